@@ -1,0 +1,98 @@
+// One tile to be stepped, and how the board's sides cut through it. Mirrors `tiles::Job`.
+//
+// The host defines WALLS, whether each axis has a side that absorbs or reflects, and SEAM, whether
+// rows wrap anywhere but at a tile's border.
+
+struct Job {
+    // The board's first cell, and the one after its last, from the tile's corner. Far if open.
+    low: vec2<i32>,
+    high: vec2<i32>,
+    // Where the board's cells end in the tiles to the left and above, and where they start in the
+    // tiles to the right and below. Only across a wrapping side are these not 256 and 0.
+    end_before: vec2<i32>,
+    start_after: vec2<i32>,
+    // The slots of the 3×3 tiles around this one, in reading order.
+    around: array<u32, 9>,
+}
+
+// The cells of a tile that are on the board, from `first` up to `end`.
+struct Part {
+    first: vec2<i32>,
+    end: vec2<i32>,
+}
+
+fn part_on_board(job: Job) -> Part {
+    return Part(max(job.low, vec2(0)), min(job.high, vec2(TILE_SIDE)));
+}
+
+// The bits of a word from `first` on, for any `first`.
+fn bits_from(first: i32) -> u32 {
+    return select(~0u << u32(clamp(first, 0, 31)), 0u, first > 31);
+}
+
+fn bits_between(first: i32, end: i32) -> u32 {
+    return bits_from(first) & ~bits_from(end);
+}
+
+fn all_or_none(condition: bool) -> u32 {
+    return select(0u, ~0u, condition);
+}
+
+// A word moved `by` cells to the right, for any `by`.
+fn moved(word: Planes, by: i32) -> Planes {
+    let distance = Planes(u32(abs(by)) & 31u);
+    return select(word >> distance, word << distance, by > 0) & Planes(all_or_none(abs(by) < 32));
+}
+
+// A row of the board that runs through a tile or just beyond it.
+struct Line {
+    // The tiles that hold it: to the left, in the job's own column, and to the right.
+    slots: vec3<u32>,
+    // Its row within them.
+    row: i32,
+}
+
+// Row `y`, counted from the tile's corner, looked up across the board's sides if need be.
+// Rows beyond a neighbour are too far away to matter, and are only kept inside it.
+fn find_line(job: Job, y: i32) -> Line {
+    let part = part_on_board(job);
+    if y < part.first.y {
+        let above = vec3(job.around[0], job.around[1], job.around[2]);
+        return Line(above, max(y - part.first.y + job.end_before.y, 0));
+    }
+    if y >= part.end.y {
+        let below = vec3(job.around[6], job.around[7], job.around[8]);
+        return Line(below, min(y - part.end.y + job.start_after.y, TILE_SIDE - 1));
+    }
+    return Line(vec3(job.around[3], job.around[4], job.around[5]), y);
+}
+
+// Word −1 to 8 of a line. At a seam the neighbours' words do not line up with ours, so they are
+// left out here and spliced in by `with_margins`.
+fn line_word(pool: texture_2d_array<u32>, line: Line, word: i32) -> Planes {
+    let beside = select(select(line.slots.z, line.slots.x, word < 0), NO_TILE, SEAM);
+    let slot = select(beside, line.slots.y, word >= 0 && word < TILE_WORDS);
+    return load_word(pool, slot, word & (TILE_WORDS - 1), line.row);
+}
+
+// The 32 cells on each side of a line's part on the board.
+struct Margins {
+    before: Planes,
+    after: Planes,
+}
+
+fn load_margins(pool: texture_2d_array<u32>, job: Job, line: Line) -> Margins {
+    let last = (job.end_before.x - 1) / 32;
+    let spare = 32 * (last + 1) - job.end_before.x;
+    let previous = select(NO_TILE, line.slots.x, last > 0);
+    let before = moved(load_word(pool, line.slots.x, last, line.row), spare)
+        | moved(load_word(pool, previous, max(last - 1, 0), line.row), spare - 32);
+    return Margins(before, load_word(pool, line.slots.z, job.start_after.x / 32, line.row));
+}
+
+// Completes the 32 cells from column `x` with whatever of the margins falls among them.
+fn with_margins(cells: Planes, x: i32, margins: Margins, part: Part) -> Planes {
+    return cells
+        | moved(margins.before, part.first.x - 32 - x)
+        | moved(margins.after, part.end.x - x);
+}

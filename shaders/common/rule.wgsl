@@ -1,0 +1,114 @@
+// Counts neighbours and applies a birth/survival rule, to 32 cells of every plane at once. A
+// number is held as one word for each binary digit, and added as logic gates would add it.
+//
+// The host defines BIRTH and SURVIVAL, with bit n set for n neighbours, and DIAGONALS, whether the
+// corners count. The colour law defines Cells. All are constants, so unused branches cost nothing.
+
+const CONWAY = DIAGONALS && BIRTH == 8u && SURVIVAL == 12u;
+const ORTHOGONAL = !DIAGONALS && BIRTH == 2u && SURVIVAL == 0u;
+
+struct Sum2 {
+    ones: Cells,
+    twos: Cells,
+}
+
+struct Sum4 {
+    ones: Cells,
+    twos: Cells,
+    fours: Cells,
+    eights: Cells,
+}
+
+fn add2(a: Cells, b: Cells) -> Sum2 {
+    return Sum2(a ^ b, a & b);
+}
+
+fn add3(a: Cells, b: Cells, c: Cells) -> Sum2 {
+    let two = add2(a, b);
+    return Sum2(two.ones ^ c, two.twos | (two.ones & c));
+}
+
+// Each bit from `one` where `choice` is set, and from `zero` where it is not.
+fn pick(choice: Cells, zero: Cells, one: Cells) -> Cells {
+    return (zero & ~choice) | (one & choice);
+}
+
+// Each cell's neighbour to the left, given the word before.
+fn west(before: Cells, word: Cells) -> Cells {
+    return (word << Cells(1u)) | (before >> Cells(31u));
+}
+
+fn east(word: Cells, after: Cells) -> Cells {
+    return (word >> Cells(1u)) | (after << Cells(31u));
+}
+
+// A word with its sums down the column. Summing this way first needs nothing but plain rows, so
+// between generations a kernel keeps, or exchanges, only those.
+struct Column {
+    cells: Cells,
+    // What the column adds to the count of its own cells.
+    own: Sum2,
+    // What it adds to the count of the cells to its left and right.
+    sideways: Sum2,
+}
+
+fn sum_column(above: Cells, cells: Cells, below: Cells) -> Column {
+    if DIAGONALS {
+        return Column(cells, add2(above, below), add3(above, below, cells));
+    }
+    return Column(cells, add2(above, below), Sum2(cells, Cells()));
+}
+
+// The neighbours of a word of cells, as `ones` + 2 × (how many of the four `twos` are set).
+struct Neighbours {
+    ones: Cells,
+    twos: array<Cells, 4>,
+}
+
+fn neighbours(before: Column, here: Column, after: Column) -> Neighbours {
+    let sums = here.sideways;
+    let left = Sum2(west(before.sideways.ones, sums.ones), west(before.sideways.twos, sums.twos));
+    let right = Sum2(east(sums.ones, after.sideways.ones), east(sums.twos, after.sideways.twos));
+    let low = add3(left.ones, right.ones, here.own.ones);
+    return Neighbours(low.ones, array(low.twos, here.own.twos, left.twos, right.twos));
+}
+
+fn total(count: Neighbours) -> Sum4 {
+    let three = add3(count.twos[0], count.twos[1], count.twos[2]);
+    let twos = add2(three.ones, count.twos[3]);
+    let fours = add2(three.twos, twos.twos);
+    return Sum4(count.ones, twos.ones, fours.ones, fours.twos);
+}
+
+// If the pairs differ in parity, one has a single bit set. The other then has none or both, and
+// comparing the pairs' unions tells which.
+fn exactly_one(bits: array<Cells, 4>) -> Cells {
+    let odd = (bits[0] ^ bits[1]) ^ (bits[2] ^ bits[3]);
+    return odd & ((bits[0] | bits[1]) ^ (bits[2] | bits[3]));
+}
+
+// What becomes of cells that have `n` neighbours.
+fn fate(cells: Cells, n: u32) -> Cells {
+    return pick(cells, Cells(0u - ((BIRTH >> n) & 1u)), Cells(0u - ((SURVIVAL >> n) & 1u)));
+}
+
+// The same for cells that have from `n` to `n` + 3.
+fn fate_of_four(cells: Cells, sum: Sum4, n: u32) -> Cells {
+    let fewer = pick(sum.ones, fate(cells, n), fate(cells, n + 1u));
+    let more = pick(sum.ones, fate(cells, n + 2u), fate(cells, n + 3u));
+    return pick(sum.twos, fewer, more);
+}
+
+// Which cells are alive in the next generation.
+fn lives(cells: Cells, count: Neighbours) -> Cells {
+    if CONWAY {
+        return exactly_one(count.twos) & (count.ones | cells);
+    }
+    if ORTHOGONAL {
+        return count.ones & ~(count.twos[0] | count.twos[1] | cells);
+    }
+    // Any other rule is a table with the count as its index, and the compiler prunes the table.
+    let sum = total(count);
+    let below_eight = pick(sum.fours, fate_of_four(cells, sum, 0u), fate_of_four(cells, sum, 4u));
+    return pick(sum.eights, below_eight, fate(cells, 8u));
+}

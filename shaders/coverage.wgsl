@@ -1,0 +1,45 @@
+// Counts each plane in every bin of a view. An invocation takes a bin, which lies within one tile.
+
+const FULL_BITS = 15u;
+
+struct Map {
+    // The first bin's top-left cell, from the corner of the first tile.
+    offset: vec2<u32>,
+    // A bin is `1 << level` cells across, and at most 128.
+    level: u32,
+    tiles_across: u32,
+    // The slot of every tile under the bins, row by row.
+    slots: array<u32>,
+}
+
+@group(0) @binding(0) var pool: texture_2d_array<u32>;
+@group(0) @binding(1) var<storage> map: Map;
+@group(0) @binding(2) var densities: texture_storage_2d<rgba16uint, write>;
+
+fn count_cells(slot: u32, corner: vec2<i32>, side: i32) -> vec3<u32> {
+    let columns = Planes((~0u >> u32(32 - min(side, 32))) << u32(corner.x % 32));
+    var count = vec3(0u);
+    for (var row = corner.y; row < corner.y + side; row++) {
+        for (var x = corner.x; x < corner.x + side; x += 32) {
+            count += countOneBits(load_word(pool, slot, x / 32, row) & columns);
+        }
+    }
+    return count;
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
+    let bin = invocation.xy;
+    if any(bin >= textureDimensions(densities)) {
+        return;
+    }
+    let level = map.level;
+    let cell = map.offset + (bin << vec2(level));
+    let tile = cell / TILE_SIDE;
+    let slot = map.slots[tile.y * map.tiles_across + tile.x];
+    var count = vec3(0u);
+    if slot != NO_TILE {
+        count = count_cells(slot, vec2<i32>(cell % TILE_SIDE), 1 << level);
+    }
+    textureStore(densities, bin, vec4(count << vec3(FULL_BITS - 2u * level), 0u));
+}

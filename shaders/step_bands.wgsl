@@ -1,0 +1,71 @@
+// Steps tiles by up to 16 generations in registers, which suits a GPU with many lanes.
+//
+// A workgroup takes one strip of a tile, with 16 rows of margin above and below, and each
+// invocation holds a band of ROWS rows. Every generation, bands pass their first and last rows to
+// their neighbours through workgroup memory. Depth is only a loop count, and costs no registers.
+//
+// The host defines ROWS and WORKGROUP.
+
+const MARGIN = 16;
+const_assert ROWS * WORKGROUP >= TILE_SIDE + 2 * MARGIN;
+
+const FIRST = 0;
+const LAST = 1;
+
+// By edge, word, plane and band, so that neighbouring lanes use neighbouring banks.
+var<workgroup> edges: array<array<array<array<u32, WORKGROUP>, 3>, SPAN>, 2>;
+
+fn offer(edge: i32, band: i32, row: Window) {
+    for (var i = 0; i < SPAN; i++) {
+        edges[edge][i][0][band] = row[i].r;
+        edges[edge][i][1][band] = row[i].g;
+        edges[edge][i][2][band] = row[i].b;
+    }
+}
+
+// The margins are wrong at their outer ends whatever lies beyond, so any band will do there.
+fn take(edge: i32, wanted: i32) -> Window {
+    let band = clamp(wanted, 0, WORKGROUP - 1);
+    var row: Window;
+    for (var i = 0; i < SPAN; i++) {
+        row[i] = from_planes(Planes(edges[edge][i][0][band], edges[edge][i][1][band], edges[edge][i][2][band]));
+    }
+    return row;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    job = work.jobs[group.x / STRIPS_ACROSS];
+    first_word = i32(group.x) % STRIPS_ACROSS * WIDTH;
+    let part = part_on_board(job);
+    let band = i32(lane);
+    let top = part.first.y - MARGIN + band * ROWS;
+
+    var rows: array<Window, ROWS>;
+    for (var r = 0; r < ROWS; r++) {
+        rows[r] = load_window(top + r);
+    }
+
+    for (var generation = 0; generation < work.depth; generation++) {
+        offer(FIRST, band, rows[0]);
+        offer(LAST, band, rows[ROWS - 1]);
+        workgroupBarrier();
+        // Mesa always unrolls a loop that runs the length of an array, so every row is in this one.
+        var around: array<Window, ROWS + 2>;
+        around[0] = take(LAST, band - 1);
+        around[ROWS + 1] = take(FIRST, band + 1);
+        for (var r = 0; r < ROWS; r++) {
+            around[r + 1] = rows[r];
+        }
+        for (var r = 0; r < ROWS; r++) {
+            rows[r] = step_row(around[r], around[r + 1], around[r + 2], top + r);
+        }
+        workgroupBarrier();
+    }
+
+    for (var r = 0; r < ROWS; r++) {
+        if top + r >= part.first.y && top + r < part.end.y {
+            store_window(rows[r], top + r);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+// Steps tiles by DEPTH generations with no exchange between invocations, which suits an adapter
+// with few lanes and slow barriers.
+//
+// An invocation walks down a strip, ROWS rows at a time. The rows fall through a chain of stages,
+// one a generation. A stage remembers the last two rows that it was given, so for each new one it
+// can turn out the next generation of the row before.
+//
+// The host defines DEPTH, ROWS and WORKGROUP.
+
+struct Stage {
+    above: Window,
+    middle: Window,
+}
+
+var<private> stages: array<Stage, DEPTH>;
+
+// Gives a stage row `y`, and gets back the next generation of the row above.
+fn feed(stage: i32, row: Window, y: i32) -> Window {
+    let next = step_row(stages[stage].above, stages[stage].middle, row, y - 1);
+    stages[stage] = Stage(stages[stage].middle, row);
+    return next;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
+    let strip = i32(invocation.x);
+    let strips_down = TILE_SIDE / work.length;
+    let tile = strip / (STRIPS_ACROSS * strips_down);
+    if tile >= work.count {
+        return;
+    }
+    job = work.jobs[tile];
+    first_word = strip % STRIPS_ACROSS * WIDTH;
+
+    let part = part_on_board(job);
+    let top = part.first.y + strip / STRIPS_ACROSS % strips_down * work.length;
+    let bottom = min(top + work.length, part.end.y);
+    if top >= bottom || 32 * first_word >= part.end.x {
+        return;
+    }
+
+    for (var y = top - DEPTH; y < bottom + DEPTH; y += ROWS) {
+        var rows: array<Window, ROWS>;
+        for (var r = 0; r < ROWS; r++) {
+            rows[r] = load_window(y + r);
+        }
+        for (var stage = 0; stage < DEPTH; stage++) {
+            for (var r = 0; r < ROWS; r++) {
+                rows[r] = feed(stage, rows[r], y + r - stage);
+            }
+        }
+        for (var r = 0; r < ROWS; r++) {
+            let finished = y + r - DEPTH;
+            if finished >= top && finished < bottom {
+                store_window(rows[r], finished);
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! `lifeplus compare`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::Answer;
+use super::console::{self, Progress};
+use super::options::{self, AdapterOption, SOURCE_HELP, WorldOptions};
+use crate::engine::{EngineKind, Simulation};
+use crate::model::Population;
+use crate::study::compare::{Comparison, Mismatch, compare};
+use crate::{Error, Result, words};
+
+/// Run a board on two engines and check that every cell agrees; exits 1 if one does not
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lifeplus compare soup --size 300x200 --edges wrap -g 200")]
+pub struct Arguments {
+    #[arg(help = SOURCE_HELP)]
+    source: PathBuf,
+    /// How many generations to advance [default: a scenario's run length, else 0]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    generations: Option<u64>,
+    /// The two engines: any of `gpu`, `cpu` and `reference`
+    #[arg(long, value_name = "A,B", default_value = "gpu,cpu", value_parser = two_engines)]
+    engines: [EngineKind; 2],
+    /// Compare after every so many generations, and at the end
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    adapter: AdapterOption,
+}
+
+fn two_engines(text: &str) -> Result<[EngineKind; 2]> {
+    let kinds: Vec<EngineKind> = text.split(',').map(str::parse).collect::<Result<_>>()?;
+    kinds.try_into().map_err(|_| Error::input("name two engines, as in gpu,reference"))
+}
+
+#[derive(Serialize)]
+struct Report {
+    equal: bool,
+    generation: u64,
+    engines: [&'static str; 2],
+    adapter: Option<String>,
+    seconds: [f64; 2],
+    populations: [Population; 2],
+    mismatch: Option<MismatchReport>,
+}
+
+#[derive(Serialize)]
+struct MismatchReport {
+    x: i64,
+    y: i64,
+    states: [&'static str; 2],
+    last_equal: Option<u64>,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Answer> {
+        let engines =
+            [self.adapter.engines(self.engines[0])?, self.adapter.engines(self.engines[1])?];
+        let setup = options::open(&self.world.request(self.source), &engines)?;
+        let generations = self.generations.unwrap_or(setup.run_length);
+        if self.generations.is_none() && generations == 0 {
+            console::notice("with no -g N, only the starting board is compared");
+        }
+        let start = |side: usize| Simulation::start(&engines[side], &setup.board, &setup.moves);
+        let mut progress = Progress::new("generations");
+        let comparison = compare(
+            || Ok([start(0)?, start(1)?]),
+            generations,
+            self.every,
+            |reached| {
+                progress.show(reached - setup.board.generation, generations);
+            },
+        )?;
+        drop(progress);
+
+        let names = engines.each_ref().map(|engines| engines.kind().name());
+        if self.json {
+            let adapter =
+                engines.iter().find_map(|engines| Some(engines.gpu()?.summary().to_string()));
+            console::print_json(&report(&comparison, names, adapter))?;
+        } else {
+            console::print(verdict(&comparison, names))?;
+            for (engines, time) in engines.iter().zip(comparison.times) {
+                console::print(format_args!("{:8.3} s  {engines}", time.as_secs_f64()))?;
+            }
+        }
+        Ok(answer(&comparison))
+    }
+}
+
+fn answer(comparison: &Comparison) -> Answer {
+    if comparison.is_equal() { Answer::Yes } else { Answer::No }
+}
+
+fn report(comparison: &Comparison, engines: [&'static str; 2], adapter: Option<String>) -> Report {
+    Report {
+        equal: comparison.is_equal(),
+        generation: comparison.generation,
+        engines,
+        adapter,
+        seconds: comparison.times.map(|time| time.as_secs_f64()),
+        populations: comparison.censuses.map(|census| census.population),
+        mismatch: comparison.mismatch.map(|Mismatch { cell, states, last_equal, .. }| {
+            MismatchReport {
+                x: cell.x,
+                y: cell.y,
+                states: states.map(|state| state.name()),
+                last_equal,
+            }
+        }),
+    }
+}
+
+fn verdict(comparison: &Comparison, [one, other]: [&str; 2]) -> String {
+    let (generation, [ours, theirs]) = (words::grouped(comparison.generation), comparison.censuses);
+    match comparison.mismatch {
+        None if ours == theirs => {
+            format!(
+                "equal: {one} and {other} agree on every cell at generation {generation}\npopulation {}",
+                ours.population
+            )
+        }
+        None => format!(
+            "different: at generation {generation} the cells agree, but {one} counts {ours:?} and {other} counts {theirs:?}"
+        ),
+        Some(Mismatch { cell, states: [first, second], last_equal, .. }) => {
+            let caveat = last_equal.filter(|&agreed| agreed + 1 < comparison.generation).map(|agreed| {
+                format!("\nthey agree at generation {agreed}, and do not differ when stepped singly from there")
+            });
+            let caveat = caveat.unwrap_or_default();
+            format!(
+                "different: at generation {generation}, cell {cell} is {first} on {one} but {second} on {other}{caveat}"
+            )
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

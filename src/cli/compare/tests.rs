@@ -1,0 +1,99 @@
+//! `compare` against an engine with a planted fault.
+
+use super::*;
+use crate::cli::exit_status;
+use crate::engine::{Coverage, Engine, Engines};
+use crate::model::{Census, Colour, Pattern, Point, View};
+use crate::testing::{gpu, soup_board, start};
+
+const CELL: Point = Point::new(-7, 11);
+
+/// The GPU engine, but for the green plane of one cell in one generation.
+struct Flipping {
+    engine: Box<dyn Engine>,
+    at: u64,
+    /// Whether the fault spares a run that comes to it one generation at a time.
+    only_in_leaps: bool,
+}
+
+impl Engine for Flipping {
+    fn advance(&mut self, goal: u64) -> Result<()> {
+        let from = self.generation();
+        self.engine.advance(if from < self.at { goal.min(self.at) } else { goal })?;
+        if from < self.at
+            && self.generation() == self.at
+            && !(self.only_in_leaps && goal == from + 1)
+        {
+            let state = self.pattern()?.get(CELL).state();
+            self.set(CELL, Colour::from_state(state ^ 2))?;
+        }
+        Ok(())
+    }
+
+    fn generation(&self) -> u64 {
+        self.engine.generation()
+    }
+
+    fn set(&mut self, cell: Point, colour: Colour) -> Result<()> {
+        self.engine.set(cell, colour)
+    }
+
+    fn census(&mut self) -> Result<Census> {
+        self.engine.census()
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        self.engine.pattern()
+    }
+
+    fn coverage(&mut self, view: &View) -> Result<Coverage> {
+        self.engine.coverage(view)
+    }
+}
+
+fn compared(at: u64, only_in_leaps: bool) -> Comparison {
+    let board = soup_board(40, 40, "wrap");
+    let pair = || {
+        let faulty = Flipping { engine: Engines::on(gpu()).load(&board)?, at, only_in_leaps };
+        Ok([
+            Simulation::from_engine(Box::new(faulty), EngineKind::Gpu, board.world, &[])?,
+            start(&Engines::Reference, &board),
+        ])
+    };
+    compare(pair, 40, 16, |_| ()).unwrap()
+}
+
+#[test]
+fn one_flipped_cell_is_named_with_its_generation_and_both_states() {
+    let right = crate::testing::stepped(&Engines::Reference, &soup_board(40, 40, "wrap"), 21)
+        .pattern
+        .get(CELL);
+    let wrong = Colour::from_state(right.state() ^ 2);
+    let comparison = compared(21, false);
+    assert_eq!(
+        verdict(&comparison, ["gpu", "cpu"]),
+        format!("different: at generation 21, cell (-7, 11) is {wrong} on gpu but {right} on cpu")
+    );
+    let json = serde_json::to_value(report(&comparison, ["gpu", "cpu"], None)).unwrap();
+    assert_eq!((&json["equal"], &json["generation"]), (&false.into(), &21.into()));
+    assert_eq!(
+        json["mismatch"],
+        serde_json::json!({"x": -7, "y": 11, "states": [wrong.name(), right.name()], "last_equal": 20})
+    );
+    assert_eq!(exit_status(&Ok(answer(&comparison))), 1);
+}
+
+#[test]
+fn a_fault_that_single_steps_do_not_repeat_is_still_reported() {
+    let comparison = compared(32, true);
+    assert_eq!(
+        comparison.mismatch.map(|found| (found.generation, found.cell, found.last_equal)),
+        Some((32, CELL, Some(16)))
+    );
+    assert!(verdict(&comparison, ["gpu", "cpu"]).contains("they agree at generation 16"));
+}
+
+#[test]
+fn a_fault_after_the_last_generation_is_no_mismatch() {
+    assert_eq!(answer(&compared(41, false)), Answer::Yes);
+}

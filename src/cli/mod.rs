@@ -1,0 +1,70 @@
+//! The command line: a file for each command, which parses, calls the library and prints.
+
+mod adapters;
+mod bench;
+mod compare;
+mod console;
+mod options;
+mod outputs;
+mod run;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::{Error, Result};
+
+/// Life+: Conway's Life in colour, on the GPU. With no command, opens SOURCE in a window.
+#[derive(Parser)]
+#[command(name = "lifeplus", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+#[command(after_help = "Examples:
+  lifeplus
+  lifeplus soup --size 4096x4096 --edges wrap
+  lifeplus run gun.rle -g 1000 -o gun.png")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    watch: watch::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Compare(compare::Arguments),
+    Bench(bench::Arguments),
+    Adapters(adapters::Arguments),
+}
+
+/// How a command that did its work came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Answer {
+    Yes,
+    No,
+}
+
+/// Runs the `lifeplus` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => arguments.watch.execute(),
+        Some(Command::Run(run)) => run.execute(),
+        Some(Command::Compare(compare)) => compare.execute(),
+        Some(Command::Bench(bench)) => bench.execute(),
+        Some(Command::Adapters(adapters)) => adapters.execute(),
+    };
+    if let Err(error) = &outcome {
+        console::complain("error", error);
+    }
+    ExitCode::from(exit_status(&outcome))
+}
+
+fn exit_status(outcome: &Result<Answer>) -> u8 {
+    match outcome {
+        Ok(Answer::Yes) => 0,
+        Ok(Answer::No) => 1,
+        Err(Error::Input(_)) => 2,
+        Err(Error::Limit(_) | Error::Gpu(_)) => 3,
+    }
+}

@@ -1,0 +1,115 @@
+//! `lifeplus run`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::Answer;
+use super::console::{self, Progress};
+use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
+use super::outputs::{OutputOptions, Outputs};
+use crate::engine::Simulation;
+use crate::format::symbols;
+use crate::model::{Census, Population, Rect};
+use crate::{Result, words};
+
+/// The most rows that are printed as symbols, and the most columns if there is no terminal to ask.
+const LONGEST_PRINT: u64 = 200;
+
+/// Advance a board, then print or save it
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  lifeplus run soup --size 512x512 --edges wrap -g 1000 -o soup.rle -o soup.png"
+)]
+pub struct Arguments {
+    #[arg(help = SOURCE_HELP)]
+    source: PathBuf,
+    /// How many generations to advance [default: a scenario's run length, else 0]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    generations: Option<u64>,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+#[derive(Serialize)]
+struct Report {
+    generation: u64,
+    engine: &'static str,
+    adapter: Option<String>,
+    population: Population,
+    bounds: Option<Rect>,
+    rule: String,
+    colours: &'static str,
+    seconds: f64,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Answer> {
+        let outputs = self.output.prepare()?;
+        let engines = self.engine.engines()?;
+        let setup =
+            options::open(&self.world.request(self.source), std::slice::from_ref(&engines))?;
+        outputs.check(&setup.board)?;
+        let generations = self.generations.unwrap_or(setup.run_length);
+        let mut simulation = Simulation::start(&engines, &setup.board, &setup.moves)?;
+        drop(setup);
+
+        let (first, goal) = (simulation.generation(), simulation.generation_after(generations)?);
+        let (began, mut progress) = (Instant::now(), Progress::new("generations"));
+        simulation.run_to(goal, |reached| progress.show(reached - first, generations))?;
+        let Census { population, bounds } = simulation.census()?;
+        let seconds = began.elapsed().as_secs_f64();
+        drop(progress);
+        outputs.save(&mut simulation)?;
+
+        let world = simulation.world();
+        if self.json {
+            console::print_json(&Report {
+                generation: goal,
+                engine: simulation.engine().name(),
+                adapter: engines.gpu().map(|gpu| gpu.summary().to_string()),
+                population,
+                bounds,
+                rule: world.rule.to_string(),
+                colours: world.law.name(),
+                seconds,
+            })?;
+            return Ok(Answer::Yes);
+        }
+        if outputs.is_empty() {
+            print_board(&mut simulation, &outputs, world.space.frame(bounds))?;
+        }
+        let bounds = bounds.map_or("none".into(), |bounds| bounds.to_string());
+        console::print(format_args!(
+            "generation  {}\npopulation  {population}\nbounds      {bounds}\nworld       {world}\nengine      {engines}, {seconds:.2} s",
+            words::grouped(goal),
+        ))?;
+        Ok(Answer::Yes)
+    }
+}
+
+fn print_board(simulation: &mut Simulation, outputs: &Outputs, frame: Rect) -> Result<()> {
+    let terminal = std::io::stdout()
+        .is_terminal()
+        .then(crossterm::terminal::size)
+        .and_then(std::io::Result::ok);
+    let columns = terminal.map(|(columns, _)| columns.into()).filter(|&columns| columns > 0);
+    if frame.width > columns.unwrap_or(LONGEST_PRINT) || frame.height > LONGEST_PRINT {
+        console::notice(format_args!(
+            "{} cells are too many to print; -o FILE.png saves a picture",
+            frame.size()
+        ));
+        return Ok(());
+    }
+    let board = outputs.board(simulation)?;
+    console::print_with(|out| symbols::write(&board, console::wants_colour(), out))
+}

@@ -1,0 +1,65 @@
+//! Plain `lifeplus`: a window if there can be one, else the terminal, else one picture.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
+use super::{Answer, console};
+use crate::Result;
+use crate::engine::{EngineKind, Engines, Simulation};
+use crate::model::Size;
+use crate::viewer::window::{self, Ending};
+use crate::viewer::{Show, terminal};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(help = SOURCE_HELP)]
+    source: Option<PathBuf>,
+    #[command(flatten)]
+    world: WorldOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Answer> {
+        let ending = window::run(self.engine.adapter.search(), |gpu| match self.engine.engine {
+            EngineKind::Auto | EngineKind::Gpu => self.load(&Engines::on(gpu.clone())),
+            _ => self.load(&self.engine.engines()?),
+        })?;
+        let Ending::NeverOpened(reason) = ending else {
+            return Ok(Answer::Yes);
+        };
+        let mut show = self.load(&self.engine.engines()?)?;
+        if std::io::stdout().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+        {
+            console::notice(format_args!("playing in the terminal: {reason}"));
+            terminal::play(show, console::wants_colour())?;
+        } else {
+            let picture = terminal::still(&mut show.simulation)?;
+            console::print_with(|out| out.write_all(picture.as_bytes()))?;
+            console::notice(format_args!(
+                "this is one picture, since there is no terminal to play in and {reason}; \
+                 `lifeplus run SOURCE -g 100 -o life.png` needs neither"
+            ));
+        }
+        Ok(Answer::Yes)
+    }
+
+    fn load(&self, engines: &Engines) -> Result<Show> {
+        let mut request = self.world.request(self.source.clone().unwrap_or("soup".into()));
+        if self.source.is_none() {
+            request.overrides.size.get_or_insert(Size::new(240, 124));
+            request.overrides.edges.get_or_insert("wrap".parse()?);
+        }
+        let setup = options::open(&request, std::slice::from_ref(engines))?;
+        Ok(Show {
+            simulation: Simulation::start(engines, &setup.board, &setup.moves)?,
+            title: setup.title,
+            engine: engines.to_string(),
+            running: self.source.is_none(),
+            pause_at: None,
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Puts a shader together from its files and constants, and compiles it.
+
+use std::fmt::{Display, Write};
+
+use super::Gpu;
+
+/// The text of the named files in `shaders/`, one after another.
+macro_rules! wgsl {
+    ($($file:literal),+) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl"))),+)
+    };
+}
+pub(crate) use wgsl;
+
+/// The constants that a shader leaves to the host. They size arrays, which an `override` cannot.
+#[derive(Clone, Default)]
+pub struct Constants(String);
+
+impl Constants {
+    /// Adds `const NAME = value;`.
+    pub fn with(mut self, name: &str, value: impl Display) -> Self {
+        // Writing to a string cannot fail.
+        let _ = writeln!(self.0, "const {name} = {value};");
+        self
+    }
+
+    pub fn with_vector<const N: usize>(self, name: &str, values: [impl Display; N]) -> Self {
+        self.with(name, format!("vec{N}({})", values.map(|value| value.to_string()).join(", ")))
+    }
+}
+
+/// The whole source of one pass.
+pub struct Shader {
+    pub name: &'static str,
+    pub source: String,
+}
+
+impl Shader {
+    pub fn new(name: &'static str, constants: Constants, files: &[&str]) -> Self {
+        Self { name, source: constants.0 + &files.concat() }
+    }
+
+    pub fn descriptor(&self) -> wgpu::ShaderModuleDescriptor<'_> {
+        let source = wgpu::ShaderSource::Wgsl(self.source.as_str().into());
+        wgpu::ShaderModuleDescriptor { label: Some(self.name), source }
+    }
+
+    pub fn module(&self, gpu: &Gpu) -> wgpu::ShaderModule {
+        gpu.device.create_shader_module(self.descriptor())
+    }
+
+    pub fn compute_pipeline(&self, gpu: &Gpu) -> wgpu::ComputePipeline {
+        self.compute_pipeline_from(gpu, &self.module(gpu))
+    }
+
+    pub fn compute_pipeline_from(
+        &self,
+        gpu: &Gpu,
+        module: &wgpu::ShaderModule,
+    ) -> wgpu::ComputePipeline {
+        gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(self.name),
+            layout: None,
+            module,
+            entry_point: Some("main"),
+            compilation_options: wgpu::PipelineCompilationOptions::default(),
+            cache: None,
+        })
+    }
+}
+
+#[cfg(test)]
+impl Shader {
+    fn validated(&self) -> (naga::Module, naga::valid::ModuleInfo) {
+        let module = naga::front::wgsl::parse_str(&self.source).unwrap();
+        let portable = naga::valid::Capabilities::default();
+        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), portable)
+            .validate(&module);
+        (module, info.unwrap())
+    }
+
+    /// The offsets of a struct's members, and its size.
+    pub fn layout_of(&self, name: &str) -> (Vec<usize>, usize) {
+        let (module, _) = self.validated();
+        let (_, found) =
+            module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
+        let naga::TypeInner::Struct { members, span } = &found.inner else {
+            panic!("{name} is no struct")
+        };
+        (members.iter().map(|member| member.offset as usize).collect(), *span as usize)
+    }
+
+    /// Without added checks, as the step kernels are compiled.
+    pub fn spirv(&self) -> Vec<u32> {
+        let (module, info) = self.validated();
+        let options = naga::back::spv::Options { force_loop_bounding: false, ..Default::default() };
+        naga::back::spv::write_vec(&module, &info, &options, None).unwrap()
+    }
+}

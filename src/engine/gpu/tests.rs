@@ -1,0 +1,223 @@
+//! What is particular to the GPU engine: limits, back ends, memory, and the shaders themselves.
+
+use std::mem::offset_of;
+
+use super::shape::Kernel;
+use super::*;
+use crate::Error;
+use crate::device::{Search, Shader};
+use crate::engine::Engines;
+use crate::engine::tiles::Job;
+use crate::model::{ColourLaw, Rule, Size, World};
+use crate::testing::*;
+
+fn both_kernels(gpu: &Gpu) -> [Engines; 2] {
+    [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Engines::Gpu(gpu.clone(), shape))
+}
+
+fn run_to(engine: &mut GpuEngine, goal: u64) {
+    while engine.generation() < goal {
+        engine.advance(goal).unwrap();
+    }
+}
+
+/// Light-speed growth from scattered cells, which needs more tiles as it goes.
+fn spreading(cells: i64) -> Board {
+    let seeds =
+        (0..cells).map(|i| (Point::new(i * 1000 + 128, i * 7), Colour::LIVE[i as usize % 7]));
+    Board::new(World { rule: Rule::ORTHOGONAL, ..World::default() }, seeds.collect()).unwrap()
+}
+
+/// Room for 95 tiles in 12 layers, and for only a few in any one dispatch or table.
+fn tiny_limits(limits: &mut wgpu::Limits) {
+    limits.max_texture_dimension_2d = 256;
+    limits.max_texture_array_layers = 12;
+    limits.max_buffer_size = 96 << 15;
+    limits.max_storage_buffer_binding_size = 1024;
+    limits.max_compute_workgroups_per_dimension = 40;
+    limits.max_compute_workgroup_storage_size = 16 << 10;
+    limits.max_compute_invocations_per_workgroup = 128;
+}
+
+#[test]
+fn tiny_limits_change_no_cell() {
+    let engines = both_kernels(&limited_gpu(tiny_limits));
+    let space = Space::sized(1300, 700, "wrap").unwrap();
+    assert_matches_reference(&engines, &board(space, patches(space, 1)), &[16, 3]);
+    assert_matches_reference(&engines, &spreading(7), &[16, 128]);
+}
+
+#[test]
+fn the_gl_back_end_matches_the_reference() {
+    let gl = Search::named(Some("gl"))
+        .open()
+        .expect("GL is needed (on Debian: libegl1 and libgl1-mesa-dri)");
+    assert_eq!(gl.summary().backend, "gl");
+    let space = Space::sized(300, 257, "wrap,top=reflect,bottom=open").unwrap();
+    let majority = Board::new(
+        World { law: ColourLaw::Majority, space, ..World::default() },
+        patches(space, 2),
+    );
+    assert_matches_reference(&both_kernels(&gl), &majority.unwrap(), &[16, 1]);
+    assert_matches_reference(&both_kernels(&gl)[..1], &spreading(30), &[16, 16]);
+}
+
+#[test]
+fn shapes_of_every_proportion_match_the_reference() {
+    let space = Space::sized(1200, 900, "wrap,top=absorb,bottom=absorb").unwrap();
+    let mut pattern = patches(space, 4);
+    pattern.superpose(&soup(Rect { x: -600, y: 50, width: 1200, height: 20 }, 5));
+    pattern.superpose(&soup(Rect { x: 0, y: -450, width: 20, height: 900 }, 6));
+    let shapes = [
+        (Kernel::Strips, 16, 1, 1),
+        (Kernel::Strips, 3, 4, 3),
+        (Kernel::Bands, 7, 2, 5),
+        (Kernel::Bands, 16, 1, 2),
+    ];
+    let engines = shapes.map(|(kernel, depth, width, rows)| {
+        Engines::Gpu(gpu(), Shape { kernel, depth, width, rows })
+    });
+    assert_matches_reference(&engines, &board(space, pattern), &[21]);
+}
+
+#[test]
+fn the_kernels_give_the_same_cells_with_every_check_on() {
+    let board = soup_board(70, 40, "wrap");
+    let wanted = stepped(&Engines::Reference, &board, 4).pattern;
+    for (kernel, rows) in [(Kernel::Strips, 1), (Kernel::Bands, 3)] {
+        let mut engine =
+            GpuEngine::new(&gpu(), Shape { kernel, depth: 2, width: 1, rows }, &board).unwrap();
+        engine.kernels.compile = |gpu, shader| shader.module(gpu);
+        run_to(&mut engine, 4);
+        assert_eq!(engine.pattern().unwrap(), wanted);
+    }
+}
+
+#[test]
+fn a_pass_left_half_done_harms_nothing() {
+    let board = spreading(9);
+    let mut engine = GpuEngine::new(&limited_gpu(tiny_limits), Shape::SOFTWARE, &board).unwrap();
+    run_to(&mut engine, 16);
+    engine.advance(100).unwrap();
+    assert!(engine.pass.is_some());
+    assert_eq!(engine.pattern().unwrap(), stepped(&Engines::Reference, &board, 16).pattern);
+    run_to(&mut engine, 17);
+    run_to(&mut engine, 33);
+    assert_eq!(engine.pattern().unwrap(), stepped(&Engines::Reference, &board, 33).pattern);
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_adapter_is_refused_and_kept_whole() {
+    let board = spreading(12);
+    let mut simulation = start(&Engines::on(limited_gpu(tiny_limits)), &board);
+    let Err(Error::Limit(message)) = simulation.step(1000) else { panic!("it cannot fit") };
+    assert!(message.contains("is 95 (a full board of 2304×2304)"), "{message}");
+    assert!(simulation.generation() > 0);
+    assert_eq!(
+        simulation.board().unwrap(),
+        stepped(&Engines::Reference, &board, simulation.generation())
+    );
+}
+
+#[test]
+fn tiles_are_freed_behind_a_glider() {
+    let glider = board(Space::INFINITE, cells("bo$2bo$3o!"));
+    let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &glider).unwrap();
+    run_to(&mut engine, 8000);
+    assert!(engine.directory.slots() <= 1 + 9, "{} slots", engine.directory.slots());
+    assert_eq!(engine.pattern().unwrap(), glider.pattern.shifted(Point::new(2000, 2000)));
+}
+
+#[test]
+fn two_generations_of_a_16384_board_take_at_most_a_byte_and_a_quarter_a_cell() {
+    let side = 16384;
+    let in_every_tile =
+        (0..64 * 64).map(|i| (Point::new(i % 64 * 256 - 8100, i / 64 * 256 - 8100), Colour::RED));
+    let board = board(Space::sized(side, side, "wrap").unwrap(), in_every_tile.collect());
+    let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).unwrap();
+    run_to(&mut engine, 1);
+    assert!((side * side..=side * side * 5 / 4).contains(&engine.board_bytes()));
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    let gpu = limited_gpu(|_| ());
+    let mut simulation = start(&Engines::on(gpu.clone()), &soup_board(64, 64, "wrap"));
+    simulation.step(1).unwrap();
+    gpu.device.destroy();
+    assert!(matches!(simulation.step(1).and_then(|()| simulation.census()), Err(Error::Gpu(_))));
+}
+
+#[test]
+fn the_baseline_matches_the_reference() {
+    let board = soup_board(45, 37, "wrap");
+    let mut baseline = Baseline::new(&gpu(), Size::new(45, 37).centred(), &board.pattern).unwrap();
+    baseline.step(9).unwrap();
+    assert_eq!(baseline.pattern().unwrap(), stepped(&Engines::Reference, &board, 9).pattern);
+}
+
+fn step_shader(shape: Shape, world: World) -> Shader {
+    step::shader(shape, Layout::new(&wgpu::Limits::default()), world)
+}
+
+#[test]
+fn host_structs_are_laid_out_as_the_shaders_expect() {
+    let layout = Layout::new(&wgpu::Limits::default());
+    let step = step_shader(Shape::HARDWARE, World::default());
+    let job = [
+        offset_of!(Job, low),
+        offset_of!(Job, high),
+        offset_of!(Job, end_before),
+        offset_of!(Job, start_after),
+        offset_of!(Job, around),
+    ];
+    assert_eq!(step.layout_of("Job"), (job.to_vec(), size_of::<Job>()));
+
+    use {coverage::Map, step::Work, survey::PackedReport};
+    let work = [
+        offset_of!(Work, count),
+        offset_of!(Work, depth),
+        offset_of!(Work, length),
+        size_of::<Work>(),
+    ];
+    assert_eq!(step.layout_of("Work").0, work);
+    let map = [
+        offset_of!(Map, offset),
+        offset_of!(Map, level),
+        offset_of!(Map, tiles_across),
+        size_of::<Map>(),
+    ];
+    assert_eq!(CoveragePass::new(layout).shader.layout_of("Map").0, map);
+    let report = vec![offset_of!(PackedReport, population), offset_of!(PackedReport, boxes)];
+    assert_eq!(
+        SurveyPass::new(layout).shader.layout_of("Report"),
+        (report, size_of::<PackedReport>())
+    );
+}
+
+/// With `LIFEPLUS_SPIRV` set to a folder, this also leaves the kernels there for other compilers.
+#[test]
+fn the_hardware_kernel_translates_to_spirv_for_every_kind_of_world() {
+    for (name, rule, law, edges) in [
+        ("conway", "conway", ColourLaw::Superposition, "open"),
+        ("orthogonal", "orthogonal", ColourLaw::Superposition, "open"),
+        ("highlife", "B36/S23", ColourLaw::Superposition, "open"),
+        ("seam", "conway", ColourLaw::Superposition, "wrap"),
+        ("absorb", "conway", ColourLaw::Superposition, "absorb"),
+        ("reflect", "conway", ColourLaw::Superposition, "reflect"),
+        ("majority", "conway", ColourLaw::Majority, "open"),
+        ("majority-reflect", "B36/S23", ColourLaw::Majority, "reflect"),
+    ] {
+        let world =
+            World::new(rule.parse().unwrap(), law, Space::sized(1000, 1000, edges).unwrap());
+        let words = step_shader(Shape::HARDWARE, world).spirv();
+        assert_eq!(words[0], 0x0723_0203, "SPIR-V starts with its magic number");
+        if let Some(folder) = std::env::var_os("LIFEPLUS_SPIRV") {
+            std::fs::write(
+                std::path::Path::new(&folder).join(format!("{name}.spv")),
+                bytemuck::cast_slice(&words),
+            )
+            .unwrap();
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The rules, written plainly and applied cell by cell. Every other engine is checked against this
+//! one, so it shares no stepping code with them and is never optimised.
+
+use rustc_hash::FxHashMap;
+
+use super::tiles::Grid;
+use super::{Coverage, Engine};
+use crate::model::{
+    Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Neighbourhood, Pattern, Plane,
+    Point, Side, View, World,
+};
+use crate::{Error, Result, words};
+
+/// A generation of this many cells takes about a minute and 3 GiB.
+const MOST_CELLS: u128 = 1 << 24;
+
+/// The live cells.
+type Cells = FxHashMap<Point, Colour>;
+
+pub struct ReferenceEngine {
+    world: World,
+    cells: Cells,
+    generation: u64,
+}
+
+impl ReferenceEngine {
+    pub fn new(board: &Board) -> Result<Self> {
+        Self::check_room(board.pattern.census().population.any, "the pattern")?;
+        Ok(Self {
+            world: board.world,
+            cells: board.pattern.cells().collect(),
+            generation: board.generation,
+        })
+    }
+
+    pub fn check_room(cells: u128, what: &str) -> Result<()> {
+        if cells > MOST_CELLS {
+            let (cells, limit) = (words::grouped(cells), words::grouped(MOST_CELLS));
+            return Err(Error::Limit(format!(
+                "{what} has {cells} live cells, but the limit of the reference engine is {limit}"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Engine for ReferenceEngine {
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn advance(&mut self, _goal: u64) -> Result<()> {
+        Self::check_room(self.cells.len() as u128, "the pattern")?;
+        self.cells = match self.world.law {
+            ColourLaw::Superposition => step_each_plane(self.world, &self.cells),
+            ColourLaw::Majority => step_population(self.world, &self.cells),
+        };
+        self.generation += 1;
+        Ok(())
+    }
+
+    fn set(&mut self, cell: Point, colour: Colour) -> Result<()> {
+        match colour.is_alive() {
+            true => self.cells.insert(cell, colour),
+            false => self.cells.remove(&cell),
+        };
+        Ok(())
+    }
+
+    fn census(&mut self) -> Result<Census> {
+        Ok(self.pattern()?.census())
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        Ok(self.cells.iter().map(|(&cell, &colour)| (cell, colour)).collect())
+    }
+
+    fn coverage(&mut self, view: &View) -> Result<Coverage> {
+        let (pattern, anchor) = (self.pattern()?, Grid::new(self.world.space).anchor());
+        let bins = BinGrid::under(view, anchor, pattern.bounds(), Coverage::LONGEST_SIDE);
+        Ok(Coverage::Host(Densities::of(&pattern, bins)))
+    }
+}
+
+/// Decomposes the picture, steps each plane as a population of one colour, and superposes them.
+fn step_each_plane(world: World, cells: &Cells) -> Cells {
+    let mut next = Cells::default();
+    for plane in Plane::ALL {
+        let members = cells.iter().filter(|(_, colour)| colour.has(plane));
+        let alone = members.map(|(&cell, _)| (cell, plane.colour())).collect();
+        for (cell, colour) in step_population(world, &alone) {
+            let superposed = next.entry(cell).or_default();
+            *superposed = *superposed | colour;
+        }
+    }
+    next
+}
+
+/// The live neighbours of a cell.
+#[derive(Clone, Copy, Default)]
+struct Neighbours {
+    alive: u8,
+    in_plane: [u8; 3],
+}
+
+impl Neighbours {
+    fn newborn(self) -> Colour {
+        let of_most =
+            Plane::ALL.into_iter().filter(|&plane| 2 * self.in_plane[plane as usize] > self.alive);
+        of_most.map(Plane::colour).reduce(|a, b| a | b).unwrap_or(Colour::WHITE)
+    }
+}
+
+fn step_population(world: World, cells: &Cells) -> Cells {
+    let neighbours = count_neighbours(world, cells);
+    let lives = |cell: &Point, alive: bool| {
+        world.rule.lives(alive, neighbours.get(cell).map_or(0, |around| around.alive.into()))
+    };
+    let mut next = cells.clone();
+    next.retain(|cell, _| lives(cell, true));
+
+    // The colour thrown back at each cell, or none if different colours were.
+    let mut reflected: FxHashMap<Point, Option<Colour>> = FxHashMap::default();
+    for (&cell, parents) in &neighbours {
+        if cells.contains_key(&cell) || !lives(&cell, false) {
+            continue;
+        }
+        let colour = parents.newborn();
+        if world.space.contains(cell) {
+            next.insert(cell, colour);
+        } else if let Some((x, y)) =
+            landing(world.space.x, cell.x).zip(landing(world.space.y, cell.y))
+        {
+            let thrown = reflected.entry(Point::new(x, y)).or_insert(Some(colour));
+            *thrown = thrown.filter(|&earlier| earlier == colour);
+        }
+    }
+    for (cell, colour) in reflected {
+        if let Some(colour) = colour {
+            next.entry(cell).or_insert(colour);
+        }
+    }
+    next
+}
+
+fn count_neighbours(world: World, cells: &Cells) -> FxHashMap<Point, Neighbours> {
+    let offsets: &[(i64, i64)] = match world.rule.neighbourhood {
+        Neighbourhood::Moore => {
+            &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)]
+        }
+        Neighbourhood::VonNeumann => &[(0, -1), (-1, 0), (1, 0), (0, 1)],
+    };
+    let mut neighbours: FxHashMap<Point, Neighbours> = FxHashMap::default();
+    for (cell, colour) in cells {
+        for (dx, dy) in offsets {
+            let near = Point::new(
+                wrapped(world.space.x, cell.x + dx),
+                wrapped(world.space.y, cell.y + dy),
+            );
+            let around = neighbours.entry(near).or_default();
+            around.alive += 1;
+            for plane in Plane::ALL {
+                around.in_plane[plane as usize] += u8::from(colour.has(plane));
+            }
+        }
+    }
+    neighbours
+}
+
+fn wrapped(axis: Axis, at: i64) -> i64 {
+    if axis.wraps() {
+        axis.first() + (at - axis.first()).rem_euclid(axis.size() as i64)
+    } else {
+        at
+    }
+}
+
+/// Where a birth at this coordinate ends up, unless it is absorbed.
+fn landing(axis: Axis, at: i64) -> Option<i64> {
+    let (first, last) = (axis.first(), axis.end() - 1);
+    match (at < first, axis.low(), at > last, axis.high()) {
+        (true, Side::Absorb, ..) | (.., true, Side::Absorb) => None,
+        (true, Side::Reflect, ..) => Some(first + (first - at)),
+        (.., true, Side::Reflect) => Some(last - (at - last)),
+        _ => Some(at),
+    }
+}

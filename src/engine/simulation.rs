@@ -1,0 +1,121 @@
+//! A board in play: an engine, its world, and the moves still to be made.
+
+use std::collections::VecDeque;
+
+use super::{Coverage, Engine, EngineKind, Engines};
+use crate::device::Search;
+use crate::model::{Board, Census, Colour, Move, Point, View, World};
+use crate::{Error, Result};
+
+/// A board loaded into an engine.
+pub struct Simulation {
+    engine: Box<dyn Engine>,
+    kind: EngineKind,
+    world: World,
+    /// In the order in which they are due.
+    moves: VecDeque<Move>,
+}
+
+impl Simulation {
+    /// Loads a copy of `board`. [`Self::engine`] tells what [`EngineKind::Auto`] chose.
+    pub fn new(board: &Board, engine: EngineKind) -> Result<Self> {
+        let (engines, _) = Engines::choose(engine, &Search::default())?;
+        Self::start(&engines, board, &[])
+    }
+
+    /// `moves` must be on the board, and none may be before its generation.
+    pub(crate) fn start(engines: &Engines, board: &Board, moves: &[Move]) -> Result<Self> {
+        Self::from_engine(engines.load(board)?, engines.kind(), board.world, moves)
+    }
+
+    pub(crate) fn from_engine(
+        engine: Box<dyn Engine>,
+        kind: EngineKind,
+        world: World,
+        moves: &[Move],
+    ) -> Result<Self> {
+        let mut moves = moves.to_vec();
+        moves.sort_by_key(|planned| planned.generation);
+        let mut simulation = Self { engine, kind, world, moves: moves.into() };
+        simulation.make_due_moves()?;
+        Ok(simulation)
+    }
+
+    /// The engine that is running.
+    pub fn engine(&self) -> EngineKind {
+        self.kind
+    }
+
+    /// The rule, colour law and space.
+    pub fn world(&self) -> World {
+        self.world
+    }
+
+    /// How many generations have passed.
+    pub fn generation(&self) -> u64 {
+        self.engine.generation()
+    }
+
+    /// Advances by so many generations.
+    pub fn step(&mut self, generations: u64) -> Result<()> {
+        self.run_to(self.generation_after(generations)?, |_| ())
+    }
+
+    /// Gives a cell a colour, or empties it.
+    pub fn set(&mut self, cell: Point, colour: Colour) -> Result<()> {
+        self.world.space.check_holds(cell)?;
+        self.engine.set(cell, colour)
+    }
+
+    /// The populations and the bounding box, without copying the board.
+    pub fn census(&mut self) -> Result<Census> {
+        self.engine.census()
+    }
+
+    /// A copy of the board as it stands.
+    pub fn board(&mut self) -> Result<Board> {
+        Ok(Board {
+            world: self.world,
+            pattern: self.engine.pattern()?,
+            generation: self.generation(),
+        })
+    }
+
+    pub(crate) fn generation_after(&self, generations: u64) -> Result<u64> {
+        self.generation().checked_add(generations).ok_or_else(|| {
+            Error::input(format!("{generations} more generations would pass the limit of 2⁶⁴ − 1"))
+        })
+    }
+
+    /// Advances to generation `goal`, telling `progress` the generation every few milliseconds.
+    pub(crate) fn run_to(&mut self, goal: u64, mut progress: impl FnMut(u64)) -> Result<()> {
+        while self.generation() < goal {
+            self.advance(goal)?;
+            progress(self.generation());
+        }
+        Ok(())
+    }
+
+    /// Does a moment's work towards generation `goal`, if that is in the future.
+    pub(crate) fn advance(&mut self, goal: u64) -> Result<()> {
+        let stop = self.moves.front().map_or(goal, |next| next.generation.min(goal));
+        if self.generation() < stop {
+            self.engine.advance(stop)?;
+        }
+        self.make_due_moves()
+    }
+
+    pub(crate) fn coverage(&mut self, view: &View) -> Result<Coverage> {
+        self.engine.coverage(view)
+    }
+
+    fn make_due_moves(&mut self) -> Result<()> {
+        while let Some(&due) =
+            self.moves.front().filter(|next| next.generation <= self.generation())
+        {
+            self.set(due.cell, due.colour)?;
+            self.moves.pop_front();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! What every engine must do.
+
+use proptest::prelude::*;
+
+use super::{Engines, Simulation};
+use crate::model::{
+    Board, Colour, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Space, World,
+};
+use crate::testing::*;
+
+const GLIDER: &str = "bo$2bo$3o!";
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn the_main_rules_match_the_reference_at_any_size(
+        board in boards(main_rules(), Just(ColourLaw::Superposition), spaces(&[Side::Absorb, Side::Wrap, Side::Open])),
+    ) {
+        assert_matches_reference(&fast_engines(), &board, &[0, 1, 16, 17]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn any_rule_law_and_sides_match_the_reference(
+        board in boards(prop_oneof![main_rules(), any_rule()], any_law(), spaces(&[Side::ALL.as_slice(), &[Side::Reflect]].concat())),
+    ) {
+        assert_matches_reference(&fast_engines(), &board, &[1, 16]);
+    }
+
+    #[test]
+    fn a_patch_matches_the_reference_at_any_offset(
+        rule in main_rules(), near in points(300), far in points(1 << 52), seed in any::<u64>(),
+    ) {
+        let patch = Size::new(24, 24).centred().shifted(near + Point::new(far.x << 8, far.y << 8));
+        let board = Board::new(World { rule, ..World::default() }, soup(patch, seed)).unwrap();
+        assert_matches_reference(&fast_engines(), &board, &[33]);
+    }
+}
+
+#[test]
+fn boards_of_many_tiles_match_the_reference() {
+    for (rule, law, edges) in [
+        (Rule::CONWAY, ColourLaw::Superposition, "wrap"),
+        (Rule::ORTHOGONAL, ColourLaw::Superposition, "absorb,top=open"),
+        (Rule::CONWAY, ColourLaw::Majority, "reflect"),
+    ] {
+        let space = Space::sized(1030, 1100, edges).unwrap();
+        let mut pattern = patches(space, 3);
+        for line in (-500..500).step_by(250) {
+            pattern
+                .superpose(&soup(Rect { x: -515, y: line, width: 1030, height: 6 }, line as u64));
+            pattern
+                .superpose(&soup(Rect { x: line, y: -550, width: 6, height: 1100 }, line as u64));
+        }
+        assert_matches_reference(
+            &fast_engines(),
+            &Board::new(World { rule, law, space }, pattern).unwrap(),
+            &[16, 1],
+        );
+    }
+}
+
+#[test]
+fn r_pentomino_settles_at_1103_with_116_cells() {
+    for engines in all_engines() {
+        let census =
+            stepped(&engines, &board(Space::INFINITE, cells("b2o$2o$bo!")), 1103).pattern.census();
+        assert_eq!(census.population.any, 116, "{engines}");
+        assert_eq!(census.bounds.unwrap().size(), Size::new(501, 525), "{engines}");
+    }
+}
+
+#[test]
+fn orthogonal_populations_follow_their_closed_forms() {
+    for engines in all_engines() {
+        let mut pair =
+            start(&engines, &Board::from_rle("x = 2, y = 1, rule = B1/SV\n2o!").unwrap());
+        for wanted in [2, 6, 6, 20, 6, 20, 20, 72] {
+            assert_eq!(pair.census().unwrap().population.any, wanted, "{engines}");
+            pair.step(1).unwrap();
+        }
+        let one = Board::from_rle("#CXRLE Pos=127,-128\nx = 1, y = 1, rule = B1/SV\no!").unwrap();
+        let census = stepped(&engines, &one, 400).pattern.census();
+        assert_eq!(census.population.any, 4_u128.pow(400_u32.count_ones()), "{engines}");
+        assert_eq!(
+            census.bounds,
+            Some(Rect { x: -273, y: -528, width: 801, height: 801 }),
+            "{engines}"
+        );
+    }
+}
+
+#[test]
+fn a_glider_comes_home_round_any_torus() {
+    for side in [5, 31, 257, 400] {
+        let home = board(
+            Space::sized(side, side, "wrap").unwrap(),
+            cells(GLIDER).shifted(Point::new(-2, -2)),
+        );
+        for engines in all_engines() {
+            assert_eq!(
+                stepped(&engines, &home, 4 * side).pattern,
+                home.pattern,
+                "{engines} on {side}"
+            );
+        }
+    }
+}
+
+#[test]
+fn gliders_far_apart_fly_on_a_vast_board() {
+    let mut gliders = cells(GLIDER);
+    gliders.superpose(&cells(GLIDER).shifted(Point::new(1_000_000, -1_000_000)));
+    for space in [Space::INFINITE, Space::sized(1 << 40, 3_000_001, "wrap").unwrap()] {
+        for engines in all_engines() {
+            let flown = stepped(&engines, &board(space, gliders.clone()), 1200).pattern;
+            assert_eq!(flown, gliders.clone().shifted(Point::new(300, 300)), "{engines}");
+        }
+    }
+}
+
+/// Blinkers and pulsars astride tile borders, and a glider that hits some long after they settle.
+#[test]
+fn settled_tiles_wake_when_disturbed() {
+    let pulsar = "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
+    let mut pattern = cells(GLIDER).shifted(Point::new(60, 60));
+    for (rle, x, y) in [
+        ("3o!", 255, 256),
+        ("3o!", 0, 767),
+        ("2o$2o!", 511, 511),
+        (pulsar, -774, -6),
+        ("3o!", 1023, 0),
+    ] {
+        pattern.superpose(&cells(rle).shifted(Point::new(x, y)));
+    }
+    assert_matches_reference(
+        &fast_engines(),
+        &board(Space::INFINITE, pattern),
+        &[400, 1, 1, 2, 2, 496, 3, 48],
+    );
+}
+
+#[test]
+fn an_edit_wakes_a_settled_board() {
+    let block = board(Space::INFINITE, cells("2o$2o!").shifted(Point::new(254, 254)));
+    let edited = |engines: &Engines| {
+        let mut simulation = start(engines, &block);
+        simulation.step(320).unwrap();
+        for (x, y, colour) in
+            [(256, 256, Colour::RED), (254, 254, Colour::CYAN), (9000, 0, Colour::BLUE)]
+        {
+            simulation.set(Point::new(x, y), colour).unwrap();
+        }
+        let at_once = (simulation.census().unwrap(), simulation.board().unwrap());
+        simulation.step(32).unwrap();
+        (at_once, simulation.board().unwrap())
+    };
+    let wanted = edited(&Engines::Reference);
+    assert_ne!(wanted.1.pattern, block.pattern);
+    for engines in fast_engines() {
+        assert_eq!(edited(&engines), wanted, "{engines}");
+    }
+}
+
+#[test]
+fn a_settled_board_costs_nothing_however_long_it_runs() {
+    let blinker = board(Space::INFINITE, cells("3o!"));
+    for engines in fast_engines() {
+        assert_eq!(
+            stepped(&engines, &blinker, (1 << 60) + 1).pattern,
+            cells("o$o$o!").shifted(Point::new(1, -1))
+        );
+        assert!(
+            stepped(&engines, &board(Space::INFINITE, Pattern::default()), u64::MAX)
+                .pattern
+                .is_empty()
+        );
+    }
+}
+
+#[test]
+fn moves_are_made_in_order_before_their_generation_steps() {
+    let moves = ["5:+red@9,9", "0:+blue@0,0", "0:+red@1,0", "0:+red@2,0", "0:+red@0,0", "5:-@1,1"];
+    let moves = moves.map(|text| text.parse().unwrap());
+    let mut wanted = cells("A$A!").shifted(Point::new(1, -1));
+    wanted.set(Point::new(9, 9), Colour::RED);
+    for engines in all_engines() {
+        let mut simulation =
+            Simulation::start(&engines, &board(Space::INFINITE, Pattern::default()), &moves)
+                .unwrap();
+        simulation.step(5).unwrap();
+        assert_eq!(simulation.board().unwrap().pattern, wanted, "{engines}");
+    }
+}
+
+#[test]
+fn the_last_generation_cannot_be_passed() {
+    let old = Board::from_rle("#CXRLE Pos=0,0 Gen=18446744073709551615\nx = 1, y = 1\no!").unwrap();
+    assert!(start(&Engines::Reference, &old).step(1).unwrap_err().to_string().contains("limit"));
+}

@@ -1,0 +1,23 @@
+//! Cuts any board into tiles of 256×256 cells, and decides which of them exist and which need
+//! stepping. A bounded board, an infinite one and one wider than any texture are all the same here.
+
+mod directory;
+mod grid;
+mod tile;
+
+pub use directory::{Directory, Report};
+pub use grid::{Grid, Job};
+pub use tile::Tile;
+
+/// The cells across a tile.
+pub const TILE_SIDE: i64 = 256;
+
+/// A place for one tile in an engine's memory.
+pub type Slot = u32;
+
+/// This slot is always empty, and stands in for every tile that does not exist.
+pub const NO_TILE: Slot = 0;
+
+/// How far around itself life is given tiles, and so for how many generations a plan is good.
+/// No tile with a neighbour beyond it is narrower, so only the eight tiles around one can matter.
+const REACH: i64 = TILE_SIDE / 2;

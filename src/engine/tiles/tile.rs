@@ -1,0 +1,47 @@
+//! One tile's cells, on their way into or out of an engine.
+
+use super::TILE_SIDE;
+use crate::model::{Block, Census, Colour, Pattern, Point};
+
+/// Four rows of four blocks.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Tile(pub [[Block; 4]; 4]);
+
+impl Tile {
+    pub const EMPTY: Self = Self([const { [Block::EMPTY; 4] }; 4]);
+
+    /// The cells of `pattern` in the tile at `corner`.
+    pub fn cut(pattern: &Pattern, corner: Point) -> Self {
+        Self(std::array::from_fn(|y| {
+            std::array::from_fn(|x| pattern.block_at(corner + block_corner(x, y)))
+        }))
+    }
+
+    /// Each block, with its corner within the tile.
+    pub fn blocks(&self) -> impl Iterator<Item = (Point, &Block)> {
+        let blocks = self.0.as_flattened().iter().enumerate();
+        blocks.map(|(index, block)| (block_corner(index % 4, index / 4), block))
+    }
+
+    pub fn add_to(&self, pattern: &mut Pattern, corner: Point) {
+        for (within, block) in self.blocks() {
+            pattern.superpose_block(corner + within, block);
+        }
+    }
+
+    /// With bounds from the tile's corner.
+    pub fn census(&self) -> Census {
+        self.blocks().map(|(corner, block)| block.census(corner)).sum()
+    }
+
+    /// Sets a cell, given from the tile's corner.
+    pub fn set(&mut self, cell: Point, colour: Colour) {
+        let (x, y) = (cell.x as usize, cell.y as usize);
+        self.0[y / 64][x / 64].set(x as u32 % 64, y % 64, colour);
+    }
+}
+
+fn block_corner(x: usize, y: usize) -> Point {
+    const { assert!(TILE_SIDE == 4 * Block::SIDE) };
+    Point::new(x as i64 * Block::SIDE, y as i64 * Block::SIDE)
+}

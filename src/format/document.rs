@@ -1,0 +1,114 @@
+//! What a file says, and the board that it becomes once the user's options are applied.
+
+use crate::model::{
+    Board, COORDINATE_LIMIT, ColourLaw, Edges, Pattern, Point, Rect, Rule, Size, Space, World,
+};
+use crate::{Error, Result, words};
+
+/// The options that change a source's world.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Overrides {
+    pub rule: Option<Rule>,
+    pub law: Option<ColourLaw>,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+}
+
+impl Overrides {
+    pub fn apply(&self, world: World) -> Result<World> {
+        Ok(World {
+            rule: self.rule.unwrap_or(world.rule),
+            law: self.law.unwrap_or(world.law),
+            space: world.space.with(self.size, self.edges)?,
+        })
+    }
+}
+
+/// A pattern as a file gives it.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    /// With the top-left of their box at (0, 0).
+    pub cells: Pattern,
+    /// Of that box: the header's, or larger if the cells need it.
+    pub size: Size,
+    /// Where the box's top-left belongs, if the file says.
+    pub position: Option<Point>,
+    /// Whether any cell was given as simply alive, with no colour of its own.
+    pub two_state: bool,
+    pub generation: u64,
+    pub world: World,
+    /// Why the file's own rule cannot run. That matters only if no other rule is asked for.
+    pub refusal: Option<Error>,
+}
+
+impl Document {
+    pub fn world(&self, overrides: &Overrides) -> Result<World> {
+        match &self.refusal {
+            Some(refusal) if overrides.rule.is_none() => Err(refusal.clone()),
+            _ => overrides.apply(self.world),
+        }
+    }
+
+    /// The cells at their own position, or else in the middle of a board that has a size.
+    pub fn placed(self, space: Space) -> Result<Pattern> {
+        let usual = if space.has_size() { self.size.centred().corner() } else { Point::ORIGIN };
+        let corner = self.position.unwrap_or(usual);
+        self.placed_at(corner)
+    }
+
+    pub fn placed_at(self, corner: Point) -> Result<Pattern> {
+        // Checked before moving, since a far corner and a vast box together could overflow.
+        let cells = self.cells.bounds().unwrap_or(Rect::cell(Point::ORIGIN));
+        let last = |corner: i64, last: i64| corner.saturating_add(last);
+        if !Point::new(last(corner.x, cells.last().x), last(corner.y, cells.last().y))
+            .is_within_limit()
+        {
+            let limit = words::grouped(COORDINATE_LIMIT as u64);
+            return Err(Error::input(format!(
+                "the pattern reaches beyond the limit of ±{limit} for coordinates"
+            )));
+        }
+        Ok(self.cells.shifted(corner))
+    }
+
+    /// Errors and notices start with `name`.
+    pub fn into_board(
+        mut self,
+        name: &str,
+        overrides: &Overrides,
+        notices: &mut Vec<String>,
+    ) -> Result<Board> {
+        let (world, generation) = (self.world(overrides)?, self.generation);
+        if world.space == self.world.space {
+            let lost = self.cut_to_own_grid();
+            notices.extend((lost > 0).then(|| {
+                let (lost, space) = (words::counted(lost, "cell"), world.space);
+                format!(
+                    "{name}: the pattern is larger than its own board ({space}); left out {lost}"
+                )
+            }));
+        }
+        let board = self.placed(world.space).and_then(|cells| Board::new(world, cells));
+        Ok(Board { generation, ..board.map_err(|cause| cause.at(name))? })
+    }
+
+    /// As Golly does, puts a pattern larger than its own grid in the grid's corner, and keeps what
+    /// fits. Gives the number of cells left out.
+    fn cut_to_own_grid(&mut self) -> u128 {
+        let space = self.world.space;
+        let (room, corner) = (space.extent(), space.size().centred().corner());
+        let fits = |size: Size| size.width <= room.width && size.height <= room.height;
+        let own_size = match self.position {
+            Some(_) => self.cells.bounds().map(|cells| cells.size()).unwrap_or_default(),
+            None => self.size,
+        };
+        if fits(own_size) {
+            return 0;
+        }
+        let mut cells = std::mem::take(&mut self.cells).shifted(corner);
+        let before = cells.census().population.any;
+        cells.crop(room);
+        (self.cells, self.position) = (cells.shifted(Point::ORIGIN - corner), Some(corner));
+        before - self.cells.census().population.any
+    }
+}

@@ -1,0 +1,175 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{Pattern, Point, Rect, Rule, Side, Space};
+use crate::testing::*;
+
+fn open(bytes: &[u8]) -> Result<(Board, Vec<String>)> {
+    let mut notices = Vec::new();
+    let document = read(&Text::decode("test.rle", bytes), Colour::WHITE)?;
+    Ok((document.into_board("test.rle", &Overrides::default(), &mut notices)?, notices))
+}
+
+fn written(board: &Board) -> String {
+    let mut bytes = Vec::new();
+    board.write_rle(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn white(cells: &[(i64, i64)]) -> Pattern {
+    cells.iter().map(|&(x, y)| (Point::new(x, y), Colour::WHITE)).collect()
+}
+
+#[test]
+fn a_glider_reads_the_same_however_it_was_saved_or_pasted() {
+    let glider = board(Space::INFINITE, white(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]));
+    let clean = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("{mark}{clean}").encode_utf16().flat_map(bytes).collect()
+    };
+    let mut files: Vec<Vec<u8>> = vec![
+        utf16("\u{feff}", u16::to_le_bytes),
+        utf16("\u{feff}", u16::to_be_bytes),
+        utf16("", u16::to_le_bytes),
+        [b"#O Ren\xe9e\n", clean.as_bytes()].concat(),
+    ];
+    files.extend(
+        [
+            clean,
+            &clean.replace('\n', "\r\n"),
+            &clean.replace('\n', "\r"),
+            &clean.replace('\n', "\n\n\t  "),
+            &clean.replace(' ', "\u{a0}"),
+            &clean.to_uppercase(),
+            &format!("\u{feff}{clean}"),
+            "x=3,y=3,rule=23/3\nbo$2bo$3o",
+            "y = 3, x = 3\nb o $ 2\nb o$\n#C half way\n3o! found by\n2 of us",
+            "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+            "x = 1, y = 1, rule = Life\nbx$2by$3o!",
+            "x = 4000000000, y = 4000000000\nbob$2bo$3o3$!",
+            "#C x = 9, y = 9\n#r 23/3\nbo$2bo$3o!",
+            "x = 3, y = 3, rule = LifeHistory\nBAD$2.C$AEA!",
+        ]
+        .map(|text| text.as_bytes().to_vec()),
+    );
+    for file in files {
+        assert_eq!(open(&file), Ok((glider.clone(), vec![])), "{}", String::from_utf8_lossy(&file));
+    }
+}
+
+#[test]
+fn capital_letters_are_the_seven_colours() {
+    let pattern = cells("x = 4, y = 2\n.ABC$DEFG!");
+    for state in 0..8 {
+        assert_eq!(pattern.get(Point::new(state % 4, state / 4)).state(), state as u8);
+    }
+}
+
+#[test]
+fn golly_grids_give_a_space_and_centre_the_pattern() {
+    for (suffix, space, corner) in [
+        (":T7,6", Space::sized(7, 6, "wrap"), Point::new(-1, 0)),
+        (":p9", Space::sized(9, 9, "absorb"), Point::new(-1, 0)),
+        (":T0,5", Space::sized(0, 5, "wrap,left=open,right=open"), Point::new(-1, 0)),
+        (":T0,0", Ok(Space::INFINITE), Point::ORIGIN),
+    ] {
+        let read = Board::from_rle(&format!("x = 3, y = 1, rule = B3/S23{suffix}\n3o!")).unwrap();
+        assert_eq!(read, board(space.unwrap(), cells("3o!").shifted(corner)), "{suffix}");
+    }
+    assert_eq!(
+        Board::from_rle("x = 1, y = 1, rule = D:1//0-6:T5,5\no!").unwrap().world.rule,
+        Rule::ORTHOGONAL
+    );
+}
+
+#[test]
+fn a_pattern_larger_than_its_own_grid_is_cut_with_a_warning() {
+    let (board, notices) = open(b"x = 6, y = 1, rule = B3/S23:P4,4\nob4o!").unwrap();
+    assert_eq!(board.pattern, white(&[(-2, -2), (0, -2), (1, -2)]));
+    assert!(notices[0].ends_with("left out 2 cells"), "{notices:?}");
+}
+
+#[test]
+fn bad_files_are_refused_with_their_place_and_cause() {
+    for (file, said) in [
+        ("", "test.rle: the file is empty"),
+        ("#C nothing\n", "only comments"),
+        ("<!DOCTYPE html>\n<p>404</p>", "test.rle:1:1: this is not an RLE pattern"),
+        (".O.\n..O\nOOO\n", "not an RLE pattern"),
+        (
+            "x = 3, y = 3\r\nbo$\r\n2b?$3o!",
+            "test.rle:3:3: unexpected `?` in the cell data\n    2b?$3o!\n      ^",
+        ),
+        ("x = 3, y = 3\nAH!", ":2:2: `H` is beyond the seven colours"),
+        ("x = 3, y = 3\npA!", ":2:1: this state is beyond"),
+        ("x = 3, y = 3\nbo$2", "cut off"),
+        ("x = three, y = 3\no!", ":1:5: `three` is not a number"),
+        ("x = 1, y = 1, rule = B2/S34H\no!", ":1:22: cannot run the rule `B2/S34H`"),
+        ("x = 1, y = 1, rule = B3/S23:K4*,4\no!", "`:K4*,4`"),
+        ("x = 1, y = 1, rule = B3/S23:T4+1,4\no!", "`:T4+1,4`"),
+        ("#CXRLE Pos=1\nx = 1, y = 1\no!", ":1:12: `1` is not a position"),
+        ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "`-1` is not a generation"),
+        (
+            "#CXRLE Pos=9,0\nx = 1, y = 1, rule = B3/S23:T4,4\no!",
+            "1×1 at (9, 0) but the board is 4×4 at (-2, -2)",
+        ),
+        ("#CLIFEPLUS colours=plaid\nx = 1, y = 1\no!", "`plaid` is not a colour law"),
+        ("#CXRLE Pos=4000000000000000000,0\nx = 2, y = 1\n2o!", "beyond the limit"),
+        ("x = 1, y = 1\n99999999999999999999999o!", "beyond the limit"),
+        ("x = 1, y = 1\n1000000000000000000o!", "the limit for a file of this length"),
+    ] {
+        let message = open(file.as_bytes()).unwrap_err().to_string();
+        assert!(message.starts_with("test.rle") && message.contains(said), "{message}");
+    }
+}
+
+#[test]
+fn white_boards_are_written_for_golly_and_others_in_colour() {
+    let torus =
+        Board::from_rle("#CXRLE Pos=-2,1 Gen=7\nx = 3, y = 2, rule = 23/3:T9,8\nG.G$.G!").unwrap();
+    assert_eq!(
+        written(&torus),
+        "#CXRLE Pos=-2,1 Gen=7\nx = 3, y = 2, rule = B3/S23:T9,8\nobo$bo!\n"
+    );
+    let coloured = Board::from_rle("x = 0, y = 0\n130A2G3$70.C!").unwrap();
+    assert_eq!(
+        written(&coloured),
+        "#CXRLE Pos=0,0 Gen=0\nx = 132, y = 4, rule = B3/S23\n130A2G3$70.C!\n"
+    );
+}
+
+#[test]
+fn cells_at_opposite_limits_are_saved_and_read_back() {
+    let limit = crate::model::COORDINATE_LIMIT;
+    let far = board(Space::INFINITE, white(&[(-limit, -limit), (limit, limit)]));
+    assert_eq!(Board::from_rle(&written(&far)), Ok(far));
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn any_board_resumes_exactly(
+        board in boards(any_rule(), any_law(), spaces(&Side::ALL)), generation in any::<u64>(), keep in 0..40_u64,
+    ) {
+        let mut board = Board { generation, ..board };
+        board.pattern.crop(Rect { x: -400, y: -400, width: 30 * keep, height: 1000 });
+        let text = written(&board);
+        prop_assert!(text.lines().all(|line| line.len() <= 70), "{}", text);
+        prop_assert_eq!(Board::from_rle(&text), Ok(board));
+    }
+
+    #[test]
+    fn a_damaged_file_is_read_or_refused_by_name(
+        damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4),
+    ) {
+        let mut file = b"#CXRLE Pos=-1,2 Gen=3\n#CLIFEPLUS size=9x9\nx = 3, y = 3, rule = B3/S23:T9,9\nbo$2bA$3o!".to_vec();
+        for (place, byte) in damage {
+            *place.get_mut(&mut file) = byte;
+        }
+        match open(&file) {
+            Ok((board, _)) => prop_assert_eq!(Board::from_rle(&written(&board)), Ok(board)),
+            Err(refusal) => prop_assert!(refusal.to_string().starts_with("test.rle"), "{}", refusal),
+        }
+    }
+}

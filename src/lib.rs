@@ -1,0 +1,44 @@
+//! Life+ is Conway's Life in colour. A picture splits into red, green and blue planes, compute
+//! shaders step all three at once, and a plain reference engine checks the result.
+//!
+//! ```
+//! use lifeplus::{Board, Colour, EngineKind, Point, Simulation};
+//!
+//! let yellow_glider = Board::from_rle("x = 3, y = 3\n.C$2.C$3C!")?;
+//! let mut simulation = Simulation::new(&yellow_glider, EngineKind::Auto)?;
+//! simulation.step(400)?;
+//! assert_eq!(simulation.board()?.pattern().get(Point::new(101, 100)), Colour::YELLOW);
+//! # Ok::<(), lifeplus::Error>(())
+//! ```
+
+// Each module imports only from those below it.
+mod cli;
+
+mod viewer;
+
+mod render;
+
+mod study;
+
+mod source;
+
+mod format;
+
+mod engine;
+
+mod device;
+
+mod model;
+
+mod error;
+mod words;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::main;
+pub use engine::{EngineKind, Simulation};
+pub use error::{Error, Result};
+pub use model::{
+    Board, Census, Colour, ColourLaw, Pattern, Plane, Point, Population, Rect, Rule, Space, World,
+};

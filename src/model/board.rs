@@ -1,0 +1,77 @@
+//! A world, and a moment in its history.
+
+use std::fmt;
+
+use super::{ColourLaw, Pattern, Rule, Space};
+use crate::{Error, Result};
+
+/// Everything that decides what a pattern becomes. The default is Conway's infinite plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct World {
+    /// When cells are born and survive.
+    pub rule: Rule,
+    /// How the planes act on one another.
+    pub law: ColourLaw,
+    /// Where cells can live.
+    pub space: Space,
+}
+
+impl World {
+    /// The world with this rule, colour law and space.
+    pub fn new(rule: Rule, law: ColourLaw, space: Space) -> Self {
+        Self { rule, law, space }
+    }
+}
+
+impl fmt::Display for World {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}, {}, {}", self.rule, self.law, self.space)
+    }
+}
+
+/// A pattern in its world at some generation: all that a run needs in order to resume.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    pub(crate) world: World,
+    pub(crate) pattern: Pattern,
+    pub(crate) generation: u64,
+}
+
+impl Board {
+    /// A board at generation 0. It is an error for a live cell to lie beyond a side.
+    pub fn new(world: World, pattern: Pattern) -> Result<Self> {
+        pattern.check_within_limit()?;
+        let space = world.space;
+        match pattern.bounds() {
+            Some(cells) if space.extent().intersection(cells) != Some(cells) => {
+                let board = space.size().centred();
+                let too_large = cells.width > board.width || cells.height > board.height;
+                let (cells, board) = match too_large {
+                    true => (cells.size().to_string(), board.size().to_string()),
+                    false => (cells.to_string(), board.to_string()),
+                };
+                Err(Error::input(format!(
+                    "the pattern is {cells} but the board is {board}; \
+                     use a larger --size, or --edges open"
+                )))
+            }
+            _ => Ok(Self { world, pattern, generation: 0 }),
+        }
+    }
+
+    /// The rule, colour law and space.
+    pub fn world(&self) -> World {
+        self.world
+    }
+
+    /// The live cells.
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// How many generations have passed.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+}

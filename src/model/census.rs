@@ -1,0 +1,81 @@
+//! How many cells are alive, and where.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::Add;
+
+use serde::Serialize;
+
+use super::{Point, Rect};
+use crate::words;
+
+/// The number of live cells in each plane, and in any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Population {
+    /// Cells that are red, yellow, magenta or white.
+    pub red: u128,
+    /// Cells that are green, yellow, cyan or white.
+    pub green: u128,
+    /// Cells that are blue, magenta, cyan or white.
+    pub blue: u128,
+    /// Cells of any colour.
+    pub any: u128,
+}
+
+impl Population {
+    pub(crate) fn from_counts(counts: [u32; 4]) -> Self {
+        let [red, green, blue, any] = counts.map(u128::from);
+        Self { red, green, blue, any }
+    }
+
+    pub(crate) fn planes(self) -> [u128; 3] {
+        [self.red, self.green, self.blue]
+    }
+}
+
+impl fmt::Display for Population {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.planes().map(words::grouped);
+        write!(out, "{} (red {red}, green {green}, blue {blue})", words::grouped(self.any))
+    }
+}
+
+/// The population of a board and the box that holds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Census {
+    /// How many cells are alive.
+    pub population: Population,
+    /// The least rectangle around them, if there are any.
+    pub bounds: Option<Rect>,
+}
+
+impl Census {
+    pub(crate) fn shifted(self, by: Point) -> Self {
+        Self { bounds: self.bounds.map(|bounds| bounds.shifted(by)), ..self }
+    }
+}
+
+impl Add for Census {
+    type Output = Self;
+
+    /// The census of two parts of a board that share no cell.
+    fn add(self, other: Self) -> Self {
+        let (ours, theirs) = (self.population, other.population);
+        Self {
+            population: Population {
+                red: ours.red + theirs.red,
+                green: ours.green + theirs.green,
+                blue: ours.blue + theirs.blue,
+                any: ours.any + theirs.any,
+            },
+            bounds: self.bounds.into_iter().chain(other.bounds).reduce(Rect::union),
+        }
+    }
+}
+
+impl Sum for Census {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), Add::add)
+    }
+}

@@ -1,0 +1,169 @@
+//! The three planes, the eight states that they make, and the two laws that mix them.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr};
+use std::str::FromStr;
+
+use crate::{Error, Result, words};
+
+/// One of the three one-bit pictures whose superposition is the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Plane {
+    /// Bit 0 of a state.
+    Red,
+    /// Bit 1 of a state.
+    Green,
+    /// Bit 2 of a state.
+    Blue,
+}
+
+impl Plane {
+    /// The planes in the order of their bits.
+    pub const ALL: [Self; 3] = [Self::Red, Self::Green, Self::Blue];
+
+    /// The colour of a cell that is alive in this plane alone.
+    pub fn colour(self) -> Colour {
+        Colour(1 << self as u8)
+    }
+}
+
+impl FromStr for Plane {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        words::choose(text, "a plane", &Self::ALL, |plane| plane.colour().name())
+    }
+}
+
+/// The state of a cell: the set of planes in which it is alive. `|` superposes two colours.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Colour(u8);
+
+#[expect(missing_docs, reason = "each is the colour that it names")]
+impl Colour {
+    pub const EMPTY: Self = Self(0);
+    pub const RED: Self = Self(1);
+    pub const GREEN: Self = Self(2);
+    pub const YELLOW: Self = Self(3);
+    pub const BLUE: Self = Self(4);
+    pub const MAGENTA: Self = Self(5);
+    pub const CYAN: Self = Self(6);
+    pub const WHITE: Self = Self(7);
+}
+
+impl Colour {
+    pub(crate) const LIVE: [Self; 7] =
+        [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
+    /// The colour whose state is the low three bits of `state`.
+    pub(crate) fn from_state(state: u8) -> Self {
+        Self(state & 7)
+    }
+
+    /// Bit `bit` of each plane's word.
+    pub(crate) fn in_words([red, green, blue]: [u64; 3], bit: u32) -> Self {
+        Self((red >> bit & 1 | (green >> bit & 1) << 1 | (blue >> bit & 1) << 2) as u8)
+    }
+
+    /// A word for each plane, with this colour at the bits of `mask`.
+    pub(crate) fn words(self, mask: u64) -> [u64; 3] {
+        Plane::ALL.map(|plane| if self.has(plane) { mask } else { 0 })
+    }
+
+    /// `red + 2 * green + 4 * blue`.
+    pub fn state(self) -> u8 {
+        self.0
+    }
+
+    /// Whether the cell is alive in `plane`.
+    pub fn has(self, plane: Plane) -> bool {
+        (self & plane.colour()).is_alive()
+    }
+
+    /// Whether the cell is alive in any plane.
+    pub fn is_alive(self) -> bool {
+        self != Self::EMPTY
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["empty", "red", "green", "yellow", "blue", "magenta", "cyan", "white"][self.0 as usize]
+    }
+
+    /// The letter that stands for this colour in print.
+    pub(crate) fn symbol(self) -> char {
+        b".RGYBMCW"[self.0 as usize] as char
+    }
+}
+
+impl BitOr for Colour {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Colour {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Colour {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.name())
+    }
+}
+
+impl FromStr for Colour {
+    type Err = Error;
+
+    /// Reads the name of one of the seven live colours.
+    fn from_str(text: &str) -> Result<Self> {
+        words::choose(text, "a colour", &Self::LIVE, Self::name)
+    }
+}
+
+/// How the planes act on one another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ColourLaw {
+    /// Each plane follows the rule alone.
+    #[default]
+    Superposition,
+    /// The rule counts live cells of any colour, and a newborn takes after most of its parents.
+    Majority,
+}
+
+impl ColourLaw {
+    pub(crate) const ALL: [Self; 2] = [Self::Superposition, Self::Majority];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Superposition => "superposition",
+            Self::Majority => "majority",
+        }
+    }
+}
+
+impl fmt::Display for ColourLaw {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.name())
+    }
+}
+
+impl FromStr for ColourLaw {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        words::choose(text, "a colour law", &Self::ALL, Self::name)
+    }
+}

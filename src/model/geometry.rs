@@ -1,0 +1,221 @@
+//! Points, sizes and rectangles of cells. x grows to the right and y downwards.
+
+use std::fmt;
+use std::ops::{Add, Sub};
+use std::str::FromStr;
+
+use serde::Serialize;
+
+use crate::{Error, Result, words};
+
+/// The largest coordinate, and the longest side, that input may have. The difference of two such
+/// coordinates fits an `i64`, with room for more generations of growth than can be stepped.
+pub const COORDINATE_LIMIT: i64 = 4_000_000_000_000_000_000;
+
+/// The place of a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Point {
+    /// Grows to the right.
+    pub x: i64,
+    /// Grows downwards.
+    pub y: i64,
+}
+
+impl Point {
+    pub(crate) const ORIGIN: Self = Self::new(0, 0);
+
+    /// The cell in column `x` of row `y`.
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+
+    /// A key that sorts cells as one reads: by row, then by column.
+    pub(crate) fn reading_order(self) -> (i64, i64) {
+        (self.y, self.x)
+    }
+
+    pub(crate) fn is_within_limit(self) -> bool {
+        self.x.unsigned_abs().max(self.y.unsigned_abs()) <= COORDINATE_LIMIT as u64
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "({}, {})", self.x, self.y)
+    }
+}
+
+impl FromStr for Point {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [x, y] = numbers(text, &[','], "a position such as 3,-4")?;
+        Ok(Self::new(x, y))
+    }
+}
+
+/// A width and a height.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
+    pub width: u64,
+    pub height: u64,
+}
+
+impl Size {
+    pub const fn new(width: u64, height: u64) -> Self {
+        Self { width, height }
+    }
+
+    pub fn area(self) -> u128 {
+        u128::from(self.width) * u128::from(self.height)
+    }
+
+    /// The rectangle of this size about the origin, placed as Golly places a bounded grid.
+    pub fn centred(self) -> Rect {
+        Rect::new(Point::new(-((self.width / 2) as i64), -((self.height / 2) as i64)), self)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}×{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [width, height] = numbers(text, &['x', 'X', '×'], "a size such as 64x48")?;
+        positive_size(width, height)
+    }
+}
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: i64,
+    /// The top row.
+    pub y: i64,
+    /// The number of columns.
+    pub width: u64,
+    /// The number of rows.
+    pub height: u64,
+}
+
+impl Rect {
+    pub(crate) fn new(corner: Point, size: Size) -> Self {
+        Self { x: corner.x, y: corner.y, width: size.width, height: size.height }
+    }
+
+    /// From `corner` up to, but not including, `end`.
+    pub(crate) fn between(corner: Point, end: Point) -> Self {
+        Self::new(corner, Size::new(end.x.abs_diff(corner.x), end.y.abs_diff(corner.y)))
+    }
+
+    pub(crate) fn cell(at: Point) -> Self {
+        Self::new(at, Size::new(1, 1))
+    }
+
+    pub(crate) fn corner(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    /// The first column and row beyond the rectangle.
+    pub(crate) fn end(self) -> Point {
+        let (x, y) = (self.x, self.y);
+        Point::new(x.saturating_add_unsigned(self.width), y.saturating_add_unsigned(self.height))
+    }
+
+    /// The bottom-right cell.
+    pub(crate) fn last(self) -> Point {
+        self.end() - Point::new(1, 1)
+    }
+
+    pub(crate) fn size(self) -> Size {
+        Size::new(self.width, self.height)
+    }
+
+    pub(crate) fn shifted(self, by: Point) -> Self {
+        Self::new(self.corner() + by, self.size())
+    }
+
+    pub(crate) fn contains(self, cell: Point) -> bool {
+        (self.x..self.end().x).contains(&cell.x) && (self.y..self.end().y).contains(&cell.y)
+    }
+
+    /// Every cell, in reading order.
+    pub(crate) fn points(self) -> impl Iterator<Item = Point> {
+        let end = self.end();
+        (self.y..end.y).flat_map(move |y| (self.x..end.x).map(move |x| Point::new(x, y)))
+    }
+
+    /// The least rectangle that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        let corner = Point::new(self.x.min(other.x), self.y.min(other.y));
+        let (ours, theirs) = (self.end(), other.end());
+        Self::between(corner, Point::new(ours.x.max(theirs.x), ours.y.max(theirs.y)))
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let corner = Point::new(self.x.max(other.x), self.y.max(other.y));
+        let (ours, theirs) = (self.end(), other.end());
+        let end = Point::new(ours.x.min(theirs.x), ours.y.min(theirs.y));
+        (corner.x < end.x && corner.y < end.y).then(|| Self::between(corner, end))
+    }
+
+    pub(crate) fn is_within_limit(self) -> bool {
+        self.corner().is_within_limit() && self.last().is_within_limit()
+    }
+}
+
+impl fmt::Display for Rect {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} at {}", self.size(), self.corner())
+    }
+}
+
+impl FromStr for Rect {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [x, y, width, height] = numbers(text, &[','], "a region X,Y,W,H such as -8,-8,16,16")?;
+        Ok(Self::new(Point::new(x, y), positive_size(width, height)?))
+    }
+}
+
+fn positive_size(width: i64, height: i64) -> Result<Size> {
+    if width < 1 || height < 1 {
+        return Err(Error::input("the width and the height must each be at least 1"));
+    }
+    Ok(Size::new(width as u64, height as u64))
+}
+
+fn numbers<const N: usize>(text: &str, separators: &[char], wanted: &str) -> Result<[i64; N]> {
+    let malformed = || Error::input(format!("`{text}` is not {wanted}"));
+    let parsed: Option<Vec<i128>> =
+        text.split(separators).map(|number| number.trim().parse().ok()).collect();
+    let numbers: [i128; N] = parsed.and_then(|all| all.try_into().ok()).ok_or_else(malformed)?;
+    if numbers.iter().any(|number| number.unsigned_abs() > COORDINATE_LIMIT as u128) {
+        let limit = words::grouped(COORDINATE_LIMIT as u64);
+        return Err(Error::input(format!("`{text}` is beyond the limit of {limit} cells")));
+    }
+    Ok(numbers.map(|number| number as i64))
+}

@@ -1,0 +1,25 @@
+//! The game as plain data: colours, rules, space, patterns, and views of them.
+
+mod block;
+mod board;
+mod census;
+mod colour;
+mod density;
+mod geometry;
+mod moves;
+mod pattern;
+mod rule;
+mod space;
+mod view;
+
+pub use block::Block;
+pub use board::{Board, World};
+pub use census::{Census, Population};
+pub use colour::{Colour, ColourLaw, Plane};
+pub use density::{BinGrid, Densities, Tally};
+pub use geometry::{COORDINATE_LIMIT, Point, Rect, Size};
+pub use moves::Move;
+pub use pattern::Pattern;
+pub use rule::{Neighbourhood, Rule};
+pub use space::{Axis, Edges, Side, Space};
+pub use view::{Span, View};

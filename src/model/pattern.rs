@@ -1,0 +1,306 @@
+//! The live cells of a board, kept sparse and packed.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use super::{Block, COORDINATE_LIMIT, Census, Colour, Plane, Point, Rect, Size};
+use crate::{Error, Result, words};
+
+/// Coloured cells on the infinite plane. Memory follows the area that holds live cells, at three
+/// bits a cell, however far apart they lie. Coordinates must stay within ±4·10¹⁸.
+///
+/// ```
+/// use lifeplus::{Colour, Pattern, Point};
+///
+/// let pattern: Pattern = [(Point::new(-1 << 40, 0), Colour::YELLOW)].into_iter().collect();
+/// assert_eq!(pattern.census().population.green, 1);
+/// ```
+#[derive(Clone, Default)]
+pub struct Pattern {
+    /// Where the grid of blocks is pinned, so that moving a pattern touches no cell.
+    anchor: Point,
+    /// By the block's corner, relative to `anchor`. No block is empty.
+    blocks: FxHashMap<Point, Box<Block>>,
+}
+
+impl Pattern {
+    /// The most blocks that a file or a soup may fill: 3 GiB, or a solid square 92,000 across.
+    pub(crate) const BLOCK_LIMIT: u64 = 1 << 21;
+
+    /// An empty pattern whose blocks line up with `anchor`. Blocks that line up are copied whole.
+    pub(crate) fn anchored(anchor: Point) -> Self {
+        Self { anchor, blocks: FxHashMap::default() }
+    }
+
+    /// From blocks whose corners are multiples of 64.
+    pub(crate) fn from_blocks(blocks: Vec<(Point, Box<Block>)>) -> Self {
+        let blocks = blocks.into_iter().filter(|(_, block)| !block.is_empty()).collect();
+        Self { anchor: Point::ORIGIN, blocks }
+    }
+
+    /// The colour of a cell.
+    pub fn get(&self, cell: Point) -> Colour {
+        let (key, within) = self.locate(cell);
+        self.blocks.get(&key).map_or(Colour::EMPTY, |block| {
+            Colour::in_words(block.row(within.y as usize), within.x as u32)
+        })
+    }
+
+    /// Gives a cell a colour, or empties it.
+    pub fn set(&mut self, cell: Point, colour: Colour) {
+        let (key, within) = self.locate(cell);
+        let block = self.block_mut(key);
+        block.set(within.x as u32, within.y as usize, colour);
+        if !colour.is_alive() && block.is_empty() {
+            self.blocks.remove(&key);
+        }
+    }
+
+    /// Whether no cell is alive.
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    /// The live cells, in no particular order.
+    pub fn cells(&self) -> impl Iterator<Item = (Point, Colour)> {
+        self.blocks().flat_map(|(corner, block)| {
+            block.cells().map(move |(within, colour)| (corner + within, colour))
+        })
+    }
+
+    /// The populations and the bounding box.
+    pub fn census(&self) -> Census {
+        self.blocks().map(|(corner, block)| block.census(corner)).sum()
+    }
+
+    /// The cells that are alive in `plane`, in that plane's colour.
+    pub fn plane(&self, plane: Plane) -> Self {
+        self.recoloured(plane.colour(), plane.colour())
+    }
+
+    /// Adds each plane of `other` to ours.
+    pub fn superpose(&mut self, other: &Self) {
+        for (corner, block) in other.blocks() {
+            self.superpose_block(corner, block);
+        }
+    }
+
+    /// The same cells, moved by `by`.
+    pub fn shifted(mut self, by: Point) -> Self {
+        self.anchor = self.anchor + by;
+        self
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        let boxes =
+            self.blocks().filter_map(|(corner, block)| Some(block.bounds()?.shifted(corner)));
+        boxes.reduce(Rect::union)
+    }
+
+    pub(crate) fn check_within_limit(&self) -> Result<()> {
+        let near_limit = |corner: Point| {
+            !(corner.is_within_limit() && (corner + Point::new(64, 64)).is_within_limit())
+        };
+        match self.blocks().any(|(corner, _)| near_limit(corner)).then(|| self.bounds()).flatten() {
+            Some(cells) if !cells.is_within_limit() => Err(Error::input(format!(
+                "the pattern is {cells}, which reaches beyond the limit of ±{} for coordinates",
+                words::grouped(COORDINATE_LIMIT as u64)
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The cells that are alive in any of `planes`, all in one colour.
+    pub(crate) fn recoloured(&self, planes: Colour, colour: Colour) -> Self {
+        let chosen = planes.words(u64::MAX);
+        let mut result = Self::anchored(self.anchor);
+        for (corner, block) in self.blocks() {
+            let mut painted = Block::EMPTY;
+            for y in 0..64 {
+                let alive =
+                    block.row(y).iter().zip(chosen).fold(0, |all, (row, on)| all | row & on);
+                painted.set_row(y, colour.words(alive));
+            }
+            result.superpose_block(corner, &painted);
+        }
+        result
+    }
+
+    /// Empties every cell outside `kept`.
+    pub(crate) fn crop(&mut self, kept: Rect) {
+        self.blocks.retain(|&key, block| {
+            let corner = self.anchor + key;
+            Rect::new(corner, Size::new(64, 64)).intersection(kept).is_some_and(|inside| {
+                block.crop(inside.shifted(Point::ORIGIN - corner));
+                !block.is_empty()
+            })
+        });
+    }
+
+    /// The first cell in reading order at which the two patterns differ.
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<Point> {
+        self.differences(other).min_by_key(|cell| cell.reading_order())
+    }
+
+    /// The first differing cell of each block, ours or theirs, that has one.
+    fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Point> + 'a {
+        [(self, other), (other, self)].into_iter().flat_map(|(ours, theirs)| {
+            ours.blocks().filter_map(|(corner, block)| {
+                let mut changed = theirs.block_at(corner);
+                for (word, ours) in
+                    changed.0.as_flattened_mut().iter_mut().zip(block.0.as_flattened())
+                {
+                    *word ^= ours;
+                }
+                changed.cells().next().map(|(within, _)| corner + within)
+            })
+        })
+    }
+
+    /// The blocks that hold life, each with its top-left cell, in no particular order.
+    pub(crate) fn blocks(&self) -> impl ExactSizeIterator<Item = (Point, &Block)> {
+        self.blocks.iter().map(|(&key, block)| (self.anchor + key, &**block))
+    }
+
+    /// The 64×64 cells from `corner`, wherever that is.
+    pub(crate) fn block_at(&self, corner: Point) -> Block {
+        let mut gathered = Block::EMPTY;
+        for (key, offset) in self.blocks_under(corner) {
+            if let Some(block) = self.blocks.get(&key) {
+                gathered.superpose(block, offset);
+            }
+        }
+        gathered
+    }
+
+    /// Adds 64×64 cells with their top-left at `corner`, wherever that is.
+    pub(crate) fn superpose_block(&mut self, corner: Point, cells: &Block) {
+        for (key, offset) in self.blocks_under(corner) {
+            let mut part = Block::EMPTY;
+            part.superpose(cells, Point::ORIGIN - offset);
+            if !part.is_empty() {
+                self.block_mut(key).superpose(&part, Point::ORIGIN);
+            }
+        }
+    }
+
+    /// Adds 64 cells of one row, starting at `first`.
+    pub(crate) fn superpose_words(&mut self, first: Point, words: [u64; 3]) {
+        let (key, within) = self.locate(first);
+        let inside = words.map(|word| word << within.x);
+        let spilled = words.map(|word| word.unbounded_shr(64 - within.x as u32));
+        for (key, part) in [(key, inside), (key + Point::new(Block::SIDE, 0), spilled)] {
+            if part != [0; 3] {
+                self.block_mut(key).superpose_row(within.y as usize, part);
+            }
+        }
+    }
+
+    /// The key of the block that holds `cell`, and the cell's place in it.
+    fn locate(&self, cell: Point) -> (Point, Point) {
+        let relative = cell - self.anchor;
+        let within = Point::new(relative.x & 63, relative.y & 63);
+        (relative - within, within)
+    }
+
+    /// The one to four keys under a block at `corner`, each with its offset from `corner`.
+    fn blocks_under(&self, corner: Point) -> impl Iterator<Item = (Point, Point)> + use<> {
+        let (key, within) = self.locate(corner);
+        let steps = |within: i64| (0..=within.min(1)).map(|step| step * Block::SIDE);
+        steps(within.y).flat_map(move |y| {
+            steps(within.x).map(move |x| (key + Point::new(x, y), Point::new(x, y) - within))
+        })
+    }
+
+    fn block_mut(&mut self, key: Point) -> &mut Block {
+        self.blocks.entry(key).or_insert_with(|| Box::new(Block::EMPTY))
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.differences(other).next().is_none()
+    }
+}
+
+impl Eq for Pattern {}
+
+impl FromIterator<(Point, Colour)> for Pattern {
+    /// A cell that is given twice keeps its later colour.
+    fn from_iter<I: IntoIterator<Item = (Point, Colour)>>(cells: I) -> Self {
+        let mut pattern = Self::default();
+        for (cell, colour) in cells {
+            pattern.set(cell, colour);
+        }
+        pattern
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Pattern({:?})", self.census())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{points, seeded};
+
+    fn cells() -> impl Strategy<Value = HashMap<Point, Colour>> {
+        prop::collection::hash_map(points(100), (1..8_u8).prop_map(Colour::from_state), 0..200)
+    }
+
+    fn packed(cells: &HashMap<Point, Colour>, anchor: Point) -> Pattern {
+        let relative = cells.iter().map(|(&cell, &colour)| (cell - anchor, colour));
+        relative.collect::<Pattern>().shifted(anchor)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(64))]
+
+        #[test]
+        fn superposing_at_any_alignment_is_a_union_of_planes(
+            ours in cells(), theirs in cells(), anchor in points(70),
+        ) {
+            let mut pattern = packed(&ours, Point::ORIGIN);
+            pattern.superpose(&packed(&theirs, anchor));
+            let mut wanted = ours;
+            for (cell, colour) in theirs {
+                wanted.insert(cell, colour | wanted.get(&cell).copied().unwrap_or_default());
+            }
+            prop_assert_eq!(pattern.census().population.any, wanted.len() as u128);
+            prop_assert_eq!(pattern.bounds(), wanted.keys().map(|&c| Rect::cell(c)).reduce(Rect::union));
+            prop_assert_eq!(pattern.cells().collect::<HashMap<_, _>>(), wanted);
+        }
+
+        #[test]
+        fn the_first_difference_is_found_at_any_alignment(
+            cells in cells(), anchor in points(70), a in points(200), b in points(200),
+        ) {
+            let (ours, mut theirs) = (packed(&cells, Point::ORIGIN), packed(&cells, anchor));
+            prop_assert_eq!(&ours, &theirs);
+            for cell in [a, b] {
+                theirs.set(cell, Colour::from_state(ours.get(cell).state() ^ 2));
+            }
+            let first = [a, b].into_iter().min_by_key(|cell| cell.reading_order());
+            prop_assert_eq!(ours.first_difference(&theirs), first);
+        }
+
+        #[test]
+        fn cropping_keeps_just_the_cells_inside(
+            mut cells in cells(), corner in points(80), width in 1..150_u64, height in 1..150_u64,
+        ) {
+            let (mut pattern, kept) = (packed(&cells, corner), Rect::new(Point::new(-50, -33), Size::new(width, height)));
+            pattern.crop(kept);
+            cells.retain(|&cell, _| kept.contains(cell));
+            prop_assert_eq!(pattern.is_empty(), cells.is_empty());
+            prop_assert_eq!(pattern.cells().collect::<HashMap<_, _>>(), cells);
+        }
+    }
+}

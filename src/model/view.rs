@@ -1,0 +1,243 @@
+//! Which part of the plane a picture shows. Positions are fixed-point, so a view is as exact at
+//! 10¹⁸ cells from the origin as beside it.
+
+use std::ops::Range;
+
+use glam::{DVec2, UVec2};
+
+use super::{BinGrid, COORDINATE_LIMIT, Point, Rect};
+
+/// Positions and lengths count 2⁻³² of a cell.
+const FRACTION_BITS: u32 = 32;
+const CELL: i128 = 1 << FRACTION_BITS;
+
+/// A rectangle of pixels laid over the plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View {
+    /// The top-left corner of the first pixel.
+    corner: [i128; 2],
+    /// The side of a pixel.
+    pixel: i128,
+    size: UVec2,
+}
+
+/// What lies under one column or one row of pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Span {
+    /// The first bin, which may lie outside the grid.
+    pub first: i32,
+    /// How many bins, or zero beyond a side of the board.
+    pub count: i32,
+}
+
+impl View {
+    /// From 256 pixels a cell, out to the whole range of coordinates on 100 pixels.
+    const PIXEL_RANGE: (i128, i128) = (CELL >> 8, CELL << 57);
+
+    /// Exactly `region`, at a whole number of pixels a cell. The product must fit a `u32`.
+    pub fn scaled(region: Rect, pixels_per_cell: u32) -> Self {
+        Self {
+            corner: [region.x, region.y].map(|at| i128::from(at) * CELL),
+            pixel: (CELL as u128).div_ceil(pixels_per_cell.into()) as i128,
+            size: UVec2::new(region.width as u32, region.height as u32) * pixels_per_cell,
+        }
+    }
+
+    /// All of `region`, with `1 << level` cells to a pixel each way.
+    pub fn shrunk(region: Rect, level: u32) -> Self {
+        let pixels = |cells: u64| cells.div_ceil(1 << level) as u32;
+        Self {
+            corner: [region.x, region.y].map(|at| i128::from(at) * CELL),
+            pixel: CELL << level,
+            size: UVec2::new(pixels(region.width), pixels(region.height)),
+        }
+    }
+
+    /// All of `region`, as large as fits, in the middle of `size` pixels.
+    pub fn fitted(region: Rect, size: UVec2) -> Self {
+        let size = size.max(UVec2::ONE);
+        let needed =
+            |cells: u64, pixels: u32| (u128::from(cells) << FRACTION_BITS).div_ceil(pixels.into());
+        let pixel = needed(region.width, size.x).max(needed(region.height, size.y)).max(1) as i128;
+        Self::about(region, pixel, size)
+    }
+
+    /// Like [`Self::fitted`], but with a margin and, if cells are large, whole pixels to a cell.
+    pub fn framing(region: Rect, size: UVec2) -> Self {
+        const LARGEST_CELL: i128 = 48;
+        let snug = Self::fitted(region, size - size / 32).pixel;
+        let pixel = match CELL / snug {
+            whole @ 3.. => (CELL as u128).div_ceil(whole.min(LARGEST_CELL) as u128) as i128,
+            _ => snug,
+        };
+        Self::about(region, pixel, size)
+    }
+
+    fn about(region: Rect, pixel: i128, size: UVec2) -> Self {
+        let corner = |first: i64, cells: u64, pixels: u32| {
+            let spare_pixels = i128::from(pixels) - i128::from(cells) * CELL / pixel;
+            i128::from(first) * CELL - spare_pixels / 2 * pixel
+        };
+        let corner =
+            [corner(region.x, region.width, size.x), corner(region.y, region.height, size.y)];
+        Self { corner, pixel, size }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    pub fn cells_per_pixel(&self) -> f64 {
+        self.pixel as f64 / CELL as f64
+    }
+
+    /// The same scale and centre on another number of pixels.
+    pub fn resized(&self, size: UVec2) -> Self {
+        let grown = (size / 2).as_dvec2() - (self.size / 2).as_dvec2();
+        Self { size, ..self.dragged(grown) }
+    }
+
+    /// The part of this view that is `size` pixels from pixel `first`.
+    pub fn part(&self, first: UVec2, size: UVec2) -> Self {
+        let corner = [0, 1].map(|axis| self.corner[axis] + i128::from(first[axis]) * self.pixel);
+        Self { corner, size, ..*self }
+    }
+
+    /// The view after its picture has been moved by `pixels`.
+    pub fn dragged(&self, pixels: DVec2) -> Self {
+        let limit = i128::from(COORDINATE_LIMIT) * CELL;
+        let corner = [0, 1].map(|axis| {
+            let moved = self.corner[axis] - self.length(pixels[axis]);
+            moved.clamp(-limit - i128::from(self.size[axis]) * self.pixel, limit)
+        });
+        Self { corner, ..*self }
+    }
+
+    /// The view magnified by `factor`, with the place under `pointer` staying there.
+    pub fn zoomed(&self, factor: f64, pointer: DVec2) -> Self {
+        let (nearest, furthest) = Self::PIXEL_RANGE;
+        let pixel = ((self.pixel as f64 / factor) as i128).clamp(nearest, furthest);
+        let zoomed = Self { pixel, ..*self };
+        let corner = [0, 1].map(|axis| {
+            self.corner[axis] + self.length(pointer[axis]) - zoomed.length(pointer[axis])
+        });
+        Self { corner, ..zoomed }
+    }
+
+    /// The cell under a place in the picture.
+    pub fn cell_at(&self, place: DVec2) -> Point {
+        let [x, y] = [0, 1].map(|axis| whole_cells(self.corner[axis] + self.length(place[axis])));
+        Point::new(x, y)
+    }
+
+    /// Every cell that is at least partly in view.
+    pub fn cells(&self) -> Rect {
+        let last = self.cell_at(self.size.as_dvec2());
+        Rect::between(self.cell_at(DVec2::ZERO), last + Point::new(1, 1))
+    }
+
+    /// The level of the largest bins that are no larger than a pixel, or 0 if a cell is larger.
+    pub fn level(&self) -> u32 {
+        self.pixel.ilog2().saturating_sub(FRACTION_BITS)
+    }
+
+    /// The bins of `grid` under each column of pixels, then under each row. A pixel has the bins
+    /// whose centres it covers, so none is missed; between centres, it has the bin that it is in.
+    pub fn spans(&self, grid: &BinGrid, board: Rect) -> Vec<Span> {
+        let columns = self.spans_along(0, grid.corner.x, grid.level, board.x..board.end().x);
+        let rows = self.spans_along(1, grid.corner.y, grid.level, board.y..board.end().y);
+        columns.chain(rows).collect()
+    }
+
+    fn spans_along(
+        &self,
+        axis: usize,
+        first_cell: i64,
+        level: u32,
+        board: Range<i64>,
+    ) -> impl Iterator<Item = Span> {
+        /// Bounds the work for a grid that was counted for a much closer view than this.
+        const MOST_BINS: i128 = 3;
+        const FAR: i128 = 1 << 30;
+        let bin_bits = FRACTION_BITS + level;
+        let bin_at = move |at: i128| (at - i128::from(first_cell) * CELL) >> bin_bits;
+        let centres_before = move |at: i128| bin_at(at + (1 << (bin_bits - 1)) - 1);
+        let board =
+            bin_at(i128::from(board.start) * CELL)..=bin_at(i128::from(board.end) * CELL - 1);
+        (0..i128::from(self.size[axis])).map(move |pixel| {
+            let start = self.corner[axis] + pixel * self.pixel;
+            let (first, count) = match (centres_before(start), centres_before(start + self.pixel)) {
+                (first, end) if first < end => (first, (end - first).min(MOST_BINS)),
+                _ => (bin_at(start + self.pixel / 2), 1),
+            };
+            let on_board = first <= *board.end() && first + count > *board.start();
+            Span {
+                first: first.clamp(-FAR, FAR) as i32,
+                count: if on_board { count as i32 } else { 0 },
+            }
+        })
+    }
+
+    /// So many pixels, to 1/256 of one, as a length on the plane.
+    fn length(&self, pixels: f64) -> i128 {
+        (i128::from((pixels * 256.0).round() as i32) * self.pixel) >> 8
+    }
+}
+
+/// Rounds down to a cell, stopping a little beyond where cells can be.
+fn whole_cells(at: i128) -> i64 {
+    const REACH: i128 = (1 << 62) - (1 << 58);
+    (at >> FRACTION_BITS).clamp(-REACH, REACH) as i64
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::{Size, Space};
+    use crate::testing::{points, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(128))]
+
+        #[test]
+        fn zooming_keeps_the_cell_under_the_pointer(
+            corner in points(COORDINATE_LIMIT), factor in 0.01..100.0, x in 0..64_u32, y in 0..48_u32,
+        ) {
+            let view = View::scaled(Rect::new(corner, Size::new(64, 48)), 8);
+            let pointer = DVec2::new(f64::from(x * 8 + 4), f64::from(y * 8 + 4));
+            let wanted = corner + Point::new(x.into(), y.into());
+            prop_assert_eq!(view.zoomed(factor, pointer).cell_at(pointer), wanted);
+        }
+
+        #[test]
+        fn every_bin_of_a_fitted_region_is_under_some_pixel(
+            corner in points(1 << 60), width in 1..5000_u64, stretch in 0..45_u32, pixels in 1..300_u32,
+        ) {
+            let region = Rect::new(corner, Size::new(width << stretch, 1));
+            let view = View::fitted(region, UVec2::new(pixels, 1));
+            let grid = BinGrid::under(&view, corner, Some(region), 8192);
+            let spans = view.spans(&grid, Space::INFINITE.extent());
+            let whole_bins = (region.width >> grid.level) as i32;
+            for bin in 0..whole_bins {
+                let shown = |span: &Span| (span.first..span.first + span.count).contains(&bin);
+                prop_assert!(spans[..pixels as usize].iter().any(shown), "bin {bin} of {whole_bins}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_whole_scale_gives_every_cell_as_many_pixels() {
+        let region = Rect::new(Point::new(-7, 1 << 50), Size::new(5000, 1));
+        for scale in [1, 3, 7, 10] {
+            let view = View::scaled(region, scale);
+            let grid = BinGrid::under(&view, Point::ORIGIN, Some(region), 8192);
+            let spans = view.spans(&grid, Space::INFINITE.extent());
+            for pixel in 0..5000 * scale as i32 {
+                assert_eq!(spans[pixel as usize], Span { first: pixel / scale as i32, count: 1 });
+            }
+        }
+    }
+}

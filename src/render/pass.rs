@@ -1,0 +1,118 @@
+//! The render pass that shows the superposition.
+
+use glam::UVec2;
+
+use super::{BEYOND, DIMMEST, Scene};
+use crate::device::{Constants, Gpu, Shader, wgsl};
+use crate::engine::Coverage;
+use crate::model::{BinGrid, Densities};
+
+/// Mirrors the start of `Frame` in `superpose.wgsl`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Frame {
+    pub corner: UVec2,
+    pub width: u32,
+    pub planes: u32,
+}
+
+/// Draws the latest coverage that it was given. That need not have been counted for the view in
+/// which it is drawn, so panning and zooming never wait for an engine.
+pub struct BoardPass {
+    gpu: Gpu,
+    pipeline: wgpu::RenderPipeline,
+    coverage: Option<(BinGrid, wgpu::TextureView)>,
+}
+
+impl BoardPass {
+    pub fn shader(target: wgpu::TextureFormat) -> Shader {
+        let constants = Constants::default()
+            .with("FULL", Densities::FULL)
+            .with("DIMMEST", DIMMEST)
+            .with_vector("BEYOND", BEYOND.map(|level| format!("{level}u")))
+            .with("SRGB_TARGET", target.is_srgb());
+        Shader::new("superpose", constants, &[wgsl!("superpose")])
+    }
+
+    pub fn new(gpu: &Gpu, target: wgpu::TextureFormat) -> Self {
+        let module = Self::shader(target).module(gpu);
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("superpose"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: None,
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: None,
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
+                targets: &[Some(target.into())],
+            }),
+            primitive: wgpu::PrimitiveState::default(),
+            depth_stencil: None,
+            multisample: wgpu::MultisampleState::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        Self { gpu: gpu.clone(), pipeline, coverage: None }
+    }
+
+    /// Coverage that is on a device must be on this one.
+    pub fn show(&mut self, coverage: Coverage) {
+        let (grid, texture) = match coverage {
+            Coverage::Device { grid, texture, .. } => (grid, texture),
+            Coverage::Host(Densities { grid, bins }) => {
+                let usage = wgpu::TextureUsages::empty();
+                let texture =
+                    self.gpu.texture("coverage", grid.size.extend(1), Coverage::FORMAT, usage);
+                self.gpu.fill(&texture, &bins);
+                (grid, texture)
+            }
+        };
+        self.coverage = Some((grid, texture.create_view(&wgpu::TextureViewDescriptor::default())));
+    }
+
+    /// Begins a pass that clears `target` and draws the scene from its pixel `corner`. The caller
+    /// may draw more on top. The view must lie within the target.
+    pub fn draw<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        corner: UVec2,
+        scene: &Scene,
+    ) -> wgpu::RenderPass<'a> {
+        let ops = wgpu::Operations {
+            load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+            store: wgpu::StoreOp::Store,
+        };
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        });
+        let size = scene.view.size();
+        if let Some((grid, densities)) = self.coverage.as_ref().filter(|_| size.min_element() > 0) {
+            let frame = Frame { corner, width: size.x, planes: scene.planes.state().into() };
+            let frame = self.gpu.table(frame, &scene.view.spans(grid, scene.space.extent()));
+            let resources =
+                [wgpu::BindingResource::TextureView(densities), frame.as_entire_binding()];
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(
+                0,
+                &self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &resources),
+                &[],
+            );
+            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+            pass.draw(0..3, 0..1);
+        }
+        pass
+    }
+}

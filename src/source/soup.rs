@@ -1,0 +1,123 @@
+//! Three independent random planes. A soup depends only on its size, seed and density, and those
+//! must give the same cells on every machine and in every release.
+
+use rayon::prelude::*;
+
+use crate::model::{Block, Pattern, Point, Rect, Size};
+use crate::{Error, Result, words};
+
+/// Density is rounded to this many binary digits.
+const DENSITY_DIGITS: u32 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Soup {
+    pub seed: u64,
+    /// The chance that a cell is alive in each plane.
+    pub density: f64,
+}
+
+impl Default for Soup {
+    fn default() -> Self {
+        Self { seed: 1, density: 0.5 }
+    }
+}
+
+impl Soup {
+    pub fn check_density(density: f64) -> Result<f64> {
+        let valid = (0.0..=1.0).contains(&density).then_some(density);
+        valid.ok_or_else(|| Error::input(format!("the density must be from 0 to 1, not {density}")))
+    }
+
+    /// About how many cells of `size` will be alive in any plane.
+    pub fn expected_cells(self, size: Size) -> u128 {
+        (size.area() as f64 * (1.0 - (1.0 - self.density).powi(3))) as u128
+    }
+
+    /// Fills `region`, on all cores.
+    pub fn fill(self, region: Rect) -> Result<Pattern> {
+        let blocks = Size::new(region.width.div_ceil(64), region.height.div_ceil(64));
+        if blocks.area() > Pattern::BLOCK_LIMIT.into() {
+            let memory =
+                |blocks: u128| words::memory(blocks.saturating_mul(size_of::<Block>() as u128));
+            return Err(Error::Limit(format!(
+                "a {} soup needs {}, but the limit for a pattern is {}",
+                region.size(),
+                memory(blocks.area()),
+                memory(Pattern::BLOCK_LIMIT.into()),
+            )));
+        }
+        let made: Vec<(Point, Box<Block>)> = (0..blocks.area() as u64)
+            .into_par_iter()
+            .map(|index| self.block(index % blocks.width, index / blocks.width, region.size()))
+            .collect();
+        Ok(Pattern::from_blocks(made).shifted(region.corner()))
+    }
+
+    fn block(self, column: u64, row: u64, size: Size) -> (Point, Box<Block>) {
+        let corner = Point::new(64 * column as i64, 64 * row as i64);
+        let mut block = Box::new(Block::EMPTY);
+        let stream = mix(mix(mix(self.seed) ^ column) ^ row);
+        for (index, word) in (0..).zip(block.0.as_flattened_mut()) {
+            *word = self.word(stream.wrapping_add(GOLDEN_RATIO.wrapping_mul(index * 64)));
+        }
+        let inside =
+            Size::new((size.width - 64 * column).min(64), (size.height - 64 * row).min(64));
+        block.crop(Rect::new(Point::ORIGIN, inside));
+        (corner, block)
+    }
+
+    /// 64 cells. Going up through the density's binary digits, OR with random bits halves the
+    /// chance of a 0, and AND halves the chance of a 1.
+    fn word(self, stream: u64) -> u64 {
+        let threshold = (self.density * (1_u64 << DENSITY_DIGITS) as f64).round() as u64;
+        if threshold >> DENSITY_DIGITS != 0 {
+            return u64::MAX;
+        }
+        (threshold.trailing_zeros()..DENSITY_DIGITS).fold(0, |cells, digit| {
+            let random = mix(stream.wrapping_add(GOLDEN_RATIO.wrapping_mul(digit.into())));
+            if threshold >> digit & 1 == 1 { cells | random } else { cells & random }
+        })
+    }
+}
+
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The output function of SplitMix64 (Steele, Lea and Flood), which needs no state between calls.
+fn mix(seed: u64) -> u64 {
+    let z = seed.wrapping_add(GOLDEN_RATIO);
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mixer_is_splitmix64() {
+        assert_eq!(mix(0), 0xe220_a839_7b1d_cdaf);
+    }
+
+    #[test]
+    fn planes_have_the_density_asked_for_and_are_independent() {
+        let region = Size::new(1000, 700).centred();
+        for density in [0.0, 0.03, 0.3, 0.5, 1.0] {
+            let soup = Soup { seed: 5, density };
+            let census = soup.fill(region).unwrap().census();
+            let near = |count: u128, wanted: f64| (count as f64 - wanted).abs() <= 2000.0;
+            assert!(
+                census.population.planes().iter().all(|&count| near(count, 700_000.0 * density))
+            );
+            assert!(near(census.population.any, soup.expected_cells(region.size()) as f64));
+            assert_eq!(census.bounds, (density > 0.0).then_some(region));
+        }
+    }
+
+    #[test]
+    fn seeds_give_different_soups() {
+        let [one, two] =
+            [1, 2].map(|seed| Soup { seed, density: 0.5 }.fill(Size::new(9, 9).centred()));
+        assert_ne!(one, two);
+    }
+}

@@ -1,0 +1,121 @@
+//! Runs one board on two engines, and finds where they first disagree.
+
+use std::time::{Duration, Instant};
+
+use crate::Result;
+use crate::engine::Simulation;
+use crate::model::{Census, Colour, Point};
+
+/// The first cell, in reading order, on which two engines disagree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    pub generation: u64,
+    pub cell: Point,
+    pub states: [Colour; 2],
+    /// The latest generation at which the engines were seen to agree. It is the one just before,
+    /// unless the fault shows only when many generations are stepped at once.
+    pub last_equal: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub mismatch: Option<Mismatch>,
+    /// Where the comparison stopped.
+    pub generation: u64,
+    /// What each engine says of the board there. Equal cells with unequal counts are a fault too.
+    pub censuses: [Census; 2],
+    /// How long each engine spent stepping.
+    pub times: [Duration; 2],
+}
+
+impl Comparison {
+    pub fn is_equal(&self) -> bool {
+        self.mismatch.is_none() && self.censuses[0] == self.censuses[1]
+    }
+}
+
+/// Advances the two simulations from `start` by `generations`, comparing all cells `every` so many.
+/// After a mismatch it starts them again, and goes singly from the last generation that agreed.
+pub fn compare(
+    start: impl Fn() -> Result<[Simulation; 2]>,
+    generations: u64,
+    every: u64,
+    mut progress: impl FnMut(u64),
+) -> Result<Comparison> {
+    let mut pair = Pair::new(start()?);
+    let goal = pair.sides[0].generation_after(generations)?;
+    let first = pair.check_until(goal, every, &mut progress)?;
+    let Some(Mismatch { generation, last_equal: Some(agreed), .. }) = first.mismatch else {
+        return Ok(first);
+    };
+    if generation == agreed + 1 {
+        return Ok(first);
+    }
+    drop(pair);
+    let mut pair = Pair::new(start()?);
+    while pair.generation() < agreed {
+        pair.run_to(agreed.min(pair.generation().saturating_add(every)), &mut progress)?;
+    }
+    let second = pair.check_until(generation, 1, &mut progress)?;
+    Ok(if second.mismatch.is_some() { Comparison { times: first.times, ..second } } else { first })
+}
+
+struct Pair {
+    sides: [Simulation; 2],
+    times: [Duration; 2],
+}
+
+impl Pair {
+    fn new(sides: [Simulation; 2]) -> Self {
+        Self { sides, times: [Duration::ZERO; 2] }
+    }
+
+    fn generation(&self) -> u64 {
+        self.sides[0].generation()
+    }
+
+    fn run_to(&mut self, goal: u64, progress: &mut impl FnMut(u64)) -> Result<()> {
+        let from = self.generation();
+        for (half, (side, time)) in (0..).zip(self.sides.iter_mut().zip(&mut self.times)) {
+            let began = Instant::now();
+            side.run_to(goal, |reached| {
+                progress(from + (reached - from) / 2 + (goal - from) / 2 * half)
+            })?;
+            // A GPU may have only queued the work, and counting waits for it.
+            side.census()?;
+            *time += began.elapsed();
+        }
+        Ok(())
+    }
+
+    /// Compares now, then `every` so many generations and at `goal`, stopping at a mismatch.
+    fn check_until(
+        &mut self,
+        goal: u64,
+        every: u64,
+        progress: &mut impl FnMut(u64),
+    ) -> Result<Comparison> {
+        let mut last_equal = None;
+        loop {
+            let generation = self.generation();
+            let mismatch = self.first_difference()?.map(|(cell, states)| Mismatch {
+                generation,
+                cell,
+                states,
+                last_equal,
+            });
+            let censuses = [self.sides[0].census()?, self.sides[1].census()?];
+            let comparison = Comparison { mismatch, generation, censuses, times: self.times };
+            if generation == goal || !comparison.is_equal() {
+                return Ok(comparison);
+            }
+            last_equal = Some(generation);
+            self.run_to(goal.min(generation.saturating_add(every)), progress)?;
+        }
+    }
+
+    fn first_difference(&mut self) -> Result<Option<(Point, [Colour; 2])>> {
+        let [one, other] = [self.sides[0].board()?.pattern, self.sides[1].board()?.pattern];
+        Ok(one.first_difference(&other).map(|cell| (cell, [one.get(cell), other.get(cell)])))
+    }
+}

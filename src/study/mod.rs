@@ -1,0 +1,4 @@
+//! Questions about boards and engines that take more than stepping to answer.
+
+pub mod bench;
+pub mod compare;

@@ -1,0 +1,160 @@
+//! What the unit tests share: seeded randomness, boards, and the engines to run them on.
+
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::device::{Gpu, Search};
+use crate::engine::gpu::Shape;
+use crate::engine::{Engines, Simulation};
+use crate::model::{Axis, Board, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Space, World};
+use crate::source::Soup;
+
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let usual = ProptestConfig::default();
+    let rng_seed =
+        if usual.rng_seed == RngSeed::Random { RngSeed::Fixed(1970) } else { usual.rng_seed };
+    ProptestConfig { cases, rng_seed, failure_persistence: None, max_shrink_time: 20_000, ..usual }
+}
+
+/// Fails, and says what to install, if there is no adapter.
+pub fn gpu() -> Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| Search::default().open().unwrap());
+    GPU.clone()
+}
+
+/// A device of its own, with lower limits.
+pub fn limited_gpu(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
+    let lowered = |mut limits| {
+        lower(&mut limits);
+        limits
+    };
+    Search::default().open_with_limits(lowered).unwrap()
+}
+
+/// Every engine that is checked against the reference.
+pub fn fast_engines() -> Vec<Engines> {
+    vec![Engines::Gpu(gpu(), Shape::SOFTWARE), Engines::Gpu(gpu(), Shape::HARDWARE)]
+}
+
+pub fn all_engines() -> Vec<Engines> {
+    [fast_engines(), vec![Engines::Reference]].concat()
+}
+
+pub fn start(engines: &Engines, board: &Board) -> Simulation {
+    Simulation::start(engines, board, &[]).unwrap()
+}
+
+pub fn stepped(engines: &Engines, board: &Board, generations: u64) -> Board {
+    let mut simulation = start(engines, board);
+    simulation.step(generations).unwrap();
+    simulation.board().unwrap()
+}
+
+/// Checks cells and census after each of `strides`.
+#[track_caller]
+pub fn assert_matches_reference(engines: &[Engines], board: &Board, strides: &[u64]) {
+    let mut reference = start(&Engines::Reference, board);
+    let mut others: Vec<Simulation> = engines.iter().map(|engines| start(engines, board)).collect();
+    for &stride in strides {
+        reference.step(stride).unwrap();
+        let wanted = reference.board().unwrap();
+        for (index, other) in others.iter_mut().enumerate() {
+            other.step(stride).unwrap();
+            let what = format!(
+                "engine {index} ({}) at {} in {}",
+                engines[index], wanted.generation, board.world
+            );
+            assert_eq!(
+                other.board().unwrap().pattern.first_difference(&wanted.pattern),
+                None,
+                "{what}"
+            );
+            assert_eq!(other.census().unwrap(), wanted.pattern.census(), "{what}");
+        }
+    }
+}
+
+pub fn cells(rle: &str) -> Pattern {
+    Board::from_rle(rle).unwrap().pattern
+}
+
+pub fn soup(region: Rect, seed: u64) -> Pattern {
+    Soup { seed, density: 0.4 }.fill(region).unwrap()
+}
+
+/// Conway's rule under superposition.
+pub fn board(space: Space, pattern: Pattern) -> Board {
+    Board::new(World { space, ..World::default() }, pattern).unwrap()
+}
+
+pub fn soup_board(width: u64, height: u64, edges: &str) -> Board {
+    board(Space::sized(width, height, edges).unwrap(), soup(Size::new(width, height).centred(), 1))
+}
+
+pub fn points(reach: i64) -> impl Strategy<Value = Point> {
+    (-reach..=reach, -reach..=reach).prop_map(|(x, y)| Point::new(x, y))
+}
+
+pub fn main_rules() -> impl Strategy<Value = Rule> {
+    prop::sample::select(vec![Rule::CONWAY, Rule::ORTHOGONAL])
+}
+
+pub fn any_rule() -> impl Strategy<Value = Rule> {
+    (main_rules(), any::<u16>(), any::<u16>()).prop_map(|(like, birth, survival)| {
+        let counts = (2 << like.neighbourhood.size()) - 1;
+        Rule { birth: birth & counts & !1, survival: survival & counts, ..like }
+    })
+}
+
+pub fn any_law() -> impl Strategy<Value = ColourLaw> {
+    prop::sample::select(ColourLaw::ALL.to_vec())
+}
+
+/// Sizes on both sides of every word, strip and tile boundary, with any mix of `kinds` of side.
+pub fn spaces(kinds: &[Side]) -> impl Strategy<Value = Space> + use<> {
+    let lengths = vec![
+        1, 2, 3, 5, 15, 16, 17, 31, 32, 33, 64, 100, 129, 255, 256, 257, 271, 383, 384, 512, 513,
+        700,
+    ];
+    let side = prop::sample::select(kinds.to_vec());
+    let axis = (prop::sample::select(lengths), side.clone(), side).prop_map(
+        |(length, low, high)| match (low, high) {
+            (Side::Wrap, _) => (length, [Side::Wrap; 2]),
+            (_, Side::Wrap) => (length, [low; 2]),
+            _ => (length, [low, high]),
+        },
+    );
+    (axis.clone(), axis).prop_filter_map(
+        "too narrow to reflect",
+        |((width, [left, right]), (height, [top, bottom]))| {
+            Space::new(Size::new(width, height), [top, right, bottom, left]).ok()
+        },
+    )
+}
+
+/// Patches of soup in the corners, along the sides, and where words and tiles meet.
+pub fn patches(space: Space, seed: u64) -> Pattern {
+    let spots = |axis: Axis| [axis.first(), axis.first() + 128, axis.first() + 256, axis.end()];
+    let mut pattern = Pattern::default();
+    for (index, x) in (0..).zip(spots(space.x)) {
+        for y in spots(space.y) {
+            let patch = Size::new(19, 17).centred().shifted(Point::new(x, y));
+            pattern.superpose(&soup(patch, seed ^ index ^ (y as u64) << 8));
+        }
+    }
+    pattern.crop(space.extent());
+    pattern
+}
+
+pub fn boards(
+    rules: impl Strategy<Value = Rule>,
+    laws: impl Strategy<Value = ColourLaw>,
+    spaces: impl Strategy<Value = Space>,
+) -> impl Strategy<Value = Board> {
+    (rules, laws, spaces, any::<u64>()).prop_map(|(rule, law, space, seed)| {
+        Board::new(World { rule, law, space }, patches(space, seed)).unwrap()
+    })
+}

@@ -1,0 +1,142 @@
+//! A window's surface, and the drawing of one frame on it: the board, then the bars.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use wgpu::CurrentSurfaceTexture;
+use winit::window::Window;
+
+use crate::device::Gpu;
+use crate::render::{BoardPass, Scene};
+use crate::{Error, Result};
+
+/// The bars of one frame, as egui has laid them out.
+pub struct Overlay {
+    pub primitives: Vec<egui::ClippedPrimitive>,
+    pub textures: egui::TexturesDelta,
+    pub pixels_per_point: f32,
+}
+
+pub struct Canvas {
+    pub board: BoardPass,
+    bars: egui_wgpu::Renderer,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    configured: bool,
+    gpu: Gpu,
+    window: Arc<Window>,
+}
+
+pub fn create_surface(
+    instance: &wgpu::Instance,
+    window: &Arc<Window>,
+) -> Result<wgpu::Surface<'static>> {
+    instance
+        .create_surface(Arc::clone(window))
+        .map_err(|cause| Error::Gpu(format!("cannot draw in the window: {cause}")))
+}
+
+impl Canvas {
+    pub fn new(gpu: Gpu, window: Arc<Window>, surface: wgpu::Surface<'static>) -> Result<Self> {
+        let unsupported = || Error::Gpu(format!("{} cannot draw in the window", gpu.summary()));
+        let mut configuration =
+            surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unsupported)?;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        configuration.format = offered
+            .into_iter()
+            .find(|format| plain.contains(format))
+            .unwrap_or(configuration.format);
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        let board = BoardPass::new(&gpu, configuration.format);
+        let bars = egui_wgpu::Renderer::new(
+            &gpu.device,
+            configuration.format,
+            egui_wgpu::RendererOptions::default(),
+        );
+        Ok(Self { board, bars, surface, configuration, configured: false, gpu, window })
+    }
+
+    /// The window's size in pixels, as far as a texture can be that large.
+    pub fn size(&self) -> UVec2 {
+        let size = self.window.inner_size();
+        UVec2::new(size.width, size.height)
+            .min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d))
+    }
+
+    /// Draws on `size` pixels, with the scene from `corner`. A frame that cannot be shown is dropped.
+    pub fn draw(
+        &mut self,
+        size: UVec2,
+        scene: &Scene,
+        corner: UVec2,
+        mut overlay: Overlay,
+    ) -> Result<()> {
+        let gpu = self.gpu.clone();
+        let (set, free) =
+            (std::mem::take(&mut overlay.textures.set), std::mem::take(&mut overlay.textures.free));
+        gpu.check()?;
+        for (texture, changes) in set {
+            changes.iter().for_each(|change| {
+                self.bars.update_texture(&gpu.device, &gpu.queue, texture, change)
+            });
+        }
+        if let Some(frame) = self.next_frame(size)? {
+            let screen = egui_wgpu::ScreenDescriptor {
+                size_in_pixels: size.into(),
+                pixels_per_point: overlay.pixels_per_point,
+            };
+            let target = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
+            let mut encoder = gpu.encoder();
+            self.bars.update_buffers(
+                &gpu.device,
+                &gpu.queue,
+                &mut encoder,
+                &overlay.primitives,
+                &screen,
+            );
+            let mut pass = self.board.draw(&mut encoder, &target, corner, scene).forget_lifetime();
+            self.bars.render(&mut pass, &overlay.primitives, &screen);
+            drop(pass);
+            gpu.submit(encoder)?;
+            self.window.pre_present_notify();
+            gpu.queue.present(frame);
+        }
+        free.iter().for_each(|texture| self.bars.free_texture(texture));
+        gpu.check()
+    }
+
+    fn next_frame(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>> {
+        if size.min_element() == 0 {
+            return Ok(None);
+        }
+        if !self.configured
+            || size != UVec2::new(self.configuration.width, self.configuration.height)
+        {
+            (self.configuration.width, self.configuration.height) = size.into();
+            self.gpu.with_queue_idle_elsewhere(|| {
+                self.surface.configure(&self.gpu.device, &self.configuration)
+            });
+            self.gpu.check()?;
+            self.configured = true;
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => return Ok(Some(frame)),
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.configured = false;
+                return Ok(Some(frame));
+            }
+            CurrentSurfaceTexture::Occluded => return Ok(None),
+            CurrentSurfaceTexture::Timeout => {}
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => {
+                self.configured = false
+            }
+            CurrentSurfaceTexture::Lost => {
+                self.surface = create_surface(&self.gpu.instance, &self.window)?;
+                self.configured = false;
+            }
+        }
+        self.window.request_redraw();
+        self.gpu.check().map(|()| None)
+    }
+}

@@ -1,0 +1,26 @@
+//! Shows a board as it plays, in a window or a terminal. Nothing here decides anything about Life.
+//!
+//! The simulation runs on a thread of its own, so input and drawing never wait for an engine.
+
+mod canvas;
+mod panels;
+mod playback;
+mod player;
+mod state;
+pub mod terminal;
+#[cfg(test)]
+mod tests;
+pub mod window;
+
+use crate::engine::Simulation;
+
+/// What a viewer is given to show.
+pub struct Show {
+    pub simulation: Simulation,
+    pub title: String,
+    /// The engine and its adapter, in words.
+    pub engine: String,
+    pub running: bool,
+    /// A generation at which to pause, once.
+    pub pause_at: Option<u64>,
+}

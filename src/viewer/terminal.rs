@@ -1,0 +1,152 @@
+//! Plays a board in a terminal, two pixels to a character, or prints one picture of it.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::style::{Color, Colors, Print, ResetColor, SetColors};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, execute, queue};
+use glam::UVec2;
+use image::{Rgb, RgbImage};
+
+use super::Show;
+use super::state::{Action, Viewer};
+use crate::engine::Simulation;
+use crate::model::{Colour, Densities, View};
+use crate::render::{self, Scene};
+use crate::{Error, Result, words};
+
+const FRAME: Duration = Duration::from_millis(30);
+const HINTS: &str = "Enter run, Space step, + - speed, F fit, [ ] zoom, arrows pan, Q quit";
+
+/// Plays until the user quits.
+pub fn play(show: Show, coloured: bool) -> Result<()> {
+    let failed =
+        |cause: io::Error| Error::Limit(format!("the terminal failed: {}", words::io(&cause)));
+    let mut viewer = Viewer::new(show, || ())?;
+    let _screen = FullScreen::enter().map_err(failed)?;
+    let (mut densities, mut drawn) = (None, None);
+    loop {
+        let (columns, lines) =
+            terminal::size().ok().filter(|&(columns, _)| columns > 0).unwrap_or((80, 24));
+        viewer.resize(UVec2::new(columns.into(), 2 * u32::from(lines.saturating_sub(2))));
+        if let Some(coverage) = viewer.refresh() {
+            (densities, drawn) = (Some(coverage.into_densities()?), None);
+        }
+        let wanted = Some((viewer.scene().view, viewer.status.clone()));
+        if let Some(densities) = densities.as_ref().filter(|_| drawn != wanted) {
+            draw(&viewer, densities, coloured).map_err(failed)?;
+            drawn = wanted;
+        }
+        if event::poll(FRAME).map_err(failed)?
+            && let Event::Key(key) = event::read().map_err(failed)?
+            && !key.is_release()
+        {
+            match typed(key) {
+                Some('q' | 'Q') => return Ok(()),
+                key => {
+                    key.and_then(Action::of_key).into_iter().for_each(|action| viewer.act(action))
+                }
+            }
+        }
+    }
+}
+
+/// One picture of the whole board, as text that needs no terminal.
+pub fn still(simulation: &mut Simulation) -> Result<String> {
+    const MOST_PIXELS: u64 = 78;
+    let space = simulation.world().space;
+    let frame = space.frame(simulation.census()?.bounds);
+    let level = frame.width.max(frame.height).div_ceil(MOST_PIXELS).next_power_of_two().ilog2();
+    let scene = Scene { view: View::shrunk(frame, level), space, planes: Colour::WHITE };
+    let picture = render::photograph(simulation, &scene)?;
+    let symbol = |&Rgb(levels): &Rgb<u8>| {
+        let strong = levels.into_iter().max().unwrap_or_default() / 2;
+        let planes = levels.map(|level| u64::from(level > strong));
+        Colour::in_words(planes, 0).symbol()
+    };
+    Ok(picture.rows().map(|row| row.map(symbol).collect::<String>() + "\n").collect())
+}
+
+fn typed(key: KeyEvent) -> Option<char> {
+    Some(match key.code {
+        KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => 'q',
+        KeyCode::Esc => 'q',
+        KeyCode::Char(character) => character,
+        KeyCode::Enter => '\n',
+        KeyCode::Left => '←',
+        KeyCode::Right => '→',
+        KeyCode::Up => '↑',
+        KeyCode::Down => '↓',
+        _ => return None,
+    })
+}
+
+fn draw(viewer: &Viewer, densities: &Densities, coloured: bool) -> io::Result<()> {
+    let (picture, status) = (render::picture(&viewer.scene(), densities), &viewer.status);
+    let mut out = Vec::new();
+    for line in 0..picture.height() / 2 {
+        queue!(out, cursor::MoveTo(0, line as u16))?;
+        draw_line(&mut out, &picture, line, coloured)?;
+    }
+    let pace = if status.running { status.speed.to_string() } else { "paused".into() };
+    let figures = format!(
+        "generation {}  population {}  {pace}",
+        words::grouped(status.generation),
+        status.census.population
+    );
+    let last = status.fault.as_ref().map_or(HINTS.into(), |fault| format!("Stopped: {fault}"));
+    for (line, text) in (picture.height() as u16 / 2..).zip([figures, last]) {
+        let fitting: String = text.chars().take(picture.width() as usize - 1).collect();
+        queue!(out, cursor::MoveTo(0, line), Print(fitting), Clear(ClearType::UntilNewLine))?;
+    }
+    io::stdout().write_all(&out).and_then(|()| io::stdout().flush())
+}
+
+fn draw_line(out: &mut Vec<u8>, picture: &RgbImage, line: u32, coloured: bool) -> io::Result<()> {
+    let mut inks = None;
+    for x in 0..picture.width() {
+        let pixels = [0, 1].map(|half| picture[(x, 2 * line + half)].0);
+        if !coloured {
+            let [upper, lower] = pixels.map(|levels| usize::from(render::is_lit(levels)));
+            queue!(out, Print([' ', '▀', '▄', '█'][upper + 2 * lower]))?;
+            continue;
+        }
+        let [upper, lower] = pixels.map(nearest_of_256);
+        if inks.replace([upper, lower]) != Some([upper, lower]) {
+            queue!(out, SetColors(Colors::new(upper, lower)))?;
+        }
+        queue!(out, Print('▀'))?;
+    }
+    if coloured { queue!(out, ResetColor) } else { Ok(()) }
+}
+
+/// From the 6×6×6 cube that far more terminals have than have true colour.
+fn nearest_of_256(levels: [u8; 3]) -> Color {
+    const DARK_GREY: u8 = 235;
+    if levels != [0; 3] && !render::is_lit(levels) {
+        return Color::AnsiValue(DARK_GREY);
+    }
+    let [red, green, blue] = levels.map(|level| level.saturating_sub(35) / 40);
+    Color::AnsiValue(16 + 36 * red + 6 * green + blue)
+}
+
+/// Has the terminal's whole screen and its keys, and gives them back however play ends.
+struct FullScreen;
+
+impl FullScreen {
+    fn enter() -> io::Result<Self> {
+        terminal::enable_raw_mode()?;
+        let screen = Self;
+        execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide).map(|()| screen)
+    }
+}
+
+impl Drop for FullScreen {
+    fn drop(&mut self) {
+        // A terminal that fails now is gone, and needs no restoring.
+        let _ = execute!(io::stdout(), cursor::Show, terminal::LeaveAlternateScreen);
+        let _ = terminal::disable_raw_mode();
+    }
+}

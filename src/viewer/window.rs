@@ -1,0 +1,204 @@
+//! The window and its event loop, which sleeps whenever nothing changes.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use egui::ViewportId;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{Window, WindowId};
+
+use super::canvas::{Canvas, Overlay, create_surface};
+use super::state::Viewer;
+use super::{Show, panels};
+use crate::device::{Gpu, Search};
+use crate::{Error, Result, words};
+
+pub enum Ending {
+    Closed,
+    /// There can be no window, for this reason. Nothing has been loaded.
+    NeverOpened(String),
+}
+
+/// Opens a window on an adapter from `search`, and shows what `load` makes on that adapter.
+pub fn run(search: Search, load: impl FnOnce(&Gpu) -> Result<Show>) -> Result<Ending> {
+    let event_loop = match open_display() {
+        Ok(event_loop) => event_loop,
+        Err(reason) => return Ok(Ending::NeverOpened(reason)),
+    };
+    let search = Search { display: Some(event_loop.owned_display_handle()), ..search };
+    let proxy = event_loop.create_proxy();
+    let mut app = App { load: Some(load), search, proxy, open: None, ending: Ok(Ending::Closed) };
+    event_loop
+        .run_app(&mut app)
+        .map_err(|cause| Error::Gpu(format!("the display failed: {cause}")))?;
+    app.ending
+}
+
+fn open_display() -> std::result::Result<EventLoop<()>, String> {
+    // winit's own account of these is obscure, or a panic.
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    {
+        let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
+        if !wayland && !is_set("DISPLAY") {
+            return Err("there is no display".into());
+        }
+        if xkbcommon_dl::xkbcommon_option().is_none()
+            || (!wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none())
+        {
+            return Err("a window needs libxkbcommon-x11 (on Debian: libxkbcommon-x11-0)".into());
+        }
+    }
+    EventLoop::new()
+        .map_err(|cause| format!("cannot open the display ({})", without_source_path(&cause)))
+}
+
+/// winit starts a system error with the place in its own source that met it.
+fn without_source_path(cause: &dyn std::error::Error) -> String {
+    let said = cause.to_string();
+    let after_place = said.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
+    after_place.map_or(said.as_str(), |(_, cause)| cause).to_owned()
+}
+
+struct App<Load> {
+    load: Option<Load>,
+    search: Search,
+    proxy: EventLoopProxy<()>,
+    open: Option<OpenWindow>,
+    ending: Result<Ending>,
+}
+
+struct OpenWindow {
+    viewer: Viewer,
+    input: egui_winit::State,
+    canvas: Canvas,
+    window: Arc<Window>,
+    title: String,
+}
+
+impl<Load: FnOnce(&Gpu) -> Result<Show>> App<Load> {
+    /// The window is shown only once its board has loaded, so that bad input never flashes one.
+    fn open(&mut self, event_loop: &ActiveEventLoop, load: Load) -> Result<Option<String>> {
+        let attributes = Window::default_attributes()
+            .with_title("Life+")
+            .with_inner_size(LogicalSize::new(1280, 720));
+        let window = match event_loop.create_window(attributes.with_visible(false)) {
+            Ok(window) => Arc::new(window),
+            Err(cause) => {
+                return Ok(Some(format!("cannot open a window ({})", without_source_path(&cause))));
+            }
+        };
+        let (gpu, surface) = match self.search.open_on(|instance| create_surface(instance, &window))
+        {
+            Err(Error::Gpu(reason)) => return Ok(Some(reason)),
+            opened => opened?,
+        };
+        let proxy = self.proxy.clone();
+        // Sending fails only once the event loop has ended.
+        let viewer = Viewer::new(load(&gpu)?, move || _ = proxy.send_event(()))?;
+
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        context.all_styles_mut(|style| style.interaction.selectable_labels = false);
+        let longest_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
+        let input =
+            egui_winit::State::new(context, ViewportId::ROOT, &*window, None, None, longest_side);
+        let canvas = Canvas::new(gpu, Arc::clone(&window), surface)?;
+        window.set_visible(true);
+        window.request_redraw();
+        self.open = Some(OpenWindow { viewer, input, canvas, window, title: String::new() });
+        Ok(None)
+    }
+
+    fn end(&mut self, event_loop: &ActiveEventLoop, ending: Result<Ending>) {
+        (self.open, self.ending) = (None, ending);
+        event_loop.exit();
+    }
+}
+
+impl<Load: FnOnce(&Gpu) -> Result<Show>> ApplicationHandler for App<Load> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let refusal = self.load.take().and_then(|load| self.open(event_loop, load).transpose());
+        if let Some(refusal) = refusal {
+            self.end(event_loop, refusal.map(Ending::NeverOpened));
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if let (StartCause::ResumeTimeReached { .. }, Some(open)) = (cause, &self.open) {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            open.window.request_redraw();
+        }
+    }
+
+    /// Updates are collected here and not when drawing, since a hidden window may never be drawn.
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        if let Some(open) = &mut self.open {
+            open.viewer.refresh().into_iter().for_each(|coverage| open.canvas.board.show(coverage));
+            open.window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+                self.end(event_loop, Ok(Ending::Closed))
+            }
+            WindowEvent::RedrawRequested => match open.redraw() {
+                Ok(next) => event_loop
+                    .set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
+                Err(fault) => self.end(event_loop, Err(fault)),
+            },
+            _ if open.input.on_window_event(&open.window, &event).repaint => {
+                open.window.request_redraw()
+            }
+            _ => {}
+        }
+    }
+}
+
+impl OpenWindow {
+    /// Draws a frame, and says when the bars want another, as for a tooltip.
+    fn redraw(&mut self) -> Result<Option<Instant>> {
+        let (context, size) = (self.input.egui_ctx().clone(), self.canvas.size());
+        let mut input = self.input.take_egui_input(&self.window);
+        let points = egui::vec2(size.x as f32, size.y as f32)
+            / egui_winit::pixels_per_point(&context, &self.window);
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+
+        let mut corner = glam::UVec2::ZERO;
+        let output = context.run_ui(input, |ui| corner = panels::show(ui, &mut self.viewer));
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        let pixels_per_point = output.pixels_per_point;
+        let primitives = context.tessellate(output.shapes, pixels_per_point);
+        let overlay = Overlay { primitives, textures: output.textures_delta, pixels_per_point };
+        self.canvas.draw(size, &self.viewer.scene(), corner, overlay)?;
+        self.retitle();
+        let delay =
+            output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        Ok(delay.and_then(|delay| Instant::now().checked_add(delay)))
+    }
+
+    /// Some desktops are slow to take a new title, so a running board's has no figures.
+    fn retitle(&mut self) {
+        let status = &self.viewer.status;
+        let title = if status.running {
+            format!("{} - running - Life+", self.viewer.title)
+        } else {
+            let (generation, population) =
+                (words::grouped(status.generation), words::grouped(status.census.population.any));
+            format!(
+                "{} - generation {generation}, population {population} - Life+",
+                self.viewer.title
+            )
+        };
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+}

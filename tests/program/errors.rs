@@ -1,0 +1,69 @@
+use crate::sandbox::Sandbox;
+
+#[test]
+fn bad_input_exits_2_and_names_the_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.write("stray.rle", "x = 3, y = 3\nbo$2b?$3o!");
+    for (arguments, said) in [
+        ("run missing.rle", "cannot read missing.rle: no such file"),
+        ("missing.rle", "cannot read missing.rle"),
+        ("run .", "cannot read ."),
+        ("run stray.rle", "stray.rle:2:6: unexpected `?`"),
+        ("run soup", "--size"),
+        ("run soup --size 0x5", "at least 1"),
+        ("run soup --size 5", "such as 64x48"),
+        ("run soup --size 9x9 --density 1.5", "from 0 to 1"),
+        ("run soup --size 9x9 --density NaN", "from 0 to 1"),
+        ("run glider.rle --size 2x9", "the pattern is 3×3 but the board is 2×9"),
+        ("run glider.rle --edges wrap", "--size"),
+        ("run glider.rle --size 9x9 --edges absorb,left=wrap", "both wrap"),
+        ("run glider.rle --size 9x9 --edges absorb,north=open", "`north` is not a side"),
+        ("run glider.rle --rule B0/S8", "`B0/S8`"),
+        ("run glider.rle -g -1", "-1"),
+        ("run glider.rle --engine abacus", "`abacus` is not an engine"),
+        ("run glider.rle --adapter abacus", "no adapter is called `abacus`"),
+        ("run glider.rle -o glider.doc", ".rle"),
+        ("run glider.rle --scale 2", "-o FILE.png"),
+        ("compare glider.rle --engines gpu", "two engines"),
+        ("compare glider.rle --every 0", "--every"),
+    ] {
+        sandbox.refuse(arguments, 2, said);
+    }
+}
+
+#[test]
+fn a_bad_output_is_found_before_the_run() {
+    let sandbox = Sandbox::new();
+    let for_ever = "run glider.rle --size 90000x90000 --edges wrap -g 1000000000000";
+    sandbox.refuse(&format!("{for_ever} -o nowhere/out.rle"), 2, "cannot write nowhere/out.rle");
+    sandbox.refuse(&format!("{for_ever} -o out.png --scale 1"), 2, "90000×90000 pixels");
+    sandbox.refuse(&format!("{for_ever} -o out.txt"), 2, "use .rle");
+    assert_eq!(sandbox.files(), 1);
+}
+
+#[test]
+fn a_board_too_large_exits_3_with_its_size_and_the_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.rle", "precious");
+    sandbox.refuse(
+        "run soup --size 1000000x1000000 -o old.rle",
+        3,
+        "a 1000000×1000000 soup needs 15,264,649 tiles",
+    );
+    sandbox.refuse("run soup --size 4000000000000000000x4000000000000000000", 3, "the limit of");
+    sandbox.refuse(
+        "run soup --size 9000x9000 --engine reference",
+        3,
+        "limit of the reference engine",
+    );
+    assert_eq!(sandbox.read("old.rle"), "precious");
+}
+
+#[test]
+fn if_one_output_fails_none_is_touched() {
+    let sandbox = Sandbox::new();
+    sandbox.write("far.rle", "x = 1, y = 1\no99999$99999bo!");
+    sandbox.write("old.png", "precious");
+    sandbox.refuse("run far.rle -o old.png -o new.txt", 2, "new.txt");
+    assert_eq!((sandbox.read("old.png").as_str(), sandbox.files()), ("precious", 3));
+}

@@ -1,0 +1,140 @@
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::sandbox::{Finished, Sandbox};
+
+#[test]
+fn a_small_board_is_printed_as_symbols_with_a_summary() {
+    let Finished { out, err, .. } = Sandbox::new().succeed("run glider.rle --colour cyan -g 4");
+    let wanted = ".C.\n..C\nCCC\ngeneration  4\npopulation  5 (red 0, green 5, blue 5)\nbounds      3×3 at (1, 1)\n";
+    assert!(out.starts_with(wanted), "{out}");
+    assert_eq!(err, "");
+}
+
+#[test]
+fn a_large_board_is_not_printed() {
+    let Finished { out, err, .. } = Sandbox::new().succeed("run soup --size 300x300");
+    assert!(out.starts_with("generation") && err.contains("too many to print"), "{out}{err}");
+}
+
+#[test]
+fn json_has_the_fixed_keys() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.json("run glider.rle --colour red -g 40");
+    assert_eq!((&report["generation"], &report["engine"]), (&json!(40), &json!("gpu")));
+    assert_eq!(report["population"], json!({"red": 5, "green": 0, "blue": 0, "any": 5}));
+    assert_eq!(report["bounds"], json!({"x": 10, "y": 10, "width": 3, "height": 3}));
+    let first_listed = &sandbox.json("adapters")["adapters"][0]["name"];
+    assert!(report["adapter"].as_str().unwrap().starts_with(first_listed.as_str().unwrap()));
+    assert_eq!(sandbox.json("run empty -g 5")["bounds"], json!(null));
+}
+
+#[test]
+fn a_saved_run_resumes_exactly() {
+    let sandbox = Sandbox::new();
+    for world in [
+        "--edges wrap --rule orthogonal",
+        "--colours majority --edges open,left=reflect,top=absorb",
+    ] {
+        sandbox.succeed(&format!("run soup --size 45x37 {world} -g 24 -o whole.rle"));
+        sandbox.succeed(&format!("run soup --size 45x37 {world} -g 8 -o half.rle"));
+        sandbox.succeed("run half.rle -g 16 -o half.rle");
+        assert_eq!(sandbox.read("half.rle"), sandbox.read("whole.rle"));
+    }
+}
+
+/// Soups are named by their seeds, so these cells may never change.
+#[test]
+fn a_seed_gives_the_same_soup_everywhere() {
+    let sandbox = Sandbox::new();
+    for engine in ["gpu", "cpu", "reference"] {
+        sandbox.succeed(&format!(
+            "run soup --size 70x2 --seed 7 --density 0.3 --engine {engine} -o soup.txt"
+        ));
+        assert_eq!(
+            sandbox.read("soup.txt"),
+            "G.C.R..B.GR..C.B.B....CCM.GGY..WG.WYR.MMGCY.RRGBCG...YRGG..C..B...BBY.\n\
+             ...G.MRGG.MGRC.B.MBGR.BC.M...MG...GG.RRRBC.YG..RRGRYBMM..G..GW.GRG.C..\n"
+        );
+    }
+}
+
+#[test]
+fn one_plane_is_saved_in_two_states() {
+    let sandbox = Sandbox::new();
+    sandbox.write("colours.rle", "x = 4, y = 2\n.ABC$DEFG!");
+    sandbox
+        .succeed("run colours.rle --plane green -o green.rle -o green.txt -o green.png --scale 1");
+    assert_eq!(
+        sandbox.read("green.rle"),
+        "#CXRLE Pos=2,0 Gen=0\nx = 2, y = 2, rule = B3/S23\n2o$2o!\n"
+    );
+    assert_eq!(sandbox.read("green.txt"), "GG\nGG\n");
+    assert_eq!(
+        sandbox.picture("green.png").into_raw(),
+        [[0, 0, 0], [0, 0, 0], [0, 255, 0], [0, 255, 0]].repeat(2).concat()
+    );
+}
+
+#[test]
+fn pictures_have_the_size_asked_for_and_are_the_same_on_any_engine() {
+    let sandbox = Sandbox::new();
+    for (options, size) in [
+        ("", (900, 600)),
+        ("--scale 2", (600, 400)),
+        ("--fit 70x70", (70, 70)),
+        ("--region -160,-5,30,10 --scale 4", (120, 40)),
+    ] {
+        let [gpu, reference] = ["gpu", "reference"].map(|engine| {
+            sandbox.succeed(&format!(
+                "run soup --size 300x200 -g 2 --engine {engine} {options} -o soup.png"
+            ));
+            sandbox.picture("soup.png")
+        });
+        assert_eq!(gpu.dimensions(), size);
+        assert!(gpu == reference, "{options}");
+    }
+}
+
+#[test]
+fn standard_input_is_a_source() {
+    let sandbox = Sandbox::new();
+    let file = std::fs::File::open(sandbox.path("glider.rle")).unwrap();
+    let Finished { out, .. } = sandbox.command("run -").stdin(file).output().unwrap().into();
+    assert!(out.starts_with(".W.\n..W\nWWW\n"), "{out}");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = Sandbox::new();
+    let output =
+        sandbox.command("run soup --size 200x200").stdout(writer).stderr(Stdio::piped()).output();
+    let Finished { status, err, .. } = output.unwrap().into();
+    assert_eq!((status, err.as_str()), (0, ""));
+}
+
+#[test]
+fn with_no_adapter_auto_runs_on_the_cpu_and_says_so() {
+    let sandbox = Sandbox::new().without_adapters();
+    let Finished { out, err, .. } = sandbox.succeed("run glider.rle -g 4 -o glider.png --json");
+    assert!(out.contains(r#""engine":"cpu","adapter":null"#), "{out}");
+    assert!(err.starts_with("note: running on the CPU") && err.lines().count() == 1, "{err}");
+    assert_eq!(sandbox.picture("glider.png").dimensions(), (48, 48));
+    assert_eq!(sandbox.json("adapters"), json!({"adapters": []}));
+    sandbox.refuse("run glider.rle --engine gpu", 3, "mesa-vulkan-drivers");
+    sandbox.refuse("compare glider.rle", 3, "no GPU adapter");
+}
+
+#[test]
+fn with_no_display_or_terminal_one_picture_is_printed_with_a_hint() {
+    let Finished { out, err, .. } = Sandbox::new().succeed("glider.rle --colour magenta");
+    assert_eq!(out, ".M.\n..M\nMMM\n");
+    assert!(err.contains("no display") && err.contains("lifeplus run"), "{err}");
+    let unreachable = Sandbox::new().with("DISPLAY", ":59999").succeed("");
+    assert!(
+        unreachable.out.lines().count() > 10 && unreachable.err.contains("cannot open the display")
+    );
+}
