@@ -12,6 +12,7 @@ use crate::viewer::window::{self, Ending};
 use crate::viewer::{Show, terminal};
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: Option<PathBuf>,

@@ -116,7 +116,7 @@ pub fn bench(
 
     let under =
         |rule: Rule, law: ColourLaw| Board { world: World { rule, law, space }, ..board.clone() };
-    let mut contestants = vec![
+    let mut contestants = [
         Contestant::new("baseline", 1, |generations| timed(|| baseline.step(generations))),
         Contestant::engine("gpu", &engines, board.clone()),
         Contestant::engine(

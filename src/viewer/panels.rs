@@ -21,8 +21,12 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> UVec2 {
     for key in typed_keys(ui) {
         Action::of_key(key).into_iter().for_each(|action| viewer.act(action));
     }
-    Panel::top("status").show(ui, |ui| status_bar(ui, viewer));
-    Panel::bottom("world").show(ui, |ui| world_bar(ui, viewer));
+    Panel::top("status").exact_size(32.0).show(ui, |ui| status_bar(ui, viewer));
+    if let Some(fault) = &viewer.status.fault {
+        let ink = ui.visuals().error_fg_color;
+        Panel::top("fault").show(ui, |ui| ui.colored_label(ink, format!("Stopped: {fault}")));
+    }
+    Panel::bottom("world").exact_size(24.0).show(ui, |ui| world_bar(ui, viewer));
     board(ui, viewer)
 }
 
@@ -44,8 +48,7 @@ fn typed_keys(ui: &Ui) -> Vec<char> {
 
 fn status_bar(ui: &mut Ui, viewer: &mut Viewer) {
     let status = viewer.status.clone();
-    ui.add_space(3.0);
-    ui.horizontal(|ui| {
+    ui.horizontal_centered(|ui| {
         for (label, key, action) in [
             (
                 if status.running { "Pause" } else { "Run" },
@@ -83,10 +86,6 @@ fn status_bar(ui: &mut Ui, viewer: &mut Viewer) {
         ui.separator();
         ui.label(scale(viewer.scene().view.cells_per_pixel()));
     });
-    if let Some(fault) = &status.fault {
-        ui.colored_label(ui.visuals().error_fg_color, format!("Stopped: {fault}"));
-    }
-    ui.add_space(1.0);
 }
 
 fn scale(cells_per_pixel: f64) -> String {
