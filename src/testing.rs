@@ -1,15 +1,17 @@
 //! What the unit tests share: seeded randomness, boards, and the engines to run them on.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::Result;
 use crate::device::{Gpu, Search};
 use crate::engine::gpu::Shape;
 use crate::engine::{Engines, Simulation};
 use crate::model::{Axis, Board, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Space, World};
-use crate::source::Soup;
+use crate::source::{Request, Setup, Soup};
 
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -75,6 +77,10 @@ pub fn assert_matches_reference(engines: &[Engines], board: &Board, strides: &[u
             assert_eq!(other.census().unwrap(), wanted.pattern.census(), "{what}");
         }
     }
+}
+
+pub fn open(source: impl Into<PathBuf>) -> Result<Setup> {
+    Request { source: source.into(), ..Request::default() }.open(&|_, _, _| Ok(()))
 }
 
 pub fn cells(rle: &str) -> Pattern {

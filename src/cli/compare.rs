@@ -66,6 +66,7 @@ impl Arguments {
             [self.adapter.engines(self.engines[0])?, self.adapter.engines(self.engines[1])?];
         let setup = options::open(&self.world.request(self.source), &engines)?;
         let generations = self.generations.unwrap_or(setup.run_length);
+        setup.late_moves(generations).iter().for_each(console::notice);
         if self.generations.is_none() && generations == 0 {
             console::notice("with no -g N, only the starting board is compared");
         }

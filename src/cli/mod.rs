@@ -1,12 +1,14 @@
 //! The command line: a file for each command, which parses, calls the library and prints.
 
 mod adapters;
+mod analyse;
 mod bench;
 mod compare;
 mod console;
 mod options;
 mod outputs;
 mod run;
+mod scenarios;
 mod watch;
 
 use std::process::ExitCode;
@@ -20,6 +22,7 @@ use crate::{Error, Result};
 #[command(name = "lifeplus", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
 #[command(after_help = "Examples:
   lifeplus
+  lifeplus flyover
   lifeplus soup --size 4096x4096 --edges wrap
   lifeplus run gun.rle -g 1000 -o gun.png")]
 struct Arguments {
@@ -33,6 +36,8 @@ struct Arguments {
 enum Command {
     Run(run::Arguments),
     Compare(compare::Arguments),
+    Analyse(analyse::Arguments),
+    Scenarios(scenarios::Arguments),
     Bench(bench::Arguments),
     Adapters(adapters::Arguments),
 }
@@ -51,6 +56,8 @@ pub fn main() -> ExitCode {
         None => arguments.watch.execute(),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Compare(compare)) => compare.execute(),
+        Some(Command::Analyse(analyse)) => analyse.execute(),
+        Some(Command::Scenarios(scenarios)) => scenarios.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Adapters(adapters)) => adapters.execute(),
     };

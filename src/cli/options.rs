@@ -8,11 +8,11 @@ use super::console;
 use crate::device::Search;
 use crate::engine::{EngineKind, Engines};
 use crate::format::Overrides;
-use crate::model::{Colour, ColourLaw, Edges, Rule, Size};
-use crate::source::{Request, Setup, Soup};
+use crate::model::{Colour, ColourLaw, Edges, Move, Rule, Size};
+use crate::source::{Layer, Request, Setup, Soup};
 use crate::{Error, Result};
 
-pub const SOURCE_HELP: &str = "An RLE file, - for standard input, `empty`, or `soup`";
+pub const SOURCE_HELP: &str = "An RLE or scenario file, - for standard input, a scenario's name or number, `empty`, or `soup`";
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "World (these override the source's own)")]
@@ -33,6 +33,12 @@ pub struct WorldOptions {
     /// The colour of a two-state source's cells [default: white]
     #[arg(long, value_name = "NAME")]
     colour: Option<Colour>,
+    /// Superpose another pattern in one colour, with its top-left at X,Y; repeatable
+    #[arg(long = "layer", value_name = "COLOUR=FILE[@X,Y]")]
+    layers: Vec<Layer>,
+    /// Set a cell, as in 12:+red@3,-4, or empty it, as in 12:-@3,-4, at generation 12; repeatable
+    #[arg(long = "move", value_name = "MOVE")]
+    moves: Vec<Move>,
     /// Which soup [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -51,7 +57,8 @@ impl WorldOptions {
     pub fn request(&self, source: PathBuf) -> Request {
         let overrides =
             Overrides { rule: self.rule, law: self.colours, size: self.size, edges: self.edges };
-        Request { source, overrides, colour: self.colour, seed: self.seed, density: self.density }
+        let Self { colour, seed, density, layers, moves, .. } = self.clone();
+        Request { source, overrides, colour, seed, density, layers, moves }
     }
 }
 

@@ -60,6 +60,7 @@ impl Arguments {
             options::open(&self.world.request(self.source), std::slice::from_ref(&engines))?;
         outputs.check(&setup.board)?;
         let generations = self.generations.unwrap_or(setup.run_length);
+        setup.late_moves(generations).iter().for_each(console::notice);
         let mut simulation = Simulation::start(&engines, &setup.board, &setup.moves)?;
         drop(setup);
 

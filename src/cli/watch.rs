@@ -7,7 +7,7 @@ use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
 use super::{Answer, console};
 use crate::Result;
 use crate::engine::{EngineKind, Engines, Simulation};
-use crate::model::Size;
+use crate::source::scenario::FIRST_SHOWN;
 use crate::viewer::window::{self, Ending};
 use crate::viewer::{Show, terminal};
 
@@ -49,18 +49,15 @@ impl Arguments {
     }
 
     fn load(&self, engines: &Engines) -> Result<Show> {
-        let mut request = self.world.request(self.source.clone().unwrap_or("soup".into()));
-        if self.source.is_none() {
-            request.overrides.size.get_or_insert(Size::new(240, 124));
-            request.overrides.edges.get_or_insert("wrap".parse()?);
-        }
+        let request = self.world.request(self.source.clone().unwrap_or(FIRST_SHOWN.into()));
         let setup = options::open(&request, std::slice::from_ref(engines))?;
         Ok(Show {
             simulation: Simulation::start(engines, &setup.board, &setup.moves)?,
             title: setup.title,
+            view: setup.view,
             engine: engines.to_string(),
-            running: self.source.is_none(),
-            pause_at: None,
+            running: self.source.is_none() || setup.run_length > 0,
+            pause_at: (self.source.is_some() && setup.run_length > 0).then_some(setup.run_length),
         })
     }
 }

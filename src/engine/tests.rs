@@ -41,6 +41,78 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn without_reflection_majority_has_the_live_cells_of_the_one_colour_rule(
+        coloured in boards(
+            prop_oneof![main_rules(), any_rule()],
+            Just(ColourLaw::Majority),
+            spaces(&[Side::Absorb, Side::Wrap, Side::Open]),
+        ),
+    ) {
+        let white = |pattern: &Pattern| pattern.recoloured(Colour::WHITE, Colour::WHITE);
+        let world = World { law: ColourLaw::Superposition, ..coloured.world };
+        let plain = Board::new(world, white(&coloured.pattern)).unwrap();
+        let wanted = stepped(&Engines::Reference, &plain, 16).pattern;
+        for engines in all_engines() {
+            let found = white(&stepped(&engines, &coloured, 16).pattern);
+            prop_assert_eq!(&found, &wanted, "{}", engines);
+        }
+    }
+}
+
+/// The colour of the cell born beside three parents in a row.
+#[test]
+fn a_newborn_takes_the_planes_that_most_of_its_parents_have() {
+    for (parents, wanted) in [
+        ("AAB", Colour::RED),
+        ("ABD", Colour::WHITE),
+        ("CEF", Colour::WHITE),
+        ("CEA", Colour::RED),
+        ("CFB", Colour::GREEN),
+        ("CGB", Colour::YELLOW),
+    ] {
+        let row =
+            Board::from_rle(&format!("#CLIFEPLUS colours=majority\nx = 3, y = 1\n{parents}!"))
+                .unwrap();
+        for engines in all_engines() {
+            let next = stepped(&engines, &row, 1).pattern;
+            assert_eq!(next.get(Point::new(1, 1)), wanted, "{parents} on {engines}");
+            assert_eq!(
+                next.get(Point::new(1, 0)),
+                row.pattern.get(Point::new(1, 0)),
+                "a survivor keeps its colour"
+            );
+        }
+    }
+}
+
+/// On a 3×3 board under B1/S, with the next generation worked out from the rules alone.
+#[test]
+fn reflected_births_land_as_the_rules_say() {
+    for (law, edges, before, after) in [
+        // Every birth outside lands where one inside already is.
+        (ColourLaw::Superposition, "reflect", "A!", ".A$2A!"),
+        // Two cells down a side give births only beyond their ends. Those above are thrown back.
+        (ColourLaw::Superposition, "reflect", "A$A!", "$2A$2A!"),
+        // Births beyond the corners reach the middle, where two parents give none.
+        (ColourLaw::Superposition, "reflect", "A2$2.A!", ".A$3A$.A!"),
+        (ColourLaw::Superposition, "absorb", "A2$2.A!", ".A$A.A$.A!"),
+        // Red and green are both aimed at the middle, so it stays empty.
+        (ColourLaw::Majority, "reflect", "A2$2.B!", ".A$A.B$.B!"),
+        (ColourLaw::Majority, "absorb,top=reflect", "A2$2.B!", ".A$2AB$.B!"),
+    ] {
+        let place = |rle: &str| cells(&format!("x = 3, y = 3\n{rle}")).shifted(Point::new(-1, -1));
+        let world = World::new("B1/S".parse().unwrap(), law, Space::sized(3, 3, edges).unwrap());
+        for engines in all_engines() {
+            let next = stepped(&engines, &Board::new(world, place(before)).unwrap(), 1).pattern;
+            assert_eq!(next, place(after), "{before} in {world} on {engines}");
+        }
+    }
+}
+
 #[test]
 fn boards_of_many_tiles_match_the_reference() {
     for (rule, law, edges) in [

@@ -26,6 +26,12 @@ impl<'a> Text<'a> {
         Self { name, contents: encoding.decode_with_bom_removal(bytes).0 }
     }
 
+    /// With `\n` for line ends and a space for every other blank, for a parser that knows no others.
+    pub fn with_plain_blanks(self) -> Self {
+        let lines = self.contents.replace("\r\n", "\n").replace('\r', "\n");
+        Self { contents: lines.replace(|c| c != '\n' && is_blank(c), " ").into(), ..self }
+    }
+
     /// The lines that are not blank, trimmed.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         let lines = self.contents.split(['\n', '\r']);

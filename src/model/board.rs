@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{ColourLaw, Pattern, Rule, Space};
-use crate::{Error, Result};
+use crate::Result;
 
 /// Everything that decides what a pattern becomes. The default is Conway's infinite plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,23 +41,8 @@ pub struct Board {
 impl Board {
     /// A board at generation 0. It is an error for a live cell to lie beyond a side.
     pub fn new(world: World, pattern: Pattern) -> Result<Self> {
-        pattern.check_within_limit()?;
-        let space = world.space;
-        match pattern.bounds() {
-            Some(cells) if space.extent().intersection(cells) != Some(cells) => {
-                let board = space.size().centred();
-                let too_large = cells.width > board.width || cells.height > board.height;
-                let (cells, board) = match too_large {
-                    true => (cells.size().to_string(), board.size().to_string()),
-                    false => (cells.to_string(), board.to_string()),
-                };
-                Err(Error::input(format!(
-                    "the pattern is {cells} but the board is {board}; \
-                     use a larger --size, or --edges open"
-                )))
-            }
-            _ => Ok(Self { world, pattern, generation: 0 }),
-        }
+        world.space.check_fits(&pattern)?;
+        Ok(Self { world, pattern, generation: 0 })
     }
 
     /// The rule, colour law and space.

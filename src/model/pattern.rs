@@ -86,6 +86,11 @@ impl Pattern {
         }
     }
 
+    /// As [`Self::superpose`], but the first of several layers is not copied.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        if self.is_empty() { *self = other } else { self.superpose(&other) }
+    }
+
     /// The same cells, moved by `by`.
     pub fn shifted(mut self, by: Point) -> Self {
         self.anchor = self.anchor + by;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{COORDINATE_LIMIT, Point, Rect, Size};
+use super::{COORDINATE_LIMIT, Pattern, Point, Rect, Size};
 use crate::{Error, Result, words};
 
 /// What lies at one end of an axis.
@@ -187,6 +187,23 @@ impl Space {
 
     pub(crate) fn contains(self, cell: Point) -> bool {
         self.extent().contains(cell)
+    }
+
+    /// Nothing is ever cropped silently.
+    pub(crate) fn check_fits(self, pattern: &Pattern) -> Result<()> {
+        pattern.check_within_limit()?;
+        let room = self.extent();
+        let Some(cells) = pattern.bounds().filter(|&cells| room.intersection(cells) != Some(cells))
+        else {
+            return Ok(());
+        };
+        let (cells, board) = match cells.width > room.width || cells.height > room.height {
+            true => (cells.size().to_string(), self.size().to_string()),
+            false => (cells.to_string(), self.size().centred().to_string()),
+        };
+        Err(Error::input(format!(
+            "the pattern is {cells} but the board is {board}; use a larger --size, or --edges open"
+        )))
     }
 
     pub(crate) fn check_holds(self, cell: Point) -> Result<()> {

@@ -1,25 +1,31 @@
 //! Turns what the user names as a source, with their options, into a board that is ready to run.
 
+mod layer;
+pub mod scenario;
 mod soup;
 
 use std::path::{Path, PathBuf};
 
+pub use layer::Layer;
 pub use soup::Soup;
 
+use self::scenario::Scenario;
 use crate::format::{self, Document, Overrides, Text, rle};
-use crate::model::{Board, Colour, Move, Pattern, Size, World};
+use crate::model::{Board, Colour, Move, Pattern, Rect, Size, World};
 use crate::{Error, Result};
 
 /// A source, and everything that the user has asked to change about it.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// A file, `-`, `empty` or `soup`.
+    /// A built-in scenario's name or number, `empty`, `soup`, `-`, or else a file.
     pub source: PathBuf,
     pub overrides: Overrides,
     /// For the cells of a two-state source.
     pub colour: Option<Colour>,
     pub seed: Option<u64>,
     pub density: Option<f64>,
+    pub layers: Vec<Layer>,
+    pub moves: Vec<Move>,
 }
 
 /// A board with its script.
@@ -27,11 +33,18 @@ pub struct Request {
 pub struct Setup {
     pub title: String,
     pub board: Board,
+    /// All on the board, and none before its generation.
     pub moves: Vec<Move>,
     /// How many generations to run when the user does not say.
     pub run_length: u64,
+    /// The cells that a window should open on, if not the board or its life.
+    pub view: Option<Rect>,
     /// Things that the user should hear of, but that are no errors.
     pub notices: Vec<String>,
+    /// Whether any of the cells are random.
+    has_soup: bool,
+    /// Whether any of them had no colour of their own.
+    two_state: bool,
 }
 
 /// Asked before a soup is made whether there is room for it: its world, size and live cells.
@@ -39,42 +52,120 @@ pub type SoupCheck<'a> = &'a dyn Fn(World, Size, u128) -> Result<()>;
 
 impl Request {
     pub fn open(&self, check_soup: SoupCheck<'_>) -> Result<Setup> {
-        let mut notices = Vec::new();
-        let board = match self.source.to_str() {
-            Some("empty") => {
-                Board::new(self.overrides.apply(World::default())?, Pattern::default())?
-            }
-            Some("soup") => self.soup(check_soup)?,
-            _ => {
-                let document = read_file(&self.source, self.colour.unwrap_or(Colour::WHITE))?;
-                if self.colour.is_some() && !document.two_state {
-                    notices.push(
-                        "--colour is for two-state sources; this one keeps its own colours".into(),
-                    );
-                }
-                document.into_board(&shown_name(&self.source), &self.overrides, &mut notices)?
-            }
+        let name = self.source.to_str().unwrap_or_default();
+        let mut setup = match (name, scenario::built_in(name)) {
+            ("empty", _) => Setup::new(
+                name,
+                Board::new(self.overrides.apply(World::default())?, Pattern::default())?,
+            ),
+            ("soup", _) => self.open_soup(check_soup)?,
+            (_, Some(built_in)) => built_in.scenario()?.set_up(self, check_soup)?,
+            (_, None) => self.open_file(check_soup)?,
         };
-        let title = shown_name(self.source.file_name().map_or(&self.source, Path::new));
-        Ok(Setup { title, board, moves: Vec::new(), run_length: 0, notices })
+        for layer in &self.layers {
+            setup.board.pattern.superpose(&layer.cells(setup.board.world.space)?);
+        }
+        for &wanted in &self.moves {
+            setup.add_move(wanted).map_err(|cause| cause.at(format_args!("--move {wanted}")))?;
+        }
+        if self.colour.is_some() && !setup.two_state {
+            setup
+                .notices
+                .push("--colour is for two-state sources, and changes nothing here".into());
+        }
+        if (self.seed.is_some() || self.density.is_some()) && !setup.has_soup {
+            setup
+                .notices
+                .push("--seed and --density are for soups, and change nothing here".into());
+        }
+        Ok(setup)
     }
 
-    fn soup(&self, check: SoupCheck<'_>) -> Result<Board> {
-        let size = self.overrides.size;
-        let size = size
-            .ok_or_else(|| Error::input("a soup needs a size; add --size, as in --size 512x512"))?;
-        let (world, usual) = (self.overrides.apply(World::default())?, Soup::default());
-        let soup = Soup {
-            seed: self.seed.unwrap_or(usual.seed),
-            density: self.density.unwrap_or(usual.density),
-        };
+    fn open_soup(&self, check: SoupCheck<'_>) -> Result<Setup> {
+        let no_size = || Error::input("a soup needs a size; add --size, as in --size 512x512");
+        let size = self.overrides.size.ok_or_else(no_size)?;
+        let (world, soup) = (
+            self.overrides.apply(World::default())?,
+            Soup::default().with(self.seed, self.density),
+        );
         check(world, size, soup.expected_cells(size))?;
-        Board::new(world, soup.fill(size.centred())?)
+        Ok(Setup {
+            has_soup: true,
+            ..Setup::new("soup", Board::new(world, soup.fill(size.centred())?)?)
+        })
+    }
+
+    fn open_file(&self, check_soup: SoupCheck<'_>) -> Result<Setup> {
+        let (path, name) = (self.source.as_path(), shown_name(&self.source));
+        let bytes = format::read_bytes(path).map_err(|cause| {
+            let is_bare_word = path.extension().is_none()
+                && path.parent() == Some(Path::new(""))
+                && !path.exists();
+            if is_bare_word {
+                Error::input(format!("{cause}; nor is it one of `lifeplus scenarios`"))
+            } else {
+                cause
+            }
+        })?;
+        let text = Text::decode(&name, &bytes);
+        if scenario::is_scenario(&text) {
+            return Scenario::read(text, path.parent().unwrap_or(Path::new("")))?
+                .set_up(self, check_soup);
+        }
+        let document = rle::read(&text, self.colour.unwrap_or(Colour::WHITE))?;
+        let (two_state, mut notices) = (document.two_state, Vec::new());
+        let board = document.into_board(&name, &self.overrides, &mut notices)?;
+        Ok(Setup {
+            notices,
+            two_state,
+            ..Setup::new(&shown_name(path.file_name().map_or(path, Path::new)), board)
+        })
     }
 }
 
-fn read_file(path: &Path, colour: Colour) -> Result<Document> {
-    rle::read(&Text::decode(&shown_name(path), &format::read_bytes(path)?), colour)
+impl Setup {
+    fn new(title: &str, board: Board) -> Self {
+        Self {
+            title: title.into(),
+            board,
+            moves: Vec::new(),
+            run_length: 0,
+            view: None,
+            notices: Vec::new(),
+            has_soup: false,
+            two_state: false,
+        }
+    }
+
+    fn add_move(&mut self, wanted: Move) -> Result<()> {
+        self.board.world.space.check_holds(wanted.cell)?;
+        if wanted.generation < self.board.generation {
+            return Err(Error::input(format!(
+                "the source is already at generation {}",
+                self.board.generation
+            )));
+        }
+        self.moves.push(wanted);
+        Ok(())
+    }
+
+    /// A notice of the moves that a run of `generations` will not reach, if there are any.
+    pub fn late_moves(&self, generations: u64) -> Option<String> {
+        let last = self.board.generation.saturating_add(generations);
+        let late = self.moves.iter().filter(|planned| planned.generation > last);
+        let late: Vec<String> = late.map(Move::to_string).collect();
+        (!late.is_empty()).then(|| {
+            format!(
+                "the run ends at generation {last}, so these moves are not made: {}",
+                late.join(" ")
+            )
+        })
+    }
+}
+
+/// A file of cells, with those of no colour white.
+fn read_pattern(path: &Path) -> Result<Document> {
+    rle::read(&Text::decode(&shown_name(path), &format::read_bytes(path)?), Colour::WHITE)
 }
 
 fn shown_name(path: &Path) -> String {

@@ -23,6 +23,10 @@ impl Default for Soup {
 }
 
 impl Soup {
+    pub fn with(self, seed: Option<u64>, density: Option<f64>) -> Self {
+        Self { seed: seed.unwrap_or(self.seed), density: density.unwrap_or(self.density) }
+    }
+
     pub fn check_density(density: f64) -> Result<f64> {
         let valid = (0.0..=1.0).contains(&density).then_some(density);
         valid.ok_or_else(|| Error::input(format!("the density must be from 0 to 1, not {density}")))

@@ -1,4 +1,5 @@
 //! Questions about boards and engines that take more than stepping to answer.
 
+pub mod analyse;
 pub mod bench;
 pub mod compare;

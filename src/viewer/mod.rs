@@ -13,6 +13,7 @@ mod tests;
 pub mod window;
 
 use crate::engine::Simulation;
+use crate::model::Rect;
 
 /// What a viewer is given to show.
 pub struct Show {
@@ -20,6 +21,8 @@ pub struct Show {
     pub title: String,
     /// The engine and its adapter, in words.
     pub engine: String,
+    /// The cells to open on, if not the board or its life.
+    pub view: Option<Rect>,
     pub running: bool,
     /// A generation at which to pause, once.
     pub pause_at: Option<u64>,

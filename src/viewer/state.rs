@@ -57,11 +57,11 @@ pub struct Viewer {
 impl Viewer {
     /// `wake` is called, from another thread, whenever [`Self::refresh`] has something new.
     pub fn new(show: Show, wake: impl Fn() + Send + 'static) -> Result<Self> {
-        let Show { mut simulation, title, engine, running, pause_at } = show;
+        let Show { mut simulation, title, engine, view, running, pause_at } = show;
         let (world, census) = (simulation.world(), simulation.census()?);
         let status =
             Status { generation: simulation.generation(), census, running, ..Status::default() };
-        let whole = world.space.frame(census.bounds);
+        let whole = view.unwrap_or(world.space.frame(census.bounds));
         let player = Player::spawn(Playback::new(simulation, status.clone(), pause_at), wake);
         let view = View::framing(whole, UVec2::ZERO);
         Ok(Self { title, engine, world, status, view, fitted: Some(whole), player })

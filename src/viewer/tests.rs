@@ -86,6 +86,7 @@ fn fit_brings_a_pattern_back_into_view_and_keeps_it_there_through_resizing() {
         simulation,
         title: String::new(),
         engine: String::new(),
+        view: None,
         running: false,
         pause_at: None,
     };

@@ -3,6 +3,7 @@ use crate::sandbox::Sandbox;
 #[test]
 fn bad_input_exits_2_and_names_the_cause() {
     let sandbox = Sandbox::new();
+    sandbox.write("late.rle", "#CXRLE Pos=0,0 Gen=10\nx = 1, y = 1\no!");
     sandbox.write("stray.rle", "x = 3, y = 3\nbo$2b?$3o!");
     for (arguments, said) in [
         ("run missing.rle", "cannot read missing.rle: no such file"),
@@ -24,6 +25,22 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("run glider.rle --adapter abacus", "no adapter is called `abacus`"),
         ("run glider.rle -o glider.doc", ".rle"),
         ("run glider.rle --scale 2", "-o FILE.png"),
+        ("run flyovr", "lifeplus scenarios"),
+        ("scenarios 99", "`99` is not one of"),
+        ("run glider.rle --size 2x9 --edges reflect", "at least 3 cells"),
+        ("run glider.rle --colour pink", "`pink` is not a colour"),
+        ("run glider.rle --move 3:red@1,1", "is not a move"),
+        (
+            "run glider.rle --size 8x8 --move 3:+red@4,0",
+            "--move 3:+red@4,0: (4, 0) is outside the board",
+        ),
+        ("run late.rle --move 9:-@0,0", "already at generation 10"),
+        ("run empty --layer glider.rle", "is not a layer"),
+        ("run empty --layer red=missing.rle@1,2", "cannot read missing.rle"),
+        (
+            "run empty --size 8x8 --layer red=glider.rle@2,0",
+            "glider.rle: the pattern is 3×3 at (2, 0)",
+        ),
         ("compare glider.rle --engines gpu", "two engines"),
         ("compare glider.rle --every 0", "--every"),
     ] {

@@ -1,9 +1,11 @@
 //! The built program, used as a person would use it.
 
+mod analyse;
 mod compare;
 mod errors;
 mod run;
 mod sandbox;
+mod scenarios;
 #[cfg(target_os = "linux")]
 mod terminal;
 #[cfg(target_os = "linux")]

@@ -98,6 +98,27 @@ fn pictures_have_the_size_asked_for_and_are_the_same_on_any_engine() {
 }
 
 #[test]
+fn layers_are_superposed_at_their_places() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a@b.rle", "#CXRLE Pos=3,0\nx = 1, y = 1, rule = B2/S34H\nA!");
+    let out = sandbox
+        .succeed("run glider.rle --colour red --layer green=glider.rle@1,0 --layer blue=a@b.rle")
+        .out;
+    assert!(out.starts_with(".RGB\n..RG\nRYYG\n"), "{out}");
+}
+
+#[test]
+fn a_move_at_the_last_generation_shows_and_a_later_one_gets_a_notice() {
+    let Finished { out, err, .. } =
+        Sandbox::new().succeed("run empty -g 3 --move 3:+cyan@-5,2 --move 4:+red@0,0");
+    assert!(out.starts_with("C\ngeneration  3\n"), "{out}");
+    assert_eq!(
+        err,
+        "note: the run ends at generation 3, so these moves are not made: 4:+red@0,0\n"
+    );
+}
+
+#[test]
 fn standard_input_is_a_source() {
     let sandbox = Sandbox::new();
     let file = std::fs::File::open(sandbox.path("glider.rle")).unwrap();

@@ -4,7 +4,7 @@ use super::*;
 use crate::model::{Pattern, Point, Rect, Rule, Side, Space};
 use crate::testing::*;
 
-fn open(bytes: &[u8]) -> Result<(Board, Vec<String>)> {
+fn from_bytes(bytes: &[u8]) -> Result<(Board, Vec<String>)> {
     let mut notices = Vec::new();
     let document = read(&Text::decode("test.rle", bytes), Colour::WHITE)?;
     Ok((document.into_board("test.rle", &Overrides::default(), &mut notices)?, notices))
@@ -53,7 +53,12 @@ fn a_glider_reads_the_same_however_it_was_saved_or_pasted() {
         .map(|text| text.as_bytes().to_vec()),
     );
     for file in files {
-        assert_eq!(open(&file), Ok((glider.clone(), vec![])), "{}", String::from_utf8_lossy(&file));
+        assert_eq!(
+            from_bytes(&file),
+            Ok((glider.clone(), vec![])),
+            "{}",
+            String::from_utf8_lossy(&file)
+        );
     }
 }
 
@@ -84,7 +89,7 @@ fn golly_grids_give_a_space_and_centre_the_pattern() {
 
 #[test]
 fn a_pattern_larger_than_its_own_grid_is_cut_with_a_warning() {
-    let (board, notices) = open(b"x = 6, y = 1, rule = B3/S23:P4,4\nob4o!").unwrap();
+    let (board, notices) = from_bytes(b"x = 6, y = 1, rule = B3/S23:P4,4\nob4o!").unwrap();
     assert_eq!(board.pattern, white(&[(-2, -2), (0, -2), (1, -2)]));
     assert!(notices[0].ends_with("left out 2 cells"), "{notices:?}");
 }
@@ -118,7 +123,7 @@ fn bad_files_are_refused_with_their_place_and_cause() {
         ("x = 1, y = 1\n99999999999999999999999o!", "beyond the limit"),
         ("x = 1, y = 1\n1000000000000000000o!", "the limit for a file of this length"),
     ] {
-        let message = open(file.as_bytes()).unwrap_err().to_string();
+        let message = from_bytes(file.as_bytes()).unwrap_err().to_string();
         assert!(message.starts_with("test.rle") && message.contains(said), "{message}");
     }
 }
@@ -167,7 +172,7 @@ proptest! {
         for (place, byte) in damage {
             *place.get_mut(&mut file) = byte;
         }
-        match open(&file) {
+        match from_bytes(&file) {
             Ok((board, _)) => prop_assert_eq!(Board::from_rle(&written(&board)), Ok(board)),
             Err(refusal) => prop_assert!(refusal.to_string().starts_with("test.rle"), "{}", refusal),
         }

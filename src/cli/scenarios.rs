@@ -1,0 +1,71 @@
+//! `lifeplus scenarios`.
+
+use serde::Serialize;
+
+use super::{Answer, console};
+use crate::source::scenario::{BuiltIn, GALLERY, built_in, figure_names};
+use crate::{Error, Result, words};
+
+/// List the built-in scenarios, or print one's file as a start for your own
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lifeplus scenarios flyover > mine.toml")]
+pub struct Arguments {
+    /// A scenario's name or number
+    #[arg(conflicts_with = "json")]
+    scenario: Option<String>,
+    /// Print the list as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    scenarios: Vec<Listing>,
+    figures: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    number: usize,
+    name: &'static str,
+    title: String,
+    description: String,
+    generations: u64,
+    world: String,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Answer> {
+        if let Some(wanted) = self.scenario {
+            let unknown = || Error::input(format!("`{wanted}` is not one of `lifeplus scenarios`"));
+            console::print(built_in(&wanted).ok_or_else(unknown)?.toml.trim_end())?;
+            return Ok(Answer::Yes);
+        }
+        let scenarios = GALLERY.iter().enumerate().map(listing).collect::<Result<_>>()?;
+        let report = Report { scenarios, figures: figure_names() };
+        if self.json { console::print_json(&report) } else { print(&report) }?;
+        Ok(Answer::Yes)
+    }
+}
+
+fn listing((number, entry): (usize, &BuiltIn)) -> Result<Listing> {
+    let scenario = entry.scenario()?;
+    Ok(Listing {
+        number,
+        name: entry.name,
+        title: scenario.title().into(),
+        description: scenario.description(),
+        generations: scenario.run_length(),
+        world: scenario.world()?.to_string(),
+    })
+}
+
+fn print(report: &Report) -> Result<()> {
+    console::print_with(|out| {
+        for Listing { number, name, title, generations, world, .. } in &report.scenarios {
+            let length = words::counted(*generations, "generation");
+            writeln!(out, "{number:2}  {name:13} {title}\n{:17} {length}; {world}", "")?;
+        }
+        writeln!(out, "\n`lifeplus NAME` plays one, and `lifeplus scenarios NAME` prints its file.")
+    })
+}

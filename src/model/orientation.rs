@@ -1,0 +1,45 @@
+//! The eight ways to lay a figure down.
+
+use super::{Pattern, Point, Size};
+
+/// A flip, then clockwise quarter turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Orientation {
+    pub flip: Option<Flip>,
+    pub quarter_turns: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flip {
+    LeftRight,
+    TopBottom,
+}
+
+impl Orientation {
+    /// Turns the cells in a box of `size` at the origin. The new box is at the origin too.
+    pub fn apply(self, cells: Pattern, size: Size) -> (Pattern, Size) {
+        if self == Self::default() {
+            return (cells, size);
+        }
+        let (right, bottom) = (size.width as i64 - 1, size.height as i64 - 1);
+        let place = |Point { x, y }: Point| {
+            let (x, y) = match self.flip {
+                Some(Flip::LeftRight) => (right - x, y),
+                Some(Flip::TopBottom) => (x, bottom - y),
+                None => (x, y),
+            };
+            match self.quarter_turns % 4 {
+                0 => Point::new(x, y),
+                1 => Point::new(bottom - y, x),
+                2 => Point::new(right - x, bottom - y),
+                _ => Point::new(y, right - x),
+            }
+        };
+        let turned = cells.cells().map(|(cell, colour)| (place(cell), colour)).collect();
+        (
+            turned,
+            if self.quarter_turns % 2 == 1 { Size::new(size.height, size.width) } else { size },
+        )
+    }
+}

@@ -1,0 +1,49 @@
+//! `--layer COLOUR=FILE[@X,Y]`: another pattern, superposed in one colour.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use super::{read_pattern, shown_name};
+use crate::model::{Colour, Pattern, Point, Space};
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layer {
+    colour: Colour,
+    file: PathBuf,
+    /// For the top-left of the file's box. Without it, the file is placed as a source would be.
+    corner: Option<Point>,
+}
+
+impl Layer {
+    /// The file's cells alone: its rule, sides and generation play no part.
+    pub fn cells(&self, space: Space) -> Result<Pattern> {
+        let mut document = read_pattern(&self.file)?;
+        document.position = self.corner.or(document.position);
+        let placed =
+            document.placed(space).and_then(|cells| space.check_fits(&cells).map(|()| cells));
+        Ok(placed
+            .map_err(|cause| cause.at(shown_name(&self.file)))?
+            .recoloured(Colour::WHITE, self.colour))
+    }
+}
+
+impl FromStr for Layer {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed =
+            || Error::input(format!("`{text}` is not a layer such as red=glider.rle@3,-4"));
+        let (colour, rest) =
+            text.split_once('=').filter(|(_, file)| !file.is_empty()).ok_or_else(malformed)?;
+        // A file's own name may have an `@` in it.
+        let is_place = |(_, place): &(&str, &str)| {
+            place.chars().all(|c| c.is_ascii_digit() || "+-, ".contains(c))
+        };
+        let (file, corner) = match rest.rsplit_once('@').filter(is_place) {
+            Some((file, place)) => (file, Some(place.parse()?)),
+            None => (rest, None),
+        };
+        Ok(Self { colour: colour.parse()?, file: file.into(), corner })
+    }
+}

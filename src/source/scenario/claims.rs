@@ -1,0 +1,241 @@
+//! Tests that each built-in scenario does what its description says.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::model::{Rule, Size};
+use crate::study::analyse::{Fate, Kind, analyse};
+use crate::testing::*;
+
+fn simulation(engines: &Engines, setup: &Setup) -> Simulation {
+    Simulation::start(engines, &setup.board, &setup.moves).unwrap()
+}
+
+/// Every generation of a run, from 0 to its length.
+fn history_of(setup: &Setup) -> Vec<Pattern> {
+    let mut simulation = simulation(&Engines::on(gpu()), setup);
+    let at = |generation| {
+        simulation.run_to(generation, |_| ()).and_then(|()| simulation.board()).unwrap().pattern
+    };
+    (0..=setup.run_length).map(at).collect()
+}
+
+fn history(name: &str) -> Vec<Pattern> {
+    history_of(&open(name).unwrap())
+}
+
+fn fate(setup: &Setup) -> Fate {
+    let last_move = setup.moves.last().map_or(0, |planned| planned.generation);
+    analyse(|| Ok(simulation(&Engines::Cpu, setup)), last_move, 400, |_| ()).unwrap().whole
+}
+
+fn colours(pattern: &Pattern) -> BTreeSet<Colour> {
+    pattern.cells().map(|(_, colour)| colour).collect()
+}
+
+fn of_colour(pattern: &Pattern, wanted: Colour) -> Pattern {
+    pattern.cells().filter(|&(_, colour)| colour == wanted).collect()
+}
+
+fn mapped(pattern: &Pattern, place: fn(i64, i64) -> (i64, i64)) -> Pattern {
+    pattern
+        .cells()
+        .map(|(cell, colour)| (place(cell.x, cell.y), colour))
+        .map(|((x, y), colour)| (Point::new(x, y), colour))
+        .collect()
+}
+
+#[test]
+fn every_generation_of_every_scenario_equals_the_reference() {
+    for entry in GALLERY.iter().filter(|entry| entry.name != "ocean") {
+        let setup = open(entry.name).unwrap();
+        let mut reference = simulation(&Engines::Reference, &setup);
+        for (generation, pattern) in (0..).zip(history_of(&setup)) {
+            reference.run_to(generation, |_| ()).unwrap();
+            assert_eq!(
+                pattern,
+                reference.board().unwrap().pattern,
+                "{} at {generation}",
+                entry.name
+            );
+        }
+    }
+}
+
+/// The reference would take a quarter of an hour over the whole ocean. It gets a square where all
+/// three soups and four tiles meet, which is right except as far as its own sides can have been felt.
+#[test]
+fn every_generation_of_the_ocean_equals_the_reference_in_its_middle() {
+    let setup = open("ocean").unwrap();
+    let still_right = |generation: u64| {
+        let side = 2 * (setup.run_length - generation) + 64;
+        Size::new(side, side).centred()
+    };
+    let mut whole = simulation(&Engines::on(gpu()), &setup);
+    let mut part = setup.board.pattern.clone();
+    part.crop(still_right(0));
+    for generation in 1..=setup.run_length {
+        whole.step(1).unwrap();
+        let mut found = whole.board().unwrap().pattern;
+        part = stepped(&Engines::Reference, &board(Space::INFINITE, part), 1).pattern;
+        found.crop(still_right(generation));
+        part.crop(still_right(generation));
+        assert_eq!(found, part, "at {generation}");
+    }
+    assert_eq!(colours(&setup.board.pattern).len(), 7);
+    assert!(
+        whole.census().unwrap().population.any < setup.board.pattern.census().population.any / 3
+    );
+}
+
+#[test]
+fn the_articles_six_are_plain_64_by_64_boards_on_which_colours_mix() {
+    for (number, length) in [280, 150, 300, 174, 164, 84].into_iter().enumerate() {
+        let setup = open(number.to_string()).unwrap();
+        let world = World { space: Space::sized(64, 64, "absorb").unwrap(), ..World::default() };
+        assert_eq!((setup.board.world, setup.run_length, setup.moves.len()), (world, length, 0));
+        let laid = colours(&setup.board.pattern);
+        assert!(
+            laid.len() > 1
+                && history_of(&setup).iter().any(|pattern| !colours(pattern).is_subset(&laid)),
+            "{number}"
+        );
+    }
+}
+
+#[test]
+fn ten_copperheads_fly_28_cells_through_each_other() {
+    let history = history("copperhead");
+    let upwards = [Colour::RED, Colour::GREEN, Colour::YELLOW];
+    let flown = |(cell, colour): (Point, Colour)| {
+        (cell + Point::new(0, if upwards.contains(&colour) { -28 } else { 28 }), colour)
+    };
+    assert_eq!(history[0].census().population.any, 10 * 28);
+    assert_eq!(history[280], history[0].cells().map(flown).collect());
+    assert!(colours(&history[140]).contains(&Colour::WHITE));
+}
+
+#[test]
+fn each_r_pentomino_sweeps_63_by_49_cells_and_clears_the_sides() {
+    let history = history("r-pentomino");
+    for plane in Plane::ALL {
+        let swept =
+            history.iter().filter_map(|pattern| pattern.plane(plane).bounds()).reduce(Rect::union);
+        assert_eq!(swept.unwrap().size(), Size::new(63, 49));
+    }
+    assert_eq!(
+        history[150],
+        stepped(&Engines::Reference, &board(Space::INFINITE, history[0].clone()), 150).pattern
+    );
+}
+
+#[test]
+fn the_fuses_burn_downwards_to_the_end_with_green_two_ahead_of_red() {
+    let history = history("fuse");
+    let white = |generation: usize, plane: Plane| {
+        history[generation].recoloured(plane.colour(), Colour::WHITE)
+    };
+    assert_eq!(white(298, Plane::Green), white(300, Plane::Red));
+    for plane in Plane::ALL {
+        let flame_top = |generation: usize| {
+            white(generation, plane).first_difference(&white(generation - 2, plane)).unwrap().y
+        };
+        assert!(flame_top(10) < flame_top(150) && flame_top(150) < flame_top(300));
+    }
+}
+
+#[test]
+fn the_settling_scenarios_end_as_they_settle() {
+    for name in ["pi", "b", "territories"] {
+        let setup = open(name).unwrap();
+        assert_eq!(fate(&setup).start, Some(setup.run_length), "{name}");
+    }
+}
+
+#[test]
+fn the_pi_hexomino_becomes_the_pi_heptomino() {
+    assert_eq!(
+        history("pi")[1].plane(Plane::Red),
+        cells("A.A$A.A$3A!").shifted(Point::new(-1, -1))
+    );
+}
+
+#[test]
+fn every_ship_of_the_flyover_is_intact_at_the_end() {
+    let history = history("flyover");
+    let (squadron, flight) = (Point::new(0, -42), Point::new(-42, 0));
+    for (plane, way, cells) in [
+        (Plane::Red, squadron, 5 * 13),
+        (Plane::Green, flight, 4 * 9 + 2 * 11),
+        (Plane::Blue, flight, 2 * 11),
+    ] {
+        assert_eq!(history[84].plane(plane), history[0].plane(plane).shifted(way));
+        assert_eq!(history[84].plane(plane).census().population.any, cells);
+    }
+    assert!(
+        history.iter().filter(|pattern| colours(pattern).contains(&Colour::WHITE)).count() > 10
+    );
+}
+
+#[test]
+fn the_bolide_has_a_white_head_a_yellow_body_and_a_red_tail() {
+    let setup = open("bolide").unwrap();
+    assert_eq!(setup.board.world, World { rule: Rule::ORTHOGONAL, ..World::default() });
+    let frame = history_of(&setup).pop().unwrap();
+    assert_eq!(frame.census().population.planes(), [12 * 64, 5 * 64, 2 * 64]);
+    assert_eq!(colours(&frame), [Colour::RED, Colour::YELLOW, Colour::WHITE].into());
+    let [tail, body, head] = [Colour::RED, Colour::YELLOW, Colour::WHITE]
+        .map(|colour| of_colour(&frame, colour).bounds().unwrap().x);
+    assert!(tail < body && body < head);
+}
+
+#[test]
+fn the_pulsars_picture_comes_back_every_30_generations() {
+    let history = history("pulsars");
+    assert_eq!(
+        (0..=90).filter(|&generation| history[generation] == history[0]).collect::<Vec<_>>(),
+        [0, 30, 60, 90]
+    );
+}
+
+#[test]
+fn one_token_saves_three_colours_on_the_chessboard() {
+    let setup = open("chessboard").unwrap();
+    let alone = fate(&Setup { moves: Vec::new(), ..setup.clone() });
+    assert_eq!((alone.kind, alone.start), (Kind::Extinct, Some(20)));
+    assert_eq!((fate(&setup).kind, setup.moves.len()), (Kind::Still, 1));
+    assert_eq!(colours(history_of(&setup).last().unwrap()).len(), 3);
+}
+
+#[test]
+fn each_colour_wins_a_territory() {
+    let end = history("territories").pop().unwrap();
+    assert!(
+        Colour::LIVE.iter().all(|&colour| of_colour(&end, colour).census().population.any > 400)
+    );
+}
+
+#[test]
+fn the_mirrors_weave_a_symmetrical_carpet_that_absorbing_sides_would_not() {
+    let mut setup = open("mirrors").unwrap();
+    let carpet = history_of(&setup).pop().unwrap();
+    assert!(carpet == mapped(&carpet, |x, y| (-x, y)) && carpet == mapped(&carpet, |x, y| (y, x)));
+    setup.board.world.space = Space::sized(91, 91, "absorb").unwrap();
+    assert_ne!(history_of(&setup).pop().unwrap(), carpet);
+}
+
+#[test]
+fn the_reef_outgrows_the_boards_size_everywhere_but_downwards() {
+    let (reef, given) =
+        (history("reef").pop().unwrap().bounds().unwrap(), Size::new(160, 64).centred());
+    assert!(reef.x < given.x && reef.y < given.y && reef.end().x > given.end().x);
+    assert_eq!(reef.end().y, given.end().y);
+}
+
+#[test]
+fn the_kaleidoscope_stays_symmetrical_and_keeps_moving() {
+    let history = history("kaleidoscope");
+    let end = &history[1500];
+    assert!(*end == mapped(end, |x, y| (-x, y)) && *end == mapped(end, |x, y| (x, -y)));
+    assert!(Plane::ALL.iter().all(|&plane| end.plane(plane) != history[1440].plane(plane)));
+}

@@ -1,0 +1,188 @@
+//! Scenarios: a world, layers of figures and a script of moves, written in TOML.
+
+#[cfg(test)]
+mod claims;
+mod gallery;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+use std::path::Path;
+
+pub use gallery::{BuiltIn, FIRST_SHOWN, GALLERY, built_in, figure_names};
+use toml::Spanned;
+
+use self::schema::{File, Layer, SoupArea};
+use super::{Request, Setup, Soup, SoupCheck, read_pattern};
+use crate::engine::{Engines, Simulation};
+use crate::format::{Document, Overrides, Text, rle};
+use crate::model::{Board, Colour, Orientation, Pattern, Plane, Point, Rect, Space, World};
+use crate::{Error, Result};
+
+pub struct Scenario<'a> {
+    text: Text<'a>,
+    /// Where its layers' files are.
+    folder: &'a Path,
+    file: File,
+}
+
+/// Whether the first line that is no comment is a scenario's, and not the header of an RLE file.
+pub fn is_scenario(text: &Text<'_>) -> bool {
+    let Some(line) = text.lines().find(|line| !line.starts_with('#')) else { return false };
+    match line.split_once('=').map(|(key, value)| (key.trim().to_lowercase(), value.trim_start())) {
+        Some((key, value)) if ["x", "y", "rule"].contains(&key.as_str()) => {
+            value.starts_with(['"', '\''])
+        }
+        Some((key, _)) => key.chars().all(|c| c.is_ascii_alphabetic() || "_-\"".contains(c)),
+        None => line.starts_with("[[") || line.starts_with("[layer"),
+    }
+}
+
+impl<'a> Scenario<'a> {
+    pub fn read(text: Text<'a>, folder: &'a Path) -> Result<Self> {
+        let text = text.with_plain_blanks();
+        match toml::from_str(&text.contents) {
+            Ok(file) => Ok(Self { text, folder, file }),
+            Err(cause) => {
+                Err(text.error_at(cause.span().unwrap_or_default().start, cause.message()))
+            }
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        self.file.title.as_deref().unwrap_or(self.text.name)
+    }
+
+    /// As one line.
+    pub fn description(&self) -> String {
+        self.file.description.split_whitespace().collect::<Vec<&str>>().join(" ")
+    }
+
+    pub fn run_length(&self) -> u64 {
+        self.file.generations
+    }
+
+    pub fn world(&self) -> Result<World> {
+        let File { rule, colours, size, edges, .. } = &self.file;
+        let own = Overrides {
+            rule: rule.map(|rule| rule.0),
+            law: colours.map(|law| law.0),
+            size: size.as_ref().map(|size| size.get_ref().0),
+            edges: edges.as_ref().map(|edges| edges.get_ref().0),
+        };
+        let place = edges.as_ref().map(Spanned::span).or(size.as_ref().map(Spanned::span));
+        self.placing(place.unwrap_or_default(), own.apply(World::default()))
+    }
+
+    pub fn set_up(&self, request: &Request, check_soup: SoupCheck<'_>) -> Result<Setup> {
+        let world = request.overrides.apply(self.world()?)?;
+        let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
+        (setup.run_length, setup.view) = (self.run_length(), self.file.view.map(|view| view.0));
+        for layer in &self.file.layer {
+            let figure = self.figure(layer, world, request, check_soup)?;
+            setup.has_soup |= layer.get_ref().soup.is_some();
+            setup.two_state |= figure.two_state && layer.get_ref().colour.is_none();
+            self.placing(layer.span(), self.lay(layer.get_ref(), figure, &mut setup.board))?;
+        }
+        for planned in &self.file.moves {
+            self.placing(planned.span(), setup.add_move(planned.get_ref().0))?;
+        }
+        Ok(setup)
+    }
+
+    /// A layer's cells as they are written, in the layer's colour.
+    fn figure(
+        &self,
+        spanned: &Spanned<Layer>,
+        world: World,
+        request: &Request,
+        check_soup: SoupCheck<'_>,
+    ) -> Result<Document> {
+        let layer = spanned.get_ref();
+        let from_rle =
+            |name: &str, rle: &str| rle::read(&Text::decode(name, rle.as_bytes()), Colour::WHITE);
+        let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
+            (Some(name), None, None, None) => from_rle("figure", name.0.rle),
+            (None, Some(file), None, None) => {
+                self.placing(file.span(), read_pattern(&self.folder.join(file.get_ref())))
+            }
+            (None, None, Some(rle), None) => {
+                self.placing(rle.span(), from_rle("rle", rle.get_ref()))
+            }
+            (None, None, None, Some(area)) => {
+                self.placing(area.span(), soup(layer, area.get_ref().0, world, request, check_soup))
+            }
+            _ => Err(self.text.error_at(
+                spanned.span().start,
+                "a layer needs exactly one of `figure`, `file`, `rle` and `soup`",
+            )),
+        }?;
+        if layer.soup.is_none() && (layer.seed.is_some() || layer.density.is_some()) {
+            return Err(self.text.error_at(
+                spanned.span().start,
+                "`seed` and `density` are for a layer with `soup`",
+            ));
+        }
+        if let Some(colour) =
+            layer.colour.map(|colour| colour.0).or(request.colour.filter(|_| figure.two_state))
+        {
+            figure.cells = figure.cells.recoloured(Colour::WHITE, colour);
+        }
+        Ok(figure)
+    }
+
+    /// Flips and turns a figure, advances it alone in open space, and superposes a copy at each place.
+    fn lay(&self, layer: &Layer, figure: Document, board: &mut Board) -> Result<()> {
+        let orientation = Orientation { flip: layer.flip, quarter_turns: layer.turn.0 };
+        let (mut cells, size) = orientation.apply(figure.cells, figure.size);
+        if layer.advance.0 > 0 {
+            let alone = Board::new(World { space: Space::INFINITE, ..self.world()? }, cells)?;
+            let mut simulation = Simulation::start(&Engines::Cpu, &alone, &[])?;
+            simulation.step(layer.advance.0)?;
+            cells = simulation.board()?.pattern;
+        }
+        let corners: Vec<Point> =
+            layer.at.as_ref().map_or(vec![size.centred().corner()], |places| places.0.clone());
+        for (cells, corner) in std::iter::repeat_n(cells, corners.len()).zip(corners) {
+            let placed = Document { cells, ..Document::default() }.placed_at(corner)?;
+            board.world.space.check_fits(&placed)?;
+            board.pattern.absorb(placed);
+        }
+        Ok(())
+    }
+
+    /// Puts a place in the file on an error that the file has caused.
+    fn placing<T>(&self, span: Range<usize>, result: Result<T>) -> Result<T> {
+        result.map_err(|cause| match cause {
+            Error::Input(message) => self.text.error_at(span.start, message),
+            other => other.at(self.text.name),
+        })
+    }
+}
+
+/// With a colour, one random plane in that colour; without, three.
+fn soup(
+    layer: &Layer,
+    area: SoupArea,
+    world: World,
+    request: &Request,
+    check: SoupCheck<'_>,
+) -> Result<Document> {
+    let size = match area {
+        SoupArea::Board if world.space.size().area() == 0 => {
+            return Err(Error::input("a soup can fill only a board that has a `size`"));
+        }
+        SoupArea::Board => world.space.size(),
+        SoupArea::Sized(size) => size,
+    };
+    // The user's seed is combined with each layer's own, so that different soups stay different.
+    let seed =
+        layer.seed.unwrap_or(Soup::default().seed) ^ request.seed.unwrap_or(0).rotate_left(32);
+    let soup = Soup::default()
+        .with(Some(seed), request.density.or(layer.density.map(|density| density.0)));
+    check(world, size, soup.expected_cells(size))?;
+    let cells = soup.fill(Rect::new(Point::ORIGIN, size))?;
+    let cells = if layer.colour.is_some() { cells.plane(Plane::Red) } else { cells };
+    Ok(Document { cells, size, ..Document::default() })
+}

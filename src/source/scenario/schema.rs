@@ -1,0 +1,142 @@
+//! The keys of a scenario file. Values are checked as they are read, so that errors have a place.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use super::gallery::Figure;
+use crate::model::{Colour, ColourLaw, Edges, Flip, Move, Point, Rect, Rule, Size, Space};
+use crate::source::Soup;
+use crate::{Error, Result};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct File {
+    pub title: Option<String>,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default)]
+    pub generations: u64,
+    pub rule: Option<Parsed<Rule>>,
+    pub colours: Option<Parsed<ColourLaw>>,
+    pub size: Option<Spanned<Parsed<Size>>>,
+    pub edges: Option<Spanned<Parsed<Edges>>>,
+    pub view: Option<Parsed<Rect>>,
+    #[serde(default)]
+    pub moves: Vec<Spanned<Parsed<Move>>>,
+    #[serde(default)]
+    pub layer: Vec<Spanned<Layer>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layer {
+    pub figure: Option<Parsed<Figure>>,
+    pub file: Option<Spanned<PathBuf>>,
+    pub rle: Option<Spanned<String>>,
+    pub soup: Option<Spanned<Parsed<SoupArea>>>,
+    pub seed: Option<u64>,
+    pub density: Option<Density>,
+    pub colour: Option<Parsed<Colour>>,
+    pub at: Option<Places>,
+    pub flip: Option<Flip>,
+    #[serde(default)]
+    pub turn: QuarterTurns,
+    #[serde(default)]
+    pub advance: Advance,
+}
+
+/// A string, written as on the command line.
+#[derive(Clone, Copy)]
+pub struct Parsed<T>(pub T);
+
+impl<'de, T: FromStr<Err = Error>> Deserialize<'de> for Parsed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum SoupArea {
+    Board,
+    Sized(Size),
+}
+
+impl FromStr for SoupArea {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text == "board" { Ok(Self::Board) } else { text.parse().map(Self::Sized) }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Density(pub f64);
+
+impl TryFrom<f64> for Density {
+    type Error = Error;
+
+    fn try_from(density: f64) -> Result<Self> {
+        Soup::check_density(density).map(Self)
+    }
+}
+
+/// Written in degrees.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "i64")]
+pub struct QuarterTurns(pub u8);
+
+impl TryFrom<i64> for QuarterTurns {
+    type Error = Error;
+
+    fn try_from(degrees: i64) -> Result<Self> {
+        let turns = (degrees % 90 == 0).then_some(Self((degrees / 90).rem_euclid(4) as u8));
+        turns
+            .ok_or_else(|| Error::input(format!("a turn is 90, 180 or 270 degrees, not {degrees}")))
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "i64")]
+pub struct Advance(pub u64);
+
+impl TryFrom<i64> for Advance {
+    type Error = Error;
+
+    /// Layers advance while the scenario opens, so they may not go far.
+    fn try_from(generations: i64) -> Result<Self> {
+        let valid = (0..=10_000).contains(&generations).then_some(Self(generations as u64));
+        valid.ok_or_else(|| {
+            Error::input(format!("a layer advances by 0 to 10,000 generations, not {generations}"))
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "WrittenPlaces")]
+pub struct Places(pub Vec<Point>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a place such as [3, -4], or a list of them")]
+enum WrittenPlaces {
+    One([i64; 2]),
+    Several(Vec<[i64; 2]>),
+}
+
+impl TryFrom<WrittenPlaces> for Places {
+    type Error = Error;
+
+    fn try_from(written: WrittenPlaces) -> Result<Self> {
+        let pairs = match written {
+            WrittenPlaces::One(pair) => vec![pair],
+            WrittenPlaces::Several(pairs) => pairs,
+        };
+        let checked = |[x, y]: [i64; 2]| {
+            Space::INFINITE.check_holds(Point::new(x, y)).map(|()| Point::new(x, y))
+        };
+        pairs.into_iter().map(checked).collect::<Result<_>>().map(Self)
+    }
+}

@@ -1,0 +1,159 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::Engines;
+use crate::model::{Board, Rule, Space, World};
+use crate::testing::*;
+
+const GLIDER: &str = "bo$2bo$3o!";
+const LWSS: &str = "bo2bo$o$o3bo$4o!";
+
+/// Known figures, with their published periods.
+const STILL: &[(&str, u128)] =
+    &[("2o$2o!", 1), ("b2o$o2bo$b2o!", 1), ("2o$obo$bo!", 1), ("b2o$o2bo$bobo$2bo!", 1)];
+const OSCILLATING: &[(&str, u128)] = &[
+    ("3o!", 2),
+    ("b3o$3o!", 2),
+    (include_str!("../../../scenarios/figures/pulsar.rle"), 3),
+    ("3b2o$2bo2bo$bo4bo$o6bo$o6bo$bo4bo$2bo2bo$3b2o!", 5),
+    ("3o$3o$3o$3b3o$3b3o$3b3o!", 8),
+    (include_str!("../../../scenarios/figures/pentadecathlon.rle"), 15),
+];
+
+fn analysed(board: &Board, limit: u64) -> Analysis {
+    analyse(|| Ok(start(&Engines::Reference, board)), board.generation, limit, |_| ()).unwrap()
+}
+
+fn layered(figures: [(&str, Point); 3]) -> Board {
+    let mut pattern = Pattern::default();
+    for (plane, (rle, at)) in Plane::ALL.into_iter().zip(figures) {
+        pattern.superpose(&cells(rle).recoloured(Colour::WHITE, plane.colour()).shifted(at));
+    }
+    board(Space::INFINITE, pattern)
+}
+
+/// Superposes three figures anywhere, and checks the analysis by stepping the picture on the GPU.
+fn least_period(figures: [(&str, u128); 3], places: [Point; 3]) -> (Kind, u128) {
+    let board = layered([0, 1, 2].map(|plane| (figures[plane].0, places[plane])));
+    let Analysis { whole, planes, .. } = analysed(&board, 100);
+    assert_eq!(planes.unwrap().map(|plane| plane.period), figures.map(|(_, period)| Some(period)));
+    let mut simulation = start(&Engines::on(gpu()), &board);
+    let first_return = (1..).find(|_| {
+        simulation.step(1).is_ok() && simulation.board().unwrap().pattern == board.pattern
+    });
+    assert_eq!((whole.start, whole.period), (Some(0), first_return));
+    (whole.kind, whole.period.unwrap())
+}
+
+fn any_of(
+    figures: &'static [(&'static str, u128)],
+) -> impl Strategy<Value = (&'static str, u128)> + Clone {
+    prop::sample::select(figures)
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn still_and_still_is_still(
+        figures in prop::array::uniform3(any_of(STILL)), places in prop::array::uniform3(points(3)),
+    ) {
+        prop_assert_eq!(least_period(figures, places), (Kind::Still, 1));
+    }
+
+    #[test]
+    fn still_and_oscillator_has_the_oscillators_period(
+        [one, other] in prop::array::uniform2(any_of(STILL)), oscillator in any_of(OSCILLATING), places in prop::array::uniform3(points(3)),
+    ) {
+        prop_assert_eq!(least_period([one, oscillator, other], places), (Kind::Oscillator, oscillator.1));
+    }
+
+    #[test]
+    fn oscillators_together_repeat_within_the_product_of_their_periods(
+        figures in prop::array::uniform3(any_of(OSCILLATING)), places in prop::array::uniform3(points(3)),
+    ) {
+        let (kind, least) = least_period(figures, places);
+        prop_assert_eq!(kind, Kind::Oscillator);
+        prop_assert_eq!(figures.iter().map(|figure| figure.1).product::<u128>() % least, 0);
+    }
+}
+
+#[test]
+fn known_patterns_have_their_published_fates() {
+    for (rle, wanted) in [
+        ("x = 0, y = 0\n!", Fate::from(0, Kind::Extinct)),
+        ("6bo$2o$bo3b3o!", Fate::from(130, Kind::Extinct)),
+        ("3o$obo$obo!", Fate::cycle(173, 2, [0, 0])),
+        (GLIDER, Fate::cycle(0, 4, [1, 1])),
+        (include_str!("../../../scenarios/figures/copperhead.rle"), Fate::cycle(0, 10, [0, -1])),
+        (include_str!("../../../scenarios/figures/gosper-gun.rle"), Fate::UNSETTLED),
+        ("#CXRLE Pos=0,0 Gen=70\nx = 2, y = 2\n2o$o!", Fate::cycle(71, 1, [0, 0])),
+        ("x = 3, y = 3, rule = B3/S23:T8,6\nbo$2bo$3o!", Fate::cycle(0, 96, [0, 0])),
+    ] {
+        assert_eq!(analysed(&Board::from_rle(rle).unwrap(), 300).whole, wanted, "{rle}");
+    }
+}
+
+#[test]
+fn a_cycle_is_found_just_when_it_closes_within_the_limit() {
+    let pi = board(Space::INFINITE, cells("3o$obo$obo!"));
+    assert_eq!(
+        [174, 175].map(|limit| analysed(&pi, limit).whole.kind),
+        [Kind::Unsettled, Kind::Oscillator]
+    );
+}
+
+#[test]
+fn planes_make_a_spaceship_only_if_they_move_alike() {
+    let whole =
+        |figures: [&str; 3]| analysed(&layered(figures.map(|rle| (rle, Point::ORIGIN))), 50).whole;
+    assert_eq!(whole([GLIDER, "o!", GLIDER]), Fate::cycle(1, 4, [1, 1]));
+    assert_eq!(whole([GLIDER, LWSS, "o!"]), Fate::from(1, Kind::Drifting));
+    assert_eq!(whole([GLIDER, "2o$2o!", GLIDER]), Fate::from(0, Kind::Drifting));
+    let (slow, fast) = (Fate::cycle(0, 4, [2, 0]), Fate::cycle(3, 6, [3, 0]));
+    assert_eq!(Fate::superposed([slow, fast, slow]), Fate::cycle(3, 12, [6, 0]));
+}
+
+#[test]
+fn the_wholes_period_is_found_without_stepping_through_it() {
+    let analysis =
+        analysed(&layered([2, 3, 4].map(|index| (OSCILLATING[index].0, Point::ORIGIN))), 1000);
+    assert_eq!((analysis.whole.period, analysis.generation), (Some(120), 8));
+}
+
+#[test]
+fn a_ship_is_a_spaceship_only_if_no_wall_lies_ahead() {
+    let fate = |edges: &str| {
+        analysed(
+            &board(
+                Space::sized(20, 20, edges).unwrap(),
+                cells(GLIDER).shifted(Point::new(-10, -9)),
+            ),
+            200,
+        )
+        .whole
+    };
+    assert_eq!(fate("open,left=absorb,top=reflect"), Fate::cycle(0, 4, [1, 1]));
+    assert_eq!(fate("open,bottom=absorb").kind, Kind::Still);
+}
+
+#[test]
+fn under_majority_the_colours_must_repeat_too() {
+    let world = World::new(Rule::CONWAY, ColourLaw::Majority, Space::INFINITE);
+    let analysis = analysed(&Board::new(world, cells("ABA!")).unwrap(), 50);
+    assert_eq!((analysis.whole, analysis.planes), (Fate::cycle(0, 2, [0, 0]), None));
+    let mixed = analysed(&Board::new(world, cells("ABD!")).unwrap(), 50);
+    assert_eq!(mixed.whole, Fate::cycle(1, 2, [0, 0]));
+}
+
+#[test]
+fn fingerprints_that_always_collide_change_no_answer() {
+    let board = layered([
+        (GLIDER, Point::ORIGIN),
+        ("3o$bo!", Point::ORIGIN),
+        (OSCILLATING[3].0, Point::ORIGIN),
+    ]);
+    let colliding =
+        analyse_with(|_, _| 0, || Ok(start(&Engines::Reference, &board)), 0, 50, |_| ());
+    assert_eq!(colliding.unwrap(), analysed(&board, 50));
+}
