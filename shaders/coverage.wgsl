@@ -8,6 +8,8 @@ struct Map {
     // A bin is `1 << level` cells across, and at most 128.
     level: u32,
     tiles_across: u32,
+    // The rows of the texture that these bins are for: the first, and the one after the last.
+    rows: vec2<u32>,
     // The slot of every tile under the bins, row by row.
     slots: array<u32>,
 }
@@ -30,7 +32,8 @@ fn count_cells(slot: u32, corner: vec2<i32>, side: i32) -> vec3<u32> {
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     let bin = invocation.xy;
-    if any(bin >= textureDimensions(densities)) {
+    let texel = bin + vec2(0u, map.rows[0]);
+    if texel.x >= textureDimensions(densities).x || texel.y >= map.rows[1] {
         return;
     }
     let level = map.level;
@@ -41,5 +44,5 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     if slot != NO_TILE {
         count = count_cells(slot, vec2<i32>(cell % TILE_SIDE), 1 << level);
     }
-    textureStore(densities, bin, vec4(count << vec3(FULL_BITS - 2u * level), 0u));
+    textureStore(densities, texel, vec4(count << vec3(FULL_BITS - 2u * level), 0u));
 }

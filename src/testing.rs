@@ -8,6 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::Result;
 use crate::device::{Gpu, Search};
+use crate::engine::cpu::Vectors;
 use crate::engine::gpu::Shape;
 use crate::engine::{Engines, Simulation};
 use crate::model::{Axis, Board, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Space, World};
@@ -38,7 +39,13 @@ pub fn limited_gpu(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
 
 /// Every engine that is checked against the reference.
 pub fn fast_engines() -> Vec<Engines> {
-    vec![Engines::Gpu(gpu(), Shape::SOFTWARE), Engines::Gpu(gpu(), Shape::HARDWARE)]
+    let on_gpu = [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Engines::Gpu(gpu(), shape));
+    [on_gpu.into(), cpu_engines()].concat()
+}
+
+/// One for each instruction set that this machine has.
+pub fn cpu_engines() -> Vec<Engines> {
+    Vectors::available().into_iter().map(Engines::Cpu).collect()
 }
 
 pub fn all_engines() -> Vec<Engines> {
@@ -70,7 +77,7 @@ pub fn assert_matches_reference(engines: &[Engines], board: &Board, strides: &[u
                 engines[index], wanted.generation, board.world
             );
             assert_eq!(
-                other.board().unwrap().pattern.first_difference(&wanted.pattern),
+                other.board().unwrap().pattern.differences(&wanted.pattern).first_cell(),
                 None,
                 "{what}"
             );

@@ -83,10 +83,10 @@ struct Margins {
 
 fn load_margins(pool: texture_2d_array<u32>, job: Job, line: Line) -> Margins {
     let last = (job.end_before.x - 1) / 32;
-    let spare = 32 * (last + 1) - job.end_before.x;
-    let previous = select(NO_TILE, line.slots.x, last > 0);
-    let before = moved(load_word(pool, line.slots.x, last, line.row), spare)
-        | moved(load_word(pool, previous, max(last - 1, 0), line.row), spare - 32);
+    let spare = u32(32 * (last + 1) - job.end_before.x);
+    let previous = load_word(pool, select(NO_TILE, line.slots.x, last > 0), max(last - 1, 0), line.row);
+    let before = (load_word(pool, line.slots.x, last, line.row) << Planes(spare))
+        | ((previous >> Planes(1u)) >> Planes(31u - spare));
     return Margins(before, load_word(pool, line.slots.z, job.start_after.x / 32, line.row));
 }
 

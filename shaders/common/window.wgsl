@@ -68,13 +68,16 @@ fn store_window(window: Window, y: i32) {
 
 // The next generation of the middle row, as if the board had no sides.
 fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
-    var columns: array<Column, SPAN + 2>;
-    for (var i = 0; i < SPAN; i++) {
-        columns[i + 1] = sum_column(above[i], middle[i], below[i]);
-    }
     var next: Window;
+    var before = Column();
+    var here = sum_column(above[0], middle[0], below[0]);
     for (var i = 0; i < SPAN; i++) {
-        next[i] = next_cells(middle[i], neighbours(columns[i], columns[i + 1], columns[i + 2]));
+        // The window's ends are wrong whatever lies beyond them, so any word will do there.
+        let ahead = min(i + 1, WIDTH);
+        let after = sum_column(above[ahead], middle[ahead], below[ahead]);
+        next[i] = next_cells(middle[i], neighbours(before, here, after));
+        before = here;
+        here = after;
     }
     return next;
 }

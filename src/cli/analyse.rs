@@ -88,7 +88,9 @@ impl Arguments {
 }
 
 fn in_words(analysis: &Analysis) -> Vec<String> {
-    let planes = analysis.planes.into_iter().flatten();
+    // A white pattern has the same to say four times.
+    let planes =
+        analysis.planes.filter(|planes| *planes != [analysis.whole; 3]).into_iter().flatten();
     let named = Plane::ALL.map(|plane| plane.colour().name()).into_iter().zip(planes.clone());
     let line =
         |(name, fate): (&str, Fate)| format!("{name:6} {}", describe(fate, analysis.generation));

@@ -1,20 +1,41 @@
 //! `lifeplus bench`.
 
+use serde::Serialize;
+
 use super::Answer;
 use super::console::{self, Progress};
-use super::options::AdapterOption;
-use crate::Result;
-use crate::device::AdapterKind;
+use super::options::{self, AdapterOption};
+use crate::device::{AdapterKind, AdapterSummary, Gpu};
+use crate::engine::gpu::{Shape, tuning};
+use crate::engine::{EngineKind, Engines, Simulation};
+use crate::format::Destination;
 use crate::model::Size;
-use crate::study::bench::{Report, bench};
+use crate::study::bench::{self, Bench, Figure, Outcome, boards};
+use crate::viewer::frame_times;
+use crate::{Error, Result, words};
 
-/// Time the GPU engine against a one-cell-an-invocation shader; exits 1 if their results differ
+const SPEED: &str = "colour cells a second";
+const FRAME_TIME: &str = "seconds a frame";
+
+/// Time the engines against a one-cell-an-invocation shader; exits 1 if any results differ
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lifeplus bench --size 8192x8192 --json")]
+#[command(after_help = "Examples:\n  lifeplus bench --json > report.json\n  lifeplus bench --tune")]
 pub struct Arguments {
-    /// The size of the wrapping soup
-    #[arg(long, value_name = "WxH", default_value = "4096x4096")]
-    size: Size,
+    /// Instead, time every kernel shape on this adapter, and remember the best
+    #[arg(long, group = "instead")]
+    tune: bool,
+    /// Instead, time boards that double in side from 1024 up to the size [default: 32768x32768]
+    #[arg(long, group = "instead")]
+    scaling: bool,
+    /// Instead, time a board that has mostly settled against a soup
+    #[arg(long, group = "instead")]
+    settled: bool,
+    /// Instead, time a window's frames while it pans over a running soup [default: 16384x16384]
+    #[arg(long, group = "instead")]
+    window: bool,
+    /// The size of the wrapping soup [default: 4096x4096]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
     /// How many times to time each; the best counts
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..=1000))]
     rounds: u64,
@@ -25,42 +46,182 @@ pub struct Arguments {
     adapter: AdapterOption,
 }
 
-impl Arguments {
-    pub fn execute(self) -> Result<Answer> {
-        let gpu = self.adapter.search().open()?;
-        let mut progress = Progress::new("rounds");
-        let report = bench(&gpu, self.size, self.rounds, |done, total| progress.show(done, total))?;
-        drop(progress);
-        if self.json { console::print_json(&report) } else { print(&report) }?;
-        Ok(if report.equal { Answer::Yes } else { Answer::No })
+#[derive(Serialize)]
+struct Report {
+    version: &'static str,
+    system: String,
+    adapter: Option<AdapterSummary>,
+    shape: Option<String>,
+    cpu: String,
+    width: u64,
+    height: u64,
+    /// Null if there was nothing to compare.
+    equal: Option<bool>,
+    bytes_per_cell: Option<f64>,
+    unit: &'static str,
+    results: Vec<Figure>,
+}
+
+impl Report {
+    fn new(engines: &Engines, size: Size, unit: &'static str, outcome: Outcome) -> Self {
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            adapter: engines.gpu().map(Gpu::summary),
+            shape: if let Engines::Gpu(_, shape) = engines {
+                Some(shape.to_string())
+            } else {
+                None
+            },
+            cpu: Engines::cpu().to_string(),
+            width: size.width,
+            height: size.height,
+            equal: outcome.equal,
+            bytes_per_cell: None,
+            unit,
+            results: outcome.figures,
+        }
     }
 }
 
-fn print(report: &Report) -> Result<()> {
-    console::print_with(|out| {
-        writeln!(out, "{}×{} wrapping soup on {}", report.width, report.height, report.adapter)?;
-        if report.adapter.kind == AdapterKind::Software {
-            writeln!(out, "This adapter runs shaders on the CPU: these are not a GPU's figures.")?;
+impl Arguments {
+    pub fn execute(self) -> Result<Answer> {
+        let side = if self.scaling {
+            32768
+        } else if self.window {
+            16384
+        } else {
+            4096
+        };
+        let size = self.size.unwrap_or(Size::new(side, side));
+        let report = if self.window { self.time_frames(size) } else { self.time_engines(size) }?;
+        if self.json { console::print_json(&report) } else { print(&report) }?;
+        Ok(if report.equal == Some(false) { Answer::No } else { Answer::Yes })
+    }
+
+    fn time_engines(&self, size: Size) -> Result<Report> {
+        let first =
+            self.adapter.engines(if self.tune { EngineKind::Gpu } else { EngineKind::Auto })?;
+        let engines: Vec<Engines> =
+            first.gpu().map(|_| first.clone()).into_iter().chain([Engines::cpu()]).collect();
+        let mut bar = Progress::new("rounds");
+        let bench = Bench {
+            engines: &engines,
+            size,
+            rounds: self.rounds,
+            progress: &mut |done, total| bar.show(done, total),
+        };
+        match first.gpu() {
+            Some(gpu) if self.tune => {
+                let file = tuning_file()?;
+                let (outcome, best) = bench.shapes(gpu)?;
+                drop(bar);
+                if outcome.equal == Some(true) {
+                    remember(&file, gpu, best)?;
+                }
+                Ok(Report::new(&Engines::Gpu(gpu.clone(), best), size, SPEED, outcome))
+            }
+            _ if self.scaling => Ok(Report::new(&first, size, SPEED, bench.scaling()?)),
+            _ if self.settled => Ok(Report::new(&first, size, SPEED, bench.settled()?)),
+            _ => {
+                let report = Report::new(&first, size, SPEED, bench.speed()?);
+                Ok(Report { bytes_per_cell: bench::bytes_per_cell(&first, size)?, ..report })
+            }
         }
-        writeln!(out, "\n{:20} {:>20} {:>12}", "", "10⁹ colour cells/s", "× baseline")?;
-        for speed in &report.results {
+    }
+
+    fn time_frames(&self, size: Size) -> Result<Report> {
+        let (sizes, engines) = ([Size::new(64, 64), size], std::cell::OnceCell::new());
+        let [small, large] = frame_times::measure(self.adapter.search(), |gpu, board| {
+            let engines = engines.get_or_init(|| options::noted(Engines::tuned(gpu.clone())));
+            Simulation::start(
+                engines,
+                &boards::soup(sizes[board], std::slice::from_ref(engines))?,
+                &[],
+            )
+        })?;
+        let figures = frame_times::ZOOMS.iter().enumerate().flat_map(|(zoom, zoom_name)| {
+            let name = move |size: Size| format!("{size}, {zoom_name}");
+            [(sizes[0], small[zoom]), (size, large[zoom])].map(|(size, time)| Figure {
+                name: name(size),
+                value: time.as_secs_f64(),
+                ratio: time.div_duration_f64(small[zoom]),
+                relative_to: name(sizes[0]),
+            })
+        });
+        let outcome = Outcome { figures: figures.collect(), equal: None };
+        Ok(Report::new(
+            &engines.into_inner().unwrap_or_else(Engines::cpu),
+            size,
+            FRAME_TIME,
+            outcome,
+        ))
+    }
+}
+
+/// Found to be writable before anything is timed.
+fn tuning_file() -> Result<Destination> {
+    let file = tuning::file()?;
+    let made = file.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.map_err(|cause| {
+        Error::input(format!("cannot write {}: {}", file.display(), words::io(&cause)))
+    })?;
+    Destination::new(&file)
+}
+
+fn remember(destination: &Destination, gpu: &Gpu, shape: Shape) -> Result<()> {
+    let file = tuning::file()?;
+    let text = tuning::with_shape(&file, &gpu.summary(), shape);
+    destination.stage(|out| out.write_all(text.as_bytes()))?.commit()?;
+    console::notice(format_args!(
+        "{shape} is now used on this adapter, as saved in {}",
+        file.display()
+    ));
+    Ok(())
+}
+
+fn print(report: &Report) -> Result<()> {
+    let (heading, scale) = if report.unit == SPEED {
+        ("10⁹ colour cells/s", 1e-9)
+    } else {
+        ("median frame, ms", 1e3)
+    };
+    console::print_with(|out| {
+        if let (Some(adapter), Some(shape)) = (&report.adapter, &report.shape) {
+            writeln!(out, "gpu: {adapter}, {shape}")?;
+            if adapter.kind == AdapterKind::Software {
+                writeln!(
+                    out,
+                    "     This adapter runs shaders on the CPU: these are not a GPU's figures."
+                )?;
+            }
+        }
+        writeln!(
+            out,
+            "{}\n\n{:32} {heading:>18}",
+            report.cpu,
+            Size::new(report.width, report.height).to_string()
+        )?;
+        for Figure { name, value, ratio, relative_to } in &report.results {
+            let comparison = if name == relative_to {
+                String::new()
+            } else {
+                format!(" {ratio:9.2} × {relative_to}")
+            };
+            writeln!(out, "{name:32} {:18.3}{comparison}", value * scale)?;
+        }
+        if let Some(bytes) = report.bytes_per_cell {
             writeln!(
                 out,
-                "{:20} {:20.3} {:12.1}",
-                speed.name,
-                speed.cells_per_second / 1e9,
-                speed.times_baseline
+                "\nThe baseline is Conway's rule with one cell to a texel and an invocation."
             )?;
+            writeln!(out, "Two generations take {bytes:.2} bytes a cell of GPU memory.")?;
         }
-        writeln!(
-            out,
-            "\nThe baseline is Conway's rule with one cell to a texel and an invocation."
-        )?;
-        writeln!(out, "The results are {}.", if report.equal { "equal" } else { "DIFFERENT" })?;
-        writeln!(
-            out,
-            "Two generations take {:.2} bytes a cell of GPU memory.",
-            report.bytes_per_cell
-        )
+        match report.equal {
+            Some(equal) => {
+                writeln!(out, "The results are {}.", if equal { "equal" } else { "DIFFERENT" })
+            }
+            None => Ok(()),
+        }
     })
 }

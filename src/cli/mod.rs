@@ -5,6 +5,7 @@ mod analyse;
 mod bench;
 mod compare;
 mod console;
+mod mistakes;
 mod options;
 mod outputs;
 mod run;
@@ -13,7 +14,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{Error, Result};
 
@@ -51,7 +52,21 @@ enum Answer {
 
 /// Runs the `lifeplus` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            let words: Vec<String> =
+                std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+            let advice =
+                mistakes::advice(&Arguments::command(), &words).filter(|_| usage.use_stderr());
+            let Some(advice) = advice else { usage.exit() };
+            console::complain(
+                "error",
+                format_args!("these arguments are not for the window; {advice}"),
+            );
+            return ExitCode::from(2);
+        }
+    };
     let outcome = match arguments.command {
         None => arguments.watch.execute(),
         Some(Command::Run(run)) => run.execute(),

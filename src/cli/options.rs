@@ -62,6 +62,12 @@ impl WorldOptions {
     }
 }
 
+/// Passes on the notice that came with a choice of engine.
+pub fn noted((engines, notice): (Engines, Option<String>)) -> Engines {
+    notice.iter().for_each(console::notice);
+    engines
+}
+
 /// Opens a source that is to run on all of `engines`, and passes on its notices.
 pub fn open(request: &Request, engines: &[Engines]) -> Result<Setup> {
     let setup = request.open(&|world, size, cells| {
@@ -85,9 +91,7 @@ impl AdapterOption {
     }
 
     pub fn engines(&self, kind: EngineKind) -> Result<Engines> {
-        let (engines, notice) = Engines::choose(kind, &self.search())?;
-        notice.iter().for_each(console::notice);
-        Ok(engines)
+        Engines::choose(kind, &self.search()).map(noted)
     }
 }
 
@@ -103,6 +107,14 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     pub fn engines(&self) -> Result<Engines> {
+        if self.adapter.adapter.is_some()
+            && !matches!(self.engine, EngineKind::Auto | EngineKind::Gpu)
+        {
+            console::notice(format_args!(
+                "--adapter changes nothing for the {} engine",
+                self.engine
+            ));
+        }
         self.adapter.engines(self.engine)
     }
 }

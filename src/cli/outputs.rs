@@ -8,7 +8,7 @@ use image::codecs::png::PngEncoder;
 
 use crate::engine::Simulation;
 use crate::format::{Destination, Staged, rle, symbols};
-use crate::model::{Board, Colour, Plane, Point, Rect, Size};
+use crate::model::{Board, Census, Colour, Pattern, Plane, Point, Rect, Size};
 use crate::render::{self, Framing, Scene};
 use crate::{Error, Result};
 
@@ -111,24 +111,39 @@ impl Outputs {
         if self.has(Kind::Png) {
             let picture = self.picture(simulation)?;
             for file in of_kind(Kind::Png) {
-                staged.push(file.stage(|out| {
-                    picture.write_with_encoder(PngEncoder::new(out)).map_err(io::Error::other)
-                })?);
+                staged.push(file.stage(|out| write_png(&picture, out))?);
             }
         }
-        if self.has(Kind::Symbols) || self.has(Kind::Rle) {
-            let mut board = self.board(simulation)?;
-            for file in of_kind(Kind::Symbols) {
-                staged.push(file.stage(|out| symbols::write(&board, false, out))?);
-            }
-            if self.plane.is_some() {
-                board.pattern = board.pattern.recoloured(Colour::WHITE, Colour::WHITE);
-            }
-            for file in of_kind(Kind::Rle) {
-                staged.push(file.stage(|out| rle::write(&board, out))?);
-            }
+        for file in of_kind(Kind::Symbols) {
+            let board = self.board(simulation)?;
+            staged.push(file.stage(|out| symbols::write(&board, false, out))?);
+        }
+        for file in of_kind(Kind::Rle) {
+            staged.push(file.stage(|out| self.write_rle(simulation, out))?);
         }
         staged.into_iter().try_for_each(Staged::commit)
+    }
+
+    /// A band at a time, straight from the engine.
+    fn write_rle(&self, simulation: &mut Simulation, out: &mut dyn io::Write) -> io::Result<()> {
+        let chosen = |band: Result<Pattern>| {
+            let band = band.map_err(io::Error::other)?;
+            io::Result::Ok(match self.plane {
+                Some(plane) => band.recoloured(plane.colour(), Colour::WHITE),
+                None => band,
+            })
+        };
+        let census = match self.plane {
+            None => simulation.census().map_err(io::Error::other)?,
+            Some(_) => simulation
+                .bands()
+                .map(|band| Ok(chosen(band)?.census()))
+                .sum::<io::Result<Census>>()?,
+        };
+        let mut writer =
+            rle::Writer::new(out, simulation.world(), simulation.generation(), census)?;
+        simulation.bands().try_for_each(|band| writer.band(&chosen(band)?))?;
+        writer.finish()
     }
 
     fn picture(&self, simulation: &mut Simulation) -> Result<image::RgbImage> {
@@ -137,4 +152,11 @@ impl Outputs {
         let planes = self.plane.map_or(Colour::WHITE, Plane::colour);
         render::photograph(simulation, &Scene { view, space, planes })
     }
+}
+
+pub fn write_png(picture: &image::RgbImage, out: &mut dyn io::Write) -> io::Result<()> {
+    picture.write_with_encoder(PngEncoder::new(out)).map_err(|cause| match cause {
+        image::ImageError::IoError(cause) => cause,
+        other => io::Error::other(other),
+    })
 }

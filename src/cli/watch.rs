@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
 use super::{Answer, console};
 use crate::Result;
+use crate::device::Gpu;
 use crate::engine::{EngineKind, Engines, Simulation};
 use crate::source::scenario::FIRST_SHOWN;
 use crate::viewer::window::{self, Ending};
@@ -24,10 +25,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let ending = window::run(self.engine.adapter.search(), |gpu| match self.engine.engine {
-            EngineKind::Auto | EngineKind::Gpu => self.load(&Engines::on(gpu.clone())),
-            _ => self.load(&self.engine.engines()?),
-        })?;
+        let load = |gpu: &Gpu| match self.engine.engine {
+            EngineKind::Auto | EngineKind::Gpu => {
+                self.load(&options::noted(Engines::tuned(gpu.clone())))
+            }
+            kind => self.load(&self.engine.adapter.engines(kind)?),
+        };
+        let ending = window::run(self.engine.adapter.search(), load, None)?;
         let Ending::NeverOpened(reason) = ending else {
             return Ok(Answer::Yes);
         };

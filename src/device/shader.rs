@@ -63,7 +63,11 @@ impl Shader {
             layout: None,
             module,
             entry_point: Some("main"),
-            compilation_options: wgpu::PipelineCompilationOptions::default(),
+            // Workgroup memory is always written before it is read.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         })
     }
@@ -93,7 +97,12 @@ impl Shader {
     /// Without added checks, as the step kernels are compiled.
     pub fn spirv(&self) -> Vec<u32> {
         let (module, info) = self.validated();
-        let options = naga::back::spv::Options { force_loop_bounding: false, ..Default::default() };
+        let options = naga::back::spv::Options {
+            force_loop_bounding: false,
+            zero_initialize_workgroup_memory:
+                naga::back::spv::ZeroInitializeWorkgroupMemoryMode::None,
+            ..Default::default()
+        };
         naga::back::spv::write_vec(&module, &info, &options, None).unwrap()
     }
 }

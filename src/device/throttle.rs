@@ -45,11 +45,16 @@ impl Throttle {
             // A slice that was long finished shows only that the GPU is at least so fast.
             let was_running = now - asked > took / 2;
             let fitting = slice.work * SLICE.div_duration_f64(took);
-            if fitting > self.budget || (was_running && took > SLICE) {
+            if fitting > self.budget || (was_running && took > SLICE && slice.work > 0.0) {
                 self.budget = (self.budget + fitting.min(4.0 * self.budget)) / 2.0;
             }
         }
         Ok(self.budget)
+    }
+
+    /// For work that cannot be measured in the same unit. It takes a turn, but leaves the budget alone.
+    pub fn submit_untimed(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.submit(gpu, encoder, 0.0)
     }
 
     pub fn submit(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder, work: f64) -> Result<()> {

@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Engine;
-use super::gpu::{GpuEngine, Shape};
+use super::cpu::{CpuEngine, Vectors};
+use super::gpu::{GpuEngine, Shape, tuning};
 use super::reference::ReferenceEngine;
 use crate::device::{Gpu, Search};
 use crate::model::{Board, Size, World};
@@ -19,7 +20,7 @@ pub enum EngineKind {
     Auto,
     /// Compute shaders.
     Gpu,
-    /// The processor.
+    /// Vector instructions, on all cores.
     Cpu,
     /// The rules written plainly: slow, and the standard for the others.
     Reference,
@@ -55,35 +56,45 @@ impl FromStr for EngineKind {
 #[derive(Clone)]
 pub enum Engines {
     Gpu(Gpu, Shape),
-    Cpu,
+    Cpu(Vectors),
     Reference,
 }
 
 impl Engines {
     /// Also gives a notice for the user, if there is something that they would not expect.
     pub fn choose(kind: EngineKind, search: &Search) -> Result<(Self, Option<String>)> {
-        const STAND_IN: &str = "the cpu engine is the reference engine, which is slow";
         match kind {
-            EngineKind::Gpu => Ok((Self::on(search.open()?), None)),
-            EngineKind::Cpu => Ok((Self::Cpu, Some(STAND_IN.into()))),
+            EngineKind::Gpu => Ok(Self::tuned(search.open()?)),
+            EngineKind::Cpu => Ok((Self::cpu(), None)),
             EngineKind::Reference => Ok((Self::Reference, None)),
             EngineKind::Auto => match search.open() {
-                Ok(gpu) => Ok((Self::on(gpu), None)),
+                Ok(gpu) => Ok(Self::tuned(gpu)),
                 Err(cause) if search.name.is_some() => Err(cause),
-                Err(cause) => Ok((Self::Cpu, Some(format!("running on the CPU: {cause}")))),
+                Err(cause) => Ok((Self::cpu(), Some(format!("running on the CPU: {cause}")))),
             },
         }
     }
 
+    /// With the shape that is remembered for the adapter, or else the usual one for its kind.
+    pub fn tuned(gpu: Gpu) -> (Self, Option<String>) {
+        let (shape, notice) = tuning::shape_for(&gpu.summary());
+        (Self::Gpu(gpu, shape), notice)
+    }
+
+    #[cfg(test)]
     pub fn on(gpu: Gpu) -> Self {
         let shape = Shape::for_adapter(gpu.summary().kind);
         Self::Gpu(gpu, shape)
     }
 
+    pub fn cpu() -> Self {
+        Self::Cpu(Vectors::best())
+    }
+
     pub fn kind(&self) -> EngineKind {
         match self {
             Self::Gpu(..) => EngineKind::Gpu,
-            Self::Cpu => EngineKind::Cpu,
+            Self::Cpu(_) => EngineKind::Cpu,
             Self::Reference => EngineKind::Reference,
         }
     }
@@ -99,24 +110,32 @@ impl Engines {
     pub fn check_soup(&self, world: World, size: Size, live_cells: u128) -> Result<()> {
         let what = format!("a {size} soup");
         match self {
-            Self::Gpu(gpu, _) => GpuEngine::check_room(gpu, world.space, size.centred(), what),
-            Self::Cpu | Self::Reference => ReferenceEngine::check_room(live_cells, &what),
+            Self::Gpu(gpu, _) => {
+                GpuEngine::directory(gpu, world.space).check_room_for(size.centred(), what)
+            }
+            Self::Cpu(_) => CpuEngine::directory(world.space).check_room_for(size.centred(), what),
+            Self::Reference => ReferenceEngine::check_room(live_cells, &what),
         }
     }
 
     pub fn load(&self, board: &Board) -> Result<Box<dyn Engine>> {
         Ok(match self {
             Self::Gpu(gpu, shape) => Box::new(GpuEngine::new(gpu, *shape, board)?),
-            Self::Cpu | Self::Reference => Box::new(ReferenceEngine::new(board)?),
+            Self::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, board)?),
+            Self::Reference => Box::new(ReferenceEngine::new(board)?),
         })
     }
 }
 
 impl fmt::Display for Engines {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.gpu() {
-            Some(gpu) => write!(out, "gpu: {}", gpu.summary()),
-            None => self.kind().fmt(out),
+        match self {
+            Self::Gpu(gpu, _) => write!(out, "gpu: {}", gpu.summary()),
+            Self::Cpu(vectors) => {
+                let threads = words::counted(rayon::current_num_threads() as u64, "thread");
+                write!(out, "cpu: {}, {threads}", vectors.name)
+            }
+            Self::Reference => self.kind().fmt(out),
         }
     }
 }

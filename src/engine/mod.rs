@@ -2,6 +2,7 @@
 
 mod choice;
 mod coverage;
+pub mod cpu;
 pub mod gpu;
 mod reference;
 mod simulation;
@@ -29,7 +30,11 @@ pub trait Engine: Send {
 
     fn census(&mut self) -> Result<Census>;
 
-    fn pattern(&mut self) -> Result<Pattern>;
+    /// The keys of the tiles that hold life, in reading order. All engines cut a world alike.
+    fn live_tiles(&mut self) -> Result<Vec<Point>>;
+
+    /// The cells of some tiles, so that a board can be saved or compared a part at a time.
+    fn cells(&mut self, tiles: &[Point]) -> Result<Pattern>;
 
     fn coverage(&mut self, view: &View) -> Result<Coverage>;
 }

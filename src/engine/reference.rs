@@ -1,9 +1,9 @@
 //! The rules, written plainly and applied cell by cell. Every other engine is checked against this
 //! one, so it shares no stepping code with them and is never optimised.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tiles::Grid;
+use super::tiles::{Grid, in_reading_order};
 use super::{Coverage, Engine};
 use crate::model::{
     Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Neighbourhood, Pattern, Plane,
@@ -31,6 +31,10 @@ impl ReferenceEngine {
             cells: board.pattern.cells().collect(),
             generation: board.generation,
         })
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.cells.iter().map(|(&cell, &colour)| (cell, colour)).collect()
     }
 
     pub fn check_room(cells: u128, what: &str) -> Result<()> {
@@ -68,15 +72,29 @@ impl Engine for ReferenceEngine {
     }
 
     fn census(&mut self) -> Result<Census> {
-        Ok(self.pattern()?.census())
+        Ok(self.pattern().census())
     }
 
-    fn pattern(&mut self) -> Result<Pattern> {
-        Ok(self.cells.iter().map(|(&cell, &colour)| (cell, colour)).collect())
+    fn live_tiles(&mut self) -> Result<Vec<Point>> {
+        let grid = Grid::new(self.world.space);
+        let keys: FxHashSet<Point> = self.cells.keys().map(|&cell| grid.key_of(cell)).collect();
+        Ok(in_reading_order(keys))
+    }
+
+    fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
+        let (grid, tiles) =
+            (Grid::new(self.world.space), FxHashSet::from_iter(tiles.iter().copied()));
+        let mut pattern = Pattern::anchored(grid.anchor());
+        for (&cell, &colour) in
+            self.cells.iter().filter(|&(&cell, _)| tiles.contains(&grid.key_of(cell)))
+        {
+            pattern.set(cell, colour);
+        }
+        Ok(pattern)
     }
 
     fn coverage(&mut self, view: &View) -> Result<Coverage> {
-        let (pattern, anchor) = (self.pattern()?, Grid::new(self.world.space).anchor());
+        let (pattern, anchor) = (self.pattern(), Grid::new(self.world.space).anchor());
         let bins = BinGrid::under(view, anchor, pattern.bounds(), Coverage::LONGEST_SIDE);
         Ok(Coverage::Host(Densities::of(&pattern, bins)))
     }

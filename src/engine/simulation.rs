@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Coverage, Engine, EngineKind, Engines};
 use crate::device::Search;
-use crate::model::{Board, Census, Colour, Move, Point, View, World};
+use crate::model::{Board, Census, Colour, Move, Pattern, Point, View, World};
 use crate::{Error, Result};
 
 /// A board loaded into an engine.
@@ -74,11 +74,26 @@ impl Simulation {
 
     /// A copy of the board as it stands.
     pub fn board(&mut self) -> Result<Board> {
-        Ok(Board {
-            world: self.world,
-            pattern: self.engine.pattern()?,
-            generation: self.generation(),
-        })
+        let tiles = self.live_tiles()?;
+        Ok(Board { world: self.world, pattern: self.cells(&tiles)?, generation: self.generation() })
+    }
+
+    /// The keys of the tiles that hold life, in reading order.
+    pub(crate) fn live_tiles(&mut self) -> Result<Vec<Point>> {
+        self.engine.live_tiles()
+    }
+
+    pub(crate) fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
+        self.engine.cells(tiles)
+    }
+
+    /// The board from top to bottom, a row of tiles at a time.
+    pub(crate) fn bands(&mut self) -> impl Iterator<Item = Result<Pattern>> {
+        let rows: Vec<Result<Vec<Point>>> = match self.live_tiles() {
+            Ok(tiles) => tiles.chunk_by(|a, b| a.y == b.y).map(|row| Ok(row.into())).collect(),
+            Err(fault) => vec![Err(fault)],
+        };
+        rows.into_iter().map(|tiles| self.cells(&tiles?))
     }
 
     pub(crate) fn generation_after(&self, generations: u64) -> Result<u64> {

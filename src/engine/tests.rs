@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 
-use super::{Engines, Simulation};
+use super::cpu::{CpuEngine, Vectors};
+use super::{Engine, Engines, Simulation};
 use crate::model::{
     Board, Colour, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Space, World,
 };
@@ -111,6 +112,69 @@ fn reflected_births_land_as_the_rules_say() {
             assert_eq!(next, place(after), "{before} in {world} on {engines}");
         }
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(250))]
+
+    /// The CPU engine compiles nothing, so it can afford far more worlds.
+    #[test]
+    fn every_instruction_set_matches_the_reference(
+        board in boards(
+            prop_oneof![main_rules(), any_rule()],
+            any_law(),
+            spaces(&[Side::ALL.as_slice(), &[Side::Reflect]].concat()),
+        ),
+        first in 1..20_u64,
+    ) {
+        assert_matches_reference(&cpu_engines(), &board, &[first, 16]);
+    }
+}
+
+/// A side anywhere in a tile's margin, with life all along it, through the deepest passes.
+#[test]
+fn sides_just_beyond_a_tile_are_felt_in_time() {
+    for (beyond, edges) in (0..18)
+        .zip(["reflect", "reflect", "wrap", "absorb"].iter().cycle())
+        .chain([(14, &"reflect"), (15, &"reflect")])
+    {
+        let space = Space::sized(256 + beyond, 256 + beyond, edges).unwrap();
+        let end = space.closed().unwrap().end();
+        let pattern = soup(Rect::between(end - Point::new(40, 40), end), beyond);
+        let world = World::new("B13/S2".parse().unwrap(), ColourLaw::Superposition, space);
+        assert_matches_reference(&fast_engines(), &Board::new(world, pattern).unwrap(), &[32]);
+    }
+}
+
+#[test]
+fn a_settled_field_sleeps_around_its_gun_and_is_right_after_an_odd_number() {
+    let field = crate::study::bench::boards::settled_field(Size::new(1024, 256)).unwrap();
+    assert_matches_reference(&fast_engines(), &field, &[193]);
+
+    let field = crate::study::bench::boards::settled_field(Size::new(4096, 4096)).unwrap();
+    let mut engine = CpuEngine::new(Vectors::best(), &field).unwrap();
+    while engine.generation() < 2000 {
+        engine.advance(2000).unwrap();
+        assert!(engine.generation() <= 16 || engine.directory.jobs().len() <= 256 / 10);
+    }
+    while engine.generation() < 2001 {
+        engine.advance(2001).unwrap();
+    }
+    // Stepped singly, no tile with a blinker sleeps.
+    let mut awake = start(&Engines::cpu(), &field);
+    (0..2001).for_each(|_| awake.step(1).unwrap());
+    let tiles = engine.live_tiles().unwrap();
+    assert_eq!(engine.cells(&tiles).unwrap(), awake.board().unwrap().pattern);
+}
+
+#[test]
+fn a_generation_of_a_large_board_is_made_in_slices_and_shows_only_when_whole() {
+    let board = soup_board(8192, 8192, "wrap");
+    let mut simulation = start(&Engines::on(gpu()), &board);
+    simulation.advance(1).unwrap();
+    assert_eq!(simulation.board().unwrap(), board);
+    simulation.step(1).unwrap();
+    assert_eq!(simulation.board().unwrap(), stepped(&Engines::cpu(), &board, 1));
 }
 
 #[test]

@@ -61,6 +61,10 @@ impl Destination {
     }
 
     fn failure(&self, cause: &io::Error) -> Error {
+        // What is being written may fail too, as when the GPU is lost while it is read.
+        if let Some(ours) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
+            return ours.clone().at(format_args!("cannot write {}", self.shown.display()));
+        }
         let message = format!("cannot write {}: {}", self.shown.display(), words::io(cause));
         match cause.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Error::Limit(message),

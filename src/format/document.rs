@@ -1,8 +1,6 @@
 //! What a file says, and the board that it becomes once the user's options are applied.
 
-use crate::model::{
-    Board, COORDINATE_LIMIT, ColourLaw, Edges, Pattern, Point, Rect, Rule, Size, Space, World,
-};
+use crate::model::{Board, ColourLaw, Edges, Pattern, Point, Rect, Rule, Size, Space, World};
 use crate::{Error, Result, words};
 
 /// The options that change a source's world.
@@ -39,12 +37,16 @@ pub struct Document {
     pub world: World,
     /// Why the file's own rule cannot run. That matters only if no other rule is asked for.
     pub refusal: Option<Error>,
+    /// Things about the file that the user should hear of.
+    pub notices: Vec<String>,
 }
 
 impl Document {
     pub fn world(&self, overrides: &Overrides) -> Result<World> {
         match &self.refusal {
-            Some(refusal) if overrides.rule.is_none() => Err(refusal.clone()),
+            Some(refusal) if overrides.rule.is_none() => {
+                Err(Error::input(format!("{refusal}\n--rule runs these cells under another rule")))
+            }
             _ => overrides.apply(self.world),
         }
     }
@@ -58,16 +60,9 @@ impl Document {
 
     pub fn placed_at(self, corner: Point) -> Result<Pattern> {
         // Checked before moving, since a far corner and a vast box together could overflow.
-        let cells = self.cells.bounds().unwrap_or(Rect::cell(Point::ORIGIN));
-        let last = |corner: i64, last: i64| corner.saturating_add(last);
-        if !Point::new(last(corner.x, cells.last().x), last(corner.y, cells.last().y))
-            .is_within_limit()
-        {
-            let limit = words::grouped(COORDINATE_LIMIT as u64);
-            return Err(Error::input(format!(
-                "the pattern reaches beyond the limit of ±{limit} for coordinates"
-            )));
-        }
+        let last = self.cells.bounds().map_or(Point::ORIGIN, Rect::last);
+        Rect::new(corner, Size::new(last.x.max(0) as u64 + 1, last.y.max(0) as u64 + 1))
+            .check_within_limit()?;
         Ok(self.cells.shifted(corner))
     }
 
@@ -79,6 +74,7 @@ impl Document {
         notices: &mut Vec<String>,
     ) -> Result<Board> {
         let (world, generation) = (self.world(overrides)?, self.generation);
+        notices.append(&mut self.notices);
         if world.space == self.world.space {
             let lost = self.cut_to_own_grid();
             notices.extend((lost > 0).then(|| {

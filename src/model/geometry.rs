@@ -181,8 +181,14 @@ impl Rect {
         (corner.x < end.x && corner.y < end.y).then(|| Self::between(corner, end))
     }
 
-    pub(crate) fn is_within_limit(self) -> bool {
-        self.corner().is_within_limit() && self.last().is_within_limit()
+    pub(crate) fn check_within_limit(self) -> Result<()> {
+        if self.corner().is_within_limit() && self.last().is_within_limit() {
+            return Ok(());
+        }
+        let limit = words::grouped(COORDINATE_LIMIT as u64);
+        Err(Error::input(format!(
+            "the pattern reaches beyond the limit of ±{limit} for coordinates"
+        )))
     }
 }
 

@@ -17,7 +17,7 @@ pub use block::Block;
 pub use board::{Board, World};
 pub use census::{Census, Population};
 pub use colour::{Colour, ColourLaw, Plane};
-pub use density::{BinGrid, Densities, Tally};
+pub use density::{BinGrid, Densities, Density, Tally};
 pub use geometry::{COORDINATE_LIMIT, Point, Rect, Size};
 pub use moves::Move;
 pub use orientation::{Flip, Orientation};

@@ -4,8 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, COORDINATE_LIMIT, Census, Colour, Plane, Point, Rect, Size};
-use crate::{Error, Result, words};
+use super::{Block, Census, Colour, Plane, Point, Rect, Size};
 
 /// Coloured cells on the infinite plane. Memory follows the area that holds live cells, at three
 /// bits a cell, however far apart they lie. Coordinates must stay within ±4·10¹⁸.
@@ -103,19 +102,6 @@ impl Pattern {
         boxes.reduce(Rect::union)
     }
 
-    pub(crate) fn check_within_limit(&self) -> Result<()> {
-        let near_limit = |corner: Point| {
-            !(corner.is_within_limit() && (corner + Point::new(64, 64)).is_within_limit())
-        };
-        match self.blocks().any(|(corner, _)| near_limit(corner)).then(|| self.bounds()).flatten() {
-            Some(cells) if !cells.is_within_limit() => Err(Error::input(format!(
-                "the pattern is {cells}, which reaches beyond the limit of ±{} for coordinates",
-                words::grouped(COORDINATE_LIMIT as u64)
-            ))),
-            _ => Ok(()),
-        }
-    }
-
     /// The cells that are alive in any of `planes`, all in one colour.
     pub(crate) fn recoloured(&self, planes: Colour, colour: Colour) -> Self {
         let chosen = planes.words(u64::MAX);
@@ -143,13 +129,27 @@ impl Pattern {
         });
     }
 
-    /// The first cell in reading order at which the two patterns differ.
-    pub(crate) fn first_difference(&self, other: &Self) -> Option<Point> {
-        self.differences(other).min_by_key(|cell| cell.reading_order())
+    /// The first live cell in reading order.
+    pub(crate) fn first_cell(&self) -> Option<Point> {
+        let firsts =
+            self.blocks().filter_map(|(corner, block)| Some(corner + block.cells().next()?.0));
+        firsts.min_by_key(|cell| cell.reading_order())
     }
 
-    /// The first differing cell of each block, ours or theirs, that has one.
-    fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Point> + 'a {
+    /// The planes in which each cell differs between the two patterns.
+    pub(crate) fn differences(&self, other: &Self) -> Self {
+        let mut differences = Self::anchored(self.anchor);
+        for (corner, block) in self.differing_blocks(other) {
+            differences.superpose_block(corner, &block);
+        }
+        differences
+    }
+
+    /// The differences in each block, ours or theirs, that has any.
+    fn differing_blocks<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (Point, Block)> + 'a {
         [(self, other), (other, self)].into_iter().flat_map(|(ours, theirs)| {
             ours.blocks().filter_map(|(corner, block)| {
                 let mut changed = theirs.block_at(corner);
@@ -158,7 +158,7 @@ impl Pattern {
                 {
                     *word ^= ours;
                 }
-                changed.cells().next().map(|(within, _)| corner + within)
+                (!changed.is_empty()).then_some((corner, changed))
             })
         })
     }
@@ -225,7 +225,7 @@ impl Pattern {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.differences(other).next().is_none()
+        self.differing_blocks(other).next().is_none()
     }
 }
 
@@ -294,7 +294,7 @@ mod tests {
                 theirs.set(cell, Colour::from_state(ours.get(cell).state() ^ 2));
             }
             let first = [a, b].into_iter().min_by_key(|cell| cell.reading_order());
-            prop_assert_eq!(ours.first_difference(&theirs), first);
+            prop_assert_eq!(ours.differences(&theirs).first_cell(), first);
         }
 
         #[test]

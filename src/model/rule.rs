@@ -142,7 +142,9 @@ fn other_family(notation: &str) -> &'static str {
         notation.contains(|c: char| c.is_ascii_digit())
             && notation.chars().all(|c| c.is_ascii_digit() || letters.contains(c))
     };
-    if notation.ends_with('h') && made_of("bs/h") {
+    if notation.contains(":t") || notation.contains(":p") {
+        "give the board with --size and --edges. "
+    } else if notation.ends_with('h') && made_of("bs/h") {
         "it is hexagonal. "
     } else if notation.matches('/').count() == 2 && made_of("bscg/v") {
         "it is a Generations rule. "

@@ -140,10 +140,10 @@ impl Space {
         })
     }
 
-    /// This space with another size, other sides, or both. A direction that gains a size absorbs.
+    /// This space with another size, other sides, or both. A board that had no size absorbs.
     pub(crate) fn with(self, size: Option<Size>, edges: Option<Edges>) -> Result<Self> {
         let sides = |axis: Axis| match size {
-            Some(_) if axis.size == 0 => [Side::Absorb; 2],
+            Some(_) if !self.has_size() => [Side::Absorb; 2],
             _ => [axis.low, axis.high],
         };
         let ([left, right], [top, bottom]) = (sides(self.x), sides(self.y));
@@ -191,12 +191,10 @@ impl Space {
 
     /// Nothing is ever cropped silently.
     pub(crate) fn check_fits(self, pattern: &Pattern) -> Result<()> {
-        pattern.check_within_limit()?;
-        let room = self.extent();
-        let Some(cells) = pattern.bounds().filter(|&cells| room.intersection(cells) != Some(cells))
-        else {
-            return Ok(());
-        };
+        let (Some(cells), room) = (pattern.bounds(), self.extent()) else { return Ok(()) };
+        if room.intersection(cells) == Some(cells) {
+            return cells.check_within_limit();
+        }
         let (cells, board) = match cells.width > room.width || cells.height > room.height {
             true => (cells.size().to_string(), self.size().to_string()),
             false => (cells.to_string(), self.size().centred().to_string()),
@@ -322,6 +320,8 @@ mod tests {
         assert_eq!(torus.with(None, "absorb".parse().ok()), Space::sized(7, 6, "absorb"));
         let sized = Space::INFINITE.with(Some(Size::new(9, 9)), "top=open".parse().ok());
         assert_eq!(sized, Space::sized(9, 9, "absorb,top=open"));
+        let cylinder = Space::sized(10, 0, "open,left=wrap,right=wrap").unwrap();
+        assert_eq!(cylinder.with(Some(Size::new(9, 9)), None).unwrap().sides(), cylinder.sides());
         let no_size = Space::INFINITE.with(None, "wrap".parse().ok()).unwrap_err();
         assert!(no_size.to_string().contains("--size"));
     }

@@ -163,8 +163,11 @@ impl View {
         let bin_bits = FRACTION_BITS + level;
         let bin_at = move |at: i128| (at - i128::from(first_cell) * CELL) >> bin_bits;
         let centres_before = move |at: i128| bin_at(at + (1 << (bin_bits - 1)) - 1);
-        let board =
-            bin_at(i128::from(board.start) * CELL)..=bin_at(i128::from(board.end) * CELL - 1);
+        // An open side is at the end of `i64`, which the furthest views see beyond.
+        let side = |cell: i64| {
+            i128::from(cell) * if [i64::MIN, i64::MAX].contains(&cell) { CELL << 24 } else { CELL }
+        };
+        let board = bin_at(side(board.start))..=bin_at(side(board.end) - 1);
         (0..i128::from(self.size[axis])).map(move |pixel| {
             let start = self.corner[axis] + pixel * self.pixel;
             let (first, count) = match (centres_before(start), centres_before(start + self.pixel)) {

@@ -2,12 +2,14 @@
 //! The two agree pixel for pixel.
 
 mod framing;
+mod mismatch;
 mod pass;
 mod picture;
 #[cfg(test)]
 mod tests;
 
 pub use framing::Framing;
+pub use mismatch::mismatch_picture;
 pub use pass::BoardPass;
 pub use picture::{photograph, picture};
 

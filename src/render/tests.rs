@@ -40,6 +40,7 @@ fn rendered(gpu: &Gpu, format: TextureFormat, scene: &Scene, coverage: Coverage)
 /// The GPU engine and the render pass, against the reference engine and the CPU's picture.
 fn assert_gpu_draws_as_cpu(gpu: &Gpu, format: TextureFormat, board: &Board, scene: &Scene) {
     let wanted = photograph(&mut start(&Engines::Reference, board), scene).unwrap();
+    assert!(photograph(&mut start(&Engines::cpu(), board), scene).unwrap() == wanted);
     let coverage = start(&Engines::on(gpu.clone()), board).coverage(&scene.view).unwrap();
     let drawn = rendered(gpu, format, scene, coverage);
     let wrong = drawn.enumerate_pixels().find(|&(x, y, pixel)| *pixel != wanted[(x, y)]);
@@ -76,6 +77,15 @@ fn an_srgb_target_and_the_gl_back_end_show_the_same_picture() {
         &board,
         &scene,
     );
+}
+
+#[test]
+fn a_view_of_more_tiles_than_a_slice_is_counted_whole() {
+    let board = soup_board(6000, 5000, "wrap");
+    let scene = scene(&board, View::fitted(Size::new(6000, 5000).centred(), UVec2::new(200, 170)));
+    let [on_gpu, on_cpu] = [Engines::on(gpu()), Engines::cpu()]
+        .map(|engines| photograph(&mut start(&engines, &board), &scene).unwrap());
+    assert!(on_gpu == on_cpu && is_lit(on_gpu[(100, 165)].0));
 }
 
 #[test]

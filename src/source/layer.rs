@@ -3,22 +3,29 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::{read_pattern, shown_name};
+use super::scenario::Figure;
+use super::{read_pattern, read_rle};
+use crate::format::shown_name;
 use crate::model::{Colour, Pattern, Point, Space};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
     colour: Colour,
-    file: PathBuf,
+    /// Or, if there is no such file, a built-in figure.
+    pub(super) file: PathBuf,
     /// For the top-left of the file's box. Without it, the file is placed as a source would be.
     corner: Option<Point>,
 }
 
 impl Layer {
     /// The file's cells alone: its rule, sides and generation play no part.
-    pub fn cells(&self, space: Space) -> Result<Pattern> {
-        let mut document = read_pattern(&self.file)?;
+    pub fn cells(&self, space: Space, notices: &mut Vec<String>) -> Result<Pattern> {
+        let mut document = match self.file.to_string_lossy().parse::<Figure>() {
+            Ok(figure) if !self.file.exists() => read_rle(figure.name, figure.rle),
+            _ => read_pattern(&self.file),
+        }?;
+        notices.append(&mut document.notices);
         document.position = self.corner.or(document.position);
         let placed =
             document.placed(space).and_then(|cells| space.check_fits(&cells).map(|()| cells));

@@ -10,7 +10,7 @@ pub use layer::Layer;
 pub use soup::Soup;
 
 use self::scenario::Scenario;
-use crate::format::{self, Document, Overrides, Text, rle};
+use crate::format::{Document, Overrides, TextStream, rle, shown_name};
 use crate::model::{Board, Colour, Move, Pattern, Rect, Size, World};
 use crate::{Error, Result};
 
@@ -63,7 +63,10 @@ impl Request {
             (_, None) => self.open_file(check_soup)?,
         };
         for layer in &self.layers {
-            setup.board.pattern.superpose(&layer.cells(setup.board.world.space)?);
+            setup
+                .board
+                .pattern
+                .superpose(&layer.cells(setup.board.world.space, &mut setup.notices)?);
         }
         for &wanted in &self.moves {
             setup.add_move(wanted).map_err(|cause| cause.at(format_args!("--move {wanted}")))?;
@@ -79,6 +82,14 @@ impl Request {
                 .push("--seed and --density are for soups, and change nothing here".into());
         }
         Ok(setup)
+    }
+
+    /// Whether opening it again gives the same board, as it does not from a pipe.
+    pub fn can_be_reopened(&self) -> bool {
+        let is_once_only = |path: &Path| {
+            path == Path::new("-") || path.metadata().is_ok_and(|about| !about.is_file())
+        };
+        !is_once_only(&self.source) && !self.layers.iter().any(|layer| is_once_only(&layer.file))
     }
 
     fn open_soup(&self, check: SoupCheck<'_>) -> Result<Setup> {
@@ -97,7 +108,7 @@ impl Request {
 
     fn open_file(&self, check_soup: SoupCheck<'_>) -> Result<Setup> {
         let (path, name) = (self.source.as_path(), shown_name(&self.source));
-        let bytes = format::read_bytes(path).map_err(|cause| {
+        let mut stream = TextStream::open(path).map_err(|cause| {
             let is_bare_word = path.extension().is_none()
                 && path.parent() == Some(Path::new(""))
                 && !path.exists();
@@ -107,12 +118,11 @@ impl Request {
                 cause
             }
         })?;
-        let text = Text::decode(&name, &bytes);
-        if scenario::is_scenario(&text) {
-            return Scenario::read(text, path.parent().unwrap_or(Path::new("")))?
+        if scenario::is_scenario(&stream.peek()?) {
+            return Scenario::read(stream.rest()?, path.parent().unwrap_or(Path::new("")))?
                 .set_up(self, check_soup);
         }
-        let document = rle::read(&text, self.colour.unwrap_or(Colour::WHITE))?;
+        let document = rle::read(stream, self.colour.unwrap_or(Colour::WHITE))?;
         let (two_state, mut notices) = (document.two_state, Vec::new());
         let board = document.into_board(&name, &self.overrides, &mut notices)?;
         Ok(Setup {
@@ -165,9 +175,9 @@ impl Setup {
 
 /// A file of cells, with those of no colour white.
 fn read_pattern(path: &Path) -> Result<Document> {
-    rle::read(&Text::decode(&shown_name(path), &format::read_bytes(path)?), Colour::WHITE)
+    rle::read(TextStream::open(path)?, Colour::WHITE)
 }
 
-fn shown_name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+fn read_rle(name: &str, text: &str) -> Result<Document> {
+    rle::read(TextStream::new(name, text.as_bytes()), Colour::WHITE)
 }

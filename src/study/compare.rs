@@ -4,7 +4,10 @@ use std::time::{Duration, Instant};
 
 use crate::Result;
 use crate::engine::Simulation;
-use crate::model::{Census, Colour, Point};
+use crate::model::{Census, Colour, Pattern, Point};
+
+/// Boards are compared this many tiles at a time, so neither is ever copied whole.
+const BATCH: usize = 256;
 
 /// The first cell, in reading order, on which two engines disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +23,8 @@ pub struct Mismatch {
 #[derive(Clone, Debug)]
 pub struct Comparison {
     pub mismatch: Option<Mismatch>,
+    /// The planes in which each cell differs.
+    pub differences: Pattern,
     /// Where the comparison stopped.
     pub generation: u64,
     /// What each engine says of the board there. Equal cells with unequal counts are a fault too.
@@ -36,29 +41,35 @@ impl Comparison {
 
 /// Advances the two simulations from `start` by `generations`, comparing all cells `every` so many.
 /// After a mismatch it starts them again, and goes singly from the last generation that agreed.
+/// Also gives the second simulation, at the generation where the comparison stopped.
 pub fn compare(
-    start: impl Fn() -> Result<[Simulation; 2]>,
+    mut start: impl FnMut() -> Result<[Simulation; 2]>,
     generations: u64,
     every: u64,
     mut progress: impl FnMut(u64),
-) -> Result<Comparison> {
+) -> Result<(Comparison, Simulation)> {
     let mut pair = Pair::new(start()?);
     let goal = pair.sides[0].generation_after(generations)?;
-    let first = pair.check_until(goal, every, &mut progress)?;
-    let Some(Mismatch { generation, last_equal: Some(agreed), .. }) = first.mismatch else {
-        return Ok(first);
-    };
-    if generation == agreed + 1 {
-        return Ok(first);
+    let mut found = pair.check_until(goal, every, &mut progress)?;
+    if let Some(Mismatch { generation, last_equal: Some(agreed), .. }) = found.mismatch
+        && generation > agreed + 1
+    {
+        drop(pair);
+        pair = Pair::new(start()?);
+        while pair.generation() < agreed {
+            pair.run_to(agreed.min(pair.generation().saturating_add(every)), &mut progress)?;
+        }
+        let singly = pair.check_until(generation, 1, &mut progress)?;
+        if !singly.is_equal() {
+            found = Comparison { times: found.times, ..singly };
+        }
     }
-    drop(pair);
-    let mut pair = Pair::new(start()?);
-    while pair.generation() < agreed {
-        pair.run_to(agreed.min(pair.generation().saturating_add(every)), &mut progress)?;
-    }
-    let second = pair.check_until(generation, 1, &mut progress)?;
-    Ok(if second.mismatch.is_some() { Comparison { times: first.times, ..second } } else { first })
+    let [_, second] = pair.sides;
+    Ok((found, second))
 }
+
+/// A cell, and its state on each engine.
+type Disputed = (Point, [Colour; 2]);
 
 struct Pair {
     sides: [Simulation; 2],
@@ -74,6 +85,7 @@ impl Pair {
         self.sides[0].generation()
     }
 
+    /// One after the other, so that each has the machine to itself while it is timed.
     fn run_to(&mut self, goal: u64, progress: &mut impl FnMut(u64)) -> Result<()> {
         let from = self.generation();
         for (half, (side, time)) in (0..).zip(self.sides.iter_mut().zip(&mut self.times)) {
@@ -98,14 +110,12 @@ impl Pair {
         let mut last_equal = None;
         loop {
             let generation = self.generation();
-            let mismatch = self.first_difference()?.map(|(cell, states)| Mismatch {
-                generation,
-                cell,
-                states,
-                last_equal,
-            });
+            let (differences, first) = self.differences()?;
+            let mismatch =
+                first.map(|(cell, states)| Mismatch { generation, cell, states, last_equal });
             let censuses = [self.sides[0].census()?, self.sides[1].census()?];
-            let comparison = Comparison { mismatch, generation, censuses, times: self.times };
+            let comparison =
+                Comparison { mismatch, differences, generation, censuses, times: self.times };
             if generation == goal || !comparison.is_equal() {
                 return Ok(comparison);
             }
@@ -114,8 +124,20 @@ impl Pair {
         }
     }
 
-    fn first_difference(&mut self) -> Result<Option<(Point, [Colour; 2])>> {
-        let [one, other] = [self.sides[0].board()?.pattern, self.sides[1].board()?.pattern];
-        Ok(one.first_difference(&other).map(|cell| (cell, [one.get(cell), other.get(cell)])))
+    /// All the differences, and the first of them with its two states.
+    fn differences(&mut self) -> Result<(Pattern, Option<Disputed>)> {
+        let mut tiles = [self.sides[0].live_tiles()?, self.sides[1].live_tiles()?].concat();
+        tiles.sort_unstable_by_key(|key| key.reading_order());
+        tiles.dedup();
+        let (mut all, mut firsts) = (Pattern::default(), Vec::new());
+        for batch in tiles.chunks(BATCH) {
+            let [one, other] = [self.sides[0].cells(batch)?, self.sides[1].cells(batch)?];
+            let differences = one.differences(&other);
+            firsts.extend(
+                differences.first_cell().map(|cell| (cell, [one.get(cell), other.get(cell)])),
+            );
+            all.absorb(differences);
+        }
+        Ok((all, firsts.into_iter().min_by_key(|(cell, _)| cell.reading_order())))
     }
 }

@@ -23,7 +23,7 @@ pub struct Canvas {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     configured: bool,
-    gpu: Gpu,
+    pub gpu: Gpu,
     window: Arc<Window>,
 }
 

@@ -3,6 +3,7 @@
 //! The simulation runs on a thread of its own, so input and drawing never wait for an engine.
 
 mod canvas;
+pub mod frame_times;
 mod panels;
 mod playback;
 mod player;

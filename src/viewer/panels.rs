@@ -101,8 +101,10 @@ fn scale(cells_per_pixel: f64) -> String {
 
 fn world_bar(ui: &mut Ui, viewer: &Viewer) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        ui.label(HINTS);
-        ui.separator();
+        if ui.available_width() > 800.0 {
+            ui.label(HINTS);
+            ui.separator();
+        }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(egui::Label::new(format!("{}  ·  {}", viewer.world, viewer.engine)).truncate());
         });

@@ -1,9 +1,12 @@
 //! The thread on which a playback runs.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::playback::{Command, Playback, Update};
+
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 pub struct Player {
     /// Dropping this tells the thread to end.
@@ -13,7 +16,7 @@ pub struct Player {
 
 impl Player {
     /// `wake` is called whenever there is an update to collect.
-    pub fn spawn(mut playback: Playback, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn spawn(mut playback: Playback, wake: Wake) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, updates) = mpsc::channel();
         std::thread::spawn(move || {
@@ -32,7 +35,8 @@ impl Player {
                     }
                 }
             }
-            drop((playback, wake));
+            // The engine must be gone before the closing of `outbox` says that this has ended.
+            drop(playback);
         });
         Self { commands: Some(commands), updates }
     }

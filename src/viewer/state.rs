@@ -1,13 +1,15 @@
 //! What a viewer shows and how it answers its user, with no window or terminal involved.
 
+use std::sync::Arc;
+
 use glam::{DVec2, UVec2};
 
 use super::Show;
 use super::playback::{Command, Playback, Status};
-use super::player::Player;
+use super::player::{Player, Wake};
 use crate::Result;
 use crate::engine::Coverage;
-use crate::model::{Colour, Rect, View, World};
+use crate::model::{Colour, Point, Rect, Size, View, World};
 use crate::render::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,19 +54,32 @@ pub struct Viewer {
     /// What the view was fitted to, until the user moves it. It stays fitted through resizing.
     fitted: Option<Rect>,
     player: Player,
+    wake: Wake,
 }
 
 impl Viewer {
     /// `wake` is called, from another thread, whenever [`Self::refresh`] has something new.
-    pub fn new(show: Show, wake: impl Fn() + Send + 'static) -> Result<Self> {
+    pub fn new(show: Show, wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
+        Self::waking(show, Arc::new(wake))
+    }
+
+    /// Shows another board instead.
+    pub fn replace(&mut self, show: Show) -> Result<()> {
+        Self::waking(show, Arc::clone(&self.wake)).map(|viewer| *self = viewer)
+    }
+
+    fn waking(show: Show, wake: Wake) -> Result<Self> {
         let Show { mut simulation, title, engine, view, running, pause_at } = show;
         let (world, census) = (simulation.world(), simulation.census()?);
         let status =
             Status { generation: simulation.generation(), census, running, ..Status::default() };
-        let whole = view.unwrap_or(world.space.frame(census.bounds));
-        let player = Player::spawn(Playback::new(simulation, status.clone(), pause_at), wake);
+        let whole = view
+            .or(world.space.closed())
+            .unwrap_or_else(|| with_room(world.space.frame(census.bounds)));
+        let player =
+            Player::spawn(Playback::new(simulation, status.clone(), pause_at), Arc::clone(&wake));
         let view = View::framing(whole, UVec2::ZERO);
-        Ok(Self { title, engine, world, status, view, fitted: Some(whole), player })
+        Ok(Self { title, engine, world, status, view, fitted: Some(whole), player, wake })
     }
 
     pub fn scene(&self) -> Scene {
@@ -112,4 +127,10 @@ impl Viewer {
         (self.view, self.fitted) = (view, fitted);
         self.player.send(Command::Look(view));
     }
+}
+
+/// A small pattern opens with some space around it, in which to be seen moving.
+fn with_room(cells: Rect) -> Rect {
+    let middle = cells.corner() + Point::new((cells.width / 2) as i64, (cells.height / 2) as i64);
+    cells.union(Size::new(100, 60).centred().shifted(middle))
 }

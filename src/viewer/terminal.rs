@@ -1,6 +1,8 @@
 //! Plays a board in a terminal, two pixels to a character, or prints one picture of it.
 
 use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
@@ -25,9 +27,14 @@ pub fn play(show: Show, coloured: bool) -> Result<()> {
     let failed =
         |cause: io::Error| Error::Limit(format!("the terminal failed: {}", words::io(&cause)));
     let mut viewer = Viewer::new(show, || ())?;
+    // Being killed outright would leave the terminal raw, and on the wrong screen.
+    let killed = Arc::new(AtomicBool::new(false));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, Arc::clone(&killed)).map_err(failed)?;
+    }
     let _screen = FullScreen::enter().map_err(failed)?;
     let (mut densities, mut drawn) = (None, None);
-    loop {
+    while !killed.load(Ordering::Relaxed) {
         let (columns, lines) =
             terminal::size().ok().filter(|&(columns, _)| columns > 0).unwrap_or((80, 24));
         viewer.resize(UVec2::new(columns.into(), 2 * u32::from(lines.saturating_sub(2))));
@@ -44,13 +51,14 @@ pub fn play(show: Show, coloured: bool) -> Result<()> {
             && !key.is_release()
         {
             match typed(key) {
-                Some('q' | 'Q') => return Ok(()),
+                Some('q' | 'Q') => break,
                 key => {
                     key.and_then(Action::of_key).into_iter().for_each(|action| viewer.act(action))
                 }
             }
         }
     }
+    Ok(())
 }
 
 /// One picture of the whole board, as text that needs no terminal.

@@ -93,6 +93,7 @@ fn fit_brings_a_pattern_back_into_view_and_keeps_it_there_through_resizing() {
     let (wake, woken) = mpsc::channel();
     let mut viewer = Viewer::new(show, move || _ = wake.send(())).unwrap();
     viewer.resize(UVec2::new(640, 480));
+    viewer.act(Action::Fit);
     (0..40).for_each(|_| viewer.act(Action::Play(Command::Step)));
     while viewer.status.generation < 40 {
         woken.recv_timeout(Duration::from_secs(120)).unwrap();

@@ -22,15 +22,29 @@ pub enum Ending {
     NeverOpened(String),
 }
 
+/// Called after every frame, for which it then asks again at once. It gives `false` to close.
+pub type AfterFrame<'a> = &'a mut dyn FnMut(&mut Viewer, &Gpu) -> Result<bool>;
+
 /// Opens a window on an adapter from `search`, and shows what `load` makes on that adapter.
-pub fn run(search: Search, load: impl FnOnce(&Gpu) -> Result<Show>) -> Result<Ending> {
+pub fn run(
+    search: Search,
+    load: impl FnOnce(&Gpu) -> Result<Show>,
+    after_frame: Option<AfterFrame<'_>>,
+) -> Result<Ending> {
     let event_loop = match open_display() {
         Ok(event_loop) => event_loop,
         Err(reason) => return Ok(Ending::NeverOpened(reason)),
     };
     let search = Search { display: Some(event_loop.owned_display_handle()), ..search };
     let proxy = event_loop.create_proxy();
-    let mut app = App { load: Some(load), search, proxy, open: None, ending: Ok(Ending::Closed) };
+    let mut app = App {
+        load: Some(load),
+        after_frame,
+        search,
+        proxy,
+        open: None,
+        ending: Ok(Ending::Closed),
+    };
     event_loop
         .run_app(&mut app)
         .map_err(|cause| Error::Gpu(format!("the display failed: {cause}")))?;
@@ -63,8 +77,9 @@ fn without_source_path(cause: &dyn std::error::Error) -> String {
     after_place.map_or(said.as_str(), |(_, cause)| cause).to_owned()
 }
 
-struct App<Load> {
+struct App<'a, Load> {
     load: Option<Load>,
+    after_frame: Option<AfterFrame<'a>>,
     search: Search,
     proxy: EventLoopProxy<()>,
     open: Option<OpenWindow>,
@@ -79,7 +94,7 @@ struct OpenWindow {
     title: String,
 }
 
-impl<Load: FnOnce(&Gpu) -> Result<Show>> App<Load> {
+impl<Load: FnOnce(&Gpu) -> Result<Show>> App<'_, Load> {
     /// The window is shown only once its board has loaded, so that bad input never flashes one.
     fn open(&mut self, event_loop: &ActiveEventLoop, load: Load) -> Result<Option<String>> {
         let attributes = Window::default_attributes()
@@ -119,7 +134,7 @@ impl<Load: FnOnce(&Gpu) -> Result<Show>> App<Load> {
     }
 }
 
-impl<Load: FnOnce(&Gpu) -> Result<Show>> ApplicationHandler for App<Load> {
+impl<Load: FnOnce(&Gpu) -> Result<Show>> ApplicationHandler for App<'_, Load> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let refusal = self.load.take().and_then(|load| self.open(event_loop, load).transpose());
         if let Some(refusal) = refusal {
@@ -148,10 +163,9 @@ impl<Load: FnOnce(&Gpu) -> Result<Show>> ApplicationHandler for App<Load> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => {
                 self.end(event_loop, Ok(Ending::Closed))
             }
-            WindowEvent::RedrawRequested => match open.redraw() {
-                Ok(next) => event_loop
-                    .set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
-                Err(fault) => self.end(event_loop, Err(fault)),
+            WindowEvent::RedrawRequested => match open.redraw(&mut self.after_frame) {
+                Ok(Some(next)) => event_loop.set_control_flow(next),
+                ending => self.end(event_loop, ending.map(|_| Ending::Closed)),
             },
             _ if open.input.on_window_event(&open.window, &event).repaint => {
                 open.window.request_redraw()
@@ -162,8 +176,16 @@ impl<Load: FnOnce(&Gpu) -> Result<Show>> ApplicationHandler for App<Load> {
 }
 
 impl OpenWindow {
-    /// Draws a frame, and says when the bars want another, as for a tooltip.
-    fn redraw(&mut self) -> Result<Option<Instant>> {
+    /// Draws a frame, and says how long to sleep, unless it is time to close.
+    fn redraw(&mut self, after_frame: &mut Option<AfterFrame<'_>>) -> Result<Option<ControlFlow>> {
+        let next = self.draw()?.map_or(ControlFlow::Wait, ControlFlow::WaitUntil);
+        let Some(after_frame) = after_frame else { return Ok(Some(next)) };
+        self.window.request_redraw();
+        Ok(after_frame(&mut self.viewer, &self.canvas.gpu)?.then_some(next))
+    }
+
+    /// Says when the bars want another frame, as for a tooltip.
+    fn draw(&mut self) -> Result<Option<Instant>> {
         let (context, size) = (self.input.egui_ctx().clone(), self.canvas.size());
         let mut input = self.input.take_egui_input(&self.window);
         let points = egui::vec2(size.x as f32, size.y as f32)

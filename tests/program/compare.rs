@@ -18,12 +18,10 @@ fn the_gpu_agrees_with_the_cpu() {
 }
 
 #[test]
-fn the_benchmark_checks_its_results_and_reports_ratios() {
-    let report = Sandbox::new().json("bench --size 256x256 --rounds 1");
-    assert_eq!(report["equal"], json!(true));
-    let [baseline, engine] = [0, 1].map(|row| &report["results"][row]);
-    assert_eq!([&baseline["name"], &engine["name"]], [&json!("baseline"), &json!("gpu")]);
-    let ratio = engine["cells_per_second"].as_f64().unwrap()
-        / baseline["cells_per_second"].as_f64().unwrap();
-    assert!((engine["times_baseline"].as_f64().unwrap() / ratio - 1.0).abs() < 1e-9);
+fn equal_engines_report_their_times_and_write_no_picture() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.json("compare soup --size 2100x2100 --edges wrap -g 32 -o where.png");
+    let seconds = |side: usize| report["seconds"][side].as_f64().unwrap();
+    assert!((report["speedup"].as_f64().unwrap() * seconds(0) / seconds(1) - 1.0).abs() < 1e-6);
+    assert_eq!((&report["mismatch"], sandbox.files()), (&json!(null), 1));
 }

@@ -1,6 +1,7 @@
 //! The built program, used as a person would use it.
 
 mod analyse;
+mod bench;
 mod compare;
 mod errors;
 mod run;

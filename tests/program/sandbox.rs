@@ -67,7 +67,7 @@ impl Sandbox {
 
     pub fn tool(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).env("XDG_CONFIG_HOME", self.path("config"));
+        command.current_dir(self.folder.path()).env("LIFEPLUS_CONFIG", self.path("config"));
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "NO_COLOR"] {
             command.env_remove(variable);
         }

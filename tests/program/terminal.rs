@@ -15,7 +15,7 @@ struct Terminal {
 
 impl Terminal {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        let line = format!("stty cols 100 rows 30; exec '{PROGRAM}' {arguments}");
+        let line = format!("stty cols 100 rows 30; echo $$ > pid; exec '{PROGRAM}' {arguments}");
         let mut script = sandbox.tool("script");
         script
             .args(["--quiet", "--return", "--command", &line, "/dev/null"])
@@ -71,6 +71,15 @@ fn with_no_display_the_board_plays_in_the_terminal() {
 }
 
 #[test]
+fn a_killed_player_gives_the_terminal_back() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::start(&sandbox, "glider.rle");
+    terminal.expect("generation 0");
+    assert!(sandbox.tool("sh").args(["-c", "kill $(cat pid)"]).status().unwrap().success());
+    terminal.expect("\x1b[?1049l");
+}
+
+#[test]
 fn symbols_are_coloured_on_a_terminal_unless_that_is_turned_off() {
     Terminal::start(&Sandbox::new(), "run glider.rle --colour red").expect("\x1b[38;5;9mR");
     Terminal::start(&Sandbox::new().with("NO_COLOR", "1"), "run glider.rle --colour red")
@@ -78,8 +87,10 @@ fn symbols_are_coloured_on_a_terminal_unless_that_is_turned_off() {
 }
 
 #[test]
-fn long_work_shows_its_progress() {
+fn long_work_shows_its_progress_and_stops_at_ctrl_c() {
     let sandbox = Sandbox::new();
-    Terminal::start(&sandbox, "run glider.rle -g 1000000000000")
-        .expect("/1,000,000,000,000 generations");
+    let mut terminal = Terminal::start(&sandbox, "run glider.rle -g 1000000000000");
+    terminal.expect("/1,000,000,000,000 generations");
+    terminal.press("\x03");
+    assert_eq!(terminal.script.wait().unwrap().code(), Some(130));
 }

@@ -49,34 +49,39 @@ fn eventually<T>(what: &str, mut probe: impl FnMut() -> Result<T, String>) -> T 
     }
 }
 
+/// An X server, and a sandbox that uses it.
+fn display() -> (Process, Sandbox) {
+    let sandbox = Sandbox::new();
+    let mut server = Command::new("Xvfb");
+    server
+        .args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            "1280x720x24",
+            "-fbdir",
+        ])
+        .arg(sandbox.path(""));
+    let mut server = Process(
+        server
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("Xvfb is needed (on Debian: xvfb)"),
+    );
+    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let sandbox =
+        sandbox.with("DISPLAY", &format!(":{number}")).with("WINIT_X11_SCALE_FACTOR", "1");
+    (server, sandbox)
+}
+
 impl Desktop {
     fn open(arguments: &str) -> Self {
-        let sandbox = Sandbox::new();
-        let mut server = Command::new("Xvfb");
-        server
-            .args([
-                "-displayfd",
-                "1",
-                "-nolisten",
-                "tcp",
-                "-noreset",
-                "-screen",
-                "0",
-                "1280x720x24",
-                "-fbdir",
-            ])
-            .arg(sandbox.path(""));
-        let mut server = Process(
-            server
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("Xvfb is needed (on Debian: xvfb)"),
-        );
-        let number =
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let sandbox =
-            sandbox.with("DISPLAY", &format!(":{number}")).with("WINIT_X11_SCALE_FACTOR", "1");
+        let (server, sandbox) = display();
         let program = Process(sandbox.command(arguments).stdout(Stdio::null()).spawn().unwrap());
         let mut desktop = Self { program, window: String::new(), _server: server, sandbox };
         desktop.window = eventually("window", || {
@@ -141,6 +146,7 @@ impl Desktop {
 fn the_window_steps_pans_zooms_fits_and_runs() {
     let desktop = Desktop::open("glider.rle --colour yellow");
     desktop.expect_title("generation 0, population 5");
+    desktop.xdotool("key f");
     let cell = 48;
     let whole = |blob: Blob| (blob.width, blob.pixels) == (3 * cell, 5 * cell * cell);
     let start = desktop
@@ -186,4 +192,13 @@ fn with_no_source_a_colour_board_plays() {
         let first = desktop.expect_blob("colour", colour, |_| true);
         desktop.expect_blob("movement", colour, |blob| blob != first);
     }
+}
+
+#[test]
+fn the_benchmark_times_frames_of_two_boards_at_two_zooms() {
+    let (_server, sandbox) = display();
+    let report = sandbox.json("bench --window --size 512x512");
+    let wanted =
+        ["64×64, fitted", "512×512, fitted", "64×64, a pixel a cell", "512×512, a pixel a cell"];
+    assert_eq!(crate::bench::figures(&report), wanted);
 }

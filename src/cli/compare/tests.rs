@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::cli::exit_status;
-use crate::engine::{Coverage, Engine, Engines};
+use crate::engine::{Coverage, Engine};
 use crate::model::{Census, Colour, Pattern, Point, View};
 use crate::testing::{gpu, soup_board, start};
 
@@ -24,7 +24,8 @@ impl Engine for Flipping {
             && self.generation() == self.at
             && !(self.only_in_leaps && goal == from + 1)
         {
-            let state = self.pattern()?.get(CELL).state();
+            let tiles = self.live_tiles()?;
+            let state = self.cells(&tiles)?.get(CELL).state();
             self.set(CELL, Colour::from_state(state ^ 2))?;
         }
         Ok(())
@@ -42,8 +43,12 @@ impl Engine for Flipping {
         self.engine.census()
     }
 
-    fn pattern(&mut self) -> Result<Pattern> {
-        self.engine.pattern()
+    fn live_tiles(&mut self) -> Result<Vec<Point>> {
+        self.engine.live_tiles()
+    }
+
+    fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
+        self.engine.cells(tiles)
     }
 
     fn coverage(&mut self, view: &View) -> Result<Coverage> {
@@ -51,7 +56,7 @@ impl Engine for Flipping {
     }
 }
 
-fn compared(at: u64, only_in_leaps: bool) -> Comparison {
+fn compared(at: u64, only_in_leaps: bool) -> (Comparison, Simulation) {
     let board = soup_board(40, 40, "wrap");
     let pair = || {
         let faulty = Flipping { engine: Engines::on(gpu()).load(&board)?, at, only_in_leaps };
@@ -69,7 +74,7 @@ fn one_flipped_cell_is_named_with_its_generation_and_both_states() {
         .pattern
         .get(CELL);
     let wrong = Colour::from_state(right.state() ^ 2);
-    let comparison = compared(21, false);
+    let (comparison, _) = compared(21, false);
     assert_eq!(
         verdict(&comparison, ["gpu", "cpu"]),
         format!("different: at generation 21, cell (-7, 11) is {wrong} on gpu but {right} on cpu")
@@ -78,14 +83,14 @@ fn one_flipped_cell_is_named_with_its_generation_and_both_states() {
     assert_eq!((&json["equal"], &json["generation"]), (&false.into(), &21.into()));
     assert_eq!(
         json["mismatch"],
-        serde_json::json!({"x": -7, "y": 11, "states": [wrong.name(), right.name()], "last_equal": 20})
+        serde_json::json!({"x": -7, "y": 11, "states": [wrong.name(), right.name()], "last_equal": 20, "cells": 1})
     );
     assert_eq!(exit_status(&Ok(answer(&comparison))), 1);
 }
 
 #[test]
 fn a_fault_that_single_steps_do_not_repeat_is_still_reported() {
-    let comparison = compared(32, true);
+    let (comparison, _) = compared(32, true);
     assert_eq!(
         comparison.mismatch.map(|found| (found.generation, found.cell, found.last_equal)),
         Some((32, CELL, Some(16)))
@@ -95,5 +100,19 @@ fn a_fault_that_single_steps_do_not_repeat_is_still_reported() {
 
 #[test]
 fn a_fault_after_the_last_generation_is_no_mismatch() {
-    assert_eq!(answer(&compared(41, false)), Answer::Yes);
+    assert_eq!(answer(&compared(41, false).0), Answer::Yes);
+}
+
+#[test]
+fn the_picture_of_a_mismatch_shows_just_the_wrong_plane_of_the_wrong_cell() {
+    let (comparison, mut second) = compared(21, false);
+    let picture = mismatch_picture(&mut second, &comparison.differences, CELL).unwrap();
+    if let Ok(p) = std::env::var("SHOW") {
+        picture.save(p).unwrap();
+    }
+    let count = |colour: [u8; 3]| picture.pixels().filter(|pixel| pixel.0 == colour).count();
+    // 40 cells of 24 pixels leave a border of 32.
+    assert_eq!(picture[(32 + 13 * 24, 32 + 31 * 24)].0, [0, 255, 0]);
+    assert_eq!((count([0, 255, 0]), count([255; 3]), count([255, 0, 0])), (24 * 24, 4 * 47, 0));
+    assert!(count([63, 0, 0]) > 0);
 }

@@ -1,16 +1,16 @@
 //! Counts a view's densities straight from the pool into a texture.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use glam::UVec2;
 use wgpu::BindingResource;
 
 use super::pool::{Age, Layout, Pool};
-use crate::Result;
 use crate::device::{Gpu, Shader, wgsl};
 use crate::engine::Coverage;
-use crate::engine::tiles::{Directory, NO_TILE};
-use crate::model::BinGrid;
+use crate::engine::tiles::{Directory, NO_TILE, TileMap};
+use crate::model::{BinGrid, Point};
 
 const WORKGROUP_SIDE: u32 = 8;
 
@@ -21,6 +21,7 @@ pub struct Map {
     pub offset: UVec2,
     pub level: u32,
     pub tiles_across: u32,
+    pub rows: UVec2,
 }
 
 pub struct CoveragePass {
@@ -35,33 +36,31 @@ impl CoveragePass {
         Self { shader, pipeline: OnceCell::new() }
     }
 
-    /// The bins must line up with the tiles, and be smaller. Nothing here waits for the GPU.
-    pub fn run(
+    /// Commands that count some `rows` of the bins into `texture`.
+    pub fn record(
         &self,
         gpu: &Gpu,
         pool: &Pool,
         directory: &Directory,
         bins: BinGrid,
-    ) -> Result<Coverage> {
-        let grid = directory.grid();
-        let keys = grid.keys_under(bins.cells());
+        rows: Range<u32>,
+        texture: &wgpu::Texture,
+    ) -> wgpu::CommandEncoder {
+        let size = UVec2::new(bins.size.x, rows.len() as u32);
+        let corner = bins.corner + Point::new(0, i64::from(rows.start) << bins.level);
+        let TileMap { offset, across, mut slots } = directory.map(BinGrid { corner, size, ..bins });
         // WGSL rounds the table's size up to a whole pair of slots.
-        let mut slots = vec![NO_TILE; (keys.size().area() as usize).next_multiple_of(2)];
-        for (key, slot) in directory.tiles().filter(|&(key, _)| keys.contains(key)) {
-            let place = key - keys.corner();
-            slots[place.y as usize * keys.width as usize + place.x as usize] = slot;
-        }
-        let offset = bins.corner - grid.corner(keys.corner());
-        let offset = UVec2::new(offset.x as u32, offset.y as u32);
-        let map =
-            gpu.table(Map { offset, level: bins.level, tiles_across: keys.width as u32 }, &slots);
-
-        let texture = gpu.texture(
-            "coverage",
-            bins.size.extend(1),
-            Coverage::FORMAT,
-            wgpu::TextureUsages::STORAGE_BINDING,
+        slots.push(NO_TILE);
+        let map = gpu.table(
+            Map {
+                offset,
+                level: bins.level,
+                tiles_across: across,
+                rows: UVec2::new(rows.start, rows.end),
+            },
+            &slots,
         );
+
         let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
         let resources = [
             pool.binding(Age::Current),
@@ -74,9 +73,17 @@ impl CoveragePass {
             &mut encoder,
             pipeline,
             &resources,
-            bins.size.map(|bins| bins.div_ceil(WORKGROUP_SIDE)),
+            size.map(|bins| bins.div_ceil(WORKGROUP_SIDE)),
         );
-        gpu.submit(encoder)?;
-        Ok(Coverage::Device { gpu: gpu.clone(), grid: bins, texture })
+        encoder
     }
+}
+
+pub fn texture(gpu: &Gpu, bins: BinGrid) -> wgpu::Texture {
+    gpu.texture(
+        "coverage",
+        bins.size.extend(1),
+        Coverage::FORMAT,
+        wgpu::TextureUsages::STORAGE_BINDING,
+    )
 }

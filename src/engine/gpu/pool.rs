@@ -133,9 +133,8 @@ impl Pool {
         Ok(())
     }
 
-    /// Follows `passes` passes, each of which wrote the older copy.
-    pub fn swap(&mut self, passes: u32) {
-        self.copies.rotate_left(passes as usize % 2);
+    pub fn swap(&mut self) {
+        self.copies.reverse();
     }
 
     pub fn bytes(&self) -> u64 {

@@ -1,8 +1,12 @@
 //! How a pass is divided among invocations. What is best depends on the kind of adapter.
 
 use std::fmt;
+use std::str::FromStr;
 
 use crate::device::AdapterKind;
+use crate::engine::tiles::Grid;
+use crate::model::{Axis, ColourLaw, Side, World};
+use crate::{Error, Result};
 
 /// The two step kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +35,35 @@ impl Shape {
     /// A GPU needs tens of thousands of invocations, each within about 128 registers.
     pub const HARDWARE: Self = Self { kernel: Kernel::Bands, depth: 16, width: 4, rows: 3 };
 
+    /// Every shape that a user can be given. `lifeplus bench --tune` chooses among them.
+    pub const ALL: [Self; 7] = [
+        Self::HARDWARE,
+        Self { kernel: Kernel::Bands, depth: 16, width: 2, rows: 3 },
+        Self { kernel: Kernel::Bands, depth: 16, width: 2, rows: 5 },
+        Self { kernel: Kernel::Strips, depth: 4, width: 4, rows: 2 },
+        Self { kernel: Kernel::Strips, depth: 8, width: 4, rows: 2 },
+        Self::SOFTWARE,
+        Self { kernel: Kernel::Strips, depth: 16, width: 8, rows: 1 },
+    ];
+
+    /// Majority keeps a fourth plane, and reflection triples the code. The band kernel makes room
+    /// in its registers by narrowing. The strip kernel, whose code has a copy of the rule for each
+    /// generation, would take too long to compile, and goes less deep.
+    pub fn fitted_to(mut self, world: World) -> Self {
+        let reflects = world.space.axes().into_iter().any(Axis::reflects);
+        match self.kernel {
+            Kernel::Bands => {
+                let walled = world.space.sides().into_iter().any(Side::is_wall);
+                let busy_sides = reflects || (walled && Grid::new(world.space).has_seam());
+                let halvings = u32::from(busy_sides) + u32::from(world.law == ColourLaw::Majority);
+                self.width = (self.width >> halvings).max(1);
+            }
+            Kernel::Strips if reflects => self.depth = self.depth.min(4),
+            Kernel::Strips => {}
+        }
+        Self { depth: self.depth.min(Grid::new(world.space).deepest_pass()), ..self }
+    }
+
     pub fn for_adapter(kind: AdapterKind) -> Self {
         if kind == AdapterKind::Software { Self::SOFTWARE } else { Self::HARDWARE }
     }
@@ -40,5 +73,14 @@ impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kernel = if self.kernel == Kernel::Strips { "strips" } else { "bands" };
         write!(out, "{kernel} {}×{}×{}", self.depth, self.width, self.rows)
+    }
+}
+
+impl FromStr for Shape {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = Self::ALL.into_iter().find(|shape| shape.to_string() == text);
+        found.ok_or_else(|| Error::input(format!("`{text}` is not a kernel shape")))
     }
 }

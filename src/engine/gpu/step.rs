@@ -5,11 +5,8 @@ use rustc_hash::FxHashMap;
 use super::pool::{Age, Layout, Pool, TILE_ROWS, TILE_WORDS};
 use super::shape::{Kernel, Shape};
 use crate::device::{Gpu, Shader, wgsl};
-use crate::engine::tiles::{Grid, Job};
-use crate::model::{Axis, ColourLaw, Neighbourhood, Side, World};
-
-/// The cells around a strip that a window holds, and so the deepest pass that there can be.
-const MARGIN: u32 = 16;
+use crate::engine::tiles::{Grid, Job, MARGIN, Passes};
+use crate::model::{ColourLaw, Neighbourhood, Side, World};
 
 /// The strip kernel's workgroup is one vector of a software adapter, so that its threads share
 /// the work evenly. Fewer tiles than two workgroups' worth are cut into shorter strips.
@@ -27,15 +24,6 @@ pub struct Work {
     padding: u32,
 }
 
-/// Passes of one depth over some of a plan's jobs.
-pub struct Passes<'a> {
-    pub jobs: &'a [Job],
-    /// The number of jobs in the whole plan.
-    pub planned: usize,
-    pub depth: u32,
-    pub count: u32,
-}
-
 pub struct StepKernels {
     shape: Shape,
     layout: Layout,
@@ -45,14 +33,8 @@ pub struct StepKernels {
 }
 
 impl StepKernels {
-    pub fn new(mut shape: Shape, layout: Layout, world: World) -> Self {
-        shape.depth = shape.depth.min(Grid::new(world.space).deepest_pass());
-        // A birth beyond a side must lie inside the window, which takes a cell from the margin.
-        // Reflection also triples the code, and the strip kernel has a copy for each generation.
-        if world.space.axes().into_iter().any(Axis::reflects) {
-            shape.depth =
-                shape.depth.min(if shape.kernel == Kernel::Strips { 4 } else { MARGIN - 2 });
-        }
+    pub fn new(shape: Shape, layout: Layout, world: World) -> Self {
+        let shape = shape.fitted_to(world);
         Self { shape, layout, world, compile: trusted_module, compiled: FxHashMap::default() }
     }
 
@@ -64,20 +46,6 @@ impl StepKernels {
             Kernel::Strips => 1 << generations.ilog2(),
             Kernel::Bands => generations as u32,
         }
-    }
-
-    /// How many of the `waiting` jobs to put in one dispatch, if `affordable` would fill a slice.
-    pub fn slice_length(&self, gpu: &Gpu, affordable: usize, waiting: usize) -> usize {
-        let limits = gpu.device.limits();
-        let dispatchable = (limits.max_compute_workgroups_per_dimension / TILE_WORDS) as usize;
-        let bindable = (limits.max_storage_buffer_binding_size as usize - size_of::<Work>())
-            / size_of::<Job>();
-        affordable
-            .max(1)
-            .next_multiple_of(ENOUGH_STRIPS as usize)
-            .min(waiting)
-            .min(dispatchable)
-            .min(bindable)
     }
 
     /// Records the passes, starting from the pool's current copy.
@@ -129,10 +97,24 @@ impl StepKernels {
     }
 }
 
+/// About `wanted` jobs: enough to keep an adapter busy, and no more than one dispatch can take.
+pub fn dispatchable_jobs(gpu: &Gpu, wanted: usize) -> usize {
+    let limits = gpu.device.limits();
+    let in_grid = (limits.max_compute_workgroups_per_dimension / TILE_WORDS) as usize;
+    let bindable =
+        (limits.max_storage_buffer_binding_size as usize - size_of::<Work>()) / size_of::<Job>();
+    wanted.max(1).next_multiple_of(ENOUGH_STRIPS as usize).min(in_grid).min(bindable)
+}
+
+/// Enough invocations to hold a strip and its margins.
+pub fn band_workgroup(shape: Shape) -> u32 {
+    (TILE_ROWS + 2 * MARGIN).div_ceil(shape.rows)
+}
+
 pub fn shader(shape: Shape, layout: Layout, World { rule, law, space }: World) -> Shader {
     let (kernel, workgroup) = match shape.kernel {
         Kernel::Strips => (wgsl!("step_strips"), STRIP_WORKGROUP),
-        Kernel::Bands => (wgsl!("step_bands"), (TILE_ROWS + 2 * MARGIN).div_ceil(shape.rows)),
+        Kernel::Bands => (wgsl!("step_bands"), band_workgroup(shape)),
     };
     let law = match law {
         ColourLaw::Superposition => wgsl!("common/superposition"),

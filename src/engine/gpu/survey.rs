@@ -10,9 +10,6 @@ use crate::device::{Gpu, Readback, Shader, wgsl};
 use crate::engine::tiles::{Job, Report, Slot, TILE_SIDE};
 use crate::model::{Census, Point, Population, Rect};
 
-/// Tiles in one submission: 256 MiB to read, which no watchdog minds.
-const BATCH: usize = 4096;
-
 /// Mirrors `Report` in `survey.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -46,36 +43,36 @@ impl SurveyPass {
         Self { shader, pipeline: OnceCell::new() }
     }
 
-    /// A report on each job's tile.
+    /// A report on each job's tile. This waits for the GPU.
     pub fn run(&self, gpu: &Gpu, pool: &Pool, jobs: &[Job]) -> Result<Vec<Report>> {
-        let limits = gpu.device.limits();
-        let bindable = limits.max_storage_buffer_binding_size as usize / size_of::<PackedReport>();
-        let most = BATCH.min(bindable).min(limits.max_compute_workgroups_per_dimension as usize);
-        let mut reports = Vec::with_capacity(jobs.len());
-        for batch in jobs.chunks(most) {
-            let slots = gpu.table((), &batch.iter().map(Job::slot).collect::<Vec<Slot>>());
-            let bytes = (batch.len() * size_of::<PackedReport>()) as u64;
-            let sums = gpu.buffer(
-                "reports",
-                bytes,
-                wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
-            );
-            let readback = Readback::new(gpu, bytes);
+        let slots = gpu.table((), &jobs.iter().map(Job::slot).collect::<Vec<Slot>>());
+        let bytes = (jobs.len() * size_of::<PackedReport>()) as u64;
+        let sums = gpu.buffer(
+            "reports",
+            bytes,
+            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        );
+        let readback = Readback::new(gpu, bytes);
 
-            let mut encoder = gpu.encoder();
-            let pipeline = self.pipeline.get_or_init(|| self.shader.compute_pipeline(gpu));
-            let resources = [
-                pool.binding(Age::Current),
-                pool.binding(Age::Older),
-                slots.as_entire_binding(),
-                sums.as_entire_binding(),
-            ];
-            gpu.dispatch(&mut encoder, pipeline, &resources, UVec2::new(batch.len() as u32, 1));
-            encoder.copy_buffer_to_buffer(&sums, 0, readback.buffer(), 0, bytes);
-            readback.read(gpu, encoder, |bytes| {
-                reports.extend(bytemuck::cast_slice(bytes).iter().map(PackedReport::unpack));
-            })?;
-        }
-        Ok(reports)
+        let mut encoder = gpu.encoder();
+        let pipeline = self.pipeline.get_or_init(|| self.shader.compute_pipeline(gpu));
+        let resources = [
+            pool.binding(Age::Current),
+            pool.binding(Age::Older),
+            slots.as_entire_binding(),
+            sums.as_entire_binding(),
+        ];
+        gpu.dispatch(&mut encoder, pipeline, &resources, UVec2::new(jobs.len() as u32, 1));
+        encoder.copy_buffer_to_buffer(&sums, 0, readback.buffer(), 0, bytes);
+        readback.read(gpu, encoder, |bytes| {
+            bytemuck::cast_slice(bytes).iter().map(PackedReport::unpack).collect()
+        })
     }
+}
+
+/// The most that one run can take.
+pub fn most_jobs(gpu: &Gpu) -> usize {
+    let limits = gpu.device.limits();
+    let bindable = limits.max_storage_buffer_binding_size as usize / size_of::<PackedReport>();
+    bindable.min(limits.max_compute_workgroups_per_dimension as usize)
 }

@@ -6,9 +6,8 @@ use super::shape::Kernel;
 use super::*;
 use crate::Error;
 use crate::device::{Search, Shader};
-use crate::engine::Engines;
-use crate::engine::tiles::Job;
-use crate::model::{ColourLaw, Rule, Size, World};
+use crate::engine::{Engine, Engines};
+use crate::model::{Colour, ColourLaw, Pattern, Point, Rect, Rule, Size, World};
 use crate::testing::*;
 
 fn both_kernels(gpu: &Gpu) -> [Engines; 2] {
@@ -19,6 +18,11 @@ fn run_to(engine: &mut GpuEngine, goal: u64) {
     while engine.generation() < goal {
         engine.advance(goal).unwrap();
     }
+}
+
+fn pattern(engine: &mut GpuEngine) -> Pattern {
+    let tiles = engine.live_tiles().unwrap();
+    engine.cells(&tiles).unwrap()
 }
 
 /// Light-speed growth from scattered cells, which needs more tiles as it goes.
@@ -63,21 +67,16 @@ fn the_gl_back_end_matches_the_reference() {
 }
 
 #[test]
-fn shapes_of_every_proportion_match_the_reference() {
+fn every_shape_matches_the_reference() {
     let space = Space::sized(1200, 900, "wrap,top=absorb,bottom=absorb").unwrap();
     let mut pattern = patches(space, 4);
     pattern.superpose(&soup(Rect { x: -600, y: 50, width: 1200, height: 20 }, 5));
     pattern.superpose(&soup(Rect { x: 0, y: -450, width: 20, height: 900 }, 6));
-    let shapes = [
-        (Kernel::Strips, 16, 1, 1),
-        (Kernel::Strips, 3, 4, 3),
-        (Kernel::Bands, 7, 2, 5),
-        (Kernel::Bands, 16, 1, 2),
-    ];
-    let engines = shapes.map(|(kernel, depth, width, rows)| {
-        Engines::Gpu(gpu(), Shape { kernel, depth, width, rows })
-    });
-    assert_matches_reference(&engines, &board(space, pattern), &[21]);
+    let odd = [(Kernel::Strips, 3, 1, 3), (Kernel::Bands, 7, 1, 2)]
+        .map(|(kernel, depth, width, rows)| Shape { kernel, depth, width, rows });
+    let engines: Vec<Engines> =
+        Shape::ALL.into_iter().chain(odd).map(|shape| Engines::Gpu(gpu(), shape)).collect();
+    assert_matches_reference(&engines, &board(space, pattern), &[33]);
 }
 
 #[test]
@@ -87,9 +86,9 @@ fn the_kernels_give_the_same_cells_with_every_check_on() {
     for (kernel, rows) in [(Kernel::Strips, 1), (Kernel::Bands, 3)] {
         let mut engine =
             GpuEngine::new(&gpu(), Shape { kernel, depth: 2, width: 1, rows }, &board).unwrap();
-        engine.kernels.compile = |gpu, shader| shader.module(gpu);
+        engine.stepper.kernels.compile = |gpu, shader| shader.module(gpu);
         run_to(&mut engine, 4);
-        assert_eq!(engine.pattern().unwrap(), wanted);
+        assert_eq!(pattern(&mut engine), wanted);
     }
 }
 
@@ -100,10 +99,10 @@ fn a_pass_left_half_done_harms_nothing() {
     run_to(&mut engine, 16);
     engine.advance(100).unwrap();
     assert!(engine.pass.is_some());
-    assert_eq!(engine.pattern().unwrap(), stepped(&Engines::Reference, &board, 16).pattern);
+    assert_eq!(pattern(&mut engine), stepped(&Engines::Reference, &board, 16).pattern);
     run_to(&mut engine, 17);
     run_to(&mut engine, 33);
-    assert_eq!(engine.pattern().unwrap(), stepped(&Engines::Reference, &board, 33).pattern);
+    assert_eq!(pattern(&mut engine), stepped(&Engines::Reference, &board, 33).pattern);
 }
 
 #[test]
@@ -125,7 +124,7 @@ fn tiles_are_freed_behind_a_glider() {
     let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &glider).unwrap();
     run_to(&mut engine, 8000);
     assert!(engine.directory.slots() <= 1 + 9, "{} slots", engine.directory.slots());
-    assert_eq!(engine.pattern().unwrap(), glider.pattern.shifted(Point::new(2000, 2000)));
+    assert_eq!(pattern(&mut engine), glider.pattern.shifted(Point::new(2000, 2000)));
 }
 
 #[test]
@@ -137,6 +136,14 @@ fn two_generations_of_a_16384_board_take_at_most_a_byte_and_a_quarter_a_cell() {
     let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).unwrap();
     run_to(&mut engine, 1);
     assert!((side * side..=side * side * 5 / 4).contains(&engine.board_bytes()));
+}
+
+#[test]
+fn the_hardware_shape_goes_deep_with_many_invocations() {
+    let world = soup_board(4096, 4096, "wrap").world;
+    let shape = Shape::HARDWARE.fitted_to(world);
+    let workgroups = 256 * 8 / shape.width;
+    assert!(shape.depth >= 6 && workgroups * step::band_workgroup(shape) >= 30_000);
 }
 
 #[test]
@@ -157,7 +164,7 @@ fn the_baseline_matches_the_reference() {
 }
 
 fn step_shader(shape: Shape, world: World) -> Shader {
-    step::shader(shape, Layout::new(&wgpu::Limits::default()), world)
+    step::shader(shape.fitted_to(world), Layout::new(&wgpu::Limits::default()), world)
 }
 
 #[test]
@@ -185,6 +192,7 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
         offset_of!(Map, offset),
         offset_of!(Map, level),
         offset_of!(Map, tiles_across),
+        offset_of!(Map, rows),
         size_of::<Map>(),
     ];
     assert_eq!(CoveragePass::new(layout).shader.layout_of("Map").0, map);
@@ -203,6 +211,7 @@ fn the_hardware_kernel_translates_to_spirv_for_every_kind_of_world() {
         ("orthogonal", "orthogonal", ColourLaw::Superposition, "open"),
         ("highlife", "B36/S23", ColourLaw::Superposition, "open"),
         ("seam", "conway", ColourLaw::Superposition, "wrap"),
+        ("cylinder", "conway", ColourLaw::Superposition, "wrap,top=absorb,bottom=absorb"),
         ("absorb", "conway", ColourLaw::Superposition, "absorb"),
         ("reflect", "conway", ColourLaw::Superposition, "reflect"),
         ("majority", "conway", ColourLaw::Majority, "open"),

@@ -4,10 +4,6 @@ use super::pool::{Age, Pool, TEXEL_BYTES, TILE_ROWS, TILE_WORDS};
 use crate::Result;
 use crate::device::Readback;
 use crate::engine::tiles::{Slot, Tile};
-use crate::model::Point;
-
-/// Tiles to move between waits. This bounds the staging memory at 16 MiB.
-pub const BATCH: usize = 256;
 
 type Texel = [u32; 4];
 type TexelRow = [Texel; TILE_WORDS as usize];
@@ -40,30 +36,28 @@ impl Pool {
         );
     }
 
-    /// Gives `found` the current copy of each tile, with its key.
-    pub fn read(&self, tiles: &[(Point, Slot)], mut found: impl FnMut(Point, Tile)) -> Result<()> {
+    /// The current copy of each slot.
+    pub fn read(&self, slots: &[Slot]) -> Result<Vec<Tile>> {
         const PITCH: u32 = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT;
         const STRIDE: usize = (PITCH * TILE_ROWS) as usize;
-        let most =
-            (self.gpu.device.limits().max_buffer_size / STRIDE as u64).min(BATCH as u64) as usize;
-        let readback = Readback::new(&self.gpu, (tiles.len().min(most) * STRIDE) as u64);
-        for batch in tiles.chunks(most) {
+        let mut tiles = vec![Tile::EMPTY; slots.len()];
+        let most = (self.gpu.device.limits().max_buffer_size / STRIDE as u64) as usize;
+        for (slots, tiles) in slots.chunks(most).zip(tiles.chunks_mut(most)) {
+            let readback = Readback::new(&self.gpu, (slots.len() * STRIDE) as u64);
             let mut encoder = self.gpu.encoder();
-            for (index, &(_, slot)) in batch.iter().enumerate() {
+            for (index, &slot) in slots.iter().enumerate() {
                 let rows = readback.rows((index * STRIDE) as u64, PITCH);
                 encoder.copy_texture_to_buffer(self.place(Age::Current, slot), rows, TILE);
             }
             readback.read(&self.gpu, encoder, |bytes| {
-                for (&(key, _), padded) in batch.iter().zip(bytes.chunks(STRIDE)) {
-                    let mut tile = Tile::EMPTY;
+                for (tile, padded) in tiles.iter_mut().zip(bytes.chunks(STRIDE)) {
                     for (y, row) in padded.chunks(PITCH as usize).enumerate() {
-                        unpack(&mut tile, y, bytemuck::from_bytes(&row[..size_of::<TexelRow>()]));
+                        unpack(tile, y, bytemuck::from_bytes(&row[..size_of::<TexelRow>()]));
                     }
-                    found(key, tile);
                 }
             })?;
         }
-        Ok(())
+        Ok(tiles)
     }
 }
 

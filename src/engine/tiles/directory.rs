@@ -7,9 +7,10 @@
 //! If a pass changed nothing within reach of a tile, more passes of that depth will not change the
 //! tile, and both of its copies are already right. Such a tile sleeps: it is left out of the plan.
 
+use glam::UVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Grid, Job, NO_TILE, REACH, Slot};
+use super::{Grid, Job, NO_TILE, REACH, Slot, TILE_SIDE};
 use crate::model::{BinGrid, Census, Densities, Pattern, Point, Rect, Size, Space, Tally};
 use crate::{Error, Result, words};
 
@@ -22,6 +23,23 @@ pub struct Report {
     pub census: Census,
     /// Around the cells that differ between the tile's two copies.
     pub change: Option<Rect>,
+}
+
+/// The slot of every tile in a rectangle, row by row.
+pub struct TileMap {
+    /// The first bin's top-left cell, from the corner of the first tile.
+    pub offset: UVec2,
+    pub across: u32,
+    pub slots: Vec<Slot>,
+}
+
+impl TileMap {
+    /// For a cell counted from the corner of the first tile.
+    #[inline]
+    pub fn slot_under(&self, cell: UVec2) -> Slot {
+        let tile = cell / TILE_SIDE as u32;
+        self.slots[(tile.y * self.across + tile.x) as usize]
+    }
 }
 
 struct Entry {
@@ -98,13 +116,25 @@ impl Directory {
     }
 
     /// The tiles that held life at the last survey, in reading order.
-    pub fn live_tiles(&self) -> Vec<(Point, Slot)> {
-        let mut live: Vec<(Point, Slot)> = self
-            .tiles()
-            .filter(|(key, _)| self.tiles[key].report.census.bounds.is_some())
-            .collect();
-        live.sort_unstable_by_key(|(key, _)| key.reading_order());
-        live
+    pub fn live_tiles(&self) -> Vec<Point> {
+        let live = self.tiles.iter().filter(|(_, entry)| entry.report.census.bounds.is_some());
+        in_reading_order(live.map(|(&key, _)| key))
+    }
+
+    /// The tiles under a grid of bins.
+    pub fn map(&self, bins: BinGrid) -> TileMap {
+        let keys = self.grid.keys_under(bins.cells());
+        let mut slots = vec![NO_TILE; keys.size().area() as usize];
+        for (key, slot) in self.tiles().filter(|&(key, _)| keys.contains(key)) {
+            let place = key - keys.corner();
+            slots[place.y as usize * keys.width as usize + place.x as usize] = slot;
+        }
+        let offset = bins.corner - self.grid.corner(keys.corner());
+        TileMap {
+            offset: UVec2::new(offset.x as u32, offset.y as u32),
+            across: keys.width as u32,
+            slots,
+        }
     }
 
     /// Around all the tiles.
@@ -113,12 +143,12 @@ impl Directory {
     }
 
     /// Fails if `tiles` tiles are too many for the engine, saying that `what` needs them.
-    pub fn check_room(&self, tiles: u128, what: impl FnOnce() -> String) -> Result<()> {
+    fn check_room(&self, tiles: u128, what: impl FnOnce() -> String) -> Result<()> {
         let (capacity, holder) = &self.capacity;
         if tiles <= (*capacity).into() {
             return Ok(());
         }
-        let side = 256 * u64::from(capacity.isqrt());
+        let side = TILE_SIDE as u64 * u64::from(capacity.isqrt());
         Err(Error::Limit(format!(
             "{} needs {} of 256×256 cells, but the limit of {holder} is {} (a full board of {})",
             what(),
@@ -126,6 +156,11 @@ impl Directory {
             words::grouped(*capacity),
             Size::new(side, side),
         )))
+    }
+
+    /// Fails if life all over `cells` would be too much for the engine.
+    pub fn check_room_for(&self, cells: Rect, what: String) -> Result<()> {
+        self.check_room(self.grid.keys_under(cells).size().area(), || what)
     }
 
     /// Makes tiles for the live cells of the first pattern. Gives them in reading order.
@@ -270,8 +305,8 @@ impl Directory {
     }
 }
 
-/// Neighbours then get neighbouring slots, and are stepped together.
-fn in_reading_order(keys: FxHashSet<Point>) -> Vec<Point> {
+/// In this order, neighbours get neighbouring slots and are stepped together.
+pub fn in_reading_order(keys: impl IntoIterator<Item = Point>) -> Vec<Point> {
     let mut keys: Vec<Point> = keys.into_iter().collect();
     keys.sort_unstable_by_key(|key| key.reading_order());
     keys

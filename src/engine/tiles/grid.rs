@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::{REACH, Slot, TILE_SIDE};
+use super::{MARGIN, REACH, Slot, TILE_SIDE};
 use crate::model::{Axis, Point, Rect, Size, Space};
 
 /// One tile to be stepped, and how the board's sides cut through it. Mirrors `common/job.wgsl`.
@@ -27,6 +27,11 @@ pub struct Job {
 impl Job {
     pub fn slot(&self) -> Slot {
         self.around[4]
+    }
+
+    /// The first of the tile's cells that is on the board, and the one after the last.
+    pub fn part_on_board(&self) -> (IVec2, IVec2) {
+        (self.low.max(IVec2::ZERO), self.high.min(IVec2::splat(TILE_SIDE as i32)))
     }
 }
 
@@ -118,10 +123,14 @@ impl Grid {
         Rect::new(self.corner(key), Size::new(TILE_SIDE as u64, TILE_SIDE as u64))
     }
 
-    /// The most generations that a pass can make: a margin is taken from one turn round a torus.
+    /// The most generations that a pass can make. Reflection reaches two cells further into the
+    /// margin, and a margin is taken from only one turn round a torus.
     pub fn deepest_pass(self) -> u32 {
-        let wrapping = [self.x.axis, self.y.axis].into_iter().filter(|axis| axis.wraps());
-        wrapping.map(Axis::size).fold(REACH as u64, u64::min) as u32
+        let depth = |axis: Axis| match axis.wraps() {
+            true => axis.size().min(MARGIN.into()) as u32,
+            false => MARGIN - 2 * u32::from(axis.reflects()),
+        };
+        depth(self.x.axis).min(depth(self.y.axis))
     }
 
     /// Whether rows wrap anywhere but at a tile's border.

@@ -2,15 +2,20 @@
 //! stepping. A bounded board, an infinite one and one wider than any texture are all the same here.
 
 mod directory;
+mod engine;
 mod grid;
 mod tile;
 
-pub use directory::{Directory, Report};
+pub use directory::{Directory, Report, TileMap, in_reading_order};
+pub use engine::{Passes, Stepper, TileEngine};
 pub use grid::{Grid, Job};
 pub use tile::Tile;
 
 /// The cells across a tile.
 pub const TILE_SIDE: i64 = 256;
+
+/// The cells around a tile that a kernel loads with it, and so the deepest pass that there can be.
+pub const MARGIN: u32 = 16;
 
 /// A place for one tile in an engine's memory.
 pub type Slot = u32;

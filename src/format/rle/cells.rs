@@ -1,75 +1,123 @@
 //! Reads the runs of an RLE file straight into packed words.
 
 use super::LONGEST_SPAN;
-use crate::Result;
-use crate::format::Text;
 use crate::format::text::is_blank;
+use crate::format::{Document, Text};
 use crate::model::{Block, COORDINATE_LIMIT, Colour, Pattern, Point, Size};
-use crate::words;
+use crate::{Error, Result, words};
 
-/// A file of any length may fill this many blocks (384 MiB), and one more for each of its bytes.
+/// A file of any length may fill this many blocks (384 MiB), and one more for each byte read.
 /// So a few bytes that declare a vast pattern are refused at once, while real files never are.
 const BLOCKS_FOR_ANY_FILE: u64 = 1 << 18;
 
-pub struct Body {
-    pub cells: Pattern,
-    /// From the first row and column to the last live cell.
-    pub size: Size,
-    pub two_state: bool,
+/// What each byte does, so that the loop over a large file has few branches.
+#[derive(Clone, Copy)]
+enum Meaning {
+    Digit,
+    Blank,
+    Cell(Colour),
+    /// A live cell with no colour of its own.
+    Plain,
+    RowEnd,
+    End,
+    Other,
 }
 
-/// Reads from byte `start` to the `!`, or to the end if there is none.
-pub fn read(text: &Text<'_>, start: usize, history: bool, colour: Colour) -> Result<Body> {
-    let bytes = text.contents.as_bytes();
-    let most_blocks = (BLOCKS_FOR_ANY_FILE + bytes.len() as u64).min(Pattern::BLOCK_LIMIT);
-    let mut rows = Rows { most_blocks, ..Rows::default() };
-    let shouted = is_shouted(&bytes[start..]);
-    let (mut at, mut count, mut two_state) = (start, 0_u64, false);
-    while let Some(&byte) = bytes.get(at) {
-        at += 1;
-        let state = match byte {
-            b'0'..=b'9' => {
-                count = count.saturating_mul(10).saturating_add((byte - b'0').into());
-                continue;
-            }
-            b' ' | b'\t' | b'\n' | b'\r' => continue,
-            b'!' => break,
-            b'$' => None,
-            b'b' | b'.' => Some(Colour::EMPTY),
-            b'B' if shouted => Some(Colour::EMPTY),
-            b'A'..=b'X' if history && (byte - b'A') % 2 == 1 => Some(Colour::EMPTY),
-            b'A'..=b'G' if !history => Some(Colour::from_state(byte - b'A' + 1)),
-            b'p'..=b'y' if bytes.get(at).is_some_and(u8::is_ascii_uppercase) && !shouted => {
-                return Err(
-                    text.error_at(at - 1, "this state is beyond the seven colours, `A` to `G`")
-                );
-            }
-            _ if byte.is_ascii_lowercase()
-                || (history && byte.is_ascii_uppercase())
-                || (shouted && byte == b'O') =>
-            {
-                two_state = true;
-                Some(colour)
-            }
-            _ => {
-                at = skip_filler(text, at - 1)?;
-                continue;
-            }
+pub struct Cells {
+    meanings: [Meaning; 256],
+    colour: Colour,
+    rows: Rows,
+    /// The digits read so far, which a line end may interrupt.
+    count: u64,
+    two_state: bool,
+}
+
+impl Cells {
+    /// `start` is the first of the cell data. A cell with no colour of its own gets `colour`.
+    pub fn new(start: &str, history: bool, colour: Colour) -> Self {
+        let shouted = !history && is_shouted(start.as_bytes());
+        let meaning = |byte: u8| match byte {
+            b'0'..=b'9' => Meaning::Digit,
+            b' ' | b'\t' | b'\n' | b'\r' => Meaning::Blank,
+            b'!' => Meaning::End,
+            b'$' => Meaning::RowEnd,
+            b'b' | b'.' => Meaning::Cell(Colour::EMPTY),
+            b'B' if shouted => Meaning::Cell(Colour::EMPTY),
+            b'O' if shouted => Meaning::Plain,
+            b'A'..=b'X' if history && (byte - b'A') % 2 == 1 => Meaning::Cell(Colour::EMPTY),
+            b'A'..=b'X' if history => Meaning::Plain,
+            b'A'..=b'G' => Meaning::Cell(Colour::from_state(byte - b'A' + 1)),
+            b'a'..=b'z' => Meaning::Plain,
+            _ => Meaning::Other,
         };
-        let run = std::mem::take(&mut count).max(1);
-        let added = match state {
-            Some(colour) => rows.add(run, colour),
-            None => rows.skip_down(run),
-        };
-        added.map_err(|fault| text.error_at(at - 1, fault))?;
+        let rows = Rows { most_blocks: BLOCKS_FOR_ANY_FILE, ..Rows::default() };
+        Self {
+            meanings: std::array::from_fn(|byte| meaning(byte as u8)),
+            colour,
+            rows,
+            count: 0,
+            two_state: false,
+        }
     }
-    if count > 0 && at == bytes.len() && !bytes.ends_with(b"!") {
-        return Err(
-            text.error_at(text.contents.trim_end().len(), "the file is cut off after a count")
-        );
+
+    /// Reads some more lines from byte `at`, and says whether the `!` was among them.
+    pub fn read(&mut self, text: &Text, mut at: usize) -> Result<bool> {
+        let bytes = text.contents.as_bytes();
+        self.rows.most_blocks =
+            (self.rows.most_blocks + bytes.len() as u64).min(Pattern::BLOCK_LIMIT);
+        while let Some(&byte) = bytes.get(at) {
+            let run = self.count.max(1);
+            let added = match self.meanings[byte as usize] {
+                Meaning::Digit => {
+                    self.count = self.count.saturating_mul(10).saturating_add((byte - b'0').into());
+                    at += 1;
+                    continue;
+                }
+                Meaning::Blank => {
+                    at += 1;
+                    continue;
+                }
+                Meaning::Other => {
+                    at = skip_filler(text, at)?;
+                    continue;
+                }
+                Meaning::End => return Ok(true),
+                Meaning::RowEnd => self.rows.skip_down(run),
+                Meaning::Cell(colour) => self.rows.add(run, colour),
+                Meaning::Plain
+                    if (b'p'..=b'y').contains(&byte)
+                        && bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase) =>
+                {
+                    Err("this state is beyond the seven colours, `A` to `G`".into())
+                }
+                Meaning::Plain => {
+                    self.two_state = true;
+                    self.rows.add(run, self.colour)
+                }
+            };
+            added.map_err(|fault| text.error_at(at, fault))?;
+            (at, self.count) = (at + 1, 0);
+        }
+        Ok(false)
     }
-    rows.flush();
-    Ok(Body { cells: rows.cells, size: rows.size, two_state })
+
+    /// Adds the cells to what the header said. `ended` is whether there was a `!`.
+    pub fn finish(mut self, name: &str, ended: bool, mut document: Document) -> Result<Document> {
+        if !ended && self.count > 0 {
+            return Err(Error::input(format!("{name}: the file is cut off after a count")));
+        }
+        self.rows.flush();
+        let (declared, found) = (document.size, self.rows.size);
+        if !ended && found.height < declared.height {
+            document.notices.push(format!(
+                "{name}: the file may be cut off: it has no closing `!`, and only {} of its {}",
+                found.height,
+                words::counted(declared.height, "row"),
+            ));
+        }
+        let size = Size::new(declared.width.max(found.width), declared.height.max(found.height));
+        Ok(Document { cells: self.rows.cells, size, two_state: self.two_state, ..document })
+    }
 }
 
 /// Whether two-state cells have been put in capitals. `O` is no colour, so that is not a guess.
@@ -80,9 +128,15 @@ fn is_shouted(body: &[u8]) -> bool {
 }
 
 /// Steps over a comment line or an unusual blank at `at`. Anything else there is an error.
-fn skip_filler(text: &Text<'_>, at: usize) -> Result<usize> {
+fn skip_filler(text: &Text, at: usize) -> Result<usize> {
     let (before, rest) = text.contents.split_at(at);
-    let starts_line = || before.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
+    let starts_line = || {
+        before
+            .trim_end_matches([' ', '\t'])
+            .chars()
+            .next_back()
+            .is_none_or(|c| c == '\n' || c == '\r')
+    };
     match rest.chars().next() {
         Some('#') if starts_line() => Ok(at + rest.find(['\n', '\r']).unwrap_or(rest.len())),
         Some(blank) if is_blank(blank) => Ok(at + blank.len_utf8()),

@@ -3,9 +3,11 @@
 use std::str::FromStr;
 
 use super::LONGEST_SPAN;
+use super::fields::{after_word, field, is_separator, rule_value, split_before, value_with_commas};
+use super::grid::{nearest_grid, read_grid, two_lengths};
 use crate::format::text::is_blank;
 use crate::format::{Document, Text};
-use crate::model::{Axis, ColourLaw, Edges, Side, Size, Space, World};
+use crate::model::{ColourLaw, Edges, Size, World};
 use crate::{Error, Result};
 
 /// Starts our own comment lines, which hold what Golly has no notation for.
@@ -15,65 +17,64 @@ const GOLLY_LINE: &str = "#CXRLE";
 #[derive(Default)]
 pub struct Header {
     /// All but the cells.
-    pub document: Document,
+    document: Document,
     /// Whether the rule is LifeHistory, in which the odd states are the live ones.
     pub history: bool,
-    /// Where the cells start.
-    pub body: usize,
-}
-
-pub fn read(text: &Text<'_>) -> Result<Header> {
-    let mut header = Header { body: text.contents.len(), ..Header::default() };
-    let (mut ours, mut has_size) = (Vec::new(), false);
-    for line in text.lines() {
-        if let Some(fields) = after_word(line, GOLLY_LINE) {
-            header.read_position(text, fields)?;
-        } else if let Some(fields) = after_word(line, OUR_LINE) {
-            ours.extend(fields.split_whitespace());
-        } else if let Some(rule) = line.strip_prefix("#r").filter(|rule| is_old_rule(rule)) {
-            header.read_rule(text, rule.trim())?;
-        } else if line.starts_with('#') {
-            continue;
-        } else if field(line)
-            .is_some_and(|(key, _)| ["x", "y", "rule"].contains(&&*key.to_lowercase()))
-        {
-            has_size = true;
-            if let Some(cells) = header.read_size_and_rule(text, line)? {
-                header.body = text.offset_of(cells);
-                break;
-            }
-        } else {
-            header.body = text.offset_of(line);
-            break;
-        }
-    }
-    header.read_our_fields(text, &ours)?;
-    if !has_size {
-        check_is_rle(text, &text.contents[header.body..])?;
-    }
-    Ok(header)
-}
-
-/// With no header, only the cells can show that this is RLE.
-fn check_is_rle(text: &Text<'_>, body: &str) -> Result<()> {
-    let is_run = |c: char| c.is_ascii_alphanumeric() || ".$".contains(c) || is_blank(c);
-    let first_line = body.split(['\n', '\r', '!']).next().unwrap_or_default();
-    if body.is_empty() {
-        let what = if text.lines().next().is_none() { "is empty" } else { "has only comments" };
-        Err(Error::input(format!("{}: the file {what}", text.name)))
-    } else if body.starts_with('!')
-        || !first_line.chars().all(is_run)
-        || !body.contains(|c: char| c.is_ascii_digit() || "$!".contains(c))
-    {
-        Err(text.error_in(body, "this is not an RLE pattern, which starts like `x = 3, y = 3`"))
-    } else {
-        Ok(())
-    }
+    has_comments: bool,
+    has_size_line: bool,
+    /// From our own lines. They are applied last, over any grid that follows the rule.
+    size: Option<Size>,
+    edges: Option<Edges>,
 }
 
 impl Header {
+    /// Reads some more lines. Gives the offset at which the cells start, if they do.
+    pub fn read(&mut self, text: &Text) -> Result<Option<usize>> {
+        let is_size_key =
+            |(key, _): (&str, &str)| ["x", "y", "rule"].contains(&&*key.to_lowercase());
+        for line in text.lines() {
+            self.has_comments |= line.starts_with('#');
+            if let Some(fields) = after_word(line, GOLLY_LINE) {
+                self.read_position(text, fields)?;
+            } else if let Some(fields) = after_word(line, OUR_LINE) {
+                self.read_our_line(text, fields)?;
+            } else if let Some(rule) = line.strip_prefix("#r").filter(|rule| is_old_rule(rule)) {
+                self.read_rule(text, rule.trim())?;
+            } else if field(line).is_some_and(is_size_key) {
+                self.has_size_line = true;
+                if let Some(cells) = self.read_size_and_rule(text, line)? {
+                    return Ok(Some(text.offset_of(cells)));
+                }
+            } else if !line.starts_with('#') {
+                let start = text.offset_of(line);
+                if !self.has_size_line {
+                    check_is_rle(text, &text.contents[start..])?;
+                }
+                return Ok(Some(start));
+            }
+        }
+        Ok(None)
+    }
+
+    /// For a file that has ended with no cells.
+    pub fn check_was_found(&self, name: &str) -> Result<()> {
+        let what = if self.has_comments { "has only comments" } else { "is empty" };
+        if self.has_size_line {
+            Ok(())
+        } else {
+            Err(Error::input(format!("{name}: the file {what}")))
+        }
+    }
+
+    pub fn finish(mut self, name: &str) -> Result<Document> {
+        let space = self.document.world.space.with(self.size, self.edges);
+        self.document.world.space =
+            space.map_err(|cause| cause.at(format_args!("{name}: {OUR_LINE}")))?;
+        Ok(self.document)
+    }
+
     /// `Pos=x,y Gen=g`.
-    fn read_position(&mut self, text: &Text<'_>, mut rest: &str) -> Result<()> {
+    fn read_position(&mut self, text: &Text, mut rest: &str) -> Result<()> {
         while let Some((key, after)) = field(rest) {
             let value;
             (value, rest) = value_with_commas(after);
@@ -92,7 +93,7 @@ impl Header {
     /// `x = 3, y = 3, rule = B3/S23`. Gives the cells, if a paste has joined them to this line.
     fn read_size_and_rule<'a>(
         &mut self,
-        text: &Text<'_>,
+        text: &Text,
         mut rest: &'a str,
     ) -> Result<Option<&'a str>> {
         while let Some((key, after)) = field(rest) {
@@ -109,8 +110,12 @@ impl Header {
             match key {
                 "x" | "X" => self.document.size.width = length()?,
                 "y" | "Y" => self.document.size.height = length()?,
-                _ if is_rule && !value.is_empty() => self.read_rule(text, value)?,
-                _ => {}
+                _ if is_rule && value.is_empty() => {}
+                _ if is_rule => self.read_rule(text, value)?,
+                _ => self.document.notices.push(format!(
+                    "{}: the header's `{key}` means nothing here, and is ignored",
+                    text.name
+                )),
             }
         }
         let rest = rest.trim_start_matches(is_separator);
@@ -120,7 +125,7 @@ impl Header {
         expect_end(text, rest, "x = …, y = … or rule = …").map(|()| None)
     }
 
-    fn read_rule(&mut self, text: &Text<'_>, notation: &str) -> Result<()> {
+    fn read_rule(&mut self, text: &Text, notation: &str) -> Result<()> {
         // The article's own notation has a colon too, followed by a digit.
         let colon =
             notation.rfind(':').filter(|&at| notation[at + 1..].starts_with(char::is_alphabetic));
@@ -139,47 +144,39 @@ impl Header {
     }
 
     /// Any of `colours=majority`, `size=45x37` and `edges=open,left=reflect`.
-    fn read_our_fields(&mut self, text: &Text<'_>, fields: &[&str]) -> Result<()> {
-        let (world, mut size, mut edges) = (&mut self.document.world, None, None::<Edges>);
-        for part in fields {
-            match part.split_once('=').map(|(key, value)| (key.to_lowercase(), value)) {
-                Some((key, value)) if key == "colours" => world.law = parse(text, value)?,
-                Some((key, value)) if key == "edges" => edges = Some(parse(text, value)?),
-                Some((key, value)) if key == "size" => {
+    fn read_our_line(&mut self, text: &Text, fields: &str) -> Result<()> {
+        for part in fields.split_whitespace() {
+            let (key, value) = part.split_once('=').unwrap_or((part, &part[part.len()..]));
+            match key.to_lowercase().as_str() {
+                "colours" => self.document.world.law = parse(text, value)?,
+                "edges" => self.edges = Some(parse(text, value)?),
+                "size" => {
                     let fault =
                         || text.error_in(value, format!("`{value}` is not a size such as 64x48"));
-                    size = Some(two_lengths(value, &['x', 'X']).ok_or_else(fault)?);
+                    self.size = Some(two_lengths(value, &['x', 'X']).ok_or_else(fault)?);
                 }
                 _ => return expect_end(text, part, "colours=…, size=… or edges=…"),
             }
-        }
-        if let Some(last) = fields.last() {
-            world.space =
-                world.space.with(size, edges).map_err(|cause| text.error_in(last, cause))?;
         }
         Ok(())
     }
 }
 
-/// Golly's `:Tw,h` or `:Pw,h`, in which 0 is an open direction and one number stands for both.
-fn read_grid(suffix: &str) -> Result<Space> {
-    let unsupported = || {
-        Error::input(format!(
-            "cannot run the grid `{suffix}`: Life+ has tori (:Tw,h) and planes (:Pw,h), \
-             but no twisted, shifted or spherical grids"
-        ))
-    };
-    let (kind, lengths) = suffix.split_at_checked(2).ok_or_else(unsupported)?;
-    let closed = match kind {
-        ":T" | ":t" => Side::Wrap,
-        ":P" | ":p" => Side::Absorb,
-        _ => return Err(unsupported()),
-    };
-    let square = || lengths.parse().ok().map(|side| Size::new(side, side));
-    let size = two_lengths(lengths, &[',']).or_else(square).ok_or_else(unsupported)?;
-    let [x, y] =
-        [size.width, size.height].map(|cells| if cells == 0 { Side::Open } else { closed });
-    Space::new(size, [y, x, y, x])
+/// With no header, only the cells can show that this is RLE. Most letters are cells, so a line of
+/// prose would otherwise read as some.
+fn check_is_rle(text: &Text, body: &str) -> Result<()> {
+    let first_line = body.split(['\n', '\r', '!']).next().unwrap_or_default();
+    let is_usual = |c: char| c.is_ascii_digit() || "boO.$ABCDEFG".contains(c) || is_blank(c);
+    let is_cell = |c: char| is_usual(c) || (c.is_ascii_lowercase() && first_line.contains('$'));
+    let has_syntax = body.contains(|c: char| c.is_ascii_digit() || "$!".contains(c));
+    if !first_line.is_empty() && first_line.chars().all(is_cell) && has_syntax {
+        return Ok(());
+    }
+    Err(text.error_in(
+        body,
+        "this is not an RLE pattern, which starts like `x = 3, y = 3`, nor a scenario, which starts \
+         like `title = \"…\"`; a comment starts with `#C`",
+    ))
 }
 
 /// The lines before the cells. The size line comes last, and Golly needs its own line first.
@@ -201,73 +198,18 @@ pub fn write(document: &Document) -> String {
     lines.join("\n") + "\n"
 }
 
-/// The suffix under which Golly runs `space` just as we do, if there is one.
-fn nearest_grid(space: Space) -> String {
-    let length = |axis: Axis, closed: Side| match [axis.low(), axis.high()] {
-        [Side::Open, Side::Open] => Some(0),
-        ends => (ends == [closed; 2]).then_some(axis.size()),
-    };
-    let suffixes = [('T', Side::Wrap), ('P', Side::Absorb)].map(|(letter, closed)| {
-        let (width, height) = length(space.x, closed).zip(length(space.y, closed))?;
-        (width + height > 0).then(|| format!(":{letter}{width},{height}"))
-    });
-    suffixes.into_iter().flatten().next().unwrap_or_default()
-}
-
-fn parse<T: FromStr<Err = Error>>(text: &Text<'_>, value: &str) -> Result<T> {
+fn parse<T: FromStr<Err = Error>>(text: &Text, value: &str) -> Result<T> {
     value.parse().map_err(|cause| text.error_in(value, cause))
 }
 
-fn expect_end(text: &Text<'_>, rest: &str, expected: &str) -> Result<()> {
+fn expect_end(text: &Text, rest: &str, expected: &str) -> Result<()> {
     match rest.trim_start_matches(is_separator) {
         "" => Ok(()),
         rest => Err(text.error_in(rest, format!("expected {expected}"))),
     }
 }
 
-fn two_lengths(text: &str, separators: &[char]) -> Option<Size> {
-    let (width, height) = text.split_once(separators)?;
-    Some(Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
-}
-
 /// `#r 23/3` gives the rule in old files, but `#r` may as well start a remark.
 fn is_old_rule(rest: &str) -> bool {
     rest.contains('/') && rest.trim().chars().all(|c| c.is_ascii_digit() || "/bsBS".contains(c))
-}
-
-fn is_separator(c: char) -> bool {
-    c == ',' || is_blank(c)
-}
-
-fn split_before(text: &str, stop: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.find(stop).unwrap_or(text.len()))
-}
-
-/// The rest of a line that starts with `word`, in any case.
-fn after_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {
-    let (first, rest) = split_before(line, is_blank);
-    first.eq_ignore_ascii_case(word).then_some(rest)
-}
-
-/// The key of a leading `key = `, and what follows that.
-fn field(text: &str) -> Option<(&str, &str)> {
-    let (key, rest) =
-        split_before(text.trim_start_matches(is_separator), |c| !c.is_ascii_alphabetic());
-    let value = rest.trim_start_matches(is_blank).strip_prefix('=')?;
-    (!key.is_empty()).then_some((key, value.trim_start_matches(is_blank)))
-}
-
-/// A value that may hold commas and spaces. It ends at the next field.
-fn value_with_commas(text: &str) -> (&str, &str) {
-    let (before_equals, _) = split_before(text, |c| c == '=');
-    let end = match before_equals.len() == text.len() {
-        true => text,
-        false => before_equals.trim_end_matches(is_blank).trim_end_matches(char::is_alphabetic),
-    };
-    text.split_at(end.trim_end_matches(is_separator).len())
-}
-
-/// As [`value_with_commas`], but cells that follow the rule on its line are no part of it.
-fn rule_value(text: &str) -> (&str, &str) {
-    if text.contains(['$', '!']) { split_before(text, is_blank) } else { value_with_commas(text) }
 }

@@ -6,7 +6,7 @@ use crate::testing::*;
 
 fn from_bytes(bytes: &[u8]) -> Result<(Board, Vec<String>)> {
     let mut notices = Vec::new();
-    let document = read(&Text::decode("test.rle", bytes), Colour::WHITE)?;
+    let document = read(TextStream::new("test.rle", bytes), Colour::WHITE)?;
     Ok((document.into_board("test.rle", &Overrides::default(), &mut notices)?, notices))
 }
 
@@ -95,6 +95,31 @@ fn a_pattern_larger_than_its_own_grid_is_cut_with_a_warning() {
 }
 
 #[test]
+fn doubtful_files_are_read_with_a_notice() {
+    for (file, said) in [
+        ("x = 3, y = 3\nbo$2bo$", "no closing `!`, and only 2 of its 3 rows"),
+        ("x = 3, y = 1, rules = B36/S23\n3o!", "`rules` means nothing here"),
+    ] {
+        let (_, notices) = from_bytes(file.as_bytes()).unwrap();
+        assert!(matches!(&notices[..], [notice] if notice.contains(said)), "{notices:?}");
+    }
+}
+
+#[test]
+fn a_file_of_many_pieces_reads_whole_and_its_errors_keep_their_lines() {
+    let soup = soup_board(1500, 1500, "wrap");
+    let comments = "#C a remark, é\n".repeat(100_000);
+    for line_end in ["\n", "\r\n", "\r"] {
+        let file = (comments.clone() + &written(&soup)).replace('\n', line_end);
+        assert_eq!(from_bytes(file.as_bytes()).unwrap().0, soup);
+        let utf16: Vec<u8> =
+            file.replace('!', "?").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let place = format!("test.rle:{}:", file.matches(line_end).count());
+        assert!(from_bytes(&utf16).unwrap_err().to_string().starts_with(&place));
+    }
+}
+
+#[test]
 fn bad_files_are_refused_with_their_place_and_cause() {
     for (file, said) in [
         ("", "test.rle: the file is empty"),
@@ -105,6 +130,8 @@ fn bad_files_are_refused_with_their_place_and_cause() {
             "x = 3, y = 3\r\nbo$\r\n2b?$3o!",
             "test.rle:3:3: unexpected `?` in the cell data\n    2b?$3o!\n      ^",
         ),
+        ("blinker\n3o!", ":1:1: this is not an RLE pattern"),
+        ("#C a comment that was\nwrapped\nx = 3, y = 1\n3o!", ":2:1: this is not an RLE pattern"),
         ("x = 3, y = 3\nAH!", ":2:2: `H` is beyond the seven colours"),
         ("x = 3, y = 3\npA!", ":2:1: this state is beyond"),
         ("x = 3, y = 3\nbo$2", "cut off"),

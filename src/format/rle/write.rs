@@ -4,48 +4,74 @@ use std::io::{self, Write};
 
 use super::header;
 use crate::format::Document;
-use crate::model::{Block, Board, Colour, Point, Rect};
+use crate::model::{Block, Census, Colour, Pattern, Point, Rect, World};
 
 const LONGEST_LINE: usize = 70;
 
-/// An all-white board is written with `b` and `o`, so that Golly opens it.
-pub fn write(board: &Board, out: &mut dyn Write) -> io::Result<()> {
-    board.pattern.check_within_limit().map_err(io::Error::other)?;
-    let census = board.pattern.census();
-    let bounds = census.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
-    let about = Document {
-        size: bounds.size(),
-        position: Some(bounds.corner()),
-        generation: board.generation,
-        world: board.world,
-        ..Document::default()
-    };
-    out.write_all(header::write(&about).as_bytes())?;
+/// Takes a board from top to bottom in bands, so that all of it need never be in memory.
+pub struct Writer<'a> {
+    runs: Runs<'a>,
+    /// By state.
+    letters: &'static [u8; 8],
+    left: i64,
+    /// The cell after the last that was written.
+    next: Point,
+}
 
-    let all_white = census.population.planes() == [census.population.any; 3];
-    let letters = if all_white { b"booooooo" } else { b".ABCDEFG" };
-    let mut runs = Runs { out, line: Vec::new(), letter: b'$', count: 0 };
-    let mut blocks: Vec<(Point, &Block)> = board.pattern.blocks().collect();
-    blocks.sort_unstable_by_key(|(corner, _)| corner.reading_order());
+impl<'a> Writer<'a> {
+    /// Writes the header. An all-white board gets `b` and `o`, so that Golly opens it.
+    pub fn new(
+        out: &'a mut dyn Write,
+        world: World,
+        generation: u64,
+        census: Census,
+    ) -> io::Result<Self> {
+        census.bounds.map_or(Ok(()), Rect::check_within_limit).map_err(io::Error::other)?;
+        let bounds = census.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
+        let about = Document {
+            size: bounds.size(),
+            position: Some(bounds.corner()),
+            generation,
+            world,
+            ..Document::default()
+        };
+        out.write_all(header::write(&about).as_bytes())?;
 
-    let mut next = bounds.corner();
-    for band in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
-        for row in 0..64 {
-            for (corner, block) in band {
-                for (column, length, colour) in live_runs(block.row(row)) {
-                    let start = *corner + Point::new(column.into(), row as i64);
-                    if start.y > next.y {
-                        runs.add(b'$', start.y.abs_diff(next.y))?;
-                        next.x = bounds.x;
+        let all_white = census.population.planes() == [census.population.any; 3];
+        let letters = if all_white { b"booooooo" } else { b".ABCDEFG" };
+        let runs = Runs { out, line: Vec::new(), letter: b'$', count: 0 };
+        Ok(Self { runs, letters, left: bounds.x, next: bounds.corner() })
+    }
+
+    /// Writes cells that all lie below those written so far.
+    pub fn band(&mut self, cells: &Pattern) -> io::Result<()> {
+        let mut blocks: Vec<(Point, &Block)> = cells.blocks().collect();
+        blocks.sort_unstable_by_key(|(corner, _)| corner.reading_order());
+        for abreast in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
+            for row in 0..64 {
+                for (corner, block) in abreast {
+                    for (column, length, colour) in live_runs(block.row(row)) {
+                        self.run(*corner + Point::new(column.into(), row as i64), length, colour)?;
                     }
-                    runs.add(letters[0], start.x.abs_diff(next.x))?;
-                    runs.add(letters[colour.state() as usize], length.into())?;
-                    next = start + Point::new(length.into(), 0);
                 }
             }
         }
+        Ok(())
     }
-    runs.finish()
+
+    pub fn finish(self) -> io::Result<()> {
+        self.runs.finish()
+    }
+
+    fn run(&mut self, start: Point, length: u32, colour: Colour) -> io::Result<()> {
+        if start.y > self.next.y {
+            self.runs.add(b'$', start.y.abs_diff(self.next.y))?;
+            self.next.x = self.left;
+        }
+        self.runs.add(self.letters[0], start.x.abs_diff(self.next.x))?;
+        self.next = start + Point::new(length.into(), 0);
+        self.runs.add(self.letters[colour.state() as usize], length.into())
+    }
 }
 
 /// The first column, length and colour of each run of live cells in 64 cells of a row.

@@ -26,7 +26,7 @@ fn history(name: &str) -> Vec<Pattern> {
 
 fn fate(setup: &Setup) -> Fate {
     let last_move = setup.moves.last().map_or(0, |planned| planned.generation);
-    analyse(|| Ok(simulation(&Engines::Cpu, setup)), last_move, 400, |_| ()).unwrap().whole
+    analyse(|| Ok(simulation(&Engines::cpu(), setup)), last_move, 400, |_| ()).unwrap().whole
 }
 
 fn colours(pattern: &Pattern) -> BTreeSet<Colour> {
@@ -65,18 +65,21 @@ fn every_generation_of_every_scenario_equals_the_reference() {
 /// The reference would take a quarter of an hour over the whole ocean. It gets a square where all
 /// three soups and four tiles meet, which is right except as far as its own sides can have been felt.
 #[test]
-fn every_generation_of_the_ocean_equals_the_reference_in_its_middle() {
+fn every_generation_of_the_ocean_equals_the_cpu_engine_and_in_its_middle_the_reference() {
     let setup = open("ocean").unwrap();
     let still_right = |generation: u64| {
         let side = 2 * (setup.run_length - generation) + 64;
         Size::new(side, side).centred()
     };
     let mut whole = simulation(&Engines::on(gpu()), &setup);
+    let mut on_cpu = simulation(&Engines::cpu(), &setup);
     let mut part = setup.board.pattern.clone();
     part.crop(still_right(0));
     for generation in 1..=setup.run_length {
         whole.step(1).unwrap();
+        on_cpu.step(1).unwrap();
         let mut found = whole.board().unwrap().pattern;
+        assert_eq!(found, on_cpu.board().unwrap().pattern, "at {generation}");
         part = stepped(&Engines::Reference, &board(Space::INFINITE, part), 1).pattern;
         found.crop(still_right(generation));
         part.crop(still_right(generation));
@@ -138,7 +141,11 @@ fn the_fuses_burn_downwards_to_the_end_with_green_two_ahead_of_red() {
     assert_eq!(white(298, Plane::Green), white(300, Plane::Red));
     for plane in Plane::ALL {
         let flame_top = |generation: usize| {
-            white(generation, plane).first_difference(&white(generation - 2, plane)).unwrap().y
+            white(generation, plane)
+                .differences(&white(generation - 2, plane))
+                .first_cell()
+                .unwrap()
+                .y
         };
         assert!(flame_top(10) < flame_top(150) && flame_top(150) < flame_top(300));
     }

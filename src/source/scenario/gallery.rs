@@ -54,7 +54,7 @@ pub fn built_in(wanted: &str) -> Option<BuiltIn> {
 
 impl BuiltIn {
     pub fn scenario(self) -> Result<Scenario<'static>> {
-        Scenario::read(Text::decode(self.name, self.toml.as_bytes()), Path::new(""))
+        Scenario::read(Text::new(self.name, self.toml), Path::new(""))
     }
 }
 

@@ -10,25 +10,25 @@ mod tests;
 use std::ops::Range;
 use std::path::Path;
 
-pub use gallery::{BuiltIn, FIRST_SHOWN, GALLERY, built_in, figure_names};
+pub use gallery::{BuiltIn, FIRST_SHOWN, Figure, GALLERY, built_in, figure_names};
 use toml::Spanned;
 
 use self::schema::{File, Layer, SoupArea};
-use super::{Request, Setup, Soup, SoupCheck, read_pattern};
+use super::{Request, Setup, Soup, SoupCheck, read_pattern, read_rle};
 use crate::engine::{Engines, Simulation};
-use crate::format::{Document, Overrides, Text, rle};
+use crate::format::{Document, Overrides, Text};
 use crate::model::{Board, Colour, Orientation, Pattern, Plane, Point, Rect, Space, World};
 use crate::{Error, Result};
 
 pub struct Scenario<'a> {
-    text: Text<'a>,
+    text: Text,
     /// Where its layers' files are.
     folder: &'a Path,
     file: File,
 }
 
 /// Whether the first line that is no comment is a scenario's, and not the header of an RLE file.
-pub fn is_scenario(text: &Text<'_>) -> bool {
+pub fn is_scenario(text: &Text) -> bool {
     let Some(line) = text.lines().find(|line| !line.starts_with('#')) else { return false };
     match line.split_once('=').map(|(key, value)| (key.trim().to_lowercase(), value.trim_start())) {
         Some((key, value)) if ["x", "y", "rule"].contains(&key.as_str()) => {
@@ -40,18 +40,23 @@ pub fn is_scenario(text: &Text<'_>) -> bool {
 }
 
 impl<'a> Scenario<'a> {
-    pub fn read(text: Text<'a>, folder: &'a Path) -> Result<Self> {
+    pub fn read(text: Text, folder: &'a Path) -> Result<Self> {
         let text = text.with_plain_blanks();
         match toml::from_str(&text.contents) {
             Ok(file) => Ok(Self { text, folder, file }),
             Err(cause) => {
-                Err(text.error_at(cause.span().unwrap_or_default().start, cause.message()))
+                let place = cause.span().unwrap_or_default();
+                let advice = schema::advice(
+                    cause.message(),
+                    text.contents.get(place.clone()).unwrap_or_default(),
+                );
+                Err(text.error_at(place.start, format_args!("{}{advice}", cause.message())))
             }
         }
     }
 
     pub fn title(&self) -> &str {
-        self.file.title.as_deref().unwrap_or(self.text.name)
+        self.file.title.as_deref().unwrap_or(&self.text.name)
     }
 
     /// As one line.
@@ -80,7 +85,8 @@ impl<'a> Scenario<'a> {
         let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
         (setup.run_length, setup.view) = (self.run_length(), self.file.view.map(|view| view.0));
         for layer in &self.file.layer {
-            let figure = self.figure(layer, world, request, check_soup)?;
+            let mut figure = self.figure(layer, world, request, check_soup)?;
+            setup.notices.append(&mut figure.notices);
             setup.has_soup |= layer.get_ref().soup.is_some();
             setup.two_state |= figure.two_state && layer.get_ref().colour.is_none();
             self.placing(layer.span(), self.lay(layer.get_ref(), figure, &mut setup.board))?;
@@ -100,16 +106,15 @@ impl<'a> Scenario<'a> {
         check_soup: SoupCheck<'_>,
     ) -> Result<Document> {
         let layer = spanned.get_ref();
-        let from_rle =
-            |name: &str, rle: &str| rle::read(&Text::decode(name, rle.as_bytes()), Colour::WHITE);
         let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
-            (Some(name), None, None, None) => from_rle("figure", name.0.rle),
+            (Some(name), None, None, None) => read_rle(name.0.name, name.0.rle),
             (None, Some(file), None, None) => {
                 self.placing(file.span(), read_pattern(&self.folder.join(file.get_ref())))
             }
-            (None, None, Some(rle), None) => {
-                self.placing(rle.span(), from_rle("rle", rle.get_ref()))
-            }
+            (None, None, Some(rle), None) => self.placing(
+                rle.span(),
+                read_rle("in these cells", rle.get_ref()).map_err(without_excerpt),
+            ),
             (None, None, None, Some(area)) => {
                 self.placing(area.span(), soup(layer, area.get_ref().0, world, request, check_soup))
             }
@@ -138,7 +143,7 @@ impl<'a> Scenario<'a> {
         let (mut cells, size) = orientation.apply(figure.cells, figure.size);
         if layer.advance.0 > 0 {
             let alone = Board::new(World { space: Space::INFINITE, ..self.world()? }, cells)?;
-            let mut simulation = Simulation::start(&Engines::Cpu, &alone, &[])?;
+            let mut simulation = Simulation::start(&Engines::cpu(), &alone, &[])?;
             simulation.step(layer.advance.0)?;
             cells = simulation.board()?.pattern;
         }
@@ -156,9 +161,14 @@ impl<'a> Scenario<'a> {
     fn placing<T>(&self, span: Range<usize>, result: Result<T>) -> Result<T> {
         result.map_err(|cause| match cause {
             Error::Input(message) => self.text.error_at(span.start, message),
-            other => other.at(self.text.name),
+            other => other.at(&self.text.name),
         })
     }
+}
+
+/// The scenario's own line is shown, so the cells' need not be.
+fn without_excerpt(cause: Error) -> Error {
+    Error::input(cause.to_string().lines().next().unwrap_or_default())
 }
 
 /// With a colour, one random plane in that colour; without, three.

@@ -48,6 +48,32 @@ pub struct Layer {
     pub advance: Advance,
 }
 
+/// What to add to the parser's `message` about `written`, for the mistakes that it explains badly.
+pub fn advice(message: &str, written: &str) -> &'static str {
+    const FILE_KEYS: [&str; 9] = [
+        "title",
+        "description",
+        "generations",
+        "rule",
+        "colours",
+        "size",
+        "edges",
+        "view",
+        "moves",
+    ];
+    if written.starts_with("[layer]") {
+        "; write [[layer]], with double brackets"
+    } else if message.starts_with("unknown field") && FILE_KEYS.contains(&written) {
+        "; this key belongs above the first [[layer]]"
+    } else if message.ends_with("expected a string") {
+        ", in quotes, as in size = \"64x64\""
+    } else if message.ends_with("expected u64") || message.ends_with("expected i64") {
+        ": a whole number, without quotes"
+    } else {
+        ""
+    }
+}
+
 /// A string, written as on the command line.
 #[derive(Clone, Copy)]
 pub struct Parsed<T>(pub T);

@@ -1,0 +1,118 @@
+//! Sides that absorb and sides that reflect. The kernel steps as if there were none, and then the
+//! births just outside the board are thrown back or removed.
+
+use std::ops::Range;
+
+use super::window::{self, COLUMNS, Window};
+use crate::engine::tiles::Job;
+use crate::model::{Axis, Side, Space};
+
+/// The line of cells just beyond a side.
+#[derive(Clone, Copy)]
+struct Wall {
+    /// Its column or row, from the tile's corner.
+    at: i32,
+    /// The column or row into which its births are thrown, if it reflects.
+    mirror: Option<i32>,
+}
+
+/// The walls that cross one tile's window: left and right, then top and bottom.
+pub struct Sides {
+    walls: [[Option<Wall>; 2]; 2],
+    /// The board's columns and rows, and those of its walls, as far as the window has them.
+    extent: [Range<i32>; 2],
+    reflects: bool,
+}
+
+impl Sides {
+    pub fn new(space: Space, job: &Job) -> Self {
+        let wall = |side: Side, at: i32, inwards: i32| {
+            let mirror = (side == Side::Reflect).then_some(at + 2 * inwards);
+            (side.is_wall() && COLUMNS.contains(&at)).then_some(Wall { at, mirror })
+        };
+        let axes: [Axis; 2] = space.axes();
+        let walls = [0, 1].map(|i| {
+            [wall(axes[i].low(), job.low[i] - 1, 1), wall(axes[i].high(), job.high[i], -1)]
+        });
+        let extent = walls.map(|[low, high]| {
+            low.map_or(COLUMNS.start, |wall| wall.at)..high.map_or(COLUMNS.end, |wall| wall.at + 1)
+        });
+        let reflects = walls.as_flattened().iter().flatten().any(|wall| wall.mirror.is_some());
+        Self { walls, extent, reflects }
+    }
+
+    /// A cell two in from a wall depends on the births in it, so a window must reach that much further.
+    pub fn extra_reach(&self) -> i32 {
+        if self.reflects { 2 } else { 0 }
+    }
+
+    /// Follows one generation, in which `rows` were stepped.
+    #[inline(always)]
+    pub fn apply(&self, windows: &mut [Window], rows: Range<usize>) {
+        if self.reflects {
+            self.reflect(windows, &rows);
+        }
+        for window in windows {
+            for wall in self.walls[0].iter().flatten() {
+                let (word, bit) = window::place(wall.at);
+                window.0[word][rows.clone()].iter_mut().for_each(|cells| *cells &= !(1 << bit));
+            }
+            self.walls[1].iter().flatten().for_each(|wall| window.empty_row(window::row(wall.at)));
+        }
+    }
+
+    /// A birth lands on an empty cell, unless another colour is aimed there too. For a single
+    /// plane that comes to adding it.
+    fn reflect(&self, windows: &mut [Window], rows: &Range<usize>) {
+        let is_stepped =
+            |&(x, y): &(i32, i32)| COLUMNS.contains(&x) && rows.contains(&window::row(y));
+        let [columns, lines] = self
+            .walls
+            .each_ref()
+            .map(|walls| walls.iter().flatten().filter(|wall| wall.mirror.is_some()));
+        let down = columns.flat_map(|wall| self.extent[1].clone().map(|y| (wall.at, y)));
+        let across = lines.flat_map(|wall| self.extent[0].clone().map(|x| (x, wall.at)));
+
+        let mut births: Vec<((i32, i32), u32)> = Vec::new();
+        for (x, y) in down.chain(across).filter(is_stepped) {
+            let state = state_at(windows, x, y);
+            if state != 0 {
+                births.extend(
+                    self.landing(0, x)
+                        .zip(self.landing(1, y))
+                        .filter(is_stepped)
+                        .map(|cell| (cell, state)),
+                );
+            }
+        }
+        births.sort_unstable();
+        births.dedup();
+        for aimed in births.chunk_by(|a, b| a.0 == b.0) {
+            if let &[((x, y), state)] = aimed
+                && state_at(windows, x, y) == 0
+            {
+                let (word, bit) = window::place(x);
+                for (index, window) in windows.iter_mut().enumerate() {
+                    window.0[word][window::row(y)] |= (state >> index & 1) << bit;
+                }
+            }
+        }
+    }
+
+    fn landing(&self, axis: usize, at: i32) -> Option<i32> {
+        self.walls[axis]
+            .iter()
+            .flatten()
+            .find(|wall| wall.at == at)
+            .map_or(Some(at), |wall| wall.mirror)
+    }
+}
+
+/// A bit from each window.
+fn state_at(windows: &[Window], x: i32, y: i32) -> u32 {
+    let (word, bit) = window::place(x);
+    windows
+        .iter()
+        .rev()
+        .fold(0, |state, window| state << 1 | window.0[word][window::row(y)] >> bit & 1)
+}

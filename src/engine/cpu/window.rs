@@ -1,0 +1,173 @@
+//! One plane of a tile with 16 cells around it: the scratch space in which a tile is stepped.
+//!
+//! While it is stepped, a row's 256 cells are *dealt* among its eight words like cards: cell x is
+//! bit x / 8 of word x % 8. A cell's left and right neighbours are then the same bit of the next
+//! words, and only the first and last word need any shifting. A ninth word holds both margins in
+//! plain order: the 16 cells after the tile in its low half, and the 16 before it in its high half.
+
+use std::ops::Range;
+
+use fearless_simd::{Simd, SimdBase};
+
+use super::words::{PlaneWords, TILE_ROWS, TILE_WORDS};
+use crate::engine::tiles::{Job, MARGIN};
+
+/// The word that holds the margins.
+pub const MARGINS: usize = TILE_WORDS;
+
+/// The rows of the widest vector. Spare rows at each end keep every vector aligned and in bounds.
+pub const MOST_LANES: usize = 16;
+const ROWS_ABOVE: i32 = MARGIN as i32 + MOST_LANES as i32;
+const ROWS: usize = TILE_ROWS + 2 * ROWS_ABOVE as usize;
+
+/// The columns of a window, counted from the tile's corner.
+pub const COLUMNS: Range<i32> = -(MARGIN as i32)..TILE_ROWS as i32 + MARGIN as i32;
+
+/// Each step exchanges a bit of the word's number with a bit of the cell's place in the word.
+/// After all five, word `DEALT[x % 8]` holds cell x.
+const EXCHANGES: [(usize, u32); 5] = [(4, 16), (4, 2), (2, 8), (2, 1), (1, 4)];
+pub const DEALT: [usize; TILE_WORDS] = [0, 2, 4, 6, 1, 3, 5, 7];
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Window(pub [[u32; ROWS]; TILE_WORDS + 1]);
+
+/// Where a window keeps the rows that are numbered from the tile's corner.
+pub fn rows(from_corner: Range<i32>) -> Range<usize> {
+    row(from_corner.start)..row(from_corner.end.max(from_corner.start))
+}
+
+pub fn row(from_corner: i32) -> usize {
+    (from_corner + ROWS_ABOVE) as usize
+}
+
+/// The word and the bit of a column, once the window is dealt.
+pub fn place(x: i32) -> (usize, u32) {
+    match x {
+        0..256 => (DEALT[x as usize % 8], x as u32 / 8),
+        _ => (MARGINS, x.rem_euclid(32) as u32),
+    }
+}
+
+impl Window {
+    pub const EMPTY: Self = Self([[0; ROWS]; TILE_WORDS + 1]);
+
+    /// Loads the job's tile, with `reach` rows above and below, in plain order.
+    #[inline(always)]
+    pub fn load(&mut self, job: &Job, around: [&PlaneWords; 9], reach: i32) {
+        let (first, end) = job.part_on_board();
+        let above = reach.min(job.end_before.y);
+        for (band, wanted, source_row) in [
+            (0, first.y - above..first.y, job.end_before.y - above),
+            (1, first.y..end.y, first.y),
+            (2, end.y..end.y + reach, job.start_after.y),
+        ] {
+            let [left, own, right] = [around[3 * band], around[3 * band + 1], around[3 * band + 2]];
+            let (to, from) =
+                (rows(wanted.clone()), source_row as usize..source_row as usize + wanted.len());
+            for (word, cells) in self.0.iter_mut().zip(own) {
+                word[to.clone()].copy_from_slice(&cells[from.clone()]);
+            }
+            self.0[MARGINS][to.clone()].fill(0);
+
+            // The tile to the left ends where ours starts, and the one to the right starts where
+            // ours ends. Across a wrapping side, neither need be at a word's border.
+            let last = (job.end_before.x - 1) / 32;
+            for word in (last - 1).max(0)..=last {
+                let column = first.x - job.end_before.x + 32 * word;
+                self.splice(&left[word as usize][from.clone()], column, to.start);
+            }
+            self.splice(&right[job.start_after.x as usize / 32][from], end.x, to.start);
+        }
+    }
+
+    /// Adds a run of words whose bit 0 is at `column`, wherever the window has those columns.
+    #[inline(always)]
+    fn splice(&mut self, words: &[u32], column: i32, first_row: usize) {
+        let first = column.div_euclid(32);
+        for target in (first..=(column + 31).div_euclid(32)).filter(|word| (-1..=8).contains(word))
+        {
+            let (word, kept) = match target {
+                -1 => (MARGINS, 0xffff_0000),
+                8 => (MARGINS, 0x0000_ffff),
+                word => (word as usize, u32::MAX),
+            };
+            let offset = column - 32 * target;
+            let (left, right) = (offset.max(0), (-offset).max(0));
+            for (cells, added) in self.0[word][first_row..].iter_mut().zip(words) {
+                *cells |= added << left >> right & kept;
+            }
+        }
+    }
+
+    /// Those of `within` from the first row with any life to the last, to the nearest vector.
+    #[inline(always)]
+    pub fn live_rows(&self, within: Range<usize>) -> Option<Range<usize>> {
+        let has_life = |&start: &usize| {
+            let run = start..within.end.min(start + MOST_LANES);
+            self.0
+                .iter()
+                .any(|word| word[run.clone()].iter().fold(0, |all, cells| all | cells) != 0)
+        };
+        let mut runs = within.clone().step_by(MOST_LANES);
+        let first = runs.find(has_life)?;
+        Some(first..within.end.min(runs.rfind(has_life).unwrap_or(first) + MOST_LANES))
+    }
+
+    /// Deals `rows`, which are whole vectors, or gathers them back into plain order.
+    #[inline(always)]
+    pub fn deal<S: Simd, const BACK: bool>(&mut self, simd: S, rows: Range<usize>) {
+        for start in rows.step_by(S::u32s::LEN) {
+            let mut words = [S::u32s::splat(simd, 0); TILE_WORDS];
+            for (word, column) in words.iter_mut().zip(&self.0) {
+                *word = S::u32s::from_slice(simd, &column[start..start + S::u32s::LEN]);
+            }
+            let [a, b, c, d, e] = EXCHANGES;
+            let [a, b, c, d, e] = if BACK { [e, d, c, b, a] } else { [a, b, c, d, e] };
+            exchange::<S>(&mut words, a);
+            exchange::<S>(&mut words, b);
+            exchange::<S>(&mut words, c);
+            exchange::<S>(&mut words, d);
+            exchange::<S>(&mut words, e);
+            for (word, column) in words.iter().zip(&mut self.0) {
+                word.store_slice(&mut column[start..start + S::u32s::LEN]);
+            }
+        }
+    }
+
+    /// Stores the job's cells from a window in plain order, which has life only in `live` rows.
+    #[inline(always)]
+    pub fn store(&self, job: &Job, live: Range<usize>, plane: &mut PlaneWords) {
+        let (first, end) = job.part_on_board();
+        let own = rows(first.y..end.y);
+        let from = own.start.max(live.start).min(own.end)..own.end.min(live.end).max(own.start);
+        let to = from.start - row(0)..from.end - row(0);
+        for ((column, word), x) in plane.iter_mut().zip(&self.0).zip((0..).step_by(32)) {
+            // What lies beyond a wrapping side is a copy of the other side, and is not kept.
+            let from_bit = |bit: i32| u32::MAX.unbounded_shl(bit.max(0) as u32);
+            let on_board = from_bit(first.x - x) & !from_bit(end.x - x);
+            column[..to.start].fill(0);
+            column[to.end..].fill(0);
+            for (kept, cells) in column[to.clone()].iter_mut().zip(&word[from.clone()]) {
+                *kept = cells & on_board;
+            }
+        }
+    }
+
+    pub fn empty_row(&mut self, row: usize) {
+        self.0.iter_mut().for_each(|word| word[row] = 0);
+    }
+}
+
+/// In each pair of words `apart`, swaps the first's bits that are `distance` up with the second's
+/// that are not.
+#[inline(always)]
+fn exchange<S: Simd>(words: &mut [S::u32s; TILE_WORDS], (apart, distance): (usize, u32)) {
+    let lower_bits = u32::MAX / ((1 << distance) + 1);
+    for pair in 0..TILE_WORDS / 2 {
+        let low = pair / apart * 2 * apart + pair % apart;
+        let differing = (words[low] >> distance ^ words[low + apart]) & lower_bits;
+        words[low] ^= differing << distance;
+        words[low + apart] ^= differing;
+    }
+}

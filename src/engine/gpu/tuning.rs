@@ -1,0 +1,52 @@
+//! Remembers the shape that `lifeplus bench --tune` found best for each adapter.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Shape;
+use crate::device::AdapterSummary;
+use crate::{Error, Result, words};
+
+/// Shapes by adapter, both as they are displayed.
+type Shapes = BTreeMap<String, String>;
+
+pub fn file() -> Result<PathBuf> {
+    let folder = std::env::var_os("LIFEPLUS_CONFIG")
+        .map(PathBuf::from)
+        .or_else(|| Some(dirs::config_dir()?.join("lifeplus")));
+    Ok(folder
+        .ok_or_else(|| Error::input("there is no folder for settings; set LIFEPLUS_CONFIG to one"))?
+        .join("shapes.json"))
+}
+
+/// The shape for an adapter, and a notice if a remembered one had to be passed over.
+pub fn shape_for(adapter: &AdapterSummary) -> (Shape, Option<String>) {
+    let usual = Shape::for_adapter(adapter.kind);
+    let Ok(file) = file() else { return (usual, None) };
+    let remembered = read(&file)
+        .and_then(|shapes| shapes.get(&adapter.to_string()).map(|name| name.parse()).transpose());
+    match remembered {
+        Ok(shape) => (shape.unwrap_or(usual), None),
+        Err(cause) => (
+            usual,
+            Some(format!("{}: {cause}; `lifeplus bench --tune` will rewrite it", file.display())),
+        ),
+    }
+}
+
+/// The file's text with `shape` for `adapter`. Other adapters keep theirs, if the file can be read.
+pub fn with_shape(file: &Path, adapter: &AdapterSummary, shape: Shape) -> String {
+    let mut shapes = read(file).unwrap_or_default();
+    shapes.insert(adapter.to_string(), shape.to_string());
+    format!("{:#}\n", serde_json::json!(shapes))
+}
+
+fn read(file: &Path) -> Result<Shapes> {
+    match std::fs::read(file) {
+        Ok(bytes) => {
+            serde_json::from_slice(&bytes).map_err(|cause| Error::input(cause.to_string()))
+        }
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Shapes::new()),
+        Err(cause) => Err(Error::input(words::io(&cause))),
+    }
+}

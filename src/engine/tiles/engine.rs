@@ -1,0 +1,220 @@
+//! What the GPU and CPU engines share: everything but where tiles are kept and how one is stepped.
+
+use rayon::prelude::*;
+
+use super::{Directory, Job, Report, Slot, TILE_SIDE, Tile};
+use crate::Result;
+use crate::engine::{Coverage, Engine};
+use crate::model::{BinGrid, Board, Census, Colour, Pattern, Point, View};
+
+/// Tiles to move at a time, so that loading and reading never need a second whole board.
+const BATCH: usize = 256;
+
+/// Passes of one depth over some or all of a plan's jobs.
+pub struct Passes<'a> {
+    pub jobs: &'a [Job],
+    /// The number of jobs in the whole plan.
+    pub planned: usize,
+    pub depth: u32,
+    /// More than one only if these are all the jobs.
+    pub count: u32,
+}
+
+/// Keeps two copies of each slot, the current and the older, and steps one into the other.
+pub trait Stepper: Send {
+    /// Grows to hold at least `slots`, of which there will never be more than `most`.
+    fn reserve(&mut self, slots: Slot, most: Slot) -> Result<()>;
+
+    /// Empties both copies of a slot.
+    fn clear(&mut self, slot: Slot);
+
+    fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()>;
+
+    fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>>;
+
+    /// The depth of the next pass, when there are `generations` to go.
+    fn depth_for(&self, generations: u64) -> u32;
+
+    /// Waits until there is room for more work, and says how many jobs would take a moment.
+    fn affordable_jobs(&mut self, depth: u32) -> Result<usize>;
+
+    /// Steps from the current copy into the older, then back, and so on.
+    fn step(&mut self, passes: &Passes<'_>) -> Result<()>;
+
+    /// Makes the older copy the current one.
+    fn swap(&mut self);
+
+    fn survey(&mut self, jobs: &[Job]) -> Result<Vec<Report>>;
+
+    /// The most bins each way that [`Self::coverage`] can count.
+    fn longest_side(&self) -> u32;
+
+    /// For bins that line up with the tiles, and are smaller.
+    fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage>;
+}
+
+pub struct TileEngine<S> {
+    pub(in crate::engine) stepper: S,
+    pub(in crate::engine) directory: Directory,
+    generation: u64,
+    /// A pass too large for one slice, under way.
+    pub(in crate::engine) pass: Option<Pass>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pass {
+    depth: u32,
+    jobs_done: usize,
+}
+
+impl<S: Stepper> TileEngine<S> {
+    /// `stepper` is told how many slots the board needs at first.
+    pub fn load(
+        mut directory: Directory,
+        stepper: impl FnOnce(Slot) -> Result<S>,
+        board: &Board,
+    ) -> Result<Self> {
+        let admitted = directory.admit_pattern(&board.pattern)?;
+        let (grid, mut stepper) = (directory.grid(), stepper(directory.slots())?);
+        for batch in admitted.chunks(BATCH) {
+            let (keys, slots): (Vec<Point>, Vec<Slot>) = batch.iter().copied().unzip();
+            let tiles: Vec<Tile> =
+                keys.par_iter().map(|&key| Tile::cut(&board.pattern, grid.corner(key))).collect();
+            let censuses: Vec<Census> = tiles.par_iter().map(Tile::census).collect();
+            stepper.write(&slots, &tiles)?;
+            keys.into_iter()
+                .zip(censuses)
+                .for_each(|(key, census)| directory.rewritten(key, census));
+        }
+        Ok(Self { stepper, directory, generation: board.generation, pass: None })
+    }
+
+    /// Brings the directory's reports up to date.
+    fn survey(&mut self) -> Result<()> {
+        let reports = self.stepper.survey(self.directory.unsurveyed())?;
+        self.directory.record(reports);
+        Ok(())
+    }
+
+    fn reserve(&mut self) -> Result<()> {
+        self.stepper.reserve(self.directory.slots(), self.directory.most_slots())
+    }
+
+    /// Makes sure that the tiles are ready for a pass of `depth` generations.
+    fn plan(&mut self, depth: u32) -> Result<()> {
+        if self.directory.passes_planned(depth) == 0 {
+            self.survey()?;
+            for slot in self.directory.make_plan(depth)? {
+                self.stepper.clear(slot);
+            }
+        }
+        self.reserve()
+    }
+
+    /// Does several whole passes, or the next part of one.
+    fn slice(&mut self, Pass { depth, jobs_done }: Pass, most_passes: u64) -> Result<()> {
+        let affordable = self.stepper.affordable_jobs(depth)?;
+        self.directory.pass_begun();
+        let (all, planned) = (self.directory.jobs(), self.directory.jobs().len());
+        let jobs = &all[jobs_done..planned.min(jobs_done + affordable)];
+        let count = ((affordable / planned) as u64).clamp(1, most_passes) as u32;
+        self.stepper.step(&Passes { jobs, planned, depth, count })?;
+
+        let jobs_done = jobs_done + jobs.len();
+        self.pass = (jobs_done < planned).then_some(Pass { depth, jobs_done });
+        if self.pass.is_none() {
+            if count % 2 == 1 {
+                self.stepper.swap();
+            }
+            self.directory.passed(depth, count);
+            self.generation += u64::from(depth * count);
+        }
+        Ok(())
+    }
+}
+
+impl<S: Stepper> Engine for TileEngine<S> {
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn advance(&mut self, goal: u64) -> Result<()> {
+        let remaining = goal - self.generation;
+        if let Some(pass) = self.pass.take() {
+            if u64::from(pass.depth) <= remaining {
+                return self.slice(pass, 1);
+            }
+            self.directory.pass_abandoned();
+        }
+        let depth = self.stepper.depth_for(remaining);
+        self.plan(depth)?;
+        let passes = remaining / u64::from(depth);
+        if self.directory.jobs().is_empty() {
+            self.generation += passes * u64::from(depth);
+            return Ok(());
+        }
+        self.slice(
+            Pass { depth, jobs_done: 0 },
+            passes.min(self.directory.passes_planned(depth).into()),
+        )
+    }
+
+    fn set(&mut self, cell: Point, colour: Colour) -> Result<()> {
+        self.survey()?;
+        if self.pass.take().is_some() {
+            self.directory.pass_abandoned();
+        }
+        let grid = self.directory.grid();
+        let key = grid.key_of(cell);
+        let slot = match self.directory.slot(key) {
+            Some(slot) => slot,
+            None => {
+                self.stepper.reserve(
+                    (self.directory.slots() + 1).min(self.directory.most_slots()),
+                    self.directory.most_slots(),
+                )?;
+                let slot = self.directory.admit_one(key)?;
+                self.stepper.clear(slot);
+                slot
+            }
+        };
+        let mut tiles = self.stepper.read(&[slot])?;
+        tiles[0].set(cell - grid.corner(key), colour);
+        self.stepper.write(&[slot], &tiles)?;
+        self.directory.rewritten(key, tiles[0].census());
+        Ok(())
+    }
+
+    fn census(&mut self) -> Result<Census> {
+        self.survey()?;
+        Ok(self.directory.census())
+    }
+
+    fn live_tiles(&mut self) -> Result<Vec<Point>> {
+        self.survey()?;
+        Ok(self.directory.live_tiles())
+    }
+
+    fn cells(&mut self, keys: &[Point]) -> Result<Pattern> {
+        let grid = self.directory.grid();
+        let mut pattern = Pattern::anchored(grid.anchor());
+        for batch in keys.chunks(BATCH) {
+            let (keys, slots): (Vec<Point>, Vec<Slot>) =
+                batch.iter().filter_map(|&key| Some((key, self.directory.slot(key)?))).unzip();
+            for (key, tile) in keys.into_iter().zip(&self.stepper.read(&slots)?) {
+                tile.add_to(&mut pattern, grid.corner(key));
+            }
+        }
+        Ok(pattern)
+    }
+
+    fn coverage(&mut self, view: &View) -> Result<Coverage> {
+        let (anchor, extent) = (self.directory.grid().anchor(), self.directory.extent());
+        let bins = BinGrid::under(view, anchor, extent, self.stepper.longest_side());
+        if 1 << bins.level >= TILE_SIDE {
+            self.survey()?;
+            return Ok(Coverage::Host(self.directory.densities(bins)));
+        }
+        self.stepper.coverage(&self.directory, bins)
+    }
+}

@@ -1,0 +1,57 @@
+//! A picture of where two engines disagree.
+
+use glam::UVec2;
+use image::{Rgb, RgbImage};
+
+use super::{Scene, is_lit, photograph, picture};
+use crate::Result;
+use crate::engine::{Coverage, Simulation};
+use crate::model::{BinGrid, Colour, Densities, Pattern, Point, Rect, View};
+
+const SIDE: u32 = 1024;
+
+/// One wrong pixel in a million is hard to find, so the first has a square this far around it.
+const MARK: u32 = 12;
+
+/// The board, dimmed, with each of the `differences` bright in the planes that differ.
+pub fn mismatch_picture(
+    simulation: &mut Simulation,
+    differences: &Pattern,
+    first: Point,
+) -> Result<RgbImage> {
+    let (space, wrong) = (simulation.world().space, differences.bounds());
+    let shown = simulation.census()?.bounds.into_iter().chain(wrong).reduce(Rect::union);
+    let scene = Scene {
+        view: View::framing(space.frame(shown), UVec2::splat(SIDE)),
+        space,
+        planes: Colour::WHITE,
+    };
+    let draw = |cells: &Pattern| {
+        let bins = BinGrid::under(&scene.view, first, cells.bounds(), Coverage::LONGEST_SIDE);
+        picture(&scene, &Densities::of(cells, bins))
+    };
+
+    let mut board = photograph(simulation, &scene)?;
+    for (Rgb(levels), &Rgb(wrong)) in board.pixels_mut().zip(draw(differences).pixels()) {
+        *levels = if is_lit(wrong) {
+            wrong.map(|level| if level > 0 { 255 } else { 0 })
+        } else {
+            levels.map(|level| level / 4)
+        };
+    }
+
+    let alone = draw(&[(first, Colour::WHITE)].into_iter().collect());
+    let lit = alone
+        .enumerate_pixels()
+        .filter(|(_, _, pixel)| is_lit(pixel.0))
+        .map(|(x, y, _)| UVec2::new(x, y));
+    let (low, high) =
+        lit.fold((UVec2::MAX, UVec2::ZERO), |(low, high), pixel| (low.min(pixel), high.max(pixel)));
+    for (x, y, pixel) in board.enumerate_pixels_mut() {
+        let here = UVec2::new(x, y);
+        if low.saturating_sub(here).max(here.saturating_sub(high)).max_element() == MARK {
+            *pixel = Rgb([255; 3]);
+        }
+    }
+    Ok(board)
+}

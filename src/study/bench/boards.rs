@@ -1,0 +1,37 @@
+//! The boards that are timed.
+
+use crate::Result;
+use crate::engine::Engines;
+use crate::model::{Board, Colour, Pattern, Point, Side, Size, Space, World};
+use crate::source::Soup;
+use crate::source::scenario::Figure;
+
+/// Conway's rule on a torus, refused at once if it is too large for any of `engines`.
+pub fn soup(size: Size, engines: &[Engines]) -> Result<Board> {
+    let world = World { space: Space::new(size, [Side::Wrap; 4])?, ..World::default() };
+    engines.iter().try_for_each(|engines| engines.check_soup(world, size, 0))?;
+    Board::new(world, Soup::default().fill(size.centred())?)
+}
+
+/// Blocks and blinkers of every colour, eight cells apart, and a glider gun in the top-left corner
+/// that fires down a clear lane along the diagonal.
+pub fn settled_field(size: Size) -> Result<Board> {
+    const LANE: i64 = 48;
+    let world = World { space: Space::new(size, [Side::Absorb; 4])?, ..World::default() };
+    let gun = Board::from_rle("gosper-gun".parse::<Figure>()?.rle)?.pattern;
+    let mut pattern = Pattern::default();
+    for place in Size::new(size.width / 8, size.height / 8).centred().points() {
+        let corner =
+            Point::new(8 * place.x, 8 * place.y) - size.centred().corner() + Point::new(3, 3);
+        let block: &[(i64, i64)] = &[(0, 0), (1, 0), (0, 1), (1, 1)];
+        let figure = if (place.x + place.y) % 2 == 0 { block } else { &[(0, 0), (1, 0), (2, 0)] };
+        let colour = Colour::LIVE[(place.x * 3 + place.y).rem_euclid(7) as usize];
+        for &(x, y) in figure.iter().filter(|_| (corner.x - corner.y).abs() > LANE) {
+            pattern.set(corner + Point::new(x, y), colour);
+        }
+    }
+    pattern.superpose(&gun.shifted(Point::new(4, 12)));
+    pattern = pattern.shifted(size.centred().corner());
+    pattern.crop(size.centred());
+    Board::new(world, pattern)
+}
