@@ -1,6 +1,6 @@
 // Shows the superposition of the three planes: each pixel takes its colour from the bins under it.
 //
-// All arithmetic is in integers, so that every GPU draws exactly what `render::picture` draws.
+// All results are whole numbers, so that every GPU draws exactly what `render::picture` draws.
 // The host defines FULL, DIMMEST, BEYOND, and SRGB_TARGET for a target that encodes what it is given.
 
 // The bins under one column or row of pixels. None means beyond a side of the board.
@@ -12,15 +12,14 @@ struct Span {
 struct Frame {
     // The pixel of the target at which the view starts.
     corner: vec2<u32>,
-    width: u32,
     // The planes to show, as a cell's state.
     planes: u32,
-    // Of each column, then of each row.
-    spans: array<Span>,
 }
 
 @group(0) @binding(0) var densities: texture_2d<u32>;
-@group(0) @binding(1) var<storage> frame: Frame;
+@group(0) @binding(1) var<uniform> frame: Frame;
+// The span of each column in its first row, and of each row in its second.
+@group(0) @binding(2) var spans: texture_2d<i32>;
 
 // One triangle that covers the viewport.
 @vertex
@@ -28,8 +27,16 @@ fn cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4<f32> {
     return vec4(vec2(f32(vertex & 1u), f32(vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
+fn span(pixel: u32, axis: u32) -> Span {
+    let texel = textureLoad(spans, vec2(pixel, axis), 0);
+    return Span(texel.x, texel.y);
+}
+
+// Integer division is slow everywhere. A float's may be slightly off, so the nearest whole
+// quotient is checked.
 fn divide_up(dividend: vec3<u32>, divisor: u32) -> vec3<u32> {
-    return (dividend + divisor - 1u) / divisor;
+    let nearest = vec3<u32>(vec3<i32>(vec3<f32>(vec3<i32>(dividend)) / f32(i32(divisor)) + 0.5));
+    return nearest + vec3<u32>(nearest * divisor < dividend);
 }
 
 fn mean_density(columns: Span, rows: Span) -> vec3<u32> {
@@ -45,7 +52,7 @@ fn mean_density(columns: Span, rows: Span) -> vec3<u32> {
     return divide_up(sum, u32(columns.count * rows.count));
 }
 
-// Rounded down. A GPU's square root may be slightly off, so the nearest whole root is checked.
+// Rounded down, and checked in the same way.
 fn whole_root(square: u32) -> u32 {
     let nearest = u32(sqrt(f32(square)) + 0.5);
     return nearest - u32(nearest * nearest > square);
@@ -67,8 +74,8 @@ fn srgb_to_linear(colour: vec3<f32>) -> vec3<f32> {
 @fragment
 fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = vec2<u32>(position.xy) - frame.corner;
-    let columns = frame.spans[pixel.x];
-    let rows = frame.spans[frame.width + pixel.y];
+    let columns = span(pixel.x, 0u);
+    let rows = span(pixel.y, 1u);
     var levels = BEYOND;
     if columns.count > 0 && rows.count > 0 {
         let shown = (vec3(frame.planes) >> vec3(0u, 1u, 2u)) & vec3(1u);

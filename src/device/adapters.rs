@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Gpu;
+use super::throttle::{SLICE_ALONE, SLICE_WITH_WINDOW};
 use crate::{Error, Result};
 
 pub const NO_ADAPTER: &str = "no GPU adapter was found; install a Vulkan, Metal or DirectX 12 driver \
@@ -102,7 +103,7 @@ impl Search {
     ) -> Result<Gpu> {
         let (instance, adapter, ()) = self.best(|_| Some(()), |_, ()| true)?;
         let limits = limits(adapter.limits());
-        Gpu::open(instance, adapter, limits)
+        Gpu::open(instance, adapter, limits, SLICE_ALONE)
     }
 
     /// As [`Self::open`], among the adapters that can draw on a surface.
@@ -113,7 +114,7 @@ impl Search {
         let (instance, adapter, surface) =
             self.best(|instance| surface(instance).ok(), wgpu::Adapter::is_surface_supported)?;
         let limits = adapter.limits();
-        Ok((Gpu::open(instance, adapter, limits)?, surface))
+        Ok((Gpu::open(instance, adapter, limits, SLICE_WITH_WINDOW)?, surface))
     }
 
     /// The best adapter that has the name and `suits` the target that is made for its instance.
@@ -167,7 +168,7 @@ impl Search {
 }
 
 fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::FRAGMENT_STORAGE;
+    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS;
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
     adapters.sort_by_key(|adapter| {

@@ -5,7 +5,11 @@ mod readback;
 mod shader;
 mod throttle;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::FairMutex;
 
 pub use adapters::{AdapterKind, AdapterSummary, NO_ADAPTER, Search};
 pub use readback::Readback;
@@ -25,9 +29,13 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// How long a submission should take.
+    slice: Duration,
     fault: Arc<OnceLock<Error>>,
-    /// wgpu fails to configure a surface if another thread submits meanwhile.
-    queue_turn: Arc<Mutex<()>>,
+    /// Whose turn it is to submit. Some drivers block in a submission, and with an unfair lock a
+    /// busy engine would then keep the window waiting.
+    queue_turn: Arc<FairMutex<()>>,
+    frames: Arc<AtomicU64>,
 }
 
 impl Gpu {
@@ -35,6 +43,7 @@ impl Gpu {
         instance: wgpu::Instance,
         adapter: wgpu::Adapter,
         limits: wgpu::Limits,
+        slice: Duration,
     ) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("lifeplus"),
@@ -58,7 +67,16 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, cause| {
             on_loss.get_or_init(|| Error::Gpu(format!("the GPU was lost ({reason:?}) {cause}")));
         });
-        Ok(Self { instance, adapter, device, queue, fault, queue_turn: Arc::default() })
+        Ok(Self {
+            instance,
+            adapter,
+            device,
+            queue,
+            slice,
+            fault,
+            queue_turn: Arc::default(),
+            frames: Arc::default(),
+        })
     }
 
     pub fn summary(&self) -> AdapterSummary {
@@ -86,15 +104,27 @@ impl Gpu {
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
         let commands = encoder.finish();
+        let _turn = self.queue_turn.lock();
+        self.submit_in_turn(commands)
+    }
+
+    /// For a caller that is inside [`Self::frame`].
+    pub fn submit_in_turn(&self, commands: wgpu::CommandBuffer) -> Result<wgpu::SubmissionIndex> {
         self.check()?;
-        let submission = self.with_queue_idle_elsewhere(|| self.queue.submit([commands]));
+        let submission = self.queue.submit([commands]);
         self.check().map(|()| submission)
     }
 
-    /// Runs `work` while no other thread can submit.
-    pub fn with_queue_idle_elsewhere<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = self.queue_turn.lock().unwrap_or_else(PoisonError::into_inner);
-        work()
+    /// Draws a window's frame while no other thread can submit. No slice then comes between the
+    /// frame's steps, and its surface can be configured, which wgpu refuses on a busy queue.
+    pub fn frame<T>(&self, draw: impl FnOnce() -> T) -> T {
+        let _turn = self.queue_turn.lock();
+        self.frames.fetch_add(1, Ordering::Relaxed);
+        draw()
+    }
+
+    fn frames_drawn(&self) -> u64 {
+        self.frames.load(Ordering::Relaxed)
     }
 
     /// Blocks until `submission` has finished.
@@ -117,9 +147,18 @@ impl Gpu {
         items: &[T],
     ) -> wgpu::Buffer {
         let contents = [bytemuck::bytes_of(&header), bytemuck::cast_slice(items)].concat();
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
-        let buffer = self.buffer("table", contents.len() as u64, usage);
-        self.queue.write_buffer(&buffer, 0, &contents);
+        self.filled_buffer(&contents, wgpu::BufferUsages::STORAGE)
+    }
+
+    pub fn uniform(&self, value: impl bytemuck::Pod) -> wgpu::Buffer {
+        self.filled_buffer(bytemuck::bytes_of(&value), wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// Not mapped at creation, which panics on a lost device.
+    fn filled_buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer =
+            self.buffer("table", contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, contents);
         buffer
     }
 

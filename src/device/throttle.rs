@@ -9,12 +9,17 @@ use std::time::{Duration, Instant};
 use super::Gpu;
 use crate::Result;
 
-const SLICE: Duration = Duration::from_millis(8);
+/// A window's frames wait behind the slices in flight. With no window, fewer gaps matter more.
+pub const SLICE_WITH_WINDOW: Duration = Duration::from_millis(4);
+pub const SLICE_ALONE: Duration = Duration::from_millis(40);
+
 const IN_FLIGHT: usize = 2;
 
 struct Slice {
     submission: wgpu::SubmissionIndex,
     submitted: Instant,
+    /// The window's count of frames when the slice before this one was submitted.
+    frames: u64,
     work: f64,
 }
 
@@ -22,13 +27,22 @@ struct Slice {
 pub struct Throttle {
     in_flight: VecDeque<Slice>,
     last_finished: Instant,
+    /// How long the host has waited for the GPU since then.
+    waited: Duration,
+    frames: u64,
     budget: f64,
 }
 
 impl Throttle {
     /// `budget` is an amount of work that even a slow adapter does in a moment.
     pub fn new(budget: f64) -> Self {
-        Self { in_flight: VecDeque::new(), last_finished: Instant::now(), budget }
+        Self {
+            in_flight: VecDeque::new(),
+            last_finished: Instant::now(),
+            waited: Duration::ZERO,
+            frames: 0,
+            budget,
+        }
     }
 
     /// Waits until another slice may be submitted, and says how much work it should hold.
@@ -40,12 +54,15 @@ impl Throttle {
             gpu.wait(slice.submission)?;
             let now = Instant::now();
             let took = now - slice.submitted.max(self.last_finished);
+            let waited = std::mem::take(&mut self.waited) + (now - asked);
             self.last_finished = now;
 
-            // A slice that was long finished shows only that the GPU is at least so fast.
-            let was_running = now - asked > took / 2;
-            let fitting = slice.work * SLICE.div_duration_f64(took);
-            if fitting > self.budget || (was_running && took > SLICE && slice.work > 0.0) {
+            // A slice that was long finished, or that shared the GPU with a frame, shows only
+            // that the GPU is at least so fast.
+            let is_exact =
+                slice.work > 0.0 && waited > took / 2 && slice.frames == gpu.frames_drawn();
+            let fitting = slice.work * gpu.slice.div_duration_f64(took);
+            if fitting > self.budget || (is_exact && took > gpu.slice) {
                 self.budget = (self.budget + fitting.min(4.0 * self.budget)) / 2.0;
             }
         }
@@ -58,8 +75,15 @@ impl Throttle {
     }
 
     pub fn submit(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder, work: f64) -> Result<()> {
-        let submitted = Instant::now();
-        self.in_flight.push_back(Slice { submission: gpu.submit(encoder)?, submitted, work });
+        let (submitted, frames) =
+            (Instant::now(), std::mem::replace(&mut self.frames, gpu.frames_drawn()));
+        self.in_flight.push_back(Slice {
+            submission: gpu.submit(encoder)?,
+            submitted,
+            frames,
+            work,
+        });
+        self.waited += submitted.elapsed();
         Ok(())
     }
 }

@@ -22,7 +22,7 @@ pub struct View {
 }
 
 /// What lies under one column or one row of pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Span {
     /// The first bin, which may lie outside the grid.
@@ -142,12 +142,12 @@ impl View {
         self.pixel.ilog2().saturating_sub(FRACTION_BITS)
     }
 
-    /// The bins of `grid` under each column of pixels, then under each row. A pixel has the bins
+    /// The bins of `grid` under each column of pixels, and under each row. A pixel has the bins
     /// whose centres it covers, so none is missed; between centres, it has the bin that it is in.
-    pub fn spans(&self, grid: &BinGrid, board: Rect) -> Vec<Span> {
+    pub fn spans(&self, grid: &BinGrid, board: Rect) -> [Vec<Span>; 2] {
         let columns = self.spans_along(0, grid.corner.x, grid.level, board.x..board.end().x);
         let rows = self.spans_along(1, grid.corner.y, grid.level, board.y..board.end().y);
-        columns.chain(rows).collect()
+        [columns.collect(), rows.collect()]
     }
 
     fn spans_along(
@@ -222,11 +222,11 @@ mod tests {
             let region = Rect::new(corner, Size::new(width << stretch, 1));
             let view = View::fitted(region, UVec2::new(pixels, 1));
             let grid = BinGrid::under(&view, corner, Some(region), 8192);
-            let spans = view.spans(&grid, Space::INFINITE.extent());
+            let [spans, _] = view.spans(&grid, Space::INFINITE.extent());
             let whole_bins = (region.width >> grid.level) as i32;
             for bin in 0..whole_bins {
                 let shown = |span: &Span| (span.first..span.first + span.count).contains(&bin);
-                prop_assert!(spans[..pixels as usize].iter().any(shown), "bin {bin} of {whole_bins}");
+                prop_assert!(spans.iter().any(shown), "bin {bin} of {whole_bins}");
             }
         }
     }
@@ -237,7 +237,7 @@ mod tests {
         for scale in [1, 3, 7, 10] {
             let view = View::scaled(region, scale);
             let grid = BinGrid::under(&view, Point::ORIGIN, Some(region), 8192);
-            let spans = view.spans(&grid, Space::INFINITE.extent());
+            let [spans, _] = view.spans(&grid, Space::INFINITE.extent());
             for pixel in 0..5000 * scale as i32 {
                 assert_eq!(spans[pixel as usize], Span { first: pixel / scale as i32, count: 1 });
             }

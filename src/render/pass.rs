@@ -5,15 +5,15 @@ use glam::UVec2;
 use super::{BEYOND, DIMMEST, Scene};
 use crate::device::{Constants, Gpu, Shader, wgsl};
 use crate::engine::Coverage;
-use crate::model::{BinGrid, Densities};
+use crate::model::{BinGrid, Densities, Span};
 
-/// Mirrors the start of `Frame` in `superpose.wgsl`.
+/// Mirrors `Frame` in `superpose.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Frame {
     pub corner: UVec2,
-    pub width: u32,
     pub planes: u32,
+    padding: u32,
 }
 
 /// Draws the latest coverage that it was given. That need not have been counted for the view in
@@ -100,10 +100,11 @@ impl BoardPass {
         });
         let size = scene.view.size();
         if let Some((grid, densities)) = self.coverage.as_ref().filter(|_| size.min_element() > 0) {
-            let frame = Frame { corner, width: size.x, planes: scene.planes.state().into() };
-            let frame = self.gpu.table(frame, &scene.view.spans(grid, scene.space.extent()));
-            let resources =
-                [wgpu::BindingResource::TextureView(densities), frame.as_entire_binding()];
+            let frame =
+                self.gpu.uniform(Frame { corner, planes: scene.planes.state().into(), padding: 0 });
+            let spans = self.spans(scene, grid);
+            let [densities, spans] = [densities, &spans].map(wgpu::BindingResource::TextureView);
+            let resources = [densities, frame.as_entire_binding(), spans];
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(
                 0,
@@ -114,5 +115,17 @@ impl BoardPass {
             pass.draw(0..3, 0..1);
         }
         pass
+    }
+
+    fn spans(&self, scene: &Scene, grid: &BinGrid) -> wgpu::TextureView {
+        let longest = scene.view.size().max_element();
+        let rows = scene.view.spans(grid, scene.space.extent()).map(|mut spans| {
+            spans.resize(longest as usize, Span::default());
+            spans
+        });
+        let (format, usage) = (wgpu::TextureFormat::Rg32Sint, wgpu::TextureUsages::empty());
+        let texture = self.gpu.texture("spans", glam::UVec3::new(longest, 2, 1), format, usage);
+        self.gpu.fill(&texture, &rows.concat());
+        texture.create_view(&wgpu::TextureViewDescriptor::default())
     }
 }

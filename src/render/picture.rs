@@ -27,8 +27,7 @@ pub fn photograph(simulation: &mut Simulation, scene: &Scene) -> Result<RgbImage
 
 pub fn picture(scene: &Scene, densities: &Densities) -> RgbImage {
     let size = scene.view.size();
-    let spans = scene.view.spans(&densities.grid, scene.space.extent());
-    let (columns, rows) = spans.split_at(size.x as usize);
+    let [columns, rows] = scene.view.spans(&densities.grid, scene.space.extent());
     RgbImage::from_fn(size.x, size.y, |x, y| {
         let (columns, rows) = (columns[x as usize], rows[y as usize]);
         if columns.count == 0 || rows.count == 0 {

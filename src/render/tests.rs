@@ -144,11 +144,6 @@ fn the_gpu_engine_leaves_its_coverage_on_the_device() {
 #[test]
 fn the_frame_is_laid_out_as_the_shader_expects() {
     use pass::Frame;
-    let frame = [
-        offset_of!(Frame, corner),
-        offset_of!(Frame, width),
-        offset_of!(Frame, planes),
-        size_of::<Frame>(),
-    ];
-    assert_eq!(BoardPass::shader(TextureFormat::Rgba8Unorm).layout_of("Frame").0, frame);
+    let frame = (vec![offset_of!(Frame, corner), offset_of!(Frame, planes)], size_of::<Frame>());
+    assert_eq!(BoardPass::shader(TextureFormat::Rgba8Unorm).layout_of("Frame"), frame);
 }

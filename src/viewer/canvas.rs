@@ -81,29 +81,34 @@ impl Canvas {
                 self.bars.update_texture(&gpu.device, &gpu.queue, texture, change)
             });
         }
-        if let Some(frame) = self.next_frame(size)? {
-            let screen = egui_wgpu::ScreenDescriptor {
-                size_in_pixels: size.into(),
-                pixels_per_point: overlay.pixels_per_point,
-            };
-            let target = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
-            let mut encoder = gpu.encoder();
-            self.bars.update_buffers(
-                &gpu.device,
-                &gpu.queue,
-                &mut encoder,
-                &overlay.primitives,
-                &screen,
-            );
-            let mut pass = self.board.draw(&mut encoder, &target, corner, scene).forget_lifetime();
-            self.bars.render(&mut pass, &overlay.primitives, &screen);
-            drop(pass);
-            gpu.submit(encoder)?;
-            self.window.pre_present_notify();
-            gpu.queue.present(frame);
-        }
+        gpu.frame(|| self.present(size, scene, corner, &overlay))?;
         free.iter().for_each(|texture| self.bars.free_texture(texture));
         gpu.check()
+    }
+
+    fn present(
+        &mut self,
+        size: UVec2,
+        scene: &Scene,
+        corner: UVec2,
+        overlay: &Overlay,
+    ) -> Result<()> {
+        let Some(frame) = self.next_frame(size)? else { return Ok(()) };
+        let (gpu, Overlay { primitives, pixels_per_point, .. }) = (&self.gpu, overlay);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: size.into(),
+            pixels_per_point: *pixels_per_point,
+        };
+        let target = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
+        let mut encoder = gpu.encoder();
+        self.bars.update_buffers(&gpu.device, &gpu.queue, &mut encoder, primitives, &screen);
+        let mut pass = self.board.draw(&mut encoder, &target, corner, scene).forget_lifetime();
+        self.bars.render(&mut pass, primitives, &screen);
+        drop(pass);
+        gpu.submit_in_turn(encoder.finish())?;
+        self.window.pre_present_notify();
+        gpu.queue.present(frame);
+        Ok(())
     }
 
     fn next_frame(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>> {
@@ -114,9 +119,7 @@ impl Canvas {
             || size != UVec2::new(self.configuration.width, self.configuration.height)
         {
             (self.configuration.width, self.configuration.height) = size.into();
-            self.gpu.with_queue_idle_elsewhere(|| {
-                self.surface.configure(&self.gpu.device, &self.configuration)
-            });
+            self.surface.configure(&self.gpu.device, &self.configuration);
             self.gpu.check()?;
             self.configured = true;
         }

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 pub const ZOOMS: [&str; 2] = ["fitted", "a pixel a cell"];
 
-const FRAMES: usize = 200;
+const FRAMES: usize = 120;
 
 /// The median time from frame to frame, for each of two boards at each of the [`ZOOMS`].
 /// `load` is asked for board 0, and then for board 1.

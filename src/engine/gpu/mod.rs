@@ -141,11 +141,14 @@ impl Stepper for GpuStepper {
     /// A view of more tiles than fit in a slice is counted in bands.
     fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage> {
         let texture = coverage::texture(&self.gpu, bins);
-        let (keys, mut first_row) = (directory.grid().keys_under(bins.cells()), 0);
-        let tiles_in_a_row = (keys.size().area() as f64).min(directory.tiles().len() as f64)
-            / f64::from(bins.size.y);
+        let tiles = (directory.grid().keys_under(bins.cells()).size().area() as f64)
+            .min(directory.tiles().len() as f64);
+        // Bins narrower than a word each load that word.
+        let visits_in_a_row =
+            tiles * f64::from((32_u32 >> bins.level).max(1)) / f64::from(bins.size.y);
+        let mut first_row = 0;
         while first_row < bins.size.y {
-            let rows = ((self.affordable_visits()? as f64 / tiles_in_a_row) as u32)
+            let rows = ((self.affordable_visits()? as f64 / visits_in_a_row) as u32)
                 .clamp(1, bins.size.y - first_row);
             let encoder = self.coverage.record(
                 &self.gpu,
