@@ -67,32 +67,28 @@ fn find_line(job: Job, y: i32) -> Line {
     return Line(vec3(job.around[3], job.around[4], job.around[5]), y);
 }
 
-// Word −1 to 8 of a line. At a seam the neighbours' words do not line up with ours, so they are
-// left out here and spliced in by `with_margins`.
-fn line_word(pool: texture_2d_array<u32>, line: Line, word: i32) -> Planes {
-    let beside = select(select(line.slots.z, line.slots.x, word < 0), NO_TILE, SEAM);
-    let slot = select(beside, line.slots.y, word >= 0 && word < TILE_WORDS);
-    return load_word(pool, slot, word & (TILE_WORDS - 1), line.row);
-}
-
-// The 32 cells on each side of a line's part on the board.
-struct Margins {
+// The 32 cells before a line's part on the board, and the 32 after it.
+struct Seam {
     before: Planes,
     after: Planes,
 }
 
-fn load_margins(pool: texture_2d_array<u32>, job: Job, line: Line) -> Margins {
+fn load_seam(pool: texture_2d_array<u32>, job: Job, line: Line) -> Seam {
     let last = (job.end_before.x - 1) / 32;
     let spare = u32(32 * (last + 1) - job.end_before.x);
     let previous = load_word(pool, select(NO_TILE, line.slots.x, last > 0), max(last - 1, 0), line.row);
     let before = (load_word(pool, line.slots.x, last, line.row) << Planes(spare))
         | ((previous >> Planes(1u)) >> Planes(31u - spare));
-    return Margins(before, load_word(pool, line.slots.z, job.start_after.x / 32, line.row));
+    return Seam(before, load_word(pool, line.slots.z, job.start_after.x / 32, line.row));
 }
 
-// Completes the 32 cells from column `x` with whatever of the margins falls among them.
-fn with_margins(cells: Planes, x: i32, margins: Margins, part: Part) -> Planes {
-    return cells
-        | moved(margins.before, part.first.x - 32 - x)
-        | moved(margins.after, part.end.x - x);
+// Word −1 to 8 of a line. If rows wrap inside a tile, the neighbours' words need not line up with
+// ours, so their cells are spliced in from `seam`, which is otherwise empty.
+fn line_word(pool: texture_2d_array<u32>, job: Job, line: Line, seam: Seam, word: i32) -> Planes {
+    let beside = select(select(line.slots.z, line.slots.x, word < 0), NO_TILE, SEAM);
+    let slot = select(beside, line.slots.y, word >= 0 && word < TILE_WORDS);
+    let part = part_on_board(job);
+    return load_word(pool, slot, word & (TILE_WORDS - 1), line.row)
+        | moved(seam.before, part.first.x - 32 * (word + 1))
+        | moved(seam.after, part.end.x - 32 * word);
 }

@@ -35,13 +35,13 @@ fn next_cells(cells: Cells, count: Neighbours) -> Cells {
     return Cells((cells.rgb | newborn) & Planes(alive), alive);
 }
 
-// The planes that these cells occupy: a live cell occupies all of them.
-fn occupied(cells: Cells) -> Cells {
-    return cells.wwww;
+// The planes that these newborn cells do not have.
+fn lacking(births: Cells) -> Cells {
+    return births.wwww & ~births;
 }
 
 // A reflected birth lands only on an empty cell, and only if no other colour is aimed there.
-fn land(cells: Cells, claims: Claims) -> Cells {
-    let disputed = any_plane((claims.present & claims.absent).rgb);
-    return cells | (claims.present & Cells(~(cells.w | disputed)));
+fn land(cells: Cells, present: Cells, absent: Cells) -> Cells {
+    let disputed = any_plane((present & absent).rgb);
+    return cells | (present & Cells(~(cells.w | disputed)));
 }

@@ -33,30 +33,13 @@ fn pick(choice: Cells, zero: Cells, one: Cells) -> Cells {
     return (zero & ~choice) | (one & choice);
 }
 
-// Each cell's neighbour to the left, given the word before.
-fn west(before: Cells, word: Cells) -> Cells {
-    return (word << Cells(1u)) | (before >> Cells(31u));
-}
-
-fn east(word: Cells, after: Cells) -> Cells {
-    return (word >> Cells(1u)) | (after << Cells(31u));
-}
-
-// A word with its sums down the column. Summing this way first needs nothing but plain rows, so
-// between generations a kernel keeps, or exchanges, only those.
-struct Column {
-    cells: Cells,
-    // What the column adds to the count of its own cells.
-    own: Sum2,
-    // What it adds to the count of the cells to its left and right.
-    sideways: Sum2,
-}
-
-fn sum_column(above: Cells, cells: Cells, below: Cells) -> Column {
+// What a column of three words adds to the count of the cells to its left and right. Summing down
+// first needs nothing but plain rows, so between generations a kernel keeps or exchanges only those.
+fn sideways_sum(above: Cells, cells: Cells, below: Cells) -> Sum2 {
     if DIAGONALS {
-        return Column(cells, add2(above, below), add3(above, below, cells));
+        return add3(above, below, cells);
     }
-    return Column(cells, add2(above, below), Sum2(cells, Cells()));
+    return Sum2(cells, Cells());
 }
 
 // The neighbours of a word of cells, as `ones` + 2 × (how many of the four `twos` are set).
@@ -65,12 +48,9 @@ struct Neighbours {
     twos: array<Cells, 4>,
 }
 
-fn neighbours(before: Column, here: Column, after: Column) -> Neighbours {
-    let sums = here.sideways;
-    let left = Sum2(west(before.sideways.ones, sums.ones), west(before.sideways.twos, sums.twos));
-    let right = Sum2(east(sums.ones, after.sideways.ones), east(sums.twos, after.sideways.twos));
-    let low = add3(left.ones, right.ones, here.own.ones);
-    return Neighbours(low.ones, array(low.twos, here.own.twos, left.twos, right.twos));
+fn neighbours(left: Sum2, above_and_below: Sum2, right: Sum2) -> Neighbours {
+    let low = add3(left.ones, right.ones, above_and_below.ones);
+    return Neighbours(low.ones, array(low.twos, above_and_below.twos, left.twos, right.twos));
 }
 
 fn total(count: Neighbours) -> Sum4 {

@@ -1,4 +1,4 @@
-// Sides that absorb and sides that reflect.
+// One generation of a row, with sides that absorb and sides that reflect.
 //
 // A birth just outside the board has parents only in the last row or column, and lands in the one
 // next to that. So its effect travels one cell a generation like any other, and reflection can
@@ -8,51 +8,79 @@
 
 const REFLECTS = REFLECT_LOW.x || REFLECT_LOW.y || REFLECT_HIGH.x || REFLECT_HIGH.y;
 
-// Which of the 32 cells from (x, y) are not beyond a wall.
-fn within_walls(job: Job, x: i32, y: i32) -> Cells {
-    let columns = select(~0u, bits_between(job.low.x - x, job.high.x - x), WALLS.x);
-    return Cells(columns & all_or_none(!WALLS.y || (y >= job.low.y && y < job.high.y)));
+// The next generation of row `y`.
+fn step_row(above: Window, middle: Window, below: Window, y: i32) -> Window {
+    var next = apply_rule(above, middle, below);
+    if REFLECTS {
+        next = with_reflections(next, above, below, y);
+    }
+    let row_lives = all_or_none(!WALLS.y || (y >= job.low.y && y < job.high.y));
+    for (var i = 0; i < SPAN; i++) {
+        next[i] &= Cells(row_lives & select(~0u, columns_between(i, job.low.x, job.high.x), WALLS.x));
+    }
+    return next;
 }
 
-// Births aimed at a word of cells: the planes that some of them have, and that some of them lack.
-struct Claims {
-    present: Cells,
-    absent: Cells,
+// The next generation of the middle row, as if the board had no sides.
+fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
+    var ones: Window;
+    var twos: Window;
+    for (var i = 0; i < SPAN; i++) {
+        let sum = sideways_sum(above[i], middle[i], below[i]);
+        ones[i] = sum.ones;
+        twos[i] = sum.twos;
+    }
+    var next: Window;
+    for (var i = 0; i < SPAN; i++) {
+        let left = Sum2(left_of(ones, i), left_of(twos, i));
+        let right = Sum2(right_of(ones, i), right_of(twos, i));
+        next[i] = next_cells(middle[i], neighbours(left, add2(above[i], below[i]), right));
+    }
+    return next;
 }
 
-fn claim(births: Cells) -> Claims {
-    return Claims(births, occupied(births) & ~births);
+// Adds to `next` the births that the sides throw into row `y`. For the births aimed at each cell it
+// tracks the planes that some of them have, and that some of them lack. One beyond a corner is
+// thrown into the row while still beyond the left or the right, and is mirrored again from there.
+fn with_reflections(next: Window, above: Window, below: Window, y: i32) -> Window {
+    let top = apply_rule(Window(), Window(), above);
+    let bottom = apply_rule(below, Window(), Window());
+    let from_top = Cells(all_or_none(REFLECT_LOW.y && y == job.low.y + 1));
+    let from_bottom = Cells(all_or_none(REFLECT_HIGH.y && y == job.high.y - 2));
+    var present: Window;
+    var absent: Window;
+    for (var i = 0; i < SPAN; i++) {
+        present[i] = (top[i] & from_top) | (bottom[i] & from_bottom);
+        absent[i] = lacking(top[i] & from_top) | lacking(bottom[i] & from_bottom);
+    }
+    var all_present: Window;
+    var all_absent: Window;
+    for (var i = 0; i < SPAN; i++) {
+        all_present[i] = present[i] | next[i];
+        all_absent[i] = absent[i] | lacking(next[i]);
+    }
+    let present_from_sides = mirrored(all_present);
+    let absent_from_sides = mirrored(all_absent);
+    var landed: Window;
+    for (var i = 0; i < SPAN; i++) {
+        landed[i] = land(next[i], present[i] | present_from_sides[i], absent[i] | absent_from_sides[i]);
+    }
+    return landed;
 }
 
-fn both(a: Claims, b: Claims) -> Claims {
-    return Claims(a.present | b.present, a.absent | b.absent);
-}
-
-fn only(claims: Claims, mask: u32) -> Claims {
-    return Claims(claims.present & Cells(mask), claims.absent & Cells(mask));
-}
-
-// Of the births beyond the top and the bottom, those that are thrown into row `y`.
-fn from_top_and_bottom(job: Job, y: i32, top: Cells, bottom: Cells) -> Claims {
-    return both(
-        only(claim(top), all_or_none(REFLECT_LOW.y && y == job.low.y + 1)),
-        only(claim(bottom), all_or_none(REFLECT_HIGH.y && y == job.high.y - 2)),
-    );
-}
-
-// Moves the cell beyond the left side, and the one beyond the right, two columns inwards.
-fn mirrored(job: Job, x: i32, before: Cells, word: Cells, after: Cells) -> Cells {
-    let second = bits_between(job.low.x + 1 - x, job.low.x + 2 - x) & all_or_none(REFLECT_LOW.x);
-    let second_last = bits_between(job.high.x - 2 - x, job.high.x - 1 - x) & all_or_none(REFLECT_HIGH.x);
-    let rightwards = (word << Cells(2u)) | (before >> Cells(30u));
-    let leftwards = (word >> Cells(2u)) | (after << Cells(30u));
-    return (rightwards & Cells(second)) | (leftwards & Cells(second_last));
-}
-
-// The births beyond the left and the right that are thrown into the word at column `x`.
-fn from_left_and_right(job: Job, x: i32, before: Claims, word: Claims, after: Claims) -> Claims {
-    return Claims(
-        mirrored(job, x, before.present, word.present, after.present),
-        mirrored(job, x, before.absent, word.absent, after.absent),
-    );
+// Only the cell beyond the left side and the one beyond the right, each two columns further in.
+fn mirrored(row: Window) -> Window {
+    var from_left: Window;
+    var from_right: Window;
+    for (var i = 0; i < SPAN; i++) {
+        from_left[i] = left_of(row, i);
+        from_right[i] = right_of(row, i);
+    }
+    var thrown: Window;
+    for (var i = 0; i < SPAN; i++) {
+        let second = columns_between(i, job.low.x + 1, job.low.x + 2) & all_or_none(REFLECT_LOW.x);
+        let second_last = columns_between(i, job.high.x - 2, job.high.x - 1) & all_or_none(REFLECT_HIGH.x);
+        thrown[i] = (left_of(from_left, i) & Cells(second)) | (right_of(from_right, i) & Cells(second_last));
+    }
+    return thrown;
 }

@@ -10,12 +10,12 @@ fn next_cells(cells: Cells, count: Neighbours) -> Cells {
     return lives(cells, count);
 }
 
-// The planes that these cells occupy: only those in which they are alive.
-fn occupied(cells: Cells) -> Cells {
-    return cells;
+// A birth in one plane says nothing of the others.
+fn lacking(births: Cells) -> Cells {
+    return Cells();
 }
 
 // A reflected birth is added to its plane.
-fn land(cells: Cells, claims: Claims) -> Cells {
-    return cells | claims.present;
+fn land(cells: Cells, present: Cells, absent: Cells) -> Cells {
+    return cells | present;
 }

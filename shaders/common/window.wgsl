@@ -1,15 +1,25 @@
-// What the step kernels share: loading, stepping and storing one row of a strip of a tile.
+// How the step kernels hold one row of a strip of a tile.
 //
-// A strip is WIDTH words wide, and is read through a window one word wider and shifted by half a
-// word. Errors creep in from the window's ends at one cell a generation, so those 16 cells on each
-// side are enough for 16 generations with no word from the strips alongside.
+// A strip is WIDTH words wide. In a window its cells are *dealt* among those words like cards:
+// cell x is bit x / WIDTH of word x % WIDTH. A cell's left and right neighbours are then the same
+// bit of the next words, and only the first and last word need any shifting.
+//
+// One more word holds the margins, in plain order: the 16 cells after the strip in its low half,
+// and the 16 before it in its high half. Errors creep in from the middle of that word at one cell a
+// generation, so it is enough for 16 generations with no word from the strips alongside.
 //
 // The host defines WIDTH.
 
+const MARGINS = WIDTH;
 const SPAN = WIDTH + 1;
+const WIDTH_BITS = countTrailingZeros(u32(WIDTH));
 const STRIPS_ACROSS = TILE_WORDS / WIDTH;
 
+const AFTER = 0x0000ffffu;
+const BEFORE = 0xffff0000u;
+
 alias Window = array<Cells, SPAN>;
+alias Words = array<Planes, SPAN>;
 
 struct Work {
     count: i32,
@@ -28,87 +38,92 @@ struct Work {
 var<private> job: Job;
 var<private> first_word: i32;
 
-// The tile's column under bit 0 of word `i` of the window.
-fn column_of(i: i32) -> i32 {
-    return 32 * (first_word + i) - 16;
+// Dealing takes five steps. Each exchanges one bit of a cell's place in its word, from the highest
+// down, with a bit of the word's number. This is that bit of the number.
+fn partner(place_bit: u32) -> i32 {
+    return WIDTH >> (1u + (4u - place_bit) % max(WIDTH_BITS, 1u));
 }
 
-// The right half of one word and the left half of the next.
-fn straddle(left: Planes, right: Planes) -> Planes {
-    return (left >> Planes(16u)) | (right << Planes(16u));
+fn exchange(words: ptr<function, Words>, place_bit: u32) {
+    let distance = Planes(1u << place_bit);
+    let lower_places = ~0u / ((1u << distance.x) + 1u);
+    for (var i = 0; i < SPAN; i++) {
+        if (i & partner(place_bit)) != 0 {
+            let other = i & ~partner(place_bit);
+            let differing = (((*words)[other] >> distance) ^ (*words)[i]) & Planes(lower_places);
+            (*words)[other] ^= differing << distance;
+            (*words)[i] ^= differing;
+        }
+    }
+}
+
+// Where the five steps leave word `i` of a window.
+fn dealt(i: i32) -> i32 {
+    let of_strip = (i & 1) * partner(0u) + ((i >> 1u) & 1) * partner(1u) + ((i >> 2u) & 1) * partner(2u);
+    return select(of_strip, MARGINS, i == MARGINS);
 }
 
 fn load_window(y: i32) -> Window {
     let line = find_line(job, y);
-    var margins = Margins();
+    var seam = Seam();
     if SEAM {
-        margins = load_margins(source, job, line);
+        seam = load_seam(source, job, line);
     }
-    var window: Window;
-    var left = line_word(source, line, first_word - 1);
+    var words: Words;
     for (var i = 0; i < SPAN; i++) {
-        let right = line_word(source, line, first_word + i);
-        let planes = with_margins(straddle(left, right), column_of(i), margins, part_on_board(job));
-        window[i] = from_planes(planes);
-        left = right;
+        words[i] = line_word(source, job, line, seam, first_word + i);
+    }
+    let before = line_word(source, job, line, seam, first_word - 1);
+    words[MARGINS] = (words[MARGINS] & Planes(AFTER)) | (before & Planes(BEFORE));
+    exchange(&words, 4u);
+    exchange(&words, 3u);
+    exchange(&words, 2u);
+    exchange(&words, 1u);
+    exchange(&words, 0u);
+    var window: Window;
+    for (var i = 0; i < SPAN; i++) {
+        window[i] = from_planes(words[dealt(i)]);
     }
     return window;
 }
 
 fn store_window(window: Window, y: i32) {
+    var words: Words;
+    for (var i = 0; i < SPAN; i++) {
+        words[dealt(i)] = window[i].rgb;
+    }
+    exchange(&words, 0u);
+    exchange(&words, 1u);
+    exchange(&words, 2u);
+    exchange(&words, 3u);
+    exchange(&words, 4u);
     let corner = slot_corner(job.around[4]);
     for (var i = 0; i < WIDTH; i++) {
         let word = first_word + i;
         // What lies beyond a seam is a copy of the other side, and is not kept.
         let on_board = select(~0u, bits_between(job.low.x - 32 * word, job.high.x - 32 * word), SEAM);
-        let planes = straddle(window[i].rgb, window[i + 1].rgb) & Planes(on_board);
-        textureStore(destination, corner.xy + vec2(word, y), corner.z, vec4(planes, 0u));
+        textureStore(destination, corner.xy + vec2(word, y), corner.z, vec4(words[i] & Planes(on_board), 0u));
     }
 }
 
-// The next generation of the middle row, as if the board had no sides.
-fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
-    var next: Window;
-    var before = Column();
-    var here = sum_column(above[0], middle[0], below[0]);
-    for (var i = 0; i < SPAN; i++) {
-        // The window's ends are wrong whatever lies beyond them, so any word will do there.
-        let ahead = min(i + 1, WIDTH);
-        let after = sum_column(above[ahead], middle[ahead], below[ahead]);
-        next[i] = next_cells(middle[i], neighbours(before, here, after));
-        before = here;
-        here = after;
-    }
-    return next;
+// The bits of word `i` that hold the tile's columns from `first` up to `end`.
+fn columns_between(i: i32, first: i32, end: i32) -> u32 {
+    let columns = vec2(first, end) - 32 * first_word;
+    let after = columns - 32 * WIDTH;
+    let margins = (bits_between(after.x, after.y) & AFTER) | (bits_between(columns.x + 32, columns.y + 32) & BEFORE);
+    let places = (columns - i + WIDTH - 1) >> vec2(WIDTH_BITS);
+    return select(bits_between(places.x, places.y), margins, i == MARGINS);
 }
 
-// Adds to `next` the births that the sides throw into row `y`. One beyond a corner is thrown into
-// the row while still beyond the left or the right, and is mirrored again from there.
-fn with_reflections(next: Window, above: Window, below: Window, y: i32) -> Window {
-    let top = apply_rule(Window(), Window(), above);
-    let bottom = apply_rule(below, Window(), Window());
-    var vertical: array<Claims, SPAN>;
-    var in_row: array<Claims, SPAN + 2>;
-    for (var i = 0; i < SPAN; i++) {
-        vertical[i] = from_top_and_bottom(job, y, top[i], bottom[i]);
-        in_row[i + 1] = both(claim(next[i]), vertical[i]);
-    }
-    var landed: Window;
-    for (var i = 0; i < SPAN; i++) {
-        let horizontal = from_left_and_right(job, column_of(i), in_row[i], in_row[i + 1], in_row[i + 2]);
-        landed[i] = land(next[i], both(vertical[i], horizontal));
-    }
-    return landed;
+// The cells to the left of those in word `i`.
+fn left_of(row: Window, i: i32) -> Cells {
+    let wrapped = select(row[MARGINS], row[WIDTH - 1], i == 0) << Cells(1u);
+    let carried = select(row[WIDTH - 1], row[MARGINS], i == 0) >> Cells(31u);
+    return select(row[max(i - 1, 0)], wrapped | carried, i == 0 || i == MARGINS);
 }
 
-// The next generation of row `y`.
-fn step_row(above: Window, middle: Window, below: Window, y: i32) -> Window {
-    var next = apply_rule(above, middle, below);
-    if REFLECTS {
-        next = with_reflections(next, above, below, y);
-    }
-    for (var i = 0; i < SPAN; i++) {
-        next[i] &= within_walls(job, column_of(i), y);
-    }
-    return next;
+fn right_of(row: Window, i: i32) -> Cells {
+    let wrapped = select(row[0], row[MARGINS], i == MARGINS) >> Cells(1u);
+    let carried = select(row[MARGINS], row[0], i == MARGINS) << Cells(31u);
+    return select(row[min(i + 1, MARGINS)], wrapped | carried, i >= WIDTH - 1);
 }
