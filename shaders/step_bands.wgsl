@@ -53,11 +53,14 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         // Mesa always unrolls a loop that runs the length of an array, so every row is in this one.
         var around: array<Window, ROWS + 2>;
         around[0] = take(LAST, band - 1);
-        around[ROWS + 1] = take(FIRST, band + 1);
         for (var r = 0; r < ROWS; r++) {
             around[r + 1] = rows[r];
         }
         for (var r = 0; r < ROWS; r++) {
+            // Taken last, when the row above the band has given up its registers.
+            if r == ROWS - 1 {
+                around[ROWS + 1] = take(FIRST, band + 1);
+            }
             rows[r] = step_row(around[r], around[r + 1], around[r + 2], top + r);
         }
         workgroupBarrier();

@@ -40,8 +40,8 @@ fn all_or_none(condition: bool) -> u32 {
 
 // A word moved `by` cells to the right, for any `by`.
 fn moved(word: Planes, by: i32) -> Planes {
-    let distance = Planes(u32(abs(by)) & 31u);
-    return select(word >> distance, word << distance, by > 0) & Planes(all_or_none(abs(by) < 32));
+    let shifts = vec2<u32>(max(vec2(by, -by), vec2(0))) & vec2(31u);
+    return ((word << Planes(shifts.x)) >> Planes(shifts.y)) & Planes(all_or_none(abs(by) < 32));
 }
 
 // A row of the board that runs through a tile or just beyond it.

@@ -107,9 +107,6 @@ fn a_fault_after_the_last_generation_is_no_mismatch() {
 fn the_picture_of_a_mismatch_shows_just_the_wrong_plane_of_the_wrong_cell() {
     let (comparison, mut second) = compared(21, false);
     let picture = mismatch_picture(&mut second, &comparison.differences, CELL).unwrap();
-    if let Ok(p) = std::env::var("SHOW") {
-        picture.save(p).unwrap();
-    }
     let count = |colour: [u8; 3]| picture.pixels().filter(|pixel| pixel.0 == colour).count();
     // 40 cells of 24 pixels leave a border of 32.
     assert_eq!(picture[(32 + 13 * 24, 32 + 31 * 24)].0, [0, 255, 0]);

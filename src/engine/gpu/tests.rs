@@ -138,12 +138,17 @@ fn two_generations_of_a_16384_board_take_at_most_a_byte_and_a_quarter_a_cell() {
     assert!((side * side..=side * side * 5 / 4).contains(&engine.board_bytes()));
 }
 
+fn band_shapes() -> impl Iterator<Item = Shape> {
+    Shape::ALL.into_iter().filter(|shape| shape.kernel == Kernel::Bands)
+}
+
 #[test]
-fn the_hardware_shape_goes_deep_with_many_invocations() {
+fn the_hardware_shapes_go_deep_with_many_invocations() {
     let world = soup_board(4096, 4096, "wrap").world;
-    let shape = Shape::HARDWARE.fitted_to(world);
-    let workgroups = 256 * 8 / shape.width;
-    assert!(shape.depth >= 6 && workgroups * step::band_workgroup(shape) >= 30_000);
+    for shape in band_shapes().map(|shape| shape.fitted_to(world)) {
+        let workgroups = 256 * 8 / shape.width;
+        assert!(shape.depth >= 6 && workgroups * step::band_workgroup(shape) >= 30_000, "{shape}");
+    }
 }
 
 #[test]
@@ -205,7 +210,7 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
 
 /// With `LIFEPLUS_SPIRV` set to a folder, this also leaves the kernels there for other compilers.
 #[test]
-fn the_hardware_kernel_translates_to_spirv_for_every_kind_of_world() {
+fn the_hardware_shapes_translate_to_spirv_for_every_kind_of_world() {
     for (name, rule, law, edges) in [
         ("conway", "conway", ColourLaw::Superposition, "open"),
         ("orthogonal", "orthogonal", ColourLaw::Superposition, "open"),
@@ -219,14 +224,14 @@ fn the_hardware_kernel_translates_to_spirv_for_every_kind_of_world() {
     ] {
         let world =
             World::new(rule.parse().unwrap(), law, Space::sized(1000, 1000, edges).unwrap());
-        let words = step_shader(Shape::HARDWARE, world).spirv();
-        assert_eq!(words[0], 0x0723_0203, "SPIR-V starts with its magic number");
-        if let Some(folder) = std::env::var_os("LIFEPLUS_SPIRV") {
-            std::fs::write(
-                std::path::Path::new(&folder).join(format!("{name}.spv")),
-                bytemuck::cast_slice(&words),
-            )
-            .unwrap();
+        for shape in band_shapes() {
+            let words = step_shader(shape, world).spirv();
+            assert_eq!(words[0], 0x0723_0203, "SPIR-V starts with its magic number");
+            if let Some(folder) = std::env::var_os("LIFEPLUS_SPIRV") {
+                let file = format!("{name}-{}x{}.spv", shape.width, shape.rows);
+                let path = std::path::Path::new(&folder).join(file);
+                std::fs::write(path, bytemuck::cast_slice(&words)).unwrap();
+            }
         }
     }
 }
