@@ -1,12 +1,15 @@
 // Shows the superposition of the three planes: each pixel takes its colour from the bins under it.
 //
 // All results are whole numbers, so that every GPU draws exactly what `render::picture` draws.
-// The host defines FULL, DIMMEST, BEYOND, and SRGB_TARGET for a target that encodes what it is given.
+// The host defines FULL, the constants of `render::style`, and SRGB_TARGET for a target that encodes
+// what it is given.
 
 // The bins under one column or row of pixels. None means beyond a side of the board.
 struct Span {
     first: i32,
     count: i32,
+    // How many pixels of the same cell come before these.
+    within: i32,
 }
 
 struct Frame {
@@ -14,6 +17,9 @@ struct Frame {
     corner: vec2<u32>,
     // The planes to show, as a cell's state.
     planes: u32,
+    style: u32,
+    // How many whole pixels a cell is across.
+    cell_side: u32,
 }
 
 @group(0) @binding(0) var densities: texture_2d<u32>;
@@ -29,7 +35,7 @@ fn cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4<f32> {
 
 fn span(pixel: u32, axis: u32) -> Span {
     let texel = textureLoad(spans, vec2(pixel, axis), 0);
-    return Span(texel.x, texel.y);
+    return Span(texel.x, texel.y, texel.z);
 }
 
 // Integer division is slow everywhere. A float's may be slightly off, so the nearest whole
@@ -67,6 +73,19 @@ fn tone(density: vec3<u32>) -> vec3<u32> {
     return divide_up(density * brightness, densest);
 }
 
+// Black on white: the cell's letter if there is room for it, and otherwise a grey.
+fn printed(density: vec3<u32>, within: vec2<i32>) -> u32 {
+    if frame.cell_side < SMALLEST_LETTERED {
+        let levels = tone(density);
+        return 255u - max(max(levels.r, levels.g), levels.b);
+    }
+    let dot_side = frame.cell_side / SMALLEST_LETTERED;
+    let place = (vec2<u32>(within) - (frame.cell_side - GLYPH_SIDE * dot_side) / 2u) / dot_side;
+    let glyph = GLYPHS[dot(min(density, vec3(1u)), vec3(1u, 2u, 4u))];
+    let inked = all(place < vec2(GLYPH_SIDE)) && ((glyph >> ((place.y * GLYPH_SIDE + place.x) & 31u)) & 1u) == 1u;
+    return select(255u, 0u, inked);
+}
+
 fn srgb_to_linear(colour: vec3<f32>) -> vec3<f32> {
     return select(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, colour <= vec3(0.04045));
 }
@@ -76,10 +95,17 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = vec2<u32>(position.xy) - frame.corner;
     let columns = span(pixel.x, 0u);
     let rows = span(pixel.y, 1u);
-    var levels = BEYOND;
+    var levels = select(BEYOND, vec3(255u), frame.style == SYMBOLS);
     if columns.count > 0 && rows.count > 0 {
         let shown = (vec3(frame.planes) >> vec3(0u, 1u, 2u)) & vec3(1u);
-        levels = tone(mean_density(columns, rows) * shown);
+        let density = mean_density(columns, rows) * shown;
+        let within = vec2(columns.within, rows.within);
+        if frame.style == SYMBOLS {
+            levels = vec3(printed(density, within));
+        } else {
+            let ruled = frame.style == RULED && frame.cell_side >= SMALLEST_RULED;
+            levels = select(tone(density), GRID, ruled && any(within == vec2(0)));
+        }
     }
     let colour = vec3<f32>(levels) / 255.0;
     return vec4(select(colour, srgb_to_linear(colour), SRGB_TARGET), 1.0);

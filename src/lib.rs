@@ -16,6 +16,8 @@ mod cli;
 
 mod viewer;
 
+mod export;
+
 mod render;
 
 mod study;

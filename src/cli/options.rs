@@ -12,7 +12,7 @@ use crate::model::{Colour, ColourLaw, Edges, Move, Rule, Size};
 use crate::source::{Layer, Request, Setup, Soup};
 use crate::{Error, Result};
 
-pub const SOURCE_HELP: &str = "An RLE or scenario file, - for standard input, a scenario's name or number, `empty`, or `soup`";
+pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, a scenario's name or number, `empty`, or `soup`";
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "World (these override the source's own)")]
@@ -23,7 +23,7 @@ pub struct WorldOptions {
     /// How the planes mix: `superposition` or `majority`
     #[arg(long, value_name = "LAW")]
     colours: Option<ColourLaw>,
-    /// The board's size; without one it is infinite
+    /// The board's size, to which a picture is scaled; without one it is infinite
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// `absorb`, `reflect`, `wrap` or `open`, then any of top, right, bottom and left that differ,
@@ -45,6 +45,15 @@ pub struct WorldOptions {
     /// The share of a soup's cells that are alive in each plane [default: 0.5]
     #[arg(long, value_name = "0..1", value_parser = density, allow_negative_numbers = true)]
     density: Option<f64>,
+    /// Turn a picture's shades into densities of cells, as suits a photograph
+    #[arg(long)]
+    dither: bool,
+    /// Read a picture as its negative, as suits ink on white paper
+    #[arg(long)]
+    invert: bool,
+    /// Let a small file unpack to as much as a large one may
+    #[arg(long)]
+    trust: bool,
 }
 
 fn density(text: &str) -> Result<f64> {
@@ -57,8 +66,8 @@ impl WorldOptions {
     pub fn request(&self, source: PathBuf) -> Request {
         let overrides =
             Overrides { rule: self.rule, law: self.colours, size: self.size, edges: self.edges };
-        let Self { colour, seed, density, layers, moves, .. } = self.clone();
-        Request { source, overrides, colour, seed, density, layers, moves }
+        let Self { colour, seed, density, dither, invert, trust, layers, moves, .. } = self.clone();
+        Request { source, overrides, colour, seed, density, dither, invert, trust, layers, moves }
     }
 }
 

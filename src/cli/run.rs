@@ -4,15 +4,17 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use crossterm::style::{Color, Stylize};
 use serde::Serialize;
 
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
-use super::outputs::{OutputOptions, Outputs};
+use super::outputs::OutputOptions;
 use crate::engine::Simulation;
-use crate::format::symbols;
-use crate::model::{Census, Population, Rect};
+use crate::export;
+use crate::format::rows;
+use crate::model::{Census, Colour, Plane, Population, Rect};
 use crate::{Result, words};
 
 /// The most rows that are printed as symbols, and the most columns if there is no terminal to ask.
@@ -54,23 +56,31 @@ struct Report {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let outputs = self.output.prepare()?;
+        let export = self.output.prepare()?;
         let engines = self.engine.engines()?;
-        let setup =
+        let mut setup =
             options::open(&self.world.request(self.source), std::slice::from_ref(&engines))?;
-        outputs.check(&setup.board)?;
         let generations = self.generations.unwrap_or(setup.run_length);
         setup.late_moves(generations).iter().for_each(console::notice);
-        let mut simulation = Simulation::start(&engines, &setup.board, &setup.moves)?;
-        drop(setup);
+        let notes = std::mem::take(&mut setup.notes);
+        let start = || Simulation::start(&engines, &setup.board, &setup.moves);
+        let mut simulation = start()?;
+        export.check(&mut simulation)?.iter().for_each(console::notice);
 
         let (first, goal) = (simulation.generation(), simulation.generation_after(generations)?);
-        let (began, mut progress) = (Instant::now(), Progress::new("generations"));
-        simulation.run_to(goal, |reached| progress.show(reached - first, generations))?;
+        let mut bar = Progress::new("generations");
+        let mut progress = |simulation: &mut Simulation| {
+            bar.show(simulation.generation() - first, generations);
+            Ok(())
+        };
+        let film_frame = export.film_frame(simulation.world(), goal, start, &mut progress)?;
+        drop(setup);
+        let began = Instant::now();
+        let recorded = export.record(&mut simulation, goal, film_frame, &mut progress)?;
         let Census { population, bounds } = simulation.census()?;
         let seconds = began.elapsed().as_secs_f64();
-        drop(progress);
-        outputs.save(&mut simulation)?;
+        drop(bar);
+        export.save(&mut simulation, &notes, recorded)?;
 
         let world = simulation.world();
         if self.json {
@@ -86,8 +96,8 @@ impl Arguments {
             })?;
             return Ok(Answer::Yes);
         }
-        if outputs.is_empty() {
-            print_board(&mut simulation, &outputs, world.space.frame(bounds))?;
+        if !export.has(|_| true) {
+            print_board(&mut simulation, export.options.plane, world.space.frame(bounds))?;
         }
         let bounds = bounds.map_or("none".into(), |bounds| bounds.to_string());
         console::print(format_args!(
@@ -98,7 +108,7 @@ impl Arguments {
     }
 }
 
-fn print_board(simulation: &mut Simulation, outputs: &Outputs, frame: Rect) -> Result<()> {
+fn print_board(simulation: &mut Simulation, plane: Option<Plane>, frame: Rect) -> Result<()> {
     let terminal = std::io::stdout()
         .is_terminal()
         .then(crossterm::terminal::size)
@@ -111,6 +121,12 @@ fn print_board(simulation: &mut Simulation, outputs: &Outputs, frame: Rect) -> R
         ));
         return Ok(());
     }
-    let board = outputs.board(simulation)?;
-    console::print_with(|out| symbols::write(&board, console::wants_colour(), out))
+    let board = export::chosen_board(simulation, plane)?;
+    // The terminal's own eight bright colours are in the order of our states.
+    let coloured =
+        |colour: Colour| colour.symbol().with(Color::AnsiValue(8 + colour.state())).to_string();
+    console::print_with(|out| match console::wants_colour() {
+        true => rows::write(&board, coloured, out),
+        false => rows::write_symbols(&board, out),
+    })
 }

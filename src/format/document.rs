@@ -1,5 +1,6 @@
 //! What a file says, and the board that it becomes once the user's options are applied.
 
+use super::Notes;
 use crate::model::{Board, ColourLaw, Edges, Pattern, Point, Rect, Rule, Size, Space, World};
 use crate::{Error, Result, words};
 
@@ -33,6 +34,8 @@ pub struct Document {
     pub position: Option<Point>,
     /// Whether any cell was given as simply alive, with no colour of its own.
     pub two_state: bool,
+    pub is_picture: bool,
+    pub notes: Notes,
     pub generation: u64,
     pub world: World,
     /// Why the file's own rule cannot run. That matters only if no other rule is asked for.
@@ -42,6 +45,26 @@ pub struct Document {
 }
 
 impl Document {
+    /// With cells that keep their own coordinates.
+    pub fn with_placed_cells(self, cells: Pattern) -> Self {
+        let bounds = cells.bounds().unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
+        let (corner, size) = (bounds.corner(), bounds.size());
+        Self { cells: cells.shifted(Point::ORIGIN - corner), size, position: Some(corner), ..self }
+    }
+
+    /// For what a file may give cause to say over and over.
+    pub fn add_notice(&mut self, notice: String) {
+        const MOST_NOTICES: usize = 8;
+        if self.notices.len() < MOST_NOTICES && !self.notices.contains(&notice) {
+            self.notices.push(notice);
+        }
+    }
+
+    /// Whether it is one of Golly's timelines, of which the last frame is read.
+    pub fn has_frames(&self) -> bool {
+        self.notes.comments.lines().any(|line| line.starts_with("FRAMES"))
+    }
+
     pub fn world(&self, overrides: &Overrides) -> Result<World> {
         match &self.refusal {
             Some(refusal) if overrides.rule.is_none() => {

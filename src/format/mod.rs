@@ -1,13 +1,114 @@
 //! Patterns in and out of files. Nothing here knows an engine.
 
 mod atomic;
+pub mod coordinates;
+mod detect;
 mod document;
+mod fields;
+mod grid;
+mod header;
+mod input;
+pub mod macrocell;
+mod notes;
+mod picture;
 pub mod rle;
+pub mod rows;
 mod stream;
-pub mod symbols;
+#[cfg(test)]
+mod tests;
 mod text;
 
-pub use atomic::{Destination, Staged};
+pub use atomic::{Destination, Draft, Staged};
 pub use document::{Document, Overrides};
-pub use stream::{TextStream, shown_name};
+pub use input::{Input, shown_name};
+pub use notes::Notes;
+pub use picture::{MOST_PIXELS, PictureOptions};
+pub use stream::TextStream;
 pub use text::Text;
+
+use self::detect::TextFormat;
+use self::header::Header;
+use crate::model::{Board, Colour};
+use crate::{Error, Result};
+
+/// How the user wants a file read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reading {
+    /// For live cells that have no colour of their own, if not white.
+    pub colour: Option<Colour>,
+    pub picture: PictureOptions,
+}
+
+pub enum Contents<'a> {
+    Picture(Box<Document>),
+    Text(Box<TextStream<'a>>),
+}
+
+/// Decodes a picture, or starts to decode text, which may yet be a scenario.
+pub fn open(input: Input<'_>, reading: Reading) -> Result<Contents<'_>> {
+    let colour = reading.colour.unwrap_or(Colour::WHITE);
+    Ok(match detect::picture_format(&input)? {
+        Some(format) => {
+            Contents::Picture(picture::read(input, format, reading.picture, colour)?.into())
+        }
+        None => Contents::Text(TextStream::new(input).into()),
+    })
+}
+
+/// Reads a pattern in any format.
+pub fn read(input: Input<'_>, reading: Reading) -> Result<Document> {
+    match open(input, reading)? {
+        Contents::Picture(document) => Ok(*document),
+        Contents::Text(mut stream) => read_text(&mut stream, reading),
+    }
+}
+
+/// Reads a pattern that is already in memory, with its plain cells white.
+pub fn read_str(name: &str, text: &str) -> Result<Document> {
+    read(Input::new(name, text.as_bytes(), false)?, Reading::default())
+}
+
+pub fn read_text(stream: &mut TextStream<'_>, reading: Reading) -> Result<Document> {
+    let (mut header, mut has_comments) = (Header::default(), false);
+    while let Some(text) = stream.next_piece()? {
+        let mut cells = None;
+        for line in text.lines() {
+            if !header.read_comment(&text, line)? {
+                cells = Some(text.offset_of(line));
+                break;
+            }
+            has_comments = true;
+        }
+        let Some(start) = cells else { continue };
+        stream.put_back(text, start);
+        let read = match stream.peek(detect::text_format)?? {
+            TextFormat::Rle => rle::read,
+            TextFormat::Rows => rows::read,
+            TextFormat::Coordinates => coordinates::read,
+            TextFormat::Macrocell => macrocell::read,
+        };
+        return read(stream, header, reading.colour.unwrap_or(Colour::WHITE));
+    }
+    if header.is_declared {
+        return header.finish(stream.name());
+    }
+    let what = if has_comments { "has only comments" } else { "is empty" };
+    Err(Error::input(format!("{}: the file {what}", stream.name())))
+}
+
+impl Board {
+    /// Reads RLE, with its position, generation, rule, colour law and space. `o` is a white cell.
+    /// As in Golly, a pattern larger than its own `:T` or `:P` grid is cut to fit. The other text
+    /// formats are read too, since a format is told by its content.
+    pub fn from_rle(rle: &str) -> Result<Self> {
+        read_str("RLE", rle)?.into_board("RLE", &Overrides::default(), &mut Vec::new())
+    }
+
+    /// Writes RLE from which [`Board::from_rle`] gives back exactly this board.
+    pub fn write_rle(&self, mut out: impl std::io::Write) -> std::io::Result<()> {
+        let (census, notes) = (self.pattern.census(), Notes::default());
+        let mut writer = rle::Writer::new(&mut out, self.world, self.generation, census, &notes)?;
+        writer.band(&self.pattern)?;
+        writer.finish()
+    }
+}

@@ -26,6 +26,14 @@ impl Text {
         Self { contents: lines.replace(|c| c != '\n' && is_blank(c), " "), ..self }
     }
 
+    /// Every line, as it is. `\r\r\n` is one line end that has been converted twice.
+    pub fn all_lines(&self) -> impl Iterator<Item = &str> {
+        self.contents.split_inclusive('\n').flat_map(|lines| {
+            let ends = ["\r\r\n", "\r\n", "\n", "\r"];
+            ends.iter().find_map(|end| lines.strip_suffix(end)).unwrap_or(lines).split('\r')
+        })
+    }
+
     /// The lines that are not blank, trimmed.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         let lines = self.contents.split(['\n', '\r']);
@@ -66,6 +74,8 @@ pub fn line_ends(text: &str) -> usize {
     let count = |wanted: u8| text.bytes().filter(|&byte| byte == wanted).count();
     match count(b'\r') {
         0 => count(b'\n'),
-        returns => count(b'\n') + returns - text.matches("\r\n").count(),
+        returns => {
+            count(b'\n') + returns - text.matches("\r\n").count() - text.matches("\r\r\n").count()
+        }
     }
 }

@@ -47,6 +47,16 @@ impl Block {
         })
     }
 
+    /// The first column, length and colour of each run of live cells in a row.
+    pub fn runs(&self, y: usize) -> impl Iterator<Item = (u32, u32, Colour)> {
+        let words = self.row(y);
+        let unlike_left = words.iter().fold(0, |unlike, word| unlike | word ^ word << 1);
+        set_bits(unlike_left & self.alive(y)).map(move |first| {
+            let length = (unlike_left >> first >> 1).trailing_zeros().min(63 - first) + 1;
+            (first, length, Colour::in_words(words, first))
+        })
+    }
+
     /// Adds the cells of `other`, whose corner is at `by` from ours, less than a block away.
     pub fn superpose(&mut self, other: &Self, by: Point) {
         let (rows, skipped) = (64 - by.y.unsigned_abs() as usize, (-by.y).max(0) as usize);

@@ -28,6 +28,11 @@ impl Population {
         Self { red, green, blue, any }
     }
 
+    /// Whether the cells can be written with no colours.
+    pub(crate) fn is_all_white(self) -> bool {
+        self.planes() == [self.any; 3]
+    }
+
     pub(crate) fn planes(self) -> [u128; 3] {
         [self.red, self.green, self.blue]
     }

@@ -70,6 +70,14 @@ impl Colour {
         Plane::ALL.map(|plane| if self.has(plane) { mask } else { 0 })
     }
 
+    /// The bits that are set in the word of any of this colour's planes.
+    pub(crate) fn alive_in(self, words: [u64; 3]) -> u64 {
+        self.words(u64::MAX)
+            .into_iter()
+            .zip(words)
+            .fold(0, |all, (chosen, word)| all | chosen & word)
+    }
+
     /// `red + 2 * green + 4 * blue`.
     pub fn state(self) -> u8 {
         self.0

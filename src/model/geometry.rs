@@ -182,13 +182,13 @@ impl Rect {
     }
 
     pub(crate) fn check_within_limit(self) -> Result<()> {
-        if self.corner().is_within_limit() && self.last().is_within_limit() {
-            return Ok(());
-        }
+        let within = self.corner().is_within_limit() && self.last().is_within_limit();
+        if within { Ok(()) } else { Err(Self::beyond_limit()) }
+    }
+
+    pub(crate) fn beyond_limit() -> Error {
         let limit = words::grouped(COORDINATE_LIMIT as u64);
-        Err(Error::input(format!(
-            "the pattern reaches beyond the limit of ±{limit} for coordinates"
-        )))
+        Error::input(format!("the pattern reaches beyond the limit of ±{limit} for coordinates"))
     }
 }
 

@@ -104,14 +104,11 @@ impl Pattern {
 
     /// The cells that are alive in any of `planes`, all in one colour.
     pub(crate) fn recoloured(&self, planes: Colour, colour: Colour) -> Self {
-        let chosen = planes.words(u64::MAX);
         let mut result = Self::anchored(self.anchor);
         for (corner, block) in self.blocks() {
             let mut painted = Block::EMPTY;
             for y in 0..64 {
-                let alive =
-                    block.row(y).iter().zip(chosen).fold(0, |all, (row, on)| all | row & on);
-                painted.set_row(y, colour.words(alive));
+                painted.set_row(y, colour.words(planes.alive_in(block.row(y))));
             }
             result.superpose_block(corner, &painted);
         }
@@ -188,6 +185,35 @@ impl Pattern {
                 self.block_mut(key).superpose(&part, Point::ORIGIN);
             }
         }
+    }
+
+    /// The 64 cells of one row from `first`.
+    pub(crate) fn words_at(&self, first: Point) -> [u64; 3] {
+        let (key, within) = self.locate(first);
+        let [here, next] = [key, key + Point::new(Block::SIDE, 0)]
+            .map(|key| self.blocks.get(&key).map_or([0; 3], |block| block.row(within.y as usize)));
+        [0, 1, 2]
+            .map(|plane| here[plane] >> within.x | next[plane].unbounded_shl(64 - within.x as u32))
+    }
+
+    /// Gives `found` the start, length and colour of runs of live cells, in reading order. A long
+    /// run comes in pieces.
+    pub(crate) fn each_run<E>(
+        &self,
+        mut found: impl FnMut(Point, u32, Colour) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut blocks: Vec<(Point, &Block)> = self.blocks().collect();
+        blocks.sort_unstable_by_key(|(corner, _)| corner.reading_order());
+        for abreast in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
+            for row in 0..64 {
+                for (corner, block) in abreast {
+                    for (column, length, colour) in block.runs(row) {
+                        found(*corner + Point::new(column.into(), row as i64), length, colour)?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Adds 64 cells of one row, starting at `first`.

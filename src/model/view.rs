@@ -29,6 +29,9 @@ pub struct Span {
     pub first: i32,
     /// How many bins, or zero beyond a side of the board.
     pub count: i32,
+    /// How many pixels of the same cell come before these.
+    pub within: i32,
+    padding: i32,
 }
 
 impl View {
@@ -90,6 +93,11 @@ impl View {
 
     pub fn cells_per_pixel(&self) -> f64 {
         self.pixel as f64 / CELL as f64
+    }
+
+    /// How many whole pixels a cell is across. A pixel is rounded up, so this allows for that.
+    pub fn cell_side(&self) -> u32 {
+        ((CELL + (CELL >> 16)) / self.pixel) as u32
     }
 
     /// The same scale and centre on another number of pixels.
@@ -178,6 +186,8 @@ impl View {
             Span {
                 first: first.clamp(-FAR, FAR) as i32,
                 count: if on_board { count as i32 } else { 0 },
+                within: ((start + self.pixel / 2).rem_euclid(CELL) / self.pixel).min(FAR) as i32,
+                padding: 0,
             }
         })
     }
@@ -239,7 +249,8 @@ mod tests {
             let grid = BinGrid::under(&view, Point::ORIGIN, Some(region), 8192);
             let [spans, _] = view.spans(&grid, Space::INFINITE.extent());
             for pixel in 0..5000 * scale as i32 {
-                assert_eq!(spans[pixel as usize], Span { first: pixel / scale as i32, count: 1 });
+                let (first, within) = (pixel / scale as i32, pixel % scale as i32);
+                assert_eq!(spans[pixel as usize], Span { first, count: 1, within, padding: 0 });
             }
         }
     }

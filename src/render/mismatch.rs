@@ -21,11 +21,7 @@ pub fn mismatch_picture(
 ) -> Result<RgbImage> {
     let (space, wrong) = (simulation.world().space, differences.bounds());
     let shown = simulation.census()?.bounds.into_iter().chain(wrong).reduce(Rect::union);
-    let scene = Scene {
-        view: View::framing(space.frame(shown), UVec2::splat(SIDE)),
-        space,
-        planes: Colour::WHITE,
-    };
+    let scene = Scene::new(View::framing(space.frame(shown), UVec2::splat(SIDE)), space);
     let draw = |cells: &Pattern| {
         let bins = BinGrid::under(&scene.view, first, cells.bounds(), Coverage::LONGEST_SIDE);
         picture(&scene, &Densities::of(cells, bins))

@@ -2,7 +2,10 @@
 
 use glam::UVec2;
 
-use super::{BEYOND, DIMMEST, Scene};
+use super::Scene;
+use super::style::{
+    BEYOND, DIMMEST, GLYPH_SIDE, GLYPHS, GRID, SMALLEST_LETTERED, SMALLEST_RULED, Style,
+};
 use crate::device::{Constants, Gpu, Shader, wgsl};
 use crate::engine::Coverage;
 use crate::model::{BinGrid, Densities, Span};
@@ -13,6 +16,8 @@ use crate::model::{BinGrid, Densities, Span};
 pub struct Frame {
     pub corner: UVec2,
     pub planes: u32,
+    pub style: u32,
+    pub cell_side: u32,
     padding: u32,
 }
 
@@ -30,6 +35,16 @@ impl BoardPass {
             .with("FULL", Densities::FULL)
             .with("DIMMEST", DIMMEST)
             .with_vector("BEYOND", BEYOND.map(|level| format!("{level}u")))
+            .with_vector("GRID", GRID.map(|level| format!("{level}u")))
+            .with("RULED", Style::Ruled as u32)
+            .with("SYMBOLS", Style::Symbols as u32)
+            .with("SMALLEST_RULED", SMALLEST_RULED)
+            .with("SMALLEST_LETTERED", SMALLEST_LETTERED)
+            .with("GLYPH_SIDE", GLYPH_SIDE)
+            .with(
+                "GLYPHS",
+                format_args!("array({})", GLYPHS.map(|glyph| format!("{glyph}u")).join(", ")),
+            )
             .with("SRGB_TARGET", target.is_srgb());
         Shader::new("superpose", constants, &[wgsl!("superpose")])
     }
@@ -100,8 +115,13 @@ impl BoardPass {
         });
         let size = scene.view.size();
         if let Some((grid, densities)) = self.coverage.as_ref().filter(|_| size.min_element() > 0) {
-            let frame =
-                self.gpu.uniform(Frame { corner, planes: scene.planes.state().into(), padding: 0 });
+            let frame = self.gpu.uniform(Frame {
+                corner,
+                planes: scene.planes.state().into(),
+                style: scene.style as u32,
+                cell_side: scene.view.cell_side(),
+                padding: 0,
+            });
             let spans = self.spans(scene, grid);
             let [densities, spans] = [densities, &spans].map(wgpu::BindingResource::TextureView);
             let resources = [densities, frame.as_entire_binding(), spans];
@@ -123,7 +143,7 @@ impl BoardPass {
             spans.resize(longest as usize, Span::default());
             spans
         });
-        let (format, usage) = (wgpu::TextureFormat::Rg32Sint, wgpu::TextureUsages::empty());
+        let (format, usage) = (wgpu::TextureFormat::Rgba32Sint, wgpu::TextureUsages::empty());
         let texture = self.gpu.texture("spans", glam::UVec3::new(longest, 2, 1), format, usage);
         self.gpu.fill(&texture, &rows.concat());
         texture.create_view(&wgpu::TextureViewDescriptor::default())

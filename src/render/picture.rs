@@ -1,12 +1,14 @@
 //! The CPU's twin of `superpose.wgsl`, so that pictures need no adapter.
 
 use glam::UVec2;
-use image::{Rgb, RgbImage};
+use image::RgbImage;
+use rayon::prelude::*;
 
-use super::{BEYOND, DIMMEST, Scene};
+use super::Scene;
+use super::style::{BEYOND, DIMMEST, GRID, SMALLEST_LETTERED, SMALLEST_RULED, Style, is_inked};
 use crate::Result;
 use crate::engine::Simulation;
-use crate::model::{Densities, Plane, Span};
+use crate::model::{Colour, Densities, Plane, Span};
 
 /// Draws a scene of any size. It is counted in pieces, each within any adapter's texture limit.
 pub fn photograph(simulation: &mut Simulation, scene: &Scene) -> Result<RgbImage> {
@@ -28,16 +30,35 @@ pub fn photograph(simulation: &mut Simulation, scene: &Scene) -> Result<RgbImage
 pub fn picture(scene: &Scene, densities: &Densities) -> RgbImage {
     let size = scene.view.size();
     let [columns, rows] = scene.view.spans(&densities.grid, scene.space.extent());
-    RgbImage::from_fn(size.x, size.y, |x, y| {
-        let (columns, rows) = (columns[x as usize], rows[y as usize]);
+    let (cell_side, mut picture) = (scene.view.cell_side(), RgbImage::new(size.x, size.y));
+    let pixel = |columns: Span, rows: Span| {
         if columns.count == 0 || rows.count == 0 {
-            return Rgb(BEYOND);
+            return if scene.style == Style::Symbols { [255; 3] } else { BEYOND };
         }
-        let shown = |plane: Plane| {
+        let density = Plane::ALL.map(|plane| {
             if scene.planes.has(plane) { mean_density(densities, plane, columns, rows) } else { 0 }
-        };
-        Rgb(tone(Plane::ALL.map(shown)))
-    })
+        });
+        match scene.style {
+            Style::Ruled if cell_side >= SMALLEST_RULED && columns.within.min(rows.within) == 0 => {
+                GRID
+            }
+            Style::Colour | Style::Ruled => tone(density),
+            Style::Symbols if cell_side >= SMALLEST_LETTERED => {
+                let colour = Colour::in_words(density.map(|plane| (plane > 0).into()), 0);
+                [if is_inked(colour, [columns.within, rows.within], cell_side) { 0 } else { 255 };
+                    3]
+            }
+            Style::Symbols => [255 - tone(density).into_iter().fold(0, u8::max); 3],
+        }
+    };
+    picture.par_chunks_mut(3 * size.x.max(1) as usize).zip(rows).with_min_len(32).for_each(
+        |(line, rows)| {
+            for (levels, &columns) in line.as_chunks_mut().0.iter_mut().zip(&columns) {
+                *levels = pixel(columns, rows);
+            }
+        },
+    );
+    picture
 }
 
 fn mean_density(densities: &Densities, plane: Plane, columns: Span, rows: Span) -> u32 {

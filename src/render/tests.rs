@@ -12,7 +12,7 @@ use crate::model::{Board, Pattern, Point, Rect, Side, Size};
 use crate::testing::*;
 
 fn scene(board: &Board, view: View) -> Scene {
-    Scene { view, space: board.world.space, planes: Colour::WHITE }
+    Scene::new(view, board.world.space)
 }
 
 /// Through the render pass, at an offset in its target as in the window.
@@ -48,11 +48,12 @@ fn assert_gpu_draws_as_cpu(gpu: &Gpu, format: TextureFormat, board: &Board, scen
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(72))]
 
     #[test]
     fn the_render_pass_equals_the_cpu_picture_at_any_zoom(
-        space in spaces(&Side::ALL), zoom in -10.0..5.0_f64, drag in points(40), planes in 1..8_u8,
+        space in spaces(&Side::ALL), zoom in prop_oneof![-10.0..5.0_f64, 2.0..5.0_f64], drag in points(40), planes in 1..8_u8,
+        style in prop::sample::select(vec![Style::Colour, Style::Ruled, Style::Symbols]),
     ) {
         let mut pattern = patches(space, 9);
         pattern.superpose(&soup(Size::new(90, 70).centred(), 2));
@@ -61,7 +62,7 @@ proptest! {
         let view = View::scaled(Size::new(160, 120).centred(), 1)
             .zoomed(zoom.exp2(), DVec2::new(80.0, 60.0))
             .dragged(DVec2::new(drag.x as f64, drag.y as f64));
-        let scene = Scene { planes: Colour::from_state(planes), ..scene(&board, view) };
+        let scene = Scene { planes: Colour::from_state(planes), style, ..scene(&board, view) };
         assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8Unorm, &board, &scene);
     }
 }
@@ -144,6 +145,12 @@ fn the_gpu_engine_leaves_its_coverage_on_the_device() {
 #[test]
 fn the_frame_is_laid_out_as_the_shader_expects() {
     use pass::Frame;
-    let frame = (vec![offset_of!(Frame, corner), offset_of!(Frame, planes)], size_of::<Frame>());
+    let members = [
+        offset_of!(Frame, corner),
+        offset_of!(Frame, planes),
+        offset_of!(Frame, style),
+        offset_of!(Frame, cell_side),
+    ];
+    let frame = (members.to_vec(), size_of::<Frame>());
     assert_eq!(BoardPass::shader(TextureFormat::Rgba8Unorm).layout_of("Frame"), frame);
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use super::read_pattern;
 use super::scenario::Figure;
-use super::{read_pattern, read_rle};
-use crate::format::shown_name;
+use crate::format::{read_str, shown_name};
 use crate::model::{Colour, Pattern, Point, Space};
 use crate::{Error, Result};
 
@@ -20,10 +20,10 @@ pub struct Layer {
 
 impl Layer {
     /// The file's cells alone: its rule, sides and generation play no part.
-    pub fn cells(&self, space: Space, notices: &mut Vec<String>) -> Result<Pattern> {
+    pub fn cells(&self, space: Space, trusted: bool, notices: &mut Vec<String>) -> Result<Pattern> {
         let mut document = match self.file.to_string_lossy().parse::<Figure>() {
-            Ok(figure) if !self.file.exists() => read_rle(figure.name, figure.rle),
-            _ => read_pattern(&self.file),
+            Ok(figure) if !self.file.exists() => read_str(figure.name, figure.rle),
+            _ => read_pattern(&self.file, trusted),
         }?;
         notices.append(&mut document.notices);
         document.position = self.corner.or(document.position);

@@ -10,9 +10,13 @@ pub use layer::Layer;
 pub use soup::Soup;
 
 use self::scenario::Scenario;
-use crate::format::{Document, Overrides, TextStream, rle, shown_name};
+use crate::format::{
+    self, Contents, Document, Input, Notes, Overrides, PictureOptions, Reading, shown_name,
+};
 use crate::model::{Board, Colour, Move, Pattern, Rect, Size, World};
 use crate::{Error, Result};
+
+const LONGEST_SCENARIO: usize = 1 << 24;
 
 /// A source, and everything that the user has asked to change about it.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +28,10 @@ pub struct Request {
     pub colour: Option<Colour>,
     pub seed: Option<u64>,
     pub density: Option<f64>,
+    pub dither: bool,
+    pub invert: bool,
+    /// Whether small files may unpack to as much as large ones.
+    pub trust: bool,
     pub layers: Vec<Layer>,
     pub moves: Vec<Move>,
 }
@@ -33,6 +41,7 @@ pub struct Request {
 pub struct Setup {
     pub title: String,
     pub board: Board,
+    pub notes: Notes,
     /// All on the board, and none before its generation.
     pub moves: Vec<Move>,
     /// How many generations to run when the user does not say.
@@ -45,6 +54,7 @@ pub struct Setup {
     has_soup: bool,
     /// Whether any of them had no colour of their own.
     two_state: bool,
+    is_picture: bool,
 }
 
 /// Asked before a soup is made whether there is room for it: its world, size and live cells.
@@ -63,23 +73,30 @@ impl Request {
             (_, None) => self.open_file(check_soup)?,
         };
         for layer in &self.layers {
-            setup
-                .board
-                .pattern
-                .superpose(&layer.cells(setup.board.world.space, &mut setup.notices)?);
+            setup.board.pattern.superpose(&layer.cells(
+                setup.board.world.space,
+                self.trust,
+                &mut setup.notices,
+            )?);
         }
         for &wanted in &self.moves {
             setup.add_move(wanted).map_err(|cause| cause.at(format_args!("--move {wanted}")))?;
         }
-        if self.colour.is_some() && !setup.two_state {
-            setup
-                .notices
-                .push("--colour is for two-state sources, and changes nothing here".into());
-        }
-        if (self.seed.is_some() || self.density.is_some()) && !setup.has_soup {
-            setup
-                .notices
-                .push("--seed and --density are for soups, and change nothing here".into());
+        for (is_idle, options) in [
+            (
+                self.colour.is_some() && !setup.two_state,
+                "--colour is for two-state sources, and changes",
+            ),
+            (
+                (self.seed.is_some() || self.density.is_some()) && !setup.has_soup,
+                "--seed and --density are for soups, and change",
+            ),
+            (
+                (self.dither || self.invert) && !setup.is_picture,
+                "--dither and --invert are for pictures, and change",
+            ),
+        ] {
+            setup.notices.extend(is_idle.then(|| format!("{options} nothing here")));
         }
         Ok(setup)
     }
@@ -108,7 +125,7 @@ impl Request {
 
     fn open_file(&self, check_soup: SoupCheck<'_>) -> Result<Setup> {
         let (path, name) = (self.source.as_path(), shown_name(&self.source));
-        let mut stream = TextStream::open(path).map_err(|cause| {
+        let input = Input::open(path, self.trust).map_err(|cause| {
             let is_bare_word = path.extension().is_none()
                 && path.parent() == Some(Path::new(""))
                 && !path.exists();
@@ -118,16 +135,28 @@ impl Request {
                 cause
             }
         })?;
-        if scenario::is_scenario(&stream.peek()?) {
-            return Scenario::read(stream.rest()?, path.parent().unwrap_or(Path::new("")))?
-                .set_up(self, check_soup);
-        }
-        let document = rle::read(stream, self.colour.unwrap_or(Colour::WHITE))?;
-        let (two_state, mut notices) = (document.two_state, Vec::new());
+        let picture =
+            PictureOptions { dither: self.dither, invert: self.invert, size: self.overrides.size };
+        let reading = Reading { colour: self.colour, picture };
+        let mut document = match format::open(input, reading)? {
+            Contents::Picture(document) => *document,
+            Contents::Text(mut stream) => {
+                if stream.peek(scenario::is_scenario)? {
+                    let (text, folder) =
+                        (stream.rest(LONGEST_SCENARIO)?, path.parent().unwrap_or(Path::new("")));
+                    return Scenario::read(text, folder)?.set_up(self, check_soup);
+                }
+                format::read_text(&mut stream, reading)?
+            }
+        };
+        let Document { two_state, is_picture, .. } = document;
+        let (notes, mut notices) = (std::mem::take(&mut document.notes), Vec::new());
         let board = document.into_board(&name, &self.overrides, &mut notices)?;
         Ok(Setup {
+            notes,
             notices,
             two_state,
+            is_picture,
             ..Setup::new(&shown_name(path.file_name().map_or(path, Path::new)), board)
         })
     }
@@ -144,6 +173,8 @@ impl Setup {
             notices: Vec::new(),
             has_soup: false,
             two_state: false,
+            is_picture: false,
+            notes: Notes::default(),
         }
     }
 
@@ -174,10 +205,6 @@ impl Setup {
 }
 
 /// A file of cells, with those of no colour white.
-fn read_pattern(path: &Path) -> Result<Document> {
-    rle::read(TextStream::open(path)?, Colour::WHITE)
-}
-
-fn read_rle(name: &str, text: &str) -> Result<Document> {
-    rle::read(TextStream::new(name, text.as_bytes()), Colour::WHITE)
+fn read_pattern(path: &Path, trusted: bool) -> Result<Document> {
+    format::read(Input::open(path, trusted)?, Reading::default())
 }

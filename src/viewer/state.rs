@@ -9,7 +9,7 @@ use super::playback::{Command, Playback, Status};
 use super::player::{Player, Wake};
 use crate::Result;
 use crate::engine::Coverage;
-use crate::model::{Colour, Point, Rect, Size, View, World};
+use crate::model::{Point, Rect, Size, View, World};
 use crate::render::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +83,7 @@ impl Viewer {
     }
 
     pub fn scene(&self) -> Scene {
-        Scene { view: self.view, space: self.world.space, planes: Colour::WHITE }
+        Scene::new(self.view, self.world.space)
     }
 
     /// Takes in the simulation's news, and gives its latest coverage if there is any.

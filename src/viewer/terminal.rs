@@ -67,7 +67,7 @@ pub fn still(simulation: &mut Simulation) -> Result<String> {
     let space = simulation.world().space;
     let frame = space.frame(simulation.census()?.bounds);
     let level = frame.width.max(frame.height).div_ceil(MOST_PIXELS).next_power_of_two().ilog2();
-    let scene = Scene { view: View::shrunk(frame, level), space, planes: Colour::WHITE };
+    let scene = Scene::new(View::shrunk(frame, level), space);
     let picture = render::photograph(simulation, &scene)?;
     let symbol = |&Rgb(levels): &Rgb<u8>| {
         let strong = levels.into_iter().max().unwrap_or_default() / 2;

@@ -4,6 +4,7 @@ mod analyse;
 mod bench;
 mod compare;
 mod errors;
+mod files;
 mod run;
 mod sandbox;
 mod scenarios;

@@ -61,7 +61,7 @@ fn with_no_display_the_board_plays_in_the_terminal() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, "glider.rle --colour red");
     terminal.expect("playing in the terminal: there is no display");
-    terminal.expect("38;5;196");
+    terminal.expect("8;5;196");
     terminal.expect("generation 0  population 5");
     terminal.press("   ");
     terminal.expect("generation 3  population 5");

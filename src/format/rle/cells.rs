@@ -1,14 +1,12 @@
 //! Reads the runs of an RLE file straight into packed words.
 
 use super::LONGEST_SPAN;
+use crate::format::header::Header;
+use crate::format::input::Allowance;
 use crate::format::text::is_blank;
 use crate::format::{Document, Text};
-use crate::model::{Block, COORDINATE_LIMIT, Colour, Pattern, Point, Size};
+use crate::model::{Block, Colour, Pattern, Point, Rect, Size};
 use crate::{Error, Result, words};
-
-/// A file of any length may fill this many blocks (384 MiB), and one more for each byte read.
-/// So a few bytes that declare a vast pattern are refused at once, while real files never are.
-const BLOCKS_FOR_ANY_FILE: u64 = 1 << 18;
 
 /// What each byte does, so that the loop over a large file has few branches.
 #[derive(Clone, Copy)]
@@ -34,7 +32,7 @@ pub struct Cells {
 
 impl Cells {
     /// `start` is the first of the cell data. A cell with no colour of its own gets `colour`.
-    pub fn new(start: &str, history: bool, colour: Colour) -> Self {
+    pub fn new(start: &str, history: bool, colour: Colour, allowance: Allowance) -> Self {
         let shouted = !history && is_shouted(start.as_bytes());
         let meaning = |byte: u8| match byte {
             b'0'..=b'9' => Meaning::Digit,
@@ -50,7 +48,7 @@ impl Cells {
             b'a'..=b'z' => Meaning::Plain,
             _ => Meaning::Other,
         };
-        let rows = Rows { most_blocks: BLOCKS_FOR_ANY_FILE, ..Rows::default() };
+        let rows = Rows { allowance, ..Rows::default() };
         Self {
             meanings: std::array::from_fn(|byte| meaning(byte as u8)),
             colour,
@@ -60,11 +58,14 @@ impl Cells {
         }
     }
 
-    /// Reads some more lines from byte `at`, and says whether the `!` was among them.
-    pub fn read(&mut self, text: &Text, mut at: usize) -> Result<bool> {
+    /// Reads some more lines from byte `at`. Gives the byte after the `!`, if that is among them.
+    pub fn read(
+        &mut self,
+        text: &Text,
+        mut at: usize,
+        header: &mut Header,
+    ) -> Result<Option<usize>> {
         let bytes = text.contents.as_bytes();
-        self.rows.most_blocks =
-            (self.rows.most_blocks + bytes.len() as u64).min(Pattern::BLOCK_LIMIT);
         while let Some(&byte) = bytes.get(at) {
             let run = self.count.max(1);
             let added = match self.meanings[byte as usize] {
@@ -78,17 +79,17 @@ impl Cells {
                     continue;
                 }
                 Meaning::Other => {
-                    at = skip_filler(text, at)?;
+                    at = skip_filler(text, at, header)?;
                     continue;
                 }
-                Meaning::End => return Ok(true),
+                Meaning::End => return Ok(Some(at + 1)),
                 Meaning::RowEnd => self.rows.skip_down(run),
                 Meaning::Cell(colour) => self.rows.add(run, colour),
                 Meaning::Plain
                     if (b'p'..=b'y').contains(&byte)
                         && bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase) =>
                 {
-                    Err("this state is beyond the seven colours, `A` to `G`".into())
+                    Err(Error::input("this state is beyond the seven colours, `A` to `G`"))
                 }
                 Meaning::Plain => {
                     self.two_state = true;
@@ -98,7 +99,7 @@ impl Cells {
             added.map_err(|fault| text.error_at(at, fault))?;
             (at, self.count) = (at + 1, 0);
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Adds the cells to what the header said. `ended` is whether there was a `!`.
@@ -106,7 +107,7 @@ impl Cells {
         if !ended && self.count > 0 {
             return Err(Error::input(format!("{name}: the file is cut off after a count")));
         }
-        self.rows.flush();
+        self.rows.flush().map_err(|cause| cause.at(name))?;
         let (declared, found) = (document.size, self.rows.size);
         if !ended && found.height < declared.height {
             document.notices.push(format!(
@@ -128,7 +129,7 @@ fn is_shouted(body: &[u8]) -> bool {
 }
 
 /// Steps over a comment line or an unusual blank at `at`. Anything else there is an error.
-fn skip_filler(text: &Text, at: usize) -> Result<usize> {
+fn skip_filler(text: &Text, at: usize, header: &mut Header) -> Result<usize> {
     let (before, rest) = text.contents.split_at(at);
     let starts_line = || {
         before
@@ -138,7 +139,10 @@ fn skip_filler(text: &Text, at: usize) -> Result<usize> {
             .is_none_or(|c| c == '\n' || c == '\r')
     };
     match rest.chars().next() {
-        Some('#') if starts_line() => Ok(at + rest.find(['\n', '\r']).unwrap_or(rest.len())),
+        Some('#') if starts_line() => {
+            let line = rest.split(['\n', '\r']).next().unwrap_or(rest);
+            header.read_comment(text, line).map(|_| at + line.len())
+        }
         Some(blank) if is_blank(blank) => Ok(at + blank.len_utf8()),
         Some(state @ 'H'..='X') => {
             Err(text.error_at(at, format!("`{state}` is beyond the seven colours, `A` to `G`")))
@@ -155,7 +159,7 @@ fn skip_filler(text: &Text, at: usize) -> Result<usize> {
 struct Rows {
     cells: Pattern,
     size: Size,
-    most_blocks: u64,
+    allowance: Allowance,
     x: u64,
     y: u64,
     /// The 64 cells around `x`, not yet in the pattern.
@@ -163,41 +167,31 @@ struct Rows {
 }
 
 impl Rows {
-    fn add(&mut self, run: u64, colour: Colour) -> std::result::Result<(), String> {
+    fn add(&mut self, run: u64, colour: Colour) -> Result<()> {
         let end = within_limit(self.x, run)?;
         if colour.is_alive() {
-            if run / 64 + self.cells.blocks().len() as u64 > self.most_blocks {
-                self.check_room(run)?;
+            // A run may lie in blocks that the rows above have made, so only its own length is sure.
+            if run >= 64 {
+                self.allowance.check_blocks(run / 64)?;
             }
             self.size = Size::new(self.size.width.max(end), self.y + 1);
             while end / 64 > self.x / 64 {
                 self.paint(64 - self.x % 64, colour);
-                self.flush();
+                self.flush()?;
                 self.x = (self.x | 63) + 1;
             }
             if end > self.x {
                 self.paint(end - self.x, colour);
             }
         } else if end / 64 > self.x / 64 {
-            self.flush();
+            self.flush()?;
         }
         self.x = end;
         Ok(())
     }
 
-    /// A run may lie in blocks that the rows above have made, so it is refused only if it cannot.
-    fn check_room(&self, run: u64) -> std::result::Result<(), String> {
-        if (run / 64).max(self.cells.blocks().len() as u64) <= self.most_blocks {
-            return Ok(());
-        }
-        let limit = words::memory(u128::from(self.most_blocks) * size_of::<Block>() as u128);
-        Err(format!(
-            "these cells would fill more than {limit}, the limit for a file of this length"
-        ))
-    }
-
-    fn skip_down(&mut self, rows: u64) -> std::result::Result<(), String> {
-        self.flush();
+    fn skip_down(&mut self, rows: u64) -> Result<()> {
+        self.flush()?;
         (self.x, self.y) = (0, within_limit(self.y, rows)?);
         Ok(())
     }
@@ -207,18 +201,13 @@ impl Rows {
         self.words = [0, 1, 2].map(|plane| self.words[plane] | painted[plane]);
     }
 
-    fn flush(&mut self) {
+    fn flush(&mut self) -> Result<()> {
         let first = Point::new(self.x as i64 & !63, self.y as i64);
         self.cells.superpose_words(first, std::mem::take(&mut self.words));
+        self.allowance.check_blocks(self.cells.blocks().len() as u64)
     }
 }
 
-fn within_limit(at: u64, run: u64) -> std::result::Result<u64, String> {
-    let end = at.checked_add(run).filter(|&end| end <= LONGEST_SPAN);
-    end.ok_or_else(|| {
-        format!(
-            "this run goes beyond the limit of ±{} for coordinates",
-            words::grouped(COORDINATE_LIMIT as u64)
-        )
-    })
+fn within_limit(at: u64, run: u64) -> Result<u64> {
+    at.checked_add(run).filter(|&end| end <= LONGEST_SPAN).ok_or_else(Rect::beyond_limit)
 }

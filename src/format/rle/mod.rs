@@ -1,52 +1,147 @@
 //! Run-length encoding, as in Golly and on LifeWiki, with the letters `A` to `G` for colours.
 
 mod cells;
-mod fields;
-mod grid;
-mod header;
-#[cfg(test)]
-mod tests;
 mod write;
 
 pub use write::Writer;
 
 use self::cells::Cells;
-use self::header::Header;
-use super::{Document, Overrides, TextStream};
-use crate::Result;
-use crate::model::{Board, COORDINATE_LIMIT, Colour};
+use super::fields::{field, is_separator, rule_value, split_before};
+use super::header::{Header, expect_end, is_comment};
+use super::text::is_blank;
+use super::{Document, Text, TextStream, rows};
+use crate::model::{COORDINATE_LIMIT, Colour};
+use crate::{Result, words};
 
 /// From one end of the range of coordinates to the other.
 const LONGEST_SPAN: u64 = 2 * COORDINATE_LIMIT as u64 + 1;
 
-/// Reads a file in which `o` stands for a cell of `colour`.
-pub fn read(mut stream: TextStream<'_>, colour: Colour) -> Result<Document> {
-    let mut header = Header::default();
-    while let Some(text) = stream.next_piece()? {
-        let Some(start) = header.read(&text)? else { continue };
-        let mut cells = Cells::new(&text.contents[start..], header.history, colour);
-        let mut ended = cells.read(&text, start)?;
-        while !ended && let Some(text) = stream.next_piece()? {
-            ended = cells.read(&text, 0)?;
-        }
-        return cells.finish(stream.name(), ended, header.finish(stream.name())?);
-    }
-    header.check_was_found(stream.name())?;
-    Cells::new("", false, colour).finish(stream.name(), false, header.finish(stream.name())?)
+/// A forum's markup may come with a paste.
+fn without_markup(line: &str) -> &str {
+    line.strip_prefix("[code]").unwrap_or(line)
 }
 
-impl Board {
-    /// Reads RLE, with its position, generation, rule, colour law and space. `o` is a white cell.
-    /// As in Golly, a pattern larger than its own `:T` or `:P` grid is cut to fit.
-    pub fn from_rle(rle: &str) -> Result<Self> {
-        let document = read(TextStream::new("RLE", rle.as_bytes()), Colour::WHITE)?;
-        document.into_board("RLE", &Overrides::default(), &mut Vec::new())
+pub fn is_size_line(line: &str) -> bool {
+    let is_key = |key: &str| ["x", "y", "rule"].iter().any(|known| known.eq_ignore_ascii_case(key));
+    field(without_markup(line)).is_some_and(|(key, _)| is_key(key))
+}
+
+/// Most letters are cells, so with no header a line of prose would otherwise read as some.
+pub fn looks_like_cells(line: &str) -> bool {
+    let runs = line.split('!').next().unwrap_or_default();
+    let (has_rows, is_usual) =
+        (runs.contains('$'), |c: char| c.is_ascii_digit() || "boO.$ABCDEFG".contains(c));
+    !runs.is_empty()
+        && runs.chars().all(|c| is_usual(c) || is_blank(c) || (has_rows && c.is_ascii_lowercase()))
+}
+
+/// `o` stands for a cell of `colour`.
+pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
+    let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
+    let start = read_preamble(&text, &mut header)?;
+    if is_drawn(&text.contents[start..]) && header.document.size.height > 1 {
+        stream.put_back(text, start);
+        return rows::read(stream, header, colour);
     }
 
-    /// Writes RLE from which [`Board::from_rle`] gives back exactly this board.
-    pub fn write_rle(&self, mut out: impl std::io::Write) -> std::io::Result<()> {
-        let mut writer = Writer::new(&mut out, self.world, self.generation, self.pattern.census())?;
-        writer.band(&self.pattern)?;
-        writer.finish()
+    let allowance = stream.input.allowance.clone();
+    let mut cells = Cells::new(&text.contents[start..], header.history, colour, allowance);
+    let (mut piece, mut from, mut ended) = (Some(text), start, false);
+    while let Some(text) = piece {
+        if !ended {
+            // States that we do not have are the rule's doing, and that is the thing to hear of.
+            let end = cells.read(&text, from, &mut header);
+            let end = end.map_err(|fault| header.document.refusal.clone().unwrap_or(fault))?;
+            (from, ended) = (end.unwrap_or_default(), end.is_some());
+        }
+        if ended {
+            read_afterword(&text, from, &mut header.document)?;
+        }
+        (piece, from) = (stream.next_piece()?, 0);
     }
+    cells.finish(stream.name(), ended, header.finish(stream.name())?)
+}
+
+/// Reads the size line, and takes any prose above it for comments. Gives where the cells start.
+fn read_preamble(text: &Text, header: &mut Header) -> Result<usize> {
+    let is_cells = |line: &str| looks_like_cells(line) && line.contains(['$', '!']);
+    let first = text.lines().find(|line| is_size_line(line) || is_cells(line));
+    let size_line = first.filter(|line| is_size_line(line)).map_or(0, |line| text.offset_of(line));
+    let mut prose = 0_u64;
+    let mut start = text.contents.len();
+    for line in text.lines() {
+        if is_size_line(line) {
+            if let Some(cells) = read_size_line(text, without_markup(line), header)? {
+                start = text.offset_of(cells);
+                break;
+            }
+        } else if text.offset_of(line) < size_line && !is_comment(line) {
+            header.document.notes.add_comment(line).map_err(|cause| text.error_in(line, cause))?;
+            prose += 1;
+        } else if (text.offset_of(line) > size_line && line.starts_with('!'))
+            || !header.read_comment(text, line)?
+        {
+            start = text.offset_of(line);
+            break;
+        }
+    }
+    header.document.notices.extend((prose > 0).then(|| {
+        format!("{}: {} above the header kept as comment", text.name, words::counted(prose, "line"))
+    }));
+    Ok(start)
+}
+
+/// `x = 3, y = 3, rule = B3/S23`. Gives the cells, if a paste has joined them to this line.
+fn read_size_line<'a>(
+    text: &Text,
+    mut rest: &'a str,
+    header: &mut Header,
+) -> Result<Option<&'a str>> {
+    while let Some((key, after)) = field(rest) {
+        let is_rule = key.eq_ignore_ascii_case("rule");
+        let value;
+        (value, rest) = if is_rule { rule_value(after) } else { split_before(after, is_separator) };
+        let length = || {
+            let length = value.parse().ok().filter(|&cells| cells <= LONGEST_SPAN);
+            length
+                .ok_or_else(|| text.error_in(value, format!("`{value}` is not a number of cells")))
+        };
+        match key {
+            "x" | "X" => header.document.size.width = length()?,
+            "y" | "Y" => header.document.size.height = length()?,
+            _ if is_rule && value.is_empty() => {}
+            _ if is_rule => header.read_rule(text, value)?,
+            _ => header.document.add_notice(format!(
+                "{}: the header's `{key}` means nothing here, and is ignored",
+                text.name
+            )),
+        }
+    }
+    let rest = rest.trim_start_matches(is_separator);
+    if rest.contains(['$', '!']) {
+        return Ok(Some(rest));
+    }
+    expect_end(text, rest, "x = …, y = … or rule = …").map(|()| None)
+}
+
+/// Whether what follows an RLE header is really rows of plaintext or symbols.
+fn is_drawn(body: &str) -> bool {
+    body.chars().all(|c| rows::is_cell(c) || is_blank(c))
+        && body.contains('.')
+        && body.trim().contains(['\n', '\r'])
+}
+
+/// Whatever follows the `!` is comment.
+fn read_afterword(text: &Text, from: usize, document: &mut Document) -> Result<()> {
+    let lines = text.contents[from..].split(['\n', '\r']).map(|line| line.trim_matches(is_blank));
+    for line in lines.filter(|line| !["", "[/code]", "```"].contains(line)) {
+        if is_size_line(line) {
+            document
+                .add_notice(format!("{}: only the first pattern in the file is read", text.name));
+        }
+        let words =
+            ["#C", "#D", "#"].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
+        document.notes.add_comment(words).map_err(|cause| text.error_in(line, cause))?;
+    }
+    Ok(())
 }

@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::header;
-use crate::format::Document;
-use crate::model::{Block, Census, Colour, Pattern, Point, Rect, World};
+use crate::format::Notes;
+use crate::format::header::write_world;
+use crate::format::notes::Marks;
+use crate::model::{Census, Colour, Pattern, Point, Rect, World};
 
+const MARKS: Marks = ["#N ", "#O ", "#C "];
 const LONGEST_LINE: usize = 70;
 
 /// Takes a board from top to bottom in bands, so that all of it need never be in memory.
@@ -25,38 +27,24 @@ impl<'a> Writer<'a> {
         world: World,
         generation: u64,
         census: Census,
+        notes: &Notes,
     ) -> io::Result<Self> {
         census.bounds.map_or(Ok(()), Rect::check_within_limit).map_err(io::Error::other)?;
         let bounds = census.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
-        let about = Document {
-            size: bounds.size(),
-            position: Some(bounds.corner()),
-            generation,
-            world,
-            ..Document::default()
-        };
-        out.write_all(header::write(&about).as_bytes())?;
+        let (rule, our_lines) = write_world(world);
+        // Golly needs its own line first, and the size line last.
+        write!(out, "#CXRLE Pos={},{} Gen={generation}\n{our_lines}", bounds.x, bounds.y)?;
+        notes.write(MARKS, out)?;
+        writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
 
-        let all_white = census.population.planes() == [census.population.any; 3];
-        let letters = if all_white { b"booooooo" } else { b".ABCDEFG" };
+        let letters = if census.population.is_all_white() { b"booooooo" } else { b".ABCDEFG" };
         let runs = Runs { out, line: Vec::new(), letter: b'$', count: 0 };
         Ok(Self { runs, letters, left: bounds.x, next: bounds.corner() })
     }
 
     /// Writes cells that all lie below those written so far.
     pub fn band(&mut self, cells: &Pattern) -> io::Result<()> {
-        let mut blocks: Vec<(Point, &Block)> = cells.blocks().collect();
-        blocks.sort_unstable_by_key(|(corner, _)| corner.reading_order());
-        for abreast in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
-            for row in 0..64 {
-                for (corner, block) in abreast {
-                    for (column, length, colour) in live_runs(block.row(row)) {
-                        self.run(*corner + Point::new(column.into(), row as i64), length, colour)?;
-                    }
-                }
-            }
-        }
-        Ok(())
+        cells.each_run(|start, length, colour| self.run(start, length, colour))
     }
 
     pub fn finish(self) -> io::Result<()> {
@@ -72,19 +60,6 @@ impl<'a> Writer<'a> {
         self.next = start + Point::new(length.into(), 0);
         self.runs.add(self.letters[colour.state() as usize], length.into())
     }
-}
-
-/// The first column, length and colour of each run of live cells in 64 cells of a row.
-fn live_runs(words: [u64; 3]) -> impl Iterator<Item = (u32, u32, Colour)> {
-    let alive = words[0] | words[1] | words[2];
-    let unlike_left = words.iter().fold(0, |unlike, word| unlike | word ^ word << 1);
-    let mut starts = unlike_left & alive;
-    std::iter::from_fn(move || {
-        let first = (starts != 0).then(|| starts.trailing_zeros())?;
-        starts &= starts - 1;
-        let length = (unlike_left >> first >> 1).trailing_zeros().min(63 - first) + 1;
-        Some((first, length, Colour::in_words(words, first)))
-    })
 }
 
 /// Joins runs of one letter, and breaks lines between runs.

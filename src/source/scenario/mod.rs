@@ -14,9 +14,9 @@ pub use gallery::{BuiltIn, FIRST_SHOWN, Figure, GALLERY, built_in, figure_names}
 use toml::Spanned;
 
 use self::schema::{File, Layer, SoupArea};
-use super::{Request, Setup, Soup, SoupCheck, read_pattern, read_rle};
+use super::{Request, Setup, Soup, SoupCheck, read_pattern};
 use crate::engine::{Engines, Simulation};
-use crate::format::{Document, Overrides, Text};
+use crate::format::{Document, Notes, Overrides, Text, read_str};
 use crate::model::{Board, Colour, Orientation, Pattern, Plane, Point, Rect, Space, World};
 use crate::{Error, Result};
 
@@ -34,7 +34,9 @@ pub fn is_scenario(text: &Text) -> bool {
         Some((key, value)) if ["x", "y", "rule"].contains(&key.as_str()) => {
             value.starts_with(['"', '\''])
         }
-        Some((key, _)) => key.chars().all(|c| c.is_ascii_alphabetic() || "_-\"".contains(c)),
+        Some((key, _)) => {
+            !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-\"".contains(c))
+        }
         None => line.starts_with("[[") || line.starts_with("[layer"),
     }
 }
@@ -84,6 +86,7 @@ impl<'a> Scenario<'a> {
         let world = request.overrides.apply(self.world()?)?;
         let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
         (setup.run_length, setup.view) = (self.run_length(), self.file.view.map(|view| view.0));
+        setup.notes = Notes::new(self.title(), &self.file.description);
         for layer in &self.file.layer {
             let mut figure = self.figure(layer, world, request, check_soup)?;
             setup.notices.append(&mut figure.notices);
@@ -107,13 +110,14 @@ impl<'a> Scenario<'a> {
     ) -> Result<Document> {
         let layer = spanned.get_ref();
         let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
-            (Some(name), None, None, None) => read_rle(name.0.name, name.0.rle),
-            (None, Some(file), None, None) => {
-                self.placing(file.span(), read_pattern(&self.folder.join(file.get_ref())))
-            }
+            (Some(name), None, None, None) => read_str(name.0.name, name.0.rle),
+            (None, Some(file), None, None) => self.placing(
+                file.span(),
+                read_pattern(&self.folder.join(file.get_ref()), request.trust),
+            ),
             (None, None, Some(rle), None) => self.placing(
                 rle.span(),
-                read_rle("in these cells", rle.get_ref()).map_err(without_excerpt),
+                read_str("in these cells", rle.get_ref()).map_err(without_excerpt),
             ),
             (None, None, None, Some(area)) => {
                 self.placing(area.span(), soup(layer, area.get_ref().0, world, request, check_soup))

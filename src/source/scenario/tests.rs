@@ -80,8 +80,8 @@ fn a_mistake_is_reported_with_its_line() {
         ("[[layer]]\nfigure = 'glider'\n\n[[layer]]\ncolour = 'red'", 4, "exactly one of"),
         ("[[layer]]\nfigure = 'glider'\nseed = 3", 1, "with `soup`"),
         ("[[layer]]\nfile = 'missing.rle'", 2, "cannot read"),
-        ("[[layer]]\nfile = 'mine.toml'", 2, "not an RLE pattern"),
-        ("[[layer]]\nrle = '2o?!'", 2, "not an RLE pattern"),
+        ("[[layer]]\nfile = 'mine.toml'", 2, "this is not RLE"),
+        ("[[layer]]\nrle = '2o?!'", 2, "this is not RLE"),
         ("[[layer]]\nsoup = 'board'", 2, "`size`"),
         ("[[layer]]\nsoup = '9x9'\ndensity = 2", 3, "from 0 to 1"),
         (

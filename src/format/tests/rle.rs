@@ -1,23 +1,11 @@
-use proptest::prelude::*;
+//! What is particular to RLE.
 
 use super::*;
-use crate::model::{Pattern, Point, Rect, Rule, Side, Space};
-use crate::testing::*;
-
-fn from_bytes(bytes: &[u8]) -> Result<(Board, Vec<String>)> {
-    let mut notices = Vec::new();
-    let document = read(TextStream::new("test.rle", bytes), Colour::WHITE)?;
-    Ok((document.into_board("test.rle", &Overrides::default(), &mut notices)?, notices))
-}
 
 fn written(board: &Board) -> String {
     let mut bytes = Vec::new();
     board.write_rle(&mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
-}
-
-fn white(cells: &[(i64, i64)]) -> Pattern {
-    cells.iter().map(|&(x, y)| (Point::new(x, y), Colour::WHITE)).collect()
 }
 
 #[test]
@@ -48,6 +36,9 @@ fn a_glider_reads_the_same_however_it_was_saved_or_pasted() {
             "x = 1, y = 1, rule = Life\nbx$2by$3o!",
             "x = 4000000000, y = 4000000000\nbob$2bo$3o3$!",
             "#C x = 9, y = 9\n#r 23/3\nbo$2bo$3o!",
+            "#P -7 4\n#R 12 -3\nx = 3, y = 3\nbo$2bo$3o!",
+            "[code]x = 3, y = 3\nbo$2bo$3o![/code]",
+            "#Life 1.06\n!Name: wrong headers\nx = 3, y = 3\nbo$2bo$3o!\0",
             "x = 3, y = 3, rule = LifeHistory\nBAD$2.C$AEA!",
         ]
         .map(|text| text.as_bytes().to_vec()),
@@ -98,6 +89,8 @@ fn a_pattern_larger_than_its_own_grid_is_cut_with_a_warning() {
 fn doubtful_files_are_read_with_a_notice() {
     for (file, said) in [
         ("x = 3, y = 3\nbo$2bo$", "no closing `!`, and only 2 of its 3 rows"),
+        ("#C a comment that was\nwrapped\nx = 3, y = 1\n3o!", "1 line above the header"),
+        ("x = 3, y = 1\n3o!\nx = 1, y = 1\no!", "only the first pattern"),
         ("x = 3, y = 1, rules = B36/S23\n3o!", "`rules` means nothing here"),
     ] {
         let (_, notices) = from_bytes(file.as_bytes()).unwrap();
@@ -114,7 +107,7 @@ fn a_file_of_many_pieces_reads_whole_and_its_errors_keep_their_lines() {
         assert_eq!(from_bytes(file.as_bytes()).unwrap().0, soup);
         let utf16: Vec<u8> =
             file.replace('!', "?").encode_utf16().flat_map(u16::to_be_bytes).collect();
-        let place = format!("test.rle:{}:", file.matches(line_end).count());
+        let place = format!("test:{}:", file.matches(line_end).count());
         assert!(from_bytes(&utf16).unwrap_err().to_string().starts_with(&place));
     }
 }
@@ -122,16 +115,15 @@ fn a_file_of_many_pieces_reads_whole_and_its_errors_keep_their_lines() {
 #[test]
 fn bad_files_are_refused_with_their_place_and_cause() {
     for (file, said) in [
-        ("", "test.rle: the file is empty"),
+        ("", "test: the file is empty"),
         ("#C nothing\n", "only comments"),
-        ("<!DOCTYPE html>\n<p>404</p>", "test.rle:1:1: this is not an RLE pattern"),
-        (".O.\n..O\nOOO\n", "not an RLE pattern"),
+        ("<!DOCTYPE html>\n<p>404</p>", "test:1:1: this is a web page"),
+        ("x = 1, y = 1, rule = Codd\nX!", "`Codd`"),
         (
             "x = 3, y = 3\r\nbo$\r\n2b?$3o!",
-            "test.rle:3:3: unexpected `?` in the cell data\n    2b?$3o!\n      ^",
+            "test:3:3: unexpected `?` in the cell data\n    2b?$3o!\n      ^",
         ),
-        ("blinker\n3o!", ":1:1: this is not an RLE pattern"),
-        ("#C a comment that was\nwrapped\nx = 3, y = 1\n3o!", ":2:1: this is not an RLE pattern"),
+        ("blinker\n3o!", ":1:1: this is not RLE"),
         ("x = 3, y = 3\nAH!", ":2:2: `H` is beyond the seven colours"),
         ("x = 3, y = 3\npA!", ":2:1: this state is beyond"),
         ("x = 3, y = 3\nbo$2", "cut off"),
@@ -148,10 +140,11 @@ fn bad_files_are_refused_with_their_place_and_cause() {
         ("#CLIFEPLUS colours=plaid\nx = 1, y = 1\no!", "`plaid` is not a colour law"),
         ("#CXRLE Pos=4000000000000000000,0\nx = 2, y = 1\n2o!", "beyond the limit"),
         ("x = 1, y = 1\n99999999999999999999999o!", "beyond the limit"),
-        ("x = 1, y = 1\n1000000000000000000o!", "the limit for a file of this length"),
+        ("x = 1, y = 1\n1000000000000000000o!", "the limit for a pattern"),
+        ("x = 1, y = 1\n100000000o!", "add --trust"),
     ] {
         let message = from_bytes(file.as_bytes()).unwrap_err().to_string();
-        assert!(message.starts_with("test.rle") && message.contains(said), "{message}");
+        assert!(message.starts_with("test") && message.contains(said), "{message}");
     }
 }
 
@@ -189,19 +182,5 @@ proptest! {
         let text = written(&board);
         prop_assert!(text.lines().all(|line| line.len() <= 70), "{}", text);
         prop_assert_eq!(Board::from_rle(&text), Ok(board));
-    }
-
-    #[test]
-    fn a_damaged_file_is_read_or_refused_by_name(
-        damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4),
-    ) {
-        let mut file = b"#CXRLE Pos=-1,2 Gen=3\n#CLIFEPLUS size=9x9\nx = 3, y = 3, rule = B3/S23:T9,9\nbo$2bA$3o!".to_vec();
-        for (place, byte) in damage {
-            *place.get_mut(&mut file) = byte;
-        }
-        match from_bytes(&file) {
-            Ok((board, _)) => prop_assert_eq!(Board::from_rle(&written(&board)), Ok(board)),
-            Err(refusal) => prop_assert!(refusal.to_string().starts_with("test.rle"), "{}", refusal),
-        }
     }
 }

@@ -11,12 +11,6 @@ pub fn split_before(text: &str, stop: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(stop).unwrap_or(text.len()))
 }
 
-/// The rest of a line that starts with `word`, in any case.
-pub fn after_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {
-    let (first, rest) = split_before(line, is_blank);
-    first.eq_ignore_ascii_case(word).then_some(rest)
-}
-
 /// The key of a leading `key = `, and what follows that.
 pub fn field(text: &str) -> Option<(&str, &str)> {
     let (key, rest) =
@@ -38,4 +32,18 @@ pub fn value_with_commas(text: &str) -> (&str, &str) {
 /// As [`value_with_commas`], but cells that follow the rule on its line are no part of it.
 pub fn rule_value(text: &str) -> (&str, &str) {
     if text.contains(['$', '!']) { split_before(text, is_blank) } else { value_with_commas(text) }
+}
+
+/// Exactly `N` whole numbers, with blanks or commas between them.
+pub fn numbers<const N: usize>(text: &str) -> Option<[i128; N]> {
+    let mut words = text.split(is_separator).filter(|word| !word.is_empty());
+    let mut numbers = [0; N];
+    for number in &mut numbers {
+        let word = words.next()?;
+        *number = match word.strip_prefix('−') {
+            Some(digits) => -i128::from(digits.parse::<u64>().ok()?),
+            None => word.parse().ok()?,
+        };
+    }
+    words.next().is_none().then_some(numbers)
 }

@@ -1,0 +1,55 @@
+//! The kinds of file that can be written, each told by the end of its name.
+
+use std::path::Path;
+
+use crate::format::Destination;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Rle,
+    Macrocell,
+    Symbols,
+    Plaintext,
+    Coordinates,
+    Png,
+    Gif,
+    Csv,
+}
+
+impl Kind {
+    const EXTENSIONS: [(&str, Self); 9] = [
+        ("rle", Self::Rle),
+        ("mc", Self::Macrocell),
+        ("txt", Self::Symbols),
+        ("cells", Self::Plaintext),
+        ("lif", Self::Coordinates),
+        ("life", Self::Coordinates),
+        ("png", Self::Png),
+        ("gif", Self::Gif),
+        ("csv", Self::Csv),
+    ];
+
+    pub fn of(path: &Path) -> Result<Self> {
+        let inner =
+            if Destination::is_gzipped(path) { path.with_extension("") } else { path.into() };
+        let extension = inner.extension().unwrap_or_default();
+        let found =
+            Self::EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
+        found.map(|&(_, kind)| kind).ok_or_else(|| {
+            Error::input(format!(
+                "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .png \
+                 or .gif, and then .gz to compress it",
+                path.display()
+            ))
+        })
+    }
+
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Png | Self::Gif)
+    }
+
+    pub fn holds_colour(self) -> bool {
+        !matches!(self, Self::Plaintext | Self::Coordinates)
+    }
+}

@@ -1,0 +1,167 @@
+//! The files that a run writes: checked before it, and all put in place together after it.
+
+mod cells;
+mod film;
+mod framing;
+mod kind;
+mod recording;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+pub use cells::chosen_board;
+pub use film::write_png;
+pub use framing::Framing;
+pub use kind::Kind;
+
+use self::framing::Medium;
+use self::recording::{Recording, Schedule};
+use crate::Result;
+use crate::engine::Simulation;
+use crate::format::{Destination, Notes, Staged, rows};
+use crate::model::{Colour, Plane, Point, Rect, World};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The only plane to write.
+    pub plane: Option<Plane>,
+    pub framing: Framing,
+    /// The generations between a film's frames, and between a table's lines.
+    pub every: Option<u64>,
+    pub frames_a_second: Option<u32>,
+}
+
+impl Options {
+    fn planes(&self) -> Colour {
+        self.plane.map_or(Colour::WHITE, Plane::colour)
+    }
+}
+
+/// Hears the generation that a run has reached, every few milliseconds. An error ends the run.
+pub type Progress<'a> = &'a mut dyn FnMut(&mut Simulation) -> Result<()>;
+
+pub struct Export {
+    files: Vec<(Kind, Destination)>,
+    pub options: Options,
+}
+
+impl Export {
+    pub fn new(options: Options) -> Self {
+        Self { files: Vec::new(), options }
+    }
+
+    /// Fails if the file could not be written.
+    pub fn add(&mut self, kind: Kind, path: &Path) -> Result<()> {
+        Destination::new(path).map(|destination| self.files.push((kind, destination)))
+    }
+
+    pub fn has(&self, wanted: impl Fn(Kind) -> bool) -> bool {
+        self.files.iter().any(|&(kind, _)| wanted(kind))
+    }
+
+    /// Finds what can be known before the run to be impossible. Gives notices of what will be lost.
+    pub fn check(&self, simulation: &mut Simulation) -> Result<Vec<String>> {
+        let (world, mut notices) = (simulation.world(), Vec::new());
+        let known = world.space.closed().unwrap_or(Rect::cell(Point::ORIGIN));
+        for (kind, destination) in &self.files {
+            let name = destination.path().display();
+            let fits = match kind {
+                Kind::Symbols | Kind::Plaintext => rows::check_size(known.size()),
+                Kind::Png => self.options.framing.layout(known, Medium::STILL).map(drop),
+                Kind::Gif => self.options.framing.layout(known, Medium::ANIMATION).map(drop),
+                _ => Ok(()),
+            };
+            fits.and_then(|()| {
+                cells::check_colours(*kind, self.options.plane, || simulation.census())
+            })
+            .map_err(|cause| cause.at(format_args!("cannot write {name}")))?;
+            let kept = match kind {
+                Kind::Coordinates => World { rule: world.rule, ..World::default() },
+                Kind::Symbols | Kind::Plaintext => World::default(),
+                _ => world,
+            };
+            notices.extend((kept != world).then(|| {
+                format!(
+                    "{name} keeps the cells but not their world ({world}); .rle and .mc keep both"
+                )
+            }));
+        }
+        Ok(notices)
+    }
+
+    /// What a film must show for nothing to leave it. On an open board that takes a trial run, on a
+    /// simulation from `rehearsal`.
+    pub fn film_frame(
+        &self,
+        world: World,
+        last: u64,
+        rehearsal: impl FnOnce() -> Result<Simulation>,
+        progress: Progress<'_>,
+    ) -> Result<Rect> {
+        let known = self.options.framing.region.or(world.space.closed());
+        if known.is_some() || !self.has(|kind| kind == Kind::Gif) {
+            return Ok(known.unwrap_or(world.space.frame(None)));
+        }
+        let mut simulation = rehearsal()?;
+        let schedule = Schedule::of_film(simulation.generation(), last, self.options.every);
+        let mut swept = simulation.census()?.bounds;
+        while simulation.generation() < last {
+            let due = schedule.after(simulation.generation());
+            simulation.advance(due)?;
+            if simulation.generation() == due {
+                swept = swept.into_iter().chain(simulation.census()?.bounds).reduce(Rect::union);
+            }
+            progress(&mut simulation)?;
+        }
+        Ok(world.space.frame(swept))
+    }
+
+    /// Runs to generation `last`, recording as it goes. Gives those files, complete.
+    pub fn record(
+        &self,
+        simulation: &mut Simulation,
+        last: u64,
+        film_frame: Rect,
+        progress: Progress<'_>,
+    ) -> Result<Vec<Staged>> {
+        let mut recording = Recording::begin(self, simulation, last, film_frame)?;
+        while simulation.generation() < last {
+            simulation.advance(recording.next_due().unwrap_or(last))?;
+            recording.observe(simulation)?;
+            progress(simulation)?;
+        }
+        recording.finish()
+    }
+
+    /// Writes the board as it stands, and puts those files and the `recorded` ones in place.
+    /// If any cannot be made, none is touched.
+    pub fn save(
+        &self,
+        simulation: &mut Simulation,
+        notes: &Notes,
+        mut recorded: Vec<Staged>,
+    ) -> Result<()> {
+        for &(kind, ref destination) in &self.files {
+            match kind {
+                Kind::Gif | Kind::Csv => {}
+                Kind::Png => {
+                    let frame = simulation.world().space.frame(simulation.census()?.bounds);
+                    let layout = self.options.framing.layout(frame, Medium::STILL)?;
+                    let picture = layout.photograph(simulation, self.options.planes())?;
+                    recorded.push(destination.stage(|out| write_png(&picture, out))?);
+                }
+                _ => {
+                    recorded.push(destination.stage(|out| {
+                        cells::write(kind, simulation, self.options.plane, notes, out)
+                    })?)
+                }
+            }
+        }
+        recorded.into_iter().try_for_each(Staged::commit)
+    }
+
+    fn of_kind(&self, wanted: Kind) -> impl Iterator<Item = &Destination> {
+        self.files.iter().filter(move |file| file.0 == wanted).map(|file| &file.1)
+    }
+}

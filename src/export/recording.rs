@@ -1,0 +1,124 @@
+//! The files that are written while a run goes on: its frames, and its populations.
+
+use std::io::Write;
+
+use super::film::Film;
+use super::framing::{Layout, Medium};
+use super::{Export, Kind};
+use crate::Result;
+use crate::engine::Simulation;
+use crate::format::{Destination, Draft, Staged};
+use crate::model::{Colour, Population, Rect};
+
+/// Unless the user says how often, a film has about this many frames at most.
+const USUAL_FRAMES: u64 = 500;
+const USUAL_FRAMES_A_SECOND: u32 = 16;
+
+/// Every so many generations of a run, and its last.
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    pub first: u64,
+    pub last: u64,
+    every: u64,
+}
+
+impl Schedule {
+    pub fn of_film(first: u64, last: u64, every: Option<u64>) -> Self {
+        // An odd stride keeps blinkers blinking.
+        Self { first, last, every: every.unwrap_or((last - first).div_ceil(USUAL_FRAMES) | 1) }
+    }
+
+    /// The first generation in the schedule that is later than this one.
+    pub fn after(self, generation: u64) -> u64 {
+        let left = self.every - (generation - self.first) % self.every;
+        generation.saturating_add(left).min(self.last)
+    }
+}
+
+enum Sink {
+    Film(Box<Film>, Layout, Colour),
+    Table(Draft, Destination),
+}
+
+struct Track {
+    sink: Sink,
+    schedule: Schedule,
+    /// The generation to record next, until the last has been.
+    due: Option<u64>,
+}
+
+pub struct Recording {
+    tracks: Vec<Track>,
+}
+
+impl Recording {
+    /// For a run from the simulation's generation to `last`, with films that show `frame`.
+    pub fn begin(
+        export: &Export,
+        simulation: &mut Simulation,
+        last: u64,
+        frame: Rect,
+    ) -> Result<Self> {
+        let (first, options, mut tracks) = (simulation.generation(), &export.options, Vec::new());
+        for destination in export.of_kind(Kind::Gif) {
+            let layout = options.framing.layout(frame, Medium::ANIMATION)?;
+            let film = Film::begin(
+                destination,
+                layout.size,
+                options.frames_a_second.unwrap_or(USUAL_FRAMES_A_SECOND),
+            )?;
+            let schedule = Schedule::of_film(first, last, options.every);
+            tracks.push(Track {
+                sink: Sink::Film(film.into(), layout, options.planes()),
+                schedule,
+                due: Some(first),
+            });
+        }
+        for destination in export.of_kind(Kind::Csv) {
+            let mut draft = destination.begin()?;
+            writeln!(draft, "generation,red,green,blue,any")
+                .map_err(|cause| destination.failure(&cause))?;
+            let schedule = Schedule { first, last, every: options.every.unwrap_or(1) };
+            tracks.push(Track {
+                sink: Sink::Table(draft, destination.clone()),
+                schedule,
+                due: Some(first),
+            });
+        }
+        let mut recording = Self { tracks };
+        recording.observe(simulation).map(|()| recording)
+    }
+
+    /// The run must stop at this generation, to be observed.
+    pub fn next_due(&self) -> Option<u64> {
+        self.tracks.iter().filter_map(|track| track.due).min()
+    }
+
+    /// Records this generation wherever it is due.
+    pub fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let generation = simulation.generation();
+        for track in self.tracks.iter_mut().filter(|track| track.due == Some(generation)) {
+            track.due =
+                (generation < track.schedule.last).then(|| track.schedule.after(generation));
+            match &mut track.sink {
+                Sink::Film(film, layout, planes) => {
+                    film.add(&layout.photograph(simulation, *planes)?)?
+                }
+                Sink::Table(draft, destination) => {
+                    let Population { red, green, blue, any } = simulation.census()?.population;
+                    let written = writeln!(draft, "{generation},{red},{green},{blue},{any}");
+                    written.map_err(|cause| destination.failure(&cause))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Vec<Staged>> {
+        let finish = |track: Track| match track.sink {
+            Sink::Film(film, ..) => film.finish(),
+            Sink::Table(draft, _) => draft.finish(),
+        };
+        self.tracks.into_iter().map(finish).collect()
+    }
+}

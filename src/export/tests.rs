@@ -1,0 +1,186 @@
+//! What is written reads back as it was.
+
+use image::AnimationDecoder;
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use super::*;
+use crate::engine::Engines;
+use crate::format::Overrides;
+use crate::model::{Board, Pattern, Side, Size, Space};
+use crate::source::{Request, Setup};
+use crate::testing::*;
+
+fn notes() -> Notes {
+    Notes {
+        name: Some("A naïve name".into()),
+        author: Some("Ada".into()),
+        comments: "one\n\n  x = 2$o!\n".into(),
+    }
+}
+
+/// Runs `board` for `generations`, saving as `name` in a new folder.
+fn saved(
+    board: &Board,
+    generations: u64,
+    name: &str,
+    options: Options,
+) -> Result<(TempDir, std::path::PathBuf)> {
+    let (folder, mut export) = (TempDir::new().unwrap(), Export::new(options));
+    let path = folder.path().join(name);
+    export.add(Kind::of(&path)?, &path)?;
+    let (mut simulation, last) = (start(&Engines::cpu(), board), board.generation + generations);
+    export.check(&mut simulation)?;
+    let frame =
+        export
+            .film_frame(board.world, last, || Ok(start(&Engines::cpu(), board)), &mut |_| Ok(()))?;
+    let recorded = export.record(&mut simulation, last, frame, &mut |_| Ok(()))?;
+    export.save(&mut simulation, &notes(), recorded).map(|()| (folder, path))
+}
+
+fn reopened(board: &Board, name: &str, options: Options, overrides: Overrides) -> Setup {
+    let (_folder, source) = saved(board, 0, name, options).unwrap();
+    Request { source, overrides, ..Request::default() }.open(&|_, _, _| Ok(())).unwrap()
+}
+
+fn framed(framing: Framing) -> Options {
+    Options { framing, ..Options::default() }
+}
+
+fn at_origin(pattern: Pattern) -> Pattern {
+    let corner = pattern.bounds().map_or(Point::ORIGIN, Rect::corner);
+    pattern.shifted(Point::ORIGIN - corner)
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn rle_and_macrocell_resume_exactly(
+        board in boards(any_rule(), any_law(), spaces(&Side::ALL)), generation in any::<u64>(), white in any::<bool>(),
+    ) {
+        let pattern = if white { board.pattern.recoloured(Colour::RED, Colour::WHITE) } else { board.pattern };
+        let board = Board { generation, pattern, world: board.world };
+        for name in ["a.rle", "a.mc", "a.RLE.gz", "a.mc.GZ"] {
+            let setup = reopened(&board, name, Options::default(), Overrides::default());
+            prop_assert_eq!((&setup.board, setup.notes, setup.notices), (&board, notes(), vec![]), "{}", name);
+        }
+    }
+
+    #[test]
+    fn the_other_formats_return_the_cells_that_they_can_hold(
+        board in boards(main_rules(), any_law(), spaces(&Side::ALL)), plane in prop::sample::select(&Plane::ALL[..]),
+    ) {
+        let closed = Overrides { size: board.world.space.closed().map(Rect::size), ..Overrides::default() };
+        let placed = |pattern: Pattern| if closed.size.is_some() { pattern } else { at_origin(pattern) };
+        let (one_plane, one_pixel) = (Options { plane: Some(plane), ..Options::default() }, framed(Framing { scale: Some(1), ..Framing::default() }));
+        let white = board.pattern.recoloured(plane.colour(), Colour::WHITE);
+        for (name, options) in [("a.txt", Options::default()), ("a.txt.gz", Options::default()), ("a.png", one_pixel), ("a.gif", one_pixel)] {
+            prop_assert_eq!(reopened(&board, name, options, closed).board.pattern, placed(board.pattern.clone()), "{}", name);
+        }
+        let plaintext = reopened(&board, "a.cells.gz", one_plane, closed);
+        prop_assert_eq!((plaintext.board.pattern, plaintext.notes), (placed(white.clone()), notes()));
+        for name in ["a.lif", "a.mc", "a.rle"] {
+            let Setup { board: found, notes: kept, .. } = reopened(&board, name, one_plane, Overrides::default());
+            prop_assert_eq!((&found.pattern, found.world.rule, kept), (&white, board.world.rule, notes()), "{}", name);
+        }
+    }
+}
+
+#[test]
+fn an_empty_board_comes_back_from_every_format() {
+    let empty = board(Space::INFINITE, Pattern::default());
+    for name in ["a.rle", "a.mc", "a.txt", "a.cells", "a.lif", "a.png", "a.gif"] {
+        assert_eq!(
+            reopened(&empty, name, Options::default(), Overrides::default()).board,
+            empty,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_format_without_colour_points_to_the_planes() {
+    for name in ["a.cells", "a.lif.gz"] {
+        let refusal =
+            saved(&board(Space::INFINITE, cells("AB!")), 0, name, Options::default()).unwrap_err();
+        assert!(
+            refusal.to_string().contains("cannot hold colour; save one plane with --plane"),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn a_film_has_each_generation_in_a_frame_that_holds_the_whole_flight() {
+    let glider = board(Space::INFINITE, cells(".C$2.C$3C!"));
+    let options = Options {
+        every: Some(3),
+        frames_a_second: Some(10),
+        ..framed(Framing { scale: Some(1), ..Framing::default() })
+    };
+    let (_folder, path) = saved(&glider, 8, "a.gif", options).unwrap();
+    let decoder =
+        image::codecs::gif::GifDecoder::new(std::io::Cursor::new(std::fs::read(path).unwrap()));
+    let frames = decoder.unwrap().into_frames().collect_frames().unwrap();
+    assert_eq!(frames.len(), 4);
+    for (frame, generation) in frames.iter().zip([0, 3, 6, 8]) {
+        let lit =
+            frame.buffer().enumerate_pixels().filter(|(_, _, pixel)| pixel.0 == [255, 255, 0, 255]);
+        let found: Pattern =
+            lit.map(|(x, y, _)| (Point::new(x.into(), y.into()), Colour::YELLOW)).collect();
+        assert_eq!(found, stepped(&Engines::Reference, &glider, generation).pattern);
+        assert_eq!(
+            (frame.buffer().dimensions(), frame.delay().numer_denom_ms()),
+            ((5, 5), (100, 1))
+        );
+    }
+}
+
+#[test]
+fn a_table_has_each_planes_population_at_every_generation() {
+    let pair = Board::from_rle("#CXRLE Gen=5\nx = 2, y = 1, rule = B1/SV\nCA!").unwrap();
+    let (_folder, path) = saved(&pair, 2, "a.csv", Options::default()).unwrap();
+    let wanted = "generation,red,green,blue,any\n5,2,1,0,2\n6,6,4,0,7\n7,6,4,0,7\n";
+    assert_eq!(std::fs::read_to_string(path).unwrap(), wanted);
+}
+
+fn picture(rle: &str, framing: Framing) -> image::RgbImage {
+    let (_folder, path) =
+        saved(&board(Space::INFINITE, cells(rle)), 0, "a.png", framed(framing)).unwrap();
+    image::open(path).unwrap().into_rgb8()
+}
+
+#[test]
+fn a_decomposed_picture_has_the_three_planes_and_then_their_superposition() {
+    let found = picture("CF!", Framing { decomposed: true, scale: Some(1), ..Framing::default() });
+    let panels = [0, 10, 20, 30].map(|x| {
+        [found[(x, 0)].0, found[(x + 1, 0)].0].map(|levels| levels.map(|level| level / 255))
+    });
+    assert_eq!(
+        panels,
+        [[[1, 0, 0], [0; 3]], [[0, 1, 0]; 2], [[0; 3], [0, 0, 1]], [[1, 1, 0], [0, 1, 1]]]
+    );
+    let fitted = Framing { decomposed: true, fit: Some(Size::new(301, 50)), ..Framing::default() };
+    assert_eq!((found.dimensions(), picture("CF!", fitted).dimensions()), ((32, 1), (301, 50)));
+}
+
+#[test]
+fn a_print_is_black_and_white_with_a_letter_for_each_colour() {
+    let found = picture("C.A!", Framing { print: true, scale: Some(6), ..Framing::default() });
+    let ink = |pixel: &image::Rgb<u8>| match pixel.0 {
+        [0, 0, 0] => '#',
+        [255, 255, 255] => ' ',
+        _ => '?',
+    };
+    let rows: Vec<String> = found.rows().map(|row| row.map(ink).collect()).collect();
+    let wanted = [
+        "#   #       ####  ",
+        " # #        #   # ",
+        "  #     #   ####  ",
+        "  #         #  #  ",
+        "  #         #   # ",
+        "                  ",
+    ];
+    assert_eq!(rows, wanted);
+}

@@ -1,0 +1,52 @@
+//! Life 1.06: the x and y of each live cell, one cell a line.
+
+use std::io::{self, Write};
+
+use super::fields::numbers;
+use super::header::{Header, point};
+use super::notes::Marks;
+use super::text::is_blank;
+use super::{Document, Notes, TextStream};
+use crate::model::{Board, Colour, Pattern, Point, Rule};
+use crate::{Error, Result, words};
+
+/// Golly would take `#N` for "the normal rule".
+const MARKS: Marks = ["#D Name: ", "#D Author: ", "#D "];
+
+/// A line each, so a file of about 3 GiB.
+const MOST_CELLS: u128 = 1 << 28;
+
+pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
+    let (mut cells, allowance) = (Pattern::default(), stream.input.allowance.clone());
+    stream.each_line(|text, line| {
+        let line = line.trim_matches(is_blank);
+        if line.is_empty() || header.read_comment(text, line)? {
+            return Ok(());
+        }
+        let malformed = || text.error_in(line, "expected a cell's x and y, such as `3 -4`");
+        cells.set(point(text, line, numbers(line).ok_or_else(malformed)?)?, colour);
+        allowance
+            .check_blocks(cells.blocks().len() as u64)
+            .map_err(|cause| text.error_in(line, cause))
+    })?;
+    Ok(Document { two_state: true, ..header.finish(stream.name())? }.with_placed_cells(cells))
+}
+
+/// Writes every live cell, whatever its colour, in reading order.
+pub fn write(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
+    let population = board.pattern.census().population.any;
+    if population > MOST_CELLS {
+        let (cells, limit) = (words::grouped(population), words::grouped(MOST_CELLS));
+        let message =
+            format!("{cells} cells are over the limit of {limit} for Life 1.06; use .rle");
+        return Err(io::Error::other(Error::input(message)));
+    }
+    writeln!(out, "#Life 1.06")?;
+    notes.write(MARKS, out)?;
+    if board.world.rule != Rule::CONWAY {
+        writeln!(out, "#R {}", board.world.rule)?;
+    }
+    board.pattern.each_run(|Point { x, y }, length, _| {
+        (x..x + i64::from(length)).try_for_each(|x| writeln!(out, "{x} {y}"))
+    })
+}

@@ -1,0 +1,156 @@
+//! The bytes of a file or of standard input, unpacked if they are gzipped.
+
+use std::cell::Cell;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+use std::rc::Rc;
+
+use flate2::read::MultiGzDecoder;
+
+use crate::model::{Block, Pattern};
+use crate::{Error, Result, words};
+
+/// The RLE of a soup 65,536 cells across is about 4 GiB.
+const LONGEST_FILE: u64 = 1 << 34;
+
+/// A gzipped file may unpack to this many bytes, and [`MOST_PACKING`] more for each of its own.
+const UNPACKED_FOR_ANY_FILE: u64 = 1 << 26;
+const MOST_PACKING: u64 = 100;
+
+/// Any file may fill this many blocks (384 MiB), and one more for each of its bytes.
+const BLOCKS_FOR_ANY_FILE: u64 = 1 << 18;
+
+/// Enough of a file to tell any binary format by.
+const START: u64 = 32;
+
+const ADVICE: &str = "the limit for a file of this length; if it is sound, add --trust";
+
+pub fn shown_name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+}
+
+/// What a file may grow into. It rises as the file is read, so a few bytes that declare something
+/// vast are refused at once, while a large file is not.
+#[derive(Clone, Default)]
+pub struct Allowance {
+    bytes_read: Rc<Cell<u64>>,
+    trusted: bool,
+}
+
+impl Allowance {
+    pub fn blocks(&self) -> u64 {
+        let earned =
+            if self.trusted { u64::MAX } else { BLOCKS_FOR_ANY_FILE + self.bytes_read.get() };
+        earned.min(Pattern::BLOCK_LIMIT)
+    }
+
+    pub fn check_blocks(&self, blocks: u64) -> Result<()> {
+        if blocks <= self.blocks() {
+            return Ok(());
+        }
+        let (most, reason) = match blocks > Pattern::BLOCK_LIMIT {
+            true => (Pattern::BLOCK_LIMIT, "the limit for a pattern"),
+            false => (self.blocks(), ADVICE),
+        };
+        let limit = words::memory(u128::from(most) * size_of::<Block>() as u128);
+        Err(Error::input(format!("these cells would fill more than {limit}, {reason}")))
+    }
+}
+
+/// Counts the bytes that come from the file itself.
+struct Metered<R>(R, Allowance);
+
+impl<R: Read> Read for Metered<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| self.1.bytes_read.update(|total| total + count as u64))
+    }
+}
+
+pub struct Input<'a> {
+    pub name: String,
+    pub allowance: Allowance,
+    /// The first few bytes, which `reader` has too.
+    pub start: Vec<u8>,
+    reader: Box<dyn Read + 'a>,
+    gzipped: bool,
+    bytes_given: u64,
+}
+
+impl<'a> Input<'a> {
+    /// With `trusted`, a small file may unpack to as much as a large one.
+    pub fn new(name: &str, source: impl Read + 'a, trusted: bool) -> Result<Self> {
+        let allowance = Allowance { trusted, ..Allowance::default() };
+        let reader = Box::new(Metered(source, allowance.clone()));
+        let mut input = Self {
+            name: name.into(),
+            allowance,
+            start: Vec::new(),
+            reader,
+            gzipped: false,
+            bytes_given: 0,
+        };
+        input.look_at_start()?;
+        // Some web servers gzip a file that already is.
+        for _ in 0..2 {
+            if input.start.starts_with(b"\x1f\x8b") {
+                (input.reader, input.gzipped) = (Box::new(MultiGzDecoder::new(input.reader)), true);
+                input.look_at_start()?;
+            }
+        }
+        Ok(input)
+    }
+
+    /// A file, or standard input for `-`.
+    pub fn open(path: &Path, trusted: bool) -> Result<Self> {
+        let name = shown_name(path);
+        if path == Path::new("-") {
+            return Self::new(&name, io::stdin(), trusted);
+        }
+        let file =
+            std::fs::File::open(path).map_err(|cause| unreadable(&name, words::io(&cause)))?;
+        check_length(&name, file.metadata().map_or(0, |about| about.len()))?;
+        Self::new(&name, file, trusted)
+    }
+
+    /// The next `most` bytes. There are fewer only at the end.
+    pub fn read(&mut self, most: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        if let Err(cause) = self.reader.by_ref().take(most).read_to_end(&mut bytes) {
+            return Err(self.unreadable(match cause.kind() {
+                io::ErrorKind::UnexpectedEof if self.gzipped => "the gzip data is cut off".into(),
+                _ => words::io(&cause),
+            }));
+        }
+        self.bytes_given += bytes.len() as u64;
+        check_length(&self.name, self.bytes_given)?;
+        let limit = UNPACKED_FOR_ANY_FILE + MOST_PACKING * self.allowance.bytes_read.get();
+        if self.bytes_given > limit && !self.allowance.trusted {
+            let limit = words::memory(limit.into());
+            return Err(self.unreadable(format!("it unpacks to more than {limit}, {ADVICE}")));
+        }
+        Ok(bytes)
+    }
+
+    pub fn unreadable(&self, cause: impl std::fmt::Display) -> Error {
+        unreadable(&self.name, cause)
+    }
+
+    fn look_at_start(&mut self) -> Result<()> {
+        (self.start, self.bytes_given) = (self.read(START)?, 0);
+        let rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
+        self.reader = Box::new(Cursor::new(self.start.clone()).chain(rest));
+        Ok(())
+    }
+}
+
+fn check_length(name: &str, bytes: u64) -> Result<()> {
+    if bytes > LONGEST_FILE {
+        let limit = words::memory(LONGEST_FILE.into());
+        return Err(unreadable(name, format!("it is over the limit of {limit}")));
+    }
+    Ok(())
+}
+
+fn unreadable(name: &str, cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("cannot read {name}: {cause}"))
+}

@@ -1,0 +1,286 @@
+//! Golly's macrocell format: a quadtree, a node a line, each naming its quarters by their lines.
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use super::fields::{is_separator, numbers};
+use super::header::{Header, write_world};
+use super::notes::Marks;
+use super::text::is_blank;
+use super::{Document, Notes, Text, TextStream};
+use crate::model::{Colour, Leaf, Node, NodeId, Nodes, Quadtree, World};
+use crate::{Result, words};
+
+const MARKS: Marks = ["#N ", "#O ", "#C "];
+
+/// Golly's own trees are as deep as their pattern has ever been wide.
+const DEEPEST: i128 = 1024;
+
+/// Each takes about 200 bytes to read.
+const MOST_NODES: usize = 1 << 25;
+
+pub fn is_leaf(line: &str) -> bool {
+    line.contains('$') && line.chars().all(|c| ".*$".contains(c) || is_blank(c))
+}
+
+pub fn is_branch(line: &str) -> bool {
+    numbers::<5>(line).is_some()
+}
+
+/// What a line of the file stands for.
+#[derive(Clone, Copy)]
+enum Square {
+    /// 2×2 or 4×4 cells, in the corner of a leaf.
+    Small([Leaf; 3]),
+    Node(NodeId),
+}
+
+struct Reader {
+    nodes: Nodes,
+    /// With their levels, in the file's order. The first is the empty square, number 0.
+    squares: Vec<(u32, Square)>,
+    colour: Colour,
+    two_state: bool,
+}
+
+/// A live cell with no colour of its own gets `colour`.
+pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
+    let squares = vec![(Quadtree::LEAF_LEVEL, Square::Node(Nodes::EMPTY))];
+    let mut reader = Reader { nodes: Nodes::default(), squares, colour, two_state: false };
+    let read = stream.each_line(|text, line| {
+        let line = line.trim_matches(is_blank);
+        if line.is_empty() || header.read_comment(text, line)? {
+            return Ok(());
+        }
+        if reader.squares.len() > MOST_NODES {
+            let limit = words::grouped(MOST_NODES as u64);
+            return Err(text.error_in(line, format!("the tree is over the limit of {limit} nodes")));
+        }
+        let square = match line.starts_with(['.', '*', '$']) {
+            true => reader.leaf(text, line),
+            false => reader.branch(text, line, header.history),
+        };
+        square.map(|square| reader.squares.push(square))
+    });
+    read.map_err(|fault| header.document.refusal.clone().unwrap_or(fault))?;
+
+    let mut document = Document { two_state: reader.two_state, ..header.finish(stream.name())? };
+    let unused = reader.unused_squares();
+    if unused > 0 && !document.has_frames() {
+        document.notices.push(format!(
+            "{}: the file may be cut off: its last node leaves out {} before it",
+            stream.name(),
+            words::counted(unused as u64, "node"),
+        ));
+    }
+    let cells = reader.finish().and_then(|tree| tree.to_pattern());
+    Ok(document.with_placed_cells(cells.map_err(|cause| cause.at(stream.name()))?))
+}
+
+impl Reader {
+    /// `.*$..*$***$`.
+    fn leaf(&mut self, text: &Text, line: &str) -> Result<(u32, Square)> {
+        let (mut cells, mut x, mut y): (Leaf, u32, u32) = (0, 0, 0);
+        for (offset, c) in line.char_indices().filter(|&(_, c)| !is_blank(c)) {
+            match c {
+                '$' => (x, y) = (0, y.saturating_add(1)),
+                '.' | '*' if x < 8 && y < 8 => {
+                    (cells, x) = (cells | Leaf::from(c == '*') << (8 * y + x), x + 1)
+                }
+                '.' | '*' => {
+                    return Err(text.error_in(&line[offset..], "a leaf has only 8×8 cells"));
+                }
+                _ => {
+                    return Err(text.error_in(
+                        &line[offset..],
+                        format!("unexpected `{}` in a leaf", c.escape_debug()),
+                    ));
+                }
+            }
+        }
+        self.two_state = true;
+        Ok((
+            Quadtree::LEAF_LEVEL,
+            Square::Node(self.nodes.add(Node::Leaf(self.colour.words(cells)))),
+        ))
+    }
+
+    /// A level and four quarters, which at level 1 are the states of cells.
+    fn branch(&mut self, text: &Text, line: &str, history: bool) -> Result<(u32, Square)> {
+        let malformed =
+            || text.error_in(line, "expected a level and four quarters, such as `4 0 0 2 1`");
+        let [level, quarters @ ..] = numbers::<5>(line).ok_or_else(malformed)?;
+        if !(1..=DEEPEST).contains(&level) {
+            return Err(text.error_in(line, format!("a level is from 1 to the limit of {DEEPEST}")));
+        }
+        let level = level as u32;
+        let (mut small, mut ids) = ([0; 3], [Nodes::EMPTY; 4]);
+        let written = line.split(is_separator).filter(|word| !word.is_empty()).skip(1);
+        for ((index, number), word) in quarters.into_iter().enumerate().zip(written) {
+            match self
+                .quarter(level, number, history)
+                .map_err(|fault| text.error_in(word, fault))?
+            {
+                Square::Node(id) => ids[index] = id,
+                Square::Small(cells) => {
+                    let shift = (index % 2 + index / 2 * 8) << (level - 1);
+                    small = [0, 1, 2].map(|plane| small[plane] | cells[plane] << shift);
+                }
+            }
+        }
+        let square = match level {
+            1 | 2 => Square::Small(small),
+            Quadtree::LEAF_LEVEL => Square::Node(self.nodes.add(Node::Leaf(small))),
+            _ => Square::Node(self.nodes.add(Node::Branch(ids))),
+        };
+        Ok((level, square))
+    }
+
+    fn quarter(
+        &mut self,
+        level: u32,
+        number: i128,
+        history: bool,
+    ) -> std::result::Result<Square, String> {
+        match (level, usize::try_from(number).ok().and_then(|line| self.squares.get(line))) {
+            _ if number == 0 => Ok(Square::Node(Nodes::EMPTY)),
+            (1, _) if history && number > 0 => {
+                self.two_state = true;
+                Ok(Square::Small(self.colour.words(number as u64 & 1)))
+            }
+            (1, _) if (1..8).contains(&number) => {
+                Ok(Square::Small(Colour::from_state(number as u8).words(1)))
+            }
+            (1, _) => Err(format!("state {number} is beyond the seven colours, 1 to 7")),
+            (_, Some(&(own, square))) if own == level - 1 => Ok(square),
+            (_, Some((own, _))) => {
+                Err(format!("node {number} is of level {own}, not {}", level - 1))
+            }
+            (_, None) => Err(format!("node {number} does not come before this line")),
+        }
+    }
+
+    /// The last line is the root.
+    fn finish(mut self) -> Result<Quadtree> {
+        let (level, square) = self.squares[self.squares.len() - 1];
+        let cells = match square {
+            Square::Node(root) if level > Quadtree::LEAF_LEVEL => {
+                return Quadtree::new(self.nodes, root, level);
+            }
+            Square::Node(leaf) => self.nodes.leaves(leaf),
+            Square::Small(cells) => cells,
+        };
+        // A root of one leaf or less lies astride the four leaves about the centre.
+        let (half, mut around) = (1 << (level - 1), [[0; 3]; 4]);
+        for bit in 0..64 {
+            let (x, y) = (bit % 8 + 8 - half, bit / 8 + 8 - half);
+            for (leaf, plane) in around[x / 8 + y / 8 * 2].iter_mut().zip(cells) {
+                *leaf |= (plane >> bit & 1) << (x % 8 + y % 8 * 8);
+            }
+        }
+        let quarters = around.map(|leaves| self.nodes.add(Node::Leaf(leaves)));
+        let root = self.nodes.add(Node::Branch(quarters));
+        Quadtree::new(self.nodes, root, Quadtree::LEAF_LEVEL + 1)
+    }
+
+    /// Those as large as the root, or larger. A file that has lost its end nearly always has some.
+    fn unused_squares(&self) -> usize {
+        let (root_level, _) = self.squares[self.squares.len() - 1];
+        self.squares[1..]
+            .iter()
+            .filter(|&&(level, _)| level >= root_level)
+            .count()
+            .saturating_sub(1)
+    }
+}
+
+/// An all-white tree is written in the two-state form, which Golly runs.
+pub fn write(
+    tree: &Quadtree,
+    world: World,
+    generation: u64,
+    notes: &Notes,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (rule, our_lines) = write_world(world);
+    write!(
+        out,
+        "[M2] (lifeplus {})\n#R {rule}\n#G {generation}\n{our_lines}",
+        env!("CARGO_PKG_VERSION")
+    )?;
+    notes.write(MARKS, out)?;
+    let two_state = tree.census().population.is_all_white();
+    let (nodes, small) = (FxHashMap::default(), FxHashMap::default());
+    Writer { tree, out, two_state, lines: 0, nodes, small }
+        .node(tree.root(), tree.level())
+        .map(drop)
+}
+
+struct Writer<'a> {
+    tree: &'a Quadtree,
+    out: &'a mut dyn Write,
+    two_state: bool,
+    lines: u64,
+    /// The line of each node that has been written, and of each part of a coloured leaf.
+    nodes: FxHashMap<NodeId, u64>,
+    small: FxHashMap<(u32, [Leaf; 3]), u64>,
+}
+
+impl Writer<'_> {
+    fn node(&mut self, id: NodeId, level: u32) -> io::Result<u64> {
+        if let Some(&line) = self.nodes.get(&id).or((id == Nodes::EMPTY).then_some(&0)) {
+            return Ok(line);
+        }
+        let line = match self.tree.node(id) {
+            Node::Leaf([cells, ..]) if self.two_state => self.leaf(cells),
+            Node::Leaf(leaves) => self.coloured(leaves, level),
+            Node::Branch(quarters) => {
+                self.branch(level, |writer, index| writer.node(quarters[index], level - 1))
+            }
+        }?;
+        self.nodes.insert(id, line);
+        Ok(line)
+    }
+
+    fn leaf(&mut self, cells: Leaf) -> io::Result<u64> {
+        for row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+            let width = 8 - row.leading_zeros();
+            let symbols = (0..width).map(|x| if row >> x & 1 == 1 { '*' } else { '.' });
+            write!(self.out, "{}$", symbols.collect::<String>())?;
+        }
+        self.lines += 1;
+        writeln!(self.out).map(|()| self.lines)
+    }
+
+    /// The square of `1 << level` cells in the corner of `leaves`.
+    fn coloured(&mut self, leaves: [Leaf; 3], level: u32) -> io::Result<u64> {
+        const SQUARES: [Leaf; 4] = [1, 0x0303, 0x0f0f_0f0f, Leaf::MAX];
+        let cells = leaves.map(|leaf| leaf & SQUARES[level as usize]);
+        if level == 0 || cells == [0; 3] {
+            return Ok(Colour::in_words(cells, 0).state().into());
+        }
+        if let Some(&line) = self.small.get(&(level, cells)) {
+            return Ok(line);
+        }
+        let line = self.branch(level, |writer, index| {
+            writer.coloured(
+                cells.map(|leaf| leaf >> ((index % 2 + index / 2 * 8) << (level - 1))),
+                level - 1,
+            )
+        })?;
+        self.small.insert((level, cells), line);
+        Ok(line)
+    }
+
+    fn branch(
+        &mut self,
+        level: u32,
+        quarter: impl Fn(&mut Self, usize) -> io::Result<u64>,
+    ) -> io::Result<u64> {
+        let [a, b, c, d] =
+            [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+        self.lines += 1;
+        writeln!(self.out, "{level} {a} {b} {c} {d}").map(|()| self.lines)
+    }
+}

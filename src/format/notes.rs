@@ -1,0 +1,78 @@
+//! What a file says of itself in words, which is kept and written back.
+
+use std::io::{self, Write};
+
+use super::text::is_blank;
+use crate::{Error, Result, words};
+
+const LONGEST: usize = 1 << 22;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    /// Each ends with `\n`.
+    pub comments: String,
+}
+
+/// What a format puts before the name, the author and a comment.
+pub type Marks = [&'static str; 3];
+
+impl Notes {
+    pub fn new(name: &str, comment: &str) -> Self {
+        let one_line = |text: &str| text.split_whitespace().collect::<Vec<&str>>().join(" ");
+        let comments =
+            if comment.trim().is_empty() { String::new() } else { one_line(comment) + "\n" };
+        Self { name: Some(one_line(name)), author: None, comments }
+    }
+
+    /// A second name or author is kept as a comment.
+    pub fn add_name(&mut self, text: &str) -> Result<()> {
+        if keep_first(&mut self.name, text) { Ok(()) } else { self.add_comment(text) }
+    }
+
+    pub fn add_author(&mut self, text: &str) -> Result<()> {
+        if keep_first(&mut self.author, text) { Ok(()) } else { self.add_comment(text) }
+    }
+
+    /// For formats that have one mark for all three, and say `Name:` or `Author:` after it.
+    pub fn add_labelled(&mut self, text: &str) -> Result<()> {
+        let (label, rest) = text.trim_start_matches(is_blank).split_once(':').unwrap_or_default();
+        let kept = (label.eq_ignore_ascii_case("name") && keep_first(&mut self.name, rest))
+            || (label.eq_ignore_ascii_case("author") && keep_first(&mut self.author, rest));
+        if kept { Ok(()) } else { self.add_comment(text) }
+    }
+
+    /// Comments often hold diagrams, so only the space that follows the mark is dropped.
+    pub fn add_comment(&mut self, text: &str) -> Result<()> {
+        if self.comments.len() + text.len() > LONGEST {
+            let limit = words::memory(LONGEST as u128);
+            return Err(Error::input(format!("the comments are over the limit of {limit}")));
+        }
+        self.comments
+            .extend([text.strip_prefix(is_blank).unwrap_or(text).trim_end_matches(is_blank), "\n"]);
+        Ok(())
+    }
+
+    pub fn write(&self, [name, author, comment]: Marks, out: &mut dyn Write) -> io::Result<()> {
+        let named = [(name, &self.name), (author, &self.author)];
+        let named = named.into_iter().filter_map(|(mark, text)| Some((mark, text.as_deref()?)));
+        named.chain(self.comments.lines().map(|line| (comment, line))).try_for_each(
+            |(mark, text)| {
+                // A reader drops one space after the mark, so an indented line must have one to lose.
+                let gap = if text.starts_with(is_blank) && !mark.ends_with(' ') { " " } else { "" };
+                writeln!(out, "{}", format!("{mark}{gap}{text}").trim_end())
+            },
+        )
+    }
+}
+
+/// Says whether that has dealt with `text`, as it has if there is none.
+fn keep_first(kept: &mut Option<String>, text: &str) -> bool {
+    let text = text.trim_matches(is_blank);
+    let is_first = kept.is_none() && !text.is_empty();
+    if is_first {
+        *kept = Some(text.into());
+    }
+    is_first || text.is_empty()
+}

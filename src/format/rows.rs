@@ -1,0 +1,194 @@
+//! Cells drawn a character each, a row a line: plaintext, symbols and Life 1.05.
+
+use std::io::{self, Write};
+
+use super::header::Header;
+use super::input::Allowance;
+use super::notes::Marks;
+use super::text::is_blank;
+use super::{Document, Notes, Text, TextStream};
+use crate::model::{Board, Colour, Pattern, Point, Rect, Size};
+use crate::{Error, Result, words};
+
+/// The most cells in a file. Each is a byte.
+const MOST_CELLS: u128 = 1 << 30;
+const WIDEST: u64 = 1 << 27;
+
+const PLAINTEXT_MARKS: Marks = ["!Name: ", "!Author: ", "!"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Symbol {
+    /// So many empty cells: word processors turn three dots into one character.
+    Dots(i64),
+    /// A live cell with no colour of its own.
+    Plain,
+    Coloured(Colour),
+}
+
+fn symbol(c: char) -> Option<Symbol> {
+    match c.to_ascii_uppercase() {
+        '.' => Some(Symbol::Dots(1)),
+        '…' => Some(Symbol::Dots(3)),
+        'O' | '*' | 'X' => Some(Symbol::Plain),
+        letter => {
+            Colour::LIVE.into_iter().find(|colour| colour.symbol() == letter).map(Symbol::Coloured)
+        }
+    }
+}
+
+pub fn is_cell(c: char) -> bool {
+    symbol(c).is_some()
+}
+
+#[derive(Default)]
+struct Drawing {
+    cells: Pattern,
+    /// Where the next row starts.
+    next: Point,
+    /// Whether rows are placed as in Life 1.05, where a blank line is no row.
+    placed: bool,
+    size: Size,
+    /// Whether the live cells are plain, once there is one.
+    plain: Option<bool>,
+    has_dots: bool,
+    indent: Option<usize>,
+    /// About the first blank that could be taken for an empty cell.
+    doubt: Option<Error>,
+}
+
+/// A live cell with no colour of its own gets `colour`.
+pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
+    let (mut drawing, allowance) = (Drawing::default(), stream.input.allowance.clone());
+    drawing.placed = header.is_declared;
+    stream.each_line(|text, line| {
+        if !header.read_comment(text, line)? {
+            if let Some(corner) = header.block.take() {
+                (drawing.next, drawing.placed) = (corner, true);
+            }
+            drawing.add_row(text, line.trim_end_matches(is_blank), colour, &allowance)?;
+        }
+        Ok(())
+    })?;
+    if let Some(doubt) = drawing.doubt.filter(|_| !drawing.has_dots) {
+        return Err(doubt);
+    }
+    let document =
+        Document { two_state: drawing.plain == Some(true), ..header.finish(stream.name())? };
+    Ok(match drawing.placed {
+        true => document.with_placed_cells(drawing.cells),
+        false => Document { cells: drawing.cells, size: drawing.size, ..document },
+    })
+}
+
+impl Drawing {
+    fn add_row(
+        &mut self,
+        text: &Text,
+        line: &str,
+        colour: Colour,
+        allowance: &Allowance,
+    ) -> Result<()> {
+        let row = line.trim_start_matches(is_blank);
+        if row.is_empty() {
+            self.next.y += i64::from(!self.placed && self.size.height > 0);
+            return Ok(());
+        }
+        let indent = line[..line.len() - row.len()].chars().count();
+        if *self.indent.get_or_insert(indent) != indent {
+            self.doubt_blank(text, line);
+        }
+        let mut cell = self.next;
+        for (offset, c) in row.char_indices() {
+            let fault = |message: &dyn std::fmt::Display| text.error_in(&row[offset..], message);
+            let live = match symbol(c) {
+                Some(Symbol::Dots(count)) => {
+                    (cell.x, self.has_dots) = (cell.x + count, true);
+                    continue;
+                }
+                None if is_blank(c) => {
+                    self.doubt_blank(text, &row[offset..]);
+                    continue;
+                }
+                None => {
+                    return Err(fault(&format_args!(
+                        "unexpected `{}` in a row of cells",
+                        c.escape_debug()
+                    )));
+                }
+                Some(live) => live,
+            };
+            if *self.plain.get_or_insert(live == Symbol::Plain) != (live == Symbol::Plain) {
+                return Err(fault(&format_args!(
+                    "`{c}` is ambiguous: these rows mix plaintext (`O`) with colour symbols (`RGYBMCW`), \
+                     and have none of the counts, `$` and `!` of RLE"
+                )));
+            }
+            self.cells.set(cell, if let Symbol::Coloured(own) = live { own } else { colour });
+            allowance
+                .check_blocks(self.cells.blocks().len() as u64)
+                .map_err(|cause| fault(&cause))?;
+            cell.x += 1;
+        }
+        Rect::cell(cell - Point::new(1, 0))
+            .check_within_limit()
+            .map_err(|cause| text.error_in(row, cause))?;
+        self.next.y += 1;
+        self.size = Size::new(
+            self.size.width.max(cell.x.abs_diff(self.next.x)),
+            self.next.y.unsigned_abs(),
+        );
+        Ok(())
+    }
+
+    fn doubt_blank(&mut self, text: &Text, place: &str) {
+        self.doubt.get_or_insert_with(|| {
+            text.error_in(place, "the blanks are ambiguous: they may be empty cells or only spacing; write empty cells as `.`")
+        });
+    }
+}
+
+pub fn check_size(size: Size) -> Result<()> {
+    if size.area() > MOST_CELLS || size.width > WIDEST {
+        let (limit, widest) = (words::grouped(MOST_CELLS), words::grouped(WIDEST));
+        return Err(Error::input(format!(
+            "{size} cells are over the limit of {limit}, and {widest} a row, for a character each; use .rle"
+        )));
+    }
+    Ok(())
+}
+
+/// Writes each cell as what `shown` makes of its colour.
+pub fn write(
+    board: &Board,
+    shown: impl Fn(Colour) -> String,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let frame = board.world.space.frame(board.pattern.bounds());
+    check_size(frame.size()).map_err(io::Error::other)?;
+    let symbols: [String; 8] = std::array::from_fn(|state| shown(Colour::from_state(state as u8)));
+    let mut run = String::new();
+    for y in frame.y..frame.end().y {
+        for x in (frame.x..frame.end().x).step_by(64) {
+            let (words, count) =
+                (board.pattern.words_at(Point::new(x, y)), (frame.end().x - x).min(64));
+            run.extend(
+                (0..count as u32)
+                    .map(|bit| &*symbols[usize::from(Colour::in_words(words, bit).state())]),
+            );
+            out.write_all(run.as_bytes())?;
+            run.clear();
+        }
+        out.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+pub fn write_symbols(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    write(board, |colour| colour.symbol().into(), out)
+}
+
+/// Every live cell is `O`, whatever its colour.
+pub fn write_plaintext(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
+    notes.write(PLAINTEXT_MARKS, out)?;
+    write(board, |colour| if colour.is_alive() { "O" } else { "." }.into(), out)
+}

@@ -1,0 +1,53 @@
+//! Every reader, given files as people really have them.
+
+mod damage;
+mod pictures;
+mod rle;
+mod text;
+
+use std::io::Write;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::{Pattern, Point, Rect, Rule, Side, Size, Space};
+use crate::testing::*;
+
+fn document(bytes: &[u8], reading: Reading) -> Result<Document> {
+    read(Input::new("test", bytes, false)?, reading)
+}
+
+/// The board, and the notices that came with it.
+fn from_bytes(bytes: &[u8]) -> Result<(Board, Vec<String>)> {
+    let mut notices = Vec::new();
+    let document = document(bytes, Reading::default())?;
+    Ok((document.into_board("test", &Overrides::default(), &mut notices)?, notices))
+}
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, said: &str) {
+    let message = from_bytes(bytes.as_ref()).unwrap_err().to_string();
+    assert!(message.contains("test") && message.contains(said), "{message}");
+}
+
+fn white(cells: &[(i64, i64)]) -> Pattern {
+    cells.iter().map(|&(x, y)| (Point::new(x, y), Colour::WHITE)).collect()
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A glider with its top-left at (0, 0), in every text format.
+const GLIDERS: [&str; 8] = [
+    "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
+    "!Name: Glider\n.O\n..O\nOOO\n",
+    "#N Glider\n.W.\n..W\nWWW\n",
+    "#Life 1.05\n#D Name: Glider\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***\n",
+    "#Life 1.06\n#N Glider\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "[M2] (golly 3.3)\n#R B3/S23\n#N Glider\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
+    "[M2]\n#N Glider\n1 0 0 0 7\n1 0 0 7 7\n1 7 0 7 0\n2 0 0 1 0\n2 2 3 0 0\n3 0 4 0 5\n",
+    "#N Glider\nx = 3, y = 3\n.O.\n..O\nOOO\n",
+];

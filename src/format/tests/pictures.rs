@@ -1,0 +1,82 @@
+//! Pictures, decomposed into planes.
+
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
+
+use super::*;
+
+pub fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    picture.into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+/// The eight states in two rows, each a square of `side` pixels.
+pub fn swatches(side: u32) -> RgbImage {
+    RgbImage::from_fn(4 * side, 2 * side, |x, y| {
+        let state = x / side + y / side * 4;
+        Rgb([0, 1, 2].map(|plane| 255 * (state >> plane & 1) as u8))
+    })
+}
+
+fn decomposed(bytes: &[u8], picture: PictureOptions) -> Pattern {
+    document(bytes, Reading { picture, colour: None }).unwrap().cells
+}
+
+fn sized(width: u64, height: u64) -> PictureOptions {
+    PictureOptions { size: Some(Size::new(width, height)), ..PictureOptions::default() }
+}
+
+#[test]
+fn every_kind_of_picture_gives_the_seven_colours_at_the_boards_size() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::Bmp] {
+        let file = encoded(swatches(16), format);
+        assert_eq!(decomposed(&file, sized(4, 2)), cells(".ABC$DEFG!"), "{format:?}");
+        assert_eq!(decomposed(&gzipped(&file), sized(4, 100)), cells(".ABC$DEFG!"), "{format:?}");
+    }
+    let small = encoded(swatches(1), ImageFormat::Png);
+    assert_eq!(decomposed(&small, sized(9, 4)), cells("2.2A2B2C$2.2A2B2C$2D2E2F2G$2D2E2F2G!"));
+    let inverted = PictureOptions { invert: true, ..PictureOptions::default() };
+    assert_eq!(decomposed(&small, inverted), cells("GFED$CBA!"));
+}
+
+#[test]
+fn a_channel_is_alive_from_128_and_a_transparent_pixel_is_empty() {
+    let pixels = [[127, 128, 0, 255], [255, 255, 255, 127], [255, 0, 255, 128], [0, 0, 0, 0]];
+    let file = encoded(RgbaImage::from_fn(4, 1, |x, _| Rgba(pixels[x as usize])), ImageFormat::Png);
+    assert_eq!(decomposed(&file, PictureOptions::default()), cells("B.E!"));
+    assert_eq!(
+        decomposed(&file, PictureOptions { invert: true, ..PictureOptions::default() }),
+        cells("E.B!")
+    );
+}
+
+#[test]
+fn dithering_turns_each_channels_level_into_a_density() {
+    let file = encoded(RgbImage::from_pixel(255, 100, Rgb([40, 128, 230])), ImageFormat::Png);
+    let dithered = decomposed(&file, PictureOptions { dither: true, ..PictureOptions::default() });
+    for (count, wanted) in
+        dithered.census().population.planes().into_iter().zip([4000, 12_800, 23_000])
+    {
+        assert!(count.abs_diff(wanted) < 100, "{count}");
+    }
+}
+
+#[test]
+fn a_photograph_is_turned_as_its_camera_says() {
+    let jpeg = encoded(swatches(16), ImageFormat::Jpeg);
+    let quarter_turn =
+        b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let file = [&jpeg[..2], quarter_turn, &jpeg[2..]].concat();
+    assert_eq!(decomposed(&file, sized(2, 4)), cells("D$EA$FB$GC!"));
+}
+
+#[test]
+fn a_vast_or_broken_picture_is_refused() {
+    let mut vast = encoded(swatches(1), ImageFormat::Bmp);
+    vast[18..26].copy_from_slice(&[60_000_u32.to_le_bytes(); 2].concat());
+    assert_refused(vast, "60000×60000 pixels");
+    let png = encoded(swatches(64), ImageFormat::Png);
+    assert_refused(&png[..png.len() / 2], "cut off");
+    let stretched = document(&png, Reading { picture: sized(1 << 40, 1 << 40), colour: None });
+    assert!(stretched.unwrap_err().to_string().contains("scaled to the board"));
+}

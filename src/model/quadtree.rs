@@ -1,0 +1,312 @@
+//! A pattern as a tree of squares in which equal squares are kept once. This is how macrocell
+//! files hold cells, and it can hold far more of them than any memory could lay out.
+
+use rustc_hash::FxHashMap;
+
+use super::{Block, Census, Colour, Pattern, Point, Population, Rect, Size};
+use crate::{Error, Result, words};
+
+/// A node's place in its tree. Children always come before their parent.
+pub type NodeId = u32;
+
+/// 8×8 cells of one plane: a byte a row from the top, with bit 0 leftmost.
+pub type Leaf = u64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    Leaf([Leaf; 3]),
+    /// The north-west, north-east, south-west and south-east quarters.
+    Branch([NodeId; 4]),
+}
+
+/// Nodes, each kept once.
+#[derive(Clone, Debug)]
+pub struct Nodes {
+    list: Vec<Node>,
+    ids: FxHashMap<Node, NodeId>,
+}
+
+impl Default for Nodes {
+    fn default() -> Self {
+        Self { list: vec![Node::Branch([Self::EMPTY; 4])], ids: FxHashMap::default() }
+    }
+}
+
+impl Nodes {
+    /// Stands for an empty square of any size.
+    pub const EMPTY: NodeId = 0;
+
+    pub fn add(&mut self, node: Node) -> NodeId {
+        if matches!(node, Node::Leaf([0, 0, 0]) | Node::Branch([0, 0, 0, 0])) {
+            return Self::EMPTY;
+        }
+        *self.ids.entry(node).or_insert_with(|| {
+            self.list.push(node);
+            (self.list.len() - 1) as NodeId
+        })
+    }
+
+    /// The square of `1 << level` cells at (`x`, `y`) in a block.
+    fn add_square(&mut self, block: &Block, x: usize, y: usize, level: u32) -> NodeId {
+        if level == Quadtree::LEAF_LEVEL {
+            let leaf = |rows: &[u64; 64]| {
+                Leaf::from_le_bytes(std::array::from_fn(|row| (rows[y + row] >> x) as u8))
+            };
+            return self.add(Node::Leaf(block.0.each_ref().map(leaf)));
+        }
+        let half = 1 << (level - 1);
+        let quarters = [0, 1, 2, 3]
+            .map(|i| self.add_square(block, x + i % 2 * half, y + i / 2 * half, level - 1));
+        self.add(Node::Branch(quarters))
+    }
+
+    /// The cells of a leaf.
+    pub fn leaves(&self, id: NodeId) -> [Leaf; 3] {
+        if let Node::Leaf(leaves) = self.list[id as usize] { leaves } else { [0; 3] }
+    }
+
+    fn quarters(&self, id: NodeId) -> [NodeId; 4] {
+        match self.list[id as usize] {
+            Node::Branch(quarters) => quarters,
+            Node::Leaf(_) => [Self::EMPTY; 4],
+        }
+    }
+}
+
+/// A square of `1 << level` cells about [`Quadtree::CENTRE`].
+#[derive(Clone, Debug)]
+pub struct Quadtree {
+    nodes: Vec<Node>,
+    root: NodeId,
+    level: u32,
+    census: Census,
+}
+
+impl Quadtree {
+    /// The first cell of the root's south-east quarter, as in Golly.
+    pub const CENTRE: Point = Point::new(0, 1);
+    pub const LEAF_LEVEL: u32 = 3;
+    const BLOCK_LEVEL: u32 = Block::SIDE.ilog2();
+    /// This covers every coordinate.
+    pub const HIGHEST_LEVEL: u32 = 63;
+
+    /// `root` is a branch of any `level`. It is an error for cells to be out of range.
+    pub fn new(mut nodes: Nodes, mut root: NodeId, mut level: u32) -> Result<Self> {
+        while level > Self::LEAF_LEVEL + 1 {
+            let rings = nodes.quarters(root).map(|quarter| nodes.quarters(quarter));
+            let middle = [0, 1, 2, 3].map(|i| rings[i][3 - i]);
+            let live = |ids: &[NodeId]| ids.iter().filter(|&&id| id != Nodes::EMPTY).count();
+            if live(rings.as_flattened()) > live(&middle) {
+                break;
+            }
+            (root, level) = (nodes.add(Node::Branch(middle)), level - 1);
+        }
+        if level > Self::HIGHEST_LEVEL {
+            return Err(Rect::beyond_limit());
+        }
+        let mut tree = Self { nodes: nodes.list, root, level, census: Census::default() };
+        tree.census = tree.count(root, level, &mut FxHashMap::default()).shifted(tree.corner());
+        tree.census.bounds.map_or(Ok(()), Rect::check_within_limit)?;
+        Ok(tree)
+    }
+
+    pub fn of(pattern: &Pattern) -> Result<Self> {
+        let (mut nodes, mut aligned) = (Nodes::default(), Pattern::anchored(Self::CENTRE));
+        aligned.superpose(pattern);
+        let mut squares: Vec<(Point, NodeId)> = Vec::new();
+        for (corner, block) in aligned.blocks() {
+            let key = corner - Self::CENTRE;
+            let key = Point::new(key.x >> Self::BLOCK_LEVEL, key.y >> Self::BLOCK_LEVEL);
+            squares.push((key, nodes.add_square(block, 0, 0, Self::BLOCK_LEVEL)));
+        }
+
+        let mut level = Self::BLOCK_LEVEL;
+        while squares.iter().any(|(key, _)| key.x.min(key.y) < -1 || key.x.max(key.y) > 0) {
+            let mut parents: FxHashMap<Point, [NodeId; 4]> = FxHashMap::default();
+            for (Point { x, y }, id) in squares {
+                parents.entry(Point::new(x >> 1, y >> 1)).or_default()
+                    [(x & 1 | (y & 1) << 1) as usize] = id;
+            }
+            squares =
+                parents.into_iter().map(|(key, ids)| (key, nodes.add(Node::Branch(ids)))).collect();
+            level += 1;
+        }
+        let mut quarters = [Nodes::EMPTY; 4];
+        for (Point { x, y }, id) in squares {
+            quarters[(x + 1 + 2 * (y + 1)) as usize] = id;
+        }
+        let root = nodes.add(Node::Branch(quarters));
+        Self::new(nodes, root, level + 1)
+    }
+
+    pub fn root(&self) -> NodeId {
+        self.root
+    }
+
+    pub fn level(&self) -> u32 {
+        self.level
+    }
+
+    pub fn node(&self, id: NodeId) -> Node {
+        self.nodes[id as usize]
+    }
+
+    pub fn census(&self) -> Census {
+        self.census
+    }
+
+    /// The cells that are alive in any of `planes`, all in one colour.
+    pub fn recoloured(&self, planes: Colour, colour: Colour) -> Result<Self> {
+        let (mut nodes, mut ids) = (Nodes::default(), vec![Nodes::EMPTY]);
+        for node in &self.nodes[1..] {
+            ids.push(nodes.add(match *node {
+                Node::Leaf(leaves) => Node::Leaf(colour.words(planes.alive_in(leaves))),
+                Node::Branch(quarters) => Node::Branch(quarters.map(|id| ids[id as usize])),
+            }));
+        }
+        Self::new(nodes, ids[self.root as usize], self.level)
+    }
+
+    /// Lays the cells out, unless that would take too much memory, which is known at once.
+    pub fn to_pattern(&self) -> Result<Pattern> {
+        let blocks = self.blocks();
+        if blocks > Pattern::BLOCK_LIMIT.into() {
+            let memory =
+                |blocks: u128| words::memory(blocks.saturating_mul(size_of::<Block>() as u128));
+            return Err(Error::Limit(format!(
+                "laying out {} needs {}, but the limit for a pattern is {}",
+                words::counted(self.census.population.any, "cell"),
+                memory(blocks),
+                memory(Pattern::BLOCK_LIMIT.into()),
+            )));
+        }
+        let mut pattern = Pattern::anchored(Self::CENTRE);
+        self.visit(
+            self.root,
+            self.level,
+            self.corner(),
+            Self::BLOCK_LEVEL,
+            &mut |id, level, corner| {
+                let mut block = Block::EMPTY;
+                self.visit(id, level, Point::ORIGIN, Self::LEAF_LEVEL, &mut |id, _, at| {
+                    let Node::Leaf(leaves) = self.node(id) else { return };
+                    for row in 0..8 {
+                        let words = leaves.map(|leaf| (leaf >> (8 * row) & 0xff) << at.x);
+                        block.superpose_row(at.y as usize + row, words);
+                    }
+                });
+                pattern.superpose_block(corner, &block);
+            },
+        );
+        Ok(pattern)
+    }
+
+    /// How many blocks of 64×64 cells hold life.
+    pub fn blocks(&self) -> u128 {
+        let mut copies = FxHashMap::from_iter([(self.root, 1_u128)]);
+        for _ in Self::BLOCK_LEVEL..self.level {
+            for (id, count) in std::mem::take(&mut copies) {
+                let Node::Branch(quarters) = self.node(id) else { continue };
+                quarters
+                    .into_iter()
+                    .for_each(|quarter| *copies.entry(quarter).or_default() += count);
+            }
+        }
+        copies.remove(&Nodes::EMPTY);
+        copies.values().sum()
+    }
+
+    fn corner(&self) -> Point {
+        Self::CENTRE - quarter_corner(3, self.level)
+    }
+
+    /// Calls `found` with the level and corner of each square that has life, down to level `until`.
+    fn visit(
+        &self,
+        id: NodeId,
+        level: u32,
+        corner: Point,
+        until: u32,
+        found: &mut dyn FnMut(NodeId, u32, Point),
+    ) {
+        match self.node(id) {
+            _ if id == Nodes::EMPTY => {}
+            Node::Branch(quarters) if level > until => {
+                for (index, quarter) in quarters.into_iter().enumerate() {
+                    self.visit(
+                        quarter,
+                        level - 1,
+                        corner + quarter_corner(index, level),
+                        until,
+                        found,
+                    );
+                }
+            }
+            _ => found(id, level, corner),
+        }
+    }
+
+    /// With bounds from the node's corner.
+    fn count(&self, id: NodeId, level: u32, known: &mut FxHashMap<NodeId, Census>) -> Census {
+        match (self.node(id), known.get(&id)) {
+            _ if id == Nodes::EMPTY => Census::default(),
+            (_, Some(&census)) => census,
+            (Node::Leaf(leaves), _) => leaf_census(leaves),
+            (Node::Branch(quarters), _) => {
+                let part = |(index, quarter): (usize, NodeId)| {
+                    self.count(quarter, level - 1, known).shifted(quarter_corner(index, level))
+                };
+                let census = quarters.into_iter().enumerate().map(part).sum();
+                known.insert(id, census);
+                census
+            }
+        }
+    }
+}
+
+/// Where quarter 0 to 3 lies in a square of `1 << level` cells.
+pub fn quarter_corner(index: usize, level: u32) -> Point {
+    Point::new((index as i64 & 1) << (level - 1), (index as i64 >> 1) << (level - 1))
+}
+
+/// With bounds from the leaves' corner.
+pub fn leaf_census([red, green, blue]: [Leaf; 3]) -> Census {
+    let alive = red | green | blue;
+    let columns = alive.to_le_bytes().into_iter().fold(0, |all, row| all | row);
+    let bounds = (alive != 0).then(|| {
+        let (left, top) = (columns.trailing_zeros(), alive.trailing_zeros() / 8);
+        let size =
+            Size::new((columns.ilog2() + 1 - left).into(), (alive.ilog2() / 8 + 1 - top).into());
+        Rect::new(Point::new(left.into(), top.into()), size)
+    });
+    Census {
+        population: Population::from_counts([red, green, blue, alive].map(u64::count_ones)),
+        bounds,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::{COORDINATE_LIMIT, Plane};
+    use crate::testing::{points, seeded, soup};
+
+    proptest! {
+        #![proptest_config(seeded(64))]
+
+        #[test]
+        fn a_tree_has_the_cells_and_the_census_of_its_pattern(
+            near in points(100), far in points(COORDINATE_LIMIT - 200), side in 1..90_u64, shrink in 0..64_u32,
+        ) {
+            let mut pattern = soup(Rect::new(near, Size::new(side, 9)), side);
+            pattern.set(Point::new(far.x >> shrink, far.y >> shrink), Colour::CYAN);
+            let tree = Quadtree::of(&pattern).unwrap();
+            prop_assert_eq!(tree.census(), pattern.census());
+            prop_assert_eq!(&tree.to_pattern().unwrap(), &pattern);
+            let green = tree.recoloured(Colour::GREEN, Colour::GREEN).unwrap();
+            prop_assert_eq!(green.to_pattern().unwrap(), pattern.plane(Plane::Green));
+        }
+    }
+}

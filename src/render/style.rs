@@ -1,0 +1,57 @@
+//! The ways in which a cell can be drawn, and the numbers that the render pass shares with pictures.
+
+use crate::model::Colour;
+
+/// The level of the densest plane in a pixel that has hardly any life, so that a lone cell shows.
+pub const DIMMEST: u32 = 112;
+
+/// Every channel of these is below 128, so they read back from a picture as empty.
+pub const BEYOND: [u8; 3] = [30, 32, 38];
+pub const GRID: [u8; 3] = [24, 26, 30];
+
+/// The fewest pixels across a cell at which there is room for grid lines, and for a symbol.
+pub const SMALLEST_RULED: u32 = 8;
+pub const SMALLEST_LETTERED: u32 = 6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Colour,
+    /// With lines between the cells, where they are large enough.
+    Ruled,
+    /// Black on white, with a letter for each colour. Smaller cells than that allows are grey.
+    Symbols,
+}
+
+pub const GLYPH_SIDE: u32 = 5;
+
+/// Each state's symbol, a bit a pixel in reading order.
+pub const GLYPHS: [u32; 8] = {
+    const DRAWN: [&str; GLYPH_SIDE as usize] = [
+        "..... ####. .#### #...# ####. #...# .#### #...#",
+        "..... #...# #.... .#.#. #...# ##.## #.... #...#",
+        "..#.. ####. #..## ..#.. ####. #.#.# #.... #.#.#",
+        "..... #..#. #...# ..#.. #...# #...# #.... ##.##",
+        "..... #...# .#### ..#.. ####. #...# .#### #...#",
+    ];
+    let (mut glyphs, mut pixel) = ([0; 8], 0);
+    while pixel < 8 * 25 {
+        let (state, bit) = (pixel / 25, pixel % 25);
+        glyphs[state] |= ((DRAWN[bit / 5].as_bytes()[6 * state + bit % 5] == b'#') as u32) << bit;
+        pixel += 1;
+    }
+    glyphs
+};
+
+/// Whether a cell's symbol covers a pixel `within` the cell, which is `cell_side` pixels across.
+pub fn is_inked(colour: Colour, within: [i32; 2], cell_side: u32) -> bool {
+    let dot = cell_side / SMALLEST_LETTERED;
+    let margin = (cell_side - GLYPH_SIDE * dot) / 2;
+    let [x, y] = within.map(|at| (at as u32).wrapping_sub(margin) / dot);
+    x.max(y) < GLYPH_SIDE && GLYPHS[usize::from(colour.state())] >> (y * GLYPH_SIDE + x) & 1 == 1
+}
+
+/// Whether a pixel in colour shows any life.
+pub fn is_lit(levels: [u8; 3]) -> bool {
+    levels.iter().any(|&level| u32::from(level) >= DIMMEST)
+}
