@@ -15,6 +15,34 @@ pub fn grouped(number: impl Into<u128>) -> String {
     text
 }
 
+/// As [`grouped`], but with a power of ten once that is too long for a panel.
+pub fn short(number: u128) -> String {
+    if number < 10_u128.pow(15) { grouped(number) } else { format!("{:.3e}", number as f64) }
+}
+
+/// A number of things a second.
+pub fn rate(rate: f64) -> String {
+    if rate < 9.95 { format!("{rate:.1}") } else { short(rate.round() as u128) }
+}
+
+/// Reads a number of generations: `5000`, `5,000`, `2^20` or `1e12`.
+pub fn generation(text: &str) -> Result<u64> {
+    let plain = text.trim().replace([',', '_'], "");
+    let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
+    let number = match (plain.split_once('^'), plain.split_once(['e', 'E'])) {
+        (Some((base, exponent)), _) => base.parse().ok().and_then(|base| power(base, exponent)),
+        (_, Some((digits, exponent))) => {
+            digits.parse().ok().zip(power(10, exponent)).and_then(|(a, b)| u64::checked_mul(a, b))
+        }
+        _ => plain.parse().ok(),
+    };
+    number.ok_or_else(|| {
+        Error::input(format!(
+            "`{text}` is not a whole number below 2^64, such as 5000, 2^20 or 1e12"
+        ))
+    })
+}
+
 /// `1 cell`, `1,024 cells`.
 pub fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();
@@ -59,6 +87,11 @@ mod tests {
         assert_eq!(grouped(999_u32), "999");
         assert_eq!(grouped(1_000_000_u32), "1,000,000");
         assert_eq!(counted(1_u32, "cell"), "1 cell");
+        assert_eq!(
+            ["5,000", "2^20", "3e12"].map(generation),
+            [Ok(5000), Ok(1 << 20), Ok(3_000_000_000_000)]
+        );
+        assert!(["2^64", "-1", "1.5", "e"].map(generation).iter().all(Result::is_err));
         assert_eq!(memory(0), "0 bytes");
         assert_eq!(memory(3 << 29), "1.5 GiB");
     }

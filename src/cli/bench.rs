@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::Answer;
 use super::console::{self, Progress};
-use super::options::{self, AdapterOption};
+use super::options::AdapterOption;
 use crate::device::{AdapterKind, AdapterSummary, Gpu};
 use crate::engine::gpu::{Shape, tuning};
-use crate::engine::{EngineKind, Engines, Simulation};
+use crate::engine::{EngineKind, Engines};
 use crate::format::Destination;
 use crate::model::Size;
 use crate::study::bench::{self, Bench, Figure, Outcome, boards};
@@ -131,15 +131,11 @@ impl Arguments {
     }
 
     fn time_frames(&self, size: Size) -> Result<Report> {
-        let (sizes, engines) = ([Size::new(64, 64), size], std::cell::OnceCell::new());
-        let [small, large] = frame_times::measure(self.adapter.search(), |gpu, board| {
-            let engines = engines.get_or_init(|| options::noted(Engines::tuned(gpu.clone())));
-            Simulation::start(
-                engines,
-                &boards::soup(sizes[board], std::slice::from_ref(engines))?,
-                &[],
-            )
-        })?;
+        let sizes = [Size::new(64, 64), size];
+        let ([small, large], engines) =
+            frame_times::measure(self.adapter.search(), |engines, board| {
+                boards::soup(sizes[board], std::slice::from_ref(engines))
+            })?;
         let figures = frame_times::ZOOMS.iter().enumerate().flat_map(|(zoom, zoom_name)| {
             let name = move |size: Size| format!("{size}, {zoom_name}");
             [(sizes[0], small[zoom]), (size, large[zoom])].map(|(size, time)| Figure {
@@ -150,12 +146,7 @@ impl Arguments {
             })
         });
         let outcome = Outcome { figures: figures.collect(), equal: None };
-        Ok(Report::new(
-            &engines.into_inner().unwrap_or_else(Engines::cpu),
-            size,
-            FRAME_TIME,
-            outcome,
-        ))
+        Ok(Report::new(&engines, size, FRAME_TIME, outcome))
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// How many generations to advance [default: a scenario's run length, else 0]
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
     generations: Option<u64>,
     /// The two engines: any of `gpu`, `cpu` and `reference`
     #[arg(long, value_name = "A,B", default_value = "gpu,cpu", value_parser = two_engines)]

@@ -72,7 +72,7 @@ impl WorldOptions {
 }
 
 /// Passes on the notice that came with a choice of engine.
-pub fn noted((engines, notice): (Engines, Option<String>)) -> Engines {
+fn noted((engines, notice): (Engines, Option<String>)) -> Engines {
     notice.iter().for_each(console::notice);
     engines
 }

@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// How many generations to advance [default: a scenario's run length, else 0]
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
     generations: Option<u64>,
     /// Print the summary as one JSON object
     #[arg(long)]

@@ -79,11 +79,13 @@ pub struct Search {
     pub name: Option<String>,
     /// Needed to draw in a window through GL.
     pub display: Option<winit::event_loop::OwnedDisplayHandle>,
+    /// A device that is already open, as a window's is, and ends the search.
+    pub opened: Option<Gpu>,
 }
 
 impl Search {
     pub fn named(name: Option<&str>) -> Self {
-        Self { name: name.map(str::to_owned), display: None }
+        Self { name: name.map(str::to_owned), ..Self::default() }
     }
 
     /// Every usable adapter, the best first.
@@ -93,7 +95,7 @@ impl Search {
 
     /// Opens the best adapter that has the name, with all that it can do.
     pub fn open(&self) -> Result<Gpu> {
-        self.open_with_limits(|limits| limits)
+        self.opened.clone().map_or_else(|| self.open_with_limits(|limits| limits), Ok)
     }
 
     /// As [`Self::open`], with the `limits` that are made from the adapter's own.

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use parking_lot::FairMutex;
+use parking_lot::{FairMutex, Mutex};
+use rustc_hash::FxHashMap;
 
 pub use adapters::{AdapterKind, AdapterSummary, NO_ADAPTER, Search};
 pub use readback::Readback;
@@ -36,6 +37,8 @@ pub struct Gpu {
     /// busy engine would then keep the window waiting.
     queue_turn: Arc<FairMutex<()>>,
     frames: Arc<AtomicU64>,
+    /// By their source, so that loading a board again compiles nothing.
+    pipelines: Arc<Mutex<FxHashMap<String, wgpu::ComputePipeline>>>,
 }
 
 impl Gpu {
@@ -76,6 +79,7 @@ impl Gpu {
             fault,
             queue_turn: Arc::default(),
             frames: Arc::default(),
+            pipelines: Arc::default(),
         })
     }
 

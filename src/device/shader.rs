@@ -50,14 +50,29 @@ impl Shader {
     }
 
     pub fn compute_pipeline(&self, gpu: &Gpu) -> wgpu::ComputePipeline {
-        self.compute_pipeline_from(gpu, &self.module(gpu))
+        self.compute_pipeline_by(gpu, |gpu, shader| shader.module(gpu))
     }
 
-    pub fn compute_pipeline_from(
+    /// `compile` is called only if the device has not seen this source lately.
+    pub fn compute_pipeline_by(
         &self,
         gpu: &Gpu,
-        module: &wgpu::ShaderModule,
+        compile: fn(&Gpu, &Self) -> wgpu::ShaderModule,
     ) -> wgpu::ComputePipeline {
+        const MOST_KEPT: usize = 48;
+        if let Some(known) = gpu.pipelines.lock().get(&self.source) {
+            return known.clone();
+        }
+        let (pipeline, mut kept) =
+            (self.pipeline_from(gpu, &compile(gpu, self)), gpu.pipelines.lock());
+        if kept.len() >= MOST_KEPT {
+            kept.clear();
+        }
+        kept.insert(self.source.clone(), pipeline.clone());
+        pipeline
+    }
+
+    fn pipeline_from(&self, gpu: &Gpu, module: &wgpu::ShaderModule) -> wgpu::ComputePipeline {
         gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(self.name),
             layout: None,

@@ -27,6 +27,8 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
+    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Gpu, Self::Cpu, Self::Reference];
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
@@ -47,8 +49,7 @@ impl FromStr for EngineKind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let kinds = [Self::Auto, Self::Gpu, Self::Cpu, Self::Reference];
-        words::choose(text, "an engine", &kinds, Self::name)
+        words::choose(text, "an engine", &Self::ALL, Self::name)
     }
 }
 

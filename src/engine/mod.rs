@@ -15,7 +15,7 @@ pub use coverage::Coverage;
 pub use simulation::Simulation;
 
 use crate::Result;
-use crate::model::{Census, Colour, Pattern, Point, View};
+use crate::model::{Census, Pattern, Point, Rect, View};
 
 /// A board being stepped. Every method but `advance` speaks of the last whole generation.
 pub trait Engine: Send {
@@ -25,13 +25,14 @@ pub trait Engine: Send {
     /// generations or a part of one, so callers loop, and can draw or stop between calls.
     fn advance(&mut self, goal: u64) -> Result<()>;
 
-    /// Sets a cell that is on the board.
-    fn set(&mut self, cell: Point, colour: Colour) -> Result<()>;
+    /// Changes each plane of each cell that is alive in `flips`, all of which are on the board.
+    fn flip(&mut self, flips: &Pattern) -> Result<()>;
 
     fn census(&mut self) -> Result<Census>;
 
-    /// The keys of the tiles that hold life, in reading order. All engines cut a world alike.
-    fn live_tiles(&mut self) -> Result<Vec<Point>>;
+    /// The keys of the tiles that hold life and have cells `within` a region, in reading order.
+    /// All engines cut a world alike.
+    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>>;
 
     /// The cells of some tiles, so that a board can be saved or compared a part at a time.
     fn cells(&mut self, tiles: &[Point]) -> Result<Pattern>;

@@ -7,7 +7,7 @@ use super::tiles::{Grid, in_reading_order};
 use super::{Coverage, Engine};
 use crate::model::{
     Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Neighbourhood, Pattern, Plane,
-    Point, Side, View, World,
+    Point, Rect, Side, View, World,
 };
 use crate::{Error, Result, words};
 
@@ -63,11 +63,11 @@ impl Engine for ReferenceEngine {
         Ok(())
     }
 
-    fn set(&mut self, cell: Point, colour: Colour) -> Result<()> {
-        match colour.is_alive() {
-            true => self.cells.insert(cell, colour),
-            false => self.cells.remove(&cell),
-        };
+    fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        for (cell, planes) in flips.cells() {
+            let colour = self.cells.remove(&cell).unwrap_or_default() ^ planes;
+            self.cells.extend(colour.is_alive().then_some((cell, colour)));
+        }
         Ok(())
     }
 
@@ -75,10 +75,12 @@ impl Engine for ReferenceEngine {
         Ok(self.pattern().census())
     }
 
-    fn live_tiles(&mut self) -> Result<Vec<Point>> {
+    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
         let grid = Grid::new(self.world.space);
         let keys: FxHashSet<Point> = self.cells.keys().map(|&cell| grid.key_of(cell)).collect();
-        Ok(in_reading_order(keys))
+        Ok(in_reading_order(
+            keys.into_iter().filter(|&key| grid.cells(key).intersection(within).is_some()),
+        ))
     }
 
     fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::tiles::{Grid, Tile};
 use super::{Coverage, Engine, EngineKind, Engines};
 use crate::device::Search;
-use crate::model::{Board, Census, Colour, Move, Pattern, Point, View, World};
+use crate::model::{Board, Census, Colour, Move, Pattern, Point, Rect, View, World};
 use crate::{Error, Result};
 
 /// A board loaded into an engine.
@@ -63,8 +64,36 @@ impl Simulation {
 
     /// Gives a cell a colour, or empties it.
     pub fn set(&mut self, cell: Point, colour: Colour) -> Result<()> {
+        let flips = Pattern::from_iter([(cell, self.get(cell)? ^ colour)]);
+        self.flip(&flips)
+    }
+
+    /// The colour of a cell that is on the board.
+    pub fn get(&mut self, cell: Point) -> Result<Colour> {
         self.world.space.check_holds(cell)?;
-        self.engine.set(cell, colour)
+        Ok(self.cells(&[Grid::new(self.world.space).key_of(cell)])?.get(cell))
+    }
+
+    /// Changes each plane of each cell that is alive in `flips`, all of which are on the board.
+    pub(crate) fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        self.engine.flip(flips)
+    }
+
+    pub(crate) fn cells_in(&mut self, region: Rect) -> Result<Pattern> {
+        let tiles = self.engine.live_tiles(region)?;
+        let mut cells = self.cells(&tiles)?;
+        cells.crop(region);
+        Ok(cells)
+    }
+
+    /// The cells of every tile that `pattern` touches.
+    pub(crate) fn cells_near(&mut self, pattern: &Pattern) -> Result<Pattern> {
+        self.cells(&Grid::new(self.world.space).keys_of(pattern))
+    }
+
+    /// The most memory that a copy of the board could take.
+    pub(crate) fn bytes(&mut self) -> Result<usize> {
+        Ok(self.live_tiles()?.len() * size_of::<Tile>())
     }
 
     /// The populations and the bounding box, without copying the board.
@@ -80,7 +109,7 @@ impl Simulation {
 
     /// The keys of the tiles that hold life, in reading order.
     pub(crate) fn live_tiles(&mut self) -> Result<Vec<Point>> {
-        self.engine.live_tiles()
+        self.engine.live_tiles(self.world.space.extent())
     }
 
     pub(crate) fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {

@@ -163,7 +163,7 @@ fn a_settled_field_sleeps_around_its_gun_and_is_right_after_an_odd_number() {
     // Stepped singly, no tile with a blinker sleeps.
     let mut awake = start(&Engines::cpu(), &field);
     (0..2001).for_each(|_| awake.step(1).unwrap());
-    let tiles = engine.live_tiles().unwrap();
+    let tiles = engine.live_tiles(Space::INFINITE.extent()).unwrap();
     assert_eq!(engine.cells(&tiles).unwrap(), awake.board().unwrap().pattern);
 }
 

@@ -69,6 +69,13 @@ impl Block {
         }
     }
 
+    /// Changes each plane of each cell that is alive in `flips`.
+    pub fn flip(&mut self, flips: &Self) {
+        for (word, flipped) in self.0.as_flattened_mut().iter_mut().zip(flips.0.as_flattened()) {
+            *word ^= flipped;
+        }
+    }
+
     /// Empties every cell outside `kept`, which is relative to the block's corner and within it.
     pub fn crop(&mut self, kept: Rect) {
         let columns = Self::columns(kept.x as u32, kept.width as u32);

@@ -1,7 +1,7 @@
 //! The three planes, the eight states that they make, and the two laws that mix them.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr};
+use std::ops::{BitAnd, BitOr, BitXor};
 use std::str::FromStr;
 
 use crate::{Error, Result, words};
@@ -116,6 +116,15 @@ impl BitAnd for Colour {
 
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
+    }
+}
+
+impl BitXor for Colour {
+    type Output = Self;
+
+    /// The planes in which the two differ.
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
     }
 }
 

@@ -161,6 +161,22 @@ impl Rect {
         (self.x..self.end().x).contains(&cell.x) && (self.y..self.end().y).contains(&cell.y)
     }
 
+    pub(crate) fn holds(self, other: Self) -> bool {
+        self.intersection(other) == Some(other)
+    }
+
+    /// The cell that [`Size::centred`] would put at the origin.
+    pub(crate) fn middle(self) -> Point {
+        self.corner() - self.size().centred().corner()
+    }
+
+    /// Moved as little as will bring it within `room`, or to its corner if it is too large.
+    pub(crate) fn nudged_into(self, room: Self) -> Self {
+        let last = |end: i64, length: u64| end.saturating_sub_unsigned(length);
+        let x = self.x.min(last(room.end().x, self.width)).max(room.x);
+        Self { x, y: self.y.min(last(room.end().y, self.height)).max(room.y), ..self }
+    }
+
     /// Every cell, in reading order.
     pub(crate) fn points(self) -> impl Iterator<Item = Point> {
         let end = self.end();

@@ -37,9 +37,10 @@ impl Orientation {
             }
         };
         let turned = cells.cells().map(|(cell, colour)| (place(cell), colour)).collect();
-        (
-            turned,
-            if self.quarter_turns % 2 == 1 { Size::new(size.height, size.width) } else { size },
-        )
+        (turned, self.size_of(size))
+    }
+
+    pub fn size_of(self, size: Size) -> Size {
+        if self.quarter_turns % 2 == 1 { Size::new(size.height, size.width) } else { size }
     }
 }

@@ -96,6 +96,11 @@ impl Pattern {
         self
     }
 
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.blocks.len() * size_of::<Block>()
+    }
+
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let boxes =
             self.blocks().filter_map(|(corner, block)| Some(block.bounds()?.shifted(corner)));
@@ -150,11 +155,7 @@ impl Pattern {
         [(self, other), (other, self)].into_iter().flat_map(|(ours, theirs)| {
             ours.blocks().filter_map(|(corner, block)| {
                 let mut changed = theirs.block_at(corner);
-                for (word, ours) in
-                    changed.0.as_flattened_mut().iter_mut().zip(block.0.as_flattened())
-                {
-                    *word ^= ours;
-                }
+                changed.flip(block);
                 (!changed.is_empty()).then_some((corner, changed))
             })
         })

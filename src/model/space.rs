@@ -185,6 +185,13 @@ impl Space {
         Rect::between(Point::new(x.start, y.start), Point::new(x.end, y.end))
     }
 
+    /// As much of that as is within the limit for coordinates.
+    pub(crate) fn reachable(self) -> Rect {
+        let side = 2 * COORDINATE_LIMIT as u64 + 1;
+        let within_limit = Size::new(side, side).centred();
+        self.extent().intersection(within_limit).unwrap_or(within_limit)
+    }
+
     pub(crate) fn contains(self, cell: Point) -> bool {
         self.extent().contains(cell)
     }
@@ -192,7 +199,7 @@ impl Space {
     /// Nothing is ever cropped silently.
     pub(crate) fn check_fits(self, pattern: &Pattern) -> Result<()> {
         let (Some(cells), room) = (pattern.bounds(), self.extent()) else { return Ok(()) };
-        if room.intersection(cells) == Some(cells) {
+        if room.holds(cells) {
             return cells.check_within_limit();
         }
         let (cells, board) = match cells.width > room.width || cells.height > room.height {

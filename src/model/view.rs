@@ -139,6 +139,33 @@ impl View {
         Point::new(x, y)
     }
 
+    /// The place in the picture of a cell's top-left corner.
+    pub fn place_of(&self, cell: Point) -> DVec2 {
+        let place =
+            |at: i64, corner: i128| (i128::from(at) * CELL - corner) as f64 / self.pixel as f64;
+        DVec2::new(place(cell.x, self.corner[0]), place(cell.y, self.corner[1]))
+    }
+
+    pub fn centred_on(&self, cell: Point) -> Self {
+        Self::about(Rect::cell(cell), self.pixel, self.size)
+    }
+
+    /// This view, moved and zoomed out no more than it must be to keep `life` well inside it.
+    pub fn following(&self, life: Rect) -> Self {
+        let inner = self.size - self.size / 8;
+        if Self::fitted(life, inner).pixel > self.pixel {
+            return Self::fitted(life, self.size - self.size / 3).resized(self.size);
+        }
+        let spans = [(life.x, life.width), (life.y, life.height)];
+        let corner = [0, 1].map(|axis| {
+            let (first, length) =
+                (i128::from(spans[axis].0) * CELL, i128::from(spans[axis].1) * CELL);
+            let spare = (i128::from(self.size[axis]) * self.pixel - length).max(0);
+            self.corner[axis].clamp(first - spare * 2 / 3, first - spare / 3)
+        });
+        Self { corner, ..*self }
+    }
+
     /// Every cell that is at least partly in view.
     pub fn cells(&self) -> Rect {
         let last = self.cell_at(self.size.as_dvec2());

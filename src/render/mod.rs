@@ -9,7 +9,7 @@ mod style;
 mod tests;
 
 pub use mismatch::mismatch_picture;
-pub use pass::BoardPass;
+pub use pass::{BoardPass, Uploaded, begin_pass};
 pub use picture::{photograph, picture};
 pub use style::{BEYOND, SMALLEST_LETTERED, Style, is_lit};
 

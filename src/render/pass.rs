@@ -21,13 +21,14 @@ pub struct Frame {
     padding: u32,
 }
 
-/// Draws the latest coverage that it was given. That need not have been counted for the view in
-/// which it is drawn, so panning and zooming never wait for an engine.
 pub struct BoardPass {
     gpu: Gpu,
     pipeline: wgpu::RenderPipeline,
-    coverage: Option<(BinGrid, wgpu::TextureView)>,
 }
+
+/// Coverage on the pass's device. It need not have been counted for the view in which it is drawn,
+/// so panning and zooming never wait for an engine.
+pub struct Uploaded(BinGrid, wgpu::TextureView);
 
 impl BoardPass {
     pub fn shader(target: wgpu::TextureFormat) -> Shader {
@@ -72,11 +73,11 @@ impl BoardPass {
             multiview_mask: None,
             cache: None,
         });
-        Self { gpu: gpu.clone(), pipeline, coverage: None }
+        Self { gpu: gpu.clone(), pipeline }
     }
 
     /// Coverage that is on a device must be on this one.
-    pub fn show(&mut self, coverage: Coverage) {
+    pub fn upload(&self, coverage: Coverage) -> Uploaded {
         let (grid, texture) = match coverage {
             Coverage::Device { grid, texture, .. } => (grid, texture),
             Coverage::Host(Densities { grid, bins }) => {
@@ -87,54 +88,40 @@ impl BoardPass {
                 (grid, texture)
             }
         };
-        self.coverage = Some((grid, texture.create_view(&wgpu::TextureViewDescriptor::default())));
+        Uploaded(grid, texture.create_view(&wgpu::TextureViewDescriptor::default()))
     }
 
-    /// Begins a pass that clears `target` and draws the scene from its pixel `corner`. The caller
-    /// may draw more on top. The view must lie within the target.
-    pub fn draw<'a>(
+    /// Draws the scene from pixel `corner` of the pass's target, within which it must lie.
+    pub fn draw(
         &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        target: &wgpu::TextureView,
+        pass: &mut wgpu::RenderPass<'_>,
+        Uploaded(grid, densities): &Uploaded,
         corner: UVec2,
         scene: &Scene,
-    ) -> wgpu::RenderPass<'a> {
-        let ops = wgpu::Operations {
-            load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-            store: wgpu::StoreOp::Store,
-        };
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: target,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        });
+    ) {
         let size = scene.view.size();
-        if let Some((grid, densities)) = self.coverage.as_ref().filter(|_| size.min_element() > 0) {
-            let frame = self.gpu.uniform(Frame {
-                corner,
-                planes: scene.planes.state().into(),
-                style: scene.style as u32,
-                cell_side: scene.view.cell_side(),
-                padding: 0,
-            });
-            let spans = self.spans(scene, grid);
-            let [densities, spans] = [densities, &spans].map(wgpu::BindingResource::TextureView);
-            let resources = [densities, frame.as_entire_binding(), spans];
-            pass.set_pipeline(&self.pipeline);
-            pass.set_bind_group(
-                0,
-                &self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &resources),
-                &[],
-            );
-            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-            pass.draw(0..3, 0..1);
+        if size.min_element() == 0 {
+            return;
         }
-        pass
+        let (planes, cell_side) = (scene.planes.state().into(), scene.view.cell_side());
+        let frame = self.gpu.uniform(Frame {
+            corner,
+            planes,
+            style: scene.style as u32,
+            cell_side,
+            padding: 0,
+        });
+        let spans = self.spans(scene, grid);
+        let [densities, spans] = [densities, &spans].map(wgpu::BindingResource::TextureView);
+        let resources = [densities, frame.as_entire_binding(), spans];
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(
+            0,
+            &self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &resources),
+            &[],
+        );
+        pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+        pass.draw(0..3, 0..1);
     }
 
     fn spans(&self, scene: &Scene, grid: &BinGrid) -> wgpu::TextureView {
@@ -148,4 +135,24 @@ impl BoardPass {
         self.gpu.fill(&texture, &rows.concat());
         texture.create_view(&wgpu::TextureViewDescriptor::default())
     }
+}
+
+/// Begins a pass that clears `target`, which may be a window's or any other.
+pub fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+) -> wgpu::RenderPass<'static> {
+    let ops = wgpu::Operations {
+        load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+        store: wgpu::StoreOp::Store,
+    };
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: target,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
+    let descriptor =
+        wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+    encoder.begin_render_pass(&descriptor).forget_lifetime()
 }

@@ -24,10 +24,9 @@ fn rendered(gpu: &Gpu, format: TextureFormat, scene: &Scene, coverage: Coverage)
         format,
         wgpu::TextureUsages::RENDER_ATTACHMENT,
     );
-    let mut pass = BoardPass::new(gpu, format);
-    pass.show(coverage);
-    let mut encoder = gpu.encoder();
-    drop(pass.draw(&mut encoder, &target.create_view(&Default::default()), corner, scene));
+    let (pass, mut encoder) = (BoardPass::new(gpu, format), gpu.encoder());
+    let view = target.create_view(&Default::default());
+    pass.draw(&mut begin_pass(&mut encoder, &view), &pass.upload(coverage), corner, scene);
     gpu.submit(encoder).unwrap();
     let texels: Vec<[u8; 4]> = gpu.read_texture(&target).unwrap();
     RgbImage::from_fn(size.x, size.y, |x, y| {

@@ -48,6 +48,8 @@ pub struct Setup {
     pub run_length: u64,
     /// The cells that a window should open on, if not the board or its life.
     pub view: Option<Rect>,
+    /// The generation that the gallery shows, if not the last.
+    pub thumbnail: Option<u64>,
     /// Things that the user should hear of, but that are no errors.
     pub notices: Vec<String>,
     /// Whether any of the cells are random.
@@ -163,13 +165,14 @@ impl Request {
 }
 
 impl Setup {
-    fn new(title: &str, board: Board) -> Self {
+    pub fn new(title: &str, board: Board) -> Self {
         Self {
             title: title.into(),
             board,
             moves: Vec::new(),
             run_length: 0,
             view: None,
+            thumbnail: None,
             notices: Vec::new(),
             has_soup: false,
             two_state: false,

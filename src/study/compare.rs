@@ -110,7 +110,8 @@ impl Pair {
         let mut last_equal = None;
         loop {
             let generation = self.generation();
-            let (differences, first) = self.differences()?;
+            let [one, other] = &mut self.sides;
+            let (differences, first) = differences(one, other)?;
             let mismatch =
                 first.map(|(cell, states)| Mismatch { generation, cell, states, last_equal });
             let censuses = [self.sides[0].census()?, self.sides[1].census()?];
@@ -123,21 +124,23 @@ impl Pair {
             self.run_to(goal.min(generation.saturating_add(every)), progress)?;
         }
     }
+}
 
-    /// All the differences, and the first of them with its two states.
-    fn differences(&mut self) -> Result<(Pattern, Option<Disputed>)> {
-        let mut tiles = [self.sides[0].live_tiles()?, self.sides[1].live_tiles()?].concat();
-        tiles.sort_unstable_by_key(|key| key.reading_order());
-        tiles.dedup();
-        let (mut all, mut firsts) = (Pattern::default(), Vec::new());
-        for batch in tiles.chunks(BATCH) {
-            let [one, other] = [self.sides[0].cells(batch)?, self.sides[1].cells(batch)?];
-            let differences = one.differences(&other);
-            firsts.extend(
-                differences.first_cell().map(|cell| (cell, [one.get(cell), other.get(cell)])),
-            );
-            all.absorb(differences);
-        }
-        Ok((all, firsts.into_iter().min_by_key(|(cell, _)| cell.reading_order())))
+/// The planes in which each cell differs, and the first such cell with its two states.
+pub fn differences(
+    first: &mut Simulation,
+    second: &mut Simulation,
+) -> Result<(Pattern, Option<Disputed>)> {
+    let mut tiles = [first.live_tiles()?, second.live_tiles()?].concat();
+    tiles.sort_unstable_by_key(|key| key.reading_order());
+    tiles.dedup();
+    let (mut all, mut firsts) = (Pattern::default(), Vec::new());
+    for batch in tiles.chunks(BATCH) {
+        let [one, other] = [first.cells(batch)?, second.cells(batch)?];
+        let differences = one.differences(&other);
+        firsts
+            .extend(differences.first_cell().map(|cell| (cell, [one.get(cell), other.get(cell)])));
+        all.absorb(differences);
     }
+    Ok((all, firsts.into_iter().min_by_key(|(cell, _)| cell.reading_order())))
 }

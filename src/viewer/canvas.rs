@@ -6,8 +6,10 @@ use glam::UVec2;
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
+use super::panels::Pane;
 use crate::device::Gpu;
-use crate::render::{BoardPass, Scene};
+use crate::engine::Coverage;
+use crate::render::{BoardPass, Uploaded, begin_pass};
 use crate::{Error, Result};
 
 /// The bars of one frame, as egui has laid them out.
@@ -18,7 +20,9 @@ pub struct Overlay {
 }
 
 pub struct Canvas {
-    pub board: BoardPass,
+    board: BoardPass,
+    /// The latest coverage of each layer.
+    layers: [Option<Uploaded>; 4],
     bars: egui_wgpu::Renderer,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -54,7 +58,16 @@ impl Canvas {
             configuration.format,
             egui_wgpu::RendererOptions::default(),
         );
-        Ok(Self { board, bars, surface, configuration, configured: false, gpu, window })
+        Ok(Self {
+            board,
+            layers: Default::default(),
+            bars,
+            surface,
+            configuration,
+            configured: false,
+            gpu,
+            window,
+        })
     }
 
     /// The window's size in pixels, as far as a texture can be that large.
@@ -64,14 +77,15 @@ impl Canvas {
             .min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d))
     }
 
-    /// Draws on `size` pixels, with the scene from `corner`. A frame that cannot be shown is dropped.
-    pub fn draw(
-        &mut self,
-        size: UVec2,
-        scene: &Scene,
-        corner: UVec2,
-        mut overlay: Overlay,
-    ) -> Result<()> {
+    /// Takes over any coverage that is new.
+    pub fn take(&mut self, fresh: &mut [Option<Coverage>; 4]) {
+        for (layer, coverage) in self.layers.iter_mut().zip(fresh) {
+            *layer = coverage.take().map(|coverage| self.board.upload(coverage)).or(layer.take());
+        }
+    }
+
+    /// Draws on `size` pixels. A frame that cannot be shown is dropped.
+    pub fn draw(&mut self, size: UVec2, panes: &[Pane], mut overlay: Overlay) -> Result<()> {
         let gpu = self.gpu.clone();
         let (set, free) =
             (std::mem::take(&mut overlay.textures.set), std::mem::take(&mut overlay.textures.free));
@@ -81,18 +95,12 @@ impl Canvas {
                 self.bars.update_texture(&gpu.device, &gpu.queue, texture, change)
             });
         }
-        gpu.frame(|| self.present(size, scene, corner, &overlay))?;
+        gpu.frame(|| self.present(size, panes, &overlay))?;
         free.iter().for_each(|texture| self.bars.free_texture(texture));
         gpu.check()
     }
 
-    fn present(
-        &mut self,
-        size: UVec2,
-        scene: &Scene,
-        corner: UVec2,
-        overlay: &Overlay,
-    ) -> Result<()> {
+    fn present(&mut self, size: UVec2, panes: &[Pane], overlay: &Overlay) -> Result<()> {
         let Some(frame) = self.next_frame(size)? else { return Ok(()) };
         let (gpu, Overlay { primitives, pixels_per_point, .. }) = (&self.gpu, overlay);
         let screen = egui_wgpu::ScreenDescriptor {
@@ -102,7 +110,12 @@ impl Canvas {
         let target = frame.texture.create_view(&wgpu::TextureViewDescriptor::default());
         let mut encoder = gpu.encoder();
         self.bars.update_buffers(&gpu.device, &gpu.queue, &mut encoder, primitives, &screen);
-        let mut pass = self.board.draw(&mut encoder, &target, corner, scene).forget_lifetime();
+        let mut pass = begin_pass(&mut encoder, &target);
+        for Pane { corner, layer, scene } in panes {
+            if let Some(coverage) = &self.layers[*layer as usize] {
+                self.board.draw(&mut pass, coverage, *corner, scene);
+            }
+        }
         self.bars.render(&mut pass, primitives, &screen);
         drop(pass);
         gpu.submit_in_turn(encoder.finish())?;

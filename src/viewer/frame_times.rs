@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 
 use super::Show;
-use super::state::{Action, Viewer};
+use super::state::Viewer;
 use super::window::{self, Ending};
-use crate::device::{Gpu, Search};
-use crate::engine::Simulation;
+use crate::device::Search;
+use crate::engine::{EngineKind, Engines};
+use crate::model::Board;
+use crate::source::Setup;
 use crate::{Error, Result};
 
 pub const ZOOMS: [&str; 2] = ["fitted", "a pixel a cell"];
@@ -16,47 +18,45 @@ pub const ZOOMS: [&str; 2] = ["fitted", "a pixel a cell"];
 const FRAMES: usize = 120;
 
 /// The median time from frame to frame, for each of two boards at each of the [`ZOOMS`].
-/// `load` is asked for board 0, and then for board 1.
+/// `board` is asked for board 0, and then for board 1. Also gives the engines that ran them.
 pub fn measure(
     search: Search,
-    load: impl Fn(&Gpu, usize) -> Result<Simulation>,
-) -> Result<[[Duration; 2]; 2]> {
-    let show = |gpu: &Gpu, board: usize| {
-        let (title, engine) = ("timing frames".into(), gpu.summary().to_string());
-        Ok(Show {
-            simulation: load(gpu, board)?,
-            title,
-            engine,
-            view: None,
-            running: true,
-            pause_at: None,
-        })
+    board: impl Fn(&Engines, usize) -> Result<Board>,
+) -> Result<([[Duration; 2]; 2], Engines)> {
+    let engines = std::cell::OnceCell::new();
+    let show = |engines: &Engines, index: usize| {
+        let show = Show::new(Setup::new("timing frames", board(engines, index)?), engines.clone())?;
+        Ok(Show { running: true, ..show })
     };
     let (mut medians, mut frames) = (Vec::new(), Vec::new());
-    let mut after_frame = |viewer: &mut Viewer, gpu: &Gpu| {
+    let mut after_frame = |viewer: &mut Viewer| {
         if let Some(fault) = &viewer.status.fault {
             return Err(fault.clone());
         }
         // Until a generation has been made, the engine is compiling and not stepping.
-        if viewer.status.generation > 0 {
+        if viewer.status.generation > 0 && viewer.is_showing_latest() {
             frames.push(Instant::now());
-            viewer.act(Action::Drag(DVec2::from_angle(frames.len() as f64 / 16.0) * 6.0));
+            viewer.camera.drag(DVec2::from_angle(frames.len() as f64 / 16.0) * 6.0);
         }
         if frames.len() > FRAMES {
             medians.push(median_gap(&std::mem::take(&mut frames)));
-            match medians.len() {
-                1 | 3 => viewer.act(Action::Zoom(viewer.scene().view.cells_per_pixel(), None)),
-                2 => viewer.replace(show(gpu, 1)?)?,
+            match (medians.len(), engines.get()) {
+                (1 | 3, _) => viewer.camera.zoom(viewer.camera.view.cells_per_pixel(), None),
+                (2, Some(engines)) => viewer.replace(show(engines, 1)?),
                 _ => return Ok(false),
             }
         }
         Ok(true)
     };
-    match (window::run(search, |gpu| show(gpu, 0), Some(&mut after_frame))?, medians.as_chunks().0)
-    {
-        (Ending::NeverOpened(reason), _) => Err(Error::Gpu(reason)),
-        (Ending::Closed, &[small, large]) => Ok([small, large]),
-        (Ending::Closed, _) => {
+    let first = |search: &Search| {
+        let (chosen, _) = Engines::choose(EngineKind::Gpu, search)?;
+        show(engines.get_or_init(|| chosen), 0)
+    };
+    let ending = window::run(search, EngineKind::Gpu, first, Some(&mut after_frame))?;
+    match (ending, medians.as_chunks().0, engines.into_inner()) {
+        (Ending::NeverOpened(reason), ..) => Err(Error::Gpu(reason)),
+        (Ending::Closed, &[small, large], Some(engines)) => Ok(([small, large], engines)),
+        (Ending::Closed, ..) => {
             Err(Error::input("the window was closed before all frames were timed"))
         }
     }

@@ -1,185 +1,402 @@
-//! Decides when a simulation steps, and when it is worth counting another frame of it.
+//! Decides when a session steps, and when it is worth counting another frame of it.
 
-use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::engine::{Coverage, Simulation};
-use crate::model::{BinGrid, Census, View};
-use crate::{Error, Result, words};
+use glam::UVec2;
+
+use super::Show;
+use super::session::{Edit, Moment, Session, Verdict};
+use super::speed::{Speed, Speedometer};
+use crate::device::Search;
+use crate::engine::{Coverage, EngineKind, Engines};
+use crate::model::{BinGrid, Census, Colour, Densities, Point, Rect, View, World};
+use crate::{Error, Result};
 
 const FRAME: Duration = Duration::from_millis(15);
 
-/// A power of two generations a second, or as many as the engine can make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Speed(u32);
+/// A replay is not shown unless it takes longer than this.
+const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
 
-impl Speed {
-    const UNLIMITED: Self = Self(15);
-
-    /// How many generations to make at a time, and how often.
-    fn stride(self) -> (u64, Duration) {
-        let rate = 1_u32 << self.0;
-        let generations = rate.div_ceil(64);
-        let pause = if self == Self::UNLIMITED {
-            Duration::ZERO
-        } else {
-            Duration::from_secs(generations.into()) / rate
-        };
-        (generations.into(), pause)
-    }
-}
-
-impl Default for Speed {
-    fn default() -> Self {
-        Self(4)
-    }
-}
-
-impl fmt::Display for Speed {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::UNLIMITED => out.write_str("full speed"),
-            Self(power) => write!(out, "{}/s", words::grouped(1_u32 << power)),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     RunOrPause,
-    /// Pauses if running, and otherwise makes one generation.
-    Step,
-    Faster,
-    Slower,
-    Look(View),
+    /// Pauses if running, and otherwise makes so many generations.
+    Step(u64),
+    StepBack,
+    GoTo(u64),
+    Speed(Speed),
+    Look(Look),
+    /// Each with the gesture that it is part of.
+    Edit(u64, Edit),
+    ChangeWorld {
+        gesture: u64,
+        world: World,
+        cropped: bool,
+    },
+    Undo,
+    Redo,
+    ChangeEngine(EngineKind),
+    Compare(bool),
+    Replace(Box<Show>),
+    /// Anything else that needs the session.
+    Visit(Box<dyn FnOnce(&mut Session) + Send>),
+}
+
+/// What the viewer wants counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    pub view: View,
+    /// Whether the view is to be moved to keep the life in it.
+    pub follow: bool,
+    /// The pixels of the minimap, if there is to be one.
+    pub minimap: Option<UVec2>,
+    pub pointer: Option<Point>,
+}
+
+/// The things that there is coverage of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    Board,
+    Partner,
+    Differences,
+    Minimap,
 }
 
 /// How things stand.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Status {
+    /// This and the census are those of the last frame.
     pub generation: u64,
     pub census: Census,
+    pub first_generation: u64,
+    /// Where the board is going, if it is paused but not yet there.
+    pub heading_for: Option<u64>,
     pub running: bool,
-    pub speed: Speed,
+    /// Generations a second.
+    pub rate: f64,
+    pub world: World,
+    /// The engine and its adapter, in words.
+    pub engine: String,
+    pub verdict: Option<Verdict>,
+    pub pointed: Option<(Point, Colour)>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub unsaved: bool,
+    pub commands_done: u64,
+    /// Whether the last frame shows the board as it is.
+    pub is_current: bool,
     /// Why the simulation has stopped, if it failed.
     pub fault: Option<Error>,
 }
 
+#[derive(Default)]
 pub struct Update {
     pub status: Status,
-    /// If the last one will no longer do.
-    pub coverage: Option<Coverage>,
+    /// Those whose last coverage will no longer do.
+    pub layers: Vec<(Layer, Coverage)>,
+    pub followed: Option<View>,
+    pub minimap: Option<View>,
+    /// Notices, and commands that were refused.
+    pub messages: Vec<Result<String>>,
 }
 
+/// Something that is counted again when it is out of date, but no more often than it can afford.
+struct Counted<Key> {
+    key: Option<Key>,
+    next: Instant,
+}
+
+/// A session's generation and revision.
+type Stamp = (u64, u64);
+
 pub struct Playback {
-    simulation: Simulation,
-    /// Its generation and census are those of the last frame.
-    status: Status,
+    session: Session,
+    search: Search,
+    /// What is to be sent next, and the last status that was.
+    update: Update,
     sent: Option<Status>,
+    speed: Speed,
+    speedometer: Speedometer,
     goal: u64,
     pause_at: Option<u64>,
-    view: Option<View>,
-    /// The view for which the last frame was counted, and its bins.
-    counted: Option<(View, BinGrid)>,
     next_stride: Instant,
-    next_frame: Instant,
+    look: Option<Look>,
+    frame: Counted<(Stamp, View, BinGrid)>,
+    minimap: Counted<Stamp>,
 }
 
 impl Playback {
-    pub fn new(simulation: Simulation, status: Status, pause_at: Option<u64>) -> Self {
-        let (goal, now) = (simulation.generation(), Instant::now());
-        Self {
-            simulation,
-            status,
+    pub fn new(show: Show, search: Search) -> Result<Self> {
+        let (Show { mut session, running, pause_at, .. }, now) = (show, Instant::now());
+        let (generation, census) = (session.generation(), session.simulation.census()?);
+        let mut playback = Self {
+            session,
+            search,
+            update: Update {
+                status: Status { generation, census, running, ..Status::default() },
+                ..Update::default()
+            },
             sent: None,
-            goal,
+            speed: Speed::default(),
+            speedometer: Speedometer::default(),
+            goal: generation,
             pause_at,
-            view: None,
-            counted: None,
             next_stride: now,
-            next_frame: now,
-        }
+            look: None,
+            frame: Counted { key: None, next: now },
+            minimap: Counted { key: None, next: now },
+        };
+        playback.refresh_status();
+        Ok(playback)
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.update.status
     }
 
     pub fn obey(&mut self, command: Command) {
-        let status = &mut self.status;
-        match command {
-            Command::RunOrPause | Command::Step if status.running => {
-                (status.running, self.goal) = (false, self.simulation.generation());
-            }
-            Command::RunOrPause => (status.running, status.fault) = (true, None),
-            Command::Step => (self.goal, status.fault) = (self.goal.saturating_add(1), None),
-            Command::Faster => status.speed.0 = (status.speed.0 + 1).min(Speed::UNLIMITED.0),
-            Command::Slower => status.speed.0 = status.speed.0.saturating_sub(1),
-            Command::Look(view) => self.view = Some(view),
+        if let Err(refusal) = self.try_to_obey(command) {
+            self.update.messages.push(Err(refusal));
         }
+        self.update.status.commands_done += 1;
+    }
+
+    fn try_to_obey(&mut self, command: Command) -> Result<()> {
+        let Status { running, .. } = self.update.status;
+        let (session, here) =
+            (&mut self.session, if running { self.update.status.generation } else { self.goal });
+        match command {
+            Command::RunOrPause | Command::Step(_) if running => self.pause(),
+            Command::RunOrPause if self.update.status.heading_for.is_some() => self.pause(),
+            Command::RunOrPause => {
+                (self.update.status.running, self.update.status.fault) = (true, None)
+            }
+            Command::Step(count) => {
+                (self.goal, self.update.status.fault) = (self.goal.saturating_add(count), None)
+            }
+            Command::StepBack => {
+                self.seek(Some(self.session.timeline.at(here.saturating_sub(1))))?
+            }
+            Command::GoTo(generation) => self.seek(Some(self.session.timeline.at(generation)))?,
+            Command::Undo => self.seek(self.session.timeline.undone())?,
+            Command::Redo => self.seek(self.session.timeline.redone())?,
+            Command::Speed(speed) => (self.speed, self.next_stride) = (speed, Instant::now()),
+            Command::Look(look) => self.look = Some(look),
+            Command::Edit(gesture, edit) => self.edited(|session| session.edit(gesture, edit))?,
+            Command::ChangeWorld { gesture, world, cropped } => {
+                self.edited(|session| session.change_world(gesture, world, cropped))?;
+            }
+            Command::ChangeEngine(kind) => {
+                session.change_engines(Engines::choose(kind, &self.search)?.0)?;
+                self.try_to_obey(Command::Compare(self.session.partner.is_some()))?;
+            }
+            Command::Compare(wanted) => {
+                let other = if session.simulation.engine() == EngineKind::Gpu {
+                    EngineKind::Cpu
+                } else {
+                    EngineKind::Gpu
+                };
+                let engines = wanted.then(|| Engines::choose(other, &self.search)).transpose()?;
+                session.compare_with(engines.map(|(engines, _)| engines))?;
+            }
+            Command::Replace(show) => {
+                let commands_done = self.update.status.commands_done;
+                *self = Self { speed: self.speed, ..Self::new(*show, self.search.clone())? };
+                self.update.status.commands_done = commands_done;
+            }
+            Command::Visit(visit) => visit(session),
+        }
+        Ok(())
+    }
+
+    fn pause(&mut self) {
+        (self.update.status.running, self.goal) = (false, self.session.generation());
+    }
+
+    fn seek(&mut self, to: Option<Moment>) -> Result<()> {
+        let Some(to) = to else { return Ok(()) };
+        self.pause();
+        self.session.seek(to)?;
+        (self.goal, self.update.status.fault) = (to.generation, None);
+        self.frame.next = Instant::now() + UNSEEN_REPLAY;
+        Ok(())
+    }
+
+    /// Keys can come faster than generations, and an edit is for where they have led, if that is near.
+    fn edited(&mut self, edit: impl FnOnce(&mut Session) -> Result<bool>) -> Result<()> {
+        let began = Instant::now();
+        while !self.update.status.running
+            && self.session.generation() < self.goal
+            && began.elapsed() < UNSEEN_REPLAY
+        {
+            self.session.advance(self.goal)?;
+        }
+        if edit(&mut self.session)? {
+            let notice = "The history is full, so the oldest edits can no longer be undone.";
+            self.update.messages.push(Ok(notice.into()));
+        }
+        Ok(())
     }
 
     /// When [`Self::work`] next has something to do, unless a command comes first.
     pub fn next_work(&self) -> Option<Instant> {
-        if self.simulation.generation() < self.goal || self.sent.as_ref() != Some(&self.status) {
+        let has_arrived = self.session.generation() >= self.goal && self.session.is_in_step();
+        if !has_arrived || self.sent.as_ref() != Some(self.status()) {
             return Some(Instant::now());
         }
-        let stride = self.status.running.then_some(self.next_stride);
-        stride.into_iter().chain(self.wanted_view().map(|_| self.next_frame)).min()
+        let stride = self.status().running.then_some(self.next_stride);
+        let (frame, minimap) = (
+            self.wanted_view().map(|_| self.frame.next),
+            self.wanted_minimap().map(|_| self.minimap.next),
+        );
+        [stride, frame, minimap].into_iter().flatten().min()
     }
 
     /// Does a moment's work, and gives an update if anything has changed.
     pub fn work(&mut self) -> Option<Update> {
-        let coverage = self.step().and_then(|()| self.count_frame()).unwrap_or_else(|fault| {
-            (self.status.running, self.goal) = (false, self.simulation.generation());
+        if let Err(fault) = self.step().and_then(|()| self.count()) {
+            self.pause();
+            self.session.partner = None;
             // Failing again while failed means that not even a frame can be counted.
-            if self.status.fault.replace(fault).is_some() {
-                self.view = None;
+            if self.update.status.fault.replace(fault).is_some() {
+                self.look = None;
             }
-            None
-        });
-        let changed = self.sent.replace(self.status.clone()).as_ref() != Some(&self.status);
-        (changed || coverage.is_some()).then(|| Update { status: self.status.clone(), coverage })
+        }
+        self.refresh_status();
+        let status = self.status().clone();
+        let changed = self.sent.replace(status.clone()).as_ref() != Some(&status);
+        (changed || !self.update.layers.is_empty())
+            .then(|| std::mem::replace(&mut self.update, Update { status, ..Update::default() }))
+    }
+
+    fn refresh_status(&mut self) {
+        self.update.status.is_current =
+            self.wanted_view().is_none() && self.wanted_minimap().is_none();
+        let (status, session) = (&mut self.update.status, &self.session);
+        status.rate = self.speedometer.read(status.running, status.generation);
+        status.heading_for =
+            (!status.running && session.generation() < self.goal).then_some(self.goal);
+        (status.world, status.engine) = (session.simulation.world(), session.engines.to_string());
+        (status.can_undo, status.can_redo) =
+            (session.timeline.undone().is_some(), session.timeline.redone().is_some());
+        (status.first_generation, status.unsaved) =
+            (session.timeline.first_generation(), session.has_unsaved_edits());
+        status.verdict = status.verdict.filter(|_| session.partner.is_some());
     }
 
     fn step(&mut self) -> Result<()> {
-        let (generation, now) = (self.simulation.generation(), Instant::now());
-        if self.pause_at.take_if(|&mut at| at <= generation).is_some() {
-            self.status.running = false;
-        }
-        if self.status.running && generation == self.goal && now >= self.next_stride {
-            let (generations, pause) = self.status.speed.stride();
-            self.goal = self
-                .simulation
-                .generation_after(generations)?
-                .min(self.pause_at.unwrap_or(u64::MAX));
+        let (generation, now) = (self.session.generation(), Instant::now());
+        if self.status().running && generation >= self.goal && now >= self.next_stride {
+            let (generations, pause) = self.speed.stride();
+            let stop = self.pause_at.filter(|&stop| stop > generation).unwrap_or(u64::MAX);
+            self.goal = self.session.simulation.generation_after(generations)?.min(stop);
             self.next_stride = (self.next_stride + pause).max(now + pause / 2);
         }
-        self.simulation.advance(self.goal)
+        self.session.advance(self.goal)?;
+        if self.session.generation() > generation
+            && Some(self.session.generation()) == self.pause_at
+        {
+            self.update.status.running = false;
+        }
+        if !self.status().running && self.session.generation() == self.goal {
+            self.frame.next = self.frame.next.min(now + FRAME / 2);
+        }
+        Ok(())
+    }
+
+    fn stamp(&self) -> Stamp {
+        (self.session.generation(), self.session.revision)
     }
 
     /// The view to count a frame for, if the last frame does not have all that it shows.
     fn wanted_view(&self) -> Option<View> {
-        let view = self.view?;
-        let serves = |(counted, bins): (View, BinGrid)| {
-            let life = self.status.census.bounds.and_then(|life| life.intersection(view.cells()));
-            counted.level() == view.level()
-                && life.is_none_or(|life| bins.cells().intersection(life) == Some(life))
+        let Look { view, follow, .. } = self.look?;
+        let life = self.status().census.bounds;
+        let serves = |(stamp, counted, bins): (Stamp, View, BinGrid)| {
+            let shown = life.and_then(|life| life.intersection(view.cells()));
+            let has_all = counted.level() == view.level()
+                && shown.is_none_or(|shown| bins.cells().holds(shown));
+            stamp == self.stamp() && (counted == view || has_all)
         };
-        let current = self.status.generation == self.simulation.generation();
-        let same_view = self.counted.is_some_and(|(counted, _)| counted == view);
-        (!(current && (same_view || self.counted.is_some_and(serves)))).then_some(view)
+        let has_strayed = follow && life.is_some_and(|life| view.following(life) != view);
+        (has_strayed || !self.frame.key.is_some_and(serves)).then_some(view)
     }
 
-    fn count_frame(&mut self) -> Result<Option<Coverage>> {
+    /// There is a minimap only while the view leaves something out.
+    fn wanted_minimap(&self) -> Option<View> {
+        let (Look { view, minimap, .. }, status) = (self.look?, self.status());
+        let whole: Rect = status.world.space.frame(status.census.bounds);
+        let is_due = !view.cells().holds(whole) && self.minimap.key != Some(self.stamp());
+        minimap.filter(|_| is_due).map(|size| View::framing(whole, size))
+    }
+
+    fn count(&mut self) -> Result<()> {
         let began = Instant::now();
-        let Some(view) = self.wanted_view().filter(|_| began >= self.next_frame) else {
-            return Ok(None);
+        if !self.session.is_in_step() {
+            return Ok(());
+        }
+        // Of the time of a board that is stepping, frames take at most half and the minimap a tenth.
+        let is_stepping = self.status().running || self.session.generation() < self.goal;
+        let next = |share: u32, began: Instant| {
+            began + FRAME.max(began.elapsed() * if is_stepping { share } else { 0 })
         };
+        let counts_frame = began >= self.frame.next && self.wanted_view().is_some();
+        if counts_frame {
+            self.count_frame()?;
+            self.frame.next = next(2, began);
+        }
+        if let Some(view) = self.wanted_minimap().filter(|_| {
+            began >= self.minimap.next.max(self.frame.next)
+                || (counts_frame && began >= self.minimap.next)
+        }) {
+            let began = Instant::now();
+            self.update.layers.push((Layer::Minimap, self.session.simulation.coverage(&view)?));
+            // Counting waits for a GPU that has only queued the work.
+            self.session.simulation.cells_in(Rect::cell(view.cells().corner()))?;
+            self.update.minimap = Some(view);
+            self.minimap = Counted { key: Some(self.stamp()), next: next(10, began) };
+        }
+        let pointer = self.look.and_then(|look| look.pointer);
+        if counts_frame || pointer != self.status().pointed.map(|(cell, _)| cell) {
+            let colour = |cell: Point| Ok((cell, self.session.simulation.get(cell)?));
+            self.update.status.pointed = pointer.map(colour).transpose()?;
+        }
+        Ok(())
+    }
+
+    fn count_frame(&mut self) -> Result<()> {
+        let (stamp, Some(look)) = (self.stamp(), &mut self.look) else { return Ok(()) };
+        let (Session { simulation, partner, .. }, update) = (&mut self.session, &mut self.update);
+        if look.follow
+            && let Some(life) = simulation.census()?.bounds
+        {
+            look.view = look.view.following(life);
+            update.followed = Some(look.view);
+        }
         // The margin is what a drag shows before the next frame arrives.
-        let coverage = self.simulation.coverage(&view.resized(view.size() + view.size() / 4))?;
-        self.status.census = self.simulation.census()?;
-        self.status.generation = self.simulation.generation();
-        self.counted = Some((view, coverage.grid()));
-        // Frames take at most half of the time from a board that is stepping.
-        let cost = if self.status.running { 2 * began.elapsed() } else { Duration::ZERO };
-        self.next_frame = began + cost.max(FRAME);
-        Ok(Some(coverage))
+        let wider = look.view.resized(look.view.size() + look.view.size() / 4);
+        let coverage = simulation.coverage(&wider)?;
+        self.frame.key = Some((stamp, look.view, coverage.grid()));
+        (update.status.generation, update.status.census) =
+            (simulation.generation(), simulation.census()?);
+        update.layers.push((Layer::Board, coverage));
+
+        let Some(partner) = partner else { return Ok(()) };
+        let verdict = partner.verify(simulation)?;
+        let bins = BinGrid::under(
+            &wider,
+            Point::ORIGIN,
+            partner.differences.bounds(),
+            Coverage::LONGEST_SIDE,
+        );
+        update
+            .layers
+            .push((Layer::Differences, Coverage::Host(Densities::of(&partner.differences, bins))));
+        update.layers.push((Layer::Partner, partner.simulation.coverage(&wider)?));
+        if update.status.verdict.replace(verdict).is_none_or(|last| last.differing == 0)
+            && verdict.differing > 0
+        {
+            self.pause();
+        }
+        Ok(())
     }
 }

@@ -13,8 +13,10 @@ use glam::UVec2;
 use image::{Rgb, RgbImage};
 
 use super::Show;
+use super::playback::Layer;
 use super::state::{Action, Viewer};
-use crate::engine::Simulation;
+use crate::device::Search;
+use crate::engine::EngineKind;
 use crate::model::{Colour, Densities, View};
 use crate::render::{self, Scene};
 use crate::{Error, Result, words};
@@ -26,7 +28,8 @@ const HINTS: &str = "Enter run, Space step, + - speed, F fit, [ ] zoom, arrows p
 pub fn play(show: Show, coloured: bool) -> Result<()> {
     let failed =
         |cause: io::Error| Error::Limit(format!("the terminal failed: {}", words::io(&cause)));
-    let mut viewer = Viewer::new(show, || ())?;
+    let mut viewer = Viewer::new(show, EngineKind::Auto, Search::default(), || ())?;
+    viewer.display.grid = false;
     // Being killed outright would leave the terminal raw, and on the wrong screen.
     let killed = Arc::new(AtomicBool::new(false));
     for &signal in signal_hook::consts::TERM_SIGNALS {
@@ -37,11 +40,14 @@ pub fn play(show: Show, coloured: bool) -> Result<()> {
     while !killed.load(Ordering::Relaxed) {
         let (columns, lines) =
             terminal::size().ok().filter(|&(columns, _)| columns > 0).unwrap_or((80, 24));
-        viewer.resize(UVec2::new(columns.into(), 2 * u32::from(lines.saturating_sub(2))));
-        if let Some(coverage) = viewer.refresh() {
+        viewer.camera.resize(UVec2::new(columns.into(), 2 * u32::from(lines.saturating_sub(2))));
+        viewer.camera.settle();
+        viewer.request_frames();
+        viewer.refresh();
+        if let Some(coverage) = viewer.fresh[Layer::Board as usize].take() {
             (densities, drawn) = (Some(coverage.into_densities()?), None);
         }
-        let wanted = Some((viewer.scene().view, viewer.status.clone()));
+        let wanted = Some((viewer.scene().view, viewer.status.clone(), viewer.speed));
         if let Some(densities) = densities.as_ref().filter(|_| drawn != wanted) {
             draw(&viewer, densities, coloured).map_err(failed)?;
             drawn = wanted;
@@ -50,11 +56,9 @@ pub fn play(show: Show, coloured: bool) -> Result<()> {
             && let Event::Key(key) = event::read().map_err(failed)?
             && !key.is_release()
         {
-            match typed(key) {
-                Some('q' | 'Q') => break,
-                key => {
-                    key.and_then(Action::of_key).into_iter().for_each(|action| viewer.act(action))
-                }
+            match action(key) {
+                Some(Action::Quit) => break,
+                action => action.into_iter().for_each(|action| viewer.act(action)),
             }
         }
     }
@@ -62,8 +66,9 @@ pub fn play(show: Show, coloured: bool) -> Result<()> {
 }
 
 /// One picture of the whole board, as text that needs no terminal.
-pub fn still(simulation: &mut Simulation) -> Result<String> {
+pub fn still(show: &mut Show) -> Result<String> {
     const MOST_PIXELS: u64 = 78;
+    let simulation = &mut show.session.simulation;
     let space = simulation.world().space;
     let frame = space.frame(simulation.census()?.bounds);
     let level = frame.width.max(frame.height).div_ceil(MOST_PIXELS).next_power_of_two().ilog2();
@@ -77,17 +82,35 @@ pub fn still(simulation: &mut Simulation) -> Result<String> {
     Ok(picture.rows().map(|row| row.map(symbol).collect::<String>() + "\n").collect())
 }
 
-fn typed(key: KeyEvent) -> Option<char> {
-    Some(match key.code {
-        KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => 'q',
-        KeyCode::Esc => 'q',
-        KeyCode::Char(character) => character,
-        KeyCode::Enter => '\n',
-        KeyCode::Left => '←',
-        KeyCode::Right => '→',
-        KeyCode::Up => '↑',
-        KeyCode::Down => '↓',
-        _ => return None,
+/// The window's keys, as far as they are for watching.
+fn action(key: KeyEvent) -> Option<Action> {
+    use Action::*;
+    let name = match key.code {
+        KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+            return Some(Quit);
+        }
+        KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Some(Quit),
+        KeyCode::Char(' ') => "Space".into(),
+        KeyCode::Char(character) => character.to_uppercase().to_string(),
+        KeyCode::Enter => "Enter".into(),
+        other => other.to_string(),
+    };
+    Action::of_key(&name).filter(|action| {
+        matches!(
+            action,
+            RunOrPause
+                | Step
+                | Leap
+                | StepBack
+                | Reset
+                | Faster
+                | Slower
+                | Fit
+                | Follow
+                | ZoomIn
+                | ZoomOut
+                | Scroll(..)
+        )
     })
 }
 
@@ -98,7 +121,7 @@ fn draw(viewer: &Viewer, densities: &Densities, coloured: bool) -> io::Result<()
         queue!(out, cursor::MoveTo(0, line as u16))?;
         draw_line(&mut out, &picture, line, coloured)?;
     }
-    let pace = if status.running { status.speed.to_string() } else { "paused".into() };
+    let pace = if status.running { viewer.speed.to_string() } else { "paused".into() };
     let figures = format!(
         "generation {}  population {}  {pace}",
         words::grouped(status.generation),

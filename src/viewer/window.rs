@@ -11,9 +11,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::{Window, WindowId};
 
 use super::canvas::{Canvas, Overlay, create_surface};
-use super::state::Viewer;
+use super::state::{Action, Viewer};
 use super::{Show, panels};
-use crate::device::{Gpu, Search};
+use crate::device::Search;
+use crate::engine::EngineKind;
 use crate::{Error, Result, words};
 
 pub enum Ending {
@@ -23,12 +24,14 @@ pub enum Ending {
 }
 
 /// Called after every frame, for which it then asks again at once. It gives `false` to close.
-pub type AfterFrame<'a> = &'a mut dyn FnMut(&mut Viewer, &Gpu) -> Result<bool>;
+pub type AfterFrame<'a> = &'a mut dyn FnMut(&mut Viewer) -> Result<bool>;
 
 /// Opens a window on an adapter from `search`, and shows what `load` makes on that adapter.
+/// Boards that are opened later run on `engine`.
 pub fn run(
     search: Search,
-    load: impl FnOnce(&Gpu) -> Result<Show>,
+    engine: EngineKind,
+    load: impl FnOnce(&Search) -> Result<Show>,
     after_frame: Option<AfterFrame<'_>>,
 ) -> Result<Ending> {
     let event_loop = match open_display() {
@@ -41,6 +44,7 @@ pub fn run(
         load: Some(load),
         after_frame,
         search,
+        engine,
         proxy,
         open: None,
         ending: Ok(Ending::Closed),
@@ -81,6 +85,7 @@ struct App<'a, Load> {
     load: Option<Load>,
     after_frame: Option<AfterFrame<'a>>,
     search: Search,
+    engine: EngineKind,
     proxy: EventLoopProxy<()>,
     open: Option<OpenWindow>,
     ending: Result<Ending>,
@@ -94,7 +99,7 @@ struct OpenWindow {
     title: String,
 }
 
-impl<Load: FnOnce(&Gpu) -> Result<Show>> App<'_, Load> {
+impl<Load: FnOnce(&Search) -> Result<Show>> App<'_, Load> {
     /// The window is shown only once its board has loaded, so that bad input never flashes one.
     fn open(&mut self, event_loop: &ActiveEventLoop, load: Load) -> Result<Option<String>> {
         let attributes = Window::default_attributes()
@@ -111,13 +116,14 @@ impl<Load: FnOnce(&Gpu) -> Result<Show>> App<'_, Load> {
             Err(Error::Gpu(reason)) => return Ok(Some(reason)),
             opened => opened?,
         };
-        let proxy = self.proxy.clone();
+        let (proxy, search) =
+            (self.proxy.clone(), Search { opened: Some(gpu.clone()), ..Search::default() });
         // Sending fails only once the event loop has ended.
-        let viewer = Viewer::new(load(&gpu)?, move || _ = proxy.send_event(()))?;
+        let viewer =
+            Viewer::new(load(&search)?, self.engine, search, move || _ = proxy.send_event(()))?;
 
         let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
-        context.all_styles_mut(|style| style.interaction.selectable_labels = false);
+        panels::theme::apply(&context);
         let longest_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let input =
             egui_winit::State::new(context, ViewportId::ROOT, &*window, None, None, longest_side);
@@ -134,7 +140,7 @@ impl<Load: FnOnce(&Gpu) -> Result<Show>> App<'_, Load> {
     }
 }
 
-impl<Load: FnOnce(&Gpu) -> Result<Show>> ApplicationHandler for App<'_, Load> {
+impl<Load: FnOnce(&Search) -> Result<Show>> ApplicationHandler for App<'_, Load> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let refusal = self.load.take().and_then(|load| self.open(event_loop, load).transpose());
         if let Some(refusal) = refusal {
@@ -152,17 +158,25 @@ impl<Load: FnOnce(&Gpu) -> Result<Show>> ApplicationHandler for App<'_, Load> {
     /// Updates are collected here and not when drawing, since a hidden window may never be drawn.
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
         if let Some(open) = &mut self.open {
-            open.viewer.refresh().into_iter().for_each(|coverage| open.canvas.board.show(coverage));
+            open.viewer.refresh();
             open.window.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.as_ref().is_some_and(|open| open.viewer.has_closed()) {
+            self.end(event_loop, Ok(Ending::Closed));
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
-                self.end(event_loop, Ok(Ending::Closed))
+            WindowEvent::CloseRequested => {
+                open.viewer.act(Action::Quit);
+                open.window.request_redraw();
             }
+            WindowEvent::Destroyed => self.end(event_loop, Ok(Ending::Closed)),
             WindowEvent::RedrawRequested => match open.redraw(&mut self.after_frame) {
                 Ok(Some(next)) => event_loop.set_control_flow(next),
                 ending => self.end(event_loop, ending.map(|_| Ending::Closed)),
@@ -181,7 +195,7 @@ impl OpenWindow {
         let next = self.draw()?.map_or(ControlFlow::Wait, ControlFlow::WaitUntil);
         let Some(after_frame) = after_frame else { return Ok(Some(next)) };
         self.window.request_redraw();
-        Ok(after_frame(&mut self.viewer, &self.canvas.gpu)?.then_some(next))
+        Ok(after_frame(&mut self.viewer)?.then_some(next))
     }
 
     /// Says when the bars want another frame, as for a tooltip.
@@ -192,13 +206,17 @@ impl OpenWindow {
             / egui_winit::pixels_per_point(&context, &self.window);
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
 
-        let mut corner = glam::UVec2::ZERO;
-        let output = context.run_ui(input, |ui| corner = panels::show(ui, &mut self.viewer));
+        let mut panes = Vec::new();
+        let output = context.run_ui(input, |ui| panes = panels::show(ui, &mut self.viewer));
+        if std::mem::take(&mut self.viewer.wants_clipboard) {
+            self.viewer.paste(self.input.clipboard_text().unwrap_or_default());
+        }
         self.input.handle_platform_output(&self.window, output.platform_output);
         let pixels_per_point = output.pixels_per_point;
         let primitives = context.tessellate(output.shapes, pixels_per_point);
         let overlay = Overlay { primitives, textures: output.textures_delta, pixels_per_point };
-        self.canvas.draw(size, &self.viewer.scene(), corner, overlay)?;
+        self.canvas.take(&mut self.viewer.fresh);
+        self.canvas.draw(size, &panes, overlay)?;
         self.retitle();
         let delay =
             output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
@@ -207,17 +225,16 @@ impl OpenWindow {
 
     /// Some desktops are slow to take a new title, so a running board's has no figures.
     fn retitle(&mut self) {
-        let status = &self.viewer.status;
-        let title = if status.running {
-            format!("{} - running - Life+", self.viewer.title)
+        let (status, mark) =
+            (&self.viewer.status, if self.viewer.has_unsaved_edits() { "*" } else { "" });
+        let (generation, population) =
+            (words::grouped(status.generation), words::grouped(status.census.population.any));
+        let state = if status.running {
+            "running".into()
         } else {
-            let (generation, population) =
-                (words::grouped(status.generation), words::grouped(status.census.population.any));
-            format!(
-                "{} - generation {generation}, population {population} - Life+",
-                self.viewer.title
-            )
+            format!("generation {generation}, population {population}")
         };
+        let title = format!("{}{mark} - {state} - Life+", self.viewer.title);
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;

@@ -50,7 +50,7 @@ fn eventually<T>(what: &str, mut probe: impl FnMut() -> Result<T, String>) -> T 
 }
 
 /// An X server, and a sandbox that uses it.
-fn display() -> (Process, Sandbox) {
+fn display(scale: u32) -> (Process, Sandbox) {
     let sandbox = Sandbox::new();
     let mut server = Command::new("Xvfb");
     server
@@ -74,14 +74,16 @@ fn display() -> (Process, Sandbox) {
             .expect("Xvfb is needed (on Debian: xvfb)"),
     );
     let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let sandbox =
-        sandbox.with("DISPLAY", &format!(":{number}")).with("WINIT_X11_SCALE_FACTOR", "1");
+    let sandbox = sandbox
+        .with("DISPLAY", &format!(":{number}"))
+        .with("WINIT_X11_SCALE_FACTOR", &scale.to_string())
+        .with("LIFEPLUS_OWN_DIALOGS", "1");
     (server, sandbox)
 }
 
 impl Desktop {
-    fn open(arguments: &str) -> Self {
-        let (server, sandbox) = display();
+    fn open(arguments: &str, scale: u32) -> Self {
+        let (server, sandbox) = display(scale);
         let program = Process(sandbox.command(arguments).stdout(Stdio::null()).spawn().unwrap());
         let mut desktop = Self { program, window: String::new(), _server: server, sandbox };
         desktop.window = eventually("window", || {
@@ -94,7 +96,10 @@ impl Desktop {
                 .filter(|id| !id.is_empty())
                 .ok_or("none".into())
         });
-        desktop.xdotool(&format!("windowfocus --sync {} mousemove 900 300", desktop.window));
+        desktop.xdotool(&format!(
+            "windowsize --sync {0} 1280 720 windowfocus --sync {0} mousemove 600 300",
+            desktop.window
+        ));
         desktop
     }
 
@@ -123,6 +128,20 @@ impl Desktop {
         RgbImage::from_vec(1280, 720, pixels.collect()).unwrap()
     }
 
+    /// Waits until a dialog is dimming the Run button, or until none is.
+    #[track_caller]
+    fn expect_dialog(&self, wanted: bool) {
+        eventually("change of dialog", || {
+            let is_dimmed = !self
+                .screenshot()
+                .pixels()
+                .take(1280 * 130)
+                .skip(1280 * 30)
+                .any(|pixel| pixel.0 == [255, 176, 74]);
+            if is_dimmed == wanted { Ok(()) } else { Err("none".into()) }
+        });
+    }
+
     #[track_caller]
     fn expect_blob(&self, what: &str, colour: [u8; 3], right: impl Fn(Blob) -> bool) -> Blob {
         eventually(what, || {
@@ -144,9 +163,9 @@ impl Desktop {
 
 #[test]
 fn the_window_steps_pans_zooms_fits_and_runs() {
-    let desktop = Desktop::open("glider.rle --colour yellow");
+    let desktop = Desktop::open("glider.rle --colour yellow", 1);
     desktop.expect_title("generation 0, population 5");
-    desktop.xdotool("key f");
+    desktop.xdotool("key i l f");
     let cell = 48;
     let whole = |blob: Blob| (blob.width, blob.pixels) == (3 * cell, 5 * cell * cell);
     let start = desktop
@@ -157,7 +176,7 @@ fn the_window_steps_pans_zooms_fits_and_runs() {
     let flown = Blob { left: start.left + cell, top: start.top + cell, ..start };
     desktop.expect_blob("glider a cell further on", YELLOW, |blob| blob == flown);
 
-    desktop.xdotool("mousedown 1 sleep 1 mousemove 800 270");
+    desktop.xdotool("mousedown 1 sleep 1 mousemove 500 270");
     let dragged = Blob { left: flown.left - 100, top: flown.top - 30, ..flown };
     desktop.expect_blob("dragged glider", YELLOW, |blob| blob == dragged);
     desktop.xdotool("mouseup 1");
@@ -185,8 +204,94 @@ fn the_window_steps_pans_zooms_fits_and_runs() {
 }
 
 #[test]
+fn a_scenario_is_chosen_stepped_drawn_on_and_saved_at_either_scale() {
+    const MAGENTA: [u8; 3] = [255, 0, 255];
+    for scale in [1, 2] {
+        let mut desktop = Desktop::open("glider.rle --colour yellow", scale);
+        desktop.expect_blob("glider", YELLOW, |_| true);
+        desktop.xdotool("key g");
+        desktop.expect_dialog(true);
+        let first_card = desktop.expect_blob("thumbnail", [0, 255, 255], |_| true);
+        desktop.xdotool(&format!(
+            "mousemove {} {} sleep 0.5 click 1",
+            first_card.left, first_card.top
+        ));
+        desktop.expect_title("Copperhead");
+        desktop.xdotool("key Return r space space i l m");
+        desktop.expect_title("generation 2,");
+
+        let before = desktop.expect_blob("ships", MAGENTA, |_| true);
+        desktop.xdotool("mousemove 640 400 click 4 click 4");
+        desktop.expect_blob("larger ships", MAGENTA, |blob| blob.width >= 2 * before.width - 2);
+        desktop.xdotool(
+            "key ctrl+a Delete Escape 5 mousemove 500 380 click 1 key 3 mousemove 700 380 click 1",
+        );
+        desktop.expect_title("population 2 ");
+        desktop.xdotool("key ctrl+z mousemove 10 10");
+        desktop.expect_title("* - generation 2, population 1 ");
+        let is_one_cell = |blob: Blob| {
+            blob.pixels == blob.width * blob.width
+                && (blob.left..blob.left + blob.width).contains(&500)
+        };
+        let drawn = desktop.expect_blob("the cell that is left", MAGENTA, is_one_cell);
+        assert!(!desktop.screenshot().pixels().any(|pixel| pixel.0 == YELLOW));
+
+        desktop.xdotool(&format!("windowsize --sync {0} 1 1 sleep 0.5 windowsize --sync {0} 1280 720 windowfocus --sync {0}", desktop.window));
+        desktop.expect_blob("the cell after resizing", MAGENTA, |blob| blob == drawn);
+        desktop.xdotool("key ctrl+s");
+        desktop.expect_dialog(true);
+        desktop.xdotool("sleep 1 type mine\n");
+        eventually("saved file", || {
+            desktop.sandbox.path("mine.rle").metadata().map_err(|cause| cause.to_string())
+        });
+        let saved = desktop.sandbox.read("mine.rle");
+        assert!(
+            saved.contains(" Gen=2\n")
+                && saved.ends_with("x = 1, y = 1, rule = B3/S23:P64,64\nE!\n"),
+            "{saved}"
+        );
+
+        desktop.expect_dialog(false);
+        desktop.xdotool("key ctrl+q");
+        let status =
+            eventually("exit", || desktop.program.0.try_wait().unwrap().ok_or("a window".into()));
+        assert!(status.success());
+    }
+}
+
+#[test]
+fn patterns_go_through_the_system_clipboard() {
+    let desktop = Desktop::open("glider.rle", 1);
+    desktop.expect_title("population 5");
+    desktop.xdotool("key ctrl+c");
+    eventually("RLE on the clipboard", || {
+        let read = desktop.sandbox.tool("xclip").args(["-selection", "clipboard", "-out"]).output();
+        let text =
+            String::from_utf8(read.expect("xclip is needed (on Debian: xclip)").stdout).unwrap();
+        if text.ends_with("bo$2bo$3o!\n") { Ok(()) } else { Err(text) }
+    });
+    desktop.sandbox.write("page.txt", "x = 2, y = 2\n2C$2C!");
+    let mut owner = desktop.sandbox.tool("xclip");
+    let _owner = Process(
+        owner
+            .args(["-selection", "clipboard", "-quiet", "page.txt"])
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    desktop.xdotool("sleep 1 mousemove 200 200 key ctrl+v");
+    eventually("pasted block", || {
+        desktop.xdotool("click 1");
+        let title = desktop.xdotool(&format!("getwindowname {}", desktop.window));
+        if title.contains("population 9") { Ok(()) } else { Err(title) }
+    });
+    desktop.xdotool("key Escape l");
+    desktop.expect_blob("yellow block", YELLOW, |blob| blob.pixels == blob.width * blob.width);
+}
+
+#[test]
 fn with_no_source_a_colour_board_plays() {
-    let desktop = Desktop::open("");
+    let desktop = Desktop::open("", 1);
     desktop.expect_title("running");
     for colour in [[255, 0, 0], [0, 255, 0], [0, 0, 255], YELLOW] {
         let first = desktop.expect_blob("colour", colour, |_| true);
@@ -196,7 +301,7 @@ fn with_no_source_a_colour_board_plays() {
 
 #[test]
 fn the_benchmark_times_frames_of_two_boards_at_two_zooms() {
-    let (_server, sandbox) = display();
+    let (_server, sandbox) = display(1);
     let report = sandbox.json("bench --window --size 512x512");
     let wanted =
         ["64×64, fitted", "512×512, fitted", "64×64, a pixel a cell", "512×512, a pixel a cell"];

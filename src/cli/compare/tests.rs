@@ -3,7 +3,7 @@
 use super::*;
 use crate::cli::exit_status;
 use crate::engine::{Coverage, Engine};
-use crate::model::{Census, Colour, Pattern, Point, View};
+use crate::model::{Census, Colour, Pattern, Point, Rect, View};
 use crate::testing::{gpu, soup_board, start};
 
 const CELL: Point = Point::new(-7, 11);
@@ -24,9 +24,7 @@ impl Engine for Flipping {
             && self.generation() == self.at
             && !(self.only_in_leaps && goal == from + 1)
         {
-            let tiles = self.live_tiles()?;
-            let state = self.cells(&tiles)?.get(CELL).state();
-            self.set(CELL, Colour::from_state(state ^ 2))?;
+            self.flip(&[(CELL, Colour::GREEN)].into_iter().collect())?;
         }
         Ok(())
     }
@@ -35,16 +33,16 @@ impl Engine for Flipping {
         self.engine.generation()
     }
 
-    fn set(&mut self, cell: Point, colour: Colour) -> Result<()> {
-        self.engine.set(cell, colour)
+    fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        self.engine.flip(flips)
     }
 
     fn census(&mut self) -> Result<Census> {
         self.engine.census()
     }
 
-    fn live_tiles(&mut self) -> Result<Vec<Point>> {
-        self.engine.live_tiles()
+    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
+        self.engine.live_tiles(within)
     }
 
     fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {

@@ -13,6 +13,8 @@ pub mod tuning;
 
 pub use baseline::Baseline;
 pub use shape::Shape;
+#[cfg(test)]
+pub use transfer::UPLOADED;
 
 use self::coverage::CoveragePass;
 use self::pool::{Layout, Pool};

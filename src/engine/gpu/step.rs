@@ -68,8 +68,7 @@ impl StepKernels {
         let work = gpu.table(work, passes.jobs);
 
         let pipeline = self.compiled.entry(shape).or_insert_with(|| {
-            let shader = shader(shape, self.layout, self.world);
-            shader.compute_pipeline_from(gpu, &(self.compile)(gpu, &shader))
+            shader(shape, self.layout, self.world).compute_pipeline_by(gpu, self.compile)
         });
         let layout = pipeline.get_bind_group_layout(0);
         let there_and_back =

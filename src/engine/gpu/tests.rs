@@ -21,7 +21,7 @@ fn run_to(engine: &mut GpuEngine, goal: u64) {
 }
 
 fn pattern(engine: &mut GpuEngine) -> Pattern {
-    let tiles = engine.live_tiles().unwrap();
+    let tiles = engine.live_tiles(Space::INFINITE.extent()).unwrap();
     engine.cells(&tiles).unwrap()
 }
 
@@ -84,8 +84,12 @@ fn the_kernels_give_the_same_cells_with_every_check_on() {
     let board = soup_board(70, 40, "wrap");
     let wanted = stepped(&Engines::Reference, &board, 4).pattern;
     for (kernel, rows) in [(Kernel::Strips, 1), (Kernel::Bands, 3)] {
-        let mut engine =
-            GpuEngine::new(&gpu(), Shape { kernel, depth: 2, width: 1, rows }, &board).unwrap();
+        let mut engine = GpuEngine::new(
+            &limited_gpu(|_| ()),
+            Shape { kernel, depth: 2, width: 1, rows },
+            &board,
+        )
+        .unwrap();
         engine.stepper.kernels.compile = |gpu, shader| shader.module(gpu);
         run_to(&mut engine, 4);
         assert_eq!(pattern(&mut engine), wanted);

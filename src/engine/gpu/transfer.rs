@@ -11,6 +11,12 @@ type TexelRow = [Texel; TILE_WORDS as usize];
 const TILE: wgpu::Extent3d =
     wgpu::Extent3d { width: TILE_WORDS, height: TILE_ROWS, depth_or_array_layers: 1 };
 
+#[cfg(test)]
+thread_local! {
+    /// The bytes of tiles that this thread has sent to the GPU.
+    pub static UPLOADED: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
 impl Pool {
     /// Queues a tile to be written over a slot's current copy.
     pub fn write(&self, slot: Slot, tile: &Tile) {
@@ -26,6 +32,8 @@ impl Pool {
     }
 
     fn write_rows(&self, age: Age, slot: Slot, rows: &[TexelRow]) {
+        #[cfg(test)]
+        UPLOADED.set(UPLOADED.get() + size_of_val(rows));
         let bytes_per_row = Some(TILE_WORDS * TEXEL_BYTES);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
         self.gpu.queue.write_texture(

@@ -116,9 +116,12 @@ impl Directory {
     }
 
     /// The tiles that held life at the last survey, in reading order.
-    pub fn live_tiles(&self) -> Vec<Point> {
+    pub fn live_tiles(&self, within: Rect) -> Vec<Point> {
         let live = self.tiles.iter().filter(|(_, entry)| entry.report.census.bounds.is_some());
-        in_reading_order(live.map(|(&key, _)| key))
+        in_reading_order(
+            live.map(|(&key, _)| key)
+                .filter(|&key| self.grid.cells(key).intersection(within).is_some()),
+        )
     }
 
     /// The tiles under a grid of bins.
@@ -163,25 +166,19 @@ impl Directory {
         self.check_room(self.grid.keys_under(cells).size().area(), || what)
     }
 
-    /// Makes tiles for the live cells of the first pattern. Gives them in reading order.
-    pub fn admit_pattern(&mut self, pattern: &Pattern) -> Result<Vec<(Point, Slot)>> {
-        let mut keys = FxHashSet::default();
-        for (corner, block) in pattern.blocks() {
-            let cells = block.bounds().map(|cells| cells.shifted(corner));
-            keys.extend(cells.into_iter().flat_map(|cells| self.grid.keys_under(cells).points()));
-        }
+    /// The tiles that `pattern` needs and that do not exist yet, unless there is no room for them.
+    pub fn missing_tiles(&self, pattern: &Pattern) -> Result<Vec<Point>> {
+        let mut keys = self.grid.keys_of(pattern);
+        keys.retain(|key| !self.tiles.contains_key(key));
         let size = || pattern.bounds().map(Rect::size).unwrap_or_default();
-        self.check_room(keys.len() as u128, || format!("the {} pattern", size()))?;
-        Ok(in_reading_order(keys).into_iter().map(|key| (key, self.admit(key))).collect())
+        self.check_room((self.tiles.len() + keys.len()) as u128, || {
+            format!("the {} pattern", size())
+        })?;
+        Ok(keys)
     }
 
-    /// Makes a tile for an edit, if there is none. The engine must empty its slot.
-    pub fn admit_one(&mut self, key: Point) -> Result<Slot> {
-        self.check_room(self.tiles.len() as u128 + 1, || "the edit".into())?;
-        Ok(self.admit(key))
-    }
-
-    fn admit(&mut self, key: Point) -> Slot {
+    /// Makes a tile. Its slot may have been used before.
+    pub fn admit(&mut self, key: Point) -> Slot {
         let slot = self.vacant.pop().unwrap_or(self.slots);
         self.slots = self.slots.max(slot + 1);
         self.tiles.insert(key, Entry { slot, report: Report::default() });

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Directory, Job, Report, Slot, TILE_SIDE, Tile};
 use crate::Result;
 use crate::engine::{Coverage, Engine};
-use crate::model::{BinGrid, Board, Census, Colour, Pattern, Point, View};
+use crate::model::{BinGrid, Board, Census, Pattern, Point, Rect, View};
 
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
 const BATCH: usize = 256;
@@ -74,7 +74,9 @@ impl<S: Stepper> TileEngine<S> {
         stepper: impl FnOnce(Slot) -> Result<S>,
         board: &Board,
     ) -> Result<Self> {
-        let admitted = directory.admit_pattern(&board.pattern)?;
+        let keys = directory.missing_tiles(&board.pattern)?;
+        let admitted: Vec<(Point, Slot)> =
+            keys.into_iter().map(|key| (key, directory.admit(key))).collect();
         let (grid, mut stepper) = (directory.grid(), stepper(directory.slots())?);
         for batch in admitted.chunks(BATCH) {
             let (keys, slots): (Vec<Point>, Vec<Slot>) = batch.iter().copied().unzip();
@@ -159,29 +161,26 @@ impl<S: Stepper> Engine for TileEngine<S> {
         )
     }
 
-    fn set(&mut self, cell: Point, colour: Colour) -> Result<()> {
+    fn flip(&mut self, flips: &Pattern) -> Result<()> {
         self.survey()?;
         if self.pass.take().is_some() {
             self.directory.pass_abandoned();
         }
-        let grid = self.directory.grid();
-        let key = grid.key_of(cell);
-        let slot = match self.directory.slot(key) {
-            Some(slot) => slot,
-            None => {
-                self.stepper.reserve(
-                    (self.directory.slots() + 1).min(self.directory.most_slots()),
-                    self.directory.most_slots(),
-                )?;
-                let slot = self.directory.admit_one(key)?;
-                self.stepper.clear(slot);
-                slot
+        let (grid, missing) = (self.directory.grid(), self.directory.missing_tiles(flips)?);
+        let most = self.directory.most_slots();
+        self.stepper.reserve((self.directory.slots() + missing.len() as Slot).min(most), most)?;
+        missing.into_iter().for_each(|key| self.stepper.clear(self.directory.admit(key)));
+
+        for keys in grid.keys_of(flips).chunks(BATCH) {
+            let slots: Vec<Slot> =
+                keys.iter().filter_map(|&key| self.directory.slot(key)).collect();
+            let mut tiles = self.stepper.read(&slots)?;
+            for (&key, tile) in keys.iter().zip(&mut tiles) {
+                tile.flip(&Tile::cut(flips, grid.corner(key)));
+                self.directory.rewritten(key, tile.census());
             }
-        };
-        let mut tiles = self.stepper.read(&[slot])?;
-        tiles[0].set(cell - grid.corner(key), colour);
-        self.stepper.write(&[slot], &tiles)?;
-        self.directory.rewritten(key, tiles[0].census());
+            self.stepper.write(&slots, &tiles)?;
+        }
         Ok(())
     }
 
@@ -190,9 +189,9 @@ impl<S: Stepper> Engine for TileEngine<S> {
         Ok(self.directory.census())
     }
 
-    fn live_tiles(&mut self) -> Result<Vec<Point>> {
+    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
         self.survey()?;
-        Ok(self.directory.live_tiles())
+        Ok(self.directory.live_tiles(within))
     }
 
     fn cells(&mut self, keys: &[Point]) -> Result<Pattern> {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use glam::IVec2;
+use rustc_hash::FxHashSet;
 
-use super::{MARGIN, REACH, Slot, TILE_SIDE};
-use crate::model::{Axis, Point, Rect, Size, Space};
+use super::{MARGIN, REACH, Slot, TILE_SIDE, in_reading_order};
+use crate::model::{Axis, Pattern, Point, Rect, Size, Space};
 
 /// One tile to be stepped, and how the board's sides cut through it. Mirrors `common/job.wgsl`.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -113,6 +114,15 @@ impl Grid {
     /// The keys of the tiles that hold any of `cells`.
     pub fn keys_under(self, cells: Rect) -> Rect {
         Rect::between(self.key_of(cells.corner()), self.key_of(cells.last()) + Point::new(1, 1))
+    }
+
+    /// The keys of the tiles that may hold any of a pattern's life, in reading order.
+    pub fn keys_of(self, pattern: &Pattern) -> Vec<Point> {
+        let boxes =
+            pattern.blocks().filter_map(|(corner, block)| Some(block.bounds()?.shifted(corner)));
+        in_reading_order(
+            boxes.flat_map(|cells| self.keys_under(cells).points()).collect::<FxHashSet<Point>>(),
+        )
     }
 
     pub fn corner(self, key: Point) -> Point {

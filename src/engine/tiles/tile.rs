@@ -1,7 +1,7 @@
 //! One tile's cells, on their way into or out of an engine.
 
 use super::TILE_SIDE;
-use crate::model::{Block, Census, Colour, Pattern, Point};
+use crate::model::{Block, Census, Pattern, Point};
 
 /// Four rows of four blocks.
 #[derive(Clone, PartialEq, Eq)]
@@ -34,10 +34,10 @@ impl Tile {
         self.blocks().map(|(corner, block)| block.census(corner)).sum()
     }
 
-    /// Sets a cell, given from the tile's corner.
-    pub fn set(&mut self, cell: Point, colour: Colour) {
-        let (x, y) = (cell.x as usize, cell.y as usize);
-        self.0[y / 64][x / 64].set(x as u32 % 64, y % 64, colour);
+    pub fn flip(&mut self, flips: &Self) {
+        for (block, flips) in self.0.as_flattened_mut().iter_mut().zip(flips.0.as_flattened()) {
+            block.flip(flips);
+        }
     }
 }
 

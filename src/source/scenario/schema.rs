@@ -24,6 +24,7 @@ pub struct File {
     pub size: Option<Spanned<Parsed<Size>>>,
     pub edges: Option<Spanned<Parsed<Edges>>>,
     pub view: Option<Parsed<Rect>>,
+    pub thumbnail: Option<u64>,
     #[serde(default)]
     pub moves: Vec<Spanned<Parsed<Move>>>,
     #[serde(default)]
@@ -50,7 +51,8 @@ pub struct Layer {
 
 /// What to add to the parser's `message` about `written`, for the mistakes that it explains badly.
 pub fn advice(message: &str, written: &str) -> &'static str {
-    const FILE_KEYS: [&str; 9] = [
+    const FILE_KEYS: &[&str] = &[
+        "thumbnail",
         "title",
         "description",
         "generations",

@@ -1,0 +1,222 @@
+//! The space that the bars leave: its panes, and the pointer on them.
+
+use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, Ui};
+use glam::{DVec2, UVec2};
+
+use super::Pane;
+use super::marks::Marks;
+use crate::model::Colour;
+use crate::render::{DECOMPOSITION, Scene, Style};
+use crate::viewer::playback::Layer;
+use crate::viewer::state::{Tool, Viewer};
+
+/// In points.
+const GAP: f64 = 3.0;
+const MINIMAP: DVec2 = DVec2::new(168.0, 126.0);
+const MINIMAP_MARGIN: f64 = 10.0;
+
+/// What a button that went down on the board is doing.
+#[derive(Clone, Copy)]
+enum Hold {
+    Panning(DVec2),
+    /// In the pane at this corner.
+    Editing(UVec2),
+    Minimap,
+}
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Vec<Pane> {
+    let (area, scale) = (ui.available_rect_before_wrap(), f64::from(ui.pixels_per_point()));
+    let window = pixels(ui.ctx().viewport_rect().max, scale).round().as_uvec2();
+    let [corner, end] =
+        [area.min, area.max].map(|at| pixels(at, scale).round().as_uvec2().min(window));
+    let room = end.saturating_sub(corner);
+
+    let parts = parts(viewer);
+    let (corners, size) = tile(corner, room, parts.len() as u32, (GAP * scale) as u32);
+    viewer.camera.resize(size);
+    let (map_size, margin) = ((MINIMAP * scale).as_uvec2(), (MINIMAP_MARGIN * scale) as u32);
+    viewer.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
+    let minimap = viewer.shown_minimap().map(|view| Pane {
+        corner: end - map_size - margin,
+        layer: Layer::Minimap,
+        scene: Scene { view, style: Style::Colour, ..viewer.scene() },
+    });
+
+    let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
+    read_pointer(ui, viewer, &corners, minimap, area);
+    if viewer.camera.animate(ui.input(|input| input.stable_dt).into()) {
+        ui.ctx().request_repaint();
+    }
+    let place =
+        response.hover_pos().or(response.interact_pointer_pos()).map(|at| pixels(at, scale));
+    viewer.pointer = place.and_then(|at| {
+        Some(viewer.camera.view.cell_at(at - pane_at(&corners, size, at)?.as_dvec2()))
+    });
+    if response.hovered() {
+        ui.ctx().set_cursor_icon(cursor(viewer, response.dragged()));
+    }
+
+    let scene = viewer.scene();
+    let mut panes = Vec::new();
+    for (corner, (layer, planes, label)) in corners.into_iter().zip(parts) {
+        let pane = Pane { corner, layer, scene: Scene { planes, ..scene } };
+        Marks::new(ui, pane).over_board(viewer, label);
+        panes.push(pane);
+    }
+    if let Some(pane) = minimap {
+        Marks::new(ui, pane).over_minimap(scene.view);
+    }
+    panes.into_iter().chain(minimap).collect()
+}
+
+/// What each pane shows, and what it is called.
+fn parts(viewer: &Viewer) -> Vec<(Layer, Colour, Option<String>)> {
+    let planes = viewer.display.planes;
+    match viewer.status.verdict {
+        Some(verdict) => {
+            let name = |side: usize| {
+                Some(format!(
+                    "{}: {} generations a second",
+                    verdict.engines[side],
+                    crate::words::rate(verdict.rates[side])
+                ))
+            };
+            vec![
+                (Layer::Board, planes, name(0)),
+                (Layer::Partner, planes, name(1)),
+                (Layer::Differences, Colour::WHITE, None),
+            ]
+        }
+        None if viewer.display.decomposed => {
+            let part = |shown: Colour| match shown {
+                Colour::WHITE => (Layer::Board, planes, Some("superposition".into())),
+                _ => (Layer::Board, shown, Some(shown.to_string())),
+            };
+            DECOMPOSITION.map(part).into()
+        }
+        None => vec![(Layer::Board, planes, None)],
+    }
+}
+
+/// The corners and the size of `count` equal panes: in one row, or two if that makes them squarer.
+fn tile(corner: UVec2, room: UVec2, count: u32, gap: u32) -> (Vec<UVec2>, UVec2) {
+    let grid =
+        if count == 4 && room.x < 2 * room.y { UVec2::splat(2) } else { UVec2::new(count, 1) };
+    let gap = if room.min_element() > 8 * gap { gap } else { 0 };
+    let size = (room - (grid - 1) * gap) / grid;
+    (
+        (0..count)
+            .map(|index| corner + UVec2::new(index % grid.x, index / grid.x) * (size + gap))
+            .collect(),
+        size,
+    )
+}
+
+fn pixels(at: Pos2, scale: f64) -> DVec2 {
+    DVec2::new(at.x.into(), at.y.into()) * scale
+}
+
+fn pane_at(corners: &[UVec2], size: UVec2, at: DVec2) -> Option<UVec2> {
+    corners.iter().copied().find(|&corner| {
+        at.cmpge(corner.as_dvec2()).all() && at.cmplt((corner + size).as_dvec2()).all()
+    })
+}
+
+/// Events are taken one by one, so that a stroke keeps its shape however slow the frames are.
+fn read_pointer(
+    ui: &Ui,
+    viewer: &mut Viewer,
+    corners: &[UVec2],
+    minimap: Option<Pane>,
+    area: egui::Rect,
+) {
+    let (id, scale, size) =
+        (ui.scope_id().with("hold"), f64::from(ui.pixels_per_point()), viewer.camera.view.size());
+    let is_covered = viewer.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
+    let is_ours = |at: Pos2| {
+        !is_covered
+            && area.contains(at)
+            && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
+    };
+    let mut hold: Option<Hold> = ui.data(|data| data.get_temp(id)).flatten();
+    let mut pointer = ui.input(|input| input.pointer.latest_pos());
+    for event in ui.input(|input| input.events.clone()) {
+        match event {
+            Event::PointerButton { pos, button, pressed: true, .. }
+                if hold.is_none() && is_ours(pos) =>
+            {
+                let at = pixels(pos, scale);
+                let on_minimap = minimap
+                    .is_some_and(|map| pane_at(&[map.corner], map.scene.view.size(), at).is_some());
+                hold = match pane_at(corners, size, at) {
+                    _ if on_minimap => Some(Hold::Minimap),
+                    Some(corner) if button == PointerButton::Primary && !viewer.editor.pans() => {
+                        viewer.press(viewer.camera.view.cell_at(at - corner.as_dvec2()));
+                        Some(Hold::Editing(corner))
+                    }
+                    _ => Some(Hold::Panning(at)),
+                };
+                move_to(viewer, &mut hold, minimap, at);
+            }
+            Event::PointerMoved(pos) => {
+                pointer = Some(pos);
+                move_to(viewer, &mut hold, minimap, pixels(pos, scale));
+            }
+            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
+                hold = None;
+                viewer.release();
+            }
+            _ => {
+                let at = pointer.filter(|&at| is_ours(at)).map(|at| pixels(at, scale));
+                if let Some((factor, at)) = magnification(&event).zip(at) {
+                    viewer.camera.zoom(
+                        factor,
+                        pane_at(corners, size, at).map(|corner| at - corner.as_dvec2()),
+                    );
+                }
+            }
+        }
+    }
+    ui.data_mut(|data| data.insert_temp(id, hold));
+}
+
+fn move_to(viewer: &mut Viewer, hold: &mut Option<Hold>, minimap: Option<Pane>, at: DVec2) {
+    match (hold, minimap) {
+        (Some(Hold::Panning(last)), _) if *last != at => {
+            viewer.camera.drag(at - std::mem::replace(last, at))
+        }
+        (Some(Hold::Editing(corner)), _) => {
+            viewer.drag(viewer.camera.view.cell_at(at - corner.as_dvec2()))
+        }
+        (Some(Hold::Minimap), Some(map)) => {
+            viewer.camera.centre_on(map.scene.view.cell_at(at - map.corner.as_dvec2()))
+        }
+        _ => {}
+    }
+}
+
+/// Two notches of a wheel double the scale.
+pub fn magnification(event: &Event) -> Option<f64> {
+    const POINTS_IN_A_NOTCH: f32 = 40.0;
+    let notches = match *event {
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_IN_A_NOTCH,
+        Event::MouseWheel { delta, .. } => delta.y,
+        Event::Zoom(pinch) => return Some(pinch.into()),
+        _ => return None,
+    };
+    Some((f64::from(notches) / 2.0).exp2())
+}
+
+fn cursor(viewer: &Viewer, is_dragged: bool) -> CursorIcon {
+    let on_selection = viewer
+        .pointer
+        .zip(viewer.editor.shown_selection())
+        .is_some_and(|(cell, region)| region.contains(cell));
+    match viewer.editor.tool {
+        _ if viewer.editor.floating.is_some() => CursorIcon::Copy,
+        Tool::Pan if is_dragged => CursorIcon::Grabbing,
+        Tool::Pan => CursorIcon::Grab,
+        Tool::Select if on_selection => CursorIcon::Move,
+        _ => CursorIcon::Crosshair,
+    }
+}

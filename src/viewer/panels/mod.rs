@@ -1,0 +1,53 @@
+//! The window's panels. They show the viewer's state, and turn input into its actions.
+
+mod bars;
+mod board;
+mod dialogs;
+mod gallery;
+mod keys;
+mod marks;
+mod sidebar;
+#[cfg(test)]
+mod tests;
+pub mod theme;
+mod widgets;
+
+use egui::{Panel, Ui};
+use glam::UVec2;
+
+use super::playback::Layer;
+use super::state::Viewer;
+use crate::render::Scene;
+
+/// A part of the window for the render pass to draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Pane {
+    pub corner: UVec2,
+    pub layer: Layer,
+    pub scene: Scene,
+}
+
+/// Lays out one frame and acts on its input. Gives the panes that lie under the panels.
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Vec<Pane> {
+    keys::read(ui, viewer);
+    // Bars of a fixed size keep the board from moving when their contents change.
+    Panel::top("menus")
+        .exact_size(28.0)
+        .show_separator_line(false)
+        .show(ui, |ui| bars::menus(ui, viewer));
+    Panel::top("tools").exact_size(38.0).show(ui, |ui| bars::tools(ui, viewer));
+    Panel::bottom("status").exact_size(26.0).show(ui, |ui| bars::status(ui, viewer));
+    if viewer.display.sidebar && ui.available_width() > 2.0 * sidebar::WIDTH {
+        Panel::right("sidebar")
+            .exact_size(sidebar::WIDTH)
+            .resizable(false)
+            .show(ui, |ui| sidebar::show(ui, viewer));
+    }
+    let area = ui.available_rect_before_wrap();
+    let panes = board::show(ui, viewer);
+    dialogs::message(ui, viewer, area);
+    dialogs::show(ui, viewer);
+    viewer.copied.take().into_iter().for_each(|text| ui.ctx().copy_text(text));
+    viewer.request_frames();
+    panes
+}

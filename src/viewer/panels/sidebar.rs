@@ -1,0 +1,194 @@
+//! The figures of the board, and the world that it is in.
+
+use egui::{Align, ComboBox, Grid, Layout, RichText, ScrollArea, Ui};
+use egui_plot::{Line, Plot};
+
+use super::theme;
+use super::widgets::{entry, figure, heading};
+use crate::engine::EngineKind;
+use crate::model::{Colour, ColourLaw, Plane, Side, World};
+use crate::viewer::playback::Command;
+use crate::viewer::state::{Viewer, WorldChange};
+use crate::{Error, words};
+
+pub const WIDTH: f32 = 272.0;
+
+const RULES: [(&str, &str); 6] = [
+    ("Conway", "B3/S23"),
+    ("Orthogonal", "B1/SV"),
+    ("HighLife", "B36/S23"),
+    ("Day & Night", "B3678/S34678"),
+    ("Maze", "B3/S12345"),
+    ("Seeds", "B2/S"),
+];
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.add_space(6.0);
+        ui.label(RichText::new(&viewer.title).heading().strong());
+        generation(ui, viewer);
+        population(ui, viewer);
+        world(ui, viewer);
+        if !viewer.description.is_empty() {
+            heading(ui, "About");
+            ui.label(&viewer.description);
+        }
+    });
+}
+
+fn generation(ui: &mut Ui, viewer: &mut Viewer) {
+    heading(ui, "Generation");
+    ui.horizontal(|ui| {
+        let generation = words::grouped(viewer.status.generation);
+        let size = if generation.len() > 13 { 12.0 } else { 18.0 };
+        ui.label(RichText::new(generation).monospace().size(size).strong());
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let (field, entered) = entry(ui, "Go to generation", "", "go to…", 64.0);
+            field.on_hover_text("Type a generation, earlier or later, such as 5000 or 2^20");
+            match entered.map(|text| words::generation(&text)) {
+                Some(Ok(generation)) => viewer.send(Command::GoTo(generation)),
+                Some(Err(refusal)) => viewer.say(Err::<String, Error>(refusal)),
+                None => {}
+            }
+        });
+    });
+    let status = &viewer.status;
+    let pace = match (status.heading_for, viewer.pause_at) {
+        _ if status.running && status.rate > 0.0 => {
+            format!("{} a second", words::rate(status.rate))
+        }
+        _ if status.running => "running".into(),
+        (Some(goal), _) if goal > status.generation.saturating_add(1) => {
+            format!("on the way to {}", words::grouped(goal))
+        }
+        (_, Some(last)) if last == status.generation => {
+            "the scenario ends here; Run goes on".into()
+        }
+        _ => "paused".into(),
+    };
+    ui.weak(pace);
+}
+
+fn population(ui: &mut Ui, viewer: &mut Viewer) {
+    heading(ui, "Population");
+    let population = viewer.status.census.population;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.horizontal(|ui| {
+        ui.label("any colour");
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(figure(population.any).strong())
+        });
+    });
+    for (colour, count) in Plane::ALL.map(Plane::colour).into_iter().zip(population.planes()) {
+        ui.horizontal(|ui| {
+            let mut is_shown = (viewer.display.planes & colour).is_alive();
+            let label = RichText::new(colour.name()).color(theme::ink(colour));
+            if ui
+                .checkbox(&mut is_shown, label)
+                .on_hover_text("Show or hide this plane; it lives on either way")
+                .changed()
+            {
+                viewer.display.planes = viewer.display.planes ^ colour;
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.label(figure(count).color(theme::ink(colour)))
+            });
+        });
+    }
+    ui.spacing_mut().item_spacing.y = 5.0;
+    ui.add_space(3.0);
+    plot(ui, viewer);
+}
+
+fn plot(ui: &mut Ui, viewer: &Viewer) {
+    let plot =
+        Plot::new("populations").height(84.0).show_axes(false).show_grid(false).include_y(0.0);
+    let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    let plot = plot.label_formatter(|place| {
+        let egui_plot::HoverPosition::NearDataPoint { position, .. } = place else { return None };
+        Some(format!(
+            "generation {:.0}\n{}",
+            position.x,
+            words::counted(position.y as u128, "cell")
+        ))
+    });
+    plot.show(ui, |plot| {
+        for colour in [Colour::BLUE, Colour::GREEN, Colour::RED] {
+            let plane = colour.state().ilog2() as usize;
+            let points = viewer
+                .plot
+                .iter()
+                .map(|&(generation, count)| [generation as f64, count.planes()[plane] as f64]);
+            plot.line(
+                Line::new(colour.name(), points.collect::<Vec<[f64; 2]>>())
+                    .color(theme::ink(colour))
+                    .width(1.2),
+            );
+        }
+    });
+}
+
+fn world(ui: &mut Ui, viewer: &mut Viewer) {
+    heading(ui, "World");
+    let (World { rule, law, space }, mut change) = (viewer.status.world, None);
+    Grid::new("world").num_columns(2).min_col_width(48.0).show(ui, |ui| {
+        ui.label("Rule");
+        ui.horizontal(|ui| {
+            let (field, entered) = entry(ui, "Rule notation", &rule.to_string(), "", 80.0);
+            field.on_hover_text("Births and survivals, such as B36/S23; a final V counts only four neighbours");
+            let known = RULES.iter().find(|(_, notation)| *notation == rule.to_string());
+            let chosen = choice(ui, "Rule preset", known.map_or("Other", |(name, _)| name), 96.0, RULES);
+            change = entered.or(chosen.map(String::from)).map(WorldChange::Rule);
+        });
+        ui.end_row();
+
+        ui.label("Colours").on_hover_text("Under superposition each plane lives alone. Under majority there is one population, and a newborn takes after most of its parents");
+        let chosen = choice(ui, "Colour law", law.name(), 190.0, ColourLaw::ALL.map(|law| (law.name(), law)));
+        change = chosen.map(WorldChange::Law).or(change.take());
+        ui.end_row();
+
+        ui.label("Size");
+        let size = if space.has_size() { space.size().to_string() } else { String::new() };
+        let (field, entered) = entry(ui, "Board size", &size, "infinite", 182.0);
+        field.on_hover_text("Such as 64x48, or nothing for the infinite plane");
+        change = entered.map(WorldChange::Size).or(change.take());
+        ui.end_row();
+
+        for (label, pair) in [("Top, bottom", [0, 2]), ("Left, right", [3, 1])] {
+            ui.label(label.replace(", ", " /\n")).on_hover_text("Births beyond a side are lost (absorb), thrown back (reflect), carried to the other side (wrap), or just happen (open)");
+            ui.horizontal(|ui| {
+                for index in pair {
+                    let name = ["Top side", "Right side", "Bottom side", "Left side"][index];
+                    let chosen = choice(ui, name, space.sides()[index].name(), 92.0, Side::ALL.map(|side| (side.name(), side)));
+                    change = chosen.map(|side| WorldChange::Side(index, side)).or(change.take());
+                }
+            });
+            ui.end_row();
+        }
+
+        ui.label("Engine").on_hover_text("What steps the board. All give the same cells");
+        let chosen = choice(ui, "Engine kind", viewer.engine.name(), 190.0, EngineKind::ALL.map(|kind| (kind.name(), kind)));
+        chosen.into_iter().for_each(|kind| viewer.set_engine(kind));
+        ui.end_row();
+    });
+    change.into_iter().for_each(|change| viewer.change_world(change));
+}
+
+/// Gives the value that has just been chosen.
+fn choice<T, const N: usize>(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    width: f32,
+    choices: [(&str, T); N],
+) -> Option<T> {
+    let list = |ui: &mut Ui| {
+        let clicked = choices
+            .into_iter()
+            .filter(|(label, _)| ui.selectable_label(*label == current, *label).clicked());
+        clicked.fold(None, |_, (_, value)| Some(value))
+    };
+    let shown = ComboBox::from_id_salt(name).selected_text(current).width(width).show_ui(ui, list);
+    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, name));
+    shown.inner.flatten()
+}

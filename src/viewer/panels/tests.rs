@@ -1,0 +1,154 @@
+//! The panels, worked as a person would work them. The harness also fails on a missing glyph.
+
+use egui::{Event, Key, Modifiers, Role, pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::*;
+use crate::model::{Colour, ColourLaw, Side, Space};
+use crate::render::Style;
+use crate::testing::*;
+use crate::viewer::state::Dialog;
+use crate::viewer::state::tests::{GLIDER, viewer_of};
+
+pub type Window = Harness<'static, (Viewer, Vec<Pane>)>;
+
+pub fn window() -> Window {
+    let viewer = viewer_of(board(Space::INFINITE, cells(GLIDER)));
+    let builder = Harness::builder().with_size((1280.0, 720.0)).with_context_setup(theme::apply);
+    let mut window = builder
+        .build_ui_state(|ui, (viewer, panes)| *panes = show(ui, viewer), (viewer, Vec::new()));
+    settle(&mut window);
+    window
+}
+
+pub fn settle(window: &mut Window) -> &mut Viewer {
+    window.run_steps(3);
+    window.state_mut().0.settle();
+    window.run_steps(3);
+    &mut window.state_mut().0
+}
+
+pub fn click<'a>(window: &'a mut Window, label: &str) -> &'a mut Viewer {
+    window.get_all_by_label(label).next_back().unwrap().click();
+    settle(window)
+}
+
+fn enter<'a>(window: &'a mut Window, field: &str, text: &str) -> &'a mut Viewer {
+    window.get_by_role_and_label(Role::TextInput, field).focus();
+    window.run_steps(2);
+    window.event(Event::Text(text.into()));
+    window.key_press(Key::Enter);
+    settle(window)
+}
+
+#[test]
+fn the_buttons_and_keys_move_through_time() {
+    let mut window = window();
+    assert_eq!(click(&mut window, "Step").status.generation, 1);
+    window.key_press(Key::Tab);
+    window.key_press(Key::Space);
+    assert_eq!(settle(&mut window).status.generation, 18);
+    assert_eq!(click(&mut window, "Back").status.generation, 17);
+    assert_eq!(enter(&mut window, "Go to generation", "2^10").status.generation, 1024);
+    window.get_by_label("1,024");
+    assert_eq!(click(&mut window, "Reset").status.generation, 0);
+}
+
+#[test]
+fn the_pointer_draws_in_the_chosen_colour_and_the_menu_undoes_it() {
+    let mut window = window();
+    click(&mut window, "magenta pen");
+    window.hover_at(pos2(200.0, 200.0));
+    window.drag_at(pos2(200.0, 200.0));
+    window.step();
+    window.hover_at(pos2(240.0, 200.0));
+    let viewer = settle(&mut window);
+    let (cell, board) = (viewer.pointer.unwrap(), viewer.board());
+    assert!(
+        board.pattern.get(cell) == Colour::MAGENTA && board.pattern.census().population.any >= 9
+    );
+    window.get_by_label("magenta");
+    window.drop_at(pos2(240.0, 200.0));
+    click(&mut window, "Edit");
+    window.get_by_label_contains("Undo").click();
+    assert_eq!(settle(&mut window).board().pattern, cells(GLIDER));
+}
+
+#[test]
+fn the_views_change_the_panes() {
+    let mut window = window();
+    let planes =
+        |window: &Window| window.state().1.iter().map(|pane| pane.scene.planes).collect::<Vec<_>>();
+    click(&mut window, "green");
+    click(&mut window, "Planes");
+    assert_eq!(planes(&window), [Colour::RED, Colour::GREEN, Colour::BLUE, Colour::MAGENTA]);
+    click(&mut window, "Symbols");
+    click(&mut window, "Compare");
+    let panes: Vec<_> =
+        window.state().1.iter().map(|pane| (pane.layer, pane.scene.style)).collect();
+    assert_eq!(
+        panes,
+        [Layer::Board, Layer::Partner, Layer::Differences].map(|layer| (layer, Style::Symbols))
+    );
+}
+
+#[test]
+fn the_minimap_appears_when_life_is_out_of_view_and_a_click_on_it_goes_there() {
+    let mut window = window();
+    (0..9).for_each(|_| window.key_press(Key::ArrowRight));
+    settle(&mut window);
+    let map = window.state().1[1];
+    assert_eq!(map.layer, Layer::Minimap);
+    let middle = (map.corner + map.scene.view.size() / 2).as_vec2();
+    window.drag_at(pos2(middle.x, middle.y));
+    window.drop_at(pos2(middle.x, middle.y));
+    settle(&mut window);
+    assert_eq!(window.state().1.len(), 1);
+}
+
+#[test]
+fn the_world_is_changed_from_the_sidebar() {
+    let mut window = window();
+    enter(&mut window, "Rule notation", "b36s23");
+    enter(&mut window, "Board size", "30x20");
+    for label in ["Colour law", "majority", "Bottom side", "reflect"] {
+        click(&mut window, label);
+    }
+    let world = settle(&mut window).status.world;
+    assert_eq!((world.rule.to_string().as_str(), world.law), ("B36/S23", ColourLaw::Majority));
+    assert_eq!(world.space.sides(), [Side::Absorb, Side::Absorb, Side::Reflect, Side::Absorb]);
+    enter(&mut window, "Rule notation", "nonsense");
+    window.get_by_label_contains("cannot run the rule `nonsense`");
+}
+
+#[test]
+fn the_gallery_asks_about_edits_and_opens_a_scenario() {
+    let mut window = window();
+    enter(&mut window, "Board size", "30x20").set_speed(crate::viewer::speed::Speed::UNLIMITED);
+    assert!(click(&mut window, "Gallery").gallery.iter().all(|card| card.thumbnail.is_some()));
+    assert_eq!(click(&mut window, "pi").dialog, Some(Dialog::Unsaved));
+    assert_eq!(click(&mut window, "Discard").status.generation, 174);
+}
+
+#[test]
+fn every_dialog_and_menu_opens_and_closes_at_any_size() {
+    let mut window = window();
+    for menu in ["File", "Edit", "View"] {
+        click(&mut window, menu);
+        window.key_press(Key::Escape);
+    }
+    for size in [(1280.0, 720.0), (300.0, 200.0), (1.0, 1.0)] {
+        window.set_size(size.into());
+        for (modifiers, key) in [
+            (Modifiers::NONE, Key::F1),
+            (Modifiers::COMMAND, Key::S),
+            (Modifiers::COMMAND | Modifiers::SHIFT, Key::E),
+        ] {
+            window.key_press_modifiers(modifiers, key);
+            assert!(settle(&mut window).dialog.is_some(), "{key:?}");
+            window.key_press(Key::Escape);
+            assert_eq!(settle(&mut window).dialog, None, "{key:?}");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The panels' colours and spacing. They are grey, so that all colour on screen means something.
+
+use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
+
+use crate::model::{Colour, Plane};
+
+pub const PANEL: Color32 = Color32::from_rgb(22, 23, 27);
+pub const RAISED: Color32 = Color32::from_rgb(40, 42, 49);
+pub const TEXT: Color32 = Color32::from_rgb(205, 208, 216);
+pub const FAINT: Color32 = Color32::from_rgb(140, 145, 157);
+pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 74);
+pub const GOOD: Color32 = Color32::from_rgb(120, 220, 140);
+pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
+
+/// Light enough to read on a dark panel, which pure blue is not.
+pub fn ink(colour: Colour) -> Color32 {
+    let [red, green, blue] = Plane::ALL.map(|plane| colour.has(plane));
+    let level = |on: bool, off: u8| if on { 245 } else { off };
+    Color32::from_rgb(level(red, 105), level(green, if blue { 140 } else { 105 }), level(blue, 105))
+}
+
+/// As a cell is drawn.
+pub fn pure(colour: Colour) -> Color32 {
+    let [red, green, blue] = Plane::ALL.map(|plane| 255 * u8::from(colour.has(plane)));
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn apply(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.interaction.selectable_labels = false;
+        style.spacing.button_padding = vec2(8.0, 4.0);
+        style.spacing.item_spacing = vec2(6.0, 5.0);
+        style.text_styles.insert(TextStyle::Small, FontId::proportional(11.5));
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill) = (PANEL, Color32::from_rgb(28, 29, 35));
+        (visuals.extreme_bg_color, visuals.weak_text_color) =
+            (Color32::from_rgb(12, 12, 15), Some(FAINT));
+        visuals.selection.bg_fill = Color32::from_rgb(96, 68, 30);
+        visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 214, 160));
+        let widgets = &mut visuals.widgets;
+        (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) =
+            (RAISED, Color32::from_rgb(56, 59, 68));
+        (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (TEXT, TEXT);
+        widgets.noninteractive.bg_stroke.color = RAISED;
+        for state in
+            [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open]
+        {
+            state.corner_radius = CornerRadius::same(4);
+        }
+    });
+}

@@ -1,0 +1,215 @@
+//! History and edits, checked against a plain record of every board.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::gpu::UPLOADED;
+use crate::model::{Colour, Flip, Orientation, Pattern, Point, Rect, Rule, Size, Space};
+use crate::testing::{self, *};
+
+fn session(board: Board, engines: Engines, budget: usize) -> Session {
+    Session::with_budget(Setup::new("test", board), engines, budget).unwrap()
+}
+
+fn run_to(session: &mut Session, goal: u64) {
+    while session.generation() < goal || !session.is_in_step() {
+        session.advance(goal).unwrap();
+    }
+}
+
+fn seek(session: &mut Session, to: Moment) -> Board {
+    session.seek(to).unwrap();
+    run_to(session, to.generation);
+    session.simulation.board().unwrap()
+}
+
+fn edited(rle: &str, edit: Edit) -> Result<Pattern> {
+    let mut session = session(
+        board(Space::sized(20, 20, "absorb")?, cells(rle)),
+        Engines::on(gpu()),
+        HISTORY_BYTES,
+    );
+    session.edit(0, edit)?;
+    Ok(session.simulation.board()?.pattern)
+}
+
+#[test]
+fn each_edit_changes_just_what_it_says() {
+    let (region, at) = (Rect { x: 0, y: 0, width: 2, height: 1 }, Point::new);
+    let moved = |orientation: Orientation, to: Point| Edit::Move { region, orientation, to };
+    for (edit, wanted) in [
+        (Edit::Paint(vec![at(1, 0), at(0, 1), at(10, 0)], Colour::CYAN), "AFD$F!"),
+        (Edit::Paint(vec![at(0, 0)], Colour::EMPTY), ".BD!"),
+        (Edit::Clear(region), "2.D!"),
+        (Edit::Paste(cells("2B$B!")), "CBD$B!"),
+        (moved(Orientation::default(), at(1, 0)), ".AF!"),
+        (moved(Orientation { flip: Some(Flip::LeftRight), quarter_turns: 0 }, at(0, 0)), "BAD!"),
+        (moved(Orientation { flip: None, quarter_turns: 1 }, at(0, 0)), "A.D$B!"),
+    ] {
+        assert_eq!(edited("ABD!", edit.clone()), Ok(cells(wanted)), "{edit:?}");
+    }
+    assert!(
+        edited("ABD!", moved(Orientation::default(), at(9, 0)))
+            .unwrap_err()
+            .to_string()
+            .contains("outside the board")
+    );
+    let region = Size::new(10, 10).centred();
+    let filled =
+        edited("A!", Edit::Fill { region, colour: Colour::CYAN, seed: 1 }).unwrap().census();
+    assert!(
+        filled.bounds == Some(region)
+            && filled.population.red == 0
+            && (30..70).contains(&filled.population.green)
+    );
+}
+
+#[derive(Clone, Debug)]
+enum Deed {
+    Run(u64),
+    Back(u64),
+    Paint(Point),
+    ChangeRule,
+    Undo,
+    Redo,
+    Checkpoint,
+}
+
+fn deeds() -> impl Strategy<Value = Vec<Deed>> {
+    let deed = prop_oneof![
+        3 => (1..20_u64).prop_map(Deed::Run),
+        1 => (1..20_u64).prop_map(Deed::Back),
+        3 => points(8).prop_map(Deed::Paint),
+        1 => Just(Deed::ChangeRule),
+        2 => Just(Deed::Undo),
+        2 => Just(Deed::Redo),
+        2 => Just(Deed::Checkpoint),
+    ];
+    prop::collection::vec(deed, 1..40)
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// The model keeps the board before and after every edit, and steps with the reference engine.
+    #[test]
+    fn any_walk_through_history_shows_the_board_that_was_there(deeds in deeds()) {
+        let first = soup_board(20, 20, "wrap");
+        let mut session = session(first.clone(), Engines::cpu(), HISTORY_BYTES);
+        let (mut now, mut done, mut undone) = (first.clone(), Vec::<[Board; 2]>::new(), Vec::new());
+        for (gesture, deed) in (0..).zip(deeds) {
+            let (before, timeline) = (now.clone(), &session.timeline);
+            let to = match deed {
+                Deed::Run(count) => {
+                    now = stepped(&Engines::Reference, &now, count);
+                    Some(timeline.at(now.generation))
+                }
+                Deed::Back(count) => {
+                    let generation = now.generation.saturating_sub(count);
+                    undone.extend(done.split_off(done.partition_point(|[_, after]| after.generation <= generation)).into_iter().rev());
+                    let from = done.last().map_or(&first, |[_, after]| after);
+                    now = stepped(&Engines::Reference, from, generation - from.generation);
+                    Some(timeline.at(generation))
+                }
+                Deed::Undo => {
+                    undone.extend(done.pop().inspect(|[before, _]| now = before.clone()));
+                    timeline.undone()
+                }
+                Deed::Redo => {
+                    done.extend(undone.pop().inspect(|[_, after]| now = after.clone()));
+                    timeline.redone()
+                }
+                Deed::Checkpoint => session.take_checkpoint().map(|()| None).unwrap(),
+                Deed::Paint(cell) => {
+                    let colour = now.pattern.get(cell) ^ Colour::YELLOW;
+                    now.pattern.set(cell, colour);
+                    session.edit(gesture, Edit::Paint(vec![cell], colour)).map(|_| None).unwrap()
+                }
+                Deed::ChangeRule => {
+                    now.world.rule = if now.world.rule == Rule::CONWAY { "B36/S23".parse().unwrap() } else { Rule::CONWAY };
+                    session.change_world(gesture, now.world, false).map(|_| None).unwrap()
+                }
+            };
+            if matches!(deed, Deed::Paint(_) | Deed::ChangeRule) {
+                done.push([before, now.clone()]);
+                undone.clear();
+            }
+            let to = to.unwrap_or(session.now());
+            prop_assert_eq!(&seek(&mut session, to), &now, "after {:?}", deed);
+            prop_assert_eq!(session.has_unsaved_edits(), !done.is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_scenarios_moves_are_made_again_in_a_replay() {
+    let mut session = Session::new(open("chessboard").unwrap(), Engines::cpu()).unwrap();
+    run_to(&mut session, 10);
+    let (wanted, ten, two) =
+        (session.simulation.board().unwrap(), session.now(), session.timeline.at(2));
+    seek(&mut session, two);
+    assert_eq!(seek(&mut session, ten), wanted);
+    assert_ne!(stepped(&Engines::cpu(), &open("chessboard").unwrap().board, 10), wanted);
+}
+
+#[test]
+fn history_stays_within_its_budget_by_forgetting_the_oldest_edits() {
+    let mut session = session(board(Space::INFINITE, Pattern::default()), Engines::cpu(), 20_000);
+    let mut forgot = false;
+    for x in 0..40 {
+        forgot |= session.edit(x as u64, Edit::Paint(vec![Point::new(x, 0)], Colour::RED)).unwrap();
+        session.take_checkpoint().unwrap();
+    }
+    let mut left = 40;
+    while let Some(earlier) = session.timeline.undone() {
+        left -= 1;
+        assert_eq!(seek(&mut session, earlier).pattern, cells(&format!("{left}A!")));
+    }
+    assert!(forgot && (28..=33).contains(&left) && session.has_unsaved_edits(), "{left}");
+}
+
+#[test]
+fn cropping_to_a_smaller_board_is_undone_with_its_cells() {
+    let first = soup_board(30, 30, "wrap");
+    let mut session = session(first.clone(), Engines::on(gpu()), HISTORY_BYTES);
+    let smaller = World { space: Space::sized(10, 10, "reflect").unwrap(), ..first.world };
+    assert!(session.change_world(1, smaller, false).is_err());
+    assert_eq!(session.simulation.board().unwrap(), first);
+    session.change_world(2, smaller, true).unwrap();
+    assert_eq!(session.simulation.census().unwrap().bounds, smaller.space.closed());
+    let earlier = session.timeline.undone().unwrap();
+    assert_eq!(seek(&mut session, earlier), first);
+}
+
+#[test]
+fn a_partner_follows_edits_and_replays_and_shows_a_difference() {
+    let mut session = session(soup_board(40, 40, "wrap"), Engines::on(gpu()), HISTORY_BYTES);
+    session.compare_with(Some(Engines::cpu())).unwrap();
+    run_to(&mut session, 20);
+    session.edit(1, Edit::Clear(Size::new(9, 9).centred())).unwrap();
+    run_to(&mut session, 40);
+    let back = session.timeline.at(30);
+    seek(&mut session, back);
+    let Session { simulation, partner: Some(partner), .. } = &mut session else {
+        panic!("no partner")
+    };
+    assert_eq!(
+        partner.verify(simulation).map(|verdict| (verdict.verified, verdict.differing)),
+        Ok((Some(30), 0))
+    );
+    partner.simulation.flip(&cells("B!")).unwrap();
+    assert_eq!(
+        (partner.verify(simulation).unwrap().differing, &partner.differences),
+        (1, &cells("B!"))
+    );
+}
+
+#[test]
+fn editing_one_cell_of_a_16384_board_uploads_one_tile() {
+    let mut session =
+        session(testing::soup_board(16384, 16384, "wrap"), Engines::on(gpu()), HISTORY_BYTES);
+    let (cell, loaded) = (Point::new(1000, -2000), UPLOADED.get());
+    let colour = session.simulation.get(cell).unwrap() ^ Colour::WHITE;
+    session.edit(0, Edit::Paint(vec![cell], colour)).unwrap();
+    assert_eq!((UPLOADED.get() - loaded, session.simulation.get(cell)), (32 << 10, Ok(colour)));
+}

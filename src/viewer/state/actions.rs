@@ -1,0 +1,157 @@
+//! Everything that a key, a button or a menu can do. One table gives each its keys and its words,
+//! so that the menus, the tooltips and the help cannot disagree. Keys are Golly's where it has one.
+
+use super::editor::Tool;
+use crate::model::Colour;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    RunOrPause,
+    Step,
+    Leap,
+    StepBack,
+    Reset,
+    Faster,
+    Slower,
+    Fit,
+    Follow,
+    ZoomIn,
+    ZoomOut,
+    /// By an eighth of the view, rightwards and downwards.
+    Scroll(i8, i8),
+    Decompose,
+    Symbols,
+    Grid,
+    Minimap,
+    Sidebar,
+    Compare,
+    Use(Tool),
+    Ink(Colour),
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    SelectAll,
+    Cancel,
+    Clear,
+    Fill,
+    FlipLeftRight,
+    FlipTopBottom,
+    TurnRight,
+    TurnLeft,
+    Gallery,
+    New,
+    Open,
+    Save,
+    ExportPicture,
+    ExportFilm,
+    Help,
+    Quit,
+}
+
+pub struct Binding {
+    pub action: Action,
+    pub label: &'static str,
+    /// The first is the one that is shown.
+    pub keys: &'static [&'static str],
+    pub tip: &'static str,
+}
+
+const fn bind(
+    action: Action,
+    label: &'static str,
+    keys: &'static [&'static str],
+    tip: &'static str,
+) -> Binding {
+    Binding { action, label, keys, tip }
+}
+
+#[rustfmt::skip]
+pub const MENUS: [(&str, &[Binding]); 4] = [
+    ("File", &[
+        bind(Action::Gallery, "Gallery", &["G"], "Choose one of the built-in scenarios"),
+        bind(Action::New, "New", &["Ctrl+N"], "Start with an empty board"),
+        bind(Action::Open, "Open…", &["Ctrl+O"], "Open a pattern, a picture or a scenario; dropping a file does too"),
+        bind(Action::Save, "Save…", &["Ctrl+S"], "Save the board as it stands"),
+        bind(Action::ExportPicture, "Export PNG…", &["Ctrl+E"], "Save a picture of the board, or of the selection"),
+        bind(Action::ExportFilm, "Export GIF…", &["Ctrl+Shift+E"], "Save an animation of what happens next"),
+        bind(Action::Help, "Keys", &["?", "F1"], "Show every key"),
+        bind(Action::Quit, "Quit", &["Ctrl+Q"], "Close the window"),
+    ]),
+    ("Edit", &[
+        bind(Action::Undo, "Undo", &["Ctrl+Z", "Z"], "Go back to just before the last edit"),
+        bind(Action::Redo, "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"], "Make that edit again"),
+        bind(Action::Cut, "Cut", &["Ctrl+X"], "Copy the selection as RLE, and clear it"),
+        bind(Action::Copy, "Copy", &["Ctrl+C"], "Copy the selection, or the board, as RLE"),
+        bind(Action::Paste, "Paste", &["Ctrl+V", "V"], "Pick up a pattern from the clipboard; click to put it down"),
+        bind(Action::SelectAll, "Select all", &["Ctrl+A", "A"], "Select every live cell"),
+        bind(Action::Cancel, "Deselect", &["Escape"], "Drop the selection, or what is being pasted"),
+        bind(Action::Clear, "Clear", &["Delete", "Backspace"], "Empty the selection"),
+        bind(Action::Fill, "Fill at random", &["Ctrl+5"], "Fill the selection in the pen's colour; white gives all colours"),
+        bind(Action::FlipLeftRight, "Flip left to right", &["X"], "Mirror the selection, or what is being pasted"),
+        bind(Action::FlipTopBottom, "Flip top to bottom", &["Y"], "Mirror the selection, or what is being pasted"),
+        bind(Action::TurnRight, "Turn clockwise", &[">"], "Rotate the selection, or what is being pasted"),
+        bind(Action::TurnLeft, "Turn anticlockwise", &["<"], "Rotate the selection, or what is being pasted"),
+        bind(Action::Use(Tool::Pan), "Pan", &["H", "F5"], "Drag to move the view; the right button always does"),
+        bind(Action::Use(Tool::Draw), "Draw", &["D", "F2"], "Draw cells in the pen's colour; 1 to 7 choose it"),
+        bind(Action::Use(Tool::Erase), "Erase", &["E", "0"], "Empty cells"),
+        bind(Action::Use(Tool::Select), "Select", &["S", "F4"], "Drag out a selection, or drag it to move its cells"),
+    ]),
+    ("Run", &[
+        bind(Action::RunOrPause, "Run", &["Enter"], "Run or pause"),
+        bind(Action::Step, "Step", &["Space"], "Make one generation"),
+        bind(Action::Leap, "Leap", &["Tab"], "Make a second's worth of generations at once"),
+        bind(Action::StepBack, "Back", &["B"], "Go back one generation"),
+        bind(Action::Reset, "Reset", &["Ctrl+R", "R"], "Go back to the first generation"),
+        bind(Action::Faster, "Faster", &["+", "="], "Double the speed"),
+        bind(Action::Slower, "Slower", &["-", "_"], "Halve the speed"),
+        bind(Action::Compare, "Compare", &["C"], "Run the GPU and the CPU side by side, and check every cell"),
+    ]),
+    ("View", &[
+        bind(Action::Fit, "Fit", &["F"], "Show all the life"),
+        bind(Action::Follow, "Follow", &["T"], "Keep a moving pattern in view"),
+        bind(Action::ZoomIn, "Zoom in", &["]"], "The wheel zooms at the pointer"),
+        bind(Action::ZoomOut, "Zoom out", &["["], "The wheel zooms at the pointer"),
+        bind(Action::Decompose, "Planes", &["P"], "Show red, green, blue and their superposition side by side"),
+        bind(Action::Symbols, "Symbols", &["W"], "Show a letter for each colour, in black and white"),
+        bind(Action::Grid, "Grid", &["L"], "Rule lines between large cells"),
+        bind(Action::Minimap, "Minimap", &["M"], "Show the whole board while the view leaves some out"),
+        bind(Action::Sidebar, "Sidebar", &["I"], "Show the figures and the world"),
+    ]),
+];
+
+impl Action {
+    /// `key` is written as in [`MENUS`], with letters in capitals.
+    pub fn of_key(key: &str) -> Option<Self> {
+        match key {
+            "Left" => Some(Self::Scroll(-1, 0)),
+            "Right" => Some(Self::Scroll(1, 0)),
+            "Up" => Some(Self::Scroll(0, -1)),
+            "Down" => Some(Self::Scroll(0, 1)),
+            "1" | "2" | "3" | "4" | "5" | "6" | "7" => {
+                key.parse().ok().map(Colour::from_state).map(Self::Ink)
+            }
+            _ => {
+                bindings().find(|binding| binding.keys.contains(&key)).map(|binding| binding.action)
+            }
+        }
+    }
+
+    pub fn binding(self) -> Option<&'static Binding> {
+        bindings().find(|binding| binding.action == self)
+    }
+
+    /// Whether holding its key down does it again.
+    pub fn repeats(self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Step | Leap | StepBack | Faster | Slower | ZoomIn | ZoomOut | Scroll(..) | Undo | Redo
+        )
+    }
+}
+
+fn bindings() -> impl Iterator<Item = &'static Binding> {
+    MENUS.iter().flat_map(|(_, bindings)| *bindings)
+}

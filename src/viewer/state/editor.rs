@@ -1,0 +1,148 @@
+//! The tools, and the edits that the pointer makes with them.
+
+use crate::model::{Colour, Orientation, Pattern, Point, Rect, Size};
+use crate::viewer::session::Edit;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Pan,
+    Draw,
+    Erase,
+    Select,
+}
+
+/// What the button that is down is doing.
+#[derive(Clone, Copy)]
+enum Gesture {
+    Stroke { last: Point, colour: Colour },
+    Selecting { from: Point },
+    Moving { from: Point, to: Point },
+}
+
+/// Cells that hang on the pointer until they are put down.
+pub struct Floating {
+    /// With the top-left of their box at (0, 0).
+    pub cells: Pattern,
+    pub size: Size,
+}
+
+impl Floating {
+    pub fn region_at(&self, pointer: Point) -> Rect {
+        self.size.centred().shifted(pointer)
+    }
+}
+
+pub struct Editor {
+    pub tool: Tool,
+    pub ink: Colour,
+    pub selection: Option<Rect>,
+    pub floating: Option<Floating>,
+    gesture: Option<Gesture>,
+}
+
+impl Default for Editor {
+    fn default() -> Self {
+        Self {
+            tool: Tool::default(),
+            ink: Colour::WHITE,
+            selection: None,
+            floating: None,
+            gesture: None,
+        }
+    }
+}
+
+impl Editor {
+    /// Whether the main button moves the view, and is not for [`Self::press`].
+    pub fn pans(&self) -> bool {
+        self.tool == Tool::Pan && self.floating.is_none()
+    }
+
+    pub fn paints(&self) -> bool {
+        matches!(self.tool, Tool::Draw | Tool::Erase) && self.floating.is_none()
+    }
+
+    /// Where the selection is shown, which is where it is being dragged to.
+    pub fn shown_selection(&self) -> Option<Rect> {
+        match self.gesture {
+            Some(Gesture::Moving { from, to }) => {
+                self.selection.map(|region| region.shifted(to - from))
+            }
+            _ => self.selection,
+        }
+    }
+
+    /// `room` is all the cells of the board.
+    pub fn press(&mut self, cell: Point, room: Rect) -> Option<Edit> {
+        if let Some(Floating { cells, size }) = self.floating.take() {
+            let region = size.centred().shifted(cell).nudged_into(room);
+            self.selection = region.intersection(room);
+            return Some(Edit::Paste(cells.shifted(region.corner())));
+        }
+        let colour = if self.tool == Tool::Draw { self.ink } else { Colour::EMPTY };
+        self.gesture = Some(match self.tool {
+            Tool::Pan => return None,
+            Tool::Draw | Tool::Erase => Gesture::Stroke { last: cell, colour },
+            Tool::Select if self.selection.is_some_and(|region| region.contains(cell)) => {
+                Gesture::Moving { from: cell, to: cell }
+            }
+            Tool::Select => {
+                self.selection = None;
+                Gesture::Selecting { from: cell }
+            }
+        });
+        self.paints().then(|| Edit::Paint(vec![cell], colour))
+    }
+
+    pub fn drag(&mut self, cell: Point, room: Rect) -> Option<Edit> {
+        match self.gesture.as_mut()? {
+            Gesture::Stroke { last, colour } if *last != cell => {
+                return Some(Edit::Paint(line(std::mem::replace(last, cell), cell), *colour));
+            }
+            Gesture::Selecting { from } if *from != cell || self.selection.is_some() => {
+                self.selection = Rect::cell(*from).union(Rect::cell(cell)).intersection(room);
+            }
+            Gesture::Moving { from, to } => {
+                let region = self.selection?;
+                *to = *from
+                    + (region.shifted(cell - *from).nudged_into(room).corner() - region.corner());
+            }
+            _ => {}
+        }
+        None
+    }
+
+    pub fn release(&mut self) -> Option<Edit> {
+        let (region, moved) = (self.selection, self.shown_selection());
+        (self.gesture, self.selection) = (None, moved);
+        let (region, moved) = region.zip(moved).filter(|(region, moved)| region != moved)?;
+        Some(Edit::Move { region, orientation: Orientation::default(), to: moved.corner() })
+    }
+
+    /// Turns what is being pasted, or else the selection about its middle.
+    pub fn orient(&mut self, orientation: Orientation, room: Rect) -> Option<Edit> {
+        if let Some(Floating { cells, size }) = self.floating.take() {
+            let (cells, size) = orientation.apply(cells, size);
+            self.floating = Some(Floating { cells, size });
+            return None;
+        }
+        let region = self.selection?;
+        let turned =
+            orientation.size_of(region.size()).centred().shifted(region.middle()).nudged_into(room);
+        self.selection = turned.intersection(room);
+        Some(Edit::Move { region, orientation, to: turned.corner() })
+    }
+}
+
+/// The cells after `from`, up to `to`, with no gaps. A jump of the view is no stroke.
+fn line(from: Point, to: Point) -> Vec<Point> {
+    const LONGEST: i64 = 1 << 14;
+    let Point { x, y } = to - from;
+    let steps = x.abs().max(y.abs());
+    if steps > LONGEST {
+        return vec![to];
+    }
+    let along = |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
+    (1..=steps).map(|step| from + Point::new(along(x, step), along(y, step))).collect()
+}

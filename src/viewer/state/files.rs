@@ -1,0 +1,331 @@
+//! Opening, saving, exporting and the clipboard. None of it blocks, and none of it loses edits unasked.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::editor::Floating;
+use super::jobs::Urgency;
+use super::{Dialog, Viewer};
+use crate::engine::Simulation;
+use crate::export::{Export, Framing, Kind, Options};
+use crate::format::{self, Input, Notes, Reading, rle};
+use crate::model::{Colour, Plane, Point, Rect, Space, World};
+use crate::source::Request;
+use crate::viewer::Show;
+use crate::viewer::playback::Command;
+use crate::viewer::session::Session;
+use crate::{Error, Result, words};
+
+/// About 100 MiB of RLE.
+const MOST_COPIED: u128 = 1 << 26;
+
+/// What a file is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Save,
+    Picture,
+    /// Of so many generations.
+    Film(u64),
+}
+
+/// Something that would lose the board.
+#[derive(Clone, Debug)]
+pub enum Departure {
+    Quit,
+    Open(Box<Request>),
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open",
+            Self::Save => "Save",
+            Self::Picture => "Export PNG",
+            Self::Film(_) => "Export GIF",
+        }
+    }
+
+    /// The usual one first.
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Open => &[
+                "rle", "mc", "cells", "lif", "life", "txt", "gz", "toml", "png", "jpg", "jpeg",
+                "gif", "bmp",
+            ],
+            Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
+            Self::Picture => &["png"],
+            Self::Film(_) => &["gif"],
+        }
+    }
+
+    /// A file to be written gets an extension if it has none.
+    pub fn completed(self, path: &Path) -> PathBuf {
+        if self == Self::Open || path.extension().is_some() {
+            path.into()
+        } else {
+            path.with_extension(self.extensions()[0])
+        }
+    }
+}
+
+impl Viewer {
+    /// Asks first, if that would lose edits.
+    pub fn depart(&mut self, departure: Departure) {
+        if self.has_unsaved_edits() {
+            (self.dialog, self.leaving) = (Some(Dialog::Unsaved), Some(departure));
+        } else {
+            self.go(departure);
+        }
+    }
+
+    /// Goes on with what was being asked about.
+    pub fn leave(&mut self) {
+        self.dialog = None;
+        self.leaving.take().into_iter().for_each(|departure| self.go(departure));
+    }
+
+    pub fn close_dialog(&mut self) {
+        (self.dialog, self.leaving) = (None, None);
+    }
+
+    /// A scenario's name, or a file.
+    pub fn open(&mut self, source: PathBuf) {
+        let request =
+            Request { source, dither: self.dithers, invert: self.inverts, ..Request::default() };
+        self.depart(Departure::Open(request.into()));
+    }
+
+    fn go(&mut self, departure: Departure) {
+        self.dialog = None;
+        let Departure::Open(request) = departure else {
+            self.jobs.iter().for_each(super::Job::cancel);
+            self.is_closing = true;
+            return;
+        };
+        self.jobs
+            .iter()
+            .filter(|job| job.label.starts_with("Opening"))
+            .for_each(super::Job::cancel);
+        let (label, kind, search, edits) = (
+            format!("Opening {}", file_name(&request.source)),
+            self.engine,
+            self.search.clone(),
+            self.last_edit,
+        );
+        let again = request.clone();
+        self.spawn(
+            label,
+            Urgency::Optional,
+            move |_| Show::open(&request, kind, &search),
+            move |viewer, show| {
+                // Edits that were made while it loaded have not been asked about.
+                if viewer.last_edit == edits {
+                    viewer.replace(show)
+                } else {
+                    viewer.depart(Departure::Open(again))
+                }
+            },
+        );
+    }
+
+    /// Asks through the system's dialog, or through our own where there is none.
+    pub fn choose_file(&mut self, purpose: Purpose) {
+        /// No person closes a dialog sooner.
+        const NEVER_SHOWN: Duration = Duration::from_millis(400);
+        let stem: String = self
+            .title
+            .split('.')
+            .next()
+            .unwrap_or_default()
+            .replace(|c: char| !c.is_alphanumeric(), "-");
+        let name = if purpose == Purpose::Open {
+            PathBuf::new()
+        } else {
+            purpose.completed(Path::new(&stem.to_lowercase()))
+        };
+        let prompt = Dialog::Path { purpose, text: self.folder.join(&name).display().to_string() };
+        self.dialog = None;
+        if !self.has_system_dialogs {
+            self.dialog = Some(prompt);
+            return;
+        }
+        let folder = std::path::absolute(self.folder.join(".")).unwrap_or_default();
+        let ask = move |_: &_| {
+            let began = Instant::now();
+            let dialog =
+                rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
+            let dialog = dialog.add_filter(purpose.extensions().join(", "), purpose.extensions());
+            let chosen = match purpose {
+                Purpose::Open => {
+                    pollster::block_on(dialog.add_filter("All files", &["*"]).pick_file())
+                }
+                _ => pollster::block_on(dialog.set_file_name(name.to_string_lossy()).save_file()),
+            };
+            Ok((chosen.map(PathBuf::from), began.elapsed() < NEVER_SHOWN))
+        };
+        self.spawn("Choosing a file", Urgency::Optional, ask, move |viewer, answer| match answer {
+            (Some(path), _) => viewer.use_file(purpose, &path),
+            (None, true) => (viewer.has_system_dialogs, viewer.dialog) = (false, Some(prompt)),
+            (None, false) => viewer.leaving = None,
+        });
+    }
+
+    pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
+        (self.dialog, self.folder) = (None, path.parent().unwrap_or(path).into());
+        let path = purpose.completed(path);
+        match purpose {
+            Purpose::Open => self.open(path),
+            Purpose::Save | Purpose::Picture => self.save(purpose, path),
+            Purpose::Film(generations) => self.film(path, generations),
+        }
+    }
+
+    fn save(&mut self, purpose: Purpose, path: PathBuf) {
+        let (name, options) = (
+            file_name(&path),
+            if purpose == Purpose::Save { Options::default() } else { self.picture_options() },
+        );
+        let saved = self.visit(move |session| {
+            let (kind, mut export) = (Kind::of(&path)?, Export::new(options));
+            if matches!(kind, Kind::Gif | Kind::Csv) {
+                return Err(Error::input(format!(
+                    "end the name with .{}",
+                    purpose.extensions()[0]
+                )));
+            }
+            export.add(kind, &path)?;
+            let notices = export.check(&mut session.simulation)?;
+            export.save(&mut session.simulation, &session.notes, Vec::new())?;
+            if !kind.is_picture() {
+                session.mark_saved();
+            }
+            Ok(notices)
+        });
+        self.spawn(
+            format!("Saving {name}"),
+            Urgency::Saving,
+            |_| saved.wait(),
+            move |viewer, notices| {
+                viewer.say(Ok([vec![format!("Saved {name}")], notices].concat().join("\n")));
+                viewer.leaving.take().into_iter().for_each(|departure| viewer.go(departure));
+            },
+        );
+    }
+
+    /// The film is made from a copy, so the board can go on.
+    fn film(&mut self, path: PathBuf, generations: u64) {
+        let (name, options) = (file_name(&path), self.picture_options());
+        let forked = self.visit(|session| Ok((session.fork()?, session.engines.clone())));
+        let record = move |control: &super::jobs::Control| {
+            let (((board, moves), engines), mut export) = (forked.wait()?, Export::new(options));
+            export.add(Kind::Gif, &path)?;
+            let start = || Simulation::start(&engines, &board, &moves);
+            let mut simulation = start()?;
+            let last = simulation.generation_after(generations)?;
+            let mut progress = |simulation: &mut Simulation| {
+                control.report(simulation.generation() - (last - generations), generations)
+            };
+            let frame = export.film_frame(simulation.world(), last, start, &mut progress)?;
+            let recorded = export.record(&mut simulation, last, frame, &mut progress)?;
+            export.save(&mut simulation, &Notes::default(), recorded)
+        };
+        self.spawn(format!("Filming {name}"), Urgency::Writing, record, move |viewer, ()| {
+            viewer.say(Ok(format!("Saved {name}")))
+        });
+    }
+
+    /// Pictures are of the selection if there is one, and look as the window does.
+    fn picture_options(&self) -> Options {
+        let (decomposed, print) = (self.display.decomposed, self.display.symbols);
+        let framing =
+            Framing { region: self.editor.selection, decomposed, print, ..Framing::default() };
+        Options { plane: self.lone_plane().filter(|_| !decomposed), framing, ..Options::default() }
+    }
+
+    fn lone_plane(&self) -> Option<Plane> {
+        Plane::ALL.into_iter().find(|plane| plane.colour() == self.display.planes)
+    }
+
+    /// With one plane showing, that is copied in two states, which Golly can paste.
+    pub(super) fn copy(&mut self, cuts: bool) {
+        let Some(region) = self.editor.selection.or(self.status.census.bounds) else { return };
+        let (plane, gesture) = (self.lone_plane().filter(|_| !cuts), self.new_gesture());
+        let copied = self.visit(move |session| {
+            let text = as_rle(session, region, plane)?;
+            if cuts {
+                session.edit(gesture, crate::viewer::session::Edit::Clear(region))?;
+            }
+            Ok(text)
+        });
+        self.last_edit = if cuts { self.commands_sent } else { self.last_edit };
+        self.spawn(
+            "Copying",
+            Urgency::Optional,
+            |_| copied.wait(),
+            move |viewer, text| {
+                viewer.copied = Some(text);
+                viewer.say(Ok(format!("Copied {} cells as RLE", region.size())));
+            },
+        );
+    }
+
+    /// Picks up a pattern in any text format. Its plain cells take the pen's colour.
+    pub fn paste(&mut self, text: String) {
+        let reading = Reading { colour: Some(self.editor.ink), ..Reading::default() };
+        let read = move |_: &_| {
+            let cells =
+                format::read(Input::new("the clipboard", text.as_bytes(), false)?, reading)?.cells;
+            let bounds = cells
+                .bounds()
+                .ok_or_else(|| Error::input("the clipboard's pattern has no cells"))?;
+            Ok(Floating {
+                cells: cells.shifted(Point::ORIGIN - bounds.corner()),
+                size: bounds.size(),
+            })
+        };
+        self.spawn("Reading the clipboard", Urgency::Optional, read, |viewer, floating| {
+            viewer.editor.floating = Some(floating)
+        });
+    }
+
+    pub(super) fn visit<T: Send + 'static>(
+        &mut self,
+        visit: impl FnOnce(&mut Session) -> Result<T> + Send + 'static,
+    ) -> Reply<T> {
+        let (sender, reply) = std::sync::mpsc::channel();
+        // Whoever asked may have stopped listening.
+        self.send(Command::Visit(Box::new(move |session| _ = sender.send(visit(session)))));
+        Reply(reply)
+    }
+}
+
+/// An answer from the session, for a job to wait for.
+pub struct Reply<T>(std::sync::mpsc::Receiver<Result<T>>);
+
+impl<T> Reply<T> {
+    pub fn wait(self) -> Result<T> {
+        self.0.recv().unwrap_or_else(|_| Err(Error::Limit("the board was closed".into())))
+    }
+}
+
+fn as_rle(session: &mut Session, region: Rect, plane: Option<Plane>) -> Result<String> {
+    let cells = session.simulation.cells_in(region)?;
+    let cells = plane.map(|plane| cells.recoloured(plane.colour(), Colour::WHITE)).unwrap_or(cells);
+    let (census, mut text) = (cells.census(), Vec::new());
+    if census.population.any > MOST_COPIED {
+        let limit = words::grouped(MOST_COPIED);
+        return Err(Error::Limit(format!(
+            "the limit for the clipboard is {limit} live cells; save a file instead"
+        )));
+    }
+    let world = World { space: Space::INFINITE, ..session.simulation.world() };
+    let written = rle::Writer::new(&mut text, world, 0, census, &Notes::default())
+        .and_then(|mut writer| writer.band(&cells).and_then(|()| writer.finish()));
+    written.map_err(|cause| Error::input(cause.to_string()))?;
+    Ok(String::from_utf8_lossy(&text).into())
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}

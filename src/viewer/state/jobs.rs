@@ -1,0 +1,117 @@
+//! Slow work, each piece on a thread of its own.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+
+use super::Viewer;
+use crate::viewer::player::Wake;
+use crate::{Error, Result};
+
+/// What a job leaves to be done to the viewer.
+type Outcome = Result<Box<dyn FnOnce(&mut Viewer) + Send>>;
+
+/// How a job and the viewer hear of each other.
+pub struct Control {
+    cancelled: AtomicBool,
+    percent: AtomicU32,
+    wake: Wake,
+}
+
+impl Control {
+    /// Fails once the job has been cancelled.
+    pub fn report(&self, done: u64, total: u64) -> Result<()> {
+        let percent = (100 * u128::from(done) / u128::from(total.max(1))) as u32;
+        if self.percent.swap(percent, Ordering::Relaxed) != percent {
+            (self.wake)();
+        }
+        if self.is_cancelled() { Err(Error::Limit("cancelled".into())) } else { Ok(()) }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Urgency {
+    /// The user can cancel it, and closing the window abandons it.
+    Optional,
+    /// It is writing a file, so closing the window cancels it, and waits for it to tidy up.
+    Writing,
+    /// It must finish.
+    Saving,
+}
+
+pub struct Job {
+    pub label: String,
+    pub urgency: Urgency,
+    control: Arc<Control>,
+    outcome: Receiver<Outcome>,
+}
+
+impl Job {
+    pub fn cancel(&self) {
+        self.control.cancelled.store(self.urgency != Urgency::Saving, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.control.is_cancelled()
+    }
+
+    pub fn percent(&self) -> u32 {
+        self.control.percent.load(Ordering::Relaxed)
+    }
+}
+
+impl Viewer {
+    /// Does `work` in the background, and `then` with its result. A failure becomes a message.
+    pub(super) fn spawn<T: Send + 'static>(
+        &mut self,
+        label: impl Into<String>,
+        urgency: Urgency,
+        work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        let control = Arc::new(Control {
+            cancelled: false.into(),
+            percent: 0.into(),
+            wake: Arc::clone(&self.wake),
+        });
+        let (sender, outcome) = mpsc::channel::<Outcome>();
+        self.jobs.push(Job {
+            label: label.into(),
+            urgency,
+            control: Arc::clone(&control),
+            outcome,
+        });
+        std::thread::spawn(move || {
+            let result = work(&control);
+            // The viewer may have closed.
+            let _ = sender.send(
+                result.map(|value| Box::new(move |viewer: &mut Self| then(viewer, value)) as _),
+            );
+            (control.wake)();
+        });
+    }
+
+    pub(super) fn collect_jobs(&mut self) {
+        for job in std::mem::take(&mut self.jobs) {
+            match job.outcome.try_recv() {
+                Err(TryRecvError::Empty) => self.jobs.push(job),
+                _ if job.is_cancelled() => {}
+                Ok(Ok(then)) => then(self),
+                Ok(Err(failure)) => self.job_failed(failure),
+                Err(TryRecvError::Disconnected) => {
+                    self.job_failed(Error::Limit(format!("{} failed", job.label)))
+                }
+            }
+        }
+    }
+
+    /// Whatever was waiting for a save must not go ahead.
+    fn job_failed(&mut self, failure: Error) {
+        (self.leaving, self.is_closing) = (None, false);
+        self.say(Err(failure));
+    }
+}

@@ -1,0 +1,325 @@
+//! The viewer's behaviour, without a window.
+
+use std::time::Duration;
+
+use glam::DVec2;
+use tempfile::TempDir;
+
+use super::*;
+use crate::engine::Engines;
+use crate::model::{Board, Pattern, Rule, Side, Space};
+use crate::source::Setup;
+use crate::testing::*;
+
+pub const GLIDER: &str = "bo$2bo$3o!";
+
+pub fn viewer_of(board: Board) -> Viewer {
+    let show = Show::new(Setup::new("test", board), Engines::cpu()).unwrap();
+    let mut viewer = Viewer::new(
+        show,
+        EngineKind::Cpu,
+        Search { opened: Some(gpu()), ..Search::default() },
+        || (),
+    )
+    .unwrap();
+    viewer.has_system_dialogs = false;
+    viewer.camera.resize(UVec2::new(640, 480));
+    viewer
+}
+
+fn viewer(rle: &str) -> Viewer {
+    viewer_of(board(Space::INFINITE, cells(rle)))
+}
+
+impl Viewer {
+    /// Waits until every command and job is done and shown.
+    #[track_caller]
+    pub fn settle(&mut self) {
+        let began = Instant::now();
+        loop {
+            self.request_frames();
+            let generation = self.visit(|session| Ok(session.generation())).wait().unwrap();
+            let asked = self.commands_sent;
+            // A status is sent only when it changes, and the count of commands is part of it.
+            while self.status.commands_done < asked {
+                std::thread::sleep(Duration::from_millis(1));
+                self.refresh();
+            }
+            let Status { running, heading_for, .. } = self.status;
+            let is_shown = self.status.generation == generation && self.status.is_current;
+            if is_shown
+                && !running
+                && heading_for.is_none()
+                && self.jobs.is_empty()
+                && asked == self.commands_sent
+            {
+                return;
+            }
+            assert!(began.elapsed() < Duration::from_secs(120), "{:?}", self.status);
+        }
+    }
+
+    #[track_caller]
+    pub fn board(&mut self) -> Board {
+        self.settle();
+        self.visit(|session| session.simulation.board()).wait().unwrap()
+    }
+
+    fn after(&mut self, actions: &[Action]) -> Board {
+        actions.iter().for_each(|&action| self.act(action));
+        self.board()
+    }
+
+    fn stroke(&mut self, from: (i64, i64), to: (i64, i64)) {
+        self.press(Point::new(from.0, from.1));
+        self.drag(Point::new(to.0, to.1));
+        self.release();
+    }
+
+    fn error(&mut self) -> String {
+        self.settle();
+        self.message.take().unwrap().0.unwrap_err().to_string()
+    }
+}
+
+#[test]
+fn stepping_back_going_to_and_resetting_land_on_the_right_board() {
+    let (mut viewer, first) = (viewer("b2o$2o$bo!"), board(Space::INFINITE, cells("b2o$2o$bo!")));
+    let at = |generation: u64| stepped(&Engines::Reference, &first, generation);
+    assert_eq!(viewer.after(&[Action::Step, Action::Step, Action::Leap]), at(18));
+    assert_eq!(viewer.after(&[Action::StepBack, Action::StepBack]), at(16));
+    viewer.send(Command::GoTo(300));
+    assert_eq!(viewer.board(), at(300));
+    assert_eq!(viewer.plot.last(), Some(&(300, at(300).pattern.census().population)));
+    assert_eq!((viewer.after(&[Action::Reset, Action::StepBack]), viewer.plot.len()), (first, 1));
+}
+
+#[test]
+fn a_scenario_stops_at_its_run_length_and_can_go_on() {
+    let mut viewer = viewer(GLIDER);
+    viewer.set_speed(Speed::UNLIMITED);
+    viewer.open("flyover".into());
+    assert_eq!((viewer.board().generation, viewer.title.as_str()), (84, "Flyover"));
+    viewer.act(Action::RunOrPause);
+    while viewer.status.generation == 84 {
+        viewer.refresh();
+    }
+    assert!(viewer.after(&[Action::RunOrPause]).generation > 84);
+}
+
+#[test]
+fn a_stroke_has_no_gaps_and_is_undone_as_one() {
+    let mut viewer = viewer("A!");
+    viewer.act(Action::Ink(Colour::CYAN));
+    viewer.stroke((1, 1), (4, 4));
+    viewer.act(Action::Use(Tool::Erase));
+    viewer.stroke((0, 0), (1, 1));
+    assert_eq!(viewer.board().pattern, cells("2$2.F$3.F$4.F!"));
+    assert_eq!(viewer.after(&[Action::Undo]).pattern, cells("A$.F$2.F$3.F$4.F!"));
+    assert_eq!(
+        (viewer.after(&[Action::Undo]).pattern, viewer.has_unsaved_edits()),
+        (cells("A!"), false)
+    );
+    assert_eq!(
+        viewer.after(&[Action::Redo, Action::Redo, Action::Redo]).pattern,
+        cells("2$2.F$3.F$4.F!")
+    );
+}
+
+#[test]
+fn an_edit_while_running_changes_history_and_undo_goes_back_to_it() {
+    let mut viewer = viewer("2o$2o!");
+    viewer.act(Action::RunOrPause);
+    while viewer.status.generation < 2 {
+        viewer.request_frames();
+        viewer.refresh();
+    }
+    viewer.act(Action::Ink(Colour::RED));
+    viewer.editor.floating = Some(Floating { cells: cells("2A$2A!"), size: Size::new(2, 2) });
+    viewer.stroke((11, 11), (11, 11));
+    assert_eq!(
+        viewer.after(&[Action::RunOrPause, Action::Leap]).pattern.census().population.any,
+        8
+    );
+    let (later, undone) = (viewer.status.generation, viewer.after(&[Action::Undo]));
+    assert!(undone.pattern == cells("2o$2o!") && (2..=later - 16).contains(&undone.generation));
+}
+
+#[test]
+fn a_selection_is_moved_turned_flipped_and_cleared() {
+    let mut viewer = viewer("ABD4$G!");
+    viewer.act(Action::Use(Tool::Select));
+    viewer.stroke((2, 0), (0, 0));
+    viewer.stroke((1, 0), (2, 2));
+    assert_eq!(viewer.board().pattern, cells("2$.ABD2$G!"));
+    assert_eq!(viewer.after(&[Action::TurnRight]).pattern, cells("$2.A$2.B$2.D$G!"));
+    assert_eq!(
+        viewer.after(&[Action::FlipTopBottom, Action::TurnLeft]).pattern,
+        cells("2$.DBA2$G!")
+    );
+    assert_eq!(viewer.after(&[Action::Clear]).pattern, cells("4$G!"));
+    assert!(viewer.after(&[Action::SelectAll, Action::Clear]).pattern.is_empty());
+}
+
+#[test]
+fn the_clipboard_takes_and_gives_rle_that_golly_knows() {
+    let mut viewer = viewer("CA!");
+    viewer.display.planes = Colour::GREEN;
+    viewer.after(&[Action::Copy]);
+    assert!(viewer.copied.take().unwrap().ends_with("x = 1, y = 1, rule = B3/S23\no!\n"));
+    assert!(viewer.after(&[Action::SelectAll, Action::Cut]).pattern.is_empty());
+    assert!(viewer.copied.take().unwrap().ends_with("\nCA!\n"));
+
+    viewer.act(Action::Ink(Colour::BLUE));
+    viewer.paste("  x = 3, y = 1, rule = B3/S23\r\n  3o!".into());
+    viewer.after(&[]);
+    viewer.act(Action::TurnRight);
+    viewer.stroke((0, 1), (0, 1));
+    assert_eq!(viewer.board().pattern, cells("D$D$D!"));
+    viewer.paste("Dear all,".into());
+    assert!(viewer.error().starts_with("the clipboard:1:1: this is not RLE"));
+}
+
+#[test]
+fn a_bad_file_shows_its_error_and_leaves_the_board() {
+    let (mut viewer, folder) = (viewer(GLIDER), TempDir::new().unwrap());
+    std::fs::write(folder.path().join("bad.rle"), "x = 1, y = 1\n?!").unwrap();
+    viewer.open(folder.path().join("bad.rle"));
+    assert!(viewer.error().contains("bad.rle:2:1: unexpected `?`"));
+    assert_eq!((viewer.board().pattern, viewer.title.as_str()), (cells(GLIDER), "test"));
+}
+
+#[test]
+fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
+    let (mut viewer, folder) = (viewer(GLIDER), TempDir::new().unwrap());
+    viewer.act(Action::Ink(Colour::RED));
+    viewer.stroke((5, 5), (5, 5));
+    for action in [Action::New, Action::Quit] {
+        viewer.close_dialog();
+        viewer.act(action);
+        assert_eq!((&viewer.dialog, viewer.has_closed()), (&Some(Dialog::Unsaved), false));
+    }
+    viewer.use_file(Purpose::Save, &folder.path().join("colourless.cells"));
+    assert!(viewer.error().contains("cannot hold colour") && !viewer.has_closed());
+
+    viewer.act(Action::Quit);
+    viewer.use_file(Purpose::Save, &folder.path().join("mine"));
+    let board = viewer.board();
+    assert!(viewer.has_closed() && !viewer.has_unsaved_edits());
+    assert_eq!(open(folder.path().join("mine.rle")).unwrap().board, board);
+}
+
+#[test]
+fn pictures_and_films_are_exported_without_moving_the_board() {
+    let (mut viewer, folder) = (viewer(GLIDER), TempDir::new().unwrap());
+    viewer.use_file(Purpose::Picture, &folder.path().join("now"));
+    viewer.use_file(Purpose::Film(8), &folder.path().join("next"));
+    assert_eq!(viewer.board().generation, 0);
+    let size = |name: &str| image::image_dimensions(folder.path().join(name)).unwrap();
+    assert_eq!((size("now.png"), size("next.gif")), ((48, 48), (80, 80)));
+}
+
+#[test]
+fn the_world_changes_in_place_and_asks_before_cropping() {
+    let mut viewer = viewer(GLIDER);
+    viewer.change_world(WorldChange::Side(1, Side::Wrap));
+    assert_eq!(
+        viewer.board().world.space,
+        Space::sized(64, 64, "open,left=wrap,right=wrap").unwrap()
+    );
+    viewer.change_world(WorldChange::Rule("orthogonal".into()));
+    assert_eq!(viewer.board().world.rule, Rule::ORTHOGONAL);
+    viewer.change_world(WorldChange::Rule("B0/S".into()));
+    assert!(viewer.error().contains("B0"));
+
+    viewer.change_world(WorldChange::Size("4x4".into()));
+    let Some(Dialog::Crop(world)) = viewer.dialog else { panic!("no question") };
+    viewer.set_world(world, true);
+    assert_eq!(viewer.board().pattern, cells("bo2$2o!"));
+    assert_eq!(viewer.after(&[Action::Undo; 3]), board(Space::INFINITE, cells(GLIDER)));
+}
+
+#[test]
+fn the_engine_changes_with_the_board_kept_and_is_compared_with_the_other() {
+    let mut viewer = viewer_of(soup_board(50, 50, "wrap"));
+    let before = viewer.after(&[Action::Leap]);
+    viewer.set_engine(EngineKind::Gpu);
+    assert_eq!(viewer.board(), before);
+    viewer.after(&[Action::Compare, Action::Leap]);
+    let verdict = viewer.status.verdict.unwrap();
+    assert_eq!(
+        (verdict.engines, verdict.verified, verdict.differing),
+        ([EngineKind::Gpu, EngineKind::Cpu], Some(32), 0)
+    );
+    assert!(
+        viewer.fresh[Layer::Partner as usize].is_some()
+            && verdict.rates.iter().all(|&rate| rate > 0.0)
+    );
+}
+
+#[test]
+fn a_followed_glider_stays_in_view_far_from_the_origin_and_the_pointer_finds_it() {
+    let far = Point::new(1 << 60, -(1 << 60));
+    let mut viewer = viewer_of(board(Space::INFINITE, cells("bA$2bA$3A!").shifted(far)));
+    let scale = viewer.camera.view.cells_per_pixel();
+    viewer.act(Action::Follow);
+    viewer.pointer = Some(far + Point::new(1001, 1000));
+    viewer.send(Command::GoTo(4000));
+    viewer.settle();
+    assert!(viewer.camera.view.cells().holds(viewer.status.census.bounds.unwrap()));
+    assert_eq!(
+        (viewer.camera.view.cells_per_pixel(), viewer.status.pointed),
+        (scale, viewer.pointer.zip(Some(Colour::RED)))
+    );
+}
+
+#[test]
+fn a_zoom_glides_to_its_scale_about_the_pointer() {
+    let mut camera = Camera::new(
+        Size::new(100, 100).centred().shifted(Point::new(1 << 61, 0)),
+        UVec2::splat(800),
+    );
+    let (pointer, scale) = (DVec2::new(103.0, 611.0), camera.view.cells_per_pixel());
+    let cell = camera.view.cell_at(pointer);
+    camera.zoom(4.0, Some(pointer));
+    let frames = (1..)
+        .find(|_| !camera.animate(1.0 / 60.0) || camera.view.cell_at(pointer) != cell)
+        .unwrap();
+    assert!((8..30).contains(&frames) && camera.view.cell_at(pointer) == cell);
+    assert!((scale / camera.view.cells_per_pixel() - 4.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_paused_board_asks_for_no_work_and_panning_counts_no_new_frame() {
+    let show = Show::new(Setup::new("test", board(Space::INFINITE, cells(GLIDER))), Engines::cpu())
+        .unwrap();
+    let mut playback = Playback::new(show, Search::default()).unwrap();
+    let mut frames_for = |view: View| {
+        playback.obey(Command::Look(Look { view, follow: false, minimap: None, pointer: None }));
+        let updates = std::iter::from_fn(|| playback.next_work().map(|_| playback.work()));
+        updates.flatten().map(|update| update.layers.len()).sum::<usize>()
+    };
+    let view = View::scaled(Size::new(100, 100).centred(), 4);
+    let views =
+        [view, view.dragged(DVec2::new(30.0, -20.0)), view.zoomed(0.01, DVec2::splat(200.0))];
+    assert_eq!(views.map(&mut frames_for), [1, 0, 1]);
+}
+
+#[test]
+fn a_failure_stops_the_run_and_is_shown() {
+    let mut viewer =
+        viewer_of(Board { generation: u64::MAX, ..board(Space::INFINITE, Pattern::default()) });
+    viewer.after(&[Action::RunOrPause]);
+    assert!(viewer.status.fault.unwrap().to_string().contains("limit"));
+}
+
+#[test]
+fn no_two_actions_share_a_key() {
+    for binding in MENUS.iter().flat_map(|(_, bindings)| *bindings) {
+        assert!(
+            binding.keys.iter().all(|key| Action::of_key(key) == Some(binding.action)),
+            "{}",
+            binding.label
+        );
+    }
+}
