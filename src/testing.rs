@@ -87,7 +87,7 @@ pub fn assert_matches_reference(engines: &[Engines], board: &Board, strides: &[u
 }
 
 pub fn open(source: impl Into<PathBuf>) -> Result<Setup> {
-    Request { source: source.into(), ..Request::default() }.open(&|_, _, _| Ok(()))
+    Request::of(source).open_unchecked()
 }
 
 pub fn cells(rle: &str) -> Pattern {

@@ -78,7 +78,7 @@ impl Arguments {
                 whole,
                 planes,
                 generation,
-                engine: engines.kind().name(),
+                engine: start()?.engine().name(),
             })?;
         } else {
             console::print(in_words(&analysis).join("\n"))?;

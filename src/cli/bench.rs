@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Instead, time a window's frames while it pans over a running soup [default: 16384x16384]
     #[arg(long, group = "instead")]
     window: bool,
+    /// Instead, time frames of the `fractal` scenario against those of `fractal-small`
+    #[arg(long, group = "instead")]
+    fractal: bool,
     /// The size of the wrapping soup [default: 4096x4096]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
@@ -94,14 +97,26 @@ impl Arguments {
             4096
         };
         let size = self.size.unwrap_or(Size::new(side, side));
-        let report = if self.window { self.time_frames(size) } else { self.time_engines(size) }?;
+        let report = match (self.window, self.fractal) {
+            (true, _) => self.time_frames(size)?,
+            (_, true) => Report::new(
+                &Engines::cpu(),
+                bench::FRAME,
+                FRAME_TIME,
+                bench::fractal_frames(self.rounds)?,
+            ),
+            _ => self.time_engines(size)?,
+        };
         if self.json { console::print_json(&report) } else { print(&report) }?;
         Ok(if report.equal == Some(false) { Answer::No } else { Answer::Yes })
     }
 
     fn time_engines(&self, size: Size) -> Result<Report> {
-        let first =
-            self.adapter.engines(if self.tune { EngineKind::Gpu } else { EngineKind::Auto })?;
+        let first = if self.tune {
+            self.adapter.engines(EngineKind::Gpu)
+        } else {
+            Engines::tiles(&self.adapter.search())
+        }?;
         let engines: Vec<Engines> =
             first.gpu().map(|_| first.clone()).into_iter().chain([Engines::cpu()]).collect();
         let mut bar = Progress::new("rounds");
@@ -172,11 +187,8 @@ fn remember(destination: &Destination, gpu: &Gpu, shape: Shape) -> Result<()> {
 }
 
 fn print(report: &Report) -> Result<()> {
-    let (heading, scale) = if report.unit == SPEED {
-        ("10⁹ colour cells/s", 1e-9)
-    } else {
-        ("median frame, ms", 1e3)
-    };
+    let (heading, scale) =
+        if report.unit == SPEED { ("10⁹ colour cells/s", 1e-9) } else { ("a frame, ms", 1e3) };
     console::print_with(|out| {
         if let (Some(adapter), Some(shape)) = (&report.adapter, &report.shape) {
             writeln!(out, "gpu: {adapter}, {shape}")?;

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// How many generations to advance [default: a scenario's run length, else 0]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
     generations: Option<u64>,
-    /// The two engines: any of `gpu`, `cpu` and `reference`
+    /// The two engines: any of `gpu`, `cpu`, `hashlife` and `reference`
     #[arg(long, value_name = "A,B", default_value = "gpu,cpu", value_parser = two_engines)]
     engines: [EngineKind; 2],
     /// Compare after every so many generations, and at the end
@@ -72,8 +72,11 @@ struct MismatchReport {
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let picture = self.output.as_deref().map(picture_destination).transpose()?;
-        let engines =
-            [self.adapter.engines(self.engines[0])?, self.adapter.engines(self.engines[1])?];
+        let open = |kind: EngineKind| match kind {
+            EngineKind::Auto => Engines::tiles(&self.adapter.search()),
+            named => self.adapter.engines(named),
+        };
+        let engines = [open(self.engines[0])?, open(self.engines[1])?];
         let request = self.world.request(self.source.clone());
         let setup = options::open(&request, &engines)?;
         let (first, generations) =

@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 
@@ -71,12 +72,6 @@ impl WorldOptions {
     }
 }
 
-/// Passes on the notice that came with a choice of engine.
-fn noted((engines, notice): (Engines, Option<String>)) -> Engines {
-    notice.iter().for_each(console::notice);
-    engines
-}
-
 /// Opens a source that is to run on all of `engines`, and passes on its notices.
 pub fn open(request: &Request, engines: &[Engines]) -> Result<Setup> {
     let setup = request.open(&|world, size, cells| {
@@ -96,18 +91,21 @@ pub struct AdapterOption {
 
 impl AdapterOption {
     pub fn search(&self) -> Search {
-        Search::named(self.adapter.as_deref())
+        Search {
+            listener: Some(Arc::new(console::notice)),
+            ..Search::named(self.adapter.as_deref())
+        }
     }
 
     pub fn engines(&self, kind: EngineKind) -> Result<Engines> {
-        Engines::choose(kind, &self.search()).map(noted)
+        Engines::choose(kind, &self.search())
     }
 }
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineOptions {
-    /// `gpu`, `cpu`, `reference`, or `auto`: the GPU if there is one
+    /// `gpu`, `cpu`, `hashlife`, `reference`, or `auto`: the GPU if there is one, and HashLife for long jumps
     #[arg(long, default_value_t)]
     pub engine: EngineKind,
     #[command(flatten)]

@@ -36,6 +36,9 @@ pub struct OutputOptions {
     /// Draw in black and white, with a symbol for each colour
     #[arg(long)]
     print: bool,
+    /// Make the GIF a dive from the whole figure down to single cells, and not a film of the run
+    #[arg(long, conflicts_with_all = ["scale", "decomposed", "print", "every"])]
+    dive: bool,
     /// Generations between the frames of a GIF [default: enough for at most 500 frames], and between
     /// the lines of --csv [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -48,9 +51,9 @@ pub struct OutputOptions {
 impl OutputOptions {
     /// Fails now, before any work, if a file could not be written.
     pub fn prepare(&self) -> Result<Export> {
-        let Self { plane, scale, fit, region, decomposed, print, every, fps, .. } = *self;
+        let Self { plane, scale, fit, region, decomposed, print, dive, every, fps, .. } = *self;
         let framing = Framing { region, scale, fit, decomposed, print };
-        let mut export = Export::new(Options { plane, framing, every, frames_a_second: fps });
+        let mut export = Export::new(Options { plane, framing, dive, every, frames_a_second: fps });
         for path in &self.outputs {
             export.add(Kind::of(path)?, path)?;
         }
@@ -61,8 +64,8 @@ impl OutputOptions {
             let options = "--scale, --fit, --region, --decomposed and --print";
             return Err(Error::input(format!("{options} are for pictures; add -o FILE.png")));
         }
-        if !has(Kind::Gif) && (fps.is_some() || (every.is_some() && !has(Kind::Csv))) {
-            return Err(Error::input("--every and --fps are for recording a run; add -o FILE.gif"));
+        if !has(Kind::Gif) && (dive || fps.is_some() || (every.is_some() && !has(Kind::Csv))) {
+            return Err(Error::input("--dive, --every and --fps are for films; add -o FILE.gif"));
         }
         Ok(export)
     }

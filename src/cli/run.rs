@@ -63,6 +63,7 @@ impl Arguments {
         let generations = self.generations.unwrap_or(setup.run_length);
         setup.late_moves(generations).iter().for_each(console::notice);
         let notes = std::mem::take(&mut setup.notes);
+        let (engines, target) = (engines.for_run(generations), setup.dive);
         let start = || Simulation::start(&engines, &setup.board, &setup.moves);
         let mut simulation = start()?;
         export.check(&mut simulation)?.iter().for_each(console::notice);
@@ -76,13 +77,17 @@ impl Arguments {
         let film_frame = export.film_frame(simulation.world(), goal, start, &mut progress)?;
         drop(setup);
         let began = Instant::now();
-        let recorded = export.record(&mut simulation, goal, film_frame, &mut progress)?;
+        let mut recorded = export.record(&mut simulation, goal, film_frame, &mut progress)?;
         let Census { population, bounds } = simulation.census()?;
         let seconds = began.elapsed().as_secs_f64();
+        recorded.extend(export.film_dive(&mut simulation, target, &mut |done, total| {
+            bar.show(done, total);
+            Ok(())
+        })?);
         drop(bar);
         export.save(&mut simulation, &notes, recorded)?;
 
-        let world = simulation.world();
+        let (world, engines) = (simulation.world(), simulation.engines().clone());
         if self.json {
             console::print_json(&Report {
                 generation: goal,

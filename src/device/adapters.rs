@@ -1,6 +1,7 @@
 //! Finds the adapters that can run compute shaders, and picks one.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -81,11 +82,17 @@ pub struct Search {
     pub display: Option<winit::event_loop::OwnedDisplayHandle>,
     /// A device that is already open, as a window's is, and ends the search.
     pub opened: Option<Gpu>,
+    /// Hears of anything that the user would not expect.
+    pub listener: Option<Arc<dyn Fn(String) + Send + Sync>>,
 }
 
 impl Search {
     pub fn named(name: Option<&str>) -> Self {
         Self { name: name.map(str::to_owned), ..Self::default() }
+    }
+
+    pub fn tell(&self, notice: String) {
+        self.listener.iter().for_each(|listener| listener(notice.clone()));
     }
 
     /// Every usable adapter, the best first.

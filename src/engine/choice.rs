@@ -4,8 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Engine;
+use super::auto::Auto;
 use super::cpu::{CpuEngine, Vectors};
 use super::gpu::{GpuEngine, Shape, tuning};
+use super::hashlife::HashLife;
 use super::reference::ReferenceEngine;
 use crate::device::{Gpu, Search};
 use crate::model::{Board, Size, World};
@@ -15,7 +17,8 @@ use crate::{Error, Result, words};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// The GPU if there is an adapter, and otherwise the CPU.
+    /// The GPU if there is an adapter, and otherwise the CPU; but HashLife for what those cannot
+    /// hold or reach.
     #[default]
     Auto,
     /// Compute shaders.
@@ -24,10 +27,13 @@ pub enum EngineKind {
     Cpu,
     /// The rules written plainly: slow, and the standard for the others.
     Reference,
+    /// A memoised quadtree, for long jumps of regular patterns on the infinite plane.
+    HashLife,
 }
 
 impl EngineKind {
-    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Gpu, Self::Cpu, Self::Reference];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Auto, Self::Gpu, Self::Cpu, Self::HashLife, Self::Reference];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -35,6 +41,7 @@ impl EngineKind {
             Self::Gpu => "gpu",
             Self::Cpu => "cpu",
             Self::Reference => "reference",
+            Self::HashLife => "hashlife",
         }
     }
 }
@@ -59,27 +66,52 @@ pub enum Engines {
     Gpu(Gpu, Shape),
     Cpu(Vectors),
     Reference,
+    /// With its budget in bytes.
+    HashLife(usize),
+    /// Stands for one of the others, which is chosen for each board.
+    Auto(Auto),
 }
 
 impl Engines {
-    /// Also gives a notice for the user, if there is something that they would not expect.
-    pub fn choose(kind: EngineKind, search: &Search) -> Result<(Self, Option<String>)> {
+    /// Anything that the user would not expect is told to the search's listener.
+    pub fn choose(kind: EngineKind, search: &Search) -> Result<Self> {
         match kind {
-            EngineKind::Gpu => Ok(Self::tuned(search.open()?)),
-            EngineKind::Cpu => Ok((Self::cpu(), None)),
-            EngineKind::Reference => Ok((Self::Reference, None)),
-            EngineKind::Auto => match search.open() {
-                Ok(gpu) => Ok(Self::tuned(gpu)),
-                Err(cause) if search.name.is_some() => Err(cause),
-                Err(cause) => Ok((Self::cpu(), Some(format!("running on the CPU: {cause}")))),
-            },
+            EngineKind::Gpu => Ok(Self::tuned(search.open()?, search)),
+            EngineKind::Cpu => Ok(Self::cpu()),
+            EngineKind::Reference => Ok(Self::Reference),
+            EngineKind::HashLife => Self::hashlife(),
+            EngineKind::Auto => Ok(Self::Auto(Auto::new(search.clone()))),
         }
     }
 
+    /// The GPU engine if there is an adapter, and otherwise the CPU's.
+    pub fn tiles(search: &Search) -> Result<Self> {
+        Self::choose(EngineKind::Gpu, search).or_else(|cause| {
+            if search.name.is_some() {
+                return Err(cause);
+            }
+            search.tell(format!("running on the CPU: {cause}"));
+            Ok(Self::cpu())
+        })
+    }
+
     /// With the shape that is remembered for the adapter, or else the usual one for its kind.
-    pub fn tuned(gpu: Gpu) -> (Self, Option<String>) {
+    fn tuned(gpu: Gpu, search: &Search) -> Self {
         let (shape, notice) = tuning::shape_for(&gpu.summary());
-        (Self::Gpu(gpu, shape), notice)
+        notice.into_iter().for_each(|notice| search.tell(notice));
+        Self::Gpu(gpu, shape)
+    }
+
+    pub fn hashlife() -> Result<Self> {
+        HashLife::budget().map(Self::HashLife)
+    }
+
+    /// Tells `auto` how many generations are to come.
+    pub fn for_run(mut self, generations: u64) -> Self {
+        if let Self::Auto(auto) = &mut self {
+            auto.generations = generations;
+        }
+        self
     }
 
     #[cfg(test)]
@@ -97,6 +129,8 @@ impl Engines {
             Self::Gpu(..) => EngineKind::Gpu,
             Self::Cpu(_) => EngineKind::Cpu,
             Self::Reference => EngineKind::Reference,
+            Self::HashLife(_) => EngineKind::HashLife,
+            Self::Auto(_) => EngineKind::Auto,
         }
     }
 
@@ -116,14 +150,20 @@ impl Engines {
             }
             Self::Cpu(_) => CpuEngine::directory(world.space).check_room_for(size.centred(), what),
             Self::Reference => ReferenceEngine::check_room(live_cells, &what),
+            Self::HashLife(_) => HashLife::check_world(world),
+            // A small soup fits anything, and HashLife may need no adapter opened for it.
+            Self::Auto(_) if size.area() < 1 << 24 => Ok(()),
+            Self::Auto(auto) => auto.tiles()?.check_soup(world, size, live_cells),
         }
     }
 
     pub fn load(&self, board: &Board) -> Result<Box<dyn Engine>> {
         Ok(match self {
-            Self::Gpu(gpu, shape) => Box::new(GpuEngine::new(gpu, *shape, board)?),
-            Self::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, board)?),
-            Self::Reference => Box::new(ReferenceEngine::new(board)?),
+            Self::Gpu(gpu, shape) => Box::new(GpuEngine::new(gpu, *shape, &*board.laid_out()?)?),
+            Self::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, &*board.laid_out()?)?),
+            Self::Reference => Box::new(ReferenceEngine::new(&*board.laid_out()?)?),
+            Self::HashLife(budget) => Box::new(HashLife::new(board, *budget)?),
+            Self::Auto(auto) => auto.first_choice(board)?.load(board)?,
         })
     }
 }
@@ -136,7 +176,7 @@ impl fmt::Display for Engines {
                 let threads = words::counted(rayon::current_num_threads() as u64, "thread");
                 write!(out, "cpu: {}, {threads}", vectors.name)
             }
-            Self::Reference => self.kind().fmt(out),
+            _ => self.kind().fmt(out),
         }
     }
 }

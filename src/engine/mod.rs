@@ -1,9 +1,12 @@
 //! The engines that step a board, and the choice between them.
 
+mod auto;
 mod choice;
+mod circuit;
 mod coverage;
 pub mod cpu;
 pub mod gpu;
+mod hashlife;
 mod reference;
 mod simulation;
 #[cfg(test)]
@@ -15,7 +18,7 @@ pub use coverage::Coverage;
 pub use simulation::Simulation;
 
 use crate::Result;
-use crate::model::{Census, Pattern, Point, Rect, View};
+use crate::model::{Census, Pattern, Point, Quadtree, Rect, View};
 
 /// A board being stepped. Every method but `advance` speaks of the last whole generation.
 pub trait Engine: Send {
@@ -36,6 +39,11 @@ pub trait Engine: Send {
 
     /// The cells of some tiles, so that a board can be saved or compared a part at a time.
     fn cells(&mut self, tiles: &[Point]) -> Result<Pattern>;
+
+    /// All the cells as a tree, from an engine that keeps them so.
+    fn tree(&mut self) -> Result<Option<Quadtree>> {
+        Ok(None)
+    }
 
     fn coverage(&mut self, view: &View) -> Result<Coverage>;
 }

@@ -2,16 +2,18 @@
 
 use std::collections::VecDeque;
 
+use super::auto::Pilot;
 use super::tiles::{Grid, Tile};
 use super::{Coverage, Engine, EngineKind, Engines};
 use crate::device::Search;
-use crate::model::{Board, Census, Colour, Move, Pattern, Point, Rect, View, World};
+use crate::model::{Board, Census, Colour, Move, Pattern, Point, Quadtree, Rect, View, World};
 use crate::{Error, Result};
 
 /// A board loaded into an engine.
 pub struct Simulation {
     engine: Box<dyn Engine>,
-    kind: EngineKind,
+    engines: Engines,
+    pilot: Option<Pilot>,
     world: World,
     /// In the order in which they are due.
     moves: VecDeque<Move>,
@@ -20,31 +22,38 @@ pub struct Simulation {
 impl Simulation {
     /// Loads a copy of `board`. [`Self::engine`] tells what [`EngineKind::Auto`] chose.
     pub fn new(board: &Board, engine: EngineKind) -> Result<Self> {
-        let (engines, _) = Engines::choose(engine, &Search::default())?;
-        Self::start(&engines, board, &[])
+        Self::start(&Engines::choose(engine, &Search::default())?, board, &[])
     }
 
     /// `moves` must be on the board, and none may be before its generation.
     pub(crate) fn start(engines: &Engines, board: &Board, moves: &[Move]) -> Result<Self> {
-        Self::from_engine(engines.load(board)?, engines.kind(), board.world, moves)
+        let (engines, pilot) = match engines {
+            Engines::Auto(auto) => (auto.first_choice(board)?, Some(Pilot::new(auto.clone()))),
+            named => (named.clone(), None),
+        };
+        Ok(Self { pilot, ..Self::from_engine(engines.load(board)?, engines, board.world, moves)? })
     }
 
     pub(crate) fn from_engine(
         engine: Box<dyn Engine>,
-        kind: EngineKind,
+        engines: Engines,
         world: World,
         moves: &[Move],
     ) -> Result<Self> {
         let mut moves = moves.to_vec();
         moves.sort_by_key(|planned| planned.generation);
-        let mut simulation = Self { engine, kind, world, moves: moves.into() };
+        let mut simulation = Self { engine, engines, pilot: None, world, moves: moves.into() };
         simulation.make_due_moves()?;
         Ok(simulation)
     }
 
     /// The engine that is running.
     pub fn engine(&self) -> EngineKind {
-        self.kind
+        self.engines.kind()
+    }
+
+    pub(crate) fn engines(&self) -> &Engines {
+        &self.engines
     }
 
     /// The rule, colour law and space.
@@ -91,9 +100,13 @@ impl Simulation {
         self.cells(&Grid::new(self.world.space).keys_of(pattern))
     }
 
-    /// The most memory that a copy of the board could take.
+    /// The most memory that a snapshot could take, if that can be told beforehand.
     pub(crate) fn bytes(&mut self) -> Result<usize> {
-        Ok(self.live_tiles()?.len() * size_of::<Tile>())
+        Ok(if self.engine() == EngineKind::HashLife {
+            0
+        } else {
+            self.live_tiles()?.len() * size_of::<Tile>()
+        })
     }
 
     /// The populations and the bounding box, without copying the board.
@@ -104,7 +117,27 @@ impl Simulation {
     /// A copy of the board as it stands.
     pub fn board(&mut self) -> Result<Board> {
         let tiles = self.live_tiles()?;
-        Ok(Board { world: self.world, pattern: self.cells(&tiles)?, generation: self.generation() })
+        Ok(Board {
+            world: self.world,
+            pattern: self.cells(&tiles)?,
+            folded: None,
+            generation: self.generation(),
+        })
+    }
+
+    /// As [`Self::board`], but a tree stays a tree.
+    pub(crate) fn snapshot(&mut self) -> Result<Board> {
+        let Some(tree) = self.engine.tree()? else { return self.board() };
+        Ok(Board {
+            world: self.world,
+            pattern: Pattern::default(),
+            folded: Some(tree.into()),
+            generation: self.generation(),
+        })
+    }
+
+    pub(crate) fn tree(&mut self) -> Result<Quadtree> {
+        self.engine.tree()?.map_or_else(|| Quadtree::of(&self.board()?.pattern), Ok)
     }
 
     /// The keys of the tiles that hold life, in reading order.
@@ -144,9 +177,21 @@ impl Simulation {
     pub(crate) fn advance(&mut self, goal: u64) -> Result<()> {
         let stop = self.moves.front().map_or(goal, |next| next.generation.min(goal));
         if self.generation() < stop {
-            self.engine.advance(stop)?;
+            let advanced = self.engine.advance(stop);
+            let is_full = matches!(advanced, Err(Error::Limit(_)));
+            let other = self.pilot.as_mut().filter(|_| advanced.is_ok() || is_full);
+            let other = other.and_then(|pilot| {
+                pilot.reconsider(&mut *self.engine, &self.engines, self.world, stop, is_full)
+            });
+            // If the other engine has no room either, this one goes on, or its failure stands.
+            other.and_then(|engines| self.change_engines(engines).ok()).map_or(advanced, Ok)?;
         }
         self.make_due_moves()
+    }
+
+    fn change_engines(&mut self, engines: Engines) -> Result<()> {
+        (self.engine, self.engines) = (engines.load(&self.snapshot()?)?, engines);
+        Ok(())
     }
 
     pub(crate) fn coverage(&mut self, view: &View) -> Result<Coverage> {

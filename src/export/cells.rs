@@ -54,7 +54,7 @@ pub fn write(
 
 /// One plane is made white, so that it is written in two states.
 fn tree(simulation: &mut Simulation, plane: Option<Plane>) -> Result<Quadtree> {
-    let tree = Quadtree::of(&simulation.board()?.pattern)?;
+    let tree = simulation.tree()?;
     match plane {
         Some(plane) => tree.recoloured(plane.colour(), Colour::WHITE),
         None => Ok(tree),

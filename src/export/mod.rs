@@ -27,6 +27,8 @@ pub struct Options {
     /// The only plane to write.
     pub plane: Option<Plane>,
     pub framing: Framing,
+    /// Whether a film shows a dive into the last generation, and not the run.
+    pub dive: bool,
     /// The generations between a film's frames, and between a table's lines.
     pub every: Option<u64>,
     pub frames_a_second: Option<u32>,
@@ -100,7 +102,7 @@ impl Export {
         progress: Progress<'_>,
     ) -> Result<Rect> {
         let known = self.options.framing.region.or(world.space.closed());
-        if known.is_some() || !self.has(|kind| kind == Kind::Gif) {
+        if known.is_some() || self.options.dive || !self.has(|kind| kind == Kind::Gif) {
             return Ok(known.unwrap_or(world.space.frame(None)));
         }
         let mut simulation = rehearsal()?;
@@ -132,6 +134,21 @@ impl Export {
             progress(simulation)?;
         }
         recording.finish()
+    }
+
+    /// Gives the films of a dive, complete, if that is what they are to show.
+    pub fn film_dive(
+        &self,
+        simulation: &mut Simulation,
+        target: Option<Point>,
+        progress: &mut dyn FnMut(u64, u64) -> Result<()>,
+    ) -> Result<Vec<Staged>> {
+        let films = self.of_kind(Kind::Gif).filter(|_| self.options.dive);
+        films
+            .map(|destination| {
+                recording::dive(destination, &self.options, simulation, target, progress)
+            })
+            .collect()
     }
 
     /// Writes the board as it stands, and puts those files and the `recorded` ones in place.

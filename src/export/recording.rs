@@ -3,12 +3,14 @@
 use std::io::Write;
 
 use super::film::Film;
-use super::framing::{Layout, Medium};
-use super::{Export, Kind};
+use super::framing::{Framing, Layout, Medium};
+use super::{Export, Kind, Options};
 use crate::Result;
 use crate::engine::Simulation;
 use crate::format::{Destination, Draft, Staged};
-use crate::model::{Colour, Population, Rect};
+use crate::model::{Colour, Point, Population, Rect, Size};
+use crate::render::{self, Scene};
+use crate::study::dive::Dive;
 
 /// Unless the user says how often, a film has about this many frames at most.
 const USUAL_FRAMES: u64 = 500;
@@ -60,7 +62,7 @@ impl Recording {
         frame: Rect,
     ) -> Result<Self> {
         let (first, options, mut tracks) = (simulation.generation(), &export.options, Vec::new());
-        for destination in export.of_kind(Kind::Gif) {
+        for destination in export.of_kind(Kind::Gif).filter(|_| !options.dive) {
             let layout = options.framing.layout(frame, Medium::ANIMATION)?;
             let film = Film::begin(
                 destination,
@@ -121,4 +123,33 @@ impl Recording {
         };
         self.tracks.into_iter().map(finish).collect()
     }
+}
+
+/// Films a flight into the board as it stands, from the region asked for or from all of it.
+pub fn dive(
+    destination: &Destination,
+    options: &Options,
+    simulation: &mut Simulation,
+    target: Option<Point>,
+    progress: &mut dyn FnMut(u64, u64) -> Result<()>,
+) -> Result<Staged> {
+    const USUAL_SIZE: Size = Size::new(640, 480);
+    const FRAMES_AN_OCTAVE: f64 = 8.0;
+    let mut dive = Dive::plan(simulation, target)?;
+    dive.whole = options.framing.region.unwrap_or(dive.whole);
+    let framing = Framing { fit: options.framing.fit.or(Some(USUAL_SIZE)), ..options.framing };
+    let size = framing.layout(dive.whole, Medium::ANIMATION)?.size;
+    let mut film =
+        Film::begin(destination, size, options.frames_a_second.unwrap_or(USUAL_FRAMES_A_SECOND))?;
+    let (octaves, space) = (dive.octaves(size), simulation.world().space);
+    let last = (octaves * FRAMES_AN_OCTAVE).ceil().max(1.0) as u64;
+    for frame in 0..=last {
+        let view = dive.view(size, octaves * frame as f64 / last as f64);
+        film.add(&render::photograph(
+            simulation,
+            &Scene { planes: options.planes(), ..Scene::new(view, space) },
+        )?)?;
+        progress(frame, last)?;
+    }
+    film.finish()
 }

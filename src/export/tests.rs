@@ -40,7 +40,9 @@ fn saved(
 
 fn reopened(board: &Board, name: &str, options: Options, overrides: Overrides) -> Setup {
     let (_folder, source) = saved(board, 0, name, options).unwrap();
-    Request { source, overrides, ..Request::default() }.open(&|_, _, _| Ok(())).unwrap()
+    let setup =
+        Request { source, overrides, ..Request::default() }.open(&|_, _, _| Ok(())).unwrap();
+    Setup { board: setup.board.laid_out().unwrap().into_owned(), ..setup }
 }
 
 fn framed(framing: Framing) -> Options {
@@ -60,7 +62,7 @@ proptest! {
         board in boards(any_rule(), any_law(), spaces(&Side::ALL)), generation in any::<u64>(), white in any::<bool>(),
     ) {
         let pattern = if white { board.pattern.recoloured(Colour::RED, Colour::WHITE) } else { board.pattern };
-        let board = Board { generation, pattern, world: board.world };
+        let board = Board { generation, pattern, folded: None, world: board.world };
         for name in ["a.rle", "a.mc", "a.RLE.gz", "a.mc.GZ"] {
             let setup = reopened(&board, name, Options::default(), Overrides::default());
             prop_assert_eq!((&setup.board, setup.notes, setup.notices), (&board, notes(), vec![]), "{}", name);

@@ -1,7 +1,9 @@
 //! What a file says, and the board that it becomes once the user's options are applied.
 
 use super::Notes;
-use crate::model::{Board, ColourLaw, Edges, Pattern, Point, Rect, Rule, Size, Space, World};
+use crate::model::{
+    Board, ColourLaw, Edges, Pattern, Point, Quadtree, Rect, Rule, Side, Size, Space, World,
+};
 use crate::{Error, Result, words};
 
 /// The options that change a source's world.
@@ -28,6 +30,8 @@ impl Overrides {
 pub struct Document {
     /// With the top-left of their box at (0, 0).
     pub cells: Pattern,
+    /// Instead of those, cells at their own place that have not been laid out.
+    pub tree: Option<Quadtree>,
     /// Of that box: the header's, or larger if the cells need it.
     pub size: Size,
     /// Where the box's top-left belongs, if the file says.
@@ -50,6 +54,11 @@ impl Document {
         let bounds = cells.bounds().unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
         let (corner, size) = (bounds.corner(), bounds.size());
         Self { cells: cells.shifted(Point::ORIGIN - corner), size, position: Some(corner), ..self }
+    }
+
+    pub fn laid_out(mut self, name: &str) -> Result<Self> {
+        let Some(tree) = self.tree.take() else { return Ok(self) };
+        Ok(self.with_placed_cells(tree.to_pattern().map_err(|cause| cause.at(name))?))
     }
 
     /// For what a file may give cause to say over and over.
@@ -98,6 +107,17 @@ impl Document {
     ) -> Result<Board> {
         let (world, generation) = (self.world(overrides)?, self.generation);
         notices.append(&mut self.notices);
+        if world.space.sides() == [Side::Open; 4]
+            && let Some(tree) = self.tree.take()
+        {
+            return Ok(Board {
+                world,
+                pattern: Pattern::default(),
+                folded: Some(tree.into()),
+                generation,
+            });
+        }
+        self = self.laid_out(name)?;
         if world.space == self.world.space {
             let lost = self.cut_to_own_grid();
             notices.extend((lost > 0).then(|| {

@@ -74,8 +74,8 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> 
             words::counted(unused as u64, "node"),
         ));
     }
-    let cells = reader.finish().and_then(|tree| tree.to_pattern());
-    Ok(document.with_placed_cells(cells.map_err(|cause| cause.at(stream.name()))?))
+    let tree = reader.finish().map_err(|cause| cause.at(stream.name()))?;
+    Ok(Document { tree: Some(tree), ..document })
 }
 
 impl Reader {
@@ -168,7 +168,7 @@ impl Reader {
             Square::Node(root) if level > Quadtree::LEAF_LEVEL => {
                 return Quadtree::new(self.nodes, root, level);
             }
-            Square::Node(leaf) => self.nodes.leaves(leaf),
+            Square::Node(leaf) => self.nodes.get(leaf).leaves(),
             Square::Small(cells) => cells,
         };
         // A root of one leaf or less lies astride the four leaves about the centre.

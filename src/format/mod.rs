@@ -55,11 +55,11 @@ pub fn open(input: Input<'_>, reading: Reading) -> Result<Contents<'_>> {
     })
 }
 
-/// Reads a pattern in any format.
+/// Reads a pattern in any format, and lays its cells out.
 pub fn read(input: Input<'_>, reading: Reading) -> Result<Document> {
     match open(input, reading)? {
         Contents::Picture(document) => Ok(*document),
-        Contents::Text(mut stream) => read_text(&mut stream, reading),
+        Contents::Text(mut stream) => read_text(&mut stream, reading)?.laid_out(stream.name()),
     }
 }
 

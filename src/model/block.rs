@@ -1,6 +1,6 @@
 //! A square of 64×64 cells, packed a bit a plane: the unit in which patterns are kept and moved.
 
-use super::{Census, Colour, Point, Population, Rect};
+use super::{Census, Colour, Point, Population, Rect, Size};
 
 /// A word for each row of each plane. Bit 0 is the leftmost cell.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -8,6 +8,7 @@ pub struct Block(pub [[u64; 64]; 3]);
 
 impl Block {
     pub const SIDE: i64 = 64;
+    pub const SIZE: Size = Size::new(64, 64);
     pub const EMPTY: Self = Self([[0; 64]; 3]);
 
     pub fn is_empty(&self) -> bool {

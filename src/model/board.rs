@@ -1,8 +1,10 @@
 //! A world, and a moment in its history.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
-use super::{ColourLaw, Pattern, Rule, Space};
+use super::{ColourLaw, Pattern, Quadtree, Rule, Space};
 use crate::Result;
 
 /// Everything that decides what a pattern becomes. The default is Conway's infinite plane.
@@ -35,6 +37,9 @@ impl fmt::Display for World {
 pub struct Board {
     pub(crate) world: World,
     pub(crate) pattern: Pattern,
+    /// More cells, superposed on those, which may be far too many to lay out. No board that the
+    /// public functions give has any.
+    pub(crate) folded: Option<Arc<Quadtree>>,
     pub(crate) generation: u64,
 }
 
@@ -42,7 +47,20 @@ impl Board {
     /// A board at generation 0. It is an error for a live cell to lie beyond a side.
     pub fn new(world: World, pattern: Pattern) -> Result<Self> {
         world.space.check_fits(&pattern)?;
-        Ok(Self { world, pattern, generation: 0 })
+        Ok(Self { world, pattern, folded: None, generation: 0 })
+    }
+
+    /// With all of its cells in its pattern, if there is room and they are within its sides.
+    pub(crate) fn laid_out(&self) -> Result<Cow<'_, Self>> {
+        let Some(tree) = &self.folded else { return Ok(Cow::Borrowed(self)) };
+        let mut pattern = tree.to_pattern()?;
+        pattern.superpose(&self.pattern);
+        Ok(Cow::Owned(Self { generation: self.generation, ..Self::new(self.world, pattern)? }))
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.pattern.bytes() + self.folded.as_deref().map_or(0, Quadtree::bytes)
     }
 
     /// The rule, colour law and space.

@@ -46,7 +46,7 @@ impl BinGrid {
     }
 
     /// The bin that holds `cell`, counting along the rows.
-    fn index(&self, cell: Point) -> Option<usize> {
+    pub fn index(&self, cell: Point) -> Option<usize> {
         let bin = |at: i64, first: i64| (at.abs_diff(first) >> self.level) as usize;
         self.cells()
             .contains(cell)
@@ -106,8 +106,7 @@ impl Tally {
 
     /// Adds the cells of a block, which need not line up with the bins.
     pub fn add_block(&mut self, corner: Point, block: &Block) {
-        let Some(shown) = Rect::new(corner, Size::new(64, 64)).intersection(self.grid.cells())
-        else {
+        let Some(shown) = Rect::new(corner, Block::SIZE).intersection(self.grid.cells()) else {
             return;
         };
         let (grid, end) = (self.grid, shown.end());

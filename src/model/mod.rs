@@ -23,7 +23,7 @@ pub use geometry::{COORDINATE_LIMIT, Point, Rect, Size};
 pub use moves::Move;
 pub use orientation::{Flip, Orientation};
 pub use pattern::Pattern;
-pub use quadtree::{Leaf, Node, NodeId, Nodes, Quadtree};
+pub use quadtree::{Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
 pub use rule::{Neighbourhood, Rule};
 pub use space::{Axis, Edges, Side, Space};
 pub use view::{Span, View};

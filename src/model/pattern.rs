@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Census, Colour, Plane, Point, Rect, Size};
+use super::{Block, Census, Colour, Plane, Point, Rect};
 
 /// Coloured cells on the infinite plane. Memory follows the area that holds live cells, at three
 /// bits a cell, however far apart they lie. Coordinates must stay within ±4·10¹⁸.
@@ -124,7 +124,7 @@ impl Pattern {
     pub(crate) fn crop(&mut self, kept: Rect) {
         self.blocks.retain(|&key, block| {
             let corner = self.anchor + key;
-            Rect::new(corner, Size::new(64, 64)).intersection(kept).is_some_and(|inside| {
+            Rect::new(corner, Block::SIZE).intersection(kept).is_some_and(|inside| {
                 block.crop(inside.shifted(Point::ORIGIN - corner));
                 !block.is_empty()
             })
@@ -282,6 +282,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::model::Size;
     use crate::testing::{points, seeded};
 
     fn cells() -> impl Strategy<Value = HashMap<Point, Colour>> {

@@ -1,6 +1,8 @@
 //! A pattern as a tree of squares in which equal squares are kept once. This is how macrocell
 //! files hold cells, and it can hold far more of them than any memory could lay out.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::{Block, Census, Colour, Pattern, Point, Population, Rect, Size};
@@ -17,6 +19,17 @@ pub enum Node {
     Leaf([Leaf; 3]),
     /// The north-west, north-east, south-west and south-east quarters.
     Branch([NodeId; 4]),
+}
+
+impl Node {
+    /// The empty node is a branch, and stands for an empty leaf too.
+    pub fn leaves(self) -> [Leaf; 3] {
+        if let Self::Leaf(leaves) = self { leaves } else { [0; 3] }
+    }
+
+    pub fn quarters(self) -> [NodeId; 4] {
+        if let Self::Branch(quarters) = self { quarters } else { [Nodes::EMPTY; 4] }
+    }
 }
 
 /// Nodes, each kept once.
@@ -60,21 +73,13 @@ impl Nodes {
         self.add(Node::Branch(quarters))
     }
 
-    /// The cells of a leaf.
-    pub fn leaves(&self, id: NodeId) -> [Leaf; 3] {
-        if let Node::Leaf(leaves) = self.list[id as usize] { leaves } else { [0; 3] }
-    }
-
-    fn quarters(&self, id: NodeId) -> [NodeId; 4] {
-        match self.list[id as usize] {
-            Node::Branch(quarters) => quarters,
-            Node::Leaf(_) => [Self::EMPTY; 4],
-        }
+    pub fn get(&self, id: NodeId) -> Node {
+        self.list[id as usize]
     }
 }
 
 /// A square of `1 << level` cells about [`Quadtree::CENTRE`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Quadtree {
     nodes: Vec<Node>,
     root: NodeId,
@@ -93,7 +98,7 @@ impl Quadtree {
     /// `root` is a branch of any `level`. It is an error for cells to be out of range.
     pub fn new(mut nodes: Nodes, mut root: NodeId, mut level: u32) -> Result<Self> {
         while level > Self::LEAF_LEVEL + 1 {
-            let rings = nodes.quarters(root).map(|quarter| nodes.quarters(quarter));
+            let rings = nodes.get(root).quarters().map(|quarter| nodes.get(quarter).quarters());
             let middle = [0, 1, 2, 3].map(|i| rings[i][3 - i]);
             let live = |ids: &[NodeId]| ids.iter().filter(|&&id| id != Nodes::EMPTY).count();
             if live(rings.as_flattened()) > live(&middle) {
@@ -137,6 +142,28 @@ impl Quadtree {
         }
         let root = nodes.add(Node::Branch(quarters));
         Self::new(nodes, root, level + 1)
+    }
+
+    /// The same cells in a square of at least `level`.
+    pub fn padded_to(&self, level: u32) -> Cow<'_, Self> {
+        let mut tree = Cow::Borrowed(self);
+        while tree.level < level {
+            let Self { nodes, root, level, .. } = tree.to_mut();
+            let inner = nodes[*root as usize].quarters();
+            let first = nodes.len() as NodeId;
+            nodes.extend([0, 1, 2, 3].map(|i| {
+                Node::Branch(
+                    [3, 2, 1, 0].map(|place| if place == i { inner[i] } else { Nodes::EMPTY }),
+                )
+            }));
+            nodes.push(Node::Branch([0, 1, 2, 3].map(|i| first + i)));
+            (*root, *level) = (first + 4, *level + 1);
+        }
+        tree
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..])
     }
 
     pub fn root(&self) -> NodeId {
@@ -202,7 +229,7 @@ impl Quadtree {
     }
 
     /// How many blocks of 64×64 cells hold life.
-    pub fn blocks(&self) -> u128 {
+    fn blocks(&self) -> u128 {
         let mut copies = FxHashMap::from_iter([(self.root, 1_u128)]);
         for _ in Self::BLOCK_LEVEL..self.level {
             for (id, count) in std::mem::take(&mut copies) {
@@ -270,7 +297,7 @@ pub fn quarter_corner(index: usize, level: u32) -> Point {
 }
 
 /// With bounds from the leaves' corner.
-pub fn leaf_census([red, green, blue]: [Leaf; 3]) -> Census {
+fn leaf_census([red, green, blue]: [Leaf; 3]) -> Census {
     let alive = red | green | blue;
     let columns = alive.to_le_bytes().into_iter().fold(0, |all, row| all | row);
     let bounds = (alive != 0).then(|| {

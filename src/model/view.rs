@@ -146,6 +146,16 @@ impl View {
         DVec2::new(place(cell.x, self.corner[0]), place(cell.y, self.corner[1]))
     }
 
+    /// At another scale, with the top-left corner of `cell` at a place in the picture.
+    pub fn anchored(&self, cell: Point, place: DVec2, cells_per_pixel: f64) -> Self {
+        let view = Self { pixel: ((cells_per_pixel * CELL as f64).ceil() as i128).max(1), ..*self };
+        Self {
+            corner: [(cell.x, place.x), (cell.y, place.y)]
+                .map(|(at, place)| i128::from(at) * CELL - view.length(place)),
+            ..view
+        }
+    }
+
     pub fn centred_on(&self, cell: Point) -> Self {
         Self::about(Rect::cell(cell), self.pixel, self.size)
     }

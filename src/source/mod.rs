@@ -13,7 +13,7 @@ use self::scenario::Scenario;
 use crate::format::{
     self, Contents, Document, Input, Notes, Overrides, PictureOptions, Reading, shown_name,
 };
-use crate::model::{Board, Colour, Move, Pattern, Rect, Size, World};
+use crate::model::{Board, Colour, Move, Pattern, Point, Rect, Size, World};
 use crate::{Error, Result};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
@@ -48,21 +48,34 @@ pub struct Setup {
     pub run_length: u64,
     /// The cells that a window should open on, if not the board or its life.
     pub view: Option<Rect>,
+    /// The generation that a window opens at, if not the first.
+    pub opens_at: Option<u64>,
+    /// The cell that a dive goes down to.
+    pub dive: Option<Point>,
     /// The generation that the gallery shows, if not the last.
     pub thumbnail: Option<u64>,
     /// Things that the user should hear of, but that are no errors.
     pub notices: Vec<String>,
     /// Whether any of the cells are random.
-    has_soup: bool,
+    pub has_soup: bool,
     /// Whether any of them had no colour of their own.
-    two_state: bool,
-    is_picture: bool,
+    pub two_state: bool,
+    pub is_picture: bool,
 }
 
 /// Asked before a soup is made whether there is room for it: its world, size and live cells.
 pub type SoupCheck<'a> = &'a dyn Fn(World, Size, u128) -> Result<()>;
 
 impl Request {
+    pub fn of(source: impl Into<PathBuf>) -> Self {
+        Self { source: source.into(), ..Self::default() }
+    }
+
+    /// For a source whose soups are known to be small.
+    pub fn open_unchecked(&self) -> Result<Setup> {
+        self.open(&|_, _, _| Ok(()))
+    }
+
     pub fn open(&self, check_soup: SoupCheck<'_>) -> Result<Setup> {
         let name = self.source.to_str().unwrap_or_default();
         let mut setup = match (name, scenario::built_in(name)) {
@@ -172,6 +185,8 @@ impl Setup {
             moves: Vec::new(),
             run_length: 0,
             view: None,
+            opens_at: None,
+            dive: None,
             thumbnail: None,
             notices: Vec::new(),
             has_soup: false,

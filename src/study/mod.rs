@@ -3,3 +3,4 @@
 pub mod analyse;
 pub mod bench;
 pub mod compare;
+pub mod dive;

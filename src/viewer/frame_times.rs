@@ -49,7 +49,7 @@ pub fn measure(
         Ok(true)
     };
     let first = |search: &Search| {
-        let (chosen, _) = Engines::choose(EngineKind::Gpu, search)?;
+        let chosen = Engines::choose(EngineKind::Gpu, search)?;
         show(engines.get_or_init(|| chosen), 0)
     };
     let ending = window::run(search, EngineKind::Gpu, first, Some(&mut after_frame))?;

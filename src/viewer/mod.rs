@@ -19,7 +19,7 @@ use self::session::Session;
 use crate::Result;
 use crate::device::Search;
 use crate::engine::{EngineKind, Engines};
-use crate::model::Rect;
+use crate::model::{Point, Rect};
 use crate::source::{Request, Setup};
 
 /// What a viewer is given to show.
@@ -28,6 +28,9 @@ pub struct Show {
     title: String,
     /// The cells to open on, if not the board or its life.
     view: Option<Rect>,
+    /// The generation to set out for at once, and the cell that a dive goes down to.
+    opens_at: Option<u64>,
+    dive: Option<Point>,
     pub running: bool,
     /// A generation at which to pause.
     pub pause_at: Option<u64>,
@@ -40,15 +43,17 @@ impl Show {
         let (title, view, notices) = (setup.title.clone(), setup.view, setup.notices.clone());
         let pause_at =
             (setup.run_length > 0).then(|| setup.board.generation.saturating_add(setup.run_length));
-        let session = Session::new(setup, engines)?;
-        Ok(Self { session, title, view, running: pause_at.is_some(), pause_at, notices })
+        let (opens_at, dive) = (setup.opens_at, setup.dive);
+        let running = pause_at.is_some() && opens_at < pause_at;
+        let session = Session::new(setup, engines.for_run(opens_at.unwrap_or_default()))?;
+        Ok(Self { session, title, view, opens_at, dive, running, pause_at, notices })
     }
 
     pub fn open(request: &Request, kind: EngineKind, search: &Search) -> Result<Self> {
-        let (engines, notice) = Engines::choose(kind, search)?;
-        let mut setup =
-            request.open(&|world, size, cells| engines.check_soup(world, size, cells))?;
-        setup.notices.extend(notice);
-        Self::new(setup, engines)
+        let engines = Engines::choose(kind, search)?;
+        Self::new(
+            request.open(&|world, size, cells| engines.check_soup(world, size, cells))?,
+            engines,
+        )
     }
 }

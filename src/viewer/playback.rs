@@ -126,7 +126,7 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(show: Show, search: Search) -> Result<Self> {
-        let (Show { mut session, running, pause_at, .. }, now) = (show, Instant::now());
+        let (Show { mut session, running, pause_at, opens_at, .. }, now) = (show, Instant::now());
         let (generation, census) = (session.generation(), session.simulation.census()?);
         let mut playback = Self {
             session,
@@ -138,7 +138,7 @@ impl Playback {
             sent: None,
             speed: Speed::default(),
             speedometer: Speedometer::default(),
-            goal: generation,
+            goal: opens_at.unwrap_or(generation).max(generation),
             pause_at,
             next_stride: now,
             look: None,
@@ -186,7 +186,7 @@ impl Playback {
                 self.edited(|session| session.change_world(gesture, world, cropped))?;
             }
             Command::ChangeEngine(kind) => {
-                session.change_engines(Engines::choose(kind, &self.search)?.0)?;
+                session.change_engines(Engines::choose(kind, &self.search)?)?;
                 self.try_to_obey(Command::Compare(self.session.partner.is_some()))?;
             }
             Command::Compare(wanted) => {
@@ -196,7 +196,7 @@ impl Playback {
                     EngineKind::Gpu
                 };
                 let engines = wanted.then(|| Engines::choose(other, &self.search)).transpose()?;
-                session.compare_with(engines.map(|(engines, _)| engines))?;
+                session.compare_with(engines)?;
             }
             Command::Replace(show) => {
                 let commands_done = self.update.status.commands_done;
@@ -275,7 +275,8 @@ impl Playback {
         status.rate = self.speedometer.read(status.running, status.generation);
         status.heading_for =
             (!status.running && session.generation() < self.goal).then_some(self.goal);
-        (status.world, status.engine) = (session.simulation.world(), session.engines.to_string());
+        (status.world, status.engine) =
+            (session.simulation.world(), session.simulation.engines().to_string());
         (status.can_undo, status.can_redo) =
             (session.timeline.undone().is_some(), session.timeline.redone().is_some());
         (status.first_generation, status.unsaved) =
@@ -287,6 +288,15 @@ impl Playback {
         let (generation, now) = (self.session.generation(), Instant::now());
         if self.status().running && generation >= self.goal && now >= self.next_stride {
             let (generations, pause) = self.speed.stride();
+            // HashLife's full speed is to go on doubling.
+            let is_jumping = self.speed == Speed::UNLIMITED
+                && self.session.simulation.engine() == EngineKind::HashLife;
+            let generations = generations.max(if is_jumping {
+                (generation / 128).next_power_of_two()
+            } else {
+                0
+            });
+            let pause = if is_jumping { FRAME } else { pause };
             let stop = self.pause_at.filter(|&stop| stop > generation).unwrap_or(u64::MAX);
             self.goal = self.session.simulation.generation_after(generations)?.min(stop);
             self.next_stride = (self.next_stride + pause).max(now + pause / 2);

@@ -117,7 +117,7 @@ impl<Load: FnOnce(&Search) -> Result<Show>> App<'_, Load> {
             opened => opened?,
         };
         let (proxy, search) =
-            (self.proxy.clone(), Search { opened: Some(gpu.clone()), ..Search::default() });
+            (self.proxy.clone(), Search { opened: Some(gpu.clone()), ..self.search.clone() });
         // Sending fails only once the event loop has ended.
         let viewer =
             Viewer::new(load(&search)?, self.engine, search, move || _ = proxy.send_event(()))?;

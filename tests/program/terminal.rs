@@ -89,7 +89,7 @@ fn symbols_are_coloured_on_a_terminal_unless_that_is_turned_off() {
 #[test]
 fn long_work_shows_its_progress_and_stops_at_ctrl_c() {
     let sandbox = Sandbox::new();
-    let mut terminal = Terminal::start(&sandbox, "run glider.rle -g 1000000000000");
+    let mut terminal = Terminal::start(&sandbox, "run glider.rle --engine cpu -g 1000000000000");
     terminal.expect("/1,000,000,000,000 generations");
     terminal.press("\x03");
     assert_eq!(terminal.script.wait().unwrap().code(), Some(130));

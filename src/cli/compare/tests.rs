@@ -59,7 +59,7 @@ fn compared(at: u64, only_in_leaps: bool) -> (Comparison, Simulation) {
     let pair = || {
         let faulty = Flipping { engine: Engines::on(gpu()).load(&board)?, at, only_in_leaps };
         Ok([
-            Simulation::from_engine(Box::new(faulty), EngineKind::Gpu, board.world, &[])?,
+            Simulation::from_engine(Box::new(faulty), Engines::on(gpu()), board.world, &[])?,
             start(&Engines::Reference, &board),
         ])
     };

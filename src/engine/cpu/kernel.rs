@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
-use super::rule::{Circuit, Column, Conway, Neighbours, Orthogonal, Sum2, Table};
 use super::sides::Sides;
 use super::window::{self, DEALT, MARGINS, MOST_LANES, Window};
 use super::words::{NO_WORDS, Words};
+use crate::engine::circuit::{Circuit, Column, Conway, Neighbours, Orthogonal, Sum2, Table};
 use crate::engine::tiles::Job;
 use crate::model::{ColourLaw, Neighbourhood, Rule, World};
 

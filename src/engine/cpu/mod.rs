@@ -3,7 +3,6 @@
 
 mod count;
 mod kernel;
-mod rule;
 mod sides;
 mod window;
 mod words;

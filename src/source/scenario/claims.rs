@@ -48,7 +48,9 @@ fn mapped(pattern: &Pattern, place: fn(i64, i64) -> (i64, i64)) -> Pattern {
 #[test]
 fn every_generation_of_every_scenario_equals_the_reference() {
     for entry in GALLERY.iter().filter(|entry| entry.name != "ocean") {
-        let setup = open(entry.name).unwrap();
+        let mut setup = open(entry.name).unwrap();
+        // The fractals cannot be stepped to their ends.
+        setup.run_length = if setup.opens_at.is_some() { 64 } else { setup.run_length };
         let mut reference = simulation(&Engines::Reference, &setup);
         for (generation, pattern) in (0..).zip(history_of(&setup)) {
             reference.run_to(generation, |_| ()).unwrap();
@@ -245,4 +247,12 @@ fn the_kaleidoscope_stays_symmetrical_and_keeps_moving() {
     let end = &history[1500];
     assert!(*end == mapped(end, |x, y| (-x, y)) && *end == mapped(end, |x, y| (x, -y)));
     assert!(Plane::ALL.iter().all(|&plane| end.plane(plane) != history[1440].plane(plane)));
+}
+
+#[test]
+fn the_gpu_steps_the_small_fractal_to_the_cells_that_hashlife_jumps_to() {
+    let setup = open("fractal-small").unwrap();
+    let [on_gpu, jumped] = [Engines::on(gpu()), Engines::hashlife().unwrap()]
+        .map(|engines| stepped(&engines, &setup.board, 3510));
+    assert_eq!((&on_gpu, jumped.pattern.census().population.red), (&jumped, 4_u128.pow(8)));
 }

@@ -39,6 +39,10 @@ pub const GALLERY: &[BuiltIn] = scenarios![
     "reef",
     "ocean",
     "kaleidoscope",
+    "fractal",
+    "fractal-small",
+    "trefoil",
+    "frost",
 ];
 
 /// What plays when no source is named.

@@ -86,6 +86,7 @@ impl<'a> Scenario<'a> {
         let world = request.overrides.apply(self.world()?)?;
         let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
         (setup.run_length, setup.view) = (self.run_length(), self.file.view.map(|view| view.0));
+        (setup.opens_at, setup.dive) = (self.file.opens_at, self.file.dive.map(|cell| cell.0));
         setup.thumbnail = self.file.thumbnail;
         setup.notes = Notes::new(self.title(), &self.file.description);
         for layer in &self.file.layer {

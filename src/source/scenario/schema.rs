@@ -24,6 +24,8 @@ pub struct File {
     pub size: Option<Spanned<Parsed<Size>>>,
     pub edges: Option<Spanned<Parsed<Edges>>>,
     pub view: Option<Parsed<Rect>>,
+    pub opens_at: Option<u64>,
+    pub dive: Option<Parsed<Point>>,
     pub thumbnail: Option<u64>,
     #[serde(default)]
     pub moves: Vec<Spanned<Parsed<Move>>>,
@@ -52,6 +54,8 @@ pub struct Layer {
 /// What to add to the parser's `message` about `written`, for the mistakes that it explains badly.
 pub fn advice(message: &str, written: &str) -> &'static str {
     const FILE_KEYS: &[&str] = &[
+        "opens_at",
+        "dive",
         "thumbnail",
         "title",
         "description",

@@ -2,8 +2,10 @@
 
 pub mod boards;
 mod contest;
+mod fractal;
 
 pub use contest::Figure;
+pub use fractal::{FRAME, fractal_frames};
 
 use self::contest::{Contestant, hold};
 use super::compare::compare;

@@ -76,9 +76,14 @@ pub fn tools(ui: &mut Ui, viewer: &mut Viewer) {
             }
             Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour));
             ui.separator();
-            for action in
-                [Action::Fit, Action::Follow, Action::Decompose, Action::Symbols, Action::Compare]
-            {
+            for action in [
+                Action::Fit,
+                Action::Follow,
+                Action::Dive,
+                Action::Decompose,
+                Action::Symbols,
+                Action::Compare,
+            ] {
                 action_button(ui, viewer, action);
             }
         })

@@ -49,11 +49,12 @@ impl Session {
 
     fn with_budget(setup: Setup, engines: Engines, budget: usize) -> Result<Self> {
         let Setup { mut board, moves, notes, .. } = setup;
-        for due in moves.iter().filter(|due| due.generation == board.generation) {
-            board.pattern.set(due.cell, due.colour);
+        let mut simulation = Simulation::start(&engines, &board, &moves)?;
+        if moves.iter().any(|due| due.generation == board.generation) {
+            board = simulation.snapshot()?;
         }
         Ok(Self {
-            simulation: start(&engines, &board, &moves)?,
+            simulation,
             engines,
             partner: None,
             notes,
@@ -86,7 +87,7 @@ impl Session {
 
     /// The board as it stands, and the moves still to come, from which a run can be started apart.
     pub fn fork(&mut self) -> Result<(Board, Vec<Move>)> {
-        let board = self.simulation.board()?;
+        let board = self.simulation.snapshot()?;
         let moves = moves_after(&board, &self.moves);
         Ok((board, moves))
     }
@@ -154,7 +155,7 @@ impl Session {
 
     pub fn change_engines(&mut self, engines: Engines) -> Result<()> {
         self.catch_up()?;
-        self.simulation = start(&engines, &self.simulation.board()?, &self.moves)?;
+        self.simulation = start(&engines, &self.simulation.snapshot()?, &self.moves)?;
         (self.engines, self.revision) = (engines, self.revision + 1);
         Ok(())
     }
@@ -162,7 +163,7 @@ impl Session {
     /// Starts or stops running a second engine beside the first.
     pub fn compare_with(&mut self, engines: Option<Engines>) -> Result<()> {
         let partner = engines.map(|engines| {
-            let simulation = start(&engines, &self.simulation.board()?, &self.moves)?;
+            let simulation = start(&engines, &self.simulation.snapshot()?, &self.moves)?;
             Ok(Partner::new(engines, simulation))
         });
         (self.partner, self.revision) = (partner.transpose()?, self.revision + 1);
@@ -195,7 +196,7 @@ impl Session {
                 }
             }
         }
-        simulation.board()
+        simulation.snapshot()
     }
 
     fn replay_due_edits(&mut self) -> Result<()> {
@@ -250,7 +251,7 @@ impl Session {
         let bytes = self.simulation.bytes()?;
         let began = Instant::now();
         if self.timeline.has_room_for(bytes) {
-            self.timeline.add_checkpoint(self.simulation.board()?);
+            self.timeline.add_checkpoint(self.simulation.snapshot()?);
         }
         self.until_checkpoint = SHORTEST_REPLAY.max(began.elapsed() * REPLAY_TO_CHECKPOINT);
         Ok(())
@@ -263,8 +264,8 @@ fn start(engines: &Engines, board: &Board, moves: &[Move]) -> Result<Simulation>
 
 /// The simulation's board in another world, if it fits.
 fn moved(simulation: &mut Simulation, world: World) -> Result<Board> {
-    let Board { pattern, generation, .. } = simulation.board()?;
-    Ok(Board { generation, ..Board::new(world, pattern)? })
+    let board = Board { world, ..simulation.snapshot()? };
+    world.space.check_fits(&board.pattern).map(|()| board)
 }
 
 /// The user may have made the board smaller than its script expects.

@@ -145,9 +145,8 @@ impl Timeline {
         let moment = Moment { generation: board.generation, edits: self.made };
         let place = self.checkpoints.partition_point(|checkpoint| checkpoint.moment <= moment);
         self.checkpoints.insert(place.max(1), Checkpoint { moment, board });
-        let bytes = |all: &[Checkpoint]| {
-            all[1..].iter().map(|one| one.board.pattern.bytes()).sum::<usize>()
-        };
+        let bytes =
+            |all: &[Checkpoint]| all[1..].iter().map(|one| one.board.bytes()).sum::<usize>();
         while self.checkpoints.len() > MOST || bytes(&self.checkpoints) > self.budget {
             let generation =
                 |index: usize| self.checkpoints.get(index).map(|one| one.moment.generation);

@@ -15,6 +15,7 @@ pub enum Action {
     Slower,
     Fit,
     Follow,
+    Dive,
     ZoomIn,
     ZoomOut,
     /// By an eighth of the view, rightwards and downwards.
@@ -111,6 +112,7 @@ pub const MENUS: [(&str, &[Binding]); 4] = [
     ("View", &[
         bind(Action::Fit, "Fit", &["F"], "Show all the life"),
         bind(Action::Follow, "Follow", &["T"], "Keep a moving pattern in view"),
+        bind(Action::Dive, "Dive", &["J"], "Fly from the whole figure down to single cells, and back"),
         bind(Action::ZoomIn, "Zoom in", &["]"], "The wheel zooms at the pointer"),
         bind(Action::ZoomOut, "Zoom out", &["["], "The wheel zooms at the pointer"),
         bind(Action::Decompose, "Planes", &["P"], "Show red, green, blue and their superposition side by side"),

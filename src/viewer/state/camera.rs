@@ -3,9 +3,13 @@
 use glam::{DVec2, UVec2};
 
 use crate::model::{Point, Rect, View};
+use crate::study::dive::Dive;
 
 /// The time in which a zoom covers two thirds of what is left of it.
 const GLIDE_SECONDS: f64 = 0.045;
+
+const OCTAVES_A_SECOND: f64 = 1.6;
+const REST_IN_OCTAVES: f64 = 3.0;
 
 pub struct Camera {
     pub view: View,
@@ -14,11 +18,19 @@ pub struct Camera {
     fitted: Option<Rect>,
     /// Where a zoom is going, and the pixel that stays still on the way.
     glide: Option<(View, DVec2)>,
+    /// A dive, and how far it has gone in octaves: down, through a rest, and up again.
+    flight: Option<(Dive, f64)>,
 }
 
 impl Camera {
     pub fn new(cells: Rect, size: UVec2) -> Self {
-        Self { view: View::framing(cells, size), follows: false, fitted: Some(cells), glide: None }
+        Self {
+            view: View::framing(cells, size),
+            follows: false,
+            fitted: Some(cells),
+            glide: None,
+            flight: None,
+        }
     }
 
     pub fn fit(&mut self, cells: Rect) {
@@ -45,14 +57,15 @@ impl Camera {
 
     /// The user's own choice of view ends any following.
     pub fn look(&mut self, view: View) {
-        *self = Self { view, follows: false, fitted: None, glide: None };
+        *self = Self { view, follows: false, fitted: None, glide: None, flight: None };
     }
 
     /// Magnifies about a pixel, or about the middle.
     pub fn zoom(&mut self, factor: f64, pointer: Option<DVec2>) {
         let pointer = pointer.unwrap_or((self.view.size() / 2).as_dvec2());
         let from = self.glide.map_or(self.view, |(target, _)| target);
-        (self.glide, self.fitted) = (Some((from.zoomed(factor, pointer), pointer)), None);
+        (self.glide, self.fitted, self.flight) =
+            (Some((from.zoomed(factor, pointer), pointer)), None, None);
     }
 
     /// Takes the view in which the life was last found, if it is following.
@@ -62,8 +75,34 @@ impl Camera {
         }
     }
 
+    pub fn dive(&mut self, dive: Dive) {
+        self.look(dive.view(self.view.size(), 0.0));
+        self.flight = Some((dive, 0.0));
+    }
+
+    pub fn is_diving(&self) -> bool {
+        self.flight.is_some()
+    }
+
+    /// Turns a dive round where it is. Says whether there was one.
+    pub fn turn_back(&mut self) -> bool {
+        let Some((dive, gone)) = &mut self.flight else { return false };
+        *gone = 2.0 * dive.octaves(self.view.size()) + REST_IN_OCTAVES - *gone;
+        true
+    }
+
     /// Says whether it is still moving.
     pub fn animate(&mut self, seconds: f64) -> bool {
+        if let Some((dive, gone)) = &mut self.flight {
+            let (dive, size) = (*dive, self.view.size());
+            *gone += seconds.min(0.1) * OCTAVES_A_SECOND;
+            let left = 2.0 * dive.octaves(size) + REST_IN_OCTAVES - *gone;
+            self.view = dive.view(size, gone.min(left).clamp(0.0, dive.octaves(size)));
+            if left <= 0.0 {
+                self.fit(dive.whole);
+            }
+            return true;
+        }
         let Some((target, pointer)) = self.glide else { return false };
         let left = self.view.cells_per_pixel() / target.cells_per_pixel();
         let factor = left.powf(1.0 - (-seconds / GLIDE_SECONDS).exp());

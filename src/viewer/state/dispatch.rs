@@ -4,9 +4,10 @@ use std::hash::{BuildHasher, RandomState};
 
 use glam::DVec2;
 
-use super::{Action, Departure, Dialog, Purpose, Tool, Viewer};
+use super::{Action, Departure, Dialog, Purpose, Tool, Urgency, Viewer};
 use crate::engine::EngineKind;
 use crate::model::{Flip, Orientation, Point, Rect};
+use crate::study::dive::Dive;
 use crate::viewer::playback::Command;
 use crate::viewer::session::Edit;
 use crate::viewer::speed::Speed;
@@ -32,6 +33,8 @@ impl Viewer {
                 self.camera.fit(status.census.bounds.unwrap_or(status.world.space.frame(None)))
             }
             Action::Follow => self.camera.follows ^= true,
+            Action::Dive if self.camera.turn_back() => {}
+            Action::Dive => self.dive(),
             Action::ZoomIn => self.camera.zoom(2.0, None),
             Action::ZoomOut => self.camera.zoom(0.5, None),
             Action::Scroll(x, y) => {
@@ -95,6 +98,7 @@ impl Viewer {
         Some(match action {
             Action::Compare => self.status.verdict.is_some(),
             Action::Follow => self.camera.follows,
+            Action::Dive => self.camera.is_diving(),
             Action::Decompose => self.display.decomposed,
             Action::Symbols => self.display.symbols,
             Action::Grid => self.display.grid,
@@ -152,6 +156,18 @@ impl Viewer {
 
     pub fn room(&self) -> Rect {
         self.status.world.space.reachable()
+    }
+
+    /// A scenario's own target is for the generation at which it ends.
+    fn dive(&mut self) {
+        let target = self.dive_target.filter(|_| self.pause_at == Some(self.status.generation));
+        let planned = self.visit(move |session| Dive::plan(&mut session.simulation, target));
+        self.spawn(
+            "Planning a dive",
+            Urgency::Optional,
+            |_| planned.wait(),
+            |viewer, dive| viewer.camera.dive(dive),
+        );
     }
 
     fn orient(&mut self, orientation: Orientation) {

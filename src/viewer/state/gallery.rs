@@ -49,8 +49,9 @@ impl Viewer {
 }
 
 fn thumbnail(name: &str) -> Result<RgbImage> {
-    let setup = Request { source: name.into(), ..Request::default() }.open(&|_, _, _| Ok(()))?;
-    let mut simulation = Simulation::start(&Engines::cpu(), &setup.board, &setup.moves)?;
+    let setup = Request::of(name).open_unchecked()?;
+    let engines = if setup.opens_at.is_some() { Engines::hashlife()? } else { Engines::cpu() };
+    let mut simulation = Simulation::start(&engines, &setup.board, &setup.moves)?;
     simulation.step(setup.thumbnail.unwrap_or(setup.run_length))?;
     let space = simulation.world().space;
     let view =

@@ -95,6 +95,7 @@ pub struct Viewer {
     pub inverts: bool,
     pub has_system_dialogs: bool,
     folder: PathBuf,
+    dive_target: Option<Point>,
     /// What is waiting for unsaved edits to be dealt with.
     leaving: Option<Departure>,
     is_closing: bool,
@@ -121,6 +122,7 @@ impl Viewer {
         let (wake, whole) = (Arc::new(wake) as Wake, opening_view(&mut show)?);
         let (title, description, pause_at) =
             (show.title.clone(), description(&show), show.pause_at);
+        let dive_target = show.dive;
         let playback = Playback::new(show, search.clone())?;
         Ok(Self {
             title,
@@ -154,6 +156,7 @@ impl Viewer {
             inverts: false,
             has_system_dialogs: std::env::var_os("LIFEPLUS_OWN_DIALOGS").is_none(),
             folder: PathBuf::new(),
+            dive_target,
             leaving: None,
             is_closing: false,
             commands_sent: 0,
@@ -180,6 +183,7 @@ impl Viewer {
         self.camera = Camera::new(whole, self.camera.view.size());
         (self.editor.selection, self.look, self.minimap) = (None, None, None);
         self.plot.clear();
+        self.dive_target = show.dive;
         self.send(Command::Replace(show.into()));
         self.opened = self.commands_sent;
     }

@@ -323,3 +323,26 @@ fn no_two_actions_share_a_key() {
         );
     }
 }
+
+#[test]
+fn the_fractal_opens_at_its_generation_and_one_key_dives_to_its_cells_and_back() {
+    let mut viewer = viewer(GLIDER);
+    viewer.set_engine(EngineKind::Auto);
+    viewer.open("fractal".into());
+    viewer.settle();
+    assert_eq!(
+        (viewer.status.generation, viewer.status.engine.as_str()),
+        (471_219_269_046, "hashlife")
+    );
+    let top = viewer.camera.view;
+    viewer.act(Action::Dive);
+    viewer.settle();
+    let flight: Vec<View> =
+        std::iter::from_fn(|| viewer.camera.animate(0.1).then_some(viewer.camera.view)).collect();
+    let bottom = flight.iter().max_by_key(|view| view.cell_side()).unwrap();
+    assert!(bottom.cell_side() == 12 && bottom.cells().contains(viewer.dive_target.unwrap()));
+    assert_eq!(flight.last(), Some(&top));
+    viewer.act(Action::StepBack);
+    viewer.settle();
+    assert_eq!(viewer.status.census.population.red, 4_u128.pow(471_219_269_045_u64.count_ones()));
+}
