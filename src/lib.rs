@@ -24,6 +24,8 @@ mod study;
 
 mod source;
 
+mod game;
+
 mod format;
 
 mod engine;

@@ -132,6 +132,10 @@ pub fn spaces(kinds: &[Side]) -> impl Strategy<Value = Space> + use<> {
         1, 2, 3, 5, 15, 16, 17, 31, 32, 33, 64, 100, 129, 255, 256, 257, 271, 383, 384, 512, 513,
         700,
     ];
+    spaces_of(lengths, kinds)
+}
+
+pub fn spaces_of(lengths: Vec<u64>, kinds: &[Side]) -> impl Strategy<Value = Space> + use<> {
     let side = prop::sample::select(kinds.to_vec());
     let axis = (prop::sample::select(lengths), side.clone(), side).prop_map(
         |(length, low, high)| match (low, high) {

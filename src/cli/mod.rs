@@ -8,8 +8,10 @@ mod console;
 mod mistakes;
 mod options;
 mod outputs;
+mod play;
 mod run;
 mod scenarios;
+mod steer;
 mod watch;
 
 use std::process::ExitCode;
@@ -38,6 +40,8 @@ enum Command {
     Run(run::Arguments),
     Compare(compare::Arguments),
     Analyse(analyse::Arguments),
+    Steer(steer::Arguments),
+    Play(play::Arguments),
     Scenarios(scenarios::Arguments),
     Bench(bench::Arguments),
     Adapters(adapters::Arguments),
@@ -72,6 +76,8 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Compare(compare)) => compare.execute(),
         Some(Command::Analyse(analyse)) => analyse.execute(),
+        Some(Command::Steer(steer)) => steer.execute(),
+        Some(Command::Play(play)) => play.execute(),
         Some(Command::Scenarios(scenarios)) => scenarios.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Adapters(adapters)) => adapters.execute(),

@@ -1,6 +1,7 @@
 //! The board's size, and what happens at each of its four sides.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use super::{COORDINATE_LIMIT, Pattern, Point, Rect, Size};
@@ -108,8 +109,27 @@ impl Axis {
         self.first() + self.size as i64
     }
 
+    /// The coordinates on the board within `reach` of `at`, going round if it wraps.
+    pub fn within(self, at: i64, reach: i64) -> impl Iterator<Item = i64> {
+        let Range { start, end } = self.range();
+        let near = match self.wraps() {
+            true => at - reach..(at + reach + 1).min(at - reach + self.size as i64),
+            false => (at - reach).max(start)..(at + reach + 1).min(end),
+        };
+        near.map(move |line| self.wrapped(line))
+    }
+
+    /// The same coordinate, unless it is beyond a wrapping side.
+    pub fn wrapped(self, at: i64) -> i64 {
+        if self.wraps() {
+            self.first() + (at - self.first()).rem_euclid(self.size as i64)
+        } else {
+            at
+        }
+    }
+
     /// The coordinates at which cells can live.
-    pub fn range(self) -> std::ops::Range<i64> {
+    pub fn range(self) -> Range<i64> {
         let first = if self.low == Side::Open { i64::MIN } else { self.first() };
         first..if self.high == Side::Open { i64::MAX } else { self.end() }
     }

@@ -156,6 +156,10 @@ impl Request {
         let mut document = match format::open(input, reading)? {
             Contents::Picture(document) => *document,
             Contents::Text(mut stream) => {
+                if stream.peek(crate::game::is_record)? {
+                    let advice = "is a saved game; go on with it by `lifeplus play --resume FILE`";
+                    return Err(Error::input(format!("{name} {advice}")));
+                }
                 if stream.peek(scenario::is_scenario)? {
                     let (text, folder) =
                         (stream.rest(LONGEST_SCENARIO)?, path.parent().unwrap_or(Path::new("")));
@@ -206,6 +210,15 @@ impl Setup {
         }
         self.moves.push(wanted);
         Ok(())
+    }
+
+    /// The board with the moves of its own generation made, and the moves that are still to come.
+    pub fn after_first_moves(&self) -> Result<(Board, Vec<Move>)> {
+        let mut board = self.board.laid_out()?.into_owned();
+        let (due, later): (Vec<Move>, _) =
+            self.moves.iter().partition(|planned| planned.generation == board.generation);
+        due.into_iter().for_each(|made| board.pattern.set(made.cell, made.colour));
+        Ok((board, later))
     }
 
     /// A notice of the moves that a run of `generations` will not reach, if there are any.

@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use crate::model::{Block, Pattern, Point, Rect, Size};
+use crate::model::{Block, GOLDEN_RATIO, Pattern, Point, Rect, Size, scrambled};
 use crate::{Error, Result, words};
 
 /// Density is rounded to this many binary digits.
@@ -60,7 +60,7 @@ impl Soup {
     fn block(self, column: u64, row: u64, size: Size) -> (Point, Box<Block>) {
         let corner = Point::new(64 * column as i64, 64 * row as i64);
         let mut block = Box::new(Block::EMPTY);
-        let stream = mix(mix(mix(self.seed) ^ column) ^ row);
+        let stream = scrambled(scrambled(scrambled(self.seed) ^ column) ^ row);
         for (index, word) in (0..).zip(block.0.as_flattened_mut()) {
             *word = self.word(stream.wrapping_add(GOLDEN_RATIO.wrapping_mul(index * 64)));
         }
@@ -78,20 +78,10 @@ impl Soup {
             return u64::MAX;
         }
         (threshold.trailing_zeros()..DENSITY_DIGITS).fold(0, |cells, digit| {
-            let random = mix(stream.wrapping_add(GOLDEN_RATIO.wrapping_mul(digit.into())));
+            let random = scrambled(stream.wrapping_add(GOLDEN_RATIO.wrapping_mul(digit.into())));
             if threshold >> digit & 1 == 1 { cells | random } else { cells & random }
         })
     }
-}
-
-const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// The output function of SplitMix64 (Steele, Lea and Flood), which needs no state between calls.
-fn mix(seed: u64) -> u64 {
-    let z = seed.wrapping_add(GOLDEN_RATIO);
-    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^ z >> 31
 }
 
 #[cfg(test)]
@@ -100,7 +90,7 @@ mod tests {
 
     #[test]
     fn the_mixer_is_splitmix64() {
-        assert_eq!(mix(0), 0xe220_a839_7b1d_cdaf);
+        assert_eq!(scrambled(0), 0xe220_a839_7b1d_cdaf);
     }
 
     #[test]

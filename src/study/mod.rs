@@ -4,3 +4,4 @@ pub mod analyse;
 pub mod bench;
 pub mod compare;
 pub mod dive;
+pub mod steer;

@@ -16,9 +16,12 @@ pub mod terminal;
 pub mod window;
 
 use self::session::Session;
+use self::state::Contest;
 use crate::Result;
 use crate::device::Search;
 use crate::engine::{EngineKind, Engines};
+use crate::format::Destination;
+use crate::game::Game;
 use crate::model::{Point, Rect};
 use crate::source::{Request, Setup};
 
@@ -31,6 +34,8 @@ pub struct Show {
     /// The generation to set out for at once, and the cell that a dive goes down to.
     opens_at: Option<u64>,
     dive: Option<Point>,
+    /// A game to open on, with the board behind it.
+    contest: Option<Contest>,
     pub running: bool,
     /// A generation at which to pause.
     pub pause_at: Option<u64>,
@@ -46,7 +51,12 @@ impl Show {
         let (opens_at, dive) = (setup.opens_at, setup.dive);
         let running = pause_at.is_some() && opens_at < pause_at;
         let session = Session::new(setup, engines.for_run(opens_at.unwrap_or_default()))?;
-        Ok(Self { session, title, view, opens_at, dive, running, pause_at, notices })
+        Ok(Self { session, title, view, opens_at, dive, contest: None, running, pause_at, notices })
+    }
+
+    /// If there is a `file`, the game is saved in it after every move.
+    pub fn with_game(self, game: Game, file: Option<Destination>) -> Self {
+        Self { contest: Some(Contest::new(game, file)), ..self }
     }
 
     pub fn open(request: &Request, kind: EngineKind, search: &Search) -> Result<Self> {

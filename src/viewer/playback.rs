@@ -64,8 +64,9 @@ pub enum Layer {
 /// How things stand.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Status {
-    /// This and the census are those of the last frame.
+    /// These three are of the last frame.
     pub generation: u64,
+    pub revision: u64,
     pub census: Census,
     pub first_generation: u64,
     /// Where the board is going, if it is paused but not yet there.
@@ -386,8 +387,8 @@ impl Playback {
         let wider = look.view.resized(look.view.size() + look.view.size() / 4);
         let coverage = simulation.coverage(&wider)?;
         self.frame.key = Some((stamp, look.view, coverage.grid()));
-        (update.status.generation, update.status.census) =
-            (simulation.generation(), simulation.census()?);
+        (update.status.generation, update.status.revision) = stamp;
+        update.status.census = simulation.census()?;
         update.layers.push((Layer::Board, coverage));
 
         let Some(partner) = partner else { return Ok(()) };

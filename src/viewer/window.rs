@@ -11,7 +11,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::{Window, WindowId};
 
 use super::canvas::{Canvas, Overlay, create_surface};
-use super::state::{Action, Viewer};
+use super::state::{Action, Screen, Viewer};
 use super::{Show, panels};
 use crate::device::Search;
 use crate::engine::EngineKind;
@@ -234,7 +234,13 @@ impl OpenWindow {
         } else {
             format!("generation {generation}, population {population}")
         };
-        let title = format!("{}{mark} - {state} - Life+", self.viewer.title);
+        let title = match self.viewer.screen {
+            Screen::Game => {
+                let moves = self.viewer.contest.game.turns().len() as u64;
+                format!("The game - {} - Life+", words::counted(moves, "move"))
+            }
+            _ => format!("{}{mark} - {state} - Life+", self.viewer.title),
+        };
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;

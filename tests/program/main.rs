@@ -5,6 +5,7 @@ mod bench;
 mod compare;
 mod errors;
 mod files;
+mod game;
 mod run;
 mod sandbox;
 mod scenarios;

@@ -290,6 +290,24 @@ fn patterns_go_through_the_system_clipboard() {
 }
 
 #[test]
+fn a_move_is_previewed_and_made_on_the_chessboard() {
+    const BIRTH: [u8; 3] = [20, 130, 60];
+    let desktop = Desktop::open("play --black human --save mine.game", 1);
+    desktop.xdotool("mousemove 5 5");
+    let board = desktop.expect_blob("light squares", [205, 176, 134], |blob| blob.width > 600);
+    let side = (board.width + 4) / 8;
+    desktop.xdotool(&format!(
+        "mousemove {} {}",
+        board.left + side * 5 / 2,
+        board.top + side * 11 / 2
+    ));
+    desktop.expect_blob("births", BIRTH, |_| true);
+    desktop.xdotool("click 1");
+    desktop.expect_title("1 move");
+    assert!(desktop.sandbox.read("mine.game").ends_with("  1. +c3\n"));
+}
+
+#[test]
 fn with_no_source_a_colour_board_plays() {
     let desktop = Desktop::open("", 1);
     desktop.expect_title("running");

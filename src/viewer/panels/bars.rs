@@ -83,6 +83,7 @@ pub fn tools(ui: &mut Ui, viewer: &mut Viewer) {
                 Action::Decompose,
                 Action::Symbols,
                 Action::Compare,
+                Action::Hint,
             ] {
                 action_button(ui, viewer, action);
             }
@@ -147,6 +148,12 @@ pub fn status(ui: &mut Ui, viewer: &Viewer) {
                     colour.name(),
                 );
             }
+        }
+        if let Some(hint) =
+            viewer.pointer.and_then(|cell| viewer.hint.describe(cell, viewer.editor.ink))
+        {
+            ui.separator();
+            ui.label(hint);
         }
         if let Some(selection) = viewer.editor.shown_selection() {
             ui.separator();

@@ -20,7 +20,8 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
     let title = match dialog {
         Dialog::Help => "Keys",
         Dialog::Gallery => "Scenarios",
-        Dialog::Unsaved => "Save your edits?",
+        Dialog::Unsaved(Purpose::Game) => "Save your game?",
+        Dialog::Unsaved(_) => "Save your edits?",
         Dialog::Crop(_) => "Some cells will not fit",
         Dialog::Film(_) => "Export GIF",
         Dialog::Path { purpose, .. } => purpose.title(),
@@ -32,16 +33,17 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         match dialog {
             Dialog::Help => keys(ui),
             Dialog::Gallery => gallery::show(ui, viewer),
-            Dialog::Unsaved => match question(
-                ui,
-                viewer,
-                "The board has edits that are not saved.",
-                &["Save…", "Discard"],
-            ) {
-                Some(0) => viewer.choose_file(Purpose::Save),
-                Some(_) => viewer.leave(),
-                None => {}
-            },
+            Dialog::Unsaved(purpose) => {
+                let text = match purpose {
+                    Purpose::Game => "The game has moves that are not saved.",
+                    _ => "The board has edits that are not saved.",
+                };
+                match question(ui, viewer, text, &["Save…", "Discard"]) {
+                    Some(0) => viewer.choose_file(purpose),
+                    Some(_) => viewer.leave(purpose),
+                    None => {}
+                }
+            }
             Dialog::Crop(world) => {
                 let text = format!(
                     "Cells beyond the sides of {} will be removed. Undo brings them back.",

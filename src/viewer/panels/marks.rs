@@ -6,11 +6,12 @@ use egui::{
 use glam::DVec2;
 
 use super::{Pane, theme};
-use crate::model::{Point, Rect, Side, View};
+use crate::model::{Colour, Point, Rect, Side, View};
 use crate::render::SMALLEST_LETTERED;
+use crate::study::steer::{Future, Futures};
 use crate::viewer::playback::Layer;
 use crate::viewer::session::Verdict;
-use crate::viewer::state::{Floating, Viewer};
+use crate::viewer::state::{Floating, Hint, Viewer};
 use crate::words;
 
 /// More cells than this are pasted without a preview.
@@ -36,6 +37,7 @@ impl Marks {
 
     pub fn over_board(&self, viewer: &Viewer, label: Option<String>) {
         self.sides();
+        viewer.hint.futures.iter().for_each(|futures| self.hint(futures, viewer.editor.ink));
         if let Some(selection) = viewer.editor.shown_selection() {
             self.outline(selection, theme::ACCENT.gamma_multiply(0.14), theme::ACCENT);
         }
@@ -103,6 +105,28 @@ impl Marks {
                     theme::pure(colour).gamma_multiply(0.7),
                 );
             }
+        }
+    }
+
+    /// A cell's shade is stronger the more a move there changes the population. The shade is inset,
+    /// so that a token's own colour shows around it.
+    fn hint(&self, futures: &Futures, ink: Colour) {
+        let change = |future: &Future| Hint::outcome(future, ink).1 as f32 - futures.passing as f32;
+        let largest = futures.cells.iter().map(|future| change(future).abs()).fold(1.0, f32::max);
+        for future in futures.cells.iter().filter(|future| change(future) != 0.0) {
+            let (span, change) = (self.span(Rect::cell(future.cell)), change(future));
+            let hue = if change > 0.0 { theme::MORE } else { theme::FEWER };
+            let strength = 0.25 + 0.75 * change.abs() / largest;
+            let shade = Color32::BLACK.lerp_to_gamma(hue, strength);
+            self.painter.rect_filled(span.shrink(span.width() / 6.0), span.width() / 8.0, shade);
+            let text = match Hint::outcome(future, ink).1 {
+                0 => "×".into(),
+                _ if span.width() >= 32.0 => format!("{change:+}"),
+                _ => continue,
+            };
+            let font = FontId::proportional((span.width() * 0.3).clamp(10.0, 16.0));
+            let colour = if strength > 0.6 { Color32::BLACK } else { Color32::WHITE };
+            self.painter.text(span.center(), Align2::CENTER_CENTER, text, font, colour);
         }
     }
 

@@ -1,12 +1,13 @@
 //! The figures of the board, and the world that it is in.
 
-use egui::{Align, ComboBox, Grid, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, DragValue, Grid, Layout, RichText, ScrollArea, Ui};
 use egui_plot::{Line, Plot};
 
 use super::theme;
-use super::widgets::{entry, figure, heading};
+use super::widgets::{choice, entry, figure, heading};
 use crate::engine::EngineKind;
 use crate::model::{Colour, ColourLaw, Plane, Side, World};
+use crate::study::steer::Goal;
 use crate::viewer::playback::Command;
 use crate::viewer::state::{Viewer, WorldChange};
 use crate::{Error, words};
@@ -27,6 +28,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         ui.add_space(6.0);
         ui.label(RichText::new(&viewer.title).heading().strong());
         generation(ui, viewer);
+        if viewer.hint.is_on {
+            hint(ui, viewer);
+        }
         population(ui, viewer);
         world(ui, viewer);
         if !viewer.description.is_empty() {
@@ -67,6 +71,26 @@ fn generation(ui: &mut Ui, viewer: &mut Viewer) {
         _ => "paused".into(),
     };
     ui.weak(pace);
+}
+
+fn hint(ui: &mut Ui, viewer: &mut Viewer) {
+    heading(ui, "Hint");
+    ui.horizontal(|ui| {
+        let label = ui.label("Generations to look ahead");
+        ui.add(DragValue::new(&mut viewer.hint.generations).range(1..=1000)).labelled_by(label.id);
+    });
+    ui.horizontal(|ui| {
+        ui.label("A move leaves");
+        ui.colored_label(theme::MORE, "more");
+        ui.colored_label(theme::FEWER, "fewer");
+        ui.label("or × no cells");
+    });
+    let Some(futures) = &viewer.hint.futures else { return };
+    for goal in [Goal::Most, Goal::Fewest] {
+        let (best, population) = futures.best(goal);
+        let best = best.map_or("no move".into(), |best| best.to_string());
+        ui.weak(format!("{}: {}, by {best}", goal.name(), words::grouped(population)));
+    }
 }
 
 fn population(ui: &mut Ui, viewer: &mut Viewer) {
@@ -172,23 +196,4 @@ fn world(ui: &mut Ui, viewer: &mut Viewer) {
         ui.end_row();
     });
     change.into_iter().for_each(|change| viewer.change_world(change));
-}
-
-/// Gives the value that has just been chosen.
-fn choice<T, const N: usize>(
-    ui: &mut Ui,
-    name: &str,
-    current: &str,
-    width: f32,
-    choices: [(&str, T); N],
-) -> Option<T> {
-    let list = |ui: &mut Ui| {
-        let clicked = choices
-            .into_iter()
-            .filter(|(label, _)| ui.selectable_label(*label == current, *label).clicked());
-        clicked.fold(None, |_, (_, value)| Some(value))
-    };
-    let shown = ComboBox::from_id_salt(name).selected_text(current).width(width).show_ui(ui, list);
-    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, name));
-    shown.inner.flatten()
 }

@@ -8,8 +8,8 @@ use super::*;
 use crate::model::{Colour, ColourLaw, Side, Space};
 use crate::render::Style;
 use crate::testing::*;
-use crate::viewer::state::Dialog;
 use crate::viewer::state::tests::{GLIDER, viewer_of};
+use crate::viewer::state::{Dialog, Purpose};
 
 pub type Window = Harness<'static, (Viewer, Vec<Pane>)>;
 
@@ -127,7 +127,7 @@ fn the_gallery_asks_about_edits_and_opens_a_scenario() {
     let mut window = window();
     enter(&mut window, "Board size", "30x20").set_speed(crate::viewer::speed::Speed::UNLIMITED);
     assert!(click(&mut window, "Gallery").gallery.iter().all(|card| card.thumbnail.is_some()));
-    assert_eq!(click(&mut window, "pi").dialog, Some(Dialog::Unsaved));
+    assert_eq!(click(&mut window, "pi").dialog, Some(Dialog::Unsaved(Purpose::Save)));
     assert_eq!(click(&mut window, "Discard").status.generation, 174);
 }
 
@@ -151,4 +151,40 @@ fn every_dialog_and_menu_opens_and_closes_at_any_size() {
             assert_eq!(settle(&mut window).dialog, None, "{key:?}");
         }
     }
+}
+
+#[test]
+fn the_hint_tells_what_a_move_would_do_and_follows_the_board() {
+    let mut window = window();
+    for generation in [0, 1] {
+        let viewer = click(&mut window, ["Hint", "Step"][generation]);
+        viewer.settle();
+        let (board, futures) = (viewer.board(), viewer.hint.futures.clone().unwrap());
+        let (best, population) = futures.best(crate::study::steer::Goal::Most);
+        let mut simulation = start(&crate::engine::Engines::Reference, &board);
+        simulation.set(best.unwrap().cell, best.unwrap().colour).unwrap();
+        simulation.step(20).unwrap();
+        assert_eq!((futures.passing, simulation.census().unwrap().population.any), (5, population));
+        assert_eq!(best.unwrap().generation, generation as u64);
+    }
+    assert!(click(&mut window, "Hint").hint.futures.is_none());
+}
+
+#[test]
+fn the_game_replies_hints_takes_back_and_asks_before_it_is_lost() {
+    let mut window = window();
+    window.key_press_modifiers(Modifiers::COMMAND, Key::G);
+    settle(&mut window);
+    assert_eq!(click(&mut window, "Pass").contest.game.turns().len(), 2);
+    let suggested = click(&mut window, "Hint").contest.suggestion.unwrap();
+    window.get_by_label(&format!("White to move; try {suggested}"));
+
+    assert_eq!(click(&mut window, "New game").dialog, Some(Dialog::Unsaved(Purpose::Game)));
+    assert_eq!(click(&mut window, "Cancel").contest.game.turns().len(), 2);
+    let folder = tempfile::TempDir::new().unwrap();
+    settle(&mut window).use_file(Purpose::Game, &folder.path().join("mine"));
+    assert!(click(&mut window, "Take back").contest.game.turns().is_empty());
+    click(&mut window, "Back to the simulator").open(folder.path().join("mine.game"));
+    assert_eq!(settle(&mut window).contest.game.turns().len(), 2);
+    window.get_by_label("White to move");
 }

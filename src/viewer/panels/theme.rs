@@ -10,6 +10,8 @@ pub const TEXT: Color32 = Color32::from_rgb(205, 208, 216);
 pub const FAINT: Color32 = Color32::from_rgb(140, 145, 157);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 74);
 pub const GOOD: Color32 = Color32::from_rgb(120, 220, 140);
+pub const MORE: Color32 = Color32::from_rgb(110, 190, 255);
+pub const FEWER: Color32 = Color32::from_rgb(255, 150, 60);
 pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
 
 /// Light enough to read on a dark panel, which pure blue is not.

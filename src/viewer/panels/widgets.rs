@@ -1,6 +1,6 @@
 //! Small pieces that several panels use.
 
-use egui::{Button, Id, Key, Response, RichText, TextEdit, Ui};
+use egui::{Button, ComboBox, Id, Key, Response, RichText, TextEdit, Ui};
 
 use crate::viewer::state::{Action, Viewer};
 use crate::words;
@@ -56,4 +56,23 @@ pub fn entry(
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }
     (response, is_entered.then_some(text))
+}
+
+/// Gives the value that has just been chosen.
+pub fn choice<T, const N: usize>(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    width: f32,
+    choices: [(&str, T); N],
+) -> Option<T> {
+    let list = |ui: &mut Ui| {
+        let clicked = choices
+            .into_iter()
+            .filter(|(label, _)| ui.selectable_label(*label == current, *label).clicked());
+        clicked.fold(None, |_, (_, value)| Some(value))
+    };
+    let shown = ComboBox::from_id_salt(name).selected_text(current).width(width).show_ui(ui, list);
+    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, name));
+    shown.inner.flatten()
 }

@@ -26,6 +26,8 @@ pub enum Action {
     Minimap,
     Sidebar,
     Compare,
+    Hint,
+    Game,
     Use(Tool),
     Ink(Colour),
     Undo,
@@ -108,6 +110,8 @@ pub const MENUS: [(&str, &[Binding]); 4] = [
         bind(Action::Faster, "Faster", &["+", "="], "Double the speed"),
         bind(Action::Slower, "Slower", &["-", "_"], "Halve the speed"),
         bind(Action::Compare, "Compare", &["C"], "Run the GPU and the CPU side by side, and check every cell"),
+        bind(Action::Hint, "Hint", &["K"], "Shade each cell by what a move there would do to the population"),
+        bind(Action::Game, "Play the game", &["Ctrl+G"], "White against black, on a chessboard"),
     ]),
     ("View", &[
         bind(Action::Fit, "Fit", &["F"], "Show all the life"),

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use glam::DVec2;
 
-use super::{Action, Departure, Dialog, Purpose, Tool, Urgency, Viewer};
+use super::{Action, Departure, Dialog, Purpose, Screen, Tool, Urgency, Viewer};
 use crate::engine::EngineKind;
 use crate::model::{Flip, Orientation, Point, Rect};
 use crate::study::dive::Dive;
@@ -16,6 +16,13 @@ const USUAL_FILM: u64 = 100;
 
 impl Viewer {
     pub fn act(&mut self, action: Action) {
+        match self.screen {
+            Screen::Board => self.act_on_board(action),
+            Screen::Game => self.act_in_game(action),
+        }
+    }
+
+    pub(super) fn act_on_board(&mut self, action: Action) {
         let (display, status) = (&mut self.display, &self.status);
         let turn = |quarter_turns: u8| Orientation { flip: None, quarter_turns };
         let flip = |flip: Flip| Orientation { flip: Some(flip), quarter_turns: 0 };
@@ -28,6 +35,18 @@ impl Viewer {
             Action::Faster => self.set_speed(self.speed.changed(1)),
             Action::Slower => self.set_speed(self.speed.changed(-1)),
             Action::Compare => self.send(Command::Compare(self.status.verdict.is_none())),
+            Action::Hint => {
+                self.hint.is_on ^= true;
+                if self.hint.is_on && status.running {
+                    self.send(Command::RunOrPause);
+                }
+            }
+            Action::Game => {
+                self.screen = Screen::Game;
+                if status.running {
+                    self.send(Command::RunOrPause);
+                }
+            }
 
             Action::Fit => {
                 self.camera.fit(status.census.bounds.unwrap_or(status.world.space.frame(None)))
@@ -97,6 +116,7 @@ impl Viewer {
     pub fn is_on(&self, action: Action) -> Option<bool> {
         Some(match action {
             Action::Compare => self.status.verdict.is_some(),
+            Action::Hint => self.hint.is_on,
             Action::Follow => self.camera.follows,
             Action::Dive => self.camera.is_diving(),
             Action::Decompose => self.display.decomposed,

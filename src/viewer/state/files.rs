@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::editor::Floating;
 use super::jobs::Urgency;
-use super::{Dialog, Viewer};
+use super::{Contest, Dialog, Viewer};
 use crate::engine::Simulation;
 use crate::export::{Export, Framing, Kind, Options};
 use crate::format::{self, Input, Notes, Reading, rle};
+use crate::game::Game;
 use crate::model::{Colour, Plane, Point, Rect, Space, World};
 use crate::source::Request;
 use crate::viewer::Show;
@@ -27,13 +28,15 @@ pub enum Purpose {
     Picture,
     /// Of so many generations.
     Film(u64),
+    Game,
 }
 
-/// Something that would lose the board.
+/// Something that would lose the board or the game.
 #[derive(Clone, Debug)]
 pub enum Departure {
     Quit,
     Open(Box<Request>),
+    Game(Box<Game>),
 }
 
 impl Purpose {
@@ -43,6 +46,7 @@ impl Purpose {
             Self::Save => "Save",
             Self::Picture => "Export PNG",
             Self::Film(_) => "Export GIF",
+            Self::Game => "Save the game",
         }
     }
 
@@ -51,11 +55,12 @@ impl Purpose {
         match self {
             Self::Open => &[
                 "rle", "mc", "cells", "lif", "life", "txt", "gz", "toml", "png", "jpg", "jpeg",
-                "gif", "bmp",
+                "gif", "bmp", "game",
             ],
             Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
             Self::Picture => &["png"],
             Self::Film(_) => &["gif"],
+            Self::Game => &["game"],
         }
     }
 
@@ -70,19 +75,27 @@ impl Purpose {
 }
 
 impl Viewer {
-    /// Asks first, if that would lose edits.
+    /// Asks first, if that would lose edits or moves.
     pub fn depart(&mut self, departure: Departure) {
-        if self.has_unsaved_edits() {
-            (self.dialog, self.leaving) = (Some(Dialog::Unsaved), Some(departure));
-        } else {
-            self.go(departure);
-        }
+        let at_risk = match departure {
+            Departure::Quit | Departure::Game(_) if self.contest.is_unsaved() => Purpose::Game,
+            Departure::Quit | Departure::Open(_) if self.has_unsaved_edits() => Purpose::Save,
+            _ => return self.go(departure),
+        };
+        (self.dialog, self.leaving) = (Some(Dialog::Unsaved(at_risk)), Some(departure));
     }
 
-    /// Goes on with what was being asked about.
-    pub fn leave(&mut self) {
+    /// Goes on with what was being asked about, now that the game or the board has been dealt with.
+    pub fn leave(&mut self, settled: Purpose) {
         self.dialog = None;
-        self.leaving.take().into_iter().for_each(|departure| self.go(departure));
+        match (self.leaving.take(), settled) {
+            (Some(departure), Purpose::Game) => {
+                self.contest.mark_kept();
+                self.depart(departure);
+            }
+            (Some(departure), _) => self.go(departure),
+            (None, _) => {}
+        }
     }
 
     pub fn close_dialog(&mut self) {
@@ -91,6 +104,12 @@ impl Viewer {
 
     /// A scenario's name, or a file.
     pub fn open(&mut self, source: PathBuf) {
+        if Game::is_saved_at(&source) {
+            return match Game::open(&source) {
+                Ok(game) => self.depart(Departure::Game(game.into())),
+                Err(fault) => self.say(Err(fault)),
+            };
+        }
         let request =
             Request { source, dither: self.dithers, invert: self.inverts, ..Request::default() };
         self.depart(Departure::Open(request.into()));
@@ -98,15 +117,15 @@ impl Viewer {
 
     fn go(&mut self, departure: Departure) {
         self.dialog = None;
-        let Departure::Open(request) = departure else {
-            self.jobs.iter().for_each(super::Job::cancel);
-            self.is_closing = true;
-            return;
+        let request = match departure {
+            Departure::Open(request) => request,
+            Departure::Game(game) => return self.begin_contest(Contest::new(*game, None)),
+            Departure::Quit => {
+                self.is_closing = true;
+                return self.cancel_jobs("");
+            }
         };
-        self.jobs
-            .iter()
-            .filter(|job| job.label.starts_with("Opening"))
-            .for_each(super::Job::cancel);
+        self.cancel_jobs("Opening");
         let (label, kind, search, edits) = (
             format!("Opening {}", file_name(&request.source)),
             self.engine,
@@ -133,8 +152,8 @@ impl Viewer {
     pub fn choose_file(&mut self, purpose: Purpose) {
         /// No person closes a dialog sooner.
         const NEVER_SHOWN: Duration = Duration::from_millis(400);
-        let stem: String = self
-            .title
+        let title = if purpose == Purpose::Game { "lifeplus" } else { &self.title };
+        let stem: String = title
             .split('.')
             .next()
             .unwrap_or_default()
@@ -178,6 +197,12 @@ impl Viewer {
             Purpose::Open => self.open(path),
             Purpose::Save | Purpose::Picture => self.save(purpose, path),
             Purpose::Film(generations) => self.film(path, generations),
+            Purpose::Game => {
+                let saved = self.save_game(&path);
+                self.leaving.take_if(|_| saved.is_err());
+                self.say(saved.map(|()| format!("Saved {}", file_name(&path))));
+                self.leave(purpose);
+            }
         }
     }
 

@@ -95,6 +95,11 @@ impl Viewer {
         });
     }
 
+    /// Those whose label starts so.
+    pub(super) fn cancel_jobs(&self, label: &str) {
+        self.jobs.iter().filter(|job| job.label.starts_with(label)).for_each(Job::cancel);
+    }
+
     pub(super) fn collect_jobs(&mut self) {
         for job in std::mem::take(&mut self.jobs) {
             match job.outcome.try_recv() {

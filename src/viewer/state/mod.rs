@@ -2,10 +2,12 @@
 
 mod actions;
 mod camera;
+mod contest;
 mod dispatch;
 mod editor;
 mod files;
 mod gallery;
+mod hint;
 mod jobs;
 #[cfg(test)]
 pub mod tests;
@@ -16,10 +18,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use actions::{Action, MENUS};
+pub use contest::Contest;
 pub use editor::{Floating, Tool};
 pub use files::{Departure, Purpose};
 pub use gallery::{Card, THUMBNAIL};
 use glam::UVec2;
+pub use hint::Hint;
 pub use jobs::{Job, Urgency};
 pub use world::WorldChange;
 
@@ -46,12 +50,20 @@ pub struct Display {
     pub sidebar: bool,
 }
 
+/// What fills the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Screen {
+    Board,
+    Game,
+}
+
 /// What is in front of the board, waiting for an answer.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     Help,
     Gallery,
-    Unsaved,
+    /// With what it is that could be saved.
+    Unsaved(Purpose),
     /// Whether to change to a world that has no room for some of the cells.
     Crop(World),
     /// How many generations to film.
@@ -73,6 +85,9 @@ pub struct Viewer {
     pub camera: Camera,
     pub display: Display,
     pub editor: Editor,
+    pub hint: Hint,
+    pub screen: Screen,
+    pub contest: Contest,
     pub dialog: Option<Dialog>,
     /// The last notice or error, and when it came.
     pub message: Option<(Result<String>, Instant)>,
@@ -122,7 +137,7 @@ impl Viewer {
         let (wake, whole) = (Arc::new(wake) as Wake, opening_view(&mut show)?);
         let (title, description, pause_at) =
             (show.title.clone(), description(&show), show.pause_at);
-        let dive_target = show.dive;
+        let (dive_target, contest) = (show.dive, show.contest.take());
         let playback = Playback::new(show, search.clone())?;
         Ok(Self {
             title,
@@ -141,6 +156,9 @@ impl Viewer {
                 sidebar: true,
             },
             editor: Editor::default(),
+            hint: Hint::default(),
+            screen: if contest.is_some() { Screen::Game } else { Screen::Board },
+            contest: contest.unwrap_or_default(),
             dialog: None,
             message: None,
             plot: Vec::new(),
@@ -183,9 +201,10 @@ impl Viewer {
         self.camera = Camera::new(whole, self.camera.view.size());
         (self.editor.selection, self.look, self.minimap) = (None, None, None);
         self.plot.clear();
-        self.dive_target = show.dive;
+        (self.dive_target, self.screen) = (show.dive, Screen::Board);
         self.send(Command::Replace(show.into()));
         self.opened = self.commands_sent;
+        self.update_hint();
     }
 
     pub fn scene(&self) -> Scene {
@@ -248,8 +267,10 @@ impl Viewer {
         self.collect_jobs();
     }
 
-    /// Tells the session what is being looked at, if that has changed.
+    /// Starts the work for what is being looked at, if that has changed.
     pub fn request_frames(&mut self) {
+        self.update_hint();
+        self.update_contest();
         let Camera { view, follows, .. } = self.camera;
         let minimap = self.minimap_room.filter(|_| self.display.minimap);
         let pointer = self.pointer.filter(|&cell| {

@@ -197,7 +197,10 @@ fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
     for action in [Action::New, Action::Quit] {
         viewer.close_dialog();
         viewer.act(action);
-        assert_eq!((&viewer.dialog, viewer.has_closed()), (&Some(Dialog::Unsaved), false));
+        assert_eq!(
+            (&viewer.dialog, viewer.has_closed()),
+            (&Some(Dialog::Unsaved(Purpose::Save)), false)
+        );
     }
     viewer.use_file(Purpose::Save, &folder.path().join("colourless.cells"));
     assert!(viewer.error().contains("cannot hold colour") && !viewer.has_closed());

@@ -1,0 +1,117 @@
+//! `lifeplus play`.
+
+mod dialogue;
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+use parking_lot::Mutex;
+
+use super::Answer;
+use super::console::{self, Progress};
+use crate::device::Search;
+use crate::engine::{EngineKind, Engines};
+use crate::format::Destination;
+use crate::game::{Game, Player, Tally};
+use crate::model::{Edges, Size};
+use crate::source::Request;
+use crate::viewer::Show;
+use crate::viewer::window::{self, Ending};
+use crate::{Error, Result, words};
+
+/// Play Life+ on a chessboard, white against black
+#[derive(clap::Args)]
+#[command(after_help = "WHO is human, random, greedy, computer, or computer:1 to computer:4.
+
+Examples:
+  lifeplus play
+  lifeplus play --terminal --black computer:1 --save mine.game
+  lifeplus play --white computer --black greedy --games 100")]
+pub struct Arguments {
+    /// From 5x5 to 26x26 [default: 8x8]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// `reflect`, `absorb` or `wrap`, then any sides that differ [default: reflect]
+    #[arg(long, value_name = "KIND[,SIDE=KIND]...")]
+    edges: Option<Edges>,
+    /// Who moves first [default: human, or computer with --games]
+    #[arg(long, value_name = "WHO")]
+    white: Option<Player>,
+    /// Who moves second [default: computer, which is computer:2]
+    #[arg(long, value_name = "WHO")]
+    black: Option<Player>,
+    /// Play in text, and not in a window
+    #[arg(long)]
+    terminal: bool,
+    /// Play so many games with no human and no display, and print the tally
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    games: Option<u64>,
+    /// Breaks the computer's ties [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Go on with a saved game
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "edges"])]
+    resume: Option<PathBuf>,
+    /// Save the game after every move
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["games", "json"])]
+    save: Option<PathBuf>,
+    /// Print the tally as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Answer> {
+        let is_match = self.games.is_some() || self.json;
+        let mut game = match &self.resume {
+            Some(path) => Game::open(path)?,
+            None => Game::new(self.size, self.edges)?,
+        };
+        game.seed = self.seed.unwrap_or(game.seed);
+        for (player, named) in game.players.iter_mut().zip([self.white, self.black]) {
+            let stands_in = is_match && *player == Player::Human;
+            *player = named.unwrap_or(if stands_in { Player::USUAL_COMPUTER } else { *player });
+        }
+        if is_match {
+            return self.tally(&game);
+        }
+        let file = self.save.as_deref().map(Destination::new).transpose()?;
+        if !self.terminal {
+            let load = |_: &Search| {
+                let show = Show::new(Request::of("empty").open_unchecked()?, Engines::cpu())?;
+                Ok(show.with_game(game.clone(), file.clone()))
+            };
+            match window::run(Search::default(), EngineKind::Auto, load, None)? {
+                Ending::Closed => return Ok(Answer::Yes),
+                Ending::NeverOpened(reason) => {
+                    console::notice(format_args!("playing in the terminal: {reason}"))
+                }
+            }
+        }
+        dialogue::play(game, file).map(|()| Answer::Yes)
+    }
+
+    fn tally(&self, game: &Game) -> Result<Answer> {
+        if game.players.contains(&Player::Human) {
+            return Err(Error::input("--games and --json are for games with no human player"));
+        }
+        let (games, bar) = (self.games.unwrap_or(1), Mutex::new((0, Progress::new("games"))));
+        let tally = Tally::play(game, games, || {
+            let (done, bar) = &mut *bar.lock();
+            *done += 1;
+            bar.show(*done, games);
+        })?;
+        drop(bar);
+        let ([first, second], Tally { white, black, draws, median_moves, .. }) =
+            (game.players, tally);
+        match self.json {
+            true => console::print_json(&tally),
+            false => console::print(format_args!(
+                "white  {white:5}  {first}\nblack  {black:5}  {second}\ndraws  {draws:5}\n{}; the median had {}",
+                words::counted(games, "game"),
+                words::counted(median_moves as u64, "move"),
+            )),
+        }?;
+        Ok(Answer::Yes)
+    }
+}

@@ -1,0 +1,75 @@
+//! `lifeplus steer`.
+
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use super::Answer;
+use super::console::{self, Progress};
+use super::options::{self, SOURCE_HELP, WorldOptions};
+use crate::engine::Engines;
+use crate::study::steer::{Futures, Goal};
+use crate::{Result, words};
+
+/// Find the one move, made now, that does best so many generations later
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lifeplus steer chessboard --goal most -g 20")]
+pub struct Arguments {
+    #[arg(help = SOURCE_HELP)]
+    source: PathBuf,
+    /// `extinct`, `fewest` or `most`: the cells of any colour that there should be
+    #[arg(long)]
+    goal: Goal,
+    /// How many generations later they are counted
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
+    generations: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    world: WorldOptions,
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(rename = "move")]
+    best: Option<String>,
+    population: u128,
+    passing: u128,
+    cells_tried: usize,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Answer> {
+        let setup = options::open(&self.world.request(self.source), &[Engines::cpu()])?;
+        setup.late_moves(self.generations).iter().for_each(console::notice);
+        let ((board, script), bar) =
+            (setup.after_first_moves()?, Mutex::new(Progress::new("cells")));
+        let futures = Futures::of(&board, &script, self.generations, |done, total| {
+            bar.lock().show(done, total);
+            Ok(())
+        })?;
+        drop(bar);
+        let (best, population) = futures.best(self.goal);
+        let best = best.map(|best| best.to_string());
+        let report =
+            Report { best, population, passing: futures.passing, cells_tried: futures.cells.len() };
+        if self.json {
+            console::print_json(&report)?;
+            return Ok(Answer::Yes);
+        }
+        let later = words::counted(self.generations, "generation");
+        console::print(format_args!(
+            "move        {}\npopulation  {} after {later}; {} with no move\ntried       {}",
+            report.best.as_deref().unwrap_or("pass"),
+            words::grouped(population),
+            words::grouped(report.passing),
+            words::counted(report.cells_tried as u64, "cell"),
+        ))?;
+        if self.goal == Goal::Extinct && population > 0 {
+            console::notice("no single move ends all life by then; this one leaves the least");
+        }
+        Ok(Answer::Yes)
+    }
+}

@@ -1,0 +1,270 @@
+//! What each single move would do to the population, so many generations later.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use crate::engine::{Engines, Simulation};
+use crate::model::{Axis, Board, Colour, ColourLaw, Move, Pattern, Point, World};
+use crate::{Error, Result, words};
+
+const MOST_CELLS: u128 = 1 << 20;
+
+/// Cells to try, times generations, times tiles with life: about an hour of one core.
+const MOST_WORK: u128 = 1 << 31;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Extinct,
+    Fewest,
+    Most,
+}
+
+impl Goal {
+    pub fn name(self) -> &'static str {
+        ["extinct", "fewest", "most"][self as usize]
+    }
+}
+
+impl FromStr for Goal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        words::choose(text, "a goal", &[Self::Extinct, Self::Fewest, Self::Most], Self::name)
+    }
+}
+
+/// The futures of a board. A move on a cell that is not listed has the outcome of one that is, or
+/// of passing.
+#[derive(Clone, Debug)]
+pub struct Futures {
+    generation: u64,
+    /// The population if no move is made.
+    pub passing: u128,
+    /// In reading order.
+    pub cells: Vec<Future>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Future {
+    pub cell: Point,
+    pub now: Colour,
+    /// By the state that the cell is given.
+    pub populations: [u128; 8],
+}
+
+impl Futures {
+    /// `moves` are a script for later generations. An error from `progress` ends the work.
+    pub fn of(
+        board: &Board,
+        moves: &[Move],
+        generations: u64,
+        progress: impl Fn(u64, u64) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let board = &*board.laid_out()?;
+        let cells = cells_that_matter(board, moves, generations)?;
+        let trial = Trial { board, moves, generations, engines: Engines::cpu() };
+        let check_work = |simulation: &mut Simulation| {
+            let tiles = simulation.live_tiles()?.len().max(1) as u128;
+            check(
+                cells.len() as u128 * tiles * u128::from(generations),
+                MOST_WORK,
+                "steps of a tile",
+            )
+        };
+        check_work(&mut trial.start()?)?;
+        let mut unmoved = trial.run(Point::ORIGIN, Colour::EMPTY)?;
+        check_work(&mut unmoved)?;
+        let (unmoved, done) = (unmoved.board()?.pattern, AtomicU64::new(0));
+        let passing = unmoved.census().population.any;
+        let future = |&cell: &Point| {
+            progress(done.fetch_add(1, Ordering::Relaxed), cells.len() as u64)?;
+            let populations = match board.world.law {
+                ColourLaw::Superposition => trial.superposed(cell, &unmoved, passing),
+                ColourLaw::Majority => trial.by_majority(cell, passing),
+            };
+            Ok(Future { cell, now: board.pattern.get(cell), populations: populations? })
+        };
+        let cells = cells.par_iter().map(future).collect::<Result<_>>()?;
+        Ok(Self { generation: board.generation, passing, cells })
+    }
+
+    /// The best move and its population. Ties go to passing, then to removing, then to white.
+    pub fn best(&self, goal: Goal) -> (Option<Move>, u128) {
+        let colours = [0, 7, 1, 2, 3, 4, 5, 6].map(Colour::from_state);
+        let moves = colours.into_iter().flat_map(|colour| {
+            self.cells.iter().map(move |&Future { cell, populations, .. }| {
+                let made = Move { generation: self.generation, cell, colour };
+                (Some(made), populations[usize::from(colour.state())])
+            })
+        });
+        let pass = (None, self.passing);
+        let badness = |population: u128| if goal == Goal::Most { !population } else { population };
+        moves.fold(pass, |best, next| if badness(next.1) < badness(best.1) { next } else { best })
+    }
+}
+
+struct Trial<'a> {
+    board: &'a Board,
+    moves: &'a [Move],
+    generations: u64,
+    engines: Engines,
+}
+
+impl Trial<'_> {
+    fn start(&self) -> Result<Simulation> {
+        Simulation::start(&self.engines, self.board, self.moves)
+    }
+
+    /// The end of the history in which these planes of a cell are flipped.
+    fn run(&self, cell: Point, planes: Colour) -> Result<Simulation> {
+        let mut simulation = self.start()?;
+        simulation.flip(&Pattern::from_iter([(cell, planes)]))?;
+        simulation.step(self.generations).map(|()| simulation)
+    }
+
+    /// A plane has only two futures, so one run with all three flipped gives every colour's.
+    fn superposed(&self, cell: Point, unmoved: &Pattern, passing: u128) -> Result<[u128; 8]> {
+        let changes = unmoved.differences(&self.run(cell, Colour::WHITE)?.board()?.pattern);
+        let (mut populations, now) = ([passing; 8], self.board.pattern.get(cell));
+        for (corner, changed) in changes.blocks() {
+            let before = unmoved.block_at(corner);
+            for (state, population) in (0..).zip(&mut populations) {
+                let flipped = (Colour::from_state(state) ^ now).words(u64::MAX);
+                for y in 0..64 {
+                    let plane = |p: usize| before.0[p][y] ^ changed.0[p][y] & flipped[p];
+                    *population += u128::from((plane(0) | plane(1) | plane(2)).count_ones());
+                    *population -= u128::from(before.alive(y).count_ones());
+                }
+            }
+        }
+        Ok(populations)
+    }
+
+    /// Colour decides who lives only where reflected births of different colours can collide.
+    fn by_majority(&self, cell: Point, passing: u128) -> Result<[u128; 8]> {
+        let now = self.board.pattern.get(cell);
+        let colour_matters = self.board.world.space.axes().into_iter().any(Axis::reflects);
+        let mut populations = [passing; 8];
+        for state in 0..8 {
+            let colour = Colour::from_state(state as u8);
+            if colour == now || (!colour_matters && colour.is_alive() && now.is_alive()) {
+                continue;
+            }
+            populations[state] = match state > 1 && !colour_matters {
+                true => populations[1],
+                false => self.run(cell, colour ^ now)?.census()?.population.any,
+            };
+        }
+        Ok(populations)
+    }
+}
+
+fn cells_that_matter(board: &Board, moves: &[Move], generations: u64) -> Result<Vec<Point>> {
+    let World { rule, space, .. } = board.world;
+    check(board.pattern.census().population.any, MOST_CELLS, "cells to try")?;
+    let life = board.pattern.cells().map(|(cell, _)| cell).chain([Point::ORIGIN]);
+    let is_own_neighbour = space.axes().iter().any(|axis| axis.wraps() && axis.size() < 3);
+    let mut cells: BTreeSet<(i64, i64)> = BTreeSet::new();
+    if rule.lives(false, 1) || rule.lives(true, 0) || is_own_neighbour {
+        let life: Vec<Point> = life.chain(moves.iter().map(|later| later.cell)).collect();
+        let xs = lines_that_matter(space.x, life.iter().map(|cell| cell.x), generations)?;
+        let ys = lines_that_matter(space.y, life.iter().map(|cell| cell.y), generations)?;
+        check(xs.len() as u128 * ys.len() as u128, MOST_CELLS, "cells to try")?;
+        cells.extend(ys.iter().flat_map(|&y| xs.iter().map(move |&x| (y, x))));
+    } else {
+        // A token that shares no neighbour with another is gone at once, without a trace.
+        for cell in life {
+            let row = |y: i64| space.x.within(cell.x, 2).map(move |x| (y, x));
+            cells.extend(space.y.within(cell.y, 2).flat_map(row));
+            check(cells.len() as u128, MOST_CELLS, "cells to try")?;
+        }
+    }
+    Ok(cells.into_iter().map(|(y, x)| Point::new(x, y)).collect())
+}
+
+/// The columns or rows from which a token's offspring can meet the life's, or a wall. The outermost
+/// is just too far for that, and so stands for all the rest.
+fn lines_that_matter(
+    axis: Axis,
+    life: impl Iterator<Item = i64>,
+    generations: u64,
+) -> Result<BTreeSet<i64>> {
+    let reach = generations.min(MOST_CELLS as u64) as i64 * 2 + 2;
+    let walls = [(axis.low(), axis.first()), (axis.high(), axis.end() - 1)];
+    let walls = walls.into_iter().filter(|(side, _)| side.is_wall()).map(|(_, line)| line);
+    let mut lines = BTreeSet::new();
+    for line in life.chain(walls).collect::<BTreeSet<i64>>() {
+        lines.extend(axis.within(line, reach));
+        check(lines.len() as u128, MOST_CELLS, "cells to try")?;
+    }
+    Ok(lines)
+}
+
+fn check(needed: u128, limit: u128, what: &str) -> Result<()> {
+    if needed <= limit {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "trying every move needs more than the limit of {} {what}; \
+         use a smaller pattern, or fewer generations",
+        words::grouped(limit)
+    )))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::{Side, Size, Space};
+    use crate::testing::*;
+
+    fn replayed(board: &Board, moves: &[Move], generations: u64) -> u128 {
+        let mut simulation = Simulation::start(&Engines::Reference, board, moves).unwrap();
+        simulation.step(generations).unwrap();
+        simulation.census().unwrap().population.any
+    }
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn no_move_anywhere_beats_the_one_that_is_found(
+            rule in prop_oneof![main_rules(), any_rule()],
+            law in any_law(),
+            space in spaces_of(vec![1, 2, 3, 4, 7, 16], &Side::ALL),
+            (seed, generations, later) in (any::<u64>(), 0..3_u64, points(1)),
+        ) {
+            let mut pattern = soup(Size::new(3, 3).centred(), seed);
+            pattern.crop(space.extent());
+            let board = Board::new(World { rule, law, space }, pattern).unwrap();
+            let script = Move { generation: 1, cell: later, colour: Colour::CYAN };
+            let script: Vec<Move> = space.contains(later).then_some(script).into_iter().collect();
+            let with = |made: Option<Move>| {
+                replayed(&board, &[script.clone(), made.into_iter().collect()].concat(), generations)
+            };
+            let everywhere = Size::new(21, 21).centred().intersection(space.extent()).unwrap();
+            let outcomes: BTreeSet<u128> = (everywhere.points())
+                .flat_map(|cell| (0..8).map(move |state| Move { generation: 0, cell, colour: Colour::from_state(state) }))
+                .map(|made| with(Some(made)))
+                .collect();
+
+            let futures = Futures::of(&board, &script, generations, |_, _| Ok(())).unwrap();
+            for (goal, wanted) in [(Goal::Fewest, outcomes.first()), (Goal::Most, outcomes.last())] {
+                let (best, population) = futures.best(goal);
+                prop_assert_eq!((Some(&population), with(best)), (wanted, population));
+            }
+        }
+    }
+
+    #[test]
+    fn passing_is_preferred_and_too_much_work_is_refused() {
+        let lone = board(Space::INFINITE, cells("o!"));
+        let futures = |generations| Futures::of(&lone, &[], generations, |_, _| Ok(()));
+        assert_eq!(futures(5).unwrap().best(Goal::Extinct), (None, 0));
+        assert!(matches!(futures(1 << 40), Err(Error::Limit(_))));
+    }
+}

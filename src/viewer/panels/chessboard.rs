@@ -1,0 +1,120 @@
+//! The game's board: chequered squares, round tokens, and what a move under the pointer would do.
+
+use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use super::theme;
+use crate::game::{Army, Game, Position, Square, Turn};
+use crate::viewer::state::Viewer;
+
+const SQUARES: [Color32; 2] = [Color32::from_rgb(150, 112, 78), Color32::from_rgb(205, 176, 134)];
+const BIRTH: Color32 = Color32::from_rgb(20, 130, 60);
+const DEATH: Color32 = Color32::from_rgb(225, 45, 40);
+const SUGGESTED: Color32 = Color32::from_rgb(30, 110, 240);
+
+/// In points, for the coordinates.
+const MARGIN: f32 = 30.0;
+
+struct Chessboard {
+    painter: Painter,
+    area: Rect,
+    /// Of a square.
+    side: f32,
+}
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    let (room, game) = (ui.available_rect_before_wrap(), &viewer.contest.game);
+    let (files, ranks) = game.size();
+    let squares = vec2(files.into(), ranks.into());
+    let side = (room.shrink(MARGIN).size() / squares).min_elem().floor().max(1.0);
+    let area = Rect::from_min_size((room.center() - squares * side / 2.0).round(), squares * side);
+    let board = Chessboard { painter: ui.painter_at(room), area, side };
+    board.painter.rect_filled(room, 0.0, Color32::from_rgb(14, 14, 17));
+    board.squares(game);
+
+    let response = ui.allocate_rect(area, Sense::CLICK);
+    let pointed = response.hover_pos().or(response.interact_pointer_pos());
+    let pointed =
+        pointed.and_then(|at| game.squares().find(|&square| board.place(square).contains(at)));
+    let turn = pointed.and_then(|square| game.turn_on(square).ok());
+    let turn = turn.filter(|_| viewer.contest.awaits_human());
+
+    if let Some(square) = game.turns().last().and_then(|last| last.square()) {
+        board.painter.rect_filled(board.place(square), 0.0, theme::ACCENT.gamma_multiply(0.55));
+    }
+    for square in game.squares() {
+        game.position().get(square).into_iter().for_each(|army| board.token(square, army, 1.0));
+    }
+    if let Some(square) = viewer.contest.suggestion.and_then(Turn::square) {
+        board.frame(square, SUGGESTED);
+    }
+    let previewed = turn.or(viewer.contest.previews_pass.then_some(Turn::Pass));
+    if let Some((turn, after)) = previewed.and_then(|turn| Some((turn, game.after(turn).ok()?))) {
+        board.preview(game, turn, &after);
+    }
+    turn.filter(|_| response.clicked()).into_iter().for_each(|turn| viewer.play(turn));
+}
+
+impl Chessboard {
+    fn place(&self, square: Square) -> Rect {
+        let corner = vec2(square.file.into(), -1.0 - f32::from(square.rank)) * self.side;
+        Rect::from_min_size(self.area.left_bottom() + corner, Vec2::splat(self.side))
+    }
+
+    fn squares(&self, game: &Game) {
+        let font = FontId::proportional((self.side * 0.6).clamp(6.0, 15.0));
+        let label = |square: Square, towards: Vec2, text: String| {
+            let at = self.place(square).center() + towards * (self.side + MARGIN) / 2.0;
+            self.painter.text(at, Align2::CENTER_CENTER, text, font.clone(), theme::FAINT);
+        };
+        for square @ Square { file, rank } in game.squares() {
+            self.painter.rect_filled(
+                self.place(square),
+                0.0,
+                SQUARES[usize::from((file + rank) % 2)],
+            );
+            if rank == 0 {
+                label(square, Vec2::Y, Square::file_letter(file).into());
+            }
+            if file == 0 {
+                label(square, -Vec2::X, (rank + 1).to_string());
+            }
+        }
+    }
+
+    fn token(&self, square: Square, army: Army, size: f32) {
+        let (centre, radius) = (self.place(square).center(), self.side * 0.38 * size);
+        let [fill, rim] = match army {
+            Army::White => [Color32::from_rgb(250, 249, 244), Color32::from_gray(110)],
+            Army::Black => [Color32::from_rgb(12, 12, 12), Color32::from_gray(70)],
+        };
+        let shadow = centre + Vec2::splat(radius * 0.08);
+        self.painter.circle_filled(shadow, radius, Color32::from_black_alpha(70));
+        self.painter.circle(centre, radius, fill, Stroke::new(1.0, rim));
+    }
+
+    fn frame(&self, square: Square, colour: Color32) {
+        let stroke = Stroke::new(self.side / 18.0, colour);
+        self.painter.rect_stroke(self.place(square), 0.0, stroke, StrokeKind::Inside);
+    }
+
+    /// A birth is a small token in a green ring, and a death is a red cross.
+    fn preview(&self, game: &Game, turn: Turn, after: &Position) {
+        let mut moved = game.position().clone();
+        if let Turn::Add(square) = turn {
+            moved.set(square, Some(game.to_move()));
+            self.token(square, game.to_move(), 1.0);
+        }
+        turn.square().into_iter().for_each(|square| self.frame(square, theme::ACCENT));
+        for square in game.squares().filter(|&square| moved.get(square) != after.get(square)) {
+            let (centre, width) = (self.place(square).center(), self.side / 16.0);
+            if let Some(army) = after.get(square) {
+                self.token(square, army, 0.5);
+                self.painter.circle_stroke(centre, self.side * 0.26, Stroke::new(width, BIRTH));
+                continue;
+            }
+            for arm in [vec2(1.0, 1.0), vec2(1.0, -1.0)].map(|way| way * self.side * 0.17) {
+                self.painter.line_segment([centre - arm, centre + arm], Stroke::new(width, DEATH));
+            }
+        }
+    }
+}
