@@ -4,9 +4,12 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+use crossterm::style::{Color, Stylize};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::format::rows;
+use crate::model::{Colour, Pattern, Rect};
 use crate::{Error, Result, words};
 
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
@@ -29,6 +32,16 @@ pub fn print_json(report: &impl Serialize) -> Result<()> {
         serde_json::to_writer(&mut *out, report)?;
         writeln!(out)
     })
+}
+
+/// As symbols, which on a terminal are coloured.
+pub fn print_cells(cells: &Pattern, frame: Rect) -> Result<()> {
+    // The terminal's own eight bright colours are in the order of our states.
+    let shown = |colour: Colour| match wants_colour() {
+        true => colour.symbol().with(Color::AnsiValue(8 + colour.state())).to_string(),
+        false => colour.symbol().into(),
+    };
+    print_with(|out| rows::write(cells, frame, shown, out))
 }
 
 pub fn notice(message: impl Display) {
@@ -54,7 +67,15 @@ impl Progress {
     const PATIENCE: Duration = Duration::from_millis(400);
 
     pub fn new(unit: &'static str) -> Self {
-        let template = "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left";
+        Self::styled("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left", unit)
+    }
+
+    /// For work whose length is not known, and which is told by [`Self::say`].
+    pub fn counter() -> Self {
+        Self::styled("{wide_msg}", "")
+    }
+
+    fn styled(template: &str, unit: &'static str) -> Self {
         let style =
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::hidden()
@@ -65,10 +86,19 @@ impl Progress {
     }
 
     pub fn show(&mut self, done: u64, total: u64) {
+        self.appear_if_due();
+        self.bar.set_length(total);
+        self.bar.set_position(done);
+    }
+
+    pub fn say(&mut self, message: String) {
+        self.appear_if_due();
+        self.bar.set_message(message);
+    }
+
+    fn appear_if_due(&mut self) {
         if self.hidden_since.take_if(|since| since.elapsed() > Self::PATIENCE).is_some() {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
-        self.bar.set_length(total);
-        self.bar.set_position(done);
     }
 }

@@ -5,10 +5,12 @@ mod analyse;
 mod bench;
 mod compare;
 mod console;
+mod interrupt;
 mod mistakes;
 mod options;
 mod outputs;
 mod play;
+mod predecessor;
 mod run;
 mod scenarios;
 mod steer;
@@ -40,6 +42,7 @@ enum Command {
     Run(run::Arguments),
     Compare(compare::Arguments),
     Analyse(analyse::Arguments),
+    Predecessor(predecessor::Arguments),
     Steer(steer::Arguments),
     Play(play::Arguments),
     Scenarios(scenarios::Arguments),
@@ -52,6 +55,8 @@ enum Command {
 enum Answer {
     Yes,
     No,
+    OutOfTime,
+    Interrupted,
 }
 
 /// Runs the `lifeplus` program on this process's arguments.
@@ -76,6 +81,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Compare(compare)) => compare.execute(),
         Some(Command::Analyse(analyse)) => analyse.execute(),
+        Some(Command::Predecessor(predecessor)) => predecessor.execute(),
         Some(Command::Steer(steer)) => steer.execute(),
         Some(Command::Play(play)) => play.execute(),
         Some(Command::Scenarios(scenarios)) => scenarios.execute(),
@@ -93,6 +99,7 @@ fn exit_status(outcome: &Result<Answer>) -> u8 {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => 1,
         Err(Error::Input(_)) => 2,
-        Err(Error::Limit(_) | Error::Gpu(_)) => 3,
+        Ok(Answer::OutOfTime) | Err(Error::Limit(_) | Error::Gpu(_)) => 3,
+        Ok(Answer::Interrupted) => interrupt::STATUS,
     }
 }

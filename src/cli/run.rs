@@ -4,7 +4,6 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use crossterm::style::{Color, Stylize};
 use serde::Serialize;
 
 use super::Answer;
@@ -13,8 +12,7 @@ use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
 use super::outputs::OutputOptions;
 use crate::engine::Simulation;
 use crate::export;
-use crate::format::rows;
-use crate::model::{Census, Colour, Plane, Population, Rect};
+use crate::model::{Census, Plane, Population, Rect};
 use crate::{Result, words};
 
 /// The most rows that are printed as symbols, and the most columns if there is no terminal to ask.
@@ -127,11 +125,5 @@ fn print_board(simulation: &mut Simulation, plane: Option<Plane>, frame: Rect) -
         return Ok(());
     }
     let board = export::chosen_board(simulation, plane)?;
-    // The terminal's own eight bright colours are in the order of our states.
-    let coloured =
-        |colour: Colour| colour.symbol().with(Color::AnsiValue(8 + colour.state())).to_string();
-    console::print_with(|out| match console::wants_colour() {
-        true => rows::write(&board, coloured, out),
-        false => rows::write_symbols(&board, out),
-    })
+    console::print_cells(&board.pattern, board.frame())
 }

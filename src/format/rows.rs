@@ -157,20 +157,19 @@ pub fn check_size(size: Size) -> Result<()> {
     Ok(())
 }
 
-/// Writes each cell as what `shown` makes of its colour.
+/// Writes each cell of `frame` as what `shown` makes of its colour.
 pub fn write(
-    board: &Board,
+    cells: &Pattern,
+    frame: Rect,
     shown: impl Fn(Colour) -> String,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let frame = board.world.space.frame(board.pattern.bounds());
     check_size(frame.size()).map_err(io::Error::other)?;
     let symbols: [String; 8] = std::array::from_fn(|state| shown(Colour::from_state(state as u8)));
     let mut run = String::new();
     for y in frame.y..frame.end().y {
         for x in (frame.x..frame.end().x).step_by(64) {
-            let (words, count) =
-                (board.pattern.words_at(Point::new(x, y)), (frame.end().x - x).min(64));
+            let (words, count) = (cells.words_at(Point::new(x, y)), (frame.end().x - x).min(64));
             run.extend(
                 (0..count as u32)
                     .map(|bit| &*symbols[usize::from(Colour::in_words(words, bit).state())]),
@@ -184,11 +183,16 @@ pub fn write(
 }
 
 pub fn write_symbols(board: &Board, out: &mut dyn Write) -> io::Result<()> {
-    write(board, |colour| colour.symbol().into(), out)
+    write(&board.pattern, board.frame(), |colour| colour.symbol().into(), out)
 }
 
 /// Every live cell is `O`, whatever its colour.
 pub fn write_plaintext(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
     notes.write(PLAINTEXT_MARKS, out)?;
-    write(board, |colour| if colour.is_alive() { "O" } else { "." }.into(), out)
+    write(
+        &board.pattern,
+        board.frame(),
+        |colour| if colour.is_alive() { "O" } else { "." }.into(),
+        out,
+    )
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{ColourLaw, Pattern, Quadtree, Rule, Space};
+use super::{ColourLaw, Pattern, Quadtree, Rect, Rule, Space};
 use crate::Result;
 
 /// Everything that decides what a pattern becomes. The default is Conway's infinite plane.
@@ -56,6 +56,11 @@ impl Board {
         let mut pattern = tree.to_pattern()?;
         pattern.superpose(&self.pattern);
         Ok(Cow::Owned(Self { generation: self.generation, ..Self::new(self.world, pattern)? }))
+    }
+
+    /// The cells that stand for it in print.
+    pub(crate) fn frame(&self) -> Rect {
+        self.world.space.frame(self.pattern.bounds())
     }
 
     /// About how much memory it takes.

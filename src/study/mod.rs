@@ -4,4 +4,5 @@ pub mod analyse;
 pub mod bench;
 pub mod compare;
 pub mod dive;
+pub mod predecessor;
 pub mod steer;

@@ -17,8 +17,13 @@ const FRAME: Duration = Duration::from_millis(15);
 /// A replay is not shown unless it takes longer than this.
 const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
 
+const LINGER: Duration = Duration::from_millis(1200);
+
 pub enum Command {
     RunOrPause,
+    Pause,
+    /// Runs so many generations, slowly enough for each to be seen, and pauses.
+    Linger(u64),
     /// Pauses if running, and otherwise makes so many generations.
     Step(u64),
     StepBack,
@@ -119,6 +124,7 @@ pub struct Playback {
     speedometer: Speedometer,
     goal: u64,
     pause_at: Option<u64>,
+    lingers_until: Option<u64>,
     next_stride: Instant,
     look: Option<Look>,
     frame: Counted<(Stamp, View, BinGrid)>,
@@ -141,6 +147,7 @@ impl Playback {
             speedometer: Speedometer::default(),
             goal: opens_at.unwrap_or(generation).max(generation),
             pause_at,
+            lingers_until: None,
             next_stride: now,
             look: None,
             frame: Counted { key: None, next: now },
@@ -166,6 +173,11 @@ impl Playback {
         let (session, here) =
             (&mut self.session, if running { self.update.status.generation } else { self.goal });
         match command {
+            Command::Pause => self.pause(),
+            Command::Linger(count) => {
+                self.lingers_until = Some(session.generation().saturating_add(count));
+                (self.update.status.running, self.next_stride) = (true, Instant::now() + LINGER);
+            }
             Command::RunOrPause | Command::Step(_) if running => self.pause(),
             Command::RunOrPause if self.update.status.heading_for.is_some() => self.pause(),
             Command::RunOrPause => {
@@ -211,6 +223,7 @@ impl Playback {
 
     fn pause(&mut self) {
         (self.update.status.running, self.goal) = (false, self.session.generation());
+        self.lingers_until = None;
     }
 
     fn seek(&mut self, to: Option<Moment>) -> Result<()> {
@@ -288,30 +301,33 @@ impl Playback {
     fn step(&mut self) -> Result<()> {
         let (generation, now) = (self.session.generation(), Instant::now());
         if self.status().running && generation >= self.goal && now >= self.next_stride {
-            let (generations, pause) = self.speed.stride();
-            // HashLife's full speed is to go on doubling.
-            let is_jumping = self.speed == Speed::UNLIMITED
-                && self.session.simulation.engine() == EngineKind::HashLife;
-            let generations = generations.max(if is_jumping {
-                (generation / 128).next_power_of_two()
-            } else {
-                0
-            });
-            let pause = if is_jumping { FRAME } else { pause };
+            let (generations, pause) = self.stride();
             let stop = self.pause_at.filter(|&stop| stop > generation).unwrap_or(u64::MAX);
             self.goal = self.session.simulation.generation_after(generations)?.min(stop);
             self.next_stride = (self.next_stride + pause).max(now + pause / 2);
         }
         self.session.advance(self.goal)?;
-        if self.session.generation() > generation
-            && Some(self.session.generation()) == self.pause_at
-        {
-            self.update.status.running = false;
+        let stop = self.lingers_until.or(self.pause_at);
+        if self.session.generation() > generation && Some(self.session.generation()) == stop {
+            (self.update.status.running, self.lingers_until) = (false, None);
         }
         if !self.status().running && self.session.generation() == self.goal {
             self.frame.next = self.frame.next.min(now + FRAME / 2);
         }
         Ok(())
+    }
+
+    /// How many generations to make at a time, and how often.
+    fn stride(&self) -> (u64, Duration) {
+        let (generations, pause) = self.speed.stride();
+        match self.session.simulation.engine() {
+            _ if self.lingers_until.is_some() => (1, LINGER),
+            // HashLife's full speed is to go on doubling.
+            EngineKind::HashLife if self.speed == Speed::UNLIMITED => {
+                (generations.max((self.session.generation() / 128).next_power_of_two()), FRAME)
+            }
+            _ => (generations, pause),
+        }
     }
 
     fn stamp(&self) -> Stamp {

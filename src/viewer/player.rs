@@ -29,7 +29,9 @@ impl Player {
                     Ok(command) => playback.obey(command),
                     Err(RecvTimeoutError::Disconnected) => break,
                     Err(RecvTimeoutError::Timeout) => {
-                        if playback.work().is_some_and(|update| outbox.send(update).is_ok()) {
+                        if let Some(update) = playback.work()
+                            && outbox.send(update).is_ok()
+                        {
                             wake();
                         }
                     }

@@ -6,6 +6,7 @@ mod compare;
 mod errors;
 mod files;
 mod game;
+mod predecessor;
 mod run;
 mod sandbox;
 mod scenarios;

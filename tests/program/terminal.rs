@@ -94,3 +94,16 @@ fn long_work_shows_its_progress_and_stops_at_ctrl_c() {
     terminal.press("\x03");
     assert_eq!(terminal.script.wait().unwrap().code(), Some(130));
 }
+
+#[test]
+fn a_search_shows_its_progress_and_keeps_its_best_at_ctrl_c() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("run soup --size 14x14 -g 1 -o target.rle --engine cpu");
+    let mut terminal =
+        Terminal::start(&sandbox, "predecessor target.rle --minimal --timeout 600 -o best.rle");
+    terminal.expect("tokens so far");
+    terminal.press("\x03");
+    terminal.expect("there may be a smaller");
+    assert_eq!(terminal.script.wait().unwrap().code(), Some(130));
+    assert!(sandbox.path("best.rle").exists());
+}

@@ -10,6 +10,7 @@ use egui::{
 
 use super::widgets::heading;
 use super::{gallery, theme};
+use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
 use crate::viewer::state::{Dialog, MENUS, Purpose, Viewer};
 
 /// An error stays until it is dismissed.
@@ -24,6 +25,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Unsaved(_) => "Save your edits?",
         Dialog::Crop(_) => "Some cells will not fit",
         Dialog::Film(_) => "Export GIF",
+        Dialog::Predecessor(_) => "Find a predecessor",
         Dialog::Path { purpose, .. } => purpose.title(),
     };
     let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
@@ -54,6 +56,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
                     .for_each(|_| viewer.set_world(world, true));
             }
             Dialog::Film(generations) => film(ui, viewer, generations),
+            Dialog::Predecessor(query) => predecessor(ui, viewer, query),
             Dialog::Path { purpose, text } => path(ui, viewer, purpose, text),
         }
     });
@@ -89,6 +92,30 @@ fn film(ui: &mut Ui, viewer: &mut Viewer, mut generations: u64) {
     question(ui, viewer, text, &["Choose a file…"])
         .into_iter()
         .for_each(|_| viewer.choose_file(Purpose::Film(generations)));
+}
+
+fn predecessor(ui: &mut Ui, viewer: &mut Viewer, mut query: Query) {
+    let (mut seconds, mut is_minimal) = (query.timeout.as_secs(), query.wanted == Wanted::Minimal);
+    Grid::new("query").show(ui, |ui| {
+        for (name, number, range) in [
+            ("Generations to go back", &mut query.depth, 1..=DEEPEST),
+            ("Margin around the life, in cells", &mut query.margin, 0..=WIDEST_MARGIN),
+            ("Seconds to allow", &mut seconds, 1..=86_400),
+        ] {
+            let label = ui.label(name);
+            ui.add(DragValue::new(number).range(range).speed(0.1)).labelled_by(label.id);
+            ui.end_row();
+        }
+    });
+    ui.checkbox(&mut is_minimal, "With the fewest tokens");
+    query.timeout = Duration::from_secs(seconds);
+    query.wanted = if is_minimal { Wanted::Minimal } else { Wanted::Some(1) };
+    viewer.dialog = Some(Dialog::Predecessor(query));
+    let target = if viewer.editor.selection.is_some() { "selection" } else { "board" };
+    let text = format!("It replaces the {target}, and then plays until it has become it again.");
+    question(ui, viewer, &text, &["Search"])
+        .into_iter()
+        .for_each(|_| viewer.find_predecessor(query));
 }
 
 fn path(ui: &mut Ui, viewer: &mut Viewer, purpose: Purpose, mut text: String) {
@@ -133,7 +160,7 @@ fn keys(ui: &mut Ui) {
             }
         });
     };
-    ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(1.0, 720.0));
+    ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(1.0, 660.0));
     let height = (ui.ctx().content_rect().height() - 140.0).max(1.0);
     ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         ui.horizontal_top(|ui| {

@@ -188,3 +188,17 @@ fn the_game_replies_hints_takes_back_and_asks_before_it_is_lost() {
     assert_eq!(settle(&mut window).contest.game.turns().len(), 2);
     window.get_by_label("White to move");
 }
+
+#[test]
+fn a_predecessor_replaces_the_board_and_plays_until_it_is_the_board_again() {
+    let mut window = window();
+    let glider = settle(&mut window).board().pattern;
+    window.key_press_modifiers(Modifiers::COMMAND, Key::B);
+    settle(&mut window);
+    click(&mut window, "With the fewest tokens");
+    let board = click(&mut window, "Search").board();
+    assert_eq!((board.generation, &board.pattern), (1, &glider));
+    assert!(click(&mut window, "Back").board().pattern != glider);
+    window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+    assert_eq!(settle(&mut window).board().pattern, glider);
+}

@@ -25,6 +25,8 @@ pub enum Edit {
         to: Point,
     },
     Paste(Pattern),
+    /// Clears a region, and pastes cells that may reach beyond it.
+    Replace(Rect, Pattern),
 }
 
 impl Edit {
@@ -50,6 +52,7 @@ impl Edit {
                 (lifted, turned.shifted(to))
             }
             Self::Paste(cells) => (Pattern::default(), cells),
+            Self::Replace(region, cells) => (simulation.cells_in(region)?, cells),
         };
         if let Some(bounds) = added.bounds() {
             space.check_holds(bounds.corner()).and(space.check_holds(bounds.last()))?;

@@ -27,6 +27,7 @@ pub enum Action {
     Sidebar,
     Compare,
     Hint,
+    Predecessor,
     Game,
     Use(Tool),
     Ink(Colour),
@@ -111,6 +112,7 @@ pub const MENUS: [(&str, &[Binding]); 4] = [
         bind(Action::Slower, "Slower", &["-", "_"], "Halve the speed"),
         bind(Action::Compare, "Compare", &["C"], "Run the GPU and the CPU side by side, and check every cell"),
         bind(Action::Hint, "Hint", &["K"], "Shade each cell by what a move there would do to the population"),
+        bind(Action::Predecessor, "Predecessor…", &["Ctrl+B"], "Find cells that become the selection, or the board"),
         bind(Action::Game, "Play the game", &["Ctrl+G"], "White against black, on a chessboard"),
     ]),
     ("View", &[

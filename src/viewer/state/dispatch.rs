@@ -8,6 +8,7 @@ use super::{Action, Departure, Dialog, Purpose, Screen, Tool, Urgency, Viewer};
 use crate::engine::EngineKind;
 use crate::model::{Flip, Orientation, Point, Rect};
 use crate::study::dive::Dive;
+use crate::study::predecessor::Query;
 use crate::viewer::playback::Command;
 use crate::viewer::session::Edit;
 use crate::viewer::speed::Speed;
@@ -37,15 +38,12 @@ impl Viewer {
             Action::Compare => self.send(Command::Compare(self.status.verdict.is_none())),
             Action::Hint => {
                 self.hint.is_on ^= true;
-                if self.hint.is_on && status.running {
-                    self.send(Command::RunOrPause);
-                }
+                self.send(Command::Pause);
             }
+            Action::Predecessor => self.dialog = Some(Dialog::Predecessor(Query::default())),
             Action::Game => {
                 self.screen = Screen::Game;
-                if status.running {
-                    self.send(Command::RunOrPause);
-                }
+                self.send(Command::Pause);
             }
 
             Action::Fit => {

@@ -1,6 +1,7 @@
 //! What a viewer shows and how it answers its user, with no window or terminal involved.
 
 mod actions;
+mod ancestry;
 mod camera;
 mod contest;
 mod dispatch;
@@ -38,6 +39,7 @@ use crate::device::Search;
 use crate::engine::{Coverage, EngineKind};
 use crate::model::{Colour, Point, Population, Rect, Size, View, World};
 use crate::render::{Scene, Style};
+use crate::study::predecessor::Query;
 
 /// How the board is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +70,7 @@ pub enum Dialog {
     Crop(World),
     /// How many generations to film.
     Film(u64),
+    Predecessor(Query),
     /// For a file's name, where the system has no dialog of its own.
     Path {
         purpose: Purpose,

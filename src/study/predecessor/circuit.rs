@@ -1,0 +1,144 @@
+//! A generation of Life+ as gates between the unknown cells of one board and the cells of the next.
+
+use batsat::Lit;
+use rustc_hash::FxHashMap;
+
+use super::formula::{Count, Formula};
+use crate::model::{Axis, Neighbourhood, Point, Side, World};
+
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub alive: Lit,
+    /// Only under the majority law. Under superposition a circuit is of one plane.
+    pub planes: Option<[Lit; 3]>,
+}
+
+/// A cell that is missing is empty.
+pub type Cells = FxHashMap<Point, Cell>;
+
+pub struct Circuit<'a, 'm> {
+    pub formula: &'a mut Formula<'m>,
+    pub world: World,
+    pub has_colour: bool,
+    pub now: &'a Cells,
+}
+
+impl Circuit<'_, '_> {
+    /// What a cell of the board is in the next generation.
+    pub fn next(&mut self, cell: Point) -> Cell {
+        let own = self.unreflected(cell);
+        let ghosts: Vec<Cell> =
+            self.ghosts(cell).into_iter().map(|at| self.unreflected(at)).collect();
+        let formula = &mut *self.formula;
+        let Some(planes) = own.planes.filter(|_| !ghosts.is_empty()) else {
+            let alive = formula.any(ghosts.iter().chain([&own]).map(|cell| cell.alive));
+            return Cell { alive, ..own };
+        };
+        let ghosts: Vec<(Lit, [Lit; 3])> =
+            ghosts.iter().filter_map(|ghost| Some((ghost.alive, ghost.planes?))).collect();
+        let thrown = [0, 1, 2].map(|plane| formula.any(ghosts.iter().map(|ghost| ghost.1[plane])));
+        let mut obstacles = vec![own.alive];
+        for (born, colour) in ghosts {
+            obstacles.extend([0, 1, 2].map(|p| formula.all([born, thrown[p], !colour[p]])));
+        }
+        let lands = !formula.any(obstacles);
+        let planes = [0, 1, 2].map(|plane| {
+            let landed = formula.all([lands, thrown[plane]]);
+            formula.any([planes[plane], landed])
+        });
+        Cell { alive: formula.any(planes), planes: Some(planes) }
+    }
+
+    fn get(&self, cell: Point) -> Cell {
+        let (space, never) = (self.world.space, !self.formula.always);
+        let cell = Point::new(space.x.wrapped(cell.x), space.y.wrapped(cell.y));
+        let empty = Cell { alive: never, planes: self.has_colour.then_some([never; 3]) };
+        self.now.get(&cell).copied().unwrap_or(empty)
+    }
+
+    /// The places beyond the sides whose births are thrown at `cell`.
+    fn ghosts(&self, cell: Point) -> Vec<Point> {
+        let sources = |axis: Axis, at: i64| {
+            let low = (axis.low() == Side::Reflect && at == axis.first() + 1).then_some(at - 2);
+            let high = (axis.high() == Side::Reflect && at == axis.end() - 2).then_some(at + 2);
+            [Some(at), low, high].into_iter().flatten()
+        };
+        let space = self.world.space;
+        let row = |y: i64| sources(space.x, cell.x).map(move |x| Point::new(x, y));
+        sources(space.y, cell.y).flat_map(row).skip(1).collect()
+    }
+
+    /// In an order whose pairs and fours are also those of the cells nearby, which share their counts.
+    fn neighbours(&self, cell: Point) -> Vec<Cell> {
+        let (x, y) = (1 - 2 * (cell.x & 1), 1 - 2 * (cell.y & 1));
+        let offsets: &[(i64, i64)] = match self.world.rule.neighbourhood {
+            Neighbourhood::Moore => {
+                &[(0, -1), (x, -1), (0, 1), (x, 1), (-x, 0), (-x, y), (x, 0), (-x, -y)]
+            }
+            Neighbourhood::VonNeumann => &[(-1, 0), (0, -1), (1, 0), (0, 1)],
+        };
+        offsets.iter().map(|&(x, y)| self.get(cell + Point::new(x, y))).collect()
+    }
+
+    fn unreflected(&mut self, at: Point) -> Cell {
+        let (rule, own, around) = (self.world.rule, self.get(at), self.neighbours(at));
+        let alive: Vec<Lit> = around.iter().map(|cell| cell.alive).collect();
+        let beyond_any_life = (rule.birth | rule.survival | 1).ilog2() as usize + 1;
+        let count = self.formula.count(&alive, beyond_any_life);
+        let lives = self.lives(own.alive, &count, beyond_any_life);
+        let planes = own.planes.map(|planes| {
+            let (newborn, formula) = (self.newborn(&around, &count), &mut *self.formula);
+            [0, 1, 2].map(|plane| {
+                let born = formula.all([!own.alive, newborn[plane]]);
+                let coloured = formula.any([planes[plane], born]);
+                formula.all([lives, coloured])
+            })
+        });
+        Cell { alive: lives, planes }
+    }
+
+    /// A clause for each run of counts with one fate: for a dead cell, for a live one, and, since it
+    /// lets the solver infer more, for the counts at which that makes no difference.
+    fn lives(&mut self, alive: Lit, count: &Count, highest: usize) -> Lit {
+        let (rule, lives) = (self.world.rule, self.formula.unknown());
+        let counts: Vec<usize> = (0..=highest).collect();
+        for (state, states) in
+            [(!alive, [false; 2]), (alive, [true; 2]), (self.formula.always, [false, true])]
+        {
+            let fates = |count: usize| states.map(|state| rule.lives(state, count as u32));
+            for run in counts.chunk_by(|&a, &b| fates(a) == fates(b)) {
+                let (low, high) = (run[0], run[run.len() - 1]);
+                let fate = match fates(low) {
+                    [true, true] => lives,
+                    [false, false] => !lives,
+                    _ => continue,
+                };
+                self.formula.require([
+                    !state,
+                    !count.at_least(low),
+                    count.at_least(high + 1),
+                    fate,
+                ]);
+            }
+        }
+        lives
+    }
+
+    /// The colour that a cell has if it is born.
+    fn newborn(&mut self, around: &[Cell], parents: &Count) -> [Lit; 3] {
+        let (rule, formula) = (self.world.rule, &mut *self.formula);
+        let births: Vec<usize> = (1..=8).filter(|&count| rule.lives(false, count as u32)).collect();
+        let of_most = [0, 1, 2].map(|plane| {
+            let members: Vec<Lit> =
+                around.iter().filter_map(|cell| Some(cell.planes?[plane])).collect();
+            let members = formula.count(&members, births.last().map_or(1, |most| most / 2 + 1));
+            // Over half of at most n parents is over half of them all.
+            let ways =
+                births.iter().map(|&n| [!parents.at_least(n + 1), members.at_least(n / 2 + 1)]);
+            let ways: Vec<Lit> = ways.map(|way| formula.all(way)).collect();
+            formula.any(ways)
+        });
+        let is_white = !formula.any(of_most);
+        of_most.map(|plane| formula.any([plane, is_white]))
+    }
+}

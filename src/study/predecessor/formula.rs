@@ -1,0 +1,147 @@
+//! Logic gates and counters as clauses, in a SAT solver that can be watched and stopped.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
+use rustc_hash::FxHashMap;
+
+/// What the solvers of one search share with whoever is watching it.
+#[derive(Default)]
+pub struct Monitor {
+    pub stop: AtomicBool,
+    pub conflicts: AtomicU64,
+    /// The tokens in the best ancestor so far, while a better is being sought.
+    pub fewest: AtomicU64,
+    /// Whether some plane is known to be a Garden of Eden.
+    pub is_decided: AtomicBool,
+}
+
+impl Callbacks for &Monitor {
+    fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
+        if matches!(kind, ClauseKind::Learnt) {
+            self.conflicts.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    fn stop(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}
+
+/// The search was stopped before it had an answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Stopped;
+
+pub struct Formula<'a> {
+    solver: Solver<&'a Monitor>,
+    pub always: Lit,
+    counts: FxHashMap<(Vec<Lit>, usize), Count>,
+}
+
+/// A number in unary: place k is true if it is at least k. The first place is always true.
+#[derive(Clone)]
+pub struct Count {
+    at_least: Vec<Lit>,
+}
+
+impl Count {
+    /// Beyond the last place this is false, so a count must be made long enough to be asked.
+    pub fn at_least(&self, number: usize) -> Lit {
+        self.at_least.get(number).copied().unwrap_or(!self.at_least[0])
+    }
+}
+
+impl<'a> Formula<'a> {
+    pub fn new(monitor: &'a Monitor) -> Self {
+        let mut solver = Solver::new(SolverOpts::default(), monitor);
+        let always = Lit::new(solver.new_var_default(), true);
+        solver.add_clause_reuse(&mut vec![always]);
+        Self { solver, always, counts: FxHashMap::default() }
+    }
+
+    pub fn unknown(&mut self) -> Lit {
+        Lit::new(self.solver.new_var_default(), true)
+    }
+
+    /// At least one of these must hold.
+    pub fn require(&mut self, clause: impl IntoIterator<Item = Lit>) {
+        self.solver.add_clause_reuse(&mut clause.into_iter().collect());
+    }
+
+    pub fn any(&mut self, inputs: impl IntoIterator<Item = Lit>) -> Lit {
+        let inputs: Vec<Lit> = inputs.into_iter().filter(|&input| input != !self.always).collect();
+        match inputs[..] {
+            [] => !self.always,
+            [only] => only,
+            _ if inputs.contains(&self.always) => self.always,
+            _ => {
+                let output = self.unknown();
+                inputs.iter().for_each(|&input| self.require([!input, output]));
+                self.require(inputs.into_iter().chain([!output]));
+                output
+            }
+        }
+    }
+
+    pub fn all(&mut self, inputs: impl IntoIterator<Item = Lit>) -> Lit {
+        !self.any(inputs.into_iter().map(|input| !input))
+    }
+
+    /// How many of `inputs` hold, up to `most`: the totalizer of Bailleux and Boufkhad. Each half is
+    /// counted apart, and only once however many cells have it among their neighbours.
+    pub fn count(&mut self, inputs: &[Lit], most: usize) -> Count {
+        let mut key: Vec<Lit> = inputs.iter().copied().filter(|&lit| lit != !self.always).collect();
+        if key.len() <= 1 || self.check().is_err() {
+            return Count { at_least: [vec![self.always], key].concat() };
+        }
+        key.sort_unstable();
+        let key = (key, most);
+        if let Some(known) = self.counts.get(&key) {
+            return known.clone();
+        }
+        let (first, second) = inputs.split_at(inputs.len() / 2);
+        let halves = [self.count(first, most), self.count(second, most)];
+        let sum = self.sum(halves, most);
+        self.counts.insert(key, sum.clone());
+        sum
+    }
+
+    fn sum(&mut self, [a, b]: [Count; 2], most: usize) -> Count {
+        let [a_most, b_most] = [&a, &b].map(|count| count.at_least.len() - 1);
+        if a_most == 0 || b_most == 0 {
+            return if a_most == 0 { b } else { a };
+        }
+        let (most, always) = (most.min(a_most + b_most), self.always);
+        let places = (0..most).map(|_| self.unknown());
+        let sum = Count { at_least: [always].into_iter().chain(places).collect() };
+        for i in 0..=a_most {
+            for j in 0..=b_most.min(most - i) {
+                self.require([!a.at_least(i), !b.at_least(j), sum.at_least(i + j)]);
+                self.require([a.at_least(i + 1), b.at_least(j + 1), !sum.at_least(i + j + 1)]);
+            }
+            if self.check().is_err() {
+                break;
+            }
+        }
+        sum
+    }
+
+    /// Once this fails, the formula may be incomplete, and is never solved.
+    pub fn check(&self) -> Result<(), Stopped> {
+        if self.solver.cb().stop() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// Whether everything that is required can hold.
+    pub fn solve(&mut self) -> Result<bool, Stopped> {
+        self.check()?;
+        match self.solver.solve_limited(&[]) {
+            answer if answer == lbool::UNDEF => Err(Stopped),
+            answer => Ok(answer == lbool::TRUE),
+        }
+    }
+
+    /// In the solution that was found last.
+    pub fn holds(&self, lit: Lit) -> bool {
+        self.solver.value_lit(lit) == lbool::TRUE
+    }
+}

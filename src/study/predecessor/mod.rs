@@ -1,0 +1,243 @@
+//! Life+ backwards: finds boards that become a given one, or proves that there are none.
+
+mod area;
+mod circuit;
+mod formula;
+mod problem;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
+use std::thread::ScopedJoinHandle;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use self::area::{Area, Chain};
+use self::formula::Monitor;
+use self::search::Search;
+use crate::engine::{Engines, Simulation};
+use crate::model::{Axis, Board, Colour, ColourLaw, Pattern, Plane, Point, Rect};
+use crate::{Error, Result, words};
+
+/// Cells that may be alive, times the depth.
+const MOST_UNKNOWNS: u128 = 1 << 16;
+
+/// Counting tokens takes clauses by the square of the cells.
+const MOST_MINIMISED: u128 = 1 << 12;
+
+pub const DEEPEST: u64 = 64;
+pub const WIDEST_MARGIN: u64 = 128;
+
+/// Once one plane is a Garden of Eden, the others get this long to turn out so too.
+const GRACE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Up to so many different ancestors.
+    Some(usize),
+    /// The one with the fewest tokens.
+    Minimal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Query {
+    pub depth: u64,
+    /// How far ancestors may reach beyond the target's box, towards an open side.
+    pub margin: u64,
+    /// Whether the margin holds towards the other sides too.
+    pub is_confined: bool,
+    pub wanted: Wanted,
+    pub timeout: Duration,
+}
+
+impl Default for Query {
+    fn default() -> Self {
+        let timeout = Duration::from_secs(60);
+        Self { depth: 1, margin: 3, is_confined: false, wanted: Wanted::Some(1), timeout }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Found,
+    /// No cells at all give the target's box, or the board if it is closed.
+    GardenOfEden,
+    NoneWithinMargin,
+    /// Time ran out, or the search was called off.
+    Timeout,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub verdict: Verdict,
+    /// Those that have no ancestor, or no answer.
+    pub planes: Colour,
+    pub ancestors: Vec<Pattern>,
+    /// Whether all that was wanted is there: a proved minimum, or as many as were asked for or exist.
+    pub is_complete: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub elapsed: Duration,
+    pub conflicts: u64,
+    /// The tokens in the best ancestor so far, while a better is being sought.
+    pub fewest: Option<u64>,
+}
+
+impl Query {
+    /// Refuses a target that is too large. On a board that is too large, it confines the search and
+    /// gives a notice.
+    pub fn fit(&mut self, target: &Board) -> Result<Option<String>> {
+        match self.allowed(target) {
+            Ok(_) => Ok(None),
+            Err(_) => {
+                self.is_confined = true;
+                self.allowed(target)?;
+                let margin = words::counted(self.margin, "cell");
+                Ok(Some(format!(
+                    "the board is too large to search, so ancestors are kept within {margin} of the life"
+                )))
+            }
+        }
+    }
+
+    /// `watch` hears of progress every few milliseconds, and can call the search off.
+    pub fn search(
+        &self,
+        target: &Board,
+        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Finding> {
+        let (space, allowed, monitor) =
+            (target.world.space, self.allowed(target)?, Monitor::default());
+        let is_whole = space.closed().is_some_and(|board| board.size().area() == allowed.len());
+        let cone = || Chain::cone(&Area::new(space, life(target)), self.depth);
+        let conceivable = (!is_whole).then(cone);
+        let search = Search {
+            target,
+            allowed: Chain::sealed(&allowed, self.depth),
+            conceivable,
+            monitor: &monitor,
+        };
+
+        let (began, mut allowance) = (Instant::now(), self.timeout);
+        let finding = std::thread::scope(|scope| {
+            let (running, ended) = mpsc::channel::<()>();
+            let worker = scope.spawn(move || (search.run(self.wanted), drop(running)).0);
+            while ended.recv_timeout(Duration::from_millis(20))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                let (elapsed, conflicts) = (began.elapsed(), monitor.conflicts.load(Relaxed));
+                if monitor.is_decided.load(Relaxed) {
+                    allowance = allowance.min(elapsed + GRACE);
+                }
+                let fewest = Some(monitor.fewest.load(Relaxed)).filter(|&tokens| tokens > 0);
+                if watch(Progress { elapsed, conflicts, fewest }).is_break() || elapsed >= allowance
+                {
+                    monitor.stop.store(true, Relaxed);
+                }
+            }
+            joined(worker)
+        });
+        finding.ancestors.iter().try_for_each(|ancestor| self.verify(ancestor, target))?;
+        Ok(finding)
+    }
+
+    /// Where ancestors may have life.
+    fn allowed(&self, target: &Board) -> Result<Area> {
+        let (space, life) = (target.world.space, life(target));
+        let reach = |axis: Axis, first: i64, end: i64| {
+            let room = if self.is_confined { i64::MIN..i64::MAX } else { axis.range() };
+            let or_life =
+                |side: i64, own: i64| if matches!(side, i64::MIN | i64::MAX) { own } else { side };
+            (or_life(room.start, first), or_life(room.end, end))
+        };
+        let (x, y) = (reach(space.x, life.x, life.end().x), reach(space.y, life.y, life.end().y));
+        let core = Rect::between(Point::new(x.0, y.0), Point::new(x.1, y.1));
+        self.check_size(core.size().area())?;
+        let area = Area::new(space, core).grown(self.margin);
+        self.check_size(area.len()).map(|()| area)
+    }
+
+    fn check_size(&self, cells: u128) -> Result<()> {
+        let (limit, what) = match self.wanted {
+            Wanted::Minimal if cells > MOST_MINIMISED => (MOST_MINIMISED, "for the fewest tokens"),
+            _ if cells.saturating_mul(self.depth.into()) > MOST_UNKNOWNS => {
+                (MOST_UNKNOWNS / u128::from(self.depth), "at this depth")
+            }
+            _ => return Ok(()),
+        };
+        let (cells, limit) = (words::grouped(cells), words::grouped(limit));
+        Err(Error::Limit(format!(
+            "an ancestor could have life in {cells} cells or more, but the limit {what} is {limit}"
+        )))
+    }
+
+    fn verify(&self, ancestor: &Pattern, target: &Board) -> Result<()> {
+        let board = Board::new(target.world, ancestor.clone())?;
+        let mut simulation = Simulation::start(&Engines::Reference, &board, &[])?;
+        simulation.step(self.depth)?;
+        match simulation.board()?.pattern.differences(&target.pattern).first_cell() {
+            None => Ok(()),
+            Some(cell) => Err(Error::Limit(format!(
+                "the solver's answer is wrong at {cell}, which is a fault in Life+; please report it"
+            ))),
+        }
+    }
+
+    /// A finding in words.
+    pub fn describe(&self, finding: &Finding, target: &Board) -> String {
+        let kin = match self.depth {
+            1 => "predecessor".into(),
+            depth => format!("ancestor {depth} generations back"),
+        };
+        let names: Vec<&str> = planes_of(finding, target).collect();
+        let (whose, has) = match names[..] {
+            [] | [_, _, _] => ("the picture".into(), "has"),
+            [one] => (format!("the {one} plane"), "has"),
+            _ => (format!("the {} planes", names.join(" and ")), "have"),
+        };
+        let tokens = || words::counted(finding.ancestors[0].census().population.any, "token");
+        let count = words::grouped(finding.ancestors.len() as u64);
+        match (finding.verdict, self.wanted, finding.is_complete) {
+            (Verdict::GardenOfEden, ..) => format!("Garden of Eden: {whose} {has} no {kin} at all"),
+            (Verdict::NoneWithinMargin, ..) => format!(
+                "{whose} {has} no {kin} within a margin of {}; a wider one may hold one",
+                self.margin
+            ),
+            (Verdict::Timeout, ..) => format!("stopped with no answer for {whose}"),
+            (_, Wanted::Minimal, true) => format!("found the smallest {kin}, with {}", tokens()),
+            (_, Wanted::Minimal, false) => {
+                format!("the smallest {kin} so far has {}; there may be a smaller", tokens())
+            }
+            (_, Wanted::Some(1), _) => format!("found one {kin}, with {}", tokens()),
+            (_, Wanted::Some(_), false) => {
+                format!("found {count} before stopping; there may be more")
+            }
+            (_, Wanted::Some(most), true) if finding.ancestors.len() < most => {
+                format!("found {count}, and there are no more")
+            }
+            (_, Wanted::Some(_), true) => format!("found {count} different ones"),
+        }
+    }
+}
+
+/// The names of the planes that a finding blames. Under majority they have no separate fates.
+pub fn planes_of(finding: &Finding, target: &Board) -> impl Iterator<Item = &'static str> {
+    let is_blamed =
+        |plane: &Plane| finding.planes.has(*plane) && target.world.law != ColourLaw::Majority;
+    Plane::ALL.into_iter().filter(is_blamed).map(|plane| plane.colour().name())
+}
+
+fn life(target: &Board) -> Rect {
+    target.pattern.bounds().unwrap_or(Rect::cell(Point::ORIGIN))
+}
+
+fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -1,0 +1,154 @@
+//! The order in which problems are put to the solver, and what their answers add up to.
+
+use std::sync::atomic::Ordering;
+
+use super::area::Chain;
+use super::formula::{Monitor, Stopped};
+use super::problem::Problem;
+use super::{Finding, Verdict, Wanted};
+use crate::model::{Board, Colour, ColourLaw, Pattern, Plane};
+
+pub struct Search<'a> {
+    pub target: &'a Board,
+    /// Where ancestors may be.
+    pub allowed: Chain,
+    /// What a proof must rule out, if that is more.
+    pub conceivable: Option<Chain>,
+    pub monitor: &'a Monitor,
+}
+
+/// Planes that are solved as one, and their solutions so far.
+struct Part<'a> {
+    planes: Colour,
+    /// Until it has no more solutions.
+    problem: Option<Problem<'a>>,
+    solutions: Vec<Pattern>,
+}
+
+impl<'a> Search<'a> {
+    pub fn run(&self, wanted: Wanted) -> Finding {
+        let attempts: Vec<(Colour, Result<Part<'a>, Verdict>)> = std::thread::scope(|scope| {
+            let start = |planes: Colour| (planes, scope.spawn(move || self.attempt(planes)));
+            let threads: Vec<_> = self.parts().into_iter().map(start).collect();
+            threads.into_iter().map(|(planes, thread)| (planes, super::joined(thread))).collect()
+        });
+        for verdict in [Verdict::GardenOfEden, Verdict::NoneWithinMargin, Verdict::Timeout] {
+            let failed = attempts.iter().filter(|(_, part)| part.as_ref().err() == Some(&verdict));
+            if let Some(planes) = failed.map(|&(planes, _)| planes).reduce(|a, b| a | b) {
+                return Finding { verdict, planes, ancestors: Vec::new(), is_complete: false };
+            }
+        }
+        let mut parts: Vec<Part<'a>> = attempts.into_iter().flat_map(|(_, part)| part).collect();
+        let (ancestors, is_complete) = match wanted {
+            Wanted::Some(count) => {
+                let is_complete = self.enumerate(&mut parts, count).is_ok();
+                (self.combinations(&parts, count), is_complete)
+            }
+            Wanted::Minimal => {
+                let mut best = self.combinations(&parts, 1).remove(0);
+                drop(parts);
+                let is_proved = self.minimise(&mut best).is_ok();
+                (vec![best], is_proved)
+            }
+        };
+        Finding { verdict: Verdict::Found, planes: Colour::EMPTY, ancestors, is_complete }
+    }
+
+    /// Planes with the same cells have the same ancestors.
+    fn parts(&self) -> Vec<Colour> {
+        if self.target.world.law == ColourLaw::Majority {
+            return vec![Colour::WHITE];
+        }
+        let cells =
+            Plane::ALL.map(|plane| self.target.pattern.recoloured(plane.colour(), Colour::WHITE));
+        let alike = |plane: Plane| {
+            let same = Plane::ALL
+                .into_iter()
+                .filter(|&other| cells[other as usize] == cells[plane as usize]);
+            same.fold(Colour::EMPTY, |all, other| all | other.colour())
+        };
+        let mut parts = Plane::ALL.map(alike).to_vec();
+        parts.sort_unstable();
+        parts.dedup();
+        parts
+    }
+
+    /// A first solution, or why there is none.
+    fn attempt(&self, planes: Colour) -> Result<Part<'a>, Verdict> {
+        let solve = |chain: &Chain| {
+            let mut problem = Problem::new(self.target, &[planes], chain, self.monitor)?;
+            let first = problem.next()?;
+            Ok(first.map(|first| Part { planes, problem: Some(problem), solutions: vec![first] }))
+        };
+        if let Some(part) = solve(&self.allowed).map_err(|Stopped| Verdict::Timeout)? {
+            return Ok(part);
+        }
+        match self.conceivable.as_ref().map(solve) {
+            Some(Ok(Some(_)) | Err(Stopped)) => Err(Verdict::NoneWithinMargin),
+            Some(Ok(None)) | None => {
+                self.monitor.is_decided.store(true, Ordering::Relaxed);
+                Err(Verdict::GardenOfEden)
+            }
+        }
+    }
+
+    /// The part that each freely chosen piece of an ancestor comes from, and the planes of the piece.
+    fn pieces<'p>(&self, parts: &'p [Part<'a>]) -> Vec<(&'p Part<'a>, Colour)> {
+        let pieces = match self.target.world.law {
+            ColourLaw::Majority => vec![Colour::WHITE],
+            ColourLaw::Superposition => Plane::ALL.map(Plane::colour).into(),
+        };
+        let part = |piece: Colour| parts.iter().find(|part| part.planes & piece == piece);
+        pieces.into_iter().filter_map(|piece| Some((part(piece)?, piece))).collect()
+    }
+
+    fn combined(&self, parts: &[Part<'a>]) -> usize {
+        self.pieces(parts).iter().map(|(part, _)| part.solutions.len()).product()
+    }
+
+    /// Finds solutions, for each part in turn, until they make `count` ancestors or run out.
+    fn enumerate(&self, parts: &mut [Part<'a>], count: usize) -> Result<(), Stopped> {
+        while self.combined(parts) < count {
+            let open = parts.iter_mut().filter(|part| part.problem.is_some());
+            let Some(part) = open.min_by_key(|part| part.solutions.len()) else { break };
+            match part.problem.as_mut().map(Problem::next).transpose()?.flatten() {
+                Some(solution) => part.solutions.push(solution),
+                None => part.problem = None,
+            }
+        }
+        Ok(())
+    }
+
+    fn combinations(&self, parts: &[Part<'a>], most: usize) -> Vec<Pattern> {
+        let combination = |mut index: usize| {
+            let mut ancestor = Pattern::default();
+            for (part, piece) in self.pieces(parts) {
+                let solution = &part.solutions[index % part.solutions.len()];
+                index /= part.solutions.len();
+                let is_whole = piece == Colour::WHITE;
+                ancestor.absorb(if is_whole {
+                    solution.clone()
+                } else {
+                    solution.recoloured(piece, piece)
+                });
+            }
+            ancestor
+        };
+        (0..self.combined(parts).min(most)).map(combination).collect()
+    }
+
+    /// A token may be in several planes, so here they are one problem.
+    fn minimise(&self, best: &mut Pattern) -> Result<(), Stopped> {
+        let has_life =
+            |&planes: &Colour| !self.target.pattern.recoloured(planes, planes).is_empty();
+        let parts: Vec<Colour> = self.parts().into_iter().filter(has_life).collect();
+        let mut problem = Problem::new(self.target, &parts, &self.allowed, self.monitor)?;
+        loop {
+            let tokens = best.census().population.any as usize;
+            self.monitor.fewest.store(tokens as u64, Ordering::Relaxed);
+            problem.require_fewer_than(tokens);
+            let Some(better) = problem.next()? else { return Ok(()) };
+            *best = better;
+        }
+    }
+}
