@@ -1,8 +1,7 @@
 // Shows the superposition of the three planes: each pixel takes its colour from the bins under it.
 //
 // All results are whole numbers, so that every GPU draws exactly what `render::picture` draws.
-// The host defines FULL, the constants of `render::style`, and SRGB_TARGET for a target that encodes
-// what it is given.
+// The host defines FULL, and the constants of `render::style`.
 
 // The bins under one column or row of pixels. None means beyond a side of the board.
 struct Span {
@@ -26,12 +25,6 @@ struct Frame {
 @group(0) @binding(1) var<uniform> frame: Frame;
 // The span of each column in its first row, and of each row in its second.
 @group(0) @binding(2) var spans: texture_2d<i32>;
-
-// One triangle that covers the viewport.
-@vertex
-fn cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4<f32> {
-    return vec4(vec2(f32(vertex & 1u), f32(vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
-}
 
 fn span(pixel: u32, axis: u32) -> Span {
     let texel = textureLoad(spans, vec2(pixel, axis), 0);
@@ -86,10 +79,6 @@ fn printed(density: vec3<u32>, within: vec2<i32>) -> u32 {
     return select(255u, 0u, inked);
 }
 
-fn srgb_to_linear(colour: vec3<f32>) -> vec3<f32> {
-    return select(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, colour <= vec3(0.04045));
-}
-
 @fragment
 fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = vec2<u32>(position.xy) - frame.corner;
@@ -107,6 +96,5 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
             levels = select(tone(density), GRID, ruled && any(within == vec2(0)));
         }
     }
-    let colour = vec3<f32>(levels) / 255.0;
-    return vec4(select(colour, srgb_to_linear(colour), SRGB_TARGET), 1.0);
+    return on_target(vec3<f32>(levels) / 255.0);
 }

@@ -10,9 +10,9 @@ use crate::Result;
 use crate::device::{Gpu, Search};
 use crate::engine::cpu::Vectors;
 use crate::engine::gpu::Shape;
-use crate::engine::{Engines, Simulation};
+use crate::engine::{EngineKind, Engines, Simulation};
 use crate::model::{Axis, Board, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Space, World};
-use crate::source::{Request, Setup, Soup};
+use crate::source::{Opened, Request, Setup, Soup, VolumeSetup};
 
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -46,6 +46,11 @@ pub fn fast_engines() -> Vec<Engines> {
 /// One for each instruction set that this machine has.
 pub fn cpu_engines() -> Vec<Engines> {
     Vectors::available().into_iter().map(Engines::Cpu).collect()
+}
+
+pub fn auto_on(gpu: &Gpu) -> Engines {
+    Engines::choose(EngineKind::Auto, &Search { opened: Some(gpu.clone()), ..Search::default() })
+        .unwrap()
 }
 
 pub fn all_engines() -> Vec<Engines> {
@@ -88,6 +93,13 @@ pub fn assert_matches_reference(engines: &[Engines], board: &Board, strides: &[u
 
 pub fn open(source: impl Into<PathBuf>) -> Result<Setup> {
     Request::of(source).open_unchecked()
+}
+
+pub fn open_volume(source: &str) -> VolumeSetup {
+    let Opened::Volume(setup) = Request::of(source).load(&|_, _, _| Ok(())).unwrap() else {
+        panic!("{source} is flat")
+    };
+    *setup
 }
 
 pub fn cells(rle: &str) -> Pattern {

@@ -1,5 +1,4 @@
-// Counts neighbours and applies a birth/survival rule, to 32 cells of every plane at once. A
-// number is held as one word for each binary digit, and added as logic gates would add it.
+// Counts neighbours and applies a birth/survival rule, to 32 cells of every plane at once.
 //
 // The host defines BIRTH and SURVIVAL, with bit n set for n neighbours, and DIAGONALS, whether the
 // corners count. The colour law defines Cells. All are constants, so unused branches cost nothing.
@@ -7,30 +6,11 @@
 const CONWAY = DIAGONALS && BIRTH == 8u && SURVIVAL == 12u;
 const ORTHOGONAL = !DIAGONALS && BIRTH == 2u && SURVIVAL == 0u;
 
-struct Sum2 {
-    ones: Cells,
-    twos: Cells,
-}
-
 struct Sum4 {
     ones: Cells,
     twos: Cells,
     fours: Cells,
     eights: Cells,
-}
-
-fn add2(a: Cells, b: Cells) -> Sum2 {
-    return Sum2(a ^ b, a & b);
-}
-
-fn add3(a: Cells, b: Cells, c: Cells) -> Sum2 {
-    let two = add2(a, b);
-    return Sum2(two.ones ^ c, two.twos | (two.ones & c));
-}
-
-// Each bit from `one` where `choice` is set, and from `zero` where it is not.
-fn pick(choice: Cells, zero: Cells, one: Cells) -> Cells {
-    return (zero & ~choice) | (one & choice);
 }
 
 // What a column of three words adds to the count of the cells to its left and right. Summing down

@@ -7,9 +7,11 @@ use serde::Serialize;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
-use crate::engine::Simulation;
+use crate::engine::{EngineKind, Simulation};
 use crate::model::Plane;
+use crate::source::Opened;
 use crate::study::analyse::{Analysis, Fate, Kind, analyse};
+use crate::study::volume;
 use crate::{Result, words};
 
 /// Say what a pattern becomes: its kind, start, least period and shift, and each plane's
@@ -38,17 +40,17 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Report<Fate> {
     #[serde(flatten)]
     whole: Fate,
     #[serde(skip_serializing_if = "Option::is_none")]
-    planes: Option<Planes>,
+    planes: Option<Planes<Fate>>,
     generation: u64,
     engine: &'static str,
 }
 
 #[derive(Serialize)]
-struct Planes {
+struct Planes<Fate> {
     red: Fate,
     green: Fate,
     blue: Fate,
@@ -56,44 +58,66 @@ struct Planes {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let engines = self.engine.engines()?;
-        let mut setup =
-            options::open(&self.world.request(self.source), std::slice::from_ref(&engines))?;
-        setup.late_moves(self.generations).iter().for_each(console::notice);
-        let first = setup.board.generation;
-        setup.moves.retain(|planned| planned.generation - first <= self.generations);
-        let last_move = setup.moves.iter().map(|planned| planned.generation).max();
-
-        let mut progress = Progress::new("generations");
-        let start = || Simulation::start(&engines, &setup.board, &setup.moves);
-        let analysis = analyse(start, last_move.unwrap_or(first), self.generations, |reached| {
-            progress.show(reached - first, self.generations);
-        })?;
-        drop(progress);
-
-        if self.json {
-            let Analysis { whole, planes, generation } = analysis;
-            let planes = planes.map(|[red, green, blue]| Planes { red, green, blue });
-            console::print_json(&Report {
-                whole,
-                planes,
-                generation,
-                engine: start()?.engine().name(),
-            })?;
-        } else {
-            console::print(in_words(&analysis).join("\n"))?;
+        let (engines, limit) = (self.engine.engines()?, self.generations);
+        let mut bar = Progress::new("generations");
+        // A cycle is looked for from the last move that is made.
+        let from = |first: u64, moves: &mut dyn Iterator<Item = u64>| {
+            moves.filter(|generation| generation - first <= limit).max().unwrap_or(first)
+        };
+        match options::load(
+            &self.world.request(self.source.clone()),
+            std::slice::from_ref(&engines),
+        )? {
+            Opened::Flat(setup) => {
+                setup.late_moves(limit).iter().for_each(console::notice);
+                let first = setup.board.generation;
+                let from = from(first, &mut setup.moves.iter().map(|planned| planned.generation));
+                let start = || Simulation::start(&engines, &setup.board, &setup.moves);
+                let analysis =
+                    analyse(start, from, limit, move |reached| bar.show(reached - first, limit))?;
+                self.print(analysis, || Ok(start()?.engine()))
+            }
+            Opened::Volume(setup) => {
+                setup.late_moves(limit).iter().for_each(console::notice);
+                let (first, engines) = (setup.volume.generation, engines.for_volume()?);
+                let from = from(first, &mut setup.moves.iter().map(|planned| planned.generation));
+                let progress = move |reached: u64| bar.show(reached - first, limit);
+                self.print(
+                    volume::analyse(|| setup.start(&engines), from, limit, progress)?,
+                    || Ok(engines.kind()),
+                )
+            }
         }
+    }
+
+    fn print<const AXES: usize>(
+        &self,
+        analysis: Analysis<AXES>,
+        engine: impl FnOnce() -> Result<EngineKind>,
+    ) -> Result<Answer>
+    where
+        Fate<AXES>: Serialize,
+    {
+        let Analysis { whole, planes, generation } = analysis;
+        let planes = planes.map(|[red, green, blue]| Planes { red, green, blue });
+        match self.json {
+            true => {
+                console::print_json(&Report { whole, planes, generation, engine: engine()?.name() })
+            }
+            false => console::print(in_words(&analysis).join("\n")),
+        }?;
         Ok(Answer::Yes)
     }
 }
 
-fn in_words(analysis: &Analysis) -> Vec<String> {
+fn in_words<const AXES: usize>(analysis: &Analysis<AXES>) -> Vec<String> {
     // A white pattern has the same to say four times.
     let planes =
         analysis.planes.filter(|planes| *planes != [analysis.whole; 3]).into_iter().flatten();
     let named = Plane::ALL.map(|plane| plane.colour().name()).into_iter().zip(planes.clone());
-    let line =
-        |(name, fate): (&str, Fate)| format!("{name:6} {}", describe(fate, analysis.generation));
+    let line = |(name, fate): (&str, Fate<AXES>)| {
+        format!("{name:6} {}", describe(fate, analysis.generation))
+    };
     let mut lines: Vec<String> = named.chain([("whole", analysis.whole)]).map(line).collect();
 
     let periods: Vec<u128> = planes.filter_map(|plane| plane.period).collect();
@@ -107,15 +131,16 @@ fn in_words(analysis: &Analysis) -> Vec<String> {
     lines
 }
 
-fn describe(fate: Fate, last_seen: u64) -> String {
+fn describe<const AXES: usize>(fate: Fate<AXES>, last_seen: u64) -> String {
     let from = format!("from generation {}", words::grouped(fate.start.unwrap_or_default()));
-    let (period, [x, y]) =
-        (words::grouped(fate.period.unwrap_or_default()), fate.shift.unwrap_or_default());
+    let period = words::grouped(fate.period.unwrap_or_default());
+    let shift =
+        fate.shift.iter().flatten().map(i128::to_string).collect::<Vec<String>>().join(", ");
     match fate.kind {
         Kind::Extinct => format!("extinct {from}"),
         Kind::Still => format!("still {from}"),
         Kind::Oscillator => format!("oscillator of period {period}, {from}"),
-        Kind::Spaceship => format!("spaceship of period {period} that moves by ({x}, {y}), {from}"),
+        Kind::Spaceship => format!("spaceship of period {period} that moves by ({shift}), {from}"),
         Kind::Drifting => format!("drifting {from}: every plane repeats, but they move apart"),
         Kind::Unsettled => {
             format!("unsettled: no repeat up to generation {}", words::grouped(last_seen))

@@ -4,12 +4,13 @@ use serde::Serialize;
 
 use super::Answer;
 use super::console::{self, Progress};
-use super::options::AdapterOption;
+use super::options::{AdapterOption, Either};
 use crate::device::{AdapterKind, AdapterSummary, Gpu};
 use crate::engine::gpu::{Shape, tuning};
+use crate::engine::volume::gpu::check_back_end;
 use crate::engine::{EngineKind, Engines};
 use crate::format::Destination;
-use crate::model::Size;
+use crate::model::{Extent, Size};
 use crate::study::bench::{self, Bench, Figure, Outcome, boards};
 use crate::viewer::frame_times;
 use crate::{Error, Result, words};
@@ -36,9 +37,9 @@ pub struct Arguments {
     /// Instead, time frames of the `fractal` scenario against those of `fractal-small`
     #[arg(long, group = "instead")]
     fractal: bool,
-    /// The size of the wrapping soup [default: 4096x4096]
-    #[arg(long, value_name = "WxH")]
-    size: Option<Size>,
+    /// The size of the wrapping soup [default: both 4096x4096 and 256x256x256]
+    #[arg(long, value_name = "WxH[xD]")]
+    size: Option<Either<Size, Extent>>,
     /// How many times to time each; the best counts
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..=1000))]
     rounds: u64,
@@ -58,6 +59,7 @@ struct Report {
     cpu: String,
     width: u64,
     height: u64,
+    depth: Option<u64>,
     /// Null if there was nothing to compare.
     equal: Option<bool>,
     bytes_per_cell: Option<f64>,
@@ -79,6 +81,7 @@ impl Report {
             cpu: Engines::cpu().to_string(),
             width: size.width,
             height: size.height,
+            depth: None,
             equal: outcome.equal,
             bytes_per_cell: None,
             unit,
@@ -96,7 +99,16 @@ impl Arguments {
         } else {
             4096
         };
-        let size = self.size.unwrap_or(Size::new(side, side));
+        let is_plain = !(self.tune || self.scaling || self.settled || self.window || self.fractal);
+        let size = match self.size {
+            Some(Either(None, Some(Extent([width, height, _])))) if is_plain => {
+                Size::new(width, height)
+            }
+            Some(Either(size, _)) => {
+                size.ok_or_else(|| Error::input("that benchmark is for flat boards"))?
+            }
+            None => Size::new(side, side),
+        };
         let report = match (self.window, self.fractal) {
             (true, _) => self.time_frames(size)?,
             (_, true) => Report::new(
@@ -139,7 +151,26 @@ impl Arguments {
             _ if self.scaling => Ok(Report::new(&first, size, SPEED, bench.scaling()?)),
             _ if self.settled => Ok(Report::new(&first, size, SPEED, bench.settled()?)),
             _ => {
-                let report = Report::new(&first, size, SPEED, bench.speed()?);
+                if self.size.is_none_or(|size| size.1.is_some()) {
+                    first
+                        .gpu()
+                        .and_then(|gpu| check_back_end(gpu).err())
+                        .iter()
+                        .for_each(console::notice);
+                }
+                if let Some(Either(_, Some(extent))) = self.size {
+                    let report = Report::new(&first, size, SPEED, bench.volume(extent)?);
+                    return Ok(Report { depth: Some(extent.0[2]), ..report });
+                }
+                let Bench { engines, rounds, progress, .. } = bench;
+                let mut outcome = Bench { engines, size, rounds, progress }.speed()?;
+                if self.size.is_none() {
+                    let solid =
+                        Bench { engines, size, rounds, progress }.volume(Extent([256; 3]))?;
+                    outcome.figures.extend(solid.figures);
+                    outcome.equal = outcome.equal.map(|equal| equal && solid.equal != Some(false));
+                }
+                let report = Report::new(&first, size, SPEED, outcome);
                 Ok(Report { bytes_per_cell: bench::bytes_per_cell(&first, size)?, ..report })
             }
         }
@@ -203,7 +234,9 @@ fn print(report: &Report) -> Result<()> {
             out,
             "{}\n\n{:32} {heading:>18}",
             report.cpu,
-            Size::new(report.width, report.height).to_string()
+            report.depth.map_or(Size::new(report.width, report.height).to_string(), |depth| {
+                Extent([report.width, report.height, depth]).to_string()
+            })
         )?;
         for Figure { name, value, ratio, relative_to } in &report.results {
             let comparison = if name == relative_to {

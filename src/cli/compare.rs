@@ -1,18 +1,21 @@
 //! `lifeplus compare`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, AdapterOption, SOURCE_HELP, WorldOptions};
-use crate::engine::{EngineKind, Engines, Simulation};
+use crate::engine::{EngineKind, Engines, Simulation, generation_after};
 use crate::export::write_png;
 use crate::format::Destination;
-use crate::model::Population;
+use crate::model::{Colour, Population, Spot};
 use crate::render::mismatch_picture;
+use crate::source::{Opened, VolumeSetup};
 use crate::study::compare::{Comparison, Mismatch, compare};
+use crate::study::volume::{self, VolumeComparison};
 use crate::{Error, Result, words};
 
 /// Run a board on two engines and check that every cell agrees; exits 1 if one does not
@@ -54,6 +57,7 @@ struct Report {
     engines: [&'static str; 2],
     adapter: Option<String>,
     seconds: [f64; 2],
+    /// How many times as fast as the second engine the first was, if they stepped at all.
     speedup: Option<f64>,
     populations: [Population; 2],
     mismatch: Option<MismatchReport>,
@@ -63,6 +67,8 @@ struct Report {
 struct MismatchReport {
     x: i64,
     y: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    z: Option<i64>,
     states: [&'static str; 2],
     last_equal: Option<u64>,
     /// How many differ in that generation.
@@ -78,13 +84,15 @@ impl Arguments {
         };
         let engines = [open(self.engines[0])?, open(self.engines[1])?];
         let request = self.world.request(self.source.clone());
-        let setup = options::open(&request, &engines)?;
-        let (first, generations) =
-            (setup.board.generation, self.generations.unwrap_or(setup.run_length));
+        let setup = match options::load(&request, &engines)? {
+            Opened::Flat(setup) => *setup,
+            Opened::Volume(_) if picture.is_some() => {
+                return Err(Error::input("a picture of a mismatch is for flat boards"));
+            }
+            Opened::Volume(setup) => return self.compare_volumes(&setup, &engines),
+        };
+        let (first, generations) = (setup.board.generation, self.run_length(setup.run_length));
         setup.late_moves(generations).iter().for_each(console::notice);
-        if self.generations.is_none() && generations == 0 {
-            console::notice("with no -g N, only the starting board is compared");
-        }
 
         // The source is wanted again only after a mismatch, so it is not kept if it can be reread.
         let mut kept = Some(setup);
@@ -105,28 +113,62 @@ impl Arguments {
             let picture = mismatch_picture(&mut second, &comparison.differences, mismatch.cell)?;
             file.stage(|out| write_png(&picture, out))?.commit()?;
         }
-        self.print(&comparison, &engines)?;
-        Ok(answer(&comparison))
+        self.print(report(&comparison), &engines)
     }
 
-    fn print(&self, comparison: &Comparison, engines: &[Engines; 2]) -> Result<()> {
-        let names = engines.each_ref().map(|engines| engines.kind().name());
-        if self.json {
-            let adapter =
-                engines.iter().find_map(|engines| Some(engines.gpu()?.summary().to_string()));
-            return console::print_json(&report(comparison, names, adapter));
+    fn compare_volumes(&self, setup: &VolumeSetup, engines: &[Engines; 2]) -> Result<Answer> {
+        let (first, generations) = (setup.volume.generation, self.run_length(setup.run_length));
+        setup.late_moves(generations).iter().for_each(console::notice);
+        let (start, mut bar) = (
+            || Ok([setup.start(&engines[0])?, setup.start(&engines[1])?]),
+            Progress::new("generations"),
+        );
+        let progress = move |reached: u64| bar.show(reached - first, generations);
+        let VolumeComparison { generation, mismatch, last_equal, censuses, times } =
+            volume::compare(start, generation_after(first, generations)?, self.every, progress)?;
+        let mismatch = mismatch.map(|(Spot(at), states, cells)| MismatchReport {
+            x: at.x,
+            y: at.y,
+            z: Some(at.z),
+            states: states.map(Colour::name),
+            last_equal,
+            cells,
+        });
+        let populations = censuses.map(|census| census.population);
+        self.print(
+            Report::new(generation, censuses[0] == censuses[1], mismatch, populations, times),
+            engines,
+        )
+    }
+
+    fn run_length(&self, own: u64) -> u64 {
+        if self.generations.is_none() && own == 0 {
+            console::notice("with no -g N, only the starting board is compared");
         }
-        console::print(verdict(comparison, names))?;
-        let Some(speedup) = speedup(comparison) else { return Ok(()) };
-        for (engines, time) in engines.iter().zip(comparison.times) {
-            console::print(format_args!("{:8.3} s  {engines}", time.as_secs_f64()))?;
+        self.generations.unwrap_or(own)
+    }
+
+    fn print(&self, mut report: Report, engines: &[Engines; 2]) -> Result<Answer> {
+        let (names, answer) =
+            (engines.each_ref().map(|engines| engines.kind().name()), report.answer());
+        report.engines = names;
+        report.adapter =
+            engines.iter().find_map(|engines| Some(engines.gpu()?.summary().to_string()));
+        if self.json {
+            return console::print_json(&report).map(|()| answer);
+        }
+        console::print(report.verdict())?;
+        let Some(speedup) = report.speedup else { return Ok(answer) };
+        for (engines, seconds) in engines.iter().zip(report.seconds) {
+            console::print(format_args!("{seconds:8.3} s  {engines}"))?;
         }
         let (faster, slower) =
             if speedup >= 1.0 { (names[0], names[1]) } else { (names[1], names[0]) };
         console::print(format_args!(
             "{faster} was {:.1} times as fast as {slower}",
             speedup.max(speedup.recip())
-        ))
+        ))?;
+        Ok(answer)
     }
 }
 
@@ -140,58 +182,79 @@ fn picture_destination(path: &Path) -> Result<Destination> {
     Destination::new(path)
 }
 
-/// How many times as fast as the second engine the first was, if they stepped at all.
-fn speedup(comparison: &Comparison) -> Option<f64> {
-    let [first, second] = comparison.times;
-    (!first.is_zero() && !second.is_zero()).then(|| second.div_duration_f64(first))
+fn report(comparison: &Comparison) -> Report {
+    let Comparison { generation, censuses, times, .. } = *comparison;
+    let mismatch = comparison.mismatch.map(|Mismatch { cell, states, last_equal, .. }| {
+        let cells = comparison.differences.census().population.any;
+        MismatchReport {
+            x: cell.x,
+            y: cell.y,
+            z: None,
+            states: states.map(Colour::name),
+            last_equal,
+            cells,
+        }
+    });
+    Report::new(
+        generation,
+        censuses[0] == censuses[1],
+        mismatch,
+        censuses.map(|census| census.population),
+        times,
+    )
 }
 
-fn answer(comparison: &Comparison) -> Answer {
-    if comparison.is_equal() { Answer::Yes } else { Answer::No }
-}
-
-fn report(comparison: &Comparison, engines: [&'static str; 2], adapter: Option<String>) -> Report {
-    Report {
-        equal: comparison.is_equal(),
-        generation: comparison.generation,
-        engines,
-        adapter,
-        seconds: comparison.times.map(|time| time.as_secs_f64()),
-        speedup: speedup(comparison),
-        populations: comparison.censuses.map(|census| census.population),
-        mismatch: comparison.mismatch.map(|Mismatch { cell, states, last_equal, .. }| {
-            MismatchReport {
-                x: cell.x,
-                y: cell.y,
-                states: states.map(|state| state.name()),
-                cells: comparison.differences.census().population.any,
-                last_equal,
-            }
-        }),
+impl Report {
+    /// The engines are yet to be named.
+    fn new(
+        generation: u64,
+        censuses_agree: bool,
+        mismatch: Option<MismatchReport>,
+        populations: [Population; 2],
+        times: [Duration; 2],
+    ) -> Self {
+        let seconds = times.map(|time| time.as_secs_f64());
+        let speedup = (!times.contains(&Duration::ZERO)).then(|| seconds[1] / seconds[0]);
+        let equal = censuses_agree && mismatch.is_none();
+        Self {
+            equal,
+            generation,
+            engines: [""; 2],
+            adapter: None,
+            seconds,
+            speedup,
+            populations,
+            mismatch,
+        }
     }
-}
 
-fn verdict(comparison: &Comparison, [one, other]: [&str; 2]) -> String {
-    let (generation, [ours, theirs]) = (words::grouped(comparison.generation), comparison.censuses);
-    match comparison.mismatch {
-        None if ours == theirs => {
-            format!(
-                "equal: {one} and {other} agree on every cell at generation {generation}\npopulation {}",
-                ours.population
-            )
-        }
-        None => format!(
-            "different: at generation {generation} the cells agree, but {one} counts {ours:?} and {other} counts {theirs:?}"
-        ),
-        Some(Mismatch { cell, states: [first, second], last_equal, .. }) => {
-            let caveat = last_equal.filter(|&agreed| agreed + 1 < comparison.generation).map(|agreed| {
-                format!("\nthey agree at generation {agreed}, and do not differ when stepped singly from there")
-            });
-            let caveat = caveat.unwrap_or_default();
-            format!(
-                "different: at generation {generation}, cell {cell} is {first} on {one} but {second} on {other}{caveat}"
-            )
-        }
+    fn answer(&self) -> Answer {
+        if self.equal { Answer::Yes } else { Answer::No }
+    }
+
+    fn verdict(&self) -> String {
+        let (generation, [one, other], [ours, theirs]) =
+            (words::grouped(self.generation), self.engines, self.populations);
+        let Some(MismatchReport { x, y, z, states: [first, second], last_equal, .. }) =
+            self.mismatch
+        else {
+            return match self.equal {
+                true => format!(
+                    "equal: {one} and {other} agree on every cell at generation {generation}\npopulation {ours}"
+                ),
+                false => format!(
+                    "different: at generation {generation} the cells agree, but not the counts or the bounds: {one} counts {ours} and {other} counts {theirs}"
+                ),
+            };
+        };
+        let caveat = last_equal.filter(|&agreed| agreed + 1 < self.generation).map(|agreed| {
+            format!("\nthey agree at generation {agreed}, and do not differ when stepped singly from there")
+        });
+        let (z, caveat) =
+            (z.map_or(String::new(), |z| format!(", {z}")), caveat.unwrap_or_default());
+        format!(
+            "different: at generation {generation}, cell ({x}, {y}{z}) is {first} on {one} but {second} on {other}{caveat}"
+        )
     }
 }
 

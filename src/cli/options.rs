@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use clap::Args;
@@ -9,8 +10,8 @@ use super::console;
 use crate::device::Search;
 use crate::engine::{EngineKind, Engines};
 use crate::format::Overrides;
-use crate::model::{Colour, ColourLaw, Edges, Move, Rule, Size};
-use crate::source::{Layer, Request, Setup, Soup};
+use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Size, VolumeMove, VolumeRule};
+use crate::source::{Layer, Opened, Request, Setup, Soup, VolumeOptions};
 use crate::{Error, Result};
 
 pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, a scenario's name or number, `empty`, or `soup`";
@@ -18,15 +19,17 @@ pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standa
 #[derive(Args, Clone)]
 #[command(next_help_heading = "World (these override the source's own)")]
 pub struct WorldOptions {
-    /// `conway`, `orthogonal`, or a birth/survival rule such as B36/S23 or B13/S2V
+    /// `conway`, `orthogonal`, or a birth/survival rule such as B36/S23 or B13/S2V; for a volume,
+    /// 3D4,5/5 or 5766
     #[arg(long)]
-    rule: Option<Rule>,
+    rule: Option<Either<Rule, VolumeRule>>,
     /// How the planes mix: `superposition` or `majority`
     #[arg(long, value_name = "LAW")]
     colours: Option<ColourLaw>,
-    /// The board's size, to which a picture is scaled; without one it is infinite
-    #[arg(long, value_name = "WxH")]
-    size: Option<Size>,
+    /// The board's size, to which a picture is scaled; without one it is infinite, and with a
+    /// depth it is a volume
+    #[arg(long, value_name = "WxH[xD]")]
+    size: Option<Either<Size, Extent>>,
     /// `absorb`, `reflect`, `wrap` or `open`, then any of top, right, bottom and left that differ,
     /// as in open,bottom=reflect
     #[arg(long, value_name = "KIND[,SIDE=KIND]...")]
@@ -39,7 +42,7 @@ pub struct WorldOptions {
     layers: Vec<Layer>,
     /// Set a cell, as in 12:+red@3,-4, or empty it, as in 12:-@3,-4, at generation 12; repeatable
     #[arg(long = "move", value_name = "MOVE")]
-    moves: Vec<Move>,
+    moves: Vec<Either<Move, VolumeMove>>,
     /// Which soup [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -57,6 +60,24 @@ pub struct WorldOptions {
     trust: bool,
 }
 
+/// An option that reads as something for a flat board, for a volume, or for both.
+#[derive(Clone, Copy)]
+pub struct Either<Flat, Solid>(pub Option<Flat>, pub Option<Solid>);
+
+impl<Flat: FromStr<Err = Error>, Solid: FromStr<Err = Error>> FromStr for Either<Flat, Solid> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let plain = text.trim().to_lowercase();
+        let looks_solid = ["3d", "bb", "busy"].iter().any(|start| plain.starts_with(start))
+            || plain.matches([',', 'x', '×']).count() > 1;
+        match (text.parse(), text.parse()) {
+            (Err(flat), Err(solid)) => Err(if looks_solid { solid } else { flat }),
+            (flat, solid) => Ok(Self(flat.ok(), solid.ok())),
+        }
+    }
+}
+
 fn density(text: &str) -> Result<f64> {
     Soup::check_density(
         text.parse().map_err(|_| Error::input("the density must be a number from 0 to 1"))?,
@@ -65,20 +86,50 @@ fn density(text: &str) -> Result<f64> {
 
 impl WorldOptions {
     pub fn request(&self, source: PathBuf) -> Request {
-        let overrides =
-            Overrides { rule: self.rule, law: self.colours, size: self.size, edges: self.edges };
-        let Self { colour, seed, density, dither, invert, trust, layers, moves, .. } = self.clone();
-        Request { source, overrides, colour, seed, density, dither, invert, trust, layers, moves }
+        let Self {
+            rule, size, colour, seed, density, dither, invert, trust, layers, moves, ..
+        } = self.clone();
+        let (Either(rule, solid_rule), Either(size, extent)) =
+            (rule.unwrap_or(Either(None, None)), size.unwrap_or(Either(None, None)));
+        let overrides = Overrides { rule, law: self.colours, size, edges: self.edges };
+        let volume = VolumeOptions {
+            size: extent,
+            rule: solid_rule,
+            moves: moves.iter().filter_map(|made| made.1).collect(),
+        };
+        let moves = moves.iter().filter_map(|made| made.0).collect();
+        Request {
+            source,
+            overrides,
+            colour,
+            seed,
+            density,
+            dither,
+            invert,
+            trust,
+            layers,
+            moves,
+            volume,
+        }
     }
 }
 
 /// Opens a source that is to run on all of `engines`, and passes on its notices.
-pub fn open(request: &Request, engines: &[Engines]) -> Result<Setup> {
-    let setup = request.open(&|world, size, cells| {
+pub fn load(request: &Request, engines: &[Engines]) -> Result<Opened> {
+    let mut opened = request.load(&|world, size, cells| {
         engines.iter().try_for_each(|engines| engines.check_soup(world, size, cells))
     })?;
-    setup.notices.iter().for_each(console::notice);
-    Ok(setup)
+    let notices = match &mut opened {
+        Opened::Flat(setup) => &mut setup.notices,
+        Opened::Volume(setup) => &mut setup.notices,
+    };
+    notices.drain(..).for_each(console::notice);
+    Ok(opened)
+}
+
+/// For a command that works on the CPU, and on flat boards alone.
+pub fn open_flat(request: &Request) -> Result<Setup> {
+    load(request, &[Engines::cpu()])?.into_flat()
 }
 
 #[derive(Args, Clone)]

@@ -6,12 +6,13 @@ use clap::{Args, value_parser};
 
 use crate::export::{Export, Framing, Kind, Options};
 use crate::model::{Plane, Rect, Size};
+use crate::render::{Cut, Orbit};
 use crate::{Error, Result};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputOptions {
-    /// Save the result as .rle, .mc, .txt (symbols), .cells, .lif or .png, or the whole run as .gif;
+    /// Save the result as .rle, .mc, .txt (symbols), .cells, .lif, .rle3 or .png, or the whole run as .gif;
     /// a further .gz compresses it; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
@@ -46,26 +47,63 @@ pub struct OutputOptions {
     /// Frames a second in a GIF [default: 16]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=50))]
     fps: Option<u32>,
+    /// Look at a volume from this turn and tilt, in degrees [default: 32,24,1]
+    #[arg(long, value_name = "TURN,TILT[,ZOOM]", allow_hyphen_values = true)]
+    view: Option<Orbit>,
+    /// Cut a volume open, as in z=0
+    #[arg(long, value_name = "AXIS=N")]
+    cut: Option<Cut>,
+    /// Go once round a volume during the GIF
+    #[arg(long)]
+    spin: bool,
 }
 
 impl OutputOptions {
     /// Fails now, before any work, if a file could not be written.
     pub fn prepare(&self) -> Result<Export> {
-        let Self { plane, scale, fit, region, decomposed, print, dive, every, fps, .. } = *self;
+        let Self {
+            plane,
+            scale,
+            fit,
+            region,
+            decomposed,
+            print,
+            dive,
+            every,
+            fps,
+            view,
+            cut,
+            spin,
+            ..
+        } = *self;
         let framing = Framing { region, scale, fit, decomposed, print };
-        let mut export = Export::new(Options { plane, framing, dive, every, frames_a_second: fps });
+        let mut export = Export::new(Options {
+            plane,
+            framing,
+            dive,
+            every,
+            frames_a_second: fps,
+            orbit: view,
+            cut,
+            spin,
+        });
         for path in &self.outputs {
             export.add(Kind::of(path)?, path)?;
         }
         self.csv.iter().try_for_each(|path| export.add(Kind::Csv, path))?;
 
         let has = |wanted: Kind| export.has(|kind| kind == wanted);
-        if framing != Framing::default() && !export.has(Kind::is_picture) {
-            let options = "--scale, --fit, --region, --decomposed and --print";
+        let is_framed = framing != Framing::default() || view.is_some() || cut.is_some();
+        if is_framed && !export.has(Kind::is_picture) {
+            let options = "--scale, --fit, --region, --view, --cut, --decomposed and --print";
             return Err(Error::input(format!("{options} are for pictures; add -o FILE.png")));
         }
-        if !has(Kind::Gif) && (dive || fps.is_some() || (every.is_some() && !has(Kind::Csv))) {
-            return Err(Error::input("--dive, --every and --fps are for films; add -o FILE.gif"));
+        if !has(Kind::Gif)
+            && (dive || spin || fps.is_some() || (every.is_some() && !has(Kind::Csv)))
+        {
+            return Err(Error::input(
+                "--dive, --spin, --every and --fps are for films; add -o FILE.gif",
+            ));
         }
         Ok(export)
     }

@@ -77,7 +77,7 @@ struct Ancestor {
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         self.export(0)?;
-        let setup = options::open(&self.world.request(self.source.clone()), &[Engines::cpu()])?;
+        let setup = options::open_flat(&self.world.request(self.source.clone()))?;
         setup.late_moves(0).iter().for_each(console::notice);
         let (target, _) = setup.after_first_moves()?;
         let wanted = if self.minimal {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Answer, console};
-use crate::source::scenario::{BuiltIn, GALLERY, built_in, figure_names};
+use crate::source::scenario::{BuiltIn, GALLERY, Summary, built_in, figure_names};
 use crate::{Error, Result, words};
 
 /// List the built-in scenarios, or print one's file as a start for your own
@@ -49,15 +49,8 @@ impl Arguments {
 }
 
 fn listing((number, entry): (usize, &BuiltIn)) -> Result<Listing> {
-    let scenario = entry.scenario()?;
-    Ok(Listing {
-        number,
-        name: entry.name,
-        title: scenario.title().into(),
-        description: scenario.description(),
-        generations: scenario.run_length(),
-        world: scenario.world()?.to_string(),
-    })
+    let Summary { title, description, run_length, world } = entry.summary()?;
+    Ok(Listing { number, name: entry.name, title, description, generations: run_length, world })
 }
 
 fn print(report: &Report) -> Result<()> {

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, SOURCE_HELP, WorldOptions};
-use crate::engine::Engines;
 use crate::study::steer::{Futures, Goal};
 use crate::{Result, words};
 
@@ -42,7 +41,7 @@ struct Report {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let setup = options::open(&self.world.request(self.source), &[Engines::cpu()])?;
+        let setup = options::open_flat(&self.world.request(self.source))?;
         setup.late_moves(self.generations).iter().for_each(console::notice);
         let ((board, script), bar) =
             (setup.after_first_moves()?, Mutex::new(Progress::new("cells")));

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::options::{EngineOptions, SOURCE_HELP, WorldOptions};
 use super::{Answer, console};
-use crate::Result;
 use crate::device::Search;
 use crate::source::scenario::FIRST_SHOWN;
 use crate::viewer::window::{self, Ending};
 use crate::viewer::{Show, terminal};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -30,6 +30,12 @@ impl Arguments {
             return Ok(Answer::Yes);
         };
         let mut show = self.load(&search)?;
+        if show.is_volume() {
+            let advice = "`lifeplus run SOURCE -o life.png` saves a picture";
+            return Err(Error::Gpu(format!(
+                "a volume is shown only in a window, and {reason}; {advice}"
+            )));
+        }
         if std::io::stdout().is_terminal()
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
         {

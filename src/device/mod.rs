@@ -1,6 +1,7 @@
 //! The adapter, its limits and its failures. This is the only owner of a wgpu device.
 
 mod adapters;
+mod brick;
 mod readback;
 mod shader;
 mod throttle;
@@ -13,6 +14,7 @@ use parking_lot::{FairMutex, Mutex};
 use rustc_hash::FxHashMap;
 
 pub use adapters::{AdapterKind, AdapterSummary, NO_ADAPTER, Search};
+pub use brick::Brick;
 pub use readback::Readback;
 pub(crate) use shader::wgsl;
 pub use shader::{Constants, Shader};

@@ -25,7 +25,7 @@ const TILE_GENERATIONS_A_CALL: u128 = 32_000;
 
 #[derive(Clone)]
 pub struct Auto {
-    search: Search,
+    pub search: Search,
     /// Opened only when it is first needed.
     tiles: Arc<OnceLock<Result<Engines>>>,
     /// The length of the run that is to come, if that is known.

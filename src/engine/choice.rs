@@ -9,6 +9,7 @@ use super::cpu::{CpuEngine, Vectors};
 use super::gpu::{GpuEngine, Shape, tuning};
 use super::hashlife::HashLife;
 use super::reference::ReferenceEngine;
+use super::volume::gpu::check_back_end;
 use crate::device::{Gpu, Search};
 use crate::model::{Board, Size, World};
 use crate::{Error, Result, words};
@@ -104,6 +105,21 @@ impl Engines {
 
     pub fn hashlife() -> Result<Self> {
         HashLife::budget().map(Self::HashLife)
+    }
+
+    /// For work that needs every generation, on which `auto` has no use for HashLife.
+    pub fn without_jumps(&self) -> Result<Self> {
+        if let Self::Auto(auto) = self { auto.tiles() } else { Ok(self.clone()) }
+    }
+
+    /// What `auto` stands for on a volume.
+    pub fn for_volume(&self) -> Result<Self> {
+        let (Self::Auto(auto), tiles) = (self, self.without_jumps()?) else {
+            return Ok(self.clone());
+        };
+        let Some(Err(cause)) = tiles.gpu().map(check_back_end) else { return Ok(tiles) };
+        auto.search.tell(format!("running on the CPU: {cause}"));
+        Ok(Self::cpu())
     }
 
     /// Tells `auto` how many generations are to come.

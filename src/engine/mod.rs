@@ -12,10 +12,13 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 mod tiles;
+pub mod volume;
 
 pub use choice::{EngineKind, Engines};
 pub use coverage::Coverage;
-pub use simulation::Simulation;
+pub use simulation::{Simulation, generation_after};
+pub use volume::gpu::packed_brick;
+pub use volume::{VolumeBaseline, VolumeSimulation};
 
 use crate::Result;
 use crate::model::{Census, Pattern, Point, Quadtree, Rect, View};

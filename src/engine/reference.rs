@@ -118,13 +118,20 @@ fn step_each_plane(world: World, cells: &Cells) -> Cells {
 
 /// The live neighbours of a cell.
 #[derive(Clone, Copy, Default)]
-struct Neighbours {
-    alive: u8,
-    in_plane: [u8; 3],
+pub struct Neighbours {
+    pub alive: u8,
+    pub in_plane: [u8; 3],
 }
 
 impl Neighbours {
-    fn newborn(self) -> Colour {
+    pub fn add(&mut self, colour: Colour) {
+        self.alive += 1;
+        for plane in Plane::ALL {
+            self.in_plane[plane as usize] += u8::from(colour.has(plane));
+        }
+    }
+
+    pub fn newborn(self) -> Colour {
         let of_most =
             Plane::ALL.into_iter().filter(|&plane| 2 * self.in_plane[plane as usize] > self.alive);
         of_most.map(Plane::colour).reduce(|a, b| a | b).unwrap_or(Colour::WHITE)
@@ -177,11 +184,7 @@ fn count_neighbours(world: World, cells: &Cells) -> FxHashMap<Point, Neighbours>
                 wrapped(world.space.x, cell.x + dx),
                 wrapped(world.space.y, cell.y + dy),
             );
-            let around = neighbours.entry(near).or_default();
-            around.alive += 1;
-            for plane in Plane::ALL {
-                around.in_plane[plane as usize] += u8::from(colour.has(plane));
-            }
+            neighbours.entry(near).or_default().add(*colour);
         }
     }
     neighbours

@@ -159,9 +159,7 @@ impl Simulation {
     }
 
     pub(crate) fn generation_after(&self, generations: u64) -> Result<u64> {
-        self.generation().checked_add(generations).ok_or_else(|| {
-            Error::input(format!("{generations} more generations would pass the limit of 2⁶⁴ − 1"))
-        })
+        generation_after(self.generation(), generations)
     }
 
     /// Advances to generation `goal`, telling `progress` the generation every few milliseconds.
@@ -207,4 +205,10 @@ impl Simulation {
         }
         Ok(())
     }
+}
+
+pub fn generation_after(first: u64, generations: u64) -> Result<u64> {
+    first.checked_add(generations).ok_or_else(|| {
+        Error::input(format!("{generations} more generations would pass the limit of 2⁶⁴ − 1"))
+    })
 }

@@ -8,6 +8,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Rle,
+    Rle3,
     Macrocell,
     Symbols,
     Plaintext,
@@ -18,8 +19,9 @@ pub enum Kind {
 }
 
 impl Kind {
-    const EXTENSIONS: [(&str, Self); 9] = [
+    const EXTENSIONS: [(&str, Self); 10] = [
         ("rle", Self::Rle),
+        ("rle3", Self::Rle3),
         ("mc", Self::Macrocell),
         ("txt", Self::Symbols),
         ("cells", Self::Plaintext),
@@ -38,7 +40,7 @@ impl Kind {
             Self::EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
         found.map(|&(_, kind)| kind).ok_or_else(|| {
             Error::input(format!(
-                "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .png \
+                "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .rle3, .png \
                  or .gif, and then .gz to compress it",
                 path.display()
             ))
@@ -47,6 +49,10 @@ impl Kind {
 
     pub fn is_picture(self) -> bool {
         matches!(self, Self::Png | Self::Gif)
+    }
+
+    pub fn holds_volume(self) -> bool {
+        matches!(self, Self::Rle3 | Self::Png | Self::Gif | Self::Csv)
     }
 
     pub fn holds_colour(self) -> bool {

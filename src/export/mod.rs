@@ -5,8 +5,10 @@ mod film;
 mod framing;
 mod kind;
 mod recording;
+mod table;
 #[cfg(test)]
 mod tests;
+mod volume;
 
 use std::path::Path;
 
@@ -17,10 +19,11 @@ pub use kind::Kind;
 
 use self::framing::Medium;
 use self::recording::{Recording, Schedule};
-use crate::Result;
 use crate::engine::Simulation;
 use crate::format::{Destination, Notes, Staged, rows};
 use crate::model::{Colour, Plane, Point, Rect, World};
+use crate::render::{Cut, Orbit};
+use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -32,6 +35,10 @@ pub struct Options {
     /// The generations between a film's frames, and between a table's lines.
     pub every: Option<u64>,
     pub frames_a_second: Option<u32>,
+    /// For a volume: the camera, the cut, and whether the camera goes once round during a film.
+    pub orbit: Option<Orbit>,
+    pub cut: Option<Cut>,
+    pub spin: bool,
 }
 
 impl Options {
@@ -65,6 +72,11 @@ impl Export {
     /// Finds what can be known before the run to be impossible. Gives notices of what will be lost.
     pub fn check(&self, simulation: &mut Simulation) -> Result<Vec<String>> {
         let (world, mut notices) = (simulation.world(), Vec::new());
+        if self.options.orbit.is_some() || self.options.cut.is_some() || self.options.spin {
+            return Err(Error::input(
+                "--view, --cut and --spin are for a volume, or for --history",
+            ));
+        }
         let known = world.space.closed().unwrap_or(Rect::cell(Point::ORIGIN));
         for (kind, destination) in &self.files {
             let name = destination.path().display();
@@ -72,6 +84,9 @@ impl Export {
                 Kind::Symbols | Kind::Plaintext => rows::check_size(known.size()),
                 Kind::Png => self.options.framing.layout(known, Medium::STILL).map(drop),
                 Kind::Gif => self.options.framing.layout(known, Medium::ANIMATION).map(drop),
+                Kind::Rle3 => Err(Error::input(
+                    "it is for a volume, or for --history; a flat board is saved as .rle",
+                )),
                 _ => Ok(()),
             };
             fits.and_then(|()| {

@@ -1,20 +1,19 @@
 //! The files that are written while a run goes on: its frames, and its populations.
 
-use std::io::Write;
-
 use super::film::Film;
 use super::framing::{Framing, Layout, Medium};
+use super::table::Table;
 use super::{Export, Kind, Options};
 use crate::Result;
 use crate::engine::Simulation;
-use crate::format::{Destination, Draft, Staged};
-use crate::model::{Colour, Point, Population, Rect, Size};
+use crate::format::{Destination, Staged};
+use crate::model::{Colour, Point, Rect, Size};
 use crate::render::{self, Scene};
 use crate::study::dive::Dive;
 
 /// Unless the user says how often, a film has about this many frames at most.
 const USUAL_FRAMES: u64 = 500;
-const USUAL_FRAMES_A_SECOND: u32 = 16;
+pub const USUAL_FRAMES_A_SECOND: u32 = 16;
 
 /// Every so many generations of a run, and its last.
 #[derive(Clone, Copy)]
@@ -30,6 +29,10 @@ impl Schedule {
         Self { first, last, every: every.unwrap_or((last - first).div_ceil(USUAL_FRAMES) | 1) }
     }
 
+    pub fn of_table(first: u64, last: u64, every: Option<u64>) -> Self {
+        Self { first, last, every: every.unwrap_or(1) }
+    }
+
     /// The first generation in the schedule that is later than this one.
     pub fn after(self, generation: u64) -> u64 {
         let left = self.every - (generation - self.first) % self.every;
@@ -39,7 +42,7 @@ impl Schedule {
 
 enum Sink {
     Film(Box<Film>, Layout, Colour),
-    Table(Draft, Destination),
+    Table(Table),
 }
 
 struct Track {
@@ -77,12 +80,9 @@ impl Recording {
             });
         }
         for destination in export.of_kind(Kind::Csv) {
-            let mut draft = destination.begin()?;
-            writeln!(draft, "generation,red,green,blue,any")
-                .map_err(|cause| destination.failure(&cause))?;
-            let schedule = Schedule { first, last, every: options.every.unwrap_or(1) };
+            let schedule = Schedule::of_table(first, last, options.every);
             tracks.push(Track {
-                sink: Sink::Table(draft, destination.clone()),
+                sink: Sink::Table(Table::begin(destination)?),
                 schedule,
                 due: Some(first),
             });
@@ -106,11 +106,7 @@ impl Recording {
                 Sink::Film(film, layout, planes) => {
                     film.add(&layout.photograph(simulation, *planes)?)?
                 }
-                Sink::Table(draft, destination) => {
-                    let Population { red, green, blue, any } = simulation.census()?.population;
-                    let written = writeln!(draft, "{generation},{red},{green},{blue},{any}");
-                    written.map_err(|cause| destination.failure(&cause))?;
-                }
+                Sink::Table(table) => table.add(generation, simulation.census()?.population)?,
             }
         }
         Ok(())
@@ -119,7 +115,7 @@ impl Recording {
     pub fn finish(self) -> Result<Vec<Staged>> {
         let finish = |track: Track| match track.sink {
             Sink::Film(film, ..) => film.finish(),
-            Sink::Table(draft, _) => draft.finish(),
+            Sink::Table(table) => table.finish(),
         };
         self.tracks.into_iter().map(finish).collect()
     }

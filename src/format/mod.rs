@@ -12,6 +12,7 @@ pub mod macrocell;
 mod notes;
 mod picture;
 pub mod rle;
+pub mod rle3;
 pub mod rows;
 mod stream;
 #[cfg(test)]
@@ -63,12 +64,30 @@ pub fn read(input: Input<'_>, reading: Reading) -> Result<Document> {
     }
 }
 
+/// Reads RLE3, or a flat pattern in any format as one layer.
+pub fn read_figure(input: Input<'_>, colour: Option<Colour>) -> Result<rle3::Figure> {
+    let reading = Reading { colour, ..Reading::default() };
+    match open(input, reading)? {
+        Contents::Picture(document) => Ok((*document).into()),
+        Contents::Text(mut stream) => match stream.peek(rle3::is_rle3)? {
+            true => rle3::read(&mut stream, colour.unwrap_or(Colour::WHITE)),
+            false => read_text(&mut stream, reading)?.laid_out(stream.name()).map(Into::into),
+        },
+    }
+}
+
 /// Reads a pattern that is already in memory, with its plain cells white.
 pub fn read_str(name: &str, text: &str) -> Result<Document> {
     read(Input::new(name, text.as_bytes(), false)?, Reading::default())
 }
 
 pub fn read_text(stream: &mut TextStream<'_>, reading: Reading) -> Result<Document> {
+    if stream.peek(rle3::is_rle3)? {
+        return Err(Error::input(format!(
+            "{}: this is a volume, where a flat pattern is needed",
+            stream.name()
+        )));
+    }
     let (mut header, mut has_comments) = (Header::default(), false);
     while let Some(text) = stream.next_piece()? {
         let mut cells = None;

@@ -230,7 +230,11 @@ fn positive_size(width: i64, height: i64) -> Result<Size> {
     Ok(Size::new(width as u64, height as u64))
 }
 
-fn numbers<const N: usize>(text: &str, separators: &[char], wanted: &str) -> Result<[i64; N]> {
+pub(super) fn numbers<const N: usize>(
+    text: &str,
+    separators: &[char],
+    wanted: &str,
+) -> Result<[i64; N]> {
     let malformed = || Error::input(format!("`{text}` is not {wanted}"));
     let parsed: Option<Vec<i128>> =
         text.split(separators).map(|number| number.trim().parse().ok()).collect();

@@ -14,6 +14,7 @@ mod random;
 mod rule;
 mod space;
 mod view;
+mod volume;
 
 pub use block::Block;
 pub use board::{Board, World};
@@ -29,3 +30,6 @@ pub use random::{GOLDEN_RATIO, scrambled};
 pub use rule::{Neighbourhood, Rule};
 pub use space::{Axis, Edges, Side, Space};
 pub use view::{Span, View};
+pub use volume::{
+    Extent, Solid, Spot, Texel, Volume, VolumeCensus, VolumeMove, VolumeRule, VolumeWorld,
+};

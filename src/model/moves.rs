@@ -27,15 +27,20 @@ impl FromStr for Move {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let malformed =
-            || Error::input(format!("`{text}` is not a move such as 12:+red@3,-4 or 12:-@3,-4"));
-        let (generation, rest) = text.split_once(':').ok_or_else(malformed)?;
-        let (change, cell) = rest.split_once('@').ok_or_else(malformed)?;
-        let colour = match change.trim() {
-            "-" => Colour::EMPTY,
-            change => change.strip_prefix('+').ok_or_else(malformed)?.parse()?,
-        };
-        let generation = generation.trim().parse().map_err(|_| malformed())?;
+        let (generation, colour, cell) = split_move(text)?;
         Ok(Self { generation, cell: cell.parse()?, colour })
     }
+}
+
+/// A move's generation and colour, and the text of its cell.
+pub(super) fn split_move(text: &str) -> Result<(u64, Colour, &str)> {
+    let malformed =
+        || Error::input(format!("`{text}` is not a move such as 12:+red@3,-4 or 12:-@3,-4"));
+    let (generation, rest) = text.split_once(':').ok_or_else(malformed)?;
+    let (change, cell) = rest.split_once('@').ok_or_else(malformed)?;
+    let colour = match change.trim() {
+        "-" => Colour::EMPTY,
+        change => change.strip_prefix('+').ok_or_else(malformed)?.parse()?,
+    };
+    Ok((generation.trim().parse().map_err(|_| malformed())?, colour, cell))
 }

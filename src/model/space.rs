@@ -282,6 +282,15 @@ const SIDE_NAMES: [&str; 4] = ["top", "right", "bottom", "left"];
 pub struct Edges([Option<Side>; 4]);
 
 impl Edges {
+    /// Whether the sides of a volume wrap.
+    pub fn wraps_volume(self) -> Result<bool> {
+        match self.0 {
+            all if all == [Some(Side::Wrap); 4] => Ok(true),
+            all if all == [Some(Side::Absorb); 4] => Ok(false),
+            _ => Err(Error::input("the sides of a volume all absorb or all wrap")),
+        }
+    }
+
     fn over(self, sides: [Side; 4]) -> [Side; 4] {
         std::array::from_fn(|side| self.0[side].unwrap_or(sides[side]))
     }

@@ -1,5 +1,5 @@
 //! Draws coverage: with a render pass into any texture, or on the CPU into a picture.
-//! The two agree pixel for pixel.
+//! The two agree pixel for pixel. A volume has a pass of its own.
 
 mod mismatch;
 mod pass;
@@ -7,11 +7,13 @@ mod picture;
 mod style;
 #[cfg(test)]
 mod tests;
+mod volume;
 
 pub use mismatch::mismatch_picture;
 pub use pass::{BoardPass, Uploaded, begin_pass};
 pub use picture::{photograph, picture};
 pub use style::{BEYOND, SMALLEST_LETTERED, Style, is_lit};
+pub use volume::{Cut, Model, Orbit, Shot, VolumePass};
 
 use crate::model::{Colour, Space, View};
 

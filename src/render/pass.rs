@@ -47,33 +47,11 @@ impl BoardPass {
                 format_args!("array({})", GLYPHS.map(|glyph| format!("{glyph}u")).join(", ")),
             )
             .with("SRGB_TARGET", target.is_srgb());
-        Shader::new("superpose", constants, &[wgsl!("superpose")])
+        Shader::new("superpose", constants, &[wgsl!("common/target", "superpose")])
     }
 
     pub fn new(gpu: &Gpu, target: wgpu::TextureFormat) -> Self {
-        let module = Self::shader(target).module(gpu);
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("superpose"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: wgpu::PipelineCompilationOptions::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: wgpu::PipelineCompilationOptions::default(),
-                targets: &[Some(target.into())],
-            }),
-            primitive: wgpu::PrimitiveState::default(),
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        Self { gpu: gpu.clone(), pipeline }
+        Self { gpu: gpu.clone(), pipeline: covering_pipeline(gpu, &Self::shader(target), target) }
     }
 
     /// Coverage that is on a device must be on this one.
@@ -155,4 +133,34 @@ pub fn begin_pass(
     let descriptor =
         wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
     encoder.begin_render_pass(&descriptor).forget_lifetime()
+}
+
+/// For a shader that covers its target with one triangle.
+pub fn covering_pipeline(
+    gpu: &Gpu,
+    shader: &Shader,
+    target: wgpu::TextureFormat,
+) -> wgpu::RenderPipeline {
+    let module = shader.module(gpu);
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(shader.name),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &module,
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions::default(),
+            targets: &[Some(target.into())],
+        }),
+        primitive: wgpu::PrimitiveState::default(),
+        depth_stencil: None,
+        multisample: wgpu::MultisampleState::default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }

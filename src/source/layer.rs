@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::read_pattern;
 use super::scenario::Figure;
-use crate::format::{read_str, shown_name};
-use crate::model::{Colour, Pattern, Point, Space};
+use super::{VolumeSetup, read_pattern};
+use crate::format::{Input, read_figure, read_str, shown_name};
+use crate::model::{Colour, Pattern, Point, Space, Spot};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,11 +16,16 @@ pub struct Layer {
     pub(super) file: PathBuf,
     /// For the top-left of the file's box. Without it, the file is placed as a source would be.
     corner: Option<Point>,
+    /// The first layer, in a volume.
+    z: Option<i64>,
 }
 
 impl Layer {
     /// The file's cells alone: its rule, sides and generation play no part.
     pub fn cells(&self, space: Space, trusted: bool, notices: &mut Vec<String>) -> Result<Pattern> {
+        if self.z.is_some() {
+            return Err(Error::input("on a flat board a layer is placed at X,Y"));
+        }
         let mut document = match self.file.to_string_lossy().parse::<Figure>() {
             Ok(figure) if !self.file.exists() => read_str(figure.name, figure.rle),
             _ => read_pattern(&self.file, trusted),
@@ -32,6 +37,17 @@ impl Layer {
         Ok(placed
             .map_err(|cause| cause.at(shown_name(&self.file)))?
             .recoloured(Colour::WHITE, self.colour))
+    }
+
+    pub fn lay(&self, setup: &mut VolumeSetup, trusted: bool) -> Result<()> {
+        let mut figure = match self.file.to_string_lossy().parse::<Figure>() {
+            Ok(figure) if !self.file.exists() => read_str(figure.name, figure.rle).map(Into::into),
+            _ => read_figure(Input::open(&self.file, trusted)?, None),
+        }?;
+        setup.notices.append(&mut figure.notices);
+        let corner = self.corner.map(|at| Spot([at.x, at.y, self.z.unwrap_or_default()].into()));
+        let laid = setup.lay(&figure, corner.or(figure.position), Some(self.colour));
+        laid.map_err(|cause| cause.at(shown_name(&self.file)))
     }
 }
 
@@ -47,10 +63,13 @@ impl FromStr for Layer {
         let is_place = |(_, place): &(&str, &str)| {
             place.chars().all(|c| c.is_ascii_digit() || "+-, ".contains(c))
         };
-        let (file, corner) = match rest.rsplit_once('@').filter(is_place) {
-            Some((file, place)) => (file, Some(place.parse()?)),
-            None => (rest, None),
+        let (file, corner, z) = match rest.rsplit_once('@').filter(is_place) {
+            Some((file, place)) => match place.parse() {
+                Ok(Spot(at)) => (file, Some(Point::new(at.x, at.y)), Some(at.z)),
+                Err(_) => (file, Some(place.parse()?), None),
+            },
+            None => (rest, None, None),
         };
-        Ok(Self { colour: colour.parse()?, file: file.into(), corner })
+        Ok(Self { colour: colour.parse()?, file: file.into(), corner, z })
     }
 }

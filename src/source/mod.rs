@@ -3,15 +3,16 @@
 mod layer;
 pub mod scenario;
 mod soup;
+mod volume;
 
 use std::path::{Path, PathBuf};
 
 pub use layer::Layer;
 pub use soup::Soup;
+pub use volume::{VolumeOptions, VolumeSetup};
 
-use self::scenario::Scenario;
 use crate::format::{
-    self, Contents, Document, Input, Notes, Overrides, PictureOptions, Reading, shown_name,
+    self, Contents, Document, Input, Notes, Overrides, PictureOptions, Reading, rle3, shown_name,
 };
 use crate::model::{Board, Colour, Move, Pattern, Point, Rect, Size, World};
 use crate::{Error, Result};
@@ -34,6 +35,24 @@ pub struct Request {
     pub trust: bool,
     pub layers: Vec<Layer>,
     pub moves: Vec<Move>,
+    pub volume: VolumeOptions,
+}
+
+pub enum Opened {
+    Flat(Box<Setup>),
+    Volume(Box<VolumeSetup>),
+}
+
+impl Opened {
+    pub fn into_flat(self) -> Result<Setup> {
+        match self {
+            Self::Flat(setup) => Ok(*setup),
+            Self::Volume(setup) => Err(Error::input(format!(
+                "{} is a volume, and this is for flat boards",
+                setup.title
+            ))),
+        }
+    }
 }
 
 /// A board with its script.
@@ -52,6 +71,8 @@ pub struct Setup {
     pub opens_at: Option<u64>,
     /// The cell that a dive goes down to.
     pub dive: Option<Point>,
+    /// Whether it is to be shown as a volume, with a layer for each generation.
+    pub shows_history: bool,
     /// The generation that the gallery shows, if not the last.
     pub thumbnail: Option<u64>,
     /// Things that the user should hear of, but that are no errors.
@@ -76,17 +97,48 @@ impl Request {
         self.open(&|_, _, _| Ok(()))
     }
 
+    /// For work that only a flat board will do for.
     pub fn open(&self, check_soup: SoupCheck<'_>) -> Result<Setup> {
+        self.load(check_soup)?.into_flat()
+    }
+
+    pub fn load(&self, check_soup: SoupCheck<'_>) -> Result<Opened> {
         let name = self.source.to_str().unwrap_or_default();
-        let mut setup = match (name, scenario::built_in(name)) {
-            ("empty", _) => Setup::new(
-                name,
-                Board::new(self.overrides.apply(World::default())?, Pattern::default())?,
-            ),
-            ("soup", _) => self.open_soup(check_soup)?,
-            (_, Some(built_in)) => built_in.scenario()?.set_up(self, check_soup)?,
+        let opened = match (name, scenario::built_in(name)) {
+            ("empty" | "soup", _) if self.volume.size.is_some() => {
+                Opened::Volume(self.plain_volume(name)?.into())
+            }
+            ("empty", _) => {
+                let board =
+                    Board::new(self.overrides.apply(World::default())?, Pattern::default())?;
+                Opened::Flat(Setup::new(name, board).into())
+            }
+            ("soup", _) => Opened::Flat(self.open_soup(check_soup)?.into()),
+            (_, Some(built_in)) => {
+                scenario::load(built_in.text(), Path::new(""), self, check_soup)?
+            }
             (_, None) => self.open_file(check_soup)?,
         };
+        Ok(match opened {
+            Opened::Flat(setup) => Opened::Flat(self.complete(*setup)?.into()),
+            Opened::Volume(setup) => Opened::Volume(self.complete_volume(*setup)?.into()),
+        })
+    }
+
+    /// Adds the user's layers and moves, and notices of options that change nothing.
+    fn complete(&self, mut setup: Setup) -> Result<Setup> {
+        let VolumeOptions { size, rule, moves } = &self.volume;
+        if size.is_some() {
+            return Err(Error::input(format!(
+                "{} is flat; --history makes a volume of it",
+                setup.title
+            )));
+        }
+        if (rule.is_some() && self.overrides.rule.is_none()) || !moves.is_empty() {
+            return Err(Error::input(
+                "a rule or a move in three dimensions needs a --size of WxHxD",
+            ));
+        }
         for layer in &self.layers {
             setup.board.pattern.superpose(&layer.cells(
                 setup.board.world.space,
@@ -138,7 +190,7 @@ impl Request {
         })
     }
 
-    fn open_file(&self, check_soup: SoupCheck<'_>) -> Result<Setup> {
+    fn open_file(&self, check_soup: SoupCheck<'_>) -> Result<Opened> {
         let (path, name) = (self.source.as_path(), shown_name(&self.source));
         let input = Input::open(path, self.trust).map_err(|cause| {
             let is_bare_word = path.extension().is_none()
@@ -150,6 +202,7 @@ impl Request {
                 cause
             }
         })?;
+        let title = shown_name(path.file_name().map_or(path, Path::new));
         let picture =
             PictureOptions { dither: self.dither, invert: self.invert, size: self.overrides.size };
         let reading = Reading { colour: self.colour, picture };
@@ -163,21 +216,26 @@ impl Request {
                 if stream.peek(scenario::is_scenario)? {
                     let (text, folder) =
                         (stream.rest(LONGEST_SCENARIO)?, path.parent().unwrap_or(Path::new("")));
-                    return Scenario::read(text, folder)?.set_up(self, check_soup);
+                    return scenario::load(text, folder, self, check_soup);
+                }
+                if stream.peek(rle3::is_rle3)? {
+                    let figure = rle3::read(&mut stream, self.colour.unwrap_or(Colour::WHITE))?;
+                    return Ok(Opened::Volume(self.volume_of(&figure, &title)?.into()));
                 }
                 format::read_text(&mut stream, reading)?
             }
         };
+        if self.volume.size.is_some() {
+            return Ok(Opened::Volume(
+                self.volume_of(&document.laid_out(&name)?.into(), &title)?.into(),
+            ));
+        }
         let Document { two_state, is_picture, .. } = document;
         let (notes, mut notices) = (std::mem::take(&mut document.notes), Vec::new());
         let board = document.into_board(&name, &self.overrides, &mut notices)?;
-        Ok(Setup {
-            notes,
-            notices,
-            two_state,
-            is_picture,
-            ..Setup::new(&shown_name(path.file_name().map_or(path, Path::new)), board)
-        })
+        Ok(Opened::Flat(
+            Setup { notes, notices, two_state, is_picture, ..Setup::new(&title, board) }.into(),
+        ))
     }
 }
 
@@ -191,6 +249,7 @@ impl Setup {
             view: None,
             opens_at: None,
             dive: None,
+            shows_history: false,
             thumbnail: None,
             notices: Vec::new(),
             has_soup: false,
@@ -202,12 +261,7 @@ impl Setup {
 
     fn add_move(&mut self, wanted: Move) -> Result<()> {
         self.board.world.space.check_holds(wanted.cell)?;
-        if wanted.generation < self.board.generation {
-            return Err(Error::input(format!(
-                "the source is already at generation {}",
-                self.board.generation
-            )));
-        }
+        check_not_past(wanted.generation, self.board.generation)?;
         self.moves.push(wanted);
         Ok(())
     }
@@ -233,6 +287,13 @@ impl Setup {
             )
         })
     }
+}
+
+fn check_not_past(wanted: u64, now: u64) -> Result<()> {
+    if wanted < now {
+        return Err(Error::input(format!("the source is already at generation {now}")));
+    }
+    Ok(())
 }
 
 /// A file of cells, with those of no colour white.

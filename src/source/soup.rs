@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use crate::model::{Block, GOLDEN_RATIO, Pattern, Point, Rect, Size, scrambled};
+use crate::model::{Block, GOLDEN_RATIO, Pattern, Point, Rect, Size, Solid, scrambled};
 use crate::{Error, Result, words};
 
 /// Density is rounded to this many binary digits.
@@ -55,6 +55,16 @@ impl Soup {
             .map(|index| self.block(index % blocks.width, index / blocks.width, region.size()))
             .collect();
         Ok(Pattern::from_blocks(made).shifted(region.corner()))
+    }
+
+    /// Each layer is a flat soup with a seed of its own.
+    pub fn fill_volume(self, cells: &mut Solid) {
+        let layer =
+            Rect::new(Point::ORIGIN, Size::new(cells.size().x.into(), cells.size().y.into()));
+        // A volume's layer is far below the limit for a flat soup.
+        cells.superpose(|z| {
+            Self { seed: scrambled(self.seed) ^ u64::from(z), ..self }.fill(layer).ok()
+        });
     }
 
     fn block(self, column: u64, row: u64, size: Size) -> (Point, Box<Block>) {

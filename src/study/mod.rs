@@ -6,3 +6,4 @@ pub mod compare;
 pub mod dive;
 pub mod predecessor;
 pub mod steer;
+pub mod volume;

@@ -1,5 +1,6 @@
 //! A window's surface, and the drawing of one frame on it: the board, then the bars.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -7,9 +8,9 @@ use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
 use super::panels::Pane;
+use super::state::Viewer;
 use crate::device::Gpu;
-use crate::engine::Coverage;
-use crate::render::{BoardPass, Uploaded, begin_pass};
+use crate::render::{BoardPass, Model, Shot, Uploaded, VolumePass, begin_pass};
 use crate::{Error, Result};
 
 /// The bars of one frame, as egui has laid them out.
@@ -23,6 +24,9 @@ pub struct Canvas {
     board: BoardPass,
     /// The latest coverage of each layer.
     layers: [Option<Uploaded>; 4],
+    /// Made when there is first a volume to draw.
+    volume: OnceCell<VolumePass>,
+    model: Option<Model>,
     bars: egui_wgpu::Renderer,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -61,6 +65,8 @@ impl Canvas {
         Ok(Self {
             board,
             layers: Default::default(),
+            volume: OnceCell::new(),
+            model: None,
             bars,
             surface,
             configuration,
@@ -77,15 +83,27 @@ impl Canvas {
             .min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d))
     }
 
-    /// Takes over any coverage that is new.
-    pub fn take(&mut self, fresh: &mut [Option<Coverage>; 4]) {
-        for (layer, coverage) in self.layers.iter_mut().zip(fresh) {
+    /// Takes over whatever is newly there to be drawn.
+    pub fn take(&mut self, viewer: &mut Viewer) {
+        let size = viewer.volume.as_ref().map(|view| view.size);
+        self.model = viewer
+            .fresh_model
+            .take()
+            .or(self.model.take())
+            .filter(|model| Some(model.board) == size);
+        for (layer, coverage) in self.layers.iter_mut().zip(&mut viewer.fresh) {
             *layer = coverage.take().map(|coverage| self.board.upload(coverage)).or(layer.take());
         }
     }
 
     /// Draws on `size` pixels. A frame that cannot be shown is dropped.
-    pub fn draw(&mut self, size: UVec2, panes: &[Pane], mut overlay: Overlay) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        size: UVec2,
+        panes: &[Pane],
+        shots: &[(UVec2, Shot)],
+        mut overlay: Overlay,
+    ) -> Result<()> {
         let gpu = self.gpu.clone();
         let (set, free) =
             (std::mem::take(&mut overlay.textures.set), std::mem::take(&mut overlay.textures.free));
@@ -95,12 +113,18 @@ impl Canvas {
                 self.bars.update_texture(&gpu.device, &gpu.queue, texture, change)
             });
         }
-        gpu.frame(|| self.present(size, panes, &overlay))?;
+        gpu.frame(|| self.present(size, panes, shots, &overlay))?;
         free.iter().for_each(|texture| self.bars.free_texture(texture));
         gpu.check()
     }
 
-    fn present(&mut self, size: UVec2, panes: &[Pane], overlay: &Overlay) -> Result<()> {
+    fn present(
+        &mut self,
+        size: UVec2,
+        panes: &[Pane],
+        shots: &[(UVec2, Shot)],
+        overlay: &Overlay,
+    ) -> Result<()> {
         let Some(frame) = self.next_frame(size)? else { return Ok(()) };
         let (gpu, Overlay { primitives, pixels_per_point, .. }) = (&self.gpu, overlay);
         let screen = egui_wgpu::ScreenDescriptor {
@@ -115,6 +139,11 @@ impl Canvas {
             if let Some(coverage) = &self.layers[*layer as usize] {
                 self.board.draw(&mut pass, coverage, *corner, scene);
             }
+        }
+        if let Some(model) = &self.model {
+            let volume =
+                self.volume.get_or_init(|| VolumePass::new(gpu, self.configuration.format));
+            shots.iter().for_each(|(corner, shot)| volume.draw(&mut pass, model, *corner, shot));
         }
         self.bars.render(&mut pass, primitives, &screen);
         drop(pass);

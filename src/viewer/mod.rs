@@ -13,21 +13,28 @@ mod session;
 mod speed;
 mod state;
 pub mod terminal;
+mod volume;
 pub mod window;
 
 use self::session::Session;
 use self::state::Contest;
+use self::volume::VolumeSession;
 use crate::Result;
 use crate::device::Search;
 use crate::engine::{EngineKind, Engines};
 use crate::format::Destination;
 use crate::game::Game;
 use crate::model::{Point, Rect};
-use crate::source::{Request, Setup};
+use crate::source::{Opened, Request, Setup, VolumeSetup};
+
+enum Subject {
+    Flat(Box<Session>),
+    Volume(Box<VolumeSession>),
+}
 
 /// What a viewer is given to show.
 pub struct Show {
-    session: Session,
+    subject: Subject,
     title: String,
     /// The cells to open on, if not the board or its life.
     view: Option<Rect>,
@@ -51,7 +58,27 @@ impl Show {
         let (opens_at, dive) = (setup.opens_at, setup.dive);
         let running = pause_at.is_some() && opens_at < pause_at;
         let session = Session::new(setup, engines.for_run(opens_at.unwrap_or_default()))?;
-        Ok(Self { session, title, view, opens_at, dive, contest: None, running, pause_at, notices })
+        let subject = Subject::Flat(session.into());
+        Ok(Self { subject, title, view, opens_at, dive, contest: None, running, pause_at, notices })
+    }
+
+    fn of_volume(setup: VolumeSetup, engines: &Engines) -> Result<Self> {
+        let (title, notices) = (setup.title.clone(), setup.notices.clone());
+        let pause_at = (setup.run_length > 0)
+            .then(|| setup.volume.generation.saturating_add(setup.run_length));
+        let (running, subject) =
+            (pause_at.is_some(), Subject::Volume(VolumeSession::new(setup, engines)?.into()));
+        Ok(Self {
+            subject,
+            title,
+            view: None,
+            opens_at: None,
+            dive: None,
+            contest: None,
+            running,
+            pause_at,
+            notices,
+        })
     }
 
     /// If there is a `file`, the game is saved in it after every move.
@@ -61,9 +88,17 @@ impl Show {
 
     pub fn open(request: &Request, kind: EngineKind, search: &Search) -> Result<Self> {
         let engines = Engines::choose(kind, search)?;
-        Self::new(
-            request.open(&|world, size, cells| engines.check_soup(world, size, cells))?,
-            engines,
-        )
+        match request.load(&|world, size, cells| engines.check_soup(world, size, cells))? {
+            Opened::Flat(setup) if setup.shows_history => {
+                let engines = engines.without_jumps()?;
+                Self::of_volume(setup.history(&engines, setup.run_length, |_, _| Ok(()))?, &engines)
+            }
+            Opened::Flat(setup) => Self::new(*setup, engines),
+            Opened::Volume(setup) => Self::of_volume(*setup, &engines),
+        }
+    }
+
+    pub fn is_volume(&self) -> bool {
+        matches!(self.subject, Subject::Volume(_))
     }
 }

@@ -2,17 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
+use glam::{UVec2, UVec3};
 
 use super::Show;
+use super::player::Stage;
 use super::session::{Edit, Moment, Session, Verdict};
 use super::speed::{Speed, Speedometer};
+use super::volume::VolumeSession;
 use crate::device::Search;
 use crate::engine::{Coverage, EngineKind, Engines};
 use crate::model::{BinGrid, Census, Colour, Densities, Point, Rect, View, World};
+use crate::render::Model;
 use crate::{Error, Result};
 
-const FRAME: Duration = Duration::from_millis(15);
+pub const FRAME: Duration = Duration::from_millis(15);
 
 /// A replay is not shown unless it takes longer than this.
 const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
@@ -41,10 +44,15 @@ pub enum Command {
     Redo,
     ChangeEngine(EngineKind),
     Compare(bool),
-    Replace(Box<Show>),
+    /// Colours some places in a volume, as part of a gesture.
+    PaintVolume(u64, Vec<UVec3>, Colour),
+    Replace(Box<Show>, Search),
     /// Anything else that needs the session.
-    Visit(Box<dyn FnOnce(&mut Session) + Send>),
+    Visit(Visit<Session>),
+    VisitVolume(Visit<VolumeSession>),
 }
+
+pub type Visit<S> = Box<dyn FnOnce(&mut S) + Send>;
 
 /// What the viewer wants counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +111,18 @@ pub struct Update {
     pub minimap: Option<View>,
     /// Notices, and commands that were refused.
     pub messages: Vec<Result<String>>,
+    /// In place of layers, for a volume.
+    pub model: Option<Model>,
+}
+
+impl Update {
+    /// Unless it says no more than the status that was `sent` last.
+    pub fn take_if_new(&mut self, sent: &mut Option<Status>) -> Option<Self> {
+        let status = self.status.clone();
+        let changed = sent.replace(status.clone()).as_ref() != Some(&status);
+        (changed || !self.layers.is_empty() || self.model.is_some())
+            .then(|| std::mem::replace(self, Self { status, ..Self::default() }))
+    }
 }
 
 /// Something that is counted again when it is out of date, but no more often than it can afford.
@@ -132,8 +152,14 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn new(show: Show, search: Search) -> Result<Self> {
-        let (Show { mut session, running, pause_at, opens_at, .. }, now) = (show, Instant::now());
+    pub fn new(
+        mut session: Session,
+        search: Search,
+        running: bool,
+        pause_at: Option<u64>,
+        opens_at: Option<u64>,
+    ) -> Result<Self> {
+        let now = Instant::now();
         let (generation, census) = (session.generation(), session.simulation.census()?);
         let mut playback = Self {
             session,
@@ -159,66 +185,6 @@ impl Playback {
 
     pub fn status(&self) -> &Status {
         &self.update.status
-    }
-
-    pub fn obey(&mut self, command: Command) {
-        if let Err(refusal) = self.try_to_obey(command) {
-            self.update.messages.push(Err(refusal));
-        }
-        self.update.status.commands_done += 1;
-    }
-
-    fn try_to_obey(&mut self, command: Command) -> Result<()> {
-        let Status { running, .. } = self.update.status;
-        let (session, here) =
-            (&mut self.session, if running { self.update.status.generation } else { self.goal });
-        match command {
-            Command::Pause => self.pause(),
-            Command::Linger(count) => {
-                self.lingers_until = Some(session.generation().saturating_add(count));
-                (self.update.status.running, self.next_stride) = (true, Instant::now() + LINGER);
-            }
-            Command::RunOrPause | Command::Step(_) if running => self.pause(),
-            Command::RunOrPause if self.update.status.heading_for.is_some() => self.pause(),
-            Command::RunOrPause => {
-                (self.update.status.running, self.update.status.fault) = (true, None)
-            }
-            Command::Step(count) => {
-                (self.goal, self.update.status.fault) = (self.goal.saturating_add(count), None)
-            }
-            Command::StepBack => {
-                self.seek(Some(self.session.timeline.at(here.saturating_sub(1))))?
-            }
-            Command::GoTo(generation) => self.seek(Some(self.session.timeline.at(generation)))?,
-            Command::Undo => self.seek(self.session.timeline.undone())?,
-            Command::Redo => self.seek(self.session.timeline.redone())?,
-            Command::Speed(speed) => (self.speed, self.next_stride) = (speed, Instant::now()),
-            Command::Look(look) => self.look = Some(look),
-            Command::Edit(gesture, edit) => self.edited(|session| session.edit(gesture, edit))?,
-            Command::ChangeWorld { gesture, world, cropped } => {
-                self.edited(|session| session.change_world(gesture, world, cropped))?;
-            }
-            Command::ChangeEngine(kind) => {
-                session.change_engines(Engines::choose(kind, &self.search)?)?;
-                self.try_to_obey(Command::Compare(self.session.partner.is_some()))?;
-            }
-            Command::Compare(wanted) => {
-                let other = if session.simulation.engine() == EngineKind::Gpu {
-                    EngineKind::Cpu
-                } else {
-                    EngineKind::Gpu
-                };
-                let engines = wanted.then(|| Engines::choose(other, &self.search)).transpose()?;
-                session.compare_with(engines)?;
-            }
-            Command::Replace(show) => {
-                let commands_done = self.update.status.commands_done;
-                *self = Self { speed: self.speed, ..Self::new(*show, self.search.clone())? };
-                self.update.status.commands_done = commands_done;
-            }
-            Command::Visit(visit) => visit(session),
-        }
-        Ok(())
     }
 
     fn pause(&mut self) {
@@ -249,37 +215,6 @@ impl Playback {
             self.update.messages.push(Ok(notice.into()));
         }
         Ok(())
-    }
-
-    /// When [`Self::work`] next has something to do, unless a command comes first.
-    pub fn next_work(&self) -> Option<Instant> {
-        let has_arrived = self.session.generation() >= self.goal && self.session.is_in_step();
-        if !has_arrived || self.sent.as_ref() != Some(self.status()) {
-            return Some(Instant::now());
-        }
-        let stride = self.status().running.then_some(self.next_stride);
-        let (frame, minimap) = (
-            self.wanted_view().map(|_| self.frame.next),
-            self.wanted_minimap().map(|_| self.minimap.next),
-        );
-        [stride, frame, minimap].into_iter().flatten().min()
-    }
-
-    /// Does a moment's work, and gives an update if anything has changed.
-    pub fn work(&mut self) -> Option<Update> {
-        if let Err(fault) = self.step().and_then(|()| self.count()) {
-            self.pause();
-            self.session.partner = None;
-            // Failing again while failed means that not even a frame can be counted.
-            if self.update.status.fault.replace(fault).is_some() {
-                self.look = None;
-            }
-        }
-        self.refresh_status();
-        let status = self.status().clone();
-        let changed = self.sent.replace(status.clone()).as_ref() != Some(&status);
-        (changed || !self.update.layers.is_empty())
-            .then(|| std::mem::replace(&mut self.update, Update { status, ..Update::default() }))
     }
 
     fn refresh_status(&mut self) {
@@ -425,5 +360,88 @@ impl Playback {
             self.pause();
         }
         Ok(())
+    }
+}
+
+impl Stage for Playback {
+    fn update(&mut self) -> &mut Update {
+        &mut self.update
+    }
+
+    fn obey(&mut self, command: Command) -> Result<()> {
+        let Status { running, .. } = self.update.status;
+        let (session, here) =
+            (&mut self.session, if running { self.update.status.generation } else { self.goal });
+        match command {
+            Command::Pause => self.pause(),
+            Command::Linger(count) => {
+                self.lingers_until = Some(session.generation().saturating_add(count));
+                (self.update.status.running, self.next_stride) = (true, Instant::now() + LINGER);
+            }
+            Command::RunOrPause | Command::Step(_) if running => self.pause(),
+            Command::RunOrPause if self.update.status.heading_for.is_some() => self.pause(),
+            Command::RunOrPause => {
+                (self.update.status.running, self.update.status.fault) = (true, None)
+            }
+            Command::Step(count) => {
+                (self.goal, self.update.status.fault) = (self.goal.saturating_add(count), None)
+            }
+            Command::StepBack => {
+                self.seek(Some(self.session.timeline.at(here.saturating_sub(1))))?
+            }
+            Command::GoTo(generation) => self.seek(Some(self.session.timeline.at(generation)))?,
+            Command::Undo => self.seek(self.session.timeline.undone())?,
+            Command::Redo => self.seek(self.session.timeline.redone())?,
+            Command::Speed(speed) => (self.speed, self.next_stride) = (speed, Instant::now()),
+            Command::Look(look) => self.look = Some(look),
+            Command::Edit(gesture, edit) => self.edited(|session| session.edit(gesture, edit))?,
+            Command::ChangeWorld { gesture, world, cropped } => {
+                self.edited(|session| session.change_world(gesture, world, cropped))?;
+            }
+            Command::ChangeEngine(kind) => {
+                session.change_engines(Engines::choose(kind, &self.search)?)?;
+                self.obey(Command::Compare(self.session.partner.is_some()))?;
+            }
+            Command::Compare(wanted) => {
+                let other = if session.simulation.engine() == EngineKind::Gpu {
+                    EngineKind::Cpu
+                } else {
+                    EngineKind::Gpu
+                };
+                let engines = wanted.then(|| Engines::choose(other, &self.search)).transpose()?;
+                session.compare_with(engines)?;
+            }
+            Command::Visit(visit) => visit(session),
+            Command::PaintVolume(..) | Command::VisitVolume(_) | Command::Replace(..) => {
+                return Err(Error::input("that is not for a flat board"));
+            }
+        }
+        Ok(())
+    }
+
+    fn next_work(&self) -> Option<Instant> {
+        let has_arrived = self.session.generation() >= self.goal && self.session.is_in_step();
+        if !has_arrived || self.sent.as_ref() != Some(self.status()) {
+            return Some(Instant::now());
+        }
+        let stride = self.status().running.then_some(self.next_stride);
+        let (frame, minimap) = (
+            self.wanted_view().map(|_| self.frame.next),
+            self.wanted_minimap().map(|_| self.minimap.next),
+        );
+        [stride, frame, minimap].into_iter().flatten().min()
+    }
+
+    fn work(&mut self) -> Option<Update> {
+        if let Err(fault) = self.step().and_then(|()| self.count()) {
+            self.pause();
+            self.session.partner = None;
+            // Failing again while failed means that not even a frame can be counted.
+            if self.update.status.fault.replace(fault).is_some() {
+                self.look = None;
+            }
+        }
+        self.refresh_status();
+        self.update.take_if_new(&mut self.sent)
     }
 }

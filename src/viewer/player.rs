@@ -5,8 +5,48 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::playback::{Command, Playback, Update};
+use super::volume::VolumePlayback;
+use super::{Show, Subject};
+use crate::Result;
+use crate::device::Search;
 
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+/// The playback of a flat board, or of a volume.
+pub trait Stage: Send {
+    /// What is to be sent next.
+    fn update(&mut self) -> &mut Update;
+
+    fn obey(&mut self, command: Command) -> Result<()>;
+
+    /// When [`Self::work`] next has something to do, unless a command comes first.
+    fn next_work(&self) -> Option<Instant>;
+
+    /// Does a moment's work, and gives an update if anything has changed.
+    fn work(&mut self) -> Option<Update>;
+}
+
+pub fn stage(show: Show, search: Search) -> Result<Box<dyn Stage>> {
+    let Show { subject, running, pause_at, opens_at, .. } = show;
+    Ok(match subject {
+        Subject::Flat(session) => {
+            Box::new(Playback::new(*session, search, running, pause_at, opens_at)?)
+        }
+        Subject::Volume(session) => {
+            Box::new(VolumePlayback::new(*session, search, running, pause_at))
+        }
+    })
+}
+
+fn obey(playback: &mut Box<dyn Stage>, command: Command) {
+    let done = playback.update().status.commands_done + 1;
+    let outcome = match command {
+        Command::Replace(show, search) => stage(*show, search).map(|next| *playback = next),
+        command => playback.obey(command),
+    };
+    playback.update().messages.extend(outcome.err().map(Err));
+    playback.update().status.commands_done = done;
+}
 
 pub struct Player {
     /// Dropping this tells the thread to end.
@@ -16,7 +56,7 @@ pub struct Player {
 
 impl Player {
     /// `wake` is called whenever there is an update to collect.
-    pub fn spawn(mut playback: Playback, wake: Wake) -> Self {
+    pub fn spawn(mut playback: Box<dyn Stage>, wake: Wake) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, updates) = mpsc::channel();
         std::thread::spawn(move || {
@@ -26,12 +66,11 @@ impl Player {
                     None => inbox.recv().map_err(RecvTimeoutError::from),
                 };
                 match command {
-                    Ok(command) => playback.obey(command),
+                    Ok(command) => obey(&mut playback, command),
                     Err(RecvTimeoutError::Disconnected) => break,
                     Err(RecvTimeoutError::Timeout) => {
-                        if let Some(update) = playback.work()
-                            && outbox.send(update).is_ok()
-                        {
+                        let Some(update) = playback.work() else { continue };
+                        if outbox.send(update).is_ok() {
                             wake();
                         }
                     }
@@ -45,7 +84,9 @@ impl Player {
 
     pub fn send(&self, command: Command) {
         // The thread ends only when this is dropped.
-        let _ = self.commands.as_ref().map(|commands| commands.send(command));
+        if let Some(commands) = &self.commands {
+            let _ = commands.send(command);
+        }
     }
 
     pub fn updates(&self) -> impl Iterator<Item = Update> {

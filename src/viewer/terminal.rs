@@ -12,9 +12,9 @@ use crossterm::{cursor, execute, queue};
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
-use super::Show;
 use super::playback::Layer;
 use super::state::{Action, Viewer};
+use super::{Show, Subject};
 use crate::device::Search;
 use crate::engine::EngineKind;
 use crate::model::{Colour, Densities, View};
@@ -68,7 +68,10 @@ pub fn play(show: Show, coloured: bool) -> Result<()> {
 /// One picture of the whole board, as text that needs no terminal.
 pub fn still(show: &mut Show) -> Result<String> {
     const MOST_PIXELS: u64 = 78;
-    let simulation = &mut show.session.simulation;
+    let Subject::Flat(session) = &mut show.subject else {
+        return Err(Error::input("a volume has no picture in text"));
+    };
+    let simulation = &mut session.simulation;
     let space = simulation.world().space;
     let frame = space.frame(simulation.census()?.bounds);
     let level = frame.width.max(frame.height).div_ceil(MOST_PIXELS).next_power_of_two().ilog2();

@@ -215,8 +215,9 @@ impl OpenWindow {
         let pixels_per_point = output.pixels_per_point;
         let primitives = context.tessellate(output.shapes, pixels_per_point);
         let overlay = Overlay { primitives, textures: output.textures_delta, pixels_per_point };
-        self.canvas.take(&mut self.viewer.fresh);
-        self.canvas.draw(size, &panes, overlay)?;
+        self.canvas.take(&mut self.viewer);
+        let shots = self.viewer.volume.as_mut().map(|view| std::mem::take(&mut view.shots));
+        self.canvas.draw(size, &panes, &shots.unwrap_or_default(), overlay)?;
         self.retitle();
         let delay =
             output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);

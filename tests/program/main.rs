@@ -12,5 +12,6 @@ mod sandbox;
 mod scenarios;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod volume;
 #[cfg(target_os = "linux")]
 mod window;

@@ -308,6 +308,16 @@ fn a_move_is_previewed_and_made_on_the_chessboard() {
 }
 
 #[test]
+fn a_volume_is_drawn_and_turned() {
+    const RED_TOP: [u8; 3] = [255, 36, 36];
+    let desktop = Desktop::open("empty --size 5x5x5 --move 0:+red@2,0,0", 1);
+    let right = desktop.expect_blob("a cube on the right", RED_TOP, |blob| blob.left > 504);
+    desktop.xdotool("mousemove 300 300 mousedown 1 sleep 0.5 mousemove 700 300 sleep 1 mouseup 1");
+    desktop
+        .expect_blob("the cube on the left", RED_TOP, |blob| blob.left + blob.width < right.left);
+}
+
+#[test]
 fn with_no_source_a_colour_board_plays() {
     let desktop = Desktop::open("", 1);
     desktop.expect_title("running");

@@ -54,6 +54,10 @@ impl Engine for Flipping {
     }
 }
 
+fn named(comparison: &Comparison) -> Report {
+    Report { engines: ["gpu", "cpu"], ..report(comparison) }
+}
+
 fn compared(at: u64, only_in_leaps: bool) -> (Comparison, Simulation) {
     let board = soup_board(40, 40, "wrap");
     let pair = || {
@@ -74,16 +78,16 @@ fn one_flipped_cell_is_named_with_its_generation_and_both_states() {
     let wrong = Colour::from_state(right.state() ^ 2);
     let (comparison, _) = compared(21, false);
     assert_eq!(
-        verdict(&comparison, ["gpu", "cpu"]),
+        named(&comparison).verdict(),
         format!("different: at generation 21, cell (-7, 11) is {wrong} on gpu but {right} on cpu")
     );
-    let json = serde_json::to_value(report(&comparison, ["gpu", "cpu"], None)).unwrap();
+    let json = serde_json::to_value(named(&comparison)).unwrap();
     assert_eq!((&json["equal"], &json["generation"]), (&false.into(), &21.into()));
     assert_eq!(
         json["mismatch"],
         serde_json::json!({"x": -7, "y": 11, "states": [wrong.name(), right.name()], "last_equal": 20, "cells": 1})
     );
-    assert_eq!(exit_status(&Ok(answer(&comparison))), 1);
+    assert_eq!(exit_status(&Ok(named(&comparison).answer())), 1);
 }
 
 #[test]
@@ -93,12 +97,12 @@ fn a_fault_that_single_steps_do_not_repeat_is_still_reported() {
         comparison.mismatch.map(|found| (found.generation, found.cell, found.last_equal)),
         Some((32, CELL, Some(16)))
     );
-    assert!(verdict(&comparison, ["gpu", "cpu"]).contains("they agree at generation 16"));
+    assert!(named(&comparison).verdict().contains("they agree at generation 16"));
 }
 
 #[test]
 fn a_fault_after_the_last_generation_is_no_mismatch() {
-    assert_eq!(answer(&compared(41, false).0), Answer::Yes);
+    assert_eq!(named(&compared(41, false).0).answer(), Answer::Yes);
 }
 
 #[test]

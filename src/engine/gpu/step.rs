@@ -135,7 +135,14 @@ pub fn shader(shape: Shape, layout: Layout, World { rule, law, space }: World) -
         )
         .with_vector("REFLECT_LOW", space.axes().map(|axis| axis.low() == Side::Reflect))
         .with_vector("REFLECT_HIGH", space.axes().map(|axis| axis.high() == Side::Reflect));
-    let common = wgsl!("common/pool", "common/job", "common/rule", "common/sides", "common/window");
+    let common = wgsl!(
+        "common/pool",
+        "common/job",
+        "common/gates",
+        "common/rule",
+        "common/sides",
+        "common/window"
+    );
     Shader::new("step", constants, &[common, law, kernel])
 }
 

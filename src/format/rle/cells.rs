@@ -5,7 +5,7 @@ use crate::format::header::Header;
 use crate::format::input::Allowance;
 use crate::format::text::is_blank;
 use crate::format::{Document, Text};
-use crate::model::{Block, Colour, Pattern, Point, Rect, Size};
+use crate::model::{Block, Colour, Extent, Pattern, Point, Rect, Size};
 use crate::{Error, Result, words};
 
 /// What each byte does, so that the loop over a large file has few branches.
@@ -17,6 +17,7 @@ enum Meaning {
     /// A live cell with no colour of its own.
     Plain,
     RowEnd,
+    LayerEnd,
     End,
     Other,
 }
@@ -25,6 +26,8 @@ pub struct Cells {
     meanings: [Meaning; 256],
     colour: Colour,
     rows: Rows,
+    /// In RLE3, those before the one that is being read.
+    layers: Vec<Pattern>,
     /// The digits read so far, which a line end may interrupt.
     count: u64,
     two_state: bool,
@@ -53,9 +56,16 @@ impl Cells {
             meanings: std::array::from_fn(|byte| meaning(byte as u8)),
             colour,
             rows,
+            layers: Vec::new(),
             count: 0,
             two_state: false,
         }
+    }
+
+    /// For RLE3, in which `/` ends a layer.
+    pub fn in_layers(mut self) -> Self {
+        self.meanings[usize::from(b'/')] = Meaning::LayerEnd;
+        self
     }
 
     /// Reads some more lines from byte `at`. Gives the byte after the `!`, if that is among them.
@@ -84,6 +94,7 @@ impl Cells {
                 }
                 Meaning::End => return Ok(Some(at + 1)),
                 Meaning::RowEnd => self.rows.skip_down(run),
+                Meaning::LayerEnd => self.end_layers(run),
                 Meaning::Cell(colour) => self.rows.add(run, colour),
                 Meaning::Plain
                     if (b'p'..=b'y').contains(&byte)
@@ -100,6 +111,34 @@ impl Cells {
             (at, self.count) = (at + 1, 0);
         }
         Ok(None)
+    }
+
+    fn end_layers(&mut self, count: u64) -> Result<()> {
+        self.rows.flush()?;
+        let (rows, depth) = (&mut self.rows, count.saturating_add(self.layers.len() as u64));
+        Extent([rows.size.width, rows.size.height, depth - 1])
+            .checked()
+            .map_err(|limit| Error::input(limit.to_string()))?;
+        rows.earlier_blocks += rows.cells.blocks().len() as u64;
+        self.layers.push(std::mem::take(&mut rows.cells));
+        self.layers.resize_with(depth as usize, Pattern::default);
+        (rows.x, rows.y) = (0, 0);
+        Ok(())
+    }
+
+    /// As [`Self::finish`], with the cells in layers, up to the last that has life.
+    pub fn finish_layers(
+        mut self,
+        name: &str,
+        ended: bool,
+        document: Document,
+    ) -> Result<(Vec<Pattern>, Document)> {
+        self.end_layers(1).map_err(|cause| cause.at(name))?;
+        let mut layers = std::mem::take(&mut self.layers);
+        layers.truncate(
+            layers.iter().rposition(|layer| !layer.is_empty()).map_or(0, |last| last + 1),
+        );
+        self.finish(name, ended, document).map(|document| (layers, document))
     }
 
     /// Adds the cells to what the header said. `ended` is whether there was a `!`.
@@ -160,6 +199,8 @@ struct Rows {
     cells: Pattern,
     size: Size,
     allowance: Allowance,
+    /// Those of other layers, which count against it too.
+    earlier_blocks: u64,
     x: u64,
     y: u64,
     /// The 64 cells around `x`, not yet in the pattern.
@@ -174,7 +215,7 @@ impl Rows {
             if run >= 64 {
                 self.allowance.check_blocks(run / 64)?;
             }
-            self.size = Size::new(self.size.width.max(end), self.y + 1);
+            self.size = Size::new(self.size.width.max(end), self.size.height.max(self.y + 1));
             while end / 64 > self.x / 64 {
                 self.paint(64 - self.x % 64, colour);
                 self.flush()?;
@@ -204,7 +245,7 @@ impl Rows {
     fn flush(&mut self) -> Result<()> {
         let first = Point::new(self.x as i64 & !63, self.y as i64);
         self.cells.superpose_words(first, std::mem::take(&mut self.words));
-        self.allowance.check_blocks(self.cells.blocks().len() as u64)
+        self.allowance.check_blocks(self.earlier_blocks + self.cells.blocks().len() as u64)
     }
 }
 

@@ -3,9 +3,9 @@
 mod cells;
 mod write;
 
-pub use write::Writer;
+pub use cells::Cells;
+pub use write::{MARKS, Writer};
 
-use self::cells::Cells;
 use super::fields::{field, is_separator, rule_value, split_before};
 use super::header::{Header, expect_end, is_comment};
 use super::text::is_blank;

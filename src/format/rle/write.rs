@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use crate::format::Notes;
 use crate::format::header::write_world;
 use crate::format::notes::Marks;
-use crate::model::{Census, Colour, Pattern, Point, Rect, World};
+use crate::model::{Census, Colour, Pattern, Point, Population, Rect, World};
 
-const MARKS: Marks = ["#N ", "#O ", "#C "];
+pub const MARKS: Marks = ["#N ", "#O ", "#C "];
 const LONGEST_LINE: usize = 70;
 
 /// Takes a board from top to bottom in bands, so that all of it need never be in memory.
@@ -15,7 +15,7 @@ pub struct Writer<'a> {
     runs: Runs<'a>,
     /// By state.
     letters: &'static [u8; 8],
-    left: i64,
+    corner: Point,
     /// The cell after the last that was written.
     next: Point,
 }
@@ -36,10 +36,20 @@ impl<'a> Writer<'a> {
         write!(out, "#CXRLE Pos={},{} Gen={generation}\n{our_lines}", bounds.x, bounds.y)?;
         notes.write(MARKS, out)?;
         writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
+        Ok(Self::of_cells(out, census.population, bounds.corner()))
+    }
 
-        let letters = if census.population.is_all_white() { b"booooooo" } else { b".ABCDEFG" };
+    /// With no header, for cells whose box starts at `corner`.
+    pub fn of_cells(out: &'a mut dyn Write, population: Population, corner: Point) -> Self {
+        let letters = if population.is_all_white() { b"booooooo" } else { b".ABCDEFG" };
         let runs = Runs { out, line: Vec::new(), letter: b'$', count: 0 };
-        Ok(Self { runs, letters, left: bounds.x, next: bounds.corner() })
+        Self { runs, letters, corner, next: corner }
+    }
+
+    /// In RLE3, goes back to the top for the next layer.
+    pub fn next_layer(&mut self) -> io::Result<()> {
+        self.next = self.corner;
+        self.runs.add(b'/', 1)
     }
 
     /// Writes cells that all lie below those written so far.
@@ -54,7 +64,7 @@ impl<'a> Writer<'a> {
     fn run(&mut self, start: Point, length: u32, colour: Colour) -> io::Result<()> {
         if start.y > self.next.y {
             self.runs.add(b'$', start.y.abs_diff(self.next.y))?;
-            self.next.x = self.left;
+            self.next.x = self.corner.x;
         }
         self.runs.add(self.letters[0], start.x.abs_diff(self.next.x))?;
         self.next = start + Point::new(length.into(), 0);

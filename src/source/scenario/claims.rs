@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::model::{Rule, Size};
+use crate::source::{Opened, Request};
 use crate::study::analyse::{Fate, Kind, analyse};
 use crate::testing::*;
 
@@ -46,9 +47,22 @@ fn mapped(pattern: &Pattern, place: fn(i64, i64) -> (i64, i64)) -> Pattern {
 }
 
 #[test]
-fn every_generation_of_every_scenario_equals_the_reference() {
+fn the_message_is_noise_until_it_is_five_clean_letters() {
+    let history = history_of(&open("message").unwrap());
+    let populations: Vec<u128> =
+        history.iter().map(|cells| cells.census().population.any).collect();
+    assert!(populations[..3].iter().all(|&cells| cells > 150), "{populations:?}");
+    let word = "A4.3C2.4B2.4F$A5.C3.B5.F7.E$A5.C3.3B3.3F4.3E$A5.C3.B5.F7.E$4A.3C2.B5.4F!";
+    assert_eq!(history[3], cells(word).shifted(Point::new(-13, -2)));
+}
+
+#[test]
+fn every_generation_of_every_flat_scenario_equals_the_reference() {
     for entry in GALLERY.iter().filter(|entry| entry.name != "ocean") {
-        let mut setup = open(entry.name).unwrap();
+        let Opened::Flat(mut setup) = Request::of(entry.name).load(&|_, _, _| Ok(())).unwrap()
+        else {
+            continue;
+        };
         // The fractals cannot be stepped to their ends.
         setup.run_length = if setup.opens_at.is_some() { 64 } else { setup.run_length };
         let mut reference = simulation(&Engines::Reference, &setup);

@@ -1,9 +1,8 @@
 //! The scenarios and figures that are built into the program.
 
-use std::path::Path;
 use std::str::FromStr;
 
-use super::Scenario;
+use super::Summary;
 use crate::format::Text;
 use crate::{Error, Result, words};
 
@@ -43,6 +42,12 @@ pub const GALLERY: &[BuiltIn] = scenarios![
     "fractal-small",
     "trefoil",
     "frost",
+    "message",
+    "glider-4555",
+    "glider-5766",
+    "crossing",
+    "octahedra",
+    "pyramid",
 ];
 
 /// What plays when no source is named.
@@ -57,8 +62,12 @@ pub fn built_in(wanted: &str) -> Option<BuiltIn> {
 }
 
 impl BuiltIn {
-    pub fn scenario(self) -> Result<Scenario<'static>> {
-        Scenario::read(Text::new(self.name, self.toml), Path::new(""))
+    pub fn text(self) -> Text {
+        Text::new(self.name, self.toml)
+    }
+
+    pub fn summary(self) -> Result<Summary> {
+        super::summary(self.text().with_plain_blanks())
     }
 }
 

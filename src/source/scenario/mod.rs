@@ -6,21 +6,33 @@ mod gallery;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod volume;
 
 use std::ops::Range;
 use std::path::Path;
 
 pub use gallery::{BuiltIn, FIRST_SHOWN, Figure, GALLERY, built_in, figure_names};
+use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use self::schema::{File, Layer, SoupArea};
-use super::{Request, Setup, Soup, SoupCheck, read_pattern};
+use super::{Opened, Request, Setup, Soup, SoupCheck, read_pattern};
 use crate::engine::{Engines, Simulation};
 use crate::format::{Document, Notes, Overrides, Text, read_str};
 use crate::model::{Board, Colour, Orientation, Pattern, Plane, Point, Rect, Space, World};
 use crate::{Error, Result};
 
-pub struct Scenario<'a> {
+/// What a list of scenarios says of one.
+pub struct Summary {
+    pub title: String,
+    /// As one line.
+    pub description: String,
+    pub run_length: u64,
+    pub world: String,
+}
+
+/// A flat one.
+struct Scenario<'a> {
     text: Text,
     /// Where its layers' files are.
     folder: &'a Path,
@@ -41,36 +53,58 @@ pub fn is_scenario(text: &Text) -> bool {
     }
 }
 
-impl<'a> Scenario<'a> {
-    pub fn read(text: Text, folder: &'a Path) -> Result<Self> {
-        let text = text.with_plain_blanks();
-        match toml::from_str(&text.contents) {
-            Ok(file) => Ok(Self { text, folder, file }),
-            Err(cause) => {
-                let place = cause.span().unwrap_or_default();
-                let advice = schema::advice(
-                    cause.message(),
-                    text.contents.get(place.clone()).unwrap_or_default(),
-                );
-                Err(text.error_at(place.start, format_args!("{}{advice}", cause.message())))
-            }
-        }
+/// `folder` is where its layers' files are.
+pub fn load(
+    text: Text,
+    folder: &Path,
+    request: &Request,
+    check_soup: SoupCheck<'_>,
+) -> Result<Opened> {
+    let text = text.with_plain_blanks();
+    if volume::is_volume(&text) {
+        return Ok(Opened::Volume(volume::open(&text, folder, request)?.into()));
     }
+    Ok(Opened::Flat(
+        Scenario { file: parse(&text)?, text, folder }.set_up(request, check_soup)?.into(),
+    ))
+}
 
-    pub fn title(&self) -> &str {
+fn summary(text: Text) -> Result<Summary> {
+    if volume::is_volume(&text) {
+        return volume::summary(&text);
+    }
+    let scenario = Scenario { file: parse(&text)?, text, folder: Path::new("") };
+    Ok(Summary {
+        title: scenario.title().into(),
+        description: scenario.file.description.split_whitespace().collect::<Vec<&str>>().join(" "),
+        run_length: scenario.file.generations,
+        world: scenario.world()?.to_string(),
+    })
+}
+
+fn parse<T: DeserializeOwned>(text: &Text) -> Result<T> {
+    toml::from_str(&text.contents).map_err(|cause| {
+        let place = cause.span().unwrap_or_default();
+        let advice =
+            schema::advice(cause.message(), text.contents.get(place.clone()).unwrap_or_default());
+        text.error_at(place.start, format_args!("{}{advice}", cause.message()))
+    })
+}
+
+/// Puts a place in the file on an error that the file has caused.
+fn placing<T>(text: &Text, span: Range<usize>, result: Result<T>) -> Result<T> {
+    result.map_err(|cause| match cause {
+        Error::Input(message) => text.error_at(span.start, message),
+        other => other.at(&text.name),
+    })
+}
+
+impl Scenario<'_> {
+    fn title(&self) -> &str {
         self.file.title.as_deref().unwrap_or(&self.text.name)
     }
 
-    /// As one line.
-    pub fn description(&self) -> String {
-        self.file.description.split_whitespace().collect::<Vec<&str>>().join(" ")
-    }
-
-    pub fn run_length(&self) -> u64 {
-        self.file.generations
-    }
-
-    pub fn world(&self) -> Result<World> {
+    fn world(&self) -> Result<World> {
         let File { rule, colours, size, edges, .. } = &self.file;
         let own = Overrides {
             rule: rule.map(|rule| rule.0),
@@ -79,25 +113,25 @@ impl<'a> Scenario<'a> {
             edges: edges.as_ref().map(|edges| edges.get_ref().0),
         };
         let place = edges.as_ref().map(Spanned::span).or(size.as_ref().map(Spanned::span));
-        self.placing(place.unwrap_or_default(), own.apply(World::default()))
+        placing(&self.text, place.unwrap_or_default(), own.apply(World::default()))
     }
 
-    pub fn set_up(&self, request: &Request, check_soup: SoupCheck<'_>) -> Result<Setup> {
+    fn set_up(&self, request: &Request, check_soup: SoupCheck<'_>) -> Result<Setup> {
         let world = request.overrides.apply(self.world()?)?;
         let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
-        (setup.run_length, setup.view) = (self.run_length(), self.file.view.map(|view| view.0));
+        (setup.run_length, setup.view) = (self.file.generations, self.file.view.map(|view| view.0));
         (setup.opens_at, setup.dive) = (self.file.opens_at, self.file.dive.map(|cell| cell.0));
-        setup.thumbnail = self.file.thumbnail;
+        (setup.thumbnail, setup.shows_history) = (self.file.thumbnail, self.file.history);
         setup.notes = Notes::new(self.title(), &self.file.description);
         for layer in &self.file.layer {
             let mut figure = self.figure(layer, world, request, check_soup)?;
             setup.notices.append(&mut figure.notices);
             setup.has_soup |= layer.get_ref().soup.is_some();
             setup.two_state |= figure.two_state && layer.get_ref().colour.is_none();
-            self.placing(layer.span(), self.lay(layer.get_ref(), figure, &mut setup.board))?;
+            placing(&self.text, layer.span(), self.lay(layer.get_ref(), figure, &mut setup.board))?;
         }
         for planned in &self.file.moves {
-            self.placing(planned.span(), setup.add_move(planned.get_ref().0))?;
+            placing(&self.text, planned.span(), setup.add_move(planned.get_ref().0))?;
         }
         Ok(setup)
     }
@@ -113,17 +147,21 @@ impl<'a> Scenario<'a> {
         let layer = spanned.get_ref();
         let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
             (Some(name), None, None, None) => read_str(name.0.name, name.0.rle),
-            (None, Some(file), None, None) => self.placing(
+            (None, Some(file), None, None) => placing(
+                &self.text,
                 file.span(),
                 read_pattern(&self.folder.join(file.get_ref()), request.trust),
             ),
-            (None, None, Some(rle), None) => self.placing(
+            (None, None, Some(rle), None) => placing(
+                &self.text,
                 rle.span(),
                 read_str("in these cells", rle.get_ref()).map_err(without_excerpt),
             ),
-            (None, None, None, Some(area)) => {
-                self.placing(area.span(), soup(layer, area.get_ref().0, world, request, check_soup))
-            }
+            (None, None, None, Some(area)) => placing(
+                &self.text,
+                area.span(),
+                soup(layer, area.get_ref().0, world, request, check_soup),
+            ),
             _ => Err(self.text.error_at(
                 spanned.span().start,
                 "a layer needs exactly one of `figure`, `file`, `rle` and `soup`",
@@ -161,14 +199,6 @@ impl<'a> Scenario<'a> {
             board.pattern.absorb(placed);
         }
         Ok(())
-    }
-
-    /// Puts a place in the file on an error that the file has caused.
-    fn placing<T>(&self, span: Range<usize>, result: Result<T>) -> Result<T> {
-        result.map_err(|cause| match cause {
-            Error::Input(message) => self.text.error_at(span.start, message),
-            other => other.at(&self.text.name),
-        })
     }
 }
 

@@ -28,6 +28,8 @@ pub struct File {
     pub dive: Option<Parsed<Point>>,
     pub thumbnail: Option<u64>,
     #[serde(default)]
+    pub history: bool,
+    #[serde(default)]
     pub moves: Vec<Spanned<Parsed<Move>>>,
     #[serde(default)]
     pub layer: Vec<Spanned<Layer>>,
@@ -56,6 +58,7 @@ pub fn advice(message: &str, written: &str) -> &'static str {
     const FILE_KEYS: &[&str] = &[
         "opens_at",
         "dive",
+        "history",
         "thumbnail",
         "title",
         "description",

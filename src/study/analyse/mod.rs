@@ -26,27 +26,29 @@ pub enum Kind {
 
 /// What one plane, or the whole picture, becomes. What has no meaning for the kind is `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Fate {
+#[serde(bound = "[i128; AXES]: Serialize")]
+pub struct Fate<const AXES: usize = 2> {
     pub kind: Kind,
     /// The first generation of the cycle, or of emptiness.
     pub start: Option<u64>,
     /// The least one.
     pub period: Option<u128>,
     /// How far it moves in a period.
-    pub shift: Option<[i128; 2]>,
+    pub shift: Option<[i128; AXES]>,
 }
 
-impl Fate {
-    const UNSETTLED: Self = Self { kind: Kind::Unsettled, start: None, period: None, shift: None };
+impl<const AXES: usize> Fate<AXES> {
+    pub const UNSETTLED: Self =
+        Self { kind: Kind::Unsettled, start: None, period: None, shift: None };
 
-    fn from(start: u64, kind: Kind) -> Self {
+    pub fn from(start: u64, kind: Kind) -> Self {
         Self { kind, start: Some(start), ..Self::UNSETTLED }
     }
 
-    fn cycle(start: u64, period: u128, shift: [i128; 2]) -> Self {
-        let kind = match (period, shift) {
-            (1, [0, 0]) => Kind::Still,
-            (_, [0, 0]) => Kind::Oscillator,
+    pub fn cycle(start: u64, period: u128, shift: [i128; AXES]) -> Self {
+        let kind = match (period, shift == [0; AXES]) {
+            (1, true) => Kind::Still,
+            (_, true) => Kind::Oscillator,
             _ => Kind::Spaceship,
         };
         Self { kind, start: Some(start), period: Some(period), shift: Some(shift) }
@@ -77,12 +79,20 @@ fn gcd(a: u128, b: u128) -> u128 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Analysis {
-    pub whole: Fate,
+pub struct Analysis<const AXES: usize = 2> {
+    pub whole: Fate<AXES>,
     /// Red, green and blue, under superposition. Under majority they have no fates of their own.
-    pub planes: Option<[Fate; 3]>,
+    pub planes: Option<[Fate<AXES>; 3]>,
     /// The last generation that was looked at.
     pub generation: u64,
+}
+
+impl<const AXES: usize> Analysis<AXES> {
+    /// From the fates of the three planes, or from that of the whole.
+    pub fn of(parts: Vec<Fate<AXES>>, generation: u64) -> Self {
+        let planes = parts[..].try_into().ok();
+        Self { whole: planes.map_or(parts[0], Fate::superposed), planes, generation }
+    }
 }
 
 /// Follows the simulation that `start` makes for at most `limit` generations, looking for a cycle
@@ -126,12 +136,7 @@ fn analyse_with(
         }
         simulation.run_to(board.generation + 1, &mut progress)?;
     }
-    let planes = parts.iter().map(|part| part.fate).collect::<Vec<Fate>>().try_into().ok();
-    Ok(Analysis {
-        whole: planes.map_or(parts[0].fate, Fate::superposed),
-        planes,
-        generation: simulation.generation(),
-    })
+    Ok(Analysis::of(parts.iter().map(|part| part.fate).collect(), simulation.generation()))
 }
 
 /// Something that evolves by itself: one plane, or the whole picture.

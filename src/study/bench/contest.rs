@@ -42,13 +42,14 @@ pub struct Contestant<'a> {
 }
 
 impl<'a> Contestant<'a> {
-    pub fn new(name: &str, board: &Board, mut step: impl FnMut(u64) -> Result<()> + 'a) -> Self {
-        Self::timing(name, board, 1, move |generations| timed(|| step(generations)))
+    /// For a board of so many cells.
+    pub fn new(name: &str, cells: f64, mut step: impl FnMut(u64) -> Result<()> + 'a) -> Self {
+        Self::timing(name, cells, 1, move |generations| timed(|| step(generations)))
     }
 
     /// Each round starts from `board` again.
     pub fn engine(name: &str, engines: Engines, board: &'a Board) -> Self {
-        Self::timing(name, board, WARM_UP, move |generations| {
+        Self::timing(name, board.world.space.size().area() as f64, WARM_UP, move |generations| {
             let mut simulation = Simulation::start(&engines, board, &[])?;
             // A GPU may only have queued its work, and counting waits for it.
             let mut step = |generations: u64| {
@@ -61,11 +62,10 @@ impl<'a> Contestant<'a> {
 
     fn timing(
         name: &str,
-        board: &Board,
+        cells: f64,
         generations: u64,
         run: impl FnMut(u64) -> Result<Duration> + 'a,
     ) -> Self {
-        let cells = board.world.space.size().area() as f64;
         Self {
             name: name.into(),
             relative_to: name.into(),

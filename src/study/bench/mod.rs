@@ -3,6 +3,7 @@
 pub mod boards;
 mod contest;
 mod fractal;
+mod volume;
 
 pub use contest::Figure;
 pub use fractal::{FRAME, fractal_frames};
@@ -55,9 +56,11 @@ impl Bench<'_> {
             baseline.step(CHECKED_GENERATIONS)?;
             engine.step(CHECKED_GENERATIONS)?;
             equal = Some(equal != Some(false) && engine.board()?.pattern == baseline.pattern()?);
-            contestants.push(Contestant::new("baseline", &conway, move |generations| {
-                baseline.step(generations)
-            }));
+            contestants.push(Contestant::new(
+                "baseline",
+                self.size.area() as f64,
+                move |generations| baseline.step(generations),
+            ));
         }
         for engines in self.engines {
             let kind = engines.kind().name();

@@ -7,13 +7,13 @@ use egui::{
 
 use super::theme;
 use super::widgets::{action_button, with_tip};
-use crate::model::Colour;
+use crate::model::{Colour, Extent, Spot};
 use crate::viewer::speed::Speed;
 use crate::viewer::state::{Action, MENUS, Tool, Urgency, Viewer};
 use crate::words;
 
 /// These start a new group in their menu.
-const AFTER_A_LINE: [Action; 9] = [
+const AFTER_A_LINE: [Action; 11] = [
     Action::Save,
     Action::Help,
     Action::Cut,
@@ -22,6 +22,8 @@ const AFTER_A_LINE: [Action; 9] = [
     Action::Faster,
     Action::Compare,
     Action::Decompose,
+    Action::History,
+    Action::Game,
     Action::Grid,
 ];
 
@@ -76,6 +78,11 @@ pub fn tools(ui: &mut Ui, viewer: &mut Viewer) {
             }
             Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour));
             ui.separator();
+            if viewer.volume.is_some() {
+                return [Action::Fit, Action::Slice]
+                    .into_iter()
+                    .for_each(|action| action_button(ui, viewer, action));
+            }
             for action in [
                 Action::Fit,
                 Action::Follow,
@@ -137,8 +144,17 @@ fn swatch(ui: &mut Ui, viewer: &mut Viewer, colour: Colour) {
 
 pub fn status(ui: &mut Ui, viewer: &Viewer) {
     ui.horizontal_centered(|ui| {
-        ui.label(scale(viewer.camera.view.cells_per_pixel()));
-        if let Some(cell) = viewer.pointer {
+        match &viewer.volume {
+            None => _ = ui.label(scale(viewer.camera.view.cells_per_pixel())),
+            Some(view) => {
+                ui.label(Extent::of(view.size).to_string());
+                if let Some(Spot(at)) = view.pointer.map(|place| Spot::of(place, view.size)) {
+                    ui.separator();
+                    ui.monospace(format!("x {}  y {}  z {}", at.x, at.y, at.z));
+                }
+            }
+        }
+        if let Some(cell) = viewer.pointer.filter(|_| viewer.volume.is_none()) {
             ui.separator();
             ui.monospace(format!("x {}  y {}", cell.x, cell.y));
             if let Some((_, colour)) = viewer.status.pointed.filter(|&(pointed, _)| pointed == cell)

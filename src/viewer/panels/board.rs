@@ -26,10 +26,7 @@ enum Hold {
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Vec<Pane> {
     let (area, scale) = (ui.available_rect_before_wrap(), f64::from(ui.pixels_per_point()));
-    let window = pixels(ui.ctx().viewport_rect().max, scale).round().as_uvec2();
-    let [corner, end] =
-        [area.min, area.max].map(|at| pixels(at, scale).round().as_uvec2().min(window));
-    let room = end.saturating_sub(corner);
+    let (corner, room) = pixel_area(ui);
 
     let parts = parts(viewer);
     let (corners, size) = tile(corner, room, parts.len() as u32, (GAP * scale) as u32);
@@ -37,7 +34,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Vec<Pane> {
     let (map_size, margin) = ((MINIMAP * scale).as_uvec2(), (MINIMAP_MARGIN * scale) as u32);
     viewer.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
     let minimap = viewer.shown_minimap().map(|view| Pane {
-        corner: end - map_size - margin,
+        corner: corner + room - map_size - margin,
         layer: Layer::Minimap,
         scene: Scene { view, style: Style::Colour, ..viewer.scene() },
     });
@@ -67,6 +64,15 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Vec<Pane> {
         Marks::new(ui, pane).over_minimap(scene.view);
     }
     panes.into_iter().chain(minimap).collect()
+}
+
+/// The corner and the size of the space that is left, within the window.
+pub fn pixel_area(ui: &Ui) -> (UVec2, UVec2) {
+    let (area, scale) = (ui.available_rect_before_wrap(), f64::from(ui.pixels_per_point()));
+    let window = pixels(ui.ctx().viewport_rect().max, scale).round().as_uvec2();
+    let [corner, end] =
+        [area.min, area.max].map(|at| pixels(at, scale).round().as_uvec2().min(window));
+    (corner, end.saturating_sub(corner))
 }
 
 /// What each pane shows, and what it is called.
@@ -99,7 +105,7 @@ fn parts(viewer: &Viewer) -> Vec<(Layer, Colour, Option<String>)> {
 }
 
 /// The corners and the size of `count` equal panes: in one row, or two if that makes them squarer.
-fn tile(corner: UVec2, room: UVec2, count: u32, gap: u32) -> (Vec<UVec2>, UVec2) {
+pub fn tile(corner: UVec2, room: UVec2, count: u32, gap: u32) -> (Vec<UVec2>, UVec2) {
     let grid =
         if count == 4 && room.x < 2 * room.y { UVec2::splat(2) } else { UVec2::new(count, 1) };
     let gap = if room.min_element() > 8 * gap { gap } else { 0 };

@@ -11,7 +11,7 @@ use egui::{
 use super::widgets::heading;
 use super::{gallery, theme};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
-use crate::viewer::state::{Dialog, MENUS, Purpose, Viewer};
+use crate::viewer::state::{Departure, Dialog, MENUS, Purpose, Viewer};
 
 /// An error stays until it is dismissed.
 const NOTICE_LASTS: Duration = Duration::from_secs(6);
@@ -25,6 +25,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Unsaved(_) => "Save your edits?",
         Dialog::Crop(_) => "Some cells will not fit",
         Dialog::Film(_) => "Export GIF",
+        Dialog::History(_) => "History as a volume",
         Dialog::Predecessor(_) => "Find a predecessor",
         Dialog::Path { purpose, .. } => purpose.title(),
     };
@@ -56,6 +57,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
                     .for_each(|_| viewer.set_world(world, true));
             }
             Dialog::Film(generations) => film(ui, viewer, generations),
+            Dialog::History(generations) => history(ui, viewer, generations),
             Dialog::Predecessor(query) => predecessor(ui, viewer, query),
             Dialog::Path { purpose, text } => path(ui, viewer, purpose, text),
         }
@@ -92,6 +94,19 @@ fn film(ui: &mut Ui, viewer: &mut Viewer, mut generations: u64) {
     question(ui, viewer, text, &["Choose a file…"])
         .into_iter()
         .for_each(|_| viewer.choose_file(Purpose::Film(generations)));
+}
+
+fn history(ui: &mut Ui, viewer: &mut Viewer, mut generations: u64) {
+    ui.horizontal(|ui| {
+        let label = ui.label("Generations to stack");
+        ui.add(DragValue::new(&mut generations).range(1..=2047)).labelled_by(label.id);
+    });
+    viewer.dialog = Some(Dialog::History(generations));
+    let text =
+        "This generation is the top layer. The volume takes the board's place in the window.";
+    question(ui, viewer, text, &["Stack"])
+        .into_iter()
+        .for_each(|_| viewer.depart(Departure::History(generations)));
 }
 
 fn predecessor(ui: &mut Ui, viewer: &mut Viewer, mut query: Query) {

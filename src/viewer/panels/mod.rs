@@ -12,6 +12,7 @@ mod sidebar;
 #[cfg(test)]
 mod tests;
 pub mod theme;
+mod volume;
 mod widgets;
 
 use egui::{Panel, Ui};
@@ -60,7 +61,12 @@ fn simulator(ui: &mut Ui, viewer: &mut Viewer) -> (egui::Rect, Vec<Pane>) {
     if viewer.display.sidebar && ui.available_width() > 2.0 * sidebar::WIDTH {
         side_panel(ui, |ui| sidebar::show(ui, viewer));
     }
-    (ui.available_rect_before_wrap(), board::show(ui, viewer))
+    let area = ui.available_rect_before_wrap();
+    if viewer.volume.is_some() {
+        volume::show(ui, viewer);
+        return (area, Vec::new());
+    }
+    (area, board::show(ui, viewer))
 }
 
 fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

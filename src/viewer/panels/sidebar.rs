@@ -32,7 +32,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             hint(ui, viewer);
         }
         population(ui, viewer);
-        world(ui, viewer);
+        if viewer.volume.is_some() {
+            super::volume::controls(ui, viewer)
+        } else {
+            world(ui, viewer)
+        }
         if !viewer.description.is_empty() {
             heading(ui, "About");
             ui.label(&viewer.description);
@@ -191,9 +195,15 @@ fn world(ui: &mut Ui, viewer: &mut Viewer) {
         }
 
         ui.label("Engine").on_hover_text("What steps the board. All give the same cells");
-        let chosen = choice(ui, "Engine kind", viewer.engine.name(), 190.0, EngineKind::ALL.map(|kind| (kind.name(), kind)));
-        chosen.into_iter().for_each(|kind| viewer.set_engine(kind));
+        engine(ui, viewer, 190.0);
         ui.end_row();
     });
     change.into_iter().for_each(|change| viewer.change_world(change));
+}
+
+pub fn engine(ui: &mut Ui, viewer: &mut Viewer, width: f32) {
+    let choices = EngineKind::ALL.map(|kind| (kind.name(), kind));
+    choice(ui, "Engine kind", viewer.engine.name(), width, choices)
+        .into_iter()
+        .for_each(|kind| viewer.set_engine(kind));
 }

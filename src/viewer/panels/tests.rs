@@ -202,3 +202,38 @@ fn a_predecessor_replaces_the_board_and_plays_until_it_is_the_board_again() {
     window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     assert_eq!(settle(&mut window).board().pattern, glider);
 }
+
+#[test]
+fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
+    let mut window = window();
+    settle(&mut window).set_speed(crate::viewer::speed::Speed::UNLIMITED);
+    window.key_press_modifiers(Modifiers::COMMAND, Key::H);
+    settle(&mut window);
+    let viewer = click(&mut window, "Stack");
+    assert_eq!((viewer.status.generation, viewer.status.census.population.any), (100, 505));
+
+    viewer.open("glider-4555".into());
+    viewer.settle();
+    click(&mut window, "Reset");
+    click(&mut window, "Step");
+    click(&mut window, "red pen");
+    window.hover_at(pos2(560.0, 200.0));
+    window.drag_at(pos2(560.0, 200.0));
+    window.step();
+    window.hover_at(pos2(680.0, 200.0));
+    window.step();
+    window.drop_at(pos2(680.0, 200.0));
+    let viewer = settle(&mut window);
+    assert!(viewer.status.census.population.red == 4 && viewer.has_unsaved_edits());
+
+    let folder = tempfile::TempDir::new().unwrap();
+    viewer.use_file(Purpose::SaveVolume, &folder.path().join("mine"));
+    assert!(!settle(&mut window).has_unsaved_edits());
+    let saved = open_volume(folder.path().join("mine.rle3").to_str().unwrap()).volume;
+    assert_eq!((saved.generation, saved.cells.layer(6)[1]), (1, [0b11110, 0, 0, 0]));
+
+    click(&mut window, "Step");
+    window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+    let status = &settle(&mut window).status;
+    assert_eq!((status.generation, status.census.population.red), (1, 0));
+}

@@ -22,6 +22,9 @@ pub enum Action {
     Scroll(i8, i8),
     Decompose,
     Symbols,
+    History,
+    Slice,
+    MoveCut(i8),
     Grid,
     Minimap,
     Sidebar,
@@ -123,6 +126,8 @@ pub const MENUS: [(&str, &[Binding]); 4] = [
         bind(Action::ZoomOut, "Zoom out", &["["], "The wheel zooms at the pointer"),
         bind(Action::Decompose, "Planes", &["P"], "Show red, green, blue and their superposition side by side"),
         bind(Action::Symbols, "Symbols", &["W"], "Show a letter for each colour, in black and white"),
+        bind(Action::History, "History as a volume…", &["Ctrl+H"], "Stack the coming generations, and turn the stack about"),
+        bind(Action::Slice, "Slice", &["N"], "Show the slice at a volume's cut, to draw in; Page Up and Page Down move it"),
         bind(Action::Grid, "Grid", &["L"], "Rule lines between large cells"),
         bind(Action::Minimap, "Minimap", &["M"], "Show the whole board while the view leaves some out"),
         bind(Action::Sidebar, "Sidebar", &["I"], "Show the figures and the world"),
@@ -137,6 +142,8 @@ impl Action {
             "Right" => Some(Self::Scroll(1, 0)),
             "Up" => Some(Self::Scroll(0, -1)),
             "Down" => Some(Self::Scroll(0, 1)),
+            "PageUp" => Some(Self::MoveCut(-1)),
+            "PageDown" => Some(Self::MoveCut(1)),
             "1" | "2" | "3" | "4" | "5" | "6" | "7" => {
                 key.parse().ok().map(Colour::from_state).map(Self::Ink)
             }
@@ -155,7 +162,16 @@ impl Action {
         use Action::*;
         matches!(
             self,
-            Step | Leap | StepBack | Faster | Slower | ZoomIn | ZoomOut | Scroll(..) | Undo | Redo
+            Step | Leap
+                | StepBack
+                | Faster
+                | Slower
+                | ZoomIn
+                | ZoomOut
+                | Scroll(..)
+                | MoveCut(_)
+                | Undo
+                | Redo
         )
     }
 }

@@ -18,6 +18,7 @@ const USUAL_FILM: u64 = 100;
 impl Viewer {
     pub fn act(&mut self, action: Action) {
         match self.screen {
+            Screen::Board if self.volume.is_some() => self.act_in_volume(action),
             Screen::Board => self.act_on_board(action),
             Screen::Game => self.act_in_game(action),
         }
@@ -60,6 +61,8 @@ impl Viewer {
             }
             Action::Decompose => display.decomposed ^= true,
             Action::Symbols => display.symbols ^= true,
+            Action::History => self.dialog = Some(Dialog::History(self.rest_of_run().min(256))),
+            Action::Slice | Action::MoveCut(_) => {}
             Action::Grid => display.grid ^= true,
             Action::Minimap => display.minimap ^= true,
             Action::Sidebar => display.sidebar ^= true,
@@ -98,22 +101,25 @@ impl Viewer {
             },
             Action::New => self.open("empty".into()),
             Action::Open => self.choose_file(Purpose::Open),
-            Action::Save => self.choose_file(Purpose::Save),
+            Action::Save => self.choose_file(self.saving()),
             Action::ExportPicture => self.choose_file(Purpose::Picture),
-            Action::ExportFilm => {
-                let rest = self.pause_at.and_then(|last| last.checked_sub(status.generation));
-                self.dialog =
-                    Some(Dialog::Film(rest.filter(|&rest| rest > 0).unwrap_or(USUAL_FILM)));
-            }
+            Action::ExportFilm => self.dialog = Some(Dialog::Film(self.rest_of_run())),
             Action::Help => self.dialog = Some(Dialog::Help),
             Action::Quit => self.depart(Departure::Quit),
         }
+    }
+
+    /// The generations that a scenario has left, or a usual number.
+    fn rest_of_run(&self) -> u64 {
+        let rest = self.pause_at.and_then(|last| last.checked_sub(self.status.generation));
+        rest.filter(|&rest| rest > 0).unwrap_or(USUAL_FILM)
     }
 
     /// For an action that is a switch, whether it is on.
     pub fn is_on(&self, action: Action) -> Option<bool> {
         Some(match action {
             Action::Compare => self.status.verdict.is_some(),
+            Action::Slice => self.volume.as_ref().is_some_and(|view| view.shows_slice),
             Action::Hint => self.hint.is_on,
             Action::Follow => self.camera.follows,
             Action::Dive => self.camera.is_diving(),
@@ -131,6 +137,8 @@ impl Viewer {
     pub fn can(&self, action: Action) -> bool {
         use Action::*;
         match action {
+            _ if self.volume.as_ref().is_some_and(|view| !view.has(action)) => false,
+            Slice => self.volume.is_some(),
             Undo => self.status.can_undo,
             Redo => self.status.can_redo,
             StepBack | Reset => self.status.generation > self.status.first_generation,

@@ -136,7 +136,7 @@ impl Editor {
 }
 
 /// The cells after `from`, up to `to`, with no gaps. A jump of the view is no stroke.
-fn line(from: Point, to: Point) -> Vec<Point> {
+pub fn line(from: Point, to: Point) -> Vec<Point> {
     const LONGEST: i64 = 1 << 14;
     let Point { x, y } = to - from;
     let steps = x.abs().max(y.abs());

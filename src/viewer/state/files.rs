@@ -13,7 +13,7 @@ use crate::game::Game;
 use crate::model::{Colour, Plane, Point, Rect, Space, World};
 use crate::source::Request;
 use crate::viewer::Show;
-use crate::viewer::playback::Command;
+use crate::viewer::playback::{Command, Visit};
 use crate::viewer::session::Session;
 use crate::{Error, Result, words};
 
@@ -25,6 +25,7 @@ const MOST_COPIED: u128 = 1 << 26;
 pub enum Purpose {
     Open,
     Save,
+    SaveVolume,
     Picture,
     /// Of so many generations.
     Film(u64),
@@ -37,13 +38,15 @@ pub enum Departure {
     Quit,
     Open(Box<Request>),
     Game(Box<Game>),
+    /// To a volume of so many generations.
+    History(u64),
 }
 
 impl Purpose {
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open",
-            Self::Save => "Save",
+            Self::Save | Self::SaveVolume => "Save",
             Self::Picture => "Export PNG",
             Self::Film(_) => "Export GIF",
             Self::Game => "Save the game",
@@ -55,9 +58,10 @@ impl Purpose {
         match self {
             Self::Open => &[
                 "rle", "mc", "cells", "lif", "life", "txt", "gz", "toml", "png", "jpg", "jpeg",
-                "gif", "bmp", "game",
+                "gif", "bmp", "rle3", "game",
             ],
             Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
+            Self::SaveVolume => &["rle3", "gz"],
             Self::Picture => &["png"],
             Self::Film(_) => &["gif"],
             Self::Game => &["game"],
@@ -79,10 +83,15 @@ impl Viewer {
     pub fn depart(&mut self, departure: Departure) {
         let at_risk = match departure {
             Departure::Quit | Departure::Game(_) if self.contest.is_unsaved() => Purpose::Game,
-            Departure::Quit | Departure::Open(_) if self.has_unsaved_edits() => Purpose::Save,
+            Departure::Game(_) => return self.go(departure),
+            _ if self.has_unsaved_edits() => self.saving(),
             _ => return self.go(departure),
         };
         (self.dialog, self.leaving) = (Some(Dialog::Unsaved(at_risk)), Some(departure));
+    }
+
+    pub(super) fn saving(&self) -> Purpose {
+        if self.volume.is_some() { Purpose::SaveVolume } else { Purpose::Save }
     }
 
     /// Goes on with what was being asked about, now that the game or the board has been dealt with.
@@ -120,6 +129,7 @@ impl Viewer {
         let request = match departure {
             Departure::Open(request) => request,
             Departure::Game(game) => return self.begin_contest(Contest::new(*game, None)),
+            Departure::History(generations) => return self.stack_history(generations),
             Departure::Quit => {
                 self.is_closing = true;
                 return self.cancel_jobs("");
@@ -195,6 +205,10 @@ impl Viewer {
         let path = purpose.completed(path);
         match purpose {
             Purpose::Open => self.open(path),
+            Purpose::SaveVolume => self.save_volume(purpose, path),
+            Purpose::Picture | Purpose::Film(_) if self.volume.is_some() => {
+                self.save_volume(purpose, path)
+            }
             Purpose::Save | Purpose::Picture => self.save(purpose, path),
             Purpose::Film(generations) => self.film(path, generations),
             Purpose::Game => {
@@ -268,7 +282,7 @@ impl Viewer {
         Options { plane: self.lone_plane().filter(|_| !decomposed), framing, ..Options::default() }
     }
 
-    fn lone_plane(&self) -> Option<Plane> {
+    pub(super) fn lone_plane(&self) -> Option<Plane> {
         Plane::ALL.into_iter().find(|plane| plane.colour() == self.display.planes)
     }
 
@@ -318,17 +332,23 @@ impl Viewer {
         &mut self,
         visit: impl FnOnce(&mut Session) -> Result<T> + Send + 'static,
     ) -> Reply<T> {
-        let (sender, reply) = std::sync::mpsc::channel();
-        // Whoever asked may have stopped listening.
-        self.send(Command::Visit(Box::new(move |session| _ = sender.send(visit(session)))));
-        Reply(reply)
+        let (visit, reply) = Reply::to(visit);
+        self.send(Command::Visit(visit));
+        reply
     }
 }
 
 /// An answer from the session, for a job to wait for.
 pub struct Reply<T>(std::sync::mpsc::Receiver<Result<T>>);
 
-impl<T> Reply<T> {
+impl<T: Send + 'static> Reply<T> {
+    /// A visit to be sent to a session, and the reply to it.
+    pub fn to<S>(visit: impl FnOnce(&mut S) -> Result<T> + Send + 'static) -> (Visit<S>, Self) {
+        let (sender, reply) = std::sync::mpsc::channel();
+        // Whoever asked may have stopped listening.
+        (Box::new(move |session| _ = sender.send(visit(session))), Self(reply))
+    }
+
     pub fn wait(self) -> Result<T> {
         self.0.recv().unwrap_or_else(|_| Err(Error::Limit("the board was closed".into())))
     }
@@ -351,6 +371,6 @@ fn as_rle(session: &mut Session, region: Rect, plane: Option<Plane>) -> Result<S
     Ok(String::from_utf8_lossy(&text).into())
 }
 
-fn file_name(path: &Path) -> String {
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }

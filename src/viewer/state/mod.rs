@@ -12,6 +12,7 @@ mod hint;
 mod jobs;
 #[cfg(test)]
 pub mod tests;
+mod volume;
 mod world;
 
 use std::path::PathBuf;
@@ -26,19 +27,20 @@ pub use gallery::{Card, THUMBNAIL};
 use glam::UVec2;
 pub use hint::Hint;
 pub use jobs::{Job, Urgency};
+pub use volume::VolumeView;
 pub use world::WorldChange;
 
 use self::camera::Camera;
 use self::editor::Editor;
-use super::Show;
-use super::playback::{Command, Layer, Look, Playback, Status};
-use super::player::{Player, Wake};
+use super::playback::{Command, Layer, Look, Status};
+use super::player::{Player, Wake, stage};
 use super::speed::Speed;
+use super::{Show, Subject};
 use crate::Result;
 use crate::device::Search;
 use crate::engine::{Coverage, EngineKind};
 use crate::model::{Colour, Point, Population, Rect, Size, View, World};
-use crate::render::{Scene, Style};
+use crate::render::{Model, Scene, Style};
 use crate::study::predecessor::Query;
 
 /// How the board is drawn.
@@ -70,6 +72,8 @@ pub enum Dialog {
     Crop(World),
     /// How many generations to film.
     Film(u64),
+    /// How many generations to stack.
+    History(u64),
     Predecessor(Query),
     /// For a file's name, where the system has no dialog of its own.
     Path {
@@ -88,6 +92,8 @@ pub struct Viewer {
     pub camera: Camera,
     pub display: Display,
     pub editor: Editor,
+    /// If the board is a volume, this takes the place of the camera.
+    pub volume: Option<VolumeView>,
     pub hint: Hint,
     pub screen: Screen,
     pub contest: Contest,
@@ -105,6 +111,7 @@ pub struct Viewer {
     pub minimap: Option<View>,
     /// Coverage that is yet to be drawn, by layer.
     pub fresh: [Option<Coverage>; 4],
+    pub fresh_model: Option<Model>,
     /// For the window to put on the clipboard, and whether it is to fetch what is there.
     pub copied: Option<String>,
     pub wants_clipboard: bool,
@@ -141,12 +148,13 @@ impl Viewer {
         let (title, description, pause_at) =
             (show.title.clone(), description(&show), show.pause_at);
         let (dive_target, contest) = (show.dive, show.contest.take());
-        let playback = Playback::new(show, search.clone())?;
+        let volume = volume_view(&show);
+        let mut playback = stage(show, search.clone())?;
         Ok(Self {
             title,
             description,
             pause_at,
-            status: playback.status().clone(),
+            status: playback.update().status.clone(),
             speed: Speed::default(),
             engine,
             camera: Camera::new(whole, UVec2::ZERO),
@@ -159,6 +167,7 @@ impl Viewer {
                 sidebar: true,
             },
             editor: Editor::default(),
+            volume,
             hint: Hint::default(),
             screen: if contest.is_some() { Screen::Game } else { Screen::Board },
             contest: contest.unwrap_or_default(),
@@ -171,6 +180,7 @@ impl Viewer {
             minimap_room: None,
             minimap: None,
             fresh: Default::default(),
+            fresh_model: None,
             copied: None,
             wants_clipboard: false,
             dithers: false,
@@ -205,8 +215,11 @@ impl Viewer {
         (self.editor.selection, self.look, self.minimap) = (None, None, None);
         self.plot.clear();
         (self.dive_target, self.screen) = (show.dive, Screen::Board);
-        self.send(Command::Replace(show.into()));
+        (self.volume, self.hint.is_on) = (volume_view(&show), self.hint.is_on && !show.is_volume());
+        self.editor.floating.take_if(|_| show.is_volume());
+        self.send(Command::Replace(show.into(), self.search.clone()));
         self.opened = self.commands_sent;
+        self.send(Command::Speed(self.speed));
         self.update_hint();
     }
 
@@ -260,6 +273,10 @@ impl Viewer {
             update.messages.into_iter().for_each(|message| self.say(message));
             update.followed.into_iter().for_each(|view| self.camera.follow(view));
             self.minimap = update.minimap.or(self.minimap);
+            if let Some(model) = update.model {
+                self.fresh_model = Some(model);
+                self.extend_plot();
+            }
             for (layer, coverage) in update.layers {
                 self.fresh[layer as usize] = Some(coverage);
                 if layer == Layer::Board {
@@ -308,8 +325,16 @@ impl Viewer {
     }
 }
 
+fn volume_view(show: &Show) -> Option<VolumeView> {
+    let Subject::Volume(session) = &show.subject else { return None };
+    Some(VolumeView::new(&session.setup))
+}
+
 fn description(show: &Show) -> String {
-    let notes = &show.session.notes;
+    let notes = match &show.subject {
+        Subject::Flat(session) => &session.notes,
+        Subject::Volume(session) => &session.setup.notes,
+    };
     let name = notes.name.iter().filter(|&name| *name != show.title);
     let lines =
         name.chain(&notes.author).map(String::as_str).chain(notes.comments.lines().take(60));
@@ -318,8 +343,9 @@ fn description(show: &Show) -> String {
 
 /// A small pattern opens with some space around it, in which to be seen moving.
 fn opening_view(show: &mut Show) -> Result<Rect> {
-    let space = show.session.simulation.world().space;
-    let life = space.frame(show.session.simulation.census()?.bounds);
+    let Subject::Flat(session) = &mut show.subject else { return Ok(Rect::cell(Point::ORIGIN)) };
+    let space = session.simulation.world().space;
+    let life = space.frame(session.simulation.census()?.bounds);
     Ok(show
         .view
         .or(space.closed())

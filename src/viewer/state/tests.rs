@@ -38,7 +38,11 @@ impl Viewer {
         let began = Instant::now();
         loop {
             self.request_frames();
-            let generation = self.visit(|session| Ok(session.generation())).wait().unwrap();
+            let generation = match self.volume {
+                Some(_) => self.visit_volume(|session| Ok(session.simulation.generation())),
+                None => self.visit(|session| Ok(session.generation())),
+            };
+            let generation = generation.wait().unwrap();
             let asked = self.commands_sent;
             // A status is sent only when it changes, and the count of commands is part of it.
             while self.status.commands_done < asked {
@@ -296,9 +300,11 @@ fn a_zoom_glides_to_its_scale_about_the_pointer() {
 fn a_paused_board_asks_for_no_work_and_panning_counts_no_new_frame() {
     let show = Show::new(Setup::new("test", board(Space::INFINITE, cells(GLIDER))), Engines::cpu())
         .unwrap();
-    let mut playback = Playback::new(show, Search::default()).unwrap();
+    let mut playback = stage(show, Search::default()).unwrap();
     let mut frames_for = |view: View| {
-        playback.obey(Command::Look(Look { view, follow: false, minimap: None, pointer: None }));
+        playback
+            .obey(Command::Look(Look { view, follow: false, minimap: None, pointer: None }))
+            .unwrap();
         let updates = std::iter::from_fn(|| playback.next_work().map(|_| playback.work()));
         updates.flatten().map(|update| update.layers.len()).sum::<usize>()
     };

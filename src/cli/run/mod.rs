@@ -1,5 +1,8 @@
 //! `lifeplus run`.
 
+mod volume;
+
+use std::fmt::Display;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -10,9 +13,10 @@ use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
 use super::outputs::OutputOptions;
-use crate::engine::Simulation;
-use crate::export;
+use crate::engine::{Engines, Simulation};
+use crate::export::{self, Export};
 use crate::model::{Census, Plane, Population, Rect};
+use crate::source::{Opened, Setup};
 use crate::{Result, words};
 
 /// The most rows that are printed as symbols, and the most columns if there is no terminal to ask.
@@ -29,6 +33,9 @@ pub struct Arguments {
     /// How many generations to advance [default: a scenario's run length, else 0]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
     generations: Option<u64>,
+    /// Stack the generations of a flat board into a volume, to be saved as .rle3, .png or .gif
+    #[arg(long)]
+    history: bool,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -41,23 +48,74 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Report<Bounds> {
     generation: u64,
     engine: &'static str,
     adapter: Option<String>,
     population: Population,
-    bounds: Option<Rect>,
-    rule: String,
-    colours: &'static str,
+    bounds: Option<Bounds>,
+    /// A history has neither of these.
+    rule: Option<String>,
+    colours: Option<&'static str>,
     seconds: f64,
+}
+
+impl<Bounds: Serialize + Display> Report<Bounds> {
+    fn on(engines: &Engines) -> Self {
+        Self {
+            generation: 0,
+            engine: engines.kind().name(),
+            adapter: engines.gpu().map(|gpu| gpu.summary().to_string()),
+            population: Population::default(),
+            bounds: None,
+            rule: None,
+            colours: None,
+            seconds: 0.0,
+        }
+    }
+
+    fn print(&self, json: bool, world: &str, engines: &Engines) -> Result<()> {
+        if json {
+            return console::print_json(self);
+        }
+        let Self { generation, population, bounds, seconds, .. } = self;
+        let bounds = bounds.as_ref().map_or("none".into(), Bounds::to_string);
+        console::print(format_args!(
+            "generation  {}\npopulation  {population}\nbounds      {bounds}\nworld       {world}\nengine      {engines}, {seconds:.2} s",
+            words::grouped(*generation),
+        ))
+    }
 }
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let export = self.output.prepare()?;
-        let engines = self.engine.engines()?;
-        let mut setup =
-            options::open(&self.world.request(self.source), std::slice::from_ref(&engines))?;
+        let (export, engines) = (self.output.prepare()?, self.engine.engines()?);
+        let wants_cells = export.has(|kind| !kind.holds_volume());
+        match options::load(
+            &self.world.request(self.source.clone()),
+            std::slice::from_ref(&engines),
+        )? {
+            Opened::Flat(setup) if self.history || (setup.shows_history && !wants_cells) => {
+                let (generations, mut bar) =
+                    (self.generations.unwrap_or(setup.run_length), Progress::new("layers"));
+                setup.late_moves(generations).iter().for_each(console::notice);
+                let engines = engines.without_jumps()?;
+                let history = setup.history(&engines, generations, |done, total| {
+                    bar.show(done, total);
+                    Ok(())
+                })?;
+                drop(bar);
+                self.run_volume(history, &engines, &export)
+            }
+            Opened::Flat(setup) => self.run_flat(*setup, engines, &export),
+            Opened::Volume(_) if self.history => {
+                Err(crate::Error::input("--history is for flat boards"))
+            }
+            Opened::Volume(setup) => self.run_volume(*setup, &engines, &export),
+        }
+    }
+
+    fn run_flat(&self, mut setup: Setup, engines: Engines, export: &Export) -> Result<Answer> {
         let generations = self.generations.unwrap_or(setup.run_length);
         setup.late_moves(generations).iter().for_each(console::notice);
         let notes = std::mem::take(&mut setup.notes);
@@ -85,29 +143,22 @@ impl Arguments {
         drop(bar);
         export.save(&mut simulation, &notes, recorded)?;
 
-        let (world, engines) = (simulation.world(), simulation.engines().clone());
-        if self.json {
-            console::print_json(&Report {
-                generation: goal,
-                engine: simulation.engine().name(),
-                adapter: engines.gpu().map(|gpu| gpu.summary().to_string()),
-                population,
-                bounds,
-                rule: world.rule.to_string(),
-                colours: world.law.name(),
-                seconds,
-            })?;
-            return Ok(Answer::Yes);
-        }
-        if !export.has(|_| true) {
+        let world = simulation.world();
+        if !self.json && !export.has(|_| true) {
             print_board(&mut simulation, export.options.plane, world.space.frame(bounds))?;
         }
-        let bounds = bounds.map_or("none".into(), |bounds| bounds.to_string());
-        console::print(format_args!(
-            "generation  {}\npopulation  {population}\nbounds      {bounds}\nworld       {world}\nengine      {engines}, {seconds:.2} s",
-            words::grouped(goal),
-        ))?;
-        Ok(Answer::Yes)
+        let (generation, rule, colours) =
+            (simulation.generation(), Some(world.rule.to_string()), Some(world.law.name()));
+        let report = Report {
+            generation,
+            population,
+            bounds,
+            rule,
+            colours,
+            seconds,
+            ..Report::on(simulation.engines())
+        };
+        report.print(self.json, &world.to_string(), simulation.engines()).map(|()| Answer::Yes)
     }
 }
 

@@ -1,0 +1,186 @@
+//! All the cells of a volume, packed as they are in the GPU's texture.
+
+use std::fmt;
+
+use glam::UVec3;
+use rayon::prelude::*;
+
+use super::{Extent, VolumeCensus};
+use crate::model::{Census, Colour, Pattern, Point, Population, Rect};
+
+/// 32 cells of a row, bit 0 leftmost: a word for each plane, and one that is always zero.
+pub type Texel = [u32; 4];
+
+/// Places count from the corner. No bit is set beyond the width.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Solid {
+    size: UVec3,
+    texels: Vec<Texel>,
+}
+
+impl Solid {
+    /// `size` has come from [`Extent::checked`].
+    pub fn empty(size: UVec3) -> Self {
+        Self { size, texels: vec![[0; 4]; Self::texels_for(size).element_product() as usize] }
+    }
+
+    pub fn texels_for(size: UVec3) -> UVec3 {
+        size.with_x(size.x.div_ceil(32))
+    }
+
+    pub fn size(&self) -> UVec3 {
+        self.size
+    }
+
+    /// The texels in one layer.
+    pub fn layer_length(&self) -> usize {
+        (self.size.x.div_ceil(32) * self.size.y) as usize
+    }
+
+    pub fn texels(&self) -> &[Texel] {
+        &self.texels
+    }
+
+    pub fn texels_mut(&mut self) -> &mut [Texel] {
+        &mut self.texels
+    }
+
+    pub fn layer(&self, z: u32) -> &[Texel] {
+        &self.texels[z as usize * self.layer_length()..][..self.layer_length()]
+    }
+
+    pub fn layer_mut(&mut self, z: u32) -> &mut [Texel] {
+        let length = self.layer_length();
+        &mut self.texels[z as usize * length..][..length]
+    }
+
+    pub fn get(&self, place: UVec3) -> Colour {
+        Colour::in_words(widened(self.texels[self.index(place)]), place.x % 32)
+    }
+
+    pub fn set(&mut self, place: UVec3, colour: Colour) {
+        let index = self.index(place);
+        Self::paint(&mut self.texels[index], place.x, colour);
+    }
+
+    /// Colours the cell of a texel that is in column `x` of the board.
+    pub fn paint(texel: &mut Texel, x: u32, colour: Colour) {
+        let bit = 1 << (x % 32);
+        for (word, painted) in texel.iter_mut().zip(colour.words(bit.into())) {
+            *word = *word & !bit | painted as u32;
+        }
+    }
+
+    /// The live cells of a layer, in reading order.
+    pub fn cells_in(&self, z: u32) -> impl Iterator<Item = (UVec3, Colour)> {
+        let words = self.size.x.div_ceil(32);
+        let occupied = (0..).zip(self.layer(z)).filter(|(_, texel)| **texel != [0; 4]);
+        occupied.flat_map(move |(index, &texel): (u32, _)| {
+            let cell = move |bit: u32| {
+                (
+                    UVec3::new(index % words * 32 + bit, index / words, z),
+                    Colour::in_words(widened(texel), bit),
+                )
+            };
+            (0..32).map(cell).filter(|(_, colour)| colour.is_alive())
+        })
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (UVec3, Colour)> {
+        (0..self.size.z).flat_map(|z| self.cells_in(z))
+    }
+
+    /// Adds to each layer what `layer` gives for it, leaving out anything beyond the sides.
+    pub fn superpose<P: std::borrow::Borrow<Pattern>>(
+        &mut self,
+        layer: impl Fn(u32) -> Option<P> + Sync,
+    ) {
+        let (size, length) = (self.size, self.layer_length());
+        self.texels.par_chunks_mut(length).enumerate().for_each(|(z, texels)| {
+            let Some(pattern) = layer(z as u32).filter(|cells| !cells.borrow().is_empty()) else {
+                return;
+            };
+            for (y, row) in (0..).zip(texels.chunks_mut(size.x.div_ceil(32) as usize)) {
+                for (x, texel) in (0..size.x).step_by(32).zip(row) {
+                    let inside = u32::MAX >> 32_u32.saturating_sub(size.x - x);
+                    let words = pattern.borrow().words_at(Point::new(x.into(), y));
+                    texel
+                        .iter_mut()
+                        .zip(words)
+                        .for_each(|(word, added)| *word |= added as u32 & inside);
+                }
+            }
+        });
+    }
+
+    /// A layer as a flat pattern.
+    pub fn pattern(&self, z: u32) -> Pattern {
+        let (mut pattern, words) = (Pattern::default(), i64::from(self.size.x.div_ceil(32)));
+        for (index, &texel) in (0..).zip(self.layer(z)) {
+            pattern.superpose_words(Point::new(index % words * 32, index / words), widened(texel));
+        }
+        pattern
+    }
+
+    /// Gives one colour to the cells that are alive in any of `planes`, and empties the rest.
+    pub fn recoloured(mut self, planes: Colour, colour: Colour) -> Self {
+        for texel in &mut self.texels {
+            let [red, green, blue] = colour.words(planes.alive_in(widened(*texel)));
+            *texel = [red as u32, green as u32, blue as u32, 0];
+        }
+        self
+    }
+
+    /// A quarter the size each way. A cell has every plane that any of its 4×4×4 cells has.
+    pub fn coarsened(&self) -> Self {
+        let mut coarse = Self::empty(self.size.map(|side| side.div_ceil(4)));
+        self.cells()
+            .for_each(|(place, colour)| coarse.set(place / 4, coarse.get(place / 4) | colour));
+        coarse
+    }
+
+    /// The planes in which each cell differs from that of `other`, which has the same size.
+    pub fn differences(&self, other: &Self) -> Self {
+        let differing = |(a, b): (&Texel, &Texel)| std::array::from_fn(|plane| a[plane] ^ b[plane]);
+        Self {
+            size: self.size,
+            texels: self.texels.iter().zip(&other.texels).map(differing).collect(),
+        }
+    }
+
+    pub fn census(&self) -> VolumeCensus {
+        let words = i64::from(self.size.x.div_ceil(32));
+        let of_texel = |(index, &[red, green, blue, _]): (i64, &Texel)| {
+            let (any, x, y) = (red | green | blue, index % words * 32, index / words);
+            let bounds = (any != 0).then(|| {
+                let [first, end] = [any.trailing_zeros(), any.ilog2() + 1].map(i64::from);
+                Rect::between(Point::new(x + first, y), Point::new(x + end, y + 1))
+            });
+            Census {
+                population: Population::from_counts([red, green, blue, any].map(u32::count_ones)),
+                bounds,
+            }
+        };
+        let of_layer = |texels: &[Texel]| {
+            (0..).zip(texels).filter(|(_, texel)| **texel != [0; 4]).map(of_texel).sum()
+        };
+        VolumeCensus::of_layers(
+            self.texels.par_chunks(self.layer_length()).map(of_layer).collect::<Vec<Census>>(),
+        )
+    }
+
+    fn index(&self, place: UVec3) -> usize {
+        place.z as usize * self.layer_length()
+            + (place.y * self.size.x.div_ceil(32) + place.x / 32) as usize
+    }
+}
+
+fn widened([red, green, blue, _]: Texel) -> [u64; 3] {
+    [red, green, blue].map(u64::from)
+}
+
+impl fmt::Debug for Solid {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Solid({}, {:?})", Extent::of(self.size), self.census())
+    }
+}

@@ -1,0 +1,184 @@
+//! A camera that circles a volume, with z downwards, and the part of the volume that it is shown.
+
+use std::f32::consts::FRAC_PI_2;
+use std::str::FromStr;
+
+use glam::{Mat3, UVec2, UVec3, Vec2, Vec3};
+
+use crate::model::{Colour, Spot};
+use crate::{Error, Result};
+
+/// Half the picture's shorter side, over the distance to it.
+const SPREAD: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orbit {
+    /// In radians. At zero the camera looks from the side of greatest y, with x to its right.
+    pub yaw: f32,
+    /// Upwards. From straight above, layers look as flat boards do.
+    pub pitch: f32,
+    /// At 1, the whole board fits the picture from any angle.
+    pub zoom: f32,
+    /// What is looked at, in cells from the middle of the board.
+    pub offset: Vec3,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { yaw: 32_f32.to_radians(), pitch: 24_f32.to_radians(), zoom: 1.0, offset: Vec3::ZERO }
+    }
+}
+
+impl FromStr for Orbit {
+    type Err = Error;
+
+    /// `YAW,PITCH` in degrees, and perhaps `,ZOOM`.
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers: Option<Vec<f32>> =
+            text.split(',').map(|number| number.trim().parse().ok()).chain([Some(1.0)]).collect();
+        match numbers.as_deref() {
+            Some(
+                &[yaw @ -360.0..=360.0, pitch @ -90.0..=90.0, zoom @ 0.1..=1000.0, ref rest @ ..],
+            ) if rest.len() < 2 => Ok(Self {
+                yaw: yaw.to_radians(),
+                pitch: pitch.to_radians(),
+                zoom,
+                offset: Vec3::ZERO,
+            }),
+            _ => Err(Error::input(format!(
+                "`{text}` is not a view such as 30,20 or 30,20,1.5: a turn to ±360°, a tilt to ±90°, and a zoom"
+            ))),
+        }
+    }
+}
+
+impl Orbit {
+    /// Square on to a cut across this axis.
+    pub fn facing(axis: usize) -> Self {
+        let (yaw, pitch) = [(FRAC_PI_2, 0.0), (0.0, 0.0), (0.0, FRAC_PI_2)][axis];
+        Self { yaw, pitch, ..Self::default() }
+    }
+
+    /// By radians, the way that the pointer drags the volume.
+    pub fn turn(&mut self, by: Vec2) {
+        (self.yaw, self.pitch) =
+            (self.yaw - by.x, (self.pitch + by.y).clamp(-FRAC_PI_2, FRAC_PI_2));
+    }
+
+    pub fn magnify(&mut self, factor: f32) {
+        self.zoom = (self.zoom * factor).clamp(0.25, 1000.0);
+    }
+
+    /// The picture's right and down, and the way that the camera looks.
+    fn axes(&self) -> Mat3 {
+        let ((sin, cos), (rise, level)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
+        let (right, forward) =
+            (Vec3::new(cos, -sin, 0.0), Vec3::new(-sin * level, -cos * level, rise));
+        Mat3::from_cols(right, forward.cross(right), forward)
+    }
+}
+
+/// A plane across an axis. What lies on the side of it that the camera starts from is not shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cut {
+    pub axis: usize,
+    /// The coordinate of the slice that is laid bare.
+    pub at: i64,
+}
+
+impl Cut {
+    pub const AXES: [&str; 3] = ["x", "y", "z"];
+
+    /// From the corner of a board.
+    pub fn place(self, size: UVec3) -> Result<u32> {
+        let mut cell = glam::I64Vec3::ZERO;
+        cell[self.axis] = self.at;
+        Ok(Spot(cell).place(size)?[self.axis])
+    }
+}
+
+impl FromStr for Cut {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, at) = text.split_once('=').unwrap_or_default();
+        let axis = Self::AXES.iter().position(|axis| axis.eq_ignore_ascii_case(name.trim()));
+        let cut =
+            axis.zip(at.trim().parse::<i32>().ok()).map(|(axis, at)| Self { axis, at: at.into() });
+        cut.ok_or_else(|| Error::input(format!("`{text}` is not a cut such as z=0 or x=-5")))
+    }
+}
+
+/// A picture to be taken of a volume.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub board: UVec3,
+    pub pixels: UVec2,
+    pub orbit: Orbit,
+    /// The axis, and the place from the corner, of a cut.
+    pub cut: Option<(usize, u32)>,
+    /// Whether only the slice at the cut is shown, with no perspective.
+    pub is_slice: bool,
+    pub planes: Colour,
+}
+
+impl Shot {
+    /// The first place that is shown, and the one beyond the last.
+    pub fn shown(&self) -> [UVec3; 2] {
+        let (mut low, mut high) = (UVec3::ZERO, self.board);
+        if let Some((axis, at)) = self.cut {
+            low[axis] = if axis == 2 || self.is_slice { at } else { 0 };
+            high[axis] = if axis != 2 || self.is_slice { at + 1 } else { high[axis] };
+        }
+        [low, high]
+    }
+
+    /// How many cells a pixel spans, at the distance of what is looked at.
+    pub fn cells_per_pixel(&self) -> f32 {
+        let (board, pixels) = (self.board.as_vec3(), self.pixels.as_vec2());
+        let fitting = match self.is_slice {
+            true => {
+                1.06 * ((self.orbit.axes().transpose() * board).truncate().abs() / pixels)
+                    .max_element()
+            }
+            false => board.length() * SPREAD.hypot(1.0) / pixels.min_element(),
+        };
+        fitting / self.orbit.zoom
+    }
+
+    /// Matrices that turn a pixel's (x, y, 1) into the start of its ray, and into its direction.
+    pub fn rays(&self) -> [Mat3; 2] {
+        let (axes, middle) = (self.orbit.axes(), self.pixels.as_vec2() / 2.0);
+        let target = self.board.as_vec3() / 2.0 + self.orbit.offset;
+        let across = |pitch: f32, centre: Vec3| {
+            let (right, down) = (axes.x_axis * pitch, axes.y_axis * pitch);
+            Mat3::from_cols(right, down, centre - right * middle.x - down * middle.y)
+        };
+        if self.is_slice {
+            let behind = target - axes.z_axis * self.board.max_element() as f32;
+            return [across(self.cells_per_pixel(), behind), across(0.0, axes.z_axis)];
+        }
+        let slope = SPREAD / middle.min_element();
+        [
+            across(0.0, target - axes.z_axis * self.cells_per_pixel() / slope),
+            across(slope, axes.z_axis),
+        ]
+    }
+
+    /// The orbit after the picture has been moved by so many pixels.
+    pub fn dragged(&self, pixels: Vec2) -> Orbit {
+        let (moved, half) = (
+            self.orbit.axes() * pixels.extend(0.0) * self.cells_per_pixel(),
+            self.board.as_vec3() / 2.0,
+        );
+        Orbit { offset: (self.orbit.offset - moved).clamp(-half, half), ..self.orbit }
+    }
+
+    /// The cell of a slice that is under a place in its picture.
+    pub fn place_at(&self, pixel: Vec2) -> Option<UVec3> {
+        let (mut point, (axis, at)) = (self.rays()[0] * pixel.extend(1.0), self.cut?);
+        point[axis] = at as f32;
+        (point.min_element() >= 0.0 && point.cmplt(self.board.as_vec3()).all())
+            .then(|| point.as_uvec3())
+    }
+}

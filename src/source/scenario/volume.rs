@@ -1,0 +1,103 @@
+//! Scenarios whose size has a depth.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::schema::Parsed;
+use super::{Summary, parse, placing};
+use crate::Result;
+use crate::format::rle3::Figure;
+use crate::format::{self, Input, Notes, Text};
+use crate::model::{Colour, ColourLaw, Edges, Extent, Spot, VolumeMove, VolumeRule};
+use crate::source::{Request, VolumeSetup};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    title: Option<String>,
+    #[serde(default)]
+    description: String,
+    #[serde(default)]
+    generations: u64,
+    rule: Option<Parsed<VolumeRule>>,
+    colours: Option<Parsed<ColourLaw>>,
+    size: Parsed<Extent>,
+    edges: Option<Spanned<Parsed<Edges>>>,
+    #[serde(default)]
+    moves: Vec<Spanned<Parsed<VolumeMove>>>,
+    #[serde(default)]
+    layer: Vec<Spanned<Layer>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Layer {
+    file: Option<PathBuf>,
+    rle: Option<String>,
+    colour: Option<Parsed<Colour>>,
+    at: Option<[i32; 3]>,
+}
+
+pub fn is_volume(text: &Text) -> bool {
+    #[derive(Deserialize)]
+    struct Sized {
+        size: String,
+    }
+    toml::from_str(&text.contents)
+        .is_ok_and(|Sized { size }| size.matches(['x', 'X', '×']).count() == 2)
+}
+
+pub fn summary(text: &Text) -> Result<Summary> {
+    let (_, setup) = empty(text, &Request::default())?;
+    let world = setup.volume.world.describe(setup.volume.cells.size());
+    let description = setup.notes.comments.trim_end().into();
+    Ok(Summary { title: setup.title, description, run_length: setup.run_length, world })
+}
+
+pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<VolumeSetup> {
+    let (file, mut setup) = empty(text, request)?;
+    for layer in &file.layer {
+        let Layer { file, rle, colour, at } = layer.get_ref();
+        let input = match (file, rle) {
+            (Some(file), None) => Input::open(&folder.join(file), request.trust),
+            (None, Some(rle)) => Input::new("in these cells", rle.as_bytes(), false),
+            _ => {
+                return Err(text.error_at(
+                    layer.span().start,
+                    "a layer needs exactly one of `file` and `rle`",
+                ));
+            }
+        };
+        let laid =
+            input.and_then(|input| format::read_figure(input, request.colour)).and_then(|figure| {
+                let corner = at.map(|at| Spot(at.map(i64::from).into()));
+                setup.lay(&figure, corner, colour.map(|colour| colour.0))
+            });
+        placing(text, layer.span(), laid)?;
+    }
+    for planned in &file.moves {
+        placing(text, planned.span(), setup.add_move(planned.get_ref().0))?;
+    }
+    Ok(setup)
+}
+
+fn empty(text: &Text, request: &Request) -> Result<(File, VolumeSetup)> {
+    let file: File = parse(text)?;
+    let title = file.title.as_deref().unwrap_or(&text.name);
+    let wraps = file
+        .edges
+        .as_ref()
+        .map(|edges| placing(text, edges.span(), edges.get_ref().0.wraps_volume()));
+    let own = Figure {
+        board: Some(file.size.0),
+        rule: file.rule.map(|rule| Ok(rule.0)),
+        law: file.colours.map(|law| law.0).unwrap_or_default(),
+        absorbs: wraps.transpose()? != Some(true),
+        notes: Notes::new(title, &file.description),
+        ..Figure::default()
+    };
+    let setup = VolumeSetup { run_length: file.generations, ..request.empty_volume(&own, title)? };
+    Ok((file, setup))
+}

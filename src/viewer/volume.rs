@@ -1,0 +1,242 @@
+//! Plays a volume. Its edits are moves, so going back in time is a run from the start.
+
+use std::time::{Duration, Instant};
+
+use glam::UVec3;
+
+use super::playback::{Command, FRAME, Status, Update};
+use super::player::Stage;
+use super::speed::{Speed, Speedometer};
+use crate::device::Search;
+use crate::engine::{Engines, VolumeSimulation};
+use crate::model::{Colour, Spot, VolumeMove};
+use crate::render::Model;
+use crate::source::VolumeSetup;
+use crate::{Error, Result};
+
+/// What one gesture has drawn.
+type Stroke = (u64, Vec<VolumeMove>);
+
+pub struct VolumeSession {
+    pub setup: VolumeSetup,
+    pub simulation: VolumeSimulation,
+    strokes: Vec<Stroke>,
+    undone: Vec<Stroke>,
+    saved: Vec<Stroke>,
+    /// Changes whenever the cells may have, other than by stepping.
+    revision: u64,
+}
+
+impl VolumeSession {
+    pub fn new(setup: VolumeSetup, engines: &Engines) -> Result<Self> {
+        let (simulation, [strokes, undone, saved]) = (setup.start(engines)?, Default::default());
+        Ok(Self { setup, simulation, strokes, undone, saved, revision: 0 })
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved.clone_from(&self.strokes);
+    }
+
+    /// Another simulation, at the first generation, that will go as this one does.
+    pub fn fork(&self, engines: &Engines) -> Result<VolumeSimulation> {
+        if self.setup.is_history {
+            return self.setup.start(engines);
+        }
+        let drawn = self.strokes.iter().flat_map(|(_, moves)| moves);
+        let moves: Vec<VolumeMove> = self.setup.moves.iter().chain(drawn).copied().collect();
+        VolumeSimulation::start(engines, &self.setup.volume, &moves)
+    }
+
+    fn restart(&mut self, engines: Option<&Engines>) -> Result<()> {
+        self.simulation = self.fork(engines.unwrap_or(&self.simulation.engines))?;
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// Any strokes in later generations are forgotten.
+    fn paint(&mut self, gesture: u64, places: &[UVec3], colour: Colour) -> Result<()> {
+        let (generation, size) = (self.simulation.generation(), self.simulation.size);
+        let is_later = |(_, moves): &Stroke| moves.iter().any(|made| made.generation > generation);
+        if self.strokes.iter().any(is_later) {
+            self.strokes.retain(|stroke| !is_later(stroke));
+            self.restart(None)?;
+            self.simulation.run_to(generation, |_| ())?;
+        }
+        self.simulation.paint(
+            &places.iter().map(|&place| (place, colour)).collect::<Vec<(UVec3, Colour)>>(),
+        )?;
+        let moves = places.iter().map(|&place| VolumeMove {
+            generation,
+            cell: Spot::of(place, size),
+            colour,
+        });
+        match self.strokes.last_mut().filter(|(last, _)| *last == gesture) {
+            Some((_, stroke)) => stroke.extend(moves),
+            None => self.strokes.push((gesture, moves.collect())),
+        }
+        self.undone.clear();
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// Undoes or redoes a stroke, and gives its generation, which has then to be reached again.
+    fn take_back(&mut self, again: bool) -> Result<Option<u64>> {
+        let (from, to) = if again {
+            (&mut self.undone, &mut self.strokes)
+        } else {
+            (&mut self.strokes, &mut self.undone)
+        };
+        let Some(stroke) = from.pop() else { return Ok(None) };
+        let generation = stroke.1.last().map(|made| made.generation);
+        to.push(stroke);
+        self.restart(None).map(|()| generation)
+    }
+}
+
+pub struct VolumePlayback {
+    session: VolumeSession,
+    search: Search,
+    update: Update,
+    sent: Option<Status>,
+    speed: Speed,
+    speedometer: Speedometer,
+    goal: u64,
+    pause_at: Option<u64>,
+    next_stride: Instant,
+    /// The generation and revision of the last frame, and when there may be another.
+    shown: Option<(u64, u64)>,
+    next_frame: Instant,
+}
+
+impl VolumePlayback {
+    pub fn new(
+        session: VolumeSession,
+        search: Search,
+        running: bool,
+        pause_at: Option<u64>,
+    ) -> Self {
+        let (goal, now) = (session.simulation.generation(), Instant::now());
+        let status =
+            Status { generation: goal, first_generation: goal, running, ..Status::default() };
+        Self {
+            session,
+            search,
+            update: Update { status, ..Update::default() },
+            sent: None,
+            speed: Speed::default(),
+            speedometer: Speedometer::default(),
+            goal,
+            pause_at,
+            next_stride: now,
+            shown: None,
+            next_frame: now,
+        }
+    }
+
+    fn generation(&self) -> u64 {
+        self.session.simulation.generation()
+    }
+
+    fn is_current(&self) -> bool {
+        self.shown == Some((self.generation(), self.session.revision))
+            || self.update.status.fault.is_some()
+    }
+
+    fn head_for(&mut self, generation: u64) -> Result<()> {
+        (self.update.status.running, self.update.status.fault) = (false, None);
+        self.goal = generation.max(self.update.status.first_generation);
+        if self.goal < self.generation() {
+            self.next_frame = Instant::now() + Duration::from_millis(400);
+            self.session.restart(None)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<()> {
+        let (generation, now) = (self.generation(), Instant::now());
+        let stop = self.pause_at.filter(|&stop| stop > generation);
+        if self.update.status.running && generation >= self.goal && now >= self.next_stride {
+            let (generations, pause) = self.speed.stride();
+            self.goal = generation.saturating_add(generations).min(stop.unwrap_or(u64::MAX));
+            self.next_stride = (self.next_stride + pause).max(now + pause / 2);
+        }
+        self.session.simulation.advance(self.goal)?;
+        self.update.status.running &= Some(self.generation()) != stop;
+        let has_arrived = !self.update.status.running && self.generation() == self.goal;
+        if self.is_current() || (now < self.next_frame && !has_arrived) {
+            return Ok(());
+        }
+        let (began, simulation, status) =
+            (Instant::now(), &self.session.simulation, &mut self.update.status);
+        self.update.model = Some(Model::of(simulation, &self.search.open()?)?);
+        (status.generation, status.census.population) =
+            (simulation.generation(), simulation.census()?.population);
+        // Frames take at most half of the time.
+        (self.shown, self.next_frame) = (
+            Some((status.generation, self.session.revision)),
+            began + FRAME.max(2 * began.elapsed()),
+        );
+        Ok(())
+    }
+}
+
+impl Stage for VolumePlayback {
+    fn update(&mut self) -> &mut Update {
+        &mut self.update
+    }
+
+    fn obey(&mut self, command: Command) -> Result<()> {
+        let (here, is_going) = (self.generation(), self.update.status.running);
+        match command {
+            Command::RunOrPause if !is_going && here >= self.goal => {
+                (self.update.status.running, self.update.status.fault) = (true, None)
+            }
+            Command::Step(count) if !is_going => self.head_for(self.goal.saturating_add(count))?,
+            Command::RunOrPause | Command::Pause | Command::Step(_) => self.head_for(here)?,
+            Command::StepBack => {
+                self.head_for(if is_going { here } else { self.goal }.saturating_sub(1))?
+            }
+            Command::GoTo(generation) => self.head_for(generation)?,
+            Command::Speed(speed) => (self.speed, self.next_stride) = (speed, Instant::now()),
+            Command::Undo | Command::Redo => {
+                let generation = self.session.take_back(matches!(command, Command::Redo))?;
+                generation.map_or(Ok(()), |generation| self.head_for(generation))?
+            }
+            Command::PaintVolume(gesture, places, colour) => {
+                self.session.paint(gesture, &places, colour)?
+            }
+            Command::ChangeEngine(kind) => {
+                self.session.restart(Some(&Engines::choose(kind, &self.search)?))?
+            }
+            Command::VisitVolume(visit) => visit(&mut self.session),
+            Command::Look(_) => {}
+            _ => return Err(Error::input("that is for flat boards")),
+        }
+        Ok(())
+    }
+
+    fn next_work(&self) -> Option<Instant> {
+        if self.generation() < self.goal || self.sent.as_ref() != Some(&self.update.status) {
+            return Some(Instant::now());
+        }
+        let stride = self.update.status.running.then_some(self.next_stride);
+        stride.into_iter().chain((!self.is_current()).then_some(self.next_frame)).min()
+    }
+
+    fn work(&mut self) -> Option<Update> {
+        if let Err(fault) = self.step() {
+            (self.update.status.running, self.update.status.fault, self.goal) =
+                (false, Some(fault), self.generation());
+        }
+        self.update.status.is_current = self.is_current();
+        let (status, session) = (&mut self.update.status, &self.session);
+        status.rate = self.speedometer.read(status.running, status.generation);
+        status.heading_for =
+            (!status.running && session.simulation.generation() < self.goal).then_some(self.goal);
+        (status.can_undo, status.can_redo) =
+            (!session.strokes.is_empty(), !session.undone.is_empty());
+        (status.engine, status.unsaved) =
+            (session.simulation.engines.to_string(), session.strokes != session.saved);
+        self.update.take_if_new(&mut self.sent)
+    }
+}
