@@ -10,10 +10,22 @@
 //! assert_eq!(simulation.board()?.pattern().get(Point::new(101, 100)), Colour::YELLOW);
 //! # Ok::<(), lifeplus::Error>(())
 //! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | Say what the rules are | A [`World`]: a [`Rule`], a [`ColourLaw`] and a [`Space`] |
+//! | Hold cells | A [`Pattern`], and with its world and generation a [`Board`], which reads and writes RLE |
+//! | Step, edit and count them | A [`Simulation`], on any [`EngineKind`] |
+//!
+//! With `default-features = false` the crate is built without its window, and so without winit and egui.
+
+// Some of what the lower modules offer is wanted only by the window.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those below it.
 mod cli;
 
+#[cfg(feature = "window")]
 mod viewer;
 
 mod export;

@@ -28,6 +28,16 @@ pub fn gpu() -> Gpu {
     GPU.clone()
 }
 
+/// The usual adapter and, on Linux, one through GL. Elsewhere GL has no compute shaders to rely on.
+pub fn every_back_end() -> Vec<Gpu> {
+    let gl = || {
+        Search::named(Some("gl"))
+            .open()
+            .expect("GL is needed (on Debian: libegl1 and libgl1-mesa-dri)")
+    };
+    [gpu()].into_iter().chain(cfg!(target_os = "linux").then(gl)).collect()
+}
+
 /// A device of its own, with lower limits.
 pub fn limited_gpu(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
     let lowered = |mut limits| {

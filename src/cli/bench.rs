@@ -12,6 +12,7 @@ use crate::engine::{EngineKind, Engines};
 use crate::format::Destination;
 use crate::model::{Extent, Size};
 use crate::study::bench::{self, Bench, Figure, Outcome, boards};
+#[cfg(feature = "window")]
 use crate::viewer::frame_times;
 use crate::{Error, Result, words};
 
@@ -176,6 +177,12 @@ impl Arguments {
         }
     }
 
+    #[cfg(not(feature = "window"))]
+    fn time_frames(&self, _: Size) -> Result<Report> {
+        Err(Error::input(super::NO_WINDOW))
+    }
+
+    #[cfg(feature = "window")]
     fn time_frames(&self, size: Size) -> Result<Report> {
         let sizes = [Size::new(64, 64), size];
         let ([small, large], engines) =

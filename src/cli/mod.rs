@@ -6,6 +6,7 @@ mod bench;
 mod compare;
 mod console;
 mod interrupt;
+mod manual;
 mod mistakes;
 mod options;
 mod outputs;
@@ -39,7 +40,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
     Compare(compare::Arguments),
     Analyse(analyse::Arguments),
     Predecessor(predecessor::Arguments),
@@ -48,7 +49,13 @@ enum Command {
     Scenarios(scenarios::Arguments),
     Bench(bench::Arguments),
     Adapters(adapters::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
+
+/// Why nothing can be shown in a build without the window.
+#[cfg(not(feature = "window"))]
+const NO_WINDOW: &str = "this build of Life+ has no window; build it with the `window` feature";
 
 /// How a command that did its work came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +94,8 @@ pub fn main() -> ExitCode {
         Some(Command::Scenarios(scenarios)) => scenarios.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Adapters(adapters)) => adapters.execute(),
+        Some(Command::Completions(completions)) => completions.execute(Arguments::command()),
+        Some(Command::Man(man)) => man.execute(Arguments::command()),
     };
     if let Err(error) = &outcome {
         console::complain("error", error);

@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::console;
 use crate::device::Search;
+use crate::engine::gpu::tuning;
 use crate::engine::{EngineKind, Engines};
 use crate::format::Overrides;
 use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Size, VolumeMove, VolumeRule};
@@ -143,6 +144,7 @@ pub struct AdapterOption {
 impl AdapterOption {
     pub fn search(&self) -> Search {
         Search {
+            ledger: tuning::folder().map(|folder| folder.join("checked-adapters.txt")),
             listener: Some(Arc::new(console::notice)),
             ..Search::named(self.adapter.as_deref())
         }

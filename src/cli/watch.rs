@@ -7,8 +7,11 @@ use super::options::{EngineOptions, SOURCE_HELP, WorldOptions};
 use super::{Answer, console};
 use crate::device::Search;
 use crate::source::scenario::FIRST_SHOWN;
-use crate::viewer::window::{self, Ending};
-use crate::viewer::{Show, terminal};
+#[cfg(feature = "window")]
+use crate::viewer::{
+    Show, terminal,
+    window::{self, Ending},
+};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -22,6 +25,14 @@ pub struct Arguments {
     engine: EngineOptions,
 }
 
+#[cfg(not(feature = "window"))]
+impl Arguments {
+    pub fn execute(self) -> Result<Answer> {
+        Err(Error::input(super::NO_WINDOW))
+    }
+}
+
+#[cfg(feature = "window")]
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let (kind, search) = (self.engine.engine, self.engine.adapter.search());

@@ -1,6 +1,7 @@
 //! Finds the adapters that can run compute shaders, and picks one.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -79,9 +80,12 @@ pub struct Search {
     /// What `--adapter` gave.
     pub name: Option<String>,
     /// Needed to draw in a window through GL.
+    #[cfg(feature = "window")]
     pub display: Option<winit::event_loop::OwnedDisplayHandle>,
     /// A device that is already open, as a window's is, and ends the search.
     pub opened: Option<Gpu>,
+    /// A file that lists the adapters which have been checked, so that they need not be again.
+    pub ledger: Option<PathBuf>,
     /// Hears of anything that the user would not expect.
     pub listener: Option<Arc<dyn Fn(String) + Send + Sync>>,
 }
@@ -157,6 +161,7 @@ impl Search {
         descriptor.backends &= backends;
         // Nothing here dispatches indirectly, and this check compiles a shader at every start.
         descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        #[cfg(feature = "window")]
         if let Some(display) = &self.display {
             descriptor = descriptor.with_display_handle(Box::new(display.clone()));
         }

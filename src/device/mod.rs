@@ -5,6 +5,8 @@ mod brick;
 mod readback;
 mod shader;
 mod throttle;
+#[cfg(test)]
+mod translation;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -70,7 +72,8 @@ impl Gpu {
             });
         }));
         device.set_device_lost_callback(move |reason, cause| {
-            on_loss.get_or_init(|| Error::Gpu(format!("the GPU was lost ({reason:?}) {cause}")));
+            let said = format!("the GPU was lost ({reason:?}) {cause}");
+            on_loss.get_or_init(|| Error::Gpu(said.trim_end().into()));
         });
         Ok(Self {
             instance,
@@ -92,6 +95,17 @@ impl Gpu {
     /// The device's first failure, if it has had one.
     pub fn check(&self) -> Result<()> {
         self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// As [`Self::check`], but also finds a loss that no call has met yet.
+    pub fn notice_loss(&self) -> Result<()> {
+        let probe = self.buffer("probe", 4, wgpu::BufferUsages::COPY_DST);
+        let is_alive = self
+            .queue
+            .write_buffer_with(&probe, 0, wgpu::BufferSize::MIN.saturating_add(3))
+            .is_some();
+        self.check()?;
+        is_alive.then_some(()).ok_or_else(|| Error::Gpu("the GPU was lost".into()))
     }
 
     /// Runs `create`, giving `None` if that ran out of memory. The device stays usable.

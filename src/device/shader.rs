@@ -72,7 +72,11 @@ impl Shader {
         pipeline
     }
 
-    fn pipeline_from(&self, gpu: &Gpu, module: &wgpu::ShaderModule) -> wgpu::ComputePipeline {
+    pub(super) fn pipeline_from(
+        &self,
+        gpu: &Gpu,
+        module: &wgpu::ShaderModule,
+    ) -> wgpu::ComputePipeline {
         gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(self.name),
             layout: None,
@@ -85,39 +89,5 @@ impl Shader {
             },
             cache: None,
         })
-    }
-}
-
-#[cfg(test)]
-impl Shader {
-    fn validated(&self) -> (naga::Module, naga::valid::ModuleInfo) {
-        let module = naga::front::wgsl::parse_str(&self.source).unwrap();
-        let portable = naga::valid::Capabilities::default();
-        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), portable)
-            .validate(&module);
-        (module, info.unwrap())
-    }
-
-    /// The offsets of a struct's members, and its size.
-    pub fn layout_of(&self, name: &str) -> (Vec<usize>, usize) {
-        let (module, _) = self.validated();
-        let (_, found) =
-            module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
-        let naga::TypeInner::Struct { members, span } = &found.inner else {
-            panic!("{name} is no struct")
-        };
-        (members.iter().map(|member| member.offset as usize).collect(), *span as usize)
-    }
-
-    /// Without added checks, as the step kernels are compiled.
-    pub fn spirv(&self) -> Vec<u32> {
-        let (module, info) = self.validated();
-        let options = naga::back::spv::Options {
-            force_loop_bounding: false,
-            zero_initialize_workgroup_memory:
-                naga::back::spv::ZeroInitializeWorkgroupMemoryMode::None,
-            ..Default::default()
-        };
-        naga::back::spv::write_vec(&module, &info, &options, None).unwrap()
     }
 }

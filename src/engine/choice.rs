@@ -3,13 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Engine;
 use super::auto::Auto;
 use super::cpu::{CpuEngine, Vectors};
 use super::gpu::{GpuEngine, Shape, tuning};
 use super::hashlife::HashLife;
 use super::reference::ReferenceEngine;
 use super::volume::gpu::check_back_end;
+use super::{Engine, vetting};
 use crate::device::{Gpu, Search};
 use crate::model::{Board, Size, World};
 use crate::{Error, Result, words};
@@ -77,7 +77,10 @@ impl Engines {
     /// Anything that the user would not expect is told to the search's listener.
     pub fn choose(kind: EngineKind, search: &Search) -> Result<Self> {
         match kind {
-            EngineKind::Gpu => Ok(Self::tuned(search.open()?, search)),
+            EngineKind::Gpu => {
+                let engines = Self::tuned(search.open()?, search);
+                vetting::vet(&engines, search.ledger.as_deref()).map(|()| engines)
+            }
             EngineKind::Cpu => Ok(Self::cpu()),
             EngineKind::Reference => Ok(Self::Reference),
             EngineKind::HashLife => Self::hashlife(),
@@ -85,7 +88,7 @@ impl Engines {
         }
     }
 
-    /// The GPU engine if there is an adapter, and otherwise the CPU's.
+    /// The GPU engine if there is a sound adapter, and otherwise the CPU's.
     pub fn tiles(search: &Search) -> Result<Self> {
         Self::choose(EngineKind::Gpu, search).or_else(|cause| {
             if search.name.is_some() {

@@ -10,8 +10,11 @@ mod hashlife;
 mod reference;
 mod simulation;
 #[cfg(test)]
+mod soak;
+#[cfg(test)]
 mod tests;
 mod tiles;
+mod vetting;
 pub mod volume;
 
 pub use choice::{EngineKind, Engines};

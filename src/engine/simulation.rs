@@ -10,6 +10,19 @@ use crate::model::{Board, Census, Colour, Move, Pattern, Point, Quadtree, Rect, 
 use crate::{Error, Result};
 
 /// A board loaded into an engine.
+///
+/// One cell under the orthogonal rule, a trillion generations on:
+///
+/// ```
+/// use lifeplus::{Board, Colour, ColourLaw, EngineKind, Pattern, Point, Rule, Simulation, Space, World};
+///
+/// let world = World::new(Rule::ORTHOGONAL, ColourLaw::Superposition, Space::INFINITE);
+/// let mut simulation = Simulation::new(&Board::new(world, Pattern::default())?, EngineKind::HashLife)?;
+/// simulation.set(Point::new(0, 0), Colour::MAGENTA)?;
+/// simulation.step(1_000_000_000_000)?;
+/// assert_eq!(simulation.census()?.population.red, 4_u128.pow(1_000_000_000_000_u64.count_ones()));
+/// # Ok::<(), lifeplus::Error>(())
+/// ```
 pub struct Simulation {
     engine: Box<dyn Engine>,
     engines: Engines,

@@ -10,6 +10,7 @@ mod table;
 mod tests;
 mod volume;
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 pub use cells::chosen_board;
@@ -47,8 +48,9 @@ impl Options {
     }
 }
 
-/// Hears the generation that a run has reached, every few milliseconds. An error ends the run.
-pub type Progress<'a> = &'a mut dyn FnMut(&mut Simulation) -> Result<()>;
+/// Hears the generation that a run has reached, every few milliseconds. It can break the run off
+/// there, with its files complete so far; an error ends it with none.
+pub type Progress<'a> = &'a mut dyn FnMut(&mut Simulation) -> Result<ControlFlow<()>>;
 
 pub struct Export {
     files: Vec<(Kind, Destination)>,
@@ -123,13 +125,12 @@ impl Export {
         let mut simulation = rehearsal()?;
         let schedule = Schedule::of_film(simulation.generation(), last, self.options.every);
         let mut swept = simulation.census()?.bounds;
-        while simulation.generation() < last {
+        while progress(&mut simulation)?.is_continue() && simulation.generation() < last {
             let due = schedule.after(simulation.generation());
             simulation.advance(due)?;
             if simulation.generation() == due {
                 swept = swept.into_iter().chain(simulation.census()?.bounds).reduce(Rect::union);
             }
-            progress(&mut simulation)?;
         }
         Ok(world.space.frame(swept))
     }
@@ -143,10 +144,9 @@ impl Export {
         progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
         let mut recording = Recording::begin(self, simulation, last, film_frame)?;
-        while simulation.generation() < last {
+        while progress(simulation)?.is_continue() && simulation.generation() < last {
             simulation.advance(recording.next_due().unwrap_or(last))?;
             recording.observe(simulation)?;
-            progress(simulation)?;
         }
         recording.finish()
     }
@@ -156,7 +156,7 @@ impl Export {
         &self,
         simulation: &mut Simulation,
         target: Option<Point>,
-        progress: &mut dyn FnMut(u64, u64) -> Result<()>,
+        progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Vec<Staged>> {
         let films = self.of_kind(Kind::Gif).filter(|_| self.options.dive);
         films

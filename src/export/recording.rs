@@ -1,5 +1,7 @@
 //! The files that are written while a run goes on: its frames, and its populations.
 
+use std::ops::ControlFlow;
+
 use super::film::Film;
 use super::framing::{Framing, Layout, Medium};
 use super::table::Table;
@@ -127,7 +129,7 @@ pub fn dive(
     options: &Options,
     simulation: &mut Simulation,
     target: Option<Point>,
-    progress: &mut dyn FnMut(u64, u64) -> Result<()>,
+    progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
 ) -> Result<Staged> {
     const USUAL_SIZE: Size = Size::new(640, 480);
     const FRAMES_AN_OCTAVE: f64 = 8.0;
@@ -145,7 +147,9 @@ pub fn dive(
             simulation,
             &Scene { planes: options.planes(), ..Scene::new(view, space) },
         )?)?;
-        progress(frame, last)?;
+        if progress(frame, last).is_break() {
+            break;
+        }
     }
     film.finish()
 }

@@ -32,9 +32,11 @@ fn saved(
     let (mut simulation, last) = (start(&Engines::cpu(), board), board.generation + generations);
     export.check(&mut simulation)?;
     let frame =
-        export
-            .film_frame(board.world, last, || Ok(start(&Engines::cpu(), board)), &mut |_| Ok(()))?;
-    let recorded = export.record(&mut simulation, last, frame, &mut |_| Ok(()))?;
+        export.film_frame(board.world, last, || Ok(start(&Engines::cpu(), board)), &mut |_| {
+            Ok(ControlFlow::Continue(()))
+        })?;
+    let recorded =
+        export.record(&mut simulation, last, frame, &mut |_| Ok(ControlFlow::Continue(())))?;
     export.save(&mut simulation, &notes(), recorded).map(|()| (folder, path))
 }
 

@@ -28,6 +28,11 @@ pub struct VolumeExport<'a> {
 }
 
 impl Export {
+    /// For files that need no adapter.
+    pub fn save_volume(&self, simulation: &VolumeSimulation, notes: &Notes) -> Result<()> {
+        VolumeExport { export: self, pass: None }.save(simulation, notes, Vec::new())
+    }
+
     /// Fails now if a file cannot hold a volume. `open` is asked for a GPU if there are pictures.
     pub fn of_volume(
         &self,
@@ -97,7 +102,7 @@ impl VolumeExport<'_> {
             for (due, schedule) in due.iter_mut().zip(schedules) {
                 *due = due.map(|_| schedule.after(generation));
             }
-            if generation == last || progress(simulation)?.is_break() {
+            if progress(simulation)?.is_break() || generation == last {
                 return tables
                     .into_iter()
                     .map(Table::finish)

@@ -33,6 +33,22 @@ impl fmt::Display for World {
 }
 
 /// A pattern in its world at some generation: all that a run needs in order to resume.
+///
+/// ```
+/// use lifeplus::{Board, EngineKind, Simulation, Space};
+///
+/// let glider = Board::from_rle("x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!")?;
+/// assert_eq!(glider.world().space, Space::sized(8, 8, "wrap")?);
+///
+/// let mut simulation = Simulation::new(&glider, EngineKind::Cpu)?;
+/// simulation.step(32)?;
+/// let (home, mut rle) = (simulation.board()?, Vec::new());
+/// assert_eq!(home.pattern(), glider.pattern());
+///
+/// home.write_rle(&mut rle)?;
+/// assert_eq!(Board::from_rle(str::from_utf8(&rle)?)?.generation(), 32);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     pub(crate) world: World,

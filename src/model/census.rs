@@ -10,7 +10,7 @@ use super::{Point, Rect};
 use crate::words;
 
 /// The number of live cells in each plane, and in any.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Population {
     /// Cells that are red, yellow, magenta or white.
     pub red: u128,
@@ -46,7 +46,7 @@ impl fmt::Display for Population {
 }
 
 /// The population of a board and the box that holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Census {
     /// How many cells are alive.

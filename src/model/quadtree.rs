@@ -79,7 +79,7 @@ impl Nodes {
 }
 
 /// A square of `1 << level` cells about [`Quadtree::CENTRE`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Quadtree {
     nodes: Vec<Node>,
     root: NodeId,

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use wgpu::TextureFormat;
 
 use super::*;
-use crate::device::{Gpu, Search};
+use crate::device::Gpu;
 use crate::engine::{Coverage, Engines};
 use crate::model::{Board, Pattern, Point, Rect, Side, Size};
 use crate::testing::*;
@@ -66,13 +66,14 @@ proptest! {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_srgb_target_and_the_gl_back_end_show_the_same_picture() {
     let board = soup_board(300, 200, "absorb");
     let scene = scene(&board, View::fitted(Size::new(400, 400).centred(), UVec2::splat(90)));
     assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8UnormSrgb, &board, &scene);
     assert_gpu_draws_as_cpu(
-        &Search::named(Some("gl")).open().unwrap(),
+        &crate::device::Search::named(Some("gl")).open().unwrap(),
         TextureFormat::Rgba8Unorm,
         &board,
         &scene,
@@ -152,4 +153,9 @@ fn the_frame_is_laid_out_as_the_shader_expects() {
     ];
     let frame = (members.to_vec(), size_of::<Frame>());
     assert_eq!(BoardPass::shader(TextureFormat::Rgba8Unorm).layout_of("Frame"), frame);
+}
+
+#[test]
+fn the_shader_translates_for_every_kind_of_driver() {
+    BoardPass::shader(TextureFormat::Bgra8UnormSrgb).assert_translates();
 }

@@ -134,7 +134,7 @@ impl VolumeSetup {
 
     pub(super) fn add_move(&mut self, wanted: VolumeMove) -> Result<()> {
         wanted.cell.place(self.volume.cells.size())?;
-        super::check_not_past(wanted.generation, self.volume.generation)?;
+        super::setup::check_not_past(wanted.generation, self.volume.generation)?;
         self.moves.push(wanted);
         Ok(())
     }

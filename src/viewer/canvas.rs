@@ -1,6 +1,7 @@
 //! A window's surface, and the drawing of one frame on it: the board, then the bars.
 
 use std::cell::OnceCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -107,15 +108,19 @@ impl Canvas {
         let gpu = self.gpu.clone();
         let (set, free) =
             (std::mem::take(&mut overlay.textures.set), std::mem::take(&mut overlay.textures.free));
-        gpu.check()?;
-        for (texture, changes) in set {
-            changes.iter().for_each(|change| {
-                self.bars.update_texture(&gpu.device, &gpu.queue, texture, change)
-            });
-        }
-        gpu.frame(|| self.present(size, panes, shots, &overlay))?;
+        gpu.notice_loss()?;
+        // egui's renderer panics if the device is lost in the middle of a frame.
+        let drawn = catch_unwind(AssertUnwindSafe(|| {
+            for (texture, changes) in set {
+                changes.iter().for_each(|change| {
+                    self.bars.update_texture(&gpu.device, &gpu.queue, texture, change)
+                });
+            }
+            gpu.frame(|| self.present(size, panes, shots, &overlay))
+        }));
         free.iter().for_each(|texture| self.bars.free_texture(texture));
         gpu.check()
+            .and(drawn.unwrap_or_else(|_| Err(Error::Gpu("a frame could not be drawn".into()))))
     }
 
     fn present(

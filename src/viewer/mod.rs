@@ -6,6 +6,7 @@
 
 mod canvas;
 pub mod frame_times;
+mod messages;
 mod panels;
 mod playback;
 mod player;
@@ -82,8 +83,9 @@ impl Show {
     }
 
     /// If there is a `file`, the game is saved in it after every move.
-    pub fn with_game(self, game: Game, file: Option<Destination>) -> Self {
-        Self { contest: Some(Contest::new(game, file)), ..self }
+    pub fn of_game(game: Game, file: Option<Destination>) -> Result<Self> {
+        let behind = Self::new(Request::of("empty").open_unchecked()?, Engines::cpu())?;
+        Ok(Self { contest: Some(Contest::new(game, file)), ..behind })
     }
 
     pub fn open(request: &Request, kind: EngineKind, search: &Search) -> Result<Self> {

@@ -2,128 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use glam::{UVec2, UVec3};
-
-use super::Show;
-use super::player::Stage;
-use super::session::{Edit, Moment, Session, Verdict};
-use super::speed::{Speed, Speedometer};
-use super::volume::VolumeSession;
+use super::messages::{Command, Layer, Look, Status, Update};
+use super::player::{Stage, handover};
+use super::session::{Moment, Session};
+use super::speed::{FRAME, Pace, Speed};
 use crate::device::Search;
 use crate::engine::{Coverage, EngineKind, Engines};
-use crate::model::{BinGrid, Census, Colour, Densities, Point, Rect, View, World};
-use crate::render::Model;
+use crate::model::{BinGrid, Densities, Point, Rect, View};
 use crate::{Error, Result};
-
-pub const FRAME: Duration = Duration::from_millis(15);
 
 /// A replay is not shown unless it takes longer than this.
 const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
 
 const LINGER: Duration = Duration::from_millis(1200);
-
-pub enum Command {
-    RunOrPause,
-    Pause,
-    /// Runs so many generations, slowly enough for each to be seen, and pauses.
-    Linger(u64),
-    /// Pauses if running, and otherwise makes so many generations.
-    Step(u64),
-    StepBack,
-    GoTo(u64),
-    Speed(Speed),
-    Look(Look),
-    /// Each with the gesture that it is part of.
-    Edit(u64, Edit),
-    ChangeWorld {
-        gesture: u64,
-        world: World,
-        cropped: bool,
-    },
-    Undo,
-    Redo,
-    ChangeEngine(EngineKind),
-    Compare(bool),
-    /// Colours some places in a volume, as part of a gesture.
-    PaintVolume(u64, Vec<UVec3>, Colour),
-    Replace(Box<Show>, Search),
-    /// Anything else that needs the session.
-    Visit(Visit<Session>),
-    VisitVolume(Visit<VolumeSession>),
-}
-
-pub type Visit<S> = Box<dyn FnOnce(&mut S) + Send>;
-
-/// What the viewer wants counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Look {
-    pub view: View,
-    /// Whether the view is to be moved to keep the life in it.
-    pub follow: bool,
-    /// The pixels of the minimap, if there is to be one.
-    pub minimap: Option<UVec2>,
-    pub pointer: Option<Point>,
-}
-
-/// The things that there is coverage of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
-    Board,
-    Partner,
-    Differences,
-    Minimap,
-}
-
-/// How things stand.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Status {
-    /// These three are of the last frame.
-    pub generation: u64,
-    pub revision: u64,
-    pub census: Census,
-    pub first_generation: u64,
-    /// Where the board is going, if it is paused but not yet there.
-    pub heading_for: Option<u64>,
-    pub running: bool,
-    /// Generations a second.
-    pub rate: f64,
-    pub world: World,
-    /// The engine and its adapter, in words.
-    pub engine: String,
-    pub verdict: Option<Verdict>,
-    pub pointed: Option<(Point, Colour)>,
-    pub can_undo: bool,
-    pub can_redo: bool,
-    pub unsaved: bool,
-    pub commands_done: u64,
-    /// Whether the last frame shows the board as it is.
-    pub is_current: bool,
-    /// Why the simulation has stopped, if it failed.
-    pub fault: Option<Error>,
-}
-
-#[derive(Default)]
-pub struct Update {
-    pub status: Status,
-    /// Those whose last coverage will no longer do.
-    pub layers: Vec<(Layer, Coverage)>,
-    pub followed: Option<View>,
-    pub minimap: Option<View>,
-    /// Notices, and commands that were refused.
-    pub messages: Vec<Result<String>>,
-    /// In place of layers, for a volume.
-    pub model: Option<Model>,
-}
-
-impl Update {
-    /// Unless it says no more than the status that was `sent` last.
-    pub fn take_if_new(&mut self, sent: &mut Option<Status>) -> Option<Self> {
-        let status = self.status.clone();
-        let changed = sent.replace(status.clone()).as_ref() != Some(&status);
-        (changed || !self.layers.is_empty() || self.model.is_some())
-            .then(|| std::mem::replace(self, Self { status, ..Self::default() }))
-    }
-}
 
 /// Something that is counted again when it is out of date, but no more often than it can afford.
 struct Counted<Key> {
@@ -140,12 +31,8 @@ pub struct Playback {
     /// What is to be sent next, and the last status that was.
     update: Update,
     sent: Option<Status>,
-    speed: Speed,
-    speedometer: Speedometer,
-    goal: u64,
-    pause_at: Option<u64>,
+    pace: Pace,
     lingers_until: Option<u64>,
-    next_stride: Instant,
     look: Option<Look>,
     frame: Counted<(Stamp, View, BinGrid)>,
     minimap: Counted<Stamp>,
@@ -169,12 +56,8 @@ impl Playback {
                 ..Update::default()
             },
             sent: None,
-            speed: Speed::default(),
-            speedometer: Speedometer::default(),
-            goal: opens_at.unwrap_or(generation).max(generation),
-            pause_at,
+            pace: Pace::new(opens_at.unwrap_or(generation).max(generation), pause_at),
             lingers_until: None,
-            next_stride: now,
             look: None,
             frame: Counted { key: None, next: now },
             minimap: Counted { key: None, next: now },
@@ -187,8 +70,23 @@ impl Playback {
         &self.update.status
     }
 
+    fn leave_gpu(&mut self) -> Result<()> {
+        (self.pace.goal, self.update.status.fault) =
+            (self.pace.goal.max(self.session.leave_gpu()?), None);
+        self.frame.next = Instant::now() + UNSEEN_REPLAY;
+        Ok(())
+    }
+
+    /// A GPU that has failed, or is full, hands over to the CPU. Any other fault stands.
+    fn recover(&mut self, fault: Error) -> Result<()> {
+        let Some(notice) = handover(self.session.simulation.engines(), &fault) else {
+            return Err(fault);
+        };
+        self.leave_gpu().map(|()| self.update.messages.push(Ok(notice)))
+    }
+
     fn pause(&mut self) {
-        (self.update.status.running, self.goal) = (false, self.session.generation());
+        (self.update.status.running, self.pace.goal) = (false, self.session.generation());
         self.lingers_until = None;
     }
 
@@ -196,7 +94,7 @@ impl Playback {
         let Some(to) = to else { return Ok(()) };
         self.pause();
         self.session.seek(to)?;
-        (self.goal, self.update.status.fault) = (to.generation, None);
+        (self.pace.goal, self.update.status.fault) = (to.generation, None);
         self.frame.next = Instant::now() + UNSEEN_REPLAY;
         Ok(())
     }
@@ -205,10 +103,10 @@ impl Playback {
     fn edited(&mut self, edit: impl FnOnce(&mut Session) -> Result<bool>) -> Result<()> {
         let began = Instant::now();
         while !self.update.status.running
-            && self.session.generation() < self.goal
+            && self.session.generation() < self.pace.goal
             && began.elapsed() < UNSEEN_REPLAY
         {
-            self.session.advance(self.goal)?;
+            self.session.advance(self.pace.goal)?;
         }
         if edit(&mut self.session)? {
             let notice = "The history is full, so the oldest edits can no longer be undone.";
@@ -221,9 +119,9 @@ impl Playback {
         self.update.status.is_current =
             self.wanted_view().is_none() && self.wanted_minimap().is_none();
         let (status, session) = (&mut self.update.status, &self.session);
-        status.rate = self.speedometer.read(status.running, status.generation);
+        status.rate = self.pace.speedometer.read(status.running, status.generation);
         status.heading_for =
-            (!status.running && session.generation() < self.goal).then_some(self.goal);
+            (!status.running && session.generation() < self.pace.goal).then_some(self.pace.goal);
         (status.world, status.engine) =
             (session.simulation.world(), session.simulation.engines().to_string());
         (status.can_undo, status.can_redo) =
@@ -235,18 +133,15 @@ impl Playback {
 
     fn step(&mut self) -> Result<()> {
         let (generation, now) = (self.session.generation(), Instant::now());
-        if self.status().running && generation >= self.goal && now >= self.next_stride {
-            let (generations, pause) = self.stride();
-            let stop = self.pause_at.filter(|&stop| stop > generation).unwrap_or(u64::MAX);
-            self.goal = self.session.simulation.generation_after(generations)?.min(stop);
-            self.next_stride = (self.next_stride + pause).max(now + pause / 2);
+        if self.status().running {
+            self.pace.stride(generation, self.stride())?;
         }
-        self.session.advance(self.goal)?;
-        let stop = self.lingers_until.or(self.pause_at);
+        self.session.advance(self.pace.goal)?;
+        let stop = self.lingers_until.or(self.pace.pause_at);
         if self.session.generation() > generation && Some(self.session.generation()) == stop {
             (self.update.status.running, self.lingers_until) = (false, None);
         }
-        if !self.status().running && self.session.generation() == self.goal {
+        if !self.status().running && self.session.generation() == self.pace.goal {
             self.frame.next = self.frame.next.min(now + FRAME / 2);
         }
         Ok(())
@@ -254,11 +149,11 @@ impl Playback {
 
     /// How many generations to make at a time, and how often.
     fn stride(&self) -> (u64, Duration) {
-        let (generations, pause) = self.speed.stride();
+        let (generations, pause) = self.pace.speed.stride();
         match self.session.simulation.engine() {
             _ if self.lingers_until.is_some() => (1, LINGER),
             // HashLife's full speed is to go on doubling.
-            EngineKind::HashLife if self.speed == Speed::UNLIMITED => {
+            EngineKind::HashLife if self.pace.speed == Speed::UNLIMITED => {
                 (generations.max((self.session.generation() / 128).next_power_of_two()), FRAME)
             }
             _ => (generations, pause),
@@ -297,7 +192,7 @@ impl Playback {
             return Ok(());
         }
         // Of the time of a board that is stepping, frames take at most half and the minimap a tenth.
-        let is_stepping = self.status().running || self.session.generation() < self.goal;
+        let is_stepping = self.status().running || self.session.generation() < self.pace.goal;
         let next = |share: u32, began: Instant| {
             began + FRAME.max(began.elapsed() * if is_stepping { share } else { 0 })
         };
@@ -370,13 +265,16 @@ impl Stage for Playback {
 
     fn obey(&mut self, command: Command) -> Result<()> {
         let Status { running, .. } = self.update.status;
-        let (session, here) =
-            (&mut self.session, if running { self.update.status.generation } else { self.goal });
+        let (session, here) = (
+            &mut self.session,
+            if running { self.update.status.generation } else { self.pace.goal },
+        );
         match command {
             Command::Pause => self.pause(),
             Command::Linger(count) => {
                 self.lingers_until = Some(session.generation().saturating_add(count));
-                (self.update.status.running, self.next_stride) = (true, Instant::now() + LINGER);
+                (self.update.status.running, self.pace.next_stride) =
+                    (true, Instant::now() + LINGER);
             }
             Command::RunOrPause | Command::Step(_) if running => self.pause(),
             Command::RunOrPause if self.update.status.heading_for.is_some() => self.pause(),
@@ -384,7 +282,8 @@ impl Stage for Playback {
                 (self.update.status.running, self.update.status.fault) = (true, None)
             }
             Command::Step(count) => {
-                (self.goal, self.update.status.fault) = (self.goal.saturating_add(count), None)
+                (self.pace.goal, self.update.status.fault) =
+                    (self.pace.goal.saturating_add(count), None)
             }
             Command::StepBack => {
                 self.seek(Some(self.session.timeline.at(here.saturating_sub(1))))?
@@ -392,7 +291,7 @@ impl Stage for Playback {
             Command::GoTo(generation) => self.seek(Some(self.session.timeline.at(generation)))?,
             Command::Undo => self.seek(self.session.timeline.undone())?,
             Command::Redo => self.seek(self.session.timeline.redone())?,
-            Command::Speed(speed) => (self.speed, self.next_stride) = (speed, Instant::now()),
+            Command::Speed(speed) => self.pace.set_speed(speed),
             Command::Look(look) => self.look = Some(look),
             Command::Edit(gesture, edit) => self.edited(|session| session.edit(gesture, edit))?,
             Command::ChangeWorld { gesture, world, cropped } => {
@@ -401,6 +300,11 @@ impl Stage for Playback {
             Command::ChangeEngine(kind) => {
                 session.change_engines(Engines::choose(kind, &self.search)?)?;
                 self.obey(Command::Compare(self.session.partner.is_some()))?;
+            }
+            Command::ChangeDevice(search) => {
+                (self.search, self.frame.key, self.minimap.key) = (search, None, None);
+                self.update.layers.clear();
+                self.leave_gpu()?;
             }
             Command::Compare(wanted) => {
                 let other = if session.simulation.engine() == EngineKind::Gpu {
@@ -420,11 +324,11 @@ impl Stage for Playback {
     }
 
     fn next_work(&self) -> Option<Instant> {
-        let has_arrived = self.session.generation() >= self.goal && self.session.is_in_step();
+        let has_arrived = self.session.generation() >= self.pace.goal && self.session.is_in_step();
         if !has_arrived || self.sent.as_ref() != Some(self.status()) {
             return Some(Instant::now());
         }
-        let stride = self.status().running.then_some(self.next_stride);
+        let stride = self.status().running.then_some(self.pace.next_stride);
         let (frame, minimap) = (
             self.wanted_view().map(|_| self.frame.next),
             self.wanted_minimap().map(|_| self.minimap.next),
@@ -433,7 +337,9 @@ impl Stage for Playback {
     }
 
     fn work(&mut self) -> Option<Update> {
-        if let Err(fault) = self.step().and_then(|()| self.count()) {
+        if let Err(fault) =
+            self.step().and_then(|()| self.count()).or_else(|fault| self.recover(fault))
+        {
             self.pause();
             self.session.partner = None;
             // Failing again while failed means that not even a frame can be counted.

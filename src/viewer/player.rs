@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::playback::{Command, Playback, Update};
+use super::messages::{Command, Update};
+use super::playback::Playback;
 use super::volume::VolumePlayback;
 use super::{Show, Subject};
-use crate::Result;
 use crate::device::Search;
+use crate::engine::Engines;
+use crate::{Error, Result};
 
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
@@ -101,4 +103,10 @@ impl Drop for Player {
         self.commands = None;
         while self.updates.recv_timeout(Duration::from_secs(5)).is_ok() {}
     }
+}
+
+/// What to tell the user, if the CPU could go on after this fault.
+pub fn handover(engines: &Engines, fault: &Error) -> Option<String> {
+    let is_the_gpus = engines.gpu().is_some() && matches!(fault, Error::Gpu(_) | Error::Limit(_));
+    is_the_gpus.then(|| format!("Going on, on the CPU: {fault}"))
 }

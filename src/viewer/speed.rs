@@ -3,7 +3,11 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::words;
+use crate::engine::generation_after;
+use crate::{Result, words};
+
+/// Frames are counted no more often than this.
+pub const FRAME: Duration = Duration::from_millis(15);
 
 /// A power of two generations a second, or as many as the engine can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +45,43 @@ impl fmt::Display for Speed {
             Self::UNLIMITED => out.write_str("full speed"),
             _ => write!(out, "{}/s", words::grouped(self.rate())),
         }
+    }
+}
+
+/// The generation that a board is making for, which moves on by strides while it runs.
+pub struct Pace {
+    pub speed: Speed,
+    pub speedometer: Speedometer,
+    pub goal: u64,
+    /// A stride never goes past this.
+    pub pause_at: Option<u64>,
+    pub next_stride: Instant,
+}
+
+impl Pace {
+    pub fn new(goal: u64, pause_at: Option<u64>) -> Self {
+        Self {
+            speed: Speed::default(),
+            speedometer: Speedometer::default(),
+            goal,
+            pause_at,
+            next_stride: Instant::now(),
+        }
+    }
+
+    pub fn set_speed(&mut self, speed: Speed) {
+        (self.speed, self.next_stride) = (speed, Instant::now());
+    }
+
+    /// Moves the goal on by `generations`, if it has been reached and the last `pause` is over.
+    pub fn stride(&mut self, generation: u64, (generations, pause): (u64, Duration)) -> Result<()> {
+        let now = Instant::now();
+        if generation >= self.goal && now >= self.next_stride {
+            let stop = self.pause_at.filter(|&stop| stop > generation).unwrap_or(u64::MAX);
+            self.goal = generation_after(generation, generations)?.min(stop);
+            self.next_stride = (self.next_stride + pause).max(now + pause / 2);
+        }
+        Ok(())
     }
 }
 

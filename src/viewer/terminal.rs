@@ -12,7 +12,7 @@ use crossterm::{cursor, execute, queue};
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
-use super::playback::Layer;
+use super::messages::Layer;
 use super::state::{Action, Viewer};
 use super::{Show, Subject};
 use crate::device::Search;

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use glam::UVec3;
 
-use super::playback::{Command, FRAME, Status, Update};
-use super::player::Stage;
-use super::speed::{Speed, Speedometer};
+use super::messages::{Command, Status, Update};
+use super::player::{Stage, handover};
+use super::speed::{FRAME, Pace};
 use crate::device::Search;
 use crate::engine::{Engines, VolumeSimulation};
 use crate::model::{Colour, Spot, VolumeMove};
@@ -98,11 +98,7 @@ pub struct VolumePlayback {
     search: Search,
     update: Update,
     sent: Option<Status>,
-    speed: Speed,
-    speedometer: Speedometer,
-    goal: u64,
-    pause_at: Option<u64>,
-    next_stride: Instant,
+    pace: Pace,
     /// The generation and revision of the last frame, and when there may be another.
     shown: Option<(u64, u64)>,
     next_frame: Instant,
@@ -123,11 +119,7 @@ impl VolumePlayback {
             search,
             update: Update { status, ..Update::default() },
             sent: None,
-            speed: Speed::default(),
-            speedometer: Speedometer::default(),
-            goal,
-            pause_at,
-            next_stride: now,
+            pace: Pace::new(goal, pause_at),
             shown: None,
             next_frame: now,
         }
@@ -144,25 +136,30 @@ impl VolumePlayback {
 
     fn head_for(&mut self, generation: u64) -> Result<()> {
         (self.update.status.running, self.update.status.fault) = (false, None);
-        self.goal = generation.max(self.update.status.first_generation);
-        if self.goal < self.generation() {
+        self.pace.goal = generation.max(self.update.status.first_generation);
+        if self.pace.goal < self.generation() {
             self.next_frame = Instant::now() + Duration::from_millis(400);
             self.session.restart(None)?;
         }
         Ok(())
     }
 
+    fn recover(&mut self, fault: Error) -> Result<()> {
+        let Some(notice) = handover(&self.session.simulation.engines, &fault) else {
+            return Err(fault);
+        };
+        self.session.restart(Some(&Engines::cpu())).map(|()| self.update.messages.push(Ok(notice)))
+    }
+
     fn step(&mut self) -> Result<()> {
         let (generation, now) = (self.generation(), Instant::now());
-        let stop = self.pause_at.filter(|&stop| stop > generation);
-        if self.update.status.running && generation >= self.goal && now >= self.next_stride {
-            let (generations, pause) = self.speed.stride();
-            self.goal = generation.saturating_add(generations).min(stop.unwrap_or(u64::MAX));
-            self.next_stride = (self.next_stride + pause).max(now + pause / 2);
+        let stop = self.pace.pause_at.filter(|&stop| stop > generation);
+        if self.update.status.running {
+            self.pace.stride(generation, self.pace.speed.stride())?;
         }
-        self.session.simulation.advance(self.goal)?;
+        self.session.simulation.advance(self.pace.goal)?;
         self.update.status.running &= Some(self.generation()) != stop;
-        let has_arrived = !self.update.status.running && self.generation() == self.goal;
+        let has_arrived = !self.update.status.running && self.generation() == self.pace.goal;
         if self.is_current() || (now < self.next_frame && !has_arrived) {
             return Ok(());
         }
@@ -188,16 +185,18 @@ impl Stage for VolumePlayback {
     fn obey(&mut self, command: Command) -> Result<()> {
         let (here, is_going) = (self.generation(), self.update.status.running);
         match command {
-            Command::RunOrPause if !is_going && here >= self.goal => {
+            Command::RunOrPause if !is_going && here >= self.pace.goal => {
                 (self.update.status.running, self.update.status.fault) = (true, None)
             }
-            Command::Step(count) if !is_going => self.head_for(self.goal.saturating_add(count))?,
+            Command::Step(count) if !is_going => {
+                self.head_for(self.pace.goal.saturating_add(count))?
+            }
             Command::RunOrPause | Command::Pause | Command::Step(_) => self.head_for(here)?,
             Command::StepBack => {
-                self.head_for(if is_going { here } else { self.goal }.saturating_sub(1))?
+                self.head_for(if is_going { here } else { self.pace.goal }.saturating_sub(1))?
             }
             Command::GoTo(generation) => self.head_for(generation)?,
-            Command::Speed(speed) => (self.speed, self.next_stride) = (speed, Instant::now()),
+            Command::Speed(speed) => self.pace.set_speed(speed),
             Command::Undo | Command::Redo => {
                 let generation = self.session.take_back(matches!(command, Command::Redo))?;
                 generation.map_or(Ok(()), |generation| self.head_for(generation))?
@@ -208,6 +207,10 @@ impl Stage for VolumePlayback {
             Command::ChangeEngine(kind) => {
                 self.session.restart(Some(&Engines::choose(kind, &self.search)?))?
             }
+            Command::ChangeDevice(search) => {
+                (self.search, self.update.model, self.update.status.fault) = (search, None, None);
+                self.session.restart(Some(&Engines::cpu()))?;
+            }
             Command::VisitVolume(visit) => visit(&mut self.session),
             Command::Look(_) => {}
             _ => return Err(Error::input("that is for flat boards")),
@@ -216,23 +219,23 @@ impl Stage for VolumePlayback {
     }
 
     fn next_work(&self) -> Option<Instant> {
-        if self.generation() < self.goal || self.sent.as_ref() != Some(&self.update.status) {
+        if self.generation() < self.pace.goal || self.sent.as_ref() != Some(&self.update.status) {
             return Some(Instant::now());
         }
-        let stride = self.update.status.running.then_some(self.next_stride);
+        let stride = self.update.status.running.then_some(self.pace.next_stride);
         stride.into_iter().chain((!self.is_current()).then_some(self.next_frame)).min()
     }
 
     fn work(&mut self) -> Option<Update> {
-        if let Err(fault) = self.step() {
-            (self.update.status.running, self.update.status.fault, self.goal) =
+        if let Err(fault) = self.step().or_else(|fault| self.recover(fault)) {
+            (self.update.status.running, self.update.status.fault, self.pace.goal) =
                 (false, Some(fault), self.generation());
         }
         self.update.status.is_current = self.is_current();
         let (status, session) = (&mut self.update.status, &self.session);
-        status.rate = self.speedometer.read(status.running, status.generation);
-        status.heading_for =
-            (!status.running && session.simulation.generation() < self.goal).then_some(self.goal);
+        status.rate = self.pace.speedometer.read(status.running, status.generation);
+        status.heading_for = (!status.running && session.simulation.generation() < self.pace.goal)
+            .then_some(self.pace.goal);
         (status.can_undo, status.can_redo) =
             (!session.strokes.is_empty(), !session.undone.is_empty());
         (status.engine, status.unsaved) =

@@ -1,7 +1,7 @@
 //! The window and its event loop, which sleeps whenever nothing changes.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egui::ViewportId;
 use winit::application::ApplicationHandler;
@@ -13,9 +13,12 @@ use winit::window::{Window, WindowId};
 use super::canvas::{Canvas, Overlay, create_surface};
 use super::state::{Action, Screen, Viewer};
 use super::{Show, panels};
-use crate::device::Search;
+use crate::device::{Gpu, Search};
 use crate::engine::EngineKind;
 use crate::{Error, Result, words};
+
+/// A device that is lost again sooner than this is not worth opening a third time.
+const SHORTEST_RECOVERY: Duration = Duration::from_secs(2);
 
 pub enum Ending {
     Closed,
@@ -81,6 +84,20 @@ fn without_source_path(cause: &dyn std::error::Error) -> String {
     after_place.map_or(said.as_str(), |(_, cause)| cause).to_owned()
 }
 
+/// All of a window that belongs to one device. egui's state does, since it uploads its fonts once.
+fn equip(
+    window: &Arc<Window>,
+    gpu: Gpu,
+    surface: wgpu::Surface<'static>,
+) -> Result<(egui_winit::State, Canvas)> {
+    let context = egui::Context::default();
+    panels::theme::apply(&context);
+    let longest_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
+    let input =
+        egui_winit::State::new(context, ViewportId::ROOT, &**window, None, None, longest_side);
+    Ok((input, Canvas::new(gpu, Arc::clone(window), surface)?))
+}
+
 struct App<'a, Load> {
     load: Option<Load>,
     after_frame: Option<AfterFrame<'a>>,
@@ -97,6 +114,7 @@ struct OpenWindow {
     canvas: Canvas,
     window: Arc<Window>,
     title: String,
+    last_loss: Option<Instant>,
 }
 
 impl<Load: FnOnce(&Search) -> Result<Show>> App<'_, Load> {
@@ -122,16 +140,62 @@ impl<Load: FnOnce(&Search) -> Result<Show>> App<'_, Load> {
         let viewer =
             Viewer::new(load(&search)?, self.engine, search, move || _ = proxy.send_event(()))?;
 
-        let context = egui::Context::default();
-        panels::theme::apply(&context);
-        let longest_side = Some(gpu.device.limits().max_texture_dimension_2d as usize);
-        let input =
-            egui_winit::State::new(context, ViewportId::ROOT, &*window, None, None, longest_side);
-        let canvas = Canvas::new(gpu, Arc::clone(&window), surface)?;
+        let (input, canvas) = equip(&window, gpu, surface)?;
         window.set_visible(true);
         window.request_redraw();
-        self.open = Some(OpenWindow { viewer, input, canvas, window, title: String::new() });
+        self.open = Some(OpenWindow {
+            viewer,
+            input,
+            canvas,
+            window,
+            title: String::new(),
+            last_loss: None,
+        });
         Ok(None)
+    }
+
+    /// Goes on with a new device after a failure to draw. If there is none to be had, the user's
+    /// work is saved, and the error says where.
+    fn recover(&mut self, loss: Error) -> Result<()> {
+        let Some(OpenWindow { mut viewer, window, canvas, input, title, last_loss }) =
+            self.open.take()
+        else {
+            return Err(loss);
+        };
+        // A window can have only one surface.
+        drop((canvas, input));
+        let reopen = || {
+            let (gpu, surface) =
+                self.search.open_on(|instance| create_surface(instance, &window))?;
+            Ok::<_, Error>((
+                Search { opened: Some(gpu.clone()), ..self.search.clone() },
+                equip(&window, gpu, surface)?,
+            ))
+        };
+        let is_hopeless = last_loss.is_some_and(|last| last.elapsed() < SHORTEST_RECOVERY);
+        let Some(Ok((search, (input, canvas)))) = (!is_hopeless).then(reopen) else {
+            let fates = viewer.rescue().map_or_else(
+                |failure| vec![format!("; your work could not be saved: {failure}")],
+                |saved| {
+                    saved
+                        .iter()
+                        .map(|path| format!("; your work is in {}", path.display()))
+                        .collect()
+                },
+            );
+            return Err(Error::Gpu(format!("{loss}{}", fates.concat())));
+        };
+        viewer.change_device(search, &loss);
+        window.request_redraw();
+        self.open = Some(OpenWindow {
+            viewer,
+            input,
+            canvas,
+            window,
+            title,
+            last_loss: Some(Instant::now()),
+        });
+        Ok(())
     }
 
     fn end(&mut self, event_loop: &ActiveEventLoop, ending: Result<Ending>) {
@@ -179,8 +243,22 @@ impl<Load: FnOnce(&Search) -> Result<Show>> ApplicationHandler for App<'_, Load>
             WindowEvent::Destroyed => self.end(event_loop, Ok(Ending::Closed)),
             WindowEvent::RedrawRequested => match open.redraw(&mut self.after_frame) {
                 Ok(Some(next)) => event_loop.set_control_flow(next),
+                Err(loss) if self.after_frame.is_none() => {
+                    if let Err(failure) = self.recover(loss) {
+                        self.end(event_loop, Err(failure));
+                    }
+                }
                 ending => self.end(event_loop, ending.map(|_| Ending::Closed)),
             },
+            // So that the loss of a device can be tried.
+            #[cfg(debug_assertions)]
+            WindowEvent::KeyboardInput { event, .. }
+                if event.logical_key == winit::keyboard::NamedKey::F12
+                    && event.state.is_pressed() =>
+            {
+                open.canvas.gpu.device.destroy();
+                open.window.request_redraw();
+            }
             _ if open.input.on_window_event(&open.window, &event).repaint => {
                 open.window.request_redraw()
             }

@@ -4,14 +4,17 @@ mod analyse;
 mod bench;
 mod compare;
 mod errors;
+#[cfg(unix)]
+mod faults;
 mod files;
 mod game;
+mod help;
 mod predecessor;
 mod run;
 mod sandbox;
 mod scenarios;
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "window"))]
 mod terminal;
 mod volume;
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "window"))]
 mod window;

@@ -61,8 +61,14 @@ impl Sandbox {
         image::open(self.path(name)).unwrap().into_rgb8()
     }
 
+    /// Apart from the program's settings.
     pub fn files(&self) -> usize {
-        self.folder.path().read_dir().unwrap().count()
+        self.folder
+            .path()
+            .read_dir()
+            .unwrap()
+            .filter(|entry| entry.as_ref().unwrap().file_name() != "config")
+            .count()
     }
 
     pub fn tool(&self, program: &str) -> Command {

@@ -220,9 +220,9 @@ fn a_scenario_is_chosen_stepped_drawn_on_and_saved_at_either_scale() {
         desktop.xdotool("key Return r space space i l m");
         desktop.expect_title("generation 2,");
 
-        let before = desktop.expect_blob("ships", MAGENTA, |_| true);
-        desktop.xdotool("mousemove 640 400 click 4 click 4");
-        desktop.expect_blob("larger ships", MAGENTA, |blob| blob.width >= 2 * before.width - 2);
+        let before = desktop.expect_blob("a ship", YELLOW, |_| true);
+        desktop.xdotool("mousemove 640 400 click 4");
+        desktop.expect_blob("a larger ship", YELLOW, |blob| blob.width > before.width * 4 / 3);
         desktop.xdotool(
             "key ctrl+a Delete Escape 5 mousemove 500 380 click 1 key 3 mousemove 700 380 click 1",
         );
@@ -285,7 +285,7 @@ fn patterns_go_through_the_system_clipboard() {
         let title = desktop.xdotool(&format!("getwindowname {}", desktop.window));
         if title.contains("population 9") { Ok(()) } else { Err(title) }
     });
-    desktop.xdotool("key Escape l");
+    desktop.xdotool("key Escape l mousemove 10 10");
     desktop.expect_blob("yellow block", YELLOW, |blob| blob.pixels == blob.width * blob.width);
 }
 
@@ -315,6 +315,22 @@ fn a_volume_is_drawn_and_turned() {
     desktop.xdotool("mousemove 300 300 mousedown 1 sleep 0.5 mousemove 700 300 sleep 1 mouseup 1");
     desktop
         .expect_blob("the cube on the left", RED_TOP, |blob| blob.left + blob.width < right.left);
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn the_window_keeps_its_edits_and_goes_on_when_its_device_is_destroyed() {
+    let desktop = Desktop::open("glider.rle --colour yellow --engine gpu", 1);
+    desktop.expect_title("population 5");
+    desktop.xdotool("key l space space 5 mousemove 200 500 click 1 mousemove 10 10");
+    desktop.expect_title("* - generation 2, population 6");
+    let drawn = desktop.expect_blob("the new cell", [255, 0, 255], |_| true);
+    let glider = desktop.expect_blob("the glider", YELLOW, |_| true);
+    desktop.xdotool("key F12 sleep 2 key space");
+    desktop.expect_title("* - generation 3, population 5");
+    desktop.expect_blob("the glider further on", YELLOW, |blob| blob != glider);
+    desktop.xdotool("key b");
+    desktop.expect_blob("the new cell again", [255, 0, 255], |blob| blob == drawn);
 }
 
 #[test]

@@ -9,14 +9,9 @@ use parking_lot::Mutex;
 
 use super::Answer;
 use super::console::{self, Progress};
-use crate::device::Search;
-use crate::engine::{EngineKind, Engines};
 use crate::format::Destination;
 use crate::game::{Game, Player, Tally};
 use crate::model::{Edges, Size};
-use crate::source::Request;
-use crate::viewer::Show;
-use crate::viewer::window::{self, Ending};
 use crate::{Error, Result, words};
 
 /// Play Life+ on a chessboard, white against black
@@ -77,16 +72,8 @@ impl Arguments {
         }
         let file = self.save.as_deref().map(Destination::new).transpose()?;
         if !self.terminal {
-            let load = |_: &Search| {
-                let show = Show::new(Request::of("empty").open_unchecked()?, Engines::cpu())?;
-                Ok(show.with_game(game.clone(), file.clone()))
-            };
-            match window::run(Search::default(), EngineKind::Auto, load, None)? {
-                Ending::Closed => return Ok(Answer::Yes),
-                Ending::NeverOpened(reason) => {
-                    console::notice(format_args!("playing in the terminal: {reason}"))
-                }
-            }
+            let Some(reason) = in_window(&game, file.as_ref())? else { return Ok(Answer::Yes) };
+            console::notice(format_args!("playing in the terminal: {reason}"));
         }
         dialogue::play(game, file).map(|()| Answer::Yes)
     }
@@ -114,4 +101,23 @@ impl Arguments {
         }?;
         Ok(Answer::Yes)
     }
+}
+
+/// Plays until the window is closed, or says why there can be none.
+#[cfg(feature = "window")]
+fn in_window(game: &Game, file: Option<&Destination>) -> Result<Option<String>> {
+    use crate::device::Search;
+    use crate::engine::EngineKind;
+    use crate::viewer::{Show, window};
+
+    let load = |_: &Search| Show::of_game(game.clone(), file.cloned());
+    Ok(match window::run(Search::default(), EngineKind::Auto, load, None)? {
+        window::Ending::Closed => None,
+        window::Ending::NeverOpened(reason) => Some(reason),
+    })
+}
+
+#[cfg(not(feature = "window"))]
+fn in_window(_: &Game, _: Option<&Destination>) -> Result<Option<String>> {
+    Ok(Some(super::NO_WINDOW.into()))
 }

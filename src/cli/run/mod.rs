@@ -1,5 +1,7 @@
 //! `lifeplus run`.
 
+mod checkpoint;
+mod supervisor;
 mod volume;
 
 use std::fmt::Display;
@@ -9,15 +11,17 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+use self::checkpoint::Checkpoint;
+use self::supervisor::Supervisor;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
 use super::outputs::OutputOptions;
-use crate::engine::{Engines, Simulation};
-use crate::export::{self, Export};
+use crate::engine::{Engines, Simulation, generation_after};
+use crate::export::{self, Export, Kind};
 use crate::model::{Census, Plane, Population, Rect};
 use crate::source::{Opened, Setup};
-use crate::{Result, words};
+use crate::{Error, Result, words};
 
 /// The most rows that are printed as symbols, and the most columns if there is no terminal to ask.
 const LONGEST_PRINT: u64 = 200;
@@ -36,6 +40,9 @@ pub struct Arguments {
     /// Stack the generations of a flat board into a volume, to be saved as .rle3, .png or .gif
     #[arg(long)]
     history: bool,
+    /// Save the board in this .rle, .mc or .rle3 every few seconds; the same command goes on from there
+    #[arg(long, value_name = "FILE", conflicts_with = "history")]
+    checkpoint: Option<PathBuf>,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -90,57 +97,73 @@ impl<Bounds: Serialize + Display> Report<Bounds> {
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let (export, engines) = (self.output.prepare()?, self.engine.engines()?);
-        let wants_cells = export.has(|kind| !kind.holds_volume());
-        match options::load(
+        let mut opened = options::load(
             &self.world.request(self.source.clone()),
             std::slice::from_ref(&engines),
-        )? {
+        )?;
+        let generations = self.generations.unwrap_or(opened.run_length());
+        let (first, goal) =
+            (opened.generation(), generation_after(opened.generation(), generations)?);
+        opened.late_moves(generations).iter().for_each(console::notice);
+        let checkpoint = self
+            .checkpoint
+            .as_ref()
+            .map(|path| Checkpoint::open(path, &self.source, &mut opened, goal))
+            .transpose()?;
+        if opened.generation() > first && export.has(|kind| matches!(kind, Kind::Gif | Kind::Csv)) {
+            console::notice("films and tables start from that generation too");
+        }
+
+        let wants_cells = checkpoint.is_some() || export.has(|kind| !kind.holds_volume());
+        match opened {
             Opened::Flat(setup) if self.history || (setup.shows_history && !wants_cells) => {
-                let (generations, mut bar) =
-                    (self.generations.unwrap_or(setup.run_length), Progress::new("layers"));
-                setup.late_moves(generations).iter().for_each(console::notice);
-                let engines = engines.without_jumps()?;
-                let history = setup.history(&engines, generations, |done, total| {
+                let (engines, mut bar) = (engines.without_jumps()?, Progress::new("layers"));
+                let history = setup.history(&engines, generations, move |done, total| {
                     bar.show(done, total);
                     Ok(())
                 })?;
-                drop(bar);
-                self.run_volume(history, &engines, &export)
+                self.run_volume(history, &engines, &export, goal, None)
             }
-            Opened::Flat(setup) => self.run_flat(*setup, engines, &export),
-            Opened::Volume(_) if self.history => {
-                Err(crate::Error::input("--history is for flat boards"))
-            }
-            Opened::Volume(setup) => self.run_volume(*setup, &engines, &export),
+            Opened::Flat(setup) => self.run_flat(*setup, engines, &export, goal, checkpoint),
+            Opened::Volume(_) if self.history => Err(Error::input("--history is for flat boards")),
+            Opened::Volume(setup) => self.run_volume(*setup, &engines, &export, goal, checkpoint),
         }
     }
 
-    fn run_flat(&self, mut setup: Setup, engines: Engines, export: &Export) -> Result<Answer> {
-        let generations = self.generations.unwrap_or(setup.run_length);
-        setup.late_moves(generations).iter().for_each(console::notice);
-        let notes = std::mem::take(&mut setup.notes);
-        let (engines, target) = (engines.for_run(generations), setup.dive);
+    fn run_flat(
+        &self,
+        mut setup: Setup,
+        engines: Engines,
+        export: &Export,
+        goal: u64,
+        checkpoint: Option<Checkpoint>,
+    ) -> Result<Answer> {
+        let (notes, target, first) =
+            (std::mem::take(&mut setup.notes), setup.dive, setup.board.generation);
+        let engines = engines.for_run(goal - first);
         let start = || Simulation::start(&engines, &setup.board, &setup.moves);
         let mut simulation = start()?;
         export.check(&mut simulation)?.iter().for_each(console::notice);
 
-        let (first, goal) = (simulation.generation(), simulation.generation_after(generations)?);
-        let mut bar = Progress::new("generations");
-        let mut progress = |simulation: &mut Simulation| {
-            bar.show(simulation.generation() - first, generations);
-            Ok(())
-        };
-        let film_frame = export.film_frame(simulation.world(), goal, start, &mut progress)?;
+        let mut supervisor = Supervisor::new(first..goal, checkpoint)?;
+        let film_frame = export.film_frame(simulation.world(), goal, start, &mut |rehearsal| {
+            Ok(supervisor.show_generation(rehearsal.generation()))
+        })?;
         drop(setup);
         let began = Instant::now();
-        let mut recorded = export.record(&mut simulation, goal, film_frame, &mut progress)?;
+        let mut recorded = export.record(&mut simulation, goal, film_frame, &mut |simulation| {
+            supervisor.observe(simulation.generation(), |kept| {
+                kept.export.save(simulation, &kept.notes, Vec::new())
+            })
+        })?;
         let Census { population, bounds } = simulation.census()?;
         let seconds = began.elapsed().as_secs_f64();
-        recorded.extend(export.film_dive(&mut simulation, target, &mut |done, total| {
-            bar.show(done, total);
-            Ok(())
-        })?);
-        drop(bar);
+        recorded.extend(
+            export.film_dive(&mut simulation, target, &mut |done, total| {
+                supervisor.show(done, total)
+            })?,
+        );
+        let answer = supervisor.finish(simulation.generation());
         export.save(&mut simulation, &notes, recorded)?;
 
         let world = simulation.world();
@@ -158,7 +181,7 @@ impl Arguments {
             seconds,
             ..Report::on(simulation.engines())
         };
-        report.print(self.json, &world.to_string(), simulation.engines()).map(|()| Answer::Yes)
+        report.print(self.json, &world.to_string(), simulation.engines()).map(|()| answer)
     }
 }
 

@@ -1,13 +1,12 @@
 //! `lifeplus run`, for a volume or a flat board's history.
 
-use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::{Arguments, LONGEST_PRINT, Report};
+use super::{Arguments, Checkpoint, LONGEST_PRINT, Report, Supervisor};
 use crate::Result;
 use crate::cli::Answer;
-use crate::cli::console::{self, Progress};
-use crate::engine::{Engines, VolumeSimulation, generation_after};
+use crate::cli::console;
+use crate::engine::{Engines, VolumeSimulation};
 use crate::export::Export;
 use crate::model::{Plane, Point, Rect, Size, Spot};
 use crate::source::VolumeSetup;
@@ -18,9 +17,9 @@ impl Arguments {
         setup: VolumeSetup,
         engines: &Engines,
         export: &Export,
+        goal: u64,
+        checkpoint: Option<Checkpoint>,
     ) -> Result<Answer> {
-        let generations = self.generations.unwrap_or(setup.run_length);
-        setup.late_moves(generations).iter().for_each(console::notice);
         let mut simulation = setup.start(engines)?;
         let VolumeSetup { notes, is_history, .. } = { setup };
         let open = || {
@@ -32,18 +31,15 @@ impl Arguments {
         };
         let files = export.of_volume(simulation.size, open)?;
 
-        let (first, began, mut bar) =
-            (simulation.generation(), Instant::now(), Progress::new("generations"));
-        let recorded = files.record(
-            &mut simulation,
-            generation_after(first, generations)?,
-            &mut |simulation| {
-                bar.show(simulation.generation() - first, generations);
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
+        let (mut supervisor, began) =
+            (Supervisor::new(simulation.generation()..goal, checkpoint)?, Instant::now());
+        let recorded = files.record(&mut simulation, goal, &mut |simulation| {
+            supervisor.observe(simulation.generation(), |kept| {
+                kept.export.save_volume(simulation, &kept.notes)
+            })
+        })?;
         let (census, seconds) = (simulation.census()?, began.elapsed().as_secs_f64());
-        drop(bar);
+        let answer = supervisor.finish(simulation.generation());
         files.save(&simulation, &notes, recorded)?;
 
         if !self.json && !export.has(|_| true) {
@@ -64,7 +60,7 @@ impl Arguments {
         } else {
             world.describe(simulation.size)
         };
-        report.print(self.json, &described, &simulation.engines).map(|()| Answer::Yes)
+        report.print(self.json, &described, &simulation.engines).map(|()| answer)
     }
 }
 

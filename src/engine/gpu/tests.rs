@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::shape::Kernel;
 use super::*;
 use crate::Error;
-use crate::device::{Search, Shader};
+use crate::device::Shader;
 use crate::engine::{Engine, Engines};
 use crate::model::{Colour, ColourLaw, Pattern, Point, Rect, Rule, Size, World};
 use crate::testing::*;
@@ -51,9 +51,10 @@ fn tiny_limits_change_no_cell() {
     assert_matches_reference(&engines, &spreading(7), &[16, 128]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_gl_back_end_matches_the_reference() {
-    let gl = Search::named(Some("gl"))
+    let gl = crate::device::Search::named(Some("gl"))
         .open()
         .expect("GL is needed (on Debian: libegl1 and libgl1-mesa-dri)");
     assert_eq!(gl.summary().backend, "gl");
@@ -212,9 +213,17 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
     );
 }
 
+#[test]
+fn the_other_shaders_translate_for_every_kind_of_driver() {
+    let layout = Layout::new(&wgpu::Limits::default());
+    [CoveragePass::new(layout).shader, SurveyPass::new(layout).shader, Baseline::shader()]
+        .iter()
+        .for_each(Shader::assert_translates);
+}
+
 /// With `LIFEPLUS_SPIRV` set to a folder, this also leaves the kernels there for other compilers.
 #[test]
-fn the_hardware_shapes_translate_to_spirv_for_every_kind_of_world() {
+fn the_step_kernels_translate_for_every_kind_of_world_and_driver() {
     for (name, rule, law, edges) in [
         ("conway", "conway", ColourLaw::Superposition, "open"),
         ("orthogonal", "orthogonal", ColourLaw::Superposition, "open"),
@@ -228,13 +237,13 @@ fn the_hardware_shapes_translate_to_spirv_for_every_kind_of_world() {
     ] {
         let world =
             World::new(rule.parse().unwrap(), law, Space::sized(1000, 1000, edges).unwrap());
-        for shape in band_shapes() {
-            let words = step_shader(shape, world).spirv();
-            assert_eq!(words[0], 0x0723_0203, "SPIR-V starts with its magic number");
+        for shape in band_shapes().chain([Shape::SOFTWARE]) {
+            let shader = step_shader(shape, world);
+            shader.assert_translates();
             if let Some(folder) = std::env::var_os("LIFEPLUS_SPIRV") {
                 let file = format!("{name}-{}x{}.spv", shape.width, shape.rows);
                 let path = std::path::Path::new(&folder).join(file);
-                std::fs::write(path, bytemuck::cast_slice(&words)).unwrap();
+                std::fs::write(path, bytemuck::cast_slice(&shader.spirv())).unwrap();
             }
         }
     }

@@ -10,13 +10,15 @@ use crate::{Error, Result, words};
 /// Shapes by adapter, both as they are displayed.
 type Shapes = BTreeMap<String, String>;
 
+/// Where things are remembered about adapters.
+pub fn folder() -> Option<PathBuf> {
+    let given = std::env::var_os("LIFEPLUS_CONFIG").map(PathBuf::from);
+    given.or_else(|| Some(dirs::config_dir()?.join("lifeplus")))
+}
+
 pub fn file() -> Result<PathBuf> {
-    let folder = std::env::var_os("LIFEPLUS_CONFIG")
-        .map(PathBuf::from)
-        .or_else(|| Some(dirs::config_dir()?.join("lifeplus")));
-    Ok(folder
-        .ok_or_else(|| Error::input("there is no folder for settings; set LIFEPLUS_CONFIG to one"))?
-        .join("shapes.json"))
+    let file = folder().map(|folder| folder.join("shapes.json"));
+    file.ok_or_else(|| Error::input("there is no folder for settings; set LIFEPLUS_CONFIG to one"))
 }
 
 /// The shape for an adapter, and a notice if a remembered one had to be passed over.

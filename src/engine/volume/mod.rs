@@ -5,7 +5,7 @@ mod cpu;
 pub mod gpu;
 mod reference;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;

@@ -7,7 +7,7 @@ use crate::model::{ColourLaw, Spot, VolumeRule};
 use crate::source::Soup;
 use crate::testing::*;
 
-fn soup(world: VolumeWorld, size: UVec3, seed: u64, density: f64) -> Volume {
+pub fn soup(world: VolumeWorld, size: UVec3, seed: u64, density: f64) -> Volume {
     let mut cells = Solid::empty(size);
     Soup { seed, density }.fill_volume(&mut cells);
     Volume { world, cells, generation: 0 }
@@ -20,7 +20,7 @@ fn after(engines: &Engines, volume: &Volume, generations: u64) -> VolumeSimulati
 }
 
 #[track_caller]
-fn assert_as_reference(engines: &[Engines], volume: &Volume, generations: u64) {
+pub fn assert_as_reference(engines: &[Engines], volume: &Volume, generations: u64) {
     let wanted = after(&Engines::Reference, volume, generations).volume().unwrap().cells;
     for engines in engines {
         let simulation = after(engines, volume, generations);
@@ -34,7 +34,7 @@ fn assert_as_reference(engines: &[Engines], volume: &Volume, generations: u64) {
     }
 }
 
-fn worlds() -> impl Strategy<Value = VolumeWorld> {
+pub fn worlds() -> impl Strategy<Value = VolumeWorld> {
     (any::<[u32; 2]>(), any::<[bool; 2]>(), any_law()).prop_map(
         |([birth, survival], [has_diagonals, wraps], law)| {
             let counts = if has_diagonals { (1 << 27) - 1 } else { (1 << 7) - 1 };
@@ -134,4 +134,16 @@ fn on_gl_the_gpu_engine_is_refused_and_auto_takes_the_cpu() {
         Err(Error::Gpu(_))
     ));
     assert_as_reference(&[auto_on(&gl)], &volume, 3);
+}
+
+#[test]
+fn the_shaders_translate_for_every_kind_of_driver() {
+    let world = |law| VolumeWorld { law, ..VolumeWorld::default() };
+    let others = [gpu::survey_shader(), VolumeBaseline::shader(VolumeRule::default())];
+    ColourLaw::ALL
+        .map(world)
+        .map(gpu::step_shader)
+        .iter()
+        .chain(&others)
+        .for_each(|shader| shader.assert_translates());
 }

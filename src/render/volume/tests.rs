@@ -5,7 +5,6 @@ use std::mem::offset_of;
 use glam::Vec3;
 
 use super::*;
-use crate::device::Search;
 use crate::model::{Colour, Solid, Volume, VolumeWorld};
 use crate::source::Soup;
 use crate::testing::*;
@@ -104,7 +103,7 @@ fn a_slice_shows_the_cell_that_the_pointer_would_draw_on() {
 }
 
 #[test]
-fn skipping_empty_space_misses_no_cube_on_either_back_end() {
+fn skipping_empty_space_misses_no_cube_on_any_back_end() {
     let mut cells = Solid::empty(UVec3::new(150, 70, 45));
     Soup { seed: 2, density: 0.0002 }.fill_volume(&mut cells);
     let live: Vec<(UVec3, Colour)> = cells.cells().collect();
@@ -122,7 +121,7 @@ fn skipping_empty_space_misses_no_cube_on_either_back_end() {
     };
     let wanted: Vec<Colour> = (0..600 * 90).map(|at| nearest(at % 600, at / 600)).collect();
     assert!(wanted.iter().filter(|colour| colour.is_alive()).count() > 500);
-    for gpu in [gpu(), Search::named(Some("gl")).open().unwrap()] {
+    for gpu in every_back_end() {
         let picture = picture_on(&gpu, &cells, &shot);
         let wrong = picture
             .enumerate_pixels()
@@ -147,4 +146,11 @@ fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
         VolumePass::shader(VolumePass::PICTURE).layout_of("Shot"),
         (offsets, size_of::<PackedShot>())
     );
+}
+
+#[test]
+fn the_shaders_translate_for_every_kind_of_driver() {
+    [Model::shader(), VolumePass::shader(wgpu::TextureFormat::Bgra8UnormSrgb)]
+        .iter()
+        .for_each(Shader::assert_translates);
 }

@@ -7,7 +7,7 @@ use super::Pane;
 use super::marks::Marks;
 use crate::model::Colour;
 use crate::render::{DECOMPOSITION, Scene, Style};
-use crate::viewer::playback::Layer;
+use crate::viewer::messages::Layer;
 use crate::viewer::state::{Tool, Viewer};
 
 /// In points.

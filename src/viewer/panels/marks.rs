@@ -9,7 +9,7 @@ use super::{Pane, theme};
 use crate::model::{Colour, Point, Rect, Side, View};
 use crate::render::SMALLEST_LETTERED;
 use crate::study::steer::{Future, Futures};
-use crate::viewer::playback::Layer;
+use crate::viewer::messages::Layer;
 use crate::viewer::session::Verdict;
 use crate::viewer::state::{Floating, Hint, Viewer};
 use crate::words;

@@ -18,7 +18,7 @@ mod widgets;
 use egui::{Panel, Ui};
 use glam::UVec2;
 
-use super::playback::Layer;
+use super::messages::Layer;
 use super::state::{Screen, Viewer};
 use crate::render::Scene;
 

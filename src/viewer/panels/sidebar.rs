@@ -8,7 +8,7 @@ use super::widgets::{choice, entry, figure, heading};
 use crate::engine::EngineKind;
 use crate::model::{Colour, ColourLaw, Plane, Side, World};
 use crate::study::steer::Goal;
-use crate::viewer::playback::Command;
+use crate::viewer::messages::Command;
 use crate::viewer::state::{Viewer, WorldChange};
 use crate::{Error, words};
 

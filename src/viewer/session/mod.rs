@@ -14,7 +14,7 @@ pub use timeline::Moment;
 
 use self::timeline::{Change, Checkpoint, Timeline};
 use crate::Result;
-use crate::engine::{Engines, Simulation};
+use crate::engine::{EngineKind, Engines, Simulation};
 use crate::format::Notes;
 use crate::model::{Board, Move, World};
 use crate::source::Setup;
@@ -158,6 +158,24 @@ impl Session {
         self.simulation = start(&engines, &self.simulation.snapshot()?, &self.moves)?;
         (self.engines, self.revision) = (engines, self.revision + 1);
         Ok(())
+    }
+
+    /// Moves to the CPU, if the board is on a GPU. If that has failed, the board is rebuilt from its
+    /// history. Gives the generation that it was at, which may have to be reached again.
+    pub fn leave_gpu(&mut self) -> Result<u64> {
+        let (now, cpu) = (self.now(), Engines::cpu());
+        self.partner = None;
+        if self.simulation.engine() == EngineKind::Gpu && self.change_engines(cpu.clone()).is_err()
+        {
+            let checkpoint = self.timeline.checkpoint_before(now);
+            let (simulation, made) =
+                (start(&cpu, &checkpoint.board, &self.moves)?, checkpoint.moment.edits);
+            (self.engines, self.timeline.made) = (cpu, made);
+            self.adopt((simulation, None));
+            self.timeline.wanted = self.timeline.wanted.max(now.edits);
+            self.replay_due_edits()?;
+        }
+        Ok(now.generation)
     }
 
     /// Starts or stops running a second engine beside the first.

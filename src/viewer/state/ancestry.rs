@@ -6,7 +6,7 @@ use super::Viewer;
 use super::jobs::{Control, Urgency};
 use crate::model::{Board, Pattern, Rect};
 use crate::study::predecessor::Query;
-use crate::viewer::playback::Command;
+use crate::viewer::messages::Command;
 use crate::viewer::session::Edit;
 use crate::{Error, Result};
 

@@ -9,7 +9,7 @@ use crate::engine::EngineKind;
 use crate::model::{Flip, Orientation, Point, Rect};
 use crate::study::dive::Dive;
 use crate::study::predecessor::Query;
-use crate::viewer::playback::Command;
+use crate::viewer::messages::Command;
 use crate::viewer::session::Edit;
 use crate::viewer::speed::Speed;
 

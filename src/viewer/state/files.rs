@@ -1,24 +1,18 @@
-//! Opening, saving, exporting and the clipboard. None of it blocks, and none of it loses edits unasked.
+//! Opening, saving and exporting. None of it blocks, and none of it loses edits unasked.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::editor::Floating;
 use super::jobs::Urgency;
 use super::{Contest, Dialog, Viewer};
+use crate::Error;
 use crate::engine::Simulation;
 use crate::export::{Export, Framing, Kind, Options};
-use crate::format::{self, Input, Notes, Reading, rle};
+use crate::format::Notes;
 use crate::game::Game;
-use crate::model::{Colour, Plane, Point, Rect, Space, World};
+use crate::model::Plane;
 use crate::source::Request;
 use crate::viewer::Show;
-use crate::viewer::playback::{Command, Visit};
-use crate::viewer::session::Session;
-use crate::{Error, Result, words};
-
-/// About 100 MiB of RLE.
-const MOST_COPIED: u128 = 1 << 26;
 
 /// What a file is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -263,7 +257,9 @@ impl Viewer {
             let mut simulation = start()?;
             let last = simulation.generation_after(generations)?;
             let mut progress = |simulation: &mut Simulation| {
-                control.report(simulation.generation() - (last - generations), generations)
+                control
+                    .report(simulation.generation() - (last - generations), generations)
+                    .map(std::ops::ControlFlow::Continue)
             };
             let frame = export.film_frame(simulation.world(), last, start, &mut progress)?;
             let recorded = export.record(&mut simulation, last, frame, &mut progress)?;
@@ -285,90 +281,6 @@ impl Viewer {
     pub(super) fn lone_plane(&self) -> Option<Plane> {
         Plane::ALL.into_iter().find(|plane| plane.colour() == self.display.planes)
     }
-
-    /// With one plane showing, that is copied in two states, which Golly can paste.
-    pub(super) fn copy(&mut self, cuts: bool) {
-        let Some(region) = self.editor.selection.or(self.status.census.bounds) else { return };
-        let (plane, gesture) = (self.lone_plane().filter(|_| !cuts), self.new_gesture());
-        let copied = self.visit(move |session| {
-            let text = as_rle(session, region, plane)?;
-            if cuts {
-                session.edit(gesture, crate::viewer::session::Edit::Clear(region))?;
-            }
-            Ok(text)
-        });
-        self.last_edit = if cuts { self.commands_sent } else { self.last_edit };
-        self.spawn(
-            "Copying",
-            Urgency::Optional,
-            |_| copied.wait(),
-            move |viewer, text| {
-                viewer.copied = Some(text);
-                viewer.say(Ok(format!("Copied {} cells as RLE", region.size())));
-            },
-        );
-    }
-
-    /// Picks up a pattern in any text format. Its plain cells take the pen's colour.
-    pub fn paste(&mut self, text: String) {
-        let reading = Reading { colour: Some(self.editor.ink), ..Reading::default() };
-        let read = move |_: &_| {
-            let cells =
-                format::read(Input::new("the clipboard", text.as_bytes(), false)?, reading)?.cells;
-            let bounds = cells
-                .bounds()
-                .ok_or_else(|| Error::input("the clipboard's pattern has no cells"))?;
-            Ok(Floating {
-                cells: cells.shifted(Point::ORIGIN - bounds.corner()),
-                size: bounds.size(),
-            })
-        };
-        self.spawn("Reading the clipboard", Urgency::Optional, read, |viewer, floating| {
-            viewer.editor.floating = Some(floating)
-        });
-    }
-
-    pub(super) fn visit<T: Send + 'static>(
-        &mut self,
-        visit: impl FnOnce(&mut Session) -> Result<T> + Send + 'static,
-    ) -> Reply<T> {
-        let (visit, reply) = Reply::to(visit);
-        self.send(Command::Visit(visit));
-        reply
-    }
-}
-
-/// An answer from the session, for a job to wait for.
-pub struct Reply<T>(std::sync::mpsc::Receiver<Result<T>>);
-
-impl<T: Send + 'static> Reply<T> {
-    /// A visit to be sent to a session, and the reply to it.
-    pub fn to<S>(visit: impl FnOnce(&mut S) -> Result<T> + Send + 'static) -> (Visit<S>, Self) {
-        let (sender, reply) = std::sync::mpsc::channel();
-        // Whoever asked may have stopped listening.
-        (Box::new(move |session| _ = sender.send(visit(session))), Self(reply))
-    }
-
-    pub fn wait(self) -> Result<T> {
-        self.0.recv().unwrap_or_else(|_| Err(Error::Limit("the board was closed".into())))
-    }
-}
-
-fn as_rle(session: &mut Session, region: Rect, plane: Option<Plane>) -> Result<String> {
-    let cells = session.simulation.cells_in(region)?;
-    let cells = plane.map(|plane| cells.recoloured(plane.colour(), Colour::WHITE)).unwrap_or(cells);
-    let (census, mut text) = (cells.census(), Vec::new());
-    if census.population.any > MOST_COPIED {
-        let limit = words::grouped(MOST_COPIED);
-        return Err(Error::Limit(format!(
-            "the limit for the clipboard is {limit} live cells; save a file instead"
-        )));
-    }
-    let world = World { space: Space::INFINITE, ..session.simulation.world() };
-    let written = rle::Writer::new(&mut text, world, 0, census, &Notes::default())
-        .and_then(|mut writer| writer.band(&cells).and_then(|()| writer.finish()));
-    written.map_err(|cause| Error::input(cause.to_string()))?;
-    Ok(String::from_utf8_lossy(&text).into())
 }
 
 pub fn file_name(path: &Path) -> String {

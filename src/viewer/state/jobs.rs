@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use super::Viewer;
+use crate::viewer::messages::{Command, Visit};
 use crate::viewer::player::Wake;
+use crate::viewer::session::Session;
 use crate::{Error, Result};
 
 /// What a job leaves to be done to the viewer.
@@ -95,6 +97,15 @@ impl Viewer {
         });
     }
 
+    pub(super) fn visit<T: Send + 'static>(
+        &mut self,
+        visit: impl FnOnce(&mut Session) -> Result<T> + Send + 'static,
+    ) -> Reply<T> {
+        let (visit, reply) = Reply::to(visit);
+        self.send(Command::Visit(visit));
+        reply
+    }
+
     /// Those whose label starts so.
     pub(super) fn cancel_jobs(&self, label: &str) {
         self.jobs.iter().filter(|job| job.label.starts_with(label)).for_each(Job::cancel);
@@ -118,5 +129,21 @@ impl Viewer {
     fn job_failed(&mut self, failure: Error) {
         (self.leaving, self.is_closing) = (None, false);
         self.say(Err(failure));
+    }
+}
+
+/// An answer from the session, for a job to wait for.
+pub struct Reply<T>(Receiver<Result<T>>);
+
+impl<T: Send + 'static> Reply<T> {
+    /// A visit to be sent to a session, and the reply to it.
+    pub fn to<S>(visit: impl FnOnce(&mut S) -> Result<T> + Send + 'static) -> (Visit<S>, Self) {
+        let (sender, reply) = mpsc::channel();
+        // Whoever asked may have stopped listening.
+        (Box::new(move |session| _ = sender.send(visit(session))), Self(reply))
+    }
+
+    pub fn wait(self) -> Result<T> {
+        self.0.recv().unwrap_or_else(|_| Err(Error::Limit("the board was closed".into())))
     }
 }

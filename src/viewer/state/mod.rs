@@ -3,6 +3,7 @@
 mod actions;
 mod ancestry;
 mod camera;
+mod clipboard;
 mod contest;
 mod dispatch;
 mod editor;
@@ -10,6 +11,7 @@ mod files;
 mod gallery;
 mod hint;
 mod jobs;
+mod recovery;
 #[cfg(test)]
 pub mod tests;
 mod volume;
@@ -32,7 +34,7 @@ pub use world::WorldChange;
 
 use self::camera::Camera;
 use self::editor::Editor;
-use super::playback::{Command, Layer, Look, Status};
+use super::messages::{Command, Layer, Look, Status};
 use super::player::{Player, Wake, stage};
 use super::speed::Speed;
 use super::{Show, Subject};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use glam::{UVec2, UVec3, Vec2};
 
 use super::editor::line;
-use super::files::{Reply, file_name};
-use super::jobs::{Control, Urgency};
+use super::files::file_name;
+use super::jobs::{Control, Reply, Urgency};
 use super::{Action, Purpose, Tool, Viewer};
 use crate::engine::generation_after;
 use crate::export::{Export, Kind, Options};
@@ -14,7 +14,7 @@ use crate::model::{Colour, Point, Spot};
 use crate::render::{Cut, Orbit, Shot};
 use crate::source::{Setup, VolumeSetup};
 use crate::viewer::Show;
-use crate::viewer::playback::Command;
+use crate::viewer::messages::Command;
 use crate::viewer::volume::VolumeSession;
 use crate::{Error, Result};
 

@@ -3,7 +3,7 @@
 use super::{Dialog, Viewer};
 use crate::Result;
 use crate::model::{ColourLaw, Rect, Side, Size, Space, World};
-use crate::viewer::playback::{Command, Status};
+use crate::viewer::messages::{Command, Status};
 
 pub enum WorldChange {
     Rule(String),

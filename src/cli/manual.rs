@@ -1,0 +1,55 @@
+//! `lifeplus completions` and `lifeplus man`, both made from the definitions of the commands.
+
+use std::path::PathBuf;
+
+use clap::Command;
+use clap_complete::Shell;
+
+use super::{Answer, console};
+use crate::{Error, Result, words};
+
+/// Print a script that completes commands and options in your shell
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  lifeplus completions bash > ~/.local/share/bash-completion/completions/lifeplus"
+)]
+pub struct Completions {
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn execute(self, mut program: Command) -> Result<Answer> {
+        // The generator panics if it cannot write.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut program, "lifeplus", &mut script);
+        console::print_with(|out| out.write_all(&script)).map(|()| Answer::Yes)
+    }
+}
+
+/// Print the man page, or write one for every command
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  lifeplus man | man -l -\n  lifeplus man ~/.local/share/man/man1"
+)]
+pub struct Man {
+    /// Where to write them all; it is made if need be
+    folder: Option<PathBuf>,
+}
+
+impl Man {
+    pub fn execute(self, program: Command) -> Result<Answer> {
+        match self.folder {
+            None => console::print_with(|out| clap_mangen::Man::new(program).render(out)),
+            Some(folder) => std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(program, &folder))
+                .map_err(|cause| {
+                    Error::input(format!(
+                        "cannot write in {}: {}",
+                        folder.display(),
+                        words::io(&cause)
+                    ))
+                }),
+        }?;
+        Ok(Answer::Yes)
+    }
+}

@@ -1,0 +1,67 @@
+//! Random worlds on every engine and back end, for as long as `LIFEPLUS_SOAK_SECONDS` says.
+
+use std::time::{Duration, Instant};
+
+use glam::UVec3;
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use super::Engines;
+use super::hashlife::HashLife;
+use super::volume::tests::{assert_as_reference, soup, worlds};
+use crate::model::{Side, Space};
+use crate::testing::*;
+
+/// In KiB, where the system tells.
+fn resident_memory() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:")?.trim_end_matches("kB").trim().parse().ok())
+}
+
+/// By default this is a few worlds. A timed soak must be the only test running, and then also checks
+/// that the last third of it took little more memory than the first.
+#[test]
+fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
+    let length = std::env::var("LIFEPLUS_SOAK_SECONDS")
+        .ok()
+        .map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
+    let gpus: Vec<Engines> = every_back_end().into_iter().map(Engines::on).collect();
+    let flat = [gpus, fast_engines()].concat();
+    let solid: Vec<Engines> =
+        every_back_end().iter().map(auto_on).chain([Engines::cpu()]).collect();
+    let cases = (
+        boards(
+            prop_oneof![main_rules(), any_rule()],
+            any_law(),
+            prop_oneof![spaces(&Side::ALL), Just(Space::INFINITE)],
+        ),
+        prop::collection::vec(1..24_u64, 2),
+        (worlds(), (1..80_u32, 1..20_u32, 1..20_u32), any::<u64>()),
+    );
+    let (mut runner, began, mut peaks, mut count) =
+        (TestRunner::new(seeded(1)), Instant::now(), [0; 3], 0);
+    while length.map_or(count < 2, |length| began.elapsed() < length) {
+        let (board, strides, (world, size, seed)) = cases.new_tree(&mut runner).unwrap().current();
+        let hashlife =
+            HashLife::check_world(board.world).ok().map(|()| Engines::HashLife(64 << 20));
+        assert_matches_reference(
+            &[flat.clone(), Vec::from_iter(hashlife)].concat(),
+            &board,
+            &strides,
+        );
+        assert_as_reference(&solid, &soup(world, UVec3::from(size), seed, 0.3), 3);
+        count += 1;
+        if let Some(length) = length {
+            let third = (3.0 * began.elapsed().div_duration_f64(length)).min(2.0) as usize;
+            peaks[third] = peaks[third].max(resident_memory().expect("memory is read from /proc"));
+            println!(
+                "{} s: {count} flat worlds and volumes; most KiB in each third: {peaks:?}",
+                began.elapsed().as_secs()
+            );
+        }
+    }
+    assert!(peaks[2] <= peaks[0] + peaks[0] / 4, "memory grew: {peaks:?} KiB");
+}

@@ -1,0 +1,110 @@
+//! Runs that are interrupted, killed, or out of disk.
+
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::sandbox::{Finished, PROGRAM, Sandbox};
+
+/// Gives the program once it has saved a checkpoint at a generation of at least `generation`.
+fn running(sandbox: &Sandbox, arguments: &str, checkpoint: &str, generation: u64) -> Child {
+    let mut command = sandbox.command(&format!("run {arguments} --checkpoint {checkpoint} --json"));
+    let (program, began) =
+        (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), Instant::now());
+    while !sandbox.path(checkpoint).exists() || saved_generation(sandbox, checkpoint) < generation {
+        assert!(began.elapsed() < Duration::from_secs(120), "no checkpoint");
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    program
+}
+
+fn saved_generation(sandbox: &Sandbox, file: &str) -> u64 {
+    sandbox.json(&format!("run {file} --engine cpu"))["generation"].as_u64().unwrap()
+}
+
+#[test]
+fn ctrl_c_saves_the_last_whole_generation_and_says_which() {
+    for (source, extension) in [
+        ("soup --size 300x200 --edges wrap", "rle"),
+        ("soup --size 40x9x9 --rule 3D2..6/3", "rle3"),
+    ] {
+        let sandbox = Sandbox::new();
+        let arguments = format!(
+            "{source} --engine gpu -g 1e12 -o stopped.{extension} --csv stopped.csv --every 8"
+        );
+        let program = running(&sandbox, &arguments, &format!("kept.{extension}"), 0);
+        assert!(
+            sandbox
+                .tool("kill")
+                .args(["-INT", &program.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let Finished { status, out, err } = program.wait_with_output().unwrap().into();
+        let generation =
+            serde_json::from_str::<Value>(&out).unwrap()["generation"].as_u64().unwrap();
+        assert!(
+            status == 130
+                && err.replace(',', "").contains(&format!("those of generation {generation}")),
+            "{err}"
+        );
+
+        sandbox
+            .succeed(&format!("run {source} --engine cpu -g {generation} -o wanted.{extension}"));
+        assert_eq!(
+            sandbox.read(&format!("stopped.{extension}")),
+            sandbox.read(&format!("wanted.{extension}"))
+        );
+        assert_eq!(saved_generation(&sandbox, &format!("kept.{extension}")), generation);
+        assert_eq!(sandbox.read("stopped.csv").lines().count() as u64, 2 + generation / 8);
+    }
+}
+
+#[test]
+fn a_killed_run_goes_on_from_its_checkpoint_to_the_same_result() {
+    let (sandbox, source) = (
+        Sandbox::new(),
+        "soup --size 60x50 --edges wrap --colours majority --move 0:+red@1,1 --move 1:-@2,2",
+    );
+    let mut program =
+        running(&sandbox, &format!("{source} --engine reference -g 1e12"), "kept.rle", 1);
+    program.kill().unwrap();
+    program.wait().unwrap();
+    let source =
+        format!("{source} --engine cpu -g {}", saved_generation(&sandbox, "kept.rle") + 77);
+    assert!(
+        sandbox
+            .succeed(&format!("run {source} --checkpoint kept.rle -o resumed.rle"))
+            .err
+            .contains("going on from")
+    );
+    sandbox.succeed(&format!("run {source} -o whole.rle"));
+    assert_eq!(sandbox.read("resumed.rle"), sandbox.read("whole.rle"));
+
+    sandbox.refuse(
+        &format!("run {source} --seed 2 --checkpoint kept.rle"),
+        2,
+        "is not a checkpoint of this run",
+    );
+    sandbox.refuse("run soup --size 9x9 --checkpoint kept.txt", 2, "a checkpoint is .rle");
+}
+
+#[test]
+fn a_disk_with_no_room_leaves_the_old_file_whole() {
+    let sandbox = Sandbox::new();
+    let (old, line) = (
+        sandbox.read("glider.rle"),
+        format!(
+            "trap '' XFSZ; ulimit -f 8; exec '{PROGRAM}' run soup --size 500x500 --engine cpu -o glider.rle"
+        ),
+    );
+    let finished = Finished::from(sandbox.tool("sh").args(["-c", &line]).output().unwrap());
+    assert!(
+        finished.status == 3 && finished.err.contains("cannot write glider.rle"),
+        "{}",
+        finished.err
+    );
+    assert_eq!((sandbox.read("glider.rle"), sandbox.files()), (old, 1));
+}
