@@ -19,8 +19,8 @@ struct Shot {
 @group(0) @binding(3) var<uniform> shot: Shot;
 
 const OUTSIDE = vec3(0.045, 0.047, 0.058);
-const WALL = vec3(0.085, 0.09, 0.11);
-const FRAME = vec3(0.3, 0.31, 0.36);
+const WALL = vec3(0.082, 0.085, 0.096);
+const FRAME = vec3(0.31, 0.315, 0.36);
 
 // The light on faces across each axis. z runs downwards, so the last is on the tops.
 const LIGHT = vec3(0.62, 0.8, 1.0);
@@ -88,8 +88,8 @@ fn openness(point: vec3<f32>, before: vec3<i32>, across: vec3<bool>) -> f32 {
     let from_middle = point - vec3<f32>(before) - 0.5;
     var open = 1.0;
     for (var axis = 0; axis < 3; axis++) {
-        var beside = before;
-        beside[axis] += select(-1, 1, from_middle[axis] > 0.0);
+        // DirectX's older compiler cannot assign to a part of a vector that is chosen in a loop.
+        let beside = before + vec3<i32>(vec3(0, 1, 2) == vec3(axis)) * select(-1, 1, from_middle[axis] > 0.0);
         if !across[axis] && is_shown(beside) && any(planes_in(cells, beside) != vec3(0u)) {
             open -= 0.55 * abs(from_middle[axis]);
         }

@@ -7,11 +7,14 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::console;
+use super::suggestions::Suggesting;
 use crate::device::Search;
 use crate::engine::gpu::tuning;
 use crate::engine::{EngineKind, Engines};
 use crate::format::Overrides;
-use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Size, VolumeMove, VolumeRule};
+use crate::model::{
+    Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, VolumeMove, VolumeRule,
+};
 use crate::source::{Layer, Opened, Request, Setup, Soup, VolumeOptions};
 use crate::{Error, Result};
 
@@ -26,6 +29,7 @@ pub struct WorldOptions {
     rule: Option<Either<Rule, VolumeRule>>,
     /// How the planes mix: `superposition` or `majority`
     #[arg(long, value_name = "LAW")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<ColourLaw>::names(ColourLaw::ALL.map(ColourLaw::name)))]
     colours: Option<ColourLaw>,
     /// The board's size, to which a picture is scaled; without one it is infinite, and with a
     /// depth it is a volume
@@ -34,9 +38,11 @@ pub struct WorldOptions {
     /// `absorb`, `reflect`, `wrap` or `open`, then any of top, right, bottom and left that differ,
     /// as in open,bottom=reflect
     #[arg(long, value_name = "KIND[,SIDE=KIND]...")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Edges>::names(Side::ALL.map(Side::name)))]
     edges: Option<Edges>,
     /// The colour of a two-state source's cells [default: white]
     #[arg(long, value_name = "NAME")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Colour>::names(Colour::LIVE.map(Colour::name)))]
     colour: Option<Colour>,
     /// Superpose another pattern in one colour, with its top-left at X,Y; repeatable
     #[arg(long = "layer", value_name = "COLOUR=FILE[@X,Y]")]
@@ -160,6 +166,7 @@ impl AdapterOption {
 pub struct EngineOptions {
     /// `gpu`, `cpu`, `hashlife`, `reference`, or `auto`: the GPU if there is one, and HashLife for long jumps
     #[arg(long, default_value_t)]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<EngineKind>::names(EngineKind::ALL.map(EngineKind::name)))]
     pub engine: EngineKind,
     #[command(flatten)]
     pub adapter: AdapterOption,

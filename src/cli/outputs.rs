@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
+use super::suggestions::Suggesting;
 use crate::export::{Export, Framing, Kind, Options};
 use crate::model::{Plane, Rect, Size};
 use crate::render::{Cut, Orbit};
@@ -21,6 +22,7 @@ pub struct OutputOptions {
     csv: Option<PathBuf>,
     /// Save or show only this plane: `red`, `green` or `blue`
     #[arg(long)]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Plane>::names(Plane::ALL.map(|plane| plane.colour().name())))]
     plane: Option<Plane>,
     /// Draw each cell this many pixels across
     #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(1..=4096))]

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, SOURCE_HELP, WorldOptions};
+use super::suggestions::Suggesting;
 use crate::study::steer::{Futures, Goal};
 use crate::{Result, words};
 
@@ -19,6 +20,7 @@ pub struct Arguments {
     source: PathBuf,
     /// `extinct`, `fewest` or `most`: the cells of any colour that there should be
     #[arg(long)]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Goal>::names(Goal::ALL.map(Goal::name)))]
     goal: Goal,
     /// How many generations later they are counted
     #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::options::{EngineOptions, SOURCE_HELP, WorldOptions};
 use super::{Answer, console};
 use crate::device::Search;
+use crate::game::Game;
 use crate::source::scenario::FIRST_SHOWN;
 #[cfg(feature = "window")]
 use crate::viewer::{
@@ -35,6 +36,9 @@ impl Arguments {
 #[cfg(feature = "window")]
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
+        if let Some(saved) = self.source.clone().filter(|path| Game::is_saved_at(path)) {
+            return super::play::Arguments::resuming(saved).execute();
+        }
         let (kind, search) = (self.engine.engine, self.engine.adapter.search());
         let ending = window::run(search.clone(), kind, |search| self.load(search), None)?;
         let Ending::NeverOpened(reason) = ending else {

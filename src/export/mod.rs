@@ -67,6 +67,11 @@ impl Export {
         Destination::new(path).map(|destination| self.files.push((kind, destination)))
     }
 
+    pub fn writes(&self, path: &Path) -> bool {
+        let whole = |path: &Path| std::path::absolute(path).ok();
+        self.files.iter().any(|(_, destination)| whole(destination.path()) == whole(path))
+    }
+
     pub fn has(&self, wanted: impl Fn(Kind) -> bool) -> bool {
         self.files.iter().any(|&(kind, _)| wanted(kind))
     }

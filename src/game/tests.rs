@@ -181,3 +181,17 @@ fn a_record_may_be_typed_by_hand_and_a_wrong_move_in_it_has_its_place() {
     assert!(read("Life+ game\nsize 40x40").unwrap_err().to_string().contains("5 to 26"));
     assert!(read("bo$2bo$3o!").unwrap_err().to_string().contains("not a saved game"));
 }
+
+proptest! {
+    #![proptest_config(damage::fuzzing())]
+
+    #[test]
+    fn a_damaged_record_is_refused_by_name_or_gives_a_game_that_can_be_saved(
+        file in damage::damaged(vec![played(Game::default(), "+c3 -a8 pass +h4").record().unwrap().into()]),
+    ) {
+        match Game::read(&Text::new("test", &String::from_utf8_lossy(&file)).with_plain_blanks()) {
+            Ok(game) => prop_assert_eq!(Game::read(&Text::new("saved", &game.record().unwrap())), Ok(game)),
+            Err(refusal) => prop_assert!(refusal.to_string().starts_with("test:"), "{}", refusal),
+        }
+    }
+}

@@ -166,8 +166,9 @@ impl Request {
             Contents::Picture(document) => *document,
             Contents::Text(mut stream) => {
                 if stream.peek(crate::game::is_record)? {
-                    let advice = "is a saved game; go on with it by `lifeplus play --resume FILE`";
-                    return Err(Error::input(format!("{name} {advice}")));
+                    return Err(Error::input(format!(
+                        "{name} is a saved game; go on with it by `lifeplus play --resume {name}`"
+                    )));
                 }
                 if stream.peek(scenario::is_scenario)? {
                     let (text, folder) =

@@ -1,5 +1,7 @@
 //! A source and the user's options, made into a volume.
 
+use std::ops::ControlFlow;
+
 use glam::{I64Vec3, UVec3};
 
 use super::{Request, Setup, Soup};
@@ -52,10 +54,11 @@ impl Request {
             law: flat.law.unwrap_or(own.law),
             wraps: flat.edges.map_or(Ok(!own.absorbs), |edges| edges.wraps_volume())?,
         };
-        // With no size, there is as much room around a figure as Golly's usual cube would give.
-        let roomy =
-            Extent([own.extent.into_iter().max().unwrap_or_default().saturating_add(30); 3]);
-        let cells = Solid::empty(solid.size.or(own.board).unwrap_or(roomy).checked()?);
+        // With no size, a figure gets some room to move in.
+        let roomy = Extent(own.extent.map(|side| side.saturating_add(30)));
+        let cells = Solid::empty(
+            solid.size.or(own.board).unwrap_or(roomy).checked().map_err(|cause| cause.at(title))?,
+        );
         Ok(VolumeSetup {
             title: title.into(),
             volume: Volume { world, cells, generation: own.generation },
@@ -121,7 +124,13 @@ impl VolumeSetup {
                 |at: Point| Spot(I64Vec3::new(corner.x + at.x, corner.y + at.y, z)).place(size);
             let first = place(life.last()).and(place(life.corner())).map_err(|cause| {
                 let (pattern, board) = (Extent(figure.extent), Extent::of(size));
-                Error::input(format!("the pattern is {pattern} but the board is {board}: {cause}; use a larger --size"))
+                let fits = pattern.0.iter().zip(board.0).all(|(&side, room)| side <= room);
+                let sizes = if fits {
+                    String::new()
+                } else {
+                    format!("the pattern is {pattern} but the board is {board}: ")
+                };
+                Error::input(format!("{sizes}its cell at {cause}; use a larger --size"))
             })?;
             let layer = colour
                 .map_or_else(|| layer.clone(), |colour| layer.recoloured(Colour::WHITE, colour));
@@ -150,15 +159,15 @@ impl VolumeSetup {
 }
 
 impl Setup {
-    /// This generation and so many more, stacked from the top down. An error from `progress` ends it.
+    /// This generation and so many more, stacked from the top down. `progress` can break it off.
     pub fn history(
         &self,
         engines: &Engines,
         generations: u64,
-        mut progress: impl FnMut(u64, u64) -> Result<()>,
+        mut progress: impl FnMut(u64, u64) -> Result<ControlFlow<()>>,
     ) -> Result<VolumeSetup> {
         let (space, depth) = (self.board.world.space, generations.saturating_add(1));
-        let size_for = |swept: Option<Rect>| {
+        let size_for = |swept: Option<Rect>, depth: u64| {
             let frame = space.frame(swept);
             Extent([frame.width, frame.height, depth])
                 .checked()
@@ -169,11 +178,14 @@ impl Setup {
         for done in 0..depth {
             simulation.step(done.min(1))?;
             swept = simulation.census()?.bounds.into_iter().chain(swept).reduce(Rect::union);
-            size_for(swept)?;
+            size_for(swept, depth)?;
             layers.push(simulation.board()?.pattern);
-            progress(done, generations)?;
+            if progress(done, generations)?.is_break() {
+                break;
+            }
         }
-        let (size, corner): (UVec3, Point) = (size_for(swept)?, space.frame(swept).corner());
+        let (size, corner): (UVec3, Point) =
+            (size_for(swept, layers.len() as u64)?, space.frame(swept).corner());
         let layers: Vec<Pattern> =
             layers.into_iter().map(|layer| layer.shifted(Point::ORIGIN - corner)).collect();
         let mut cells = Solid::empty(size);
@@ -187,9 +199,45 @@ impl Setup {
             },
             notes: self.notes.clone(),
             moves: Vec::new(),
-            run_length: generations,
+            run_length: u64::from(size.z - 1),
             is_history: true,
             notices: self.notices.clone(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::format::{Input, read_figure, rle3};
+    use crate::testing::damage::{damaged, fuzzing};
+
+    const SAMPLES: [&str; 2] = [
+        "3D version=1 size=9 pos=1,2,3 gen=7 board=9x8x7 edges=absorb colours=majority\n#C é\nx=3 y=2 z=4 rule=3D4..6/5,8\nbo$2A2/o$G/3o!",
+        "$bo$bo/bo$bo$bo$oo/oo!",
+    ];
+
+    fn read(bytes: &[u8]) -> Result<Volume> {
+        let figure = read_figure(Input::new("test", bytes, false)?, None)?;
+        Request::default().volume_of(&figure, "test").map(|setup| setup.volume)
+    }
+
+    proptest! {
+        #![proptest_config(fuzzing())]
+
+        #[test]
+        fn damaged_rle3_is_refused_by_name_or_gives_a_volume_that_can_be_saved(file in damaged(SAMPLES.map(Vec::from).into())) {
+            match read(&file) {
+                Ok(volume) if volume.cells.texels().len() > 1 << 16 => {}
+                Ok(volume) => {
+                    let mut saved = Vec::new();
+                    rle3::write(&volume, &Notes::default(), &mut saved).unwrap();
+                    prop_assert_eq!(read(&saved), Ok(volume));
+                }
+                Err(refusal) => prop_assert!(refusal.to_string().contains("test"), "{}", refusal),
+            }
+        }
     }
 }

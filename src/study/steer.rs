@@ -7,7 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use crate::engine::{Engines, Simulation};
-use crate::model::{Axis, Board, Colour, ColourLaw, Move, Pattern, Point, World};
+use crate::model::{
+    Axis, Block, Board, COORDINATE_LIMIT, Colour, ColourLaw, Move, Pattern, Point, Rect, Size,
+    World,
+};
 use crate::{Error, Result, words};
 
 const MOST_CELLS: u128 = 1 << 20;
@@ -23,6 +26,8 @@ pub enum Goal {
 }
 
 impl Goal {
+    pub const ALL: [Self; 3] = [Self::Extinct, Self::Fewest, Self::Most];
+
     pub fn name(self) -> &'static str {
         ["extinct", "fewest", "most"][self as usize]
     }
@@ -32,7 +37,7 @@ impl FromStr for Goal {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "a goal", &[Self::Extinct, Self::Fewest, Self::Most], Self::name)
+        words::choose(text, "a goal", &Self::ALL, Self::name)
     }
 }
 
@@ -81,10 +86,22 @@ impl Futures {
         let passing = unmoved.census().population.any;
         let future = |&cell: &Point| {
             progress(done.fetch_add(1, Ordering::Relaxed), cells.len() as u64)?;
-            let populations = match board.world.law {
-                ColourLaw::Superposition => trial.superposed(cell, &unmoved, passing),
-                ColourLaw::Majority => trial.by_majority(cell, passing),
+            let near = trial.near(cell)?;
+            let local = Trial {
+                board: near.as_ref().unwrap_or(board),
+                engines: trial.engines.clone(),
+                ..trial
             };
+            let alone =
+                near.as_ref().map(|_| local.run(cell, Colour::EMPTY)?.board()).transpose()?;
+            let before = alone.as_ref().map_or(&unmoved, |alone| &alone.pattern);
+            let within = before.census().population.any;
+            let populations = match board.world.law {
+                ColourLaw::Superposition => local.superposed(cell, before, within),
+                ColourLaw::Majority => local.by_majority(cell, within),
+            };
+            let populations =
+                populations.map(|all| all.map(|population| passing + population - within));
             Ok(Future { cell, now: board.pattern.get(cell), populations: populations? })
         };
         let cells = cells.par_iter().map(future).collect::<Result<_>>()?;
@@ -116,6 +133,28 @@ struct Trial<'a> {
 impl Trial<'_> {
     fn start(&self) -> Result<Simulation> {
         Simulation::start(&self.engines, self.board, self.moves)
+    }
+
+    /// Only the life that can have a bearing on what a move changes, if that is much less than all.
+    fn near(&self, cell: Point) -> Result<Option<Board>> {
+        let (World { space, .. }, all) = (self.board.world, &self.board.pattern);
+        let side =
+            self.generations.saturating_mul(4).saturating_add(1).min(COORDINATE_LIMIT as u64);
+        let cone = Size::new(side, side).centred().shifted(cell);
+        let goes_round = space.axes().into_iter().any(Axis::wraps) && !space.extent().holds(cone);
+        let is_near =
+            |(corner, _): &(Point, _)| Rect::new(*corner, Block::SIZE).intersection(cone).is_some();
+        if goes_round || 3 * all.blocks().filter(is_near).count() > all.blocks().len() {
+            return Ok(None);
+        }
+        let mut cells = Pattern::default();
+        all.blocks()
+            .filter(is_near)
+            .for_each(|(corner, block)| cells.superpose_block(corner, block));
+        Ok(Some(Board {
+            generation: self.board.generation,
+            ..Board::new(self.board.world, cells)?
+        }))
     }
 
     /// The end of the history in which these planes of a cell are flipped.
@@ -219,7 +258,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::{Side, Size, Space};
+    use crate::model::{Side, Space};
     use crate::testing::*;
 
     fn replayed(board: &Board, moves: &[Move], generations: u64) -> u128 {
@@ -256,6 +295,30 @@ mod tests {
             for (goal, wanted) in [(Goal::Fewest, outcomes.first()), (Goal::Most, outcomes.last())] {
                 let (best, population) = futures.best(goal);
                 prop_assert_eq!((Some(&population), with(best)), (wanted, population));
+            }
+        }
+    }
+
+    #[test]
+    fn scattered_life_gives_the_same_futures_as_whole_replays() {
+        for law in ColourLaw::ALL {
+            let mut pattern = Pattern::default();
+            for index in 0..12 {
+                pattern.superpose(&soup(
+                    Size::new(4, 3).centred().shifted(Point::new(index * 61, 0)),
+                    index as u64,
+                ));
+            }
+            let board = Board::new(World { law, ..World::default() }, pattern).unwrap();
+            for Future { cell, populations, .. } in
+                Futures::of(&board, &[], 4, |_, _| Ok(())).unwrap().cells
+            {
+                let with = |colour| replayed(&board, &[Move { generation: 0, cell, colour }], 4);
+                assert_eq!(
+                    [populations[0], populations[3]],
+                    [Colour::EMPTY, Colour::YELLOW].map(with),
+                    "{cell}"
+                );
             }
         }
     }

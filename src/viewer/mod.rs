@@ -17,6 +17,8 @@ pub mod terminal;
 mod volume;
 pub mod window;
 
+use std::ops::ControlFlow;
+
 use self::session::Session;
 use self::state::Contest;
 use self::volume::VolumeSession;
@@ -93,7 +95,12 @@ impl Show {
         match request.load(&|world, size, cells| engines.check_soup(world, size, cells))? {
             Opened::Flat(setup) if setup.shows_history => {
                 let engines = engines.without_jumps()?;
-                Self::of_volume(setup.history(&engines, setup.run_length, |_, _| Ok(()))?, &engines)
+                Self::of_volume(
+                    setup.history(&engines, setup.run_length, |_, _| {
+                        Ok(ControlFlow::Continue(()))
+                    })?,
+                    &engines,
+                )
             }
             Opened::Flat(setup) => Self::new(*setup, engines),
             Opened::Volume(setup) => Self::of_volume(*setup, &engines),

@@ -71,8 +71,10 @@ impl Playback {
     }
 
     fn leave_gpu(&mut self) -> Result<()> {
-        (self.pace.goal, self.update.status.fault) =
-            (self.pace.goal.max(self.session.leave_gpu()?), None);
+        let generation = self.session.leave_gpu()?;
+        self.pace.rewind_from(generation);
+        self.pace.goal = self.pace.goal.max(generation);
+        self.update.status.fault = None;
         self.frame.next = Instant::now() + UNSEEN_REPLAY;
         Ok(())
     }
@@ -93,14 +95,23 @@ impl Playback {
     fn seek(&mut self, to: Option<Moment>) -> Result<()> {
         let Some(to) = to else { return Ok(()) };
         self.pause();
+        self.pace.rewind_from(self.session.generation());
         self.session.seek(to)?;
         (self.pace.goal, self.update.status.fault) = (to.generation, None);
         self.frame.next = Instant::now() + UNSEEN_REPLAY;
         Ok(())
     }
 
+    fn finish_replay(&mut self) -> Result<()> {
+        while self.session.generation() < self.pace.end_of_replay() {
+            self.session.advance(self.pace.end_of_replay())?;
+        }
+        Ok(())
+    }
+
     /// Keys can come faster than generations, and an edit is for where they have led, if that is near.
     fn edited(&mut self, edit: impl FnOnce(&mut Session) -> Result<bool>) -> Result<()> {
+        self.finish_replay()?;
         let began = Instant::now();
         while !self.update.status.running
             && self.session.generation() < self.pace.goal
@@ -305,6 +316,10 @@ impl Stage for Playback {
                 (self.search, self.frame.key, self.minimap.key) = (search, None, None);
                 self.update.layers.clear();
                 self.leave_gpu()?;
+                // `auto` would go back to the device that is gone.
+                if self.session.engines.kind() == EngineKind::Auto {
+                    self.session.change_engines(self.session.simulation.engines().clone())?;
+                }
             }
             Command::Compare(wanted) => {
                 let other = if session.simulation.engine() == EngineKind::Gpu {
@@ -315,7 +330,11 @@ impl Stage for Playback {
                 let engines = wanted.then(|| Engines::choose(other, &self.search)).transpose()?;
                 session.compare_with(engines)?;
             }
-            Command::Visit(visit) => visit(session),
+            Command::Visit(visit) => {
+                let replayed = self.finish_replay().or_else(|fault| self.recover(fault));
+                replayed.and_then(|()| self.finish_replay())?;
+                visit(&mut self.session)
+            }
             Command::PaintVolume(..) | Command::VisitVolume(_) | Command::Replace(..) => {
                 return Err(Error::input("that is not for a flat board"));
             }

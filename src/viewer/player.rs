@@ -1,6 +1,8 @@
 //! The thread on which a playback runs.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
@@ -50,38 +52,52 @@ fn obey(playback: &mut Box<dyn Stage>, command: Command) {
     playback.update().status.commands_done = done;
 }
 
+/// Until there can be no more commands. The engine is gone before the closing of `outbox` says so.
+fn play(
+    mut playback: Box<dyn Stage>,
+    inbox: &Receiver<Command>,
+    outbox: &Sender<Update>,
+    wake: &Wake,
+) {
+    loop {
+        let command = match playback.next_work() {
+            Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
+            None => inbox.recv().map_err(RecvTimeoutError::from),
+        };
+        match command {
+            Ok(command) => obey(&mut playback, command),
+            Err(RecvTimeoutError::Disconnected) => return,
+            Err(RecvTimeoutError::Timeout) => {
+                let Some(update) = playback.work() else { continue };
+                if outbox.send(update).is_ok() {
+                    wake();
+                }
+            }
+        }
+    }
+}
+
 pub struct Player {
     /// Dropping this tells the thread to end.
     commands: Option<Sender<Command>>,
     updates: Receiver<Update>,
+    crashed: Arc<AtomicBool>,
 }
 
 impl Player {
     /// `wake` is called whenever there is an update to collect.
-    pub fn spawn(mut playback: Box<dyn Stage>, wake: Wake) -> Self {
+    pub fn spawn(playback: Box<dyn Stage>, wake: Wake) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, updates) = mpsc::channel();
+        let crashed = Arc::new(AtomicBool::new(false));
+        let has_crashed = Arc::clone(&crashed);
         std::thread::spawn(move || {
-            loop {
-                let command = match playback.next_work() {
-                    Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
-                    None => inbox.recv().map_err(RecvTimeoutError::from),
-                };
-                match command {
-                    Ok(command) => obey(&mut playback, command),
-                    Err(RecvTimeoutError::Disconnected) => break,
-                    Err(RecvTimeoutError::Timeout) => {
-                        let Some(update) = playback.work() else { continue };
-                        if outbox.send(update).is_ok() {
-                            wake();
-                        }
-                    }
-                }
+            if catch_unwind(AssertUnwindSafe(|| play(playback, &inbox, &outbox, &wake))).is_err() {
+                has_crashed.store(true, Ordering::Relaxed);
+                wake();
             }
-            // The engine must be gone before the closing of `outbox` says that this has ended.
-            drop(playback);
         });
-        Self { commands: Some(commands), updates }
+        Self { commands: Some(commands), updates, crashed }
     }
 
     pub fn send(&self, command: Command) {
@@ -93,6 +109,11 @@ impl Player {
 
     pub fn updates(&self) -> impl Iterator<Item = Update> {
         self.updates.try_iter()
+    }
+
+    /// Only a panic ends the thread while this exists.
+    pub fn has_crashed(&self) -> bool {
+        self.crashed.load(Ordering::Relaxed)
     }
 }
 

@@ -56,6 +56,8 @@ pub struct Pace {
     /// A stride never goes past this.
     pub pause_at: Option<u64>,
     pub next_stride: Instant,
+    /// The latest generation that the board has been at. Up to here, it is only replaying.
+    furthest: u64,
 }
 
 impl Pace {
@@ -66,7 +68,18 @@ impl Pace {
             goal,
             pause_at,
             next_stride: Instant::now(),
+            furthest: 0,
         }
+    }
+
+    /// The board is about to go back from `generation`, and to be replayed.
+    pub fn rewind_from(&mut self, generation: u64) {
+        self.furthest = self.furthest.max(generation);
+    }
+
+    /// Where a replay ends. The user takes the board to be there already, so edits and saves wait for it.
+    pub fn end_of_replay(&self) -> u64 {
+        self.goal.min(self.furthest)
     }
 
     pub fn set_speed(&mut self, speed: Speed) {

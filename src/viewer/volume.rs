@@ -129,9 +129,9 @@ impl VolumePlayback {
         self.session.simulation.generation()
     }
 
-    fn is_current(&self) -> bool {
-        self.shown == Some((self.generation(), self.session.revision))
-            || self.update.status.fault.is_some()
+    fn needs_frame(&self) -> bool {
+        self.shown != Some((self.generation(), self.session.revision))
+            && self.update.status.fault.is_none()
     }
 
     fn head_for(&mut self, generation: u64) -> Result<()> {
@@ -148,6 +148,7 @@ impl VolumePlayback {
         let Some(notice) = handover(&self.session.simulation.engines, &fault) else {
             return Err(fault);
         };
+        self.pace.rewind_from(self.generation());
         self.session.restart(Some(&Engines::cpu())).map(|()| self.update.messages.push(Ok(notice)))
     }
 
@@ -160,19 +161,16 @@ impl VolumePlayback {
         self.session.simulation.advance(self.pace.goal)?;
         self.update.status.running &= Some(self.generation()) != stop;
         let has_arrived = !self.update.status.running && self.generation() == self.pace.goal;
-        if self.is_current() || (now < self.next_frame && !has_arrived) {
+        if !self.needs_frame() || (now < self.next_frame && !has_arrived) {
             return Ok(());
         }
-        let (began, simulation, status) =
-            (Instant::now(), &self.session.simulation, &mut self.update.status);
+        let (began, simulation) = (Instant::now(), &self.session.simulation);
         self.update.model = Some(Model::of(simulation, &self.search.open()?)?);
-        (status.generation, status.census.population) =
-            (simulation.generation(), simulation.census()?.population);
+        self.update.status.generation = simulation.generation();
+        self.update.status.census.population = simulation.census()?.population;
+        self.shown = Some((simulation.generation(), self.session.revision));
         // Frames take at most half of the time.
-        (self.shown, self.next_frame) = (
-            Some((status.generation, self.session.revision)),
-            began + FRAME.max(2 * began.elapsed()),
-        );
+        self.next_frame = began + FRAME.max(2 * began.elapsed());
         Ok(())
     }
 }
@@ -184,6 +182,10 @@ impl Stage for VolumePlayback {
 
     fn obey(&mut self, command: Command) -> Result<()> {
         let (here, is_going) = (self.generation(), self.update.status.running);
+        self.pace.rewind_from(here);
+        if matches!(command, Command::PaintVolume(..) | Command::VisitVolume(_)) {
+            self.session.simulation.run_to(self.pace.end_of_replay(), |_| ())?;
+        }
         match command {
             Command::RunOrPause if !is_going && here >= self.pace.goal => {
                 (self.update.status.running, self.update.status.fault) = (true, None)
@@ -223,15 +225,15 @@ impl Stage for VolumePlayback {
             return Some(Instant::now());
         }
         let stride = self.update.status.running.then_some(self.pace.next_stride);
-        stride.into_iter().chain((!self.is_current()).then_some(self.next_frame)).min()
+        stride.into_iter().chain(self.needs_frame().then_some(self.next_frame)).min()
     }
 
     fn work(&mut self) -> Option<Update> {
         if let Err(fault) = self.step().or_else(|fault| self.recover(fault)) {
-            (self.update.status.running, self.update.status.fault, self.pace.goal) =
-                (false, Some(fault), self.generation());
+            (self.update.status.running, self.update.status.fault) = (false, Some(fault));
+            self.pace.goal = self.generation();
         }
-        self.update.status.is_current = self.is_current();
+        self.update.status.is_current = !self.needs_frame();
         let (status, session) = (&mut self.update.status, &self.session);
         status.rate = self.pace.speedometer.read(status.running, status.generation);
         status.heading_for = (!status.running && session.simulation.generation() < self.pace.goal)

@@ -52,10 +52,18 @@ pub fn run(
         open: None,
         ending: Ok(Ending::Closed),
     };
-    event_loop
-        .run_app(&mut app)
-        .map_err(|cause| Error::Gpu(format!("the display failed: {cause}")))?;
-    app.ending
+    let Err(cause) = event_loop.run_app(&mut app) else { return app.ending };
+    let failure = Error::Gpu(format!("the display failed: {cause}"));
+    Err(app.open.as_mut().map_or(failure.clone(), |open| after_rescue(&mut open.viewer, &failure)))
+}
+
+/// Saves the user's work, and adds to the failure where it is.
+fn after_rescue(viewer: &mut Viewer, failure: &Error) -> Error {
+    let fates = viewer.rescue().into_iter().map(|saved| match saved {
+        Ok(path) => format!("; your work is in {}", path.display()),
+        Err(cause) => format!("; your work could not be saved: {cause}"),
+    });
+    Error::Gpu(format!("{failure}{}", fates.collect::<String>()))
 }
 
 fn open_display() -> std::result::Result<EventLoop<()>, String> {
@@ -73,7 +81,12 @@ fn open_display() -> std::result::Result<EventLoop<()>, String> {
             return Err("a window needs libxkbcommon-x11 (on Debian: libxkbcommon-x11-0)".into());
         }
     }
-    EventLoop::new()
+    let mut builder = EventLoop::builder();
+    // That menu's Quit would end the program without asking about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder
+        .build()
         .map_err(|cause| format!("cannot open the display ({})", without_source_path(&cause)))
 }
 
@@ -174,16 +187,7 @@ impl<Load: FnOnce(&Search) -> Result<Show>> App<'_, Load> {
         };
         let is_hopeless = last_loss.is_some_and(|last| last.elapsed() < SHORTEST_RECOVERY);
         let Some(Ok((search, (input, canvas)))) = (!is_hopeless).then(reopen) else {
-            let fates = viewer.rescue().map_or_else(
-                |failure| vec![format!("; your work could not be saved: {failure}")],
-                |saved| {
-                    saved
-                        .iter()
-                        .map(|path| format!("; your work is in {}", path.display()))
-                        .collect()
-                },
-            );
-            return Err(Error::Gpu(format!("{loss}{}", fates.concat())));
+            return Err(after_rescue(&mut viewer, &loss));
         };
         viewer.change_device(search, &loss);
         window.request_redraw();

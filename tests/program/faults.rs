@@ -88,6 +88,8 @@ fn a_killed_run_goes_on_from_its_checkpoint_to_the_same_result() {
         2,
         "is not a checkpoint of this run",
     );
+    sandbox.refuse("run glider.rle -g 4 --checkpoint glider.rle", 2, "is not a checkpoint");
+    sandbox.refuse("run glider.rle -o a.rle --checkpoint ./a.rle", 2, "one of the outputs");
     sandbox.refuse("run soup --size 9x9 --checkpoint kept.txt", 2, "a checkpoint is .rle");
 }
 

@@ -53,13 +53,10 @@ fn a_whole_game_is_played_in_text_with_a_break_in_the_middle() {
     }
     let saved = sandbox.read("mine.game");
     assert!(saved.contains("  1. pass ") && !saved.contains("  2."), "{saved}");
+    sandbox.refuse("play --terminal --save mine.game", 2, "is there already");
     sandbox.refuse("run mine.game", 2, "play --resume");
 
-    let rest = typing(
-        &sandbox,
-        "play --terminal --resume mine.game --save mine.game",
-        &"pass\n".repeat(100),
-    );
+    let rest = typing(&sandbox, "play --terminal --resume mine.game", &"pass\n".repeat(100));
     assert!(
         rest.status == 0 && rest.out.lines().last().unwrap().starts_with("Black wins"),
         "{}",

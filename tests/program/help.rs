@@ -29,5 +29,6 @@ fn every_command_has_an_example_a_man_page_and_completions() {
             "{command}"
         );
     }
+    assert!(scripts[0].contains("auto gpu cpu hashlife reference"));
     assert!(sandbox.succeed("man").out.contains(".TH lifeplus 1"));
 }

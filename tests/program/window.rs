@@ -227,7 +227,7 @@ fn a_scenario_is_chosen_stepped_drawn_on_and_saved_at_either_scale() {
             "key ctrl+a Delete Escape 5 mousemove 500 380 click 1 key 3 mousemove 700 380 click 1",
         );
         desktop.expect_title("population 2 ");
-        desktop.xdotool("key ctrl+z mousemove 10 10");
+        desktop.xdotool("key ctrl+z mousemove 500 12");
         desktop.expect_title("* - generation 2, population 1 ");
         let is_one_cell = |blob: Blob| {
             blob.pixels == blob.width * blob.width
@@ -240,7 +240,7 @@ fn a_scenario_is_chosen_stepped_drawn_on_and_saved_at_either_scale() {
         desktop.expect_blob("the cell after resizing", MAGENTA, |blob| blob == drawn);
         desktop.xdotool("key ctrl+s");
         desktop.expect_dialog(true);
-        desktop.xdotool("sleep 1 type mine\n");
+        desktop.xdotool("sleep 1 key m i n e Return");
         eventually("saved file", || {
             desktop.sandbox.path("mine.rle").metadata().map_err(|cause| cause.to_string())
         });
@@ -285,7 +285,7 @@ fn patterns_go_through_the_system_clipboard() {
         let title = desktop.xdotool(&format!("getwindowname {}", desktop.window));
         if title.contains("population 9") { Ok(()) } else { Err(title) }
     });
-    desktop.xdotool("key Escape l mousemove 10 10");
+    desktop.xdotool("key Escape l mousemove 500 12");
     desktop.expect_blob("yellow block", YELLOW, |blob| blob.pixels == blob.width * blob.width);
 }
 
@@ -322,7 +322,7 @@ fn a_volume_is_drawn_and_turned() {
 fn the_window_keeps_its_edits_and_goes_on_when_its_device_is_destroyed() {
     let desktop = Desktop::open("glider.rle --colour yellow --engine gpu", 1);
     desktop.expect_title("population 5");
-    desktop.xdotool("key l space space 5 mousemove 200 500 click 1 mousemove 10 10");
+    desktop.xdotool("key l space space 5 mousemove 200 500 click 1 mousemove 500 12");
     desktop.expect_title("* - generation 2, population 6");
     let drawn = desktop.expect_blob("the new cell", [255, 0, 255], |_| true);
     let glider = desktop.expect_blob("the glider", YELLOW, |_| true);

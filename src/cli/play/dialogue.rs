@@ -65,11 +65,12 @@ fn ask(game: &mut Game, file: &mut Option<Destination>) -> Result<bool> {
             "back" | "undo" if game.take_back() => return Ok(true),
             "back" | "undo" => Err(Error::input("you have no move to take back")),
             "save" if rest.is_empty() => Err(Error::input("say where, as in: save mine.game")),
-            "save" => Destination::new(Path::new(rest.trim())).and_then(|destination| {
-                game.save(&destination)?;
-                *file = Some(destination);
-                Ok(format!("Saved in {}, as each further move will be", rest.trim()))
-            }),
+            "save" => super::new_file(Path::new(rest.trim()), file.as_ref().map(Destination::path))
+                .and_then(|destination| {
+                    game.save(&destination)?;
+                    *file = Some(destination);
+                    Ok(format!("Saved in {}, as each further move will be", rest.trim()))
+                }),
             _ => {
                 let turn = Square::parse(&line).map_or_else(|| line.parse(), |at| game.turn_on(at));
                 match turn.and_then(|turn| game.play(turn)) {

@@ -2,20 +2,21 @@
 
 mod dialogue;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use parking_lot::Mutex;
 
 use super::Answer;
 use super::console::{self, Progress};
+use super::suggestions::Suggesting;
 use crate::format::Destination;
 use crate::game::{Game, Player, Tally};
 use crate::model::{Edges, Size};
 use crate::{Error, Result, words};
 
 /// Play Life+ on a chessboard, white against black
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = "WHO is human, random, greedy, computer, or computer:1 to computer:4.
 
 Examples:
@@ -31,9 +32,11 @@ pub struct Arguments {
     edges: Option<Edges>,
     /// Who moves first [default: human, or computer with --games]
     #[arg(long, value_name = "WHO")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Player>::names(Player::ALL.map(Player::name)))]
     white: Option<Player>,
     /// Who moves second [default: computer, which is computer:2]
     #[arg(long, value_name = "WHO")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Player>::names(Player::ALL.map(Player::name)))]
     black: Option<Player>,
     /// Play in text, and not in a window
     #[arg(long)]
@@ -44,10 +47,10 @@ pub struct Arguments {
     /// Breaks the computer's ties [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Go on with a saved game
+    /// Go on with a saved game, and keep its file up to date
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "edges"])]
     resume: Option<PathBuf>,
-    /// Save the game after every move
+    /// Save the game in this new file after every move
     #[arg(long, value_name = "FILE", conflicts_with_all = ["games", "json"])]
     save: Option<PathBuf>,
     /// Print the tally as one JSON object
@@ -56,6 +59,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn resuming(path: PathBuf) -> Self {
+        Self { resume: Some(path), ..Self::default() }
+    }
+
     pub fn execute(self) -> Result<Answer> {
         let is_match = self.games.is_some() || self.json;
         let mut game = match &self.resume {
@@ -70,12 +77,27 @@ impl Arguments {
         if is_match {
             return self.tally(&game);
         }
-        let file = self.save.as_deref().map(Destination::new).transpose()?;
+        let file = self.file()?;
         if !self.terminal {
             let Some(reason) = in_window(&game, file.as_ref())? else { return Ok(Answer::Yes) };
             console::notice(format_args!("playing in the terminal: {reason}"));
         }
         dialogue::play(game, file).map(|()| Answer::Yes)
+    }
+
+    /// Where each move is to be saved.
+    fn file(&self) -> Result<Option<Destination>> {
+        let resumed = self.resume.as_deref().filter(|path| path.is_file());
+        match self.save.as_deref() {
+            Some(path) => new_file(path, resumed).map(Some),
+            None => Ok(resumed.and_then(|path| {
+                Destination::new(path)
+                    .inspect_err(|cause| {
+                        console::notice(format_args!("moves will not be saved: {cause}"))
+                    })
+                    .ok()
+            })),
+        }
     }
 
     fn tally(&self, game: &Game) -> Result<Answer> {
@@ -101,6 +123,18 @@ impl Arguments {
         }?;
         Ok(Answer::Yes)
     }
+}
+
+/// Refuses to replace any file but the game's `own`.
+fn new_file(path: &Path, own: Option<&Path>) -> Result<Destination> {
+    if path.is_file() && path.canonicalize().ok() != own.and_then(|own| own.canonicalize().ok()) {
+        let advice = if Game::is_saved_at(path) { ", or go on with it by --resume" } else { "" };
+        return Err(Error::input(format!(
+            "{} is there already; name another file{advice}",
+            path.display()
+        )));
+    }
+    Destination::new(path)
 }
 
 /// Plays until the window is closed, or says why there can be none.

@@ -17,47 +17,46 @@ use crate::{Error, Result, words};
 const INTERVAL: Duration = Duration::from_secs(5);
 const RUNNING_TO_SAVING: u32 = 20;
 
+/// Starts the comment that tells a run from others.
+const MARK: &str = "Checkpoint of run";
+
 pub struct Checkpoint {
     pub export: Export,
-    /// The source's own, and a line that tells this run from others.
+    /// The source's own, and the mark.
     pub notes: Notes,
     due: Instant,
 }
 
 impl Checkpoint {
     /// If the file is there already, from an earlier start of this run, `run` is moved on to it.
-    /// A file that is the run's own source is simply replaced.
     pub fn open(path: &Path, source: &Path, run: &mut Opened, goal: u64) -> Result<Self> {
-        let (name, kind, mut export) =
-            (path.display(), Kind::of(path)?, Export::new(Options::default()));
-        if !matches!(
-            (kind, &run),
-            (Kind::Rle | Kind::Macrocell, Opened::Flat(_)) | (Kind::Rle3, Opened::Volume(_))
-        ) {
+        let (name, kind) = (path.display(), Kind::of(path)?);
+        let resumes = match run {
+            Opened::Flat(_) => matches!(kind, Kind::Rle | Kind::Macrocell),
+            Opened::Volume(_) => kind == Kind::Rle3,
+        };
+        if !resumes {
             return Err(Error::input(format!(
                 "cannot resume from {name}; a checkpoint is .rle or .mc, or for a volume .rle3"
             )));
         }
+        let mut export = Export::new(Options::default());
         export.add(kind, path)?;
-        let (mark, mut notes) =
-            (format!("Checkpoint of run {:016x}", fingerprint(run)), run.notes().clone());
+
+        let mut notes = run.notes().clone();
+        let mark = format!("{MARK} {:016x}", fingerprint(run));
+        // A checkpoint that is run as a source starts a new run, which may be kept in the same file.
+        let starts_from_it =
+            notes.comments.contains(MARK) && path.canonicalize().ok() == source.canonicalize().ok();
+        notes.comments =
+            notes.comments.split_inclusive('\n').filter(|line| !line.starts_with(MARK)).collect();
         notes.add_comment(&mark)?;
-        if path.exists() && path.canonicalize().ok() != source.canonicalize().ok() {
-            let saved = Request { trust: true, ..Request::of(Path::new(".").join(path)) }
-                .load(&|_, _, _| Ok(()))?;
-            let (generation, is_ours) =
-                (saved.generation(), saved.notes().comments.lines().any(|line| line == mark));
-            if !is_ours || generation > goal {
-                let fault = if is_ours { "is beyond the end" } else { "is not a checkpoint" };
-                return Err(Error::input(format!(
-                    "{name} {fault} of this run; remove it, or name another file"
-                )));
-            }
+        if path.exists() && !starts_from_it {
+            resume(run, read(path, &mark, goal)?);
             console::notice(format_args!(
                 "going on from generation {}, in {name}",
-                words::grouped(generation)
+                words::grouped(run.generation())
             ));
-            resume(run, saved);
         }
         Ok(Self { export, notes, due: Instant::now() })
     }
@@ -71,6 +70,21 @@ impl Checkpoint {
         }
         Ok(())
     }
+}
+
+/// Refuses a file that another run has written.
+fn read(path: &Path, mark: &str, goal: u64) -> Result<Opened> {
+    let request = Request { trust: true, ..Request::of(Path::new(".").join(path)) };
+    let saved = request.load(&|_, _, _| Ok(()))?;
+    let fault = match saved.notes().comments.lines().any(|line| line == mark) {
+        true if saved.generation() <= goal => return Ok(saved),
+        true => "is beyond the end",
+        false => "is not a checkpoint",
+    };
+    Err(Error::input(format!(
+        "{} {fault} of this run; name another file, or remove that one",
+        path.display()
+    )))
 }
 
 /// The moves of the saved generation have been made already.

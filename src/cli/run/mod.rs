@@ -14,7 +14,7 @@ use serde::Serialize;
 use self::checkpoint::Checkpoint;
 use self::supervisor::Supervisor;
 use super::Answer;
-use super::console::{self, Progress};
+use super::console;
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
 use super::outputs::OutputOptions;
 use crate::engine::{Engines, Simulation, generation_after};
@@ -97,6 +97,9 @@ impl<Bounds: Serialize + Display> Report<Bounds> {
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let (export, engines) = (self.output.prepare()?, self.engine.engines()?);
+        if self.checkpoint.as_ref().is_some_and(|path| export.writes(path)) {
+            return Err(Error::input("the checkpoint must not be one of the outputs"));
+        }
         let mut opened = options::load(
             &self.world.request(self.source.clone()),
             std::slice::from_ref(&engines),
@@ -110,19 +113,28 @@ impl Arguments {
             .as_ref()
             .map(|path| Checkpoint::open(path, &self.source, &mut opened, goal))
             .transpose()?;
-        if opened.generation() > first && export.has(|kind| matches!(kind, Kind::Gif | Kind::Csv)) {
-            console::notice("films and tables start from that generation too");
+        let records =
+            export.has(|kind| kind == Kind::Csv || (kind == Kind::Gif && !export.options.dive));
+        if opened.generation() > first && records {
+            return Err(Error::input(
+                "a film or a table cannot go on from a checkpoint; leave it out, or remove the checkpoint",
+            ));
         }
 
-        let wants_cells = checkpoint.is_some() || export.has(|kind| !kind.holds_volume());
         match opened {
-            Opened::Flat(setup) if self.history || (setup.shows_history && !wants_cells) => {
-                let (engines, mut bar) = (engines.without_jumps()?, Progress::new("layers"));
-                let history = setup.history(&engines, generations, move |done, total| {
-                    bar.show(done, total);
-                    Ok(())
+            Opened::Flat(setup) if self.history || setup.shows_history => {
+                if checkpoint.is_some() || export.has(|kind| kind == Kind::Csv) {
+                    return Err(Error::input("--checkpoint and --csv are not for a history"));
+                }
+                let (engines, mut supervisor) =
+                    (engines.without_jumps()?, Supervisor::new(first..goal, None)?);
+                let history = setup.history(&engines, generations, |done, total| {
+                    Ok(supervisor.show(done, total))
                 })?;
-                self.run_volume(history, &engines, &export, goal, None)
+                let last = first + history.run_length;
+                let stacked = supervisor.finish(last);
+                let saved = self.run_volume(history, &engines, &export, last, None)?;
+                Ok(if stacked == Answer::Yes { saved } else { stacked })
             }
             Opened::Flat(setup) => self.run_flat(*setup, engines, &export, goal, checkpoint),
             Opened::Volume(_) if self.history => Err(Error::input("--history is for flat boards")),

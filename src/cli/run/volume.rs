@@ -21,7 +21,8 @@ impl Arguments {
         checkpoint: Option<Checkpoint>,
     ) -> Result<Answer> {
         let mut simulation = setup.start(engines)?;
-        let VolumeSetup { notes, is_history, .. } = { setup };
+        let (notes, is_history) = (setup.notes.clone(), setup.is_history);
+        drop(setup);
         let open = || {
             simulation
                 .engines

@@ -61,7 +61,7 @@ pub fn packed_brick(gpu: &Gpu, size: UVec3) -> Result<Brick> {
     if texels.max_element() > side {
         let limit = Extent::of(UVec3::new(32 * side, side, side));
         return Err(Error::Limit(format!(
-            "a volume of {extent} is too large for {adapter}, whose limit is {limit}, memory allowing"
+            "a volume of {extent} is too large for {adapter}, whose limit is {limit}, memory allowing; --engine cpu has no such limit"
         )));
     }
     gpu.check()?;

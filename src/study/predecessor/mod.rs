@@ -78,7 +78,8 @@ pub struct Finding {
     /// Those that have no ancestor, or no answer.
     pub planes: Colour,
     pub ancestors: Vec<Pattern>,
-    /// Whether all that was wanted is there: a proved minimum, or as many as were asked for or exist.
+    /// Whether all that was wanted is there: a "no", a proved minimum, or as many as were asked
+    /// for or exist.
     pub is_complete: bool,
 }
 
@@ -116,19 +117,23 @@ impl Query {
         let (space, allowed, monitor) =
             (target.world.space, self.allowed(target)?, Monitor::default());
         let is_whole = space.closed().is_some_and(|board| board.size().area() == allowed.len());
-        let cone = || Chain::cone(&Area::new(space, life(target)), self.depth);
-        let conceivable = (!is_whole).then(cone);
+        let narrow = Area::new(space, life(target)).grown(self.margin.min(2));
+        let conceivable = (!is_whole).then(|| self.cone(&Area::new(space, life(target))));
         let search = Search {
             target,
             allowed: Chain::sealed(&allowed, self.depth),
             conceivable,
+            narrow: (2 * narrow.len() < allowed.len()).then(|| Chain::sealed(&narrow, self.depth)),
             monitor: &monitor,
         };
 
         let (began, mut allowance) = (Instant::now(), self.timeout);
         let finding = std::thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
-            let worker = scope.spawn(move || (search.run(self.wanted), drop(running)).0);
+            let worker = scope.spawn(move || {
+                let _closes_at_the_end = running;
+                search.run(self.wanted)
+            });
             while ended.recv_timeout(Duration::from_millis(20))
                 == Err(mpsc::RecvTimeoutError::Timeout)
             {
@@ -146,6 +151,17 @@ impl Query {
         });
         finding.ancestors.iter().try_for_each(|ancestor| self.verify(ancestor, target))?;
         Ok(finding)
+    }
+
+    /// All that the target's box depends on, as far back as the limit allows. What has no ancestor
+    /// there has none further back.
+    fn cone(&self, target: &Area) -> Chain {
+        let mut cells = 0;
+        let fitting = (1..=self.depth).take_while(|&back| {
+            cells += target.grown(back).len();
+            cells <= MOST_UNKNOWNS
+        });
+        Chain::cone(target, fitting.last().unwrap_or(1))
     }
 
     /// Where ancestors may have life.
@@ -198,7 +214,7 @@ impl Query {
         };
         let names: Vec<&str> = planes_of(finding, target).collect();
         let (whose, has) = match names[..] {
-            [] | [_, _, _] => ("the picture".into(), "has"),
+            [] | [_, _, _] => ("the pattern".into(), "has"),
             [one] => (format!("the {one} plane"), "has"),
             _ => (format!("the {} planes", names.join(" and ")), "have"),
         };

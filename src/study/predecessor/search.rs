@@ -14,6 +14,8 @@ pub struct Search<'a> {
     pub allowed: Chain,
     /// What a proof must rule out, if that is more.
     pub conceivable: Option<Chain>,
+    /// A much smaller part of what is allowed, in which small ancestors are soon found.
+    pub narrow: Option<Chain>,
     pub monitor: &'a Monitor,
 }
 
@@ -35,7 +37,12 @@ impl<'a> Search<'a> {
         for verdict in [Verdict::GardenOfEden, Verdict::NoneWithinMargin, Verdict::Timeout] {
             let failed = attempts.iter().filter(|(_, part)| part.as_ref().err() == Some(&verdict));
             if let Some(planes) = failed.map(|&(planes, _)| planes).reduce(|a, b| a | b) {
-                return Finding { verdict, planes, ancestors: Vec::new(), is_complete: false };
+                return Finding {
+                    verdict,
+                    planes,
+                    ancestors: Vec::new(),
+                    is_complete: verdict != Verdict::Timeout,
+                };
             }
         }
         let mut parts: Vec<Part<'a>> = attempts.into_iter().flat_map(|(_, part)| part).collect();
@@ -47,7 +54,9 @@ impl<'a> Search<'a> {
             Wanted::Minimal => {
                 let mut best = self.combinations(&parts, 1).remove(0);
                 drop(parts);
-                let is_proved = self.minimise(&mut best).is_ok();
+                let mut chains = self.narrow.iter().chain([&self.allowed]);
+                let is_proved =
+                    chains.try_for_each(|chain| self.minimise(chain, &mut best)).is_ok();
                 (vec![best], is_proved)
             }
         };
@@ -138,11 +147,11 @@ impl<'a> Search<'a> {
     }
 
     /// A token may be in several planes, so here they are one problem.
-    fn minimise(&self, best: &mut Pattern) -> Result<(), Stopped> {
+    fn minimise(&self, chain: &Chain, best: &mut Pattern) -> Result<(), Stopped> {
         let has_life =
             |&planes: &Colour| !self.target.pattern.recoloured(planes, planes).is_empty();
         let parts: Vec<Colour> = self.parts().into_iter().filter(has_life).collect();
-        let mut problem = Problem::new(self.target, &parts, &self.allowed, self.monitor)?;
+        let mut problem = Problem::new(self.target, &parts, chain, self.monitor)?;
         loop {
             let tokens = best.census().population.any as usize;
             self.monitor.fewest.store(tokens as u64, Ordering::Relaxed);

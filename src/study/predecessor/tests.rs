@@ -61,7 +61,7 @@ fn assert_agrees_with_brute_force(world: World, depth: u64, seed: u64) {
         let query = |wanted| Query { depth, margin: 0, wanted, ..Query::default() };
         let fewest = find(query(Wanted::Minimal), &target);
         let found = fewest.ancestors.first().map(|ancestor| ancestor.census().population.any);
-        assert_eq!((found, fewest.is_complete), (tokens.iter().copied().min(), !tokens.is_empty()));
+        assert_eq!((found, fewest.is_complete), (tokens.iter().copied().min(), true));
         if world.space.closed().is_some() {
             assert_eq!(fewest.verdict == Verdict::GardenOfEden, tokens.is_empty());
         }
@@ -151,4 +151,11 @@ fn a_search_can_be_called_off_and_a_huge_target_is_refused() {
         (board(Space::sized(4096, 4096, "wrap").unwrap(), cells("bo$2bo$3o!")), Query::default());
     assert!(query.fit(&glider).unwrap().unwrap().contains("within 3 cells"));
     assert_eq!(find(query, &glider).verdict, Verdict::Found);
+}
+
+#[test]
+fn the_proof_for_a_deep_search_keeps_within_the_limit() {
+    let glider = Area::new(Space::INFINITE, cells("bo$2bo$3o!").bounds().unwrap());
+    let cone = Query { depth: DEEPEST, ..Query::default() }.cone(&glider);
+    assert!((MOST_UNKNOWNS / 2..MOST_UNKNOWNS).contains(&cone.areas.iter().map(Area::len).sum()));
 }

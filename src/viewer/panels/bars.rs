@@ -9,7 +9,7 @@ use super::theme;
 use super::widgets::{action_button, with_tip};
 use crate::model::{Colour, Extent, Spot};
 use crate::viewer::speed::Speed;
-use crate::viewer::state::{Action, MENUS, Tool, Urgency, Viewer};
+use crate::viewer::state::{Action, MENUS, Task, Tool, Viewer};
 use crate::words;
 
 /// These start a new group in their menu.
@@ -180,7 +180,7 @@ pub fn status(ui: &mut Ui, viewer: &Viewer) {
             let progress =
                 if job.percent() > 0 { format!(" {}%", job.percent()) } else { "…".into() };
             ui.colored_label(theme::ACCENT, format!("{}{progress}", job.label));
-            if job.urgency != Urgency::Saving && ui.small_button("Cancel").clicked() {
+            if job.task != Task::Saving && ui.small_button("Cancel").clicked() {
                 job.cancel();
             }
         }

@@ -175,7 +175,7 @@ fn keys(ui: &mut Ui) {
             }
         });
     };
-    ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(1.0, 660.0));
+    ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(1.0, 760.0));
     let height = (ui.ctx().content_rect().height() - 140.0).max(1.0);
     ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         ui.horizontal_top(|ui| {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Viewer;
-use super::jobs::{Control, Urgency};
+use super::jobs::{Control, Task};
 use crate::model::{Board, Pattern, Rect};
 use crate::study::predecessor::Query;
 use crate::viewer::messages::Command;
@@ -26,7 +26,7 @@ struct Found {
 impl Viewer {
     pub fn find_predecessor(&mut self, mut query: Query) {
         self.dialog = None;
-        self.cancel_jobs(JOB);
+        self.cancel_jobs(|task| task == Task::Ancestry);
         self.send(Command::Pause);
         let selection = self.editor.selection;
         query.is_confined = selection.is_some();
@@ -59,7 +59,7 @@ impl Viewer {
             let said: Vec<String> = [Some(said), notice, warning].into_iter().flatten().collect();
             Ok(Found { stamp, region, ancestor, said: said.join("; ") })
         };
-        self.spawn(JOB, Urgency::Optional, search, move |viewer, found| {
+        self.spawn(JOB, Task::Ancestry, search, move |viewer, found| {
             viewer.put_back(found, query.depth)
         });
     }
@@ -79,7 +79,7 @@ impl Viewer {
         self.last_edit = self.commands_sent;
         self.spawn(
             JOB,
-            Urgency::Optional,
+            Task::Ancestry,
             |_| placed.wait(),
             move |viewer, _| {
                 viewer.say(Ok(said));

@@ -2,7 +2,7 @@
 
 use super::Viewer;
 use super::editor::Floating;
-use super::jobs::Urgency;
+use super::jobs::Task;
 use crate::format::{self, Input, Notes, Reading, rle};
 use crate::model::{Colour, Plane, Point, Rect, Space, World};
 use crate::viewer::session::{Edit, Session};
@@ -26,7 +26,7 @@ impl Viewer {
         self.last_edit = if cuts { self.commands_sent } else { self.last_edit };
         self.spawn(
             "Copying",
-            Urgency::Optional,
+            Task::Other,
             |_| copied.wait(),
             move |viewer, text| {
                 viewer.copied = Some(text);
@@ -49,7 +49,7 @@ impl Viewer {
                 size: bounds.size(),
             })
         };
-        self.spawn("Reading the clipboard", Urgency::Optional, read, |viewer, floating| {
+        self.spawn("Reading the clipboard", Task::Other, read, |viewer, floating| {
             viewer.editor.floating = Some(floating)
         });
     }

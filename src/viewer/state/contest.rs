@@ -3,13 +3,11 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::jobs::Urgency;
+use super::jobs::Task;
 use super::{Action, Departure, Purpose, Screen, Viewer};
 use crate::Result;
 use crate::format::Destination;
 use crate::game::{Army, Game, Player, Turn};
-
-const THINKING: &str = "Thinking";
 
 /// A reply that came sooner would hide the move before it.
 const SHORTEST_THOUGHT: Duration = Duration::from_millis(700);
@@ -78,10 +76,16 @@ impl Viewer {
     }
 
     pub fn is_thinking(&self) -> bool {
-        self.jobs.iter().any(|job| job.label == THINKING && !job.is_cancelled())
+        self.jobs.iter().any(|job| job.task == Task::Thinking && !job.is_cancelled())
     }
 
     pub(super) fn begin_contest(&mut self, contest: Contest) {
+        if let Some(file) = &self.contest.file {
+            self.say(Ok(format!(
+                "The last game stays in {}; this one is not being saved.",
+                file.path().display()
+            )));
+        }
         (self.contest, self.screen) = (contest, Screen::Game);
         self.game_changed();
     }
@@ -109,7 +113,7 @@ impl Viewer {
     }
 
     fn game_changed(&mut self) {
-        self.cancel_jobs(THINKING);
+        self.cancel_jobs(|task| task == Task::Thinking);
         self.contest.suggestion = None;
         match self.contest.file.as_ref().map(|file| self.contest.game.save(file)) {
             Some(Ok(())) => self.contest.mark_kept(),
@@ -127,7 +131,7 @@ impl Viewer {
             }
             Ok(turn)
         };
-        self.cancel_jobs(THINKING);
-        self.spawn(THINKING, Urgency::Optional, choose, then);
+        self.cancel_jobs(|task| task == Task::Thinking);
+        self.spawn("Thinking", Task::Thinking, choose, then);
     }
 }

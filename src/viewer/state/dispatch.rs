@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use glam::DVec2;
 
-use super::{Action, Departure, Dialog, Purpose, Screen, Tool, Urgency, Viewer};
+use super::{Action, Departure, Dialog, Purpose, Screen, Task, Tool, Viewer};
 use crate::engine::EngineKind;
 use crate::model::{Flip, Orientation, Point, Rect};
 use crate::study::dive::Dive;
@@ -190,7 +190,7 @@ impl Viewer {
         let planned = self.visit(move |session| Dive::plan(&mut session.simulation, target));
         self.spawn(
             "Planning a dive",
-            Urgency::Optional,
+            Task::AboutBoard,
             |_| planned.wait(),
             |viewer, dive| viewer.camera.dive(dive),
         );

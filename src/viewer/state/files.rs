@@ -1,9 +1,10 @@
 //! Opening, saving and exporting. None of it blocks, and none of it loses edits unasked.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::jobs::Urgency;
+use super::jobs::Task;
 use super::{Contest, Dialog, Viewer};
 use crate::Error;
 use crate::engine::Simulation;
@@ -101,6 +102,18 @@ impl Viewer {
         }
     }
 
+    /// A file has been written. Only one with the cells in it answers a question about unsaved edits,
+    /// and only if that has been answered by choosing to save.
+    pub(super) fn saved(&mut self, has_cells: bool) {
+        if self.dialog.is_none() {
+            self.leaving
+                .take()
+                .filter(|_| has_cells)
+                .into_iter()
+                .for_each(|departure| self.go(departure));
+        }
+    }
+
     pub fn close_dialog(&mut self) {
         (self.dialog, self.leaving) = (None, None);
     }
@@ -126,10 +139,10 @@ impl Viewer {
             Departure::History(generations) => return self.stack_history(generations),
             Departure::Quit => {
                 self.is_closing = true;
-                return self.cancel_jobs("");
+                return self.cancel_jobs(|_| true);
             }
         };
-        self.cancel_jobs("Opening");
+        self.cancel_jobs(|task| task == Task::Opening);
         let (label, kind, search, edits) = (
             format!("Opening {}", file_name(&request.source)),
             self.engine,
@@ -139,7 +152,7 @@ impl Viewer {
         let again = request.clone();
         self.spawn(
             label,
-            Urgency::Optional,
+            Task::Opening,
             move |_| Show::open(&request, kind, &search),
             move |viewer, show| {
                 // Edits that were made while it loaded have not been asked about.
@@ -187,7 +200,7 @@ impl Viewer {
             };
             Ok((chosen.map(PathBuf::from), began.elapsed() < NEVER_SHOWN))
         };
-        self.spawn("Choosing a file", Urgency::Optional, ask, move |viewer, answer| match answer {
+        self.spawn("Choosing a file", Task::Other, ask, move |viewer, answer| match answer {
             (Some(path), _) => viewer.use_file(purpose, &path),
             (None, true) => (viewer.has_system_dialogs, viewer.dialog) = (false, Some(prompt)),
             (None, false) => viewer.leaving = None,
@@ -233,15 +246,15 @@ impl Viewer {
             if !kind.is_picture() {
                 session.mark_saved();
             }
-            Ok(notices)
+            Ok((notices, !kind.is_picture()))
         });
         self.spawn(
             format!("Saving {name}"),
-            Urgency::Saving,
+            Task::Saving,
             |_| saved.wait(),
-            move |viewer, notices| {
+            move |viewer, (notices, has_cells)| {
                 viewer.say(Ok([vec![format!("Saved {name}")], notices].concat().join("\n")));
-                viewer.leaving.take().into_iter().for_each(|departure| viewer.go(departure));
+                viewer.saved(has_cells);
             },
         );
     }
@@ -259,13 +272,13 @@ impl Viewer {
             let mut progress = |simulation: &mut Simulation| {
                 control
                     .report(simulation.generation() - (last - generations), generations)
-                    .map(std::ops::ControlFlow::Continue)
+                    .map(ControlFlow::Continue)
             };
             let frame = export.film_frame(simulation.world(), last, start, &mut progress)?;
             let recorded = export.record(&mut simulation, last, frame, &mut progress)?;
             export.save(&mut simulation, &Notes::default(), recorded)
         };
-        self.spawn(format!("Filming {name}"), Urgency::Writing, record, move |viewer, ()| {
+        self.spawn(format!("Filming {name}"), Task::Writing, record, move |viewer, ()| {
             viewer.say(Ok(format!("Saved {name}")))
         });
     }

@@ -1,9 +1,11 @@
 //! The built-in scenarios, each with a picture of it that is made when it is first wanted.
 
+use std::ops::ControlFlow;
+
 use glam::UVec2;
 use image::RgbImage;
 
-use super::jobs::Urgency;
+use super::jobs::Task;
 use super::{Viewer, VolumeView};
 use crate::Result;
 use crate::device::Search;
@@ -39,7 +41,7 @@ impl Viewer {
         let search = self.search.clone();
         self.spawn(
             "Drawing the gallery",
-            Urgency::Optional,
+            Task::Other,
             move |_| thumbnail(GALLERY[index].name, &search),
             move |viewer, picture| {
                 viewer.gallery[index].thumbnail = Some(picture);
@@ -52,7 +54,8 @@ impl Viewer {
 fn thumbnail(name: &str, search: &Search) -> Result<RgbImage> {
     let setup = match Request::of(name).load(&|_, _, _| Ok(()))? {
         Opened::Flat(setup) if setup.shows_history => {
-            setup.history(&Engines::cpu(), setup.run_length, |_, _| Ok(()))?
+            setup
+                .history(&Engines::cpu(), setup.run_length, |_, _| Ok(ControlFlow::Continue(())))?
         }
         Opened::Flat(setup) => return flat_thumbnail(&setup),
         Opened::Volume(setup) => *setup,

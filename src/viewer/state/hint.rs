@@ -1,12 +1,11 @@
 //! What a move on each cell would do, worked out again whenever the board rests at a new moment.
 
 use super::Viewer;
-use super::jobs::Urgency;
+use super::jobs::Task;
 use crate::model::{Colour, Point};
 use crate::study::steer::{Future, Futures};
 use crate::{Error, words};
 
-const JOB: &str = "Trying every move";
 const MOST_LIFE: u128 = 1 << 14;
 
 pub struct Hint {
@@ -54,7 +53,7 @@ impl Viewer {
         if wanted == hint.asked {
             return;
         }
-        self.cancel_jobs(JOB);
+        self.cancel_jobs(|task| task == Task::Hint);
         (self.hint.asked, self.hint.futures) = (wanted, None);
         let Some([.., generations]) = wanted else { return };
         if self.status.census.population.any > MOST_LIFE {
@@ -67,7 +66,7 @@ impl Viewer {
             let (board, script) = forked.wait()?;
             Futures::of(&board, &script, generations, |done, total| control.report(done, total))
         };
-        self.spawn(JOB, Urgency::Optional, try_all, |viewer, futures| {
+        self.spawn("Trying every move", Task::Hint, try_all, |viewer, futures| {
             viewer.hint.futures = Some(futures)
         });
     }

@@ -35,26 +35,42 @@ impl Control {
     }
 }
 
+/// What a job is for. The user can cancel any but a save, and closing the window abandons them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Urgency {
-    /// The user can cancel it, and closing the window abandons it.
-    Optional,
+pub enum Task {
+    Opening,
+    Thinking,
+    Hint,
+    Ancestry,
+    /// Anything else that is of no use once another board has been opened.
+    AboutBoard,
+    Other,
     /// It is writing a file, so closing the window cancels it, and waits for it to tidy up.
     Writing,
     /// It must finish.
     Saving,
 }
 
+impl Task {
+    pub fn is_about_board(self) -> bool {
+        matches!(self, Self::Hint | Self::Ancestry | Self::AboutBoard)
+    }
+
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Writing | Self::Saving)
+    }
+}
+
 pub struct Job {
     pub label: String,
-    pub urgency: Urgency,
+    pub task: Task,
     control: Arc<Control>,
     outcome: Receiver<Outcome>,
 }
 
 impl Job {
     pub fn cancel(&self) {
-        self.control.cancelled.store(self.urgency != Urgency::Saving, Ordering::Relaxed);
+        self.control.cancelled.store(self.task != Task::Saving, Ordering::Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -71,7 +87,7 @@ impl Viewer {
     pub(super) fn spawn<T: Send + 'static>(
         &mut self,
         label: impl Into<String>,
-        urgency: Urgency,
+        task: Task,
         work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, T) + Send + 'static,
     ) {
@@ -81,12 +97,7 @@ impl Viewer {
             wake: Arc::clone(&self.wake),
         });
         let (sender, outcome) = mpsc::channel::<Outcome>();
-        self.jobs.push(Job {
-            label: label.into(),
-            urgency,
-            control: Arc::clone(&control),
-            outcome,
-        });
+        self.jobs.push(Job { label: label.into(), task, control: Arc::clone(&control), outcome });
         std::thread::spawn(move || {
             let result = work(&control);
             // The viewer may have closed.
@@ -106,21 +117,23 @@ impl Viewer {
         reply
     }
 
-    /// Those whose label starts so.
-    pub(super) fn cancel_jobs(&self, label: &str) {
-        self.jobs.iter().filter(|job| job.label.starts_with(label)).for_each(Job::cancel);
+    pub(super) fn cancel_jobs(&self, chosen: impl Fn(Task) -> bool) {
+        self.jobs.iter().filter(|job| chosen(job.task)).for_each(Job::cancel);
     }
 
+    /// One at a time, since what is done for one may cancel others.
     pub(super) fn collect_jobs(&mut self) {
-        for job in std::mem::take(&mut self.jobs) {
-            match job.outcome.try_recv() {
-                Err(TryRecvError::Empty) => self.jobs.push(job),
+        let ended = |(index, job): (usize, &Job)| match job.outcome.try_recv() {
+            Err(TryRecvError::Empty) => None,
+            outcome => Some((index, outcome)),
+        };
+        while let Some((index, outcome)) = self.jobs.iter().enumerate().find_map(ended) {
+            let job = self.jobs.remove(index);
+            match outcome {
                 _ if job.is_cancelled() => {}
                 Ok(Ok(then)) => then(self),
                 Ok(Err(failure)) => self.job_failed(failure),
-                Err(TryRecvError::Disconnected) => {
-                    self.job_failed(Error::Limit(format!("{} failed", job.label)))
-                }
+                Err(_) => self.job_failed(Error::Limit(format!("{} failed", job.label))),
             }
         }
     }

@@ -28,7 +28,7 @@ pub use files::{Departure, Purpose};
 pub use gallery::{Card, THUMBNAIL};
 use glam::UVec2;
 pub use hint::Hint;
-pub use jobs::{Job, Urgency};
+pub use jobs::{Job, Task};
 pub use volume::VolumeView;
 pub use world::WorldChange;
 
@@ -38,12 +38,12 @@ use super::messages::{Command, Layer, Look, Status};
 use super::player::{Player, Wake, stage};
 use super::speed::Speed;
 use super::{Show, Subject};
-use crate::Result;
 use crate::device::Search;
 use crate::engine::{Coverage, EngineKind};
 use crate::model::{Colour, Point, Population, Rect, Size, View, World};
 use crate::render::{Model, Scene, Style};
 use crate::study::predecessor::Query;
+use crate::{Error, Result};
 
 /// How the board is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -216,6 +216,7 @@ impl Viewer {
         self.camera = Camera::new(whole, self.camera.view.size());
         (self.editor.selection, self.look, self.minimap) = (None, None, None);
         self.plot.clear();
+        self.cancel_jobs(Task::is_about_board);
         (self.dive_target, self.screen) = (show.dive, Screen::Board);
         (self.volume, self.hint.is_on) = (volume_view(&show), self.hint.is_on && !show.is_volume());
         self.editor.floating.take_if(|_| show.is_volume());
@@ -259,7 +260,7 @@ impl Viewer {
     }
 
     pub fn has_closed(&self) -> bool {
-        self.is_closing && self.jobs.iter().all(|job| job.urgency == Urgency::Optional)
+        self.is_closing && !self.jobs.iter().any(|job| job.task.writes())
     }
 
     pub fn say(&mut self, message: Result<String>) {
@@ -285,6 +286,10 @@ impl Viewer {
                     self.extend_plot();
                 }
             }
+        }
+        if self.player.has_crashed() {
+            let fault = "the simulation has crashed, which is a fault in Life+; please report it";
+            (self.status.running, self.status.fault) = (false, Some(Error::Limit(fault.into())));
         }
         self.collect_jobs();
     }

@@ -20,27 +20,26 @@ impl Viewer {
         )));
     }
 
-    /// For a window that cannot go on. Saves what the user has not, and says where.
-    pub fn rescue(&mut self) -> Result<Vec<PathBuf>> {
+    /// For a window that cannot go on. Saves what the user has not, and gives each file or failure.
+    pub fn rescue(&mut self) -> Vec<Result<PathBuf>> {
         let (has_edits, has_moves) = (self.has_unsaved_edits(), self.contest.is_unsaved());
-        if !has_edits && !has_moves {
-            return Ok(Vec::new());
-        }
-        let folder = tempfile::Builder::new().prefix("lifeplus-rescued-").tempdir();
-        let (folder, mut saved) =
-            (folder.map_err(|cause| Error::Limit(words::io(&cause)))?.keep(), Vec::new());
-        if has_moves {
-            saved.push(folder.join("moves.game"));
-            self.save_game(&saved[0])?;
-        }
-        if has_edits {
-            let path = folder.join(if self.volume.is_some() { "board.rle3" } else { "board.rle" });
+        let new_path = |name: &str| {
+            let folder = tempfile::Builder::new().prefix("lifeplus-rescued-").tempdir();
+            folder
+                .map(|folder| folder.keep().join(name))
+                .map_err(|cause| Error::Limit(words::io(&cause)))
+        };
+        let game = has_moves.then(|| {
+            let path = new_path("moves.game")?;
+            self.save_game(&path).map(|()| path)
+        });
+        let board = has_edits.then(|| {
+            let path = new_path(if self.volume.is_some() { "board.rle3" } else { "board.rle" })?;
             let mut export = Export::new(Options::default());
             export.add(Kind::of(&path)?, &path)?;
-            self.save_from_cpu(export)?;
-            saved.push(path);
-        }
-        Ok(saved)
+            self.save_from_cpu(export).map(|()| path)
+        });
+        game.into_iter().chain(board).collect()
     }
 
     fn save_from_cpu(&mut self, export: Export) -> Result<()> {
@@ -125,7 +124,7 @@ mod tests {
         let mut viewer = edited_on(Engines::on(gpu.clone()), &soup_board(40, 40, "wrap"));
         let wanted = viewer.board();
         gpu.device.destroy();
-        let saved = viewer.rescue().unwrap().remove(0);
+        let saved = viewer.rescue().remove(0).unwrap();
         assert_eq!(open(&saved).unwrap().board, wanted);
         std::fs::remove_dir_all(saved.parent().unwrap()).unwrap();
     }

@@ -355,3 +355,54 @@ fn the_fractal_opens_at_its_generation_and_one_key_dives_to_its_cells_and_back()
     viewer.settle();
     assert_eq!(viewer.status.census.population.red, 4_u128.pow(471_219_269_045_u64.count_ones()));
 }
+
+#[test]
+fn an_edit_or_a_save_during_a_replay_waits_for_its_end() {
+    let folder = TempDir::new().unwrap();
+    let mut viewer = viewer_of(soup_board(50, 50, "wrap"));
+    for (source, purpose, file) in
+        [("r-pentomino", Purpose::Save, "a.rle"), ("glider-4555", Purpose::SaveVolume, "a.rle3")]
+    {
+        viewer.set_speed(Speed::UNLIMITED);
+        viewer.open(source.into());
+        viewer.settle();
+        viewer.send(Command::GoTo(3000));
+        viewer.settle();
+        viewer.act(Action::StepBack);
+        viewer.use_file(purpose, &folder.path().join(file));
+        viewer.settle();
+        let saved = crate::source::Request::of(folder.path().join(file)).load(&|_, _, _| Ok(()));
+        assert_eq!(saved.unwrap().generation(), 2999);
+    }
+    viewer.act(Action::Ink(Colour::RED));
+    viewer.act(Action::StepBack);
+    viewer.draw_in_slice(Some(glam::UVec3::ZERO), true);
+    viewer.settle();
+    assert_eq!((viewer.status.generation, viewer.status.census.population.red), (2998, 1));
+}
+
+#[test]
+fn a_picture_being_finished_does_not_answer_the_question_about_edits() {
+    let (folder, mut viewer) = (TempDir::new().unwrap(), viewer(GLIDER));
+    viewer.after(&[Action::SelectAll, Action::Clear]);
+    viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
+    viewer.after(&[Action::Quit]);
+    assert!(!viewer.has_closed() && viewer.dialog == Some(Dialog::Unsaved(Purpose::Save)));
+}
+
+#[test]
+fn opening_another_board_calls_off_the_search_for_an_ancestor() {
+    let mut viewer = viewer_of(soup_board(60, 60, "wrap"));
+    viewer.find_predecessor(Query { depth: 4, timeout: Duration::MAX, ..Query::default() });
+    assert!(viewer.after(&[Action::New]).pattern.is_empty() && viewer.message.is_none());
+}
+
+#[test]
+fn a_crash_of_the_simulation_is_shown() {
+    let (mut viewer, began) = (viewer(GLIDER), Instant::now());
+    viewer.send(Command::Visit(Box::new(|_| panic!("planted"))));
+    while viewer.status.fault.is_none() {
+        assert!(began.elapsed() < Duration::from_secs(60));
+        viewer.refresh();
+    }
+}

@@ -1,12 +1,13 @@
 //! How a volume is looked at, drawn on and saved.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use glam::{UVec2, UVec3, Vec2};
 
 use super::editor::line;
 use super::files::file_name;
-use super::jobs::{Control, Reply, Urgency};
+use super::jobs::{Control, Reply, Task};
 use super::{Action, Purpose, Tool, Viewer};
 use crate::engine::generation_after;
 use crate::export::{Export, Kind, Options};
@@ -84,7 +85,16 @@ impl VolumeView {
 
 impl Viewer {
     pub(super) fn act_in_volume(&mut self, action: Action) {
-        let Some(view) = self.volume.as_mut().filter(|view| view.has(action)) else { return };
+        let Some(view) = self.volume.as_mut().filter(|view| view.has(action)) else {
+            let refused = action.binding().filter(|_| action != Action::Cancel);
+            self.message = refused.map(|binding| {
+                (
+                    Ok(format!("{} does not work on this volume.", binding.label)),
+                    std::time::Instant::now(),
+                )
+            });
+            return;
+        };
         match action {
             Action::Fit => view.orbits = [Orbit::default(), Orbit::facing(view.cut.0)],
             Action::ZoomIn => view.orbits[0].magnify(1.25),
@@ -135,16 +145,21 @@ impl Viewer {
             let ((board, moves), engines) = forked.wait()?;
             let setup = Setup { moves, ..Setup::new(&title, board) };
             Show::of_volume(
-                setup.history(&engines, generations, |done, total| control.report(done, total))?,
+                setup.history(&engines, generations, |done, total| {
+                    control.report(done, total).map(ControlFlow::Continue)
+                })?,
                 &engines,
             )
         };
-        self.spawn("Stacking the history", Urgency::Optional, stack, move |viewer, show| {
-            match viewer.last_edit == edits {
+        self.spawn(
+            "Stacking the history",
+            Task::AboutBoard,
+            stack,
+            move |viewer, show| match viewer.last_edit == edits {
                 true => viewer.replace(show),
                 false => viewer.depart(super::Departure::History(generations)),
-            }
-        });
+            },
+        );
     }
 
     /// Pictures are taken from where the camera is. A film is made from a copy.
@@ -159,9 +174,10 @@ impl Viewer {
             self.leaving = None;
             return self.say(Err(refusal));
         }
+        let has_cells = export.has(|kind| kind == Kind::Rle3);
         let (label, saved) = (format!("Saving {name}"), move |viewer: &mut Self, ()| {
             viewer.say(Ok(format!("Saved {name}")));
-            viewer.leave(purpose);
+            viewer.saved(has_cells);
         });
         let Purpose::Film(generations) = purpose else {
             let done = self.visit_volume(move |session| {
@@ -170,12 +186,12 @@ impl Viewer {
                 }
                 let files = export.of_volume(session.simulation.size, || search.open())?;
                 files.save(&session.simulation, &session.setup.notes, Vec::new())?;
-                if export.has(|kind| kind == Kind::Rle3) {
+                if has_cells {
                     session.mark_saved();
                 }
                 Ok(())
             });
-            return self.spawn(label, Urgency::Saving, |_| done.wait(), saved);
+            return self.spawn(label, Task::Saving, |_| done.wait(), saved);
         };
         let forked = self.visit_volume(|session| {
             Ok((session.fork(&session.simulation.engines)?, session.simulation.generation()))
@@ -190,11 +206,11 @@ impl Viewer {
             let recorded = files.record(&mut simulation, last, &mut |simulation| {
                 control
                     .report(simulation.generation() - first, generations)
-                    .map(std::ops::ControlFlow::Continue)
+                    .map(ControlFlow::Continue)
             })?;
             files.save(&simulation, &Default::default(), recorded)
         };
-        self.spawn(label, Urgency::Writing, film, saved);
+        self.spawn(label, Task::Writing, film, saved);
     }
 
     pub(super) fn visit_volume<T: Send + 'static>(

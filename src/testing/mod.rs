@@ -1,5 +1,7 @@
 //! What the unit tests share: seeded randomness, boards, and the engines to run them on.
 
+pub mod damage;
+
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
