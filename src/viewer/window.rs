@@ -271,6 +271,14 @@ impl<Load: FnOnce(&Search) -> Result<Show>> ApplicationHandler for App<'_, Load>
     }
 }
 
+/// A frame takes all of its keys before its clicks, and takes a click to be where the pointer ends
+/// up. So that slow frames change no meaning, whatever follows a click is left for the next.
+fn after_first_click(events: &mut Vec<egui::Event>) -> Vec<egui::Event> {
+    let is_release =
+        |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: false, .. });
+    events.split_off(events.iter().position(is_release).map_or(events.len(), |last| last + 1))
+}
+
 impl OpenWindow {
     /// Draws a frame, and says how long to sleep, unless it is time to close.
     fn redraw(&mut self, after_frame: &mut Option<AfterFrame<'_>>) -> Result<Option<ControlFlow>> {
@@ -284,6 +292,10 @@ impl OpenWindow {
     fn draw(&mut self) -> Result<Option<Instant>> {
         let (context, size) = (self.input.egui_ctx().clone(), self.canvas.size());
         let mut input = self.input.take_egui_input(&self.window);
+        self.input.egui_input_mut().events = after_first_click(&mut input.events);
+        if !self.input.egui_input().events.is_empty() {
+            self.window.request_redraw();
+        }
         let points = egui::vec2(size.x as f32, size.y as f32)
             / egui_winit::pixels_per_point(&context, &self.window);
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));

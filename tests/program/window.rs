@@ -111,6 +111,20 @@ impl Desktop {
             .into()
     }
 
+    /// With the program stopped meanwhile, as if one frame had been very slow.
+    fn all_at_once(&self, arguments: &str) {
+        let signal = |name: &str| {
+            self.sandbox
+                .tool("kill")
+                .args([name, &self.program.0.id().to_string()])
+                .status()
+                .unwrap()
+        };
+        assert!(signal("-STOP").success());
+        self.xdotool(arguments);
+        assert!(signal("-CONT").success());
+    }
+
     #[track_caller]
     fn expect_title(&self, part: &str) {
         eventually(part, || {
@@ -222,8 +236,8 @@ fn a_scenario_is_chosen_stepped_drawn_on_and_saved_at_either_scale() {
 
         let before = desktop.expect_blob("a ship", YELLOW, |_| true);
         desktop.xdotool("mousemove 640 400 click 4");
-        desktop.expect_blob("a larger ship", YELLOW, |blob| blob.width > before.width * 4 / 3);
-        desktop.xdotool(
+        desktop.expect_blob("a larger ship", YELLOW, |blob| blob.width >= 2 * before.width - 1);
+        desktop.all_at_once(
             "key ctrl+a Delete Escape 5 mousemove 500 380 click 1 key 3 mousemove 700 380 click 1",
         );
         desktop.expect_title("population 2 ");
