@@ -82,6 +82,7 @@ pub struct Status {
     pub world: World,
     /// The engine and its adapter, in words.
     pub engine: String,
+    pub engine_kind: EngineKind,
     pub verdict: Option<Verdict>,
     pub pointed: Option<(Point, Colour)>,
     pub can_undo: bool,

@@ -15,6 +15,8 @@ use crate::{Error, Result};
 const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
 
 const LINGER: Duration = Duration::from_millis(1200);
+/// A scenario of so few generations would be over before it was seen, so it lingers on each.
+const BRIEF_RUN: u64 = 8;
 
 /// Something that is counted again when it is out of date, but no more often than it can afford.
 struct Counted<Key> {
@@ -48,6 +50,12 @@ impl Playback {
     ) -> Result<Self> {
         let now = Instant::now();
         let (generation, census) = (session.generation(), session.simulation.census()?);
+        let mut pace = Pace::new(opens_at.unwrap_or(generation).max(generation), pause_at);
+        let lingers_until =
+            pause_at.filter(|last| running && last.saturating_sub(pace.goal) <= BRIEF_RUN);
+        if lingers_until.is_some() {
+            pace.next_stride = now + LINGER;
+        }
         let mut playback = Self {
             session,
             search,
@@ -56,8 +64,8 @@ impl Playback {
                 ..Update::default()
             },
             sent: None,
-            pace: Pace::new(opens_at.unwrap_or(generation).max(generation), pause_at),
-            lingers_until: None,
+            pace,
+            lingers_until,
             look: None,
             frame: Counted { key: None, next: now },
             minimap: Counted { key: None, next: now },
@@ -135,6 +143,7 @@ impl Playback {
             (!status.running && session.generation() < self.pace.goal).then_some(self.pace.goal);
         (status.world, status.engine) =
             (session.simulation.world(), session.simulation.engines().to_string());
+        status.engine_kind = session.simulation.engine();
         (status.can_undo, status.can_redo) =
             (session.timeline.undone().is_some(), session.timeline.redone().is_some());
         (status.first_generation, status.unsaved) =
@@ -302,6 +311,7 @@ impl Stage for Playback {
             Command::GoTo(generation) => self.seek(Some(self.session.timeline.at(generation)))?,
             Command::Undo => self.seek(self.session.timeline.undone())?,
             Command::Redo => self.seek(self.session.timeline.redone())?,
+            Command::Speed(speed) if self.lingers_until.is_some() => self.pace.speed = speed,
             Command::Speed(speed) => self.pace.set_speed(speed),
             Command::Look(look) => self.look = Some(look),
             Command::Edit(gesture, edit) => self.edited(|session| session.edit(gesture, edit))?,
@@ -368,5 +378,22 @@ impl Stage for Playback {
         }
         self.refresh_status();
         self.update.take_if_new(&mut self.sent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::open;
+
+    #[test]
+    fn only_a_brief_scenario_lingers_on_each_generation() {
+        for (name, lingers) in [("message", true), ("copperhead", false)] {
+            let setup = open(name).unwrap();
+            let last = Some(setup.run_length);
+            let session = Session::new(setup, Engines::cpu()).unwrap();
+            let playback = Playback::new(session, Search::default(), true, last, None).unwrap();
+            assert_eq!(playback.stride() == (1, LINGER), lingers, "{name}");
+        }
     }
 }

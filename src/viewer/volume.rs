@@ -240,6 +240,7 @@ impl Stage for VolumePlayback {
             .then_some(self.pace.goal);
         (status.can_undo, status.can_redo) =
             (!session.strokes.is_empty(), !session.undone.is_empty());
+        status.engine_kind = session.simulation.engines.kind();
         (status.engine, status.unsaved) =
             (session.simulation.engines.to_string(), session.strokes != session.saved);
         self.update.take_if_new(&mut self.sent)

@@ -273,6 +273,12 @@ impl Viewer {
             self.player.updates().filter(|update| update.status.commands_done >= self.opened);
         for update in updates.collect::<Vec<_>>() {
             self.status = update.status;
+            // A choice of engine that the board could not take, or keep, no longer stands.
+            if self.status.commands_done == self.commands_sent
+                && self.status.engine_kind != self.engine
+            {
+                self.engine = EngineKind::Auto;
+            }
             update.messages.into_iter().for_each(|message| self.say(message));
             update.followed.into_iter().for_each(|view| self.camera.follow(view));
             self.minimap = update.minimap.or(self.minimap);

@@ -15,9 +15,7 @@ impl Viewer {
         self.send(Command::ChangeDevice(search.clone()));
         (self.search, self.opened) = (search, self.commands_sent);
         (self.fresh, self.fresh_model, self.minimap) = (Default::default(), None, None);
-        self.say(Ok(format!(
-            "{loss}. Nothing is lost: the board goes on, with the CPU in the GPU's place."
-        )));
+        self.say(Ok(format!("Your work is safe, and goes on without the GPU: {loss}")));
     }
 
     /// For a window that cannot go on. Saves what the user has not, and gives each file or failure.
@@ -101,6 +99,7 @@ mod tests {
             assert_eq!(lost.board(), safe.board());
         }
         assert!(lost.status.engine.starts_with("cpu") && lost.status.fault.is_none());
+        assert_eq!(lost.engine, EngineKind::Auto);
         assert!(lost.message.unwrap().0.unwrap().contains("on the CPU"));
     }
 

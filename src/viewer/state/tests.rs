@@ -406,3 +406,15 @@ fn a_crash_of_the_simulation_is_shown() {
         viewer.refresh();
     }
 }
+
+#[test]
+fn an_engine_that_is_refused_is_not_left_as_the_choice() {
+    let mut viewer = viewer_of(soup_board(40, 40, "wrap"));
+    viewer.set_engine(EngineKind::Reference);
+    viewer.settle();
+    assert_eq!(viewer.engine, EngineKind::Reference);
+    viewer.set_engine(EngineKind::HashLife);
+    viewer.settle();
+    assert_eq!(viewer.engine, EngineKind::Auto);
+    assert!(viewer.message.unwrap().0.is_err());
+}
