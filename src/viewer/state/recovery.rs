@@ -15,7 +15,7 @@ impl Viewer {
         self.send(Command::ChangeDevice(search.clone()));
         (self.search, self.opened) = (search, self.commands_sent);
         (self.fresh, self.fresh_model, self.minimap) = (Default::default(), None, None);
-        self.say(Ok(format!("Your work is safe, and goes on without the GPU: {loss}")));
+        self.say(Ok(format!("Your work is safe, and the CPU has taken over: {loss}")));
     }
 
     /// For a window that cannot go on. Saves what the user has not, and gives each file or failure.
