@@ -4,10 +4,10 @@ use glam::{UVec2, UVec3};
 
 use super::Show;
 use super::session::{Edit, Session, Verdict};
-use super::speed::Speed;
+use super::speed::{Pace, Speed};
 use super::volume::VolumeSession;
 use crate::device::Search;
-use crate::engine::{Coverage, EngineKind};
+use crate::engine::{Coverage, EngineKind, Engines};
 use crate::model::{Census, Colour, Point, View, World};
 use crate::render::Model;
 use crate::{Error, Result};
@@ -93,6 +93,15 @@ pub struct Status {
     pub is_current: bool,
     /// Why the simulation has stopped, if it failed.
     pub fault: Option<Error>,
+}
+
+impl Status {
+    /// Notes the progress of a board that has `reached` a generation, which may not be shown yet.
+    pub fn track(&mut self, pace: &mut Pace, reached: u64, engines: &Engines) {
+        self.rate = pace.speedometer.read(self.running, self.generation);
+        self.heading_for = (!self.running && reached < pace.goal).then_some(pace.goal);
+        (self.engine, self.engine_kind) = (engines.to_string(), engines.kind());
+    }
 }
 
 #[derive(Default)]

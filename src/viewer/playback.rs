@@ -5,16 +5,12 @@ use std::time::{Duration, Instant};
 use super::messages::{Command, Layer, Look, Status, Update};
 use super::player::{Stage, handover};
 use super::session::{Moment, Session};
-use super::speed::{FRAME, Pace, Speed};
+use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_REPLAY};
 use crate::device::Search;
 use crate::engine::{Coverage, EngineKind, Engines};
 use crate::model::{BinGrid, Densities, Point, Rect, View};
 use crate::{Error, Result};
 
-/// A replay is not shown unless it takes longer than this.
-const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
-
-const LINGER: Duration = Duration::from_millis(1200);
 /// A scenario of so few generations would be over before it was seen, so it lingers on each.
 const BRIEF_RUN: u64 = 8;
 
@@ -34,7 +30,6 @@ pub struct Playback {
     update: Update,
     sent: Option<Status>,
     pace: Pace,
-    lingers_until: Option<u64>,
     look: Option<Look>,
     frame: Counted<(Stamp, View, BinGrid)>,
     minimap: Counted<Stamp>,
@@ -51,10 +46,10 @@ impl Playback {
         let now = Instant::now();
         let (generation, census) = (session.generation(), session.simulation.census()?);
         let mut pace = Pace::new(opens_at.unwrap_or(generation).max(generation), pause_at);
-        let lingers_until =
-            pause_at.filter(|last| running && last.saturating_sub(pace.goal) <= BRIEF_RUN);
-        if lingers_until.is_some() {
-            pace.next_stride = now + LINGER;
+        if let Some(last) =
+            pause_at.filter(|last| running && last.saturating_sub(pace.goal) <= BRIEF_RUN)
+        {
+            pace.linger_until(last);
         }
         let mut playback = Self {
             session,
@@ -65,7 +60,6 @@ impl Playback {
             },
             sent: None,
             pace,
-            lingers_until,
             look: None,
             frame: Counted { key: None, next: now },
             minimap: Counted { key: None, next: now },
@@ -97,7 +91,7 @@ impl Playback {
 
     fn pause(&mut self) {
         (self.update.status.running, self.pace.goal) = (false, self.session.generation());
-        self.lingers_until = None;
+        self.pace.lingers_until = None;
     }
 
     fn seek(&mut self, to: Option<Moment>) -> Result<()> {
@@ -138,12 +132,8 @@ impl Playback {
         self.update.status.is_current =
             self.wanted_view().is_none() && self.wanted_minimap().is_none();
         let (status, session) = (&mut self.update.status, &self.session);
-        status.rate = self.pace.speedometer.read(status.running, status.generation);
-        status.heading_for =
-            (!status.running && session.generation() < self.pace.goal).then_some(self.pace.goal);
-        (status.world, status.engine) =
-            (session.simulation.world(), session.simulation.engines().to_string());
-        status.engine_kind = session.simulation.engine();
+        status.track(&mut self.pace, session.generation(), session.simulation.engines());
+        status.world = session.simulation.world();
         (status.can_undo, status.can_redo) =
             (session.timeline.undone().is_some(), session.timeline.redone().is_some());
         (status.first_generation, status.unsaved) =
@@ -157,9 +147,9 @@ impl Playback {
             self.pace.stride(generation, self.stride())?;
         }
         self.session.advance(self.pace.goal)?;
-        let stop = self.lingers_until.or(self.pace.pause_at);
+        let stop = self.pace.lingers_until.or(self.pace.pause_at);
         if self.session.generation() > generation && Some(self.session.generation()) == stop {
-            (self.update.status.running, self.lingers_until) = (false, None);
+            (self.update.status.running, self.pace.lingers_until) = (false, None);
         }
         if !self.status().running && self.session.generation() == self.pace.goal {
             self.frame.next = self.frame.next.min(now + FRAME / 2);
@@ -171,7 +161,7 @@ impl Playback {
     fn stride(&self) -> (u64, Duration) {
         let (generations, pause) = self.pace.speed.stride();
         match self.session.simulation.engine() {
-            _ if self.lingers_until.is_some() => (1, LINGER),
+            _ if self.pace.lingers_until.is_some() => (1, LINGER),
             // HashLife's full speed is to go on doubling.
             EngineKind::HashLife if self.pace.speed == Speed::UNLIMITED => {
                 (generations.max((self.session.generation() / 128).next_power_of_two()), FRAME)
@@ -292,9 +282,8 @@ impl Stage for Playback {
         match command {
             Command::Pause => self.pause(),
             Command::Linger(count) => {
-                self.lingers_until = Some(session.generation().saturating_add(count));
-                (self.update.status.running, self.pace.next_stride) =
-                    (true, Instant::now() + LINGER);
+                self.pace.linger_until(session.generation().saturating_add(count));
+                self.update.status.running = true;
             }
             Command::RunOrPause | Command::Step(_) if running => self.pause(),
             Command::RunOrPause if self.update.status.heading_for.is_some() => self.pause(),
@@ -311,7 +300,6 @@ impl Stage for Playback {
             Command::GoTo(generation) => self.seek(Some(self.session.timeline.at(generation)))?,
             Command::Undo => self.seek(self.session.timeline.undone())?,
             Command::Redo => self.seek(self.session.timeline.redone())?,
-            Command::Speed(speed) if self.lingers_until.is_some() => self.pace.speed = speed,
             Command::Speed(speed) => self.pace.set_speed(speed),
             Command::Look(look) => self.look = Some(look),
             Command::Edit(gesture, edit) => self.edited(|session| session.edit(gesture, edit))?,

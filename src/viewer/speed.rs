@@ -8,6 +8,10 @@ use crate::{Result, words};
 
 /// Frames are counted no more often than this.
 pub const FRAME: Duration = Duration::from_millis(15);
+/// A replay is not shown unless it takes longer than this.
+pub const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
+/// Long enough for a generation to be looked at.
+pub const LINGER: Duration = Duration::from_millis(1200);
 
 /// A power of two generations a second, or as many as the engine can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +60,8 @@ pub struct Pace {
     /// A stride never goes past this.
     pub pause_at: Option<u64>,
     pub next_stride: Instant,
+    /// The end of a run that goes a generation at a time, whatever the speed.
+    pub lingers_until: Option<u64>,
     /// The latest generation that the board has been at. Up to here, it is only replaying.
     furthest: u64,
 }
@@ -68,6 +74,7 @@ impl Pace {
             goal,
             pause_at,
             next_stride: Instant::now(),
+            lingers_until: None,
             furthest: 0,
         }
     }
@@ -83,7 +90,14 @@ impl Pace {
     }
 
     pub fn set_speed(&mut self, speed: Speed) {
-        (self.speed, self.next_stride) = (speed, Instant::now());
+        self.speed = speed;
+        if self.lingers_until.is_none() {
+            self.next_stride = Instant::now();
+        }
+    }
+
+    pub fn linger_until(&mut self, generation: u64) {
+        (self.lingers_until, self.next_stride) = (Some(generation), Instant::now() + LINGER);
     }
 
     /// Moves the goal on by `generations`, if it has been reached and the last `pause` is over.

@@ -1,12 +1,12 @@
 //! Plays a volume. Its edits are moves, so going back in time is a run from the start.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::UVec3;
 
 use super::messages::{Command, Status, Update};
 use super::player::{Stage, handover};
-use super::speed::{FRAME, Pace};
+use super::speed::{FRAME, Pace, UNSEEN_REPLAY};
 use crate::device::Search;
 use crate::engine::{Engines, VolumeSimulation};
 use crate::model::{Colour, Spot, VolumeMove};
@@ -138,7 +138,7 @@ impl VolumePlayback {
         (self.update.status.running, self.update.status.fault) = (false, None);
         self.pace.goal = generation.max(self.update.status.first_generation);
         if self.pace.goal < self.generation() {
-            self.next_frame = Instant::now() + Duration::from_millis(400);
+            self.next_frame = Instant::now() + UNSEEN_REPLAY;
             self.session.restart(None)?;
         }
         Ok(())
@@ -235,14 +235,10 @@ impl Stage for VolumePlayback {
         }
         self.update.status.is_current = !self.needs_frame();
         let (status, session) = (&mut self.update.status, &self.session);
-        status.rate = self.pace.speedometer.read(status.running, status.generation);
-        status.heading_for = (!status.running && session.simulation.generation() < self.pace.goal)
-            .then_some(self.pace.goal);
+        status.track(&mut self.pace, session.simulation.generation(), &session.simulation.engines);
         (status.can_undo, status.can_redo) =
             (!session.strokes.is_empty(), !session.undone.is_empty());
-        status.engine_kind = session.simulation.engines.kind();
-        (status.engine, status.unsaved) =
-            (session.simulation.engines.to_string(), session.strokes != session.saved);
+        status.unsaved = session.strokes != session.saved;
         self.update.take_if_new(&mut self.sent)
     }
 }

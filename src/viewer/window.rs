@@ -142,13 +142,11 @@ impl<Load: FnOnce(&Search) -> Result<Show>> App<'_, Load> {
                 return Ok(Some(format!("cannot open a window ({})", without_source_path(&cause))));
             }
         };
-        let (gpu, surface) = match self.search.open_on(|instance| create_surface(instance, &window))
-        {
+        let (search, gpu, surface) = match self.open_device(&window) {
             Err(Error::Gpu(reason)) => return Ok(Some(reason)),
             opened => opened?,
         };
-        let (proxy, search) =
-            (self.proxy.clone(), Search { opened: Some(gpu.clone()), ..self.search.clone() });
+        let proxy = self.proxy.clone();
         // Sending fails only once the event loop has ended.
         let viewer =
             Viewer::new(load(&search)?, self.engine, search, move || _ = proxy.send_event(()))?;
@@ -167,6 +165,12 @@ impl<Load: FnOnce(&Search) -> Result<Show>> App<'_, Load> {
         Ok(None)
     }
 
+    /// With a search that ends at that device, so that boards run where they are drawn.
+    fn open_device(&self, window: &Arc<Window>) -> Result<(Search, Gpu, wgpu::Surface<'static>)> {
+        let (gpu, surface) = self.search.open_on(|instance| create_surface(instance, window))?;
+        Ok((Search { opened: Some(gpu.clone()), ..self.search.clone() }, gpu, surface))
+    }
+
     /// Goes on with a new device after a failure to draw. If there is none to be had, the user's
     /// work is saved, and the error says where.
     fn recover(&mut self, loss: Error) -> Result<()> {
@@ -178,12 +182,8 @@ impl<Load: FnOnce(&Search) -> Result<Show>> App<'_, Load> {
         // A window can have only one surface.
         drop((canvas, input));
         let reopen = || {
-            let (gpu, surface) =
-                self.search.open_on(|instance| create_surface(instance, &window))?;
-            Ok::<_, Error>((
-                Search { opened: Some(gpu.clone()), ..self.search.clone() },
-                equip(&window, gpu, surface)?,
-            ))
+            let (search, gpu, surface) = self.open_device(&window)?;
+            equip(&window, gpu, surface).map(|equipment| (search, equipment))
         };
         let is_hopeless = last_loss.is_some_and(|last| last.elapsed() < SHORTEST_RECOVERY);
         let Some(Ok((search, (input, canvas)))) = (!is_hopeless).then(reopen) else {
