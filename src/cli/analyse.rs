@@ -60,28 +60,24 @@ impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let (engines, limit) = (self.engine.engines()?, self.generations);
         let mut bar = Progress::new("generations");
+        let request = self.world.request(self.source.clone());
+        let opened = options::load(&request, std::slice::from_ref(&engines))?;
+        opened.late_moves(limit).iter().for_each(console::notice);
+        let first = opened.generation();
         // A cycle is looked for from the last move that is made.
-        let from = |first: u64, moves: &mut dyn Iterator<Item = u64>| {
+        let from = |moves: &mut dyn Iterator<Item = u64>| {
             moves.filter(|generation| generation - first <= limit).max().unwrap_or(first)
         };
-        match options::load(
-            &self.world.request(self.source.clone()),
-            std::slice::from_ref(&engines),
-        )? {
+        let progress = move |reached: u64| bar.show(reached - first, limit);
+        match opened {
             Opened::Flat(setup) => {
-                setup.late_moves(limit).iter().for_each(console::notice);
-                let first = setup.board.generation;
-                let from = from(first, &mut setup.moves.iter().map(|planned| planned.generation));
+                let from = from(&mut setup.moves.iter().map(|planned| planned.generation));
                 let start = || Simulation::start(&engines, &setup.board, &setup.moves);
-                let analysis =
-                    analyse(start, from, limit, move |reached| bar.show(reached - first, limit))?;
-                self.print(analysis, || Ok(start()?.engine()))
+                self.print(analyse(start, from, limit, progress)?, || Ok(start()?.engine()))
             }
             Opened::Volume(setup) => {
-                setup.late_moves(limit).iter().for_each(console::notice);
-                let (first, engines) = (setup.volume.generation, engines.for_volume()?);
-                let from = from(first, &mut setup.moves.iter().map(|planned| planned.generation));
-                let progress = move |reached: u64| bar.show(reached - first, limit);
+                let engines = engines.for_volume()?;
+                let from = from(&mut setup.moves.iter().map(|planned| planned.generation));
                 self.print(
                     volume::analyse(|| setup.start(&engines), from, limit, progress)?,
                     || Ok(engines.kind()),

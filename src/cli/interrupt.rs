@@ -1,5 +1,6 @@
 //! Ctrl-C, for commands that have something to save before they stop.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -25,6 +26,11 @@ impl Interrupt {
                 })?;
         }
         Ok(Self(has_come))
+    }
+
+    /// Whether work should go on.
+    pub fn flow(&self) -> ControlFlow<()> {
+        if self.has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     pub fn has_come(&self) -> bool {

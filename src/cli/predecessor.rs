@@ -1,6 +1,5 @@
 //! `lifeplus predecessor`.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -76,7 +75,7 @@ struct Ancestor {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        self.export(0)?;
+        let export = self.export(0)?;
         let setup = options::open_flat(&self.world.request(self.source.clone()))?;
         setup.late_moves(0).iter().for_each(console::notice);
         let (target, _) = setup.after_first_moves()?;
@@ -89,7 +88,7 @@ impl Arguments {
         let mut query = Query { depth, margin, timeout, wanted, is_confined: false };
         query.fit(&target)?.iter().for_each(console::notice);
         let on_target = &mut Simulation::start(&Engines::cpu(), &target, &[])?;
-        self.export(0)?.check(on_target)?.iter().for_each(console::notice);
+        export.check(on_target)?.iter().for_each(console::notice);
 
         let (interrupt, began, mut bar) =
             (Interrupt::catch()?, Instant::now(), Progress::counter());
@@ -102,11 +101,7 @@ impl Arguments {
                     "searching: {spent} of {} s, {conflicts}{best}",
                     timeout.as_secs_f64()
                 ));
-                if interrupt.has_come() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
+                interrupt.flow()
             })?;
         drop(bar);
         self.report(&query, &target, &finding, began.elapsed())?;
@@ -127,7 +122,7 @@ impl Arguments {
     ) -> Result<()> {
         let mut ancestors = Vec::new();
         for (index, cells) in finding.ancestors.iter().enumerate() {
-            let (board, mut rle) = (Board::new(target.world, cells.clone())?, Vec::new());
+            let board = Board::new(target.world, cells.clone())?;
             if !self.outputs.is_empty() {
                 let simulation = &mut Simulation::start(&Engines::cpu(), &board, &[])?;
                 self.export(index)?.save(simulation, &Notes::default(), Vec::new())?;
@@ -138,10 +133,13 @@ impl Arguments {
                 console::print(frame)?;
                 console::print_cells(cells, frame)?;
             }
-            board.write_rle(&mut rle).map_err(|cause| Error::Limit(words::io(&cause)))?;
-            let (population, rle) =
-                (cells.census().population, String::from_utf8_lossy(&rle).into());
-            ancestors.push(Ancestor { population, rle });
+            if self.json {
+                let mut rle = Vec::new();
+                board.write_rle(&mut rle).map_err(|cause| Error::Limit(words::io(&cause)))?;
+                let (population, rle) =
+                    (cells.census().population, String::from_utf8_lossy(&rle).into());
+                ancestors.push(Ancestor { population, rle });
+            }
         }
         if !self.json {
             let advice =

@@ -34,8 +34,8 @@ impl<V> Bits for V where
 
 #[derive(Clone, Copy)]
 pub struct Sum2<V> {
-    ones: V,
-    twos: V,
+    pub ones: V,
+    pub twos: V,
 }
 
 #[inline(always)]
@@ -44,7 +44,7 @@ fn add2<V: Bits>(a: V, b: V) -> Sum2<V> {
 }
 
 #[inline(always)]
-fn add3<V: Bits>(a: V, b: V, c: V) -> Sum2<V> {
+pub fn add3<V: Bits>(a: V, b: V, c: V) -> Sum2<V> {
     let two = add2(a, b);
     Sum2 { ones: two.ones ^ c, twos: two.twos | two.ones & c }
 }

@@ -18,6 +18,7 @@ mod vetting;
 pub mod volume;
 
 pub use choice::{EngineKind, Engines};
+pub use circuit::add3;
 pub use coverage::Coverage;
 pub use simulation::{Simulation, generation_after};
 pub use volume::gpu::packed_brick;

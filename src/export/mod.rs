@@ -46,6 +46,11 @@ impl Options {
     fn planes(&self) -> Colour {
         self.plane.map_or(Colour::WHITE, Plane::colour)
     }
+
+    fn frame_rate(&self) -> u32 {
+        const USUAL_FRAMES_A_SECOND: u32 = 16;
+        self.frames_a_second.unwrap_or(USUAL_FRAMES_A_SECOND)
+    }
 }
 
 /// Hears the generation that a run has reached, every few milliseconds. It can break the run off

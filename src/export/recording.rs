@@ -15,7 +15,6 @@ use crate::study::dive::Dive;
 
 /// Unless the user says how often, a film has about this many frames at most.
 const USUAL_FRAMES: u64 = 500;
-pub const USUAL_FRAMES_A_SECOND: u32 = 16;
 
 /// Every so many generations of a run, and its last.
 #[derive(Clone, Copy)]
@@ -69,11 +68,7 @@ impl Recording {
         let (first, options, mut tracks) = (simulation.generation(), &export.options, Vec::new());
         for destination in export.of_kind(Kind::Gif).filter(|_| !options.dive) {
             let layout = options.framing.layout(frame, Medium::ANIMATION)?;
-            let film = Film::begin(
-                destination,
-                layout.size,
-                options.frames_a_second.unwrap_or(USUAL_FRAMES_A_SECOND),
-            )?;
+            let film = Film::begin(destination, layout.size, options.frame_rate())?;
             let schedule = Schedule::of_film(first, last, options.every);
             tracks.push(Track {
                 sink: Sink::Film(film.into(), layout, options.planes()),
@@ -137,8 +132,7 @@ pub fn dive(
     dive.whole = options.framing.region.unwrap_or(dive.whole);
     let framing = Framing { fit: options.framing.fit.or(Some(USUAL_SIZE)), ..options.framing };
     let size = framing.layout(dive.whole, Medium::ANIMATION)?.size;
-    let mut film =
-        Film::begin(destination, size, options.frames_a_second.unwrap_or(USUAL_FRAMES_A_SECOND))?;
+    let mut film = Film::begin(destination, size, options.frame_rate())?;
     let (octaves, space) = (dive.octaves(size), simulation.world().space);
     let last = (octaves * FRAMES_AN_OCTAVE).ceil().max(1.0) as u64;
     for frame in 0..=last {

@@ -8,7 +8,7 @@ use image::RgbImage;
 
 use super::film::Film;
 use super::framing::{Framing, Medium};
-use super::recording::{Schedule, USUAL_FRAMES_A_SECOND};
+use super::recording::Schedule;
 use super::table::Table;
 use super::{Export, Kind, write_png};
 use crate::device::Gpu;
@@ -77,7 +77,7 @@ impl VolumeExport<'_> {
             tables.push(Table::begin(destination)?);
         }
         for destination in self.export.of_kind(Kind::Gif) {
-            let rate = options.frames_a_second.unwrap_or(USUAL_FRAMES_A_SECOND);
+            let rate = options.frame_rate();
             films.push(Film::begin(
                 destination,
                 self.shot(Kind::Gif, simulation.size)?.pixels,

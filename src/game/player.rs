@@ -55,13 +55,14 @@ impl Player {
             (0..).zip(search::all_turns(game.table, game.position())).collect();
         turns.sort_by_key(|&(place, _)| scrambled(key ^ place));
         let turns: Vec<Turn> = turns.into_iter().map(|(_, turn)| turn).collect();
+        let at_level = |level: u8| {
+            search::best(game, &turns, u32::from(level) + 1, EFFORT[usize::from(level) - 1])
+        };
         match self {
-            Self::Human => Self::Computer(3).choose(game),
+            Self::Human => at_level(3),
             Self::Random => turns[0],
             Self::Greedy => search::best(game, &turns, 1, EFFORT[0]),
-            Self::Computer(level) => {
-                search::best(game, &turns, u32::from(level) + 1, EFFORT[usize::from(level) - 1])
-            }
+            Self::Computer(level) => at_level(level),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The tokens as bitboards, and a generation of Conway's rule and the majority law on them.
 
 use super::{Army, Square, Turn};
+use crate::engine::add3;
 use crate::model::{Side, Size, Space};
 use crate::{Error, Result};
 
@@ -189,12 +190,15 @@ struct Count {
 
 impl Count {
     fn around(rows: &Rows, row: usize) -> Self {
-        let add = |a: u32, b: u32, c: u32| (a ^ b ^ c, a & b | c & (a ^ b));
         let [above, below] =
-            [rows[row + 1], rows[row - 1]].map(|cells| add(cells << 1, cells, cells >> 1));
-        let beside = add(rows[row] << 1, 0, rows[row] >> 1);
-        let (ones, carry) = add(above.0, beside.0, below.0);
-        let (pairs, fours) = add(above.1, beside.1, below.1);
-        Self { ones, twos: pairs ^ carry, more: fours | pairs & carry }
+            [rows[row + 1], rows[row - 1]].map(|cells| add3(cells << 1, cells, cells >> 1));
+        let beside = add3(rows[row] << 1, 0, rows[row] >> 1);
+        let units = add3(above.ones, beside.ones, below.ones);
+        let pairs = add3(above.twos, beside.twos, below.twos);
+        Self {
+            ones: units.ones,
+            twos: pairs.ones ^ units.twos,
+            more: pairs.twos | pairs.ones & units.twos,
+        }
     }
 }

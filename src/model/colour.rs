@@ -169,6 +169,14 @@ impl ColourLaw {
             Self::Majority => "majority",
         }
     }
+
+    /// The sets of planes that evolve by themselves.
+    pub(crate) fn parts(self) -> Vec<Colour> {
+        match self {
+            Self::Superposition => Plane::ALL.map(Plane::colour).into(),
+            Self::Majority => vec![Colour::WHITE],
+        }
+    }
 }
 
 impl fmt::Display for ColourLaw {

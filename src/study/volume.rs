@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::analyse::{Analysis, Fate, Kind};
 use crate::Result;
 use crate::engine::VolumeSimulation;
-use crate::model::{Colour, ColourLaw, Plane, Solid, Spot, VolumeCensus, scrambled};
+use crate::model::{Colour, Solid, Spot, VolumeCensus, scrambled};
 
 pub struct VolumeComparison {
     /// Where the comparison stopped.
@@ -52,8 +52,9 @@ fn check_until(
     progress: &mut impl FnMut(u64),
 ) -> Result<VolumeComparison> {
     let (mut times, mut last_equal) = ([Duration::ZERO; 2], None);
+    let mut censuses = [pair[0].census()?, pair[1].census()?];
     loop {
-        let (generation, censuses) = (pair[0].generation(), [pair[0].census()?, pair[1].census()?]);
+        let generation = pair[0].generation();
         let [one, other] = [pair[0].cells()?, pair[1].cells()?];
         let differences = (one != other).then(|| one.differences(&other));
         let mismatch = differences.and_then(|differences| {
@@ -68,11 +69,11 @@ fn check_until(
             return Ok(VolumeComparison { generation, mismatch, last_equal, censuses, times });
         }
         last_equal = Some(generation);
-        for (side, time) in pair.iter_mut().zip(&mut times) {
+        for ((side, time), census) in pair.iter_mut().zip(&mut times).zip(&mut censuses) {
             let began = Instant::now();
             side.run_to(goal.min(generation.saturating_add(every)), |_| ())?;
             // A GPU may have only queued the work, and counting waits for it.
-            side.census()?;
+            *census = side.census()?;
             *time += began.elapsed();
         }
         progress(pair[0].generation());
@@ -90,10 +91,7 @@ pub fn analyse(
     let mut simulation = start()?;
     let last = simulation.generation().saturating_add(limit);
     simulation.run_to(from.min(last), &mut progress)?;
-    let parts = match simulation.world.law {
-        ColourLaw::Superposition => Plane::ALL.map(Plane::colour).into(),
-        ColourLaw::Majority => vec![Colour::WHITE],
-    };
+    let parts = simulation.world.law.parts();
     let part = |planes: Colour| Part { planes, seen: FxHashMap::default(), fate: Fate::UNSETTLED };
     let mut parts: Vec<Part> = parts.into_iter().map(part).collect();
     loop {

@@ -28,7 +28,7 @@ impl Supervisor {
     /// For work other than the run itself. Says whether to go on.
     pub fn show(&mut self, done: u64, total: u64) -> ControlFlow<()> {
         self.bar.show(done, total);
-        if self.interrupt.has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        self.interrupt.flow()
     }
 
     pub fn show_generation(&mut self, generation: u64) -> ControlFlow<()> {

@@ -3,6 +3,7 @@
 use glam::UVec4;
 use rayon::prelude::*;
 
+use crate::engine::add3;
 use crate::model::{ColourLaw, Solid, Texel, VolumeWorld};
 
 /// The layers that a core steps in one go. It sums two more.
@@ -89,13 +90,12 @@ fn count_of(cells: Cells) -> Count {
 
 #[inline(always)]
 fn sum(a: Count, b: Count, c: Count) -> Count {
-    let add = |a: Cells, b: Cells, c: Cells| (a ^ b ^ c, a & b | c & (a ^ b));
     let mut carries = (Cells::ZERO, Cells::ZERO);
     std::array::from_fn(|digit| {
-        let (ones, twos) = add(a[digit], b[digit], c[digit]);
-        let (total, carry) = add(ones, carries.0, carries.1);
-        carries = (twos, carry);
-        total
+        let own = add3(a[digit], b[digit], c[digit]);
+        let total = add3(own.ones, carries.0, carries.1);
+        carries = (own.twos, total.twos);
+        total.ones
     })
 }
 

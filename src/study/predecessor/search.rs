@@ -103,10 +103,7 @@ impl<'a> Search<'a> {
 
     /// The part that each freely chosen piece of an ancestor comes from, and the planes of the piece.
     fn pieces<'p>(&self, parts: &'p [Part<'a>]) -> Vec<(&'p Part<'a>, Colour)> {
-        let pieces = match self.target.world.law {
-            ColourLaw::Majority => vec![Colour::WHITE],
-            ColourLaw::Superposition => Plane::ALL.map(Plane::colour).into(),
-        };
+        let pieces = self.target.world.law.parts();
         let part = |piece: Colour| parts.iter().find(|part| part.planes & piece == piece);
         pieces.into_iter().filter_map(|piece| Some((part(piece)?, piece))).collect()
     }
