@@ -17,9 +17,15 @@ var<workgroup> edges: array<array<array<array<u32, WORKGROUP>, 3>, SPAN>, 2>;
 
 fn offer(edge: i32, band: i32, row: Window) {
     for (var i = 0; i < SPAN; i++) {
-        edges[edge][i][0][band] = row[i].r;
-        edges[edge][i][1][band] = row[i].g;
-        edges[edge][i][2][band] = row[i].b;
+        if SOURCES.r == 0 {
+            edges[edge][i][0][band] = row[i].r;
+        }
+        if SOURCES.g == 1 {
+            edges[edge][i][1][band] = row[i].g;
+        }
+        if SOURCES.b == 2 {
+            edges[edge][i][2][band] = row[i].b;
+        }
     }
 }
 
@@ -35,8 +41,14 @@ fn take(edge: i32, wanted: i32) -> Window {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    job = work.jobs[group.x / STRIPS_ACROSS];
-    first_word = i32(group.x) % STRIPS_ACROSS * WIDTH;
+    // Private variables may differ between invocations, so they cannot decide who meets a barrier.
+    let own_job = work.jobs[group.x / STRIPS_ACROSS];
+    let own_word = i32(group.x) % STRIPS_ACROSS * WIDTH;
+    if strip_sleeps(part_awake(own_job), own_word) {
+        return;
+    }
+    job = own_job;
+    first_word = own_word;
     let part = part_on_board(job);
     let band = i32(lane);
     let top = part.first.y - MARGIN + band * ROWS;

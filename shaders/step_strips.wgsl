@@ -32,10 +32,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     job = work.jobs[tile];
     first_word = strip % STRIPS_ACROSS * WIDTH;
 
-    let part = part_on_board(job);
+    let part = part_awake(job);
     let top = part.first.y + strip / STRIPS_ACROSS % strips_down * work.length;
     let bottom = min(top + work.length, part.end.y);
-    if top >= bottom || 32 * first_word >= part.end.x {
+    if top >= bottom || strip_sleeps(part, first_word) {
         return;
     }
 

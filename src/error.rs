@@ -18,7 +18,7 @@ pub enum Error {
 }
 
 /// A result whose error is an [`Error`].
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn input(message: impl Into<String>) -> Self {

@@ -13,6 +13,8 @@ struct Job {
     start_after: vec2<i32>,
     // The slots of the 3×3 tiles around this one, in reading order.
     around: array<u32, 9>,
+    // A byte each for the first and last column, then row, that can change.
+    awake: u32,
 }
 
 // The cells of a tile that are on the board, from `first` up to `end`.
@@ -23,6 +25,13 @@ struct Part {
 
 fn part_on_board(job: Job) -> Part {
     return Part(max(job.low, vec2(0)), min(job.high, vec2(TILE_SIDE)));
+}
+
+// Outside this part of a tile its two copies are the same, and stay so.
+fn part_awake(job: Job) -> Part {
+    let ends = vec4<i32>((vec4(job.awake) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu));
+    let on_board = part_on_board(job);
+    return Part(max(ends.xz, on_board.first), min(ends.yw + 1, on_board.end));
 }
 
 // The bits of a word from `first` on, for any `first`.

@@ -2,8 +2,13 @@
 // An invocation walks down through some layers at one texel, so that the sum over each layer's 3×3
 // cells is made once and serves three layers.
 //
+// Empty space is skipped. An invocation that stores life stamps its own zone of the volume, and the
+// zones that the life can reach, with the time. Where a zone's stamp is old, neither texture has
+// any life, and there is nothing to do.
+//
 // The host defines BIRTH and SURVIVAL, with bit n set for n neighbours; DIAGONALS, whether a cell
-// has 26 neighbours or 6; MAJORITY; WRAPS; and WALK, the layers for each invocation.
+// has 26 neighbours or 6; MAJORITY; WRAPS; WALK, the layers for each invocation; and ZONE_ROWS.
+// A zone is so many whole rows of one walk.
 
 // The three planes and, under the majority law, the cells that are alive in any.
 alias Cells = vec4<u32>;
@@ -12,11 +17,14 @@ struct Work {
     // The cells in a row, which need not fill its last texel.
     width: u32,
     first_layer: u32,
+    // The generations since all stamps were zero.
+    time: u32,
 }
 
 @group(0) @binding(0) var source: texture_3d<u32>;
 @group(0) @binding(1) var destination: texture_storage_3d<rgba32uint, write>;
 @group(0) @binding(2) var<uniform> work: Work;
+@group(0) @binding(3) var<storage, read_write> stamps: array<atomic<u32>>;
 
 struct Count {
     ones: Cells,
@@ -128,6 +136,20 @@ fn next_planes(cells: Cells, count: Count) -> vec3<u32> {
     return (lives.wwww & pick(cells.wwww, newborn, cells)).rgb;
 }
 
+// The zone of a texel, which may be one beyond a side.
+fn zone(at: vec3<i32>) -> u32 {
+    let size = textureDimensions(source).yz;
+    let place = (vec2<u32>(at.yz + vec2<i32>(size)) % size) / vec2(ZONE_ROWS, WALK);
+    return place.y * ((size.x + ZONE_ROWS - 1u) / ZONE_ROWS) + place.x;
+}
+
+// Stamps the zones of a row and of those beside it.
+fn stamp_around(at: vec3<i32>) {
+    for (var y = -1; y <= 1; y++) {
+        atomicStore(&stamps[zone(at + vec3(0, y, 0))], work.time + 1u);
+    }
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     let size = textureDimensions(source);
@@ -136,6 +158,12 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     if u32(at.y) >= size.y {
         return;
     }
+    // A stamp is from the generation being made, the source's, or the one before in the destination.
+    if work.time + 1u - atomicLoad(&stamps[zone(at)]) > 2u {
+        return;
+    }
+    let top = at;
+    var life = vec3(0u);
     let inside = vec3(0xffffffffu >> (31u - last_bit(at.x)));
     let deeper = vec3(0, 0, 1);
     var above = adjacent_layer(layer(at - deeper));
@@ -143,8 +171,15 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     for (; u32(at.z) < min(first + WALK, size.z); at += deeper) {
         let below = layer(at + deeper);
         let count = sum(above, here.count, adjacent_layer(below));
-        textureStore(destination, at, vec4(next_planes(here.cells, count) & inside, 0u));
+        let planes = next_planes(here.cells, count) & inside;
+        textureStore(destination, at, vec4(planes, 0u));
+        life |= planes;
         above = adjacent_layer(here);
         here = below;
+    }
+    if any(life != vec3(0u)) {
+        stamp_around(top - deeper);
+        stamp_around(top);
+        stamp_around(at);
     }
 }

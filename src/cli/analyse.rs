@@ -76,11 +76,10 @@ impl Arguments {
                 self.print(analyse(start, from, limit, progress)?, || Ok(start()?.engine()))
             }
             Opened::Volume(setup) => {
-                let engines = engines.for_volume()?;
                 let from = from(&mut setup.moves.iter().map(|planned| planned.generation));
                 self.print(
                     volume::analyse(|| setup.start(&engines), from, limit, progress)?,
-                    || Ok(engines.kind()),
+                    || Ok(setup.start(&engines)?.engines().kind()),
                 )
             }
         }

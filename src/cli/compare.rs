@@ -1,7 +1,7 @@
 //! `lifeplus compare`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -15,6 +15,7 @@ use crate::model::{Colour, Population, Spot};
 use crate::render::mismatch_picture;
 use crate::source::{Opened, VolumeSetup};
 use crate::study::compare::{Comparison, Mismatch, compare};
+use crate::study::forecast::Forecast;
 use crate::study::volume::{self, VolumeComparison};
 use crate::{Error, Result, words};
 
@@ -103,11 +104,8 @@ impl Arguments {
             kept = (!request.can_be_reopened()).then_some(setup);
             Ok(pair)
         };
-        let mut progress = Progress::new("generations");
-        let (comparison, mut second) = compare(start, generations, self.every, |reached| {
-            progress.show(reached - first, generations)
-        })?;
-        drop(progress);
+        let (comparison, mut second) =
+            compare(start, generations, self.every, watch(first, generations))?;
 
         if let Some((file, mismatch)) = picture.zip(comparison.mismatch) {
             let picture = mismatch_picture(&mut second, &comparison.differences, mismatch.cell)?;
@@ -119,11 +117,8 @@ impl Arguments {
     fn compare_volumes(&self, setup: &VolumeSetup, engines: &[Engines; 2]) -> Result<Answer> {
         let (first, generations) = (setup.volume.generation, self.run_length(setup.run_length));
         setup.late_moves(generations).iter().for_each(console::notice);
-        let (start, mut bar) = (
-            || Ok([setup.start(&engines[0])?, setup.start(&engines[1])?]),
-            Progress::new("generations"),
-        );
-        let progress = move |reached: u64| bar.show(reached - first, generations);
+        let start = || Ok([setup.start(&engines[0])?, setup.start(&engines[1])?]);
+        let progress = watch(first, generations);
         let VolumeComparison { generation, mismatch, last_equal, censuses, times } =
             volume::compare(start, generation_after(first, generations)?, self.every, progress)?;
         let mismatch = mismatch.map(|(Spot(at), states, cells)| MismatchReport {
@@ -169,6 +164,26 @@ impl Arguments {
             speedup.max(speedup.recip())
         ))?;
         Ok(answer)
+    }
+}
+
+/// Shows the progress of a comparison from generation `first`, and ends one that cannot finish. The
+/// pace is taken from the first progress on, after any kernel has been compiled.
+fn watch(first: u64, generations: u64) -> impl FnMut(u64) -> Result<()> {
+    let (mut bar, mut began) = (Progress::new("generations"), None);
+    move |reached| {
+        bar.show(reached - first, generations);
+        let spent = began.get_or_insert_with(Instant::now).elapsed();
+        let Some(Forecast { time, affordable }) =
+            Forecast::if_endless(reached - first, generations, spent)
+        else {
+            return Ok(());
+        };
+        Err(Error::Limit(format!(
+            "comparing {} would take about {time} at this pace; try -g {affordable}. \
+             `lifeplus run` can jump further, since it needs only one engine",
+            words::counted(generations, "generation"),
+        )))
     }
 }
 

@@ -96,6 +96,11 @@ impl Progress {
         self.bar.set_message(message);
     }
 
+    /// Wipes the bar while something else is printed.
+    pub fn aside(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+
     fn appear_if_due(&mut self) {
         if self.hidden_since.take_if(|since| since.elapsed() > Self::PATIENCE).is_some() {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());

@@ -87,6 +87,15 @@ pub fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
+    // A thread that is one of the pool's shares out work in microseconds, where any other has to
+    // hand it over and be woken. A window's thread has other things to do.
+    if matches!(
+        arguments.command,
+        Some(Command::Run(_) | Command::Compare(_) | Command::Analyse(_) | Command::Steer(_))
+    ) {
+        // It fails only if there is a pool already, which will serve.
+        _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    }
     let outcome = match arguments.command {
         None => arguments.watch.execute(),
         Some(Command::Run(run)) => run.execute(),

@@ -164,7 +164,7 @@ impl AdapterOption {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineOptions {
-    /// `gpu`, `cpu`, `hashlife`, `reference`, or `auto`: the GPU if there is one, and HashLife for long jumps
+    /// `gpu`, `cpu`, `hashlife`, `reference`, or `auto`: whichever is found to be fastest
     #[arg(long, default_value_t)]
     #[arg(hide_possible_values = true, value_parser = Suggesting::<EngineKind>::names(EngineKind::ALL.map(EngineKind::name)))]
     pub engine: EngineKind,

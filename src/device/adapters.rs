@@ -109,6 +109,14 @@ impl Search {
         self.opened.clone().map_or_else(|| self.open_with_limits(|limits| limits), Ok)
     }
 
+    /// As [`Self::open`], unless the best adapter is only software.
+    pub fn open_hardware(&self) -> Result<Option<Gpu>> {
+        let (instance, adapter, ()) = self.best(|_| Some(()), |_, ()| true)?;
+        let is_hardware = AdapterSummary::of(&adapter).kind != AdapterKind::Software;
+        let limits = adapter.limits();
+        is_hardware.then(|| Gpu::open(instance, adapter, limits, SLICE_ALONE)).transpose()
+    }
+
     /// As [`Self::open`], with the `limits` that are made from the adapter's own.
     pub fn open_with_limits(
         &self,

@@ -45,6 +45,21 @@ pub struct Gpu {
     pipelines: Arc<Mutex<FxHashMap<String, wgpu::ComputePipeline>>>,
 }
 
+pub struct Uniforms {
+    buffer: wgpu::Buffer,
+    stride: usize,
+}
+
+impl Uniforms {
+    pub fn binding(&self, index: usize) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+            buffer: &self.buffer,
+            offset: (index * self.stride) as u64,
+            size: wgpu::BufferSize::new(self.stride as u64),
+        })
+    }
+}
+
 impl Gpu {
     fn open(
         instance: wgpu::Instance,
@@ -172,6 +187,17 @@ impl Gpu {
 
     pub fn uniform(&self, value: impl bytemuck::Pod) -> wgpu::Buffer {
         self.filled_buffer(bytemuck::bytes_of(&value), wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// One buffer for the uniforms of many dispatches.
+    pub fn uniforms<T: bytemuck::Pod>(&self, values: impl Iterator<Item = T>) -> Uniforms {
+        let alignment = self.device.limits().min_uniform_buffer_offset_alignment as usize;
+        let (stride, mut contents) = (size_of::<T>().next_multiple_of(alignment), Vec::new());
+        for value in values {
+            contents.extend(bytemuck::bytes_of(&value));
+            contents.resize(contents.len().next_multiple_of(stride), 0);
+        }
+        Uniforms { buffer: self.filled_buffer(&contents, wgpu::BufferUsages::UNIFORM), stride }
     }
 
     /// Not mapped at creation, which panics on a lost device.

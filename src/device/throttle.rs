@@ -45,6 +45,12 @@ impl Throttle {
         }
     }
 
+    /// Forgets how quick the work has been.
+    pub fn start_again(&mut self, budget: f64) {
+        self.in_flight.iter_mut().for_each(|slice| slice.work = 0.0);
+        self.budget = budget;
+    }
+
     /// Waits until another slice may be submitted, and says how much work it should hold.
     pub fn next_budget(&mut self, gpu: &Gpu) -> Result<f64> {
         while self.in_flight.len() >= IN_FLIGHT

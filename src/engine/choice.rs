@@ -3,12 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::auto::Auto;
+use super::auto::{Auto, Outlook};
 use super::cpu::{CpuEngine, Vectors};
 use super::gpu::{GpuEngine, Shape, tuning};
 use super::hashlife::HashLife;
 use super::reference::ReferenceEngine;
-use super::volume::gpu::check_back_end;
 use super::{Engine, vetting};
 use crate::device::{Gpu, Search};
 use crate::model::{Board, Size, World};
@@ -18,8 +17,7 @@ use crate::{Error, Result, words};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// The GPU if there is an adapter, and otherwise the CPU; but HashLife for what those cannot
-    /// hold or reach.
+    /// Whichever gets the work done soonest. It times the engines, and changes as the pattern does.
     #[default]
     Auto,
     /// Compute shaders.
@@ -77,10 +75,7 @@ impl Engines {
     /// Anything that the user would not expect is told to the search's listener.
     pub fn choose(kind: EngineKind, search: &Search) -> Result<Self> {
         match kind {
-            EngineKind::Gpu => {
-                let engines = Self::tuned(search.open()?, search);
-                vetting::vet(&engines, search.ledger.as_deref()).map(|()| engines)
-            }
+            EngineKind::Gpu => Self::vetted(search.open()?, search),
             EngineKind::Cpu => Ok(Self::cpu()),
             EngineKind::Reference => Ok(Self::Reference),
             EngineKind::HashLife => Self::hashlife(),
@@ -100,35 +95,26 @@ impl Engines {
     }
 
     /// With the shape that is remembered for the adapter, or else the usual one for its kind.
-    fn tuned(gpu: Gpu, search: &Search) -> Self {
+    pub(super) fn vetted(gpu: Gpu, search: &Search) -> Result<Self> {
         let (shape, notice) = tuning::shape_for(&gpu.summary());
         notice.into_iter().for_each(|notice| search.tell(notice));
-        Self::Gpu(gpu, shape)
+        let engines = Self::Gpu(gpu, shape);
+        vetting::vet(&engines, search.ledger.as_deref()).map(|()| engines)
     }
 
     pub fn hashlife() -> Result<Self> {
         HashLife::budget().map(Self::HashLife)
     }
 
-    /// For work that needs every generation, on which `auto` has no use for HashLife.
+    /// For work that reads every generation back, which leaves `auto` nothing to choose.
     pub fn without_jumps(&self) -> Result<Self> {
-        if let Self::Auto(auto) = self { auto.tiles() } else { Ok(self.clone()) }
+        if let Self::Auto(auto) = self { auto.first(auto.steppers(), Ok) } else { Ok(self.clone()) }
     }
 
-    /// What `auto` stands for on a volume.
-    pub fn for_volume(&self) -> Result<Self> {
-        let (Self::Auto(auto), tiles) = (self, self.without_jumps()?) else {
-            return Ok(self.clone());
-        };
-        let Some(Err(cause)) = tiles.gpu().map(check_back_end) else { return Ok(tiles) };
-        auto.search.tell(format!("running on the CPU: {cause}"));
-        Ok(Self::cpu())
-    }
-
-    /// Tells `auto` how many generations are to come.
-    pub fn for_run(mut self, generations: u64) -> Self {
+    /// Tells `auto` the generation that its simulations are to reach.
+    pub fn until(mut self, last: u64) -> Self {
         if let Self::Auto(auto) = &mut self {
-            auto.generations = generations;
+            auto.outlook = Outlook::Until(last);
         }
         self
     }
@@ -160,6 +146,11 @@ impl Engines {
         }
     }
 
+    /// Blocks until any work that has been queued is done.
+    pub fn wait(&self) -> Result<()> {
+        self.gpu().map_or(Ok(()), Gpu::finish)
+    }
+
     /// Refuses a soup that would not fit, before any time is spent on making it.
     pub fn check_soup(&self, world: World, size: Size, live_cells: u128) -> Result<()> {
         let what = format!("a {size} soup");
@@ -170,9 +161,9 @@ impl Engines {
             Self::Cpu(_) => CpuEngine::directory(world.space).check_room_for(size.centred(), what),
             Self::Reference => ReferenceEngine::check_room(live_cells, &what),
             Self::HashLife(_) => HashLife::check_world(world),
-            // A small soup fits anything, and HashLife may need no adapter opened for it.
-            Self::Auto(_) if size.area() < 1 << 24 => Ok(()),
-            Self::Auto(auto) => auto.tiles()?.check_soup(world, size, live_cells),
+            Self::Auto(auto) => {
+                auto.first(auto.steppers(), |engines| engines.check_soup(world, size, live_cells))
+            }
         }
     }
 
@@ -182,7 +173,9 @@ impl Engines {
             Self::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, &*board.laid_out()?)?),
             Self::Reference => Box::new(ReferenceEngine::new(&*board.laid_out()?)?),
             Self::HashLife(budget) => Box::new(HashLife::new(board, *budget)?),
-            Self::Auto(auto) => auto.first_choice(board)?.load(board)?,
+            Self::Auto(auto) => {
+                auto.first(&auto.kinds_for(board), |engines| engines.load(board))?
+            }
         })
     }
 }

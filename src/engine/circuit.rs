@@ -5,13 +5,14 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use crate::model::Rule;
+use fearless_simd::{Simd, SimdBase};
+
+use crate::model::{Neighbourhood, Rule};
 
 /// A vector of 32-bit words of cells.
 pub trait Bits:
     Copy
     + BitAnd<Output = Self>
-    + BitAnd<u32, Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
     + Not<Output = Self>
@@ -23,7 +24,6 @@ pub trait Bits:
 impl<V> Bits for V where
     V: Copy
         + BitAnd<Output = V>
-        + BitAnd<u32, Output = V>
         + BitOr<Output = V>
         + BitXor<Output = V>
         + Not<Output = V>
@@ -39,7 +39,7 @@ pub struct Sum2<V> {
 }
 
 #[inline(always)]
-fn add2<V: Bits>(a: V, b: V) -> Sum2<V> {
+pub fn add2<V: Bits>(a: V, b: V) -> Sum2<V> {
     Sum2 { ones: a ^ b, twos: a & b }
 }
 
@@ -83,6 +83,19 @@ impl<V: Bits> Column<V> {
         };
         Self { cells, own: add2(above, below), sideways }
     }
+
+    /// A vector of `words`, which are rows that lie next to each other.
+    #[inline(always)]
+    pub fn load<S: Simd, C: Circuit>(simd: S, words: &[u32], row: usize) -> Self
+    where
+        V: SimdBase<S, Element = u32>,
+    {
+        let lanes = V::LEN;
+        let rows = &words[row - 1..][..lanes + 2];
+        let above = V::from_slice(simd, &rows[..lanes]);
+        let cells = V::from_slice(simd, &rows[1..=lanes]);
+        Self::new(C::DIAGONALS, above, cells, V::from_slice(simd, &rows[2..]))
+    }
 }
 
 /// The neighbours of a word of cells, as `ones` + 2 × (how many of the four `twos` are set).
@@ -102,10 +115,12 @@ impl<V: Bits> Neighbours<V> {
     /// The binary digits of the count, lowest first.
     #[inline(always)]
     fn total(self) -> [V; 4] {
-        let three = add3(self.twos[0], self.twos[1], self.twos[2]);
-        let twos = add2(three.ones, self.twos[3]);
-        let fours = add2(three.twos, twos.twos);
-        [self.ones, twos.ones, fours.ones, fours.twos]
+        let [a, b, c, d] = self.twos;
+        let pairs = [add2(a, b), add2(c, d)];
+        let twos = add2(pairs[0].ones, pairs[1].ones);
+        // Where both pairs are odd neither has carried, so there is no carry beyond these.
+        let fours = add2(pairs[0].twos, pairs[1].twos);
+        [self.ones, twos.ones, fours.ones ^ twos.twos, fours.twos]
     }
 }
 
@@ -127,6 +142,104 @@ pub trait Circuit: Copy {
         fours & !half_fours | exceeds & (fours | !half_fours) | eights
     }
 }
+
+/// Under majority, four words are stepped together. This one has the cells of all three planes.
+pub const ALIVE: usize = 3;
+
+/// The next generation of a word of one plane, or of the four words of the majority law.
+#[inline(always)]
+pub fn next_cells<V: Bits, const N: usize>(
+    circuit: impl Circuit,
+    left: [Sum2<V>; N],
+    here: [Column<V>; N],
+    right: [Sum2<V>; N],
+) -> [V; N] {
+    let count = Neighbours::new(left[N - 1], here[N - 1], right[N - 1]);
+    let mut next = [circuit.lives(here[N - 1].cells, count); N];
+    if N > ALIVE {
+        // A newborn has the planes that most of its parents have, or else all three.
+        let (alive, born) = (next[ALIVE], !here[ALIVE].cells);
+        for plane in 0..ALIVE {
+            next[plane] =
+                circuit.most(Neighbours::new(left[plane], here[plane], right[plane]), count);
+        }
+        let white = !(next[0] | next[1] | next[2]);
+        for plane in 0..ALIVE {
+            next[plane] = (here[plane].cells | (next[plane] | white) & born) & alive;
+        }
+    }
+    next
+}
+
+/// A rule's circuit, whichever kind it is.
+#[derive(Clone, Copy)]
+pub enum Gates {
+    Conway,
+    Orthogonal,
+    Moore(Table<true>, Rule),
+    VonNeumann(Table<false>),
+}
+
+impl Gates {
+    pub fn of(rule: Rule) -> Self {
+        match (rule, rule.neighbourhood) {
+            (Rule::CONWAY, _) => Self::Conway,
+            (Rule::ORTHOGONAL, _) => Self::Orthogonal,
+            (_, Neighbourhood::Moore) => Self::Moore(Table::new(rule.birth, rule.survival), rule),
+            (_, Neighbourhood::VonNeumann) => {
+                Self::VonNeumann(Table::new(rule.birth, rule.survival))
+            }
+        }
+    }
+}
+
+/// Evaluates `$body` with `$circuit` as some [`Gates`]. Each kind of circuit is a type of its own,
+/// so the body is compiled once for each.
+macro_rules! with_circuit {
+    ($gates:expr, $circuit:ident => $body:expr) => {{
+        use $crate::engine::circuit::{Conway, Gates, Orthogonal};
+        match *$gates {
+            Gates::Conway => {
+                let $circuit = Conway;
+                $body
+            }
+            Gates::Orthogonal => {
+                let $circuit = Orthogonal;
+                $body
+            }
+            Gates::Moore($circuit, _) => $body,
+            Gates::VonNeumann($circuit) => $body,
+        }
+    }};
+}
+pub(crate) use with_circuit;
+
+/// As [`with_circuit`], for the loops that are worth compiling again for each well-known rule.
+macro_rules! with_best_circuit {
+    ($gates:expr, $circuit:ident => $body:expr) => {
+        with_best_circuit!($gates, $circuit => $body;
+            0b0_0100_1000 / 0b0_0000_1100, // HighLife, B36/S23
+            0b1_1100_1000 / 0b1_1101_1000, // Day & Night, B3678/S34678
+            0b0_0000_0100 / 0b0_0000_0000, // Seeds, B2/S
+            0b0_0000_1000 / 0b1_1111_1111, // Life without Death, B3/S012345678
+            0b0_0000_1000 / 0b0_0011_1110, // Maze, B3/S12345
+            0b0_0100_1000 / 0b0_0010_0110, // 2×2, B36/S125
+            0b1_0100_1000 / 0b0_0011_0100, // Morley, B368/S245
+            0b1_1110_1000 / 0b1_1110_0000, // Diamoeba, B35678/S5678
+            0b0_1010_1010 / 0b0_1010_1010  // Replicator, B1357/S1357
+        )
+    };
+    ($gates:expr, $circuit:ident => $body:expr; $($birth:literal / $survival:literal),*) => {
+        match *$gates {
+            $($crate::engine::circuit::Gates::Moore(_, rule) if (rule.birth, rule.survival) == ($birth, $survival) => {
+                let $circuit = $crate::engine::circuit::Compiled::<$birth, $survival>;
+                $body
+            })*
+            _ => $crate::engine::circuit::with_circuit!($gates, $circuit => $body),
+        }
+    };
+}
+pub(crate) use with_best_circuit;
 
 #[derive(Clone, Copy)]
 pub struct Conway;
@@ -168,33 +281,43 @@ impl Circuit for Orthogonal {
     }
 }
 
-/// Any rule, as a table that the count's digits pick from.
+/// Any rule, with no code of its own.
+///
+/// The rule is a polynomial, under XOR and AND, in the digits of the count. Each coefficient is one
+/// of just four words: none, all, the live cells or the empty ones. So the rule says only which of
+/// those to load, and a load takes nothing from the gates.
 #[derive(Clone, Copy)]
 pub struct Table<const DIAGONALS: bool> {
-    /// For each count, all ones or none: for an empty cell, then for a live one.
-    fates: [[u32; 2]; 9],
+    /// For the product of the digits that are set in each count: its value at an empty cell, and in
+    /// the next bit at a live one.
+    coefficients: [u8; 9],
 }
 
 impl<const DIAGONALS: bool> Table<DIAGONALS> {
-    pub fn new(rule: Rule) -> Self {
-        let fate = |counts: u16, count: usize| if counts >> count & 1 == 1 { u32::MAX } else { 0 };
-        Self {
-            fates: std::array::from_fn(|count| {
-                [fate(rule.birth, count), fate(rule.survival, count)]
-            }),
+    pub const fn new(birth: u16, survival: u16) -> Self {
+        // A product's coefficient is the XOR of the fates at all counts with only its digits.
+        let (mut coefficients, mut pair) = ([0; 9], 0);
+        while pair < 9 * 9 {
+            let (product, count) = (pair / 9, pair % 9);
+            if count & !product == 0 {
+                coefficients[product] ^= (birth >> count & 1 | (survival >> count & 1) << 1) as u8;
+            }
+            pair += 1;
         }
+        Self { coefficients }
+    }
+
+    /// The terms with only the two low digits, times whatever higher ones `first` has.
+    #[inline(always)]
+    fn low_terms<V: Bits>(self, words: &[V; 4], [ones, twos]: [V; 2], first: usize) -> V {
+        let [a, b] = [self.word(words, first), self.word(words, first + 1)];
+        let [c, d] = [self.word(words, first + 2), self.word(words, first + 3)];
+        a ^ ones & b ^ twos & (c ^ ones & d)
     }
 
     #[inline(always)]
-    fn fate<V: Bits>(self, cells: V, count: usize) -> V {
-        !cells & self.fates[count][0] | cells & self.fates[count][1]
-    }
-
-    /// For cells that have from `least` to `least` + 3 neighbours.
-    #[inline(always)]
-    fn fate_of_four<V: Bits>(self, cells: V, [ones, twos]: [V; 2], least: usize) -> V {
-        let fewer = pick(ones, self.fate(cells, least), self.fate(cells, least + 1));
-        pick(twos, fewer, pick(ones, self.fate(cells, least + 2), self.fate(cells, least + 3)))
+    fn word<V: Bits>(self, words: &[V; 4], product: usize) -> V {
+        words[usize::from(self.coefficients[product] % 4)]
     }
 }
 
@@ -203,18 +326,36 @@ impl<const DIAGONALS: bool> Circuit for Table<DIAGONALS> {
 
     #[inline(always)]
     fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
+        let words = [cells & !cells, !cells, cells, cells | !cells];
         let [ones, twos, fours, eights] = count.total();
-        let under_four = self.fate_of_four(cells, [ones, twos], 0);
+        let under_four = self.low_terms(&words, [ones, twos], 0);
         if !DIAGONALS {
-            return pick(fours, under_four, self.fate(cells, 4));
+            return under_four ^ fours & self.word(&words, 4);
         }
-        let under_eight = pick(fours, under_four, self.fate_of_four(cells, [ones, twos], 4));
-        pick(eights, under_eight, self.fate(cells, 8))
+        let under_eight = under_four ^ fours & self.low_terms(&words, [ones, twos], 4);
+        if self.coefficients[8] == 0 {
+            under_eight
+        } else {
+            under_eight ^ eights & self.word(&words, 8)
+        }
+    }
+}
+
+/// A [`Table`] that is known when the program is compiled, which leaves only its gates.
+#[derive(Clone, Copy)]
+pub struct Compiled<const BIRTH: u16, const SURVIVAL: u16>;
+
+impl<const BIRTH: u16, const SURVIVAL: u16> Circuit for Compiled<BIRTH, SURVIVAL> {
+    const DIAGONALS: bool = true;
+
+    #[inline(always)]
+    fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
+        const { Table::<true>::new(BIRTH, SURVIVAL) }.lives(cells, count)
     }
 }
 
 /// Each bit from `one` where `choice` is set, and from `zero` where it is not.
 #[inline(always)]
-fn pick<V: Bits>(choice: V, zero: V, one: V) -> V {
+pub fn pick<V: Bits>(choice: V, zero: V, one: V) -> V {
     zero & !choice | one & choice
 }

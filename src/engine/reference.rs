@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tiles::{Grid, in_reading_order};
-use super::{Coverage, Engine};
+use super::{Coverage, Engine, Halt};
 use crate::model::{
     Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Neighbourhood, Pattern, Plane,
     Point, Rect, Side, View, World,
@@ -53,12 +53,16 @@ impl Engine for ReferenceEngine {
         self.generation
     }
 
-    fn advance(&mut self, _goal: u64) -> Result<()> {
+    fn advance(&mut self, _goal: u64) -> Result<(), Halt> {
         Self::check_room(self.cells.len() as u128, "the pattern")?;
-        self.cells = match self.world.law {
+        let next = match self.world.law {
             ColourLaw::Superposition => step_each_plane(self.world, &self.cells),
             ColourLaw::Majority => step_population(self.world, &self.cells),
         };
+        if !next.keys().all(|cell| cell.is_within_limit()) {
+            return Err(Halt::OutOfRange);
+        }
+        self.cells = next;
         self.generation += 1;
         Ok(())
     }

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::auto::Pilot;
+use super::auto::{Outlook, Race};
+use super::loaded::Loaded;
 use super::tiles::{Grid, Tile};
 use super::{Coverage, Engine, EngineKind, Engines};
 use crate::device::Search;
@@ -24,59 +25,70 @@ use crate::{Error, Result};
 /// # Ok::<(), lifeplus::Error>(())
 /// ```
 pub struct Simulation {
-    engine: Box<dyn Engine>,
-    engines: Engines,
-    pilot: Option<Pilot>,
-    world: World,
+    race: Race<Loaded>,
     /// In the order in which they are due.
     moves: VecDeque<Move>,
 }
 
 impl Simulation {
-    /// Loads a copy of `board`. [`Self::engine`] tells what [`EngineKind::Auto`] chose.
+    /// Loads a copy of `board`. [`Self::engine`] tells what [`EngineKind::Auto`] is using.
     pub fn new(board: &Board, engine: EngineKind) -> Result<Self> {
         Self::start(&Engines::choose(engine, &Search::default())?, board, &[])
     }
 
     /// `moves` must be on the board, and none may be before its generation.
     pub(crate) fn start(engines: &Engines, board: &Board, moves: &[Move]) -> Result<Self> {
-        let (engines, pilot) = match engines {
-            Engines::Auto(auto) => (auto.first_choice(board)?, Some(Pilot::new(auto.clone()))),
-            named => (named.clone(), None),
+        let load = |engines: Engines| Loaded::new(engines, board);
+        let race = match engines {
+            Engines::Auto(auto) => auto.race(&auto.kinds_for(board), load)?,
+            named => Race::alone(load(named.clone())?),
         };
-        Ok(Self { pilot, ..Self::from_engine(engines.load(board)?, engines, board.world, moves)? })
+        Self::of(race, moves)
     }
 
+    #[cfg(test)]
     pub(crate) fn from_engine(
         engine: Box<dyn Engine>,
         engines: Engines,
         world: World,
-        moves: &[Move],
     ) -> Result<Self> {
+        Self::of(Race::alone(Loaded { engine, engines, world }), &[])
+    }
+
+    fn of(race: Race<Loaded>, moves: &[Move]) -> Result<Self> {
         let mut moves = moves.to_vec();
         moves.sort_by_key(|planned| planned.generation);
-        let mut simulation = Self { engine, engines, pilot: None, world, moves: moves.into() };
+        let mut simulation = Self { race, moves: moves.into() };
         simulation.make_due_moves()?;
         Ok(simulation)
     }
 
     /// The engine that is running.
     pub fn engine(&self) -> EngineKind {
-        self.engines.kind()
+        self.engines().kind()
     }
 
     pub(crate) fn engines(&self) -> &Engines {
-        &self.engines
+        &self.race.leader().engines
+    }
+
+    /// Tells `auto` how much work is to come.
+    pub(crate) fn expect(&mut self, outlook: Outlook) {
+        self.race.outlook = outlook;
+    }
+
+    fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Engine) -> T) -> T {
+        self.race.ask(|loaded| question(&mut *loaded.engine))
     }
 
     /// The rule, colour law and space.
     pub fn world(&self) -> World {
-        self.world
+        self.race.leader().world
     }
 
     /// How many generations have passed.
     pub fn generation(&self) -> u64 {
-        self.engine.generation()
+        self.race.leader().engine.generation()
     }
 
     /// Advances by so many generations.
@@ -92,17 +104,17 @@ impl Simulation {
 
     /// The colour of a cell that is on the board.
     pub fn get(&mut self, cell: Point) -> Result<Colour> {
-        self.world.space.check_holds(cell)?;
-        Ok(self.cells(&[Grid::new(self.world.space).key_of(cell)])?.get(cell))
+        self.world().space.check_holds(cell)?;
+        Ok(self.cells(&[Grid::new(self.world().space).key_of(cell)])?.get(cell))
     }
 
     /// Changes each plane of each cell that is alive in `flips`, all of which are on the board.
     pub(crate) fn flip(&mut self, flips: &Pattern) -> Result<()> {
-        self.engine.flip(flips)
+        self.race.edit().engine.flip(flips)
     }
 
     pub(crate) fn cells_in(&mut self, region: Rect) -> Result<Pattern> {
-        let tiles = self.engine.live_tiles(region)?;
+        let tiles = self.ask(|engine| engine.live_tiles(region))?;
         let mut cells = self.cells(&tiles)?;
         cells.crop(region);
         Ok(cells)
@@ -110,7 +122,7 @@ impl Simulation {
 
     /// The cells of every tile that `pattern` touches.
     pub(crate) fn cells_near(&mut self, pattern: &Pattern) -> Result<Pattern> {
-        self.cells(&Grid::new(self.world.space).keys_of(pattern))
+        self.cells(&Grid::new(self.world().space).keys_of(pattern))
     }
 
     /// The most memory that a snapshot could take, if that can be told beforehand.
@@ -124,42 +136,31 @@ impl Simulation {
 
     /// The populations and the bounding box, without copying the board.
     pub fn census(&mut self) -> Result<Census> {
-        self.engine.census()
+        self.ask(|engine| engine.census())
     }
 
     /// A copy of the board as it stands.
     pub fn board(&mut self) -> Result<Board> {
-        let tiles = self.live_tiles()?;
-        Ok(Board {
-            world: self.world,
-            pattern: self.cells(&tiles)?,
-            folded: None,
-            generation: self.generation(),
-        })
+        self.race.ask(Loaded::board)
     }
 
     /// As [`Self::board`], but a tree stays a tree.
     pub(crate) fn snapshot(&mut self) -> Result<Board> {
-        let Some(tree) = self.engine.tree()? else { return self.board() };
-        Ok(Board {
-            world: self.world,
-            pattern: Pattern::default(),
-            folded: Some(tree.into()),
-            generation: self.generation(),
-        })
+        self.race.ask(Loaded::snapshot)
     }
 
     pub(crate) fn tree(&mut self) -> Result<Quadtree> {
-        self.engine.tree()?.map_or_else(|| Quadtree::of(&self.board()?.pattern), Ok)
+        self.ask(|engine| engine.tree())?.map_or_else(|| Quadtree::of(&self.board()?.pattern), Ok)
     }
 
     /// The keys of the tiles that hold life, in reading order.
     pub(crate) fn live_tiles(&mut self) -> Result<Vec<Point>> {
-        self.engine.live_tiles(self.world.space.extent())
+        let all = self.world().space.extent();
+        self.ask(|engine| engine.live_tiles(all))
     }
 
     pub(crate) fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
-        self.engine.cells(tiles)
+        self.ask(|engine| engine.cells(tiles))
     }
 
     /// The board from top to bottom, a row of tiles at a time.
@@ -188,25 +189,13 @@ impl Simulation {
     pub(crate) fn advance(&mut self, goal: u64) -> Result<()> {
         let stop = self.moves.front().map_or(goal, |next| next.generation.min(goal));
         if self.generation() < stop {
-            let advanced = self.engine.advance(stop);
-            let is_full = matches!(advanced, Err(Error::Limit(_)));
-            let other = self.pilot.as_mut().filter(|_| advanced.is_ok() || is_full);
-            let other = other.and_then(|pilot| {
-                pilot.reconsider(&mut *self.engine, &self.engines, self.world, stop, is_full)
-            });
-            // If the other engine has no room either, this one goes on, or its failure stands.
-            other.and_then(|engines| self.change_engines(engines).ok()).map_or(advanced, Ok)?;
+            self.race.advance(stop).map_err(|halt| halt.at(self.generation()))?;
         }
         self.make_due_moves()
     }
 
-    fn change_engines(&mut self, engines: Engines) -> Result<()> {
-        (self.engine, self.engines) = (engines.load(&self.snapshot()?)?, engines);
-        Ok(())
-    }
-
     pub(crate) fn coverage(&mut self, view: &View) -> Result<Coverage> {
-        self.engine.coverage(view)
+        self.ask(|engine| engine.coverage(view))
     }
 
     fn make_due_moves(&mut self) -> Result<()> {

@@ -4,9 +4,12 @@ use proptest::prelude::*;
 
 use super::cpu::{CpuEngine, Vectors};
 use super::{Engine, Engines, Simulation};
+use crate::Error;
 use crate::model::{
-    Board, Colour, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Space, World,
+    Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Pattern, Point, Rect, Rule, Side, Size,
+    Space, World, scrambled,
 };
+use crate::source::Soup;
 use crate::testing::*;
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -155,7 +158,9 @@ fn a_settled_field_sleeps_around_its_gun_and_is_right_after_an_odd_number() {
     let mut engine = CpuEngine::new(Vectors::best(), &field).unwrap();
     while engine.generation() < 2000 {
         engine.advance(2000).unwrap();
-        assert!(engine.generation() <= 16 || engine.directory.jobs().len() <= 256 / 10);
+        // Everything wakes at the start, and once more when the passes are made shallow.
+        let is_waking = [0..=16, 144..=152].iter().any(|span| span.contains(&engine.generation()));
+        assert!(is_waking || engine.directory.jobs().len() <= 256 / 10);
     }
     while engine.generation() < 2001 {
         engine.advance(2001).unwrap();
@@ -299,6 +304,186 @@ fn an_edit_wakes_a_settled_board() {
     assert_ne!(wanted.1.pattern, block.pattern);
     for engines in fast_engines() {
         assert_eq!(edited(&engines), wanted, "{engines}");
+    }
+}
+
+/// Small things in a few colours, near the sides and where tiles and patches meet. Some are settled
+/// from the start, some fly into those, and some burn for a while.
+fn sparse_life(space: Space, colours: &[Colour], seed: u64) -> Pattern {
+    const THINGS: [&str; 8] = [
+        "2o$2o!",
+        "3o!",
+        GLIDER,
+        "3o$o$bo!",
+        "bo2bo$o$o3bo$4o!",
+        "b2o$2o$bo!",
+        "2bo4bo$2ob4ob2o$2bo4bo!",
+        "3o$obo$obo!",
+    ];
+    let mut pattern = Pattern::default();
+    for random in (0..14).map(|index| scrambled(seed ^ index)) {
+        let place = |axis: Axis, bits: u64| {
+            let marks = [axis.first(), axis.first() + 128, axis.first() + 256, axis.end()];
+            marks[bits as usize % 4] + (bits >> 2 & 63) as i64 - 32
+        };
+        let thing = cells(THINGS[random as usize % 8]);
+        let thing =
+            thing.recoloured(Colour::WHITE, colours[(random >> 8) as usize % colours.len()]);
+        pattern.superpose(
+            &thing.shifted(Point::new(place(space.x, random >> 16), place(space.y, random >> 32))),
+        );
+    }
+    pattern.crop(space.extent());
+    pattern
+}
+
+/// Long strides let things fall asleep. Some end in an edit, whose colour may tell planes apart.
+fn assert_sleeps_and_wakes(
+    engines: &[Engines],
+    world: World,
+    colours: &[Colour],
+    strides: &[u64],
+    seed: u64,
+) {
+    let board = Board::new(world, sparse_life(world.space, &colours[1..], seed)).unwrap();
+    let mut all: Vec<Simulation> = [&Engines::Reference]
+        .into_iter()
+        .chain(engines)
+        .map(|engines| start(engines, &board))
+        .collect();
+    for &stride in strides {
+        let flips = sparse_life(world.space, colours, seed ^ stride << 8);
+        let mut seen = all.iter_mut().map(|simulation| {
+            simulation.step(stride).unwrap();
+            if stride % 3 == 0 {
+                simulation.flip(&flips).unwrap();
+            }
+            (simulation.board().unwrap(), simulation.census().unwrap())
+        });
+        let wanted = seen.next().unwrap();
+        for (found, engines) in seen.zip(engines) {
+            let first = found.0.pattern.differences(&wanted.0.pattern).first_cell();
+            assert_eq!(
+                (first, found.1),
+                (None, wanted.1),
+                "{engines} at {} in {world}",
+                wanted.0.generation
+            );
+        }
+    }
+}
+
+fn sleepy_worlds() -> impl Strategy<Value = World> {
+    let rules = prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23", "B38/S238"]);
+    let spaces = prop_oneof![1 => Just(Space::INFINITE), 4 => spaces(&Side::ALL)];
+    (rules, any_law(), spaces)
+        .prop_map(|(rule, law, space)| World::new(rule.parse().unwrap(), law, space))
+}
+
+fn some_colours() -> impl Strategy<Value = Vec<Colour>> {
+    prop::collection::vec(prop::sample::select(Colour::LIVE.to_vec()), 2..5)
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn patches_and_planes_sleep_and_wake_on_the_cpu_as_if_they_never_had(
+        world in sleepy_worlds(), colours in some_colours(), seed in any::<u64>(),
+        strides in prop::collection::vec(prop_oneof![1..4_u64, 150..300_u64], 4),
+    ) {
+        assert_sleeps_and_wakes(&cpu_engines(), world, &colours, &strides, seed);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn strips_and_planes_sleep_and_wake_on_the_gpu_as_if_they_never_had(
+        world in sleepy_worlds(), colours in some_colours(), seed in any::<u64>(),
+    ) {
+        assert_sleeps_and_wakes(&fast_engines()[..2], world, &colours, &[320, 48, 160], seed);
+    }
+}
+
+/// In [`CpuEngine`]'s own measure, the work of the last pass of 1,024 generations.
+fn effort(law: ColourLaw, space: Space, pattern: Pattern) -> u64 {
+    let board = Board::new(World { law, space, ..World::default() }, pattern).unwrap();
+    let mut engine = CpuEngine::new(Vectors::best(), &board).unwrap();
+    for goal in [512, 1024] {
+        while engine.generation() < goal {
+            engine.advance(goal).unwrap();
+        }
+    }
+    engine.stepper.last_effort()
+}
+
+#[test]
+fn the_cpus_work_follows_the_activity_and_the_planes_that_differ() {
+    use ColourLaw::{Majority, Superposition};
+    let torus = Space::sized(256, 256, "wrap").unwrap();
+    let dense = effort(Superposition, torus, soup(torus.extent(), 1));
+    let glider = |colour: Colour| cells(GLIDER).recoloured(Colour::WHITE, colour);
+    let one = effort(Superposition, Space::INFINITE, glider(Colour::RED));
+    assert!(one > 0 && one < dense / 20, "{one} against {dense}");
+
+    let mut beside_ash = glider(Colour::YELLOW);
+    beside_ash.superpose(&cells("3D5.2D$8.2D!").shifted(Point::new(200, 250)));
+    let walled = Space::sized(2048, 2048, "absorb").unwrap();
+    for (law, space, pattern) in [
+        (Superposition, Space::INFINITE, glider(Colour::WHITE)),
+        (Majority, Space::INFINITE, glider(Colour::CYAN)),
+        (Superposition, walled, beside_ash.clone()),
+    ] {
+        assert_eq!(effort(law, space, pattern), one, "{law}, {space}");
+    }
+    assert_eq!(effort(Majority, walled, beside_ash), 4 * one);
+}
+
+#[test]
+fn the_rules_with_code_of_their_own_match_the_reference() {
+    for rule in [
+        "B36/S23",
+        "B3678/S34678",
+        "B2/S",
+        "B3/S012345678",
+        "B3/S12345",
+        "B36/S125",
+        "B368/S245",
+        "B35678/S5678",
+        "B1357/S1357",
+    ] {
+        let mut pattern = Soup { seed: 1, density: 0.6 }.fill(Size::new(90, 40).centred()).unwrap();
+        pattern.superpose(&soup(Rect { x: 600, y: 100, width: 9, height: 9 }, 2));
+        let board = Board::new(World { rule: rule.parse().unwrap(), ..World::default() }, pattern);
+        assert_matches_reference(&cpu_engines(), &board.unwrap(), &[16, 5]);
+    }
+}
+
+#[test]
+fn no_engine_takes_life_past_the_limit_for_coordinates() {
+    let corner = Point::new(COORDINATE_LIMIT, -COORDINATE_LIMIT);
+    let flying = board(Space::INFINITE, cells(GLIDER).shifted(corner + Point::new(-50, 9)));
+    let blinking = board(Space::INFINITE, cells("3o!").shifted(corner + Point::new(-2, 1)));
+    for engines in [all_engines(), vec![Engines::hashlife().unwrap()]].concat() {
+        let mut simulation = start(&engines, &flying);
+        let refusal = simulation.step(400);
+        assert!(
+            matches!(refusal, Err(Error::Limit(said)) if said.contains("for coordinates")),
+            "{engines}"
+        );
+        let kept = stepped(&Engines::Reference, &flying, simulation.generation());
+        assert_eq!(
+            (simulation.census().unwrap(), simulation.board().unwrap()),
+            (kept.pattern.census(), kept)
+        );
+
+        let glider = simulation.board().unwrap().pattern;
+        simulation.flip(&glider).unwrap();
+        simulation.step(64).unwrap();
+        assert!(simulation.board().unwrap().pattern.is_empty(), "{engines}");
+        assert_eq!(stepped(&engines, &blinking, 400).pattern, blinking.pattern, "{engines}");
     }
 }
 

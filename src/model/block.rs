@@ -12,7 +12,7 @@ impl Block {
     pub const EMPTY: Self = Self([[0; 64]; 3]);
 
     pub fn is_empty(&self) -> bool {
-        self.0.as_flattened().iter().all(|&word| word == 0)
+        self.0 == Self::EMPTY.0
     }
 
     /// The three planes of one row.
@@ -114,7 +114,7 @@ impl Block {
 }
 
 /// The places of the set bits of `word`, lowest first.
-fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let place = (word != 0).then(|| word.trailing_zeros());
         word &= word.wrapping_sub(1);

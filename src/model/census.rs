@@ -28,6 +28,16 @@ impl Population {
         Self { red, green, blue, any }
     }
 
+    /// Of two parts of a board that share no cell.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            red: self.red + other.red,
+            green: self.green + other.green,
+            blue: self.blue + other.blue,
+            any: self.any + other.any,
+        }
+    }
+
     /// Whether the cells can be written with no colours.
     pub(crate) fn is_all_white(self) -> bool {
         self.planes() == [self.any; 3]
@@ -66,14 +76,8 @@ impl Add for Census {
 
     /// The census of two parts of a board that share no cell.
     fn add(self, other: Self) -> Self {
-        let (ours, theirs) = (self.population, other.population);
         Self {
-            population: Population {
-                red: ours.red + theirs.red,
-                green: ours.green + theirs.green,
-                blue: ours.blue + theirs.blue,
-                any: ours.any + theirs.any,
-            },
+            population: self.population.plus(other.population),
             bounds: self.bounds.into_iter().chain(other.bounds).reduce(Rect::union),
         }
     }

@@ -197,9 +197,12 @@ impl Rect {
         (corner.x < end.x && corner.y < end.y).then(|| Self::between(corner, end))
     }
 
+    pub(crate) fn is_within_limit(self) -> bool {
+        self.corner().is_within_limit() && self.last().is_within_limit()
+    }
+
     pub(crate) fn check_within_limit(self) -> Result<()> {
-        let within = self.corner().is_within_limit() && self.last().is_within_limit();
-        if within { Ok(()) } else { Err(Self::beyond_limit()) }
+        if self.is_within_limit() { Ok(()) } else { Err(Self::beyond_limit()) }
     }
 
     pub(crate) fn beyond_limit() -> Error {

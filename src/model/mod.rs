@@ -16,7 +16,7 @@ mod space;
 mod view;
 mod volume;
 
-pub use block::Block;
+pub use block::{Block, set_bits};
 pub use board::{Board, World};
 pub use census::{Census, Population};
 pub use colour::{Colour, ColourLaw, Plane};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Census, Colour, Plane, Point, Rect};
+use super::{Block, Census, Colour, Plane, Point, Rect, Size};
 
 /// Coloured cells on the infinite plane. Memory follows the area that holds live cells, at three
 /// bits a cell, however far apart they lie. Coordinates must stay within ±4·10¹⁸.
@@ -129,6 +129,22 @@ impl Pattern {
                 !block.is_empty()
             })
         });
+    }
+
+    /// A copy of the cells in a region, at a cost that follows the smaller of it and the pattern.
+    pub(crate) fn within(&self, region: Rect) -> Self {
+        let (first, _) = self.locate(region.corner());
+        let keys = Size::new(region.width / 64 + 2, region.height / 64 + 2);
+        let mut part = Self::anchored(self.anchor);
+        if keys.area() < self.blocks.len() as u128 {
+            let keys = Rect::new(Point::ORIGIN, keys).points();
+            let keys = keys.map(|step| first + Point::new(64 * step.x, 64 * step.y));
+            part.blocks.extend(keys.filter_map(|key| Some((key, self.blocks.get(&key)?.clone()))));
+        } else {
+            part.blocks.clone_from(&self.blocks);
+        }
+        part.crop(region);
+        part
     }
 
     /// The first live cell in reading order.
@@ -282,7 +298,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::Size;
     use crate::testing::{points, seeded};
 
     fn cells() -> impl Strategy<Value = HashMap<Point, Colour>> {

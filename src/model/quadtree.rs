@@ -59,17 +59,24 @@ impl Nodes {
         })
     }
 
-    /// The square of `1 << level` cells at (`x`, `y`) in a block.
-    fn add_square(&mut self, block: &Block, x: usize, y: usize, level: u32) -> NodeId {
+    /// The square of `1 << level` cells at (`x`, `y`), among the cells that `row` gives by their
+    /// plane and row.
+    pub fn add_square(
+        &mut self,
+        row: &impl Fn(usize, usize) -> u64,
+        x: usize,
+        y: usize,
+        level: u32,
+    ) -> NodeId {
         if level == Quadtree::LEAF_LEVEL {
-            let leaf = |rows: &[u64; 64]| {
-                Leaf::from_le_bytes(std::array::from_fn(|row| (rows[y + row] >> x) as u8))
+            let leaf = |plane: usize| {
+                Leaf::from_le_bytes(std::array::from_fn(|down| (row(plane, y + down) >> x) as u8))
             };
-            return self.add(Node::Leaf(block.0.each_ref().map(leaf)));
+            return self.add(Node::Leaf([0, 1, 2].map(leaf)));
         }
         let half = 1 << (level - 1);
         let quarters = [0, 1, 2, 3]
-            .map(|i| self.add_square(block, x + i % 2 * half, y + i / 2 * half, level - 1));
+            .map(|i| self.add_square(row, x + i % 2 * half, y + i / 2 * half, level - 1));
         self.add(Node::Branch(quarters))
     }
 
@@ -116,32 +123,48 @@ impl Quadtree {
     }
 
     pub fn of(pattern: &Pattern) -> Result<Self> {
-        let (mut nodes, mut aligned) = (Nodes::default(), Pattern::anchored(Self::CENTRE));
+        let mut nodes = Nodes::default();
+        let of_block = |nodes: &mut Nodes, block: &Block| {
+            nodes.add_square(&|plane, y| block.0[plane][y], 0, 0, Self::BLOCK_LEVEL)
+        };
+        let join = |nodes: &mut Nodes, quarters: [NodeId; 4], _| nodes.add(Node::Branch(quarters));
+        let (root, level) = Self::fold(pattern, &mut nodes, of_block, join);
+        Self::new(nodes, root, level)
+    }
+
+    /// Builds a pattern's tree in any `store`, from its blocks up, and gives the root with its level.
+    /// `join` makes a square of a level from its quarters. The default square is the empty one.
+    pub fn fold<Store, Square: Copy + Default>(
+        pattern: &Pattern,
+        store: &mut Store,
+        of_block: impl Fn(&mut Store, &Block) -> Square,
+        join: impl Fn(&mut Store, [Square; 4], u32) -> Square,
+    ) -> (Square, u32) {
+        let mut aligned = Pattern::anchored(Self::CENTRE);
         aligned.superpose(pattern);
-        let mut squares: Vec<(Point, NodeId)> = Vec::new();
+        let mut squares: Vec<(Point, Square)> = Vec::new();
         for (corner, block) in aligned.blocks() {
             let key = corner - Self::CENTRE;
             let key = Point::new(key.x >> Self::BLOCK_LEVEL, key.y >> Self::BLOCK_LEVEL);
-            squares.push((key, nodes.add_square(block, 0, 0, Self::BLOCK_LEVEL)));
+            squares.push((key, of_block(store, block)));
         }
 
-        let mut level = Self::BLOCK_LEVEL;
+        let mut level = Self::BLOCK_LEVEL + 1;
         while squares.iter().any(|(key, _)| key.x.min(key.y) < -1 || key.x.max(key.y) > 0) {
-            let mut parents: FxHashMap<Point, [NodeId; 4]> = FxHashMap::default();
-            for (Point { x, y }, id) in squares {
+            let mut parents: FxHashMap<Point, [Square; 4]> = FxHashMap::default();
+            for (Point { x, y }, square) in squares {
                 parents.entry(Point::new(x >> 1, y >> 1)).or_default()
-                    [(x & 1 | (y & 1) << 1) as usize] = id;
+                    [(x & 1 | (y & 1) << 1) as usize] = square;
             }
             squares =
-                parents.into_iter().map(|(key, ids)| (key, nodes.add(Node::Branch(ids)))).collect();
+                parents.into_iter().map(|(key, parts)| (key, join(store, parts, level))).collect();
             level += 1;
         }
-        let mut quarters = [Nodes::EMPTY; 4];
-        for (Point { x, y }, id) in squares {
-            quarters[(x + 1 + 2 * (y + 1)) as usize] = id;
+        let mut quarters = [Square::default(); 4];
+        for (Point { x, y }, square) in squares {
+            quarters[(x + 1 + 2 * (y + 1)) as usize] = square;
         }
-        let root = nodes.add(Node::Branch(quarters));
-        Self::new(nodes, root, level + 1)
+        (join(store, quarters, level), level)
     }
 
     /// The same cells in a square of at least `level`.
@@ -248,7 +271,7 @@ impl Quadtree {
     }
 
     /// Calls `found` with the level and corner of each square that has life, down to level `until`.
-    fn visit(
+    pub fn visit(
         &self,
         id: NodeId,
         level: u32,

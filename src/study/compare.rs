@@ -1,5 +1,6 @@
 //! Runs one board on two engines, and finds where they first disagree.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use crate::Result;
@@ -41,12 +42,12 @@ impl Comparison {
 
 /// Advances the two simulations from `start` by `generations`, comparing all cells `every` so many.
 /// After a mismatch it starts them again, and goes singly from the last generation that agreed.
-/// Also gives the second simulation, at the generation where the comparison stopped.
+/// An error from `progress` ends it. Also gives the second simulation, at the generation where the comparison stopped.
 pub fn compare(
     mut start: impl FnMut() -> Result<[Simulation; 2]>,
     generations: u64,
     every: u64,
-    mut progress: impl FnMut(u64),
+    mut progress: impl FnMut(u64) -> Result<()>,
 ) -> Result<(Comparison, Simulation)> {
     let mut pair = Pair::new(start()?);
     let goal = pair.sides[0].generation_after(generations)?;
@@ -68,6 +69,13 @@ pub fn compare(
     Ok((found, second))
 }
 
+/// How far a pair of engines is through a `stretch`, when the first (0) or the second (1) has
+/// `reached` a generation.
+pub fn halfway(stretch: Range<u64>, side: u64, reached: u64) -> u64 {
+    stretch.start
+        + ((reached - stretch.start) / 2 + (stretch.end - stretch.start).div_ceil(2) * side)
+}
+
 /// A cell, and its state on each engine.
 type Disputed = (Point, [Colour; 2]);
 
@@ -86,13 +94,14 @@ impl Pair {
     }
 
     /// One after the other, so that each has the machine to itself while it is timed.
-    fn run_to(&mut self, goal: u64, progress: &mut impl FnMut(u64)) -> Result<()> {
+    fn run_to(&mut self, goal: u64, progress: &mut impl FnMut(u64) -> Result<()>) -> Result<()> {
         let from = self.generation();
         for (half, (side, time)) in (0..).zip(self.sides.iter_mut().zip(&mut self.times)) {
             let began = Instant::now();
-            side.run_to(goal, |reached| {
-                progress(from + (reached - from) / 2 + (goal - from) / 2 * half)
-            })?;
+            while side.generation() < goal {
+                side.advance(goal)?;
+                progress(halfway(from..goal, half, side.generation()))?;
+            }
             // A GPU may have only queued the work, and counting waits for it.
             side.census()?;
             *time += began.elapsed();
@@ -105,7 +114,7 @@ impl Pair {
         &mut self,
         goal: u64,
         every: u64,
-        progress: &mut impl FnMut(u64),
+        progress: &mut impl FnMut(u64) -> Result<()>,
     ) -> Result<Comparison> {
         let mut last_equal = None;
         loop {

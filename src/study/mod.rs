@@ -4,6 +4,7 @@ pub mod analyse;
 pub mod bench;
 pub mod compare;
 pub mod dive;
+pub mod forecast;
 pub mod predecessor;
 pub mod steer;
 pub mod volume;

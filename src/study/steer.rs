@@ -8,14 +8,13 @@ use rayon::prelude::*;
 
 use crate::engine::{Engines, Simulation};
 use crate::model::{
-    Axis, Block, Board, COORDINATE_LIMIT, Colour, ColourLaw, Move, Pattern, Point, Rect, Size,
-    World,
+    Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Move, Pattern, Point, Rect, Size, World,
 };
 use crate::{Error, Result, words};
 
 const MOST_CELLS: u128 = 1 << 20;
 
-/// Cells to try, times generations, times tiles with life: about an hour of one core.
+/// Cells to try, times generations, times the tiles with life that bear on each: about an hour of one core.
 const MOST_WORK: u128 = 1 << 31;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,40 +70,39 @@ impl Futures {
         let board = &*board.laid_out()?;
         let cells = cells_that_matter(board, moves, generations)?;
         let trial = Trial { board, moves, generations, engines: Engines::cpu() };
+        let cone_tiles = (cone(Point::ORIGIN, generations).width / 256 + 2).saturating_pow(2);
         let check_work = |simulation: &mut Simulation| {
-            let tiles = simulation.live_tiles()?.len().max(1) as u128;
+            let tiles = (simulation.live_tiles()?.len() as u64).clamp(1, cone_tiles);
             check(
-                cells.len() as u128 * tiles * u128::from(generations),
+                cells.len() as u128 * u128::from(tiles) * u128::from(generations),
                 MOST_WORK,
                 "steps of a tile",
             )
         };
-        check_work(&mut trial.start()?)?;
+        check_work(&mut Simulation::start(&trial.engines, board, moves)?)?;
         let mut unmoved = trial.run(Point::ORIGIN, Colour::EMPTY)?;
         check_work(&mut unmoved)?;
-        let (unmoved, done) = (unmoved.board()?.pattern, AtomicU64::new(0));
-        let passing = unmoved.census().population.any;
-        let future = |&cell: &Point| {
-            progress(done.fetch_add(1, Ordering::Relaxed), cells.len() as u64)?;
-            let near = trial.near(cell)?;
-            let local = Trial {
-                board: near.as_ref().unwrap_or(board),
-                engines: trial.engines.clone(),
-                ..trial
-            };
-            let alone =
-                near.as_ref().map(|_| local.run(cell, Colour::EMPTY)?.board()).transpose()?;
-            let before = alone.as_ref().map_or(&unmoved, |alone| &alone.pattern);
+        let (passing, done) = (unmoved.census()?.population.any, AtomicU64::new(0));
+
+        let futures = |square: &[Point]| -> Result<Vec<Future>> {
+            let near = trial.near(cone(square[0], generations))?;
+            let local = Trial { board: &near, engines: trial.engines.clone(), ..trial };
+            let before = local.run(Point::ORIGIN, Colour::EMPTY)?.board()?.pattern;
             let within = before.census().population.any;
-            let populations = match board.world.law {
-                ColourLaw::Superposition => local.superposed(cell, before, within),
-                ColourLaw::Majority => local.by_majority(cell, within),
+            let future = |&cell: &Point| {
+                progress(done.fetch_add(1, Ordering::Relaxed), cells.len() as u64)?;
+                let populations = match board.world.law {
+                    ColourLaw::Superposition => local.superposed(cell, &before, within),
+                    ColourLaw::Majority => local.by_majority(cell, within),
+                };
+                let populations = populations?.map(|population| passing + population - within);
+                Ok(Future { cell, now: board.pattern.get(cell), populations })
             };
-            let populations =
-                populations.map(|all| all.map(|population| passing + population - within));
-            Ok(Future { cell, now: board.pattern.get(cell), populations: populations? })
+            square.iter().map(future).collect()
         };
-        let cells = cells.par_iter().map(future).collect::<Result<_>>()?;
+        let squares = cells.par_chunk_by(|&a, &b| square_of(a) == square_of(b));
+        let mut cells = squares.map(futures).collect::<Result<Vec<Vec<Future>>>>()?.concat();
+        cells.sort_unstable_by_key(|future| future.cell.reading_order());
         Ok(Self { generation: board.generation, passing, cells })
     }
 
@@ -131,36 +129,26 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn start(&self) -> Result<Simulation> {
-        Simulation::start(&self.engines, self.board, self.moves)
-    }
-
-    /// Only the life that can have a bearing on what a move changes, if that is much less than all.
-    fn near(&self, cell: Point) -> Result<Option<Board>> {
+    /// The board with only the life in a region, which may run round a torus.
+    fn near(&self, region: Rect) -> Result<Board> {
         let (World { space, .. }, all) = (self.board.world, &self.board.pattern);
-        let side =
-            self.generations.saturating_mul(4).saturating_add(1).min(COORDINATE_LIMIT as u64);
-        let cone = Size::new(side, side).centred().shifted(cell);
-        let goes_round = space.axes().into_iter().any(Axis::wraps) && !space.extent().holds(cone);
-        let is_near =
-            |(corner, _): &(Point, _)| Rect::new(*corner, Block::SIZE).intersection(cone).is_some();
-        if goes_round || 3 * all.blocks().filter(is_near).count() > all.blocks().len() {
-            return Ok(None);
+        let turns = |axis: Axis| {
+            let size = axis.size() as i64;
+            [0, -size, size].into_iter().take(if axis.wraps() { 3 } else { 1 })
+        };
+        let mut cells = Pattern::anchored(Point::new(space.x.first(), space.y.first()));
+        for turn in turns(space.y).flat_map(|y| turns(space.x).map(move |x| Point::new(x, y))) {
+            let part = region.shifted(turn).intersection(space.extent());
+            part.into_iter().for_each(|part| cells.superpose(&all.within(part)));
         }
-        let mut cells = Pattern::default();
-        all.blocks()
-            .filter(is_near)
-            .for_each(|(corner, block)| cells.superpose_block(corner, block));
-        Ok(Some(Board {
-            generation: self.board.generation,
-            ..Board::new(self.board.world, cells)?
-        }))
+        Ok(Board { generation: self.board.generation, ..Board::new(self.board.world, cells)? })
     }
 
     /// The end of the history in which these planes of a cell are flipped.
     fn run(&self, cell: Point, planes: Colour) -> Result<Simulation> {
-        let mut simulation = self.start()?;
-        simulation.flip(&Pattern::from_iter([(cell, planes)]))?;
+        let mut board = self.board.clone();
+        board.pattern.set(cell, board.pattern.get(cell) ^ planes);
+        let mut simulation = Simulation::start(&self.engines, &board, self.moves)?;
         simulation.step(self.generations).map(|()| simulation)
     }
 
@@ -201,6 +189,22 @@ impl Trial<'_> {
     }
 }
 
+/// Cells in one square are tried on the same cut-down board.
+fn square_of(cell: Point) -> Rect {
+    const SIDE: i64 = 8;
+    Rect::new(Point::new(cell.x & -SIDE, cell.y & -SIDE), Size::new(SIDE as u64, SIDE as u64))
+}
+
+/// The cells that can have a bearing on what a move in this one's square changes. The change spreads
+/// at a cell a generation, and so do the effects that meet it. So a move costs the same on a board of
+/// any size.
+fn cone(cell: Point, generations: u64) -> Rect {
+    let reach = generations.saturating_mul(2).min(COORDINATE_LIMIT as u64 / 4) as i64;
+    let (square, margin) = (square_of(cell), Point::new(reach, reach));
+    Rect::between(square.corner() - margin, square.end() + margin)
+}
+
+/// Those in one square come together.
 fn cells_that_matter(board: &Board, moves: &[Move], generations: u64) -> Result<Vec<Point>> {
     let World { rule, space, .. } = board.world;
     check(board.pattern.census().population.any, MOST_CELLS, "cells to try")?;
@@ -221,7 +225,9 @@ fn cells_that_matter(board: &Board, moves: &[Move], generations: u64) -> Result<
             check(cells.len() as u128, MOST_CELLS, "cells to try")?;
         }
     }
-    Ok(cells.into_iter().map(|(y, x)| Point::new(x, y)).collect())
+    let mut cells: Vec<Point> = cells.into_iter().map(|(y, x)| Point::new(x, y)).collect();
+    cells.sort_by_key(|&cell| square_of(cell).corner().reading_order());
+    Ok(cells)
 }
 
 /// The columns or rows from which a token's offspring can meet the life's, or a wall. The outermost

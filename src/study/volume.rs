@@ -27,7 +27,7 @@ pub fn compare(
     start: impl Fn() -> Result<[VolumeSimulation; 2]>,
     goal: u64,
     every: u64,
-    mut progress: impl FnMut(u64),
+    mut progress: impl FnMut(u64) -> Result<()>,
 ) -> Result<VolumeComparison> {
     let found = check_until(start()?, goal, every, &mut progress)?;
     let Some(agreed) =
@@ -36,7 +36,7 @@ pub fn compare(
         return Ok(found);
     };
     let mut pair = start()?;
-    pair.iter_mut().try_for_each(|side| side.run_to(agreed, &mut progress))?;
+    pair.iter_mut().try_for_each(|side| side.run_to(agreed, |_| ()))?;
     let singly = check_until(pair, found.generation, 1, &mut progress)?;
     Ok(if singly.mismatch.is_some() {
         VolumeComparison { times: found.times, ..singly }
@@ -49,7 +49,7 @@ fn check_until(
     mut pair: [VolumeSimulation; 2],
     goal: u64,
     every: u64,
-    progress: &mut impl FnMut(u64),
+    progress: &mut impl FnMut(u64) -> Result<()>,
 ) -> Result<VolumeComparison> {
     let (mut times, mut last_equal) = ([Duration::ZERO; 2], None);
     let mut censuses = [pair[0].census()?, pair[1].census()?];
@@ -69,14 +69,19 @@ fn check_until(
             return Ok(VolumeComparison { generation, mismatch, last_equal, censuses, times });
         }
         last_equal = Some(generation);
-        for ((side, time), census) in pair.iter_mut().zip(&mut times).zip(&mut censuses) {
+        let stop = goal.min(generation.saturating_add(every));
+        for (half, ((side, time), census)) in
+            (0..).zip(pair.iter_mut().zip(&mut times).zip(&mut censuses))
+        {
             let began = Instant::now();
-            side.run_to(goal.min(generation.saturating_add(every)), |_| ())?;
+            while side.generation() < stop {
+                side.advance(stop)?;
+                progress(super::compare::halfway(generation..stop, half, side.generation()))?;
+            }
             // A GPU may have only queued the work, and counting waits for it.
             *census = side.census()?;
             *time += began.elapsed();
         }
-        progress(pair[0].generation());
     }
 }
 
@@ -243,7 +248,7 @@ mod tests {
         faulty.moves.push("7:+red@-3,-3,1".parse().unwrap());
         faulty.moves.push("8:+red@-9,8,5".parse().unwrap());
         let start = || Ok([setup.start(&Engines::cpu())?, faulty.start(&Engines::Reference)?]);
-        let found = compare(start, 40, 4, |_| ()).unwrap();
+        let found = compare(start, 40, 4, |_| Ok(())).unwrap();
         assert_eq!((found.generation, found.last_equal), (7, Some(6)));
         assert_eq!(
             found.mismatch.map(|(cell, states, _)| (cell.to_string(), states[1])),

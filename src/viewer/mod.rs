@@ -60,7 +60,7 @@ impl Show {
             (setup.run_length > 0).then(|| setup.board.generation.saturating_add(setup.run_length));
         let (opens_at, dive) = (setup.opens_at, setup.dive);
         let running = pause_at.is_some() && opens_at < pause_at;
-        let session = Session::new(setup, engines.for_run(opens_at.unwrap_or_default()))?;
+        let session = Session::new(setup, engines.until(opens_at.unwrap_or_default()))?;
         let subject = Subject::Flat(session.into());
         Ok(Self { subject, title, view, opens_at, dive, contest: None, running, pause_at, notices })
     }

@@ -146,6 +146,7 @@ impl Playback {
         if self.status().running {
             self.pace.stride(generation, self.stride())?;
         }
+        self.session.simulation.expect(self.pace.outlook(self.status().running));
         self.session.advance(self.pace.goal)?;
         let stop = self.pace.lingers_until.or(self.pace.pause_at);
         if self.session.generation() > generation && Some(self.session.generation()) == stop {
@@ -159,14 +160,10 @@ impl Playback {
 
     /// How many generations to make at a time, and how often.
     fn stride(&self) -> (u64, Duration) {
-        let (generations, pause) = self.pace.speed.stride();
-        match self.session.simulation.engine() {
+        match self.pace.speed {
             _ if self.pace.lingers_until.is_some() => (1, LINGER),
-            // HashLife's full speed is to go on doubling.
-            EngineKind::HashLife if self.pace.speed == Speed::UNLIMITED => {
-                (generations.max((self.session.generation() / 128).next_power_of_two()), FRAME)
-            }
-            _ => (generations, pause),
+            Speed::UNLIMITED => Speed::hyperspeed(self.session.generation()),
+            speed => speed.stride(),
         }
     }
 
@@ -288,6 +285,7 @@ impl Stage for Playback {
             Command::RunOrPause | Command::Step(_) if running => self.pause(),
             Command::RunOrPause if self.update.status.heading_for.is_some() => self.pause(),
             Command::RunOrPause => {
+                self.pace.set_off();
                 (self.update.status.running, self.update.status.fault) = (true, None)
             }
             Command::Step(count) => {
@@ -372,7 +370,9 @@ impl Stage for Playback {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::open;
+    use crate::model::Board;
+    use crate::source::Setup;
+    use crate::testing::{auto_on, gpu, open};
 
     #[test]
     fn only_a_brief_scenario_lingers_on_each_generation() {
@@ -383,5 +383,26 @@ mod tests {
             let playback = Playback::new(session, Search::default(), true, last, None).unwrap();
             assert_eq!(playback.stride() == (1, LINGER), lingers, "{name}");
         }
+    }
+
+    #[test]
+    fn at_full_speed_a_gun_leaves_the_gpu_and_accelerates() {
+        let gun = Board::from_rle(include_str!("../../scenarios/figures/gosper-gun.rle")).unwrap();
+        let session = Session::new(Setup::new("gun", gun), auto_on(&gpu())).unwrap();
+        let mut playback = Playback::new(session, Search::default(), true, None, None).unwrap();
+        assert_eq!(playback.status().engine_kind, EngineKind::Gpu);
+        playback.obey(Command::Speed(Speed::UNLIMITED)).unwrap();
+        let began = Instant::now();
+        while playback.session.generation() < 1 << 27 {
+            assert!(began.elapsed().as_secs() < 120, "at {}", playback.session.generation());
+            std::thread::sleep(
+                playback.next_work().unwrap().saturating_duration_since(Instant::now()),
+            );
+            playback.work();
+        }
+        assert_eq!(
+            (playback.status().engine_kind, &playback.status().fault),
+            (EngineKind::HashLife, &None)
+        );
     }
 }

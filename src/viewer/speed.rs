@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::engine::generation_after;
+use crate::engine::{Outlook, generation_after};
 use crate::{Result, words};
 
 /// Frames are counted no more often than this.
@@ -12,6 +12,9 @@ pub const FRAME: Duration = Duration::from_millis(15);
 pub const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
 /// Long enough for a generation to be looked at.
 pub const LINGER: Duration = Duration::from_millis(1200);
+
+/// A board is not keeping its pace once it is this far behind.
+const BEHIND: Duration = Duration::from_millis(250);
 
 /// A power of two generations a second, or as many as the engine can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +37,16 @@ impl Speed {
         let generations = self.rate().div_ceil(64).into();
         let pause = Duration::from_secs(generations) / self.rate();
         (generations, if self == Self::UNLIMITED { Duration::ZERO } else { pause })
+    }
+
+    /// The stride of a flat board at full speed. It grows with the board's age, which so doubles
+    /// about twice a second for as long as some engine can keep up.
+    pub fn hyperspeed(generation: u64) -> (u64, Duration) {
+        const STRIDES_TO_DOUBLE: u64 = 32;
+        // At this, even a board that costs nothing takes days to use up the count of generations.
+        const LONGEST: u64 = 1 << 40;
+        let (least, _) = Self::UNLIMITED.stride();
+        ((generation / STRIDES_TO_DOUBLE).next_power_of_two().clamp(least, LONGEST), FRAME)
     }
 }
 
@@ -64,6 +77,8 @@ pub struct Pace {
     pub lingers_until: Option<u64>,
     /// The latest generation that the board has been at. Up to here, it is only replaying.
     furthest: u64,
+    /// How far the last strides have fallen behind their times, less what they have since made up.
+    lag: Duration,
 }
 
 impl Pace {
@@ -76,6 +91,7 @@ impl Pace {
             next_stride: Instant::now(),
             lingers_until: None,
             furthest: 0,
+            lag: Duration::ZERO,
         }
     }
 
@@ -96,6 +112,12 @@ impl Pace {
         }
     }
 
+    /// The time that the board has stood still is no lag.
+    pub fn set_off(&mut self) {
+        self.next_stride = self.next_stride.max(Instant::now());
+        self.lag = Duration::ZERO;
+    }
+
     pub fn linger_until(&mut self, generation: u64) {
         (self.lingers_until, self.next_stride) = (Some(generation), Instant::now() + LINGER);
     }
@@ -106,9 +128,20 @@ impl Pace {
         if generation >= self.goal && now >= self.next_stride {
             let stop = self.pause_at.filter(|&stop| stop > generation).unwrap_or(u64::MAX);
             self.goal = generation_after(generation, generations)?.min(stop);
+            let late = now - self.next_stride;
+            self.lag = (self.lag + late).saturating_sub(pause / 2).min(2 * BEHIND);
             self.next_stride = (self.next_stride + pause).max(now + pause / 2);
         }
         Ok(())
+    }
+
+    /// What `auto` is to expect. It has no reason to look for a faster engine until the board falls
+    /// behind the pace.
+    pub fn outlook(&self, running: bool) -> Outlook {
+        match running && self.lag + self.next_stride.elapsed() > BEHIND {
+            true => Outlook::Endless,
+            false => Outlook::Until(self.goal),
+        }
     }
 }
 

@@ -20,6 +20,8 @@ type Stroke = (u64, Vec<VolumeMove>);
 pub struct VolumeSession {
     pub setup: VolumeSetup,
     pub simulation: VolumeSimulation,
+    /// As they were asked for, which may be `auto`.
+    engines: Engines,
     strokes: Vec<Stroke>,
     undone: Vec<Stroke>,
     saved: Vec<Stroke>,
@@ -30,7 +32,15 @@ pub struct VolumeSession {
 impl VolumeSession {
     pub fn new(setup: VolumeSetup, engines: &Engines) -> Result<Self> {
         let (simulation, [strokes, undone, saved]) = (setup.start(engines)?, Default::default());
-        Ok(Self { setup, simulation, strokes, undone, saved, revision: 0 })
+        Ok(Self {
+            setup,
+            simulation,
+            engines: engines.clone(),
+            strokes,
+            undone,
+            saved,
+            revision: 0,
+        })
     }
 
     pub fn mark_saved(&mut self) {
@@ -48,7 +58,9 @@ impl VolumeSession {
     }
 
     fn restart(&mut self, engines: Option<&Engines>) -> Result<()> {
-        self.simulation = self.fork(engines.unwrap_or(&self.simulation.engines))?;
+        let engines = engines.unwrap_or(&self.engines).clone();
+        self.simulation = self.fork(&engines)?;
+        self.engines = engines;
         self.revision += 1;
         Ok(())
     }
@@ -145,7 +157,7 @@ impl VolumePlayback {
     }
 
     fn recover(&mut self, fault: Error) -> Result<()> {
-        let Some(notice) = handover(&self.session.simulation.engines, &fault) else {
+        let Some(notice) = handover(self.session.simulation.engines(), &fault) else {
             return Err(fault);
         };
         self.pace.rewind_from(self.generation());
@@ -158,6 +170,7 @@ impl VolumePlayback {
         if self.update.status.running {
             self.pace.stride(generation, self.pace.speed.stride())?;
         }
+        self.session.simulation.expect(self.pace.outlook(self.update.status.running));
         self.session.simulation.advance(self.pace.goal)?;
         self.update.status.running &= Some(self.generation()) != stop;
         let has_arrived = !self.update.status.running && self.generation() == self.pace.goal;
@@ -188,6 +201,7 @@ impl Stage for VolumePlayback {
         }
         match command {
             Command::RunOrPause if !is_going && here >= self.pace.goal => {
+                self.pace.set_off();
                 (self.update.status.running, self.update.status.fault) = (true, None)
             }
             Command::Step(count) if !is_going => {
@@ -235,7 +249,7 @@ impl Stage for VolumePlayback {
         }
         self.update.status.is_current = !self.needs_frame();
         let (status, session) = (&mut self.update.status, &self.session);
-        status.track(&mut self.pace, session.simulation.generation(), &session.simulation.engines);
+        status.track(&mut self.pace, session.simulation.generation(), session.simulation.engines());
         (status.can_undo, status.can_redo) =
             (!session.strokes.is_empty(), !session.undone.is_empty());
         status.unsaved = session.strokes != session.saved;

@@ -61,5 +61,7 @@ fn tuning_is_remembered_for_the_adapter() {
         json!("bands 16×2×5")
     );
     sandbox.write("config/shapes.json", &saved.replace(best, "bands 99×9×0"));
-    assert!(sandbox.succeed("run glider.rle -g 4").err.contains("is not a kernel shape"));
+    assert!(
+        sandbox.succeed("run glider.rle -g 4 --engine gpu").err.contains("is not a kernel shape")
+    );
 }

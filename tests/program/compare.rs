@@ -25,3 +25,10 @@ fn equal_engines_report_their_times_and_write_no_picture() {
     assert!((report["speedup"].as_f64().unwrap() * seconds(0) / seconds(1) - 1.0).abs() < 1e-6);
     assert_eq!((&report["mismatch"], sandbox.files()), (&json!(null), 1));
 }
+
+#[test]
+fn a_comparison_that_cannot_finish_is_refused_with_what_to_try() {
+    let sandbox = Sandbox::new();
+    sandbox.refuse("compare fractal", 3, "years at this pace; try -g 1");
+    sandbox.refuse("compare glider-4555 -g 1e15 --every 1000000000000", 3, "try -g 1");
+}

@@ -21,7 +21,7 @@ fn a_large_board_is_not_printed() {
 #[test]
 fn json_has_the_fixed_keys() {
     let sandbox = Sandbox::new();
-    let report = sandbox.json("run glider.rle --colour red -g 40");
+    let report = sandbox.json("run glider.rle --colour red -g 40 --engine gpu");
     assert_eq!((&report["generation"], &report["engine"]), (&json!(40), &json!("gpu")));
     assert_eq!(report["population"], json!({"red": 5, "green": 0, "blue": 0, "any": 5}));
     assert_eq!(report["bounds"], json!({"x": 10, "y": 10, "width": 3, "height": 3}));
@@ -138,11 +138,30 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
-fn with_no_adapter_auto_runs_on_the_cpu_and_says_so() {
+fn a_short_run_opens_no_adapter_unless_one_is_named() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.json("run soup --size 64x64 -g 40");
+    assert_eq!((&report["engine"], &report["adapter"]), (&json!("cpu"), &json!(null)));
+    assert!(!sandbox.path("config").exists(), "an adapter has been checked");
+    let backend = sandbox.json("adapters")["adapters"][0]["backend"].as_str().unwrap().to_owned();
+    let named = sandbox.json(&format!("run soup --size 64x64 -g 40 --adapter {backend}"));
+    assert_eq!((&named["engine"], &named["population"]), (&json!("gpu"), &report["population"]));
+    assert!(sandbox.path("config").exists());
+}
+
+#[test]
+fn a_run_past_the_limit_for_coordinates_is_refused_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.refuse("run glider.rle -g 17e18 -o far.rle", 3, "limit of ±4,000,000,000,000,000,000");
+    assert_eq!(sandbox.files(), 1);
+}
+
+#[test]
+fn with_no_adapter_auto_runs_on_the_cpu() {
     let sandbox = Sandbox::new().without_adapters();
     let Finished { out, err, .. } = sandbox.succeed("run glider.rle -g 4 -o glider.png --json");
     assert!(out.contains(r#""engine":"cpu","adapter":null"#), "{out}");
-    assert!(err.starts_with("note: running on the CPU") && err.lines().count() == 1, "{err}");
+    assert_eq!(err, "", "the run was too short to want an adapter");
     assert_eq!(sandbox.picture("glider.png").dimensions(), (48, 48));
     assert_eq!(sandbox.json("adapters"), json!({"adapters": []}));
     sandbox.refuse("run glider.rle --engine gpu", 3, "mesa-vulkan-drivers");

@@ -17,7 +17,7 @@ struct Flipping {
 }
 
 impl Engine for Flipping {
-    fn advance(&mut self, goal: u64) -> Result<()> {
+    fn advance(&mut self, goal: u64) -> Result<(), crate::engine::Halt> {
         let from = self.generation();
         self.engine.advance(if from < self.at { goal.min(self.at) } else { goal })?;
         if from < self.at
@@ -63,11 +63,11 @@ fn compared(at: u64, only_in_leaps: bool) -> (Comparison, Simulation) {
     let pair = || {
         let faulty = Flipping { engine: Engines::on(gpu()).load(&board)?, at, only_in_leaps };
         Ok([
-            Simulation::from_engine(Box::new(faulty), Engines::on(gpu()), board.world, &[])?,
+            Simulation::from_engine(Box::new(faulty), Engines::on(gpu()), board.world)?,
             start(&Engines::Reference, &board),
         ])
     };
-    compare(pair, 40, 16, |_| ()).unwrap()
+    compare(pair, 40, 16, |_| Ok(())).unwrap()
 }
 
 #[test]

@@ -138,7 +138,9 @@ impl Arguments {
             }
             Opened::Flat(setup) => self.run_flat(*setup, engines, &export, goal, checkpoint),
             Opened::Volume(_) if self.history => Err(Error::input("--history is for flat boards")),
-            Opened::Volume(setup) => self.run_volume(*setup, &engines, &export, goal, checkpoint),
+            Opened::Volume(setup) => {
+                self.run_volume(*setup, &engines.until(goal), &export, goal, checkpoint)
+            }
         }
     }
 
@@ -152,7 +154,7 @@ impl Arguments {
     ) -> Result<Answer> {
         let (notes, target, first) =
             (std::mem::take(&mut setup.notes), setup.dive, setup.board.generation);
-        let engines = engines.for_run(goal - first);
+        let engines = engines.until(goal);
         let start = || Simulation::start(&engines, &setup.board, &setup.moves);
         let mut simulation = start()?;
         export.check(&mut simulation)?.iter().for_each(console::notice);

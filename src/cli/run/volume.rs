@@ -25,7 +25,7 @@ impl Arguments {
         drop(setup);
         let open = || {
             simulation
-                .engines
+                .engines()
                 .gpu()
                 .cloned()
                 .map_or_else(|| self.engine.adapter.search().open(), Ok)
@@ -54,14 +54,14 @@ impl Arguments {
             rule: (!is_history).then(|| world.rule.to_string()),
             colours: (!is_history).then(|| world.law.name()),
             seconds,
-            ..Report::on(&simulation.engines)
+            ..Report::on(simulation.engines())
         };
         let described = if is_history {
             "a history, a layer for each generation".into()
         } else {
             world.describe(simulation.size)
         };
-        report.print(self.json, &described, &simulation.engines).map(|()| answer)
+        report.print(self.json, &described, simulation.engines()).map(|()| answer)
     }
 }
 

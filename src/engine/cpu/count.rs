@@ -1,93 +1,103 @@
 //! Counts cells: in whole tiles for the directory, and in bins for the display.
-//! The loops are plain, and are dispatched only so that they are compiled with vectors and POPCNT.
 
+use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::UVec2;
 use rayon::prelude::*;
 
 use super::words::{NO_WORDS, TILE_ROWS, TILE_WORDS, Words};
-use crate::engine::tiles::{Report, Slot, TileMap};
+use crate::engine::tiles::{Slot, TileMap};
 use crate::model::{BinGrid, Census, Densities, Density, Point, Population, Rect};
 
-pub fn report(level: Level, current: Option<&Words>, older: Option<&Words>) -> Report {
-    if current.is_none() && older.is_none() {
-        return Report::default();
-    }
-    dispatch!(level, _ => survey(current.unwrap_or(&NO_WORDS), older.unwrap_or(&NO_WORDS)))
+/// A tile's red, green and blue. Twins are the very same words.
+pub type Planes<'a> = [Option<&'a Words>; 3];
+
+/// With bounds from the tile's corner.
+pub fn census(level: Level, planes: Planes<'_>) -> Census {
+    let Some(&first) = planes.iter().flatten().next() else { return Census::default() };
+    let (counts, bounds) = if planes.iter().flatten().all(|&words| std::ptr::eq(words, first)) {
+        let (_, any, bounds) = dispatch!(level, simd => survey(simd, [first]));
+        let [red, green, blue] = planes.map(|plane| plane.map_or(0, |_| any));
+        ([red, green, blue, any], bounds)
+    } else {
+        let planes = planes.map(|plane| plane.unwrap_or(&NO_WORDS[0]));
+        let ([red, green, blue], any, bounds) = dispatch!(level, simd => survey(simd, planes));
+        ([red, green, blue, any], bounds)
+    };
+    Census { population: Population::from_counts(counts), bounds }
 }
 
+/// The cells in each plane and in any, and the box around them.
 #[inline(always)]
-fn survey(Words([red, green, blue]): &Words, Words(older): &Words) -> Report {
-    let (mut counts, mut life, mut change) = ([0; 4], Found::NOTHING, Found::NOTHING);
-    for word in 0..TILE_WORDS {
-        for row in 0..TILE_ROWS {
-            let [red, green, blue] = [red[word][row], green[word][row], blue[word][row]];
-            let alive = red | green | blue;
-            counts[0] += red.count_ones();
-            counts[1] += green.count_ones();
-            counts[2] += blue.count_ones();
-            counts[3] += alive.count_ones();
-            life.add(word, row, alive);
-            change.add(
-                word,
-                row,
-                red ^ older[0][word][row]
-                    | green ^ older[1][word][row]
-                    | blue ^ older[2][word][row],
-            );
+fn survey<S: Simd, const N: usize>(simd: S, planes: [&Words; N]) -> ([u32; N], u32, Option<Rect>) {
+    let zero = S::u32s::splat(simd, 0);
+    let (mut counts, mut any) = ([zero; N], zero);
+    // The life, seen from the top and from the side.
+    let (mut columns, mut rows) = ([zero; TILE_WORDS], [0; TILE_ROWS]);
+    for (index, seen) in rows.chunks_exact_mut(S::u32s::LEN).enumerate() {
+        let vector = index * S::u32s::LEN..(index + 1) * S::u32s::LEN;
+        let mut across = zero;
+        for word in 0..TILE_WORDS {
+            for words in planes {
+                across |= S::u32s::from_slice(simd, &words.0[word][vector.clone()]);
+            }
+        }
+        if across.simd_eq(zero).all_true() {
+            continue;
+        }
+        across.store_slice(seen);
+        for (word, column) in columns.iter_mut().enumerate() {
+            let mut alive = zero;
+            for (count, words) in counts.iter_mut().zip(planes) {
+                let cells = S::u32s::from_slice(simd, &words.0[word][vector.clone()]);
+                *count += cells.count_ones();
+                alive |= cells;
+            }
+            any += alive.count_ones();
+            *column |= alive;
         }
     }
-    Report {
-        census: Census { population: Population::from_counts(counts), bounds: life.bounds() },
-        change: change.bounds(),
-    }
+    let columns = columns.map(|column| column.as_slice().iter().fold(0, |all, cells| all | cells));
+    let sum = |counts: S::u32s| counts.as_slice().iter().sum::<u32>();
+    (counts.map(sum), sum(any), bounds(&columns, &rows))
 }
 
-/// Cells, seen from the top and from the side.
-struct Found {
-    columns: [u32; TILE_WORDS],
-    rows: [u32; TILE_ROWS],
-}
-
-impl Found {
-    const NOTHING: Self = Self { columns: [0; TILE_WORDS], rows: [0; TILE_ROWS] };
-
-    #[inline(always)]
-    fn add(&mut self, word: usize, row: usize, cells: u32) {
-        self.columns[word] |= cells;
-        self.rows[row] |= cells;
-    }
-
-    fn bounds(&self) -> Option<Rect> {
-        let ends = |words: &[u32]| {
-            Some((
-                words.iter().position(|&cells| cells != 0)?,
-                words.iter().rposition(|&cells| cells != 0)?,
-            ))
-        };
-        let ((top, bottom), (first, last)) = (ends(&self.rows)?, ends(&self.columns)?);
-        let left = 32 * first as u32 + self.columns[first].trailing_zeros();
-        let right = 32 * (last as u32 + 1) - self.columns[last].leading_zeros();
-        Some(Rect::between(
-            Point::new(left.into(), top as i64),
-            Point::new(right.into(), bottom as i64 + 1),
+fn bounds(columns: &[u32], rows: &[u32]) -> Option<Rect> {
+    let ends = |words: &[u32]| {
+        Some((
+            words.iter().position(|&cells| cells != 0)?,
+            words.iter().rposition(|&cells| cells != 0)?,
         ))
-    }
+    };
+    let ((first, last), (top, bottom)) = (ends(columns)?, ends(rows)?);
+    let left = 32 * first as u32 + columns[first].trailing_zeros();
+    let right = 32 * (last as u32 + 1) - columns[last].leading_zeros();
+    Some(Rect::between(
+        Point::new(left.into(), top as i64),
+        Point::new(right.into(), bottom as i64 + 1),
+    ))
 }
 
+/// The loops are plain, and are dispatched only so that they are compiled with vectors and POPCNT.
 pub fn densities<'a>(
     level: Level,
     map: &TileMap,
     grid: BinGrid,
-    tile: impl Fn(Slot) -> Option<&'a Words> + Sync,
+    tile: impl Fn(Slot) -> Planes<'a> + Sync,
 ) -> Densities {
     let mut bins: Vec<Density> = vec![[0; 4]; grid.size.element_product() as usize];
     bins.par_chunks_mut(grid.size.x as usize).enumerate().with_min_len(16).for_each(|(y, row)| {
         dispatch!(level, _ => {
+            let mut planes = [None; 3];
             for (x, density) in (0..).zip(row) {
                 let cell = map.offset + (UVec2::new(x, y as u32) << grid.level);
-                if let Some(words) = tile(map.slot_under(cell)) {
-                    *density = bin_density(words, cell % TILE_ROWS as u32, grid.level);
+                if x == 0 || cell.x.is_multiple_of(TILE_ROWS as u32) {
+                    planes = tile(map.slot_under(cell));
+                }
+                for (share, words) in density.iter_mut().zip(planes) {
+                    if let Some(words) = words {
+                        *share = bin_share(words, cell % TILE_ROWS as u32, grid.level);
+                    }
                 }
             }
         });
@@ -96,18 +106,14 @@ pub fn densities<'a>(
 }
 
 #[inline(always)]
-fn bin_density(words: &Words, corner: UVec2, level: u32) -> Density {
+fn bin_share(words: &Words, corner: UVec2, level: u32) -> u16 {
     let (side, x, y) = (1_usize << level, corner.x as usize, corner.y as usize);
     let columns = u32::MAX >> (32 - side.min(32)) << (x % 32);
-    let mut density = [0; 4];
-    for (share, plane) in density.iter_mut().zip(&words.0) {
-        let mut count = 0;
-        for word in &plane[x / 32..(x + side).div_ceil(32)] {
-            for cells in &word[y..y + side] {
-                count += (cells & columns).count_ones();
-            }
+    let mut count = 0;
+    for word in &words.0[x / 32..(x + side).div_ceil(32)] {
+        for cells in &word[y..y + side] {
+            count += (cells & columns).count_ones();
         }
-        *share = (count * (Densities::FULL >> (2 * level))) as u16;
     }
-    density
+    (count * (Densities::FULL >> (2 * level))) as u16
 }

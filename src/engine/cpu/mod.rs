@@ -1,35 +1,52 @@
 //! The CPU engine: bit-parallel, in the widest vectors that the processor has, on all cores.
-//! Each tile is stepped up to 16 generations in a window that stays in the first-level cache.
+//! Only what is awake is stepped: a busy tile in a window that stays in the first-level cache, and
+//! the few patches of a quiet one on a tape.
 
 mod count;
+mod generation;
 mod kernel;
+mod layer;
+mod pass;
+mod patches;
 mod sides;
+mod tape;
 mod window;
 mod words;
+
+use std::ops::Add;
 
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use self::words::Words;
+use self::count::Planes;
+use self::generation::Logic;
+use self::layer::{Layer, WORTH_SHARING};
+use self::pass::Effort;
 use super::Coverage;
-use super::tiles::{Directory, Grid, Job, Passes, Report, Slot, Stepper, Tile, TileEngine};
+use super::circuit::Gates;
+use super::tiles::{
+    Directory, Grid, Job, MARGIN, Passes, Report, Slot, Stepper, Tile, TileEngine, Twins,
+};
 use crate::Result;
-use crate::model::{BinGrid, Board, Space, World};
+use crate::model::{BinGrid, Board, ColourLaw, Plane, Rect, Space, World};
 
 /// Two copies of this many take 6 GiB.
 const MOST_TILES: u32 = 1 << 17;
 
-/// Tiles times generations that one core steps in a few milliseconds.
-const SLICE: usize = 4096;
+/// The [`Effort`] that one core makes in a few milliseconds.
+const SLICE: u64 = 1 << 22;
 
-/// Fewer jobs than this are done sooner than other threads can be woken.
-const WORTH_SHARING: usize = 8;
+/// The most that a generation of a tile can take.
+const TILE_EFFORT: u64 = 1024;
+
+/// Fewer tiles than this are read or counted sooner than other threads can be woken.
+const FEW_TILES: usize = 32;
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
 pub struct Vectors {
     pub name: &'static str,
-    level: Level,
+    pub(super) level: Level,
 }
 
 impl Vectors {
@@ -59,26 +76,26 @@ impl Vectors {
 
 pub type CpuEngine = TileEngine<CpuStepper>;
 
-/// One copy of every slot. An empty tile takes no memory.
-type Tiles = Vec<Option<Box<Words>>>;
-
 pub struct CpuStepper {
     level: Level,
     world: World,
-    current: Tiles,
-    older: Tiles,
+    gates: Gates,
+    twins: Twins,
+    layers: Vec<Layer>,
+    slots: Slot,
+    /// Deep passes load and store less, but wake more, and are too deep for a tape. They are for
+    /// boards on which nearly all of the work is in busy tiles.
+    goes_deep: bool,
+    /// Since the survey before the last pass, unless everything was woken then.
+    effort: Option<Effort>,
+    /// For a generation of the usual job, in the last slice.
+    job_effort: u64,
 }
 
 impl CpuEngine {
     pub fn new(vectors: Vectors, board: &Board) -> Result<Self> {
-        let stepper = |slots: Slot| {
-            let empty = vec![None; slots as usize];
-            Ok(CpuStepper {
-                level: vectors.level,
-                world: board.world,
-                current: empty.clone(),
-                older: empty,
-            })
+        let stepper = |slots: Slot, twins: Twins| {
+            Ok(CpuStepper::new(vectors.level, board.world, slots, twins))
         };
         Self::load(Self::directory(board.world.space), stepper, board)
     }
@@ -90,89 +107,156 @@ impl CpuEngine {
 }
 
 impl CpuStepper {
-    fn pass(&mut self, jobs: &[Job], depth: u32) {
-        let mut outputs: Tiles =
-            jobs.iter().map(|job| self.older[job.slot() as usize].take()).collect();
-        let step = |(job, output): (&Job, &mut Option<Box<Words>>)| {
-            let around = job.around.map(|slot| self.current[slot as usize].as_deref());
-            kernel::step_tile(self.level, self.world, job, &around, depth, output);
+    fn new(level: Level, world: World, slots: Slot, twins: Twins) -> Self {
+        let mut layers: Vec<Layer> = match twins.law() {
+            ColourLaw::Superposition => {
+                twins.sources().map(|plane| Layer::new(vec![plane])).collect()
+            }
+            ColourLaw::Majority => vec![Layer::new(Plane::ALL.into())],
         };
-        if jobs.len() < WORTH_SHARING {
-            jobs.iter().zip(&mut outputs).for_each(step);
-        } else {
-            jobs.par_iter().zip(&mut outputs).with_max_len(4).for_each(step);
+        layers.iter_mut().for_each(|layer| layer.reserve(slots as usize));
+        Self {
+            level,
+            world,
+            gates: Gates::of(world.rule),
+            twins,
+            layers,
+            slots,
+            goes_deep: true,
+            effort: None,
+            job_effort: TILE_EFFORT,
         }
-        for (job, output) in jobs.iter().zip(outputs) {
-            self.older[job.slot() as usize] = output;
+    }
+
+    fn planes(&self, slot: Slot) -> Planes<'_> {
+        let mut stepped = [None; 3];
+        for layer in &self.layers {
+            for (&plane, words) in layer.planes.iter().zip(layer.cells(slot).unwrap_or_default()) {
+                stepped[plane as usize] = Some(words);
+            }
+        }
+        Plane::ALL.map(|plane| stepped[self.twins.source(plane)? as usize])
+    }
+
+    fn tile(&self, slot: Slot) -> Tile {
+        let mut tile = Tile::EMPTY;
+        for (plane, words) in Plane::ALL.into_iter().zip(self.planes(slot)) {
+            words.inspect(|words| words.add_to(&mut tile, plane));
+        }
+        tile
+    }
+
+    /// The work of the last pass, or of its last part.
+    pub fn last_effort(&self) -> u64 {
+        self.layers.iter().map(|layer| layer.effort.all).sum()
+    }
+
+    /// Each change of depth wakes everything, so it takes a clear case. The pass that follows says
+    /// nothing of what will sleep, and is not judged.
+    fn choose_depth(&mut self) {
+        if let Some(Effort { all, dense }) = self.effort.replace(Effort::default()) {
+            self.goes_deep = 10 * dense > all * if self.goes_deep { 7 } else { 9 };
         }
     }
 }
 
 impl Stepper for CpuStepper {
     fn reserve(&mut self, slots: Slot, _most: Slot) -> Result<()> {
-        for copy in [&mut self.current, &mut self.older] {
-            copy.resize(copy.len().max(slots as usize), None);
-        }
+        self.slots = self.slots.max(slots);
+        self.layers.iter_mut().for_each(|layer| layer.reserve(slots as usize));
         Ok(())
     }
 
     fn clear(&mut self, slot: Slot) {
-        (self.current[slot as usize], self.older[slot as usize]) = (None, None);
+        self.layers.iter_mut().for_each(|layer| layer.clear(slot));
+    }
+
+    fn part(&mut self, twins: Twins) {
+        let mut parted = Self::new(self.level, self.world, self.slots, twins);
+        for slot in (0..self.slots).filter(|&slot| self.planes(slot).iter().any(Option::is_some)) {
+            let tile = [self.tile(slot)];
+            parted.layers.iter_mut().for_each(|layer| layer.write(&[slot], &tile));
+        }
+        *self = parted;
     }
 
     fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {
-        let packed: Vec<Box<Words>> = tiles.par_iter().map(Words::from_tile).collect();
-        for (&slot, words) in slots.iter().zip(packed) {
-            self.current[slot as usize] = Some(words);
-        }
+        self.layers.iter_mut().for_each(|layer| layer.write(slots, tiles));
         Ok(())
     }
 
     fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>> {
-        let unpack = |&slot: &Slot| {
-            self.current[slot as usize].as_deref().map_or(Tile::EMPTY, Words::to_tile)
-        };
-        Ok(slots.par_iter().with_min_len(WORTH_SHARING).map(unpack).collect())
+        Ok(slots.par_iter().with_min_len(FEW_TILES).map(|&slot| self.tile(slot)).collect())
     }
 
     fn depth_for(&self, generations: u64) -> u32 {
-        generations.min(Grid::new(self.world.space).deepest_pass().into()) as u32
+        let depth = if self.goes_deep { MARGIN } else { tape::DEEPEST };
+        generations.min(Grid::new(self.world.space).deepest_pass().min(depth).into()) as u32
+    }
+
+    fn wake(&mut self, jobs: &[Job]) {
+        self.layers.iter_mut().for_each(|layer| layer.wake(self.level, jobs));
+        self.effort = None;
+        self.job_effort = TILE_EFFORT;
     }
 
     fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
-        Ok(SLICE * rayon::current_num_threads() / (depth as usize + 2))
+        let each = self.job_effort.max(TILE_EFFORT / 16) * u64::from(depth + 2);
+        Ok((SLICE / each) as usize * rayon::current_num_threads())
     }
 
-    fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
-        let mut run = || {
-            for _ in 0..passes.count {
-                self.pass(passes.jobs, passes.depth);
-                self.swap();
+    fn step(&mut self, &Passes { jobs, depth, count, .. }: &Passes<'_>) -> Result<()> {
+        let logic = Logic { level: self.level, gates: &self.gates };
+        let space = self.world.space;
+        let run = |layer: &mut Layer| {
+            let mut effort = Effort::default();
+            for pass in 1..=count {
+                layer.pass(logic, space, jobs, depth);
+                effort = effort + layer.effort;
+                // The caller swaps after an odd number.
+                if pass < count || count % 2 == 0 {
+                    layer.swap();
+                }
             }
+            effort
         };
-        // From inside the pool, its threads are not put to sleep between passes.
-        if passes.jobs.len() < WORTH_SHARING {
-            run()
-        } else {
-            rayon::scope(|_| run())
-        }
-        if passes.count % 2 == 1 {
-            self.swap();
-        }
+        let effort = match self.last_effort() * u64::from(count) < WORTH_SHARING {
+            true => self.layers.iter_mut().map(run).fold(Effort::default(), Effort::add),
+            // From inside the pool, its threads are not put to sleep between passes.
+            false => rayon::scope(|_| {
+                self.layers.par_iter_mut().map(run).reduce(Effort::default, Effort::add)
+            }),
+        };
+        self.job_effort = effort.all / (jobs.len() as u64 * u64::from(count * (depth + 2)));
+        self.effort = self.effort.map(|before| before + effort);
         Ok(())
     }
 
     fn swap(&mut self) {
-        std::mem::swap(&mut self.current, &mut self.older);
+        self.layers.iter_mut().for_each(Layer::swap);
     }
 
     fn survey(&mut self, jobs: &[Job]) -> Result<Vec<Report>> {
         let report = |job: &Job| {
-            let [current, older] =
-                [&self.current, &self.older].map(|copy| copy[job.slot() as usize].as_deref());
-            count::report(self.level, current, older)
+            let changes = self.layers.iter().filter_map(|layer| layer.changes(job.slot()).bounds());
+            Report {
+                census: count::census(self.level, self.planes(job.slot())),
+                change: changes.reduce(Rect::union),
+            }
         };
-        Ok(jobs.par_iter().with_min_len(WORTH_SHARING).map(report).collect())
+        let reports: Vec<Report> = jobs.par_iter().with_min_len(FEW_TILES).map(report).collect();
+        for (job, report) in jobs.iter().zip(&reports) {
+            let counts = report.census.population.planes();
+            for layer in &mut self.layers {
+                if layer.planes.iter().all(|&plane| counts[plane as usize] == 0) {
+                    layer.free(job.slot());
+                }
+            }
+        }
+        if !jobs.is_empty() {
+            self.choose_depth();
+        }
+        Ok(reports)
     }
 
     fn longest_side(&self) -> u32 {
@@ -180,7 +264,7 @@ impl Stepper for CpuStepper {
     }
 
     fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage> {
-        let tile = |slot: Slot| self.current.get(slot as usize)?.as_deref();
+        let tile = |slot: Slot| self.planes(slot);
         Ok(Coverage::Host(count::densities(self.level, &directory.map(bins), bins, tile)))
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase};
 
-use super::words::{PlaneWords, TILE_ROWS, TILE_WORDS};
+use super::words::{TILE_ROWS, TILE_WORDS, Words};
 use crate::engine::tiles::{Job, MARGIN};
 
 /// The word that holds the margins.
@@ -51,20 +51,25 @@ pub fn place(x: i32) -> (usize, u32) {
 
 impl Window {
     pub const EMPTY: Self = Self([[0; ROWS]; TILE_WORDS + 1]);
+    pub const WORDS: usize = ROWS * (TILE_WORDS + 1);
 
-    /// Loads the job's tile, with `reach` rows above and below, in plain order.
+    /// Loads some rows of the job's tile and its margins, in plain order.
     #[inline(always)]
-    pub fn load(&mut self, job: &Job, around: [&PlaneWords; 9], reach: i32) {
+    pub fn load(&mut self, job: &Job, around: [&Words; 9], wanted: Range<i32>) {
         let (first, end) = job.part_on_board();
-        let above = reach.min(job.end_before.y);
-        for (band, wanted, source_row) in [
-            (0, first.y - above..first.y, job.end_before.y - above),
+        for (band, held, source_row) in [
+            (0, first.y - job.end_before.y..first.y, 0),
             (1, first.y..end.y, first.y),
-            (2, end.y..end.y + reach, job.start_after.y),
+            (2, end.y..wanted.end, job.start_after.y),
         ] {
-            let [left, own, right] = [around[3 * band], around[3 * band + 1], around[3 * band + 2]];
-            let (to, from) =
-                (rows(wanted.clone()), source_row as usize..source_row as usize + wanted.len());
+            let wanted = wanted.start.max(held.start)..wanted.end.min(held.end);
+            if wanted.is_empty() {
+                continue;
+            }
+            let [left, own, right] = [0, 1, 2].map(|across| &around[3 * band + across].0);
+            let source_row = (source_row + wanted.start - held.start) as usize;
+            let from = source_row..source_row + wanted.len();
+            let to = rows(wanted);
             for (word, cells) in self.0.iter_mut().zip(own) {
                 word[to.clone()].copy_from_slice(&cells[from.clone()]);
             }
@@ -135,21 +140,33 @@ impl Window {
         }
     }
 
-    /// Stores the job's cells from a window in plain order, which has life only in `live` rows.
+    /// Stores the `own` rows of the job's tile from a window in plain order, which has life only in
+    /// its `live` rows.
     #[inline(always)]
-    pub fn store(&self, job: &Job, live: Range<usize>, plane: &mut PlaneWords) {
+    pub fn store(&self, job: &Job, own: Range<i32>, live: Range<usize>, plane: &mut Words) {
         let (first, end) = job.part_on_board();
-        let own = rows(first.y..end.y);
-        let from = own.start.max(live.start).min(own.end)..own.end.min(live.end).max(own.start);
-        let to = from.start - row(0)..from.end - row(0);
-        for ((column, word), x) in plane.iter_mut().zip(&self.0).zip((0..).step_by(32)) {
+        let own = rows(own);
+        let from = live.start.clamp(own.start, own.end)..live.end.clamp(own.start, own.end);
+        for ((column, word), x) in plane.0.iter_mut().zip(&self.0).zip((0..).step_by(32)) {
             // What lies beyond a wrapping side is a copy of the other side, and is not kept.
             let from_bit = |bit: i32| u32::MAX.unbounded_shl(bit.max(0) as u32);
             let on_board = from_bit(first.x - x) & !from_bit(end.x - x);
-            column[..to.start].fill(0);
-            column[to.end..].fill(0);
-            for (kept, cells) in column[to.clone()].iter_mut().zip(&word[from.clone()]) {
+            column[own.start - row(0)..from.start - row(0)].fill(0);
+            column[from.end - row(0)..own.end - row(0)].fill(0);
+            for (kept, cells) in column[from.start - row(0)..].iter_mut().zip(&word[from.clone()]) {
                 *kept = cells & on_board;
+            }
+        }
+    }
+
+    /// Under majority, makes some words of the fourth window the cells that are alive in any plane.
+    #[inline(always)]
+    pub fn unite(windows: &mut [Self], words: Range<usize>) {
+        if let [red, green, blue, alive] = windows {
+            let [red, green, blue, alive] = [red, green, blue, alive]
+                .map(|window| &mut window.0.as_flattened_mut()[words.clone()]);
+            for (((alive, red), green), blue) in alive.iter_mut().zip(red).zip(green).zip(blue) {
+                *alive = *red | *green | *blue;
             }
         }
     }

@@ -21,7 +21,9 @@ use self::pool::{Layout, Pool};
 use self::step::StepKernels;
 use self::survey::SurveyPass;
 use super::Coverage;
-use super::tiles::{Directory, Job, Passes, Report, Slot, Stepper, TILE_SIDE, Tile, TileEngine};
+use super::tiles::{
+    Directory, Job, Passes, Report, Slot, Stepper, TILE_SIDE, Tile, TileEngine, Twins,
+};
 use crate::Result;
 use crate::device::{Gpu, Throttle};
 use crate::model::{BinGrid, Board, Space};
@@ -47,11 +49,11 @@ pub struct GpuStepper {
 impl GpuEngine {
     pub fn new(gpu: &Gpu, shape: Shape, board: &Board) -> Result<Self> {
         let layout = Layout::new(&gpu.device.limits());
-        let stepper = |slots: Slot| {
+        let stepper = |slots: Slot, twins: Twins| {
             Ok(GpuStepper {
                 gpu: gpu.clone(),
                 pool: Pool::new(gpu, layout, slots)?,
-                kernels: StepKernels::new(shape, layout, board.world),
+                kernels: StepKernels::new(shape, layout, board.world, twins),
                 survey: SurveyPass::new(layout),
                 coverage: CoveragePass::new(layout),
                 throttle: Throttle::new(FIRST_BUDGET),
@@ -94,6 +96,10 @@ impl Stepper for GpuStepper {
 
     fn clear(&mut self, slot: Slot) {
         self.pool.clear(slot);
+    }
+
+    fn part(&mut self, twins: Twins) {
+        self.kernels.part(twins);
     }
 
     fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {

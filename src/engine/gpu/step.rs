@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::pool::{Age, Layout, Pool, TILE_ROWS, TILE_WORDS};
 use super::shape::{Kernel, Shape};
 use crate::device::{Gpu, Shader, wgsl};
-use crate::engine::tiles::{Grid, Job, MARGIN, Passes};
-use crate::model::{ColourLaw, Neighbourhood, Side, World};
+use crate::engine::tiles::{Grid, Job, MARGIN, Passes, Twins};
+use crate::model::{ColourLaw, Neighbourhood, Plane, Side, World};
 
 /// The strip kernel's workgroup is one vector of a software adapter, so that its threads share
 /// the work evenly. Fewer tiles than two workgroups' worth are cut into shorter strips.
@@ -28,14 +28,28 @@ pub struct StepKernels {
     shape: Shape,
     layout: Layout,
     world: World,
+    twins: Twins,
     pub(super) compile: fn(&Gpu, &Shader) -> wgpu::ShaderModule,
     compiled: FxHashMap<Shape, wgpu::ComputePipeline>,
 }
 
 impl StepKernels {
-    pub fn new(shape: Shape, layout: Layout, world: World) -> Self {
+    pub fn new(shape: Shape, layout: Layout, world: World, twins: Twins) -> Self {
         let shape = shape.fitted_to(world);
-        Self { shape, layout, world, compile: trusted_module, compiled: FxHashMap::default() }
+        Self {
+            shape,
+            layout,
+            world,
+            twins,
+            compile: trusted_module,
+            compiled: FxHashMap::default(),
+        }
+    }
+
+    /// A kernel is compiled for its twins.
+    pub fn part(&mut self, twins: Twins) {
+        self.twins = twins;
+        self.compiled.clear();
     }
 
     /// The depth of the next pass towards `generations`. Each depth is another strip kernel to
@@ -68,7 +82,8 @@ impl StepKernels {
         let work = gpu.table(work, passes.jobs);
 
         let pipeline = self.compiled.entry(shape).or_insert_with(|| {
-            shader(shape, self.layout, self.world).compute_pipeline_by(gpu, self.compile)
+            shader(shape, self.layout, self.world, self.twins)
+                .compute_pipeline_by(gpu, self.compile)
         });
         let layout = pipeline.get_bind_group_layout(0);
         let there_and_back =
@@ -110,15 +125,22 @@ pub fn band_workgroup(shape: Shape) -> u32 {
     (TILE_ROWS + 2 * MARGIN).div_ceil(shape.rows)
 }
 
-pub fn shader(shape: Shape, layout: Layout, World { rule, law, space }: World) -> Shader {
+pub fn shader(
+    shape: Shape,
+    layout: Layout,
+    World { rule, space, .. }: World,
+    twins: Twins,
+) -> Shader {
     let (kernel, workgroup) = match shape.kernel {
         Kernel::Strips => (wgsl!("step_strips"), STRIP_WORKGROUP),
         Kernel::Bands => (wgsl!("step_bands"), band_workgroup(shape)),
     };
-    let law = match law {
+    let law = match twins.law() {
         ColourLaw::Superposition => wgsl!("common/superposition"),
         ColourLaw::Majority => wgsl!("common/majority"),
     };
+    let [red, green, blue] =
+        Plane::ALL.map(|plane| twins.source(plane).map_or(3, |source| source as u32));
     let constants = layout
         .constants()
         .with("DEPTH", shape.depth)
@@ -128,6 +150,7 @@ pub fn shader(shape: Shape, layout: Layout, World { rule, law, space }: World) -
         .with("BIRTH", format_args!("{}u", rule.birth))
         .with("SURVIVAL", format_args!("{}u", rule.survival))
         .with("DIAGONALS", rule.neighbourhood == Neighbourhood::Moore)
+        .with("SOURCES", format_args!("vec3({red}, {green}, {blue})"))
         .with("SEAM", Grid::new(space).has_seam())
         .with_vector(
             "WALLS",

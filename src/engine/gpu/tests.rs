@@ -174,7 +174,12 @@ fn the_baseline_matches_the_reference() {
 }
 
 fn step_shader(shape: Shape, world: World) -> Shader {
-    step::shader(shape.fitted_to(world), Layout::new(&wgpu::Limits::default()), world)
+    step::shader(
+        shape.fitted_to(world),
+        Layout::new(&wgpu::Limits::default()),
+        world,
+        Twins::none(world.law),
+    )
 }
 
 #[test]
@@ -187,6 +192,7 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
         offset_of!(Job, end_before),
         offset_of!(Job, start_after),
         offset_of!(Job, around),
+        offset_of!(Job, awake),
     ];
     assert_eq!(step.layout_of("Job"), (job.to_vec(), size_of::<Job>()));
 

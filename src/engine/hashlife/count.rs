@@ -3,7 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::figure::{Figure, Planes, quarters};
-use super::store::{EMPTY, Id, LEAF_LEVEL, Leaf, Store};
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
+use super::shelf::{EMPTY, Id};
+use super::store::{LEVELS, Store};
 use crate::Result;
 use crate::model::{BinGrid, Census, Densities, Density, Point, Population, Rect};
 
@@ -13,69 +15,109 @@ const EXPOSURE: f64 = 0.6;
 /// No bin with life is fainter, so that rounding leaves it its hue.
 const FAINTEST: f64 = 1.0 / 256.0;
 
-/// What has been counted. It is good until squares are renumbered.
+/// What has been counted on one level. Each has maps of its own, so that none takes long to grow.
 #[derive(Default)]
-pub struct Counts {
+struct Known {
     branches: FxHashMap<Id, u128>,
-    /// Of the squares in which planes overlap.
-    unions: FxHashMap<(Planes, u32), u128>,
+    /// Of the squares in which planes differ.
+    mixed: FxHashMap<Planes, Population>,
+}
+
+/// What has been counted. It is good until squares are renumbered.
+pub struct Counts {
+    levels: [Known; LEVELS],
     census: Option<(Figure, Census)>,
     /// For each level, how many squares of it have life, summed over the planes.
     occupied: Option<(Figure, Vec<f64>)>,
+    /// How many more squares may be counted. As with a jump, a count that stops comes back at once.
+    fuel: u64,
 }
 
 fn ones(cells: &Leaf) -> u128 {
-    bytemuck::cast::<Leaf, [u64; 4]>(*cells).map(u64::count_ones).iter().sum::<u32>().into()
+    cells.iter().map(|row| row.count_ones()).sum::<u32>().into()
 }
 
 impl Counts {
+    pub fn new(census: Option<(Figure, Census)>) -> Self {
+        Self {
+            levels: std::array::from_fn(|_| Known::default()),
+            census,
+            occupied: None,
+            fuel: u64::MAX,
+        }
+    }
+
     pub fn bytes(&self) -> usize {
-        (self.branches.capacity() + self.unions.capacity()) * 33
+        let bytes = |known: &Known| known.branches.capacity() * 33 + known.mixed.capacity() * 81;
+        self.levels.iter().map(bytes).sum()
+    }
+
+    pub fn known_census(&self, figure: Figure) -> Option<Census> {
+        self.census.filter(|(counted, _)| *counted == figure).map(|(_, census)| census)
     }
 
     pub fn census(&mut self, store: &Store, figure: Figure) -> Census {
-        if let Some((_, census)) = self.census.filter(|&(counted, _)| counted == figure) {
-            return census;
+        self.census_within(store, figure, u64::MAX).unwrap_or_default()
+    }
+
+    /// Unless more than `fuel` squares are still to be counted.
+    pub fn census_within(&mut self, store: &Store, figure: Figure, fuel: u64) -> Option<Census> {
+        if let Some(census) = self.known_census(figure) {
+            return Some(census);
         }
-        let [red, green, blue] = figure.planes.map(|id| self.population(store, id, figure.level));
+        self.fuel = fuel;
+        let population = self.populations(store, figure.planes, figure.level);
+        self.fuel = u64::MAX;
+        let census = Census { population: population?, bounds: bounds(store, figure) };
+        self.census = Some((figure, census));
+        Some(census)
+    }
+
+    fn population(&mut self, store: &Store, id: Id, level: u32) -> Option<u128> {
+        if id == EMPTY {
+            return Some(0);
+        }
+        if level == LEAF_LEVEL {
+            return Some(ones(&store.cells(id)));
+        }
+        if let Some(&known) = self.levels[level as usize].branches.get(&id) {
+            return Some(known);
+        }
+        self.fuel = self.fuel.checked_sub(1)?;
+        let parts = store.quarters(id, level).into_iter();
         let population =
-            Population { red, green, blue, any: self.union(store, figure.planes, figure.level) };
-        self.census.insert((figure, Census { population, bounds: bounds(store, figure) })).1
+            parts.map(|part| self.population(store, part, level - 1)).sum::<Option<u128>>()?;
+        self.levels[level as usize].branches.insert(id, population);
+        Some(population)
     }
 
-    fn population(&mut self, store: &Store, id: Id, level: u32) -> u128 {
-        match self.branches.get(&id) {
-            _ if id == EMPTY => 0,
-            _ if level == LEAF_LEVEL => ones(store.cells(id)),
-            Some(&known) => known,
-            None => {
-                let population = store
-                    .quarters(id)
-                    .into_iter()
-                    .map(|part| self.population(store, part, level - 1))
-                    .sum();
-                *self.branches.entry(id).or_insert(population)
-            }
-        }
-    }
-
-    fn union(&mut self, store: &Store, planes: Planes, level: u32) -> u128 {
+    fn populations(&mut self, store: &Store, planes: Planes, level: u32) -> Option<Population> {
         let highest = planes.into_iter().fold(EMPTY, Id::max);
         if planes.iter().all(|&id| id == EMPTY || id == highest) {
-            return self.population(store, highest, level);
+            let any = self.population(store, highest, level)?;
+            let [red, green, blue] = planes.map(|id| if id == EMPTY { 0 } else { any });
+            return Some(Population { red, green, blue, any });
         }
         if level == LEAF_LEVEL {
             let [red, green, blue] = planes.map(|id| store.cells(id));
-            return ones(&std::array::from_fn(|y| red[y] | green[y] | blue[y]));
+            let any = ones(&std::array::from_fn(|y| red[y] | green[y] | blue[y]));
+            return Some(Population {
+                red: ones(&red),
+                green: ones(&green),
+                blue: ones(&blue),
+                any,
+            });
         }
-        if let Some(&known) = self.unions.get(&(planes, level)) {
-            return known;
+        if let Some(&known) = self.levels[level as usize].mixed.get(&planes) {
+            return Some(known);
         }
-        let population = quarters(store, planes)
-            .into_iter()
-            .map(|part| self.union(store, part, level - 1))
-            .sum();
-        *self.unions.entry((planes, level)).or_insert(population)
+        self.fuel = self.fuel.checked_sub(1)?;
+        let mut population = Population::default();
+        for part in quarters(store, planes, level) {
+            population = population.plus(self.populations(store, part, level - 1)?);
+        }
+        self.levels[level as usize].mixed.insert(planes, population);
+        Some(population)
     }
 
     /// For bins that line up with the squares. Far out, life is dust of vanishing density, so it is
@@ -104,16 +146,17 @@ impl Counts {
         let mut bins = vec![[0; 4]; grid.size.element_product() as usize];
         figure.visit(store, grid.cells(), grid.level.max(LEAF_LEVEL), &mut |corner, planes| {
             if grid.level >= LEAF_LEVEL {
-                let counts = planes.map(|id| self.population(store, id, grid.level) as f64);
+                let counts = planes
+                    .map(|id| self.population(store, id, grid.level).unwrap_or_default() as f64);
                 grid.index(corner).into_iter().for_each(|bin| bins[bin] = density(counts));
                 return Ok(());
             }
             let (side, leaves) = (1 << grid.level, planes.map(|id| store.cells(id)));
-            for y in (0..16).step_by(side) {
-                let rows = leaves.map(|cells| &cells[y..y + side]);
+            for y in (0..LEAF_SIDE).step_by(side) {
+                let rows = leaves.each_ref().map(|cells| &cells[y..y + side]);
                 let alive = rows.iter().flat_map(|rows| rows.iter()).fold(0, |all, row| all | row);
-                for x in (0..16).step_by(side) {
-                    let columns = u16::MAX >> (16 - side) << x;
+                for x in (0..LEAF_SIDE).step_by(side) {
+                    let columns = Row::MAX >> (LEAF_SIDE - side) << x;
                     if alive & columns != 0
                         && let Some(bin) = grid.index(corner + Point::new(x as i64, y as i64))
                     {
@@ -126,6 +169,11 @@ impl Counts {
             Ok(())
         })?;
         Ok(Densities { grid, bins })
+    }
+
+    /// Summed over the planes.
+    pub fn squares_with_life(&mut self, store: &Store, figure: Figure, level: u32) -> f64 {
+        self.occupied(store, figure)[(level.min(figure.level) - LEAF_LEVEL) as usize]
     }
 
     /// From the leaves up.
@@ -141,7 +189,7 @@ impl Counts {
                     std::mem::take(&mut copies).into_iter().filter(|_| level > LEAF_LEVEL)
                 {
                     store
-                        .quarters(id)
+                        .quarters(id, level)
                         .into_iter()
                         .for_each(|part| *copies.entry(part).or_default() += count);
                 }
@@ -169,15 +217,17 @@ fn extreme(store: &Store, figure: Figure, axis: usize, far: bool) -> Option<i64>
     for level in (LEAF_LEVEL..figure.level).rev() {
         let half = |second: bool| {
             let indices = [[[0, 2], [1, 3]], [[0, 1], [2, 3]]][axis][usize::from(second)];
-            let parts = edge.iter().flat_map(|&id| indices.map(|index| store.quarters(id)[index]));
+            let parts = edge
+                .iter()
+                .flat_map(|&id| indices.map(|index| store.quarters(id, level + 1)[index]));
             Some((second, parts.filter(|&part| part != EMPTY).collect::<FxHashSet<Id>>()))
                 .filter(|(_, parts)| !parts.is_empty())
         };
         let (second, parts) = half(far).or_else(|| half(!far))?;
         (edge, place) = (parts, place + (i64::from(second) << level));
     }
-    let rows = edge.iter().flat_map(|&id| store.cells(id).iter().enumerate());
+    let rows = edge.iter().flat_map(|&id| store.cells(id).into_iter().enumerate());
     let lines = rows
-        .fold(0, |lines, (y, &row)| lines | if axis == 0 { row } else { u16::from(row != 0) << y });
+        .fold(0, |lines, (y, row)| lines | if axis == 0 { row } else { Row::from(row != 0) << y });
     Some(place + i64::from(if far { lines.ilog2() } else { lines.trailing_zeros() }))
 }

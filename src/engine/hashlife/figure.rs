@@ -2,9 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::store::{EMPTY, Id, LEAF_LEVEL, Leaf, Store};
+use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
+use super::shelf::{EMPTY, Id};
+use super::store::Store;
 use crate::Result;
-use crate::model::{Block, Node, NodeId, Nodes, Point, Quadtree, Rect, Size, quarter_corner};
+use crate::model::{
+    Block, Node, NodeId, Nodes, Pattern, Point, Quadtree, Rect, Size, quarter_corner,
+};
+
+pub const BLOCK_LEVEL: u32 = Block::SIDE.ilog2();
 
 /// The same square of the red, green and blue planes.
 pub type Planes = [Id; 3];
@@ -18,8 +24,8 @@ pub struct Figure {
 
 /// Each quarter of a square, in all three planes.
 #[inline]
-pub fn quarters(store: &Store, planes: Planes) -> [Planes; 4] {
-    let [red, green, blue] = planes.map(|id| store.quarters(id));
+pub fn quarters(store: &Store, planes: Planes, level: u32) -> [Planes; 4] {
+    let [red, green, blue] = planes.map(|id| store.quarters(id, level));
     [0, 1, 2, 3].map(|index| [red[index], green[index], blue[index]])
 }
 
@@ -29,10 +35,23 @@ impl Figure {
 
     pub fn of(store: &mut Store, tree: &Quadtree) -> Self {
         let tree = tree.padded_to(Self::LOWEST_LEVEL);
+        store.reach(tree.level());
         Self {
             planes: import(store, &tree, tree.root(), tree.level(), &mut FxHashMap::default()),
             level: tree.level(),
         }
+    }
+
+    pub fn of_pattern(store: &mut Store, pattern: &Pattern) -> Result<Self> {
+        pattern.bounds().map_or(Ok(()), Rect::check_within_limit)?;
+        let of_block = |store: &mut Store, block: &Block| {
+            block.0.each_ref().map(|rows| {
+                let quarters = [0, 1, 2, 3].map(|index| store.leaf(leaf::quarter(rows, index)));
+                store.branch(quarters, BLOCK_LEVEL)
+            })
+        };
+        let (planes, level) = Quadtree::fold(pattern, store, of_block, joined);
+        Ok(Self { planes, level })
     }
 
     pub fn to_tree(self, store: &Store) -> Result<Quadtree> {
@@ -57,15 +76,19 @@ impl Figure {
 
     /// Without any empty surround.
     pub fn trimmed(mut self, store: &mut Store) -> Self {
-        while self.level > Self::LOWEST_LEVEL && self.planes.iter().all(|&id| store.is_padded(id)) {
-            let planes = self.planes.map(|id| store.middle(store.quarters(id), self.level));
+        while self.level > Self::LOWEST_LEVEL
+            && self.planes.iter().all(|&id| store.is_padded(id, self.level))
+        {
+            let inner =
+                self.planes.map(|id| store.inner(store.quarters(id, self.level), self.level));
+            let planes = inner.map(|quarters| store.branch(quarters, self.level - 1));
             self = Self { planes, level: self.level - 1 };
         }
         self
     }
 
     /// Combines each row of cells by `merge`, for which an empty row must change nothing.
-    pub fn merged(self, store: &mut Store, other: Self, merge: fn(u16, u16) -> u16) -> Self {
+    pub fn merged(self, store: &mut Store, other: Self, merge: fn(Row, Row) -> Row) -> Self {
         let level = self.level.max(other.level);
         let [ours, theirs] = [self, other].map(|figure| figure.padded_to(store, level).planes);
         Self {
@@ -95,7 +118,9 @@ impl Figure {
                 found(corner, square.planes)?;
                 continue;
             }
-            for (index, planes) in quarters(store, square.planes).into_iter().enumerate() {
+            for (index, planes) in
+                quarters(store, square.planes, square.level).into_iter().enumerate()
+            {
                 pending.push((
                     Self { planes, level: square.level - 1 },
                     corner + quarter_corner(index, square.level),
@@ -108,22 +133,23 @@ impl Figure {
 
 /// The cells of a square of 64×64.
 pub fn block(store: &Store, planes: Planes) -> Block {
-    Block(planes.map(|id| {
-        let parts = store.quarters(id).map(|quarter| store.rows(store.quarters(quarter)));
-        std::array::from_fn(|y| {
-            u64::from(parts[y / 32 * 2][y % 32]) | u64::from(parts[y / 32 * 2 + 1][y % 32]) << 32
-        })
-    }))
+    Block(planes.map(|id| store.rows(store.quarters(id, BLOCK_LEVEL))))
 }
 
-fn merged(store: &mut Store, [a, b]: [Id; 2], level: u32, merge: fn(u16, u16) -> u16) -> Id {
+/// The square of `level` that has these quarters.
+fn joined(store: &mut Store, quarters: [Planes; 4], level: u32) -> Planes {
+    [0, 1, 2].map(|plane| store.branch(quarters.map(|quarter| quarter[plane]), level))
+}
+
+fn merged(store: &mut Store, [a, b]: [Id; 2], level: u32, merge: fn(Row, Row) -> Row) -> Id {
     if a == EMPTY || b == EMPTY {
         return a | b;
     }
     if level == LEAF_LEVEL {
-        return store.leaf(std::array::from_fn(|y| merge(store.cells(a)[y], store.cells(b)[y])));
+        let (a, b) = (store.cells(a), store.cells(b));
+        return store.leaf(std::array::from_fn(|y| merge(a[y], b[y])));
     }
-    let (a, b) = (store.quarters(a), store.quarters(b));
+    let (a, b) = (store.quarters(a, level), store.quarters(b, level));
     let quarters = [0, 1, 2, 3].map(|index| merged(store, [a[index], b[index]], level - 1, merge));
     store.branch(quarters, level)
 }
@@ -138,16 +164,20 @@ fn import(
     if let Some(&planes) = known.get(&id).or((id == Nodes::EMPTY).then_some(&[EMPTY; 3])) {
         return planes;
     }
-    let parts = tree.node(id).quarters();
     let planes = if level == LEAF_LEVEL {
-        let parts = parts.map(|part| tree.node(part).leaves().map(u64::to_le_bytes));
-        let row = |plane: usize, y: usize| {
-            u16::from_le_bytes([0, 1].map(|x| parts[y / 8 * 2 + x][plane][y % 8]))
-        };
-        [0, 1, 2].map(|plane| store.leaf(std::array::from_fn(|y| row(plane, y))))
+        let mut leaves = [[0; LEAF_SIDE]; 3];
+        tree.visit(id, level, Point::ORIGIN, Quadtree::LEAF_LEVEL, &mut |id, _, at| {
+            for (leaf, cells) in leaves.iter_mut().zip(tree.node(id).leaves()) {
+                for (row, byte) in leaf[at.y as usize..].iter_mut().zip(cells.to_le_bytes()) {
+                    *row |= Row::from(byte) << at.x;
+                }
+            }
+        });
+        leaves.map(|leaf| store.leaf(leaf))
     } else {
-        let parts = parts.map(|part| import(store, tree, part, level - 1, known));
-        [0, 1, 2].map(|plane| store.branch(parts.map(|part| part[plane]), level))
+        let parts =
+            tree.node(id).quarters().map(|part| import(store, tree, part, level - 1, known));
+        joined(store, parts, level)
     };
     known.insert(id, planes);
     planes
@@ -165,16 +195,14 @@ fn export(
     {
         return id;
     }
-    let parts = if level == LEAF_LEVEL {
-        let eighth = |cells: &Leaf, index: usize| {
-            u64::from_le_bytes(std::array::from_fn(|y| {
-                cells[index / 2 * 8 + y].to_le_bytes()[index % 2]
-            }))
-        };
-        [0, 1, 2, 3]
-            .map(|index| nodes.add(Node::Leaf(planes.map(|id| eighth(store.cells(id), index)))))
+    let id = if level == LEAF_LEVEL {
+        let leaves: [Leaf; 3] = planes.map(|id| store.cells(id));
+        nodes.add_square(&|plane, y| leaves[plane][y].into(), 0, 0, level)
     } else {
-        quarters(store, planes).map(|part| export(store, part, level - 1, nodes, known))
+        let parts = quarters(store, planes, level);
+        let parts = parts.map(|part| export(store, part, level - 1, nodes, known));
+        nodes.add(Node::Branch(parts))
     };
-    *known.entry((planes, level)).or_insert(nodes.add(Node::Branch(parts)))
+    known.insert((planes, level), id);
+    id
 }

@@ -1,100 +1,272 @@
 //! Gosper's recursion: what the middle half of a square becomes, from what its parts become.
 //!
-//! A jump that runs out of fuel simply returns. All that it found is in the store, so trying again
-//! comes straight back to where it stopped. That is how it is interrupted, and why garbage is never
-//! collected in the middle of one.
+//! A square is stepped in two halves: nine overlapping parts of it go first, and four squares made
+//! of their results go second. In a *full* stride, a quarter of the square's side, both halves are
+//! full strides of the level below. Any other number of generations leaves each level one *short*
+//! stride, the remainder, whose halves are a full stride and a short one, or a short one and none.
+//!
+//! Threads share a jump by all making the same recursion. A thread marks the square that it is
+//! working on, and the others go on to its siblings. When only marked squares are left, they go
+//! down into one of those and share its parts in turn. So no thread waits for another, and if two
+//! do work on one square, they get the same result.
+//!
+//! A jump that runs out of fuel or room simply returns. All that it found is in the store, so trying
+//! again comes straight back to where it stopped. That is how it is interrupted, and why the store
+//! never grows or is swept in the middle of one.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use fearless_simd::{Level, dispatch};
 
-use super::store::{Branch, EMPTY, Id, LEAF_LEVEL, Leaf, Quarters, Store};
-use crate::engine::circuit::{Circuit, Column, Neighbours};
+use super::figure::{Figure, Planes};
+use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Scratch};
+use super::shelf::{EMPTY, Id, Square};
+use super::store::{
+    BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
+};
+use crate::engine::circuit::{Gates, with_circuit};
 
-pub struct Jump<'a, C> {
-    pub store: &'a mut Store,
-    pub circuit: C,
-    pub vectors: Level,
-    /// Of two, for the number of generations.
-    pub power: u32,
-    /// How many more squares may be worked out.
-    pub fuel: u32,
-    /// The squares that were being worked on when the fuel ran out, which must not be freed.
-    pub unfinished: &'a mut Vec<Id>,
+/// The lowest level that has a result, which comes from its cells.
+const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
+
+/// What all the threads of a jump share.
+pub struct Jump<'a> {
+    store: &'a Store,
+    gates: &'a Gates,
+    vectors: Level,
+    figure: Figure,
+    generations: u64,
+    short_strides: [Stride; LEVELS],
+    is_over: AtomicBool,
 }
 
-impl<C: Circuit> Jump<'_, C> {
-    /// A square too small for the whole jump goes as far as it can: a quarter of its side.
-    #[inline]
-    pub fn result(&mut self, id: Id, level: u32) -> Option<Id> {
-        let (known, power) = (self.store.branches[id as usize], self.power.min(level - 2) as u8);
-        if known.power == power || id == EMPTY {
-            return Some(known.result);
+/// What a thread keeps from one call to the next.
+pub struct Worker {
+    pub claims: Claims,
+    /// The squares that it was working on when it stopped, with their levels. They must not be freed.
+    pub unfinished: Vec<(Id, u32)>,
+    scratch: Scratch,
+}
+
+impl Default for Worker {
+    fn default() -> Self {
+        Self { claims: NO_CLAIMS, unfinished: Vec::new(), scratch: Scratch::EMPTY }
+    }
+}
+
+impl<'a> Jump<'a> {
+    /// `generations` must be less than a quarter of the figure's side.
+    pub fn new(store: &'a mut Store, gates: &'a Gates, figure: Figure, generations: u64) -> Self {
+        let mut short_strides = [Stride::FULL; LEVELS];
+        for level in (BASE_LEVEL..=figure.level).filter(|&level| remainder(generations, level) > 0)
+        {
+            short_strides[level as usize] =
+                store.short_stride(level, remainder(generations, level));
         }
-        self.fuel = self.fuel.checked_sub(1)?;
-        let result = match level == LEAF_LEVEL + 1 {
-            true => self.step_leaves(known.quarters, 1 << power),
-            false => self.step_branches(known.quarters, level)?,
-        };
-        self.store.branches[id as usize] = Branch { result, power, ..known };
-        Some(result)
+        let vectors = Level::new();
+        Self { store, gates, vectors, figure, generations, short_strides, is_over: false.into() }
     }
 
-    fn step_branches(&mut self, quarters: Quarters, level: u32) -> Option<Id> {
-        let [a, b, c, d] = quarters.map(|id| self.store.quarters(id));
-        let mut between = |quarters: Quarters| self.store.branch(quarters, level - 1);
-        let (north, south) = (between([a[1], b[0], a[3], b[2]]), between([c[1], d[0], c[3], d[2]]));
-        let (west, east) = (between([a[2], a[3], c[0], c[1]]), between([b[2], b[3], d[0], d[1]]));
-        let middle = between([a[3], b[2], c[1], d[0]]);
-        let nine =
-            [quarters[0], north, quarters[1], west, middle, east, quarters[2], south, quarters[3]];
-
-        let halfway = self.results(nine, level - 1)?;
-        let groups = [0, 1, 3, 4].map(|first| [0, 1, 3, 4].map(|step| halfway[first + step]));
-        let finished = if self.power < level - 2 {
-            groups.map(|group| self.store.middle(group, level - 1))
-        } else {
-            let four = groups.map(|group| self.store.branch(group, level - 1));
-            self.results(four, level - 1).or_else(|| self.leave(&nine))?
+    /// The middle half of the figure after the jump, unless a worker first works out `fuel` squares
+    /// or runs out of room.
+    pub fn run(&self, workers: &mut [Worker], fuel: u32) -> Option<Planes> {
+        self.is_over.store(false, Relaxed);
+        let descend = |(index, worker): (usize, &mut Worker)| {
+            worker.unfinished.clear();
+            let mut descent =
+                Descent { jump: self, store: self.store, worker, fuel, backwards: index % 2 == 1 };
+            let Figure { planes, level } = self.figure;
+            let planes = descent.results(planes, level, self.short_strides[level as usize]);
+            self.is_over.store(true, Relaxed);
+            planes
         };
-        Some(self.store.branch(finished, level - 1))
+        let mut workers = workers.iter_mut().enumerate();
+        let first = workers.next()?;
+        if workers.len() == 0 {
+            return descend(first);
+        }
+        rayon::in_place_scope(|scope| {
+            workers.for_each(|helper| scope.spawn(|_| _ = descend(helper)));
+            descend(first)
+        })
     }
+}
 
-    #[inline]
-    fn results<const N: usize>(&mut self, squares: [Id; N], level: u32) -> Option<[Id; N]> {
-        let mut results = [EMPTY; N];
-        for (result, id) in results.iter_mut().zip(squares) {
-            *result = self.result(id, level).or_else(|| self.leave(&squares))?;
+/// The generations that are left over after the full strides of a level.
+fn remainder(generations: u64, level: u32) -> u64 {
+    generations & !u64::MAX.unbounded_shl(level - 2)
+}
+
+/// One thread's way down.
+struct Descent<'a> {
+    jump: &'a Jump<'a>,
+    store: &'a Store,
+    worker: &'a mut Worker,
+    fuel: u32,
+    /// Threads that start from opposite ends seldom meet.
+    backwards: bool,
+}
+
+impl Descent<'_> {
+    #[inline(always)]
+    fn results<const N: usize>(
+        &mut self,
+        squares: [Id; N],
+        level: u32,
+        stride: Stride,
+    ) -> Option<[Id; N]> {
+        let shelf = self.store.branches(level);
+        let (mut results, mut missing) = ([EMPTY; N], 0_u32);
+        for (index, (result, id)) in results.iter_mut().zip(squares).enumerate() {
+            let kept = shelf.get(id).results[stride.place & 1].load(Acquire);
+            *result = kept & ID_MASK;
+            missing |= u32::from((kept & !ID_MASK != stride.tag) & (id != EMPTY)) << index;
+        }
+        if missing != 0 {
+            self.find_missing(&squares, &mut results, missing, level, stride)?;
         }
         Some(results)
     }
 
+    /// `missing` has a bit for each of the squares.
+    fn find_missing(
+        &mut self,
+        squares: &[Id],
+        results: &mut [Id],
+        mut missing: u32,
+        level: u32,
+        stride: Stride,
+    ) -> Option<()> {
+        let shelf = self.store.branches(level);
+        // The squares that another thread was seen to be working on.
+        let mut put_off = 0;
+        while missing != 0 {
+            let choice = if missing == put_off { missing } else { missing & !put_off };
+            let index = if self.backwards { choice.ilog2() } else { choice.trailing_zeros() };
+            let branch = shelf.get(squares[index as usize]);
+            let place = &branch.results[stride.place & 1];
+            let mut kept = place.load(Acquire);
+            if kept == BEING_FOUND && missing != put_off {
+                put_off |= 1 << index;
+                continue;
+            }
+            if kept & !ID_MASK != stride.tag {
+                place.store(BEING_FOUND, Relaxed);
+                let Some(result) = self.work_out(branch.key(), level, stride) else {
+                    _ = place.compare_exchange(BEING_FOUND, UNKNOWN, Relaxed, Relaxed);
+                    return self.leave(squares, level);
+                };
+                kept = stride.tag | result;
+                place.store(kept, Release);
+            }
+            results[index as usize] = kept & ID_MASK;
+            missing &= !(1 << index);
+            put_off &= missing;
+        }
+        Some(())
+    }
+
     #[cold]
-    fn leave<T>(&mut self, squares: &[Id]) -> Option<T> {
-        self.unfinished.extend(squares);
+    fn leave<T>(&mut self, squares: &[Id], level: u32) -> Option<T> {
+        self.worker.unfinished.extend(squares.iter().map(|&id| (id, level)));
         None
     }
 
-    fn step_leaves(&mut self, quarters: Quarters, generations: u32) -> Id {
-        let (store, circuit) = (&*self.store, self.circuit);
-        let middle =
-            dispatch!(self.vectors, _ => step_cells(circuit, store.rows(quarters), generations));
-        self.store.leaf(middle)
-    }
-}
-
-/// Errors creep in from the edges at a cell a generation, and 8 leave the middle right.
-#[inline(always)]
-fn step_cells<C: Circuit>(circuit: C, cells: [u32; 32], generations: u32) -> Leaf {
-    let mut rows = [0; 34];
-    rows[1..33].copy_from_slice(&cells);
-    for _ in 0..generations {
-        let mut next = [0; 32];
-        for (y, next) in next.iter_mut().enumerate() {
-            let column = Column::new(C::DIAGONALS, rows[y], rows[y + 1], rows[y + 2]);
-            let sums = column.sideways;
-            *next = circuit
-                .lives(column.cells, Neighbours::new(sums.up(sums), column, sums.down(sums)));
+    #[inline(always)]
+    fn work_out(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
+        self.fuel = self.fuel.checked_sub(1).filter(|_| !self.jump.is_over.load(Relaxed))?;
+        match level {
+            BASE_LEVEL => self.step_leaves(quarters, stride),
+            _ => self.step_branches(quarters, level, stride),
         }
-        rows[1..33].copy_from_slice(&next);
     }
-    std::array::from_fn(|y| (rows[y + 9] >> 8) as u16)
+
+    fn step_branches(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
+        let below = level - 1;
+        let shelf = self.store.branches(below);
+        let [nw, ne, sw, se] = quarters;
+        let (a, b) = (shelf.get(nw).key(), shelf.get(ne).key());
+        let (c, d) = (shelf.get(sw).key(), shelf.get(se).key());
+        let [north, west, middle, east, south] = self.branches(
+            below,
+            [
+                &[a[1], b[0], a[3], b[2]],
+                &[a[2], a[3], c[0], c[1]],
+                &[a[3], b[2], c[1], d[0]],
+                &[b[2], b[3], d[0], d[1]],
+                &[c[1], d[0], c[3], d[2]],
+            ],
+        )?;
+        let nine = [nw, north, ne, west, middle, east, sw, south, se];
+
+        let (first, second) = self.halves(level, stride);
+        let r = self.results(nine, below, first)?;
+        let groups = [
+            &[r[0], r[1], r[3], r[4]],
+            &[r[1], r[2], r[4], r[5]],
+            &[r[3], r[4], r[6], r[7]],
+            &[r[4], r[5], r[7], r[8]],
+        ];
+        let finished = match second {
+            Some(second) => {
+                self.branches(below, groups).and_then(|four| self.results(four, below, second))
+            }
+            None => self.middles(groups, below),
+        };
+        let whole = finished.and_then(|finished| self.branches(below, [&finished]));
+        whole.map(|[id]| id).or_else(|| self.leave(&nine, below))
+    }
+
+    /// The strides of the level below that make up a stride of this one.
+    #[inline(always)]
+    fn halves(&self, level: u32, stride: Stride) -> (Stride, Option<Stride>) {
+        if stride.place == Stride::FULL.place {
+            return (stride, Some(stride));
+        }
+        let short = self.jump.short_strides[level as usize - 1];
+        match self.jump.generations >> (level - 3) & 1 {
+            0 => (short, None),
+            _ => (Stride::FULL, (remainder(self.jump.generations, level - 1) > 0).then_some(short)),
+        }
+    }
+
+    #[inline(always)]
+    fn branches<const N: usize>(&mut self, level: u32, keys: [&Quarters; N]) -> Option<[Id; N]> {
+        self.store.branches(level).find_each(keys, &mut self.worker.claims[level as usize])
+    }
+
+    fn leaf(&mut self, cells: &Leaf) -> Option<Id> {
+        self.store.leaves.find(cells, &mut self.worker.claims[LEAF_LEVEL as usize])
+    }
+
+    /// The middle halves of four squares of `level`, which are given by their quarters.
+    fn middles(&mut self, squares: [&Quarters; 4], level: u32) -> Option<Quarters> {
+        if level > BASE_LEVEL {
+            let inner = squares.map(|&quarters| self.store.inner(quarters, level));
+            return self.branches(level - 1, inner.each_ref());
+        }
+        let mut middles = [EMPTY; 4];
+        for (middle, &quarters) in middles.iter_mut().zip(squares) {
+            if quarters != [EMPTY; 4] {
+                *middle = self.leaf(&leaf::middle(&self.store.rows(quarters)))?;
+            }
+        }
+        Some(middles)
+    }
+
+    #[inline(never)]
+    fn step_leaves(&mut self, [a, b, c, d]: Quarters, stride: Stride) -> Option<Id> {
+        let Jump { store, gates, vectors, generations, .. } = *self.jump;
+        let generations = match stride {
+            Stride::FULL => LEAF_SIDE / 2,
+            _ => remainder(generations, BASE_LEVEL) as usize,
+        };
+        let scratch = &mut self.worker.scratch;
+        let middle = with_circuit!(gates, circuit => dispatch!(vectors, simd => {
+            let leaves = [store.cells(a), store.cells(b), store.cells(c), store.cells(d)];
+            scratch.step(simd, circuit, &leaves, generations)
+        }));
+        self.leaf(&middle)
+    }
 }

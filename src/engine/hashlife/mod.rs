@@ -3,49 +3,68 @@
 
 mod count;
 mod figure;
+mod garbage;
 mod jump;
+mod leaf;
+mod pages;
+mod shelf;
 mod store;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::Level;
 use rustc_hash::FxHashSet;
 
 use self::count::Counts;
-use self::figure::Figure;
-use self::jump::Jump;
-use self::store::{Id, Store};
-use super::circuit::{Circuit, Conway, Orthogonal, Table};
-use super::tiles::{Grid, in_reading_order};
-use super::{Coverage, Engine};
+use self::figure::{BLOCK_LEVEL, Figure};
+use self::garbage::Survivors;
+use self::jump::{Jump, Worker};
+use self::shelf::Id;
+use self::store::{NO_CLAIMS, Store};
+use super::circuit::Gates;
+use super::tiles::{Grid, TILE_SIDE, in_reading_order};
+use super::{Coverage, Engine, Halt};
 use crate::model::{
-    BinGrid, Block, Board, Census, ColourLaw, Neighbourhood, Pattern, Point, Quadtree, Rect, Rule,
-    Side, Space, View, World,
+    BinGrid, Block, Board, Census, ColourLaw, Pattern, Point, Quadtree, Rect, Side, Space, View,
+    World,
 };
 use crate::{Error, Result, words};
 
 const USUAL_BUDGET: usize = 2 << 30;
 
-/// The squares that are worked out in one call: a few milliseconds.
+/// The squares that a thread works out in one call: a few milliseconds.
 const FUEL: u32 = 1 << 14;
 
-/// Jumps start this short and grow, so that a pattern which does not compress still shows progress.
-const FIRST_POWER: u32 = 6;
-const HIGHEST_POWER: u32 = 59;
+/// So many are worked out sooner than other threads can be woken.
+const FUEL_ALONE: u32 = 1 << 8;
 
-const BLOCK_LEVEL: u32 = Block::SIDE.ilog2();
+/// A figure in a store of more bytes than this may take seconds to count. So its jump does not end
+/// until it has been counted, so many squares a call, and a run that is stopped can report at once.
+const LARGE_STORE: usize = 128 << 20;
+const COUNTING_FUEL: u64 = 1 << 15;
+
+/// Jumps start this short and grow, so that a pattern which does not compress still shows progress.
+const FIRST_JUMP: u64 = 1 << 4;
+const LONGEST_JUMP: u64 = 1 << 59;
 
 pub struct HashLife {
     store: Store,
     counts: Counts,
     figure: Figure,
-    rule: Rule,
+    gates: Gates,
     generation: u64,
     budget: usize,
     fuel: u32,
-    /// The longest jump to try, as a power of two.
-    power: u32,
-    unfinished: Vec<Id>,
+    /// The longest jump to try, a power of two.
+    longest: u64,
+    /// The generations since loading. Jumps end at multiples of their length, to meet the same
+    /// squares that earlier ones did.
+    travelled: u64,
+    /// The start of a jump that is under way, with room to grow around it.
+    under_way: Option<Figure>,
+    /// Whether that jump is made, and only waits for its census.
+    is_counting: bool,
+    /// One for each thread.
+    workers: Vec<Worker>,
 }
 
 impl HashLife {
@@ -76,51 +95,48 @@ impl HashLife {
     pub fn new(board: &Board, budget: usize) -> Result<Self> {
         Self::check_world(board.world)?;
         let mut store = Store::default();
-        let mut figure = Figure::of(&mut store, &Quadtree::of(&board.pattern)?);
+        let mut figure = Figure::of_pattern(&mut store, &board.pattern)?;
         if let Some(tree) = &board.folded {
             figure = Figure::of(&mut store, tree)
                 .merged(&mut store, figure, |ours, theirs| ours | theirs);
         }
-        let (counts, rule, generation) = (Counts::default(), board.world.rule, board.generation);
         Ok(Self {
             store,
-            counts,
+            counts: Counts::new(None),
             figure,
-            rule,
-            generation,
+            gates: Gates::of(board.world.rule),
+            generation: board.generation,
             budget,
             fuel: FUEL,
-            power: FIRST_POWER,
-            unfinished: Vec::new(),
+            longest: FIRST_JUMP,
+            travelled: 0,
+            under_way: None,
+            is_counting: false,
+            workers: (0..rayon::current_num_threads()).map(|_| Worker::default()).collect(),
         })
     }
 
-    /// The figure `1 << power` generations on, unless the fuel runs out.
-    fn jump(&mut self, circuit: impl Circuit, power: u32) -> Option<Figure> {
+    /// The figure so many generations on, unless the fuel or the room runs out.
+    fn jump(&mut self, generations: u64) -> Option<Figure> {
         // The result is the middle half, so life starts in the middle quarter, with room to grow.
-        let level = (self.figure.level + 2).max(power + 3);
-        let Figure { mut planes, .. } = self.figure.padded_to(&mut self.store, level);
-        self.unfinished = planes.into();
-        let (store, unfinished) = (&mut self.store, &mut self.unfinished);
-        let mut jump =
-            Jump { store, circuit, vectors: Level::new(), power, fuel: self.fuel, unfinished };
-        for plane in &mut planes {
-            *plane = jump.result(*plane, level)?;
-        }
-        self.unfinished.clear();
+        let level = (self.figure.level + 2).max(generations.next_power_of_two().ilog2() + 3);
+        let start = self.figure.padded_to(&mut self.store, level);
+        let is_first_try = self.under_way.replace(start).is_none();
+        let jump = Jump::new(&mut self.store, &self.gates, start, generations);
+        let alone = || jump.run(&mut self.workers[..1], self.fuel.min(FUEL_ALONE));
+        let planes = is_first_try.then(alone).flatten();
+        let planes = planes.or_else(|| jump.run(&mut self.workers, self.fuel))?;
         Some(Figure { planes, level: level - 1 }.trimmed(&mut self.store))
     }
 
-    /// Results are given up only if keeping them would leave too little room.
     fn make_room(&mut self) -> Result<()> {
-        if self.store.bytes() + self.counts.bytes() <= self.budget {
+        // A sweep would send a count back to its start.
+        let counts = if self.is_counting { 0 } else { self.counts.bytes() };
+        if self.store.bytes() + counts <= self.budget && self.store.grow() {
             return Ok(());
         }
-        for (keep_results, enough) in [(true, self.budget / 2), (false, self.budget / 4 * 3)] {
-            self.collect_garbage(keep_results);
-            if self.store.bytes() <= enough {
-                return Ok(());
-            }
+        if self.collect_garbage(self.budget / 2, self.budget / 4 * 3) && self.store.grow() {
+            return Ok(());
         }
         Err(Error::Limit(format!(
             "at generation {} the pattern does not compress into HashLife's {}; \
@@ -130,24 +146,36 @@ impl HashLife {
         )))
     }
 
-    fn collect_garbage(&mut self, keep_results: bool) {
-        self.counts = Counts::default();
-        let mut roots: Vec<&mut Id> =
-            self.figure.planes.iter_mut().chain(&mut self.unfinished).collect();
-        self.store.collect_garbage(&mut roots, keep_results);
+    /// Results are kept if all would then take at most `with_results` bytes. Says whether what has
+    /// to stay takes no more than `at_most`; if not, nothing is freed.
+    fn collect_garbage(&mut self, with_results: usize, at_most: usize) -> bool {
+        let census = self.counts.known_census(self.figure);
+        let figures = [&mut self.figure].into_iter().chain(&mut self.under_way);
+        let mut roots: Vec<(&mut Id, u32)> = figures
+            .flat_map(|Figure { planes, level }| planes.iter_mut().map(|id| (id, *level)))
+            .collect();
+        for Worker { claims, unfinished, .. } in &mut self.workers {
+            *claims = NO_CLAIMS;
+            roots.extend(unfinished.iter_mut().map(|(id, level)| (id, *level)));
+        }
+        let fitting =
+            [(true, with_results), (false, at_most)].into_iter().find_map(|(keep, bytes)| {
+                Some(Survivors::of(&self.store, &roots, keep)).filter(|kept| kept.bytes() <= bytes)
+            });
+        let Some(survivors) = fitting else { return false };
+        survivors.sweep(&mut self.store, &mut roots);
+        self.counts = Counts::new(census.map(|census| (self.figure, census)));
+        true
     }
 
-    fn check_range(&self, figure: Figure) -> Result<()> {
-        let in_range = match figure.level {
-            ..Quadtree::HIGHEST_LEVEL => Ok(()),
+    fn is_in_range(&self, figure: Figure) -> bool {
+        match figure.level {
+            ..Quadtree::HIGHEST_LEVEL => true,
             Quadtree::HIGHEST_LEVEL => {
-                count::bounds(&self.store, figure).map_or(Ok(()), Rect::check_within_limit)
+                count::bounds(&self.store, figure).is_none_or(Rect::is_within_limit)
             }
-            _ => Err(Rect::beyond_limit()),
-        };
-        in_range.map_err(|cause| {
-            Error::Limit(format!("after generation {}, {cause}", words::grouped(self.generation)))
-        })
+            _ => false,
+        }
     }
 }
 
@@ -156,26 +184,34 @@ impl Engine for HashLife {
         self.generation
     }
 
-    fn advance(&mut self, goal: u64) -> Result<()> {
+    fn advance(&mut self, goal: u64) -> Result<(), Halt> {
         self.make_room()?;
-        let (power, is_first_try) =
-            (self.power.min((goal - self.generation).ilog2()), self.unfinished.is_empty());
-        let jumped = match (self.rule, self.rule.neighbourhood) {
-            (Rule::CONWAY, _) => self.jump(Conway, power),
-            (Rule::ORTHOGONAL, _) => self.jump(Orthogonal, power),
-            (rule, Neighbourhood::Moore) => self.jump(Table::<true>::new(rule), power),
-            (rule, Neighbourhood::VonNeumann) => self.jump(Table::<false>::new(rule), power),
+        let left = goal - self.generation;
+        let generations = match left <= self.longest {
+            true => left,
+            false => self.longest - self.travelled % self.longest,
         };
-        if let Some(figure) = jumped {
-            self.check_range(figure)?;
-            (self.figure, self.generation) = (figure, self.generation + (1 << power));
-            self.power = self.power.max(power + 1 + u32::from(is_first_try)).min(HIGHEST_POWER);
+        if let Some(figure) = self.jump(generations) {
+            if !self.is_in_range(figure) {
+                return Err(Halt::OutOfRange);
+            }
+            self.is_counting = self.store.bytes() > LARGE_STORE
+                && self.counts.census_within(&self.store, figure, COUNTING_FUEL).is_none();
+            if self.is_counting {
+                return Ok(());
+            }
+            self.under_way = None;
+            self.figure = figure;
+            self.generation += generations;
+            self.travelled += generations;
+            let doubled = 2 * generations.next_power_of_two();
+            self.longest = self.longest.max(doubled).min(LONGEST_JUMP);
         }
         Ok(())
     }
 
     fn flip(&mut self, flips: &Pattern) -> Result<()> {
-        let flips = Figure::of(&mut self.store, &Quadtree::of(flips)?);
+        let flips = Figure::of_pattern(&mut self.store, flips)?;
         self.figure = self.figure.merged(&mut self.store, flips, |cells, flips| cells ^ flips);
         Ok(())
     }
@@ -199,6 +235,10 @@ impl Engine for HashLife {
             Ok(())
         })?;
         Ok(in_reading_order(keys))
+    }
+
+    fn tile_count(&mut self) -> Result<f64> {
+        Ok(self.counts.squares_with_life(&self.store, self.figure, TILE_SIDE.ilog2()))
     }
 
     fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {

@@ -1,158 +1,155 @@
 //! Every square that HashLife has seen, each kept once, with what it was found to become.
 //! Squares have one plane, so the three planes of a board share whatever they have in common.
 
-use hashbrown::HashTable;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
-/// A square's place among the leaves or among the branches; its level tells which.
-pub type Id = u32;
-
-/// Stands for an empty square of any level.
-pub const EMPTY: Id = 0;
-
-/// 16×16 cells, a row a number, with bit 0 leftmost.
-pub type Leaf = [u16; 16];
-pub const LEAF_LEVEL: u32 = 4;
+use super::leaf::{self, LEAF_LEVEL, Leaf, Rows, StoredLeaf, mix};
+use super::shelf::{Claim, EMPTY, ID_BITS, Id, Shelf, Square};
 
 /// North-west, north-east, south-west and south-east.
 pub type Quarters = [Id; 4];
 
-#[derive(Clone, Copy)]
-pub struct Branch {
-    pub quarters: Quarters,
-    /// The middle half, `1 << power` generations on.
-    pub result: Id,
-    pub power: u8,
-    pub level: u8,
+/// More than the level of a square that covers every coordinate, with room to grow around it.
+pub const LEVELS: usize = 66;
+
+/// A thread's places on each shelf, by level.
+pub type Claims = [Claim; LEVELS];
+
+pub const NO_CLAIMS: Claims = [const { 0..0 }; LEVELS];
+
+/// A result is the middle half of a square, later on. It is kept as that square's number, with a
+/// *tag* in the bits above, which says how much later, or that the result is not known.
+pub const ID_MASK: u32 = (1 << ID_BITS) - 1;
+pub const UNKNOWN: u32 = 0;
+pub const BEING_FOUND: u32 = !ID_MASK;
+const TAGS: usize = (BEING_FOUND >> ID_BITS) as usize - 1;
+
+/// How far a square is to be stepped, and where its result is kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stride {
+    pub place: usize,
+    pub tag: u32,
 }
 
-impl Branch {
-    const UNKNOWN: u8 = u8::MAX;
+impl Stride {
+    /// As far as a square can go: a quarter of its side.
+    pub const FULL: Self = Self { place: 0, tag: 1 << ID_BITS };
+}
+
+#[derive(bytemuck::Zeroable)]
+pub struct Branch {
+    quarters: [AtomicU64; 2],
+    /// After the full stride, and after the last shorter one that was asked for.
+    pub results: [AtomicU32; 2],
+}
+
+impl Square for Branch {
+    type Key = Quarters;
+
+    #[inline(always)]
+    fn key(&self) -> Quarters {
+        bytemuck::cast([self.quarters[0].load(Relaxed), self.quarters[1].load(Relaxed)])
+    }
+
+    #[inline(always)]
+    fn set_key(&self, quarters: &Quarters) {
+        let [north, south] = bytemuck::cast(*quarters);
+        self.quarters[0].store(north, Relaxed);
+        self.quarters[1].store(south, Relaxed);
+    }
+
+    #[inline(always)]
+    fn hash(quarters: &Quarters) -> u32 {
+        let [north, south] = bytemuck::cast(*quarters);
+        mix(north, south) as u32
+    }
+
+    fn copy_from(&self, other: &Self) {
+        self.set_key(&other.key());
+        for (ours, theirs) in self.results.iter().zip(&other.results) {
+            ours.store(theirs.load(Relaxed), Relaxed);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Level {
+    pub shelf: Shelf<Branch>,
+    /// The generations that each tag of a short stride stands for.
+    short_strides: Vec<u64>,
 }
 
 pub struct Store {
-    leaves: Vec<Leaf>,
-    leaf_ids: HashTable<Id>,
-    /// Quarters always come before the branch that they are in.
-    pub branches: Vec<Branch>,
-    branch_ids: HashTable<Id>,
+    pub leaves: Shelf<StoredLeaf>,
+    /// From the level above the leaves.
+    pub levels: Vec<Level>,
+    /// For a thread that has the store to itself.
+    pub claims: Claims,
 }
 
 impl Default for Store {
     fn default() -> Self {
-        let empty =
-            Branch { quarters: [EMPTY; 4], result: EMPTY, power: Branch::UNKNOWN, level: 0 };
-        Self {
-            leaves: vec![[0; 16]],
-            leaf_ids: HashTable::new(),
-            branches: vec![empty],
-            branch_ids: HashTable::new(),
-        }
+        Self { leaves: Shelf::default(), levels: Vec::new(), claims: NO_CLAIMS }
     }
-}
-
-#[inline]
-fn mix(a: u64, b: u64) -> u64 {
-    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
-    product as u64 ^ (product >> 64) as u64
-}
-
-#[inline]
-fn leaf_hash(leaf: &Leaf) -> u64 {
-    let [a, b, c, d]: [u64; 4] = bytemuck::cast(*leaf);
-    mix(mix(a, b), mix(c, d))
-}
-
-#[inline]
-fn branch_hash(quarters: Quarters, level: u8) -> u64 {
-    let [north, south]: [u64; 2] = bytemuck::cast(quarters);
-    mix(mix(north, south), level.into())
 }
 
 impl Store {
     pub fn bytes(&self) -> usize {
-        let tables = self.leaf_ids.allocation_size() + self.branch_ids.allocation_size();
-        size_of_val(&self.leaves[..]) + size_of_val(&self.branches[..]) + tables
+        self.leaves.bytes() + self.levels.iter().map(|level| level.shelf.bytes()).sum::<usize>()
     }
 
-    #[inline]
-    pub fn cells(&self, leaf: Id) -> &Leaf {
-        &self.leaves[leaf as usize]
+    #[inline(always)]
+    pub fn branches(&self, level: u32) -> &Shelf<Branch> {
+        &self.levels[(level - LEAF_LEVEL - 1) as usize].shelf
     }
 
-    #[inline]
-    pub fn quarters(&self, branch: Id) -> Quarters {
-        self.branches[branch as usize].quarters
+    /// Makes the shelves up to `level`, which must be done before a square of it is asked about.
+    pub fn reach(&mut self, level: u32) {
+        let levels = self.levels.len().max((level - LEAF_LEVEL) as usize);
+        self.levels.resize_with(levels, Level::default);
     }
 
-    #[inline]
+    fn level_mut(&mut self, level: u32) -> &mut Level {
+        self.reach(level);
+        &mut self.levels[(level - LEAF_LEVEL - 1) as usize]
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, leaf: Id) -> Leaf {
+        self.leaves.get(leaf).key()
+    }
+
+    #[inline(always)]
+    pub fn quarters(&self, branch: Id, level: u32) -> Quarters {
+        self.branches(level).get(branch).key()
+    }
+
+    /// The cells of four leaves.
+    pub fn rows(&self, quarters: Quarters) -> Rows {
+        leaf::joined(&quarters.map(|id| self.cells(id)))
+    }
+
     pub fn leaf(&mut self, cells: Leaf) -> Id {
-        if cells == [0; 16] {
-            return EMPTY;
-        }
-        let (hash, leaves) = (leaf_hash(&cells), &mut self.leaves);
-        if let Some(&id) = self.leaf_ids.find(hash, |&id| leaves[id as usize] == cells) {
-            return id;
-        }
-        leaves.push(cells);
-        *self
-            .leaf_ids
-            .insert_unique(hash, leaves.len() as Id - 1, |&id| leaf_hash(&leaves[id as usize]))
-            .get()
+        self.leaves.add(&cells, &mut self.claims[LEAF_LEVEL as usize])
     }
 
-    #[inline]
     pub fn branch(&mut self, quarters: Quarters, level: u32) -> Id {
-        if quarters == [EMPTY; 4] {
-            return EMPTY;
-        }
-        let (level, branches) = (level as u8, &mut self.branches);
-        let hash = branch_hash(quarters, level);
-        let is_same = |&id: &Id| {
-            branches[id as usize].quarters == quarters && branches[id as usize].level == level
-        };
-        if let Some(&id) = self.branch_ids.find(hash, is_same) {
-            return id;
-        }
-        branches.push(Branch { quarters, result: EMPTY, power: Branch::UNKNOWN, level });
-        let rehash =
-            |&id: &Id| branch_hash(branches[id as usize].quarters, branches[id as usize].level);
-        *self.branch_ids.insert_unique(hash, branches.len() as Id - 1, rehash).get()
+        self.reach(level);
+        let shelf = &mut self.levels[(level - LEAF_LEVEL - 1) as usize].shelf;
+        shelf.add(&quarters, &mut self.claims[level as usize])
     }
 
-    /// The middle half of the square of `level` that has these quarters.
-    #[inline]
-    pub fn middle(&mut self, [a, b, c, d]: Quarters, level: u32) -> Id {
-        if level > LEAF_LEVEL + 1 {
-            let inner = [
-                self.quarters(a)[3],
-                self.quarters(b)[2],
-                self.quarters(c)[1],
-                self.quarters(d)[0],
-            ];
-            return self.branch(inner, level - 1);
-        }
-        let rows = self.rows([a, b, c, d]);
-        self.leaf(std::array::from_fn(|y| (rows[y + 8] >> 8) as u16))
-    }
-
-    /// The 32×32 cells of four leaves.
-    #[inline]
-    pub fn rows(&self, quarters: Quarters) -> [u32; 32] {
-        let mut rows = [0; 32];
-        for (half, &[west, east]) in
-            rows.as_chunks_mut::<16>().0.iter_mut().zip(quarters.as_chunks().0)
-        {
-            for ((row, &west), &east) in half.iter_mut().zip(self.cells(west)).zip(self.cells(east))
-            {
-                *row = u32::from(west) | u32::from(east) << 16;
-            }
-        }
-        rows
+    /// The quarters of the middle half of a square, from its own, which must be branches.
+    #[inline(always)]
+    pub fn inner(&self, [a, b, c, d]: Quarters, level: u32) -> Quarters {
+        let shelf = self.branches(level - 1);
+        [shelf.get(a).key()[3], shelf.get(b).key()[2], shelf.get(c).key()[1], shelf.get(d).key()[0]]
     }
 
     /// The same cells in the middle of a square one level higher.
     pub fn padded(&mut self, branch: Id, level: u32) -> Id {
-        let mut quarters = self.quarters(branch);
+        let mut quarters = self.quarters(branch, level);
         for (index, quarter) in quarters.iter_mut().enumerate() {
             let mut outer = [EMPTY; 4];
             outer[3 - index] = *quarter;
@@ -162,69 +159,41 @@ impl Store {
     }
 
     /// Whether all of the life is in the middle half. The quarters must be branches.
-    pub fn is_padded(&self, branch: Id) -> bool {
+    pub fn is_padded(&self, branch: Id, level: u32) -> bool {
         let is_inward = |(index, quarter): (usize, Id)| {
-            self.quarters(quarter)
-                .into_iter()
-                .enumerate()
-                .all(|(place, id)| id == EMPTY || place == 3 - index)
+            let mut parts = self.quarters(quarter, level - 1).into_iter().enumerate();
+            parts.all(|(place, id)| id == EMPTY || place == 3 - index)
         };
-        self.quarters(branch).into_iter().enumerate().all(is_inward)
+        self.quarters(branch, level).into_iter().enumerate().all(is_inward)
     }
 
-    /// Frees all that the branches in `roots` do not need, and renumbers those. A root keeps its
-    /// result, and with `keep_results` so does every square that stays.
-    pub fn collect_garbage(&mut self, roots: &mut [&mut Id], keep_results: bool) {
-        let (mut leaves, mut branches) =
-            (vec![EMPTY; self.leaves.len()], vec![EMPTY; self.branches.len()]);
-        let mut pending: Vec<(Id, bool)> = roots.iter().map(|root| (**root, true)).collect();
-        while let Some((id, with_result)) = pending.pop() {
-            let Branch { quarters, result, level, .. } = self.branches[id as usize];
-            let is_new = std::mem::replace(&mut branches[id as usize], 1) == EMPTY;
-            let parts =
-                quarters.into_iter().filter(|_| is_new).chain(with_result.then_some(result));
-            for part in parts.filter(|&part| part != EMPTY) {
-                if u32::from(level) == LEAF_LEVEL + 1 {
-                    leaves[part as usize] = 1;
-                } else if branches[part as usize] == EMPTY {
-                    pending.push((part, keep_results));
-                }
+    /// The stride of so many generations, which is short of a quarter of the side. When a level has
+    /// used all of its tags, its short results are forgotten.
+    pub fn short_stride(&mut self, level: u32, generations: u64) -> Stride {
+        const PLACE: usize = 1;
+        let Level { shelf, short_strides } = self.level_mut(level);
+        let index = short_strides.iter().position(|&known| known == generations);
+        let index = index.unwrap_or_else(|| {
+            if short_strides.len() == TAGS {
+                short_strides.clear();
+                shelf.all().iter().for_each(|branch| branch.results[PLACE].store(UNKNOWN, Relaxed));
             }
-        }
-        compact(&mut self.leaves, &mut leaves);
-        compact(&mut self.branches, &mut branches);
-        for branch in &mut self.branches {
-            let places =
-                if u32::from(branch.level) == LEAF_LEVEL + 1 { &leaves } else { &branches };
-            let result = places[branch.result as usize];
-            if result == EMPTY && branch.result != EMPTY {
-                branch.power = Branch::UNKNOWN;
+            short_strides.push(generations);
+            short_strides.len() - 1
+        });
+        Stride { place: PLACE, tag: (index as u32 + 1) << ID_BITS }
+    }
+
+    /// Grows each shelf that is nearly full. Says whether all could.
+    pub fn grow(&mut self) -> bool {
+        fn grow<T: Square>(shelf: &mut Shelf<T>) -> bool {
+            if shelf.is_nearly_full() && shelf.can_grow() {
+                shelf.grow();
             }
-            (branch.quarters, branch.result) =
-                (branch.quarters.map(|id| places[id as usize]), result);
+            !shelf.is_nearly_full()
         }
-        roots.iter_mut().for_each(|root| **root = branches[**root as usize]);
-        self.leaf_ids = index(&self.leaves, leaf_hash);
-        self.branch_ids =
-            index(&self.branches, |branch| branch_hash(branch.quarters, branch.level));
+        self.levels
+            .iter_mut()
+            .fold(grow(&mut self.leaves), |all, level| grow(&mut level.shelf) & all)
     }
-}
-
-/// Keeps the empty square and those that are marked, and turns each mark into its new place.
-fn compact<T: Copy>(squares: &mut Vec<T>, marks: &mut [Id]) {
-    let mut kept = 1;
-    marks[0] = EMPTY;
-    for (old, mark) in marks.iter_mut().enumerate().filter(|(_, mark)| **mark != EMPTY) {
-        (squares[kept], *mark) = (squares[old], kept as Id);
-        kept += 1;
-    }
-    squares.truncate(kept);
-}
-
-fn index<T>(squares: &[T], hash: impl Fn(&T) -> u64) -> HashTable<Id> {
-    let mut table = HashTable::with_capacity(squares.len());
-    for (id, square) in (1..).zip(&squares[1..]) {
-        table.insert_unique(hash(square), id, |&id| hash(&squares[id as usize]));
-    }
-    table
 }

@@ -1,11 +1,10 @@
-//! HashLife against the reference engine, closed forms and published figures, and `auto`'s choices.
+//! HashLife against the reference engine, closed forms and published figures.
 
 use proptest::prelude::*;
 
 use super::*;
-use crate::device::Search;
-use crate::engine::{EngineKind, Engines, Simulation};
-use crate::model::{Colour, Size};
+use crate::engine::Engines;
+use crate::model::{Rule, Size};
 use crate::testing::*;
 
 const HASHLIFE: Engines = Engines::HashLife(USUAL_BUDGET);
@@ -44,7 +43,7 @@ proptest! {
                 }
                 engine.advance(goal).unwrap();
                 if call % every == 0 {
-                    engine.collect_garbage(round == 0);
+                    prop_assert!(engine.collect_garbage([usize::MAX, 0][round], usize::MAX));
                 }
             }
             reference.run_to(goal, |_| ()).and_then(|()| reference.flip(&flips)).and_then(|()| engine.flip(&flips)).unwrap();
@@ -100,52 +99,27 @@ fn other_worlds_are_refused_by_name() {
     }
 }
 
-/// With no adapter that can be opened, so that only a run on HashLife alone succeeds.
-fn auto_without_tiles(generations: u64) -> Engines {
-    Engines::choose(EngineKind::Auto, &Search::named(Some("no such adapter")))
-        .unwrap()
-        .for_run(generations)
+/// More threads than there are cores, on little fuel, so that they often meet and are often stopped.
+#[test]
+fn any_number_of_threads_share_a_jump_and_get_the_same_cells() {
+    let board = infinite(Rule::CONWAY, soup(Size::new(300, 200).centred(), 7));
+    let wanted = stepped(&Engines::cpu(), &board, 777).pattern;
+    for threads in [1, 2, 7] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let found = pool.install(|| {
+            let mut engine = HashLife { fuel: 300, ..HashLife::new(&board, 2 << 20).unwrap() };
+            while engine.generation() < 777 {
+                engine.advance(777).unwrap();
+            }
+            pattern(&mut engine)
+        });
+        assert_eq!(found, wanted, "on {threads}");
+    }
 }
 
 #[test]
-fn auto_opens_no_adapter_for_long_jumps_trees_or_scattered_life() {
-    let gun = Board::from_rle(include_str!("../../../scenarios/figures/gosper-gun.rle")).unwrap();
-    let mut simulation = start(&auto_without_tiles(30 << 40), &gun);
-    simulation.step(30 << 40).unwrap();
-    assert_eq!(
-        (simulation.engine(), simulation.census().unwrap().population.any),
-        (EngineKind::HashLife, 36 + (5 << 40))
-    );
-
-    let scattered =
-        (0..5000).map(|index| (Point::new(index * 4000, -index * 3000), Colour::RED)).collect();
-    for board in [simulation.snapshot().unwrap(), infinite(Rule::CONWAY, scattered)] {
-        assert_eq!(start(&auto_without_tiles(1), &board).engine(), EngineKind::HashLife);
-    }
-    assert!(Simulation::start(&auto_without_tiles(1000), &gun, &[]).is_err());
-}
-
-#[test]
-fn auto_goes_back_to_tiles_for_noise_and_on_to_hashlife_for_a_jump() {
-    let auto =
-        Engines::choose(EngineKind::Auto, &Search { opened: Some(gpu()), ..Search::default() })
-            .unwrap();
-    let noise = infinite(Rule::ORTHOGONAL, soup(Size::new(9, 9).centred(), 1));
-    let mut simulation = start(&auto.clone().for_run(5000), &noise);
-    assert_eq!(simulation.engine(), EngineKind::HashLife);
-    while simulation.engine() == EngineKind::HashLife && simulation.generation() < 5000 {
-        simulation.advance(5000).unwrap();
-    }
-    assert_eq!(simulation.engine(), EngineKind::Gpu);
-    assert_eq!(
-        simulation.board().unwrap(),
-        stepped(&Engines::cpu(), &noise, simulation.generation())
-    );
-
-    let mut simulation = start(&auto, &infinite(Rule::CONWAY, cells("bo$2bo$3o!")));
-    simulation.step(4).and_then(|()| simulation.step(4 << 50)).unwrap();
-    assert_eq!(
-        simulation.board().unwrap().pattern,
-        cells("bo$2bo$3o!").shifted(Point::new(1 + (1 << 50), 1 + (1 << 50)))
-    );
+fn more_lengths_of_jump_than_there_are_tags_are_told_apart() {
+    let pulsars = open("pulsars").unwrap().board.pattern;
+    let strides: Vec<u64> = (1..40).chain([3, 17, 1, 39]).collect();
+    assert_matches_reference(&[HASHLIFE], &infinite(Rule::CONWAY, pulsars), &strides);
 }

@@ -8,9 +8,9 @@
 //! tile, and both of its copies are already right. Such a tile sleeps: it is left out of the plan.
 
 use glam::UVec2;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Grid, Job, NO_TILE, REACH, Slot, TILE_SIDE};
+use super::{Grid, Job, NO_TILE, Part, REACH, Slot, TILE_SIDE};
 use crate::model::{BinGrid, Census, Densities, Pattern, Point, Rect, Size, Space, Tally};
 use crate::{Error, Result, words};
 
@@ -43,29 +43,37 @@ impl TileMap {
 }
 
 struct Entry {
-    slot: Slot,
+    key: Point,
+    /// Always up to date in the tiles around it.
+    job: Job,
+    /// Which of those the board has room for.
+    is_on_board: [bool; 9],
     report: Report,
 }
 
 #[derive(Default)]
 struct Plan {
-    keys: Vec<Point>,
     jobs: Vec<Job>,
     generations_left: u32,
     /// The depth through which the tiles left out can sleep, or none if no life is left out.
     only_depth: Option<u32>,
+    /// Whether any job has cells beyond the limit for coordinates.
+    is_at_limit: bool,
 }
 
 pub struct Directory {
     grid: Grid,
-    tiles: FxHashMap<Point, Entry>,
+    slots: FxHashMap<Point, Slot>,
+    /// By slot. One that is vacant has an empty report.
+    entries: Vec<Entry>,
+    vacant: Vec<Slot>,
+    /// The tiles that have been stepped or edited since the last plan began. Only they can have
+    /// changed, so planning takes no time over those that sleep.
+    watched: Vec<Slot>,
     /// The number of tiles in a closed board.
     board_tiles: Option<u128>,
     /// The most tiles that the engine can hold, and the name of what holds them.
     capacity: (u32, String),
-    /// One more than the highest slot ever used.
-    slots: Slot,
-    vacant: Vec<Slot>,
     plan: Plan,
     /// The generations between the two copies, if the older is whole.
     copies_apart: Option<u32>,
@@ -74,17 +82,39 @@ pub struct Directory {
     surveyed: bool,
 }
 
+impl Entry {
+    fn new(grid: Grid, key: Point) -> Self {
+        let is_on_board = grid.around(key).map(|key| key.is_some());
+        Self { key, job: grid.job(key), is_on_board, report: Report::default() }
+    }
+
+    fn has_life(&self) -> bool {
+        self.report.census.bounds.is_some()
+    }
+
+    fn is_awake(&self) -> bool {
+        self.job.awake != Job::ASLEEP
+    }
+
+    fn wake(&mut self, part: Part) {
+        for ([first, last], [from, to]) in self.job.awake.iter_mut().zip(part) {
+            (*first, *last) = (from.min(*first), to.max(*last));
+        }
+    }
+}
+
 impl Directory {
     /// An empty directory for at most `capacity` tiles, kept on `holder`.
     pub fn new(space: Space, capacity: u32, holder: String) -> Self {
         let grid = Grid::new(space);
         Self {
             grid,
-            tiles: FxHashMap::default(),
+            slots: FxHashMap::default(),
+            entries: vec![Entry::new(grid, Point::ORIGIN)],
+            vacant: Vec::new(),
+            watched: Vec::new(),
             board_tiles: space.closed().map(|board| grid.keys_under(board).size().area()),
             capacity: (capacity, holder),
-            slots: NO_TILE + 1,
-            vacant: Vec::new(),
             plan: Plan::default(),
             copies_apart: None,
             changes_over: None,
@@ -98,7 +128,7 @@ impl Directory {
 
     /// How many slots the engine must have now.
     pub fn slots(&self) -> Slot {
-        self.slots
+        self.entries.len() as Slot
     }
 
     /// How many it could ever need.
@@ -107,21 +137,23 @@ impl Directory {
     }
 
     pub fn slot(&self, key: Point) -> Option<Slot> {
-        self.tiles.get(&key).map(|entry| entry.slot)
+        self.slots.get(&key).copied()
     }
 
     /// Every tile's key and slot, in no particular order.
     pub fn tiles(&self) -> impl ExactSizeIterator<Item = (Point, Slot)> {
-        self.tiles.iter().map(|(&key, entry)| (key, entry.slot))
+        self.slots.iter().map(|(&key, &slot)| (key, slot))
+    }
+
+    /// The tiles that held life at the last survey.
+    fn live(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.has_life())
     }
 
     /// The tiles that held life at the last survey, in reading order.
     pub fn live_tiles(&self, within: Rect) -> Vec<Point> {
-        let live = self.tiles.iter().filter(|(_, entry)| entry.report.census.bounds.is_some());
-        in_reading_order(
-            live.map(|(&key, _)| key)
-                .filter(|&key| self.grid.cells(key).intersection(within).is_some()),
-        )
+        let keys = self.live().map(|entry| entry.key);
+        in_reading_order(keys.filter(|&key| self.grid.cells(key).intersection(within).is_some()))
     }
 
     /// The tiles under a grid of bins.
@@ -142,7 +174,7 @@ impl Directory {
 
     /// Around all the tiles.
     pub fn extent(&self) -> Option<Rect> {
-        self.tiles.keys().map(|&key| self.grid.cells(key)).reduce(Rect::union)
+        self.slots.keys().map(|&key| self.grid.cells(key)).reduce(Rect::union)
     }
 
     /// Fails if `tiles` tiles are too many for the engine, saying that `what` needs them.
@@ -169,9 +201,9 @@ impl Directory {
     /// The tiles that `pattern` needs and that do not exist yet, unless there is no room for them.
     pub fn missing_tiles(&self, pattern: &Pattern) -> Result<Vec<Point>> {
         let mut keys = self.grid.keys_of(pattern);
-        keys.retain(|key| !self.tiles.contains_key(key));
+        keys.retain(|key| !self.slots.contains_key(key));
         let size = || pattern.bounds().map(Rect::size).unwrap_or_default();
-        self.check_room((self.tiles.len() + keys.len()) as u128, || {
+        self.check_room((self.slots.len() + keys.len()) as u128, || {
             format!("the {} pattern", size())
         })?;
         Ok(keys)
@@ -179,19 +211,39 @@ impl Directory {
 
     /// Makes a tile. Its slot may have been used before.
     pub fn admit(&mut self, key: Point) -> Slot {
-        let slot = self.vacant.pop().unwrap_or(self.slots);
-        self.slots = self.slots.max(slot + 1);
-        self.tiles.insert(key, Entry { slot, report: Report::default() });
+        let entry = Entry::new(self.grid, key);
+        let slot = self.vacant.pop().unwrap_or(self.slots());
+        match self.entries.get_mut(slot as usize) {
+            Some(vacant) => *vacant = entry,
+            None => self.entries.push(entry),
+        }
+        self.slots.insert(key, slot);
+        for (index, near) in self.grid.around(key).into_iter().enumerate() {
+            if let Some(near) = near.and_then(|near| self.slot(near)) {
+                self.entries[slot as usize].job.around[index] = near;
+                self.entries[near as usize].job.around[8 - index] = slot;
+            }
+        }
         slot
     }
 
-    /// Notes that the engine has rewritten a tile since its last survey. That wakes it.
-    pub fn rewritten(&mut self, key: Point, census: Census) {
-        debug_assert!(self.surveyed, "a later survey would not see the edit as a change");
-        if let Some(entry) = self.tiles.get_mut(&key) {
-            let whole = Rect::new(Point::ORIGIN, self.grid.cells(key).size());
-            entry.report = Report { census, change: Some(whole) };
+    /// Frees an empty tile.
+    fn dismiss(&mut self, slot: Slot) {
+        let Entry { key, job, .. } = self.entries[slot as usize];
+        for (index, near) in job.around.into_iter().enumerate() {
+            self.entries[near as usize].job.around[8 - index] = NO_TILE;
         }
+        self.slots.remove(&key);
+        self.vacant.push(slot);
+    }
+
+    /// Notes that the engine has rewritten a tile since its last survey. That wakes it.
+    pub fn rewritten(&mut self, slot: Slot, census: Census) {
+        debug_assert!(self.surveyed, "a later survey would not see the edit as a change");
+        let entry = &mut self.entries[slot as usize];
+        let whole = Rect::new(Point::ORIGIN, self.grid.cells(entry.key).size());
+        entry.report = Report { census, change: Some(whole) };
+        self.watched.push(slot);
         self.plan = Plan::default();
     }
 
@@ -211,56 +263,114 @@ impl Directory {
         }
     }
 
+    /// Whether the plan has all that lives, to find what can sleep.
+    pub fn wakes_all(&self) -> bool {
+        self.plan.only_depth.is_none()
+    }
+
+    /// Whether the plan's passes could take life beyond the limit for coordinates.
+    pub fn is_at_limit(&self) -> bool {
+        self.plan.is_at_limit
+    }
+
     /// Plans passes of `depth` generations from a complete survey, adding and freeing tiles.
     /// Gives the slots that have been used before, which the engine must empty in both copies.
     /// Nothing changes if this fails.
     pub fn make_plan(&mut self, depth: u32) -> Result<Vec<Slot>> {
         debug_assert!(self.surveyed);
         let only_depth = self.changes_over.filter(|&over| over == depth);
-        let mut awake = FxHashSet::default();
-        for (&key, Entry { report, .. }) in &self.tiles {
-            let stirring = if only_depth.is_some() { report.change } else { report.census.bounds };
-            awake.extend(stirring.into_iter().flat_map(|cells| self.grid.reached(key, cells)));
-        }
-        let sleeps = |key: &Point, entry: &Entry| {
-            entry.report.census.bounds.is_some() && !awake.contains(key)
+        let mut watched = match only_depth {
+            Some(_) => self.watched.clone(),
+            None => self.slots.values().copied().collect(),
         };
-        let sleepers = self.tiles.iter().filter(|(key, entry)| sleeps(key, entry)).count();
-        self.check_room((awake.len() + sleepers) as u128, || {
-            format!(
-                "with room to grow, the {} pattern",
-                self.census().bounds.map(Rect::size).unwrap_or_default()
-            )
-        })?;
+        watched.sort_unstable();
+        watched.dedup();
+        let stirring = |report: &Report| only_depth.map_or(report.census.bounds, |_| report.change);
+        let (mut awake, missing) = self.wake_around(&watched, stirring);
 
-        let unneeded =
-            self.tiles.extract_if(|key, entry| !awake.contains(key) && !sleeps(key, entry));
-        self.vacant.extend(unneeded.map(|(_, entry)| entry.slot));
-        let (keys, unused) = (in_reading_order(awake), self.slots);
-        let mut reused = Vec::new();
-        for &key in &keys {
-            if !self.tiles.contains_key(&key) {
-                reused.extend(Some(self.admit(key)).filter(|&slot| slot < unused));
-            }
+        let is_needed = |entry: &Entry| entry.is_awake() || entry.has_life();
+        watched.retain(|&slot| !is_needed(&self.entries[slot as usize]));
+        let new_tiles = missing.chunk_by(|a, b| a.0 == b.0);
+        let needed = self.slots.len() - watched.len() + new_tiles.clone().count();
+        if let Err(refusal) = self.check_room(needed as u128, || {
+            let size = self.census().bounds.map(Rect::size).unwrap_or_default();
+            format!("with room to grow, the {size} pattern")
+        }) {
+            awake.into_iter().for_each(|slot| self.entries[slot as usize].job.awake = Job::ASLEEP);
+            return Err(refusal);
         }
 
-        let slot_of = |key: Option<Point>| key.and_then(|key| self.slot(key)).unwrap_or(NO_TILE);
-        let jobs = keys.iter().map(|&key| self.grid.job(key, slot_of)).collect();
-        let whole_board = self.board_tiles == Some(keys.len() as u128);
-        let generations_left = if whole_board { FULL_BOARD_PLAN } else { REACH as u32 };
-        self.plan = Plan { keys, jobs, generations_left, only_depth };
-        self.copies_apart = None;
+        watched.into_iter().for_each(|slot| self.dismiss(slot));
+        let (unused, mut reused) = (self.slots(), Vec::new());
+        for parts in new_tiles {
+            let slot = self.admit(parts[0].0);
+            parts.iter().for_each(|&(_, part)| self.entries[slot as usize].wake(part));
+            reused.extend((slot < unused).then_some(slot));
+            awake.push(slot);
+        }
+        self.adopt_plan(awake, only_depth);
         Ok(reused)
     }
 
-    /// Notes that a pass has begun to overwrite the older copy.
-    pub fn pass_begun(&mut self) {
+    /// Wakes all that is within reach of what is `stirring` in some tiles. Gives the slots of the
+    /// tiles that have woken, and in reading order the parts of missing tiles that would have.
+    fn wake_around(
+        &mut self,
+        slots: &[Slot],
+        stirring: impl Fn(&Report) -> Option<Rect>,
+    ) -> (Vec<Slot>, Vec<(Point, Part)>) {
+        let (mut awake, mut missing) = (Vec::new(), Vec::new());
+        for &slot in slots {
+            let Entry { key, job, is_on_board, ref report } = self.entries[slot as usize];
+            let Some(cells) = stirring(report) else { continue };
+            for (index, part) in job.reached(cells).filter(|&(index, _)| is_on_board[index]) {
+                match job.around[index] {
+                    NO_TILE => missing.extend(self.grid.around(key)[index].map(|key| (key, part))),
+                    near => {
+                        let entry = &mut self.entries[near as usize];
+                        awake.extend((!entry.is_awake()).then_some(near));
+                        entry.wake(part);
+                    }
+                }
+            }
+        }
+        missing.sort_unstable_by_key(|(key, _)| key.reading_order());
+        (awake, missing)
+    }
+
+    fn adopt_plan(&mut self, mut awake: Vec<Slot>, only_depth: Option<u32>) {
+        awake.sort_by_cached_key(|&slot| self.entries[slot as usize].key.reading_order());
+        let whole_board = self.board_tiles == Some(awake.len() as u128);
+        let generations_left = if whole_board { FULL_BOARD_PLAN } else { REACH as u32 };
+        let mut plan = Plan { jobs: Vec::new(), generations_left, only_depth, is_at_limit: false };
+        plan.jobs.extend(awake.iter().map(|&slot| {
+            let Entry { key, job, .. } = &mut self.entries[slot as usize];
+            plan.is_at_limit |= !self.grid.cells(*key).is_within_limit();
+            let part = std::mem::replace(&mut job.awake, Job::ASLEEP);
+            // After a waking, the older copy may hold anything, anywhere.
+            let is_all = whole_board || only_depth.is_none();
+            Job { awake: if is_all { Job::ALL_AWAKE } else { part }, ..*job }
+        }));
+        self.plan = plan;
+        self.watched = awake;
+        self.copies_apart = None;
+    }
+
+    /// Notes that the older copy is no longer an earlier generation, as when a pass has begun.
+    pub fn spoil_older_copy(&mut self) {
         (self.copies_apart, self.changes_over) = (None, None);
     }
 
     /// Notes that the pass under way will not be finished.
     pub fn pass_abandoned(&mut self) {
         self.plan.generations_left = 0;
+    }
+
+    /// Notes that the last pass has been taken back, by a swap of the copies.
+    pub fn pass_undone(&mut self) {
+        self.spoil_older_copy();
+        self.pass_abandoned();
+        self.surveyed = false;
     }
 
     /// Notes that every job has had `passes` more passes of `depth` generations.
@@ -277,8 +387,8 @@ impl Directory {
     /// Takes a report for each of the unsurveyed jobs.
     pub fn record(&mut self, reports: impl IntoIterator<Item = Report>) {
         if !std::mem::replace(&mut self.surveyed, true) {
-            for (key, report) in self.plan.keys.iter().zip(reports) {
-                self.tiles.entry(*key).and_modify(|entry| entry.report = report);
+            for (job, report) in self.plan.jobs.iter().zip(reports) {
+                self.entries[job.slot() as usize].report = report;
             }
             self.changes_over = self.copies_apart;
         }
@@ -286,17 +396,15 @@ impl Directory {
 
     /// As of the last survey.
     pub fn census(&self) -> Census {
-        let placed =
-            |(&key, entry): (&Point, &Entry)| entry.report.census.shifted(self.grid.corner(key));
-        self.tiles.iter().map(placed).sum()
+        self.live().map(|entry| entry.report.census.shifted(self.grid.corner(entry.key))).sum()
     }
 
     /// Densities as of the last survey, for bins that hold whole tiles.
     pub fn densities(&self, bins: BinGrid) -> Densities {
         let mut tally = Tally::new(bins);
-        for (&key, entry) in &self.tiles {
+        for entry in self.live() {
             let planes = entry.report.census.population.planes();
-            tally.add(self.grid.corner(key), planes.map(|count| count as u32));
+            tally.add(self.grid.corner(entry.key), planes.map(|count| count as u32));
         }
         tally.densities()
     }

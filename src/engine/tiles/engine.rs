@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{Directory, Job, Report, Slot, TILE_SIDE, Tile};
+use super::{Directory, Job, Report, Slot, TILE_SIDE, Tile, Twins};
 use crate::Result;
-use crate::engine::{Coverage, Engine};
+use crate::engine::{Coverage, Engine, Halt};
 use crate::model::{BinGrid, Board, Census, Pattern, Point, Rect, View};
 
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
@@ -28,12 +28,18 @@ pub trait Stepper: Send {
     /// Empties both copies of a slot.
     fn clear(&mut self, slot: Slot);
 
+    /// Prepares for an edit that tells some planes apart. The older copy need not survive it.
+    fn part(&mut self, twins: Twins);
+
     fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()>;
 
     fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>>;
 
     /// The depth of the next pass, when there are `generations` to go.
     fn depth_for(&self, generations: u64) -> u32;
+
+    /// Prepares for a pass before which the older copy tells nothing of what is changing.
+    fn wake(&mut self, _jobs: &[Job]) {}
 
     /// Waits until there is room for more work, and says how many jobs would take a moment.
     fn affordable_jobs(&mut self, depth: u32) -> Result<usize>;
@@ -56,6 +62,7 @@ pub trait Stepper: Send {
 pub struct TileEngine<S> {
     pub(in crate::engine) stepper: S,
     pub(in crate::engine) directory: Directory,
+    twins: Twins,
     generation: u64,
     /// A pass too large for one slice, under way.
     pub(in crate::engine) pass: Option<Pass>,
@@ -71,24 +78,31 @@ impl<S: Stepper> TileEngine<S> {
     /// `stepper` is told how many slots the board needs at first.
     pub fn load(
         mut directory: Directory,
-        stepper: impl FnOnce(Slot) -> Result<S>,
+        stepper: impl FnOnce(Slot, Twins) -> Result<S>,
         board: &Board,
     ) -> Result<Self> {
         let keys = directory.missing_tiles(&board.pattern)?;
         let admitted: Vec<(Point, Slot)> =
             keys.into_iter().map(|key| (key, directory.admit(key))).collect();
-        let (grid, mut stepper) = (directory.grid(), stepper(directory.slots())?);
+        let grid = directory.grid();
+        let twins = Twins::new(board.world.law).after(&board.pattern);
+        let mut stepper = stepper(directory.slots(), twins)?;
         for batch in admitted.chunks(BATCH) {
             let (keys, slots): (Vec<Point>, Vec<Slot>) = batch.iter().copied().unzip();
-            let tiles: Vec<Tile> =
-                keys.par_iter().map(|&key| Tile::cut(&board.pattern, grid.corner(key))).collect();
-            let censuses: Vec<Census> = tiles.par_iter().map(Tile::census).collect();
+            let tiles: Vec<Tile> = keys
+                .par_iter()
+                .with_min_len(4)
+                .map(|&key| Tile::cut(&board.pattern, grid.corner(key)))
+                .collect();
+            let censuses: Vec<Census> =
+                tiles.par_iter().with_min_len(4).map(Tile::census).collect();
             stepper.write(&slots, &tiles)?;
-            keys.into_iter()
+            slots
+                .into_iter()
                 .zip(censuses)
-                .for_each(|(key, census)| directory.rewritten(key, census));
+                .for_each(|(slot, census)| directory.rewritten(slot, census));
         }
-        Ok(Self { stepper, directory, generation: board.generation, pass: None })
+        Ok(Self { stepper, directory, twins, generation: board.generation, pass: None })
     }
 
     /// Brings the directory's reports up to date.
@@ -110,15 +124,20 @@ impl<S: Stepper> TileEngine<S> {
                 self.stepper.clear(slot);
             }
         }
-        self.reserve()
+        self.reserve()?;
+        if self.directory.wakes_all() {
+            self.stepper.wake(self.directory.jobs());
+        }
+        Ok(())
     }
 
     /// Does several whole passes, or the next part of one.
-    fn slice(&mut self, Pass { depth, jobs_done }: Pass, most_passes: u64) -> Result<()> {
+    fn slice(&mut self, Pass { depth, jobs_done }: Pass, most_passes: u64) -> Result<(), Halt> {
         let affordable = self.stepper.affordable_jobs(depth)?;
-        self.directory.pass_begun();
+        self.directory.spoil_older_copy();
         let (all, planned) = (self.directory.jobs(), self.directory.jobs().len());
         let jobs = &all[jobs_done..planned.min(jobs_done + affordable)];
+        let most_passes = if self.directory.is_at_limit() { 1 } else { most_passes };
         let count = ((affordable / planned) as u64).clamp(1, most_passes) as u32;
         self.stepper.step(&Passes { jobs, planned, depth, count })?;
 
@@ -129,9 +148,21 @@ impl<S: Stepper> TileEngine<S> {
                 self.stepper.swap();
             }
             self.directory.passed(depth, count);
+            self.check_range()?;
             self.generation += u64::from(depth * count);
         }
         Ok(())
+    }
+
+    /// Takes back a pass that has carried life beyond the limit for coordinates.
+    fn check_range(&mut self) -> Result<(), Halt> {
+        if !self.directory.is_at_limit() || self.census()?.bounds.is_none_or(Rect::is_within_limit)
+        {
+            return Ok(());
+        }
+        self.stepper.swap();
+        self.directory.pass_undone();
+        Err(Halt::OutOfRange)
     }
 }
 
@@ -140,7 +171,7 @@ impl<S: Stepper> Engine for TileEngine<S> {
         self.generation
     }
 
-    fn advance(&mut self, goal: u64) -> Result<()> {
+    fn advance(&mut self, goal: u64) -> Result<(), Halt> {
         let remaining = goal - self.generation;
         if let Some(pass) = self.pass.take() {
             if u64::from(pass.depth) <= remaining {
@@ -170,14 +201,19 @@ impl<S: Stepper> Engine for TileEngine<S> {
         let most = self.directory.most_slots();
         self.stepper.reserve((self.directory.slots() + missing.len() as Slot).min(most), most)?;
         missing.into_iter().for_each(|key| self.stepper.clear(self.directory.admit(key)));
+        let twins = self.twins.after(flips);
+        if std::mem::replace(&mut self.twins, twins) != twins {
+            self.stepper.part(twins);
+            self.directory.spoil_older_copy();
+        }
 
         for keys in grid.keys_of(flips).chunks(BATCH) {
             let slots: Vec<Slot> =
                 keys.iter().filter_map(|&key| self.directory.slot(key)).collect();
             let mut tiles = self.stepper.read(&slots)?;
-            for (&key, tile) in keys.iter().zip(&mut tiles) {
+            for ((&key, &slot), tile) in keys.iter().zip(&slots).zip(&mut tiles) {
                 tile.flip(&Tile::cut(flips, grid.corner(key)));
-                self.directory.rewritten(key, tile.census());
+                self.directory.rewritten(slot, tile.census());
             }
             self.stepper.write(&slots, &tiles)?;
         }

@@ -5,8 +5,11 @@ use std::ops::Range;
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
-use super::{MARGIN, REACH, Slot, TILE_SIDE, in_reading_order};
+use super::{MARGIN, NO_TILE, REACH, Slot, TILE_SIDE, in_reading_order};
 use crate::model::{Axis, Pattern, Point, Rect, Size, Space};
+
+/// The first and last column, then row, of some cells of a tile.
+pub type Part = [[u8; 2]; 2];
 
 /// One tile to be stepped, and how the board's sides cut through it. Mirrors `common/job.wgsl`.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -22,10 +25,14 @@ pub struct Job {
     pub start_after: IVec2,
     /// The 3×3 tiles around this one, in reading order.
     pub around: [Slot; 9],
-    padding: u32,
+    /// The cells that can change before the plan ends.
+    pub awake: Part,
 }
 
 impl Job {
+    pub const ALL_AWAKE: Part = [[0, u8::MAX]; 2];
+    pub const ASLEEP: Part = [[u8::MAX, 0]; 2];
+
     pub fn slot(&self) -> Slot {
         self.around[4]
     }
@@ -33,6 +40,46 @@ impl Job {
     /// The first of the tile's cells that is on the board, and the one after the last.
     pub fn part_on_board(&self) -> (IVec2, IVec2) {
         (self.low.max(IVec2::ZERO), self.high.min(IVec2::splat(TILE_SIDE as i32)))
+    }
+
+    /// Along each axis, whether the tiles before and after are out of line with this one, as they
+    /// can be across a wrapping side.
+    #[inline(always)]
+    pub fn seams(&self) -> [[bool; 2]; 2] {
+        let side = TILE_SIDE as i32;
+        let seams = |axis: usize| {
+            [
+                self.low[axis] > 0 || self.end_before[axis] != side,
+                self.high[axis] < side || self.start_after[axis] != 0,
+            ]
+        };
+        [seams(0), seams(1)]
+    }
+
+    #[inline(always)]
+    pub fn has_seam(&self) -> bool {
+        let [[left, right], [top, bottom]] = self.seams();
+        left | right | top | bottom
+    }
+
+    /// Which of the tiles around are within reach of `cells`, which count from this one's corner.
+    /// Each comes with the part of it that is.
+    pub fn reached(&self, cells: Rect) -> impl Iterator<Item = (usize, Part)> + use<> {
+        let (first, end) = self.part_on_board();
+        let spans = [(0, cells.x..cells.end().x), (1, cells.y..cells.end().y)];
+        let [columns, rows] = spans.map(|(axis, cells)| {
+            let near = (cells.start - REACH) as i32..(cells.end + REACH) as i32;
+            let (before, after) = (self.end_before[axis], self.start_after[axis]);
+            let parts = [
+                before + near.start - first[axis]..before,
+                near.clone(),
+                after..after + near.end - end[axis],
+            ];
+            let ends =
+                |part: Range<i32>| [part.start, part.end - 1].map(|at| at.clamp(0, 255) as u8);
+            parts.map(|part| (!part.is_empty()).then(|| ends(part)))
+        });
+        (0..9).filter_map(move |index| Some((index, [columns[index % 3]?, rows[index / 3]?])))
     }
 }
 
@@ -71,14 +118,6 @@ impl Ruler {
         let before = if board.start < 0 { Some(tile - 1) } else { across(self.axis.end() - 1) };
         let after = if board.end > TILE_SIDE { Some(tile + 1) } else { across(self.axis.first()) };
         [before, Some(tile), after]
-    }
-
-    /// Those of them that are within reach of `cells`, which count from the tile's corner.
-    fn reached(self, tile: i64, cells: Range<i64>) -> impl Iterator<Item = i64> + Clone {
-        let (board, [before, own, after]) = (self.board(tile), self.around(tile));
-        let before = before.filter(|_| cells.start - REACH < board.start.max(0));
-        let after = after.filter(|_| cells.end + REACH > board.end.min(TILE_SIDE));
-        [before, own, after].into_iter().flatten()
     }
 
     /// The four numbers that a [`Job`] has for this axis.
@@ -148,20 +187,16 @@ impl Grid {
         self.x.axis.wraps() && !self.x.axis.size().is_multiple_of(TILE_SIDE as u64)
     }
 
-    /// The tiles within reach of `cells`, which count from the corner of tile `key`.
-    pub fn reached(self, key: Point, cells: Rect) -> impl Iterator<Item = Point> {
-        let columns = self.x.reached(key.x, cells.x..cells.end().x);
-        let rows = self.y.reached(key.y, cells.y..cells.end().y);
-        rows.flat_map(move |y| columns.clone().map(move |x| Point::new(x, y)))
+    /// The 3×3 tiles around one, in reading order, where the board has them.
+    pub fn around(self, key: Point) -> [Option<Point>; 9] {
+        let (columns, rows) = (self.x.around(key.x), self.y.around(key.y));
+        std::array::from_fn(|i| columns[i % 3].zip(rows[i / 3]).map(|(x, y)| Point::new(x, y)))
     }
 
-    pub fn job(self, key: Point, slot_of: impl Fn(Option<Point>) -> Slot) -> Job {
-        let (columns, rows) = (self.x.around(key.x), self.y.around(key.y));
+    /// With no tiles around it yet.
+    pub fn job(self, key: Point) -> Job {
         let (x, y) = (self.x.cuts(key.x), self.y.cuts(key.y));
         let [low, high, end_before, start_after] = [0, 1, 2, 3].map(|i| IVec2::new(x[i], y[i]));
-        let around = std::array::from_fn(|i| {
-            slot_of(columns[i % 3].zip(rows[i / 3]).map(|(x, y)| Point::new(x, y)))
-        });
-        Job { low, high, end_before, start_after, around, padding: 0 }
+        Job { low, high, end_before, start_after, around: [NO_TILE; 9], awake: Job::ASLEEP }
     }
 }

@@ -5,11 +5,13 @@ mod directory;
 mod engine;
 mod grid;
 mod tile;
+mod twins;
 
 pub use directory::{Directory, Report, TileMap, in_reading_order};
 pub use engine::{Passes, Stepper, TileEngine};
-pub use grid::{Grid, Job};
+pub use grid::{Grid, Job, Part};
 pub use tile::Tile;
+pub use twins::Twins;
 
 /// The cells across a tile.
 pub const TILE_SIDE: i64 = 256;

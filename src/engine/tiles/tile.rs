@@ -1,7 +1,7 @@
 //! One tile's cells, on their way into or out of an engine.
 
 use super::TILE_SIDE;
-use crate::model::{Block, Census, Pattern, Point};
+use crate::model::{Block, Census, Pattern, Plane, Point};
 
 /// Four rows of four blocks.
 #[derive(Clone, PartialEq, Eq)]
@@ -24,14 +24,19 @@ impl Tile {
     }
 
     pub fn add_to(&self, pattern: &mut Pattern, corner: Point) {
-        for (within, block) in self.blocks() {
+        for (within, block) in self.blocks().filter(|(_, block)| !block.is_empty()) {
             pattern.superpose_block(corner + within, block);
         }
     }
 
     /// With bounds from the tile's corner.
     pub fn census(&self) -> Census {
-        self.blocks().map(|(corner, block)| block.census(corner)).sum()
+        let live = self.blocks().filter(|(_, block)| !block.is_empty());
+        live.map(|(corner, block)| block.census(corner)).sum()
+    }
+
+    pub fn has_life_in(&self, plane: Plane) -> bool {
+        self.0.as_flattened().iter().any(|block| block.0[plane as usize] != [0; 64])
     }
 
     pub fn flip(&mut self, flips: &Self) {

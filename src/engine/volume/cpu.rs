@@ -1,126 +1,276 @@
-//! A generation of a volume on all cores, 32 cells of every plane at once.
+//! Generations of a volume on all cores, in the widest vectors that the processor has.
+//!
+//! The volume is cut into *bands*: 16 rows of one layer. A core walks down through the layers at one
+//! band, so that the sum over each layer's 3×3 cells is made once and serves three layers. A band
+//! with no life in it or beside it is not looked at.
 
-use glam::UVec4;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use glam::{UVec3, UVec4};
 use rayon::prelude::*;
 
-use crate::engine::add3;
-use crate::model::{ColourLaw, Solid, Texel, VolumeWorld};
+use super::sums::{self, Fates};
+use crate::engine::cpu::Vectors;
+use crate::model::{Colour, Solid, Texel, VolumeWorld};
+
+const BAND_ROWS: usize = 16;
 
 /// The layers that a core steps in one go. It sums two more.
 const WALK: usize = 16;
 
-/// The three planes, and in `w` the cells that are alive in any.
-type Cells = UVec4;
+/// Fewer texels than this are stepped sooner than other threads can be woken.
+const WORTH_SHARING: usize = 1 << 13;
 
-/// Binary digits, the lowest first.
-type Count = [Cells; 5];
+/// The words in the widest vector, by which a loop can overrun.
+const SPARE: usize = 16;
 
-pub fn step(world: VolumeWorld, now: &Solid) -> Solid {
-    let (mut next, size, length) = (Solid::empty(now.size()), now.size(), now.layer_length());
-    let layer = |z: u32, by: i32| Layer::new(world, now, world.beside(z, by, size.z));
-    let (words, last_mask) =
-        (size.x.div_ceil(32) as usize, u32::MAX >> (size.x.wrapping_neg() % 32));
-    next.texels_mut().par_chunks_mut(WALK * length).enumerate().for_each(|(walk, texels)| {
-        let first = (walk * WALK) as u32;
-        let (mut above, mut here) = (layer(first, -1), layer(first, 0));
-        for (z, texels) in (first..).zip(texels.chunks_mut(length)) {
-            let below = layer(z, 1);
-            for (at, texel) in texels.iter_mut().enumerate() {
-                let count =
-                    sum(above.adjacent(world, at), here.counts[at], below.adjacent(world, at));
-                let inside = if at % words == words - 1 { last_mask } else { u32::MAX };
-                *texel = (next_cells(world, here.cells[at], count) & inside).with_w(0).into();
+struct Generation {
+    cells: Solid,
+    /// For each band, layer by layer, whether it may have life.
+    lives: Vec<bool>,
+}
+
+pub struct CpuVolume {
+    world: VolumeWorld,
+    level: Level,
+    fates: Fates,
+    /// The current generation first.
+    copies: [Generation; 2],
+}
+
+/// A band with the rows above and below it. A spare texel lies between each row and the next, and
+/// holds the cells beyond both their ends. So a cell's neighbours are always so many words away,
+/// and a loop can run through the whole band.
+struct Sheet {
+    is_empty: bool,
+    /// The three planes, and in a texel's fourth word the cells that are alive in any.
+    cells: Vec<u32>,
+    /// For the band's own rows, the count of each cell and its neighbours in this layer.
+    counts: Vec<u32>,
+}
+
+/// What a core needs on its way down.
+struct Walker<'a> {
+    volume: &'a Source<'a>,
+    /// Above, here and below.
+    sheets: [Sheet; 3],
+    row_sums: [Vec<u32>; 2],
+    next: Vec<u32>,
+}
+
+/// What all cores read.
+struct Source<'a> {
+    world: VolumeWorld,
+    fates: &'a Fates,
+    now: &'a Generation,
+    size: UVec3,
+    /// The texels in a row, and the bands in a layer.
+    row_length: usize,
+    bands: usize,
+}
+
+fn bands_in(size: UVec3) -> usize {
+    (size.y as usize).div_ceil(BAND_ROWS)
+}
+
+impl CpuVolume {
+    pub fn new(vectors: Vectors, world: VolumeWorld, cells: Solid) -> Self {
+        let size = cells.size();
+        let band_length = BAND_ROWS * size.x.div_ceil(32) as usize;
+        let bands = (0..size.z).flat_map(|z| cells.layer(z).chunks(band_length));
+        let lives: Vec<bool> =
+            bands.map(|band| band.iter().any(|&texel| texel != [0; 4])).collect();
+        let older = Generation { cells: Solid::empty(size), lives: vec![false; lives.len()] };
+        Self {
+            world,
+            level: vectors.level,
+            fates: Fates::of(world),
+            copies: [Generation { cells, lives }, older],
+        }
+    }
+
+    pub fn cells(&self) -> &Solid {
+        &self.copies[0].cells
+    }
+
+    pub fn set(&mut self, place: UVec3, colour: Colour) {
+        let Generation { cells, lives } = &mut self.copies[0];
+        lives[place.z as usize * bands_in(cells.size()) + place.y as usize / BAND_ROWS] = true;
+        cells.set(place, colour);
+    }
+
+    /// Makes a generation, and says how many of `most` that has done: all, if nothing lives.
+    pub fn advance(&mut self, most: u64) -> u64 {
+        let [now, next] = &mut self.copies;
+        let size = now.cells.size();
+        let (row_length, bands) = (size.x.div_ceil(32) as usize, bands_in(size));
+        let live_texels = now.lives.iter().filter(|&&lives| lives).count() * BAND_ROWS * row_length;
+        if live_texels == 0 {
+            return most;
+        }
+        let source = Source { world: self.world, fates: &self.fates, now, size, row_length, bands };
+        let walks = next.cells.texels_mut().par_chunks_mut(WALK * now.cells.layer_length());
+        let walks = walks.zip(next.lives.par_chunks_mut(WALK * bands)).enumerate();
+        let fewest = if live_texels < WORTH_SHARING { usize::MAX } else { 1 };
+        walks.with_min_len(fewest).for_each_init(
+            || Walker::new(&source),
+            |walker, (walk, (texels, lives))| {
+                dispatch!(self.level, simd => walker.walk(simd, (walk * WALK) as u32, texels, lives));
+            },
+        );
+        self.copies.reverse();
+        1
+    }
+}
+
+impl Source<'_> {
+    /// Whether a band of a layer, or one beside it, may have life.
+    fn is_near_life(&self, z: Option<u32>, band: usize) -> bool {
+        let Some(z) = z else { return false };
+        let near = [-1, 0, 1].map(|by| self.world.beside(band as u32, by, self.bands as u32));
+        near.into_iter()
+            .flatten()
+            .any(|band| self.now.lives[z as usize * self.bands + band as usize])
+    }
+
+    fn rows_in(&self, band: usize) -> usize {
+        BAND_ROWS.min(self.size.y as usize - band * BAND_ROWS)
+    }
+
+    /// The words from one row of a sheet to the next.
+    fn pitch(&self) -> usize {
+        4 * (self.row_length + 1)
+    }
+
+    /// Copies a band and the rows beside it into a sheet's cells.
+    #[inline(always)]
+    fn load(&self, z: u32, band: usize, cells: &mut [u32]) {
+        let with_alive = |[red, green, blue, _]: Texel| [red, green, blue, red | green | blue];
+        let (length, last_bit) = (self.row_length, (self.size.x - 1) % 32);
+        let texels = cells.as_chunks_mut::<4>().0;
+        texels[0] = [0; 4];
+        for row in 0..self.rows_in(band) + 2 {
+            let y = self.world.beside((band * BAND_ROWS) as u32, row as i32 - 1, self.size.y);
+            let [before, padded @ ..] = &mut texels[row * (length + 1)..][..length + 2] else {
+                continue;
+            };
+            padded[length] = [0; 4];
+            let Some(y) = y else {
+                padded.fill([0; 4]);
+                continue;
+            };
+            for (to, &from) in
+                padded.iter_mut().zip(&self.now.cells.layer(z)[y as usize * length..][..length])
+            {
+                *to = with_alive(from);
             }
-            (above, here) = (here, below);
+            if self.world.wraps {
+                let (first, last) = (padded[0], padded[length - 1]);
+                let beyond = &mut padded[self.size.x as usize / 32];
+                for word in 0..4 {
+                    before[word] |= last[word] >> last_bit << 31;
+                    beyond[word] |= (first[word] & 1) << (self.size.x % 32);
+                }
+            }
         }
-    });
-    next
+    }
 }
 
-/// Some cells, and for each the count of itself and of its neighbours among them.
-struct Layer {
-    cells: Vec<Cells>,
-    counts: Vec<Count>,
-}
+impl<'a> Walker<'a> {
+    fn new(volume: &'a Source<'a>) -> Self {
+        let words = || vec![0; (BAND_ROWS + 2) * volume.pitch() + 2 * SPARE];
+        let sheet = || Sheet { is_empty: true, cells: words(), counts: words().repeat(4) };
+        Self {
+            volume,
+            sheets: [sheet(), sheet(), sheet()],
+            row_sums: [words(), words()],
+            next: words(),
+        }
+    }
 
-impl Layer {
-    /// Empty if it is beyond a side.
-    fn new(world: VolumeWorld, solid: &Solid, z: Option<u32>) -> Self {
-        let (size, words) = (solid.size(), solid.size().x.div_ceil(32));
-        let load =
-            |&[red, green, blue, _]: &Texel| Cells::new(red, green, blue, red | green | blue);
-        let cells: Vec<Cells> = match z {
-            Some(z) => solid.layer(z).iter().map(load).collect(),
-            None => vec![Cells::ZERO; solid.layer_length()],
-        };
-        let last_bit = |x: u32| (size.x - 1 - 32 * x).min(31);
-        let row_sums = cells.chunks(words as usize).flat_map(|row| {
-            (0..words).map(move |x| {
-                let [before, after] = [-1, 1].map(|by| world.beside(x, by, words));
-                let here = row[x as usize];
-                let left =
-                    here << 1 | before.map_or(Cells::ZERO, |x| row[x as usize] >> last_bit(x));
-                let right =
-                    here >> 1 | after.map_or(Cells::ZERO, |next| row[next as usize] << last_bit(x));
-                sum(count_of(left), count_of(here), count_of(right))
+    /// Steps the layers from `first` into `texels`, and notes which of their bands have life.
+    #[inline(always)]
+    fn walk<S: Simd>(&mut self, simd: S, first: u32, texels: &mut [Texel], lives: &mut [bool]) {
+        let volume = self.volume;
+        let (layers, layer_length) = (lives.len() / volume.bands, volume.now.cells.layer_length());
+        let has_life = |below: i32| {
+            let z = volume.world.beside(first, below, volume.size.z);
+            z.is_some_and(|z| {
+                volume.now.lives[z as usize * volume.bands..][..volume.bands].contains(&true)
             })
-        });
-        let rows = Self { counts: row_sums.collect(), cells };
-        let mut counts = Vec::with_capacity(rows.counts.len());
-        for y in 0..size.y {
-            let [up, down] = [-1, 1].map(|by| world.beside(y, by, size.y));
-            counts.extend((0..words).map(|x| {
-                let beside = |y: u32| rows.adjacent(world, (y * words + x) as usize);
-                let [up, down] = [up, down].map(|y| y.map_or(Count::default(), beside));
-                sum(up, rows.counts[(y * words + x) as usize], down)
-            }));
+        };
+        if !lives.contains(&true) && !(-1..=layers as i32).any(has_life) {
+            return;
         }
-        Self { counts, cells: rows.cells }
-    }
-
-    /// What it adds to the count of a cell that is next to it.
-    fn adjacent(&self, world: VolumeWorld, at: usize) -> Count {
-        if world.rule.has_diagonals { self.counts[at] } else { count_of(self.cells[at]) }
-    }
-}
-
-fn count_of(cells: Cells) -> Count {
-    [cells, Cells::ZERO, Cells::ZERO, Cells::ZERO, Cells::ZERO]
-}
-
-#[inline(always)]
-fn sum(a: Count, b: Count, c: Count) -> Count {
-    let mut carries = (Cells::ZERO, Cells::ZERO);
-    std::array::from_fn(|digit| {
-        let own = add3(a[digit], b[digit], c[digit]);
-        let total = add3(own.ones, carries.0, carries.1);
-        carries = (own.twos, total.twos);
-        total.ones
-    })
-}
-
-/// The count includes the cell itself.
-fn next_cells(VolumeWorld { rule, law, .. }: VolumeWorld, cells: Cells, count: Count) -> Cells {
-    let is_among = |mut set: u32| {
-        let mut found = Cells::ZERO;
-        while set != 0 {
-            let unlike =
-                |digit: usize| count[digit] ^ (set.trailing_zeros() >> digit & 1).wrapping_neg();
-            found |= !(unlike(0) | unlike(1) | unlike(2) | unlike(3) | unlike(4));
-            set &= set - 1;
+        for band in 0..volume.bands {
+            // The first two turns only load the layers above and here.
+            for below in -1..=layers as i32 {
+                self.sheets.rotate_left(1);
+                self.load(simd, volume.world.beside(first, below, volume.size.z), band);
+                let Ok(layer) = usize::try_from(below - 1) else { continue };
+                let own =
+                    &mut texels[layer * layer_length + band * BAND_ROWS * volume.row_length..];
+                let own = &mut own[..volume.rows_in(band) * volume.row_length];
+                let lives = &mut lives[layer * volume.bands + band];
+                if self.sheets.iter().any(|sheet| !sheet.is_empty) {
+                    *lives = self.step(simd, own);
+                } else if std::mem::take(lives) {
+                    own.fill([0; 4]);
+                }
+            }
         }
-        found
-    };
-    let lives = !cells & is_among(rule.birth) | cells & is_among(rule.survival << 1);
-    if law == ColourLaw::Superposition {
-        return lives;
     }
-    // Against half the live count, the highest digit that differs decides.
-    let exceeds = |lower: Cells, digit: usize| {
-        let differs = count[digit] ^ count[digit + 1].w;
-        differs & count[digit] | !differs & lower
-    };
-    let inherited = (0..4).fold(Cells::ZERO, exceeds) | count[4];
-    let newborn = inherited | !(inherited.x | inherited.y | inherited.z);
-    (cells | newborn & !cells.w) & lives.w
+
+    /// Makes the sheet below that of a layer, which is none beyond a side.
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, simd: S, z: Option<u32>, band: usize) {
+        let (volume, sheet) = (self.volume, &mut self.sheets[2]);
+        let z = z.filter(|_| volume.is_near_life(z, band));
+        let was_empty = std::mem::replace(&mut sheet.is_empty, z.is_none());
+        let Some(z) = z else {
+            if !was_empty {
+                sheet.cells.fill(0);
+                sheet.counts.fill(0);
+            }
+            return;
+        };
+        volume.load(z, band, &mut sheet.cells);
+        let (pitch, rows) = (volume.pitch(), volume.rows_in(band));
+        sums::along_rows(simd, &sheet.cells, (rows + 2) * pitch, &mut self.row_sums);
+        let (cells, row_sums) = (&sheet.cells[4..], &self.row_sums);
+        match volume.world.rule.has_diagonals {
+            true => {
+                sums::across_rows::<S, true>(simd, cells, row_sums, pitch, rows, &mut sheet.counts)
+            }
+            false => {
+                sums::across_rows::<S, false>(simd, cells, row_sums, pitch, rows, &mut sheet.counts)
+            }
+        }
+    }
+
+    /// Writes the next generation of the middle sheet's band, and says whether it has life.
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, own: &mut [Texel]) -> bool {
+        let volume = self.volume;
+        let (pitch, length) = (volume.pitch(), volume.row_length);
+        let layers =
+            self.sheets.each_ref().map(|sheet| (&sheet.cells[4 + pitch..], &sheet.counts[..]));
+        let (words, next) = (own.len() / length * pitch, &mut self.next);
+        match volume.world.rule.has_diagonals {
+            true => sums::across_layers::<S, true>(simd, volume.fates, layers, words, next),
+            false => sums::across_layers::<S, false>(simd, volume.fates, layers, words, next),
+        }
+        let on_board = u32::MAX >> (volume.size.x.wrapping_neg() % 32);
+        let mut life = UVec4::ZERO;
+        let stepped = next.as_chunks::<4>().0.chunks(length + 1);
+        for (row, stepped) in own.chunks_mut(length).zip(stepped) {
+            for (index, (texel, &stepped)) in row.iter_mut().zip(stepped).enumerate() {
+                let kept = if index + 1 < length { u32::MAX } else { on_board };
+                let cells = UVec4::from(stepped) & UVec4::new(kept, kept, kept, 0);
+                *texel = cells.into();
+                life |= cells;
+            }
+        }
+        life != UVec4::ZERO
+    }
 }

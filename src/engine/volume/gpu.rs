@@ -13,11 +13,17 @@ use crate::{Error, Result, words};
 /// would leave a GPU short of invocations: 256³ has 65,536.
 const WALK: u32 = 8;
 
+/// The rows in a zone, which is the least that can be skipped as empty.
+const ZONE_ROWS: u32 = 8;
+
 /// Texels that even a slow adapter steps in a moment.
 const FIRST_BUDGET: f64 = 65_536.0;
 
 /// A dispatch costs about as much as stepping so many texels.
 const DISPATCH_COST: u32 = 1024;
+
+/// Each is a command buffer on Metal, which allows only a few thousand.
+const MOST_DISPATCHES: usize = 512;
 
 /// Mirrors `Work` in `volume/step.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -25,6 +31,7 @@ const DISPATCH_COST: u32 = 1024;
 pub struct Work {
     pub width: u32,
     pub first_layer: u32,
+    pub time: u32,
 }
 
 pub struct GpuVolume {
@@ -33,6 +40,9 @@ pub struct GpuVolume {
     /// The current generation first.
     copies: [Brick; 2],
     step: wgpu::ComputePipeline,
+    /// For each zone, when it last had life within reach.
+    stamps: wgpu::Buffer,
+    time: u32,
     throttle: Throttle,
     /// Of a generation that is too large for one slice, and is under way.
     layers_done: u32,
@@ -45,7 +55,8 @@ pub fn step_shader(VolumeWorld { rule, law, wraps }: VolumeWorld) -> Shader {
         .with("DIAGONALS", rule.has_diagonals)
         .with("MAJORITY", law == ColourLaw::Majority)
         .with("WRAPS", wraps)
-        .with("WALK", format_args!("{WALK}u"));
+        .with("WALK", format_args!("{WALK}u"))
+        .with("ZONE_ROWS", format_args!("{ZONE_ROWS}u"));
     Shader::new("volume step", constants, &[wgsl!("common/gates", "volume/step")])
 }
 
@@ -83,6 +94,12 @@ pub fn check_back_end(gpu: &Gpu) -> Result<()> {
     Brick::is_writable_on(gpu).then_some(()).ok_or_else(refusal)
 }
 
+/// All zero, which at first is recent enough for every zone to be stepped.
+fn stamps(gpu: &Gpu, size: UVec3) -> wgpu::Buffer {
+    let zones = size.y.div_ceil(ZONE_ROWS) * size.z.div_ceil(WALK);
+    gpu.buffer("stamps", u64::from(zones) * 4, wgpu::BufferUsages::STORAGE)
+}
+
 impl GpuVolume {
     pub fn new(gpu: &Gpu, volume: &Volume) -> Result<Self> {
         check_back_end(gpu)?;
@@ -91,7 +108,8 @@ impl GpuVolume {
         copies[0].write(gpu, 0, volume.cells.texels())?;
         let (step, throttle) =
             (step_shader(volume.world).compute_pipeline(gpu), Throttle::new(FIRST_BUDGET));
-        Ok(Self { gpu: gpu.clone(), size, copies, step, throttle, layers_done: 0 })
+        let stamps = stamps(gpu, size);
+        Ok(Self { gpu: gpu.clone(), size, copies, step, stamps, time: 0, throttle, layers_done: 0 })
     }
 
     pub fn current(&self) -> &Brick {
@@ -109,31 +127,38 @@ impl GpuVolume {
     pub fn advance(&mut self, most: u64) -> Result<u64> {
         let (gpu, layer) = (&self.gpu, self.current().size.truncate().element_product());
         let budget = self.throttle.next_budget(gpu)?;
-        let (mut encoder, mut spent, mut generations) = (gpu.encoder(), 0.0, 0);
-        let mut work = None;
-        while spent < budget && generations < most {
-            let affordable = ((budget / f64::from(layer)) as u32).clamp(1, self.size.z);
+        let affordable = ((budget / f64::from(layer)) as u32).clamp(1, self.size.z);
+        let (mut dispatches, mut spent, mut generations) = (Vec::new(), 0.0, 0);
+        while spent < budget && generations < most && dispatches.len() < MOST_DISPATCHES {
             let layers = affordable.next_multiple_of(WALK).min(self.size.z - self.layers_done);
-            work.take_if(|(first, _)| *first != self.layers_done);
-            let (_, uniform) = work.get_or_insert_with(|| {
-                (
-                    self.layers_done,
-                    gpu.uniform(Work { width: self.size.x, first_layer: self.layers_done }),
-                )
-            });
+            let work = Work { width: self.size.x, first_layer: self.layers_done, time: self.time };
+            dispatches.push((work, layers));
+            spent += f64::from(layer * layers + DISPATCH_COST);
+            self.layers_done = (self.layers_done + layers) % self.size.z;
+            if self.layers_done == 0 {
+                self.time = self.time.wrapping_add(1);
+                generations += 1;
+            }
+        }
+
+        let (works, mut encoder) =
+            (gpu.uniforms(dispatches.iter().map(|(work, _)| *work)), gpu.encoder());
+        for (index, (work, layers)) in dispatches.into_iter().enumerate() {
             let [from, to] = &self.copies;
-            let resources = [from.binding(), to.binding(), uniform.as_entire_binding()];
+            let resources = [
+                from.binding(),
+                to.binding(),
+                works.binding(index),
+                self.stamps.as_entire_binding(),
+            ];
             gpu.dispatch(
                 &mut encoder,
                 &self.step,
                 &resources,
                 from.workgroups(layers.div_ceil(WALK)),
             );
-            spent += f64::from(layer * layers + DISPATCH_COST);
-            self.layers_done = (self.layers_done + layers) % self.size.z;
-            if self.layers_done == 0 {
+            if work.first_layer + layers == self.size.z {
                 self.copies.reverse();
-                generations += 1;
             }
         }
         self.throttle.submit(gpu, encoder, spent).map(|()| generations)
@@ -142,6 +167,10 @@ impl GpuVolume {
     pub fn paint(&mut self, cells: &[(UVec3, Colour)]) -> Result<()> {
         let current = &self.copies[0];
         let mut layer = Solid::empty(self.size.with_z(1));
+        // The new life may be anywhere, and may make the work far slower than it was.
+        self.stamps = stamps(&self.gpu, self.size);
+        self.time = 0;
+        self.throttle.start_again(FIRST_BUDGET);
         self.layers_done = 0;
         for alike in cells.chunk_by(|a, b| a.0.z == b.0.z) {
             current.read(&self.gpu, alike[0].0.z, layer.texels_mut())?;

@@ -2,8 +2,10 @@
 
 use proptest::prelude::*;
 
+use super::gpu::GpuVolume;
 use super::*;
-use crate::model::{ColourLaw, Spot, VolumeRule};
+use crate::Error;
+use crate::model::{ColourLaw, Spot, VolumeRule, scrambled};
 use crate::source::Soup;
 use crate::testing::*;
 
@@ -58,7 +60,38 @@ proptest! {
         (height, depth, seed, density) in (1..12_u32, 1..20_u32, any::<u64>(), 0.02..0.95),
     ) {
         let volume = soup(world, UVec3::new(width, height, depth), seed, density);
-        assert_as_reference(&[Engines::on(gpu()), Engines::cpu()], &volume, 2);
+        assert_as_reference(&[vec![Engines::on(gpu())], cpu_engines()].concat(), &volume, 2);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    /// Specks that grow at the speed of light, die away, or both, from wherever zones and bands meet.
+    #[test]
+    fn empty_space_is_skipped_only_while_nothing_can_reach_it(
+        rule in prop::sample::select(vec!["3D/1F", "3D4,5/5", "3D2..6/4", "3D/2"]),
+        (law, wraps, height, depth, seed) in (any_law(), any::<bool>(), 33..50_u32, 33..42_u32, any::<u64>()),
+    ) {
+        let size = UVec3::new(35, height, depth);
+        let specks = |seed: u64| -> Vec<(UVec3, Colour)> {
+            let speck = |index: u64| {
+                let (corner, cell) = (scrambled(seed ^ (index / 12)), scrambled(!seed ^ index));
+                let pick = |bits: u64, below: u32| UVec3::from([0, 8, 16].map(|by| (bits >> by) as u8 as u32 % below));
+                ((pick(corner, 6) * 8 + pick(cell, 3) + size - 2) % size, Colour::LIVE[(corner >> 40) as usize % 7])
+            };
+            (0..24).map(speck).collect()
+        };
+        let mut cells = Solid::empty(size);
+        specks(seed).into_iter().for_each(|(place, colour)| cells.set(place, colour));
+        let volume = Volume { world: VolumeWorld { rule: rule.parse().unwrap(), law, wraps }, cells, generation: 0 };
+        let [wanted, gpu, cpu] = [Engines::Reference, Engines::on(gpu()), Engines::cpu()].map(|engines| {
+            let mut simulation = after(&engines, &volume, 11);
+            let before = simulation.volume().unwrap();
+            simulation.paint(&specks(seed >> 8)).and_then(|()| simulation.run_to(16, |_| ())).unwrap();
+            (before, simulation.volume().unwrap())
+        });
+        prop_assert_eq!([&gpu, &cpu], [&wanted; 2]);
     }
 }
 
@@ -117,7 +150,11 @@ fn a_512_cube_takes_a_byte_a_cell_and_too_large_a_volume_is_refused_with_the_lim
 #[test]
 fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
     use std::mem::offset_of;
-    let work = vec![offset_of!(gpu::Work, width), offset_of!(gpu::Work, first_layer)];
+    let work = vec![
+        offset_of!(gpu::Work, width),
+        offset_of!(gpu::Work, first_layer),
+        offset_of!(gpu::Work, time),
+    ];
     assert_eq!(
         gpu::step_shader(VolumeWorld::default()).layout_of("Work"),
         (work, size_of::<gpu::Work>())

@@ -156,7 +156,7 @@ fn agree<'a>(
             let pair = || {
                 Ok([Simulation::start(other, board, &[])?, Simulation::start(last, board, &[])?])
             };
-            equal &= compare(pair, generations, generations, |_| ())?.0.is_equal();
+            equal &= compare(pair, generations, generations, |_| Ok(()))?.0.is_equal();
         }
     }
     Ok(Some(equal))

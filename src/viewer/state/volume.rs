@@ -194,7 +194,7 @@ impl Viewer {
             return self.spawn(label, Task::Saving, |_| done.wait(), saved);
         };
         let forked = self.visit_volume(|session| {
-            Ok((session.fork(&session.simulation.engines)?, session.simulation.generation()))
+            Ok((session.fork(session.simulation.engines())?, session.simulation.generation()))
         });
         let film = move |control: &Control| {
             let (mut simulation, first) = forked.wait()?;

@@ -1,0 +1,459 @@
+//! How `auto` chooses: it times the engine that has the board, and now and then races another.
+//!
+//! In a *trial*, a *challenger* is given a copy of the board and the same goals as the *defender*.
+//! Whichever is further on is the *leader*, and answers every question, so both are timed at the
+//! real work, with its counting and drawing. The winner catches up if it must, and the other goes.
+//!
+//! Trials that are lost, and the moving of boards, are paid for from a *credit*: a small share of
+//! the time that the whole work looks like taking. So a short run has no trial, and a run that was
+//! on the best engine all along is not much longer for having made sure.
+//!
+//! A tile engine shows its speed in a few milliseconds. HashLife starts slowly, and may then go
+//! faster without limit, so it is given all of the credit to catch fire in. If it does not, it is
+//! tried again when twice as much can be staked.
+
+use super::meter::Meter;
+use crate::engine::{EngineKind, Halt};
+use crate::{Error, Result};
+
+/// The credit is this share of the whole work,
+const CREDIT_SHARE: f64 = 1.0 / 12.0;
+/// but no more than the time so far and this much, since a board may settle at any moment.
+const CREDIT_IN_ADVANCE: f64 = 0.25;
+/// Beyond this much work, the advance grows with its square root.
+const LONG_WORK: f64 = 100.0;
+
+/// When the credit is spent, a beaten engine still gets this share of the time so far after each
+/// rest, in case the pattern has changed.
+const GLANCE: f64 = 1.0 / 64.0;
+
+/// The least that a trial can take, and what opening an adapter and compiling a kernel adds.
+const SHORTEST_TRIAL: f64 = 0.001;
+const OPENING_A_GPU: f64 = 0.3;
+
+/// The work left must be this many times the price of a trial.
+const REPAYMENT: f64 = 3.0;
+
+/// Where a generation takes the CPU this long, a GPU is so likely to win that it needs no credit.
+const GPU_WORK: f64 = 20e-6;
+
+/// No tile engine makes a generation in less time than this.
+const FASTEST_STEPPING: f64 = 30e-9;
+
+/// A challenger must be so many times as fast.
+const CLEAR_WIN: f64 = 1.15;
+
+/// A beaten engine is tried again, whatever has been lost, once the winner has become so many times
+/// as slow as that one was.
+const OVERTAKEN: f64 = 2.0;
+
+/// HashLife gets only a quarter of its time while it is so many times too slow.
+const HOPELESS: f64 = 8.0;
+
+/// Work with no end is taken to have at least this long to go.
+const ENDLESS_WORK: f64 = 3.0;
+
+/// A beaten engine waits until the run is twice as old, or for this long if that is sooner.
+const LONGEST_REST: f64 = 10.0;
+
+/// A board loaded into an engine. Times are in seconds.
+pub trait Runner: Sized {
+    /// Where other engines come from.
+    type Field;
+
+    fn now(field: &Self::Field) -> f64;
+
+    fn kind(&self) -> EngineKind;
+
+    fn generation(&self) -> u64;
+
+    /// Does a moment's work towards generation `goal`, which is in the future.
+    fn advance(&mut self, goal: u64) -> Result<(), Halt>;
+
+    /// Until the work that a GPU has queued is done.
+    fn wait(&mut self) -> Result<()>;
+
+    /// About how long [`Self::copied_to`] would take.
+    fn moving_time(&mut self) -> Result<f64>;
+
+    /// The same board in another kind of engine, if the field has one.
+    fn copied_to(&mut self, kind: EngineKind, field: &Self::Field) -> Result<Option<Self>>;
+}
+
+/// How much work is to come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outlook {
+    /// As much as has been asked for, and probably as much again as there has been.
+    #[default]
+    Unknown,
+    /// Up to this generation.
+    Until(u64),
+    /// As many generations as can be made, for someone who is watching.
+    Endless,
+}
+
+struct Entrant<R> {
+    runner: R,
+    meter: Meter,
+}
+
+/// A kind of engine that may be tried.
+struct Hopeful {
+    kind: EngineKind,
+    /// The credit that its next trial needs, beside that for moving the board.
+    stake: f64,
+    /// The age of the run before which it is not looked at.
+    rests_until: f64,
+    has_run: bool,
+    /// Seconds a generation when it was beaten, until that has earned it another look.
+    last_cost: Option<f64>,
+}
+
+struct Trial<R> {
+    /// Whichever is not the leader.
+    behind: Entrant<R>,
+    challenger: EngineKind,
+    /// The most time that the challenger gets.
+    allowance: f64,
+    /// The times of the challenger and the defender in this trial.
+    seconds: [f64; 2],
+    winner: Option<EngineKind>,
+}
+
+pub struct Race<R: Runner> {
+    leader: Entrant<R>,
+    /// None for an engine that was asked for by name.
+    field: Option<R::Field>,
+    hopefuls: Vec<Hopeful>,
+    trial: Option<Trial<R>>,
+    pub outlook: Outlook,
+    /// The time that has gone on all engines, and the part of it that brought nothing.
+    age: f64,
+    lost: f64,
+}
+
+impl<R: Runner> Entrant<R> {
+    fn new(runner: R) -> Self {
+        Self { runner, meter: Meter::default() }
+    }
+
+    /// The first lap of a tile engine wakes everything, and a GPU's second is still cautious.
+    fn is_timed(&self) -> bool {
+        self.meter.laps
+            >= match self.runner.kind() {
+                EngineKind::HashLife => 1,
+                EngineKind::Gpu => 3,
+                _ => 2,
+            }
+    }
+}
+
+impl<R: Runner> Race<R> {
+    /// With no other engine, whatever happens.
+    pub fn alone(runner: R) -> Self {
+        Self {
+            leader: Entrant::new(runner),
+            field: None,
+            hopefuls: Vec::new(),
+            trial: None,
+            outlook: Outlook::Unknown,
+            age: 0.0,
+            lost: 0.0,
+        }
+    }
+
+    /// Among these `kinds` of engine, in the order in which they are to be tried.
+    pub fn among(kinds: &[EngineKind], field: R::Field, runner: R) -> Self {
+        let hopeful = |&kind: &EngineKind| Hopeful {
+            kind,
+            stake: if kind == EngineKind::Gpu { OPENING_A_GPU } else { SHORTEST_TRIAL },
+            rests_until: 0.0,
+            last_cost: None,
+            has_run: kind == runner.kind(),
+        };
+        let hopefuls = kinds.iter().map(hopeful).collect();
+        Self { field: Some(field), hopefuls, ..Self::alone(runner) }
+    }
+
+    pub fn leader(&self) -> &R {
+        &self.leader.runner
+    }
+
+    /// Puts a question to the leader, at its own expense if it has generations to make.
+    pub fn ask<T>(&mut self, question: impl FnOnce(&mut R) -> T) -> T {
+        let began = self.now();
+        let answer = question(&mut self.leader.runner);
+        if !matches!(self.outlook, Outlook::Until(last) if last <= self.leader().generation()) {
+            self.charge(self.leader().kind(), self.now() - began, 0);
+        }
+        answer
+    }
+
+    /// The leader, for a change to the board. That ends any trial.
+    pub fn edit(&mut self) -> &mut R {
+        self.end_trial();
+        &mut self.leader.runner
+    }
+
+    /// Does a moment's work towards generation `goal`, which is in the leader's future.
+    pub fn advance(&mut self, goal: u64) -> Result<(), Halt> {
+        if self.field.is_none() {
+            return self.leader.runner.advance(goal);
+        }
+        let kind = self.next_to_run();
+        match self.run(kind, goal) {
+            Ok(()) => {}
+            Err(Halt::Fault(fault)) => return self.replace(kind, fault),
+            Err(Halt::OutOfRange) => return Err(Halt::OutOfRange),
+        }
+        match self.trial {
+            Some(_) => self.judge(goal),
+            None => self.look_around(goal)?,
+        }
+        Ok(())
+    }
+
+    fn now(&self) -> f64 {
+        self.field.as_ref().map_or(0.0, R::now)
+    }
+
+    fn entrant(&mut self, kind: EngineKind) -> &mut Entrant<R> {
+        match &mut self.trial {
+            Some(trial) if trial.behind.runner.kind() == kind => &mut trial.behind,
+            _ => &mut self.leader,
+        }
+    }
+
+    fn hopeful(&mut self, kind: EngineKind) -> Option<&mut Hopeful> {
+        self.hopefuls.iter_mut().find(|hopeful| hopeful.kind == kind)
+    }
+
+    /// The challenger and the defender.
+    fn rivals<'a>(&'a self, trial: &'a Trial<R>) -> [&'a Entrant<R>; 2] {
+        match self.leader().kind() == trial.challenger {
+            true => [&self.leader, &trial.behind],
+            false => [&trial.behind, &self.leader],
+        }
+    }
+
+    /// A trial must not bring a window to a stop, so there the defender has half of the time.
+    fn next_to_run(&self) -> EngineKind {
+        let Some(trial) = &self.trial else { return self.leader().kind() };
+        let defends = self.outlook == Outlook::Endless && trial.seconds[1] < trial.seconds[0];
+        trial.winner.unwrap_or(self.rivals(trial)[usize::from(defends)].runner.kind())
+    }
+
+    fn run(&mut self, kind: EngineKind, goal: u64) -> Result<(), Halt> {
+        let (began, is_watched) = (self.now(), self.outlook == Outlook::Endless);
+        let Entrant { runner, meter } = self.entrant(kind);
+        let first = runner.generation();
+        runner.advance(goal)?;
+        let made = runner.generation() - first;
+        let waits = made > 0 && (meter.is_lap_due() || (is_watched && first + made == goal));
+        if waits {
+            runner.wait()?;
+        }
+        self.charge(kind, self.now() - began, made);
+        let meter = &mut self.entrant(kind).meter;
+        if made > 0 && meter.is_lap_due() && (waits || kind != EngineKind::Gpu) {
+            meter.end_lap();
+        }
+        if let Some(trial) = &mut self.trial
+            && trial.behind.runner.kind() == kind
+            && trial.behind.runner.generation() > self.leader.runner.generation()
+        {
+            std::mem::swap(&mut trial.behind, &mut self.leader);
+        }
+        Ok(())
+    }
+
+    fn charge(&mut self, kind: EngineKind, seconds: f64, generations: u64) {
+        self.age += seconds;
+        self.entrant(kind).meter.add(seconds, generations);
+        if let Some(trial) = &mut self.trial {
+            trial.seconds[usize::from(kind != trial.challenger)] += seconds;
+        }
+    }
+
+    /// How long the rest of the work would take an engine at its present speed.
+    fn time_left(&self, entrant: &Entrant<R>, goal: u64) -> f64 {
+        let until = |last: u64| {
+            entrant.meter.cost() * last.saturating_sub(entrant.runner.generation()) as f64
+        };
+        match self.outlook {
+            Outlook::Unknown => until(goal).max(self.age),
+            Outlook::Until(last) => until(last.max(goal)),
+            Outlook::Endless => self.age.max(ENDLESS_WORK),
+        }
+    }
+
+    fn credit(&self, time_left: f64) -> f64 {
+        let useful = self.age - self.lost;
+        let advance = CREDIT_IN_ADVANCE * (time_left / LONG_WORK).sqrt().max(1.0);
+        ((useful + time_left) * CREDIT_SHARE).min(useful + advance) - self.lost
+    }
+
+    /// Starts a trial, if one is due and can be paid for.
+    fn look_around(&mut self, goal: u64) -> Result<()> {
+        let (leader, cost) = (self.leader().kind(), self.leader.meter.cost());
+        let jumps = leader == EngineKind::HashLife;
+        let is_known = self.leader.is_timed() || jumps || self.leader.meter.seconds > OPENING_A_GPU;
+        if !is_known || self.age < SHORTEST_TRIAL || (jumps && cost < FASTEST_STEPPING) {
+            return Ok(());
+        }
+        // HashLife's speed so far says little of how long it will take.
+        let most = if jumps { self.age } else { f64::INFINITY };
+        let time_left = self.time_left(&self.leader, goal).min(most);
+        let (credit, repayable) = (self.credit(time_left), time_left / REPAYMENT);
+        let is_free = |hopeful: &Hopeful| {
+            hopeful.kind == EngineKind::Gpu
+                && !hopeful.has_run
+                && leader == EngineKind::Cpu
+                && cost > GPU_WORK
+        };
+        let terms = |hopeful: &Hopeful| {
+            let (stake, funds) = match hopeful.last_cost {
+                Some(own) if own * OVERTAKEN < cost => (SHORTEST_TRIAL, credit + self.lost),
+                _ if hopeful.rests_until > self.age => return None,
+                _ if hopeful.has_run && hopeful.stake > credit => {
+                    (SHORTEST_TRIAL, self.age * GLANCE)
+                }
+                _ => (hopeful.stake, if is_free(hopeful) { repayable } else { credit }),
+            };
+            let funds = funds.min(repayable);
+            (hopeful.kind != leader && stake <= funds)
+                .then(|| (hopeful.kind, stake, funds, is_free(hopeful)))
+        };
+        let Some((kind, stake, funds, is_free)) = self.hopefuls.iter().find_map(terms) else {
+            return Ok(());
+        };
+
+        let lost = self.lost;
+        let moving = self.at_a_loss(|race| race.leader.runner.moving_time())?;
+        self.rest(kind, moving);
+        if stake + moving <= funds
+            && let Some(runner) = self.at_a_loss(|race| race.copy_to(kind))
+        {
+            self.trial = Some(Trial {
+                behind: Entrant::new(runner),
+                challenger: kind,
+                allowance: funds - moving,
+                seconds: [0.0; 2],
+                winner: None,
+            });
+        }
+        if is_free {
+            self.lost = lost;
+        }
+        Ok(())
+    }
+
+    fn at_a_loss<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let began = self.now();
+        let done = work(self);
+        let seconds = self.now() - began;
+        self.age += seconds;
+        self.lost += seconds;
+        done
+    }
+
+    /// An engine that cannot take the board is not asked again.
+    fn copy_to(&mut self, kind: EngineKind) -> Option<R> {
+        let copy = self.leader.runner.copied_to(kind, self.field.as_ref()?).ok().flatten();
+        match copy {
+            Some(_) => self.hopeful(kind)?.has_run = true,
+            None => self.hopefuls.retain(|hopeful| hopeful.kind != kind),
+        }
+        copy
+    }
+
+    /// The rest is long enough for a trial of this `price` to be a small part of it.
+    fn rest(&mut self, kind: EngineKind, price: f64) {
+        let until = self.age + self.age.min(LONGEST_REST.max(price / CREDIT_SHARE));
+        if let Some(hopeful) = self.hopeful(kind) {
+            hopeful.rests_until = until;
+            hopeful.last_cost = None;
+        }
+    }
+
+    fn judge(&mut self, goal: u64) {
+        let Some(trial) = &self.trial else { return };
+        let [challenger, defender] = self.rivals(trial);
+        let kinds = [challenger, defender].map(|entrant| entrant.runner.kind());
+        let defenders_time = self.time_left(defender, goal);
+        let slowness = challenger.meter.cost() / defender.meter.cost();
+        let wins = challenger.is_timed() && slowness * CLEAR_WIN < 1.0;
+        let allowance = match kinds[0] {
+            EngineKind::HashLife if slowness > HOPELESS => trial.allowance / 4.0,
+            EngineKind::HashLife => trial.allowance,
+            _ if challenger.is_timed() => 0.0,
+            _ => trial.allowance,
+        };
+        let loses = trial.seconds[0] >= allowance.min(defenders_time);
+        let credit = self.credit(self.time_left(challenger, goal));
+        let beats_hashlife = wins && kinds[1] == EngineKind::HashLife;
+
+        let Some(trial) = &mut self.trial else { return };
+        match trial.winner {
+            Some(_) => {}
+            // HashLife is not put out without the time that it would get as a challenger.
+            None if beats_hashlife => {
+                (trial.challenger, trial.allowance, trial.seconds) = (kinds[1], credit, [0.0; 2]);
+            }
+            None if wins => trial.winner = Some(kinds[0]),
+            None if loses => trial.winner = Some(kinds[1]),
+            None => {}
+        }
+        if trial.winner == Some(self.leader.runner.kind()) {
+            self.end_trial();
+        }
+    }
+
+    /// Drops whichever is behind.
+    fn end_trial(&mut self) {
+        let Some(Trial { behind, challenger, allowance, seconds, .. }) = self.trial.take() else {
+            return;
+        };
+        let kind = behind.runner.kind();
+        let wasted = seconds[usize::from(kind != challenger)];
+        self.lost += wasted;
+        self.rest(kind, wasted);
+        if let Some(hopeful) = self.hopeful(kind) {
+            hopeful.last_cost = behind.is_timed().then(|| behind.meter.cost());
+            hopeful.stake = match kind {
+                EngineKind::HashLife if kind == challenger => hopeful.stake.max(2.0 * allowance),
+                _ => wasted.max(SHORTEST_TRIAL),
+            };
+        }
+    }
+
+    /// Goes on without an engine that has failed, or gives its fault back. Only an engine that is
+    /// merely full still has a board to answer from, or to hand over.
+    fn replace(&mut self, kind: EngineKind, fault: Error) -> Result<(), Halt> {
+        let is_full = matches!(fault, Error::Limit(_));
+        self.hopefuls.retain(|hopeful| hopeful.kind != kind);
+        if let Some(trial) = &mut self.trial {
+            if trial.behind.runner.kind() == kind {
+                self.end_trial();
+            } else if is_full {
+                trial.winner = Some(trial.behind.runner.kind());
+            } else {
+                let reached = self.leader.runner.generation();
+                while trial.behind.runner.generation() < reached {
+                    trial.behind.runner.advance(reached)?;
+                }
+                std::mem::swap(&mut trial.behind, &mut self.leader);
+                self.end_trial();
+            }
+            return Ok(());
+        }
+        if !is_full {
+            return Err(fault.into());
+        }
+        let others: Vec<EngineKind> = self.hopefuls.iter().map(|hopeful| hopeful.kind).collect();
+        let runner =
+            others.into_iter().find_map(|other| self.at_a_loss(|race| race.copy_to(other)));
+        self.leader = Entrant::new(runner.ok_or(fault)?);
+        Ok(())
+    }
+}

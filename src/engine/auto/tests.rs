@@ -1,0 +1,439 @@
+//! The choice, with stand-in engines on a stand-in clock; and hand-overs between the real ones.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::EngineKind::{Cpu, Gpu, HashLife};
+use crate::engine::loaded::Loaded;
+use crate::engine::{Halt, Simulation};
+use crate::model::{Colour, Pattern, Point, Side, Size, Space, scrambled};
+use crate::testing::*;
+
+/// Seconds a generation, given the generation and the seconds that the engine has had.
+type Cost = fn(u64, f64) -> f64;
+
+/// A generation that an engine cannot pass, and what it says there.
+type Wall = (EngineKind, u64, fn() -> Halt);
+
+/// A computer and a pattern, as far as they can be told by a clock.
+#[derive(Default)]
+struct Machine {
+    costs: Vec<(EngineKind, Cost)>,
+    moving: f64,
+    opening_the_gpu: f64,
+    /// Of a census, on each kind that takes any time over one.
+    counting: Vec<(EngineKind, f64)>,
+    walls: Vec<Wall>,
+    clock: Cell<f64>,
+    /// Every kind that a board was to be moved to.
+    asked: RefCell<Vec<EngineKind>>,
+}
+
+struct StandIn {
+    machine: Rc<Machine>,
+    kind: EngineKind,
+    generation: u64,
+    seconds: f64,
+    /// Towards the next stride.
+    saved: f64,
+    stride: u64,
+    /// A GPU's work takes time only when it is waited for, or when too much is queued.
+    queued: f64,
+}
+
+fn of<T: Copy>(list: &[(EngineKind, T)], kind: EngineKind) -> Option<T> {
+    list.iter().find(|(listed, _)| *listed == kind).map(|&(_, value)| value)
+}
+
+impl Machine {
+    fn spend(&self, seconds: f64) {
+        self.clock.set(self.clock.get() + seconds);
+    }
+
+    fn load(self: &Rc<Self>, kind: EngineKind, generation: u64) -> StandIn {
+        StandIn {
+            machine: self.clone(),
+            kind,
+            generation,
+            seconds: 0.0,
+            saved: 0.0,
+            stride: 16,
+            queued: 0.0,
+        }
+    }
+
+    fn race(self, kinds: &[EngineKind], outlook: Outlook) -> (Race<StandIn>, Rc<Self>) {
+        let machine = Rc::new(self);
+        let mut race = Race::among(kinds, machine.clone(), machine.load(kinds[0], 0));
+        race.outlook = outlook;
+        (race, machine)
+    }
+
+    /// The engine that ends a run from the CPU, the time that it all takes, and the kinds asked for.
+    fn run(self, goal: u64) -> (EngineKind, f64, Vec<EngineKind>) {
+        let (mut race, machine) = self.race(&[Cpu, HashLife, Gpu], Outlook::Until(goal));
+        run_to(&mut race, goal).unwrap();
+        (race.leader().kind, machine.clock.get(), machine.asked.take())
+    }
+}
+
+fn run_to<R: Runner>(race: &mut Race<R>, goal: u64) -> Result<(), Halt> {
+    while race.leader().generation() < goal {
+        let before = race.leader().generation();
+        race.advance(goal)?;
+        assert!((before..=goal).contains(&race.leader().generation()));
+    }
+    race.ask(R::wait)?;
+    Ok(())
+}
+
+impl Runner for StandIn {
+    type Field = Rc<Machine>;
+
+    fn now(machine: &Rc<Machine>) -> f64 {
+        machine.clock.get()
+    }
+
+    fn kind(&self) -> EngineKind {
+        self.kind
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// At most 4 ms of work. Tiles go 128 generations at a time, and HashLife's jumps double.
+    fn advance(&mut self, goal: u64) -> Result<(), Halt> {
+        let stride = self.stride.min(goal - self.generation);
+        let mut walls = self.machine.walls.iter();
+        if let Some((.., halt)) =
+            walls.find(|wall| wall.0 == self.kind && self.generation + stride > wall.1)
+        {
+            return Err(halt());
+        }
+        let cost = of(&self.machine.costs, self.kind).unwrap()(self.generation, self.seconds);
+        let needed = (cost * stride as f64 - self.saved).max(0.0);
+        let seconds = needed.min(0.004);
+        self.seconds += seconds;
+        self.saved += seconds;
+        self.queued += seconds;
+        if self.kind != Gpu || self.queued > 0.008 {
+            self.wait()?;
+        }
+        if seconds == needed {
+            self.generation += stride;
+            self.saved = 0.0;
+            self.stride = (2 * self.stride).min(if self.kind == HashLife { 1 << 59 } else { 128 });
+        }
+        Ok(())
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        self.machine.spend(std::mem::take(&mut self.queued));
+        Ok(())
+    }
+
+    fn moving_time(&mut self) -> Result<f64> {
+        Ok(self.machine.moving)
+    }
+
+    fn copied_to(&mut self, kind: EngineKind, machine: &Rc<Machine>) -> Result<Option<Self>> {
+        if kind == Gpu && !machine.asked.borrow().contains(&Gpu) {
+            machine.spend(machine.opening_the_gpu);
+        }
+        machine.asked.borrow_mut().push(kind);
+        let exists = of(&machine.costs, kind).is_some();
+        machine.spend(if exists { machine.moving } else { 0.0 });
+        Ok(exists.then(|| machine.load(kind, self.generation)))
+    }
+}
+
+/// A big soup, beside a GPU that is a hundred times as fast as the CPU.
+fn soup_and_a_gpu() -> Machine {
+    let costs: Vec<(EngineKind, Cost)> =
+        vec![(Cpu, |_, _| 1e-3), (Gpu, |_, _| 1e-5), (HashLife, |_, _| 2e-2)];
+    Machine { costs, moving: 0.02, opening_the_gpu: 0.3, ..Machine::default() }
+}
+
+/// HashLife is three times as slow as the CPU until it has had `WARMING` ms, and then flies.
+fn regular<const WARMING: u32>() -> Machine {
+    let hashlife: Cost = |generation, seconds| match seconds < f64::from(WARMING) / 1000.0 {
+        true => 3e-5,
+        false => 1e-4 / (generation + 1) as f64,
+    };
+    Machine {
+        costs: vec![(Cpu, |_, _| 1e-5), (HashLife, hashlife)],
+        moving: 1e-4,
+        ..Machine::default()
+    }
+}
+
+#[test]
+fn a_gpu_a_hundred_times_as_fast_gets_every_big_dense_job() {
+    for goal in [2000, 20_000, 1_000_000] {
+        let (kind, seconds, _) = soup_and_a_gpu().run(goal);
+        let on_the_gpu = 0.3 + goal as f64 * 1e-5;
+        assert!(kind == Gpu && seconds < on_the_gpu * 1.1 + 0.5, "{goal}: {kind} in {seconds} s");
+    }
+}
+
+#[test]
+fn work_that_would_not_repay_an_adapter_or_a_move_has_none() {
+    let (kind, _, asked) = soup_and_a_gpu().run(600);
+    assert!(kind == Cpu && !asked.contains(&Gpu), "{asked:?}");
+    let (kind, _, asked) = Machine { moving: 5.0, ..soup_and_a_gpu() }.run(10_000);
+    assert_eq!((kind, asked), (Cpu, vec![]));
+}
+
+#[test]
+fn a_run_that_began_on_the_best_engine_loses_little_by_looking() {
+    let slow_gpus: [Option<Cost>; 2] = [None, Some(|_, _| 1e-2)];
+    let slow_hashlives: [Cost; 2] = [|_, _| 2e-3, |_, _| 1e-1];
+    for (gpu, hashlife) in slow_gpus.into_iter().zip(slow_hashlives) {
+        for goal in [100, 10_000, 1_000_000] {
+            let mut costs: Vec<(EngineKind, Cost)> = vec![(Cpu, |_, _| 1e-3), (HashLife, hashlife)];
+            costs.extend(gpu.map(|cost| (Gpu, cost)));
+            let (kind, seconds, asked) = Machine { costs, ..soup_and_a_gpu() }.run(goal);
+            assert!(
+                kind == Cpu && seconds < goal as f64 * 1e-3 * 1.17,
+                "{goal}: {kind} in {seconds} s"
+            );
+            assert!(gpu.is_some() || asked.iter().filter(|&&kind| kind == Gpu).count() <= 1);
+        }
+    }
+}
+
+#[test]
+fn hashlife_is_given_time_to_catch_fire_at_any_length_of_run() {
+    for goal in [100_000, 1 << 24, 1 << 60] {
+        let (kind, seconds, _) = regular::<50>().run(goal);
+        assert!(kind == HashLife && seconds < 0.1, "{goal}: {kind} in {seconds} s");
+    }
+    // Too long for its first trial.
+    let (kind, seconds, _) = regular::<2000>().run(20_000_000);
+    assert!(kind == HashLife && seconds < 20.0, "{kind} in {seconds} s");
+}
+
+#[test]
+fn the_choice_follows_the_pattern_there_and_back() {
+    // Regular, then chaotic from generation 100,000, then regular again from 1,000,000.
+    let hashlife: Cost =
+        |generation, _| if (100_000..1_000_000).contains(&generation) { 1e-3 } else { 1e-7 };
+    let machine =
+        Machine { costs: vec![(Cpu, |_, _| 1e-5), (HashLife, hashlife)], ..regular::<0>() };
+    let (mut race, _) = machine.race(&[Cpu, HashLife], Outlook::Until(10_000_000));
+    let leaders = [90_000, 900_000, 10_000_000].map(|goal| {
+        run_to(&mut race, goal).unwrap();
+        race.leader().kind
+    });
+    assert_eq!(leaders, [HashLife, Cpu, HashLife]);
+}
+
+#[test]
+fn an_engine_that_was_beaten_is_recalled_when_the_winner_slows_down() {
+    let costs: Vec<(EngineKind, Cost)> =
+        vec![(Cpu, |generation, _| 5e-6 + generation as f64 * 2e-9), (HashLife, |_, _| 1e-5)];
+    let (kind, seconds, _) = Machine { costs, ..regular::<0>() }.run(65_535);
+    assert!(kind == HashLife && seconds < 1.3 * 65_535.0 * 1e-5, "{kind} in {seconds} s");
+}
+
+#[test]
+fn counting_every_generation_is_part_of_an_engines_cost() {
+    let costs: Vec<(EngineKind, Cost)> = vec![(Cpu, |_, _| 1e-5), (HashLife, |_, _| 1e-6)];
+    for (counting, wanted) in [(0.0, HashLife), (1e-4, Cpu)] {
+        let machine = Machine {
+            costs: costs.clone(),
+            counting: vec![(HashLife, counting)],
+            ..regular::<0>()
+        };
+        // The end is not told, as a program that uses the library does not tell it.
+        let (mut race, machine) = machine.race(&[Cpu, HashLife], Outlook::Unknown);
+        let mut on_wanted = 0;
+        for generation in 1..=50_000 {
+            run_to(&mut race, generation).unwrap();
+            race.ask(|engine| machine.spend(of(&machine.counting, engine.kind).unwrap_or(0.0)));
+            on_wanted += u32::from(race.leader().kind == wanted);
+        }
+        assert!(on_wanted > 45_000, "{on_wanted} on {wanted}");
+    }
+}
+
+#[test]
+fn a_window_stays_on_its_gpu_until_it_cannot_keep_the_pace() {
+    let costs: Vec<(EngineKind, Cost)> = vec![(Gpu, |_, _| 1e-3), (Cpu, |_, _| 1e-4)];
+    let (mut race, machine) =
+        Machine { costs, ..regular::<0>() }.race(&[Gpu, Cpu], Outlook::Until(0));
+    for generation in 1..5000 {
+        race.outlook = Outlook::Until(generation);
+        run_to(&mut race, generation).unwrap();
+    }
+    assert_eq!((race.leader().kind, machine.asked.take()), (Gpu, vec![]));
+    race.outlook = Outlook::Endless;
+    run_to(&mut race, 6000).unwrap();
+    assert_eq!(race.leader().kind, Cpu);
+}
+
+#[test]
+fn a_window_on_a_fast_gpu_goes_on_moving_through_trials() {
+    let (mut race, machine) = soup_and_a_gpu().race(&[Gpu, HashLife, Cpu], Outlook::Endless);
+    for goal in (512..2_000_000).step_by(512) {
+        let began = machine.clock.get();
+        run_to(&mut race, goal).unwrap();
+        assert!(machine.clock.get() - began < 0.1 && race.leader().kind == Gpu, "at {goal}");
+    }
+    assert!(machine.asked.borrow().contains(&HashLife) && machine.clock.get() < 20.0 * 1.17);
+}
+
+#[test]
+fn a_full_engine_hands_over_but_the_limit_for_coordinates_ends_the_run() {
+    let full: fn() -> Halt = || Halt::Fault(Error::Limit("full".into()));
+    let (kind, ..) =
+        Machine { walls: vec![(HashLife, 50_000, full)], ..regular::<0>() }.run(100_000);
+    assert_eq!(kind, Cpu);
+    let (kind, ..) = Machine { walls: vec![(Cpu, 20, full)], ..regular::<0>() }.run(100);
+    assert_eq!(kind, HashLife);
+
+    let halt = |walls| {
+        let (mut race, _) =
+            Machine { walls, ..regular::<0>() }.race(&[Cpu, HashLife], Outlook::Unknown);
+        run_to(&mut race, 1 << 50).unwrap_err()
+    };
+    assert!(matches!(halt(vec![(HashLife, 1 << 40, || Halt::OutOfRange)]), Halt::OutOfRange));
+    assert!(matches!(
+        halt(vec![(HashLife, 9000, full), (Cpu, 20_000, full)]),
+        Halt::Fault(Error::Limit(_))
+    ));
+}
+
+#[test]
+fn a_challenger_that_fails_is_dropped_and_the_run_goes_on() {
+    let lost: fn() -> Halt = || Halt::Fault(Error::Gpu("lost".into()));
+    for wall in [0, 100, 300] {
+        let (kind, _, asked) =
+            Machine { walls: vec![(Gpu, wall, lost)], ..soup_and_a_gpu() }.run(5000);
+        assert!(kind == Cpu && asked.contains(&Gpu));
+    }
+}
+
+/// A real engine, whose time is made up so that any engine may win at any moment.
+struct Erratic(Loaded, Rc<Dice>);
+
+struct Dice {
+    auto: Auto,
+    state: Cell<u64>,
+    clock: Cell<f64>,
+}
+
+impl Runner for Erratic {
+    type Field = Rc<Dice>;
+
+    fn now(dice: &Rc<Dice>) -> f64 {
+        dice.clock.get()
+    }
+
+    fn kind(&self) -> EngineKind {
+        self.0.kind()
+    }
+
+    fn generation(&self) -> u64 {
+        self.0.generation()
+    }
+
+    /// Each call takes up to three times as long as all before it, so trials keep coming.
+    fn advance(&mut self, goal: u64) -> Result<(), Halt> {
+        let Dice { state, clock, .. } = &*self.1;
+        state.set(scrambled(state.get()));
+        clock.set(clock.get() * (1.0 + 3.0 * 0.1_f64.powi((state.get() % 4) as i32)));
+        self.0.advance(goal.min(self.generation() + 1 + (state.get() >> 60)))
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        self.0.wait()
+    }
+
+    fn moving_time(&mut self) -> Result<f64> {
+        Ok(0.0)
+    }
+
+    fn copied_to(&mut self, kind: EngineKind, dice: &Rc<Dice>) -> Result<Option<Self>> {
+        Ok(self.0.copied_to(kind, &dice.auto)?.map(|loaded| Self(loaded, dice.clone())))
+    }
+}
+
+#[test]
+fn hand_overs_at_random_moments_change_no_cell() {
+    let spaces = prop_oneof![Just(Space::INFINITE), spaces_of(vec![40, 300], &Side::ALL)];
+    let cases =
+        (main_rules(), any_law(), spaces, prop::collection::vec(1..30_u64, 12), any::<u64>());
+    let leaders = RefCell::new(Vec::new());
+    proptest!(seeded(16), |((rule, law, space, strides, seed) in cases)| {
+        let world = crate::model::World { rule, law, space };
+        let board = Board::new(world, soup(Size::new(20, 20).centred(), seed)).unwrap();
+        let Engines::Auto(auto) = auto_on(&gpu()) else { unreachable!() };
+        let kinds = auto.kinds_for(&board);
+        let first = auto.first(&kinds, |engines| Loaded::new(engines, &board)).unwrap();
+        let dice = Rc::new(Dice { auto, state: seed.into(), clock: 1.0.into() });
+        let mut race = Race::among(&kinds, dice.clone(), Erratic(first, dice));
+        let mut reference = start(&Engines::Reference, &board);
+        race.outlook = Outlook::Until(1 << 20);
+        for stride in strides {
+            reference.step(stride).unwrap();
+            run_to(&mut race, reference.generation()).unwrap();
+            if stride % 4 == 0 {
+                let flips = soup(Size::new(5, 5).centred(), stride);
+                reference.flip(&flips).and_then(|()| race.edit().0.engine.flip(&flips)).unwrap();
+            }
+            prop_assert_eq!(race.ask(|leader| leader.0.board()), reference.board());
+            leaders.borrow_mut().push(race.leader().kind());
+        }
+    });
+    assert!([Cpu, Gpu, HashLife].iter().all(|kind| leaders.borrow().contains(kind)));
+}
+
+fn auto(search: Search) -> Engines {
+    Engines::choose(EngineKind::Auto, &search).unwrap()
+}
+
+#[test]
+fn a_command_starts_on_the_cpu_and_a_window_or_a_named_adapter_on_the_gpu() {
+    let soup = soup_board(64, 64, "wrap");
+    assert_eq!(start(&auto(Search::default()), &soup).engine(), Cpu);
+    assert_eq!(start(&auto_on(&gpu()), &soup).engine(), Gpu);
+
+    let named = Search { opened: Some(gpu()), ..Search::named(Some("any")) };
+    let mut simulation = start(&auto(named).until(u64::MAX), &soup);
+    simulation.step(2000).unwrap();
+    assert_eq!(simulation.engine(), Gpu);
+    assert!(Simulation::start(&auto(Search::named(Some("no such adapter"))), &soup, &[]).is_err());
+}
+
+#[test]
+fn a_software_adapter_is_not_opened_for_a_command() {
+    let is_hardware = gpu().summary().kind != crate::device::AdapterKind::Software;
+    assert_eq!(Auto::new(Search::default()).engines(Gpu).unwrap().is_some(), is_hardware);
+}
+
+#[test]
+fn long_jumps_trees_and_scattered_life_go_to_hashlife() {
+    let gun = Board::from_rle(include_str!("../../../scenarios/figures/gosper-gun.rle")).unwrap();
+    let mut simulation = start(&auto(Search::default()), &gun);
+    simulation.step(30 << 40).unwrap();
+    assert_eq!(simulation.census().unwrap().population.any, 36 + (5 << 40));
+
+    let scattered: Pattern =
+        (0..5000).map(|index| (Point::new(index * 4000, -index * 3000), Colour::RED)).collect();
+    for board in [simulation.snapshot().unwrap(), board(Space::INFINITE, scattered)] {
+        assert_eq!(start(&auto_on(&gpu()), &board).engine(), HashLife);
+    }
+}
+
+#[test]
+fn a_glider_is_stopped_at_the_limit_for_coordinates() {
+    let mut simulation =
+        start(&auto(Search::default()), &board(Space::INFINITE, cells("bo$2bo$3o!")));
+    let refusal = simulation.step(17_000_000_000_000_000_000);
+    assert!(matches!(refusal, Err(Error::Limit(said)) if said.contains("for coordinates")));
+}

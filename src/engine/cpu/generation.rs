@@ -1,0 +1,195 @@
+//! The innermost loops, which are all that is compiled once for each kind of rule.
+//!
+//! `N` windows are stepped together. Under superposition that is one. Under majority it is four: the
+//! three planes, and the cells that are alive in any.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, SimdBase, dispatch};
+
+use super::window::{DEALT, MARGINS, Window};
+use crate::engine::circuit::{
+    Circuit, Column, Gates, Sum2, next_cells, with_best_circuit, with_circuit,
+};
+
+/// The gates of a rule, and the instructions to run them on.
+#[derive(Clone, Copy)]
+pub struct Logic<'a> {
+    pub level: Level,
+    pub gates: &'a Gates,
+}
+
+/// Evaluates `$body` with the circuit of some [`Logic`], its instruction set, and two sets of windows
+/// as arrays.
+macro_rules! compiled {
+    ($logic:ident, $from:ident, $to:ident, $simd:ident, $circuit:ident => $body:expr) => {
+        if let ([from], [to]) = (&mut *$from, &mut *$to) {
+            let ($from, $to) = (std::array::from_mut(from), std::array::from_mut(to));
+            with_best_circuit!($logic.gates, $circuit => dispatch!($logic.level, $simd => $body))
+        } else {
+            let ($from, $to) = (&mut $from.as_chunks_mut::<4>().0[0], &mut $to.as_chunks_mut::<4>().0[0]);
+            with_circuit!($logic.gates, $circuit => dispatch!($logic.level, $simd => $body))
+        }
+    };
+}
+
+impl Logic<'_> {
+    /// One generation of `rows`, which are whole vectors, of windows that have been dealt.
+    #[inline(never)]
+    pub fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
+        compiled!(self, from, to, simd, circuit => step_windows(simd, circuit, from, to, rows))
+    }
+
+    /// Steps `rows` of tapes there and back, so that an odd `depth` leaves them in `to`.
+    #[inline(never)]
+    pub fn step_tapes(
+        self,
+        from: &mut [Window],
+        to: &mut [Window],
+        rows: Range<usize>,
+        depth: u32,
+    ) {
+        compiled!(self, from, to, simd, circuit => step_tapes(simd, circuit, from, to, rows, depth))
+    }
+}
+
+#[inline(always)]
+fn step_windows<S: Simd, C: Circuit, const N: usize>(
+    simd: S,
+    circuit: C,
+    from: &[Window; N],
+    to: &mut [Window; N],
+    rows: Range<usize>,
+) {
+    for row in rows.step_by(S::u32s::LEN) {
+        Rows { simd, circuit, from, to, row }.step();
+    }
+}
+
+#[inline(always)]
+fn step_tapes<'a, S: Simd, C: Circuit, const N: usize>(
+    simd: S,
+    circuit: C,
+    mut from: &'a mut [Window; N],
+    mut to: &'a mut [Window; N],
+    rows: Range<usize>,
+    depth: u32,
+) {
+    // Said once here, this spares the loop its checks.
+    assert!(rows.start > 0 && rows.end + S::u32s::LEN <= Window::WORDS);
+    for _ in 0..depth {
+        let mut row = rows.start;
+        while row < rows.end {
+            step_tape_rows(simd, circuit, from, to, row);
+            row += S::u32s::LEN;
+        }
+        (from, to) = (to, from);
+    }
+}
+
+/// One generation of a vector of rows of a tape.
+#[inline(always)]
+fn step_tape_rows<S: Simd, C: Circuit, const N: usize>(
+    simd: S,
+    circuit: C,
+    from: &[Window; N],
+    to: &mut [Window; N],
+    row: usize,
+) {
+    let mut here = [Column::<S::u32s>::load::<S, C>(simd, from[0].0.as_flattened(), row); N];
+    for (column, tape) in here.iter_mut().zip(from).skip(1) {
+        *column = Column::load::<S, C>(simd, tape.0.as_flattened(), row);
+    }
+    let [mut left, mut right] = [[here[0].sideways; N]; 2];
+    for index in 0..N {
+        let Sum2 { ones, twos } = here[index].sideways;
+        left[index] = Sum2 { ones: ones << 1, twos: twos << 1 };
+        right[index] = Sum2 { ones: ones >> 1, twos: twos >> 1 };
+    }
+    for (tape, cells) in to.iter_mut().zip(next_cells(circuit, left, here, right)) {
+        cells.store_slice(&mut tape.0.as_flattened_mut()[row..][..S::u32s::LEN]);
+    }
+}
+
+/// One vector of rows, about to be stepped by one generation.
+struct Rows<'a, S, C, const N: usize> {
+    simd: S,
+    circuit: C,
+    from: &'a [Window; N],
+    to: &'a mut [Window; N],
+    row: usize,
+}
+
+type Columns<S, const N: usize> = [Column<<S as Simd>::u32s>; N];
+type Sums<S, const N: usize> = [Sum2<<S as Simd>::u32s>; N];
+type Reached<S, const N: usize> = (Sums<S, N>, Columns<S, N>);
+
+impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
+    /// Goes round the nine words. The margins lie between the last and the first.
+    #[inline(always)]
+    fn step(mut self) {
+        let (margins, first, last) =
+            (self.columns(MARGINS), self.columns(DEALT[0]), self.columns(DEALT[7]));
+        let [of_margins, of_first, of_last] =
+            [sums::<S, N>(margins), sums::<S, N>(first), sums::<S, N>(last)];
+        let (mut before_margins, mut after_margins, mut before_first, mut after_last) =
+            (of_margins, of_margins, of_last, of_first);
+        for i in 0..N {
+            before_margins[i] = of_margins[i].up(of_last[i]);
+            after_margins[i] = of_margins[i].down(of_first[i]);
+            before_first[i] = of_last[i].up(of_margins[i]);
+            after_last[i] = of_first[i].down(of_margins[i]);
+        }
+        self.emit(MARGINS, before_margins, margins, after_margins);
+
+        // Written out, since the compiler leaves a loop of the larger circuits rolled.
+        let state = self.step_word(0, (before_first, first));
+        let state = self.step_word(1, state);
+        let state = self.step_word(2, state);
+        let state = self.step_word(3, state);
+        let state = self.step_word(4, state);
+        let (before, here) = self.step_word(5, state);
+        self.emit(DEALT[6], before, here, of_last);
+        self.emit(DEALT[7], sums::<S, N>(here), last, after_last);
+    }
+
+    /// Takes the sums to the left of a word and its own columns, and gives the next word's.
+    #[inline(always)]
+    fn step_word(&mut self, word: usize, (before, here): Reached<S, N>) -> Reached<S, N> {
+        let after = self.columns(DEALT[word + 1]);
+        self.emit(DEALT[word], before, here, sums::<S, N>(after));
+        (sums::<S, N>(here), after)
+    }
+
+    #[inline(always)]
+    fn columns(&self, word: usize) -> Columns<S, N> {
+        let mut columns = [self.column(0, word); N];
+        for (window, column) in columns.iter_mut().enumerate().skip(1) {
+            *column = self.column(window, word);
+        }
+        columns
+    }
+
+    #[inline(always)]
+    fn column(&self, window: usize, word: usize) -> Column<S::u32s> {
+        Column::load::<S, C>(self.simd, &self.from[window].0[word], self.row)
+    }
+
+    /// Stores the next generation of a word.
+    #[inline(always)]
+    fn emit(&mut self, word: usize, left: Sums<S, N>, here: Columns<S, N>, right: Sums<S, N>) {
+        let next = next_cells(self.circuit, left, here, right);
+        for (window, cells) in self.to.iter_mut().zip(next) {
+            cells.store_slice(&mut window.0[word][self.row..][..S::u32s::LEN]);
+        }
+    }
+}
+
+#[inline(always)]
+fn sums<S: Simd, const N: usize>(columns: Columns<S, N>) -> Sums<S, N> {
+    let mut sums = [columns[0].sideways; N];
+    for (sum, column) in sums.iter_mut().zip(columns) {
+        *sum = column.sideways;
+    }
+    sums
+}

@@ -1,0 +1,206 @@
+//! One pass over some tiles of a layer: each goes on a tape or through a window, whichever is less work.
+
+use std::cell::RefCell;
+use std::ops::{Add, Range};
+
+use fearless_simd::{Simd, dispatch};
+
+use super::generation::Logic;
+use super::kernel::Band;
+use super::layer::{Cells, Layer};
+use super::patches::{Around, Awake, PATCH, Patches};
+use super::sides::Sides;
+use super::tape;
+use super::window::Window;
+use super::words::{NO_WORDS, Words};
+use crate::engine::circuit::ALIVE;
+use crate::engine::tiles::Job;
+use crate::model::Space;
+
+/// A tape is stepped once it has this many rows, while its tiles are still in the first-level cache.
+const LONG_TAPE: usize = 512;
+
+/// The words across a window.
+const WINDOW_WORDS: u32 = 9;
+
+/// What a thread steps cells in. Each pair is stepped from one into the other and back.
+struct Scratch {
+    windows: [Vec<Window>; 2],
+    tapes: [Vec<Window>; 2],
+    /// What is on the tapes: a task, its awake patches, and the row at which they start.
+    waiting: Vec<(usize, Awake, usize)>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = {
+        let pair = || [(); 2].map(|()| vec![Window::EMPTY; ALIVE + 1]);
+        Scratch { windows: pair(), tapes: pair(), waiting: Vec::new() }.into()
+    };
+}
+
+/// Work, in generations of one word of eight rows: a nanosecond or two.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub all: u64,
+    /// In tiles so busy that a tape would have been no quicker.
+    pub dense: u64,
+}
+
+impl Add for Effort {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { all: self.all + other.all, dense: self.dense + other.dense }
+    }
+}
+
+/// One tile's part in a pass.
+pub struct Task<'a> {
+    pub job: &'a Job,
+    pub output: Cells,
+    pub changes: Patches,
+    pub felt_in: Around,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pass<'a> {
+    pub layer: &'a Layer,
+    pub logic: Logic<'a>,
+    pub space: Space,
+    pub depth: u32,
+    /// Whether a tile that was busy is taken to have changed all over, without a look.
+    pub is_hasty: bool,
+}
+
+impl Pass<'_> {
+    pub fn run(self, tasks: &mut [Task<'_>]) -> Effort {
+        SCRATCH.with_borrow_mut(
+            |scratch| dispatch!(self.logic.level, simd => self.step(simd, scratch, tasks)),
+        )
+    }
+
+    /// One for each plane, and under majority another for the cells that are alive in any.
+    #[inline(always)]
+    fn window_count(self) -> usize {
+        self.layer.planes.len().next_power_of_two()
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(self, simd: S, scratch: &mut Scratch, tasks: &mut [Task<'_>]) -> Effort {
+        let Self { layer, space, depth, .. } = self;
+        let (mut effort, mut tape_end) = (Effort::default(), tape::ROWS.start);
+        for index in 0..tasks.len() {
+            let job = tasks[index].job;
+            let mut changes = [&Patches::NONE; 9];
+            for (changes, &slot) in changes.iter_mut().zip(&job.around) {
+                *changes = layer.changes(slot);
+            }
+            let awake = Awake::after(simd, job, changes, depth);
+            if awake.lanes == 0 {
+                continue;
+            }
+            let mut around = [&NO_WORDS[..]; 9];
+            for (cells, &slot) in around.iter_mut().zip(&job.around) {
+                *cells = layer.cells(slot).unwrap_or(&NO_WORDS);
+            }
+
+            let (length, rows) = (tape::length(&awake), awake.rows());
+            let on_tape = length * 4 / 3;
+            let in_window = WINDOW_WORDS * (rows.len() / PATCH + 2) as u32;
+            let is_dense = on_tape > in_window;
+            let is_taped =
+                !is_dense && depth <= tape::DEEPEST && is_clear(space, job, &awake, &rows);
+            if is_taped {
+                const {
+                    let longest = (WINDOW_WORDS as usize * 34 * 3 / 4 + 1) * PATCH;
+                    assert!(tape::ROWS.start + LONG_TAPE + longest <= tape::ROWS.end);
+                }
+                for (plane, tape) in scratch.tapes[0][..layer.planes.len()].iter_mut().enumerate() {
+                    tape::gather(
+                        simd,
+                        &awake,
+                        &around,
+                        plane,
+                        &mut tape.0.as_flattened_mut()[tape_end..],
+                    );
+                }
+                scratch.waiting.push((index, awake, tape_end));
+                tape_end += length as usize * PATCH;
+            } else {
+                let band = Band { job, around: &around, sides: Sides::new(space, job), rows };
+                self.step_band(&band, scratch, &mut tasks[index]);
+            }
+            if tape_end >= tape::ROWS.start + LONG_TAPE {
+                self.step_tapes(scratch, std::mem::replace(&mut tape_end, tape::ROWS.start), tasks);
+            }
+            let cost = if is_taped { on_tape } else { in_window };
+            let all = u64::from(cost * (depth + 2)) * self.window_count() as u64;
+            effort = effort + Effort { all, dense: if is_dense { all } else { 0 } };
+        }
+        self.step_tapes(scratch, tape_end, tasks);
+        effort
+    }
+
+    #[inline(always)]
+    fn output(self, cells: &mut Cells) -> &mut [Words] {
+        cells.get_or_insert_with(|| NO_WORDS[..self.layer.planes.len()].into())
+    }
+
+    #[inline(never)]
+    fn step_band(self, band: &Band<'_>, scratch: &mut Scratch, task: &mut Task<'_>) {
+        let windows = scratch.windows.each_mut().map(|set| &mut set[..self.window_count()]);
+        let output = self.output(&mut task.output);
+        dispatch!(self.logic.level, simd => {
+            band.step(simd, self.logic, self.depth as i32, windows, output);
+            if self.is_hasty && self.layer.is_busy(task.job.slot()) {
+                task.changes = Patches::ALL;
+            } else {
+                for (new, old) in output.iter().zip(band.around[4]) {
+                    task.changes.add_differences(simd, [new, old], band.rows.clone());
+                }
+            }
+            task.felt_in = task.changes.felt_in();
+        });
+    }
+
+    /// Steps the tapes, which run up to row `end`, and gives each waiting task its part.
+    #[inline(never)]
+    fn step_tapes(
+        self,
+        Scratch { tapes, waiting, .. }: &mut Scratch,
+        end: usize,
+        tasks: &mut [Task<'_>],
+    ) {
+        if waiting.is_empty() {
+            return;
+        }
+        let [from, to] = tapes.each_mut().map(|set| &mut set[..self.window_count()]);
+        dispatch!(self.logic.level, simd => {
+            Window::unite(from, tape::ROWS.start..end);
+            self.logic.step_tapes(from, to, tape::ROWS.start..end, self.depth);
+            let stepped = if self.depth.is_multiple_of(2) { from } else { to };
+            for (index, awake, start) in waiting.iter() {
+                let Task { job, output, changes, felt_in } = &mut tasks[*index];
+                let old = self.layer.cells(job.slot()).unwrap_or(&NO_WORDS);
+                for ((new, old), tape) in self.output(output).iter_mut().zip(old).zip(&*stepped) {
+                    tape::scatter(simd, awake, &tape.0.as_flattened()[*start..], old, new, changes);
+                }
+                *felt_in = changes.felt_in();
+            }
+        });
+        waiting.clear();
+    }
+}
+
+/// Whether the awake patches are too far from any wall or seam to feel it. A reflected birth lands
+/// one cell further in than a wall's other effects reach.
+#[inline(always)]
+fn is_clear(space: Space, job: &Job, awake: &Awake, rows: &Range<i32>) -> bool {
+    let reach = tape::DEEPEST as i32 + 1;
+    let (axes, seams) = (space.axes(), job.seams());
+    [&awake.columns(), rows].into_iter().enumerate().all(|(axis, cells)| {
+        let is_plain = |side: usize| axes[axis].wraps() && !seams[axis][side];
+        (cells.start - reach >= job.low[axis] || is_plain(0))
+            && (cells.end + reach <= job.high[axis] || is_plain(1))
+    })
+}
