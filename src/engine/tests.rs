@@ -156,12 +156,13 @@ fn a_settled_field_sleeps_around_its_gun_and_is_right_after_an_odd_number() {
 
     let field = crate::study::bench::boards::settled_field(Size::new(4096, 4096)).unwrap();
     let mut engine = CpuEngine::new(Vectors::best(), &field).unwrap();
+    let mut wakings = 0;
     while engine.generation() < 2000 {
         engine.advance(2000).unwrap();
-        // Everything wakes at the start, and once more when the passes are made shallow.
-        let is_waking = [0..=16, 144..=152].iter().any(|span| span.contains(&engine.generation()));
-        assert!(is_waking || engine.directory.jobs().len() <= 256 / 10);
+        wakings += u32::from(engine.directory.wakes_all() && engine.pass.is_none());
+        assert!(engine.directory.wakes_all() || engine.directory.jobs().len() <= 256 / 10);
     }
+    assert_eq!(wakings, 2, "at the start, and when the passes are made shallow");
     while engine.generation() < 2001 {
         engine.advance(2001).unwrap();
     }

@@ -23,7 +23,7 @@ fn both_engines_are_timed_against_the_baseline() {
     assert_eq!(report["equal"], json!(true));
     assert_eq!(figures(&report)[..3], ["baseline", "gpu", "gpu, orthogonal"]);
     assert_eq!(
-        [&report["results"][5]["name"], &report["results"][5]["relative_to"]],
+        [&report["results"][6]["name"], &report["results"][6]["relative_to"]],
         [&json!("cpu"), &json!("baseline")]
     );
 }

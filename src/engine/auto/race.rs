@@ -47,7 +47,7 @@ const CLEAR_WIN: f64 = 1.15;
 /// as slow as that one was.
 const OVERTAKEN: f64 = 2.0;
 
-/// HashLife gets only a quarter of its time while it is so many times too slow.
+/// A challenger that is so many times too slow is given less time.
 const HOPELESS: f64 = 8.0;
 
 /// Work with no end is taken to have at least this long to go.
@@ -109,6 +109,15 @@ struct Hopeful {
     last_cost: Option<f64>,
 }
 
+struct Terms {
+    kind: EngineKind,
+    /// The least and the most time that the trial may take.
+    stake: f64,
+    funds: f64,
+    /// Whether it is a GPU's first, on heavy work, which takes nothing from the credit.
+    is_investment: bool,
+}
+
 struct Trial<R> {
     /// Whichever is not the leader.
     behind: Entrant<R>,
@@ -117,6 +126,7 @@ struct Trial<R> {
     allowance: f64,
     /// The times of the challenger and the defender in this trial.
     seconds: [f64; 2],
+    /// As things stand. It may yet slow down while it catches up.
     winner: Option<EngineKind>,
 }
 
@@ -244,19 +254,23 @@ impl<R: Runner> Race<R> {
     }
 
     fn run(&mut self, kind: EngineKind, goal: u64) -> Result<(), Halt> {
-        let (began, is_watched) = (self.now(), self.outlook == Outlook::Endless);
-        let Entrant { runner, meter } = self.entrant(kind);
+        let began = self.now();
+        let runner = &mut self.entrant(kind).runner;
         let first = runner.generation();
         runner.advance(goal)?;
-        let made = runner.generation() - first;
-        let waits = made > 0 && (meter.is_lap_due() || (is_watched && first + made == goal));
-        if waits {
-            runner.wait()?;
+        let reached = runner.generation();
+        self.charge(kind, self.now() - began, reached - first);
+
+        // A window is about to wait for this generation anyway, and would not be timed doing so.
+        let is_awaited = self.outlook == Outlook::Endless && reached == goal;
+        let ends_lap = reached > first && self.entrant(kind).meter.is_lap_due();
+        if ends_lap || is_awaited {
+            let began = self.now();
+            self.entrant(kind).runner.wait()?;
+            self.charge(kind, self.now() - began, 0);
         }
-        self.charge(kind, self.now() - began, made);
-        let meter = &mut self.entrant(kind).meter;
-        if made > 0 && meter.is_lap_due() && (waits || kind != EngineKind::Gpu) {
-            meter.end_lap();
+        if ends_lap {
+            self.entrant(kind).meter.end_lap();
         }
         if let Some(trial) = &mut self.trial
             && trial.behind.runner.kind() == kind
@@ -293,56 +307,53 @@ impl<R: Runner> Race<R> {
         ((useful + time_left) * CREDIT_SHARE).min(useful + advance) - self.lost
     }
 
+    /// The trial that a hopeful is due, if any, with so much work left for the leader.
+    fn terms(&self, hopeful: &Hopeful, time_left: f64) -> Option<Terms> {
+        let (cost, credit) = (self.leader.meter.cost(), self.credit(time_left));
+        let is_investment = hopeful.kind == EngineKind::Gpu
+            && !hopeful.has_run
+            && self.leader().kind() == EngineKind::Cpu
+            && cost > GPU_WORK;
+        let (stake, funds) = match hopeful.last_cost {
+            Some(own) if own * OVERTAKEN < cost => (SHORTEST_TRIAL, credit + self.lost),
+            _ if hopeful.rests_until > self.age => return None,
+            _ if is_investment => (hopeful.stake, f64::INFINITY),
+            _ if hopeful.has_run && hopeful.stake > credit => (SHORTEST_TRIAL, self.age * GLANCE),
+            _ => (hopeful.stake, credit),
+        };
+        let funds = funds.min(time_left / REPAYMENT);
+        (stake <= funds).then_some(Terms { kind: hopeful.kind, stake, funds, is_investment })
+    }
+
     /// Starts a trial, if one is due and can be paid for.
     fn look_around(&mut self, goal: u64) -> Result<()> {
-        let (leader, cost) = (self.leader().kind(), self.leader.meter.cost());
-        let jumps = leader == EngineKind::HashLife;
-        let is_known = self.leader.is_timed() || jumps || self.leader.meter.seconds > OPENING_A_GPU;
-        if !is_known || self.age < SHORTEST_TRIAL || (jumps && cost < FASTEST_STEPPING) {
+        let Entrant { runner, meter } = &self.leader;
+        let jumps = runner.kind() == EngineKind::HashLife;
+        let is_known = self.leader.is_timed() || jumps || meter.seconds > OPENING_A_GPU;
+        if !is_known || self.age < SHORTEST_TRIAL || (jumps && meter.cost() < FASTEST_STEPPING) {
             return Ok(());
         }
         // HashLife's speed so far says little of how long it will take.
         let most = if jumps { self.age } else { f64::INFINITY };
         let time_left = self.time_left(&self.leader, goal).min(most);
-        let (credit, repayable) = (self.credit(time_left), time_left / REPAYMENT);
-        let is_free = |hopeful: &Hopeful| {
-            hopeful.kind == EngineKind::Gpu
-                && !hopeful.has_run
-                && leader == EngineKind::Cpu
-                && cost > GPU_WORK
-        };
-        let terms = |hopeful: &Hopeful| {
-            let (stake, funds) = match hopeful.last_cost {
-                Some(own) if own * OVERTAKEN < cost => (SHORTEST_TRIAL, credit + self.lost),
-                _ if hopeful.rests_until > self.age => return None,
-                _ if hopeful.has_run && hopeful.stake > credit => {
-                    (SHORTEST_TRIAL, self.age * GLANCE)
-                }
-                _ => (hopeful.stake, if is_free(hopeful) { repayable } else { credit }),
-            };
-            let funds = funds.min(repayable);
-            (hopeful.kind != leader && stake <= funds)
-                .then(|| (hopeful.kind, stake, funds, is_free(hopeful)))
-        };
-        let Some((kind, stake, funds, is_free)) = self.hopefuls.iter().find_map(terms) else {
+        let mut others = self.hopefuls.iter().filter(|hopeful| hopeful.kind != runner.kind());
+        let Some(terms) = others.find_map(|hopeful| self.terms(hopeful, time_left)) else {
             return Ok(());
         };
 
         let lost = self.lost;
         let moving = self.at_a_loss(|race| race.leader.runner.moving_time())?;
-        self.rest(kind, moving);
-        if stake + moving <= funds
-            && let Some(runner) = self.at_a_loss(|race| race.copy_to(kind))
-        {
-            self.trial = Some(Trial {
+        self.rest(terms.kind, moving);
+        if terms.stake + moving <= terms.funds {
+            self.trial = self.at_a_loss(|race| race.copy_to(terms.kind)).map(|runner| Trial {
                 behind: Entrant::new(runner),
-                challenger: kind,
-                allowance: funds - moving,
+                challenger: terms.kind,
+                allowance: terms.funds - moving,
                 seconds: [0.0; 2],
                 winner: None,
             });
         }
-        if is_free {
+        if terms.is_investment {
             self.lost = lost;
         }
         Ok(())
@@ -369,7 +380,7 @@ impl<R: Runner> Race<R> {
 
     /// The rest is long enough for a trial of this `price` to be a small part of it.
     fn rest(&mut self, kind: EngineKind, price: f64) {
-        let until = self.age + self.age.min(LONGEST_REST.max(price / CREDIT_SHARE));
+        let until = self.age + self.age.min(LONGEST_REST.max(price / GLANCE));
         if let Some(hopeful) = self.hopeful(kind) {
             hopeful.rests_until = until;
             hopeful.last_cost = None;
@@ -380,30 +391,30 @@ impl<R: Runner> Race<R> {
         let Some(trial) = &self.trial else { return };
         let [challenger, defender] = self.rivals(trial);
         let kinds = [challenger, defender].map(|entrant| entrant.runner.kind());
-        let defenders_time = self.time_left(defender, goal);
         let slowness = challenger.meter.cost() / defender.meter.cost();
         let wins = challenger.is_timed() && slowness * CLEAR_WIN < 1.0;
         let allowance = match kinds[0] {
             EngineKind::HashLife if slowness > HOPELESS => trial.allowance / 4.0,
             EngineKind::HashLife => trial.allowance,
-            _ if challenger.is_timed() => 0.0,
+            _ if challenger.is_timed() || (challenger.meter.laps > 1 && slowness > HOPELESS) => 0.0,
             _ => trial.allowance,
         };
-        let loses = trial.seconds[0] >= allowance.min(defenders_time);
+        let loses = trial.seconds[0] >= allowance.min(self.time_left(defender, goal));
         let credit = self.credit(self.time_left(challenger, goal));
-        let beats_hashlife = wins && kinds[1] == EngineKind::HashLife;
+        let is_full = kinds.map(|kind| self.hopefuls.iter().all(|hopeful| hopeful.kind != kind));
 
         let Some(trial) = &mut self.trial else { return };
-        match trial.winner {
-            Some(_) => {}
+        trial.winner = match is_full {
+            [true, _] => Some(kinds[1]),
+            [_, true] => Some(kinds[0]),
             // HashLife is not put out without the time that it would get as a challenger.
-            None if beats_hashlife => {
+            _ if wins && kinds[1] == EngineKind::HashLife => {
                 (trial.challenger, trial.allowance, trial.seconds) = (kinds[1], credit, [0.0; 2]);
+                None
             }
-            None if wins => trial.winner = Some(kinds[0]),
-            None if loses => trial.winner = Some(kinds[1]),
-            None => {}
-        }
+            _ if wins => Some(kinds[0]),
+            _ => loses.then_some(kinds[1]),
+        };
         if trial.winner == Some(self.leader.runner.kind()) {
             self.end_trial();
         }

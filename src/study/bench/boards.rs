@@ -13,6 +13,11 @@ pub fn soup(size: Size, engines: &[Engines]) -> Result<Board> {
     Board::new(world, Soup::default().fill(size.centred())?)
 }
 
+/// Half of the cells have some colour. Under majority the usual soup is so crowded that it dies.
+pub fn half_alive(size: Size) -> Result<Pattern> {
+    Soup { density: 0.2, ..Soup::default() }.fill(size.centred())
+}
+
 /// Blocks and blinkers of every colour, eight cells apart, and a glider gun in the top-left corner
 /// that fires down a clear lane along the diagonal.
 pub fn settled_field(size: Size) -> Result<Board> {

@@ -44,7 +44,15 @@ impl Bench<'_> {
         let others = [
             ("orthogonal", under(Rule::ORTHOGONAL, ColourLaw::Superposition)),
             ("B36/S23", under("B36/S23".parse()?, ColourLaw::Superposition)),
-            ("majority", under(Rule::CONWAY, ColourLaw::Majority)),
+            (
+                "majority",
+                Board {
+                    pattern: boards::half_alive(self.size)?,
+                    ..under(Rule::CONWAY, ColourLaw::Majority)
+                },
+            ),
+            // Unlike B36/S23, this has no code of its own on the CPU.
+            ("B37/S238", under("B37/S238".parse()?, ColourLaw::Superposition)),
         ];
         let boards = others.iter().map(|(_, board)| board).chain([&conway]);
         let mut equal = agree(self.engines, boards, CHECKED_GENERATIONS)?;

@@ -8,17 +8,17 @@ use crate::engine::{Engines, VolumeBaseline, VolumeSimulation};
 use crate::model::{Extent, Solid, Volume, VolumeWorld};
 use crate::source::Soup;
 
-/// Under the usual rule, a soup this thin has not yet died down by then.
+/// Under the usual rule a soup dies down, and empty space is skipped. Under this one it boils for ever.
+const RULE: &str = "3D5..7/5";
 const CHECKED_GENERATIONS: u64 = 2;
 const DENSITY: f64 = 0.25;
 
 impl Bench<'_> {
-    /// No engine's work on a volume depends on what is alive in it.
     pub fn volume(self, extent: Extent) -> Result<Outcome> {
         let mut cells = Solid::empty(extent.checked()?);
         Soup { density: DENSITY, ..Soup::default() }.fill_volume(&mut cells);
         let soup = Volume {
-            world: VolumeWorld { wraps: true, ..VolumeWorld::default() },
+            world: VolumeWorld { rule: RULE.parse()?, wraps: true, ..VolumeWorld::default() },
             cells,
             generation: 0,
         };
