@@ -8,6 +8,11 @@ fn from_planes(planes: Planes) -> Cells {
     return Cells(planes, any_plane(planes));
 }
 
+// A board of one colour is run under superposition, and on any other the planes can all differ.
+fn twinned(cells: Cells) -> Cells {
+    return cells;
+}
+
 // One step of a comparison that runs from the lowest digit up.
 fn exceeds(digit: Planes, other: u32, lower_digits_exceed: Planes) -> Planes {
     return (digit & Planes(~other)) | (lower_digits_exceed & (digit | Planes(~other)));

@@ -26,7 +26,7 @@ fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
     var ones: Window;
     var twos: Window;
     for (var i = 0; i < SPAN; i++) {
-        let sum = sideways_sum(above[i], middle[i], below[i]);
+        let sum = sideways_sum(twinned(above[i]), twinned(middle[i]), twinned(below[i]));
         ones[i] = sum.ones;
         twos[i] = sum.twos;
     }
@@ -34,7 +34,8 @@ fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
     for (var i = 0; i < SPAN; i++) {
         let left = Sum2(left_of(ones, i), left_of(twos, i));
         let right = Sum2(right_of(ones, i), right_of(twos, i));
-        next[i] = next_cells(middle[i], neighbours(left, add2(above[i], below[i]), right));
+        let own = add2(twinned(above[i]), twinned(below[i]));
+        next[i] = next_cells(twinned(middle[i]), neighbours(left, own, right));
     }
     return next;
 }

@@ -1,9 +1,18 @@
 // The superposition law: each plane follows the rule alone.
+//
+// The host defines SOURCES: for each plane, the first that is the same, or 3 if it is empty.
 
 alias Cells = Planes;
 
 fn from_planes(planes: Planes) -> Cells {
     return planes;
+}
+
+// Each plane as a copy of its source. The compiler then does the work for equal planes once, and
+// none for an empty one.
+fn twinned(cells: Cells) -> Cells {
+    let sources = vec4(cells, 0u);
+    return Cells(sources[SOURCES.r], sources[SOURCES.g], sources[SOURCES.b]);
 }
 
 fn next_cells(cells: Cells, count: Neighbours) -> Cells {

@@ -8,7 +8,7 @@
 // and the 16 before it in its high half. Errors creep in from the middle of that word at one cell a
 // generation, so it is enough for 16 generations with no word from the strips alongside.
 //
-// The host defines WIDTH, and SOURCES: for each plane, the first that is the same, or 3 if it is empty.
+// The host defines WIDTH.
 
 const MARGINS = WIDTH;
 const SPAN = WIDTH + 1;
@@ -87,12 +87,6 @@ fn load_window(y: i32) -> Window {
     return window;
 }
 
-// Only sources are ever stored, so the compiler drops all the work on the other planes.
-fn with_twins(planes: Planes) -> Planes {
-    let sources = vec4(planes, 0u);
-    return Planes(sources[SOURCES.r], sources[SOURCES.g], sources[SOURCES.b]);
-}
-
 fn strip_sleeps(awake: Part, word: i32) -> bool {
     return 32 * word >= awake.end.x || 32 * (word + WIDTH) <= awake.first.x;
 }
@@ -100,7 +94,7 @@ fn strip_sleeps(awake: Part, word: i32) -> bool {
 fn store_window(window: Window, y: i32) {
     var words: Words;
     for (var i = 0; i < SPAN; i++) {
-        words[dealt(i)] = with_twins(window[i].rgb);
+        words[dealt(i)] = twinned(window[i]).rgb;
     }
     exchange(&words, 0u);
     exchange(&words, 1u);

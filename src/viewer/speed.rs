@@ -40,7 +40,7 @@ impl Speed {
     }
 
     /// The stride of a flat board at full speed. It grows with the board's age, which so doubles
-    /// about twice a second for as long as some engine can keep up.
+    /// about three times a second for as long as some engine can keep up.
     pub fn hyperspeed(generation: u64) -> (u64, Duration) {
         const STRIDES_TO_DOUBLE: u64 = 32;
         // At this, even a board that costs nothing takes days to use up the count of generations.

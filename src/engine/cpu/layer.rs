@@ -137,8 +137,10 @@ impl Layer {
         }
         let is_hasty = depth > tape::DEEPEST && !self.passes.is_multiple_of(PASSES_TO_A_LOOK);
         let pass = Pass { layer: self, logic, space, depth, is_hasty };
-        let shares = (self.effort.all / WORTH_SHARING) as usize;
-        let shares = shares.min(4 * rayon::current_num_threads()).max(tasks.len() / UNTRIED_SHARE);
+        // A few shares for each thread, and more once they are long enough to leave one waiting.
+        let worth = (self.effort.all / WORTH_SHARING) as usize;
+        let shares = worth.min(4 * rayon::current_num_threads()).max(worth / 16);
+        let shares = shares.max(tasks.len() / UNTRIED_SHARE);
         self.effort = match shares {
             0 | 1 => pass.run(&mut tasks),
             _ => {
