@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
-use crate::engine::{EngineKind, Simulation};
+use crate::engine::Simulation;
 use crate::model::Plane;
 use crate::source::Opened;
 use crate::study::analyse::{Analysis, Fate, Kind, analyse};
@@ -73,31 +73,24 @@ impl Arguments {
             Opened::Flat(setup) => {
                 let from = from(&mut setup.moves.iter().map(|planned| planned.generation));
                 let start = || Simulation::start(&engines, &setup.board, &setup.moves);
-                self.print(analyse(start, from, limit, progress)?, || Ok(start()?.engine()))
+                self.print(analyse(start, from, limit, progress)?)
             }
             Opened::Volume(setup) => {
                 let from = from(&mut setup.moves.iter().map(|planned| planned.generation));
-                self.print(
-                    volume::analyse(|| setup.start(&engines), from, limit, progress)?,
-                    || Ok(setup.start(&engines)?.engines().kind()),
-                )
+                self.print(volume::analyse(|| setup.start(&engines), from, limit, progress)?)
             }
         }
     }
 
-    fn print<const AXES: usize>(
-        &self,
-        analysis: Analysis<AXES>,
-        engine: impl FnOnce() -> Result<EngineKind>,
-    ) -> Result<Answer>
+    fn print<const AXES: usize>(&self, analysis: Analysis<AXES>) -> Result<Answer>
     where
         Fate<AXES>: Serialize,
     {
-        let Analysis { whole, planes, generation } = analysis;
+        let Analysis { whole, planes, generation, engine } = analysis;
         let planes = planes.map(|[red, green, blue]| Planes { red, green, blue });
         match self.json {
             true => {
-                console::print_json(&Report { whole, planes, generation, engine: engine()?.name() })
+                console::print_json(&Report { whole, planes, generation, engine: engine.name() })
             }
             false => console::print(in_words(&analysis).join("\n")),
         }?;

@@ -45,6 +45,12 @@ pub struct Gpu {
     pipelines: Arc<Mutex<FxHashMap<String, wgpu::ComputePipeline>>>,
 }
 
+impl PartialEq for Gpu {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.fault, &other.fault)
+    }
+}
+
 pub struct Uniforms {
     buffer: wgpu::Buffer,
     stride: usize,

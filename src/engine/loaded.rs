@@ -2,8 +2,8 @@
 
 use super::auto::{Auto, Runner};
 use super::{Engine, EngineKind, Engines, Halt};
-use crate::Result;
 use crate::model::{Board, Pattern, World};
+use crate::{Error, Result};
 
 /// Seconds to move a board, for each of its tiles and for each of its live cells.
 const MOVING_A_TILE: f64 = 40e-6;
@@ -43,6 +43,10 @@ impl Runner for Loaded {
 
     fn now(auto: &Auto) -> f64 {
         auto.now()
+    }
+
+    fn excuse(auto: &Auto, kind: EngineKind, fault: Error) -> Result<()> {
+        auto.excuse(kind, fault)
     }
 
     fn kind(&self) -> EngineKind {

@@ -29,7 +29,7 @@ pub struct VolumeExport<'a> {
 
 impl Export {
     /// For files that need no adapter.
-    pub fn save_volume(&self, simulation: &VolumeSimulation, notes: &Notes) -> Result<()> {
+    pub fn save_volume(&self, simulation: &mut VolumeSimulation, notes: &Notes) -> Result<()> {
         VolumeExport { export: self, pass: None }.save(simulation, notes, Vec::new())
     }
 
@@ -116,7 +116,7 @@ impl VolumeExport<'_> {
     /// Writes the volume as it stands, and puts those files and the `recorded` ones in place.
     pub fn save(
         &self,
-        simulation: &VolumeSimulation,
+        simulation: &mut VolumeSimulation,
         notes: &Notes,
         mut recorded: Vec<Staged>,
     ) -> Result<()> {
@@ -140,7 +140,7 @@ impl VolumeExport<'_> {
     fn add_frames(
         &self,
         films: &mut [Film],
-        simulation: &VolumeSimulation,
+        simulation: &mut VolumeSimulation,
         Schedule { first, last, .. }: Schedule,
     ) -> Result<()> {
         let along = (simulation.generation() - first) as f32 / ((last - first) as f32 + 1.0);
@@ -159,7 +159,7 @@ impl VolumeExport<'_> {
     fn photograph(
         &self,
         kind: Kind,
-        simulation: &VolumeSimulation,
+        simulation: &mut VolumeSimulation,
         turns: impl IntoIterator<Item = f32>,
         mut keep: impl FnMut(&RgbImage) -> Result<()>,
     ) -> Result<()> {

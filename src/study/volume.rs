@@ -105,7 +105,11 @@ pub fn analyse(
             part.observe(&cells, generation, simulation.world.wraps, &start)?;
         }
         if generation == last || parts.iter().all(|part| part.fate != Fate::UNSETTLED) {
-            return Ok(Analysis::of(parts.iter().map(|part| part.fate).collect(), generation));
+            return Ok(Analysis::of(
+                parts.iter().map(|part| part.fate).collect(),
+                generation,
+                simulation.engines().kind(),
+            ));
         }
         simulation.run_to(generation + 1, &mut progress)?;
     }

@@ -7,7 +7,7 @@ use super::player::{Stage, handover};
 use super::session::{Moment, Session};
 use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_REPLAY};
 use crate::device::Search;
-use crate::engine::{Coverage, EngineKind, Engines};
+use crate::engine::{Coverage, EngineKind, Engines, Outlook};
 use crate::model::{BinGrid, Densities, Point, Rect, View};
 use crate::{Error, Result};
 
@@ -146,7 +146,13 @@ impl Playback {
         if self.status().running {
             self.pace.stride(generation, self.stride())?;
         }
-        self.session.simulation.expect(self.pace.outlook(self.status().running));
+        let partner = self.session.partner.as_ref().map(|partner| partner.engines.kind());
+        // `auto` may have come to the partner's engine, by a replay or by a trial that had begun.
+        if partner == Some(self.session.simulation.engine()) {
+            self.obey(Command::Compare(true))?;
+        }
+        let outlook = self.pace.outlook(self.status().running);
+        self.session.simulation.expect(partner.map_or(outlook, |_| Outlook::Content));
         self.session.advance(self.pace.goal)?;
         let stop = self.pace.lingers_until.or(self.pace.pause_at);
         if self.session.generation() > generation && Some(self.session.generation()) == stop {

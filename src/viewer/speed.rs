@@ -128,7 +128,8 @@ impl Pace {
         if generation >= self.goal && now >= self.next_stride {
             let stop = self.pause_at.filter(|&stop| stop > generation).unwrap_or(u64::MAX);
             self.goal = generation_after(generation, generations)?.min(stop);
-            let late = now - self.next_stride;
+            // One stall, as when a kernel is compiled, is not enough to fall behind.
+            let late = (now - self.next_stride).min(BEHIND / 2);
             self.lag = (self.lag + late).saturating_sub(pause / 2).min(2 * BEHIND);
             self.next_stride = (self.next_stride + pause).max(now + pause / 2);
         }
@@ -138,8 +139,9 @@ impl Pace {
     /// What `auto` is to expect. It has no reason to look for a faster engine until the board falls
     /// behind the pace.
     pub fn outlook(&self, running: bool) -> Outlook {
-        match running && self.lag + self.next_stride.elapsed() > BEHIND {
-            true => Outlook::Endless,
+        match running {
+            true if self.lag + self.next_stride.elapsed() > BEHIND => Outlook::Endless,
+            true => Outlook::Content,
             false => Outlook::Until(self.goal),
         }
     }

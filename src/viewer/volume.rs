@@ -177,7 +177,7 @@ impl VolumePlayback {
         if !self.needs_frame() || (now < self.next_frame && !has_arrived) {
             return Ok(());
         }
-        let (began, simulation) = (Instant::now(), &self.session.simulation);
+        let (began, simulation) = (Instant::now(), &mut self.session.simulation);
         self.update.model = Some(Model::of(simulation, &self.search.open()?)?);
         self.update.status.generation = simulation.generation();
         self.update.status.census.population = simulation.census()?.population;

@@ -41,10 +41,10 @@ impl Arguments {
         })?;
         let (census, seconds) = (simulation.census()?, began.elapsed().as_secs_f64());
         let answer = supervisor.finish(simulation.generation());
-        files.save(&simulation, &notes, recorded)?;
+        files.save(&mut simulation, &notes, recorded)?;
 
         if !self.json && !export.has(|_| true) {
-            print_layers(&simulation, export.options.plane)?;
+            print_layers(&mut simulation, export.options.plane)?;
         }
         let world = simulation.world;
         let report = Report {
@@ -66,7 +66,7 @@ impl Arguments {
 }
 
 /// The box around the life, a layer at a time.
-fn print_layers(simulation: &VolumeSimulation, plane: Option<Plane>) -> Result<()> {
+fn print_layers(simulation: &mut VolumeSimulation, plane: Option<Plane>) -> Result<()> {
     let Some([first, last]) = simulation.census()?.span else { return Ok(()) };
     let extent = (last - first + 1).as_u64vec3();
     if extent.x > LONGEST_PRINT / 2 || extent.y * extent.z > LONGEST_PRINT {

@@ -59,13 +59,18 @@ impl Auto {
             false => self.search.open_hardware(),
         };
         let vetted = |gpu| Engines::vetted(gpu, &self.search);
-        gpu.and_then(|gpu| gpu.map(vetted).transpose()).or_else(|cause| {
-            if self.search.name.is_some() {
-                return Err(cause);
-            }
-            self.search.tell(format!("running on the CPU: {cause}"));
-            Ok(None)
-        })
+        gpu.and_then(|gpu| gpu.map(vetted).transpose())
+            .or_else(|cause| self.excuse(EngineKind::Gpu, cause).map(|()| None))
+    }
+
+    /// See [`Runner::excuse`].
+    pub fn excuse(&self, kind: EngineKind, fault: Error) -> Result<()> {
+        match kind {
+            EngineKind::Gpu if self.search.name.is_some() => return Err(fault),
+            EngineKind::Gpu => self.search.tell(format!("running on the CPU: {fault}")),
+            _ => self.search.tell(format!("going on without the {kind} engine: {fault}")),
+        }
+        Ok(())
     }
 
     fn has_adapter(&self) -> bool {
@@ -119,6 +124,9 @@ impl Auto {
         // A fault in the settings is reported now, and not taken for a refusal of the board.
         if kinds.contains(&EngineKind::HashLife) {
             HashLife::budget()?;
+        }
+        if self.search.name.is_some() {
+            self.engines(EngineKind::Gpu)?;
         }
         let mut race = Race::among(kinds, self.clone(), self.first(kinds, load)?);
         race.outlook = self.outlook;

@@ -63,6 +63,10 @@ pub trait Runner: Sized {
 
     fn now(field: &Self::Field) -> f64;
 
+    /// Tells the user that the work goes on without an engine that has failed, or gives the fault
+    /// back if that engine was insisted on.
+    fn excuse(field: &Self::Field, kind: EngineKind, fault: Error) -> Result<()>;
+
     fn kind(&self) -> EngineKind;
 
     fn generation(&self) -> u64;
@@ -90,6 +94,14 @@ pub enum Outlook {
     Until(u64),
     /// As many generations as can be made, for someone who is watching.
     Endless,
+    /// The same, but they are content with the engine that they have.
+    Content,
+}
+
+impl Outlook {
+    fn is_watched(self) -> bool {
+        matches!(self, Self::Endless | Self::Content)
+    }
 }
 
 struct Entrant<R> {
@@ -105,6 +117,8 @@ struct Hopeful {
     /// The age of the run before which it is not looked at.
     rests_until: f64,
     has_run: bool,
+    /// It has had no room for the board, which only an edit is likely to change.
+    is_full: bool,
     /// Seconds a generation when it was beaten, until that has earned it another look.
     last_cost: Option<f64>,
 }
@@ -180,6 +194,7 @@ impl<R: Runner> Race<R> {
             rests_until: 0.0,
             last_cost: None,
             has_run: kind == runner.kind(),
+            is_full: false,
         };
         let hopefuls = kinds.iter().map(hopeful).collect();
         Self { field: Some(field), hopefuls, ..Self::alone(runner) }
@@ -202,6 +217,7 @@ impl<R: Runner> Race<R> {
     /// The leader, for a change to the board. That ends any trial.
     pub fn edit(&mut self) -> &mut R {
         self.end_trial();
+        self.hopefuls.iter_mut().for_each(|hopeful| hopeful.is_full = false);
         &mut self.leader.runner
     }
 
@@ -218,6 +234,7 @@ impl<R: Runner> Race<R> {
         }
         match self.trial {
             Some(_) => self.judge(goal),
+            None if self.outlook == Outlook::Content => {}
             None => self.look_around(goal)?,
         }
         Ok(())
@@ -238,6 +255,11 @@ impl<R: Runner> Race<R> {
         self.hopefuls.iter_mut().find(|hopeful| hopeful.kind == kind)
     }
 
+    /// Those that could take the board from the leader.
+    fn others(&self) -> impl Iterator<Item = &Hopeful> {
+        self.hopefuls.iter().filter(|other| other.kind != self.leader().kind() && !other.is_full)
+    }
+
     /// The challenger and the defender.
     fn rivals<'a>(&'a self, trial: &'a Trial<R>) -> [&'a Entrant<R>; 2] {
         match self.leader().kind() == trial.challenger {
@@ -249,7 +271,7 @@ impl<R: Runner> Race<R> {
     /// A trial must not bring a window to a stop, so there the defender has half of the time.
     fn next_to_run(&self) -> EngineKind {
         let Some(trial) = &self.trial else { return self.leader().kind() };
-        let defends = self.outlook == Outlook::Endless && trial.seconds[1] < trial.seconds[0];
+        let defends = self.outlook.is_watched() && trial.seconds[1] < trial.seconds[0];
         trial.winner.unwrap_or(self.rivals(trial)[usize::from(defends)].runner.kind())
     }
 
@@ -297,7 +319,7 @@ impl<R: Runner> Race<R> {
         match self.outlook {
             Outlook::Unknown => until(goal).max(self.age),
             Outlook::Until(last) => until(last.max(goal)),
-            Outlook::Endless => self.age.max(ENDLESS_WORK),
+            Outlook::Endless | Outlook::Content => self.age.max(ENDLESS_WORK),
         }
     }
 
@@ -329,15 +351,16 @@ impl<R: Runner> Race<R> {
     fn look_around(&mut self, goal: u64) -> Result<()> {
         let Entrant { runner, meter } = &self.leader;
         let jumps = runner.kind() == EngineKind::HashLife;
-        let is_known = self.leader.is_timed() || jumps || meter.seconds > OPENING_A_GPU;
+        // A GPU's first lap may be long only because a kernel was compiled in it.
+        let is_slow = meter.seconds > OPENING_A_GPU && runner.kind() != EngineKind::Gpu;
+        let is_known = self.leader.is_timed() || jumps || is_slow;
         if !is_known || self.age < SHORTEST_TRIAL || (jumps && meter.cost() < FASTEST_STEPPING) {
             return Ok(());
         }
         // HashLife's speed so far says little of how long it will take.
         let most = if jumps { self.age } else { f64::INFINITY };
         let time_left = self.time_left(&self.leader, goal).min(most);
-        let mut others = self.hopefuls.iter().filter(|hopeful| hopeful.kind != runner.kind());
-        let Some(terms) = others.find_map(|hopeful| self.terms(hopeful, time_left)) else {
+        let Some(terms) = self.others().find_map(|hopeful| self.terms(hopeful, time_left)) else {
             return Ok(());
         };
 
@@ -345,7 +368,7 @@ impl<R: Runner> Race<R> {
         let moving = self.at_a_loss(|race| race.leader.runner.moving_time())?;
         self.rest(terms.kind, moving);
         if terms.stake + moving <= terms.funds {
-            self.trial = self.at_a_loss(|race| race.copy_to(terms.kind)).map(|runner| Trial {
+            self.trial = self.at_a_loss(|race| race.copy_to(terms.kind))?.map(|runner| Trial {
                 behind: Entrant::new(runner),
                 challenger: terms.kind,
                 allowance: terms.funds - moving,
@@ -368,14 +391,26 @@ impl<R: Runner> Race<R> {
         done
     }
 
-    /// An engine that cannot take the board is not asked again.
-    fn copy_to(&mut self, kind: EngineKind) -> Option<R> {
-        let copy = self.leader.runner.copied_to(kind, self.field.as_ref()?).ok().flatten();
-        match copy {
-            Some(_) => self.hopeful(kind)?.has_run = true,
-            None => self.hopefuls.retain(|hopeful| hopeful.kind != kind),
+    fn copy_to(&mut self, kind: EngineKind) -> Result<Option<R>> {
+        let Some(field) = &self.field else { return Ok(None) };
+        match self.leader.runner.copied_to(kind, field) {
+            Ok(Some(copy)) => {
+                self.hopeful(kind).into_iter().for_each(|hopeful| hopeful.has_run = true);
+                return Ok(Some(copy));
+            }
+            Ok(None) => self.hopefuls.retain(|hopeful| hopeful.kind != kind),
+            Err(fault) => self.rule_out(kind, fault)?,
         }
-        copy
+        Ok(None)
+    }
+
+    fn rule_out(&mut self, kind: EngineKind, fault: Error) -> Result<()> {
+        if let Error::Limit(_) = fault {
+            self.hopeful(kind).into_iter().for_each(|hopeful| hopeful.is_full = true);
+            return Ok(());
+        }
+        self.hopefuls.retain(|hopeful| hopeful.kind != kind);
+        self.field.as_ref().map_or(Ok(()), |field| R::excuse(field, kind, fault))
     }
 
     /// The rest is long enough for a trial of this `price` to be a small part of it.
@@ -401,7 +436,7 @@ impl<R: Runner> Race<R> {
         };
         let loses = trial.seconds[0] >= allowance.min(self.time_left(defender, goal));
         let credit = self.credit(self.time_left(challenger, goal));
-        let is_full = kinds.map(|kind| self.hopefuls.iter().all(|hopeful| hopeful.kind != kind));
+        let is_full = kinds.map(|kind| self.hopeful(kind).is_some_and(|own| own.is_full));
 
         let Some(trial) = &mut self.trial else { return };
         trial.winner = match is_full {
@@ -442,7 +477,10 @@ impl<R: Runner> Race<R> {
     /// merely full still has a board to answer from, or to hand over.
     fn replace(&mut self, kind: EngineKind, fault: Error) -> Result<(), Halt> {
         let is_full = matches!(fault, Error::Limit(_));
-        self.hopefuls.retain(|hopeful| hopeful.kind != kind);
+        if !is_full && self.trial.is_none() {
+            return Err(fault.into());
+        }
+        self.rule_out(kind, fault.clone())?;
         if let Some(trial) = &mut self.trial {
             if trial.behind.runner.kind() == kind {
                 self.end_trial();
@@ -458,13 +496,12 @@ impl<R: Runner> Race<R> {
             }
             return Ok(());
         }
-        if !is_full {
-            return Err(fault.into());
+        for other in self.others().map(|hopeful| hopeful.kind).collect::<Vec<EngineKind>>() {
+            if let Some(runner) = self.at_a_loss(|race| race.copy_to(other))? {
+                self.leader = Entrant::new(runner);
+                return Ok(());
+            }
         }
-        let others: Vec<EngineKind> = self.hopefuls.iter().map(|hopeful| hopeful.kind).collect();
-        let runner =
-            others.into_iter().find_map(|other| self.at_a_loss(|race| race.copy_to(other)));
-        self.leader = Entrant::new(runner.ok_or(fault)?);
-        Ok(())
+        Err(fault.into())
     }
 }

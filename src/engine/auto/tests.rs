@@ -30,6 +30,7 @@ struct Machine {
     clock: Cell<f64>,
     /// Every kind that a board was to be moved to.
     asked: RefCell<Vec<EngineKind>>,
+    excused: RefCell<Vec<EngineKind>>,
 }
 
 struct StandIn {
@@ -95,6 +96,11 @@ impl Runner for StandIn {
 
     fn now(machine: &Rc<Machine>) -> f64 {
         machine.clock.get()
+    }
+
+    fn excuse(machine: &Rc<Machine>, kind: EngineKind, _: Error) -> Result<()> {
+        machine.excused.borrow_mut().push(kind);
+        Ok(())
     }
 
     fn kind(&self) -> EngineKind {
@@ -265,9 +271,8 @@ fn counting_every_generation_is_part_of_an_engines_cost() {
 fn a_window_stays_on_its_gpu_until_it_cannot_keep_the_pace() {
     let costs: Vec<(EngineKind, Cost)> = vec![(Gpu, |_, _| 1e-3), (Cpu, |_, _| 1e-4)];
     let (mut race, machine) =
-        Machine { costs, ..regular::<0>() }.race(&[Gpu, Cpu], Outlook::Until(0));
-    for generation in 1..5000 {
-        race.outlook = Outlook::Until(generation);
+        Machine { costs, ..regular::<0>() }.race(&[Gpu, Cpu], Outlook::Content);
+    for generation in (500..5000).step_by(500) {
         run_to(&mut race, generation).unwrap();
     }
     assert_eq!((race.leader().kind, machine.asked.take()), (Gpu, vec![]));
@@ -312,10 +317,33 @@ fn a_full_engine_hands_over_but_the_limit_for_coordinates_ends_the_run() {
 fn a_challenger_that_fails_is_dropped_and_the_run_goes_on() {
     let lost: fn() -> Halt = || Halt::Fault(Error::Gpu("lost".into()));
     for wall in [0, 100, 300] {
-        let (kind, _, asked) =
-            Machine { walls: vec![(Gpu, wall, lost)], ..soup_and_a_gpu() }.run(5000);
-        assert!(kind == Cpu && asked.contains(&Gpu));
+        let (mut race, machine) = Machine { walls: vec![(Gpu, wall, lost)], ..soup_and_a_gpu() }
+            .race(&[Cpu, Gpu], Outlook::Until(5000));
+        run_to(&mut race, 5000).unwrap();
+        assert_eq!((race.leader().kind, machine.excused.take()), (Cpu, vec![Gpu]));
     }
+}
+
+#[test]
+fn an_engine_that_was_full_is_asked_again_after_an_edit() {
+    let full: fn() -> Halt = || Halt::Fault(Error::Limit("full".into()));
+    let (mut race, machine) = Machine { walls: vec![(HashLife, 100, full)], ..regular::<0>() }
+        .race(&[HashLife, Cpu], Outlook::Endless);
+    run_to(&mut race, 1_000_000).unwrap();
+    assert_eq!(machine.asked.take(), [Cpu]);
+    race.edit();
+    run_to(&mut race, 2_000_000).unwrap();
+    assert_eq!(machine.asked.take(), [HashLife]);
+}
+
+#[test]
+fn compiling_a_kernel_does_not_take_a_board_off_the_gpu() {
+    let gpu: Cost = |generation, _| if generation == 0 { 0.1 } else { 1e-5 };
+    let (mut race, machine) =
+        Machine { costs: vec![(Gpu, gpu), (Cpu, |_, _| 1e-3)], ..regular::<0>() }
+            .race(&[Gpu, Cpu], Outlook::Until(200));
+    run_to(&mut race, 200).unwrap();
+    assert_eq!(machine.asked.take(), []);
 }
 
 /// A real engine, whose time is made up so that any engine may win at any moment.
@@ -332,6 +360,10 @@ impl Runner for Erratic {
 
     fn now(dice: &Rc<Dice>) -> f64 {
         dice.clock.get()
+    }
+
+    fn excuse(_: &Rc<Dice>, _: EngineKind, fault: Error) -> Result<()> {
+        Err(fault)
     }
 
     fn kind(&self) -> EngineKind {
@@ -407,7 +439,10 @@ fn a_command_starts_on_the_cpu_and_a_window_or_a_named_adapter_on_the_gpu() {
     let mut simulation = start(&auto(named).until(u64::MAX), &soup);
     simulation.step(2000).unwrap();
     assert_eq!(simulation.engine(), Gpu);
-    assert!(Simulation::start(&auto(Search::named(Some("no such adapter"))), &soup, &[]).is_err());
+    let misnamed = auto(Search::named(Some("no such adapter"))).until(u64::MAX);
+    for board in [soup, board(Space::INFINITE, cells("3o!"))] {
+        assert!(Simulation::start(&misnamed, &board, &[]).is_err());
+    }
 }
 
 #[test]

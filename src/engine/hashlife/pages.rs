@@ -1,28 +1,49 @@
 //! Large tables that are read at random.
+//!
+//! With pages of 4 KiB, nearly every such read also misses the processor's cache of addresses. Most
+//! Linux systems give larger pages only on request, and only where a whole one lies in the table.
+
+use std::ops::{Deref, Range};
 
 use bytemuck::Zeroable;
 
-/// The system provides the memory only as it is written.
-pub fn zeroed<T: Zeroable>(length: usize) -> Box<[T]> {
-    let table = bytemuck::zeroed_slice_box(length);
-    #[cfg(target_os = "linux")]
-    ask_for_huge_pages(&table);
-    table
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A table of this many bytes is worth a whole huge page.
+const LARGE: usize = HUGE_PAGE / 4;
+
+pub struct Pages<T> {
+    memory: Box<[T]>,
+    used: Range<usize>,
 }
 
-/// With pages of 4 KiB, nearly every read of a large table also misses the processor's cache of
-/// addresses. Most Linux systems give larger pages only on request.
-#[cfg(target_os = "linux")]
-#[expect(unsafe_code)]
-fn ask_for_huge_pages<T>(table: &[T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = table.as_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE_PAGE);
-    let length = size_of_val(table).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        let first = start.wrapping_add(skipped).cast_mut().cast();
-        // SAFETY: the range lies inside the table, and this advice changes none of its contents.
+impl<T: Zeroable> Pages<T> {
+    /// The system provides the memory only as it is written.
+    pub fn zeroed(length: usize) -> Self {
+        if length * size_of::<T>() < LARGE || !cfg!(target_os = "linux") {
+            return Self { memory: bytemuck::zeroed_slice_box(length), used: 0..length };
+        }
+        let bytes = (length * size_of::<T>()).next_multiple_of(HUGE_PAGE);
+        let memory: Box<[T]> = bytemuck::zeroed_slice_box((bytes + HUGE_PAGE) / size_of::<T>() + 2);
+        let start = memory.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        #[cfg(target_os = "linux")]
+        #[expect(unsafe_code)]
+        // SAFETY: the range lies inside the memory, and this advice changes none of its contents.
         // If it is refused, the pages stay small.
-        unsafe { libc::madvise(first, length, libc::MADV_HUGEPAGE) };
+        unsafe {
+            libc::madvise(start.add(skipped).cast_mut().cast(), bytes, libc::MADV_HUGEPAGE);
+        }
+        let first = skipped.div_ceil(size_of::<T>());
+        Self { memory, used: first..first + length }
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.memory[self.used.clone()]
     }
 }

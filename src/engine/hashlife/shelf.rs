@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::pages::zeroed;
+use super::pages::Pages;
 
 /// A square's place among those of its level.
 pub type Id = u32;
@@ -58,8 +58,8 @@ pub type Claim = Range<Id>;
 
 pub struct Shelf<T> {
     /// Longer than the index can serve, so that most growth moves no square.
-    squares: Box<[T]>,
-    index: Box<[AtomicU32]>,
+    squares: Pages<T>,
+    index: Pages<AtomicU32>,
     /// How many places have been claimed. Claims that failed count too.
     claimed: Apart,
 }
@@ -70,13 +70,17 @@ struct Apart(AtomicU32);
 
 impl<T: Square> Default for Shelf<T> {
     fn default() -> Self {
-        Self::with_room(FEWEST_SLOTS, zeroed(FEWEST_SLOTS / 2), 1)
+        Self::with_room(FEWEST_SLOTS, Pages::zeroed(FEWEST_SLOTS / 2), 1)
     }
 }
 
 impl<T: Square> Shelf<T> {
-    fn with_room(slots: usize, squares: Box<[T]>, claimed: usize) -> Self {
-        Self { squares, index: zeroed(slots), claimed: Apart(AtomicU32::new(claimed as u32)) }
+    fn with_room(slots: usize, squares: Pages<T>, claimed: usize) -> Self {
+        Self {
+            squares,
+            index: Pages::zeroed(slots),
+            claimed: Apart(AtomicU32::new(claimed as u32)),
+        }
     }
 
     /// The squares that it can hold. The index is never more than half full.
@@ -196,7 +200,7 @@ impl<T: Square> Shelf<T> {
             Self::with_room(slots, old, claimed).filled(|_, _| ())
         } else {
             let places = if is_large { slots / 2 * SPARE_PLACES } else { slots / 2 };
-            let grown = Self::with_room(slots, zeroed(places), claimed);
+            let grown = Self::with_room(slots, Pages::zeroed(places), claimed);
             grown.filled(|id, square| square.copy_from(&old[id as usize]))
         };
     }
@@ -205,7 +209,7 @@ impl<T: Square> Shelf<T> {
     /// square from its old place to its new one.
     pub fn with_only(&self, kept: &[Id], copy: impl Fn(&T, &T) + Sync) -> Self {
         let slots = (3 * kept.len()).next_power_of_two().clamp(FEWEST_SLOTS, 2 << ID_BITS);
-        Self::with_room(slots, zeroed(slots / 2), kept.len())
+        Self::with_room(slots, Pages::zeroed(slots / 2), kept.len())
             .filled(|id, square| copy(self.get(kept[id as usize]), square))
     }
 

@@ -117,6 +117,10 @@ impl Runner for Loaded {
         auto.now()
     }
 
+    fn excuse(auto: &Auto, kind: EngineKind, fault: Error) -> Result<()> {
+        auto.excuse(kind, fault)
+    }
+
     fn kind(&self) -> EngineKind {
         self.engines.kind()
     }

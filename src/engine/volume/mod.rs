@@ -99,23 +99,26 @@ impl VolumeSimulation {
         self.race.leader().volume()
     }
 
-    pub fn census(&self) -> Result<VolumeCensus> {
-        match self.race.leader().on_gpu() {
+    pub fn census(&mut self) -> Result<VolumeCensus> {
+        self.race.ask(|loaded| match loaded.on_gpu() {
             Some(volume) => volume.census(),
-            None => Ok(self.cells()?.census()),
-        }
+            None => Ok(loaded.cells()?.census()),
+        })
     }
 
-    /// A copy of the cells to draw from, which stepping leaves alone. If this runs on a GPU, it
-    /// must be the same one, and nothing is read back.
-    pub fn texture(&self, gpu: &Gpu) -> Result<Brick> {
+    /// A copy of the cells to draw from, which stepping leaves alone. If this runs on the same GPU,
+    /// nothing is read back.
+    pub fn texture(&mut self, gpu: &Gpu) -> Result<Brick> {
         let copy = gpu::packed_brick(gpu, self.size)?;
-        if let Some(volume) = self.race.leader().on_gpu() {
-            let mut encoder = gpu.encoder();
-            volume.current().copy_to(&mut encoder, &copy);
-            return gpu.submit(encoder).map(|_| copy);
-        }
-        copy.write(gpu, 0, self.cells()?.texels()).map(|()| copy)
+        self.race.ask(|loaded| match loaded.on_gpu() {
+            Some(volume) if loaded.engines.gpu() == Some(gpu) => {
+                let mut encoder = gpu.encoder();
+                volume.current().copy_to(&mut encoder, &copy);
+                gpu.submit(encoder).map(drop)
+            }
+            _ => copy.write(gpu, 0, loaded.cells()?.texels()),
+        })?;
+        Ok(copy)
     }
 
     fn make_due_moves(&mut self) -> Result<()> {

@@ -25,7 +25,7 @@ fn after(engines: &Engines, volume: &Volume, generations: u64) -> VolumeSimulati
 pub fn assert_as_reference(engines: &[Engines], volume: &Volume, generations: u64) {
     let wanted = after(&Engines::Reference, volume, generations).volume().unwrap().cells;
     for engines in engines {
-        let simulation = after(engines, volume, generations);
+        let mut simulation = after(engines, volume, generations);
         assert_eq!(
             simulation.cells().unwrap().differences(&wanted).cells().next(),
             None,

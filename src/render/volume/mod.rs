@@ -40,22 +40,22 @@ impl Model {
         Shader::new("coarsen", Constants::default(), &[wgsl!("volume/coarsen")])
     }
 
-    pub fn of(simulation: &VolumeSimulation, gpu: &Gpu) -> Result<Self> {
-        let coarser =
-            |side: u32| packed_brick(gpu, simulation.size.map(|cells| cells.div_ceil(side)));
+    pub fn of(simulation: &mut VolumeSimulation, gpu: &Gpu) -> Result<Self> {
+        let board = simulation.size;
+        let coarser = |side: u32| packed_brick(gpu, board.map(|cells| cells.div_ceil(side)));
         let levels = [simulation.texture(gpu)?, coarser(4)?, coarser(16)?];
         if !Brick::is_writable_on(gpu) {
             let fours = simulation.cells()?.coarsened();
             levels[1].write(gpu, 0, fours.texels())?;
             levels[2].write(gpu, 0, fours.coarsened().texels())?;
-            return Ok(Self { board: simulation.size, levels });
+            return Ok(Self { board, levels });
         }
         let (pipeline, mut encoder) = (Self::shader().compute_pipeline(gpu), gpu.encoder());
         for [fine, coarse] in levels.array_windows() {
             let resources = [fine.binding(), coarse.binding()];
             gpu.dispatch(&mut encoder, &pipeline, &resources, coarse.workgroups(coarse.size.z));
         }
-        gpu.submit(encoder).map(|_| Self { board: simulation.size, levels })
+        gpu.submit(encoder).map(|_| Self { board, levels })
     }
 }
 

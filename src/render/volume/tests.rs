@@ -11,9 +11,9 @@ use crate::testing::*;
 
 fn picture_on(gpu: &Gpu, cells: &Solid, shot: &Shot) -> RgbImage {
     let volume = Volume { world: VolumeWorld::default(), cells: cells.clone(), generation: 0 };
-    let simulation = VolumeSimulation::start(&auto_on(gpu), &volume, &[]).unwrap();
+    let mut simulation = VolumeSimulation::start(&auto_on(gpu), &volume, &[]).unwrap();
     let pass = VolumePass::new(gpu, VolumePass::PICTURE);
-    pass.photograph(&Model::of(&simulation, gpu).unwrap(), shot).unwrap()
+    pass.photograph(&Model::of(&mut simulation, gpu).unwrap(), shot).unwrap()
 }
 
 /// The colour of the cube that a pixel shows. The walls and their frame are grey and dark.

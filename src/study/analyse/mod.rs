@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use self::history::{Fingerprint, History, fingerprint};
 use crate::Result;
-use crate::engine::Simulation;
+use crate::engine::{EngineKind, Simulation};
 use crate::model::{Colour, ColourLaw, Pattern, Plane, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -85,13 +85,15 @@ pub struct Analysis<const AXES: usize = 2> {
     pub planes: Option<[Fate<AXES>; 3]>,
     /// The last generation that was looked at.
     pub generation: u64,
+    /// The one that made it.
+    pub engine: EngineKind,
 }
 
 impl<const AXES: usize> Analysis<AXES> {
     /// From the fates of the three planes, or from that of the whole.
-    pub fn of(parts: Vec<Fate<AXES>>, generation: u64) -> Self {
+    pub fn of(parts: Vec<Fate<AXES>>, generation: u64, engine: EngineKind) -> Self {
         let planes = parts[..].try_into().ok();
-        Self { whole: planes.map_or(parts[0], Fate::superposed), planes, generation }
+        Self { whole: planes.map_or(parts[0], Fate::superposed), planes, generation, engine }
     }
 }
 
@@ -136,7 +138,11 @@ fn analyse_with(
         }
         simulation.run_to(board.generation + 1, &mut progress)?;
     }
-    Ok(Analysis::of(parts.iter().map(|part| part.fate).collect(), simulation.generation()))
+    Ok(Analysis::of(
+        parts.iter().map(|part| part.fate).collect(),
+        simulation.generation(),
+        simulation.engine(),
+    ))
 }
 
 /// Something that evolves by itself: one plane, or the whole picture.

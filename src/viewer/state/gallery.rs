@@ -64,7 +64,7 @@ fn thumbnail(name: &str, search: &Search) -> Result<RgbImage> {
     simulation.run_to(setup.run_length, |_| ())?;
     let mut shot = VolumeView::new(&setup).shot(THUMBNAIL, false, Colour::WHITE);
     shot.orbit.magnify(1.4);
-    VolumePass::new(&gpu, VolumePass::PICTURE).photograph(&Model::of(&simulation, &gpu)?, &shot)
+    VolumePass::new(&gpu, VolumePass::PICTURE).photograph(&Model::of(&mut simulation, &gpu)?, &shot)
 }
 
 fn flat_thumbnail(setup: &Setup) -> Result<RgbImage> {

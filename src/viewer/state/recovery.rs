@@ -46,7 +46,7 @@ impl Viewer {
             Some(_) => self.visit_volume(move |session| {
                 let mut simulation = session.fork(&Engines::cpu())?;
                 simulation.run_to(generation, |_| ())?;
-                export.save_volume(&simulation, &session.setup.notes)
+                export.save_volume(&mut simulation, &session.setup.notes)
             }),
             None => self.visit(move |session| {
                 let generation = session.leave_gpu()?.max(generation);

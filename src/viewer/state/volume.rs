@@ -185,7 +185,7 @@ impl Viewer {
                     return Err(Error::input("end the name with .rle3 or .png"));
                 }
                 let files = export.of_volume(session.simulation.size, || search.open())?;
-                files.save(&session.simulation, &session.setup.notes, Vec::new())?;
+                files.save(&mut session.simulation, &session.setup.notes, Vec::new())?;
                 if has_cells {
                     session.mark_saved();
                 }
@@ -208,7 +208,7 @@ impl Viewer {
                     .report(simulation.generation() - first, generations)
                     .map(ControlFlow::Continue)
             })?;
-            files.save(&simulation, &Default::default(), recorded)
+            files.save(&mut simulation, &Default::default(), recorded)
         };
         self.spawn(label, Task::Writing, film, saved);
     }
