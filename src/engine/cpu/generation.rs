@@ -142,23 +142,13 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
         }
         self.emit(MARGINS, before_margins, margins, after_margins);
 
-        let start = (before_first, first);
-        // The compiler leaves a loop of the larger circuits rolled, which costs a single plane a tenth
-        // of its speed.
-        let (before, here) = if const { N == 1 } {
-            let reached = self.step_word(0, start);
-            let reached = self.step_word(1, reached);
-            let reached = self.step_word(2, reached);
-            let reached = self.step_word(3, reached);
-            let reached = self.step_word(4, reached);
-            self.step_word(5, reached)
-        } else {
-            let mut reached = start;
-            for word in 0..6 {
-                reached = self.step_word(word, reached);
-            }
-            reached
-        };
+        // The compiler would leave a loop rolled, and spend a tenth of the time on moving registers.
+        let reached = self.step_word(0, (before_first, first));
+        let reached = self.step_word(1, reached);
+        let reached = self.step_word(2, reached);
+        let reached = self.step_word(3, reached);
+        let reached = self.step_word(4, reached);
+        let (before, here) = self.step_word(5, reached);
         self.emit(DEALT[6], before, here, of_last);
         self.emit(DEALT[7], sums::<S, N>(here), last, after_last);
     }
