@@ -14,16 +14,16 @@ struct Map {
     slots: array<u32>,
 }
 
-@group(0) @binding(0) var pool: texture_2d_array<u32>;
-@group(0) @binding(1) var<storage> map: Map;
-@group(0) @binding(2) var densities: texture_storage_2d<rgba16uint, write>;
+// The host binds the pool after these, and writes `load_word`.
+@group(0) @binding(0) var<storage> map: Map;
+@group(0) @binding(1) var densities: texture_storage_2d<rgba16uint, write>;
 
 fn count_cells(slot: u32, corner: vec2<i32>, side: i32) -> vec3<u32> {
     let columns = Planes((~0u >> u32(32 - min(side, 32))) << u32(corner.x % 32));
     var count = vec3(0u);
     for (var row = corner.y; row < corner.y + side; row++) {
         for (var x = corner.x; x < corner.x + side; x += 32) {
-            count += countOneBits(load_word(pool, slot, x / 32, row) & columns);
+            count += countOneBits(load_word(slot, x / 32, row) & columns);
         }
     }
     return count;

@@ -42,7 +42,7 @@ fn take(edge: i32, wanted: i32) -> Window {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     // Private variables may differ between invocations, so they cannot decide who meets a barrier.
-    let own_job = work.jobs[group.x / STRIPS_ACROSS];
+    let own_job = jobs[work.first + i32(group.x) / STRIPS_ACROSS];
     let own_word = i32(group.x) % STRIPS_ACROSS * WIDTH;
     if strip_sleeps(part_awake(own_job), own_word) {
         return;

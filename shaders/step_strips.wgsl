@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     if tile >= work.count {
         return;
     }
-    job = work.jobs[tile];
+    job = jobs[work.first + tile];
     first_word = strip % STRIPS_ACROSS * WIDTH;
 
     let part = part_awake(job);

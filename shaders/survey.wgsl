@@ -1,4 +1,4 @@
-// Reduces each of a list of tiles to its populations, the box around its life, and the box around
+// Reduces each of some tiles of a bank to its populations, the box around its life, and the box around
 // what the last pass changed. A workgroup takes a tile, and an invocation one column of its words.
 
 const WORKGROUP = 32;
@@ -56,10 +56,10 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     var life = Found();
     var change = Found();
     for (var row = i32(lane) / TILE_WORDS; row < TILE_SIDE; row += WORKGROUP / TILE_WORDS) {
-        let cells = load_word(current, slot, word, row);
+        let cells = load_from(current, slot, word, row);
         population += countOneBits(vec4(cells, any_plane(cells)));
         life = including(life, any_plane(cells), row);
-        change = including(change, any_plane(cells ^ load_word(previous, slot, word, row)), row);
+        change = including(change, any_plane(cells ^ load_from(previous, slot, word, row)), row);
     }
 
     for (var i = 0; i < 4; i++) {

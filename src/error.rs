@@ -1,4 +1,4 @@
-//! The one error type, with a variant for each thing that the user can do about a failure.
+//! The public error type, with a variant for each thing that the user can do about a failure.
 
 use std::fmt::Display;
 

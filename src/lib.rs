@@ -19,14 +19,15 @@
 //!
 //! With `default-features = false` the crate is built without its window, and so without winit and egui.
 
-// Some of what the lower modules offer is wanted only by the window.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
-
 // Each module imports only from those below it.
 mod cli;
 
 #[cfg(feature = "window")]
 mod viewer;
+
+mod bench;
+
+mod batch;
 
 mod export;
 
@@ -47,6 +48,7 @@ mod device;
 mod model;
 
 mod error;
+mod fault;
 mod words;
 
 #[cfg(test)]

@@ -57,13 +57,6 @@ pub fn memory(bytes: u128) -> String {
     format!("{} {}", amount.trim_end_matches(".0"), UNITS[unit])
 }
 
-/// What the system said, without its error number.
-pub fn io(cause: &std::io::Error) -> String {
-    let said = cause.to_string();
-    let said = said.split(" (os error").next().unwrap_or_default();
-    said.char_indices().map(|(at, c)| if at == 0 { c.to_ascii_lowercase() } else { c }).collect()
-}
-
 /// Finds the choice that `text` names, in any case, or lists the choices.
 pub fn choose<T: Copy>(
     text: &str,

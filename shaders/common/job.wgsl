@@ -1,7 +1,7 @@
 // One tile to be stepped, and how the board's sides cut through it. Mirrors `tiles::Job`.
 //
 // The host defines WALLS, whether each axis has a side that absorbs or reflects, and SEAM, whether
-// rows wrap anywhere but at a tile's border.
+// rows wrap anywhere but at a tile's border. It also binds the pool, and writes `load_word`.
 
 struct Job {
     // The board's first cell, and the one after its last, from the tile's corner. Far if open.
@@ -82,22 +82,22 @@ struct Seam {
     after: Planes,
 }
 
-fn load_seam(pool: texture_2d_array<u32>, job: Job, line: Line) -> Seam {
+fn load_seam(job: Job, line: Line) -> Seam {
     let last = (job.end_before.x - 1) / 32;
     let spare = u32(32 * (last + 1) - job.end_before.x);
-    let previous = load_word(pool, select(NO_TILE, line.slots.x, last > 0), max(last - 1, 0), line.row);
-    let before = (load_word(pool, line.slots.x, last, line.row) << Planes(spare))
+    let previous = load_word(select(NO_TILE, line.slots.x, last > 0), max(last - 1, 0), line.row);
+    let before = (load_word(line.slots.x, last, line.row) << Planes(spare))
         | ((previous >> Planes(1u)) >> Planes(31u - spare));
-    return Seam(before, load_word(pool, line.slots.z, job.start_after.x / 32, line.row));
+    return Seam(before, load_word(line.slots.z, job.start_after.x / 32, line.row));
 }
 
 // Word −1 to 8 of a line. If rows wrap inside a tile, the neighbours' words need not line up with
 // ours, so their cells are spliced in from `seam`, which is otherwise empty.
-fn line_word(pool: texture_2d_array<u32>, job: Job, line: Line, seam: Seam, word: i32) -> Planes {
+fn line_word(job: Job, line: Line, seam: Seam, word: i32) -> Planes {
     let beside = select(select(line.slots.z, line.slots.x, word < 0), NO_TILE, SEAM);
     let slot = select(beside, line.slots.y, word >= 0 && word < TILE_WORDS);
     let part = part_on_board(job);
-    return load_word(pool, slot, word & (TILE_WORDS - 1), line.row)
+    return load_word(slot, word & (TILE_WORDS - 1), line.row)
         | moved(seam.before, part.first.x - 32 * (word + 1))
         | moved(seam.after, part.end.x - 32 * word);
 }

@@ -1,7 +1,8 @@
-// Where tiles lie in the pool's texture. A texel is 32 cells of a row, bit 0 leftmost, with the
+// Where tiles lie in the pool's textures. A texel is 32 cells of a row, bit 0 leftmost, with the
 // red, green and blue planes in its r, g and b.
 //
-// The host defines LAYER_COLUMNS and LAYER_ROWS, the tiles in each layer of the array.
+// The pool is one or more banks, each an array texture. A slot has the number of its bank in its
+// top byte. The host defines LAYER_COLUMNS and LAYER_ROWS, the tiles in each layer of an array.
 
 alias Planes = vec3<u32>;
 
@@ -11,16 +12,16 @@ const TILE_WORDS = 8;
 // This slot is always empty, and stands in for every tile that does not exist.
 const NO_TILE = 0u;
 
-// The x, y and layer of a slot's top-left texel.
+// The x, y and layer of a slot's top-left texel, within its bank.
 fn slot_corner(slot: u32) -> vec3<i32> {
-    let row = slot / LAYER_COLUMNS;
+    let row = (slot & 0xffffffu) / LAYER_COLUMNS;
     let tile = vec3(slot % LAYER_COLUMNS, row % LAYER_ROWS, row / LAYER_ROWS);
     return vec3<i32>(tile) * vec3(TILE_WORDS, TILE_SIDE, 1);
 }
 
-fn load_word(pool: texture_2d_array<u32>, slot: u32, word: i32, row: i32) -> Planes {
+fn load_from(bank: texture_2d_array<u32>, slot: u32, word: i32, row: i32) -> Planes {
     let corner = slot_corner(slot);
-    return textureLoad(pool, corner.xy + vec2(word, row), corner.z, 0).rgb;
+    return textureLoad(bank, corner.xy + vec2(word, row), corner.z, 0).rgb;
 }
 
 fn any_plane(planes: Planes) -> u32 {

@@ -22,17 +22,19 @@ alias Window = array<Cells, SPAN>;
 alias Words = array<Planes, SPAN>;
 
 struct Work {
+    // Which of the jobs are to be stepped.
+    first: i32,
     count: i32,
     // The generations in this pass, for a kernel that is not compiled for one depth.
     depth: i32,
     // The rows in a strip, a power of two, for a kernel that can vary it.
     length: i32,
-    jobs: array<Job>,
 }
 
-@group(0) @binding(0) var source: texture_2d_array<u32>;
-@group(0) @binding(1) var destination: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(2) var<storage> work: Work;
+// All the jobs of a dispatch are in one bank.
+@group(0) @binding(0) var destination: texture_storage_2d_array<rgba32uint, write>;
+@group(0) @binding(1) var<uniform> work: Work;
+@group(0) @binding(2) var<storage> jobs: array<Job>;
 
 // The kernel sets these first.
 var<private> job: Job;
@@ -67,13 +69,13 @@ fn load_window(y: i32) -> Window {
     let line = find_line(job, y);
     var seam = Seam();
     if SEAM {
-        seam = load_seam(source, job, line);
+        seam = load_seam(job, line);
     }
     var words: Words;
     for (var i = 0; i < SPAN; i++) {
-        words[i] = line_word(source, job, line, seam, first_word + i);
+        words[i] = line_word(job, line, seam, first_word + i);
     }
-    let before = line_word(source, job, line, seam, first_word - 1);
+    let before = line_word(job, line, seam, first_word - 1);
     words[MARGINS] = (words[MARGINS] & Planes(AFTER)) | (before & Planes(BEFORE));
     exchange(&words, 4u);
     exchange(&words, 3u);

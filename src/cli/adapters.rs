@@ -2,18 +2,28 @@
 
 use serde::Serialize;
 
-use super::{Answer, console};
-use crate::Result;
-use crate::device::{AdapterSummary, NO_ADAPTER, Search};
+use super::Answer;
+use super::console::{self, Progress};
+use super::options::AdapterOption;
+use crate::device::{AdapterSummary, Gpu, Wait};
 use crate::engine::gpu::GpuEngine;
+use crate::engine::vetting::AnyKernel;
+use crate::fault::{Cause, Result};
 
 /// List the GPU adapters, the one that is used by default first
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lifeplus adapters --json")]
+#[command(
+    after_help = "Examples:\n  lifeplus adapters --json\n  lifeplus adapters --test --adapter vulkan"
+)]
 pub struct Arguments {
+    /// Check every kernel on each adapter against the reference engine; exits 1 if any is wrong
+    #[arg(long)]
+    test: bool,
     /// Print the list as one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    adapter: AdapterOption,
 }
 
 #[derive(Serialize)]
@@ -27,28 +37,83 @@ struct Listing {
     summary: AdapterSummary,
     /// Of a square that is full of life, as far as the adapter's limits go. Memory may end sooner.
     largest_side: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    kernel: String,
+    /// Null if it has passed.
+    fault: Option<String>,
 }
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let listing = |adapter: &wgpu::Adapter| Listing {
-            summary: AdapterSummary::of(adapter),
-            largest_side: GpuEngine::largest_side(&adapter.limits()),
+        let found = match self.adapter.choice().all().wait() {
+            Err(fault) if fault.cause == Cause::NoGpu && !self.test => {
+                console::notice(fault);
+                Vec::new()
+            }
+            found => found?,
         };
-        let adapters: Vec<Listing> = Search::default().all().iter().map(listing).collect();
-        if adapters.is_empty() {
-            console::notice(NO_ADAPTER);
+        let mut adapters = Vec::new();
+        for adapter in &found {
+            let listing = Listing {
+                summary: AdapterSummary::of(adapter),
+                largest_side: GpuEngine::largest_side(adapter),
+                tests: if self.test { test(adapter)? } else { Vec::new() },
+            };
+            if !self.json {
+                print(&listing)?;
+            }
+            adapters.push(listing);
         }
+        let is_sound =
+            adapters.iter().flat_map(|listing| &listing.tests).all(|test| test.fault.is_none());
         if self.json {
             console::print_json(&Report { adapters })?;
-        } else {
-            for Listing { summary, largest_side: side } in adapters {
-                let driver = &summary.driver;
-                console::print(format_args!(
-                    "{summary}\n    {driver}; full boards up to {side}×{side}"
-                ))?;
-            }
         }
-        Ok(Answer::Yes)
+        Ok(if is_sound { Answer::Yes } else { Answer::No })
     }
+}
+
+/// A kernel that loses the device does not take the rest with it.
+fn test(adapter: &wgpu::Adapter) -> Result<Vec<Test>> {
+    let open = || Gpu::open(adapter.clone(), adapter.limits()).wait();
+    let mut gpu = open()?;
+    let kernels = AnyKernel::all_for(&gpu)?;
+    let mut bar = Progress::new("kernels");
+    let mut tests = Vec::new();
+    for kernel in &kernels {
+        bar.show(tests.len() as u64, kernels.len() as u64);
+        if gpu.check().is_err() {
+            drop(gpu);
+            gpu = open()?;
+        }
+        let fault = kernel.check(&gpu).wait().err().map(|fault| fault.to_string());
+        tests.push(Test { kernel: kernel.to_string(), fault });
+    }
+    Ok(tests)
+}
+
+fn print(Listing { summary, largest_side: side, tests }: &Listing) -> Result<()> {
+    console::print_with(|out| {
+        writeln!(out, "{summary}\n    {}; full boards up to {side}×{side}", summary.driver)?;
+        for Test { kernel, fault } in tests {
+            match fault {
+                None => writeln!(out, "    ok      {kernel}"),
+                Some(fault) => writeln!(out, "    FAILED  {kernel}: {fault}"),
+            }?;
+        }
+        if !tests.is_empty() {
+            let passed = tests.iter().filter(|test| test.fault.is_none()).count();
+            writeln!(
+                out,
+                "    {passed} of {} kernels agree with the reference engine",
+                tests.len()
+            )?;
+        }
+        Ok(())
+    })
 }

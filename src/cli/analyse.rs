@@ -7,12 +7,13 @@ use serde::Serialize;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldOptions};
-use crate::engine::Simulation;
+use crate::device::Wait;
+use crate::engine::Backend;
+use crate::fault::Result;
 use crate::model::Plane;
-use crate::source::Opened;
-use crate::study::analyse::{Analysis, Fate, Kind, analyse};
-use crate::study::volume;
-use crate::{Result, words};
+use crate::source::{Opened, Setup};
+use crate::study::analyse::{Analysis, Fate, Kind, Recurring, analyse};
+use crate::words;
 
 /// Say what a pattern becomes: its kind, start, least period and shift, and each plane's
 #[derive(clap::Args)]
@@ -58,34 +59,27 @@ struct Planes<Fate> {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let (engines, limit) = (self.engine.engines()?, self.generations);
-        let mut bar = Progress::new("generations");
+        let backend = self.engine.backend()?;
         let request = self.world.request(self.source.clone());
-        let opened = options::load(&request, std::slice::from_ref(&engines))?;
-        opened.late_moves(limit).iter().for_each(console::notice);
-        let first = opened.generation();
-        // A cycle is looked for from the last move that is made.
-        let from = |moves: &mut dyn Iterator<Item = u64>| {
-            moves.filter(|generation| generation - first <= limit).max().unwrap_or(first)
-        };
-        let progress = move |reached: u64| bar.show(reached - first, limit);
-        match opened {
-            Opened::Flat(setup) => {
-                let from = from(&mut setup.moves.iter().map(|planned| planned.generation));
-                let start = || Simulation::start(&engines, &setup.board, &setup.moves);
-                self.print(analyse(start, from, limit, progress)?)
-            }
-            Opened::Volume(setup) => {
-                let from = from(&mut setup.moves.iter().map(|planned| planned.generation));
-                self.print(volume::analyse(|| setup.start(&engines), from, limit, progress)?)
-            }
+        match options::load(&request, std::slice::from_ref(&backend))? {
+            Opened::Flat(setup) => self.analyse(&setup, &backend),
+            Opened::Volume(setup) => self.analyse(&setup, &backend),
         }
     }
 
-    fn print<const AXES: usize>(&self, analysis: Analysis<AXES>) -> Result<Answer>
+    fn analyse<L: Recurring<AXES>, const AXES: usize>(
+        &self,
+        setup: &Setup<L>,
+        backend: &Backend,
+    ) -> Result<Answer>
     where
         Fate<AXES>: Serialize,
     {
+        setup.late_moves(self.generations).iter().for_each(console::notice);
+        let mut bar = Progress::new("generations");
+        let progress =
+            move |reached: u64| bar.show(reached - setup.board.generation(), self.generations);
+        let analysis = analyse(setup, backend, self.generations, progress).wait()?;
         let Analysis { whole, planes, generation, engine } = analysis;
         let planes = planes.map(|[red, green, blue]| Planes { red, green, blue });
         match self.json {

@@ -5,16 +5,16 @@ use serde::Serialize;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{AdapterOption, Either};
-use crate::device::{AdapterKind, AdapterSummary, Gpu};
+use crate::bench::{self, Bench, Measurement, Outcome};
+use crate::device::{AdapterKind, AdapterSummary, Gpu, Wait};
 use crate::engine::gpu::{Shape, tuning};
 use crate::engine::volume::gpu::check_back_end;
-use crate::engine::{EngineKind, Engines};
+use crate::engine::{Backend, EngineKind};
+use crate::fault::{Fault, Result};
 use crate::format::Destination;
 use crate::model::{Extent, Size};
-use crate::study::bench::{self, Bench, Figure, Outcome, boards};
 #[cfg(feature = "window")]
-use crate::viewer::frame_times;
-use crate::{Error, Result, words};
+use crate::viewer::frame_times::{self, FrameTimes};
 
 const SPEED: &str = "colour cells a second";
 const FRAME_TIME: &str = "seconds a frame";
@@ -64,27 +64,33 @@ struct Report {
     /// Null if there was nothing to compare.
     equal: Option<bool>,
     bytes_per_cell: Option<f64>,
+    /// The host's, for each tile in each pass of the GPU engine.
+    host_seconds: Option<f64>,
+    /// The share of its speed with no window that the GPU engine keeps in one.
+    window_share: Option<f64>,
     unit: &'static str,
-    results: Vec<Figure>,
+    results: Vec<Measurement>,
 }
 
 impl Report {
-    fn new(engines: &Engines, size: Size, unit: &'static str, outcome: Outcome) -> Self {
+    fn new(backend: &Backend, size: Size, unit: &'static str, outcome: Outcome) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-            adapter: engines.gpu().map(Gpu::summary),
-            shape: if let Engines::Gpu(_, shape) = engines {
+            adapter: backend.gpu().map(Gpu::summary),
+            shape: if let Backend::Gpu(_, shape) = backend {
                 Some(shape.to_string())
             } else {
                 None
             },
-            cpu: Engines::cpu().to_string(),
+            cpu: Backend::cpu().to_string(),
             width: size.width,
             height: size.height,
             depth: None,
             equal: outcome.equal,
             bytes_per_cell: None,
+            host_seconds: None,
+            window_share: None,
             unit,
             results: outcome.figures,
         }
@@ -106,14 +112,14 @@ impl Arguments {
                 Size::new(width, height)
             }
             Some(Either(size, _)) => {
-                size.ok_or_else(|| Error::input("that benchmark is for flat boards"))?
+                size.ok_or_else(|| Fault::input("that benchmark is for flat boards"))?
             }
             None => Size::new(side, side),
         };
         let report = match (self.window, self.fractal) {
             (true, _) => self.time_frames(size)?,
             (_, true) => Report::new(
-                &Engines::cpu(),
+                &Backend::cpu(),
                 bench::FRAME,
                 FRAME_TIME,
                 bench::fractal_frames(self.rounds)?,
@@ -126,15 +132,15 @@ impl Arguments {
 
     fn time_engines(&self, size: Size) -> Result<Report> {
         let first = if self.tune {
-            self.adapter.engines(EngineKind::Gpu)
+            self.adapter.backend(EngineKind::Gpu)
         } else {
-            Engines::tiles(&self.adapter.search())
+            Backend::tiles(&self.adapter.choice()).wait()
         }?;
-        let engines: Vec<Engines> =
-            first.gpu().map(|_| first.clone()).into_iter().chain([Engines::cpu()]).collect();
+        let backends: Vec<Backend> =
+            first.gpu().map(|_| first.clone()).into_iter().chain([Backend::cpu()]).collect();
         let mut bar = Progress::new("rounds");
         let bench = Bench {
-            engines: &engines,
+            backends: &backends,
             size,
             rounds: self.rounds,
             progress: &mut |done, total| bar.show(done, total),
@@ -147,7 +153,7 @@ impl Arguments {
                 if outcome.equal == Some(true) {
                     remember(&file, gpu, best)?;
                 }
-                Ok(Report::new(&Engines::Gpu(gpu.clone(), best), size, SPEED, outcome))
+                Ok(Report::new(&Backend::Gpu(gpu.clone(), best), size, SPEED, outcome))
             }
             _ if self.scaling => Ok(Report::new(&first, size, SPEED, bench.scaling()?)),
             _ if self.settled => Ok(Report::new(&first, size, SPEED, bench.settled()?)),
@@ -163,35 +169,40 @@ impl Arguments {
                     let report = Report::new(&first, size, SPEED, bench.volume(extent)?);
                     return Ok(Report { depth: Some(extent.0[2]), ..report });
                 }
-                let Bench { engines, rounds, progress, .. } = bench;
-                let mut outcome = Bench { engines, size, rounds, progress }.speed()?;
+                let Bench { backends, rounds, progress, .. } = bench;
+                let mut outcome = Bench { backends, size, rounds, progress }.speed()?;
                 if self.size.is_none() {
                     let solid =
-                        Bench { engines, size, rounds, progress }.volume(Extent([256; 3]))?;
+                        Bench { backends, size, rounds, progress }.volume(Extent([256; 3]))?;
                     outcome.figures.extend(solid.figures);
                     outcome.equal = outcome.equal.map(|equal| equal && solid.equal != Some(false));
                 }
                 let report = Report::new(&first, size, SPEED, outcome);
-                Ok(Report { bytes_per_cell: bench::bytes_per_cell(&first, size)?, ..report })
+                let bytes_per_cell = bench::bytes_per_cell(&first, size)?;
+                Ok(Report {
+                    bytes_per_cell,
+                    host_seconds: bench::host_time(&first, size)?,
+                    ..report
+                })
             }
         }
     }
 
     #[cfg(not(feature = "window"))]
     fn time_frames(&self, _: Size) -> Result<Report> {
-        Err(Error::input(super::NO_WINDOW))
+        Err(Fault::input(super::NO_WINDOW))
     }
 
     #[cfg(feature = "window")]
     fn time_frames(&self, size: Size) -> Result<Report> {
         let sizes = [Size::new(64, 64), size];
-        let ([small, large], engines) =
-            frame_times::measure(self.adapter.search(), |engines, board| {
-                boards::soup(sizes[board], std::slice::from_ref(engines))
+        let FrameTimes { medians: [small, large], share, backend } =
+            frame_times::measure(self.adapter.choice(), |backend, board| {
+                bench::boards::soup(sizes[board], std::slice::from_ref(backend))
             })?;
         let figures = frame_times::ZOOMS.iter().enumerate().flat_map(|(zoom, zoom_name)| {
             let name = move |size: Size| format!("{size}, {zoom_name}");
-            [(sizes[0], small[zoom]), (size, large[zoom])].map(|(size, time)| Figure {
+            [(sizes[0], small[zoom]), (size, large[zoom])].map(|(size, time)| Measurement {
                 name: name(size),
                 value: time.as_secs_f64(),
                 ratio: time.div_duration_f64(small[zoom]),
@@ -199,7 +210,7 @@ impl Arguments {
             })
         });
         let outcome = Outcome { figures: figures.collect(), equal: None };
-        Ok(Report::new(&engines, size, FRAME_TIME, outcome))
+        Ok(Report { window_share: Some(share), ..Report::new(&backend, size, FRAME_TIME, outcome) })
     }
 }
 
@@ -207,10 +218,8 @@ impl Arguments {
 fn tuning_file() -> Result<Destination> {
     let file = tuning::file()?;
     let made = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.map_err(|cause| {
-        Error::input(format!("cannot write {}: {}", file.display(), words::io(&cause)))
-    })?;
-    Destination::new(&file)
+    made.map_err(|cause| Fault::input(format!("cannot write {}: {}", file.display(), cause)))?;
+    Ok(Destination::new(&file)?)
 }
 
 fn remember(destination: &Destination, gpu: &Gpu, shape: Shape) -> Result<()> {
@@ -245,7 +254,7 @@ fn print(report: &Report) -> Result<()> {
                 Extent([report.width, report.height, depth]).to_string()
             })
         )?;
-        for Figure { name, value, ratio, relative_to } in &report.results {
+        for Measurement { name, value, ratio, relative_to } in &report.results {
             let comparison = if name == relative_to {
                 String::new()
             } else {
@@ -259,6 +268,16 @@ fn print(report: &Report) -> Result<()> {
                 "\nThe baseline is Conway's rule with one cell to a texel and an invocation."
             )?;
             writeln!(out, "Two generations take {bytes:.2} bytes a cell of GPU memory.")?;
+        }
+        if let Some(seconds) = report.host_seconds {
+            writeln!(out, "The host spends {:.0} ns on each tile in each pass.", seconds * 1e9)?;
+        }
+        if let Some(share) = report.window_share {
+            writeln!(
+                out,
+                "\nAt full speed the window keeps {:.0}% of the speed with no window.",
+                share * 100.0
+            )?;
         }
         match report.equal {
             Some(equal) => {

@@ -8,16 +8,17 @@ use serde::Serialize;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, AdapterOption, SOURCE_HELP, WorldOptions};
-use crate::engine::{EngineKind, Engines, Simulation, generation_after};
+use crate::device::Wait;
+use crate::engine::{Backend, EngineKind, Lattice, Run};
 use crate::export::write_png;
+use crate::fault::{Fault, Result};
 use crate::format::Destination;
-use crate::model::{Colour, Population, Spot};
+use crate::model::{Colour, Coordinates, Population};
 use crate::render::mismatch_picture;
-use crate::source::{Opened, VolumeSetup};
+use crate::source::{Opened, Request, Setup};
 use crate::study::compare::{Comparison, Mismatch, compare};
 use crate::study::forecast::Forecast;
-use crate::study::volume::{self, VolumeComparison};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// Run a board on two engines and check that every cell agrees; exits 1 if one does not
 #[derive(clap::Args)]
@@ -47,8 +48,8 @@ pub struct Arguments {
 }
 
 fn two_engines(text: &str) -> Result<[EngineKind; 2]> {
-    let kinds: Vec<EngineKind> = text.split(',').map(str::parse).collect::<Result<_>>()?;
-    kinds.try_into().map_err(|_| Error::input("name two engines, as in gpu,reference"))
+    let kinds: Vec<EngineKind> = text.split(',').map(str::parse).collect::<Result<_, _>>()?;
+    kinds.try_into().map_err(|_| Fault::input("name two engines, as in gpu,reference"))
 }
 
 #[derive(Serialize)]
@@ -80,82 +81,68 @@ impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let picture = self.output.as_deref().map(picture_destination).transpose()?;
         let open = |kind: EngineKind| match kind {
-            EngineKind::Auto => Engines::tiles(&self.adapter.search()),
-            named => self.adapter.engines(named),
+            EngineKind::Auto => Backend::tiles(&self.adapter.choice()).wait(),
+            named => self.adapter.backend(named),
         };
-        let engines = [open(self.engines[0])?, open(self.engines[1])?];
+        let backends = [open(self.engines[0])?, open(self.engines[1])?];
         let request = self.world.request(self.source.clone());
-        let setup = match options::load(&request, &engines)? {
-            Opened::Flat(setup) => *setup,
-            Opened::Volume(_) if picture.is_some() => {
-                return Err(Error::input("a picture of a mismatch is for flat boards"));
+        let report = match options::load(&request, &backends)? {
+            Opened::Flat(setup) => {
+                let (comparison, mut second) =
+                    self.compare(*setup, &backends, &request, Opened::into_flat)?;
+                if let Some((file, Mismatch { cell, .. })) = picture.zip(comparison.mismatch) {
+                    let picture =
+                        mismatch_picture(&mut second, &comparison.differences, cell).wait()?;
+                    file.stage(|out| write_png(&picture, out))?.commit()?;
+                }
+                Report::new(&comparison, second.world(), &backends)
             }
-            Opened::Volume(setup) => return self.compare_volumes(&setup, &engines),
+            Opened::Volume(_) if picture.is_some() => {
+                return Err(Fault::input("a picture of a mismatch is for flat boards"));
+            }
+            Opened::Volume(setup) => {
+                let (comparison, second) =
+                    self.compare(*setup, &backends, &request, Opened::into_volume)?;
+                Report::new(&comparison, second.world(), &backends)
+            }
         };
-        let (first, generations) = (setup.board.generation, self.run_length(setup.run_length));
-        setup.late_moves(generations).iter().for_each(console::notice);
+        self.print(&report, &backends)
+    }
 
-        // The source is wanted again only after a mismatch, so it is not kept if it can be reread.
+    /// The source is wanted again only after a mismatch, so it is not kept if it can be reread.
+    fn compare<L: Lattice>(
+        &self,
+        setup: Setup<L>,
+        backends: &[Backend; 2],
+        request: &Request,
+        reread: fn(Opened) -> Result<Setup<L>>,
+    ) -> Result<(Comparison<L>, Run<L>)> {
+        if self.generations.is_none() && setup.run_length == 0 {
+            console::notice("with no -g N, only the starting board is compared");
+        }
+        let generations = self.generations.unwrap_or(setup.run_length);
+        setup.late_moves(generations).iter().for_each(console::notice);
+        let progress = watch(setup.board.generation(), generations);
         let mut kept = Some(setup);
-        let start = || {
-            let setup = kept.take().map_or_else(|| request.open(&|_, _, _| Ok(())), Ok)?;
-            let start = |side: usize| Simulation::start(&engines[side], &setup.board, &setup.moves);
-            let pair = [start(0)?, start(1)?];
+        let start = async || {
+            let setup = kept.take().map_or_else(|| reread(request.load(&[])?), Ok)?;
+            let pair = [setup.start(&backends[0]).await?, setup.start(&backends[1]).await?];
             kept = (!request.can_be_reopened()).then_some(setup);
             Ok(pair)
         };
-        let (comparison, mut second) =
-            compare(start, generations, self.every, watch(first, generations))?;
-
-        if let Some((file, mismatch)) = picture.zip(comparison.mismatch) {
-            let picture = mismatch_picture(&mut second, &comparison.differences, mismatch.cell)?;
-            file.stage(|out| write_png(&picture, out))?.commit()?;
-        }
-        self.print(report(&comparison), &engines)
+        compare(start, generations, self.every, progress).wait()
     }
 
-    fn compare_volumes(&self, setup: &VolumeSetup, engines: &[Engines; 2]) -> Result<Answer> {
-        let (first, generations) = (setup.volume.generation, self.run_length(setup.run_length));
-        setup.late_moves(generations).iter().for_each(console::notice);
-        let start = || Ok([setup.start(&engines[0])?, setup.start(&engines[1])?]);
-        let progress = watch(first, generations);
-        let VolumeComparison { generation, mismatch, last_equal, censuses, times } =
-            volume::compare(start, generation_after(first, generations)?, self.every, progress)?;
-        let mismatch = mismatch.map(|(Spot(at), states, cells)| MismatchReport {
-            x: at.x,
-            y: at.y,
-            z: Some(at.z),
-            states: states.map(Colour::name),
-            last_equal,
-            cells,
-        });
-        let populations = censuses.map(|census| census.population);
-        self.print(
-            Report::new(generation, censuses[0] == censuses[1], mismatch, populations, times),
-            engines,
-        )
-    }
-
-    fn run_length(&self, own: u64) -> u64 {
-        if self.generations.is_none() && own == 0 {
-            console::notice("with no -g N, only the starting board is compared");
-        }
-        self.generations.unwrap_or(own)
-    }
-
-    fn print(&self, mut report: Report, engines: &[Engines; 2]) -> Result<Answer> {
-        let (names, answer) =
-            (engines.each_ref().map(|engines| engines.kind().name()), report.answer());
-        report.engines = names;
-        report.adapter =
-            engines.iter().find_map(|engines| Some(engines.gpu()?.summary().to_string()));
+    fn print(&self, report: &Report, backends: &[Backend; 2]) -> Result<Answer> {
+        let names = report.engines;
+        let answer = report.answer();
         if self.json {
-            return console::print_json(&report).map(|()| answer);
+            return console::print_json(report).map(|()| answer);
         }
         console::print(report.verdict())?;
         let Some(speedup) = report.speedup else { return Ok(answer) };
-        for (engines, seconds) in engines.iter().zip(report.seconds) {
-            console::print(format_args!("{seconds:8.3} s  {engines}"))?;
+        for (backend, seconds) in backends.iter().zip(report.seconds) {
+            console::print(format_args!("{seconds:8.3} s  {backend}"))?;
         }
         let (faster, slower) =
             if speedup >= 1.0 { (names[0], names[1]) } else { (names[1], names[0]) };
@@ -179,7 +166,7 @@ fn watch(first: u64, generations: u64) -> impl FnMut(u64) -> Result<()> {
         else {
             return Ok(());
         };
-        Err(Error::Limit(format!(
+        Err(Fault::limit(format!(
             "comparing {} would take about {time} at this pace; try -g {affordable}. \
              `lifeplus run` can jump further, since it needs only one engine",
             words::counted(generations, "generation"),
@@ -189,56 +176,40 @@ fn watch(first: u64, generations: u64) -> impl FnMut(u64) -> Result<()> {
 
 fn picture_destination(path: &Path) -> Result<Destination> {
     if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("png")) {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "the picture of a mismatch is a PNG; end {} with .png",
             path.display()
         )));
     }
-    Destination::new(path)
-}
-
-fn report(comparison: &Comparison) -> Report {
-    let Comparison { generation, censuses, times, .. } = *comparison;
-    let mismatch = comparison.mismatch.map(|Mismatch { cell, states, last_equal, .. }| {
-        let cells = comparison.differences.census().population.any;
-        MismatchReport {
-            x: cell.x,
-            y: cell.y,
-            z: None,
-            states: states.map(Colour::name),
-            last_equal,
-            cells,
-        }
-    });
-    Report::new(
-        generation,
-        censuses[0] == censuses[1],
-        mismatch,
-        censuses.map(|census| census.population),
-        times,
-    )
+    Ok(Destination::new(path)?)
 }
 
 impl Report {
-    /// The engines are yet to be named.
-    fn new(
-        generation: u64,
-        censuses_agree: bool,
-        mismatch: Option<MismatchReport>,
-        populations: [Population; 2],
-        times: [Duration; 2],
+    fn new<L: Lattice>(
+        comparison: &Comparison<L>,
+        world: L::World,
+        backends: &[Backend; 2],
     ) -> Self {
-        let seconds = times.map(|time| time.as_secs_f64());
-        let speedup = (!times.contains(&Duration::ZERO)).then(|| seconds[1] / seconds[0]);
-        let equal = censuses_agree && mismatch.is_none();
+        let seconds = comparison.times.map(|time| time.as_secs_f64());
+        let mismatch = comparison.mismatch.map(|Mismatch { cell, states, last_equal, .. }| {
+            let at = L::cell_at(world, cell).coordinates();
+            MismatchReport {
+                x: at[0],
+                y: at[1],
+                z: at.get(2).copied(),
+                states: states.map(Colour::name),
+                last_equal,
+                cells: comparison.differences.census().population.any,
+            }
+        });
         Self {
-            equal,
-            generation,
-            engines: [""; 2],
-            adapter: None,
+            equal: comparison.is_equal(),
+            generation: comparison.generation,
+            engines: backends.each_ref().map(|backend| backend.kind().name()),
+            adapter: backends.iter().find_map(|backend| Some(backend.gpu()?.summary().to_string())),
             seconds,
-            speedup,
-            populations,
+            speedup: (!comparison.times.contains(&Duration::ZERO)).then(|| seconds[1] / seconds[0]),
+            populations: comparison.censuses.map(|census| L::flattened(census).population),
             mismatch,
         }
     }

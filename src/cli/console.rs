@@ -8,16 +8,16 @@ use crossterm::style::{Color, Stylize};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::fault::{Fault, Result};
 use crate::format::rows;
 use crate::model::{Colour, Pattern, Rect};
-use crate::{Error, Result, words};
 
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
 pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::Limit(format!("cannot write to standard output: {}", words::io(&cause))))
+            Err(Fault::limit(format!("cannot write to standard output: {}", cause)))
         }
         _ => Ok(()),
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
 
 /// What shells report for a program that Ctrl-C has ended.
 pub const STATUS: u8 = 130;
@@ -21,9 +21,7 @@ impl Interrupt {
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_shutdown(signal, STATUS.into(), Arc::clone(&has_come))
                 .and_then(|_| flag::register(signal, Arc::clone(&has_come)))
-                .map_err(|cause| {
-                    Error::Limit(format!("cannot catch Ctrl-C: {}", words::io(&cause)))
-                })?;
+                .map_err(|cause| Fault::limit(format!("cannot catch Ctrl-C: {}", cause)))?;
         }
         Ok(Self(has_come))
     }

@@ -6,7 +6,7 @@ use clap::Command;
 use clap_complete::Shell;
 
 use super::{Answer, console};
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
 
 /// Print a script that completes commands and options in your shell
 #[derive(clap::Args)]
@@ -43,11 +43,7 @@ impl Man {
             Some(folder) => std::fs::create_dir_all(&folder)
                 .and_then(|()| clap_mangen::generate_to(program, &folder))
                 .map_err(|cause| {
-                    Error::input(format!(
-                        "cannot write in {}: {}",
-                        folder.display(),
-                        words::io(&cause)
-                    ))
+                    Fault::input(format!("cannot write in {}: {}", folder.display(), cause))
                 }),
         }?;
         Ok(Answer::Yes)

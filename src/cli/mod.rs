@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{Error, Result};
+use crate::fault::{Cause, Result};
 
 /// Life+: Conway's Life in colour, on the GPU. With no command, opens SOURCE in a window.
 #[derive(Parser)]
@@ -120,8 +120,8 @@ fn exit_status(outcome: &Result<Answer>) -> u8 {
     match outcome {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => 1,
-        Err(Error::Input(_)) => 2,
-        Ok(Answer::OutOfTime) | Err(Error::Limit(_) | Error::Gpu(_)) => 3,
+        Err(fault) if fault.cause == Cause::Input => 2,
+        Ok(Answer::OutOfTime) | Err(_) => 3,
         Ok(Answer::Interrupted) => interrupt::STATUS,
     }
 }

@@ -8,15 +8,13 @@ use clap::Args;
 
 use super::console;
 use super::suggestions::Suggesting;
-use crate::device::Search;
-use crate::engine::gpu::tuning;
-use crate::engine::{EngineKind, Engines};
+use crate::Error;
+use crate::device::{AdapterChoice, Wait};
+use crate::engine::{Backend, EngineKind};
+use crate::fault::Result;
 use crate::format::Overrides;
-use crate::model::{
-    Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, VolumeMove, VolumeRule,
-};
+use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, Spot, VolumeRule};
 use crate::source::{Layer, Opened, Request, Setup, Soup, VolumeOptions};
-use crate::{Error, Result};
 
 pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, a scenario's name or number, `empty`, or `soup`";
 
@@ -49,7 +47,7 @@ pub struct WorldOptions {
     layers: Vec<Layer>,
     /// Set a cell, as in 12:+red@3,-4, or empty it, as in 12:-@3,-4, at generation 12; repeatable
     #[arg(long = "move", value_name = "MOVE")]
-    moves: Vec<Either<Move, VolumeMove>>,
+    moves: Vec<Either<Move, Move<Spot>>>,
     /// Which soup [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -74,7 +72,7 @@ pub struct Either<Flat, Solid>(pub Option<Flat>, pub Option<Solid>);
 impl<Flat: FromStr<Err = Error>, Solid: FromStr<Err = Error>> FromStr for Either<Flat, Solid> {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let plain = text.trim().to_lowercase();
         let looks_solid = ["3d", "bb", "busy"].iter().any(|start| plain.starts_with(start))
             || plain.matches([',', 'x', '×']).count() > 1;
@@ -85,7 +83,7 @@ impl<Flat: FromStr<Err = Error>, Solid: FromStr<Err = Error>> FromStr for Either
     }
 }
 
-fn density(text: &str) -> Result<f64> {
+fn density(text: &str) -> Result<f64, Error> {
     Soup::check_density(
         text.parse().map_err(|_| Error::input("the density must be a number from 0 to 1"))?,
     )
@@ -121,22 +119,16 @@ impl WorldOptions {
     }
 }
 
-/// Opens a source that is to run on all of `engines`, and passes on its notices.
-pub fn load(request: &Request, engines: &[Engines]) -> Result<Opened> {
-    let mut opened = request.load(&|world, size, cells| {
-        engines.iter().try_for_each(|engines| engines.check_soup(world, size, cells))
-    })?;
-    let notices = match &mut opened {
-        Opened::Flat(setup) => &mut setup.notices,
-        Opened::Volume(setup) => &mut setup.notices,
-    };
-    notices.drain(..).for_each(console::notice);
+/// Opens a source that is to run on all of `backends`, and passes on its notices.
+pub fn load(request: &Request, backends: &[Backend]) -> Result<Opened> {
+    let mut opened = request.load(backends)?;
+    opened.take_notices().iter().for_each(console::notice);
     Ok(opened)
 }
 
 /// For a command that works on the CPU, and on flat boards alone.
 pub fn open_flat(request: &Request) -> Result<Setup> {
-    load(request, &[Engines::cpu()])?.into_flat()
+    load(request, &[Backend::cpu()])?.into_flat()
 }
 
 #[derive(Args, Clone)]
@@ -148,16 +140,15 @@ pub struct AdapterOption {
 }
 
 impl AdapterOption {
-    pub fn search(&self) -> Search {
-        Search {
-            ledger: tuning::folder().map(|folder| folder.join("checked-adapters.txt")),
+    pub fn choice(&self) -> AdapterChoice {
+        AdapterChoice {
             listener: Some(Arc::new(console::notice)),
-            ..Search::named(self.adapter.as_deref())
+            ..AdapterChoice::named(self.adapter.as_deref())
         }
     }
 
-    pub fn engines(&self, kind: EngineKind) -> Result<Engines> {
-        Engines::choose(kind, &self.search())
+    pub fn backend(&self, kind: EngineKind) -> Result<Backend> {
+        Backend::choose(kind, &self.choice()).wait()
     }
 }
 
@@ -173,7 +164,7 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
-    pub fn engines(&self) -> Result<Engines> {
+    pub fn backend(&self) -> Result<Backend> {
         if self.adapter.adapter.is_some()
             && !matches!(self.engine, EngineKind::Auto | EngineKind::Gpu)
         {
@@ -182,6 +173,6 @@ impl EngineOptions {
                 self.engine
             ));
         }
-        self.adapter.engines(self.engine)
+        self.adapter.backend(self.engine)
     }
 }

@@ -6,9 +6,9 @@ use clap::{Args, value_parser};
 
 use super::suggestions::Suggesting;
 use crate::export::{Export, Framing, Kind, Options};
+use crate::fault::{Fault, Result};
 use crate::model::{Plane, Rect, Size};
 use crate::render::{Cut, Orbit};
-use crate::{Error, Result};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -98,12 +98,12 @@ impl OutputOptions {
         let is_framed = framing != Framing::default() || view.is_some() || cut.is_some();
         if is_framed && !export.has(Kind::is_picture) {
             let options = "--scale, --fit, --region, --view, --cut, --decomposed and --print";
-            return Err(Error::input(format!("{options} are for pictures; add -o FILE.png")));
+            return Err(Fault::input(format!("{options} are for pictures; add -o FILE.png")));
         }
         if !has(Kind::Gif)
             && (dive || spin || fps.is_some() || (every.is_some() && !has(Kind::Csv)))
         {
-            return Err(Error::input(
+            return Err(Fault::input(
                 "--dive, --spin, --every and --fps are for films; add -o FILE.gif",
             ));
         }

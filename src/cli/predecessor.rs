@@ -10,12 +10,14 @@ use super::Answer;
 use super::console::{self, Progress};
 use super::interrupt::Interrupt;
 use super::options::{self, SOURCE_HELP, WorldOptions};
-use crate::engine::{Engines, Simulation};
-use crate::export::{Export, Kind, Options};
+use crate::device::Wait;
+use crate::engine::{Backend, Run};
+use crate::export::{Export, Exportable, Kind, Options};
+use crate::fault::{Fault, Result};
 use crate::format::Notes;
 use crate::model::{Board, Population};
 use crate::study::predecessor::{self, DEEPEST, Finding, Query, Verdict, WIDEST_MARGIN, Wanted};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// Find a board that becomes this one, or prove that none does
 #[derive(clap::Args)]
@@ -53,7 +55,7 @@ pub struct Arguments {
 
 fn seconds(text: &str) -> Result<Duration> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or_else(|| Error::input("give a number of seconds, such as 30 or 0.5"))
+    time.ok_or_else(|| Fault::input("give a number of seconds, such as 30 or 0.5"))
 }
 
 #[derive(Serialize)]
@@ -87,8 +89,8 @@ impl Arguments {
         let Self { depth, margin, timeout, .. } = self;
         let mut query = Query { depth, margin, timeout, wanted, is_confined: false };
         query.fit(&target)?.iter().for_each(console::notice);
-        let on_target = &mut Simulation::start(&Engines::cpu(), &target, &[])?;
-        export.check(on_target)?.iter().for_each(console::notice);
+        let on_target = &mut Run::start(&Backend::cpu(), &target, &[]).wait()?;
+        Board::check(&export, on_target).wait()?.iter().for_each(console::notice);
 
         let (interrupt, began, mut bar) =
             (Interrupt::catch()?, Instant::now(), Progress::counter());
@@ -124,8 +126,8 @@ impl Arguments {
         for (index, cells) in finding.ancestors.iter().enumerate() {
             let board = Board::new(target.world, cells.clone())?;
             if !self.outputs.is_empty() {
-                let simulation = &mut Simulation::start(&Engines::cpu(), &board, &[])?;
-                self.export(index)?.save(simulation, &Notes::default(), Vec::new())?;
+                let run = &mut Run::start(&Backend::cpu(), &board, &[]).wait()?;
+                self.export(index)?.save(run, &Notes::default(), Vec::new()).wait()?;
             } else if !self.json {
                 let frame =
                     board.world.space.closed().filter(|_| !query.is_confined).or(cells.bounds());
@@ -135,7 +137,7 @@ impl Arguments {
             }
             if self.json {
                 let mut rle = Vec::new();
-                board.write_rle(&mut rle).map_err(|cause| Error::Limit(words::io(&cause)))?;
+                board.write_rle(&mut rle).map_err(|cause| Fault::limit(cause.to_string()))?;
                 let (population, rle) =
                     (cells.census().population, String::from_utf8_lossy(&rle).into());
                 ancestors.push(Ancestor { population, rle });
@@ -164,7 +166,7 @@ impl Arguments {
         for path in &self.outputs {
             let kind = Kind::of(path)?;
             if matches!(kind, Kind::Gif | Kind::Csv) {
-                return Err(Error::input(format!(
+                return Err(Fault::input(format!(
                     "cannot write {}: save the ancestor as .rle, and film it with `lifeplus run`",
                     path.display()
                 )));

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::{Answer, console};
+use crate::fault::{Fault, Result};
 use crate::source::scenario::{BuiltIn, GALLERY, Summary, built_in, figure_names};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// List the built-in scenarios, or print one's file as a start for your own
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ struct Listing {
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         if let Some(wanted) = self.scenario {
-            let unknown = || Error::input(format!("`{wanted}` is not one of `lifeplus scenarios`"));
+            let unknown = || Fault::input(format!("`{wanted}` is not one of `lifeplus scenarios`"));
             console::print(built_in(&wanted).ok_or_else(unknown)?.toml.trim_end())?;
             return Ok(Answer::Yes);
         }

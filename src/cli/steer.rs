@@ -9,8 +9,9 @@ use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, SOURCE_HELP, WorldOptions};
 use super::suggestions::Suggesting;
+use crate::fault::Result;
 use crate::study::steer::{Futures, Goal};
-use crate::{Result, words};
+use crate::words;
 
 /// Find the one move, made now, that does best so many generations later
 #[derive(clap::Args)]

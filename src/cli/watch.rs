@@ -1,19 +1,10 @@
 //! Plain `lifeplus`: a window if there can be one, else the terminal, else one picture.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use super::Answer;
 use super::options::{EngineOptions, SOURCE_HELP, WorldOptions};
-use super::{Answer, console};
-use crate::device::Search;
-use crate::game::Game;
-use crate::source::scenario::FIRST_SHOWN;
-#[cfg(feature = "window")]
-use crate::viewer::{
-    Show, terminal,
-    window::{self, Ending},
-};
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -29,35 +20,60 @@ pub struct Arguments {
 #[cfg(not(feature = "window"))]
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        Err(Error::input(super::NO_WINDOW))
+        Err(Fault::input(super::NO_WINDOW))
     }
 }
 
 #[cfg(feature = "window")]
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
+        use std::io::IsTerminal;
+
+        use super::{console, options};
+        use crate::engine::Backend;
+        use crate::game::Game;
+        use crate::source::Opened;
+        use crate::source::scenario::FIRST_SHOWN;
+        use crate::viewer::window::{self, Ending};
+        use crate::viewer::{Launcher, terminal};
+
         if let Some(saved) = self.source.clone().filter(|path| Game::is_saved_at(path)) {
             return super::play::Arguments::resuming(saved).execute();
         }
-        let (kind, search) = (self.engine.engine, self.engine.adapter.search());
-        let ending = window::run(search.clone(), kind, |search| self.load(search), None)?;
-        let Ending::NeverOpened(reason) = ending else {
+        let request = self.world.request(self.source.clone().unwrap_or(FIRST_SHOWN.into()));
+        let open = |backend: &Backend| options::load(&request, std::slice::from_ref(backend));
+        // With no source, the first scenario plays for ever.
+        let stops = self.source.is_some();
+        let load = |launcher: &Launcher| {
+            let backend = launcher.backend()?;
+            launcher.scene(open(&backend)?, backend, stops)
+        };
+        let adapters = self.engine.adapter.choice();
+        let Ending::NeverOpened(reason) =
+            window::run(adapters.clone(), self.engine.engine, load, None)?
+        else {
             return Ok(Answer::Yes);
         };
-        let mut show = self.load(&search)?;
-        if show.is_volume() {
-            let advice = "`lifeplus run SOURCE -o life.png` saves a picture";
-            return Err(Error::Gpu(format!(
-                "a volume is shown only in a window, and {reason}; {advice}"
-            )));
-        }
+
+        let launcher = Launcher::new(self.engine.engine, adapters, || ());
+        let backend = launcher.backend()?;
+        let setup = match open(&backend)? {
+            Opened::Flat(setup) if !setup.shows_history => setup,
+            _ => {
+                let advice = "`lifeplus run SOURCE -o life.png` saves a picture";
+                return Err(Fault::no_gpu(format!(
+                    "a volume is shown only in a window, and {reason}; {advice}"
+                )));
+            }
+        };
         if std::io::stdout().is_terminal()
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
         {
             console::notice(format_args!("playing in the terminal: {reason}"));
-            terminal::play(show, console::wants_colour())?;
+            let scene = launcher.scene(Opened::Flat(setup), backend, stops)?;
+            terminal::play(scene, launcher, console::wants_colour())?;
         } else {
-            let picture = terminal::still(&mut show)?;
+            let picture = terminal::still(&setup, &backend)?;
             console::print_with(|out| out.write_all(picture.as_bytes()))?;
             console::notice(format_args!(
                 "this is one picture, since there is no terminal to play in and {reason}; \
@@ -65,14 +81,5 @@ impl Arguments {
             ));
         }
         Ok(Answer::Yes)
-    }
-
-    /// With no source, the first scenario plays for ever.
-    fn load(&self, search: &Search) -> Result<Show> {
-        let request = self.world.request(self.source.clone().unwrap_or(FIRST_SHOWN.into()));
-        let mut show = Show::open(&request, self.engine.engine, search)?;
-        show.notices.iter().for_each(console::notice);
-        show.pause_at = show.pause_at.filter(|_| self.source.is_some());
-        Ok(show)
     }
 }

@@ -1,70 +1,100 @@
-//! Brings results back from the GPU.
+//! Results on their way back from the GPU, and the proof that the work behind them was done.
 
-use std::sync::mpsc;
+use std::future::poll_fn;
+use std::sync::{Arc, OnceLock};
+use std::task::{Poll, Waker};
 
-use super::Gpu;
-use crate::{Error, Result};
+use parking_lot::Mutex;
 
-/// A buffer that commands copy into, for the host to read.
+use super::{Gpu, blocking};
+use crate::fault::{Fault, Result};
+
+/// A buffer that is mapped once the commands that fill it have run.
+#[derive(Clone)]
 pub struct Readback {
-    buffer: wgpu::Buffer,
+    pub(super) buffer: wgpu::Buffer,
+    mapping: Arc<Mapping>,
+    /// The bytes of each row that are wanted, and the bytes from one row to the next.
+    row: usize,
+    pitch: usize,
+}
+
+#[derive(Default)]
+struct Mapping {
+    outcome: OnceLock<Result<(), wgpu::BufferAsyncError>>,
+    waker: Mutex<Option<Waker>>,
+}
+
+/// Stands for a submission.
+///
+/// A driver may skip commands and yet report them done. So every compute pass ends by adding one to
+/// a counter on the GPU, and every submission by sending the counter back. If it then equals the
+/// number of passes that the host has submitted, this submission has run, and so have all before it.
+#[derive(Clone)]
+pub struct Receipt {
+    pub(super) gpu: Gpu,
+    pub(super) submission: wgpu::SubmissionIndex,
+    pub(super) counter: Readback,
+    pub(super) passes: u32,
 }
 
 impl Readback {
-    pub fn new(gpu: &Gpu, bytes: u64) -> Self {
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        Self { buffer: gpu.buffer("readback", bytes, usage) }
-    }
-
-    pub fn buffer(&self) -> &wgpu::Buffer {
-        &self.buffer
-    }
-
-    /// As the destination of a copy from a texture.
-    pub fn rows(&self, offset: u64, bytes_per_row: u32) -> wgpu::TexelCopyBufferInfo<'_> {
-        let bytes_per_row = Some(bytes_per_row);
-        let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image: None };
-        wgpu::TexelCopyBufferInfo { buffer: &self.buffer, layout }
-    }
-
-    /// Submits the commands that fill the buffer, waits for them, and gives `read` its bytes.
-    pub fn read<T>(
-        &self,
+    pub(super) fn new(
         gpu: &Gpu,
-        encoder: wgpu::CommandEncoder,
-        read: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        let failed = |cause: &dyn std::error::Error| {
-            Error::Gpu(format!("cannot read from the GPU: {cause}"))
-        };
-        let (sender, mapped) = mpsc::channel();
-        encoder.map_buffer_on_submit(&self.buffer, wgpu::MapMode::Read, .., move |result| {
-            // The receiver is gone only if waiting has already failed.
-            let _ = sender.send(result);
+        encoder: &wgpu::CommandEncoder,
+        rows: usize,
+        row: usize,
+        pitch: usize,
+    ) -> Self {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let buffer = gpu.buffer("readback", (rows * pitch) as u64, usage);
+        let mapping: Arc<Mapping> = Arc::default();
+        let awaited = Arc::clone(&mapping);
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |outcome| {
+            awaited.outcome.get_or_init(|| outcome);
+            awaited.waker.lock().take().into_iter().for_each(Waker::wake);
         });
-        gpu.wait(gpu.submit(encoder)?)?;
-        mapped.recv().map_err(|cause| failed(&cause))?.map_err(|cause| failed(&cause))?;
-        let result = read(&self.buffer.get_mapped_range(..).map_err(|cause| failed(&cause))?);
-        self.buffer.unmap();
-        Ok(result)
+        Self { buffer, mapping, row, pitch }
     }
 }
 
-impl Gpu {
-    /// Every texel of a one-layer texture, row by row.
-    pub fn read_texture<T: bytemuck::Pod>(&self, texture: &wgpu::Texture) -> Result<Vec<T>> {
-        let row = texture.width() as usize * size_of::<T>();
-        let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
-        let readback = Readback::new(self, pitch as u64 * u64::from(texture.height()));
-        let mut encoder = self.encoder();
-        let rows = readback.rows(0, pitch as u32);
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), rows, texture.size());
-        readback.read(self, encoder, |bytes| {
-            bytes
-                .chunks(pitch)
-                .flat_map(|padded| bytemuck::cast_slice(&padded[..row]))
-                .copied()
-                .collect()
-        })
+impl Receipt {
+    /// Ends once this submission and all before it are known to have run.
+    pub async fn confirm(&self) -> Result<()> {
+        if self.mapped::<u32>(&self.counter).await? != [self.passes] {
+            self.gpu.fail("the GPU failed: its driver skipped some work and reported it done");
+        }
+        self.gpu.check()
     }
+
+    /// What the submission has put in one of its read-backs.
+    pub async fn collect<T: bytemuck::Pod>(&self, readback: &Readback) -> Result<Vec<T>> {
+        self.confirm().await?;
+        self.mapped(readback).await
+    }
+
+    async fn mapped<T: bytemuck::Pod>(&self, readback: &Readback) -> Result<Vec<T>> {
+        let Readback { buffer, mapping, row, pitch } = readback;
+        let outcome = poll_fn(|context| {
+            *mapping.waker.lock() = Some(context.waker().clone());
+            if mapping.outcome.get().is_none() {
+                self.gpu.poll(wgpu::PollType::Poll);
+            }
+            self.gpu.check()?;
+            let Some(outcome) = mapping.outcome.get() else {
+                blocking::await_submission(&self.gpu, &self.submission);
+                return Poll::Pending;
+            };
+            Poll::Ready(outcome.clone().map_err(unreadable))
+        });
+        outcome.await?;
+        let bytes = buffer.get_mapped_range(..).map_err(unreadable)?;
+        let rows: Vec<&[T]> =
+            bytes.chunks(*pitch).map(|padded| bytemuck::cast_slice(&padded[..*row])).collect();
+        Ok(rows.concat())
+    }
+}
+
+fn unreadable(cause: impl std::error::Error) -> Fault {
+    Fault::gpu_failed(format!("cannot read from the GPU: {cause}"))
 }

@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write};
 
 use super::Gpu;
+use crate::fault::Result;
 
 /// The text of the named files in `shaders/`, one after another.
 macro_rules! wgsl {
@@ -22,6 +23,11 @@ impl Constants {
         // Writing to a string cannot fail.
         let _ = writeln!(self.0, "const {name} = {value};");
         self
+    }
+
+    /// Adds declarations whose number only the host knows.
+    pub fn with_code(self, code: &str) -> Self {
+        Self(self.0 + code)
     }
 
     pub fn with_vector<const N: usize>(self, name: &str, values: [impl Display; N]) -> Self {
@@ -60,16 +66,26 @@ impl Shader {
         compile: fn(&Gpu, &Self) -> wgpu::ShaderModule,
     ) -> wgpu::ComputePipeline {
         const MOST_KEPT: usize = 48;
-        if let Some(known) = gpu.pipelines.lock().get(&self.source) {
+        if let Some(known) = gpu.shared.pipelines.lock().get(&self.source) {
             return known.clone();
         }
-        let (pipeline, mut kept) =
-            (self.pipeline_from(gpu, &compile(gpu, self)), gpu.pipelines.lock());
+        let pipeline = self.pipeline_from(gpu, &compile(gpu, self));
+        let mut kept = gpu.shared.pipelines.lock();
         if kept.len() >= MOST_KEPT {
             kept.clear();
+            gpu.shared.vetted.lock().clear();
         }
         kept.insert(self.source.clone(), pipeline.clone());
         pipeline
+    }
+
+    /// Runs a `check` of this shader, unless it has passed one on this device.
+    pub async fn vet(&self, gpu: &Gpu, check: impl Future<Output = Result<()>>) -> Result<()> {
+        if !gpu.shared.vetted.lock().contains(&self.source) {
+            check.await?;
+            gpu.shared.vetted.lock().insert(self.source.clone());
+        }
+        Ok(())
     }
 
     pub(super) fn pipeline_from(

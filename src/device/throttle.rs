@@ -4,19 +4,19 @@
 //! was queued before it. Two are enough that the GPU never waits for the host.
 
 use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::Gpu;
-use crate::Result;
+use super::{Commands, Receipt};
+use crate::fault::Result;
 
-/// A window's frames wait behind the slices in flight. With no window, fewer gaps matter more.
-pub const SLICE_WITH_WINDOW: Duration = Duration::from_millis(4);
+/// How long a submission should take when no window is waiting for its turn.
 pub const SLICE_ALONE: Duration = Duration::from_millis(40);
 
 const IN_FLIGHT: usize = 2;
 
 struct Slice {
-    submission: wgpu::SubmissionIndex,
+    receipt: Receipt,
     submitted: Instant,
     /// The window's count of frames when the slice before this one was submitted.
     frames: u64,
@@ -51,13 +51,19 @@ impl Throttle {
         self.budget = budget;
     }
 
-    /// Waits until another slice may be submitted, and says how much work it should hold.
-    pub fn next_budget(&mut self, gpu: &Gpu) -> Result<f64> {
+    /// How much work a slice should hold.
+    pub fn budget(&self) -> f64 {
+        self.budget
+    }
+
+    /// Ends once another slice may be submitted.
+    pub async fn make_room(&mut self) -> Result<()> {
         while self.in_flight.len() >= IN_FLIGHT
             && let Some(slice) = self.in_flight.pop_front()
         {
             let asked = Instant::now();
-            gpu.wait(slice.submission)?;
+            slice.receipt.confirm().await?;
+            let gpu = &slice.receipt.gpu;
             let now = Instant::now();
             let took = now - slice.submitted.max(self.last_finished);
             let waited = std::mem::take(&mut self.waited) + (now - asked);
@@ -65,31 +71,24 @@ impl Throttle {
 
             // A slice that was long finished, or that shared the GPU with a frame, shows only
             // that the GPU is at least so fast.
-            let is_exact =
-                slice.work > 0.0 && waited > took / 2 && slice.frames == gpu.frames_drawn();
+            let frames = gpu.shared.frames_drawn.load(Ordering::Relaxed);
+            let is_exact = slice.work > 0.0 && waited > took / 2 && slice.frames == frames;
             let fitting = slice.work * gpu.slice.div_duration_f64(took);
             if fitting > self.budget || (is_exact && took > gpu.slice) {
                 self.budget = (self.budget + fitting.min(4.0 * self.budget)) / 2.0;
             }
         }
-        Ok(self.budget)
-    }
-
-    /// For work that cannot be measured in the same unit. It takes a turn, but leaves the budget alone.
-    pub fn submit_untimed(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder) -> Result<()> {
-        self.submit(gpu, encoder, 0.0)
-    }
-
-    pub fn submit(&mut self, gpu: &Gpu, encoder: wgpu::CommandEncoder, work: f64) -> Result<()> {
-        let (submitted, frames) =
-            (Instant::now(), std::mem::replace(&mut self.frames, gpu.frames_drawn()));
-        self.in_flight.push_back(Slice {
-            submission: gpu.submit(encoder)?,
-            submitted,
-            frames,
-            work,
-        });
-        self.waited += submitted.elapsed();
         Ok(())
+    }
+
+    /// A slice of no `work` takes its turn, but leaves the budget alone.
+    pub fn submit(&mut self, commands: Commands, work: f64) -> Result<Receipt> {
+        let submitted = Instant::now();
+        let drawn = commands.gpu.shared.frames_drawn.load(Ordering::Relaxed);
+        let frames = std::mem::replace(&mut self.frames, drawn);
+        let receipt = commands.submit()?;
+        self.in_flight.push_back(Slice { receipt: receipt.clone(), submitted, frames, work });
+        self.waited += submitted.elapsed();
+        Ok(receipt)
     }
 }

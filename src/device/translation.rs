@@ -75,9 +75,15 @@ impl Shader {
 impl Gpu {
     /// Plays a faulty driver: the shaders that have been compiled now run with one piece changed.
     pub fn miscompile(&self, right: &str, wrong: &str) {
-        for (source, pipeline) in self.pipelines.lock().iter_mut() {
+        self.shared.vetted.lock().clear();
+        for (source, pipeline) in self.shared.pipelines.lock().iter_mut() {
             let shader = Shader { name: "miscompiled", source: source.replace(right, wrong) };
             *pipeline = shader.pipeline_from(self, &shader.module(self));
         }
     }
+}
+
+#[test]
+fn the_counter_of_passes_translates_for_every_kind_of_driver() {
+    super::commands::Counter::shader().assert_translates();
 }

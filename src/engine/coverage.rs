@@ -1,7 +1,7 @@
 //! What an engine gives the display: densities for a view, wherever they were counted.
 
-use crate::Result;
 use crate::device::Gpu;
+use crate::fault::Result;
 use crate::model::{BinGrid, Densities};
 
 /// How much red, green and blue lies in each bin of a view.
@@ -21,16 +21,17 @@ impl Coverage {
     /// The most bins each way that the host counts: a texture that every adapter can hold.
     pub const LONGEST_SIDE: u32 = 8192;
 
+    #[cfg(feature = "window")]
     pub fn grid(&self) -> BinGrid {
         let (Self::Host(Densities { grid, .. }) | Self::Device { grid, .. }) = self;
         *grid
     }
 
-    pub fn into_densities(self) -> Result<Densities> {
+    pub async fn into_densities(self) -> Result<Densities> {
         match self {
             Self::Host(densities) => Ok(densities),
             Self::Device { gpu, grid, texture } => {
-                Ok(Densities { grid, bins: gpu.read_texture(&texture)? })
+                Ok(Densities { grid, bins: gpu.read_texture(&texture).await? })
             }
         }
     }

@@ -1,92 +1,77 @@
 //! The engines that step a board, and the choice between them.
 
 mod auto;
-mod choice;
+mod backend;
 mod circuit;
 mod coverage;
 pub mod cpu;
 pub mod gpu;
 mod hashlife;
+mod lattice;
 mod loaded;
 mod reference;
+mod run;
 mod simulation;
 #[cfg(test)]
 mod soak;
 #[cfg(test)]
 mod tests;
 mod tiles;
-mod vetting;
+pub mod vetting;
 pub mod volume;
 
+use async_trait::async_trait;
+#[cfg(feature = "window")]
 pub use auto::Outlook;
-pub use choice::{EngineKind, Engines};
+pub use backend::{Backend, EngineKind};
 pub use circuit::add3;
 pub use coverage::Coverage;
-pub use simulation::{Simulation, generation_after};
-pub use volume::gpu::packed_brick;
-pub use volume::{VolumeBaseline, VolumeSimulation};
+pub use lattice::Lattice;
+pub use run::{Run, generation_after};
+pub use simulation::Simulation;
 
-use crate::model::{Census, Pattern, Point, Quadtree, Rect, Space, View};
-use crate::{Error, Result, words};
-
-/// Why an engine has not gone on. Its board is as it was.
-#[derive(Debug)]
-pub enum Halt {
-    /// Life would pass the limit for coordinates, as it would on any engine.
-    OutOfRange,
-    /// Another engine might do better.
-    Fault(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(fault: Error) -> Self {
-        Self::Fault(fault)
-    }
-}
-
-impl Halt {
-    /// For the user, whose board is at `generation`.
-    fn at(self, generation: u64) -> Error {
-        match self {
-            Self::OutOfRange => Error::Limit(format!(
-                "after generation {}, {}",
-                words::grouped(generation),
-                Rect::beyond_limit()
-            )),
-            Self::Fault(fault) => fault,
-        }
-    }
-}
+use crate::fault::{Cause, Fault, Result};
+use crate::model::{Board, Pattern, Point, Rect};
+use crate::words;
 
 /// A board being stepped. Every method but `advance` speaks of the last whole generation.
-pub trait Engine: Send {
+///
+/// None of them blocks: where a GPU has yet to answer, the future is pending.
+#[async_trait(?Send)]
+pub trait Engine<L: Lattice = Board>: Send {
     fn generation(&self) -> u64;
 
     /// Does a moment's work towards generation `goal`, which is in the future. That may be many
     /// generations or a part of one, so callers loop, and can draw or stop between calls.
-    fn advance(&mut self, goal: u64) -> Result<(), Halt>;
+    async fn advance(&mut self, goal: u64) -> Result<()>;
 
     /// Changes each plane of each cell that is alive in `flips`, all of which are on the board.
-    fn flip(&mut self, flips: &Pattern) -> Result<()>;
+    async fn flip(&mut self, flips: &Pattern) -> Result<()>;
 
-    fn census(&mut self) -> Result<Census>;
+    async fn census(&mut self) -> Result<L::Census>;
 
-    /// The keys of the tiles that hold life and have cells `within` a region, in reading order.
+    /// The keys of the tiles that may hold life and have cells `within` a region, in reading order.
     /// All engines cut a world alike.
-    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>>;
-
-    /// About how many tiles hold life.
-    fn tile_count(&mut self) -> Result<f64> {
-        Ok(self.live_tiles(Space::INFINITE.extent())?.len() as f64)
-    }
+    async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>>;
 
     /// The cells of some tiles, so that a board can be saved or compared a part at a time.
-    fn cells(&mut self, tiles: &[Point]) -> Result<Pattern>;
+    async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern>;
 
-    /// All the cells as a tree, from an engine that keeps them so.
-    fn tree(&mut self) -> Result<Option<Quadtree>> {
-        Ok(None)
-    }
+    /// A copy of the whole board, in whichever form is quickest to make.
+    async fn snapshot(&mut self, world: L::World) -> Result<L>;
 
-    fn coverage(&mut self, view: &View) -> Result<Coverage>;
+    /// About how much memory the board would take, with every live tile laid out.
+    async fn bytes(&mut self) -> Result<f64>;
+
+    /// What the display needs in order to draw the board.
+    async fn image(&mut self, lens: &L::Lens) -> Result<L::Image>;
+}
+
+/// For a board that is at `generation`, and cannot go on.
+fn out_of_range(generation: u64) -> Fault {
+    let generation = words::grouped(generation);
+    Fault::new(
+        Cause::OutOfRange,
+        format!("after generation {generation}, {}", Rect::beyond_limit()),
+    )
 }

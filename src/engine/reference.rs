@@ -1,15 +1,18 @@
 //! The rules, written plainly and applied cell by cell. Every other engine is checked against this
 //! one, so it shares no stepping code with them and is never optimised.
 
+use async_trait::async_trait;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tiles::{Grid, in_reading_order};
-use super::{Coverage, Engine, Halt};
+use super::lattice::laid_out;
+use super::tiles::{Grid, Tile, in_reading_order};
+use super::{Coverage, Engine, out_of_range};
+use crate::fault::{Fault, Result};
 use crate::model::{
     Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Neighbourhood, Pattern, Plane,
     Point, Rect, Side, View, World,
 };
-use crate::{Error, Result, words};
+use crate::words;
 
 /// A generation of this many cells takes about a minute and 3 GiB.
 const MOST_CELLS: u128 = 1 << 24;
@@ -40,7 +43,7 @@ impl ReferenceEngine {
     pub fn check_room(cells: u128, what: &str) -> Result<()> {
         if cells > MOST_CELLS {
             let (cells, limit) = (words::grouped(cells), words::grouped(MOST_CELLS));
-            return Err(Error::Limit(format!(
+            return Err(Fault::full(format!(
                 "{what} has {cells} live cells, but the limit of the reference engine is {limit}"
             )));
         }
@@ -48,26 +51,27 @@ impl ReferenceEngine {
     }
 }
 
+#[async_trait(?Send)]
 impl Engine for ReferenceEngine {
     fn generation(&self) -> u64 {
         self.generation
     }
 
-    fn advance(&mut self, _goal: u64) -> Result<(), Halt> {
+    async fn advance(&mut self, _goal: u64) -> Result<()> {
         Self::check_room(self.cells.len() as u128, "the pattern")?;
         let next = match self.world.law {
             ColourLaw::Superposition => step_each_plane(self.world, &self.cells),
             ColourLaw::Majority => step_population(self.world, &self.cells),
         };
         if !next.keys().all(|cell| cell.is_within_limit()) {
-            return Err(Halt::OutOfRange);
+            return Err(out_of_range(self.generation));
         }
         self.cells = next;
         self.generation += 1;
         Ok(())
     }
 
-    fn flip(&mut self, flips: &Pattern) -> Result<()> {
+    async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         for (cell, planes) in flips.cells() {
             let colour = self.cells.remove(&cell).unwrap_or_default() ^ planes;
             self.cells.extend(colour.is_alive().then_some((cell, colour)));
@@ -75,11 +79,11 @@ impl Engine for ReferenceEngine {
         Ok(())
     }
 
-    fn census(&mut self) -> Result<Census> {
+    async fn census(&mut self) -> Result<Census> {
         Ok(self.pattern().census())
     }
 
-    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
+    async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
         let grid = Grid::new(self.world.space);
         let keys: FxHashSet<Point> = self.cells.keys().map(|&cell| grid.key_of(cell)).collect();
         Ok(in_reading_order(
@@ -87,7 +91,7 @@ impl Engine for ReferenceEngine {
         ))
     }
 
-    fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
+    async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
         let (grid, tiles) =
             (Grid::new(self.world.space), FxHashSet::from_iter(tiles.iter().copied()));
         let mut pattern = Pattern::anchored(grid.anchor());
@@ -99,7 +103,15 @@ impl Engine for ReferenceEngine {
         Ok(pattern)
     }
 
-    fn coverage(&mut self, view: &View) -> Result<Coverage> {
+    async fn snapshot(&mut self, world: World) -> Result<Board> {
+        laid_out(self, world).await
+    }
+
+    async fn bytes(&mut self) -> Result<f64> {
+        Ok((self.live_tiles(self.world.space.extent()).await?.len() * size_of::<Tile>()) as f64)
+    }
+
+    async fn image(&mut self, view: &View) -> Result<Coverage> {
         let (pattern, anchor) = (self.pattern(), Grid::new(self.world.space).anchor());
         let bins = BinGrid::under(view, anchor, pattern.bounds(), Coverage::LONGEST_SIDE);
         Ok(Coverage::Host(Densities::of(&pattern, bins)))

@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::Engines;
+use super::Backend;
 use super::hashlife::HashLife;
-use super::volume::tests::{assert_as_reference, soup, worlds};
+use super::volume::tests::{assert_as_reference, worlds};
 use crate::model::{Side, Space};
 use crate::testing::*;
 
@@ -28,10 +28,10 @@ fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
     let length = std::env::var("LIFEPLUS_SOAK_SECONDS")
         .ok()
         .map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
-    let gpus: Vec<Engines> = every_back_end().into_iter().map(Engines::on).collect();
+    let gpus: Vec<Backend> = every_back_end().into_iter().map(Backend::on).collect();
     let flat = [gpus, fast_engines()].concat();
-    let solid: Vec<Engines> =
-        every_back_end().iter().map(auto_on).chain([Engines::cpu()]).collect();
+    let solid: Vec<Backend> =
+        every_back_end().iter().map(auto_on).chain([Backend::cpu()]).collect();
     let cases = (
         boards(
             prop_oneof![main_rules(), any_rule()],
@@ -41,18 +41,20 @@ fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
         prop::collection::vec(1..24_u64, 2),
         (worlds(), (1..80_u32, 1..20_u32, 1..20_u32), any::<u64>()),
     );
-    let (mut runner, began, mut peaks, mut count) =
-        (TestRunner::new(seeded(1)), Instant::now(), [0; 3], 0);
+    let mut runner = TestRunner::new(seeded(1));
+    let began = Instant::now();
+    let mut peaks = [0; 3];
+    let mut count = 0;
     while length.map_or(count < 2, |length| began.elapsed() < length) {
         let (board, strides, (world, size, seed)) = cases.new_tree(&mut runner).unwrap().current();
         let hashlife =
-            HashLife::check_world(board.world).ok().map(|()| Engines::HashLife(64 << 20));
+            HashLife::check_world(board.world).ok().map(|()| Backend::HashLife(64 << 20));
         assert_matches_reference(
             &[flat.clone(), Vec::from_iter(hashlife)].concat(),
             &board,
             &strides,
         );
-        assert_as_reference(&solid, &soup(world, UVec3::from(size), seed, 0.3), 3);
+        assert_as_reference(&solid, &volume_soup(world, UVec3::from(size), seed, 0.3), 3);
         count += 1;
         if let Some(length) = length {
             let third = (3.0 * began.elapsed().div_duration_f64(length)).min(2.0) as usize;
@@ -63,5 +65,8 @@ fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
             );
         }
     }
-    assert!(peaks[2] <= peaks[0] + peaks[0] / 4, "memory grew: {peaks:?} KiB");
+    if length.is_some() {
+        assert!(peaks[0] > 0, "the soak was too short to have a first third");
+        assert!(peaks[2] <= peaks[0] + peaks[0] / 4, "memory grew: {peaks:?} KiB");
+    }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::cpu::{CpuEngine, Vectors};
-use super::{Engine, Engines, Simulation};
+use super::{Backend, Engine, Run, Simulation};
 use crate::Error;
 use crate::model::{
     Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Pattern, Point, Rect, Rule, Side, Size,
@@ -59,7 +59,7 @@ proptest! {
         let white = |pattern: &Pattern| pattern.recoloured(Colour::WHITE, Colour::WHITE);
         let world = World { law: ColourLaw::Superposition, ..coloured.world };
         let plain = Board::new(world, white(&coloured.pattern)).unwrap();
-        let wanted = stepped(&Engines::Reference, &plain, 16).pattern;
+        let wanted = stepped(&Backend::Reference, &plain, 16).pattern;
         for engines in all_engines() {
             let found = white(&stepped(&engines, &coloured, 16).pattern);
             prop_assert_eq!(&found, &wanted, "{}", engines);
@@ -151,36 +151,36 @@ fn sides_just_beyond_a_tile_are_felt_in_time() {
 
 #[test]
 fn a_settled_field_sleeps_around_its_gun_and_is_right_after_an_odd_number() {
-    let field = crate::study::bench::boards::settled_field(Size::new(1024, 256)).unwrap();
+    let field = crate::bench::boards::settled_field(Size::new(1024, 256)).unwrap();
     assert_matches_reference(&fast_engines(), &field, &[193]);
 
-    let field = crate::study::bench::boards::settled_field(Size::new(4096, 4096)).unwrap();
-    let mut engine = CpuEngine::new(Vectors::best(), &field).unwrap();
+    let field = crate::bench::boards::settled_field(Size::new(4096, 4096)).unwrap();
+    let mut engine = CpuEngine::new(Vectors::best(), &field).wait().unwrap();
     let mut wakings = 0;
     while engine.generation() < 2000 {
-        engine.advance(2000).unwrap();
+        engine.advance(2000).wait().unwrap();
         wakings += u32::from(engine.directory.wakes_all() && engine.pass.is_none());
         assert!(engine.directory.wakes_all() || engine.directory.jobs().len() <= 256 / 10);
     }
     assert_eq!(wakings, 2, "at the start, and when the passes are made shallow");
     while engine.generation() < 2001 {
-        engine.advance(2001).unwrap();
+        engine.advance(2001).wait().unwrap();
     }
     // Stepped singly, no tile with a blinker sleeps.
-    let mut awake = start(&Engines::cpu(), &field);
+    let mut awake = start(&Backend::cpu(), &field);
     (0..2001).for_each(|_| awake.step(1).unwrap());
-    let tiles = engine.live_tiles(Space::INFINITE.extent()).unwrap();
-    assert_eq!(engine.cells(&tiles).unwrap(), awake.board().unwrap().pattern);
+    let tiles = engine.live_tiles(Space::INFINITE.extent()).wait().unwrap();
+    assert_eq!(engine.cells(&tiles).wait().unwrap(), awake.board().unwrap().pattern);
 }
 
 #[test]
 fn a_generation_of_a_large_board_is_made_in_slices_and_shows_only_when_whole() {
     let board = soup_board(8192, 8192, "wrap");
-    let mut simulation = start(&Engines::on(gpu()), &board);
-    simulation.advance(1).unwrap();
+    let mut simulation = start(&Backend::on(gpu()), &board);
+    simulation.0.advance(1).wait().unwrap();
     assert_eq!(simulation.board().unwrap(), board);
     simulation.step(1).unwrap();
-    assert_eq!(simulation.board().unwrap(), stepped(&Engines::cpu(), &board, 1));
+    assert_eq!(simulation.board().unwrap(), stepped(&Backend::cpu(), &board, 1));
 }
 
 #[test]
@@ -289,7 +289,7 @@ fn settled_tiles_wake_when_disturbed() {
 #[test]
 fn an_edit_wakes_a_settled_board() {
     let block = board(Space::INFINITE, cells("2o$2o!").shifted(Point::new(254, 254)));
-    let edited = |engines: &Engines| {
+    let edited = |engines: &Backend| {
         let mut simulation = start(engines, &block);
         simulation.step(320).unwrap();
         for (x, y, colour) in
@@ -301,7 +301,7 @@ fn an_edit_wakes_a_settled_board() {
         simulation.step(32).unwrap();
         (at_once, simulation.board().unwrap())
     };
-    let wanted = edited(&Engines::Reference);
+    let wanted = edited(&Backend::Reference);
     assert_ne!(wanted.1.pattern, block.pattern);
     for engines in fast_engines() {
         assert_eq!(edited(&engines), wanted, "{engines}");
@@ -340,14 +340,14 @@ fn sparse_life(space: Space, colours: &[Colour], seed: u64) -> Pattern {
 
 /// Long strides let things fall asleep. Some end in an edit, whose colour may tell planes apart.
 fn assert_sleeps_and_wakes(
-    engines: &[Engines],
+    engines: &[Backend],
     world: World,
     colours: &[Colour],
     strides: &[u64],
     seed: u64,
 ) {
     let board = Board::new(world, sparse_life(world.space, &colours[1..], seed)).unwrap();
-    let mut all: Vec<Simulation> = [&Engines::Reference]
+    let mut all: Vec<Simulation> = [&Backend::Reference]
         .into_iter()
         .chain(engines)
         .map(|engines| start(engines, &board))
@@ -357,7 +357,7 @@ fn assert_sleeps_and_wakes(
         let mut seen = all.iter_mut().map(|simulation| {
             simulation.step(stride).unwrap();
             if stride % 3 == 0 {
-                simulation.flip(&flips).unwrap();
+                simulation.flip(&flips);
             }
             (simulation.board().unwrap(), simulation.census().unwrap())
         });
@@ -411,10 +411,10 @@ proptest! {
 /// In [`CpuEngine`]'s own measure, the work of the last pass of 1,024 generations.
 fn effort(law: ColourLaw, space: Space, pattern: Pattern) -> u64 {
     let board = Board::new(World { law, space, ..World::default() }, pattern).unwrap();
-    let mut engine = CpuEngine::new(Vectors::best(), &board).unwrap();
+    let mut engine = CpuEngine::new(Vectors::best(), &board).wait().unwrap();
     for goal in [512, 1024] {
         while engine.generation() < goal {
-            engine.advance(goal).unwrap();
+            engine.advance(goal).wait().unwrap();
         }
     }
     engine.stepper.last_effort()
@@ -467,21 +467,21 @@ fn no_engine_takes_life_past_the_limit_for_coordinates() {
     let corner = Point::new(COORDINATE_LIMIT, -COORDINATE_LIMIT);
     let flying = board(Space::INFINITE, cells(GLIDER).shifted(corner + Point::new(-50, 9)));
     let blinking = board(Space::INFINITE, cells("3o!").shifted(corner + Point::new(-2, 1)));
-    for engines in [all_engines(), vec![Engines::hashlife().unwrap()]].concat() {
+    for engines in [all_engines(), vec![Backend::hashlife().unwrap()]].concat() {
         let mut simulation = start(&engines, &flying);
         let refusal = simulation.step(400);
         assert!(
             matches!(refusal, Err(Error::Limit(said)) if said.contains("for coordinates")),
             "{engines}"
         );
-        let kept = stepped(&Engines::Reference, &flying, simulation.generation());
+        let kept = stepped(&Backend::Reference, &flying, simulation.generation());
         assert_eq!(
             (simulation.census().unwrap(), simulation.board().unwrap()),
             (kept.pattern.census(), kept)
         );
 
         let glider = simulation.board().unwrap().pattern;
-        simulation.flip(&glider).unwrap();
+        simulation.flip(&glider);
         simulation.step(64).unwrap();
         assert!(simulation.board().unwrap().pattern.is_empty(), "{engines}");
         assert_eq!(stepped(&engines, &blinking, 400).pattern, blinking.pattern, "{engines}");
@@ -511,9 +511,11 @@ fn moves_are_made_in_order_before_their_generation_steps() {
     let mut wanted = cells("A$A!").shifted(Point::new(1, -1));
     wanted.set(Point::new(9, 9), Colour::RED);
     for engines in all_engines() {
-        let mut simulation =
-            Simulation::start(&engines, &board(Space::INFINITE, Pattern::default()), &moves)
-                .unwrap();
+        let mut simulation = Simulation(
+            Run::start(&engines, &board(Space::INFINITE, Pattern::default()), &moves)
+                .wait()
+                .unwrap(),
+        );
         simulation.step(5).unwrap();
         assert_eq!(simulation.board().unwrap().pattern, wanted, "{engines}");
     }
@@ -522,5 +524,5 @@ fn moves_are_made_in_order_before_their_generation_steps() {
 #[test]
 fn the_last_generation_cannot_be_passed() {
     let old = Board::from_rle("#CXRLE Pos=0,0 Gen=18446744073709551615\nx = 1, y = 1\no!").unwrap();
-    assert!(start(&Engines::Reference, &old).step(1).unwrap_err().to_string().contains("limit"));
+    assert!(start(&Backend::Reference, &old).step(1).unwrap_err().to_string().contains("limit"));
 }

@@ -1,86 +1,131 @@
-//! Checks an adapter against the reference engine before it is trusted with a board.
+//! Checks a kernel against the reference engine. A driver compiles each one apart, and may get any
+//! one wrong, so each is checked on each device before it is first trusted with a board.
 
-use std::io::Write;
-use std::path::Path;
+use std::fmt::{self, Display};
 
 use glam::UVec3;
 
-use super::{Engines, Simulation, VolumeSimulation};
-use crate::device::Brick;
-use crate::model::{Board, Colour, Point, Solid, Space, Volume, VolumeWorld, World, scrambled};
-use crate::{Error, Result};
+use super::gpu::{GpuEngine, Kernel, Shape};
+use super::reference::ReferenceEngine;
+use super::volume::gpu::GpuVolume;
+use super::{Backend, Engine, Lattice};
+use crate::device::{Gpu, Texture3d};
+use crate::fault::{Fault, Result};
+use crate::model::{
+    Board, Colour, ColourLaw, Pattern, Plane, Point, Rule, Size, Solid, Space, Volume, VolumeRule,
+    VolumeWorld, World, scrambled,
+};
 
-/// More than the deepest pass.
-const GENERATIONS: u64 = 19;
+/// A kernel of either kind.
+#[derive(Clone, Copy)]
+pub enum AnyKernel {
+    Flat(Kernel),
+    Volume(VolumeWorld),
+}
 
-/// An adapter that passes is listed in the `ledger`, and is not checked again until its driver, its
-/// kernel shape or Life+ changes.
-pub fn vet(engines: &Engines, ledger: Option<&Path>) -> Result<()> {
-    let Engines::Gpu(gpu, shape) = engines else { return Ok(()) };
-    let adapter = gpu.summary();
-    let entry =
-        format!("{adapter}; {}; {shape}; Life+ {}", adapter.driver, env!("CARGO_PKG_VERSION"));
-    let passed = ledger.and_then(|ledger| std::fs::read_to_string(ledger).ok()).unwrap_or_default();
-    if passed.lines().any(|line| line == entry) {
+impl AnyKernel {
+    /// Every shape with every law and every kind of side, and volumes likewise. Rules take turns.
+    pub fn all_for(gpu: &Gpu) -> Result<Vec<Self>> {
+        let mut rules = [Rule::CONWAY, Rule::ORTHOGONAL, "B36/S23".parse()?].into_iter().cycle();
+        let mut kernels = Vec::new();
+        for shape in Shape::ALL {
+            for edges in ["open", "absorb", "reflect", "wrap"] {
+                let space = Space::sized(300, 40, edges)?;
+                let worlds = ColourLaw::ALL.into_iter().zip(&mut rules);
+                let worlds = worlds.map(|(law, rule)| World { rule, law, space });
+                kernels.extend(worlds.map(|world| Self::Flat(Kernel::new(shape, world))));
+            }
+        }
+        let usual = Kernel::new(Shape::for_adapter(gpu.summary().kind), World::default());
+        kernels.push(Self::Flat(Kernel { banks: 2, ..usual }));
+        for rule in [VolumeRule::default(), VolumeRule::ORTHOGONAL] {
+            let worlds = ColourLaw::ALL
+                .map(|law| [false, true].map(|wraps| VolumeWorld { rule, law, wraps }));
+            kernels.extend(worlds.concat().into_iter().map(Self::Volume));
+        }
+        kernels.retain(|kernel| matches!(kernel, Self::Flat(_)) || Texture3d::is_writable_on(gpu));
+        Ok(kernels)
+    }
+
+    pub async fn check(self, gpu: &Gpu) -> Result<()> {
+        match self {
+            Self::Flat(kernel) => check_flat(gpu, kernel).await,
+            Self::Volume(world) => check_volume(gpu, world).await,
+        }
+    }
+}
+
+impl Display for AnyKernel {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flat(kernel) => kernel.fmt(out),
+            Self::Volume(world) => {
+                write!(out, "volume, {}, {}, {}", world.rule, world.law, world.edges())
+            }
+        }
+    }
+}
+
+/// One pass, over soup at the corners of a small board and where its strips and tiles meet.
+pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
+    let Kernel { shape, world, twins, .. } = kernel;
+    let is_aligned = world.space.size().width.is_multiple_of(256);
+    let size = Size::new(if is_aligned { 512 } else { 300 }, 40);
+    let space = Space::new(size, world.space.sides())?;
+    let [across, down] = [size.width, size.height].map(|side| side as i64);
+    let middles = [(0, 0), (128, 0), (256, down), (across, 0), (0, down), (across, down)];
+    let patches = middles.into_iter().flat_map(|(x, y)| {
+        Size::new(12, 12).centred().shifted(size.centred().corner() + Point::new(x, y)).points()
+    });
+    let colour = |index: u64| {
+        let random = Colour::from_state(scrambled(index) as u8);
+        let lives = |plane: &Plane| twins.source(*plane).is_some_and(|source| random.has(source));
+        Plane::ALL.into_iter().filter(lives).fold(Colour::EMPTY, |all, plane| all | plane.colour())
+    };
+    let cells: Pattern =
+        patches.filter(|&cell| space.contains(cell)).zip((0..).map(colour)).collect();
+    let board = Board::new(World { space, ..world }, cells)?;
+    let mut engine = GpuEngine::on_trial(gpu, kernel, &board).await?;
+    let engines: [&mut dyn Engine; 2] = [&mut engine, &mut ReferenceEngine::new(&board)?];
+    agree(gpu, engines, board.world, shape.depth.into(), AnyKernel::Flat(kernel)).await
+}
+
+pub async fn check_volume(gpu: &Gpu, world: VolumeWorld) -> Result<()> {
+    let size = UVec3::new(40, 5, 10);
+    let mut cells = Solid::empty(size);
+    for random in (0..1000).map(scrambled) {
+        let place = UVec3::from([8, 24, 40].map(|shift| (random >> shift) as u32)) % size;
+        cells.set(place, Colour::from_state(random as u8));
+    }
+    let volume = Volume::new(world, cells);
+    let mut engine = GpuVolume::on_trial(gpu, &volume).await?;
+    let mut reference = volume.load(&Backend::Reference).await?;
+    agree(gpu, [&mut engine, &mut *reference], volume.world(), 2, AnyKernel::Volume(world)).await
+}
+
+async fn agree<L: Lattice>(
+    gpu: &Gpu,
+    engines: [&mut dyn Engine<L>; 2],
+    world: L::World,
+    goal: u64,
+    kernel: AnyKernel,
+) -> Result<()> {
+    let mut results = Vec::new();
+    for engine in engines {
+        while engine.generation() < goal {
+            engine.advance(goal).await?;
+        }
+        results.push((engine.snapshot(world).await?, engine.census().await?));
+    }
+    if results[0] == results[1] {
         return Ok(());
     }
-    let board = sample()?;
-    let run = |engines: &Engines| {
-        let mut simulation = Simulation::start(engines, &board, &[])?;
-        simulation.step(GENERATIONS)?;
-        Ok::<_, Error>((simulation.board()?, simulation.census()?))
-    };
-    let run_volume = |engines: &Engines| {
-        let mut simulation = VolumeSimulation::start(engines, &sample_volume(), &[])?;
-        simulation.run_to(2, |_| ())?;
-        Ok::<_, Error>((simulation.volume()?, simulation.census()?))
-    };
-    if run(engines)? != run(&Engines::Reference)?
-        || (Brick::is_writable_on(gpu) && run_volume(engines)? != run_volume(&Engines::Reference)?)
-    {
-        return Err(Error::Gpu(format!(
-            "{adapter} computes wrongly: it got a test board wrong with the driver `{}`; \
-             update that, or choose another with --adapter",
-            adapter.driver
-        )));
-    }
-    // With nowhere to note it, the only cost is that the check is made every time.
-    let _ = ledger.map(|ledger| note(ledger, &entry));
-    Ok(())
-}
-
-/// Soup in all colours, where four tiles meet.
-fn sample() -> Result<Board> {
-    let cell = |index: i64| {
-        (
-            Point::new(index % 40 - 20, index / 40 - 8),
-            Colour::from_state(scrambled(index as u64) as u8),
-        )
-    };
-    Board::new(
-        World { space: Space::INFINITE, ..World::default() },
-        (0..40 * 16).map(cell).collect(),
-    )
-}
-
-fn sample_volume() -> Volume {
-    let (size, mut cells) = (UVec3::new(40, 5, 10), Solid::empty(UVec3::new(40, 5, 10)));
-    for random in (0..1000).map(scrambled) {
-        cells.set(
-            UVec3::from([8, 24, 40].map(|shift| (random >> shift) as u32)) % size,
-            Colour::from_state(random as u8),
-        );
-    }
-    Volume { world: VolumeWorld::default(), cells, generation: 0 }
-}
-
-fn note(ledger: &Path, entry: &str) -> std::io::Result<()> {
-    ledger.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    std::fs::File::options()
-        .create(true)
-        .append(true)
-        .open(ledger)?
-        .write_all(format!("{entry}\n").as_bytes())
+    let adapter = gpu.summary();
+    Err(Fault::gpu_failed(format!(
+        "{adapter} computes wrongly: it got a test board wrong ({kernel}) with the driver `{}`; \
+         update that, or choose another with --adapter",
+        adapter.driver
+    )))
 }
 
 #[cfg(test)]
@@ -88,33 +133,45 @@ mod tests {
     use std::sync::{Arc, mpsc};
 
     use super::*;
-    use crate::device::Search;
-    use crate::engine::EngineKind;
+    use crate::device::AdapterChoice;
+    use crate::engine::{EngineKind, Run};
+    use crate::fault::Cause;
     use crate::testing::*;
 
     #[test]
-    fn an_adapter_that_computes_wrongly_is_reported_and_auto_avoids_it() {
-        let (gpu, (notices, heard)) = (limited_gpu(|_| ()), mpsc::channel());
-        let listener = Arc::new(move |notice| notices.send(notice).unwrap());
-        let search =
-            Search { opened: Some(gpu.clone()), listener: Some(listener), ..Search::default() };
-        let chosen = || {
-            start(&Engines::choose(EngineKind::Auto, &search).unwrap(), &soup_board(9, 9, "wrap"))
-                .engine()
+    fn a_kernel_that_computes_wrongly_is_caught_though_the_others_are_right() {
+        let gpu = limited_gpu(|_| ());
+        let step = |edges| {
+            Run::start(&Backend::on(gpu.clone()), &soup_board(40, 40, edges), &[])
+                .wait()?
+                .step(8)
+                .wait()
         };
-        assert_eq!(chosen(), EngineKind::Gpu);
-
-        gpu.miscompile("two.twos | (two.ones & c)", "two.twos");
-        assert_eq!(chosen(), EngineKind::Cpu);
-        assert!(heard.try_recv().unwrap().contains("computes wrongly"));
-        assert!(matches!(Engines::choose(EngineKind::Gpu, &search), Err(Error::Gpu(_))));
+        assert_eq!((step("wrap"), step("reflect")), (Ok(()), Ok(())));
+        gpu.miscompile("REFLECT_LOW = vec2(true, true)", "REFLECT_LOW = vec2(true, false)");
+        assert_eq!(step("wrap"), Ok(()));
+        let fault = step("reflect").unwrap_err();
+        assert!(fault.cause == Cause::GpuFailed && fault.to_string().contains("computes wrongly"));
     }
 
     #[test]
-    fn an_adapter_that_has_passed_is_listed_once() {
-        let folder = tempfile::TempDir::new().unwrap();
-        let ledger = folder.path().join("new/passed.txt");
-        (0..2).for_each(|_| vet(&Engines::on(gpu()), Some(&ledger)).unwrap());
-        assert_eq!(std::fs::read_to_string(ledger).unwrap().lines().count(), 1);
+    fn auto_takes_a_volume_off_an_adapter_that_computes_wrongly_and_says_so() {
+        let gpu = limited_gpu(|_| ());
+        let (notices, heard) = mpsc::channel();
+        let listener = Arc::new(move |notice| notices.send(notice).unwrap());
+        let adapters =
+            AdapterChoice { opened: Some(gpu.clone()), listener: Some(listener), name: None };
+        let chosen = || {
+            let auto = Backend::choose(EngineKind::Auto, &adapters).wait().unwrap();
+            Run::start(&auto, &open_volume("glider-5766").board, &[])
+                .wait()
+                .unwrap()
+                .backend()
+                .kind()
+        };
+        assert_eq!(chosen(), EngineKind::Gpu);
+        gpu.miscompile("DIAGONALS = true", "DIAGONALS = false");
+        assert_eq!(chosen(), EngineKind::Cpu);
+        assert!(heard.try_recv().unwrap().contains("computes wrongly"));
     }
 }

@@ -6,7 +6,7 @@ use glam::UVec2;
 use image::RgbImage;
 use image::codecs::png::PngEncoder;
 
-use crate::Result;
+use crate::fault::{Fault, Result};
 use crate::format::{Destination, Draft, Staged};
 
 pub fn write_png(picture: &RgbImage, out: &mut dyn Write) -> io::Result<()> {
@@ -44,7 +44,11 @@ impl Film {
     }
 
     pub fn finish(self) -> Result<Staged> {
-        self.encoder.into_inner().map_err(|cause| failure(&self.destination, cause))?.finish()
+        Ok(self
+            .encoder
+            .into_inner()
+            .map_err(|cause| failure(&self.destination, cause))?
+            .finish()?)
     }
 }
 
@@ -72,9 +76,10 @@ fn in_colour_cube(picture: &RgbImage) -> Indexed {
     (palette.collect(), picture.pixels().map(|pixel| index(pixel.0)).collect())
 }
 
-fn failure(destination: &Destination, cause: gif::EncodingError) -> crate::Error {
-    destination.failure(&match cause {
+fn failure(destination: &Destination, cause: gif::EncodingError) -> Fault {
+    let cause = match cause {
         gif::EncodingError::Io(cause) => cause,
         other => io::Error::other(other),
-    })
+    };
+    destination.failure(&cause).into()
 }

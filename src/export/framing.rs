@@ -3,11 +3,12 @@
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
-use crate::engine::Simulation;
+use crate::engine::Run;
+use crate::fault::{Fault, Result};
 use crate::format::MOST_PIXELS;
 use crate::model::{Colour, Rect, Size, View};
-use crate::render::{self, BEYOND, SMALLEST_LETTERED, Scene, Style};
-use crate::{Error, Result, words};
+use crate::render::{self, BEYOND, BoardShot, SMALLEST_LETTERED, Style};
+use crate::words;
 
 const LARGEST_USUAL_SCALE: u64 = 16;
 
@@ -85,7 +86,7 @@ impl Framing {
             }
         };
         if self.print && view.cell_side() < SMALLEST_LETTERED {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "--print needs at least {SMALLEST_LETTERED} pixels a cell for its symbols; \
                  use a larger --scale or --fit, or a smaller --region"
             )));
@@ -96,16 +97,17 @@ impl Framing {
 
 impl Layout {
     /// Only `planes` are shown.
-    pub fn photograph(&self, simulation: &mut Simulation, planes: Colour) -> Result<RgbImage> {
+    pub async fn photograph(&self, run: &mut Run, planes: Colour) -> Result<RgbImage> {
         let style = if self.framing.print { Style::Symbols } else { Style::Colour };
-        let scene = Scene { planes, style, ..Scene::new(self.view, simulation.world().space) };
+        let shot = BoardShot { planes, style, ..BoardShot::new(self.view, run.world().space) };
         if !self.framing.decomposed {
-            return render::photograph(simulation, &scene);
+            return render::photograph(run, &shot).await;
         }
         let rule = if self.framing.print { [0; 3] } else { BEYOND };
         let mut picture = RgbImage::from_pixel(self.size.x, self.size.y, Rgb(rule));
         for (index, shown) in (0..).zip(render::DECOMPOSITION) {
-            let panel = render::photograph(simulation, &Scene { planes: planes & shown, ..scene })?;
+            let panel =
+                render::photograph(run, &BoardShot { planes: planes & shown, ..shot }).await?;
             image::imageops::replace(
                 &mut picture,
                 &panel,
@@ -119,7 +121,7 @@ impl Layout {
 
 fn pixels(width: u128, height: u128, medium: Medium) -> Result<UVec2> {
     if width.saturating_mul(height) > MOST_PIXELS || width.max(height) > medium.longest_side {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "the picture would be {width}×{height} pixels, but the limit is {} in all and {} a side; \
              use a smaller --scale, --fit or --region",
             words::grouped(MOST_PIXELS),

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::fault::{Fault, Result};
 use crate::format::Destination;
-use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -39,7 +39,7 @@ impl Kind {
         let found =
             Self::EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
         found.map(|&(_, kind)| kind).ok_or_else(|| {
-            Error::input(format!(
+            Fault::input(format!(
                 "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .rle3, .png \
                  or .gif, and then .gz to compress it",
                 path.display()

@@ -1,7 +1,7 @@
 //! The files that a run writes: checked before it, and all put in place together after it.
 
-mod cells;
 mod film;
+mod flat;
 mod framing;
 mod kind;
 mod recording;
@@ -12,19 +12,24 @@ mod volume;
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 
-pub use cells::chosen_board;
 pub use film::write_png;
 pub use framing::Framing;
 pub use kind::Kind;
 
-use self::framing::Medium;
+use glam::UVec2;
+use image::RgbImage;
+use parking_lot::Mutex;
+
+use self::film::Film;
 use self::recording::{Recording, Schedule};
-use crate::engine::Simulation;
-use crate::format::{Destination, Notes, Staged, rows};
-use crate::model::{Colour, Plane, Point, Rect, World};
-use crate::render::{Cut, Orbit};
-use crate::{Error, Result};
+use crate::device::AdapterChoice;
+use crate::engine::{Lattice, Run};
+use crate::fault::Result;
+use crate::format::{Destination, Notes, Staged};
+use crate::model::{Colour, Plane, Point, Rect};
+use crate::render::{Cut, Orbit, VolumePass};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -53,23 +58,75 @@ impl Options {
     }
 }
 
-/// Hears the generation that a run has reached, every few milliseconds. It can break the run off
-/// there, with its files complete so far; an error ends it with none.
-pub type Progress<'a> = &'a mut dyn FnMut(&mut Simulation) -> Result<ControlFlow<()>>;
+/// Hears how much of some work is done, of how much, every few milliseconds. It can break the work
+/// off there, with its files complete so far; an error ends it with none.
+pub type Progress<'a> = &'a mut dyn FnMut(u64, u64) -> Result<ControlFlow<()>>;
 
+/// How a flat board or a volume goes into files.
+pub trait Exportable: Lattice {
+    /// Finds what can be known before the run to be impossible. Gives notices of what will be lost.
+    async fn check(export: &Export, run: &mut Run<Self>) -> Result<Vec<String>>;
+
+    /// In one of the formats for cells.
+    async fn write(
+        export: &Export,
+        run: &mut Run<Self>,
+        notes: &Notes,
+        file: &(Kind, Destination),
+    ) -> Result<Staged>;
+
+    async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage>;
+
+    /// The cells that a film is to show, if that is known before the run.
+    fn film_region(export: &Export, world: Self::World) -> Option<Rect>;
+
+    /// In pixels.
+    fn film_size(export: &Export, region: Rect) -> Result<UVec2>;
+
+    /// Adds this generation to a film of that region.
+    async fn film(
+        export: &Export,
+        run: &mut Run<Self>,
+        region: Rect,
+        schedule: Schedule,
+        film: &mut Film,
+    ) -> Result<()>;
+
+    /// Gives the films of a dive, complete, if that is what they are to show.
+    async fn film_dives(
+        _export: &Export,
+        _run: &mut Run<Self>,
+        _target: Option<Point>,
+        _progress: Progress<'_>,
+    ) -> Result<Vec<Staged>> {
+        Ok(Vec::new())
+    }
+}
+
+#[derive(Default)]
 pub struct Export {
     files: Vec<(Kind, Destination)>,
     pub options: Options,
+    /// Where pictures of a volume are taken, if it is not running on a GPU.
+    pub adapters: AdapterChoice,
+    camera: Mutex<Option<Arc<VolumePass>>>,
 }
 
 impl Export {
     pub fn new(options: Options) -> Self {
-        Self { files: Vec::new(), options }
+        Self { options, ..Self::default() }
+    }
+
+    /// Of one file, in the format that its name gives.
+    pub fn to(path: &Path, options: Options) -> Result<Self> {
+        let mut export = Self::new(options);
+        export.add(Kind::of(path)?, path).map(|()| export)
     }
 
     /// Fails if the file could not be written.
     pub fn add(&mut self, kind: Kind, path: &Path) -> Result<()> {
-        Destination::new(path).map(|destination| self.files.push((kind, destination)))
+        self.files.push((kind, Destination::new(path)?));
+        Ok(())
     }
 
     pub fn writes(&self, path: &Path) -> bool {
@@ -81,126 +138,64 @@ impl Export {
         self.files.iter().any(|&(kind, _)| wanted(kind))
     }
 
-    /// Finds what can be known before the run to be impossible. Gives notices of what will be lost.
-    pub fn check(&self, simulation: &mut Simulation) -> Result<Vec<String>> {
-        let (world, mut notices) = (simulation.world(), Vec::new());
-        if self.options.orbit.is_some() || self.options.cut.is_some() || self.options.spin {
-            return Err(Error::input(
-                "--view, --cut and --spin are for a volume, or for --history",
-            ));
-        }
-        let known = world.space.closed().unwrap_or(Rect::cell(Point::ORIGIN));
-        for (kind, destination) in &self.files {
-            let name = destination.path().display();
-            let fits = match kind {
-                Kind::Symbols | Kind::Plaintext => rows::check_size(known.size()),
-                Kind::Png => self.options.framing.layout(known, Medium::STILL).map(drop),
-                Kind::Gif => self.options.framing.layout(known, Medium::ANIMATION).map(drop),
-                Kind::Rle3 => Err(Error::input(
-                    "it is for a volume, or for --history; a flat board is saved as .rle",
-                )),
-                _ => Ok(()),
-            };
-            fits.and_then(|()| {
-                cells::check_colours(*kind, self.options.plane, || simulation.census())
-            })
-            .map_err(|cause| cause.at(format_args!("cannot write {name}")))?;
-            let kept = match kind {
-                Kind::Coordinates => World { rule: world.rule, ..World::default() },
-                Kind::Symbols | Kind::Plaintext => World::default(),
-                _ => world,
-            };
-            notices.extend((kept != world).then(|| {
-                format!(
-                    "{name} keeps the cells but not their world ({world}); .rle and .mc keep both"
-                )
-            }));
-        }
-        Ok(notices)
+    /// Whether any file is written while the run goes on.
+    pub fn records(&self) -> bool {
+        self.has(|kind| kind == Kind::Csv) || self.films_run()
     }
 
-    /// What a film must show for nothing to leave it. On an open board that takes a trial run, on a
-    /// simulation from `rehearsal`.
-    pub fn film_frame(
+    fn films_run(&self) -> bool {
+        self.has(|kind| kind == Kind::Gif) && !self.options.dive
+    }
+
+    /// Starts the films and tables of a run to generation `last`. If a film has to find out what it
+    /// must show for nothing to leave it, that takes a trial run, which `rehearsal` starts.
+    pub async fn record<L: Exportable>(
         &self,
-        world: World,
+        run: &mut Run<L>,
         last: u64,
-        rehearsal: impl FnOnce() -> Result<Simulation>,
+        rehearsal: impl AsyncFnOnce() -> Result<Run<L>>,
         progress: Progress<'_>,
-    ) -> Result<Rect> {
-        let known = self.options.framing.region.or(world.space.closed());
-        if known.is_some() || self.options.dive || !self.has(|kind| kind == Kind::Gif) {
-            return Ok(known.unwrap_or(world.space.frame(None)));
-        }
-        let mut simulation = rehearsal()?;
-        let schedule = Schedule::of_film(simulation.generation(), last, self.options.every);
-        let mut swept = simulation.census()?.bounds;
-        while progress(&mut simulation)?.is_continue() && simulation.generation() < last {
-            let due = schedule.after(simulation.generation());
-            simulation.advance(due)?;
-            if simulation.generation() == due {
-                swept = swept.into_iter().chain(simulation.census()?.bounds).reduce(Rect::union);
+    ) -> Result<Recording<'_>> {
+        let first = run.generation();
+        let mut region = L::film_region(self, run.world());
+        if region.is_none() && self.films_run() {
+            let mut run = rehearsal().await?;
+            let schedule = Schedule::of_film(first, last, self.options.every);
+            region = L::flattened(run.census().await?).bounds;
+            while progress(run.generation() - first, last - first)?.is_continue()
+                && run.generation() < last
+            {
+                let due = schedule.after(run.generation());
+                run.advance(due).await?;
+                if run.generation() == due {
+                    let life = L::flattened(run.census().await?).bounds;
+                    region = region.into_iter().chain(life).reduce(Rect::union);
+                }
             }
+            region = Some(L::space(run.world()).frame(region));
         }
-        Ok(world.space.frame(swept))
-    }
-
-    /// Runs to generation `last`, recording as it goes. Gives those files, complete.
-    pub fn record(
-        &self,
-        simulation: &mut Simulation,
-        last: u64,
-        film_frame: Rect,
-        progress: Progress<'_>,
-    ) -> Result<Vec<Staged>> {
-        let mut recording = Recording::begin(self, simulation, last, film_frame)?;
-        while progress(simulation)?.is_continue() && simulation.generation() < last {
-            simulation.advance(recording.next_due().unwrap_or(last))?;
-            recording.observe(simulation)?;
-        }
-        recording.finish()
-    }
-
-    /// Gives the films of a dive, complete, if that is what they are to show.
-    pub fn film_dive(
-        &self,
-        simulation: &mut Simulation,
-        target: Option<Point>,
-        progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
-    ) -> Result<Vec<Staged>> {
-        let films = self.of_kind(Kind::Gif).filter(|_| self.options.dive);
-        films
-            .map(|destination| {
-                recording::dive(destination, &self.options, simulation, target, progress)
-            })
-            .collect()
+        Recording::begin(self, run, last, region.unwrap_or(Rect::cell(Point::ORIGIN))).await
     }
 
     /// Writes the board as it stands, and puts those files and the `recorded` ones in place.
     /// If any cannot be made, none is touched.
-    pub fn save(
+    pub async fn save<L: Exportable>(
         &self,
-        simulation: &mut Simulation,
+        run: &mut Run<L>,
         notes: &Notes,
         mut recorded: Vec<Staged>,
     ) -> Result<()> {
-        for &(kind, ref destination) in &self.files {
+        for file @ (kind, destination) in &self.files {
             match kind {
                 Kind::Gif | Kind::Csv => {}
                 Kind::Png => {
-                    let frame = simulation.world().space.frame(simulation.census()?.bounds);
-                    let layout = self.options.framing.layout(frame, Medium::STILL)?;
-                    let picture = layout.photograph(simulation, self.options.planes())?;
+                    let picture = L::photograph(self, run).await?;
                     recorded.push(destination.stage(|out| write_png(&picture, out))?);
                 }
-                _ => {
-                    recorded.push(destination.stage(|out| {
-                        cells::write(kind, simulation, self.options.plane, notes, out)
-                    })?)
-                }
+                _ => recorded.push(L::write(self, run, notes, file).await?),
             }
         }
-        recorded.into_iter().try_for_each(Staged::commit)
+        Ok(recorded.into_iter().try_for_each(Staged::commit)?)
     }
 
     fn of_kind(&self, wanted: Kind) -> impl Iterator<Item = &Destination> {

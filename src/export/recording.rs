@@ -1,17 +1,12 @@
 //! The files that are written while a run goes on: its frames, and its populations.
 
-use std::ops::ControlFlow;
-
 use super::film::Film;
-use super::framing::{Framing, Layout, Medium};
 use super::table::Table;
-use super::{Export, Kind, Options};
-use crate::Result;
-use crate::engine::Simulation;
-use crate::format::{Destination, Staged};
-use crate::model::{Colour, Point, Rect, Size};
-use crate::render::{self, Scene};
-use crate::study::dive::Dive;
+use super::{Export, Exportable, Kind};
+use crate::engine::Run;
+use crate::fault::Result;
+use crate::format::Staged;
+use crate::model::Rect;
 
 /// Unless the user says how often, a film has about this many frames at most.
 const USUAL_FRAMES: u64 = 500;
@@ -30,7 +25,7 @@ impl Schedule {
         Self { first, last, every: every.unwrap_or((last - first).div_ceil(USUAL_FRAMES) | 1) }
     }
 
-    pub fn of_table(first: u64, last: u64, every: Option<u64>) -> Self {
+    fn of_table(first: u64, last: u64, every: Option<u64>) -> Self {
         Self { first, last, every: every.unwrap_or(1) }
     }
 
@@ -42,7 +37,7 @@ impl Schedule {
 }
 
 enum Sink {
-    Film(Box<Film>, Layout, Colour),
+    Film(Box<Film>),
     Table(Table),
 }
 
@@ -53,57 +48,63 @@ struct Track {
     due: Option<u64>,
 }
 
-pub struct Recording {
+pub struct Recording<'a> {
+    export: &'a Export,
     tracks: Vec<Track>,
+    last: u64,
+    /// What the films show.
+    region: Rect,
 }
 
-impl Recording {
-    /// For a run from the simulation's generation to `last`, with films that show `frame`.
-    pub fn begin(
-        export: &Export,
-        simulation: &mut Simulation,
+impl<'a> Recording<'a> {
+    /// For a run from its present generation to `last`.
+    pub(super) async fn begin<L: Exportable>(
+        export: &'a Export,
+        run: &mut Run<L>,
         last: u64,
-        frame: Rect,
+        region: Rect,
     ) -> Result<Self> {
-        let (first, options, mut tracks) = (simulation.generation(), &export.options, Vec::new());
-        for destination in export.of_kind(Kind::Gif).filter(|_| !options.dive) {
-            let layout = options.framing.layout(frame, Medium::ANIMATION)?;
-            let film = Film::begin(destination, layout.size, options.frame_rate())?;
-            let schedule = Schedule::of_film(first, last, options.every);
-            tracks.push(Track {
-                sink: Sink::Film(film.into(), layout, options.planes()),
-                schedule,
-                due: Some(first),
-            });
+        let first = run.generation();
+        let mut tracks = Vec::new();
+        for destination in export.of_kind(Kind::Gif).filter(|_| export.films_run()) {
+            let film = Film::begin(
+                destination,
+                L::film_size(export, region)?,
+                export.options.frame_rate(),
+            )?;
+            let schedule = Schedule::of_film(first, last, export.options.every);
+            tracks.push(Track { sink: Sink::Film(film.into()), schedule, due: Some(first) });
         }
         for destination in export.of_kind(Kind::Csv) {
-            let schedule = Schedule::of_table(first, last, options.every);
+            let schedule = Schedule::of_table(first, last, export.options.every);
             tracks.push(Track {
                 sink: Sink::Table(Table::begin(destination)?),
                 schedule,
                 due: Some(first),
             });
         }
-        let mut recording = Self { tracks };
-        recording.observe(simulation).map(|()| recording)
+        let mut recording = Self { export, tracks, last, region };
+        recording.observe(run).await.map(|()| recording)
     }
 
-    /// The run must stop at this generation, to be observed.
-    pub fn next_due(&self) -> Option<u64> {
-        self.tracks.iter().filter_map(|track| track.due).min()
+    /// Does a moment's work towards the last generation, and records whatever falls due.
+    pub async fn advance<L: Exportable>(&mut self, run: &mut Run<L>) -> Result<()> {
+        let stop = self.tracks.iter().filter_map(|track| track.due).min();
+        run.advance(stop.unwrap_or(self.last)).await?;
+        self.observe(run).await
     }
 
-    /// Records this generation wherever it is due.
-    pub fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let generation = simulation.generation();
+    async fn observe<L: Exportable>(&mut self, run: &mut Run<L>) -> Result<()> {
+        let generation = run.generation();
         for track in self.tracks.iter_mut().filter(|track| track.due == Some(generation)) {
-            track.due =
-                (generation < track.schedule.last).then(|| track.schedule.after(generation));
+            track.due = (generation < self.last).then(|| track.schedule.after(generation));
             match &mut track.sink {
-                Sink::Film(film, layout, planes) => {
-                    film.add(&layout.photograph(simulation, *planes)?)?
+                Sink::Film(film) => {
+                    L::film(self.export, run, self.region, track.schedule, film).await?
                 }
-                Sink::Table(table) => table.add(generation, simulation.census()?.population)?,
+                Sink::Table(table) => {
+                    table.add(generation, L::flattened(run.census().await?).population)?
+                }
             }
         }
         Ok(())
@@ -111,39 +112,9 @@ impl Recording {
 
     pub fn finish(self) -> Result<Vec<Staged>> {
         let finish = |track: Track| match track.sink {
-            Sink::Film(film, ..) => film.finish(),
+            Sink::Film(film) => film.finish(),
             Sink::Table(table) => table.finish(),
         };
         self.tracks.into_iter().map(finish).collect()
     }
-}
-
-/// Films a flight into the board as it stands, from the region asked for or from all of it.
-pub fn dive(
-    destination: &Destination,
-    options: &Options,
-    simulation: &mut Simulation,
-    target: Option<Point>,
-    progress: &mut dyn FnMut(u64, u64) -> ControlFlow<()>,
-) -> Result<Staged> {
-    const USUAL_SIZE: Size = Size::new(640, 480);
-    const FRAMES_AN_OCTAVE: f64 = 8.0;
-    let mut dive = Dive::plan(simulation, target)?;
-    dive.whole = options.framing.region.unwrap_or(dive.whole);
-    let framing = Framing { fit: options.framing.fit.or(Some(USUAL_SIZE)), ..options.framing };
-    let size = framing.layout(dive.whole, Medium::ANIMATION)?.size;
-    let mut film = Film::begin(destination, size, options.frame_rate())?;
-    let (octaves, space) = (dive.octaves(size), simulation.world().space);
-    let last = (octaves * FRAMES_AN_OCTAVE).ceil().max(1.0) as u64;
-    for frame in 0..=last {
-        let view = dive.view(size, octaves * frame as f64 / last as f64);
-        film.add(&render::photograph(
-            simulation,
-            &Scene { planes: options.planes(), ..Scene::new(view, space) },
-        )?)?;
-        if progress(frame, last).is_break() {
-            break;
-        }
-    }
-    film.finish()
 }

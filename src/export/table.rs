@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::Result;
+use crate::fault::Result;
 use crate::format::{Destination, Draft, Staged};
 use crate::model::Population;
 
@@ -26,10 +26,10 @@ impl Table {
     }
 
     pub fn finish(self) -> Result<Staged> {
-        self.draft.finish()
+        Ok(self.draft.finish()?)
     }
 
     fn line(&mut self, line: &str) -> Result<()> {
-        writeln!(self.draft, "{line}").map_err(|cause| self.destination.failure(&cause))
+        writeln!(self.draft, "{line}").map_err(|cause| self.destination.failure(&cause).into())
     }
 }

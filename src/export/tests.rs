@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 
 use super::*;
-use crate::engine::Engines;
+use crate::engine::Backend;
 use crate::format::Overrides;
 use crate::model::{Board, Pattern, Side, Size, Space};
 use crate::source::{Request, Setup};
@@ -29,21 +29,22 @@ fn saved(
     let (folder, mut export) = (TempDir::new().unwrap(), Export::new(options));
     let path = folder.path().join(name);
     export.add(Kind::of(&path)?, &path)?;
-    let (mut simulation, last) = (start(&Engines::cpu(), board), board.generation + generations);
-    export.check(&mut simulation)?;
-    let frame =
-        export.film_frame(board.world, last, || Ok(start(&Engines::cpu(), board)), &mut |_| {
-            Ok(ControlFlow::Continue(()))
-        })?;
-    let recorded =
-        export.record(&mut simulation, last, frame, &mut |_| Ok(ControlFlow::Continue(())))?;
-    export.save(&mut simulation, &notes(), recorded).map(|()| (folder, path))
+    let mut run = run_of(&Backend::cpu(), board);
+    let last = board.generation + generations;
+    Board::check(&export, &mut run).wait()?;
+    let rehearsal = async || Ok(run_of(&Backend::cpu(), board));
+    let mut recording = export
+        .record(&mut run, last, rehearsal, &mut |_, _| Ok(ControlFlow::Continue(())))
+        .wait()?;
+    while run.generation() < last {
+        recording.advance(&mut run).wait()?;
+    }
+    export.save(&mut run, &notes(), recording.finish()?).wait().map(|()| (folder, path))
 }
 
 fn reopened(board: &Board, name: &str, options: Options, overrides: Overrides) -> Setup {
     let (_folder, source) = saved(board, 0, name, options).unwrap();
-    let setup =
-        Request { source, overrides, ..Request::default() }.open(&|_, _, _| Ok(())).unwrap();
+    let setup = Request { source, overrides, ..Request::default() }.open(&[]).unwrap();
     Setup { board: setup.board.laid_out().unwrap().into_owned(), ..setup }
 }
 
@@ -133,7 +134,7 @@ fn a_film_has_each_generation_in_a_frame_that_holds_the_whole_flight() {
             frame.buffer().enumerate_pixels().filter(|(_, _, pixel)| pixel.0 == [255, 255, 0, 255]);
         let found: Pattern =
             lit.map(|(x, y, _)| (Point::new(x.into(), y.into()), Colour::YELLOW)).collect();
-        assert_eq!(found, stepped(&Engines::Reference, &glider, generation).pattern);
+        assert_eq!(found, stepped(&Backend::Reference, &glider, generation).pattern);
         assert_eq!(
             (frame.buffer().dimensions(), frame.delay().numer_denom_ms()),
             ((5, 5), (100, 1))

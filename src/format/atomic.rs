@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
-use crate::{Error, Result, words};
+use crate::{Error, Result};
 
 /// A path that has been shown to be writable. A name that ends with `.gz` is compressed.
 #[derive(Clone, Debug)]
@@ -92,11 +92,11 @@ impl Destination {
 
     /// The error for the user, when writing has failed.
     pub fn failure(&self, cause: &io::Error) -> Error {
-        // What is being written may fail too, as when the GPU is lost while it is read.
+        // What is being written may be at fault itself, as when it is too large for the format.
         if let Some(ours) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
             return ours.clone().at(format_args!("cannot write {}", self.shown.display()));
         }
-        let message = format!("cannot write {}: {}", self.shown.display(), words::io(cause));
+        let message = format!("cannot write {}: {}", self.shown.display(), cause);
         match cause.kind() {
             io::ErrorKind::StorageFull
             | io::ErrorKind::QuotaExceeded

@@ -18,27 +18,12 @@ pub enum TextFormat {
     Macrocell,
 }
 
-/// None for text. What is plainly something else is refused by name.
-pub fn picture_format(input: &Input<'_>) -> Result<Option<ImageFormat>> {
-    let other = match input.start[..] {
-        [0x89, b'P', b'N', b'G', ..] => return Ok(Some(ImageFormat::Png)),
-        [0xff, 0xd8, 0xff, ..] => return Ok(Some(ImageFormat::Jpeg)),
-        [b'G', b'I', b'F', b'8', ..] => return Ok(Some(ImageFormat::Gif)),
-        // `BM` alone is also a blue cell and a magenta one.
-        [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, _, _, 0, 0, 0, ..] => {
-            return Ok(Some(ImageFormat::Bmp));
-        }
-        [b'P', b'K', 3, 4, ..] => "a zip archive; unpack it first",
-        [0xfd, b'7', b'z', b'X', b'Z', ..]
-        | [b'B', b'Z', b'h', ..]
-        | [0x28, 0xb5, 0x2f, 0xfd, ..] => "compressed, but not with gzip; unpack it first",
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
-        | [b'I', b'I', 42, 0, ..]
-        | [b'M', b'M', 0, 42, ..]
-        | [_, _, _, _, b'f', b't', b'y', b'p', ..] => "a picture, but not a PNG, JPEG, GIF or BMP",
-        _ => return Ok(None),
-    };
-    Err(input.unreadable(format!("it is {other}")))
+/// None for text.
+pub fn picture_format(input: &Input<'_>) -> Option<ImageFormat> {
+    // Some signatures are also cells: `BM` is a blue one and a magenta one.
+    let is_binary =
+        input.start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    image::guess_format(&input.start).ok().filter(|_| is_binary)
 }
 
 /// `text` starts with the first line that is no comment.

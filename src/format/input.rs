@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use flate2::read::MultiGzDecoder;
 
+use super::Text;
 use crate::model::{Block, Pattern};
 use crate::{Error, Result, words};
 
@@ -72,7 +73,7 @@ pub struct Input<'a> {
     /// The first few bytes, which `reader` has too.
     pub start: Vec<u8>,
     reader: Box<dyn Read + 'a>,
-    gzipped: bool,
+    is_quoted: bool,
     bytes_given: u64,
 }
 
@@ -86,18 +87,25 @@ impl<'a> Input<'a> {
             allowance,
             start: Vec::new(),
             reader,
-            gzipped: false,
+            is_quoted: false,
             bytes_given: 0,
         };
         input.look_at_start()?;
-        // Some web servers gzip a file that already is.
-        for _ in 0..2 {
-            if input.start.starts_with(b"\x1f\x8b") {
-                (input.reader, input.gzipped) = (Box::new(MultiGzDecoder::new(input.reader)), true);
-                input.look_at_start()?;
-            }
+        if input.start.starts_with(b"\x1f\x8b") {
+            input.reader = Box::new(MultiGzDecoder::new(input.reader));
+            input.look_at_start()?;
         }
         Ok(input)
+    }
+
+    /// Cells that are quoted in a scenario, whose own line an error will show.
+    pub fn quoted(cells: &'a str) -> Result<Self> {
+        Ok(Self { is_quoted: true, ..Self::new("in these cells", cells.as_bytes(), false)? })
+    }
+
+    /// Some of its lines, once they are decoded.
+    pub fn text(&self, lines_before: usize, contents: String) -> Text {
+        Text { name: self.name.clone(), contents, lines_before, shows_lines: !self.is_quoted }
     }
 
     /// A file, or standard input for `-`.
@@ -106,8 +114,7 @@ impl<'a> Input<'a> {
         if path == Path::new("-") {
             return Self::new(&name, io::stdin(), trusted);
         }
-        let file =
-            std::fs::File::open(path).map_err(|cause| unreadable(&name, words::io(&cause)))?;
+        let file = std::fs::File::open(path).map_err(|cause| unreadable(&name, cause))?;
         check_length(&name, file.metadata().map_or(0, |about| about.len()))?;
         Self::new(&name, file, trusted)
     }
@@ -117,8 +124,8 @@ impl<'a> Input<'a> {
         let mut bytes = Vec::new();
         if let Err(cause) = self.reader.by_ref().take(most).read_to_end(&mut bytes) {
             return Err(self.unreadable(match cause.kind() {
-                io::ErrorKind::UnexpectedEof if self.gzipped => "the gzip data is cut off".into(),
-                _ => words::io(&cause),
+                io::ErrorKind::UnexpectedEof => "the gzip data is cut off".into(),
+                _ => cause.to_string(),
             }));
         }
         self.bytes_given += bytes.len() as u64;

@@ -48,7 +48,7 @@ pub enum Contents<'a> {
 /// Decodes a picture, or starts to decode text, which may yet be a scenario.
 pub fn open(input: Input<'_>, reading: Reading) -> Result<Contents<'_>> {
     let colour = reading.colour.unwrap_or(Colour::WHITE);
-    Ok(match detect::picture_format(&input)? {
+    Ok(match detect::picture_format(&input) {
         Some(format) => {
             Contents::Picture(picture::read(input, format, reading.picture, colour)?.into())
         }
@@ -65,7 +65,7 @@ pub fn read(input: Input<'_>, reading: Reading) -> Result<Document> {
 }
 
 /// Reads RLE3, or a flat pattern in any format as one layer.
-pub fn read_figure(input: Input<'_>, colour: Option<Colour>) -> Result<rle3::Figure> {
+pub fn read_volume(input: Input<'_>, colour: Option<Colour>) -> Result<rle3::VolumeDocument> {
     let reading = Reading { colour, ..Reading::default() };
     match open(input, reading)? {
         Contents::Picture(document) => Ok((*document).into()),

@@ -9,12 +9,14 @@ use super::header::{Header, expect_end, is_comment};
 use super::rle::{self, Cells, Writer};
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
-use crate::model::{Colour, ColourLaw, Edges, Extent, Pattern, Point, Spot, Volume, VolumeRule};
+use crate::model::{
+    Colour, ColourLaw, Edges, Extent, Pattern, Point, Rect, Spot, Volume, VolumeRule,
+};
 use crate::{Error, Result};
 
 /// A three-dimensional pattern as a file gives it.
 #[derive(Clone, Debug, Default)]
-pub struct Figure {
+pub struct VolumeDocument {
     /// From the first. The corner of their box is at (0, 0, 0).
     pub layers: Vec<Pattern>,
     /// Of that box: the header's, or larger if the cells need it.
@@ -31,7 +33,7 @@ pub struct Figure {
     pub notices: Vec<String>,
 }
 
-impl From<Document> for Figure {
+impl From<Document> for VolumeDocument {
     /// A flat pattern is one layer. Only its cells and its notes carry over.
     fn from(Document { cells, size, notes, notices, .. }: Document) -> Self {
         let (layers, extent) = (vec![cells], [size.width, size.height, 1]);
@@ -58,7 +60,7 @@ pub fn is_rle3(text: &Text) -> bool {
 }
 
 /// `o` stands for a cell of `colour`.
-pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<Figure> {
+pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocument> {
     let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
     let (mut keys, mut header, mut start) =
         (Keywords::default(), Header::default(), text.contents.len());
@@ -94,13 +96,13 @@ pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<Figure> {
     figure.position = corner.zip(figure.board).map(|(corner, Extent(sides))| {
         Spot(corner.0 - I64Vec3::from_array(sides.map(|side| (side / 2) as i64)))
     });
-    Ok(Figure { layers, notes: last.notes, ..figure })
+    Ok(VolumeDocument { layers, notes: last.notes, ..figure })
 }
 
 /// The `key=value` fields of the two header lines.
 #[derive(Default)]
 struct Keywords {
-    figure: Figure,
+    figure: VolumeDocument,
     cube: Option<u64>,
     /// From the board's corner.
     corner: Option<Spot>,
@@ -149,13 +151,14 @@ impl Keywords {
 
 /// A board that is all white is written with `b` and `o`, so that Golly opens it.
 pub fn write(
-    Volume { world, cells, generation }: &Volume,
+    Volume { world, cells, generation, .. }: &Volume,
     notes: &Notes,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (size, census) = (cells.size(), cells.census());
-    let (first, extent) =
-        census.span.map_or((UVec3::ZERO, UVec3::ZERO), |[first, last]| (first, last - first + 1));
+    let size = cells.size();
+    let census = cells.census();
+    let life = census.flat.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
+    let layers = census.layers.map_or(0..0, |[first, last]| first..last + 1);
     let ours = [
         (size != UVec3::splat(size.x)).then(|| format!(" board={}x{}x{}", size.x, size.y, size.z)),
         (!world.wraps).then(|| format!(" edges={}", world.edges())),
@@ -165,17 +168,16 @@ pub fn write(
     writeln!(
         out,
         "3D version=1 size={side} pos={},{},{} gen={generation}{ours}",
-        first.x, first.y, first.z
+        life.x, life.y, layers.start
     )?;
     notes.write(rle::MARKS, out)?;
-    writeln!(out, "x={} y={} z={} rule={}", extent.x, extent.y, extent.z, world.rule)?;
-    let mut writer =
-        Writer::of_cells(out, census.population, Point::new(first.x.into(), first.y.into()));
-    for z in first.z..first.z + extent.z {
-        if z > first.z {
+    writeln!(out, "x={} y={} z={} rule={}", life.width, life.height, layers.len(), world.rule)?;
+    let mut writer = Writer::of_cells(out, census.flat.population, life.corner());
+    for z in layers.clone() {
+        if z > layers.start {
             writer.next_layer()?;
         }
-        writer.band(&cells.pattern(z))?;
+        writer.band(&cells.spread_layer(z, 0))?;
     }
     writer.finish()
 }

@@ -1,8 +1,7 @@
 //! Decodes a text file as it is read, a megabyte of whole lines at a time, so that a file far
 //! larger than its pattern is never in memory.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, UTF_8};
 
 use super::Input;
 use super::text::{Text, line_ends};
@@ -13,8 +12,8 @@ const LONGEST_LINE: usize = 1 << 28;
 
 pub struct TextStream<'a> {
     pub input: Input<'a>,
-    /// Chosen from the first piece.
-    decoder: Option<Decoder>,
+    /// Of UTF-8, unless a byte-order mark says otherwise. A stray byte becomes U+FFFD.
+    decoder: Decoder,
     ended: bool,
     /// Decoded, and not yet given out.
     pending: String,
@@ -23,7 +22,13 @@ pub struct TextStream<'a> {
 
 impl<'a> TextStream<'a> {
     pub fn new(input: Input<'a>) -> Self {
-        Self { input, decoder: None, ended: false, pending: String::new(), lines_given: 0 }
+        Self {
+            input,
+            decoder: UTF_8.new_decoder(),
+            ended: false,
+            pending: String::new(),
+            lines_given: 0,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -37,7 +42,7 @@ impl<'a> TextStream<'a> {
         let piece = std::mem::replace(&mut self.pending, rest);
         let lines_before = self.lines_given;
         self.lines_given += line_ends(&piece);
-        Ok((length > 0).then(|| Text::from_line(self.name(), lines_before, piece)))
+        Ok((length > 0).then(|| self.input.text(lines_before, piece)))
     }
 
     /// Takes back the last piece, from the line that holds byte `offset`.
@@ -73,7 +78,7 @@ impl<'a> TextStream<'a> {
             let limit = words::memory(most_bytes as u128);
             return Err(self.input.unreadable(format!("it is over the limit of {limit}")));
         }
-        Ok(Text::from_line(&self.input.name, self.lines_given, self.pending))
+        Ok(self.input.text(self.lines_given, self.pending))
     }
 
     /// Reads until there are plenty of whole lines, and gives their length.
@@ -100,18 +105,18 @@ impl<'a> TextStream<'a> {
             let limit = words::memory(LONGEST_LINE as u128);
             return Err(self.input.unreadable(format!("it has a line over the limit of {limit}")));
         }
-        let decoder =
-            self.decoder.get_or_insert_with(|| encoding_of(&bytes).new_decoder_with_bom_removal());
         let known = self.pending.len();
-        self.pending.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        self.pending.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
         // With that much room, all of the bytes are taken.
-        let _ = decoder.decode_to_string(&bytes, &mut self.pending, self.ended);
+        let _ = self.decoder.decode_to_string(&bytes, &mut self.pending, self.ended);
         // Some programs end a text with one, or pad it.
         if self.ended && !self.pending.starts_with('\0') {
             self.pending.truncate(self.pending.trim_end_matches('\0').len().max(known));
         }
         if self.pending[known..].contains('\0') {
-            return Err(self.input.unreadable("it is neither text nor a picture"));
+            return Err(self.input.unreadable(
+                "it is neither a picture nor text in UTF-8, or in UTF-16 with a byte-order mark",
+            ));
         }
         Ok(())
     }
@@ -119,22 +124,4 @@ impl<'a> TextStream<'a> {
 
 fn is_lone_return(bytes: &[u8]) -> bool {
     bytes[0] == b'\r' && !bytes.starts_with(b"\r\n") && !bytes.starts_with(b"\r\r\n")
-}
-
-/// Every format's own syntax is ASCII, so a wrong guess at an old encoding harms only comments.
-fn encoding_of(start: &[u8]) -> &'static Encoding {
-    match (Encoding::for_bom(start), start) {
-        (Some((marked, _)), _) => marked,
-        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
-        (None, _) if str::from_utf8(start).is_err_and(|fault| fault.error_len().is_some()) => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            for line in start.split(|byte| b"\n\r".contains(byte)).filter(|line| !line.is_ascii()) {
-                detector.feed(line, false);
-                detector.feed(b"\n", false);
-            }
-            detector.guess(None, Utf8Detection::Deny)
-        }
-        (None, _) => UTF_8,
-    }
 }

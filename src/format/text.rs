@@ -8,16 +8,14 @@ pub struct Text {
     pub name: String,
     pub contents: String,
     /// How many of the file's lines come before these.
-    lines_before: usize,
+    pub(super) lines_before: usize,
+    /// Whether an error shows the line, and does not only give its number.
+    pub(super) shows_lines: bool,
 }
 
 impl Text {
     pub fn new(name: &str, contents: &str) -> Self {
-        Self::from_line(name, 0, contents.into())
-    }
-
-    pub fn from_line(name: &str, lines_before: usize, contents: String) -> Self {
-        Self { name: name.into(), contents, lines_before }
+        Self { name: name.into(), contents: contents.into(), lines_before: 0, shows_lines: true }
     }
 
     /// With `\n` for line ends and a space for every other blank, for a parser that knows no others.
@@ -60,8 +58,9 @@ impl Text {
         let after = after.chars().take_while(|c| !['\n', '\r'].contains(c)).take(SHOWN);
         let shown = before.chars().skip(column.saturating_sub(SHOWN)).chain(after);
         let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
-        let (name, indent) = (&self.name, " ".repeat(column.min(SHOWN)));
-        Error::input(format!("{name}:{line}:{}: {message}\n    {shown}\n    {indent}^", column + 1))
+        let excerpt = format!("\n    {shown}\n    {}^", " ".repeat(column.min(SHOWN)));
+        let excerpt = if self.shows_lines { &excerpt } else { "" };
+        Error::input(format!("{}:{line}:{}: {message}{excerpt}", self.name, column + 1))
     }
 }
 

@@ -9,18 +9,18 @@ const WIN: i32 = 1 << 20;
 /// The first of the best of `turns`, looking `depth` moves ahead, or as far as `effort` reaches.
 /// Effort counts rows stepped and not time, so that a game is the same on every machine.
 pub fn best(game: &Game, turns: &[Turn], depth: u32, effort: u64) -> Turn {
-    let mut search = Search { table: game.table, effort };
+    let mut search = Lookahead { table: game.table, effort };
     let deeper = (1..=depth).map_while(|depth| search.choose(game, turns, depth));
     deeper.last().unwrap_or(Turn::Pass)
 }
 
-struct Search {
+struct Lookahead {
     table: Table,
     /// Once it runs out, every method gives none.
     effort: u64,
 }
 
-impl Search {
+impl Lookahead {
     fn choose(&mut self, game: &Game, turns: &[Turn], depth: u32) -> Option<Turn> {
         let (mut chosen, mut alpha, moves) = (Turn::Pass, -WIN, game.turns.len());
         for &turn in turns {

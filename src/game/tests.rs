@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::Engines;
+use crate::engine::Backend;
 use crate::format::Text;
 use crate::model::{Board, Colour, ColourLaw, Pattern, Point, Rule, Side, World};
 use crate::testing::*;
@@ -64,7 +64,7 @@ proptest! {
         let board = Board::new(world, as_cells(table, &position)).unwrap();
         for generation in 1..=3 {
             position = table.after(&position, Turn::Pass, Army::White);
-            let wanted = stepped(&Engines::Reference, &board, generation).pattern;
+            let wanted = stepped(&Backend::Reference, &board, generation).pattern;
             prop_assert_eq!(as_cells(table, &position).differences(&wanted).first_cell(), None);
             let tokens = position.tokens(Army::White) + position.tokens(Army::Black);
             prop_assert_eq!(u128::from(tokens), wanted.census().population.any);

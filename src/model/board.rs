@@ -79,11 +79,6 @@ impl Board {
         self.world.space.frame(self.pattern.bounds())
     }
 
-    /// About how much memory it takes.
-    pub(crate) fn bytes(&self) -> usize {
-        self.pattern.bytes() + self.folded.as_deref().map_or(0, Quadtree::bytes)
-    }
-
     /// The rule, colour law and space.
     pub fn world(&self) -> World {
         self.world

@@ -22,7 +22,7 @@ pub use census::{Census, Population};
 pub use colour::{Colour, ColourLaw, Plane};
 pub use density::{BinGrid, Densities, Density, Tally};
 pub use geometry::{COORDINATE_LIMIT, Point, Rect, Size};
-pub use moves::Move;
+pub use moves::{Coordinates, Move};
 pub use orientation::{Flip, Orientation};
 pub use pattern::Pattern;
 pub use quadtree::{Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
@@ -31,5 +31,6 @@ pub use rule::{Neighbourhood, Rule};
 pub use space::{Axis, Edges, Side, Space};
 pub use view::{Span, View};
 pub use volume::{
-    Extent, Solid, Spot, Texel, Volume, VolumeCensus, VolumeMove, VolumeRule, VolumeWorld,
+    Extent, History, Solid, Spot, Texel, Volume, VolumeCensus, VolumeRule, VolumeSetting,
+    VolumeWorld,
 };

@@ -6,41 +6,48 @@ use std::str::FromStr;
 use super::{Colour, Point};
 use crate::{Error, Result};
 
-/// Written `12:+red@3,-4` or `12:-@3,-4`.
+/// A cell's place, as the user writes it.
+pub trait Coordinates: Copy {
+    fn coordinates(self) -> Vec<i64>;
+}
+
+impl Coordinates for Point {
+    fn coordinates(self) -> Vec<i64> {
+        vec![self.x, self.y]
+    }
+}
+
+/// Written `12:+red@3,-4` or `12:-@3,-4`, and in a volume `12:+red@3,-4,5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Move {
+pub struct Move<Cell = Point> {
     /// The move is made when the board is at this generation, before it steps on.
     pub generation: u64,
-    pub cell: Point,
+    pub cell: Cell,
     /// What the cell becomes, whatever it held.
     pub colour: Colour,
 }
 
-impl fmt::Display for Move {
+impl<Cell: Coordinates> fmt::Display for Move<Cell> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let change = if self.colour.is_alive() { format!("+{}", self.colour) } else { "-".into() };
-        write!(out, "{}:{change}@{},{}", self.generation, self.cell.x, self.cell.y)
+        let place: Vec<String> = self.cell.coordinates().iter().map(i64::to_string).collect();
+        write!(out, "{}:{change}@{}", self.generation, place.join(","))
     }
 }
 
-impl FromStr for Move {
+impl<Cell: FromStr<Err = Error>> FromStr for Move<Cell> {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (generation, colour, cell) = split_move(text)?;
+        let malformed =
+            || Error::input(format!("`{text}` is not a move such as 12:+red@3,-4 or 12:-@3,-4"));
+        let (generation, rest) = text.split_once(':').ok_or_else(malformed)?;
+        let (change, cell) = rest.split_once('@').ok_or_else(malformed)?;
+        let colour = match change.trim() {
+            "-" => Colour::EMPTY,
+            change => change.strip_prefix('+').ok_or_else(malformed)?.parse()?,
+        };
+        let generation = generation.trim().parse().map_err(|_| malformed())?;
         Ok(Self { generation, cell: cell.parse()?, colour })
     }
-}
-
-/// A move's generation and colour, and the text of its cell.
-pub(super) fn split_move(text: &str) -> Result<(u64, Colour, &str)> {
-    let malformed =
-        || Error::input(format!("`{text}` is not a move such as 12:+red@3,-4 or 12:-@3,-4"));
-    let (generation, rest) = text.split_once(':').ok_or_else(malformed)?;
-    let (change, cell) = rest.split_once('@').ok_or_else(malformed)?;
-    let colour = match change.trim() {
-        "-" => Colour::EMPTY,
-        change => change.strip_prefix('+').ok_or_else(malformed)?.parse()?,
-    };
-    Ok((generation.trim().parse().map_err(|_| malformed())?, colour, cell))
 }

@@ -3,9 +3,9 @@
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
-use super::{Scene, is_lit, photograph, picture};
-use crate::Result;
-use crate::engine::{Coverage, Simulation};
+use super::{BoardShot, is_lit, photograph, picture};
+use crate::engine::{Coverage, Run};
+use crate::fault::Result;
 use crate::model::{BinGrid, Colour, Densities, Pattern, Point, Rect, View};
 
 const SIDE: u32 = 1024;
@@ -14,20 +14,20 @@ const SIDE: u32 = 1024;
 const MARK: u32 = 12;
 
 /// The board, dimmed, with each of the `differences` bright in the planes that differ.
-pub fn mismatch_picture(
-    simulation: &mut Simulation,
+pub async fn mismatch_picture(
+    run: &mut Run,
     differences: &Pattern,
     first: Point,
 ) -> Result<RgbImage> {
-    let (space, wrong) = (simulation.world().space, differences.bounds());
-    let shown = simulation.census()?.bounds.into_iter().chain(wrong).reduce(Rect::union);
-    let scene = Scene::new(View::framing(space.frame(shown), UVec2::splat(SIDE)), space);
+    let (space, wrong) = (run.world().space, differences.bounds());
+    let shown = run.census().await?.bounds.into_iter().chain(wrong).reduce(Rect::union);
+    let shot = BoardShot::new(View::framing(space.frame(shown), UVec2::splat(SIDE)), space);
     let draw = |cells: &Pattern| {
-        let bins = BinGrid::under(&scene.view, first, cells.bounds(), Coverage::LONGEST_SIDE);
-        picture(&scene, &Densities::of(cells, bins))
+        let bins = BinGrid::under(&shot.view, first, cells.bounds(), Coverage::LONGEST_SIDE);
+        picture(&shot, &Densities::of(cells, bins))
     };
 
-    let mut board = photograph(simulation, &scene)?;
+    let mut board = photograph(run, &shot).await?;
     for (Rgb(levels), &Rgb(wrong)) in board.pixels_mut().zip(draw(differences).pixels()) {
         *levels = if is_lit(wrong) {
             wrong.map(|level| if level > 0 { 255 } else { 0 })

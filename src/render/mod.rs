@@ -2,18 +2,21 @@
 //! The two agree pixel for pixel. A volume has a pass of its own.
 
 mod mismatch;
+#[cfg(feature = "window")]
 mod pass;
 mod picture;
 mod style;
-#[cfg(test)]
+mod target;
+#[cfg(all(test, feature = "window"))]
 mod tests;
 mod volume;
 
 pub use mismatch::mismatch_picture;
-pub use pass::{BoardPass, Uploaded, begin_pass};
+#[cfg(feature = "window")]
+pub use pass::{BoardPass, Uploaded};
 pub use picture::{photograph, picture};
 pub use style::{BEYOND, SMALLEST_LETTERED, Style, is_lit};
-pub use volume::{Cut, Model, Orbit, Shot, VolumePass};
+pub use volume::{Cut, Orbit, VolumeModel, VolumePass, VolumeShot};
 
 use crate::model::{Colour, Space, View};
 
@@ -22,7 +25,7 @@ pub const DECOMPOSITION: [Colour; 4] = [Colour::RED, Colour::GREEN, Colour::BLUE
 
 /// What to draw, apart from the cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Scene {
+pub struct BoardShot {
     pub view: View,
     pub space: Space,
     /// The planes to show.
@@ -30,7 +33,7 @@ pub struct Scene {
     pub style: Style,
 }
 
-impl Scene {
+impl BoardShot {
     /// All three planes, in colour.
     pub fn new(view: View, space: Space) -> Self {
         Self { view, space, planes: Colour::WHITE, style: Style::Colour }

@@ -2,10 +2,11 @@
 
 use glam::UVec2;
 
-use super::Scene;
+use super::BoardShot;
 use super::style::{
     BEYOND, DIMMEST, GLYPH_SIDE, GLYPHS, GRID, SMALLEST_LETTERED, SMALLEST_RULED, Style,
 };
+use super::target::covering_pipeline;
 use crate::device::{Constants, Gpu, Shader, wgsl};
 use crate::engine::Coverage;
 use crate::model::{BinGrid, Densities, Span};
@@ -28,6 +29,7 @@ pub struct BoardPass {
 
 /// Coverage on the pass's device. It need not have been counted for the view in which it is drawn,
 /// so panning and zooming never wait for an engine.
+#[derive(Clone)]
 pub struct Uploaded(BinGrid, wgpu::TextureView);
 
 impl BoardPass {
@@ -59,37 +61,33 @@ impl BoardPass {
         let (grid, texture) = match coverage {
             Coverage::Device { grid, texture, .. } => (grid, texture),
             Coverage::Host(Densities { grid, bins }) => {
-                let usage = wgpu::TextureUsages::empty();
-                let texture =
-                    self.gpu.texture("coverage", grid.size.extend(1), Coverage::FORMAT, usage);
-                self.gpu.fill(&texture, &bins);
-                (grid, texture)
+                (grid, filled(&self.gpu, grid.size, Coverage::FORMAT, &bins))
             }
         };
         Uploaded(grid, texture.create_view(&wgpu::TextureViewDescriptor::default()))
     }
 
-    /// Draws the scene from pixel `corner` of the pass's target, within which it must lie.
+    /// Draws the shot from pixel `corner` of the pass's target, within which it must lie.
     pub fn draw(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         Uploaded(grid, densities): &Uploaded,
         corner: UVec2,
-        scene: &Scene,
+        shot: &BoardShot,
     ) {
-        let size = scene.view.size();
+        let size = shot.view.size();
         if size.min_element() == 0 {
             return;
         }
-        let (planes, cell_side) = (scene.planes.state().into(), scene.view.cell_side());
+        let (planes, cell_side) = (shot.planes.state().into(), shot.view.cell_side());
         let frame = self.gpu.uniform(Frame {
             corner,
             planes,
-            style: scene.style as u32,
+            style: shot.style as u32,
             cell_side,
             padding: 0,
         });
-        let spans = self.spans(scene, grid);
+        let spans = self.spans(shot, grid);
         let [densities, spans] = [densities, &spans].map(wgpu::BindingResource::TextureView);
         let resources = [densities, frame.as_entire_binding(), spans];
         pass.set_pipeline(&self.pipeline);
@@ -102,65 +100,37 @@ impl BoardPass {
         pass.draw(0..3, 0..1);
     }
 
-    fn spans(&self, scene: &Scene, grid: &BinGrid) -> wgpu::TextureView {
-        let longest = scene.view.size().max_element();
-        let rows = scene.view.spans(grid, scene.space.extent()).map(|mut spans| {
+    fn spans(&self, shot: &BoardShot, grid: &BinGrid) -> wgpu::TextureView {
+        let longest = shot.view.size().max_element();
+        let rows = shot.view.spans(grid, shot.space.extent()).map(|mut spans| {
             spans.resize(longest as usize, Span::default());
             spans
         });
-        let (format, usage) = (wgpu::TextureFormat::Rgba32Sint, wgpu::TextureUsages::empty());
-        let texture = self.gpu.texture("spans", glam::UVec3::new(longest, 2, 1), format, usage);
-        self.gpu.fill(&texture, &rows.concat());
+        let texture = filled(
+            &self.gpu,
+            UVec2::new(longest, 2),
+            wgpu::TextureFormat::Rgba32Sint,
+            &rows.concat(),
+        );
         texture.create_view(&wgpu::TextureViewDescriptor::default())
     }
 }
 
-/// Begins a pass that clears `target`, which may be a window's or any other.
-pub fn begin_pass(
-    encoder: &mut wgpu::CommandEncoder,
-    target: &wgpu::TextureView,
-) -> wgpu::RenderPass<'static> {
-    let ops = wgpu::Operations {
-        load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-        store: wgpu::StoreOp::Store,
-    };
-    let attachment = wgpu::RenderPassColorAttachment {
-        view: target,
-        depth_slice: None,
-        resolve_target: None,
-        ops,
-    };
-    let descriptor =
-        wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
-    encoder.begin_render_pass(&descriptor).forget_lifetime()
-}
-
-/// For a shader that covers its target with one triangle.
-pub fn covering_pipeline(
+/// A texture of these texels.
+fn filled<T: bytemuck::Pod>(
     gpu: &Gpu,
-    shader: &Shader,
-    target: wgpu::TextureFormat,
-) -> wgpu::RenderPipeline {
-    let module = shader.module(gpu);
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(shader.name),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: None,
-            compilation_options: wgpu::PipelineCompilationOptions::default(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: None,
-            compilation_options: wgpu::PipelineCompilationOptions::default(),
-            targets: &[Some(target.into())],
-        }),
-        primitive: wgpu::PrimitiveState::default(),
-        depth_stencil: None,
-        multisample: wgpu::MultisampleState::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    texels: &[T],
+) -> wgpu::Texture {
+    let texture = gpu.texture("to be drawn", size.extend(1), format, wgpu::TextureUsages::empty());
+    let bytes_per_row = Some(size.x * size_of::<T>() as u32);
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
+    gpu.queue.write_texture(
+        texture.as_image_copy(),
+        bytemuck::cast_slice(texels),
+        layout,
+        texture.size(),
+    );
+    texture
 }

@@ -4,41 +4,41 @@ use glam::UVec2;
 use image::RgbImage;
 use rayon::prelude::*;
 
-use super::Scene;
+use super::BoardShot;
 use super::style::{BEYOND, DIMMEST, GRID, SMALLEST_LETTERED, SMALLEST_RULED, Style, is_inked};
-use crate::Result;
-use crate::engine::Simulation;
+use crate::engine::Run;
+use crate::fault::Result;
 use crate::model::{Colour, Densities, Plane, Span};
 
-/// Draws a scene of any size. It is counted in pieces, each within any adapter's texture limit.
-pub fn photograph(simulation: &mut Simulation, scene: &Scene) -> Result<RgbImage> {
+/// Draws a shot of any size. It is counted in pieces, each within any adapter's texture limit.
+pub async fn photograph(run: &mut Run, shot: &BoardShot) -> Result<RgbImage> {
     const PIECE: u32 = 1000;
-    let size = scene.view.size();
+    let size = shot.view.size();
     let mut whole = RgbImage::new(size.x, size.y);
     for y in (0..size.y).step_by(PIECE as usize) {
         for x in (0..size.x).step_by(PIECE as usize) {
             let first = UVec2::new(x, y);
-            let view = scene.view.part(first, (size - first).min(UVec2::splat(PIECE)));
-            let densities = simulation.coverage(&view)?.into_densities()?;
-            let piece = picture(&Scene { view, ..*scene }, &densities);
+            let view = shot.view.part(first, (size - first).min(UVec2::splat(PIECE)));
+            let densities = run.image(&view).await?.into_densities().await?;
+            let piece = picture(&BoardShot { view, ..*shot }, &densities);
             image::imageops::replace(&mut whole, &piece, x.into(), y.into());
         }
     }
     Ok(whole)
 }
 
-pub fn picture(scene: &Scene, densities: &Densities) -> RgbImage {
-    let size = scene.view.size();
-    let [columns, rows] = scene.view.spans(&densities.grid, scene.space.extent());
-    let (cell_side, mut picture) = (scene.view.cell_side(), RgbImage::new(size.x, size.y));
+pub fn picture(shot: &BoardShot, densities: &Densities) -> RgbImage {
+    let size = shot.view.size();
+    let [columns, rows] = shot.view.spans(&densities.grid, shot.space.extent());
+    let (cell_side, mut picture) = (shot.view.cell_side(), RgbImage::new(size.x, size.y));
     let pixel = |columns: Span, rows: Span| {
         if columns.count == 0 || rows.count == 0 {
-            return if scene.style == Style::Symbols { [255; 3] } else { BEYOND };
+            return if shot.style == Style::Symbols { [255; 3] } else { BEYOND };
         }
         let density = Plane::ALL.map(|plane| {
-            if scene.planes.has(plane) { mean_density(densities, plane, columns, rows) } else { 0 }
+            if shot.planes.has(plane) { mean_density(densities, plane, columns, rows) } else { 0 }
         });
-        match scene.style {
+        match shot.style {
             Style::Ruled if cell_side >= SMALLEST_RULED && columns.within.min(rows.within) == 0 => {
                 GRID
             }

@@ -5,30 +5,32 @@ use image::RgbImage;
 use proptest::prelude::*;
 use wgpu::TextureFormat;
 
+use super::target::begin_pass;
 use super::*;
 use crate::device::Gpu;
-use crate::engine::{Coverage, Engines};
+use crate::engine::{Backend, Coverage};
 use crate::model::{Board, Pattern, Point, Rect, Side, Size};
 use crate::testing::*;
 
-fn scene(board: &Board, view: View) -> Scene {
-    Scene::new(view, board.world.space)
+fn shot(board: &Board, view: View) -> BoardShot {
+    BoardShot::new(view, board.world.space)
 }
 
 /// Through the render pass, at an offset in its target as in the window.
-fn rendered(gpu: &Gpu, format: TextureFormat, scene: &Scene, coverage: Coverage) -> RgbImage {
-    let (corner, size) = (UVec2::new(3, 5), scene.view.size());
+fn rendered(gpu: &Gpu, format: TextureFormat, shot: &BoardShot, coverage: Coverage) -> RgbImage {
+    let (corner, size) = (UVec2::new(3, 5), shot.view.size());
     let target = gpu.texture(
         "target",
         (corner + size).extend(1),
         format,
         wgpu::TextureUsages::RENDER_ATTACHMENT,
     );
-    let (pass, mut encoder) = (BoardPass::new(gpu, format), gpu.encoder());
+    let pass = BoardPass::new(gpu, format);
+    let mut commands = gpu.commands();
     let view = target.create_view(&Default::default());
-    pass.draw(&mut begin_pass(&mut encoder, &view), &pass.upload(coverage), corner, scene);
-    gpu.submit(encoder).unwrap();
-    let texels: Vec<[u8; 4]> = gpu.read_texture(&target).unwrap();
+    pass.draw(&mut begin_pass(&mut commands.encoder, &view), &pass.upload(coverage), corner, shot);
+    commands.submit().unwrap();
+    let texels: Vec<[u8; 4]> = gpu.read_texture(&target).wait().unwrap();
     RgbImage::from_fn(size.x, size.y, |x, y| {
         let [red, green, blue, _] =
             texels[((y + corner.y) * target.width() + x + corner.x) as usize];
@@ -37,11 +39,11 @@ fn rendered(gpu: &Gpu, format: TextureFormat, scene: &Scene, coverage: Coverage)
 }
 
 /// The GPU engine and the render pass, against the reference engine and the CPU's picture.
-fn assert_gpu_draws_as_cpu(gpu: &Gpu, format: TextureFormat, board: &Board, scene: &Scene) {
-    let wanted = photograph(&mut start(&Engines::Reference, board), scene).unwrap();
-    assert!(photograph(&mut start(&Engines::cpu(), board), scene).unwrap() == wanted);
-    let coverage = start(&Engines::on(gpu.clone()), board).coverage(&scene.view).unwrap();
-    let drawn = rendered(gpu, format, scene, coverage);
+fn assert_gpu_draws_as_cpu(gpu: &Gpu, format: TextureFormat, board: &Board, shot: &BoardShot) {
+    let wanted = photograph(&mut run_of(&Backend::Reference, board), shot).wait().unwrap();
+    assert!(photograph(&mut run_of(&Backend::cpu(), board), shot).wait().unwrap() == wanted);
+    let coverage = run_of(&Backend::on(gpu.clone()), board).image(&shot.view).wait().unwrap();
+    let drawn = rendered(gpu, format, shot, coverage);
     let wrong = drawn.enumerate_pixels().find(|&(x, y, pixel)| *pixel != wanted[(x, y)]);
     assert_eq!(wrong.map(|(x, y, pixel)| (x, y, *pixel, wanted[(x, y)])), None);
 }
@@ -61,8 +63,8 @@ proptest! {
         let view = View::scaled(Size::new(160, 120).centred(), 1)
             .zoomed(zoom.exp2(), DVec2::new(80.0, 60.0))
             .dragged(DVec2::new(drag.x as f64, drag.y as f64));
-        let scene = Scene { planes: Colour::from_state(planes), style, ..scene(&board, view) };
-        assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8Unorm, &board, &scene);
+        let shot = BoardShot { planes: Colour::from_state(planes), style, ..shot(&board, view) };
+        assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8Unorm, &board, &shot);
     }
 }
 
@@ -70,22 +72,22 @@ proptest! {
 #[test]
 fn an_srgb_target_and_the_gl_back_end_show_the_same_picture() {
     let board = soup_board(300, 200, "absorb");
-    let scene = scene(&board, View::fitted(Size::new(400, 400).centred(), UVec2::splat(90)));
-    assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8UnormSrgb, &board, &scene);
+    let shot = shot(&board, View::fitted(Size::new(400, 400).centred(), UVec2::splat(90)));
+    assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8UnormSrgb, &board, &shot);
     assert_gpu_draws_as_cpu(
-        &crate::device::Search::named(Some("gl")).open().unwrap(),
+        &crate::device::AdapterChoice::named(Some("gl")).open().wait().unwrap(),
         TextureFormat::Rgba8Unorm,
         &board,
-        &scene,
+        &shot,
     );
 }
 
 #[test]
 fn a_view_of_more_tiles_than_a_slice_is_counted_whole() {
     let board = soup_board(6000, 5000, "wrap");
-    let scene = scene(&board, View::fitted(Size::new(6000, 5000).centred(), UVec2::new(200, 170)));
-    let [on_gpu, on_cpu] = [Engines::on(gpu()), Engines::cpu()]
-        .map(|engines| photograph(&mut start(&engines, &board), &scene).unwrap());
+    let shot = shot(&board, View::fitted(Size::new(6000, 5000).centred(), UVec2::new(200, 170)));
+    let [on_gpu, on_cpu] = [Backend::on(gpu()), Backend::cpu()]
+        .map(|engines| photograph(&mut run_of(&engines, &board), &shot).wait().unwrap());
     assert!(on_gpu == on_cpu && is_lit(on_gpu[(100, 165)].0));
 }
 
@@ -93,9 +95,9 @@ fn a_view_of_more_tiles_than_a_slice_is_counted_whole() {
 fn a_cell_is_a_square_of_its_own_colour_however_far_out() {
     let corner = Point::new(-3_999_999_999_999_999_999, 1 << 55);
     let board = board(Space::INFINITE, cells(".ABC$DEFG!").shifted(corner));
-    let scene = scene(&board, View::scaled(Rect::new(corner, Size::new(4, 2)), 300));
+    let shot = shot(&board, View::scaled(Rect::new(corner, Size::new(4, 2)), 300));
     for engines in all_engines() {
-        let picture = photograph(&mut start(&engines, &board), &scene).unwrap();
+        let picture = photograph(&mut run_of(&engines, &board), &shot).wait().unwrap();
         for (x, y, pixel) in picture.enumerate_pixels() {
             let state = x / 300 + y / 300 * 4;
             assert_eq!(pixel.0, [1, 2, 4].map(|plane| if state & plane == 0 { 0 } else { 255 }));
@@ -107,11 +109,11 @@ fn a_cell_is_a_square_of_its_own_colour_however_far_out() {
 fn a_lone_cell_stays_visible_at_every_zoom() {
     let board = board(Space::INFINITE, cells("B!").shifted(Point::new(5, -3)));
     for engines in all_engines() {
-        let mut simulation = start(&engines, &board);
+        let mut run = run_of(&engines, &board);
         for power in 0..38 {
             let view =
                 View::fitted(Size::new(3_u64.pow(power) + 64, 64).centred(), UVec2::splat(64));
-            let picture = photograph(&mut simulation, &scene(&board, view)).unwrap();
+            let picture = photograph(&mut run, &shot(&board, view)).wait().unwrap();
             let lit: Vec<[u8; 3]> =
                 picture.pixels().map(|pixel| pixel.0).filter(|&levels| levels != [0; 3]).collect();
             assert!(matches!(lit[..], [[0, 112..=255, 0]]), "{lit:?} at 3^{power} on {engines}");
@@ -128,17 +130,17 @@ fn a_pixel_shows_the_density_of_each_plane() {
     let blue =
         Rect { x: 16, y: 0, width: 16, height: 16 }.points().map(|cell| (cell, Colour::BLUE));
     let board = board(Space::INFINITE, quarter.chain(red_quarter).chain(blue).collect::<Pattern>());
-    let scene = scene(&board, View::shrunk(Rect { x: 0, y: 0, width: 48, height: 16 }, 4));
-    let picture = photograph(&mut start(&Engines::on(gpu()), &board), &scene).unwrap();
+    let shot = shot(&board, View::shrunk(Rect { x: 0, y: 0, width: 48, height: 16 }, 4));
+    let picture = photograph(&mut run_of(&Backend::on(gpu()), &board), &shot).wait().unwrap();
     // Half red is 112 + 143 × √½ bright, with half as much green.
     assert_eq!(picture.into_raw(), [213, 107, 0, 0, 0, 255, 0, 0, 0]);
 }
 
 #[test]
 fn the_gpu_engine_leaves_its_coverage_on_the_device() {
-    let mut simulation = start(&Engines::on(gpu()), &soup_board(300, 200, "wrap"));
+    let mut run = run_of(&Backend::on(gpu()), &soup_board(300, 200, "wrap"));
     let coverage =
-        simulation.coverage(&View::framing(Size::new(300, 200).centred(), UVec2::splat(100)));
+        run.image(&View::framing(Size::new(300, 200).centred(), UVec2::splat(100))).wait();
     assert!(matches!(coverage, Ok(Coverage::Device { .. })));
 }
 

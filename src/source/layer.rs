@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::scenario::Figure;
-use super::{VolumeSetup, read_pattern};
-use crate::format::{Input, read_figure, read_str, shown_name};
-use crate::model::{Colour, Pattern, Point, Space, Spot};
-use crate::{Error, Result};
+use super::scenario::BuiltInFigure;
+use super::{Setup, read_pattern};
+use crate::fault::{Fault, Result};
+use crate::format::{Input, read_str, read_volume, shown_name};
+use crate::model::{Colour, Pattern, Point, Space, Spot, Volume};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
@@ -24,12 +24,12 @@ impl Layer {
     /// The file's cells alone: its rule, sides and generation play no part.
     pub fn cells(&self, space: Space, trusted: bool, notices: &mut Vec<String>) -> Result<Pattern> {
         if self.z.is_some() {
-            return Err(Error::input("on a flat board a layer is placed at X,Y"));
+            return Err(Fault::input("on a flat board a layer is placed at X,Y"));
         }
-        let mut document = match self.file.to_string_lossy().parse::<Figure>() {
-            Ok(figure) if !self.file.exists() => read_str(figure.name, figure.rle),
-            _ => read_pattern(&self.file, trusted),
-        }?;
+        let mut document = match self.file.to_string_lossy().parse::<BuiltInFigure>() {
+            Ok(figure) if !self.file.exists() => read_str(figure.name, figure.rle)?,
+            _ => read_pattern(&self.file, trusted)?,
+        };
         notices.append(&mut document.notices);
         document.position = self.corner.or(document.position);
         let placed =
@@ -39,10 +39,10 @@ impl Layer {
             .recoloured(Colour::WHITE, self.colour))
     }
 
-    pub fn lay(&self, setup: &mut VolumeSetup, trusted: bool) -> Result<()> {
-        let mut figure = match self.file.to_string_lossy().parse::<Figure>() {
+    pub fn lay(&self, setup: &mut Setup<Volume>, trusted: bool) -> Result<()> {
+        let mut figure = match self.file.to_string_lossy().parse::<BuiltInFigure>() {
             Ok(figure) if !self.file.exists() => read_str(figure.name, figure.rle).map(Into::into),
-            _ => read_figure(Input::open(&self.file, trusted)?, None),
+            _ => read_volume(Input::open(&self.file, trusted)?, None),
         }?;
         setup.notices.append(&mut figure.notices);
         let corner = self.corner.map(|at| Spot([at.x, at.y, self.z.unwrap_or_default()].into()));
@@ -52,11 +52,11 @@ impl Layer {
 }
 
 impl FromStr for Layer {
-    type Err = Error;
+    type Err = crate::Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let malformed =
-            || Error::input(format!("`{text}` is not a layer such as red=glider.rle@3,-4"));
+            || crate::Error::input(format!("`{text}` is not a layer such as red=glider.rle@3,-4"));
         let (colour, rest) =
             text.split_once('=').filter(|(_, file)| !file.is_empty()).ok_or_else(malformed)?;
         // A file's own name may have an `@` in it.

@@ -11,13 +11,14 @@ use std::path::{Path, PathBuf};
 pub use layer::Layer;
 pub use setup::{Opened, Setup};
 pub use soup::Soup;
-pub use volume::{VolumeOptions, VolumeSetup};
+pub use volume::VolumeOptions;
 
+use crate::engine::Backend;
+use crate::fault::{Fault, Result};
 use crate::format::{
     self, Contents, Document, Input, Overrides, PictureOptions, Reading, rle3, shown_name,
 };
-use crate::model::{Board, Colour, Move, Pattern, Size, World};
-use crate::{Error, Result};
+use crate::model::{Board, Colour, Move, Pattern, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
 
@@ -40,25 +41,18 @@ pub struct Request {
     pub volume: VolumeOptions,
 }
 
-/// Asked before a soup is made whether there is room for it: its world, size and live cells.
-pub type SoupCheck<'a> = &'a dyn Fn(World, Size, u128) -> Result<()>;
-
 impl Request {
     pub fn of(source: impl Into<PathBuf>) -> Self {
         Self { source: source.into(), ..Self::default() }
     }
 
-    /// For a source whose soups are known to be small.
-    pub fn open_unchecked(&self) -> Result<Setup> {
-        self.open(&|_, _, _| Ok(()))
-    }
-
     /// For work that only a flat board will do for.
-    pub fn open(&self, check_soup: SoupCheck<'_>) -> Result<Setup> {
-        self.load(check_soup)?.into_flat()
+    pub fn open(&self, backends: &[Backend]) -> Result<Setup> {
+        self.load(backends)?.into_flat()
     }
 
-    pub fn load(&self, check_soup: SoupCheck<'_>) -> Result<Opened> {
+    /// A soup that is too large for any of the `backends` is refused before it is made.
+    pub fn load(&self, backends: &[Backend]) -> Result<Opened> {
         let name = self.source.to_str().unwrap_or_default();
         let opened = match (name, scenario::built_in(name)) {
             ("empty" | "soup", _) if self.volume.size.is_some() => {
@@ -69,11 +63,9 @@ impl Request {
                     Board::new(self.overrides.apply(World::default())?, Pattern::default())?;
                 Opened::Flat(Setup::new(name, board).into())
             }
-            ("soup", _) => Opened::Flat(self.open_soup(check_soup)?.into()),
-            (_, Some(built_in)) => {
-                scenario::load(built_in.text(), Path::new(""), self, check_soup)?
-            }
-            (_, None) => self.open_file(check_soup)?,
+            ("soup", _) => Opened::Flat(self.open_soup(backends)?.into()),
+            (_, Some(built_in)) => scenario::load(built_in.text(), Path::new(""), self, backends)?,
+            (_, None) => self.open_file(backends)?,
         };
         Ok(match opened {
             Opened::Flat(setup) => Opened::Flat(self.complete(*setup)?.into()),
@@ -85,13 +77,13 @@ impl Request {
     fn complete(&self, mut setup: Setup) -> Result<Setup> {
         let VolumeOptions { size, rule, moves } = &self.volume;
         if size.is_some() {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "{} is flat; --history makes a volume of it",
                 setup.title
             )));
         }
         if (rule.is_some() && self.overrides.rule.is_none()) || !moves.is_empty() {
-            return Err(Error::input(
+            return Err(Fault::input(
                 "a rule or a move in three dimensions needs a --size of WxHxD",
             ));
         }
@@ -132,30 +124,28 @@ impl Request {
         !is_once_only(&self.source) && !self.layers.iter().any(|layer| is_once_only(&layer.file))
     }
 
-    fn open_soup(&self, check: SoupCheck<'_>) -> Result<Setup> {
-        let no_size = || Error::input("a soup needs a size; add --size, as in --size 512x512");
+    fn open_soup(&self, backends: &[Backend]) -> Result<Setup> {
+        let no_size = || Fault::input("a soup needs a size; add --size, as in --size 512x512");
         let size = self.overrides.size.ok_or_else(no_size)?;
-        let (world, soup) = (
-            self.overrides.apply(World::default())?,
-            Soup::default().with(self.seed, self.density),
-        );
-        check(world, size, soup.expected_cells(size))?;
+        let world = self.overrides.apply(World::default())?;
+        let soup = Soup::default().with(self.seed, self.density);
+        soup.check_room(backends, world, size)?;
         Ok(Setup {
             has_soup: true,
             ..Setup::new("soup", Board::new(world, soup.fill(size.centred())?)?)
         })
     }
 
-    fn open_file(&self, check_soup: SoupCheck<'_>) -> Result<Opened> {
+    fn open_file(&self, backends: &[Backend]) -> Result<Opened> {
         let (path, name) = (self.source.as_path(), shown_name(&self.source));
         let input = Input::open(path, self.trust).map_err(|cause| {
             let is_bare_word = path.extension().is_none()
                 && path.parent() == Some(Path::new(""))
                 && !path.exists();
             if is_bare_word {
-                Error::input(format!("{cause}; nor is it one of `lifeplus scenarios`"))
+                Fault::input(format!("{cause}; nor is it one of `lifeplus scenarios`"))
             } else {
-                cause
+                cause.into()
             }
         })?;
         let title = shown_name(path.file_name().map_or(path, Path::new));
@@ -166,14 +156,14 @@ impl Request {
             Contents::Picture(document) => *document,
             Contents::Text(mut stream) => {
                 if stream.peek(crate::game::is_record)? {
-                    return Err(Error::input(format!(
+                    return Err(Fault::input(format!(
                         "{name} is a saved game; go on with it by `lifeplus play --resume {name}`"
                     )));
                 }
                 if stream.peek(scenario::is_scenario)? {
                     let (text, folder) =
                         (stream.rest(LONGEST_SCENARIO)?, path.parent().unwrap_or(Path::new("")));
-                    return scenario::load(text, folder, self, check_soup);
+                    return scenario::load(text, folder, self, backends);
                 }
                 if stream.peek(rle3::is_rle3)? {
                     let figure = rle3::read(&mut stream, self.colour.unwrap_or(Colour::WHITE))?;
@@ -198,5 +188,5 @@ impl Request {
 
 /// A file of cells, with those of no colour white.
 fn read_pattern(path: &Path, trusted: bool) -> Result<Document> {
-    format::read(Input::open(path, trusted)?, Reading::default())
+    Ok(format::read(Input::open(path, trusted)?, Reading::default())?)
 }

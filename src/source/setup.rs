@@ -1,65 +1,49 @@
 //! A board that is ready to run, with its script and all that its source said of it.
 
-use super::VolumeSetup;
+use crate::engine::{Backend, Lattice, Run};
+use crate::fault::{Fault, Result};
 use crate::format::Notes;
-use crate::model::{Board, Move, Point, Rect};
-use crate::{Error, Result};
+use crate::model::{Board, Move, Point, Rect, Volume};
 
 pub enum Opened {
     Flat(Box<Setup>),
-    Volume(Box<VolumeSetup>),
+    Volume(Box<Setup<Volume>>),
 }
 
 impl Opened {
-    pub fn generation(&self) -> u64 {
-        match self {
-            Self::Flat(setup) => setup.board.generation,
-            Self::Volume(setup) => setup.volume.generation,
-        }
-    }
-
-    /// How many generations to run when the user does not say.
-    pub fn run_length(&self) -> u64 {
-        match self {
-            Self::Flat(setup) => setup.run_length,
-            Self::Volume(setup) => setup.run_length,
-        }
-    }
-
-    /// A notice of the moves that a run of `generations` will not reach, if there are any.
-    pub fn late_moves(&self, generations: u64) -> Option<String> {
-        match self {
-            Self::Flat(setup) => setup.late_moves(generations),
-            Self::Volume(setup) => setup.late_moves(generations),
-        }
-    }
-
-    pub fn notes(&self) -> &Notes {
-        match self {
-            Self::Flat(setup) => &setup.notes,
-            Self::Volume(setup) => &setup.notes,
-        }
+    pub fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(match self {
+            Self::Flat(setup) => &mut setup.notices,
+            Self::Volume(setup) => &mut setup.notices,
+        })
     }
 
     pub fn into_flat(self) -> Result<Setup> {
         match self {
             Self::Flat(setup) => Ok(*setup),
-            Self::Volume(setup) => Err(Error::input(format!(
+            Self::Volume(setup) => Err(Fault::input(format!(
                 "{} is a volume, and this is for flat boards",
                 setup.title
             ))),
+        }
+    }
+
+    pub fn into_volume(self) -> Result<Setup<Volume>> {
+        match self {
+            Self::Volume(setup) => Ok(*setup),
+            Self::Flat(setup) => Err(Fault::input(format!("{} is not a volume", setup.title))),
         }
     }
 }
 
 /// A board with its script.
 #[derive(Clone, Debug)]
-pub struct Setup {
+pub struct Setup<L: Lattice = Board> {
     pub title: String,
-    pub board: Board,
+    pub board: L,
     pub notes: Notes,
     /// All on the board, and none before its generation.
-    pub moves: Vec<Move>,
+    pub moves: Vec<Move<L::Cell>>,
     /// How many generations to run when the user does not say.
     pub run_length: u64,
     /// The cells that a window should open on, if not the board or its life.
@@ -81,8 +65,8 @@ pub struct Setup {
     pub is_picture: bool,
 }
 
-impl Setup {
-    pub fn new(title: &str, board: Board) -> Self {
+impl<L: Lattice> Setup<L> {
+    pub fn new(title: &str, board: L) -> Self {
         Self {
             title: title.into(),
             board,
@@ -101,25 +85,23 @@ impl Setup {
         }
     }
 
-    pub(super) fn add_move(&mut self, wanted: Move) -> Result<()> {
-        self.board.world.space.check_holds(wanted.cell)?;
-        check_not_past(wanted.generation, self.board.generation)?;
+    pub async fn start(&self, backend: &Backend) -> Result<Run<L>> {
+        Run::start(backend, &self.board, &self.moves).await
+    }
+
+    pub(super) fn add_move(&mut self, wanted: Move<L::Cell>) -> Result<()> {
+        L::locate(self.board.world(), wanted.cell)?;
+        let now = self.board.generation();
+        if wanted.generation < now {
+            return Err(Fault::input(format!("the source is already at generation {now}")));
+        }
         self.moves.push(wanted);
         Ok(())
     }
 
-    /// The board with the moves of its own generation made, and the moves that are still to come.
-    pub fn after_first_moves(&self) -> Result<(Board, Vec<Move>)> {
-        let mut board = self.board.laid_out()?.into_owned();
-        let (due, later): (Vec<Move>, _) =
-            self.moves.iter().partition(|planned| planned.generation == board.generation);
-        due.into_iter().for_each(|made| board.pattern.set(made.cell, made.colour));
-        Ok((board, later))
-    }
-
     /// A notice of the moves that a run of `generations` will not reach, if there are any.
     pub fn late_moves(&self, generations: u64) -> Option<String> {
-        let last = self.board.generation.saturating_add(generations);
+        let last = self.board.generation().saturating_add(generations);
         let late = self.moves.iter().filter(|planned| planned.generation > last);
         let late: Vec<String> = late.map(Move::to_string).collect();
         (!late.is_empty()).then(|| {
@@ -131,9 +113,13 @@ impl Setup {
     }
 }
 
-pub(super) fn check_not_past(wanted: u64, now: u64) -> Result<()> {
-    if wanted < now {
-        return Err(Error::input(format!("the source is already at generation {now}")));
+impl Setup {
+    /// The board with the moves of its own generation made, and the moves that are still to come.
+    pub fn after_first_moves(&self) -> Result<(Board, Vec<Move>)> {
+        let mut board = self.board.laid_out()?.into_owned();
+        let (due, later): (Vec<Move>, _) =
+            self.moves.iter().partition(|planned| planned.generation == board.generation);
+        due.into_iter().for_each(|made| board.pattern.set(made.cell, made.colour));
+        Ok((board, later))
     }
-    Ok(())
 }

@@ -3,8 +3,10 @@
 
 use rayon::prelude::*;
 
+use crate::engine::Backend;
+use crate::model::World;
 use crate::model::{Block, GOLDEN_RATIO, Pattern, Point, Rect, Size, Solid, scrambled};
-use crate::{Error, Result, words};
+use crate::{Error, Result, fault, words};
 
 /// Density is rounded to this many binary digits.
 const DENSITY_DIGITS: u32 = 32;
@@ -33,7 +35,13 @@ impl Soup {
     }
 
     /// About how many cells of `size` will be alive in any plane.
-    pub fn expected_cells(self, size: Size) -> u128 {
+    /// Refuses a soup that would not fit, before any time is spent on making it.
+    pub fn check_room(self, backends: &[Backend], world: World, size: Size) -> fault::Result<()> {
+        let cells = self.expected_cells(size);
+        backends.iter().try_for_each(|backend| backend.check_soup(world, size, cells))
+    }
+
+    fn expected_cells(self, size: Size) -> u128 {
         (size.area() as f64 * (1.0 - (1.0 - self.density).powi(3))) as u128
     }
 

@@ -5,47 +5,33 @@ use std::ops::ControlFlow;
 use glam::{I64Vec3, UVec3};
 
 use super::{Request, Setup, Soup};
-use crate::engine::{Engines, Simulation, VolumeSimulation};
-use crate::format::Notes;
-use crate::format::rle3::Figure;
+use crate::engine::Backend;
+use crate::fault::{Fault, Result};
+use crate::format::rle3::VolumeDocument;
 use crate::model::{
-    Colour, Extent, Pattern, Point, Rect, Solid, Spot, Volume, VolumeMove, VolumeRule, VolumeWorld,
+    Colour, Extent, History, Move, Pattern, Point, Rect, Solid, Spot, Volume, VolumeRule,
+    VolumeWorld,
 };
-use crate::{Error, Result, words};
 
 /// The options that speak of three dimensions.
 #[derive(Clone, Debug, Default)]
 pub struct VolumeOptions {
     pub size: Option<Extent>,
     pub rule: Option<VolumeRule>,
-    pub moves: Vec<VolumeMove>,
-}
-
-/// A volume with its script.
-#[derive(Clone, Debug)]
-pub struct VolumeSetup {
-    pub title: String,
-    pub volume: Volume,
-    pub notes: Notes,
-    /// All on the board, and none before its generation.
-    pub moves: Vec<VolumeMove>,
-    pub run_length: u64,
-    /// Whether its layers are the generations of a flat board, and follow no rule of their own.
-    pub is_history: bool,
-    pub notices: Vec<String>,
+    pub moves: Vec<Move<Spot>>,
 }
 
 impl Request {
     /// An empty volume, in a source's own world as the options change it.
-    pub(super) fn empty_volume(&self, own: &Figure, title: &str) -> Result<VolumeSetup> {
+    pub(super) fn empty_volume(&self, own: &VolumeDocument, title: &str) -> Result<Setup<Volume>> {
         let (flat, solid) = (&self.overrides, &self.volume);
         if let (Some(rule), None) = (flat.rule, solid.rule) {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "{rule} is for flat boards; a volume's rule is written as in 3D4,5/5"
             )));
         }
         if flat.size.is_some() || !self.moves.is_empty() {
-            return Err(Error::input(
+            return Err(Fault::input(
                 "this is a volume, so --size is WxHxD, and a move is at X,Y,Z",
             ));
         }
@@ -59,34 +45,32 @@ impl Request {
         let cells = Solid::empty(
             solid.size.or(own.board).unwrap_or(roomy).checked().map_err(|cause| cause.at(title))?,
         );
-        Ok(VolumeSetup {
-            title: title.into(),
-            volume: Volume { world, cells, generation: own.generation },
+        let volume = Volume { generation: own.generation, ..Volume::new(world, cells) };
+        Ok(Setup {
             notes: own.notes.clone(),
-            moves: Vec::new(),
-            run_length: 0,
-            is_history: false,
             notices: own.notices.clone(),
+            ..Setup::new(title, volume)
         })
     }
 
     /// `empty` or `soup`.
-    pub(super) fn plain_volume(&self, name: &str) -> Result<VolumeSetup> {
-        let mut setup = self.empty_volume(&Figure { absorbs: true, ..Figure::default() }, name)?;
+    pub(super) fn plain_volume(&self, name: &str) -> Result<Setup<Volume>> {
+        let mut setup = self
+            .empty_volume(&VolumeDocument { absorbs: true, ..VolumeDocument::default() }, name)?;
         if name == "soup" {
-            Soup::default().with(self.seed, self.density).fill_volume(&mut setup.volume.cells);
+            Soup::default().with(self.seed, self.density).fill_volume(&mut setup.board.cells);
         }
         Ok(setup)
     }
 
-    pub(super) fn volume_of(&self, figure: &Figure, title: &str) -> Result<VolumeSetup> {
+    pub(super) fn volume_of(&self, figure: &VolumeDocument, title: &str) -> Result<Setup<Volume>> {
         let mut setup = self.empty_volume(figure, title)?;
         setup.lay(figure, figure.position, None).map_err(|cause| cause.at(title))?;
         Ok(setup)
     }
 
     /// Adds the user's layers and moves.
-    pub(super) fn complete_volume(&self, mut setup: VolumeSetup) -> Result<VolumeSetup> {
+    pub(super) fn complete_volume(&self, mut setup: Setup<Volume>) -> Result<Setup<Volume>> {
         for layer in &self.layers {
             layer.lay(&mut setup, self.trust)?;
         }
@@ -99,22 +83,15 @@ impl Request {
     }
 }
 
-impl VolumeSetup {
-    pub fn start(&self, engines: &Engines) -> Result<VolumeSimulation> {
-        match self.is_history {
-            true => Ok(VolumeSimulation::unfold(engines, &self.volume)),
-            false => VolumeSimulation::start(engines, &self.volume, &self.moves),
-        }
-    }
-
+impl Setup<Volume> {
     /// Superposes a figure, in its own colours or in one, with its corner at a place or centred.
     pub(super) fn lay(
         &mut self,
-        figure: &Figure,
+        figure: &VolumeDocument,
         corner: Option<Spot>,
         colour: Option<Colour>,
     ) -> Result<()> {
-        let (size, cells) = (self.volume.cells.size(), &mut self.volume.cells);
+        let (size, cells) = (self.board.cells.size(), &mut self.board.cells);
         let centred = -I64Vec3::from_array(figure.extent.map(|side| (side / 2) as i64));
         let corner = corner.map_or(centred, |corner| corner.0);
         let mut placed = vec![Pattern::default(); size.z as usize];
@@ -130,7 +107,7 @@ impl VolumeSetup {
                 } else {
                     format!("the pattern is {pattern} but the board is {board}: ")
                 };
-                Error::input(format!("{sizes}its cell at {cause}; use a larger --size"))
+                Fault::input(format!("{sizes}its cell at {cause}; use a larger --size"))
             })?;
             let layer = colour
                 .map_or_else(|| layer.clone(), |colour| layer.recoloured(Colour::WHITE, colour));
@@ -140,32 +117,16 @@ impl VolumeSetup {
         cells.superpose(|z| placed.get(z as usize));
         Ok(())
     }
-
-    pub(super) fn add_move(&mut self, wanted: VolumeMove) -> Result<()> {
-        wanted.cell.place(self.volume.cells.size())?;
-        super::setup::check_not_past(wanted.generation, self.volume.generation)?;
-        self.moves.push(wanted);
-        Ok(())
-    }
-
-    /// A notice of the moves that a run of `generations` will not reach, if there are any.
-    pub fn late_moves(&self, generations: u64) -> Option<String> {
-        let last = self.volume.generation.saturating_add(generations);
-        let late = self.moves.iter().filter(|planned| planned.generation > last).count() as u64;
-        (late > 0).then(|| {
-            format!("the run ends at generation {last}, before {}", words::counted(late, "move"))
-        })
-    }
 }
 
 impl Setup {
     /// This generation and so many more, stacked from the top down. `progress` can break it off.
-    pub fn history(
+    pub async fn history(
         &self,
-        engines: &Engines,
+        backend: &Backend,
         generations: u64,
         mut progress: impl FnMut(u64, u64) -> Result<ControlFlow<()>>,
-    ) -> Result<VolumeSetup> {
+    ) -> Result<Setup<Volume>> {
         let (space, depth) = (self.board.world.space, generations.saturating_add(1));
         let size_for = |swept: Option<Rect>, depth: u64| {
             let frame = space.frame(swept);
@@ -173,13 +134,13 @@ impl Setup {
                 .checked()
                 .map_err(|cause| cause.at("the history"))
         };
-        let mut simulation = Simulation::start(engines, &self.board, &self.moves)?;
+        let mut run = self.start(backend).await?;
         let (mut swept, mut layers) = (None, Vec::new());
         for done in 0..depth {
-            simulation.step(done.min(1))?;
-            swept = simulation.census()?.bounds.into_iter().chain(swept).reduce(Rect::union);
+            run.step(done.min(1)).await?;
+            swept = run.census().await?.bounds.into_iter().chain(swept).reduce(Rect::union);
             size_for(swept, depth)?;
-            layers.push(simulation.board()?.pattern);
+            layers.push(run.board().await?.pattern);
             if progress(done, generations)?.is_break() {
                 break;
             }
@@ -188,20 +149,19 @@ impl Setup {
             (size_for(swept, layers.len() as u64)?, space.frame(swept).corner());
         let layers: Vec<Pattern> =
             layers.into_iter().map(|layer| layer.shifted(Point::ORIGIN - corner)).collect();
-        let mut cells = Solid::empty(size);
-        cells.superpose(|z| layers.get(z as usize));
-        Ok(VolumeSetup {
-            title: self.title.clone(),
-            volume: Volume {
-                world: VolumeWorld::default(),
-                cells,
-                generation: self.board.generation,
-            },
+        let [top, all] = [&layers[..1], &layers].map(|layers| {
+            let mut cells = Solid::empty(size);
+            cells.superpose(|z| layers.get(z as usize));
+            cells
+        });
+        let generation = self.board.generation;
+        let history = Some(History { layers: all.into(), first_generation: generation });
+        let volume = Volume { world: VolumeWorld::default(), cells: top, generation, history };
+        Ok(Setup {
             notes: self.notes.clone(),
-            moves: Vec::new(),
             run_length: u64::from(size.z - 1),
-            is_history: true,
             notices: self.notices.clone(),
+            ..Setup::new(&self.title, volume)
         })
     }
 }
@@ -211,7 +171,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::format::{Input, read_figure, rle3};
+    use crate::format::{Input, Notes, read_volume, rle3};
     use crate::testing::damage::{damaged, fuzzing};
 
     const SAMPLES: [&str; 2] = [
@@ -220,8 +180,8 @@ mod tests {
     ];
 
     fn read(bytes: &[u8]) -> Result<Volume> {
-        let figure = read_figure(Input::new("test", bytes, false)?, None)?;
-        Request::default().volume_of(&figure, "test").map(|setup| setup.volume)
+        let figure = read_volume(Input::new("test", bytes, false)?, None)?;
+        Request::default().volume_of(&figure, "test").map(|setup| setup.board)
     }
 
     proptest! {

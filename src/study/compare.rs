@@ -3,17 +3,18 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use crate::Result;
-use crate::engine::Simulation;
-use crate::model::{Census, Colour, Pattern, Point};
+use crate::engine::{Lattice, Run, generation_after};
+use crate::fault::Result;
+use crate::model::{Board, Colour, Pattern, Point};
 
 /// Boards are compared this many tiles at a time, so neither is ever copied whole.
-const BATCH: usize = 256;
+const BATCH: usize = 64;
 
 /// The first cell, in reading order, on which two engines disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mismatch {
     pub generation: u64,
+    /// Its place in a pattern.
     pub cell: Point,
     pub states: [Colour; 2],
     /// The latest generation at which the engines were seen to agree. It is the one just before,
@@ -22,45 +23,45 @@ pub struct Mismatch {
 }
 
 #[derive(Clone, Debug)]
-pub struct Comparison {
+pub struct Comparison<L: Lattice = Board> {
     pub mismatch: Option<Mismatch>,
     /// The planes in which each cell differs.
     pub differences: Pattern,
     /// Where the comparison stopped.
     pub generation: u64,
     /// What each engine says of the board there. Equal cells with unequal counts are a fault too.
-    pub censuses: [Census; 2],
+    pub censuses: [L::Census; 2],
     /// How long each engine spent stepping.
     pub times: [Duration; 2],
 }
 
-impl Comparison {
+impl<L: Lattice> Comparison<L> {
     pub fn is_equal(&self) -> bool {
         self.mismatch.is_none() && self.censuses[0] == self.censuses[1]
     }
 }
 
-/// Advances the two simulations from `start` by `generations`, comparing all cells `every` so many.
+/// Advances the two runs from `start` by `generations`, comparing all cells `every` so many.
 /// After a mismatch it starts them again, and goes singly from the last generation that agreed.
-/// An error from `progress` ends it. Also gives the second simulation, at the generation where the comparison stopped.
-pub fn compare(
-    mut start: impl FnMut() -> Result<[Simulation; 2]>,
+/// An error from `progress` ends it. Also gives the second run, at the generation where the comparison stopped.
+pub async fn compare<L: Lattice>(
+    mut start: impl AsyncFnMut() -> Result<[Run<L>; 2]>,
     generations: u64,
     every: u64,
     mut progress: impl FnMut(u64) -> Result<()>,
-) -> Result<(Comparison, Simulation)> {
-    let mut pair = Pair::new(start()?);
-    let goal = pair.sides[0].generation_after(generations)?;
-    let mut found = pair.check_until(goal, every, &mut progress)?;
+) -> Result<(Comparison<L>, Run<L>)> {
+    let mut pair = Pair::new(start().await?);
+    let goal = generation_after(pair.generation(), generations)?;
+    let mut found = pair.check_until(goal, every, &mut progress).await?;
     if let Some(Mismatch { generation, last_equal: Some(agreed), .. }) = found.mismatch
         && generation > agreed + 1
     {
         drop(pair);
-        pair = Pair::new(start()?);
+        pair = Pair::new(start().await?);
         while pair.generation() < agreed {
-            pair.run_to(agreed.min(pair.generation().saturating_add(every)), &mut progress)?;
+            pair.run_to(agreed.min(pair.generation().saturating_add(every)), &mut progress).await?;
         }
-        let singly = pair.check_until(generation, 1, &mut progress)?;
+        let singly = pair.check_until(generation, 1, &mut progress).await?;
         if !singly.is_equal() {
             found = Comparison { times: found.times, ..singly };
         }
@@ -71,7 +72,7 @@ pub fn compare(
 
 /// How far a pair of engines is through a `stretch`, when the first (0) or the second (1) has
 /// `reached` a generation.
-pub fn halfway(stretch: Range<u64>, side: u64, reached: u64) -> u64 {
+fn halfway(stretch: Range<u64>, side: u64, reached: u64) -> u64 {
     stretch.start
         + ((reached - stretch.start) / 2 + (stretch.end - stretch.start).div_ceil(2) * side)
 }
@@ -79,13 +80,13 @@ pub fn halfway(stretch: Range<u64>, side: u64, reached: u64) -> u64 {
 /// A cell, and its state on each engine.
 type Disputed = (Point, [Colour; 2]);
 
-struct Pair {
-    sides: [Simulation; 2],
+struct Pair<L: Lattice> {
+    sides: [Run<L>; 2],
     times: [Duration; 2],
 }
 
-impl Pair {
-    fn new(sides: [Simulation; 2]) -> Self {
+impl<L: Lattice> Pair<L> {
+    fn new(sides: [Run<L>; 2]) -> Self {
         Self { sides, times: [Duration::ZERO; 2] }
     }
 
@@ -94,58 +95,62 @@ impl Pair {
     }
 
     /// One after the other, so that each has the machine to itself while it is timed.
-    fn run_to(&mut self, goal: u64, progress: &mut impl FnMut(u64) -> Result<()>) -> Result<()> {
+    async fn run_to(
+        &mut self,
+        goal: u64,
+        progress: &mut impl FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
         let from = self.generation();
         for (half, (side, time)) in (0..).zip(self.sides.iter_mut().zip(&mut self.times)) {
             let began = Instant::now();
             while side.generation() < goal {
-                side.advance(goal)?;
+                side.advance(goal).await?;
                 progress(halfway(from..goal, half, side.generation()))?;
             }
             // A GPU may have only queued the work, and counting waits for it.
-            side.census()?;
+            side.census().await?;
             *time += began.elapsed();
         }
         Ok(())
     }
 
     /// Compares now, then `every` so many generations and at `goal`, stopping at a mismatch.
-    fn check_until(
+    async fn check_until(
         &mut self,
         goal: u64,
         every: u64,
         progress: &mut impl FnMut(u64) -> Result<()>,
-    ) -> Result<Comparison> {
+    ) -> Result<Comparison<L>> {
         let mut last_equal = None;
         loop {
             let generation = self.generation();
             let [one, other] = &mut self.sides;
-            let (differences, first) = differences(one, other)?;
+            let (differences, first) = differences(one, other).await?;
             let mismatch =
                 first.map(|(cell, states)| Mismatch { generation, cell, states, last_equal });
-            let censuses = [self.sides[0].census()?, self.sides[1].census()?];
+            let censuses = [self.sides[0].census().await?, self.sides[1].census().await?];
             let comparison =
                 Comparison { mismatch, differences, generation, censuses, times: self.times };
             if generation == goal || !comparison.is_equal() {
                 return Ok(comparison);
             }
             last_equal = Some(generation);
-            self.run_to(goal.min(generation.saturating_add(every)), progress)?;
+            self.run_to(goal.min(generation.saturating_add(every)), progress).await?;
         }
     }
 }
 
 /// The planes in which each cell differs, and the first such cell with its two states.
-pub fn differences(
-    first: &mut Simulation,
-    second: &mut Simulation,
+pub async fn differences<L: Lattice>(
+    first: &mut Run<L>,
+    second: &mut Run<L>,
 ) -> Result<(Pattern, Option<Disputed>)> {
-    let mut tiles = [first.live_tiles()?, second.live_tiles()?].concat();
+    let mut tiles = [first.live_tiles().await?, second.live_tiles().await?].concat();
     tiles.sort_unstable_by_key(|key| key.reading_order());
     tiles.dedup();
     let (mut all, mut firsts) = (Pattern::default(), Vec::new());
     for batch in tiles.chunks(BATCH) {
-        let [one, other] = [first.cells(batch)?, second.cells(batch)?];
+        let [one, other] = [first.cells(batch).await?, second.cells(batch).await?];
         let differences = one.differences(&other);
         firsts
             .extend(differences.first_cell().map(|cell| (cell, [one.get(cell), other.get(cell)])));

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, UVec2};
 
-use crate::Result;
-use crate::engine::Simulation;
+use crate::engine::Run;
+use crate::fault::Result;
 use crate::model::{Point, Rect, Size, View};
 
 const PIXELS_A_CELL_AT_THE_BOTTOM: f64 = 12.0;
@@ -19,9 +19,11 @@ pub struct Dive {
 
 impl Dive {
     /// To `target` if there is one, and otherwise to where the planes overlap.
-    pub fn plan(simulation: &mut Simulation, target: Option<Point>) -> Result<Self> {
-        let whole = simulation.world().space.frame(simulation.census()?.bounds);
-        Ok(Self { whole, target: target.map_or_else(|| find_overlap(simulation, whole), Ok)? })
+    pub async fn plan(run: &mut Run, target: Option<Point>) -> Result<Self> {
+        let whole = run.world().space.frame(run.census().await?.bounds);
+        let target =
+            if let Some(given) = target { given } else { find_overlap(run, whole).await? };
+        Ok(Self { whole, target })
     }
 
     /// How many times the scale doubles on the way down.
@@ -43,11 +45,11 @@ impl Dive {
 }
 
 /// Closes in on the bin with the most planes, and among those the one with most colours about it.
-fn find_overlap(simulation: &mut Simulation, mut region: Rect) -> Result<Point> {
+async fn find_overlap(run: &mut Run, mut region: Rect) -> Result<Point> {
     const BINS: u32 = 48;
     loop {
         let densities =
-            simulation.coverage(&View::fitted(region, UVec2::splat(BINS)))?.into_densities()?;
+            run.image(&View::fitted(region, UVec2::splat(BINS))).await?.into_densities().await?;
         let (grid, size) = (densities.grid, densities.grid.size.as_ivec2());
         let state = |x: i32, y: i32| {
             (0..3).fold(0_u32, |state, plane| {
@@ -82,14 +84,14 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::engine::Engines;
+    use crate::engine::{Backend, Simulation};
     use crate::model::{Colour, Plane};
-    use crate::render::{Scene, is_lit, photograph};
+    use crate::render::{BoardShot, is_lit, photograph};
     use crate::testing::*;
 
     fn at_its_end(name: &str) -> (Simulation, Option<Point>) {
         let setup = open(name).unwrap();
-        let mut simulation = start(&Engines::hashlife().unwrap(), &setup.board);
+        let mut simulation = start(&Backend::hashlife().unwrap(), &setup.board);
         simulation.step(setup.run_length).unwrap();
         (simulation, setup.dive)
     }
@@ -107,10 +109,10 @@ mod tests {
         let size = UVec2::new(240, 180);
         for name in ["fractal", "fractal-small", "trefoil", "frost"] {
             let (mut simulation, target) = at_its_end(name);
-            let dive = Dive::plan(&mut simulation, target).unwrap();
+            let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
             for octave in 0..=dive.octaves(size).ceil() as u32 {
-                let scene = Scene::new(dive.view(size, octave.into()), simulation.world().space);
-                let picture = photograph(&mut simulation, &scene).unwrap();
+                let shot = BoardShot::new(dive.view(size, octave.into()), simulation.world().space);
+                let picture = photograph(&mut simulation.0, &shot).wait().unwrap();
                 let lit = picture.pixels().map(|pixel| pixel.0).filter(|&levels| is_lit(levels));
                 let hues: BTreeSet<[bool; 3]> =
                     lit.map(|levels| levels.map(|level| level >= 100)).collect();
@@ -125,10 +127,12 @@ mod tests {
         let (generation, shift) =
             (simulation.generation(), i64::from_str_radix(&"100".repeat(13), 2).unwrap());
         assert_eq!(generation, u64::from_str_radix(&"110".repeat(13), 2).unwrap());
-        let dive = Dive::plan(&mut simulation, target).unwrap();
+        let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
         let view = dive.view(size, dive.octaves(size));
         let picture =
-            photograph(&mut simulation, &Scene::new(view, crate::model::Space::INFINITE)).unwrap();
+            photograph(&mut simulation.0, &BoardShot::new(view, crate::model::Space::INFINITE))
+                .wait()
+                .unwrap();
         for (x, y, pixel) in picture.enumerate_pixels() {
             let cell = view.cell_at(DVec2::new(x.into(), y.into()) + 0.5);
             let level = |seed: i64| {
@@ -143,7 +147,7 @@ mod tests {
     #[test]
     fn with_no_target_a_dive_finds_where_the_planes_overlap() {
         let (mut simulation, _) = at_its_end("fractal");
-        let target = Dive::plan(&mut simulation, None).unwrap().target;
+        let target = Dive::plan(&mut simulation.0, None).wait().unwrap().target;
         let colour: Colour = simulation.get(target).unwrap();
         assert!(
             Plane::ALL.iter().filter(|&&plane| colour.has(plane)).count() >= 2,

@@ -1,10 +1,8 @@
 //! Questions about boards and engines that take more than stepping to answer.
 
 pub mod analyse;
-pub mod bench;
 pub mod compare;
 pub mod dive;
 pub mod forecast;
 pub mod predecessor;
 pub mod steer;
-pub mod volume;

@@ -6,11 +6,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use crate::engine::{Engines, Simulation};
+use crate::device::Wait;
+use crate::engine::{Backend, Run, Simulation};
+use crate::fault::{Fault, Result};
 use crate::model::{
     Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Move, Pattern, Point, Rect, Size, World,
 };
-use crate::{Error, Result, words};
+use crate::words;
 
 const MOST_CELLS: u128 = 1 << 20;
 
@@ -33,9 +35,9 @@ impl Goal {
 }
 
 impl FromStr for Goal {
-    type Err = Error;
+    type Err = crate::Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         words::choose(text, "a goal", &Self::ALL, Self::name)
     }
 }
@@ -69,24 +71,24 @@ impl Futures {
     ) -> Result<Self> {
         let board = &*board.laid_out()?;
         let cells = cells_that_matter(board, moves, generations)?;
-        let trial = Trial { board, moves, generations, engines: Engines::cpu() };
+        let trial = Trial { board, moves, generations };
         let cone_tiles = (cone(Point::ORIGIN, generations).width / 256 + 2).saturating_pow(2);
         let check_work = |simulation: &mut Simulation| {
-            let tiles = (simulation.live_tiles()?.len() as u64).clamp(1, cone_tiles);
+            let tiles = (simulation.0.live_tiles().wait()?.len() as u64).clamp(1, cone_tiles);
             check(
                 cells.len() as u128 * u128::from(tiles) * u128::from(generations),
                 MOST_WORK,
                 "steps of a tile",
             )
         };
-        check_work(&mut Simulation::start(&trial.engines, board, moves)?)?;
+        check_work(&mut trial.start(board)?)?;
         let mut unmoved = trial.run(Point::ORIGIN, Colour::EMPTY)?;
         check_work(&mut unmoved)?;
         let (passing, done) = (unmoved.census()?.population.any, AtomicU64::new(0));
 
         let futures = |square: &[Point]| -> Result<Vec<Future>> {
             let near = trial.near(cone(square[0], generations))?;
-            let local = Trial { board: &near, engines: trial.engines.clone(), ..trial };
+            let local = Trial { board: &near, ..trial };
             let before = local.run(Point::ORIGIN, Colour::EMPTY)?.board()?.pattern;
             let within = before.census().population.any;
             let future = |&cell: &Point| {
@@ -121,11 +123,11 @@ impl Futures {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Trial<'a> {
     board: &'a Board,
     moves: &'a [Move],
     generations: u64,
-    engines: Engines,
 }
 
 impl Trial<'_> {
@@ -148,8 +150,14 @@ impl Trial<'_> {
     fn run(&self, cell: Point, planes: Colour) -> Result<Simulation> {
         let mut board = self.board.clone();
         board.pattern.set(cell, board.pattern.get(cell) ^ planes);
-        let mut simulation = Simulation::start(&self.engines, &board, self.moves)?;
-        simulation.step(self.generations).map(|()| simulation)
+        let mut simulation = self.start(&board)?;
+        simulation.step(self.generations)?;
+        Ok(simulation)
+    }
+
+    /// The CPU engine answers at once, so nothing here ever waits.
+    fn start(&self, board: &Board) -> Result<Simulation> {
+        Run::start(&Backend::cpu(), board, self.moves).wait().map(Simulation)
     }
 
     /// A plane has only two futures, so one run with all three flipped gives every colour's.
@@ -252,7 +260,7 @@ fn check(needed: u128, limit: u128, what: &str) -> Result<()> {
     if needed <= limit {
         return Ok(());
     }
-    Err(Error::Limit(format!(
+    Err(Fault::limit(format!(
         "trying every move needs more than the limit of {} {what}; \
          use a smaller pattern, or fewer generations",
         words::grouped(limit)
@@ -268,7 +276,8 @@ mod tests {
     use crate::testing::*;
 
     fn replayed(board: &Board, moves: &[Move], generations: u64) -> u128 {
-        let mut simulation = Simulation::start(&Engines::Reference, board, moves).unwrap();
+        let mut simulation =
+            Simulation(Run::start(&Backend::Reference, board, moves).wait().unwrap());
         simulation.step(generations).unwrap();
         simulation.census().unwrap().population.any
     }
@@ -334,6 +343,6 @@ mod tests {
         let lone = board(Space::INFINITE, cells("o!"));
         let futures = |generations| Futures::of(&lone, &[], generations, |_, _| Ok(()));
         assert_eq!(futures(5).unwrap().best(Goal::Extinct), (None, 0));
-        assert!(matches!(futures(1 << 40), Err(Error::Limit(_))));
+        assert!(futures(1 << 40).is_err_and(|fault| fault.cause == crate::fault::Cause::Limit));
     }
 }

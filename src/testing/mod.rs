@@ -8,13 +8,17 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::Result;
-use crate::device::{Gpu, Search};
+pub use crate::device::Wait;
+use crate::device::{AdapterChoice, Gpu};
 use crate::engine::cpu::Vectors;
 use crate::engine::gpu::Shape;
-use crate::engine::{EngineKind, Engines, Simulation};
-use crate::model::{Axis, Board, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Space, World};
-use crate::source::{Opened, Request, Setup, Soup, VolumeSetup};
+use crate::engine::{Backend, EngineKind, Lattice, Run, Simulation};
+use crate::fault::Result;
+use crate::model::{
+    Axis, Board, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Solid, Space, Volume,
+    VolumeWorld, World,
+};
+use crate::source::{Request, Setup, Soup};
 
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -26,15 +30,16 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 
 /// Fails, and says what to install, if there is no adapter.
 pub fn gpu() -> Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| Search::default().open().unwrap());
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| AdapterChoice::default().open().wait().unwrap());
     GPU.clone()
 }
 
 /// The usual adapter and, on Linux, one through GL. Elsewhere GL has no compute shaders to rely on.
 pub fn every_back_end() -> Vec<Gpu> {
     let gl = || {
-        Search::named(Some("gl"))
+        AdapterChoice::named(Some("gl"))
             .open()
+            .wait()
             .expect("GL is needed (on Debian: libegl1 and libgl1-mesa-dri)")
     };
     [gpu()].into_iter().chain(cfg!(target_os = "linux").then(gl)).collect()
@@ -42,48 +47,67 @@ pub fn every_back_end() -> Vec<Gpu> {
 
 /// A device of its own, with lower limits.
 pub fn limited_gpu(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
-    let lowered = |mut limits| {
-        lower(&mut limits);
-        limits
-    };
-    Search::default().open_with_limits(lowered).unwrap()
+    let adapter = AdapterChoice::default().best().wait().unwrap();
+    let mut limits = adapter.limits();
+    lower(&mut limits);
+    Gpu::open(adapter, limits).wait().unwrap()
 }
 
 /// Every engine that is checked against the reference.
-pub fn fast_engines() -> Vec<Engines> {
-    let on_gpu = [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Engines::Gpu(gpu(), shape));
+pub fn fast_engines() -> Vec<Backend> {
+    let on_gpu = [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Backend::Gpu(gpu(), shape));
     [on_gpu.into(), cpu_engines()].concat()
 }
 
 /// One for each instruction set that this machine has.
-pub fn cpu_engines() -> Vec<Engines> {
-    Vectors::available().into_iter().map(Engines::Cpu).collect()
+pub fn cpu_engines() -> Vec<Backend> {
+    Vectors::available().into_iter().map(Backend::Cpu).collect()
 }
 
-pub fn auto_on(gpu: &Gpu) -> Engines {
-    Engines::choose(EngineKind::Auto, &Search { opened: Some(gpu.clone()), ..Search::default() })
-        .unwrap()
+pub fn auto_on(gpu: &Gpu) -> Backend {
+    Backend::choose(
+        EngineKind::Auto,
+        &AdapterChoice { opened: Some(gpu.clone()), ..AdapterChoice::default() },
+    )
+    .wait()
+    .unwrap()
 }
 
-pub fn all_engines() -> Vec<Engines> {
-    [fast_engines(), vec![Engines::Reference]].concat()
+pub fn all_engines() -> Vec<Backend> {
+    [fast_engines(), vec![Backend::Reference]].concat()
 }
 
-pub fn start(engines: &Engines, board: &Board) -> Simulation {
-    Simulation::start(engines, board, &[]).unwrap()
+pub fn start(backend: &Backend, board: &Board) -> Simulation {
+    Simulation(run_of(backend, board))
 }
 
-pub fn stepped(engines: &Engines, board: &Board, generations: u64) -> Board {
-    let mut simulation = start(engines, board);
+pub fn run_of<L: Lattice>(backend: &Backend, board: &L) -> Run<L> {
+    Run::start(backend, board, &[]).wait().unwrap()
+}
+
+/// More of a run's methods, blocking.
+impl Simulation {
+    pub(crate) fn run_to(&mut self, goal: u64) {
+        self.0.run_to(goal).wait().unwrap();
+    }
+
+    pub(crate) fn flip(&mut self, flips: &Pattern) {
+        self.0.flip(flips).wait().unwrap();
+    }
+}
+
+pub fn stepped(backend: &Backend, board: &Board, generations: u64) -> Board {
+    let mut simulation = start(backend, board);
     simulation.step(generations).unwrap();
     simulation.board().unwrap()
 }
 
 /// Checks cells and census after each of `strides`.
 #[track_caller]
-pub fn assert_matches_reference(engines: &[Engines], board: &Board, strides: &[u64]) {
-    let mut reference = start(&Engines::Reference, board);
-    let mut others: Vec<Simulation> = engines.iter().map(|engines| start(engines, board)).collect();
+pub fn assert_matches_reference(backends: &[Backend], board: &Board, strides: &[u64]) {
+    let mut reference = start(&Backend::Reference, board);
+    let mut others: Vec<Simulation> =
+        backends.iter().map(|backend| start(backend, board)).collect();
     for &stride in strides {
         reference.step(stride).unwrap();
         let wanted = reference.board().unwrap();
@@ -91,7 +115,7 @@ pub fn assert_matches_reference(engines: &[Engines], board: &Board, strides: &[u
             other.step(stride).unwrap();
             let what = format!(
                 "engine {index} ({}) at {} in {}",
-                engines[index], wanted.generation, board.world
+                backends[index], wanted.generation, board.world
             );
             assert_eq!(
                 other.board().unwrap().pattern.differences(&wanted.pattern).first_cell(),
@@ -104,14 +128,17 @@ pub fn assert_matches_reference(engines: &[Engines], board: &Board, strides: &[u
 }
 
 pub fn open(source: impl Into<PathBuf>) -> Result<Setup> {
-    Request::of(source).open_unchecked()
+    Request::of(source).open(&[])
 }
 
-pub fn open_volume(source: &str) -> VolumeSetup {
-    let Opened::Volume(setup) = Request::of(source).load(&|_, _, _| Ok(())).unwrap() else {
-        panic!("{source} is flat")
-    };
-    *setup
+pub fn open_volume(source: &str) -> Setup<Volume> {
+    Request::of(source).load(&[]).unwrap().into_volume().unwrap()
+}
+
+pub fn volume_soup(world: VolumeWorld, size: glam::UVec3, seed: u64, density: f64) -> Volume {
+    let mut cells = Solid::empty(size);
+    Soup { seed, density }.fill_volume(&mut cells);
+    Volume::new(world, cells)
 }
 
 pub fn cells(rle: &str) -> Pattern {

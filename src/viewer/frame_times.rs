@@ -1,65 +1,113 @@
-//! Times the real window's frames while it pans by itself over a running board.
+//! Times the real window: its frames while it pans by itself over a running board, and how much of
+//! the engine's speed it costs.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
-use super::Show;
-use super::state::Viewer;
+use super::speed::Speed;
+use super::state::{Action, Launcher, Scene, Viewer};
 use super::window::{self, Ending};
-use crate::device::Search;
-use crate::engine::{EngineKind, Engines};
+use crate::device::{AdapterChoice, Wait};
+use crate::engine::{Backend, EngineKind, Run};
+use crate::fault::{Fault, Result};
 use crate::model::Board;
-use crate::source::Setup;
-use crate::{Error, Result};
+use crate::source::{Opened, Setup};
 
 pub const ZOOMS: [&str; 2] = ["fitted", "a pixel a cell"];
 
 const FRAMES: usize = 120;
 
-/// The median time from frame to frame, for each of two boards at each of the [`ZOOMS`].
-/// `board` is asked for board 0, and then for board 1. Also gives the engines that ran them.
+/// At full speed, the window is timed for at least this long and so many generations.
+const SPRINT: (Duration, u64) = (Duration::from_secs(3), 64);
+
+pub struct FrameTimes {
+    /// From frame to frame, for each of two boards at each of the [`ZOOMS`].
+    pub medians: [[Duration; 2]; 2],
+    /// The second board's top speed in the window, over its speed with no window.
+    pub share: f64,
+    pub backend: Backend,
+}
+
+/// `board` is asked for board 0, and then for board 1.
 pub fn measure(
-    search: Search,
-    board: impl Fn(&Engines, usize) -> Result<Board>,
-) -> Result<([[Duration; 2]; 2], Engines)> {
-    let engines = std::cell::OnceCell::new();
-    let show = |engines: &Engines, index: usize| {
-        let show = Show::new(Setup::new("timing frames", board(engines, index)?), engines.clone())?;
-        Ok(Show { running: true, ..show })
+    adapters: AdapterChoice,
+    board: impl Fn(&Backend, usize) -> Result<Board>,
+) -> Result<FrameTimes> {
+    let scene = |launcher: &Launcher, index: usize| {
+        let backend = launcher.backend()?;
+        let setup =
+            Setup { run_length: u64::MAX, ..Setup::new("timing frames", board(&backend, index)?) };
+        launcher.scene(Opened::Flat(setup.into()), backend, false)
     };
-    let (mut medians, mut frames) = (Vec::new(), Vec::new());
+    let mut medians = Vec::new();
+    let mut frames = Vec::new();
+    let mut last_shown = None;
+    let mut sprint_began = None;
+    let mut sprint = None;
     let mut after_frame = |viewer: &mut Viewer| {
-        if let Some(fault) = &viewer.status.fault {
-            return Err(fault.clone());
+        let Scene::Board(shown) = &mut viewer.scene else { return Ok(false) };
+        let status = &shown.playing.readout.status;
+        status.fault.clone().map_or(Ok(()), Err)?;
+        let generation = status.generation;
+        if medians.len() == 4 {
+            // The clock is read only when a new generation has just been shown.
+            if last_shown.replace(generation).is_some_and(|last| last < generation) {
+                let (began, first) = *sprint_began.get_or_insert((Instant::now(), generation));
+                let is_enough = began.elapsed() >= SPRINT.0 && generation >= first + SPRINT.1;
+                sprint = is_enough.then(|| (first..generation, began.elapsed()));
+            }
+            return Ok(sprint.is_none());
         }
         // Until a generation has been made, the engine is compiling and not stepping.
-        if viewer.status.generation > 0 && viewer.is_showing_latest() {
+        if generation > 0 {
             frames.push(Instant::now());
-            viewer.camera.drag(DVec2::from_angle(frames.len() as f64 / 16.0) * 6.0);
+            shown.camera.drag(DVec2::from_angle(frames.len() as f64 / 16.0) * 6.0);
         }
         if frames.len() > FRAMES {
             medians.push(median_gap(&std::mem::take(&mut frames)));
-            match (medians.len(), engines.get()) {
-                (1 | 3, _) => viewer.camera.zoom(viewer.camera.view.cells_per_pixel(), None),
-                (2, Some(engines)) => viewer.replace(show(engines, 1)?),
-                _ => return Ok(false),
+            match medians.len() {
+                1 | 3 => shown.camera.zoom(shown.camera.view.cells_per_pixel(), None),
+                2 => viewer.show(scene(&viewer.desk.launcher, 1)?),
+                _ => {
+                    viewer.set_speed(Speed::UNLIMITED);
+                    viewer.act(Action::Fit);
+                }
             }
         }
         Ok(true)
     };
-    let first = |search: &Search| {
-        let chosen = Engines::choose(EngineKind::Gpu, search)?;
-        show(engines.get_or_init(|| chosen), 0)
-    };
-    let ending = window::run(search, EngineKind::Gpu, first, Some(&mut after_frame))?;
-    match (ending, medians.as_chunks().0, engines.into_inner()) {
-        (Ending::NeverOpened(reason), ..) => Err(Error::Gpu(reason)),
-        (Ending::Closed, &[small, large], Some(engines)) => Ok(([small, large], engines)),
+    let ending = window::run(
+        adapters.clone(),
+        EngineKind::Gpu,
+        |launcher| scene(launcher, 0),
+        Some(&mut after_frame),
+    )?;
+    match (ending, medians.as_chunks().0, sprint) {
+        (Ending::NeverOpened(reason), ..) => Err(Fault::no_gpu(reason)),
+        (Ending::Closed, &[small, large], Some((generations, in_window))) => {
+            let backend = Backend::choose(EngineKind::Gpu, &adapters).wait()?;
+            let alone = time_alone(&backend, &board(&backend, 1)?, generations).wait()?;
+            Ok(FrameTimes {
+                medians: [small, large],
+                share: alone.div_duration_f64(in_window),
+                backend,
+            })
+        }
         (Ending::Closed, ..) => {
-            Err(Error::input("the window was closed before all frames were timed"))
+            Err(Fault::input("the window was closed before all frames were timed"))
         }
     }
+}
+
+async fn time_alone(backend: &Backend, board: &Board, generations: Range<u64>) -> Result<Duration> {
+    let mut run = Run::start(backend, board, &[]).await?;
+    run.run_to(generations.start).await?;
+    backend.finish().await?;
+    let began = Instant::now();
+    run.run_to(generations.end).await?;
+    backend.finish().await.map(|()| began.elapsed())
 }
 
 fn median_gap(moments: &[Instant]) -> Duration {

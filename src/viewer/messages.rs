@@ -1,18 +1,68 @@
-//! What the viewer asks of the player's thread, and what it hears back.
+//! What the viewer asks of a player's thread, and what it hears back.
 
-use glam::{UVec2, UVec3};
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
 
-use super::Show;
-use super::session::{Edit, Session, Verdict};
-use super::speed::{Pace, Speed};
-use super::volume::VolumeSession;
-use crate::device::Search;
-use crate::engine::{Coverage, EngineKind, Engines};
-use crate::model::{Census, Colour, Point, View, World};
-use crate::render::Model;
-use crate::{Error, Result};
+use super::session::{Editable, Session, Stamp, Verdict};
+use super::speed::{FRAME, Speed};
+use crate::device::AdapterChoice;
+use crate::engine::{Backend, EngineKind};
+use crate::export::{Export, Exportable};
+use crate::fault::{Fault, Result};
+use crate::model::{Census, Colour, Point};
+use crate::source::Setup;
 
-pub enum Command {
+/// What a flat board or a volume needs, beyond its edits, to be played in a viewer.
+pub trait Playable: Editable + Exportable {
+    /// What the viewer wants counted, and what it then gets to draw.
+    type FrameRequest: Send;
+    type Frame: Send;
+    type Counter: Counter<Self>;
+    /// What can be asked of this kind of board alone.
+    type Question: Send;
+
+    async fn answer(question: Self::Question, session: &mut Session<Self>);
+}
+
+/// Counts frames for one request after another, and remembers what the last ones showed.
+pub trait Counter<L: Playable>: Default + Send {
+    /// When something is next to be counted, if the last frames will no longer do.
+    /// No frame is due before `earliest`.
+    fn due(
+        &self,
+        request: &L::FrameRequest,
+        stamp: Stamp,
+        news: &Update<L>,
+        earliest: Instant,
+    ) -> Option<Instant>;
+
+    /// Counts whatever is due into `news`. After a frame, it moves `earliest` on.
+    async fn count(
+        &mut self,
+        request: &mut L::FrameRequest,
+        session: &mut Session<L>,
+        news: &mut Update<L>,
+        earliest: &mut Instant,
+    ) -> Result<()>;
+}
+
+/// Where an answer goes. Whoever asked may have stopped listening.
+pub type Reply<T> = Sender<Result<T>>;
+
+pub enum Command<L: Playable> {
+    Control(Control),
+    Count(L::FrameRequest),
+    /// With the gesture that it is part of.
+    Edit(u64, L::Edit),
+    /// For a copy of the board and its script, and the engine that was asked for.
+    Fork(Reply<(Setup<L>, Backend)>),
+    /// The reply has notices of what the files do not keep.
+    Save(Box<Export>, Reply<Vec<String>>),
+    Ask(L::Question),
+}
+
+/// The commands that are the same for every kind of board.
+pub enum Control {
     RunOrPause,
     Pause,
     /// Runs so many generations, slowly enough for each to be seen, and pauses.
@@ -22,48 +72,12 @@ pub enum Command {
     StepBack,
     GoTo(u64),
     Speed(Speed),
-    Look(Look),
-    /// Each with the gesture that it is part of.
-    Edit(u64, Edit),
-    ChangeWorld {
-        gesture: u64,
-        world: World,
-        cropped: bool,
-    },
     Undo,
     Redo,
     ChangeEngine(EngineKind),
-    /// The window has lost its device, and has opened this one.
-    ChangeDevice(Search),
+    /// The window has lost its device. This has the new one, if there is one.
+    ChangeDevice(AdapterChoice),
     Compare(bool),
-    /// Colours some places in a volume, as part of a gesture.
-    PaintVolume(u64, Vec<UVec3>, Colour),
-    Replace(Box<Show>, Search),
-    /// Anything else that needs the session.
-    Visit(Visit<Session>),
-    VisitVolume(Visit<VolumeSession>),
-}
-
-pub type Visit<S> = Box<dyn FnOnce(&mut S) + Send>;
-
-/// What the viewer wants counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Look {
-    pub view: View,
-    /// Whether the view is to be moved to keep the life in it.
-    pub follow: bool,
-    /// The pixels of the minimap, if there is to be one.
-    pub minimap: Option<UVec2>,
-    pub pointer: Option<Point>,
-}
-
-/// The things that there is coverage of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
-    Board,
-    Partner,
-    Differences,
-    Minimap,
 }
 
 /// How things stand.
@@ -79,7 +93,6 @@ pub struct Status {
     pub running: bool,
     /// Generations a second.
     pub rate: f64,
-    pub world: World,
     /// The engine and its adapter, in words.
     pub engine: String,
     pub engine_kind: EngineKind,
@@ -92,37 +105,22 @@ pub struct Status {
     /// Whether the last frame shows the board as it is.
     pub is_current: bool,
     /// Why the simulation has stopped, if it failed.
-    pub fault: Option<Error>,
+    pub fault: Option<Fault>,
 }
 
 impl Status {
-    /// Notes the progress of a board that has `reached` a generation, which may not be shown yet.
-    pub fn track(&mut self, pace: &mut Pace, reached: u64, engines: &Engines) {
-        self.rate = pace.speedometer.read(self.running, self.generation);
-        self.heading_for = (!self.running && reached < pace.goal).then_some(pace.goal);
-        (self.engine, self.engine_kind) = (engines.to_string(), engines.kind());
+    /// When to count again something that has been counted since it `began`. While the board is
+    /// stepping, that may take only one part in so many of the time.
+    pub fn rest_after(&self, began: Instant, parts: u32) -> Instant {
+        let is_stepping = self.running || self.heading_for.is_some();
+        began + FRAME.max(if is_stepping { began.elapsed() * parts } else { Duration::ZERO })
     }
 }
 
-#[derive(Default)]
-pub struct Update {
+pub struct Update<L: Playable> {
     pub status: Status,
-    /// Those whose last coverage will no longer do.
-    pub layers: Vec<(Layer, Coverage)>,
-    pub followed: Option<View>,
-    pub minimap: Option<View>,
+    pub world: L::World,
+    pub frame: Option<L::Frame>,
     /// Notices, and commands that were refused.
     pub messages: Vec<Result<String>>,
-    /// In place of layers, for a volume.
-    pub model: Option<Model>,
-}
-
-impl Update {
-    /// Unless it says no more than the status that was `sent` last.
-    pub fn take_if_new(&mut self, sent: &mut Option<Status>) -> Option<Self> {
-        let status = self.status.clone();
-        let changed = sent.replace(status.clone()).as_ref() != Some(&status);
-        (changed || !self.layers.is_empty() || self.model.is_some())
-            .then(|| std::mem::replace(self, Self { status, ..Self::default() }))
-    }
 }

@@ -2,164 +2,329 @@
 
 use std::time::{Duration, Instant};
 
-use super::messages::{Command, Layer, Look, Status, Update};
-use super::player::{Stage, handover};
+use super::messages::{Command, Control, Counter, Playable, Status, Update};
 use super::session::{Moment, Session};
 use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_REPLAY};
-use crate::device::Search;
-use crate::engine::{Coverage, EngineKind, Engines, Outlook};
-use crate::model::{BinGrid, Densities, Point, Rect, View};
-use crate::{Error, Result};
+use crate::device::AdapterChoice;
+use crate::engine::{Backend, EngineKind, Outlook};
+use crate::export::{Export, Kind};
+use crate::fault::{Cause, Fault, Result};
+use crate::source::Setup;
 
 /// A scenario of so few generations would be over before it was seen, so it lingers on each.
 const BRIEF_RUN: u64 = 8;
 
-/// Something that is counted again when it is out of date, but no more often than it can afford.
-struct Counted<Key> {
-    key: Option<Key>,
-    next: Instant,
-}
-
-/// A session's generation and revision.
-type Stamp = (u64, u64);
-
-pub struct Playback {
-    session: Session,
-    search: Search,
+pub struct Playback<L: Playable> {
+    session: Session<L>,
+    adapters: AdapterChoice,
     /// What is to be sent next, and the last status that was.
-    update: Update,
+    pub news: Update<L>,
     sent: Option<Status>,
-    pace: Pace,
-    look: Option<Look>,
-    frame: Counted<(Stamp, View, BinGrid)>,
-    minimap: Counted<Stamp>,
+    pub pace: Pace,
+    request: Option<L::FrameRequest>,
+    counter: L::Counter,
+    earliest_frame: Instant,
 }
 
-impl Playback {
-    pub fn new(
-        mut session: Session,
-        search: Search,
-        running: bool,
-        pause_at: Option<u64>,
-        opens_at: Option<u64>,
+impl<L: Playable> Playback<L> {
+    /// A scenario plays at once, and if it `stops`, pauses at its run length. Anything else starts paused.
+    pub async fn new(
+        setup: Setup<L>,
+        backend: Backend,
+        adapters: AdapterChoice,
+        stops: bool,
     ) -> Result<Self> {
-        let now = Instant::now();
-        let (generation, census) = (session.generation(), session.simulation.census()?);
-        let mut pace = Pace::new(opens_at.unwrap_or(generation).max(generation), pause_at);
+        let generation = setup.board.generation();
+        let last = (setup.run_length > 0).then(|| generation.saturating_add(setup.run_length));
+        let running = last.is_some() && setup.opens_at < last;
+        let mut pace =
+            Pace::new(setup.opens_at.unwrap_or_default().max(generation), last.filter(|_| stops));
         if let Some(last) =
-            pause_at.filter(|last| running && last.saturating_sub(pace.goal) <= BRIEF_RUN)
+            pace.pause_at.filter(|last| running && last.saturating_sub(pace.goal) <= BRIEF_RUN)
         {
             pace.linger_until(last);
         }
+        let mut session = Session::new(setup, backend.until(pace.goal)).await?;
+        let census = L::flattened(session.run.census().await?);
+        let status = Status { generation, census, running, ..Status::default() };
         let mut playback = Self {
+            news: Update { status, world: session.run.world(), frame: None, messages: Vec::new() },
             session,
-            search,
-            update: Update {
-                status: Status { generation, census, running, ..Status::default() },
-                ..Update::default()
-            },
+            adapters,
             sent: None,
             pace,
-            look: None,
-            frame: Counted { key: None, next: now },
-            minimap: Counted { key: None, next: now },
+            request: None,
+            counter: L::Counter::default(),
+            earliest_frame: Instant::now(),
         };
         playback.refresh_status();
         Ok(playback)
     }
 
-    pub fn status(&self) -> &Status {
-        &self.update.status
+    /// A refusal goes out with the next update.
+    pub async fn obey(&mut self, command: Command<L>) {
+        let outcome = self.try_to_obey(command).await;
+        self.news.messages.extend(outcome.err().map(Err));
+        self.news.status.commands_done += 1;
     }
 
-    fn leave_gpu(&mut self) -> Result<()> {
-        let generation = self.session.leave_gpu()?;
+    /// When [`Self::work`] next has something to do, unless a command comes first.
+    pub fn next_work(&self) -> Option<Instant> {
+        let has_arrived = self.session.generation() >= self.pace.goal && self.session.is_in_step();
+        if !has_arrived || self.sent.as_ref() != Some(&self.news.status) {
+            return Some(Instant::now());
+        }
+        let stride = self.news.status.running.then_some(self.pace.next_stride);
+        stride.into_iter().chain(self.next_count()).min()
+    }
+
+    /// Does a moment's work, and gives an update if anything has changed.
+    pub async fn work(&mut self) -> Option<Update<L>> {
+        let worked = self.step_and_count().await;
+        if let Err(fault) = self.recover(worked).await {
+            self.pause();
+            self.session.partner = None;
+            // Failing again while failed means that not even a frame can be counted.
+            if self.news.status.fault.replace(fault).is_some() {
+                self.request = None;
+            }
+        }
+        self.refresh_status();
+        let Update { status, world, frame, messages } = &mut self.news;
+        let has_changed = self.sent.replace(status.clone()).as_ref() != Some(status);
+        (has_changed || frame.is_some()).then(|| Update {
+            status: status.clone(),
+            world: *world,
+            frame: frame.take(),
+            messages: std::mem::take(messages),
+        })
+    }
+
+    async fn try_to_obey(&mut self, command: Command<L>) -> Result<()> {
+        // The user takes the board to be where a replay will bring it.
+        if !matches!(command, Command::Control(_) | Command::Count(_)) {
+            let replayed = self.finish_replay().await;
+            self.recover(replayed).await?;
+            self.finish_replay().await?;
+        }
+        match command {
+            Command::Control(control) => self.control(control).await?,
+            Command::Count(request) => self.request = Some(request),
+            Command::Edit(gesture, edit) => self.edit(gesture, edit).await?,
+            Command::Fork(reply) => {
+                let fork = self.session.fork().await;
+                _ = reply.send(fork.map(|setup| (setup, self.session.backend.clone())));
+            }
+            Command::Save(export, reply) => _ = reply.send(self.save(&export).await),
+            Command::Ask(question) => L::answer(question, &mut self.session).await,
+        }
+        Ok(())
+    }
+
+    async fn control(&mut self, control: Control) -> Result<()> {
+        let Status { running, generation: shown, heading_for, .. } = self.news.status;
+        let timeline = &self.session.timeline;
+        match control {
+            Control::Pause => self.pause(),
+            Control::Linger(count) => {
+                self.pace.linger_until(self.session.generation().saturating_add(count));
+                self.news.status.running = true;
+            }
+            Control::RunOrPause | Control::Step(_) if running => self.pause(),
+            Control::RunOrPause if heading_for.is_some() => self.pause(),
+            Control::RunOrPause => {
+                self.pace.set_off();
+                self.news.status.running = true;
+                self.news.status.fault = None;
+            }
+            Control::Step(count) => {
+                self.pace.goal = self.pace.goal.saturating_add(count);
+                self.news.status.fault = None;
+            }
+            Control::StepBack => {
+                let here = if running { shown } else { self.pace.goal };
+                self.seek(Some(timeline.at(here.saturating_sub(1)))).await?;
+            }
+            Control::GoTo(generation) => self.seek(Some(timeline.at(generation))).await?,
+            Control::Undo => self.seek(timeline.undone()).await?,
+            Control::Redo => self.seek(timeline.redone()).await?,
+            Control::Speed(speed) => self.pace.set_speed(speed),
+            Control::ChangeEngine(kind) => {
+                self.session.change_backend(Backend::choose(kind, &self.adapters).await?).await?;
+                self.compare(self.session.partner.is_some()).await?;
+            }
+            Control::ChangeDevice(adapters) => {
+                self.adapters = adapters;
+                self.request = None;
+                self.counter = L::Counter::default();
+                self.news.frame = None;
+                self.leave_gpu().await?;
+                // `auto` would go back to the device that is gone.
+                if self.session.backend.kind() == EngineKind::Auto {
+                    self.session.change_backend(self.session.run.backend().clone()).await?;
+                }
+            }
+            Control::Compare(wanted) => self.compare(wanted).await?,
+        }
+        Ok(())
+    }
+
+    /// The GPU is compared with the CPU, and any other engine with the GPU.
+    async fn compare(&mut self, wanted: bool) -> Result<()> {
+        let other = if self.session.run.backend().gpu().is_some() {
+            EngineKind::Cpu
+        } else {
+            EngineKind::Gpu
+        };
+        let backend =
+            if wanted { Some(Backend::choose(other, &self.adapters).await?) } else { None };
+        self.session.compare_with(backend).await
+    }
+
+    async fn save(&mut self, export: &Export) -> Result<Vec<String>> {
+        let Session { run, notes, .. } = &mut self.session;
+        let notices = L::check(export, run).await?;
+        export.save(run, notes, Vec::new()).await?;
+        if !export.has(Kind::is_picture) {
+            self.session.mark_saved();
+        }
+        Ok(notices)
+    }
+
+    async fn leave_gpu(&mut self) -> Result<()> {
+        let generation = self.session.leave_gpu().await?;
         self.pace.rewind_from(generation);
         self.pace.goal = self.pace.goal.max(generation);
-        self.update.status.fault = None;
-        self.frame.next = Instant::now() + UNSEEN_REPLAY;
+        self.news.status.fault = None;
+        self.earliest_frame = Instant::now() + UNSEEN_REPLAY;
         Ok(())
     }
 
     /// A GPU that has failed, or is full, hands over to the CPU. Any other fault stands.
-    fn recover(&mut self, fault: Error) -> Result<()> {
-        let Some(notice) = handover(self.session.simulation.engines(), &fault) else {
-            return Err(fault);
+    async fn recover(&mut self, outcome: Result<()>) -> Result<()> {
+        let is_the_gpus = |fault: &Fault| {
+            self.session.run.backend().gpu().is_some()
+                && matches!(fault.cause, Cause::GpuFailed | Cause::Full)
         };
-        self.leave_gpu().map(|()| self.update.messages.push(Ok(notice)))
+        match outcome {
+            Err(fault) if is_the_gpus(&fault) => {
+                self.leave_gpu().await?;
+                self.news.messages.push(Ok(format!("Going on, on the CPU: {fault}")));
+                Ok(())
+            }
+            outcome => outcome,
+        }
     }
 
     fn pause(&mut self) {
-        (self.update.status.running, self.pace.goal) = (false, self.session.generation());
+        self.news.status.running = false;
+        self.pace.goal = self.session.generation();
         self.pace.lingers_until = None;
     }
 
-    fn seek(&mut self, to: Option<Moment>) -> Result<()> {
+    async fn seek(&mut self, to: Option<Moment>) -> Result<()> {
         let Some(to) = to else { return Ok(()) };
         self.pause();
         self.pace.rewind_from(self.session.generation());
-        self.session.seek(to)?;
-        (self.pace.goal, self.update.status.fault) = (to.generation, None);
-        self.frame.next = Instant::now() + UNSEEN_REPLAY;
+        self.session.seek(to).await?;
+        self.pace.goal = to.generation;
+        self.news.status.fault = None;
+        self.earliest_frame = Instant::now() + UNSEEN_REPLAY;
         Ok(())
     }
 
-    fn finish_replay(&mut self) -> Result<()> {
+    async fn finish_replay(&mut self) -> Result<()> {
         while self.session.generation() < self.pace.end_of_replay() {
-            self.session.advance(self.pace.end_of_replay())?;
+            self.session.advance(self.pace.end_of_replay()).await?;
         }
         Ok(())
     }
 
     /// Keys can come faster than generations, and an edit is for where they have led, if that is near.
-    fn edited(&mut self, edit: impl FnOnce(&mut Session) -> Result<bool>) -> Result<()> {
-        self.finish_replay()?;
+    async fn edit(&mut self, gesture: u64, edit: L::Edit) -> Result<()> {
         let began = Instant::now();
-        while !self.update.status.running
+        while !self.news.status.running
             && self.session.generation() < self.pace.goal
             && began.elapsed() < UNSEEN_REPLAY
         {
-            self.session.advance(self.pace.goal)?;
+            self.session.advance(self.pace.goal).await?;
         }
-        if edit(&mut self.session)? {
+        if self.session.edit(gesture, edit).await? {
             let notice = "The history is full, so the oldest edits can no longer be undone.";
-            self.update.messages.push(Ok(notice.into()));
+            self.news.messages.push(Ok(notice.into()));
         }
         Ok(())
     }
 
-    fn refresh_status(&mut self) {
-        self.update.status.is_current =
-            self.wanted_view().is_none() && self.wanted_minimap().is_none();
-        let (status, session) = (&mut self.update.status, &self.session);
-        status.track(&mut self.pace, session.generation(), session.simulation.engines());
-        status.world = session.simulation.world();
-        (status.can_undo, status.can_redo) =
-            (session.timeline.undone().is_some(), session.timeline.redone().is_some());
-        (status.first_generation, status.unsaved) =
-            (session.timeline.first_generation(), session.has_unsaved_edits());
-        status.verdict = status.verdict.filter(|_| session.partner.is_some());
+    fn next_count(&self) -> Option<Instant> {
+        self.counter.due(
+            self.request.as_ref()?,
+            self.session.stamp(),
+            &self.news,
+            self.earliest_frame,
+        )
     }
 
-    fn step(&mut self) -> Result<()> {
-        let (generation, now) = (self.session.generation(), Instant::now());
-        if self.status().running {
+    /// Notes the board's progress, which may not be shown yet.
+    fn track(&mut self) {
+        let status = &mut self.news.status;
+        let is_on_the_way = !status.running && self.session.generation() < self.pace.goal;
+        status.heading_for = is_on_the_way.then_some(self.pace.goal);
+        self.news.world = self.session.run.world();
+    }
+
+    fn refresh_status(&mut self) {
+        self.track();
+        self.news.status.is_current = self.next_count().is_none();
+        let Session { run, timeline, partner, .. } = &self.session;
+        let status = &mut self.news.status;
+        status.rate = self.pace.speedometer.read(status.running, status.generation);
+        status.engine = run.backend().to_string();
+        status.engine_kind = run.backend().kind();
+        status.can_undo = timeline.undone().is_some();
+        status.can_redo = timeline.redone().is_some();
+        status.first_generation = timeline.first_generation();
+        status.unsaved = self.session.has_unsaved_edits();
+        status.verdict = status.verdict.filter(|_| partner.is_some());
+    }
+
+    async fn step_and_count(&mut self) -> Result<()> {
+        self.step().await?;
+        self.track();
+        let differs = |status: &Status| status.verdict.is_some_and(|verdict| verdict.differing > 0);
+        let differed = differs(&self.news.status);
+        if let Some(request) = self.request.as_mut().filter(|_| self.session.is_in_step()) {
+            self.counter
+                .count(request, &mut self.session, &mut self.news, &mut self.earliest_frame)
+                .await?;
+        }
+        if differs(&self.news.status) && !differed {
+            self.pause();
+        }
+        Ok(())
+    }
+
+    async fn step(&mut self) -> Result<()> {
+        let generation = self.session.generation();
+        let now = Instant::now();
+        if self.news.status.running {
             self.pace.stride(generation, self.stride())?;
         }
-        let partner = self.session.partner.as_ref().map(|partner| partner.engines.kind());
+        let partner = self.session.partner.as_ref().map(|partner| partner.run.backend().kind());
         // `auto` may have come to the partner's engine, by a replay or by a trial that had begun.
-        if partner == Some(self.session.simulation.engine()) {
-            self.obey(Command::Compare(true))?;
+        if partner == Some(self.session.run.backend().kind()) {
+            self.compare(true).await?;
         }
-        let outlook = self.pace.outlook(self.status().running);
-        self.session.simulation.expect(partner.map_or(outlook, |_| Outlook::Content));
-        self.session.advance(self.pace.goal)?;
+        let outlook = self.pace.outlook(self.news.status.running);
+        self.session.run.expect(partner.map_or(outlook, |_| Outlook::Content));
+        self.session.advance(self.pace.goal).await?;
         let stop = self.pace.lingers_until.or(self.pace.pause_at);
         if self.session.generation() > generation && Some(self.session.generation()) == stop {
-            (self.update.status.running, self.pace.lingers_until) = (false, None);
+            self.news.status.running = false;
+            self.pace.lingers_until = None;
         }
-        if !self.status().running && self.session.generation() == self.pace.goal {
-            self.frame.next = self.frame.next.min(now + FRAME / 2);
+        if !self.news.status.running && self.session.generation() == self.pace.goal {
+            self.earliest_frame = self.earliest_frame.min(now + FRAME / 2);
         }
         Ok(())
     }
@@ -172,221 +337,26 @@ impl Playback {
             speed => speed.stride(),
         }
     }
-
-    fn stamp(&self) -> Stamp {
-        (self.session.generation(), self.session.revision)
-    }
-
-    /// The view to count a frame for, if the last frame does not have all that it shows.
-    fn wanted_view(&self) -> Option<View> {
-        let Look { view, follow, .. } = self.look?;
-        let life = self.status().census.bounds;
-        let serves = |(stamp, counted, bins): (Stamp, View, BinGrid)| {
-            let shown = life.and_then(|life| life.intersection(view.cells()));
-            let has_all = counted.level() == view.level()
-                && shown.is_none_or(|shown| bins.cells().holds(shown));
-            stamp == self.stamp() && (counted == view || has_all)
-        };
-        let has_strayed = follow && life.is_some_and(|life| view.following(life) != view);
-        (has_strayed || !self.frame.key.is_some_and(serves)).then_some(view)
-    }
-
-    /// There is a minimap only while the view leaves something out.
-    fn wanted_minimap(&self) -> Option<View> {
-        let (Look { view, minimap, .. }, status) = (self.look?, self.status());
-        let whole: Rect = status.world.space.frame(status.census.bounds);
-        let is_due = !view.cells().holds(whole) && self.minimap.key != Some(self.stamp());
-        minimap.filter(|_| is_due).map(|size| View::framing(whole, size))
-    }
-
-    fn count(&mut self) -> Result<()> {
-        let began = Instant::now();
-        if !self.session.is_in_step() {
-            return Ok(());
-        }
-        // Of the time of a board that is stepping, frames take at most half and the minimap a tenth.
-        let is_stepping = self.status().running || self.session.generation() < self.pace.goal;
-        let next = |share: u32, began: Instant| {
-            began + FRAME.max(began.elapsed() * if is_stepping { share } else { 0 })
-        };
-        let counts_frame = began >= self.frame.next && self.wanted_view().is_some();
-        if counts_frame {
-            self.count_frame()?;
-            self.frame.next = next(2, began);
-        }
-        if let Some(view) = self.wanted_minimap().filter(|_| {
-            began >= self.minimap.next.max(self.frame.next)
-                || (counts_frame && began >= self.minimap.next)
-        }) {
-            let began = Instant::now();
-            self.update.layers.push((Layer::Minimap, self.session.simulation.coverage(&view)?));
-            // Counting waits for a GPU that has only queued the work.
-            self.session.simulation.cells_in(Rect::cell(view.cells().corner()))?;
-            self.update.minimap = Some(view);
-            self.minimap = Counted { key: Some(self.stamp()), next: next(10, began) };
-        }
-        let pointer = self.look.and_then(|look| look.pointer);
-        if counts_frame || pointer != self.status().pointed.map(|(cell, _)| cell) {
-            let colour = |cell: Point| Ok((cell, self.session.simulation.get(cell)?));
-            self.update.status.pointed = pointer.map(colour).transpose()?;
-        }
-        Ok(())
-    }
-
-    fn count_frame(&mut self) -> Result<()> {
-        let (stamp, Some(look)) = (self.stamp(), &mut self.look) else { return Ok(()) };
-        let (Session { simulation, partner, .. }, update) = (&mut self.session, &mut self.update);
-        if look.follow
-            && let Some(life) = simulation.census()?.bounds
-        {
-            look.view = look.view.following(life);
-            update.followed = Some(look.view);
-        }
-        // The margin is what a drag shows before the next frame arrives.
-        let wider = look.view.resized(look.view.size() + look.view.size() / 4);
-        let coverage = simulation.coverage(&wider)?;
-        self.frame.key = Some((stamp, look.view, coverage.grid()));
-        (update.status.generation, update.status.revision) = stamp;
-        update.status.census = simulation.census()?;
-        update.layers.push((Layer::Board, coverage));
-
-        let Some(partner) = partner else { return Ok(()) };
-        let verdict = partner.verify(simulation)?;
-        let bins = BinGrid::under(
-            &wider,
-            Point::ORIGIN,
-            partner.differences.bounds(),
-            Coverage::LONGEST_SIDE,
-        );
-        update
-            .layers
-            .push((Layer::Differences, Coverage::Host(Densities::of(&partner.differences, bins))));
-        update.layers.push((Layer::Partner, partner.simulation.coverage(&wider)?));
-        if update.status.verdict.replace(verdict).is_none_or(|last| last.differing == 0)
-            && verdict.differing > 0
-        {
-            self.pause();
-        }
-        Ok(())
-    }
-}
-
-impl Stage for Playback {
-    fn update(&mut self) -> &mut Update {
-        &mut self.update
-    }
-
-    fn obey(&mut self, command: Command) -> Result<()> {
-        let Status { running, .. } = self.update.status;
-        let (session, here) = (
-            &mut self.session,
-            if running { self.update.status.generation } else { self.pace.goal },
-        );
-        match command {
-            Command::Pause => self.pause(),
-            Command::Linger(count) => {
-                self.pace.linger_until(session.generation().saturating_add(count));
-                self.update.status.running = true;
-            }
-            Command::RunOrPause | Command::Step(_) if running => self.pause(),
-            Command::RunOrPause if self.update.status.heading_for.is_some() => self.pause(),
-            Command::RunOrPause => {
-                self.pace.set_off();
-                (self.update.status.running, self.update.status.fault) = (true, None)
-            }
-            Command::Step(count) => {
-                (self.pace.goal, self.update.status.fault) =
-                    (self.pace.goal.saturating_add(count), None)
-            }
-            Command::StepBack => {
-                self.seek(Some(self.session.timeline.at(here.saturating_sub(1))))?
-            }
-            Command::GoTo(generation) => self.seek(Some(self.session.timeline.at(generation)))?,
-            Command::Undo => self.seek(self.session.timeline.undone())?,
-            Command::Redo => self.seek(self.session.timeline.redone())?,
-            Command::Speed(speed) => self.pace.set_speed(speed),
-            Command::Look(look) => self.look = Some(look),
-            Command::Edit(gesture, edit) => self.edited(|session| session.edit(gesture, edit))?,
-            Command::ChangeWorld { gesture, world, cropped } => {
-                self.edited(|session| session.change_world(gesture, world, cropped))?;
-            }
-            Command::ChangeEngine(kind) => {
-                session.change_engines(Engines::choose(kind, &self.search)?)?;
-                self.obey(Command::Compare(self.session.partner.is_some()))?;
-            }
-            Command::ChangeDevice(search) => {
-                (self.search, self.frame.key, self.minimap.key) = (search, None, None);
-                self.update.layers.clear();
-                self.leave_gpu()?;
-                // `auto` would go back to the device that is gone.
-                if self.session.engines.kind() == EngineKind::Auto {
-                    self.session.change_engines(self.session.simulation.engines().clone())?;
-                }
-            }
-            Command::Compare(wanted) => {
-                let other = if session.simulation.engine() == EngineKind::Gpu {
-                    EngineKind::Cpu
-                } else {
-                    EngineKind::Gpu
-                };
-                let engines = wanted.then(|| Engines::choose(other, &self.search)).transpose()?;
-                session.compare_with(engines)?;
-            }
-            Command::Visit(visit) => {
-                let replayed = self.finish_replay().or_else(|fault| self.recover(fault));
-                replayed.and_then(|()| self.finish_replay())?;
-                visit(&mut self.session)
-            }
-            Command::PaintVolume(..) | Command::VisitVolume(_) | Command::Replace(..) => {
-                return Err(Error::input("that is not for a flat board"));
-            }
-        }
-        Ok(())
-    }
-
-    fn next_work(&self) -> Option<Instant> {
-        let has_arrived = self.session.generation() >= self.pace.goal && self.session.is_in_step();
-        if !has_arrived || self.sent.as_ref() != Some(self.status()) {
-            return Some(Instant::now());
-        }
-        let stride = self.status().running.then_some(self.pace.next_stride);
-        let (frame, minimap) = (
-            self.wanted_view().map(|_| self.frame.next),
-            self.wanted_minimap().map(|_| self.minimap.next),
-        );
-        [stride, frame, minimap].into_iter().flatten().min()
-    }
-
-    fn work(&mut self) -> Option<Update> {
-        if let Err(fault) =
-            self.step().and_then(|()| self.count()).or_else(|fault| self.recover(fault))
-        {
-            self.pause();
-            self.session.partner = None;
-            // Failing again while failed means that not even a frame can be counted.
-            if self.update.status.fault.replace(fault).is_some() {
-                self.look = None;
-            }
-        }
-        self.refresh_status();
-        self.update.take_if_new(&mut self.sent)
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::DVec2;
+
     use super::*;
-    use crate::model::Board;
-    use crate::source::Setup;
-    use crate::testing::{auto_on, gpu, open};
+    use crate::device::Wait;
+    use crate::model::{Board, Size, Space, View};
+    use crate::testing::*;
+    use crate::viewer::flat::FrameRequest;
+
+    fn playback(setup: Setup, backend: Backend) -> Playback<Board> {
+        Playback::new(setup, backend, AdapterChoice::default(), true).wait().unwrap()
+    }
 
     #[test]
     fn only_a_brief_scenario_lingers_on_each_generation() {
         for (name, lingers) in [("message", true), ("copperhead", false)] {
-            let setup = open(name).unwrap();
-            let last = Some(setup.run_length);
-            let session = Session::new(setup, Engines::cpu()).unwrap();
-            let playback = Playback::new(session, Search::default(), true, last, None).unwrap();
+            let playback = playback(open(name).unwrap(), Backend::cpu());
             assert_eq!(playback.stride() == (1, LINGER), lingers, "{name}");
         }
     }
@@ -394,21 +364,36 @@ mod tests {
     #[test]
     fn at_full_speed_a_gun_leaves_the_gpu_and_accelerates() {
         let gun = Board::from_rle(include_str!("../../scenarios/figures/gosper-gun.rle")).unwrap();
-        let session = Session::new(Setup::new("gun", gun), auto_on(&gpu())).unwrap();
-        let mut playback = Playback::new(session, Search::default(), true, None, None).unwrap();
-        assert_eq!(playback.status().engine_kind, EngineKind::Gpu);
-        playback.obey(Command::Speed(Speed::UNLIMITED)).unwrap();
+        let mut playback = playback(Setup::new("gun", gun), auto_on(&gpu()));
+        assert_eq!(playback.news.status.engine_kind, EngineKind::Gpu);
+        playback.control(Control::Speed(Speed::UNLIMITED)).wait().unwrap();
+        playback.control(Control::RunOrPause).wait().unwrap();
         let began = Instant::now();
         while playback.session.generation() < 1 << 27 {
             assert!(began.elapsed().as_secs() < 120, "at {}", playback.session.generation());
             std::thread::sleep(
                 playback.next_work().unwrap().saturating_duration_since(Instant::now()),
             );
-            playback.work();
+            playback.work().wait();
         }
-        assert_eq!(
-            (playback.status().engine_kind, &playback.status().fault),
-            (EngineKind::HashLife, &None)
-        );
+        let status = playback.news.status;
+        assert_eq!((status.engine_kind, status.fault), (EngineKind::HashLife, None));
+    }
+
+    #[test]
+    fn a_paused_board_asks_for_no_work_and_panning_counts_no_new_frame() {
+        let glider = board(Space::INFINITE, cells("bo$2bo$3o!"));
+        let mut playback = playback(Setup::new("test", glider), Backend::cpu());
+        let mut frames_for = |view: View| {
+            let request = FrameRequest { view, follow: false, minimap: None, pointer: None };
+            playback.obey(Command::Count(request)).wait();
+            let updates =
+                std::iter::from_fn(|| playback.next_work().map(|_| playback.work().wait()));
+            updates.flatten().filter(|update| update.frame.is_some()).count()
+        };
+        let view = View::scaled(Size::new(100, 100).centred(), 4);
+        let views =
+            [view, view.dragged(DVec2::new(30.0, -20.0)), view.zoomed(0.01, DVec2::splat(200.0))];
+        assert_eq!(views.map(&mut frames_for), [1, 0, 1]);
     }
 }

@@ -1,4 +1,5 @@
-//! The thread on which a playback runs.
+//! The thread on which a playback runs. A playback never blocks, and could be polled once a frame
+//! instead; but the CPU's engines and large saves are real work, which a thread keeps out of the frames.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -6,57 +7,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::messages::{Command, Update};
+use super::messages::{Command, Playable, Update};
 use super::playback::Playback;
-use super::volume::VolumePlayback;
-use super::{Show, Subject};
-use crate::device::Search;
-use crate::engine::Engines;
-use crate::{Error, Result};
+use crate::device::Wait;
 
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
-/// The playback of a flat board, or of a volume.
-pub trait Stage: Send {
-    /// What is to be sent next.
-    fn update(&mut self) -> &mut Update;
-
-    fn obey(&mut self, command: Command) -> Result<()>;
-
-    /// When [`Self::work`] next has something to do, unless a command comes first.
-    fn next_work(&self) -> Option<Instant>;
-
-    /// Does a moment's work, and gives an update if anything has changed.
-    fn work(&mut self) -> Option<Update>;
-}
-
-pub fn stage(show: Show, search: Search) -> Result<Box<dyn Stage>> {
-    let Show { subject, running, pause_at, opens_at, .. } = show;
-    Ok(match subject {
-        Subject::Flat(session) => {
-            Box::new(Playback::new(*session, search, running, pause_at, opens_at)?)
-        }
-        Subject::Volume(session) => {
-            Box::new(VolumePlayback::new(*session, search, running, pause_at))
-        }
-    })
-}
-
-fn obey(playback: &mut Box<dyn Stage>, command: Command) {
-    let done = playback.update().status.commands_done + 1;
-    let outcome = match command {
-        Command::Replace(show, search) => stage(*show, search).map(|next| *playback = next),
-        command => playback.obey(command),
-    };
-    playback.update().messages.extend(outcome.err().map(Err));
-    playback.update().status.commands_done = done;
-}
-
 /// Until there can be no more commands. The engine is gone before the closing of `outbox` says so.
-fn play(
-    mut playback: Box<dyn Stage>,
-    inbox: &Receiver<Command>,
-    outbox: &Sender<Update>,
+fn play<L: Playable>(
+    mut playback: Playback<L>,
+    inbox: &Receiver<Command<L>>,
+    outbox: &Sender<Update<L>>,
     wake: &Wake,
 ) {
     loop {
@@ -65,10 +26,10 @@ fn play(
             None => inbox.recv().map_err(RecvTimeoutError::from),
         };
         match command {
-            Ok(command) => obey(&mut playback, command),
+            Ok(command) => playback.obey(command).wait(),
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
-                let Some(update) = playback.work() else { continue };
+                let Some(update) = playback.work().wait() else { continue };
                 if outbox.send(update).is_ok() {
                     wake();
                 }
@@ -77,16 +38,16 @@ fn play(
     }
 }
 
-pub struct Player {
+pub struct Player<L: Playable> {
     /// Dropping this tells the thread to end.
-    commands: Option<Sender<Command>>,
-    updates: Receiver<Update>,
+    commands: Option<Sender<Command<L>>>,
+    updates: Receiver<Update<L>>,
     crashed: Arc<AtomicBool>,
 }
 
-impl Player {
+impl<L: Playable> Player<L> {
     /// `wake` is called whenever there is an update to collect.
-    pub fn spawn(playback: Box<dyn Stage>, wake: Wake) -> Self {
+    pub fn spawn(playback: Playback<L>, wake: Wake) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, updates) = mpsc::channel();
         let crashed = Arc::new(AtomicBool::new(false));
@@ -100,14 +61,14 @@ impl Player {
         Self { commands: Some(commands), updates, crashed }
     }
 
-    pub fn send(&self, command: Command) {
+    pub fn send(&self, command: Command<L>) {
         // The thread ends only when this is dropped.
         if let Some(commands) = &self.commands {
             let _ = commands.send(command);
         }
     }
 
-    pub fn updates(&self) -> impl Iterator<Item = Update> {
+    pub fn updates(&self) -> impl Iterator<Item = Update<L>> {
         self.updates.try_iter()
     }
 
@@ -117,17 +78,11 @@ impl Player {
     }
 }
 
-impl Drop for Player {
+impl<L: Playable> Drop for Player<L> {
     /// Some drivers crash if the process ends while a thread is inside them, so this waits for the
     /// thread, but not for as long as the reference engine can take over one generation.
     fn drop(&mut self) {
         self.commands = None;
         while self.updates.recv_timeout(Duration::from_secs(5)).is_ok() {}
     }
-}
-
-/// What to tell the user, if the CPU could go on after this fault.
-pub fn handover(engines: &Engines, fault: &Error) -> Option<String> {
-    let is_the_gpus = engines.gpu().is_some() && matches!(fault, Error::Gpu(_) | Error::Limit(_));
-    is_the_gpus.then(|| format!("Going on, on the CPU: {fault}"))
 }

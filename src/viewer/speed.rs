@@ -4,7 +4,8 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Outlook, generation_after};
-use crate::{Result, words};
+use crate::fault::Result;
+use crate::words;
 
 /// Frames are counted no more often than this.
 pub const FRAME: Duration = Duration::from_millis(15);
@@ -39,7 +40,7 @@ impl Speed {
         (generations, if self == Self::UNLIMITED { Duration::ZERO } else { pause })
     }
 
-    /// The stride of a flat board at full speed. It grows with the board's age, which so doubles
+    /// The stride at full speed. It grows with the board's age, which so doubles
     /// about three times a second for as long as some engine can keep up.
     pub fn hyperspeed(generation: u64) -> (u64, Duration) {
         const STRIDES_TO_DOUBLE: u64 = 32;

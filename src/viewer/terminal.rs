@@ -12,24 +12,24 @@ use crossterm::{cursor, execute, queue};
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
-use super::messages::Layer;
-use super::state::{Action, Viewer};
-use super::{Show, Subject};
-use crate::device::Search;
-use crate::engine::EngineKind;
+use super::flat::Layer;
+use super::state::{Action, BoardScene, Desk, Launcher, Scene, Viewer};
+use crate::device::Wait;
+use crate::engine::Backend;
+use crate::fault::{Fault, Result};
 use crate::model::{Colour, Densities, View};
-use crate::render::{self, Scene};
-use crate::{Error, Result, words};
+use crate::render::{self, BoardShot};
+use crate::source::Setup;
+use crate::words;
 
 const FRAME: Duration = Duration::from_millis(30);
 const HINTS: &str = "Enter run, Space step, + - speed, F fit, [ ] zoom, arrows pan, Q quit";
 
-/// Plays until the user quits.
-pub fn play(show: Show, coloured: bool) -> Result<()> {
-    let failed =
-        |cause: io::Error| Error::Limit(format!("the terminal failed: {}", words::io(&cause)));
-    let mut viewer = Viewer::new(show, EngineKind::Auto, Search::default(), || ())?;
-    viewer.display.grid = false;
+/// Plays a flat board until the user quits.
+pub fn play(scene: Scene, launcher: Launcher, coloured: bool) -> Result<()> {
+    let failed = |cause: io::Error| Fault::limit(format!("the terminal failed: {}", cause));
+    let mut viewer = Viewer::new(scene, launcher);
+    viewer.desk.display.grid = false;
     // Being killed outright would leave the terminal raw, and on the wrong screen.
     let killed = Arc::new(AtomicBool::new(false));
     for &signal in signal_hook::consts::TERM_SIGNALS {
@@ -40,16 +40,20 @@ pub fn play(show: Show, coloured: bool) -> Result<()> {
     while !killed.load(Ordering::Relaxed) {
         let (columns, lines) =
             terminal::size().ok().filter(|&(columns, _)| columns > 0).unwrap_or((80, 24));
-        viewer.camera.resize(UVec2::new(columns.into(), 2 * u32::from(lines.saturating_sub(2))));
-        viewer.camera.settle();
-        viewer.request_frames();
-        viewer.refresh();
-        if let Some(coverage) = viewer.fresh[Layer::Board as usize].take() {
-            (densities, drawn) = (Some(coverage.into_densities()?), None);
+        let Viewer { scene: Scene::Board(scene), desk, .. } = &mut viewer else { break };
+        scene.camera.resize(UVec2::new(columns.into(), 2 * u32::from(lines.saturating_sub(2))));
+        scene.camera.settle();
+        scene.request_frames(desk);
+        scene.refresh(desk);
+        if let Some(coverage) = scene.frames.fresh[Layer::Board as usize].take() {
+            // If a GPU has failed, the CPU is about to take over and count another.
+            densities = coverage.into_densities().wait().ok();
+            drawn = None;
         }
-        let wanted = Some((viewer.scene().view, viewer.status.clone(), viewer.speed));
+        let wanted =
+            Some((scene.camera.view, scene.playing.readout.status.clone(), desk.launcher.speed));
         if let Some(densities) = densities.as_ref().filter(|_| drawn != wanted) {
-            draw(&viewer, densities, coloured).map_err(failed)?;
+            draw(scene, desk, densities, coloured).map_err(failed)?;
             drawn = wanted;
         }
         if event::poll(FRAME).map_err(failed)?
@@ -66,17 +70,14 @@ pub fn play(show: Show, coloured: bool) -> Result<()> {
 }
 
 /// One picture of the whole board, as text that needs no terminal.
-pub fn still(show: &mut Show) -> Result<String> {
+pub fn still(setup: &Setup, backend: &Backend) -> Result<String> {
     const MOST_PIXELS: u64 = 78;
-    let Subject::Flat(session) = &mut show.subject else {
-        return Err(Error::input("a volume has no picture in text"));
-    };
-    let simulation = &mut session.simulation;
-    let space = simulation.world().space;
-    let frame = space.frame(simulation.census()?.bounds);
+    let mut run = setup.start(backend).wait()?;
+    let space = run.world().space;
+    let frame = space.frame(run.census().wait()?.bounds);
     let level = frame.width.max(frame.height).div_ceil(MOST_PIXELS).next_power_of_two().ilog2();
-    let scene = Scene::new(View::shrunk(frame, level), space);
-    let picture = render::photograph(simulation, &scene)?;
+    let shot = BoardShot::new(View::shrunk(frame, level), space);
+    let picture = render::photograph(&mut run, &shot).wait()?;
     let symbol = |&Rgb(levels): &Rgb<u8>| {
         let strong = levels.into_iter().max().unwrap_or_default() / 2;
         let planes = levels.map(|level| u64::from(level > strong));
@@ -117,14 +118,15 @@ fn action(key: KeyEvent) -> Option<Action> {
     })
 }
 
-fn draw(viewer: &Viewer, densities: &Densities, coloured: bool) -> io::Result<()> {
-    let (picture, status) = (render::picture(&viewer.scene(), densities), &viewer.status);
+fn draw(scene: &BoardScene, desk: &Desk, densities: &Densities, coloured: bool) -> io::Result<()> {
+    let picture = render::picture(&scene.shot(desk.display), densities);
+    let status = &scene.playing.readout.status;
     let mut out = Vec::new();
     for line in 0..picture.height() / 2 {
         queue!(out, cursor::MoveTo(0, line as u16))?;
         draw_line(&mut out, &picture, line, coloured)?;
     }
-    let pace = if status.running { viewer.speed.to_string() } else { "paused".into() };
+    let pace = if status.running { desk.launcher.speed.to_string() } else { "paused".into() };
     let figures = format!(
         "generation {}  population {}  {pace}",
         words::grouped(status.generation),

@@ -3,8 +3,8 @@
 use super::*;
 use crate::cli::exit_status;
 use crate::engine::{Coverage, Engine};
-use crate::model::{Census, Colour, Pattern, Point, Rect, View};
-use crate::testing::{gpu, soup_board, start};
+use crate::model::{Board, Census, Pattern, Point, Rect, View, World};
+use crate::testing::{gpu, open_volume, run_of, soup_board};
 
 const CELL: Point = Point::new(-7, 11);
 
@@ -16,15 +16,16 @@ struct Flipping {
     only_in_leaps: bool,
 }
 
+#[async_trait::async_trait(?Send)]
 impl Engine for Flipping {
-    fn advance(&mut self, goal: u64) -> Result<(), crate::engine::Halt> {
+    async fn advance(&mut self, goal: u64) -> Result<()> {
         let from = self.generation();
-        self.engine.advance(if from < self.at { goal.min(self.at) } else { goal })?;
+        self.engine.advance(if from < self.at { goal.min(self.at) } else { goal }).await?;
         if from < self.at
             && self.generation() == self.at
             && !(self.only_in_leaps && goal == from + 1)
         {
-            self.flip(&[(CELL, Colour::GREEN)].into_iter().collect())?;
+            self.flip(&[(CELL, Colour::GREEN)].into_iter().collect()).await?;
         }
         Ok(())
     }
@@ -33,46 +34,54 @@ impl Engine for Flipping {
         self.engine.generation()
     }
 
-    fn flip(&mut self, flips: &Pattern) -> Result<()> {
-        self.engine.flip(flips)
+    async fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        self.engine.flip(flips).await
     }
 
-    fn census(&mut self) -> Result<Census> {
-        self.engine.census()
+    async fn census(&mut self) -> Result<Census> {
+        self.engine.census().await
     }
 
-    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
-        self.engine.live_tiles(within)
+    async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
+        self.engine.live_tiles(within).await
     }
 
-    fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
-        self.engine.cells(tiles)
+    async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
+        self.engine.cells(tiles).await
     }
 
-    fn coverage(&mut self, view: &View) -> Result<Coverage> {
-        self.engine.coverage(view)
+    async fn snapshot(&mut self, world: World) -> Result<Board> {
+        self.engine.snapshot(world).await
+    }
+
+    async fn bytes(&mut self) -> Result<f64> {
+        self.engine.bytes().await
+    }
+
+    async fn image(&mut self, view: &View) -> Result<Coverage> {
+        self.engine.image(view).await
     }
 }
 
 fn named(comparison: &Comparison) -> Report {
-    Report { engines: ["gpu", "cpu"], ..report(comparison) }
+    Report::new(comparison, World::default(), &[Backend::on(gpu()), Backend::cpu()])
 }
 
-fn compared(at: u64, only_in_leaps: bool) -> (Comparison, Simulation) {
+fn compared(at: u64, only_in_leaps: bool) -> (Comparison, Run) {
     let board = soup_board(40, 40, "wrap");
-    let pair = || {
-        let faulty = Flipping { engine: Engines::on(gpu()).load(&board)?, at, only_in_leaps };
+    let pair = async || {
+        let faulty = Flipping { engine: board.load(&Backend::on(gpu())).await?, at, only_in_leaps };
         Ok([
-            Simulation::from_engine(Box::new(faulty), Engines::on(gpu()), board.world)?,
-            start(&Engines::Reference, &board),
+            Run::of_engine(Box::new(faulty), Backend::on(gpu()), board.world),
+            run_of(&Backend::Reference, &board),
         ])
     };
-    compare(pair, 40, 16, |_| Ok(())).unwrap()
+    compare(pair, 40, 16, |_| Ok(())).wait().unwrap()
 }
 
 #[test]
 fn one_flipped_cell_is_named_with_its_generation_and_both_states() {
-    let right = crate::testing::stepped(&Engines::Reference, &soup_board(40, 40, "wrap"), 21)
+    let right = crate::testing::stepped(&Backend::Reference, &soup_board(40, 40, "wrap"), 21)
         .pattern
         .get(CELL);
     let wrong = Colour::from_state(right.state() ^ 2);
@@ -108,10 +117,27 @@ fn a_fault_after_the_last_generation_is_no_mismatch() {
 #[test]
 fn the_picture_of_a_mismatch_shows_just_the_wrong_plane_of_the_wrong_cell() {
     let (comparison, mut second) = compared(21, false);
-    let picture = mismatch_picture(&mut second, &comparison.differences, CELL).unwrap();
+    let picture = mismatch_picture(&mut second, &comparison.differences, CELL).wait().unwrap();
     let count = |colour: [u8; 3]| picture.pixels().filter(|pixel| pixel.0 == colour).count();
     // 40 cells of 24 pixels leave a border of 32.
     assert_eq!(picture[(32 + 13 * 24, 32 + 31 * 24)].0, [0, 255, 0]);
     assert_eq!((count([0, 255, 0]), count([255; 3]), count([255, 0, 0])), (24 * 24, 4 * 47, 0));
     assert!(count([63, 0, 0]) > 0);
+}
+
+#[test]
+fn a_mismatch_in_a_volume_is_traced_to_its_first_generation_and_cell() {
+    let setup = open_volume("glider-5766");
+    let mut faulty = setup.clone();
+    faulty.moves.extend(
+        ["7:+red@-9,8,5", "7:+red@-3,-3,1", "8:+red@-9,8,5"]
+            .map(|made| made.parse::<crate::model::Move<_>>().unwrap()),
+    );
+    let backends = [Backend::cpu(), Backend::Reference];
+    let start = async || Ok([setup.start(&backends[0]).await?, faulty.start(&backends[1]).await?]);
+    let (found, second) = compare(start, 40, 4, |_| Ok(())).wait().unwrap();
+    assert_eq!(
+        Report::new(&found, second.world(), &backends).verdict(),
+        "different: at generation 7, cell (-3, -3, 1) is empty on cpu but red on reference"
+    );
 }

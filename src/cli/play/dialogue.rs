@@ -4,9 +4,9 @@ use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 use crate::cli::console;
+use crate::fault::{Fault, Result};
 use crate::format::Destination;
 use crate::game::{Army, Game, MOVE_LIMIT, Player, Square};
-use crate::{Error, Result, words};
 
 const HELP: &str = "\
 +c3 adds your token, -d4 removes anyone's, and pass does neither; then a generation goes by.
@@ -63,8 +63,8 @@ fn ask(game: &mut Game, file: &mut Option<Destination>) -> Result<bool> {
             "hint" => Ok(format!("Try {}", Player::Human.choose(game))),
             "moves" => Ok(game.move_list().join("\n")),
             "back" | "undo" if game.take_back() => return Ok(true),
-            "back" | "undo" => Err(Error::input("you have no move to take back")),
-            "save" if rest.is_empty() => Err(Error::input("say where, as in: save mine.game")),
+            "back" | "undo" => Err(Fault::input("you have no move to take back")),
+            "save" if rest.is_empty() => Err(Fault::input("say where, as in: save mine.game")),
             "save" => super::new_file(Path::new(rest.trim()), file.as_ref().map(Destination::path))
                 .and_then(|destination| {
                     game.save(&destination)?;
@@ -75,7 +75,7 @@ fn ask(game: &mut Game, file: &mut Option<Destination>) -> Result<bool> {
                 let turn = Square::parse(&line).map_or_else(|| line.parse(), |at| game.turn_on(at));
                 match turn.and_then(|turn| game.play(turn)) {
                     Ok(()) => return Ok(true),
-                    Err(refusal) => Err(refusal),
+                    Err(refusal) => Err(refusal.into()),
                 }
             }
         };
@@ -87,12 +87,10 @@ fn ask(game: &mut Game, file: &mut Option<Destination>) -> Result<bool> {
 fn read_line() -> Result<Option<String>> {
     let mut line = Vec::new();
     let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
-    match read
-        .map_err(|cause| Error::input(format!("cannot read a move: {}", words::io(&cause))))?
-    {
+    match read.map_err(|cause| Fault::input(format!("cannot read a move: {}", cause)))? {
         0 => Ok(None),
         length if length as u64 == LONGEST_LINE => {
-            Err(Error::input(format!("cannot read a move: a line is over {LONGEST_LINE} bytes")))
+            Err(Fault::input(format!("cannot read a move: a line is over {LONGEST_LINE} bytes")))
         }
         _ => Ok(Some(String::from_utf8_lossy(&line).trim().into())),
     }

@@ -10,10 +10,11 @@ use parking_lot::Mutex;
 use super::Answer;
 use super::console::{self, Progress};
 use super::suggestions::Suggesting;
+use crate::fault::{Fault, Result};
 use crate::format::Destination;
 use crate::game::{Game, Player, Tally};
 use crate::model::{Edges, Size};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// Play Life+ on a chessboard, white against black
 #[derive(clap::Args, Default)]
@@ -102,7 +103,7 @@ impl Arguments {
 
     fn tally(&self, game: &Game) -> Result<Answer> {
         if game.players.contains(&Player::Human) {
-            return Err(Error::input("--games and --json are for games with no human player"));
+            return Err(Fault::input("--games and --json are for games with no human player"));
         }
         let (games, bar) = (self.games.unwrap_or(1), Mutex::new((0, Progress::new("games"))));
         let tally = Tally::play(game, games, || {
@@ -129,23 +130,23 @@ impl Arguments {
 fn new_file(path: &Path, own: Option<&Path>) -> Result<Destination> {
     if path.is_file() && path.canonicalize().ok() != own.and_then(|own| own.canonicalize().ok()) {
         let advice = if Game::is_saved_at(path) { ", or go on with it by --resume" } else { "" };
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "{} is there already; name another file{advice}",
             path.display()
         )));
     }
-    Destination::new(path)
+    Ok(Destination::new(path)?)
 }
 
 /// Plays until the window is closed, or says why there can be none.
 #[cfg(feature = "window")]
 fn in_window(game: &Game, file: Option<&Destination>) -> Result<Option<String>> {
-    use crate::device::Search;
+    use crate::device::AdapterChoice;
     use crate::engine::EngineKind;
-    use crate::viewer::{Show, window};
+    use crate::viewer::{GameScene, Launcher, Scene, window};
 
-    let load = |_: &Search| Show::of_game(game.clone(), file.cloned());
-    Ok(match window::run(Search::default(), EngineKind::Auto, load, None)? {
+    let load = |_: &Launcher| Ok(Scene::Game(GameScene::new(game.clone(), file.cloned()).into()));
+    Ok(match window::run(AdapterChoice::default(), EngineKind::Auto, load, None)? {
         window::Ending::Closed => None,
         window::Ending::NeverOpened(reason) => Some(reason),
     })

@@ -35,7 +35,7 @@ impl Meter {
         self.open.seconds >= (self.seconds / 8.0).clamp(SHORTEST_LAP, LONGEST_LAP)
     }
 
-    /// For a moment at which the generation has just changed, and no work is queued.
+    /// For a moment at which the generation has just changed.
     pub fn end_lap(&mut self) {
         self.finished = [Some(std::mem::take(&mut self.open)), self.finished[0]];
         self.laps += 1;

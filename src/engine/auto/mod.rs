@@ -6,17 +6,19 @@ mod race;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Instant;
 
+use parking_lot::Mutex;
 pub use race::{Outlook, Race, Runner};
 
 use super::hashlife::HashLife;
+use super::loaded::{Backup, Loaded};
 use super::tiles::Grid;
-use super::{EngineKind, Engines};
-use crate::device::Search;
+use super::{Backend, EngineKind, Lattice};
+use crate::device::{AdapterChoice, AdapterSummary, Gpu};
+use crate::fault::{Cause, Fault, Result};
 use crate::model::Board;
-use crate::{Error, Result};
 
 /// Life in more tiles than this, if it hardly fills them, is not first laid out in tiles.
 const MANY_TILES: usize = 4096;
@@ -24,18 +26,27 @@ const MANY_TILES: usize = 4096;
 /// Nor is a board that has so many generations to go, which no tile engine makes one by one.
 const VAST_RUN: u64 = 1 << 32;
 
+/// A GPU that has failed so many times is not opened again.
+const MOST_FAILURES: u32 = 3;
+
 #[derive(Clone)]
 pub struct Auto {
-    pub search: Search,
-    /// Opened only when it is first needed.
-    gpu: Arc<OnceLock<Result<Option<Engines>>>>,
+    adapters: AdapterChoice,
+    gpu: Arc<Mutex<GpuRecord>>,
     epoch: Instant,
     pub outlook: Outlook,
 }
 
+#[derive(Default)]
+struct GpuRecord {
+    /// It is looked for only when it is first needed, and there may be none.
+    found: Option<Option<Backend>>,
+    failures: u32,
+}
+
 impl Auto {
-    pub fn new(search: Search) -> Self {
-        Self { search, gpu: Arc::default(), epoch: Instant::now(), outlook: Outlook::Unknown }
+    pub fn new(adapters: AdapterChoice) -> Self {
+        Self { adapters, gpu: Arc::default(), epoch: Instant::now(), outlook: Outlook::Unknown }
     }
 
     /// In seconds.
@@ -43,53 +54,78 @@ impl Auto {
         self.epoch.elapsed().as_secs_f64()
     }
 
-    /// The engines of one kind, if they are to be had.
-    pub fn engines(&self, kind: EngineKind) -> Result<Option<Engines>> {
-        match kind {
-            EngineKind::Gpu => self.gpu.get_or_init(|| self.open_gpu()).clone(),
-            _ => Engines::choose(kind, &self.search).map(Some),
+    /// The back end of one kind, if it is to be had.
+    pub async fn backend(&self, kind: EngineKind) -> Result<Option<Backend>> {
+        if kind != EngineKind::Gpu {
+            return Backend::choose(kind, &self.adapters).await.map(Some);
         }
+        if let Some(found) = &self.gpu.lock().found {
+            return Ok(found.clone());
+        }
+        let found = match self.open_gpu().await {
+            Ok(gpu) => gpu.map(|gpu| Backend::tuned(gpu, &self.adapters)),
+            Err(fault) => self.excuse(kind, fault).map(|()| None)?,
+        };
+        Ok(self.gpu.lock().found.insert(found).clone())
     }
 
     /// A software adapter is the CPU at a tenth of its speed, and is used only if it is named or a
-    /// window has opened it. An adapter that is named must work; without any other, the CPU will do.
-    fn open_gpu(&self) -> Result<Option<Engines>> {
-        let gpu = match self.has_adapter() {
-            true => self.search.open().map(Some),
-            false => self.search.open_hardware(),
-        };
-        let vetted = |gpu| Engines::vetted(gpu, &self.search);
-        gpu.and_then(|gpu| gpu.map(vetted).transpose())
-            .or_else(|cause| self.excuse(EngineKind::Gpu, cause).map(|()| None))
+    /// window has opened it.
+    async fn open_gpu(&self) -> Result<Option<Gpu>> {
+        if self.has_adapter() {
+            return self.adapters.open().await.map(Some);
+        }
+        let best = self.adapters.best().await?;
+        if !AdapterSummary::of(&best).is_hardware() {
+            return Ok(None);
+        }
+        let limits = best.limits();
+        Gpu::open(best, limits).await.map(Some)
     }
 
-    /// See [`Runner::excuse`].
-    pub fn excuse(&self, kind: EngineKind, fault: Error) -> Result<()> {
+    /// See [`Runner::excuse`]. An adapter that is named must be there, but may fail.
+    pub fn excuse(&self, kind: EngineKind, fault: Fault) -> Result<()> {
+        let is_insisted_on = self.adapters.name.is_some() && self.gpu.lock().failures == 0;
         match kind {
-            EngineKind::Gpu if self.search.name.is_some() => return Err(fault),
-            EngineKind::Gpu => self.search.tell(format!("running on the CPU: {fault}")),
-            _ => self.search.tell(format!("going on without the {kind} engine: {fault}")),
+            EngineKind::Gpu if is_insisted_on && fault.cause != Cause::GpuFailed => {
+                return Err(fault);
+            }
+            EngineKind::Gpu => self.go_on_without_gpu(&fault),
+            _ => self.adapters.tell(format!("going on without the {kind} engine: {fault}")),
         }
         Ok(())
     }
 
+    /// Lets go of the device, since DirectX gives no new one while the old is held. After a
+    /// failure, a later race may open another; a window's device is the window's to replace.
+    pub fn go_on_without_gpu(&self, fault: &Fault) {
+        self.adapters.tell(format!("running on the CPU: {fault}"));
+        if fault.cause == Cause::GpuFailed {
+            let mut gpu = self.gpu.lock();
+            gpu.failures += 1;
+            let may_reopen = gpu.failures < MOST_FAILURES && self.adapters.opened.is_none();
+            gpu.found = if may_reopen { None } else { Some(None) };
+        }
+    }
+
     fn has_adapter(&self) -> bool {
-        self.search.name.is_some() || self.search.opened.is_some()
+        self.adapters.name.is_some() || self.adapters.opened.is_some()
     }
 
     /// The engines that step cell by cell, with the one to start on first.
-    pub fn steppers(&self) -> &'static [EngineKind] {
-        match self.search.name {
-            Some(_) => &[EngineKind::Gpu],
-            None if self.has_adapter() => &[EngineKind::Gpu, EngineKind::Cpu],
-            None => &[EngineKind::Cpu, EngineKind::Gpu],
+    pub fn steppers(&self) -> Vec<EngineKind> {
+        let prefers_gpu = self.has_adapter() && self.gpu.lock().failures == 0;
+        match self.adapters.name {
+            Some(_) if prefers_gpu => vec![EngineKind::Gpu],
+            None if prefers_gpu => vec![EngineKind::Gpu, EngineKind::Cpu],
+            _ => vec![EngineKind::Cpu, EngineKind::Gpu],
         }
     }
 
     /// The engines that could run a flat board, with the one to start on first. Nothing has been
     /// timed yet, so that is the one that the board is quickest to load into.
     pub fn kinds_for(&self, board: &Board) -> Vec<EngineKind> {
-        let mut kinds = self.steppers().to_vec();
+        let mut kinds = self.steppers();
         if HashLife::check_world(board.world).is_ok() {
             let is_vast = matches!(self.outlook, Outlook::Until(last) if last.saturating_sub(board.generation) >= VAST_RUN);
             let starts = board.folded.is_some() || is_vast || is_scattered(board);
@@ -98,37 +134,41 @@ impl Auto {
         kinds
     }
 
-    /// What `load` makes with the first of these kinds that has room for it.
-    pub fn first<T>(
-        &self,
-        kinds: &[EngineKind],
-        mut load: impl FnMut(Engines) -> Result<T>,
-    ) -> Result<T> {
-        let mut refusal = None;
-        for &kind in kinds {
-            match self.engines(kind)?.map(&mut load) {
-                Some(Err(full @ Error::Limit(_))) => _ = refusal.get_or_insert(full),
-                Some(loaded) => return loaded,
-                None => {}
-            }
-        }
-        Err(refusal.unwrap_or_else(|| Error::Gpu("there is no engine that can run this".into())))
+    /// Keeps a backup of a board that goes to a GPU, unless that is a window's, which has a history.
+    pub async fn load<L: Lattice>(&self, backend: Backend, board: &L) -> Result<Loaded<L>> {
+        let loaded = Loaded::new(backend, board).await?;
+        let is_at_risk = loaded.backend.gpu().is_some() && self.adapters.opened.is_none();
+        Ok(Loaded { backup: is_at_risk.then(|| Backup::new(board.clone())), ..loaded })
     }
 
-    /// Starts a race among these kinds.
-    pub fn race<R: Runner<Field = Self>>(
-        &self,
-        kinds: &[EngineKind],
-        load: impl FnMut(Engines) -> Result<R>,
-    ) -> Result<Race<R>> {
+    /// The board in the first of these kinds that has room for it.
+    async fn first<L: Lattice>(&self, kinds: &[EngineKind], board: &L) -> Result<Loaded<L>> {
+        let mut refusal = None;
+        for &kind in kinds {
+            let Some(backend) = self.backend(kind).await? else { continue };
+            match self.load(backend, board).await {
+                Err(full) if full.cause == Cause::Full => _ = refusal.get_or_insert(full),
+                Err(fault) if matches!(fault.cause, Cause::NoGpu | Cause::GpuFailed) => {
+                    self.go_on_without_gpu(&fault);
+                    return Loaded::new(Backend::cpu(), board).await;
+                }
+                loaded => return loaded,
+            }
+        }
+        Err(refusal.unwrap_or_else(|| Fault::no_gpu("there is no engine that can run this")))
+    }
+
+    /// Starts a race among the engines that could run a board.
+    pub async fn race<L: Lattice>(&self, board: &L) -> Result<Race<Loaded<L>>> {
+        let kinds = board.kinds(self);
         // A fault in the settings is reported now, and not taken for a refusal of the board.
         if kinds.contains(&EngineKind::HashLife) {
             HashLife::budget()?;
         }
-        if self.search.name.is_some() {
-            self.engines(EngineKind::Gpu)?;
+        if self.steppers() == [EngineKind::Gpu] {
+            self.backend(EngineKind::Gpu).await?;
         }
-        let mut race = Race::among(kinds, self.clone(), self.first(kinds, load)?);
+        let mut race = Race::among(&kinds, self.clone(), self.first(&kinds, board).await?);
         race.outlook = self.outlook;
         Ok(race)
     }

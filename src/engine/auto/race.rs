@@ -13,8 +13,8 @@
 //! tried again when twice as much can be staked.
 
 use super::meter::Meter;
-use crate::engine::{EngineKind, Halt};
-use crate::{Error, Result};
+use crate::engine::EngineKind;
+use crate::fault::{Cause, Fault, Result};
 
 /// The credit is this share of the whole work,
 const CREDIT_SHARE: f64 = 1.0 / 12.0;
@@ -56,6 +56,9 @@ const ENDLESS_WORK: f64 = 3.0;
 /// A beaten engine waits until the run is twice as old, or for this long if that is sooner.
 const LONGEST_REST: f64 = 10.0;
 
+/// For so long, the leader's laps end only when its queued work has.
+const SETTLING_IN: f64 = 1.0;
+
 /// A board loaded into an engine. Times are in seconds.
 pub trait Runner: Sized {
     /// Where other engines come from.
@@ -65,23 +68,23 @@ pub trait Runner: Sized {
 
     /// Tells the user that the work goes on without an engine that has failed, or gives the fault
     /// back if that engine was insisted on.
-    fn excuse(field: &Self::Field, kind: EngineKind, fault: Error) -> Result<()>;
+    fn excuse(field: &Self::Field, kind: EngineKind, fault: Fault) -> Result<()>;
 
     fn kind(&self) -> EngineKind;
 
     fn generation(&self) -> u64;
 
     /// Does a moment's work towards generation `goal`, which is in the future.
-    fn advance(&mut self, goal: u64) -> Result<(), Halt>;
+    async fn advance(&mut self, goal: u64) -> Result<()>;
 
-    /// Until the work that a GPU has queued is done.
-    fn wait(&mut self) -> Result<()>;
+    /// Ends once the work that a GPU has queued is done.
+    async fn finish(&mut self) -> Result<()>;
 
     /// About how long [`Self::copied_to`] would take.
-    fn moving_time(&mut self) -> Result<f64>;
+    async fn moving_time(&mut self) -> Result<f64>;
 
     /// The same board in another kind of engine, if the field has one.
-    fn copied_to(&mut self, kind: EngineKind, field: &Self::Field) -> Result<Option<Self>>;
+    async fn copied_to(&mut self, kind: EngineKind, field: &Self::Field) -> Result<Option<Self>>;
 }
 
 /// How much work is to come.
@@ -204,10 +207,19 @@ impl<R: Runner> Race<R> {
         &self.leader.runner
     }
 
+    /// For work that is no part of the race, and changes no cell.
+    pub fn leader_mut(&mut self) -> &mut R {
+        &mut self.leader.runner
+    }
+
+    pub fn field(&self) -> Option<&R::Field> {
+        self.field.as_ref()
+    }
+
     /// Puts a question to the leader, at its own expense if it has generations to make.
-    pub fn ask<T>(&mut self, question: impl FnOnce(&mut R) -> T) -> T {
+    pub async fn ask<T>(&mut self, question: impl AsyncFnOnce(&mut R) -> T) -> T {
         let began = self.now();
-        let answer = question(&mut self.leader.runner);
+        let answer = question(&mut self.leader.runner).await;
         if !matches!(self.outlook, Outlook::Until(last) if last <= self.leader().generation()) {
             self.charge(self.leader().kind(), self.now() - began, 0);
         }
@@ -222,20 +234,18 @@ impl<R: Runner> Race<R> {
     }
 
     /// Does a moment's work towards generation `goal`, which is in the leader's future.
-    pub fn advance(&mut self, goal: u64) -> Result<(), Halt> {
+    pub async fn advance(&mut self, goal: u64) -> Result<()> {
         if self.field.is_none() {
-            return self.leader.runner.advance(goal);
+            return self.leader.runner.advance(goal).await;
         }
         let kind = self.next_to_run();
-        match self.run(kind, goal) {
-            Ok(()) => {}
-            Err(Halt::Fault(fault)) => return self.replace(kind, fault),
-            Err(Halt::OutOfRange) => return Err(Halt::OutOfRange),
+        if let Err(fault) = self.run(kind, goal).await {
+            return self.replace(kind, fault).await;
         }
         match self.trial {
             Some(_) => self.judge(goal),
             None if self.outlook == Outlook::Content => {}
-            None => self.look_around(goal)?,
+            None => self.look_around(goal).await?,
         }
         Ok(())
     }
@@ -275,20 +285,22 @@ impl<R: Runner> Race<R> {
         trial.winner.unwrap_or(self.rivals(trial)[usize::from(defends)].runner.kind())
     }
 
-    fn run(&mut self, kind: EngineKind, goal: u64) -> Result<(), Halt> {
+    async fn run(&mut self, kind: EngineKind, goal: u64) -> Result<()> {
         let began = self.now();
         let runner = &mut self.entrant(kind).runner;
         let first = runner.generation();
-        runner.advance(goal)?;
+        runner.advance(goal).await?;
         let reached = runner.generation();
         self.charge(kind, self.now() - began, reached - first);
 
         // A window is about to wait for this generation anyway, and would not be timed doing so.
         let is_awaited = self.outlook == Outlook::Endless && reached == goal;
         let ends_lap = reached > first && self.entrant(kind).meter.is_lap_due();
-        if ends_lap || is_awaited {
+        // Once laps are long, each is timed well enough with a GPU's queue left full.
+        let is_exact = self.trial.is_some() || self.leader.meter.seconds < SETTLING_IN;
+        if (ends_lap && is_exact) || is_awaited {
             let began = self.now();
-            self.entrant(kind).runner.wait()?;
+            self.entrant(kind).runner.finish().await?;
             self.charge(kind, self.now() - began, 0);
         }
         if ends_lap {
@@ -348,7 +360,7 @@ impl<R: Runner> Race<R> {
     }
 
     /// Starts a trial, if one is due and can be paid for.
-    fn look_around(&mut self, goal: u64) -> Result<()> {
+    async fn look_around(&mut self, goal: u64) -> Result<()> {
         let Entrant { runner, meter } = &self.leader;
         let jumps = runner.kind() == EngineKind::HashLife;
         // A GPU's first lap may be long only because a kernel was compiled in it.
@@ -365,10 +377,10 @@ impl<R: Runner> Race<R> {
         };
 
         let lost = self.lost;
-        let moving = self.at_a_loss(|race| race.leader.runner.moving_time())?;
+        let moving = self.at_a_loss(async |race| race.leader.runner.moving_time().await).await?;
         self.rest(terms.kind, moving);
         if terms.stake + moving <= terms.funds {
-            self.trial = self.at_a_loss(|race| race.copy_to(terms.kind))?.map(|runner| Trial {
+            self.trial = self.copy_to(terms.kind).await?.map(|runner| Trial {
                 behind: Entrant::new(runner),
                 challenger: terms.kind,
                 allowance: terms.funds - moving,
@@ -382,30 +394,37 @@ impl<R: Runner> Race<R> {
         Ok(())
     }
 
-    fn at_a_loss<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    async fn at_a_loss<T>(&mut self, work: impl AsyncFnOnce(&mut Self) -> T) -> T {
         let began = self.now();
-        let done = work(self);
+        let done = work(self).await;
         let seconds = self.now() - began;
         self.age += seconds;
         self.lost += seconds;
         done
     }
 
-    fn copy_to(&mut self, kind: EngineKind) -> Result<Option<R>> {
-        let Some(field) = &self.field else { return Ok(None) };
-        match self.leader.runner.copied_to(kind, field) {
+    async fn copy_to(&mut self, kind: EngineKind) -> Result<Option<R>> {
+        let copy = self.at_a_loss(async |race| match &race.field {
+            Some(field) => race.leader.runner.copied_to(kind, field).await,
+            None => Ok(None),
+        });
+        match copy.await {
             Ok(Some(copy)) => {
                 self.hopeful(kind).into_iter().for_each(|hopeful| hopeful.has_run = true);
                 return Ok(Some(copy));
             }
             Ok(None) => self.hopefuls.retain(|hopeful| hopeful.kind != kind),
+            // It is the leader that has failed, while it was being read.
+            Err(fault) if fault.cause == Cause::GpuFailed && kind != EngineKind::Gpu => {
+                return Err(fault);
+            }
             Err(fault) => self.rule_out(kind, fault)?,
         }
         Ok(None)
     }
 
-    fn rule_out(&mut self, kind: EngineKind, fault: Error) -> Result<()> {
-        if let Error::Limit(_) = fault {
+    fn rule_out(&mut self, kind: EngineKind, fault: Fault) -> Result<()> {
+        if fault.cause == Cause::Full {
             self.hopeful(kind).into_iter().for_each(|hopeful| hopeful.is_full = true);
             return Ok(());
         }
@@ -473,35 +492,27 @@ impl<R: Runner> Race<R> {
         }
     }
 
-    /// Goes on without an engine that has failed, or gives its fault back. Only an engine that is
-    /// merely full still has a board to answer from, or to hand over.
-    fn replace(&mut self, kind: EngineKind, fault: Error) -> Result<(), Halt> {
-        let is_full = matches!(fault, Error::Limit(_));
-        if !is_full && self.trial.is_none() {
-            return Err(fault.into());
+    /// Goes on without an engine that has failed, or gives its fault back. A leader must be merely
+    /// full, since only then does it still have a board to answer from, or to hand over.
+    async fn replace(&mut self, kind: EngineKind, fault: Fault) -> Result<()> {
+        let leads = kind == self.leader().kind();
+        if fault.cause == Cause::OutOfRange || (leads && fault.cause != Cause::Full) {
+            return Err(fault);
         }
         self.rule_out(kind, fault.clone())?;
         if let Some(trial) = &mut self.trial {
-            if trial.behind.runner.kind() == kind {
-                self.end_trial();
-            } else if is_full {
-                trial.winner = Some(trial.behind.runner.kind());
-            } else {
-                let reached = self.leader.runner.generation();
-                while trial.behind.runner.generation() < reached {
-                    trial.behind.runner.advance(reached)?;
-                }
-                std::mem::swap(&mut trial.behind, &mut self.leader);
-                self.end_trial();
+            match leads {
+                true => trial.winner = Some(trial.behind.runner.kind()),
+                false => self.end_trial(),
             }
             return Ok(());
         }
         for other in self.others().map(|hopeful| hopeful.kind).collect::<Vec<EngineKind>>() {
-            if let Some(runner) = self.at_a_loss(|race| race.copy_to(other))? {
+            if let Some(runner) = self.copy_to(other).await? {
                 self.leader = Entrant::new(runner);
                 return Ok(());
             }
         }
-        Err(fault.into())
+        Err(fault)
     }
 }

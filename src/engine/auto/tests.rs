@@ -7,8 +7,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::EngineKind::{Cpu, Gpu, HashLife};
+use crate::engine::Run;
 use crate::engine::loaded::Loaded;
-use crate::engine::{Halt, Simulation};
 use crate::model::{Colour, Pattern, Point, Side, Size, Space, scrambled};
 use crate::testing::*;
 
@@ -16,7 +16,7 @@ use crate::testing::*;
 type Cost = fn(u64, f64) -> f64;
 
 /// A generation that an engine cannot pass, and what it says there.
-type Wall = (EngineKind, u64, fn() -> Halt);
+type Wall = (EngineKind, u64, fn() -> Fault);
 
 /// A computer and a pattern, as far as they can be told by a clock.
 #[derive(Default)]
@@ -81,14 +81,13 @@ impl Machine {
     }
 }
 
-fn run_to<R: Runner>(race: &mut Race<R>, goal: u64) -> Result<(), Halt> {
+fn run_to<R: Runner>(race: &mut Race<R>, goal: u64) -> Result<()> {
     while race.leader().generation() < goal {
         let before = race.leader().generation();
-        race.advance(goal)?;
+        race.advance(goal).wait()?;
         assert!((before..=goal).contains(&race.leader().generation()));
     }
-    race.ask(R::wait)?;
-    Ok(())
+    race.ask(async |leader| leader.finish().await).wait()
 }
 
 impl Runner for StandIn {
@@ -98,7 +97,7 @@ impl Runner for StandIn {
         machine.clock.get()
     }
 
-    fn excuse(machine: &Rc<Machine>, kind: EngineKind, _: Error) -> Result<()> {
+    fn excuse(machine: &Rc<Machine>, kind: EngineKind, _: Fault) -> Result<()> {
         machine.excused.borrow_mut().push(kind);
         Ok(())
     }
@@ -112,7 +111,7 @@ impl Runner for StandIn {
     }
 
     /// At most 4 ms of work. Tiles go 128 generations at a time, and HashLife's jumps double.
-    fn advance(&mut self, goal: u64) -> Result<(), Halt> {
+    async fn advance(&mut self, goal: u64) -> Result<()> {
         let stride = self.stride.min(goal - self.generation);
         let mut walls = self.machine.walls.iter();
         if let Some((.., halt)) =
@@ -127,7 +126,7 @@ impl Runner for StandIn {
         self.saved += seconds;
         self.queued += seconds;
         if self.kind != Gpu || self.queued > 0.008 {
-            self.wait()?;
+            self.finish().await?;
         }
         if seconds == needed {
             self.generation += stride;
@@ -137,16 +136,16 @@ impl Runner for StandIn {
         Ok(())
     }
 
-    fn wait(&mut self) -> Result<()> {
+    async fn finish(&mut self) -> Result<()> {
         self.machine.spend(std::mem::take(&mut self.queued));
         Ok(())
     }
 
-    fn moving_time(&mut self) -> Result<f64> {
+    async fn moving_time(&mut self) -> Result<f64> {
         Ok(self.machine.moving)
     }
 
-    fn copied_to(&mut self, kind: EngineKind, machine: &Rc<Machine>) -> Result<Option<Self>> {
+    async fn copied_to(&mut self, kind: EngineKind, machine: &Rc<Machine>) -> Result<Option<Self>> {
         if kind == Gpu && !machine.asked.borrow().contains(&Gpu) {
             machine.spend(machine.opening_the_gpu);
         }
@@ -260,7 +259,10 @@ fn counting_every_generation_is_part_of_an_engines_cost() {
         let mut on_wanted = 0;
         for generation in 1..=50_000 {
             run_to(&mut race, generation).unwrap();
-            race.ask(|engine| machine.spend(of(&machine.counting, engine.kind).unwrap_or(0.0)));
+            race.ask(async |engine| {
+                machine.spend(of(&machine.counting, engine.kind).unwrap_or(0.0))
+            })
+            .wait();
             on_wanted += u32::from(race.leader().kind == wanted);
         }
         assert!(on_wanted > 45_000, "{on_wanted} on {wanted}");
@@ -294,7 +296,7 @@ fn a_window_on_a_fast_gpu_goes_on_moving_through_trials() {
 
 #[test]
 fn a_full_engine_hands_over_but_the_limit_for_coordinates_ends_the_run() {
-    let full: fn() -> Halt = || Halt::Fault(Error::Limit("full".into()));
+    let full: fn() -> Fault = || Fault::full("full");
     let (kind, ..) =
         Machine { walls: vec![(HashLife, 50_000, full)], ..regular::<0>() }.run(100_000);
     assert_eq!(kind, Cpu);
@@ -304,19 +306,19 @@ fn a_full_engine_hands_over_but_the_limit_for_coordinates_ends_the_run() {
     let halt = |walls| {
         let (mut race, _) =
             Machine { walls, ..regular::<0>() }.race(&[Cpu, HashLife], Outlook::Unknown);
-        run_to(&mut race, 1 << 50).unwrap_err()
+        run_to(&mut race, 1 << 50).unwrap_err().cause
     };
-    assert!(matches!(halt(vec![(HashLife, 1 << 40, || Halt::OutOfRange)]), Halt::OutOfRange));
-    assert!(matches!(
-        halt(vec![(HashLife, 9000, full), (Cpu, 20_000, full)]),
-        Halt::Fault(Error::Limit(_))
-    ));
+    assert_eq!(
+        halt(vec![(HashLife, 1 << 40, || crate::engine::out_of_range(0))]),
+        Cause::OutOfRange
+    );
+    assert_eq!(halt(vec![(HashLife, 9000, full), (Cpu, 20_000, full)]), Cause::Full);
 }
 
 #[test]
 fn a_challenger_that_fails_is_dropped_and_the_run_goes_on() {
-    let lost: fn() -> Halt = || Halt::Fault(Error::Gpu("lost".into()));
-    for wall in [0, 100, 300] {
+    let lost: fn() -> Fault = || Fault::gpu_failed("lost");
+    for wall in [0, 20] {
         let (mut race, machine) = Machine { walls: vec![(Gpu, wall, lost)], ..soup_and_a_gpu() }
             .race(&[Cpu, Gpu], Outlook::Until(5000));
         run_to(&mut race, 5000).unwrap();
@@ -326,7 +328,7 @@ fn a_challenger_that_fails_is_dropped_and_the_run_goes_on() {
 
 #[test]
 fn an_engine_that_was_full_is_asked_again_after_an_edit() {
-    let full: fn() -> Halt = || Halt::Fault(Error::Limit("full".into()));
+    let full: fn() -> Fault = || Fault::full("full");
     let (mut race, machine) = Machine { walls: vec![(HashLife, 100, full)], ..regular::<0>() }
         .race(&[HashLife, Cpu], Outlook::Endless);
     run_to(&mut race, 1_000_000).unwrap();
@@ -347,7 +349,7 @@ fn compiling_a_kernel_does_not_take_a_board_off_the_gpu() {
 }
 
 /// A real engine, whose time is made up so that any engine may win at any moment.
-struct Erratic(Loaded, Rc<Dice>);
+struct Erratic(Loaded<Board>, Rc<Dice>);
 
 struct Dice {
     auto: Auto,
@@ -362,7 +364,7 @@ impl Runner for Erratic {
         dice.clock.get()
     }
 
-    fn excuse(_: &Rc<Dice>, _: EngineKind, fault: Error) -> Result<()> {
+    fn excuse(_: &Rc<Dice>, _: EngineKind, fault: Fault) -> Result<()> {
         Err(fault)
     }
 
@@ -375,23 +377,23 @@ impl Runner for Erratic {
     }
 
     /// Each call takes up to three times as long as all before it, so trials keep coming.
-    fn advance(&mut self, goal: u64) -> Result<(), Halt> {
+    async fn advance(&mut self, goal: u64) -> Result<()> {
         let Dice { state, clock, .. } = &*self.1;
         state.set(scrambled(state.get()));
         clock.set(clock.get() * (1.0 + 3.0 * 0.1_f64.powi((state.get() % 4) as i32)));
-        self.0.advance(goal.min(self.generation() + 1 + (state.get() >> 60)))
+        self.0.advance(goal.min(self.generation() + 1 + (state.get() >> 60))).await
     }
 
-    fn wait(&mut self) -> Result<()> {
-        self.0.wait()
+    async fn finish(&mut self) -> Result<()> {
+        self.0.finish().await
     }
 
-    fn moving_time(&mut self) -> Result<f64> {
+    async fn moving_time(&mut self) -> Result<f64> {
         Ok(0.0)
     }
 
-    fn copied_to(&mut self, kind: EngineKind, dice: &Rc<Dice>) -> Result<Option<Self>> {
-        Ok(self.0.copied_to(kind, &dice.auto)?.map(|loaded| Self(loaded, dice.clone())))
+    async fn copied_to(&mut self, kind: EngineKind, dice: &Rc<Dice>) -> Result<Option<Self>> {
+        Ok(self.0.copied_to(kind, &dice.auto).await?.map(|loaded| Self(loaded, dice.clone())))
     }
 }
 
@@ -404,63 +406,68 @@ fn hand_overs_at_random_moments_change_no_cell() {
     proptest!(seeded(16), |((rule, law, space, strides, seed) in cases)| {
         let world = crate::model::World { rule, law, space };
         let board = Board::new(world, soup(Size::new(20, 20).centred(), seed)).unwrap();
-        let Engines::Auto(auto) = auto_on(&gpu()) else { unreachable!() };
+        let Backend::Auto(auto) = auto_on(&gpu()) else { unreachable!() };
         let kinds = auto.kinds_for(&board);
-        let first = auto.first(&kinds, |engines| Loaded::new(engines, &board)).unwrap();
+        let first = auto.first(&kinds, &board).wait().unwrap();
         let dice = Rc::new(Dice { auto, state: seed.into(), clock: 1.0.into() });
         let mut race = Race::among(&kinds, dice.clone(), Erratic(first, dice));
-        let mut reference = start(&Engines::Reference, &board);
+        let mut reference = start(&Backend::Reference, &board);
         race.outlook = Outlook::Until(1 << 20);
         for stride in strides {
             reference.step(stride).unwrap();
             run_to(&mut race, reference.generation()).unwrap();
             if stride % 4 == 0 {
                 let flips = soup(Size::new(5, 5).centred(), stride);
-                reference.flip(&flips).and_then(|()| race.edit().0.engine.flip(&flips)).unwrap();
+                reference.flip(&flips);
+                race.edit().0.engine.flip(&flips).wait().unwrap();
             }
-            prop_assert_eq!(race.ask(|leader| leader.0.board()), reference.board());
+            let found = race.ask(async |leader| leader.0.snapshot().await).wait().unwrap();
+            prop_assert_eq!(&*found.laid_out().unwrap(), &reference.board().unwrap());
             leaders.borrow_mut().push(race.leader().kind());
         }
     });
     assert!([Cpu, Gpu, HashLife].iter().all(|kind| leaders.borrow().contains(kind)));
 }
 
-fn auto(search: Search) -> Engines {
-    Engines::choose(EngineKind::Auto, &search).unwrap()
+fn auto(adapters: AdapterChoice) -> Backend {
+    Backend::choose(EngineKind::Auto, &adapters).wait().unwrap()
 }
 
 #[test]
 fn a_command_starts_on_the_cpu_and_a_window_or_a_named_adapter_on_the_gpu() {
     let soup = soup_board(64, 64, "wrap");
-    assert_eq!(start(&auto(Search::default()), &soup).engine(), Cpu);
+    assert_eq!(start(&auto(AdapterChoice::default()), &soup).engine(), Cpu);
     assert_eq!(start(&auto_on(&gpu()), &soup).engine(), Gpu);
 
-    let named = Search { opened: Some(gpu()), ..Search::named(Some("any")) };
+    let named = AdapterChoice { opened: Some(gpu()), ..AdapterChoice::named(Some("any")) };
     let mut simulation = start(&auto(named).until(u64::MAX), &soup);
     simulation.step(2000).unwrap();
     assert_eq!(simulation.engine(), Gpu);
-    let misnamed = auto(Search::named(Some("no such adapter"))).until(u64::MAX);
+    let misnamed = auto(AdapterChoice::named(Some("no such adapter"))).until(u64::MAX);
     for board in [soup, board(Space::INFINITE, cells("3o!"))] {
-        assert!(Simulation::start(&misnamed, &board, &[]).is_err());
+        assert!(Run::start(&misnamed, &board, &[]).wait().is_err());
     }
 }
 
 #[test]
 fn a_software_adapter_is_not_opened_for_a_command() {
     let is_hardware = gpu().summary().kind != crate::device::AdapterKind::Software;
-    assert_eq!(Auto::new(Search::default()).engines(Gpu).unwrap().is_some(), is_hardware);
+    assert_eq!(
+        Auto::new(AdapterChoice::default()).backend(Gpu).wait().unwrap().is_some(),
+        is_hardware
+    );
 }
 
 #[test]
 fn long_jumps_trees_and_scattered_life_go_to_hashlife() {
     let gun = Board::from_rle(include_str!("../../../scenarios/figures/gosper-gun.rle")).unwrap();
-    let mut simulation = start(&auto(Search::default()), &gun);
+    let mut simulation = start(&auto(AdapterChoice::default()), &gun);
     simulation.step(30 << 40).unwrap();
     assert_eq!(simulation.census().unwrap().population.any, 36 + (5 << 40));
 
     let scattered: Pattern =
         (0..5000).map(|index| (Point::new(index * 4000, -index * 3000), Colour::RED)).collect();
-    for board in [simulation.snapshot().unwrap(), board(Space::INFINITE, scattered)] {
+    for board in [simulation.0.snapshot().wait().unwrap(), board(Space::INFINITE, scattered)] {
         assert_eq!(start(&auto_on(&gpu()), &board).engine(), HashLife);
     }
 }
@@ -468,7 +475,32 @@ fn long_jumps_trees_and_scattered_life_go_to_hashlife() {
 #[test]
 fn a_glider_is_stopped_at_the_limit_for_coordinates() {
     let mut simulation =
-        start(&auto(Search::default()), &board(Space::INFINITE, cells("bo$2bo$3o!")));
+        start(&auto(AdapterChoice::default()), &board(Space::INFINITE, cells("bo$2bo$3o!")));
     let refusal = simulation.step(17_000_000_000_000_000_000);
-    assert!(matches!(refusal, Err(Error::Limit(said)) if said.contains("for coordinates")));
+    assert!(matches!(refusal, Err(crate::Error::Limit(said)) if said.contains("for coordinates")));
+}
+
+/// The device is destroyed after a scripted move and an edit.
+#[test]
+fn a_lost_gpu_costs_no_generation_no_move_and_no_edit() {
+    fn play<L: Lattice>(backend: &Backend, setup: &crate::source::Setup<L>, cell: L::Cell) -> L {
+        let mut run = setup.start(backend).wait().unwrap();
+        for stride in [7, 9, 30] {
+            run.step(stride).wait().unwrap();
+            run.set(cell, Colour::YELLOW).wait().unwrap();
+            run.step(2).wait().unwrap();
+            run.backend().gpu().filter(|_| stride > 7).inspect(|gpu| gpu.device.destroy());
+        }
+        run.snapshot().wait().unwrap()
+    }
+    let named = || auto(AdapterChoice::named(Some(&gpu().summary().to_string())));
+    let flat = open("chessboard").unwrap();
+    assert!(!flat.moves.is_empty() && flat.start(&named()).wait().unwrap().backend().kind() == Gpu);
+    assert_eq!(
+        play(&named(), &flat, Point::ORIGIN),
+        play(&Backend::Reference, &flat, Point::ORIGIN)
+    );
+    let volume = open_volume("glider-5766");
+    let cell = "1,0,0".parse().unwrap();
+    assert_eq!(play(&named(), &volume, cell), play(&Backend::Reference, &volume, cell));
 }

@@ -27,11 +27,11 @@ use super::circuit::Gates;
 use super::tiles::{
     Directory, Grid, Job, MARGIN, Passes, Report, Slot, Stepper, Tile, TileEngine, Twins,
 };
-use crate::Result;
+use crate::fault::Result;
 use crate::model::{BinGrid, Board, ColourLaw, Plane, Rect, Space, World};
 
 /// Two copies of this many take 6 GiB.
-const MOST_TILES: u32 = 1 << 17;
+pub const MOST_TILES: u32 = 1 << 17;
 
 /// The [`Effort`] that one core makes in a few milliseconds.
 const SLICE: u64 = 1 << 22;
@@ -93,16 +93,14 @@ pub struct CpuStepper {
 }
 
 impl CpuEngine {
-    pub fn new(vectors: Vectors, board: &Board) -> Result<Self> {
-        let stepper = |slots: Slot, twins: Twins| {
-            Ok(CpuStepper::new(vectors.level, board.world, slots, twins))
-        };
-        Self::load(Self::directory(board.world.space), stepper, board)
+    pub async fn new(vectors: Vectors, board: &Board) -> Result<Self> {
+        let stepper = |twins: Twins| CpuStepper::new(vectors.level, board.world, 0, twins);
+        Self::load(Self::directory(board.world.space), stepper, board).await
     }
 
     /// An empty directory with the engine's capacity.
     pub fn directory(space: Space) -> Directory {
-        Directory::new(space, MOST_TILES, "the cpu engine".into())
+        Directory::new(space, MOST_TILES, "the cpu engine".into(), 0)
     }
 }
 
@@ -161,14 +159,18 @@ impl CpuStepper {
 }
 
 impl Stepper for CpuStepper {
-    fn reserve(&mut self, slots: Slot, _most: Slot) -> Result<()> {
+    type Survey = Vec<(Slot, Report)>;
+
+    async fn reserve(&mut self, slots: Slot, _most: Slot) -> Result<()> {
         self.slots = self.slots.max(slots);
         self.layers.iter_mut().for_each(|layer| layer.reserve(slots as usize));
         Ok(())
     }
 
-    fn clear(&mut self, slot: Slot) {
-        self.layers.iter_mut().for_each(|layer| layer.clear(slot));
+    fn clear(&mut self, slots: &[Slot]) {
+        for layer in &mut self.layers {
+            slots.iter().for_each(|&slot| layer.clear(slot));
+        }
     }
 
     fn part(&mut self, twins: Twins) {
@@ -180,12 +182,12 @@ impl Stepper for CpuStepper {
         *self = parted;
     }
 
-    fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {
+    async fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {
         self.layers.iter_mut().for_each(|layer| layer.write(slots, tiles));
         Ok(())
     }
 
-    fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>> {
+    async fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>> {
         Ok(slots.par_iter().with_min_len(FEW_TILES).map(|&slot| self.tile(slot)).collect())
     }
 
@@ -200,12 +202,12 @@ impl Stepper for CpuStepper {
         self.job_effort = TILE_EFFORT;
     }
 
-    fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
+    async fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
         let each = self.job_effort.max(TILE_EFFORT / 16) * u64::from(depth + 2);
         Ok((SLICE / each) as usize * rayon::current_num_threads())
     }
 
-    fn step(&mut self, &Passes { jobs, depth, count, .. }: &Passes<'_>) -> Result<()> {
+    async fn step(&mut self, &Passes { jobs, depth, count, .. }: &Passes<'_>) -> Result<()> {
         let logic = Logic { level: self.level, gates: &self.gates };
         let space = self.world.space;
         let run = |layer: &mut Layer| {
@@ -236,20 +238,18 @@ impl Stepper for CpuStepper {
         self.layers.iter_mut().for_each(Layer::swap);
     }
 
-    fn survey(&mut self, jobs: &[Job]) -> Result<Vec<Report>> {
+    fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
         let report = |job: &Job| {
             let changes = self.layers.iter().filter_map(|layer| layer.changes(job.slot()).bounds());
-            Report {
-                census: count::census(self.level, self.planes(job.slot())),
-                change: changes.reduce(Rect::union),
-            }
+            let census = count::census(self.level, self.planes(job.slot()));
+            (job.slot(), Report { census, change: changes.reduce(Rect::union) })
         };
-        let reports: Vec<Report> = jobs.par_iter().with_min_len(FEW_TILES).map(report).collect();
-        for (job, report) in jobs.iter().zip(&reports) {
+        let reports: Self::Survey = jobs.par_iter().with_min_len(FEW_TILES).map(report).collect();
+        for &(slot, report) in &reports {
             let counts = report.census.population.planes();
             for layer in &mut self.layers {
                 if layer.planes.iter().all(|&plane| counts[plane as usize] == 0) {
-                    layer.free(job.slot());
+                    layer.free(slot);
                 }
             }
         }
@@ -259,11 +259,15 @@ impl Stepper for CpuStepper {
         Ok(reports)
     }
 
+    async fn collect(survey: &Self::Survey) -> Result<Vec<(Slot, Report)>> {
+        Ok(survey.clone())
+    }
+
     fn longest_side(&self) -> u32 {
         Coverage::LONGEST_SIDE
     }
 
-    fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage> {
+    async fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage> {
         let tile = |slot: Slot| self.planes(slot);
         Ok(Coverage::Host(count::densities(self.level, &directory.map(bins), bins, tile)))
     }

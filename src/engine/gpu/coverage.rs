@@ -1,13 +1,13 @@
 //! Counts a view's densities straight from the pool into a texture.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use glam::UVec2;
 use wgpu::BindingResource;
 
-use super::pool::{Age, Layout, Pool};
-use crate::device::{Gpu, Shader, wgsl};
+use super::layout::Layout;
+use super::pool::{Age, Pool};
+use crate::device::{Commands, Gpu, Shader, wgsl};
 use crate::engine::Coverage;
 use crate::engine::tiles::{Directory, NO_TILE, TileMap};
 use crate::model::{BinGrid, Point};
@@ -24,59 +24,33 @@ pub struct Map {
     pub rows: UVec2,
 }
 
-pub struct CoveragePass {
-    pub shader: Shader,
-    pipeline: OnceCell<wgpu::ComputePipeline>,
+pub fn shader(layout: Layout, banks: usize) -> Shader {
+    Shader::new("coverage", layout.reading(banks, 2), &[wgsl!("common/pool", "coverage")])
 }
 
-impl CoveragePass {
-    pub fn new(layout: Layout) -> Self {
-        let shader =
-            Shader::new("coverage", layout.constants(), &[wgsl!("common/pool", "coverage")]);
-        Self { shader, pipeline: OnceCell::new() }
-    }
+/// Counts some `rows` of the bins into `texture`.
+pub fn record(
+    commands: &mut Commands,
+    pool: &Pool,
+    directory: &Directory,
+    bins: BinGrid,
+    rows: Range<u32>,
+    texture: &wgpu::Texture,
+) {
+    let size = UVec2::new(bins.size.x, rows.len() as u32);
+    let corner = bins.corner + Point::new(0, i64::from(rows.start) << bins.level);
+    let TileMap { offset, across, slots } = directory.map(BinGrid { corner, size, ..bins });
+    // WGSL rounds the table's size up to a whole pair of slots.
+    let slots: Vec<u32> =
+        slots.into_iter().chain([NO_TILE]).map(|slot| pool.address(slot)).collect();
+    let rows = UVec2::new(rows.start, rows.end);
+    let map = commands.table(Map { offset, level: bins.level, tiles_across: across, rows }, &slots);
 
-    /// Commands that count some `rows` of the bins into `texture`.
-    pub fn record(
-        &self,
-        gpu: &Gpu,
-        pool: &Pool,
-        directory: &Directory,
-        bins: BinGrid,
-        rows: Range<u32>,
-        texture: &wgpu::Texture,
-    ) -> wgpu::CommandEncoder {
-        let size = UVec2::new(bins.size.x, rows.len() as u32);
-        let corner = bins.corner + Point::new(0, i64::from(rows.start) << bins.level);
-        let TileMap { offset, across, mut slots } = directory.map(BinGrid { corner, size, ..bins });
-        // WGSL rounds the table's size up to a whole pair of slots.
-        slots.push(NO_TILE);
-        let map = gpu.table(
-            Map {
-                offset,
-                level: bins.level,
-                tiles_across: across,
-                rows: UVec2::new(rows.start, rows.end),
-            },
-            &slots,
-        );
-
-        let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
-        let resources = [
-            pool.binding(Age::Current),
-            map.as_entire_binding(),
-            BindingResource::TextureView(&view),
-        ];
-        let pipeline = self.pipeline.get_or_init(|| self.shader.compute_pipeline(gpu));
-        let mut encoder = gpu.encoder();
-        gpu.dispatch(
-            &mut encoder,
-            pipeline,
-            &resources,
-            size.map(|bins| bins.div_ceil(WORKGROUP_SIDE)),
-        );
-        encoder
-    }
+    let view = texture.create_view(&Default::default());
+    let mut resources = vec![map.as_entire_binding(), BindingResource::TextureView(&view)];
+    resources.extend(pool.bindings(Age::Current));
+    let pipeline = shader(pool.layout, pool.banks()).compute_pipeline(&commands.gpu);
+    commands.dispatch(&pipeline, [(resources, size.map(|bins| bins.div_ceil(WORKGROUP_SIDE)))]);
 }
 
 pub fn texture(gpu: &Gpu, bins: BinGrid) -> wgpu::Texture {

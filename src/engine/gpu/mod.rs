@@ -1,7 +1,8 @@
-//! The GPU engine: tiles in a packed texture, all three planes stepped by one dispatch.
+//! The GPU engine: tiles in packed textures, all three planes stepped by one dispatch.
 
-mod baseline;
 mod coverage;
+mod kernel;
+mod layout;
 mod pool;
 mod shape;
 mod step;
@@ -11,21 +12,21 @@ mod tests;
 mod transfer;
 pub mod tuning;
 
-pub use baseline::Baseline;
+pub use kernel::Kernel;
 pub use shape::Shape;
-#[cfg(test)]
+#[cfg(all(test, feature = "window"))]
 pub use transfer::UPLOADED;
 
-use self::coverage::CoveragePass;
-use self::pool::{Layout, Pool};
-use self::step::StepKernels;
-use self::survey::SurveyPass;
+use self::layout::Layout;
+use self::pool::Pool;
+use self::step::{ENOUGH_STRIPS, StepPass};
+use self::survey::PendingReports;
 use super::Coverage;
 use super::tiles::{
-    Directory, Job, Passes, Report, Slot, Stepper, TILE_SIDE, Tile, TileEngine, Twins,
+    Directory, Job, Passes, REACH, Report, Slot, Stepper, TILE_SIDE, Tile, TileEngine, Twins,
 };
-use crate::Result;
-use crate::device::{Gpu, Throttle};
+use crate::device::{AdapterSummary, Commands, Gpu, Receipt, Throttle};
+use crate::fault::Result;
 use crate::model::{BinGrid, Board, Space};
 
 /// Work is measured in tiles times generations. Loading and storing a tile, surveying it or
@@ -35,45 +36,53 @@ const VISIT_COST: u32 = 3;
 /// The work in a slice until the adapter has been timed.
 const FIRST_BUDGET: f64 = 256.0;
 
+/// Half of the reach is for the survey to come back in, and half for the plan that is made from it.
+const LAG: u32 = REACH as u32 / 2;
+
 pub type GpuEngine = TileEngine<GpuStepper>;
 
 pub struct GpuStepper {
-    gpu: Gpu,
     pool: Pool,
-    kernels: StepKernels,
-    survey: SurveyPass,
-    coverage: CoveragePass,
+    step: StepPass,
     throttle: Throttle,
+    /// The next submission, and the work in it. A plan's uploads ride with its first passes and its
+    /// survey with its last, so the GPU is never handed something too short to keep it busy.
+    commands: Commands,
+    work: f64,
 }
 
 impl GpuEngine {
-    pub fn new(gpu: &Gpu, shape: Shape, board: &Board) -> Result<Self> {
-        let layout = Layout::new(&gpu.device.limits());
-        let stepper = |slots: Slot, twins: Twins| {
-            Ok(GpuStepper {
-                gpu: gpu.clone(),
-                pool: Pool::new(gpu, layout, slots)?,
-                kernels: StepKernels::new(shape, layout, board.world, twins),
-                survey: SurveyPass::new(layout),
-                coverage: CoveragePass::new(layout),
-                throttle: Throttle::new(FIRST_BUDGET),
-            })
+    pub async fn new(gpu: &Gpu, shape: Shape, board: &Board) -> Result<Self> {
+        let stepper = |twins: Twins| {
+            let step = StepPass::new(Kernel { twins, ..Kernel::new(shape, board.world) });
+            GpuStepper::new(gpu, Pool::new(gpu), step)
         };
-        Self::load(Self::directory(gpu, board.world.space), stepper, board)
+        Self::load(Self::directory(gpu, board.world.space), stepper, board).await
+    }
+
+    /// One that steps a small board with just this kernel, which it takes on trust.
+    pub async fn on_trial(gpu: &Gpu, kernel: Kernel, board: &Board) -> Result<Self> {
+        let pool = Pool::spread_over(gpu, kernel.banks).await?;
+        let mut step = StepPass::new(kernel);
+        step.is_on_trial = true;
+        let stepper = |_: Twins| GpuStepper::new(gpu, pool, step);
+        Self::load(Self::directory(gpu, board.world.space), stepper, board).await
     }
 
     /// An empty directory with the adapter's capacity.
     pub fn directory(gpu: &Gpu, space: Space) -> Directory {
-        Directory::new(
-            space,
-            Layout::new(&gpu.device.limits()).slots() - 1,
-            gpu.summary().to_string(),
-        )
+        Directory::new(space, Layout::of(gpu).most_tiles, gpu.summary().to_string(), LAG)
     }
 
-    /// The side of the largest square, full of life, that these limits allow.
-    pub fn largest_side(limits: &wgpu::Limits) -> u64 {
-        TILE_SIDE as u64 * u64::from((Layout::new(limits).slots() - 1).isqrt())
+    /// The side of the largest square, full of life, that an adapter's limits allow.
+    pub fn largest_side(adapter: &wgpu::Adapter) -> u64 {
+        let layout = Layout::new(&adapter.limits(), &AdapterSummary::of(adapter));
+        TILE_SIDE as u64 * u64::from(layout.most_tiles.isqrt())
+    }
+
+    /// In the present plan.
+    pub fn awake_tiles(&self) -> usize {
+        self.directory.jobs().len()
     }
 
     /// The size of the textures that hold both generations.
@@ -83,92 +92,138 @@ impl GpuEngine {
 }
 
 impl GpuStepper {
-    /// Waits for room, and says how many tiles can be surveyed or counted in a slice.
-    fn affordable_visits(&mut self) -> Result<usize> {
-        Ok(((self.throttle.next_budget(&self.gpu)? / f64::from(VISIT_COST)) as usize).max(16))
+    fn new(gpu: &Gpu, pool: Pool, step: StepPass) -> Self {
+        let throttle = Throttle::new(FIRST_BUDGET);
+        Self { pool, step, throttle, commands: gpu.commands(), work: 0.0 }
+    }
+
+    fn gpu(&self) -> &Gpu {
+        &self.commands.gpu
+    }
+
+    fn take_commands(&mut self) -> Commands {
+        let next = self.gpu().commands();
+        std::mem::replace(&mut self.commands, next)
+    }
+
+    fn send(&mut self) -> Result<Receipt> {
+        let commands = self.take_commands();
+        self.throttle.submit(commands, std::mem::take(&mut self.work))
+    }
+
+    /// How many tiles can be surveyed or counted in a slice.
+    fn affordable_visits(&self) -> usize {
+        ((self.throttle.budget() / f64::from(VISIT_COST)) as usize).max(16)
     }
 }
 
 impl Stepper for GpuStepper {
-    fn reserve(&mut self, slots: Slot, most: Slot) -> Result<()> {
-        self.pool.reserve(slots, most)
+    type Survey = Vec<PendingReports>;
+
+    async fn reserve(&mut self, slots: Slot, most: Slot) -> Result<()> {
+        self.pool.reserve(&mut self.commands, slots, most).await
     }
 
-    fn clear(&mut self, slot: Slot) {
-        self.pool.clear(slot);
+    fn clear(&mut self, slots: &[Slot]) {
+        if !slots.is_empty() {
+            self.pool.clear(&mut self.commands, slots);
+        }
     }
 
     fn part(&mut self, twins: Twins) {
-        self.kernels.part(twins);
+        self.step.kernel.twins = twins;
     }
 
-    fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {
-        slots.iter().zip(tiles).for_each(|(&slot, tile)| self.pool.write(slot, tile));
-        // wgpu holds staged bytes until they have been copied.
-        self.gpu.finish()
+    async fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {
+        let most = transfer::most_tiles(self.gpu());
+        for (slots, tiles) in slots.chunks(most).zip(tiles.chunks(most)) {
+            self.throttle.make_room().await?;
+            self.pool.write(&mut self.commands, slots, tiles);
+            self.send()?;
+        }
+        Ok(())
     }
 
-    fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>> {
-        self.pool.read(slots)
+    async fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>> {
+        let mut tiles = Vec::new();
+        for slots in slots.chunks(transfer::most_tiles(self.gpu())) {
+            let commands = self.take_commands();
+            tiles.append(&mut self.pool.read(commands, slots).await?);
+        }
+        Ok(tiles)
     }
 
     fn depth_for(&self, generations: u64) -> u32 {
-        self.kernels.depth_for(generations)
+        self.step.depth_for(generations)
     }
 
-    fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
-        let jobs = self.throttle.next_budget(&self.gpu)? / f64::from(depth + VISIT_COST);
-        Ok(step::dispatchable_jobs(&self.gpu, jobs as usize))
+    fn adopt(&mut self, jobs: &[Job]) {
+        self.step.adopt(&mut self.commands, &self.pool, jobs);
     }
 
-    fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
-        let mut encoder = self.gpu.encoder();
-        self.kernels.record(&self.gpu, &mut encoder, &self.pool, passes);
-        let work = passes.jobs.len() as f64 * f64::from((passes.depth + VISIT_COST) * passes.count);
-        self.throttle.submit(&self.gpu, encoder, work)
+    async fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
+        self.throttle.make_room().await?;
+        let jobs = (self.throttle.budget() / f64::from(depth + VISIT_COST)) as usize;
+        Ok(jobs.max(1).next_multiple_of(ENOUGH_STRIPS as usize))
+    }
+
+    async fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
+        self.work +=
+            passes.jobs.len() as f64 * f64::from((passes.depth + VISIT_COST) * passes.count);
+        self.step.record(&mut self.commands, &self.pool, passes).await
     }
 
     fn swap(&mut self) {
         self.pool.swap();
     }
 
-    fn survey(&mut self, jobs: &[Job]) -> Result<Vec<Report>> {
-        let mut reports = Vec::with_capacity(jobs.len());
-        while reports.len() < jobs.len() {
-            let most = self.affordable_visits()?.min(survey::most_jobs(&self.gpu));
-            let batch = &jobs[reports.len()..jobs.len().min(reports.len() + most)];
-            reports.extend(self.survey.run(&self.gpu, &self.pool, batch)?);
+    fn submit(&mut self) -> Result<()> {
+        if self.work > 0.0 { self.send().map(drop) } else { Ok(()) }
+    }
+
+    fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
+        let mut slots: Vec<Slot> = jobs.iter().map(Job::slot).collect();
+        slots.sort_unstable();
+        let most = self.affordable_visits().min(survey::most_jobs(self.gpu()));
+        let banks = slots.chunk_by(|&a, &b| self.pool.bank_of(a) == self.pool.bank_of(b));
+        let parts: Vec<&[Slot]> = banks.flat_map(|slots| slots.chunks(most)).collect();
+        let ask = |slots: &[Slot]| {
+            let readback = survey::record(&mut self.commands, &self.pool, slots);
+            self.work += slots.len() as f64 * f64::from(VISIT_COST);
+            Ok(PendingReports { slots: slots.into(), readback, receipt: self.send()? })
+        };
+        parts.into_iter().map(ask).collect()
+    }
+
+    async fn collect(survey: &Self::Survey) -> Result<Vec<(Slot, Report)>> {
+        let mut reports = Vec::new();
+        for part in survey {
+            reports.extend(part.collect().await?);
         }
         Ok(reports)
     }
 
     fn longest_side(&self) -> u32 {
-        self.gpu.device.limits().max_texture_dimension_2d.min(Coverage::LONGEST_SIDE)
+        self.gpu().device.limits().max_texture_dimension_2d.min(Coverage::LONGEST_SIDE)
     }
 
     /// A view of more tiles than fit in a slice is counted in bands.
-    fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage> {
-        let texture = coverage::texture(&self.gpu, bins);
+    async fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage> {
+        let texture = coverage::texture(self.gpu(), bins);
         let tiles = (directory.grid().keys_under(bins.cells()).size().area() as f64)
             .min(directory.tiles().len() as f64);
         // Bins narrower than a word each load that word.
         let visits_in_a_row =
             tiles * f64::from((32_u32 >> bins.level).max(1)) / f64::from(bins.size.y);
-        let mut first_row = 0;
-        while first_row < bins.size.y {
-            let rows = ((self.affordable_visits()? as f64 / visits_in_a_row) as u32)
-                .clamp(1, bins.size.y - first_row);
-            let encoder = self.coverage.record(
-                &self.gpu,
-                &self.pool,
-                directory,
-                bins,
-                first_row..first_row + rows,
-                &texture,
-            );
-            self.throttle.submit_untimed(&self.gpu, encoder)?;
-            first_row += rows;
+        let mut first = 0;
+        while first < bins.size.y {
+            self.throttle.make_room().await?;
+            let rows = (self.affordable_visits() as f64 / visits_in_a_row) as u32;
+            let rows = first..first + rows.clamp(1, bins.size.y - first);
+            first = rows.end;
+            coverage::record(&mut self.commands, &self.pool, directory, bins, rows, &texture);
+            self.send()?;
         }
-        Ok(Coverage::Device { gpu: self.gpu.clone(), grid: bins, texture })
+        Ok(Coverage::Device { gpu: self.gpu().clone(), grid: bins, texture })
     }
 }

@@ -1,75 +1,19 @@
-//! The two texture arrays that hold every tile: one the current generation, one the next.
+//! The textures that hold every tile, twice: the current generation, and the one before.
+//!
+//! They come in *banks*, each a pair of array textures. A pool grows by another bank, so it can fill
+//! a card whose textures are each far smaller, and never needs room for a copy of itself.
 
-use glam::UVec3;
-use wgpu::BindingResource;
+use wgpu::{BindingResource, TexelCopyTextureInfo};
 
-use crate::device::{Constants, Gpu};
-use crate::engine::tiles::{Slot, TILE_SIDE};
-use crate::{Error, Result, words};
+use super::layout::{Layout, TILE_BYTES};
+use crate::device::{Commands, Gpu};
+use crate::engine::tiles::Slot;
+use crate::fault::{Fault, Result};
+use crate::words;
 
-pub const TILE_ROWS: u32 = TILE_SIDE as u32;
-pub const TILE_WORDS: u32 = TILE_ROWS / 32;
-pub const TEXEL_BYTES: u32 = 16;
-const TILE_BYTES: u64 = (TILE_WORDS * TILE_ROWS * TEXEL_BYTES) as u64;
-
-/// How slots are laid out: each layer is an atlas of the same size, so growing moves no tile.
-#[derive(Clone, Copy, Debug)]
-pub struct Layout {
-    columns: u32,
-    rows: u32,
-    most_layers: u32,
-}
-
-impl Layout {
-    /// On the GL back end, an array texture of one layer, or of 6 or 12 square ones, is taken
-    /// for another kind of texture and reads as zeros. Layers here are always taller than wide.
-    const FEWEST_LAYERS: u32 = 2;
-
-    /// 64 texels: GPUs store textures in blocks up to that wide, and would pad anything narrower.
-    const FEWEST_COLUMNS: u32 = 8;
-
-    /// Layers are as small as they can be while the largest pool that is allowed stays in reach.
-    pub fn new(limits: &wgpu::Limits) -> Self {
-        // wgpu has no limit on a texture's bytes, but drivers limit all allocations alike.
-        let most_slots = (limits.max_buffer_size / TILE_BYTES).min(1 << 20) as u32;
-        let (side, layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
-        let layer_slots = most_slots.div_ceil(layers).next_power_of_two();
-        let rows = layer_slots.div_ceil(Self::FEWEST_COLUMNS).min(1 << (side / TILE_ROWS).ilog2());
-        let columns =
-            (layer_slots / rows).clamp(Self::FEWEST_COLUMNS, rows * TILE_ROWS / TILE_WORDS / 2);
-        Self {
-            columns,
-            rows,
-            most_layers: (most_slots / (columns * rows)).clamp(Self::FEWEST_LAYERS, layers),
-        }
-    }
-
-    pub fn slots(self) -> Slot {
-        self.most_layers * self.layer_slots()
-    }
-
-    /// What `common/pool.wgsl` needs.
-    pub fn constants(self) -> Constants {
-        Constants::default().with("LAYER_COLUMNS", self.columns).with("LAYER_ROWS", self.rows)
-    }
-
-    fn layer_slots(self) -> Slot {
-        self.columns * self.rows
-    }
-
-    fn layers_for(self, slots: Slot) -> u32 {
-        slots.div_ceil(self.layer_slots()).max(Self::FEWEST_LAYERS)
-    }
-
-    fn corner(self, slot: Slot) -> wgpu::Origin3d {
-        let row = slot / self.columns;
-        wgpu::Origin3d {
-            x: slot % self.columns * TILE_WORDS,
-            y: row % self.rows * TILE_ROWS,
-            z: row / self.rows,
-        }
-    }
-}
+/// Each bank is a branch in the kernels. So a first bank of under 64 MiB a copy is replaced by a
+/// larger one instead.
+const FEW_SLOTS: Slot = 2048;
 
 /// Which of a slot's two copies.
 #[derive(Clone, Copy)]
@@ -79,82 +23,157 @@ pub enum Age {
     Older,
 }
 
-pub struct Pool {
-    pub(super) gpu: Gpu,
-    layout: Layout,
+struct Bank {
+    /// The slot after its last.
+    end: Slot,
     /// The current generation first.
     copies: [wgpu::TextureView; 2],
 }
 
+pub struct Pool {
+    gpu: Gpu,
+    pub layout: Layout,
+    banks: Vec<Bank>,
+}
+
 impl Pool {
-    /// A pool of at least `slots` empty slots.
-    pub fn new(gpu: &Gpu, layout: Layout, slots: Slot) -> Result<Self> {
-        let size = UVec3::new(
-            layout.columns * TILE_WORDS,
-            layout.rows * TILE_ROWS,
-            layout.layers_for(slots),
-        );
-        let copy = || {
-            let (format, usage) =
-                (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
-            gpu.texture("tile pool", size, format, usage)
-                .create_view(&wgpu::TextureViewDescriptor::default())
-        };
-        let copies = gpu.try_allocate(|| [copy(), copy()]).ok_or_else(|| {
-            Error::Limit(format!(
-                "the board needs {} for {} of 256×256 cells, which is more than {} has free",
-                words::memory(2 * u128::from(TILE_BYTES) * u128::from(slots)),
-                words::counted(slots, "tile"),
-                gpu.summary(),
-            ))
-        })?;
-        Ok(Self { gpu: gpu.clone(), layout, copies })
+    /// With no slots yet.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), layout: Layout::of(gpu), banks: Vec::new() }
     }
 
-    /// Grows to hold at least `slots`, with some to spare but never more than `most`.
-    pub fn reserve(&mut self, slots: Slot, most: Slot) -> Result<()> {
-        if slots <= self.slots() {
-            return Ok(());
+    /// Of so many banks, with only two slots in each but the last, so that a few tiles lie in many.
+    pub async fn spread_over(gpu: &Gpu, banks: usize) -> Result<Self> {
+        let mut pool = Self::new(gpu);
+        for first in (0..).step_by(2).take(banks) {
+            pool.banks.last_mut().into_iter().for_each(|last| last.end = first);
+            let bank = pool.allocate(first, 1).await?;
+            pool.banks.push(bank.ok_or_else(|| pool.refusal(first))?);
         }
-        let roomy = Self::new(&self.gpu, self.layout, (slots + slots / 4).min(most));
-        let grown = roomy.or_else(|_| Self::new(&self.gpu, self.layout, slots))?;
-        let mut encoder = self.gpu.encoder();
-        for (old, new) in self.copies.iter().zip(&grown.copies) {
+        Ok(pool)
+    }
+
+    /// Grows to hold at least `slots`, with some to spare, but none beyond `most`.
+    /// If it cannot, it keeps no new bank.
+    pub async fn reserve(
+        &mut self,
+        commands: &mut Commands,
+        slots: Slot,
+        most: Slot,
+    ) -> Result<()> {
+        let (banks, held) = (self.banks(), self.slots());
+        let few = self.layout.bank_slots(FEW_SLOTS);
+        if held < slots && banks == 1 && held < few {
+            let bank = self.allocate(0, (slots + slots / 4).min(most)).await?;
+            bank.filter(|bank| bank.end > held)
+                .into_iter()
+                .for_each(|bank| self.move_to(commands, bank));
+        }
+        while self.slots() < slots {
+            // The second bank adds an eighth, and the fifth and later ones double the pool.
+            let spare = self.slots() >> 4_usize.saturating_sub(self.banks());
+            let wanted = (slots - self.slots()).max(spare.min(most - self.slots()));
+            let may_grow = self.banks() < self.layout.most_banks as usize;
+            let bank = if may_grow { self.allocate(self.slots(), wanted).await? } else { None };
+            let Some(bank) = bank else {
+                self.banks.truncate(banks);
+                return Err(self.refusal(slots));
+            };
+            self.banks.push(bank);
+        }
+        Ok(())
+    }
+
+    /// A bank of about so many slots, or of as many as there is memory for.
+    async fn allocate(&self, first: Slot, wanted: Slot) -> Result<Option<Bank>> {
+        let mut slots = self.layout.bank_slots(wanted);
+        loop {
+            let copy = |()| {
+                let size = self.layout.bank_size(slots);
+                let usage = wgpu::TextureUsages::STORAGE_BINDING;
+                let texture =
+                    self.gpu.texture("bank", size, wgpu::TextureFormat::Rgba32Uint, usage);
+                texture.create_view(&Default::default())
+            };
+            let copies = self.gpu.try_allocate(|| [(); 2].map(copy)).await?;
+            if copies.is_some() || slots == self.layout.bank_slots(1) {
+                return Ok(copies.map(|copies| Bank { end: first + slots, copies }));
+            }
+            slots = self.layout.bank_slots(slots / 2);
+        }
+    }
+
+    fn move_to(&mut self, commands: &mut Commands, larger: Bank) {
+        for (old, new) in self.banks[0].copies.iter().zip(&larger.copies) {
             // The GL back end copies only one layer at a time.
             for z in 0..old.texture().depth_or_array_layers() {
                 let [from, to] =
                     [old, new].map(|copy| texels_at(copy, wgpu::Origin3d { x: 0, y: 0, z }));
                 let layer = wgpu::Extent3d { depth_or_array_layers: 1, ..old.texture().size() };
-                encoder.copy_texture_to_texture(from, to, layer);
+                commands.encoder.copy_texture_to_texture(from, to, layer);
             }
         }
-        self.gpu.submit(encoder)?;
-        *self = grown;
-        Ok(())
+        self.banks[0] = larger;
+    }
+
+    fn refusal(&self, slots: Slot) -> Fault {
+        Fault::full(format!(
+            "the board needs {} for {} of 256×256 cells, which is more than {} has free",
+            words::memory(2 * u128::from(TILE_BYTES) * u128::from(slots)),
+            words::counted(slots, "tile"),
+            self.gpu.summary(),
+        ))
     }
 
     pub fn swap(&mut self) {
-        self.copies.reverse();
+        self.banks.iter_mut().for_each(|bank| bank.copies.reverse());
+    }
+
+    pub fn banks(&self) -> usize {
+        self.banks.len()
     }
 
     pub fn bytes(&self) -> u64 {
         2 * u64::from(self.slots()) * TILE_BYTES
     }
 
-    pub fn binding(&self, age: Age) -> BindingResource<'_> {
-        BindingResource::TextureView(&self.copies[age as usize])
+    pub fn binding(&self, bank: usize, age: Age) -> BindingResource<'_> {
+        BindingResource::TextureView(&self.banks[bank].copies[age as usize])
     }
 
-    /// One copy of a slot, as the source or destination of a transfer.
-    pub fn place(&self, age: Age, slot: Slot) -> wgpu::TexelCopyTextureInfo<'_> {
-        texels_at(&self.copies[age as usize], self.layout.corner(slot))
+    pub fn bindings(&self, age: Age) -> impl Iterator<Item = BindingResource<'_>> {
+        (0..self.banks()).map(move |bank| self.binding(bank, age))
+    }
+
+    pub fn bank_of(&self, slot: Slot) -> usize {
+        self.find(slot).0
+    }
+
+    /// A slot as the shaders know it.
+    pub fn address(&self, slot: Slot) -> u32 {
+        let (bank, index) = self.find(slot);
+        (bank as u32) << 24 | index
+    }
+
+    /// One copy of each slot, as the source or destination of a transfer.
+    pub fn places(&self, age: Age, slots: &[Slot]) -> Vec<TexelCopyTextureInfo<'_>> {
+        let place = |(bank, index): (usize, Slot)| {
+            texels_at(&self.banks[bank].copies[age as usize], self.layout.corner(index))
+        };
+        slots.iter().map(|&slot| place(self.find(slot))).collect()
+    }
+
+    /// A slot's bank, and its place in that.
+    fn find(&self, slot: Slot) -> (usize, Slot) {
+        let bank = self.banks.partition_point(|bank| bank.end <= slot);
+        (bank, slot - self.banks[..bank].last().map_or(0, |before| before.end))
     }
 
     fn slots(&self) -> Slot {
-        self.copies[0].texture().depth_or_array_layers() * self.layout.layer_slots()
+        self.banks.last().map_or(0, |last| last.end)
     }
 }
 
-fn texels_at(copy: &wgpu::TextureView, origin: wgpu::Origin3d) -> wgpu::TexelCopyTextureInfo<'_> {
-    wgpu::TexelCopyTextureInfo { origin, ..copy.texture().as_image_copy() }
+fn texels_at(copy: &wgpu::TextureView, origin: wgpu::Origin3d) -> TexelCopyTextureInfo<'_> {
+    TexelCopyTextureInfo { origin, ..copy.texture().as_image_copy() }
 }

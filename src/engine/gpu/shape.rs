@@ -8,9 +8,9 @@ use crate::engine::tiles::Grid;
 use crate::model::{Axis, ColourLaw, Side, World};
 use crate::{Error, Result};
 
-/// The two step kernels.
+/// The two ways in which a kernel can step a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kernel {
+pub enum Method {
     /// `step_strips.wgsl`: an invocation streams a strip through a stage for each generation.
     Strips,
     /// `step_bands.wgsl`: a workgroup holds a strip in registers, and exchanges rows.
@@ -19,7 +19,7 @@ pub enum Kernel {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
-    pub kernel: Kernel,
+    pub method: Method,
     /// The most generations in a pass, up to 16. Deeper passes load and store less.
     pub depth: u32,
     /// Words across a strip: 1, 2, 4 or 8. Wider strips waste less on margins, but hold more.
@@ -30,20 +30,20 @@ pub struct Shape {
 
 impl Shape {
     /// A CPU pays dearly for texture access and barriers, but its registers spill into cache.
-    pub const SOFTWARE: Self = Self { kernel: Kernel::Strips, depth: 8, width: 8, rows: 2 };
+    pub const SOFTWARE: Self = Self { method: Method::Strips, depth: 8, width: 8, rows: 2 };
 
     /// A GPU needs tens of thousands of invocations, each within about 128 registers.
-    pub const HARDWARE: Self = Self { kernel: Kernel::Bands, depth: 16, width: 4, rows: 3 };
+    pub const HARDWARE: Self = Self { method: Method::Bands, depth: 16, width: 4, rows: 3 };
 
     /// Every shape that a user can be given. `lifeplus bench --tune` chooses among them.
     pub const ALL: [Self; 7] = [
         Self::HARDWARE,
-        Self { kernel: Kernel::Bands, depth: 16, width: 2, rows: 3 },
-        Self { kernel: Kernel::Bands, depth: 16, width: 2, rows: 5 },
-        Self { kernel: Kernel::Strips, depth: 4, width: 4, rows: 2 },
-        Self { kernel: Kernel::Strips, depth: 8, width: 4, rows: 2 },
+        Self { method: Method::Bands, depth: 16, width: 2, rows: 3 },
+        Self { method: Method::Bands, depth: 16, width: 2, rows: 5 },
+        Self { method: Method::Strips, depth: 4, width: 4, rows: 2 },
+        Self { method: Method::Strips, depth: 8, width: 4, rows: 2 },
         Self::SOFTWARE,
-        Self { kernel: Kernel::Strips, depth: 16, width: 8, rows: 1 },
+        Self { method: Method::Strips, depth: 16, width: 8, rows: 1 },
     ];
 
     /// Majority keeps a fourth plane, and reflection triples the code. The band kernel makes room
@@ -51,15 +51,15 @@ impl Shape {
     /// generation, would take too long to compile, and goes less deep.
     pub fn fitted_to(mut self, world: World) -> Self {
         let reflects = world.space.axes().into_iter().any(Axis::reflects);
-        match self.kernel {
-            Kernel::Bands => {
+        match self.method {
+            Method::Bands => {
                 let walled = world.space.sides().into_iter().any(Side::is_wall);
                 let busy_sides = reflects || (walled && Grid::new(world.space).has_seam());
                 let halvings = u32::from(busy_sides) + u32::from(world.law == ColourLaw::Majority);
                 self.width = (self.width >> halvings).max(1);
             }
-            Kernel::Strips if reflects => self.depth = self.depth.min(4),
-            Kernel::Strips => {}
+            Method::Strips if reflects => self.depth = self.depth.min(4),
+            Method::Strips => {}
         }
         Self { depth: self.depth.min(Grid::new(world.space).deepest_pass()), ..self }
     }
@@ -71,8 +71,8 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kernel = if self.kernel == Kernel::Strips { "strips" } else { "bands" };
-        write!(out, "{kernel} {}×{}×{}", self.depth, self.width, self.rows)
+        let method = if self.method == Method::Strips { "strips" } else { "bands" };
+        write!(out, "{method} {}×{}×{}", self.depth, self.width, self.rows)
     }
 }
 

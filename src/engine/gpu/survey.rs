@@ -1,13 +1,12 @@
 //! Reduces tiles on the GPU to a few numbers each: populations, bounds, and what has changed.
 
-use std::cell::OnceCell;
-
 use glam::UVec2;
 
-use super::pool::{Age, Layout, Pool};
-use crate::Result;
-use crate::device::{Gpu, Readback, Shader, wgsl};
-use crate::engine::tiles::{Job, Report, Slot, TILE_SIDE};
+use super::layout::Layout;
+use super::pool::{Age, Pool};
+use crate::device::{Commands, Gpu, Readback, Receipt, Shader, wgsl};
+use crate::engine::tiles::{Report, Slot, TILE_SIDE};
+use crate::fault::Result;
 use crate::model::{Census, Point, Population, Rect};
 
 /// Mirrors `Report` in `survey.wgsl`.
@@ -32,45 +31,40 @@ impl PackedReport {
     }
 }
 
-pub struct SurveyPass {
-    pub shader: Shader,
-    pipeline: OnceCell<wgpu::ComputePipeline>,
+/// Reports on their way back.
+pub struct PendingReports {
+    pub slots: Vec<Slot>,
+    pub readback: Readback,
+    pub receipt: Receipt,
 }
 
-impl SurveyPass {
-    pub fn new(layout: Layout) -> Self {
-        let shader = Shader::new("survey", layout.constants(), &[wgsl!("common/pool", "survey")]);
-        Self { shader, pipeline: OnceCell::new() }
-    }
-
-    /// A report on each job's tile. This waits for the GPU.
-    pub fn run(&self, gpu: &Gpu, pool: &Pool, jobs: &[Job]) -> Result<Vec<Report>> {
-        let slots = gpu.table((), &jobs.iter().map(Job::slot).collect::<Vec<Slot>>());
-        let bytes = (jobs.len() * size_of::<PackedReport>()) as u64;
-        let sums = gpu.buffer(
-            "reports",
-            bytes,
-            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
-        );
-        let readback = Readback::new(gpu, bytes);
-
-        let mut encoder = gpu.encoder();
-        let pipeline = self.pipeline.get_or_init(|| self.shader.compute_pipeline(gpu));
-        let resources = [
-            pool.binding(Age::Current),
-            pool.binding(Age::Older),
-            slots.as_entire_binding(),
-            sums.as_entire_binding(),
-        ];
-        gpu.dispatch(&mut encoder, pipeline, &resources, UVec2::new(jobs.len() as u32, 1));
-        encoder.copy_buffer_to_buffer(&sums, 0, readback.buffer(), 0, bytes);
-        readback.read(gpu, encoder, |bytes| {
-            bytemuck::cast_slice(bytes).iter().map(PackedReport::unpack).collect()
-        })
+impl PendingReports {
+    pub async fn collect(&self) -> Result<impl Iterator<Item = (Slot, Report)>> {
+        let packed: Vec<PackedReport> = self.receipt.collect(&self.readback).await?;
+        Ok(self.slots.iter().zip(packed).map(|(&slot, report)| (slot, report.unpack())))
     }
 }
 
-/// The most that one run can take.
+pub fn shader(layout: Layout) -> Shader {
+    Shader::new("survey", layout.constants(), &[wgsl!("common/pool", "survey")])
+}
+
+/// Asks for a report on each of some slots of one bank.
+pub fn record(commands: &mut Commands, pool: &Pool, slots: &[Slot]) -> Readback {
+    let addresses: Vec<u32> = slots.iter().map(|&slot| pool.address(slot)).collect();
+    let addresses = commands.table((), &addresses);
+    let bytes = (slots.len() * size_of::<PackedReport>()) as u64;
+    let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+    let reports = commands.gpu.buffer("reports", bytes, usage);
+    let [current, older] =
+        [Age::Current, Age::Older].map(|age| pool.binding(pool.bank_of(slots[0]), age));
+    let resources = [current, older, addresses.as_entire_binding(), reports.as_entire_binding()];
+    let pipeline = shader(pool.layout).compute_pipeline(&commands.gpu);
+    commands.dispatch(&pipeline, [(resources, UVec2::new(slots.len() as u32, 1))]);
+    commands.read_back(&reports)
+}
+
+/// The most that can be recorded at a time.
 pub fn most_jobs(gpu: &Gpu) -> usize {
     let limits = gpu.device.limits();
     let bindable = limits.max_storage_buffer_binding_size as usize / size_of::<PackedReport>();

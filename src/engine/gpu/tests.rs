@@ -2,27 +2,26 @@
 
 use std::mem::offset_of;
 
-use super::shape::Kernel;
+use super::shape::Method;
 use super::*;
-use crate::Error;
 use crate::device::Shader;
-use crate::engine::{Engine, Engines};
-use crate::model::{Colour, ColourLaw, Pattern, Point, Rect, Rule, Size, World};
+use crate::engine::{Backend, Engine};
+use crate::model::{Colour, ColourLaw, Pattern, Point, Rect, Rule, View, World};
 use crate::testing::*;
 
-fn both_kernels(gpu: &Gpu) -> [Engines; 2] {
-    [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Engines::Gpu(gpu.clone(), shape))
+fn both_kernels(gpu: &Gpu) -> [Backend; 2] {
+    [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Backend::Gpu(gpu.clone(), shape))
 }
 
 fn run_to(engine: &mut GpuEngine, goal: u64) {
     while engine.generation() < goal {
-        engine.advance(goal).unwrap();
+        engine.advance(goal).wait().unwrap();
     }
 }
 
 fn pattern(engine: &mut GpuEngine) -> Pattern {
-    let tiles = engine.live_tiles(Space::INFINITE.extent()).unwrap();
-    engine.cells(&tiles).unwrap()
+    let tiles = engine.live_tiles(Space::INFINITE.extent()).wait().unwrap();
+    engine.cells(&tiles).wait().unwrap()
 }
 
 /// Light-speed growth from scattered cells, which needs more tiles as it goes.
@@ -32,11 +31,12 @@ fn spreading(cells: i64) -> Board {
     Board::new(World { rule: Rule::ORTHOGONAL, ..World::default() }, seeds.collect()).unwrap()
 }
 
-/// Room for 95 tiles in 12 layers, and for only a few in any one dispatch or table.
+/// Room for 95 tiles in three banks, and for only a few in any one dispatch or table.
 fn tiny_limits(limits: &mut wgpu::Limits) {
     limits.max_texture_dimension_2d = 256;
-    limits.max_texture_array_layers = 12;
-    limits.max_buffer_size = 96 << 15;
+    limits.max_texture_array_layers = 4;
+    limits.max_sampled_textures_per_shader_stage = 3;
+    limits.max_buffer_size = 32 << 15;
     limits.max_storage_buffer_binding_size = 1024;
     limits.max_compute_workgroups_per_dimension = 40;
     limits.max_compute_workgroup_storage_size = 16 << 10;
@@ -54,8 +54,9 @@ fn tiny_limits_change_no_cell() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_gl_back_end_matches_the_reference() {
-    let gl = crate::device::Search::named(Some("gl"))
+    let gl = crate::device::AdapterChoice::named(Some("gl"))
         .open()
+        .wait()
         .expect("GL is needed (on Debian: libegl1 and libgl1-mesa-dri)");
     assert_eq!(gl.summary().backend, "gl");
     let space = Space::sized(300, 257, "wrap,top=reflect,bottom=open").unwrap();
@@ -73,25 +74,26 @@ fn every_shape_matches_the_reference() {
     let mut pattern = patches(space, 4);
     pattern.superpose(&soup(Rect { x: -600, y: 50, width: 1200, height: 20 }, 5));
     pattern.superpose(&soup(Rect { x: 0, y: -450, width: 20, height: 900 }, 6));
-    let odd = [(Kernel::Strips, 3, 1, 3), (Kernel::Bands, 7, 1, 2)]
-        .map(|(kernel, depth, width, rows)| Shape { kernel, depth, width, rows });
-    let engines: Vec<Engines> =
-        Shape::ALL.into_iter().chain(odd).map(|shape| Engines::Gpu(gpu(), shape)).collect();
+    let odd = [(Method::Strips, 3, 1, 3), (Method::Bands, 7, 1, 2)]
+        .map(|(method, depth, width, rows)| Shape { method, depth, width, rows });
+    let engines: Vec<Backend> =
+        Shape::ALL.into_iter().chain(odd).map(|shape| Backend::Gpu(gpu(), shape)).collect();
     assert_matches_reference(&engines, &board(space, pattern), &[33]);
 }
 
 #[test]
 fn the_kernels_give_the_same_cells_with_every_check_on() {
     let board = soup_board(70, 40, "wrap");
-    let wanted = stepped(&Engines::Reference, &board, 4).pattern;
-    for (kernel, rows) in [(Kernel::Strips, 1), (Kernel::Bands, 3)] {
+    let wanted = stepped(&Backend::Reference, &board, 4).pattern;
+    for (method, rows) in [(Method::Strips, 1), (Method::Bands, 3)] {
         let mut engine = GpuEngine::new(
             &limited_gpu(|_| ()),
-            Shape { kernel, depth: 2, width: 1, rows },
+            Shape { method, depth: 2, width: 1, rows },
             &board,
         )
+        .wait()
         .unwrap();
-        engine.stepper.kernels.compile = |gpu, shader| shader.module(gpu);
+        engine.stepper.step.compile = |gpu, shader| shader.module(gpu);
         run_to(&mut engine, 4);
         assert_eq!(pattern(&mut engine), wanted);
     }
@@ -100,33 +102,35 @@ fn the_kernels_give_the_same_cells_with_every_check_on() {
 #[test]
 fn a_pass_left_half_done_harms_nothing() {
     let board = spreading(9);
-    let mut engine = GpuEngine::new(&limited_gpu(tiny_limits), Shape::SOFTWARE, &board).unwrap();
+    let mut engine =
+        GpuEngine::new(&limited_gpu(tiny_limits), Shape::SOFTWARE, &board).wait().unwrap();
     run_to(&mut engine, 16);
-    engine.advance(100).unwrap();
+    engine.stepper.throttle.start_again(1.0);
+    engine.advance(100).wait().unwrap();
     assert!(engine.pass.is_some());
-    assert_eq!(pattern(&mut engine), stepped(&Engines::Reference, &board, 16).pattern);
+    assert_eq!(pattern(&mut engine), stepped(&Backend::Reference, &board, 16).pattern);
     run_to(&mut engine, 17);
     run_to(&mut engine, 33);
-    assert_eq!(pattern(&mut engine), stepped(&Engines::Reference, &board, 33).pattern);
+    assert_eq!(pattern(&mut engine), stepped(&Backend::Reference, &board, 33).pattern);
 }
 
 #[test]
 fn a_pattern_that_outgrows_the_adapter_is_refused_and_kept_whole() {
     let board = spreading(12);
-    let mut simulation = start(&Engines::on(limited_gpu(tiny_limits)), &board);
-    let Err(Error::Limit(message)) = simulation.step(1000) else { panic!("it cannot fit") };
+    let mut simulation = start(&Backend::on(limited_gpu(tiny_limits)), &board);
+    let Err(crate::Error::Limit(message)) = simulation.step(1000) else { panic!("it cannot fit") };
     assert!(message.contains("is 95 (a full board of 2304×2304)"), "{message}");
     assert!(simulation.generation() > 0);
     assert_eq!(
         simulation.board().unwrap(),
-        stepped(&Engines::Reference, &board, simulation.generation())
+        stepped(&Backend::Reference, &board, simulation.generation())
     );
 }
 
 #[test]
 fn tiles_are_freed_behind_a_glider() {
     let glider = board(Space::INFINITE, cells("bo$2bo$3o!"));
-    let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &glider).unwrap();
+    let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &glider).wait().unwrap();
     run_to(&mut engine, 8000);
     assert!(engine.directory.slots() <= 1 + 9, "{} slots", engine.directory.slots());
     assert_eq!(pattern(&mut engine), glider.pattern.shifted(Point::new(2000, 2000)));
@@ -138,13 +142,13 @@ fn two_generations_of_a_16384_board_take_at_most_a_byte_and_a_quarter_a_cell() {
     let in_every_tile =
         (0..64 * 64).map(|i| (Point::new(i % 64 * 256 - 8100, i / 64 * 256 - 8100), Colour::RED));
     let board = board(Space::sized(side, side, "wrap").unwrap(), in_every_tile.collect());
-    let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).unwrap();
+    let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).wait().unwrap();
     run_to(&mut engine, 1);
     assert!((side * side..=side * side * 5 / 4).contains(&engine.board_bytes()));
 }
 
 fn band_shapes() -> impl Iterator<Item = Shape> {
-    Shape::ALL.into_iter().filter(|shape| shape.kernel == Kernel::Bands)
+    Shape::ALL.into_iter().filter(|shape| shape.method == Method::Bands)
 }
 
 #[test]
@@ -152,39 +156,99 @@ fn the_hardware_shapes_go_deep_with_many_invocations() {
     let world = soup_board(4096, 4096, "wrap").world;
     for shape in band_shapes().map(|shape| shape.fitted_to(world)) {
         let workgroups = 256 * 8 / shape.width;
-        assert!(shape.depth >= 6 && workgroups * step::band_workgroup(shape) >= 30_000, "{shape}");
+        assert!(
+            shape.depth >= 6
+                && workgroups * Kernel::new(Shape { width: 1, ..shape }, world).workgroup()
+                    >= 30_000,
+            "{shape}"
+        );
     }
 }
 
 #[test]
 fn a_lost_device_is_an_error() {
     let gpu = limited_gpu(|_| ());
-    let mut simulation = start(&Engines::on(gpu.clone()), &soup_board(64, 64, "wrap"));
+    let mut simulation = start(&Backend::on(gpu.clone()), &soup_board(64, 64, "wrap"));
     simulation.step(1).unwrap();
     gpu.device.destroy();
-    assert!(matches!(simulation.step(1).and_then(|()| simulation.census()), Err(Error::Gpu(_))));
+    assert!(matches!(
+        simulation.step(1).and_then(|()| simulation.census()),
+        Err(crate::Error::Gpu(_))
+    ));
 }
 
 #[test]
-fn the_baseline_matches_the_reference() {
-    let board = soup_board(45, 37, "wrap");
-    let mut baseline = Baseline::new(&gpu(), Size::new(45, 37).centred(), &board.pattern).unwrap();
-    baseline.step(9).unwrap();
-    assert_eq!(baseline.pattern().unwrap(), stepped(&Engines::Reference, &board, 9).pattern);
+fn a_pool_grows_by_banks_to_far_more_than_one_texture_holds() {
+    let gpu = limited_gpu(|limits| limits.max_buffer_size = 16 << 15);
+    let board = spreading(20);
+    let mut engine =
+        GpuEngine::new(&gpu, Shape { width: 2, ..Shape::HARDWARE }, &board).wait().unwrap();
+    assert_eq!(engine.stepper.pool.banks(), 2);
+    run_to(&mut engine, 16);
+    assert!(engine.stepper.pool.banks() > 8, "{}", engine.stepper.pool.banks());
+    let mut wanted = run_of(&Backend::Reference, &board);
+    wanted.step(16).wait().unwrap();
+    assert_eq!(Ok(pattern(&mut engine)), wanted.all_cells().wait());
+    assert_eq!(engine.census().wait(), wanted.census().wait());
+    let view = View::shrunk(Rect { x: 0, y: -256, width: 20_480, height: 512 }, 6);
+    let shot = crate::render::BoardShot::new(view, board.world.space);
+    let [found, wanted] =
+        [engine.image(&view).wait(), wanted.image(&view).wait()].map(|coverage| {
+            crate::render::picture(&shot, &coverage.unwrap().into_densities().wait().unwrap())
+        });
+    assert!(found == wanted && found.pixels().any(|pixel| pixel.0 != [0; 3]));
+}
+
+#[test]
+fn the_usual_limits_of_a_card_allow_a_board_of_65536() {
+    let card = crate::device::AdapterSummary {
+        kind: crate::device::AdapterKind::Discrete,
+        ..gpu().summary()
+    };
+    let limits = wgpu::Limits { max_buffer_size: (2 << 30) - 1, ..Default::default() };
+    assert!(Layout::new(&limits, &card).most_tiles > 15 * 256 * 256);
+}
+
+/// Growth at the speed of light in every direction is the most that a late plan has to allow for.
+#[test]
+fn plans_are_made_from_the_survey_before_last_and_are_never_outrun() {
+    for board in [spreading(2), soup_board(300, 300, "wrap")] {
+        let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).wait().unwrap();
+        let goal = if board.world.space.closed().is_some() { 2400 } else { 640 };
+        run_to(&mut engine, 16);
+        while engine.generation() < goal {
+            engine.advance(goal).wait().unwrap();
+            assert!(engine.directory.age() > 0, "the host waited at {}", engine.generation());
+        }
+        assert_eq!(pattern(&mut engine), stepped(&Backend::cpu(), &board, goal).pattern);
+    }
+}
+
+#[test]
+fn a_question_can_be_polled_by_a_front_end_that_never_blocks() {
+    let board = soup_board(300, 300, "wrap");
+    let mut run = run_of(&Backend::on(gpu()), &board);
+    let mut census = std::pin::pin!(async {
+        run.step(200).await?;
+        run.census().await
+    });
+    let context = &mut std::task::Context::from_waker(std::task::Waker::noop());
+    let found =
+        std::iter::repeat_with(|| census.as_mut().poll(context)).find(|polled| polled.is_ready());
+    assert_eq!(found, Some(Ok(stepped(&Backend::cpu(), &board, 200).pattern.census()).into()));
+}
+
+fn usual_layout() -> Layout {
+    Layout::new(&wgpu::Limits::default(), &gpu().summary())
 }
 
 fn step_shader(shape: Shape, world: World) -> Shader {
-    step::shader(
-        shape.fitted_to(world),
-        Layout::new(&wgpu::Limits::default()),
-        world,
-        Twins::none(world.law),
-    )
+    Kernel::new(shape, world).shader(usual_layout())
 }
 
 #[test]
 fn host_structs_are_laid_out_as_the_shaders_expect() {
-    let layout = Layout::new(&wgpu::Limits::default());
+    let layout = usual_layout();
     let step = step_shader(Shape::HARDWARE, World::default());
     let job = [
         offset_of!(Job, low),
@@ -198,10 +262,10 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
 
     use {coverage::Map, step::Work, survey::PackedReport};
     let work = [
+        offset_of!(Work, first),
         offset_of!(Work, count),
         offset_of!(Work, depth),
         offset_of!(Work, length),
-        size_of::<Work>(),
     ];
     assert_eq!(step.layout_of("Work").0, work);
     let map = [
@@ -211,18 +275,16 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
         offset_of!(Map, rows),
         size_of::<Map>(),
     ];
-    assert_eq!(CoveragePass::new(layout).shader.layout_of("Map").0, map);
+    assert_eq!(coverage::shader(layout, 1).layout_of("Map").0, map);
     let report = vec![offset_of!(PackedReport, population), offset_of!(PackedReport, boxes)];
-    assert_eq!(
-        SurveyPass::new(layout).shader.layout_of("Report"),
-        (report, size_of::<PackedReport>())
-    );
+    assert_eq!(survey::shader(layout).layout_of("Report"), (report, size_of::<PackedReport>()));
 }
 
 #[test]
 fn the_other_shaders_translate_for_every_kind_of_driver() {
-    let layout = Layout::new(&wgpu::Limits::default());
-    [CoveragePass::new(layout).shader, SurveyPass::new(layout).shader, Baseline::shader()]
+    let layout = usual_layout();
+    let widest = Kernel { banks: 16, ..Kernel::new(Shape::HARDWARE, World::default()) };
+    [coverage::shader(layout, 16), survey::shader(layout), widest.shader(layout)]
         .iter()
         .for_each(Shader::assert_translates);
 }

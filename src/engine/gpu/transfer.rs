@@ -1,15 +1,17 @@
 //! Moves tiles between the host and the pool.
 
-use super::pool::{Age, Pool, TEXEL_BYTES, TILE_ROWS, TILE_WORDS};
-use crate::Result;
-use crate::device::Readback;
-use crate::engine::tiles::{Slot, Tile};
+use glam::UVec3;
+use rayon::prelude::*;
 
-type Texel = [u32; 4];
+use super::layout::{TILE_BYTES, TILE_ROWS, TILE_WORDS, Texel};
+use super::pool::{Age, Pool};
+use crate::device::{Commands, Gpu};
+use crate::engine::tiles::{Slot, Tile};
+use crate::fault::Result;
+
 type TexelRow = [Texel; TILE_WORDS as usize];
 
-const TILE: wgpu::Extent3d =
-    wgpu::Extent3d { width: TILE_WORDS, height: TILE_ROWS, depth_or_array_layers: 1 };
+const TILE: UVec3 = UVec3::new(TILE_WORDS, TILE_ROWS, 1);
 
 #[cfg(test)]
 thread_local! {
@@ -17,53 +19,37 @@ thread_local! {
     pub static UPLOADED: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
 }
 
+/// The most tiles that one buffer can carry. Its rows are padded to twice their length.
+pub fn most_tiles(gpu: &Gpu) -> usize {
+    (gpu.device.limits().max_buffer_size / (2 * TILE_BYTES)) as usize
+}
+
 impl Pool {
-    /// Queues a tile to be written over a slot's current copy.
-    pub fn write(&self, slot: Slot, tile: &Tile) {
-        let rows: Vec<TexelRow> = (0..TILE_ROWS as usize).map(|y| pack(tile, y)).collect();
-        self.write_rows(Age::Current, slot, &rows);
-    }
-
-    /// Queues both copies of a slot to be emptied.
-    pub fn clear(&self, slot: Slot) {
-        static EMPTY: [TexelRow; TILE_ROWS as usize] = [[[0; 4]; _]; _];
-        self.write_rows(Age::Current, slot, &EMPTY);
-        self.write_rows(Age::Older, slot, &EMPTY);
-    }
-
-    fn write_rows(&self, age: Age, slot: Slot, rows: &[TexelRow]) {
-        #[cfg(test)]
-        UPLOADED.set(UPLOADED.get() + size_of_val(rows));
-        let bytes_per_row = Some(TILE_WORDS * TEXEL_BYTES);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
-        self.gpu.queue.write_texture(
-            self.place(age, slot),
-            bytemuck::cast_slice(rows),
-            layout,
-            TILE,
+    /// Writes tiles over the current copy of some slots.
+    pub fn write(&self, commands: &mut Commands, slots: &[Slot], tiles: &[Tile]) {
+        let mut rows = vec![TexelRow::default(); tiles.len() * TILE_ROWS as usize];
+        rows.par_chunks_mut(TILE_ROWS as usize).zip(tiles).with_min_len(32).for_each(
+            |(rows, tile)| {
+                rows.iter_mut().enumerate().for_each(|(y, row)| *row = pack(tile, y));
+            },
         );
+        #[cfg(test)]
+        UPLOADED.set(UPLOADED.get() + size_of_val(&rows[..]));
+        commands.write(&self.places(Age::Current, slots), TILE, rows.as_flattened());
     }
 
-    /// The current copy of each slot.
-    pub fn read(&self, slots: &[Slot]) -> Result<Vec<Tile>> {
-        const PITCH: u32 = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT;
-        const STRIDE: usize = (PITCH * TILE_ROWS) as usize;
+    /// Empties both copies of some slots.
+    pub fn clear(&self, commands: &mut Commands, slots: &[Slot]) {
+        let both = [Age::Current, Age::Older].map(|age| self.places(age, slots));
+        commands.clear::<Texel>(&both.concat(), TILE);
+    }
+
+    /// Submits, and gives the current copy of each slot.
+    pub async fn read(&self, commands: Commands, slots: &[Slot]) -> Result<Vec<Tile>> {
+        let texels: Vec<Texel> = commands.read(&self.places(Age::Current, slots), TILE).await?;
         let mut tiles = vec![Tile::EMPTY; slots.len()];
-        let most = (self.gpu.device.limits().max_buffer_size / STRIDE as u64) as usize;
-        for (slots, tiles) in slots.chunks(most).zip(tiles.chunks_mut(most)) {
-            let readback = Readback::new(&self.gpu, (slots.len() * STRIDE) as u64);
-            let mut encoder = self.gpu.encoder();
-            for (index, &slot) in slots.iter().enumerate() {
-                let rows = readback.rows((index * STRIDE) as u64, PITCH);
-                encoder.copy_texture_to_buffer(self.place(Age::Current, slot), rows, TILE);
-            }
-            readback.read(&self.gpu, encoder, |bytes| {
-                for (tile, padded) in tiles.iter_mut().zip(bytes.chunks(STRIDE)) {
-                    for (y, row) in padded.chunks(PITCH as usize).enumerate() {
-                        unpack(tile, y, bytemuck::from_bytes(&row[..size_of::<TexelRow>()]));
-                    }
-                }
-            })?;
+        for (tile, rows) in tiles.iter_mut().zip(texels.as_chunks().0.chunks(TILE_ROWS as usize)) {
+            rows.iter().enumerate().for_each(|(y, row)| unpack(tile, y, row));
         }
         Ok(tiles)
     }

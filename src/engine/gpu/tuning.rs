@@ -5,28 +5,28 @@ use std::path::{Path, PathBuf};
 
 use super::Shape;
 use crate::device::AdapterSummary;
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
 
 /// Shapes by adapter, both as they are displayed.
 type Shapes = BTreeMap<String, String>;
 
-/// Where things are remembered about adapters.
-pub fn folder() -> Option<PathBuf> {
+fn folder() -> Option<PathBuf> {
     let given = std::env::var_os("LIFEPLUS_CONFIG").map(PathBuf::from);
     given.or_else(|| Some(dirs::config_dir()?.join("lifeplus")))
 }
 
 pub fn file() -> Result<PathBuf> {
     let file = folder().map(|folder| folder.join("shapes.json"));
-    file.ok_or_else(|| Error::input("there is no folder for settings; set LIFEPLUS_CONFIG to one"))
+    file.ok_or_else(|| Fault::input("there is no folder for settings; set LIFEPLUS_CONFIG to one"))
 }
 
 /// The shape for an adapter, and a notice if a remembered one had to be passed over.
 pub fn shape_for(adapter: &AdapterSummary) -> (Shape, Option<String>) {
     let usual = Shape::for_adapter(adapter.kind);
     let Ok(file) = file() else { return (usual, None) };
-    let remembered = read(&file)
-        .and_then(|shapes| shapes.get(&adapter.to_string()).map(|name| name.parse()).transpose());
+    let remembered = read(&file).and_then(|shapes| {
+        Ok(shapes.get(&adapter.to_string()).map(|name| name.parse()).transpose()?)
+    });
     match remembered {
         Ok(shape) => (shape.unwrap_or(usual), None),
         Err(cause) => (
@@ -46,9 +46,9 @@ pub fn with_shape(file: &Path, adapter: &AdapterSummary, shape: Shape) -> String
 fn read(file: &Path) -> Result<Shapes> {
     match std::fs::read(file) {
         Ok(bytes) => {
-            serde_json::from_slice(&bytes).map_err(|cause| Error::input(cause.to_string()))
+            serde_json::from_slice(&bytes).map_err(|cause| Fault::input(cause.to_string()))
         }
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Shapes::new()),
-        Err(cause) => Err(Error::input(words::io(&cause))),
+        Err(cause) => Err(Fault::input(cause.to_string())),
     }
 }

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::figure::{Figure, Planes, quarters};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
+use super::root::{Planes, Root, quarters};
 use super::shelf::{EMPTY, Id};
 use super::store::{LEVELS, Store};
-use crate::Result;
+use crate::fault::Result;
 use crate::model::{BinGrid, Census, Densities, Density, Point, Population, Rect};
 
 /// How full a bin with the usual amount of life is made to look.
@@ -26,9 +26,9 @@ struct Known {
 /// What has been counted. It is good until squares are renumbered.
 pub struct Counts {
     levels: [Known; LEVELS],
-    census: Option<(Figure, Census)>,
+    census: Option<(Root, Census)>,
     /// For each level, how many squares of it have life, summed over the planes.
-    occupied: Option<(Figure, Vec<f64>)>,
+    occupied: Option<(Root, Vec<f64>)>,
     /// How many more squares may be counted. As with a jump, a count that stops comes back at once.
     fuel: u64,
 }
@@ -38,7 +38,7 @@ fn ones(cells: &Leaf) -> u128 {
 }
 
 impl Counts {
-    pub fn new(census: Option<(Figure, Census)>) -> Self {
+    pub fn new(census: Option<(Root, Census)>) -> Self {
         Self {
             levels: std::array::from_fn(|_| Known::default()),
             census,
@@ -52,24 +52,24 @@ impl Counts {
         self.levels.iter().map(bytes).sum()
     }
 
-    pub fn known_census(&self, figure: Figure) -> Option<Census> {
-        self.census.filter(|(counted, _)| *counted == figure).map(|(_, census)| census)
+    pub fn known_census(&self, root: Root) -> Option<Census> {
+        self.census.filter(|(counted, _)| *counted == root).map(|(_, census)| census)
     }
 
-    pub fn census(&mut self, store: &Store, figure: Figure) -> Census {
-        self.census_within(store, figure, u64::MAX).unwrap_or_default()
+    pub fn census(&mut self, store: &Store, root: Root) -> Census {
+        self.census_within(store, root, u64::MAX).unwrap_or_default()
     }
 
     /// Unless more than `fuel` squares are still to be counted.
-    pub fn census_within(&mut self, store: &Store, figure: Figure, fuel: u64) -> Option<Census> {
-        if let Some(census) = self.known_census(figure) {
+    pub fn census_within(&mut self, store: &Store, root: Root, fuel: u64) -> Option<Census> {
+        if let Some(census) = self.known_census(root) {
             return Some(census);
         }
         self.fuel = fuel;
-        let population = self.populations(store, figure.planes, figure.level);
+        let population = self.populations(store, root.planes, root.level);
         self.fuel = u64::MAX;
-        let census = Census { population: population?, bounds: bounds(store, figure) };
-        self.census = Some((figure, census));
+        let census = Census { population: population?, bounds: bounds(store, root) };
+        self.census = Some((root, census));
         Some(census)
     }
 
@@ -123,15 +123,14 @@ impl Counts {
     /// For bins that line up with the squares. Far out, life is dust of vanishing density, so it is
     /// exposed for its mean. That depends on the level and not on the view, so that panning does not
     /// flicker and the pieces of a poster match.
-    pub fn densities(&mut self, store: &Store, figure: Figure, grid: BinGrid) -> Result<Densities> {
+    pub fn densities(&mut self, store: &Store, root: Root, grid: BinGrid) -> Result<Densities> {
         let area = 4_f64.powi(grid.level as i32);
         let full = match grid.level.checked_sub(LEAF_LEVEL) {
             Some(above_leaves) => {
-                let cells =
-                    self.census(store, figure).population.planes().map(|count| count as f64);
+                let cells = self.census(store, root).population.planes().map(|count| count as f64);
                 area.min(
                     cells.iter().sum::<f64>()
-                        / self.occupied(store, figure)[above_leaves as usize]
+                        / self.occupied(store, root)[above_leaves as usize]
                         / EXPOSURE,
                 )
             }
@@ -144,7 +143,7 @@ impl Counts {
             [red, green, blue, 0]
         };
         let mut bins = vec![[0; 4]; grid.size.element_product() as usize];
-        figure.visit(store, grid.cells(), grid.level.max(LEAF_LEVEL), &mut |corner, planes| {
+        root.visit(store, grid.cells(), grid.level.max(LEAF_LEVEL), &mut |corner, planes| {
             if grid.level >= LEAF_LEVEL {
                 let counts = planes
                     .map(|id| self.population(store, id, grid.level).unwrap_or_default() as f64);
@@ -172,17 +171,17 @@ impl Counts {
     }
 
     /// Summed over the planes.
-    pub fn squares_with_life(&mut self, store: &Store, figure: Figure, level: u32) -> f64 {
-        self.occupied(store, figure)[(level.min(figure.level) - LEAF_LEVEL) as usize]
+    pub fn squares_with_life(&mut self, store: &Store, root: Root, level: u32) -> f64 {
+        self.occupied(store, root)[(level.min(root.level) - LEAF_LEVEL) as usize]
     }
 
     /// From the leaves up.
-    fn occupied(&mut self, store: &Store, figure: Figure) -> &[f64] {
-        self.occupied.take_if(|(counted, _)| *counted != figure);
+    fn occupied(&mut self, store: &Store, root: Root) -> &[f64] {
+        self.occupied.take_if(|(counted, _)| *counted != root);
         let count = || {
             let (mut copies, mut levels) = (FxHashMap::<Id, f64>::default(), Vec::new());
-            figure.planes.into_iter().for_each(|id| *copies.entry(id).or_default() += 1.0);
-            for level in (LEAF_LEVEL..=figure.level).rev() {
+            root.planes.into_iter().for_each(|id| *copies.entry(id).or_default() += 1.0);
+            for level in (LEAF_LEVEL..=root.level).rev() {
                 copies.remove(&EMPTY);
                 levels.insert(0, copies.values().sum());
                 for (id, count) in
@@ -194,16 +193,16 @@ impl Counts {
                         .for_each(|part| *copies.entry(part).or_default() += count);
                 }
             }
-            (figure, levels)
+            (root, levels)
         };
         &self.occupied.get_or_insert_with(count).1
     }
 }
 
-pub fn bounds(store: &Store, figure: Figure) -> Option<Rect> {
+pub fn bounds(store: &Store, root: Root) -> Option<Rect> {
     let [left, top, right, bottom] = [(0, false), (1, false), (0, true), (1, true)]
-        .map(|(axis, far)| extreme(store, figure, axis, far));
-    let corner = figure.corner();
+        .map(|(axis, far)| extreme(store, root, axis, far));
+    let corner = root.corner();
     Some(Rect::between(
         corner + Point::new(left?, top?),
         corner + Point::new(right?, bottom?) + Point::new(1, 1),
@@ -212,9 +211,9 @@ pub fn bounds(store: &Store, figure: Figure) -> Option<Rect> {
 
 /// The first or the last column or row with life, from the corner. This goes down a level at a
 /// time, with only the different squares along that edge.
-fn extreme(store: &Store, figure: Figure, axis: usize, far: bool) -> Option<i64> {
-    let (mut edge, mut place) = (FxHashSet::from_iter(figure.planes), 0);
-    for level in (LEAF_LEVEL..figure.level).rev() {
+fn extreme(store: &Store, root: Root, axis: usize, far: bool) -> Option<i64> {
+    let (mut edge, mut place) = (FxHashSet::from_iter(root.planes), 0);
+    for level in (LEAF_LEVEL..root.level).rev() {
         let half = |second: bool| {
             let indices = [[[0, 2], [1, 3]], [[0, 1], [2, 3]]][axis][usize::from(second)];
             let parts = edge

@@ -19,8 +19,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use fearless_simd::{Level, dispatch};
 
-use super::figure::{Figure, Planes};
 use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Scratch};
+use super::root::{Planes, Root};
 use super::shelf::{EMPTY, Id, Square};
 use super::store::{
     BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
@@ -35,7 +35,7 @@ pub struct Jump<'a> {
     store: &'a Store,
     gates: &'a Gates,
     vectors: Level,
-    figure: Figure,
+    root: Root,
     generations: u64,
     short_strides: [Stride; LEVELS],
     is_over: AtomicBool,
@@ -56,19 +56,18 @@ impl Default for Worker {
 }
 
 impl<'a> Jump<'a> {
-    /// `generations` must be less than a quarter of the figure's side.
-    pub fn new(store: &'a mut Store, gates: &'a Gates, figure: Figure, generations: u64) -> Self {
+    /// `generations` must be less than a quarter of the root's side.
+    pub fn new(store: &'a mut Store, gates: &'a Gates, root: Root, generations: u64) -> Self {
         let mut short_strides = [Stride::FULL; LEVELS];
-        for level in (BASE_LEVEL..=figure.level).filter(|&level| remainder(generations, level) > 0)
-        {
+        for level in (BASE_LEVEL..=root.level).filter(|&level| remainder(generations, level) > 0) {
             short_strides[level as usize] =
                 store.short_stride(level, remainder(generations, level));
         }
         let vectors = Level::new();
-        Self { store, gates, vectors, figure, generations, short_strides, is_over: false.into() }
+        Self { store, gates, vectors, root, generations, short_strides, is_over: false.into() }
     }
 
-    /// The middle half of the figure after the jump, unless a worker first works out `fuel` squares
+    /// The middle half of the root after the jump, unless a worker first works out `fuel` squares
     /// or runs out of room.
     pub fn run(&self, workers: &mut [Worker], fuel: u32) -> Option<Planes> {
         self.is_over.store(false, Relaxed);
@@ -76,7 +75,7 @@ impl<'a> Jump<'a> {
             worker.unfinished.clear();
             let mut descent =
                 Descent { jump: self, store: self.store, worker, fuel, backwards: index % 2 == 1 };
-            let Figure { planes, level } = self.figure;
+            let Root { planes, level } = self.root;
             let planes = descent.results(planes, level, self.short_strides[level as usize]);
             self.is_over.store(true, Relaxed);
             planes

@@ -2,32 +2,34 @@
 //! by trillions of generations. It is for infinite boards under superposition.
 
 mod count;
-mod figure;
 mod garbage;
 mod jump;
 mod leaf;
 mod pages;
+mod root;
 mod shelf;
 mod store;
 #[cfg(test)]
 mod tests;
 
+use async_trait::async_trait;
 use rustc_hash::FxHashSet;
 
 use self::count::Counts;
-use self::figure::{BLOCK_LEVEL, Figure};
 use self::garbage::Survivors;
 use self::jump::{Jump, Worker};
+use self::root::{BLOCK_LEVEL, Root};
 use self::shelf::Id;
 use self::store::{NO_CLAIMS, Store};
 use super::circuit::Gates;
-use super::tiles::{Grid, TILE_SIDE, in_reading_order};
-use super::{Coverage, Engine, Halt};
+use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
+use super::{Coverage, Engine, out_of_range};
+use crate::fault::{Fault, Result};
 use crate::model::{
     BinGrid, Block, Board, Census, ColourLaw, Pattern, Point, Quadtree, Rect, Side, Space, View,
     World,
 };
-use crate::{Error, Result, words};
+use crate::words;
 
 const USUAL_BUDGET: usize = 2 << 30;
 
@@ -37,7 +39,7 @@ const FUEL: u32 = 1 << 14;
 /// So many are worked out sooner than other threads can be woken.
 const FUEL_ALONE: u32 = 1 << 8;
 
-/// A figure in a store of more bytes than this may take seconds to count. So its jump does not end
+/// A root in a store of more bytes than this may take seconds to count. So its jump does not end
 /// until it has been counted, so many squares a call, and a run that is stopped can report at once.
 const LARGE_STORE: usize = 128 << 20;
 const COUNTING_FUEL: u64 = 1 << 15;
@@ -49,7 +51,7 @@ const LONGEST_JUMP: u64 = 1 << 59;
 pub struct HashLife {
     store: Store,
     counts: Counts,
-    figure: Figure,
+    root: Root,
     gates: Gates,
     generation: u64,
     budget: usize,
@@ -60,7 +62,7 @@ pub struct HashLife {
     /// squares that earlier ones did.
     travelled: u64,
     /// The start of a jump that is under way, with room to grow around it.
-    under_way: Option<Figure>,
+    under_way: Option<Root>,
     /// Whether that jump is made, and only waits for its census.
     is_counting: bool,
     /// One for each thread.
@@ -78,7 +80,7 @@ impl HashLife {
             .filter(|mib| (1..=65_536).contains(mib));
         mebibytes
             .map(|mib| mib.saturating_mul(1 << 20))
-            .ok_or_else(|| Error::input(format!("{NAME} must be from 1 to 65536")))
+            .ok_or_else(|| Fault::input(format!("{NAME} must be from 1 to 65536")))
     }
 
     pub fn check_world(World { law, space, .. }: World) -> Result<()> {
@@ -87,7 +89,7 @@ impl HashLife {
             _ if space.sides() != [Side::Open; 4] => format!("a {space} board"),
             _ => return Ok(()),
         };
-        Err(Error::input(format!(
+        Err(Fault::input(format!(
             "the hashlife engine runs only infinite boards under superposition, not {fault}"
         )))
     }
@@ -95,15 +97,15 @@ impl HashLife {
     pub fn new(board: &Board, budget: usize) -> Result<Self> {
         Self::check_world(board.world)?;
         let mut store = Store::default();
-        let mut figure = Figure::of_pattern(&mut store, &board.pattern)?;
+        let mut root = Root::of_pattern(&mut store, &board.pattern)?;
         if let Some(tree) = &board.folded {
-            figure = Figure::of(&mut store, tree)
-                .merged(&mut store, figure, |ours, theirs| ours | theirs);
+            root =
+                Root::of(&mut store, tree).merged(&mut store, root, |ours, theirs| ours | theirs);
         }
         Ok(Self {
             store,
             counts: Counts::new(None),
-            figure,
+            root,
             gates: Gates::of(board.world.rule),
             generation: board.generation,
             budget,
@@ -116,17 +118,17 @@ impl HashLife {
         })
     }
 
-    /// The figure so many generations on, unless the fuel or the room runs out.
-    fn jump(&mut self, generations: u64) -> Option<Figure> {
+    /// The root so many generations on, unless the fuel or the room runs out.
+    fn jump(&mut self, generations: u64) -> Option<Root> {
         // The result is the middle half, so life starts in the middle quarter, with room to grow.
-        let level = (self.figure.level + 2).max(generations.next_power_of_two().ilog2() + 3);
-        let start = self.figure.padded_to(&mut self.store, level);
+        let level = (self.root.level + 2).max(generations.next_power_of_two().ilog2() + 3);
+        let start = self.root.padded_to(&mut self.store, level);
         let is_first_try = self.under_way.replace(start).is_none();
         let jump = Jump::new(&mut self.store, &self.gates, start, generations);
         let alone = || jump.run(&mut self.workers[..1], self.fuel.min(FUEL_ALONE));
         let planes = is_first_try.then(alone).flatten();
         let planes = planes.or_else(|| jump.run(&mut self.workers, self.fuel))?;
-        Some(Figure { planes, level: level - 1 }.trimmed(&mut self.store))
+        Some(Root { planes, level: level - 1 }.trimmed(&mut self.store))
     }
 
     fn make_room(&mut self) -> Result<()> {
@@ -138,7 +140,7 @@ impl HashLife {
         if self.collect_garbage(self.budget / 2, self.budget / 4 * 3) && self.store.grow() {
             return Ok(());
         }
-        Err(Error::Limit(format!(
+        Err(Fault::full(format!(
             "at generation {} the pattern does not compress into HashLife's {}; \
              use --engine gpu or cpu, or raise LIFEPLUS_HASHLIFE_MIB",
             words::grouped(self.generation),
@@ -149,10 +151,10 @@ impl HashLife {
     /// Results are kept if all would then take at most `with_results` bytes. Says whether what has
     /// to stay takes no more than `at_most`; if not, nothing is freed.
     fn collect_garbage(&mut self, with_results: usize, at_most: usize) -> bool {
-        let census = self.counts.known_census(self.figure);
-        let figures = [&mut self.figure].into_iter().chain(&mut self.under_way);
-        let mut roots: Vec<(&mut Id, u32)> = figures
-            .flat_map(|Figure { planes, level }| planes.iter_mut().map(|id| (id, *level)))
+        let census = self.counts.known_census(self.root);
+        let roots_in_use = [&mut self.root].into_iter().chain(&mut self.under_way);
+        let mut roots: Vec<(&mut Id, u32)> = roots_in_use
+            .flat_map(|Root { planes, level }| planes.iter_mut().map(|id| (id, *level)))
             .collect();
         for Worker { claims, unfinished, .. } in &mut self.workers {
             *claims = NO_CLAIMS;
@@ -164,44 +166,45 @@ impl HashLife {
             });
         let Some(survivors) = fitting else { return false };
         survivors.sweep(&mut self.store, &mut roots);
-        self.counts = Counts::new(census.map(|census| (self.figure, census)));
+        self.counts = Counts::new(census.map(|census| (self.root, census)));
         true
     }
 
-    fn is_in_range(&self, figure: Figure) -> bool {
-        match figure.level {
+    fn is_in_range(&self, root: Root) -> bool {
+        match root.level {
             ..Quadtree::HIGHEST_LEVEL => true,
             Quadtree::HIGHEST_LEVEL => {
-                count::bounds(&self.store, figure).is_none_or(Rect::is_within_limit)
+                count::bounds(&self.store, root).is_none_or(Rect::is_within_limit)
             }
             _ => false,
         }
     }
 }
 
+#[async_trait(?Send)]
 impl Engine for HashLife {
     fn generation(&self) -> u64 {
         self.generation
     }
 
-    fn advance(&mut self, goal: u64) -> Result<(), Halt> {
+    async fn advance(&mut self, goal: u64) -> Result<()> {
         self.make_room()?;
         let left = goal - self.generation;
         let generations = match left <= self.longest {
             true => left,
             false => self.longest - self.travelled % self.longest,
         };
-        if let Some(figure) = self.jump(generations) {
-            if !self.is_in_range(figure) {
-                return Err(Halt::OutOfRange);
+        if let Some(root) = self.jump(generations) {
+            if !self.is_in_range(root) {
+                return Err(out_of_range(self.generation));
             }
             self.is_counting = self.store.bytes() > LARGE_STORE
-                && self.counts.census_within(&self.store, figure, COUNTING_FUEL).is_none();
+                && self.counts.census_within(&self.store, root, COUNTING_FUEL).is_none();
             if self.is_counting {
                 return Ok(());
             }
             self.under_way = None;
-            self.figure = figure;
+            self.root = root;
             self.generation += generations;
             self.travelled += generations;
             let doubled = 2 * generations.next_power_of_two();
@@ -210,42 +213,42 @@ impl Engine for HashLife {
         Ok(())
     }
 
-    fn flip(&mut self, flips: &Pattern) -> Result<()> {
-        let flips = Figure::of_pattern(&mut self.store, flips)?;
-        self.figure = self.figure.merged(&mut self.store, flips, |cells, flips| cells ^ flips);
+    async fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        let flips = Root::of_pattern(&mut self.store, flips)?;
+        self.root = self.root.merged(&mut self.store, flips, |cells, flips| cells ^ flips);
         Ok(())
     }
 
-    fn census(&mut self) -> Result<Census> {
-        Ok(self.counts.census(&self.store, self.figure))
+    async fn census(&mut self) -> Result<Census> {
+        Ok(self.counts.census(&self.store, self.root))
     }
 
-    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
+    async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
         let (grid, mut keys, mut blocks) = (Grid::new(Space::INFINITE), FxHashSet::default(), 0);
-        self.figure.visit(&self.store, within, BLOCK_LEVEL, &mut |corner, planes| {
+        self.root.visit(&self.store, within, BLOCK_LEVEL, &mut |corner, planes| {
             blocks += 1;
             if blocks > Pattern::BLOCK_LIMIT {
-                return Err(Error::Limit(
-                    "there are too many cells to lay out; a picture or a .mc file can hold them"
-                        .into(),
+                return Err(Fault::limit(
+                    "there are too many cells to lay out; a picture or a .mc file can hold them",
                 ));
             }
-            let life = figure::block(&self.store, planes).bounds().map(|life| life.shifted(corner));
+            let life = root::block(&self.store, planes).bounds().map(|life| life.shifted(corner));
             keys.extend(life.into_iter().flat_map(|life| grid.keys_under(life).points()));
             Ok(())
         })?;
         Ok(in_reading_order(keys))
     }
 
-    fn tile_count(&mut self) -> Result<f64> {
-        Ok(self.counts.squares_with_life(&self.store, self.figure, TILE_SIDE.ilog2()))
+    async fn bytes(&mut self) -> Result<f64> {
+        let tiles = self.counts.squares_with_life(&self.store, self.root, TILE_SIDE.ilog2());
+        Ok(tiles * size_of::<Tile>() as f64)
     }
 
-    fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
+    async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
         let mut pattern = Pattern::default();
         for tile in tiles.iter().map(|&key| Grid::new(Space::INFINITE).cells(key)) {
-            self.figure.visit(&self.store, tile, BLOCK_LEVEL, &mut |corner, planes| {
-                let mut block = figure::block(&self.store, planes);
+            self.root.visit(&self.store, tile, BLOCK_LEVEL, &mut |corner, planes| {
+                let mut block = root::block(&self.store, planes);
                 let kept = Rect::new(corner, Block::SIZE).intersection(tile).unwrap_or(tile);
                 block.crop(kept.shifted(Point::ORIGIN - corner));
                 pattern.superpose_block(corner, &block);
@@ -255,15 +258,20 @@ impl Engine for HashLife {
         Ok(pattern)
     }
 
-    fn tree(&mut self) -> Result<Option<Quadtree>> {
-        self.figure.to_tree(&self.store).map(Some)
+    async fn snapshot(&mut self, world: World) -> Result<Board> {
+        let folded = Some(self.root.to_tree(&self.store)?.into());
+        Ok(Board { world, pattern: Pattern::default(), folded, generation: self.generation })
     }
 
-    fn coverage(&mut self, view: &View) -> Result<Coverage> {
-        let bins =
-            BinGrid::under(view, Quadtree::CENTRE, self.census()?.bounds, Coverage::LONGEST_SIDE);
+    async fn image(&mut self, view: &View) -> Result<Coverage> {
+        let bins = BinGrid::under(
+            view,
+            Quadtree::CENTRE,
+            self.census().await?.bounds,
+            Coverage::LONGEST_SIDE,
+        );
         // The root is astride the centre, so bins can be no larger than its quarters.
-        let figure = self.figure.padded_to(&mut self.store, bins.level + 1);
-        self.counts.densities(&self.store, figure, bins).map(Coverage::Host)
+        let root = self.root.padded_to(&mut self.store, bins.level + 1);
+        self.counts.densities(&self.store, root, bins).map(Coverage::Host)
     }
 }

@@ -3,18 +3,18 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::Engines;
+use crate::engine::Backend;
 use crate::model::{Rule, Size};
 use crate::testing::*;
 
-const HASHLIFE: Engines = Engines::HashLife(USUAL_BUDGET);
+const HASHLIFE: Backend = Backend::HashLife(USUAL_BUDGET);
 
 fn infinite(rule: Rule, pattern: Pattern) -> Board {
     Board::new(World { rule, ..World::default() }, pattern).unwrap()
 }
 
 fn pattern(engine: &mut HashLife) -> Pattern {
-    engine.tree().unwrap().unwrap().to_pattern().unwrap()
+    engine.snapshot(World::default()).wait().unwrap().folded.unwrap().to_pattern().unwrap()
 }
 
 proptest! {
@@ -35,20 +35,22 @@ proptest! {
     ) {
         let (board, flips) = (infinite(rule, soup(Size::new(12, 12).centred(), seed)), soup(Size::new(40, 3).centred(), !seed));
         let mut engine = HashLife { fuel, ..HashLife::new(&board, USUAL_BUDGET).unwrap() };
-        let mut reference = start(&Engines::Reference, &board);
+        let mut reference = start(&Backend::Reference, &board);
         for (round, goal) in [goal / 3, goal].into_iter().enumerate() {
             for call in 0.. {
                 if engine.generation() == goal {
                     break;
                 }
-                engine.advance(goal).unwrap();
+                engine.advance(goal).wait().unwrap();
                 if call % every == 0 {
                     prop_assert!(engine.collect_garbage([usize::MAX, 0][round], usize::MAX));
                 }
             }
-            reference.run_to(goal, |_| ()).and_then(|()| reference.flip(&flips)).and_then(|()| engine.flip(&flips)).unwrap();
+            reference.run_to(goal);
+            reference.flip(&flips);
+            engine.flip(&flips).wait().unwrap();
             prop_assert_eq!(pattern(&mut engine), reference.board().unwrap().pattern);
-            prop_assert_eq!(engine.census(), reference.census());
+            prop_assert_eq!(engine.census().wait().unwrap(), reference.census().unwrap());
         }
     }
 
@@ -65,7 +67,7 @@ proptest! {
 #[test]
 fn the_acorn_settles_at_5206_with_633_cells_in_a_small_budget() {
     let mut simulation =
-        start(&Engines::HashLife(1 << 20), &Board::from_rle("bo$3bo$2o2b3o!").unwrap());
+        start(&Backend::HashLife(1 << 20), &Board::from_rle("bo$3bo$2o2b3o!").unwrap());
     simulation.step(5206).unwrap();
     assert_eq!(simulation.census().unwrap().population.any, 633);
 }
@@ -73,18 +75,18 @@ fn the_acorn_settles_at_5206_with_633_cells_in_a_small_budget() {
 #[test]
 fn what_does_not_compress_or_leaves_the_plane_is_refused_and_kept_whole() {
     let noise = infinite(Rule::ORTHOGONAL, soup(Size::new(9, 9).centred(), 1));
-    let mut simulation = start(&Engines::HashLife(1 << 20), &noise);
+    let mut simulation = start(&Backend::HashLife(1 << 20), &noise);
     assert!(
-        matches!(simulation.step(1 << 40), Err(Error::Limit(said)) if said.contains("does not compress"))
+        matches!(simulation.step(1 << 40), Err(crate::Error::Limit(said)) if said.contains("does not compress"))
     );
     assert_eq!(
         simulation.board().unwrap(),
-        stepped(&Engines::cpu(), &noise, simulation.generation())
+        stepped(&Backend::cpu(), &noise, simulation.generation())
     );
 
     let mut simulation = start(&HASHLIFE, &infinite(Rule::ORTHOGONAL, cells("o!")));
     assert!(
-        matches!(simulation.step(1 << 63), Err(Error::Limit(said)) if said.contains("beyond the limit"))
+        matches!(simulation.step(1 << 63), Err(crate::Error::Limit(said)) if said.contains("beyond the limit"))
     );
 }
 
@@ -103,13 +105,13 @@ fn other_worlds_are_refused_by_name() {
 #[test]
 fn any_number_of_threads_share_a_jump_and_get_the_same_cells() {
     let board = infinite(Rule::CONWAY, soup(Size::new(300, 200).centred(), 7));
-    let wanted = stepped(&Engines::cpu(), &board, 777).pattern;
+    let wanted = stepped(&Backend::cpu(), &board, 777).pattern;
     for threads in [1, 2, 7] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let found = pool.install(|| {
             let mut engine = HashLife { fuel: 300, ..HashLife::new(&board, 2 << 20).unwrap() };
             while engine.generation() < 777 {
-                engine.advance(777).unwrap();
+                engine.advance(777).wait().unwrap();
             }
             pattern(&mut engine)
         });

@@ -6,13 +6,19 @@
 //!
 //! If a pass changed nothing within reach of a tile, more passes of that depth will not change the
 //! tile, and both of its copies are already right. Such a tile sleeps: it is left out of the plan.
+//!
+//! A GPU would stand idle while its survey came back and the host planned. So it has a *lag*: plans
+//! last only so many generations, and each is made from the survey before last, while the GPU works
+//! through the plan in between. Tiles are woken as far around as ever, which covers the lag and
+//! the new plan together. A tile that the new plan leaves out was not changing in the old one either.
 
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
 use super::{Grid, Job, NO_TILE, Part, REACH, Slot, TILE_SIDE};
+use crate::fault::{Fault, Result};
 use crate::model::{BinGrid, Census, Densities, Pattern, Point, Rect, Size, Space, Tally};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// A plan that has every tile of a closed board cannot be outrun. It ends only to look for sleepers.
 const FULL_BOARD_PLAN: u32 = 1024;
@@ -23,6 +29,15 @@ pub struct Report {
     pub census: Census,
     /// Around the cells that differ between the tile's two copies.
     pub change: Option<Rect>,
+}
+
+/// When a survey was taken.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Timestamp {
+    /// The generations that passes had made.
+    pub clock: u64,
+    /// The generations between the two copies, if the older was whole.
+    copies_apart: Option<u32>,
 }
 
 /// The slot of every tile in a rectangle, row by row.
@@ -57,6 +72,8 @@ struct Plan {
     generations_left: u32,
     /// The depth through which the tiles left out can sleep, or none if no life is left out.
     only_depth: Option<u32>,
+    /// That of its last pass.
+    last_depth: Option<u32>,
     /// Whether any job has cells beyond the limit for coordinates.
     is_at_limit: bool,
 }
@@ -75,11 +92,10 @@ pub struct Directory {
     /// The most tiles that the engine can hold, and the name of what holds them.
     capacity: (u32, String),
     plan: Plan,
-    /// The generations between the two copies, if the older is whole.
-    copies_apart: Option<u32>,
-    /// The generations over which the reports' changes happened, if that is known.
-    changes_over: Option<u32>,
-    surveyed: bool,
+    lag: u32,
+    now: Timestamp,
+    /// Of the reports.
+    surveyed: Timestamp,
 }
 
 impl Entry {
@@ -105,7 +121,7 @@ impl Entry {
 
 impl Directory {
     /// An empty directory for at most `capacity` tiles, kept on `holder`.
-    pub fn new(space: Space, capacity: u32, holder: String) -> Self {
+    pub fn new(space: Space, capacity: u32, holder: String, lag: u32) -> Self {
         let grid = Grid::new(space);
         Self {
             grid,
@@ -116,9 +132,9 @@ impl Directory {
             board_tiles: space.closed().map(|board| grid.keys_under(board).size().area()),
             capacity: (capacity, holder),
             plan: Plan::default(),
-            copies_apart: None,
-            changes_over: None,
-            surveyed: true,
+            lag,
+            now: Timestamp::default(),
+            surveyed: Timestamp::default(),
         }
     }
 
@@ -148,6 +164,10 @@ impl Directory {
     /// The tiles that held life at the last survey.
     fn live(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| entry.has_life())
+    }
+
+    pub fn live_count(&self) -> usize {
+        self.live().count()
     }
 
     /// The tiles that held life at the last survey, in reading order.
@@ -184,7 +204,7 @@ impl Directory {
             return Ok(());
         }
         let side = TILE_SIDE as u64 * u64::from(capacity.isqrt());
-        Err(Error::Limit(format!(
+        Err(Fault::full(format!(
             "{} needs {} of 256×256 cells, but the limit of {holder} is {} (a full board of {})",
             what(),
             words::counted(tiles, "tile"),
@@ -239,7 +259,7 @@ impl Directory {
 
     /// Notes that the engine has rewritten a tile since its last survey. That wakes it.
     pub fn rewritten(&mut self, slot: Slot, census: Census) {
-        debug_assert!(self.surveyed, "a later survey would not see the edit as a change");
+        debug_assert!(self.age() == 0, "a later survey would not see the edit as a change");
         let entry = &mut self.entries[slot as usize];
         let whole = Rect::new(Point::ORIGIN, self.grid.cells(entry.key).size());
         entry.report = Report { census, change: Some(whole) };
@@ -258,7 +278,7 @@ impl Directory {
             Some(only) if only != depth => 0,
             Some(_) => self.plan.generations_left / depth,
             // One pass shows what can sleep, so a plan that has woken everything ends there.
-            None if self.copies_apart == Some(depth) => 0,
+            None if self.plan.last_depth == Some(depth) => 0,
             None => (self.plan.generations_left / depth).min(1),
         }
     }
@@ -273,12 +293,47 @@ impl Directory {
         self.plan.is_at_limit
     }
 
-    /// Plans passes of `depth` generations from a complete survey, adding and freeing tiles.
-    /// Gives the slots that have been used before, which the engine must empty in both copies.
-    /// Nothing changes if this fails.
-    pub fn make_plan(&mut self, depth: u32) -> Result<Vec<Slot>> {
-        debug_assert!(self.surveyed);
-        let only_depth = self.changes_over.filter(|&over| over == depth);
+    /// The generations by which the reports are out of date.
+    pub fn age(&self) -> u64 {
+        self.now.clock - self.surveyed.clock
+    }
+
+    /// Whether the reports tell what will sleep through passes of this depth.
+    fn shows_sleepers(&self, depth: u32) -> bool {
+        [self.surveyed.copies_apart, self.now.copies_apart] == [Some(depth); 2]
+    }
+
+    fn is_steady(&self, depth: u32) -> bool {
+        self.lag > 0 && self.plan.only_depth == Some(depth) && self.shows_sleepers(depth)
+    }
+
+    /// Whether a survey should be asked for now, to be planned from after the next plan.
+    pub fn is_survey_due(&self, depth: u32) -> bool {
+        self.is_steady(depth) && self.passes_planned(depth) == 0
+    }
+
+    /// Whether the reports are recent enough for [`Self::make_plan`].
+    pub fn can_plan(&self, depth: u32) -> bool {
+        self.age() == 0 || (self.is_steady(depth) && self.age() <= self.lag.into())
+    }
+
+    /// Lets a plan that cannot be outrun go on while its survey comes back. Says whether it has.
+    pub fn prolong(&mut self, depth: u32) -> bool {
+        let can = self.is_steady(depth) && self.board_tiles == Some(self.plan.jobs.len() as u128);
+        self.plan.generations_left = if can { self.lag } else { 0 };
+        can
+    }
+
+    /// Plans passes of `depth` generations, adding and freeing tiles. `reserve` is told how many
+    /// slots that needs, and how many there could ever be. Gives the slots that have been used
+    /// before, which the engine must empty in both copies. Nothing changes if this fails.
+    pub async fn make_plan(
+        &mut self,
+        depth: u32,
+        reserve: impl AsyncFnOnce(Slot, Slot) -> Result<()>,
+    ) -> Result<Vec<Slot>> {
+        debug_assert!(self.can_plan(depth));
+        let only_depth = self.shows_sleepers(depth).then_some(depth);
         let mut watched = match only_depth {
             Some(_) => self.watched.clone(),
             None => self.slots.values().copied().collect(),
@@ -292,10 +347,14 @@ impl Directory {
         watched.retain(|&slot| !is_needed(&self.entries[slot as usize]));
         let new_tiles = missing.chunk_by(|a, b| a.0 == b.0);
         let needed = self.slots.len() - watched.len() + new_tiles.clone().count();
-        if let Err(refusal) = self.check_room(needed as u128, || {
-            let size = self.census().bounds.map(Rect::size).unwrap_or_default();
-            format!("with room to grow, the {size} pattern")
-        }) {
+        let room = async {
+            self.check_room(needed as u128, || {
+                let size = self.census().bounds.map(Rect::size).unwrap_or_default();
+                format!("with room to grow, the {size} pattern")
+            })?;
+            reserve(self.slots().max(needed as Slot + 1), self.most_slots()).await
+        };
+        if let Err(refusal) = room.await {
             awake.into_iter().for_each(|slot| self.entries[slot as usize].job.awake = Job::ASLEEP);
             return Err(refusal);
         }
@@ -341,8 +400,8 @@ impl Directory {
     fn adopt_plan(&mut self, mut awake: Vec<Slot>, only_depth: Option<u32>) {
         awake.sort_by_cached_key(|&slot| self.entries[slot as usize].key.reading_order());
         let whole_board = self.board_tiles == Some(awake.len() as u128);
-        let generations_left = if whole_board { FULL_BOARD_PLAN } else { REACH as u32 };
-        let mut plan = Plan { jobs: Vec::new(), generations_left, only_depth, is_at_limit: false };
+        let generations_left = if whole_board { FULL_BOARD_PLAN } else { REACH as u32 - self.lag };
+        let mut plan = Plan { generations_left, only_depth, ..Plan::default() };
         plan.jobs.extend(awake.iter().map(|&slot| {
             let Entry { key, job, .. } = &mut self.entries[slot as usize];
             plan.is_at_limit |= !self.grid.cells(*key).is_within_limit();
@@ -353,12 +412,11 @@ impl Directory {
         }));
         self.plan = plan;
         self.watched = awake;
-        self.copies_apart = None;
     }
 
     /// Notes that the older copy is no longer an earlier generation, as when a pass has begun.
     pub fn spoil_older_copy(&mut self) {
-        (self.copies_apart, self.changes_over) = (None, None);
+        self.now.copies_apart = None;
     }
 
     /// Notes that the pass under way will not be finished.
@@ -370,28 +428,25 @@ impl Directory {
     pub fn pass_undone(&mut self) {
         self.spoil_older_copy();
         self.pass_abandoned();
-        self.surveyed = false;
+        self.now.clock += 1;
     }
 
     /// Notes that every job has had `passes` more passes of `depth` generations.
     pub fn passed(&mut self, depth: u32, passes: u32) {
         self.plan.generations_left -= depth * passes;
-        (self.copies_apart, self.surveyed) = (Some(depth), false);
+        self.plan.last_depth = Some(depth);
+        let clock = self.now.clock + u64::from(depth * passes);
+        self.now = Timestamp { clock, copies_apart: Some(depth) };
     }
 
-    /// The jobs whose tiles have been stepped since their last report.
-    pub fn unsurveyed(&self) -> &[Job] {
-        if self.surveyed { &[] } else { &self.plan.jobs }
+    pub fn now(&self) -> Timestamp {
+        self.now
     }
 
-    /// Takes a report for each of the unsurveyed jobs.
-    pub fn record(&mut self, reports: impl IntoIterator<Item = Report>) {
-        if !std::mem::replace(&mut self.surveyed, true) {
-            for (job, report) in self.plan.jobs.iter().zip(reports) {
-                self.entries[job.slot() as usize].report = report;
-            }
-            self.changes_over = self.copies_apart;
-        }
+    /// Takes a report on each job of the plan that was under way `then`.
+    pub fn record(&mut self, then: Timestamp, reports: Vec<(Slot, Report)>) {
+        reports.into_iter().for_each(|(slot, report)| self.entries[slot as usize].report = report);
+        self.surveyed = then;
     }
 
     /// As of the last survey.

@@ -1,11 +1,15 @@
 //! What the GPU and CPU engines share: everything but where tiles are kept and how one is stepped.
 
+use std::collections::VecDeque;
+
+use async_trait::async_trait;
 use rayon::prelude::*;
 
-use super::{Directory, Job, Report, Slot, TILE_SIDE, Tile, Twins};
-use crate::Result;
-use crate::engine::{Coverage, Engine, Halt};
-use crate::model::{BinGrid, Board, Census, Pattern, Point, Rect, View};
+use super::{Directory, Job, Report, Slot, TILE_SIDE, Tile, Timestamp, Twins};
+use crate::engine::lattice::laid_out;
+use crate::engine::{Coverage, Engine, out_of_range};
+use crate::fault::Result;
+use crate::model::{BinGrid, Board, Census, Pattern, Point, Rect, View, World};
 
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
 const BATCH: usize = 256;
@@ -13,7 +17,8 @@ const BATCH: usize = 256;
 /// Passes of one depth over some or all of a plan's jobs.
 pub struct Passes<'a> {
     pub jobs: &'a [Job],
-    /// The number of jobs in the whole plan.
+    /// The number of jobs before these, and in the whole plan.
+    pub first: usize,
     pub planned: usize,
     pub depth: u32,
     /// More than one only if these are all the jobs.
@@ -22,46 +27,62 @@ pub struct Passes<'a> {
 
 /// Keeps two copies of each slot, the current and the older, and steps one into the other.
 pub trait Stepper: Send {
-    /// Grows to hold at least `slots`, of which there will never be more than `most`.
-    fn reserve(&mut self, slots: Slot, most: Slot) -> Result<()>;
+    /// Reports that have been asked for.
+    type Survey: Send;
 
-    /// Empties both copies of a slot.
-    fn clear(&mut self, slot: Slot);
+    /// Grows to hold at least `slots`, of which there will never be more than `most`.
+    async fn reserve(&mut self, slots: Slot, most: Slot) -> Result<()>;
+
+    /// Empties both copies of some slots.
+    fn clear(&mut self, slots: &[Slot]);
 
     /// Prepares for an edit that tells some planes apart. The older copy need not survive it.
     fn part(&mut self, twins: Twins);
 
-    fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()>;
+    async fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()>;
 
-    fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>>;
+    async fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>>;
 
     /// The depth of the next pass, when there are `generations` to go.
     fn depth_for(&self, generations: u64) -> u32;
 
+    /// Prepares for the passes of a new plan.
+    fn adopt(&mut self, _jobs: &[Job]) {}
+
     /// Prepares for a pass before which the older copy tells nothing of what is changing.
     fn wake(&mut self, _jobs: &[Job]) {}
 
-    /// Waits until there is room for more work, and says how many jobs would take a moment.
-    fn affordable_jobs(&mut self, depth: u32) -> Result<usize>;
+    /// Says, once there is room for more work, how many jobs would take a moment.
+    async fn affordable_jobs(&mut self, depth: u32) -> Result<usize>;
 
     /// Steps from the current copy into the older, then back, and so on.
-    fn step(&mut self, passes: &Passes<'_>) -> Result<()>;
+    async fn step(&mut self, passes: &Passes<'_>) -> Result<()>;
 
     /// Makes the older copy the current one.
     fn swap(&mut self);
 
-    fn survey(&mut self, jobs: &[Job]) -> Result<Vec<Report>>;
+    /// Sets going whatever has only been recorded so far.
+    fn submit(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Asks for a report on each job's tile, as it is now, and submits.
+    fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey>;
+
+    async fn collect(survey: &Self::Survey) -> Result<Vec<(Slot, Report)>>;
 
     /// The most bins each way that [`Self::coverage`] can count.
     fn longest_side(&self) -> u32;
 
     /// For bins that line up with the tiles, and are smaller.
-    fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage>;
+    async fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage>;
 }
 
-pub struct TileEngine<S> {
+pub struct TileEngine<S: Stepper> {
     pub(in crate::engine) stepper: S,
     pub(in crate::engine) directory: Directory,
+    /// Those that have not been collected, the oldest first.
+    surveys: VecDeque<(Timestamp, S::Survey)>,
     twins: Twins,
     generation: u64,
     /// A pass too large for one slice, under way.
@@ -75,10 +96,9 @@ pub struct Pass {
 }
 
 impl<S: Stepper> TileEngine<S> {
-    /// `stepper` is told how many slots the board needs at first.
-    pub fn load(
+    pub async fn load(
         mut directory: Directory,
-        stepper: impl FnOnce(Slot, Twins) -> Result<S>,
+        stepper: impl FnOnce(Twins) -> S,
         board: &Board,
     ) -> Result<Self> {
         let keys = directory.missing_tiles(&board.pattern)?;
@@ -86,7 +106,8 @@ impl<S: Stepper> TileEngine<S> {
             keys.into_iter().map(|key| (key, directory.admit(key))).collect();
         let grid = directory.grid();
         let twins = Twins::new(board.world.law).after(&board.pattern);
-        let mut stepper = stepper(directory.slots(), twins)?;
+        let mut stepper = stepper(twins);
+        stepper.reserve(directory.slots(), directory.most_slots()).await?;
         for batch in admitted.chunks(BATCH) {
             let (keys, slots): (Vec<Point>, Vec<Slot>) = batch.iter().copied().unzip();
             let tiles: Vec<Tile> = keys
@@ -96,35 +117,63 @@ impl<S: Stepper> TileEngine<S> {
                 .collect();
             let censuses: Vec<Census> =
                 tiles.par_iter().with_min_len(4).map(Tile::census).collect();
-            stepper.write(&slots, &tiles)?;
+            stepper.write(&slots, &tiles).await?;
             slots
                 .into_iter()
                 .zip(censuses)
                 .for_each(|(slot, census)| directory.rewritten(slot, census));
         }
-        Ok(Self { stepper, directory, twins, generation: board.generation, pass: None })
+        Ok(Self {
+            stepper,
+            directory,
+            surveys: VecDeque::new(),
+            twins,
+            generation: board.generation,
+            pass: None,
+        })
     }
 
-    /// Brings the directory's reports up to date.
-    fn survey(&mut self) -> Result<()> {
-        let reports = self.stepper.survey(self.directory.unsurveyed())?;
-        self.directory.record(reports);
+    /// Unless the last one is still true.
+    fn ask_for_survey(&mut self) -> Result<()> {
+        let now = self.directory.now();
+        let is_asked = self.surveys.back().is_some_and(|(then, _)| then.clock == now.clock);
+        if self.directory.age() > 0 && !is_asked {
+            self.surveys.push_back((now, self.stepper.survey(self.directory.jobs())?));
+        }
         Ok(())
     }
 
-    fn reserve(&mut self) -> Result<()> {
-        self.stepper.reserve(self.directory.slots(), self.directory.most_slots())
+    /// Collects all surveys but the `newest` so many.
+    async fn collect_all_but(&mut self, newest: usize) -> Result<()> {
+        while self.surveys.len() > newest {
+            let (then, survey) = &self.surveys[0];
+            self.directory.record(*then, S::collect(survey).await?);
+            self.surveys.pop_front();
+        }
+        Ok(())
+    }
+
+    /// Brings the directory's reports up to date.
+    async fn survey(&mut self) -> Result<()> {
+        self.ask_for_survey()?;
+        self.collect_all_but(0).await
     }
 
     /// Makes sure that the tiles are ready for a pass of `depth` generations.
-    fn plan(&mut self, depth: u32) -> Result<()> {
+    async fn plan(&mut self, depth: u32) -> Result<()> {
         if self.directory.passes_planned(depth) == 0 {
-            self.survey()?;
-            for slot in self.directory.make_plan(depth)? {
-                self.stepper.clear(slot);
+            self.collect_all_but(1).await?;
+            if !self.directory.can_plan(depth) {
+                if self.directory.prolong(depth) {
+                    return Ok(());
+                }
+                self.survey().await?;
             }
+            let reserve = async |slots: Slot, most: Slot| self.stepper.reserve(slots, most).await;
+            let reused = self.directory.make_plan(depth, reserve).await?;
+            self.stepper.clear(&reused);
+            self.stepper.adopt(self.directory.jobs());
         }
-        self.reserve()?;
         if self.directory.wakes_all() {
             self.stepper.wake(self.directory.jobs());
         }
@@ -132,14 +181,14 @@ impl<S: Stepper> TileEngine<S> {
     }
 
     /// Does several whole passes, or the next part of one.
-    fn slice(&mut self, Pass { depth, jobs_done }: Pass, most_passes: u64) -> Result<(), Halt> {
-        let affordable = self.stepper.affordable_jobs(depth)?;
+    async fn slice(&mut self, Pass { depth, jobs_done }: Pass, most_passes: u64) -> Result<()> {
+        let affordable = self.stepper.affordable_jobs(depth).await?;
         self.directory.spoil_older_copy();
-        let (all, planned) = (self.directory.jobs(), self.directory.jobs().len());
-        let jobs = &all[jobs_done..planned.min(jobs_done + affordable)];
+        let planned = self.directory.jobs().len();
+        let jobs = &self.directory.jobs()[jobs_done..planned.min(jobs_done + affordable)];
         let most_passes = if self.directory.is_at_limit() { 1 } else { most_passes };
         let count = ((affordable / planned) as u64).clamp(1, most_passes) as u32;
-        self.stepper.step(&Passes { jobs, planned, depth, count })?;
+        self.stepper.step(&Passes { jobs, first: jobs_done, planned, depth, count }).await?;
 
         let jobs_done = jobs_done + jobs.len();
         self.pass = (jobs_done < planned).then_some(Pass { depth, jobs_done });
@@ -148,39 +197,44 @@ impl<S: Stepper> TileEngine<S> {
                 self.stepper.swap();
             }
             self.directory.passed(depth, count);
-            self.check_range()?;
+            self.check_range().await?;
             self.generation += u64::from(depth * count);
+            if self.directory.is_survey_due(depth) {
+                self.ask_for_survey()?;
+            }
         }
-        Ok(())
+        self.stepper.submit()
     }
 
     /// Takes back a pass that has carried life beyond the limit for coordinates.
-    fn check_range(&mut self) -> Result<(), Halt> {
-        if !self.directory.is_at_limit() || self.census()?.bounds.is_none_or(Rect::is_within_limit)
+    async fn check_range(&mut self) -> Result<()> {
+        if !self.directory.is_at_limit()
+            || self.census().await?.bounds.is_none_or(Rect::is_within_limit)
         {
             return Ok(());
         }
         self.stepper.swap();
         self.directory.pass_undone();
-        Err(Halt::OutOfRange)
+        Err(out_of_range(self.generation))
     }
 }
 
+#[async_trait(?Send)]
 impl<S: Stepper> Engine for TileEngine<S> {
     fn generation(&self) -> u64 {
         self.generation
     }
 
-    fn advance(&mut self, goal: u64) -> Result<(), Halt> {
+    async fn advance(&mut self, goal: u64) -> Result<()> {
         let remaining = goal - self.generation;
         if let Some(pass) = self.pass.take() {
             if u64::from(pass.depth) <= remaining {
-                return self.slice(pass, 1);
+                return self.slice(pass, 1).await;
             }
             self.directory.pass_abandoned();
         }
         let depth = self.stepper.depth_for(remaining);
-        self.plan(depth)?;
+        self.plan(depth).await?;
         let passes = remaining / u64::from(depth);
         if self.directory.jobs().is_empty() {
             self.generation += passes * u64::from(depth);
@@ -190,17 +244,22 @@ impl<S: Stepper> Engine for TileEngine<S> {
             Pass { depth, jobs_done: 0 },
             passes.min(self.directory.passes_planned(depth).into()),
         )
+        .await
     }
 
-    fn flip(&mut self, flips: &Pattern) -> Result<()> {
-        self.survey()?;
+    async fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        self.survey().await?;
         if self.pass.take().is_some() {
             self.directory.pass_abandoned();
         }
         let (grid, missing) = (self.directory.grid(), self.directory.missing_tiles(flips)?);
         let most = self.directory.most_slots();
-        self.stepper.reserve((self.directory.slots() + missing.len() as Slot).min(most), most)?;
-        missing.into_iter().for_each(|key| self.stepper.clear(self.directory.admit(key)));
+        self.stepper
+            .reserve((self.directory.slots() + missing.len() as Slot).min(most), most)
+            .await?;
+        let admitted: Vec<Slot> =
+            missing.into_iter().map(|key| self.directory.admit(key)).collect();
+        self.stepper.clear(&admitted);
         let twins = self.twins.after(flips);
         if std::mem::replace(&mut self.twins, twins) != twins {
             self.stepper.part(twins);
@@ -210,46 +269,55 @@ impl<S: Stepper> Engine for TileEngine<S> {
         for keys in grid.keys_of(flips).chunks(BATCH) {
             let slots: Vec<Slot> =
                 keys.iter().filter_map(|&key| self.directory.slot(key)).collect();
-            let mut tiles = self.stepper.read(&slots)?;
+            let mut tiles = self.stepper.read(&slots).await?;
             for ((&key, &slot), tile) in keys.iter().zip(&slots).zip(&mut tiles) {
                 tile.flip(&Tile::cut(flips, grid.corner(key)));
                 self.directory.rewritten(slot, tile.census());
             }
-            self.stepper.write(&slots, &tiles)?;
+            self.stepper.write(&slots, &tiles).await?;
         }
         Ok(())
     }
 
-    fn census(&mut self) -> Result<Census> {
-        self.survey()?;
+    async fn census(&mut self) -> Result<Census> {
+        self.survey().await?;
         Ok(self.directory.census())
     }
 
-    fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
-        self.survey()?;
+    async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
+        self.survey().await?;
         Ok(self.directory.live_tiles(within))
     }
 
-    fn cells(&mut self, keys: &[Point]) -> Result<Pattern> {
+    async fn cells(&mut self, keys: &[Point]) -> Result<Pattern> {
         let grid = self.directory.grid();
         let mut pattern = Pattern::anchored(grid.anchor());
         for batch in keys.chunks(BATCH) {
             let (keys, slots): (Vec<Point>, Vec<Slot>) =
                 batch.iter().filter_map(|&key| Some((key, self.directory.slot(key)?))).unzip();
-            for (key, tile) in keys.into_iter().zip(&self.stepper.read(&slots)?) {
+            for (key, tile) in keys.into_iter().zip(&self.stepper.read(&slots).await?) {
                 tile.add_to(&mut pattern, grid.corner(key));
             }
         }
         Ok(pattern)
     }
 
-    fn coverage(&mut self, view: &View) -> Result<Coverage> {
+    async fn snapshot(&mut self, world: World) -> Result<Board> {
+        laid_out(self, world).await
+    }
+
+    async fn bytes(&mut self) -> Result<f64> {
+        self.survey().await?;
+        Ok((self.directory.live_count() * size_of::<Tile>()) as f64)
+    }
+
+    async fn image(&mut self, view: &View) -> Result<Coverage> {
         let (anchor, extent) = (self.directory.grid().anchor(), self.directory.extent());
         let bins = BinGrid::under(view, anchor, extent, self.stepper.longest_side());
         if 1 << bins.level >= TILE_SIDE {
-            self.survey()?;
+            self.survey().await?;
             return Ok(Coverage::Host(self.directory.densities(bins)));
         }
-        self.stepper.coverage(&self.directory, bins)
+        self.stepper.coverage(&self.directory, bins).await
     }
 }

@@ -7,7 +7,7 @@ mod grid;
 mod tile;
 mod twins;
 
-pub use directory::{Directory, Report, TileMap, in_reading_order};
+pub use directory::{Directory, Report, TileMap, Timestamp, in_reading_order};
 pub use engine::{Passes, Stepper, TileEngine};
 pub use grid::{Grid, Job, Part};
 pub use tile::Tile;
@@ -27,4 +27,4 @@ pub const NO_TILE: Slot = 0;
 
 /// How far around itself life is given tiles, and so for how many generations a plan is good.
 /// No tile with a neighbour beyond it is narrower, so only the eight tiles around one can matter.
-const REACH: i64 = TILE_SIDE / 2;
+pub const REACH: i64 = TILE_SIDE / 2;

@@ -1,13 +1,17 @@
 //! A volume in two packed 3D textures, stepped from one into the other.
 
+use async_trait::async_trait;
 use glam::{UVec2, UVec3};
 
-use crate::device::{Brick, Constants, Gpu, Readback, Shader, Throttle, wgsl};
+use super::all_layers;
+use crate::device::{Constants, Gpu, Shader, Texture3d, Throttle, wgsl};
+use crate::engine::{Engine, vetting};
+use crate::fault::{Fault, Result};
 use crate::model::{
-    Census, Colour, ColourLaw, Extent, Point, Population, Rect, Solid, Texel, Volume, VolumeCensus,
-    VolumeWorld,
+    Census, Colour, ColourLaw, Extent, Pattern, Point, Population, Rect, Solid, Texel, Volume,
+    VolumeCensus, VolumeSetting, VolumeWorld,
 };
-use crate::{Error, Result, words};
+use crate::words;
 
 /// The layers that an invocation steps. It reads two more, so fewer would waste loads, and more
 /// would leave a GPU short of invocations: 256³ has 65,536.
@@ -22,7 +26,7 @@ const FIRST_BUDGET: f64 = 65_536.0;
 /// A dispatch costs about as much as stepping so many texels.
 const DISPATCH_COST: u32 = 1024;
 
-/// Each is a command buffer on Metal, which allows only a few thousand.
+/// In one submission, however small the volume, since the host must record each.
 const MOST_DISPATCHES: usize = 512;
 
 /// Mirrors `Work` in `volume/step.wgsl`.
@@ -36,9 +40,11 @@ pub struct Work {
 
 pub struct GpuVolume {
     gpu: Gpu,
+    world: VolumeWorld,
     size: UVec3,
+    generation: u64,
     /// The current generation first.
-    copies: [Brick; 2],
+    copies: [Texture3d; 2],
     step: wgpu::ComputePipeline,
     /// For each zone, when it last had life within reach.
     stamps: wgpu::Buffer,
@@ -65,33 +71,38 @@ pub fn survey_shader() -> Shader {
 }
 
 /// A texture for the cells of a board of this size, or an error that gives the adapter's limit.
-pub fn packed_brick(gpu: &Gpu, size: UVec3) -> Result<Brick> {
-    let (texels, limits) = (Solid::texels_for(size), gpu.device.limits());
-    let (side, extent, adapter) =
-        (limits.max_texture_dimension_3d, Extent::of(size), gpu.summary());
+pub async fn packed_texture(gpu: &Gpu, size: UVec3) -> Result<Texture3d> {
+    let texels = Solid::texels_for(size);
+    let side = gpu.device.limits().max_texture_dimension_3d;
+    let extent = Extent::of(size);
+    let adapter = gpu.summary();
     if texels.max_element() > side {
         let limit = Extent::of(UVec3::new(32 * side, side, side));
-        return Err(Error::Limit(format!(
+        return Err(Fault::full(format!(
             "a volume of {extent} is too large for {adapter}, whose limit is {limit}, memory allowing; --engine cpu has no such limit"
         )));
     }
-    gpu.check()?;
-    Brick::new(gpu, texels, wgpu::TextureFormat::Rgba32Uint).ok_or_else(|| {
+    Texture3d::new(gpu, texels, wgpu::TextureFormat::Rgba32Uint).await?.ok_or_else(|| {
         let needed = words::memory(u128::from(texels.element_product()) * size_of::<Texel>() as u128);
-        Error::Limit(format!(
+        Fault::full(format!(
             "a volume of {extent} needs {needed} for each generation, which is over the limit of {adapter}"
         ))
     })
 }
 
+pub async fn upload(gpu: &Gpu, cells: &Solid) -> Result<Texture3d> {
+    let texture = packed_texture(gpu, cells.size()).await?;
+    texture.write(gpu, 0, cells.texels()).await.map(|()| texture)
+}
+
 pub fn check_back_end(gpu: &Gpu) -> Result<()> {
     let refusal = || {
-        Error::Gpu(format!(
+        Fault::no_gpu(format!(
             "{} cannot step a volume: that needs Vulkan, Metal or DirectX 12",
             gpu.summary()
         ))
     };
-    Brick::is_writable_on(gpu).then_some(()).ok_or_else(refusal)
+    Texture3d::is_writable_on(gpu).then_some(()).ok_or_else(refusal)
 }
 
 /// All zero, which at first is recent enough for every zone to be stepped.
@@ -101,104 +112,115 @@ fn stamps(gpu: &Gpu, size: UVec3) -> wgpu::Buffer {
 }
 
 impl GpuVolume {
-    pub fn new(gpu: &Gpu, volume: &Volume) -> Result<Self> {
+    pub async fn new(gpu: &Gpu, volume: &Volume) -> Result<Self> {
         check_back_end(gpu)?;
-        let size = volume.cells.size();
-        let copies = [packed_brick(gpu, size)?, packed_brick(gpu, size)?];
-        copies[0].write(gpu, 0, volume.cells.texels())?;
-        let (step, throttle) =
-            (step_shader(volume.world).compute_pipeline(gpu), Throttle::new(FIRST_BUDGET));
-        let stamps = stamps(gpu, size);
-        Ok(Self { gpu: gpu.clone(), size, copies, step, stamps, time: 0, throttle, layers_done: 0 })
+        let check = Box::pin(vetting::check_volume(gpu, volume.world));
+        step_shader(volume.world).vet(gpu, check).await?;
+        Self::on_trial(gpu, volume).await
     }
 
-    pub fn current(&self) -> &Brick {
-        &self.copies[0]
+    /// With its kernel taken on trust.
+    pub async fn on_trial(
+        gpu: &Gpu,
+        &Volume { world, ref cells, generation, .. }: &Volume,
+    ) -> Result<Self> {
+        let size = cells.size();
+        Ok(Self {
+            gpu: gpu.clone(),
+            world,
+            size,
+            generation,
+            copies: [upload(gpu, cells).await?, packed_texture(gpu, size).await?],
+            step: step_shader(world).compute_pipeline(gpu),
+            stamps: stamps(gpu, size),
+            time: 0,
+            throttle: Throttle::new(FIRST_BUDGET),
+            layers_done: 0,
+        })
     }
 
-    /// Both generations together.
-    #[cfg(test)]
-    pub fn bytes(&self) -> u64 {
-        let texels = |copy: &Brick| u64::from(copy.size.element_product());
-        self.copies.iter().map(texels).sum::<u64>() * size_of::<Texel>() as u64
+    /// So many layers, from layer `first`.
+    async fn read(&self, first: u32, layers: u32) -> Result<Solid> {
+        let mut cells = Solid::empty(self.size.with_z(layers));
+        self.copies[0].read(&self.gpu, first, cells.texels_mut()).await.map(|()| cells)
+    }
+}
+
+#[async_trait(?Send)]
+impl Engine<Volume> for GpuVolume {
+    fn generation(&self) -> u64 {
+        self.generation
     }
 
-    /// Does a moment's work, and says how many of `most` generations that has completed.
-    pub fn advance(&mut self, most: u64) -> Result<u64> {
-        let (gpu, layer) = (&self.gpu, self.current().size.truncate().element_product());
-        let budget = self.throttle.next_budget(gpu)?;
+    async fn advance(&mut self, goal: u64) -> Result<()> {
+        self.throttle.make_room().await?;
+        let budget = self.throttle.budget();
+        let layer = self.copies[0].size.truncate().element_product();
         let affordable = ((budget / f64::from(layer)) as u32).clamp(1, self.size.z);
-        let (mut dispatches, mut spent, mut generations) = (Vec::new(), 0.0, 0);
-        while spent < budget && generations < most && dispatches.len() < MOST_DISPATCHES {
+        // Each with its layers, and the generations that are made before it.
+        let mut dispatches: Vec<(Work, u32, usize)> = Vec::new();
+        let mut spent = 0.0;
+        let mut made = 0;
+        while spent < budget
+            && (made as u64) < goal - self.generation
+            && dispatches.len() < MOST_DISPATCHES
+        {
             let layers = affordable.next_multiple_of(WALK).min(self.size.z - self.layers_done);
             let work = Work { width: self.size.x, first_layer: self.layers_done, time: self.time };
-            dispatches.push((work, layers));
+            dispatches.push((work, layers, made));
             spent += f64::from(layer * layers + DISPATCH_COST);
             self.layers_done = (self.layers_done + layers) % self.size.z;
             if self.layers_done == 0 {
                 self.time = self.time.wrapping_add(1);
-                generations += 1;
+                made += 1;
             }
         }
 
-        let (works, mut encoder) =
-            (gpu.uniforms(dispatches.iter().map(|(work, _)| *work)), gpu.encoder());
-        for (index, (work, layers)) in dispatches.into_iter().enumerate() {
-            let [from, to] = &self.copies;
-            let resources = [
-                from.binding(),
-                to.binding(),
-                works.binding(index),
-                self.stamps.as_entire_binding(),
-            ];
-            gpu.dispatch(
-                &mut encoder,
-                &self.step,
-                &resources,
-                from.workgroups(layers.div_ceil(WALK)),
-            );
-            if work.first_layer + layers == self.size.z {
-                self.copies.reverse();
-            }
-        }
-        self.throttle.submit(gpu, encoder, spent).map(|()| generations)
+        let mut commands = self.gpu.commands();
+        let works = commands.uniforms(dispatches.iter().map(|(work, ..)| *work));
+        let dispatch = |(index, &(_, layers, before)): (usize, &(Work, u32, usize))| {
+            let [from, to] = [before, before + 1].map(|turn| self.copies[turn % 2].binding());
+            let resources = [from, to, works.binding(index), self.stamps.as_entire_binding()];
+            (resources, self.copies[0].workgroups(layers.div_ceil(WALK)))
+        };
+        commands.dispatch(&self.step, dispatches.iter().enumerate().map(dispatch));
+        self.throttle.submit(commands, spent)?;
+        self.copies.rotate_left(made % 2);
+        self.generation += made as u64;
+        Ok(())
     }
 
-    pub fn paint(&mut self, cells: &[(UVec3, Colour)]) -> Result<()> {
-        let current = &self.copies[0];
-        let mut layer = Solid::empty(self.size.with_z(1));
+    async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         // The new life may be anywhere, and may make the work far slower than it was.
         self.stamps = stamps(&self.gpu, self.size);
         self.time = 0;
         self.throttle.start_again(FIRST_BUDGET);
         self.layers_done = 0;
-        for alike in cells.chunk_by(|a, b| a.0.z == b.0.z) {
-            current.read(&self.gpu, alike[0].0.z, layer.texels_mut())?;
-            alike.iter().for_each(|&(place, colour)| layer.set(place.with_z(0), colour));
-            current.write(&self.gpu, alike[0].0.z, layer.texels())?;
+        let mut flips: Vec<(UVec3, Colour)> =
+            flips.cells().map(|(cell, planes)| (Solid::unspread(cell), planes)).collect();
+        flips.sort_unstable_by_key(|(place, _)| place.z);
+        for alike in flips.chunk_by(|a, b| a.0.z == b.0.z) {
+            let z = alike[0].0.z;
+            let mut layer = self.read(z, 1).await?;
+            for &(place, planes) in alike {
+                layer.set(place.with_z(0), layer.get(place.with_z(0)) ^ planes);
+            }
+            self.copies[0].write(&self.gpu, z, layer.texels()).await?;
         }
         Ok(())
     }
 
-    pub fn cells(&self) -> Result<Solid> {
-        let mut cells = Solid::empty(self.size);
-        self.current().read(&self.gpu, 0, cells.texels_mut()).map(|()| cells)
-    }
-
-    pub fn census(&self) -> Result<VolumeCensus> {
+    async fn census(&mut self) -> Result<VolumeCensus> {
         type Report = [[u32; 4]; 2];
-        let (gpu, bytes) = (&self.gpu, u64::from(self.size.z) * size_of::<Report>() as u64);
-        let reports = gpu.buffer(
-            "reports",
-            bytes,
-            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
-        );
-        let (readback, mut encoder) = (Readback::new(gpu, bytes), gpu.encoder());
-        let resources = [self.current().binding(), reports.as_entire_binding()];
+        let bytes = u64::from(self.size.z) * size_of::<Report>() as u64;
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+        let reports = self.gpu.buffer("reports", bytes, usage);
+        let resources = [self.copies[0].binding(), reports.as_entire_binding()];
         let rows = UVec2::new(self.size.y.div_ceil(64), self.size.z);
-        gpu.dispatch(&mut encoder, &survey_shader().compute_pipeline(gpu), &resources, rows);
-        encoder.copy_buffer_to_buffer(&reports, 0, readback.buffer(), 0, bytes);
-        let unpack = |&[counts, [left, top, right, bottom]]: &Report| {
+        let mut commands = self.gpu.commands();
+        commands.dispatch(&survey_shader().compute_pipeline(&self.gpu), [(resources, rows)]);
+        let readback = commands.read_back(&reports);
+        let unpack = |[counts, [left, top, right, bottom]]: Report| {
             let [corner, end] =
                 [[!left, !top], [right, bottom]].map(|[x, y]| Point::new(x.into(), y.into()));
             Census {
@@ -206,8 +228,40 @@ impl GpuVolume {
                 bounds: (right > 0).then(|| Rect::between(corner, end)),
             }
         };
-        readback.read(gpu, encoder, |bytes| {
-            VolumeCensus::of_layers(bytemuck::cast_slice(bytes).iter().map(unpack))
-        })
+        let layers = commands.submit()?.collect(&readback).await?;
+        Ok(VolumeCensus::of_layers(layers.into_iter().map(unpack)))
+    }
+
+    async fn live_tiles(&mut self, _: Rect) -> Result<Vec<Point>> {
+        Ok(all_layers(self.size))
+    }
+
+    async fn cells(&mut self, layers: &[Point]) -> Result<Pattern> {
+        let mut cells = Pattern::default();
+        for run in layers.chunk_by(|a, b| a.y + 1 == b.y) {
+            let first = run[0].y as u32;
+            let read = self.read(first, run.len() as u32).await?;
+            (0..read.size().z).for_each(|z| cells.absorb(read.spread_layer(z, first + z)));
+        }
+        Ok(cells)
+    }
+
+    async fn snapshot(&mut self, _: VolumeSetting) -> Result<Volume> {
+        let cells = self.read(0, self.size.z).await?;
+        Ok(Volume { generation: self.generation, ..Volume::new(self.world, cells) })
+    }
+
+    async fn bytes(&mut self) -> Result<f64> {
+        Ok(self.copies[0].size.as_dvec3().element_product() * size_of::<Texel>() as f64)
+    }
+
+    async fn image(&mut self, gpu: &Gpu) -> Result<Texture3d> {
+        if *gpu != self.gpu {
+            return upload(gpu, &self.read(0, self.size.z).await?).await;
+        }
+        let copy = packed_texture(gpu, self.size).await?;
+        let mut commands = gpu.commands();
+        self.copies[0].copy_to(&mut commands, &copy);
+        commands.submit().map(|_| copy)
     }
 }

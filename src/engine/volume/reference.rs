@@ -3,12 +3,12 @@
 use glam::{IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
-use crate::Result;
 use crate::engine::reference::{Neighbours, ReferenceEngine};
+use crate::fault::Result;
 use crate::model::{Colour, ColourLaw, Plane, Solid, VolumeWorld};
 
 pub fn step(world: VolumeWorld, now: &Solid) -> Result<Solid> {
-    ReferenceEngine::check_room(now.census().population.any, "the volume")?;
+    ReferenceEngine::check_room(now.census().flat.population.any, "the volume")?;
     let size = now.size().as_ivec3();
     let offsets: Vec<IVec3> = (0..27)
         .map(|index| IVec3::new(index % 3, index / 3 % 3, index / 9) - 1)

@@ -2,37 +2,33 @@
 
 use proptest::prelude::*;
 
-use super::gpu::GpuVolume;
 use super::*;
-use crate::Error;
-use crate::model::{ColourLaw, Spot, VolumeRule, scrambled};
-use crate::source::Soup;
-use crate::testing::*;
+use crate::engine::Run;
+use crate::fault::Cause;
+use crate::model::{Colour, Move, VolumeRule, VolumeWorld, scrambled};
+use crate::testing::{volume_soup as soup, *};
 
-pub fn soup(world: VolumeWorld, size: UVec3, seed: u64, density: f64) -> Volume {
-    let mut cells = Solid::empty(size);
-    Soup { seed, density }.fill_volume(&mut cells);
-    Volume { world, cells, generation: 0 }
-}
-
-fn after(engines: &Engines, volume: &Volume, generations: u64) -> VolumeSimulation {
-    let mut simulation = VolumeSimulation::start(engines, volume, &[]).unwrap();
-    simulation.run_to(generations, |_| ()).unwrap();
-    simulation
+fn after(backend: &Backend, volume: &Volume, generations: u64) -> Run<Volume> {
+    let mut run = run_of(backend, volume);
+    run.step(generations).wait().unwrap();
+    run
 }
 
 #[track_caller]
-pub fn assert_as_reference(engines: &[Engines], volume: &Volume, generations: u64) {
-    let wanted = after(&Engines::Reference, volume, generations).volume().unwrap().cells;
-    for engines in engines {
-        let mut simulation = after(engines, volume, generations);
+pub fn assert_as_reference(backends: &[Backend], volume: &Volume, generations: u64) {
+    let wanted = after(&Backend::Reference, volume, generations).snapshot().wait().unwrap().cells;
+    assert_eq!(wanted.census().flat.population.any, wanted.cells().count() as u128);
+    let spread: Pattern =
+        wanted.cells().map(|(place, colour)| (Solid::spread(place), colour)).collect();
+    for backend in backends {
+        let mut run = after(backend, volume, generations);
         assert_eq!(
-            simulation.cells().unwrap().differences(&wanted).cells().next(),
+            run.all_cells().wait().unwrap().differences(&spread).first_cell(),
             None,
-            "{engines}"
+            "{backend}"
         );
-        assert_eq!(simulation.census().unwrap(), wanted.census(), "{engines}");
-        assert_eq!(wanted.census().population.any, wanted.cells().count() as u128);
+        assert_eq!(run.snapshot().wait().unwrap().cells, wanted, "{backend}");
+        assert_eq!(run.census().wait().unwrap(), wanted.census(), "{backend}");
     }
 }
 
@@ -60,7 +56,7 @@ proptest! {
         (height, depth, seed, density) in (1..12_u32, 1..20_u32, any::<u64>(), 0.02..0.95),
     ) {
         let volume = soup(world, UVec3::new(width, height, depth), seed, density);
-        assert_as_reference(&[vec![Engines::on(gpu())], cpu_engines()].concat(), &volume, 2);
+        assert_as_reference(&[vec![Backend::on(gpu())], cpu_engines()].concat(), &volume, 2);
     }
 }
 
@@ -84,24 +80,14 @@ proptest! {
         };
         let mut cells = Solid::empty(size);
         specks(seed).into_iter().for_each(|(place, colour)| cells.set(place, colour));
-        let volume = Volume { world: VolumeWorld { rule: rule.parse().unwrap(), law, wraps }, cells, generation: 0 };
-        let [wanted, gpu, cpu] = [Engines::Reference, Engines::on(gpu()), Engines::cpu()].map(|engines| {
-            let mut simulation = after(&engines, &volume, 11);
-            let before = simulation.volume().unwrap();
-            simulation.paint(&specks(seed >> 8)).and_then(|()| simulation.run_to(16, |_| ())).unwrap();
-            (before, simulation.volume().unwrap())
+        let volume = Volume::new(VolumeWorld { rule: rule.parse().unwrap(), law, wraps }, cells);
+        let moves: Vec<Move<Spot>> = specks(seed >> 8).into_iter().map(|(place, colour)| Move { generation: 11, cell: Spot::of(place, size), colour }).collect();
+        let [wanted, gpu, cpu] = [Backend::Reference, Backend::on(gpu()), Backend::cpu()].map(|backend| {
+            let mut run = Run::start(&backend, &volume, &moves).wait().unwrap();
+            [10, 16].map(|goal| run.run_to(goal).wait().and_then(|()| run.snapshot().wait()).unwrap())
         });
         prop_assert_eq!([&gpu, &cpu], [&wanted; 2]);
     }
-}
-
-#[test]
-fn the_baseline_matches_the_reference() {
-    let world = VolumeWorld { wraps: true, ..VolumeWorld::default() };
-    let volume = soup(world, UVec3::new(45, 6, 12), 3, 0.3);
-    let mut baseline = VolumeBaseline::new(&gpu(), &volume).unwrap();
-    baseline.step(3).unwrap();
-    assert_eq!(baseline.cells().unwrap(), *after(&Engines::Reference, &volume, 3).cells().unwrap());
 }
 
 #[test]
@@ -110,13 +96,12 @@ fn one_cell_under_the_orthogonal_rule_gives_six_to_the_number_of_one_bits() {
     cells.set(UVec3::splat(32), Colour::CYAN);
     let world =
         VolumeWorld { rule: VolumeRule::ORTHOGONAL, law: ColourLaw::Majority, wraps: false };
-    let volume = Volume { world, cells, generation: 0 };
-    for engines in [Engines::on(gpu()), Engines::cpu(), Engines::Reference] {
-        let mut simulation = after(&engines, &volume, 0);
+    for backend in [Backend::on(gpu()), Backend::cpu(), Backend::Reference] {
+        let mut run = run_of(&backend, &Volume::new(world, cells.clone()));
         for generation in 0..=32_u64 {
-            simulation.run_to(generation, |_| ()).unwrap();
+            run.run_to(generation).wait().unwrap();
             let cells = 6_u128.pow(generation.count_ones());
-            assert_eq!(simulation.census().unwrap().population.planes(), [0, cells, cells]);
+            assert_eq!(run.census().wait().unwrap().flat.population.planes(), [0, cells, cells]);
         }
     }
 }
@@ -124,27 +109,27 @@ fn one_cell_under_the_orthogonal_rule_gives_six_to_the_number_of_one_bits() {
 #[test]
 fn a_generation_left_half_done_and_a_move_harm_nothing() {
     let volume = soup(VolumeWorld::default(), UVec3::new(256, 256, 100), 1, 0.2);
-    let (place, colour) = (UVec3::new(200, 3, 1), Colour::MAGENTA);
-    let mut simulation = VolumeSimulation::start(&Engines::on(gpu()), &volume, &[]).unwrap();
-    simulation.advance(1).unwrap();
-    assert_eq!(simulation.volume().unwrap(), volume);
-    simulation.paint(&[(place, colour)]).unwrap();
-    simulation.run_to(2, |_| ()).unwrap();
+    let made =
+        Move { generation: 0, cell: "72,-125,-49".parse().unwrap(), colour: Colour::MAGENTA };
+    let mut run = run_of(&Backend::on(gpu()), &volume);
+    run.advance(1).wait().unwrap();
+    assert_eq!(run.snapshot().wait().unwrap(), volume);
+    run.set(made.cell, made.colour).wait().unwrap();
+    run.run_to(2).wait().unwrap();
 
-    let made = VolumeMove { generation: 0, cell: Spot::of(place, simulation.size), colour };
-    let mut wanted = VolumeSimulation::start(&Engines::cpu(), &volume, &[made]).unwrap();
-    wanted.run_to(2, |_| ()).unwrap();
-    assert_eq!(simulation.volume().unwrap(), wanted.volume().unwrap());
+    let mut wanted = Run::start(&Backend::cpu(), &volume, &[made]).wait().unwrap();
+    wanted.run_to(2).wait().unwrap();
+    assert_eq!(run.snapshot().wait().unwrap(), wanted.snapshot().wait().unwrap());
 }
 
 #[test]
-fn a_512_cube_takes_a_byte_a_cell_and_too_large_a_volume_is_refused_with_the_limit() {
-    let empty =
-        |size| Volume { world: VolumeWorld::default(), cells: Solid::empty(size), generation: 0 };
-    assert_eq!(GpuVolume::new(&gpu(), &empty(UVec3::splat(512))).unwrap().bytes(), 512_u64.pow(3));
-    let small = Engines::on(limited_gpu(|limits| limits.max_texture_dimension_3d = 64));
-    let refusal = VolumeSimulation::start(&small, &empty(UVec3::new(10, 10, 65)), &[]).err();
-    assert!(matches!(refusal, Some(Error::Limit(said)) if said.contains("limit is 2048×64×64")));
+fn a_512_cube_takes_half_a_byte_a_cell_and_too_large_a_volume_is_refused_with_the_limit() {
+    let empty = |size| Volume::new(VolumeWorld::default(), Solid::empty(size));
+    let mut cube = GpuVolume::new(&gpu(), &empty(UVec3::splat(512))).wait().unwrap();
+    assert_eq!(cube.bytes().wait(), Ok(512_f64.powi(3) / 2.0));
+    let small = Backend::on(limited_gpu(|limits| limits.max_texture_dimension_3d = 64));
+    let refusal = Run::start(&small, &empty(UVec3::new(10, 10, 65)), &[]).wait().err().unwrap();
+    assert!(refusal.cause == Cause::Full && refusal.to_string().contains("limit is 2048×64×64"));
 }
 
 #[test]
@@ -164,19 +149,20 @@ fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
 #[cfg(target_os = "linux")]
 #[test]
 fn on_gl_the_gpu_engine_is_refused_and_auto_takes_the_cpu() {
-    let gl = crate::device::Search::named(Some("gl")).open().unwrap();
+    let gl = crate::device::AdapterChoice::named(Some("gl")).open().wait().unwrap();
     let volume = soup(VolumeWorld::default(), UVec3::new(45, 6, 12), 3, 0.3);
-    assert!(matches!(
-        VolumeSimulation::start(&Engines::on(gl.clone()), &volume, &[]),
-        Err(Error::Gpu(_))
-    ));
+    assert!(
+        Run::start(&Backend::on(gl.clone()), &volume, &[])
+            .wait()
+            .is_err_and(|fault| fault.cause == Cause::NoGpu)
+    );
     assert_as_reference(&[auto_on(&gl)], &volume, 3);
 }
 
 #[test]
 fn the_shaders_translate_for_every_kind_of_driver() {
     let world = |law| VolumeWorld { law, ..VolumeWorld::default() };
-    let others = [gpu::survey_shader(), VolumeBaseline::shader(VolumeRule::default())];
+    let others = [gpu::survey_shader()];
     ColourLaw::ALL
         .map(world)
         .map(gpu::step_shader)

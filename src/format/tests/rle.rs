@@ -18,7 +18,6 @@ fn a_glider_reads_the_same_however_it_was_saved_or_pasted() {
     let mut files: Vec<Vec<u8>> = vec![
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
         [b"#O Ren\xe9e\n", clean.as_bytes()].concat(),
     ];
     files.extend(
@@ -105,8 +104,10 @@ fn a_file_of_many_pieces_reads_whole_and_its_errors_keep_their_lines() {
     for line_end in ["\n", "\r\n", "\r"] {
         let file = (comments.clone() + &written(&soup)).replace('\n', line_end);
         assert_eq!(from_bytes(file.as_bytes()).unwrap().0, soup);
-        let utf16: Vec<u8> =
-            file.replace('!', "?").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let utf16: Vec<u8> = format!("\u{feff}{}", file.replace('!', "?"))
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect();
         let place = format!("test:{}:", file.matches(line_end).count());
         assert!(from_bytes(&utf16).unwrap_err().to_string().starts_with(&place));
     }

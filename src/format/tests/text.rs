@@ -29,10 +29,9 @@ fn every_format_reads_the_same_however_it_was_saved_or_pasted() {
         let utf16 = |bytes: fn(u16) -> [u8; 2]| {
             format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect()
         };
-        let encoded: [Vec<u8>; 5] = [
+        let encoded: [Vec<u8>; 4] = [
             utf16(u16::to_le_bytes),
             gzipped(&utf16(u16::to_be_bytes)),
-            gzipped(&gzipped(clean.as_bytes())),
             [gzipped(&clean.as_bytes()[..20]), gzipped(&clean.as_bytes()[20..])].concat(),
             [b"#C Ren\xe9e\n", clean.as_bytes()].concat(),
         ];
@@ -106,20 +105,18 @@ fn every_format_can_name_its_rule() {
 }
 
 #[test]
-fn names_and_comments_are_kept_in_any_encoding() {
+fn names_and_comments_are_kept_and_a_stray_byte_in_one_is_marked() {
     let file =
         "#N Name\n#O Ada\n#O Grace\n#C   a diagram\n#C\n#c old\nx = 1, y = 1\no! after\nwards";
     let comments = "Grace\n  a diagram\n\nold\nafter\nwards\n".into();
     let wanted = Notes { name: Some("Name".into()), author: Some("Ada".into()), comments };
     assert_eq!(read_str("test", file).unwrap().notes, wanted);
 
-    for (encoding, name) in [
-        (encoding_rs::WINDOWS_1252, "Renée's café, à côté"),
-        (encoding_rs::WINDOWS_1251, "Полёт болида в цветной игре"),
-        (encoding_rs::UTF_8, "グライダー"),
+    for (file, name) in [
+        ("!Name: グライダー\nOO\n".as_bytes(), "グライダー"),
+        (b"!Name: Ren\xe9e\nOO\n", "Ren\u{fffd}e"),
     ] {
-        let file = encoding.encode(&format!("!Name: {name}\nOO\n")).0.into_owned();
-        assert_eq!(document(&file, Reading::default()).unwrap().notes.name.unwrap(), name);
+        assert_eq!(document(file, Reading::default()).unwrap().notes.name.unwrap(), name);
     }
 }
 
@@ -156,8 +153,8 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_place() {
         ("[M2]\n1 0 8 0 0", ":2:5: state 8"),
         ("[M2]\n5000 0 0 0 0", "limit of 1024"),
         ("#MCell 4.00\n#GAME Life", "MCell"),
-        ("PK\u{3}\u{4}....", "zip archive"),
-        ("\u{7f}ELF\u{2}\u{1}\0\0\u{1}", "neither text nor a picture"),
+        ("PK\u{3}\u{4}....", "neither a picture nor text"),
+        ("\u{7f}ELF\u{2}\u{1}\0\0\u{1}", "neither a picture nor text"),
     ] {
         assert_refused(file, said);
     }

@@ -5,6 +5,7 @@ mod solid;
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use glam::{I64Vec3, UVec3};
 pub use rule::VolumeRule;
@@ -12,8 +13,7 @@ use serde::Serialize;
 pub use solid::{Solid, Texel};
 
 use super::geometry::numbers;
-use super::moves::split_move;
-use super::{Colour, ColourLaw, Population};
+use super::{Census, ColourLaw, Coordinates, Rect};
 use crate::{Error, Result, words};
 
 /// A width, a height and a depth.
@@ -97,20 +97,9 @@ impl FromStr for Spot {
     }
 }
 
-/// Written `12:+red@3,-4,5` or `12:-@3,-4,5`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VolumeMove {
-    pub generation: u64,
-    pub cell: Spot,
-    pub colour: Colour,
-}
-
-impl FromStr for VolumeMove {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (generation, colour, cell) = split_move(text)?;
-        Ok(Self { generation, cell: cell.parse()?, colour })
+impl Coordinates for Spot {
+    fn coordinates(self) -> Vec<i64> {
+        self.0.to_array().into()
     }
 }
 
@@ -128,10 +117,6 @@ impl VolumeWorld {
         if self.wraps { "wrap" } else { "absorb" }
     }
 
-    pub fn describe(self, size: UVec3) -> String {
-        format!("{}, {}, {} {}", self.rule, self.law, Extent::of(size), self.edges())
-    }
-
     /// The place next to one along an axis of `length`, unless that is beyond a side.
     pub fn beside(self, at: u32, by: i32, length: u32) -> Option<u32> {
         match self.wraps {
@@ -141,19 +126,54 @@ impl VolumeWorld {
     }
 }
 
+/// All that stays the same while a volume runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct VolumeSetting {
+    pub size: UVec3,
+    /// A history has none.
+    pub world: Option<VolumeWorld>,
+}
+
+impl fmt::Display for VolumeSetting {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(world @ VolumeWorld { rule, law, .. }) = self.world else {
+            return out.write_str("a history, a layer for each generation");
+        };
+        write!(out, "{rule}, {law}, {} {}", Extent::of(self.size), world.edges())
+    }
+}
+
+/// A flat board's generations, stacked. A volume that has one follows no rule: each of its
+/// generations shows one more of these layers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct History {
+    pub layers: Arc<Solid>,
+    /// That of the top layer.
+    pub first_generation: u64,
+}
+
 /// Cells in their world at some generation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Volume {
     pub world: VolumeWorld,
     pub cells: Solid,
     pub generation: u64,
+    pub history: Option<History>,
+}
+
+impl Volume {
+    /// At generation 0.
+    pub fn new(world: VolumeWorld, cells: Solid) -> Self {
+        Self { world, cells, generation: 0, history: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct VolumeCensus {
-    pub population: Population,
-    /// The least and the greatest place with life, from the corner.
-    pub span: Option<[UVec3; 2]>,
+    /// As if seen from above, with cells counted from the corner.
+    pub flat: Census,
+    /// The first and the last layer with life.
+    pub layers: Option<[u32; 2]>,
 }
 
 /// The box around a volume's life, as the user is told of it.
@@ -162,31 +182,25 @@ pub struct Cuboid {
     x: i64,
     y: i64,
     z: i64,
-    width: u32,
-    height: u32,
+    width: u64,
+    height: u64,
     depth: u32,
 }
 
 impl VolumeCensus {
     /// From the census of each layer in turn, with its cells counted from the corner.
-    pub fn of_layers(layers: impl IntoIterator<Item = super::Census>) -> Self {
-        let (mut all, mut depths) = (super::Census::default(), None);
-        for (z, layer) in (0..).zip(layers).filter(|(_, layer)| layer.bounds.is_some()) {
-            (all, depths) =
-                (all + layer, Some([depths.map_or(z, |[first, _]: [u32; 2]| first), z]));
-        }
-        let span = all.bounds.zip(depths).map(|(bounds, [first, last])| {
-            [(bounds.corner(), first), (bounds.last(), last)]
-                .map(|(at, z)| UVec3::new(at.x as u32, at.y as u32, z))
-        });
-        Self { population: all.population, span }
+    pub fn of_layers(layers: impl IntoIterator<Item = Census>) -> Self {
+        let live = (0..).zip(layers).filter(|(_, layer)| layer.bounds.is_some());
+        live.fold(Self::default(), |Self { flat, layers }, (z, layer)| Self {
+            flat: flat + layer,
+            layers: Some([layers.map_or(z, |[first, _]| first), z]),
+        })
     }
 
     pub fn bounds(&self, size: UVec3) -> Option<Cuboid> {
-        let [first, last] = self.span?;
-        let ([x, y, z], [width, height, depth]) =
-            (Spot::of(first, size).0.to_array(), (last - first + 1).to_array());
-        Some(Cuboid { x, y, z, width, height, depth })
+        let (Rect { x, y, width, height }, [first, last]) = self.flat.bounds.zip(self.layers)?;
+        let [x, y, z] = Spot::of(UVec3::new(x as u32, y as u32, first), size).0.to_array();
+        Some(Cuboid { x, y, z, width, height, depth: last - first + 1 })
     }
 }
 

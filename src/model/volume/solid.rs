@@ -11,6 +11,8 @@ use crate::model::{Census, Colour, Pattern, Point, Population, Rect};
 /// 32 cells of a row, bit 0 leftmost: a word for each plane, and one that is always zero.
 pub type Texel = [u32; 4];
 
+const LAYER_PITCH: i64 = Extent::LONGEST_SIDE as i64;
+
 /// Places count from the corner. No bit is set beyond the width.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Solid {
@@ -113,11 +115,24 @@ impl Solid {
         });
     }
 
-    /// A layer as a flat pattern.
-    pub fn pattern(&self, z: u32) -> Pattern {
-        let (mut pattern, words) = (Pattern::default(), i64::from(self.size.x.div_ceil(32)));
-        for (index, &texel) in (0..).zip(self.layer(z)) {
-            pattern.superpose_words(Point::new(index % words * 32, index / words), widened(texel));
+    /// Where a cell is when the layers are *spread out* on the flat plane, one below another. So
+    /// a [`Pattern`] can hold any part of a volume, in the same reading order.
+    pub fn spread(place: UVec3) -> Point {
+        Point::new(place.x.into(), i64::from(place.y) + i64::from(place.z) * LAYER_PITCH)
+    }
+
+    pub fn unspread(Point { x, y }: Point) -> UVec3 {
+        UVec3::new(x as u32, (y % LAYER_PITCH) as u32, (y / LAYER_PITCH) as u32)
+    }
+
+    /// The cells of one of these layers, spread out as layer `at` of a volume.
+    pub fn spread_layer(&self, z: u32, at: u32) -> Pattern {
+        let corner = Self::spread(UVec3::Z * at);
+        let words = i64::from(self.size.x.div_ceil(32));
+        let mut pattern = Pattern::default();
+        for (index, &texel) in (0..).zip(self.layer(z)).filter(|(_, texel)| **texel != [0; 4]) {
+            let first = corner + Point::new(index % words * 32, index / words);
+            pattern.superpose_words(first, widened(texel));
         }
         pattern
     }
@@ -137,15 +152,6 @@ impl Solid {
         self.cells()
             .for_each(|(place, colour)| coarse.set(place / 4, coarse.get(place / 4) | colour));
         coarse
-    }
-
-    /// The planes in which each cell differs from that of `other`, which has the same size.
-    pub fn differences(&self, other: &Self) -> Self {
-        let differing = |(a, b): (&Texel, &Texel)| std::array::from_fn(|plane| a[plane] ^ b[plane]);
-        Self {
-            size: self.size,
-            texels: self.texels.iter().zip(&other.texels).map(differing).collect(),
-        }
     }
 
     pub fn census(&self) -> VolumeCensus {

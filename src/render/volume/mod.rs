@@ -6,12 +6,14 @@ mod tests;
 
 use glam::{Mat3, UVec2, UVec3, Vec2, Vec4};
 use image::RgbImage;
-pub use orbit::{Cut, Orbit, Shot};
+pub use orbit::{Cut, Orbit, VolumeShot};
 
-use super::pass::{begin_pass, covering_pipeline};
-use crate::Result;
-use crate::device::{Brick, Constants, Gpu, Shader, wgsl};
-use crate::engine::{VolumeSimulation, packed_brick};
+use super::target::{begin_pass, covering_pipeline};
+use crate::device::{Constants, Gpu, Shader, Texture3d, wgsl};
+use crate::engine::Run;
+use crate::engine::volume::gpu::{packed_texture, upload};
+use crate::fault::Result;
+use crate::model::Volume;
 
 /// A picture is drawn in squares of this side, so that no submission is long.
 const PIECE: u32 = 512;
@@ -29,33 +31,35 @@ struct PackedShot {
 }
 
 /// One generation, ready to be drawn.
-pub struct Model {
-    pub board: UVec3,
+#[derive(Clone)]
+pub struct VolumeModel {
     /// Its cells, and which cubes of 4³ and of 16³ have life.
-    levels: [Brick; 3],
+    levels: [Texture3d; 3],
 }
 
-impl Model {
+impl VolumeModel {
     pub fn shader() -> Shader {
         Shader::new("coarsen", Constants::default(), &[wgsl!("volume/coarsen")])
     }
 
-    pub fn of(simulation: &mut VolumeSimulation, gpu: &Gpu) -> Result<Self> {
-        let board = simulation.size;
-        let coarser = |side: u32| packed_brick(gpu, board.map(|cells| cells.div_ceil(side)));
-        let levels = [simulation.texture(gpu)?, coarser(4)?, coarser(16)?];
-        if !Brick::is_writable_on(gpu) {
-            let fours = simulation.cells()?.coarsened();
-            levels[1].write(gpu, 0, fours.texels())?;
-            levels[2].write(gpu, 0, fours.coarsened().texels())?;
-            return Ok(Self { board, levels });
+    pub async fn of(run: &mut Run<Volume>, gpu: &Gpu) -> Result<Self> {
+        let cells = run.image(gpu).await?;
+        if !Texture3d::is_writable_on(gpu) {
+            let fours = run.snapshot().await?.cells.coarsened();
+            let levels =
+                [cells, upload(gpu, &fours).await?, upload(gpu, &fours.coarsened()).await?];
+            return Ok(Self { levels });
         }
-        let (pipeline, mut encoder) = (Self::shader().compute_pipeline(gpu), gpu.encoder());
-        for [fine, coarse] in levels.array_windows() {
-            let resources = [fine.binding(), coarse.binding()];
-            gpu.dispatch(&mut encoder, &pipeline, &resources, coarse.workgroups(coarse.size.z));
-        }
-        gpu.submit(encoder).map(|_| Self { board, levels })
+        let [fours, sixteens] =
+            [4, 16].map(|side| run.world().size.map(|cells| cells.div_ceil(side)));
+        let levels =
+            [cells, packed_texture(gpu, fours).await?, packed_texture(gpu, sixteens).await?];
+        let coarsenings = levels.array_windows().map(|[fine, coarse]| {
+            ([fine.binding(), coarse.binding()], coarse.workgroups(coarse.size.z))
+        });
+        let mut commands = gpu.commands();
+        commands.dispatch(&Self::shader().compute_pipeline(gpu), coarsenings);
+        commands.submit().map(|_| Self { levels })
     }
 }
 
@@ -78,7 +82,14 @@ impl VolumePass {
     }
 
     /// Draws from pixel `corner` of the pass's target, within which the shot must lie.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, model: &Model, corner: UVec2, shot: &Shot) {
+    #[cfg(feature = "window")]
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        model: &VolumeModel,
+        corner: UVec2,
+        shot: &VolumeShot,
+    ) {
         if shot.pixels.min_element() > 0 {
             pass.set_scissor_rect(corner.x, corner.y, shot.pixels.x, shot.pixels.y);
             self.cast(pass, model, -corner.as_vec2(), shot);
@@ -89,9 +100,9 @@ impl VolumePass {
     fn cast(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
-        Model { levels, .. }: &Model,
+        VolumeModel { levels }: &VolumeModel,
         first: Vec2,
-        shot: &Shot,
+        shot: &VolumeShot,
     ) {
         let [start, direction] = shot.rays().map(|rays| {
             let moved = rays * Mat3::from_translation(first);
@@ -100,7 +111,7 @@ impl VolumePass {
         let ([low, high], planes, is_slice) =
             (shot.shown(), shot.planes.state().into(), shot.is_slice.into());
         let packed = self.gpu.uniform(PackedShot { start, direction, low, planes, high, is_slice });
-        let [cells, fours, sixteens] = levels.each_ref().map(Brick::binding);
+        let [cells, fours, sixteens] = levels.each_ref().map(Texture3d::binding);
         let resources = [cells, fours, sixteens, packed.as_entire_binding()];
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(
@@ -111,7 +122,7 @@ impl VolumePass {
         pass.draw(0..3, 0..1);
     }
 
-    pub fn photograph(&self, model: &Model, shot: &Shot) -> Result<RgbImage> {
+    pub async fn photograph(&self, model: &VolumeModel, shot: &VolumeShot) -> Result<RgbImage> {
         let (gpu, mut picture) = (&self.gpu, RgbImage::new(shot.pixels.x, shot.pixels.y));
         for top in (0..shot.pixels.y).step_by(PIECE as usize) {
             for corner in
@@ -124,12 +135,17 @@ impl VolumePass {
                     Self::PICTURE,
                     wgpu::TextureUsages::RENDER_ATTACHMENT,
                 );
-                let (view, mut encoder) =
-                    (target.create_view(&wgpu::TextureViewDescriptor::default()), gpu.encoder());
-                self.cast(&mut begin_pass(&mut encoder, &view), model, corner.as_vec2(), shot);
-                gpu.submit(encoder)?;
-                for (at, [red, green, blue, _]) in (0..).zip(gpu.read_texture::<[u8; 4]>(&target)?)
-                {
+                let view = target.create_view(&Default::default());
+                let mut commands = gpu.commands();
+                self.cast(
+                    &mut begin_pass(&mut commands.encoder, &view),
+                    model,
+                    corner.as_vec2(),
+                    shot,
+                );
+                let pixels: Vec<[u8; 4]> =
+                    commands.read(&[target.as_image_copy()], size.extend(1)).await?;
+                for (at, [red, green, blue, _]) in (0..).zip(pixels) {
                     picture.put_pixel(
                         corner.x + at % size.x,
                         corner.y + at / size.x,

@@ -111,7 +111,7 @@ impl FromStr for Cut {
 
 /// A picture to be taken of a volume.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shot {
+pub struct VolumeShot {
     pub board: UVec3,
     pub pixels: UVec2,
     pub orbit: Orbit,
@@ -122,7 +122,7 @@ pub struct Shot {
     pub planes: Colour,
 }
 
-impl Shot {
+impl VolumeShot {
     /// The first place that is shown, and the one beyond the last.
     pub fn shown(&self) -> [UVec3; 2] {
         let (mut low, mut high) = (UVec3::ZERO, self.board);

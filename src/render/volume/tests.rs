@@ -9,11 +9,10 @@ use crate::model::{Colour, Solid, Volume, VolumeWorld};
 use crate::source::Soup;
 use crate::testing::*;
 
-fn picture_on(gpu: &Gpu, cells: &Solid, shot: &Shot) -> RgbImage {
-    let volume = Volume { world: VolumeWorld::default(), cells: cells.clone(), generation: 0 };
-    let mut simulation = VolumeSimulation::start(&auto_on(gpu), &volume, &[]).unwrap();
-    let pass = VolumePass::new(gpu, VolumePass::PICTURE);
-    pass.photograph(&Model::of(&mut simulation, gpu).unwrap(), shot).unwrap()
+fn picture_on(gpu: &Gpu, cells: &Solid, shot: &VolumeShot) -> RgbImage {
+    let mut run = run_of(&auto_on(gpu), &Volume::new(VolumeWorld::default(), cells.clone()));
+    let model = VolumeModel::of(&mut run, gpu).wait().unwrap();
+    VolumePass::new(gpu, VolumePass::PICTURE).photograph(&model, shot).wait().unwrap()
 }
 
 /// The colour of the cube that a pixel shows. The walls and their frame are grey and dark.
@@ -24,9 +23,9 @@ fn hue(picture: &RgbImage, x: u32, y: u32) -> Colour {
     Colour::in_words(levels.map(|level| u64::from(is_cube && level > most / 2)), 0)
 }
 
-fn shot(cells: &Solid, view: &str) -> Shot {
+fn shot(cells: &Solid, view: &str) -> VolumeShot {
     let (board, pixels, orbit) = (cells.size(), UVec2::new(201, 151), view.parse().unwrap());
-    Shot { board, pixels, orbit, cut: None, is_slice: false, planes: Colour::WHITE }
+    VolumeShot { board, pixels, orbit, cut: None, is_slice: false, planes: Colour::WHITE }
 }
 
 /// A 3×3×3 board with a cube of its own colour in the middle of each face, and a white one within.
@@ -62,10 +61,10 @@ fn each_side_of_a_jack_shows_the_right_cubes_in_the_right_places() {
 #[test]
 fn a_cut_and_a_hidden_plane_show_what_is_behind_them() {
     let (cells, above) = (jack(), shot(&jack(), "0,90"));
-    let middle = |shot: Shot| hue(&picture_on(&gpu(), &cells, &shot), 100, 75);
-    assert_eq!(middle(Shot { cut: Some((2, 1)), ..above }), Colour::WHITE);
-    assert_eq!(middle(Shot { cut: Some((2, 2)), ..above }), Colour::YELLOW);
-    assert_eq!(middle(Shot { planes: Colour::RED, ..above }), Colour::RED);
+    let middle = |shot: VolumeShot| hue(&picture_on(&gpu(), &cells, &shot), 100, 75);
+    assert_eq!(middle(VolumeShot { cut: Some((2, 1)), ..above }), Colour::WHITE);
+    assert_eq!(middle(VolumeShot { cut: Some((2, 2)), ..above }), Colour::YELLOW);
+    assert_eq!(middle(VolumeShot { planes: Colour::RED, ..above }), Colour::RED);
 }
 
 #[test]
@@ -82,7 +81,7 @@ fn a_slice_shows_the_cell_that_the_pointer_would_draw_on() {
     let mut cells = Solid::empty(UVec3::new(37, 9, 14));
     Soup::default().fill_volume(&mut cells);
     for axis in 0..3 {
-        let shot = Shot {
+        let shot = VolumeShot {
             orbit: Orbit::facing(axis),
             cut: Some((axis, 5)),
             is_slice: true,
@@ -107,7 +106,7 @@ fn skipping_empty_space_misses_no_cube_on_any_back_end() {
     let mut cells = Solid::empty(UVec3::new(150, 70, 45));
     Soup { seed: 2, density: 0.0002 }.fill_volume(&mut cells);
     let live: Vec<(UVec3, Colour)> = cells.cells().collect();
-    let shot = Shot { pixels: UVec2::new(600, 90), ..shot(&cells, "-50,-20,4") };
+    let shot = VolumeShot { pixels: UVec2::new(600, 90), ..shot(&cells, "-50,-20,4") };
     let [start, direction] = shot.rays();
     let nearest = |x: u32, y: u32| {
         let pixel = Vec3::new(x as f32 + 0.5, y as f32 + 0.5, 1.0);
@@ -150,7 +149,7 @@ fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
 
 #[test]
 fn the_shaders_translate_for_every_kind_of_driver() {
-    [Model::shader(), VolumePass::shader(wgpu::TextureFormat::Bgra8UnormSrgb)]
+    [VolumeModel::shader(), VolumePass::shader(wgpu::TextureFormat::Bgra8UnormSrgb)]
         .iter()
         .for_each(Shader::assert_translates);
 }

@@ -8,15 +8,16 @@ use crate::source::{Opened, Request};
 use crate::study::analyse::{Fate, Kind, analyse};
 use crate::testing::*;
 
-fn simulation(engines: &Engines, setup: &Setup) -> Simulation {
-    Simulation::start(engines, &setup.board, &setup.moves).unwrap()
+fn simulation(backend: &Backend, setup: &Setup) -> Simulation {
+    Simulation(setup.start(backend).wait().unwrap())
 }
 
 /// Every generation of a run, from 0 to its length.
 fn history_of(setup: &Setup) -> Vec<Pattern> {
-    let mut simulation = simulation(&Engines::on(gpu()), setup);
+    let mut simulation = simulation(&Backend::on(gpu()), setup);
     let at = |generation| {
-        simulation.run_to(generation, |_| ()).and_then(|()| simulation.board()).unwrap().pattern
+        simulation.run_to(generation);
+        simulation.board().unwrap().pattern
     };
     (0..=setup.run_length).map(at).collect()
 }
@@ -26,8 +27,7 @@ fn history(name: &str) -> Vec<Pattern> {
 }
 
 fn fate(setup: &Setup) -> Fate {
-    let last_move = setup.moves.last().map_or(0, |planned| planned.generation);
-    analyse(|| Ok(simulation(&Engines::cpu(), setup)), last_move, 400, |_| ()).unwrap().whole
+    analyse(setup, &Backend::cpu(), 400, |_| ()).wait().unwrap().whole
 }
 
 fn colours(pattern: &Pattern) -> BTreeSet<Colour> {
@@ -59,15 +59,14 @@ fn the_message_is_noise_until_it_is_five_clean_letters() {
 #[test]
 fn every_generation_of_every_flat_scenario_equals_the_reference() {
     for entry in GALLERY.iter().filter(|entry| entry.name != "ocean") {
-        let Opened::Flat(mut setup) = Request::of(entry.name).load(&|_, _, _| Ok(())).unwrap()
-        else {
+        let Opened::Flat(mut setup) = Request::of(entry.name).load(&[]).unwrap() else {
             continue;
         };
         // The fractals cannot be stepped to their ends.
         setup.run_length = if setup.opens_at.is_some() { 64 } else { setup.run_length };
-        let mut reference = simulation(&Engines::Reference, &setup);
+        let mut reference = simulation(&Backend::Reference, &setup);
         for (generation, pattern) in (0..).zip(history_of(&setup)) {
-            reference.run_to(generation, |_| ()).unwrap();
+            reference.run_to(generation);
             assert_eq!(
                 pattern,
                 reference.board().unwrap().pattern,
@@ -87,8 +86,8 @@ fn every_generation_of_the_ocean_equals_the_cpu_engine_and_in_its_middle_the_ref
         let side = 2 * (setup.run_length - generation) + 64;
         Size::new(side, side).centred()
     };
-    let mut whole = simulation(&Engines::on(gpu()), &setup);
-    let mut on_cpu = simulation(&Engines::cpu(), &setup);
+    let mut whole = simulation(&Backend::on(gpu()), &setup);
+    let mut on_cpu = simulation(&Backend::cpu(), &setup);
     let mut part = setup.board.pattern.clone();
     part.crop(still_right(0));
     for generation in 1..=setup.run_length {
@@ -96,7 +95,7 @@ fn every_generation_of_the_ocean_equals_the_cpu_engine_and_in_its_middle_the_ref
         on_cpu.step(1).unwrap();
         let mut found = whole.board().unwrap().pattern;
         assert_eq!(found, on_cpu.board().unwrap().pattern, "at {generation}");
-        part = stepped(&Engines::Reference, &board(Space::INFINITE, part), 1).pattern;
+        part = stepped(&Backend::Reference, &board(Space::INFINITE, part), 1).pattern;
         found.crop(still_right(generation));
         part.crop(still_right(generation));
         assert_eq!(found, part, "at {generation}");
@@ -144,7 +143,7 @@ fn each_r_pentomino_sweeps_63_by_49_cells_and_clears_the_sides() {
     }
     assert_eq!(
         history[150],
-        stepped(&Engines::Reference, &board(Space::INFINITE, history[0].clone()), 150).pattern
+        stepped(&Backend::Reference, &board(Space::INFINITE, history[0].clone()), 150).pattern
     );
 }
 
@@ -266,7 +265,7 @@ fn the_kaleidoscope_stays_symmetrical_and_keeps_moving() {
 #[test]
 fn the_gpu_steps_the_small_fractal_to_the_cells_that_hashlife_jumps_to() {
     let setup = open("fractal-small").unwrap();
-    let [on_gpu, jumped] = [Engines::on(gpu()), Engines::hashlife().unwrap()]
+    let [on_gpu, jumped] = [Backend::on(gpu()), Backend::hashlife().unwrap()]
         .map(|engines| stepped(&engines, &setup.board, 3510));
     assert_eq!((&on_gpu, jumped.pattern.census().population.red), (&jumped, 4_u128.pow(8)));
 }

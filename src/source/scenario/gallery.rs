@@ -66,23 +66,23 @@ impl BuiltIn {
         Text::new(self.name, self.toml)
     }
 
-    pub fn summary(self) -> Result<Summary> {
+    pub fn summary(self) -> crate::fault::Result<Summary> {
         super::summary(self.text().with_plain_blanks())
     }
 }
 
 /// A well-known pattern that any scenario can use.
 #[derive(Clone, Copy)]
-pub struct Figure {
+pub struct BuiltInFigure {
     pub name: &'static str,
     pub rle: &'static str,
 }
 
 macro_rules! figures {
-    ($($name:literal),+ $(,)?) => { &[$(Figure { name: $name, rle: embedded!("figures/", $name, ".rle") }),+] };
+    ($($name:literal),+ $(,)?) => { &[$(BuiltInFigure { name: $name, rle: embedded!("figures/", $name, ".rle") }),+] };
 }
 
-const FIGURES: &[Figure] = figures![
+const FIGURES: &[BuiltInFigure] = figures![
     "acorn",
     "b-heptomino",
     "beehive",
@@ -105,7 +105,7 @@ pub fn figure_names() -> Vec<&'static str> {
     FIGURES.iter().map(|figure| figure.name).collect()
 }
 
-impl FromStr for Figure {
+impl FromStr for BuiltInFigure {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {

@@ -11,16 +11,16 @@ mod volume;
 use std::ops::Range;
 use std::path::Path;
 
-pub use gallery::{BuiltIn, FIRST_SHOWN, Figure, GALLERY, built_in, figure_names};
+pub use gallery::{BuiltIn, BuiltInFigure, FIRST_SHOWN, GALLERY, built_in, figure_names};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use self::schema::{File, Layer, SoupArea};
-use super::{Opened, Request, Setup, Soup, SoupCheck, read_pattern};
-use crate::engine::{Engines, Simulation};
-use crate::format::{Document, Notes, Overrides, Text, read_str};
+use super::{Opened, Request, Setup, Soup, read_pattern};
+use crate::engine::{Backend, EngineKind, Simulation};
+use crate::fault::{Cause, Fault, Result};
+use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text, read_str};
 use crate::model::{Board, Colour, Orientation, Pattern, Plane, Point, Rect, Space, World};
-use crate::{Error, Result};
 
 /// What a list of scenarios says of one.
 pub struct Summary {
@@ -54,18 +54,13 @@ pub fn is_scenario(text: &Text) -> bool {
 }
 
 /// `folder` is where its layers' files are.
-pub fn load(
-    text: Text,
-    folder: &Path,
-    request: &Request,
-    check_soup: SoupCheck<'_>,
-) -> Result<Opened> {
+pub fn load(text: Text, folder: &Path, request: &Request, backends: &[Backend]) -> Result<Opened> {
     let text = text.with_plain_blanks();
     if volume::is_volume(&text) {
         return Ok(Opened::Volume(volume::open(&text, folder, request)?.into()));
     }
     Ok(Opened::Flat(
-        Scenario { file: parse(&text)?, text, folder }.set_up(request, check_soup)?.into(),
+        Scenario { file: parse(&text)?, text, folder }.set_up(request, backends)?.into(),
     ))
 }
 
@@ -87,14 +82,14 @@ fn parse<T: DeserializeOwned>(text: &Text) -> Result<T> {
         let place = cause.span().unwrap_or_default();
         let advice =
             schema::advice(cause.message(), text.contents.get(place.clone()).unwrap_or_default());
-        text.error_at(place.start, format_args!("{}{advice}", cause.message()))
+        text.error_at(place.start, format_args!("{}{advice}", cause.message())).into()
     })
 }
 
 /// Puts a place in the file on an error that the file has caused.
-fn placing<T>(text: &Text, span: Range<usize>, result: Result<T>) -> Result<T> {
-    result.map_err(|cause| match cause {
-        Error::Input(message) => text.error_at(span.start, message),
+fn placing<T>(text: &Text, span: Range<usize>, result: Result<T, impl Into<Fault>>) -> Result<T> {
+    result.map_err(|fault| match fault.into() {
+        fault if fault.cause == Cause::Input => text.error_at(span.start, fault).into(),
         other => other.at(&text.name),
     })
 }
@@ -116,7 +111,7 @@ impl Scenario<'_> {
         placing(&self.text, place.unwrap_or_default(), own.apply(World::default()))
     }
 
-    fn set_up(&self, request: &Request, check_soup: SoupCheck<'_>) -> Result<Setup> {
+    fn set_up(&self, request: &Request, backends: &[Backend]) -> Result<Setup> {
         let world = request.overrides.apply(self.world()?)?;
         let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
         (setup.run_length, setup.view) = (self.file.generations, self.file.view.map(|view| view.0));
@@ -124,7 +119,7 @@ impl Scenario<'_> {
         (setup.thumbnail, setup.shows_history) = (self.file.thumbnail, self.file.history);
         setup.notes = Notes::new(self.title(), &self.file.description);
         for layer in &self.file.layer {
-            let mut figure = self.figure(layer, world, request, check_soup)?;
+            let mut figure = self.figure(layer, world, request, backends)?;
             setup.notices.append(&mut figure.notices);
             setup.has_soup |= layer.get_ref().soup.is_some();
             setup.two_state |= figure.two_state && layer.get_ref().colour.is_none();
@@ -142,11 +137,11 @@ impl Scenario<'_> {
         spanned: &Spanned<Layer>,
         world: World,
         request: &Request,
-        check_soup: SoupCheck<'_>,
+        backends: &[Backend],
     ) -> Result<Document> {
         let layer = spanned.get_ref();
         let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
-            (Some(name), None, None, None) => read_str(name.0.name, name.0.rle),
+            (Some(name), None, None, None) => Ok(read_str(name.0.name, name.0.rle)?),
             (None, Some(file), None, None) => placing(
                 &self.text,
                 file.span(),
@@ -155,23 +150,27 @@ impl Scenario<'_> {
             (None, None, Some(rle), None) => placing(
                 &self.text,
                 rle.span(),
-                read_str("in these cells", rle.get_ref()).map_err(without_excerpt),
+                Input::quoted(rle.get_ref())
+                    .and_then(|cells| format::read(cells, Reading::default())),
             ),
             (None, None, None, Some(area)) => placing(
                 &self.text,
                 area.span(),
-                soup(layer, area.get_ref().0, world, request, check_soup),
+                soup(layer, area.get_ref().0, world, request, backends),
             ),
-            _ => Err(self.text.error_at(
-                spanned.span().start,
-                "a layer needs exactly one of `figure`, `file`, `rle` and `soup`",
-            )),
+            _ => Err(self
+                .text
+                .error_at(
+                    spanned.span().start,
+                    "a layer needs exactly one of `figure`, `file`, `rle` and `soup`",
+                )
+                .into()),
         }?;
         if layer.soup.is_none() && (layer.seed.is_some() || layer.density.is_some()) {
-            return Err(self.text.error_at(
-                spanned.span().start,
-                "`seed` and `density` are for a layer with `soup`",
-            ));
+            return Err(self
+                .text
+                .error_at(spanned.span().start, "`seed` and `density` are for a layer with `soup`")
+                .into());
         }
         if let Some(colour) =
             layer.colour.map(|colour| colour.0).or(request.colour.filter(|_| figure.two_state))
@@ -187,7 +186,7 @@ impl Scenario<'_> {
         let (mut cells, size) = orientation.apply(figure.cells, figure.size);
         if layer.advance.0 > 0 {
             let alone = Board::new(World { space: Space::INFINITE, ..self.world()? }, cells)?;
-            let mut simulation = Simulation::start(&Engines::cpu(), &alone, &[])?;
+            let mut simulation = Simulation::new(&alone, EngineKind::Cpu)?;
             simulation.step(layer.advance.0)?;
             cells = simulation.board()?.pattern;
         }
@@ -202,22 +201,17 @@ impl Scenario<'_> {
     }
 }
 
-/// The scenario's own line is shown, so the cells' need not be.
-fn without_excerpt(cause: Error) -> Error {
-    Error::input(cause.to_string().lines().next().unwrap_or_default())
-}
-
 /// With a colour, one random plane in that colour; without, three.
 fn soup(
     layer: &Layer,
     area: SoupArea,
     world: World,
     request: &Request,
-    check: SoupCheck<'_>,
+    backends: &[Backend],
 ) -> Result<Document> {
     let size = match area {
         SoupArea::Board if world.space.size().area() == 0 => {
-            return Err(Error::input("a soup can fill only a board that has a `size`"));
+            return Err(Fault::input("a soup can fill only a board that has a `size`"));
         }
         SoupArea::Board => world.space.size(),
         SoupArea::Sized(size) => size,
@@ -227,7 +221,7 @@ fn soup(
         layer.seed.unwrap_or(Soup::default().seed) ^ request.seed.unwrap_or(0).rotate_left(32);
     let soup = Soup::default()
         .with(Some(seed), request.density.or(layer.density.map(|density| density.0)));
-    check(world, size, soup.expected_cells(size))?;
+    soup.check_room(backends, world, size)?;
     let cells = soup.fill(Rect::new(Point::ORIGIN, size))?;
     let cells = if layer.colour.is_some() { cells.plane(Plane::Red) } else { cells };
     Ok(Document { cells, size, ..Document::default() })

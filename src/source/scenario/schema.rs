@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::gallery::Figure;
+use super::gallery::BuiltInFigure;
 use crate::model::{Colour, ColourLaw, Edges, Flip, Move, Point, Rect, Rule, Size, Space};
 use crate::source::Soup;
 use crate::{Error, Result};
@@ -38,7 +38,7 @@ pub struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Layer {
-    pub figure: Option<Parsed<Figure>>,
+    pub figure: Option<Parsed<BuiltInFigure>>,
     pub file: Option<Spanned<PathBuf>>,
     pub rle: Option<Spanned<String>>,
     pub soup: Option<Spanned<Parsed<SoupArea>>>,

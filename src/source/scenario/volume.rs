@@ -7,11 +7,12 @@ use toml::Spanned;
 
 use super::schema::Parsed;
 use super::{Summary, parse, placing};
-use crate::Result;
-use crate::format::rle3::Figure;
+use crate::engine::Lattice;
+use crate::fault::Result;
+use crate::format::rle3::VolumeDocument;
 use crate::format::{self, Input, Notes, Text};
-use crate::model::{Colour, ColourLaw, Edges, Extent, Spot, VolumeMove, VolumeRule};
-use crate::source::{Request, VolumeSetup};
+use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Spot, Volume, VolumeRule};
+use crate::source::{Request, Setup};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,7 +27,7 @@ struct File {
     size: Parsed<Extent>,
     edges: Option<Spanned<Parsed<Edges>>>,
     #[serde(default)]
-    moves: Vec<Spanned<Parsed<VolumeMove>>>,
+    moves: Vec<Spanned<Parsed<Move<Spot>>>>,
     #[serde(default)]
     layer: Vec<Spanned<Layer>>,
 }
@@ -51,31 +52,28 @@ pub fn is_volume(text: &Text) -> bool {
 
 pub fn summary(text: &Text) -> Result<Summary> {
     let (_, setup) = empty(text, &Request::default())?;
-    let world = setup.volume.world.describe(setup.volume.cells.size());
+    let world = setup.board.world().to_string();
     let description = setup.notes.comments.trim_end().into();
     Ok(Summary { title: setup.title, description, run_length: setup.run_length, world })
 }
 
-pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<VolumeSetup> {
+pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<Setup<Volume>> {
     let (file, mut setup) = empty(text, request)?;
     for layer in &file.layer {
         let Layer { file, rle, colour, at } = layer.get_ref();
         let input = match (file, rle) {
             (Some(file), None) => Input::open(&folder.join(file), request.trust),
-            (None, Some(rle)) => Input::new("in these cells", rle.as_bytes(), false),
+            (None, Some(rle)) => Input::quoted(rle),
             _ => {
-                return Err(text.error_at(
-                    layer.span().start,
-                    "a layer needs exactly one of `file` and `rle`",
-                ));
+                return Err(text
+                    .error_at(layer.span().start, "a layer needs exactly one of `file` and `rle`")
+                    .into());
             }
         };
-        let laid =
-            input.and_then(|input| format::read_figure(input, request.colour)).and_then(|figure| {
-                let corner = at.map(|at| Spot(at.map(i64::from).into()));
-                setup.lay(&figure, corner, colour.map(|colour| colour.0))
-            });
-        placing(text, layer.span(), laid)?;
+        let figure = input.and_then(|input| format::read_volume(input, request.colour));
+        let figure = placing(text, layer.span(), figure)?;
+        let corner = at.map(|at| Spot(at.map(i64::from).into()));
+        placing(text, layer.span(), setup.lay(&figure, corner, colour.map(|colour| colour.0)))?;
     }
     for planned in &file.moves {
         placing(text, planned.span(), setup.add_move(planned.get_ref().0))?;
@@ -83,21 +81,21 @@ pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<VolumeSetup
     Ok(setup)
 }
 
-fn empty(text: &Text, request: &Request) -> Result<(File, VolumeSetup)> {
+fn empty(text: &Text, request: &Request) -> Result<(File, Setup<Volume>)> {
     let file: File = parse(text)?;
     let title = file.title.as_deref().unwrap_or(&text.name);
     let wraps = file
         .edges
         .as_ref()
         .map(|edges| placing(text, edges.span(), edges.get_ref().0.wraps_volume()));
-    let own = Figure {
+    let own = VolumeDocument {
         board: Some(file.size.0),
         rule: file.rule.map(|rule| Ok(rule.0)),
         law: file.colours.map(|law| law.0).unwrap_or_default(),
         absorbs: wraps.transpose()? != Some(true),
         notes: Notes::new(title, &file.description),
-        ..Figure::default()
+        ..VolumeDocument::default()
     };
-    let setup = VolumeSetup { run_length: file.generations, ..request.empty_volume(&own, title)? };
+    let setup = Setup { run_length: file.generations, ..request.empty_volume(&own, title)? };
     Ok((file, setup))
 }

@@ -1,15 +1,19 @@
 //! Says what a pattern becomes: when its cycle starts, how long that is, and how far it moves.
 
-mod history;
+mod outline;
+mod sightings;
 #[cfg(test)]
 mod tests;
 
 use serde::Serialize;
 
-use self::history::{Fingerprint, History, fingerprint};
-use crate::Result;
-use crate::engine::{EngineKind, Simulation};
-use crate::model::{Colour, ColourLaw, Pattern, Plane, Point};
+use self::outline::Outline;
+pub use self::outline::Recurring;
+use self::sightings::{Fingerprint, Sightings, fingerprint};
+use crate::engine::{Backend, EngineKind, Run};
+use crate::fault::Result;
+use crate::model::{Colour, Pattern};
+use crate::source::Setup;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -89,100 +93,91 @@ pub struct Analysis<const AXES: usize = 2> {
     pub engine: EngineKind,
 }
 
-impl<const AXES: usize> Analysis<AXES> {
-    /// From the fates of the three planes, or from that of the whole.
-    pub fn of(parts: Vec<Fate<AXES>>, generation: u64, engine: EngineKind) -> Self {
-        let planes = parts[..].try_into().ok();
-        Self { whole: planes.map_or(parts[0], Fate::superposed), planes, generation, engine }
-    }
-}
-
-/// Follows the simulation that `start` makes for at most `limit` generations, looking for a cycle
-/// that begins at generation `from` or later. No move may be due after that.
-pub fn analyse(
-    start: impl Fn() -> Result<Simulation>,
-    from: u64,
+/// Follows a set-up for at most `limit` generations, looking for a cycle that begins at its last
+/// move or later.
+pub async fn analyse<L: Recurring<AXES>, const AXES: usize>(
+    setup: &Setup<L>,
+    backend: &Backend,
     limit: u64,
     progress: impl FnMut(u64),
-) -> Result<Analysis> {
-    analyse_with(fingerprint, start, from, limit, progress)
+) -> Result<Analysis<AXES>> {
+    analyse_with(fingerprint, setup, backend, limit, progress).await
 }
 
-fn analyse_with(
+async fn analyse_with<L: Recurring<AXES>, const AXES: usize>(
     fingerprint: Fingerprint,
-    start: impl Fn() -> Result<Simulation>,
-    from: u64,
+    setup: &Setup<L>,
+    backend: &Backend,
     limit: u64,
     mut progress: impl FnMut(u64),
-) -> Result<Analysis> {
-    let mut simulation = start()?;
-    let (world, last) = (simulation.world(), simulation.generation().saturating_add(limit));
-    simulation.run_to(from.min(last), &mut progress)?;
-    let parts: Vec<Option<Plane>> = match world.law {
-        ColourLaw::Superposition => Plane::ALL.map(Some).into(),
-        ColourLaw::Majority => vec![None],
-    };
-    let follow = |plane| Part {
-        plane,
-        history: History::new(world.space, simulation.generation(), fingerprint),
+) -> Result<Analysis<AXES>> {
+    let mut run = setup.start(backend).await?;
+    let last = run.generation().saturating_add(limit);
+    let moves = setup.moves.iter().map(|planned| planned.generation);
+    let mut next = moves.filter(|&generation| generation <= last).fold(run.generation(), u64::max);
+    let follow = |planes: Colour| Part {
+        planes,
+        sightings: Sightings::new(L::freedoms(run.world()), next, fingerprint),
         fate: Fate::UNSETTLED,
     };
-    let mut parts: Vec<Part> = parts.into_iter().map(follow).collect();
+    let mut parts: Vec<Part<AXES>> = L::law(run.world()).parts().into_iter().map(follow).collect();
     loop {
-        let board = simulation.board()?;
-        for part in parts.iter_mut().filter(|part| part.fate == Fate::UNSETTLED) {
-            part.observe(&board.pattern, board.generation, &start)?;
+        while run.generation() < next {
+            run.advance(next).await?;
+            progress(run.generation());
         }
-        if board.generation == last || parts.iter().all(|part| part.fate != Fate::UNSETTLED) {
+        let cells = run.all_cells().await?;
+        for part in parts.iter_mut().filter(|part| part.fate == Fate::UNSETTLED) {
+            part.observe(&cells, next, setup, backend).await?;
+        }
+        if next == last || parts.iter().all(|part| part.fate != Fate::UNSETTLED) {
             break;
         }
-        simulation.run_to(board.generation + 1, &mut progress)?;
+        next += 1;
     }
-    Ok(Analysis::of(
-        parts.iter().map(|part| part.fate).collect(),
-        simulation.generation(),
-        simulation.engine(),
-    ))
+    let fates: Vec<Fate<AXES>> = parts.iter().map(|part| part.fate).collect();
+    let planes = fates[..].try_into().ok();
+    let whole = planes.map_or(fates[0], Fate::superposed);
+    Ok(Analysis { whole, planes, generation: next, engine: run.backend().kind() })
 }
 
 /// Something that evolves by itself: one plane, or the whole picture.
-struct Part {
-    plane: Option<Plane>,
-    history: History,
-    fate: Fate,
+struct Part<const AXES: usize> {
+    planes: Colour,
+    sightings: Sightings<AXES>,
+    fate: Fate<AXES>,
 }
 
-impl Part {
-    fn cells(&self, pattern: &Pattern) -> Pattern {
-        self.plane.map_or_else(
-            || pattern.clone(),
-            |plane| pattern.recoloured(plane.colour(), Colour::RED),
-        )
+impl<const AXES: usize> Part<AXES> {
+    fn outline<L: Recurring<AXES>>(&self, world: L::World, all: &Pattern) -> Option<Outline<AXES>> {
+        match self.planes {
+            Colour::WHITE => L::outline(world, all.clone()),
+            plane => L::outline(world, all.recoloured(plane, Colour::RED)),
+        }
     }
 
-    fn observe(
+    async fn observe<L: Recurring<AXES>>(
         &mut self,
-        pattern: &Pattern,
+        all: &Pattern,
         generation: u64,
-        start: &impl Fn() -> Result<Simulation>,
+        setup: &Setup<L>,
+        backend: &Backend,
     ) -> Result<()> {
-        let cells = self.cells(pattern);
-        let Some(bounds) = cells.bounds() else {
+        let Some(outline) = self.outline::<L>(setup.board.world(), all) else {
             self.fate = Fate::from(generation, Kind::Extinct);
             return Ok(());
         };
-        for (earlier, shift) in self.history.record(&cells, bounds) {
+        for (earlier, shift) in self.sightings.record(&outline) {
             let period = generation - earlier;
-            let repeats = |first: u64| self.repeats(start()?, first, period, shift);
-            if repeats(earlier)? {
+            if self.repeats(setup.start(backend).await?, earlier, period).await? {
                 // Beside a wall, a cycle may have begun before it could be known to go on for ever.
                 let mut first = earlier;
-                while self.history.looks_to_repeat_before(first, period, shift)
-                    && repeats(first - 1)?
+                while self.sightings.looks_to_repeat_before(first, period, shift)
+                    && self.repeats(setup.start(backend).await?, first - 1, period).await?
                 {
                     first -= 1;
                 }
-                self.fate = Fate::cycle(first, period.into(), [shift.x.into(), shift.y.into()]);
+                self.fate = Fate::cycle(first, period.into(), shift.map(i128::from));
                 break;
             }
         }
@@ -190,17 +185,18 @@ impl Part {
     }
 
     /// Runs history again to compare the cells themselves, since fingerprints can collide.
-    fn repeats(
+    async fn repeats<L: Recurring<AXES>>(
         &self,
-        mut replay: Simulation,
+        mut replay: Run<L>,
         first: u64,
         period: u64,
-        shift: Point,
     ) -> Result<bool> {
-        let mut cells_at = |generation: u64| {
-            replay.run_to(generation, |_| ())?;
-            replay.board().map(|board| self.cells(&board.pattern))
-        };
-        Ok(cells_at(first)?.shifted(shift) == cells_at(first + period)?)
+        let mut seen = Vec::new();
+        for generation in [first, first + period] {
+            replay.run_to(generation).await?;
+            let all = replay.all_cells().await?;
+            seen.push(self.outline::<L>(replay.world(), &all).map(|outline| outline.cells));
+        }
+        Ok(seen[0] == seen[1])
     }
 }

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::Engines;
-use crate::model::{Board, Rule, Space, World};
+use crate::engine::Backend;
+use crate::model::{Board, ColourLaw, Plane, Point, Rule, Space, World};
 use crate::testing::*;
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -21,7 +21,7 @@ const OSCILLATING: &[(&str, u128)] = &[
 ];
 
 fn analysed(board: &Board, limit: u64) -> Analysis {
-    analyse(|| Ok(start(&Engines::Reference, board)), board.generation, limit, |_| ()).unwrap()
+    analyse(&Setup::new("test", board.clone()), &Backend::Reference, limit, |_| ()).wait().unwrap()
 }
 
 fn layered(figures: [(&str, Point); 3]) -> Board {
@@ -37,7 +37,7 @@ fn least_period(figures: [(&str, u128); 3], places: [Point; 3]) -> (Kind, u128) 
     let board = layered([0, 1, 2].map(|plane| (figures[plane].0, places[plane])));
     let Analysis { whole, planes, .. } = analysed(&board, 100);
     assert_eq!(planes.unwrap().map(|plane| plane.period), figures.map(|(_, period)| Some(period)));
-    let mut simulation = start(&Engines::on(gpu()), &board);
+    let mut simulation = start(&Backend::on(gpu()), &board);
     let first_return = (1..).find(|_| {
         simulation.step(1).is_ok() && simulation.board().unwrap().pattern == board.pattern
     });
@@ -154,6 +154,33 @@ fn fingerprints_that_always_collide_change_no_answer() {
         (OSCILLATING[3].0, Point::ORIGIN),
     ]);
     let colliding =
-        analyse_with(|_, _| 0, || Ok(start(&Engines::Reference, &board)), 0, 50, |_| ());
+        analyse_with(|_| 0, &Setup::new("test", board.clone()), &Backend::Reference, 50, |_| ())
+            .wait();
     assert_eq!(colliding.unwrap(), analysed(&board, 50));
+}
+
+fn analysed_volume(name: &str) -> Analysis<3> {
+    analyse(&open_volume(name), &Backend::on(gpu()), 100, |_| ()).wait().unwrap()
+}
+
+#[test]
+fn bayss_gliders_move_a_cell_diagonally_every_four_generations() {
+    for name in ["glider-4555", "glider-5766"] {
+        assert_eq!(analysed_volume(name).whole, Fate::cycle(0, 4, [1, 1, 0]), "{name}");
+    }
+}
+
+#[test]
+fn three_ships_cross_unharmed_each_moving_ten_cells_in_ten_generations() {
+    let Analysis { whole, planes, .. } = analysed_volume("crossing");
+    let ships = [[10, 0, 0], [0, 10, 0], [0, 0, 10]].map(|shift| Fate::cycle(0, 10, shift));
+    assert_eq!((whole.kind, planes), (Kind::Drifting, Some(ships)));
+
+    let mut run = run_of(&Backend::cpu(), &open_volume("crossing").board);
+    let overlaps = (1..=40).any(|generation| {
+        run.run_to(generation).wait().unwrap();
+        let population = run.census().wait().unwrap().flat.population;
+        population.any < population.planes().iter().sum()
+    });
+    assert!(overlaps);
 }

@@ -18,10 +18,11 @@ use serde::Serialize;
 
 use self::area::{Area, Chain};
 use self::formula::Monitor;
-use self::search::Search;
-use crate::engine::{Engines, Simulation};
+use self::search::AncestorSearch;
+use crate::engine::{EngineKind, Simulation};
+use crate::fault::{Cause, Fault, Result};
 use crate::model::{Axis, Board, Colour, ColourLaw, Pattern, Plane, Point, Rect};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// Cells that may be alive, times the depth.
 const MOST_UNKNOWNS: u128 = 1 << 16;
@@ -119,7 +120,7 @@ impl Query {
         let is_whole = space.closed().is_some_and(|board| board.size().area() == allowed.len());
         let narrow = Area::new(space, life(target)).grown(self.margin.min(2));
         let conceivable = (!is_whole).then(|| self.cone(&Area::new(space, life(target))));
-        let search = Search {
+        let search = AncestorSearch {
             target,
             allowed: Chain::sealed(&allowed, self.depth),
             conceivable,
@@ -189,20 +190,23 @@ impl Query {
             _ => return Ok(()),
         };
         let (cells, limit) = (words::grouped(cells), words::grouped(limit));
-        Err(Error::Limit(format!(
+        Err(Fault::limit(format!(
             "an ancestor could have life in {cells} cells or more, but the limit {what} is {limit}"
         )))
     }
 
     fn verify(&self, ancestor: &Pattern, target: &Board) -> Result<()> {
         let board = Board::new(target.world, ancestor.clone())?;
-        let mut simulation = Simulation::start(&Engines::Reference, &board, &[])?;
+        let mut simulation = Simulation::new(&board, EngineKind::Reference)?;
         simulation.step(self.depth)?;
         match simulation.board()?.pattern.differences(&target.pattern).first_cell() {
             None => Ok(()),
-            Some(cell) => Err(Error::Limit(format!(
-                "the solver's answer is wrong at {cell}, which is a fault in Life+; please report it"
-            ))),
+            Some(cell) => Err(Fault::new(
+                Cause::Bug,
+                format!(
+                    "the solver's answer is wrong at {cell}, which is a fault in Life+; please report it"
+                ),
+            )),
         }
     }
 

@@ -8,7 +8,7 @@ use super::problem::Problem;
 use super::{Finding, Verdict, Wanted};
 use crate::model::{Board, Colour, ColourLaw, Pattern, Plane};
 
-pub struct Search<'a> {
+pub struct AncestorSearch<'a> {
     pub target: &'a Board,
     /// Where ancestors may be.
     pub allowed: Chain,
@@ -27,7 +27,7 @@ struct Part<'a> {
     solutions: Vec<Pattern>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> AncestorSearch<'a> {
     pub fn run(&self, wanted: Wanted) -> Finding {
         let attempts: Vec<(Colour, Result<Part<'a>, Verdict>)> = std::thread::scope(|scope| {
             let start = |planes: Colour| (planes, scope.spawn(move || self.attempt(planes)));

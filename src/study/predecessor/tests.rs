@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::*;
+use crate::engine::Backend;
 use crate::model::{Rule, Side, Space, World};
 use crate::testing::*;
 
@@ -28,7 +29,7 @@ fn histories(world: World, cells: &[Point], states: u32, depth: u64) -> BTreeMap
         let first: Pattern = cells.iter().copied().zip((0..).map(state)).collect();
         let step = |pattern: Pattern, _| {
             let next =
-                stepped(&Engines::Reference, &Board::new(world, pattern).unwrap(), 1).pattern;
+                stepped(&Backend::Reference, &Board::new(world, pattern).unwrap(), 1).pattern;
             let stays = next.cells().all(|(at, _)| cells.contains(&at));
             stays.then_some(next)
         };
@@ -95,7 +96,7 @@ proptest! {
         space in spaces_of(vec![3, 4, 5], &[Side::Reflect, Side::Reflect, Side::Absorb, Side::Wrap]),
     ) {
         let first = Board::new(World { rule, law, space }, soup(space.size().centred(), seed)).unwrap();
-        let target = stepped(&Engines::Reference, &first, depth);
+        let target = stepped(&Backend::Reference, &first, depth);
         let finding = find(Query { depth, wanted: Wanted::Some(20), ..Query::default() }, &target);
         prop_assert_eq!(finding.verdict, Verdict::Found);
         prop_assert!(finding.ancestors.len() == 20 || finding.ancestors.contains(&first.pattern));
@@ -145,7 +146,8 @@ fn a_search_can_be_called_off_and_a_huge_target_is_refused() {
     let hard = soup_board(60, 60, "wrap");
     let finding = Query { depth: 4, ..Query::default() }.search(&hard, |_| ControlFlow::Break(()));
     assert_eq!(finding.unwrap().verdict, Verdict::Timeout);
-    assert!(matches!(Query::default().fit(&soup_board(300, 300, "wrap")), Err(Error::Limit(_))));
+    let refusal = Query::default().fit(&soup_board(300, 300, "wrap")).unwrap_err();
+    assert_eq!(refusal.cause, crate::fault::Cause::Limit);
 
     let (glider, mut query) =
         (board(Space::sized(4096, 4096, "wrap").unwrap(), cells("bo$2bo$3o!")), Query::default());

@@ -9,7 +9,9 @@ use super::theme;
 use super::widgets::{action_button, with_tip};
 use crate::model::{Colour, Extent, Spot};
 use crate::viewer::speed::Speed;
-use crate::viewer::state::{Action, MENUS, Task, Tool, Viewer};
+use crate::viewer::state::{
+    Action, BoardScene, Care, MENUS, Readout, Scene, Tool, Viewer, VolumeScene,
+};
 use crate::words;
 
 /// These start a new group in their menu.
@@ -37,7 +39,7 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
                     if AFTER_A_LINE.contains(&binding.action) {
                         ui.separator();
                     }
-                    let is_on = viewer.is_on(binding.action) == Some(true);
+                    let is_on = viewer.is_on(binding.action);
                     let button =
                         Button::new(binding.label).shortcut_text(binding.keys[0]).selected(is_on);
                     if ui
@@ -48,10 +50,10 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
                         viewer.act(binding.action);
                     }
                     if binding.action == Action::Open {
-                        ui.checkbox(&mut viewer.dithers, "Dither pictures").on_hover_text(
+                        ui.checkbox(&mut viewer.files.dithers, "Dither pictures").on_hover_text(
                             "Open a picture with its shades as densities, as suits a photograph",
                         );
-                        ui.checkbox(&mut viewer.inverts, "Invert pictures")
+                        ui.checkbox(&mut viewer.files.inverts, "Invert pictures")
                             .on_hover_text("Open a picture as its negative, as suits ink on paper");
                     }
                 }
@@ -78,7 +80,7 @@ pub fn tools(ui: &mut Ui, viewer: &mut Viewer) {
             }
             Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour));
             ui.separator();
-            if viewer.volume.is_some() {
+            if let Scene::Volume(_) = viewer.scene {
                 return [Action::Fit, Action::Slice]
                     .into_iter()
                     .for_each(|action| action_button(ui, viewer, action));
@@ -101,8 +103,9 @@ pub fn tools(ui: &mut Ui, viewer: &mut Viewer) {
 fn transport(ui: &mut Ui, viewer: &mut Viewer) {
     action_button(ui, viewer, Action::Reset);
     action_button(ui, viewer, Action::StepBack);
-    let is_going = viewer.status.running
-        || viewer.status.heading_for.is_some_and(|goal| goal > viewer.status.generation + 1);
+    let is_going = viewer.scene.readout().is_some_and(|Readout { status, .. }| {
+        status.running || status.heading_for.is_some_and(|goal| goal - 1 > status.generation)
+    });
     let label = RichText::new(if is_going { "Pause" } else { "Run" }).color(theme::PANEL);
     let button = Button::new(label).fill(theme::ACCENT).min_size(vec2(62.0, 0.0));
     if with_tip(ui.add(button), Action::RunOrPause).clicked() {
@@ -110,7 +113,7 @@ fn transport(ui: &mut Ui, viewer: &mut Viewer) {
     }
     action_button(ui, viewer, Action::Step);
 
-    let mut speed = viewer.speed;
+    let mut speed = viewer.desk.launcher.speed;
     ui.spacing_mut().slider_width = 96.0;
     let slider = ui.add(Slider::new(&mut speed.0, 0..=Speed::UNLIMITED.0).show_value(false));
     let label = ui.add_sized(vec2(64.0, 20.0), Label::new(speed.to_string()));
@@ -134,7 +137,7 @@ fn swatch(ui: &mut Ui, viewer: &mut Viewer, colour: Colour) {
         egui::FontId::monospace(11.0),
         theme::PANEL,
     );
-    if viewer.editor.ink == colour {
+    if viewer.desk.pen.ink == colour {
         painter.rect_stroke(area, 5.0, Stroke::new(2.0, theme::ACCENT), StrokeKind::Outside);
     }
     if response.on_hover_text(format!("Draw in {colour}  ({})", colour.state())).clicked() {
@@ -144,50 +147,57 @@ fn swatch(ui: &mut Ui, viewer: &mut Viewer, colour: Colour) {
 
 pub fn status(ui: &mut Ui, viewer: &Viewer) {
     ui.horizontal_centered(|ui| {
-        match &viewer.volume {
-            None => _ = ui.label(scale(viewer.camera.view.cells_per_pixel())),
-            Some(view) => {
-                ui.label(Extent::of(view.size).to_string());
-                if let Some(Spot(at)) = view.pointer.map(|place| Spot::of(place, view.size)) {
-                    ui.separator();
-                    ui.monospace(format!("x {}  y {}  z {}", at.x, at.y, at.z));
-                }
-            }
+        match &viewer.scene {
+            Scene::Board(scene) => board_status(ui, scene, viewer.desk.pen.ink),
+            Scene::Volume(scene) => volume_status(ui, scene),
+            Scene::Game(_) => {}
         }
-        if let Some(cell) = viewer.pointer.filter(|_| viewer.volume.is_none()) {
-            ui.separator();
-            ui.monospace(format!("x {}  y {}", cell.x, cell.y));
-            if let Some((_, colour)) = viewer.status.pointed.filter(|&(pointed, _)| pointed == cell)
-            {
-                ui.colored_label(
-                    if colour.is_alive() { theme::ink(colour) } else { theme::FAINT },
-                    colour.name(),
-                );
-            }
-        }
-        if let Some(hint) =
-            viewer.pointer.and_then(|cell| viewer.hint.describe(cell, viewer.editor.ink))
-        {
-            ui.separator();
-            ui.label(hint);
-        }
-        if let Some(selection) = viewer.editor.shown_selection() {
-            ui.separator();
-            ui.label(format!("{selection} selected"));
-        }
-        for job in viewer.jobs.iter().filter(|job| !job.is_cancelled()) {
+        for job in viewer.desk.jobs.under_way() {
             ui.separator();
             let progress =
                 if job.percent() > 0 { format!(" {}%", job.percent()) } else { "…".into() };
             ui.colored_label(theme::ACCENT, format!("{}{progress}", job.label));
-            if job.task != Task::Saving && ui.small_button("Cancel").clicked() {
+            if job.care != Care::Finish && ui.small_button("Cancel").clicked() {
                 job.cancel();
             }
         }
+        let engine = viewer.scene.readout().map_or("", |readout| &readout.status.engine);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.add(Label::new(RichText::new(&viewer.status.engine).weak()).truncate());
+            ui.add(Label::new(RichText::new(engine).weak()).truncate());
         });
     });
+}
+
+fn board_status(ui: &mut Ui, scene: &BoardScene, ink: Colour) {
+    ui.label(scale(scene.camera.view.cells_per_pixel()));
+    if let Some(cell) = scene.pointer {
+        ui.separator();
+        ui.monospace(format!("x {}  y {}", cell.x, cell.y));
+        if let Some((_, colour)) =
+            scene.playing.readout.status.pointed.filter(|&(pointed, _)| pointed == cell)
+        {
+            ui.colored_label(
+                if colour.is_alive() { theme::ink(colour) } else { theme::FAINT },
+                colour.name(),
+            );
+        }
+        if let Some(hint) = scene.hint.describe(cell, ink) {
+            ui.separator();
+            ui.label(hint);
+        }
+    }
+    if let Some(selection) = scene.editor.shown_selection() {
+        ui.separator();
+        ui.label(format!("{selection} selected"));
+    }
+}
+
+fn volume_status(ui: &mut Ui, scene: &VolumeScene) {
+    ui.label(Extent::of(scene.size()).to_string());
+    if let Some(Spot(at)) = scene.pointer.map(|place| Spot::of(place, scene.size())) {
+        ui.separator();
+        ui.monospace(format!("x {}  y {}  z {}", at.x, at.y, at.z));
+    }
 }
 
 fn scale(cells_per_pixel: f64) -> String {

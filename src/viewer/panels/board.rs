@@ -6,9 +6,9 @@ use glam::{DVec2, UVec2};
 use super::Pane;
 use super::marks::Marks;
 use crate::model::Colour;
-use crate::render::{DECOMPOSITION, Scene, Style};
-use crate::viewer::messages::Layer;
-use crate::viewer::state::{Tool, Viewer};
+use crate::render::{BoardShot, DECOMPOSITION, Style};
+use crate::viewer::flat::Layer;
+use crate::viewer::state::{BoardScene, Desk, Pen, Tool};
 
 /// In points.
 const GAP: f64 = 3.0;
@@ -24,44 +24,44 @@ enum Hold {
     Minimap,
 }
 
-pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Vec<Pane> {
+pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
     let (area, scale) = (ui.available_rect_before_wrap(), f64::from(ui.pixels_per_point()));
     let (corner, room) = pixel_area(ui);
 
-    let parts = parts(viewer);
+    let parts = parts(scene, desk);
     let (corners, size) = tile(corner, room, parts.len() as u32, (GAP * scale) as u32);
-    viewer.camera.resize(size);
+    scene.camera.resize(size);
     let (map_size, margin) = ((MINIMAP * scale).as_uvec2(), (MINIMAP_MARGIN * scale) as u32);
-    viewer.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
-    let minimap = viewer.shown_minimap().map(|view| Pane {
+    scene.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
+    let minimap = scene.shown_minimap(desk.display).map(|view| Pane {
         corner: corner + room - map_size - margin,
         layer: Layer::Minimap,
-        scene: Scene { view, style: Style::Colour, ..viewer.scene() },
+        shot: BoardShot { view, style: Style::Colour, ..scene.shot(desk.display) },
     });
 
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-    read_pointer(ui, viewer, &corners, minimap, area);
-    if viewer.camera.animate(ui.input(|input| input.stable_dt).into()) {
+    read_pointer(ui, scene, desk, &corners, minimap, area);
+    if scene.camera.animate(ui.input(|input| input.stable_dt).into()) {
         ui.ctx().request_repaint();
     }
     let place =
         response.hover_pos().or(response.interact_pointer_pos()).map(|at| pixels(at, scale));
-    viewer.pointer = place.and_then(|at| {
-        Some(viewer.camera.view.cell_at(at - pane_at(&corners, size, at)?.as_dvec2()))
+    scene.pointer = place.and_then(|at| {
+        Some(scene.camera.view.cell_at(at - pane_at(&corners, size, at)?.as_dvec2()))
     });
     if response.hovered() {
-        ui.ctx().set_cursor_icon(cursor(viewer, response.dragged()));
+        ui.ctx().set_cursor_icon(cursor(scene, desk.pen, response.dragged()));
     }
 
-    let scene = viewer.scene();
+    let shot = scene.shot(desk.display);
     let mut panes = Vec::new();
     for (corner, (layer, planes, label)) in corners.into_iter().zip(parts) {
-        let pane = Pane { corner, layer, scene: Scene { planes, ..scene } };
-        Marks::new(ui, pane).over_board(viewer, label);
+        let pane = Pane { corner, layer, shot: BoardShot { planes, ..shot } };
+        Marks::new(ui, pane).over_board(scene, desk, label);
         panes.push(pane);
     }
     if let Some(pane) = minimap {
-        Marks::new(ui, pane).over_minimap(scene.view);
+        Marks::new(ui, pane).over_minimap(shot.view);
     }
     panes.into_iter().chain(minimap).collect()
 }
@@ -76,9 +76,9 @@ pub fn pixel_area(ui: &Ui) -> (UVec2, UVec2) {
 }
 
 /// What each pane shows, and what it is called.
-fn parts(viewer: &Viewer) -> Vec<(Layer, Colour, Option<String>)> {
-    let planes = viewer.display.planes;
-    match viewer.status.verdict {
+fn parts(scene: &BoardScene, desk: &Desk) -> Vec<(Layer, Colour, Option<String>)> {
+    let planes = desk.display.planes;
+    match scene.playing.readout.status.verdict {
         Some(verdict) => {
             let name = |side: usize| {
                 Some(format!(
@@ -93,7 +93,7 @@ fn parts(viewer: &Viewer) -> Vec<(Layer, Colour, Option<String>)> {
                 (Layer::Differences, Colour::WHITE, None),
             ]
         }
-        None if viewer.display.decomposed => {
+        None if desk.display.decomposed => {
             let part = |shown: Colour| match shown {
                 Colour::WHITE => (Layer::Board, planes, Some("superposition".into())),
                 _ => (Layer::Board, shown, Some(shown.to_string())),
@@ -131,14 +131,15 @@ fn pane_at(corners: &[UVec2], size: UVec2, at: DVec2) -> Option<UVec2> {
 /// Events are taken one by one, so that a stroke keeps its shape however slow the frames are.
 fn read_pointer(
     ui: &Ui,
-    viewer: &mut Viewer,
+    scene: &mut BoardScene,
+    desk: &mut Desk,
     corners: &[UVec2],
     minimap: Option<Pane>,
     area: egui::Rect,
 ) {
     let (id, scale, size) =
-        (ui.scope_id().with("hold"), f64::from(ui.pixels_per_point()), viewer.camera.view.size());
-    let is_covered = viewer.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
+        (ui.scope_id().with("hold"), f64::from(ui.pixels_per_point()), scene.camera.view.size());
+    let is_covered = desk.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
     let is_ours = |at: Pos2| {
         !is_covered
             && area.contains(at)
@@ -153,29 +154,31 @@ fn read_pointer(
             {
                 let at = pixels(pos, scale);
                 let on_minimap = minimap
-                    .is_some_and(|map| pane_at(&[map.corner], map.scene.view.size(), at).is_some());
+                    .is_some_and(|map| pane_at(&[map.corner], map.shot.view.size(), at).is_some());
                 hold = match pane_at(corners, size, at) {
                     _ if on_minimap => Some(Hold::Minimap),
-                    Some(corner) if button == PointerButton::Primary && !viewer.editor.pans() => {
-                        viewer.press(viewer.camera.view.cell_at(at - corner.as_dvec2()));
+                    Some(corner)
+                        if button == PointerButton::Primary && !scene.editor.pans(desk.pen) =>
+                    {
+                        scene.press(scene.camera.view.cell_at(at - corner.as_dvec2()), desk);
                         Some(Hold::Editing(corner))
                     }
                     _ => Some(Hold::Panning(at)),
                 };
-                move_to(viewer, &mut hold, minimap, at);
+                move_to(scene, &mut hold, minimap, at);
             }
             Event::PointerMoved(pos) => {
                 pointer = Some(pos);
-                move_to(viewer, &mut hold, minimap, pixels(pos, scale));
+                move_to(scene, &mut hold, minimap, pixels(pos, scale));
             }
             Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
                 hold = None;
-                viewer.release();
+                scene.release();
             }
             _ => {
                 let at = pointer.filter(|&at| is_ours(at)).map(|at| pixels(at, scale));
                 if let Some((factor, at)) = magnification(&event).zip(at) {
-                    viewer.camera.zoom(
+                    scene.camera.zoom(
                         factor,
                         pane_at(corners, size, at).map(|corner| at - corner.as_dvec2()),
                     );
@@ -186,16 +189,16 @@ fn read_pointer(
     ui.data_mut(|data| data.insert_temp(id, hold));
 }
 
-fn move_to(viewer: &mut Viewer, hold: &mut Option<Hold>, minimap: Option<Pane>, at: DVec2) {
+fn move_to(scene: &mut BoardScene, hold: &mut Option<Hold>, minimap: Option<Pane>, at: DVec2) {
     match (hold, minimap) {
         (Some(Hold::Panning(last)), _) if *last != at => {
-            viewer.camera.drag(at - std::mem::replace(last, at))
+            scene.camera.drag(at - std::mem::replace(last, at))
         }
         (Some(Hold::Editing(corner)), _) => {
-            viewer.drag(viewer.camera.view.cell_at(at - corner.as_dvec2()))
+            scene.drag(scene.camera.view.cell_at(at - corner.as_dvec2()))
         }
         (Some(Hold::Minimap), Some(map)) => {
-            viewer.camera.centre_on(map.scene.view.cell_at(at - map.corner.as_dvec2()))
+            scene.camera.centre_on(map.shot.view.cell_at(at - map.corner.as_dvec2()))
         }
         _ => {}
     }
@@ -213,13 +216,13 @@ pub fn magnification(event: &Event) -> Option<f64> {
     Some((f64::from(notches) / 2.0).exp2())
 }
 
-fn cursor(viewer: &Viewer, is_dragged: bool) -> CursorIcon {
-    let on_selection = viewer
+fn cursor(scene: &BoardScene, pen: Pen, is_dragged: bool) -> CursorIcon {
+    let on_selection = scene
         .pointer
-        .zip(viewer.editor.shown_selection())
+        .zip(scene.editor.shown_selection())
         .is_some_and(|(cell, region)| region.contains(cell));
-    match viewer.editor.tool {
-        _ if viewer.editor.floating.is_some() => CursorIcon::Copy,
+    match pen.tool {
+        _ if scene.editor.floating.is_some() => CursorIcon::Copy,
         Tool::Pan if is_dragged => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Grab,
         Tool::Select if on_selection => CursorIcon::Move,

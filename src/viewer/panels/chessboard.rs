@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, StrokeKind, Ui
 
 use super::theme;
 use crate::game::{Army, Game, Position, Square, Turn};
-use crate::viewer::state::Viewer;
+use crate::viewer::state::{Desk, GameScene};
 
 const SQUARES: [Color32; 2] = [Color32::from_rgb(150, 112, 78), Color32::from_rgb(205, 176, 134)];
 const BIRTH: Color32 = Color32::from_rgb(20, 130, 60);
@@ -21,8 +21,8 @@ struct Chessboard {
     side: f32,
 }
 
-pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    let (room, game) = (ui.available_rect_before_wrap(), &viewer.contest.game);
+pub fn show(ui: &mut Ui, scene: &mut GameScene, desk: &mut Desk) {
+    let (room, game) = (ui.available_rect_before_wrap(), &scene.game);
     let (files, ranks) = game.size();
     let squares = vec2(files.into(), ranks.into());
     let side = (room.shrink(MARGIN).size() / squares).min_elem().floor().max(1.0);
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let pointed =
         pointed.and_then(|at| game.squares().find(|&square| board.place(square).contains(at)));
     let turn = pointed.and_then(|square| game.turn_on(square).ok());
-    let turn = turn.filter(|_| viewer.contest.awaits_human());
+    let turn = turn.filter(|_| scene.awaits_human());
 
     if let Some(square) = game.turns().last().and_then(|last| last.square()) {
         board.painter.rect_filled(board.place(square), 0.0, theme::ACCENT.gamma_multiply(0.55));
@@ -44,14 +44,14 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     for square in game.squares() {
         game.position().get(square).into_iter().for_each(|army| board.token(square, army, 1.0));
     }
-    if let Some(square) = viewer.contest.suggestion.and_then(Turn::square) {
+    if let Some(square) = scene.suggestion.and_then(Turn::square) {
         board.frame(square, SUGGESTED);
     }
-    let previewed = turn.or(viewer.contest.previews_pass.then_some(Turn::Pass));
+    let previewed = turn.or(scene.previews_pass.then_some(Turn::Pass));
     if let Some((turn, after)) = previewed.and_then(|turn| Some((turn, game.after(turn).ok()?))) {
         board.preview(game, turn, &after);
     }
-    turn.filter(|_| response.clicked()).into_iter().for_each(|turn| viewer.play(turn));
+    turn.filter(|_| response.clicked()).into_iter().for_each(|turn| scene.play(turn, desk));
 }
 
 impl Chessboard {

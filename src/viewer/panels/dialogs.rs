@@ -11,13 +11,13 @@ use egui::{
 use super::widgets::heading;
 use super::{gallery, theme};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
-use crate::viewer::state::{Departure, Dialog, MENUS, Purpose, Viewer};
+use crate::viewer::state::{DestructiveAction, Dialog, MENUS, Message, Purpose, Scene, Viewer};
 
 /// An error stays until it is dismissed.
 const NOTICE_LASTS: Duration = Duration::from_secs(6);
 
 pub fn show(ui: &Ui, viewer: &mut Viewer) {
-    let Some(dialog) = viewer.dialog.clone() else { return };
+    let Some(dialog) = viewer.desk.dialog.clone() else { return };
     let title = match dialog {
         Dialog::Help => "Keys",
         Dialog::Gallery => "Scenarios",
@@ -43,7 +43,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
                 };
                 match question(ui, viewer, text, &["Save…", "Discard"]) {
                     Some(0) => viewer.choose_file(purpose),
-                    Some(_) => viewer.leave(purpose),
+                    Some(_) => viewer.go_on(purpose),
                     None => {}
                 }
             }
@@ -52,9 +52,12 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
                     "Cells beyond the sides of {} will be removed. Undo brings them back.",
                     world.space
                 );
-                question(ui, viewer, &text, &["Crop"])
-                    .into_iter()
-                    .for_each(|_| viewer.set_world(world, true));
+                if let (Some(_), Scene::Board(scene)) =
+                    (question(ui, viewer, &text, &["Crop"]), &mut viewer.scene)
+                {
+                    scene.set_world(world, true);
+                    viewer.close_dialog();
+                }
             }
             Dialog::Film(generations) => film(ui, viewer, generations),
             Dialog::History(generations) => history(ui, viewer, generations),
@@ -89,7 +92,7 @@ fn film(ui: &mut Ui, viewer: &mut Viewer, mut generations: u64) {
         let label = ui.label("Generations to film");
         ui.add(DragValue::new(&mut generations).range(1..=1_000_000_000)).labelled_by(label.id);
     });
-    viewer.dialog = Some(Dialog::Film(generations));
+    viewer.desk.dialog = Some(Dialog::Film(generations));
     let text = "It starts from this generation, and shows the selection if there is one.";
     question(ui, viewer, text, &["Choose a file…"])
         .into_iter()
@@ -101,12 +104,12 @@ fn history(ui: &mut Ui, viewer: &mut Viewer, mut generations: u64) {
         let label = ui.label("Generations to stack");
         ui.add(DragValue::new(&mut generations).range(1..=2047)).labelled_by(label.id);
     });
-    viewer.dialog = Some(Dialog::History(generations));
+    viewer.desk.dialog = Some(Dialog::History(generations));
     let text =
         "This generation is the top layer. The volume takes the board's place in the window.";
     question(ui, viewer, text, &["Stack"])
         .into_iter()
-        .for_each(|_| viewer.depart(Departure::History(generations)));
+        .for_each(|_| viewer.attempt(DestructiveAction::History(generations)));
 }
 
 fn predecessor(ui: &mut Ui, viewer: &mut Viewer, mut query: Query) {
@@ -125,12 +128,16 @@ fn predecessor(ui: &mut Ui, viewer: &mut Viewer, mut query: Query) {
     ui.checkbox(&mut is_minimal, "With the fewest tokens");
     query.timeout = Duration::from_secs(seconds);
     query.wanted = if is_minimal { Wanted::Minimal } else { Wanted::Some(1) };
-    viewer.dialog = Some(Dialog::Predecessor(query));
-    let target = if viewer.editor.selection.is_some() { "selection" } else { "board" };
+    viewer.desk.dialog = Some(Dialog::Predecessor(query));
+    let has_selection =
+        matches!(&viewer.scene, Scene::Board(scene) if scene.editor.selection.is_some());
+    let target = if has_selection { "selection" } else { "board" };
     let text = format!("It replaces the {target}, and then plays until it has become it again.");
-    question(ui, viewer, &text, &["Search"])
-        .into_iter()
-        .for_each(|_| viewer.find_predecessor(query));
+    if let (Some(_), Scene::Board(scene)) =
+        (question(ui, viewer, &text, &["Search"]), &mut viewer.scene)
+    {
+        scene.find_predecessor(query, &mut viewer.desk);
+    }
 }
 
 fn path(ui: &mut Ui, viewer: &mut Viewer, purpose: Purpose, mut text: String) {
@@ -156,7 +163,7 @@ fn path(ui: &mut Ui, viewer: &mut Viewer, purpose: Purpose, mut text: String) {
         }
         _ => ("", "OK"),
     };
-    viewer.dialog = Some(Dialog::Path { purpose, text });
+    viewer.desk.dialog = Some(Dialog::Path { purpose, text });
     if (question(ui, viewer, advice, &[answer]).is_some() || is_entered) && path != Path::new("") {
         viewer.use_file(purpose, &path);
     }
@@ -200,14 +207,18 @@ fn keys(ui: &mut Ui) {
 
 /// The last notice or error, or why the board has stopped, at the top of the board's `area`.
 pub fn message(ui: &Ui, viewer: &mut Viewer, area: egui::Rect) {
-    viewer.message.take_if(|(message, since)| message.is_ok() && since.elapsed() > NOTICE_LASTS);
-    let (text, colour) = match (&viewer.message, &viewer.status.fault) {
-        (Some((Ok(notice), since)), _) => {
+    let desk = &mut viewer.desk;
+    desk.message.take_if(|message| message.text.is_ok() && message.since.elapsed() > NOTICE_LASTS);
+    let fault = viewer.scene.readout().and_then(|readout| readout.status.fault.as_ref());
+    let (text, colour) = match (&desk.message, fault) {
+        (Some(Message { text: Ok(notice), since, .. }), _) => {
             ui.ctx().request_repaint_after(NOTICE_LASTS.saturating_sub(since.elapsed()));
             (RichText::new(notice), theme::TEXT)
         }
         // An error may show a line of a file, with a mark under a place in it.
-        (Some((Err(error), _)), _) => (RichText::new(error.to_string()).monospace(), theme::BAD),
+        (Some(Message { text: Err(error), .. }), _) => {
+            (RichText::new(error.to_string()).monospace(), theme::BAD)
+        }
         (None, Some(fault)) => (RichText::new(format!("Stopped: {fault}")), theme::BAD),
         (None, None) => return,
     };
@@ -218,8 +229,13 @@ pub fn message(ui: &Ui, viewer: &mut Viewer, area: egui::Rect) {
             Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
                 ui.set_max_width((area.width() - 60.0).clamp(1.0, 720.0));
                 ui.label(text.color(colour));
-                if matches!(viewer.message, Some((Err(_), _))) && ui.button("Dismiss").clicked() {
-                    viewer.message = None;
+                let Some(message) = &mut desk.message else { return };
+                if message.offer.is_some() && ui.button("No dialog? Type a name…").clicked() {
+                    desk.dialog = message.offer.take();
+                    desk.message = None;
+                    viewer.files.uses_own_dialogs = true;
+                } else if message.text.is_err() && ui.button("Dismiss").clicked() {
+                    desk.message = None;
                 }
             });
         });

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ScrollArea::vertical().min_scrolled_height(room.y.max(1.0)).max_height(room.y.max(1.0)).show(
         ui,
         |ui| {
-            for row in viewer.gallery.chunks(columns) {
+            for row in viewer.gallery.cards.chunks(columns) {
                 ui.horizontal_top(|ui| {
                     chosen =
                         row.iter().filter(|one| card(ui, one)).fold(chosen, |_, one| Some(one.name))

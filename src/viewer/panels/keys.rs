@@ -2,7 +2,7 @@
 
 use egui::{Event, FocusDirection, Key, Ui};
 
-use crate::viewer::state::{Action, Dialog, Viewer};
+use crate::viewer::state::{Action, Dialog, Scene, Viewer};
 
 pub fn read(ui: &Ui, viewer: &mut Viewer) {
     if let Some(path) =
@@ -13,7 +13,7 @@ pub fn read(ui: &Ui, viewer: &mut Viewer) {
     if ui.ctx().text_edit_focused() {
         return;
     }
-    if viewer.dialog.is_none() {
+    if viewer.desk.dialog.is_none() {
         // Tab and the arrows are ours, and a button with the focus would answer Enter a second time.
         ui.memory_mut(|memory| {
             memory.move_focus(FocusDirection::None);
@@ -21,11 +21,15 @@ pub fn read(ui: &Ui, viewer: &mut Viewer) {
         });
     }
     for event in ui.input(|input| input.events.clone()) {
-        match (&viewer.dialog, action(&event), event) {
+        match (&viewer.desk.dialog, action(&event), event) {
             (Some(Dialog::Help), Some(Action::Help), _)
             | (Some(Dialog::Gallery), Some(Action::Gallery), _) => viewer.close_dialog(),
             (Some(_), ..) => {}
-            (None, _, Event::Paste(text)) => viewer.paste(text),
+            (None, _, Event::Paste(text)) => {
+                if let Scene::Board(scene) = &mut viewer.scene {
+                    scene.paste(text, &mut viewer.desk);
+                }
+            }
             (None, Some(action), _) => viewer.act(action),
             (None, None, _) => {}
         }

@@ -9,9 +9,9 @@ use super::{Pane, theme};
 use crate::model::{Colour, Point, Rect, Side, View};
 use crate::render::SMALLEST_LETTERED;
 use crate::study::steer::{Future, Futures};
-use crate::viewer::messages::Layer;
+use crate::viewer::flat::Layer;
 use crate::viewer::session::Verdict;
-use crate::viewer::state::{Floating, Hint, Viewer};
+use crate::viewer::state::{BoardScene, Desk, Floating, Hint};
 use crate::words;
 
 /// More cells than this are pasted without a preview.
@@ -28,25 +28,23 @@ impl Marks {
     pub fn new(ui: &Ui, pane: Pane) -> Self {
         let points =
             |pixels: glam::UVec2| vec2(pixels.x as f32, pixels.y as f32) / ui.pixels_per_point();
-        let area = egui::Rect::from_min_size(
-            points(pane.corner).to_pos2(),
-            points(pane.scene.view.size()),
-        );
+        let area =
+            egui::Rect::from_min_size(points(pane.corner).to_pos2(), points(pane.shot.view.size()));
         Self { painter: ui.painter_at(area), pane, area, scale: ui.pixels_per_point().into() }
     }
 
-    pub fn over_board(&self, viewer: &Viewer, label: Option<String>) {
+    pub fn over_board(&self, scene: &BoardScene, desk: &Desk, label: Option<String>) {
         self.sides();
-        viewer.hint.futures.iter().for_each(|futures| self.hint(futures, viewer.editor.ink));
-        if let Some(selection) = viewer.editor.shown_selection() {
+        scene.hint.futures.iter().for_each(|futures| self.hint(futures, desk.pen.ink));
+        if let Some(selection) = scene.editor.shown_selection() {
             self.outline(selection, theme::ACCENT.gamma_multiply(0.14), theme::ACCENT);
         }
-        match (viewer.pointer, &viewer.editor.floating) {
+        match (scene.pointer, &scene.editor.floating) {
             (Some(pointer), Some(floating)) => {
-                self.floating(floating, floating.region_at(pointer).nudged_into(viewer.room()))
+                self.floating(floating, floating.region_at(pointer).nudged_into(scene.room()))
             }
             (Some(cell), None)
-                if viewer.editor.paints() && self.pane.scene.view.cell_side() > 3 =>
+                if scene.editor.paints(desk.pen) && self.pane.shot.view.cell_side() > 3 =>
             {
                 self.outline(Rect::cell(cell), Color32::TRANSPARENT, theme::FAINT);
             }
@@ -54,11 +52,11 @@ impl Marks {
         }
         label.into_iter().for_each(|text| self.label(Align2::LEFT_TOP, text, theme::TEXT));
         if let Some(verdict) =
-            viewer.status.verdict.filter(|_| self.pane.layer == Layer::Differences)
+            scene.playing.readout.status.verdict.filter(|_| self.pane.layer == Layer::Differences)
         {
             self.verdict(verdict);
         }
-        if viewer.display.symbols && self.pane.scene.view.cell_side() < SMALLEST_LETTERED {
+        if desk.display.symbols && self.pane.shot.view.cell_side() < SMALLEST_LETTERED {
             self.label(Align2::LEFT_BOTTOM, "zoom in to read the symbols".into(), theme::TEXT);
         }
     }
@@ -76,7 +74,7 @@ impl Marks {
 
     /// A cell's top-left corner, or somewhere just outside the pane in its direction.
     fn place(&self, cell: Point) -> Pos2 {
-        let points = self.pane.scene.view.place_of(cell).round() / self.scale;
+        let points = self.pane.shot.view.place_of(cell).round() / self.scale;
         let DVec2 { x, y } = points.clamp(
             DVec2::splat(-40.0),
             DVec2::new(self.area.width().into(), self.area.height().into()) + 40.0,
@@ -133,7 +131,7 @@ impl Marks {
     /// A side that absorbs is a thick dull wall, one that reflects a bright double line, and one
     /// that wraps is dashed, with arrows through it.
     fn sides(&self) {
-        let (space, board) = (self.pane.scene.space, self.span(self.pane.scene.space.extent()));
+        let (space, board) = (self.pane.shot.space, self.span(self.pane.shot.space.extent()));
         let corners =
             [board.left_top(), board.right_top(), board.right_bottom(), board.left_bottom()];
         for (index, side) in space.sides().into_iter().enumerate() {

@@ -3,9 +3,9 @@
 mod bars;
 mod board;
 mod chessboard;
-mod contest;
 mod dialogs;
 mod gallery;
+mod game;
 mod keys;
 mod marks;
 mod sidebar;
@@ -18,39 +18,50 @@ mod widgets;
 use egui::{Panel, Ui};
 use glam::UVec2;
 
-use super::messages::Layer;
-use super::state::{Screen, Viewer};
-use crate::render::Scene;
+use super::flat::Layer;
+use super::state::{Scene, Viewer};
+use crate::render::{BoardShot, VolumeShot};
 
-/// A part of the window for the render pass to draw.
+/// A part of the window for the render pass to draw a flat board in.
 #[derive(Clone, Copy, Debug)]
 pub struct Pane {
     pub corner: UVec2,
     pub layer: Layer,
-    pub scene: Scene,
+    pub shot: BoardShot,
 }
 
-/// Lays out one frame and acts on its input. Gives the panes that lie under the panels.
-pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Vec<Pane> {
+/// What lies under the panels.
+#[derive(Clone, Debug, Default)]
+pub struct Backdrop {
+    pub panes: Vec<Pane>,
+    /// Of a volume, each from a pixel.
+    pub shots: Vec<(UVec2, VolumeShot)>,
+}
+
+/// Lays out one frame and acts on its input.
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
     keys::read(ui, viewer);
-    let (area, panes) = match viewer.screen {
-        Screen::Board => simulator(ui, viewer),
-        Screen::Game => {
-            side_panel(ui, |ui| contest::show(ui, viewer));
-            let area = ui.available_rect_before_wrap();
-            chessboard::show(ui, viewer);
-            (area, Vec::new())
-        }
-    };
+    if viewer.scene.is_game() {
+        side_panel(ui, |ui| game::show(ui, viewer));
+    } else {
+        surround_simulator(ui, viewer);
+    }
+    let area = ui.available_rect_before_wrap();
+    let mut backdrop = Backdrop::default();
+    let desk = &mut viewer.desk;
+    match &mut viewer.scene {
+        Scene::Board(scene) => backdrop.panes = board::show(ui, scene, desk),
+        Scene::Volume(scene) => backdrop.shots = volume::show(ui, scene, desk),
+        Scene::Game(scene) => chessboard::show(ui, scene, desk),
+    }
     dialogs::message(ui, viewer, area);
     dialogs::show(ui, viewer);
-    viewer.copied.take().into_iter().for_each(|text| ui.ctx().copy_text(text));
-    viewer.request_frames();
-    panes
+    viewer.desk.copied.take().into_iter().for_each(|text| ui.ctx().copy_text(text));
+    viewer.scene.request_work(&mut viewer.desk);
+    backdrop
 }
 
-/// Gives the area that is left for the board, and its panes.
-fn simulator(ui: &mut Ui, viewer: &mut Viewer) -> (egui::Rect, Vec<Pane>) {
+fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
     // Bars of a fixed size keep the board from moving when their contents change.
     Panel::top("menus")
         .exact_size(28.0)
@@ -58,15 +69,9 @@ fn simulator(ui: &mut Ui, viewer: &mut Viewer) -> (egui::Rect, Vec<Pane>) {
         .show(ui, |ui| bars::menus(ui, viewer));
     Panel::top("tools").exact_size(38.0).show(ui, |ui| bars::tools(ui, viewer));
     Panel::bottom("status").exact_size(26.0).show(ui, |ui| bars::status(ui, viewer));
-    if viewer.display.sidebar && ui.available_width() > 2.0 * sidebar::WIDTH {
+    if viewer.desk.display.sidebar && ui.available_width() > 2.0 * sidebar::WIDTH {
         side_panel(ui, |ui| sidebar::show(ui, viewer));
     }
-    let area = ui.available_rect_before_wrap();
-    if viewer.volume.is_some() {
-        volume::show(ui, viewer);
-        return (area, Vec::new());
-    }
-    (area, board::show(ui, viewer))
 }
 
 fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

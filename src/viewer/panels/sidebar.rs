@@ -4,13 +4,13 @@ use egui::{Align, DragValue, Grid, Layout, RichText, ScrollArea, Ui};
 use egui_plot::{Line, Plot};
 
 use super::theme;
-use super::widgets::{choice, entry, figure, heading};
+use super::widgets::{action_button, choice, entry, figure, heading};
 use crate::engine::EngineKind;
 use crate::model::{Colour, ColourLaw, Plane, Side, World};
 use crate::study::steer::Goal;
-use crate::viewer::messages::Command;
-use crate::viewer::state::{Viewer, WorldChange};
-use crate::{Error, words};
+use crate::viewer::messages::Control;
+use crate::viewer::state::{Action, BoardScene, Desk, Hint, Readout, Scene, Viewer, WorldChange};
+use crate::words;
 
 pub const WIDTH: f32 = 272.0;
 
@@ -25,43 +25,58 @@ const RULES: [(&str, &str); 6] = [
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let Some(readout) = viewer.scene.readout() else { return };
         ui.add_space(6.0);
-        ui.label(RichText::new(&viewer.title).heading().strong());
-        generation(ui, viewer);
-        if viewer.hint.is_on {
-            hint(ui, viewer);
+        ui.label(RichText::new(&readout.title).heading().strong());
+        let wanted = generation(ui, readout).map(|text| Ok(words::generation(&text)?));
+        if let Some(generation) = wanted.and_then(|wanted| viewer.desk.unless_failed(wanted)) {
+            viewer.scene.control(Control::GoTo(generation));
         }
-        population(ui, viewer);
-        if viewer.volume.is_some() {
-            super::volume::controls(ui, viewer)
-        } else {
-            world(ui, viewer)
-        }
-        if !viewer.description.is_empty() {
+        let desk = &mut viewer.desk;
+        let chosen = match &mut viewer.scene {
+            Scene::Board(scene) => {
+                if scene.hint.is_on {
+                    hint(ui, &mut scene.hint);
+                }
+                population(ui, &scene.playing.readout, desk);
+                world(ui, scene, desk)
+            }
+            Scene::Volume(scene) => {
+                population(ui, &scene.playing.readout, desk);
+                super::volume::controls(ui, scene);
+                let slice_and_engine = |ui: &mut Ui| {
+                    action_button(ui, viewer, Action::Slice);
+                    engine(ui, &viewer.desk, 120.0)
+                };
+                ui.horizontal(slice_and_engine).inner
+            }
+            Scene::Game(_) => None,
+        };
+        chosen.into_iter().for_each(|kind| viewer.set_engine(kind));
+        if let Some(readout) =
+            viewer.scene.readout().filter(|readout| !readout.description.is_empty())
+        {
             heading(ui, "About");
-            ui.label(&viewer.description);
+            ui.label(&readout.description);
         }
     });
 }
 
-fn generation(ui: &mut Ui, viewer: &mut Viewer) {
+/// Gives what has been typed as a generation to go to.
+fn generation(ui: &mut Ui, Readout { status, pause_at, .. }: &Readout) -> Option<String> {
     heading(ui, "Generation");
+    let mut typed = None;
     ui.horizontal(|ui| {
-        let generation = words::grouped(viewer.status.generation);
+        let generation = words::grouped(status.generation);
         let size = if generation.len() > 13 { 12.0 } else { 18.0 };
         ui.label(RichText::new(generation).monospace().size(size).strong());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let (field, entered) = entry(ui, "Go to generation", "", "go to…", 64.0);
             field.on_hover_text("Type a generation, earlier or later, such as 5000 or 2^20");
-            match entered.map(|text| words::generation(&text)) {
-                Some(Ok(generation)) => viewer.send(Command::GoTo(generation)),
-                Some(Err(refusal)) => viewer.say(Err::<String, Error>(refusal)),
-                None => {}
-            }
+            typed = entered;
         });
     });
-    let status = &viewer.status;
-    let pace = match (status.heading_for, viewer.pause_at) {
+    let pace = match (status.heading_for, *pause_at) {
         _ if status.running && status.rate > 0.0 => {
             format!("{} a second", words::rate(status.rate))
         }
@@ -75,13 +90,14 @@ fn generation(ui: &mut Ui, viewer: &mut Viewer) {
         _ => "paused".into(),
     };
     ui.weak(pace);
+    typed
 }
 
-fn hint(ui: &mut Ui, viewer: &mut Viewer) {
+fn hint(ui: &mut Ui, hint: &mut Hint) {
     heading(ui, "Hint");
     ui.horizontal(|ui| {
         let label = ui.label("Generations to look ahead");
-        ui.add(DragValue::new(&mut viewer.hint.generations).range(1..=1000)).labelled_by(label.id);
+        ui.add(DragValue::new(&mut hint.generations).range(1..=1000)).labelled_by(label.id);
     });
     ui.horizontal(|ui| {
         ui.label("A move leaves");
@@ -89,7 +105,7 @@ fn hint(ui: &mut Ui, viewer: &mut Viewer) {
         ui.colored_label(theme::FEWER, "fewer");
         ui.label("or × no cells");
     });
-    let Some(futures) = &viewer.hint.futures else { return };
+    let Some(futures) = &hint.futures else { return };
     for goal in [Goal::Most, Goal::Fewest] {
         let (best, population) = futures.best(goal);
         let best = best.map_or("no move".into(), |best| best.to_string());
@@ -97,9 +113,9 @@ fn hint(ui: &mut Ui, viewer: &mut Viewer) {
     }
 }
 
-fn population(ui: &mut Ui, viewer: &mut Viewer) {
+fn population(ui: &mut Ui, readout: &Readout, desk: &mut Desk) {
     heading(ui, "Population");
-    let population = viewer.status.census.population;
+    let population = readout.status.census.population;
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {
         ui.label("any colour");
@@ -109,14 +125,14 @@ fn population(ui: &mut Ui, viewer: &mut Viewer) {
     });
     for (colour, count) in Plane::ALL.map(Plane::colour).into_iter().zip(population.planes()) {
         ui.horizontal(|ui| {
-            let mut is_shown = (viewer.display.planes & colour).is_alive();
+            let mut is_shown = (desk.display.planes & colour).is_alive();
             let label = RichText::new(colour.name()).color(theme::ink(colour));
             if ui
                 .checkbox(&mut is_shown, label)
                 .on_hover_text("Show or hide this plane; it lives on either way")
                 .changed()
             {
-                viewer.display.planes = viewer.display.planes ^ colour;
+                desk.display.planes = desk.display.planes ^ colour;
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.label(figure(count).color(theme::ink(colour)))
@@ -125,10 +141,10 @@ fn population(ui: &mut Ui, viewer: &mut Viewer) {
     }
     ui.spacing_mut().item_spacing.y = 5.0;
     ui.add_space(3.0);
-    plot(ui, viewer);
+    plot(ui, readout);
 }
 
-fn plot(ui: &mut Ui, viewer: &Viewer) {
+fn plot(ui: &mut Ui, readout: &Readout) {
     let plot =
         Plot::new("populations").height(84.0).show_axes(false).show_grid(false).include_y(0.0);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
@@ -143,7 +159,7 @@ fn plot(ui: &mut Ui, viewer: &Viewer) {
     plot.show(ui, |plot| {
         for colour in [Colour::BLUE, Colour::GREEN, Colour::RED] {
             let plane = colour.state().ilog2() as usize;
-            let points = viewer
+            let points = readout
                 .plot
                 .iter()
                 .map(|&(generation, count)| [generation as f64, count.planes()[plane] as f64]);
@@ -156,9 +172,12 @@ fn plot(ui: &mut Ui, viewer: &Viewer) {
     });
 }
 
-fn world(ui: &mut Ui, viewer: &mut Viewer) {
+/// Gives the engine that has just been chosen.
+fn world(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Option<EngineKind> {
     heading(ui, "World");
-    let (World { rule, law, space }, mut change) = (viewer.status.world, None);
+    let World { rule, law, space } = scene.playing.world;
+    let mut change = None;
+    let mut chosen_engine = None;
     Grid::new("world").num_columns(2).min_col_width(48.0).show(ui, |ui| {
         ui.label("Rule");
         ui.horizontal(|ui| {
@@ -195,15 +214,14 @@ fn world(ui: &mut Ui, viewer: &mut Viewer) {
         }
 
         ui.label("Engine").on_hover_text("What steps the board. All give the same cells");
-        engine(ui, viewer, 190.0);
+        chosen_engine = engine(ui, desk, 190.0);
         ui.end_row();
     });
-    change.into_iter().for_each(|change| viewer.change_world(change));
+    change.into_iter().for_each(|change| scene.change_world(change, desk));
+    chosen_engine
 }
 
-pub fn engine(ui: &mut Ui, viewer: &mut Viewer, width: f32) {
+fn engine(ui: &mut Ui, desk: &Desk, width: f32) -> Option<EngineKind> {
     let choices = EngineKind::ALL.map(|kind| (kind.name(), kind));
-    choice(ui, "Engine kind", viewer.engine.name(), width, choices)
-        .into_iter()
-        .for_each(|kind| viewer.set_engine(kind));
+    choice(ui, "Engine kind", desk.launcher.engine.name(), width, choices)
 }

@@ -16,8 +16,10 @@ pub type Window = Harness<'static, (Viewer, Vec<Pane>)>;
 pub fn window() -> Window {
     let viewer = viewer_of(board(Space::INFINITE, cells(GLIDER)));
     let builder = Harness::builder().with_size((1280.0, 720.0)).with_context_setup(theme::apply);
-    let mut window = builder
-        .build_ui_state(|ui, (viewer, panes)| *panes = show(ui, viewer), (viewer, Vec::new()));
+    let mut window = builder.build_ui_state(
+        |ui, (viewer, panes)| *panes = show(ui, viewer).panes,
+        (viewer, Vec::new()),
+    );
     settle(&mut window);
     window
 }
@@ -45,14 +47,14 @@ fn enter<'a>(window: &'a mut Window, field: &str, text: &str) -> &'a mut Viewer 
 #[test]
 fn the_buttons_and_keys_move_through_time() {
     let mut window = window();
-    assert_eq!(click(&mut window, "Step").status.generation, 1);
+    assert_eq!(click(&mut window, "Step").status().generation, 1);
     window.key_press(Key::Tab);
     window.key_press(Key::Space);
-    assert_eq!(settle(&mut window).status.generation, 18);
-    assert_eq!(click(&mut window, "Back").status.generation, 17);
-    assert_eq!(enter(&mut window, "Go to generation", "2^10").status.generation, 1024);
+    assert_eq!(settle(&mut window).status().generation, 18);
+    assert_eq!(click(&mut window, "Back").status().generation, 17);
+    assert_eq!(enter(&mut window, "Go to generation", "2^10").status().generation, 1024);
     window.get_by_label("1,024");
-    assert_eq!(click(&mut window, "Reset").status.generation, 0);
+    assert_eq!(click(&mut window, "Reset").status().generation, 0);
 }
 
 #[test]
@@ -64,7 +66,7 @@ fn the_pointer_draws_in_the_chosen_colour_and_the_menu_undoes_it() {
     window.step();
     window.hover_at(pos2(240.0, 200.0));
     let viewer = settle(&mut window);
-    let (cell, board) = (viewer.pointer.unwrap(), viewer.board());
+    let (cell, board) = (viewer.flat().pointer.unwrap(), viewer.board());
     assert!(
         board.pattern.get(cell) == Colour::MAGENTA && board.pattern.census().population.any >= 9
     );
@@ -79,14 +81,13 @@ fn the_pointer_draws_in_the_chosen_colour_and_the_menu_undoes_it() {
 fn the_views_change_the_panes() {
     let mut window = window();
     let planes =
-        |window: &Window| window.state().1.iter().map(|pane| pane.scene.planes).collect::<Vec<_>>();
+        |window: &Window| window.state().1.iter().map(|pane| pane.shot.planes).collect::<Vec<_>>();
     click(&mut window, "green");
     click(&mut window, "Planes");
     assert_eq!(planes(&window), [Colour::RED, Colour::GREEN, Colour::BLUE, Colour::MAGENTA]);
     click(&mut window, "Symbols");
     click(&mut window, "Compare");
-    let panes: Vec<_> =
-        window.state().1.iter().map(|pane| (pane.layer, pane.scene.style)).collect();
+    let panes: Vec<_> = window.state().1.iter().map(|pane| (pane.layer, pane.shot.style)).collect();
     assert_eq!(
         panes,
         [Layer::Board, Layer::Partner, Layer::Differences].map(|layer| (layer, Style::Symbols))
@@ -100,7 +101,7 @@ fn the_minimap_appears_when_life_is_out_of_view_and_a_click_on_it_goes_there() {
     settle(&mut window);
     let map = window.state().1[1];
     assert_eq!(map.layer, Layer::Minimap);
-    let middle = (map.corner + map.scene.view.size() / 2).as_vec2();
+    let middle = (map.corner + map.shot.view.size() / 2).as_vec2();
     window.drag_at(pos2(middle.x, middle.y));
     window.drop_at(pos2(middle.x, middle.y));
     settle(&mut window);
@@ -115,7 +116,7 @@ fn the_world_is_changed_from_the_sidebar() {
     for label in ["Colour law", "majority", "Bottom side", "reflect"] {
         click(&mut window, label);
     }
-    let world = settle(&mut window).status.world;
+    let world = settle(&mut window).flat().playing.world;
     assert_eq!((world.rule.to_string().as_str(), world.law), ("B36/S23", ColourLaw::Majority));
     assert_eq!(world.space.sides(), [Side::Absorb, Side::Absorb, Side::Reflect, Side::Absorb]);
     enter(&mut window, "Rule notation", "nonsense");
@@ -126,9 +127,11 @@ fn the_world_is_changed_from_the_sidebar() {
 fn the_gallery_asks_about_edits_and_opens_a_scenario() {
     let mut window = window();
     enter(&mut window, "Board size", "30x20").set_speed(crate::viewer::speed::Speed::UNLIMITED);
-    assert!(click(&mut window, "Gallery").gallery.iter().all(|card| card.thumbnail.is_some()));
-    assert_eq!(click(&mut window, "pi").dialog, Some(Dialog::Unsaved(Purpose::Save)));
-    assert_eq!(click(&mut window, "Discard").status.generation, 174);
+    assert!(
+        click(&mut window, "Gallery").gallery.cards.iter().all(|card| card.thumbnail.is_some())
+    );
+    assert_eq!(click(&mut window, "pi").desk.dialog, Some(Dialog::Unsaved(Purpose::Save)));
+    assert_eq!(click(&mut window, "Discard").status().generation, 174);
 }
 
 #[test]
@@ -146,9 +149,9 @@ fn every_dialog_and_menu_opens_and_closes_at_any_size() {
             (Modifiers::COMMAND | Modifiers::SHIFT, Key::E),
         ] {
             window.key_press_modifiers(modifiers, key);
-            assert!(settle(&mut window).dialog.is_some(), "{key:?}");
+            assert!(settle(&mut window).desk.dialog.is_some(), "{key:?}");
             window.key_press(Key::Escape);
-            assert_eq!(settle(&mut window).dialog, None, "{key:?}");
+            assert_eq!(settle(&mut window).desk.dialog, None, "{key:?}");
         }
     }
 }
@@ -159,15 +162,15 @@ fn the_hint_tells_what_a_move_would_do_and_follows_the_board() {
     for generation in [0, 1] {
         let viewer = click(&mut window, ["Hint", "Step"][generation]);
         viewer.settle();
-        let (board, futures) = (viewer.board(), viewer.hint.futures.clone().unwrap());
+        let (board, futures) = (viewer.board(), viewer.flat().hint.futures.clone().unwrap());
         let (best, population) = futures.best(crate::study::steer::Goal::Most);
-        let mut simulation = start(&crate::engine::Engines::Reference, &board);
+        let mut simulation = start(&crate::engine::Backend::Reference, &board);
         simulation.set(best.unwrap().cell, best.unwrap().colour).unwrap();
         simulation.step(20).unwrap();
         assert_eq!((futures.passing, simulation.census().unwrap().population.any), (5, population));
         assert_eq!(best.unwrap().generation, generation as u64);
     }
-    assert!(click(&mut window, "Hint").hint.futures.is_none());
+    assert!(click(&mut window, "Hint").flat().hint.futures.is_none());
 }
 
 #[test]
@@ -175,17 +178,17 @@ fn the_game_replies_hints_takes_back_and_asks_before_it_is_lost() {
     let mut window = window();
     window.key_press_modifiers(Modifiers::COMMAND, Key::G);
     settle(&mut window);
-    assert_eq!(click(&mut window, "Pass").contest.game.turns().len(), 2);
-    let suggested = click(&mut window, "Hint").contest.suggestion.unwrap();
+    assert_eq!(click(&mut window, "Pass").game().game.turns().len(), 2);
+    let suggested = click(&mut window, "Hint").game().suggestion.unwrap();
     window.get_by_label(&format!("White to move; try {suggested}"));
 
-    assert_eq!(click(&mut window, "New game").dialog, Some(Dialog::Unsaved(Purpose::Game)));
-    assert_eq!(click(&mut window, "Cancel").contest.game.turns().len(), 2);
+    assert_eq!(click(&mut window, "New game").desk.dialog, Some(Dialog::Unsaved(Purpose::Game)));
+    assert_eq!(click(&mut window, "Cancel").game().game.turns().len(), 2);
     let folder = tempfile::TempDir::new().unwrap();
     settle(&mut window).use_file(Purpose::Game, &folder.path().join("mine"));
-    assert!(click(&mut window, "Take back").contest.game.turns().is_empty());
+    assert!(click(&mut window, "Take back").game().game.turns().is_empty());
     click(&mut window, "Back to the simulator").open(folder.path().join("mine.game"));
-    assert_eq!(settle(&mut window).contest.game.turns().len(), 2);
+    assert_eq!(settle(&mut window).game().game.turns().len(), 2);
     window.get_by_label("White to move");
 }
 
@@ -210,7 +213,7 @@ fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
     window.key_press_modifiers(Modifiers::COMMAND, Key::H);
     settle(&mut window);
     let viewer = click(&mut window, "Stack");
-    assert_eq!((viewer.status.generation, viewer.status.census.population.any), (100, 505));
+    assert_eq!((viewer.status().generation, viewer.status().census.population.any), (100, 505));
 
     viewer.open("glider-4555".into());
     viewer.settle();
@@ -224,16 +227,16 @@ fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
     window.step();
     window.drop_at(pos2(680.0, 200.0));
     let viewer = settle(&mut window);
-    assert!(viewer.status.census.population.red == 4 && viewer.has_unsaved_edits());
+    assert!(viewer.status().census.population.red == 4 && viewer.scene.is_unsaved());
 
     let folder = tempfile::TempDir::new().unwrap();
     viewer.use_file(Purpose::SaveVolume, &folder.path().join("mine"));
-    assert!(!settle(&mut window).has_unsaved_edits());
-    let saved = open_volume(folder.path().join("mine.rle3").to_str().unwrap()).volume;
+    assert!(!settle(&mut window).scene.is_unsaved());
+    let saved = open_volume(folder.path().join("mine.rle3").to_str().unwrap()).board;
     assert_eq!((saved.generation, saved.cells.layer(6)[1]), (1, [0b11110, 0, 0, 0]));
 
     click(&mut window, "Step");
     window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
-    let status = &settle(&mut window).status;
+    let status = settle(&mut window).status();
     assert_eq!((status.generation, status.census.population.red), (1, 0));
 }

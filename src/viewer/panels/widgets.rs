@@ -15,7 +15,7 @@ pub fn with_tip(response: Response, action: Action) -> Response {
 /// A button with the action's own label, which is lit if the action is a switch that is on.
 pub fn action_button(ui: &mut Ui, viewer: &mut Viewer, action: Action) {
     let label = action.binding().map_or("", |binding| binding.label);
-    let button = Button::new(label).selected(viewer.is_on(action) == Some(true));
+    let button = Button::new(label).selected(viewer.is_on(action));
     if with_tip(ui.add_enabled(viewer.can(action), button), action).clicked() {
         viewer.act(action);
     }

@@ -1,11 +1,25 @@
 //! The edits that a user can make, each worked out as the planes of the cells that it changes.
 
-use crate::engine::Simulation;
-use crate::model::{Colour, Orientation, Pattern, Point, Rect};
+use super::timeline::Change;
+use crate::engine::{Lattice, Run};
+use crate::fault::{Fault, Result};
+use crate::model::{
+    Board, Colour, Orientation, Pattern, Point, Rect, Spot, Volume, VolumeSetting, World,
+};
 use crate::source::Soup;
-use crate::{Error, Result, words};
+use crate::words;
 
 const LARGEST_FILL: u128 = 1 << 30;
+
+pub trait Editable: Lattice {
+    type Edit: Send;
+
+    /// What an edit comes to, from only the tiles that it touches.
+    async fn changes(edit: Self::Edit, run: &mut Run<Self>) -> Result<Vec<Change<Self>>>;
+
+    /// The same cells in another world, if they fit.
+    fn moved_to(self, world: Self::World) -> Result<Self>;
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -27,49 +41,97 @@ pub enum Edit {
     Paste(Pattern),
     /// Clears a region, and pastes cells that may reach beyond it.
     Replace(Rect, Pattern),
+    /// Cells that the new space has no room for are an error, unless they are to be `cropped`.
+    World {
+        world: World,
+        cropped: bool,
+    },
 }
 
-impl Edit {
-    /// This reads only the tiles that the edit touches.
-    pub fn flips(self, simulation: &mut Simulation) -> Result<Pattern> {
-        let space = simulation.world().space;
-        let (lifted, added) = match self {
-            Self::Paint(cells, colour) => {
-                let on_board = cells.into_iter().filter(|&cell| space.check_holds(cell).is_ok());
-                let brush: Pattern = on_board.map(|cell| (cell, Colour::WHITE)).collect();
-                let before = simulation.cells_near(&brush)?;
-                let flip = |(cell, _): (Point, Colour)| (cell, before.get(cell) ^ colour);
-                return Ok(brush.cells().map(flip).collect());
+impl Editable for Board {
+    type Edit = Edit;
+
+    async fn changes(edit: Edit, run: &mut Run) -> Result<Vec<Change<Self>>> {
+        let flips = match edit {
+            Edit::Paint(cells, colour) => paint(run, cells, colour).await?,
+            Edit::Clear(region) => run.cells_in(region).await?,
+            Edit::Fill { region, colour, seed } => {
+                run.cells_in(region).await?.differences(&soup(region, colour, seed)?)
             }
-            Self::Clear(region) => return simulation.cells_in(region),
-            Self::Fill { region, colour, seed } => {
-                return Ok(simulation.cells_in(region)?.differences(&soup(region, colour, seed)?));
+            Edit::Move { region, orientation, to } => {
+                let lifted = run.cells_in(region).await?;
+                let at_origin = lifted.clone().shifted(Point::ORIGIN - region.corner());
+                let (turned, _) = orientation.apply(at_origin, region.size());
+                exchange(run, lifted, turned.shifted(to)).await?
             }
-            Self::Move { region, orientation, to } => {
-                let lifted = simulation.cells_in(region)?;
-                let (turned, _) = orientation
-                    .apply(lifted.clone().shifted(Point::ORIGIN - region.corner()), region.size());
-                (lifted, turned.shifted(to))
+            Edit::Paste(cells) => exchange(run, Pattern::default(), cells).await?,
+            Edit::Replace(region, cells) => {
+                let lifted = run.cells_in(region).await?;
+                exchange(run, lifted, cells).await?
             }
-            Self::Paste(cells) => (Pattern::default(), cells),
-            Self::Replace(region, cells) => (simulation.cells_in(region)?, cells),
+            Edit::World { world, cropped } => {
+                let all = if cropped { run.all_cells().await? } else { Pattern::default() };
+                let beyond = all.differences(&all.within(world.space.extent()));
+                return Ok(vec![
+                    Change::Flips(beyond),
+                    Change::World { before: run.world(), after: world },
+                ]);
+            }
         };
-        if let Some(bounds) = added.bounds() {
-            space.check_holds(bounds.corner()).and(space.check_holds(bounds.last()))?;
-        }
-        let mut touched = lifted.clone();
-        touched.superpose(&added);
-        let before = simulation.cells_near(&touched)?;
-        let mut after = before.differences(&lifted);
-        after.superpose(&added);
-        Ok(before.differences(&after))
+        Ok(vec![Change::Flips(flips)])
     }
+
+    fn moved_to(self, world: World) -> Result<Self> {
+        world.space.check_fits(&self.pattern)?;
+        Ok(Self { world, ..self })
+    }
+}
+
+impl Editable for Volume {
+    /// Cells to be given a colour.
+    type Edit = (Vec<Spot>, Colour);
+
+    async fn changes(
+        (cells, colour): Self::Edit,
+        run: &mut Run<Self>,
+    ) -> Result<Vec<Change<Self>>> {
+        Ok(vec![Change::Flips(paint(run, cells, colour).await?)])
+    }
+
+    fn moved_to(self, setting: VolumeSetting) -> Result<Self> {
+        Ok(Self { world: setting.world.unwrap_or(self.world), ..self })
+    }
+}
+
+async fn paint<L: Lattice>(
+    run: &mut Run<L>,
+    cells: Vec<L::Cell>,
+    colour: Colour,
+) -> Result<Pattern> {
+    let on_board = cells.into_iter().filter_map(|cell| L::locate(run.world(), cell).ok());
+    let brush: Pattern = on_board.map(|cell| (cell, Colour::WHITE)).collect();
+    let before = run.cells_near(&brush).await?;
+    Ok(brush.cells().map(|(cell, _)| (cell, before.get(cell) ^ colour)).collect())
+}
+
+/// Takes away some of the board's cells, and superposes others.
+async fn exchange(run: &mut Run, lifted: Pattern, added: Pattern) -> Result<Pattern> {
+    if let Some(bounds) = added.bounds() {
+        let space = run.world().space;
+        space.check_holds(bounds.corner()).and(space.check_holds(bounds.last()))?;
+    }
+    let mut touched = lifted.clone();
+    touched.superpose(&added);
+    let before = run.cells_near(&touched).await?;
+    let mut after = before.differences(&lifted);
+    after.superpose(&added);
+    Ok(before.differences(&after))
 }
 
 fn soup(region: Rect, colour: Colour, seed: u64) -> Result<Pattern> {
     if region.size().area() > LARGEST_FILL {
         let limit = words::grouped(LARGEST_FILL);
-        return Err(Error::Limit(format!(
+        return Err(Fault::limit(format!(
             "{} cells are over the limit of {limit} for a fill",
             region.size()
         )));

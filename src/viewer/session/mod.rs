@@ -8,15 +8,15 @@ mod timeline;
 
 use std::time::{Duration, Instant};
 
-pub use edit::Edit;
+pub use edit::{Edit, Editable};
 pub use partner::{Partner, Verdict};
 pub use timeline::Moment;
 
 use self::timeline::{Change, Checkpoint, Timeline};
-use crate::Result;
-use crate::engine::{EngineKind, Engines, Simulation};
+use crate::engine::{Backend, Lattice, Run};
+use crate::fault::Result;
 use crate::format::Notes;
-use crate::model::{Board, Move, World};
+use crate::model::Move;
 use crate::source::Setup;
 
 /// For undo, and as much again for the boards that make stepping back quick.
@@ -27,35 +27,38 @@ const SHORTEST_REPLAY: Duration = Duration::from_millis(40);
 /// and this many times as long as the last checkpoint took.
 const REPLAY_TO_CHECKPOINT: u32 = 20;
 
-pub struct Session {
-    pub simulation: Simulation,
-    pub engines: Engines,
-    pub partner: Option<Partner>,
+/// A generation, and a number that changes whenever the cells may have in any other way.
+pub type Stamp = (u64, u64);
+
+pub struct Session<L: Lattice> {
+    pub run: Run<L>,
+    /// As it was asked for, which may be `auto`.
+    pub backend: Backend,
+    pub partner: Option<Partner<L>>,
     pub notes: Notes,
-    pub timeline: Timeline,
-    /// Changes whenever the cells may have, other than by stepping.
-    pub revision: u64,
+    pub timeline: Timeline<L>,
+    revision: u64,
     /// A scenario's script.
-    moves: Vec<Move>,
+    moves: Vec<Move<L::Cell>>,
     saved_version: u64,
     /// How much more stepping there can be before a checkpoint.
     until_checkpoint: Duration,
 }
 
-impl Session {
-    pub fn new(setup: Setup, engines: Engines) -> Result<Self> {
-        Self::with_budget(setup, engines, HISTORY_BYTES)
+impl<L: Editable> Session<L> {
+    pub async fn new(setup: Setup<L>, backend: Backend) -> Result<Self> {
+        Self::with_budget(setup, backend, HISTORY_BYTES).await
     }
 
-    fn with_budget(setup: Setup, engines: Engines, budget: usize) -> Result<Self> {
+    async fn with_budget(setup: Setup<L>, backend: Backend, budget: usize) -> Result<Self> {
+        let mut run = setup.start(&backend).await?;
         let Setup { mut board, moves, notes, .. } = setup;
-        let mut simulation = Simulation::start(&engines, &board, &moves)?;
-        if moves.iter().any(|due| due.generation == board.generation) {
-            board = simulation.snapshot()?;
+        if moves.iter().any(|due| due.generation == board.generation()) {
+            board = run.snapshot().await?;
         }
         Ok(Self {
-            simulation,
-            engines,
+            run,
+            backend,
             partner: None,
             notes,
             timeline: Timeline::new(board, budget),
@@ -67,7 +70,11 @@ impl Session {
     }
 
     pub fn generation(&self) -> u64 {
-        self.simulation.generation()
+        self.run.generation()
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        (self.generation(), self.revision)
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
@@ -80,37 +87,35 @@ impl Session {
 
     /// Whether a partner, if there is one, has reached the same generation.
     pub fn is_in_step(&self) -> bool {
-        self.partner
-            .as_ref()
-            .is_none_or(|partner| partner.simulation.generation() == self.generation())
+        self.partner.as_ref().is_none_or(|partner| partner.run.generation() == self.generation())
     }
 
-    /// The board as it stands, and the moves still to come, from which a run can be started apart.
-    pub fn fork(&mut self) -> Result<(Board, Vec<Move>)> {
-        let board = self.simulation.snapshot()?;
-        let moves = moves_after(&board, &self.moves);
-        Ok((board, moves))
+    /// The board as it stands, with the moves still to come, from which a run can be started apart.
+    pub async fn fork(&mut self) -> Result<Setup<L>> {
+        let board = self.run.snapshot().await?;
+        Ok(Setup { moves: self.moves_after(&board), ..Setup::new("", board) })
     }
 
     /// Does a moment's work towards generation `goal`.
-    pub fn advance(&mut self, goal: u64) -> Result<()> {
-        let (began, first) = (Instant::now(), self.generation());
+    pub async fn advance(&mut self, goal: u64) -> Result<()> {
+        let began = Instant::now();
+        let first = self.generation();
         let stop = self.timeline.pending().map_or(goal, |edit| edit.generation.min(goal));
         match &mut self.partner {
-            Some(partner) => partner.advance(&mut self.simulation, stop),
-            None => self.simulation.advance(stop),
+            Some(partner) => partner.advance(&mut self.run, stop).await,
+            None => self.run.advance(stop).await,
         }?;
         self.until_checkpoint = self.until_checkpoint.saturating_sub(began.elapsed());
-        self.replay_due_edits()?;
+        self.replay_due_edits().await?;
         if self.until_checkpoint.is_zero() && self.generation() > first {
-            self.take_checkpoint()?;
+            self.take_checkpoint().await?;
         }
         Ok(())
     }
 
     /// Sets out for another moment. It is reached by advancing to its generation.
-    pub fn seek(&mut self, to: Moment) -> Result<()> {
-        self.catch_up()?;
+    pub async fn seek(&mut self, to: Moment) -> Result<()> {
+        self.catch_up().await?;
         while self.timeline.made > to.edits && self.generation() <= to.generation {
             let last = self.timeline.edit(self.timeline.made - 1);
             if last.generation < self.generation() {
@@ -120,71 +125,63 @@ impl Session {
                 Change::World { before, after } => Change::World { before: after, after: before },
                 ref flips @ Change::Flips(_) => flips.clone(),
             };
-            self.make(&reversed)?;
+            self.make(&reversed).await?;
             self.timeline.made -= 1;
         }
         if !self.timeline.leads(self.now(), to) {
-            let checkpoint = self.timeline.checkpoint_before(to);
-            let (loaded, made) = (self.load(&checkpoint.board)?, checkpoint.moment.edits);
-            self.adopt(loaded);
-            self.timeline.made = made;
+            self.rewind(to, self.backend.clone()).await?;
         }
         self.timeline.wanted = to.edits;
-        self.replay_due_edits()
+        self.replay_due_edits().await
     }
 
     /// Says whether older edits had to be forgotten to make room.
-    pub fn edit(&mut self, gesture: u64, edit: Edit) -> Result<bool> {
-        let flips = edit.flips(&mut self.simulation)?;
-        if flips.is_empty() { Ok(false) } else { self.record(gesture, Change::Flips(flips)) }
-    }
-
-    /// Cells that the new space has no room for are an error, unless they are to be `cropped`.
-    pub fn change_world(&mut self, gesture: u64, world: World, cropped: bool) -> Result<bool> {
-        let mut forgot = false;
-        if cropped {
-            let all = self.simulation.board()?.pattern;
-            let mut kept = all.clone();
-            kept.crop(world.space.extent());
-            forgot = self.record(gesture, Change::Flips(all.differences(&kept)))?;
+    pub async fn edit(&mut self, gesture: u64, edit: L::Edit) -> Result<bool> {
+        let mut changes = L::changes(edit, &mut self.run).await?;
+        changes.retain(|change| !matches!(change, Change::Flips(flips) if flips.is_empty()));
+        for change in changes {
+            self.make(&change).await?;
+            self.timeline.record(self.generation(), gesture, change);
         }
-        Ok(forgot
-            | self
-                .record(gesture, Change::World { before: self.simulation.world(), after: world })?)
+        let Some(moment) = self.timeline.overflow() else { return Ok(false) };
+        let board = self.replay_apart(moment).await?;
+        self.timeline.start_from(Checkpoint { moment, board });
+        Ok(true)
     }
 
-    pub fn change_engines(&mut self, engines: Engines) -> Result<()> {
-        self.catch_up()?;
-        self.simulation = start(&engines, &self.simulation.snapshot()?, &self.moves)?;
-        (self.engines, self.revision) = (engines, self.revision + 1);
+    pub async fn change_backend(&mut self, backend: Backend) -> Result<()> {
+        self.catch_up().await?;
+        let board = self.run.snapshot().await?;
+        self.run = self.start(&backend, &board).await?;
+        self.backend = backend;
+        self.revision += 1;
         Ok(())
     }
 
     /// Moves to the CPU, if the board is on a GPU. If that has failed, the board is rebuilt from its
     /// history. Gives the generation that it was at, which may have to be reached again.
-    pub fn leave_gpu(&mut self) -> Result<u64> {
-        let (now, cpu) = (self.now(), Engines::cpu());
+    pub async fn leave_gpu(&mut self) -> Result<u64> {
+        let now = self.now();
         self.partner = None;
-        if self.simulation.engine() == EngineKind::Gpu && self.change_engines(cpu.clone()).is_err()
+        if self.run.backend().gpu().is_some() && self.change_backend(Backend::cpu()).await.is_err()
         {
-            let checkpoint = self.timeline.checkpoint_before(now);
-            let (simulation, made) =
-                (start(&cpu, &checkpoint.board, &self.moves)?, checkpoint.moment.edits);
-            (self.engines, self.timeline.made) = (cpu, made);
-            self.adopt((simulation, None));
+            self.rewind(now, Backend::cpu()).await?;
             self.timeline.wanted = self.timeline.wanted.max(now.edits);
-            self.replay_due_edits()?;
+            self.replay_due_edits().await?;
         }
         Ok(now.generation)
     }
 
     /// Starts or stops running a second engine beside the first.
-    pub fn compare_with(&mut self, engines: Option<Engines>) -> Result<()> {
-        let partner = engines.map(|engines| {
-            let simulation = start(&engines, &self.simulation.snapshot()?, &self.moves)?;
-            Ok(Partner::new(engines, simulation))
-        });
-        (self.partner, self.revision) = (partner.transpose()?, self.revision + 1);
+    pub async fn compare_with(&mut self, backend: Option<Backend>) -> Result<()> {
+        self.partner = match backend {
+            Some(backend) => {
+                let board = self.run.snapshot().await?;
+                Some(Partner::new(self.start(&backend, &board).await?))
+            }
+            None => None,
+        };
+        self.revision += 1;
         Ok(())
     }
 
@@ -192,103 +189,98 @@ impl Session {
         Moment { generation: self.generation(), edits: self.timeline.made }
     }
 
-    fn record(&mut self, gesture: u64, change: Change) -> Result<bool> {
-        self.make(&change)?;
-        self.timeline.record(self.generation(), gesture, change);
-        let Some(moment) = self.timeline.overflow() else { return Ok(false) };
-        let board = self.replay_apart(moment)?;
-        self.timeline.start_from(Checkpoint { moment, board });
-        Ok(true)
+    /// Goes back to the last checkpoint that leads to a moment.
+    async fn rewind(&mut self, to: Moment, backend: Backend) -> Result<()> {
+        let Checkpoint { moment, board } = self.timeline.checkpoint_before(to);
+        let made = moment.edits;
+        (self.run, self.partner) = self.load(&backend, board).await?;
+        self.backend = backend;
+        self.timeline.made = made;
+        self.revision += 1;
+        Ok(())
     }
 
     /// The board at an earlier moment, with ours left as it is.
-    fn replay_apart(&self, to: Moment) -> Result<Board> {
+    async fn replay_apart(&self, to: Moment) -> Result<L> {
         let from = self.timeline.checkpoint_before(to);
-        let mut simulation = start(&self.engines, &from.board, &self.moves)?;
+        let mut run = self.start(&self.backend, &from.board).await?;
         for edit in (from.moment.edits..to.edits).map(|index| self.timeline.edit(index)) {
-            simulation.run_to(edit.generation, |_| ())?;
+            run.run_to(edit.generation).await?;
             match edit.change {
-                Change::Flips(ref flips) => simulation.flip(flips)?,
+                Change::Flips(ref flips) => run.flip(flips).await?,
                 Change::World { after, .. } => {
-                    simulation = start(&self.engines, &moved(&mut simulation, after)?, &self.moves)?
+                    run = self.start(&self.backend, &run.snapshot().await?.moved_to(after)?).await?
                 }
             }
         }
-        simulation.snapshot()
+        run.snapshot().await
     }
 
-    fn replay_due_edits(&mut self) -> Result<()> {
+    async fn replay_due_edits(&mut self) -> Result<()> {
         while let Some(due) =
             self.timeline.pending().filter(|edit| edit.generation == self.generation())
         {
-            self.make(&due.change.clone())?;
+            self.make(&due.change.clone()).await?;
             self.timeline.made += 1;
         }
         Ok(())
     }
 
-    fn make(&mut self, change: &Change) -> Result<()> {
-        self.catch_up()?;
+    async fn make(&mut self, change: &Change<L>) -> Result<()> {
+        self.catch_up().await?;
         self.revision += 1;
         match change {
             Change::Flips(flips) => {
-                self.simulation.flip(flips)?;
-                self.partner.iter_mut().try_for_each(|partner| partner.simulation.flip(flips))
+                self.run.flip(flips).await?;
+                if let Some(partner) = &mut self.partner {
+                    partner.run.flip(flips).await?;
+                }
             }
             &Change::World { after, .. } => {
-                let board = moved(&mut self.simulation, after)?;
-                let loaded = self.load(&board)?;
-                self.adopt(loaded);
-                Ok(())
+                let board = self.run.snapshot().await?.moved_to(after)?;
+                (self.run, self.partner) = self.load(&self.backend, &board).await?;
             }
         }
+        Ok(())
     }
 
-    fn catch_up(&mut self) -> Result<()> {
-        let generation = self.generation();
-        self.partner
-            .iter_mut()
-            .try_for_each(|partner| partner.simulation.run_to(generation, |_| ()))
+    async fn catch_up(&mut self) -> Result<()> {
+        let Some(partner) = &mut self.partner else { return Ok(()) };
+        partner.run.run_to(self.run.generation()).await
     }
 
     /// Nothing is replaced until all has loaded, so a failure leaves the board as it was.
-    fn load(&self, board: &Board) -> Result<(Simulation, Option<Partner>)> {
-        let partner = self.partner.as_ref().map(|Partner { engines, .. }| {
-            Ok(Partner::new(engines.clone(), start(engines, board, &self.moves)?))
-        });
-        Ok((start(&self.engines, board, &self.moves)?, partner.transpose()?))
+    async fn load(&self, backend: &Backend, board: &L) -> Result<(Run<L>, Option<Partner<L>>)> {
+        let partner = match &self.partner {
+            Some(partner) => Some(Partner::new(self.start(partner.run.backend(), board).await?)),
+            None => None,
+        };
+        Ok((self.start(backend, board).await?, partner))
     }
 
-    fn adopt(&mut self, loaded: (Simulation, Option<Partner>)) {
-        (self.simulation, self.partner) = loaded;
-        self.revision += 1;
+    async fn start(&self, backend: &Backend, board: &L) -> Result<Run<L>> {
+        Box::pin(Run::start(backend, board, &self.moves_after(board))).await
     }
 
-    fn take_checkpoint(&mut self) -> Result<()> {
+    /// The user may have made the board smaller than its script expects.
+    fn moves_after(&self, board: &L) -> Vec<Move<L::Cell>> {
+        let is_to_come = |next: &&Move<L::Cell>| {
+            next.generation > board.generation() && L::locate(board.world(), next.cell).is_ok()
+        };
+        self.moves.iter().filter(is_to_come).copied().collect()
+    }
+
+    async fn take_checkpoint(&mut self) -> Result<()> {
         // The work that is queued is stepping, and is no part of a checkpoint's cost.
-        let bytes = self.simulation.bytes()?;
+        let bytes = self.run.bytes().await?;
         let began = Instant::now();
-        if self.timeline.has_room_for(bytes) {
-            self.timeline.add_checkpoint(self.simulation.snapshot()?);
+        let has_room = self.timeline.has_room_for(bytes);
+        if has_room {
+            self.timeline.add_checkpoint(self.run.snapshot().await?);
         }
-        self.until_checkpoint = SHORTEST_REPLAY.max(began.elapsed() * REPLAY_TO_CHECKPOINT);
+        // Asking empties a GPU's queue, so a board that is too large is seldom asked again.
+        let least = if has_room { SHORTEST_REPLAY } else { 50 * SHORTEST_REPLAY };
+        self.until_checkpoint = least.max(began.elapsed() * REPLAY_TO_CHECKPOINT);
         Ok(())
     }
-}
-
-fn start(engines: &Engines, board: &Board, moves: &[Move]) -> Result<Simulation> {
-    Simulation::start(engines, board, &moves_after(board, moves))
-}
-
-/// The simulation's board in another world, if it fits.
-fn moved(simulation: &mut Simulation, world: World) -> Result<Board> {
-    let board = Board { world, ..simulation.snapshot()? };
-    world.space.check_fits(&board.pattern).map(|()| board)
-}
-
-/// The user may have made the board smaller than its script expects.
-fn moves_after(board: &Board, moves: &[Move]) -> Vec<Move> {
-    let is_to_come =
-        |next: &&Move| next.generation > board.generation && board.world.space.contains(next.cell);
-    moves.iter().filter(is_to_come).copied().collect()
 }

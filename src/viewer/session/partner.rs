@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::Result;
-use crate::engine::{EngineKind, Engines, Simulation};
+use crate::engine::{EngineKind, Lattice, Run};
+use crate::fault::Result;
 use crate::model::Pattern;
 use crate::study::compare::differences;
 
@@ -19,47 +19,40 @@ pub struct Verdict {
     pub differing: u128,
 }
 
-pub struct Partner {
-    pub engines: Engines,
-    pub simulation: Simulation,
+pub struct Partner<L: Lattice> {
+    pub run: Run<L>,
     pub differences: Pattern,
     verified: Option<u64>,
     /// The generations that each has made, and the time that they took.
     work: [(u64, Duration); 2],
 }
 
-impl Partner {
-    pub fn new(engines: Engines, simulation: Simulation) -> Self {
-        Self {
-            engines,
-            simulation,
-            differences: Pattern::default(),
-            verified: None,
-            work: Default::default(),
-        }
+impl<L: Lattice> Partner<L> {
+    pub fn new(run: Run<L>) -> Self {
+        Self { run, differences: Pattern::default(), verified: None, work: Default::default() }
     }
 
     /// Does a moment's work on whichever is behind, so that each is timed alone.
-    pub fn advance(&mut self, leader: &mut Simulation, goal: u64) -> Result<()> {
-        let (side, goal, simulation) = match self.simulation.generation() < leader.generation() {
-            true => (1, leader.generation(), &mut self.simulation),
+    pub async fn advance(&mut self, leader: &mut Run<L>, goal: u64) -> Result<()> {
+        let (side, goal, run) = match self.run.generation() < leader.generation() {
+            true => (1, leader.generation(), &mut self.run),
             false => (0, goal, leader),
         };
-        let (began, first) = (Instant::now(), simulation.generation());
-        simulation.advance(goal)?;
-        if simulation.generation() > first {
+        let (began, first) = (Instant::now(), run.generation());
+        run.advance(goal).await?;
+        if run.generation() > first {
             // A GPU may have only queued the work, and counting waits for it.
-            simulation.census()?;
+            run.census().await?;
         }
         let (generations, time) = &mut self.work[side];
-        (*generations, *time) =
-            (*generations + simulation.generation() - first, *time + began.elapsed());
+        *generations += run.generation() - first;
+        *time += began.elapsed();
         Ok(())
     }
 
     /// Compares every cell. The two must be at the same generation.
-    pub fn verify(&mut self, leader: &mut Simulation) -> Result<Verdict> {
-        (self.differences, _) = differences(leader, &mut self.simulation)?;
+    pub async fn verify(&mut self, leader: &mut Run<L>) -> Result<Verdict> {
+        (self.differences, _) = differences(leader, &mut self.run).await?;
         if self.differences.is_empty() {
             self.verified = Some(leader.generation());
         }
@@ -71,7 +64,7 @@ impl Partner {
             false => (generations, time),
         });
         Ok(Verdict {
-            engines: [leader.engine(), self.simulation.engine()],
+            engines: [leader, &self.run].map(|run| run.backend().kind()),
             rates,
             verified: self.verified,
             differing: self.differences.census().population.any,

@@ -4,33 +4,35 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::gpu::UPLOADED;
-use crate::model::{Colour, Flip, Orientation, Pattern, Point, Rect, Rule, Size, Space};
+use crate::model::{
+    Board, Colour, Flip, Orientation, Pattern, Point, Rect, Rule, Size, Space, World,
+};
 use crate::testing::{self, *};
 
-fn session(board: Board, engines: Engines, budget: usize) -> Session {
-    Session::with_budget(Setup::new("test", board), engines, budget).unwrap()
+fn session(board: Board, backend: Backend, budget: usize) -> Session<Board> {
+    Session::with_budget(Setup::new("test", board), backend, budget).wait().unwrap()
 }
 
-fn run_to(session: &mut Session, goal: u64) {
+fn run_to(session: &mut Session<Board>, goal: u64) {
     while session.generation() < goal || !session.is_in_step() {
-        session.advance(goal).unwrap();
+        session.advance(goal).wait().unwrap();
     }
 }
 
-fn seek(session: &mut Session, to: Moment) -> Board {
-    session.seek(to).unwrap();
+fn seek(session: &mut Session<Board>, to: Moment) -> Board {
+    session.seek(to).wait().unwrap();
     run_to(session, to.generation);
-    session.simulation.board().unwrap()
+    session.run.board().wait().unwrap()
 }
 
 fn edited(rle: &str, edit: Edit) -> Result<Pattern> {
     let mut session = session(
         board(Space::sized(20, 20, "absorb")?, cells(rle)),
-        Engines::on(gpu()),
+        Backend::on(gpu()),
         HISTORY_BYTES,
     );
-    session.edit(0, edit)?;
-    Ok(session.simulation.board()?.pattern)
+    session.edit(0, edit).wait()?;
+    Ok(session.run.board().wait()?.pattern)
 }
 
 #[test]
@@ -95,20 +97,20 @@ proptest! {
     #[test]
     fn any_walk_through_history_shows_the_board_that_was_there(deeds in deeds()) {
         let first = soup_board(20, 20, "wrap");
-        let mut session = session(first.clone(), Engines::cpu(), HISTORY_BYTES);
+        let mut session = session(first.clone(), Backend::cpu(), HISTORY_BYTES);
         let (mut now, mut done, mut undone) = (first.clone(), Vec::<[Board; 2]>::new(), Vec::new());
         for (gesture, deed) in (0..).zip(deeds) {
             let (before, timeline) = (now.clone(), &session.timeline);
             let to = match deed {
                 Deed::Run(count) => {
-                    now = stepped(&Engines::Reference, &now, count);
+                    now = stepped(&Backend::Reference, &now, count);
                     Some(timeline.at(now.generation))
                 }
                 Deed::Back(count) => {
                     let generation = now.generation.saturating_sub(count);
                     undone.extend(done.split_off(done.partition_point(|[_, after]| after.generation <= generation)).into_iter().rev());
                     let from = done.last().map_or(&first, |[_, after]| after);
-                    now = stepped(&Engines::Reference, from, generation - from.generation);
+                    now = stepped(&Backend::Reference, from, generation - from.generation);
                     Some(timeline.at(generation))
                 }
                 Deed::Undo => {
@@ -119,15 +121,15 @@ proptest! {
                     done.extend(undone.pop().inspect(|[_, after]| now = after.clone()));
                     timeline.redone()
                 }
-                Deed::Checkpoint => session.take_checkpoint().map(|()| None).unwrap(),
+                Deed::Checkpoint => session.take_checkpoint().wait().map(|()| None).unwrap(),
                 Deed::Paint(cell) => {
                     let colour = now.pattern.get(cell) ^ Colour::YELLOW;
                     now.pattern.set(cell, colour);
-                    session.edit(gesture, Edit::Paint(vec![cell], colour)).map(|_| None).unwrap()
+                    session.edit(gesture, Edit::Paint(vec![cell], colour)).wait().map(|_| None).unwrap()
                 }
                 Deed::ChangeRule => {
                     now.world.rule = if now.world.rule == Rule::CONWAY { "B36/S23".parse().unwrap() } else { Rule::CONWAY };
-                    session.change_world(gesture, now.world, false).map(|_| None).unwrap()
+                    session.edit(gesture, Edit::World { world: now.world, cropped: false }).wait().map(|_| None).unwrap()
                 }
             };
             if matches!(deed, Deed::Paint(_) | Deed::ChangeRule) {
@@ -143,22 +145,25 @@ proptest! {
 
 #[test]
 fn a_scenarios_moves_are_made_again_in_a_replay() {
-    let mut session = Session::new(open("chessboard").unwrap(), Engines::cpu()).unwrap();
+    let mut session = Session::new(open("chessboard").unwrap(), Backend::cpu()).wait().unwrap();
     run_to(&mut session, 10);
     let (wanted, ten, two) =
-        (session.simulation.board().unwrap(), session.now(), session.timeline.at(2));
+        (session.run.board().wait().unwrap(), session.now(), session.timeline.at(2));
     seek(&mut session, two);
     assert_eq!(seek(&mut session, ten), wanted);
-    assert_ne!(stepped(&Engines::cpu(), &open("chessboard").unwrap().board, 10), wanted);
+    assert_ne!(stepped(&Backend::cpu(), &open("chessboard").unwrap().board, 10), wanted);
 }
 
 #[test]
 fn history_stays_within_its_budget_by_forgetting_the_oldest_edits() {
-    let mut session = session(board(Space::INFINITE, Pattern::default()), Engines::cpu(), 20_000);
+    let mut session = session(board(Space::INFINITE, Pattern::default()), Backend::cpu(), 20_000);
     let mut forgot = false;
     for x in 0..40 {
-        forgot |= session.edit(x as u64, Edit::Paint(vec![Point::new(x, 0)], Colour::RED)).unwrap();
-        session.take_checkpoint().unwrap();
+        forgot |= session
+            .edit(x as u64, Edit::Paint(vec![Point::new(x, 0)], Colour::RED))
+            .wait()
+            .unwrap();
+        session.take_checkpoint().wait().unwrap();
     }
     let mut left = 40;
     while let Some(earlier) = session.timeline.undone() {
@@ -171,35 +176,33 @@ fn history_stays_within_its_budget_by_forgetting_the_oldest_edits() {
 #[test]
 fn cropping_to_a_smaller_board_is_undone_with_its_cells() {
     let first = soup_board(30, 30, "wrap");
-    let mut session = session(first.clone(), Engines::on(gpu()), HISTORY_BYTES);
+    let mut session = session(first.clone(), Backend::on(gpu()), HISTORY_BYTES);
     let smaller = World { space: Space::sized(10, 10, "reflect").unwrap(), ..first.world };
-    assert!(session.change_world(1, smaller, false).is_err());
-    assert_eq!(session.simulation.board().unwrap(), first);
-    session.change_world(2, smaller, true).unwrap();
-    assert_eq!(session.simulation.census().unwrap().bounds, smaller.space.closed());
+    assert!(session.edit(1, Edit::World { world: smaller, cropped: false }).wait().is_err());
+    assert_eq!(session.run.board().wait().unwrap(), first);
+    session.edit(2, Edit::World { world: smaller, cropped: true }).wait().unwrap();
+    assert_eq!(session.run.census().wait().unwrap().bounds, smaller.space.closed());
     let earlier = session.timeline.undone().unwrap();
     assert_eq!(seek(&mut session, earlier), first);
 }
 
 #[test]
 fn a_partner_follows_edits_and_replays_and_shows_a_difference() {
-    let mut session = session(soup_board(40, 40, "wrap"), Engines::on(gpu()), HISTORY_BYTES);
-    session.compare_with(Some(Engines::cpu())).unwrap();
+    let mut session = session(soup_board(40, 40, "wrap"), Backend::on(gpu()), HISTORY_BYTES);
+    session.compare_with(Some(Backend::cpu())).wait().unwrap();
     run_to(&mut session, 20);
-    session.edit(1, Edit::Clear(Size::new(9, 9).centred())).unwrap();
+    session.edit(1, Edit::Clear(Size::new(9, 9).centred())).wait().unwrap();
     run_to(&mut session, 40);
     let back = session.timeline.at(30);
     seek(&mut session, back);
-    let Session { simulation, partner: Some(partner), .. } = &mut session else {
-        panic!("no partner")
-    };
+    let Session { run, partner: Some(partner), .. } = &mut session else { panic!("no partner") };
     assert_eq!(
-        partner.verify(simulation).map(|verdict| (verdict.verified, verdict.differing)),
+        partner.verify(run).wait().map(|verdict| (verdict.verified, verdict.differing)),
         Ok((Some(30), 0))
     );
-    partner.simulation.flip(&cells("B!")).unwrap();
+    partner.run.flip(&cells("B!")).wait().unwrap();
     assert_eq!(
-        (partner.verify(simulation).unwrap().differing, &partner.differences),
+        (partner.verify(run).wait().unwrap().differing, &partner.differences),
         (1, &cells("B!"))
     );
 }
@@ -207,9 +210,9 @@ fn a_partner_follows_edits_and_replays_and_shows_a_difference() {
 #[test]
 fn editing_one_cell_of_a_16384_board_uploads_one_tile() {
     let mut session =
-        session(testing::soup_board(16384, 16384, "wrap"), Engines::on(gpu()), HISTORY_BYTES);
+        session(testing::soup_board(16384, 16384, "wrap"), Backend::on(gpu()), HISTORY_BYTES);
     let (cell, loaded) = (Point::new(1000, -2000), UPLOADED.get());
-    let colour = session.simulation.get(cell).unwrap() ^ Colour::WHITE;
-    session.edit(0, Edit::Paint(vec![cell], colour)).unwrap();
-    assert_eq!((UPLOADED.get() - loaded, session.simulation.get(cell)), (32 << 10, Ok(colour)));
+    let colour = session.run.get(cell).wait().unwrap() ^ Colour::WHITE;
+    session.edit(0, Edit::Paint(vec![cell], colour)).wait().unwrap();
+    assert_eq!((UPLOADED.get() - loaded, session.run.get(cell).wait()), (32 << 10, Ok(colour)));
 }

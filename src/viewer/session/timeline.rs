@@ -1,23 +1,24 @@
 //! A board's past. Life is deterministic, so that is only the user's edits, and a few boards from
 //! which to replay them. Stepping back, reset, undo and redo are all a replay.
 
-use crate::model::{Board, Pattern, World};
+use crate::engine::Lattice;
+use crate::model::Pattern;
 
 #[derive(Clone)]
-pub enum Change {
+pub enum Change<L: Lattice> {
     /// The planes of each cell that change. Making it twice takes it back.
     Flips(Pattern),
     World {
-        before: World,
-        after: World,
+        before: L::World,
+        after: L::World,
     },
 }
 
-pub struct Record {
+pub struct Record<L: Lattice> {
     pub generation: u64,
     /// The edits of one gesture are undone together.
     pub gesture: u64,
-    pub change: Change,
+    pub change: Change<L>,
     /// No other edit has this, so it tells whether the board is as it was saved.
     serial: u64,
 }
@@ -29,20 +30,20 @@ pub struct Moment {
     pub edits: usize,
 }
 
-pub struct Checkpoint {
+pub struct Checkpoint<L> {
     pub moment: Moment,
-    pub board: Board,
+    pub board: L,
 }
 
-pub struct Timeline {
+pub struct Timeline<L: Lattice> {
     /// In the order of their generations. Those beyond `wanted` can be redone.
-    edits: Vec<Record>,
+    edits: Vec<Record<L>>,
     /// How many the board has had.
     pub made: usize,
     /// How many it should have, once a replay reaches them.
     pub wanted: usize,
     /// The first is the start, which is outside the budget.
-    checkpoints: Vec<Checkpoint>,
+    checkpoints: Vec<Checkpoint<L>>,
     /// In bytes, for the edits and again for the checkpoints.
     budget: usize,
     edit_bytes: usize,
@@ -51,15 +52,16 @@ pub struct Timeline {
     first_serial: u64,
 }
 
-impl Record {
+impl<L: Lattice> Record<L> {
     fn bytes(&self) -> usize {
         size_of::<Self>() + if let Change::Flips(cells) = &self.change { cells.bytes() } else { 0 }
     }
 }
 
-impl Timeline {
-    pub fn new(board: Board, budget: usize) -> Self {
-        let start = Checkpoint { moment: Moment { generation: board.generation, edits: 0 }, board };
+impl<L: Lattice> Timeline<L> {
+    pub fn new(board: L, budget: usize) -> Self {
+        let start =
+            Checkpoint { moment: Moment { generation: board.generation(), edits: 0 }, board };
         Self {
             edits: Vec::new(),
             made: 0,
@@ -76,12 +78,12 @@ impl Timeline {
         self.checkpoints[0].moment.generation
     }
 
-    pub fn edit(&self, index: usize) -> &Record {
+    pub fn edit(&self, index: usize) -> &Record<L> {
         &self.edits[index]
     }
 
     /// The next edit that a replay has to make.
-    pub fn pending(&self) -> Option<&Record> {
+    pub fn pending(&self) -> Option<&Record<L>> {
         self.edits[..self.wanted].get(self.made)
     }
 
@@ -119,13 +121,13 @@ impl Timeline {
             && (from.edits == to.edits || self.edits[from.edits].generation >= from.generation)
     }
 
-    pub fn checkpoint_before(&self, to: Moment) -> &Checkpoint {
+    pub fn checkpoint_before(&self, to: Moment) -> &Checkpoint<L> {
         let usable = self.checkpoints.iter().filter(|checkpoint| self.leads(checkpoint.moment, to));
         usable.max_by_key(|checkpoint| checkpoint.moment).unwrap_or(&self.checkpoints[0])
     }
 
     /// Notes an edit that has just been made. What could have been redone no longer can.
-    pub fn record(&mut self, generation: u64, gesture: u64, change: Change) {
+    pub fn record(&mut self, generation: u64, gesture: u64, change: Change<L>) {
         self.edit_bytes -= self.edits.drain(self.made..).map(|edit| edit.bytes()).sum::<usize>();
         self.checkpoints.retain(|checkpoint| checkpoint.moment.edits <= self.made);
         self.serials += 1;
@@ -140,13 +142,13 @@ impl Timeline {
     }
 
     /// To stay within the budget, this thins the checkpoints where they are closest together.
-    pub fn add_checkpoint(&mut self, board: Board) {
+    pub fn add_checkpoint(&mut self, board: L) {
         const MOST: usize = 200;
-        let moment = Moment { generation: board.generation, edits: self.made };
+        let moment = Moment { generation: board.generation(), edits: self.made };
         let place = self.checkpoints.partition_point(|checkpoint| checkpoint.moment <= moment);
         self.checkpoints.insert(place.max(1), Checkpoint { moment, board });
         let bytes =
-            |all: &[Checkpoint]| all[1..].iter().map(|one| one.board.bytes()).sum::<usize>();
+            |all: &[Checkpoint<L>]| all[1..].iter().map(|one| one.board.bytes()).sum::<usize>();
         while self.checkpoints.len() > MOST || bytes(&self.checkpoints) > self.budget {
             let generation =
                 |index: usize| self.checkpoints.get(index).map(|one| one.moment.generation);
@@ -170,7 +172,7 @@ impl Timeline {
     }
 
     /// Makes a later moment the start, and forgets all before it.
-    pub fn start_from(&mut self, start: Checkpoint) {
+    pub fn start_from(&mut self, start: Checkpoint<L>) {
         let mut kept = self.checkpoints.split_off(1);
         kept.retain(|one| self.leads(start.moment, one.moment));
         let forgotten = start.moment.edits;

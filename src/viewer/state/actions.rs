@@ -1,8 +1,15 @@
 //! Everything that a key, a button or a menu can do. One table gives each its keys and its words,
 //! so that the menus, the tooltips and the help cannot disagree. Keys are Golly's where it has one.
 
-use super::editor::Tool;
 use crate::model::Colour;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Pan,
+    Draw,
+    Erase,
+    Select,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {

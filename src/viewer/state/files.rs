@@ -2,300 +2,357 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use super::jobs::Task;
-use super::{Contest, Dialog, Viewer};
-use crate::Error;
-use crate::engine::Simulation;
-use crate::export::{Export, Framing, Kind, Options};
-use crate::format::Notes;
+use super::Viewer;
+use super::desk::Dialog;
+use super::game::GameScene;
+use super::jobs::{Care, Job};
+use super::purpose::Purpose;
+use super::scene::Scene;
+use crate::device::Wait;
+use crate::export::{Export, Kind, Options};
+use crate::fault::{Cause, Fault, Result};
 use crate::game::Game;
-use crate::model::Plane;
-use crate::source::Request;
-use crate::viewer::Show;
-
-/// What a file is wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Open,
-    Save,
-    SaveVolume,
-    Picture,
-    /// Of so many generations.
-    Film(u64),
-    Game,
-}
+use crate::source::{Opened, Request};
+use crate::viewer::messages::Control;
 
 /// Something that would lose the board or the game.
 #[derive(Clone, Debug)]
-pub enum Departure {
+pub enum DestructiveAction {
     Quit,
     Open(Box<Request>),
     Game(Box<Game>),
-    /// To a volume of so many generations.
+    /// Stacks so many generations into a volume.
     History(u64),
 }
 
-impl Purpose {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Open => "Open",
-            Self::Save | Self::SaveVolume => "Save",
-            Self::Picture => "Export PNG",
-            Self::Film(_) => "Export GIF",
-            Self::Game => "Save the game",
+#[derive(Default)]
+pub struct Files {
+    /// How pictures are to be opened.
+    pub dithers: bool,
+    pub inverts: bool,
+    /// Whether names are typed in a dialog of our own, and not chosen in the system's.
+    pub uses_own_dialogs: bool,
+    folder: PathBuf,
+    /// What is waiting for unsaved work to be dealt with.
+    held_back: Option<DestructiveAction>,
+    is_closing: bool,
+    choosing: Option<Job<Choice>>,
+    opening: Option<Job<Opening>>,
+    writing: Vec<Writing>,
+}
+
+/// The answer from the system's dialog.
+struct Choice {
+    purpose: Purpose,
+    path: Option<PathBuf>,
+    own_dialog: Dialog,
+}
+
+/// A scene that is ready to go on show.
+struct Opening {
+    scene: Scene,
+    notices: Vec<String>,
+    /// What asked for it, and the last edit to the old board by then.
+    action: DestructiveAction,
+    last_edit: Option<u64>,
+}
+
+struct Writing {
+    job: Job<Vec<String>>,
+    name: String,
+    has_cells: bool,
+}
+
+impl Files {
+    pub fn new() -> Self {
+        Self {
+            uses_own_dialogs: std::env::var_os("LIFEPLUS_OWN_DIALOGS").is_some(),
+            ..Self::default()
         }
     }
+}
 
-    /// The usual one first.
-    fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Open => &[
-                "rle", "mc", "cells", "lif", "life", "txt", "gz", "toml", "png", "jpg", "jpeg",
-                "gif", "bmp", "rle3", "game",
-            ],
-            Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
-            Self::SaveVolume => &["rle3", "gz"],
-            Self::Picture => &["png"],
-            Self::Film(_) => &["gif"],
-            Self::Game => &["game"],
-        }
-    }
-
-    /// A file to be written gets an extension if it has none.
-    pub fn completed(self, path: &Path) -> PathBuf {
-        if self == Self::Open || path.extension().is_some() {
-            path.into()
-        } else {
-            path.with_extension(self.extensions()[0])
-        }
+pub fn saving(scene: &Scene) -> Purpose {
+    match scene {
+        Scene::Board(_) => Purpose::Save,
+        Scene::Volume(_) => Purpose::SaveVolume,
+        Scene::Game(_) => Purpose::Game,
     }
 }
 
 impl Viewer {
-    /// Asks first, if that would lose edits or moves.
-    pub fn depart(&mut self, departure: Departure) {
-        let at_risk = match departure {
-            Departure::Quit | Departure::Game(_) if self.contest.is_unsaved() => Purpose::Game,
-            Departure::Game(_) => return self.go(departure),
-            _ if self.has_unsaved_edits() => self.saving(),
-            _ => return self.go(departure),
-        };
-        (self.dialog, self.leaving) = (Some(Dialog::Unsaved(at_risk)), Some(departure));
+    pub fn has_closed(&self) -> bool {
+        self.files.is_closing && !self.desk.jobs.must_be_waited_for()
     }
 
-    pub(super) fn saving(&self) -> Purpose {
-        if self.volume.is_some() { Purpose::SaveVolume } else { Purpose::Save }
+    /// Asks first, if that would lose edits or moves.
+    pub fn attempt(&mut self, action: DestructiveAction) {
+        // For the game, and then for the board.
+        let at_risk: &[bool] = match action {
+            DestructiveAction::Quit => &[true, false],
+            DestructiveAction::Game(_) => &[true],
+            _ => &[false],
+        };
+        let unsaved = |&is_game: &bool| {
+            self.scene_of_kind(is_game)
+                .filter(|scene| scene.is_unsaved())
+                .map(|scene| saving(scene))
+        };
+        let Some(purpose) = at_risk.iter().find_map(unsaved) else { return self.go(action) };
+        self.desk.dialog = Some(Dialog::Unsaved(purpose));
+        self.files.held_back = Some(action);
     }
 
     /// Goes on with what was being asked about, now that the game or the board has been dealt with.
-    pub fn leave(&mut self, settled: Purpose) {
-        self.dialog = None;
-        match (self.leaving.take(), settled) {
-            (Some(departure), Purpose::Game) => {
-                self.contest.mark_kept();
-                self.depart(departure);
+    pub fn go_on(&mut self, settled: Purpose) {
+        self.desk.dialog = None;
+        let Some(action) = self.files.held_back.take() else { return };
+        match self.scene_of_kind(true) {
+            Some(Scene::Game(game)) if settled == Purpose::Game => {
+                game.mark_kept();
+                self.attempt(action);
             }
-            (Some(departure), _) => self.go(departure),
-            (None, _) => {}
-        }
-    }
-
-    /// A file has been written. Only one with the cells in it answers a question about unsaved edits,
-    /// and only if that has been answered by choosing to save.
-    pub(super) fn saved(&mut self, has_cells: bool) {
-        if self.dialog.is_none() {
-            self.leaving
-                .take()
-                .filter(|_| has_cells)
-                .into_iter()
-                .for_each(|departure| self.go(departure));
+            _ => self.go(action),
         }
     }
 
     pub fn close_dialog(&mut self) {
-        (self.dialog, self.leaving) = (None, None);
+        self.desk.dialog = None;
+        self.files.held_back = None;
     }
 
     /// A scenario's name, or a file.
     pub fn open(&mut self, source: PathBuf) {
         if Game::is_saved_at(&source) {
             return match Game::open(&source) {
-                Ok(game) => self.depart(Departure::Game(game.into())),
-                Err(fault) => self.say(Err(fault)),
+                Ok(game) => self.attempt(DestructiveAction::Game(game.into())),
+                Err(fault) => self.desk.say(Err(fault.into())),
             };
         }
-        let request =
-            Request { source, dither: self.dithers, invert: self.inverts, ..Request::default() };
-        self.depart(Departure::Open(request.into()));
+        let Files { dithers: dither, inverts: invert, .. } = self.files;
+        self.attempt(DestructiveAction::Open(
+            Request { source, dither, invert, ..Request::default() }.into(),
+        ));
     }
 
-    fn go(&mut self, departure: Departure) {
-        self.dialog = None;
-        let request = match departure {
-            Departure::Open(request) => request,
-            Departure::Game(game) => return self.begin_contest(Contest::new(*game, None)),
-            Departure::History(generations) => return self.stack_history(generations),
-            Departure::Quit => {
-                self.is_closing = true;
-                return self.cancel_jobs(|_| true);
+    fn last_edit(&mut self) -> Option<u64> {
+        Some(self.scene_of_kind(false)?.readout()?.last_edit)
+    }
+
+    fn go(&mut self, action: DestructiveAction) {
+        self.desk.dialog = None;
+        let launcher = self.desk.launcher.clone();
+        let last_edit = self.last_edit();
+        match (action.clone(), &mut self.scene) {
+            (DestructiveAction::Quit, _) => {
+                self.files.is_closing = true;
+                self.desk.jobs.under_way().for_each(|job| job.cancel());
             }
-        };
-        self.cancel_jobs(|task| task == Task::Opening);
-        let (label, kind, search, edits) = (
-            format!("Opening {}", file_name(&request.source)),
-            self.engine,
-            self.search.clone(),
-            self.last_edit,
-        );
-        let again = request.clone();
-        self.spawn(
-            label,
-            Task::Opening,
-            move |_| Show::open(&request, kind, &search),
-            move |viewer, show| {
-                // Edits that were made while it loaded have not been asked about.
-                if viewer.last_edit == edits {
-                    viewer.replace(show)
-                } else {
-                    viewer.depart(Departure::Open(again))
+            (DestructiveAction::Game(game), _) => {
+                if let Some(Scene::Game(last)) = self.scene_of_kind(true)
+                    && let Some(file) = &last.file
+                {
+                    let notice = format!(
+                        "The last game stays in {}; this one is not being saved.",
+                        file.path().display()
+                    );
+                    self.desk.say(Ok(notice));
                 }
-            },
-        );
+                self.show(Scene::Game(GameScene::new(*game, None).into()));
+            }
+            (DestructiveAction::Open(request), _) => {
+                let label = format!("Opening {}", file_name(&request.source));
+                self.files.opening = Some(self.desk.jobs.spawn(label, Care::Abandon, move |_| {
+                    let backend = launcher.backend()?;
+                    let mut opened = request.load(std::slice::from_ref(&backend))?;
+                    let notices = opened.take_notices();
+                    Ok(Opening {
+                        scene: launcher.scene(opened, backend, true)?,
+                        notices,
+                        action,
+                        last_edit,
+                    })
+                }));
+            }
+            (DestructiveAction::History(generations), Scene::Board(board)) => {
+                let title = format!("{}: its history", board.playing.readout.title);
+                let label = "Stacking the history";
+                let job = board.playing.fork(
+                    &mut self.desk,
+                    label,
+                    Care::Abandon,
+                    move |mut setup, backend, progress| {
+                        setup.title = title;
+                        let report = |done: u64, total: u64| {
+                            progress.report(done, total).map(ControlFlow::Continue)
+                        };
+                        let stacked = Opened::Volume(
+                            setup.history(&backend, generations, report).wait()?.into(),
+                        );
+                        Ok(Opening {
+                            scene: launcher.scene(stacked, backend, true)?,
+                            notices: Vec::new(),
+                            action,
+                            last_edit,
+                        })
+                    },
+                );
+                self.files.opening = Some(job);
+            }
+            (DestructiveAction::History(_), _) => {}
+        }
     }
 
-    /// Asks through the system's dialog, or through our own where there is none.
+    /// Asks through the system's dialog, or through our own.
     pub fn choose_file(&mut self, purpose: Purpose) {
-        /// No person closes a dialog sooner.
-        const NEVER_SHOWN: Duration = Duration::from_millis(400);
-        let title = if purpose == Purpose::Game { "lifeplus" } else { &self.title };
-        let stem: String = title
+        let readout =
+            self.scene_of_kind(purpose == Purpose::Game).and_then(|scene| scene.readout());
+        let title = readout.map_or("lifeplus", |readout| &readout.title);
+        let stem = title
             .split('.')
             .next()
             .unwrap_or_default()
             .replace(|c: char| !c.is_alphanumeric(), "-");
-        let name = if purpose == Purpose::Open {
-            PathBuf::new()
-        } else {
-            purpose.completed(Path::new(&stem.to_lowercase()))
+        let name = match purpose {
+            Purpose::Open => PathBuf::new(),
+            _ => purpose.completed(Path::new(&stem.to_lowercase())),
         };
-        let prompt = Dialog::Path { purpose, text: self.folder.join(&name).display().to_string() };
-        self.dialog = None;
-        if !self.has_system_dialogs {
-            self.dialog = Some(prompt);
+        let own_dialog =
+            Dialog::Path { purpose, text: self.files.folder.join(&name).display().to_string() };
+        if self.files.uses_own_dialogs {
+            self.desk.dialog = Some(own_dialog);
             return;
         }
-        let folder = std::path::absolute(self.folder.join(".")).unwrap_or_default();
-        let ask = move |_: &_| {
-            let began = Instant::now();
-            let dialog =
-                rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
-            let dialog = dialog.add_filter(purpose.extensions().join(", "), purpose.extensions());
-            let chosen = match purpose {
-                Purpose::Open => {
-                    pollster::block_on(dialog.add_filter("All files", &["*"]).pick_file())
-                }
-                _ => pollster::block_on(dialog.set_file_name(name.to_string_lossy()).save_file()),
-            };
-            Ok((chosen.map(PathBuf::from), began.elapsed() < NEVER_SHOWN))
-        };
-        self.spawn("Choosing a file", Task::Other, ask, move |viewer, answer| match answer {
-            (Some(path), _) => viewer.use_file(purpose, &path),
-            (None, true) => (viewer.has_system_dialogs, viewer.dialog) = (false, Some(prompt)),
-            (None, false) => viewer.leaving = None,
-        });
+        self.desk.dialog = None;
+        let folder = std::path::absolute(self.files.folder.join(".")).unwrap_or_default();
+        self.files.choosing =
+            Some(self.desk.jobs.spawn("Choosing a file", Care::Abandon, move |_| {
+                let dialog =
+                    rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
+                let dialog =
+                    dialog.add_filter(purpose.extensions().join(", "), purpose.extensions());
+                let chosen = match purpose {
+                    Purpose::Open => dialog.add_filter("All files", &["*"]).pick_file().wait(),
+                    _ => dialog.set_file_name(name.to_string_lossy()).save_file().wait(),
+                };
+                Ok(Choice { purpose, path: chosen.map(PathBuf::from), own_dialog })
+            }));
     }
 
     pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
-        (self.dialog, self.folder) = (None, path.parent().unwrap_or(path).into());
+        self.desk.dialog = None;
+        self.files.folder = path.parent().unwrap_or(path).into();
         let path = purpose.completed(path);
-        match purpose {
-            Purpose::Open => self.open(path),
-            Purpose::SaveVolume => self.save_volume(purpose, path),
-            Purpose::Picture | Purpose::Film(_) if self.volume.is_some() => {
-                self.save_volume(purpose, path)
-            }
-            Purpose::Save | Purpose::Picture => self.save(purpose, path),
-            Purpose::Film(generations) => self.film(path, generations),
-            Purpose::Game => {
-                let saved = self.save_game(&path);
-                self.leaving.take_if(|_| saved.is_err());
-                self.say(saved.map(|()| format!("Saved {}", file_name(&path))));
-                self.leave(purpose);
-            }
+        if purpose == Purpose::Open {
+            return self.open(path);
+        }
+        if let Err(fault) = self.write(purpose, &path) {
+            self.writing_failed(fault);
         }
     }
 
-    fn save(&mut self, purpose: Purpose, path: PathBuf) {
-        let (name, options) = (
-            file_name(&path),
-            if purpose == Purpose::Save { Options::default() } else { self.picture_options() },
-        );
-        let saved = self.visit(move |session| {
-            let (kind, mut export) = (Kind::of(&path)?, Export::new(options));
-            if matches!(kind, Kind::Gif | Kind::Csv) {
-                return Err(Error::input(format!(
+    fn write(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
+        let name = file_name(path);
+        let film = if let Purpose::Film(generations) = purpose { Some(generations) } else { None };
+        let desk = &mut self.desk;
+        let adapters = desk.launcher.adapters.clone();
+        let export = |for_pictures: Options| {
+            let is_picture = film.is_some() || purpose == Purpose::Picture;
+            let mut export =
+                Export::to(path, if is_picture { for_pictures } else { Options::default() })?;
+            if export.has(|kind| kind == Kind::Csv || (kind == Kind::Gif) != film.is_some()) {
+                return Err(Fault::input(format!(
                     "end the name with .{}",
                     purpose.extensions()[0]
                 )));
             }
-            export.add(kind, &path)?;
-            let notices = export.check(&mut session.simulation)?;
-            export.save(&mut session.simulation, &session.notes, Vec::new())?;
-            if !kind.is_picture() {
-                session.mark_saved();
-            }
-            Ok((notices, !kind.is_picture()))
-        });
-        self.spawn(
-            format!("Saving {name}"),
-            Task::Saving,
-            |_| saved.wait(),
-            move |viewer, (notices, has_cells)| {
-                viewer.say(Ok([vec![format!("Saved {name}")], notices].concat().join("\n")));
-                viewer.saved(has_cells);
-            },
-        );
-    }
-
-    /// The film is made from a copy, so the board can go on.
-    fn film(&mut self, path: PathBuf, generations: u64) {
-        let (name, options) = (file_name(&path), self.picture_options());
-        let forked = self.visit(|session| Ok((session.fork()?, session.engines.clone())));
-        let record = move |control: &super::jobs::Control| {
-            let (((board, moves), engines), mut export) = (forked.wait()?, Export::new(options));
-            export.add(Kind::Gif, &path)?;
-            let start = || Simulation::start(&engines, &board, &moves);
-            let mut simulation = start()?;
-            let last = simulation.generation_after(generations)?;
-            let mut progress = |simulation: &mut Simulation| {
-                control
-                    .report(simulation.generation() - (last - generations), generations)
-                    .map(ControlFlow::Continue)
-            };
-            let frame = export.film_frame(simulation.world(), last, start, &mut progress)?;
-            let recorded = export.record(&mut simulation, last, frame, &mut progress)?;
-            export.save(&mut simulation, &Notes::default(), recorded)
+            export.adapters = adapters;
+            Ok(export)
         };
-        self.spawn(format!("Filming {name}"), Task::Writing, record, move |viewer, ()| {
-            viewer.say(Ok(format!("Saved {name}")))
-        });
+        let is_wanted = |scene: &&mut Scene| scene.is_game() == (purpose == Purpose::Game);
+        let job = match Some(&mut self.scene).filter(is_wanted).or(self.waiting.as_mut()) {
+            Some(Scene::Board(board)) => board.playing.export(
+                desk,
+                &name,
+                export(board.picture_options(desk.display))?,
+                film,
+            ),
+            Some(Scene::Volume(volume)) => volume.playing.export(
+                desk,
+                &name,
+                export(volume.picture_options(desk.display))?,
+                film,
+            ),
+            Some(Scene::Game(game)) => {
+                game.save(path)?;
+                desk.say(Ok(format!("Saved {name}")));
+                self.go_on(purpose);
+                return Ok(());
+            }
+            None => return Ok(()),
+        };
+        self.files.writing.push(Writing { job, name, has_cells: !Kind::of(path)?.is_picture() });
+        Ok(())
     }
 
-    /// Pictures are of the selection if there is one, and look as the window does.
-    fn picture_options(&self) -> Options {
-        let (decomposed, print) = (self.display.decomposed, self.display.symbols);
-        let framing =
-            Framing { region: self.editor.selection, decomposed, print, ..Framing::default() };
-        Options { plane: self.lone_plane().filter(|_| !decomposed), framing, ..Options::default() }
+    /// Whatever was waiting for a save must not go ahead.
+    fn writing_failed(&mut self, fault: Fault) {
+        if fault.cause != Cause::Cancelled {
+            self.files.held_back = None;
+            self.files.is_closing = false;
+        }
+        self.desk.say(Err(fault));
     }
 
-    pub(super) fn lone_plane(&self) -> Option<Plane> {
-        Plane::ALL.into_iter().find(|plane| plane.colour() == self.display.planes)
+    pub(super) fn refresh_files(&mut self) {
+        match self.desk.collect(&mut self.files.choosing) {
+            Some(Choice { purpose, path: Some(path), .. }) => self.use_file(purpose, &path),
+            // The system says the same whether the user has cancelled or it has no dialog to show.
+            Some(Choice { own_dialog, .. }) => {
+                self.files.held_back = None;
+                self.desk.say(Ok("No file was chosen.".into()));
+                self.desk
+                    .message
+                    .iter_mut()
+                    .for_each(|message| message.offer = Some(own_dialog.clone()));
+            }
+            None => {}
+        }
+        match self.desk.collect(&mut self.files.opening) {
+            // Edits that were made while it loaded have not been asked about.
+            Some(opening) if opening.last_edit != self.last_edit() => self.attempt(opening.action),
+            Some(Opening { scene, notices, .. }) => {
+                self.show(scene);
+                self.scene.control(Control::Speed(self.desk.launcher.speed));
+                self.desk.message = None;
+                if !notices.is_empty() {
+                    self.desk.say(Ok(notices.join("\n")));
+                }
+            }
+            None => {}
+        }
+        for writing in std::mem::take(&mut self.files.writing) {
+            match writing.job.outcome() {
+                None => self.files.writing.push(writing),
+                Some(Err(fault)) => self.writing_failed(fault),
+                Some(Ok(notices)) => {
+                    self.desk.say(Ok([vec![format!("Saved {}", writing.name)], notices]
+                        .concat()
+                        .join("\n")));
+                    // Only a file with the cells in it answers a question about unsaved edits, and
+                    // only if that has been answered by choosing to save.
+                    let held_back = self.files.held_back.take_if(|_| self.desk.dialog.is_none());
+                    held_back
+                        .filter(|_| writing.has_cells)
+                        .into_iter()
+                        .for_each(|action| self.go(action));
+                }
+            }
+        }
     }
 }
 
-pub fn file_name(path: &Path) -> String {
+fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }

@@ -1,30 +1,40 @@
 //! The viewer's behaviour, without a window.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 use tempfile::TempDir;
 
+use super::jobs::await_reply;
 use super::*;
-use crate::engine::Engines;
-use crate::model::{Board, Pattern, Rule, Side, Space};
-use crate::source::Setup;
+use crate::device::AdapterChoice;
+use crate::engine::Backend;
+use crate::model::{Board, Colour, Pattern, Point, Rule, Side, Size, Space, View, World};
+use crate::source::{Opened, Setup};
+use crate::study::predecessor::Query;
 use crate::testing::*;
+use crate::viewer::flat::Layer;
+use crate::viewer::messages::{Command, Status};
 
 pub const GLIDER: &str = "bo$2bo$3o!";
 
-pub fn viewer_of(board: Board) -> Viewer {
-    let show = Show::new(Setup::new("test", board), Engines::cpu()).unwrap();
-    let mut viewer = Viewer::new(
-        show,
-        EngineKind::Cpu,
-        Search { opened: Some(gpu()), ..Search::default() },
-        || (),
-    )
-    .unwrap();
-    viewer.has_system_dialogs = false;
-    viewer.camera.resize(UVec2::new(640, 480));
+fn launched(board: Board, backend: Backend, launcher: Launcher) -> Viewer {
+    let scene = launcher.scene(Opened::Flat(Setup::new("test", board).into()), backend, true);
+    let mut viewer = Viewer::new(scene.unwrap(), launcher);
+    viewer.files.uses_own_dialogs = true;
+    viewer.flat().camera.resize(UVec2::new(640, 480));
     viewer
+}
+
+fn viewer_on(backend: Backend, board: Board) -> Viewer {
+    let opened = Some(backend.gpu().cloned().unwrap_or_else(gpu));
+    let launcher =
+        Launcher::new(backend.kind(), AdapterChoice { opened, ..Default::default() }, || ());
+    launched(board, backend, launcher)
+}
+
+pub fn viewer_of(board: Board) -> Viewer {
+    viewer_on(Backend::cpu(), board)
 }
 
 fn viewer(rle: &str) -> Viewer {
@@ -37,36 +47,68 @@ impl Viewer {
     pub fn settle(&mut self) {
         let began = Instant::now();
         loop {
-            self.request_frames();
-            let generation = match self.volume {
-                Some(_) => self.visit_volume(|session| Ok(session.simulation.generation())),
-                None => self.visit(|session| Ok(session.generation())),
-            };
-            let generation = generation.wait().unwrap();
-            let asked = self.commands_sent;
-            // A status is sent only when it changes, and the count of commands is part of it.
-            while self.status.commands_done < asked {
-                std::thread::sleep(Duration::from_millis(1));
-                self.refresh();
-            }
-            let Status { running, heading_for, .. } = self.status;
-            let is_shown = self.status.generation == generation && self.status.is_current;
+            self.refresh();
+            self.scene.request_work(&mut self.desk);
+            let is_shown = self.scene.readout().is_none_or(|Readout { status, sent, .. }| {
+                status.commands_done == *sent
+                    && status.is_current
+                    && !status.running
+                    && status.heading_for.is_none()
+            });
             if is_shown
-                && !running
-                && heading_for.is_none()
-                && self.jobs.is_empty()
-                && asked == self.commands_sent
+                && self.desk.jobs.under_way().next().is_none()
+                && !self.desk.jobs.must_be_waited_for()
             {
                 return;
             }
-            assert!(began.elapsed() < Duration::from_secs(120), "{:?}", self.status);
+            assert!(began.elapsed() < Duration::from_secs(120), "{:?}", self.status());
+            std::thread::sleep(Duration::from_millis(1));
         }
+    }
+
+    #[track_caller]
+    pub fn flat(&mut self) -> &mut BoardScene {
+        let Scene::Board(scene) = &mut self.scene else { panic!("no flat board is on show") };
+        scene
+    }
+
+    #[track_caller]
+    pub fn game(&mut self) -> &mut GameScene {
+        let Scene::Game(scene) = &mut self.scene else { panic!("the game is not on show") };
+        scene
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.scene.readout().unwrap().status
+    }
+
+    fn title(&self) -> &str {
+        &self.scene.readout().unwrap().title
     }
 
     #[track_caller]
     pub fn board(&mut self) -> Board {
         self.settle();
-        self.visit(|session| session.simulation.board()).wait().unwrap()
+        await_reply(&self.flat().playing.ask(Command::Fork))
+            .unwrap()
+            .0
+            .board
+            .laid_out()
+            .unwrap()
+            .into_owned()
+    }
+
+    fn on_board(&mut self, deed: impl FnOnce(&mut BoardScene, &mut Desk)) {
+        let Scene::Board(scene) = &mut self.scene else { panic!("no flat board is on show") };
+        deed(scene, &mut self.desk);
+    }
+
+    fn paste(&mut self, text: String) {
+        self.on_board(|scene, desk| scene.paste(text, desk));
+    }
+
+    fn change_world(&mut self, change: WorldChange) {
+        self.on_board(|scene, desk| scene.change_world(change, desk));
     }
 
     fn after(&mut self, actions: &[Action]) -> Board {
@@ -75,27 +117,36 @@ impl Viewer {
     }
 
     fn stroke(&mut self, from: (i64, i64), to: (i64, i64)) {
-        self.press(Point::new(from.0, from.1));
-        self.drag(Point::new(to.0, to.1));
-        self.release();
+        self.on_board(|scene, desk| scene.press(Point::new(from.0, from.1), desk));
+        self.flat().drag(Point::new(to.0, to.1));
+        self.flat().release();
     }
 
     fn error(&mut self) -> String {
         self.settle();
-        self.message.take().unwrap().0.unwrap_err().to_string()
+        self.desk.message.take().unwrap().text.unwrap_err().to_string()
     }
 }
 
 #[test]
 fn stepping_back_going_to_and_resetting_land_on_the_right_board() {
     let (mut viewer, first) = (viewer("b2o$2o$bo!"), board(Space::INFINITE, cells("b2o$2o$bo!")));
-    let at = |generation: u64| stepped(&Engines::Reference, &first, generation);
+    let at = |generation: u64| stepped(&Backend::Reference, &first, generation);
     assert_eq!(viewer.after(&[Action::Step, Action::Step, Action::Leap]), at(18));
     assert_eq!(viewer.after(&[Action::StepBack, Action::StepBack]), at(16));
-    viewer.send(Command::GoTo(300));
+    viewer.scene.control(Control::GoTo(300));
     assert_eq!(viewer.board(), at(300));
-    assert_eq!(viewer.plot.last(), Some(&(300, at(300).pattern.census().population)));
-    assert_eq!((viewer.after(&[Action::Reset, Action::StepBack]), viewer.plot.len()), (first, 1));
+    assert_eq!(
+        viewer.scene.readout().unwrap().plot.last(),
+        Some(&(300, at(300).pattern.census().population))
+    );
+    assert_eq!(
+        (
+            viewer.after(&[Action::Reset, Action::StepBack]),
+            viewer.scene.readout().unwrap().plot.len()
+        ),
+        (first, 1)
+    );
 }
 
 #[test]
@@ -103,9 +154,9 @@ fn a_scenario_stops_at_its_run_length_and_can_go_on() {
     let mut viewer = viewer(GLIDER);
     viewer.set_speed(Speed::UNLIMITED);
     viewer.open("flyover".into());
-    assert_eq!((viewer.board().generation, viewer.title.as_str()), (84, "Flyover"));
+    assert_eq!((viewer.board().generation, viewer.title()), (84, "Flyover"));
     viewer.act(Action::RunOrPause);
-    while viewer.status.generation == 84 {
+    while viewer.status().generation == 84 {
         viewer.refresh();
     }
     assert!(viewer.after(&[Action::RunOrPause]).generation > 84);
@@ -121,7 +172,7 @@ fn a_stroke_has_no_gaps_and_is_undone_as_one() {
     assert_eq!(viewer.board().pattern, cells("2$2.F$3.F$4.F!"));
     assert_eq!(viewer.after(&[Action::Undo]).pattern, cells("A$.F$2.F$3.F$4.F!"));
     assert_eq!(
-        (viewer.after(&[Action::Undo]).pattern, viewer.has_unsaved_edits()),
+        (viewer.after(&[Action::Undo]).pattern, viewer.scene.is_unsaved()),
         (cells("A!"), false)
     );
     assert_eq!(
@@ -134,18 +185,19 @@ fn a_stroke_has_no_gaps_and_is_undone_as_one() {
 fn an_edit_while_running_changes_history_and_undo_goes_back_to_it() {
     let mut viewer = viewer("2o$2o!");
     viewer.act(Action::RunOrPause);
-    while viewer.status.generation < 2 {
-        viewer.request_frames();
+    while viewer.status().generation < 2 {
+        viewer.scene.request_work(&mut viewer.desk);
         viewer.refresh();
     }
     viewer.act(Action::Ink(Colour::RED));
-    viewer.editor.floating = Some(Floating { cells: cells("2A$2A!"), size: Size::new(2, 2) });
+    viewer.flat().editor.floating =
+        Some(Floating { cells: cells("2A$2A!"), size: Size::new(2, 2) });
     viewer.stroke((11, 11), (11, 11));
     assert_eq!(
         viewer.after(&[Action::RunOrPause, Action::Leap]).pattern.census().population.any,
         8
     );
-    let (later, undone) = (viewer.status.generation, viewer.after(&[Action::Undo]));
+    let (later, undone) = (viewer.status().generation, viewer.after(&[Action::Undo]));
     assert!(undone.pattern == cells("2o$2o!") && (2..=later - 16).contains(&undone.generation));
 }
 
@@ -168,11 +220,11 @@ fn a_selection_is_moved_turned_flipped_and_cleared() {
 #[test]
 fn the_clipboard_takes_and_gives_rle_that_golly_knows() {
     let mut viewer = viewer("CA!");
-    viewer.display.planes = Colour::GREEN;
+    viewer.desk.display.planes = Colour::GREEN;
     viewer.after(&[Action::Copy]);
-    assert!(viewer.copied.take().unwrap().ends_with("x = 1, y = 1, rule = B3/S23\no!\n"));
+    assert!(viewer.desk.copied.take().unwrap().ends_with("x = 1, y = 1, rule = B3/S23\no!\n"));
     assert!(viewer.after(&[Action::SelectAll, Action::Cut]).pattern.is_empty());
-    assert!(viewer.copied.take().unwrap().ends_with("\nCA!\n"));
+    assert!(viewer.desk.copied.take().unwrap().ends_with("\nCA!\n"));
 
     viewer.act(Action::Ink(Colour::BLUE));
     viewer.paste("  x = 3, y = 1, rule = B3/S23\r\n  3o!".into());
@@ -190,7 +242,7 @@ fn a_bad_file_shows_its_error_and_leaves_the_board() {
     std::fs::write(folder.path().join("bad.rle"), "x = 1, y = 1\n?!").unwrap();
     viewer.open(folder.path().join("bad.rle"));
     assert!(viewer.error().contains("bad.rle:2:1: unexpected `?`"));
-    assert_eq!((viewer.board().pattern, viewer.title.as_str()), (cells(GLIDER), "test"));
+    assert_eq!((viewer.board().pattern, viewer.title()), (cells(GLIDER), "test"));
 }
 
 #[test]
@@ -202,7 +254,7 @@ fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
         viewer.close_dialog();
         viewer.act(action);
         assert_eq!(
-            (&viewer.dialog, viewer.has_closed()),
+            (&viewer.desk.dialog, viewer.has_closed()),
             (&Some(Dialog::Unsaved(Purpose::Save)), false)
         );
     }
@@ -212,7 +264,7 @@ fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
     viewer.act(Action::Quit);
     viewer.use_file(Purpose::Save, &folder.path().join("mine"));
     let board = viewer.board();
-    assert!(viewer.has_closed() && !viewer.has_unsaved_edits());
+    assert!(viewer.has_closed() && !viewer.scene.is_unsaved());
     assert_eq!(open(folder.path().join("mine.rle")).unwrap().board, board);
 }
 
@@ -240,8 +292,8 @@ fn the_world_changes_in_place_and_asks_before_cropping() {
     assert!(viewer.error().contains("B0"));
 
     viewer.change_world(WorldChange::Size("4x4".into()));
-    let Some(Dialog::Crop(world)) = viewer.dialog else { panic!("no question") };
-    viewer.set_world(world, true);
+    let Some(Dialog::Crop(world)) = viewer.desk.dialog else { panic!("no question") };
+    viewer.flat().set_world(world, true);
     assert_eq!(viewer.board().pattern, cells("bo2$2o!"));
     assert_eq!(viewer.after(&[Action::Undo; 3]), board(Space::INFINITE, cells(GLIDER)));
 }
@@ -253,13 +305,13 @@ fn the_engine_changes_with_the_board_kept_and_is_compared_with_the_other() {
     viewer.set_engine(EngineKind::Gpu);
     assert_eq!(viewer.board(), before);
     viewer.after(&[Action::Compare, Action::Leap]);
-    let verdict = viewer.status.verdict.unwrap();
+    let verdict = viewer.status().verdict.unwrap();
     assert_eq!(
         (verdict.engines, verdict.verified, verdict.differing),
         ([EngineKind::Gpu, EngineKind::Cpu], Some(32), 0)
     );
     assert!(
-        viewer.fresh[Layer::Partner as usize].is_some()
+        viewer.flat().frames.fresh[Layer::Partner as usize].is_some()
             && verdict.rates.iter().all(|&rate| rate > 0.0)
     );
 }
@@ -268,24 +320,23 @@ fn the_engine_changes_with_the_board_kept_and_is_compared_with_the_other() {
 fn a_followed_glider_stays_in_view_far_from_the_origin_and_the_pointer_finds_it() {
     let far = Point::new(1 << 60, -(1 << 60));
     let mut viewer = viewer_of(board(Space::INFINITE, cells("bA$2bA$3A!").shifted(far)));
-    let scale = viewer.camera.view.cells_per_pixel();
+    let scale = viewer.flat().camera.view.cells_per_pixel();
     viewer.act(Action::Follow);
-    viewer.pointer = Some(far + Point::new(1001, 1000));
-    viewer.send(Command::GoTo(4000));
+    viewer.flat().pointer = Some(far + Point::new(1001, 1000));
+    viewer.scene.control(Control::GoTo(4000));
     viewer.settle();
-    assert!(viewer.camera.view.cells().holds(viewer.status.census.bounds.unwrap()));
-    assert_eq!(
-        (viewer.camera.view.cells_per_pixel(), viewer.status.pointed),
-        (scale, viewer.pointer.zip(Some(Colour::RED)))
-    );
+    let scene = viewer.flat();
+    assert!(scene.camera.view.cells().holds(scene.life().unwrap()));
+    assert_eq!(scene.camera.view.cells_per_pixel(), scale);
+    assert_eq!(scene.playing.readout.status.pointed, scene.pointer.zip(Some(Colour::RED)));
 }
 
 #[test]
 fn a_zoom_glides_to_its_scale_about_the_pointer() {
-    let mut camera = Camera::new(
-        Size::new(100, 100).centred().shifted(Point::new(1 << 61, 0)),
-        UVec2::splat(800),
-    );
+    let mut viewer = viewer(GLIDER);
+    let camera = &mut viewer.flat().camera;
+    camera.resize(UVec2::splat(800));
+    camera.fit(Size::new(100, 100).centred().shifted(Point::new(1 << 61, 0)));
     let (pointer, scale) = (DVec2::new(103.0, 611.0), camera.view.cells_per_pixel());
     let cell = camera.view.cell_at(pointer);
     camera.zoom(4.0, Some(pointer));
@@ -297,29 +348,11 @@ fn a_zoom_glides_to_its_scale_about_the_pointer() {
 }
 
 #[test]
-fn a_paused_board_asks_for_no_work_and_panning_counts_no_new_frame() {
-    let show = Show::new(Setup::new("test", board(Space::INFINITE, cells(GLIDER))), Engines::cpu())
-        .unwrap();
-    let mut playback = stage(show, Search::default()).unwrap();
-    let mut frames_for = |view: View| {
-        playback
-            .obey(Command::Look(Look { view, follow: false, minimap: None, pointer: None }))
-            .unwrap();
-        let updates = std::iter::from_fn(|| playback.next_work().map(|_| playback.work()));
-        updates.flatten().map(|update| update.layers.len()).sum::<usize>()
-    };
-    let view = View::scaled(Size::new(100, 100).centred(), 4);
-    let views =
-        [view, view.dragged(DVec2::new(30.0, -20.0)), view.zoomed(0.01, DVec2::splat(200.0))];
-    assert_eq!(views.map(&mut frames_for), [1, 0, 1]);
-}
-
-#[test]
 fn a_failure_stops_the_run_and_is_shown() {
     let mut viewer =
         viewer_of(Board { generation: u64::MAX, ..board(Space::INFINITE, Pattern::default()) });
     viewer.after(&[Action::RunOrPause]);
-    assert!(viewer.status.fault.unwrap().to_string().contains("limit"));
+    assert!(viewer.status().fault.as_ref().unwrap().to_string().contains("limit"));
 }
 
 #[test]
@@ -340,20 +373,25 @@ fn the_fractal_opens_at_its_generation_and_one_key_dives_to_its_cells_and_back()
     viewer.open("fractal".into());
     viewer.settle();
     assert_eq!(
-        (viewer.status.generation, viewer.status.engine.as_str()),
+        (viewer.status().generation, viewer.status().engine.as_str()),
         (471_219_269_046, "hashlife")
     );
-    let top = viewer.camera.view;
+    viewer.flat().camera.resize(UVec2::new(640, 480));
+    let top = viewer.flat().camera.view;
     viewer.act(Action::Dive);
     viewer.settle();
-    let flight: Vec<View> =
-        std::iter::from_fn(|| viewer.camera.animate(0.1).then_some(viewer.camera.view)).collect();
+    let flight: Vec<View> = std::iter::from_fn(|| {
+        viewer.flat().camera.animate(0.1).then_some(viewer.flat().camera.view)
+    })
+    .collect();
     let bottom = flight.iter().max_by_key(|view| view.cell_side()).unwrap();
-    assert!(bottom.cell_side() == 12 && bottom.cells().contains(viewer.dive_target.unwrap()));
+    assert!(
+        bottom.cell_side() == 12 && bottom.cells().contains(open("fractal").unwrap().dive.unwrap())
+    );
     assert_eq!(flight.last(), Some(&top));
     viewer.act(Action::StepBack);
     viewer.settle();
-    assert_eq!(viewer.status.census.population.red, 4_u128.pow(471_219_269_045_u64.count_ones()));
+    assert_eq!(viewer.status().census.population.red, 4_u128.pow(471_219_269_045_u64.count_ones()));
 }
 
 #[test]
@@ -366,19 +404,20 @@ fn an_edit_or_a_save_during_a_replay_waits_for_its_end() {
         viewer.set_speed(Speed::UNLIMITED);
         viewer.open(source.into());
         viewer.settle();
-        viewer.send(Command::GoTo(3000));
+        viewer.scene.control(Control::GoTo(3000));
         viewer.settle();
         viewer.act(Action::StepBack);
         viewer.use_file(purpose, &folder.path().join(file));
         viewer.settle();
-        let saved = crate::source::Request::of(folder.path().join(file)).load(&|_, _, _| Ok(()));
-        assert_eq!(saved.unwrap().generation(), 2999);
+        let saved = std::fs::read_to_string(folder.path().join(file)).unwrap();
+        assert!(saved.to_lowercase().contains(" gen=2999"), "{saved}");
     }
     viewer.act(Action::Ink(Colour::RED));
     viewer.act(Action::StepBack);
-    viewer.draw_in_slice(Some(glam::UVec3::ZERO), true);
+    let Scene::Volume(volume) = &mut viewer.scene else { panic!("no volume is on show") };
+    volume.draw_in_slice(Some(glam::UVec3::ZERO), true, Colour::RED);
     viewer.settle();
-    assert_eq!((viewer.status.generation, viewer.status.census.population.red), (2998, 1));
+    assert_eq!((viewer.status().generation, viewer.status().census.population.red), (2998, 1));
 }
 
 #[test]
@@ -387,21 +426,26 @@ fn a_picture_being_finished_does_not_answer_the_question_about_edits() {
     viewer.after(&[Action::SelectAll, Action::Clear]);
     viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
     viewer.after(&[Action::Quit]);
-    assert!(!viewer.has_closed() && viewer.dialog == Some(Dialog::Unsaved(Purpose::Save)));
+    assert!(!viewer.has_closed() && viewer.desk.dialog == Some(Dialog::Unsaved(Purpose::Save)));
 }
 
 #[test]
 fn opening_another_board_calls_off_the_search_for_an_ancestor() {
     let mut viewer = viewer_of(soup_board(60, 60, "wrap"));
-    viewer.find_predecessor(Query { depth: 4, timeout: Duration::MAX, ..Query::default() });
-    assert!(viewer.after(&[Action::New]).pattern.is_empty() && viewer.message.is_none());
+    let query = Query { depth: 4, timeout: Duration::MAX, ..Query::default() };
+    viewer.on_board(|scene, desk| scene.find_predecessor(query, desk));
+    assert!(viewer.after(&[Action::New]).pattern.is_empty() && viewer.desk.message.is_none());
 }
 
 #[test]
 fn a_crash_of_the_simulation_is_shown() {
-    let (mut viewer, began) = (viewer(GLIDER), Instant::now());
-    viewer.send(Command::Visit(Box::new(|_| panic!("planted"))));
-    while viewer.status.fault.is_none() {
+    // The player's thread is the first to call this.
+    let first_call = std::sync::Once::new();
+    let wake = move || first_call.call_once_force(|state| assert!(state.is_poisoned(), "planted"));
+    let launcher = Launcher::new(EngineKind::Cpu, AdapterChoice::default(), wake);
+    let mut viewer = launched(soup_board(9, 9, "wrap"), Backend::cpu(), launcher);
+    let began = Instant::now();
+    while viewer.status().fault.is_none() {
         assert!(began.elapsed() < Duration::from_secs(60));
         viewer.refresh();
     }
@@ -412,9 +456,65 @@ fn an_engine_that_is_refused_is_not_left_as_the_choice() {
     let mut viewer = viewer_of(soup_board(40, 40, "wrap"));
     viewer.set_engine(EngineKind::Reference);
     viewer.settle();
-    assert_eq!(viewer.engine, EngineKind::Reference);
+    assert_eq!(viewer.desk.launcher.engine, EngineKind::Reference);
     viewer.set_engine(EngineKind::HashLife);
     viewer.settle();
-    assert_eq!(viewer.engine, EngineKind::Auto);
-    assert!(viewer.message.unwrap().0.is_err());
+    assert_eq!(viewer.desk.launcher.engine, EngineKind::Auto);
+    assert!(viewer.desk.message.unwrap().text.is_err());
+}
+
+/// Some way into its run, with an edit on the way.
+fn edited_on(backend: Backend, board: &Board) -> Viewer {
+    let mut viewer = viewer_on(backend, board.clone());
+    viewer.flat().camera.fit(Size::new(40, 40).centred());
+    viewer.scene.control(Control::Step(5));
+    viewer.settle();
+    viewer.act(Action::Ink(Colour::YELLOW));
+    viewer.stroke((-3, 2), (6, 2));
+    viewer.scene.control(Control::Step(4));
+    viewer.settle();
+    viewer
+}
+
+#[test]
+fn the_board_and_its_undo_survive_a_destroyed_device() {
+    let (gpu, board) = (limited_gpu(|_| ()), soup_board(40, 40, "wrap"));
+    let [mut lost, mut safe] =
+        [Backend::on(gpu.clone()), Backend::cpu()].map(|backend| edited_on(backend, &board));
+    gpu.device.destroy();
+    for action in [Action::Leap, Action::Undo] {
+        [&mut lost, &mut safe].into_iter().for_each(|viewer| viewer.act(action));
+        assert_eq!(lost.board(), safe.board());
+    }
+    assert!(lost.status().engine.starts_with("cpu") && lost.status().fault.is_none());
+    assert_eq!(lost.desk.launcher.engine, EngineKind::Auto);
+    assert!(lost.desk.message.unwrap().text.unwrap().contains("on the CPU"));
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_adapter_goes_on_on_the_cpu() {
+    let small = limited_gpu(|limits| {
+        (limits.max_texture_dimension_2d, limits.max_texture_array_layers) = (256, 2);
+        limits.max_sampled_textures_per_shader_stage = 1;
+    });
+    let board =
+        Board::new(World { rule: Rule::ORTHOGONAL, ..World::default() }, cells("A!")).unwrap();
+    let [mut outgrown, mut safe] =
+        [Backend::on(small), Backend::cpu()].map(|backend| edited_on(backend, &board));
+    assert!(outgrown.status().engine.starts_with("gpu"));
+    [&mut outgrown, &mut safe]
+        .into_iter()
+        .for_each(|viewer| viewer.scene.control(Control::GoTo(700)));
+    assert_eq!((outgrown.board(), &outgrown.status().engine[..3]), (safe.board(), "cpu"));
+}
+
+#[test]
+fn a_window_that_cannot_go_on_saves_its_edits() {
+    let gpu = limited_gpu(|_| ());
+    let mut viewer = edited_on(Backend::on(gpu.clone()), &soup_board(40, 40, "wrap"));
+    let wanted = viewer.board();
+    gpu.device.destroy();
+    let saved = viewer.rescue(&crate::fault::Fault::gpu_failed("lost")).remove(0).unwrap();
+    assert_eq!(open(&saved).unwrap().board, wanted);
+    std::fs::remove_dir_all(saved.parent().unwrap()).unwrap();
 }

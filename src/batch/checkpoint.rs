@@ -1,0 +1,143 @@
+//! `--checkpoint FILE`: the board, saved every so often, for a run that is killed to go on from.
+
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHasher;
+
+use super::Observer;
+use crate::engine::{Lattice, Run};
+use crate::export::{Export, Exportable, Kind, Options};
+use crate::fault::{Fault, Result};
+use crate::format::Notes;
+use crate::model::{Board, Move, Volume, scrambled};
+use crate::source::{Opened, Request, Setup};
+use crate::words;
+
+/// Saves are at least this far apart, and take at most a twentieth of the time.
+const INTERVAL: Duration = Duration::from_secs(5);
+const RUNNING_TO_SAVING: u32 = 20;
+
+/// Starts the comment that tells a run from others.
+const MARK: &str = "Checkpoint of run";
+
+/// What can be kept in a checkpoint.
+pub trait Resumable: Exportable {
+    const FORMATS: &[Kind];
+
+    fn of(opened: Opened) -> Result<Setup<Self>>;
+
+    /// Of everything that decides a run's history. It is saved, so it must never change.
+    fn fingerprint(setup: &Setup<Self>) -> u64;
+}
+
+impl Resumable for Board {
+    const FORMATS: &[Kind] = &[Kind::Rle, Kind::Macrocell];
+
+    fn of(opened: Opened) -> Result<Setup> {
+        opened.into_flat()
+    }
+
+    fn fingerprint(setup: &Setup) -> u64 {
+        let blocks = setup.board.pattern.blocks().map(hash).fold(0, u64::wrapping_add);
+        hash((script(setup, "Move"), blocks, &setup.board.folded))
+    }
+}
+
+impl Resumable for Volume {
+    const FORMATS: &[Kind] = &[Kind::Rle3];
+
+    fn of(opened: Opened) -> Result<Setup<Self>> {
+        opened.into_volume()
+    }
+
+    fn fingerprint(setup: &Setup<Self>) -> u64 {
+        hash((script(setup, "VolumeMove"), setup.board.cells.texels()))
+    }
+}
+
+pub struct Checkpoint {
+    export: Export,
+    /// The source's own, and the mark.
+    notes: Notes,
+    due: Instant,
+}
+
+impl Checkpoint {
+    /// If the file is there already, from an earlier start of this run, `setup` is moved on to it.
+    pub fn open<L: Resumable>(
+        path: &Path,
+        source: &Path,
+        setup: &mut Setup<L>,
+        goal: u64,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
+        let name = path.display();
+        if !L::FORMATS.contains(&Kind::of(path)?) {
+            return Err(Fault::input(format!(
+                "cannot resume from {name}; a checkpoint is .rle or .mc, or for a volume .rle3"
+            )));
+        }
+        let export = Export::to(path, Options::default())?;
+        let mut notes = setup.notes.clone();
+        let mark = format!("{MARK} {:016x}", L::fingerprint(setup));
+        // A checkpoint that is run as a source starts a new run, which may be kept in the same file.
+        let starts_from_it =
+            notes.comments.contains(MARK) && path.canonicalize().ok() == source.canonicalize().ok();
+        notes.comments =
+            notes.comments.split_inclusive('\n').filter(|line| !line.starts_with(MARK)).collect();
+        notes.add_comment(&mark)?;
+        if path.exists() && !starts_from_it {
+            setup.board = read(path, &mark, goal)?;
+            let generation = setup.board.generation();
+            // The moves of the saved generation have been made already.
+            setup.moves.retain(|planned| planned.generation > generation);
+            observer.notice(format!(
+                "going on from generation {}, in {name}",
+                words::grouped(generation)
+            ));
+        }
+        Ok(Self { export, notes, due: Instant::now() })
+    }
+
+    /// Saves the board if it is time, or if this is the end.
+    pub async fn keep<L: Resumable>(&mut self, run: &mut Run<L>, is_last: bool) -> Result<()> {
+        let began = Instant::now();
+        if is_last || began >= self.due {
+            self.export.save(run, &self.notes, Vec::new()).await?;
+            self.due = Instant::now() + INTERVAL.max(began.elapsed() * RUNNING_TO_SAVING);
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a file that another run has written.
+fn read<L: Resumable>(path: &Path, mark: &str, goal: u64) -> Result<L> {
+    let request = Request { trust: true, ..Request::of(Path::new(".").join(path)) };
+    let saved = L::of(request.load(&[])?).ok();
+    let fault = match saved.filter(|saved| saved.notes.comments.lines().any(|line| line == mark)) {
+        Some(saved) if saved.board.generation() <= goal => return Ok(saved.board),
+        Some(_) => "is beyond the end",
+        None => "is not a checkpoint",
+    };
+    Err(Fault::input(format!(
+        "{} {fault} of this run; name another file, or remove that one",
+        path.display()
+    )))
+}
+
+/// The world, the generation and the moves, each of which goes under a `label`.
+fn script<L: Lattice>(Setup { board, moves, .. }: &Setup<L>, label: &str) -> String {
+    let written = |Move { generation, cell, colour }: &Move<L::Cell>| {
+        format!("{label} {{ generation: {generation}, cell: {cell:?}, colour: {colour:?} }}")
+    };
+    let moves: Vec<String> = moves.iter().map(written).collect();
+    format!("{} {} [{}]", board.world(), board.generation(), moves.join(", "))
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = FxHasher::default();
+    value.hash(&mut hasher);
+    scrambled(hasher.finish())
+}

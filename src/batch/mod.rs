@@ -1,0 +1,163 @@
+//! A run from its source to its files, with nobody watching: what `lifeplus run` does, less the printing.
+
+mod checkpoint;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use self::checkpoint::{Checkpoint, Resumable};
+use crate::engine::{Backend, Lattice, Run, generation_after};
+use crate::export::{Export, Kind};
+use crate::fault::{Fault, Result};
+use crate::model::{Board, Volume};
+use crate::source::{Opened, Request, Setup};
+use crate::study::forecast::Forecast;
+
+/// A run's pace is taken over this long.
+const PACE_INTERVAL: Duration = Duration::from_secs(10);
+
+pub struct Batch {
+    pub request: Request,
+    /// If not the source's own run length.
+    pub generations: Option<u64>,
+    /// Whether the generations of a flat board are to be stacked into a volume.
+    pub stacks_history: bool,
+    pub checkpoint: Option<PathBuf>,
+    pub export: Export,
+    pub backend: Backend,
+}
+
+/// How a front end follows a batch.
+pub trait Observer {
+    fn notice(&mut self, notice: String);
+
+    /// Hears how much of some stage is done, every few milliseconds. A break ends the run there,
+    /// and its files are written as of then.
+    fn progress(&mut self, done: u64, total: u64) -> Result<ControlFlow<()>>;
+
+    /// The run will not end in any time that matters. It is not refused, since a board may yet
+    /// settle, and a run that is stopped keeps its results.
+    fn endless(&mut self, forecast: Forecast);
+}
+
+/// A run whose files have been written.
+pub struct Finished<L: Lattice> {
+    pub run: Run<L>,
+    pub census: L::Census,
+    pub seconds: f64,
+}
+
+pub enum Outcome {
+    Flat(Finished<Board>),
+    Volume(Finished<Volume>),
+}
+
+#[derive(PartialEq)]
+enum Flow {
+    Breakable,
+    /// A break has come while a history was being stacked, and all that it has is to be saved.
+    ToTheEnd,
+}
+
+impl Batch {
+    pub async fn run(&self, observer: &mut dyn Observer) -> Result<Outcome> {
+        if self.checkpoint.as_ref().is_some_and(|path| self.export.writes(path)) {
+            return Err(Fault::input("the checkpoint must not be one of the outputs"));
+        }
+        let mut opened = self.request.load(std::slice::from_ref(&self.backend))?;
+        opened.take_notices().into_iter().for_each(|notice| observer.notice(notice));
+        match opened {
+            Opened::Flat(setup) if self.stacks_history || setup.shows_history => {
+                if self.checkpoint.is_some() || self.export.has(|kind| kind == Kind::Csv) {
+                    return Err(Fault::input("--checkpoint and --csv are not for a history"));
+                }
+                let generations = self.goal(&setup, observer)? - setup.board.generation;
+                let progress = |done: u64, total: u64| observer.progress(done, total);
+                let history = setup.history(&self.backend, generations, progress).await?;
+                let goal = history.board.generation + history.run_length;
+                let flow =
+                    if history.run_length < generations { Flow::ToTheEnd } else { Flow::Breakable };
+                self.run_to(goal, history, flow, observer).await.map(Outcome::Volume)
+            }
+            Opened::Volume(_) if self.stacks_history => {
+                Err(Fault::input("--history is for flat boards"))
+            }
+            Opened::Flat(setup) => self
+                .run_to(self.goal(&setup, observer)?, *setup, Flow::Breakable, observer)
+                .await
+                .map(Outcome::Flat),
+            Opened::Volume(setup) => self
+                .run_to(self.goal(&setup, observer)?, *setup, Flow::Breakable, observer)
+                .await
+                .map(Outcome::Volume),
+        }
+    }
+
+    fn goal<L: Lattice>(&self, setup: &Setup<L>, observer: &mut dyn Observer) -> Result<u64> {
+        let generations = self.generations.unwrap_or(setup.run_length);
+        let goal = generation_after(setup.board.generation(), generations)?;
+        setup.late_moves(generations).into_iter().for_each(|notice| observer.notice(notice));
+        Ok(goal)
+    }
+
+    async fn run_to<L: Resumable>(
+        &self,
+        goal: u64,
+        mut setup: Setup<L>,
+        flow: Flow,
+        observer: &mut dyn Observer,
+    ) -> Result<Finished<L>> {
+        let export = &self.export;
+        let source_generation = setup.board.generation();
+        let open = |path: &PathBuf| {
+            Checkpoint::open(path, &self.request.source, &mut setup, goal, observer)
+        };
+        let mut checkpoint = self.checkpoint.as_ref().map(open).transpose()?;
+        let first = setup.board.generation();
+        if first > source_generation && export.records() {
+            return Err(Fault::input(
+                "a film or a table cannot go on from a checkpoint; leave it out, or remove the checkpoint",
+            ));
+        }
+        let backend = self.backend.clone().until(goal);
+        let mut run = setup.start(&backend).await?;
+        L::check(export, &mut run).await?.into_iter().for_each(|notice| observer.notice(notice));
+
+        // From here on the source's own copy of the board is not needed.
+        let (notes, target) = (std::mem::take(&mut setup.notes), setup.dive);
+        let rehearsal = async move || setup.start(&backend).await;
+        let progress = &mut |done: u64, total: u64| observer.progress(done, total);
+        let mut recording = export.record(&mut run, goal, rehearsal, progress).await?;
+
+        let began = Instant::now();
+        let mut pace_since = Some((began, first));
+        loop {
+            let generation = run.generation();
+            if let Some((since, from)) =
+                pace_since.filter(|(since, _)| since.elapsed() > PACE_INTERVAL)
+            {
+                let forecast =
+                    Forecast::if_endless(generation - from, goal - from, since.elapsed());
+                pace_since = forecast.is_none().then(|| (Instant::now(), generation));
+                forecast.into_iter().for_each(|forecast| observer.endless(forecast));
+            }
+            let is_broken = observer.progress(generation - first, goal - first)?.is_break();
+            let is_last = generation == goal || (is_broken && flow == Flow::Breakable);
+            if let Some(checkpoint) = &mut checkpoint {
+                checkpoint.keep(&mut run, is_last).await?;
+            }
+            if is_last {
+                break;
+            }
+            recording.advance(&mut run).await?;
+        }
+        let mut recorded = recording.finish()?;
+        let census = run.census().await?;
+        let seconds = began.elapsed().as_secs_f64();
+        let progress = &mut |done: u64, total: u64| observer.progress(done, total);
+        recorded.extend(L::film_dives(export, &mut run, target, progress).await?);
+        export.save(&mut run, &notes, recorded).await?;
+        Ok(Finished { run, census, seconds })
+    }
+}

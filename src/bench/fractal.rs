@@ -1,0 +1,64 @@
+//! What a frame of a deep fractal costs, against the same picture of a shallow one.
+
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+
+use super::{Measurement, Outcome};
+use crate::device::Wait;
+use crate::engine::{Backend, Run};
+use crate::fault::Result;
+use crate::model::{Size, View};
+use crate::source::Request;
+use crate::study::dive::Dive;
+
+pub const FRAME: Size = Size::new(1280, 720);
+
+/// As powers of two of cells to a pixel: from 8 pixels a cell, out to all of `fractal`.
+const SCALES: std::ops::RangeInclusive<i32> = -3..=30;
+
+/// Times the counting of a frame, which is all of it that depends on the board. Gives the scales at
+/// which `fractal` does best, middling and worst.
+pub fn fractal_frames(rounds: u64) -> Result<Outcome> {
+    let [mut small, mut deep] = [Fractal::new("fractal-small")?, Fractal::new("fractal")?];
+    let mut figures = Vec::new();
+    for scale in SCALES {
+        // Zoomed out further than the small one reaches, the picture repeats every three octaves.
+        let alike = if scale > 3 { 1 + (scale - 1) % 3 } else { scale };
+        let mut best = [Duration::MAX; 2];
+        for _ in 0..rounds {
+            best = [best[0].min(small.frame(alike)?), best[1].min(deep.frame(scale)?)];
+        }
+        figures.push(Measurement {
+            name: format!("fractal, 2^{scale} cells a pixel"),
+            value: best[1].as_secs_f64(),
+            ratio: best[1].div_duration_f64(best[0]),
+            relative_to: format!("fractal-small, 2^{alike}"),
+        });
+    }
+    figures.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
+    let chosen = [0, figures.len() / 2, figures.len() - 1].map(|place| figures[place].clone());
+    Ok(Outcome { figures: chosen.into(), equal: None })
+}
+
+struct Fractal {
+    run: Run,
+    dive: Dive,
+}
+
+impl Fractal {
+    fn new(scenario: &str) -> Result<Self> {
+        let setup = Request::of(scenario).open(&[])?;
+        let mut run = setup.start(&Backend::hashlife()?).wait()?;
+        run.step(setup.run_length).wait()?;
+        Ok(Self { dive: Dive::plan(&mut run, setup.dive).wait()?, run })
+    }
+
+    fn frame(&mut self, scale: i32) -> Result<Duration> {
+        let size = UVec2::new(FRAME.width as u32, FRAME.height as u32);
+        let view = View::framing(self.dive.whole, size);
+        let view = view.anchored(self.dive.target, (size / 2).as_dvec2(), f64::from(scale).exp2());
+        let began = Instant::now();
+        self.run.image(&view).wait().map(|_| began.elapsed())
+    }
+}

@@ -1,0 +1,177 @@
+//! The benchmarks: a front end that blocks, so as to time things. Each checks that what it times gives the same cells.
+
+mod baseline;
+pub mod boards;
+mod fractal;
+mod host;
+mod timing;
+mod volume;
+
+pub use fractal::{FRAME, fractal_frames};
+pub use host::host_time;
+pub use timing::Measurement;
+
+use self::baseline::Baseline;
+use self::timing::{Subject, measure};
+use crate::device::{Gpu, Wait};
+use crate::engine::gpu::{GpuEngine, Shape};
+use crate::engine::{Backend, Lattice, Run};
+use crate::fault::Result;
+use crate::model::{Board, ColourLaw, Point, Rule, Size, World};
+use crate::study::compare::compare;
+
+/// A pass of the deepest kernel, and few enough for the baseline on a software adapter.
+const CHECKED_GENERATIONS: u64 = 16;
+
+pub struct Bench<'a> {
+    /// The GPU engine, if there is an adapter, and then the CPU engine.
+    pub backends: &'a [Backend],
+    pub size: Size,
+    pub rounds: u64,
+    pub progress: &'a mut dyn FnMut(u64, u64),
+}
+
+pub struct Outcome {
+    pub figures: Vec<Measurement>,
+    /// Whether all results agreed, or none if there was only one engine to ask.
+    pub equal: Option<bool>,
+}
+
+impl Bench<'_> {
+    /// Each engine against the baseline shader, and each kind of world against Conway's.
+    pub fn speed(self) -> Result<Outcome> {
+        let conway = boards::soup(self.size, self.backends)?;
+        let under = |rule: Rule, law: ColourLaw| Board {
+            world: World { rule, law, ..conway.world },
+            ..conway.clone()
+        };
+        let others = [
+            ("orthogonal", under(Rule::ORTHOGONAL, ColourLaw::Superposition)),
+            ("B36/S23", under("B36/S23".parse()?, ColourLaw::Superposition)),
+            (
+                "majority",
+                Board {
+                    pattern: boards::half_alive(self.size)?,
+                    ..under(Rule::CONWAY, ColourLaw::Majority)
+                },
+            ),
+            // Unlike B36/S23, this has no code of its own on the CPU.
+            ("B37/S238", under("B37/S238".parse()?, ColourLaw::Superposition)),
+        ];
+        let boards = others.iter().map(|(_, board)| board).chain([&conway]);
+        let mut equal = agree(self.backends, boards, CHECKED_GENERATIONS)?;
+
+        let mut subjects = Vec::new();
+        if let Some(gpu) = self.backends[0].gpu() {
+            let mut baseline = Baseline::flat(gpu, &conway)?;
+            let mut run = Run::start(&self.backends[0], &conway, &[]).wait()?;
+            baseline.step(CHECKED_GENERATIONS)?;
+            run.step(CHECKED_GENERATIONS).wait()?;
+            let wanted = run.all_cells().wait()?.shifted(Point::ORIGIN - conway.frame().corner());
+            equal = Some(equal != Some(false) && baseline.cells()? == wanted);
+            subjects.push(Subject::new("baseline", self.size.area() as f64, move |generations| {
+                baseline.step(generations)
+            }));
+        }
+        for backend in self.backends {
+            let kind = backend.kind().name();
+            let yardstick = if self.backends[0].gpu().is_some() { "baseline" } else { kind };
+            subjects.push(Subject::engine(kind, backend.clone(), &conway).relative_to(yardstick));
+            for (name, board) in &others {
+                subjects.push(
+                    Subject::engine(&format!("{kind}, {name}"), backend.clone(), board)
+                        .relative_to(kind),
+                );
+            }
+        }
+        Ok(Outcome { figures: measure(subjects, self.rounds, self.progress)?, equal })
+    }
+
+    /// A field that has settled but for one gun, against a soup.
+    pub fn settled(self) -> Result<Outcome> {
+        const GENERATIONS: u64 = 2000;
+        let (soup, field) =
+            (boards::soup(self.size, self.backends)?, boards::settled_field(self.size)?);
+        let equal = agree(self.backends, [&field], GENERATIONS + 1)?;
+        let subjects = self.backends.iter().flat_map(|backend| {
+            let name = |board: &str| format!("{}, {board}", backend.kind());
+            [("soup", &soup), ("settled", &field)].map(|(kind, board)| {
+                Subject::engine(&name(kind), backend.clone(), board)
+                    .lasting(GENERATIONS)
+                    .relative_to(&name("soup"))
+            })
+        });
+        Ok(Outcome { figures: measure(subjects.collect(), self.rounds, self.progress)?, equal })
+    }
+
+    /// Soups that double in side, from 1,024 up to the size, against that of 4,096 or the largest.
+    pub fn scaling(self) -> Result<Outcome> {
+        let longest = self.size.width.max(self.size.height).max(1024);
+        let yardstick = 4096.min(1 << longest.ilog2());
+        let sides: Vec<u64> = (10..=longest.ilog2()).map(|power| 1 << power).rev().collect();
+        let soups: Vec<Board> = sides
+            .iter()
+            .map(|&side| boards::soup(Size::new(side, side), self.backends))
+            .collect::<Result<_>>()?;
+        let equal = agree(self.backends, &soups, CHECKED_GENERATIONS)?;
+        let subjects = self.backends.iter().flat_map(|backend| {
+            let name = |side: u64| format!("{}, {side}²", backend.kind());
+            sides.iter().zip(&soups).rev().map(move |(&side, soup)| {
+                Subject::engine(&name(side), backend.clone(), soup).relative_to(&name(yardstick))
+            })
+        });
+        Ok(Outcome { figures: measure(subjects.collect(), self.rounds, self.progress)?, equal })
+    }
+
+    /// Every kernel shape against the usual one. Also gives the best of them: the usual one, unless
+    /// another is faster by more than timings vary.
+    pub fn shapes(self, gpu: &Gpu) -> Result<(Outcome, Shape)> {
+        const WORTH_CHANGING: f64 = 1.05;
+        let (soup, usual) =
+            (boards::soup(self.size, self.backends)?, Shape::for_adapter(gpu.summary().kind));
+        let shaped = Shape::ALL.map(|shape| Backend::Gpu(gpu.clone(), shape));
+        let equal =
+            agree(&[&shaped[..], &[Backend::cpu()]].concat(), [&soup], CHECKED_GENERATIONS)?;
+        let subjects = Shape::ALL.iter().zip(shaped).map(|(shape, backend)| {
+            Subject::engine(&shape.to_string(), backend, &soup).relative_to(&usual.to_string())
+        });
+        let figures = measure(subjects.collect(), self.rounds, self.progress)?;
+        let faster = Shape::ALL
+            .into_iter()
+            .zip(&figures)
+            .filter(|(_, figure)| figure.ratio > WORTH_CHANGING);
+        let best =
+            faster.max_by(|a, b| a.1.ratio.total_cmp(&b.1.ratio)).map_or(usual, |(shape, _)| shape);
+        Ok((Outcome { figures, equal }, best))
+    }
+}
+
+/// The GPU memory that two generations of a soup take, for each of its cells.
+pub fn bytes_per_cell(backend: &Backend, size: Size) -> Result<Option<f64>> {
+    let Backend::Gpu(gpu, shape) = backend else { return Ok(None) };
+    let engine =
+        GpuEngine::new(gpu, *shape, &boards::soup(size, std::slice::from_ref(backend))?).wait()?;
+    Ok(Some(engine.board_bytes() as f64 / size.area() as f64))
+}
+
+/// Whether the other engines agree with the last on every board, if there are others.
+fn agree<'a, L: Lattice>(
+    backends: &[Backend],
+    boards: impl IntoIterator<Item = &'a L>,
+    generations: u64,
+) -> Result<Option<bool>> {
+    let Some((last, others)) = backends.split_last().filter(|(_, others)| !others.is_empty())
+    else {
+        return Ok(None);
+    };
+    let mut equal = true;
+    for board in boards {
+        for other in others {
+            let pair = async || {
+                Ok([Run::start(other, board, &[]).await?, Run::start(last, board, &[]).await?])
+            };
+            equal &= compare(pair, generations, generations, |_| Ok(())).wait()?.0.is_equal();
+        }
+    }
+    Ok(Some(equal))
+}

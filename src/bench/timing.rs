@@ -1,0 +1,141 @@
+//! Times several ways of stepping in one run.
+//!
+//! They take turns, round after round, so that a change in the machine's load falls on all
+//! of them. The best round of each counts.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use crate::device::Wait;
+use crate::engine::{Backend, Run};
+use crate::fault::{Cause, Fault, Result};
+use crate::model::Board;
+
+/// Two of the deepest passes: by then kernels are compiled, and all memory has been touched.
+const WARM_UP: u64 = 32;
+
+/// A round is made longer until it takes this long.
+const SHORTEST_ROUND: Duration = Duration::from_millis(300);
+
+/// A soup has hardly begun to settle by then, so no tile sleeps through a round.
+const LONGEST_ROUND: u64 = 1024;
+
+/// One line of a report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Measurement {
+    pub name: String,
+    pub value: f64,
+    /// The value over that of the one named in `relative_to`. A yardstick is relative to itself.
+    pub ratio: f64,
+    pub relative_to: String,
+}
+
+pub struct Subject<'a> {
+    name: String,
+    relative_to: String,
+    cells: f64,
+    /// Steps so many generations, and says how long the stepping took.
+    run: Box<dyn FnMut(u64) -> Result<Duration> + 'a>,
+    generations: u64,
+    /// Generations a second.
+    best: f64,
+}
+
+impl<'a> Subject<'a> {
+    /// For a board of so many cells.
+    pub fn new(name: &str, cells: f64, mut step: impl FnMut(u64) -> Result<()> + 'a) -> Self {
+        Self::timing(name, cells, 1, move |generations| timed(|| step(generations)))
+    }
+
+    /// Each round starts from `board` again.
+    pub fn engine(name: &str, backend: Backend, board: &'a Board) -> Self {
+        Self::timing(name, board.world.space.size().area() as f64, WARM_UP, move |generations| {
+            let mut run = Run::start(&backend, board, &[]).wait()?;
+            // A GPU may only have queued its work, and counting waits for it.
+            let mut step = |generations: u64| {
+                run.step(generations).wait().and_then(|()| run.census().wait().map(drop))
+            };
+            step(WARM_UP)?;
+            timed(|| step(generations))
+        })
+    }
+
+    fn timing(
+        name: &str,
+        cells: f64,
+        generations: u64,
+        run: impl FnMut(u64) -> Result<Duration> + 'a,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            relative_to: name.into(),
+            cells,
+            run: Box::new(run),
+            generations,
+            best: 0.0,
+        }
+    }
+
+    pub fn relative_to(self, name: &str) -> Self {
+        Self { relative_to: name.into(), ..self }
+    }
+
+    /// For rounds of just so many generations, which must be more than a round grows to.
+    pub fn lasting(self, generations: u64) -> Self {
+        Self { generations, ..self }
+    }
+
+    fn round(&mut self) -> Result<()> {
+        loop {
+            let took = (self.run)(self.generations)?;
+            if took >= SHORTEST_ROUND || self.generations >= LONGEST_ROUND {
+                self.best = self.best.max(self.generations as f64 / took.as_secs_f64());
+                return Ok(());
+            }
+            let factor = SHORTEST_ROUND.div_duration_f64(took).ceil() as u64;
+            self.generations = (self.generations * factor.min(LONGEST_ROUND))
+                .next_power_of_two()
+                .min(LONGEST_ROUND);
+        }
+    }
+}
+
+fn timed(work: impl FnOnce() -> Result<()>) -> Result<Duration> {
+    let began = Instant::now();
+    work().map(|()| began.elapsed())
+}
+
+/// Gives colour cells a second. `progress` hears how many turns have been taken, of how many.
+pub fn measure(
+    mut subjects: Vec<Subject<'_>>,
+    rounds: u64,
+    progress: &mut dyn FnMut(u64, u64),
+) -> Result<Vec<Measurement>> {
+    let count = subjects.len() as u64;
+    for turn in 0..rounds * count {
+        progress(turn, rounds * count);
+        subjects[(turn % count) as usize].round()?;
+    }
+    let speed = |subject: &Subject<'_>| subject.best * subject.cells;
+    let measurement = |subject: &Subject<'_>| {
+        let other = subjects.iter().find(|other| other.name == subject.relative_to);
+        let missing = || Fault::new(Cause::Bug, format!("`{}` was not timed", subject.relative_to));
+        let other = other.ok_or_else(missing)?;
+        Ok(Measurement {
+            name: subject.name.clone(),
+            value: speed(subject),
+            ratio: speed(subject) / speed(other),
+            relative_to: other.name.clone(),
+        })
+    };
+    subjects.iter().map(measurement).collect()
+}
+
+#[test]
+fn a_missing_yardstick_is_an_error() {
+    let subject = Subject::new("engine", 1.0, |_| Ok(())).relative_to("baseline");
+    assert!(
+        measure(vec![subject], 1, &mut |_, _| ()).is_err_and(|fault| fault.cause == Cause::Bug)
+    );
+}

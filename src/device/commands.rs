@@ -1,0 +1,226 @@
+//! One submission in the making: its uploads, its passes and its read-backs.
+//!
+//! Uploads are copies within the submission. wgpu's own `write_buffer` rides on whichever comes next,
+//! which may be a window's frame, and so would be outside the proof that a [`Receipt`] gives.
+
+use bytemuck::Pod;
+use glam::{UVec2, UVec3};
+use wgpu::{BindingResource, BufferUsages, TexelCopyTextureInfo};
+
+use super::{Constants, Gpu, Readback, Receipt, Shader, extent, wgsl};
+use crate::fault::Result;
+
+pub struct Commands {
+    pub gpu: Gpu,
+    pub encoder: wgpu::CommandEncoder,
+    passes: u32,
+}
+
+/// The count of the compute passes that have run on a device.
+pub(super) struct Counter {
+    buffer: wgpu::Buffer,
+    tick: wgpu::ComputePipeline,
+    bindings: wgpu::BindGroup,
+}
+
+/// One buffer for the uniforms of many dispatches.
+pub struct Uniforms {
+    buffer: wgpu::Buffer,
+    stride: usize,
+}
+
+impl Counter {
+    pub fn shader() -> Shader {
+        Shader::new("tick", Constants::default(), &[wgsl!("tick")])
+    }
+
+    fn new(gpu: &Gpu) -> Self {
+        let buffer = gpu.buffer("passes", 4, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let tick = Self::shader().compute_pipeline(gpu);
+        let bindings = gpu.bind(&tick.get_bind_group_layout(0), &[buffer.as_entire_binding()]);
+        Self { buffer, tick, bindings }
+    }
+}
+
+impl Uniforms {
+    pub fn binding(&self, index: usize) -> BindingResource<'_> {
+        BindingResource::Buffer(wgpu::BufferBinding {
+            buffer: &self.buffer,
+            offset: (index * self.stride) as u64,
+            size: wgpu::BufferSize::new(self.stride as u64),
+        })
+    }
+}
+
+impl Gpu {
+    pub fn commands(&self) -> Commands {
+        let encoder = self.device.create_command_encoder(&Default::default());
+        Commands { gpu: self.clone(), encoder, passes: 0 }
+    }
+
+    /// Ends once all that has been submitted is known to have run.
+    pub async fn finish(&self) -> Result<()> {
+        self.commands().submit()?.confirm().await
+    }
+
+    /// Every texel of a one-layer texture, row by row.
+    pub async fn read_texture<T: Pod>(&self, texture: &wgpu::Texture) -> Result<Vec<T>> {
+        let size = UVec3::new(texture.width(), texture.height(), 1);
+        self.commands().read(&[texture.as_image_copy()], size).await
+    }
+
+    fn counter(&self) -> &Counter {
+        self.shared.counter.get_or_init(|| Counter::new(self))
+    }
+}
+
+impl Commands {
+    /// Records a compute pass.
+    pub fn compute(&mut self, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) {
+        let counter = self.gpu.counter();
+        let mut pass = self.encoder.begin_compute_pass(&Default::default());
+        record(&mut pass);
+        pass.set_pipeline(&counter.tick);
+        pass.set_bind_group(0, &counter.bindings, &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+        self.passes += 1;
+    }
+
+    /// Records a pass of some dispatches of one pipeline, each with its resources bound in order.
+    pub fn dispatch<'a, Resources: AsRef<[BindingResource<'a>]>>(
+        &mut self,
+        pipeline: &wgpu::ComputePipeline,
+        dispatches: impl IntoIterator<Item = (Resources, UVec2)>,
+    ) {
+        let gpu = self.gpu.clone();
+        let layout = pipeline.get_bind_group_layout(0);
+        self.compute(|pass| {
+            pass.set_pipeline(pipeline);
+            for (resources, workgroups) in dispatches {
+                pass.set_bind_group(0, &gpu.bind(&layout, resources.as_ref()), &[]);
+                pass.dispatch_workgroups(workgroups.x, workgroups.y, 1);
+            }
+        });
+    }
+
+    /// A buffer that shaders read: `header`, then `items`.
+    pub fn table(&mut self, header: impl Pod, items: &[impl Pod]) -> wgpu::Buffer {
+        let contents = [bytemuck::bytes_of(&header), bytemuck::cast_slice(items)].concat();
+        self.filled(&contents, BufferUsages::STORAGE)
+    }
+
+    pub fn uniforms<T: Pod>(&mut self, values: impl Iterator<Item = T>) -> Uniforms {
+        let alignment = self.gpu.device.limits().min_uniform_buffer_offset_alignment as usize;
+        let stride = size_of::<T>().next_multiple_of(alignment);
+        let mut contents = Vec::new();
+        for value in values {
+            contents.extend(bytemuck::bytes_of(&value));
+            contents.resize(contents.len().next_multiple_of(stride), 0);
+        }
+        Uniforms { buffer: self.filled(&contents, BufferUsages::UNIFORM), stride }
+    }
+
+    /// Writes boxes of texels, all of one `size`, at some places.
+    pub fn write<T: Pod>(
+        &mut self,
+        places: &[TexelCopyTextureInfo<'_>],
+        size: UVec3,
+        texels: &[T],
+    ) {
+        let row = size.x as usize * size_of::<T>();
+        let staged = self.staged(bytemuck::cast_slice(texels), row, pitch::<T>(size));
+        for (index, &place) in places.iter().enumerate() {
+            let source = nth_box::<T>(&staged, index, size);
+            self.encoder.copy_buffer_to_texture(source, place, extent(size));
+        }
+    }
+
+    /// Writes zeros likewise.
+    pub fn clear<T>(&mut self, places: &[TexelCopyTextureInfo<'_>], size: UVec3) {
+        let bytes = pitch::<T>(size) as u64 * u64::from(size.y * size.z);
+        let zeros = self.gpu.buffer("zeros", bytes, BufferUsages::COPY_SRC);
+        for &place in places {
+            self.encoder.copy_buffer_to_texture(nth_box::<T>(&zeros, 0, size), place, extent(size));
+        }
+    }
+
+    /// Submits, and gives the boxes of texels at some places, one after another.
+    pub async fn read<T: Pod>(
+        mut self,
+        places: &[TexelCopyTextureInfo<'_>],
+        size: UVec3,
+    ) -> Result<Vec<T>> {
+        let rows = places.len() * (size.y * size.z) as usize;
+        let row = size.x as usize * size_of::<T>();
+        let readback = Readback::new(&self.gpu, &self.encoder, rows, row, pitch::<T>(size));
+        for (index, &place) in places.iter().enumerate() {
+            let destination = nth_box::<T>(&readback.buffer, index, size);
+            self.encoder.copy_texture_to_buffer(place, destination, extent(size));
+        }
+        self.submit()?.collect(&readback).await
+    }
+
+    /// Asks for a whole buffer, as it is at this point.
+    pub fn read_back(&mut self, buffer: &wgpu::Buffer) -> Readback {
+        let bytes = buffer.size() as usize;
+        let readback = Readback::new(&self.gpu, &self.encoder, 1, bytes, bytes);
+        self.encoder.copy_buffer_to_buffer(buffer, 0, &readback.buffer, 0, None);
+        readback
+    }
+
+    pub fn submit(mut self) -> Result<Receipt> {
+        if self.passes == 0 {
+            self.compute(|_| ());
+        }
+        let gpu = self.gpu.clone();
+        let counter = self.read_back(&gpu.counter().buffer);
+        let commands = self.encoder.finish();
+        let mut submitted = gpu.shared.passes_submitted.lock();
+        gpu.check()?;
+        let submission = gpu.queue.submit([commands]);
+        *submitted = submitted.wrapping_add(self.passes);
+        gpu.check().map(|()| Receipt { gpu: self.gpu, submission, counter, passes: *submitted })
+    }
+
+    fn filled(&mut self, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+        let staged = self.staged(contents, contents.len(), contents.len());
+        let buffer = self.gpu.buffer("table", staged.size(), usage | BufferUsages::COPY_DST);
+        self.encoder.copy_buffer_to_buffer(&staged, 0, &buffer, 0, None);
+        buffer
+    }
+
+    /// A buffer to copy from, with each `row` of bytes padded to the `pitch`.
+    fn staged(&self, bytes: &[u8], row: usize, pitch: usize) -> wgpu::Buffer {
+        let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("upload"),
+            size: (bytes.len() / row * pitch) as u64,
+            usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+            mapped_at_creation: true,
+        });
+        match buffer.get_mapped_range_mut(..) {
+            Ok(mut mapped) => {
+                for (start, bytes) in (0..).step_by(pitch).zip(bytes.chunks(row)) {
+                    mapped.slice(start..start + row).copy_from_slice(bytes);
+                }
+                drop(mapped);
+                buffer.unmap();
+            }
+            Err(cause) => self.gpu.fail(format!("cannot write to the GPU: {cause}")),
+        }
+        buffer
+    }
+}
+
+/// The bytes from one row of a box of texels to the next, in a buffer.
+pub(super) fn pitch<T>(size: UVec3) -> usize {
+    (size.x as usize * size_of::<T>()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize)
+}
+
+fn nth_box<T>(buffer: &wgpu::Buffer, index: usize, size: UVec3) -> wgpu::TexelCopyBufferInfo<'_> {
+    let layout = wgpu::TexelCopyBufferLayout {
+        offset: (index * pitch::<T>(size)) as u64 * u64::from(size.y * size.z),
+        bytes_per_row: Some(pitch::<T>(size) as u32),
+        rows_per_image: Some(size.y),
+    };
+    wgpu::TexelCopyBufferInfo { buffer, layout }
+}

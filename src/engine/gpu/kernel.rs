@@ -1,0 +1,94 @@
+//! One compilation of a step kernel: all that is constant in it, and its text.
+
+use std::fmt;
+
+use super::layout::{Layout, TILE_ROWS};
+use super::shape::{Method, Shape};
+use crate::device::{Gpu, Shader, wgsl};
+use crate::engine::tiles::{Grid, MARGIN, Twins};
+use crate::model::{ColourLaw, Neighbourhood, Plane, Side, World};
+
+/// The strip kernel's workgroup is one vector of a software adapter, so that its threads share
+/// the work evenly.
+pub const STRIP_WORKGROUP: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel {
+    pub shape: Shape,
+    pub world: World,
+    pub twins: Twins,
+    pub banks: usize,
+}
+
+impl Kernel {
+    /// With a shape fitted to the world, every plane stepped, and one bank.
+    pub fn new(shape: Shape, world: World) -> Self {
+        Self { shape: shape.fitted_to(world), world, twins: Twins::none(world.law), banks: 1 }
+    }
+
+    /// For bands, enough invocations to hold a strip and its margins.
+    pub fn workgroup(self) -> u32 {
+        match self.shape.method {
+            Method::Strips => STRIP_WORKGROUP,
+            Method::Bands => (TILE_ROWS + 2 * MARGIN).div_ceil(self.shape.rows),
+        }
+    }
+
+    pub fn shader(self, layout: Layout) -> Shader {
+        let Self { shape, world: World { rule, space, .. }, twins, banks } = self;
+        let method = match shape.method {
+            Method::Strips => wgsl!("step_strips"),
+            Method::Bands => wgsl!("step_bands"),
+        };
+        let law = match twins.law() {
+            ColourLaw::Superposition => wgsl!("common/superposition"),
+            ColourLaw::Majority => wgsl!("common/majority"),
+        };
+        let sources = Plane::ALL.map(|plane| twins.source(plane).map_or(3, |source| source as u32));
+        let walls = space.axes().map(|axis| axis.low().is_wall() || axis.high().is_wall());
+        let constants = layout
+            .reading(banks, 3)
+            .with("DEPTH", shape.depth)
+            .with("WIDTH", shape.width)
+            .with("ROWS", shape.rows)
+            .with("WORKGROUP", self.workgroup())
+            .with("BIRTH", format_args!("{}u", rule.birth))
+            .with("SURVIVAL", format_args!("{}u", rule.survival))
+            .with("DIAGONALS", rule.neighbourhood == Neighbourhood::Moore)
+            .with("SEAM", Grid::new(space).has_seam())
+            .with_vector("SOURCES", sources)
+            .with_vector("WALLS", walls)
+            .with_vector("REFLECT_LOW", space.axes().map(|axis| axis.low() == Side::Reflect))
+            .with_vector("REFLECT_HIGH", space.axes().map(|axis| axis.high() == Side::Reflect));
+        let common = wgsl!(
+            "common/pool",
+            "common/job",
+            "common/gates",
+            "common/rule",
+            "common/sides",
+            "common/window"
+        );
+        Shader::new("step", constants, &[common, law, method])
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let World { rule, law, space } = self.world;
+        write!(out, "{}, {rule}, {law}, {}", self.shape, space.edges())?;
+        if self.banks > 1 { write!(out, ", {} banks", self.banks) } else { Ok(()) }
+    }
+}
+
+/// Compiles a kernel without the checks that wgpu adds to every loop and index. They stop drivers
+/// from unrolling the loops and keeping the arrays in registers, which costs most of the speed.
+#[expect(unsafe_code)]
+pub fn trusted_module(gpu: &Gpu, shader: &Shader) -> wgpu::ShaderModule {
+    let mut checks = wgpu::ShaderRuntimeChecks::checked();
+    (checks.bounds_checks, checks.force_loop_bounding) = (false, false);
+    // SAFETY: every loop counts to a constant, to the depth, or down one strip, and arrays are
+    // indexed by those counters or by a clamped lane. Each dispatch and its `Work` are sized
+    // from its table of jobs. Texels are addressed by slots that the pool has reserved, with words
+    // and rows kept inside a tile.
+    unsafe { gpu.device.create_shader_module_trusted(shader.descriptor(), checks) }
+}

@@ -1,0 +1,208 @@
+//! A board's three planes as squares in a store, and their conversion to and from plain data.
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
+use super::shelf::{EMPTY, Id};
+use super::store::Store;
+use crate::fault::Result;
+use crate::model::{
+    Block, Node, NodeId, Nodes, Pattern, Point, Quadtree, Rect, Size, quarter_corner,
+};
+
+pub const BLOCK_LEVEL: u32 = Block::SIDE.ilog2();
+
+/// The same square of the red, green and blue planes.
+pub type Planes = [Id; 3];
+
+/// A square of `1 << level` cells about [`Quadtree::CENTRE`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Root {
+    pub planes: Planes,
+    pub level: u32,
+}
+
+/// Each quarter of a square, in all three planes.
+#[inline]
+pub fn quarters(store: &Store, planes: Planes, level: u32) -> [Planes; 4] {
+    let [red, green, blue] = planes.map(|id| store.quarters(id, level));
+    [0, 1, 2, 3].map(|index| [red[index], green[index], blue[index]])
+}
+
+impl Root {
+    /// At least a block, and with branches for quarters.
+    const LOWEST_LEVEL: u32 = 7;
+
+    pub fn of(store: &mut Store, tree: &Quadtree) -> Self {
+        let tree = tree.padded_to(Self::LOWEST_LEVEL);
+        store.reach(tree.level());
+        Self {
+            planes: import(store, &tree, tree.root(), tree.level(), &mut FxHashMap::default()),
+            level: tree.level(),
+        }
+    }
+
+    pub fn of_pattern(store: &mut Store, pattern: &Pattern) -> Result<Self> {
+        pattern.bounds().map_or(Ok(()), Rect::check_within_limit)?;
+        let of_block = |store: &mut Store, block: &Block| {
+            block.0.each_ref().map(|rows| {
+                let quarters = [0, 1, 2, 3].map(|index| store.leaf(leaf::quarter(rows, index)));
+                store.branch(quarters, BLOCK_LEVEL)
+            })
+        };
+        let (planes, level) = Quadtree::fold(pattern, store, of_block, joined);
+        Ok(Self { planes, level })
+    }
+
+    pub fn to_tree(self, store: &Store) -> Result<Quadtree> {
+        let mut nodes = Nodes::default();
+        let root = export(store, self.planes, self.level, &mut nodes, &mut FxHashMap::default());
+        Ok(Quadtree::new(nodes, root, self.level)?)
+    }
+
+    pub fn corner(self) -> Point {
+        Quadtree::CENTRE - quarter_corner(3, self.level)
+    }
+
+    pub fn padded_to(mut self, store: &mut Store, level: u32) -> Self {
+        while self.level < level {
+            self = Self {
+                planes: self.planes.map(|id| store.padded(id, self.level)),
+                level: self.level + 1,
+            };
+        }
+        self
+    }
+
+    /// Without any empty surround.
+    pub fn trimmed(mut self, store: &mut Store) -> Self {
+        while self.level > Self::LOWEST_LEVEL
+            && self.planes.iter().all(|&id| store.is_padded(id, self.level))
+        {
+            let inner =
+                self.planes.map(|id| store.inner(store.quarters(id, self.level), self.level));
+            let planes = inner.map(|quarters| store.branch(quarters, self.level - 1));
+            self = Self { planes, level: self.level - 1 };
+        }
+        self
+    }
+
+    /// Combines each row of cells by `merge`, for which an empty row must change nothing.
+    pub fn merged(self, store: &mut Store, other: Self, merge: fn(Row, Row) -> Row) -> Self {
+        let level = self.level.max(other.level);
+        let [ours, theirs] = [self, other].map(|root| root.padded_to(store, level).planes);
+        Self {
+            planes: [0, 1, 2]
+                .map(|plane| merged(store, [ours[plane], theirs[plane]], level, merge)),
+            level,
+        }
+    }
+
+    /// Gives `found` each square of `level` that has life and lies partly `within` a region.
+    pub fn visit(
+        self,
+        store: &Store,
+        within: Rect,
+        level: u32,
+        found: &mut impl FnMut(Point, Planes) -> Result<()>,
+    ) -> Result<()> {
+        let mut pending = vec![(self, self.corner())];
+        while let Some((square, corner)) = pending.pop() {
+            let side = 1 << square.level;
+            if square.planes == [EMPTY; 3]
+                || Rect::new(corner, Size::new(side, side)).intersection(within).is_none()
+            {
+                continue;
+            }
+            if square.level <= level {
+                found(corner, square.planes)?;
+                continue;
+            }
+            for (index, planes) in
+                quarters(store, square.planes, square.level).into_iter().enumerate()
+            {
+                pending.push((
+                    Self { planes, level: square.level - 1 },
+                    corner + quarter_corner(index, square.level),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The cells of a square of 64×64.
+pub fn block(store: &Store, planes: Planes) -> Block {
+    Block(planes.map(|id| store.rows(store.quarters(id, BLOCK_LEVEL))))
+}
+
+/// The square of `level` that has these quarters.
+fn joined(store: &mut Store, quarters: [Planes; 4], level: u32) -> Planes {
+    [0, 1, 2].map(|plane| store.branch(quarters.map(|quarter| quarter[plane]), level))
+}
+
+fn merged(store: &mut Store, [a, b]: [Id; 2], level: u32, merge: fn(Row, Row) -> Row) -> Id {
+    if a == EMPTY || b == EMPTY {
+        return a | b;
+    }
+    if level == LEAF_LEVEL {
+        let (a, b) = (store.cells(a), store.cells(b));
+        return store.leaf(std::array::from_fn(|y| merge(a[y], b[y])));
+    }
+    let (a, b) = (store.quarters(a, level), store.quarters(b, level));
+    let quarters = [0, 1, 2, 3].map(|index| merged(store, [a[index], b[index]], level - 1, merge));
+    store.branch(quarters, level)
+}
+
+fn import(
+    store: &mut Store,
+    tree: &Quadtree,
+    id: NodeId,
+    level: u32,
+    known: &mut FxHashMap<NodeId, Planes>,
+) -> Planes {
+    if let Some(&planes) = known.get(&id).or((id == Nodes::EMPTY).then_some(&[EMPTY; 3])) {
+        return planes;
+    }
+    let planes = if level == LEAF_LEVEL {
+        let mut leaves = [[0; LEAF_SIDE]; 3];
+        tree.visit(id, level, Point::ORIGIN, Quadtree::LEAF_LEVEL, &mut |id, _, at| {
+            for (leaf, cells) in leaves.iter_mut().zip(tree.node(id).leaves()) {
+                for (row, byte) in leaf[at.y as usize..].iter_mut().zip(cells.to_le_bytes()) {
+                    *row |= Row::from(byte) << at.x;
+                }
+            }
+        });
+        leaves.map(|leaf| store.leaf(leaf))
+    } else {
+        let parts =
+            tree.node(id).quarters().map(|part| import(store, tree, part, level - 1, known));
+        joined(store, parts, level)
+    };
+    known.insert(id, planes);
+    planes
+}
+
+fn export(
+    store: &Store,
+    planes: Planes,
+    level: u32,
+    nodes: &mut Nodes,
+    known: &mut FxHashMap<(Planes, u32), NodeId>,
+) -> NodeId {
+    if let Some(&id) =
+        known.get(&(planes, level)).or((planes == [EMPTY; 3]).then_some(&Nodes::EMPTY))
+    {
+        return id;
+    }
+    let id = if level == LEAF_LEVEL {
+        let leaves: [Leaf; 3] = planes.map(|id| store.cells(id));
+        nodes.add_square(&|plane, y| leaves[plane][y].into(), 0, 0, level)
+    } else {
+        let parts = quarters(store, planes, level);
+        let parts = parts.map(|part| export(store, part, level - 1, nodes, known));
+        nodes.add(Node::Branch(parts))
+    };
+    known.insert((planes, level), id);
+    id
+}

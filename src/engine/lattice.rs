@@ -1,0 +1,129 @@
+//! What flat boards and volumes have in common, so that all above the engines is written once.
+
+use std::fmt::{Debug, Display};
+
+use super::auto::Auto;
+use super::cpu::CpuEngine;
+use super::gpu::GpuEngine;
+use super::hashlife::HashLife;
+use super::reference::ReferenceEngine;
+use super::tiles::Grid;
+use super::{Backend, Coverage, Engine, EngineKind};
+use crate::fault::{Cause, Fault, Result};
+use crate::model::{Board, Census, ColourLaw, Coordinates, Pattern, Point, Space, View, World};
+
+/// A [`Board`] or a [`Volume`](crate::model::Volume).
+///
+/// Parts of either travel as a flat [`Pattern`], a *tile* at a time. A volume's tiles are its
+/// layers, spread out one below another. So edits, moves and comparisons need know no geometry.
+pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
+    /// A cell's place, as the user gives it.
+    type Cell: Coordinates + Debug + PartialEq + Send + Sync;
+    /// All that stays the same while it runs.
+    type World: Copy + Debug + Default + Display + PartialEq + Send + Sync;
+    type Census: Copy + Debug + Default + PartialEq + Send;
+    /// What an [`Engine::image`] is asked for with, and what that gives.
+    type Lens;
+    type Image;
+
+    fn world(&self) -> Self::World;
+
+    fn generation(&self) -> u64;
+
+    /// About how much memory it takes.
+    fn bytes(&self) -> usize;
+
+    fn law(world: Self::World) -> ColourLaw;
+
+    /// The flat space in which its patterns lie.
+    fn space(world: Self::World) -> Space;
+
+    /// The populations, and the box around the life as it is seen from above.
+    fn flattened(census: Self::Census) -> Census;
+
+    /// Where a cell is in a pattern. It fails for one that is not on the board.
+    fn locate(world: Self::World, cell: Self::Cell) -> Result<Point>;
+
+    fn cell_at(world: Self::World, place: Point) -> Self::Cell;
+
+    /// The keys of the tiles that a pattern touches, in reading order.
+    fn tiles_of(world: Self::World, pattern: &Pattern) -> Vec<Point>;
+
+    /// The engines that `auto` could run it on, with the one to start on first.
+    fn kinds(&self, auto: &Auto) -> Vec<EngineKind>;
+
+    /// `backend` is not `auto`.
+    async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine<Self>>>;
+}
+
+impl Lattice for Board {
+    type Cell = Point;
+    type World = World;
+    type Census = Census;
+    type Lens = View;
+    type Image = Coverage;
+
+    fn world(&self) -> World {
+        self.world
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    fn bytes(&self) -> usize {
+        self.pattern.bytes() + self.folded.as_ref().map_or(0, |tree| tree.bytes())
+    }
+
+    fn law(world: World) -> ColourLaw {
+        world.law
+    }
+
+    fn space(world: World) -> Space {
+        world.space
+    }
+
+    fn flattened(census: Census) -> Census {
+        census
+    }
+
+    fn locate(world: World, cell: Point) -> Result<Point> {
+        world.space.check_holds(cell)?;
+        Ok(cell)
+    }
+
+    fn cell_at(_: World, place: Point) -> Point {
+        place
+    }
+
+    fn tiles_of(world: World, pattern: &Pattern) -> Vec<Point> {
+        Grid::new(world.space).keys_of(pattern)
+    }
+
+    fn kinds(&self, auto: &Auto) -> Vec<EngineKind> {
+        auto.kinds_for(self)
+    }
+
+    async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine>> {
+        if let Backend::HashLife(budget) = *backend {
+            return Ok(Box::new(HashLife::new(self, budget)?));
+        }
+        // A tree that is too large to lay out is too large for this engine alone.
+        let board = self.laid_out().map_err(|refusal| match Fault::from(refusal) {
+            fault if fault.cause == Cause::Limit => Fault::full(fault.to_string()),
+            fault => fault,
+        })?;
+        Ok(match backend {
+            Backend::Gpu(gpu, shape) => Box::new(GpuEngine::new(gpu, *shape, &board).await?),
+            Backend::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, &board).await?),
+            _ => Box::new(ReferenceEngine::new(&board)?),
+        })
+    }
+}
+
+/// A flat engine's board, tile by tile.
+pub(super) async fn laid_out(engine: &mut dyn Engine, world: World) -> Result<Board> {
+    let tiles = engine.live_tiles(world.space.extent()).await?;
+    let pattern = engine.cells(&tiles).await?;
+    Ok(Board { world, pattern, folded: None, generation: engine.generation() })
+}

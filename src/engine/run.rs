@@ -1,0 +1,250 @@
+//! A board or a volume in play: an engine, and the moves still to be made.
+
+use std::collections::VecDeque;
+
+use super::auto::{Outlook, Race, Runner};
+use super::lattice::laid_out;
+use super::loaded::{Backup, Loaded};
+use super::{Backend, Lattice};
+use crate::fault::{Cause, Fault, Result};
+use crate::model::{Board, Colour, Move, Pattern, Point, Rect};
+
+/// Nothing here blocks, so a front end may poll its futures or [`Wait`](crate::device::Wait) for them.
+pub struct Run<L: Lattice = Board> {
+    race: Race<Loaded<L>>,
+    /// In the order in which they are due.
+    moves: VecDeque<Move<L::Cell>>,
+    /// Where a GPU had got to when it failed. The engine catches up before it answers anything, so
+    /// to callers the generation never goes back.
+    owed: u64,
+}
+
+impl<L: Lattice> Run<L> {
+    /// `moves` must be on the board, and none may be before its generation.
+    pub async fn start(backend: &Backend, board: &L, moves: &[Move<L::Cell>]) -> Result<Self> {
+        let race = match backend {
+            Backend::Auto(auto) => auto.race(board).await?,
+            named => Race::alone(Loaded::new(named.clone(), board).await?),
+        };
+        let mut moves = moves.to_vec();
+        moves.sort_by_key(|planned| planned.generation);
+        let mut run = Self { race, moves: moves.into(), owed: 0 };
+        run.surely(async |run| run.make_due_moves().await).await?;
+        Ok(run)
+    }
+
+    #[cfg(test)]
+    pub fn of_engine(engine: Box<dyn super::Engine<L>>, backend: Backend, world: L::World) -> Self {
+        let race = Race::alone(Loaded { engine, backend, world, backup: None });
+        Self { race, moves: VecDeque::new(), owed: 0 }
+    }
+
+    /// The one that is running, which is never `auto`.
+    pub fn backend(&self) -> &Backend {
+        &self.race.leader().backend
+    }
+
+    pub fn world(&self) -> L::World {
+        self.race.leader().world
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.reached().max(self.owed)
+    }
+
+    /// Tells `auto` how much work is to come.
+    pub fn expect(&mut self, outlook: Outlook) {
+        self.race.outlook = outlook;
+    }
+
+    /// Does a moment's work towards generation `goal`, if that is in the future.
+    pub async fn advance(&mut self, goal: u64) -> Result<()> {
+        self.surely(async |run| run.proceed(goal).await).await
+    }
+
+    pub async fn run_to(&mut self, goal: u64) -> Result<()> {
+        while self.generation() < goal {
+            self.advance(goal).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn step(&mut self, generations: u64) -> Result<()> {
+        self.run_to(generation_after(self.generation(), generations)?).await
+    }
+
+    pub async fn get(&mut self, cell: L::Cell) -> Result<Colour> {
+        let place = L::locate(self.world(), cell)?;
+        Ok(self.cells_near(&Pattern::from_iter([(place, Colour::WHITE)])).await?.get(place))
+    }
+
+    /// Gives a cell a colour, or empties it.
+    pub async fn set(&mut self, cell: L::Cell, colour: Colour) -> Result<()> {
+        let made = [Move { generation: self.generation(), cell, colour }];
+        self.caught_up(async |run| run.make(&made).await).await
+    }
+
+    /// Changes each plane of each cell that is alive in `flips`, all of which are on the board.
+    /// That is no move, so it ends any backup: whoever calls this keeps a history of their own.
+    #[cfg(any(test, feature = "window"))]
+    pub async fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        self.caught_up(async |_| Ok(())).await?;
+        let leader = self.race.edit();
+        leader.backup = None;
+        leader.engine.flip(flips).await
+    }
+
+    pub async fn census(&mut self) -> Result<L::Census> {
+        self.ask(async |leader| leader.engine.census().await).await
+    }
+
+    /// The keys of the tiles that may hold life, in reading order.
+    pub async fn live_tiles(&mut self) -> Result<Vec<Point>> {
+        self.tiles_in(L::space(self.world()).extent()).await
+    }
+
+    pub async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
+        self.ask(async |leader| leader.engine.cells(tiles).await).await
+    }
+
+    pub async fn all_cells(&mut self) -> Result<Pattern> {
+        let tiles = self.live_tiles().await?;
+        self.cells(&tiles).await
+    }
+
+    /// The cells of every tile that `pattern` touches.
+    pub async fn cells_near(&mut self, pattern: &Pattern) -> Result<Pattern> {
+        self.cells(&L::tiles_of(self.world(), pattern)).await
+    }
+
+    /// A copy of the board as it stands, in which a tree stays a tree.
+    pub async fn snapshot(&mut self) -> Result<L> {
+        self.ask(async |leader| leader.snapshot().await).await
+    }
+
+    /// The most memory that a snapshot could take, if that can be told beforehand.
+    #[cfg(feature = "window")]
+    pub async fn bytes(&mut self) -> Result<usize> {
+        if let Backend::HashLife(_) = self.backend() {
+            return Ok(0);
+        }
+        Ok(self.ask(async |leader| leader.engine.bytes().await).await? as usize)
+    }
+
+    pub async fn image(&mut self, lens: &L::Lens) -> Result<L::Image> {
+        self.ask(async |leader| leader.engine.image(lens).await).await
+    }
+
+    async fn tiles_in(&mut self, region: Rect) -> Result<Vec<Point>> {
+        self.ask(async |leader| leader.engine.live_tiles(region).await).await
+    }
+
+    async fn ask<T>(&mut self, question: impl AsyncFn(&mut Loaded<L>) -> Result<T>) -> Result<T> {
+        self.caught_up(async |run| run.race.ask(&question).await).await
+    }
+
+    async fn caught_up<T>(&mut self, work: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
+        self.surely(async |run| {
+            while run.reached() < run.owed || run.due_moves() > 0 {
+                run.proceed(run.owed).await?;
+            }
+            work(run).await
+        })
+        .await
+    }
+
+    /// Does `work` again from the backup, if there is one and the GPU fails.
+    async fn surely<T>(&mut self, work: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
+        loop {
+            match work(self).await {
+                Err(fault) if fault.cause == Cause::GpuFailed => self.restore(fault).await?,
+                done => return done,
+            }
+        }
+    }
+
+    fn reached(&self) -> u64 {
+        self.race.leader().generation()
+    }
+
+    fn due_moves(&self) -> usize {
+        self.moves.partition_point(|next| next.generation <= self.reached())
+    }
+
+    // These are boxed, or else every future that asks a question would hold them whole.
+
+    fn proceed(&mut self, goal: u64) -> Boxed<'_> {
+        Box::pin(async move {
+            let stop = self.moves.front().map_or(goal, |next| next.generation.min(goal));
+            if self.reached() < stop {
+                self.race.advance(stop).await?;
+            }
+            self.make_due_moves().await?;
+            self.race.leader_mut().renew_backup().await
+        })
+    }
+
+    fn restore(&mut self, fault: Fault) -> Boxed<'_> {
+        Box::pin(async move {
+            let backup = self.race.leader_mut().backup.take();
+            let (Some(Backup { board, moves, .. }), Some(auto)) = (backup, self.race.field())
+            else {
+                return Err(fault);
+            };
+            auto.go_on_without_gpu(&fault);
+            let race = auto.race(&board).await?;
+            let outlook = self.race.outlook;
+            self.owed = self.generation();
+            self.race = race;
+            self.expect(outlook);
+            self.moves = moves.into_iter().chain(self.moves.drain(..)).collect();
+            Ok(())
+        })
+    }
+
+    async fn make_due_moves(&mut self) -> Result<()> {
+        let due: Vec<Move<L::Cell>> = self.moves.range(..self.due_moves()).copied().collect();
+        if !due.is_empty() {
+            self.make(&due).await?;
+            self.moves.drain(..due.len());
+        }
+        Ok(())
+    }
+
+    async fn make(&mut self, moves: &[Move<L::Cell>]) -> Result<()> {
+        let Loaded { engine, world, backup, .. } = self.race.edit();
+        let places = moves.iter().map(|made| L::locate(*world, made.cell));
+        let places: Vec<Point> = places.collect::<Result<_>>()?;
+        let mut flips: Pattern = places.iter().map(|&place| (place, Colour::WHITE)).collect();
+        let before = engine.cells(&L::tiles_of(*world, &flips)).await?;
+        for (place, made) in places.into_iter().zip(moves) {
+            flips.set(place, before.get(place) ^ made.colour);
+        }
+        engine.flip(&flips).await?;
+        backup.iter_mut().for_each(|backup| backup.moves.extend(moves));
+        Ok(())
+    }
+}
+
+type Boxed<'a> = std::pin::Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+
+impl Run {
+    /// A copy of the board as it stands, with every cell laid out.
+    pub async fn board(&mut self) -> Result<Board> {
+        self.ask(async |leader| laid_out(&mut *leader.engine, leader.world).await).await
+    }
+
+    #[cfg(feature = "window")]
+    pub async fn cells_in(&mut self, region: Rect) -> Result<Pattern> {
+        let tiles = self.tiles_in(region).await?;
+        let mut cells = self.cells(&tiles).await?;
+        cells.crop(region);
+        Ok(cells)
+    }
+}
+
+pub fn generation_after(first: u64, generations: u64) -> Result<u64> {
+    first.checked_add(generations).ok_or_else(|| {
+        Fault::input(format!("{generations} more generations would pass the limit of 2⁶⁴ − 1"))
+    })
+}

@@ -1,0 +1,128 @@
+//! A volume whose cells are in the host's memory, however they come to the next generation.
+
+use async_trait::async_trait;
+
+use super::cpu::CpuVolume;
+use super::gpu::upload;
+use super::{all_layers, reference};
+use crate::device::{Gpu, Texture3d};
+use crate::engine::{Backend, Engine};
+use crate::fault::{Fault, Result};
+use crate::model::{
+    History, Pattern, Point, Rect, Solid, Volume, VolumeCensus, VolumeSetting, VolumeWorld,
+};
+
+enum Stepper {
+    Cpu(Box<CpuVolume>),
+    Reference(Solid),
+    /// With the layers that are shown so far.
+    History(Solid, History),
+}
+
+pub struct HostVolume {
+    stepper: Stepper,
+    world: VolumeWorld,
+    generation: u64,
+}
+
+impl HostVolume {
+    pub fn new(backend: &Backend, volume: &Volume) -> Result<Self> {
+        let Volume { world, cells, generation, history } = volume.clone();
+        let stepper = match (history, backend) {
+            (Some(history), _) => Stepper::History(cells, history),
+            (_, &Backend::Cpu(vectors)) => {
+                Stepper::Cpu(CpuVolume::new(vectors, world, cells).into())
+            }
+            (_, Backend::Reference) => Stepper::Reference(cells),
+            _ => {
+                let kind = backend.kind();
+                return Err(Fault::input(format!(
+                    "the {kind} engine runs only flat boards, not a volume"
+                )));
+            }
+        };
+        Ok(Self { stepper, world, generation })
+    }
+
+    fn solid(&self) -> &Solid {
+        match &self.stepper {
+            Stepper::Cpu(volume) => volume.cells(),
+            Stepper::Reference(cells) | Stepper::History(cells, _) => cells,
+        }
+    }
+}
+
+#[async_trait(?Send)]
+impl Engine<Volume> for HostVolume {
+    fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    async fn advance(&mut self, goal: u64) -> Result<()> {
+        let wanted = goal - self.generation;
+        self.generation += match &mut self.stepper {
+            Stepper::Cpu(volume) => volume.advance(wanted),
+            Stepper::Reference(cells) => {
+                *cells = reference::step(self.world, cells)?;
+                1
+            }
+            Stepper::History(shown, History { layers, first_generation }) => {
+                let next = self.generation + 1 - *first_generation;
+                if next < layers.size().z.into() {
+                    shown.layer_mut(next as u32).copy_from_slice(layers.layer(next as u32));
+                    1
+                } else {
+                    wanted
+                }
+            }
+        };
+        Ok(())
+    }
+
+    async fn flip(&mut self, flips: &Pattern) -> Result<()> {
+        for (cell, planes) in flips.cells() {
+            let place = Solid::unspread(cell);
+            let colour = self.solid().get(place) ^ planes;
+            match &mut self.stepper {
+                Stepper::Cpu(volume) => volume.set(place, colour),
+                Stepper::Reference(cells) => cells.set(place, colour),
+                Stepper::History(..) => return Err(Fault::input("a history cannot be edited")),
+            }
+        }
+        Ok(())
+    }
+
+    async fn census(&mut self) -> Result<VolumeCensus> {
+        Ok(self.solid().census())
+    }
+
+    async fn live_tiles(&mut self, _: Rect) -> Result<Vec<Point>> {
+        Ok(all_layers(self.solid().size()))
+    }
+
+    async fn cells(&mut self, layers: &[Point]) -> Result<Pattern> {
+        let mut cells = Pattern::default();
+        for z in layers.iter().map(|key| key.y as u32) {
+            cells.absorb(self.solid().spread_layer(z, z));
+        }
+        Ok(cells)
+    }
+
+    async fn snapshot(&mut self, _: VolumeSetting) -> Result<Volume> {
+        let history = if let Stepper::History(_, history) = &self.stepper {
+            Some(history.clone())
+        } else {
+            None
+        };
+        let cells = self.solid().clone();
+        Ok(Volume { world: self.world, cells, generation: self.generation, history })
+    }
+
+    async fn bytes(&mut self) -> Result<f64> {
+        Ok(size_of_val(self.solid().texels()) as f64)
+    }
+
+    async fn image(&mut self, gpu: &Gpu) -> Result<Texture3d> {
+        upload(gpu, self.solid()).await
+    }
+}

@@ -1,0 +1,109 @@
+//! What it means, on a flat board and in a volume, for life to come back displaced.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use glam::UVec3;
+
+use crate::engine::Lattice;
+use crate::model::{Board, Pattern, Point, Side, Solid, Volume, VolumeSetting, World};
+
+/// Life as it is seen from its own corner.
+pub struct Outline<const AXES: usize> {
+    pub cells: Pattern,
+    /// Where it lies along each axis.
+    pub spans: [Range<i64>; AXES],
+}
+
+/// How life can travel along an axis.
+#[derive(Clone)]
+pub struct Freedom {
+    /// Whether it can go on for ever towards the low end, and towards the high.
+    pub is_endless: [bool; 2],
+    /// Life that reaches either end of these cells may have felt a wall.
+    pub room: Range<i64>,
+    /// The length of the way round, if going round counts as travel.
+    pub circuit: Option<i64>,
+}
+
+pub trait Recurring<const AXES: usize>: Lattice {
+    fn freedoms(world: Self::World) -> [Freedom; AXES];
+
+    /// None if there is no life.
+    fn outline(world: Self::World, cells: Pattern) -> Option<Outline<AXES>>;
+}
+
+/// A ship on a torus is an oscillator.
+impl Recurring<2> for Board {
+    fn freedoms(world: World) -> [Freedom; 2] {
+        world.space.axes().map(|axis| Freedom {
+            is_endless: [axis.low(), axis.high()].map(|side| side == Side::Open),
+            room: axis.range(),
+            circuit: None,
+        })
+    }
+
+    fn outline(_: World, cells: Pattern) -> Option<Outline<2>> {
+        let life = cells.bounds()?;
+        let spans = [life.x..life.end().x, life.y..life.end().y];
+        Some(Outline { cells: cells.shifted(Point::ORIGIN - life.corner()), spans })
+    }
+}
+
+/// A volume has no open side, so on a wrapping one whatever comes back displaced is a spaceship.
+impl Recurring<3> for Volume {
+    fn freedoms(setting: VolumeSetting) -> [Freedom; 3] {
+        setting.size.to_array().map(|length| Freedom {
+            is_endless: [wraps(setting); 2],
+            room: i64::MIN..i64::MAX,
+            circuit: Some(length.into()),
+        })
+    }
+
+    fn outline(setting: VolumeSetting, mut cells: Pattern) -> Option<Outline<3>> {
+        if cells.is_empty() {
+            return None;
+        }
+        let size = setting.size;
+        let corner = if wraps(setting) { corner_of(&cells, size) } else { UVec3::ZERO };
+        if corner != UVec3::ZERO {
+            let moved = |cell: Point| Solid::spread((Solid::unspread(cell) + size - corner) % size);
+            cells = cells.cells().map(|(cell, colour)| (moved(cell), colour)).collect();
+        }
+        Some(Outline { cells, spans: corner.as_i64vec3().to_array().map(|at| at..at) })
+    }
+}
+
+fn wraps(setting: VolumeSetting) -> bool {
+    setting.world.is_some_and(|world| world.wraps)
+}
+
+/// Where the life starts on a wrapping board: along each axis, after its widest gap.
+fn corner_of(cells: &Pattern, size: UVec3) -> UVec3 {
+    let [mut xs, mut ys, mut zs] = size.to_array().map(|length| vec![false; length as usize]);
+    for (corner, block) in cells.blocks() {
+        let mut columns = 0;
+        for y in 0..64 {
+            let [red, green, blue] = block.row(y);
+            if red | green | blue != 0 {
+                let place = Solid::unspread(corner + Point::new(0, y as i64));
+                columns |= red | green | blue;
+                ys[place.y as usize] = true;
+                zs[place.z as usize] = true;
+            }
+        }
+        (0..64).filter(|x| columns >> x & 1 == 1).for_each(|x| xs[(corner.x + x) as usize] = true);
+    }
+    UVec3::from([xs, ys, zs].map(|occupied: Vec<bool>| {
+        let lines: Vec<usize> = (0..occupied.len()).filter(|&line| occupied[line]).collect();
+        let before = lines.iter().cycle().skip(lines.len() - 1);
+        let gap = |&(line, before): &(&usize, &usize)| {
+            (line + occupied.len() - before - 1) % occupied.len()
+        };
+        lines
+            .iter()
+            .zip(before)
+            .min_by_key(|pair| Reverse(gap(pair)))
+            .map_or(0, |(&line, _)| line as u32)
+    }))
+}

@@ -1,0 +1,103 @@
+//! The viewer as an eframe app: one frame's input, panels and drawing.
+
+use std::cell::RefCell;
+
+use egui::{Context, ViewportCommand};
+
+use super::canvas::Canvas;
+use super::panels;
+use super::state::{Action, Scene, Viewer};
+use crate::words;
+
+pub struct App<'a> {
+    /// It outlives the app, which belongs to one window and one device.
+    viewer: &'a RefCell<Option<Viewer>>,
+    canvas: Canvas,
+    title: String,
+    /// Input that is left for the next frame.
+    held_back: Vec<egui::Event>,
+}
+
+impl<'a> App<'a> {
+    pub fn new(context: &Context, viewer: &'a RefCell<Option<Viewer>>, canvas: Canvas) -> Self {
+        panels::theme::apply(context);
+        Self { viewer, canvas, title: String::new(), held_back: Vec::new() }
+    }
+}
+
+impl eframe::App for App<'_> {
+    /// A frame takes all of its keys before its clicks, and takes a click to be where the pointer
+    /// ends up. So that slow frames change no meaning, whatever follows a click is left for the next.
+    fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
+        let is_release = |event: &egui::Event| {
+            matches!(event, egui::Event::PointerButton { pressed: false, .. })
+        };
+        self.held_back.append(&mut input.events);
+        let taken = self
+            .held_back
+            .iter()
+            .position(is_release)
+            .map_or(self.held_back.len(), |last| last + 1);
+        input.events = self.held_back.drain(..taken).collect();
+    }
+
+    /// News is taken in here and not when drawing, since a hidden window is never drawn.
+    fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+        let Some(viewer) = &mut *self.viewer.borrow_mut() else { return };
+        viewer.refresh();
+        if context.input(|input| input.viewport().close_requested()) && !viewer.has_closed() {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            viewer.act(Action::Quit);
+        }
+        if viewer.has_closed() {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let Some(viewer) = &mut *self.viewer.borrow_mut() else { return };
+        let underneath = ui.painter().add(egui::Shape::Noop);
+        let backdrop = panels::show(ui, viewer);
+        let painting = self.canvas.paint(&mut viewer.scene, backdrop, ui.ctx().viewport_rect());
+        ui.painter().set(underneath, painting);
+        if std::mem::take(&mut viewer.desk.wants_clipboard) {
+            ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
+        }
+        let title = title(&viewer.scene);
+        if title != self.title {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        if !self.held_back.is_empty() || viewer.has_closed() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        [0.0, 0.0, 0.0, 1.0]
+    }
+}
+
+/// Some desktops are slow to take a new title, so a running board's has no figures.
+fn title(scene: &Scene) -> String {
+    let readout = match scene {
+        Scene::Board(scene) => &scene.playing.readout,
+        Scene::Volume(scene) => &scene.playing.readout,
+        Scene::Game(scene) => {
+            return format!(
+                "The game - {} - Life+",
+                words::counted(scene.game.turns().len() as u64, "move")
+            );
+        }
+    };
+    let mark = if readout.has_unsaved_edits() { "*" } else { "" };
+    let generation = words::grouped(readout.status.generation);
+    let population = words::grouped(readout.status.census.population.any);
+    match readout.status.running {
+        true => format!("{}{mark} - running - Life+", readout.title),
+        false => format!(
+            "{}{mark} - generation {generation}, population {population} - Life+",
+            readout.title
+        ),
+    }
+}

@@ -1,0 +1,22 @@
+//! What is particular to playing a flat board: its frames, and the questions that can be put to it.
+
+mod frames;
+mod questions;
+
+pub use frames::{Frame, FrameRequest, Layer};
+pub use questions::{Question, Target};
+
+use super::messages::Playable;
+use super::session::Session;
+use crate::model::Board;
+
+impl Playable for Board {
+    type FrameRequest = FrameRequest;
+    type Frame = Frame;
+    type Counter = frames::BoardCounter;
+    type Question = Question;
+
+    async fn answer(question: Question, session: &mut Session<Self>) {
+        question.answer(session).await;
+    }
+}

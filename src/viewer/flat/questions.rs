@@ -1,0 +1,96 @@
+//! What the viewer can ask of a flat board alone, each with the type of its answer.
+
+use crate::fault::{Fault, Result};
+use crate::format::{Notes, rle};
+use crate::model::{Board, Colour, Pattern, Plane, Point, Rect, Space, World};
+use crate::study::dive::Dive;
+use crate::viewer::messages::Reply;
+use crate::viewer::session::{Edit, Session, Stamp};
+use crate::words;
+
+/// About 100 MiB of RLE.
+const MOST_COPIED: u128 = 1 << 26;
+
+/// Far more than any search for an ancestor can take, and little enough to copy.
+const LARGEST_TARGET: u128 = 1 << 22;
+
+pub enum Question {
+    /// A region as RLE. With the number of a gesture to `cut` it, it is then cleared.
+    Copy { region: Rect, plane: Option<Plane>, cut: Option<u64>, reply: Reply<String> },
+    /// The selection, or else all the life.
+    Target(Option<Rect>, Reply<Target>),
+    /// Makes an edit, if the board is still as it was.
+    EditSince { stamp: Stamp, gesture: u64, edit: Edit, reply: Reply<()> },
+    /// To this cell, if there is one.
+    Dive(Option<Point>, Reply<Dive>),
+}
+
+/// Cells whose ancestor is to be looked for.
+pub struct Target {
+    pub stamp: Stamp,
+    pub region: Rect,
+    pub board: Board,
+    /// Whether they are all the life that there is.
+    pub is_alone: bool,
+}
+
+impl Question {
+    pub(super) async fn answer(self, session: &mut Session<Board>) {
+        match self {
+            Self::Copy { region, plane, cut, reply } => {
+                _ = reply.send(copy(session, region, plane, cut).await)
+            }
+            Self::Target(selection, reply) => _ = reply.send(target(session, selection).await),
+            Self::EditSince { stamp, reply, .. } if stamp != session.stamp() => {
+                let changed = "the board changed during the search, so nothing was replaced";
+                _ = reply.send(Err(Fault::input(changed)));
+            }
+            Self::EditSince { gesture, edit, reply, .. } => {
+                _ = reply.send(session.edit(gesture, edit).await.map(drop))
+            }
+            Self::Dive(target, reply) => _ = reply.send(Dive::plan(&mut session.run, target).await),
+        }
+    }
+}
+
+async fn copy(
+    session: &mut Session<Board>,
+    region: Rect,
+    plane: Option<Plane>,
+    cut: Option<u64>,
+) -> Result<String> {
+    let cells: Pattern = session.run.cells_in(region).await?;
+    let cells = plane.map(|plane| cells.recoloured(plane.colour(), Colour::WHITE)).unwrap_or(cells);
+    let census = cells.census();
+    if census.population.any > MOST_COPIED {
+        let limit = words::grouped(MOST_COPIED);
+        return Err(Fault::limit(format!(
+            "the limit for the clipboard is {limit} live cells; save a file instead"
+        )));
+    }
+    let world = World { space: Space::INFINITE, ..session.run.world() };
+    let mut text = Vec::new();
+    let written = rle::Writer::new(&mut text, world, 0, census, &Notes::default())
+        .and_then(|mut writer| writer.band(&cells).and_then(|()| writer.finish()));
+    written.map_err(|cause| Fault::input(cause.to_string()))?;
+    if let Some(gesture) = cut {
+        session.edit(gesture, Edit::Clear(region)).await?;
+    }
+    Ok(String::from_utf8_lossy(&text).into())
+}
+
+async fn target(session: &mut Session<Board>, selection: Option<Rect>) -> Result<Target> {
+    let world = session.run.world();
+    let life = session.run.census().await?.bounds;
+    let region = selection.or(life).unwrap_or(world.space.frame(None));
+    if region.size().area() > LARGEST_TARGET {
+        return Err(Fault::limit(format!("{} cells are too many; select fewer", region.size())));
+    }
+    let board = Board::new(world, session.run.cells_in(region).await?)?;
+    Ok(Target {
+        stamp: session.stamp(),
+        region,
+        board,
+        is_alone: life.is_none_or(|life| region.holds(life)),
+    })
+}

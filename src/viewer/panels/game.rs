@@ -1,0 +1,88 @@
+//! The panel beside the chessboard: the players, the state of the game, and its moves.
+
+use egui::{Button, Grid, Response, RichText, ScrollArea, Ui};
+
+use super::theme;
+use super::widgets::{choice, figure, heading};
+use crate::game::{Army, MOVE_LIMIT, Player};
+use crate::viewer::state::{Action, Desk, GameScene, Scene, Viewer};
+
+const RULES: &str = "Click an empty square to add your token, or any token to remove it. Then one \
+    generation of Conway's Life goes by, and a newborn takes after most of its parents. An army with \
+    no tokens loses.\nPoint at a square to see the births (rings) and deaths (crosses) that would follow.";
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    let Scene::Game(scene) = &mut viewer.scene else { return };
+    let mut chosen = None;
+    ui.add_space(6.0);
+    ui.label(RichText::new("Life+ on a chessboard").heading().strong());
+    ui.weak(RULES);
+    players(ui, scene, &mut viewer.desk);
+    ui.add_space(6.0);
+    ui.label(RichText::new(state(scene)).size(15.0).color(theme::ACCENT));
+    ui.add_space(4.0);
+
+    let can_move = scene.awaits_human();
+    let can_take_back = scene.game.last_human_turn().is_some();
+    ui.horizontal(|ui| {
+        let pass = button(ui, &mut chosen, can_move, Action::Step, "Pass", "Make no move");
+        scene.previews_pass = can_move && pass.hovered();
+        button(ui, &mut chosen, can_move, Action::Hint, "Hint", "Ask the computer for a good move");
+        button(ui, &mut chosen, can_take_back, Action::Undo, "Take back", "Undo your last move");
+    });
+    ui.horizontal(|ui| {
+        button(ui, &mut chosen, true, Action::New, "New game", "Start again, with these players");
+        button(ui, &mut chosen, true, Action::Open, "Open…", "Go on with a saved game");
+        button(ui, &mut chosen, true, Action::Save, "Save…", "Save the list of moves");
+    });
+    button(ui, &mut chosen, true, Action::Game, "Back to the simulator", "The game waits for you");
+
+    let game = &scene.game;
+    heading(ui, &format!("Moves: {} of {MOVE_LIMIT}", game.turns().len()));
+    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
+        ui.monospace(game.move_list().join("\n"));
+    });
+    chosen.into_iter().for_each(|action| viewer.act(action));
+}
+
+fn players(ui: &mut Ui, scene: &mut GameScene, desk: &mut Desk) {
+    heading(ui, "Players and tokens");
+    Grid::new("players").num_columns(3).show(ui, |ui| {
+        for army in Army::BOTH {
+            let (game, name) = (&scene.game, format!("{} player", army.title()));
+            let choices = Player::ALL.map(|player| (player.name(), player));
+            ui.label(army.title());
+            let chosen = choice(ui, &name, game.players[army as usize].name(), 130.0, choices);
+            ui.label(figure(game.position().tokens(army)).strong());
+            ui.end_row();
+            chosen.into_iter().for_each(|player| scene.seat(army, player, desk));
+        }
+    });
+}
+
+fn state(scene: &GameScene) -> String {
+    let mover = scene.game.to_move().title();
+    match (scene.game.ending(), scene.suggestion) {
+        (Some(ending), _) => ending.to_string(),
+        (None, Some(turn)) => format!("{mover} to move; try {turn}"),
+        (None, None) if scene.awaits_human() => format!("{mover} to move"),
+        (None, None) => format!("{mover} is thinking…"),
+    }
+}
+
+/// The simulator's actions and keys serve the game too, under other names.
+fn button(
+    ui: &mut Ui,
+    chosen: &mut Option<Action>,
+    enabled: bool,
+    action: Action,
+    label: &str,
+    tip: &str,
+) -> Response {
+    let key = action.binding().map_or("", |binding| binding.keys[0]);
+    let response = ui.add_enabled(enabled, Button::new(label));
+    if response.clicked() {
+        *chosen = Some(action);
+    }
+    response.on_hover_text(format!("{tip}  ({key})"))
+}

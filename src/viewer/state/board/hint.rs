@@ -1,0 +1,75 @@
+//! What a move on each cell would do, worked out again whenever the board rests at a new moment.
+
+use crate::fault::Fault;
+use crate::model::{Board, Colour, Point};
+use crate::study::steer::{Future, Futures};
+use crate::viewer::state::desk::Desk;
+use crate::viewer::state::jobs::{Care, Job};
+use crate::viewer::state::playing::Playing;
+use crate::words;
+
+const MOST_LIFE: u128 = 1 << 14;
+
+pub struct Hint {
+    pub is_on: bool,
+    /// How far ahead it looks.
+    pub generations: u64,
+    /// The generation, revision and reach that were last asked about.
+    asked: Option<[u64; 3]>,
+    trying: Option<Job<Futures>>,
+    pub futures: Option<Futures>,
+}
+
+impl Default for Hint {
+    fn default() -> Self {
+        Self { is_on: false, generations: 20, asked: None, trying: None, futures: None }
+    }
+}
+
+impl Hint {
+    /// The move that a cell is shaded for, and the population that it leads to: a token is removed,
+    /// and an empty cell gets one of the pen's colour.
+    pub fn outcome(future: &Future, ink: Colour) -> (Colour, u128) {
+        let colour = if future.now.is_alive() { Colour::EMPTY } else { ink };
+        (colour, future.populations[usize::from(colour.state())])
+    }
+
+    pub fn describe(&self, cell: Point, ink: Colour) -> Option<String> {
+        let futures = self.futures.as_ref()?;
+        let future = futures.cells.iter().find(|future| future.cell == cell)?;
+        let (colour, population) = Self::outcome(future, ink);
+        let made = if colour.is_alive() { format!("adding {colour}") } else { "removing".into() };
+        let left = words::counted(population, "cell");
+        Some(format!("{made} here leaves {left}, not {}", words::grouped(futures.passing)))
+    }
+
+    pub(super) fn request(&mut self, playing: &mut Playing<Board>, desk: &mut Desk) {
+        let status = &playing.readout.status;
+        let is_wanted = self.is_on && !status.running && status.heading_for.is_none();
+        let wanted = is_wanted.then_some([status.generation, status.revision, self.generations]);
+        if wanted == self.asked {
+            return;
+        }
+        *self = Self { asked: wanted, trying: None, futures: None, ..*self };
+        let Some([.., generations]) = wanted else { return };
+        if status.census.population.any > MOST_LIFE {
+            self.is_on = false;
+            let limit = words::grouped(MOST_LIFE);
+            return desk.say(Err(Fault::limit(format!("hints are for up to {limit} live cells"))));
+        }
+        self.trying = Some(playing.fork(
+            desk,
+            "Trying every move",
+            Care::Abandon,
+            move |setup, _, progress| {
+                Futures::of(&setup.board, &setup.moves, generations, |done, total| {
+                    progress.report(done, total)
+                })
+            },
+        ));
+    }
+
+    pub(super) fn refresh(&mut self, desk: &mut Desk) {
+        self.futures = desk.collect(&mut self.trying).or(self.futures.take());
+    }
+}

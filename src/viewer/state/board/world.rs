@@ -1,0 +1,69 @@
+//! Changes to the rule, the colour law and the space, made while the board stays.
+
+use super::BoardScene;
+use crate::fault::Result;
+use crate::model::{ColourLaw, Rect, Side, Size, Space, World};
+use crate::viewer::session::Edit;
+use crate::viewer::state::desk::{Desk, Dialog};
+
+pub enum WorldChange {
+    Rule(String),
+    Law(ColourLaw),
+    /// As `64x48`, or blank for no size.
+    Size(String),
+    /// Counting clockwise from the top.
+    Side(usize, Side),
+}
+
+impl BoardScene {
+    /// Asks first, if cells would be lost.
+    pub fn change_world(&mut self, change: WorldChange, desk: &mut Desk) {
+        match changed(self.playing.world, change, self.life()) {
+            Err(refusal) => desk.say(Err(refusal)),
+            Ok(world) if world == self.playing.world => {}
+            Ok(world) if self.life().is_some_and(|life| !world.space.extent().holds(life)) => {
+                desk.dialog = Some(Dialog::Crop(world));
+            }
+            Ok(world) => self.set_world(world, false),
+        }
+    }
+
+    pub fn set_world(&mut self, world: World, cropped: bool) {
+        self.playing.begin_gesture();
+        self.playing.edit(Edit::World { world, cropped });
+        self.editor.selection = None;
+    }
+}
+
+fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<World> {
+    let space = match change {
+        WorldChange::Rule(text) => return Ok(World { rule: text.parse()?, ..world }),
+        WorldChange::Law(law) => return Ok(World { law, ..world }),
+        WorldChange::Size(text) if text.trim().is_empty() => Space::INFINITE,
+        WorldChange::Size(text) => world.space.with(Some(text.parse()?), None)?,
+        WorldChange::Side(index, side) => {
+            let (mut sides, opposite) = (world.space.sides(), (index + 2) % 4);
+            if side == Side::Wrap || sides[opposite] == Side::Wrap {
+                sides[opposite] = side;
+            }
+            sides[index] = side;
+            let (own, roomy) = (world.space.size(), size_around(life));
+            let length = |own: u64, roomy: u64| if own == 0 { roomy } else { own };
+            Space::new(
+                Size::new(length(own.width, roomy.width), length(own.height, roomy.height)),
+                sides,
+            )?
+        }
+    };
+    Ok(World { space, ..world })
+}
+
+/// A side needs a size to be at, so an infinite board is given one with room for its life.
+fn size_around(life: Option<Rect>) -> Size {
+    let reach = |first: i64, end: i64| {
+        (2 * first.unsigned_abs().max(end.unsigned_abs()) + 16).next_multiple_of(64)
+    };
+    life.map_or(Size::new(64, 64), |life| {
+        Size::new(reach(life.x, life.end().x), reach(life.y, life.end().y))
+    })
+}

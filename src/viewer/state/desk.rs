@@ -1,0 +1,153 @@
+//! What stays in place while scenes come and go: the user's choices, and what is said to them.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::actions::Tool;
+use super::jobs::{Job, Jobs};
+use super::purpose::Purpose;
+use crate::device::{AdapterChoice, Wait};
+use crate::engine::{Backend, EngineKind};
+use crate::fault::{Cause, Result};
+use crate::model::{Colour, Plane, World};
+use crate::study::predecessor::Query;
+use crate::viewer::player::Wake;
+use crate::viewer::speed::Speed;
+
+/// All that is needed, on any thread, to set another board playing.
+#[derive(Clone)]
+pub struct Launcher {
+    pub engine: EngineKind,
+    pub adapters: AdapterChoice,
+    pub speed: Speed,
+    pub(super) wake: Wake,
+}
+
+impl Launcher {
+    /// `wake` is called, from another thread, whenever a viewer has news to take in.
+    pub fn new(
+        engine: EngineKind,
+        adapters: AdapterChoice,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        Self { engine, adapters, speed: Speed::default(), wake: Arc::new(wake) }
+    }
+
+    pub fn backend(&self) -> Result<Backend> {
+        Backend::choose(self.engine, &self.adapters).wait()
+    }
+}
+
+/// How the board is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Display {
+    pub planes: Colour,
+    pub decomposed: bool,
+    pub symbols: bool,
+    pub grid: bool,
+    pub minimap: bool,
+    pub sidebar: bool,
+}
+
+impl Display {
+    pub fn lone_plane(self) -> Option<Plane> {
+        Plane::ALL.into_iter().find(|plane| plane.colour() == self.planes)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub tool: Tool,
+    pub ink: Colour,
+}
+
+impl Pen {
+    /// What it gives to cells, if it is one that paints.
+    pub fn paint(self) -> Option<Colour> {
+        match self.tool {
+            Tool::Draw => Some(self.ink),
+            Tool::Erase => Some(Colour::EMPTY),
+            Tool::Pan | Tool::Select => None,
+        }
+    }
+}
+
+/// What is in front of the board, waiting for an answer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    Help,
+    Gallery,
+    /// With what it is that could be saved.
+    Unsaved(Purpose),
+    /// Whether to change to a world that has no room for some of the cells.
+    Crop(World),
+    /// How many generations to film.
+    Film(u64),
+    /// How many generations to stack.
+    History(u64),
+    Predecessor(Query),
+    /// For a file's name, where the system has no dialog of its own.
+    Path {
+        purpose: Purpose,
+        text: String,
+    },
+}
+
+/// A notice or an error.
+pub struct Message {
+    pub text: Result<String>,
+    pub since: Instant,
+    /// Where to type a file's name, for a user whose system has shown no dialog.
+    pub offer: Option<Dialog>,
+}
+
+pub struct Desk {
+    pub launcher: Launcher,
+    pub display: Display,
+    pub pen: Pen,
+    pub dialog: Option<Dialog>,
+    pub message: Option<Message>,
+    pub jobs: Jobs,
+    /// For the window to put on the clipboard, and whether it is to fetch what is there.
+    pub copied: Option<String>,
+    pub wants_clipboard: bool,
+}
+
+impl Desk {
+    pub fn new(launcher: Launcher) -> Self {
+        Self {
+            jobs: Jobs::new(Arc::clone(&launcher.wake)),
+            launcher,
+            display: Display {
+                planes: Colour::WHITE,
+                decomposed: false,
+                symbols: false,
+                grid: true,
+                minimap: true,
+                sidebar: true,
+            },
+            pen: Pen { tool: Tool::Pan, ink: Colour::WHITE },
+            dialog: None,
+            message: None,
+            copied: None,
+            wants_clipboard: false,
+        }
+    }
+
+    /// The user needs no telling of what they have cancelled.
+    pub fn say(&mut self, text: Result<String>) {
+        if !text.as_ref().is_err_and(|fault| fault.cause == Cause::Cancelled) {
+            self.message = Some(Message { text, since: Instant::now(), offer: None });
+        }
+    }
+
+    /// A failure becomes a message.
+    pub fn unless_failed<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|fault| self.say(Err(fault))).ok()
+    }
+
+    /// The result of the job in a `slot`, once it has succeeded.
+    pub fn collect<T>(&mut self, slot: &mut Option<Job<T>>) -> Option<T> {
+        self.unless_failed(Job::collect(slot)?)
+    }
+}

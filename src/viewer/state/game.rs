@@ -1,0 +1,126 @@
+//! The game on the chessboard, as it is played in the window.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::actions::Action;
+use super::desk::Desk;
+use super::jobs::{Care, Job};
+use crate::fault::Result;
+use crate::format::Destination;
+use crate::game::{Army, Game, Player, Turn};
+
+/// A reply that came sooner would hide the move before it.
+const SHORTEST_THOUGHT: Duration = Duration::from_millis(700);
+
+#[derive(Default)]
+pub struct GameScene {
+    pub game: Game,
+    pub suggestion: Option<Turn>,
+    /// Whether the pointer is on the button for passing.
+    pub previews_pass: bool,
+    /// Where each move is saved as it is made.
+    pub file: Option<Destination>,
+    /// The moves that the user knows to be in a file, or has agreed to lose.
+    kept: Vec<Turn>,
+    /// For the computer's move, or on a human's turn for a hint.
+    thinking: Option<Job<Turn>>,
+}
+
+impl GameScene {
+    pub fn new(game: Game, file: Option<Destination>) -> Self {
+        Self { kept: game.turns().into(), game, file, ..Self::default() }
+    }
+
+    /// A finished game, or one that no human has moved in, is not worth a question.
+    pub fn is_unsaved(&self) -> bool {
+        let game = &self.game;
+        game.turns() != self.kept && game.ending().is_none() && game.last_human_turn().is_some()
+    }
+
+    pub fn mark_kept(&mut self) {
+        self.kept = self.game.turns().into();
+    }
+
+    pub fn awaits_human(&self) -> bool {
+        self.game.player() == Some(Player::Human)
+    }
+
+    /// Does the action unless it is one for the viewer, and says whether that is the end of it.
+    pub fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+        match action {
+            Action::Step => self.play(Turn::Pass, desk),
+            Action::Undo | Action::StepBack if self.game.take_back() => self.changed(desk),
+            Action::Hint if self.awaits_human() => self.think(Player::Human, desk),
+            Action::New | Action::Save | Action::Game | Action::Open | Action::Quit => {
+                return false;
+            }
+            _ => {}
+        }
+        true
+    }
+
+    /// A human's move, if it is a human's turn.
+    pub fn play(&mut self, turn: Turn, desk: &mut Desk) {
+        if self.awaits_human() {
+            self.make_turn(turn, desk);
+        }
+    }
+
+    pub fn seat(&mut self, army: Army, player: Player, desk: &mut Desk) {
+        self.game.players[army as usize] = player;
+        self.changed(desk);
+    }
+
+    pub fn save(&mut self, path: &Path) -> Result<()> {
+        self.game.save(&Destination::new(path)?)?;
+        self.mark_kept();
+        Ok(())
+    }
+
+    pub fn refresh(&mut self, desk: &mut Desk) {
+        match desk.collect(&mut self.thinking) {
+            Some(turn) if self.awaits_human() => self.suggestion = Some(turn),
+            Some(turn) => self.make_turn(turn, desk),
+            None => {}
+        }
+    }
+
+    /// Lets the computer move, if it is its turn.
+    pub fn request_move(&mut self, desk: &mut Desk) {
+        let computer = self.game.player().filter(|&player| player != Player::Human);
+        computer
+            .filter(|_| self.thinking.is_none())
+            .into_iter()
+            .for_each(|player| self.think(player, desk));
+    }
+
+    fn make_turn(&mut self, turn: Turn, desk: &mut Desk) {
+        match self.game.play(turn) {
+            Ok(()) => self.changed(desk),
+            Err(refusal) => desk.say(Err(refusal.into())),
+        }
+    }
+
+    fn changed(&mut self, desk: &mut Desk) {
+        self.thinking = None;
+        self.suggestion = None;
+        match self.file.as_ref().map(|file| self.game.save(file)) {
+            Some(Ok(())) => self.mark_kept(),
+            Some(Err(failure)) => desk.say(Err(failure.into())),
+            None => {}
+        }
+    }
+
+    fn think(&mut self, player: Player, desk: &mut Desk) {
+        let game = self.game.clone();
+        let began = Instant::now();
+        self.thinking = Some(desk.jobs.spawn("Thinking", Care::Abandon, move |_| {
+            let turn = player.choose(&game);
+            if player != Player::Human {
+                std::thread::sleep(SHORTEST_THOUGHT.saturating_sub(began.elapsed()));
+            }
+            Ok(turn)
+        }));
+    }
+}

@@ -1,0 +1,217 @@
+//! The viewer's end of a board or a volume that is playing: what it has heard, and what it has asked.
+
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver};
+
+use super::desk::{Desk, Launcher};
+use super::jobs::{Care, Job, Progress, await_reply};
+use crate::device::Wait;
+use crate::engine::{Backend, EngineKind, generation_after};
+use crate::export::Export;
+use crate::fault::{Cause, Fault, Result};
+use crate::format::Notes;
+use crate::model::Population;
+use crate::source::Setup;
+use crate::viewer::messages::{Command, Control, Playable, Reply, Status};
+use crate::viewer::playback::Playback;
+use crate::viewer::player::Player;
+
+/// What the bars and the sidebar show, of either kind of board.
+pub struct Readout {
+    pub title: String,
+    pub description: String,
+    pub pause_at: Option<u64>,
+    pub status: Status,
+    /// The populations that have been shown, by generation.
+    pub plot: Vec<(u64, Population)>,
+    /// How many commands have been sent, and how many had been at the last edit.
+    pub sent: u64,
+    pub last_edit: u64,
+}
+
+impl Readout {
+    /// An edit that the player has not yet answered counts too.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.status.unsaved || self.status.commands_done < self.last_edit
+    }
+
+    /// The generations that a scenario has left, or a usual number.
+    pub fn rest_of_run(&self) -> u64 {
+        const USUAL: u64 = 100;
+        let rest = self.pause_at.and_then(|last| last.checked_sub(self.status.generation));
+        rest.filter(|&rest| rest > 0).unwrap_or(USUAL)
+    }
+
+    /// Going back in time takes the plot back too. A long one is thinned evenly.
+    fn extend_plot(&mut self) {
+        const MOST_POINTS: usize = 600;
+        let Status { generation, census, .. } = self.status;
+        self.plot.truncate(self.plot.partition_point(|&(earlier, _)| earlier < generation));
+        if self.plot.len() >= MOST_POINTS {
+            let step = ((generation - self.plot[0].0) / (MOST_POINTS as u64 / 2)).max(1);
+            self.plot.dedup_by_key(|(generation, _)| *generation / step);
+        }
+        self.plot.push((generation, census.population));
+    }
+}
+
+pub struct Playing<L: Playable> {
+    pub readout: Readout,
+    pub world: L::World,
+    player: Player<L>,
+    /// Frames from before so many commands are on a device that is gone.
+    device_changed: u64,
+    gestures: u64,
+}
+
+impl<L: Playable> Playing<L> {
+    pub fn new(
+        setup: Setup<L>,
+        backend: Backend,
+        launcher: &Launcher,
+        stops: bool,
+    ) -> Result<Self> {
+        let title = setup.title.clone();
+        let Notes { name, author, comments } = &setup.notes;
+        let credits = name.iter().filter(|&name| *name != title).chain(author).map(String::as_str);
+        let description =
+            credits.chain(comments.lines().take(60)).collect::<Vec<&str>>().join("\n");
+        let mut playback =
+            Playback::new(setup, backend, launcher.adapters.clone(), stops).wait()?;
+        playback.pace.speed = launcher.speed;
+        let readout = Readout {
+            title,
+            description,
+            pause_at: playback.pace.pause_at,
+            status: playback.news.status.clone(),
+            plot: Vec::new(),
+            sent: 0,
+            last_edit: 0,
+        };
+        let world = playback.news.world;
+        let player = Player::spawn(playback, launcher.wake.clone());
+        Ok(Self { readout, world, player, device_changed: 0, gestures: 0 })
+    }
+
+    pub fn send(&mut self, command: Command<L>) {
+        self.readout.sent += 1;
+        if let Command::Control(Control::ChangeDevice(_)) = command {
+            self.device_changed = self.readout.sent;
+        }
+        self.player.send(command);
+    }
+
+    pub fn control(&mut self, control: Control) {
+        self.send(Command::Control(control));
+    }
+
+    /// Sends a command that has a reply, and gives the end at which that comes.
+    pub fn ask<T>(&mut self, command: impl FnOnce(Reply<T>) -> Command<L>) -> Receiver<Result<T>> {
+        let (reply, answer) = mpsc::channel();
+        self.send(command(reply));
+        answer
+    }
+
+    /// The edits from now until the next call are undone together.
+    pub fn begin_gesture(&mut self) -> u64 {
+        self.gestures += 1;
+        self.gestures
+    }
+
+    pub fn edit(&mut self, edit: L::Edit) {
+        self.send(Command::Edit(self.gestures, edit));
+        self.note_edit();
+    }
+
+    /// The last command has changed the board.
+    pub fn note_edit(&mut self) {
+        self.readout.last_edit = self.readout.sent;
+    }
+
+    /// Takes in the player's news, and gives its frames.
+    pub fn refresh(&mut self, desk: &mut Desk) -> Vec<L::Frame> {
+        let mut frames = Vec::new();
+        let readout = &mut self.readout;
+        for update in self
+            .player
+            .updates()
+            .filter(|update| update.status.commands_done >= self.device_changed)
+        {
+            readout.status = update.status;
+            self.world = update.world;
+            // A choice of engine that the board could not take, or keep, no longer stands.
+            if readout.status.commands_done == readout.sent
+                && readout.status.engine_kind != desk.launcher.engine
+            {
+                desk.launcher.engine = EngineKind::Auto;
+            }
+            update.messages.into_iter().for_each(|message| desk.say(message));
+            frames.extend(update.frame.inspect(|_| readout.extend_plot()));
+        }
+        if self.player.has_crashed() {
+            let fault = "the simulation has crashed, which is a fault in Life+; please report it";
+            readout.status.running = false;
+            readout.status.fault = Some(Fault::new(Cause::Bug, fault));
+        }
+        frames
+    }
+
+    /// Starts work on a copy of the board, so that the board itself can go on.
+    pub fn fork<T: Send + 'static>(
+        &mut self,
+        desk: &mut Desk,
+        label: &str,
+        care: Care,
+        work: impl FnOnce(Setup<L>, Backend, &Progress) -> Result<T> + Send + 'static,
+    ) -> Job<T> {
+        let forked = self.ask(Command::Fork);
+        desk.jobs.spawn(label, care, move |progress| {
+            let (setup, backend) = await_reply(&forked)?;
+            work(setup, backend, progress)
+        })
+    }
+
+    /// Writes the board as it stands, or a film of so many `generations`. Gives notices.
+    pub fn export(
+        &mut self,
+        desk: &mut Desk,
+        name: &str,
+        export: Export,
+        generations: Option<u64>,
+    ) -> Job<Vec<String>> {
+        let Some(generations) = generations else {
+            let saved = self.ask(|reply| Command::Save(export.into(), reply));
+            return desk.jobs.expect(format!("Saving {name}"), Care::Finish, saved);
+        };
+        self.fork(
+            desk,
+            &format!("Filming {name}"),
+            Care::TidyUp,
+            move |setup, backend, progress| {
+                film(&export, &setup, &backend, generations, progress).wait()
+            },
+        )
+    }
+}
+
+async fn film<L: Playable>(
+    export: &Export,
+    setup: &Setup<L>,
+    backend: &Backend,
+    generations: u64,
+    progress: &Progress,
+) -> Result<Vec<String>> {
+    let mut run = setup.start(backend).await?;
+    let first = run.generation();
+    let last = generation_after(first, generations)?;
+    let notices = L::check(export, &mut run).await?;
+    let report =
+        &mut |done: u64, total: u64| progress.report(done, total).map(ControlFlow::Continue);
+    let mut recording =
+        export.record(&mut run, last, async || setup.start(backend).await, report).await?;
+    while run.generation() < last {
+        progress.report(run.generation() - first, generations)?;
+        recording.advance(&mut run).await?;
+    }
+    export.save(&mut run, &Notes::default(), recording.finish()?).await.map(|()| notices)
+}

@@ -1,0 +1,106 @@
+//! What is on show. Each kind of scene owns its state, its player and its jobs.
+
+use std::ops::ControlFlow;
+
+use super::actions::Action;
+use super::board::BoardScene;
+use super::desk::{Desk, Launcher};
+use super::game::GameScene;
+use super::playing::Readout;
+use super::volume::VolumeScene;
+use crate::device::Wait;
+use crate::engine::Backend;
+use crate::fault::Result;
+use crate::source::Opened;
+use crate::viewer::messages::Control;
+
+pub enum Scene {
+    Board(Box<BoardScene>),
+    Volume(Box<VolumeScene>),
+    Game(Box<GameScene>),
+}
+
+impl Launcher {
+    /// A scenario plays at once, and if it `stops`, pauses at its run length.
+    pub fn scene(&self, opened: Opened, backend: Backend, stops: bool) -> Result<Scene> {
+        let volume = match opened {
+            Opened::Flat(setup) if setup.shows_history => setup
+                .history(&backend, setup.run_length, |_, _| Ok(ControlFlow::Continue(())))
+                .wait()?,
+            Opened::Flat(setup) => {
+                return Ok(Scene::Board(BoardScene::new(*setup, backend, self, stops)?.into()));
+            }
+            Opened::Volume(setup) => *setup,
+        };
+        Ok(Scene::Volume(VolumeScene::new(volume, backend, self, stops)?.into()))
+    }
+}
+
+impl Scene {
+    /// The game has none.
+    pub fn readout(&self) -> Option<&Readout> {
+        match self {
+            Self::Board(board) => Some(&board.playing.readout),
+            Self::Volume(volume) => Some(&volume.playing.readout),
+            Self::Game(_) => None,
+        }
+    }
+
+    pub fn is_game(&self) -> bool {
+        matches!(self, Self::Game(_))
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        match self {
+            Self::Game(game) => game.is_unsaved(),
+            _ => self.readout().is_some_and(Readout::has_unsaved_edits),
+        }
+    }
+
+    pub fn control(&mut self, control: Control) {
+        match self {
+            Self::Board(board) => board.playing.control(control),
+            Self::Volume(volume) => volume.playing.control(control),
+            Self::Game(_) => {}
+        }
+    }
+
+    /// Does the action if it is one of the scene's own, and says whether that is the end of it.
+    pub(super) fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+        match self {
+            Self::Board(board) => board.act(action, desk),
+            Self::Volume(volume) => volume.act(action, desk),
+            Self::Game(game) => game.act(action, desk),
+        }
+    }
+
+    pub(super) fn refresh(&mut self, desk: &mut Desk) {
+        match self {
+            Self::Board(board) => board.refresh(desk),
+            Self::Volume(volume) => volume.refresh(desk),
+            Self::Game(game) => game.refresh(desk),
+        }
+    }
+
+    /// Starts the work for what is being looked at, if that has changed.
+    pub fn request_work(&mut self, desk: &mut Desk) {
+        match self {
+            Self::Board(board) => board.request_frames(desk),
+            Self::Volume(volume) => volume.request_frames(desk),
+            Self::Game(game) => game.request_move(desk),
+        }
+    }
+
+    /// Goes over to the CPU, and to the launcher's device for drawing. Nothing from the old one is of use.
+    pub(super) fn change_device(&mut self, launcher: &Launcher) {
+        self.control(Control::ChangeDevice(launcher.adapters.clone()));
+        match self {
+            Self::Board(board) => board.frames = Default::default(),
+            Self::Volume(volume) => {
+                volume.model = None;
+                volume.has_requested = false;
+            }
+            Self::Game(_) => {}
+        }
+    }
+}
