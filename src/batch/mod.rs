@@ -125,7 +125,8 @@ impl Batch {
         L::check(export, &mut run).await?.into_iter().for_each(|notice| observer.notice(notice));
 
         // From here on the source's own copy of the board is not needed.
-        let (notes, target) = (std::mem::take(&mut setup.notes), setup.dive);
+        let notes = std::mem::take(&mut setup.notes);
+        let target = setup.dive;
         let rehearsal = async move || setup.start(&backend).await;
         let progress = &mut |done: u64, total: u64| observer.progress(done, total);
         let mut recording = export.record(&mut run, goal, rehearsal, progress).await?;

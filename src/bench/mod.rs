@@ -90,8 +90,8 @@ impl Bench<'_> {
     /// A field that has settled but for one gun, against a soup.
     pub fn settled(self) -> Result<Outcome> {
         const GENERATIONS: u64 = 2000;
-        let (soup, field) =
-            (boards::soup(self.size, self.backends)?, boards::settled_field(self.size)?);
+        let soup = boards::soup(self.size, self.backends)?;
+        let field = boards::settled_field(self.size)?;
         let equal = agree(self.backends, [&field], GENERATIONS + 1)?;
         let subjects = self.backends.iter().flat_map(|backend| {
             let name = |board: &str| format!("{}, {board}", backend.kind());
@@ -127,8 +127,8 @@ impl Bench<'_> {
     /// another is faster by more than timings vary.
     pub fn shapes(self, gpu: &Gpu) -> Result<(Outcome, Shape)> {
         const WORTH_CHANGING: f64 = 1.05;
-        let (soup, usual) =
-            (boards::soup(self.size, self.backends)?, Shape::for_adapter(gpu.summary().kind));
+        let soup = boards::soup(self.size, self.backends)?;
+        let usual = Shape::for_adapter(gpu.summary().kind);
         let shaped = Shape::ALL.map(|shape| Backend::Gpu(gpu.clone(), shape));
         let equal =
             agree(&[&shaped[..], &[Backend::cpu()]].concat(), [&soup], CHECKED_GENERATIONS)?;

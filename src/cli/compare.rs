@@ -157,7 +157,8 @@ impl Arguments {
 /// Shows the progress of a comparison from generation `first`, and ends one that cannot finish. The
 /// pace is taken from the first progress on, after any kernel has been compiled.
 fn watch(first: u64, generations: u64) -> impl FnMut(u64) -> Result<()> {
-    let (mut bar, mut began) = (Progress::new("generations"), None);
+    let mut bar = Progress::new("generations");
+    let mut began = None;
     move |reached| {
         bar.show(reached - first, generations);
         let spent = began.get_or_insert_with(Instant::now).elapsed();
@@ -236,8 +237,8 @@ impl Report {
         let caveat = last_equal.filter(|&agreed| agreed + 1 < self.generation).map(|agreed| {
             format!("\nthey agree at generation {agreed}, and do not differ when stepped singly from there")
         });
-        let (z, caveat) =
-            (z.map_or(String::new(), |z| format!(", {z}")), caveat.unwrap_or_default());
+        let z = z.map_or(String::new(), |z| format!(", {z}"));
+        let caveat = caveat.unwrap_or_default();
         format!(
             "different: at generation {generation}, cell ({x}, {y}{z}) is {first} on {one} but {second} on {other}{caveat}"
         )

@@ -92,13 +92,15 @@ impl Arguments {
         let on_target = &mut Run::start(&Backend::cpu(), &target, &[]).wait()?;
         Board::check(&export, on_target).wait()?.iter().for_each(console::notice);
 
-        let (interrupt, began, mut bar) =
-            (Interrupt::catch()?, Instant::now(), Progress::counter());
+        let interrupt = Interrupt::catch()?;
+        let began = Instant::now();
+        let mut bar = Progress::counter();
         let finding =
             query.search(&target, |predecessor::Progress { elapsed, conflicts, fewest }| {
                 let best =
                     fewest.map_or(String::new(), |tokens| format!("; {tokens} tokens so far"));
-                let (spent, conflicts) = (elapsed.as_secs(), words::counted(conflicts, "dead end"));
+                let spent = elapsed.as_secs();
+                let conflicts = words::counted(conflicts, "dead end");
                 bar.say(format!(
                     "searching: {spent} of {} s, {conflicts}{best}",
                     timeout.as_secs_f64()
@@ -138,8 +140,8 @@ impl Arguments {
             if self.json {
                 let mut rle = Vec::new();
                 board.write_rle(&mut rle).map_err(|cause| Fault::limit(cause.to_string()))?;
-                let (population, rle) =
-                    (cells.census().population, String::from_utf8_lossy(&rle).into());
+                let population = cells.census().population;
+                let rle = String::from_utf8_lossy(&rle).into();
                 ancestors.push(Ancestor { population, rle });
             }
         }

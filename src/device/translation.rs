@@ -50,8 +50,9 @@ impl Shader {
                 msl::write_string(&module, &info, &options, &Default::default()).unwrap();
             assert!(matches!(metal.entry_point_names[..], [Ok(_)]), "{} as MSL", self.name);
 
-            let (mut text, options, pipeline) =
-                (String::new(), Default::default(), Default::default());
+            let mut text = String::new();
+            let options = Default::default();
+            let pipeline = Default::default();
             let direct = hlsl::Writer::new(&mut text, &options, &pipeline)
                 .write(&module, &info, None)
                 .unwrap();
@@ -62,7 +63,8 @@ impl Shader {
                 entry_point: entry.name.clone(),
                 multiview: None,
             };
-            let (mut text, options) = (String::new(), Default::default());
+            let mut text = String::new();
+            let options = Default::default();
             glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())
                 .unwrap()
                 .write()

@@ -158,7 +158,8 @@ pub fn next_cells<V: Bits, const N: usize>(
     let mut next = [circuit.lives(here[N - 1].cells, count); N];
     if N > ALIVE {
         // A newborn has the planes that most of its parents have, or else all three.
-        let (alive, born) = (next[ALIVE], !here[ALIVE].cells);
+        let alive = next[ALIVE];
+        let born = !here[ALIVE].cells;
         for plane in 0..ALIVE {
             next[plane] =
                 circuit.most(Neighbours::new(left[plane], here[plane], right[plane]), count);
@@ -296,9 +297,11 @@ pub struct Table<const DIAGONALS: bool> {
 impl<const DIAGONALS: bool> Table<DIAGONALS> {
     pub const fn new(birth: u16, survival: u16) -> Self {
         // A product's coefficient is the XOR of the fates at all counts with only its digits.
-        let (mut coefficients, mut pair) = ([0; 9], 0);
+        let mut coefficients = [0; 9];
+        let mut pair = 0;
         while pair < 9 * 9 {
-            let (product, count) = (pair / 9, pair % 9);
+            let product = pair / 9;
+            let count = pair % 9;
             if count & !product == 0 {
                 coefficients[product] ^= (birth >> count & 1 | (survival >> count & 1) << 1) as u8;
             }

@@ -31,6 +31,7 @@ pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
     fn generation(&self) -> u64;
 
     /// About how much memory it takes.
+    #[cfg(feature = "window")]
     fn bytes(&self) -> usize;
 
     fn law(world: Self::World) -> ColourLaw;
@@ -71,6 +72,7 @@ impl Lattice for Board {
         self.generation
     }
 
+    #[cfg(feature = "window")]
     fn bytes(&self) -> usize {
         self.pattern.bytes() + self.folded.as_ref().map_or(0, |tree| tree.bytes())
     }

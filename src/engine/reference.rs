@@ -42,7 +42,8 @@ impl ReferenceEngine {
 
     pub fn check_room(cells: u128, what: &str) -> Result<()> {
         if cells > MOST_CELLS {
-            let (cells, limit) = (words::grouped(cells), words::grouped(MOST_CELLS));
+            let cells = words::grouped(cells);
+            let limit = words::grouped(MOST_CELLS);
             return Err(Fault::full(format!(
                 "{what} has {cells} live cells, but the limit of the reference engine is {limit}"
             )));
@@ -92,8 +93,8 @@ impl Engine for ReferenceEngine {
     }
 
     async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
-        let (grid, tiles) =
-            (Grid::new(self.world.space), FxHashSet::from_iter(tiles.iter().copied()));
+        let grid = Grid::new(self.world.space);
+        let tiles = FxHashSet::from_iter(tiles.iter().copied());
         let mut pattern = Pattern::anchored(grid.anchor());
         for (&cell, &colour) in
             self.cells.iter().filter(|&(&cell, _)| tiles.contains(&grid.key_of(cell)))
@@ -112,7 +113,8 @@ impl Engine for ReferenceEngine {
     }
 
     async fn image(&mut self, view: &View) -> Result<Coverage> {
-        let (pattern, anchor) = (self.pattern(), Grid::new(self.world.space).anchor());
+        let pattern = self.pattern();
+        let anchor = Grid::new(self.world.space).anchor();
         let bins = BinGrid::under(view, anchor, pattern.bounds(), Coverage::LONGEST_SIDE);
         Ok(Coverage::Host(Densities::of(&pattern, bins)))
     }

@@ -60,9 +60,9 @@ proptest! {
         let world = World { law: ColourLaw::Superposition, ..coloured.world };
         let plain = Board::new(world, white(&coloured.pattern)).unwrap();
         let wanted = stepped(&Backend::Reference, &plain, 16).pattern;
-        for engines in all_engines() {
-            let found = white(&stepped(&engines, &coloured, 16).pattern);
-            prop_assert_eq!(&found, &wanted, "{}", engines);
+        for backend in all_engines() {
+            let found = white(&stepped(&backend, &coloured, 16).pattern);
+            prop_assert_eq!(&found, &wanted, "{}", backend);
         }
     }
 }
@@ -81,9 +81,9 @@ fn a_newborn_takes_the_planes_that_most_of_its_parents_have() {
         let row =
             Board::from_rle(&format!("#CLIFEPLUS colours=majority\nx = 3, y = 1\n{parents}!"))
                 .unwrap();
-        for engines in all_engines() {
-            let next = stepped(&engines, &row, 1).pattern;
-            assert_eq!(next.get(Point::new(1, 1)), wanted, "{parents} on {engines}");
+        for backend in all_engines() {
+            let next = stepped(&backend, &row, 1).pattern;
+            assert_eq!(next.get(Point::new(1, 1)), wanted, "{parents} on {backend}");
             assert_eq!(
                 next.get(Point::new(1, 0)),
                 row.pattern.get(Point::new(1, 0)),
@@ -110,9 +110,9 @@ fn reflected_births_land_as_the_rules_say() {
     ] {
         let place = |rle: &str| cells(&format!("x = 3, y = 3\n{rle}")).shifted(Point::new(-1, -1));
         let world = World::new("B1/S".parse().unwrap(), law, Space::sized(3, 3, edges).unwrap());
-        for engines in all_engines() {
-            let next = stepped(&engines, &Board::new(world, place(before)).unwrap(), 1).pattern;
-            assert_eq!(next, place(after), "{before} in {world} on {engines}");
+        for backend in all_engines() {
+            let next = stepped(&backend, &Board::new(world, place(before)).unwrap(), 1).pattern;
+            assert_eq!(next, place(after), "{before} in {world} on {backend}");
         }
     }
 }
@@ -208,30 +208,30 @@ fn boards_of_many_tiles_match_the_reference() {
 
 #[test]
 fn r_pentomino_settles_at_1103_with_116_cells() {
-    for engines in all_engines() {
+    for backend in all_engines() {
         let census =
-            stepped(&engines, &board(Space::INFINITE, cells("b2o$2o$bo!")), 1103).pattern.census();
-        assert_eq!(census.population.any, 116, "{engines}");
-        assert_eq!(census.bounds.unwrap().size(), Size::new(501, 525), "{engines}");
+            stepped(&backend, &board(Space::INFINITE, cells("b2o$2o$bo!")), 1103).pattern.census();
+        assert_eq!(census.population.any, 116, "{backend}");
+        assert_eq!(census.bounds.unwrap().size(), Size::new(501, 525), "{backend}");
     }
 }
 
 #[test]
 fn orthogonal_populations_follow_their_closed_forms() {
-    for engines in all_engines() {
+    for backend in all_engines() {
         let mut pair =
-            start(&engines, &Board::from_rle("x = 2, y = 1, rule = B1/SV\n2o!").unwrap());
+            start(&backend, &Board::from_rle("x = 2, y = 1, rule = B1/SV\n2o!").unwrap());
         for wanted in [2, 6, 6, 20, 6, 20, 20, 72] {
-            assert_eq!(pair.census().unwrap().population.any, wanted, "{engines}");
+            assert_eq!(pair.census().unwrap().population.any, wanted, "{backend}");
             pair.step(1).unwrap();
         }
         let one = Board::from_rle("#CXRLE Pos=127,-128\nx = 1, y = 1, rule = B1/SV\no!").unwrap();
-        let census = stepped(&engines, &one, 400).pattern.census();
-        assert_eq!(census.population.any, 4_u128.pow(400_u32.count_ones()), "{engines}");
+        let census = stepped(&backend, &one, 400).pattern.census();
+        assert_eq!(census.population.any, 4_u128.pow(400_u32.count_ones()), "{backend}");
         assert_eq!(
             census.bounds,
             Some(Rect { x: -273, y: -528, width: 801, height: 801 }),
-            "{engines}"
+            "{backend}"
         );
     }
 }
@@ -243,11 +243,11 @@ fn a_glider_comes_home_round_any_torus() {
             Space::sized(side, side, "wrap").unwrap(),
             cells(GLIDER).shifted(Point::new(-2, -2)),
         );
-        for engines in all_engines() {
+        for backend in all_engines() {
             assert_eq!(
-                stepped(&engines, &home, 4 * side).pattern,
+                stepped(&backend, &home, 4 * side).pattern,
                 home.pattern,
-                "{engines} on {side}"
+                "{backend} on {side}"
             );
         }
     }
@@ -258,9 +258,9 @@ fn gliders_far_apart_fly_on_a_vast_board() {
     let mut gliders = cells(GLIDER);
     gliders.superpose(&cells(GLIDER).shifted(Point::new(1_000_000, -1_000_000)));
     for space in [Space::INFINITE, Space::sized(1 << 40, 3_000_001, "wrap").unwrap()] {
-        for engines in all_engines() {
-            let flown = stepped(&engines, &board(space, gliders.clone()), 1200).pattern;
-            assert_eq!(flown, gliders.clone().shifted(Point::new(300, 300)), "{engines}");
+        for backend in all_engines() {
+            let flown = stepped(&backend, &board(space, gliders.clone()), 1200).pattern;
+            assert_eq!(flown, gliders.clone().shifted(Point::new(300, 300)), "{backend}");
         }
     }
 }
@@ -289,8 +289,8 @@ fn settled_tiles_wake_when_disturbed() {
 #[test]
 fn an_edit_wakes_a_settled_board() {
     let block = board(Space::INFINITE, cells("2o$2o!").shifted(Point::new(254, 254)));
-    let edited = |engines: &Backend| {
-        let mut simulation = start(engines, &block);
+    let edited = |backend: &Backend| {
+        let mut simulation = start(backend, &block);
         simulation.step(320).unwrap();
         for (x, y, colour) in
             [(256, 256, Colour::RED), (254, 254, Colour::CYAN), (9000, 0, Colour::BLUE)]
@@ -303,8 +303,8 @@ fn an_edit_wakes_a_settled_board() {
     };
     let wanted = edited(&Backend::Reference);
     assert_ne!(wanted.1.pattern, block.pattern);
-    for engines in fast_engines() {
-        assert_eq!(edited(&engines), wanted, "{engines}");
+    for backend in fast_engines() {
+        assert_eq!(edited(&backend), wanted, "{backend}");
     }
 }
 
@@ -350,7 +350,7 @@ fn assert_sleeps_and_wakes(
     let mut all: Vec<Simulation> = [&Backend::Reference]
         .into_iter()
         .chain(engines)
-        .map(|engines| start(engines, &board))
+        .map(|backend| start(backend, &board))
         .collect();
     for &stride in strides {
         let flips = sparse_life(world.space, colours, seed ^ stride << 8);
@@ -362,12 +362,12 @@ fn assert_sleeps_and_wakes(
             (simulation.board().unwrap(), simulation.census().unwrap())
         });
         let wanted = seen.next().unwrap();
-        for (found, engines) in seen.zip(engines) {
+        for (found, backend) in seen.zip(engines) {
             let first = found.0.pattern.differences(&wanted.0.pattern).first_cell();
             assert_eq!(
                 (first, found.1),
                 (None, wanted.1),
-                "{engines} at {} in {world}",
+                "{backend} at {} in {world}",
                 wanted.0.generation
             );
         }
@@ -467,12 +467,12 @@ fn no_engine_takes_life_past_the_limit_for_coordinates() {
     let corner = Point::new(COORDINATE_LIMIT, -COORDINATE_LIMIT);
     let flying = board(Space::INFINITE, cells(GLIDER).shifted(corner + Point::new(-50, 9)));
     let blinking = board(Space::INFINITE, cells("3o!").shifted(corner + Point::new(-2, 1)));
-    for engines in [all_engines(), vec![Backend::hashlife().unwrap()]].concat() {
-        let mut simulation = start(&engines, &flying);
+    for backend in [all_engines(), vec![Backend::hashlife().unwrap()]].concat() {
+        let mut simulation = start(&backend, &flying);
         let refusal = simulation.step(400);
         assert!(
             matches!(refusal, Err(Error::Limit(said)) if said.contains("for coordinates")),
-            "{engines}"
+            "{backend}"
         );
         let kept = stepped(&Backend::Reference, &flying, simulation.generation());
         assert_eq!(
@@ -483,21 +483,21 @@ fn no_engine_takes_life_past_the_limit_for_coordinates() {
         let glider = simulation.board().unwrap().pattern;
         simulation.flip(&glider);
         simulation.step(64).unwrap();
-        assert!(simulation.board().unwrap().pattern.is_empty(), "{engines}");
-        assert_eq!(stepped(&engines, &blinking, 400).pattern, blinking.pattern, "{engines}");
+        assert!(simulation.board().unwrap().pattern.is_empty(), "{backend}");
+        assert_eq!(stepped(&backend, &blinking, 400).pattern, blinking.pattern, "{backend}");
     }
 }
 
 #[test]
 fn a_settled_board_costs_nothing_however_long_it_runs() {
     let blinker = board(Space::INFINITE, cells("3o!"));
-    for engines in fast_engines() {
+    for backend in fast_engines() {
         assert_eq!(
-            stepped(&engines, &blinker, (1 << 60) + 1).pattern,
+            stepped(&backend, &blinker, (1 << 60) + 1).pattern,
             cells("o$o$o!").shifted(Point::new(1, -1))
         );
         assert!(
-            stepped(&engines, &board(Space::INFINITE, Pattern::default()), u64::MAX)
+            stepped(&backend, &board(Space::INFINITE, Pattern::default()), u64::MAX)
                 .pattern
                 .is_empty()
         );
@@ -510,14 +510,14 @@ fn moves_are_made_in_order_before_their_generation_steps() {
     let moves = moves.map(|text| text.parse().unwrap());
     let mut wanted = cells("A$A!").shifted(Point::new(1, -1));
     wanted.set(Point::new(9, 9), Colour::RED);
-    for engines in all_engines() {
+    for backend in all_engines() {
         let mut simulation = Simulation(
-            Run::start(&engines, &board(Space::INFINITE, Pattern::default()), &moves)
+            Run::start(&backend, &board(Space::INFINITE, Pattern::default()), &moves)
                 .wait()
                 .unwrap(),
         );
         simulation.step(5).unwrap();
-        assert_eq!(simulation.board().unwrap().pattern, wanted, "{engines}");
+        assert_eq!(simulation.board().unwrap().pattern, wanted, "{backend}");
     }
 }
 

@@ -55,7 +55,8 @@ impl Film {
 type Indexed = (Vec<[u8; 3]>, Vec<u8>);
 
 fn indexed(picture: &RgbImage) -> Option<Indexed> {
-    let (mut palette, mut last) = (Vec::new(), 0);
+    let mut palette = Vec::new();
+    let mut last = 0;
     let mut index_of = |levels: [u8; 3]| {
         if palette.get(last) != Some(&levels) {
             last = palette.iter().position(|&known| known == levels).unwrap_or(palette.len());

@@ -56,7 +56,8 @@ impl Framing {
     /// Shows the region that was asked for, or else `whole`.
     pub fn layout(self, whole: Rect, medium: Medium) -> Result<Layout> {
         let region = self.region.unwrap_or(whole);
-        let (panels, side) = (if self.decomposed { 4 } else { 1 }, region.width.max(region.height));
+        let panels = if self.decomposed { 4 } else { 1 };
+        let side = region.width.max(region.height);
         let gaps = (panels - 1) * GAP;
         let checked = |width: u128, height: u128| pixels(width, height, medium);
         let abreast = |width: u128, height: u128| {

@@ -26,7 +26,8 @@ fn saved(
     name: &str,
     options: Options,
 ) -> Result<(TempDir, std::path::PathBuf)> {
-    let (folder, mut export) = (TempDir::new().unwrap(), Export::new(options));
+    let folder = TempDir::new().unwrap();
+    let mut export = Export::new(options);
     let path = folder.path().join(name);
     export.add(Kind::of(&path)?, &path)?;
     let mut run = run_of(&Backend::cpu(), board);
@@ -78,7 +79,8 @@ proptest! {
     ) {
         let closed = Overrides { size: board.world.space.closed().map(Rect::size), ..Overrides::default() };
         let placed = |pattern: Pattern| if closed.size.is_some() { pattern } else { at_origin(pattern) };
-        let (one_plane, one_pixel) = (Options { plane: Some(plane), ..Options::default() }, framed(Framing { scale: Some(1), ..Framing::default() }));
+        let one_plane = Options { plane: Some(plane), ..Options::default() };
+        let one_pixel = framed(Framing { scale: Some(1), ..Framing::default() });
         let white = board.pattern.recoloured(plane.colour(), Colour::WHITE);
         for (name, options) in [("a.txt", Options::default()), ("a.txt.gz", Options::default()), ("a.png", one_pixel), ("a.gif", one_pixel)] {
             prop_assert_eq!(reopened(&board, name, options, closed).board.pattern, placed(board.pattern.clone()), "{}", name);

@@ -17,7 +17,8 @@ const MARKS: Marks = ["#D Name: ", "#D Author: ", "#D "];
 const MOST_CELLS: u128 = 1 << 28;
 
 pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
-    let (mut cells, allowance) = (Pattern::default(), stream.input.allowance.clone());
+    let mut cells = Pattern::default();
+    let allowance = stream.input.allowance.clone();
     stream.each_line(|text, line| {
         let line = line.trim_matches(is_blank);
         if line.is_empty() || header.read_comment(text, line)? {
@@ -36,7 +37,8 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> 
 pub fn write(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
     let population = board.pattern.census().population.any;
     if population > MOST_CELLS {
-        let (cells, limit) = (words::grouped(population), words::grouped(MOST_CELLS));
+        let cells = words::grouped(population);
+        let limit = words::grouped(MOST_CELLS);
         let message =
             format!("{cells} cells are over the limit of {limit} for Life 1.06; use .rle");
         return Err(io::Error::other(Error::input(message)));

@@ -52,7 +52,8 @@ impl Document {
     /// With cells that keep their own coordinates.
     pub fn with_placed_cells(self, cells: Pattern) -> Self {
         let bounds = cells.bounds().unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
-        let (corner, size) = (bounds.corner(), bounds.size());
+        let corner = bounds.corner();
+        let size = bounds.size();
         Self { cells: cells.shifted(Point::ORIGIN - corner), size, position: Some(corner), ..self }
     }
 
@@ -105,7 +106,8 @@ impl Document {
         overrides: &Overrides,
         notices: &mut Vec<String>,
     ) -> Result<Board> {
-        let (world, generation) = (self.world(overrides)?, self.generation);
+        let world = self.world(overrides)?;
+        let generation = self.generation;
         notices.append(&mut self.notices);
         if world.space.sides() == [Side::Open; 4]
             && let Some(tree) = self.tree.take()
@@ -121,7 +123,8 @@ impl Document {
         if world.space == self.world.space {
             let lost = self.cut_to_own_grid();
             notices.extend((lost > 0).then(|| {
-                let (lost, space) = (words::counted(lost, "cell"), world.space);
+                let lost = words::counted(lost, "cell");
+                let space = world.space;
                 format!(
                     "{name}: the pattern is larger than its own board ({space}); left out {lost}"
                 )
@@ -135,7 +138,8 @@ impl Document {
     /// fits. Gives the number of cells left out.
     fn cut_to_own_grid(&mut self) -> u128 {
         let space = self.world.space;
-        let (room, corner) = (space.extent(), space.size().centred().corner());
+        let room = space.extent();
+        let corner = space.size().centred().corner();
         let fits = |size: Size| size.width <= room.width && size.height <= room.height;
         let own_size = match self.position {
             Some(_) => self.cells.bounds().map(|cells| cells.size()).unwrap_or_default(),

@@ -42,7 +42,8 @@ impl Header {
         }
         let line = line.trim_matches(is_blank);
         let (word, rest) = split_before(line, is_blank);
-        let (value, notes) = (rest.trim_start_matches(is_blank), &mut self.document.notes);
+        let value = rest.trim_start_matches(is_blank);
+        let notes = &mut self.document.notes;
         let noted = match word.to_ascii_uppercase().as_str() {
             "#CXRLE" => return self.read_position(text, rest).map(|()| true),
             OUR_LINE => return self.read_our_line(text, rest).map(|()| true),
@@ -148,7 +149,8 @@ fn is_rule(mark: &str, value: &str) -> bool {
 
 /// The rule as Golly writes it, and the lines of ours that complete the world.
 pub fn write_world(World { rule, law, space }: World) -> (String, String) {
-    let (suffix, mut lines) = (nearest_grid(space), String::new());
+    let suffix = nearest_grid(space);
+    let mut lines = String::new();
     if law != ColourLaw::default() {
         lines += &format!("{OUR_LINE} colours={law}\n");
     }

@@ -115,7 +115,8 @@ impl Reader {
             return Err(text.error_in(line, format!("a level is from 1 to the limit of {DEEPEST}")));
         }
         let level = level as u32;
-        let (mut small, mut ids) = ([0; 3], [Nodes::EMPTY; 4]);
+        let mut small = [0; 3];
+        let mut ids = [Nodes::EMPTY; 4];
         let written = line.split(is_separator).filter(|word| !word.is_empty()).skip(1);
         for ((index, number), word) in quarters.into_iter().enumerate().zip(written) {
             match self
@@ -172,7 +173,8 @@ impl Reader {
             Square::Small(cells) => cells,
         };
         // A root of one leaf or less lies astride the four leaves about the centre.
-        let (half, mut around) = (1 << (level - 1), [[0; 3]; 4]);
+        let half = 1 << (level - 1);
+        let mut around = [[0; 3]; 4];
         for bit in 0..64 {
             let (x, y) = (bit % 8 + 8 - half, bit / 8 + 8 - half);
             for (leaf, plane) in around[x / 8 + y / 8 * 2].iter_mut().zip(cells) {
@@ -211,7 +213,8 @@ pub fn write(
     )?;
     notes.write(MARKS, out)?;
     let two_state = tree.census().population.is_all_white();
-    let (nodes, small) = (FxHashMap::default(), FxHashMap::default());
+    let nodes = FxHashMap::default();
+    let small = FxHashMap::default();
     Writer { tree, out, two_state, lines: 0, nodes, small }
         .node(tree.root(), tree.level())
         .map(drop)

@@ -88,7 +88,8 @@ pub fn read_text(stream: &mut TextStream<'_>, reading: Reading) -> Result<Docume
             stream.name()
         )));
     }
-    let (mut header, mut has_comments) = (Header::default(), false);
+    let mut header = Header::default();
+    let mut has_comments = false;
     while let Some(text) = stream.next_piece()? {
         let mut cells = None;
         for line in text.lines() {
@@ -125,7 +126,8 @@ impl Board {
 
     /// Writes RLE from which [`Board::from_rle`] gives back exactly this board.
     pub fn write_rle(&self, mut out: impl std::io::Write) -> std::io::Result<()> {
-        let (census, notes) = (self.pattern.census(), Notes::default());
+        let census = self.pattern.census();
+        let notes = Notes::default();
         let mut writer = rle::Writer::new(&mut out, self.world, self.generation, census, &notes)?;
         writer.band(&self.pattern)?;
         writer.finish()

@@ -90,7 +90,8 @@ fn decode(input: &mut Input<'_>, format: ImageFormat) -> Result<DynamicImage> {
 fn check_size(size: Size) -> Result<()> {
     const LONGEST_SIDE: u64 = 1 << 20;
     if !(1..=MOST_PIXELS).contains(&size.area()) || size.width.max(size.height) > LONGEST_SIDE {
-        let (all, side) = (words::grouped(MOST_PIXELS), words::grouped(LONGEST_SIDE));
+        let all = words::grouped(MOST_PIXELS);
+        let side = words::grouped(LONGEST_SIDE);
         return Err(Error::input(format!(
             "it is {size} pixels, but the limit is 1 to {all} in all and {side} a side"
         )));
@@ -153,7 +154,8 @@ fn sample(picture: &DynamicImage, cell: UVec2, size: UVec2) -> Option<Vec3> {
     let (first, end) =
         if size == pixels { (cell, cell + 1) } else { (place(cell), place(cell + 1)) };
     let end = end.max(first + 1);
-    let (mut sum, mut opacity) = (glam::U64Vec3::ZERO, 0);
+    let mut sum = glam::U64Vec3::ZERO;
+    let mut opacity = 0;
     for y in first.y..end.y {
         for x in first.x..end.x {
             let Rgba([red, green, blue, alpha]) = picture.get_pixel(x, y);

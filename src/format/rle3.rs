@@ -36,7 +36,8 @@ pub struct VolumeDocument {
 impl From<Document> for VolumeDocument {
     /// A flat pattern is one layer. Only its cells and its notes carry over.
     fn from(Document { cells, size, notes, notices, .. }: Document) -> Self {
-        let (layers, extent) = (vec![cells], [size.width, size.height, 1]);
+        let layers = vec![cells];
+        let extent = [size.width, size.height, 1];
         Self { layers, extent, notes, notices, absorbs: true, ..Self::default() }
     }
 }
@@ -62,8 +63,9 @@ pub fn is_rle3(text: &Text) -> bool {
 /// `o` stands for a cell of `colour`.
 pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocument> {
     let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
-    let (mut keys, mut header, mut start) =
-        (Keywords::default(), Header::default(), text.contents.len());
+    let mut keys = Keywords::default();
+    let mut header = Header::default();
+    let mut start = text.contents.len();
     for line in text.lines().filter(|line| *line != "3D") {
         if let Some(fields) = after_signature(line).or(rle::is_size_line(line).then_some(line)) {
             keys.read(&text, fields)?;
@@ -74,7 +76,8 @@ pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocumen
     }
     let allowance = stream.input.allowance.clone();
     let mut cells = Cells::new(&text.contents[start..], false, colour, allowance).in_layers();
-    let (mut piece, mut ended) = (Some(text), false);
+    let mut piece = Some(text);
+    let mut ended = false;
     while let Some(text) = piece.filter(|_| !ended) {
         ended = cells.read(&text, std::mem::take(&mut start), &mut header)?.is_some();
         piece = stream.next_piece()?;
@@ -164,7 +167,8 @@ pub fn write(
         (!world.wraps).then(|| format!(" edges={}", world.edges())),
         (world.law != ColourLaw::default()).then(|| format!(" colours={}", world.law)),
     ];
-    let (side, ours) = (size.max_element(), ours.into_iter().flatten().collect::<String>());
+    let side = size.max_element();
+    let ours = ours.into_iter().flatten().collect::<String>();
     writeln!(
         out,
         "3D version=1 size={side} pos={},{},{} gen={generation}{ours}",

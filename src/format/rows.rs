@@ -58,7 +58,8 @@ struct Drawing {
 
 /// A live cell with no colour of its own gets `colour`.
 pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
-    let (mut drawing, allowance) = (Drawing::default(), stream.input.allowance.clone());
+    let mut drawing = Drawing::default();
+    let allowance = stream.input.allowance.clone();
     drawing.placed = header.is_declared;
     stream.each_line(|text, line| {
         if !header.read_comment(text, line)? {
@@ -149,7 +150,8 @@ impl Drawing {
 
 pub fn check_size(size: Size) -> Result<()> {
     if size.area() > MOST_CELLS || size.width > WIDEST {
-        let (limit, widest) = (words::grouped(MOST_CELLS), words::grouped(WIDEST));
+        let limit = words::grouped(MOST_CELLS);
+        let widest = words::grouped(WIDEST);
         return Err(Error::input(format!(
             "{size} cells are over the limit of {limit}, and {widest} a row, for a character each; use .rle"
         )));
@@ -169,7 +171,8 @@ pub fn write(
     let mut run = String::new();
     for y in frame.y..frame.end().y {
         for x in (frame.x..frame.end().x).step_by(64) {
-            let (words, count) = (cells.words_at(Point::new(x, y)), (frame.end().x - x).min(64));
+            let words = cells.words_at(Point::new(x, y));
+            let count = (frame.end().x - x).min(64);
             run.extend(
                 (0..count as u32)
                     .map(|bit| &*symbols[usize::from(Colour::in_words(words, bit).state())]),

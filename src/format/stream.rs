@@ -115,7 +115,8 @@ impl<'a> TextStream<'a> {
         }
         if self.pending[known..].contains('\0') {
             return Err(self.input.unreadable(
-                "it is neither a picture nor text in UTF-8, or in UTF-16 with a byte-order mark",
+                "it is neither a picture nor text in UTF-8, or in UTF-16 with a byte-order mark; \
+                 if it is an archive, unpack it first",
             ));
         }
         Ok(())

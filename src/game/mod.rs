@@ -116,6 +116,7 @@ impl Game {
         (self.table.files, self.table.ranks)
     }
 
+    #[cfg(feature = "window")]
     pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
         self.table.squares()
     }

@@ -124,15 +124,18 @@ impl Table {
     fn step(self, mut now: Position) -> Position {
         self.wrap(&mut now.alive);
         self.wrap(&mut now.white);
-        let (mut next, end) = (Position::default(), self.last_row() + 2);
+        let mut next = Position::default();
+        let end = self.last_row() + 2;
         for row in FIRST - 1..end {
-            let (all, white) = (Count::around(&now.alive, row), Count::around(&now.white, row));
+            let all = Count::around(&now.alive, row);
+            let white = Count::around(&now.white, row);
             let lives = all.twos & !all.more & (all.ones | now.alive[row]);
             let born_white = !now.alive[row] & (white.twos | white.more);
             (next.alive[row], next.white[row]) = (lives, lives & (now.white[row] | born_white));
         }
         let black: Rows = std::array::from_fn(|row| next.alive[row] ^ next.white[row]);
-        let (thrown_white, thrown_black) = (self.reflected(&next.white), self.reflected(&black));
+        let thrown_white = self.reflected(&next.white);
+        let thrown_black = self.reflected(&black);
         for row in FIRST..=self.last_row() {
             let lands = (thrown_white[row] ^ thrown_black[row]) & !next.alive[row];
             next.alive[row] = (next.alive[row] | lands) & self.columns();

@@ -31,7 +31,8 @@ impl Game {
 
     pub fn record(&self) -> Result<String> {
         let ((files, ranks), [white, black]) = (self.size(), self.players);
-        let (edges, seed) = (self.space()?.edges(), self.seed);
+        let edges = self.space()?.edges();
+        let seed = self.seed;
         let header = format!(
             "{SIGNATURE}\nsize {files}x{ranks}\nedges {edges}\nwhite {white}\nblack {black}\nseed {seed}\n"
         );

@@ -22,7 +22,9 @@ struct Lookahead {
 
 impl Lookahead {
     fn choose(&mut self, game: &Game, turns: &[Turn], depth: u32) -> Option<Turn> {
-        let (mut chosen, mut alpha, moves) = (Turn::Pass, -WIN, game.turns.len());
+        let mut chosen = Turn::Pass;
+        let mut alpha = -WIN;
+        let moves = game.turns.len();
         for &turn in turns {
             let next = self.after(game.position(), turn, moves)?;
             let value = -self.value(&next, moves + 1, depth - 1, -WIN, -alpha)?;

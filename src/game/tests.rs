@@ -56,7 +56,8 @@ proptest! {
         tokens in prop::collection::vec(0..4_usize, 26 * 26),
     ) {
         let space = Space::new(Size::new(width, height), [top, right, bottom, left]).unwrap();
-        let (table, mut position) = (Table::new(space).unwrap(), Position::default());
+        let table = Table::new(space).unwrap();
+        let mut position = Position::default();
         for (square, token) in table.squares().zip(tokens) {
             position.set(square, Army::BOTH.get(token).copied());
         }
@@ -126,7 +127,8 @@ fn taking_back_returns_to_the_humans_last_turn() {
 
 /// Every line to the full depth, with no cut-offs.
 fn minimax(game: &Game, depth: u32) -> i32 {
-    let (army, position) = (game.to_move(), game.position());
+    let army = game.to_move();
+    let position = game.position();
     match game.ending().map(Ending::winner) {
         Some(winner) => {
             (1000 - game.turns.len() as i32) * if winner == Some(army) { 1 } else { -1 }

@@ -73,6 +73,7 @@ pub enum Turn {
 }
 
 impl Turn {
+    #[cfg(feature = "window")]
     pub fn square(self) -> Option<Square> {
         match self {
             Self::Add(square) | Self::Remove(square) => Some(square),

@@ -60,7 +60,8 @@ impl Block {
 
     /// Adds the cells of `other`, whose corner is at `by` from ours, less than a block away.
     pub fn superpose(&mut self, other: &Self, by: Point) {
-        let (rows, skipped) = (64 - by.y.unsigned_abs() as usize, (-by.y).max(0) as usize);
+        let rows = 64 - by.y.unsigned_abs() as usize;
+        let skipped = (-by.y).max(0) as usize;
         let (left, right) = (by.x.max(0), (-by.x).max(0));
         for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
             let ours = &mut ours[by.y.max(0) as usize..][..rows];

@@ -109,7 +109,8 @@ impl Tally {
         let Some(shown) = Rect::new(corner, Block::SIZE).intersection(self.grid.cells()) else {
             return;
         };
-        let (grid, end) = (self.grid, shown.end());
+        let grid = self.grid;
+        let end = shown.end();
         let cuts = |from: i64, end: i64, first: i64| {
             let next = move |at: i64| at + ((first - at - 1) & ((1 << grid.level) - 1)).min(63) + 1;
             let starts = std::iter::successors(Some(from), move |&at| Some(next(at)));

@@ -171,6 +171,7 @@ impl Rect {
     }
 
     /// Moved as little as will bring it within `room`, or to its corner if it is too large.
+    #[cfg(feature = "window")]
     pub(crate) fn nudged_into(self, room: Self) -> Self {
         let last = |end: i64, length: u64| end.saturating_sub_unsigned(length);
         let x = self.x.min(last(room.end().x, self.width)).max(room.x);
@@ -186,13 +187,15 @@ impl Rect {
     /// The least rectangle that holds both.
     pub(crate) fn union(self, other: Self) -> Self {
         let corner = Point::new(self.x.min(other.x), self.y.min(other.y));
-        let (ours, theirs) = (self.end(), other.end());
+        let ours = self.end();
+        let theirs = other.end();
         Self::between(corner, Point::new(ours.x.max(theirs.x), ours.y.max(theirs.y)))
     }
 
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let corner = Point::new(self.x.max(other.x), self.y.max(other.y));
-        let (ours, theirs) = (self.end(), other.end());
+        let ours = self.end();
+        let theirs = other.end();
         let end = Point::new(ours.x.min(theirs.x), ours.y.min(theirs.y));
         (corner.x < end.x && corner.y < end.y).then(|| Self::between(corner, end))
     }

@@ -22,7 +22,8 @@ impl Orientation {
         if self == Self::default() {
             return (cells, size);
         }
-        let (right, bottom) = (size.width as i64 - 1, size.height as i64 - 1);
+        let right = size.width as i64 - 1;
+        let bottom = size.height as i64 - 1;
         let place = |Point { x, y }: Point| {
             let (x, y) = match self.flip {
                 Some(Flip::LeftRight) => (right - x, y),

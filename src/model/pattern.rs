@@ -97,6 +97,7 @@ impl Pattern {
     }
 
     /// About how much memory it takes.
+    #[cfg(feature = "window")]
     pub(crate) fn bytes(&self) -> usize {
         self.blocks.len() * size_of::<Block>()
     }
@@ -331,7 +332,8 @@ mod tests {
         fn the_first_difference_is_found_at_any_alignment(
             cells in cells(), anchor in points(70), a in points(200), b in points(200),
         ) {
-            let (ours, mut theirs) = (packed(&cells, Point::ORIGIN), packed(&cells, anchor));
+            let ours = packed(&cells, Point::ORIGIN);
+            let mut theirs = packed(&cells, anchor);
             prop_assert_eq!(&ours, &theirs);
             for cell in [a, b] {
                 theirs.set(cell, Colour::from_state(ours.get(cell).state() ^ 2));
@@ -344,7 +346,8 @@ mod tests {
         fn cropping_keeps_just_the_cells_inside(
             mut cells in cells(), corner in points(80), width in 1..150_u64, height in 1..150_u64,
         ) {
-            let (mut pattern, kept) = (packed(&cells, corner), Rect::new(Point::new(-50, -33), Size::new(width, height)));
+            let mut pattern = packed(&cells, corner);
+            let kept = Rect::new(Point::new(-50, -33), Size::new(width, height));
             pattern.crop(kept);
             cells.retain(|&cell, _| kept.contains(cell));
             prop_assert_eq!(pattern.is_empty(), cells.is_empty());

@@ -185,6 +185,7 @@ impl Quadtree {
         tree
     }
 
+    #[cfg(feature = "window")]
     pub fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..])
     }
@@ -207,7 +208,8 @@ impl Quadtree {
 
     /// The cells that are alive in any of `planes`, all in one colour.
     pub fn recoloured(&self, planes: Colour, colour: Colour) -> Result<Self> {
-        let (mut nodes, mut ids) = (Nodes::default(), vec![Nodes::EMPTY]);
+        let mut nodes = Nodes::default();
+        let mut ids = vec![Nodes::EMPTY];
         for node in &self.nodes[1..] {
             ids.push(nodes.add(match *node {
                 Node::Leaf(leaves) => Node::Leaf(colour.words(planes.alive_in(leaves))),

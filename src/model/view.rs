@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{DVec2, UVec2};
 
-use super::{BinGrid, COORDINATE_LIMIT, Point, Rect};
+use super::{BinGrid, Point, Rect};
 
 /// Positions and lengths count 2⁻³² of a cell.
 const FRACTION_BITS: u32 = 32;
@@ -36,6 +36,7 @@ pub struct Span {
 
 impl View {
     /// From 256 pixels a cell, out to the whole range of coordinates on 100 pixels.
+    #[cfg(feature = "window")]
     const PIXEL_RANGE: (i128, i128) = (CELL >> 8, CELL << 57);
 
     /// Exactly `region`, at a whole number of pixels a cell. The product must fit a `u32`.
@@ -101,6 +102,7 @@ impl View {
     }
 
     /// The same scale and centre on another number of pixels.
+    #[cfg(feature = "window")]
     pub fn resized(&self, size: UVec2) -> Self {
         let grown = (size / 2).as_dvec2() - (self.size / 2).as_dvec2();
         Self { size, ..self.dragged(grown) }
@@ -113,8 +115,9 @@ impl View {
     }
 
     /// The view after its picture has been moved by `pixels`.
+    #[cfg(feature = "window")]
     pub fn dragged(&self, pixels: DVec2) -> Self {
-        let limit = i128::from(COORDINATE_LIMIT) * CELL;
+        let limit = i128::from(super::COORDINATE_LIMIT) * CELL;
         let corner = [0, 1].map(|axis| {
             let moved = self.corner[axis] - self.length(pixels[axis]);
             moved.clamp(-limit - i128::from(self.size[axis]) * self.pixel, limit)
@@ -123,6 +126,7 @@ impl View {
     }
 
     /// The view magnified by `factor`, with the place under `pointer` staying there.
+    #[cfg(feature = "window")]
     pub fn zoomed(&self, factor: f64, pointer: DVec2) -> Self {
         let (nearest, furthest) = Self::PIXEL_RANGE;
         let pixel = ((self.pixel as f64 / factor) as i128).clamp(nearest, furthest);
@@ -156,11 +160,13 @@ impl View {
         }
     }
 
+    #[cfg(feature = "window")]
     pub fn centred_on(&self, cell: Point) -> Self {
         Self::about(Rect::cell(cell), self.pixel, self.size)
     }
 
     /// This view, moved and zoomed out no more than it must be to keep `life` well inside it.
+    #[cfg(feature = "window")]
     pub fn following(&self, life: Rect) -> Self {
         let inner = self.size - self.size / 8;
         if Self::fitted(life, inner).pixel > self.pixel {
@@ -168,8 +174,8 @@ impl View {
         }
         let spans = [(life.x, life.width), (life.y, life.height)];
         let corner = [0, 1].map(|axis| {
-            let (first, length) =
-                (i128::from(spans[axis].0) * CELL, i128::from(spans[axis].1) * CELL);
+            let first = i128::from(spans[axis].0) * CELL;
+            let length = i128::from(spans[axis].1) * CELL;
             let spare = (i128::from(self.size[axis]) * self.pixel - length).max(0);
             self.corner[axis].clamp(first - spare * 2 / 3, first - spare / 3)
         });
@@ -254,7 +260,7 @@ mod tests {
 
         #[test]
         fn zooming_keeps_the_cell_under_the_pointer(
-            corner in points(COORDINATE_LIMIT), factor in 0.01..100.0, x in 0..64_u32, y in 0..48_u32,
+            corner in points(crate::model::COORDINATE_LIMIT), factor in 0.01..100.0, x in 0..64_u32, y in 0..48_u32,
         ) {
             let view = View::scaled(Rect::new(corner, Size::new(64, 48)), 8);
             let pointer = DVec2::new(f64::from(x * 8 + 4), f64::from(y * 8 + 4));
@@ -286,7 +292,8 @@ mod tests {
             let grid = BinGrid::under(&view, Point::ORIGIN, Some(region), 8192);
             let [spans, _] = view.spans(&grid, Space::INFINITE.extent());
             for pixel in 0..5000 * scale as i32 {
-                let (first, within) = (pixel / scale as i32, pixel % scale as i32);
+                let first = pixel / scale as i32;
+                let within = pixel % scale as i32;
                 assert_eq!(spans[pixel as usize], Span { first, count: 1, within, padding: 0 });
             }
         }

@@ -19,7 +19,8 @@ pub async fn mismatch_picture(
     differences: &Pattern,
     first: Point,
 ) -> Result<RgbImage> {
-    let (space, wrong) = (run.world().space, differences.bounds());
+    let space = run.world().space;
+    let wrong = differences.bounds();
     let shown = run.census().await?.bounds.into_iter().chain(wrong).reduce(Rect::union);
     let shot = BoardShot::new(View::framing(space.frame(shown), UVec2::splat(SIDE)), space);
     let draw = |cells: &Pattern| {

@@ -79,7 +79,8 @@ impl BoardPass {
         if size.min_element() == 0 {
             return;
         }
-        let (planes, cell_side) = (shot.planes.state().into(), shot.view.cell_side());
+        let planes = shot.planes.state().into();
+        let cell_side = shot.view.cell_side();
         let frame = self.gpu.uniform(Frame {
             corner,
             planes,

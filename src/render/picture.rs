@@ -30,7 +30,8 @@ pub async fn photograph(run: &mut Run, shot: &BoardShot) -> Result<RgbImage> {
 pub fn picture(shot: &BoardShot, densities: &Densities) -> RgbImage {
     let size = shot.view.size();
     let [columns, rows] = shot.view.spans(&densities.grid, shot.space.extent());
-    let (cell_side, mut picture) = (shot.view.cell_side(), RgbImage::new(size.x, size.y));
+    let cell_side = shot.view.cell_side();
+    let mut picture = RgbImage::new(size.x, size.y);
     let pixel = |columns: Span, rows: Span| {
         if columns.count == 0 || rows.count == 0 {
             return if shot.style == Style::Symbols { [255; 3] } else { BEYOND };

@@ -18,6 +18,7 @@ pub enum Style {
     #[default]
     Colour,
     /// With lines between the cells, where they are large enough.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Ruled,
     /// Black on white, with a letter for each colour. Smaller cells than that allows are grey.
     Symbols,
@@ -34,9 +35,11 @@ pub const GLYPHS: [u32; 8] = {
         "..... #..#. #...# ..#.. #...# #...# #.... ##.##",
         "..... #...# .#### ..#.. ####. #...# .#### #...#",
     ];
-    let (mut glyphs, mut pixel) = ([0; 8], 0);
+    let mut glyphs = [0; 8];
+    let mut pixel = 0;
     while pixel < 8 * 25 {
-        let (state, bit) = (pixel / 25, pixel % 25);
+        let state = pixel / 25;
+        let bit = pixel % 25;
         glyphs[state] |= ((DRAWN[bit / 5].as_bytes()[6 * state + bit % 5] == b'#') as u32) << bit;
         pixel += 1;
     }

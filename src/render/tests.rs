@@ -18,7 +18,8 @@ fn shot(board: &Board, view: View) -> BoardShot {
 
 /// Through the render pass, at an offset in its target as in the window.
 fn rendered(gpu: &Gpu, format: TextureFormat, shot: &BoardShot, coverage: Coverage) -> RgbImage {
-    let (corner, size) = (UVec2::new(3, 5), shot.view.size());
+    let corner = UVec2::new(3, 5);
+    let size = shot.view.size();
     let target = gpu.texture(
         "target",
         (corner + size).extend(1),
@@ -87,7 +88,7 @@ fn a_view_of_more_tiles_than_a_slice_is_counted_whole() {
     let board = soup_board(6000, 5000, "wrap");
     let shot = shot(&board, View::fitted(Size::new(6000, 5000).centred(), UVec2::new(200, 170)));
     let [on_gpu, on_cpu] = [Backend::on(gpu()), Backend::cpu()]
-        .map(|engines| photograph(&mut run_of(&engines, &board), &shot).wait().unwrap());
+        .map(|backend| photograph(&mut run_of(&backend, &board), &shot).wait().unwrap());
     assert!(on_gpu == on_cpu && is_lit(on_gpu[(100, 165)].0));
 }
 
@@ -96,8 +97,8 @@ fn a_cell_is_a_square_of_its_own_colour_however_far_out() {
     let corner = Point::new(-3_999_999_999_999_999_999, 1 << 55);
     let board = board(Space::INFINITE, cells(".ABC$DEFG!").shifted(corner));
     let shot = shot(&board, View::scaled(Rect::new(corner, Size::new(4, 2)), 300));
-    for engines in all_engines() {
-        let picture = photograph(&mut run_of(&engines, &board), &shot).wait().unwrap();
+    for backend in all_engines() {
+        let picture = photograph(&mut run_of(&backend, &board), &shot).wait().unwrap();
         for (x, y, pixel) in picture.enumerate_pixels() {
             let state = x / 300 + y / 300 * 4;
             assert_eq!(pixel.0, [1, 2, 4].map(|plane| if state & plane == 0 { 0 } else { 255 }));
@@ -108,15 +109,15 @@ fn a_cell_is_a_square_of_its_own_colour_however_far_out() {
 #[test]
 fn a_lone_cell_stays_visible_at_every_zoom() {
     let board = board(Space::INFINITE, cells("B!").shifted(Point::new(5, -3)));
-    for engines in all_engines() {
-        let mut run = run_of(&engines, &board);
+    for backend in all_engines() {
+        let mut run = run_of(&backend, &board);
         for power in 0..38 {
             let view =
                 View::fitted(Size::new(3_u64.pow(power) + 64, 64).centred(), UVec2::splat(64));
             let picture = photograph(&mut run, &shot(&board, view)).wait().unwrap();
             let lit: Vec<[u8; 3]> =
                 picture.pixels().map(|pixel| pixel.0).filter(|&levels| levels != [0; 3]).collect();
-            assert!(matches!(lit[..], [[0, 112..=255, 0]]), "{lit:?} at 3^{power} on {engines}");
+            assert!(matches!(lit[..], [[0, 112..=255, 0]]), "{lit:?} at 3^{power} on {backend}");
         }
     }
 }

@@ -137,7 +137,8 @@ impl Request {
     }
 
     fn open_file(&self, backends: &[Backend]) -> Result<Opened> {
-        let (path, name) = (self.source.as_path(), shown_name(&self.source));
+        let path = self.source.as_path();
+        let name = shown_name(&self.source);
         let input = Input::open(path, self.trust).map_err(|cause| {
             let is_bare_word = path.extension().is_none()
                 && path.parent() == Some(Path::new(""))
@@ -161,8 +162,8 @@ impl Request {
                     )));
                 }
                 if stream.peek(scenario::is_scenario)? {
-                    let (text, folder) =
-                        (stream.rest(LONGEST_SCENARIO)?, path.parent().unwrap_or(Path::new("")));
+                    let text = stream.rest(LONGEST_SCENARIO)?;
+                    let folder = path.parent().unwrap_or(Path::new(""));
                     return scenario::load(text, folder, self, backends);
                 }
                 if stream.peek(rle3::is_rle3)? {
@@ -178,7 +179,8 @@ impl Request {
             ));
         }
         let Document { two_state, is_picture, .. } = document;
-        let (notes, mut notices) = (std::mem::take(&mut document.notes), Vec::new());
+        let notes = std::mem::take(&mut document.notes);
+        let mut notices = Vec::new();
         let board = document.into_board(&name, &self.overrides, &mut notices)?;
         Ok(Opened::Flat(
             Setup { notes, notices, two_state, is_picture, ..Setup::new(&title, board) }.into(),

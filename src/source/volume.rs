@@ -24,7 +24,8 @@ pub struct VolumeOptions {
 impl Request {
     /// An empty volume, in a source's own world as the options change it.
     pub(super) fn empty_volume(&self, own: &VolumeDocument, title: &str) -> Result<Setup<Volume>> {
-        let (flat, solid) = (&self.overrides, &self.volume);
+        let flat = &self.overrides;
+        let solid = &self.volume;
         if let (Some(rule), None) = (flat.rule, solid.rule) {
             return Err(Fault::input(format!(
                 "{rule} is for flat boards; a volume's rule is written as in 3D4,5/5"
@@ -91,7 +92,8 @@ impl Setup<Volume> {
         corner: Option<Spot>,
         colour: Option<Colour>,
     ) -> Result<()> {
-        let (size, cells) = (self.board.cells.size(), &mut self.board.cells);
+        let size = self.board.cells.size();
+        let cells = &mut self.board.cells;
         let centred = -I64Vec3::from_array(figure.extent.map(|side| (side / 2) as i64));
         let corner = corner.map_or(centred, |corner| corner.0);
         let mut placed = vec![Pattern::default(); size.z as usize];
@@ -100,7 +102,8 @@ impl Setup<Volume> {
             let place =
                 |at: Point| Spot(I64Vec3::new(corner.x + at.x, corner.y + at.y, z)).place(size);
             let first = place(life.last()).and(place(life.corner())).map_err(|cause| {
-                let (pattern, board) = (Extent(figure.extent), Extent::of(size));
+                let pattern = Extent(figure.extent);
+                let board = Extent::of(size);
                 let fits = pattern.0.iter().zip(board.0).all(|(&side, room)| side <= room);
                 let sizes = if fits {
                     String::new()
@@ -127,7 +130,8 @@ impl Setup {
         generations: u64,
         mut progress: impl FnMut(u64, u64) -> Result<ControlFlow<()>>,
     ) -> Result<Setup<Volume>> {
-        let (space, depth) = (self.board.world.space, generations.saturating_add(1));
+        let space = self.board.world.space;
+        let depth = generations.saturating_add(1);
         let size_for = |swept: Option<Rect>, depth: u64| {
             let frame = space.frame(swept);
             Extent([frame.width, frame.height, depth])
@@ -135,7 +139,8 @@ impl Setup {
                 .map_err(|cause| cause.at("the history"))
         };
         let mut run = self.start(backend).await?;
-        let (mut swept, mut layers) = (None, Vec::new());
+        let mut swept = None;
+        let mut layers = Vec::new();
         for done in 0..depth {
             run.step(done.min(1)).await?;
             swept = run.census().await?.bounds.into_iter().chain(swept).reduce(Rect::union);

@@ -148,7 +148,8 @@ pub async fn differences<L: Lattice>(
     let mut tiles = [first.live_tiles().await?, second.live_tiles().await?].concat();
     tiles.sort_unstable_by_key(|key| key.reading_order());
     tiles.dedup();
-    let (mut all, mut firsts) = (Pattern::default(), Vec::new());
+    let mut all = Pattern::default();
+    let mut firsts = Vec::new();
     for batch in tiles.chunks(BATCH) {
         let [one, other] = [first.cells(batch).await?, second.cells(batch).await?];
         let differences = one.differences(&other);

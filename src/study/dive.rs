@@ -50,7 +50,8 @@ async fn find_overlap(run: &mut Run, mut region: Rect) -> Result<Point> {
     loop {
         let densities =
             run.image(&View::fitted(region, UVec2::splat(BINS))).await?.into_densities().await?;
-        let (grid, size) = (densities.grid, densities.grid.size.as_ivec2());
+        let grid = densities.grid;
+        let size = densities.grid.size.as_ivec2();
         let state = |x: i32, y: i32| {
             (0..3).fold(0_u32, |state, plane| {
                 state | u32::from(densities.get(x, y)[plane] > 0) << plane
@@ -124,8 +125,8 @@ mod tests {
     #[test]
     fn the_bottom_of_the_fractals_dive_is_the_closed_form() {
         let ((mut simulation, target), size) = (at_its_end("fractal"), UVec2::new(480, 360));
-        let (generation, shift) =
-            (simulation.generation(), i64::from_str_radix(&"100".repeat(13), 2).unwrap());
+        let generation = simulation.generation();
+        let shift = i64::from_str_radix(&"100".repeat(13), 2).unwrap();
         assert_eq!(generation, u64::from_str_radix(&"110".repeat(13), 2).unwrap());
         let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
         let view = dive.view(size, dive.octaves(size));

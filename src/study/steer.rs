@@ -56,6 +56,7 @@ pub struct Futures {
 #[derive(Clone, Copy, Debug)]
 pub struct Future {
     pub cell: Point,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub now: Colour,
     /// By the state that the cell is given.
     pub populations: [u128; 8],
@@ -84,7 +85,8 @@ impl Futures {
         check_work(&mut trial.start(board)?)?;
         let mut unmoved = trial.run(Point::ORIGIN, Colour::EMPTY)?;
         check_work(&mut unmoved)?;
-        let (passing, done) = (unmoved.census()?.population.any, AtomicU64::new(0));
+        let passing = unmoved.census()?.population.any;
+        let done = AtomicU64::new(0);
 
         let futures = |square: &[Point]| -> Result<Vec<Future>> {
             let near = trial.near(cone(square[0], generations))?;
@@ -163,7 +165,8 @@ impl Trial<'_> {
     /// A plane has only two futures, so one run with all three flipped gives every colour's.
     fn superposed(&self, cell: Point, unmoved: &Pattern, passing: u128) -> Result<[u128; 8]> {
         let changes = unmoved.differences(&self.run(cell, Colour::WHITE)?.board()?.pattern);
-        let (mut populations, now) = ([passing; 8], self.board.pattern.get(cell));
+        let mut populations = [passing; 8];
+        let now = self.board.pattern.get(cell);
         for (corner, changed) in changes.blocks() {
             let before = unmoved.block_at(corner);
             for (state, population) in (0..).zip(&mut populations) {
@@ -208,7 +211,8 @@ fn square_of(cell: Point) -> Rect {
 /// any size.
 fn cone(cell: Point, generations: u64) -> Rect {
     let reach = generations.saturating_mul(2).min(COORDINATE_LIMIT as u64 / 4) as i64;
-    let (square, margin) = (square_of(cell), Point::new(reach, reach));
+    let square = square_of(cell);
+    let margin = Point::new(reach, reach);
     Rect::between(square.corner() - margin, square.end() + margin)
 }
 

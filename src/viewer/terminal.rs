@@ -36,7 +36,8 @@ pub fn play(scene: Scene, launcher: Launcher, coloured: bool) -> Result<()> {
         signal_hook::flag::register(signal, Arc::clone(&killed)).map_err(failed)?;
     }
     let _screen = FullScreen::enter().map_err(failed)?;
-    let (mut densities, mut drawn) = (None, None);
+    let mut densities = None;
+    let mut drawn = None;
     while !killed.load(Ordering::Relaxed) {
         let (columns, lines) =
             terminal::size().ok().filter(|&(columns, _)| columns > 0).unwrap_or((80, 24));

@@ -14,6 +14,8 @@ pub fn figures(report: &Value) -> Vec<&str> {
         let ratio = value(&figure["name"]) / value(&figure["relative_to"]);
         assert!((figure["ratio"].as_f64().unwrap() / ratio - 1.0).abs() < 1e-6, "{figure}");
     }
+    let compared = results.iter().filter(|figure| figure["name"] != figure["relative_to"]);
+    assert!(2 * compared.count() >= results.len(), "most are their own yardsticks: {report}");
     results.iter().map(|figure| figure["name"].as_str().unwrap()).collect()
 }
 
@@ -22,10 +24,12 @@ fn both_engines_are_timed_against_the_baseline() {
     let report = Sandbox::new().json("bench --size 256x256 --rounds 1");
     assert_eq!(report["equal"], json!(true));
     assert_eq!(figures(&report)[..3], ["baseline", "gpu", "gpu, orthogonal"]);
-    assert_eq!(
-        [&report["results"][6]["name"], &report["results"][6]["relative_to"]],
-        [&json!("cpu"), &json!("baseline")]
-    );
+    for figure in report["results"].as_array().unwrap() {
+        let engine = figure["name"].as_str().unwrap().split_once(", ").map(|(engine, _)| engine);
+        assert_eq!(figure["relative_to"], engine.unwrap_or("baseline"), "{figure}");
+    }
+    assert_eq!(figures(&report)[6], "cpu");
+    assert!(report["host_seconds"].as_f64().unwrap() > 0.0);
 }
 
 #[test]
@@ -49,7 +53,8 @@ fn tuning_is_remembered_for_the_adapter() {
     let sandbox = Sandbox::new();
     let tuned = sandbox.json("bench --tune --size 256x256 --rounds 1");
     assert_eq!((figures(&tuned).len(), &tuned["equal"]), (7, &json!(true)));
-    let (saved, best) = (sandbox.read("config/shapes.json"), tuned["shape"].as_str().unwrap());
+    let saved = sandbox.read("config/shapes.json");
+    let best = tuned["shape"].as_str().unwrap();
     assert!(
         saved.contains(best) && saved.contains(tuned["adapter"]["name"].as_str().unwrap()),
         "{saved}"

@@ -10,8 +10,8 @@ use crate::sandbox::{Finished, PROGRAM, Sandbox};
 /// Gives the program once it has saved a checkpoint at a generation of at least `generation`.
 fn running(sandbox: &Sandbox, arguments: &str, checkpoint: &str, generation: u64) -> Child {
     let mut command = sandbox.command(&format!("run {arguments} --checkpoint {checkpoint} --json"));
-    let (program, began) =
-        (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), Instant::now());
+    let program = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let began = Instant::now();
     while !sandbox.path(checkpoint).exists() || saved_generation(sandbox, checkpoint) < generation {
         assert!(began.elapsed() < Duration::from_secs(120), "no checkpoint");
         std::thread::sleep(Duration::from_millis(200));
@@ -64,10 +64,9 @@ fn ctrl_c_saves_the_last_whole_generation_and_says_which() {
 
 #[test]
 fn a_killed_run_goes_on_from_its_checkpoint_to_the_same_result() {
-    let (sandbox, source) = (
-        Sandbox::new(),
-        "soup --size 60x50 --edges wrap --colours majority --move 0:+red@1,1 --move 1:-@2,2",
-    );
+    let sandbox = Sandbox::new();
+    let source =
+        "soup --size 60x50 --edges wrap --colours majority --move 0:+red@1,1 --move 1:-@2,2";
     let mut program =
         running(&sandbox, &format!("{source} --engine reference -g 1e12"), "kept.rle", 1);
     program.kill().unwrap();
@@ -96,11 +95,9 @@ fn a_killed_run_goes_on_from_its_checkpoint_to_the_same_result() {
 #[test]
 fn a_disk_with_no_room_leaves_the_old_file_whole() {
     let sandbox = Sandbox::new();
-    let (old, line) = (
-        sandbox.read("glider.rle"),
-        format!(
-            "trap '' XFSZ; ulimit -f 8; exec '{PROGRAM}' run soup --size 500x500 --engine cpu -o glider.rle"
-        ),
+    let old = sandbox.read("glider.rle");
+    let line = format!(
+        "trap '' XFSZ; ulimit -f 8; exec '{PROGRAM}' run soup --size 500x500 --engine cpu -o glider.rle"
     );
     let finished = Finished::from(sandbox.tool("sh").args(["-c", &line]).output().unwrap());
     assert!(
@@ -109,4 +106,21 @@ fn a_disk_with_no_room_leaves_the_old_file_whole() {
         finished.err
     );
     assert_eq!((sandbox.read("glider.rle"), sandbox.files()), (old, 1));
+}
+
+/// The marks are those that the first release wrote. A run goes on only from a file that has its own.
+#[test]
+fn a_run_is_known_by_the_same_mark_in_every_release() {
+    let sandbox = Sandbox::new();
+    for (run, file, mark) in [
+        (
+            "9x9 --edges wrap --move 5:+red@1,1 --move 7:-@2,2",
+            "a.rle",
+            "Checkpoint of run b84d955d1e468a4f",
+        ),
+        ("3x3x3 --move 5:+red@1,1,1", "a.rle3", "Checkpoint of run 15e5646d67ba801c"),
+    ] {
+        sandbox.succeed(&format!("run soup --size {run} -g 1 --checkpoint {file}"));
+        assert!(sandbox.read(file).contains(mark), "{}", sandbox.read(file));
+    }
 }

@@ -32,8 +32,8 @@ fn a_steering_move_replays_to_its_population() {
 
 #[test]
 fn a_match_is_tallied_the_same_from_the_same_seed() {
-    let (sandbox, arguments) =
-        (Sandbox::new(), "play --white random --black greedy --games 20 --seed 5");
+    let sandbox = Sandbox::new();
+    let arguments = "play --white random --black greedy --games 20 --seed 5";
     let tally = sandbox.json(arguments);
     assert!(tally["games"] == 20 && tally["black"].as_u64() >= Some(18), "{tally}");
     assert_eq!(sandbox.json(arguments), tally);

@@ -3,6 +3,8 @@
 mod analyse;
 mod bench;
 mod compare;
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+mod driver;
 mod errors;
 #[cfg(unix)]
 mod faults;

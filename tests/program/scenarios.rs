@@ -32,8 +32,8 @@ fn options_override_a_scenarios_world() {
 
 #[test]
 fn the_gallery_page_has_every_scenario_and_figure() {
-    let (listed, page) =
-        (Sandbox::new().json("scenarios"), include_str!("../../docs/scenarios.md"));
+    let listed = Sandbox::new().json("scenarios");
+    let page = include_str!("../../docs/scenarios.md");
     let scenarios =
         listed["scenarios"].as_array().unwrap().iter().map(|scenario| &scenario["name"]);
     for name in scenarios.chain(listed["figures"].as_array().unwrap()) {

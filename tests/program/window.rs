@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
+use crate::driver::{FAULTS, with_failing_driver};
 use crate::sandbox::Sandbox;
 
 const YELLOW: [u8; 3] = [255, 255, 0];
@@ -83,24 +84,27 @@ fn display(scale: u32) -> (Process, Sandbox) {
 
 impl Desktop {
     fn open(arguments: &str, scale: u32) -> Self {
-        let (server, sandbox) = display(scale);
+        Self::open_on(display(scale), arguments)
+    }
+
+    fn open_on((server, sandbox): (Process, Sandbox), arguments: &str) -> Self {
         let program = Process(sandbox.command(arguments).stdout(Stdio::null()).spawn().unwrap());
         let mut desktop = Self { program, window: String::new(), _server: server, sandbox };
-        desktop.window = eventually("window", || {
-            assert_eq!(
-                desktop.program.0.try_wait().unwrap(),
-                None,
-                "the program ended with no window"
-            );
-            Some(desktop.xdotool("search --onlyvisible --name Life"))
-                .filter(|id| !id.is_empty())
-                .ok_or("none".into())
-        });
-        desktop.xdotool(&format!(
-            "windowsize --sync {0} 1280 720 windowfocus --sync {0} mousemove 600 300",
-            desktop.window
-        ));
+        desktop.find_window();
         desktop
+    }
+
+    /// Waits for a window other than the one before, and gives it the screen and the keyboard.
+    fn find_window(&mut self) {
+        self.window = eventually("window", || {
+            assert_eq!(self.program.0.try_wait().unwrap(), None, "the program has ended");
+            let id = self.xdotool("search --onlyvisible --name Life");
+            if id.is_empty() || id == self.window { Err("none".into()) } else { Ok(id) }
+        });
+        self.xdotool(&format!(
+            "windowsize --sync {0} 1280 720 windowfocus --sync {0} mousemove 600 300",
+            self.window
+        ));
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -331,20 +335,39 @@ fn a_volume_is_drawn_and_turned() {
         .expect_blob("the cube on the left", RED_TOP, |blob| blob.left + blob.width < right.left);
 }
 
-#[cfg(debug_assertions)]
 #[test]
-fn the_window_keeps_its_edits_and_goes_on_when_its_device_is_destroyed() {
-    let desktop = Desktop::open("glider.rle --colour yellow --engine gpu", 1);
-    desktop.expect_title("population 5");
-    desktop.xdotool("key l space space 5 mousemove 200 500 click 1 mousemove 500 12");
-    desktop.expect_title("* - generation 2, population 6");
-    let drawn = desktop.expect_blob("the new cell", [255, 0, 255], |_| true);
-    let glider = desktop.expect_blob("the glider", YELLOW, |_| true);
-    desktop.xdotool("key F12 sleep 2 key space");
-    desktop.expect_title("* - generation 3, population 5");
-    desktop.expect_blob("the glider further on", YELLOW, |blob| blob != glider);
-    desktop.xdotool("key b");
-    desktop.expect_blob("the new cell again", [255, 0, 255], |blob| blob == drawn);
+fn the_window_keeps_its_edits_and_goes_on_when_its_driver_fails() {
+    for fault in FAULTS {
+        let (server, sandbox) = display(1);
+        let mut desktop = Desktop::open_on(
+            (server, with_failing_driver(sandbox)),
+            "glider.rle --colour yellow --engine gpu",
+        );
+        desktop.expect_title("population 5");
+        desktop.xdotool("key l space space 5 mousemove 200 500 click 1 mousemove 500 12");
+        desktop.expect_title("* - generation 2, population 6");
+        desktop.expect_blob("the new cell", [255, 0, 255], |_| true);
+
+        // A frame that is skipped does no harm, so faults come until one hits the board's work.
+        eventually("failure", || {
+            if desktop.xdotool("search --onlyvisible --name Life") != desktop.window {
+                return Ok(());
+            }
+            desktop.sandbox.write(fault, "0");
+            desktop.xdotool("key minus equal sleep 1");
+            Err("the same window".into())
+        });
+        let _ = std::fs::remove_file(desktop.sandbox.path(fault));
+        desktop.find_window();
+        desktop.expect_title("* - generation 2, population 6");
+        let drawn = desktop.expect_blob("the new cell", [255, 0, 255], |_| true);
+        let glider = desktop.expect_blob("the glider", YELLOW, |_| true);
+        desktop.xdotool("key space");
+        desktop.expect_title("* - generation 3, population 5");
+        desktop.expect_blob("the glider further on", YELLOW, |blob| blob != glider);
+        desktop.xdotool("key b");
+        desktop.expect_blob("the new cell again", [255, 0, 255], |blob| blob == drawn);
+    }
 }
 
 #[test]

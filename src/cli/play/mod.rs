@@ -60,6 +60,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    #[cfg(feature = "window")]
     pub fn resuming(path: PathBuf) -> Self {
         Self { resume: Some(path), ..Self::default() }
     }
@@ -105,7 +106,8 @@ impl Arguments {
         if game.players.contains(&Player::Human) {
             return Err(Fault::input("--games and --json are for games with no human player"));
         }
-        let (games, bar) = (self.games.unwrap_or(1), Mutex::new((0, Progress::new("games"))));
+        let games = self.games.unwrap_or(1);
+        let bar = Mutex::new((0, Progress::new("games")));
         let tally = Tally::play(game, games, || {
             let (done, bar) = &mut *bar.lock();
             *done += 1;

@@ -343,7 +343,8 @@ impl<R: Runner> Race<R> {
 
     /// The trial that a hopeful is due, if any, with so much work left for the leader.
     fn terms(&self, hopeful: &Hopeful, time_left: f64) -> Option<Terms> {
-        let (cost, credit) = (self.leader.meter.cost(), self.credit(time_left));
+        let cost = self.leader.meter.cost();
+        let credit = self.credit(time_left);
         let is_investment = hopeful.kind == EngineKind::Gpu
             && !hopeful.has_run
             && self.leader().kind() == EngineKind::Cpu

@@ -31,7 +31,8 @@ pub fn census(level: Level, planes: Planes<'_>) -> Census {
 #[inline(always)]
 fn survey<S: Simd, const N: usize>(simd: S, planes: [&Words; N]) -> ([u32; N], u32, Option<Rect>) {
     let zero = S::u32s::splat(simd, 0);
-    let (mut counts, mut any) = ([zero; N], zero);
+    let mut counts = [zero; N];
+    let mut any = zero;
     // The life, seen from the top and from the side.
     let (mut columns, mut rows) = ([zero; TILE_WORDS], [0; TILE_ROWS]);
     for (index, seen) in rows.chunks_exact_mut(S::u32s::LEN).enumerate() {
@@ -107,7 +108,9 @@ pub fn densities<'a>(
 
 #[inline(always)]
 fn bin_share(words: &Words, corner: UVec2, level: u32) -> u16 {
-    let (side, x, y) = (1_usize << level, corner.x as usize, corner.y as usize);
+    let side = 1_usize << level;
+    let x = corner.x as usize;
+    let y = corner.y as usize;
     let columns = u32::MAX >> (32 - side.min(32)) << (x % 32);
     let mut count = 0;
     for word in &words.0[x / 32..(x + side).div_ceil(32)] {

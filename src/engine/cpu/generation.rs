@@ -128,12 +128,15 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
     /// Goes round the nine words. The margins lie between the last and the first.
     #[inline(always)]
     fn step(mut self) {
-        let (margins, first, last) =
-            (self.columns(MARGINS), self.columns(DEALT[0]), self.columns(DEALT[7]));
+        let margins = self.columns(MARGINS);
+        let first = self.columns(DEALT[0]);
+        let last = self.columns(DEALT[7]);
         let [of_margins, of_first, of_last] =
             [sums::<S, N>(margins), sums::<S, N>(first), sums::<S, N>(last)];
-        let (mut before_margins, mut after_margins, mut before_first, mut after_last) =
-            (of_margins, of_margins, of_last, of_first);
+        let mut before_margins = of_margins;
+        let mut after_margins = of_margins;
+        let mut before_first = of_last;
+        let mut after_last = of_first;
         for i in 0..N {
             before_margins[i] = of_margins[i].up(of_last[i]);
             after_margins[i] = of_margins[i].down(of_first[i]);

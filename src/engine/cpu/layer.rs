@@ -157,7 +157,8 @@ impl Layer {
 
     /// Whether any change is near enough to a job's tile for it to need a closer look.
     fn is_stirred(&self, job: &Job) -> bool {
-        let (mut felt, mut any) = (0, 0);
+        let mut felt = 0;
+        let mut any = 0;
         for (index, &slot) in job.around.iter().enumerate() {
             felt |= self.felt_in[slot as usize] >> (8 - index);
             any |= self.felt_in[slot as usize];

@@ -88,7 +88,8 @@ impl Pass<'_> {
     #[inline(always)]
     fn step<S: Simd>(self, simd: S, scratch: &mut Scratch, tasks: &mut [Task<'_>]) -> Effort {
         let Self { layer, space, depth, .. } = self;
-        let (mut effort, mut tape_end) = (Effort::default(), tape::ROWS.start);
+        let mut effort = Effort::default();
+        let mut tape_end = tape::ROWS.start;
         for index in 0..tasks.len() {
             let job = tasks[index].job;
             let mut changes = [&Patches::NONE; 9];
@@ -104,7 +105,8 @@ impl Pass<'_> {
                 *cells = layer.cells(slot).unwrap_or(&NO_WORDS);
             }
 
-            let (length, rows) = (tape::length(&awake), awake.rows());
+            let length = tape::length(&awake);
+            let rows = awake.rows();
             let on_tape = length * 4 / 3;
             let in_window = WINDOW_WORDS * (rows.len() / PATCH + 2) as u32;
             let is_dense = on_tape > in_window;
@@ -197,7 +199,8 @@ impl Pass<'_> {
 #[inline(always)]
 fn is_clear(space: Space, job: &Job, awake: &Awake, rows: &Range<i32>) -> bool {
     let reach = tape::DEEPEST as i32 + 1;
-    let (axes, seams) = (space.axes(), job.seams());
+    let axes = space.axes();
+    let seams = job.seams();
     [&awake.columns(), rows].into_iter().enumerate().all(|(axis, cells)| {
         let is_plain = |side: usize| axes[axis].wraps() && !seams[axis][side];
         (cells.start - reach >= job.low[axis] || is_plain(0))

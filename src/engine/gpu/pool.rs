@@ -61,7 +61,8 @@ impl Pool {
         slots: Slot,
         most: Slot,
     ) -> Result<()> {
-        let (banks, held) = (self.banks(), self.slots());
+        let banks = self.banks();
+        let held = self.slots();
         let few = self.layout.bank_slots(FEW_SLOTS);
         if held < slots && banks == 1 && held < few {
             let bank = self.allocate(0, (slots + slots / 4).min(most)).await?;

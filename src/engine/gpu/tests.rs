@@ -180,17 +180,17 @@ fn a_lost_device_is_an_error() {
 #[test]
 fn a_pool_grows_by_banks_to_far_more_than_one_texture_holds() {
     let gpu = limited_gpu(|limits| limits.max_buffer_size = 16 << 15);
-    let board = spreading(20);
+    let board = spreading(45);
     let mut engine =
         GpuEngine::new(&gpu, Shape { width: 2, ..Shape::HARDWARE }, &board).wait().unwrap();
-    assert_eq!(engine.stepper.pool.banks(), 2);
+    assert_eq!(engine.stepper.pool.banks(), 3);
     run_to(&mut engine, 16);
     assert!(engine.stepper.pool.banks() > 8, "{}", engine.stepper.pool.banks());
     let mut wanted = run_of(&Backend::Reference, &board);
     wanted.step(16).wait().unwrap();
     assert_eq!(Ok(pattern(&mut engine)), wanted.all_cells().wait());
     assert_eq!(engine.census().wait(), wanted.census().wait());
-    let view = View::shrunk(Rect { x: 0, y: -256, width: 20_480, height: 512 }, 6);
+    let view = View::shrunk(Rect { x: 0, y: -256, width: 46_080, height: 512 }, 6);
     let shot = crate::render::BoardShot::new(view, board.world.space);
     let [found, wanted] =
         [engine.image(&view).wait(), wanted.image(&view).wait()].map(|coverage| {

@@ -150,7 +150,8 @@ impl Counts {
                 grid.index(corner).into_iter().for_each(|bin| bins[bin] = density(counts));
                 return Ok(());
             }
-            let (side, leaves) = (1 << grid.level, planes.map(|id| store.cells(id)));
+            let side = 1 << grid.level;
+            let leaves = planes.map(|id| store.cells(id));
             for y in (0..LEAF_SIDE).step_by(side) {
                 let rows = leaves.each_ref().map(|cells| &cells[y..y + side]);
                 let alive = rows.iter().flat_map(|rows| rows.iter()).fold(0, |all, row| all | row);
@@ -212,7 +213,8 @@ pub fn bounds(store: &Store, root: Root) -> Option<Rect> {
 /// The first or the last column or row with life, from the corner. This goes down a level at a
 /// time, with only the different squares along that edge.
 fn extreme(store: &Store, root: Root, axis: usize, far: bool) -> Option<i64> {
-    let (mut edge, mut place) = (FxHashSet::from_iter(root.planes), 0);
+    let mut edge = FxHashSet::from_iter(root.planes);
+    let mut place = 0;
     for level in (LEAF_LEVEL..root.level).rev() {
         let half = |second: bool| {
             let indices = [[[0, 2], [1, 3]], [[0, 1], [2, 3]]][axis][usize::from(second)];

@@ -59,7 +59,8 @@ impl Survivors {
         let kept = |marks: &Marks| marks.ids().collect::<Vec<Id>>();
         store.leaves = store.leaves.with_only(&kept(&self.0[0]), |old, new| new.copy_from(old));
         store.levels.par_iter_mut().zip(self.0.par_windows(2)).for_each(|(level, marks)| {
-            let (below, own) = (&marks[0], &marks[1]);
+            let below = &marks[0];
+            let own = &marks[1];
             level.shelf = level.shelf.with_only(&kept(own), |old, new| {
                 new.set_key(&old.key().map(|id| below.new_id(id)));
                 for (place, result) in new.results.iter().zip(results(old)) {

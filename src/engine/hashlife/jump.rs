@@ -116,7 +116,8 @@ impl Descent<'_> {
         stride: Stride,
     ) -> Option<[Id; N]> {
         let shelf = self.store.branches(level);
-        let (mut results, mut missing) = ([EMPTY; N], 0_u32);
+        let mut results = [EMPTY; N];
+        let mut missing = 0_u32;
         for (index, (result, id)) in results.iter_mut().zip(squares).enumerate() {
             let kept = shelf.get(id).results[stride.place & 1].load(Acquire);
             *result = kept & ID_MASK;

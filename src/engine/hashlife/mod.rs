@@ -224,7 +224,9 @@ impl Engine for HashLife {
     }
 
     async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
-        let (grid, mut keys, mut blocks) = (Grid::new(Space::INFINITE), FxHashSet::default(), 0);
+        let grid = Grid::new(Space::INFINITE);
+        let mut keys = FxHashSet::default();
+        let mut blocks = 0;
         self.root.visit(&self.store, within, BLOCK_LEVEL, &mut |corner, planes| {
             blocks += 1;
             if blocks > Pattern::BLOCK_LIMIT {

@@ -193,7 +193,8 @@ impl<T: Square> Shelf<T> {
     }
 
     pub fn grow(&mut self) {
-        let (claimed, is_large) = (self.len(), self.index.len() >= MANY_SLOTS);
+        let claimed = self.len();
+        let is_large = self.index.len() >= MANY_SLOTS;
         let slots = self.index.len() * if is_large { 2 } else { 4 };
         let old = std::mem::take(self).squares;
         *self = if old.len() >= slots / 2 {

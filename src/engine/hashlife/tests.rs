@@ -33,7 +33,8 @@ proptest! {
     fn collecting_garbage_in_the_middle_of_jumps_and_edits_changes_no_cell(
         rule in main_rules(), fuel in 20..400_u32, every in 1..4_u32, goal in 1..150_u64, seed in any::<u64>(),
     ) {
-        let (board, flips) = (infinite(rule, soup(Size::new(12, 12).centred(), seed)), soup(Size::new(40, 3).centred(), !seed));
+        let board = infinite(rule, soup(Size::new(12, 12).centred(), seed));
+        let flips = soup(Size::new(40, 3).centred(), !seed);
         let mut engine = HashLife { fuel, ..HashLife::new(&board, USUAL_BUDGET).unwrap() };
         let mut reference = start(&Backend::Reference, &board);
         for (round, goal) in [goal / 3, goal].into_iter().enumerate() {
@@ -58,7 +59,8 @@ proptest! {
     fn one_cell_follows_its_closed_form_to_any_depth(generation in 0..1_u64 << 60) {
         let mut simulation = start(&HASHLIFE, &infinite(Rule::ORTHOGONAL, cells("C!")));
         simulation.step(generation).unwrap();
-        let (census, side) = (simulation.census().unwrap(), 2 * generation + 1);
+        let census = simulation.census().unwrap();
+        let side = 2 * generation + 1;
         prop_assert_eq!(census.population.any, 4_u128.pow(generation.count_ones()));
         prop_assert_eq!(census.bounds, Some(Size::new(side, side).centred()));
     }

@@ -360,7 +360,8 @@ impl Directory {
         }
 
         watched.into_iter().for_each(|slot| self.dismiss(slot));
-        let (unused, mut reused) = (self.slots(), Vec::new());
+        let unused = self.slots();
+        let mut reused = Vec::new();
         for parts in new_tiles {
             let slot = self.admit(parts[0].0);
             parts.iter().for_each(|&(_, part)| self.entries[slot as usize].wake(part));
@@ -378,7 +379,8 @@ impl Directory {
         slots: &[Slot],
         stirring: impl Fn(&Report) -> Option<Rect>,
     ) -> (Vec<Slot>, Vec<(Point, Part)>) {
-        let (mut awake, mut missing) = (Vec::new(), Vec::new());
+        let mut awake = Vec::new();
+        let mut missing = Vec::new();
         for &slot in slots {
             let Entry { key, job, is_on_board, ref report } = self.entries[slot as usize];
             let Some(cells) = stirring(report) else { continue };

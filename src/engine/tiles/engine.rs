@@ -252,7 +252,8 @@ impl<S: Stepper> Engine for TileEngine<S> {
         if self.pass.take().is_some() {
             self.directory.pass_abandoned();
         }
-        let (grid, missing) = (self.directory.grid(), self.directory.missing_tiles(flips)?);
+        let grid = self.directory.grid();
+        let missing = self.directory.missing_tiles(flips)?;
         let most = self.directory.most_slots();
         self.stepper
             .reserve((self.directory.slots() + missing.len() as Slot).min(most), most)
@@ -312,7 +313,8 @@ impl<S: Stepper> Engine for TileEngine<S> {
     }
 
     async fn image(&mut self, view: &View) -> Result<Coverage> {
-        let (anchor, extent) = (self.directory.grid().anchor(), self.directory.extent());
+        let anchor = self.directory.grid().anchor();
+        let extent = self.directory.extent();
         let bins = BinGrid::under(view, anchor, extent, self.stepper.longest_side());
         if 1 << bins.level >= TILE_SIDE {
             self.survey().await?;

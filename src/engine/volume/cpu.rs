@@ -103,7 +103,8 @@ impl CpuVolume {
     pub fn advance(&mut self, most: u64) -> u64 {
         let [now, next] = &mut self.copies;
         let size = now.cells.size();
-        let (row_length, bands) = (size.x.div_ceil(32) as usize, bands_in(size));
+        let row_length = size.x.div_ceil(32) as usize;
+        let bands = bands_in(size);
         let live_texels = now.lives.iter().filter(|&&lives| lives).count() * BAND_ROWS * row_length;
         if live_texels == 0 {
             return most;
@@ -146,7 +147,8 @@ impl Source<'_> {
     #[inline(always)]
     fn load(&self, z: u32, band: usize, cells: &mut [u32]) {
         let with_alive = |[red, green, blue, _]: Texel| [red, green, blue, red | green | blue];
-        let (length, last_bit) = (self.row_length, (self.size.x - 1) % 32);
+        let length = self.row_length;
+        let last_bit = (self.size.x - 1) % 32;
         let texels = cells.as_chunks_mut::<4>().0;
         texels[0] = [0; 4];
         for row in 0..self.rows_in(band) + 2 {
@@ -192,7 +194,8 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     fn walk<S: Simd>(&mut self, simd: S, first: u32, texels: &mut [Texel], lives: &mut [bool]) {
         let volume = self.volume;
-        let (layers, layer_length) = (lives.len() / volume.bands, volume.now.cells.layer_length());
+        let layers = lives.len() / volume.bands;
+        let layer_length = volume.now.cells.layer_length();
         let has_life = |below: i32| {
             let z = volume.world.beside(first, below, volume.size.z);
             z.is_some_and(|z| {
@@ -224,7 +227,8 @@ impl<'a> Walker<'a> {
     /// Makes the sheet below that of a layer, which is none beyond a side.
     #[inline(always)]
     fn load<S: Simd>(&mut self, simd: S, z: Option<u32>, band: usize) {
-        let (volume, sheet) = (self.volume, &mut self.sheets[2]);
+        let volume = self.volume;
+        let sheet = &mut self.sheets[2];
         let z = z.filter(|_| volume.is_near_life(z, band));
         let was_empty = std::mem::replace(&mut sheet.is_empty, z.is_none());
         let Some(z) = z else {
@@ -235,9 +239,11 @@ impl<'a> Walker<'a> {
             return;
         };
         volume.load(z, band, &mut sheet.cells);
-        let (pitch, rows) = (volume.pitch(), volume.rows_in(band));
+        let pitch = volume.pitch();
+        let rows = volume.rows_in(band);
         sums::along_rows(simd, &sheet.cells, (rows + 2) * pitch, &mut self.row_sums);
-        let (cells, row_sums) = (&sheet.cells[4..], &self.row_sums);
+        let cells = &sheet.cells[4..];
+        let row_sums = &self.row_sums;
         match volume.world.rule.has_diagonals {
             true => {
                 sums::across_rows::<S, true>(simd, cells, row_sums, pitch, rows, &mut sheet.counts)
@@ -252,10 +258,12 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, own: &mut [Texel]) -> bool {
         let volume = self.volume;
-        let (pitch, length) = (volume.pitch(), volume.row_length);
+        let pitch = volume.pitch();
+        let length = volume.row_length;
         let layers =
             self.sheets.each_ref().map(|sheet| (&sheet.cells[4 + pitch..], &sheet.counts[..]));
-        let (words, next) = (own.len() / length * pitch, &mut self.next);
+        let words = own.len() / length * pitch;
+        let next = &mut self.next;
         match volume.world.rule.has_diagonals {
             true => sums::across_layers::<S, true>(simd, volume.fates, layers, words, next),
             false => sums::across_layers::<S, false>(simd, volume.fates, layers, words, next),

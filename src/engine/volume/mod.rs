@@ -39,6 +39,7 @@ impl Lattice for Volume {
         self.generation
     }
 
+    #[cfg(feature = "window")]
     fn bytes(&self) -> usize {
         size_of_val(self.cells.texels())
     }

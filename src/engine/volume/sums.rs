@@ -74,7 +74,8 @@ pub fn along_rows<S: Simd>(
     length: usize,
     [ones, twos]: &mut [Vec<u32>; 2],
 ) {
-    let (lanes, vectors) = (S::u32s::LEN, length.div_ceil(S::u32s::LEN));
+    let lanes = S::u32s::LEN;
+    let vectors = length.div_ceil(S::u32s::LEN);
     let [before, here, after] = [0, 4, 8].map(|first| run::<S>(cells, first, vectors));
     let sums = ones.chunks_exact_mut(lanes).zip(twos.chunks_exact_mut(lanes));
     for (index, (ones, twos)) in (0..vectors).zip(sums) {
@@ -98,7 +99,8 @@ pub fn across_rows<S: Simd, const DIAGONALS: bool>(
     rows: usize,
     counts: &mut [u32],
 ) {
-    let (lanes, vectors) = (S::u32s::LEN, (rows * pitch).div_ceil(S::u32s::LEN));
+    let lanes = S::u32s::LEN;
+    let vectors = (rows * pitch).div_ceil(S::u32s::LEN);
     let three_rows = |words| [0, 1, 2].map(|row| run::<S>(words, row * pitch, vectors));
     let [cells, ones, twos] = [cells, ones, twos].map(three_rows);
     for (index, counts) in (0..vectors).zip(counts.chunks_exact_mut(4 * lanes)) {
@@ -110,7 +112,8 @@ pub fn across_rows<S: Simd, const DIAGONALS: bool>(
             }
         }
         let [a, b, c] = sums;
-        let (ones, twos) = (add3(a[0], b[0], c[0]), add3(a[1], b[1], c[1]));
+        let ones = add3(a[0], b[0], c[0]);
+        let twos = add3(a[1], b[1], c[1]);
         let second = add2(twos.ones, ones.twos);
         let third = add2(twos.twos, second.twos);
         let digits = [ones.ones, second.ones, third.ones, third.twos];
@@ -130,7 +133,8 @@ pub fn across_layers<S: Simd, const DIAGONALS: bool>(
     length: usize,
     next: &mut [u32],
 ) {
-    let (lanes, vectors) = (S::u32s::LEN, length.div_ceil(S::u32s::LEN));
+    let lanes = S::u32s::LEN;
+    let vectors = length.div_ceil(S::u32s::LEN);
     let cells = layers.map(|(cells, _)| run::<S>(cells, 0, vectors));
     let [above, here, below] = layers.map(|(_, counts)| counts.chunks_exact(4 * lanes));
     let all = (0..vectors).zip(next.chunks_exact_mut(lanes)).zip(above.zip(here).zip(below));
@@ -145,7 +149,8 @@ pub fn across_layers<S: Simd, const DIAGONALS: bool>(
                 sum[0] = vector(simd, cells[layer], index);
             }
         }
-        let (cells, count) = (vector(simd, cells[1], index), total(sums));
+        let cells = vector(simd, cells[1], index);
+        let count = total(sums);
         let lives = fates.lives(cells, count);
         if fates.is_majority { coloured(simd, cells, count, lives) } else { lives }
             .store_slice(next);
@@ -155,8 +160,10 @@ pub fn across_layers<S: Simd, const DIAGONALS: bool>(
 /// For counts of up to nine.
 #[inline(always)]
 fn total<V: Bits>([a, b, c]: [[V; 4]; 3]) -> [V; 5] {
-    let (ones, twos) = (add3(a[0], b[0], c[0]), add3(a[1], b[1], c[1]));
-    let (fours, eights) = (add3(a[2], b[2], c[2]), add3(a[3], b[3], c[3]));
+    let ones = add3(a[0], b[0], c[0]);
+    let twos = add3(a[1], b[1], c[1]);
+    let fours = add3(a[2], b[2], c[2]);
+    let eights = add3(a[3], b[3], c[3]);
     let second = add2(twos.ones, ones.twos);
     let third = add3(fours.ones, twos.twos, second.twos);
     let fourth = add3(eights.ones, fours.twos, third.twos);

@@ -72,7 +72,8 @@ proptest! {
         let size = UVec3::new(35, height, depth);
         let specks = |seed: u64| -> Vec<(UVec3, Colour)> {
             let speck = |index: u64| {
-                let (corner, cell) = (scrambled(seed ^ (index / 12)), scrambled(!seed ^ index));
+                let corner = scrambled(seed ^ (index / 12));
+                let cell = scrambled(!seed ^ index);
                 let pick = |bits: u64, below: u32| UVec3::from([0, 8, 16].map(|by| (bits >> by) as u8 as u32 % below));
                 ((pick(corner, 6) * 8 + pick(cell, 3) + size - 2) % size, Colour::LIVE[(corner >> 40) as usize % 7])
             };

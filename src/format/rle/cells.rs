@@ -115,7 +115,8 @@ impl Cells {
 
     fn end_layers(&mut self, count: u64) -> Result<()> {
         self.rows.flush()?;
-        let (rows, depth) = (&mut self.rows, count.saturating_add(self.layers.len() as u64));
+        let rows = &mut self.rows;
+        let depth = count.saturating_add(self.layers.len() as u64);
         Extent([rows.size.width, rows.size.height, depth - 1])
             .checked()
             .map_err(|limit| Error::input(limit.to_string()))?;
@@ -147,7 +148,8 @@ impl Cells {
             return Err(Error::input(format!("{name}: the file is cut off after a count")));
         }
         self.rows.flush().map_err(|cause| cause.at(name))?;
-        let (declared, found) = (document.size, self.rows.size);
+        let declared = document.size;
+        let found = self.rows.size;
         if !ended && found.height < declared.height {
             document.notices.push(format!(
                 "{name}: the file may be cut off: it has no closing `!`, and only {} of its {}",

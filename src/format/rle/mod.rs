@@ -29,8 +29,8 @@ pub fn is_size_line(line: &str) -> bool {
 /// Most letters are cells, so with no header a line of prose would otherwise read as some.
 pub fn looks_like_cells(line: &str) -> bool {
     let runs = line.split('!').next().unwrap_or_default();
-    let (has_rows, is_usual) =
-        (runs.contains('$'), |c: char| c.is_ascii_digit() || "boO.$ABCDEFG".contains(c));
+    let has_rows = runs.contains('$');
+    let is_usual = |c: char| c.is_ascii_digit() || "boO.$ABCDEFG".contains(c);
     !runs.is_empty()
         && runs.chars().all(|c| is_usual(c) || is_blank(c) || (has_rows && c.is_ascii_lowercase()))
 }
@@ -46,7 +46,9 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> 
 
     let allowance = stream.input.allowance.clone();
     let mut cells = Cells::new(&text.contents[start..], header.history, colour, allowance);
-    let (mut piece, mut from, mut ended) = (Some(text), start, false);
+    let mut piece = Some(text);
+    let mut from = start;
+    let mut ended = false;
     while let Some(text) = piece {
         if !ended {
             // States that we do not have are the rule's doing, and that is the thing to hear of.

@@ -97,7 +97,8 @@ impl Solid {
         &mut self,
         layer: impl Fn(u32) -> Option<P> + Sync,
     ) {
-        let (size, length) = (self.size, self.layer_length());
+        let size = self.size;
+        let length = self.layer_length();
         self.texels.par_chunks_mut(length).enumerate().for_each(|(z, texels)| {
             let Some(pattern) = layer(z as u32).filter(|cells| !cells.borrow().is_empty()) else {
                 return;
@@ -157,7 +158,9 @@ impl Solid {
     pub fn census(&self) -> VolumeCensus {
         let words = i64::from(self.size.x.div_ceil(32));
         let of_texel = |(index, &[red, green, blue, _]): (i64, &Texel)| {
-            let (any, x, y) = (red | green | blue, index % words * 32, index / words);
+            let any = red | green | blue;
+            let x = index % words * 32;
+            let y = index / words;
             let bounds = (any != 0).then(|| {
                 let [first, end] = [any.trailing_zeros(), any.ilog2() + 1].map(i64::from);
                 Rect::between(Point::new(x + first, y), Point::new(x + end, y + 1))

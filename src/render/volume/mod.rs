@@ -123,7 +123,8 @@ impl VolumePass {
     }
 
     pub async fn photograph(&self, model: &VolumeModel, shot: &VolumeShot) -> Result<RgbImage> {
-        let (gpu, mut picture) = (&self.gpu, RgbImage::new(shot.pixels.x, shot.pixels.y));
+        let gpu = &self.gpu;
+        let mut picture = RgbImage::new(shot.pixels.x, shot.pixels.y);
         for top in (0..shot.pixels.y).step_by(PIECE as usize) {
             for corner in
                 (0..shot.pixels.x).step_by(PIECE as usize).map(|left| UVec2::new(left, top))

@@ -1,9 +1,10 @@
 //! A camera that circles a volume, with z downwards, and the part of the volume that it is shown.
 
+#[cfg(feature = "window")]
 use std::f32::consts::FRAC_PI_2;
 use std::str::FromStr;
 
-use glam::{Mat3, UVec2, UVec3, Vec2, Vec3};
+use glam::{Mat3, UVec2, UVec3, Vec3};
 
 use crate::model::{Colour, Spot};
 use crate::{Error, Result};
@@ -54,17 +55,20 @@ impl FromStr for Orbit {
 
 impl Orbit {
     /// Square on to a cut across this axis.
+    #[cfg(feature = "window")]
     pub fn facing(axis: usize) -> Self {
         let (yaw, pitch) = [(FRAC_PI_2, 0.0), (0.0, 0.0), (0.0, FRAC_PI_2)][axis];
         Self { yaw, pitch, ..Self::default() }
     }
 
     /// By radians, the way that the pointer drags the volume.
-    pub fn turn(&mut self, by: Vec2) {
+    #[cfg(feature = "window")]
+    pub fn turn(&mut self, by: glam::Vec2) {
         (self.yaw, self.pitch) =
             (self.yaw - by.x, (self.pitch + by.y).clamp(-FRAC_PI_2, FRAC_PI_2));
     }
 
+    #[cfg(feature = "window")]
     pub fn magnify(&mut self, factor: f32) {
         self.zoom = (self.zoom * factor).clamp(0.25, 1000.0);
     }
@@ -72,8 +76,8 @@ impl Orbit {
     /// The picture's right and down, and the way that the camera looks.
     fn axes(&self) -> Mat3 {
         let ((sin, cos), (rise, level)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
-        let (right, forward) =
-            (Vec3::new(cos, -sin, 0.0), Vec3::new(-sin * level, -cos * level, rise));
+        let right = Vec3::new(cos, -sin, 0.0);
+        let forward = Vec3::new(-sin * level, -cos * level, rise);
         Mat3::from_cols(right, forward.cross(right), forward)
     }
 }
@@ -135,7 +139,8 @@ impl VolumeShot {
 
     /// How many cells a pixel spans, at the distance of what is looked at.
     pub fn cells_per_pixel(&self) -> f32 {
-        let (board, pixels) = (self.board.as_vec3(), self.pixels.as_vec2());
+        let board = self.board.as_vec3();
+        let pixels = self.pixels.as_vec2();
         let fitting = match self.is_slice {
             true => {
                 1.06 * ((self.orbit.axes().transpose() * board).truncate().abs() / pixels)
@@ -148,10 +153,12 @@ impl VolumeShot {
 
     /// Matrices that turn a pixel's (x, y, 1) into the start of its ray, and into its direction.
     pub fn rays(&self) -> [Mat3; 2] {
-        let (axes, middle) = (self.orbit.axes(), self.pixels.as_vec2() / 2.0);
+        let axes = self.orbit.axes();
+        let middle = self.pixels.as_vec2() / 2.0;
         let target = self.board.as_vec3() / 2.0 + self.orbit.offset;
         let across = |pitch: f32, centre: Vec3| {
-            let (right, down) = (axes.x_axis * pitch, axes.y_axis * pitch);
+            let right = axes.x_axis * pitch;
+            let down = axes.y_axis * pitch;
             Mat3::from_cols(right, down, centre - right * middle.x - down * middle.y)
         };
         if self.is_slice {
@@ -166,16 +173,16 @@ impl VolumeShot {
     }
 
     /// The orbit after the picture has been moved by so many pixels.
-    pub fn dragged(&self, pixels: Vec2) -> Orbit {
-        let (moved, half) = (
-            self.orbit.axes() * pixels.extend(0.0) * self.cells_per_pixel(),
-            self.board.as_vec3() / 2.0,
-        );
+    #[cfg(feature = "window")]
+    pub fn dragged(&self, pixels: glam::Vec2) -> Orbit {
+        let moved = self.orbit.axes() * pixels.extend(0.0) * self.cells_per_pixel();
+        let half = self.board.as_vec3() / 2.0;
         Orbit { offset: (self.orbit.offset - moved).clamp(-half, half), ..self.orbit }
     }
 
     /// The cell of a slice that is under a place in its picture.
-    pub fn place_at(&self, pixel: Vec2) -> Option<UVec3> {
+    #[cfg(feature = "window")]
+    pub fn place_at(&self, pixel: glam::Vec2) -> Option<UVec3> {
         let (mut point, (axis, at)) = (self.rays()[0] * pixel.extend(1.0), self.cut?);
         point[axis] = at as f32;
         (point.min_element() >= 0.0 && point.cmplt(self.board.as_vec3()).all())

@@ -24,7 +24,9 @@ fn hue(picture: &RgbImage, x: u32, y: u32) -> Colour {
 }
 
 fn shot(cells: &Solid, view: &str) -> VolumeShot {
-    let (board, pixels, orbit) = (cells.size(), UVec2::new(201, 151), view.parse().unwrap());
+    let board = cells.size();
+    let pixels = UVec2::new(201, 151);
+    let orbit = view.parse().unwrap();
     VolumeShot { board, pixels, orbit, cut: None, is_slice: false, planes: Colour::WHITE }
 }
 
@@ -60,7 +62,8 @@ fn each_side_of_a_jack_shows_the_right_cubes_in_the_right_places() {
 
 #[test]
 fn a_cut_and_a_hidden_plane_show_what_is_behind_them() {
-    let (cells, above) = (jack(), shot(&jack(), "0,90"));
+    let cells = jack();
+    let above = shot(&jack(), "0,90");
     let middle = |shot: VolumeShot| hue(&picture_on(&gpu(), &cells, &shot), 100, 75);
     assert_eq!(middle(VolumeShot { cut: Some((2, 1)), ..above }), Colour::WHITE);
     assert_eq!(middle(VolumeShot { cut: Some((2, 2)), ..above }), Colour::YELLOW);
@@ -113,7 +116,8 @@ fn skipping_empty_space_misses_no_cube_on_any_back_end() {
         let hits = live.iter().filter_map(|&(place, colour)| {
             let [a, b] = [0.0, 1.0]
                 .map(|side| (place.as_vec3() + side - start * pixel) / (direction * pixel));
-            let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
+            let enters = a.min(b).max_element();
+            let leaves = a.max(b).min_element();
             (enters < leaves && leaves > 0.0).then_some((enters, colour))
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Colour::EMPTY, |(_, colour)| colour)

@@ -185,7 +185,8 @@ fn the_pi_hexomino_becomes_the_pi_heptomino() {
 #[test]
 fn every_ship_of_the_flyover_is_intact_at_the_end() {
     let history = history("flyover");
-    let (squadron, flight) = (Point::new(0, -42), Point::new(-42, 0));
+    let squadron = Point::new(0, -42);
+    let flight = Point::new(-42, 0);
     for (plane, way, cells) in [
         (Plane::Red, squadron, 5 * 13),
         (Plane::Green, flight, 4 * 9 + 2 * 11),
@@ -248,8 +249,8 @@ fn the_mirrors_weave_a_symmetrical_carpet_that_absorbing_sides_would_not() {
 
 #[test]
 fn the_reef_outgrows_the_boards_size_everywhere_but_downwards() {
-    let (reef, given) =
-        (history("reef").pop().unwrap().bounds().unwrap(), Size::new(160, 64).centred());
+    let reef = history("reef").pop().unwrap().bounds().unwrap();
+    let given = Size::new(160, 64).centred();
     assert!(reef.x < given.x && reef.y < given.y && reef.end().x > given.end().x);
     assert_eq!(reef.end().y, given.end().y);
 }

@@ -51,6 +51,7 @@ pub const GALLERY: &[BuiltIn] = scenarios![
 ];
 
 /// What plays when no source is named.
+#[cfg(feature = "window")]
 pub const FIRST_SHOWN: &str = "kaleidoscope";
 
 /// By name or by number.

@@ -11,7 +11,9 @@ mod volume;
 use std::ops::Range;
 use std::path::Path;
 
-pub use gallery::{BuiltIn, BuiltInFigure, FIRST_SHOWN, GALLERY, built_in, figure_names};
+#[cfg(feature = "window")]
+pub use gallery::FIRST_SHOWN;
+pub use gallery::{BuiltIn, BuiltInFigure, GALLERY, built_in, figure_names};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 

@@ -110,7 +110,8 @@ fn planes_make_a_spaceship_only_if_they_move_alike() {
     assert_eq!(whole([GLIDER, "o!", GLIDER]), Fate::cycle(1, 4, [1, 1]));
     assert_eq!(whole([GLIDER, LWSS, "o!"]), Fate::from(1, Kind::Drifting));
     assert_eq!(whole([GLIDER, "2o$2o!", GLIDER]), Fate::from(0, Kind::Drifting));
-    let (slow, fast) = (Fate::cycle(0, 4, [2, 0]), Fate::cycle(3, 6, [3, 0]));
+    let slow = Fate::cycle(0, 4, [2, 0]);
+    let fast = Fate::cycle(3, 6, [3, 0]);
     assert_eq!(Fate::superposed([slow, fast, slow]), Fate::cycle(3, 12, [6, 0]));
 }
 

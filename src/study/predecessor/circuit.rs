@@ -50,7 +50,8 @@ impl Circuit<'_, '_> {
     }
 
     fn get(&self, cell: Point) -> Cell {
-        let (space, never) = (self.world.space, !self.formula.always);
+        let space = self.world.space;
+        let never = !self.formula.always;
         let cell = Point::new(space.x.wrapped(cell.x), space.y.wrapped(cell.y));
         let empty = Cell { alive: never, planes: self.has_colour.then_some([never; 3]) };
         self.now.get(&cell).copied().unwrap_or(empty)
@@ -81,13 +82,16 @@ impl Circuit<'_, '_> {
     }
 
     fn unreflected(&mut self, at: Point) -> Cell {
-        let (rule, own, around) = (self.world.rule, self.get(at), self.neighbours(at));
+        let rule = self.world.rule;
+        let own = self.get(at);
+        let around = self.neighbours(at);
         let alive: Vec<Lit> = around.iter().map(|cell| cell.alive).collect();
         let beyond_any_life = (rule.birth | rule.survival | 1).ilog2() as usize + 1;
         let count = self.formula.count(&alive, beyond_any_life);
         let lives = self.lives(own.alive, &count, beyond_any_life);
         let planes = own.planes.map(|planes| {
-            let (newborn, formula) = (self.newborn(&around, &count), &mut *self.formula);
+            let newborn = self.newborn(&around, &count);
+            let formula = &mut *self.formula;
             [0, 1, 2].map(|plane| {
                 let born = formula.all([!own.alive, newborn[plane]]);
                 let coloured = formula.any([planes[plane], born]);
@@ -100,7 +104,8 @@ impl Circuit<'_, '_> {
     /// A clause for each run of counts with one fate: for a dead cell, for a live one, and, since it
     /// lets the solver infer more, for the counts at which that makes no difference.
     fn lives(&mut self, alive: Lit, count: &Count, highest: usize) -> Lit {
-        let (rule, lives) = (self.world.rule, self.formula.unknown());
+        let rule = self.world.rule;
+        let lives = self.formula.unknown();
         let counts: Vec<usize> = (0..=highest).collect();
         for (state, states) in
             [(!alive, [false; 2]), (alive, [true; 2]), (self.formula.always, [false, true])]
@@ -126,7 +131,8 @@ impl Circuit<'_, '_> {
 
     /// The colour that a cell has if it is born.
     fn newborn(&mut self, around: &[Cell], parents: &Count) -> [Lit; 3] {
-        let (rule, formula) = (self.world.rule, &mut *self.formula);
+        let rule = self.world.rule;
+        let formula = &mut *self.formula;
         let births: Vec<usize> = (1..=8).filter(|&count| rule.lives(false, count as u32)).collect();
         let of_most = [0, 1, 2].map(|plane| {
             let members: Vec<Lit> =

@@ -111,7 +111,8 @@ impl<'a> Formula<'a> {
         if a_most == 0 || b_most == 0 {
             return if a_most == 0 { b } else { a };
         }
-        let (most, always) = (most.min(a_most + b_most), self.always);
+        let most = most.min(a_most + b_most);
+        let always = self.always;
         let places = (0..most).map(|_| self.unknown());
         let sum = Count { at_least: [always].into_iter().chain(places).collect() };
         for i in 0..=a_most {

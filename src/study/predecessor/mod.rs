@@ -115,8 +115,9 @@ impl Query {
         target: &Board,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Finding> {
-        let (space, allowed, monitor) =
-            (target.world.space, self.allowed(target)?, Monitor::default());
+        let space = target.world.space;
+        let allowed = self.allowed(target)?;
+        let monitor = Monitor::default();
         let is_whole = space.closed().is_some_and(|board| board.size().area() == allowed.len());
         let narrow = Area::new(space, life(target)).grown(self.margin.min(2));
         let conceivable = (!is_whole).then(|| self.cone(&Area::new(space, life(target))));
@@ -128,7 +129,8 @@ impl Query {
             monitor: &monitor,
         };
 
-        let (began, mut allowance) = (Instant::now(), self.timeout);
+        let began = Instant::now();
+        let mut allowance = self.timeout;
         let finding = std::thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
             let worker = scope.spawn(move || {
@@ -138,7 +140,8 @@ impl Query {
             while ended.recv_timeout(Duration::from_millis(20))
                 == Err(mpsc::RecvTimeoutError::Timeout)
             {
-                let (elapsed, conflicts) = (began.elapsed(), monitor.conflicts.load(Relaxed));
+                let elapsed = began.elapsed();
+                let conflicts = monitor.conflicts.load(Relaxed);
                 if monitor.is_decided.load(Relaxed) {
                     allowance = allowance.min(elapsed + GRACE);
                 }
@@ -167,7 +170,8 @@ impl Query {
 
     /// Where ancestors may have life.
     fn allowed(&self, target: &Board) -> Result<Area> {
-        let (space, life) = (target.world.space, life(target));
+        let space = target.world.space;
+        let life = life(target);
         let reach = |axis: Axis, first: i64, end: i64| {
             let room = if self.is_confined { i64::MIN..i64::MAX } else { axis.range() };
             let or_life =
@@ -189,7 +193,8 @@ impl Query {
             }
             _ => return Ok(()),
         };
-        let (cells, limit) = (words::grouped(cells), words::grouped(limit));
+        let cells = words::grouped(cells);
+        let limit = words::grouped(limit);
         Err(Fault::limit(format!(
             "an ancestor could have life in {cells} cells or more, but the limit {what} is {limit}"
         )))

@@ -32,7 +32,8 @@ impl<'m> Problem<'m> {
     }
 
     fn add(&mut self, target: &Board, part: Colour, chain: &Chain) -> Result<(), Stopped> {
-        let (world, has_colour) = (target.world, target.world.law == ColourLaw::Majority);
+        let world = target.world;
+        let has_colour = target.world.law == ColourLaw::Majority;
         let oldest: Vec<(Point, Cell)> = chain.areas[0]
             .cells()
             .map(|at| (at, self.unknown_cell(at, part, has_colour)))
@@ -80,7 +81,8 @@ impl<'m> Problem<'m> {
         if !self.formula.solve()? {
             return Ok(None);
         }
-        let (mut ancestor, mut differs) = (Pattern::default(), Vec::new());
+        let mut ancestor = Pattern::default();
+        let mut differs = Vec::new();
         for &(cell, planes, lit) in &self.unknowns {
             let holds = self.formula.holds(lit);
             if holds {
@@ -94,7 +96,8 @@ impl<'m> Problem<'m> {
 
     /// Rules out solutions with so many tokens, or more. No later call may give a larger number.
     pub fn require_fewer_than(&mut self, tokens: usize) {
-        let (formula, alive) = (&mut self.formula, &self.alive);
+        let formula = &mut self.formula;
+        let alive = &self.alive;
         let count = self.tokens.get_or_insert_with(|| {
             let cells = 0..alive.first().map_or(0, Vec::len);
             let any: Vec<Lit> =

@@ -149,8 +149,8 @@ fn a_search_can_be_called_off_and_a_huge_target_is_refused() {
     let refusal = Query::default().fit(&soup_board(300, 300, "wrap")).unwrap_err();
     assert_eq!(refusal.cause, crate::fault::Cause::Limit);
 
-    let (glider, mut query) =
-        (board(Space::sized(4096, 4096, "wrap").unwrap(), cells("bo$2bo$3o!")), Query::default());
+    let glider = board(Space::sized(4096, 4096, "wrap").unwrap(), cells("bo$2bo$3o!"));
+    let mut query = Query::default();
     assert!(query.fit(&glider).unwrap().unwrap().contains("within 3 cells"));
     assert_eq!(find(query, &glider).verdict, Verdict::Found);
 }

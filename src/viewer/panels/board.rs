@@ -25,13 +25,15 @@ enum Hold {
 }
 
 pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
-    let (area, scale) = (ui.available_rect_before_wrap(), f64::from(ui.pixels_per_point()));
+    let area = ui.available_rect_before_wrap();
+    let scale = f64::from(ui.pixels_per_point());
     let (corner, room) = pixel_area(ui);
 
     let parts = parts(scene, desk);
     let (corners, size) = tile(corner, room, parts.len() as u32, (GAP * scale) as u32);
     scene.camera.resize(size);
-    let (map_size, margin) = ((MINIMAP * scale).as_uvec2(), (MINIMAP_MARGIN * scale) as u32);
+    let map_size = (MINIMAP * scale).as_uvec2();
+    let margin = (MINIMAP_MARGIN * scale) as u32;
     scene.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
     let minimap = scene.shown_minimap(desk.display).map(|view| Pane {
         corner: corner + room - map_size - margin,
@@ -68,7 +70,8 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
 
 /// The corner and the size of the space that is left, within the window.
 pub fn pixel_area(ui: &Ui) -> (UVec2, UVec2) {
-    let (area, scale) = (ui.available_rect_before_wrap(), f64::from(ui.pixels_per_point()));
+    let area = ui.available_rect_before_wrap();
+    let scale = f64::from(ui.pixels_per_point());
     let window = pixels(ui.ctx().viewport_rect().max, scale).round().as_uvec2();
     let [corner, end] =
         [area.min, area.max].map(|at| pixels(at, scale).round().as_uvec2().min(window));
@@ -137,8 +140,9 @@ fn read_pointer(
     minimap: Option<Pane>,
     area: egui::Rect,
 ) {
-    let (id, scale, size) =
-        (ui.scope_id().with("hold"), f64::from(ui.pixels_per_point()), scene.camera.view.size());
+    let id = ui.scope_id().with("hold");
+    let scale = f64::from(ui.pixels_per_point());
+    let size = scene.camera.view.size();
     let is_covered = desk.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
     let is_ours = |at: Pos2| {
         !is_covered

@@ -22,7 +22,8 @@ struct Chessboard {
 }
 
 pub fn show(ui: &mut Ui, scene: &mut GameScene, desk: &mut Desk) {
-    let (room, game) = (ui.available_rect_before_wrap(), &scene.game);
+    let room = ui.available_rect_before_wrap();
+    let game = &scene.game;
     let (files, ranks) = game.size();
     let squares = vec2(files.into(), ranks.into());
     let side = (room.shrink(MARGIN).size() / squares).min_elem().floor().max(1.0);
@@ -82,7 +83,8 @@ impl Chessboard {
     }
 
     fn token(&self, square: Square, army: Army, size: f32) {
-        let (centre, radius) = (self.place(square).center(), self.side * 0.38 * size);
+        let centre = self.place(square).center();
+        let radius = self.side * 0.38 * size;
         let [fill, rim] = match army {
             Army::White => [Color32::from_rgb(250, 249, 244), Color32::from_gray(110)],
             Army::Black => [Color32::from_rgb(12, 12, 12), Color32::from_gray(70)],
@@ -106,7 +108,8 @@ impl Chessboard {
         }
         turn.square().into_iter().for_each(|square| self.frame(square, theme::ACCENT));
         for square in game.squares().filter(|&square| moved.get(square) != after.get(square)) {
-            let (centre, width) = (self.place(square).center(), self.side / 16.0);
+            let centre = self.place(square).center();
+            let width = self.side / 16.0;
             if let Some(army) = after.get(square) {
                 self.token(square, army, 0.5);
                 self.painter.circle_stroke(centre, self.side * 0.26, Stroke::new(width, BIRTH));

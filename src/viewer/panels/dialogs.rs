@@ -113,7 +113,8 @@ fn history(ui: &mut Ui, viewer: &mut Viewer, mut generations: u64) {
 }
 
 fn predecessor(ui: &mut Ui, viewer: &mut Viewer, mut query: Query) {
-    let (mut seconds, mut is_minimal) = (query.timeout.as_secs(), query.wanted == Wanted::Minimal);
+    let mut seconds = query.timeout.as_secs();
+    let mut is_minimal = query.wanted == Wanted::Minimal;
     Grid::new("query").show(ui, |ui| {
         for (name, number, range) in [
             ("Generations to go back", &mut query.depth, 1..=DEEPEST),

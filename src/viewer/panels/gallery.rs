@@ -64,7 +64,8 @@ fn card(ui: &mut Ui, card: &Card) -> bool {
 }
 
 fn texture(ui: &Ui, card: &Card) -> Option<TextureHandle> {
-    let (picture, id) = (card.thumbnail.as_ref()?, egui::Id::unique(("thumbnail", card.name)));
+    let picture = card.thumbnail.as_ref()?;
+    let id = egui::Id::unique(("thumbnail", card.name));
     let texture = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         let image =
             ColorImage::from_rgb([picture.width() as usize, picture.height() as usize], picture);

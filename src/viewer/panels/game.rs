@@ -49,7 +49,8 @@ fn players(ui: &mut Ui, scene: &mut GameScene, desk: &mut Desk) {
     heading(ui, "Players and tokens");
     Grid::new("players").num_columns(3).show(ui, |ui| {
         for army in Army::BOTH {
-            let (game, name) = (&scene.game, format!("{} player", army.title()));
+            let game = &scene.game;
+            let name = format!("{} player", army.title());
             let choices = Player::ALL.map(|player| (player.name(), player));
             ui.label(army.title());
             let chosen = choice(ui, &name, game.players[army as usize].name(), 130.0, choices);

@@ -112,7 +112,8 @@ impl Marks {
         let change = |future: &Future| Hint::outcome(future, ink).1 as f32 - futures.passing as f32;
         let largest = futures.cells.iter().map(|future| change(future).abs()).fold(1.0, f32::max);
         for future in futures.cells.iter().filter(|future| change(future) != 0.0) {
-            let (span, change) = (self.span(Rect::cell(future.cell)), change(future));
+            let span = self.span(Rect::cell(future.cell));
+            let change = change(future);
             let hue = if change > 0.0 { theme::MORE } else { theme::FEWER };
             let strength = 0.25 + 0.75 * change.abs() / largest;
             let shade = Color32::BLACK.lerp_to_gamma(hue, strength);
@@ -131,7 +132,8 @@ impl Marks {
     /// A side that absorbs is a thick dull wall, one that reflects a bright double line, and one
     /// that wraps is dashed, with arrows through it.
     fn sides(&self) {
-        let (space, board) = (self.pane.shot.space, self.span(self.pane.shot.space.extent()));
+        let space = self.pane.shot.space;
+        let board = self.span(self.pane.shot.space.extent());
         let corners =
             [board.left_top(), board.right_top(), board.right_bottom(), board.left_bottom()];
         for (index, side) in space.sides().into_iter().enumerate() {

@@ -66,7 +66,8 @@ fn the_pointer_draws_in_the_chosen_colour_and_the_menu_undoes_it() {
     window.step();
     window.hover_at(pos2(240.0, 200.0));
     let viewer = settle(&mut window);
-    let (cell, board) = (viewer.flat().pointer.unwrap(), viewer.board());
+    let cell = viewer.flat().pointer.unwrap();
+    let board = viewer.board();
     assert!(
         board.pattern.get(cell) == Colour::MAGENTA && board.pattern.census().population.any >= 9
     );
@@ -162,7 +163,8 @@ fn the_hint_tells_what_a_move_would_do_and_follows_the_board() {
     for generation in [0, 1] {
         let viewer = click(&mut window, ["Hint", "Step"][generation]);
         viewer.settle();
-        let (board, futures) = (viewer.board(), viewer.flat().hint.futures.clone().unwrap());
+        let board = viewer.board();
+        let futures = viewer.flat().hint.futures.clone().unwrap();
         let (best, population) = futures.best(crate::study::steer::Goal::Most);
         let mut simulation = start(&crate::engine::Backend::Reference, &board);
         simulation.set(best.unwrap().cell, best.unwrap().colour).unwrap();

@@ -48,10 +48,8 @@ fn pane(ui: &mut Ui, scene: &mut VolumeScene, desk: &Desk, corner: UVec2, shot: 
         }
     }
 
-    let (orbit, moved) = (
-        &mut scene.orbits[usize::from(shot.is_slice)],
-        Vec2::new(response.drag_delta().x, response.drag_delta().y),
-    );
+    let orbit = &mut scene.orbits[usize::from(shot.is_slice)];
+    let moved = Vec2::new(response.drag_delta().x, response.drag_delta().y);
     match response.dragged_by(PointerButton::Primary) {
         true if !shot.is_slice => orbit.turn(moved * RADIANS_A_POINT),
         true if draws => {}

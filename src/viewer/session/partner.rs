@@ -38,7 +38,8 @@ impl<L: Lattice> Partner<L> {
             true => (1, leader.generation(), &mut self.run),
             false => (0, goal, leader),
         };
-        let (began, first) = (Instant::now(), run.generation());
+        let began = Instant::now();
+        let first = run.generation();
         run.advance(goal).await?;
         if run.generation() > first {
             // A GPU may have only queued the work, and counting waits for it.

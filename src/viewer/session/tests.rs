@@ -37,7 +37,8 @@ fn edited(rle: &str, edit: Edit) -> Result<Pattern> {
 
 #[test]
 fn each_edit_changes_just_what_it_says() {
-    let (region, at) = (Rect { x: 0, y: 0, width: 2, height: 1 }, Point::new);
+    let region = Rect { x: 0, y: 0, width: 2, height: 1 };
+    let at = Point::new;
     let moved = |orientation: Orientation, to: Point| Edit::Move { region, orientation, to };
     for (edit, wanted) in [
         (Edit::Paint(vec![at(1, 0), at(0, 1), at(10, 0)], Colour::CYAN), "AFD$F!"),
@@ -98,9 +99,12 @@ proptest! {
     fn any_walk_through_history_shows_the_board_that_was_there(deeds in deeds()) {
         let first = soup_board(20, 20, "wrap");
         let mut session = session(first.clone(), Backend::cpu(), HISTORY_BYTES);
-        let (mut now, mut done, mut undone) = (first.clone(), Vec::<[Board; 2]>::new(), Vec::new());
+        let mut now = first.clone();
+        let mut done = Vec::<[Board; 2]>::new();
+        let mut undone = Vec::new();
         for (gesture, deed) in (0..).zip(deeds) {
-            let (before, timeline) = (now.clone(), &session.timeline);
+            let before = now.clone();
+            let timeline = &session.timeline;
             let to = match deed {
                 Deed::Run(count) => {
                     now = stepped(&Backend::Reference, &now, count);
@@ -147,8 +151,9 @@ proptest! {
 fn a_scenarios_moves_are_made_again_in_a_replay() {
     let mut session = Session::new(open("chessboard").unwrap(), Backend::cpu()).wait().unwrap();
     run_to(&mut session, 10);
-    let (wanted, ten, two) =
-        (session.run.board().wait().unwrap(), session.now(), session.timeline.at(2));
+    let wanted = session.run.board().wait().unwrap();
+    let ten = session.now();
+    let two = session.timeline.at(2);
     seek(&mut session, two);
     assert_eq!(seek(&mut session, ten), wanted);
     assert_ne!(stepped(&Backend::cpu(), &open("chessboard").unwrap().board, 10), wanted);
@@ -211,7 +216,8 @@ fn a_partner_follows_edits_and_replays_and_shows_a_difference() {
 fn editing_one_cell_of_a_16384_board_uploads_one_tile() {
     let mut session =
         session(testing::soup_board(16384, 16384, "wrap"), Backend::on(gpu()), HISTORY_BYTES);
-    let (cell, loaded) = (Point::new(1000, -2000), UPLOADED.get());
+    let cell = Point::new(1000, -2000);
+    let loaded = UPLOADED.get();
     let colour = session.run.get(cell).wait().unwrap() ^ Colour::WHITE;
     session.edit(0, Edit::Paint(vec![cell], colour)).wait().unwrap();
     assert_eq!((UPLOADED.get() - loaded, session.run.get(cell).wait()), (32 << 10, Ok(colour)));

@@ -130,7 +130,8 @@ impl Viewer {
 
 #[test]
 fn stepping_back_going_to_and_resetting_land_on_the_right_board() {
-    let (mut viewer, first) = (viewer("b2o$2o$bo!"), board(Space::INFINITE, cells("b2o$2o$bo!")));
+    let mut viewer = viewer("b2o$2o$bo!");
+    let first = board(Space::INFINITE, cells("b2o$2o$bo!"));
     let at = |generation: u64| stepped(&Backend::Reference, &first, generation);
     assert_eq!(viewer.after(&[Action::Step, Action::Step, Action::Leap]), at(18));
     assert_eq!(viewer.after(&[Action::StepBack, Action::StepBack]), at(16));
@@ -197,7 +198,8 @@ fn an_edit_while_running_changes_history_and_undo_goes_back_to_it() {
         viewer.after(&[Action::RunOrPause, Action::Leap]).pattern.census().population.any,
         8
     );
-    let (later, undone) = (viewer.status().generation, viewer.after(&[Action::Undo]));
+    let later = viewer.status().generation;
+    let undone = viewer.after(&[Action::Undo]);
     assert!(undone.pattern == cells("2o$2o!") && (2..=later - 16).contains(&undone.generation));
 }
 
@@ -238,7 +240,8 @@ fn the_clipboard_takes_and_gives_rle_that_golly_knows() {
 
 #[test]
 fn a_bad_file_shows_its_error_and_leaves_the_board() {
-    let (mut viewer, folder) = (viewer(GLIDER), TempDir::new().unwrap());
+    let mut viewer = viewer(GLIDER);
+    let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("bad.rle"), "x = 1, y = 1\n?!").unwrap();
     viewer.open(folder.path().join("bad.rle"));
     assert!(viewer.error().contains("bad.rle:2:1: unexpected `?`"));
@@ -247,7 +250,8 @@ fn a_bad_file_shows_its_error_and_leaves_the_board() {
 
 #[test]
 fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
-    let (mut viewer, folder) = (viewer(GLIDER), TempDir::new().unwrap());
+    let mut viewer = viewer(GLIDER);
+    let folder = TempDir::new().unwrap();
     viewer.act(Action::Ink(Colour::RED));
     viewer.stroke((5, 5), (5, 5));
     for action in [Action::New, Action::Quit] {
@@ -270,7 +274,8 @@ fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
 
 #[test]
 fn pictures_and_films_are_exported_without_moving_the_board() {
-    let (mut viewer, folder) = (viewer(GLIDER), TempDir::new().unwrap());
+    let mut viewer = viewer(GLIDER);
+    let folder = TempDir::new().unwrap();
     viewer.use_file(Purpose::Picture, &folder.path().join("now"));
     viewer.use_file(Purpose::Film(8), &folder.path().join("next"));
     assert_eq!(viewer.board().generation, 0);
@@ -337,7 +342,8 @@ fn a_zoom_glides_to_its_scale_about_the_pointer() {
     let camera = &mut viewer.flat().camera;
     camera.resize(UVec2::splat(800));
     camera.fit(Size::new(100, 100).centred().shifted(Point::new(1 << 61, 0)));
-    let (pointer, scale) = (DVec2::new(103.0, 611.0), camera.view.cells_per_pixel());
+    let pointer = DVec2::new(103.0, 611.0);
+    let scale = camera.view.cells_per_pixel();
     let cell = camera.view.cell_at(pointer);
     camera.zoom(4.0, Some(pointer));
     let frames = (1..)
@@ -422,7 +428,8 @@ fn an_edit_or_a_save_during_a_replay_waits_for_its_end() {
 
 #[test]
 fn a_picture_being_finished_does_not_answer_the_question_about_edits() {
-    let (folder, mut viewer) = (TempDir::new().unwrap(), viewer(GLIDER));
+    let folder = TempDir::new().unwrap();
+    let mut viewer = viewer(GLIDER);
     viewer.after(&[Action::SelectAll, Action::Clear]);
     viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
     viewer.after(&[Action::Quit]);
@@ -478,7 +485,8 @@ fn edited_on(backend: Backend, board: &Board) -> Viewer {
 
 #[test]
 fn the_board_and_its_undo_survive_a_destroyed_device() {
-    let (gpu, board) = (limited_gpu(|_| ()), soup_board(40, 40, "wrap"));
+    let gpu = limited_gpu(|_| ());
+    let board = soup_board(40, 40, "wrap");
     let [mut lost, mut safe] =
         [Backend::on(gpu.clone()), Backend::cpu()].map(|backend| edited_on(backend, &board));
     gpu.device.destroy();
@@ -495,7 +503,7 @@ fn the_board_and_its_undo_survive_a_destroyed_device() {
 fn a_pattern_that_outgrows_the_adapter_goes_on_on_the_cpu() {
     let small = limited_gpu(|limits| {
         (limits.max_texture_dimension_2d, limits.max_texture_array_layers) = (256, 2);
-        limits.max_sampled_textures_per_shader_stage = 1;
+        limits.max_sampled_textures_per_shader_stage = 2;
     });
     let board =
         Board::new(World { rule: Rule::ORTHOGONAL, ..World::default() }, cells("A!")).unwrap();

@@ -94,7 +94,8 @@ impl Camera {
     /// Says whether it is still moving.
     pub fn animate(&mut self, seconds: f64) -> bool {
         if let Some((dive, gone)) = &mut self.flight {
-            let (dive, size) = (*dive, self.view.size());
+            let dive = *dive;
+            let size = self.view.size();
             *gone += seconds.min(0.1) * OCTAVES_A_SECOND;
             let left = 2.0 * dive.octaves(size) + REST_IN_OCTAVES - *gone;
             self.view = dive.view(size, gone.min(left).clamp(0.0, dive.octaves(size)));

@@ -94,7 +94,8 @@ impl Editor {
     }
 
     pub fn release(&mut self) -> Option<Edit> {
-        let (region, moved) = (self.selection, self.shown_selection());
+        let region = self.selection;
+        let moved = self.shown_selection();
         (self.gesture, self.selection) = (None, moved);
         let (region, moved) = region.zip(moved).filter(|(region, moved)| region != moved)?;
         Some(Edit::Move { region, orientation: Orientation::default(), to: moved.corner() })

@@ -42,12 +42,14 @@ fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<Worl
         WorldChange::Size(text) if text.trim().is_empty() => Space::INFINITE,
         WorldChange::Size(text) => world.space.with(Some(text.parse()?), None)?,
         WorldChange::Side(index, side) => {
-            let (mut sides, opposite) = (world.space.sides(), (index + 2) % 4);
+            let mut sides = world.space.sides();
+            let opposite = (index + 2) % 4;
             if side == Side::Wrap || sides[opposite] == Side::Wrap {
                 sides[opposite] = side;
             }
             sides[index] = side;
-            let (own, roomy) = (world.space.size(), size_around(life));
+            let own = world.space.size();
+            let roomy = size_around(life);
             let length = |own: u64, roomy: u64| if own == 0 { roomy } else { own };
             Space::new(
                 Size::new(length(own.width, roomy.width), length(own.height, roomy.height)),
