@@ -138,15 +138,13 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
-fn a_short_run_opens_no_adapter_unless_one_is_named() {
+fn a_short_run_is_on_the_cpu_unless_an_adapter_is_named() {
     let sandbox = Sandbox::new();
     let report = sandbox.json("run soup --size 64x64 -g 40");
     assert_eq!((&report["engine"], &report["adapter"]), (&json!("cpu"), &json!(null)));
-    assert!(!sandbox.path("config").exists(), "an adapter has been checked");
     let backend = sandbox.json("adapters")["adapters"][0]["backend"].as_str().unwrap().to_owned();
     let named = sandbox.json(&format!("run soup --size 64x64 -g 40 --adapter {backend}"));
     assert_eq!((&named["engine"], &named["population"]), (&json!("gpu"), &report["population"]));
-    assert!(sandbox.path("config").exists());
 }
 
 #[test]

@@ -349,12 +349,13 @@ fn the_window_keeps_its_edits_and_goes_on_when_its_driver_fails() {
         desktop.expect_blob("the new cell", [255, 0, 255], |_| true);
 
         // A frame that is skipped does no harm, so faults come until one hits the board's work.
+        let mut passed = (0..6).cycle();
         eventually("failure", || {
             if desktop.xdotool("search --onlyvisible --name Life") != desktop.window {
                 return Ok(());
             }
-            desktop.sandbox.write(fault, "0");
-            desktop.xdotool("key minus equal sleep 1");
+            desktop.sandbox.write(fault, &passed.next().unwrap().to_string());
+            desktop.xdotool("key space b sleep 3");
             Err("the same window".into())
         });
         let _ = std::fs::remove_file(desktop.sandbox.path(fault));

@@ -93,3 +93,11 @@ fn the_adapter_test_passes_every_kernel_and_fails_on_a_driver_that_skips_work() 
     let failed = sandbox.run("adapters --test --adapter 0");
     assert!(failed.status != 0 && failed.out.contains("skipped some work"), "{}", failed.out);
 }
+
+#[test]
+fn a_short_run_never_calls_the_driver() {
+    let sandbox =
+        with_failing_driver(Sandbox::new()).with("REAL_VULKAN", "a library that is not there");
+    sandbox.succeed("run soup --size 64x64 -g 40");
+    assert_eq!(sandbox.command("adapters").output().unwrap().status.code(), None, "it crashes");
+}
