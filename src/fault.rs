@@ -84,6 +84,7 @@ impl From<Fault> for Error {
         match cause {
             Cause::Input => Self::Input(message),
             Cause::NoGpu | Cause::GpuFailed => Self::Gpu(message),
+            // The public variants are fixed, and this is the one for work that could not be done.
             _ => Self::Limit(message),
         }
     }

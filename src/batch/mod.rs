@@ -53,13 +53,6 @@ pub enum Outcome {
     Volume(Finished<Volume>),
 }
 
-#[derive(PartialEq)]
-enum Flow {
-    Breakable,
-    /// A break has come while a history was being stacked, and all that it has is to be saved.
-    ToTheEnd,
-}
-
 impl Batch {
     pub async fn run(&self, observer: &mut dyn Observer) -> Result<Outcome> {
         if self.checkpoint.as_ref().is_some_and(|path| self.export.writes(path)) {
@@ -76,19 +69,19 @@ impl Batch {
                 let progress = |done: u64, total: u64| observer.progress(done, total);
                 let history = setup.history(&self.backend, generations, progress).await?;
                 let goal = history.board.generation + history.run_length;
-                let flow =
-                    if history.run_length < generations { Flow::ToTheEnd } else { Flow::Breakable };
-                self.run_to(goal, history, flow, observer).await.map(Outcome::Volume)
+                // After a break in the stacking, all that was stacked is to be saved.
+                let may_break = history.run_length == generations;
+                self.run_to(goal, history, may_break, observer).await.map(Outcome::Volume)
             }
             Opened::Volume(_) if self.stacks_history => {
                 Err(Fault::input("--history is for flat boards"))
             }
             Opened::Flat(setup) => self
-                .run_to(self.goal(&setup, observer)?, *setup, Flow::Breakable, observer)
+                .run_to(self.goal(&setup, observer)?, *setup, true, observer)
                 .await
                 .map(Outcome::Flat),
             Opened::Volume(setup) => self
-                .run_to(self.goal(&setup, observer)?, *setup, Flow::Breakable, observer)
+                .run_to(self.goal(&setup, observer)?, *setup, true, observer)
                 .await
                 .map(Outcome::Volume),
         }
@@ -105,7 +98,7 @@ impl Batch {
         &self,
         goal: u64,
         mut setup: Setup<L>,
-        flow: Flow,
+        may_break: bool,
         observer: &mut dyn Observer,
     ) -> Result<Finished<L>> {
         let export = &self.export;
@@ -144,7 +137,7 @@ impl Batch {
                 forecast.into_iter().for_each(|forecast| observer.endless(forecast));
             }
             let is_broken = observer.progress(generation - first, goal - first)?.is_break();
-            let is_last = generation == goal || (is_broken && flow == Flow::Breakable);
+            let is_last = generation == goal || (is_broken && may_break);
             if let Some(checkpoint) = &mut checkpoint {
                 checkpoint.keep(&mut run, is_last).await?;
             }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Answer;
 use super::console::{self, Progress};
 use super::options::AdapterOption;
-use crate::device::{AdapterSummary, Gpu, Wait};
+use crate::device::{AdapterSummary, Wait};
 use crate::engine::gpu::GpuEngine;
 use crate::engine::vetting::AnyKernel;
 use crate::fault::{Cause, Result};
@@ -78,23 +78,14 @@ impl Arguments {
     }
 }
 
-/// A kernel that loses the device does not take the rest with it.
 fn test(adapter: &wgpu::Adapter) -> Result<Vec<Test>> {
-    let open = || Gpu::open(adapter.clone(), adapter.limits()).wait();
-    let mut gpu = open()?;
-    let kernels = AnyKernel::all_for(&gpu)?;
     let mut bar = Progress::new("kernels");
-    let mut tests = Vec::new();
-    for kernel in &kernels {
-        bar.show(tests.len() as u64, kernels.len() as u64);
-        if gpu.check().is_err() {
-            drop(gpu);
-            gpu = open()?;
-        }
-        let fault = kernel.check(&gpu).wait().err().map(|fault| fault.to_string());
-        tests.push(Test { kernel: kernel.to_string(), fault });
-    }
-    Ok(tests)
+    let verdicts = AnyKernel::check_all(adapter, |done, total| bar.show(done, total)).wait()?;
+    let test = |(kernel, verdict): (AnyKernel, Result<()>)| Test {
+        kernel: kernel.to_string(),
+        fault: verdict.err().map(|fault| fault.to_string()),
+    };
+    Ok(verdicts.into_iter().map(test).collect())
 }
 
 fn print(Listing { summary, largest_side: side, tests }: &Listing) -> Result<()> {

@@ -103,9 +103,9 @@ impl Gpu {
                 other => Fault::gpu_failed(format!("the GPU failed: {other}")),
             });
         }));
-        device.set_device_lost_callback(move |reason, cause| {
-            let said = format!("the GPU was lost ({reason:?}) {cause}");
-            on_loss.get_or_init(|| Fault::gpu_failed(said.trim_end()));
+        device.set_device_lost_callback(move |_, cause| {
+            let said = format!("the GPU was lost: {cause}");
+            on_loss.get_or_init(|| Fault::gpu_failed(said.trim_end_matches([' ', ':'])));
         });
         Self { adapter, device, queue, slice, fault, shared: Arc::default() }
     }

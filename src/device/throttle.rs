@@ -26,8 +26,9 @@ struct Slice {
 /// Work is in any unit that is proportional to time.
 pub struct Throttle {
     in_flight: VecDeque<Slice>,
-    last_finished: Instant,
-    /// How long the host has waited for the GPU since then.
+    /// When the last slice ended, if the host was waiting and so knows.
+    last_finished: Option<Instant>,
+    /// How long the host has waited for the GPU since it saw that slice end.
     waited: Duration,
     frames: u64,
     budget: f64,
@@ -38,7 +39,7 @@ impl Throttle {
     pub fn new(budget: f64) -> Self {
         Self {
             in_flight: VecDeque::new(),
-            last_finished: Instant::now(),
+            last_finished: None,
             waited: Duration::ZERO,
             frames: 0,
             budget,
@@ -65,9 +66,9 @@ impl Throttle {
             slice.receipt.confirm().await?;
             let gpu = &slice.receipt.gpu;
             let now = Instant::now();
-            let took = now - slice.submitted.max(self.last_finished);
+            let took = now - self.last_finished.unwrap_or(slice.submitted).max(slice.submitted);
             let waited = std::mem::take(&mut self.waited) + (now - asked);
-            self.last_finished = now;
+            self.last_finished = (waited > took / 4).then_some(now);
 
             // A slice that was long finished, or that shared the GPU with a frame, shows only
             // that the GPU is at least so fast.
@@ -90,5 +91,24 @@ impl Throttle {
         self.in_flight.push_back(Slice { receipt: receipt.clone(), submitted, frames, work });
         self.waited += submitted.elapsed();
         Ok(receipt)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn slices_that_are_found_done_together_are_not_taken_for_quick() {
+        let gpu = gpu();
+        let mut throttle = Throttle::new(1.0);
+        for _ in 0..3 {
+            (0..3).for_each(|_| drop(throttle.submit(gpu.commands(), 1.0).unwrap()));
+            gpu.finish().wait().unwrap();
+            std::thread::sleep(10 * SLICE_ALONE);
+            throttle.make_room().wait().unwrap();
+        }
+        assert!(throttle.budget() < 2.0, "{}", throttle.budget());
     }
 }

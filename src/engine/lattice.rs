@@ -118,7 +118,8 @@ impl Lattice for Board {
         Ok(match backend {
             Backend::Gpu(gpu, shape) => Box::new(GpuEngine::new(gpu, *shape, &board).await?),
             Backend::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, &board).await?),
-            _ => Box::new(ReferenceEngine::new(&board)?),
+            Backend::Reference => Box::new(ReferenceEngine::new(&board)?),
+            _ => return Err(Fault::new(Cause::Bug, format!("{backend} is no one engine"))),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! A board in an engine, which can be copied out of it and into another.
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use super::auto::{Auto, Runner};
@@ -96,6 +97,6 @@ impl<L: Lattice> Runner for Loaded<L> {
 
     async fn copied_to(&mut self, kind: EngineKind, auto: &Auto) -> Result<Option<Self>> {
         let Some(backend) = auto.backend(kind).await? else { return Ok(None) };
-        auto.load(backend, &self.snapshot().await?).await.map(Some)
+        auto.load(backend, Cow::Owned(self.snapshot().await?)).await.map(Some)
     }
 }

@@ -7,7 +7,7 @@ use super::lattice::laid_out;
 use super::loaded::{Backup, Loaded};
 use super::{Backend, Lattice};
 use crate::fault::{Cause, Fault, Result};
-use crate::model::{Board, Colour, Move, Pattern, Point, Rect};
+use crate::model::{Board, Colour, Densities, Move, Pattern, Point, Rect, View};
 
 /// Nothing here blocks, so a front end may poll its futures or [`Wait`](crate::device::Wait) for them.
 pub struct Run<L: Lattice = Board> {
@@ -211,7 +211,18 @@ impl<L: Lattice> Run<L> {
         Ok(())
     }
 
+    /// An engine that has no room for them hands the board on, if it is in a race.
     async fn make(&mut self, moves: &[Move<L::Cell>]) -> Result<()> {
+        match self.make_here(moves).await {
+            Err(full) if full.cause == Cause::Full => {
+                Box::pin(self.race.replace(self.backend().kind(), full)).await?;
+                self.make_here(moves).await
+            }
+            done => done,
+        }
+    }
+
+    async fn make_here(&mut self, moves: &[Move<L::Cell>]) -> Result<()> {
         let Loaded { engine, world, backup, .. } = self.race.edit();
         let places = moves.iter().map(|made| L::locate(*world, made.cell));
         let places: Vec<Point> = places.collect::<Result<_>>()?;
@@ -232,6 +243,11 @@ impl Run {
     /// A copy of the board as it stands, with every cell laid out.
     pub async fn board(&mut self) -> Result<Board> {
         self.ask(async |leader| laid_out(&mut *leader.engine, leader.world).await).await
+    }
+
+    /// The coverage of a view, on the host.
+    pub async fn densities(&mut self, view: &View) -> Result<Densities> {
+        self.ask(async |leader| leader.engine.image(view).await?.into_densities().await).await
     }
 
     #[cfg(feature = "window")]

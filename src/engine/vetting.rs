@@ -16,6 +16,8 @@ use crate::model::{
     VolumeWorld, World, scrambled,
 };
 
+const PAST_A_PLAN: u64 = 80;
+
 /// A kernel of either kind.
 #[derive(Clone, Copy)]
 pub enum AnyKernel {
@@ -25,7 +27,7 @@ pub enum AnyKernel {
 
 impl AnyKernel {
     /// Every shape with every law and every kind of side, and volumes likewise. Rules take turns.
-    pub fn all_for(gpu: &Gpu) -> Result<Vec<Self>> {
+    fn all_for(gpu: &Gpu) -> Result<Vec<Self>> {
         let mut rules = [Rule::CONWAY, Rule::ORTHOGONAL, "B36/S23".parse()?].into_iter().cycle();
         let mut kernels = Vec::new();
         for shape in Shape::ALL {
@@ -47,7 +49,27 @@ impl AnyKernel {
         Ok(kernels)
     }
 
-    pub async fn check(self, gpu: &Gpu) -> Result<()> {
+    /// Checks them all on an adapter. One that loses the device does not take the rest with it.
+    pub async fn check_all(
+        adapter: &wgpu::Adapter,
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<Vec<(Self, Result<()>)>> {
+        let open = || Gpu::open(adapter.clone(), adapter.limits());
+        let mut gpu = open().await?;
+        let kernels = Self::all_for(&gpu)?;
+        let mut verdicts = Vec::new();
+        for &kernel in &kernels {
+            progress(verdicts.len() as u64, kernels.len() as u64);
+            if gpu.check().is_err() {
+                drop(gpu);
+                gpu = open().await?;
+            }
+            verdicts.push((kernel, kernel.check(&gpu).await));
+        }
+        Ok(verdicts)
+    }
+
+    async fn check(self, gpu: &Gpu) -> Result<()> {
         match self {
             Self::Flat(kernel) => check_flat(gpu, kernel).await,
             Self::Volume(world) => check_volume(gpu, world).await,
@@ -66,7 +88,8 @@ impl Display for AnyKernel {
     }
 }
 
-/// One pass, over soup at the corners of a small board and where its strips and tiles meet.
+/// Soup at the corners of a small board, and where its strips and tiles meet. A closed board has one
+/// pass. Any other goes on into a second plan, in which what has not changed sleeps.
 pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     let Kernel { shape, world, twins, .. } = kernel;
     let is_aligned = world.space.size().width.is_multiple_of(256);
@@ -87,12 +110,15 @@ pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     let board = Board::new(World { space, ..world }, cells)?;
     let mut engine = GpuEngine::on_trial(gpu, kernel, &board).await?;
     let engines: [&mut dyn Engine; 2] = [&mut engine, &mut ReferenceEngine::new(&board)?];
-    agree(gpu, engines, board.world, shape.depth.into(), AnyKernel::Flat(kernel)).await
+    let generations = if space.closed().is_some() { 1 } else { PAST_A_PLAN };
+    let goal = generations.next_multiple_of(shape.depth.into());
+    agree(gpu, engines, board.world, goal, AnyKernel::Flat(kernel)).await
 }
 
 pub async fn check_volume(gpu: &Gpu, world: VolumeWorld) -> Result<()> {
-    let size = UVec3::new(40, 5, 10);
-    let mut cells = Solid::empty(size);
+    // The life spreads from one zone of rows into an empty one.
+    let size = UVec3::new(40, 8, 10);
+    let mut cells = Solid::empty(size.with_y(19));
     for random in (0..1000).map(scrambled) {
         let place = UVec3::from([8, 24, 40].map(|shift| (random >> shift) as u32)) % size;
         cells.set(place, Colour::from_state(random as u8));

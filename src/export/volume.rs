@@ -11,7 +11,7 @@ use super::framing::{Framing, Medium};
 use super::recording::Schedule;
 use super::{Export, Exportable, Kind};
 use crate::engine::Run;
-use crate::fault::{Fault, Result};
+use crate::fault::{Cause, Fault, Result};
 use crate::format::{Destination, Notes, Staged, rle3};
 use crate::model::{Colour, Point, Rect, Size, Volume, VolumeSetting};
 use crate::render::{Orbit, VolumeModel, VolumePass, VolumeShot};
@@ -54,9 +54,7 @@ impl Exportable for Volume {
     }
 
     async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage> {
-        let camera = export.camera(run).await?;
-        let model = VolumeModel::of(run, &camera.gpu).await?;
-        camera.photograph(&model, &export.shot(Kind::Png, run.world().size)?).await
+        export.shoot(run, &mut None, &export.shot(Kind::Png, run.world().size)?).await
     }
 
     /// A picture is always of the whole.
@@ -83,27 +81,48 @@ impl Exportable for Volume {
             }
             false => vec![if export.options.spin { along } else { 0.0 }],
         };
-        let camera = export.camera(run).await?;
-        let model = VolumeModel::of(run, &camera.gpu).await?;
+        let mut model = None;
         let shot = export.shot(Kind::Gif, run.world().size)?;
         for turn in turns {
             let orbit = Orbit { yaw: shot.orbit.yaw + turn * TAU, ..shot.orbit };
-            film.add(&camera.photograph(&model, &VolumeShot { orbit, ..shot }).await?)?;
+            film.add(&export.shoot(run, &mut model, &VolumeShot { orbit, ..shot }).await?)?;
         }
         Ok(())
     }
 }
 
 impl Export {
+    /// Keeps the `model` for more shots of the same generation. If the GPU fails, it tries once more.
+    async fn shoot(
+        &self,
+        run: &mut Run<Volume>,
+        model: &mut Option<VolumeModel>,
+        shot: &VolumeShot,
+    ) -> Result<RgbImage> {
+        let mut attempt = async || {
+            let camera = self.camera(run).await?;
+            let made = match model.take() {
+                Some(made) => made,
+                None => VolumeModel::of(run, &camera.gpu).await?,
+            };
+            camera.photograph(&made, shot).await.inspect(|_| *model = Some(made))
+        };
+        match attempt().await {
+            Err(fault) if fault.cause == Cause::GpuFailed => {
+                self.adapters.tell(format!("taking the picture again: {fault}"));
+                attempt().await
+            }
+            taken => taken,
+        }
+    }
+
     /// On the run's own device if it has one, and never on one that has failed.
     async fn camera(&self, run: &mut Run<Volume>) -> Result<Arc<VolumePass>> {
-        // A failure that is yet to be noticed shows here, and `auto` recovers from it.
-        run.census().await?;
         if let Some(camera) = self.camera.lock().clone().filter(|camera| camera.gpu.check().is_ok())
         {
             return Ok(camera);
         }
-        let gpu = match run.backend().gpu() {
+        let gpu = match run.backend().gpu().filter(|gpu| gpu.check().is_ok()) {
             Some(gpu) => gpu.clone(),
             None => self
                 .adapters

@@ -23,7 +23,10 @@ pub fn picture_format(input: &Input<'_>) -> Option<ImageFormat> {
     // Some signatures are also cells: `BM` is a blue one and a magenta one.
     let is_binary =
         input.start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
-    image::guess_format(&input.start).ok().filter(|_| is_binary)
+    let has_bmp_header = input.start.get(15..18) == Some(&[0; 3]);
+    let is_sure =
+        |format: &ImageFormat| if *format == ImageFormat::Bmp { has_bmp_header } else { is_binary };
+    image::guess_format(&input.start).ok().filter(is_sure)
 }
 
 /// `text` starts with the first line that is no comment.

@@ -19,7 +19,7 @@ pub async fn photograph(run: &mut Run, shot: &BoardShot) -> Result<RgbImage> {
         for x in (0..size.x).step_by(PIECE as usize) {
             let first = UVec2::new(x, y);
             let view = shot.view.part(first, (size - first).min(UVec2::splat(PIECE)));
-            let densities = run.image(&view).await?.into_densities().await?;
+            let densities = run.densities(&view).await?;
             let piece = picture(&BoardShot { view, ..*shot }, &densities);
             image::imageops::replace(&mut whole, &piece, x.into(), y.into());
         }

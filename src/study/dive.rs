@@ -48,8 +48,7 @@ impl Dive {
 async fn find_overlap(run: &mut Run, mut region: Rect) -> Result<Point> {
     const BINS: u32 = 48;
     loop {
-        let densities =
-            run.image(&View::fitted(region, UVec2::splat(BINS))).await?.into_densities().await?;
+        let densities = run.densities(&View::fitted(region, UVec2::splat(BINS))).await?;
         let grid = densities.grid;
         let size = densities.grid.size.as_ivec2();
         let state = |x: i32, y: i32| {

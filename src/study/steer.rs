@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use crate::device::Wait;
-use crate::engine::{Backend, Run, Simulation};
+use crate::engine::{Backend, Run};
 use crate::fault::{Fault, Result};
 use crate::model::{
     Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Move, Pattern, Point, Rect, Size, World,
@@ -74,8 +74,8 @@ impl Futures {
         let cells = cells_that_matter(board, moves, generations)?;
         let trial = Trial { board, moves, generations };
         let cone_tiles = (cone(Point::ORIGIN, generations).width / 256 + 2).saturating_pow(2);
-        let check_work = |simulation: &mut Simulation| {
-            let tiles = (simulation.0.live_tiles().wait()?.len() as u64).clamp(1, cone_tiles);
+        let check_work = |run: &mut Run| {
+            let tiles = (run.live_tiles().wait()?.len() as u64).clamp(1, cone_tiles);
             check(
                 cells.len() as u128 * u128::from(tiles) * u128::from(generations),
                 MOST_WORK,
@@ -85,13 +85,13 @@ impl Futures {
         check_work(&mut trial.start(board)?)?;
         let mut unmoved = trial.run(Point::ORIGIN, Colour::EMPTY)?;
         check_work(&mut unmoved)?;
-        let passing = unmoved.census()?.population.any;
+        let passing = unmoved.census().wait()?.population.any;
         let done = AtomicU64::new(0);
 
         let futures = |square: &[Point]| -> Result<Vec<Future>> {
             let near = trial.near(cone(square[0], generations))?;
             let local = Trial { board: &near, ..trial };
-            let before = local.run(Point::ORIGIN, Colour::EMPTY)?.board()?.pattern;
+            let before = local.run(Point::ORIGIN, Colour::EMPTY)?.board().wait()?.pattern;
             let within = before.census().population.any;
             let future = |&cell: &Point| {
                 progress(done.fetch_add(1, Ordering::Relaxed), cells.len() as u64)?;
@@ -149,22 +149,22 @@ impl Trial<'_> {
     }
 
     /// The end of the history in which these planes of a cell are flipped.
-    fn run(&self, cell: Point, planes: Colour) -> Result<Simulation> {
+    fn run(&self, cell: Point, planes: Colour) -> Result<Run> {
         let mut board = self.board.clone();
         board.pattern.set(cell, board.pattern.get(cell) ^ planes);
-        let mut simulation = self.start(&board)?;
-        simulation.step(self.generations)?;
-        Ok(simulation)
+        let mut run = self.start(&board)?;
+        run.step(self.generations).wait()?;
+        Ok(run)
     }
 
     /// The CPU engine answers at once, so nothing here ever waits.
-    fn start(&self, board: &Board) -> Result<Simulation> {
-        Run::start(&Backend::cpu(), board, self.moves).wait().map(Simulation)
+    fn start(&self, board: &Board) -> Result<Run> {
+        Run::start(&Backend::cpu(), board, self.moves).wait()
     }
 
     /// A plane has only two futures, so one run with all three flipped gives every colour's.
     fn superposed(&self, cell: Point, unmoved: &Pattern, passing: u128) -> Result<[u128; 8]> {
-        let changes = unmoved.differences(&self.run(cell, Colour::WHITE)?.board()?.pattern);
+        let changes = unmoved.differences(&self.run(cell, Colour::WHITE)?.board().wait()?.pattern);
         let mut populations = [passing; 8];
         let now = self.board.pattern.get(cell);
         for (corner, changed) in changes.blocks() {
@@ -193,7 +193,7 @@ impl Trial<'_> {
             }
             populations[state] = match state > 1 && !colour_matters {
                 true => populations[1],
-                false => self.run(cell, colour ^ now)?.census()?.population.any,
+                false => self.run(cell, colour ^ now)?.census().wait()?.population.any,
             };
         }
         Ok(populations)
@@ -276,6 +276,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::engine::Simulation;
     use crate::model::{Side, Space};
     use crate::testing::*;
 

@@ -22,6 +22,8 @@ pub struct Playback<L: Playable> {
     sent: Option<Status>,
     pub pace: Pace,
     request: Option<L::FrameRequest>,
+    /// After two failures in a row, no frame is tried until the next command.
+    cannot_count: bool,
     counter: L::Counter,
     earliest_frame: Instant,
 }
@@ -54,6 +56,7 @@ impl<L: Playable> Playback<L> {
             sent: None,
             pace,
             request: None,
+            cannot_count: false,
             counter: L::Counter::default(),
             earliest_frame: Instant::now(),
         };
@@ -63,6 +66,7 @@ impl<L: Playable> Playback<L> {
 
     /// A refusal goes out with the next update.
     pub async fn obey(&mut self, command: Command<L>) {
+        self.cannot_count = false;
         let outcome = self.try_to_obey(command).await;
         self.news.messages.extend(outcome.err().map(Err));
         self.news.status.commands_done += 1;
@@ -84,10 +88,7 @@ impl<L: Playable> Playback<L> {
         if let Err(fault) = self.recover(worked).await {
             self.pause();
             self.session.partner = None;
-            // Failing again while failed means that not even a frame can be counted.
-            if self.news.status.fault.replace(fault).is_some() {
-                self.request = None;
-            }
+            self.cannot_count = self.news.status.fault.replace(fault).is_some();
         }
         self.refresh_status();
         let Update { status, world, frame, messages } = &mut self.news;
@@ -258,7 +259,7 @@ impl<L: Playable> Playback<L> {
 
     fn next_count(&self) -> Option<Instant> {
         self.counter.due(
-            self.request.as_ref()?,
+            self.request.as_ref().filter(|_| !self.cannot_count)?,
             self.session.stamp(),
             &self.news,
             self.earliest_frame,
@@ -293,7 +294,9 @@ impl<L: Playable> Playback<L> {
         self.track();
         let differs = |status: &Status| status.verdict.is_some_and(|verdict| verdict.differing > 0);
         let differed = differs(&self.news.status);
-        if let Some(request) = self.request.as_mut().filter(|_| self.session.is_in_step()) {
+        if let Some(request) =
+            self.request.as_mut().filter(|_| self.session.is_in_step() && !self.cannot_count)
+        {
             self.counter
                 .count(request, &mut self.session, &mut self.news, &mut self.earliest_frame)
                 .await?;

@@ -55,8 +55,8 @@ impl<L: Playable> Player<L> {
         std::thread::spawn(move || {
             if catch_unwind(AssertUnwindSafe(|| play(playback, &inbox, &outbox, &wake))).is_err() {
                 has_crashed.store(true, Ordering::Relaxed);
-                wake();
             }
+            wake();
         });
         Self { commands: Some(commands), updates, crashed }
     }

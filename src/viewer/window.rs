@@ -23,8 +23,8 @@ use crate::device::{AdapterChoice, Gpu, Wait};
 use crate::engine::EngineKind;
 use crate::fault::{Cause, Fault, Result};
 
-/// A device that is lost again sooner than this is not worth opening a third time.
-const SHORTEST_RECOVERY: Duration = Duration::from_secs(2);
+/// A device that is lost more often than this in a minute is not opened again.
+const MOST_LOSSES: usize = 2;
 
 pub enum Ending {
     Closed,
@@ -59,7 +59,7 @@ pub fn run(
     };
     let viewer: RefCell<Option<Viewer>> = RefCell::default();
     let shared: Arc<Mutex<Shared>> = Arc::default();
-    let mut last_loss: Option<(Instant, Fault)> = None;
+    let mut losses: Vec<(Instant, Fault)> = Vec::new();
     let mut viewport =
         egui::ViewportBuilder::default().with_title("Life+").with_inner_size([1280.0, 720.0]);
     loop {
@@ -75,7 +75,7 @@ pub fn run(
             };
             // Boards run where they are drawn.
             let adapters = AdapterChoice { opened: Some(gpu.clone()), ..adapters.clone() };
-            match (&mut *viewer.borrow_mut(), &last_loss) {
+            match (&mut *viewer.borrow_mut(), losses.last()) {
                 (Some(viewer), Some((_, loss))) => viewer.change_device(adapters, loss),
                 (viewer, _) => {
                     let shared = Arc::clone(&shared);
@@ -122,13 +122,13 @@ pub fn run(
                 Err(fault)
             };
         };
-        let is_hopeless =
-            last_loss.as_ref().is_some_and(|(last, _)| last.elapsed() < SHORTEST_RECOVERY);
+        losses.retain(|(then, _)| then.elapsed() < Duration::from_secs(60));
+        let is_hopeless = losses.len() >= MOST_LOSSES;
         if fault.cause != Cause::GpuFailed || is_hopeless || after_frame.is_some() {
             return Err(after_rescue(viewer, &fault));
         }
         viewer.change_device(adapters.clone(), &fault);
-        last_loss = Some((Instant::now(), fault));
+        losses.push((Instant::now(), fault));
         if let Some(place) = context.map(|context| context.input(|input| input.viewport().clone()))
         {
             viewport.position = place.outer_rect.map(|outer| outer.min);
@@ -236,8 +236,12 @@ impl Guard<'_, '_> {
     /// wgpu refuses to configure a surface while another thread submits. So the engine is held off
     /// for a resize, and for the frame after a refusal. It is not held off for other frames, which
     /// wait for the display; except on a software adapter, where it would starve them.
-    fn draw(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+    fn draw(&mut self, event_loop: &ActiveEventLoop, window: WindowId, mut event: WindowEvent) {
         let Some(gpu) = self.shared.lock().gpu.clone() else { return };
+        if let WindowEvent::Resized(size) = &mut event {
+            let most = gpu.device.limits().max_texture_dimension_2d;
+            *size = (size.width.min(most), size.height.min(most)).into();
+        }
         let is_frame = event == WindowEvent::RedrawRequested;
         let is_alone = !is_frame || self.was_refused || !gpu.summary().is_hardware();
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);

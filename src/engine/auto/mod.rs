@@ -6,6 +6,7 @@ mod race;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -135,10 +136,10 @@ impl Auto {
     }
 
     /// Keeps a backup of a board that goes to a GPU, unless that is a window's, which has a history.
-    pub async fn load<L: Lattice>(&self, backend: Backend, board: &L) -> Result<Loaded<L>> {
-        let loaded = Loaded::new(backend, board).await?;
+    pub async fn load<L: Lattice>(&self, backend: Backend, board: Cow<'_, L>) -> Result<Loaded<L>> {
+        let loaded = Loaded::new(backend, &*board).await?;
         let is_at_risk = loaded.backend.gpu().is_some() && self.adapters.opened.is_none();
-        Ok(Loaded { backup: is_at_risk.then(|| Backup::new(board.clone())), ..loaded })
+        Ok(Loaded { backup: is_at_risk.then(|| Backup::new(board.into_owned())), ..loaded })
     }
 
     /// The board in the first of these kinds that has room for it.
@@ -146,7 +147,7 @@ impl Auto {
         let mut refusal = None;
         for &kind in kinds {
             let Some(backend) = self.backend(kind).await? else { continue };
-            match self.load(backend, board).await {
+            match self.load(backend, Cow::Borrowed(board)).await {
                 Err(full) if full.cause == Cause::Full => _ = refusal.get_or_insert(full),
                 Err(fault) if matches!(fault.cause, Cause::NoGpu | Cause::GpuFailed) => {
                     self.go_on_without_gpu(&fault);

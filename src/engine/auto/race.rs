@@ -495,7 +495,7 @@ impl<R: Runner> Race<R> {
 
     /// Goes on without an engine that has failed, or gives its fault back. A leader must be merely
     /// full, since only then does it still have a board to answer from, or to hand over.
-    async fn replace(&mut self, kind: EngineKind, fault: Fault) -> Result<()> {
+    pub async fn replace(&mut self, kind: EngineKind, fault: Fault) -> Result<()> {
         let leads = kind == self.leader().kind();
         if fault.cause == Cause::OutOfRange || (leads && fault.cause != Cause::Full) {
             return Err(fault);

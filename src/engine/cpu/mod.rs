@@ -50,7 +50,7 @@ pub struct Vectors {
 }
 
 impl Vectors {
-    /// The widest first. The last is plain Rust.
+    /// The widest first. Plain Rust is compiled only for tests, and where there may be no vectors.
     pub fn available() -> Vec<Self> {
         let best = Level::new();
         let levels = [
@@ -64,7 +64,10 @@ impl Vectors {
             ("SSE2", best.as_sse2().map(Level::Sse2)),
             #[cfg(target_arch = "aarch64")]
             ("NEON", best.as_neon().map(Level::Neon)),
+            #[cfg(test)]
             ("portable", Some(Level::fallback())),
+            #[cfg(not(any(test, target_arch = "x86_64")))]
+            ("portable", Some(Level::baseline())),
         ];
         levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
     }

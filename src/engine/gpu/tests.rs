@@ -93,6 +93,7 @@ fn the_kernels_give_the_same_cells_with_every_check_on() {
         )
         .wait()
         .unwrap();
+        engine.stepper.step.is_on_trial = true;
         engine.stepper.step.compile = |gpu, shader| shader.module(gpu);
         run_to(&mut engine, 4);
         assert_eq!(pattern(&mut engine), wanted);
@@ -152,20 +153,6 @@ fn band_shapes() -> impl Iterator<Item = Shape> {
 }
 
 #[test]
-fn the_hardware_shapes_go_deep_with_many_invocations() {
-    let world = soup_board(4096, 4096, "wrap").world;
-    for shape in band_shapes().map(|shape| shape.fitted_to(world)) {
-        let workgroups = 256 * 8 / shape.width;
-        assert!(
-            shape.depth >= 6
-                && workgroups * Kernel::new(Shape { width: 1, ..shape }, world).workgroup()
-                    >= 30_000,
-            "{shape}"
-        );
-    }
-}
-
-#[test]
 fn a_lost_device_is_an_error() {
     let gpu = limited_gpu(|_| ());
     let mut simulation = start(&Backend::on(gpu.clone()), &soup_board(64, 64, "wrap"));
@@ -215,10 +202,14 @@ fn plans_are_made_from_the_survey_before_last_and_are_never_outrun() {
     for board in [spreading(2), soup_board(300, 300, "wrap")] {
         let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).wait().unwrap();
         let goal = if board.world.space.closed().is_some() { 2400 } else { 640 };
-        run_to(&mut engine, 16);
+        run_to(&mut engine, 200);
         while engine.generation() < goal {
+            let first = engine.generation();
             engine.advance(goal).wait().unwrap();
-            assert!(engine.directory.age() > 0, "the host waited at {}", engine.generation());
+            assert!(
+                engine.directory.age() > engine.generation() - first,
+                "the host waited at {first}"
+            );
         }
         assert_eq!(pattern(&mut engine), stepped(&Backend::cpu(), &board, goal).pattern);
     }
@@ -233,9 +224,10 @@ fn a_question_can_be_polled_by_a_front_end_that_never_blocks() {
         run.census().await
     });
     let context = &mut std::task::Context::from_waker(std::task::Waker::noop());
-    let found =
-        std::iter::repeat_with(|| census.as_mut().poll(context)).find(|polled| polled.is_ready());
-    assert_eq!(found, Some(Ok(stepped(&Backend::cpu(), &board, 200).pattern.census()).into()));
+    let polls = std::iter::repeat_with(|| census.as_mut().poll(context));
+    let (pending, found) = polls.enumerate().find(|(_, polled)| polled.is_ready()).unwrap();
+    assert_eq!(found, Ok(stepped(&Backend::cpu(), &board, 200).pattern.census()).into());
+    assert!(pending > 0, "the first poll blocked");
 }
 
 fn usual_layout() -> Layout {

@@ -58,6 +58,7 @@ fn each_format_puts_its_cells_where_it_should() {
         (". o …x\n", white(&[(1, 0), (5, 0)])),
         (".RGY\nBMCW\n", cells(".ABC$DEFG!")),
         ("BMCWBMCWBMCWBMCWBMCW", cells("DEFGDEFGDEFGDEFGDEFG!")),
+        ("BM\n\u{1a}", cells("DE!")),
         ("bbb\n", cells("3D!")),
         ("bob\n!", white(&[(1, 0)])),
         ("4o!", white(&[(0, 0), (1, 0), (2, 0), (3, 0)])),

@@ -3,8 +3,8 @@
 use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, Ui};
 use glam::{DVec2, UVec2};
 
-use super::Pane;
 use super::marks::Marks;
+use super::marks::Pane;
 use crate::model::Colour;
 use crate::render::{BoardShot, DECOMPOSITION, Style};
 use crate::viewer::flat::Layer;

@@ -230,13 +230,11 @@ pub fn message(ui: &Ui, viewer: &mut Viewer, area: egui::Rect) {
             Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
                 ui.set_max_width((area.width() - 60.0).clamp(1.0, 720.0));
                 ui.label(text.color(colour));
-                let Some(message) = &mut desk.message else { return };
-                if message.offer.is_some() && ui.button("No dialog? Type a name…").clicked() {
-                    desk.dialog = message.offer.take();
-                    desk.message = None;
-                    viewer.files.uses_own_dialogs = true;
+                let Some(message) = &viewer.desk.message else { return };
+                if message.offers_typing && ui.button("No dialog? Type a name…").clicked() {
+                    viewer.type_name_instead();
                 } else if message.text.is_err() && ui.button("Dismiss").clicked() {
-                    desk.message = None;
+                    viewer.desk.message = None;
                 }
             });
         });

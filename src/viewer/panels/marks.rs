@@ -3,11 +3,11 @@
 use egui::{
     Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2,
 };
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 
-use super::{Pane, theme};
+use super::theme;
 use crate::model::{Colour, Point, Rect, Side, View};
-use crate::render::SMALLEST_LETTERED;
+use crate::render::{BoardShot, SMALLEST_LETTERED};
 use crate::study::steer::{Future, Futures};
 use crate::viewer::flat::Layer;
 use crate::viewer::session::Verdict;
@@ -16,6 +16,14 @@ use crate::words;
 
 /// More cells than this are pasted without a preview.
 const MOST_PREVIEWED: usize = 20_000;
+
+/// A part of the window for the render pass to draw a flat board in.
+#[derive(Clone, Copy, Debug)]
+pub struct Pane {
+    pub corner: UVec2,
+    pub layer: Layer,
+    pub shot: BoardShot,
+}
 
 pub struct Marks {
     painter: Painter,
@@ -26,8 +34,7 @@ pub struct Marks {
 
 impl Marks {
     pub fn new(ui: &Ui, pane: Pane) -> Self {
-        let points =
-            |pixels: glam::UVec2| vec2(pixels.x as f32, pixels.y as f32) / ui.pixels_per_point();
+        let points = |pixels: UVec2| vec2(pixels.x as f32, pixels.y as f32) / ui.pixels_per_point();
         let area =
             egui::Rect::from_min_size(points(pane.corner).to_pos2(), points(pane.shot.view.size()));
         Self { painter: ui.painter_at(area), pane, area, scale: ui.pixels_per_point().into() }

@@ -18,17 +18,9 @@ mod widgets;
 use egui::{Panel, Ui};
 use glam::UVec2;
 
-use super::flat::Layer;
-use super::state::{Scene, Viewer};
-use crate::render::{BoardShot, VolumeShot};
-
-/// A part of the window for the render pass to draw a flat board in.
-#[derive(Clone, Copy, Debug)]
-pub struct Pane {
-    pub corner: UVec2,
-    pub layer: Layer,
-    pub shot: BoardShot,
-}
+pub use self::marks::Pane;
+use super::state::{Scene, Seat, Viewer};
+use crate::render::VolumeShot;
 
 /// What lies under the panels.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +33,7 @@ pub struct Backdrop {
 /// Lays out one frame and acts on its input.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
     keys::read(ui, viewer);
-    if viewer.scene.is_game() {
+    if viewer.scene.seat() == Seat::Game {
         side_panel(ui, |ui| game::show(ui, viewer));
     } else {
         surround_simulator(ui, viewer);

@@ -8,6 +8,7 @@ use super::*;
 use crate::model::{Colour, ColourLaw, Side, Space};
 use crate::render::Style;
 use crate::testing::*;
+use crate::viewer::flat::Layer;
 use crate::viewer::state::tests::{GLIDER, viewer_of};
 use crate::viewer::state::{Dialog, Purpose};
 

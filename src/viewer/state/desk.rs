@@ -97,8 +97,8 @@ pub enum Dialog {
 pub struct Message {
     pub text: Result<String>,
     pub since: Instant,
-    /// Where to type a file's name, for a user whose system has shown no dialog.
-    pub offer: Option<Dialog>,
+    /// Whether it offers to take a file's name in a dialog of our own.
+    pub offers_typing: bool,
 }
 
 pub struct Desk {
@@ -137,7 +137,7 @@ impl Desk {
     /// The user needs no telling of what they have cancelled.
     pub fn say(&mut self, text: Result<String>) {
         if !text.as_ref().is_err_and(|fault| fault.cause == Cause::Cancelled) {
-            self.message = Some(Message { text, since: Instant::now(), offer: None });
+            self.message = Some(Message { text, since: Instant::now(), offers_typing: false });
         }
     }
 

@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::Viewer;
-use super::desk::Dialog;
+use super::desk::{Dialog, Message};
 use super::game::GameScene;
 use super::jobs::{Care, Job};
 use super::purpose::Purpose;
-use super::scene::Scene;
+use super::scene::{Scene, Seat};
 use crate::device::Wait;
 use crate::export::{Export, Kind, Options};
 use crate::fault::{Cause, Fault, Result};
@@ -36,6 +37,8 @@ pub struct Files {
     folder: PathBuf,
     /// What is waiting for unsaved work to be dealt with.
     held_back: Option<DestructiveAction>,
+    /// Where to type a name after the system's dialog has given none, and what was waiting for it.
+    offer: Option<(Dialog, Option<DestructiveAction>)>,
     is_closing: bool,
     choosing: Option<Job<Choice>>,
     opening: Option<Job<Opening>>,
@@ -81,6 +84,10 @@ pub fn saving(scene: &Scene) -> Purpose {
     }
 }
 
+fn seat_for(purpose: Purpose) -> Seat {
+    if purpose == Purpose::Game { Seat::Game } else { Seat::Simulator }
+}
+
 impl Viewer {
     pub fn has_closed(&self) -> bool {
         self.files.is_closing && !self.desk.jobs.must_be_waited_for()
@@ -88,16 +95,13 @@ impl Viewer {
 
     /// Asks first, if that would lose edits or moves.
     pub fn attempt(&mut self, action: DestructiveAction) {
-        // For the game, and then for the board.
-        let at_risk: &[bool] = match action {
-            DestructiveAction::Quit => &[true, false],
-            DestructiveAction::Game(_) => &[true],
-            _ => &[false],
+        let at_risk: &[Seat] = match action {
+            DestructiveAction::Quit => &[Seat::Game, Seat::Simulator],
+            DestructiveAction::Game(_) => &[Seat::Game],
+            _ => &[Seat::Simulator],
         };
-        let unsaved = |&is_game: &bool| {
-            self.scene_of_kind(is_game)
-                .filter(|scene| scene.is_unsaved())
-                .map(|scene| saving(scene))
+        let unsaved = |&seat: &Seat| {
+            self.scene_in(seat).filter(|scene| scene.is_unsaved()).map(|scene| saving(scene))
         };
         let Some(purpose) = at_risk.iter().find_map(unsaved) else { return self.go(action) };
         self.desk.dialog = Some(Dialog::Unsaved(purpose));
@@ -108,7 +112,7 @@ impl Viewer {
     pub fn go_on(&mut self, settled: Purpose) {
         self.desk.dialog = None;
         let Some(action) = self.files.held_back.take() else { return };
-        match self.scene_of_kind(true) {
+        match self.scene_in(Seat::Game) {
             Some(Scene::Game(game)) if settled == Purpose::Game => {
                 game.mark_kept();
                 self.attempt(action);
@@ -137,7 +141,7 @@ impl Viewer {
     }
 
     fn last_edit(&mut self) -> Option<u64> {
-        Some(self.scene_of_kind(false)?.readout()?.last_edit)
+        Some(self.scene_in(Seat::Simulator)?.readout()?.last_edit)
     }
 
     fn go(&mut self, action: DestructiveAction) {
@@ -150,7 +154,7 @@ impl Viewer {
                 self.desk.jobs.under_way().for_each(|job| job.cancel());
             }
             (DestructiveAction::Game(game), _) => {
-                if let Some(Scene::Game(last)) = self.scene_of_kind(true)
+                if let Some(Scene::Game(last)) = self.scene_in(Seat::Game)
                     && let Some(file) = &last.file
                 {
                     let notice = format!(
@@ -206,8 +210,7 @@ impl Viewer {
 
     /// Asks through the system's dialog, or through our own.
     pub fn choose_file(&mut self, purpose: Purpose) {
-        let readout =
-            self.scene_of_kind(purpose == Purpose::Game).and_then(|scene| scene.readout());
+        let readout = self.scene_in(seat_for(purpose)).and_then(|scene| scene.readout());
         let title = readout.map_or("lifeplus", |readout| &readout.title);
         let stem = title
             .split('.')
@@ -240,6 +243,15 @@ impl Viewer {
             }));
     }
 
+    /// For a user whose system has shown no dialog.
+    pub fn type_name_instead(&mut self) {
+        let Some((dialog, held_back)) = self.files.offer.take() else { return };
+        self.desk.dialog = Some(dialog);
+        self.desk.message = None;
+        self.files.held_back = held_back;
+        self.files.uses_own_dialogs = true;
+    }
+
     pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
         self.desk.dialog = None;
         self.files.folder = path.parent().unwrap_or(path).into();
@@ -270,7 +282,7 @@ impl Viewer {
             export.adapters = adapters;
             Ok(export)
         };
-        let is_wanted = |scene: &&mut Scene| scene.is_game() == (purpose == Purpose::Game);
+        let is_wanted = |scene: &&mut Scene| scene.seat() == seat_for(purpose);
         let job = match Some(&mut self.scene).filter(is_wanted).or(self.waiting.as_mut()) {
             Some(Scene::Board(board)) => board.playing.export(
                 desk,
@@ -310,12 +322,10 @@ impl Viewer {
             Some(Choice { purpose, path: Some(path), .. }) => self.use_file(purpose, &path),
             // The system says the same whether the user has cancelled or it has no dialog to show.
             Some(Choice { own_dialog, .. }) => {
-                self.files.held_back = None;
-                self.desk.say(Ok("No file was chosen.".into()));
-                self.desk
-                    .message
-                    .iter_mut()
-                    .for_each(|message| message.offer = Some(own_dialog.clone()));
+                self.files.offer = Some((own_dialog, self.files.held_back.take()));
+                let text = Ok("No file was chosen.".into());
+                self.desk.message =
+                    Some(Message { text, since: Instant::now(), offers_typing: true });
             }
             None => {}
         }

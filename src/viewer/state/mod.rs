@@ -24,7 +24,7 @@ pub use game::GameScene;
 pub use jobs::Care;
 pub use playing::Readout;
 pub use purpose::Purpose;
-pub use scene::Scene;
+pub use scene::{Scene, Seat};
 pub use volume::VolumeScene;
 
 use self::files::Files;
@@ -56,10 +56,15 @@ impl Viewer {
     /// Puts another scene on show, in place of the one of its kind.
     pub fn show(&mut self, scene: Scene) {
         let mut old = std::mem::replace(&mut self.scene, scene);
-        if old.is_game() != self.scene.is_game() {
+        if old.seat() != self.scene.seat() {
             old.control(Control::Pause);
             let Some(older) = self.waiting.replace(old) else { return };
             old = older;
+        }
+        if let (Scene::Board(old), Scene::Board(new)) = (&mut old, &mut self.scene) {
+            new.editor.floating = old.editor.floating.take();
+            new.hint.is_on = old.hint.is_on;
+            new.hint.generations = old.hint.generations;
         }
         // Its player may be in the middle of a save.
         self.desk.jobs.spawn("Closing", Care::TidyUp, move |_| {
@@ -97,7 +102,7 @@ impl Viewer {
             Action::Ink(ink) => self.desk.pen = Pen { tool: Tool::Draw, ink },
             Action::Game => match self.waiting.take() {
                 Some(other) => self.show(other),
-                None if self.scene.is_game() => self.open("empty".into()),
+                None if self.scene.seat() == Seat::Game => self.open("empty".into()),
                 None => self.show(Scene::Game(Box::default())),
             },
             Action::Gallery => self.gallery.open(&mut self.desk),
@@ -167,8 +172,8 @@ impl Viewer {
         [&mut self.scene].into_iter().chain(&mut self.waiting)
     }
 
-    /// The game, or else the board or volume, whether or not it is on show.
-    fn scene_of_kind(&mut self, is_game: bool) -> Option<&mut Scene> {
-        self.scenes().find(|scene| scene.is_game() == is_game)
+    /// Whether or not it is on show.
+    fn scene_in(&mut self, seat: Seat) -> Option<&mut Scene> {
+        self.scenes().find(|scene| scene.seat() == seat)
     }
 }

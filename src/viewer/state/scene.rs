@@ -20,6 +20,13 @@ pub enum Scene {
     Game(Box<GameScene>),
 }
 
+/// A viewer has room for one scene in each of these, and shows one of the two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seat {
+    Simulator,
+    Game,
+}
+
 impl Launcher {
     /// A scenario plays at once, and if it `stops`, pauses at its run length.
     pub fn scene(&self, opened: Opened, backend: Backend, stops: bool) -> Result<Scene> {
@@ -46,8 +53,8 @@ impl Scene {
         }
     }
 
-    pub fn is_game(&self) -> bool {
-        matches!(self, Self::Game(_))
+    pub fn seat(&self) -> Seat {
+        if let Self::Game(_) = self { Seat::Game } else { Seat::Simulator }
     }
 
     pub fn is_unsaved(&self) -> bool {

@@ -41,6 +41,15 @@ fn viewer(rle: &str) -> Viewer {
     viewer_of(board(Space::INFINITE, cells(rle)))
 }
 
+#[track_caller]
+fn until(mut is_so: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_so() {
+        assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
 impl Viewer {
     /// Waits until every command and job is done and shown.
     #[track_caller]
@@ -64,6 +73,15 @@ impl Viewer {
             assert!(began.elapsed() < Duration::from_secs(120), "{:?}", self.status());
             std::thread::sleep(Duration::from_millis(1));
         }
+    }
+
+    #[track_caller]
+    fn pass_generation(&mut self, generation: u64) {
+        until(|| {
+            self.scene.request_work(&mut self.desk);
+            self.refresh();
+            self.status().generation > generation
+        });
     }
 
     #[track_caller]
@@ -157,9 +175,7 @@ fn a_scenario_stops_at_its_run_length_and_can_go_on() {
     viewer.open("flyover".into());
     assert_eq!((viewer.board().generation, viewer.title()), (84, "Flyover"));
     viewer.act(Action::RunOrPause);
-    while viewer.status().generation == 84 {
-        viewer.refresh();
-    }
+    viewer.pass_generation(84);
     assert!(viewer.after(&[Action::RunOrPause]).generation > 84);
 }
 
@@ -186,10 +202,7 @@ fn a_stroke_has_no_gaps_and_is_undone_as_one() {
 fn an_edit_while_running_changes_history_and_undo_goes_back_to_it() {
     let mut viewer = viewer("2o$2o!");
     viewer.act(Action::RunOrPause);
-    while viewer.status().generation < 2 {
-        viewer.scene.request_work(&mut viewer.desk);
-        viewer.refresh();
-    }
+    viewer.pass_generation(1);
     viewer.act(Action::Ink(Colour::RED));
     viewer.flat().editor.floating =
         Some(Floating { cells: cells("2A$2A!"), size: Size::new(2, 2) });
@@ -434,6 +447,10 @@ fn a_picture_being_finished_does_not_answer_the_question_about_edits() {
     viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
     viewer.after(&[Action::Quit]);
     assert!(!viewer.has_closed() && viewer.desk.dialog == Some(Dialog::Unsaved(Purpose::Save)));
+    // Nor does it while the question has given way to the choice of a file.
+    viewer.use_file(Purpose::Picture, &folder.path().join("b.png"));
+    viewer.settle();
+    assert!(!viewer.has_closed() && folder.path().join("b.png").exists());
 }
 
 #[test]
@@ -441,7 +458,9 @@ fn opening_another_board_calls_off_the_search_for_an_ancestor() {
     let mut viewer = viewer_of(soup_board(60, 60, "wrap"));
     let query = Query { depth: 4, timeout: Duration::MAX, ..Query::default() };
     viewer.on_board(|scene, desk| scene.find_predecessor(query, desk));
+    let search = std::sync::Arc::downgrade(&viewer.desk.jobs.under_way().next().unwrap());
     assert!(viewer.after(&[Action::New]).pattern.is_empty() && viewer.desk.message.is_none());
+    until(|| search.strong_count() == 0);
 }
 
 #[test]

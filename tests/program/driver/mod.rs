@@ -33,7 +33,7 @@ pub fn with_failing_driver(sandbox: Sandbox) -> Sandbox {
 fn with_each_fault(sandbox: &Sandbox, arguments: &str, judge: impl Fn(i32, &str)) -> usize {
     let mut tried = 0;
     for fault in FAULTS {
-        for passed in (0..).map(|nth: u32| nth + nth * nth / 4) {
+        for passed in (0..).map(|nth: u32| nth + nth * nth / 12) {
             sandbox.write(fault, &passed.to_string());
             sandbox.write("result.rle", "untouched");
             sandbox.write("result.rle3", "untouched");
@@ -72,25 +72,37 @@ fn the_gpu_engine_exits_3_and_writes_nothing_whichever_submission_fails() {
 #[test]
 fn auto_goes_on_from_the_last_good_board_and_says_so() {
     let sandbox = with_failing_driver(Sandbox::new());
-    let (run, extension) = RUNS[0];
-    sandbox.succeed(&format!("run {run} --engine cpu -o wanted.{extension}"));
-    let arguments = format!("run {run} --adapter 0 -o result.{extension}");
-    let tried = with_each_fault(&sandbox, &arguments, |status, said| {
-        assert!(status == 0 && said.contains("GPU"));
-        assert!(sandbox.read("result.rle") == sandbox.read("wanted.rle"));
-    });
-    assert!(tried >= 8, "{tried}");
+    let files = |stem: &str, extensions: &[&str]| -> Vec<Vec<u8>> {
+        let read = |extension| std::fs::read(sandbox.path(&format!("{stem}.{extension}"))).unwrap();
+        extensions.iter().map(read).collect()
+    };
+    for (run, extensions) in [
+        (RUNS[0].0, &["rle"][..]),
+        ("soup --size 64x64 --edges wrap -g 2", &["gif", "png", "rle"]),
+        ("soup --size 16x8x8 -g 2 --fit 32x32", &["png", "rle3"]),
+    ] {
+        let outputs = |stem: &str| -> String {
+            extensions.iter().map(|extension| format!(" -o {stem}.{extension}")).collect()
+        };
+        sandbox.succeed(&format!("run {run} --engine cpu {}", outputs("wanted")));
+        let arguments = format!("run {run} --adapter vulkan {}", outputs("result"));
+        let tried = with_each_fault(&sandbox, &arguments, |status, said| {
+            assert!(status == 0 && said.contains("GPU"));
+            assert!(files("result", extensions) == files("wanted", extensions));
+        });
+        assert!(tried >= 8, "{tried}");
+    }
 }
 
 #[test]
 fn the_adapter_test_passes_every_kernel_and_fails_on_a_driver_that_skips_work() {
     let sandbox = with_failing_driver(Sandbox::new());
-    let report = sandbox.succeed("adapters --test --adapter 0").out;
+    let report = sandbox.succeed("adapters --test --adapter vulkan").out;
     for part in ["majority", "reflect", "volume"] {
         assert!(report.contains(part), "{report}");
     }
     sandbox.write("skip", "3");
-    let failed = sandbox.run("adapters --test --adapter 0");
+    let failed = sandbox.run("adapters --test --adapter vulkan");
     assert!(failed.status != 0 && failed.out.contains("skipped some work"), "{}", failed.out);
 }
 

@@ -25,7 +25,7 @@ use super::playing::Playing;
 use crate::engine::{Backend, Coverage};
 use crate::export::{Framing, Options};
 use crate::fault::Result;
-use crate::model::{Board, Flip, Orientation, Point, Rect, Size, View};
+use crate::model::{Board, Flip, Orientation, Point, Rect, Size, View, World};
 use crate::render::{BoardShot, Style};
 use crate::source::Setup;
 use crate::study::dive::Dive;
@@ -261,6 +261,24 @@ impl BoardScene {
     pub fn release(&mut self) {
         let edit = self.editor.release();
         self.edit(edit);
+    }
+
+    /// Asks first, if cells would be lost.
+    pub fn change_world(&mut self, change: WorldChange, desk: &mut Desk) {
+        match world::changed(self.playing.world, change, self.life()) {
+            Err(refusal) => desk.say(Err(refusal)),
+            Ok(world) if world == self.playing.world => {}
+            Ok(world) if self.life().is_some_and(|life| !world.space.extent().holds(life)) => {
+                desk.dialog = Some(Dialog::Crop(world));
+            }
+            Ok(world) => self.set_world(world, false),
+        }
+    }
+
+    pub fn set_world(&mut self, world: World, cropped: bool) {
+        self.playing.begin_gesture();
+        self.playing.edit(Edit::World { world, cropped });
+        self.editor.selection = None;
     }
 
     pub fn paste(&mut self, text: String, desk: &mut Desk) {

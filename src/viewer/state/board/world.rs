@@ -1,10 +1,7 @@
 //! Changes to the rule, the colour law and the space, made while the board stays.
 
-use super::BoardScene;
 use crate::fault::Result;
 use crate::model::{ColourLaw, Rect, Side, Size, Space, World};
-use crate::viewer::session::Edit;
-use crate::viewer::state::desk::{Desk, Dialog};
 
 pub enum WorldChange {
     Rule(String),
@@ -15,27 +12,7 @@ pub enum WorldChange {
     Side(usize, Side),
 }
 
-impl BoardScene {
-    /// Asks first, if cells would be lost.
-    pub fn change_world(&mut self, change: WorldChange, desk: &mut Desk) {
-        match changed(self.playing.world, change, self.life()) {
-            Err(refusal) => desk.say(Err(refusal)),
-            Ok(world) if world == self.playing.world => {}
-            Ok(world) if self.life().is_some_and(|life| !world.space.extent().holds(life)) => {
-                desk.dialog = Some(Dialog::Crop(world));
-            }
-            Ok(world) => self.set_world(world, false),
-        }
-    }
-
-    pub fn set_world(&mut self, world: World, cropped: bool) {
-        self.playing.begin_gesture();
-        self.playing.edit(Edit::World { world, cropped });
-        self.editor.selection = None;
-    }
-}
-
-fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<World> {
+pub fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<World> {
     let space = match change {
         WorldChange::Rule(text) => return Ok(World { rule: text.parse()?, ..world }),
         WorldChange::Law(law) => return Ok(World { law, ..world }),
