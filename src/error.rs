@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::words;
+
 /// Why something could not be done. The text is written for the user, and names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -22,7 +24,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self::Input(message.into())
+        Self::Input(words::message(&message.into()))
     }
 
     /// The same error, with the file or option that caused it in front.

@@ -5,7 +5,7 @@
 
 use std::fmt::Display;
 
-use crate::Error;
+use crate::{Error, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -40,7 +40,7 @@ pub type Result<T, E = Fault> = std::result::Result<T, E>;
 
 impl Fault {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into() }
+        Self { cause, message: words::message(&message.into()) }
     }
 
     pub fn input(message: impl Into<String>) -> Self {

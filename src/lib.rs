@@ -54,7 +54,7 @@ mod words;
 #[cfg(test)]
 mod testing;
 
-pub use cli::main;
+pub use cli::{main, out_of_memory};
 pub use engine::{EngineKind, Simulation};
 pub use error::{Error, Result};
 pub use model::{

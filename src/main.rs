@@ -1,5 +1,37 @@
 //! The `lifeplus` program.
 
+use std::alloc::{GlobalAlloc, Layout, System};
+
+/// The system's allocator, but a refusal is an error with exit status 3, and not an abort.
+struct Allocator;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+fn granted(memory: *mut u8) -> *mut u8 {
+    if memory.is_null() { lifeplus::out_of_memory() } else { memory }
+}
+
+// SAFETY: every call goes to `System` with the same arguments.
+#[expect(unsafe_code)]
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        granted(unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        granted(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        granted(unsafe { System.realloc(memory, layout, size) })
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
 fn main() -> std::process::ExitCode {
     quieten_wayland();
     lifeplus::main()

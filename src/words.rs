@@ -1,5 +1,7 @@
 //! Numbers and names as they appear in messages, and names as the user types them.
 
+use std::ops::RangeInclusive;
+
 use crate::{Error, Result};
 
 /// `1234567` as `1,234,567`.
@@ -56,6 +58,53 @@ pub fn memory(bytes: u128) -> String {
     let unit = (bytes.max(1).ilog2() as usize / 10).min(UNITS.len() - 1);
     let amount = format!("{:.1}", bytes as f64 / (1_u64 << (10 * unit)) as f64);
     format!("{} {}", amount.trim_end_matches(".0"), UNITS[unit])
+}
+
+/// One line that is safe to show: control characters are spelt out, and a long middle is left out.
+pub fn printable(text: &str) -> String {
+    const START: usize = 300;
+    const END: usize = 500;
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let spelt = |part: &str| -> String {
+        part.chars()
+            .map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.into() })
+            .collect()
+    };
+    if text.len() <= START + END + "…".len() {
+        return spelt(text);
+    }
+    let [start, end] = [text.floor_char_boundary(START), text.ceil_char_boundary(text.len() - END)];
+    format!("{}…{}", spelt(&text[..start]), spelt(&text[end..]))
+}
+
+/// A line of a description, with blanks for control characters, and no longer than anyone would read.
+#[cfg(feature = "window")]
+pub fn plain(line: &str) -> String {
+    line.chars().take(4000).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// A message that may hold the user's text, made [`printable`]. Only a few indented lines, such as
+/// those that show a place in a file, may follow its first, so none can pass for another message.
+pub fn message(text: &str) -> String {
+    const INDENT: &str = "\n    ";
+    text.splitn(6, INDENT).map(printable).collect::<Vec<String>>().join(INDENT)
+}
+
+/// Reads a count as [`generation`] does, and refuses one that is out of `range`.
+pub fn count<T: TryFrom<u64>>(
+    range: RangeInclusive<u64>,
+) -> impl Fn(&str) -> Result<T> + Clone + Send + Sync {
+    move |text| {
+        let number = Some(generation(text)?).filter(|number| range.contains(number));
+        number.and_then(|number| number.try_into().ok()).ok_or_else(|| {
+            let least = grouped(*range.start());
+            Error::input(match *range.end() {
+                u64::MAX => format!("it must be at least {least}"),
+                most => format!("it must be from {least} to {}", grouped(most)),
+            })
+        })
+    }
 }
 
 /// Finds the choice that `text` names, in any case, or lists the choices.

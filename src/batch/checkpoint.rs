@@ -1,5 +1,6 @@
 //! `--checkpoint FILE`: the board, saved every so often, for a run that is killed to go on from.
 
+use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -10,7 +11,7 @@ use super::Observer;
 use crate::engine::{Lattice, Run};
 use crate::export::{Export, Exportable, Kind, Options};
 use crate::fault::{Fault, Result};
-use crate::format::Notes;
+use crate::format::{Notes, Place, Scratch};
 use crate::model::{Board, Move, Volume, scrambled};
 use crate::source::{Opened, Request, Setup};
 use crate::words;
@@ -24,6 +25,7 @@ const MARK: &str = "Checkpoint of run";
 
 /// What can be kept in a checkpoint.
 pub trait Resumable: Exportable {
+    /// Those that keep everything. The last is for a tree.
     const FORMATS: &[Kind];
 
     fn of(opened: Opened) -> Result<Setup<Self>>;
@@ -62,6 +64,8 @@ pub struct Checkpoint {
     /// The source's own, and the mark.
     notes: Notes,
     due: Instant,
+    /// Keeps other runs out. It is on a file beside the checkpoint, which is itself replaced at each save.
+    _lock: (Scratch, File),
 }
 
 impl Checkpoint {
@@ -74,20 +78,30 @@ impl Checkpoint {
         observer: &mut dyn Observer,
     ) -> Result<Self> {
         let name = path.display();
+        let Place::File(real) = Place::of(path) else {
+            return Err(Fault::input(format!("cannot resume from {name}; a checkpoint is a file")));
+        };
         if !L::FORMATS.contains(&Kind::of(path)?) {
             return Err(Fault::input(format!(
                 "cannot resume from {name}; a checkpoint is .rle or .mc, or for a volume .rle3"
             )));
         }
         let export = Export::to(path, Options::default())?;
+        let hidden = format!(".{}.lock", real.file_name().unwrap_or_default().display());
+        let lock = Scratch::lock(real.with_file_name(hidden))
+            .map_err(|cause| Fault::input(format!("cannot lock {name}: {cause}")))?
+            .ok_or_else(|| {
+                Fault::input(format!(
+                    "{name} is in use by another run; name another file, or stop that one"
+                ))
+            })?;
         let mut notes = setup.notes.clone();
         let mark = format!("{MARK} {:016x}", L::fingerprint(setup));
         // A checkpoint that is run as a source starts a new run, which may be kept in the same file.
-        let starts_from_it =
-            notes.comments.contains(MARK) && path.canonicalize().ok() == source.canonicalize().ok();
+        let starts_from_it = notes.comments.contains(MARK) && Place::of(path) == Place::of(source);
         notes.comments =
             notes.comments.split_inclusive('\n').filter(|line| !line.starts_with(MARK)).collect();
-        notes.add_comment(&mark)?;
+        notes.add_last(&mark);
         if path.exists() && !starts_from_it {
             setup.board = read(path, &mark, goal)?;
             let generation = setup.board.generation();
@@ -98,7 +112,7 @@ impl Checkpoint {
                 words::grouped(generation)
             ));
         }
-        Ok(Self { export, notes, due: Instant::now() })
+        Ok(Self { export, notes, due: Instant::now(), _lock: lock })
     }
 
     /// Saves the board if it is time, or if this is the end.

@@ -1,6 +1,7 @@
 //! A run from its source to its files, with nobody watching: what `lifeplus run` does, less the printing.
 
 mod checkpoint;
+mod rescue;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -9,7 +10,8 @@ use std::time::{Duration, Instant};
 use self::checkpoint::{Checkpoint, Resumable};
 use crate::engine::{Backend, Lattice, Run, generation_after};
 use crate::export::{Export, Kind};
-use crate::fault::{Fault, Result};
+use crate::fault::{Cause, Fault, Result};
+use crate::format::{Role, check_claims};
 use crate::model::{Board, Volume};
 use crate::source::{Opened, Request, Setup};
 use crate::study::forecast::Forecast;
@@ -55,10 +57,11 @@ pub enum Outcome {
 
 impl Batch {
     pub async fn run(&self, observer: &mut dyn Observer) -> Result<Outcome> {
-        if self.checkpoint.as_ref().is_some_and(|path| self.export.writes(path)) {
-            return Err(Fault::input("the checkpoint must not be one of the outputs"));
-        }
         let mut opened = self.request.load(std::slice::from_ref(&self.backend))?;
+        let checkpoint = self.checkpoint.clone().map(|path| (Role::Checkpoint, path));
+        check_claims(
+            self.request.claims(opened.layer_files()).chain(self.export.claims()).chain(checkpoint),
+        )?;
         opened.take_notices().into_iter().for_each(|notice| observer.notice(notice));
         match opened {
             Opened::Flat(setup) if self.stacks_history || setup.shows_history => {
@@ -126,32 +129,63 @@ impl Batch {
 
         let began = Instant::now();
         let mut pace_since = Some((began, first));
-        loop {
-            let generation = run.generation();
-            if let Some((since, from)) =
-                pace_since.filter(|(since, _)| since.elapsed() > PACE_INTERVAL)
-            {
-                let forecast =
-                    Forecast::if_endless(generation - from, goal - from, since.elapsed());
-                pace_since = forecast.is_none().then(|| (Instant::now(), generation));
-                forecast.into_iter().for_each(|forecast| observer.endless(forecast));
+        let mut seconds = 0.0;
+        let recorded = async {
+            loop {
+                let generation = run.generation();
+                if let Some((since, from)) =
+                    pace_since.filter(|(since, _)| since.elapsed() > PACE_INTERVAL)
+                {
+                    let forecast =
+                        Forecast::if_endless(generation - from, goal - from, since.elapsed());
+                    pace_since = forecast.is_none().then(|| (Instant::now(), generation));
+                    forecast.into_iter().for_each(|forecast| observer.endless(forecast));
+                }
+                let is_broken = observer.progress(generation - first, goal - first)?.is_break()
+                    || (export.is_unread() && checkpoint.is_none());
+                let is_last = generation == goal || (is_broken && may_break);
+                if let Some(checkpoint) = &mut checkpoint {
+                    checkpoint.keep(&mut run, is_last).await?;
+                }
+                if is_last {
+                    break;
+                }
+                recording.advance(&mut run).await?;
             }
-            let is_broken = observer.progress(generation - first, goal - first)?.is_break();
-            let is_last = generation == goal || (is_broken && may_break);
-            if let Some(checkpoint) = &mut checkpoint {
-                checkpoint.keep(&mut run, is_last).await?;
-            }
-            if is_last {
-                break;
-            }
-            recording.advance(&mut run).await?;
+            let mut recorded = recording.finish()?;
+            // A GPU may have only queued the work, and counting waits for it.
+            run.census().await?;
+            seconds = began.elapsed().as_secs_f64();
+            let progress = &mut |done: u64, total: u64| observer.progress(done, total);
+            recorded.extend(L::film_dives(export, &mut run, target, progress).await?);
+            Ok::<_, Fault>(recorded)
         }
-        let mut recorded = recording.finish()?;
-        let census = run.census().await?;
-        let seconds = began.elapsed().as_secs_f64();
-        let progress = &mut |done: u64, total: u64| observer.progress(done, total);
-        recorded.extend(L::film_dives(export, &mut run, target, progress).await?);
-        export.save(&mut run, &notes, recorded).await?;
-        Ok(Finished { run, census, seconds })
+        .await;
+        let outcomes = match recorded {
+            Ok(recorded) => export.save_each(&mut run, &notes, recorded).await,
+            Err(fault) if run.generation() == goal => {
+                [vec![Err(fault)], export.save_each(&mut run, &notes, Vec::new()).await].concat()
+            }
+            Err(fault) => vec![Err(fault)],
+        };
+        let Some(failure) = outcomes.iter().find_map(|outcome| outcome.clone().err()) else {
+            return Ok(Finished { census: run.census().await?, run, seconds });
+        };
+        if run.generation() == source_generation
+            || !matches!(failure.cause, Cause::Input | Cause::Limit)
+        {
+            return Err(failure);
+        }
+        let is_whole = |path: &PathBuf| {
+            export.options.plane.is_none()
+                && Kind::of(path).is_ok_and(|kind| L::FORMATS.contains(&kind))
+        };
+        Err(rescue::keep_board(
+            failure,
+            outcomes.into_iter().flatten().find(is_whole),
+            &mut run,
+            &notes,
+        )
+        .await)
     }
 }

@@ -29,7 +29,7 @@ pub struct Arguments {
         default_value_t = 10_000,
         allow_negative_numbers = true
     )]
-    #[arg(value_parser = clap::value_parser!(u64).range(..=100_000_000))]
+    #[arg(value_parser = words::count::<u64>(0..=100_000_000))]
     generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]

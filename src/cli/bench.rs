@@ -15,6 +15,7 @@ use crate::format::Destination;
 use crate::model::{Extent, Size};
 #[cfg(feature = "window")]
 use crate::viewer::frame_times::{self, FrameTimes};
+use crate::words;
 
 const SPEED: &str = "colour cells a second";
 const FRAME_TIME: &str = "seconds a frame";
@@ -42,7 +43,7 @@ pub struct Arguments {
     #[arg(long, value_name = "WxH[xD]")]
     size: Option<Either<Size, Extent>>,
     /// How many times to time each; the best counts
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = words::count::<u64>(1..=1000))]
     rounds: u64,
     /// Print the report as one JSON object
     #[arg(long)]

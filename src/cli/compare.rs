@@ -12,7 +12,7 @@ use crate::device::Wait;
 use crate::engine::{Backend, EngineKind, Lattice, Run};
 use crate::export::write_png;
 use crate::fault::{Fault, Result};
-use crate::format::Destination;
+use crate::format::{Destination, Role};
 use crate::model::{Colour, Coordinates, Population};
 use crate::render::mismatch_picture;
 use crate::source::{Opened, Request, Setup};
@@ -33,7 +33,7 @@ pub struct Arguments {
     #[arg(long, value_name = "A,B", default_value = "gpu,cpu", value_parser = two_engines)]
     engines: [EngineKind; 2],
     /// Compare after every so many generations, and at the end
-    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = words::count::<u64>(1..=u64::MAX))]
     every: u64,
     /// On a mismatch, save a picture of where the engines differ
     #[arg(short, long, value_name = "FILE.png")]
@@ -86,7 +86,10 @@ impl Arguments {
         };
         let backends = [open(self.engines[0])?, open(self.engines[1])?];
         let request = self.world.request(self.source.clone());
-        let report = match options::load(&request, &backends)? {
+        let opened = options::load(&request, &backends)?;
+        let output = self.output.clone().map(|path| (Role::Output, path));
+        console::check_json(self.json, request.claims(opened.layer_files()).chain(output))?;
+        let report = match opened {
             Opened::Flat(setup) => {
                 let (comparison, mut second) =
                     self.compare(*setup, &backends, &request, Opened::into_flat)?;

@@ -2,15 +2,18 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crossterm::style::{Color, Stylize};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::export::Export;
 use crate::fault::{Fault, Result};
-use crate::format::rows;
+use crate::format::{Role, check_claims, rows};
 use crate::model::{Colour, Pattern, Rect};
+use crate::words;
 
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
 pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -25,6 +28,20 @@ pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resul
 
 pub fn print(text: impl Display) -> Result<()> {
     print_with(|out| writeln!(out, "{text}"))
+}
+
+/// On standard error, if the results have taken standard output.
+pub fn summarise(text: impl Display, export: &Export) -> Result<()> {
+    if !export.takes_standard_output() {
+        return print(text);
+    }
+    _ = writeln!(io::stderr(), "{text}");
+    Ok(())
+}
+
+/// Refuses `--json` if a file is to go to standard output too.
+pub fn check_json(json: bool, outputs: impl IntoIterator<Item = (Role, PathBuf)>) -> Result<()> {
+    Ok(check_claims(outputs.into_iter().chain(json.then(|| (Role::Json, "-".into()))))?)
 }
 
 pub fn print_json(report: &impl Serialize) -> Result<()> {
@@ -50,7 +67,7 @@ pub fn notice(message: impl Display) {
 
 pub fn complain(kind: &str, message: impl Display) {
     // If standard error is closed, there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "{kind}: {message}");
+    let _ = writeln!(io::stderr(), "{kind}: {}", words::message(&message.to_string()));
 }
 
 pub fn wants_colour() -> bool {

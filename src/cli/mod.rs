@@ -18,11 +18,13 @@ mod steer;
 mod suggestions;
 mod watch;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::fault::{Cause, Result};
+use crate::words;
 
 /// Life+: Conway's Life in colour, on the GPU. With no command, opens SOURCE in a window.
 #[derive(Parser)]
@@ -79,6 +81,18 @@ pub fn main() -> ExitCode {
                 std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
             let advice =
                 mistakes::advice(&Arguments::command(), &words).filter(|_| usage.use_stderr());
+            // clap would quote such a word as it is.
+            if let Some(odd) =
+                words.iter().find(|word| words::printable(word) != **word && usage.use_stderr())
+            {
+                let said = usage.to_string().replace(odd, "");
+                let said = said.split("\n\n").next().unwrap_or_default();
+                console::complain(
+                    "error",
+                    format_args!("`{odd}`: {}", said.trim_start_matches("error: ")),
+                );
+                return ExitCode::from(2);
+            }
             let Some(advice) = advice else { usage.exit() };
             console::complain(
                 "error",
@@ -87,6 +101,13 @@ pub fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
+    // The terminal's player catches signals itself, so as to put the terminal back.
+    let listens = if arguments.command.is_some() { interrupt::listen() } else { Ok(()) };
+    if let Err(cause) = listens.and(interrupt::survive_file_limit()) {
+        console::notice(format_args!(
+            "Ctrl-C will save nothing, since it cannot be caught: {cause}"
+        ));
+    }
     // A thread that is one of the pool's shares out work in microseconds, where any other has to
     // hand it over and be woken. A window's thread has other things to do.
     if matches!(
@@ -114,6 +135,15 @@ pub fn main() -> ExitCode {
         console::complain("error", error);
     }
     ExitCode::from(exit_status(&outcome))
+}
+
+/// For the program's allocator, when the system has refused it memory. It allocates nothing.
+#[doc(hidden)]
+pub fn out_of_memory() -> ! {
+    // Other threads may be refused at the same moment, and wait here for the end.
+    let mut errors = std::io::stderr().lock();
+    _ = errors.write_all(b"error: out of memory: the system will give no more to this process\n");
+    interrupt::quit(3)
 }
 
 fn exit_status(outcome: &Result<Answer>) -> u8 {

@@ -16,7 +16,7 @@ use crate::format::Overrides;
 use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, Spot, VolumeRule};
 use crate::source::{Layer, Opened, Request, Setup, Soup, VolumeOptions};
 
-pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, a scenario's name or number, `empty`, or `soup`";
+pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, the name of a scenario or a figure, `empty`, or `soup`";
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "World (these override the source's own)")]
@@ -49,7 +49,7 @@ pub struct WorldOptions {
     #[arg(long = "move", value_name = "MOVE")]
     moves: Vec<Either<Move, Move<Spot>>>,
     /// Which soup [default: 1]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::words::generation)]
     seed: Option<u64>,
     /// The share of a soup's cells that are alive in each plane [default: 0.5]
     #[arg(long, value_name = "0..1", value_parser = density, allow_negative_numbers = true)]

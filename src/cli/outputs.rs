@@ -2,22 +2,23 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, value_parser};
+use clap::Args;
 
 use super::suggestions::Suggesting;
 use crate::export::{Export, Framing, Kind, Options};
 use crate::fault::{Fault, Result};
 use crate::model::{Plane, Rect, Size};
 use crate::render::{Cut, Orbit};
+use crate::words;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputOptions {
     /// Save the result as .rle, .mc, .txt (symbols), .cells, .lif, .rle3 or .png, or the whole run as .gif;
-    /// a further .gz compresses it; repeatable
+    /// a further .gz compresses it; - is RLE on standard output; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
-    /// Save each plane's population at every generation
+    /// Save each plane's population at every generation; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Save or show only this plane: `red`, `green` or `blue`
@@ -25,7 +26,7 @@ pub struct OutputOptions {
     #[arg(hide_possible_values = true, value_parser = Suggesting::<Plane>::names(Plane::ALL.map(|plane| plane.colour().name())))]
     plane: Option<Plane>,
     /// Draw each cell this many pixels across
-    #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(1..=4096))]
+    #[arg(long, value_name = "PIXELS", value_parser = words::count::<u32>(1..=4096))]
     scale: Option<u32>,
     /// Make the picture this size, with the board as large as fits
     #[arg(long, value_name = "WxH", conflicts_with = "scale")]
@@ -44,10 +45,10 @@ pub struct OutputOptions {
     dive: bool,
     /// Generations between the frames of a GIF [default: enough for at most 500 frames], and between
     /// the lines of --csv [default: 1]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = words::count::<u64>(1..=u64::MAX))]
     every: Option<u64>,
     /// Frames a second in a GIF [default: 16]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=50))]
+    #[arg(long, value_name = "N", value_parser = words::count::<u32>(1..=50))]
     fps: Option<u32>,
     /// Look at a volume from this turn and tilt, in degrees [default: 32,24,1]
     #[arg(long, value_name = "TURN,TILT[,ZOOM]", allow_hyphen_values = true)]

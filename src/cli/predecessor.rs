@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use clap::value_parser;
 use serde::Serialize;
 
 use super::Answer;
@@ -14,7 +13,7 @@ use crate::device::Wait;
 use crate::engine::{Backend, Run};
 use crate::export::{Export, Exportable, Kind, Options};
 use crate::fault::{Fault, Result};
-use crate::format::Notes;
+use crate::format::{Notes, Place, Role, check_claims};
 use crate::model::{Board, Population};
 use crate::study::predecessor::{self, DEEPEST, Finding, Query, Verdict, WIDEST_MARGIN, Wanted};
 use crate::words;
@@ -29,10 +28,10 @@ pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// How many generations to go back
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=DEEPEST))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = words::count::<u64>(1..=DEEPEST))]
     depth: u64,
     /// How far ancestors may reach beyond the target's bounding box, towards an open side
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(..=WIDEST_MARGIN))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = words::count::<u64>(0..=WIDEST_MARGIN))]
     margin: u64,
     /// Give up after so many seconds
     #[arg(long, value_name = "S", default_value = "60", value_parser = seconds)]
@@ -41,7 +40,7 @@ pub struct Arguments {
     #[arg(long)]
     minimal: bool,
     /// List up to so many different ones
-    #[arg(long, value_name = "N", conflicts_with = "minimal", value_parser = value_parser!(u16).range(1..=10_000))]
+    #[arg(long, value_name = "N", conflicts_with = "minimal", value_parser = words::count::<u16>(1..=10_000))]
     count: Option<u16>,
     /// Save it, at generation 0; with --count, the others go to FILE-2, FILE-3 and so on; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
@@ -78,7 +77,15 @@ struct Ancestor {
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let export = self.export(0)?;
-        let setup = options::open_flat(&self.world.request(self.source.clone()))?;
+        console::check_json(self.json, export.claims())?;
+        let request = self.world.request(self.source.clone());
+        let setup = options::open_flat(&request)?;
+        let files = self.outputs.iter().filter(|path| matches!(Place::of(path), Place::File(_)));
+        let further = files.flat_map(|path| {
+            (1..self.count.unwrap_or(1))
+                .map(|index| (Role::FurtherOutput, numbered(path, index.into())))
+        });
+        check_claims(request.claims(&setup.layer_files).chain(export.claims()).chain(further))?;
         setup.late_moves(0).iter().for_each(console::notice);
         let (target, _) = setup.after_first_moves()?;
         let wanted = if self.minimal {
@@ -92,7 +99,7 @@ impl Arguments {
         let on_target = &mut Run::start(&Backend::cpu(), &target, &[]).wait()?;
         Board::check(&export, on_target).wait()?.iter().for_each(console::notice);
 
-        let interrupt = Interrupt::catch()?;
+        let interrupt = Interrupt::catch();
         let began = Instant::now();
         let mut bar = Progress::counter();
         let finding =
@@ -149,7 +156,10 @@ impl Arguments {
             let advice =
                 if finding.verdict == Verdict::Timeout { "; --timeout allows longer" } else { "" };
             let said = query.describe(finding, target);
-            return console::print(format_args!("{said} ({:.2} s){advice}", time.as_secs_f64()));
+            return console::summarise(
+                format_args!("{said} ({:.2} s){advice}", time.as_secs_f64()),
+                &self.export(0)?,
+            );
         }
         console::print_json(&Report {
             result: finding.verdict,

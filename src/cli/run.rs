@@ -16,6 +16,7 @@ use super::outputs::OutputOptions;
 use crate::batch::{Batch, Finished, Observer, Outcome};
 use crate::device::Wait;
 use crate::engine::{Lattice, Run};
+use crate::export::Export;
 use crate::fault::Result;
 use crate::model::{Pattern, Plane, Population, Rect, Solid, Spot, Volume, VolumeCensus};
 use crate::study::forecast::Forecast;
@@ -79,8 +80,7 @@ impl Observer for Console {
 
     fn progress(&mut self, done: u64, total: u64) -> Result<ControlFlow<()>> {
         self.bar.show(done, total);
-        let interrupt = self.interrupt.take().map_or_else(Interrupt::catch, Ok)?;
-        Ok(self.interrupt.insert(interrupt).flow())
+        Ok(self.interrupt.get_or_insert_with(Interrupt::catch).flow())
     }
 
     fn endless(&mut self, Forecast { time, affordable }: Forecast) {
@@ -95,6 +95,7 @@ impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let mut export = self.output.prepare()?;
         export.adapters = self.engine.adapter.choice();
+        console::check_json(self.json, export.claims())?;
         let plane = export.options.plane;
         let prints_cells = !self.json && !export.has(|_| true);
         let batch = Batch {
@@ -116,7 +117,13 @@ impl Arguments {
                 if prints_cells {
                     print_board(&mut finished.run, plane, world.space.frame(bounds))?;
                 }
-                self.summarise(&finished, bounds, Some(world.rule.to_string()), is_stopped)
+                self.summarise(
+                    &finished,
+                    bounds,
+                    Some(world.rule.to_string()),
+                    is_stopped,
+                    &batch.export,
+                )
             }
             Outcome::Volume(mut finished) => {
                 let setting = finished.run.world();
@@ -124,7 +131,13 @@ impl Arguments {
                     print_layers(&mut finished.run, plane, finished.census)?;
                 }
                 let rule = setting.world.map(|world| world.rule.to_string());
-                self.summarise(&finished, finished.census.bounds(setting.size), rule, is_stopped)
+                self.summarise(
+                    &finished,
+                    finished.census.bounds(setting.size),
+                    rule,
+                    is_stopped,
+                    &batch.export,
+                )
             }
         }
     }
@@ -135,6 +148,7 @@ impl Arguments {
         bounds: Option<impl Serialize + Display>,
         rule: Option<String>,
         is_stopped: bool,
+        export: &Export,
     ) -> Result<Answer> {
         let generation = words::grouped(run.generation());
         let population = L::flattened(census).population;
@@ -155,12 +169,15 @@ impl Arguments {
                 seconds,
             })?;
         } else {
-            console::print(format_args!(
-                "generation  {generation}\npopulation  {population}\nbounds      {}\nworld       {}\nengine      {}, {seconds:.2} s",
-                bounds.map_or("none".into(), |bounds| bounds.to_string()),
-                run.world(),
-                run.backend(),
-            ))?;
+            console::summarise(
+                format_args!(
+                    "generation  {generation}\npopulation  {population}\nbounds      {}\nworld       {}\nengine      {}, {seconds:.2} s",
+                    bounds.map_or("none".into(), |bounds| bounds.to_string()),
+                    run.world(),
+                    run.backend(),
+                ),
+                export,
+            )?;
         }
         Ok(if is_stopped { Answer::Interrupted } else { Answer::Yes })
     }

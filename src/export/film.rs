@@ -9,11 +9,11 @@ use image::codecs::png::PngEncoder;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Draft, Staged};
 
+/// It is encoded first, since the encoder would hide the kind of a failure to write.
 pub fn write_png(picture: &RgbImage, out: &mut dyn Write) -> io::Result<()> {
-    picture.write_with_encoder(PngEncoder::new(out)).map_err(|cause| match cause {
-        image::ImageError::IoError(cause) => cause,
-        other => io::Error::other(other),
-    })
+    let mut encoded = Vec::new();
+    picture.write_with_encoder(PngEncoder::new(&mut encoded)).map_err(io::Error::other)?;
+    out.write_all(&encoded)
 }
 
 /// A GIF being written, which plays round and round.

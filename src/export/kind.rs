@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::fault::{Fault, Result};
-use crate::format::Destination;
+use crate::format::{Destination, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -36,6 +36,9 @@ impl Kind {
         let inner =
             if Destination::is_gzipped(path) { path.with_extension("") } else { path.into() };
         let extension = inner.extension().unwrap_or_default();
+        if extension.is_empty() && !matches!(Place::of(path), Place::File(_)) {
+            return Ok(Self::Rle);
+        }
         let found =
             Self::EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
         found.map(|&(_, kind)| kind).ok_or_else(|| {
@@ -45,6 +48,13 @@ impl Kind {
                 path.display()
             ))
         })
+    }
+
+    pub fn extension(self) -> &'static str {
+        Self::EXTENSIONS
+            .iter()
+            .find(|(_, kind)| *kind == self)
+            .map_or("", |(extension, _)| extension)
     }
 
     pub fn is_picture(self) -> bool {

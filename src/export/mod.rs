@@ -1,4 +1,4 @@
-//! The files that a run writes: checked before it, and all put in place together after it.
+//! The files that a run writes: checked before it, and put in place after it.
 
 mod film;
 mod flat;
@@ -11,7 +11,7 @@ mod tests;
 mod volume;
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use film::write_png;
@@ -26,8 +26,8 @@ use self::film::Film;
 use self::recording::{Recording, Schedule};
 use crate::device::AdapterChoice;
 use crate::engine::{Lattice, Run};
-use crate::fault::Result;
-use crate::format::{Destination, Notes, Staged};
+use crate::fault::{Fault, Result};
+use crate::format::{Destination, Notes, Place, Role, Staged};
 use crate::model::{Colour, Plane, Point, Rect};
 use crate::render::{Cut, Orbit, VolumePass};
 
@@ -123,15 +123,29 @@ impl Export {
         export.add(Kind::of(path)?, path).map(|()| export)
     }
 
-    /// Fails if the file could not be written.
+    /// Fails if the file could not be written. One that is named twice is written once.
     pub fn add(&mut self, kind: Kind, path: &Path) -> Result<()> {
-        self.files.push((kind, Destination::new(path)?));
+        let new = Destination::new(path)?;
+        let is_same =
+            |(old_kind, old): &(Kind, Destination)| *old_kind == kind && old.path() == path;
+        if !self.files.iter().any(is_same) || *new.place() == Place::StandardOutput {
+            self.files.push((kind, new));
+        }
         Ok(())
     }
 
-    pub fn writes(&self, path: &Path) -> bool {
-        let whole = |path: &Path| std::path::absolute(path).ok();
-        self.files.iter().any(|(_, destination)| whole(destination.path()) == whole(path))
+    pub fn claims(&self) -> impl Iterator<Item = (Role, PathBuf)> {
+        let role = |kind: Kind| if kind == Kind::Csv { Role::Table } else { Role::Output };
+        self.files.iter().map(move |(kind, file)| (role(*kind), file.path().into()))
+    }
+
+    pub fn takes_standard_output(&self) -> bool {
+        self.files.iter().any(|(_, file)| *file.place() == Place::StandardOutput)
+    }
+
+    /// Whether all that it writes goes down pipes that nobody reads any more.
+    pub fn is_unread(&self) -> bool {
+        !self.files.is_empty() && self.files.iter().all(|(_, file)| file.is_unread())
     }
 
     pub fn has(&self, wanted: impl Fn(Kind) -> bool) -> bool {
@@ -178,24 +192,42 @@ impl Export {
     }
 
     /// Writes the board as it stands, and puts those files and the `recorded` ones in place.
-    /// If any cannot be made, none is touched.
     pub async fn save<L: Exportable>(
         &self,
         run: &mut Run<L>,
         notes: &Notes,
-        mut recorded: Vec<Staged>,
+        recorded: Vec<Staged>,
     ) -> Result<()> {
+        self.save_each(run, notes, recorded).await.into_iter().try_for_each(|saved| saved.map(drop))
+    }
+
+    /// Likewise, and says how each file has fared. One that fails does not stop the others.
+    pub async fn save_each<L: Exportable>(
+        &self,
+        run: &mut Run<L>,
+        notes: &Notes,
+        recorded: Vec<Staged>,
+    ) -> Vec<Result<PathBuf>> {
+        let mut staged: Vec<Result<Staged>> = recorded.into_iter().map(Ok).collect();
         for file @ (kind, destination) in &self.files {
-            match kind {
-                Kind::Gif | Kind::Csv => {}
-                Kind::Png => {
-                    let picture = L::photograph(self, run).await?;
-                    recorded.push(destination.stage(|out| write_png(&picture, out))?);
-                }
-                _ => recorded.push(L::write(self, run, notes, file).await?),
-            }
+            staged.push(match kind {
+                Kind::Gif | Kind::Csv => continue,
+                Kind::Png => match L::photograph(self, run).await {
+                    Ok(picture) => {
+                        destination.stage(|out| write_png(&picture, out)).map_err(Fault::from)
+                    }
+                    Err(fault) => {
+                        Err(fault.at(format_args!("cannot write {}", destination.path().display())))
+                    }
+                },
+                _ => L::write(self, run, notes, file).await,
+            });
         }
-        Ok(recorded.into_iter().try_for_each(Staged::commit)?)
+        let commit = |staged: Staged| {
+            let path = staged.destination().path().into();
+            Ok(staged.commit().map(|()| path)?)
+        };
+        staged.into_iter().map(|staged| commit(staged?)).collect()
     }
 
     fn of_kind(&self, wanted: Kind) -> impl Iterator<Item = &Destination> {

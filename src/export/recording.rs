@@ -38,7 +38,7 @@ impl Schedule {
 
 enum Sink {
     Film(Box<Film>),
-    Table(Table),
+    Table(Box<Table>),
 }
 
 struct Track {
@@ -78,7 +78,7 @@ impl<'a> Recording<'a> {
         for destination in export.of_kind(Kind::Csv) {
             let schedule = Schedule::of_table(first, last, export.options.every);
             tracks.push(Track {
-                sink: Sink::Table(Table::begin(destination)?),
+                sink: Sink::Table(Table::begin(destination)?.into()),
                 schedule,
                 due: Some(first),
             });

@@ -21,7 +21,11 @@ const FRAMES_IN_A_TURN: u32 = 72;
 
 impl Exportable for Volume {
     async fn check(export: &Export, run: &mut Run<Self>) -> Result<Vec<String>> {
-        if let Some((_, flat)) = export.files.iter().find(|(kind, _)| !kind.holds_volume()) {
+        // A stream has no extension to say which kind of RLE it wants.
+        let is_flat = |(kind, file): &&(Kind, Destination)| {
+            !kind.holds_volume() && file.path().extension().is_some()
+        };
+        if let Some((_, flat)) = export.files.iter().find(is_flat) {
             let name = flat.path().display();
             return Err(Fault::input(format!(
                 "cannot write {name}: a volume is saved as .rle3, .png or .gif"

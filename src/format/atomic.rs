@@ -1,13 +1,17 @@
 //! Writes a file beside its destination, and puts it in place only once it is complete.
+//! Standard output and other streams cannot be replaced, and get the bytes as they come.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tempfile::TempPath;
 
+use super::identity::Place;
+use super::scratch::Scratch;
 use crate::{Error, Result};
 
 /// A path that has been shown to be writable. A name that ends with `.gz` is compressed.
@@ -15,8 +19,9 @@ use crate::{Error, Result};
 pub struct Destination {
     /// As the user gave it.
     shown: PathBuf,
-    /// With links followed, so that saving through one does not replace it.
-    real: PathBuf,
+    place: Place,
+    /// Whether it is a pipe whose reader has gone, as `head` does. That is no error.
+    is_unread: Arc<AtomicBool>,
 }
 
 /// A file being written. Dropping it leaves no trace.
@@ -28,30 +33,44 @@ pub struct Draft {
 enum Sink {
     Plain(File),
     Gzipped(Box<GzEncoder<File>>),
+    Stream(Box<dyn Write + Send>, Arc<AtomicBool>),
 }
 
 /// A complete file that has not yet replaced its destination. Dropping it leaves no trace.
 pub struct Staged {
     destination: Destination,
-    path: TempPath,
+    /// None for a stream.
+    scratch: Option<Scratch>,
 }
 
 impl Destination {
     /// Fails now, before any long work, if `path` could not be written later.
     pub fn new(path: &Path) -> Result<Self> {
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let destination = Self { shown: path.to_owned(), real };
-        let probe = match destination.real.metadata() {
-            Ok(old) if !old.is_file() => Err(io::Error::other("it is not a plain file")),
-            Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
-            _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
-                Err(io::Error::other("it is the name of a folder"))
-            }
-            _ => destination.temporary().map(drop),
+        let destination =
+            Self { shown: path.into(), place: Place::of(path), is_unread: Arc::default() };
+        let probe = match &destination.place {
+            Place::File(real) => match real.metadata() {
+                Ok(old) if !old.is_file() => Err(io::Error::other("it is not a plain file")),
+                Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+                _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                    Err(io::Error::other("it is the name of a folder"))
+                }
+                _ => destination.open().map(drop),
+            },
+            _ if Self::is_gzipped(path) => Err(io::Error::other("a stream is not compressed")),
+            _ => destination.open().map(drop),
         };
         probe.map_err(|cause| destination.failure(&cause))?;
         Ok(destination)
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    pub fn is_unread(&self) -> bool {
+        self.is_unread.load(Ordering::Relaxed)
     }
 
     pub fn path(&self) -> &Path {
@@ -63,12 +82,8 @@ impl Destination {
     }
 
     pub fn begin(&self) -> Result<Draft> {
-        let (file, path) = self.temporary().map_err(|cause| self.failure(&cause))?;
-        let sink = match Self::is_gzipped(&self.shown) {
-            true => Sink::Gzipped(GzEncoder::new(file, Compression::default()).into()),
-            false => Sink::Plain(file),
-        };
-        let staged = Staged { destination: self.clone(), path };
+        let (sink, scratch) = self.open().map_err(|cause| self.failure(&cause))?;
+        let staged = Staged { destination: self.clone(), scratch };
         Ok(Draft { out: BufWriter::with_capacity(1 << 16, sink), staged })
     }
 
@@ -78,16 +93,23 @@ impl Destination {
         draft.finish()
     }
 
-    fn temporary(&self) -> io::Result<(File, TempPath)> {
-        let folder = self.real.parent().filter(|folder| *folder != Path::new(""));
-        // Made as an ordinary file, which gets the usual permissions and not private ones.
-        let file = tempfile::Builder::new()
-            .prefix(".lifeplus-")
-            .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
-        if let Ok(old) = self.real.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(file.into_parts())
+    fn open(&self) -> io::Result<(Sink, Option<Scratch>)> {
+        let stream: Box<dyn Write + Send> = match &self.place {
+            Place::StandardOutput => Box::new(io::stdout()),
+            Place::Descriptor(path) => Box::new(File::options().append(true).open(path)?),
+            Place::File(real) => {
+                let (file, scratch) = Scratch::create(real.parent().unwrap_or(real))?;
+                if let Ok(old) = real.metadata() {
+                    inherit(&file, &old)?;
+                }
+                let sink = match Self::is_gzipped(&self.shown) {
+                    true => Sink::Gzipped(GzEncoder::new(file, Compression::default()).into()),
+                    false => Sink::Plain(file),
+                };
+                return Ok((sink, Some(scratch)));
+            }
+        };
+        Ok((Sink::Stream(stream, Arc::clone(&self.is_unread)), None))
     }
 
     /// The error for the user, when writing has failed.
@@ -106,14 +128,25 @@ impl Destination {
     }
 }
 
+/// Gives a file the permissions of the one that it replaces, and its owner and group where that is allowed.
+fn inherit(file: &File, old: &std::fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(file, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    file.set_permissions(old.permissions())
+}
+
 impl Draft {
     pub fn finish(self) -> Result<Staged> {
-        let file = self.out.into_inner().map_err(io::Error::from).and_then(|sink| match sink {
-            Sink::Plain(file) => Ok(file),
-            Sink::Gzipped(encoder) => encoder.finish(),
+        let finished = self.out.into_inner().map_err(io::Error::from).and_then(|sink| match sink {
+            Sink::Plain(file) => file.sync_all(),
+            Sink::Gzipped(encoder) => encoder.finish()?.sync_all(),
+            mut stream => stream.flush(),
         });
-        file.and_then(|file| file.sync_all())
-            .map_err(|cause| self.staged.destination.failure(&cause))?;
+        finished.map_err(|cause| self.staged.destination.failure(&cause))?;
         Ok(self.staged)
     }
 }
@@ -133,18 +166,69 @@ impl Write for Sink {
         match self {
             Self::Plain(file) => file.write(bytes),
             Self::Gzipped(encoder) => encoder.write(bytes),
+            Self::Stream(stream, is_unread) => {
+                unless_unread(stream.write(bytes), bytes.len(), is_unread)
+            }
         }
     }
 
     /// [`Draft::finish`] is what sends everything to the disk.
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        match self {
+            Self::Stream(stream, is_unread) => unless_unread(stream.flush(), (), is_unread),
+            _ => Ok(()),
+        }
     }
 }
 
+fn unless_unread<T>(
+    outcome: io::Result<T>,
+    as_if_done: T,
+    is_unread: &AtomicBool,
+) -> io::Result<T> {
+    if outcome.as_ref().is_err_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        is_unread.store(true, Ordering::Relaxed);
+        return Ok(as_if_done);
+    }
+    outcome
+}
+
 impl Staged {
+    pub fn destination(&self) -> &Destination {
+        &self.destination
+    }
+
+    /// Windows cannot replace a file that is open. The new one is then kept beside it.
     pub fn commit(self) -> Result<()> {
-        let Self { destination, path } = self;
-        path.persist(&destination.real).map_err(|cause| destination.failure(&cause.error))
+        let (Some(scratch), Place::File(real)) = (&self.scratch, &self.destination.place) else {
+            return Ok(());
+        };
+        let Err(cause) = std::fs::rename(scratch.path(), real) else { return Ok(()) };
+        let [unique, name] = [scratch.path(), real]
+            .map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+        let beside = real.with_file_name(format!("{}-{name}", unique.trim_start_matches('.')));
+        Err(self.destination.failure(&match std::fs::rename(scratch.path(), &beside) {
+            Ok(()) => io::Error::new(
+                cause.kind(),
+                format!("{cause}; the new file is {}", beside.display()),
+            ),
+            Err(_) => cause,
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_take_its_place_is_kept_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.rle");
+        let staged = Destination::new(&path).unwrap().stage(|out| out.write_all(b"new")).unwrap();
+        std::fs::create_dir(&path).unwrap();
+        let said = staged.commit().unwrap_err().to_string();
+        let (_, kept) = said.split_once("the new file is ").unwrap();
+        assert!(kept.ends_with("-a.rle") && std::fs::read(kept).unwrap() == b"new");
     }
 }

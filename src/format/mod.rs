@@ -7,6 +7,7 @@ mod document;
 mod fields;
 mod grid;
 mod header;
+mod identity;
 mod input;
 pub mod macrocell;
 mod notes;
@@ -14,6 +15,7 @@ mod picture;
 pub mod rle;
 pub mod rle3;
 pub mod rows;
+mod scratch;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -21,9 +23,11 @@ mod text;
 
 pub use atomic::{Destination, Draft, Staged};
 pub use document::{Document, Overrides};
+pub use identity::{Place, Role, check_claims};
 pub use input::{Input, shown_name};
 pub use notes::Notes;
 pub use picture::{MOST_PIXELS, PictureOptions};
+pub use scratch::Scratch;
 pub use stream::TextStream;
 pub use text::Text;
 

@@ -20,10 +20,27 @@ pub type Marks = [&'static str; 3];
 
 impl Notes {
     pub fn new(name: &str, comment: &str) -> Self {
-        let one_line = |text: &str| text.split_whitespace().collect::<Vec<&str>>().join(" ");
-        let comments =
-            if comment.trim().is_empty() { String::new() } else { one_line(comment) + "\n" };
-        Self { name: Some(one_line(name)), author: None, comments }
+        let one_line = |text: &str| {
+            let words = text
+                .split(|c: char| c.is_whitespace() || c.is_control())
+                .filter(|word| !word.is_empty());
+            let mut line = words.collect::<Vec<&str>>().join(" ");
+            line.truncate(line.floor_char_boundary(LONGEST - 1));
+            line.trim_matches(is_blank).to_owned()
+        };
+        let [name, comment] = [name, comment].map(one_line);
+        let comments = if comment.is_empty() { comment } else { comment + "\n" };
+        Self { name: Some(name), author: None, comments }
+    }
+
+    /// Adds a line that must be kept, at the cost of the end of the others if there is no room.
+    pub fn add_last(&mut self, line: &str) {
+        let room = LONGEST - line.len() - 2;
+        if self.comments.len() > room {
+            self.comments.truncate(self.comments.floor_char_boundary(room));
+            self.comments.push('\n');
+        }
+        self.comments.extend([line, "\n"]);
     }
 
     /// A second name or author is kept as a comment.
@@ -45,12 +62,12 @@ impl Notes {
 
     /// Comments often hold diagrams, so only the space that follows the mark is dropped.
     pub fn add_comment(&mut self, text: &str) -> Result<()> {
+        let text = text.strip_prefix(is_blank).unwrap_or(text).trim_end_matches(is_blank);
         if self.comments.len() + text.len() > LONGEST {
             let limit = words::memory(LONGEST as u128);
             return Err(Error::input(format!("the comments are over the limit of {limit}")));
         }
-        self.comments
-            .extend([text.strip_prefix(is_blank).unwrap_or(text).trim_end_matches(is_blank), "\n"]);
+        self.comments.extend([text, "\n"]);
         Ok(())
     }
 

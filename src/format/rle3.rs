@@ -62,18 +62,26 @@ pub fn is_rle3(text: &Text) -> bool {
 
 /// `o` stands for a cell of `colour`.
 pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocument> {
-    let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
     let mut keys = Keywords::default();
     let mut header = Header::default();
-    let mut start = text.contents.len();
-    for line in text.lines().filter(|line| *line != "3D") {
-        if let Some(fields) = after_signature(line).or(rle::is_size_line(line).then_some(line)) {
-            keys.read(&text, fields)?;
-        } else if !header.read_comment(&text, line)? {
-            start = text.offset_of(line);
-            break;
+    let mut has_size = false;
+    let (text, mut start) = loop {
+        let Some(text) = stream.next_piece()? else { break (Text::new(stream.name(), ""), 0) };
+        let mut cells = None;
+        for line in text.lines().filter(|line| *line != "3D") {
+            if let Some(fields) = after_signature(line).or(rle::is_size_line(line).then_some(line))
+            {
+                has_size |= fields == line;
+                keys.read(&text, fields)?;
+            } else if (has_size && line == "!") || !header.read_comment(&text, line)? {
+                cells = Some(text.offset_of(line));
+                break;
+            }
         }
-    }
+        if let Some(start) = cells {
+            break (text, start);
+        }
+    };
     let allowance = stream.input.allowance.clone();
     let mut cells = Cells::new(&text.contents[start..], false, colour, allowance).in_layers();
     let mut piece = Some(text);

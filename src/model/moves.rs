@@ -47,7 +47,7 @@ impl<Cell: FromStr<Err = Error>> FromStr for Move<Cell> {
             "-" => Colour::EMPTY,
             change => change.strip_prefix('+').ok_or_else(malformed)?.parse()?,
         };
-        let generation = generation.trim().parse().map_err(|_| malformed())?;
+        let generation = crate::words::generation(generation).map_err(|_| malformed())?;
         Ok(Self { generation, cell: cell.parse()?, colour })
     }
 }

@@ -121,6 +121,19 @@ impl Pattern {
         result
     }
 
+    /// With all but some planes emptied.
+    #[cfg(feature = "window")]
+    pub(crate) fn only(self, planes: Colour) -> Self {
+        if planes == Colour::WHITE {
+            return self;
+        }
+        let mut kept = Self::default();
+        for plane in Plane::ALL.into_iter().filter(|&plane| planes.has(plane)) {
+            kept.absorb(self.recoloured(plane.colour(), plane.colour()));
+        }
+        kept
+    }
+
     /// Empties every cell outside `kept`.
     pub(crate) fn crop(&mut self, kept: Rect) {
         self.blocks.retain(|&key, block| {

@@ -16,7 +16,7 @@ pub use volume::VolumeOptions;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::{
-    self, Contents, Document, Input, Overrides, PictureOptions, Reading, rle3, shown_name,
+    self, Contents, Document, Input, Overrides, PictureOptions, Reading, Role, rle3, shown_name,
 };
 use crate::model::{Board, Colour, Move, Pattern, World};
 
@@ -116,6 +116,18 @@ impl Request {
         Ok(setup)
     }
 
+    /// The files that it reads, with those that its scenario has.
+    pub fn claims<'a>(
+        &'a self,
+        layer_files: &'a [PathBuf],
+    ) -> impl Iterator<Item = (Role, PathBuf)> {
+        let layers = self.layers.iter().map(|layer| &layer.file).chain(layer_files);
+        let all = [(Role::Source, &self.source)]
+            .into_iter()
+            .chain(layers.map(|file| (Role::Layer, file)));
+        all.filter(|(_, file)| file.is_file()).map(|(role, file)| (role, file.clone()))
+    }
+
     /// Whether opening it again gives the same board, as it does not from a pipe.
     pub fn can_be_reopened(&self) -> bool {
         let is_once_only = |path: &Path| {
@@ -139,7 +151,11 @@ impl Request {
     fn open_file(&self, backends: &[Backend]) -> Result<Opened> {
         let path = self.source.as_path();
         let name = shown_name(&self.source);
-        let input = Input::open(path, self.trust).map_err(|cause| {
+        let input = match name.parse::<scenario::BuiltInFigure>() {
+            Ok(figure) if !path.is_file() => Input::new(figure.name, figure.rle.as_bytes(), false),
+            _ => Input::open(path, self.trust),
+        };
+        let input = input.map_err(|cause| {
             let is_bare_word = path.extension().is_none()
                 && path.parent() == Some(Path::new(""))
                 && !path.exists();

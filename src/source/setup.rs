@@ -1,9 +1,12 @@
 //! A board that is ready to run, with its script and all that its source said of it.
 
+use std::path::PathBuf;
+
 use crate::engine::{Backend, Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::format::Notes;
 use crate::model::{Board, Move, Point, Rect, Volume};
+use crate::words;
 
 pub enum Opened {
     Flat(Box<Setup>),
@@ -25,6 +28,13 @@ impl Opened {
                 "{} is a volume, and this is for flat boards",
                 setup.title
             ))),
+        }
+    }
+
+    pub fn layer_files(&self) -> &[PathBuf] {
+        match self {
+            Self::Flat(setup) => &setup.layer_files,
+            Self::Volume(setup) => &setup.layer_files,
         }
     }
 
@@ -63,12 +73,15 @@ pub struct Setup<L: Lattice = Board> {
     /// Whether any of them had no colour of their own.
     pub two_state: bool,
     pub is_picture: bool,
+    /// Those that a scenario has read.
+    pub layer_files: Vec<PathBuf>,
 }
 
 impl<L: Lattice> Setup<L> {
     pub fn new(title: &str, board: L) -> Self {
         Self {
-            title: title.into(),
+            title: words::printable(title),
+            layer_files: Vec::new(),
             board,
             moves: Vec::new(),
             run_length: 0,

@@ -70,6 +70,7 @@ pub enum Control {
     /// Pauses if running, and otherwise makes so many generations.
     Step(u64),
     StepBack,
+    Reset,
     GoTo(u64),
     Speed(Speed),
     Undo,
@@ -88,6 +89,8 @@ pub struct Status {
     pub revision: u64,
     pub census: Census,
     pub first_generation: u64,
+    /// The generation that Reset goes to.
+    pub last_edited: u64,
     /// Where the board is going, if it is paused but not yet there.
     pub heading_for: Option<u64>,
     pub running: bool,

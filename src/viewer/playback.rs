@@ -125,6 +125,7 @@ impl<L: Playable> Playback<L> {
     async fn control(&mut self, control: Control) -> Result<()> {
         let Status { running, generation: shown, heading_for, .. } = self.news.status;
         let timeline = &self.session.timeline;
+        let here = timeline.at(if running { shown } else { self.pace.goal });
         match control {
             Control::Pause => self.pause(),
             Control::Linger(count) => {
@@ -143,12 +144,16 @@ impl<L: Playable> Playback<L> {
                 self.news.status.fault = None;
             }
             Control::StepBack => {
-                let here = if running { shown } else { self.pace.goal };
-                self.seek(Some(timeline.at(here.saturating_sub(1)))).await?;
+                self.jump(here, timeline.at(here.generation.saturating_sub(1))).await?
             }
-            Control::GoTo(generation) => self.seek(Some(timeline.at(generation))).await?,
-            Control::Undo => self.seek(timeline.undone()).await?,
-            Control::Redo => self.seek(timeline.redone()).await?,
+            Control::Reset => self.jump(here, timeline.last_edited()).await?,
+            Control::GoTo(generation) => self.jump(here, timeline.at(generation)).await?,
+            Control::Undo | Control::Redo => {
+                let timeline = &mut self.session.timeline;
+                let to =
+                    if let Control::Undo = control { timeline.undo() } else { timeline.redo() };
+                self.seek(to).await?;
+            }
             Control::Speed(speed) => self.pace.set_speed(speed),
             Control::ChangeEngine(kind) => {
                 self.session.change_backend(Backend::choose(kind, &self.adapters).await?).await?;
@@ -223,6 +228,12 @@ impl<L: Playable> Playback<L> {
         self.pace.lingers_until = None;
     }
 
+    async fn jump(&mut self, from: Moment, to: Moment) -> Result<()> {
+        self.seek(Some(to)).await?;
+        self.session.timeline.note_jump(from, to);
+        Ok(())
+    }
+
     async fn seek(&mut self, to: Option<Moment>) -> Result<()> {
         let Some(to) = to else { return Ok(()) };
         self.pause();
@@ -282,9 +293,10 @@ impl<L: Playable> Playback<L> {
         status.rate = self.pace.speedometer.read(status.running, status.generation);
         status.engine = run.backend().to_string();
         status.engine_kind = run.backend().kind();
-        status.can_undo = timeline.undone().is_some();
-        status.can_redo = timeline.redone().is_some();
+        status.can_undo = timeline.can_undo();
+        status.can_redo = timeline.can_redo();
         status.first_generation = timeline.first_generation();
+        status.last_edited = timeline.last_edited().generation;
         status.unsaved = self.session.has_unsaved_edits();
         status.verdict = status.verdict.filter(|_| partner.is_some());
     }

@@ -4,6 +4,7 @@
 //! inside an event loop of ours, which ends it at a loss and starts it again around the same viewer.
 
 use std::cell::RefCell;
+use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -289,6 +290,18 @@ impl ApplicationHandler<UserEvent> for Guard<'_, '_> {
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
         self.pass_on(event_loop, |guard| guard.app.user_event(event_loop, event));
+    }
+
+    /// On macOS, quitting from the Dock or logging out comes to this with no chance to ask.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        let is_unannounced = self.shared.lock().fault.is_none() && self.after_frame.is_none();
+        let Ok(mut viewer) = self.viewer.try_borrow_mut() else { return };
+        if let Some(viewer) =
+            viewer.as_mut().filter(|viewer| is_unannounced && !viewer.has_closed())
+        {
+            let said = after_rescue(viewer, &Fault::input("the system has closed the window"));
+            _ = writeln!(std::io::stderr(), "note: {said}");
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

@@ -12,7 +12,9 @@ fn running(sandbox: &Sandbox, arguments: &str, checkpoint: &str, generation: u64
     let mut command = sandbox.command(&format!("run {arguments} --checkpoint {checkpoint} --json"));
     let program = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let began = Instant::now();
-    while !sandbox.path(checkpoint).exists() || saved_generation(sandbox, checkpoint) < generation {
+    while !sandbox.path(checkpoint).exists()
+        || (generation > 0 && saved_generation(sandbox, checkpoint) < generation)
+    {
         assert!(began.elapsed() < Duration::from_secs(120), "no checkpoint");
         std::thread::sleep(Duration::from_millis(200));
     }
@@ -123,4 +125,28 @@ fn a_run_is_known_by_the_same_mark_in_every_release() {
         sandbox.succeed(&format!("run soup --size {run} -g 1 --checkpoint {file}"));
         assert!(sandbox.read(file).contains(mark), "{}", sandbox.read(file));
     }
+}
+
+#[test]
+fn a_closed_terminal_saves_everything_and_no_other_run_gets_the_checkpoint() {
+    let sandbox = Sandbox::new();
+    let arguments = "soup --size 300x200 --edges wrap --engine cpu -g 1e12 -o end.rle";
+    let program =
+        running(&sandbox, &format!("{arguments} --csv end.csv --every 999"), "kept.rle", 0);
+    sandbox.refuse(&format!("run {arguments} --checkpoint ./kept.rle"), 2, "in use by another run");
+    sandbox.shell(&format!("kill -HUP {0}; kill -HUP {0}", program.id()));
+    assert_eq!(program.wait_with_output().unwrap().status.code(), Some(130));
+    assert_eq!(saved_generation(&sandbox, "end.rle"), saved_generation(&sandbox, "kept.rle"));
+    assert_eq!(sandbox.files(), 4);
+}
+
+#[test]
+fn a_second_ctrl_c_leaves_no_scratch_file() {
+    let sandbox = Sandbox::new();
+    // One generation takes the reference engine long enough for both signals to come.
+    let arguments = "soup --size 2000x2000 --edges wrap --engine reference -g 99 --csv end.csv";
+    let program = running(&sandbox, arguments, "kept.rle", 0);
+    sandbox.shell(&format!("kill -INT {0}; kill -TERM {0}", program.id()));
+    assert_eq!(program.wait_with_output().unwrap().status.code(), Some(130));
+    assert!(sandbox.files() == 2 && !sandbox.path("end.csv").exists());
 }

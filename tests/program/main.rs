@@ -11,6 +11,7 @@ mod faults;
 mod files;
 mod game;
 mod help;
+mod outputs;
 mod predecessor;
 mod run;
 mod sandbox;

@@ -73,7 +73,10 @@ impl Sandbox {
 
     pub fn tool(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).env("LIFEPLUS_CONFIG", self.path("config"));
+        command
+            .current_dir(self.folder.path())
+            .env("LIFEPLUS_CONFIG", self.path("config"))
+            .env("TMPDIR", self.folder.path());
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "NO_COLOR"] {
             command.env_remove(variable);
         }
@@ -85,6 +88,12 @@ impl Sandbox {
         let mut command = self.tool(PROGRAM);
         command.args(arguments.split_whitespace());
         command
+    }
+
+    /// Runs a line of shell, in which `$L` is the program.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Finished {
+        self.tool("sh").env("L", PROGRAM).args(["-c", line]).output().unwrap().into()
     }
 
     pub fn run(&self, arguments: &str) -> Finished {

@@ -4,14 +4,13 @@ mod dialogue;
 
 use std::path::{Path, PathBuf};
 
-use clap::value_parser;
 use parking_lot::Mutex;
 
 use super::Answer;
 use super::console::{self, Progress};
 use super::suggestions::Suggesting;
 use crate::fault::{Fault, Result};
-use crate::format::Destination;
+use crate::format::{Destination, Place};
 use crate::game::{Game, Player, Tally};
 use crate::model::{Edges, Size};
 use crate::words;
@@ -43,10 +42,10 @@ pub struct Arguments {
     #[arg(long)]
     terminal: bool,
     /// Play so many games with no human and no display, and print the tally
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", value_parser = words::count::<u64>(1..=1_000_000))]
     games: Option<u64>,
     /// Breaks the computer's ties [default: 1]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::words::generation)]
     seed: Option<u64>,
     /// Go on with a saved game, and keep its file up to date
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "edges"])]
@@ -130,7 +129,10 @@ impl Arguments {
 
 /// Refuses to replace any file but the game's `own`.
 fn new_file(path: &Path, own: Option<&Path>) -> Result<Destination> {
-    if path.is_file() && path.canonicalize().ok() != own.and_then(|own| own.canonicalize().ok()) {
+    if !matches!(Place::of(path), Place::File(_)) {
+        return Err(Fault::input("a game is saved again after every move, so --save needs a file"));
+    }
+    if path.is_file() && Some(Place::of(path)) != own.map(Place::of) {
         let advice = if Game::is_saved_at(path) { ", or go on with it by --resume" } else { "" };
         return Err(Fault::input(format!(
             "{} is there already; name another file{advice}",

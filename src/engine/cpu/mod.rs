@@ -241,7 +241,7 @@ impl Stepper for CpuStepper {
         self.layers.iter_mut().for_each(Layer::swap);
     }
 
-    fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
+    async fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
         let report = |job: &Job| {
             let changes = self.layers.iter().filter_map(|layer| layer.changes(job.slot()).bounds());
             let census = count::census(self.level, self.planes(job.slot()));

@@ -181,18 +181,23 @@ impl Stepper for GpuStepper {
         if self.work > 0.0 { self.send().map(drop) } else { Ok(()) }
     }
 
-    fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
+    async fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
         let mut slots: Vec<Slot> = jobs.iter().map(Job::slot).collect();
         slots.sort_unstable();
         let most = self.affordable_visits().min(survey::most_jobs(self.gpu()));
         let banks = slots.chunk_by(|&a, &b| self.pool.bank_of(a) == self.pool.bank_of(b));
         let parts: Vec<&[Slot]> = banks.flat_map(|slots| slots.chunks(most)).collect();
-        let ask = |slots: &[Slot]| {
+        let mut survey = Vec::new();
+        for slots in parts {
+            // The first part rides with the last passes.
+            if !survey.is_empty() {
+                self.throttle.make_room().await?;
+            }
             let readback = survey::record(&mut self.commands, &self.pool, slots);
             self.work += slots.len() as f64 * f64::from(VISIT_COST);
-            Ok(PendingReports { slots: slots.into(), readback, receipt: self.send()? })
-        };
-        parts.into_iter().map(ask).collect()
+            survey.push(PendingReports { slots: slots.into(), readback, receipt: self.send()? });
+        }
+        Ok(survey)
     }
 
     async fn collect(survey: &Self::Survey) -> Result<Vec<(Slot, Report)>> {

@@ -67,7 +67,7 @@ pub trait Stepper: Send {
     }
 
     /// Asks for a report on each job's tile, as it is now, and submits.
-    fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey>;
+    async fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey>;
 
     async fn collect(survey: &Self::Survey) -> Result<Vec<(Slot, Report)>>;
 
@@ -134,11 +134,11 @@ impl<S: Stepper> TileEngine<S> {
     }
 
     /// Unless the last one is still true.
-    fn ask_for_survey(&mut self) -> Result<()> {
+    async fn ask_for_survey(&mut self) -> Result<()> {
         let now = self.directory.now();
         let is_asked = self.surveys.back().is_some_and(|(then, _)| then.clock == now.clock);
         if self.directory.age() > 0 && !is_asked {
-            self.surveys.push_back((now, self.stepper.survey(self.directory.jobs())?));
+            self.surveys.push_back((now, self.stepper.survey(self.directory.jobs()).await?));
         }
         Ok(())
     }
@@ -155,7 +155,7 @@ impl<S: Stepper> TileEngine<S> {
 
     /// Brings the directory's reports up to date.
     async fn survey(&mut self) -> Result<()> {
-        self.ask_for_survey()?;
+        self.ask_for_survey().await?;
         self.collect_all_but(0).await
     }
 
@@ -200,7 +200,7 @@ impl<S: Stepper> TileEngine<S> {
             self.check_range().await?;
             self.generation += u64::from(depth * count);
             if self.directory.is_survey_due(depth) {
-                self.ask_for_survey()?;
+                self.ask_for_survey().await?;
             }
         }
         self.stepper.submit()

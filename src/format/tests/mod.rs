@@ -1,6 +1,7 @@
 //! Every reader, given files as people really have them.
 
 mod damage;
+mod notes;
 mod pictures;
 mod rle;
 mod text;

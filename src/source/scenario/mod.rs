@@ -22,7 +22,10 @@ use super::{Opened, Request, Setup, Soup, read_pattern};
 use crate::engine::{Backend, EngineKind, Simulation};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text, read_str};
-use crate::model::{Board, Colour, Orientation, Pattern, Plane, Point, Rect, Space, World};
+use crate::model::{
+    Block, Board, Colour, Orientation, Pattern, Plane, Point, Rect, Size, Space, World,
+};
+use crate::words;
 
 /// What a list of scenarios says of one.
 pub struct Summary {
@@ -120,8 +123,30 @@ impl Scenario<'_> {
         (setup.opens_at, setup.dive) = (self.file.opens_at, self.file.dive.map(|cell| cell.0));
         (setup.thumbnail, setup.shows_history) = (self.file.thumbnail, self.file.history);
         setup.notes = Notes::new(self.title(), &self.file.description);
+        // Soups say their sizes, so too many of those are refused before any is made.
+        let mut blocks = 0;
+        let mut plan = |layer: &Spanned<Layer>, each: u128| {
+            let copies = layer.get_ref().at.as_ref().map_or(1, |places| places.0.len());
+            blocks = each.saturating_mul(copies as u128).saturating_add(blocks);
+            self.check_blocks(layer, if request.trust { 0 } else { blocks })
+        };
+        for layer in &self.file.layer {
+            let Some(area) = &layer.get_ref().soup else { continue };
+            let size = if let SoupArea::Sized(size) = area.get_ref().0 {
+                size
+            } else {
+                world.space.size()
+            };
+            plan(layer, Size::new(size.width.div_ceil(64), size.height.div_ceil(64)).area())?;
+        }
         for layer in &self.file.layer {
             let mut figure = self.figure(layer, world, request, backends)?;
+            if layer.get_ref().soup.is_none() {
+                plan(layer, figure.cells.blocks().len() as u128)?;
+            }
+            setup
+                .layer_files
+                .extend(layer.get_ref().file.iter().map(|file| self.folder.join(file.get_ref())));
             setup.notices.append(&mut figure.notices);
             setup.has_soup |= layer.get_ref().soup.is_some();
             setup.two_state |= figure.two_state && layer.get_ref().colour.is_none();
@@ -131,6 +156,19 @@ impl Scenario<'_> {
             placing(&self.text, planned.span(), setup.add_move(planned.get_ref().0))?;
         }
         Ok(setup)
+    }
+
+    /// Refuses layers whose copies, up to this one, come to more than a pattern may hold.
+    fn check_blocks(&self, layer: &Spanned<Layer>, blocks: u128) -> Result<()> {
+        if blocks <= Pattern::BLOCK_LIMIT.into() {
+            return Ok(());
+        }
+        let [needed, limit] = [blocks, Pattern::BLOCK_LIMIT.into()]
+            .map(|blocks| words::memory(blocks.saturating_mul(size_of::<Block>() as u128)));
+        let said = format!(
+            "the layers come to {needed}, but the limit for a pattern is {limit}; if they overlap, add --trust"
+        );
+        Err(Fault::limit(self.text.error_at(layer.span().start, said).to_string()))
     }
 
     /// A layer's cells as they are written, in the layer's colour.
@@ -198,6 +236,9 @@ impl Scenario<'_> {
             let placed = Document { cells, ..Document::default() }.placed_at(corner)?;
             board.world.space.check_fits(&placed)?;
             board.pattern.absorb(placed);
+            if board.pattern.blocks().len() as u64 > Pattern::BLOCK_LIMIT {
+                return Err(Fault::limit("the layers are over the limit for a pattern"));
+            }
         }
         Ok(())
     }

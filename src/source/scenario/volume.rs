@@ -61,6 +61,7 @@ pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<Setup<Volum
     let (file, mut setup) = empty(text, request)?;
     for layer in &file.layer {
         let Layer { file, rle, colour, at } = layer.get_ref();
+        setup.layer_files.extend(file.iter().map(|file| folder.join(file)));
         let input = match (file, rle) {
             (Some(file), None) => Input::open(&folder.join(file), request.trust),
             (None, Some(rle)) => Input::quoted(rle),

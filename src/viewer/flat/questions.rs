@@ -15,8 +15,8 @@ const MOST_COPIED: u128 = 1 << 26;
 const LARGEST_TARGET: u128 = 1 << 22;
 
 pub enum Question {
-    /// A region as RLE. With the number of a gesture to `cut` it, it is then cleared.
-    Copy { region: Rect, plane: Option<Plane>, cut: Option<u64>, reply: Reply<String> },
+    /// Some planes of a region as RLE. With the number of a gesture to `cut` it, it is then cleared.
+    Copy { region: Rect, planes: Colour, cut: Option<u64>, reply: Reply<String> },
     /// The selection, or else all the life.
     Target(Option<Rect>, Reply<Target>),
     /// Makes an edit, if the board is still as it was.
@@ -37,8 +37,8 @@ pub struct Target {
 impl Question {
     pub(super) async fn answer(self, session: &mut Session<Board>) {
         match self {
-            Self::Copy { region, plane, cut, reply } => {
-                _ = reply.send(copy(session, region, plane, cut).await)
+            Self::Copy { region, planes, cut, reply } => {
+                _ = reply.send(copy(session, region, planes, cut).await)
             }
             Self::Target(selection, reply) => _ = reply.send(target(session, selection).await),
             Self::EditSince { stamp, reply, .. } if stamp != session.stamp() => {
@@ -56,11 +56,13 @@ impl Question {
 async fn copy(
     session: &mut Session<Board>,
     region: Rect,
-    plane: Option<Plane>,
+    planes: Colour,
     cut: Option<u64>,
 ) -> Result<String> {
-    let cells: Pattern = session.run.cells_in(region).await?;
-    let cells = plane.map(|plane| cells.recoloured(plane.colour(), Colour::WHITE)).unwrap_or(cells);
+    let cells: Pattern = session.run.cells_in(region).await?.only(planes);
+    // What is cut keeps its colour, so that it can be put back.
+    let is_two_state = cut.is_none() && Plane::ALL.map(Plane::colour).contains(&planes);
+    let cells = if is_two_state { cells.recoloured(planes, Colour::WHITE) } else { cells };
     let census = cells.census();
     if census.population.any > MOST_COPIED {
         let limit = words::grouped(MOST_COPIED);
@@ -74,7 +76,7 @@ async fn copy(
         .and_then(|mut writer| writer.band(&cells).and_then(|()| writer.finish()));
     written.map_err(|cause| Fault::input(cause.to_string()))?;
     if let Some(gesture) = cut {
-        session.edit(gesture, Edit::Clear(region)).await?;
+        session.edit(gesture, Edit::Only(planes, Edit::Clear(region).into())).await?;
     }
     Ok(String::from_utf8_lossy(&text).into())
 }

@@ -39,6 +39,8 @@ pub enum Edit {
         to: Point,
     },
     Paste(Pattern),
+    /// An edit of cells that leaves all but these planes as they are.
+    Only(Colour, Box<Edit>),
     /// Clears a region, and pastes cells that may reach beyond it.
     Replace(Rect, Pattern),
     /// Cells that the new space has no room for are an error, unless they are to be `cropped`.
@@ -63,6 +65,17 @@ impl Editable for Board {
                 let at_origin = lifted.clone().shifted(Point::ORIGIN - region.corner());
                 let (turned, _) = orientation.apply(at_origin, region.size());
                 exchange(run, lifted, turned.shifted(to)).await?
+            }
+            Edit::Only(planes, edit) => {
+                let limited = |change: Change<Self>| match change {
+                    Change::Flips(flips) => Change::Flips(flips.only(planes)),
+                    other => other,
+                };
+                return Ok(Box::pin(Self::changes(*edit, run))
+                    .await?
+                    .into_iter()
+                    .map(limited)
+                    .collect());
             }
             Edit::Paste(cells) => exchange(run, Pattern::default(), cells).await?,
             Edit::Replace(region, cells) => {

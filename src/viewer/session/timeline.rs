@@ -35,6 +35,13 @@ pub struct Checkpoint<L> {
     pub board: L,
 }
 
+/// A reset or some steps back, which can be undone as an edit can.
+#[derive(Clone, Copy)]
+struct Jump {
+    from: Moment,
+    to: Moment,
+}
+
 pub struct Timeline<L: Lattice> {
     /// In the order of their generations. Those beyond `wanted` can be redone.
     edits: Vec<Record<L>>,
@@ -42,6 +49,9 @@ pub struct Timeline<L: Lattice> {
     pub made: usize,
     /// How many it should have, once a replay reaches them.
     pub wanted: usize,
+    /// Those that can be undone, and those that can be redone, each with the next one last.
+    jumps: Vec<Jump>,
+    undone_jumps: Vec<Jump>,
     /// The first is the start, which is outside the budget.
     checkpoints: Vec<Checkpoint<L>>,
     /// In bytes, for the edits and again for the checkpoints.
@@ -66,6 +76,8 @@ impl<L: Lattice> Timeline<L> {
             edits: Vec::new(),
             made: 0,
             wanted: 0,
+            jumps: Vec::new(),
+            undone_jumps: Vec::new(),
             checkpoints: vec![start],
             budget,
             edit_bytes: 0,
@@ -101,6 +113,42 @@ impl<L: Lattice> Timeline<L> {
         }
     }
 
+    /// The board as it was last edited, or else as it started.
+    pub fn last_edited(&self) -> Moment {
+        self.at(self.edits[..self.wanted].last().map_or(0, |edit| edit.generation))
+    }
+
+    /// Notes a move back in time. One that goes on from the last is undone together with it.
+    pub fn note_jump(&mut self, from: Moment, to: Moment) {
+        if to < from {
+            let earlier = self.jumps.pop_if(|last| last.to == from);
+            self.jumps.push(Jump { from: earlier.map_or(from, |earlier| earlier.from), to });
+            self.undone_jumps.clear();
+        }
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.wanted > 0 || self.jumps.last().is_some_and(|jump| jump.to.edits == 0)
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.redone().is_some()
+            || self.undone_jumps.last().is_some_and(|jump| jump.from.edits == self.wanted)
+    }
+
+    /// Where to go so as to take back the last jump or gesture, whichever came later.
+    pub fn undo(&mut self) -> Option<Moment> {
+        let jump = self.jumps.pop_if(|jump| jump.to.edits == self.wanted);
+        self.undone_jumps.extend(jump);
+        jump.map(|jump| jump.from).or_else(|| self.undone())
+    }
+
+    pub fn redo(&mut self) -> Option<Moment> {
+        let jump = self.undone_jumps.pop_if(|jump| jump.from.edits == self.wanted);
+        self.jumps.extend(jump);
+        jump.map(|jump| jump.to).or_else(|| self.redone())
+    }
+
     /// Just before the last gesture.
     pub fn undone(&self) -> Option<Moment> {
         let gesture =
@@ -130,6 +178,8 @@ impl<L: Lattice> Timeline<L> {
     pub fn record(&mut self, generation: u64, gesture: u64, change: Change<L>) {
         self.edit_bytes -= self.edits.drain(self.made..).map(|edit| edit.bytes()).sum::<usize>();
         self.checkpoints.retain(|checkpoint| checkpoint.moment.edits <= self.made);
+        self.jumps.retain(|jump| jump.from.edits <= self.made);
+        self.undone_jumps.clear();
         self.serials += 1;
         let record = Record { generation, gesture, change, serial: self.serials };
         self.edit_bytes += record.bytes();
@@ -179,6 +229,8 @@ impl<L: Lattice> Timeline<L> {
         kept.insert(0, start);
         kept.iter_mut().for_each(|one| one.moment.edits -= forgotten);
         self.checkpoints = kept;
+        self.jumps.clear();
+        self.undone_jumps.clear();
         for edit in self.edits.drain(..forgotten) {
             (self.edit_bytes, self.first_serial) = (self.edit_bytes - edit.bytes(), edit.serial);
         }

@@ -117,7 +117,7 @@ pub const MENUS: [(&str, &[Binding]); 4] = [
         bind(Action::Step, "Step", &["Space"], "Make one generation"),
         bind(Action::Leap, "Leap", &["Tab"], "Make a second's worth of generations at once"),
         bind(Action::StepBack, "Back", &["B"], "Go back one generation"),
-        bind(Action::Reset, "Reset", &["Ctrl+R", "R"], "Go back to the first generation"),
+        bind(Action::Reset, "Reset", &["Ctrl+R", "R"], "Go back to the board as it was last edited"),
         bind(Action::Faster, "Faster", &["+", "="], "Double the speed"),
         bind(Action::Slower, "Slower", &["-", "_"], "Halve the speed"),
         bind(Action::Compare, "Compare", &["C"], "Run the GPU and the CPU side by side, and check every cell"),

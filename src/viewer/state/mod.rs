@@ -92,7 +92,7 @@ impl Viewer {
             Action::Step => self.scene.control(Control::Step(1)),
             Action::Leap => self.scene.control(Control::Step(speed.rate().into())),
             Action::StepBack => self.scene.control(Control::StepBack),
-            Action::Reset => self.scene.control(Control::GoTo(0)),
+            Action::Reset => self.scene.control(Control::Reset),
             Action::Undo => self.scene.control(Control::Undo),
             Action::Redo => self.scene.control(Control::Redo),
             Action::Faster => self.set_speed(speed.changed(1)),
@@ -153,7 +153,8 @@ impl Viewer {
             && match action {
                 Action::Undo => status.can_undo,
                 Action::Redo => status.can_redo,
-                Action::StepBack | Action::Reset => status.generation > status.first_generation,
+                Action::StepBack => status.generation > status.first_generation,
+                Action::Reset => status.generation > status.last_edited,
                 _ => true,
             }
     }

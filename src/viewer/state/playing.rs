@@ -15,6 +15,7 @@ use crate::source::Setup;
 use crate::viewer::messages::{Command, Control, Playable, Reply, Status};
 use crate::viewer::playback::Playback;
 use crate::viewer::player::Player;
+use crate::words;
 
 /// What the bars and the sidebar show, of either kind of board.
 pub struct Readout {
@@ -74,8 +75,11 @@ impl<L: Playable> Playing<L> {
         let title = setup.title.clone();
         let Notes { name, author, comments } = &setup.notes;
         let credits = name.iter().filter(|&name| *name != title).chain(author).map(String::as_str);
-        let description =
-            credits.chain(comments.lines().take(60)).collect::<Vec<&str>>().join("\n");
+        let description = credits
+            .chain(comments.lines().take(60))
+            .map(words::plain)
+            .collect::<Vec<String>>()
+            .join("\n");
         let mut playback =
             Playback::new(setup, backend, launcher.adapters.clone(), stops).wait()?;
         playback.pace.speed = launcher.speed;

@@ -545,3 +545,41 @@ fn a_window_that_cannot_go_on_saves_its_edits() {
     assert_eq!(open(&saved).unwrap().board, wanted);
     std::fs::remove_dir_all(saved.parent().unwrap()).unwrap();
 }
+
+#[test]
+fn reset_goes_to_the_last_edit_and_it_and_back_can_be_undone() {
+    let mut viewer = viewer_of(board(Space::INFINITE, Default::default()));
+    viewer.after(&[Action::Step, Action::Ink(Colour::RED)]);
+    viewer.stroke((0, 0), (2, 0));
+    let drawn = viewer.board();
+    let later = viewer.after(&[Action::Step; 3]);
+    assert_eq!(viewer.after(&[Action::Reset]), drawn);
+    assert_eq!(viewer.after(&[Action::Undo]), later);
+    assert_eq!(viewer.after(&[Action::Redo]), drawn);
+    viewer.after(&[Action::Undo]);
+    assert!(viewer.after(&[Action::StepBack; 4]).pattern.is_empty() && viewer.can(Action::Undo));
+    assert_eq!(viewer.after(&[Action::Undo]), later);
+    assert!(viewer.after(&[Action::Undo]).pattern.is_empty());
+}
+
+#[test]
+fn delete_cut_and_the_eraser_leave_hidden_planes_alone() {
+    let edits: [fn(&mut Viewer); 3] = [
+        |viewer| drop(viewer.after(&[Action::SelectAll, Action::Clear])),
+        |viewer| {
+            viewer.after(&[Action::SelectAll, Action::Cut]);
+            assert_eq!(cells(viewer.desk.copied.as_ref().unwrap()), cells("CA!"));
+        },
+        |viewer| {
+            viewer.act(Action::Use(Tool::Erase));
+            viewer.stroke((0, 0), (2, 0));
+        },
+    ];
+    for edit in edits {
+        let mut viewer = viewer("GAD!");
+        viewer.desk.display.planes = Colour::YELLOW;
+        viewer.settle();
+        edit(&mut viewer);
+        assert_eq!(viewer.board().pattern, cells("D.D!"));
+    }
+}

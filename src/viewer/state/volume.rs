@@ -99,9 +99,8 @@ impl VolumeScene {
     pub fn can(&self, action: Action) -> bool {
         use Action::*;
         match action {
-            Use(Tool::Draw | Tool::Erase) | Ink(_) | Undo | Redo => {
-                self.playing.world.world.is_some()
-            }
+            Undo | Redo => true,
+            Use(Tool::Draw | Tool::Erase) | Ink(_) => self.playing.world.world.is_some(),
             RunOrPause | Step | Leap | StepBack | Reset | Faster | Slower | Game | Fit | ZoomIn
             | ZoomOut | Scroll(..) | Slice | MoveCut(_) | Sidebar | Use(Tool::Pan) | Gallery
             | New | Open | Save | ExportPicture | ExportFilm | Help | Quit => true,

@@ -27,10 +27,10 @@ impl Clipboard {
         playing: &mut Playing<Board>,
         desk: &mut Desk,
     ) {
-        let plane = desk.display.lone_plane().filter(|_| !cuts);
+        let planes = desk.display.planes;
         let cut = cuts.then(|| playing.begin_gesture());
         let copied =
-            playing.ask(|reply| Command::Ask(Question::Copy { region, plane, cut, reply }));
+            playing.ask(|reply| Command::Ask(Question::Copy { region, planes, cut, reply }));
         if cuts {
             playing.note_edit();
         }

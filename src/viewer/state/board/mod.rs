@@ -25,7 +25,7 @@ use super::playing::Playing;
 use crate::engine::{Backend, Coverage};
 use crate::export::{Framing, Options};
 use crate::fault::Result;
-use crate::model::{Board, Flip, Orientation, Point, Rect, Size, View, World};
+use crate::model::{Board, Colour, Flip, Orientation, Point, Rect, Size, View, World};
 use crate::render::{BoardShot, Style};
 use crate::source::Setup;
 use crate::study::dive::Dive;
@@ -44,6 +44,8 @@ pub struct BoardScene {
     /// The pixels that there are for a minimap.
     pub minimap_room: Option<UVec2>,
     pub frames: Frames,
+    /// The planes that were on show at the last action or press.
+    shown: Colour,
     ancestry: Ancestry,
     clipboard: Clipboard,
     /// The cell that a scenario's dive goes down to.
@@ -76,6 +78,7 @@ impl BoardScene {
             pointer: None,
             minimap_room: None,
             frames: Frames::default(),
+            shown: Colour::WHITE,
             ancestry: Ancestry::default(),
             clipboard: Clipboard::default(),
             dive_target,
@@ -158,6 +161,7 @@ impl BoardScene {
     pub fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
         let turn = |quarter_turns: u8| Orientation { flip: None, quarter_turns };
         let flip = |flip: Flip| Orientation { flip: Some(flip), quarter_turns: 0 };
+        self.shown = desk.display.planes;
         let readout = &self.playing.readout;
         match action {
             Action::Compare => {
@@ -248,6 +252,7 @@ impl BoardScene {
         if self.editor.paints(desk.pen) && self.camera.view.cell_side() == 0 {
             return desk.say(Ok("Zoom in to draw: a cell must be at least a pixel across.".into()));
         }
+        self.shown = desk.display.planes;
         self.playing.begin_gesture();
         let edit = self.editor.press(cell, self.room(), desk.pen);
         self.edit(edit);
@@ -312,6 +317,13 @@ impl BoardScene {
     }
 
     fn edit(&mut self, edit: Option<Edit>) {
-        edit.into_iter().for_each(|edit| self.playing.edit(edit));
+        let Some(edit) = edit else { return };
+        // Hidden planes are left alone, but for what the user is putting into them.
+        let planes = match edit {
+            Edit::Paste(_) => Colour::WHITE,
+            Edit::Paint(_, ink) => self.shown | ink,
+            _ => self.shown,
+        };
+        self.playing.edit(Edit::Only(planes, edit.into()));
     }
 }
