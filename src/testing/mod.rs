@@ -53,8 +53,12 @@ pub fn limited_gpu(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
     Gpu::open(adapter, limits).wait().unwrap()
 }
 
-/// Every engine that is checked against the reference.
+/// Every engine that is checked against the reference. An emulated processor has no adapter, so
+/// `tests/ports` asks for the CPU's alone.
 pub fn fast_engines() -> Vec<Backend> {
+    if std::env::var_os("LIFEPLUS_TEST_CPU_ONLY").is_some() {
+        return cpu_engines();
+    }
     let on_gpu = [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Backend::Gpu(gpu(), shape));
     [on_gpu.into(), cpu_engines()].concat()
 }
