@@ -82,10 +82,10 @@ fn a_board_too_large_exits_3_with_its_size_and_the_limit() {
 }
 
 #[test]
-fn if_one_output_fails_none_is_touched() {
+fn an_output_that_fails_is_left_as_it_was_and_the_others_are_written() {
     let sandbox = Sandbox::new();
     sandbox.write("far.rle", "x = 1, y = 1\no99999$99999bo!");
-    sandbox.write("old.png", "precious");
-    sandbox.refuse("run far.rle -o old.png -o new.txt", 2, "new.txt");
-    assert_eq!((sandbox.read("old.png").as_str(), sandbox.files()), ("precious", 3));
+    sandbox.write("old.txt", "precious");
+    sandbox.refuse("run far.rle -o old.txt -o new.png", 2, "old.txt");
+    assert_eq!((sandbox.read("old.txt").as_str(), sandbox.files()), ("precious", 4));
 }

@@ -238,6 +238,7 @@ fn the_clipboard_takes_and_gives_rle_that_golly_knows() {
     viewer.desk.display.planes = Colour::GREEN;
     viewer.after(&[Action::Copy]);
     assert!(viewer.desk.copied.take().unwrap().ends_with("x = 1, y = 1, rule = B3/S23\no!\n"));
+    viewer.desk.display.planes = Colour::WHITE;
     assert!(viewer.after(&[Action::SelectAll, Action::Cut]).pattern.is_empty());
     assert!(viewer.desk.copied.take().unwrap().ends_with("\nCA!\n"));
 
@@ -531,7 +532,7 @@ fn a_pattern_that_outgrows_the_adapter_goes_on_on_the_cpu() {
     assert!(outgrown.status().engine.starts_with("gpu"));
     [&mut outgrown, &mut safe]
         .into_iter()
-        .for_each(|viewer| viewer.scene.control(Control::GoTo(700)));
+        .for_each(|viewer| viewer.scene.control(Control::GoTo(1500)));
     assert_eq!((outgrown.board(), &outgrown.status().engine[..3]), (safe.board(), "cpu"));
 }
 
