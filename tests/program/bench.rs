@@ -45,6 +45,7 @@ fn with_no_adapter_the_cpu_is_timed_alone_and_nothing_is_claimed_equal() {
         ["cpu, 1024²", "cpu, 2048²"]
     );
     sandbox.refuse("bench --tune", 3, "no GPU adapter");
+    #[cfg(feature = "window")]
     sandbox.refuse("bench --window", 3, "no display");
 }
 

@@ -6,7 +6,8 @@ fn bad_input_exits_2_and_names_the_cause() {
     sandbox.write("late.rle", "#CXRLE Pos=0,0 Gen=10\nx = 1, y = 1\no!");
     sandbox.write("stray.rle", "x = 3, y = 3\nbo$2b?$3o!");
     for (arguments, said) in [
-        ("run missing.rle", "cannot read missing.rle: No such file"),
+        ("run missing.rle", "(os error 2)"),
+        #[cfg(feature = "window")]
         ("missing.rle", "cannot read missing.rle"),
         ("run .", "cannot read ."),
         ("run stray.rle", "stray.rle:2:6: unexpected `?`"),

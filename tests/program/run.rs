@@ -166,6 +166,7 @@ fn with_no_adapter_auto_runs_on_the_cpu() {
     sandbox.refuse("compare glider.rle", 3, "no GPU adapter");
 }
 
+#[cfg(feature = "window")]
 #[test]
 fn with_no_display_or_terminal_one_picture_is_printed_with_a_hint() {
     let Finished { out, err, .. } = Sandbox::new().succeed("glider.rle --colour magenta");
