@@ -1,6 +1,8 @@
 //! Numbers and names as they appear in messages, and names as the user types them.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use crate::{Error, Result};
 
@@ -103,6 +105,18 @@ pub fn count<T: TryFrom<u64>>(
                 u64::MAX => format!("it must be at least {least}"),
                 most => format!("it must be from {least} to {}", grouped(most)),
             })
+        })
+    }
+}
+
+/// Reads a number that need not be whole, and refuses one that is out of `range`.
+pub fn amount<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> + Clone + Send + Sync
+where
+    T: FromStr + PartialOrd + Display + Clone + Send + Sync,
+{
+    move |text| {
+        text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            Error::input(format!("it must be a number from {} to {}", range.start(), range.end()))
         })
     }
 }

@@ -122,7 +122,7 @@ impl Batch {
 
         // From here on the source's own copy of the board is not needed.
         let notes = std::mem::take(&mut setup.notes);
-        let target = setup.dive;
+        let aim = setup.dive;
         let rehearsal = async move || setup.start(&backend).await;
         let progress = &mut |done: u64, total: u64| observer.progress(done, total);
         let mut recording = export.record(&mut run, goal, rehearsal, progress).await?;
@@ -157,7 +157,7 @@ impl Batch {
             run.census().await?;
             seconds = began.elapsed().as_secs_f64();
             let progress = &mut |done: u64, total: u64| observer.progress(done, total);
-            recorded.extend(L::film_dives(export, &mut run, target, progress).await?);
+            recorded.extend(L::film_dives(export, &mut run, aim, progress).await?);
             Ok::<_, Fault>(recorded)
         }
         .await;

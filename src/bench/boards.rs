@@ -4,7 +4,7 @@ use crate::engine::Backend;
 use crate::fault::Result;
 use crate::model::{Board, Colour, Pattern, Point, Side, Size, Space, World};
 use crate::source::Soup;
-use crate::source::scenario::BuiltInFigure;
+use crate::source::figures::Figure;
 
 /// Conway's rule on a torus, refused at once if it is too large for any of `backends`.
 pub fn soup(size: Size, backends: &[Backend]) -> Result<Board> {
@@ -23,7 +23,7 @@ pub fn half_alive(size: Size) -> Result<Pattern> {
 pub fn settled_field(size: Size) -> Result<Board> {
     const LANE: i64 = 48;
     let world = World { space: Space::new(size, [Side::Absorb; 4])?, ..World::default() };
-    let gun = Board::from_rle("gosper-gun".parse::<BuiltInFigure>()?.rle)?.pattern;
+    let gun = Board::from_rle("gosper-gun".parse::<Figure>()?.rle)?.pattern;
     let mut pattern = Pattern::default();
     for place in Size::new(size.width / 8, size.height / 8).centred().points() {
         let corner =

@@ -8,7 +8,7 @@ use super::{Measurement, Outcome};
 use crate::device::Wait;
 use crate::engine::{Backend, Run};
 use crate::fault::Result;
-use crate::model::{Size, View};
+use crate::model::Size;
 use crate::source::Request;
 use crate::study::dive::Dive;
 
@@ -56,7 +56,7 @@ impl Fractal {
 
     fn frame(&mut self, scale: i32) -> Result<Duration> {
         let size = UVec2::new(FRAME.width as u32, FRAME.height as u32);
-        let view = View::framing(self.dive.whole, size);
+        let view = self.dive.top(size, 0);
         let view = view.anchored(self.dive.target, (size / 2).as_dvec2(), f64::from(scale).exp2());
         let began = Instant::now();
         self.run.image(&view).wait().map(|_| began.elapsed())

@@ -197,17 +197,23 @@ impl Arguments {
     #[cfg(feature = "window")]
     fn time_frames(&self, size: Size) -> Result<Report> {
         let sizes = [Size::new(64, 64), size];
-        let FrameTimes { medians: [small, large], share, backend } =
+        let FrameTimes { medians, share, backend } =
             frame_times::measure(self.adapter.choice(), |backend, board| {
                 bench::boards::soup(sizes[board], std::slice::from_ref(backend))
             })?;
-        let figures = frame_times::ZOOMS.iter().enumerate().flat_map(|(zoom, zoom_name)| {
-            let name = move |size: Size| format!("{size}, {zoom_name}");
-            [(sizes[0], small[zoom]), (size, large[zoom])].map(|(size, time)| Measurement {
-                name: name(size),
-                value: time.as_secs_f64(),
-                ratio: time.div_duration_f64(small[zoom]),
-                relative_to: name(sizes[0]),
+        // A large board is set against the small one, and a look against the same board without it.
+        let figures = (0..frame_times::VIEWS.len()).flat_map(|view| {
+            let name = |board: usize, view: usize| {
+                format!("{}, {}", sizes[board], frame_times::VIEWS[view])
+            };
+            [0, 1].map(|board| {
+                let (other, plain) = if view % 2 == 1 { (board, view - 1) } else { (0, view) };
+                Measurement {
+                    name: name(board, view),
+                    value: medians[board][view].as_secs_f64(),
+                    ratio: medians[board][view].div_duration_f64(medians[other][plain]),
+                    relative_to: name(other, plain),
+                }
             })
         });
         let outcome = Outcome { figures: figures.collect(), equal: None };

@@ -5,7 +5,9 @@ mod analyse;
 mod bench;
 mod compare;
 mod console;
+mod figures;
 mod interrupt;
+mod looks;
 mod manual;
 mod mistakes;
 mod options;
@@ -53,6 +55,7 @@ enum Command {
     Steer(steer::Arguments),
     Play(play::Arguments),
     Scenarios(scenarios::Arguments),
+    Figures(figures::Arguments),
     Bench(bench::Arguments),
     Adapters(adapters::Arguments),
     Completions(manual::Completions),
@@ -126,6 +129,7 @@ pub fn main() -> ExitCode {
         Some(Command::Steer(steer)) => steer.execute(),
         Some(Command::Play(play)) => play.execute(),
         Some(Command::Scenarios(scenarios)) => scenarios.execute(),
+        Some(Command::Figures(figures)) => figures.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Adapters(adapters)) => adapters.execute(),
         Some(Command::Completions(completions)) => completions.execute(Arguments::command()),

@@ -14,7 +14,8 @@ use crate::engine::{Backend, EngineKind};
 use crate::fault::Result;
 use crate::format::Overrides;
 use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, Spot, VolumeRule};
-use crate::source::{Layer, Opened, Request, Setup, Soup, VolumeOptions};
+use crate::source::recipe::{ARRANGEMENTS, Arrangement, Digits, MOST_BITS, SEEDS, Seed};
+use crate::source::{Ingredients, Layer, Opened, Request, Setup, Soup, VolumeOptions};
 
 pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, the name of a scenario or a figure, `empty`, or `soup`";
 
@@ -63,6 +64,34 @@ pub struct WorldOptions {
     /// Let a small file unpack to as much as a large one may
     #[arg(long)]
     trust: bool,
+    #[command(flatten)]
+    fractal: FractalOptions,
+}
+
+#[derive(Args, Clone)]
+#[command(
+    next_help_heading = "Fractal (these change the recipe of `fractal`, or of any scenario with one)"
+)]
+struct FractalOptions {
+    /// The binary digits that repeat in the generation, such as 110
+    #[arg(long, value_name = "BINARY")]
+    digits: Option<Digits>,
+    /// As many digits, which repeat in the distance between the seeds, or in the time if they are nested
+    #[arg(long, value_name = "BINARY")]
+    shift: Option<Digits>,
+    /// How many times they repeat
+    #[arg(long, value_name = "N", value_parser = crate::words::count::<u32>(1..=MOST_BITS.into()))]
+    levels: Option<u32>,
+    /// Where each plane has seeds: `row`, `triangle`, `tee`, `cross`, `corners`, `wings`, `hexagon`,
+    /// or RLE with a cell for each; `nested` sows them on one spot, one after another
+    #[arg(long, value_name = "NAME")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Arrangement>::names(ARRANGEMENTS.map(|(name, _)| name)))]
+    arrangement: Option<Arrangement>,
+    /// The cells of each seed: `cell`, `domino`, `square`, `corner`, `plus`, `saltire`, `ring`, a
+    /// figure of the library, or RLE
+    #[arg(long, value_name = "NAME")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Seed>::names(SEEDS.map(|(name, _)| name)))]
+    figure: Option<Seed>,
 }
 
 /// An option that reads as something for a flat board, for a volume, or for both.
@@ -103,6 +132,7 @@ impl WorldOptions {
             moves: moves.iter().filter_map(|made| made.1).collect(),
         };
         let moves = moves.iter().filter_map(|made| made.0).collect();
+        let FractalOptions { digits, shift, levels, arrangement, figure } = self.fractal.clone();
         Request {
             source,
             overrides,
@@ -115,6 +145,7 @@ impl WorldOptions {
             layers,
             moves,
             volume,
+            fractal: Ingredients { figure, digits, shift, levels, arrangement },
         }
     }
 }

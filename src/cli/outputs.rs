@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::looks::LookOptions;
 use super::suggestions::Suggesting;
-use crate::export::{Export, Framing, Kind, Options};
+use crate::export::{Export, Framing, Kind, Options, Subject, Timing};
 use crate::fault::{Fault, Result};
 use crate::model::{Plane, Rect, Size};
 use crate::render::{Cut, Orbit};
@@ -14,8 +15,8 @@ use crate::words;
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputOptions {
-    /// Save the result as .rle, .mc, .txt (symbols), .cells, .lif, .rle3 or .png, or the whole run as .gif;
-    /// a further .gz compresses it; - is RLE on standard output; repeatable
+    /// Save the result as .rle, .mc, .txt (symbols), .cells, .lif, .rle3 or .png, or film the run as .mp4,
+    /// .webm, .gif, .apng or frame-%04d.png; a further .gz compresses it; - is RLE on standard output; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
     /// Save each plane's population at every generation; - is standard output
@@ -40,23 +41,44 @@ pub struct OutputOptions {
     /// Draw in black and white, with a symbol for each colour
     #[arg(long)]
     print: bool,
-    /// Make the GIF a dive from the whole figure down to single cells, and not a film of the run
-    #[arg(long, conflicts_with_all = ["scale", "decomposed", "print", "every"])]
-    dive: bool,
-    /// Generations between the frames of a GIF [default: enough for at most 500 frames], and between
-    /// the lines of --csv [default: 1]
-    #[arg(long, value_name = "N", value_parser = words::count::<u64>(1..=u64::MAX))]
-    every: Option<u64>,
-    /// Frames a second in a GIF [default: 16]
-    #[arg(long, value_name = "N", value_parser = words::count::<u32>(1..=50))]
-    fps: Option<u32>,
     /// Look at a volume from this turn and tilt, in degrees [default: 32,24,1]
     #[arg(long, value_name = "TURN,TILT[,ZOOM]", allow_hyphen_values = true)]
     view: Option<Orbit>,
     /// Cut a volume open, as in z=0
     #[arg(long, value_name = "AXIS=N")]
     cut: Option<Cut>,
-    /// Go once round a volume during the GIF
+    #[command(flatten)]
+    film: FilmOptions,
+    #[command(flatten)]
+    look: LookOptions,
+}
+
+#[derive(Args, Clone, Copy, Default, PartialEq)]
+#[command(next_help_heading = "Film")]
+struct FilmOptions {
+    /// Film a dive from the whole figure down to single cells, and not the run
+    #[arg(long, conflicts_with_all = ["scale", "decomposed", "print", "every", "trails", "colour_by"])]
+    dive: bool,
+    /// Film a part of a fractal's dive that ends as it began, to be played round and round
+    #[arg(long = "loop", conflicts_with_all = ["scale", "decomposed", "print", "every", "trails", "colour_by", "hold"])]
+    loops: bool,
+    /// The film's length, holds included
+    #[arg(long, value_name = "S", conflicts_with = "every", value_parser = words::amount(0.0..=Timing::LONGEST))]
+    seconds: Option<f64>,
+    /// Frames a second [default: 30, or 16 in a GIF]
+    #[arg(long, value_name = "N", value_parser = words::count::<u32>(1..=Timing::FASTEST.into()))]
+    fps: Option<u32>,
+    /// Generations between frames [default: enough for at most 500 frames], and between the lines of
+    /// --csv [default: 1]
+    #[arg(long, value_name = "N", value_parser = words::count::<u64>(1..=u64::MAX))]
+    every: Option<u64>,
+    /// Rest on the first frame for so many seconds, and on the last
+    #[arg(long, value_name = "S", value_parser = words::amount(0.0..=Timing::LONGEST))]
+    hold: Option<f64>,
+    /// Play the film backwards
+    #[arg(long)]
+    reverse: bool,
+    /// Go once round a volume
     #[arg(long)]
     spin: bool,
 }
@@ -64,28 +86,23 @@ pub struct OutputOptions {
 impl OutputOptions {
     /// Fails now, before any work, if a file could not be written.
     pub fn prepare(&self) -> Result<Export> {
-        let Self {
-            plane,
-            scale,
-            fit,
-            region,
-            decomposed,
-            print,
-            dive,
-            every,
-            fps,
-            view,
-            cut,
-            spin,
-            ..
-        } = *self;
-        let framing = Framing { region, scale, fit, decomposed, print };
+        let Self { plane, scale, fit, region, decomposed, print, view, cut, film, look, .. } =
+            *self;
+        let FilmOptions { dive, loops, seconds, fps, every, hold, reverse, spin } = film;
+        let framing = Framing { region, view: None, scale, fit, decomposed, print };
+        let subject = match (loops, dive) {
+            (true, _) => Subject::Loop,
+            (_, true) => Subject::Dive,
+            _ => Subject::Run,
+        };
+        let timing = Timing { frames_a_second: fps, seconds, hold: hold.unwrap_or(0.0), reverse };
         let mut export = Export::new(Options {
             plane,
             framing,
-            dive,
+            look: look.look(),
+            subject,
             every,
-            frames_a_second: fps,
+            timing,
             orbit: view,
             cut,
             spin,
@@ -95,19 +112,24 @@ impl OutputOptions {
         }
         self.csv.iter().try_for_each(|path| export.add(Kind::Csv, path))?;
 
-        let has = |wanted: Kind| export.has(|kind| kind == wanted);
         let is_framed = framing != Framing::default() || view.is_some() || cut.is_some();
-        if is_framed && !export.has(Kind::is_picture) {
-            let options = "--scale, --fit, --region, --view, --cut, --decomposed and --print";
-            return Err(Fault::input(format!("{options} are for pictures; add -o FILE.png")));
-        }
-        if !has(Kind::Gif)
-            && (dive || spin || fps.is_some() || (every.is_some() && !has(Kind::Csv)))
-        {
-            return Err(Fault::input(
-                "--dive, --spin, --every and --fps are for films; add -o FILE.gif",
-            ));
-        }
-        Ok(export)
+        let has_look = look != LookOptions::default();
+        let for_table = every.filter(|_| export.has(|kind| kind == Kind::Csv));
+        let is_timed = film != FilmOptions { every: for_table, ..FilmOptions::default() };
+        let refusal = match (export.has(Kind::is_picture), export.has(Kind::is_film)) {
+            (false, _) if is_framed => {
+                "--scale, --fit, --region, --view, --cut, --decomposed and --print are for pictures; \
+                 add -o FILE.png"
+            }
+            (false, _) if has_look => {
+                "--palette and the other looks are for pictures; add -o FILE.png"
+            }
+            (_, false) if is_timed => {
+                "--dive, --loop, --seconds, --hold, --reverse, --spin, --every and --fps are for films; \
+                 add -o FILE.gif or -o FILE.mp4"
+            }
+            _ => return Ok(export),
+        };
+        Err(Fault::input(refusal))
     }
 }

@@ -177,7 +177,7 @@ impl Arguments {
         let mut export = Export::new(Options::default());
         for path in &self.outputs {
             let kind = Kind::of(path)?;
-            if matches!(kind, Kind::Gif | Kind::Csv) {
+            if kind.is_film() || kind == Kind::Csv {
                 return Err(Fault::input(format!(
                     "cannot write {}: save the ancestor as .rle, and film it with `lifeplus run`",
                     path.display()

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{Answer, console};
 use crate::fault::{Fault, Result};
-use crate::source::scenario::{BuiltIn, GALLERY, Summary, built_in, figure_names};
+use crate::source::figures::FIGURES;
+use crate::source::scenario::{BuiltIn, GALLERY, Summary, built_in};
 use crate::words;
 
 /// List the built-in scenarios, or print one's file as a start for your own
@@ -43,14 +44,16 @@ impl Arguments {
             return Ok(Answer::Yes);
         }
         let scenarios = GALLERY.iter().enumerate().map(listing).collect::<Result<_>>()?;
-        let report = Report { scenarios, figures: figure_names() };
+        let mut figures: Vec<&str> = FIGURES.iter().map(|figure| figure.name).collect();
+        figures.sort_unstable();
+        let report = Report { scenarios, figures };
         if self.json { console::print_json(&report) } else { print(&report) }?;
         Ok(Answer::Yes)
     }
 }
 
 fn listing((number, entry): (usize, &BuiltIn)) -> Result<Listing> {
-    let Summary { title, description, run_length, world } = entry.summary()?;
+    let Summary { title, description, run_length, world, .. } = entry.summary()?;
     Ok(Listing { number, name: entry.name, title, description, generations: run_length, world })
 }
 
@@ -58,7 +61,7 @@ fn print(report: &Report) -> Result<()> {
     console::print_with(|out| {
         for Listing { number, name, title, generations, world, .. } in &report.scenarios {
             let length = words::counted(*generations, "generation");
-            writeln!(out, "{number:2}  {name:13} {title}\n{:17} {length}; {world}", "")?;
+            writeln!(out, "{number:2}  {name:16} {title}\n{:20} {length}; {world}", "")?;
         }
         writeln!(out, "\n`lifeplus NAME` plays one, and `lifeplus scenarios NAME` prints its file.")
     })

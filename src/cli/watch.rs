@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Answer;
+use super::looks::LookOptions;
 use super::options::{EngineOptions, SOURCE_HELP, WorldOptions};
 use crate::fault::{Fault, Result};
 
@@ -13,6 +14,8 @@ pub struct Arguments {
     source: Option<PathBuf>,
     #[command(flatten)]
     world: WorldOptions,
+    #[command(flatten)]
+    look: LookOptions,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -35,7 +38,7 @@ impl Arguments {
         use crate::source::Opened;
         use crate::source::scenario::FIRST_SHOWN;
         use crate::viewer::window::{self, Ending};
-        use crate::viewer::{Launcher, terminal};
+        use crate::viewer::{Launcher, Start, terminal};
 
         if let Some(saved) = self.source.clone().filter(|path| Game::is_saved_at(path)) {
             return super::play::Arguments::resuming(saved).execute();
@@ -49,12 +52,20 @@ impl Arguments {
             launcher.scene(open(&backend)?, backend, stops)
         };
         let adapters = self.engine.adapter.choice();
+        let start = Start {
+            look: self.look.look(),
+            palette: self.look.palette,
+            source: self.source.clone(),
+        };
         let Ending::NeverOpened(reason) =
-            window::run(adapters.clone(), self.engine.engine, load, None)?
+            window::run(adapters.clone(), self.engine.engine, &start, load, None)?
         else {
             return Ok(Answer::Yes);
         };
 
+        if self.look != LookOptions::default() {
+            console::notice("looks are for the window and for pictures, and change nothing here");
+        }
         let launcher = Launcher::new(self.engine.engine, adapters, || ());
         let backend = launcher.backend()?;
         let setup = match open(&backend)? {

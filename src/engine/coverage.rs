@@ -2,17 +2,13 @@
 
 use crate::device::Gpu;
 use crate::fault::Result;
-use crate::model::{BinGrid, Densities};
+use crate::model::{Densities, Grain};
 
 /// How much red, green and blue lies in each bin of a view.
 pub enum Coverage {
     Host(Densities),
     /// An `Rgba16Uint` texel a bin. Drawing it reads nothing back.
-    Device {
-        gpu: Gpu,
-        grid: BinGrid,
-        texture: wgpu::Texture,
-    },
+    Device(Gpu, Densities<wgpu::Texture>),
 }
 
 impl Coverage {
@@ -22,16 +18,23 @@ impl Coverage {
     pub const LONGEST_SIDE: u32 = 8192;
 
     #[cfg(feature = "window")]
-    pub fn grid(&self) -> BinGrid {
-        let (Self::Host(Densities { grid, .. }) | Self::Device { grid, .. }) = self;
+    pub fn grid(&self) -> crate::model::BinGrid {
+        let (Self::Host(Densities { grid, .. }) | Self::Device(_, Densities { grid, .. })) = self;
         *grid
+    }
+
+    pub fn with_grain(self, grain: Grain) -> Self {
+        match self {
+            Self::Host(densities) => Self::Host(Densities { grain, ..densities }),
+            Self::Device(gpu, densities) => Self::Device(gpu, Densities { grain, ..densities }),
+        }
     }
 
     pub async fn into_densities(self) -> Result<Densities> {
         match self {
             Self::Host(densities) => Ok(densities),
-            Self::Device { gpu, grid, texture } => {
-                Ok(Densities { grid, bins: gpu.read_texture(&texture).await? })
+            Self::Device(gpu, Densities { grid, grain, bins }) => {
+                Ok(Densities { grid, grain, bins: gpu.read_texture(&bins).await? })
             }
         }
     }

@@ -9,8 +9,8 @@ use super::tiles::{Grid, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Neighbourhood, Pattern, Plane,
-    Point, Rect, Side, View, World,
+    Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Grain, Neighbourhood, Pattern,
+    Plane, Point, Rect, Side, View, World,
 };
 use crate::words;
 
@@ -116,7 +116,11 @@ impl Engine for ReferenceEngine {
         let pattern = self.pattern();
         let anchor = Grid::new(self.world.space).anchor();
         let bins = BinGrid::under(view, anchor, pattern.bounds(), Coverage::LONGEST_SIDE);
-        Ok(Coverage::Host(Densities::of(&pattern, bins)))
+        let tiles = Grid::new(self.world.space);
+        let population = |key: Point| pattern.within(tiles.cells(key)).census().population.planes();
+        let populations = tiles.keys_of(&pattern).into_iter().map(population);
+        let grain = Grain::of_squares(populations, super::tiles::TILE_SIDE.pow(2) as u32);
+        Ok(Coverage::Host(Densities::of(&pattern, bins)).with_grain(grain))
     }
 }
 

@@ -7,18 +7,15 @@ use glam::UVec2;
 use image::RgbImage;
 
 use super::film::Film;
-use super::framing::{Framing, Medium};
-use super::recording::Schedule;
+use super::framing::{Framing, Layout};
+use super::schedule::Schedule;
 use super::{Export, Exportable, Kind, Progress};
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Notes, Staged, coordinates, macrocell, rle, rows};
-use crate::model::{Board, Census, Colour, Pattern, Plane, Point, Quadtree, Rect, Size, World};
-use crate::render::{self, BoardShot};
+use crate::model::{Board, Census, Colour, Pattern, Plane, Point, Quadtree, Rect, World};
+use crate::source::Aim;
 use crate::study::dive::Dive;
-
-const USUAL_DIVE: Size = Size::new(640, 480);
-const FRAMES_AN_OCTAVE: f64 = 8.0;
 
 impl Exportable for Board {
     async fn check(export: &Export, run: &mut Run) -> Result<Vec<String>> {
@@ -37,8 +34,7 @@ impl Exportable for Board {
                 Kind::Symbols | Kind::Plaintext => {
                     rows::check_size(known.size()).map_err(Fault::from)
                 }
-                Kind::Png => options.framing.layout(known, Medium::STILL).map(drop),
-                Kind::Gif => options.framing.layout(known, Medium::ANIMATION).map(drop),
+                _ if kind.is_picture() => export.layout(known, *kind).map(drop),
                 Kind::Rle3 => Err(Fault::input(
                     "it is for a volume, or for --history; a flat board is saved as .rle",
                 )),
@@ -90,62 +86,70 @@ impl Exportable for Board {
     }
 
     async fn photograph(export: &Export, run: &mut Run) -> Result<RgbImage> {
-        let frame = run.world().space.frame(run.census().await?.bounds);
-        let layout = export.options.framing.layout(frame, Medium::STILL)?;
-        layout.photograph(run, export.options.planes()).await
+        let (mut photographer, swept) = export.witness.lock().clone();
+        let (layout, _) = still_layout(export, run, swept).await?;
+        layout.photograph(&mut photographer, run, export.options.planes()).await
+    }
+
+    async fn observe(export: &Export, run: &mut Run) -> Result<()> {
+        let (mut photographer, swept) = std::mem::take(&mut *export.witness.lock());
+        let (layout, swept) = still_layout(export, run, swept).await?;
+        photographer.observe(run, &layout.shot(run.world().space, Colour::WHITE)).await?;
+        *export.witness.lock() = (photographer, swept);
+        Ok(())
     }
 
     fn film_region(export: &Export, world: World) -> Option<Rect> {
-        export.options.framing.region.or(world.space.closed())
+        let Framing { view, region, .. } = export.options.framing;
+        view.map(|view| view.cells()).or(region).or(world.space.closed())
     }
 
-    fn film_size(export: &Export, region: Rect) -> Result<UVec2> {
-        Ok(export.options.framing.layout(region, Medium::ANIMATION)?.size)
+    fn film_size(export: &Export, kind: Kind, region: Rect) -> Result<UVec2> {
+        Ok(export.layout(region, kind)?.size)
     }
 
     async fn film(
         export: &Export,
         run: &mut Run,
         region: Rect,
-        _: Schedule,
+        schedule: Schedule,
         film: &mut Film,
     ) -> Result<()> {
-        let layout = export.options.framing.layout(region, Medium::ANIMATION)?;
-        film.add(&layout.photograph(run, export.options.planes()).await?)
+        let layout = export.layout(region, film.kind)?;
+        let picture =
+            layout.photograph(&mut film.photographer, run, export.options.planes()).await?;
+        film.add(picture, schedule.frames_of(run.generation()).count() as u32)
     }
 
-    /// From the region that was asked for, or from all of the board.
     async fn film_dives(
         export: &Export,
         run: &mut Run,
-        target: Option<Point>,
+        aim: Aim,
         progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
-        let options = export.options;
         let mut films = Vec::new();
-        for destination in export.of_kind(Kind::Gif).filter(|_| options.dive) {
-            let mut dive = Dive::plan(run, target).await?;
-            dive.whole = options.framing.region.unwrap_or(dive.whole);
-            let framing =
-                Framing { fit: options.framing.fit.or(Some(USUAL_DIVE)), ..options.framing };
-            let size = framing.layout(dive.whole, Medium::ANIMATION)?.size;
-            let mut film = Film::begin(destination, size, options.frame_rate())?;
-            let last = (dive.octaves(size) * FRAMES_AN_OCTAVE).ceil().max(1.0) as u64;
-            for frame in 0..=last {
-                let view = dive.view(size, dive.octaves(size) * frame as f64 / last as f64);
-                let shot = BoardShot {
-                    planes: options.planes(),
-                    ..BoardShot::new(view, run.world().space)
-                };
-                film.add(&render::photograph(run, &shot).await?)?;
-                if progress(frame, last)?.is_break() {
-                    break;
-                }
-            }
-            films.push(film.finish()?);
+        for file in export.of_kind(Kind::is_film).filter(|_| !export.films_run()) {
+            let dive = Dive::plan(run, aim).await?;
+            films.push(super::dive::film(export.options, file, run, dive, progress).await?);
         }
         Ok(films)
     }
+}
+
+impl Export {
+    fn layout(&self, whole: Rect, kind: Kind) -> Result<Layout> {
+        self.options.framing.layout(whole, kind, self.options.look)
+    }
+}
+
+/// A picture holds the life as it is now, and the cells that it has `swept`, which it also gives.
+async fn still_layout(
+    export: &Export,
+    run: &mut Run,
+    swept: Option<Rect>,
+) -> Result<(Layout, Option<Rect>)> {
+    let swept = run.census().await?.bounds.into_iter().chain(swept).reduce(Rect::union);
+    Ok((export.layout(run.world().space.frame(swept), Kind::Png)?, swept))
 }
 
 async fn check_colours(kind: Kind, plane: Option<Plane>, run: &mut Run) -> Result<()> {

@@ -3,11 +3,14 @@
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
+use super::Kind;
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::MOST_PIXELS;
-use crate::model::{Colour, Rect, Size, View};
-use crate::render::{self, BEYOND, BoardShot, SMALLEST_LETTERED, Style};
+use crate::model::{Colour, Look, Rect, Size, Space, View};
+use crate::render::{
+    self, BEYOND, BoardShot, MOST_PIXELS_AT_ONCE, Photographer, SMALLEST_LETTERED, Style,
+};
 use crate::words;
 
 const LARGEST_USUAL_SCALE: u64 = 16;
@@ -17,7 +20,7 @@ const GAP: u32 = 8;
 
 /// The sizes that suit one kind of picture.
 #[derive(Clone, Copy, Debug)]
-pub struct Medium {
+struct Medium {
     /// With no scale given, small boards are enlarged to about this many pixels across,
     comfortable_side: u64,
     /// and large ones are shrunk to this.
@@ -26,15 +29,21 @@ pub struct Medium {
 }
 
 impl Medium {
-    pub const STILL: Self =
-        Self { comfortable_side: 1024, longest_usual_side: 4096, longest_side: 1 << 20 };
-    pub const ANIMATION: Self =
-        Self { comfortable_side: 512, longest_usual_side: 1024, longest_side: u16::MAX as u128 };
+    fn of(kind: Kind) -> Self {
+        let (comfortable_side, longest_usual_side, longest_side) = match kind {
+            Kind::Gif | Kind::Apng => (512, 1024, u16::MAX.into()),
+            Kind::Mp4 | Kind::Webm | Kind::Frames => (1080, 1920, 8192),
+            _ => (1024, 4096, 1 << 20),
+        };
+        Self { comfortable_side, longest_usual_side, longest_side }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Framing {
     pub region: Option<Rect>,
+    /// A window's, which is shown in place of any region.
+    pub view: Option<View>,
     pub scale: Option<u32>,
     pub fit: Option<Size>,
     /// Red, green, blue and their superposition, side by side.
@@ -49,12 +58,14 @@ pub struct Layout {
     /// Of each panel.
     pub view: View,
     pub size: UVec2,
+    look: Look,
     framing: Framing,
 }
 
 impl Framing {
     /// Shows the region that was asked for, or else `whole`.
-    pub fn layout(self, whole: Rect, medium: Medium) -> Result<Layout> {
+    pub fn layout(self, whole: Rect, kind: Kind, look: Look) -> Result<Layout> {
+        let medium = Medium::of(kind);
         let region = self.region.unwrap_or(whole);
         let panels = if self.decomposed { 4 } else { 1 };
         let side = region.width.max(region.height);
@@ -65,15 +76,22 @@ impl Framing {
         };
         let share = u64::from(panels.isqrt());
 
+        let with_margin = |view: View| {
+            let padded = view.size() + 2 * look.margin_within(view.size().min_element());
+            abreast(padded.x.into(), padded.y.into()).map(|size| (view.resized(padded), size))
+        };
+
         let (view, size) = match (self.fit, self.scale) {
             (Some(fit), _) => {
                 let size = checked(fit.width.into(), fit.height.into())?;
-                (View::fitted(region, size.with_x(size.x.saturating_sub(gaps) / panels)), size)
+                let panel = size.with_x(size.x.saturating_sub(gaps) / panels).max(UVec2::ONE);
+                let inner = panel - 2 * look.margin_within(panel.min_element());
+                let fitted = View::fitted(region, inner).resized(panel);
+                (self.view.map_or(fitted, |view| view.enlarged(panel)), size)
             }
             (None, None) if side > medium.longest_usual_side / share && !self.print => {
                 let shrink = side.div_ceil(medium.longest_usual_side / share).next_power_of_two();
-                let view = View::shrunk(region, shrink.ilog2());
-                (view, abreast(view.size().x.into(), view.size().y.into())?)
+                with_margin(View::shrunk(region, shrink.ilog2()))?
             }
             (None, scale) => {
                 let usual =
@@ -82,8 +100,8 @@ impl Framing {
                     if usual > SMALLEST_LETTERED + 2 { 14 } else { SMALLEST_LETTERED + 1 };
                 let scale = scale.unwrap_or(if self.print { lettered } else { usual });
                 let across = |cells: u64| u128::from(cells) * u128::from(scale);
-                let size = abreast(across(region.width), across(region.height))?;
-                (View::scaled(region, scale), size)
+                abreast(across(region.width), across(region.height))?;
+                with_margin(View::scaled(region, scale))?
             }
         };
         if self.print && view.cell_side() < SMALLEST_LETTERED {
@@ -92,23 +110,38 @@ impl Framing {
                  use a larger --scale or --fit, or a smaller --region"
             )));
         }
-        Ok(Layout { view, size, framing: self })
+        if look.remembers() && view.size().element_product() > MOST_PIXELS_AT_ONCE {
+            return Err(Fault::input(format!(
+                "a picture with trails, ages or activity has at most {} pixels",
+                words::grouped(MOST_PIXELS_AT_ONCE)
+            )));
+        }
+        Ok(Layout { view, size, look, framing: self })
     }
 }
 
 impl Layout {
     /// Only `planes` are shown.
-    pub async fn photograph(&self, run: &mut Run, planes: Colour) -> Result<RgbImage> {
+    pub fn shot(&self, space: Space, planes: Colour) -> BoardShot {
         let style = if self.framing.print { Style::Symbols } else { Style::Colour };
-        let shot = BoardShot { planes, style, ..BoardShot::new(self.view, run.world().space) };
+        BoardShot { view: self.view, space, planes, style, look: self.look }
+    }
+
+    pub async fn photograph(
+        &self,
+        photographer: &mut Photographer,
+        run: &mut Run,
+        planes: Colour,
+    ) -> Result<RgbImage> {
+        let shot = self.shot(run.world().space, planes);
         if !self.framing.decomposed {
-            return render::photograph(run, &shot).await;
+            return photographer.photograph(run, &shot).await;
         }
-        let rule = if self.framing.print { [0; 3] } else { BEYOND };
+        let rule = if self.framing.print { [0; 3] } else { self.look.palette.shade(BEYOND) };
         let mut picture = RgbImage::from_pixel(self.size.x, self.size.y, Rgb(rule));
         for (index, shown) in (0..).zip(render::DECOMPOSITION) {
             let panel =
-                render::photograph(run, &BoardShot { planes: planes & shown, ..shot }).await?;
+                photographer.photograph(run, &BoardShot { planes: planes & shown, ..shot }).await?;
             image::imageops::replace(
                 &mut picture,
                 &panel,

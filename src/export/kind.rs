@@ -15,11 +15,16 @@ pub enum Kind {
     Coordinates,
     Png,
     Gif,
+    Apng,
+    Mp4,
+    Webm,
+    /// A PNG for each frame.
+    Frames,
     Csv,
 }
 
 impl Kind {
-    const EXTENSIONS: [(&str, Self); 10] = [
+    const EXTENSIONS: [(&str, Self); 13] = [
         ("rle", Self::Rle),
         ("rle3", Self::Rle3),
         ("mc", Self::Macrocell),
@@ -29,6 +34,9 @@ impl Kind {
         ("life", Self::Coordinates),
         ("png", Self::Png),
         ("gif", Self::Gif),
+        ("apng", Self::Apng),
+        ("mp4", Self::Mp4),
+        ("webm", Self::Webm),
         ("csv", Self::Csv),
     ];
 
@@ -41,10 +49,14 @@ impl Kind {
         }
         let found =
             Self::EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
-        found.map(|&(_, kind)| kind).ok_or_else(|| {
+        let told = |&(_, kind): &(&str, Self)| match kind {
+            Self::Png if super::film::is_numbered(path) => Self::Frames,
+            _ => kind,
+        };
+        found.map(told).ok_or_else(|| {
             Fault::input(format!(
-                "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .rle3, .png \
-                 or .gif, and then .gz to compress it",
+                "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .rle3, .png, \
+                 .gif, .apng, .mp4 or .webm, and then .gz to compress it",
                 path.display()
             ))
         })
@@ -58,11 +70,15 @@ impl Kind {
     }
 
     pub fn is_picture(self) -> bool {
-        matches!(self, Self::Png | Self::Gif)
+        self == Self::Png || self.is_film()
+    }
+
+    pub fn is_film(self) -> bool {
+        matches!(self, Self::Gif | Self::Apng | Self::Mp4 | Self::Webm | Self::Frames)
     }
 
     pub fn holds_volume(self) -> bool {
-        matches!(self, Self::Rle3 | Self::Png | Self::Gif | Self::Csv)
+        matches!(self, Self::Rle3 | Self::Csv) || self.is_picture()
     }
 
     pub fn holds_colour(self) -> bool {

@@ -1,10 +1,12 @@
 //! The files that a run writes: checked before it, and put in place after it.
 
+mod dive;
 mod film;
 mod flat;
 mod framing;
 mod kind;
 mod recording;
+mod schedule;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -14,7 +16,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use film::write_png;
+pub use film::{Timing, write_png};
 pub use framing::Framing;
 pub use kind::Kind;
 
@@ -23,24 +25,37 @@ use image::RgbImage;
 use parking_lot::Mutex;
 
 use self::film::Film;
-use self::recording::{Recording, Schedule};
+use self::recording::Recording;
+use self::schedule::Schedule;
 use crate::device::AdapterChoice;
 use crate::engine::{Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Notes, Place, Role, Staged};
-use crate::model::{Colour, Plane, Point, Rect};
-use crate::render::{Cut, Orbit, VolumePass};
+use crate::model::{Colour, Look, Plane, Point, Rect};
+use crate::render::{Cut, Orbit, Photographer, VolumePass};
+use crate::source::Aim;
+
+/// What a film shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Subject {
+    #[default]
+    Run,
+    /// Into the last generation, from the whole of it down to single cells.
+    Dive,
+    /// A part of that dive which ends as it began.
+    Loop,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// The only plane to write.
     pub plane: Option<Plane>,
     pub framing: Framing,
-    /// Whether a film shows a dive into the last generation, and not the run.
-    pub dive: bool,
+    pub look: Look,
+    pub subject: Subject,
     /// The generations between a film's frames, and between a table's lines.
     pub every: Option<u64>,
-    pub frames_a_second: Option<u32>,
+    pub timing: Timing,
     /// For a volume: the camera, the cut, and whether the camera goes once round during a film.
     pub orbit: Option<Orbit>,
     pub cut: Option<Cut>,
@@ -50,11 +65,6 @@ pub struct Options {
 impl Options {
     fn planes(&self) -> Colour {
         self.plane.map_or(Colour::WHITE, Plane::colour)
-    }
-
-    fn frame_rate(&self) -> u32 {
-        const USUAL_FRAMES_A_SECOND: u32 = 16;
-        self.frames_a_second.unwrap_or(USUAL_FRAMES_A_SECOND)
     }
 }
 
@@ -77,11 +87,16 @@ pub trait Exportable: Lattice {
 
     async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage>;
 
+    /// Takes note of one of the generations of the [lead-in](Export::lead_in).
+    async fn observe(_export: &Export, _run: &mut Run<Self>) -> Result<()> {
+        Ok(())
+    }
+
     /// The cells that a film is to show, if that is known before the run.
     fn film_region(export: &Export, world: Self::World) -> Option<Rect>;
 
     /// In pixels.
-    fn film_size(export: &Export, region: Rect) -> Result<UVec2>;
+    fn film_size(export: &Export, kind: Kind, region: Rect) -> Result<UVec2>;
 
     /// Adds this generation to a film of that region.
     async fn film(
@@ -96,7 +111,7 @@ pub trait Exportable: Lattice {
     async fn film_dives(
         _export: &Export,
         _run: &mut Run<Self>,
-        _target: Option<Point>,
+        _aim: Aim,
         _progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
         Ok(Vec::new())
@@ -110,6 +125,8 @@ pub struct Export {
     /// Where pictures of a volume are taken, if it is not running on a GPU.
     pub adapters: AdapterChoice,
     camera: Mutex<Option<Arc<VolumePass>>>,
+    /// Who has seen the lead-in so far, and the cells that life has swept in it.
+    witness: Mutex<(Photographer, Option<Rect>)>,
 }
 
 impl Export {
@@ -126,6 +143,10 @@ impl Export {
     /// Fails if the file could not be written. One that is named twice is written once.
     pub fn add(&mut self, kind: Kind, path: &Path) -> Result<()> {
         let new = Destination::new(path)?;
+        if kind.is_film() {
+            Film::check(kind, &new, self.options.timing)
+                .map_err(|fault| fault.at(format_args!("cannot write {}", path.display())))?;
+        }
         let is_same =
             |(old_kind, old): &(Kind, Destination)| *old_kind == kind && old.path() == path;
         if !self.files.iter().any(is_same) || *new.place() == Place::StandardOutput {
@@ -158,7 +179,16 @@ impl Export {
     }
 
     fn films_run(&self) -> bool {
-        self.has(|kind| kind == Kind::Gif) && !self.options.dive
+        self.has(Kind::is_film) && self.options.subject == Subject::Run
+    }
+
+    /// How many of the generations before it a still picture shows traces of.
+    pub fn lead_in(&self) -> u64 {
+        if self.has(|kind| kind == Kind::Png) { self.options.look.lead_in().into() } else { 0 }
+    }
+
+    fn schedule(&self, kind: Kind, first: u64, last: u64) -> Schedule {
+        Schedule::of_film(first, last, self.options.every, self.options.timing.frames(kind))
     }
 
     /// Starts the films and tables of a run to generation `last`. If a film has to find out what it
@@ -174,12 +204,16 @@ impl Export {
         let mut region = L::film_region(self, run.world());
         if region.is_none() && self.films_run() {
             let mut run = rehearsal().await?;
-            let schedule = Schedule::of_film(first, last, self.options.every);
+            let schedules: Vec<Schedule> = self
+                .of_kind(Kind::is_film)
+                .map(|&(kind, _)| self.schedule(kind, first, last))
+                .collect();
             region = L::flattened(run.census().await?).bounds;
             while progress(run.generation() - first, last - first)?.is_continue()
                 && run.generation() < last
             {
-                let due = schedule.after(run.generation());
+                let due =
+                    schedules.iter().map(|film| film.after(run.generation())).fold(last, u64::min);
                 run.advance(due).await?;
                 if run.generation() == due {
                     let life = L::flattened(run.census().await?).bounds;
@@ -211,7 +245,7 @@ impl Export {
         let mut staged: Vec<Result<Staged>> = recorded.into_iter().map(Ok).collect();
         for file @ (kind, destination) in &self.files {
             staged.push(match kind {
-                Kind::Gif | Kind::Csv => continue,
+                _ if kind.is_film() || *kind == Kind::Csv => continue,
                 Kind::Png => match L::photograph(self, run).await {
                     Ok(picture) => {
                         destination.stage(|out| write_png(&picture, out)).map_err(Fault::from)
@@ -230,7 +264,7 @@ impl Export {
         staged.into_iter().map(|staged| commit(staged?)).collect()
     }
 
-    fn of_kind(&self, wanted: Kind) -> impl Iterator<Item = &Destination> {
-        self.files.iter().filter(move |file| file.0 == wanted).map(|file| &file.1)
+    fn of_kind(&self, wanted: fn(Kind) -> bool) -> impl Iterator<Item = &(Kind, Destination)> {
+        self.files.iter().filter(move |file| wanted(file.0))
     }
 }

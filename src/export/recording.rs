@@ -1,6 +1,7 @@
 //! The files that are written while a run goes on: its frames, and its populations.
 
 use super::film::Film;
+use super::schedule::Schedule;
 use super::table::Table;
 use super::{Export, Exportable, Kind};
 use crate::engine::Run;
@@ -8,37 +9,11 @@ use crate::fault::Result;
 use crate::format::Staged;
 use crate::model::Rect;
 
-/// Unless the user says how often, a film has about this many frames at most.
-const USUAL_FRAMES: u64 = 500;
-
-/// Every so many generations of a run, and its last.
-#[derive(Clone, Copy)]
-pub struct Schedule {
-    pub first: u64,
-    pub last: u64,
-    every: u64,
-}
-
-impl Schedule {
-    pub fn of_film(first: u64, last: u64, every: Option<u64>) -> Self {
-        // An odd stride keeps blinkers blinking.
-        Self { first, last, every: every.unwrap_or((last - first).div_ceil(USUAL_FRAMES) | 1) }
-    }
-
-    fn of_table(first: u64, last: u64, every: Option<u64>) -> Self {
-        Self { first, last, every: every.unwrap_or(1) }
-    }
-
-    /// The first generation in the schedule that is later than this one.
-    pub fn after(self, generation: u64) -> u64 {
-        let left = self.every - (generation - self.first) % self.every;
-        generation.saturating_add(left).min(self.last)
-    }
-}
-
 enum Sink {
     Film(Box<Film>),
     Table(Box<Table>),
+    /// The last generations, which a picture with trails has to have seen.
+    LeadIn,
 }
 
 struct Track {
@@ -66,22 +41,23 @@ impl<'a> Recording<'a> {
     ) -> Result<Self> {
         let first = run.generation();
         let mut tracks = Vec::new();
-        for destination in export.of_kind(Kind::Gif).filter(|_| export.films_run()) {
-            let film = Film::begin(
-                destination,
-                L::film_size(export, region)?,
-                export.options.frame_rate(),
-            )?;
-            let schedule = Schedule::of_film(first, last, export.options.every);
+        for file @ (kind, _) in export.of_kind(Kind::is_film).filter(|_| export.films_run()) {
+            let film = Film::begin(file, L::film_size(export, *kind, region)?, &export.options)?;
+            let schedule = export.schedule(*kind, first, last);
             tracks.push(Track { sink: Sink::Film(film.into()), schedule, due: Some(first) });
         }
-        for destination in export.of_kind(Kind::Csv) {
-            let schedule = Schedule::of_table(first, last, export.options.every);
+        for (_, destination) in export.of_kind(|kind| kind == Kind::Csv) {
+            let schedule = Schedule::every(first, last, export.options.every.unwrap_or(1));
             tracks.push(Track {
                 sink: Sink::Table(Table::begin(destination)?.into()),
                 schedule,
                 due: Some(first),
             });
+        }
+        if export.lead_in() > 0 {
+            let first = last.saturating_sub(export.lead_in()).max(first);
+            let schedule = Schedule::every(first, last, 1);
+            tracks.push(Track { sink: Sink::LeadIn, schedule, due: Some(first) });
         }
         let mut recording = Self { export, tracks, last, region };
         recording.observe(run).await.map(|()| recording)
@@ -102,6 +78,7 @@ impl<'a> Recording<'a> {
                 Sink::Film(film) => {
                     L::film(self.export, run, self.region, track.schedule, film).await?
                 }
+                Sink::LeadIn => L::observe(self.export, run).await?,
                 Sink::Table(table) => {
                     table.add(generation, L::flattened(run.census().await?).population)?
                 }
@@ -112,9 +89,10 @@ impl<'a> Recording<'a> {
 
     pub fn finish(self) -> Result<Vec<Staged>> {
         let finish = |track: Track| match track.sink {
-            Sink::Film(film) => film.finish(),
-            Sink::Table(table) => table.finish(),
+            Sink::Film(film) => Some(film.finish()),
+            Sink::Table(table) => Some(table.finish()),
+            Sink::LeadIn => None,
         };
-        self.tracks.into_iter().map(finish).collect()
+        self.tracks.into_iter().filter_map(finish).collect()
     }
 }

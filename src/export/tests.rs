@@ -123,7 +123,7 @@ fn a_film_has_each_generation_in_a_frame_that_holds_the_whole_flight() {
     let glider = board(Space::INFINITE, cells(".C$2.C$3C!"));
     let options = Options {
         every: Some(3),
-        frames_a_second: Some(10),
+        timing: Timing { frames_a_second: Some(10), ..Timing::default() },
         ..framed(Framing { scale: Some(1), ..Framing::default() })
     };
     let (_folder, path) = saved(&glider, 8, "a.gif", options).unwrap();
@@ -190,4 +190,72 @@ fn a_print_is_black_and_white_with_a_letter_for_each_colour() {
         "                  ",
     ];
     assert_eq!(rows, wanted);
+}
+
+#[test]
+fn every_kind_of_film_has_its_length_and_its_holds_forwards_and_backwards() {
+    let glider = board(Space::sized(8, 8, "wrap").unwrap(), cells(".C$2.C$3C!"));
+    let still = |generation: u64| {
+        let (_folder, path) = saved(
+            &glider,
+            generation,
+            "a.png",
+            framed(Framing { scale: Some(1), ..Framing::default() }),
+        )
+        .unwrap();
+        image::open(path).unwrap().into_rgb8()
+    };
+    for (name, reverse) in
+        ["a.gif", "a.apng", "a%02d.png"].into_iter().flat_map(|name| [(name, false), (name, true)])
+    {
+        let timing = Timing { frames_a_second: Some(10), seconds: Some(1.0), hold: 0.2, reverse };
+        let options =
+            Options { timing, ..framed(Framing { scale: Some(1), ..Framing::default() }) };
+        let (folder, path) = saved(&glider, 2, name, options).unwrap();
+        let read = || std::io::Cursor::new(std::fs::read(&path).unwrap());
+        let by_tenths = |frames: image::Frames<'_>| -> Vec<image::RgbImage> {
+            let repeat = |frame: image::Frame| {
+                let tenths = std::time::Duration::from(frame.delay()).as_millis() / 100;
+                vec![image::DynamicImage::from(frame.into_buffer()).into_rgb8(); tenths as usize]
+            };
+            frames.collect_frames().unwrap().into_iter().flat_map(repeat).collect()
+        };
+        let mut found = match name {
+            "a.gif" => {
+                by_tenths(image::codecs::gif::GifDecoder::new(read()).unwrap().into_frames())
+            }
+            "a.apng" => by_tenths(
+                image::codecs::png::PngDecoder::new(read()).unwrap().apng().unwrap().into_frames(),
+            ),
+            _ => (0..folder.path().read_dir().unwrap().count())
+                .map(|frame| {
+                    image::open(folder.path().join(format!("a{frame:02}.png"))).unwrap().into_rgb8()
+                })
+                .collect(),
+        };
+        if reverse {
+            found.reverse();
+        }
+        assert!(
+            found == [0, 0, 0, 0, 1, 1, 2, 2, 2, 2].map(still),
+            "{name}, {} frames",
+            found.len()
+        );
+    }
+}
+
+#[test]
+fn a_still_has_room_for_its_trails_and_its_margin_in_the_palettes_background() {
+    let palette: crate::model::Palette = "paper".parse().unwrap();
+    let look = Look { palette, trails: 28, margin: 20.0, ..Look::default() };
+    let options = Options { look, ..framed(Framing { scale: Some(1), ..Framing::default() }) };
+    let (_folder, path) =
+        saved(&board(Space::INFINITE, cells(".A$2.A$3A!")), 400, "a.png", options).unwrap();
+    let found = image::open(path).unwrap().into_rgb8();
+    let [background, red] = [Colour::EMPTY, Colour::RED].map(|colour| palette.of(colour));
+    assert_eq!(
+        (found.dimensions(), found[(0, 0)].0, found[(11, 11)].0),
+        ((14, 14), background, red)
+    );
+    assert!(![background, red].contains(&found[(7, 8)].0));
 }

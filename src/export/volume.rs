@@ -7,17 +7,17 @@ use glam::{UVec2, UVec3};
 use image::RgbImage;
 
 use super::film::Film;
-use super::framing::{Framing, Medium};
-use super::recording::Schedule;
-use super::{Export, Exportable, Kind};
+use super::framing::Framing;
+use super::schedule::Schedule;
+use super::{Export, Exportable, Kind, Subject};
 use crate::engine::Run;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{Destination, Notes, Staged, rle3};
-use crate::model::{Colour, Point, Rect, Size, Volume, VolumeSetting};
+use crate::model::{Colour, Look, Point, Rect, Size, Volume, VolumeSetting};
 use crate::render::{Orbit, VolumeModel, VolumePass, VolumeShot};
 
 /// Of a film in which only the camera moves.
-const FRAMES_IN_A_TURN: u32 = 72;
+const FRAMES_IN_A_TURN: u128 = 72;
 
 impl Exportable for Volume {
     async fn check(export: &Export, run: &mut Run<Self>) -> Result<Vec<String>> {
@@ -28,11 +28,14 @@ impl Exportable for Volume {
         if let Some((_, flat)) = export.files.iter().find(is_flat) {
             let name = flat.path().display();
             return Err(Fault::input(format!(
-                "cannot write {name}: a volume is saved as .rle3, .png or .gif"
+                "cannot write {name}: a volume is saved as .rle3, as .png or as a film"
             )));
         }
         let framing = export.options.framing;
-        if export.options.dive || framing != (Framing { fit: framing.fit, ..Framing::default() }) {
+        if export.options.subject != Subject::Run
+            || export.options.look != Look::default()
+            || framing != (Framing { fit: framing.fit, ..Framing::default() })
+        {
             return Err(Fault::input(
                 "a picture of a volume takes --fit, --view, --cut, --spin and --plane, and no other options",
             ));
@@ -66,8 +69,8 @@ impl Exportable for Volume {
         Some(Rect::cell(Point::ORIGIN))
     }
 
-    fn film_size(export: &Export, _: Rect) -> Result<UVec2> {
-        export.pixels(Kind::Gif)
+    fn film_size(export: &Export, kind: Kind, _: Rect) -> Result<UVec2> {
+        export.pixels(kind)
     }
 
     /// A film of no generations goes once round the volume.
@@ -75,21 +78,23 @@ impl Exportable for Volume {
         export: &Export,
         run: &mut Run<Self>,
         _: Rect,
-        Schedule { first, last, .. }: Schedule,
+        schedule: Schedule,
         film: &mut Film,
     ) -> Result<()> {
-        let along = (run.generation() - first) as f32 / ((last - first) as f32 + 1.0);
-        let turns: Vec<f32> = match first == last {
-            true => {
-                (0..FRAMES_IN_A_TURN).map(|frame| frame as f32 / FRAMES_IN_A_TURN as f32).collect()
-            }
-            false => vec![if export.options.spin { along } else { 0.0 }],
+        let is_still = schedule.first == schedule.last;
+        let (frames, length) = match schedule.length {
+            1 => (0..FRAMES_IN_A_TURN, FRAMES_IN_A_TURN),
+            length => (schedule.frames_of(run.generation()), length),
         };
         let mut model = None;
-        let shot = export.shot(Kind::Gif, run.world().size)?;
-        for turn in turns {
-            let orbit = Orbit { yaw: shot.orbit.yaw + turn * TAU, ..shot.orbit };
-            film.add(&export.shoot(run, &mut model, &VolumeShot { orbit, ..shot }).await?)?;
+        let shot = export.shot(film.kind, run.world().size)?;
+        if !is_still && !export.options.spin {
+            return film.add(export.shoot(run, &mut model, &shot).await?, frames.count() as u32);
+        }
+        for frame in frames {
+            let yaw = shot.orbit.yaw + TAU * frame as f32 / length as f32;
+            let shot = VolumeShot { orbit: Orbit { yaw, ..shot.orbit }, ..shot };
+            film.add(export.shoot(run, &mut model, &shot).await?, 1)?;
         }
         Ok(())
     }
@@ -138,13 +143,13 @@ impl Export {
     }
 
     fn pixels(&self, kind: Kind) -> Result<UVec2> {
-        let (usual, medium) = match kind {
-            Kind::Gif => (Size::new(480, 480), Medium::ANIMATION),
-            _ => (Size::new(1024, 1024), Medium::STILL),
+        let usual = match kind {
+            Kind::Gif | Kind::Apng => Size::new(480, 480),
+            _ => Size::new(1024, 1024),
         };
         let framing =
             Framing { fit: self.options.framing.fit.or(Some(usual)), ..Framing::default() };
-        Ok(framing.layout(Rect::cell(Point::ORIGIN), medium)?.size)
+        Ok(framing.layout(Rect::cell(Point::ORIGIN), kind, Look::default())?.size)
     }
 
     fn shot(&self, kind: Kind, board: UVec3) -> Result<VolumeShot> {

@@ -87,6 +87,24 @@ impl Destination {
         Ok(Draft { out: BufWriter::with_capacity(1 << 16, sink), staged })
     }
 
+    /// The folder that it is in, unless it is a stream.
+    pub fn folder(&self) -> Option<&Path> {
+        let Place::File(real) = &self.place else { return None };
+        real.parent()
+    }
+
+    /// Whether it is a file that is written as it is given.
+    pub fn is_plain_file(&self) -> bool {
+        self.folder().is_some() && !Self::is_gzipped(&self.shown)
+    }
+
+    /// An empty file and its path, for a writer that seeks or that is another program.
+    pub fn reserve(&self) -> Result<(Staged, PathBuf)> {
+        let staged = self.begin()?.finish()?;
+        let path = staged.scratch.as_ref().map_or(self.path(), Scratch::path).into();
+        Ok((staged, path))
+    }
+
     pub fn stage(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
         let mut draft = self.begin()?;
         write(&mut draft.out).map_err(|cause| self.failure(&cause))?;

@@ -1,6 +1,6 @@
 //! How much of each plane there is in each part of a view: all that drawing needs of a board.
 
-use glam::UVec2;
+use glam::{IVec2, UVec2, Vec3};
 
 use super::{Block, Pattern, Point, Rect, Size, View};
 
@@ -45,6 +45,23 @@ impl BinGrid {
         Rect::new(self.corner, Size::new(across(self.size.x), across(self.size.y)))
     }
 
+    /// With as many more bins as it takes to hold `cells` too, unless that makes too many.
+    pub fn extended(&self, cells: Rect, longest_side: u32) -> Self {
+        let all = self.cells().union(cells);
+        let [first, last] = [all.corner(), all.last()].map(|cell| cell - self.corner);
+        let bins = |first: i64, last: i64| (last >> self.level).abs_diff(first >> self.level) + 1;
+        let (width, height) = (bins(first.x, last.x), bins(first.y, last.y));
+        if width.max(height) > longest_side.into() {
+            return *self;
+        }
+        let down = |at: i64| at >> self.level << self.level;
+        Self {
+            corner: self.corner + Point::new(down(first.x), down(first.y)),
+            size: UVec2::new(width as u32, height as u32),
+            ..*self
+        }
+    }
+
     /// The bin that holds `cell`, counting along the rows.
     pub fn index(&self, cell: Point) -> Option<usize> {
         let bin = |at: i64, first: i64| (at.abs_diff(first) >> self.level) as usize;
@@ -58,11 +75,53 @@ impl BinGrid {
 /// up, so that only an empty bin has none. The fourth number pads it to an `Rgba16Uint` texel.
 pub type Density = [u16; 4];
 
-/// The density of every bin of a grid, row by row.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Densities {
+/// The density of every bin of a grid: row by row, or in a texture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Densities<Bins = Vec<Density>> {
     pub grid: BinGrid,
-    pub bins: Vec<Density>,
+    pub grain: Grain,
+    pub bins: Bins,
+}
+
+/// How the life of the whole board is spread, which says how to expose a view of it from afar. It
+/// does not depend on the view, so panning does not flicker and the pieces of a poster match.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Grain {
+    #[default]
+    Plain,
+    /// Life fills so many `cells`, at about the same density throughout.
+    Soup { cells: f32, density: f32, deviation: f32 },
+    /// The densities have been raised so that the usual bin is bright. Those of the next larger bins
+    /// would be raised by these factors more.
+    Dust { thinning: Vec3 },
+}
+
+impl Grain {
+    /// From each plane's population in each of some equal squares.
+    pub fn of_squares(populations: impl Iterator<Item = [u128; 3]>, area: u32) -> Self {
+        const FEWEST_SQUARES: u32 = 16;
+        const THINNEST: f64 = 1.0 / 128.0;
+        let mut squares = 0;
+        let mut moments = [0_u128; 3];
+        for planes in populations.filter(|&planes| planes != [0; 3]) {
+            squares += 1;
+            for (sum, power) in moments.iter_mut().zip(1..) {
+                *sum += planes.iter().map(|count| count.pow(power)).sum::<u128>();
+            }
+        }
+        // Each square counts by its population, so that the thin fringe of a soup hardly does.
+        let [weight, first, second] = moments.map(|sum| sum as f64);
+        let area = f64::from(area);
+        let mean = first / weight;
+        if squares < FEWEST_SQUARES || mean < THINNEST * area {
+            return Self::Plain;
+        }
+        Self::Soup {
+            cells: (f64::from(squares) * area) as f32,
+            density: (mean / area) as f32,
+            deviation: ((second / weight - mean * mean).max(0.0).sqrt() / area) as f32,
+        }
+    }
 }
 
 impl Densities {
@@ -76,11 +135,10 @@ impl Densities {
         tally.densities()
     }
 
-    /// Nothing lives outside the grid.
-    pub fn get(&self, x: i32, y: i32) -> Density {
+    pub fn bin(&self, IVec2 { x, y }: IVec2) -> Option<Density> {
         let size = self.grid.size.as_ivec2();
         let inside = (0..size.x).contains(&x) && (0..size.y).contains(&y);
-        if inside { self.bins[(y * size.x + x) as usize] } else { [0; 4] }
+        inside.then(|| self.bins[(y * size.x + x) as usize])
     }
 }
 
@@ -139,7 +197,11 @@ impl Tally {
                 as u16
         };
         let density = |&[red, green, blue]: &[u32; 3]| [share(red), share(green), share(blue), 0];
-        Densities { grid: self.grid, bins: self.counts.iter().map(density).collect() }
+        Densities {
+            grid: self.grid,
+            grain: Grain::Plain,
+            bins: self.counts.iter().map(density).collect(),
+        }
     }
 }
 

@@ -31,7 +31,23 @@ pub struct Span {
     pub count: i32,
     /// How many pixels of the same cell come before these.
     pub within: i32,
-    padding: i32,
+    /// The weights of the first bin and of the last, out of [`Self::WHOLE`], which is that of the rest.
+    pub ends: [u16; 2],
+}
+
+impl Span {
+    pub const WHOLE: u16 = 256;
+
+    /// Each bin, with its weight. They add up to at least 1.
+    pub fn bins(self) -> impl Iterator<Item = (i32, f32)> {
+        (0..self.count).map(move |index| (self.first + index, self.weight(index)))
+    }
+
+    fn weight(self, index: i32) -> f32 {
+        let ends = [(0, self.ends[0]), (self.count - 1, self.ends[1])];
+        let end = ends.into_iter().find(|&(end, _)| end == index);
+        end.map_or(1.0, |(_, weight)| f32::from(weight) / f32::from(Self::WHOLE))
+    }
 }
 
 impl View {
@@ -102,10 +118,25 @@ impl View {
     }
 
     /// The same scale and centre on another number of pixels.
-    #[cfg(feature = "window")]
     pub fn resized(&self, size: UVec2) -> Self {
         let grown = (size / 2).as_dvec2() - (self.size / 2).as_dvec2();
         Self { size, ..self.dragged(grown) }
+    }
+
+    /// All that this shows, as large as fits, in the middle of another number of pixels.
+    pub fn enlarged(&self, size: UVec2) -> Self {
+        let length = |axis: usize| self.pixel * i128::from(self.size[axis]);
+        let needed = |axis: usize| (length(axis) as u128).div_ceil(size[axis].max(1).into());
+        let pixel = needed(0).max(needed(1)).max(1) as i128;
+        let corner = [0, 1]
+            .map(|axis| self.corner[axis] + (length(axis) - pixel * i128::from(size[axis])) / 2);
+        Self { corner, pixel, size }
+    }
+
+    /// With one pixel for each square of ours that is `side` across.
+    pub fn coarsened(&self, side: u32) -> Self {
+        let size = self.size.map(|pixels| pixels.div_ceil(side));
+        Self { pixel: self.pixel * i128::from(side), size, ..*self }
     }
 
     /// The part of this view that is `size` pixels from pixel `first`.
@@ -115,7 +146,6 @@ impl View {
     }
 
     /// The view after its picture has been moved by `pixels`.
-    #[cfg(feature = "window")]
     pub fn dragged(&self, pixels: DVec2) -> Self {
         let limit = i128::from(super::COORDINATE_LIMIT) * CELL;
         let corner = [0, 1].map(|axis| {
@@ -193,11 +223,12 @@ impl View {
         self.pixel.ilog2().saturating_sub(FRACTION_BITS)
     }
 
-    /// The bins of `grid` under each column of pixels, and under each row. A pixel has the bins
-    /// whose centres it covers, so none is missed; between centres, it has the bin that it is in.
-    pub fn spans(&self, grid: &BinGrid, board: Rect) -> [Vec<Span>; 2] {
-        let columns = self.spans_along(0, grid.corner.x, grid.level, board.x..board.end().x);
-        let rows = self.spans_along(1, grid.corner.y, grid.level, board.y..board.end().y);
+    /// The bins of `grid` under each column of pixels, and under each row, weighted by how much of
+    /// each is under them. A span has at `most` so many, which bounds the work for a grid that was
+    /// counted for a much closer view. With just one, it is the bin at the pixel's middle.
+    pub fn spans(&self, grid: &BinGrid, board: Rect, most: u32) -> [Vec<Span>; 2] {
+        let columns = self.spans_along(0, grid.corner.x, grid.level, board.x..board.end().x, most);
+        let rows = self.spans_along(1, grid.corner.y, grid.level, board.y..board.end().y, most);
         [columns.collect(), rows.collect()]
     }
 
@@ -207,30 +238,44 @@ impl View {
         first_cell: i64,
         level: u32,
         board: Range<i64>,
+        most: u32,
     ) -> impl Iterator<Item = Span> {
-        /// Bounds the work for a grid that was counted for a much closer view than this.
-        const MOST_BINS: i128 = 3;
         const FAR: i128 = 1 << 30;
+        const WHOLE: i128 = Span::WHOLE as i128;
         let bin_bits = FRACTION_BITS + level;
-        let bin_at = move |at: i128| (at - i128::from(first_cell) * CELL) >> bin_bits;
-        let centres_before = move |at: i128| bin_at(at + (1 << (bin_bits - 1)) - 1);
+        let origin = i128::from(first_cell) * CELL;
+        let bin_at = move |at: i128| (at - origin) >> bin_bits;
         // An open side is at the end of `i64`, which the furthest views see beyond.
         let side = |cell: i64| {
             i128::from(cell) * if [i64::MIN, i64::MAX].contains(&cell) { CELL << 24 } else { CELL }
         };
         let board = bin_at(side(board.start))..=bin_at(side(board.end) - 1);
+        // A whole weight is for a bin or a pixel, whichever is smaller. Slivers that round to none
+        // are left out, so that cells which line up with the pixels stay sharp.
+        let unit = self.pixel.min(1 << bin_bits);
+        let sliver = unit / WHOLE / 2;
         (0..i128::from(self.size[axis])).map(move |pixel| {
             let start = self.corner[axis] + pixel * self.pixel;
-            let (first, count) = match (centres_before(start), centres_before(start + self.pixel)) {
-                (first, end) if first < end => (first, (end - first).min(MOST_BINS)),
-                _ => (bin_at(start + self.pixel / 2), 1),
+            let end = start + self.pixel;
+            let middle = start + self.pixel / 2;
+            let weight = |length: i128| ((length * WHOLE + unit / 2) / unit).min(WHOLE) as u16;
+            let (first, last) = (bin_at(start + sliver), bin_at(end - sliver - 1));
+            let (first, count, ends) = match last - first + 1 {
+                count if count > 1 && count <= most.into() => {
+                    let head = origin + ((first + 1) << bin_bits) - start;
+                    (first, count, [weight(head), weight(end - origin - (last << bin_bits))])
+                }
+                count => {
+                    let count = count.clamp(1, most.into());
+                    (bin_at(middle) - count / 2, count, [Span::WHOLE; 2])
+                }
             };
             let on_board = first <= *board.end() && first + count > *board.start();
             Span {
                 first: first.clamp(-FAR, FAR) as i32,
                 count: if on_board { count as i32 } else { 0 },
-                within: ((start + self.pixel / 2).rem_euclid(CELL) / self.pixel).min(FAR) as i32,
-                padding: 0,
+                within: (middle.rem_euclid(CELL) / self.pixel).min(FAR) as i32,
+                ends,
             }
         })
     }
@@ -275,7 +320,7 @@ mod tests {
             let region = Rect::new(corner, Size::new(width << stretch, 1));
             let view = View::fitted(region, UVec2::new(pixels, 1));
             let grid = BinGrid::under(&view, corner, Some(region), 8192);
-            let [spans, _] = view.spans(&grid, Space::INFINITE.extent());
+            let [spans, _] = view.spans(&grid, Space::INFINITE.extent(), 3);
             let whole_bins = (region.width >> grid.level) as i32;
             for bin in 0..whole_bins {
                 let shown = |span: &Span| (span.first..span.first + span.count).contains(&bin);
@@ -290,11 +335,14 @@ mod tests {
         for scale in [1, 3, 7, 10] {
             let view = View::scaled(region, scale);
             let grid = BinGrid::under(&view, Point::ORIGIN, Some(region), 8192);
-            let [spans, _] = view.spans(&grid, Space::INFINITE.extent());
+            let [spans, _] = view.spans(&grid, Space::INFINITE.extent(), 3);
             for pixel in 0..5000 * scale as i32 {
                 let first = pixel / scale as i32;
                 let within = pixel % scale as i32;
-                assert_eq!(spans[pixel as usize], Span { first, count: 1, within, padding: 0 });
+                assert_eq!(
+                    spans[pixel as usize],
+                    Span { first, count: 1, within, ends: [Span::WHOLE; 2] }
+                );
             }
         }
     }

@@ -1,41 +1,82 @@
-//! Draws coverage: with a render pass into any texture, or on the CPU into a picture.
-//! The two agree pixel for pixel. A volume has a pass of its own.
+//! Draws coverage: with render passes into any texture, or on the CPU into a picture.
+//! The two agree to within rounding. A volume has a pass of its own.
+//!
+//! ```text
+//! densities ─► tone ─► light ─► exposure ─► palette ─► pixel
+//!     └──► memory ──────┘ └─► halo ─┘
+//! ```
 
+mod halo;
+mod memory;
 mod mismatch;
 #[cfg(feature = "window")]
 mod pass;
+mod photographer;
 mod picture;
 mod style;
 mod target;
 #[cfg(all(test, feature = "window"))]
 mod tests;
+mod tone;
 mod volume;
 
+use glam::Vec3;
+#[cfg(feature = "window")]
+pub use memory::Memory;
 pub use mismatch::mismatch_picture;
 #[cfg(feature = "window")]
-pub use pass::{BoardPass, Uploaded};
-pub use picture::{photograph, picture};
+pub use pass::{BoardPass, Drawing, Uploaded};
+pub use photographer::{MOST_PIXELS_AT_ONCE, Photographer, photograph};
+pub use picture::{in_palette, levels, picture};
 pub use style::{BEYOND, SMALLEST_LETTERED, Style, is_lit};
 pub use volume::{Cut, Orbit, VolumeModel, VolumePass, VolumeShot};
 
-use crate::model::{Colour, Space, View};
+use crate::model::{BinGrid, Colour, Look, Plane, Space, Span, View};
 
 /// The planes that each panel of a decomposed picture shows.
 pub const DECOMPOSITION: [Colour; 4] = [Colour::RED, Colour::GREEN, Colour::BLUE, Colour::WHITE];
 
 /// What to draw, apart from the cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BoardShot {
     pub view: View,
     pub space: Space,
     /// The planes to show.
     pub planes: Colour,
     pub style: Style,
+    pub look: Look,
 }
 
 impl BoardShot {
-    /// All three planes, in colour.
+    /// All three planes, in pure colours.
     pub fn new(view: View, space: Space) -> Self {
-        Self { view, space, planes: Colour::WHITE, style: Style::Colour }
+        Self { view, space, planes: Colour::WHITE, style: Style::Colour, look: Look::default() }
+    }
+
+    pub fn remembers(&self) -> bool {
+        self.look.remembers() && self.style != Style::Symbols
+    }
+
+    pub fn glows(&self) -> bool {
+        self.look.glow > 0.0 && self.style != Style::Symbols
+    }
+
+    fn is_ruled(&self) -> bool {
+        self.style == Style::Ruled && self.view.cell_side() >= style::SMALLEST_RULED
+    }
+
+    fn plane_weights(&self) -> Vec3 {
+        Plane::ALL.map(|plane| f32::from(self.planes.has(plane))).into()
+    }
+
+    /// For a `part` of the view. Cells that have lines between them, or letters, are not blended.
+    fn spans(&self, part: &View, grid: &BinGrid) -> [Vec<Span>; 2] {
+        let is_lettered = self.style == Style::Symbols && part.cell_side() >= SMALLEST_LETTERED;
+        part.spans(grid, self.space.extent(), if is_lettered || self.is_ruled() { 1 } else { 3 })
+    }
+
+    /// For texels that are `side` pixels across.
+    fn halo_spans(&self, part: &View, side: u32, grid: &BinGrid) -> [Vec<Span>; 2] {
+        part.coarsened(side).spans(grid, self.space.extent(), 2 * side + 1)
     }
 }

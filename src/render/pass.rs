@@ -1,137 +1,250 @@
-//! The render pass that shows the superposition.
+//! The render passes that show the superposition.
 
-use glam::UVec2;
+use glam::{IVec2, IVec4, UVec2, Vec3};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use wgpu::{BindingResource, CommandEncoder, TextureView};
 
-use super::BoardShot;
-use super::style::{
-    BEYOND, DIMMEST, GLYPH_SIDE, GLYPHS, GRID, SMALLEST_LETTERED, SMALLEST_RULED, Style,
-};
-use super::target::covering_pipeline;
+use super::memory::{self, Memory};
+use super::style::{self, BEYOND, GLYPHS, GRID, Style};
+use super::target::{begin_pass, covering_pipeline};
+use super::tone::Tone;
+use super::{BoardShot, halo};
 use crate::device::{Constants, Gpu, Shader, wgsl};
 use crate::engine::Coverage;
-use crate::model::{BinGrid, Densities, Span};
+use crate::model::{Densities, Look, Shading, Span};
 
-/// Mirrors `Frame` in `superpose.wgsl`.
+/// Mirrors `Frame` in `look/light.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Frame {
     pub corner: UVec2,
-    pub planes: u32,
-    pub style: u32,
+    pub to_memory: IVec2,
+    pub planes: Vec3,
     pub cell_side: u32,
-    padding: u32,
+    pub tone: Tone,
+    pub glow: f32,
+    pub halo_side: f32,
+    pub exposure: f32,
+    pub is_ruled: u32,
+    pub colours: [[f32; 4]; 10],
+}
+
+/// A shader, with the looks that it is compiled for. One that is off costs nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Remember,
+    /// With what the memory is for, if there is one.
+    Gather(Option<Shading>),
+    Blur,
+    Superpose {
+        memory: Option<Shading>,
+        glows: bool,
+        in_symbols: bool,
+    },
 }
 
 pub struct BoardPass {
     gpu: Gpu,
-    pipeline: wgpu::RenderPipeline,
+    target: wgpu::TextureFormat,
+    pipelines: Mutex<FxHashMap<Stage, wgpu::RenderPipeline>>,
 }
 
 /// Coverage on the pass's device. It need not have been counted for the view in which it is drawn,
 /// so panning and zooming never wait for an engine.
-#[derive(Clone)]
-pub struct Uploaded(BinGrid, wgpu::TextureView);
+pub type Uploaded = Densities<TextureView>;
+
+/// A pass that is ready to be drawn, over some pixels of a target.
+pub struct Drawing {
+    pipeline: wgpu::RenderPipeline,
+    bindings: wgpu::BindGroup,
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Stage {
+    pub fn shader(self, target: wgpu::TextureFormat) -> Shader {
+        let (memory, glows, in_symbols) = match self {
+            Self::Gather(memory) => (memory, false, false),
+            Self::Superpose { memory, glows, in_symbols } => (memory, glows, in_symbols),
+            Self::Remember | Self::Blur => (None, false, false),
+        };
+        let float = |number: f32| format!("{number:?}");
+        let array = |items: &[String]| format!("array({})", items.join(", "));
+        let constants = Constants::default()
+            .with("REMEMBERS", memory.is_some())
+            .with("BY_AGE", memory == Some(Shading::Age))
+            .with("BY_ACTIVITY", memory == Some(Shading::Activity))
+            .with("GLOWS", glows)
+            .with("IN_SYMBOLS", in_symbols)
+            .with("FULL", float(Densities::FULL as f32))
+            .with("WHOLE", float(Span::WHOLE.into()))
+            .with("OLD", float(Look::OLD as f32))
+            .with("TRAIL", float(style::TRAIL))
+            .with("RESTING", float(style::RESTING))
+            .with("HALO_KNEE", float(halo::KNEE))
+            .with("REACH", halo::REACH)
+            .with("WEIGHTS", array(&halo::weights().map(float)))
+            .with("SMALLEST_LETTERED", style::SMALLEST_LETTERED)
+            .with("GLYPH_SIDE", style::GLYPH_SIDE)
+            .with("GLYPHS", array(&GLYPHS.map(|glyph| format!("{glyph}u"))))
+            .with("SRGB_TARGET", target.is_srgb());
+        let (name, own) = match self {
+            Self::Remember => ("remember", wgsl!("look/remember")),
+            Self::Gather(_) => ("gather", wgsl!("look/light", "look/gather")),
+            Self::Blur => ("blur", wgsl!("look/blur")),
+            Self::Superpose { .. } => ("superpose", wgsl!("look/light", "superpose")),
+        };
+        Shader::new(name, constants, &[wgsl!("common/target", "look/tone"), own])
+    }
+}
 
 impl BoardPass {
-    pub fn shader(target: wgpu::TextureFormat) -> Shader {
-        let constants = Constants::default()
-            .with("FULL", Densities::FULL)
-            .with("DIMMEST", DIMMEST)
-            .with_vector("BEYOND", BEYOND.map(|level| format!("{level}u")))
-            .with_vector("GRID", GRID.map(|level| format!("{level}u")))
-            .with("RULED", Style::Ruled as u32)
-            .with("SYMBOLS", Style::Symbols as u32)
-            .with("SMALLEST_RULED", SMALLEST_RULED)
-            .with("SMALLEST_LETTERED", SMALLEST_LETTERED)
-            .with("GLYPH_SIDE", GLYPH_SIDE)
-            .with(
-                "GLYPHS",
-                format_args!("array({})", GLYPHS.map(|glyph| format!("{glyph}u")).join(", ")),
-            )
-            .with("SRGB_TARGET", target.is_srgb());
-        Shader::new("superpose", constants, &[wgsl!("common/target", "superpose")])
-    }
-
     pub fn new(gpu: &Gpu, target: wgpu::TextureFormat) -> Self {
-        Self { gpu: gpu.clone(), pipeline: covering_pipeline(gpu, &Self::shader(target), target) }
+        Self { gpu: gpu.clone(), target, pipelines: Mutex::default() }
     }
 
     /// Coverage that is on a device must be on this one.
     pub fn upload(&self, coverage: Coverage) -> Uploaded {
-        let (grid, texture) = match coverage {
-            Coverage::Device { grid, texture, .. } => (grid, texture),
-            Coverage::Host(Densities { grid, bins }) => {
-                (grid, filled(&self.gpu, grid.size, Coverage::FORMAT, &bins))
+        let (grid, grain, bins) = match coverage {
+            Coverage::Device(_, Densities { grid, grain, bins }) => (grid, grain, view_of(&bins)),
+            Coverage::Host(Densities { grid, grain, bins }) => {
+                (grid, grain, self.filled(grid.size, Coverage::FORMAT, &bins))
             }
         };
-        Uploaded(grid, texture.create_view(&wgpu::TextureViewDescriptor::default()))
+        Densities { grid, grain, bins }
     }
 
-    /// Draws the shot from pixel `corner` of the pass's target, within which it must lie.
-    pub fn draw(
+    /// Records the pass that adds a generation's coverage to a memory.
+    pub fn remember(
         &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        Uploaded(grid, densities): &Uploaded,
-        corner: UVec2,
+        encoder: &mut CommandEncoder,
+        memory: &mut Memory<TextureView>,
+        (now, generation): (&Uploaded, u64),
         shot: &BoardShot,
     ) {
-        let size = shot.view.size();
-        if size.min_element() == 0 {
-            return;
-        }
-        let planes = shot.planes.state().into();
-        let cell_side = shot.view.cell_side();
-        let frame = self.gpu.uniform(Frame {
-            corner,
-            planes,
-            style: shot.style as u32,
-            cell_side,
-            padding: 0,
+        memory.observe(now, generation, shot, |recall, size, sources| {
+            self.make(encoder, Stage::Remember, size, *recall, &sources.map(|source| &source.bins))
         });
-        let spans = self.spans(shot, grid);
-        let [densities, spans] = [densities, &spans].map(wgpu::BindingResource::TextureView);
-        let resources = [densities, frame.as_entire_binding(), spans];
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(
-            0,
-            &self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &resources),
-            &[],
-        );
-        pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-        pass.draw(0..3, 0..1);
     }
 
-    fn spans(&self, shot: &BoardShot, grid: &BinGrid) -> wgpu::TextureView {
-        let longest = shot.view.size().max_element();
-        let rows = shot.view.spans(grid, shot.space.extent()).map(|mut spans| {
-            spans.resize(longest as usize, Span::default());
-            spans
+    /// Records the passes that a shot needs first, and gives the last, which draws from `corner`.
+    pub fn prepare(
+        &self,
+        encoder: &mut CommandEncoder,
+        densities: &Uploaded,
+        memory: Option<&Uploaded>,
+        corner: UVec2,
+        shot: &BoardShot,
+    ) -> Drawing {
+        let size = shot.view.size();
+        let memory = memory.filter(|_| shot.remembers());
+        let shading = memory.map(|_| shot.look.shading);
+        let memory = memory.unwrap_or(densities);
+        let frame = frame(corner, shot, densities, memory);
+        let halo = shot.glows().then(|| {
+            let spans = shot.halo_spans(&shot.view, halo::texel_side(size), &densities.grid);
+            let size = UVec2::from(spans.each_ref().map(|spans| spans.len() as u32));
+            let sources = [&self.table(spans), &densities.bins, &memory.bins];
+            let light = self.make(encoder, Stage::Gather(shading), size, frame, &sources);
+            [IVec4::X, IVec4::Y].into_iter().fold(light, |light, axis| {
+                self.make(encoder, Stage::Blur, size, axis.to_array(), &[&light])
+            })
         });
-        let texture = filled(
-            &self.gpu,
-            UVec2::new(longest, 2),
-            wgpu::TextureFormat::Rgba32Sint,
-            &rows.concat(),
-        );
-        texture.create_view(&wgpu::TextureViewDescriptor::default())
+        let in_symbols = shot.style == Style::Symbols;
+        let stage = Stage::Superpose { memory: shading, glows: halo.is_some(), in_symbols };
+        let spans = self.table(shot.spans(&shot.view, &densities.grid));
+        let sources =
+            [&spans, &densities.bins, &memory.bins, halo.as_ref().unwrap_or(&memory.bins)];
+        Drawing { corner, ..self.drawing(stage, size, frame, &sources) }
+    }
+
+    /// Records a pass into a new texture.
+    fn make(
+        &self,
+        encoder: &mut CommandEncoder,
+        stage: Stage,
+        size: UVec2,
+        uniform: impl bytemuck::Pod,
+        sources: &[&TextureView],
+    ) -> TextureView {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let made = view_of(&self.gpu.texture("a look", size.extend(1), Coverage::FORMAT, usage));
+        self.drawing(stage, size, uniform, sources).draw(&mut begin_pass(encoder, &made));
+        made
+    }
+
+    fn drawing(
+        &self,
+        stage: Stage,
+        size: UVec2,
+        uniform: impl bytemuck::Pod,
+        sources: &[&TextureView],
+    ) -> Drawing {
+        let target =
+            if let Stage::Superpose { .. } = stage { self.target } else { Coverage::FORMAT };
+        let compile = || covering_pipeline(&self.gpu, &stage.shader(target), target);
+        let pipeline = self.pipelines.lock().entry(stage).or_insert_with(compile).clone();
+        let uniform = self.gpu.uniform(uniform);
+        let textures = sources.iter().copied().map(BindingResource::TextureView);
+        let resources: Vec<BindingResource<'_>> =
+            [uniform.as_entire_binding()].into_iter().chain(textures).collect();
+        let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), &resources);
+        Drawing { pipeline, bindings, corner: UVec2::ZERO, size }
+    }
+
+    fn table(&self, mut spans: [Vec<Span>; 2]) -> TextureView {
+        let longest = spans[0].len().max(spans[1].len());
+        spans.iter_mut().for_each(|spans| spans.resize(longest, Span::default()));
+        self.filled(UVec2::new(longest as u32, 2), wgpu::TextureFormat::Rgba32Sint, &spans.concat())
+    }
+
+    /// A texture of these texels.
+    fn filled<T: bytemuck::Pod>(
+        &self,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        texels: &[T],
+    ) -> TextureView {
+        let usage = wgpu::TextureUsages::empty();
+        let texture = self.gpu.texture("to be drawn", size.extend(1), format, usage);
+        let bytes_per_row = Some(size.x * size_of::<T>() as u32);
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
+        let bytes = bytemuck::cast_slice(texels);
+        self.gpu.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+        view_of(&texture)
     }
 }
 
-/// A texture of these texels.
-fn filled<T: bytemuck::Pod>(
-    gpu: &Gpu,
-    size: UVec2,
-    format: wgpu::TextureFormat,
-    texels: &[T],
-) -> wgpu::Texture {
-    let texture = gpu.texture("to be drawn", size.extend(1), format, wgpu::TextureUsages::empty());
-    let bytes_per_row = Some(size.x * size_of::<T>() as u32);
-    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
-    gpu.queue.write_texture(
-        texture.as_image_copy(),
-        bytemuck::cast_slice(texels),
-        layout,
-        texture.size(),
-    );
-    texture
+impl Drawing {
+    /// Its pixels must lie within the pass's target.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_scissor_rect(self.corner.x, self.corner.y, self.size.x, self.size.y);
+        pass.draw(0..3, 0..1);
+    }
+}
+
+fn frame(corner: UVec2, shot: &BoardShot, densities: &Uploaded, memory: &Uploaded) -> Frame {
+    let Look { palette, glow, exposure, .. } = shot.look;
+    let shades =
+        [BEYOND, GRID].map(|shade| Vec3::from(palette.shade(shade).map(f32::from)) / 255.0);
+    let colours = [&palette.corners()[..], &shades].concat();
+    Frame {
+        corner,
+        to_memory: memory::offset(densities.grid, memory.grid),
+        planes: shot.plane_weights(),
+        cell_side: shot.view.cell_side(),
+        tone: Tone::of(shot, densities),
+        glow,
+        halo_side: halo::texel_side(shot.view.size()) as f32,
+        exposure: exposure.exp2(),
+        is_ruled: shot.is_ruled().into(),
+        colours: std::array::from_fn(|index| colours[index].extend(1.0).to_array()),
+    }
+}
+
+fn view_of(texture: &wgpu::Texture) -> TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor::default())
 }

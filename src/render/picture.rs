@@ -1,77 +1,160 @@
-//! The CPU's twin of `superpose.wgsl`, so that pictures need no adapter.
+//! The CPU's twin of `look/light.wgsl` and `superpose.wgsl`, so that pictures need no adapter.
 
-use glam::UVec2;
+use glam::{IVec2, UVec2, Vec3, Vec4};
 use image::RgbImage;
 use rayon::prelude::*;
 
-use super::BoardShot;
-use super::style::{BEYOND, DIMMEST, GRID, SMALLEST_LETTERED, SMALLEST_RULED, Style, is_inked};
-use crate::engine::Run;
-use crate::fault::Result;
-use crate::model::{Colour, Densities, Plane, Span};
+use super::halo::{self, Halo};
+use super::style::{BEYOND, GRID, RESTING, SMALLEST_LETTERED, Style, TRAIL, is_inked};
+use super::tone::Tone;
+use super::{BoardShot, memory};
+use crate::model::{Colour, Densities, Density, Look, Shading, Span, View};
 
-/// Draws a shot of any size. It is counted in pieces, each within any adapter's texture limit.
-pub async fn photograph(run: &mut Run, shot: &BoardShot) -> Result<RgbImage> {
-    const PIECE: u32 = 1000;
-    let size = shot.view.size();
-    let mut whole = RgbImage::new(size.x, size.y);
-    for y in (0..size.y).step_by(PIECE as usize) {
-        for x in (0..size.x).step_by(PIECE as usize) {
-            let first = UVec2::new(x, y);
-            let view = shot.view.part(first, (size - first).min(UVec2::splat(PIECE)));
-            let densities = run.densities(&view).await?;
-            let piece = picture(&BoardShot { view, ..*shot }, &densities);
-            image::imageops::replace(&mut whole, &piece, x.into(), y.into());
-        }
-    }
-    Ok(whole)
-}
+pub const FULL: f32 = Densities::FULL as f32;
 
+/// With no trails and no glow.
 pub fn picture(shot: &BoardShot, densities: &Densities) -> RgbImage {
     let size = shot.view.size();
-    let [columns, rows] = shot.view.spans(&densities.grid, shot.space.extent());
-    let cell_side = shot.view.cell_side();
     let mut picture = RgbImage::new(size.x, size.y);
-    let pixel = |columns: Span, rows: Span| {
-        if columns.count == 0 || rows.count == 0 {
-            return if shot.style == Style::Symbols { [255; 3] } else { BEYOND };
-        }
-        let density = Plane::ALL.map(|plane| {
-            if shot.planes.has(plane) { mean_density(densities, plane, columns, rows) } else { 0 }
-        });
-        match shot.style {
-            Style::Ruled if cell_side >= SMALLEST_RULED && columns.within.min(rows.within) == 0 => {
-                GRID
-            }
-            Style::Colour | Style::Ruled => tone(density),
-            Style::Symbols if cell_side >= SMALLEST_LETTERED => {
-                let colour = Colour::in_words(density.map(|plane| (plane > 0).into()), 0);
-                [if is_inked(colour, [columns.within, rows.within], cell_side) { 0 } else { 255 };
-                    3]
-            }
-            Style::Symbols => [255 - tone(density).into_iter().fold(0, u8::max); 3],
-        }
-    };
-    picture.par_chunks_mut(3 * size.x.max(1) as usize).zip(rows).with_min_len(32).for_each(
-        |(line, rows)| {
-            for (levels, &columns) in line.as_chunks_mut().0.iter_mut().zip(&columns) {
-                *levels = pixel(columns, rows);
-            }
-        },
-    );
+    Painter::new(shot, densities, None).paint(&shot.view, 0, None, &mut picture);
     picture
 }
 
-fn mean_density(densities: &Densities, plane: Plane, columns: Span, rows: Span) -> u32 {
-    let bins = |span: Span| span.first..span.first + span.count;
-    let under = bins(rows).flat_map(|y| bins(columns).map(move |x| densities.get(x, y)));
-    let sum: u32 = under.map(|density| u32::from(density[plane as usize])).sum();
-    sum.div_ceil((columns.count * rows.count) as u32)
+pub fn planes_of([red, green, blue, _]: Density) -> Vec3 {
+    Vec3::new(red.into(), green.into(), blue.into())
 }
 
-fn tone(density: [u32; 3]) -> [u8; 3] {
-    const RANGE: u32 = 255 - DIMMEST;
-    let densest = density.into_iter().fold(1, u32::max);
-    let brightness = DIMMEST + (densest * RANGE * RANGE / Densities::FULL).isqrt();
-    density.map(|plane| (plane * brightness).div_ceil(densest) as u8)
+/// The eight states are the corners of a cube, and the light is a place inside it.
+pub fn in_palette(corners: &[Vec3; 8], light: Vec3) -> Vec3 {
+    let edge = |state: usize| corners[state].lerp(corners[state + 1], light.x);
+    edge(0).lerp(edge(2), light.y).lerp(edge(4).lerp(edge(6), light.y), light.z)
+}
+
+pub fn levels(colour: Vec3) -> [u8; 3] {
+    colour.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+}
+
+/// Draws the bands of one shot.
+pub struct Painter<'a> {
+    shot: &'a BoardShot,
+    tone: Tone,
+    planes: Vec4,
+    densities: &'a Densities,
+    /// With the offset from a bin of the densities to its own.
+    memory: Option<(&'a Densities, IVec2)>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(
+        shot: &'a BoardShot,
+        densities: &'a Densities,
+        memory: Option<&'a Densities>,
+    ) -> Self {
+        Self {
+            shot,
+            tone: Tone::of(shot, densities),
+            planes: shot.plane_weights().extend(1.0),
+            densities,
+            memory: memory.map(|memory| (memory, memory::offset(densities.grid, memory.grid))),
+        }
+    }
+
+    /// The light of a band, as a halo needs it.
+    pub fn gather(&self, band: &View) -> Vec<Vec3> {
+        let side = halo::texel_side(self.shot.view.size());
+        let [columns, rows] = self.shot.halo_spans(band, side, &self.densities.grid);
+        let line = |rows: Span| columns.iter().map(move |&columns| self.light(columns, rows));
+        rows.into_par_iter().flat_map_iter(line).collect()
+    }
+
+    /// Paints a band that starts `top` rows down the shot.
+    pub fn paint(&self, band: &View, top: u32, halo: Option<&Halo>, channels: &mut [u8]) {
+        let BoardShot { look, style, view, .. } = self.shot;
+        let [columns, rows] = self.shot.spans(band, &self.densities.grid);
+        let corners = look.palette.corners();
+        let [beyond, grid] = [BEYOND, GRID].map(|shade| look.palette.shade(shade));
+        let line = Vec3::from(grid.map(f32::from)) / 255.0 - corners[0];
+        let exposure = look.exposure.exp2();
+        let is_ruled = self.shot.is_ruled();
+        let cell_side = view.cell_side();
+        let shade = |pixel: UVec2, columns: Span, rows: Span| {
+            if columns.count == 0 || rows.count == 0 {
+                return if *style == Style::Symbols { [255; 3] } else { beyond };
+            }
+            let is_line = is_ruled && columns.within.min(rows.within) == 0;
+            let mut light = if is_line { Vec3::ZERO } else { self.light(columns, rows) };
+            if *style == Style::Symbols {
+                return printed(light, [columns.within, rows.within], cell_side);
+            }
+            if let Some(around) = halo.map(|halo| halo.around(pixel)) {
+                let room = 1.0 - light.max_element();
+                light += around * (look.glow * room / (around.max_element() + halo::KNEE));
+            }
+            light *= exposure / (1.0 + (exposure - 1.0) * light.max_element());
+            levels(in_palette(&corners, light) + if is_line { line } else { Vec3::ZERO })
+        };
+        let lines = channels.par_chunks_mut(3 * columns.len().max(1)).zip(rows).enumerate();
+        lines.with_min_len(32).for_each(|(y, (line, rows))| {
+            for ((x, levels), &columns) in (0..).zip(line.as_chunks_mut().0).zip(&columns) {
+                *levels = shade(UVec2::new(x, top + y as u32), columns, rows);
+            }
+        });
+    }
+
+    #[inline]
+    fn light(&self, columns: Span, rows: Span) -> Vec3 {
+        let (life, occupied) = self.add_up(self.densities, IVec2::ZERO, columns, rows);
+        let covered = occupied.clamp(1e-6, 1.0);
+        let total = |span: Span| span.bins().map(|(_, weight)| weight).sum::<f32>().max(1.0);
+        let light = match occupied > 0.0 {
+            true => {
+                let density = life.truncate() / (FULL * total(columns) * total(rows) * covered);
+                self.tone.light(density) * covered.sqrt()
+            }
+            false => Vec3::ZERO,
+        };
+        let Some((memory, offset)) = self.memory else { return light };
+        let (past, warmed) = self.add_up(memory, offset, columns, rows);
+        let warmth = past.truncate() / (FULL * warmed.max(1.0));
+        match self.shot.look.shading {
+            Shading::Activity => warmth.max(RESTING * light),
+            Shading::Age => {
+                let aged = light.max_element() * of_age(past.w / occupied.max(1e-6));
+                aged + Vec3::Z * (TRAIL * warmth.max_element() * (1.0 - covered))
+            }
+            Shading::Planes => light.max(TRAIL * warmth * (1.0 - light.max_element())),
+        }
+    }
+
+    /// The sum of the bins under a pixel, and the weight of those that are not empty.
+    #[inline]
+    fn add_up(&self, bins: &Densities, offset: IVec2, columns: Span, rows: Span) -> (Vec4, f32) {
+        let mut sum = (Vec4::ZERO, 0.0);
+        for (y, height) in rows.bins() {
+            for (x, width) in columns.bins() {
+                let bin = bins.bin(IVec2::new(x, y) + offset).unwrap_or_default();
+                if bin == [0; 4] {
+                    continue;
+                }
+                let shown = planes_of(bin).extend(bin[3].into()) * self.planes;
+                if shown.truncate() != Vec3::ZERO {
+                    sum = (sum.0 + width * height * shown, sum.1 + width * height);
+                }
+            }
+        }
+        sum
+    }
+}
+
+fn of_age(age: f32) -> Vec3 {
+    let along = 4.0 * (1.0 + age).log2() / (1.0 + Look::OLD as f32).log2();
+    Vec3::new(4.0 - along, 2.0 - along, (along - 1.5).abs() - 0.5).clamp(Vec3::ZERO, Vec3::ONE)
+}
+
+fn printed(light: Vec3, within: [i32; 2], cell_side: u32) -> [u8; 3] {
+    if cell_side < SMALLEST_LETTERED {
+        return levels(Vec3::splat(1.0 - light.max_element()));
+    }
+    let colour = Colour::from_state(light.cmpgt(Vec3::ZERO).bitmask() as u8);
+    [if is_inked(colour, within, cell_side) { 0 } else { 255 }; 3]
 }

@@ -5,7 +5,11 @@ use crate::model::Colour;
 /// The level of the densest plane in a pixel that has hardly any life, so that a lone cell shows.
 pub const DIMMEST: u32 = 112;
 
-/// Every channel of these is below 128, so they read back from a picture as empty.
+/// The brightness of the start of a trail, and of life at rest in a view of activity.
+pub const TRAIL: f32 = 0.6;
+pub const RESTING: f32 = 0.14;
+
+/// How far these are from the background. In the pure palette they read back as empty.
 pub const BEYOND: [u8; 3] = [30, 32, 38];
 pub const GRID: [u8; 3] = [24, 26, 30];
 

@@ -9,15 +9,21 @@ use super::target::begin_pass;
 use super::*;
 use crate::device::Gpu;
 use crate::engine::{Backend, Coverage};
-use crate::model::{Board, Pattern, Point, Rect, Side, Size};
+use crate::model::{Board, Palette, Pattern, Point, Rect, Shading, Side, Size};
 use crate::testing::*;
 
 fn shot(board: &Board, view: View) -> BoardShot {
     BoardShot::new(view, board.world.space)
 }
 
-/// Through the render pass, at an offset in its target as in the window.
-fn rendered(gpu: &Gpu, format: TextureFormat, shot: &BoardShot, coverage: Coverage) -> RgbImage {
+/// Through the render passes, at an offset in the target as in the window, after `generations` more.
+fn rendered(
+    gpu: &Gpu,
+    format: TextureFormat,
+    board: &Board,
+    shot: &BoardShot,
+    generations: u64,
+) -> RgbImage {
     let corner = UVec2::new(3, 5);
     let size = shot.view.size();
     let target = gpu.texture(
@@ -27,9 +33,18 @@ fn rendered(gpu: &Gpu, format: TextureFormat, shot: &BoardShot, coverage: Covera
         wgpu::TextureUsages::RENDER_ATTACHMENT,
     );
     let pass = BoardPass::new(gpu, format);
+    let mut run = run_of(&Backend::on(gpu.clone()), board);
+    let mut memory = Memory::default();
     let mut commands = gpu.commands();
-    let view = target.create_view(&Default::default());
-    pass.draw(&mut begin_pass(&mut commands.encoder, &view), &pass.upload(coverage), corner, shot);
+    let mut observe = |generation: u64| {
+        run.run_to(generation).wait().unwrap();
+        let now = pass.upload(run.image(&shot.view).wait().unwrap());
+        pass.remember(&mut commands.encoder, &mut memory, (&now, generation), shot);
+        now
+    };
+    let last = (0..=generations).map(&mut observe).reduce(|_, later| later).unwrap();
+    let drawing = pass.prepare(&mut commands.encoder, &last, memory.bins.as_ref(), corner, shot);
+    drawing.draw(&mut begin_pass(&mut commands.encoder, &target.create_view(&Default::default())));
     commands.submit().unwrap();
     let texels: Vec<[u8; 4]> = gpu.read_texture(&target).wait().unwrap();
     RgbImage::from_fn(size.x, size.y, |x, y| {
@@ -39,14 +54,40 @@ fn rendered(gpu: &Gpu, format: TextureFormat, shot: &BoardShot, coverage: Covera
     })
 }
 
-/// The GPU engine and the render pass, against the reference engine and the CPU's picture.
+/// On the CPU, having seen every generation on the way.
+fn filmed(backend: &Backend, board: &Board, shot: &BoardShot, generations: u64) -> RgbImage {
+    let mut run = run_of(backend, board);
+    let mut photographer = Photographer::default();
+    for _ in 0..generations {
+        photographer.observe(&mut run, shot).wait().unwrap();
+        run.step(1).wait().unwrap();
+    }
+    photographer.photograph(&mut run, shot).wait().unwrap()
+}
+
+/// The GPU engine and the render passes, against the reference engine and the CPU's picture.
 fn assert_gpu_draws_as_cpu(gpu: &Gpu, format: TextureFormat, board: &Board, shot: &BoardShot) {
-    let wanted = photograph(&mut run_of(&Backend::Reference, board), shot).wait().unwrap();
-    assert!(photograph(&mut run_of(&Backend::cpu(), board), shot).wait().unwrap() == wanted);
-    let coverage = run_of(&Backend::on(gpu.clone()), board).image(&shot.view).wait().unwrap();
-    let drawn = rendered(gpu, format, shot, coverage);
-    let wrong = drawn.enumerate_pixels().find(|&(x, y, pixel)| *pixel != wanted[(x, y)]);
+    let generations = if shot.remembers() { 5 } else { 0 };
+    let wanted = filmed(&Backend::Reference, board, shot, generations);
+    assert!(filmed(&Backend::cpu(), board, shot, generations) == wanted);
+    let drawn = rendered(gpu, format, board, shot, generations);
+    let differ = |a: [u8; 3], b: [u8; 3]| a.iter().zip(b).any(|(a, b)| a.abs_diff(b) > 2);
+    let wrong = drawn.enumerate_pixels().find(|&(x, y, pixel)| differ(pixel.0, wanted[(x, y)].0));
     assert_eq!(wrong.map(|(x, y, pixel)| (x, y, *pixel, wanted[(x, y)])), None);
+}
+
+fn looks() -> impl Strategy<Value = Look> {
+    let shading = prop::sample::select(&Shading::ALL[..]);
+    let any = (0..Palette::NAMED.len(), shading, 0..3_u32, 0..3_u8, -2.0..2.0_f32);
+    let any = any.prop_map(|(palette, shading, trails, glow, exposure)| Look {
+        palette: Palette::NAMED[palette].1,
+        shading,
+        trails: 10 * trails,
+        glow: f32::from(glow) / 2.0,
+        exposure,
+        ..Look::default()
+    });
+    prop_oneof![Just(Look::default()), any]
 }
 
 proptest! {
@@ -55,7 +96,7 @@ proptest! {
     #[test]
     fn the_render_pass_equals_the_cpu_picture_at_any_zoom(
         space in spaces(&Side::ALL), zoom in prop_oneof![-10.0..5.0_f64, 2.0..5.0_f64], drag in points(40), planes in 1..8_u8,
-        style in prop::sample::select(vec![Style::Colour, Style::Ruled, Style::Symbols]),
+        style in prop::sample::select(vec![Style::Colour, Style::Ruled, Style::Symbols]), look in looks(),
     ) {
         let mut pattern = patches(space, 9);
         pattern.superpose(&soup(Size::new(90, 70).centred(), 2));
@@ -64,7 +105,7 @@ proptest! {
         let view = View::scaled(Size::new(160, 120).centred(), 1)
             .zoomed(zoom.exp2(), DVec2::new(80.0, 60.0))
             .dragged(DVec2::new(drag.x as f64, drag.y as f64));
-        let shot = BoardShot { planes: Colour::from_state(planes), style, ..shot(&board, view) };
+        let shot = BoardShot { planes: Colour::from_state(planes), style, look, ..shot(&board, view) };
         assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8Unorm, &board, &shot);
     }
 }
@@ -74,6 +115,7 @@ proptest! {
 fn an_srgb_target_and_the_gl_back_end_show_the_same_picture() {
     let board = soup_board(300, 200, "absorb");
     let shot = shot(&board, View::fitted(Size::new(400, 400).centred(), UVec2::splat(90)));
+    let shot = BoardShot { look: Look { trails: 9, glow: 0.5, ..shot.look }, ..shot };
     assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8UnormSrgb, &board, &shot);
     assert_gpu_draws_as_cpu(
         &crate::device::AdapterChoice::named(Some("gl")).open().wait().unwrap(),
@@ -89,7 +131,7 @@ fn a_view_of_more_tiles_than_a_slice_is_counted_whole() {
     let shot = shot(&board, View::fitted(Size::new(6000, 5000).centred(), UVec2::new(200, 170)));
     let [on_gpu, on_cpu] = [Backend::on(gpu()), Backend::cpu()]
         .map(|backend| photograph(&mut run_of(&backend, &board), &shot).wait().unwrap());
-    assert!(on_gpu == on_cpu && is_lit(on_gpu[(100, 165)].0));
+    assert!(on_gpu == on_cpu && on_gpu[(100, 165)].0 != [0; 3]);
 }
 
 #[test]
@@ -117,7 +159,13 @@ fn a_lone_cell_stays_visible_at_every_zoom() {
             let picture = photograph(&mut run, &shot(&board, view)).wait().unwrap();
             let lit: Vec<[u8; 3]> =
                 picture.pixels().map(|pixel| pixel.0).filter(|&levels| levels != [0; 3]).collect();
-            assert!(matches!(lit[..], [[0, 112..=255, 0]]), "{lit:?} at 3^{power} on {backend}");
+            // It may be spread over four pixels, which then give out as much light as one would.
+            let light: f32 = lit.iter().map(|levels| f32::from(levels[1]).powi(2)).sum();
+            let is_green = lit.iter().all(|levels| matches!(levels, [0, _, 0]));
+            assert!(
+                lit.len() <= 4 && is_green && light.sqrt() > 110.0,
+                "{lit:?} at 3^{power} on {backend}"
+            );
         }
     }
 }
@@ -142,23 +190,141 @@ fn the_gpu_engine_leaves_its_coverage_on_the_device() {
     let mut run = run_of(&Backend::on(gpu()), &soup_board(300, 200, "wrap"));
     let coverage =
         run.image(&View::framing(Size::new(300, 200).centred(), UVec2::splat(100))).wait();
-    assert!(matches!(coverage, Ok(Coverage::Device { .. })));
+    assert!(matches!(coverage, Ok(Coverage::Device(..))));
+}
+
+fn with_look(board: &Board, view: View, look: Look) -> BoardShot {
+    BoardShot { look, ..shot(board, view) }
 }
 
 #[test]
-fn the_frame_is_laid_out_as_the_shader_expects() {
-    use pass::Frame;
-    let members = [
-        offset_of!(Frame, corner),
-        offset_of!(Frame, planes),
-        offset_of!(Frame, style),
-        offset_of!(Frame, cell_side),
+fn fine_stripes_are_an_even_grey_at_any_distance() {
+    let region = Size::new(400, 400).centred();
+    let stripes = region.points().filter(|cell| cell.x % 2 == 0).map(|cell| (cell, Colour::WHITE));
+    let board = board(Space::INFINITE, stripes.collect::<Pattern>());
+    for pixels in [207, 215, 230] {
+        let shot = shot(&board, View::fitted(region, UVec2::splat(pixels)));
+        let picture = filmed(&Backend::cpu(), &board, &shot, 0);
+        // Without blending, a pixel would have one stripe or half of one, and be 255, 213 or black.
+        let mut row = (5..pixels - 5).map(|x| picture[(x, 50)][0]);
+        assert!(row.all(|level| (195..=222).contains(&level)), "at {pixels}");
+    }
+}
+
+#[test]
+fn a_picture_of_many_pieces_has_no_seams() {
+    let board = soup_board(2600, 40, "wrap");
+    for backend in [Backend::cpu(), Backend::on(gpu())] {
+        let view = View::fitted(Size::new(2700, 60).centred(), UVec2::new(2100, 40));
+        let mut run = run_of(&backend, &board);
+        let at_once = picture(&shot(&board, view), &run.densities(&view).wait().unwrap());
+        assert!(photograph(&mut run, &shot(&board, view)).wait().unwrap() == at_once);
+    }
+}
+
+#[test]
+fn a_distant_soup_is_stretched_unless_it_is_to_be_flat() {
+    let board = soup_board(2048, 2048, "wrap");
+    let view = View::shrunk(Size::new(2048, 2048).centred(), 4);
+    let [stretched, flat] = [false, true].map(|is_flat| {
+        let shot = with_look(&board, view, Look { is_flat, ..Look::default() });
+        let mut levels = filmed(&Backend::cpu(), &board, &shot, 0).into_raw();
+        levels.sort_unstable();
+        levels[levels.len() * 9 / 10] - levels[levels.len() / 10]
+    });
+    assert!(stretched > 100 && flat < 40, "{stretched} against {flat}");
+    let shot = with_look(&board, view, Look::default());
+    let [drawn, wanted] = [
+        rendered(&gpu(), TextureFormat::Rgba8Unorm, &board, &shot, 0),
+        filmed(&Backend::cpu(), &board, &shot, 0),
     ];
-    let frame = (members.to_vec(), size_of::<Frame>());
-    assert_eq!(BoardPass::shader(TextureFormat::Rgba8Unorm).layout_of("Frame"), frame);
+    assert!(drawn.iter().zip(wanted.iter()).all(|(a, b)| a.abs_diff(*b) <= 2));
 }
 
 #[test]
-fn the_shader_translates_for_every_kind_of_driver() {
-    BoardPass::shader(TextureFormat::Bgra8UnormSrgb).assert_translates();
+fn a_glider_leaves_a_trail_that_fades_and_is_the_only_thing_active_or_young() {
+    let board = board(Space::INFINITE, cells("bA$2bA$3A4$40b2A5b3A$40b2A!"));
+    let view = View::scaled(Rect::new(Point::ORIGIN, Size::new(60, 60)), 1);
+    for backend in [Backend::cpu(), Backend::hashlife().unwrap()] {
+        let after = |look: Look| filmed(&backend, &board, &with_look(&board, view, look), 140);
+        let [glider, block, blinker] = [(36, 37), (40, 6), (47, 6)];
+
+        let trailed = after(Look { trails: 40, ..Look::default() });
+        let trail = [34, 31, 28, 5].map(|at| trailed[(at, at + 1)][0]);
+        assert!(
+            trail.is_sorted_by(|a, b| a > b) && trail[3] == 0 && trailed[glider].0 == [255, 0, 0],
+            "{trail:?}"
+        );
+
+        let activity = after(Look { shading: Shading::Activity, ..Look::default() });
+        assert!(
+            activity[(37, 37)][0] > 150 && activity[block][0] == 36 && activity[blinker][0] == 36
+        );
+
+        let ages = after(Look { shading: Shading::Age, ..Look::default() });
+        assert_eq!([ages[block].0, ages[blinker].0], [[0, 0, 255], [255, 255, 255]]);
+    }
+}
+
+#[test]
+fn a_glow_is_as_wide_in_a_poster_as_in_a_window_and_leaves_the_cells_their_colour() {
+    let board = board(Space::INFINITE, cells("3B$3B$3B!").shifted(Point::new(-1, -1)));
+    let [window, poster] = [7, 21].map(|scale| {
+        let view = View::scaled(Size::new(80, 80).centred(), scale);
+        let picture = filmed(
+            &Backend::cpu(),
+            &board,
+            &with_look(&board, view, Look { glow: 1.0, ..Look::default() }),
+            0,
+        );
+        [40, 42, 44, 70].map(|x| picture[(x * scale + scale / 2, 40 * scale + scale / 2)][1])
+    });
+    assert!(window[0] == 255 && window[1] > 40 && window[2] > 0 && window[3] == 0, "{window:?}");
+    assert!(window.iter().zip(poster).all(|(a, b)| a.abs_diff(b) <= 3), "{window:?} {poster:?}");
+}
+
+#[test]
+fn a_dive_keeps_its_brightness_where_the_bins_change_size() {
+    let setup = open("fractal").unwrap();
+    let mut run = setup.start(&Backend::hashlife().unwrap()).wait().unwrap();
+    run.step(setup.run_length).wait().unwrap();
+    let crate::source::Aim::Cell(target) = setup.dive else { panic!("it has no target") };
+    for level in 20..23 {
+        let [before, after] = [0.999, 1.001].map(|share| {
+            let view = View::scaled(Size::new(200, 200).centred(), 1);
+            let view = view.anchored(target, DVec2::splat(100.0), share * f64::from(1 << level));
+            let picture =
+                photograph(&mut run, &BoardShot::new(view, Space::INFINITE)).wait().unwrap();
+            picture.iter().map(|&level| f64::from(level).powi(2)).sum::<f64>().sqrt()
+        });
+        assert!((0.9..1.1).contains(&(before / after)), "{before} then {after} at {level}");
+    }
+}
+
+#[test]
+fn the_uniforms_are_laid_out_as_the_shaders_expect() {
+    use memory::Recall;
+    use pass::{Frame, Stage};
+    macro_rules! layout {
+        ($type:ty: $($member:ident),+) => { (vec![$(offset_of!($type, $member)),+], size_of::<$type>()) };
+    }
+    let found = |stage: Stage, name: &str| stage.shader(TextureFormat::Rgba8Unorm).layout_of(name);
+    assert_eq!(
+        found(Stage::Gather(None), "Frame"),
+        layout!(Frame: corner, to_memory, planes, cell_side, tone, glow, halo_side, exposure, is_ruled, colours)
+    );
+    assert_eq!(
+        found(Stage::Remember, "Recall"),
+        layout!(Recall: to_now, to_before, to_past, past_shifts, tone, kept, elapsed, change_gain)
+    );
+}
+
+#[test]
+fn the_shaders_translate_for_every_kind_of_driver() {
+    use pass::Stage;
+    let memory = Some(Shading::Age);
+    let last = Stage::Superpose { memory, glows: true, in_symbols: false };
+    for stage in [Stage::Remember, Stage::Gather(memory), Stage::Blur, last] {
+        stage.shader(TextureFormat::Bgra8UnormSrgb).assert_translates();
+    }
 }

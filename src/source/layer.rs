@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::scenario::BuiltInFigure;
+use super::figures::Figure;
 use super::{Setup, read_pattern};
 use crate::fault::{Fault, Result};
-use crate::format::{Input, read_str, read_volume, shown_name};
+use crate::format::{Input, read_volume, shown_name};
 use crate::model::{Colour, Pattern, Point, Space, Spot, Volume};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,8 +26,8 @@ impl Layer {
         if self.z.is_some() {
             return Err(Fault::input("on a flat board a layer is placed at X,Y"));
         }
-        let mut document = match self.file.to_string_lossy().parse::<BuiltInFigure>() {
-            Ok(figure) if !self.file.exists() => read_str(figure.name, figure.rle)?,
+        let mut document = match self.file.to_string_lossy().parse::<Figure>() {
+            Ok(figure) if !self.file.exists() => figure.read()?,
             _ => read_pattern(&self.file, trusted)?,
         };
         notices.append(&mut document.notices);
@@ -40,8 +40,8 @@ impl Layer {
     }
 
     pub fn lay(&self, setup: &mut Setup<Volume>, trusted: bool) -> Result<()> {
-        let mut figure = match self.file.to_string_lossy().parse::<BuiltInFigure>() {
-            Ok(figure) if !self.file.exists() => read_str(figure.name, figure.rle).map(Into::into),
+        let mut figure = match self.file.to_string_lossy().parse::<Figure>() {
+            Ok(figure) if !self.file.exists() => figure.read().map(Into::into),
             _ => read_volume(Input::open(&self.file, trusted)?, None),
         }?;
         setup.notices.append(&mut figure.notices);

@@ -1,6 +1,8 @@
 //! Turns what the user names as a source, with their options, into a board that is ready to run.
 
+pub mod figures;
 mod layer;
+pub mod recipe;
 pub mod scenario;
 mod setup;
 mod soup;
@@ -9,7 +11,8 @@ mod volume;
 use std::path::{Path, PathBuf};
 
 pub use layer::Layer;
-pub use setup::{Opened, Setup};
+pub use recipe::{Ingredients, Recipe};
+pub use setup::{Aim, Opened, Setup};
 pub use soup::Soup;
 pub use volume::VolumeOptions;
 
@@ -18,9 +21,13 @@ use crate::fault::{Fault, Result};
 use crate::format::{
     self, Contents, Document, Input, Overrides, PictureOptions, Reading, Role, rle3, shown_name,
 };
-use crate::model::{Board, Colour, Move, Pattern, World};
+use crate::model::{Board, Colour, Move, Pattern, Size, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
+
+/// A window opens on the middle of a soup whose cells could not be seen in the whole of it.
+const LARGEST_SEEN_WHOLE: u64 = 512;
+const CLOSE_UP: Size = Size::new(300, 190);
 
 /// A source, and everything that the user has asked to change about it.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +46,8 @@ pub struct Request {
     pub layers: Vec<Layer>,
     pub moves: Vec<Move>,
     pub volume: VolumeOptions,
+    /// Changes to a fractal's recipe.
+    pub fractal: Ingredients,
 }
 
 impl Request {
@@ -67,6 +76,13 @@ impl Request {
             (_, Some(built_in)) => scenario::load(built_in.text(), Path::new(""), self, backends)?,
             (_, None) => self.open_file(backends)?,
         };
+        let has_recipe = matches!(&opened, Opened::Flat(setup) if setup.recipe.is_some());
+        if self.fractal != Ingredients::default() && !has_recipe {
+            return Err(Fault::input(
+                "--figure, --digits, --shift, --levels and --arrangement are for a fractal; \
+                 give `fractal` as the source",
+            ));
+        }
         Ok(match opened {
             Opened::Flat(setup) => Opened::Flat(self.complete(*setup)?.into()),
             Opened::Volume(setup) => Opened::Volume(self.complete_volume(*setup)?.into()),
@@ -144,6 +160,7 @@ impl Request {
         soup.check_room(backends, world, size)?;
         Ok(Setup {
             has_soup: true,
+            view: (size.width.max(size.height) > LARGEST_SEEN_WHOLE).then(|| CLOSE_UP.centred()),
             ..Setup::new("soup", Board::new(world, soup.fill(size.centred())?)?)
         })
     }
@@ -151,7 +168,7 @@ impl Request {
     fn open_file(&self, backends: &[Backend]) -> Result<Opened> {
         let path = self.source.as_path();
         let name = shown_name(&self.source);
-        let input = match name.parse::<scenario::BuiltInFigure>() {
+        let input = match name.parse::<figures::Figure>() {
             Ok(figure) if !path.is_file() => Input::new(figure.name, figure.rle.as_bytes(), false),
             _ => Input::open(path, self.trust),
         };

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::Recipe;
 use crate::engine::{Backend, Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::format::Notes;
-use crate::model::{Board, Move, Point, Rect, Volume};
+use crate::model::{Board, Move, Palette, Point, Rect, Volume};
 use crate::words;
 
 pub enum Opened {
@@ -46,6 +47,20 @@ impl Opened {
     }
 }
 
+/// What is known of where a dive should go, at the end of a scenario's run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Aim {
+    #[default]
+    Anywhere,
+    Cell(Point),
+    /// A fractal repeats every `period` octaves about the multiples of `unit`.
+    Repeating {
+        unit: u64,
+        period: u32,
+        within: Rect,
+    },
+}
+
 /// A board with its script.
 #[derive(Clone, Debug)]
 pub struct Setup<L: Lattice = Board> {
@@ -60,8 +75,11 @@ pub struct Setup<L: Lattice = Board> {
     pub view: Option<Rect>,
     /// The generation that a window opens at, if not the first.
     pub opens_at: Option<u64>,
-    /// The cell that a dive goes down to.
-    pub dive: Option<Point>,
+    pub dive: Aim,
+    /// For the window, unless the user has chosen one.
+    pub palette: Option<Palette>,
+    /// What it was made from, if it is a fractal.
+    pub recipe: Option<Recipe>,
     /// Whether it is to be shown as a volume, with a layer for each generation.
     pub shows_history: bool,
     /// The generation that the gallery shows, if not the last.
@@ -87,7 +105,9 @@ impl<L: Lattice> Setup<L> {
             run_length: 0,
             view: None,
             opens_at: None,
-            dive: None,
+            dive: Aim::Anywhere,
+            palette: None,
+            recipe: None,
             shows_history: false,
             thumbnail: None,
             notices: Vec::new(),

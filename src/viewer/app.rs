@@ -63,6 +63,10 @@ impl eframe::App for App<'_> {
         if std::mem::take(&mut viewer.desk.wants_clipboard) {
             ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
         }
+        if std::mem::take(&mut viewer.desk.toggles_full_screen) {
+            let is_full = ui.input(|input| input.viewport().fullscreen) == Some(true);
+            ui.ctx().send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
+        }
         let title = title(&viewer.scene);
         if title != self.title {
             ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));

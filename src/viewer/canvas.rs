@@ -5,61 +5,99 @@ use std::sync::{Arc, OnceLock};
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 use glam::UVec2;
 
+use super::flat::Layer;
 use super::panels::{Backdrop, Pane};
-use super::state::Scene;
+use super::state::{Frames, Scene};
 use crate::device::Gpu;
-use crate::render::{BoardPass, Uploaded, VolumeModel, VolumePass};
+use crate::render::{BoardPass, Drawing, Memory, Uploaded, VolumeModel, VolumePass, VolumeShot};
 
-struct Passes {
+/// What a volume is drawn with. The pass is made when there is first one to draw.
+struct Solids {
     gpu: Gpu,
     target: wgpu::TextureFormat,
-    board: BoardPass,
-    /// Made when there is first a volume to draw.
-    volume: OnceLock<VolumePass>,
+    pass: OnceLock<VolumePass>,
 }
 
-#[derive(Clone)]
 pub struct Canvas {
-    passes: Arc<Passes>,
+    board: BoardPass,
+    solids: Arc<Solids>,
     /// The latest coverage of each layer.
     layers: [Option<Uploaded>; 4],
+    /// Of the board's own layer.
+    memory: Memory<wgpu::TextureView>,
 }
 
 /// All that one frame draws.
 struct Painting {
-    canvas: Canvas,
+    drawings: Vec<Drawing>,
+    solids: Arc<Solids>,
     model: Option<VolumeModel>,
-    backdrop: Backdrop,
+    shots: Vec<(UVec2, VolumeShot)>,
 }
 
 impl Canvas {
     pub fn new(gpu: &Gpu, target: wgpu::TextureFormat) -> Self {
-        let board = BoardPass::new(gpu, target);
-        let passes = Passes { gpu: gpu.clone(), target, board, volume: OnceLock::new() };
-        Self { passes: passes.into(), layers: Default::default() }
+        Self {
+            board: BoardPass::new(gpu, target),
+            solids: Solids { gpu: gpu.clone(), target, pass: OnceLock::new() }.into(),
+            layers: Default::default(),
+            memory: Memory::default(),
+        }
     }
 
     /// Takes over whatever is newly there to be drawn, and gives the shape that draws on a `window`.
     pub fn paint(
         &mut self,
         scene: &mut Scene,
-        backdrop: Backdrop,
+        Backdrop { panes, shots }: Backdrop,
         window: egui::Rect,
     ) -> egui::PaintCallback {
-        let mut model = None;
-        match scene {
-            Scene::Board(scene) => {
-                for (layer, coverage) in self.layers.iter_mut().zip(&mut scene.frames.fresh) {
-                    *layer = coverage
-                        .take()
-                        .map(|coverage| self.passes.board.upload(coverage))
-                        .or(layer.take());
-                }
-            }
-            Scene::Volume(scene) => model.clone_from(&scene.model),
-            Scene::Game(_) => {}
+        let (drawings, model) = match scene {
+            Scene::Board(scene) => (self.prepare(&mut scene.frames, &panes), None),
+            Scene::Volume(scene) => (Vec::new(), scene.model.clone()),
+            Scene::Game(_) => (Vec::new(), None),
+        };
+        let solids = Arc::clone(&self.solids);
+        Callback::new_paint_callback(window, Painting { drawings, solids, model, shots })
+    }
+
+    /// Submits the passes that looks need before egui's own.
+    fn prepare(&mut self, frames: &mut Frames, panes: &[Pane]) -> Vec<Drawing> {
+        let is_fresh = frames.fresh[Layer::Board as usize].is_some();
+        for (layer, coverage) in self.layers.iter_mut().zip(&mut frames.fresh) {
+            *layer = coverage.take().map(|coverage| self.board.upload(coverage)).or(layer.take());
         }
-        Callback::new_paint_callback(window, Painting { canvas: self.clone(), model, backdrop })
+        let panes: Vec<&Pane> =
+            panes.iter().filter(|pane| pane.shot.view.size().min_element() > 0).collect();
+        let gpu = &self.solids.gpu;
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+
+        let remembering = panes.iter().map(|pane| &pane.shot).find(|shot| shot.remembers());
+        if !std::mem::replace(&mut frames.is_continuous, true) || remembering.is_none() {
+            self.memory = Memory::default();
+        }
+        if let (Some(shot), Some(now), Some(((generation, _), _))) =
+            (remembering, &self.layers[Layer::Board as usize], frames.counted)
+            && (is_fresh || !self.memory.suits(&shot.look))
+        {
+            self.board.remember(&mut encoder, &mut self.memory, (now, generation), shot);
+        }
+
+        let prepare = |Pane { corner, layer, shot }: &Pane| {
+            let densities = self.layers[*layer as usize].as_ref()?;
+            Some(self.board.prepare(
+                &mut encoder,
+                densities,
+                self.memory.bins.as_ref(),
+                *corner,
+                shot,
+            ))
+        };
+        let drawings = panes.iter().copied().filter_map(prepare).collect();
+        if panes.iter().any(|pane| pane.shot.remembers() || pane.shot.glows()) {
+            gpu.queue.submit([encoder.finish()]);
+        }
+        drawings
     }
 }
 
@@ -70,18 +108,14 @@ impl CallbackTrait for Painting {
         pass: &mut wgpu::RenderPass<'static>,
         _: &CallbackResources,
     ) {
-        let Passes { gpu, target, board, volume } = &*self.canvas.passes;
+        let Solids { gpu, target, pass: volume } = &*self.solids;
         // The window may have shrunk since the frame was laid out.
         let fits =
             |corner: UVec2, size: UVec2| (corner + size).cmple(info.screen_size_px.into()).all();
-        for Pane { corner, layer, shot } in &self.backdrop.panes {
-            if let Some(coverage) = &self.canvas.layers[*layer as usize]
-                && fits(*corner, shot.view.size())
-            {
-                board.draw(pass, coverage, *corner, shot);
-            }
+        for drawing in self.drawings.iter().filter(|drawing| fits(drawing.corner, drawing.size)) {
+            drawing.draw(pass);
         }
-        for (corner, shot) in &self.backdrop.shots {
+        for (corner, shot) in &self.shots {
             if let Some(model) = &self.model
                 && fits(*corner, shot.pixels)
             {

@@ -7,15 +7,21 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 
 use super::speed::Speed;
-use super::state::{Action, Launcher, Scene, Viewer};
+use super::state::{Action, Launcher, Scene, Start, Viewer};
 use super::window::{self, Ending};
 use crate::device::{AdapterChoice, Wait};
 use crate::engine::{Backend, EngineKind, Run};
 use crate::fault::{Fault, Result};
-use crate::model::Board;
+use crate::model::{Board, Look};
 use crate::source::{Opened, Setup};
 
-pub const ZOOMS: [&str; 2] = ["fitted", "a pixel a cell"];
+/// How each board is seen, one way after another.
+pub const VIEWS: [&str; 4] = [
+    "fitted",
+    "fitted, with trails and glow",
+    "a pixel a cell",
+    "a pixel a cell, with trails and glow",
+];
 
 const FRAMES: usize = 120;
 
@@ -23,8 +29,8 @@ const FRAMES: usize = 120;
 const SPRINT: (Duration, u64) = (Duration::from_secs(3), 64);
 
 pub struct FrameTimes {
-    /// From frame to frame, for each of two boards at each of the [`ZOOMS`].
-    pub medians: [[Duration; 2]; 2],
+    /// From frame to frame, for each of two boards in each of the [`VIEWS`].
+    pub medians: [[Duration; 4]; 2],
     /// The second board's top speed in the window, over its speed with no window.
     pub share: f64,
     pub backend: Backend,
@@ -51,7 +57,7 @@ pub fn measure(
         let status = &shown.playing.readout.status;
         status.fault.clone().map_or(Ok(()), Err)?;
         let generation = status.generation;
-        if medians.len() == 4 {
+        if medians.len() == 2 * VIEWS.len() {
             // The clock is read only when a new generation has just been shown.
             if last_shown.replace(generation).is_some_and(|last| last < generation) {
                 let (began, first) = *sprint_began.get_or_insert((Instant::now(), generation));
@@ -67,9 +73,12 @@ pub fn measure(
         }
         if frames.len() > FRAMES {
             medians.push(median_gap(&std::mem::take(&mut frames)));
+            let with_looks = Look { trails: 24, glow: 0.5, ..Look::default() };
+            viewer.desk.display.look = [Look::default(), with_looks][medians.len() % 2];
             match medians.len() {
-                1 | 3 => shown.camera.zoom(shown.camera.view.cells_per_pixel(), None),
-                2 => viewer.show(scene(&viewer.desk.launcher, 1)?),
+                1 | 3 | 5 | 7 => {}
+                2 | 6 => shown.camera.zoom(shown.camera.view.cells_per_pixel(), None),
+                4 => viewer.show(scene(&viewer.desk.launcher, 1)?),
                 _ => {
                     viewer.set_speed(Speed::UNLIMITED);
                     viewer.act(Action::Fit);
@@ -81,6 +90,7 @@ pub fn measure(
     let ending = window::run(
         adapters.clone(),
         EngineKind::Gpu,
+        &Start { source: Some("soup".into()), ..Start::default() },
         |launcher| scene(launcher, 0),
         Some(&mut after_frame),
     )?;

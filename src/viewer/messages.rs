@@ -9,7 +9,7 @@ use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind};
 use crate::export::{Export, Exportable};
 use crate::fault::{Fault, Result};
-use crate::model::{Census, Colour, Point};
+use crate::model::{Census, Colour, Point, Population};
 use crate::source::Setup;
 
 /// What a flat board or a volume needs, beyond its edits, to be played in a viewer.
@@ -73,6 +73,8 @@ pub enum Control {
     Reset,
     GoTo(u64),
     Speed(Speed),
+    /// The generations in a step, back or forth, and so between the frames of a run.
+    StepSize(u64),
     Undo,
     Redo,
     ChangeEngine(EngineKind),
@@ -124,6 +126,8 @@ pub struct Update<L: Playable> {
     pub status: Status,
     pub world: L::World,
     pub frame: Option<L::Frame>,
+    /// Of generations that have been passed since the last update, whether or not they were shown.
+    pub populations: Vec<(u64, Population)>,
     /// Notices, and commands that were refused.
     pub messages: Vec<Result<String>>,
 }

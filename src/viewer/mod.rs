@@ -30,4 +30,4 @@ mod messages;
 mod session;
 mod speed;
 
-pub use state::{GameScene, Launcher, Scene};
+pub use state::{GameScene, Launcher, Scene, Start};

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::messages::{Command, Control, Counter, Playable, Status, Update};
 use super::session::{Moment, Session};
-use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_REPLAY};
+use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_WAIT};
 use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind, Outlook};
 use crate::export::{Export, Kind};
@@ -26,6 +26,8 @@ pub struct Playback<L: Playable> {
     cannot_count: bool,
     counter: L::Counter,
     earliest_frame: Instant,
+    /// How long one generation and its census last took.
+    single_step: Duration,
 }
 
 impl<L: Playable> Playback<L> {
@@ -47,10 +49,21 @@ impl<L: Playable> Playback<L> {
             pace.linger_until(last);
         }
         let mut session = Session::new(setup, backend.until(pace.goal)).await?;
+        let began = Instant::now();
+        while session.generation() < pace.goal && began.elapsed() < UNSEEN_WAIT {
+            session.advance(pace.goal).await?;
+        }
         let census = L::flattened(session.run.census().await?);
-        let status = Status { generation, census, running, ..Status::default() };
+        let status =
+            Status { generation: session.generation(), census, running, ..Status::default() };
         let mut playback = Self {
-            news: Update { status, world: session.run.world(), frame: None, messages: Vec::new() },
+            news: Update {
+                status,
+                world: session.run.world(),
+                frame: None,
+                populations: Vec::new(),
+                messages: Vec::new(),
+            },
             session,
             adapters,
             sent: None,
@@ -59,6 +72,7 @@ impl<L: Playable> Playback<L> {
             cannot_count: false,
             counter: L::Counter::default(),
             earliest_frame: Instant::now(),
+            single_step: Duration::ZERO,
         };
         playback.refresh_status();
         Ok(playback)
@@ -91,12 +105,13 @@ impl<L: Playable> Playback<L> {
             self.cannot_count = self.news.status.fault.replace(fault).is_some();
         }
         self.refresh_status();
-        let Update { status, world, frame, messages } = &mut self.news;
+        let Update { status, world, frame, populations, messages } = &mut self.news;
         let has_changed = self.sent.replace(status.clone()).as_ref() != Some(status);
         (has_changed || frame.is_some()).then(|| Update {
             status: status.clone(),
             world: *world,
             frame: frame.take(),
+            populations: std::mem::take(populations),
             messages: std::mem::take(messages),
         })
     }
@@ -144,7 +159,7 @@ impl<L: Playable> Playback<L> {
                 self.news.status.fault = None;
             }
             Control::StepBack => {
-                self.jump(here, timeline.at(here.generation.saturating_sub(1))).await?
+                self.jump(here, timeline.at(here.generation.saturating_sub(self.pace.step))).await?
             }
             Control::Reset => self.jump(here, timeline.last_edited()).await?,
             Control::GoTo(generation) => self.jump(here, timeline.at(generation)).await?,
@@ -155,6 +170,7 @@ impl<L: Playable> Playback<L> {
                 self.seek(to).await?;
             }
             Control::Speed(speed) => self.pace.set_speed(speed),
+            Control::StepSize(generations) => self.pace.step = generations,
             Control::ChangeEngine(kind) => {
                 self.session.change_backend(Backend::choose(kind, &self.adapters).await?).await?;
                 self.compare(self.session.partner.is_some()).await?;
@@ -188,8 +204,16 @@ impl<L: Playable> Playback<L> {
     }
 
     async fn save(&mut self, export: &Export) -> Result<Vec<String>> {
+        let notices = L::check(export, &mut self.session.run).await?;
+        if export.lead_in() > 0 {
+            let now = self.session.generation();
+            self.pace.rewind_from(now);
+            self.pace.goal = self.pace.goal.max(now);
+            self.session
+                .relive(export.lead_in(), async |run| L::observe(export, run).await)
+                .await?;
+        }
         let Session { run, notes, .. } = &mut self.session;
-        let notices = L::check(export, run).await?;
         export.save(run, notes, Vec::new()).await?;
         if !export.has(Kind::is_picture) {
             self.session.mark_saved();
@@ -202,7 +226,6 @@ impl<L: Playable> Playback<L> {
         self.pace.rewind_from(generation);
         self.pace.goal = self.pace.goal.max(generation);
         self.news.status.fault = None;
-        self.earliest_frame = Instant::now() + UNSEEN_REPLAY;
         Ok(())
     }
 
@@ -241,7 +264,6 @@ impl<L: Playable> Playback<L> {
         self.session.seek(to).await?;
         self.pace.goal = to.generation;
         self.news.status.fault = None;
-        self.earliest_frame = Instant::now() + UNSEEN_REPLAY;
         Ok(())
     }
 
@@ -257,7 +279,7 @@ impl<L: Playable> Playback<L> {
         let began = Instant::now();
         while !self.news.status.running
             && self.session.generation() < self.pace.goal
-            && began.elapsed() < UNSEEN_REPLAY
+            && began.elapsed() < UNSEEN_WAIT
         {
             self.session.advance(self.pace.goal).await?;
         }
@@ -268,9 +290,16 @@ impl<L: Playable> Playback<L> {
         Ok(())
     }
 
+    /// The last picture stays up through a replay.
+    fn may_count(&self) -> bool {
+        let is_replaying =
+            !self.news.status.running && self.session.generation() < self.pace.end_of_replay();
+        !self.cannot_count && !is_replaying
+    }
+
     fn next_count(&self) -> Option<Instant> {
         self.counter.due(
-            self.request.as_ref().filter(|_| !self.cannot_count)?,
+            self.request.as_ref().filter(|_| self.may_count())?,
             self.session.stamp(),
             &self.news,
             self.earliest_frame,
@@ -306,9 +335,8 @@ impl<L: Playable> Playback<L> {
         self.track();
         let differs = |status: &Status| status.verdict.is_some_and(|verdict| verdict.differing > 0);
         let differed = differs(&self.news.status);
-        if let Some(request) =
-            self.request.as_mut().filter(|_| self.session.is_in_step() && !self.cannot_count)
-        {
+        let may_count = self.session.is_in_step() && self.may_count();
+        if let Some(request) = self.request.as_mut().filter(|_| may_count) {
             self.counter
                 .count(request, &mut self.session, &mut self.news, &mut self.earliest_frame)
                 .await?;
@@ -332,7 +360,11 @@ impl<L: Playable> Playback<L> {
         }
         let outlook = self.pace.outlook(self.news.status.running);
         self.session.run.expect(partner.map_or(outlook, |_| Outlook::Content));
-        self.session.advance(self.pace.goal).await?;
+        if self.can_chart() {
+            self.chart_the_way().await?;
+        } else {
+            self.session.advance(self.pace.goal).await?;
+        }
         let stop = self.pace.lingers_until.or(self.pace.pause_at);
         if self.session.generation() > generation && Some(self.session.generation()) == stop {
             self.news.status.running = false;
@@ -344,13 +376,47 @@ impl<L: Playable> Playback<L> {
         Ok(())
     }
 
+    /// Whether the way to the goal can be made a generation at a time, each with its census, and
+    /// still leave most of the time free.
+    fn can_chart(&mut self) -> bool {
+        const MOST_GENERATIONS: u64 = 256;
+        const MOST_CELLS: u128 = 1 << 20;
+        let Status { running, census, .. } = self.news.status;
+        let left = self.pace.goal.saturating_sub(self.session.generation());
+        let is_small = census.bounds.is_none_or(|life| life.size().area() <= MOST_CELLS);
+        if !(1..=MOST_GENERATIONS).contains(&left) || !is_small || !self.may_count() {
+            return false;
+        }
+        // One slow step, as when a kernel is compiled, is soon forgotten.
+        self.single_step = self.single_step.mul_f32(0.9);
+        let time = if running { self.stride().1 } else { UNSEEN_WAIT };
+        self.session.partner.is_none() && (left == 1 || self.single_step * left as u32 <= time / 2)
+    }
+
+    async fn chart_the_way(&mut self) -> Result<()> {
+        let set_out = Instant::now();
+        while self.session.generation() < self.pace.goal && set_out.elapsed() < FRAME {
+            let began = Instant::now();
+            let next = self.session.generation() + 1;
+            self.session.advance(next).await?;
+            if self.session.generation() == next {
+                let census = L::flattened(self.session.run.census().await?);
+                self.news.populations.push((next, census.population));
+                self.single_step = began.elapsed();
+            }
+        }
+        Ok(())
+    }
+
     /// How many generations to make at a time, and how often.
     fn stride(&self) -> (u64, Duration) {
-        match self.pace.speed {
-            _ if self.pace.lingers_until.is_some() => (1, LINGER),
-            Speed::UNLIMITED => Speed::hyperspeed(self.session.generation()),
+        let step = self.pace.step;
+        let (steps, pause) = match self.pace.speed {
+            _ if self.pace.lingers_until.is_some() => return (1, LINGER),
+            Speed::UNLIMITED => Speed::hyperspeed(self.session.generation() / step),
             speed => speed.stride(),
-        }
+        };
+        (steps.saturating_mul(step), pause)
     }
 }
 
@@ -393,6 +459,21 @@ mod tests {
         }
         let status = playback.news.status;
         assert_eq!((status.engine_kind, status.fault), (EngineKind::HashLife, None));
+    }
+
+    #[test]
+    fn going_back_shows_nothing_of_the_replay() {
+        let mut playback =
+            playback(Setup::new("soup", soup_board(300, 300, "wrap")), Backend::Reference);
+        let view = View::scaled(Size::new(100, 100).centred(), 1);
+        let request = FrameRequest { view, follow: false, minimap: None, pointer: None };
+        playback.session.run.run_to(30).wait().unwrap();
+        playback.obey(Command::Control(Control::Pause)).wait();
+        playback.obey(Command::Control(Control::StepBack)).wait();
+        playback.obey(Command::Count(request)).wait();
+        let updates = std::iter::from_fn(|| playback.next_work().map(|_| playback.work().wait()));
+        let shown = updates.flatten().filter(|update| update.frame.is_some());
+        assert_eq!(shown.map(|update| update.status.generation).collect::<Vec<_>>(), [29]);
     }
 
     #[test]

@@ -9,8 +9,8 @@ use crate::words;
 
 /// Frames are counted no more often than this.
 pub const FRAME: Duration = Duration::from_millis(15);
-/// A replay is not shown unless it takes longer than this.
-pub const UNSEEN_REPLAY: Duration = Duration::from_millis(400);
+/// So short a wait for a board is not worth showing.
+pub const UNSEEN_WAIT: Duration = Duration::from_millis(400);
 /// Long enough for a generation to be looked at.
 pub const LINGER: Duration = Duration::from_millis(1200);
 
@@ -69,6 +69,8 @@ impl fmt::Display for Speed {
 /// The generation that a board is making for, which moves on by strides while it runs.
 pub struct Pace {
     pub speed: Speed,
+    /// The generations in a step. The speed counts steps.
+    pub step: u64,
     pub speedometer: Speedometer,
     pub goal: u64,
     /// A stride never goes past this.
@@ -86,6 +88,7 @@ impl Pace {
     pub fn new(goal: u64, pause_at: Option<u64>) -> Self {
         Self {
             speed: Speed::default(),
+            step: 1,
             speedometer: Speedometer::default(),
             goal,
             pause_at,

@@ -17,7 +17,7 @@ use super::state::{Action, BoardScene, Desk, Launcher, Scene, Viewer};
 use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, Densities, View};
+use crate::model::{Colour, Densities, Palette, View};
 use crate::render::{self, BoardShot};
 use crate::source::Setup;
 use crate::words;
@@ -30,6 +30,7 @@ pub fn play(scene: Scene, launcher: Launcher, coloured: bool) -> Result<()> {
     let failed = |cause: io::Error| Fault::limit(format!("the terminal failed: {}", cause));
     let mut viewer = Viewer::new(scene, launcher);
     viewer.desk.display.grid = false;
+    viewer.desk.display.palette = Some(Palette::PURE);
     // Being killed outright would leave the terminal raw, and on the wrong screen.
     let killed = Arc::new(AtomicBool::new(false));
     for &signal in signal_hook::consts::TERM_SIGNALS {

@@ -19,7 +19,7 @@ use winit::window::WindowId;
 
 use super::app::App;
 use super::canvas::Canvas;
-use super::state::{Launcher, Scene, Viewer};
+use super::state::{Launcher, Scene, Start, Viewer};
 use crate::device::{AdapterChoice, Gpu, Wait};
 use crate::engine::EngineKind;
 use crate::fault::{Cause, Fault, Result};
@@ -51,6 +51,7 @@ struct Shared {
 pub fn run(
     adapters: AdapterChoice,
     engine: EngineKind,
+    start: &Start,
     mut load: impl FnMut(&Launcher) -> Result<Scene>,
     mut after_frame: Option<AfterFrame<'_>>,
 ) -> Result<Ending> {
@@ -81,7 +82,7 @@ pub fn run(
                 (viewer, _) => {
                     let shared = Arc::clone(&shared);
                     let launcher = Launcher::new(engine, adapters, move || wake(&shared));
-                    *viewer = Some(Viewer::new(load(&launcher)?, launcher));
+                    viewer.insert(Viewer::new(load(&launcher)?, launcher)).begin(start);
                 }
             }
             Ok(App::new(&creation.egui_ctx, &viewer, Canvas::new(&gpu, render.target_format)))

@@ -9,6 +9,7 @@ mod errors;
 #[cfg(unix)]
 mod faults;
 mod files;
+mod films;
 mod game;
 mod help;
 mod outputs;

@@ -88,7 +88,10 @@ impl Desktop {
     }
 
     fn open_on((server, sandbox): (Process, Sandbox), arguments: &str) -> Self {
-        let program = Process(sandbox.command(arguments).stdout(Stdio::null()).spawn().unwrap());
+        // Tests look for cells by their pure colours.
+        let is_board = !arguments.starts_with("play");
+        let arguments = format!("{arguments} {}", if is_board { "--palette pure" } else { "" });
+        let program = Process(sandbox.command(&arguments).stdout(Stdio::null()).spawn().unwrap());
         let mut desktop = Self { program, window: String::new(), _server: server, sandbox };
         desktop.find_window();
         desktop
@@ -229,7 +232,7 @@ fn a_scenario_is_chosen_stepped_drawn_on_and_saved_at_either_scale() {
         desktop.expect_blob("glider", YELLOW, |_| true);
         desktop.xdotool("key g");
         desktop.expect_dialog(true);
-        let first_card = desktop.expect_blob("thumbnail", [0, 255, 255], |_| true);
+        let first_card = desktop.expect_blob("thumbnail", [0x45, 0xe6, 0xf5], |_| true);
         desktop.xdotool(&format!(
             "mousemove {} {} sleep 0.5 click 1",
             first_card.left, first_card.top
@@ -382,10 +385,59 @@ fn with_no_source_a_colour_board_plays() {
 }
 
 #[test]
+fn the_first_start_offers_the_tour_and_the_next_does_not() {
+    let has_offer = |desktop: &Desktop| {
+        desktop
+            .screenshot()
+            .pixels()
+            .skip(1280 * 580)
+            .filter(|pixel| pixel.0 == [255, 176, 74])
+            .count()
+            > 1000
+    };
+    let desktop = Desktop::open("", 1);
+    eventually("offer", || if has_offer(&desktop) { Ok(()) } else { Err("none".into()) });
+    desktop.xdotool("mousemove 950 604 sleep 0.5 click 1");
+    desktop.expect_title("R-pentomino");
+    let Desktop { program, _server, sandbox, .. } = desktop;
+    drop(program);
+    let desktop = Desktop::open_on((_server, sandbox), "");
+    desktop.expect_blob("a board", YELLOW, |_| true);
+    assert!(!has_offer(&desktop));
+}
+
+#[test]
+fn a_glider_in_the_window_has_a_trail_and_a_glow() {
+    let desktop = Desktop::open("glider.rle --colour yellow", 1);
+    desktop.expect_title("population 5");
+    let dim = |desktop: &Desktop| {
+        desktop
+            .screenshot()
+            .pixels()
+            .filter(|pixel| matches!(pixel.0, [red @ 20..=200, green, 0] if red == green))
+            .count()
+    };
+    desktop.xdotool("key i l f");
+    desktop.expect_blob("a large glider", YELLOW, |blob| blob.pixels == 5 * 48 * 48);
+    assert_eq!(dim(&desktop), 0);
+    desktop.xdotool("key q sleep 1 key space");
+    eventually("two cells of trail", || {
+        Some(dim(&desktop)).filter(|&pixels| pixels == 2 * 48 * 48).ok_or("none".into())
+    });
+
+    let glowing = Desktop::open("glider.rle --colour yellow --glow 1", 1);
+    eventually("a halo", || {
+        Some(dim(&glowing)).filter(|&pixels| pixels > 500).ok_or("none".into())
+    });
+}
+
+#[test]
 fn the_benchmark_times_frames_of_two_boards_at_two_zooms() {
     let (_server, sandbox) = display(1);
     let report = sandbox.json("bench --window --size 512x512");
-    let wanted =
-        ["64×64, fitted", "512×512, fitted", "64×64, a pixel a cell", "512×512, a pixel a cell"];
+    let views = ["fitted", "a pixel a cell"]
+        .map(|zoom| [zoom.into(), format!("{zoom}, with trails and glow")]);
+    let names = |view: &String| ["64×64", "512×512"].map(|size| format!("{size}, {view}"));
+    let wanted: Vec<String> = views.as_flattened().iter().flat_map(names).collect();
     assert_eq!(crate::bench::figures(&report), wanted);
 }

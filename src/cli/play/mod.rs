@@ -147,13 +147,21 @@ fn new_file(path: &Path, own: Option<&Path>) -> Result<Destination> {
 fn in_window(game: &Game, file: Option<&Destination>) -> Result<Option<String>> {
     use crate::device::AdapterChoice;
     use crate::engine::EngineKind;
-    use crate::viewer::{GameScene, Launcher, Scene, window};
+    use crate::viewer::{GameScene, Launcher, Scene, Start, window};
 
     let load = |_: &Launcher| Ok(Scene::Game(GameScene::new(game.clone(), file.cloned()).into()));
-    Ok(match window::run(AdapterChoice::default(), EngineKind::Auto, load, None)? {
-        window::Ending::Closed => None,
-        window::Ending::NeverOpened(reason) => Some(reason),
-    })
+    Ok(
+        match window::run(
+            AdapterChoice::default(),
+            EngineKind::Auto,
+            &Start::default(),
+            load,
+            None,
+        )? {
+            window::Ending::Closed => None,
+            window::Ending::NeverOpened(reason) => Some(reason),
+        },
+    )
 }
 
 #[cfg(not(feature = "window"))]

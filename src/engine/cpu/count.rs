@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::words::{NO_WORDS, TILE_ROWS, TILE_WORDS, Words};
 use crate::engine::tiles::{Slot, TileMap};
-use crate::model::{BinGrid, Census, Densities, Density, Point, Population, Rect};
+use crate::model::{BinGrid, Census, Densities, Density, Grain, Point, Population, Rect};
 
 /// A tile's red, green and blue. Twins are the very same words.
 pub type Planes<'a> = [Option<&'a Words>; 3];
@@ -103,7 +103,7 @@ pub fn densities<'a>(
             }
         });
     });
-    Densities { grid, bins }
+    Densities { grid, grain: Grain::Plain, bins }
 }
 
 #[inline(always)]

@@ -27,7 +27,7 @@ use super::tiles::{
 };
 use crate::device::{AdapterSummary, Commands, Gpu, Receipt, Throttle};
 use crate::fault::Result;
-use crate::model::{BinGrid, Board, Space};
+use crate::model::{BinGrid, Board, Densities, Grain, Space};
 
 /// Work is measured in tiles times generations. Loading and storing a tile, surveying it or
 /// counting its coverage costs about as much as this many generations of it.
@@ -229,6 +229,7 @@ impl Stepper for GpuStepper {
             coverage::record(&mut self.commands, &self.pool, directory, bins, rows, &texture);
             self.send()?;
         }
-        Ok(Coverage::Device { gpu: self.gpu().clone(), grid: bins, texture })
+        let densities = Densities { grid: bins, grain: Grain::Plain, bins: texture };
+        Ok(Coverage::Device(self.gpu().clone(), densities))
     }
 }

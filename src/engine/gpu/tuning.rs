@@ -10,14 +10,16 @@ use crate::fault::{Fault, Result};
 /// Shapes by adapter, both as they are displayed.
 type Shapes = BTreeMap<String, String>;
 
-fn folder() -> Option<PathBuf> {
+/// That of all the program's settings.
+pub fn folder() -> Result<PathBuf> {
     let given = std::env::var_os("LIFEPLUS_CONFIG").map(PathBuf::from);
-    given.or_else(|| Some(dirs::config_dir()?.join("lifeplus")))
+    let folder = given.or_else(|| Some(dirs::config_dir()?.join("lifeplus")));
+    folder
+        .ok_or_else(|| Fault::input("there is no folder for settings; set LIFEPLUS_CONFIG to one"))
 }
 
 pub fn file() -> Result<PathBuf> {
-    let file = folder().map(|folder| folder.join("shapes.json"));
-    file.ok_or_else(|| Fault::input("there is no folder for settings; set LIFEPLUS_CONFIG to one"))
+    Ok(folder()?.join("shapes.json"))
 }
 
 /// The shape for an adapter, and a notice if a remembered one had to be passed over.

@@ -1,5 +1,6 @@
 //! Populations, bounds and coverage, at a cost set by the number of different squares.
 
+use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
@@ -7,7 +8,7 @@ use super::root::{Planes, Root, quarters};
 use super::shelf::{EMPTY, Id};
 use super::store::{LEVELS, Store};
 use crate::fault::Result;
-use crate::model::{BinGrid, Census, Densities, Density, Point, Population, Rect};
+use crate::model::{BinGrid, Census, Densities, Density, Grain, Point, Population, Rect};
 
 /// How full a bin with the usual amount of life is made to look.
 const EXPOSURE: f64 = 0.6;
@@ -27,8 +28,8 @@ struct Known {
 pub struct Counts {
     levels: [Known; LEVELS],
     census: Option<(Root, Census)>,
-    /// For each level, how many squares of it have life, summed over the planes.
-    occupied: Option<(Root, Vec<f64>)>,
+    /// For each level, how many squares of it have life in each plane.
+    occupied: Option<(Root, Vec<DVec3>)>,
     /// How many more squares may be counted. As with a jump, a count that stops comes back at once.
     fuel: u64,
 }
@@ -120,27 +121,16 @@ impl Counts {
         Some(population)
     }
 
-    /// For bins that line up with the squares. Far out, life is dust of vanishing density, so it is
-    /// exposed for its mean. That depends on the level and not on the view, so that panning does not
-    /// flicker and the pieces of a poster match.
+    /// For bins that line up with the squares. Far out, life is dust of vanishing density, so each
+    /// plane is exposed for its own mean: one may be a million times as thin as another.
     pub fn densities(&mut self, store: &Store, root: Root, grid: BinGrid) -> Result<Densities> {
-        let area = 4_f64.powi(grid.level as i32);
-        let full = match grid.level.checked_sub(LEAF_LEVEL) {
-            Some(above_leaves) => {
-                let cells = self.census(store, root).population.planes().map(|count| count as f64);
-                area.min(
-                    cells.iter().sum::<f64>()
-                        / self.occupied(store, root)[above_leaves as usize]
-                        / EXPOSURE,
-                )
-            }
-            None => area.powf(0.5),
-        };
+        let [full, next] = [0, 1].map(|more| self.full_bin(store, root, grid.level + more));
+        let grain = Grain::Dust { thinning: (4.0 * full / next).as_vec3() };
         let density = |counts: [f64; 3]| -> Density {
-            let densest = counts.into_iter().fold(0.0, f64::max);
-            let gain = (densest / full).clamp(FAINTEST, 1.0) / densest * f64::from(Densities::FULL);
-            let [red, green, blue] = counts.map(|count| (count * gain + 0.999) as u16);
-            [red, green, blue, 0]
+            let shares = DVec3::from(counts) / full;
+            let densest = shares.max_element();
+            let gain = densest.clamp(FAINTEST, 1.0) / densest * f64::from(Densities::FULL);
+            (shares * gain + 0.999).as_u16vec3().extend(0).to_array()
         };
         let mut bins = vec![[0; 4]; grid.size.element_product() as usize];
         root.visit(store, grid.cells(), grid.level.max(LEAF_LEVEL), &mut |corner, planes| {
@@ -168,20 +158,31 @@ impl Counts {
             }
             Ok(())
         })?;
-        Ok(Densities { grid, bins })
+        Ok(Densities { grid, grain, bins })
+    }
+
+    /// Each plane's count at which a bin of this level is drawn as full.
+    fn full_bin(&mut self, store: &Store, root: Root, level: u32) -> DVec3 {
+        let area = DVec3::splat(4_f64.powi(level as i32));
+        let Some(above_leaves) = level.checked_sub(LEAF_LEVEL) else { return area.map(f64::sqrt) };
+        let cells = self.census(store, root).population.planes().map(|count| count as f64);
+        let squares = self.occupied(store, root)[above_leaves as usize];
+        area.min(DVec3::from(cells).max(DVec3::ONE) / squares.max(DVec3::ONE) / EXPOSURE)
     }
 
     /// Summed over the planes.
     pub fn squares_with_life(&mut self, store: &Store, root: Root, level: u32) -> f64 {
-        self.occupied(store, root)[(level.min(root.level) - LEAF_LEVEL) as usize]
+        self.occupied(store, root)[(level.min(root.level) - LEAF_LEVEL) as usize].element_sum()
     }
 
     /// From the leaves up.
-    fn occupied(&mut self, store: &Store, root: Root) -> &[f64] {
+    fn occupied(&mut self, store: &Store, root: Root) -> &[DVec3] {
         self.occupied.take_if(|(counted, _)| *counted != root);
         let count = || {
-            let (mut copies, mut levels) = (FxHashMap::<Id, f64>::default(), Vec::new());
-            root.planes.into_iter().for_each(|id| *copies.entry(id).or_default() += 1.0);
+            let (mut copies, mut levels) = (FxHashMap::<Id, DVec3>::default(), Vec::new());
+            for (id, plane) in root.planes.into_iter().zip(DVec3::AXES) {
+                *copies.entry(id).or_default() += plane;
+            }
             for level in (LEAF_LEVEL..=root.level).rev() {
                 copies.remove(&EMPTY);
                 levels.insert(0, copies.values().sum());

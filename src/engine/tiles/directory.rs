@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Grid, Job, NO_TILE, Part, REACH, Slot, TILE_SIDE};
 use crate::fault::{Fault, Result};
-use crate::model::{BinGrid, Census, Densities, Pattern, Point, Rect, Size, Space, Tally};
+use crate::model::{BinGrid, Census, Densities, Grain, Pattern, Point, Rect, Size, Space, Tally};
 use crate::words;
 
 /// A plan that has every tile of a closed board cannot be outrun. It ends only to look for sleepers.
@@ -454,6 +454,12 @@ impl Directory {
     /// As of the last survey.
     pub fn census(&self) -> Census {
         self.live().map(|entry| entry.report.census.shifted(self.grid.corner(entry.key))).sum()
+    }
+
+    /// As of the last survey.
+    pub fn grain(&self) -> Grain {
+        let populations = self.live().map(|entry| entry.report.census.population.planes());
+        Grain::of_squares(populations, TILE_SIDE.pow(2) as u32)
     }
 
     /// Densities as of the last survey, for bins that hold whole tiles.

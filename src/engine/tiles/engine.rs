@@ -316,10 +316,14 @@ impl<S: Stepper> Engine for TileEngine<S> {
         let anchor = self.directory.grid().anchor();
         let extent = self.directory.extent();
         let bins = BinGrid::under(view, anchor, extent, self.stepper.longest_side());
-        if 1 << bins.level >= TILE_SIDE {
-            self.survey().await?;
-            return Ok(Coverage::Host(self.directory.densities(bins)));
+        if view.cells_per_pixel() <= 1.0 && bins.level == 0 {
+            return self.stepper.coverage(&self.directory, bins).await;
         }
-        self.stepper.coverage(&self.directory, bins).await
+        self.survey().await?;
+        let coverage = match 1 << bins.level >= TILE_SIDE {
+            true => Coverage::Host(self.directory.densities(bins)),
+            false => self.stepper.coverage(&self.directory, bins).await?,
+        };
+        Ok(coverage.with_grain(self.directory.grain()))
     }
 }

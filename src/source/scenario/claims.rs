@@ -270,3 +270,67 @@ fn the_gpu_steps_the_small_fractal_to_the_cells_that_hashlife_jumps_to() {
         .map(|engines| stepped(&engines, &setup.board, 3510));
     assert_eq!((&on_gpu, jumped.pattern.census().population.red), (&jumped, 4_u128.pow(8)));
 }
+
+#[test]
+fn still_lifes_add_up_to_a_still_life_and_keep_an_oscillators_period() {
+    for (name, kind, period) in
+        [("still-still", Kind::Still, 1), ("still-oscillator", Kind::Oscillator, 3)]
+    {
+        let setup = open(name).unwrap();
+        let Fate { kind: found, start, period: every, .. } = fate(&setup);
+        assert_eq!((found, start, every), (kind, Some(0), Some(period)), "{name}");
+        assert!(colours(&setup.board.pattern).len() > 3);
+        let merged =
+            board(Space::INFINITE, setup.board.pattern.recoloured(Colour::WHITE, Colour::WHITE));
+        assert_ne!(stepped(&Backend::Reference, &merged, period as u64).pattern, merged.pattern);
+    }
+}
+
+#[test]
+fn the_fractals_that_had_layers_keep_their_cells_as_recipes() {
+    for (name, generation, seeds) in [
+        ("fractal", 471_219_269_046, [(-314_146_179_364, 0), (0, 0), (314_146_179_364, 0)]),
+        ("fractal-small", 3510, [(-2340, 0), (0, 0), (2340, 0)]),
+        (
+            "trefoil",
+            1_026_210_852_590,
+            [
+                (0, -293_203_100_740),
+                (-293_203_100_740, 293_203_100_740),
+                (293_203_100_740, 293_203_100_740),
+            ],
+        ),
+        (
+            "frost",
+            733_007_751_850,
+            [(-366_503_875_925, 0), (366_503_875_925, 0), (0, 366_503_875_925)],
+        ),
+    ] {
+        let setup = open(name).unwrap();
+        let seeds =
+            seeds.map(|(x, y)| Point::new(x, y)).into_iter().zip(Plane::ALL.map(Plane::colour));
+        assert_eq!(
+            (setup.run_length, setup.board.pattern),
+            (generation, seeds.collect()),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn nested_planes_are_one_figure_at_three_ages() {
+    let fractal = Ingredients {
+        figure: "plus".parse().ok(),
+        digits: "110".parse().ok(),
+        shift: "001".parse().ok(),
+        levels: Some(2),
+        arrangement: "nested".parse().ok(),
+    };
+    let overrides = Overrides { rule: "B13/S024V".parse().ok(), ..Overrides::default() };
+    let setup = Request { fractal, overrides, ..Request::of("fractal") }.open(&[]).unwrap();
+    let end = history_of(&setup).pop().unwrap();
+    for (plane, age) in Plane::ALL.into_iter().zip([0b110_110, 0b101_101, 0b100_100]) {
+        let alone = stepped(&Backend::Reference, &setup.board, age).pattern;
+        assert_eq!(end.plane(plane), alone.recoloured(Colour::RED, plane.colour()), "{plane:?}");
+    }
+}

@@ -1,58 +1,54 @@
-//! The scenarios and figures that are built into the program.
-
-use std::str::FromStr;
+//! The scenarios that are built into the program.
 
 use super::Summary;
 use crate::format::Text;
-use crate::{Error, Result, words};
 
-macro_rules! embedded {
-    ($($part:literal),+) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/", $($part),+))
-    };
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Article,
+    Ideas,
+    Fractals,
+    Boards,
+    Volumes,
 }
 
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub struct BuiltIn {
     pub name: &'static str,
+    pub section: Section,
     pub toml: &'static str,
+    /// A PNG.
+    pub thumbnail: &'static [u8],
 }
 
 macro_rules! scenarios {
-    ($($name:literal),+ $(,)?) => { &[$(BuiltIn { name: $name, toml: embedded!($name, ".toml") }),+] };
+    ($($section:ident: $($name:literal),+;)+) => {
+        &[$($(BuiltIn {
+            name: $name,
+            section: Section::$section,
+            toml: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/", $name, ".toml")),
+            thumbnail: include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/thumbnails/", $name, ".png")),
+        }),+),+]
+    };
 }
 
-/// A scenario's number is its place here, so new ones go at the end. The first six are the article's.
-pub const GALLERY: &[BuiltIn] = scenarios![
-    "copperhead",
-    "r-pentomino",
-    "fuse",
-    "pi",
-    "b",
-    "flyover",
-    "bolide",
-    "pulsars",
-    "chessboard",
-    "territories",
-    "mirrors",
-    "reef",
-    "ocean",
-    "kaleidoscope",
-    "fractal",
-    "fractal-small",
-    "trefoil",
-    "frost",
-    "message",
-    "glider-4555",
-    "glider-5766",
-    "crossing",
-    "octahedra",
-    "pyramid",
-];
+/// A scenario's number is its place here, so new ones go at the end.
+pub const GALLERY: &[BuiltIn] = scenarios! {
+    Article: "copperhead", "r-pentomino", "fuse", "pi", "b", "flyover";
+    Ideas: "bolide", "pulsars", "chessboard", "territories", "mirrors", "reef";
+    Boards: "ocean", "kaleidoscope";
+    Fractals: "fractal", "fractal-small", "trefoil", "frost";
+    Boards: "message";
+    Volumes: "glider-4555", "glider-5766", "crossing", "octahedra", "pyramid";
+    Ideas: "still-still", "still-oscillator";
+};
 
-/// What plays when no source is named.
+/// What plays when no source is named, and what the studio starts from.
 #[cfg(feature = "window")]
 pub const FIRST_SHOWN: &str = "kaleidoscope";
+#[cfg(feature = "window")]
+pub const FIRST_FRACTAL: &str = "fractal";
 
 /// By name or by number.
 pub fn built_in(wanted: &str) -> Option<BuiltIn> {
@@ -69,47 +65,5 @@ impl BuiltIn {
 
     pub fn summary(self) -> crate::fault::Result<Summary> {
         super::summary(self.text().with_plain_blanks())
-    }
-}
-
-/// A well-known pattern that any scenario can use.
-#[derive(Clone, Copy)]
-pub struct BuiltInFigure {
-    pub name: &'static str,
-    pub rle: &'static str,
-}
-
-macro_rules! figures {
-    ($($name:literal),+ $(,)?) => { &[$(BuiltInFigure { name: $name, rle: embedded!("figures/", $name, ".rle") }),+] };
-}
-
-const FIGURES: &[BuiltInFigure] = figures![
-    "acorn",
-    "b-heptomino",
-    "beehive",
-    "blinker",
-    "block",
-    "copperhead",
-    "glider",
-    "gosper-gun",
-    "hwss",
-    "lwss",
-    "mwss",
-    "pentadecathlon",
-    "pi-hexomino",
-    "pulsar",
-    "r-pentomino",
-    "traffic-light",
-];
-
-pub fn figure_names() -> Vec<&'static str> {
-    FIGURES.iter().map(|figure| figure.name).collect()
-}
-
-impl FromStr for BuiltInFigure {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "a built-in figure", FIGURES, |figure| figure.name)
     }
 }

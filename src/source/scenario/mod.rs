@@ -11,17 +11,17 @@ mod volume;
 use std::ops::Range;
 use std::path::Path;
 
+pub use gallery::{BuiltIn, GALLERY, built_in};
 #[cfg(feature = "window")]
-pub use gallery::FIRST_SHOWN;
-pub use gallery::{BuiltIn, BuiltInFigure, GALLERY, built_in, figure_names};
+pub use gallery::{FIRST_FRACTAL, FIRST_SHOWN, Section};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use self::schema::{File, Layer, SoupArea};
-use super::{Opened, Request, Setup, Soup, read_pattern};
+use super::{Aim, Ingredients, Opened, Recipe, Request, Setup, Soup, read_pattern};
 use crate::engine::{Backend, EngineKind, Simulation};
 use crate::fault::{Cause, Fault, Result};
-use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text, read_str};
+use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text};
 use crate::model::{
     Block, Board, Colour, Orientation, Pattern, Plane, Point, Rect, Size, Space, World,
 };
@@ -34,6 +34,8 @@ pub struct Summary {
     pub description: String,
     pub run_length: u64,
     pub world: String,
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub has_palette: bool,
 }
 
 /// A flat one.
@@ -54,7 +56,9 @@ pub fn is_scenario(text: &Text) -> bool {
         Some((key, _)) => {
             !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-\"".contains(c))
         }
-        None => line.starts_with("[[") || line.starts_with("[layer"),
+        None => {
+            line.starts_with("[[") || line.starts_with("[layer") || line.starts_with("[fractal")
+        }
     }
 }
 
@@ -77,8 +81,9 @@ fn summary(text: Text) -> Result<Summary> {
     Ok(Summary {
         title: scenario.title().into(),
         description: scenario.file.description.split_whitespace().collect::<Vec<&str>>().join(" "),
-        run_length: scenario.file.generations,
+        run_length: scenario.run_length(scenario.recipe()?.as_ref()),
         world: scenario.world()?.to_string(),
+        has_palette: scenario.file.palette.is_some(),
     })
 }
 
@@ -116,13 +121,63 @@ impl Scenario<'_> {
         placing(&self.text, place.unwrap_or_default(), own.apply(World::default()))
     }
 
+    fn recipe(&self) -> Result<Option<Recipe>> {
+        let Some(table) = &self.file.fractal else { return Ok(None) };
+        let recipe = Recipe::usual().with(&table.get_ref().clone().into());
+        placing(&self.text, table.span(), recipe).map(Some)
+    }
+
+    fn run_length(&self, recipe: Option<&Recipe>) -> u64 {
+        self.file.generations.or(recipe.map(Recipe::generation)).unwrap_or_default()
+    }
+
+    /// Sows the seeds of the scenario's own recipe, with the user's changes.
+    fn sow(&self, own: Recipe, changes: &Ingredients, setup: &mut Setup) -> Result<()> {
+        let recipe = own.with(changes)?;
+        let is_changed = *changes != Ingredients::default();
+        setup.board = Board::new(setup.board.world, recipe.cells())?;
+        if is_changed {
+            let Recipe { digits, shift, levels, .. } = recipe;
+            let description = format!(
+                "Generation {digits} × {levels} in binary, with the planes shifted by {shift} × {levels}."
+            );
+            *setup = Setup::new("A fractal", setup.board.clone());
+            setup.notes = Notes::new(&setup.title, &description);
+            setup.palette = self.file.palette.map(|palette| palette.0);
+        }
+        // A built-in one under another rule may be wanted for just a few generations.
+        if is_changed
+            || recipe.is_nested()
+            || GALLERY.iter().all(|entry| entry.toml != self.text.contents)
+        {
+            setup.moves = recipe.rehearse(&setup.board)?;
+        }
+        setup.run_length =
+            if is_changed { recipe.generation() } else { self.run_length(Some(&recipe)) };
+        setup.opens_at = setup.opens_at.or(Some(setup.run_length));
+        setup.view = setup.view.or(recipe.reach());
+        if let (Aim::Anywhere, Some(within)) = (setup.dive, recipe.reach()) {
+            setup.dive =
+                Aim::Repeating { unit: recipe.unit(), period: recipe.digits.count, within };
+        }
+        setup.recipe = Some(recipe);
+        Ok(())
+    }
+
     fn set_up(&self, request: &Request, backends: &[Backend]) -> Result<Setup> {
         let world = request.overrides.apply(self.world()?)?;
         let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
-        (setup.run_length, setup.view) = (self.file.generations, self.file.view.map(|view| view.0));
-        (setup.opens_at, setup.dive) = (self.file.opens_at, self.file.dive.map(|cell| cell.0));
-        (setup.thumbnail, setup.shows_history) = (self.file.thumbnail, self.file.history);
+        setup.run_length = self.run_length(None);
+        setup.view = self.file.view.map(|view| view.0);
+        setup.opens_at = self.file.opens_at;
+        setup.dive = self.file.dive.map_or(Aim::Anywhere, |cell| Aim::Cell(cell.0));
+        setup.thumbnail = self.file.thumbnail;
+        setup.shows_history = self.file.history;
+        setup.palette = self.file.palette.map(|palette| palette.0);
         setup.notes = Notes::new(self.title(), &self.file.description);
+        if let Some(recipe) = self.recipe()? {
+            self.sow(recipe, &request.fractal, &mut setup)?;
+        }
         // Soups say their sizes, so too many of those are refused before any is made.
         let mut blocks = 0;
         let mut plan = |layer: &Spanned<Layer>, each: u128| {
@@ -181,7 +236,7 @@ impl Scenario<'_> {
     ) -> Result<Document> {
         let layer = spanned.get_ref();
         let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
-            (Some(name), None, None, None) => Ok(read_str(name.0.name, name.0.rle)?),
+            (Some(name), None, None, None) => Ok(name.0.read()?),
             (None, Some(file), None, None) => placing(
                 &self.text,
                 file.span(),

@@ -6,9 +6,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::gallery::BuiltInFigure;
-use crate::model::{Colour, ColourLaw, Edges, Flip, Move, Point, Rect, Rule, Size, Space};
-use crate::source::Soup;
+use crate::model::{Colour, ColourLaw, Edges, Flip, Move, Palette, Point, Rect, Rule, Size, Space};
+use crate::source::figures::Figure;
+use crate::source::recipe::{Arrangement, Digits, Seed};
+use crate::source::{Ingredients, Soup};
 use crate::{Error, Result};
 
 #[derive(Deserialize)]
@@ -17,8 +18,7 @@ pub struct File {
     pub title: Option<String>,
     #[serde(default)]
     pub description: String,
-    #[serde(default)]
-    pub generations: u64,
+    pub generations: Option<u64>,
     pub rule: Option<Parsed<Rule>>,
     pub colours: Option<Parsed<ColourLaw>>,
     pub size: Option<Spanned<Parsed<Size>>>,
@@ -27,6 +27,8 @@ pub struct File {
     pub opens_at: Option<u64>,
     pub dive: Option<Parsed<Point>>,
     pub thumbnail: Option<u64>,
+    pub palette: Option<Parsed<Palette>>,
+    pub fractal: Option<Spanned<Fractal>>,
     #[serde(default)]
     pub history: bool,
     #[serde(default)]
@@ -35,10 +37,32 @@ pub struct File {
     pub layer: Vec<Spanned<Layer>>,
 }
 
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fractal {
+    figure: Option<Parsed<Seed>>,
+    digits: Option<Parsed<Digits>>,
+    shift: Option<Parsed<Digits>>,
+    levels: Option<u32>,
+    arrangement: Option<Parsed<Arrangement>>,
+}
+
+impl From<Fractal> for Ingredients {
+    fn from(Fractal { figure, digits, shift, levels, arrangement }: Fractal) -> Self {
+        Self {
+            figure: figure.map(|figure| figure.0),
+            digits: digits.map(|digits| digits.0),
+            shift: shift.map(|shift| shift.0),
+            levels,
+            arrangement: arrangement.map(|arrangement| arrangement.0),
+        }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Layer {
-    pub figure: Option<Parsed<BuiltInFigure>>,
+    pub figure: Option<Parsed<Figure>>,
     pub file: Option<Spanned<PathBuf>>,
     pub rle: Option<Spanned<String>>,
     pub soup: Option<Spanned<Parsed<SoupArea>>>,
@@ -60,6 +84,7 @@ pub fn advice(message: &str, written: &str) -> &'static str {
         "dive",
         "history",
         "thumbnail",
+        "palette",
         "title",
         "description",
         "generations",
@@ -73,10 +98,13 @@ pub fn advice(message: &str, written: &str) -> &'static str {
     if written.starts_with("[layer]") {
         "; write [[layer]], with double brackets"
     } else if message.starts_with("unknown field") && FILE_KEYS.contains(&written) {
-        "; this key belongs above the first [[layer]]"
+        "; this key belongs above the first [[layer]] or [fractal]"
     } else if message.ends_with("expected a string") {
         ", in quotes, as in size = \"64x64\""
-    } else if message.ends_with("expected u64") || message.ends_with("expected i64") {
+    } else if message.ends_with("expected u64")
+        || message.ends_with("expected i64")
+        || message.ends_with("expected u32")
+    {
         ": a whole number, without quotes"
     } else {
         ""

@@ -70,7 +70,13 @@ fn a_mistake_is_reported_with_its_line() {
         ("[[layer]]\nfigure = 'glider'\ngenerations = 4", 3, "above the first"),
         ("size = 64", 1, "in quotes"),
         ("generations = '64'", 1, "without quotes"),
-        ("[[layer]]\nfigure = 'glidr'", 2, "choose from acorn"),
+        ("palette = 'pink'", 1, "is not a palette"),
+        ("[fractal]\ndigits = '12'", 2, "binary digits"),
+        ("[fractal]\nlevels = 19", 1, "1 to 18 levels"),
+        ("[fractal]\nshift = '10'", 1, "as long as the digits"),
+        ("[fractal]\narrangement = 'heap'", 2, "choose from nested"),
+        ("[fractal]\nfigure = 'b!'", 2, "1 to 64×64 cells"),
+        ("[[layer]]\nfigure = 'glidr'", 2, "the nearest is `glider`"),
         ("[[layer]]\nfigure = 'glider'\ncolour = 'pink'", 3, "`pink` is not a colour"),
         ("[[layer]]\nfigure = 'glider'\nturn = 45", 3, "not 45"),
         ("[[layer]]\nfigure = 'glider'\nflip = 'sideways'", 3, "left-right"),
@@ -109,5 +115,5 @@ fn every_file_in_the_scenarios_folder_is_built_in() {
             .count()
     };
     assert_eq!(files("scenarios", "toml"), GALLERY.len());
-    assert_eq!(files("scenarios/figures", "rle"), figure_names().len());
+    assert_eq!(files("scenarios/figures", "rle"), crate::source::figures::FIGURES.len());
 }

@@ -54,7 +54,13 @@ pub fn summary(text: &Text) -> Result<Summary> {
     let (_, setup) = empty(text, &Request::default())?;
     let world = setup.board.world().to_string();
     let description = setup.notes.comments.trim_end().into();
-    Ok(Summary { title: setup.title, description, run_length: setup.run_length, world })
+    Ok(Summary {
+        has_palette: false,
+        title: setup.title,
+        description,
+        run_length: setup.run_length,
+        world,
+    })
 }
 
 pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<Setup<Volume>> {

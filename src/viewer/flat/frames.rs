@@ -33,6 +33,8 @@ pub enum Layer {
 pub struct Frame {
     /// Those whose last coverage will no longer do.
     pub layers: Vec<(Layer, Coverage)>,
+    /// If the board is among them: its moment, and the cells that were in view.
+    pub counted: Option<(Stamp, Rect)>,
     pub followed: Option<View>,
     pub minimap: Option<View>,
 }
@@ -93,6 +95,7 @@ impl BoardCounter {
         (news.status.generation, news.status.revision) = stamp;
         self.frame = Some((stamp, request.view, coverage.grid()));
         frame.layers.push((Layer::Board, coverage));
+        frame.counted = Some((stamp, wider.cells()));
 
         let Some(partner) = partner else { return Ok(()) };
         news.status.verdict = Some(partner.verify(run).await?);

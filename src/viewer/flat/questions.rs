@@ -2,10 +2,11 @@
 
 use crate::fault::{Fault, Result};
 use crate::format::{Notes, rle};
-use crate::model::{Board, Colour, Pattern, Plane, Point, Rect, Space, World};
+use crate::model::{Board, Colour, Pattern, Plane, Rect, Space, World};
+use crate::source::Aim;
 use crate::study::dive::Dive;
 use crate::viewer::messages::Reply;
-use crate::viewer::session::{Edit, Session, Stamp};
+use crate::viewer::session::{Edit, Session, Stamp, advanced};
 use crate::words;
 
 /// About 100 MiB of RLE.
@@ -16,13 +17,29 @@ const LARGEST_TARGET: u128 = 1 << 22;
 
 pub enum Question {
     /// Some planes of a region as RLE. With the number of a gesture to `cut` it, it is then cleared.
-    Copy { region: Rect, planes: Colour, cut: Option<u64>, reply: Reply<String> },
+    Copy {
+        region: Rect,
+        planes: Colour,
+        cut: Option<u64>,
+        reply: Reply<String>,
+    },
     /// The selection, or else all the life.
     Target(Option<Rect>, Reply<Target>),
     /// Makes an edit, if the board is still as it was.
-    EditSince { stamp: Stamp, gesture: u64, edit: Edit, reply: Reply<()> },
-    /// To this cell, if there is one.
-    Dive(Option<Point>, Reply<Dive>),
+    EditSince {
+        stamp: Stamp,
+        gesture: u64,
+        edit: Edit,
+        reply: Reply<()>,
+    },
+    /// Steps some planes of a region by one generation, alone. The reply holds them afterwards.
+    Advance {
+        region: Rect,
+        planes: Colour,
+        gesture: u64,
+        reply: Reply<Rect>,
+    },
+    Dive(Aim, Reply<Dive>),
 }
 
 /// Cells whose ancestor is to be looked for.
@@ -48,7 +65,10 @@ impl Question {
             Self::EditSince { gesture, edit, reply, .. } => {
                 _ = reply.send(session.edit(gesture, edit).await.map(drop))
             }
-            Self::Dive(target, reply) => _ = reply.send(Dive::plan(&mut session.run, target).await),
+            Self::Advance { region, planes, gesture, reply } => {
+                _ = reply.send(advance(session, region, planes, gesture).await)
+            }
+            Self::Dive(aim, reply) => _ = reply.send(Dive::plan(&mut session.run, aim).await),
         }
     }
 }
@@ -79,6 +99,20 @@ async fn copy(
         session.edit(gesture, Edit::Only(planes, Edit::Clear(region).into())).await?;
     }
     Ok(String::from_utf8_lossy(&text).into())
+}
+
+async fn advance(
+    session: &mut Session<Board>,
+    region: Rect,
+    planes: Colour,
+    gesture: u64,
+) -> Result<Rect> {
+    let world = session.run.world();
+    let mut next = advanced(session.run.cells_in(region).await?, world, 1).await?;
+    next.crop(world.space.extent());
+    let grown = next.bounds().map_or(region, |life| life.union(region));
+    session.edit(gesture, Edit::Only(planes, Edit::Replace(region, next).into())).await?;
+    Ok(grown)
 }
 
 async fn target(session: &mut Session<Board>, selection: Option<Rect>) -> Result<Target> {

@@ -1,23 +1,21 @@
-//! The menus, the toolbar and the status bar.
+//! The menus and the status bar.
 
-use egui::{
-    Align, Button, Label, Layout, MenuBar, RichText, ScrollArea, Sense, Slider, Stroke, StrokeKind,
-    Ui, vec2,
-};
+use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::theme;
-use super::widgets::{action_button, with_tip};
+use super::widgets::{choice, one_of, with_tip};
 use crate::model::{Colour, Extent, Spot};
-use crate::viewer::speed::Speed;
 use crate::viewer::state::{
-    Action, BoardScene, Care, MENUS, Readout, Scene, Tool, Viewer, VolumeScene,
+    Action, BoardScene, Care, Desk, MENUS, Pasting, Scene, Symmetry, Tool, Viewer, VolumeScene,
 };
 use crate::words;
 
 /// These start a new group in their menu.
-const AFTER_A_LINE: [Action; 11] = [
+const AFTER_A_LINE: [Action; 13] = [
     Action::Save,
-    Action::Help,
+    Action::New,
+    Action::Quit,
+    Action::Trails,
     Action::Cut,
     Action::Clear,
     Action::Use(Tool::Pan),
@@ -41,7 +39,7 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
                     }
                     let is_on = viewer.is_on(binding.action);
                     let button =
-                        Button::new(binding.label).shortcut_text(binding.keys[0]).selected(is_on);
+                        Button::new(binding.label).shortcut_text(binding.key()).selected(is_on);
                     if ui
                         .add_enabled(viewer.can(binding.action), button)
                         .on_hover_text(binding.tip)
@@ -50,6 +48,7 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
                         viewer.act(binding.action);
                     }
                     if binding.action == Action::Open {
+                        recent_files(ui, viewer);
                         ui.checkbox(&mut viewer.files.dithers, "Dither pictures").on_hover_text(
                             "Open a picture with its shades as densities, as suits a photograph",
                         );
@@ -63,85 +62,59 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
             if with_tip(ui.button(RichText::new("? for keys").weak()), Action::Help).clicked() {
                 viewer.act(Action::Help);
             }
+            if let Scene::Board(scene) = &mut viewer.scene {
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add_space(ui.available_width() / 8.0);
+                    tool_options(ui, scene, &mut viewer.desk);
+                });
+            }
         });
     });
 }
 
-pub fn tools(ui: &mut Ui, viewer: &mut Viewer) {
-    ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-        ui.horizontal_centered(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            action_button(ui, viewer, Action::Gallery);
-            ui.separator();
-            transport(ui, viewer);
-            ui.separator();
-            for tool in [Tool::Pan, Tool::Draw, Tool::Erase, Tool::Select] {
-                action_button(ui, viewer, Action::Use(tool));
-            }
-            Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour));
-            ui.separator();
-            if let Scene::Volume(_) = viewer.scene {
-                return [Action::Fit, Action::Slice]
-                    .into_iter()
-                    .for_each(|action| action_button(ui, viewer, action));
-            }
-            for action in [
-                Action::Fit,
-                Action::Follow,
-                Action::Dive,
-                Action::Decompose,
-                Action::Symbols,
-                Action::Compare,
-                Action::Hint,
-            ] {
-                action_button(ui, viewer, action);
+fn recent_files(ui: &mut Ui, viewer: &mut Viewer) {
+    let recent = viewer.desk.kept.settings.recent.clone();
+    ui.add_enabled_ui(!recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for path in recent {
+                let name =
+                    words::printable(&path.file_name().unwrap_or_default().to_string_lossy());
+                if ui
+                    .button(name)
+                    .on_hover_text(words::printable(&path.to_string_lossy()))
+                    .clicked()
+                {
+                    viewer.open(path);
+                }
             }
         })
     });
 }
 
-fn transport(ui: &mut Ui, viewer: &mut Viewer) {
-    action_button(ui, viewer, Action::Reset);
-    action_button(ui, viewer, Action::StepBack);
-    let is_going = viewer.scene.readout().is_some_and(|Readout { status, .. }| {
-        status.running || status.heading_for.is_some_and(|goal| goal - 1 > status.generation)
-    });
-    let label = RichText::new(if is_going { "Pause" } else { "Run" }).color(theme::PANEL);
-    let button = Button::new(label).fill(theme::ACCENT).min_size(vec2(62.0, 0.0));
-    if with_tip(ui.add(button), Action::RunOrPause).clicked() {
-        viewer.act(Action::RunOrPause);
-    }
-    action_button(ui, viewer, Action::Step);
-
-    let mut speed = viewer.desk.launcher.speed;
-    ui.spacing_mut().slider_width = 96.0;
-    let slider = ui.add(Slider::new(&mut speed.0, 0..=Speed::UNLIMITED.0).show_value(false));
-    let label = ui.add_sized(vec2(64.0, 20.0), Label::new(speed.to_string()));
-    if slider.labelled_by(label.id).on_hover_text("Generations a second  (+ and -)").changed() {
-        viewer.set_speed(speed);
-    }
-}
-
-/// Each has its symbol too, for those who cannot tell the colours apart.
-fn swatch(ui: &mut Ui, viewer: &mut Viewer, colour: Colour) {
-    let (area, response) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::click());
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{colour} pen"))
-    });
-    let painter = ui.painter();
-    painter.rect_filled(area.shrink(1.0), 4.0, theme::ink(colour));
-    painter.text(
-        area.center(),
-        egui::Align2::CENTER_CENTER,
-        colour.symbol(),
-        egui::FontId::monospace(11.0),
-        theme::PANEL,
-    );
-    if viewer.desk.pen.ink == colour {
-        painter.rect_stroke(area, 5.0, Stroke::new(2.0, theme::ACCENT), StrokeKind::Outside);
-    }
-    if response.on_hover_text(format!("Draw in {colour}  ({})", colour.state())).clicked() {
-        viewer.act(Action::Ink(colour));
+/// The choices that go with what is in the user's hand.
+fn tool_options(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) {
+    const PASTINGS: [(&str, Pasting); 3] =
+        [("or", Pasting::Or), ("xor", Pasting::Xor), ("copy", Pasting::Copy)];
+    const SYMMETRIES: [(&str, Symmetry); 5] = [
+        ("none", Symmetry::None),
+        ("left and right", Symmetry::LeftRight),
+        ("top and bottom", Symmetry::TopBottom),
+        ("fourfold", Symmetry::Fourfold),
+        ("eightfold", Symmetry::Eightfold),
+    ];
+    if let Some(held) = &scene.editor.floating {
+        ui.weak("Put down by");
+        desk.pen.pasting = one_of(ui, desk.pen.pasting, &PASTINGS).unwrap_or(desk.pen.pasting);
+        let keys = "Space and B step it, X Y < > turn it, 1 to 7 colour it, Shift+click keeps it";
+        ui.add(
+            Label::new(RichText::new(format!("Phase {}.  {keys}", held.phase())).weak()).truncate(),
+        );
+    } else if desk.pen.paint().is_some() {
+        ui.weak("Mirror").on_hover_text("Through the middle of the selection, or else of the view");
+        let current = SYMMETRIES[desk.pen.symmetry as usize].0;
+        choice(ui, "Symmetry", current, 120.0, SYMMETRIES)
+            .into_iter()
+            .for_each(|symmetry| scene.set_symmetry(symmetry, desk));
     }
 }
 

@@ -5,10 +5,12 @@ use glam::{DVec2, UVec2};
 
 use super::marks::Marks;
 use super::marks::Pane;
-use crate::model::Colour;
+use super::theme;
+use crate::model::{Colour, ColourLaw, Look, Shading};
 use crate::render::{BoardShot, DECOMPOSITION, Style};
 use crate::viewer::flat::Layer;
 use crate::viewer::state::{BoardScene, Desk, Pen, Tool};
+use crate::words;
 
 /// In points.
 const GAP: f64 = 3.0;
@@ -31,19 +33,22 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
 
     let parts = parts(scene, desk);
     let (corners, size) = tile(corner, room, parts.len() as u32, (GAP * scale) as u32);
-    scene.camera.resize(size);
+    scene.camera.reframe(size, desk.display.look.margin_within(size.min_element()));
     let map_size = (MINIMAP * scale).as_uvec2();
     let margin = (MINIMAP_MARGIN * scale) as u32;
     scene.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
+    let plain = Look { palette: scene.look(desk.display).palette, ..Look::default() };
     let minimap = scene.shown_minimap(desk.display).map(|view| Pane {
         corner: corner + room - map_size - margin,
         layer: Layer::Minimap,
-        shot: BoardShot { view, style: Style::Colour, ..scene.shot(desk.display) },
+        shot: BoardShot { view, style: Style::Colour, look: plain, ..scene.shot(desk.display) },
     });
 
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
     read_pointer(ui, scene, desk, &corners, minimap, area);
-    if scene.camera.animate(ui.input(|input| input.stable_dt).into()) {
+    let seconds = ui.input(|input| input.stable_dt).into();
+    let counted = scene.frames.counted.map(|(_, cells)| cells);
+    if desk.dialog.is_none() && scene.camera.animate(seconds, counted) {
         ui.ctx().request_repaint();
     }
     let place =
@@ -55,7 +60,12 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
         ui.ctx().set_cursor_icon(cursor(scene, desk.pen, response.dragged()));
     }
 
-    let shot = scene.shot(desk.display);
+    let mut shot = scene.shot(desk.display);
+    if scene.playing.readout.status.verdict.is_some() {
+        // Only one engine's past is remembered, and the two are to look alike.
+        shot.look = Look { trails: 0, shading: Shading::Planes, ..shot.look };
+    }
+    dividers(ui, &corners, size, area);
     let mut panes = Vec::new();
     for (corner, (layer, planes, label)) in corners.into_iter().zip(parts) {
         let pane = Pane { corner, layer, shot: BoardShot { planes, ..shot } };
@@ -78,27 +88,49 @@ pub fn pixel_area(ui: &Ui) -> (UVec2, UVec2) {
     (corner, end.saturating_sub(corner))
 }
 
+/// Fills the gaps between the panes.
+fn dividers(ui: &Ui, corners: &[UVec2], size: UVec2, area: egui::Rect) {
+    let points = |pixel: UVec2| (pixel.as_vec2() / ui.pixels_per_point()).to_array().into();
+    let first = egui::Rect::from_min_max(points(corners[0]), points(corners[0] + size));
+    let stroke = egui::Stroke::new(GAP as f32, theme::DIVIDER);
+    for corner in corners.iter().map(|&corner| points(corner)) {
+        let Pos2 { x, y } = corner - egui::Vec2::splat(stroke.width / 2.0);
+        if corner.x > first.left() {
+            ui.painter().vline(x, area.y_range(), stroke);
+        }
+        if corner.y > first.top() {
+            ui.painter().hline(area.x_range(), y, stroke);
+        }
+    }
+}
+
 /// What each pane shows, and what it is called.
 fn parts(scene: &BoardScene, desk: &Desk) -> Vec<(Layer, Colour, Option<String>)> {
     let planes = desk.display.planes;
     match scene.playing.readout.status.verdict {
         Some(verdict) => {
             let name = |side: usize| {
-                Some(format!(
-                    "{}: {} generations a second",
-                    verdict.engines[side],
-                    crate::words::rate(verdict.rates[side])
-                ))
+                let (engine, rate) = (verdict.engines[side], verdict.rates[side]);
+                let pace = format!("{engine}: {} generations a second", words::rate(rate));
+                Some(match rate / verdict.rates[1 - side] {
+                    ratio if ratio.is_finite() && ratio >= 1.0 => {
+                        format!("{pace}, {}× as fast", words::rate(ratio))
+                    }
+                    _ if rate > 0.0 => pace,
+                    _ => engine.to_string(),
+                })
             };
-            vec![
-                (Layer::Board, planes, name(0)),
-                (Layer::Partner, planes, name(1)),
-                (Layer::Differences, Colour::WHITE, None),
-            ]
+            let differences = (Layer::Differences, Colour::WHITE, Some("difference".into()));
+            let both = [(Layer::Board, planes, name(0)), (Layer::Partner, planes, name(1))];
+            both.into_iter().chain((verdict.differing > 0).then_some(differences)).collect()
         }
         None if desk.display.decomposed => {
+            let whole = match scene.playing.world.law {
+                ColourLaw::Superposition => "superposition",
+                ColourLaw::Majority => "all colours, by majority",
+            };
             let part = |shown: Colour| match shown {
-                Colour::WHITE => (Layer::Board, planes, Some("superposition".into())),
+                Colour::WHITE => (Layer::Board, planes, Some(whole.into())),
                 _ => (Layer::Board, shown, Some(shown.to_string())),
             };
             DECOMPOSITION.map(part).into()
@@ -153,7 +185,7 @@ fn read_pointer(
     let mut pointer = ui.input(|input| input.pointer.latest_pos());
     for event in ui.input(|input| input.events.clone()) {
         match event {
-            Event::PointerButton { pos, button, pressed: true, .. }
+            Event::PointerButton { pos, button, pressed: true, modifiers }
                 if hold.is_none() && is_ours(pos) =>
             {
                 let at = pixels(pos, scale);
@@ -164,7 +196,9 @@ fn read_pointer(
                     Some(corner)
                         if button == PointerButton::Primary && !scene.editor.pans(desk.pen) =>
                     {
+                        let kept = scene.editor.floating.clone().filter(|_| modifiers.shift);
                         scene.press(scene.camera.view.cell_at(at - corner.as_dvec2()), desk);
+                        scene.editor.floating = kept;
                         Some(Hold::Editing(corner))
                     }
                     _ => Some(Hold::Panning(at)),

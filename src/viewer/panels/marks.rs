@@ -6,12 +6,12 @@ use egui::{
 use glam::{DVec2, UVec2};
 
 use super::theme;
-use crate::model::{Colour, Point, Rect, Side, View};
+use crate::model::{Colour, Point, Rect, Shading, Side, View};
 use crate::render::{BoardShot, SMALLEST_LETTERED};
 use crate::study::steer::{Future, Futures};
 use crate::viewer::flat::Layer;
 use crate::viewer::session::Verdict;
-use crate::viewer::state::{BoardScene, Desk, Floating, Hint};
+use crate::viewer::state::{BoardScene, Desk, Floating, Hint, Symmetry};
 use crate::words;
 
 /// More cells than this are pasted without a preview.
@@ -46,6 +46,13 @@ impl Marks {
         if let Some(selection) = scene.editor.shown_selection() {
             self.outline(selection, theme::ACCENT.gamma_multiply(0.14), theme::ACCENT);
         }
+        if scene.editor.paints(desk.pen) {
+            self.mirrors(scene.editor.pivot, desk.pen.symmetry);
+        }
+        if let Some((cells, colour)) = scene.editor.shape() {
+            let cells = scene.editor.mirrored(cells, desk.pen.symmetry);
+            self.ghosts(cells.into_iter().take(MOST_PREVIEWED).map(|cell| (cell, colour)));
+        }
         match (scene.pointer, &scene.editor.floating) {
             (Some(pointer), Some(floating)) => {
                 self.floating(floating, floating.region_at(pointer).nudged_into(scene.room()))
@@ -58,10 +65,10 @@ impl Marks {
             _ => {}
         }
         label.into_iter().for_each(|text| self.label(Align2::LEFT_TOP, text, theme::TEXT));
-        if let Some(verdict) =
-            scene.playing.readout.status.verdict.filter(|_| self.pane.layer == Layer::Differences)
+        scene.playing.readout.status.verdict.into_iter().for_each(|verdict| self.verdict(verdict));
+        if self.pane.shot.look.shading == Shading::Activity && !scene.playing.readout.status.running
         {
-            self.verdict(verdict);
+            self.label(Align2::LEFT_BOTTOM, "activity shows as the board runs".into(), theme::TEXT);
         }
         if desk.display.symbols && self.pane.shot.view.cell_side() < SMALLEST_LETTERED {
             self.label(Align2::LEFT_BOTTOM, "zoom in to read the symbols".into(), theme::TEXT);
@@ -101,38 +108,65 @@ impl Marks {
     }
 
     fn floating(&self, floating: &Floating, region: Rect) {
-        self.outline(region, Color32::from_black_alpha(120), theme::ACCENT);
+        let background = theme::cell(self.pane.shot.look.palette, Colour::EMPTY);
+        self.outline(region, background.gamma_multiply(0.47), theme::ACCENT);
         if floating.cells.cells().nth(MOST_PREVIEWED).is_none() {
-            for (cell, colour) in floating.cells.cells() {
-                self.painter.rect_filled(
-                    self.span(Rect::cell(region.corner() + cell)),
-                    0.0,
-                    theme::pure(colour).gamma_multiply(0.7),
-                );
-            }
+            self.ghosts(
+                floating.cells.cells().map(|(cell, colour)| (region.corner() + cell, colour)),
+            );
         }
     }
 
-    /// A cell's shade is stronger the more a move there changes the population. The shade is inset,
-    /// so that a token's own colour shows around it.
+    /// Cells that are not on the board yet.
+    fn ghosts(&self, cells: impl Iterator<Item = (Point, Colour)>) {
+        for (cell, colour) in cells {
+            let fill = theme::cell(self.pane.shot.look.palette, colour).gamma_multiply(0.75);
+            self.painter.rect_filled(self.span(Rect::cell(cell)), 0.0, fill);
+        }
+    }
+
+    fn mirrors(&self, pivot: Point, symmetry: Symmetry) {
+        let middle = self.span(Rect::cell(pivot)).center();
+        let all = [Vec2::Y, Vec2::X, vec2(1.0, 1.0), vec2(1.0, -1.0)];
+        let ways = match symmetry {
+            Symmetry::None => &all[..0],
+            Symmetry::LeftRight => &all[..1],
+            Symmetry::TopBottom => &all[1..2],
+            Symmetry::Fourfold => &all[..2],
+            // Once the pivot is out of view, its place is only a direction.
+            Symmetry::Eightfold => &all[..if self.area.contains(middle) { 4 } else { 2 }],
+        };
+        for way in ways.iter().map(|&way| way * (self.area.size().max_elem() + 40.0)) {
+            let stroke = Stroke::new(1.0, theme::ACCENT.gamma_multiply(0.45));
+            self.painter.line_segment([middle - way, middle + way], stroke);
+        }
+    }
+
+    /// A cell's badge is stronger the more a move there changes the population. On a token it is
+    /// small and in a corner, so that the token shows.
     fn hint(&self, futures: &Futures, ink: Colour) {
         let change = |future: &Future| Hint::outcome(future, ink).1 as f32 - futures.passing as f32;
         let largest = futures.cells.iter().map(|future| change(future).abs()).fold(1.0, f32::max);
         for future in futures.cells.iter().filter(|future| change(future) != 0.0) {
-            let span = self.span(Rect::cell(future.cell));
+            let cell = self.span(Rect::cell(future.cell));
             let change = change(future);
             let hue = if change > 0.0 { theme::MORE } else { theme::FEWER };
             let strength = 0.25 + 0.75 * change.abs() / largest;
             let shade = Color32::BLACK.lerp_to_gamma(hue, strength);
-            self.painter.rect_filled(span.shrink(span.width() / 6.0), span.width() / 8.0, shade);
+            let badge = match future.now.is_alive() {
+                true => egui::Rect::from_min_max(cell.lerp_inside([0.52, 0.56]), cell.max),
+                false => cell.shrink(cell.width() / 4.0),
+            };
+            let rim = Stroke::new((cell.width() / 24.0).min(1.5), Color32::BLACK);
+            self.painter.rect(badge, badge.width() / 3.0, shade, rim, StrokeKind::Outside);
             let text = match Hint::outcome(future, ink).1 {
-                0 => "×".into(),
-                _ if span.width() >= 32.0 => format!("{change:+}"),
+                0 if badge.width() >= 7.0 => "×".into(),
+                _ if badge.width() >= 22.0 => format!("{change:+}"),
                 _ => continue,
             };
-            let font = FontId::proportional((span.width() * 0.3).clamp(10.0, 16.0));
+            let font = FontId::proportional((badge.width() * 0.42).clamp(10.0, 16.0));
             let colour = if strength > 0.6 { Color32::BLACK } else { Color32::WHITE };
-            self.painter.text(span.center(), Align2::CENTER_CENTER, text, font, colour);
+            self.painter.text(badge.center(), Align2::CENTER_CENTER, text, font, colour);
         }
     }
 
@@ -185,13 +219,14 @@ impl Marks {
     }
 
     fn verdict(&self, verdict: Verdict) {
-        self.label(Align2::LEFT_TOP, "difference".into(), theme::TEXT);
         let verified = verdict.verified.map(|generation| {
             format!("verified equal at generation {}", words::grouped(generation))
         });
-        match verdict.differing {
-            0 => self.label(Align2::CENTER_CENTER, verified.unwrap_or_default(), theme::GOOD),
-            cells => {
+        match (self.pane.layer, verdict.differing, verified) {
+            (Layer::Board, 0, Some(verified)) => {
+                self.label(Align2::LEFT_BOTTOM, verified, theme::GOOD)
+            }
+            (Layer::Differences, cells, verified) => {
                 let text = format!(
                     "the engines differ in {}\n{}",
                     words::counted(cells, "cell"),
@@ -199,6 +234,7 @@ impl Marks {
                 );
                 self.label(Align2::LEFT_BOTTOM, text, theme::BAD);
             }
+            _ => {}
         }
     }
 

@@ -4,14 +4,17 @@ mod bars;
 mod board;
 mod chessboard;
 mod dialogs;
-mod gallery;
 mod game;
+mod icons;
 mod keys;
 mod marks;
+mod message;
 mod sidebar;
 #[cfg(test)]
 mod tests;
 pub mod theme;
+mod toolbar;
+mod tour;
 mod volume;
 mod widgets;
 
@@ -46,7 +49,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
         Scene::Volume(scene) => backdrop.shots = volume::show(ui, scene, desk),
         Scene::Game(scene) => chessboard::show(ui, scene, desk),
     }
-    dialogs::message(ui, viewer, area);
+    message::show(ui, viewer, area);
     dialogs::show(ui, viewer);
     viewer.desk.copied.take().into_iter().for_each(|text| ui.ctx().copy_text(text));
     viewer.scene.request_work(&mut viewer.desk);
@@ -59,11 +62,12 @@ fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
         .exact_size(28.0)
         .show_separator_line(false)
         .show(ui, |ui| bars::menus(ui, viewer));
-    Panel::top("tools").exact_size(38.0).show(ui, |ui| bars::tools(ui, viewer));
+    Panel::top("tools").exact_size(38.0).show(ui, |ui| toolbar::show(ui, viewer));
     Panel::bottom("status").exact_size(26.0).show(ui, |ui| bars::status(ui, viewer));
     if viewer.desk.display.sidebar && ui.available_width() > 2.0 * sidebar::WIDTH {
         side_panel(ui, |ui| sidebar::show(ui, viewer));
     }
+    tour::show(ui, viewer);
 }
 
 fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

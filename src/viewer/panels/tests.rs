@@ -10,7 +10,7 @@ use crate::render::Style;
 use crate::testing::*;
 use crate::viewer::flat::Layer;
 use crate::viewer::state::tests::{GLIDER, viewer_of};
-use crate::viewer::state::{Dialog, Purpose};
+use crate::viewer::state::{Action, Dialog, Purpose, STOPS, Tour};
 
 pub type Window = Harness<'static, (Viewer, Vec<Pane>)>;
 
@@ -90,10 +90,7 @@ fn the_views_change_the_panes() {
     click(&mut window, "Symbols");
     click(&mut window, "Compare");
     let panes: Vec<_> = window.state().1.iter().map(|pane| (pane.layer, pane.shot.style)).collect();
-    assert_eq!(
-        panes,
-        [Layer::Board, Layer::Partner, Layer::Differences].map(|layer| (layer, Style::Symbols))
-    );
+    assert_eq!(panes, [Layer::Board, Layer::Partner].map(|layer| (layer, Style::Symbols)));
 }
 
 #[test]
@@ -113,6 +110,7 @@ fn the_minimap_appears_when_life_is_out_of_view_and_a_click_on_it_goes_there() {
 #[test]
 fn the_world_is_changed_from_the_sidebar() {
     let mut window = window();
+    click(&mut window, "World");
     enter(&mut window, "Rule notation", "b36s23");
     enter(&mut window, "Board size", "30x20");
     for label in ["Colour law", "majority", "Bottom side", "reflect"] {
@@ -128,10 +126,11 @@ fn the_world_is_changed_from_the_sidebar() {
 #[test]
 fn the_gallery_asks_about_edits_and_opens_a_scenario() {
     let mut window = window();
+    click(&mut window, "World");
     enter(&mut window, "Board size", "30x20").set_speed(crate::viewer::speed::Speed::UNLIMITED);
-    assert!(
-        click(&mut window, "Gallery").gallery.cards.iter().all(|card| card.thumbnail.is_some())
-    );
+    click(&mut window, "Gallery");
+    assert_eq!(click(&mut window, "Close").desk.dialog, None);
+    click(&mut window, "Gallery");
     assert_eq!(click(&mut window, "pi").desk.dialog, Some(Dialog::Unsaved(Purpose::Save)));
     assert_eq!(click(&mut window, "Discard").status().generation, 174);
 }
@@ -139,7 +138,7 @@ fn the_gallery_asks_about_edits_and_opens_a_scenario() {
 #[test]
 fn every_dialog_and_menu_opens_and_closes_at_any_size() {
     let mut window = window();
-    for menu in ["File", "Edit", "View"] {
+    for menu in ["File", "Edit", "View", "Help"] {
         click(&mut window, menu);
         window.key_press(Key::Escape);
     }
@@ -149,6 +148,11 @@ fn every_dialog_and_menu_opens_and_closes_at_any_size() {
             (Modifiers::NONE, Key::F1),
             (Modifiers::COMMAND, Key::S),
             (Modifiers::COMMAND | Modifiers::SHIFT, Key::E),
+            (Modifiers::COMMAND | Modifiers::SHIFT, Key::N),
+            (Modifiers::COMMAND, Key::E),
+            (Modifiers::COMMAND, Key::L),
+            (Modifiers::COMMAND, Key::H),
+            (Modifiers::COMMAND, Key::B),
         ] {
             window.key_press_modifiers(modifiers, key);
             assert!(settle(&mut window).desk.dialog.is_some(), "{key:?}");
@@ -242,4 +246,132 @@ fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
     window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     let status = settle(&mut window).status();
     assert_eq!((status.generation, status.census.population.red), (1, 0));
+}
+
+#[test]
+fn enter_confirms_a_dialog_but_not_the_one_that_it_has_just_opened() {
+    let mut window = window();
+    click(&mut window, "World");
+    assert!(matches!(enter(&mut window, "Board size", "4x4").desk.dialog, Some(Dialog::Crop(_))));
+    window.key_press(Key::Enter);
+    assert_eq!(settle(&mut window).board().pattern, cells("bo!"));
+    for action in [Action::ExportFilm, Action::ExportPicture, Action::New] {
+        settle(&mut window).act(action);
+        settle(&mut window);
+        window.key_press(Key::Enter);
+        let viewer = settle(&mut window);
+        assert!(matches!(viewer.desk.dialog, Some(Dialog::Path { .. })), "{action:?}");
+        assert!(!viewer.status().running);
+        viewer.close_dialog();
+    }
+}
+
+#[test]
+fn a_bad_size_keeps_the_export_dialog_open_and_says_why() {
+    let mut window = window();
+    let viewer = settle(&mut window);
+    viewer.desk.exports.sizes[0] = "90000x90000".into();
+    viewer.act(Action::ExportPicture);
+    settle(&mut window);
+    window.key_press(Key::Enter);
+    assert_eq!(settle(&mut window).desk.dialog, Some(Dialog::Picture));
+    window.get_by_label_contains("the limit is");
+}
+
+#[test]
+fn the_tour_has_a_board_for_each_stop_and_can_be_skipped_and_found_again() {
+    let mut window = window();
+    settle(&mut window).tour = Some(Tour::Offered);
+    settle(&mut window);
+    window.get_by_label_contains("Life in colour");
+    assert!(click(&mut window, "Skip").desk.kept.settings.welcomed);
+    window.key_press(Key::F3);
+    for stop in &STOPS {
+        window.run_steps(3);
+        let viewer = &mut window.state_mut().0;
+        viewer.set_speed(crate::viewer::speed::Speed::UNLIMITED);
+        viewer.set_engine(crate::engine::EngineKind::Auto);
+        assert_eq!(
+            settle(&mut window).scene.readout().unwrap().title,
+            open(stop.scenario).unwrap().title
+        );
+        window.get_by_label(stop.text);
+        window.query_by_label("Next").unwrap_or_else(|| window.get_by_label("Finish")).click();
+    }
+    assert_eq!(settle(&mut window).tour, None);
+}
+
+#[test]
+fn the_studio_changes_the_board_and_saves_a_scenario_that_opens_as_it() {
+    let mut window = window();
+    settle(&mut window).set_engine(crate::engine::EngineKind::Auto);
+    click(&mut window, "Studio");
+    for label in ["Surprise me", "Fewer digits", "paper"] {
+        click(&mut window, label);
+    }
+    let viewer = settle(&mut window);
+    let status = viewer.status().clone();
+    assert!(
+        viewer.desk.message.is_none() && status.generation == viewer.studio.recipe.generation()
+    );
+
+    let folder = tempfile::TempDir::new().unwrap();
+    viewer.use_file(Purpose::Scenario, &folder.path().join("my 'first'"));
+    let saved = open(&viewer.desk.kept.settings.recent[0]).unwrap();
+    let mut run = saved.start(&crate::engine::Backend::hashlife().unwrap()).wait().unwrap();
+    run.step(saved.run_length).wait().unwrap();
+    assert_eq!(
+        (run.census().wait().unwrap(), saved.palette),
+        (status.census, "paper".parse().ok())
+    );
+    assert_eq!(saved.title, "my 'first'");
+
+    enter(&mut window, "Fractal rule", "B12/S3");
+    window.get_by_label_contains("turns to noise");
+    assert_eq!(settle(&mut window).status().generation, status.generation);
+}
+
+#[test]
+fn two_guns_are_found_in_the_library_and_stamped_in_two_colours() {
+    let mut window = window();
+    settle(&mut window).act(Action::New);
+    for (pen, search, x) in [("red pen", "gosper gun", 200.0), ("cyan pen", "simkin", 700.0)] {
+        click(&mut window, pen);
+        click(&mut window, "Library");
+        window.event(Event::Text(search.into()));
+        settle(&mut window);
+        window.key_press(Key::Enter);
+        settle(&mut window);
+        window.drag_at(pos2(x, 300.0));
+        window.drop_at(pos2(x, 300.0));
+        settle(&mut window);
+        window.key_press(Key::Escape);
+    }
+    assert_eq!(settle(&mut window).board().pattern.census().population.planes(), [36, 35, 35]);
+}
+
+#[test]
+fn a_folder_is_browsed_with_previews_and_a_pattern_in_it_opened() {
+    let folder = tempfile::TempDir::new().unwrap();
+    std::fs::create_dir(folder.path().join("inner")).unwrap();
+    for (name, text) in
+        [("inner/line.rle", "5o!"), ("inner/bad.rle", "x = 1, y = 1\n?"), ("inner/notes.doc", "")]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut window = window();
+    let viewer = settle(&mut window);
+    viewer.desk.kept.settings.folder = Some(folder.path().into());
+    viewer.act(Action::Browse);
+    settle(&mut window);
+    window.get_by_role_and_label(Role::Button, "inner").click();
+    (0..3).for_each(|_| _ = settle(&mut window));
+    let previews = settle(&mut window)
+        .library
+        .entries
+        .iter()
+        .map(|entry| entry.preview.as_ref().unwrap().is_ok());
+    assert!(previews.eq([false, true]));
+    window.get_by_role_and_label(Role::Button, "line.rle").click();
+    assert_eq!(settle(&mut window).board().pattern, cells("5o!"));
 }

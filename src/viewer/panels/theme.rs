@@ -2,13 +2,14 @@
 
 use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
 
-use crate::model::{Colour, Plane};
+use crate::model::{Colour, Palette, Plane};
 
 pub const PANEL: Color32 = Color32::from_rgb(22, 23, 27);
 pub const RAISED: Color32 = Color32::from_rgb(40, 42, 49);
 pub const TEXT: Color32 = Color32::from_rgb(205, 208, 216);
 pub const FAINT: Color32 = Color32::from_rgb(140, 145, 157);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 74);
+pub const DIVIDER: Color32 = Color32::from_rgb(74, 78, 90);
 pub const GOOD: Color32 = Color32::from_rgb(120, 220, 140);
 pub const MORE: Color32 = Color32::from_rgb(110, 190, 255);
 pub const FEWER: Color32 = Color32::from_rgb(255, 150, 60);
@@ -21,10 +22,21 @@ pub fn ink(colour: Colour) -> Color32 {
     Color32::from_rgb(level(red, 105), level(green, if blue { 140 } else { 105 }), level(blue, 105))
 }
 
+/// A plane's colour, which adds to whatever is under it.
+pub fn light(plane: Colour) -> Color32 {
+    let [red, green, blue] = Palette::VIVID.of(plane).map(|level| level.saturating_sub(30));
+    Color32::from_rgb_additive(red, green, blue)
+}
+
 /// As a cell is drawn.
-pub fn pure(colour: Colour) -> Color32 {
-    let [red, green, blue] = Plane::ALL.map(|plane| 255 * u8::from(colour.has(plane)));
+pub fn cell(palette: Palette, colour: Colour) -> Color32 {
+    let [red, green, blue] = palette.of(colour);
     Color32::from_rgb(red, green, blue)
+}
+
+/// For lettering on a `fill`.
+pub fn against(fill: Color32) -> Color32 {
+    if fill.intensity() > 0.4 { PANEL } else { Color32::WHITE }
 }
 
 pub fn apply(context: &Context) {

@@ -1,14 +1,27 @@
 //! Small pieces that several panels use.
 
-use egui::{Button, ComboBox, Id, Key, Response, RichText, TextEdit, Ui};
+use std::fmt::Debug;
+use std::hash::Hash;
 
+use egui::cache::FramePublisher;
+use egui::{
+    Button, Color32, ColorImage, ComboBox, FontId, Frame, Id, Key, Response, RichText, Role, Sense,
+    TextEdit, TextureHandle, TextureId, TextureOptions, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+};
+use image::RgbImage;
+
+use super::icons::{self, Mark};
+use super::theme;
 use crate::viewer::state::{Action, Viewer};
 use crate::words;
+
+pub const CARD_MARGIN: f32 = 7.0;
 
 /// What the action does, and its key.
 pub fn with_tip(response: Response, action: Action) -> Response {
     let Some(binding) = action.binding() else { return response };
-    let tip = format!("{}  ({})", binding.tip, binding.keys[0]);
+    let tip =
+        format!("{}: {}  ({})", binding.label.trim_end_matches('…'), binding.tip, binding.key());
     response.on_hover_text(&tip).on_disabled_hover_text(&tip)
 }
 
@@ -19,6 +32,92 @@ pub fn action_button(ui: &mut Ui, viewer: &mut Viewer, action: Action) {
     if with_tip(ui.add_enabled(viewer.can(action), button), action).clicked() {
         viewer.act(action);
     }
+}
+
+/// A button with an icon and perhaps a `text`. It has no `fill` until it is pointed at, unless given one.
+pub fn icon_button(
+    ui: &mut Ui,
+    icon: &[Mark],
+    name: &str,
+    text: bool,
+    fill: Option<Color32>,
+) -> Response {
+    const SIDE: f32 = 28.0;
+    let font = FontId::proportional(13.0);
+    let words = text.then(|| ui.painter().layout_no_wrap(name.into(), font, Color32::PLACEHOLDER));
+    // Room for the longer of Run and Pause keeps what follows in place.
+    let width = words.as_ref().map_or(0.0, |words| words.size().x.max(36.0) + 6.0);
+    let (area, response) = ui.allocate_exact_size(vec2(SIDE + width, SIDE), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+    let is_lit = response.hovered() || response.has_focus();
+    let fill = fill.unwrap_or(Color32::TRANSPARENT);
+    let colour = if fill == theme::ACCENT { theme::PANEL } else { theme::TEXT };
+    let painter = ui.painter();
+    painter.rect_filled(
+        area,
+        5.0,
+        fill.blend(Color32::from_white_alpha(if is_lit { 24 } else { 0 })),
+    );
+    icons::paint(painter, icon, area.min + vec2(6.0, 6.0), colour);
+    if let Some(words) = words {
+        painter.galley(area.left_center() + vec2(SIDE - 1.0, -words.size().y / 2.0), words, colour);
+    }
+    response
+}
+
+/// A row of choices, of which one is lit. Gives the one that has just been clicked.
+pub fn one_of<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(&str, T)]) -> Option<T> {
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let is_clicked = |(label, value): &&(&str, T)| {
+            ui.add(Button::new(*label).selected(*value == current)).clicked()
+        };
+        choices.iter().filter(is_clicked).fold(None, |_, &(_, value)| Some(value))
+    };
+    ui.horizontal(buttons).inner
+}
+
+/// A picture as a texture, which lasts for as long as it is asked for in every frame.
+pub fn texture(ui: &Ui, key: impl Hash + Debug, picture: &RgbImage) -> TextureId {
+    type Textures = FramePublisher<Id, TextureHandle>;
+    let key = Id::unique(key);
+    let known = ui.memory_mut(|memory| memory.caches.cache::<Textures>().get(&key).cloned());
+    let texture = known.unwrap_or_else(|| {
+        let size = [picture.width() as usize, picture.height() as usize];
+        ui.ctx().load_texture(
+            "picture",
+            ColorImage::from_rgb(size, picture),
+            TextureOptions::LINEAR,
+        )
+    });
+    let id = texture.id();
+    ui.memory_mut(|memory| memory.caches.cache::<Textures>().set(key, texture));
+    id
+}
+
+/// A card that can be clicked, known as `name`.
+pub fn card(ui: &mut Ui, name: &str, size: Vec2, contents: impl FnOnce(&mut Ui)) -> Response {
+    let shown = ui.scope_builder(UiBuilder::new().id_salt(name).sense(Sense::click()), |ui| {
+        let fill = if ui.response().hovered() { theme::RAISED } else { theme::PANEL };
+        Frame::new().fill(fill).corner_radius(6).inner_margin(CARD_MARGIN).show(ui, |ui| {
+            ui.vertical(|ui| {
+                ui.set_width(size.x);
+                ui.set_height(size.y);
+                contents(ui);
+            })
+        });
+    });
+    shown.response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    shown.response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// Faint text of at most so many `rows`.
+pub fn excerpt(ui: &mut Ui, text: &str, rows: usize) {
+    let font = FontId::proportional(11.5);
+    let mut words =
+        egui::text::LayoutJob::simple(text.into(), font, theme::FAINT, ui.available_width());
+    words.wrap.max_rows = rows;
+    ui.add(egui::Label::new(words).show_tooltip_when_elided(false));
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

@@ -1,15 +1,16 @@
 //! The edits that a user can make, each worked out as the planes of the cells that it changes.
 
 use super::timeline::Change;
-use crate::engine::{Lattice, Run};
+use crate::engine::{Backend, Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Board, Colour, Orientation, Pattern, Point, Rect, Spot, Volume, VolumeSetting, World,
+    Board, Colour, Orientation, Pattern, Point, Rect, Space, Spot, Volume, VolumeSetting, World,
 };
 use crate::source::Soup;
 use crate::words;
 
 const LARGEST_FILL: u128 = 1 << 30;
+const LARGEST_FLOOD: u128 = 1 << 23;
 
 pub trait Editable: Lattice {
     type Edit: Send;
@@ -39,6 +40,20 @@ pub enum Edit {
         to: Point,
     },
     Paste(Pattern),
+    /// Changes each plane of each cell that is alive in the pattern.
+    Flip(Pattern),
+    /// Gives one colour to all that is alive in some planes of a region.
+    Recolour {
+        region: Rect,
+        planes: Colour,
+        colour: Colour,
+    },
+    /// Paints the patches of one colour that some cells are in, as far as they lie `within` a region.
+    Flood {
+        from: Vec<Point>,
+        within: Rect,
+        colour: Colour,
+    },
     /// An edit of cells that leaves all but these planes as they are.
     Only(Colour, Box<Edit>),
     /// Clears a region, and pastes cells that may reach beyond it.
@@ -78,6 +93,16 @@ impl Editable for Board {
                     .collect());
             }
             Edit::Paste(cells) => exchange(run, Pattern::default(), cells).await?,
+            Edit::Flip(cells) => {
+                check_room(run, &cells)?;
+                cells
+            }
+            Edit::Recolour { region, planes, colour } => {
+                let lifted = run.cells_in(region).await?.only(planes);
+                let painted = lifted.recoloured(planes, colour);
+                exchange(run, lifted, painted).await?
+            }
+            Edit::Flood { from, within, colour } => flood(run, from, within, colour).await?,
             Edit::Replace(region, cells) => {
                 let lifted = run.cells_in(region).await?;
                 exchange(run, lifted, cells).await?
@@ -127,12 +152,51 @@ async fn paint<L: Lattice>(
     Ok(brush.cells().map(|(cell, _)| (cell, before.get(cell) ^ colour)).collect())
 }
 
+async fn flood(
+    run: &mut Run,
+    mut next: Vec<Point>,
+    within: Rect,
+    colour: Colour,
+) -> Result<Pattern> {
+    if within.size().area() > LARGEST_FLOOD {
+        return Err(Fault::limit(format!(
+            "{} cells are too many to flood; zoom in",
+            within.size()
+        )));
+    }
+    let before = run.cells_in(within).await?;
+    let mut flips = Pattern::default();
+    next.retain(|&cell| within.contains(cell));
+    while let Some(cell) = next.pop() {
+        let old = before.get(cell);
+        if old != colour && !flips.get(cell).is_alive() {
+            flips.set(cell, old ^ colour);
+            let beside = [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| cell + Point::new(x, y));
+            next.extend(
+                beside.into_iter().filter(|&cell| within.contains(cell) && before.get(cell) == old),
+            );
+        }
+    }
+    Ok(flips)
+}
+
+/// What some cells become alone on the infinite plane, under a world's rule and law.
+pub async fn advanced(cells: Pattern, world: World, generations: u64) -> Result<Pattern> {
+    let alone = Board::new(World { space: Space::INFINITE, ..world }, cells)?;
+    let mut run = Run::start(&Backend::cpu(), &alone, &[]).await?;
+    run.step(generations).await?;
+    run.all_cells().await
+}
+
+fn check_room(run: &Run, cells: &Pattern) -> Result<()> {
+    let Some(bounds) = cells.bounds() else { return Ok(()) };
+    let space = run.world().space;
+    Ok(space.check_holds(bounds.corner()).and(space.check_holds(bounds.last()))?)
+}
+
 /// Takes away some of the board's cells, and superposes others.
 async fn exchange(run: &mut Run, lifted: Pattern, added: Pattern) -> Result<Pattern> {
-    if let Some(bounds) = added.bounds() {
-        let space = run.world().space;
-        space.check_holds(bounds.corner()).and(space.check_holds(bounds.last()))?;
-    }
+    check_room(run, &added)?;
     let mut touched = lifted.clone();
     touched.superpose(&added);
     let before = run.cells_near(&touched).await?;

@@ -7,6 +7,9 @@ use crate::model::Colour;
 pub enum Tool {
     Pan,
     Draw,
+    Line,
+    Rectangle,
+    Flood,
     Erase,
     Select,
 }
@@ -29,6 +32,10 @@ pub enum Action {
     Scroll(i8, i8),
     Decompose,
     Symbols,
+    Trails,
+    Activity,
+    Looks,
+    FullScreen,
     History,
     Slice,
     MoveCut(i8),
@@ -50,16 +57,23 @@ pub enum Action {
     Cancel,
     Clear,
     Fill,
+    Recolour,
+    AdvanceSelection,
     FlipLeftRight,
     FlipTopBottom,
     TurnRight,
     TurnLeft,
     Gallery,
+    Library,
+    Browse,
+    Studio,
     New,
+    NewSoup,
     Open,
     Save,
     ExportPicture,
     ExportFilm,
+    Tour,
     Help,
     Quit,
 }
@@ -67,9 +81,15 @@ pub enum Action {
 pub struct Binding {
     pub action: Action,
     pub label: &'static str,
-    /// The first is the one that is shown.
     pub keys: &'static [&'static str],
     pub tip: &'static str,
+}
+
+impl Binding {
+    /// The one that is shown, if it has any.
+    pub fn key(&self) -> &'static str {
+        self.keys.first().copied().unwrap_or_default()
+    }
 }
 
 const fn bind(
@@ -82,15 +102,18 @@ const fn bind(
 }
 
 #[rustfmt::skip]
-pub const MENUS: [(&str, &[Binding]); 4] = [
+pub const MENUS: [(&str, &[Binding]); 5] = [
     ("File", &[
         bind(Action::Gallery, "Gallery", &["G"], "Choose one of the built-in scenarios"),
+        bind(Action::Library, "Library", &["Ctrl+L"], "Pick up a well-known figure, to stamp on the board"),
+        bind(Action::Studio, "Studio", &["Ctrl+F"], "Make a fractal"),
         bind(Action::New, "New", &["Ctrl+N"], "Start with an empty board"),
+        bind(Action::NewSoup, "New soup…", &["Ctrl+Shift+N"], "Start with a random board of any size"),
+        bind(Action::Browse, "Browse a folder…", &["Ctrl+Shift+O"], "Look through a folder of patterns, such as Golly's"),
         bind(Action::Open, "Open…", &["Ctrl+O"], "Open a pattern, a picture or a scenario; dropping a file does too"),
         bind(Action::Save, "Save…", &["Ctrl+S"], "Save the board as it stands"),
-        bind(Action::ExportPicture, "Export PNG…", &["Ctrl+E"], "Save a picture of the board, or of the selection"),
-        bind(Action::ExportFilm, "Export GIF…", &["Ctrl+Shift+E"], "Save an animation of what happens next"),
-        bind(Action::Help, "Keys", &["?", "F1"], "Show every key"),
+        bind(Action::ExportPicture, "Export a picture…", &["Ctrl+E"], "Save the view, the board or the selection, at any size"),
+        bind(Action::ExportFilm, "Export a film…", &["Ctrl+Shift+E"], "Record what happens next, or a dive"),
         bind(Action::Quit, "Quit", &["Ctrl+Q"], "Close the window"),
     ]),
     ("Edit", &[
@@ -103,20 +126,25 @@ pub const MENUS: [(&str, &[Binding]); 4] = [
         bind(Action::Cancel, "Deselect", &["Escape"], "Drop the selection, or what is being pasted"),
         bind(Action::Clear, "Clear", &["Delete", "Backspace"], "Empty the selection"),
         bind(Action::Fill, "Fill at random", &["Ctrl+5"], "Fill the selection in the pen's colour; white gives all colours"),
+        bind(Action::Recolour, "Recolour", &["Ctrl+K"], "Give the selection, or what is being pasted, the pen's colour"),
+        bind(Action::AdvanceSelection, "Advance the selection", &["Ctrl+Space"], "Make one generation of the selected cells alone"),
         bind(Action::FlipLeftRight, "Flip left to right", &["X"], "Mirror the selection, or what is being pasted"),
         bind(Action::FlipTopBottom, "Flip top to bottom", &["Y"], "Mirror the selection, or what is being pasted"),
         bind(Action::TurnRight, "Turn clockwise", &[">"], "Rotate the selection, or what is being pasted"),
         bind(Action::TurnLeft, "Turn anticlockwise", &["<"], "Rotate the selection, or what is being pasted"),
         bind(Action::Use(Tool::Pan), "Pan", &["H", "F5"], "Drag to move the view; the right button always does"),
         bind(Action::Use(Tool::Draw), "Draw", &["D", "F2"], "Draw cells in the pen's colour; 1 to 7 choose it"),
+        bind(Action::Use(Tool::Line), "Line", &["/"], "Drag out a straight line"),
+        bind(Action::Use(Tool::Rectangle), "Rectangle", &["O"], "Drag out the outline of a rectangle"),
+        bind(Action::Use(Tool::Flood), "Flood", &["U"], "Fill a patch of one colour, within the selection or the view"),
         bind(Action::Use(Tool::Erase), "Erase", &["E", "0"], "Empty cells"),
         bind(Action::Use(Tool::Select), "Select", &["S", "F4"], "Drag out a selection, or drag it to move its cells"),
     ]),
     ("Run", &[
         bind(Action::RunOrPause, "Run", &["Enter"], "Run or pause"),
-        bind(Action::Step, "Step", &["Space"], "Make one generation"),
+        bind(Action::Step, "Step", &["Space"], "Make one step, or one generation of what is being pasted"),
         bind(Action::Leap, "Leap", &["Tab"], "Make a second's worth of generations at once"),
-        bind(Action::StepBack, "Back", &["B"], "Go back one generation"),
+        bind(Action::StepBack, "Back", &["B"], "Go back one step"),
         bind(Action::Reset, "Reset", &["Ctrl+R", "R"], "Go back to the board as it was last edited"),
         bind(Action::Faster, "Faster", &["+", "="], "Double the speed"),
         bind(Action::Slower, "Slower", &["-", "_"], "Halve the speed"),
@@ -133,11 +161,19 @@ pub const MENUS: [(&str, &[Binding]); 4] = [
         bind(Action::ZoomOut, "Zoom out", &["["], "The wheel zooms at the pointer"),
         bind(Action::Decompose, "Planes", &["P"], "Show red, green, blue and their superposition side by side"),
         bind(Action::Symbols, "Symbols", &["W"], "Show a letter for each colour, in black and white"),
+        bind(Action::Trails, "Trails", &["Q"], "Let moving life leave trails that fade"),
+        bind(Action::Activity, "Activity", &["9"], "Light up where things are still happening"),
+        bind(Action::Looks, "Looks", &["8"], "Choose the palette, trails, glow and exposure"),
         bind(Action::History, "History as a volume…", &["Ctrl+H"], "Stack the coming generations, and turn the stack about"),
         bind(Action::Slice, "Slice", &["N"], "Show the slice at a volume's cut, to draw in; Page Up and Page Down move it"),
         bind(Action::Grid, "Grid", &["L"], "Rule lines between large cells"),
         bind(Action::Minimap, "Minimap", &["M"], "Show the whole board while the view leaves some out"),
         bind(Action::Sidebar, "Sidebar", &["I"], "Show the figures and the world"),
+        bind(Action::FullScreen, "Full screen", &["F11"], "Fill the screen, or go back to a window"),
+    ]),
+    ("Help", &[
+        bind(Action::Tour, "Tour", &["F3"], "See what Life+ is, in nine short steps"),
+        bind(Action::Help, "Keys", &["?", "F1"], "Show every key"),
     ]),
 ];
 
@@ -169,7 +205,8 @@ impl Action {
         use Action::*;
         matches!(
             self,
-            Step | Leap
+            Step | AdvanceSelection
+                | Leap
                 | StepBack
                 | Faster
                 | Slower

@@ -4,12 +4,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::actions::Tool;
+use super::exports::Exports;
 use super::jobs::{Job, Jobs};
 use super::purpose::Purpose;
+use super::settings::Kept;
 use crate::device::{AdapterChoice, Wait};
 use crate::engine::{Backend, EngineKind};
 use crate::fault::{Cause, Result};
-use crate::model::{Colour, Plane, World};
+use crate::format::Overrides;
+use crate::model::{Colour, Look, Palette, Plane, Side, World};
+use crate::source::Request;
 use crate::study::predecessor::Query;
 use crate::viewer::player::Wake;
 use crate::viewer::speed::Speed;
@@ -20,6 +24,8 @@ pub struct Launcher {
     pub engine: EngineKind,
     pub adapters: AdapterChoice,
     pub speed: Speed,
+    /// The generations in a step.
+    pub step: u64,
     pub(super) wake: Wake,
 }
 
@@ -30,12 +36,21 @@ impl Launcher {
         adapters: AdapterChoice,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        Self { engine, adapters, speed: Speed::default(), wake: Arc::new(wake) }
+        Self { engine, adapters, speed: Speed::default(), step: 1, wake: Arc::new(wake) }
     }
 
     pub fn backend(&self) -> Result<Backend> {
         Backend::choose(self.engine, &self.adapters).wait()
     }
+}
+
+/// A page of the sidebar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Board,
+    World,
+    Look,
+    Fractal,
 }
 
 /// How the board is drawn.
@@ -47,6 +62,13 @@ pub struct Display {
     pub grid: bool,
     pub minimap: bool,
     pub sidebar: bool,
+    pub tab: Tab,
+    /// Whether the chart has the whole run, and not just the last generations.
+    pub charts_all: bool,
+    /// Its palette plays no part.
+    pub look: Look,
+    /// The user's choice, which goes before a scenario's own.
+    pub palette: Option<Palette>,
 }
 
 impl Display {
@@ -55,17 +77,37 @@ impl Display {
     }
 }
 
+/// The mirrors in which all painting is repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symmetry {
+    None,
+    LeftRight,
+    TopBottom,
+    Fourfold,
+    Eightfold,
+}
+
+/// What putting a pattern down does to the cells under its box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pasting {
+    Or,
+    Xor,
+    Copy,
+}
+
 #[derive(Clone, Copy)]
 pub struct Pen {
     pub tool: Tool,
     pub ink: Colour,
+    pub symmetry: Symmetry,
+    pub pasting: Pasting,
 }
 
 impl Pen {
     /// What it gives to cells, if it is one that paints.
     pub fn paint(self) -> Option<Colour> {
         match self.tool {
-            Tool::Draw => Some(self.ink),
+            Tool::Draw | Tool::Line | Tool::Rectangle | Tool::Flood => Some(self.ink),
             Tool::Erase => Some(Colour::EMPTY),
             Tool::Pan | Tool::Select => None,
         }
@@ -77,6 +119,9 @@ impl Pen {
 pub enum Dialog {
     Help,
     Gallery,
+    Library,
+    Soup(SoupForm),
+    Picture,
     /// With what it is that could be saved.
     Unsaved(Purpose),
     /// Whether to change to a world that has no room for some of the cells.
@@ -91,6 +136,30 @@ pub enum Dialog {
         purpose: Purpose,
         text: String,
     },
+}
+
+/// What a new soup is to be.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SoupForm {
+    /// As typed.
+    pub size: String,
+    pub sides: Side,
+    pub density: f64,
+    pub seed: u64,
+}
+
+impl SoupForm {
+    /// Under the rule and the law of a `world`.
+    pub fn request(&self, world: World) -> Result<Request> {
+        let overrides = Overrides {
+            rule: Some(world.rule),
+            law: Some(world.law),
+            size: Some(self.size.parse()?),
+            edges: Some(self.sides.name().parse()?),
+        };
+        let (seed, density) = (Some(self.seed), Some(self.density));
+        Ok(Request { overrides, seed, density, ..Request::of("soup") })
+    }
 }
 
 /// A notice or an error.
@@ -111,6 +180,9 @@ pub struct Desk {
     /// For the window to put on the clipboard, and whether it is to fetch what is there.
     pub copied: Option<String>,
     pub wants_clipboard: bool,
+    pub toggles_full_screen: bool,
+    pub exports: Exports,
+    pub kept: Kept,
 }
 
 impl Desk {
@@ -125,12 +197,24 @@ impl Desk {
                 grid: true,
                 minimap: true,
                 sidebar: true,
+                tab: Tab::Board,
+                charts_all: false,
+                look: Look::default(),
+                palette: None,
             },
-            pen: Pen { tool: Tool::Pan, ink: Colour::WHITE },
+            pen: Pen {
+                tool: Tool::Pan,
+                ink: Colour::WHITE,
+                symmetry: Symmetry::None,
+                pasting: Pasting::Or,
+            },
             dialog: None,
             message: None,
             copied: None,
             wants_clipboard: false,
+            toggles_full_screen: false,
+            exports: Exports::default(),
+            kept: Kept::default(),
         }
     }
 
@@ -139,6 +223,12 @@ impl Desk {
         if !text.as_ref().is_err_and(|fault| fault.cause == Cause::Cancelled) {
             self.message = Some(Message { text, since: Instant::now(), offers_typing: false });
         }
+    }
+
+    /// It is kept for the next start.
+    pub fn choose_palette(&mut self, palette: Option<Palette>) {
+        self.display.palette = palette;
+        self.kept.settings.palette = palette.map(|palette| palette.to_string());
     }
 
     /// A failure becomes a message.

@@ -13,8 +13,9 @@ use super::scene::{Scene, Seat};
 use crate::device::Wait;
 use crate::export::{Export, Kind, Options};
 use crate::fault::{Cause, Fault, Result};
+use crate::format::Destination;
 use crate::game::Game;
-use crate::source::{Opened, Request};
+use crate::source::{Aim, Ingredients, Opened, Request};
 use crate::viewer::messages::Control;
 
 /// Something that would lose the board or the game.
@@ -63,7 +64,7 @@ struct Opening {
 
 struct Writing {
     job: Job<Vec<String>>,
-    name: String,
+    path: PathBuf,
     has_cells: bool,
 }
 
@@ -73,6 +74,10 @@ impl Files {
             uses_own_dialogs: std::env::var_os("LIFEPLUS_OWN_DIALOGS").is_some(),
             ..Self::default()
         }
+    }
+
+    pub fn is_opening(&self) -> bool {
+        self.opening.is_some()
     }
 }
 
@@ -219,6 +224,7 @@ impl Viewer {
             .replace(|c: char| !c.is_alphanumeric(), "-");
         let name = match purpose {
             Purpose::Open => PathBuf::new(),
+            Purpose::Film(_, Kind::Frames) => format!("{}-%04d.png", stem.to_lowercase()).into(),
             _ => purpose.completed(Path::new(&stem.to_lowercase())),
         };
         let own_dialog =
@@ -266,36 +272,43 @@ impl Viewer {
 
     fn write(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
         let name = file_name(path);
-        let film = if let Purpose::Film(generations) = purpose { Some(generations) } else { None };
+        if let (Purpose::Scenario, Scene::Board(board)) = (purpose, &self.scene) {
+            let title = path.file_stem().unwrap_or_default().to_string_lossy();
+            let text = self.studio.scenario(&title, board.look(self.desk.display).palette);
+            Destination::new(path)?.stage(|out| out.write_all(text.as_bytes()))?.commit()?;
+            self.desk.kept.settings.note_file(path);
+            self.desk.say(Ok(format!("Saved {name}")));
+            return Ok(());
+        }
+        let film =
+            if let Purpose::Film(generations, _) = purpose { Some(generations) } else { None };
         let desk = &mut self.desk;
+        let options = match film.is_some() || purpose == Purpose::Picture {
+            true => desk.exports.options(&self.scene, desk.display, film.is_some())?,
+            false => Options::default(),
+        };
         let adapters = desk.launcher.adapters.clone();
-        let export = |for_pictures: Options| {
-            let is_picture = film.is_some() || purpose == Purpose::Picture;
-            let mut export =
-                Export::to(path, if is_picture { for_pictures } else { Options::default() })?;
-            if export.has(|kind| kind == Kind::Csv || (kind == Kind::Gif) != film.is_some()) {
-                return Err(Fault::input(format!(
-                    "end the name with .{}",
-                    purpose.extensions()[0]
-                )));
+        let export = || {
+            let mut export = Export::to(path, options)?;
+            if export.has(|kind| kind == Kind::Csv || kind.is_film() != film.is_some()) {
+                let ending = match purpose {
+                    Purpose::Film(_, Kind::Frames) => "-%04d.png".into(),
+                    _ => format!(".{}", purpose.extensions()[0]),
+                };
+                return Err(Fault::input(format!("end the name with {ending}")));
             }
             export.adapters = adapters;
             Ok(export)
         };
         let is_wanted = |scene: &&mut Scene| scene.seat() == seat_for(purpose);
         let job = match Some(&mut self.scene).filter(is_wanted).or(self.waiting.as_mut()) {
-            Some(Scene::Board(board)) => board.playing.export(
-                desk,
-                &name,
-                export(board.picture_options(desk.display))?,
-                film,
-            ),
-            Some(Scene::Volume(volume)) => volume.playing.export(
-                desk,
-                &name,
-                export(volume.picture_options(desk.display))?,
-                film,
-            ),
+            Some(Scene::Board(board)) => {
+                let aim = board.aim();
+                board.playing.export(desk, &name, export()?, film, aim)
+            }
+            Some(Scene::Volume(volume)) => {
+                volume.playing.export(desk, &name, export()?, film, Aim::Anywhere)
+            }
             Some(Scene::Game(game)) => {
                 game.save(path)?;
                 desk.say(Ok(format!("Saved {name}")));
@@ -304,7 +317,11 @@ impl Viewer {
             }
             None => return Ok(()),
         };
-        self.files.writing.push(Writing { job, name, has_cells: !Kind::of(path)?.is_picture() });
+        self.files.writing.push(Writing {
+            job,
+            path: path.into(),
+            has_cells: !Kind::of(path)?.is_picture(),
+        });
         Ok(())
     }
 
@@ -332,8 +349,20 @@ impl Viewer {
         match self.desk.collect(&mut self.files.opening) {
             // Edits that were made while it loaded have not been asked about.
             Some(opening) if opening.last_edit != self.last_edit() => self.attempt(opening.action),
-            Some(Opening { scene, notices, .. }) => {
+            Some(Opening { scene, notices, action, .. }) => {
                 self.show(scene);
+                match (action, &mut self.scene) {
+                    (DestructiveAction::Open(request), Scene::Board(board))
+                        if request.fractal != Ingredients::default() =>
+                    {
+                        board.palette = self.studio.palette
+                    }
+                    (DestructiveAction::Open(request), _) => {
+                        self.desk.kept.settings.note_file(&request.source);
+                        self.adopt_recipe();
+                    }
+                    _ => {}
+                }
                 self.scene.control(Control::Speed(self.desk.launcher.speed));
                 self.desk.message = None;
                 if !notices.is_empty() {
@@ -347,9 +376,15 @@ impl Viewer {
                 None => self.files.writing.push(writing),
                 Some(Err(fault)) => self.writing_failed(fault),
                 Some(Ok(notices)) => {
-                    self.desk.say(Ok([vec![format!("Saved {}", writing.name)], notices]
-                        .concat()
-                        .join("\n")));
+                    self.desk.say(Ok([
+                        vec![format!("Saved {}", file_name(&writing.path))],
+                        notices,
+                    ]
+                    .concat()
+                    .join("\n")));
+                    if writing.has_cells {
+                        self.desk.kept.settings.note_file(&writing.path);
+                    }
                     // Only a file with the cells in it answers a question about unsaved edits, and
                     // only if that has been answered by choosing to save.
                     let held_back = self.files.held_back.take_if(|_| self.desk.dialog.is_none());

@@ -52,7 +52,12 @@ impl GameScene {
             Action::Step => self.play(Turn::Pass, desk),
             Action::Undo | Action::StepBack if self.game.take_back() => self.changed(desk),
             Action::Hint if self.awaits_human() => self.think(Player::Human, desk),
-            Action::New | Action::Save | Action::Game | Action::Open | Action::Quit => {
+            Action::New
+            | Action::Save
+            | Action::Game
+            | Action::Open
+            | Action::FullScreen
+            | Action::Quit => {
                 return false;
             }
             _ => {}

@@ -2,36 +2,57 @@
 
 mod actions;
 mod board;
+mod chart;
 mod desk;
+mod exports;
 mod files;
 mod gallery;
 mod game;
 mod jobs;
+mod library;
 mod playing;
 mod purpose;
 mod recovery;
 mod scene;
+mod settings;
+mod studio;
 #[cfg(test)]
 pub mod tests;
+mod tour;
 mod volume;
 
 pub use actions::{Action, MENUS, Tool};
-pub use board::{BoardScene, Floating, Hint, WorldChange};
-pub use desk::{Desk, Dialog, Launcher, Message, Pen};
+pub use board::{BoardScene, Floating, Frames, Hint, WorldChange};
+pub use desk::{Desk, Dialog, Launcher, Message, Pasting, Pen, SoupForm, Symmetry, Tab};
+pub use exports::Crop;
 pub use files::DestructiveAction;
 pub use gallery::{Card, THUMBNAIL};
 pub use game::GameScene;
 pub use jobs::Care;
+pub use library::{Entry, Item, Library, PREVIEW};
 pub use playing::Readout;
 pub use purpose::Purpose;
 pub use scene::{Scene, Seat};
+pub use studio::{RULES as FRACTAL_RULES, Studio};
+pub use tour::{STOPS, Tour, WELCOME};
 pub use volume::VolumeScene;
 
 use self::files::Files;
-use self::gallery::Gallery;
+use self::settings::Kept;
 use super::messages::Control;
 use super::speed::Speed;
 use crate::engine::EngineKind;
+use crate::export::Subject;
+use crate::model::{Look, Palette, Shading, Side};
+
+/// What the command line has said of a window that is about to open.
+#[derive(Clone, Default)]
+pub struct Start {
+    pub look: Look,
+    pub palette: Option<Palette>,
+    /// Without one, a new user is offered the tour.
+    pub source: Option<std::path::PathBuf>,
+}
 
 pub struct Viewer {
     pub scene: Scene,
@@ -39,17 +60,40 @@ pub struct Viewer {
     waiting: Option<Scene>,
     pub desk: Desk,
     pub files: Files,
-    pub gallery: Gallery,
+    /// Empty until it is first opened.
+    pub gallery: Vec<Card>,
+    pub library: Library,
+    pub studio: Studio,
+    pub tour: Option<Tour>,
 }
 
 impl Viewer {
     pub fn new(scene: Scene, launcher: Launcher) -> Self {
-        Self {
+        let mut viewer = Self {
             scene,
             waiting: None,
             desk: Desk::new(launcher),
             files: Files::new(),
-            gallery: Gallery::default(),
+            gallery: Vec::new(),
+            library: Library::default(),
+            studio: Studio::default(),
+            tour: None,
+        };
+        viewer.adopt_recipe();
+        viewer
+    }
+
+    /// Takes up the settings that were kept, and the command line's over them.
+    pub fn begin(&mut self, start: &Start) {
+        let desk = &mut self.desk;
+        desk.kept = desk.unless_failed(Kept::load()).unwrap_or_default();
+        let kept = desk.kept.settings.palette.as_deref().map(|name| Ok(name.parse()?));
+        desk.display.palette = start.palette.or_else(|| desk.unless_failed(kept?));
+        desk.display.look = start.look;
+        match &start.source {
+            Some(source) => desk.kept.settings.note_file(source),
+            None if self.scene.seat() == Seat::Game || desk.kept.settings.welcomed => {}
+            None => self.tour = Some(Tour::Offered),
         }
     }
 
@@ -78,19 +122,23 @@ impl Viewer {
         for scene in [&mut self.scene].into_iter().chain(&mut self.waiting) {
             scene.refresh(&mut self.desk);
         }
-        self.gallery.refresh(&mut self.desk);
         self.refresh_files();
+        self.refresh_studio();
+        let saved = self.desk.kept.save();
+        self.desk.unless_failed(saved);
     }
 
     pub fn act(&mut self, action: Action) {
         if self.scene.act(action, &mut self.desk) {
             return;
         }
-        let speed = self.desk.launcher.speed;
+        let Launcher { speed, step, .. } = self.desk.launcher;
         match action {
             Action::RunOrPause => self.scene.control(Control::RunOrPause),
-            Action::Step => self.scene.control(Control::Step(1)),
-            Action::Leap => self.scene.control(Control::Step(speed.rate().into())),
+            Action::Step => self.scene.control(Control::Step(step)),
+            Action::Leap => {
+                self.scene.control(Control::Step(step.saturating_mul(speed.rate().into())))
+            }
             Action::StepBack => self.scene.control(Control::StepBack),
             Action::Reset => self.scene.control(Control::Reset),
             Action::Undo => self.scene.control(Control::Undo),
@@ -99,13 +147,40 @@ impl Viewer {
             Action::Slower => self.set_speed(speed.changed(-1)),
             Action::Sidebar => self.desk.display.sidebar ^= true,
             Action::Use(tool) => self.desk.pen.tool = tool,
-            Action::Ink(ink) => self.desk.pen = Pen { tool: Tool::Draw, ink },
+            Action::Ink(ink) => {
+                let pen = &mut self.desk.pen;
+                pen.ink = ink;
+                pen.tool = if pen.paint() == Some(ink) { pen.tool } else { Tool::Draw };
+            }
+            Action::FullScreen => self.desk.toggles_full_screen = true,
+            Action::Tour => self.tour_to(0),
+            Action::Studio => self.open_studio(),
+            Action::Library | Action::Browse => {
+                let listed = match action {
+                    Action::Library => self.library.show_figures(),
+                    _ => {
+                        self.library.show_folder(&Library::usual_folder(&self.desk), &mut self.desk)
+                    }
+                };
+                self.desk.dialog = self.desk.unless_failed(listed).map(|()| Dialog::Library);
+            }
+            Action::NewSoup => {
+                let seed = 1 + random() % 999_999;
+                let form =
+                    SoupForm { size: "1024x1024".into(), sides: Side::Wrap, density: 0.5, seed };
+                self.desk.dialog = Some(Dialog::Soup(form));
+            }
             Action::Game => match self.waiting.take() {
                 Some(other) => self.show(other),
                 None if self.scene.seat() == Seat::Game => self.open("empty".into()),
                 None => self.show(Scene::Game(Box::default())),
             },
-            Action::Gallery => self.gallery.open(&mut self.desk),
+            Action::Gallery => {
+                if self.gallery.is_empty() {
+                    self.gallery = self.desk.unless_failed(gallery::cards()).unwrap_or_default();
+                }
+                self.desk.dialog = Some(Dialog::Gallery);
+            }
             Action::New => match &self.scene {
                 Scene::Game(scene) => {
                     let next = scene.game.again(scene.game.seed.wrapping_add(1));
@@ -115,10 +190,7 @@ impl Viewer {
             },
             Action::Open => self.choose_file(Purpose::Open),
             Action::Save => self.choose_file(files::saving(&self.scene)),
-            Action::ExportPicture => self.choose_file(Purpose::Picture),
-            Action::ExportFilm => {
-                self.desk.dialog = self.scene.readout().map(Readout::rest_of_run).map(Dialog::Film)
-            }
+            Action::ExportPicture | Action::ExportFilm => self.begin_export(action),
             Action::Help => self.desk.dialog = Some(Dialog::Help),
             Action::Quit => self.attempt(DestructiveAction::Quit),
             // The rest belong to another kind of scene.
@@ -132,6 +204,10 @@ impl Viewer {
         match (action, &self.scene) {
             (Action::Decompose, _) => display.decomposed,
             (Action::Symbols, _) => display.symbols,
+            (Action::Trails, _) => display.look.trails > 0,
+            (Action::Activity, _) => display.look.shading == Shading::Activity,
+            (Action::Studio, _) => display.sidebar && display.tab == Tab::Fractal,
+            (Action::Looks, _) => display.sidebar && display.tab == Tab::Look,
             (Action::Grid, _) => display.grid,
             (Action::Minimap, _) => display.minimap,
             (Action::Sidebar, _) => display.sidebar,
@@ -164,6 +240,25 @@ impl Viewer {
         self.scene.control(Control::Speed(speed));
     }
 
+    pub fn set_step(&mut self, generations: u64) {
+        self.desk.launcher.step = generations;
+        self.scene.control(Control::StepSize(generations));
+    }
+
+    /// Opens the dialog on what is most likely wanted.
+    fn begin_export(&mut self, action: Action) {
+        let exports = &mut self.desk.exports;
+        let board = if let Scene::Board(board) = &self.scene { Some(board) } else { None };
+        let has_selection = board.is_some_and(|board| board.editor.selection.is_some());
+        let is_fractal = board.is_some_and(|board| board.recipe.is_some());
+        exports.crop = if has_selection { Crop::Selection } else { Crop::View };
+        exports.subject = if is_fractal { Subject::Dive } else { Subject::Run };
+        self.desk.dialog = self.scene.readout().map(|readout| match action {
+            Action::ExportFilm => Dialog::Film(readout.rest_of_run()),
+            _ => Dialog::Picture,
+        });
+    }
+
     pub fn set_engine(&mut self, kind: EngineKind) {
         self.desk.launcher.engine = kind;
         self.scene.control(Control::ChangeEngine(kind));
@@ -177,4 +272,9 @@ impl Viewer {
     fn scene_in(&mut self, seat: Seat) -> Option<&mut Scene> {
         self.scenes().find(|scene| scene.seat() == seat)
     }
+}
+
+/// For seeds that the user has not chosen.
+pub fn random() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
 }

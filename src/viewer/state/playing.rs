@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver};
 
+use super::chart::Chart;
 use super::desk::{Desk, Launcher};
 use super::jobs::{Care, Job, Progress, await_reply};
 use crate::device::Wait;
@@ -10,8 +11,7 @@ use crate::engine::{Backend, EngineKind, generation_after};
 use crate::export::Export;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::Notes;
-use crate::model::Population;
-use crate::source::Setup;
+use crate::source::{Aim, Setup};
 use crate::viewer::messages::{Command, Control, Playable, Reply, Status};
 use crate::viewer::playback::Playback;
 use crate::viewer::player::Player;
@@ -23,8 +23,7 @@ pub struct Readout {
     pub description: String,
     pub pause_at: Option<u64>,
     pub status: Status,
-    /// The populations that have been shown, by generation.
-    pub plot: Vec<(u64, Population)>,
+    pub chart: Chart,
     /// How many commands have been sent, and how many had been at the last edit.
     pub sent: u64,
     pub last_edit: u64,
@@ -41,18 +40,6 @@ impl Readout {
         const USUAL: u64 = 100;
         let rest = self.pause_at.and_then(|last| last.checked_sub(self.status.generation));
         rest.filter(|&rest| rest > 0).unwrap_or(USUAL)
-    }
-
-    /// Going back in time takes the plot back too. A long one is thinned evenly.
-    fn extend_plot(&mut self) {
-        const MOST_POINTS: usize = 600;
-        let Status { generation, census, .. } = self.status;
-        self.plot.truncate(self.plot.partition_point(|&(earlier, _)| earlier < generation));
-        if self.plot.len() >= MOST_POINTS {
-            let step = ((generation - self.plot[0].0) / (MOST_POINTS as u64 / 2)).max(1);
-            self.plot.dedup_by_key(|(generation, _)| *generation / step);
-        }
-        self.plot.push((generation, census.population));
     }
 }
 
@@ -83,12 +70,13 @@ impl<L: Playable> Playing<L> {
         let mut playback =
             Playback::new(setup, backend, launcher.adapters.clone(), stops).wait()?;
         playback.pace.speed = launcher.speed;
+        playback.pace.step = launcher.step;
         let readout = Readout {
             title,
             description,
             pause_at: playback.pace.pause_at,
             status: playback.news.status.clone(),
-            plot: Vec::new(),
+            chart: Chart::default(),
             sent: 0,
             last_edit: 0,
         };
@@ -150,7 +138,14 @@ impl<L: Playable> Playing<L> {
                 desk.launcher.engine = EngineKind::Auto;
             }
             update.messages.into_iter().for_each(|message| desk.say(message));
-            frames.extend(update.frame.inspect(|_| readout.extend_plot()));
+            // A frame may be older than the last of these, and must not take the chart back.
+            let shown = (readout.status.generation, readout.status.census.population);
+            let is_news = update.populations.last().is_none_or(|&(last, _)| last <= shown.0);
+            let shown = (is_news && update.frame.is_some()).then_some(shown);
+            for (generation, population) in update.populations.into_iter().chain(shown) {
+                readout.chart.add(generation, population);
+            }
+            frames.extend(update.frame);
         }
         if self.player.has_crashed() {
             let fault = "the simulation has crashed, which is a fault in Life+; please report it";
@@ -182,6 +177,7 @@ impl<L: Playable> Playing<L> {
         name: &str,
         export: Export,
         generations: Option<u64>,
+        aim: Aim,
     ) -> Job<Vec<String>> {
         let Some(generations) = generations else {
             let saved = self.ask(|reply| Command::Save(export.into(), reply));
@@ -192,7 +188,7 @@ impl<L: Playable> Playing<L> {
             &format!("Filming {name}"),
             Care::TidyUp,
             move |setup, backend, progress| {
-                film(&export, &setup, &backend, generations, progress).wait()
+                film(&export, &Setup { dive: aim, ..setup }, &backend, generations, progress).wait()
             },
         )
     }
@@ -217,5 +213,7 @@ async fn film<L: Playable>(
         progress.report(run.generation() - first, generations)?;
         recording.advance(&mut run).await?;
     }
-    export.save(&mut run, &Notes::default(), recording.finish()?).await.map(|()| notices)
+    let mut films = recording.finish()?;
+    films.extend(L::film_dives(export, &mut run, setup.dive, report).await?);
+    export.save(&mut run, &Notes::default(), films).await.map(|()| notices)
 }

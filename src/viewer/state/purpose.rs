@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::export::Kind;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
     Save,
     SaveVolume,
     Picture,
-    /// Of so many generations.
-    Film(u64),
+    /// Of so many generations, and in this format unless the name says otherwise.
+    Film(u64, Kind),
+    /// The studio's recipe.
+    Scenario,
     Game,
 }
 
@@ -18,8 +22,9 @@ impl Purpose {
         match self {
             Self::Open => "Open",
             Self::Save | Self::SaveVolume => "Save",
-            Self::Picture => "Export PNG",
-            Self::Film(_) => "Export GIF",
+            Self::Picture => "Export a picture",
+            Self::Film(..) => "Export a film",
+            Self::Scenario => "Save as a scenario",
             Self::Game => "Save the game",
         }
     }
@@ -34,7 +39,12 @@ impl Purpose {
             Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
             Self::SaveVolume => &["rle3", "gz"],
             Self::Picture => &["png"],
-            Self::Film(_) => &["gif"],
+            Self::Film(_, Kind::Mp4) => &["mp4"],
+            Self::Film(_, Kind::Webm) => &["webm"],
+            Self::Film(_, Kind::Apng) => &["apng"],
+            Self::Film(_, Kind::Frames) => &["png"],
+            Self::Film(..) => &["gif"],
+            Self::Scenario => &["toml"],
             Self::Game => &["game"],
         }
     }

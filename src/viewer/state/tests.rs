@@ -9,6 +9,7 @@ use super::jobs::await_reply;
 use super::*;
 use crate::device::AdapterChoice;
 use crate::engine::Backend;
+use crate::export::Kind;
 use crate::model::{Board, Colour, Pattern, Point, Rule, Side, Size, Space, View, World};
 use crate::source::{Opened, Setup};
 use crate::study::predecessor::Query;
@@ -156,13 +157,13 @@ fn stepping_back_going_to_and_resetting_land_on_the_right_board() {
     viewer.scene.control(Control::GoTo(300));
     assert_eq!(viewer.board(), at(300));
     assert_eq!(
-        viewer.scene.readout().unwrap().plot.last(),
+        viewer.scene.readout().unwrap().chart.whole.last(),
         Some(&(300, at(300).pattern.census().population))
     );
     assert_eq!(
         (
             viewer.after(&[Action::Reset, Action::StepBack]),
-            viewer.scene.readout().unwrap().plot.len()
+            viewer.scene.readout().unwrap().chart.whole.len()
         ),
         (first, 1)
     );
@@ -204,8 +205,7 @@ fn an_edit_while_running_changes_history_and_undo_goes_back_to_it() {
     viewer.act(Action::RunOrPause);
     viewer.pass_generation(1);
     viewer.act(Action::Ink(Colour::RED));
-    viewer.flat().editor.floating =
-        Some(Floating { cells: cells("2A$2A!"), size: Size::new(2, 2) });
+    viewer.flat().editor.floating = Floating::new(cells("2A$2A!"));
     viewer.stroke((11, 11), (11, 11));
     assert_eq!(
         viewer.after(&[Action::RunOrPause, Action::Leap]).pattern.census().population.any,
@@ -291,10 +291,20 @@ fn pictures_and_films_are_exported_without_moving_the_board() {
     let mut viewer = viewer(GLIDER);
     let folder = TempDir::new().unwrap();
     viewer.use_file(Purpose::Picture, &folder.path().join("now"));
-    viewer.use_file(Purpose::Film(8), &folder.path().join("next"));
+    viewer.use_file(Purpose::Film(8, Kind::Gif), &folder.path().join("next"));
     assert_eq!(viewer.board().generation, 0);
-    let size = |name: &str| image::image_dimensions(folder.path().join(name)).unwrap();
-    assert_eq!((size("now.png"), size("next.gif")), ((48, 48), (80, 80)));
+    viewer.act(Action::ExportPicture);
+    viewer.desk.exports.sizes = ["1280x960".into(), "64x48".into()];
+    viewer.desk.exports.subject = Subject::Dive;
+    viewer.desk.exports.timing.seconds = Some(0.2);
+    viewer.use_file(Purpose::Picture, &folder.path().join("view"));
+    viewer.use_file(Purpose::Film(0, Kind::Gif), &folder.path().join("dive"));
+    viewer.settle();
+    let read = |name: &str| image::open(folder.path().join(name)).unwrap().into_rgb8();
+    let sizes = ["now.png", "next.gif", "view.png", "dive.gif"].map(|name| read(name).dimensions());
+    assert_eq!(sizes, [(48, 48), (80, 80), (1280, 960), (64, 48)]);
+    let middle = (2.0 * viewer.flat().camera.view.place_of(Point::new(1, 0))).as_uvec2() + 3;
+    assert_eq!(read("view.png")[(middle.x, middle.y)].0, [255; 3]);
 }
 
 #[test]
@@ -361,7 +371,7 @@ fn a_zoom_glides_to_its_scale_about_the_pointer() {
     let cell = camera.view.cell_at(pointer);
     camera.zoom(4.0, Some(pointer));
     let frames = (1..)
-        .find(|_| !camera.animate(1.0 / 60.0) || camera.view.cell_at(pointer) != cell)
+        .find(|_| !camera.animate(1.0 / 60.0, None) || camera.view.cell_at(pointer) != cell)
         .unwrap();
     assert!((8..30).contains(&frames) && camera.view.cell_at(pointer) == cell);
     assert!((scale / camera.view.cells_per_pixel() - 4.0).abs() < 1e-6);
@@ -401,13 +411,11 @@ fn the_fractal_opens_at_its_generation_and_one_key_dives_to_its_cells_and_back()
     viewer.act(Action::Dive);
     viewer.settle();
     let flight: Vec<View> = std::iter::from_fn(|| {
-        viewer.flat().camera.animate(0.1).then_some(viewer.flat().camera.view)
+        viewer.flat().camera.animate(0.1, None).then_some(viewer.flat().camera.view)
     })
     .collect();
     let bottom = flight.iter().max_by_key(|view| view.cell_side()).unwrap();
-    assert!(
-        bottom.cell_side() == 12 && bottom.cells().contains(open("fractal").unwrap().dive.unwrap())
-    );
+    assert!(bottom.cell_side() == 12 && bottom.cells().contains(Point::new(157_073_089_682, 0)));
     assert_eq!(flight.last(), Some(&top));
     viewer.act(Action::StepBack);
     viewer.settle();
@@ -583,4 +591,102 @@ fn delete_cut_and_the_eraser_leave_hidden_planes_alone() {
         edit(&mut viewer);
         assert_eq!(viewer.board().pattern, cells("D.D!"));
     }
+}
+
+#[test]
+fn a_picture_with_trails_has_the_generations_before_it_and_leaves_the_board_and_its_edits() {
+    let folder = TempDir::new().unwrap();
+    let mut viewer = viewer(GLIDER);
+    viewer.after(&[Action::Leap, Action::Ink(Colour::RED), Action::Trails]);
+    viewer.stroke((9, 0), (11, 0));
+    let before = viewer.after(&[Action::Step; 4]);
+    viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
+    assert_eq!(viewer.board(), before);
+    let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
+    let greys: std::collections::BTreeSet<u8> = picture.pixels().map(|pixel| pixel[2]).collect();
+    assert!(picture.dimensions() == (12 * 16, 9 * 16) && greys.len() > 10, "{greys:?}");
+    assert_eq!(viewer.after(&[Action::Undo]).pattern.census().population.any, 5);
+}
+
+#[test]
+fn lines_rectangles_and_floods_are_drawn_in_every_mirror() {
+    let mut viewer = viewer("b!");
+    viewer.after(&[Action::Use(Tool::Rectangle), Action::Ink(Colour::RED)]);
+    viewer.stroke((0, 0), (4, 3));
+    viewer.after(&[Action::Use(Tool::Line), Action::Ink(Colour::GREEN)]);
+    viewer.stroke((2, 0), (2, 3));
+    viewer.after(&[Action::Use(Tool::Flood), Action::Ink(Colour::BLUE)]);
+    viewer.stroke((1, 1), (1, 1));
+    assert_eq!(viewer.board().pattern, cells("2AB2A$ADB.A$ADB.A$2AB2A!"));
+
+    viewer.after(&[Action::SelectAll, Action::Clear]);
+    viewer.on_board(|scene, desk| scene.set_symmetry(Symmetry::Eightfold, desk));
+    viewer.act(Action::Use(Tool::Draw));
+    viewer.stroke((1, 0), (1, 0));
+    assert_eq!(viewer.board().pattern, cells(".D.D$D3.D2$D3.D$.D.D!"));
+}
+
+#[test]
+fn a_pattern_is_put_down_by_or_xor_or_copy() {
+    for (pasting, wanted) in [(Pasting::Or, "CBA!"), (Pasting::Xor, "CB!"), (Pasting::Copy, "A.A!")]
+    {
+        let mut viewer = viewer("2BA!");
+        viewer.desk.pen.pasting = pasting;
+        viewer.flat().editor.floating = Floating::new(cells("A.A!"));
+        viewer.stroke((1, 0), (1, 0));
+        assert_eq!(viewer.board().pattern, cells(wanted), "{pasting:?}");
+    }
+}
+
+#[test]
+fn a_held_pattern_and_a_selection_are_stepped_and_recoloured_while_the_board_stands_still() {
+    let mut viewer = viewer("3o5$3o!");
+    viewer.flat().editor.floating = Floating::new(cells(GLIDER));
+    viewer.after(&[Action::Step, Action::Step, Action::StepBack, Action::Ink(Colour::RED)]);
+    assert_eq!(viewer.flat().editor.floating.take().unwrap().cells, cells("A.A$.2A$.A!"));
+
+    viewer.act(Action::Use(Tool::Select));
+    viewer.stroke((0, 5), (2, 5));
+    viewer.after(&[Action::AdvanceSelection]);
+    let board = viewer.after(&[Action::Recolour]);
+    assert_eq!((board.generation, board.pattern), (0, cells("3G4$.A$.A$.A!")));
+}
+
+#[test]
+fn a_step_of_any_size_is_made_exactly_and_the_chart_has_every_generation_of_it() {
+    let mut viewer = viewer("3o!");
+    viewer.set_step(7);
+    assert_eq!(viewer.after(&[Action::Step, Action::Step, Action::Step]).generation, 21);
+    let charted = viewer.scene.readout().unwrap().chart.recent.iter().map(|point| point.0);
+    assert!(charted.filter(|&generation| generation > 0).eq(1..=21));
+    assert_eq!(viewer.after(&[Action::StepBack]).generation, 14);
+}
+
+#[test]
+fn a_dive_on_its_way_up_waits_for_its_edges() {
+    let mut viewer = viewer(GLIDER);
+    let whole = Size::new(1 << 20, 1 << 20).centred();
+    let camera = &mut viewer.flat().camera;
+    camera.dive(crate::study::dive::Dive { whole, target: Point::ORIGIN });
+    let mut counted = whole;
+    let mut frames = 0;
+    while camera.animate(0.05, Some(counted)) {
+        assert!(counted.holds(camera.view.cells().intersection(whole).unwrap()) && frames < 5000);
+        frames += 1;
+        // The engine answers only now and then.
+        if frames % 20 == 0 {
+            counted = camera.outlook().cells();
+        }
+    }
+}
+
+#[test]
+fn a_big_soup_opens_where_its_cells_can_be_seen() {
+    let mut viewer = viewer(GLIDER);
+    let form = SoupForm { size: "3000x3000".into(), sides: Side::Wrap, density: 0.3, seed: 4 };
+    viewer.attempt(DestructiveAction::Open(form.request(World::default()).unwrap().into()));
+    viewer.settle();
+    viewer.flat().camera.resize(UVec2::new(1000, 630));
+    assert!(viewer.flat().camera.view.cell_side() >= 3);
+    assert!(viewer.status().census.population.red.abs_diff(2_700_000) < 20_000);
 }

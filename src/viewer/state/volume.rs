@@ -103,7 +103,8 @@ impl VolumeScene {
             Use(Tool::Draw | Tool::Erase) | Ink(_) => self.playing.world.world.is_some(),
             RunOrPause | Step | Leap | StepBack | Reset | Faster | Slower | Game | Fit | ZoomIn
             | ZoomOut | Scroll(..) | Slice | MoveCut(_) | Sidebar | Use(Tool::Pan) | Gallery
-            | New | Open | Save | ExportPicture | ExportFilm | Help | Quit => true,
+            | New | Open | Save | ExportPicture | ExportFilm | Help | Quit | Browse | Studio
+            | NewSoup | Tour | FullScreen => true,
             _ => false,
         }
     }

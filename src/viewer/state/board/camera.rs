@@ -18,6 +18,8 @@ pub struct Camera {
     fitted: Option<Rect>,
     /// Where a zoom is going, and the pixel that stays still on the way.
     glide: Option<(View, DVec2)>,
+    /// Around what it is fitted to, in pixels.
+    margin: u32,
     /// A dive, and how far it has gone in octaves: down, through a rest, and up again.
     flight: Option<(Dive, f64)>,
 }
@@ -29,20 +31,57 @@ impl Camera {
             follows: false,
             fitted: Some(cells),
             glide: None,
+            margin: 0,
             flight: None,
         }
     }
 
     pub fn fit(&mut self, cells: Rect) {
-        *self = Self { follows: self.follows, ..Self::new(cells, self.view.size()) };
+        let view = self.framing(cells, self.view.size());
+        *self = Self { view, fitted: Some(cells), glide: None, flight: None, ..*self };
     }
 
     pub fn resize(&mut self, size: UVec2) {
-        if size != self.view.size() {
+        self.reframe(size, 0);
+    }
+
+    /// A view that was fitted stays so, with a `margin` of pixels.
+    pub fn reframe(&mut self, size: UVec2, margin: u32) {
+        if (size, margin) != (self.view.size(), self.margin) {
             self.settle();
+            self.margin = margin;
             self.view =
-                self.fitted.map_or(self.view.resized(size), |cells| View::framing(cells, size));
+                self.fitted.map_or(self.view.resized(size), |cells| self.framing(cells, size));
         }
+    }
+
+    fn framing(&self, cells: Rect, size: UVec2) -> View {
+        View::framing(cells, size - 2 * self.margin).resized(size)
+    }
+
+    /// The view to count cells for. On the way out that is one which is yet to come, so that its
+    /// edges are ready in time.
+    pub fn outlook(&self) -> View {
+        if let Some((dive, gone)) = self.flight {
+            let top = self.top(dive);
+            let left = Self::round_trip(&top) - gone;
+            if left < Dive::octaves(&top) + 1.0 {
+                return dive.view(
+                    &top,
+                    ((2.0 * left.min(gone) - 0.6).floor() / 2.0).clamp(0.0, Dive::octaves(&top)),
+                );
+            }
+        }
+        let is_wider = |target: &View| target.cells_per_pixel() > self.view.cells_per_pixel();
+        self.glide.map(|(target, _)| target).filter(is_wider).unwrap_or(self.view)
+    }
+
+    fn top(&self, dive: Dive) -> View {
+        dive.top(self.view.size(), self.margin)
+    }
+
+    fn round_trip(top: &View) -> f64 {
+        2.0 * Dive::octaves(top) + REST_IN_OCTAVES
     }
 
     /// Moves the picture by so many pixels.
@@ -57,7 +96,7 @@ impl Camera {
 
     /// The user's own choice of view ends any following.
     pub fn look(&mut self, view: View) {
-        *self = Self { view, follows: false, fitted: None, glide: None, flight: None };
+        *self = Self { view, follows: false, fitted: None, glide: None, flight: None, ..*self };
     }
 
     /// Magnifies about a pixel, or about the middle.
@@ -76,7 +115,7 @@ impl Camera {
     }
 
     pub fn dive(&mut self, dive: Dive) {
-        self.look(dive.view(self.view.size(), 0.0));
+        self.look(self.top(dive));
         self.flight = Some((dive, 0.0));
     }
 
@@ -86,19 +125,27 @@ impl Camera {
 
     /// Turns a dive round where it is. Says whether there was one.
     pub fn turn_back(&mut self) -> bool {
-        let Some((dive, gone)) = &mut self.flight else { return false };
-        *gone = 2.0 * dive.octaves(self.view.size()) + REST_IN_OCTAVES - *gone;
+        let Some((dive, gone)) = self.flight else { return false };
+        self.flight = Some((dive, Self::round_trip(&self.top(dive)) - gone));
         true
     }
 
-    /// Says whether it is still moving.
-    pub fn animate(&mut self, seconds: f64) -> bool {
-        if let Some((dive, gone)) = &mut self.flight {
-            let dive = *dive;
-            let size = self.view.size();
-            *gone += seconds.min(0.1) * OCTAVES_A_SECOND;
-            let left = 2.0 * dive.octaves(size) + REST_IN_OCTAVES - *gone;
-            self.view = dive.view(size, gone.min(left).clamp(0.0, dive.octaves(size)));
+    /// Says whether it is still moving. A dive that is on its way up waits sooner than show any of
+    /// the figure beyond the cells that have been `counted`.
+    pub fn animate(&mut self, seconds: f64, counted: Option<Rect>) -> bool {
+        if let Some((dive, gone)) = self.flight {
+            let top = self.top(dive);
+            let gone = gone + seconds.min(0.1) * OCTAVES_A_SECOND;
+            let left = Self::round_trip(&top) - gone;
+            let next = dive.view(&top, gone.min(left).clamp(0.0, Dive::octaves(&top)));
+            let shown = next.cells().intersection(dive.whole);
+            let is_rising = next.cells_per_pixel() > self.view.cells_per_pixel();
+            if is_rising && counted.zip(shown).is_some_and(|(counted, shown)| !counted.holds(shown))
+            {
+                return true;
+            }
+            self.view = next;
+            self.flight = Some((dive, gone));
             if left <= 0.0 {
                 self.fit(dive.whole);
             }

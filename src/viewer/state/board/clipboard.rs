@@ -2,8 +2,8 @@
 
 use super::editor::Floating;
 use crate::fault::Fault;
-use crate::format::{self, Input, Reading};
-use crate::model::{Board, Point, Rect};
+use crate::format::{Document, Reading};
+use crate::model::{Board, Rect};
 use crate::viewer::flat::Question;
 use crate::viewer::messages::Command;
 use crate::viewer::state::desk::Desk;
@@ -38,19 +38,16 @@ impl Clipboard {
         self.notice = format!("Copied {} cells as RLE", region.size());
     }
 
-    /// Picks up a pattern in any text format. Its plain cells take the pen's colour.
-    pub fn paste(&mut self, text: String, desk: &mut Desk) {
+    /// Picks up the pattern that `open` gives, in any format. Its plain cells take the pen's colour.
+    pub fn pick_up(
+        &mut self,
+        open: impl FnOnce(Reading) -> crate::Result<Document> + Send + 'static,
+        desk: &mut Desk,
+    ) {
         let reading = Reading { colour: Some(desk.pen.ink), ..Reading::default() };
-        self.pasting = Some(desk.jobs.spawn("Reading the clipboard", Care::Abandon, move |_| {
-            let cells =
-                format::read(Input::new("the clipboard", text.as_bytes(), false)?, reading)?.cells;
-            let bounds = cells
-                .bounds()
-                .ok_or_else(|| Fault::input("the clipboard's pattern has no cells"))?;
-            Ok(Floating {
-                cells: cells.shifted(Point::ORIGIN - bounds.corner()),
-                size: bounds.size(),
-            })
+        self.pasting = Some(desk.jobs.spawn("Reading the pattern", Care::Abandon, move |_| {
+            Floating::new(open(reading)?.cells)
+                .ok_or_else(|| Fault::input("the pattern has no cells"))
         }));
     }
 

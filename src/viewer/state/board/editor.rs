@@ -1,26 +1,75 @@
 //! The tools, and the edits that the pointer makes with them.
 
-use crate::model::{Colour, Orientation, Pattern, Point, Rect, Size};
-use crate::viewer::session::Edit;
+use std::sync::Arc;
+
+use crate::device::Wait;
+use crate::fault::{Fault, Result};
+use crate::model::{Colour, Orientation, Pattern, Point, Rect, Size, World};
+use crate::viewer::session::{Edit, advanced};
 use crate::viewer::state::actions::Tool;
-use crate::viewer::state::desk::Pen;
+use crate::viewer::state::desk::{Pasting, Pen, Symmetry};
 
 /// What the button that is down is doing.
 #[derive(Clone, Copy)]
 enum Gesture {
-    Stroke { last: Point, colour: Colour },
-    Selecting { from: Point },
-    Moving { from: Point, to: Point },
+    Stroke {
+        last: Point,
+        colour: Colour,
+    },
+    /// A line or a rectangle.
+    Shaping {
+        tool: Tool,
+        from: Point,
+        to: Point,
+        colour: Colour,
+    },
+    Selecting {
+        from: Point,
+    },
+    Moving {
+        from: Point,
+        to: Point,
+    },
 }
 
 /// Cells that hang on the pointer until they are put down.
+#[derive(Clone)]
 pub struct Floating {
     /// With the top-left of their box at (0, 0).
     pub cells: Pattern,
     pub size: Size,
+    /// What it was a generation ago, if it has been stepped.
+    pub earlier: Option<Arc<Floating>>,
 }
 
 impl Floating {
+    pub fn new(cells: Pattern) -> Option<Self> {
+        let bounds = cells.bounds()?;
+        let cells = cells.shifted(Point::ORIGIN - bounds.corner());
+        Some(Self { cells, size: bounds.size(), earlier: None })
+    }
+
+    /// How many generations it has been stepped.
+    pub fn phase(&self) -> usize {
+        std::iter::successors(self.earlier.as_deref(), |phase| phase.earlier.as_deref()).count()
+    }
+
+    pub fn stepped(&self, world: World) -> Result<Self> {
+        const MOST_BLOCKS: usize = 1 << 10;
+        const MOST_PHASES: usize = 1000;
+        if self.cells.blocks().len() > MOST_BLOCKS || self.phase() >= MOST_PHASES {
+            return Err(Fault::limit("this is too much to step in the hand; put it down first"));
+        }
+        let next = Self::new(advanced(self.cells.clone(), world, 1).wait()?);
+        let next =
+            next.ok_or_else(|| Fault::input("in the next generation nothing is left of it"))?;
+        Ok(Self { earlier: Some(self.clone().into()), ..next })
+    }
+
+    pub fn recoloured(&self, colour: Colour) -> Self {
+        Self { cells: self.cells.recoloured(Colour::WHITE, colour), size: self.size, earlier: None }
+    }
+
     pub fn region_at(&self, pointer: Point) -> Rect {
         self.size.centred().shifted(pointer)
     }
@@ -30,6 +79,8 @@ impl Floating {
 pub struct Editor {
     pub selection: Option<Rect>,
     pub floating: Option<Floating>,
+    /// The cell that the pen's mirrors go through.
+    pub pivot: Point,
     gesture: Option<Gesture>,
 }
 
@@ -53,17 +104,64 @@ impl Editor {
         }
     }
 
-    /// `room` is all the cells of the board.
-    pub fn press(&mut self, cell: Point, room: Rect, pen: Pen) -> Option<Edit> {
-        if let Some(Floating { cells, size }) = self.floating.take() {
+    /// The cells of the line or the rectangle that is being dragged out.
+    pub fn shape(&self) -> Option<(Vec<Point>, Colour)> {
+        let Some(Gesture::Shaping { tool, from, to, colour }) = self.gesture else { return None };
+        let corners = match tool {
+            Tool::Line => vec![from, to],
+            _ => vec![from, Point::new(to.x, from.y), to, Point::new(from.x, to.y), from],
+        };
+        let sides = corners.windows(2).flat_map(|ends| line(ends[0], ends[1]));
+        Some((sides.chain([from]).collect(), colour))
+    }
+
+    /// Some cells, and their images in the mirrors.
+    pub fn mirrored(&self, cells: Vec<Point>, symmetry: Symmetry) -> Vec<Point> {
+        let images = |cell: Point| {
+            let Point { x, y } = cell - self.pivot;
+            let all = [(x, y), (-x, y), (x, -y), (-x, -y), (y, x), (-y, x), (y, -x), (-y, -x)];
+            let chosen: &[usize] = match symmetry {
+                Symmetry::None => &[0],
+                Symmetry::LeftRight => &[0, 1],
+                Symmetry::TopBottom => &[0, 2],
+                Symmetry::Fourfold => &[0, 1, 2, 3],
+                Symmetry::Eightfold => &[0, 1, 2, 3, 4, 5, 6, 7],
+            };
+            chosen.iter().map(move |&index| {
+                let (x, y) = all[index];
+                Point::new(self.pivot.x.saturating_add(x), self.pivot.y.saturating_add(y))
+            })
+        };
+        cells.into_iter().flat_map(images).collect()
+    }
+
+    /// `room` is all the cells of the board, and `sight` those in view.
+    pub fn press(&mut self, cell: Point, room: Rect, sight: Rect, pen: Pen) -> Option<Edit> {
+        if let Some(Floating { cells, size, .. }) = self.floating.take() {
             let region = size.centred().shifted(cell).nudged_into(room);
             self.selection = region.intersection(room);
-            return Some(Edit::Paste(cells.shifted(region.corner())));
+            let cells = cells.shifted(region.corner());
+            return Some(match pen.pasting {
+                Pasting::Or => Edit::Paste(cells),
+                Pasting::Xor => Edit::Flip(cells),
+                Pasting::Copy => Edit::Replace(region, cells),
+            });
         }
         let colour = pen.paint().unwrap_or_default();
         self.gesture = Some(match pen.tool {
             Tool::Pan => return None,
             Tool::Draw | Tool::Erase => Gesture::Stroke { last: cell, colour },
+            Tool::Line | Tool::Rectangle => {
+                Gesture::Shaping { tool: pen.tool, from: cell, to: cell, colour }
+            }
+            Tool::Flood => {
+                let within = self.selection.filter(|region| region.contains(cell)).unwrap_or(sight);
+                return Some(Edit::Flood {
+                    from: vec![cell],
+                    within: within.intersection(room)?,
+                    colour,
+                });
+            }
             Tool::Select if self.selection.is_some_and(|region| region.contains(cell)) => {
                 Gesture::Moving { from: cell, to: cell }
             }
@@ -72,7 +170,8 @@ impl Editor {
                 Gesture::Selecting { from: cell }
             }
         });
-        self.paints(pen).then(|| Edit::Paint(vec![cell], colour))
+        matches!(self.gesture, Some(Gesture::Stroke { .. }))
+            .then(|| Edit::Paint(vec![cell], colour))
     }
 
     pub fn drag(&mut self, cell: Point, room: Rect) -> Option<Edit> {
@@ -80,6 +179,7 @@ impl Editor {
             Gesture::Stroke { last, colour } if *last != cell => {
                 return Some(Edit::Paint(line(std::mem::replace(last, cell), cell), *colour));
             }
+            Gesture::Shaping { to, .. } => *to = cell,
             Gesture::Selecting { from } if *from != cell || self.selection.is_some() => {
                 self.selection = Rect::cell(*from).union(Rect::cell(cell)).intersection(room);
             }
@@ -94,6 +194,10 @@ impl Editor {
     }
 
     pub fn release(&mut self) -> Option<Edit> {
+        if let Some((cells, colour)) = self.shape() {
+            self.gesture = None;
+            return Some(Edit::Paint(cells, colour));
+        }
         let region = self.selection;
         let moved = self.shown_selection();
         (self.gesture, self.selection) = (None, moved);
@@ -103,9 +207,9 @@ impl Editor {
 
     /// Turns what is being pasted, or else the selection about its middle.
     pub fn orient(&mut self, orientation: Orientation, room: Rect) -> Option<Edit> {
-        if let Some(Floating { cells, size }) = self.floating.take() {
+        if let Some(Floating { cells, size, .. }) = self.floating.take() {
             let (cells, size) = orientation.apply(cells, size);
-            self.floating = Some(Floating { cells, size });
+            self.floating = Some(Floating { cells, size, earlier: None });
             return None;
         }
         let region = self.selection?;

@@ -7,7 +7,7 @@ mod editor;
 mod hint;
 mod world;
 
-use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 
 pub use editor::{Floating, line};
 use glam::{DVec2, UVec2};
@@ -19,20 +19,23 @@ use self::camera::Camera;
 use self::clipboard::Clipboard;
 use self::editor::Editor;
 use super::actions::{Action, Tool};
-use super::desk::{Desk, Dialog, Display, Launcher};
+use super::desk::{Desk, Dialog, Display, Launcher, Symmetry, Tab};
 use super::jobs::{Care, Job};
+use super::library::Item;
 use super::playing::Playing;
 use crate::engine::{Backend, Coverage};
-use crate::export::{Framing, Options};
 use crate::fault::Result;
-use crate::model::{Board, Colour, Flip, Orientation, Point, Rect, Size, View, World};
+use crate::format::{self, Input, Reading};
+use crate::model::{
+    Board, Colour, Flip, Look, Orientation, Palette, Point, Rect, Shading, Size, View, World,
+};
 use crate::render::{BoardShot, Style};
-use crate::source::Setup;
+use crate::source::{Aim, Recipe, Setup};
 use crate::study::dive::Dive;
 use crate::study::predecessor::Query;
 use crate::viewer::flat::{FrameRequest, Question};
 use crate::viewer::messages::{Command, Control};
-use crate::viewer::session::Edit;
+use crate::viewer::session::{Edit, Stamp};
 
 pub struct BoardScene {
     pub playing: Playing<Board>,
@@ -44,13 +47,18 @@ pub struct BoardScene {
     /// The pixels that there are for a minimap.
     pub minimap_room: Option<UVec2>,
     pub frames: Frames,
-    /// The planes that were on show at the last action or press.
+    /// A scenario's own.
+    pub palette: Option<Palette>,
+    pub recipe: Option<Recipe>,
+    /// The planes that were on show at the last action or press, and the pen's mirrors then.
     shown: Colour,
+    symmetry: Symmetry,
     ancestry: Ancestry,
     clipboard: Clipboard,
-    /// The cell that a scenario's dive goes down to.
-    dive_target: Option<Point>,
+    aim: Aim,
     diving: Option<Job<Dive>>,
+    /// Gives the selection once it has been advanced.
+    advancing: Option<Job<Rect>>,
 }
 
 /// What has been asked for and counted, on the present device.
@@ -59,13 +67,18 @@ pub struct Frames {
     requested: Option<FrameRequest>,
     /// Coverage that is yet to be drawn, by layer.
     pub fresh: [Option<Coverage>; 4],
+    /// The moment of the board's last coverage, and the cells that were in view.
+    pub counted: Option<(Stamp, Rect)>,
+    /// Whether that follows on from the coverage before, so that trails may.
+    pub is_continuous: bool,
     minimap: Option<View>,
 }
 
 impl BoardScene {
     /// A small pattern opens with some space around it, in which to be seen moving.
     pub fn new(setup: Setup, backend: Backend, launcher: &Launcher, stops: bool) -> Result<Self> {
-        let Setup { view, dive: dive_target, .. } = setup;
+        let Setup { view, dive: aim, palette, .. } = setup;
+        let recipe = setup.recipe.clone();
         let playing = Playing::new(setup, backend, launcher, stops)?;
         let space = playing.world.space;
         let life = space.frame(playing.readout.status.census.bounds);
@@ -78,11 +91,15 @@ impl BoardScene {
             pointer: None,
             minimap_room: None,
             frames: Frames::default(),
+            palette,
+            recipe,
             shown: Colour::WHITE,
+            symmetry: Symmetry::None,
             ancestry: Ancestry::default(),
             clipboard: Clipboard::default(),
-            dive_target,
+            aim,
             diving: None,
+            advancing: None,
         })
     }
 
@@ -93,6 +110,16 @@ impl BoardScene {
     /// All the cells of the board.
     pub fn room(&self) -> Rect {
         self.playing.world.space.reachable()
+    }
+
+    pub fn look(&self, display: Display) -> Look {
+        Look { palette: display.palette.or(self.palette).unwrap_or(Palette::VIVID), ..display.look }
+    }
+
+    /// A scenario's own is for the generation at which it ends.
+    pub fn aim(&self) -> Aim {
+        let readout = &self.playing.readout;
+        if readout.pause_at == Some(readout.status.generation) { self.aim } else { Aim::Anywhere }
     }
 
     pub fn shot(&self, display: Display) -> BoardShot {
@@ -106,6 +133,7 @@ impl BoardScene {
             space: self.playing.world.space,
             planes: display.planes,
             style,
+            look: self.look(display),
         }
     }
 
@@ -117,28 +145,25 @@ impl BoardScene {
         self.frames.minimap.filter(|view| is_wanted && Some(view.size()) == self.minimap_room)
     }
 
-    /// Pictures are of the selection if there is one, and look as the window does.
-    pub fn picture_options(&self, display: Display) -> Options {
-        let Display { decomposed, symbols: print, .. } = display;
-        let framing =
-            Framing { region: self.editor.selection, decomposed, print, ..Framing::default() };
-        Options {
-            plane: display.lone_plane().filter(|_| !decomposed),
-            framing,
-            ..Options::default()
-        }
-    }
-
     /// Takes in the news from the player and from jobs.
     pub fn refresh(&mut self, desk: &mut Desk) {
         for frame in self.playing.refresh(desk) {
             frame.followed.into_iter().for_each(|view| self.camera.follow(view));
             self.frames.minimap = frame.minimap.or(self.frames.minimap);
+            if let Some((((then, edits), _), ((now, revision), _))) =
+                self.frames.counted.zip(frame.counted)
+            {
+                self.frames.is_continuous &= now > then || (now, revision) == (then, edits);
+            }
+            self.frames.counted = frame.counted.or(self.frames.counted);
             for (layer, coverage) in frame.layers {
                 self.frames.fresh[layer as usize] = Some(coverage);
             }
         }
         desk.collect(&mut self.diving).into_iter().for_each(|dive| self.camera.dive(dive));
+        if let Some(grown) = desk.collect(&mut self.advancing) {
+            self.editor.selection = self.editor.selection.and(Some(grown));
+        }
         self.hint.refresh(desk);
         self.ancestry.refresh(&mut self.playing, desk);
         self.editor.floating = self.clipboard.refresh(desk).or(self.editor.floating.take());
@@ -147,7 +172,8 @@ impl BoardScene {
     /// Starts the work for what is being looked at, if that has changed.
     pub fn request_frames(&mut self, desk: &mut Desk) {
         self.hint.request(&mut self.playing, desk);
-        let Camera { view, follows: follow, .. } = self.camera;
+        let follow = self.camera.follows;
+        let view = if follow { self.camera.view } else { self.camera.outlook() };
         let minimap = self.minimap_room.filter(|_| desk.display.minimap);
         let pointer =
             self.pointer.filter(|&cell| view.cell_side() > 0 && self.room().contains(cell));
@@ -162,6 +188,9 @@ impl BoardScene {
         let turn = |quarter_turns: u8| Orientation { flip: None, quarter_turns };
         let flip = |flip: Flip| Orientation { flip: Some(flip), quarter_turns: 0 };
         self.shown = desk.display.planes;
+        if self.act_on_held(action, desk) {
+            return true;
+        }
         let readout = &self.playing.readout;
         match action {
             Action::Compare => {
@@ -188,6 +217,21 @@ impl BoardScene {
             }
             Action::Decompose => desk.display.decomposed ^= true,
             Action::Symbols => desk.display.symbols ^= true,
+            Action::Trails => {
+                const USUAL_TRAILS: u32 = 24;
+                desk.display.look.trails =
+                    if desk.display.look.trails == 0 { USUAL_TRAILS } else { 0 }
+            }
+            Action::Activity => {
+                let shading = &mut desk.display.look.shading;
+                *shading =
+                    if *shading == Shading::Activity { Shading::Planes } else { Shading::Activity };
+            }
+            Action::Looks => {
+                let is_open = desk.display.sidebar && desk.display.tab == Tab::Look;
+                desk.display.tab = if is_open { Tab::Board } else { Tab::Look };
+                desk.display.sidebar = true;
+            }
             Action::Grid => desk.display.grid ^= true,
             Action::Minimap => desk.display.minimap ^= true,
 
@@ -212,9 +256,14 @@ impl BoardScene {
             }
             Action::Clear => self.edit_selection(Edit::Clear),
             Action::Fill => {
-                let seed = RandomState::new().hash_one(0);
+                let seed = super::random();
                 self.edit_selection(|region| Edit::Fill { region, colour: desk.pen.ink, seed });
             }
+            Action::Recolour => {
+                let (planes, colour) = (self.shown, desk.pen.ink);
+                self.edit_selection(|region| Edit::Recolour { region, planes, colour });
+            }
+            Action::AdvanceSelection => self.advance_selection(desk),
             Action::FlipLeftRight => self.orient(flip(Flip::LeftRight)),
             Action::FlipTopBottom => self.orient(flip(Flip::TopBottom)),
             Action::TurnRight => self.orient(turn(1)),
@@ -222,6 +271,32 @@ impl BoardScene {
             _ => return false,
         }
         true
+    }
+
+    /// Keys for time and colour work on a pattern that is being held, and not on the board.
+    fn act_on_held(&mut self, action: Action, desk: &mut Desk) -> bool {
+        let Some(held) = &self.editor.floating else { return false };
+        let changed = match action {
+            Action::Step | Action::AdvanceSelection => {
+                desk.unless_failed(held.stepped(self.playing.world))
+            }
+            Action::StepBack => held.earlier.clone().map(Arc::unwrap_or_clone),
+            Action::Recolour => Some(held.recoloured(desk.pen.ink)),
+            Action::Ink(colour) => {
+                desk.pen.ink = colour;
+                Some(held.recoloured(colour))
+            }
+            _ => return false,
+        };
+        self.editor.floating = changed.or(self.editor.floating.take());
+        true
+    }
+
+    /// Its mirrors go through the middle of the selection, or else of the view.
+    pub fn set_symmetry(&mut self, symmetry: Symmetry, desk: &mut Desk) {
+        let seen = self.camera.view.cells().intersection(self.room());
+        self.editor.pivot = self.editor.selection.or(seen).map_or(Point::ORIGIN, Rect::middle);
+        desk.pen.symmetry = symmetry;
     }
 
     pub fn is_on(&self, action: Action) -> bool {
@@ -239,8 +314,8 @@ impl BoardScene {
         use Action::*;
         match action {
             Slice | MoveCut(_) => false,
-            Cut | Clear | Fill => self.editor.selection.is_some(),
-            Cancel | FlipLeftRight | FlipTopBottom | TurnRight | TurnLeft => {
+            Cut | Clear | Fill | AdvanceSelection => self.editor.selection.is_some(),
+            Cancel | Recolour | FlipLeftRight | FlipTopBottom | TurnRight | TurnLeft => {
                 self.editor.selection.is_some() || self.editor.floating.is_some()
             }
             _ => true,
@@ -253,8 +328,9 @@ impl BoardScene {
             return desk.say(Ok("Zoom in to draw: a cell must be at least a pixel across.".into()));
         }
         self.shown = desk.display.planes;
+        self.symmetry = desk.pen.symmetry;
         self.playing.begin_gesture();
-        let edit = self.editor.press(cell, self.room(), desk.pen);
+        let edit = self.editor.press(cell, self.room(), self.camera.view.cells(), desk.pen);
         self.edit(edit);
     }
 
@@ -287,19 +363,45 @@ impl BoardScene {
     }
 
     pub fn paste(&mut self, text: String, desk: &mut Desk) {
-        self.clipboard.paste(text, desk);
+        let open = move |reading: Reading| {
+            format::read(Input::new("the clipboard", text.as_bytes(), false)?, reading)
+        };
+        self.clipboard.pick_up(open, desk);
+    }
+
+    pub fn pick_up(&mut self, item: Item, desk: &mut Desk) {
+        let open = move |reading: Reading| match item {
+            Item::Figure(figure) => {
+                format::read(Input::new(figure.name, figure.rle.as_bytes(), false)?, reading)
+            }
+            Item::File(path) | Item::Folder(path) => {
+                format::read(Input::open(&path, false)?, reading)
+            }
+        };
+        self.clipboard.pick_up(open, desk);
     }
 
     pub fn find_predecessor(&mut self, query: Query, desk: &mut Desk) {
         self.ancestry.search(query, self.editor.selection, &mut self.playing, desk);
     }
 
-    /// A scenario's own target is for the generation at which it ends.
+    /// The selection may grow, so each step waits for the last.
+    fn advance_selection(&mut self, desk: &mut Desk) {
+        let Some(region) = self.editor.selection.filter(|_| self.advancing.is_none()) else {
+            return;
+        };
+        let planes = self.shown;
+        let gesture = self.playing.begin_gesture();
+        let grown = self
+            .playing
+            .ask(|reply| Command::Ask(Question::Advance { region, planes, gesture, reply }));
+        self.playing.note_edit();
+        self.advancing = Some(desk.jobs.expect("Advancing", Care::Abandon, grown));
+    }
+
     fn dive(&mut self, desk: &mut Desk) {
-        let readout = &self.playing.readout;
-        let target =
-            self.dive_target.filter(|_| readout.pause_at == Some(readout.status.generation));
-        let planned = self.playing.ask(|reply| Command::Ask(Question::Dive(target, reply)));
+        let aim = self.aim();
+        let planned = self.playing.ask(|reply| Command::Ask(Question::Dive(aim, reply)));
         self.diving = Some(desk.jobs.expect("Planning a dive", Care::Abandon, planned));
     }
 
@@ -317,11 +419,16 @@ impl BoardScene {
     }
 
     fn edit(&mut self, edit: Option<Edit>) {
-        let Some(edit) = edit else { return };
+        let Some(mut edit) = edit else { return };
+        if let Edit::Paint(cells, _) | Edit::Flood { from: cells, .. } = &mut edit {
+            *cells = self.editor.mirrored(std::mem::take(cells), self.symmetry);
+        }
         // Hidden planes are left alone, but for what the user is putting into them.
         let planes = match edit {
-            Edit::Paste(_) => Colour::WHITE,
-            Edit::Paint(_, ink) => self.shown | ink,
+            Edit::Paste(_) | Edit::Flip(_) | Edit::Replace(..) => Colour::WHITE,
+            Edit::Paint(_, ink)
+            | Edit::Flood { colour: ink, .. }
+            | Edit::Recolour { colour: ink, .. } => self.shown | ink,
             _ => self.shown,
         };
         self.playing.edit(Edit::Only(planes, edit.into()));

@@ -1,0 +1,122 @@
+//! MP4 and WebM, by piping raw frames to ffmpeg.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Child, Command, Stdio};
+
+use glam::UVec2;
+use image::RgbImage;
+
+use super::Encoder;
+use crate::Error;
+use crate::export::Kind;
+use crate::fault::{Fault, Result};
+use crate::format::{Destination, Staged};
+
+pub struct Video {
+    /// It goes first, so that it has let go of the file before that is removed.
+    ffmpeg: Ffmpeg,
+    staged: Staged,
+}
+
+struct Ffmpeg {
+    child: Child,
+    /// A pipe could fill up and stop it.
+    complaints: File,
+}
+
+/// Encodes one small frame, which shows both that there is an ffmpeg and that it has the codec.
+pub fn check(kind: Kind) -> Result<()> {
+    let trial = Ffmpeg::start(kind, UVec2::splat(16), 1, "-f null", "-".as_ref());
+    let tried =
+        trial.and_then(|mut ffmpeg| ffmpeg.send(&[0; 16 * 16 * 3]).and_then(|()| ffmpeg.end()));
+    tried.map_err(|cause| {
+        let problem = match cause.kind() {
+            io::ErrorKind::NotFound => {
+                "there is no ffmpeg on the PATH (on Debian: apt install ffmpeg)".into()
+            }
+            _ => cause.to_string(),
+        };
+        Fault::input(format!("{problem}; .gif, .apng and frame-%04d.png need no other program"))
+    })
+}
+
+impl Video {
+    pub fn begin(destination: &Destination, kind: Kind, size: UVec2, rate: u32) -> Result<Self> {
+        let (staged, path) = destination.reserve()?;
+        let container = if kind == Kind::Mp4 { "-movflags +faststart -f mp4" } else { "-f webm" };
+        // Without this, a colon in the name would be taken for a protocol.
+        let url = [OsStr::new("file:"), path.as_os_str()].join(OsStr::new(""));
+        let ffmpeg = Ffmpeg::start(kind, size, rate, container, &url);
+        Ok(Self { ffmpeg: ffmpeg.map_err(|cause| destination.failure(&cause))?, staged })
+    }
+}
+
+impl Encoder for Video {
+    fn add(&mut self, picture: &RgbImage, frames: u32) -> io::Result<()> {
+        (0..frames).try_for_each(|_| self.ffmpeg.send(picture))
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<Staged> {
+        self.ffmpeg.end().map_err(|cause| self.staged.destination().failure(&cause))?;
+        Ok(self.staged)
+    }
+}
+
+impl Ffmpeg {
+    fn start(kind: Kind, size: UVec2, rate: u32, container: &str, url: &OsStr) -> io::Result<Self> {
+        let input = format!("-f rawvideo -pix_fmt rgb24 -s {}x{} -r {rate} -i -", size.x, size.y);
+        // Players want even sides and this one layout of colour, and guess its matrix unless told.
+        let colour = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p \
+                      -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+        let codec = match kind {
+            Kind::Mp4 => "-c:v libx264 -preset faster -crf 20",
+            _ => "-c:v libvpx-vp9 -crf 30 -b:v 0 -cpu-used 5 -row-mt 1",
+        };
+        let arguments = ["-y -loglevel error", &input, colour, codec, container];
+        let complaints = tempfile::tempfile()?;
+        let mut command = Command::new("ffmpeg");
+        command.args(arguments.iter().flat_map(|group| group.split_whitespace())).arg(url);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone()?);
+        // Ctrl-C is for us alone, so that the film can be ended properly.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(
+                &mut command,
+                CREATE_NEW_PROCESS_GROUP,
+            );
+        }
+        Ok(Self { child: command.spawn()?, complaints })
+    }
+
+    fn send(&mut self, frame: &[u8]) -> io::Result<()> {
+        let sent = self.child.stdin.as_mut().map_or(Ok(()), |pipe| pipe.write_all(frame));
+        sent.or_else(|cause| self.end().and(Err(cause)))
+    }
+
+    /// Some versions say that the disk is full and yet exit with success, so any complaint counts.
+    fn end(&mut self) -> io::Result<()> {
+        let status = self.child.wait()?;
+        let mut said = Vec::new();
+        self.complaints.rewind()?;
+        (&self.complaints).take(4096).read_to_end(&mut said)?;
+        let reason = match String::from_utf8_lossy(&said).lines().next() {
+            Some(line) => line.to_owned(),
+            None if status.success() => return Ok(()),
+            None => status.to_string(),
+        };
+        Err(io::Error::other(Error::Limit(format!("ffmpeg failed: {reason}"))))
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        // It has ended already, unless the film has been called off.
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}

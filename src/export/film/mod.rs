@@ -1,0 +1,165 @@
+//! Pictures into files: one as a PNG, or many as a film. Each frame goes out as it comes.
+
+mod apng;
+mod ffmpeg;
+mod gif;
+mod numbered;
+mod spool;
+
+use std::io::{self, Write};
+
+use glam::UVec2;
+use image::RgbImage;
+use image::codecs::png::PngEncoder;
+pub use numbered::is_numbered;
+
+use self::spool::Spool;
+use super::{Kind, Options};
+use crate::fault::{Fault, Result};
+use crate::format::{Destination, Staged};
+use crate::render::Photographer;
+
+/// It is encoded first, since the encoder would hide the kind of a failure to write.
+pub fn write_png(picture: &RgbImage, out: &mut dyn Write) -> io::Result<()> {
+    let mut encoded = Vec::new();
+    picture.write_with_encoder(PngEncoder::new(&mut encoded)).map_err(io::Error::other)?;
+    out.write_all(&encoded)
+}
+
+/// How a film's frames are spread over time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Timing {
+    pub frames_a_second: Option<u32>,
+    /// The whole length, holds included.
+    pub seconds: Option<f64>,
+    /// The seconds for which the first frame is held, and the last.
+    pub hold: f64,
+    pub reverse: bool,
+}
+
+impl Timing {
+    pub const FASTEST: u32 = 120;
+    pub const FASTEST_GIF: u32 = 50;
+    pub const LONGEST: f64 = 3600.0;
+
+    pub fn check(self, kind: Kind) -> Result<()> {
+        if kind == Kind::Gif && self.rate(kind) > Self::FASTEST_GIF {
+            return Err(Fault::input(format!(
+                "a GIF has at most {} frames a second; .mp4, .webm and .apng can have more",
+                Self::FASTEST_GIF
+            )));
+        }
+        if self.frames(kind).is_some_and(|frames| frames < 2) {
+            return Err(Fault::input("the film is too short to have two frames between its holds"));
+        }
+        Ok(())
+    }
+
+    pub fn rate(self, kind: Kind) -> u32 {
+        self.frames_a_second.unwrap_or(if kind == Kind::Gif { 16 } else { 30 })
+    }
+
+    /// The frames between the holds, if the length is given.
+    pub fn frames(self, kind: Kind) -> Option<u64> {
+        let all = (self.seconds? * f64::from(self.rate(kind))).round() as u64;
+        Some(all.saturating_sub(2 * u64::from(self.held(kind))))
+    }
+
+    fn held(self, kind: Kind) -> u32 {
+        (self.hold * f64::from(self.rate(kind))).round() as u32
+    }
+}
+
+/// One format of film.
+trait Encoder: Send {
+    /// Shows a picture for so many frames.
+    fn add(&mut self, picture: &RgbImage, frames: u32) -> io::Result<()>;
+
+    fn finish(self: Box<Self>) -> Result<Staged>;
+}
+
+pub struct Film {
+    pub kind: Kind,
+    /// It remembers the frames so far, for trails.
+    pub photographer: Photographer,
+    encoder: Box<dyn Encoder>,
+    destination: Destination,
+    /// Where frames wait, if they are to be shown last first.
+    spool: Option<Spool>,
+    held: u32,
+    /// The latest picture and its frames, kept back in case it is the last.
+    pending: Option<(RgbImage, u32)>,
+}
+
+impl Film {
+    /// Finds what would keep a film from being made.
+    pub fn check(kind: Kind, destination: &Destination, timing: Timing) -> Result<()> {
+        timing.check(kind)?;
+        if kind != Kind::Gif && !destination.is_plain_file() {
+            return Err(Fault::input("this kind of film needs a plain file, with no .gz"));
+        }
+        if matches!(kind, Kind::Mp4 | Kind::Webm) { ffmpeg::check(kind) } else { Ok(()) }
+    }
+
+    pub fn begin(
+        (kind, destination): &(Kind, Destination),
+        size: UVec2,
+        options: &Options,
+    ) -> Result<Self> {
+        let rate = options.timing.rate(*kind);
+        let encoder: Box<dyn Encoder> = match kind {
+            Kind::Gif => Box::new(gif::Gif::begin(destination, size, rate, options.look.palette)?),
+            Kind::Apng => Box::new(apng::Apng::begin(destination, size, rate)?),
+            Kind::Mp4 | Kind::Webm => {
+                Box::new(ffmpeg::Video::begin(destination, *kind, size, rate)?)
+            }
+            _ => Box::new(numbered::Numbered::begin(destination)),
+        };
+        Ok(Self {
+            kind: *kind,
+            photographer: Photographer::default(),
+            encoder,
+            destination: destination.clone(),
+            spool: options.timing.reverse.then(|| Spool::beside(destination)).transpose()?,
+            held: options.timing.held(*kind),
+            pending: None,
+        })
+    }
+
+    pub fn add(&mut self, picture: RgbImage, frames: u32) -> Result<()> {
+        let added = match &mut self.spool {
+            Some(spool) => spool.push(&picture, frames),
+            None => self.show(picture, frames),
+        };
+        Ok(added.map_err(|cause| self.destination.failure(&cause))?)
+    }
+
+    pub fn finish(mut self) -> Result<Staged> {
+        self.flush().map_err(|cause| self.destination.failure(&cause))?;
+        self.encoder.finish()
+    }
+
+    fn show(&mut self, picture: RgbImage, frames: u32) -> io::Result<()> {
+        let frames = frames + if self.pending.is_none() { self.held } else { 0 };
+        let Some((earlier, frames)) = self.pending.replace((picture, frames)) else {
+            return Ok(());
+        };
+        self.encode(&earlier, frames)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        while let Some((picture, frames)) = self.spool.as_mut().and_then(Spool::pop).transpose()? {
+            self.show(picture, frames)?;
+        }
+        let Some((last, frames)) = self.pending.take() else { return Ok(()) };
+        self.encode(&last, frames + self.held)
+    }
+
+    /// Formats give a picture's time in 16 bits, so a long one is added in parts.
+    fn encode(&mut self, picture: &RgbImage, frames: u32) -> io::Result<()> {
+        const MOST: u32 = 600;
+        (0..frames)
+            .step_by(MOST as usize)
+            .try_for_each(|done| self.encoder.add(picture, MOST.min(frames - done)))
+    }
+}

@@ -1,0 +1,78 @@
+//! How a flat board is drawn. The window, posters and films all take one of these.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::Palette;
+use crate::{Error, Result, words};
+
+/// What a pixel's colour tells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Shading {
+    #[default]
+    Planes,
+    /// How long life has stayed as it is: from white through yellow, red and magenta to blue.
+    Age,
+    /// Where each plane is changing, other than with period 2.
+    Activity,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Look {
+    pub palette: Palette,
+    pub shading: Shading,
+    /// The generations in which a trail fades away.
+    pub trails: u32,
+    pub glow: f32,
+    /// In stops. It brightens or darkens all that lies between empty and full.
+    pub exposure: f32,
+    /// Around the life, as a percentage of the picture's shorter side.
+    pub margin: f32,
+    /// Whether a soup that is seen from afar keeps its true, dull contrast.
+    pub is_flat: bool,
+}
+
+impl Look {
+    pub const TRAILS: RangeInclusive<u32> = 0..=1000;
+    pub const GLOW: RangeInclusive<f32> = 0.0..=1.0;
+    pub const EXPOSURE: RangeInclusive<f32> = -4.0..=4.0;
+    pub const MARGIN: RangeInclusive<f32> = 0.0..=40.0;
+
+    /// The age that is drawn in the last colour.
+    pub const OLD: u32 = 127;
+
+    /// The generations in which a mark of activity or a trail fades away.
+    pub fn persistence(&self) -> u32 {
+        self.trails.max(if self.shading == Shading::Activity { 16 } else { 0 })
+    }
+
+    /// How many of the generations before it a picture depends on.
+    pub fn lead_in(&self) -> u32 {
+        self.persistence().max(if self.shading == Shading::Age { Self::OLD + 2 } else { 0 })
+    }
+
+    pub fn remembers(&self) -> bool {
+        self.lead_in() > 0
+    }
+
+    /// In pixels, for a picture whose shorter side has so many.
+    pub fn margin_within(&self, side: u32) -> u32 {
+        (side as f32 * self.margin / 100.0) as u32
+    }
+}
+
+impl Shading {
+    pub const ALL: [Self; 3] = [Self::Planes, Self::Age, Self::Activity];
+
+    pub fn name(self) -> &'static str {
+        ["planes", "age", "activity"][self as usize]
+    }
+}
+
+impl FromStr for Shading {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        words::choose(text, "something to colour by", &Self::ALL, Self::name)
+    }
+}

@@ -1,0 +1,152 @@
+//! What trails, ages and activity need to know of the generations before this one.
+//!
+//! A memory has a bin for each of the view's, with a *warmth* in each plane and an age. Each new
+//! coverage makes a new memory from the last. For trails, life is warm; for activity, change is. Either
+//! way warmth then fades. Change is measured against the last coverage from an even number of
+//! generations ago, so blinkers have none. Memory is kept by bins and not by pixels, so that it
+//! stays put while the view moves.
+
+use glam::{IVec2, UVec2, Vec3};
+use rayon::prelude::*;
+
+use super::BoardShot;
+use super::picture::{FULL, planes_of};
+use super::tone::Tone;
+use crate::engine::Coverage;
+use crate::model::{BinGrid, Densities, Density, Grain, Look, Shading};
+
+/// An offset that leads outside any grid.
+const NOWHERE: IVec2 = IVec2::splat(1 << 28);
+
+/// Mirrors `Recall` in `remember.wgsl`. The offsets lead from a bin of the new memory.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Recall {
+    pub to_now: IVec2,
+    pub to_before: IVec2,
+    /// The last memory may be of another zoom. A bin is shifted up, offset, and shifted down.
+    pub to_past: IVec2,
+    pub past_shifts: UVec2,
+    pub tone: Tone,
+    /// The share of the last warmth that is left.
+    pub kept: f32,
+    pub elapsed: u32,
+    /// Zero unless it is change that warms.
+    pub change_gain: f32,
+    padding: u32,
+}
+
+#[derive(Clone)]
+pub struct Memory<Bins> {
+    generation: u64,
+    shading: Shading,
+    /// The last coverage of an even generation, and of an odd one.
+    seen: [Option<Densities<Bins>>; 2],
+    pub bins: Option<Densities<Bins>>,
+}
+
+impl<Bins> Default for Memory<Bins> {
+    fn default() -> Self {
+        Self { generation: 0, shading: Shading::Planes, seen: [None, None], bins: None }
+    }
+}
+
+impl<Bins: Clone> Memory<Bins> {
+    /// Whether it has what this look needs.
+    pub fn suits(&self, look: &Look) -> bool {
+        self.bins.is_some() && self.shading == look.shading
+    }
+
+    /// Takes in a generation's coverage. `recall` makes so many bins from those of now, before and
+    /// the past.
+    pub fn observe(
+        &mut self,
+        now: &Densities<Bins>,
+        generation: u64,
+        shot: &BoardShot,
+        recall: impl FnOnce(&Recall, UVec2, [&Densities<Bins>; 3]) -> Bins,
+    ) {
+        let look = &shot.look;
+        if generation < self.generation || !self.suits(look) {
+            *self = Self { generation, shading: look.shading, ..Self::default() };
+        }
+        let elapsed = (generation - self.generation).min(u16::MAX.into()) as u32;
+        let parity = (generation % 2) as usize;
+        let past = self.bins.as_ref();
+        let before = self.seen[parity].as_ref().filter(|then| lines_up(then.grid, now.grid));
+
+        // Trails reach where life no longer does.
+        let nearby = shot.view.resized(shot.view.size() + shot.view.size() / 4).cells();
+        let trodden = past.and_then(|past| past.grid.cells().intersection(nearby));
+        let grid =
+            trodden.map_or(now.grid, |cells| now.grid.extended(cells, Coverage::LONGEST_SIDE));
+
+        let past = past.filter(|past| past.grid.level.abs_diff(grid.level) <= 8);
+        let past_level = past.map_or(grid.level, |past| past.grid.level);
+        let finer = past_level.min(grid.level);
+        let uniform = Recall {
+            to_now: offset(grid, now.grid),
+            to_before: before.map_or(NOWHERE, |before| offset(grid, before.grid)),
+            to_past: past.map_or(NOWHERE, |past| offset(grid, past.grid)),
+            past_shifts: UVec2::new(grid.level - finer, past_level - finer),
+            tone: Tone::of(shot, now),
+            kept: kept(look.persistence(), elapsed),
+            elapsed,
+            // A busy bin's count changes by about its side.
+            change_gain: match look.shading {
+                Shading::Activity => (grid.level as f32).exp2(),
+                _ => 0.0,
+            },
+            padding: 0,
+        };
+        let sources = [Some(now), before, past].map(|source| source.unwrap_or(now));
+        let bins = recall(&uniform, grid.size, sources);
+        self.bins = Some(Densities { grid, grain: Grain::Plain, bins });
+        self.seen[parity] = Some(now.clone());
+        self.generation = generation;
+    }
+}
+
+/// However many generations lie between frames, a trail lasts for a few of them.
+fn kept(persistence: u32, elapsed: u32) -> f32 {
+    const LEFT_AT_THE_END: f32 = 1.0 / 32.0;
+    match persistence {
+        0 => 0.0,
+        _ => LEFT_AT_THE_END.powf(elapsed.min(persistence.div_ceil(6)) as f32 / persistence as f32),
+    }
+}
+
+fn lines_up(a: BinGrid, b: BinGrid) -> bool {
+    let apart = a.corner - b.corner;
+    a.level == b.level && (apart.x | apart.y).trailing_zeros() >= a.level
+}
+
+/// Where the first bin of `from` is in `to`, counted in the smaller of their bins.
+pub fn offset(from: BinGrid, to: BinGrid) -> IVec2 {
+    let apart = from.corner - to.corner;
+    let bins = |cells: i64| (cells >> from.level.min(to.level)).clamp(-1 << 28, 1 << 28) as i32;
+    IVec2::new(bins(apart.x), bins(apart.y))
+}
+
+/// The twin of `remember.wgsl`.
+pub fn recall(recall: &Recall, size: UVec2, [now, before, past]: [&Densities; 3]) -> Vec<Density> {
+    let remember = |index: u32| {
+        let bin = UVec2::new(index % size.x, index / size.x).as_ivec2();
+        let density = now.bin(bin + recall.to_now).unwrap_or_default();
+        let earlier = before.bin(bin + recall.to_before).unwrap_or(density);
+        let place = ((bin << recall.past_shifts.x) + recall.to_past) >> recall.past_shifts.y;
+        let last = past.bin(place).unwrap_or_default();
+
+        let life = planes_of(density) / FULL;
+        let change = (life - planes_of(earlier) / FULL).abs();
+        let fresh = match recall.change_gain > 0.0 {
+            true => (change * recall.change_gain).min(Vec3::ONE).map(f32::sqrt),
+            false => recall.tone.light(life),
+        };
+        let warmth = (fresh * FULL).max(planes_of(last) * recall.kept).as_u16vec3();
+        let is_steady = life != Vec3::ZERO && change == Vec3::ZERO;
+        let age = if is_steady { (u32::from(last[3]) + recall.elapsed).min(Look::OLD) } else { 0 };
+        warmth.extend(age as u16).to_array()
+    };
+    (0..size.element_product()).into_par_iter().with_min_len(1 << 12).map(remember).collect()
+}

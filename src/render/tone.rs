@@ -1,0 +1,72 @@
+//! From density to light: the twin of `look/tone.wgsl`, and the choice of its numbers.
+
+use glam::{FloatExt, Vec3};
+
+use super::BoardShot;
+use super::style::DIMMEST;
+use crate::model::{Densities, Grain};
+
+/// A pixel's hue is the planes' proportions. Its brightness rises with the densest of them.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Tone {
+    /// Densities are multiplied by this, and then `black` is taken off.
+    gain: Vec3,
+    black: f32,
+    /// The brightness of the least life.
+    dimmest: f32,
+    /// 0 for a rise as the square root, which favours thin life, and 1 for a straight one.
+    straightness: f32,
+    padding: [f32; 2],
+}
+
+impl Tone {
+    const PLAIN: Self = Self {
+        gain: Vec3::ONE,
+        black: 0.0,
+        dimmest: DIMMEST as f32 / 255.0,
+        straightness: 0.0,
+        padding: [0.0; 2],
+    };
+
+    /// It changes smoothly with the zoom, also where the bins change size.
+    pub fn of<Bins>(shot: &BoardShot, densities: &Densities<Bins>) -> Self {
+        let cells_per_pixel = shot.view.cells_per_pixel() as f32;
+        match densities.grain {
+            Grain::Dust { thinning } => {
+                let to_next_level = cells_per_pixel.log2() - densities.grid.level as f32;
+                Self { gain: thinning.powf(to_next_level.clamp(0.0, 1.0)), ..Self::PLAIN }
+            }
+            Grain::Soup { cells, density, deviation } if !shot.look.is_flat => {
+                Self::stretching(cells_per_pixel.powi(2), cells, density, deviation)
+            }
+            _ => Self::PLAIN,
+        }
+    }
+
+    /// From afar, every pixel of a soup has nearly the mean density. So black and white are put a
+    /// few standard deviations to either side, as long as a pixel is many cells and the soup many pixels.
+    fn stretching(pixel_area: f32, cells: f32, density: f32, deviation: f32) -> Self {
+        /// Cells come in clumps, which vary more than single ones would.
+        const CLUMP: f32 = 2.0;
+        const FULL_STRENGTH_PIXELS: f32 = 128.0 * 128.0;
+        let strength = (pixel_area.log2() / 4.0).clamp(0.0, 1.0)
+            * (cells / pixel_area / FULL_STRENGTH_PIXELS).min(1.0);
+        let spread = (deviation.powi(2) + CLUMP * density * (1.0 - density) / pixel_area).sqrt();
+        let black = strength * (density - 1.2 * spread).max(0.0);
+        let white = 1.0.lerp((density + 2.4 * spread).min(1.0), strength);
+        let gain = (white - black).max(1e-3).recip();
+        let dimmest = Self::PLAIN.dimmest.lerp(0.12, strength);
+        // A board that is wholly full has no contrast to stretch.
+        let black = (black * gain).min(gain - 1.0);
+        Self { gain: Vec3::splat(gain), black, dimmest, straightness: strength, ..Self::PLAIN }
+    }
+
+    pub fn light(self, density: Vec3) -> Vec3 {
+        let stretched = (density * self.gain - self.black).max(density / 1024.0);
+        let densest = stretched.max_element().max(1e-20);
+        let level = densest.min(1.0);
+        let curved = level.sqrt().lerp(level, self.straightness);
+        stretched * (self.dimmest.lerp(1.0, curved) / densest)
+    }
+}

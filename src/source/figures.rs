@@ -1,0 +1,155 @@
+//! The library: well-known patterns that can be a source, a layer or a stamp.
+
+use std::str::FromStr;
+
+use crate::format::{Document, read_str};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Still,
+    Oscillator,
+    Ship,
+    Gun,
+    Puffer,
+    Methuselah,
+}
+
+/// Its file has its title, its discoverer and what it does.
+#[derive(Clone, Copy)]
+pub struct Figure {
+    pub name: &'static str,
+    pub family: Family,
+    pub rle: &'static str,
+}
+
+macro_rules! figures {
+    ($($family:ident: [$($name:literal),+ $(,)?],)+) => {
+        &[$($(Figure {
+            name: $name,
+            family: Family::$family,
+            rle: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/figures/", $name, ".rle")),
+        }),+),+]
+    };
+}
+
+pub const FIGURES: &[Figure] = figures! {
+    Still: [
+        "block", "beehive", "loaf", "boat", "ship", "tub", "pond", "barge", "long-boat", "snake",
+        "honey-farm", "eater", "eater-2",
+    ],
+    Oscillator: [
+        "blinker", "traffic-light", "pulsar", "pentadecathlon", "toad", "beacon", "clock",
+        "caterer", "jam", "cross", "star", "mold", "mazing", "monogram", "pinwheel", "octagon-2",
+        "fumarole", "unix", "a-for-all", "burloaferimeter", "figure-eight", "koks-galaxy",
+        "blocker", "smiley", "hertz-oscillator", "worker-bee", "dinner-table", "tumbler",
+        "achims-p16", "richs-p16", "queen-bee-shuttle", "eureka", "twin-bees-shuttle", "centinal",
+        "gabriels-p138", "achims-p144",
+    ],
+    Ship: [
+        "glider", "lwss", "mwss", "hwss", "copperhead", "loafer", "weekender", "dart", "turtle",
+        "spider", "snail", "dragon", "canada-goose", "orion", "swan", "schick-engine", "coe-ship",
+        "sidecar", "fireship", "lobster", "brain", "x66",
+    ],
+    Gun: [
+        "gosper-gun", "simkin-gun", "new-gun", "b-52-bomber",
+    ],
+    Puffer: [
+        "puffer-train", "blinker-puffer", "noahs-ark", "pufferfish",
+    ],
+    Methuselah: [
+        "r-pentomino", "acorn", "b-heptomino", "pi-hexomino", "switch-engine", "rabbits", "bunnies",
+        "lidka", "multum-in-parvo", "justyna", "iwona", "pi-heptomino", "herschel", "diehard",
+    ],
+};
+
+impl Family {
+    pub const ALL: [Self; 6] =
+        [Self::Still, Self::Oscillator, Self::Ship, Self::Gun, Self::Puffer, Self::Methuselah];
+
+    /// In the plural.
+    pub fn name(self) -> &'static str {
+        ["still lifes", "oscillators", "spaceships", "guns", "puffers", "methuselahs"]
+            [self as usize]
+    }
+}
+
+impl Figure {
+    pub fn read(self) -> Result<Document> {
+        read_str(self.name, self.rle)
+    }
+}
+
+impl FromStr for Figure {
+    type Err = Error;
+
+    /// `figure:` in front tells it from a scenario of the same name.
+    fn from_str(text: &str) -> Result<Self> {
+        let wanted = text.trim().trim_start_matches("figure:").to_lowercase();
+        FIGURES.iter().find(|figure| figure.name == wanted).copied().ok_or_else(|| {
+            let start: String = wanted.chars().take(40).collect();
+            let nearest = FIGURES.iter().min_by_key(|figure| strsim::levenshtein(figure.name, &start));
+            Error::input(format!(
+                "`{text}` is not a built-in figure; the nearest is `{}`, and `lifeplus figures` lists them",
+                nearest.map_or("", |figure| figure.name)
+            ))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Backend;
+    use crate::model::{Board, Size, Space};
+    use crate::source::Setup;
+    use crate::study::analyse::{Kind, analyse};
+    use crate::testing::*;
+
+    fn population(board: &Board, generation: u64) -> u128 {
+        stepped(&Backend::cpu(), board, generation).pattern.census().population.any
+    }
+
+    #[test]
+    fn every_figure_is_credited_and_does_what_it_says() {
+        assert!(FIGURES.len() >= 80);
+        for figure in FIGURES {
+            let Document { cells, notes, .. } = figure.read().unwrap();
+            assert!(notes.name.is_some() && notes.author.is_some(), "{}", figure.name);
+            let said = notes.comments.replace(',', "");
+            let numbers: Vec<u64> =
+                said.split([' ', '.']).filter_map(|word| word.parse().ok()).collect();
+            let board = board(Space::INFINITE, cells);
+            let fate = analyse(&Setup::new("", board.clone()), &Backend::cpu(), 150, |_| ());
+            let fate = fate.wait().unwrap().whole;
+            let period = numbers.last().map(|&number| number.into());
+            let is = |kind: Kind| (fate.kind, fate.start) == (kind, Some(0));
+            let is_true = match figure.family {
+                Family::Still => is(Kind::Still),
+                Family::Oscillator => is(Kind::Oscillator) && fate.period == period,
+                Family::Ship => is(Kind::Spaceship) && fate.period == period,
+                Family::Gun => {
+                    let [early, late] = [4, 5]
+                        .map(|periods| stepped(&Backend::cpu(), &board, periods * numbers[0]));
+                    let home = Size::new(80, 80).centred();
+                    early.pattern.within(home) == late.pattern.within(home)
+                        && early.pattern.census().population.any
+                            < late.pattern.census().population.any
+                }
+                Family::Puffer => 3 * population(&board, 3000) < 2 * population(&board, 12_000),
+                // From its lifespan on, the population repeats, and not from the generation before.
+                Family::Methuselah
+                    if said.contains("at generation") || said.contains("to settle") =>
+                {
+                    let repeats = |at: u64| population(&board, at) == population(&board, at + 60);
+                    let lifespan = numbers[0];
+                    repeats(lifespan)
+                        && repeats(lifespan + 1)
+                        && !(1..=3).all(|back| repeats(lifespan - back))
+                }
+                Family::Methuselah => fate.start != Some(0),
+            };
+            assert!(is_true, "{}: {said} {fate:?}", figure.name);
+        }
+    }
+}

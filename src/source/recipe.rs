@@ -1,0 +1,310 @@
+//! A colour fractal in a few parameters.
+//!
+//! Many rules grow one cell into a figure that follows the binary digits of the generation. If those
+//! repeat, and the seeds are a distance apart whose digits repeat with the same period, then the
+//! same colours come back at every level of zoom.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::figures::Figure;
+use crate::device::Wait;
+use crate::engine::{Backend, Run};
+use crate::fault::{Cause, Fault};
+use crate::format::read_str;
+use crate::model::{Board, Colour, Move, Pattern, Point, Rect, Size};
+use crate::{Error, Result, words};
+
+/// A generation has at most so many binary digits, and usually about so many.
+pub const MOST_BITS: u32 = 56;
+const USUAL_BITS: u32 = 40;
+
+/// Far more than a fractal needs of HashLife, and filled by noise in a second or two.
+const TRIAL_BYTES: usize = 64 << 20;
+
+pub const SEEDS: [(&str, &str); 7] = [
+    ("cell", "o!"),
+    ("domino", "2o!"),
+    ("square", "2o$2o!"),
+    ("corner", "2o$o!"),
+    ("plus", "bo$3o$bo!"),
+    ("saltire", "obo$bo$obo!"),
+    ("ring", "3o$obo$3o!"),
+];
+
+/// The planes are shifted in time and not in space: green is sown on red's spot, later, and then blue.
+const NESTED: &str = "nested";
+
+/// Each cell stands for a seed of its colour. The work for HashLife is multiplied by each further
+/// seed in a plane, so these have no more than two.
+pub const ARRANGEMENTS: [(&str, &str); 8] = [
+    (NESTED, "A!"),
+    ("row", "ABD!"),
+    ("triangle", ".A2$B.D!"),
+    ("tee", "$A.B$.D!"),
+    ("cross", ".B$ADA$.B!"),
+    ("corners", "A.B$.D$B.A!"),
+    ("wings", "DBABD!"),
+    ("hexagon", ".B.D2$A3.A2$.D.B!"),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    pub figure: Seed,
+    /// Those of the generation, which has them `levels` times over.
+    pub digits: Digits,
+    /// Those of the distance between seeds, likewise.
+    pub shift: Digits,
+    pub levels: u32,
+    pub arrangement: Arrangement,
+}
+
+/// The parts of a recipe that a scenario or the user has given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ingredients {
+    pub figure: Option<Seed>,
+    pub digits: Option<Digits>,
+    pub shift: Option<Digits>,
+    pub levels: Option<u32>,
+    pub arrangement: Option<Arrangement>,
+}
+
+/// A few binary digits, such as `0110`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Digits {
+    pub value: u64,
+    pub count: u32,
+}
+
+/// Cells about the origin, with the name or the RLE that they were given by.
+#[derive(Clone, Debug, PartialEq)]
+struct Drawn(String, Pattern);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seed(Drawn);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arrangement(Drawn);
+
+impl Recipe {
+    /// The article's.
+    pub fn usual() -> Self {
+        let drawn = |name: &str, cells: &[(i64, Colour)]| {
+            Drawn(
+                name.into(),
+                cells.iter().map(|&(x, colour)| (Point::new(x, 0), colour)).collect(),
+            )
+        };
+        let row = [(-1, Colour::RED), (0, Colour::GREEN), (1, Colour::BLUE)];
+        Self {
+            figure: Seed(drawn("cell", &[(0, Colour::WHITE)])),
+            digits: Digits { value: 0b110, count: 3 },
+            shift: Digits { value: 0b100, count: 3 },
+            levels: 13,
+            arrangement: Arrangement(drawn("row", &row)),
+        }
+    }
+
+    /// More digits or fewer bring a shift and a number of levels to suit, unless those are given too.
+    pub fn with(self, given: &Ingredients) -> Result<Self> {
+        let Ingredients { figure, digits, shift, levels, arrangement } = given.clone();
+        let digits = digits.unwrap_or(self.digits);
+        let (usual_shift, usual_levels) = match digits.count == self.digits.count {
+            true => (self.shift, self.levels),
+            false => (Digits { value: digits.value / 2, ..digits }, USUAL_BITS / digits.count),
+        };
+        let arrangement = arrangement.unwrap_or(self.arrangement);
+        let fits = |shift: &Digits| arrangement.name() != NESTED || 2 * shift.value <= digits.value;
+        let shift = shift.or(Some(usual_shift).filter(fits));
+        let shift = shift.unwrap_or(Digits { value: digits.value / 3, ..digits });
+        let levels = levels.unwrap_or(usual_levels);
+        let most = MOST_BITS / digits.count;
+        if digits.value == 0 {
+            return Err(Error::input("the digits must include a 1"));
+        }
+        if shift.count != digits.count {
+            return Err(Error::input(format!(
+                "the shift {shift} must be as long as the digits {digits}, or the colours will not repeat"
+            )));
+        }
+        if !fits(&shift) {
+            return Err(Error::input(format!(
+                "blue would be sown too late: nested planes need a shift of at most half of {digits}"
+            )));
+        }
+        if !(1..=most).contains(&levels) {
+            return Err(Error::input(format!("the digits {digits} can have 1 to {most} levels")));
+        }
+        let figure = figure.unwrap_or(self.figure);
+        Ok(Self {
+            figure,
+            digits,
+            shift,
+            levels,
+            arrangement: arrangement.unwrap_or(self.arrangement),
+        })
+    }
+
+    /// The number whose digits are `0…01`, `levels` times over. The fractal repeats about its multiples.
+    pub fn unit(&self) -> u64 {
+        (0..self.levels).map(|level| 1 << (level * self.digits.count)).sum()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.digits.value * self.unit()
+    }
+
+    /// Generation 0.
+    pub fn cells(&self) -> Pattern {
+        let apart = (self.shift.value * self.unit()) as i64;
+        let mut cells = Pattern::default();
+        for (Point { x, y }, colour) in self.arrangement.0.1.cells() {
+            let seed = self.figure.0.1.recoloured(Colour::WHITE, colour);
+            cells.superpose(&seed.shifted(Point::new(x * apart, y * apart)));
+        }
+        cells
+    }
+
+    /// All that life can have reached.
+    pub fn reach(&self) -> Option<Rect> {
+        let seeds = self.cells().bounds()?;
+        let grown = Point::new(self.generation() as i64, self.generation() as i64);
+        Some(Rect::between(seeds.corner() - grown, seeds.end() + grown))
+    }
+
+    pub(super) fn is_nested(&self) -> bool {
+        self.arrangement.name() == NESTED
+    }
+
+    /// Grows the `board` of its cells on trial, and refuses it if no engine could take it to its
+    /// generation. Gives the moves that sow nested planes, each of which keeps what its cell had.
+    pub(super) fn rehearse(&self, board: &Board) -> Result<Vec<Move>, Fault> {
+        const WITHIN_REACH_OF_STEPPING: u64 = 1 << 12;
+        let is_small = self.generation() <= WITHIN_REACH_OF_STEPPING;
+        let trial = async {
+            let backend = if is_small { Backend::cpu() } else { Backend::HashLife(TRIAL_BYTES) };
+            let mut run = Run::start(&backend, board, &[]).await?;
+            let mut seed: Vec<Point> = self.figure.0.1.cells().map(|(cell, _)| cell).collect();
+            seed.sort_by_key(|cell| cell.reading_order());
+            let mut moves = Vec::new();
+            for plane in [Colour::GREEN, Colour::BLUE].into_iter().filter(|_| self.is_nested()) {
+                run.step(self.shift.value * self.unit()).await?;
+                for &cell in &seed {
+                    let colour = run.get(cell).await? | plane;
+                    run.set(cell, colour).await?;
+                    moves.push(Move { generation: run.generation(), cell, colour });
+                }
+            }
+            run.run_to(if is_small { 0 } else { self.generation() }).await.map(|()| moves)
+        };
+        trial.wait().map_err(|fault| match fault.cause {
+            Cause::Full => Fault::limit(format!(
+                "under {} this recipe turns to noise, or is too intricate to be taken to generation {}; \
+                 use at most {} levels, fewer seeds in a plane, or a rule such as B13/S024V",
+                board.world.rule,
+                words::grouped(self.generation()),
+                WITHIN_REACH_OF_STEPPING.ilog2() / self.digits.count,
+            )),
+            _ => fault.at("a fractal of so many levels needs HashLife"),
+        })
+    }
+}
+
+/// As the table of a scenario.
+impl fmt::Display for Recipe {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [figure, arrangement] =
+            [self.figure.name(), self.arrangement.name()].map(toml::Value::from);
+        let Self { digits, shift, levels, .. } = self;
+        write!(
+            out,
+            "[fractal]\nfigure = {figure}\ndigits = \"{digits}\"\nshift = \"{shift}\"\n\
+             levels = {levels}\narrangement = {arrangement}\n"
+        )
+    }
+}
+
+impl Digits {
+    pub const MOST: u32 = 6;
+}
+
+impl fmt::Display for Digits {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:01$b}", self.value, self.count as usize)
+    }
+}
+
+impl FromStr for Digits {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let digits = text.trim();
+        let count = digits.len() as u32;
+        let value = u64::from_str_radix(digits, 2).ok().filter(|_| !digits.starts_with('+'));
+        value.filter(|_| count <= Self::MOST).map(|value| Self { value, count }).ok_or_else(|| {
+            Error::input(format!("`{text}` is not 1 to {} binary digits, such as 110", Self::MOST))
+        })
+    }
+}
+
+impl Drawn {
+    /// `rle` is that of the name, if `text` is one.
+    fn read(
+        text: &str,
+        rle: Option<&str>,
+        kind: &str,
+        names: &[(&str, &str)],
+        side: u64,
+    ) -> Result<Self> {
+        let text = text.trim();
+        let named = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let (name, rle) = match (named, rle) {
+            (Some(&named), _) => named,
+            (_, Some(rle)) => (text, rle),
+            _ if text.ends_with('!') => (text, text),
+            _ => {
+                let names: Vec<&str> = names.iter().map(|(name, _)| *name).collect();
+                return Err(Error::input(format!(
+                    "`{text}` is not {kind}; choose from {}, or write its cells as RLE, such as {}",
+                    names.join(", "),
+                    "A.B$.D!"
+                )));
+            }
+        };
+        let cells = read_str(kind, rle)?.cells;
+        let end = cells.bounds().map(Rect::end).filter(|end| end.x.max(end.y) as u64 <= side);
+        let end =
+            end.ok_or_else(|| Error::input(format!("{kind} has 1 to {side}×{side} cells")))?;
+        let corner = Size::new(end.x as u64, end.y as u64).centred().corner();
+        Ok(Self(name.into(), cells.shifted(corner)))
+    }
+}
+
+impl Seed {
+    pub fn name(&self) -> &str {
+        &self.0.0
+    }
+}
+
+impl FromStr for Seed {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let in_library = text.parse::<Figure>().ok().map(|figure| figure.rle);
+        Drawn::read(text, in_library, "a seed figure", &SEEDS, 64).map(Self)
+    }
+}
+
+impl Arrangement {
+    pub fn name(&self) -> &str {
+        &self.0.0
+    }
+}
+
+impl FromStr for Arrangement {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Drawn::read(text, None, "an arrangement", &ARRANGEMENTS, 9).map(Self)
+    }
+}

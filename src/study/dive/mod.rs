@@ -1,0 +1,201 @@
+//! A flight from the whole of a figure down to its single cells.
+
+mod target;
+
+use std::ops::Range;
+
+use glam::UVec2;
+
+use crate::engine::Run;
+use crate::fault::{Fault, Result};
+use crate::model::{Densities, Point, Rect, Size, View};
+use crate::source::Aim;
+
+const PIXELS_A_CELL_AT_THE_BOTTOM: f64 = 12.0;
+
+/// The target comes to the middle of the picture over this many doublings.
+const OCTAVES_TO_CENTRE: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dive {
+    pub whole: Rect,
+    pub target: Point,
+}
+
+impl Dive {
+    pub async fn plan(run: &mut Run, aim: Aim) -> Result<Self> {
+        let whole = run.world().space.frame(run.census().await?.bounds);
+        let target = match aim {
+            Aim::Cell(cell) => cell,
+            Aim::Repeating { unit, period, within } => {
+                target::where_it_repeats(run, within, unit, period).await?
+            }
+            Aim::Anywhere => target::where_planes_meet(run, whole).await?,
+        };
+        Ok(Self { whole, target })
+    }
+
+    /// The first view, in a picture of this `size`.
+    pub fn top(&self, size: UVec2, margin: u32) -> View {
+        View::framing(self.whole, size - 2 * margin).resized(size)
+    }
+
+    /// How many times the scale doubles on the way down from the `top`.
+    pub fn octaves(top: &View) -> f64 {
+        (top.cells_per_pixel() * PIXELS_A_CELL_AT_THE_BOTTOM).log2().max(0.0)
+    }
+
+    /// The view after so many doublings. Each is built from the target's own cell, so none drifts.
+    pub fn view(&self, top: &View, octaves: f64) -> View {
+        let along = (octaves / OCTAVES_TO_CENTRE.min(Self::octaves(top)).max(1e-9)).min(1.0);
+        let middle = (top.size() / 2).as_dvec2();
+        let place = top.place_of(self.target).lerp(middle, along * along * (3.0 - 2.0 * along));
+        top.anchored(self.target, place, top.cells_per_pixel() / octaves.exp2())
+    }
+
+    /// A stretch of the dive, in octaves, that ends with the picture that it began with. It lies
+    /// halfway down, where neither the figure's outline nor single cells can be seen.
+    pub async fn find_loop(&self, run: &mut Run, top: &View) -> Result<Range<f64>> {
+        const BINS: u32 = 96;
+        const LONGEST: u32 = 12;
+        let spare = (top.size().max_element() / BINS).max(1).ilog2();
+        let room = top.level().saturating_sub(OCTAVES_TO_CENTRE as u32);
+        for length in 1..=LONGEST.min(room.saturating_sub(spare)) {
+            let upper = (room + length) / 2;
+            let mut seen = Vec::new();
+            for level in [upper + spare, upper + spare - length] {
+                let side = u64::from(BINS) << level;
+                let view =
+                    View::shrunk(Size::new(side, side).centred().shifted(self.target), level);
+                seen.push(run.densities(&view).await?);
+            }
+            if are_alike(&seen[0], &seen[1]) {
+                let first = top.cells_per_pixel().log2() - f64::from(upper);
+                return Ok(first..first + f64::from(length));
+            }
+        }
+        Err(Fault::input(
+            "the picture does not repeat on the way down, so the dive cannot loop; \
+             that takes a fractal of many levels",
+        ))
+    }
+}
+
+/// Whether they differ by less than the eye would catch. Two empty pictures do not count.
+fn are_alike(a: &Densities, b: &Densities) -> bool {
+    let pairs = a.bins.as_flattened().iter().zip(b.bins.as_flattened());
+    let (apart, total) = pairs.fold((0, 0), |(apart, total): (u64, u64), (&a, &b)| {
+        (apart + u64::from(a.abs_diff(b)), total + u64::from(a.max(b)))
+    });
+    a.grid.size == b.grid.size && 25 * apart < total
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use glam::DVec2;
+
+    use super::*;
+    use crate::engine::{Backend, Simulation};
+    use crate::model::Plane;
+    use crate::render::{BoardShot, is_lit, photograph};
+    use crate::testing::*;
+
+    fn at_its_end(name: &str) -> (Simulation, Aim) {
+        let setup = open(name).unwrap();
+        let mut simulation = start(&Backend::hashlife().unwrap(), &setup.board);
+        simulation.step(setup.run_length).unwrap();
+        (simulation, setup.dive)
+    }
+
+    /// Whether `sum` is ±2^k summed over the 1 bits k of `generation`.
+    fn is_signed_sum(sum: i64, generation: u64) -> bool {
+        let twice_the_positive = sum + generation as i64;
+        twice_the_positive >= 0
+            && twice_the_positive % 2 == 0
+            && (twice_the_positive / 2) as u64 & !generation == 0
+    }
+
+    #[test]
+    fn every_level_of_every_dive_has_several_hues() {
+        let size = UVec2::new(240, 180);
+        for name in ["fractal", "fractal-small", "trefoil", "frost"] {
+            let (mut simulation, target) = at_its_end(name);
+            let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
+            let top = dive.top(size, 0);
+            for octave in 0..=Dive::octaves(&top).ceil() as u32 {
+                let shot = BoardShot::new(dive.view(&top, octave.into()), simulation.world().space);
+                let picture = photograph(&mut simulation.0, &shot).wait().unwrap();
+                let lit = picture.pixels().map(|pixel| pixel.0).filter(|&levels| is_lit(levels));
+                let hues: BTreeSet<[bool; 3]> =
+                    lit.map(|levels| levels.map(|level| level >= 100)).collect();
+                assert!(hues.len() >= 3, "{name} has {hues:?} at octave {octave}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_bottom_of_the_fractals_dive_is_the_closed_form() {
+        let ((mut simulation, target), size) = (at_its_end("fractal"), UVec2::new(480, 360));
+        let generation = simulation.generation();
+        let shift = i64::from_str_radix(&"100".repeat(13), 2).unwrap();
+        assert_eq!(generation, u64::from_str_radix(&"110".repeat(13), 2).unwrap());
+        let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
+        let top = dive.top(size, 0);
+        let view = dive.view(&top, Dive::octaves(&top));
+        let picture =
+            photograph(&mut simulation.0, &BoardShot::new(view, crate::model::Space::INFINITE))
+                .wait()
+                .unwrap();
+        for (x, y, pixel) in picture.enumerate_pixels() {
+            let cell = view.cell_at(DVec2::new(x.into(), y.into()) + 0.5);
+            let level = |seed: i64| {
+                255 * u8::from(
+                    [cell.y, -cell.y].iter().all(|y| is_signed_sum(cell.x - seed + y, generation)),
+                )
+            };
+            assert_eq!(pixel.0, [-shift, 0, shift].map(level), "{cell}");
+        }
+    }
+
+    #[test]
+    fn with_no_target_a_dive_loses_no_plane_on_its_way_down() {
+        for entry in
+            crate::source::scenario::GALLERY.iter().filter(|entry| entry.toml.contains("[fractal]"))
+        {
+            let (mut simulation, own) = at_its_end(entry.name);
+            for aim in [Aim::Anywhere, own] {
+                let dive = Dive::plan(&mut simulation.0, aim).wait().unwrap();
+                let top = dive.top(UVec2::new(320, 240), 0);
+                for octave in 0..=Dive::octaves(&top) as u32 {
+                    let seen =
+                        simulation.0.densities(&dive.view(&top, octave.into())).wait().unwrap();
+                    let shows = |plane: Plane| seen.bins.iter().any(|bin| bin[plane as usize] > 0);
+                    assert!(
+                        Plane::ALL.into_iter().all(shows),
+                        "{} at {octave}, {aim:?}",
+                        entry.name
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_loop_is_a_whole_number_of_periods_and_needs_levels_to_spare() {
+        for (name, period) in
+            [("fractal", Some(3.0)), ("trefoil", Some(4.0)), ("fractal-small", None)]
+        {
+            let (mut simulation, aim) = at_its_end(name);
+            let dive = Dive::plan(&mut simulation.0, aim).wait().unwrap();
+            let found =
+                dive.find_loop(&mut simulation.0, &dive.top(UVec2::new(640, 480), 0)).wait();
+            assert_eq!(
+                found.ok().map(|octaves| (octaves.end - octaves.start).round()),
+                period,
+                "{name}"
+            );
+        }
+    }
+}

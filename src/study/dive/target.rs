@@ -1,0 +1,111 @@
+//! Finds a cell to dive to, with every plane in sight all the way down.
+
+use std::collections::BinaryHeap;
+
+use glam::{IVec2, UVec2};
+
+use crate::engine::Run;
+use crate::fault::Result;
+use crate::model::{Densities, Point, Rect, Size, View};
+
+/// The planes within a few bins of a place, and the colours that they make there.
+type Variety = (u32, u32);
+
+/// Closes in on the places with most planes. Planes that share a bin may still miss each other
+/// within it, so the search is best-first: it goes back to another bin sooner than lose a plane.
+pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
+    const BINS: u32 = 48;
+    const BRANCHES: usize = 4;
+    /// After so many looks it goes straight down.
+    const PATIENCE: u32 = 400;
+    let mut places = BinaryHeap::new();
+    let mut region = whole;
+    for looks in 0.. {
+        let densities = run.densities(&View::fitted(region, UVec2::splat(BINS))).await?;
+        let grid = densities.grid;
+        let size = grid.size.as_ivec2();
+        let bins = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
+        let mut ranked: Vec<((u32, Variety, i32), IVec2)> = bins
+            .map(|bin| {
+                let planes = state(&densities, bin).count_ones();
+                ((planes, variety(&densities, bin, 3), -(bin - size / 2).length_squared()), bin)
+            })
+            .collect();
+        ranked.sort_by_key(|&(rank, _)| std::cmp::Reverse(rank));
+        if looks >= PATIENCE {
+            places.clear();
+        }
+        let mut taken: Vec<IVec2> = Vec::new();
+        for ((shared, (near, colours), centrality), bin) in ranked {
+            if taken.len() < BRANCHES
+                && taken.iter().all(|&other| bin.chebyshev_distance(other) > 6)
+            {
+                taken.push(bin);
+                let offset =
+                    Point::new(i64::from(bin.x) << grid.level, i64::from(bin.y) << grid.level);
+                let depth = -i64::from(grid.level);
+                let rank = (shared > 0, near, depth, shared, colours, centrality);
+                places.push((rank, (grid.corner + offset).reading_order(), grid.level));
+            }
+        }
+        let Some((_, (y, x), level)) = places.pop() else { break };
+        if level == 0 {
+            return Ok(Point::new(x, y));
+        }
+        let side = 1 << level;
+        let middle = Rect::new(Point::new(x, y), Size::new(side, side)).middle();
+        region = Size::new(7 * side, 7 * side).centred().shifted(middle);
+    }
+    Ok(whole.middle())
+}
+
+/// The most colourful of the places about which a fractal repeats, which are the multiples of its
+/// `unit`. It repeats every `period` octaves, so that many are all that need be looked at.
+pub async fn where_it_repeats(run: &mut Run, whole: Rect, unit: u64, period: u32) -> Result<Point> {
+    const BINS: u32 = 24;
+    const MOST_TRIED: usize = 600;
+    let unit = unit as i64;
+    let [first, last] =
+        [whole.corner(), whole.last()].map(|Point { x, y }| Point::new(x / unit, y / unit));
+    let mut multiples: Vec<Point> =
+        Rect::between(first, last + Point::new(1, 1)).points().collect();
+    multiples.sort_by_key(|Point { x, y }| (x * x + y * y, -x, -y));
+    let lowest = unit.ilog2() / 3;
+    let mut best = None;
+    for Point { x, y } in multiples.into_iter().take(MOST_TRIED) {
+        let cell = Point::new(x * unit, y * unit);
+        let (mut planes, mut colours, mut lit) = (3, 0, 0);
+        for level in (lowest..lowest + period).chain([0]) {
+            let side = u64::from(BINS) << level;
+            let view = View::shrunk(Size::new(side, side).centred().shifted(cell), level);
+            let densities = run.densities(&view).await?;
+            let (near, seen) = variety(&densities, IVec2::ZERO, BINS as i32);
+            let alive = densities.bins.iter().filter(|&&bin| bin != [0; 4]).count();
+            // A picture that is all lit is as dull as an empty one.
+            lit += alive.min((BINS * BINS) as usize * 5 / 4 - alive.min((BINS * BINS) as usize));
+            (planes, colours) = (planes.min(near), colours + seen);
+            if best.is_some_and(|((most, _, _), _)| planes < most) {
+                break;
+            }
+        }
+        let rank = (planes, colours, lit);
+        best = best.filter(|&(better, _)| better >= rank).or(Some((rank, cell)));
+    }
+    match best {
+        Some(((1.., _, _), cell)) => Ok(cell),
+        _ => where_planes_meet(run, whole).await,
+    }
+}
+
+fn state(densities: &Densities, bin: IVec2) -> u32 {
+    let density = densities.bin(bin).unwrap_or_default();
+    (0..3).fold(0, |state, plane| state | u32::from(density[plane] > 0) << plane)
+}
+
+fn variety(densities: &Densities, bin: IVec2, reach: i32) -> Variety {
+    let around = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y)));
+    let states = around.map(|step| state(densities, bin + step));
+    let (planes, colours) = states
+        .fold((0_u32, 0_u32), |(planes, colours), state| (planes | state, colours | 1 << state));
+    (planes.count_ones(), colours.count_ones())
+}

@@ -1,0 +1,65 @@
+//! The scenarios, as a wall of cards.
+
+use egui::{Image, Label, RichText, ScrollArea, Ui, Vec2, vec2};
+
+use crate::source::scenario::Section;
+use crate::viewer::panels::theme;
+use crate::viewer::panels::widgets::{self, CARD_MARGIN, excerpt, texture};
+use crate::viewer::state::{Card, THUMBNAIL, Viewer};
+
+const SECTIONS: [(&str, Section); 5] = [
+    ("The article's scenarios, 0 to 5", Section::Article),
+    ("Fractals", Section::Fractals),
+    ("The ideas of Life+", Section::Ideas),
+    ("Boards to watch", Section::Boards),
+    ("In three dimensions", Section::Volumes),
+];
+
+const WORDS_HEIGHT: f32 = 68.0;
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    let room = (ui.ctx().content_rect().size() - vec2(70.0, 120.0)).max(Vec2::splat(1.0));
+    // Six abreast, if a little shrinking allows it.
+    let beside = 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
+    let width = (room.x / 6.0 - beside).clamp(170.0, THUMBNAIL.x as f32);
+    let columns = (((room.x + 1.0) / (width + beside)) as usize).clamp(1, 6);
+    ui.set_width(columns as f32 * (width + beside) + 8.0);
+    let mut chosen = None;
+    ScrollArea::vertical().min_scrolled_height(room.y).max_height(room.y).show(ui, |ui| {
+        for (title, section) in SECTIONS {
+            ui.add_space(4.0);
+            ui.label(RichText::new(title).size(15.0).color(theme::ACCENT));
+            let mut cards: Vec<&Card> =
+                viewer.gallery.iter().filter(|card| card.section == section).collect();
+            // Those with palettes of their own are the showpieces.
+            cards.sort_by_key(|card| !card.has_palette);
+            for row in cards.chunks(columns) {
+                ui.horizontal_top(|ui| {
+                    chosen = row
+                        .iter()
+                        .filter(|one| card(ui, one, width))
+                        .fold(chosen, |_, one| Some(one.name))
+                });
+            }
+        }
+    });
+    chosen.into_iter().for_each(|name| viewer.open(name.into()));
+}
+
+/// Says whether it was clicked.
+fn card(ui: &mut Ui, card: &Card, width: f32) -> bool {
+    let size = vec2(width, width * THUMBNAIL.y as f32 / THUMBNAIL.x as f32);
+    let response = widgets::card(ui, card.name, size + vec2(0.0, WORDS_HEIGHT), |ui| {
+        ui.add(Image::new((texture(ui, card.name, &card.thumbnail), size)).corner_radius(3));
+        ui.horizontal(|ui| {
+            ui.colored_label(theme::ACCENT, card.number.to_string());
+            ui.add(
+                Label::new(RichText::new(&card.title).strong())
+                    .truncate()
+                    .show_tooltip_when_elided(false),
+            );
+        });
+        excerpt(ui, &card.description, 3);
+    });
+    response.on_hover_text(format!("{}\n\n{}", card.title, card.description)).clicked()
+}

@@ -1,0 +1,43 @@
+//! The list of keys.
+
+use egui::{Grid, RichText, ScrollArea, Ui};
+
+use crate::viewer::panels::theme;
+use crate::viewer::panels::widgets::heading;
+use crate::viewer::state::MENUS;
+
+pub fn show(ui: &mut Ui) {
+    const POINTER: [(&str, &str); 4] =
+        [("Arrows", "Pan"), ("Right drag", "Pan"), ("Wheel", "Zoom"), ("1 to 7", "Pen colour")];
+    let table = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = (&str, &str)>| {
+        heading(ui, title);
+        Grid::new(title).min_col_width(96.0).show(ui, |ui| {
+            for (key, label) in rows {
+                ui.label(RichText::new(key).monospace().color(theme::ACCENT));
+                ui.label(label);
+                ui.end_row();
+            }
+        });
+    };
+    ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(1.0, 1020.0));
+    let height = (ui.ctx().content_rect().height() - 140.0).max(1.0);
+    ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            for column in [[0, 4].as_slice(), &[1], &[2], &[3]] {
+                ui.vertical(|ui| {
+                    for (title, bindings) in column.iter().map(|&index| MENUS[index]) {
+                        table(
+                            ui,
+                            title,
+                            &mut bindings.iter().map(|binding| (binding.key(), binding.label)),
+                        );
+                    }
+                    if column == [2] {
+                        table(ui, "And", &mut POINTER.into_iter());
+                    }
+                });
+                ui.add_space(16.0);
+            }
+        })
+    });
+}

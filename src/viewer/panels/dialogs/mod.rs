@@ -1,0 +1,269 @@
+//! What stands in front of the board until it is answered. Enter gives the first answer, and Escape none.
+
+mod export;
+mod gallery;
+mod help;
+mod library;
+
+use std::path::Path;
+use std::time::Duration;
+
+use egui::{
+    Align, Button, DragValue, Event, Frame, Grid, Id, Key, Layout, Modal, RichText, Slider,
+    TextEdit, Ui,
+};
+
+use super::theme;
+use super::widgets::one_of;
+use crate::fault::Result;
+use crate::model::{Side, World};
+use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
+use crate::viewer::state::{DestructiveAction, Dialog, Purpose, Scene, SoupForm, Viewer};
+
+/// A dialog in one frame.
+#[derive(Clone, Copy)]
+struct Asking {
+    is_entered: bool,
+}
+
+pub fn show(ui: &Ui, viewer: &mut Viewer) {
+    let Some(dialog) = viewer.desk.dialog.clone() else { return };
+    let title = match dialog {
+        Dialog::Help => "Keys",
+        Dialog::Gallery => "Scenarios",
+        Dialog::Unsaved(Purpose::Game) => "Save your game?",
+        Dialog::Unsaved(_) => "Save your edits?",
+        Dialog::Crop(_) => "Some cells will not fit",
+        Dialog::Library => "Library",
+        Dialog::Soup(_) => "New soup",
+        Dialog::Picture => "Export a picture",
+        Dialog::Film(_) => "Export a film",
+        Dialog::History(_) => "History as a volume",
+        Dialog::Predecessor(_) => "Find a predecessor",
+        Dialog::Path { purpose, .. } => purpose.title(),
+    };
+    let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
+    let id = Id::unique((title, matches!(dialog, Dialog::Path { .. })));
+    let asking = Asking { is_entered: is_entered(ui, id.with("shown")) };
+    let is_for_browsing = matches!(dialog, Dialog::Help | Dialog::Gallery | Dialog::Library);
+    let modal = Modal::new(id).frame(frame).show(ui.ctx(), |ui| {
+        let top = ui.heading(title).rect;
+        ui.add_space(6.0);
+        match dialog {
+            Dialog::Help | Dialog::Gallery if asking.is_entered => viewer.close_dialog(),
+            Dialog::Help => help::show(ui),
+            Dialog::Library => library::show(ui, viewer, asking.is_entered),
+            Dialog::Soup(form) => soup(ui, viewer, asking, form),
+            Dialog::Picture => export::picture(ui, viewer, asking),
+            Dialog::Gallery => gallery::show(ui, viewer),
+            Dialog::Unsaved(purpose) => {
+                let text = match purpose {
+                    Purpose::Game => "The game has moves that are not saved.",
+                    _ => "The board has edits that are not saved.",
+                };
+                match asking.question(ui, viewer, text, &["Save…", "Discard"]) {
+                    Some(0) => viewer.choose_file(purpose),
+                    Some(_) => viewer.go_on(purpose),
+                    None => {}
+                }
+            }
+            Dialog::Crop(world) => {
+                let text = format!(
+                    "Cells beyond the sides of {} will be removed. Undo brings them back.",
+                    world.space
+                );
+                if let (Some(_), Scene::Board(scene)) =
+                    (asking.question(ui, viewer, &text, &["Crop"]), &mut viewer.scene)
+                {
+                    scene.set_world(world, true);
+                    viewer.close_dialog();
+                }
+            }
+            Dialog::Film(generations) => export::film(ui, viewer, asking, generations),
+            Dialog::History(generations) => history(ui, viewer, asking, generations),
+            Dialog::Predecessor(query) => predecessor(ui, viewer, asking, query),
+            Dialog::Path { purpose, text } => path(ui, viewer, asking, purpose, text),
+        }
+        let corner = egui::pos2(ui.min_rect().right() - 64.0, top.top() - 2.0);
+        let place = egui::Rect::from_min_size(corner, egui::vec2(64.0, 24.0));
+        if is_for_browsing && ui.place(place, Button::new("Close")).clicked() {
+            viewer.close_dialog();
+        }
+    });
+    if modal.should_close() {
+        viewer.close_dialog();
+    }
+}
+
+/// Whether Enter has been pressed for the dialog as a whole. The press that opened it does not count.
+fn is_entered(ui: &Ui, id: Id) -> bool {
+    let pass = ui.ctx().cumulative_pass_nr();
+    let last_shown =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, u64::MAX), pass));
+    let is_press = |event: &Event| {
+        matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
+    };
+    // A button that has the focus answers for itself.
+    let is_free = ui.ctx().text_edit_focused() || ui.memory(|memory| memory.focused().is_none());
+    last_shown.wrapping_add(1) == pass
+        && is_free
+        && ui.input(|input| input.events.iter().any(is_press))
+}
+
+impl Asking {
+    /// Gives the place of the answer that was chosen. Cancel is always offered too.
+    fn question(
+        self,
+        ui: &mut Ui,
+        viewer: &mut Viewer,
+        text: &str,
+        answers: &[&str],
+    ) -> Option<usize> {
+        ui.set_width(ui.min_rect().width().max(380.0));
+        ui.label(text);
+        ui.add_space(8.0);
+        let buttons = |ui: &mut Ui| {
+            let mut chosen = (self.is_entered && !answers.is_empty()).then_some(0);
+            for (index, &answer) in answers.iter().enumerate() {
+                let button = match index {
+                    0 => Button::new(RichText::new(answer).color(theme::PANEL)).fill(theme::ACCENT),
+                    _ => Button::new(answer),
+                };
+                chosen = ui.add(button).clicked().then_some(index).or(chosen);
+            }
+            if ui.button("Cancel").clicked() {
+                viewer.close_dialog();
+            }
+            chosen
+        };
+        ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner)
+            .inner
+    }
+
+    /// A question with one answer, which is offered unless what has been filled in is wrong.
+    fn unless<T>(
+        self,
+        ui: &mut Ui,
+        viewer: &mut Viewer,
+        checked: Result<T>,
+        text: &str,
+        answer: &str,
+    ) -> Option<T> {
+        match checked {
+            Ok(value) => self.question(ui, viewer, text, &[answer]).map(|_| value),
+            Err(fault) => {
+                ui.visuals_mut().widgets.noninteractive.fg_stroke.color = theme::BAD;
+                self.question(ui, viewer, &fault.to_string(), &[]).and(None)
+            }
+        }
+    }
+}
+
+fn soup(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut form: SoupForm) {
+    Grid::new("soup").num_columns(2).show(ui, |ui| {
+        let label = ui.label("Cells");
+        ui.horizontal(|ui| {
+            ui.add(TextEdit::singleline(&mut form.size).desired_width(100.0)).labelled_by(label.id);
+            let presets = [
+                ("256²", "256x256"),
+                ("1024²", "1024x1024"),
+                ("4096²", "4096x4096"),
+                ("16384²", "16384x16384"),
+            ];
+            form.size = one_of(ui, form.size.as_str(), &presets).unwrap_or(&form.size).into();
+        });
+        ui.end_row();
+        ui.label("Sides");
+        form.sides = one_of(ui, form.sides, &Side::ALL.map(|side| (side.name(), side)))
+            .unwrap_or(form.sides);
+        ui.end_row();
+        let label = ui.label("Density");
+        ui.add(Slider::new(&mut form.density, 0.0..=1.0).fixed_decimals(2)).labelled_by(label.id);
+        ui.end_row();
+        let label = ui.label("Seed");
+        ui.add(DragValue::new(&mut form.seed)).labelled_by(label.id);
+        ui.end_row();
+    });
+    let world = if let Scene::Board(scene) = &viewer.scene {
+        scene.playing.world
+    } else {
+        World::default()
+    };
+    let request = form.request(world);
+    viewer.desk.dialog = Some(Dialog::Soup(form));
+    let text = format!("Three random planes, under {} and {}.", world.rule, world.law);
+    if let Some(request) = asking.unless(ui, viewer, request, &text, "Make it") {
+        viewer.attempt(DestructiveAction::Open(request.into()));
+    }
+}
+
+fn history(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u64) {
+    ui.horizontal(|ui| {
+        let label = ui.label("Generations to stack");
+        ui.add(DragValue::new(&mut generations).range(1..=2047)).labelled_by(label.id);
+    });
+    viewer.desk.dialog = Some(Dialog::History(generations));
+    let text =
+        "This generation is the top layer. The volume takes the board's place in the window.";
+    asking
+        .question(ui, viewer, text, &["Stack"])
+        .into_iter()
+        .for_each(|_| viewer.attempt(DestructiveAction::History(generations)));
+}
+
+fn predecessor(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut query: Query) {
+    let mut seconds = query.timeout.as_secs();
+    let mut is_minimal = query.wanted == Wanted::Minimal;
+    Grid::new("query").show(ui, |ui| {
+        for (name, number, range) in [
+            ("Generations to go back", &mut query.depth, 1..=DEEPEST),
+            ("Margin around the life, in cells", &mut query.margin, 0..=WIDEST_MARGIN),
+            ("Seconds to allow", &mut seconds, 1..=86_400),
+        ] {
+            let label = ui.label(name);
+            ui.add(DragValue::new(number).range(range).speed(0.1)).labelled_by(label.id);
+            ui.end_row();
+        }
+    });
+    ui.checkbox(&mut is_minimal, "With the fewest tokens");
+    query.timeout = Duration::from_secs(seconds);
+    query.wanted = if is_minimal { Wanted::Minimal } else { Wanted::Some(1) };
+    viewer.desk.dialog = Some(Dialog::Predecessor(query));
+    let has_selection =
+        matches!(&viewer.scene, Scene::Board(scene) if scene.editor.selection.is_some());
+    let target = if has_selection { "selection" } else { "board" };
+    let text = format!("It replaces the {target}, and then plays until it has become it again.");
+    if let (Some(_), Scene::Board(scene)) =
+        (asking.question(ui, viewer, &text, &["Search"]), &mut viewer.scene)
+    {
+        scene.find_predecessor(query, &mut viewer.desk);
+    }
+}
+
+fn path(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, purpose: Purpose, mut text: String) {
+    let label = ui.label("File");
+    let mut field = TextEdit::singleline(&mut text).desired_width(380.0).show(ui);
+    let response = field.response.response.labelled_by(label.id);
+    if ui.memory(|memory| memory.focused().is_none()) && !response.lost_focus() {
+        response.request_focus();
+        field
+            .state
+            .cursor
+            .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+        field.state.store(ui.ctx(), response.id);
+    }
+    let path = Path::new(text.trim()).to_owned();
+    let replaces = purpose != Purpose::Open && purpose.completed(&path).exists();
+    let (advice, answer) = match (replaces, purpose) {
+        (true, _) => ("There is a file of this name already.", "Replace"),
+        (_, Purpose::Open) => ("You can also drop a file on the window.", "OK"),
+        (_, Purpose::Save) => {
+            ("The name's end chooses the format: .rle, .mc, .txt, .cells or .lif.", "OK")
+        }
+        _ => ("", "OK"),
+    };
+    viewer.desk.dialog = Some(Dialog::Path { purpose, text });
+    if asking.question(ui, viewer, advice, &[answer]).is_some() && path != Path::new("") {
+        viewer.use_file(purpose, &path);
+    }
+}

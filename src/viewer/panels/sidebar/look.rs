@@ -1,0 +1,112 @@
+//! Palettes, trails, glow and the rest of a look.
+
+use egui::{Align2, FontId, Grid, Sense, Slider, Stroke, StrokeKind, Ui, vec2};
+
+use crate::model::{Colour, Look, Palette, Shading};
+use crate::viewer::panels::theme;
+use crate::viewer::panels::widgets::{entry, heading, one_of};
+use crate::viewer::state::{BoardScene, Desk};
+
+pub fn show(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
+    palettes(ui, scene, desk);
+    let own = desk.display.palette.filter(|palette| palette.name().is_none());
+    let shown = own.map(|palette| palette.to_string()).unwrap_or_default();
+    let (field, entered) = entry(ui, "Own palette", &shown, "ff8800,00ccaa,4466ff,101010", 246.0);
+    field.on_hover_text("Your own: a colour for each plane, and one for the background");
+    if let Some(palette) =
+        entered.and_then(|text| desk.unless_failed(text.parse().map_err(Into::into)))
+    {
+        desk.choose_palette(Some(palette));
+    }
+
+    heading(ui, "Colour by");
+    let look = &mut desk.display.look;
+    let shadings = Shading::ALL.map(|shading| (shading.name(), shading));
+    look.shading = one_of(ui, look.shading, &shadings).unwrap_or(look.shading);
+    ui.weak(match look.shading {
+        Shading::Planes => "Each plane has its colour.",
+        Shading::Age => {
+            "New life is white, and turns yellow, red, magenta and blue as it stays the same."
+        }
+        Shading::Activity => {
+            "Each plane lights up where it changes. Still lifes and blinkers stay dim."
+        }
+    });
+
+    heading(ui, "Light");
+    ui.spacing_mut().slider_width = 118.0;
+    let Look { trails, glow, exposure, margin, is_flat, .. } = look;
+    Grid::new("light").num_columns(2).show(ui, |ui| {
+        for (name, tip, slider) in [
+            (
+                "Trails",
+                "The generations in which a trail fades",
+                Slider::new(trails, Look::TRAILS).logarithmic(true),
+            ),
+            (
+                "Glow",
+                "The strength of a halo around life",
+                Slider::new(glow, Look::GLOW).fixed_decimals(2),
+            ),
+            (
+                "Exposure",
+                "Brightens or darkens thin life, in stops",
+                Slider::new(exposure, Look::EXPOSURE).fixed_decimals(1),
+            ),
+            (
+                "Margin",
+                "Left free around what is fitted",
+                Slider::new(margin, Look::MARGIN).fixed_decimals(0).suffix("%"),
+            ),
+        ] {
+            let label = ui.label(name).on_hover_text(tip);
+            ui.add(slider).labelled_by(label.id);
+            ui.end_row();
+        }
+    });
+    let mut is_stretched = !*is_flat;
+    ui.checkbox(&mut is_stretched, "Stretch a distant soup's contrast");
+    *is_flat = !is_stretched;
+}
+
+/// A click on the chosen one goes back to each scenario's own.
+pub fn palettes(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
+    heading(ui, "Palette");
+    let current = scene.look(desk.display).palette;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(5.0, 5.0);
+        for (name, palette) in Palette::NAMED {
+            let (area, response) = ui.allocate_exact_size(vec2(80.0, 36.0), Sense::click());
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
+            let background = theme::cell(palette, Colour::EMPTY);
+            let rim = if palette == current {
+                Stroke::new(2.0, theme::ACCENT)
+            } else {
+                Stroke::new(1.0, theme::RAISED)
+            };
+            let painter = ui.painter();
+            painter.rect(area, 4.0, background, rim, StrokeKind::Inside);
+            for (place, state) in (0_u8..).zip([1, 3, 2, 6, 4, 5, 7]) {
+                let middle = area.min + vec2(11.5 + 9.5 * f32::from(place), 11.0);
+                painter.circle_filled(middle, 4.3, theme::cell(palette, Colour::from_state(state)));
+            }
+            let font = FontId::proportional(11.5);
+            painter.text(
+                area.center() + vec2(0.0, 7.0),
+                Align2::CENTER_CENTER,
+                name,
+                font,
+                theme::against(background),
+            );
+            let is_chosen = desk.display.palette == Some(palette);
+            let tip = match name {
+                _ if is_chosen => "Click again to let each scenario have its own",
+                "safe" => "Its colours stay apart for colour-blind eyes",
+                _ => "Use this for every board",
+            };
+            if response.on_hover_text(tip).clicked() {
+                desk.choose_palette((!is_chosen).then_some(palette));
+            }
+        }
+    });
+}

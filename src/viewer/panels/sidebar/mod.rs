@@ -1,0 +1,182 @@
+//! The sidebar, a tab at a time. The first has the board's figures.
+
+mod chart;
+mod look;
+mod studio;
+mod world;
+
+use egui::{Align, DragValue, Layout, RichText, ScrollArea, Ui};
+
+use super::theme;
+use super::widgets::{action_button, entry, figure, heading, one_of};
+use crate::model::Plane;
+use crate::study::steer::Goal;
+use crate::viewer::messages::Control;
+use crate::viewer::state::{Action, Desk, Hint, Readout, Scene, Tab, Viewer};
+use crate::words;
+
+pub const WIDTH: f32 = 272.0;
+
+const TABS: [(&str, Tab); 4] =
+    [("Board", Tab::Board), ("World", Tab::World), ("Look", Tab::Look), ("Fractal", Tab::Fractal)];
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    ui.add_space(6.0);
+    let is_flat = matches!(viewer.scene, Scene::Board(_));
+    if is_flat {
+        ui.scope(|ui| {
+            ui.spacing_mut().button_padding.x = 14.0;
+            let tab = &mut viewer.desk.display.tab;
+            *tab = one_of(ui, *tab, &TABS).unwrap_or(*tab);
+        });
+        ui.add_space(2.0);
+    }
+    let tab = if is_flat { viewer.desk.display.tab } else { Tab::Board };
+    ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| {
+        match (tab, &mut viewer.scene) {
+            (Tab::World, Scene::Board(scene)) => world::show(ui, scene, &mut viewer.desk)
+                .into_iter()
+                .for_each(|kind| viewer.set_engine(kind)),
+            (Tab::Look, Scene::Board(scene)) => look::show(ui, scene, &mut viewer.desk),
+            (Tab::Fractal, _) => studio::show(ui, viewer),
+            _ => board(ui, viewer),
+        }
+    });
+}
+
+fn board(ui: &mut Ui, viewer: &mut Viewer) {
+    let Some(readout) = viewer.scene.readout() else { return };
+    ui.label(RichText::new(&readout.title).heading().strong());
+    if !readout.description.is_empty() {
+        ScrollArea::vertical()
+            .id_salt("about")
+            .max_height(130.0)
+            .show(ui, |ui| ui.label(&readout.description));
+    }
+    time(ui, viewer);
+    let desk = &mut viewer.desk;
+    match &mut viewer.scene {
+        Scene::Board(scene) => {
+            if scene.hint.is_on {
+                hint(ui, &mut scene.hint);
+            }
+            population(ui, &scene.playing.readout, desk);
+            chart::show(ui, &scene.playing.readout, desk, 150.0);
+        }
+        Scene::Volume(scene) => {
+            super::volume::controls(ui, scene);
+            let slice_and_engine = |ui: &mut Ui| {
+                action_button(ui, viewer, Action::Slice);
+                world::engine(ui, &viewer.desk, 120.0)
+            };
+            ui.horizontal(slice_and_engine)
+                .inner
+                .into_iter()
+                .for_each(|kind| viewer.set_engine(kind));
+            if let Some(readout) = viewer.scene.readout() {
+                population(ui, readout, &mut viewer.desk);
+                chart::show(ui, readout, &mut viewer.desk, 100.0);
+            }
+        }
+        Scene::Game(_) => {}
+    }
+}
+
+fn time(ui: &mut Ui, viewer: &mut Viewer) {
+    let Some(Readout { status, pause_at, .. }) = viewer.scene.readout() else { return };
+    heading(ui, "Generation");
+    let mut goal = None;
+    let mut step = None;
+    ui.horizontal(|ui| {
+        let generation = words::grouped(status.generation);
+        let size = if generation.len() > 13 { 12.0 } else { 18.0 };
+        ui.label(RichText::new(generation).monospace().size(size).strong());
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let (field, entered) = entry(ui, "Go to generation", "", "go to…", 56.0);
+            field.on_hover_text("Type a generation, earlier or later, such as 5000 or 2^20");
+            goal = entered;
+        });
+    });
+    let pace = match (status.heading_for, *pause_at) {
+        _ if status.running && status.rate > 0.0 => {
+            format!("{} a second", words::rate(status.rate))
+        }
+        _ if status.running => "running".into(),
+        (Some(goal), _) if goal < status.generation => {
+            format!("going back to {}", words::grouped(goal))
+        }
+        (Some(goal), _) if goal > status.generation.saturating_add(1) => {
+            format!("on the way to {}", words::grouped(goal))
+        }
+        (_, Some(last)) if last == status.generation => "ends here; Run goes on".into(),
+        _ => "paused".into(),
+    };
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let (field, entered) =
+                entry(ui, "Step size", &viewer.desk.launcher.step.to_string(), "", 56.0);
+            field.on_hover_text("The generations in each step, back or forth, and while running");
+            step = entered;
+            ui.weak("step");
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(pace).weak()).truncate())
+            });
+        });
+    });
+    let mut read = |text: Option<String>, least: u64| {
+        viewer.desk.unless_failed(words::count(least..=u64::MAX)(&text?).map_err(Into::into))
+    };
+    let (goal, step) = (read(goal, 0), read(step, 1));
+    goal.into_iter().for_each(|generation| viewer.scene.control(Control::GoTo(generation)));
+    step.into_iter().for_each(|generations| viewer.set_step(generations));
+}
+
+fn hint(ui: &mut Ui, hint: &mut Hint) {
+    heading(ui, "Hint");
+    ui.horizontal(|ui| {
+        let label = ui.label("Generations to look ahead");
+        ui.add(DragValue::new(&mut hint.generations).range(1..=1000)).labelled_by(label.id);
+    });
+    ui.horizontal(|ui| {
+        ui.label("A move leaves");
+        ui.colored_label(theme::MORE, "more");
+        ui.colored_label(theme::FEWER, "fewer");
+        ui.label("or × no cells");
+    });
+    let Some(futures) = &hint.futures else { return };
+    for goal in [Goal::Most, Goal::Fewest] {
+        let (best, population) = futures.best(goal);
+        let best = best.map_or("no move".into(), |best| best.to_string());
+        ui.weak(format!("{}: {}, by {best}", goal.name(), words::grouped(population)));
+    }
+}
+
+fn population(ui: &mut Ui, readout: &Readout, desk: &mut Desk) {
+    heading(ui, "Population");
+    let population = readout.status.census.population;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.horizontal(|ui| {
+        ui.label("any colour");
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(figure(population.any).strong())
+        });
+    });
+    for (colour, count) in Plane::ALL.map(Plane::colour).into_iter().zip(population.planes()) {
+        ui.horizontal(|ui| {
+            let mut is_shown = (desk.display.planes & colour).is_alive();
+            let label = RichText::new(colour.name()).color(theme::ink(colour));
+            if ui
+                .checkbox(&mut is_shown, label)
+                .on_hover_text("Show or hide this plane; it lives on either way")
+                .changed()
+            {
+                desk.display.planes = desk.display.planes ^ colour;
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.label(figure(count).color(theme::ink(colour)))
+            });
+        });
+    }
+    ui.spacing_mut().item_spacing.y = 5.0;
+    ui.add_space(3.0);
+}

@@ -1,0 +1,177 @@
+//! The fractal studio's controls. The board itself is the preview.
+
+use egui::{Button, Grid, RichText, Slider, Ui, vec2};
+
+use super::look;
+use crate::fault::Result;
+use crate::source::Ingredients;
+use crate::source::recipe::{ARRANGEMENTS, Digits, MOST_BITS, SEEDS};
+use crate::viewer::panels::theme;
+use crate::viewer::panels::widgets::{choice, entry, heading};
+use crate::viewer::state::{Action, FRACTAL_RULES, Purpose, Scene, Studio, Viewer, random};
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    let surprise =
+        Button::new(RichText::new("Surprise me").color(theme::PANEL)).fill(theme::ACCENT);
+    let mut outcome = Ok(());
+    if ui.add_sized(vec2(ui.available_width(), 28.0), surprise).clicked() {
+        outcome = viewer.studio.surprise(random());
+    }
+    heading(ui, "Recipe");
+    let changed = Grid::new("recipe").num_columns(2).show(ui, |ui| recipe(ui, &mut viewer.studio));
+    viewer.desk.unless_failed(outcome.and(changed.inner));
+    ui.weak("The generation is the digits, repeated in binary for each level. The shift, repeated likewise, sets the planes apart: in time if they are nested.");
+
+    let Scene::Board(scene) = &viewer.scene else { return };
+    let is_shown = scene.recipe.is_some();
+    look::palettes(ui, scene, &mut viewer.desk);
+    ui.add_space(6.0);
+    ui.add_enabled_ui(is_shown, |ui| {
+        ui.horizontal(|ui| {
+            for (label, action) in [
+                ("Dive in", Action::Dive),
+                ("Poster…", Action::ExportPicture),
+                ("Film…", Action::ExportFilm),
+            ] {
+                if ui.add_sized(vec2(80.0, 24.0), Button::new(label)).clicked() {
+                    viewer.act(action);
+                }
+            }
+        });
+        if ui.add_sized(vec2(252.0, 24.0), Button::new("Save as a scenario…")).clicked() {
+            viewer.choose_file(Purpose::Scenario);
+        }
+    });
+}
+
+fn recipe(ui: &mut Ui, studio: &mut Studio) -> Result<()> {
+    let recipe = studio.recipe.clone();
+    let rules = FRACTAL_RULES.map(|(name, notation, _)| (name, notation));
+    let rule = named(
+        ui,
+        "Rule",
+        &studio.rule.to_string(),
+        rules,
+        "Any births and survivals, such as B13/S024V",
+    );
+    let seeds = SEEDS.map(|(name, _)| (name, name));
+    let figure = named(
+        ui,
+        "Seed",
+        recipe.figure.name(),
+        seeds,
+        "A figure of the library, or RLE. It shows most near the bottom of a dive",
+    );
+    let arrangements = ARRANGEMENTS.map(|(name, _)| (name, name));
+    let arrangement = named(
+        ui,
+        "Planes",
+        recipe.arrangement.name(),
+        arrangements,
+        "RLE, with a cell for each seed: A is red, B green and D blue",
+    );
+    let digits = switches(ui, "Digits", recipe.digits, true);
+    let shift = switches(ui, "Shift", recipe.shift, false);
+
+    let mut levels = recipe.levels;
+    let label = ui.label("Levels");
+    ui.spacing_mut().slider_width = 140.0;
+    let is_moved = ui
+        .add(Slider::new(&mut levels, 1..=MOST_BITS / recipe.digits.count))
+        .labelled_by(label.id)
+        .changed();
+    ui.end_row();
+
+    if let Some(rule) = rule {
+        studio.set_rule(rule.parse()?);
+    }
+    let changes = Ingredients {
+        figure: figure.map(|text| text.parse()).transpose()?,
+        arrangement: arrangement.map(|text| text.parse()).transpose()?,
+        levels: is_moved.then_some(levels),
+        digits,
+        shift,
+    };
+    if changes == Ingredients::default() { Ok(()) } else { studio.change(&changes) }
+}
+
+/// A row with a list to choose from, and a field for anything else.
+fn named<const N: usize>(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    choices: [(&str, &str); N],
+    tip: &str,
+) -> Option<String> {
+    ui.label(name);
+    let row = |ui: &mut Ui| {
+        let known = choices.iter().find(|(_, value)| *value == current);
+        let chosen = choice(
+            ui,
+            &format!("{name} preset"),
+            known.map_or("other", |known| known.0),
+            96.0,
+            choices,
+        );
+        let shown = if known.is_some_and(|known| known.0 == current) { "" } else { current };
+        let (field, entered) =
+            entry(ui, &format!("Fractal {}", name.to_lowercase()), shown, "or type", 88.0);
+        field.on_hover_text(tip);
+        entered.or(chosen.map(String::from))
+    };
+    let changed = ui.horizontal(row).inner;
+    ui.end_row();
+    changed
+}
+
+/// A switch for each digit, and perhaps buttons for one fewer and one more.
+fn switches(
+    ui: &mut Ui,
+    name: &str,
+    Digits { value, count }: Digits,
+    can_grow: bool,
+) -> Option<Digits> {
+    ui.label(name);
+    let mut changed = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        let mut button = |text: &str, is_on: bool, known_as: String, digits: Digits| {
+            let response = ui.add_sized(
+                vec2(22.0, 22.0),
+                Button::new(RichText::new(text).monospace()).selected(is_on),
+            );
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &known_as));
+            changed = response.clicked().then_some(digits).or(changed);
+        };
+        for place in (0..count).rev() {
+            let is_on = value >> place & 1 == 1;
+            let flipped = Digits { value: value ^ 1 << place, count };
+            button(
+                if is_on { "1" } else { "0" },
+                is_on,
+                format!("{name} {}", count - place),
+                flipped,
+            );
+        }
+        if can_grow && count > 1 {
+            let count = count - 1;
+            button(
+                "-",
+                false,
+                "Fewer digits".into(),
+                Digits { value: (value % (1 << count)).max(1), count },
+            );
+        }
+        if can_grow && count < Digits::MOST {
+            button(
+                "+",
+                false,
+                "More digits".into(),
+                Digits { value: value | 1 << count, count: count + 1 },
+            );
+        }
+    });
+    ui.end_row();
+    changed
+}

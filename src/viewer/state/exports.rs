@@ -1,0 +1,100 @@
+//! What the user has chosen for pictures and films, and the options that it comes to.
+
+use super::desk::Display;
+use super::purpose::Purpose;
+use super::scene::Scene;
+use crate::export::{Framing, Kind, Options, Subject, Timing};
+use crate::fault::Result;
+use crate::model::{Look, Point, Rect, Size};
+
+/// The cells that a picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Crop {
+    View,
+    #[default]
+    Whole,
+    Selection,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exports {
+    pub crop: Crop,
+    /// As typed, for a picture and for a film. Blank leaves it to suit the cells.
+    pub sizes: [String; 2],
+    /// Whether a picture is in pure colours and has no looks, so that it can be opened as a board.
+    pub is_plain: bool,
+    pub subject: Subject,
+    pub format: Kind,
+    pub timing: Timing,
+}
+
+impl Default for Exports {
+    fn default() -> Self {
+        Self {
+            crop: Crop::default(),
+            sizes: Default::default(),
+            is_plain: false,
+            subject: Subject::Run,
+            format: Kind::Mp4,
+            timing: Timing { frames_a_second: Some(30), seconds: Some(10.0), ..Timing::default() },
+        }
+    }
+}
+
+impl Exports {
+    /// Finds what can be known to be wrong before a file is chosen.
+    pub fn check(&self, scene: &Scene, display: Display, purpose: Purpose) -> Result<()> {
+        let kind = if let Purpose::Film(_, kind) = purpose { kind } else { Kind::Png };
+        let Options { framing, look, timing, .. } = self.options(scene, display, kind.is_film())?;
+        framing.layout(Rect::cell(Point::ORIGIN), kind, look)?;
+        if kind.is_film() { timing.check(kind) } else { Ok(()) }
+    }
+
+    /// They look as the window does.
+    pub fn options(&self, scene: &Scene, display: Display, is_film: bool) -> Result<Options> {
+        let size = self.sizes[usize::from(is_film)].trim();
+        let fit: Option<Size> = (!size.is_empty()).then(|| size.parse()).transpose()?;
+        let subject = if is_film { self.subject } else { Subject::Run };
+        let hold = if subject == Subject::Loop { 0.0 } else { self.timing.hold };
+        let timing = Timing { hold, ..self.timing };
+        Ok(match scene {
+            Scene::Board(board) => {
+                let crop = if subject == Subject::Run { self.crop } else { Crop::Whole };
+                let view = (crop == Crop::View).then_some(board.camera.view);
+                let panels = if display.decomposed { 4 } else { 1 };
+                let own_size = view
+                    .map(|view| Size::new((panels * view.size().x).into(), view.size().y.into()));
+                let framing = Framing {
+                    region: board.editor.selection.filter(|_| crop == Crop::Selection),
+                    view,
+                    scale: (self.is_plain
+                        && !is_film
+                        && fit.or(own_size).is_none()
+                        && !display.symbols)
+                        .then_some(1),
+                    fit: fit.or(own_size),
+                    decomposed: display.decomposed,
+                    print: display.symbols && subject == Subject::Run,
+                };
+                Options {
+                    plane: display.lone_plane().filter(|_| !display.decomposed),
+                    look: if self.is_plain && !is_film {
+                        Look::default()
+                    } else {
+                        board.look(display)
+                    },
+                    framing,
+                    subject,
+                    timing,
+                    ..Options::default()
+                }
+            }
+            Scene::Volume(volume) => Options {
+                framing: Framing { fit, ..Framing::default() },
+                timing,
+                ..volume.picture_options(display)
+            },
+            Scene::Game(_) => Options::default(),
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! Patterns to choose from: the built-in figures, or the files in a folder.
+
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+use image::RgbImage;
+
+use super::desk::Desk;
+use super::jobs::{Care, Job};
+use super::purpose::Purpose;
+use crate::device::Wait;
+use crate::engine::{Backend, Coverage, Run};
+use crate::fault::{Fault, Result};
+use crate::model::{
+    BinGrid, Board, Densities, Look, Palette, Point, Rect, Size, Space, View, World,
+};
+use crate::render::{self, BoardShot};
+use crate::source::Request;
+use crate::source::figures::{FIGURES, Family, Figure};
+use crate::words;
+
+pub const PREVIEW: UVec2 = UVec2::new(120, 84);
+
+/// Where Golly's collection is, on systems that have it.
+const GOLLY: [&str; 3] = [
+    "/usr/share/golly/Patterns",
+    "/usr/local/share/golly/Patterns",
+    "/Applications/Golly/Patterns",
+];
+
+#[derive(Clone)]
+pub enum Item {
+    Figure(Figure),
+    File(PathBuf),
+    Folder(PathBuf),
+}
+
+pub struct Entry {
+    pub item: Item,
+    pub title: String,
+    pub about: String,
+    /// An error is why there can be none.
+    pub preview: Option<Result<RgbImage>>,
+}
+
+#[derive(Default)]
+pub struct Library {
+    pub search: String,
+    pub family: Option<Family>,
+    /// None for the built-in figures.
+    pub folder: Option<PathBuf>,
+    pub entries: Vec<Entry>,
+    /// Counts the times that the entries have been replaced.
+    pub listings: u64,
+    drawing: Option<(usize, Job<RgbImage>)>,
+}
+
+impl Library {
+    pub fn show_figures(&mut self) -> Result<()> {
+        let entry = |&figure: &Figure| {
+            let document = figure.read()?;
+            let notes = document.notes;
+            Ok(Entry {
+                item: Item::Figure(figure),
+                title: notes.name.unwrap_or_default(),
+                about: format!("{}\n{}", notes.author.unwrap_or_default(), notes.comments.trim()),
+                preview: Some(preview(&Board::new(World::default(), document.cells)?)),
+            })
+        };
+        self.list(None, FIGURES.iter().map(entry).collect::<Result<_>>()?);
+        Ok(())
+    }
+
+    /// The folder that was browsed last, or else Golly's, or else the present one.
+    pub fn usual_folder(desk: &Desk) -> PathBuf {
+        let known = desk.kept.settings.folder.clone().into_iter().chain(GOLLY.map(PathBuf::from));
+        known.into_iter().find(|folder| folder.is_dir()).unwrap_or(".".into())
+    }
+
+    pub fn show_folder(&mut self, folder: &Path, desk: &mut Desk) -> Result<()> {
+        let unreadable = |cause: std::io::Error| {
+            Fault::input(format!("cannot read {}: {cause}", folder.display()))
+        };
+        let folder = std::path::absolute(folder).map_err(unreadable)?;
+        let mut entries = Vec::new();
+        for found in folder.read_dir().map_err(unreadable)? {
+            let path = found.map_err(unreadable)?.path();
+            let title = words::printable(&path.file_name().unwrap_or_default().to_string_lossy());
+            let extension = path.extension().unwrap_or_default();
+            let is_known = Purpose::Open
+                .extensions()
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known));
+            let item = match path {
+                _ if title.starts_with('.') => continue,
+                _ if path.is_dir() => Item::Folder(path),
+                _ if is_known && path.is_file() => Item::File(path),
+                _ => continue,
+            };
+            entries.push(Entry { item, title, about: String::new(), preview: None });
+        }
+        entries
+            .sort_by_key(|entry| (matches!(entry.item, Item::File(_)), entry.title.to_lowercase()));
+        desk.kept.settings.folder = folder.to_str().map(PathBuf::from);
+        self.list(Some(folder), entries);
+        Ok(())
+    }
+
+    /// The places of the entries that have every word of the search.
+    pub fn found(&self) -> Vec<usize> {
+        let search = self.search.to_lowercase();
+        let is_found = |&index: &usize| {
+            let Entry { item, title, about, .. } = &self.entries[index];
+            let (name, family) = match item {
+                Item::Figure(figure) => (figure.name, Some(figure.family)),
+                _ => ("", self.family),
+            };
+            let text = format!("{name} {title} {about} {}", family.map_or("", Family::name))
+                .to_lowercase();
+            (self.family.is_none() || self.family == family)
+                && search.split_whitespace().all(|word| text.contains(word))
+        };
+        (0..self.entries.len()).filter(is_found).collect()
+    }
+
+    /// Starts on the first of the entries in `sight` that lacks a preview, unless one is being drawn.
+    pub fn draw_next(&mut self, sight: &[usize], desk: &mut Desk) {
+        const LARGEST_PREVIEWED: u64 = 4 << 20;
+        if let Some((index, outcome)) =
+            self.drawing.as_ref().and_then(|(index, job)| Some((*index, job.outcome()?)))
+        {
+            self.entries[index].preview = Some(outcome);
+            self.drawing = None;
+        }
+        let lacking = sight.iter().find_map(|&index| match &self.entries[index] {
+            Entry { item: Item::File(path), preview: None, .. } => Some((index, path.clone())),
+            _ => None,
+        });
+        let Some((index, path)) = lacking.filter(|_| self.drawing.is_none()) else { return };
+        let job = desk.jobs.spawn("Reading the folder", Care::Abandon, move |_| {
+            if path.metadata().is_ok_and(|about| about.len() > LARGEST_PREVIEWED) {
+                return Err(Fault::limit("it is too large for a preview"));
+            }
+            preview(&Request::of(path).open(&[Backend::cpu()])?.board)
+        });
+        self.drawing = Some((index, job));
+    }
+
+    fn list(&mut self, folder: Option<PathBuf>, entries: Vec<Entry>) {
+        *self = Self { folder, entries, listings: self.listings + 1, ..Self::default() };
+    }
+}
+
+fn preview(board: &Board) -> Result<RgbImage> {
+    const LARGEST_CELL: u64 = 9;
+    let shot = |life: Option<Rect>| {
+        let life = Space::INFINITE.frame(life);
+        let least = Size::new(1, u64::from(PREVIEW.y) / LARGEST_CELL);
+        let view = View::framing(life.union(least.centred().shifted(life.middle())), PREVIEW - 6);
+        let look = Look { palette: Palette::VIVID, ..Look::default() };
+        BoardShot { look, ..BoardShot::new(view.resized(PREVIEW), Space::INFINITE) }
+    };
+    if board.folded.is_some() {
+        let board = Board { world: World::default(), ..board.clone() };
+        let mut run = Run::start(&Backend::hashlife()?, &board, &[]).wait()?;
+        let shot = shot(run.census().wait()?.bounds);
+        return render::photograph(&mut run, &shot).wait();
+    }
+    let life = board.pattern.bounds();
+    let shot = shot(life);
+    let bins = BinGrid::under(&shot.view, Point::ORIGIN, life, Coverage::LONGEST_SIDE);
+    Ok(render::picture(&shot, &Densities::of(&board.pattern, bins)))
+}

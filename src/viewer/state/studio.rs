@@ -1,0 +1,122 @@
+//! The fractal studio: a recipe, which the board follows as it is changed.
+
+use super::Viewer;
+use super::desk::Tab;
+use super::files::DestructiveAction;
+use super::scene::Scene;
+use crate::fault::Result;
+use crate::format::Overrides;
+use crate::model::{Palette, Rule, scrambled};
+use crate::source::recipe::Digits;
+use crate::source::{Ingredients, Recipe, Request};
+
+/// Rules that make fractals of one cell. Those that are marked do so from any seed, since they add
+/// their neighbours modulo 2.
+pub const RULES: [(&str, &str, bool); 7] = [
+    ("Lace", "B13/S024V", true),
+    ("Carpet", "B1357/S1357", true),
+    ("Tartan", "B1357/S02468", true),
+    ("Knots", "B12/SV", false),
+    ("Crystal", "B1/S01234V", false),
+    ("Tiles", "B1/S", false),
+    ("Orthogonal", "B1/SV", false),
+];
+
+pub struct Studio {
+    pub rule: Rule,
+    pub recipe: Recipe,
+    pub(super) palette: Option<Palette>,
+    /// Whether it has changed since a board was last asked for.
+    is_ahead: bool,
+}
+
+impl Default for Studio {
+    fn default() -> Self {
+        Self { rule: Rule::ORTHOGONAL, recipe: Recipe::usual(), palette: None, is_ahead: false }
+    }
+}
+
+impl Studio {
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+        self.is_ahead = true;
+    }
+
+    pub fn change(&mut self, changes: &Ingredients) -> Result<()> {
+        self.recipe = self.recipe.clone().with(changes)?;
+        self.is_ahead = true;
+        Ok(())
+    }
+
+    /// Picks from among the recipes that are sure to make a fractal.
+    pub fn surprise(&mut self, mut seed: u64) -> Result<()> {
+        const DIGITS: [&str; 9] =
+            ["110", "110", "101", "1110", "1110", "1101", "1101", "1011", "11101"];
+        let mut pick = |choices: usize| {
+            seed = scrambled(seed);
+            (seed % choices as u64) as usize
+        };
+        let sure: Vec<&str> = RULES.iter().filter(|rule| rule.2).map(|rule| rule.1).collect();
+        let arrangement =
+            ["nested", "nested", "nested", "cross", "cross", "corners", "triangle"][pick(7)];
+        let digits: Digits = DIGITS[pick(DIGITS.len())].parse()?;
+        let shift = Digits { value: 1 + pick(digits.value as usize / 2) as u64, ..digits };
+        self.rule = sure[pick(2 * sure.len() - 1) / 2].parse()?;
+        self.palette = Some(Palette::NAMED[3 + pick(Palette::NAMED.len() - 3)].1);
+        self.recipe = Recipe::usual();
+        self.change(&Ingredients {
+            digits: Some(digits),
+            shift: Some(shift),
+            arrangement: Some(arrangement.parse()?),
+            ..Ingredients::default()
+        })
+    }
+
+    /// The text of a scenario file.
+    pub(super) fn scenario(&self, title: &str, palette: Palette) -> String {
+        let title = toml::Value::from(title);
+        format!(
+            "title = {title}\nrule = \"{}\"\npalette = \"{palette}\"\n\n{}",
+            self.rule, self.recipe
+        )
+    }
+
+    fn request(&self) -> Request {
+        let Recipe { figure, digits, shift, levels, arrangement } = self.recipe.clone();
+        let fractal = Ingredients {
+            figure: Some(figure),
+            digits: Some(digits),
+            shift: Some(shift),
+            levels: Some(levels),
+            arrangement: Some(arrangement),
+        };
+        let overrides = Overrides { rule: Some(self.rule), ..Overrides::default() };
+        Request { fractal, overrides, ..Request::of("fractal") }
+    }
+}
+
+impl Viewer {
+    /// It starts from the fractal that is on show, or else from one of the gallery's.
+    pub fn open_studio(&mut self) {
+        self.desk.display.sidebar = true;
+        self.desk.display.tab = Tab::Fractal;
+        if !matches!(&self.scene, Scene::Board(board) if board.recipe.is_some()) {
+            self.open(crate::source::scenario::FIRST_FRACTAL.into());
+        }
+    }
+
+    /// Takes up the recipe of a board that has come on show from elsewhere.
+    pub(super) fn adopt_recipe(&mut self) {
+        let Scene::Board(board) = &self.scene else { return };
+        let Some(recipe) = board.recipe.clone() else { return };
+        let rule = board.playing.world.rule;
+        self.studio = Studio { rule, recipe, palette: board.palette, is_ahead: false };
+    }
+
+    /// Changes can come faster than boards, so only the latest is asked for.
+    pub(super) fn refresh_studio(&mut self) {
+        if !self.files.is_opening() && std::mem::take(&mut self.studio.is_ahead) {
+            self.attempt(DestructiveAction::Open(self.studio.request().into()));
+        }
+    }
+}
