@@ -78,7 +78,7 @@ fn add_up(bins: texture_2d<u32>, offset: vec2<i32>, columns: Span, rows: Span) -
 
 // White, yellow, red, magenta and blue, as age goes up by doublings.
 fn of_age(age: f32) -> vec3<f32> {
-    let along = 4.0 * log2(1.0 + age) / log2(1.0 + OLD);
+    let along = 4.0 * log2(max(age, 1.0)) / log2(OLD);
     return saturate(vec3(4.0 - along, 2.0 - along, abs(along - 1.5) - 0.5));
 }
 

@@ -6,6 +6,7 @@ struct Recall {
     to_before: vec2<i32>,
     to_past: vec2<i32>,
     past_shifts: vec2<u32>,
+    known: vec4<i32>,
     tone: Tone,
     kept: f32,
     elapsed: u32,
@@ -28,7 +29,8 @@ fn bin_or(bins: texture_2d<u32>, place: vec2<i32>, outside: vec4<u32>) -> vec4<u
 fn remember(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {
     let bin = vec2<i32>(position.xy);
     let density = bin_or(now, bin + recall.to_now, vec4(0u));
-    let earlier = bin_or(before, bin + recall.to_before, density);
+    let was_seen = all(bin >= recall.known.xy) && all(bin < recall.known.zw);
+    let earlier = bin_or(before, bin + recall.to_before, select(density, vec4(0u), was_seen));
     let place = ((bin << vec2(recall.past_shifts.x)) + recall.to_past) >> vec2(recall.past_shifts.y);
     let last = bin_or(past, place, vec4(0u));
 
@@ -36,6 +38,6 @@ fn remember(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {
     let change = abs(life - vec3<f32>(vec3<i32>(earlier.rgb)) / FULL);
     let fresh = select(toned(life, recall.tone), sqrt(saturate(change * recall.change_gain)), recall.change_gain > 0.0);
     let warmth = max(fresh * FULL, vec3<f32>(vec3<i32>(last.rgb)) * recall.kept);
-    let is_steady = brightest(life) > 0.0 && brightest(change) == 0.0;
-    return vec4(vec3<u32>(vec3<i32>(warmth)), select(0u, min(last.a + recall.elapsed, u32(OLD)), is_steady));
+    let age = select(1u, min(last.a + recall.elapsed, u32(OLD)), last.a > 0u && brightest(change) == 0.0);
+    return vec4(vec3<u32>(vec3<i32>(warmth)), select(0u, age, brightest(life) > 0.0));
 }

@@ -9,7 +9,7 @@ use image::RgbImage;
 use super::film::Film;
 use super::framing::{Framing, Layout};
 use super::schedule::Schedule;
-use super::{Export, Exportable, Kind, Progress};
+use super::{Export, Exportable, Kind, Progress, Subject};
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Notes, Staged, coordinates, macrocell, rle, rows};
@@ -129,7 +129,10 @@ impl Exportable for Board {
     ) -> Result<Vec<Staged>> {
         let mut films = Vec::new();
         for file in export.of_kind(Kind::is_film).filter(|_| !export.films_run()) {
-            let dive = Dive::plan(run, aim).await?;
+            let dive = match export.options.subject {
+                Subject::Loop => Dive::as_aimed(run, aim).await?,
+                _ => Dive::plan(run, aim).await?,
+            };
             films.push(super::dive::film(export.options, file, run, dive, progress).await?);
         }
         Ok(films)

@@ -38,8 +38,8 @@ impl Look {
     pub const EXPOSURE: RangeInclusive<f32> = -4.0..=4.0;
     pub const MARGIN: RangeInclusive<f32> = 0.0..=40.0;
 
-    /// The age that is drawn in the last colour.
-    pub const OLD: u32 = 127;
+    /// The age that is drawn in the last colour. New life is 1.
+    pub const OLD: u32 = 128;
 
     /// The generations in which a mark of activity or a trail fades away.
     pub fn persistence(&self) -> u32 {

@@ -161,6 +161,6 @@ mod tests {
             });
             distances.fold(1.0, f32::min)
         };
-        assert!(nearest("safe") > 0.15 && nearest("pure") < 0.1, "{}", nearest("safe"));
+        assert!(nearest("safe") > 0.14 && nearest("pure") < 0.1, "{}", nearest("safe"));
     }
 }

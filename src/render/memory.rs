@@ -13,7 +13,7 @@ use super::BoardShot;
 use super::picture::{FULL, planes_of};
 use super::tone::Tone;
 use crate::engine::Coverage;
-use crate::model::{BinGrid, Densities, Density, Grain, Look, Shading};
+use crate::model::{BinGrid, Densities, Density, Grain, Look, Point, Rect, Shading};
 
 /// An offset that leads outside any grid.
 const NOWHERE: IVec2 = IVec2::splat(1 << 28);
@@ -27,6 +27,9 @@ pub struct Recall {
     /// The last memory may be of another zoom. A bin is shifted up, offset, and shifted down.
     pub to_past: IVec2,
     pub past_shifts: UVec2,
+    /// The first of the bins that were in view before, and their end. Outside its grid those were
+    /// empty; of the rest nothing is known, and they are taken not to have changed.
+    pub known: [IVec2; 2],
     pub tone: Tone,
     /// The share of the last warmth that is left.
     pub kept: f32,
@@ -40,8 +43,8 @@ pub struct Recall {
 pub struct Memory<Bins> {
     generation: u64,
     shading: Shading,
-    /// The last coverage of an even generation, and of an odd one.
-    seen: [Option<Densities<Bins>>; 2],
+    /// The last coverage of an even generation, and of an odd one, with the cells then in view.
+    seen: [Option<(Densities<Bins>, Rect)>; 2],
     pub bins: Option<Densities<Bins>>,
 }
 
@@ -73,7 +76,7 @@ impl<Bins: Clone> Memory<Bins> {
         let elapsed = (generation - self.generation).min(u16::MAX.into()) as u32;
         let parity = (generation % 2) as usize;
         let past = self.bins.as_ref();
-        let before = self.seen[parity].as_ref().filter(|then| lines_up(then.grid, now.grid));
+        let before = self.seen[parity].as_ref().filter(|(then, _)| lines_up(then.grid, now.grid));
 
         // Trails reach where life no longer does.
         let nearby = shot.view.resized(shot.view.size() + shot.view.size() / 4).cells();
@@ -84,7 +87,11 @@ impl<Bins: Clone> Memory<Bins> {
         let past = past.filter(|past| past.grid.level.abs_diff(grid.level) <= 8);
         let past_level = past.map_or(grid.level, |past| past.grid.level);
         let finer = past_level.min(grid.level);
+        let bin_of = |corner: Point| offset(BinGrid { corner, ..grid }, grid);
+        let known = before.map(|(_, cells)| [bin_of(cells.corner()), bin_of(cells.last()) + 1]);
+        let before = before.map(|(densities, _)| densities);
         let uniform = Recall {
+            known: known.unwrap_or_default(),
             to_now: offset(grid, now.grid),
             to_before: before.map_or(NOWHERE, |before| offset(grid, before.grid)),
             to_past: past.map_or(NOWHERE, |past| offset(grid, past.grid)),
@@ -102,7 +109,7 @@ impl<Bins: Clone> Memory<Bins> {
         let sources = [Some(now), before, past].map(|source| source.unwrap_or(now));
         let bins = recall(&uniform, grid.size, sources);
         self.bins = Some(Densities { grid, grain: Grain::Plain, bins });
-        self.seen[parity] = Some(now.clone());
+        self.seen[parity] = Some((now.clone(), shot.view.cells()));
         self.generation = generation;
     }
 }
@@ -133,7 +140,9 @@ pub fn recall(recall: &Recall, size: UVec2, [now, before, past]: [&Densities; 3]
     let remember = |index: u32| {
         let bin = UVec2::new(index % size.x, index / size.x).as_ivec2();
         let density = now.bin(bin + recall.to_now).unwrap_or_default();
-        let earlier = before.bin(bin + recall.to_before).unwrap_or(density);
+        let was_seen = bin.cmpge(recall.known[0]).all() && bin.cmplt(recall.known[1]).all();
+        let earlier =
+            before.bin(bin + recall.to_before).unwrap_or(if was_seen { [0; 4] } else { density });
         let place = ((bin << recall.past_shifts.x) + recall.to_past) >> recall.past_shifts.y;
         let last = past.bin(place).unwrap_or_default();
 
@@ -144,8 +153,11 @@ pub fn recall(recall: &Recall, size: UVec2, [now, before, past]: [&Densities; 3]
             false => recall.tone.light(life),
         };
         let warmth = (fresh * FULL).max(planes_of(last) * recall.kept).as_u16vec3();
-        let is_steady = life != Vec3::ZERO && change == Vec3::ZERO;
-        let age = if is_steady { (u32::from(last[3]) + recall.elapsed).min(Look::OLD) } else { 0 };
+        let age = match u32::from(last[3]) {
+            _ if life == Vec3::ZERO => 0,
+            age @ 1.. if change == Vec3::ZERO => (age + recall.elapsed).min(Look::OLD),
+            _ => 1,
+        };
         warmth.extend(age as u16).to_array()
     };
     (0..size.element_product()).into_par_iter().with_min_len(1 << 12).map(remember).collect()

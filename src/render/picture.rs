@@ -147,7 +147,7 @@ impl<'a> Painter<'a> {
 }
 
 fn of_age(age: f32) -> Vec3 {
-    let along = 4.0 * (1.0 + age).log2() / (1.0 + Look::OLD as f32).log2();
+    let along = 4.0 * age.max(1.0).log2() / (Look::OLD as f32).log2();
     Vec3::new(4.0 - along, 2.0 - along, (along - 1.5).abs() - 0.5).clamp(Vec3::ZERO, Vec3::ONE)
 }
 

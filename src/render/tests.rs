@@ -315,7 +315,7 @@ fn the_uniforms_are_laid_out_as_the_shaders_expect() {
     );
     assert_eq!(
         found(Stage::Remember, "Recall"),
-        layout!(Recall: to_now, to_before, to_past, past_shifts, tone, kept, elapsed, change_gain)
+        layout!(Recall: to_now, to_before, to_past, past_shifts, known, tone, kept, elapsed, change_gain)
     );
 }
 

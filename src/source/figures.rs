@@ -120,7 +120,8 @@ mod tests {
             let numbers: Vec<u64> =
                 said.split([' ', '.']).filter_map(|word| word.parse().ok()).collect();
             let board = board(Space::INFINITE, cells);
-            let fate = analyse(&Setup::new("", board.clone()), &Backend::cpu(), 150, |_| ());
+            let (setup, backend) = (Setup::new("", board.clone()), Backend::cpu());
+            let fate = analyse(&setup, &backend, 150, |_| ());
             let fate = fate.wait().unwrap().whole;
             let period = numbers.last().map(|&number| number.into());
             let is = |kind: Kind| (fate.kind, fate.start) == (kind, Some(0));

@@ -19,8 +19,10 @@ use crate::{Error, Result, words};
 pub const MOST_BITS: u32 = 56;
 const USUAL_BITS: u32 = 40;
 
-/// Far more than a fractal needs of HashLife, and filled by noise in a second or two.
-const TRIAL_BYTES: usize = 64 << 20;
+/// A fractal takes a few slices of HashLife's work for each jump, however long. Noise takes ever more.
+const SLICES_A_JUMP: u32 = 32;
+const SLICES_IN_ALL: u32 = 600;
+const TRIAL_BYTES: usize = 512 << 20;
 
 pub const SEEDS: [(&str, &str); 7] = [
     ("cell", "o!"),
@@ -136,13 +138,7 @@ impl Recipe {
             return Err(Error::input(format!("the digits {digits} can have 1 to {most} levels")));
         }
         let figure = figure.unwrap_or(self.figure);
-        Ok(Self {
-            figure,
-            digits,
-            shift,
-            levels,
-            arrangement: arrangement.unwrap_or(self.arrangement),
-        })
+        Ok(Self { figure, digits, shift, levels, arrangement })
     }
 
     /// The number whose digits are `0…01`, `levels` times over. The fractal repeats about its multiples.
@@ -186,16 +182,31 @@ impl Recipe {
             let mut run = Run::start(&backend, board, &[]).await?;
             let mut seed: Vec<Point> = self.figure.0.1.cells().map(|(cell, _)| cell).collect();
             seed.sort_by_key(|cell| cell.reading_order());
+            let mut slices = 0;
+            let mut run_to = async |run: &mut Run, goal: u64| {
+                let mut at_last_jump = slices;
+                while run.generation() < goal {
+                    let before = run.generation();
+                    run.advance(goal).await?;
+                    slices += u32::from(!is_small);
+                    at_last_jump = if run.generation() > before { slices } else { at_last_jump };
+                    if slices > SLICES_IN_ALL.min(at_last_jump + SLICES_A_JUMP) {
+                        return Err(Fault::full("the trial has taken too long"));
+                    }
+                }
+                Ok(())
+            };
             let mut moves = Vec::new();
             for plane in [Colour::GREEN, Colour::BLUE].into_iter().filter(|_| self.is_nested()) {
-                run.step(self.shift.value * self.unit()).await?;
+                let due = run.generation() + self.shift.value * self.unit();
+                run_to(&mut run, due).await?;
                 for &cell in &seed {
                     let colour = run.get(cell).await? | plane;
                     run.set(cell, colour).await?;
                     moves.push(Move { generation: run.generation(), cell, colour });
                 }
             }
-            run.run_to(if is_small { 0 } else { self.generation() }).await.map(|()| moves)
+            run_to(&mut run, if is_small { 0 } else { self.generation() }).await.map(|()| moves)
         };
         trial.wait().map_err(|fault| match fault.cause {
             Cause::Full => Fault::limit(format!(

@@ -14,7 +14,10 @@ fn a_video_has_its_size_its_frames_and_its_colours() {
             sandbox.shell(&format!("ffmpeg -v error -i {name} -y f%02d.png && ls f*.png | wc -l"));
         assert_eq!(decoded.out.trim(), "24", "{}", decoded.err);
         let frame = sandbox.picture("f24.png");
-        assert!(frame.dimensions() == (66, 48) && matches!(frame[(32, 24)].0, [..=8, 247.., ..=8]));
+        assert!(
+            frame.dimensions() == (66, 48)
+                && matches!(frame[(32, 24)].0, [0..=8, 247..=255, 0..=8])
+        );
     }
 }
 

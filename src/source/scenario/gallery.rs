@@ -42,13 +42,14 @@ pub const GALLERY: &[BuiltIn] = scenarios! {
     Boards: "message";
     Volumes: "glider-4555", "glider-5766", "crossing", "octahedra", "pyramid";
     Ideas: "still-still", "still-oscillator";
+    Fractals: "brooch", "tapestry", "lanterns", "temple", "sampler", "kilim";
 };
 
 /// What plays when no source is named, and what the studio starts from.
 #[cfg(feature = "window")]
 pub const FIRST_SHOWN: &str = "kaleidoscope";
 #[cfg(feature = "window")]
-pub const FIRST_FRACTAL: &str = "fractal";
+pub const FIRST_FRACTAL: &str = "brooch";
 
 /// By name or by number.
 pub fn built_in(wanted: &str) -> Option<BuiltIn> {

@@ -23,7 +23,23 @@ pub struct Dive {
 }
 
 impl Dive {
+    /// A place where a fractal repeats is given up for one that has more to show.
     pub async fn plan(run: &mut Run, aim: Aim) -> Result<Self> {
+        let aimed = Self::as_aimed(run, aim).await?;
+        let Aim::Repeating { .. } = aim else { return Ok(aimed) };
+        let sights = target::sights(run, aimed.whole, aimed.target).await?;
+        if sights == (3, true) {
+            return Ok(aimed);
+        }
+        let other = Self::as_aimed(run, Aim::Anywhere).await?;
+        Ok(if target::sights(run, other.whole, other.target).await? > sights {
+            other
+        } else {
+            aimed
+        })
+    }
+
+    pub async fn as_aimed(run: &mut Run, aim: Aim) -> Result<Self> {
         let whole = run.world().space.frame(run.census().await?.bounds);
         let target = match aim {
             Aim::Cell(cell) => cell,
@@ -104,7 +120,7 @@ mod tests {
 
     fn at_its_end(name: &str) -> (Simulation, Aim) {
         let setup = open(name).unwrap();
-        let mut simulation = start(&Backend::hashlife().unwrap(), &setup.board);
+        let mut simulation = Simulation(setup.start(&Backend::hashlife().unwrap()).wait().unwrap());
         simulation.step(setup.run_length).unwrap();
         (simulation, setup.dive)
     }

@@ -63,7 +63,7 @@ pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
 /// `unit`. It repeats every `period` octaves, so that many are all that need be looked at.
 pub async fn where_it_repeats(run: &mut Run, whole: Rect, unit: u64, period: u32) -> Result<Point> {
     const BINS: u32 = 24;
-    const MOST_TRIED: usize = 600;
+    const MOST_TRIED: usize = 2000;
     let unit = unit as i64;
     let [first, last] =
         [whole.corner(), whole.last()].map(|Point { x, y }| Point::new(x / unit, y / unit));
@@ -91,10 +91,21 @@ pub async fn where_it_repeats(run: &mut Run, whole: Rect, unit: u64, period: u32
         let rank = (planes, colours, lit);
         best = best.filter(|&(better, _)| better >= rank).or(Some((rank, cell)));
     }
-    match best {
-        Some(((1.., _, _), cell)) => Ok(cell),
-        _ => where_planes_meet(run, whole).await,
+    Ok(best.map_or(whole.middle(), |(_, cell)| cell))
+}
+
+/// The fewest planes that are in sight on the way down to a cell, and whether colours are mixed all the way.
+pub async fn sights(run: &mut Run, whole: Rect, cell: Point) -> Result<(u32, bool)> {
+    const BINS: u64 = 48;
+    let top = (whole.width.max(whole.height) / BINS).max(1).ilog2();
+    let mut least = (3, true);
+    for level in 0..=top {
+        let view =
+            View::shrunk(Size::new(BINS << level, BINS << level).centred().shifted(cell), level);
+        let (planes, colours) = variety(&run.densities(&view).await?, IVec2::ZERO, BINS as i32);
+        least = (least.0.min(planes), least.1 && colours > 3);
     }
+    Ok(least)
 }
 
 fn state(densities: &Densities, bin: IVec2) -> u32 {

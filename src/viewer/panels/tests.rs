@@ -306,7 +306,8 @@ fn the_studio_changes_the_board_and_saves_a_scenario_that_opens_as_it() {
     let mut window = window();
     settle(&mut window).set_engine(crate::engine::EngineKind::Auto);
     click(&mut window, "Studio");
-    for label in ["Surprise me", "Fewer digits", "paper"] {
+    settle(&mut window).studio.surprise(3).unwrap();
+    for label in ["Fewer digits", "paper"] {
         click(&mut window, label);
     }
     let viewer = settle(&mut window);
@@ -347,7 +348,7 @@ fn two_guns_are_found_in_the_library_and_stamped_in_two_colours() {
         settle(&mut window);
         window.key_press(Key::Escape);
     }
-    assert_eq!(settle(&mut window).board().pattern.census().population.planes(), [36, 35, 35]);
+    assert_eq!(settle(&mut window).board().pattern.census().population.planes(), [36, 36, 36]);
 }
 
 #[test]

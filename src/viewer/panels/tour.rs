@@ -14,12 +14,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             (format!("{} of {}:  {}", index + 1, STOPS.len(), stop.title), stop.text, index + 1)
         }
     };
-    let frame = Frame::new().fill(theme::RAISED).inner_margin(egui::Margin::symmetric(16, 10));
+    let frame = Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(16, 10));
     Panel::bottom("tour").exact_size(112.0).frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.label(RichText::new(title).size(17.0).color(theme::ACCENT));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::PANEL;
                 let onwards = match next {
                     0 => "Take the tour",
                     _ if next == STOPS.len() => "Finish",

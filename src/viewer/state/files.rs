@@ -358,8 +358,7 @@ impl Viewer {
                         board.palette = self.studio.palette
                     }
                     (DestructiveAction::Open(request), _) => {
-                        self.desk.kept.settings.note_file(&request.source);
-                        self.adopt_recipe();
+                        self.desk.kept.settings.note_file(&request.source)
                     }
                     _ => {}
                 }

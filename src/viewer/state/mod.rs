@@ -69,7 +69,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(scene: Scene, launcher: Launcher) -> Self {
-        let mut viewer = Self {
+        Self {
             scene,
             waiting: None,
             desk: Desk::new(launcher),
@@ -78,9 +78,7 @@ impl Viewer {
             library: Library::default(),
             studio: Studio::default(),
             tour: None,
-        };
-        viewer.adopt_recipe();
-        viewer
+        }
     }
 
     /// Takes up the settings that were kept, and the command line's over them.

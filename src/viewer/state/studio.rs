@@ -105,18 +105,39 @@ impl Viewer {
         }
     }
 
-    /// Takes up the recipe of a board that has come on show from elsewhere.
-    pub(super) fn adopt_recipe(&mut self) {
+    /// Takes up the recipe of the board that is on show.
+    fn adopt_recipe(&mut self) {
         let Scene::Board(board) = &self.scene else { return };
         let Some(recipe) = board.recipe.clone() else { return };
         let rule = board.playing.world.rule;
         self.studio = Studio { rule, recipe, palette: board.palette, is_ahead: false };
     }
 
-    /// Changes can come faster than boards, so only the latest is asked for.
+    /// Changes can come faster than boards, so only the latest is asked for. One that is refused
+    /// is taken back.
     pub(super) fn refresh_studio(&mut self) {
-        if !self.files.is_opening() && std::mem::take(&mut self.studio.is_ahead) {
-            self.attempt(DestructiveAction::Open(self.studio.request().into()));
+        if self.files.is_opening() || self.desk.dialog.is_some() {
+            return;
+        }
+        match std::mem::take(&mut self.studio.is_ahead) {
+            true => self.attempt(DestructiveAction::Open(self.studio.request().into())),
+            false => self.adopt_recipe(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_surprise_is_a_fractal_and_no_two_are_alike() {
+        let mut seen = std::collections::BTreeSet::new();
+        for seed in 0..12 {
+            let mut studio = Studio::default();
+            studio.surprise(seed).unwrap();
+            let setup = studio.request().open(&[]).unwrap();
+            assert!(setup.run_length > 1 << 30 && seen.insert(studio.scenario("", Palette::PURE)));
         }
     }
 }

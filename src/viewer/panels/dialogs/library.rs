@@ -96,18 +96,23 @@ fn tile(ui: &mut Ui, entry: &Entry, key: (u64, usize), size: Vec2) -> egui::Resp
             ui.add(Image::new((texture(ui, key, preview), size)).corner_radius(3));
         } else {
             let (area, _) = ui.allocate_exact_size(size, Sense::hover());
-            let mark = match (&entry.item, &entry.preview) {
-                (Item::Folder(_), _) => "📁",
-                (_, None) => "…",
-                _ => "?",
-            };
-            ui.painter().text(
-                area.center(),
-                Align2::CENTER_CENTER,
-                mark,
-                FontId::proportional(40.0),
-                theme::FAINT,
-            );
+            let painter = ui.painter();
+            if let Item::Folder(_) = entry.item {
+                let body = egui::Rect::from_center_size(area.center(), vec2(64.0, 44.0));
+                let tab = egui::Rect::from_min_size(body.min - vec2(0.0, 7.0), vec2(28.0, 14.0));
+                [tab, body]
+                    .into_iter()
+                    .for_each(|part| _ = painter.rect_filled(part, 4.0, theme::DIVIDER));
+            } else {
+                let mark = if entry.preview.is_none() { "…" } else { "?" };
+                painter.text(
+                    area.center(),
+                    Align2::CENTER_CENTER,
+                    mark,
+                    FontId::proportional(32.0),
+                    theme::FAINT,
+                );
+            }
         }
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.add(

@@ -1,7 +1,7 @@
 //! Each plane's population against the generation.
 
 use egui::Ui;
-use egui_plot::{GridMark, Line, Plot};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
 use crate::model::{Colour, Population};
 use crate::viewer::panels::theme;
@@ -12,10 +12,17 @@ use crate::words;
 pub fn show(ui: &mut Ui, Readout { chart, .. }: &Readout, desk: &mut Desk, height: f32) {
     let charts_all = &mut desk.display.charts_all;
     let points = if *charts_all { &chart.whole } else { &chart.recent };
-    let plot = Plot::new("populations").height(height).include_y(0.0).y_axis_min_width(26.0);
+    let plot = Plot::new("populations").height(height).include_y(0.0);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    let plot = plot.allow_axis_zoom_drag(false).grid_spacing(12.0..=200.0);
-    let plot = plot.x_axis_formatter(|mark, _| label(mark)).y_axis_formatter(|mark, _| label(mark));
+    let plot = plot.allow_axis_zoom_drag(false);
+    let plot =
+        plot.x_grid_spacer(|input| marks(input, 3.0)).y_grid_spacer(|input| marks(input, 4.0));
+    let axis = |hints: AxisHints<'static>| {
+        vec![hints.formatter(|mark, _| label(mark)).label_spacing(1.0..=2.0)]
+    };
+    let plot = plot
+        .custom_x_axes(axis(AxisHints::new_x()))
+        .custom_y_axes(axis(AxisHints::new_y().min_thickness(26.0)));
     let plot = plot.label_formatter(|place| {
         let egui_plot::HoverPosition::NearDataPoint { position, .. } = place else { return None };
         Some(format!(
@@ -40,6 +47,17 @@ pub fn show(ui: &mut Ui, Readout { chart, .. }: &Readout, desk: &mut Desk, heigh
     });
     *charts_all =
         one_of(ui, *charts_all, &[("recent", false), ("whole run", true)]).unwrap_or(*charts_all);
+}
+
+/// At most one more than `about`, and 1, 2 or 5 times a power of ten apart.
+fn marks(GridInput { bounds: (low, high), .. }: GridInput, about: f64) -> Vec<GridMark> {
+    let least = ((high - low) / (about + 1.0)).max(1.0);
+    let power = 10_f64.powf(least.log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|factor| factor * power);
+    let step_size = steps.into_iter().find(|&step| step >= least).unwrap_or(10.0 * power);
+    let values = (0..=about as u32 + 1)
+        .map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 /// Only whole numbers, and in few characters.

@@ -92,7 +92,7 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
         let size = if generation.len() > 13 { 12.0 } else { 18.0 };
         ui.label(RichText::new(generation).monospace().size(size).strong());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (field, entered) = entry(ui, "Go to generation", "", "go to…", 56.0);
+            let (field, entered) = entry(ui, "Go to generation", "", "go to…", 64.0);
             field.on_hover_text("Type a generation, earlier or later, such as 5000 or 2^20");
             goal = entered;
         });
@@ -114,7 +114,7 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let (field, entered) =
-                entry(ui, "Step size", &viewer.desk.launcher.step.to_string(), "", 56.0);
+                entry(ui, "Step size", &viewer.desk.launcher.step.to_string(), "", 64.0);
             field.on_hover_text("The generations in each step, back or forth, and while running");
             step = entered;
             ui.weak("step");
