@@ -44,8 +44,8 @@ impl Tone {
         }
     }
 
-    /// From afar, every pixel of a soup has nearly the mean density. So black and white are put a
-    /// few standard deviations to either side, as long as a pixel is many cells and the soup many pixels.
+    /// From afar, every pixel of a soup has nearly the mean density. So black is put just below
+    /// that and white two standard deviations above, as long as a pixel is many cells and the soup many pixels.
     fn stretching(pixel_area: f32, cells: f32, density: f32, deviation: f32) -> Self {
         /// Cells come in clumps, which vary more than single ones would.
         const CLUMP: f32 = 2.0;
@@ -53,8 +53,8 @@ impl Tone {
         let strength = (pixel_area.log2() / 4.0).clamp(0.0, 1.0)
             * (cells / pixel_area / FULL_STRENGTH_PIXELS).min(1.0);
         let spread = (deviation.powi(2) + CLUMP * density * (1.0 - density) / pixel_area).sqrt();
-        let black = strength * (density - 1.2 * spread).max(0.0);
-        let white = 1.0.lerp((density + 2.4 * spread).min(1.0), strength);
+        let black = strength * (density - deviation - 0.3 * spread).max(0.0);
+        let white = 1.0.lerp((density + 2.0 * spread).min(1.0), strength);
         let gain = (white - black).max(1e-3).recip();
         let dimmest = Self::PLAIN.dimmest.lerp(0.12, strength);
         // A board that is wholly full has no contrast to stretch.

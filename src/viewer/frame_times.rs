@@ -23,7 +23,7 @@ pub const VIEWS: [&str; 4] = [
     "a pixel a cell, with trails and glow",
 ];
 
-const FRAMES: usize = 120;
+const FRAMES: usize = 50;
 
 /// At full speed, the window is timed for at least this long and so many generations.
 const SPRINT: (Duration, u64) = (Duration::from_secs(3), 64);

@@ -17,7 +17,8 @@ pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
     const BINS: u32 = 48;
     const BRANCHES: usize = 4;
     /// After so many looks it goes straight down.
-    const PATIENCE: u32 = 400;
+    const PATIENCE: u32 = 800;
+    const LOW: u32 = 3;
     let mut places = BinaryHeap::new();
     let mut region = whole;
     for looks in 0.. {
@@ -44,7 +45,9 @@ pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
                 let offset =
                     Point::new(i64::from(bin.x) << grid.level, i64::from(bin.y) << grid.level);
                 let depth = -i64::from(grid.level);
-                let rank = (shared > 0, near, depth, shared, colours, centrality);
+                // High up, planes that are only near each other seldom meet further down.
+                let promise = if grid.level > LOW { shared } else { near };
+                let rank = (shared > 0, promise, near, depth, shared, colours, centrality);
                 places.push((rank, (grid.corner + offset).reading_order(), grid.level));
             }
         }

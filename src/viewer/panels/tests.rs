@@ -336,7 +336,7 @@ fn the_studio_changes_the_board_and_saves_a_scenario_that_opens_as_it() {
 fn two_guns_are_found_in_the_library_and_stamped_in_two_colours() {
     let mut window = window();
     settle(&mut window).act(Action::New);
-    for (pen, search, x) in [("red pen", "gosper gun", 200.0), ("cyan pen", "simkin", 700.0)] {
+    for (pen, search, x) in [("red pen", "gosper", 200.0), ("cyan pen", "simkin", 700.0)] {
         click(&mut window, pen);
         click(&mut window, "Library");
         window.event(Event::Text(search.into()));

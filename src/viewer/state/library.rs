@@ -106,7 +106,7 @@ impl Library {
         Ok(())
     }
 
-    /// The places of the entries that have every word of the search.
+    /// The places of the entries that have every word of the search, those with it in their title first.
     pub fn found(&self) -> Vec<usize> {
         let search = self.search.to_lowercase();
         let is_found = |&index: &usize| {
@@ -120,18 +120,25 @@ impl Library {
             (self.family.is_none() || self.family == family)
                 && search.split_whitespace().all(|word| text.contains(word))
         };
-        (0..self.entries.len()).filter(is_found).collect()
+        let mut found: Vec<usize> = (0..self.entries.len()).filter(is_found).collect();
+        found.sort_by_key(|&index| {
+            let title = self.entries[index].title.to_lowercase();
+            (title != search.trim(), !title.contains(search.trim()))
+        });
+        found
+    }
+
+    pub(super) fn refresh(&mut self) {
+        let done = self.drawing.as_ref().and_then(|(index, job)| Some((*index, job.outcome()?)));
+        if let Some((index, outcome)) = done {
+            self.entries[index].preview = Some(outcome);
+            self.drawing = None;
+        }
     }
 
     /// Starts on the first of the entries in `sight` that lacks a preview, unless one is being drawn.
     pub fn draw_next(&mut self, sight: &[usize], desk: &mut Desk) {
         const LARGEST_PREVIEWED: u64 = 4 << 20;
-        if let Some((index, outcome)) =
-            self.drawing.as_ref().and_then(|(index, job)| Some((*index, job.outcome()?)))
-        {
-            self.entries[index].preview = Some(outcome);
-            self.drawing = None;
-        }
         let lacking = sight.iter().find_map(|&index| match &self.entries[index] {
             Entry { item: Item::File(path), preview: None, .. } => Some((index, path.clone())),
             _ => None,

@@ -120,6 +120,7 @@ impl Viewer {
         for scene in [&mut self.scene].into_iter().chain(&mut self.waiting) {
             scene.refresh(&mut self.desk);
         }
+        self.library.refresh();
         self.refresh_files();
         self.refresh_studio();
         let saved = self.desk.kept.save();
@@ -249,7 +250,14 @@ impl Viewer {
         let board = if let Scene::Board(board) = &self.scene { Some(board) } else { None };
         let has_selection = board.is_some_and(|board| board.editor.selection.is_some());
         let is_fractal = board.is_some_and(|board| board.recipe.is_some());
-        exports.crop = if has_selection { Crop::Selection } else { Crop::View };
+        let shows_all = |board: &BoardScene| {
+            board.life().is_some_and(|life| board.camera.view.cells().holds(life))
+        };
+        exports.crop = match board {
+            _ if has_selection => Crop::Selection,
+            Some(board) if is_fractal && shows_all(board) => Crop::Whole,
+            _ => Crop::View,
+        };
         exports.subject = if is_fractal { Subject::Dive } else { Subject::Run };
         self.desk.dialog = self.scene.readout().map(|readout| match action {
             Action::ExportFilm => Dialog::Film(readout.rest_of_run()),

@@ -12,7 +12,12 @@ use crate::words;
 pub fn show(ui: &mut Ui, Readout { chart, .. }: &Readout, desk: &mut Desk, height: f32) {
     let charts_all = &mut desk.display.charts_all;
     let points = if *charts_all { &chart.whole } else { &chart.recent };
-    let plot = Plot::new("populations").height(height).include_y(0.0);
+    let first = points.first().map_or(0.0, |&(generation, _)| generation as f64);
+    let plot = Plot::new("populations")
+        .include_x(first)
+        .include_x(first + 10.0)
+        .height(height)
+        .include_y(0.0);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = plot.allow_axis_zoom_drag(false);
     let plot =

@@ -34,6 +34,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 ("Film…", Action::ExportFilm),
             ] {
                 if ui.add_sized(vec2(80.0, 24.0), Button::new(label)).clicked() {
+                    if action == Action::ExportPicture && viewer.desk.exports.sizes[0].is_empty() {
+                        viewer.desk.exports.sizes[0] = "4000x4000".into();
+                        let margin = &mut viewer.desk.display.look.margin;
+                        *margin = margin.max(4.0);
+                    }
                     viewer.act(action);
                 }
             }
