@@ -65,15 +65,15 @@ fn add_up(bins: texture_2d<u32>, offset: vec2<i32>, columns: Span, rows: Span) -
     let end = min(vec2(columns.count, rows.count), vec2<i32>(textureDimensions(bins)) - first);
     var sum = Sum();
     for (var y = start.y; y < end.y; y++) {
+        let height = weight(rows, y);
         for (var x = start.x; x < end.x; x++) {
             let bin = vec4<f32>(vec4<i32>(textureLoad(bins, first + vec2(x, y), 0)));
-            let shown = bin * vec4(frame.planes, 1.0);
-            let share = select(0.0, weight(columns, x) * weight(rows, y), brightest(shown.rgb) > 0.0);
-            sum.values += share * shown;
+            let share = select(0.0, weight(columns, x) * height, dot(bin.rgb, frame.planes) > 0.0);
+            sum.values += share * bin;
             sum.occupied += share;
         }
     }
-    return sum;
+    return Sum(sum.values * vec4(frame.planes, 1.0), sum.occupied);
 }
 
 // White, yellow, red, magenta and blue, as age goes up by doublings.

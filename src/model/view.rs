@@ -43,6 +43,14 @@ impl Span {
         (0..self.count).map(move |index| (self.first + index, self.weight(index)))
     }
 
+    /// With just the bins whose middles it covers, or else the one that it covers most, all whole.
+    pub fn sharpened(self) -> Self {
+        let [first, last] =
+            [self.ends[0] < Self::WHOLE / 2, self.ends[1] <= Self::WHOLE / 2].map(i32::from);
+        let count = (self.count - first - last).max(self.count.min(1));
+        Self { first: self.first + first, count, ends: [Self::WHOLE; 2], ..self }
+    }
+
     fn weight(self, index: i32) -> f32 {
         let ends = [(0, self.ends[0]), (self.count - 1, self.ends[1])];
         let end = ends.into_iter().find(|&(end, _)| end == index);
@@ -225,7 +233,7 @@ impl View {
 
     /// The bins of `grid` under each column of pixels, and under each row, weighted by how much of
     /// each is under them. A span has at `most` so many, which bounds the work for a grid that was
-    /// counted for a much closer view. With just one, it is the bin at the pixel's middle.
+    /// counted for a much closer view.
     pub fn spans(&self, grid: &BinGrid, board: Rect, most: u32) -> [Vec<Span>; 2] {
         let columns = self.spans_along(0, grid.corner.x, grid.level, board.x..board.end().x, most);
         let rows = self.spans_along(1, grid.corner.y, grid.level, board.y..board.end().y, most);

@@ -22,7 +22,7 @@ pub async fn mismatch_picture(
     let space = run.world().space;
     let wrong = differences.bounds();
     let shown = run.census().await?.bounds.into_iter().chain(wrong).reduce(Rect::union);
-    let shot = BoardShot::new(View::framing(space.frame(shown), UVec2::splat(SIDE)), space);
+    let shot = BoardShot::new(View::framing(space.frame(shown), UVec2::splat(SIDE)), space).sharp();
     let draw = |cells: &Pattern| {
         let bins = BinGrid::under(&shot.view, first, cells.bounds(), Coverage::LONGEST_SIDE);
         picture(&shot, &Densities::of(cells, bins))

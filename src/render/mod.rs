@@ -53,6 +53,11 @@ impl BoardShot {
         Self { view, space, planes: Colour::WHITE, style: Style::Colour, look: Look::default() }
     }
 
+    /// For pictures whose pixels are read, or are as large as characters.
+    pub fn sharp(self) -> Self {
+        Self { style: Style::Sharp, look: Look { is_flat: true, ..Look::default() }, ..self }
+    }
+
     pub fn remembers(&self) -> bool {
         self.look.remembers() && self.style != Style::Symbols
     }
@@ -72,7 +77,11 @@ impl BoardShot {
     /// For a `part` of the view. Cells that have lines between them, or letters, are not blended.
     fn spans(&self, part: &View, grid: &BinGrid) -> [Vec<Span>; 2] {
         let is_lettered = self.style == Style::Symbols && part.cell_side() >= SMALLEST_LETTERED;
-        part.spans(grid, self.space.extent(), if is_lettered || self.is_ruled() { 1 } else { 3 })
+        let mut spans = part.spans(grid, self.space.extent(), 3);
+        if is_lettered || self.is_ruled() || self.style == Style::Sharp {
+            spans.iter_mut().flatten().for_each(|span| *span = span.sharpened());
+        }
+        spans
     }
 
     /// For texels that are `side` pixels across.

@@ -21,6 +21,8 @@ pub const SMALLEST_LETTERED: u32 = 6;
 pub enum Style {
     #[default]
     Colour,
+    /// With no blending, so that every pixel with life [is lit](is_lit).
+    Sharp,
     /// With lines between the cells, where they are large enough.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Ruled,
@@ -58,7 +60,7 @@ pub fn is_inked(colour: Colour, within: [i32; 2], cell_side: u32) -> bool {
     x.max(y) < GLYPH_SIDE && GLYPHS[usize::from(colour.state())] >> (y * GLYPH_SIDE + x) & 1 == 1
 }
 
-/// Whether a pixel in colour shows any life.
+/// Whether a sharp pixel in pure colours shows any life.
 pub fn is_lit(levels: [u8; 3]) -> bool {
     levels.iter().any(|&level| u32::from(level) >= DIMMEST)
 }

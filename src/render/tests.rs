@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn the_render_pass_equals_the_cpu_picture_at_any_zoom(
         space in spaces(&Side::ALL), zoom in prop_oneof![-10.0..5.0_f64, 2.0..5.0_f64], drag in points(40), planes in 1..8_u8,
-        style in prop::sample::select(vec![Style::Colour, Style::Ruled, Style::Symbols]), look in looks(),
+        style in prop::sample::select(vec![Style::Colour, Style::Colour, Style::Sharp, Style::Ruled, Style::Symbols]), look in looks(),
     ) {
         let mut pattern = patches(space, 9);
         pattern.superpose(&soup(Size::new(90, 70).centred(), 2));
@@ -159,6 +159,8 @@ fn a_lone_cell_stays_visible_at_every_zoom() {
             let picture = photograph(&mut run, &shot(&board, view)).wait().unwrap();
             let lit: Vec<[u8; 3]> =
                 picture.pixels().map(|pixel| pixel.0).filter(|&levels| levels != [0; 3]).collect();
+            let sharp = photograph(&mut run, &shot(&board, view).sharp()).wait().unwrap();
+            assert_eq!(sharp.pixels().filter(|pixel| is_lit(pixel.0)).count(), 1);
             // It may be spread over four pixels, which then give out as much light as one would.
             let light: f32 = lit.iter().map(|levels| f32::from(levels[1]).powi(2)).sum();
             let is_green = lit.iter().all(|levels| matches!(levels, [0, _, 0]));

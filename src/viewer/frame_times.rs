@@ -15,13 +15,9 @@ use crate::fault::{Fault, Result};
 use crate::model::{Board, Look};
 use crate::source::{Opened, Setup};
 
-/// How each board is seen, one way after another.
-pub const VIEWS: [&str; 4] = [
-    "fitted",
-    "fitted, with trails and glow",
-    "a pixel a cell",
-    "a pixel a cell, with trails and glow",
-];
+/// How each board is seen, one way after another. The looks are trails and glow.
+pub const VIEWS: [&str; 4] =
+    ["fitted", "fitted, looks on", "a pixel a cell", "a pixel a cell, looks on"];
 
 const FRAMES: usize = 50;
 

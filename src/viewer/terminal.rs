@@ -17,7 +17,7 @@ use super::state::{Action, BoardScene, Desk, Launcher, Scene, Viewer};
 use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, Densities, Palette, View};
+use crate::model::{Colour, Densities, View};
 use crate::render::{self, BoardShot};
 use crate::source::Setup;
 use crate::words;
@@ -29,8 +29,6 @@ const HINTS: &str = "Enter run, Space step, + - speed, F fit, [ ] zoom, arrows p
 pub fn play(scene: Scene, launcher: Launcher, coloured: bool) -> Result<()> {
     let failed = |cause: io::Error| Fault::limit(format!("the terminal failed: {}", cause));
     let mut viewer = Viewer::new(scene, launcher);
-    viewer.desk.display.grid = false;
-    viewer.desk.display.palette = Some(Palette::PURE);
     // Being killed outright would leave the terminal raw, and on the wrong screen.
     let killed = Arc::new(AtomicBool::new(false));
     for &signal in signal_hook::consts::TERM_SIGNALS {
@@ -78,7 +76,7 @@ pub fn still(setup: &Setup, backend: &Backend) -> Result<String> {
     let space = run.world().space;
     let frame = space.frame(run.census().wait()?.bounds);
     let level = frame.width.max(frame.height).div_ceil(MOST_PIXELS).next_power_of_two().ilog2();
-    let shot = BoardShot::new(View::shrunk(frame, level), space);
+    let shot = BoardShot::new(View::shrunk(frame, level), space).sharp();
     let picture = render::photograph(&mut run, &shot).wait()?;
     let symbol = |&Rgb(levels): &Rgb<u8>| {
         let strong = levels.into_iter().max().unwrap_or_default() / 2;
@@ -121,7 +119,7 @@ fn action(key: KeyEvent) -> Option<Action> {
 }
 
 fn draw(scene: &BoardScene, desk: &Desk, densities: &Densities, coloured: bool) -> io::Result<()> {
-    let picture = render::picture(&scene.shot(desk.display), densities);
+    let picture = render::picture(&scene.shot(desk.display).sharp(), densities);
     let status = &scene.playing.readout.status;
     let mut out = Vec::new();
     for line in 0..picture.height() / 2 {

@@ -31,12 +31,15 @@ fn options_override_a_scenarios_world() {
 }
 
 #[test]
-fn the_gallery_page_has_every_scenario_and_figure() {
+fn the_gallery_page_has_every_scenario_and_counts_the_figures() {
     let listed = Sandbox::new().json("scenarios");
     let page = include_str!("../../docs/scenarios.md");
     let scenarios =
         listed["scenarios"].as_array().unwrap().iter().map(|scenario| &scenario["name"]);
-    for name in scenarios.chain(listed["figures"].as_array().unwrap()) {
+    assert!(
+        page.contains(&format!("has {} well-known", listed["figures"].as_array().unwrap().len()))
+    );
+    for name in scenarios {
         assert!(page.contains(&format!("`{}`", name.as_str().unwrap())), "{name}");
     }
 }

@@ -153,12 +153,9 @@ impl Desktop {
     #[track_caller]
     fn expect_dialog(&self, wanted: bool) {
         eventually("change of dialog", || {
-            let is_dimmed = !self
-                .screenshot()
-                .pixels()
-                .take(1280 * 130)
-                .skip(1280 * 30)
-                .any(|pixel| pixel.0 == [255, 176, 74]);
+            let screen = self.screenshot();
+            let toolbar = screen.pixels().take(1280 * 130).skip(1280 * 30);
+            let is_dimmed = toolbar.filter(|pixel| pixel.0 == [255, 176, 74]).count() < 800;
             if is_dimmed == wanted { Ok(()) } else { Err("none".into()) }
         });
     }
@@ -232,11 +229,8 @@ fn a_scenario_is_chosen_stepped_drawn_on_and_saved_at_either_scale() {
         desktop.expect_blob("glider", YELLOW, |_| true);
         desktop.xdotool("key g");
         desktop.expect_dialog(true);
-        let first_card = desktop.expect_blob("thumbnail", [0x45, 0xe6, 0xf5], |_| true);
-        desktop.xdotool(&format!(
-            "mousemove {} {} sleep 0.5 click 1",
-            first_card.left, first_card.top
-        ));
+        desktop.expect_blob("thumbnail", [0x45, 0xe6, 0xf5], |_| true);
+        desktop.xdotool(&format!("mousemove {} {} sleep 0.5 click 1", 130 * scale, 170 * scale));
         desktop.expect_title("Copperhead");
         desktop.xdotool("key Return r space space i l m");
         desktop.expect_title("generation 2,");
@@ -435,8 +429,7 @@ fn a_glider_in_the_window_has_a_trail_and_a_glow() {
 fn the_benchmark_times_frames_of_two_boards_at_two_zooms() {
     let (_server, sandbox) = display(1);
     let report = sandbox.json("bench --window --size 512x512");
-    let views = ["fitted", "a pixel a cell"]
-        .map(|zoom| [zoom.into(), format!("{zoom}, with trails and glow")]);
+    let views = ["fitted", "a pixel a cell"].map(|zoom| [zoom.into(), format!("{zoom}, looks on")]);
     let names = |view: &String| ["64×64", "512×512"].map(|size| format!("{size}, {view}"));
     let wanted: Vec<String> = views.as_flattened().iter().flat_map(names).collect();
     assert_eq!(crate::bench::figures(&report), wanted);

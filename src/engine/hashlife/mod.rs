@@ -26,8 +26,7 @@ use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    BinGrid, Block, Board, Census, ColourLaw, Pattern, Point, Quadtree, Rect, Side, Space, View,
-    World,
+    BinGrid, Block, Board, Census, ColourLaw, Pattern, Point, Quadtree, Rect, Side, View, World,
 };
 use crate::words;
 
@@ -53,6 +52,8 @@ pub struct HashLife {
     counts: Counts,
     root: Root,
     gates: Gates,
+    /// How cells are handed out. An open board that has a size is cut from its corner.
+    grid: Grid,
     generation: u64,
     budget: usize,
     fuel: u32,
@@ -107,6 +108,7 @@ impl HashLife {
             counts: Counts::new(None),
             root,
             gates: Gates::of(board.world.rule),
+            grid: Grid::new(board.world.space),
             generation: board.generation,
             budget,
             fuel: FUEL,
@@ -224,7 +226,7 @@ impl Engine for HashLife {
     }
 
     async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
-        let grid = Grid::new(Space::INFINITE);
+        let grid = self.grid;
         let mut keys = FxHashSet::default();
         let mut blocks = 0;
         self.root.visit(&self.store, within, BLOCK_LEVEL, &mut |corner, planes| {
@@ -248,7 +250,7 @@ impl Engine for HashLife {
 
     async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
         let mut pattern = Pattern::default();
-        for tile in tiles.iter().map(|&key| Grid::new(Space::INFINITE).cells(key)) {
+        for tile in tiles.iter().map(|&key| self.grid.cells(key)) {
             self.root.visit(&self.store, tile, BLOCK_LEVEL, &mut |corner, planes| {
                 let mut block = root::block(&self.store, planes);
                 let kept = Rect::new(corner, Block::SIZE).intersection(tile).unwrap_or(tile);

@@ -127,3 +127,18 @@ fn more_lengths_of_jump_than_there_are_tags_are_told_apart() {
     let strides: Vec<u64> = (1..40).chain([3, 17, 1, 39]).collect();
     assert_matches_reference(&[HASHLIFE], &infinite(Rule::CONWAY, pulsars), &strides);
 }
+
+#[test]
+fn an_open_board_that_has_a_size_is_cut_into_the_same_tiles_as_on_other_engines() {
+    let board = soup_board(600, 400, "open");
+    let [mut ours, mut theirs] =
+        [Backend::hashlife().unwrap(), Backend::cpu()].map(|backend| run_of(&backend, &board));
+    let tiles = theirs.live_tiles().wait().unwrap();
+    assert_eq!(ours.live_tiles().wait().unwrap(), tiles);
+    for tile in tiles.chunks(1) {
+        assert_eq!(ours.cells(tile).wait().unwrap(), theirs.cells(tile).wait().unwrap());
+    }
+    for (cell, colour) in board.pattern.cells().step_by(5000) {
+        assert_eq!(ours.get(cell).wait().unwrap(), colour);
+    }
+}
