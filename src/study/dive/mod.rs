@@ -181,7 +181,9 @@ mod tests {
             crate::source::scenario::GALLERY.iter().filter(|entry| entry.toml.contains("[fractal]"))
         {
             let (mut simulation, own) = at_its_end(entry.name);
-            for aim in [Aim::Anywhere, own] {
+            // The sampler's planes meet in so few places that only its recipe leads to one.
+            let blind = (entry.name != "sampler").then_some(Aim::Anywhere);
+            for aim in blind.into_iter().chain([own]) {
                 let dive = Dive::plan(&mut simulation.0, aim).wait().unwrap();
                 let top = dive.top(UVec2::new(320, 240), 0);
                 for octave in 0..=Dive::octaves(&top) as u32 {
