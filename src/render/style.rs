@@ -24,7 +24,6 @@ pub enum Style {
     /// With no blending, so that every pixel with life [is lit](is_lit).
     Sharp,
     /// With lines between the cells, where they are large enough.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Ruled,
     /// Black on white, with a letter for each colour. Smaller cells than that allows are grey.
     Symbols,
