@@ -60,7 +60,7 @@ impl Span {
 
 impl View {
     /// From 256 pixels a cell, out to the whole range of coordinates on 100 pixels.
-    #[cfg(feature = "window")]
+    #[cfg(any(test, feature = "window"))]
     const PIXEL_RANGE: (i128, i128) = (CELL >> 8, CELL << 57);
 
     /// Exactly `region`, at a whole number of pixels a cell. The product must fit a `u32`.
@@ -164,7 +164,7 @@ impl View {
     }
 
     /// The view magnified by `factor`, with the place under `pointer` staying there.
-    #[cfg(feature = "window")]
+    #[cfg(any(test, feature = "window"))]
     pub fn zoomed(&self, factor: f64, pointer: DVec2) -> Self {
         let (nearest, furthest) = Self::PIXEL_RANGE;
         let pixel = ((self.pixel as f64 / factor) as i128).clamp(nearest, furthest);

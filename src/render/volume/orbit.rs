@@ -1,6 +1,6 @@
 //! A camera that circles a volume, with z downwards, and the part of the volume that it is shown.
 
-#[cfg(feature = "window")]
+#[cfg(any(test, feature = "window"))]
 use std::f32::consts::FRAC_PI_2;
 use std::str::FromStr;
 
@@ -55,7 +55,7 @@ impl FromStr for Orbit {
 
 impl Orbit {
     /// Square on to a cut across this axis.
-    #[cfg(feature = "window")]
+    #[cfg(any(test, feature = "window"))]
     pub fn facing(axis: usize) -> Self {
         let (yaw, pitch) = [(FRAC_PI_2, 0.0), (0.0, 0.0), (0.0, FRAC_PI_2)][axis];
         Self { yaw, pitch, ..Self::default() }
@@ -181,7 +181,7 @@ impl VolumeShot {
     }
 
     /// The cell of a slice that is under a place in its picture.
-    #[cfg(feature = "window")]
+    #[cfg(any(test, feature = "window"))]
     pub fn place_at(&self, pixel: glam::Vec2) -> Option<UVec3> {
         let (mut point, (axis, at)) = (self.rays()[0] * pixel.extend(1.0), self.cut?);
         point[axis] = at as f32;
