@@ -19,14 +19,22 @@
 //!
 //! With `default-features = false` the crate is built without its window, and so without winit and egui.
 
+// A page leaves out the command line, and so has no use for some of what the library offers it.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 // Each module imports only from those below it.
+#[cfg(not(target_family = "wasm"))]
 mod cli;
+#[cfg(target_family = "wasm")]
+mod web;
 
 #[cfg(feature = "window")]
 mod viewer;
 
+#[cfg(not(target_family = "wasm"))]
 mod bench;
 
+#[cfg(not(target_family = "wasm"))]
 mod batch;
 
 mod export;
@@ -49,14 +57,20 @@ mod model;
 
 mod error;
 mod fault;
+mod host;
 mod words;
 
 #[cfg(test)]
 mod testing;
 
+#[cfg(not(target_family = "wasm"))]
 pub use cli::{main, out_of_memory};
-pub use engine::{EngineKind, Simulation};
+pub use engine::EngineKind;
+#[cfg(not(target_family = "wasm"))]
+pub use engine::Simulation;
 pub use error::{Error, Result};
 pub use model::{
     Board, Census, Colour, ColourLaw, Pattern, Plane, Point, Population, Rect, Rule, Space, World,
 };
+#[cfg(target_family = "wasm")]
+pub use web::{main, out_of_memory};

@@ -1,5 +1,6 @@
 //! The boards that are timed.
 
+use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::Result;
 use crate::model::{Board, Colour, Pattern, Point, Side, Size, Space, World};
@@ -10,12 +11,12 @@ use crate::source::figures::Figure;
 pub fn soup(size: Size, backends: &[Backend]) -> Result<Board> {
     let world = World { space: Space::new(size, [Side::Wrap; 4])?, ..World::default() };
     backends.iter().try_for_each(|backend| backend.check_soup(world, size, 0))?;
-    Ok(Board::new(world, Soup::default().fill(size.centred())?)?)
+    Ok(Board::new(world, Soup::default().fill(size.centred()).wait()?)?)
 }
 
 /// Half of the cells have some colour. Under majority the usual soup is so crowded that it dies.
 pub fn half_alive(size: Size) -> Result<Pattern> {
-    Ok(Soup { density: 0.2, ..Soup::default() }.fill(size.centred())?)
+    Ok(Soup { density: 0.2, ..Soup::default() }.fill(size.centred()).wait()?)
 }
 
 /// Blocks and blinkers of every colour, eight cells apart, and a glider gun in the top-left corner

@@ -134,6 +134,7 @@ impl WorldOptions {
         let moves = moves.iter().filter_map(|made| made.0).collect();
         let FractalOptions { digits, shift, levels, arrangement, figure } = self.fractal.clone();
         Request {
+            contents: None,
             source,
             overrides,
             colour,

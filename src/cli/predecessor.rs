@@ -102,8 +102,8 @@ impl Arguments {
         let interrupt = Interrupt::catch();
         let began = Instant::now();
         let mut bar = Progress::counter();
-        let finding =
-            query.search(&target, |predecessor::Progress { elapsed, conflicts, fewest }| {
+        let finding = query
+            .search(&target, |predecessor::Progress { elapsed, conflicts, fewest }| {
                 let best =
                     fewest.map_or(String::new(), |tokens| format!("; {tokens} tokens so far"));
                 let spent = elapsed.as_secs();
@@ -113,7 +113,8 @@ impl Arguments {
                     timeout.as_secs_f64()
                 ));
                 interrupt.flow()
-            })?;
+            })
+            .wait()?;
         drop(bar);
         self.report(&query, &target, &finding, began.elapsed())?;
         Ok(match finding.verdict {

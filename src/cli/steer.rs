@@ -9,6 +9,7 @@ use super::Answer;
 use super::console::{self, Progress};
 use super::options::{self, SOURCE_HELP, WorldOptions};
 use super::suggestions::Suggesting;
+use crate::device::Wait;
 use crate::fault::Result;
 use crate::study::steer::{Futures, Goal};
 use crate::words;
@@ -51,7 +52,8 @@ impl Arguments {
         let futures = Futures::of(&board, &script, self.generations, |done, total| {
             bar.lock().show(done, total);
             Ok(())
-        })?;
+        })
+        .wait()?;
         drop(bar);
         let (best, population) = futures.best(self.goal);
         let best = best.map(|best| best.to_string());

@@ -33,6 +33,7 @@ impl Arguments {
         use std::io::IsTerminal;
 
         use super::{console, options};
+        use crate::device::Wait;
         use crate::engine::Backend;
         use crate::game::Game;
         use crate::source::Opened;
@@ -48,8 +49,8 @@ impl Arguments {
         // With no source, the first scenario plays for ever.
         let stops = self.source.is_some();
         let load = |launcher: &Launcher| {
-            let backend = launcher.backend()?;
-            launcher.scene(open(&backend)?, backend, stops)
+            let backend = launcher.backend().wait()?;
+            launcher.scene(open(&backend)?, backend, stops).wait()
         };
         let adapters = self.engine.adapter.choice();
         let start = Start {
@@ -67,7 +68,7 @@ impl Arguments {
             console::notice("looks are for the window and for pictures, and change nothing here");
         }
         let launcher = Launcher::new(self.engine.engine, adapters, || ());
-        let backend = launcher.backend()?;
+        let backend = launcher.backend().wait()?;
         let setup = match open(&backend)? {
             Opened::Flat(setup) if !setup.shows_history => setup,
             _ => {
@@ -81,7 +82,7 @@ impl Arguments {
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
         {
             console::notice(format_args!("playing in the terminal: {reason}"));
-            let scene = launcher.scene(Opened::Flat(setup), backend, stops)?;
+            let scene = launcher.scene(Opened::Flat(setup), backend, stops).wait()?;
             terminal::play(scene, launcher, console::wants_colour())?;
         } else {
             let picture = terminal::still(&setup, &backend)?;

@@ -53,7 +53,9 @@ impl AdapterSummary {
             wgpu::DeviceType::Cpu => AdapterKind::Software,
         };
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
-        Self { name: info.name, backend: info.backend.to_str(), kind, driver }
+        // Browsers keep the name to themselves.
+        let name = if info.name.is_empty() { "this device's GPU".into() } else { info.name };
+        Self { name, backend: info.backend.to_str(), kind, driver }
     }
 
     pub fn is_hardware(&self) -> bool {
@@ -92,6 +94,11 @@ impl AdapterChoice {
         Self { name: name.map(str::to_owned), ..Self::default() }
     }
 
+    /// Whether the device that is open cannot step a board.
+    pub fn only_draws(&self) -> bool {
+        self.opened.as_ref().is_some_and(|gpu| !gpu.can_compute())
+    }
+
     pub fn tell(&self, notice: String) {
         self.listener.iter().for_each(|listener| listener(notice.clone()));
     }
@@ -123,9 +130,8 @@ impl AdapterChoice {
 
     /// Those that can compute and have the name, the best first. It fails if there are none.
     pub fn among(&self, adapters: &[wgpu::Adapter]) -> Result<Vec<wgpu::Adapter>> {
-        let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS;
         let mut usable = adapters.to_vec();
-        usable.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
+        usable.retain(can_compute);
         usable.sort_by_key(|adapter| {
             (AdapterSummary::of(adapter).kind, adapter.get_info().backend == wgpu::Backend::Gl)
         });
@@ -151,6 +157,10 @@ impl AdapterChoice {
         descriptor.memory_budget_thresholds.for_resource_creation = Some(95);
         descriptor
     }
+}
+
+pub(super) fn can_compute(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
 }
 
 async fn adapters_of(backends: wgpu::Backends) -> Vec<wgpu::Adapter> {

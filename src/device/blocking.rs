@@ -16,6 +16,12 @@ pub(super) fn await_submission(gpu: &Gpu, submission: &wgpu::SubmissionIndex) {
     AWAITED.set(Some((gpu.clone(), submission.clone())));
 }
 
+/// Does `work` beside the caller's, on a thread of its own.
+#[cfg(feature = "window")]
+pub fn spawn(work: impl AsyncFnOnce() + Send + 'static) {
+    std::thread::spawn(move || work().wait());
+}
+
 pub trait Wait: Future + Sized {
     /// Drives the work to its end, asleep in the driver whenever the GPU is behind.
     fn wait(self) -> Self::Output {

@@ -19,8 +19,8 @@ pub struct Commands {
 /// The count of the compute passes that have run on a device.
 pub(super) struct Counter {
     buffer: wgpu::Buffer,
-    tick: wgpu::ComputePipeline,
-    bindings: wgpu::BindGroup,
+    /// None where there can be no compute pass.
+    tick: Option<(wgpu::ComputePipeline, wgpu::BindGroup)>,
 }
 
 /// One buffer for the uniforms of many dispatches.
@@ -35,10 +35,13 @@ impl Counter {
     }
 
     fn new(gpu: &Gpu) -> Self {
+        if !gpu.can_compute() {
+            return Self { buffer: gpu.buffer("passes", 4, BufferUsages::COPY_SRC), tick: None };
+        }
         let buffer = gpu.buffer("passes", 4, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let tick = Self::shader().compute_pipeline(gpu);
         let bindings = gpu.bind(&tick.get_bind_group_layout(0), &[buffer.as_entire_binding()]);
-        Self { buffer, tick, bindings }
+        Self { buffer, tick: Some((tick, bindings)) }
     }
 }
 
@@ -77,11 +80,13 @@ impl Gpu {
 impl Commands {
     /// Records a compute pass.
     pub fn compute(&mut self, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) {
-        let counter = self.gpu.counter();
+        let Some((tick, bindings)) = &self.gpu.counter().tick else {
+            return self.gpu.fail("this adapter has no compute shaders");
+        };
         let mut pass = self.encoder.begin_compute_pass(&Default::default());
         record(&mut pass);
-        pass.set_pipeline(&counter.tick);
-        pass.set_bind_group(0, &counter.bindings, &[]);
+        pass.set_pipeline(tick);
+        pass.set_bind_group(0, bindings, &[]);
         pass.dispatch_workgroups(1, 1, 1);
         self.passes += 1;
     }
@@ -169,7 +174,7 @@ impl Commands {
     }
 
     pub fn submit(mut self) -> Result<Receipt> {
-        if self.passes == 0 {
+        if self.passes == 0 && self.gpu.counter().tick.is_some() {
             self.compute(|_| ());
         }
         let gpu = self.gpu.clone();

@@ -1,6 +1,7 @@
 //! The adapter, its limits and its failures. This is the only owner of a wgpu device.
 
 mod adapters;
+#[cfg(not(target_family = "wasm"))]
 mod blocking;
 mod commands;
 mod readback;
@@ -20,7 +21,10 @@ use parking_lot::{FairMutex, Mutex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use adapters::{AdapterChoice, AdapterKind, AdapterSummary};
+#[cfg(not(target_family = "wasm"))]
 pub use blocking::Wait;
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
+pub use blocking::spawn;
 pub use commands::Commands;
 pub use readback::{Readback, Receipt};
 pub(crate) use shader::wgsl;
@@ -29,6 +33,8 @@ pub use texture3d::Texture3d;
 pub use throttle::Throttle;
 
 use crate::fault::{Fault, Result};
+#[cfg(target_family = "wasm")]
+pub use crate::host::spawn;
 
 /// An open device. Clones share it.
 ///
@@ -76,8 +82,10 @@ impl Gpu {
     /// Takes on the device that a window has opened.
     #[cfg(feature = "window")]
     pub fn of_window(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        // Its frames wait behind the slices in flight.
-        Self::watch(adapter, device, queue, Duration::from_millis(4))
+        // Its frames wait behind the slices in flight. A browser takes milliseconds to say that one
+        // is done, so there they have to be longer, for the GPU to be kept busy.
+        let slice = Duration::from_millis(if crate::host::IS_PAGE { 12 } else { 4 });
+        Self::watch(adapter, device, queue, slice)
     }
 
     pub fn descriptor(limits: wgpu::Limits) -> wgpu::DeviceDescriptor<'static> {
@@ -112,6 +120,11 @@ impl Gpu {
 
     pub fn summary(&self) -> AdapterSummary {
         AdapterSummary::of(&self.adapter)
+    }
+
+    /// WebGL can only draw.
+    pub fn can_compute(&self) -> bool {
+        adapters::can_compute(&self.adapter)
     }
 
     /// The device's first failure, if it has had one.
@@ -203,4 +216,12 @@ impl Gpu {
 
 fn extent(size: UVec3) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z }
+}
+
+/// For a texture that no further submission will use. A browser would otherwise keep its memory
+/// until it next collects garbage, which the size of a texture does nothing to hasten.
+pub fn release(texture: &wgpu::Texture) {
+    if crate::host::IS_PAGE {
+        texture.destroy();
+    }
 }

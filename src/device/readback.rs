@@ -6,7 +6,7 @@ use std::task::{Poll, Waker};
 
 use parking_lot::Mutex;
 
-use super::{Gpu, blocking};
+use super::Gpu;
 use crate::fault::{Fault, Result};
 
 /// A buffer that is mapped once the commands that fill it have run.
@@ -82,7 +82,13 @@ impl Receipt {
             }
             self.gpu.check()?;
             let Some(outcome) = mapping.outcome.get() else {
-                blocking::await_submission(&self.gpu, &self.submission);
+                #[cfg(not(target_family = "wasm"))]
+                super::blocking::await_submission(&self.gpu, &self.submission);
+                // WebGPU calls back, but WebGL has to be asked again.
+                #[cfg(target_family = "wasm")]
+                if !self.gpu.can_compute() {
+                    crate::host::wake_after(std::time::Duration::from_millis(1), context.waker());
+                }
                 return Poll::Pending;
             };
             Poll::Ready(outcome.clone().map_err(unreadable))

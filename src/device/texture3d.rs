@@ -28,6 +28,7 @@ impl Texture3d {
     /// Of zeros. None if the adapter has no room.
     pub async fn new(gpu: &Gpu, size: UVec3, format: wgpu::TextureFormat) -> Result<Option<Self>> {
         use wgpu::TextureUsages as Usages;
+        let written = if gpu.can_compute() { Usages::STORAGE_BINDING } else { Usages::empty() };
         let descriptor = wgpu::TextureDescriptor {
             label: Some("volume"),
             size: extent(size),
@@ -35,10 +36,7 @@ impl Texture3d {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D3,
             format,
-            usage: Usages::STORAGE_BINDING
-                | Usages::TEXTURE_BINDING
-                | Usages::COPY_SRC
-                | Usages::COPY_DST,
+            usage: written | Usages::TEXTURE_BINDING | Usages::COPY_SRC | Usages::COPY_DST,
             view_formats: &[],
         };
         let create = || {

@@ -5,10 +5,11 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Commands, Receipt};
 use crate::fault::Result;
+use crate::host::Instant;
 
 /// How long a submission should take when no window is waiting for its turn.
 pub const SLICE_ALONE: Duration = Duration::from_millis(40);

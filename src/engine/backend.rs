@@ -9,7 +9,7 @@ use super::gpu::{GpuEngine, Shape, tuning};
 use super::hashlife::HashLife;
 use super::reference::ReferenceEngine;
 use crate::device::{AdapterChoice, Gpu};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::model::{Size, World};
 use crate::words;
 
@@ -75,6 +75,9 @@ impl Backend {
     /// Anything that the user would not expect is told to the listener of `adapters`.
     pub async fn choose(kind: EngineKind, adapters: &AdapterChoice) -> Result<Self> {
         match kind {
+            EngineKind::Gpu if adapters.only_draws() => {
+                Err(Fault::no_gpu("the gpu engine needs WebGPU, which this browser does not offer"))
+            }
             EngineKind::Gpu => Ok(Self::tuned(adapters.open().await?, adapters)),
             EngineKind::Cpu => Ok(Self::cpu()),
             EngineKind::Reference => Ok(Self::Reference),

@@ -1,11 +1,12 @@
 //! A board in an engine, which can be copied out of it and into another.
 
 use std::borrow::Cow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::auto::{Auto, Runner};
 use super::{Backend, Engine, EngineKind, Lattice};
 use crate::fault::{Fault, Result};
+use crate::host::Instant;
 use crate::model::Move;
 
 /// Seconds to move a board, for each of its bytes and for each of its live cells.

@@ -11,6 +11,7 @@ mod lattice;
 mod loaded;
 mod reference;
 mod run;
+#[cfg(not(target_family = "wasm"))]
 mod simulation;
 #[cfg(test)]
 mod soak;
@@ -27,7 +28,8 @@ pub use backend::{Backend, EngineKind};
 pub use circuit::add3;
 pub use coverage::Coverage;
 pub use lattice::Lattice;
-pub use run::{Run, generation_after};
+pub use run::{Run, advanced, generation_after};
+#[cfg(not(target_family = "wasm"))]
 pub use simulation::Simulation;
 
 use crate::fault::{Cause, Fault, Result};

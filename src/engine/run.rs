@@ -7,7 +7,8 @@ use super::lattice::laid_out;
 use super::loaded::{Backup, Loaded};
 use super::{Backend, Lattice};
 use crate::fault::{Cause, Fault, Result};
-use crate::model::{Board, Colour, Densities, Move, Pattern, Point, Rect, View};
+use crate::host::breathe;
+use crate::model::{Board, Colour, Densities, Move, Pattern, Point, Rect, Space, View, World};
 
 /// Nothing here blocks, so a front end may poll its futures or [`Wait`](crate::device::Wait) for them.
 pub struct Run<L: Lattice = Board> {
@@ -59,6 +60,7 @@ impl<L: Lattice> Run<L> {
 
     /// Does a moment's work towards generation `goal`, if that is in the future.
     pub async fn advance(&mut self, goal: u64) -> Result<()> {
+        breathe().await;
         self.surely(async |run| run.proceed(goal).await).await
     }
 
@@ -104,6 +106,7 @@ impl<L: Lattice> Run<L> {
     }
 
     pub async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
+        breathe().await;
         self.ask(async |leader| leader.engine.cells(tiles).await).await
     }
 
@@ -247,6 +250,7 @@ impl Run {
 
     /// The coverage of a view, on the host.
     pub async fn densities(&mut self, view: &View) -> Result<Densities> {
+        breathe().await;
         self.ask(async |leader| leader.engine.image(view).await?.into_densities().await).await
     }
 
@@ -263,4 +267,12 @@ pub fn generation_after(first: u64, generations: u64) -> Result<u64> {
     first.checked_add(generations).ok_or_else(|| {
         Fault::input(format!("{generations} more generations would pass the limit of 2⁶⁴ − 1"))
     })
+}
+
+/// Some cells, after so many generations alone in open space.
+pub async fn advanced(cells: Pattern, world: World, generations: u64) -> Result<Pattern> {
+    let alone = Board::new(World { space: Space::INFINITE, ..world }, cells)?;
+    let mut run = Run::start(&Backend::cpu(), &alone, &[]).await?;
+    run.step(generations).await?;
+    run.all_cells().await
 }

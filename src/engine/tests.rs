@@ -455,7 +455,8 @@ fn the_rules_with_code_of_their_own_match_the_reference() {
         "B35678/S5678",
         "B1357/S1357",
     ] {
-        let mut pattern = Soup { seed: 1, density: 0.6 }.fill(Size::new(90, 40).centred()).unwrap();
+        let mut pattern =
+            Soup { seed: 1, density: 0.6 }.fill(Size::new(90, 40).centred()).wait().unwrap();
         pattern.superpose(&soup(Rect { x: 600, y: 100, width: 9, height: 9 }, 2));
         let board = Board::new(World { rule: rule.parse().unwrap(), ..World::default() }, pattern);
         assert_matches_reference(&cpu_engines(), &board.unwrap(), &[16, 5]);

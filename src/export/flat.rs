@@ -1,6 +1,6 @@
 //! A flat board into files: its cells in any of the text formats, and its pictures.
 
-use std::io;
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -67,7 +67,12 @@ impl Exportable for Board {
             |fault: Fault| fault.at(format_args!("cannot write {}", destination.path().display()));
         check_colours(*kind, plane, run).await.map_err(failed)?;
         Ok(match kind {
-            Kind::Rle => return write_rle(run, plane, notes, destination).await,
+            Kind::Rle => {
+                let mut draft = destination.begin()?;
+                let written = write_rle(run, plane, notes, &mut draft).await.map_err(failed)?;
+                written.map_err(|cause| destination.failure(&cause))?;
+                draft.finish()
+            }
             Kind::Macrocell => {
                 let tree = tree(run, plane).await.map_err(failed)?;
                 destination
@@ -83,6 +88,18 @@ impl Exportable for Board {
                 })
             }
         }?)
+    }
+
+    #[cfg(feature = "window")]
+    async fn write_to(self, notes: &Notes, out: &mut dyn Write) -> Result<()> {
+        let written = match &self.folded {
+            Some(tree) => macrocell::write(tree, self.world, self.generation, notes, out),
+            None => {
+                let mut run = Run::start(&crate::engine::Backend::cpu(), &self, &[]).await?;
+                write_rle(&mut run, None, notes, out).await?
+            }
+        };
+        written.map_err(|cause| Fault::limit(cause.to_string()))
     }
 
     async fn photograph(export: &Export, run: &mut Run) -> Result<RgbImage> {
@@ -173,31 +190,26 @@ async fn tree(run: &mut Run, plane: Option<Plane>) -> Result<Quadtree> {
     Ok(if let Some(plane) = plane { tree.recoloured(plane.colour(), Colour::WHITE)? } else { tree })
 }
 
-/// A row of tiles at a time, straight from the engine.
+/// A row of tiles at a time, straight from the engine. The outer failure is the engine's.
 async fn write_rle(
     run: &mut Run,
     plane: Option<Plane>,
     notes: &Notes,
-    destination: &Destination,
-) -> Result<Staged> {
-    let unread =
-        |fault: Fault| fault.at(format_args!("cannot write {}", destination.path().display()));
-    let unwritten = |cause: io::Error| destination.failure(&cause);
+    out: &mut dyn Write,
+) -> Result<io::Result<()>> {
     let chosen = |band: Pattern| {
         plane.map(|plane| band.recoloured(plane.colour(), Colour::WHITE)).unwrap_or(band)
     };
-    let tiles = run.live_tiles().await.map_err(unread)?;
+    let tiles = run.live_tiles().await?;
     let bands = || tiles.chunk_by(|a, b| a.y == b.y);
     let mut census = if plane.is_some() { Census::default() } else { run.census().await? };
     for band in bands().filter(|_| plane.is_some()) {
-        census = census + chosen(run.cells(band).await.map_err(unread)?).census();
+        census = census + chosen(run.cells(band).await?).census();
     }
-    let mut draft = destination.begin()?;
-    let mut writer = rle::Writer::new(&mut draft, run.world(), run.generation(), census, notes)
-        .map_err(unwritten)?;
+    let mut writing = rle::Writer::new(out, run.world(), run.generation(), census, notes);
     for band in bands() {
-        writer.band(&chosen(run.cells(band).await.map_err(unread)?)).map_err(unwritten)?;
+        let Ok(mut writer) = writing else { break };
+        writing = writer.band(&chosen(run.cells(band).await?)).map(|()| writer);
     }
-    writer.finish().map_err(unwritten)?;
-    Ok(draft.finish()?)
+    Ok(writing.and_then(rle::Writer::finish))
 }

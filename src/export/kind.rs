@@ -77,6 +77,11 @@ impl Kind {
         matches!(self, Self::Gif | Self::Apng | Self::Mp4 | Self::Webm | Self::Frames)
     }
 
+    /// A page has no ffmpeg, and no folder to fill.
+    pub fn is_offered(self) -> bool {
+        !(crate::host::IS_PAGE && matches!(self, Self::Mp4 | Self::Webm | Self::Frames))
+    }
+
     pub fn holds_volume(self) -> bool {
         matches!(self, Self::Rle3 | Self::Csv) || self.is_picture()
     }

@@ -85,6 +85,10 @@ pub trait Exportable: Lattice {
         file: &(Kind, Destination),
     ) -> Result<Staged>;
 
+    /// The whole board, in the format that suits the way it is held.
+    #[cfg(feature = "window")]
+    async fn write_to(self, notes: &Notes, out: &mut dyn std::io::Write) -> Result<()>;
+
     async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage>;
 
     /// Takes note of one of the generations of the [lead-in](Export::lead_in).

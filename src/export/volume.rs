@@ -60,6 +60,11 @@ impl Exportable for Volume {
         Ok(destination.stage(|out| rle3::write(&volume, notes, out))?)
     }
 
+    #[cfg(feature = "window")]
+    async fn write_to(self, notes: &Notes, out: &mut dyn std::io::Write) -> Result<()> {
+        rle3::write(&self, notes, out).map_err(|cause| Fault::limit(cause.to_string()))
+    }
+
     async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage> {
         export.shoot(run, &mut None, &export.shot(Kind::Png, run.world().size)?).await
     }

@@ -1,7 +1,7 @@
 //! Writes a file beside its destination, and puts it in place only once it is complete.
 //! Standard output and other streams cannot be replaced, and get the bytes as they come.
 
-use std::fs::File;
+pub use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -88,7 +88,7 @@ impl Destination {
     }
 
     /// The folder that it is in, unless it is a stream.
-    pub fn folder(&self) -> Option<&Path> {
+    fn folder(&self) -> Option<&Path> {
         let Place::File(real) = &self.place else { return None };
         real.parent()
     }
@@ -98,7 +98,21 @@ impl Destination {
         self.folder().is_some() && !Self::is_gzipped(&self.shown)
     }
 
-    /// An empty file and its path, for a writer that seeks or that is another program.
+    /// An empty file, for a writer that seeks.
+    pub fn begin_seeking(&self) -> Result<(Staged, File)> {
+        let (staged, path) = self.reserve()?;
+        let file = File::options().write(true).open(path);
+        Ok((staged, file.map_err(|cause| self.failure(&cause))?))
+    }
+
+    /// A file with no name, for what is on its way here. The system's temporary folder may be in
+    /// memory, so that is used only for a stream.
+    pub fn spare_file(&self) -> Result<File> {
+        let file = self.folder().map_or_else(tempfile::tempfile, tempfile::tempfile_in);
+        file.map_err(|cause| self.failure(&cause))
+    }
+
+    /// An empty file and its path, for a writer that is another program.
     pub fn reserve(&self) -> Result<(Staged, PathBuf)> {
         let staged = self.begin()?.finish()?;
         let path = staged.scratch.as_ref().map_or(self.path(), Scratch::path).into();

@@ -1,7 +1,9 @@
 //! Patterns in and out of files. Nothing here knows an engine.
 
-mod atomic;
 pub mod coordinates;
+#[cfg_attr(target_family = "wasm", path = "download.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "atomic.rs")]
+mod destination;
 mod detect;
 mod document;
 mod fields;
@@ -15,18 +17,20 @@ mod picture;
 pub mod rle;
 pub mod rle3;
 pub mod rows;
+#[cfg(not(target_family = "wasm"))]
 mod scratch;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub use atomic::{Destination, Draft, Staged};
+pub use destination::{Destination, Draft, File, Staged};
 pub use document::{Document, Overrides};
 pub use identity::{Place, Role, check_claims};
 pub use input::{Input, shown_name};
 pub use notes::Notes;
 pub use picture::{MOST_PIXELS, PictureOptions};
+#[cfg(not(target_family = "wasm"))]
 pub use scratch::Scratch;
 pub use stream::TextStream;
 pub use text::Text;

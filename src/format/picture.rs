@@ -11,7 +11,7 @@ use super::{Document, Input};
 use crate::model::{Colour, Pattern, Point, Size};
 use crate::{Error, Result, words};
 
-pub const MOST_PIXELS: u128 = 1 << 28;
+pub const MOST_PIXELS: u128 = if crate::host::IS_PAGE { 1 << 26 } else { 1 << 28 };
 const LONGEST_FILE: u64 = 1 << 29;
 
 /// That many pixels of three bytes.

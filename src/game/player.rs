@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Army, Game, Turn, search};
+use crate::host::at_once;
 use crate::model::scrambled;
 use crate::{Error, Result};
 
@@ -46,8 +47,13 @@ impl Player {
         }
     }
 
-    /// Its move in a game that is not over. For a human, that is a hint.
+    /// For a caller that has nothing else to do meanwhile.
     pub fn choose(self, game: &Game) -> Turn {
+        at_once(self.think(game))
+    }
+
+    /// Its move in a game that is not over. For a human, that is a hint.
+    pub async fn think(self, game: &Game) -> Turn {
         // The order depends only on the seed and the number of moves, so a resumed game goes on as
         // it would have.
         let key = scrambled(scrambled(game.seed) ^ game.turns.len() as u64);
@@ -59,10 +65,10 @@ impl Player {
             search::best(game, &turns, u32::from(level) + 1, EFFORT[usize::from(level) - 1])
         };
         match self {
-            Self::Human => at_level(3),
+            Self::Human => at_level(3).await,
             Self::Random => turns[0],
-            Self::Greedy => search::best(game, &turns, 1, EFFORT[0]),
-            Self::Computer(level) => at_level(level),
+            Self::Greedy => search::best(game, &turns, 1, EFFORT[0]).await,
+            Self::Computer(level) => at_level(level).await,
         }
     }
 }

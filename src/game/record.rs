@@ -47,13 +47,20 @@ impl Game {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        Self::read(&TextStream::new(Input::open(path, false)?).rest(LONGEST)?.with_plain_blanks())
+        Self::read_from(Input::open(path, false)?)
+    }
+
+    pub fn read_from(input: Input<'_>) -> Result<Self> {
+        Self::read(&TextStream::new(input).rest(LONGEST)?.with_plain_blanks())
+    }
+
+    pub fn is_in(input: Input<'_>) -> bool {
+        TextStream::new(input).peek(is_record) == Ok(true)
     }
 
     /// Whether there is a saved game at `path`, which is not read if it is a pipe.
     pub fn is_saved_at(path: &Path) -> bool {
-        let peek = || TextStream::new(Input::open(path, false)?).peek(is_record);
-        path.is_file() && peek() == Ok(true)
+        path.is_file() && Input::open(path, false).is_ok_and(Self::is_in)
     }
 
     /// Every move is played, so one that is not allowed is an error at its place.

@@ -2,16 +2,21 @@
 
 use super::position::Table;
 use super::{Army, Ending, Game, Position, Turn};
+use crate::host::breathe;
 
 /// Beyond any difference in tokens. The moves that a win takes are subtracted from it.
 const WIN: i32 = 1 << 20;
 
 /// The first of the best of `turns`, looking `depth` moves ahead, or as far as `effort` reaches.
 /// Effort counts rows stepped and not time, so that a game is the same on every machine.
-pub fn best(game: &Game, turns: &[Turn], depth: u32, effort: u64) -> Turn {
+pub async fn best(game: &Game, turns: &[Turn], depth: u32, effort: u64) -> Turn {
     let mut search = Lookahead { table: game.table, effort };
-    let deeper = (1..=depth).map_while(|depth| search.choose(game, turns, depth));
-    deeper.last().unwrap_or(Turn::Pass)
+    let mut best = Turn::Pass;
+    for depth in 1..=depth {
+        let Some(chosen) = search.choose(game, turns, depth).await else { break };
+        best = chosen;
+    }
+    best
 }
 
 struct Lookahead {
@@ -21,13 +26,13 @@ struct Lookahead {
 }
 
 impl Lookahead {
-    fn choose(&mut self, game: &Game, turns: &[Turn], depth: u32) -> Option<Turn> {
+    async fn choose(&mut self, game: &Game, turns: &[Turn], depth: u32) -> Option<Turn> {
         let mut chosen = Turn::Pass;
         let mut alpha = -WIN;
         let moves = game.turns.len();
         for &turn in turns {
             let next = self.after(game.position(), turn, moves)?;
-            let value = -self.value(&next, moves + 1, depth - 1, -WIN, -alpha)?;
+            let value = -self.value(&next, moves + 1, depth - 1, -WIN, -alpha).await?;
             if value > alpha {
                 (chosen, alpha) = (turn, value);
             }
@@ -36,7 +41,7 @@ impl Lookahead {
     }
 
     /// What a position is worth to the army that is to move, if that is between the two bounds.
-    fn value(
+    async fn value(
         &mut self,
         position: &Position,
         moves: usize,
@@ -49,6 +54,7 @@ impl Lookahead {
         }
         let mut turns: Vec<Turn> = all_turns(self.table, position).collect();
         if depth > 1 {
+            breathe().await;
             // The likeliest first, for more cut-offs.
             let mover = Army::to_move(moves);
             self.spend(turns.len())?;
@@ -58,7 +64,12 @@ impl Lookahead {
         }
         for turn in turns {
             let next = self.after(position, turn, moves)?;
-            alpha = alpha.max(-self.value(&next, moves + 1, depth - 1, -beta, -alpha)?);
+            let reply = match depth {
+                // Nearly all positions are these, and they are not worth a future each.
+                1 => score(&next, moves + 1),
+                _ => Box::pin(self.value(&next, moves + 1, depth - 1, -beta, -alpha)).await?,
+            };
+            alpha = alpha.max(-reply);
             if alpha >= beta {
                 break;
             }

@@ -25,7 +25,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// The most blocks that a file or a soup may fill: 3 GiB, or a solid square 92,000 across.
-    pub(crate) const BLOCK_LIMIT: u64 = 1 << 21;
+    pub(crate) const BLOCK_LIMIT: u64 = if crate::host::IS_PAGE { 5 << 16 } else { 1 << 21 };
 
     /// An empty pattern whose blocks line up with `anchor`. Blocks that line up are copied whole.
     pub(crate) fn anchored(anchor: Point) -> Self {

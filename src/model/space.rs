@@ -297,6 +297,19 @@ impl Edges {
     }
 }
 
+impl fmt::Display for Edges {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [Some(side), ..] = self.0
+            && self.0 == [Some(side); 4]
+        {
+            return out.write_str(side.name());
+        }
+        let named = SIDE_NAMES.iter().zip(self.0);
+        let named = named.filter_map(|(name, side)| Some(format!("{name}={}", side?.name())));
+        out.write_str(&named.collect::<Vec<String>>().join(","))
+    }
+}
+
 impl FromStr for Edges {
     type Err = Error;
 

@@ -60,6 +60,11 @@ impl<Bins: Clone> Memory<Bins> {
         self.bins.is_some() && self.shading == look.shading
     }
 
+    #[cfg(feature = "window")]
+    pub fn contents(&self) -> impl Iterator<Item = &Densities<Bins>> {
+        self.seen.iter().flatten().map(|(densities, _)| densities).chain(&self.bins)
+    }
+
     /// Takes in a generation's coverage. `recall` makes so many bins from those of now, before and
     /// the past.
     pub fn observe(

@@ -48,6 +48,8 @@ pub struct BoardPass {
     gpu: Gpu,
     target: wgpu::TextureFormat,
     pipelines: Mutex<FxHashMap<Stage, wgpu::RenderPipeline>>,
+    /// The textures that it has made or been given, until they are released.
+    textures: Mutex<Vec<wgpu::Texture>>,
 }
 
 /// Coverage on the pass's device. It need not have been counted for the view in which it is drawn,
@@ -101,13 +103,32 @@ impl Stage {
 
 impl BoardPass {
     pub fn new(gpu: &Gpu, target: wgpu::TextureFormat) -> Self {
-        Self { gpu: gpu.clone(), target, pipelines: Mutex::default() }
+        Self { gpu: gpu.clone(), target, pipelines: Mutex::default(), textures: Mutex::default() }
+    }
+
+    /// Between frames, frees every texture but those of the coverage that is still `wanted`.
+    #[cfg(feature = "window")]
+    pub fn release_all_but(&self, wanted: &[&Uploaded]) {
+        let is_spent =
+            |texture: &mut wgpu::Texture| wanted.iter().all(|kept| kept.bins.texture() != texture);
+        self.textures
+            .lock()
+            .extract_if(.., is_spent)
+            .for_each(|spent| crate::device::release(&spent));
+    }
+
+    fn view_of(&self, texture: wgpu::Texture) -> TextureView {
+        let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
+        self.textures.lock().push(texture);
+        view
     }
 
     /// Coverage that is on a device must be on this one.
     pub fn upload(&self, coverage: Coverage) -> Uploaded {
         let (grid, grain, bins) = match coverage {
-            Coverage::Device(_, Densities { grid, grain, bins }) => (grid, grain, view_of(&bins)),
+            Coverage::Device(_, Densities { grid, grain, bins }) => {
+                (grid, grain, self.view_of(bins))
+            }
             Coverage::Host(Densities { grid, grain, bins }) => {
                 (grid, grain, self.filled(grid.size, Coverage::FORMAT, &bins))
             }
@@ -169,7 +190,8 @@ impl BoardPass {
         sources: &[&TextureView],
     ) -> TextureView {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-        let made = view_of(&self.gpu.texture("a look", size.extend(1), Coverage::FORMAT, usage));
+        let made =
+            self.view_of(self.gpu.texture("a look", size.extend(1), Coverage::FORMAT, usage));
         self.drawing(stage, size, uniform, sources).draw(&mut begin_pass(encoder, &made));
         made
     }
@@ -212,7 +234,7 @@ impl BoardPass {
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
         let bytes = bytemuck::cast_slice(texels);
         self.gpu.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
-        view_of(&texture)
+        self.view_of(texture)
     }
 }
 
@@ -243,8 +265,4 @@ fn frame(corner: UVec2, shot: &BoardShot, densities: &Uploaded, memory: &Uploade
         is_ruled: shot.is_ruled().into(),
         colours: std::array::from_fn(|index| colours[index].extend(1.0).to_array()),
     }
-}
-
-fn view_of(texture: &wgpu::Texture) -> TextureView {
-    texture.create_view(&wgpu::TextureViewDescriptor::default())
 }

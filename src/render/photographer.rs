@@ -9,10 +9,14 @@ use super::memory::{self, Memory};
 use super::picture::Painter;
 use crate::engine::Run;
 use crate::fault::Result;
+use crate::host::breathe;
 use crate::model::{BinGrid, Densities, Density, View};
 
 /// An engine is asked for so many pixels each way at a time, whose bins any adapter can hold.
 const PIECE: u32 = 1000;
+
+/// So many are painted between breaths.
+const ROWS_A_THREAD: usize = 64;
 
 /// A larger picture is drawn in bands, and cannot have a memory.
 pub const MOST_PIXELS_AT_ONCE: u32 = 1 << 25;
@@ -58,7 +62,15 @@ impl Photographer {
         let mut picture = RgbImage::new(size.x, size.y);
         let parts = picture.chunks_mut((3 * size.x as usize * height as usize).max(1));
         for ((top, band), channels) in bands.iter().zip(parts) {
-            self.count(run, band, shot).await?.paint(band, *top, halo.as_ref(), channels);
+            let painter = self.count(run, band, shot).await?;
+            let rows = ROWS_A_THREAD * rayon::current_num_threads();
+            let strips = channels.chunks_mut(3 * size.x as usize * rows);
+            for (first, strip) in (0..).step_by(rows).zip(strips) {
+                breathe().await;
+                let height = (rows as u32).min(band.size().y - first);
+                let part = band.part(UVec2::Y * first, size.with_y(height));
+                painter.paint(&part, top + first, halo.as_ref(), strip);
+            }
         }
         Ok(picture)
     }

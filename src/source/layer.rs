@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use super::Setup;
 use super::figures::Figure;
-use super::{Setup, read_pattern};
 use crate::fault::{Fault, Result};
 use crate::format::{Input, read_volume, shown_name};
 use crate::model::{Colour, Pattern, Point, Space, Spot, Volume};
@@ -28,7 +28,7 @@ impl Layer {
         }
         let mut document = match self.file.to_string_lossy().parse::<Figure>() {
             Ok(figure) if !self.file.exists() => figure.read()?,
-            _ => read_pattern(&self.file, trusted)?,
+            _ => crate::format::read(Input::open(&self.file, trusted)?, Default::default())?,
         };
         notices.append(&mut document.notices);
         document.position = self.corner.or(document.position);

@@ -9,6 +9,7 @@ mod soup;
 mod volume;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use layer::Layer;
 pub use recipe::{Ingredients, Recipe};
@@ -21,6 +22,7 @@ use crate::fault::{Fault, Result};
 use crate::format::{
     self, Contents, Document, Input, Overrides, PictureOptions, Reading, Role, rle3, shown_name,
 };
+use crate::host::at_once;
 use crate::model::{Board, Colour, Move, Pattern, Size, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
@@ -34,6 +36,8 @@ const CLOSE_UP: Size = Size::new(300, 190);
 pub struct Request {
     /// A built-in scenario's name or number, `empty`, `soup`, `-`, or else a file.
     pub source: PathBuf,
+    /// The file's bytes, if it came from a link or a browser and is in no folder.
+    pub contents: Option<Arc<[u8]>>,
     pub overrides: Overrides,
     /// For the cells of a two-state source.
     pub colour: Option<Colour>,
@@ -60,9 +64,14 @@ impl Request {
         self.load(backends)?.into_flat()
     }
 
-    /// A soup that is too large for any of the `backends` is refused before it is made.
+    /// For a caller that has nothing else to do meanwhile.
     pub fn load(&self, backends: &[Backend]) -> Result<Opened> {
-        let name = self.source.to_str().unwrap_or_default();
+        at_once(self.prepare(backends))
+    }
+
+    /// A soup that is too large for any of the `backends` is refused before it is made.
+    pub async fn prepare(&self, backends: &[Backend]) -> Result<Opened> {
+        let name = self.source.to_str().filter(|_| self.contents.is_none()).unwrap_or_default();
         let opened = match (name, scenario::built_in(name)) {
             ("empty" | "soup", _) if self.volume.size.is_some() => {
                 Opened::Volume(self.plain_volume(name)?.into())
@@ -72,9 +81,11 @@ impl Request {
                     Board::new(self.overrides.apply(World::default())?, Pattern::default())?;
                 Opened::Flat(Setup::new(name, board).into())
             }
-            ("soup", _) => Opened::Flat(self.open_soup(backends)?.into()),
-            (_, Some(built_in)) => scenario::load(built_in.text(), Path::new(""), self, backends)?,
-            (_, None) => self.open_file(backends)?,
+            ("soup", _) => Opened::Flat(self.open_soup(backends).await?.into()),
+            (_, Some(built_in)) => {
+                scenario::load(built_in.text(), Path::new(""), self, backends).await?
+            }
+            (_, None) => self.open_file(backends).await?,
         };
         let has_recipe = matches!(&opened, Opened::Flat(setup) if setup.recipe.is_some());
         if self.fractal != Ingredients::default() && !has_recipe {
@@ -144,6 +155,16 @@ impl Request {
         all.filter(|(_, file)| file.is_file()).map(|(role, file)| (role, file.clone()))
     }
 
+    /// One of the files that a scenario names. One that is in no folder may name none.
+    fn layer_input(&self, path: &Path) -> crate::Result<Input<'static>> {
+        match self.contents {
+            Some(_) => Err(crate::Error::input(
+                "this scenario is in no folder, so it cannot read files; give the cells as `rle`",
+            )),
+            None => Input::open(path, self.trust),
+        }
+    }
+
     /// Whether opening it again gives the same board, as it does not from a pipe.
     pub fn can_be_reopened(&self) -> bool {
         let is_once_only = |path: &Path| {
@@ -152,7 +173,7 @@ impl Request {
         !is_once_only(&self.source) && !self.layers.iter().any(|layer| is_once_only(&layer.file))
     }
 
-    fn open_soup(&self, backends: &[Backend]) -> Result<Setup> {
+    async fn open_soup(&self, backends: &[Backend]) -> Result<Setup> {
         let no_size = || Fault::input("a soup needs a size; add --size, as in --size 512x512");
         let size = self.overrides.size.ok_or_else(no_size)?;
         let world = self.overrides.apply(World::default())?;
@@ -161,15 +182,18 @@ impl Request {
         Ok(Setup {
             has_soup: true,
             view: (size.width.max(size.height) > LARGEST_SEEN_WHOLE).then(|| CLOSE_UP.centred()),
-            ..Setup::new("soup", Board::new(world, soup.fill(size.centred())?)?)
+            ..Setup::new("soup", Board::new(world, soup.fill(size.centred()).await?)?)
         })
     }
 
-    fn open_file(&self, backends: &[Backend]) -> Result<Opened> {
+    async fn open_file(&self, backends: &[Backend]) -> Result<Opened> {
         let path = self.source.as_path();
         let name = shown_name(&self.source);
-        let input = match name.parse::<figures::Figure>() {
-            Ok(figure) if !path.is_file() => Input::new(figure.name, figure.rle.as_bytes(), false),
+        let input = match (&self.contents, name.parse::<figures::Figure>()) {
+            (Some(bytes), _) => Ok(Input::new(&name, &bytes[..], false)?),
+            (_, Ok(figure)) if !path.is_file() => {
+                Input::new(figure.name, figure.rle.as_bytes(), false)
+            }
             _ => Input::open(path, self.trust),
         };
         let input = input.map_err(|cause| {
@@ -197,7 +221,7 @@ impl Request {
                 if stream.peek(scenario::is_scenario)? {
                     let text = stream.rest(LONGEST_SCENARIO)?;
                     let folder = path.parent().unwrap_or(Path::new(""));
-                    return scenario::load(text, folder, self, backends);
+                    return scenario::load(text, folder, self, backends).await;
                 }
                 if stream.peek(rle3::is_rle3)? {
                     let figure = rle3::read(&mut stream, self.colour.unwrap_or(Colour::WHITE))?;
@@ -219,9 +243,4 @@ impl Request {
             Setup { notes, notices, two_state, is_picture, ..Setup::new(&title, board) }.into(),
         ))
     }
-}
-
-/// A file of cells, with those of no colour white.
-fn read_pattern(path: &Path, trusted: bool) -> Result<Document> {
-    Ok(format::read(Input::open(path, trusted)?, Reading::default())?)
 }

@@ -8,12 +8,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::figures::Figure;
-use crate::device::Wait;
 use crate::engine::{Backend, Run};
 use crate::fault::{Cause, Fault};
 use crate::format::read_str;
 use crate::model::{Board, Colour, Move, Pattern, Point, Rect, Size};
-use crate::{Error, Result, words};
+use crate::{Error, Result, host, words};
 
 /// A generation has at most so many binary digits, and usually about so many.
 pub const MOST_BITS: u32 = 56;
@@ -174,11 +173,12 @@ impl Recipe {
 
     /// Grows the `board` of its cells on trial, and refuses it if no engine could take it to its
     /// generation. Gives the moves that sow nested planes, each of which keeps what its cell had.
-    pub(super) fn rehearse(&self, board: &Board) -> Result<Vec<Move>, Fault> {
+    pub(super) async fn rehearse(&self, board: &Board) -> Result<Vec<Move>, Fault> {
         const WITHIN_REACH_OF_STEPPING: u64 = 1 << 12;
         let is_small = self.generation() <= WITHIN_REACH_OF_STEPPING;
+        let bytes = host::share_of_memory(6, TRIAL_BYTES);
         let trial = async {
-            let backend = if is_small { Backend::cpu() } else { Backend::HashLife(TRIAL_BYTES) };
+            let backend = if is_small { Backend::cpu() } else { Backend::HashLife(bytes) };
             let mut run = Run::start(&backend, board, &[]).await?;
             let mut seed: Vec<Point> = self.figure.0.1.cells().map(|(cell, _)| cell).collect();
             seed.sort_by_key(|cell| cell.reading_order());
@@ -208,7 +208,7 @@ impl Recipe {
             }
             run_to(&mut run, if is_small { 0 } else { self.generation() }).await.map(|()| moves)
         };
-        trial.wait().map_err(|fault| match fault.cause {
+        trial.await.map_err(|fault| match fault.cause {
             Cause::Full => Fault::limit(format!(
                 "under {} this recipe turns to noise, or is too intricate to be taken to generation {}; \
                  use at most {} levels, fewer seeds in a plane, or a rule such as B13/S024V",

@@ -75,6 +75,9 @@ pub struct Setup<L: Lattice = Board> {
     pub view: Option<Rect>,
     /// The generation that a window opens at, if not the first.
     pub opens_at: Option<u64>,
+    /// Whether it opens running, if that is not to go by its run length.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub opens_running: Option<bool>,
     pub dive: Aim,
     /// For the window, unless the user has chosen one.
     pub palette: Option<Palette>,
@@ -105,6 +108,7 @@ impl<L: Lattice> Setup<L> {
             run_length: 0,
             view: None,
             opens_at: None,
+            opens_running: None,
             dive: Aim::Anywhere,
             palette: None,
             recipe: None,

@@ -1,12 +1,10 @@
 //! Three independent random planes. A soup depends only on its size, seed and density, and those
 //! must give the same cells on every machine and in every release.
 
-use rayon::prelude::*;
-
 use crate::engine::Backend;
 use crate::model::World;
 use crate::model::{Block, GOLDEN_RATIO, Pattern, Point, Rect, Size, Solid, scrambled};
-use crate::{Error, Result, fault, words};
+use crate::{Error, Result, fault, host, words};
 
 /// Density is rounded to this many binary digits.
 const DENSITY_DIGITS: u32 = 32;
@@ -34,19 +32,19 @@ impl Soup {
         valid.ok_or_else(|| Error::input(format!("the density must be from 0 to 1, not {density}")))
     }
 
-    /// About how many cells of `size` will be alive in any plane.
     /// Refuses a soup that would not fit, before any time is spent on making it.
     pub fn check_room(self, backends: &[Backend], world: World, size: Size) -> fault::Result<()> {
         let cells = self.expected_cells(size);
         backends.iter().try_for_each(|backend| backend.check_soup(world, size, cells))
     }
 
+    /// About how many cells of `size` will be alive in any plane.
     fn expected_cells(self, size: Size) -> u128 {
         (size.area() as f64 * (1.0 - (1.0 - self.density).powi(3))) as u128
     }
 
     /// Fills `region`, on all cores.
-    pub fn fill(self, region: Rect) -> Result<Pattern> {
+    pub async fn fill(self, region: Rect) -> Result<Pattern> {
         let blocks = Size::new(region.width.div_ceil(64), region.height.div_ceil(64));
         if blocks.area() > Pattern::BLOCK_LIMIT.into() {
             let memory =
@@ -58,11 +56,11 @@ impl Soup {
                 memory(Pattern::BLOCK_LIMIT.into()),
             )));
         }
-        let made: Vec<(Point, Box<Block>)> = (0..blocks.area() as u64)
-            .into_par_iter()
-            .map(|index| self.block(index % blocks.width, index / blocks.width, region.size()))
-            .collect();
-        Ok(Pattern::from_blocks(made).shifted(region.corner()))
+        let indices: Vec<u64> = (0..blocks.area() as u64).collect();
+        let block = async |index: &u64| -> Result<(Point, Box<Block>)> {
+            Ok(self.block(index % blocks.width, index / blocks.width, region.size()))
+        };
+        Ok(Pattern::from_blocks(host::for_each(&indices, block).await?).shifted(region.corner()))
     }
 
     /// Each layer is a flat soup with a seed of its own.
@@ -71,7 +69,8 @@ impl Soup {
             Rect::new(Point::ORIGIN, Size::new(cells.size().x.into(), cells.size().y.into()));
         // A volume's layer is far below the limit for a flat soup.
         cells.superpose(|z| {
-            Self { seed: scrambled(self.seed) ^ u64::from(z), ..self }.fill(layer).ok()
+            host::at_once(Self { seed: scrambled(self.seed) ^ u64::from(z), ..self }.fill(layer))
+                .ok()
         });
     }
 
@@ -116,7 +115,7 @@ mod tests {
         let region = Size::new(1000, 700).centred();
         for density in [0.0, 0.03, 0.3, 0.5, 1.0] {
             let soup = Soup { seed: 5, density };
-            let census = soup.fill(region).unwrap().census();
+            let census = host::at_once(soup.fill(region)).unwrap().census();
             let near = |count: u128, wanted: f64| (count as f64 - wanted).abs() <= 2000.0;
             assert!(
                 census.population.planes().iter().all(|&count| near(count, 700_000.0 * density))
@@ -128,8 +127,8 @@ mod tests {
 
     #[test]
     fn seeds_give_different_soups() {
-        let [one, two] =
-            [1, 2].map(|seed| Soup { seed, density: 0.5 }.fill(Size::new(9, 9).centred()));
+        let [one, two] = [1, 2]
+            .map(|seed| host::at_once(Soup { seed, density: 0.5 }.fill(Size::new(9, 9).centred())));
         assert_ne!(one, two);
     }
 }

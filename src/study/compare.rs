@@ -1,10 +1,11 @@
 //! Runs one board on two engines, and finds where they first disagree.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::{Lattice, Run, generation_after};
 use crate::fault::Result;
+use crate::host::Instant;
 use crate::model::{Board, Colour, Pattern, Point};
 
 /// Boards are compared this many tiles at a time, so neither is ever copied whole.

@@ -4,15 +4,12 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-
-use crate::device::Wait;
 use crate::engine::{Backend, Run};
 use crate::fault::{Fault, Result};
 use crate::model::{
     Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Move, Pattern, Point, Rect, Size, World,
 };
-use crate::words;
+use crate::{host, words};
 
 const MOST_CELLS: u128 = 1 << 20;
 
@@ -64,7 +61,7 @@ pub struct Future {
 
 impl Futures {
     /// `moves` are a script for later generations. An error from `progress` ends the work.
-    pub fn of(
+    pub async fn of(
         board: &Board,
         moves: &[Move],
         generations: u64,
@@ -74,38 +71,40 @@ impl Futures {
         let cells = cells_that_matter(board, moves, generations)?;
         let trial = Trial { board, moves, generations };
         let cone_tiles = (cone(Point::ORIGIN, generations).width / 256 + 2).saturating_pow(2);
-        let check_work = |run: &mut Run| {
-            let tiles = (run.live_tiles().wait()?.len() as u64).clamp(1, cone_tiles);
+        let check_work = async |run: &mut Run| {
+            let tiles = (run.live_tiles().await?.len() as u64).clamp(1, cone_tiles);
             check(
                 cells.len() as u128 * u128::from(tiles) * u128::from(generations),
                 MOST_WORK,
                 "steps of a tile",
             )
         };
-        check_work(&mut trial.start(board)?)?;
-        let mut unmoved = trial.run(Point::ORIGIN, Colour::EMPTY)?;
-        check_work(&mut unmoved)?;
-        let passing = unmoved.census().wait()?.population.any;
+        check_work(&mut trial.start(board).await?).await?;
+        let mut unmoved = trial.run(Point::ORIGIN, Colour::EMPTY).await?;
+        check_work(&mut unmoved).await?;
+        let passing = unmoved.census().await?.population.any;
         let done = AtomicU64::new(0);
 
-        let futures = |square: &[Point]| -> Result<Vec<Future>> {
+        let futures = async |square: &&[Point]| -> Result<Vec<Future>> {
             let near = trial.near(cone(square[0], generations))?;
             let local = Trial { board: &near, ..trial };
-            let before = local.run(Point::ORIGIN, Colour::EMPTY)?.board().wait()?.pattern;
+            let before = local.run(Point::ORIGIN, Colour::EMPTY).await?.board().await?.pattern;
             let within = before.census().population.any;
-            let future = |&cell: &Point| {
+            let mut futures = Vec::new();
+            for &cell in *square {
                 progress(done.fetch_add(1, Ordering::Relaxed), cells.len() as u64)?;
                 let populations = match board.world.law {
-                    ColourLaw::Superposition => local.superposed(cell, &before, within),
-                    ColourLaw::Majority => local.by_majority(cell, within),
+                    ColourLaw::Superposition => local.superposed(cell, &before, within).await,
+                    ColourLaw::Majority => local.by_majority(cell, within).await,
                 };
                 let populations = populations?.map(|population| passing + population - within);
-                Ok(Future { cell, now: board.pattern.get(cell), populations })
-            };
-            square.iter().map(future).collect()
+                futures.push(Future { cell, now: board.pattern.get(cell), populations });
+            }
+            Ok(futures)
         };
-        let squares = cells.par_chunk_by(|&a, &b| square_of(a) == square_of(b));
-        let mut cells = squares.map(futures).collect::<Result<Vec<Vec<Future>>>>()?.concat();
+        let squares: Vec<&[Point]> =
+            cells.chunk_by(|&a, &b| square_of(a) == square_of(b)).collect();
+        let mut cells = host::for_each(&squares, futures).await?.concat();
         cells.sort_unstable_by_key(|future| future.cell.reading_order());
         Ok(Self { generation: board.generation, passing, cells })
     }
@@ -149,22 +148,22 @@ impl Trial<'_> {
     }
 
     /// The end of the history in which these planes of a cell are flipped.
-    fn run(&self, cell: Point, planes: Colour) -> Result<Run> {
+    async fn run(&self, cell: Point, planes: Colour) -> Result<Run> {
         let mut board = self.board.clone();
         board.pattern.set(cell, board.pattern.get(cell) ^ planes);
-        let mut run = self.start(&board)?;
-        run.step(self.generations).wait()?;
+        let mut run = self.start(&board).await?;
+        run.step(self.generations).await?;
         Ok(run)
     }
 
-    /// The CPU engine answers at once, so nothing here ever waits.
-    fn start(&self, board: &Board) -> Result<Run> {
-        Run::start(&Backend::cpu(), board, self.moves).wait()
+    async fn start(&self, board: &Board) -> Result<Run> {
+        Run::start(&Backend::cpu(), board, self.moves).await
     }
 
     /// A plane has only two futures, so one run with all three flipped gives every colour's.
-    fn superposed(&self, cell: Point, unmoved: &Pattern, passing: u128) -> Result<[u128; 8]> {
-        let changes = unmoved.differences(&self.run(cell, Colour::WHITE)?.board().wait()?.pattern);
+    async fn superposed(&self, cell: Point, unmoved: &Pattern, passing: u128) -> Result<[u128; 8]> {
+        let changes =
+            unmoved.differences(&self.run(cell, Colour::WHITE).await?.board().await?.pattern);
         let mut populations = [passing; 8];
         let now = self.board.pattern.get(cell);
         for (corner, changed) in changes.blocks() {
@@ -182,7 +181,7 @@ impl Trial<'_> {
     }
 
     /// Colour decides who lives only where reflected births of different colours can collide.
-    fn by_majority(&self, cell: Point, passing: u128) -> Result<[u128; 8]> {
+    async fn by_majority(&self, cell: Point, passing: u128) -> Result<[u128; 8]> {
         let now = self.board.pattern.get(cell);
         let colour_matters = self.board.world.space.axes().into_iter().any(Axis::reflects);
         let mut populations = [passing; 8];
@@ -193,7 +192,7 @@ impl Trial<'_> {
             }
             populations[state] = match state > 1 && !colour_matters {
                 true => populations[1],
-                false => self.run(cell, colour ^ now)?.census().wait()?.population.any,
+                false => self.run(cell, colour ^ now).await?.census().await?.population.any,
             };
         }
         Ok(populations)
@@ -311,7 +310,7 @@ mod tests {
                 .map(|made| with(Some(made)))
                 .collect();
 
-            let futures = Futures::of(&board, &script, generations, |_, _| Ok(())).unwrap();
+            let futures = Futures::of(&board, &script, generations, |_, _| Ok(())).wait().unwrap();
             for (goal, wanted) in [(Goal::Fewest, outcomes.first()), (Goal::Most, outcomes.last())] {
                 let (best, population) = futures.best(goal);
                 prop_assert_eq!((Some(&population), with(best)), (wanted, population));
@@ -331,7 +330,7 @@ mod tests {
             }
             let board = Board::new(World { law, ..World::default() }, pattern).unwrap();
             for Future { cell, populations, .. } in
-                Futures::of(&board, &[], 4, |_, _| Ok(())).unwrap().cells
+                Futures::of(&board, &[], 4, |_, _| Ok(())).wait().unwrap().cells
             {
                 let with = |colour| replayed(&board, &[Move { generation: 0, cell, colour }], 4);
                 assert_eq!(
@@ -346,7 +345,7 @@ mod tests {
     #[test]
     fn passing_is_preferred_and_too_much_work_is_refused() {
         let lone = board(Space::INFINITE, cells("o!"));
-        let futures = |generations| Futures::of(&lone, &[], generations, |_, _| Ok(()));
+        let futures = |generations| Futures::of(&lone, &[], generations, |_, _| Ok(())).wait();
         assert_eq!(futures(5).unwrap().best(Goal::Extinct), (None, 0));
         assert!(futures(1 << 40).is_err_and(|fault| fault.cause == crate::fault::Cause::Limit));
     }

@@ -20,11 +20,12 @@ use crate::model::{
 };
 use crate::source::{Request, Setup, Soup};
 
-/// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others or `PROPTEST_CASES` for fewer.
 pub fn seeded(cases: u32) -> ProptestConfig {
     let usual = ProptestConfig::default();
     let rng_seed =
         if usual.rng_seed == RngSeed::Random { RngSeed::Fixed(1970) } else { usual.rng_seed };
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { usual.cases } else { cases };
     ProptestConfig { cases, rng_seed, failure_persistence: None, max_shrink_time: 20_000, ..usual }
 }
 
@@ -150,7 +151,7 @@ pub fn cells(rle: &str) -> Pattern {
 }
 
 pub fn soup(region: Rect, seed: u64) -> Pattern {
-    Soup { seed, density: 0.4 }.fill(region).unwrap()
+    Soup { seed, density: 0.4 }.fill(region).wait().unwrap()
 }
 
 /// Conway's rule under superposition.

@@ -2,30 +2,50 @@
 
 use std::cell::RefCell;
 
-use egui::{Context, ViewportCommand};
+use egui::Context;
 
 use super::canvas::Canvas;
 use super::panels;
-use super::state::{Action, Scene, Viewer};
+use super::state::{Scene, Viewer};
+use crate::device::Gpu;
 use crate::words;
 
-pub struct App<'a> {
+/// What the app is in, a window or a page, which sees to the desk's requests.
+pub trait Shell {
+    /// Called before each frame, and now and then while there are none.
+    fn listen(&mut self, context: &Context, viewer: &mut Viewer);
+
+    /// Called after each frame's panels.
+    fn oblige(&mut self, context: &Context, viewer: &mut Viewer);
+
+    fn set_title(&mut self, context: &Context, title: &str);
+}
+
+pub struct App<'a, S> {
     /// It outlives the app, which belongs to one window and one device.
     viewer: &'a RefCell<Option<Viewer>>,
+    shell: S,
     canvas: Canvas,
     title: String,
     /// Input that is left for the next frame.
     held_back: Vec<egui::Event>,
 }
 
-impl<'a> App<'a> {
-    pub fn new(context: &Context, viewer: &'a RefCell<Option<Viewer>>, canvas: Canvas) -> Self {
+impl<'a, S> App<'a, S> {
+    /// It draws on a `target` of that format.
+    pub fn new(
+        context: &Context,
+        viewer: &'a RefCell<Option<Viewer>>,
+        shell: S,
+        (gpu, target): (&Gpu, wgpu::TextureFormat),
+    ) -> Self {
         panels::theme::apply(context);
-        Self { viewer, canvas, title: String::new(), held_back: Vec::new() }
+        let canvas = Canvas::new(gpu, target);
+        Self { viewer, shell, canvas, title: String::new(), held_back: Vec::new() }
     }
 }
 
-impl eframe::App for App<'_> {
+impl<S: Shell> eframe::App for App<'_, S> {
     /// A frame takes all of its keys before its clicks, and takes a click to be where the pointer
     /// ends up. So that slow frames change no meaning, whatever follows a click is left for the next.
     fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
@@ -45,13 +65,7 @@ impl eframe::App for App<'_> {
     fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
         let Some(viewer) = &mut *self.viewer.borrow_mut() else { return };
         viewer.refresh();
-        if context.input(|input| input.viewport().close_requested()) && !viewer.has_closed() {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            viewer.act(Action::Quit);
-        }
-        if viewer.has_closed() {
-            context.send_viewport_cmd(ViewportCommand::Close);
-        }
+        self.shell.listen(context, viewer);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
@@ -60,16 +74,10 @@ impl eframe::App for App<'_> {
         let backdrop = panels::show(ui, viewer);
         let painting = self.canvas.paint(&mut viewer.scene, backdrop, ui.ctx().viewport_rect());
         ui.painter().set(underneath, painting);
-        if std::mem::take(&mut viewer.desk.wants_clipboard) {
-            ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
-        }
-        if std::mem::take(&mut viewer.desk.toggles_full_screen) {
-            let is_full = ui.input(|input| input.viewport().fullscreen) == Some(true);
-            ui.ctx().send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
-        }
+        self.shell.oblige(ui.ctx(), viewer);
         let title = title(&viewer.scene);
         if title != self.title {
-            ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.shell.set_title(ui.ctx(), &title);
             self.title = title;
         }
         if !self.held_back.is_empty() || viewer.has_closed() {

@@ -52,6 +52,9 @@ impl Canvas {
         Backdrop { panes, shots }: Backdrop,
         window: egui::Rect,
     ) -> egui::PaintCallback {
+        let wanted: Vec<&Uploaded> =
+            self.layers.iter().flatten().chain(self.memory.contents()).collect();
+        self.board.release_all_but(&wanted);
         let (drawings, model) = match scene {
             Scene::Board(scene) => (self.prepare(&mut scene.frames, &panes), None),
             Scene::Volume(scene) => (Vec::new(), scene.model.clone()),

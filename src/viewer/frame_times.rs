@@ -38,10 +38,10 @@ pub fn measure(
     board: impl Fn(&Backend, usize) -> Result<Board>,
 ) -> Result<FrameTimes> {
     let scene = |launcher: &Launcher, index: usize| {
-        let backend = launcher.backend()?;
+        let backend = launcher.backend().wait()?;
         let setup =
             Setup { run_length: u64::MAX, ..Setup::new("timing frames", board(&backend, index)?) };
-        launcher.scene(Opened::Flat(setup.into()), backend, false)
+        launcher.scene(Opened::Flat(setup.into()), backend, false).wait()
     };
     let mut medians = Vec::new();
     let mut frames = Vec::new();

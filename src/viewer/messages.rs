@@ -1,7 +1,6 @@
-//! What the viewer asks of a player's thread, and what it hears back.
+//! What the viewer asks of a player, and what it hears back.
 
-use std::sync::mpsc::Sender;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::session::{Editable, Session, Stamp, Verdict};
 use super::speed::{FRAME, Speed};
@@ -9,6 +8,7 @@ use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind};
 use crate::export::{Export, Exportable};
 use crate::fault::{Fault, Result};
+use crate::host::Instant;
 use crate::model::{Census, Colour, Point, Population};
 use crate::source::Setup;
 
@@ -47,7 +47,7 @@ pub trait Counter<L: Playable>: Default + Send {
 }
 
 /// Where an answer goes. Whoever asked may have stopped listening.
-pub type Reply<T> = Sender<Result<T>>;
+pub type Reply<T> = flume::Sender<Result<T>>;
 
 pub enum Command<L: Playable> {
     Control(Control),
@@ -81,6 +81,10 @@ pub enum Control {
     /// The window has lost its device. This has the new one, if there is one.
     ChangeDevice(AdapterChoice),
     Compare(bool),
+    /// Whether nobody can see the board. It then does no work, though it stays running.
+    Rest(bool),
+    /// It has come with edits that are in no file.
+    MarkUnsaved,
 }
 
 /// How things stand.

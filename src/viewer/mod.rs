@@ -1,22 +1,25 @@
 //! Shows a board as it plays, in a window or a terminal. Nothing here decides anything about Life.
 //!
-//! A [`session`] holds the board and its history. It lives on a [`player`]'s thread, paced by a
+//! A [`session`] holds the board and its history. It lives with a [`player`], paced by a
 //! [`playback`], so input and drawing never wait for an engine. The [`state`] is all that the user
 //! has chosen; the [`panels`] and the [`terminal`] only show it and turn input into its actions.
 
 // Each module imports only from those below it.
+#[cfg(not(target_family = "wasm"))]
 pub mod frame_times;
 
+#[cfg(not(target_family = "wasm"))]
 pub mod terminal;
+#[cfg(not(target_family = "wasm"))]
 pub mod window;
 
-mod app;
+pub mod app;
 
 mod canvas;
 
 mod panels;
 
-mod state;
+pub mod state;
 
 mod player;
 

@@ -1,6 +1,6 @@
 //! Decides when a session steps, and when it is worth counting another frame of it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::messages::{Command, Control, Counter, Playable, Status, Update};
 use super::session::{Moment, Session};
@@ -9,6 +9,7 @@ use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind, Outlook};
 use crate::export::{Export, Kind};
 use crate::fault::{Cause, Fault, Result};
+use crate::host::Instant;
 use crate::source::Setup;
 
 /// A scenario of so few generations would be over before it was seen, so it lingers on each.
@@ -24,6 +25,7 @@ pub struct Playback<L: Playable> {
     request: Option<L::FrameRequest>,
     /// After two failures in a row, no frame is tried until the next command.
     cannot_count: bool,
+    is_resting: bool,
     counter: L::Counter,
     earliest_frame: Instant,
     /// How long one generation and its census last took.
@@ -40,11 +42,12 @@ impl<L: Playable> Playback<L> {
     ) -> Result<Self> {
         let generation = setup.board.generation();
         let last = (setup.run_length > 0).then(|| generation.saturating_add(setup.run_length));
-        let running = last.is_some() && setup.opens_at < last;
+        let running = setup.opens_running.unwrap_or(last.is_some() && setup.opens_at < last);
         let mut pace =
             Pace::new(setup.opens_at.unwrap_or_default().max(generation), last.filter(|_| stops));
-        if let Some(last) =
-            pace.pause_at.filter(|last| running && last.saturating_sub(pace.goal) <= BRIEF_RUN)
+        if let Some(last) = pace
+            .pause_at
+            .filter(|last| running && (1..=BRIEF_RUN).contains(&last.saturating_sub(pace.goal)))
         {
             pace.linger_until(last);
         }
@@ -70,6 +73,7 @@ impl<L: Playable> Playback<L> {
             pace,
             request: None,
             cannot_count: false,
+            is_resting: false,
             counter: L::Counter::default(),
             earliest_frame: Instant::now(),
             single_step: Duration::ZERO,
@@ -88,6 +92,9 @@ impl<L: Playable> Playback<L> {
 
     /// When [`Self::work`] next has something to do, unless a command comes first.
     pub fn next_work(&self) -> Option<Instant> {
+        if self.is_resting {
+            return None;
+        }
         let has_arrived = self.session.generation() >= self.pace.goal && self.session.is_in_step();
         if !has_arrived || self.sent.as_ref() != Some(&self.news.status) {
             return Some(Instant::now());
@@ -187,6 +194,11 @@ impl<L: Playable> Playback<L> {
                 }
             }
             Control::Compare(wanted) => self.compare(wanted).await?,
+            Control::Rest(is_resting) => {
+                self.is_resting = is_resting;
+                self.pace.set_off();
+            }
+            Control::MarkUnsaved => self.session.mark_unsaved(),
         }
         Ok(())
     }
@@ -459,6 +471,16 @@ mod tests {
         }
         let status = playback.news.status;
         assert_eq!((status.engine_kind, status.fault), (EngineKind::HashLife, None));
+    }
+
+    #[test]
+    fn a_resting_board_asks_for_no_work_and_runs_on_afterwards() {
+        let mut playback = playback(open("copperhead").unwrap(), Backend::cpu());
+        for is_resting in [true, false] {
+            playback.obey(Command::Control(Control::Rest(is_resting))).wait();
+            assert_eq!(playback.next_work().is_none(), is_resting);
+            assert!(playback.news.status.running);
+        }
     }
 
     #[test]

@@ -1,37 +1,50 @@
-//! The thread on which a playback runs. A playback never blocks, and could be polled once a frame
-//! instead; but the CPU's engines and large saves are real work, which a thread keeps out of the frames.
+//! Runs a playback beside the viewer: on a thread, which keeps the CPU's engines and large saves out
+//! of the frames, or in a page between them.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use flume::{Receiver, RecvTimeoutError, Sender};
 
 use super::messages::{Command, Playable, Update};
 use super::playback::Playback;
-use crate::device::Wait;
+use crate::device::spawn;
+use crate::host::{self, Instant};
 
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
+/// The viewer is woken for each update, and when there will be no more.
+struct Outbox<L: Playable> {
+    updates: Option<Sender<Update<L>>>,
+    wake: Wake,
+}
+
+impl<L: Playable> Drop for Outbox<L> {
+    fn drop(&mut self) {
+        self.updates = None;
+        (self.wake)();
+    }
+}
+
 /// Until there can be no more commands. The engine is gone before the closing of `outbox` says so.
-fn play<L: Playable>(
+async fn play<L: Playable>(
+    outbox: Outbox<L>,
+    inbox: Receiver<Command<L>>,
     mut playback: Playback<L>,
-    inbox: &Receiver<Command<L>>,
-    outbox: &Sender<Update<L>>,
-    wake: &Wake,
 ) {
     loop {
+        host::breathe().await;
         let command = match playback.next_work() {
-            Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
-            None => inbox.recv().map_err(RecvTimeoutError::from),
+            Some(due) => host::receive(&inbox, due.saturating_duration_since(Instant::now())).await,
+            None => inbox.recv_async().await.map_err(RecvTimeoutError::from),
         };
         match command {
-            Ok(command) => playback.obey(command).wait(),
+            Ok(command) => playback.obey(command).await,
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
-                let Some(update) = playback.work().wait() else { continue };
-                if outbox.send(update).is_ok() {
-                    wake();
+                let Some(update) = playback.work().await else { continue };
+                if outbox.updates.as_ref().is_some_and(|updates| updates.send(update).is_ok()) {
+                    (outbox.wake)();
                 }
             }
         }
@@ -39,30 +52,23 @@ fn play<L: Playable>(
 }
 
 pub struct Player<L: Playable> {
-    /// Dropping this tells the thread to end.
+    /// Dropping this tells the playback to end.
     commands: Option<Sender<Command<L>>>,
     updates: Receiver<Update<L>>,
-    crashed: Arc<AtomicBool>,
 }
 
 impl<L: Playable> Player<L> {
     /// `wake` is called whenever there is an update to collect.
     pub fn spawn(playback: Playback<L>, wake: Wake) -> Self {
-        let (commands, inbox) = mpsc::channel();
-        let (outbox, updates) = mpsc::channel();
-        let crashed = Arc::new(AtomicBool::new(false));
-        let has_crashed = Arc::clone(&crashed);
-        std::thread::spawn(move || {
-            if catch_unwind(AssertUnwindSafe(|| play(playback, &inbox, &outbox, &wake))).is_err() {
-                has_crashed.store(true, Ordering::Relaxed);
-            }
-            wake();
-        });
-        Self { commands: Some(commands), updates, crashed }
+        let (commands, inbox) = flume::unbounded();
+        let (outbox, updates) = flume::unbounded();
+        let outbox = Outbox { updates: Some(outbox), wake };
+        spawn(async move || play(outbox, inbox, playback).await);
+        Self { commands: Some(commands), updates }
     }
 
     pub fn send(&self, command: Command<L>) {
-        // The thread ends only when this is dropped.
+        // The playback ends only when this is dropped.
         if let Some(commands) = &self.commands {
             let _ = commands.send(command);
         }
@@ -72,9 +78,9 @@ impl<L: Playable> Player<L> {
         self.updates.try_iter()
     }
 
-    /// Only a panic ends the thread while this exists.
+    /// Only a panic ends the playback while this exists.
     pub fn has_crashed(&self) -> bool {
-        self.crashed.load(Ordering::Relaxed)
+        self.updates.is_disconnected()
     }
 }
 
@@ -83,6 +89,6 @@ impl<L: Playable> Drop for Player<L> {
     /// thread, but not for as long as the reference engine can take over one generation.
     fn drop(&mut self) {
         self.commands = None;
-        while self.updates.recv_timeout(Duration::from_secs(5)).is_ok() {}
+        while !host::IS_PAGE && self.updates.recv_timeout(Duration::from_secs(5)).is_ok() {}
     }
 }

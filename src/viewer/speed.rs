@@ -1,10 +1,11 @@
 //! How fast a board is asked to run, and how fast it does.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::{Outlook, generation_after};
 use crate::fault::Result;
+use crate::host::Instant;
 use crate::words;
 
 /// Frames are counted no more often than this.
@@ -26,6 +27,11 @@ impl Speed {
 
     pub fn changed(self, by: i32) -> Self {
         Self(self.0.saturating_add_signed(by).min(Self::UNLIMITED.0))
+    }
+
+    /// The fastest that is no more than so many generations a second.
+    pub fn near(rate: u64) -> Self {
+        Self(rate.max(1).ilog2().min(Self::UNLIMITED.0))
     }
 
     /// The generations in a second at this speed.

@@ -1,12 +1,12 @@
 //! The frames of a volume: a copy of its cells on the window's device.
 
 use std::convert::Infallible;
-use std::time::Instant;
 
 use super::messages::{Counter, Playable, Update};
 use super::session::{Session, Stamp};
 use crate::device::Gpu;
 use crate::fault::Result;
+use crate::host::Instant;
 use crate::model::Volume;
 use crate::render::VolumeModel;
 

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew};
 use eframe::{EframeWinitApplication, UserEvent};
+use egui::ViewportCommand;
 use parking_lot::Mutex;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
@@ -17,9 +18,8 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::WindowId;
 
-use super::app::App;
-use super::canvas::Canvas;
-use super::state::{Launcher, Scene, Start, Viewer};
+use super::app::{App, Shell};
+use super::state::{Action, Launcher, Scene, Start, Viewer};
 use crate::device::{AdapterChoice, Gpu, Wait};
 use crate::engine::EngineKind;
 use crate::fault::{Cause, Fault, Result};
@@ -65,7 +65,7 @@ pub fn run(
     let mut viewport =
         egui::ViewportBuilder::default().with_title("Life+").with_inner_size([1280.0, 720.0]);
     loop {
-        let mut create = |creation: &eframe::CreationContext<'_>| -> Result<App<'_>> {
+        let mut create = |creation: &eframe::CreationContext<'_>| -> Result<App<'_, Desktop>> {
             let render = creation.wgpu_render_state.as_ref().ok_or_else(cannot_draw)?;
             let gpu =
                 Gpu::of_window(render.adapter.clone(), render.device.clone(), render.queue.clone());
@@ -85,7 +85,7 @@ pub fn run(
                     viewer.insert(Viewer::new(load(&launcher)?, launcher)).begin(start);
                 }
             }
-            Ok(App::new(&creation.egui_ctx, &viewer, Canvas::new(&gpu, render.target_format)))
+            Ok(App::new(&creation.egui_ctx, &viewer, Desktop, (&gpu, render.target_format)))
         };
         let creator: eframe::AppCreator<'_> = Box::new(|creation| {
             Ok(Box::new(
@@ -206,6 +206,34 @@ fn options(
     let wgpu_options =
         WgpuConfiguration { wgpu_setup: WgpuSetup::CreateNew(setup), ..Default::default() };
     eframe::NativeOptions { viewport, wgpu_options, ..Default::default() }
+}
+
+struct Desktop;
+
+impl Shell for Desktop {
+    fn listen(&mut self, context: &egui::Context, viewer: &mut Viewer) {
+        if context.input(|input| input.viewport().close_requested()) && !viewer.has_closed() {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            viewer.act(Action::Quit);
+        }
+        if viewer.has_closed() {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    fn oblige(&mut self, context: &egui::Context, viewer: &mut Viewer) {
+        if std::mem::take(&mut viewer.desk.wants_clipboard) {
+            context.send_viewport_cmd(ViewportCommand::RequestPaste);
+        }
+        if std::mem::take(&mut viewer.desk.toggles_full_screen) {
+            let is_full = context.input(|input| input.viewport().fullscreen) == Some(true);
+            context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
+        }
+    }
+
+    fn set_title(&mut self, context: &egui::Context, title: &str) {
+        context.send_viewport_cmd(ViewportCommand::Title(title.into()));
+    }
 }
 
 /// Passes events on to eframe, for as long as its device lives.

@@ -8,7 +8,6 @@ mod tests;
 
 use std::borrow::Cow;
 use std::sync::Arc;
-use std::time::Instant;
 
 use parking_lot::Mutex;
 pub use race::{Outlook, Race, Runner};
@@ -19,6 +18,7 @@ use super::tiles::Grid;
 use super::{Backend, EngineKind, Lattice};
 use crate::device::{AdapterChoice, AdapterSummary, Gpu};
 use crate::fault::{Cause, Fault, Result};
+use crate::host::Instant;
 use crate::model::Board;
 
 /// Life in more tiles than this, if it hardly fills them, is not first laid out in tiles.
@@ -73,6 +73,9 @@ impl Auto {
     /// A software adapter is the CPU at a tenth of its speed, and is used only if it is named or a
     /// window has opened it.
     async fn open_gpu(&self) -> Result<Option<Gpu>> {
+        if self.adapters.only_draws() {
+            return Ok(None);
+        }
         if self.has_adapter() {
             return self.adapters.open().await.map(Some);
         }
@@ -117,6 +120,7 @@ impl Auto {
     pub fn steppers(&self) -> Vec<EngineKind> {
         let prefers_gpu = self.has_adapter() && self.gpu.lock().failures == 0;
         match self.adapters.name {
+            _ if self.adapters.only_draws() => vec![EngineKind::Cpu],
             Some(_) if prefers_gpu => vec![EngineKind::Gpu],
             None if prefers_gpu => vec![EngineKind::Gpu, EngineKind::Cpu],
             _ => vec![EngineKind::Cpu, EngineKind::Gpu],

@@ -28,10 +28,11 @@ use super::tiles::{
     Directory, Grid, Job, MARGIN, Passes, Report, Slot, Stepper, Tile, TileEngine, Twins,
 };
 use crate::fault::Result;
+use crate::host;
 use crate::model::{BinGrid, Board, ColourLaw, Plane, Rect, Space, World};
 
 /// Two copies of this many take 6 GiB.
-pub const MOST_TILES: u32 = 1 << 17;
+const MOST_TILES: u32 = 1 << 17;
 
 /// The [`Effort`] that one core makes in a few milliseconds.
 const SLICE: u64 = 1 << 22;
@@ -64,6 +65,8 @@ impl Vectors {
             ("SSE2", best.as_sse2().map(Level::Sse2)),
             #[cfg(target_arch = "aarch64")]
             ("NEON", best.as_neon().map(Level::Neon)),
+            #[cfg(target_feature = "simd128")]
+            ("SIMD", best.as_wasm_simd128().map(Level::WasmSimd128)),
             #[cfg(test)]
             ("portable", Some(Level::fallback())),
             #[cfg(not(any(test, target_arch = "x86_64")))]
@@ -75,6 +78,11 @@ impl Vectors {
     pub fn best() -> Self {
         Self::available()[0]
     }
+}
+
+/// Both generations may take a third of the memory, since boards are copied, and replaced by others.
+pub fn most_tiles() -> u32 {
+    (host::memory() / 3 / (2 * size_of::<Tile>() as u64)).min(MOST_TILES.into()) as u32
 }
 
 pub type CpuEngine = TileEngine<CpuStepper>;
@@ -103,7 +111,8 @@ impl CpuEngine {
 
     /// An empty directory with the engine's capacity.
     pub fn directory(space: Space) -> Directory {
-        Directory::new(space, MOST_TILES, "the cpu engine".into(), 0)
+        let name = if host::IS_PAGE { "this browser tab" } else { "the cpu engine" };
+        Directory::new(space, most_tiles(), name.into(), 0)
     }
 }
 

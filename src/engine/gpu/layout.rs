@@ -55,7 +55,9 @@ impl Layout {
         let most_layers = (bank_slots / (columns * rows)).clamp(Self::FEWEST_LAYERS, layers);
         let most_banks = limits.max_sampled_textures_per_shader_stage.min(MOST_BANKS);
         // A software adapter's memory is the host's, where no allocation fails until it is too late.
-        let memory = if adapter.is_hardware() { u32::MAX } else { cpu::MOST_TILES };
+        // A page has to be able to take its board back from any adapter.
+        let is_apart = adapter.is_hardware() && !crate::host::IS_PAGE;
+        let memory = if is_apart { u32::MAX } else { cpu::most_tiles() };
         let most_tiles = (most_banks * most_layers * columns * rows - 1).min(memory);
         Self { columns, rows, most_layers, most_banks, most_tiles }
     }

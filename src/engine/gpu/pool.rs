@@ -36,6 +36,13 @@ pub struct Pool {
     banks: Vec<Bank>,
 }
 
+impl Drop for Pool {
+    fn drop(&mut self) {
+        let copies = self.banks.iter().flat_map(|bank| &bank.copies);
+        copies.for_each(|copy| crate::device::release(copy.texture()));
+    }
+}
+
 impl Pool {
     /// With no slots yet.
     pub fn new(gpu: &Gpu) -> Self {

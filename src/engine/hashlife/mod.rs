@@ -28,7 +28,7 @@ use crate::fault::{Fault, Result};
 use crate::model::{
     BinGrid, Block, Board, Census, ColourLaw, Pattern, Point, Quadtree, Rect, Side, View, World,
 };
-use crate::words;
+use crate::{host, words};
 
 const USUAL_BUDGET: usize = 2 << 30;
 
@@ -71,10 +71,11 @@ pub struct HashLife {
 }
 
 impl HashLife {
-    /// The bytes that it may use: 2 GiB, or what `LIFEPLUS_HASHLIFE_MIB` says.
+    /// The bytes that it may use: 2 GiB, less in a page, or what `LIFEPLUS_HASHLIFE_MIB` says.
     pub fn budget() -> Result<usize> {
         const NAME: &str = "LIFEPLUS_HASHLIFE_MIB";
-        let Some(given) = std::env::var_os(NAME) else { return Ok(USUAL_BUDGET) };
+        let usual = host::share_of_memory(6, USUAL_BUDGET);
+        let Some(given) = std::env::var_os(NAME) else { return Ok(usual) };
         let mebibytes = given
             .to_str()
             .and_then(|text| text.parse::<usize>().ok())
@@ -142,9 +143,12 @@ impl HashLife {
         if self.collect_garbage(self.budget / 2, self.budget / 4 * 3) && self.store.grow() {
             return Ok(());
         }
+        let advice = match host::IS_PAGE {
+            true => "choose another engine",
+            false => "use --engine gpu or cpu, or raise LIFEPLUS_HASHLIFE_MIB",
+        };
         Err(Fault::full(format!(
-            "at generation {} the pattern does not compress into HashLife's {}; \
-             use --engine gpu or cpu, or raise LIFEPLUS_HASHLIFE_MIB",
+            "at generation {} the pattern does not compress into HashLife's {}; {advice}",
             words::grouped(self.generation),
             words::memory(self.budget as u128),
         )))

@@ -9,6 +9,7 @@ use super::{Directory, Job, Report, Slot, TILE_SIDE, Tile, Timestamp, Twins};
 use crate::engine::lattice::laid_out;
 use crate::engine::{Coverage, Engine, out_of_range};
 use crate::fault::Result;
+use crate::host::breathe;
 use crate::model::{BinGrid, Board, Census, Pattern, Point, Rect, View, World};
 
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
@@ -109,6 +110,7 @@ impl<S: Stepper> TileEngine<S> {
         let mut stepper = stepper(twins);
         stepper.reserve(directory.slots(), directory.most_slots()).await?;
         for batch in admitted.chunks(BATCH) {
+            breathe().await;
             let (keys, slots): (Vec<Point>, Vec<Slot>) = batch.iter().copied().unzip();
             let tiles: Vec<Tile> = keys
                 .par_iter()
@@ -294,6 +296,7 @@ impl<S: Stepper> Engine for TileEngine<S> {
         let grid = self.directory.grid();
         let mut pattern = Pattern::anchored(grid.anchor());
         for batch in keys.chunks(BATCH) {
+            breathe().await;
             let (keys, slots): (Vec<Point>, Vec<Slot>) =
                 batch.iter().filter_map(|&key| Some((key, self.directory.slot(key)?))).unzip();
             for (key, tile) in keys.into_iter().zip(&self.stepper.read(&slots).await?) {

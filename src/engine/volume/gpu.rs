@@ -111,6 +111,12 @@ fn stamps(gpu: &Gpu, size: UVec3) -> wgpu::Buffer {
     gpu.buffer("stamps", u64::from(zones) * 4, wgpu::BufferUsages::STORAGE)
 }
 
+impl Drop for GpuVolume {
+    fn drop(&mut self) {
+        self.copies.iter().for_each(|copy| crate::device::release(copy.view.texture()));
+    }
+}
+
 impl GpuVolume {
     pub async fn new(gpu: &Gpu, volume: &Volume) -> Result<Self> {
         check_back_end(gpu)?;

@@ -1,6 +1,5 @@
 //! An animated PNG, which keeps every colour and plays round and round.
 
-use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 
 use glam::UVec2;
@@ -8,7 +7,7 @@ use image::RgbImage;
 
 use super::Encoder;
 use crate::fault::Result;
-use crate::format::{Destination, Staged};
+use crate::format::{Destination, File, Staged};
 
 /// Where the chunk that counts the frames has its name: after the signature, the header and a length.
 const COUNT_AT: u64 = 8 + 25 + 4;
@@ -24,9 +23,8 @@ pub struct Apng {
 
 impl Apng {
     pub fn begin(destination: &Destination, size: UVec2, rate: u32) -> Result<Self> {
-        let (staged, path) = destination.reserve()?;
+        let (staged, file) = destination.begin_seeking()?;
         let begin = || {
-            let file = File::options().write(true).open(path)?;
             let mut encoder = png::Encoder::new(file.try_clone()?, size.x, size.y);
             encoder.set_color(png::ColorType::Rgb);
             encoder.set_compression(png::Compression::Fast);

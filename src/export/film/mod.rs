@@ -95,6 +95,9 @@ impl Film {
     /// Finds what would keep a film from being made.
     pub fn check(kind: Kind, destination: &Destination, timing: Timing) -> Result<()> {
         timing.check(kind)?;
+        if !kind.is_offered() {
+            return Err(Fault::input("a browser makes films as .gif or .apng"));
+        }
         if kind != Kind::Gif && !destination.is_plain_file() {
             return Err(Fault::input("this kind of film needs a plain file, with no .gz"));
         }

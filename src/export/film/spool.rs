@@ -1,13 +1,12 @@
 //! A stack of frames on the disk, from which a film is played backwards.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use image::RgbImage;
 
 use super::write_png;
 use crate::fault::Result;
-use crate::format::Destination;
+use crate::format::{Destination, File};
 
 /// Each entry is a PNG, then its length and its frames.
 pub struct Spool {
@@ -16,10 +15,8 @@ pub struct Spool {
 }
 
 impl Spool {
-    /// The system's temporary folder may be in memory, so it is used only for a stream.
     pub fn beside(destination: &Destination) -> Result<Self> {
-        let file = destination.folder().map_or_else(tempfile::tempfile, tempfile::tempfile_in);
-        Ok(Self { file: file.map_err(|cause| destination.failure(&cause))?, end: 0 })
+        Ok(Self { file: destination.spare_file()?, end: 0 })
     }
 
     pub fn push(&mut self, picture: &RgbImage, frames: u32) -> io::Result<()> {

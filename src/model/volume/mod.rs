@@ -23,8 +23,8 @@ pub struct Extent(pub [u64; 3]);
 impl Extent {
     pub const LONGEST_SIDE: u64 = 4096;
 
-    /// With rows rounded up to whole words, one generation of this many takes 2 GiB.
-    const MOST_CELLS: u64 = 1 << 32;
+    /// With rows rounded up to whole words, one generation of this many takes 2 GiB, or in a page 128 MiB.
+    const MOST_CELLS: u64 = if crate::host::IS_PAGE { 1 << 28 } else { 1 << 32 };
 
     pub fn of(size: UVec3) -> Self {
         Self(size.to_array().map(u64::from))

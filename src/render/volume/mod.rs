@@ -42,6 +42,12 @@ impl VolumeModel {
         Shader::new("coarsen", Constants::default(), &[wgsl!("volume/coarsen")])
     }
 
+    /// For one that will not be drawn again.
+    #[cfg(feature = "window")]
+    pub fn release(self) {
+        self.levels.iter().for_each(|level| crate::device::release(level.view.texture()));
+    }
+
     pub async fn of(run: &mut Run<Volume>, gpu: &Gpu) -> Result<Self> {
         let cells = run.image(gpu).await?;
         if !Texture3d::is_writable_on(gpu) {

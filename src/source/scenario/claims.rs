@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::engine::Simulation;
+use crate::model::Space;
 use crate::model::{Rule, Size};
 use crate::source::{Opened, Request};
 use crate::study::analyse::{Fate, Kind, analyse};

@@ -18,13 +18,11 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use self::schema::{File, Layer, SoupArea};
-use super::{Aim, Ingredients, Opened, Recipe, Request, Setup, Soup, read_pattern};
-use crate::engine::{Backend, EngineKind, Simulation};
+use super::{Aim, Ingredients, Opened, Recipe, Request, Setup, Soup};
+use crate::engine::{Backend, advanced};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text};
-use crate::model::{
-    Block, Board, Colour, Orientation, Pattern, Plane, Point, Rect, Size, Space, World,
-};
+use crate::model::{Block, Board, Colour, Orientation, Pattern, Plane, Point, Rect, Size, World};
 use crate::words;
 
 /// What a list of scenarios says of one.
@@ -63,13 +61,18 @@ pub fn is_scenario(text: &Text) -> bool {
 }
 
 /// `folder` is where its layers' files are.
-pub fn load(text: Text, folder: &Path, request: &Request, backends: &[Backend]) -> Result<Opened> {
+pub async fn load(
+    text: Text,
+    folder: &Path,
+    request: &Request,
+    backends: &[Backend],
+) -> Result<Opened> {
     let text = text.with_plain_blanks();
     if volume::is_volume(&text) {
         return Ok(Opened::Volume(volume::open(&text, folder, request)?.into()));
     }
     Ok(Opened::Flat(
-        Scenario { file: parse(&text)?, text, folder }.set_up(request, backends)?.into(),
+        Scenario { file: parse(&text)?, text, folder }.set_up(request, backends).await?.into(),
     ))
 }
 
@@ -132,7 +135,7 @@ impl Scenario<'_> {
     }
 
     /// Sows the seeds of the scenario's own recipe, with the user's changes.
-    fn sow(&self, own: Recipe, changes: &Ingredients, setup: &mut Setup) -> Result<()> {
+    async fn sow(&self, own: Recipe, changes: &Ingredients, setup: &mut Setup) -> Result<()> {
         let recipe = own.with(changes)?;
         let is_changed = *changes != Ingredients::default();
         setup.board = Board::new(setup.board.world, recipe.cells())?;
@@ -150,7 +153,7 @@ impl Scenario<'_> {
             || recipe.is_nested()
             || GALLERY.iter().all(|entry| entry.toml != self.text.contents)
         {
-            setup.moves = recipe.rehearse(&setup.board)?;
+            setup.moves = recipe.rehearse(&setup.board).await?;
         }
         setup.run_length =
             if is_changed { recipe.generation() } else { self.run_length(Some(&recipe)) };
@@ -164,7 +167,7 @@ impl Scenario<'_> {
         Ok(())
     }
 
-    fn set_up(&self, request: &Request, backends: &[Backend]) -> Result<Setup> {
+    async fn set_up(&self, request: &Request, backends: &[Backend]) -> Result<Setup> {
         let world = request.overrides.apply(self.world()?)?;
         let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
         setup.run_length = self.run_length(None);
@@ -176,7 +179,7 @@ impl Scenario<'_> {
         setup.palette = self.file.palette.map(|palette| palette.0);
         setup.notes = Notes::new(self.title(), &self.file.description);
         if let Some(recipe) = self.recipe()? {
-            self.sow(recipe, &request.fractal, &mut setup)?;
+            self.sow(recipe, &request.fractal, &mut setup).await?;
         }
         // Soups say their sizes, so too many of those are refused before any is made.
         let mut blocks = 0;
@@ -195,7 +198,7 @@ impl Scenario<'_> {
             plan(layer, Size::new(size.width.div_ceil(64), size.height.div_ceil(64)).area())?;
         }
         for layer in &self.file.layer {
-            let mut figure = self.figure(layer, world, request, backends)?;
+            let mut figure = self.figure(layer, world, request, backends).await?;
             if layer.get_ref().soup.is_none() {
                 plan(layer, figure.cells.blocks().len() as u128)?;
             }
@@ -205,7 +208,11 @@ impl Scenario<'_> {
             setup.notices.append(&mut figure.notices);
             setup.has_soup |= layer.get_ref().soup.is_some();
             setup.two_state |= figure.two_state && layer.get_ref().colour.is_none();
-            placing(&self.text, layer.span(), self.lay(layer.get_ref(), figure, &mut setup.board))?;
+            placing(
+                &self.text,
+                layer.span(),
+                self.lay(layer.get_ref(), figure, &mut setup.board).await,
+            )?;
         }
         for planned in &self.file.moves {
             placing(&self.text, planned.span(), setup.add_move(planned.get_ref().0))?;
@@ -227,7 +234,7 @@ impl Scenario<'_> {
     }
 
     /// A layer's cells as they are written, in the layer's colour.
-    fn figure(
+    async fn figure(
         &self,
         spanned: &Spanned<Layer>,
         world: World,
@@ -240,7 +247,9 @@ impl Scenario<'_> {
             (None, Some(file), None, None) => placing(
                 &self.text,
                 file.span(),
-                read_pattern(&self.folder.join(file.get_ref()), request.trust),
+                request
+                    .layer_input(&self.folder.join(file.get_ref()))
+                    .and_then(|cells| format::read(cells, Reading::default())),
             ),
             (None, None, Some(rle), None) => placing(
                 &self.text,
@@ -251,7 +260,7 @@ impl Scenario<'_> {
             (None, None, None, Some(area)) => placing(
                 &self.text,
                 area.span(),
-                soup(layer, area.get_ref().0, world, request, backends),
+                soup(layer, area.get_ref().0, world, request, backends).await,
             ),
             _ => Err(self
                 .text
@@ -276,14 +285,11 @@ impl Scenario<'_> {
     }
 
     /// Flips and turns a figure, advances it alone in open space, and superposes a copy at each place.
-    fn lay(&self, layer: &Layer, figure: Document, board: &mut Board) -> Result<()> {
+    async fn lay(&self, layer: &Layer, figure: Document, board: &mut Board) -> Result<()> {
         let orientation = Orientation { flip: layer.flip, quarter_turns: layer.turn.0 };
         let (mut cells, size) = orientation.apply(figure.cells, figure.size);
         if layer.advance.0 > 0 {
-            let alone = Board::new(World { space: Space::INFINITE, ..self.world()? }, cells)?;
-            let mut simulation = Simulation::new(&alone, EngineKind::Cpu)?;
-            simulation.step(layer.advance.0)?;
-            cells = simulation.board()?.pattern;
+            cells = advanced(cells, self.world()?, layer.advance.0).await?;
         }
         let corners: Vec<Point> =
             layer.at.as_ref().map_or(vec![size.centred().corner()], |places| places.0.clone());
@@ -300,7 +306,7 @@ impl Scenario<'_> {
 }
 
 /// With a colour, one random plane in that colour; without, three.
-fn soup(
+async fn soup(
     layer: &Layer,
     area: SoupArea,
     world: World,
@@ -320,7 +326,7 @@ fn soup(
     let soup = Soup::default()
         .with(Some(seed), request.density.or(layer.density.map(|density| density.0)));
     soup.check_room(backends, world, size)?;
-    let cells = soup.fill(Rect::new(Point::ORIGIN, size))?;
+    let cells = soup.fill(Rect::new(Point::ORIGIN, size)).await?;
     let cells = if layer.colour.is_some() { cells.plane(Plane::Red) } else { cells };
     Ok(Document { cells, size, ..Document::default() })
 }

@@ -69,7 +69,7 @@ pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<Setup<Volum
         let Layer { file, rle, colour, at } = layer.get_ref();
         setup.layer_files.extend(file.iter().map(|file| folder.join(file)));
         let input = match (file, rle) {
-            (Some(file), None) => Input::open(&folder.join(file), request.trust),
+            (Some(file), None) => request.layer_input(&folder.join(file)),
             (None, Some(rle)) => Input::quoted(rle),
             _ => {
                 return Err(text

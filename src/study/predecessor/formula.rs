@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 use rustc_hash::FxHashMap;
 
+use crate::host;
+
 /// What the solvers of one search share with whoever is watching it.
 #[derive(Default)]
 pub struct Monitor {
@@ -24,7 +26,7 @@ impl Callbacks for &Monitor {
     }
 
     fn stop(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
+        self.stop.load(Ordering::Relaxed) || host::is_out_of_breath()
     }
 }
 
@@ -129,15 +131,19 @@ impl<'a> Formula<'a> {
 
     /// Once this fails, the formula may be incomplete, and is never solved.
     pub fn check(&self) -> Result<(), Stopped> {
-        if self.solver.cb().stop() { Err(Stopped) } else { Ok(()) }
+        if self.solver.cb().stop.load(Ordering::Relaxed) { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Whether everything that is required can hold.
-    pub fn solve(&mut self) -> Result<bool, Stopped> {
-        self.check()?;
-        match self.solver.solve_limited(&[]) {
-            answer if answer == lbool::UNDEF => Err(Stopped),
-            answer => Ok(answer == lbool::TRUE),
+    /// Whether everything that is required can hold. The solver keeps what it has learnt, so after
+    /// stopping to breathe it goes on much as after one of its own restarts.
+    pub async fn solve(&mut self) -> Result<bool, Stopped> {
+        loop {
+            host::breathe().await;
+            self.check()?;
+            let answer = self.solver.solve_limited(&[]);
+            if answer != lbool::UNDEF {
+                return Ok(answer == lbool::TRUE);
+            }
         }
     }
 

@@ -10,17 +10,16 @@ mod tests;
 
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc;
-use std::thread::ScopedJoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use self::area::{Area, Chain};
 use self::formula::Monitor;
 use self::search::AncestorSearch;
-use crate::engine::{EngineKind, Simulation};
+use crate::engine::{Backend, Run};
 use crate::fault::{Cause, Fault, Result};
+use crate::host::{self, Instant};
 use crate::model::{Axis, Board, Colour, ColourLaw, Pattern, Plane, Point, Rect};
 use crate::words;
 
@@ -110,7 +109,7 @@ impl Query {
     }
 
     /// `watch` hears of progress every few milliseconds, and can call the search off.
-    pub fn search(
+    pub async fn search(
         &self,
         target: &Board,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
@@ -131,29 +130,21 @@ impl Query {
 
         let began = Instant::now();
         let mut allowance = self.timeout;
-        let finding = std::thread::scope(|scope| {
-            let (running, ended) = mpsc::channel::<()>();
-            let worker = scope.spawn(move || {
-                let _closes_at_the_end = running;
-                search.run(self.wanted)
-            });
-            while ended.recv_timeout(Duration::from_millis(20))
-                == Err(mpsc::RecvTimeoutError::Timeout)
-            {
-                let elapsed = began.elapsed();
-                let conflicts = monitor.conflicts.load(Relaxed);
-                if monitor.is_decided.load(Relaxed) {
-                    allowance = allowance.min(elapsed + GRACE);
-                }
-                let fewest = Some(monitor.fewest.load(Relaxed)).filter(|&tokens| tokens > 0);
-                if watch(Progress { elapsed, conflicts, fewest }).is_break() || elapsed >= allowance
-                {
-                    monitor.stop.store(true, Relaxed);
-                }
+        let look_in = || {
+            let elapsed = began.elapsed();
+            let conflicts = monitor.conflicts.load(Relaxed);
+            if monitor.is_decided.load(Relaxed) {
+                allowance = allowance.min(elapsed + GRACE);
             }
-            joined(worker)
-        });
-        finding.ancestors.iter().try_for_each(|ancestor| self.verify(ancestor, target))?;
+            let fewest = Some(monitor.fewest.load(Relaxed)).filter(|&tokens| tokens > 0);
+            if watch(Progress { elapsed, conflicts, fewest }).is_break() || elapsed >= allowance {
+                monitor.stop.store(true, Relaxed);
+            }
+        };
+        let finding = host::watched(async || search.run(self.wanted).await, look_in).await;
+        for ancestor in &finding.ancestors {
+            self.verify(ancestor, target).await?;
+        }
         Ok(finding)
     }
 
@@ -200,11 +191,11 @@ impl Query {
         )))
     }
 
-    fn verify(&self, ancestor: &Pattern, target: &Board) -> Result<()> {
+    async fn verify(&self, ancestor: &Pattern, target: &Board) -> Result<()> {
         let board = Board::new(target.world, ancestor.clone())?;
-        let mut simulation = Simulation::new(&board, EngineKind::Reference)?;
-        simulation.step(self.depth)?;
-        match simulation.board()?.pattern.differences(&target.pattern).first_cell() {
+        let mut run = Run::start(&Backend::Reference, &board, &[]).await?;
+        run.step(self.depth).await?;
+        match run.board().await?.pattern.differences(&target.pattern).first_cell() {
             None => Ok(()),
             Some(cell) => Err(Fault::new(
                 Cause::Bug,
@@ -261,8 +252,4 @@ pub fn planes_of(finding: &Finding, target: &Board) -> impl Iterator<Item = &'st
 
 fn life(target: &Board) -> Rect {
     target.pattern.bounds().unwrap_or(Rect::cell(Point::ORIGIN))
-}
-
-fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

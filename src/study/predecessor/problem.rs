@@ -5,6 +5,7 @@ use batsat::Lit;
 use super::area::Chain;
 use super::circuit::{Cell, Cells, Circuit};
 use super::formula::{Count, Formula, Monitor, Stopped};
+use crate::host::breathe;
 use crate::model::{Board, Colour, ColourLaw, Pattern, Plane, Point};
 
 pub struct Problem<'m> {
@@ -20,7 +21,7 @@ pub struct Problem<'m> {
 impl<'m> Problem<'m> {
     /// Under superposition, each of `parts` is a set of planes in which the target is the same.
     /// Under majority there is one part, which is white.
-    pub fn new(
+    pub async fn new(
         target: &Board,
         parts: &[Colour],
         chain: &Chain,
@@ -28,10 +29,13 @@ impl<'m> Problem<'m> {
     ) -> Result<Self, Stopped> {
         let formula = Formula::new(monitor);
         let mut problem = Self { formula, unknowns: Vec::new(), alive: Vec::new(), tokens: None };
-        parts.iter().try_for_each(|&part| problem.add(target, part, chain)).map(|()| problem)
+        for &part in parts {
+            problem.add(target, part, chain).await?;
+        }
+        Ok(problem)
     }
 
-    fn add(&mut self, target: &Board, part: Colour, chain: &Chain) -> Result<(), Stopped> {
+    async fn add(&mut self, target: &Board, part: Colour, chain: &Chain) -> Result<(), Stopped> {
         let world = target.world;
         let has_colour = target.world.law == ColourLaw::Majority;
         let oldest: Vec<(Point, Cell)> = chain.areas[0]
@@ -44,6 +48,7 @@ impl<'m> Problem<'m> {
             let mut circuit = Circuit { formula: &mut self.formula, world, has_colour, now: &now };
             let mut next = Cells::default();
             for at in area.grown(chain.is_sealed.into()).cells() {
+                breathe().await;
                 circuit.formula.check()?;
                 match circuit.next(at) {
                     cell if area.contains(at) => _ = next.insert(at, cell),
@@ -77,8 +82,8 @@ impl<'m> Problem<'m> {
     }
 
     /// A solution that has not been given before, if there is one.
-    pub fn next(&mut self) -> Result<Option<Pattern>, Stopped> {
-        if !self.formula.solve()? {
+    pub async fn next(&mut self) -> Result<Option<Pattern>, Stopped> {
+        if !self.formula.solve().await? {
             return Ok(None);
         }
         let mut ancestor = Pattern::default();

@@ -6,6 +6,7 @@ use super::area::Chain;
 use super::formula::{Monitor, Stopped};
 use super::problem::Problem;
 use super::{Finding, Verdict, Wanted};
+use crate::host;
 use crate::model::{Board, Colour, ColourLaw, Pattern, Plane};
 
 pub struct AncestorSearch<'a> {
@@ -28,12 +29,10 @@ struct Part<'a> {
 }
 
 impl<'a> AncestorSearch<'a> {
-    pub fn run(&self, wanted: Wanted) -> Finding {
-        let attempts: Vec<(Colour, Result<Part<'a>, Verdict>)> = std::thread::scope(|scope| {
-            let start = |planes: Colour| (planes, scope.spawn(move || self.attempt(planes)));
-            let threads: Vec<_> = self.parts().into_iter().map(start).collect();
-            threads.into_iter().map(|(planes, thread)| (planes, super::joined(thread))).collect()
-        });
+    pub async fn run(&self, wanted: Wanted) -> Finding {
+        let attempt = async |&planes: &Colour| (planes, self.attempt(planes).await);
+        let attempts: Vec<(Colour, Result<Part<'a>, Verdict>)> =
+            host::together(&self.parts(), attempt).await;
         for verdict in [Verdict::GardenOfEden, Verdict::NoneWithinMargin, Verdict::Timeout] {
             let failed = attempts.iter().filter(|(_, part)| part.as_ref().err() == Some(&verdict));
             if let Some(planes) = failed.map(|&(planes, _)| planes).reduce(|a, b| a | b) {
@@ -48,15 +47,16 @@ impl<'a> AncestorSearch<'a> {
         let mut parts: Vec<Part<'a>> = attempts.into_iter().flat_map(|(_, part)| part).collect();
         let (ancestors, is_complete) = match wanted {
             Wanted::Some(count) => {
-                let is_complete = self.enumerate(&mut parts, count).is_ok();
+                let is_complete = self.enumerate(&mut parts, count).await.is_ok();
                 (self.combinations(&parts, count), is_complete)
             }
             Wanted::Minimal => {
                 let mut best = self.combinations(&parts, 1).remove(0);
                 drop(parts);
-                let mut chains = self.narrow.iter().chain([&self.allowed]);
-                let is_proved =
-                    chains.try_for_each(|chain| self.minimise(chain, &mut best)).is_ok();
+                let mut is_proved = true;
+                for chain in self.narrow.iter().chain([&self.allowed]) {
+                    is_proved = is_proved && self.minimise(chain, &mut best).await.is_ok();
+                }
                 (vec![best], is_proved)
             }
         };
@@ -83,22 +83,22 @@ impl<'a> AncestorSearch<'a> {
     }
 
     /// A first solution, or why there is none.
-    fn attempt(&self, planes: Colour) -> Result<Part<'a>, Verdict> {
-        let solve = |chain: &Chain| {
-            let mut problem = Problem::new(self.target, &[planes], chain, self.monitor)?;
-            let first = problem.next()?;
+    async fn attempt(&self, planes: Colour) -> Result<Part<'a>, Verdict> {
+        let solve = async |chain: &Chain| {
+            let mut problem = Problem::new(self.target, &[planes], chain, self.monitor).await?;
+            let first = problem.next().await?;
             Ok(first.map(|first| Part { planes, problem: Some(problem), solutions: vec![first] }))
         };
-        if let Some(part) = solve(&self.allowed).map_err(|Stopped| Verdict::Timeout)? {
+        if let Some(part) = solve(&self.allowed).await.map_err(|Stopped| Verdict::Timeout)? {
             return Ok(part);
         }
-        match self.conceivable.as_ref().map(solve) {
-            Some(Ok(Some(_)) | Err(Stopped)) => Err(Verdict::NoneWithinMargin),
-            Some(Ok(None)) | None => {
-                self.monitor.is_decided.store(true, Ordering::Relaxed);
-                Err(Verdict::GardenOfEden)
-            }
+        if let Some(conceivable) = &self.conceivable
+            && !matches!(solve(conceivable).await, Ok(None))
+        {
+            return Err(Verdict::NoneWithinMargin);
         }
+        self.monitor.is_decided.store(true, Ordering::Relaxed);
+        Err(Verdict::GardenOfEden)
     }
 
     /// The part that each freely chosen piece of an ancestor comes from, and the planes of the piece.
@@ -113,11 +113,12 @@ impl<'a> AncestorSearch<'a> {
     }
 
     /// Finds solutions, for each part in turn, until they make `count` ancestors or run out.
-    fn enumerate(&self, parts: &mut [Part<'a>], count: usize) -> Result<(), Stopped> {
+    async fn enumerate(&self, parts: &mut [Part<'a>], count: usize) -> Result<(), Stopped> {
         while self.combined(parts) < count {
             let open = parts.iter_mut().filter(|part| part.problem.is_some());
             let Some(part) = open.min_by_key(|part| part.solutions.len()) else { break };
-            match part.problem.as_mut().map(Problem::next).transpose()?.flatten() {
+            let Some(problem) = &mut part.problem else { break };
+            match problem.next().await? {
                 Some(solution) => part.solutions.push(solution),
                 None => part.problem = None,
             }
@@ -144,16 +145,16 @@ impl<'a> AncestorSearch<'a> {
     }
 
     /// A token may be in several planes, so here they are one problem.
-    fn minimise(&self, chain: &Chain, best: &mut Pattern) -> Result<(), Stopped> {
+    async fn minimise(&self, chain: &Chain, best: &mut Pattern) -> Result<(), Stopped> {
         let has_life =
             |&planes: &Colour| !self.target.pattern.recoloured(planes, planes).is_empty();
         let parts: Vec<Colour> = self.parts().into_iter().filter(has_life).collect();
-        let mut problem = Problem::new(self.target, &parts, chain, self.monitor)?;
+        let mut problem = Problem::new(self.target, &parts, chain, self.monitor).await?;
         loop {
             let tokens = best.census().population.any as usize;
             self.monitor.fewest.store(tokens as u64, Ordering::Relaxed);
             problem.require_fewer_than(tokens);
-            let Some(better) = problem.next()? else { return Ok(()) };
+            let Some(better) = problem.next().await? else { return Ok(()) };
             *best = better;
         }
     }

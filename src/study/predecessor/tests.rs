@@ -18,7 +18,7 @@ fn listed(pattern: &Pattern) -> Cells {
 }
 
 fn find(query: Query, target: &Board) -> Finding {
-    query.search(target, |_| ControlFlow::Continue(())).unwrap()
+    query.search(target, |_| ControlFlow::Continue(())).wait().unwrap()
 }
 
 /// Every way to fill `cells` with these states, and what each becomes if it stays among them.
@@ -144,7 +144,8 @@ fn a_garden_of_eden_is_proved_in_open_space_and_its_plane_is_named() {
 #[test]
 fn a_search_can_be_called_off_and_a_huge_target_is_refused() {
     let hard = soup_board(60, 60, "wrap");
-    let finding = Query { depth: 4, ..Query::default() }.search(&hard, |_| ControlFlow::Break(()));
+    let finding =
+        Query { depth: 4, ..Query::default() }.search(&hard, |_| ControlFlow::Break(())).wait();
     assert_eq!(finding.unwrap().verdict, Verdict::Timeout);
     let refusal = Query::default().fit(&soup_board(300, 300, "wrap")).unwrap_err();
     assert_eq!(refusal.cause, crate::fault::Cause::Limit);

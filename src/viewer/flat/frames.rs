@@ -1,11 +1,10 @@
 //! Counts the coverage of a flat board, no more often than it changes or can be afforded.
 
-use std::time::Instant;
-
 use glam::UVec2;
 
 use crate::engine::Coverage;
 use crate::fault::Result;
+use crate::host::Instant;
 use crate::model::{BinGrid, Board, Densities, Point, Rect, View};
 use crate::viewer::messages::{Counter, Update};
 use crate::viewer::session::{Session, Stamp};

@@ -1,12 +1,13 @@
 //! What the viewer can ask of a flat board alone, each with the type of its answer.
 
+use crate::engine::advanced;
 use crate::fault::{Fault, Result};
 use crate::format::{Notes, rle};
 use crate::model::{Board, Colour, Pattern, Plane, Rect, Space, World};
 use crate::source::Aim;
 use crate::study::dive::Dive;
 use crate::viewer::messages::Reply;
-use crate::viewer::session::{Edit, Session, Stamp, advanced};
+use crate::viewer::session::{Edit, Session, Stamp};
 use crate::words;
 
 /// About 100 MiB of RLE.

@@ -1,12 +1,13 @@
 //! The menus and the status bar.
 
-use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
+use egui::{Align, Button, Label, Layout, MenuBar, RichText, ScrollArea, Ui};
 
 use super::theme;
 use super::widgets::{choice, one_of, with_tip};
 use crate::model::{Colour, Extent, Spot};
 use crate::viewer::state::{
-    Action, BoardScene, Care, Desk, MENUS, Pasting, Scene, Symmetry, Tool, Viewer, VolumeScene,
+    Action, Binding, BoardScene, Care, Desk, MENUS, Pasting, Scene, Symmetry, Tool, Viewer,
+    VolumeScene,
 };
 use crate::words;
 
@@ -28,37 +29,30 @@ const AFTER_A_LINE: [Action; 13] = [
 ];
 
 pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
+    let is_narrow = theme::is_narrow(ui.ctx());
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         for (title, bindings) in MENUS {
             ui.menu_button(title, |ui| {
                 ui.set_min_width(230.0);
-                for binding in bindings {
-                    if AFTER_A_LINE.contains(&binding.action) {
-                        ui.separator();
-                    }
-                    let is_on = viewer.is_on(binding.action);
-                    let button =
-                        Button::new(binding.label).shortcut_text(binding.key()).selected(is_on);
-                    if ui
-                        .add_enabled(viewer.can(binding.action), button)
-                        .on_hover_text(binding.tip)
-                        .clicked()
-                    {
-                        viewer.act(binding.action);
-                    }
-                    if binding.action == Action::Open {
-                        recent_files(ui, viewer);
-                        ui.checkbox(&mut viewer.files.dithers, "Dither pictures").on_hover_text(
-                            "Open a picture with its shades as densities, as suits a photograph",
-                        );
-                        ui.checkbox(&mut viewer.files.inverts, "Invert pictures")
-                            .on_hover_text("Open a picture as its negative, as suits ink on paper");
-                    }
-                }
+                let height = ui.ctx().content_rect().height() - 60.0;
+                ScrollArea::vertical()
+                    .min_scrolled_height(height)
+                    .max_height(height)
+                    .show(ui, |ui| {
+                        bindings.iter().for_each(|binding| menu_item(ui, viewer, binding))
+                    });
             });
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if viewer.desk.offers(Action::Share)
+                && with_tip(ui.button("Share"), Action::Share).clicked()
+            {
+                viewer.act(Action::Share);
+            }
+            if is_narrow {
+                return;
+            }
             if with_tip(ui.button(RichText::new("? for keys").weak()), Action::Help).clicked() {
                 viewer.act(Action::Help);
             }
@@ -70,6 +64,30 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
             }
         });
     });
+}
+
+fn menu_item(ui: &mut Ui, viewer: &mut Viewer, binding: &Binding) {
+    if !viewer.desk.offers(binding.action) {
+        return;
+    }
+    if AFTER_A_LINE.contains(&binding.action) {
+        ui.separator();
+    }
+    let key = if theme::is_narrow(ui.ctx()) { "" } else { binding.key() };
+    let button =
+        Button::new(binding.label).shortcut_text(key).selected(viewer.is_on(binding.action));
+    if ui.add_enabled(viewer.can(binding.action), button).on_hover_text(binding.tip).clicked() {
+        viewer.act(binding.action);
+    }
+    if binding.action == Action::Open {
+        if viewer.desk.offers(Action::Browse) {
+            recent_files(ui, viewer);
+        }
+        ui.checkbox(&mut viewer.files.dithers, "Dither pictures")
+            .on_hover_text("Open a picture with its shades as densities, as suits a photograph");
+        ui.checkbox(&mut viewer.files.inverts, "Invert pictures")
+            .on_hover_text("Open a picture as its negative, as suits ink on paper");
+    }
 }
 
 fn recent_files(ui: &mut Ui, viewer: &mut Viewer) {
@@ -92,7 +110,7 @@ fn recent_files(ui: &mut Ui, viewer: &mut Viewer) {
 }
 
 /// The choices that go with what is in the user's hand.
-fn tool_options(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) {
+pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) {
     const PASTINGS: [(&str, Pasting); 3] =
         [("or", Pasting::Or), ("xor", Pasting::Xor), ("copy", Pasting::Copy)];
     const SYMMETRIES: [(&str, Symmetry); 5] = [
@@ -118,14 +136,23 @@ fn tool_options(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) {
     }
 }
 
+/// A narrow screen has room for the jobs, or for the generation and the engine.
 pub fn status(ui: &mut Ui, viewer: &Viewer) {
+    let jobs: Vec<_> =
+        viewer.desk.jobs.under_way().filter(|job| job.care != Care::Unseen).collect();
+    ui.spacing_mut().interact_size.y = 18.0;
     ui.horizontal_centered(|ui| {
-        match &viewer.scene {
-            Scene::Board(scene) => board_status(ui, scene, viewer.desk.pen.ink),
-            Scene::Volume(scene) => volume_status(ui, scene),
-            Scene::Game(_) => {}
+        let is_narrow = theme::is_narrow(ui.ctx());
+        match (&viewer.scene, viewer.scene.readout()) {
+            _ if is_narrow && !jobs.is_empty() => {}
+            (_, Some(readout)) if is_narrow => {
+                ui.label(format!("generation {}", words::short(readout.status.generation.into())));
+            }
+            (Scene::Board(scene), _) => board_status(ui, scene, viewer.desk.pen.ink),
+            (Scene::Volume(scene), _) => volume_status(ui, scene),
+            (Scene::Game(_), _) => {}
         }
-        for job in viewer.desk.jobs.under_way() {
+        for job in jobs {
             ui.separator();
             let progress =
                 if job.percent() > 0 { format!(" {}%", job.percent()) } else { "…".into() };
@@ -134,9 +161,8 @@ pub fn status(ui: &mut Ui, viewer: &Viewer) {
                 job.cancel();
             }
         }
-        let engine = viewer.scene.readout().map_or("", |readout| &readout.status.engine);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.add(Label::new(RichText::new(engine).weak()).truncate());
+            ui.add(Label::new(RichText::new(viewer.engine()).weak()).truncate());
         });
     });
 }

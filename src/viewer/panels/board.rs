@@ -1,10 +1,11 @@
-//! The space that the bars leave: its panes, and the pointer on them.
+//! The space that the bars leave: its panes.
 
-use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, Ui};
+use egui::{CursorIcon, Pos2, Sense, Ui};
 use glam::{DVec2, UVec2};
 
 use super::marks::Marks;
 use super::marks::Pane;
+use super::pointer::{self, pane_at, pixels};
 use super::theme;
 use crate::model::{Colour, ColourLaw, Look, Shading};
 use crate::render::{BoardShot, DECOMPOSITION, Style};
@@ -16,15 +17,6 @@ use crate::words;
 const GAP: f64 = 3.0;
 const MINIMAP: DVec2 = DVec2::new(168.0, 126.0);
 const MINIMAP_MARGIN: f64 = 10.0;
-
-/// What a button that went down on the board is doing.
-#[derive(Clone, Copy)]
-enum Hold {
-    Panning(DVec2),
-    /// In the pane at this corner.
-    Editing(UVec2),
-    Minimap,
-}
 
 pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
     let area = ui.available_rect_before_wrap();
@@ -45,7 +37,7 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
     });
 
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-    read_pointer(ui, scene, desk, &corners, minimap, area);
+    pointer::read(ui, scene, desk, &corners, minimap, area);
     let seconds = ui.input(|input| input.stable_dt).into();
     let counted = scene.frames.counted.map(|(_, cells)| cells);
     if desk.dialog.is_none() && scene.camera.animate(seconds, counted) {
@@ -139,10 +131,13 @@ fn parts(scene: &BoardScene, desk: &Desk) -> Vec<(Layer, Colour, Option<String>)
     }
 }
 
-/// The corners and the size of `count` equal panes: in one row, or two if that makes them squarer.
+/// The corners and the size of `count` equal panes: in a row, a column or a square, as suits the room.
 pub fn tile(corner: UVec2, room: UVec2, count: u32, gap: u32) -> (Vec<UVec2>, UVec2) {
-    let grid =
-        if count == 4 && room.x < 2 * room.y { UVec2::splat(2) } else { UVec2::new(count, 1) };
+    let grid = match count {
+        4 if room.x < 2 * room.y => UVec2::splat(2),
+        _ if room.x < room.y => UVec2::new(1, count),
+        _ => UVec2::new(count, 1),
+    };
     let gap = if room.min_element() > 8 * gap { gap } else { 0 };
     let size = (room - (grid - 1) * gap) / grid;
     (
@@ -151,107 +146,6 @@ pub fn tile(corner: UVec2, room: UVec2, count: u32, gap: u32) -> (Vec<UVec2>, UV
             .collect(),
         size,
     )
-}
-
-fn pixels(at: Pos2, scale: f64) -> DVec2 {
-    DVec2::new(at.x.into(), at.y.into()) * scale
-}
-
-fn pane_at(corners: &[UVec2], size: UVec2, at: DVec2) -> Option<UVec2> {
-    corners.iter().copied().find(|&corner| {
-        at.cmpge(corner.as_dvec2()).all() && at.cmplt((corner + size).as_dvec2()).all()
-    })
-}
-
-/// Events are taken one by one, so that a stroke keeps its shape however slow the frames are.
-fn read_pointer(
-    ui: &Ui,
-    scene: &mut BoardScene,
-    desk: &mut Desk,
-    corners: &[UVec2],
-    minimap: Option<Pane>,
-    area: egui::Rect,
-) {
-    let id = ui.scope_id().with("hold");
-    let scale = f64::from(ui.pixels_per_point());
-    let size = scene.camera.view.size();
-    let is_covered = desk.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
-    let is_ours = |at: Pos2| {
-        !is_covered
-            && area.contains(at)
-            && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
-    };
-    let mut hold: Option<Hold> = ui.data(|data| data.get_temp(id)).flatten();
-    let mut pointer = ui.input(|input| input.pointer.latest_pos());
-    for event in ui.input(|input| input.events.clone()) {
-        match event {
-            Event::PointerButton { pos, button, pressed: true, modifiers }
-                if hold.is_none() && is_ours(pos) =>
-            {
-                let at = pixels(pos, scale);
-                let on_minimap = minimap
-                    .is_some_and(|map| pane_at(&[map.corner], map.shot.view.size(), at).is_some());
-                hold = match pane_at(corners, size, at) {
-                    _ if on_minimap => Some(Hold::Minimap),
-                    Some(corner)
-                        if button == PointerButton::Primary && !scene.editor.pans(desk.pen) =>
-                    {
-                        let kept = scene.editor.floating.clone().filter(|_| modifiers.shift);
-                        scene.press(scene.camera.view.cell_at(at - corner.as_dvec2()), desk);
-                        scene.editor.floating = kept;
-                        Some(Hold::Editing(corner))
-                    }
-                    _ => Some(Hold::Panning(at)),
-                };
-                move_to(scene, &mut hold, minimap, at);
-            }
-            Event::PointerMoved(pos) => {
-                pointer = Some(pos);
-                move_to(scene, &mut hold, minimap, pixels(pos, scale));
-            }
-            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
-                hold = None;
-                scene.release();
-            }
-            _ => {
-                let at = pointer.filter(|&at| is_ours(at)).map(|at| pixels(at, scale));
-                if let Some((factor, at)) = magnification(&event).zip(at) {
-                    scene.camera.zoom(
-                        factor,
-                        pane_at(corners, size, at).map(|corner| at - corner.as_dvec2()),
-                    );
-                }
-            }
-        }
-    }
-    ui.data_mut(|data| data.insert_temp(id, hold));
-}
-
-fn move_to(scene: &mut BoardScene, hold: &mut Option<Hold>, minimap: Option<Pane>, at: DVec2) {
-    match (hold, minimap) {
-        (Some(Hold::Panning(last)), _) if *last != at => {
-            scene.camera.drag(at - std::mem::replace(last, at))
-        }
-        (Some(Hold::Editing(corner)), _) => {
-            scene.drag(scene.camera.view.cell_at(at - corner.as_dvec2()))
-        }
-        (Some(Hold::Minimap), Some(map)) => {
-            scene.camera.centre_on(map.shot.view.cell_at(at - map.corner.as_dvec2()))
-        }
-        _ => {}
-    }
-}
-
-/// Two notches of a wheel double the scale.
-pub fn magnification(event: &Event) -> Option<f64> {
-    const POINTS_IN_A_NOTCH: f32 = 40.0;
-    let notches = match *event {
-        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_IN_A_NOTCH,
-        Event::MouseWheel { delta, .. } => delta.y,
-        Event::Zoom(pinch) => return Some(pinch.into()),
-        _ => return None,
-    };
-    Some((f64::from(notches) / 2.0).exp2())
 }
 
 fn cursor(scene: &BoardScene, pen: Pen, is_dragged: bool) -> CursorIcon {

@@ -12,11 +12,18 @@ const RULES: &str = "Click an empty square to add your token, or any token to re
     no tokens loses.\nPoint at a square to see the births (rings) and deaths (crosses) that would follow.";
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    ScrollArea::vertical().id_salt("game").auto_shrink(false).show(ui, |ui| contents(ui, viewer));
+}
+
+fn contents(ui: &mut Ui, viewer: &mut Viewer) {
     let Scene::Game(scene) = &mut viewer.scene else { return };
+    let is_narrow = theme::is_narrow(ui.ctx());
     let mut chosen = None;
     ui.add_space(6.0);
     ui.label(RichText::new("Life+ on a chessboard").heading().strong());
-    ui.weak(RULES);
+    if !is_narrow {
+        ui.weak(RULES);
+    }
     players(ui, scene, &mut viewer.desk);
     ui.add_space(6.0);
     ui.label(RichText::new(state(scene)).size(15.0).color(theme::ACCENT));
@@ -35,7 +42,22 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         button(ui, &mut chosen, true, Action::Open, "Open…", "Go on with a saved game");
         button(ui, &mut chosen, true, Action::Save, "Save…", "Save the list of moves");
     });
-    button(ui, &mut chosen, true, Action::Game, "Back to the simulator", "The game waits for you");
+    ui.horizontal(|ui| {
+        button(
+            ui,
+            &mut chosen,
+            true,
+            Action::Game,
+            "Back to the simulator",
+            "The game waits for you",
+        );
+        if viewer.desk.offers(Action::Share) {
+            button(ui, &mut chosen, true, Action::Share, "Share…", "Make a link to this game");
+        }
+    });
+    if is_narrow {
+        ui.weak(RULES);
+    }
 
     let game = &scene.game;
     heading(ui, &format!("Moves: {} of {MOVE_LIMIT}", game.turns().len()));
@@ -80,10 +102,10 @@ fn button(
     label: &str,
     tip: &str,
 ) -> Response {
-    let key = action.binding().map_or("", |binding| binding.keys[0]);
+    let key = action.binding().map_or("", |binding| binding.key());
     let response = ui.add_enabled(enabled, Button::new(label));
     if response.clicked() {
         *chosen = Some(action);
     }
-    response.on_hover_text(format!("{tip}  ({key})"))
+    response.on_hover_text(if key.is_empty() { tip.into() } else { format!("{tip}  ({key})") })
 }

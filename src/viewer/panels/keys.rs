@@ -2,7 +2,7 @@
 
 use egui::{Event, FocusDirection, Key, Ui};
 
-use crate::viewer::state::{Action, Dialog, Scene, Viewer};
+use crate::viewer::state::{Action, Dialog, Viewer};
 
 pub fn read(ui: &Ui, viewer: &mut Viewer) {
     if let Some(path) =
@@ -25,10 +25,8 @@ pub fn read(ui: &Ui, viewer: &mut Viewer) {
             (Some(Dialog::Help), Some(Action::Help), _)
             | (Some(Dialog::Gallery), Some(Action::Gallery), _) => viewer.close_dialog(),
             (Some(_), ..) => {}
-            (None, _, Event::Paste(text)) => {
-                if let Scene::Board(scene) = &mut viewer.scene {
-                    scene.paste(text, &mut viewer.desk);
-                }
+            (None, _, Event::Paste(text)) if viewer.desk.offers(Action::Paste) => {
+                viewer.take_text(text)
             }
             (None, Some(action), _) => viewer.act(action),
             (None, None, _) => {}

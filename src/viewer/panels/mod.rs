@@ -9,6 +9,7 @@ mod icons;
 mod keys;
 mod marks;
 mod message;
+mod pointer;
 mod sidebar;
 #[cfg(test)]
 mod tests;
@@ -36,10 +37,14 @@ pub struct Backdrop {
 /// Lays out one frame and acts on its input.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
     keys::read(ui, viewer);
-    if viewer.scene.seat() == Seat::Game {
-        side_panel(ui, |ui| game::show(ui, viewer));
-    } else {
-        surround_simulator(ui, viewer);
+    theme::fit(ui);
+    match viewer.scene.seat() {
+        Seat::Game => side_panel(ui, 0.5, |ui| game::show(ui, viewer)),
+        _ if viewer.desk.embedding.is_some() => {
+            let height = toolbar::row_height(ui);
+            Panel::bottom("player").exact_size(height).show(ui, |ui| toolbar::embedded(ui, viewer));
+        }
+        _ => surround_simulator(ui, viewer),
     }
     let area = ui.available_rect_before_wrap();
     let mut backdrop = Backdrop::default();
@@ -57,19 +62,31 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
 }
 
 fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
+    let is_narrow = theme::is_narrow(ui.ctx());
+    let row = toolbar::row_height(ui);
     // Bars of a fixed size keep the board from moving when their contents change.
     Panel::top("menus")
-        .exact_size(28.0)
+        .exact_size(ui.spacing().interact_size.y + 10.0)
         .show_separator_line(false)
         .show(ui, |ui| bars::menus(ui, viewer));
-    Panel::top("tools").exact_size(38.0).show(ui, |ui| toolbar::show(ui, viewer));
+    Panel::top("tools").exact_size(row).show(ui, |ui| toolbar::show(ui, viewer));
     Panel::bottom("status").exact_size(26.0).show(ui, |ui| bars::status(ui, viewer));
-    if viewer.desk.display.sidebar && ui.available_width() > 2.0 * sidebar::WIDTH {
-        side_panel(ui, |ui| sidebar::show(ui, viewer));
+    if is_narrow {
+        Panel::bottom("thumbs")
+            .exact_size(2.0 * row)
+            .show(ui, |ui| toolbar::under_thumbs(ui, viewer));
+    }
+    if viewer.desk.display.sidebar {
+        side_panel(ui, 0.48, |ui| sidebar::show(ui, viewer));
     }
     tour::show(ui, viewer);
 }
 
-fn side_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    Panel::right("sidebar").exact_size(sidebar::WIDTH).resizable(false).show(ui, contents);
+/// On a narrow screen it is below the board, and takes a `share` of the height that is left.
+fn side_panel(ui: &mut Ui, share: f32, contents: impl FnOnce(&mut Ui)) {
+    let panel = match theme::is_narrow(ui.ctx()) {
+        true => Panel::bottom("sheet").exact_size((share * ui.available_height()).round().max(0.0)),
+        false => Panel::right("sidebar").exact_size(sidebar::WIDTH),
+    };
+    panel.resizable(false).show(ui, contents);
 }

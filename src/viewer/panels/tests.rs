@@ -376,3 +376,91 @@ fn a_folder_is_browsed_with_previews_and_a_pattern_in_it_opened() {
     window.get_by_role_and_label(Role::Button, "line.rle").click();
     assert_eq!(settle(&mut window).board().pattern, cells("5o!"));
 }
+
+fn phone() -> Window {
+    let mut window = window();
+    window.state_mut().0.desk.display.sidebar = false;
+    window.set_size(egui::vec2(390.0, 844.0));
+    settle(&mut window);
+    window
+}
+
+/// As a browser tells of it: the first finger is a pointer too.
+fn touch(window: &mut Window, finger: u64, phase: egui::TouchPhase, pos: egui::Pos2) {
+    use egui::TouchPhase::*;
+    let button = |pressed| Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let as_pointer = if phase == Move { Event::PointerMoved(pos) } else { button(phase == Start) };
+    let touch = Event::Touch {
+        device_id: egui::TouchDeviceId(0),
+        id: finger.into(),
+        phase,
+        pos,
+        force: None,
+    };
+    window
+        .input_mut()
+        .events
+        .extend((finger == 0).then_some(as_pointer).into_iter().chain([touch]));
+    window.step();
+}
+
+#[test]
+fn one_finger_draws_and_two_pinch_without_drawing() {
+    use egui::TouchPhase::*;
+    let mut window = phone();
+    let before = click(&mut window, "Draw").flat().camera.view;
+    for (finger, phase, x) in [
+        (0, Start, 150.0),
+        (1, Start, 250.0),
+        (0, Move, 100.0),
+        (1, Move, 300.0),
+        (1, End, 300.0),
+        (0, End, 100.0),
+    ] {
+        touch(&mut window, finger, phase, pos2(x, 300.0));
+    }
+    let viewer = settle(&mut window);
+    let magnified = before.cells_per_pixel() / viewer.flat().camera.view.cells_per_pixel();
+    assert!((magnified - 2.0).abs() < 0.01 && !viewer.scene.is_unsaved(), "{magnified}");
+
+    let first = viewer.flat().camera.view.cells_per_pixel();
+    for (phase, x) in [(Start, 50.0), (Move, 53.0), (Move, 150.0), (End, 150.0)] {
+        touch(&mut window, 0, phase, pos2(x, 150.0));
+    }
+    let drawn = settle(&mut window).board().pattern.census().population.any - 5;
+    assert!((drawn as f64 - 100.0 * first - 1.0).abs() <= 1.0, "{drawn}");
+}
+
+#[test]
+fn on_a_phone_every_control_is_on_the_screen() {
+    use Action::*;
+    for action in [
+        Cancel,
+        Use(crate::viewer::state::Tool::Draw),
+        Sidebar,
+        NewSoup,
+        ExportPicture,
+        ExportFilm,
+        Predecessor,
+        History,
+        Save,
+        Gallery,
+        Library,
+        Game,
+    ] {
+        let mut window = phone();
+        window.state_mut().0.act(action);
+        settle(&mut window);
+        for button in window.get_all_by_role(Role::Button) {
+            assert!(
+                button.rect().left() >= 0.0 && button.rect().right() <= 390.0,
+                "{action:?}: {button:?}"
+            );
+        }
+    }
+}

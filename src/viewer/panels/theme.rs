@@ -39,6 +39,20 @@ pub fn against(fill: Color32) -> Color32 {
     if fill.intensity() > 0.4 { PANEL } else { Color32::WHITE }
 }
 
+/// Whether this is a phone's screen, held upright, or as narrow as one.
+pub fn is_narrow(context: &Context) -> bool {
+    context.content_rect().width() < 600.0
+}
+
+/// Gives a narrow screen buttons that a finger can hit.
+pub fn fit(ui: &mut egui::Ui) {
+    let height = if is_narrow(ui.ctx()) { 30.0 } else { 18.0 };
+    if ui.spacing().interact_size.y != height {
+        ui.spacing_mut().interact_size.y = height;
+        ui.ctx().all_styles_mut(|style| style.spacing.interact_size.y = height);
+    }
+}
+
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
     context.all_styles_mut(|style| {

@@ -1,58 +1,129 @@
 //! The toolbar: where to start from, time, tools and colours, and ways of looking.
 
-use egui::{Frame, Label, ScrollArea, Sense, Slider, Stroke, StrokeKind, Ui, vec2};
+use egui::{
+    Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Slider, Stroke, StrokeKind, Ui, vec2,
+};
 
-use super::widgets::{icon_button, with_tip};
+use super::widgets::{icon_button, icon_side, with_tip};
 use super::{icons, theme};
 use crate::model::{Colour, Palette};
 use crate::viewer::speed::Speed;
 use crate::viewer::state::{Action, Readout, Scene, Tool, Viewer};
+use crate::words;
 
 /// These are named as well as pictured.
 const NAMED: [Action; 4] = [Action::Gallery, Action::Library, Action::Studio, Action::Decompose];
 
+const TOOLS: [Tool; 7] =
+    [Tool::Pan, Tool::Select, Tool::Draw, Tool::Line, Tool::Rectangle, Tool::Flood, Tool::Erase];
+const VOLUME_TOOLS: [Tool; 3] = [Tool::Pan, Tool::Draw, Tool::Erase];
+
+pub fn row_height(ui: &Ui) -> f32 {
+    icon_side(ui) + 10.0
+}
+
+/// On a narrow screen this has only the places to start from.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     use Action::*;
-    let (tools, views): (&[Tool], &[&[Action]]) = match viewer.scene {
-        Scene::Volume(_) => (&[Tool::Pan, Tool::Draw, Tool::Erase], &[&[Fit, Slice]]),
-        _ => (
-            &[
-                Tool::Pan,
-                Tool::Select,
-                Tool::Draw,
-                Tool::Line,
-                Tool::Rectangle,
-                Tool::Flood,
-                Tool::Erase,
-            ],
-            &[&[Decompose], &[Symbols, Trails, Activity], &[Fit, Follow, Dive], &[Compare, Hint]],
-        ),
+    let views: &[&[Action]] = match viewer.scene {
+        Scene::Volume(_) => &[&[Fit, Slice]],
+        _ => &[&[Decompose], &[Symbols, Trails, Activity], &[Fit, Follow, Dive], &[Compare, Hint]],
     };
-    ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-        ui.horizontal_centered(|ui| {
-            ui.spacing_mut().item_spacing.x = 7.0;
-            group(ui, |ui| buttons(ui, viewer, &[Gallery, Library, Studio]));
+    row(ui, "top", |ui| {
+        group(ui, |ui| buttons(ui, viewer, &[Gallery, Library, Studio]));
+        if theme::is_narrow(ui.ctx()) {
+            return group(ui, |ui| buttons(ui, viewer, views[0]));
+        }
+        group(ui, |ui| transport(ui, viewer));
+        group(ui, |ui| {
+            tools(ui, viewer);
+            ui.add_space(4.0);
+            Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour));
+            ui.add_space(4.0);
+        });
+        views.iter().for_each(|actions| group(ui, |ui| buttons(ui, viewer, actions)));
+    });
+}
+
+/// The rest, at the foot of a narrow screen. While a pen is in hand, its colours take the speed's place.
+pub fn under_thumbs(ui: &mut Ui, viewer: &mut Viewer) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    row(ui, "tools", |ui| {
+        group(ui, |ui| tools(ui, viewer));
+        group(ui, |ui| buttons(ui, viewer, &[Action::Undo, Action::Fit, Action::Sidebar]));
+    });
+    row(ui, "time", |ui| {
+        if viewer.desk.pen.paint().is_some_and(Colour::is_alive) {
+            group(ui, |ui| run_button(ui, viewer));
+            group(ui, |ui| Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour)));
+        } else {
             group(ui, |ui| transport(ui, viewer));
-            group(ui, |ui| {
-                tools.iter().for_each(|&tool| buttons(ui, viewer, &[Use(tool)]));
-                ui.add_space(4.0);
-                Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour));
-                ui.add_space(4.0);
-            });
-            views.iter().for_each(|actions| group(ui, |ui| buttons(ui, viewer, actions)));
+            group(ui, |ui| buttons(ui, viewer, &[Action::Dive]));
+        }
+    });
+}
+
+/// All that a player in someone else's page has. The narrower it is, the less.
+pub fn embedded(ui: &mut Ui, viewer: &mut Viewer) {
+    let width = ui.available_width();
+    ui.spacing_mut().item_spacing.x = 7.0;
+    ui.horizontal_centered(|ui| {
+        group(ui, |ui| {
+            buttons(ui, viewer, &[Action::Reset]);
+            run_button(ui, viewer);
+            buttons(ui, viewer, &[Action::Step]);
+        });
+        if width > 370.0 {
+            group(ui, |ui| buttons(ui, viewer, &[Action::ZoomOut, Action::ZoomIn]));
+        }
+        if width > 540.0 && viewer.can(Action::Decompose) {
+            group(ui, |ui| buttons(ui, viewer, &[Action::Decompose]));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let open =
+                ui.button("Open Life+").on_hover_text("Edit this board, and more, in a new tab");
+            if let Some(embedding) = viewer.desk.embedding.as_ref().filter(|_| open.clicked()) {
+                ui.ctx().open_url(egui::OpenUrl::new_tab(&embedding.whole));
+            }
+            if let Some(readout) = viewer.scene.readout().filter(|_| ui.available_width() > 40.0) {
+                let generation = RichText::new(words::short(readout.status.generation.into()));
+                ui.add(Label::new(generation.monospace().weak()).truncate())
+                    .on_hover_text("The generation");
+            }
+        });
+    });
+}
+
+/// It scrolls, if it has to.
+fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let height = row_height(ui) - 3.0;
+    ScrollArea::horizontal().id_salt(name).auto_shrink([false, true]).show(ui, |ui| {
+        let layout = Layout::left_to_right(Align::Center);
+        ui.allocate_ui_with_layout(vec2(0.0, height), layout, |ui| {
+            ui.spacing_mut().item_spacing.x = 7.0;
+            ui.set_height(height);
+            contents(ui);
         })
     });
+}
+
+fn tools(ui: &mut Ui, viewer: &mut Viewer) {
+    let tools: &[Tool] = if let Scene::Volume(_) = viewer.scene { &VOLUME_TOOLS } else { &TOOLS };
+    tools.iter().for_each(|&tool| buttons(ui, viewer, &[Action::Use(tool)]));
 }
 
 fn group(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     Frame::new().fill(theme::RAISED).corner_radius(5).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.allocate_ui_with_layout(vec2(0.0, 28.0), *ui.layout(), contents);
+        ui.allocate_ui_with_layout(vec2(0.0, icon_side(ui)), *ui.layout(), contents);
     });
 }
 
 fn buttons(ui: &mut Ui, viewer: &mut Viewer, actions: &[Action]) {
     for &action in actions {
+        if !viewer.desk.offers(action) {
+            continue;
+        }
         let name = action.binding().map_or("", |binding| binding.label);
         let fill = viewer.is_on(action).then(|| ui.visuals().selection.bg_fill);
         let button =
@@ -72,8 +143,7 @@ fn buttons(ui: &mut Ui, viewer: &mut Viewer, actions: &[Action]) {
     }
 }
 
-fn transport(ui: &mut Ui, viewer: &mut Viewer) {
-    buttons(ui, viewer, &[Action::Reset, Action::StepBack]);
+fn run_button(ui: &mut Ui, viewer: &mut Viewer) {
     let is_going = viewer.scene.readout().is_some_and(|Readout { status, .. }| {
         status.running || status.heading_for.is_some_and(|goal| goal - 1 > status.generation)
     });
@@ -84,6 +154,11 @@ fn transport(ui: &mut Ui, viewer: &mut Viewer) {
     {
         viewer.act(Action::RunOrPause);
     }
+}
+
+fn transport(ui: &mut Ui, viewer: &mut Viewer) {
+    buttons(ui, viewer, &[Action::Reset, Action::StepBack]);
+    run_button(ui, viewer);
     buttons(ui, viewer, &[Action::Step]);
 
     let mut speed = viewer.desk.launcher.speed;
@@ -99,7 +174,8 @@ fn transport(ui: &mut Ui, viewer: &mut Viewer) {
 
 /// Each has its symbol too, for those who cannot tell the colours apart.
 fn swatch(ui: &mut Ui, viewer: &mut Viewer, colour: Colour) {
-    let (area, response) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::click());
+    let side = if theme::is_narrow(ui.ctx()) { icon_side(ui) } else { 20.0 };
+    let (area, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{colour} pen"))
     });
@@ -109,7 +185,7 @@ fn swatch(ui: &mut Ui, viewer: &mut Viewer, colour: Colour) {
     };
     let fill = theme::cell(palette, colour).gamma_multiply(0.94);
     let painter = ui.painter();
-    painter.rect_filled(area.shrink(2.0), 3.0, fill);
+    painter.rect_filled(area.shrink(side / 10.0), 3.0, fill);
     let font = egui::FontId::monospace(10.5);
     painter.text(
         area.center(),

@@ -1,6 +1,6 @@
 //! The strip under the board that welcomes a new user, and leads the tour.
 
-use egui::{Align, Button, Frame, Layout, Panel, RichText, Ui};
+use egui::{Align, Button, Frame, Layout, Panel, RichText, ScrollArea, Ui};
 
 use super::theme;
 use crate::viewer::state::{STOPS, Tour, Viewer, WELCOME};
@@ -15,9 +15,19 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         }
     };
     let frame = Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(16, 10));
-    Panel::bottom("tour").exact_size(112.0).frame(frame).show(ui, |ui| {
+    let is_narrow = theme::is_narrow(ui.ctx());
+    let title = RichText::new(title).size(17.0).color(theme::ACCENT);
+    let text =
+        RichText::new(if is_narrow { text.replace('\n', " ") } else { text.into() }).size(14.5);
+    let height = if is_narrow { 176.0 } else { 112.0 };
+    Panel::bottom("tour").exact_size(height).frame(frame).show(ui, |ui| {
+        if is_narrow {
+            ui.label(title.clone());
+        }
         ui.horizontal(|ui| {
-            ui.label(RichText::new(title).size(17.0).color(theme::ACCENT));
+            if !is_narrow {
+                ui.label(title);
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let onwards = match next {
                     0 => "Take the tour",
@@ -43,6 +53,6 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 }
             });
         });
-        ui.label(RichText::new(text).size(14.5));
+        ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| ui.label(text));
     });
 }

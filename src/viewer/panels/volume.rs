@@ -3,7 +3,8 @@
 use egui::{CursorIcon, Event, PointerButton, Pos2, Sense, Slider, Ui};
 use glam::{UVec2, Vec2};
 
-use super::board::{magnification, pixel_area, tile};
+use super::board::{pixel_area, tile};
+use super::pointer::magnification;
 use super::widgets::heading;
 use crate::render::{Cut, VolumeShot};
 use crate::viewer::state::{Desk, VolumeScene};
@@ -31,18 +32,17 @@ fn pane(ui: &mut Ui, scene: &mut VolumeScene, desk: &Desk, corner: UVec2, shot: 
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
     let events = ui.input(|input| input.events.clone());
     let draws = shot.is_slice && desk.pen.paint().is_some();
-    let colour = desk.pen.paint().unwrap_or_default();
     let is_held =
         response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
     for event in events.iter().filter(|_| draws && (response.hovered() || is_held)) {
         match *event {
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
-                scene.draw_in_slice(place_at(pos), true, colour)
+                scene.draw_in_slice(place_at(pos), true, desk)
             }
             Event::PointerMoved(pos)
                 if is_held && !ui.input(|input| input.pointer.primary_pressed()) =>
             {
-                scene.draw_in_slice(place_at(pos), false, colour)
+                scene.draw_in_slice(place_at(pos), false, desk)
             }
             _ => {}
         }
@@ -50,7 +50,14 @@ fn pane(ui: &mut Ui, scene: &mut VolumeScene, desk: &Desk, corner: UVec2, shot: 
 
     let orbit = &mut scene.orbits[usize::from(shot.is_slice)];
     let moved = Vec2::new(response.drag_delta().x, response.drag_delta().y);
+    let pinch =
+        ui.input(|input| input.multi_touch()).filter(|pinch| area.contains(pinch.start_pos));
     match response.dragged_by(PointerButton::Primary) {
+        _ if let Some(pinch) = pinch => {
+            *orbit = shot
+                .dragged(Vec2::new(pinch.translation_delta.x, pinch.translation_delta.y) * scale);
+            orbit.magnify(pinch.zoom_delta);
+        }
         true if !shot.is_slice => orbit.turn(moved * RADIANS_A_POINT),
         true if draws => {}
         _ => *orbit = shot.dragged(moved * scale),

@@ -20,8 +20,9 @@ pub const CARD_MARGIN: f32 = 7.0;
 /// What the action does, and its key.
 pub fn with_tip(response: Response, action: Action) -> Response {
     let Some(binding) = action.binding() else { return response };
-    let tip =
-        format!("{}: {}  ({})", binding.label.trim_end_matches('…'), binding.tip, binding.key());
+    let key =
+        if binding.key().is_empty() { String::new() } else { format!("  ({})", binding.key()) };
+    let tip = format!("{}: {}{key}", binding.label.trim_end_matches('…'), binding.tip);
     response.on_hover_text(&tip).on_disabled_hover_text(&tip)
 }
 
@@ -34,6 +35,15 @@ pub fn action_button(ui: &mut Ui, viewer: &mut Viewer, action: Action) {
     }
 }
 
+pub fn icon_side(ui: &Ui) -> f32 {
+    if theme::is_narrow(ui.ctx()) { 36.0 } else { 28.0 }
+}
+
+/// The widest that a dialog's contents can be, up to what is `wanted`.
+pub fn dialog_width(ui: &Ui, wanted: f32) -> f32 {
+    wanted.min(ui.ctx().content_rect().width() - 48.0).max(1.0)
+}
+
 /// A button with an icon and perhaps a `text`. It has no `fill` until it is pointed at, unless given one.
 pub fn icon_button(
     ui: &mut Ui,
@@ -42,12 +52,13 @@ pub fn icon_button(
     text: bool,
     fill: Option<Color32>,
 ) -> Response {
-    const SIDE: f32 = 28.0;
+    let side = icon_side(ui);
     let font = FontId::proportional(13.0);
     let words = text.then(|| ui.painter().layout_no_wrap(name.into(), font, Color32::PLACEHOLDER));
     // Room for the longer of Run and Pause keeps what follows in place.
     let width = words.as_ref().map_or(0.0, |words| words.size().x.max(36.0) + 6.0);
-    let (area, response) = ui.allocate_exact_size(vec2(SIDE + width, SIDE), Sense::click());
+    let size = vec2(if text { 28.0 + width } else { side }, side);
+    let (area, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
     let is_lit = response.hovered() || response.has_focus();
     let fill = fill.unwrap_or(Color32::TRANSPARENT);
@@ -58,9 +69,14 @@ pub fn icon_button(
         5.0,
         fill.blend(Color32::from_white_alpha(if is_lit { 24 } else { 0 })),
     );
-    icons::paint(painter, icon, area.min + vec2(6.0, 6.0), colour);
+    icons::paint(
+        painter,
+        icon,
+        area.left_center() + vec2((size.x - width - 16.0) / 2.0, -8.0),
+        colour,
+    );
     if let Some(words) = words {
-        painter.galley(area.left_center() + vec2(SIDE - 1.0, -words.size().y / 2.0), words, colour);
+        painter.galley(area.left_center() + vec2(27.0, -words.size().y / 2.0), words, colour);
     }
     response
 }
@@ -74,7 +90,10 @@ pub fn one_of<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(&str, T)
         };
         choices.iter().filter(is_clicked).fold(None, |_, &(_, value)| Some(value))
     };
-    ui.horizontal(buttons).inner
+    match theme::is_narrow(ui.ctx()) {
+        true => ui.horizontal_wrapped(buttons).inner,
+        false => ui.horizontal(buttons).inner,
+    }
 }
 
 /// A picture as a texture, which lasts for as long as it is asked for in every frame.
@@ -158,12 +177,12 @@ pub fn entry(
 }
 
 /// Gives the value that has just been chosen.
-pub fn choice<T, const N: usize>(
+pub fn choice<'a, T>(
     ui: &mut Ui,
     name: &str,
     current: &str,
     width: f32,
-    choices: [(&str, T); N],
+    choices: impl IntoIterator<Item = (&'a str, T)>,
 ) -> Option<T> {
     let list = |ui: &mut Ui| {
         let clicked = choices
@@ -174,4 +193,12 @@ pub fn choice<T, const N: usize>(
     let shown = ComboBox::from_id_salt(name).selected_text(current).width(width).show_ui(ui, list);
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, name));
     shown.inner.flatten()
+}
+
+/// On a narrow screen, one above another.
+pub fn side_by_side(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    match theme::is_narrow(ui.ctx()) {
+        true => ui.vertical(contents),
+        false => ui.horizontal(contents),
+    };
 }

@@ -1,10 +1,10 @@
 //! The edits that a user can make, each worked out as the planes of the cells that it changes.
 
 use super::timeline::Change;
-use crate::engine::{Backend, Lattice, Run};
+use crate::engine::{Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Board, Colour, Orientation, Pattern, Point, Rect, Space, Spot, Volume, VolumeSetting, World,
+    Board, Colour, Orientation, Pattern, Point, Rect, Spot, Volume, VolumeSetting, World,
 };
 use crate::source::Soup;
 use crate::words;
@@ -73,7 +73,7 @@ impl Editable for Board {
             Edit::Paint(cells, colour) => paint(run, cells, colour).await?,
             Edit::Clear(region) => run.cells_in(region).await?,
             Edit::Fill { region, colour, seed } => {
-                run.cells_in(region).await?.differences(&soup(region, colour, seed)?)
+                run.cells_in(region).await?.differences(&soup(region, colour, seed).await?)
             }
             Edit::Move { region, orientation, to } => {
                 let lifted = run.cells_in(region).await?;
@@ -126,14 +126,14 @@ impl Editable for Board {
 }
 
 impl Editable for Volume {
-    /// Cells to be given a colour.
-    type Edit = (Vec<Spot>, Colour);
+    /// Cells to be given a colour, and the planes that are on show. Others are left alone.
+    type Edit = (Vec<Spot>, Colour, Colour);
 
     async fn changes(
-        (cells, colour): Self::Edit,
+        (cells, colour, shown): Self::Edit,
         run: &mut Run<Self>,
     ) -> Result<Vec<Change<Self>>> {
-        Ok(vec![Change::Flips(paint(run, cells, colour).await?)])
+        Ok(vec![Change::Flips(paint(run, cells, colour).await?.only(shown | colour))])
     }
 
     fn moved_to(self, setting: VolumeSetting) -> Result<Self> {
@@ -180,14 +180,6 @@ async fn flood(
     Ok(flips)
 }
 
-/// What some cells become alone on the infinite plane, under a world's rule and law.
-pub async fn advanced(cells: Pattern, world: World, generations: u64) -> Result<Pattern> {
-    let alone = Board::new(World { space: Space::INFINITE, ..world }, cells)?;
-    let mut run = Run::start(&Backend::cpu(), &alone, &[]).await?;
-    run.step(generations).await?;
-    run.all_cells().await
-}
-
 fn check_room(run: &Run, cells: &Pattern) -> Result<()> {
     let Some(bounds) = cells.bounds() else { return Ok(()) };
     let space = run.world().space;
@@ -205,7 +197,7 @@ async fn exchange(run: &mut Run, lifted: Pattern, added: Pattern) -> Result<Patt
     Ok(before.differences(&after))
 }
 
-fn soup(region: Rect, colour: Colour, seed: u64) -> Result<Pattern> {
+async fn soup(region: Rect, colour: Colour, seed: u64) -> Result<Pattern> {
     if region.size().area() > LARGEST_FILL {
         let limit = words::grouped(LARGEST_FILL);
         return Err(Fault::limit(format!(
@@ -213,6 +205,6 @@ fn soup(region: Rect, colour: Colour, seed: u64) -> Result<Pattern> {
             region.size()
         )));
     }
-    let planes = Soup { seed, ..Soup::default() }.fill(region)?;
+    let planes = Soup { seed, ..Soup::default() }.fill(region).await?;
     Ok(if colour == Colour::WHITE { planes } else { planes.recoloured(Colour::RED, colour) })
 }

@@ -6,9 +6,9 @@ mod partner;
 mod tests;
 mod timeline;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub use edit::{Edit, Editable, advanced};
+pub use edit::{Edit, Editable};
 pub use partner::{Partner, Verdict};
 pub use timeline::Moment;
 
@@ -16,6 +16,7 @@ use self::timeline::{Change, Checkpoint, Timeline};
 use crate::engine::{Backend, Lattice, Run};
 use crate::fault::Result;
 use crate::format::Notes;
+use crate::host::{self, Instant};
 use crate::model::Move;
 use crate::source::Setup;
 
@@ -47,7 +48,7 @@ pub struct Session<L: Lattice> {
 
 impl<L: Editable> Session<L> {
     pub async fn new(setup: Setup<L>, backend: Backend) -> Result<Self> {
-        Self::with_budget(setup, backend, HISTORY_BYTES).await
+        Self::with_budget(setup, backend, host::share_of_memory(24, HISTORY_BYTES)).await
     }
 
     async fn with_budget(setup: Setup<L>, backend: Backend, budget: usize) -> Result<Self> {
@@ -85,6 +86,11 @@ impl<L: Editable> Session<L> {
         self.saved_version = self.timeline.version();
     }
 
+    /// For a board that came with edits, which are in no file.
+    pub fn mark_unsaved(&mut self) {
+        self.saved_version = u64::MAX;
+    }
+
     /// Whether a partner, if there is one, has reached the same generation.
     pub fn is_in_step(&self) -> bool {
         self.partner.as_ref().is_none_or(|partner| partner.run.generation() == self.generation())
@@ -93,7 +99,8 @@ impl<L: Editable> Session<L> {
     /// The board as it stands, with the moves still to come, from which a run can be started apart.
     pub async fn fork(&mut self) -> Result<Setup<L>> {
         let board = self.run.snapshot().await?;
-        Ok(Setup { moves: self.moves_after(&board), ..Setup::new("", board) })
+        let notes = self.notes.clone();
+        Ok(Setup { moves: self.moves_after(&board), notes, ..Setup::new("", board) })
     }
 
     /// Does a moment's work towards generation `goal`.

@@ -1,9 +1,10 @@
 //! A second engine that keeps pace with the first, and is checked against it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::{EngineKind, Lattice, Run};
 use crate::fault::Result;
+use crate::host::{Instant, breathe};
 use crate::model::Pattern;
 use crate::study::compare::differences;
 
@@ -38,6 +39,8 @@ impl<L: Lattice> Partner<L> {
             true => (1, leader.generation(), &mut self.run),
             false => (0, goal, leader),
         };
+        // A page's other work is no part of either's time.
+        breathe().await;
         let began = Instant::now();
         let first = run.generation();
         run.advance(goal).await?;

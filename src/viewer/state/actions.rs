@@ -1,6 +1,7 @@
 //! Everything that a key, a button or a menu can do. One table gives each its keys and its words,
 //! so that the menus, the tooltips and the help cannot disagree. Keys are Golly's where it has one.
 
+use crate::host::IS_PAGE;
 use crate::model::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +74,7 @@ pub enum Action {
     Save,
     ExportPicture,
     ExportFilm,
+    Share,
     Tour,
     Help,
     Quit,
@@ -88,7 +90,13 @@ pub struct Binding {
 impl Binding {
     /// The one that is shown, if it has any.
     pub fn key(&self) -> &'static str {
-        self.keys.first().copied().unwrap_or_default()
+        self.own_keys().next().unwrap_or_default()
+    }
+
+    /// A page leaves these to the browser, or has no say in them.
+    pub fn own_keys(&self) -> impl Iterator<Item = &'static str> {
+        const BROWSERS: [&str; 6] = ["Ctrl+N", "Ctrl+Shift+N", "Ctrl+Q", "Ctrl+R", "F5", "F11"];
+        self.keys.iter().copied().filter(|key| !(IS_PAGE && BROWSERS.contains(key)))
     }
 }
 
@@ -114,6 +122,7 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
         bind(Action::Save, "Save…", &["Ctrl+S"], "Save the board as it stands"),
         bind(Action::ExportPicture, "Export a picture…", &["Ctrl+E"], "Save the view, the board or the selection, at any size"),
         bind(Action::ExportFilm, "Export a film…", &["Ctrl+Shift+E"], "Record what happens next, or a dive"),
+        bind(Action::Share, "Share…", &["Ctrl+U"], "Make a link to the board as it stands, or put it in another page"),
         bind(Action::Quit, "Quit", &["Ctrl+Q"], "Close the window"),
     ]),
     ("Edit", &[
@@ -190,9 +199,9 @@ impl Action {
             "1" | "2" | "3" | "4" | "5" | "6" | "7" => {
                 key.parse().ok().map(Colour::from_state).map(Self::Ink)
             }
-            _ => {
-                bindings().find(|binding| binding.keys.contains(&key)).map(|binding| binding.action)
-            }
+            _ => bindings()
+                .find(|binding| binding.own_keys().any(|own| own == key))
+                .map(|binding| binding.action),
         }
     }
 
@@ -220,6 +229,6 @@ impl Action {
     }
 }
 
-fn bindings() -> impl Iterator<Item = &'static Binding> {
+pub fn bindings() -> impl Iterator<Item = &'static Binding> {
     MENUS.iter().flat_map(|(_, bindings)| *bindings)
 }

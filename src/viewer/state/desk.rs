@@ -1,17 +1,17 @@
 //! What stays in place while scenes come and go: the user's choices, and what is said to them.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::actions::Tool;
+use super::actions::{Action, Tool};
 use super::exports::Exports;
 use super::jobs::{Job, Jobs};
 use super::purpose::Purpose;
 use super::settings::Kept;
-use crate::device::{AdapterChoice, Wait};
+use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind};
 use crate::fault::{Cause, Result};
 use crate::format::Overrides;
+use crate::host::Instant;
 use crate::model::{Colour, Look, Palette, Plane, Side, World};
 use crate::source::Request;
 use crate::study::predecessor::Query;
@@ -30,7 +30,7 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// `wake` is called, from another thread, whenever a viewer has news to take in.
+    /// `wake` is called, perhaps from another thread, whenever a viewer has news to take in.
     pub fn new(
         engine: EngineKind,
         adapters: AdapterChoice,
@@ -39,8 +39,8 @@ impl Launcher {
         Self { engine, adapters, speed: Speed::default(), step: 1, wake: Arc::new(wake) }
     }
 
-    pub fn backend(&self) -> Result<Backend> {
-        Backend::choose(self.engine, &self.adapters).wait()
+    pub async fn backend(&self) -> Result<Backend> {
+        Backend::choose(self.engine, &self.adapters).await
     }
 }
 
@@ -131,6 +131,8 @@ pub enum Dialog {
     /// How many generations to stack.
     History(u64),
     Predecessor(Query),
+    /// With a link's text, after the `#`.
+    Share(String),
     /// For a file's name, where the system has no dialog of its own.
     Path {
         purpose: Purpose,
@@ -170,6 +172,12 @@ pub struct Message {
     pub offers_typing: bool,
 }
 
+/// A player that is a part of someone else's page.
+pub struct Embedding {
+    /// The address of the same board in the whole program.
+    pub whole: String,
+}
+
 pub struct Desk {
     pub launcher: Launcher,
     pub display: Display,
@@ -181,6 +189,10 @@ pub struct Desk {
     pub copied: Option<String>,
     pub wants_clipboard: bool,
     pub toggles_full_screen: bool,
+    /// For a page: its address, whether it is to ask for a file, and whether it is within another.
+    pub address: Option<String>,
+    pub wants_file: bool,
+    pub embedding: Option<Embedding>,
     pub exports: Exports,
     pub kept: Kept,
 }
@@ -213,6 +225,9 @@ impl Desk {
             copied: None,
             wants_clipboard: false,
             toggles_full_screen: false,
+            address: None,
+            wants_file: false,
+            embedding: None,
             exports: Exports::default(),
             kept: Kept::default(),
         }
@@ -222,6 +237,38 @@ impl Desk {
     pub fn say(&mut self, text: Result<String>) {
         if !text.as_ref().is_err_and(|fault| fault.cause == Cause::Cancelled) {
             self.message = Some(Message { text, since: Instant::now(), offers_typing: false });
+        }
+    }
+
+    /// Whether there is any such thing here. What there is not, is in no menu.
+    pub fn offers(&self, action: Action) -> bool {
+        use Action::*;
+        match action {
+            _ if self.embedding.is_some() => matches!(
+                action,
+                RunOrPause
+                    | Step
+                    | Leap
+                    | StepBack
+                    | Reset
+                    | Faster
+                    | Slower
+                    | Fit
+                    | Follow
+                    | Dive
+                    | ZoomIn
+                    | ZoomOut
+                    | Scroll(..)
+                    | Decompose
+                    | Symbols
+                    | Trails
+                    | Activity
+                    | Grid
+            ),
+            Browse | Quit => self.address.is_none(),
+            Share => self.address.is_some(),
+            Compare => !self.launcher.adapters.only_draws(),
+            _ => true,
         }
     }
 

@@ -35,7 +35,7 @@ impl Default for Exports {
             sizes: Default::default(),
             is_plain: false,
             subject: Subject::Run,
-            format: Kind::Mp4,
+            format: if Kind::Mp4.is_offered() { Kind::Mp4 } else { Kind::Gif },
             timing: Timing { frames_a_second: Some(30), seconds: Some(10.0), ..Timing::default() },
         }
     }
@@ -60,18 +60,21 @@ impl Exports {
         Ok(match scene {
             Scene::Board(board) => {
                 let crop = if subject == Subject::Run { self.crop } else { Crop::Whole };
-                let view = (crop == Crop::View).then_some(board.camera.view);
+                // Only whole cells, at a pixel each, can be read back.
+                let is_board = self.is_plain && !is_film && fit.is_none() && !display.symbols;
+                let view = (crop == Crop::View && !is_board).then_some(board.camera.view);
+                let region = match crop {
+                    Crop::Selection => board.editor.selection,
+                    Crop::View if is_board => board.camera.view.cells().intersection(board.room()),
+                    _ => None,
+                };
                 let panels = if display.decomposed { 4 } else { 1 };
                 let own_size = view
                     .map(|view| Size::new((panels * view.size().x).into(), view.size().y.into()));
                 let framing = Framing {
-                    region: board.editor.selection.filter(|_| crop == Crop::Selection),
+                    region,
                     view,
-                    scale: (self.is_plain
-                        && !is_film
-                        && fit.or(own_size).is_none()
-                        && !display.symbols)
-                        .then_some(1),
+                    scale: is_board.then_some(1),
                     fit: fit.or(own_size),
                     decomposed: display.decomposed,
                     print: display.symbols && subject == Subject::Run,

@@ -2,27 +2,27 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use super::Viewer;
 use super::desk::{Dialog, Message};
 use super::game::GameScene;
-use super::jobs::{Care, Job};
+use super::jobs::{Care, Job, Progress};
+use super::link::Link;
 use super::purpose::Purpose;
 use super::scene::{Scene, Seat};
-use crate::device::Wait;
 use crate::export::{Export, Kind, Options};
 use crate::fault::{Cause, Fault, Result};
-use crate::format::Destination;
+use crate::format::{Destination, Input};
 use crate::game::Game;
-use crate::source::{Aim, Ingredients, Opened, Request};
+use crate::host::{IS_PAGE, Instant};
+use crate::source::{Aim, Opened, Request};
 use crate::viewer::messages::Control;
 
 /// Something that would lose the board or the game.
 #[derive(Clone, Debug)]
 pub enum DestructiveAction {
     Quit,
-    Open(Box<Request>),
+    Open(Box<Link>),
     Game(Box<Game>),
     /// Stacks so many generations into a volume.
     History(u64),
@@ -71,7 +71,7 @@ struct Writing {
 impl Files {
     pub fn new() -> Self {
         Self {
-            uses_own_dialogs: std::env::var_os("LIFEPLUS_OWN_DIALOGS").is_some(),
+            uses_own_dialogs: IS_PAGE || std::env::var_os("LIFEPLUS_OWN_DIALOGS").is_some(),
             ..Self::default()
         }
     }
@@ -139,10 +139,39 @@ impl Viewer {
                 Err(fault) => self.desk.say(Err(fault.into())),
             };
         }
+        self.open_source(Request::of(source));
+    }
+
+    /// A pattern, a picture or a scenario, which may be in memory.
+    pub fn open_source(&mut self, request: Request) {
         let Files { dithers: dither, inverts: invert, .. } = self.files;
-        self.attempt(DestructiveAction::Open(
-            Request { source, dither, invert, ..Request::default() }.into(),
-        ));
+        self.follow(Link::to(Request { dither, invert, ..request }));
+    }
+
+    pub fn follow(&mut self, link: Link) {
+        let name = file_name(&link.request.source);
+        let input = || Input::new(&name, link.request.contents.as_deref()?, false).ok();
+        let game = input().is_some_and(Game::is_in).then(input).flatten().map(Game::read_from);
+        match game {
+            None => self.attempt(DestructiveAction::Open(link.into())),
+            Some(Err(fault)) => self.desk.say(Err(link.blame(fault.into()))),
+            Some(Ok(game)) => {
+                self.attempt(DestructiveAction::Game(game.into()));
+                if let (Scene::Game(game), true) = (&mut self.scene, link.is_unsaved) {
+                    game.mark_unsaved();
+                }
+            }
+        }
+    }
+
+    /// A link to a board is followed, and a pattern is picked up.
+    pub fn take_text(&mut self, text: String) {
+        match (Link::within(&text), &mut self.scene) {
+            (Some(Ok(link)), _) => self.follow(link),
+            (Some(Err(fault)), _) => self.desk.say(Err(fault)),
+            (None, Scene::Board(scene)) => scene.paste(text, &mut self.desk),
+            (None, _) => {}
+        }
     }
 
     fn last_edit(&mut self) -> Option<u64> {
@@ -170,19 +199,14 @@ impl Viewer {
                 }
                 self.show(Scene::Game(GameScene::new(*game, None).into()));
             }
-            (DestructiveAction::Open(request), _) => {
-                let label = format!("Opening {}", file_name(&request.source));
-                self.files.opening = Some(self.desk.jobs.spawn(label, Care::Abandon, move |_| {
-                    let backend = launcher.backend()?;
-                    let mut opened = request.load(std::slice::from_ref(&backend))?;
-                    let notices = opened.take_notices();
-                    Ok(Opening {
-                        scene: launcher.scene(opened, backend, true)?,
-                        notices,
-                        action,
-                        last_edit,
-                    })
-                }));
+            (DestructiveAction::Open(link), _) => {
+                let label = format!("Opening {}", file_name(&link.request.source));
+                let open = async move |_: &Progress| {
+                    let opened = link.open(&launcher).await;
+                    let (scene, notices) = opened.map_err(|fault| link.blame(fault))?;
+                    Ok(Opening { scene, notices, action, last_edit })
+                };
+                self.files.opening = Some(self.desk.jobs.spawn(label, Care::Abandon, open));
             }
             (DestructiveAction::History(generations), Scene::Board(board)) => {
                 let title = format!("{}: its history", board.playing.readout.title);
@@ -191,16 +215,16 @@ impl Viewer {
                     &mut self.desk,
                     label,
                     Care::Abandon,
-                    move |mut setup, backend, progress| {
+                    async move |mut setup, backend, progress| {
                         setup.title = title;
                         let report = |done: u64, total: u64| {
                             progress.report(done, total).map(ControlFlow::Continue)
                         };
                         let stacked = Opened::Volume(
-                            setup.history(&backend, generations, report).wait()?.into(),
+                            setup.history(&backend, generations, report).await?.into(),
                         );
                         Ok(Opening {
-                            scene: launcher.scene(stacked, backend, true)?,
+                            scene: launcher.scene(stacked, backend, true).await?,
                             notices: Vec::new(),
                             action,
                             last_edit,
@@ -215,6 +239,10 @@ impl Viewer {
 
     /// Asks through the system's dialog, or through our own.
     pub fn choose_file(&mut self, purpose: Purpose) {
+        if IS_PAGE && purpose == Purpose::Open {
+            self.desk.wants_file = true;
+            return;
+        }
         let readout = self.scene_in(seat_for(purpose)).and_then(|scene| scene.readout());
         let title = readout.map_or("lifeplus", |readout| &readout.title);
         let stem = title
@@ -231,22 +259,27 @@ impl Viewer {
             Dialog::Path { purpose, text: self.files.folder.join(&name).display().to_string() };
         if self.files.uses_own_dialogs {
             self.desk.dialog = Some(own_dialog);
-            return;
+        } else {
+            #[cfg(not(target_family = "wasm"))]
+            self.ask_system(purpose, name, own_dialog);
         }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn ask_system(&mut self, purpose: Purpose, name: PathBuf, own_dialog: Dialog) {
         self.desk.dialog = None;
         let folder = std::path::absolute(self.files.folder.join(".")).unwrap_or_default();
-        self.files.choosing =
-            Some(self.desk.jobs.spawn("Choosing a file", Care::Abandon, move |_| {
-                let dialog =
-                    rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
-                let dialog =
-                    dialog.add_filter(purpose.extensions().join(", "), purpose.extensions());
-                let chosen = match purpose {
-                    Purpose::Open => dialog.add_filter("All files", &["*"]).pick_file().wait(),
-                    _ => dialog.set_file_name(name.to_string_lossy()).save_file().wait(),
-                };
-                Ok(Choice { purpose, path: chosen.map(PathBuf::from), own_dialog })
-            }));
+        let ask = async move |_: &Progress| {
+            let dialog =
+                rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
+            let dialog = dialog.add_filter(purpose.extensions().join(", "), purpose.extensions());
+            let chosen = match purpose {
+                Purpose::Open => dialog.add_filter("All files", &["*"]).pick_file().await,
+                _ => dialog.set_file_name(name.to_string_lossy()).save_file().await,
+            };
+            Ok(Choice { purpose, path: chosen.map(PathBuf::from), own_dialog })
+        };
+        self.files.choosing = Some(self.desk.jobs.spawn("Choosing a file", Care::Abandon, ask));
     }
 
     /// For a user whose system has shown no dialog.
@@ -351,16 +384,9 @@ impl Viewer {
             Some(opening) if opening.last_edit != self.last_edit() => self.attempt(opening.action),
             Some(Opening { scene, notices, action, .. }) => {
                 self.show(scene);
-                match (action, &mut self.scene) {
-                    (DestructiveAction::Open(request), Scene::Board(board))
-                        if request.fractal != Ingredients::default() =>
-                    {
-                        board.palette = self.studio.palette
-                    }
-                    (DestructiveAction::Open(request), _) => {
-                        self.desk.kept.settings.note_file(&request.source)
-                    }
-                    _ => {}
+                if let DestructiveAction::Open(link) = action {
+                    self.desk.kept.settings.note_file(&link.request.source);
+                    self.arrive(*link);
                 }
                 self.scene.control(Control::Speed(self.desk.launcher.speed));
                 self.desk.message = None;

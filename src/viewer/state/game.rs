@@ -1,7 +1,7 @@
 //! The game on the chessboard, as it is played in the window.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::actions::Action;
 use super::desk::Desk;
@@ -9,6 +9,7 @@ use super::jobs::{Care, Job};
 use crate::fault::Result;
 use crate::format::Destination;
 use crate::game::{Army, Game, Player, Turn};
+use crate::host::{self, Instant};
 
 /// A reply that came sooner would hide the move before it.
 const SHORTEST_THOUGHT: Duration = Duration::from_millis(700);
@@ -42,6 +43,10 @@ impl GameScene {
         self.kept = self.game.turns().into();
     }
 
+    pub fn mark_unsaved(&mut self) {
+        self.kept.clear();
+    }
+
     pub fn awaits_human(&self) -> bool {
         self.game.player() == Some(Player::Human)
     }
@@ -56,6 +61,7 @@ impl GameScene {
             | Action::Save
             | Action::Game
             | Action::Open
+            | Action::Share
             | Action::FullScreen
             | Action::Quit => {
                 return false;
@@ -120,10 +126,10 @@ impl GameScene {
     fn think(&mut self, player: Player, desk: &mut Desk) {
         let game = self.game.clone();
         let began = Instant::now();
-        self.thinking = Some(desk.jobs.spawn("Thinking", Care::Abandon, move |_| {
-            let turn = player.choose(&game);
+        self.thinking = Some(desk.jobs.spawn("Thinking", Care::Abandon, async move |_| {
+            let turn = player.think(&game).await;
             if player != Player::Human {
-                std::thread::sleep(SHORTEST_THOUGHT.saturating_sub(began.elapsed()));
+                host::sleep(SHORTEST_THOUGHT.saturating_sub(began.elapsed())).await;
             }
             Ok(turn)
         }));

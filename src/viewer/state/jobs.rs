@@ -1,15 +1,22 @@
 //! Slow work in the background. Whoever starts a job holds it, and dropping it calls it off.
 
+use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Weak};
+use std::task::Poll;
 
+use flume::{Receiver, TryRecvError};
+
+use crate::device::spawn;
 use crate::fault::{Cause, Fault, Result};
 use crate::viewer::player::Wake;
 
 /// What becomes of a job when the user wants it gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Care {
+    /// The user has not asked for it, and is not shown it.
+    Unseen,
     Abandon,
     /// It is cancelled, but closing the window waits for it to tidy up.
     TidyUp,
@@ -32,7 +39,7 @@ impl Progress {
         if self.percent.swap(percent, Ordering::Relaxed) != percent {
             (self.wake)();
         }
-        if self.is_cancelled() { Err(Fault::new(Cause::Cancelled, "cancelled")) } else { Ok(()) }
+        if self.is_cancelled() { Err(cancelled()) } else { Ok(()) }
     }
 
     pub fn percent(&self) -> u32 {
@@ -41,6 +48,15 @@ impl Progress {
 
     pub fn cancel(&self) {
         self.cancelled.store(self.care != Care::Finish, Ordering::Relaxed);
+    }
+
+    async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut work = pin!(work);
+        poll_fn(|context| match work.as_mut().poll(context) {
+            Poll::Pending if self.is_cancelled() => Poll::Ready(Err(cancelled())),
+            polled => polled,
+        })
+        .await
     }
 
     fn is_cancelled(&self) -> bool {
@@ -63,9 +79,7 @@ impl<T> Job<T> {
 
     pub fn outcome(&self) -> Option<Result<T>> {
         match self.outcome.try_recv() {
-            _ if self.progress.is_cancelled() => {
-                Some(Err(Fault::new(Cause::Cancelled, "cancelled")))
-            }
+            _ if self.progress.is_cancelled() => Some(Err(cancelled())),
             Ok(outcome) => Some(outcome),
             Err(TryRecvError::Empty) => None,
             Err(TryRecvError::Disconnected) => {
@@ -111,20 +125,20 @@ impl Jobs {
         Job { progress, outcome }
     }
 
-    /// Does `work` on a thread of its own.
+    /// Does `work` beside the viewer's own. Once it is cancelled, it is dropped where it next waits.
     pub fn spawn<T: Send + 'static>(
         &mut self,
         label: impl Into<String>,
         care: Care,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        work: impl AsyncFnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Job<T> {
-        let (sender, outcome) = mpsc::channel();
+        let (sender, outcome) = flume::unbounded();
         let job = self.expect(label, care, outcome);
         let progress = Arc::clone(&job.progress);
         let wake = Arc::clone(&self.wake);
-        std::thread::spawn(move || {
+        spawn(async move || {
             // Whoever asked may have stopped listening.
-            _ = sender.send(work(&progress));
+            _ = sender.send(progress.unless_cancelled(work(&progress)).await);
             drop(progress);
             wake();
         });
@@ -136,11 +150,21 @@ impl Jobs {
     }
 
     pub fn must_be_waited_for(&self) -> bool {
-        self.all.iter().filter_map(Weak::upgrade).any(|job| job.care != Care::Abandon)
+        self.all
+            .iter()
+            .filter_map(Weak::upgrade)
+            .any(|job| matches!(job.care, Care::TidyUp | Care::Finish))
     }
 }
 
-/// For a job's thread, which needs an answer from a player before it can begin.
-pub fn await_reply<T>(reply: &Receiver<Result<T>>) -> Result<T> {
-    reply.recv().unwrap_or_else(|_| Err(Fault::new(Cause::Bug, "the board did not answer")))
+/// For a job that needs an answer from a player before it can begin.
+pub async fn await_reply<T>(reply: &Receiver<Result<T>>) -> Result<T> {
+    reply
+        .recv_async()
+        .await
+        .unwrap_or_else(|_| Err(Fault::new(Cause::Bug, "the board did not answer")))
+}
+
+fn cancelled() -> Fault {
+    Fault::new(Cause::Cancelled, "cancelled")
 }

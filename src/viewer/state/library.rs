@@ -8,9 +8,9 @@ use image::RgbImage;
 use super::desk::Desk;
 use super::jobs::{Care, Job};
 use super::purpose::Purpose;
-use crate::device::Wait;
 use crate::engine::{Backend, Coverage, Run};
 use crate::fault::{Fault, Result};
+use crate::host::at_once;
 use crate::model::{
     BinGrid, Board, Densities, Look, Palette, Point, Rect, Size, Space, View, World,
 };
@@ -58,13 +58,12 @@ pub struct Library {
 impl Library {
     pub fn show_figures(&mut self) -> Result<()> {
         let entry = |&figure: &Figure| {
-            let document = figure.read()?;
-            let notes = document.notes;
+            let notes = figure.read()?.notes;
             Ok(Entry {
                 item: Item::Figure(figure),
                 title: notes.name.unwrap_or_default(),
                 about: format!("{}\n{}", notes.author.unwrap_or_default(), notes.comments.trim()),
-                preview: Some(preview(&Board::new(World::default(), document.cells)?)),
+                preview: None,
             })
         };
         self.list(None, FIGURES.iter().map(entry).collect::<Result<_>>()?);
@@ -136,15 +135,24 @@ impl Library {
         }
     }
 
-    /// Starts on the first of the entries in `sight` that lacks a preview, unless one is being drawn.
+    /// Draws the figures in `sight`, and starts on the first such file, unless one is being drawn.
     pub fn draw_next(&mut self, sight: &[usize], desk: &mut Desk) {
         const LARGEST_PREVIEWED: u64 = 4 << 20;
+        for &index in sight {
+            if let Entry { item: Item::Figure(figure), preview: drawn @ None, .. } =
+                &mut self.entries[index]
+            {
+                let board =
+                    figure.read().and_then(|figure| Board::new(World::default(), figure.cells));
+                *drawn = Some(board.map_err(Fault::from).and_then(|board| preview(&board)));
+            }
+        }
         let lacking = sight.iter().find_map(|&index| match &self.entries[index] {
             Entry { item: Item::File(path), preview: None, .. } => Some((index, path.clone())),
             _ => None,
         });
         let Some((index, path)) = lacking.filter(|_| self.drawing.is_none()) else { return };
-        let job = desk.jobs.spawn("Reading the folder", Care::Abandon, move |_| {
+        let job = desk.jobs.spawn("Reading the folder", Care::Abandon, async move |_| {
             if path.metadata().is_ok_and(|about| about.len() > LARGEST_PREVIEWED) {
                 return Err(Fault::limit("it is too large for a preview"));
             }
@@ -169,9 +177,9 @@ fn preview(board: &Board) -> Result<RgbImage> {
     };
     if board.folded.is_some() {
         let board = Board { world: World::default(), ..board.clone() };
-        let mut run = Run::start(&Backend::hashlife()?, &board, &[]).wait()?;
-        let shot = shot(run.census().wait()?.bounds);
-        return render::photograph(&mut run, &shot).wait();
+        let mut run = at_once(Run::start(&Backend::hashlife()?, &board, &[]))?;
+        let shot = shot(at_once(run.census())?.bounds);
+        return at_once(render::photograph(&mut run, &shot));
     }
     let life = board.pattern.bounds();
     let shot = shot(life);

@@ -10,39 +10,50 @@ mod gallery;
 mod game;
 mod jobs;
 mod library;
+mod link;
+#[cfg(test)]
+mod link_tests;
 mod playing;
 mod purpose;
+#[cfg(not(target_family = "wasm"))]
 mod recovery;
 mod scene;
 mod settings;
+mod share;
 mod studio;
 #[cfg(test)]
 pub mod tests;
 mod tour;
 mod volume;
 
-pub use actions::{Action, MENUS, Tool};
+pub use actions::{Action, Binding, MENUS, Tool};
 pub use board::{BoardScene, Floating, Frames, Hint, WorldChange};
 pub use desk::{Desk, Dialog, Launcher, Message, Pasting, Pen, SoupForm, Symmetry, Tab};
 pub use exports::Crop;
 pub use files::DestructiveAction;
 pub use gallery::{Card, THUMBNAIL};
 pub use game::GameScene;
-pub use jobs::Care;
+pub use jobs::{Care, Job};
 pub use library::{Entry, Item, Library, PREVIEW};
+pub use link::Link;
 pub use playing::Readout;
 pub use purpose::Purpose;
 pub use scene::{Scene, Seat};
+pub use share::Sharing;
 pub use studio::{RULES as FRACTAL_RULES, Studio};
 pub use tour::{STOPS, Tour, WELCOME};
 pub use volume::VolumeScene;
+#[cfg(target_family = "wasm")]
+pub use {actions::bindings, desk::Embedding, link::Motion, share::Keys};
 
 use self::files::Files;
 use self::settings::Kept;
 use super::messages::Control;
 use super::speed::Speed;
+use crate::device::AdapterChoice;
 use crate::engine::EngineKind;
 use crate::export::Subject;
+use crate::fault::Fault;
 use crate::model::{Look, Palette, Shading, Side};
 
 /// What the command line has said of a window that is about to open.
@@ -65,6 +76,9 @@ pub struct Viewer {
     pub library: Library,
     pub studio: Studio,
     pub tour: Option<Tour>,
+    /// Gives the link that the user has asked for.
+    sharing: Option<Job<String>>,
+    is_resting: bool,
 }
 
 impl Viewer {
@@ -78,6 +92,8 @@ impl Viewer {
             library: Library::default(),
             studio: Studio::default(),
             tour: None,
+            sharing: None,
+            is_resting: false,
         }
     }
 
@@ -98,6 +114,9 @@ impl Viewer {
     /// Puts another scene on show, in place of the one of its kind.
     pub fn show(&mut self, scene: Scene) {
         let mut old = std::mem::replace(&mut self.scene, scene);
+        if self.is_resting {
+            self.scene.control(Control::Rest(true));
+        }
         if old.seat() != self.scene.seat() {
             old.control(Control::Pause);
             let Some(older) = self.waiting.replace(old) else { return };
@@ -109,7 +128,7 @@ impl Viewer {
             new.hint.generations = old.hint.generations;
         }
         // Its player may be in the middle of a save.
-        self.desk.jobs.spawn("Closing", Care::TidyUp, move |_| {
+        self.desk.jobs.spawn("Closing", Care::TidyUp, async move |_| {
             drop(old);
             Ok(())
         });
@@ -123,12 +142,15 @@ impl Viewer {
         self.library.refresh();
         self.refresh_files();
         self.refresh_studio();
+        if let Some(link) = self.desk.collect(&mut self.sharing) {
+            self.desk.dialog = Some(Dialog::Share(link));
+        }
         let saved = self.desk.kept.save();
         self.desk.unless_failed(saved);
     }
 
     pub fn act(&mut self, action: Action) {
-        if self.scene.act(action, &mut self.desk) {
+        if !self.desk.offers(action) || self.scene.act(action, &mut self.desk) {
             return;
         }
         let Launcher { speed, step, .. } = self.desk.launcher;
@@ -190,6 +212,7 @@ impl Viewer {
             Action::Open => self.choose_file(Purpose::Open),
             Action::Save => self.choose_file(files::saving(&self.scene)),
             Action::ExportPicture | Action::ExportFilm => self.begin_export(action),
+            Action::Share => self.sharing = self.share(self.scene.seat(), Sharing::WithOthers),
             Action::Help => self.desk.dialog = Some(Dialog::Help),
             Action::Quit => self.attempt(DestructiveAction::Quit),
             // The rest belong to another kind of scene.
@@ -265,9 +288,32 @@ impl Viewer {
         });
     }
 
+    /// What is stepping the board, in words.
+    pub fn engine(&self) -> String {
+        let engine = self.scene.readout().map_or("", |readout| &readout.status.engine);
+        let excuse =
+            if self.desk.launcher.adapters.only_draws() { "no WebGPU here, so " } else { "" };
+        format!("{excuse}{engine}")
+    }
+
     pub fn set_engine(&mut self, kind: EngineKind) {
         self.desk.launcher.engine = kind;
         self.scene.control(Control::ChangeEngine(kind));
+    }
+
+    /// Lets go of the old device. The window now draws on the one that `adapters` has open, if any.
+    pub fn change_device(&mut self, adapters: AdapterChoice, loss: &Fault) {
+        self.desk.launcher.adapters = adapters;
+        let launcher = self.desk.launcher.clone();
+        self.scenes().for_each(|scene| scene.change_device(&launcher));
+        self.desk.say(Ok(format!("Your work is safe, and the CPU has taken over: {loss}")));
+    }
+
+    /// While nobody can see it, a board does no work.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
+    pub fn rest(&mut self, is_unseen: bool) {
+        self.is_resting = is_unseen;
+        self.scenes().for_each(|scene| scene.control(Control::Rest(is_unseen)));
     }
 
     fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {
@@ -282,5 +328,5 @@ impl Viewer {
 
 /// For seeds that the user has not chosen.
 pub fn random() -> u64 {
-    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), web_time::SystemTime::now())
 }

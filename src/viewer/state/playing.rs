@@ -1,17 +1,18 @@
 //! The viewer's end of a board or a volume that is playing: what it has heard, and what it has asked.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, Receiver};
+
+use flume::Receiver;
 
 use super::chart::Chart;
 use super::desk::{Desk, Launcher};
 use super::jobs::{Care, Job, Progress, await_reply};
-use crate::device::Wait;
 use crate::engine::{Backend, EngineKind, generation_after};
 use crate::export::Export;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::Notes;
-use crate::source::{Aim, Setup};
+use crate::host::Instant;
+use crate::source::{Aim, Request, Setup};
 use crate::viewer::messages::{Command, Control, Playable, Reply, Status};
 use crate::viewer::playback::Playback;
 use crate::viewer::player::Player;
@@ -21,12 +22,17 @@ use crate::words;
 pub struct Readout {
     pub title: String,
     pub description: String,
+    /// No two have the same.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
+    pub opened: Instant,
     pub pause_at: Option<u64>,
     pub status: Status,
     pub chart: Chart,
     /// How many commands have been sent, and how many had been at the last edit.
     pub sent: u64,
     pub last_edit: u64,
+    /// What it was opened from, if that is no file, and so gives the same board anywhere.
+    pub origin: Option<Box<Request>>,
 }
 
 impl Readout {
@@ -53,7 +59,7 @@ pub struct Playing<L: Playable> {
 }
 
 impl<L: Playable> Playing<L> {
-    pub fn new(
+    pub async fn new(
         setup: Setup<L>,
         backend: Backend,
         launcher: &Launcher,
@@ -67,18 +73,19 @@ impl<L: Playable> Playing<L> {
             .map(words::plain)
             .collect::<Vec<String>>()
             .join("\n");
-        let mut playback =
-            Playback::new(setup, backend, launcher.adapters.clone(), stops).wait()?;
+        let mut playback = Playback::new(setup, backend, launcher.adapters.clone(), stops).await?;
         playback.pace.speed = launcher.speed;
         playback.pace.step = launcher.step;
         let readout = Readout {
             title,
             description,
+            opened: Instant::now(),
             pause_at: playback.pace.pause_at,
             status: playback.news.status.clone(),
             chart: Chart::default(),
             sent: 0,
             last_edit: 0,
+            origin: None,
         };
         let world = playback.news.world;
         let player = Player::spawn(playback, launcher.wake.clone());
@@ -99,7 +106,7 @@ impl<L: Playable> Playing<L> {
 
     /// Sends a command that has a reply, and gives the end at which that comes.
     pub fn ask<T>(&mut self, command: impl FnOnce(Reply<T>) -> Command<L>) -> Receiver<Result<T>> {
-        let (reply, answer) = mpsc::channel();
+        let (reply, answer) = flume::unbounded();
         self.send(command(reply));
         answer
     }
@@ -161,12 +168,12 @@ impl<L: Playable> Playing<L> {
         desk: &mut Desk,
         label: &str,
         care: Care,
-        work: impl FnOnce(Setup<L>, Backend, &Progress) -> Result<T> + Send + 'static,
+        work: impl AsyncFnOnce(Setup<L>, Backend, &Progress) -> Result<T> + Send + 'static,
     ) -> Job<T> {
         let forked = self.ask(Command::Fork);
-        desk.jobs.spawn(label, care, move |progress| {
-            let (setup, backend) = await_reply(&forked)?;
-            work(setup, backend, progress)
+        desk.jobs.spawn(label, care, async move |progress| {
+            let (setup, backend) = await_reply(&forked).await?;
+            work(setup, backend, progress).await
         })
     }
 
@@ -187,8 +194,8 @@ impl<L: Playable> Playing<L> {
             desk,
             &format!("Filming {name}"),
             Care::TidyUp,
-            move |setup, backend, progress| {
-                film(&export, &Setup { dive: aim, ..setup }, &backend, generations, progress).wait()
+            async move |setup, backend, progress| {
+                film(&export, &Setup { dive: aim, ..setup }, &backend, generations, progress).await
             },
         )
     }

@@ -1,4 +1,4 @@
-//! Keeps the user's work when the window's GPU is lost.
+//! Keeps the user's work when the window cannot go on.
 
 use std::path::PathBuf;
 
@@ -6,23 +6,15 @@ use super::Viewer;
 use super::jobs::await_reply;
 use super::playing::Playing;
 use super::scene::Scene;
-use crate::device::AdapterChoice;
+use crate::device::Wait;
 use crate::export::{Export, Options};
 use crate::fault::{Fault, Result};
 use crate::viewer::messages::{Command, Playable};
 
 impl Viewer {
-    /// Lets go of the old device. The window now draws on the one that `adapters` has open, if any.
-    pub fn change_device(&mut self, adapters: AdapterChoice, loss: &Fault) {
-        self.desk.launcher.adapters = adapters;
-        let launcher = self.desk.launcher.clone();
-        self.scenes().for_each(|scene| scene.change_device(&launcher));
-        self.desk.say(Ok(format!("Your work is safe, and the CPU has taken over: {loss}")));
-    }
-
     /// For a window that cannot go on. Saves what the user has not, and gives each file or failure.
     pub fn rescue(&mut self, loss: &Fault) -> Vec<Result<PathBuf>> {
-        self.change_device(AdapterChoice::default(), loss);
+        self.change_device(Default::default(), loss);
         let save = |scene: &mut Scene| {
             let folder = tempfile::Builder::new().prefix("lifeplus-rescued-").tempdir();
             let folder = folder.map_err(|cause| Fault::limit(cause.to_string()))?.keep();
@@ -40,5 +32,5 @@ impl Viewer {
 
 fn save<L: Playable>(playing: &mut Playing<L>, path: PathBuf) -> Result<PathBuf> {
     let export = Export::to(&path, Options::default())?;
-    await_reply(&playing.ask(|reply| Command::Save(export.into(), reply))).map(|_| path)
+    await_reply(&playing.ask(|reply| Command::Save(export.into(), reply))).wait().map(|_| path)
 }

@@ -8,7 +8,6 @@ use super::desk::{Desk, Launcher};
 use super::game::GameScene;
 use super::playing::Readout;
 use super::volume::VolumeScene;
-use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::Result;
 use crate::source::Opened;
@@ -29,17 +28,21 @@ pub enum Seat {
 
 impl Launcher {
     /// A scenario plays at once, and if it `stops`, pauses at its run length.
-    pub fn scene(&self, opened: Opened, backend: Backend, stops: bool) -> Result<Scene> {
+    pub async fn scene(&self, opened: Opened, backend: Backend, stops: bool) -> Result<Scene> {
         let volume = match opened {
-            Opened::Flat(setup) if setup.shows_history => setup
-                .history(&backend, setup.run_length, |_, _| Ok(ControlFlow::Continue(())))
-                .wait()?,
+            Opened::Flat(setup) if setup.shows_history => {
+                setup
+                    .history(&backend, setup.run_length, |_, _| Ok(ControlFlow::Continue(())))
+                    .await?
+            }
             Opened::Flat(setup) => {
-                return Ok(Scene::Board(BoardScene::new(*setup, backend, self, stops)?.into()));
+                return Ok(Scene::Board(
+                    BoardScene::new(*setup, backend, self, stops).await?.into(),
+                ));
             }
             Opened::Volume(setup) => *setup,
         };
-        Ok(Scene::Volume(VolumeScene::new(volume, backend, self, stops)?.into()))
+        Ok(Scene::Volume(VolumeScene::new(volume, backend, self, stops).await?.into()))
     }
 }
 
@@ -49,6 +52,14 @@ impl Scene {
         match self {
             Self::Board(board) => Some(&board.playing.readout),
             Self::Volume(volume) => Some(&volume.playing.readout),
+            Self::Game(_) => None,
+        }
+    }
+
+    pub(super) fn readout_mut(&mut self) -> Option<&mut Readout> {
+        match self {
+            Self::Board(board) => Some(&mut board.playing.readout),
+            Self::Volume(volume) => Some(&mut volume.playing.readout),
             Self::Game(_) => None,
         }
     }

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::gpu::tuning;
 use crate::fault::{Fault, Result};
-use crate::format::Destination;
 
 const MOST_RECENT: usize = 10;
 
@@ -22,11 +20,11 @@ pub struct Settings {
     pub folder: Option<PathBuf>,
 }
 
-/// Settings with their file, if they have one.
 #[derive(Default)]
 pub struct Kept {
     pub settings: Settings,
-    saved: Option<(PathBuf, Settings)>,
+    /// As they are in their store, if they are being kept.
+    saved: Option<Settings>,
 }
 
 impl Settings {
@@ -40,30 +38,65 @@ impl Settings {
 }
 
 impl Kept {
-    /// A file that cannot be read is an error, and is left as it is.
+    /// Settings that cannot be read are an error, and are left as they are.
     pub fn load() -> Result<Self> {
-        let file = tuning::folder()?.join("window.json");
-        let settings: Settings = match std::fs::read(&file) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Settings::default()),
-            read => read.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
-        }
-        .map_err(|cause| {
-            Fault::input(format!("{}: {cause}; settings are not kept", file.display()))
-        })?;
-        Ok(Self { saved: Some((file, settings.clone())), settings })
+        let settings = store::read()
+            .map_err(|fault| Fault::input(format!("{fault}; settings are not kept")))?;
+        Ok(Self { saved: Some(settings.clone()), settings })
     }
 
     /// Writes them if they have changed. After a failure it tries no more.
     pub fn save(&mut self) -> Result<()> {
-        let Some((file, _)) = self.saved.take_if(|(_, saved)| *saved != self.settings) else {
-            return Ok(());
-        };
+        if self.saved.take_if(|saved| *saved != self.settings).is_some() {
+            store::write(&self.settings)?;
+            self.saved = Some(self.settings.clone());
+        }
+        Ok(())
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+mod store {
+    use super::*;
+    use crate::format::Destination;
+
+    fn file() -> Result<PathBuf> {
+        Ok(crate::engine::gpu::tuning::folder()?.join("window.json"))
+    }
+
+    pub fn read() -> Result<Settings> {
+        let file = file()?;
+        match std::fs::read(&file) {
+            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Settings::default()),
+            read => read.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
+        }
+        .map_err(|cause| Fault::input(format!("{}: {cause}", file.display())))
+    }
+
+    pub fn write(settings: &Settings) -> Result<()> {
+        let file = file()?;
         // If this fails, so does what follows, and it names the file.
         _ = file.parent().map(std::fs::create_dir_all);
-        let write =
-            |out: &mut dyn std::io::Write| Ok(serde_json::to_writer_pretty(out, &self.settings)?);
-        Destination::new(&file)?.stage(write)?.commit()?;
-        self.saved = Some((file, self.settings.clone()));
-        Ok(())
+        let write = |out: &mut dyn std::io::Write| Ok(serde_json::to_writer_pretty(out, settings)?);
+        Ok(Destination::new(&file)?.stage(write)?.commit()?)
+    }
+}
+
+#[cfg(target_family = "wasm")]
+mod store {
+    use super::*;
+    use crate::host;
+
+    pub fn read() -> Result<Settings> {
+        let kept = host::kept_settings().map(|text| serde_json::from_str(&text)).transpose();
+        kept.map(Option::unwrap_or_default)
+            .map_err(|cause| Fault::input(format!("this site's storage: {cause}")))
+    }
+
+    pub fn write(settings: &Settings) -> Result<()> {
+        let is_kept = host::keep_settings(&serde_json::json!(settings).to_string());
+        is_kept
+            .then_some(())
+            .ok_or_else(|| Fault::limit("this browser does not let settings be kept"))
     }
 }

@@ -3,6 +3,7 @@
 use super::Viewer;
 use super::desk::Tab;
 use super::files::DestructiveAction;
+use super::link::Link;
 use super::scene::Scene;
 use crate::fault::Result;
 use crate::format::Overrides;
@@ -25,7 +26,7 @@ pub const RULES: [(&str, &str, bool); 7] = [
 pub struct Studio {
     pub rule: Rule,
     pub recipe: Recipe,
-    pub(super) palette: Option<Palette>,
+    palette: Option<Palette>,
     /// Whether it has changed since a board was last asked for.
     is_ahead: bool,
 }
@@ -119,10 +120,11 @@ impl Viewer {
         if self.files.is_opening() || self.desk.dialog.is_some() {
             return;
         }
-        match std::mem::take(&mut self.studio.is_ahead) {
-            true => self.attempt(DestructiveAction::Open(self.studio.request().into())),
-            false => self.adopt_recipe(),
+        if !std::mem::take(&mut self.studio.is_ahead) {
+            return self.adopt_recipe();
         }
+        let link = Link { palette: self.studio.palette, ..Link::to(self.studio.request()) };
+        self.attempt(DestructiveAction::Open(link.into()));
     }
 }
 

@@ -20,7 +20,8 @@ use crate::viewer::messages::{Command, Status};
 pub const GLIDER: &str = "bo$2bo$3o!";
 
 fn launched(board: Board, backend: Backend, launcher: Launcher) -> Viewer {
-    let scene = launcher.scene(Opened::Flat(Setup::new("test", board).into()), backend, true);
+    let scene =
+        launcher.scene(Opened::Flat(Setup::new("test", board).into()), backend, true).wait();
     let mut viewer = Viewer::new(scene.unwrap(), launcher);
     viewer.files.uses_own_dialogs = true;
     viewer.flat().camera.resize(UVec2::new(640, 480));
@@ -109,6 +110,7 @@ impl Viewer {
     pub fn board(&mut self) -> Board {
         self.settle();
         await_reply(&self.flat().playing.ask(Command::Fork))
+            .wait()
             .unwrap()
             .0
             .board
@@ -443,7 +445,7 @@ fn an_edit_or_a_save_during_a_replay_waits_for_its_end() {
     viewer.act(Action::Ink(Colour::RED));
     viewer.act(Action::StepBack);
     let Scene::Volume(volume) = &mut viewer.scene else { panic!("no volume is on show") };
-    volume.draw_in_slice(Some(glam::UVec3::ZERO), true, Colour::RED);
+    volume.draw_in_slice(Some(glam::UVec3::ZERO), true, &viewer.desk);
     viewer.settle();
     assert_eq!((viewer.status().generation, viewer.status().census.population.red), (2998, 1));
 }
@@ -684,9 +686,40 @@ fn a_dive_on_its_way_up_waits_for_its_edges() {
 fn a_big_soup_opens_where_its_cells_can_be_seen() {
     let mut viewer = viewer(GLIDER);
     let form = SoupForm { size: "3000x3000".into(), sides: Side::Wrap, density: 0.3, seed: 4 };
-    viewer.attempt(DestructiveAction::Open(form.request(World::default()).unwrap().into()));
+    viewer
+        .attempt(DestructiveAction::Open(Link::to(form.request(World::default()).unwrap()).into()));
     viewer.settle();
     viewer.flat().camera.resize(UVec2::new(1000, 630));
     assert!(viewer.flat().camera.view.cell_side() >= 3);
     assert!(viewer.status().census.population.red.abs_diff(2_700_000) < 20_000);
+}
+
+#[test]
+fn a_volumes_eraser_leaves_hidden_planes() {
+    let mut viewer = viewer(GLIDER);
+    viewer.open("glider-4555".into());
+    viewer.settle();
+    let before = viewer.status().census.population;
+    for (tool, planes) in [(Tool::Draw, Colour::WHITE), (Tool::Erase, Colour::RED)] {
+        viewer.act(Action::Use(tool));
+        viewer.desk.display.planes = planes;
+        let Scene::Volume(scene) = &mut viewer.scene else { panic!("no volume is on show") };
+        scene.draw_in_slice(Some(glam::UVec3::ZERO), true, &viewer.desk);
+    }
+    viewer.settle();
+    let [red, green, blue] = before.planes();
+    assert_eq!(viewer.status().census.population.planes(), [red, green + 1, blue + 1]);
+}
+
+#[test]
+fn a_plain_picture_of_the_view_opens_again_as_its_cells() {
+    let folder = TempDir::new().unwrap();
+    let mut viewer = viewer(GLIDER);
+    viewer.act(Action::ExportPicture);
+    viewer.desk.exports.is_plain = true;
+    viewer.use_file(Purpose::Picture, &folder.path().join("view.png"));
+    viewer.settle();
+    viewer.open(folder.path().join("view.png"));
+    assert_eq!(viewer.board().pattern.census().population.any, 5);
+    assert_eq!(viewer.title(), "view.png");
 }

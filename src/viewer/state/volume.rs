@@ -33,7 +33,7 @@ pub struct VolumeScene {
 }
 
 impl VolumeScene {
-    pub fn new(
+    pub async fn new(
         setup: Setup<Volume>,
         backend: Backend,
         launcher: &Launcher,
@@ -41,7 +41,7 @@ impl VolumeScene {
     ) -> Result<Self> {
         Ok(Self {
             cut: (2, setup.board.cells.size().z / 2),
-            playing: Playing::new(setup, backend, launcher, stops)?,
+            playing: Playing::new(setup, backend, launcher, stops).await?,
             orbits: [Orbit::default(), Orbit::facing(2)],
             is_cut: false,
             shows_slice: false,
@@ -85,7 +85,9 @@ impl VolumeScene {
     }
 
     pub fn refresh(&mut self, desk: &mut Desk) {
-        self.model = self.playing.refresh(desk).pop().or(self.model.take());
+        for model in self.playing.refresh(desk) {
+            self.model.replace(model).into_iter().for_each(VolumeModel::release);
+        }
     }
 
     pub fn request_frames(&mut self, desk: &Desk) {
@@ -104,7 +106,7 @@ impl VolumeScene {
             RunOrPause | Step | Leap | StepBack | Reset | Faster | Slower | Game | Fit | ZoomIn
             | ZoomOut | Scroll(..) | Slice | MoveCut(_) | Sidebar | Use(Tool::Pan) | Gallery
             | New | Open | Save | ExportPicture | ExportFilm | Help | Quit | Browse | Studio
-            | NewSoup | Tour | FullScreen => true,
+            | NewSoup | Tour | FullScreen | Share => true,
             _ => false,
         }
     }
@@ -140,7 +142,7 @@ impl VolumeScene {
     }
 
     /// The main button has gone down on the slice, or has moved there while down.
-    pub fn draw_in_slice(&mut self, place: Option<UVec3>, is_first: bool, colour: Colour) {
+    pub fn draw_in_slice(&mut self, place: Option<UVec3>, is_first: bool, desk: &Desk) {
         if is_first {
             self.playing.begin_gesture();
         }
@@ -154,6 +156,10 @@ impl VolumeScene {
             Spot::of(solid, self.size())
         };
         let stroke = last.map_or(vec![flat(place)], |last| line(flat(last), flat(place)));
-        self.playing.edit((stroke.into_iter().map(spot).collect(), colour));
+        self.playing.edit((
+            stroke.into_iter().map(spot).collect(),
+            desk.pen.paint().unwrap_or_default(),
+            desk.display.planes,
+        ));
     }
 }

@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, TextEdit, Ui};
 
 use super::Asking;
 use crate::export::{Kind, Subject, Timing};
-use crate::viewer::panels::widgets::one_of;
+use crate::viewer::panels::widgets::{one_of, side_by_side};
 use crate::viewer::state::{Crop, Dialog, Purpose, Scene, Viewer};
 
 pub fn picture(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
@@ -32,6 +32,8 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
         ("APNG", Kind::Apng),
         ("frames", Kind::Frames),
     ];
+    let formats: Vec<(&str, Kind)> =
+        FORMATS.into_iter().filter(|(_, kind)| kind.is_offered()).collect();
     let number = |ui: &mut Ui, name: &str, field: DragValue<'_>| {
         let label = ui.label(name);
         ui.add(field).labelled_by(label.id);
@@ -53,7 +55,7 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
             ("4K", "3840x2160"),
         ];
         size(ui, &mut exports.sizes[1], &presets);
-        row(ui, "Format", &mut exports.format, &FORMATS);
+        row(ui, "Format", &mut exports.format, &formats);
         let Timing { frames_a_second, seconds, hold, reverse } = &mut exports.timing;
         number(
             ui,
@@ -108,7 +110,7 @@ fn crop(ui: &mut Ui, viewer: &mut Viewer) {
 
 fn size(ui: &mut Ui, text: &mut String, presets: &[(&str, &str)]) {
     let label = ui.label("Pixels");
-    ui.horizontal(|ui| {
+    side_by_side(ui, |ui| {
         ui.add(TextEdit::singleline(text).hint_text("automatic").desired_width(90.0))
             .labelled_by(label.id);
         if let Some(preset) = one_of(ui, text.as_str(), presets).map(String::from) {
@@ -121,7 +123,8 @@ fn size(ui: &mut Ui, text: &mut String, presets: &[(&str, &str)]) {
 /// What is wrong with the choices is shown at once, and keeps the dialog open.
 fn confirm(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, text: &str, purpose: Purpose) {
     let checked = viewer.desk.exports.check(&viewer.scene, viewer.desk.display, purpose);
-    if asking.unless(ui, viewer, checked, text, "Choose a file…").is_some() {
+    let answer = if viewer.desk.address.is_some() { "Name it…" } else { "Choose a file…" };
+    if asking.unless(ui, viewer, checked, text, answer).is_some() {
         viewer.choose_file(purpose);
     }
 }

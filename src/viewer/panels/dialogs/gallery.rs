@@ -18,10 +18,13 @@ const SECTIONS: [(&str, Section); 5] = [
 const WORDS_HEIGHT: f32 = 68.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    let room = (ui.ctx().content_rect().size() - vec2(70.0, 120.0)).max(Vec2::splat(1.0));
-    // Six abreast, if a little shrinking allows it.
+    let is_narrow = theme::is_narrow(ui.ctx());
+    let room = (ui.ctx().content_rect().size() - vec2(if is_narrow { 56.0 } else { 70.0 }, 120.0))
+        .max(Vec2::splat(1.0));
+    // Six abreast, if a little shrinking allows it, or on a phone two.
     let beside = 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
     let width = (room.x / 6.0 - beside).clamp(170.0, THUMBNAIL.x as f32);
+    let width = width.min((room.x / 2.0 - beside).max(100.0));
     let columns = (((room.x + 1.0) / (width + beside)) as usize).clamp(1, 6);
     ui.set_width(columns as f32 * (width + beside) + 8.0);
     let mut chosen = None;

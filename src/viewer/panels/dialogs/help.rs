@@ -1,12 +1,12 @@
 //! The list of keys.
 
-use egui::{Grid, RichText, ScrollArea, Ui};
+use egui::{Align, Grid, Layout, RichText, ScrollArea, Ui};
 
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::heading;
-use crate::viewer::state::MENUS;
+use crate::viewer::state::{Desk, MENUS};
 
-pub fn show(ui: &mut Ui) {
+pub fn show(ui: &mut Ui, desk: &Desk) {
     const POINTER: [(&str, &str); 4] =
         [("Arrows", "Pan"), ("Right drag", "Pan"), ("Wheel", "Zoom"), ("1 to 7", "Pen colour")];
     let table = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = (&str, &str)>| {
@@ -22,15 +22,17 @@ pub fn show(ui: &mut Ui) {
     ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(1.0, 1020.0));
     let height = (ui.ctx().content_rect().height() - 140.0).max(1.0);
     ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-        ui.horizontal_top(|ui| {
+        let layout = match theme::is_narrow(ui.ctx()) {
+            true => Layout::top_down(Align::Min),
+            false => Layout::left_to_right(Align::Min),
+        };
+        ui.with_layout(layout, |ui| {
             for column in [[0, 4].as_slice(), &[1], &[2], &[3]] {
                 ui.vertical(|ui| {
                     for (title, bindings) in column.iter().map(|&index| MENUS[index]) {
-                        table(
-                            ui,
-                            title,
-                            &mut bindings.iter().map(|binding| (binding.key(), binding.label)),
-                        );
+                        let offered = bindings.iter().filter(|binding| desk.offers(binding.action));
+                        let rows = offered.map(|binding| (binding.key(), binding.label));
+                        table(ui, title, &mut rows.filter(|(key, _)| !key.is_empty()));
                     }
                     if column == [2] {
                         table(ui, "And", &mut POINTER.into_iter());

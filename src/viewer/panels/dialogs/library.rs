@@ -13,7 +13,8 @@ const WORDS_HEIGHT: f32 = 64.0;
 
 /// With `is_entered`, the first that has been found is taken.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
-    let room = (ui.ctx().content_rect().size() - vec2(80.0, 210.0)).max(Vec2::splat(1.0));
+    let around = if theme::is_narrow(ui.ctx()) { vec2(56.0, 330.0) } else { vec2(80.0, 210.0) };
+    let room = (ui.ctx().content_rect().size() - around).max(Vec2::splat(1.0));
     let picture = vec2(PREVIEW.x as f32, PREVIEW.y as f32);
     let card = picture + vec2(0.0, WORDS_HEIGHT) + Vec2::splat(2.0 * CARD_MARGIN);
     let pitch = card.x + ui.spacing().item_spacing.x;
@@ -65,16 +66,22 @@ fn controls(ui: &mut Ui, viewer: &mut Viewer) -> bool {
     let mut wanted: Option<PathBuf> = None;
     ui.horizontal_wrapped(|ui| {
         let source = if viewer.library.folder.is_some() { Action::Browse } else { Action::Library };
-        one_of(ui, source, &[("Figures", Action::Library), ("Folder", Action::Browse)])
-            .into_iter()
-            .for_each(|action| viewer.act(action));
+        if viewer.desk.offers(Action::Browse) {
+            let sources = [("Figures", Action::Library), ("Folder", Action::Browse)];
+            one_of(ui, source, &sources).into_iter().for_each(|action| viewer.act(action));
+        }
         let Library { search, family, folder, .. } = &mut viewer.library;
         let field = ui.add(TextEdit::singleline(search).hint_text("search").desired_width(170.0));
         field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Search"));
-        if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        // On a phone, that would bring up a keyboard over the figures.
+        let is_typed_in = !ui.input(|input| input.has_touch_screen());
+        if is_typed_in && ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
             field.request_focus();
         }
         let Some(folder) = folder else {
+            if theme::is_narrow(ui.ctx()) {
+                ui.end_row();
+            }
             let families = Family::ALL.map(|family| (family.name(), Some(family)));
             *family =
                 one_of(ui, *family, &[&[("all", None)][..], &families].concat()).unwrap_or(*family);

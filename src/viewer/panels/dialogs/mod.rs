@@ -4,6 +4,7 @@ mod export;
 mod gallery;
 mod help;
 mod library;
+mod share;
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,11 +15,11 @@ use egui::{
 };
 
 use super::theme;
-use super::widgets::one_of;
+use super::widgets::{dialog_width, one_of, side_by_side};
 use crate::fault::Result;
 use crate::model::{Side, World};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
-use crate::viewer::state::{DestructiveAction, Dialog, Purpose, Scene, SoupForm, Viewer};
+use crate::viewer::state::{DestructiveAction, Dialog, Link, Purpose, Scene, SoupForm, Viewer};
 
 /// A dialog in one frame.
 #[derive(Clone, Copy)]
@@ -40,22 +41,28 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Film(_) => "Export a film",
         Dialog::History(_) => "History as a volume",
         Dialog::Predecessor(_) => "Find a predecessor",
+        Dialog::Share(_) => "Share",
         Dialog::Path { purpose, .. } => purpose.title(),
     };
     let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
     let id = Id::unique((title, matches!(dialog, Dialog::Path { .. })));
     let asking = Asking { is_entered: is_entered(ui, id.with("shown")) };
-    let is_for_browsing = matches!(dialog, Dialog::Help | Dialog::Gallery | Dialog::Library);
+    let is_for_browsing =
+        matches!(dialog, Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Share(_));
     let modal = Modal::new(id).frame(frame).show(ui.ctx(), |ui| {
+        if theme::is_narrow(ui.ctx()) {
+            ui.set_max_width(dialog_width(ui, f32::INFINITY));
+        }
         let top = ui.heading(title).rect;
         ui.add_space(6.0);
         match dialog {
             Dialog::Help | Dialog::Gallery if asking.is_entered => viewer.close_dialog(),
-            Dialog::Help => help::show(ui),
+            Dialog::Help => help::show(ui, &viewer.desk),
             Dialog::Library => library::show(ui, viewer, asking.is_entered),
             Dialog::Soup(form) => soup(ui, viewer, asking, form),
             Dialog::Picture => export::picture(ui, viewer, asking),
             Dialog::Gallery => gallery::show(ui, viewer),
+            Dialog::Share(link) => share::show(ui, &mut viewer.desk, &link),
             Dialog::Unsaved(purpose) => {
                 let text = match purpose {
                     Purpose::Game => "The game has moves that are not saved.",
@@ -85,7 +92,10 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
             Dialog::Path { purpose, text } => path(ui, viewer, asking, purpose, text),
         }
         let corner = egui::pos2(ui.min_rect().right() - 64.0, top.top() - 2.0);
-        let place = egui::Rect::from_min_size(corner, egui::vec2(64.0, 24.0));
+        let place = egui::Rect::from_min_size(
+            corner,
+            egui::vec2(64.0, ui.spacing().interact_size.y.max(24.0)),
+        );
         if is_for_browsing && ui.place(place, Button::new("Close")).clicked() {
             viewer.close_dialog();
         }
@@ -119,7 +129,7 @@ impl Asking {
         text: &str,
         answers: &[&str],
     ) -> Option<usize> {
-        ui.set_width(ui.min_rect().width().max(380.0));
+        ui.set_width(ui.min_rect().width().max(dialog_width(ui, 380.0)));
         ui.label(text);
         ui.add_space(8.0);
         let buttons = |ui: &mut Ui| {
@@ -162,7 +172,7 @@ impl Asking {
 fn soup(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut form: SoupForm) {
     Grid::new("soup").num_columns(2).show(ui, |ui| {
         let label = ui.label("Cells");
-        ui.horizontal(|ui| {
+        side_by_side(ui, |ui| {
             ui.add(TextEdit::singleline(&mut form.size).desired_width(100.0)).labelled_by(label.id);
             let presets = [
                 ("256²", "256x256"),
@@ -193,7 +203,7 @@ fn soup(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut form: SoupForm) {
     viewer.desk.dialog = Some(Dialog::Soup(form));
     let text = format!("Three random planes, under {} and {}.", world.rule, world.law);
     if let Some(request) = asking.unless(ui, viewer, request, &text, "Make it") {
-        viewer.attempt(DestructiveAction::Open(request.into()));
+        viewer.attempt(DestructiveAction::Open(Link::to(request).into()));
     }
 }
 
@@ -242,7 +252,8 @@ fn predecessor(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut query: Quer
 
 fn path(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, purpose: Purpose, mut text: String) {
     let label = ui.label("File");
-    let mut field = TextEdit::singleline(&mut text).desired_width(380.0).show(ui);
+    let mut field =
+        TextEdit::singleline(&mut text).desired_width(dialog_width(ui, 380.0) - 8.0).show(ui);
     let response = field.response.response.labelled_by(label.id);
     if ui.memory(|memory| memory.focused().is_none()) && !response.lost_focus() {
         response.request_focus();

@@ -31,6 +31,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         });
         ui.add_space(2.0);
     }
+    if let (Scene::Board(scene), true) = (&mut viewer.scene, theme::is_narrow(ui.ctx()))
+        && (scene.editor.floating.is_some() || viewer.desk.pen.paint().is_some())
+    {
+        ui.horizontal(|ui| super::bars::tool_options(ui, scene, &mut viewer.desk));
+    }
     let tab = if is_flat { viewer.desk.display.tab } else { Tab::Board };
     ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| {
         match (tab, &mut viewer.scene) {

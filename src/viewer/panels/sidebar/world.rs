@@ -65,6 +65,8 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Option<Engi
 }
 
 pub fn engine(ui: &mut Ui, desk: &Desk, width: f32) -> Option<EngineKind> {
-    let choices = EngineKind::ALL.map(|kind| (kind.name(), kind));
+    let is_offered =
+        |&kind: &EngineKind| kind != EngineKind::Gpu || !desk.launcher.adapters.only_draws();
+    let choices = EngineKind::ALL.into_iter().filter(is_offered).map(|kind| (kind.name(), kind));
     choice(ui, "Engine kind", desk.launcher.engine.name(), width, choices)
 }

@@ -43,7 +43,9 @@ impl Ancestry {
         playing.control(Control::Pause);
         let target = playing.ask(|reply| Command::Ask(Question::Target(selection, reply)));
         let query = Query { is_confined: selection.is_some(), ..query };
-        let search = move |progress: &Progress| find(query, await_reply(&target)?, progress);
+        let search = async move |progress: &Progress| {
+            find(query, await_reply(&target).await?, progress).await
+        };
         let searching = Some(desk.jobs.spawn(JOB, Care::Abandon, search));
         *self = Self { searching, depth: query.depth, ..Self::default() };
     }
@@ -65,16 +67,18 @@ impl Ancestry {
     }
 }
 
-fn find(
+async fn find(
     mut query: Query,
     Target { stamp, region, board, is_alone }: Target,
     progress: &Progress,
 ) -> Result<Found> {
     let notice = query.fit(&board)?;
-    let mut finding = query.search(&board, |search| {
-        let [done, total] = [search.elapsed, query.timeout].map(|time| time.as_millis() as u64);
-        progress.report(done, total).map_or(ControlFlow::Break(()), ControlFlow::Continue)
-    })?;
+    let mut finding = query
+        .search(&board, |search| {
+            let [done, total] = [search.elapsed, query.timeout].map(|time| time.as_millis() as u64);
+            progress.report(done, total).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        })
+        .await?;
     let said = query.describe(&finding, &board);
     let ancestor = finding.ancestors.pop();
     let warning =

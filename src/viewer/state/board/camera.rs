@@ -11,11 +11,42 @@ const GLIDE_SECONDS: f64 = 0.045;
 const OCTAVES_A_SECOND: f64 = 1.6;
 const REST_IN_OCTAVES: f64 = 3.0;
 
+/// What a view shows, whatever its pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sight {
+    /// The cell whose top-left corner is in the middle.
+    pub middle: Point,
+    /// Across and down.
+    pub cells: DVec2,
+}
+
+impl Sight {
+    pub fn of(view: &View) -> Self {
+        let middle = view.cell_at((view.size() / 2).as_dvec2());
+        Self { middle, cells: view.size().as_dvec2() * view.cells_per_pixel() }
+    }
+
+    fn view(self, size: UVec2) -> View {
+        let scale = (self.cells / size.max(UVec2::ONE).as_dvec2()).max_element();
+        let view = View::framing(Rect::cell(self.middle), size);
+        view.anchored(self.middle, (size / 2).as_dvec2(), scale).zoomed(1.0, (size / 2).as_dvec2())
+    }
+}
+
+/// What a view stays fitted to, through resizing.
+#[derive(Clone, Copy)]
+enum Subject {
+    Cells(Rect),
+    Sight(Sight),
+}
+
 pub struct Camera {
     pub view: View,
     pub follows: bool,
-    /// What the view was fitted to, until the user moves it. It stays fitted through resizing.
-    fitted: Option<Rect>,
+    /// Until the user moves the view.
+    fitted: Option<Subject>,
+    /// Whether it has been fitted to other cells than it opened on.
+    is_refitted: bool,
     /// Where a zoom is going, and the pixel that stays still on the way.
     glide: Option<(View, DVec2)>,
     /// Around what it is fitted to, in pixels.
@@ -29,7 +60,8 @@ impl Camera {
         Self {
             view: View::framing(cells, size),
             follows: false,
-            fitted: Some(cells),
+            fitted: Some(Subject::Cells(cells)),
+            is_refitted: false,
             glide: None,
             margin: 0,
             flight: None,
@@ -38,7 +70,29 @@ impl Camera {
 
     pub fn fit(&mut self, cells: Rect) {
         let view = self.framing(cells, self.view.size());
-        *self = Self { view, fitted: Some(cells), glide: None, flight: None, ..*self };
+        *self = Self {
+            view,
+            fitted: Some(Subject::Cells(cells)),
+            is_refitted: true,
+            glide: None,
+            flight: None,
+            ..*self
+        };
+    }
+
+    pub fn show(&mut self, sight: Sight) {
+        self.look(sight.view(self.view.size()));
+        self.fitted = Some(Subject::Sight(sight));
+    }
+
+    /// What another viewer needs in order to show the same. With a view that is only fitted to the
+    /// board's cells, one that opens them alike needs nothing.
+    pub fn sight(&self, opens_alike: bool) -> Option<Sight> {
+        match self.fitted {
+            Some(Subject::Sight(sight)) => Some(sight),
+            Some(Subject::Cells(_)) if opens_alike && !self.is_refitted => None,
+            _ => (self.view.size().min_element() > 0).then(|| Sight::of(&self.view)),
+        }
     }
 
     pub fn resize(&mut self, size: UVec2) {
@@ -50,8 +104,11 @@ impl Camera {
         if (size, margin) != (self.view.size(), self.margin) {
             self.settle();
             self.margin = margin;
-            self.view =
-                self.fitted.map_or(self.view.resized(size), |cells| self.framing(cells, size));
+            self.view = match self.fitted {
+                Some(Subject::Cells(cells)) => self.framing(cells, size),
+                Some(Subject::Sight(sight)) => sight.view(size),
+                None => self.view.resized(size),
+            };
         }
     }
 
@@ -105,6 +162,12 @@ impl Camera {
         let from = self.glide.map_or(self.view, |(target, _)| target);
         (self.glide, self.fitted, self.flight) =
             (Some((from.zoomed(factor, pointer), pointer)), None, None);
+    }
+
+    /// Follows two fingers, which have spread by a `factor` about a pixel, and moved.
+    pub fn pinch(&mut self, factor: f64, middle: DVec2, moved: DVec2) {
+        self.settle();
+        self.look(self.view.dragged(moved).zoomed(factor, middle));
     }
 
     /// Takes the view in which the life was last found, if it is following.

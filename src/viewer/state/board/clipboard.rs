@@ -45,10 +45,11 @@ impl Clipboard {
         desk: &mut Desk,
     ) {
         let reading = Reading { colour: Some(desk.pen.ink), ..Reading::default() };
-        self.pasting = Some(desk.jobs.spawn("Reading the pattern", Care::Abandon, move |_| {
-            Floating::new(open(reading)?.cells)
-                .ok_or_else(|| Fault::input("the pattern has no cells"))
-        }));
+        self.pasting =
+            Some(desk.jobs.spawn("Reading the pattern", Care::Abandon, async move |_| {
+                Floating::new(open(reading)?.cells)
+                    .ok_or_else(|| Fault::input("the pattern has no cells"))
+            }));
     }
 
     /// Gives what has just been picked up.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::device::Wait;
+use crate::engine::advanced;
 use crate::fault::{Fault, Result};
+use crate::host::at_once;
 use crate::model::{Colour, Orientation, Pattern, Point, Rect, Size, World};
-use crate::viewer::session::{Edit, advanced};
+use crate::viewer::session::Edit;
 use crate::viewer::state::actions::Tool;
 use crate::viewer::state::desk::{Pasting, Pen, Symmetry};
 
@@ -60,7 +61,7 @@ impl Floating {
         if self.cells.blocks().len() > MOST_BLOCKS || self.phase() >= MOST_PHASES {
             return Err(Fault::limit("this is too much to step in the hand; put it down first"));
         }
-        let next = Self::new(advanced(self.cells.clone(), world, 1).wait()?);
+        let next = Self::new(at_once(advanced(self.cells.clone(), world, 1))?);
         let next =
             next.ok_or_else(|| Fault::input("in the next generation nothing is left of it"))?;
         Ok(Self { earlier: Some(self.clone().into()), ..next })

@@ -61,10 +61,11 @@ impl Hint {
             desk,
             "Trying every move",
             Care::Abandon,
-            move |setup, _, progress| {
+            async move |setup, _, progress| {
                 Futures::of(&setup.board, &setup.moves, generations, |done, total| {
                     progress.report(done, total)
                 })
+                .await
             },
         ));
     }

@@ -9,6 +9,7 @@ mod world;
 
 use std::sync::Arc;
 
+pub use camera::Sight;
 pub use editor::{Floating, line};
 use glam::{DVec2, UVec2};
 pub use hint::Hint;
@@ -23,6 +24,7 @@ use super::desk::{Desk, Dialog, Display, Launcher, Symmetry, Tab};
 use super::jobs::{Care, Job};
 use super::library::Item;
 use super::playing::Playing;
+use crate::device;
 use crate::engine::{Backend, Coverage};
 use crate::fault::Result;
 use crate::format::{self, Input, Reading};
@@ -50,6 +52,8 @@ pub struct BoardScene {
     /// A scenario's own.
     pub palette: Option<Palette>,
     pub recipe: Option<Recipe>,
+    /// Whether its source opens on the same cells at any generation.
+    pub is_framed_alike: bool,
     /// The planes that were on show at the last action or press, and the pen's mirrors then.
     shown: Colour,
     symmetry: Symmetry,
@@ -76,10 +80,15 @@ pub struct Frames {
 
 impl BoardScene {
     /// A small pattern opens with some space around it, in which to be seen moving.
-    pub fn new(setup: Setup, backend: Backend, launcher: &Launcher, stops: bool) -> Result<Self> {
+    pub async fn new(
+        setup: Setup,
+        backend: Backend,
+        launcher: &Launcher,
+        stops: bool,
+    ) -> Result<Self> {
         let Setup { view, dive: aim, palette, .. } = setup;
         let recipe = setup.recipe.clone();
-        let playing = Playing::new(setup, backend, launcher, stops)?;
+        let playing = Playing::new(setup, backend, launcher, stops).await?;
         let space = playing.world.space;
         let life = space.frame(playing.readout.status.census.bounds);
         let roomy = life.union(Size::new(100, 60).centred().shifted(life.middle()));
@@ -93,6 +102,7 @@ impl BoardScene {
             frames: Frames::default(),
             palette,
             recipe,
+            is_framed_alike: view.or(space.closed()).is_some(),
             shown: Colour::WHITE,
             symmetry: Symmetry::None,
             ancestry: Ancestry::default(),
@@ -157,7 +167,11 @@ impl BoardScene {
             }
             self.frames.counted = frame.counted.or(self.frames.counted);
             for (layer, coverage) in frame.layers {
-                self.frames.fresh[layer as usize] = Some(coverage);
+                if let Some(Coverage::Device(_, unseen)) =
+                    self.frames.fresh[layer as usize].replace(coverage)
+                {
+                    device::release(&unseen.bins);
+                }
             }
         }
         desk.collect(&mut self.diving).into_iter().for_each(|dive| self.camera.dive(dive));

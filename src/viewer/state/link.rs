@@ -1,0 +1,297 @@
+//! What to open, and how to show it. As text, that is the part of an address after the `#`, whose
+//! keys `docs/browser.md` lists. Such text comes from anyone, so it can name no file.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use glam::DVec2;
+
+use super::Viewer;
+use super::board::Sight;
+use super::desk::Launcher;
+use super::scene::Scene;
+use crate::engine::{EngineKind, Lattice};
+use crate::fault::{Cause, Fault, Result};
+use crate::model::{Colour, Look, Palette, Point};
+use crate::render::{Cut, Orbit};
+use crate::source::scenario::{GALLERY, built_in};
+use crate::source::{Opened, Request, Setup, Soup};
+use crate::viewer::messages::Control;
+use crate::viewer::speed::Speed;
+use crate::words;
+
+/// A link has just one of these keys.
+const SOURCES: [&str; 4] = ["scenario", "rle", "soup", "board"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Link {
+    pub request: Request,
+    pub engine: Option<EngineKind>,
+    pub generation: Option<u64>,
+    pub motion: Option<Motion>,
+    pub speed: Option<Speed>,
+    pub step: Option<u64>,
+    /// In place of a scenario's own.
+    pub palette: Option<Palette>,
+    /// A link that was text says all of how the board is drawn. Any other leaves that as it is.
+    pub drawing: Option<Drawing>,
+    pub sight: Option<Sight>,
+    pub orbit: Option<Orbit>,
+    pub cut: Option<Cut>,
+    /// Whether the board has edits that are in no file.
+    pub is_unsaved: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Paused,
+    Running,
+    /// Even past the end of a scenario.
+    Endless,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Drawing {
+    pub look: Look,
+    pub planes: Colour,
+    pub decomposed: bool,
+    pub symbols: bool,
+    pub grid: bool,
+}
+
+impl Default for Drawing {
+    fn default() -> Self {
+        Self {
+            look: Look::default(),
+            planes: Colour::WHITE,
+            decomposed: false,
+            symbols: false,
+            grid: true,
+        }
+    }
+}
+
+impl Motion {
+    const ALL: [Self; 3] = [Self::Paused, Self::Running, Self::Endless];
+
+    pub fn name(self) -> &'static str {
+        ["no", "yes", "forever"][self as usize]
+    }
+}
+
+impl Link {
+    pub fn to(request: Request) -> Self {
+        Self { request, ..Self::default() }
+    }
+
+    /// `text` is what follows the `#`. With no source, it is of the scenario that is `usual`.
+    pub fn read(text: &str, usual: &str) -> Result<Self> {
+        let mut link = Self { drawing: Some(Drawing::default()), ..Self::to(Request::of(usual)) };
+        let pairs = || form_urlencoded::parse(text.as_bytes());
+        if pairs().filter(|(key, _)| SOURCES.contains(&&**key)).count() > 1 {
+            return Err(link.blame(Fault::input("it has more than one board")));
+        }
+        // Other keys may change what the source has set.
+        let (source, rest): (Vec<_>, Vec<_>) =
+            pairs().partition(|(key, _)| SOURCES.contains(&&**key));
+        for (key, value) in source.into_iter().chain(rest) {
+            link.set(&key, &value).map_err(|fault| {
+                link.blame(fault.at(format_args!("`{}`", words::printable(&key))))
+            })?;
+        }
+        Ok(link)
+    }
+
+    /// The link in some text, if that is the address of a board and nothing else.
+    pub fn within(text: &str) -> Option<Result<Self>> {
+        let (page, link) = text.trim().split_once('#')?;
+        let is_address = ["http://", "https://"].iter().any(|start| page.starts_with(start));
+        let has_source =
+            form_urlencoded::parse(link.as_bytes()).any(|(key, _)| SOURCES.contains(&&*key));
+        (is_address && !page.contains(char::is_whitespace) && has_source)
+            .then(|| Self::read(link, "empty"))
+    }
+
+    /// Says of a fault that it is a link's, if this was text.
+    pub fn blame(&self, fault: Fault) -> Fault {
+        match fault.cause {
+            Cause::Input if self.drawing.is_some() => fault.at("this link is damaged"),
+            _ => fault,
+        }
+    }
+
+    /// Gives notices too.
+    pub async fn open(&self, launcher: &Launcher) -> Result<(Scene, Vec<String>)> {
+        let mut launcher = launcher.clone();
+        self.change(&mut launcher);
+        let backend = launcher.backend().await?;
+        let mut opened = self.request.prepare(std::slice::from_ref(&backend)).await?;
+        match &mut opened {
+            Opened::Flat(setup) => self.time(setup),
+            Opened::Volume(setup) => self.time(setup),
+        }
+        let notices = opened.take_notices();
+        let stops = self.motion != Some(Motion::Endless);
+        Ok((launcher.scene(opened, backend, stops).await?, notices))
+    }
+
+    fn change(&self, launcher: &mut Launcher) {
+        launcher.engine = self.engine.unwrap_or(launcher.engine);
+        launcher.speed = self.speed.unwrap_or(launcher.speed);
+        launcher.step = self.step.unwrap_or(launcher.step);
+    }
+
+    fn time<L: Lattice>(&self, setup: &mut Setup<L>) {
+        setup.opens_at = self.generation.or(setup.opens_at);
+        setup.opens_running = self.motion.map(|motion| motion != Motion::Paused);
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let request = &mut self.request;
+        let drawing = self.drawing.get_or_insert_default();
+        let look = &mut drawing.look;
+        let amount = |range: RangeInclusive<f32>| words::amount(range)(value);
+        match key {
+            "scenario" => request.source = scenario(value)?,
+            "rle" => *request = in_memory(value.as_bytes().into()),
+            "board" => {
+                let bytes = BASE64_URL_SAFE_NO_PAD.decode(value);
+                *request =
+                    in_memory(bytes.map_err(|_| Fault::input("some of it is missing or changed"))?);
+            }
+            "soup" => {
+                request.source = "soup".into();
+                request.overrides.size = Some(value.parse()?);
+            }
+            "name" if request.contents.is_some() => {
+                request.source = value.replace(['/', '\\'], " ").into()
+            }
+
+            "rule" => request.overrides.rule = Some(value.parse()?),
+            "colours" => request.overrides.law = Some(value.parse()?),
+            "size" => request.overrides.size = Some(value.parse()?),
+            "edges" => request.overrides.edges = Some(value.parse()?),
+            "colour" => request.colour = Some(value.parse()?),
+            "seed" => request.seed = Some(words::count(0..=u64::MAX)(value)?),
+            "density" => {
+                request.density = Some(Soup::check_density(words::amount(0.0..=1.0)(value)?)?)
+            }
+            "move" if value.matches(',').count() > 1 => request.volume.moves.push(value.parse()?),
+            "move" => request.moves.push(value.parse()?),
+            "figure" => request.fractal.figure = Some(value.parse()?),
+            "digits" => request.fractal.digits = Some(value.parse()?),
+            "shift" => request.fractal.shift = Some(value.parse()?),
+            "levels" => request.fractal.levels = Some(words::count(1..=64)(value)?),
+            "arrangement" => request.fractal.arrangement = Some(value.parse()?),
+
+            "engine" => self.engine = Some(value.parse()?),
+            "generation" => self.generation = Some(words::generation(value)?),
+            "run" => {
+                self.motion = Some(words::choose(value, "an answer", &Motion::ALL, Motion::name)?)
+            }
+            "speed" => self.speed = Some(Speed::near(words::count(1..=u64::MAX)(value)?)),
+            "step" => self.step = Some(words::count(1..=u64::MAX)(value)?),
+
+            "palette" => self.palette = Some(value.parse()?),
+            "colour-by" => look.shading = value.parse()?,
+            "trails" => look.trails = words::amount(Look::TRAILS)(value)?,
+            "glow" => look.glow = amount(Look::GLOW)?,
+            "exposure" => look.exposure = amount(Look::EXPOSURE)?,
+            "margin" => look.margin = amount(Look::MARGIN)?,
+            "planes" if value == Colour::EMPTY.name() => drawing.planes = Colour::EMPTY,
+            "planes" => drawing.planes = value.parse()?,
+            "flat" => look.is_flat = switch(value)?,
+            "decomposed" => drawing.decomposed = switch(value)?,
+            "symbols" => drawing.symbols = switch(value)?,
+            "grid" => drawing.grid = switch(value)?,
+            "view" => self.sight = Some(sight(value)?),
+            "orbit" => self.orbit = Some(value.parse()?),
+            "cut" => self.cut = Some(value.parse()?),
+
+            "unsaved" => self.is_unsaved = switch(value)?,
+            // The page has seen to this.
+            "embed" => {}
+            _ => return Err(Fault::input("there is no such key")),
+        }
+        Ok(())
+    }
+}
+
+impl Viewer {
+    /// Shows the scene that has just opened as its link asks.
+    pub(super) fn arrive(&mut self, link: Link) {
+        let desk = &mut self.desk;
+        link.change(&mut desk.launcher);
+        if let Some(Drawing { look, planes, decomposed, symbols, grid }) = link.drawing {
+            // The user's own palette gives way to a link's, but only until the next start.
+            let palette =
+                desk.display.palette.filter(|&own| link.palette.is_none_or(|given| given == own));
+            desk.display = super::desk::Display {
+                look,
+                planes,
+                decomposed,
+                symbols,
+                grid,
+                palette,
+                ..desk.display
+            };
+        }
+        match &mut self.scene {
+            Scene::Board(board) => {
+                board.palette = link.palette.or(board.palette);
+                link.sight.into_iter().for_each(|sight| board.camera.show(sight));
+            }
+            Scene::Volume(volume) => {
+                volume.orbits[0] = link.orbit.unwrap_or_default();
+                if let Some((cut, Ok(place))) = link.cut.map(|cut| (cut, cut.place(volume.size())))
+                {
+                    volume.cut_across(cut.axis);
+                    volume.cut.1 = place;
+                }
+            }
+            Scene::Game(_) => {}
+        }
+        if link.is_unsaved {
+            self.scene.control(Control::MarkUnsaved);
+        }
+        let name = link.request.source.to_str().unwrap_or_default();
+        let is_built_in = ["soup", "empty"].contains(&name) || built_in(name).is_some();
+        if let Some(readout) = self.scene.readout_mut() {
+            readout.origin =
+                (is_built_in && link.request.contents.is_none()).then(|| link.request.into());
+        }
+    }
+}
+
+fn scenario(name: &str) -> Result<PathBuf> {
+    let found = built_in(name).map(|entry| entry.name).or((name == "empty").then_some("empty"));
+    found.map(PathBuf::from).ok_or_else(|| {
+        let name = words::printable(name);
+        let last = GALLERY.len() - 1;
+        Fault::input(format!("there is no scenario `{name}`; the gallery has numbers 0 to {last}"))
+    })
+}
+
+fn in_memory(bytes: Vec<u8>) -> Request {
+    Request { contents: Some(bytes.into()), ..Request::of("A shared board") }
+}
+
+/// A key alone is on.
+fn switch(value: &str) -> Result<bool> {
+    let name = |is_on: bool| if is_on { "yes" } else { "no" };
+    Ok(value.is_empty() || words::choose(value, "an answer", &[true, false], name)?)
+}
+
+fn sight(text: &str) -> Result<Sight> {
+    let read = || {
+        let [x, y, across, down] = text.split(',').collect::<Vec<&str>>()[..] else { return None };
+        let middle = Point::new(x.parse().ok()?, y.parse().ok()?);
+        let cells = DVec2::new(across.parse().ok()?, down.parse().ok()?);
+        let is_near = |at: i64| at.unsigned_abs() <= crate::model::COORDINATE_LIMIT as u64;
+        let is_sound = cells.cmpgt(DVec2::ZERO).all() && cells.cmplt(DVec2::splat(1e21)).all();
+        (is_sound && is_near(middle.x) && is_near(middle.y)).then_some(Sight { middle, cells })
+    };
+    read().ok_or_else(|| Fault::input("a view is its middle and its size, as in 0,0,160,90"))
+}

@@ -1,0 +1,138 @@
+//! Links, written by one viewer and followed by another.
+
+use glam::{DVec2, UVec2};
+
+use super::tests::{GLIDER, viewer_of};
+use super::*;
+use crate::fault::Result;
+use crate::model::{Board, Colour, ColourLaw, Point, Space, World};
+use crate::testing::*;
+
+fn following(text: &str) -> Viewer {
+    let mut viewer = viewer_of(board(Space::INFINITE, cells(GLIDER)));
+    viewer.take_text(format!(" https://example.org/life/#{text}\n"));
+    viewer.settle();
+    if let Scene::Board(board) = &mut viewer.scene {
+        board.camera.resize(UVec2::new(640, 480));
+    }
+    viewer.settle();
+    viewer
+}
+
+fn link(viewer: &mut Viewer, sharing: Sharing) -> Result<String> {
+    viewer.settle();
+    let job = viewer.share(viewer.scene.seat(), sharing).unwrap();
+    std::iter::repeat_with(|| job.outcome()).flatten().next().unwrap()
+}
+
+fn said(viewer: &Viewer) -> String {
+    viewer.desk.message.as_ref().unwrap().text.clone().unwrap_err().to_string()
+}
+
+#[test]
+fn a_link_restores_the_board_its_world_its_look_and_the_view() {
+    let soup = soup_board(90, 70, "wrap,top=reflect,bottom=absorb");
+    let world = World { law: ColourLaw::Majority, rule: "B36/S23".parse().unwrap(), ..soup.world };
+    let mut first = viewer_of(Board { world, generation: 77, ..soup });
+    first.desk.choose_palette("f80,0ca,46f,111".parse().ok());
+    first.desk.display.look =
+        Look { glow: 0.35, exposure: -1.5, margin: 3.0, is_flat: true, ..Look::default() };
+    first.desk.display.planes = Colour::CYAN;
+    first.set_speed(Speed(7));
+    [Action::Trails, Action::Activity, Action::Decompose, Action::Grid, Action::Step]
+        .into_iter()
+        .for_each(|action| first.act(action));
+    let camera = &mut first.flat().camera;
+    camera.look(camera.view.anchored(Point::new(-9, 4), DVec2::new(320.0, 240.0), 1.0 / 16.0));
+
+    let text = link(&mut first, Sharing::WithOthers).unwrap();
+    let mut second = following(&text);
+    assert_eq!(second.board(), first.board());
+    let shots = [&mut first, &mut second].map(|viewer| {
+        let display = viewer.desk.display;
+        let shot = viewer.flat().shot(display);
+        (
+            shot.view,
+            shot.look,
+            shot.planes,
+            shot.style,
+            display.decomposed,
+            viewer.desk.launcher.speed,
+        )
+    });
+    assert_eq!(shots[1], shots[0]);
+    assert_eq!(link(&mut second, Sharing::WithOthers).unwrap(), text);
+}
+
+#[test]
+fn what_a_source_makes_is_named_and_an_edit_keeps_the_moves_to_come() {
+    for named in [
+        "scenario=chessboard&generation=2&run=no",
+        "soup=40x30&rule=B36/S23&edges=wrap&seed=9&density=0.3&generation=5&run=no",
+        "scenario=fractal&rule=B13/S024V&digits=101&levels=2&generation=45&run=no",
+        "scenario=glider-4555&generation=3&run=no&orbit=10.0,20.0,1.50&cut=y%3D1",
+    ] {
+        assert_eq!(link(&mut following(named), Sharing::WithOthers).unwrap(), named);
+    }
+    let mut edited = following("scenario=chessboard&generation=2&run=no");
+    edited
+        .flat()
+        .playing
+        .edit(crate::viewer::session::Edit::Paint(vec![Point::new(3, 3)], Colour::RED));
+    let text = link(&mut edited, Sharing::ForLater).unwrap();
+    let mut restored = following(&text);
+    assert!(text.contains("&move=4%3A") && restored.scene.is_unsaved(), "{text}");
+    let ends = [&mut edited, &mut restored].map(|viewer| {
+        viewer.scene.control(Control::GoTo(12));
+        viewer.board()
+    });
+    assert_eq!(ends[0], ends[1]);
+}
+
+#[test]
+fn a_game_has_a_link() {
+    let mut first = viewer_of(board(Space::INFINITE, cells(GLIDER)));
+    [Action::Game, Action::Step].into_iter().for_each(|action| first.act(action));
+    let text = link(&mut first, Sharing::WithOthers).unwrap();
+    assert_eq!(following(&text).game().game.turns(), first.game().game.turns());
+    assert_eq!(first.game().game.turns().len(), 2);
+}
+
+#[test]
+fn a_board_that_is_too_large_for_a_link_says_so_and_is_still_kept() {
+    let mut viewer = viewer_of(soup_board(600, 600, "wrap"));
+    assert!(
+        link(&mut viewer, Sharing::WithOthers)
+            .unwrap_err()
+            .to_string()
+            .contains("too large for a link")
+    );
+    assert_eq!(following(&link(&mut viewer, Sharing::ForLater).unwrap()).board(), viewer.board());
+}
+
+#[test]
+fn a_damaged_link_says_what_is_wrong_and_leaves_the_board() {
+    let whole = link(&mut viewer_of(soup_board(40, 40, "wrap")), Sharing::WithOthers).unwrap();
+    let reads_a_file = "rle=title%3D%22x%22%0A[[layer]]%0Afile%3D%22Cargo.toml%22";
+    let cut =
+        [1, 2, 3, 4, 40, 400].map(|lost| (&whole[..whole.len() - lost], "this link is damaged"));
+    for (text, words) in cut.into_iter().chain([
+        ("scenario=Cargo.toml", "there is no scenario `Cargo.toml`"),
+        ("scenario=0&rle=o!", "more than one board"),
+        ("scenario=0&view=0,0,NaN,1", "`view`: a view is"),
+        ("scenario=0&glow=7", "`glow`: it must be a number from 0 to 1"),
+        ("scenario=0&colur=red", "`colur`: there is no such key"),
+        ("rle=x%3D3,y%3D3%0Abo$2?o!", "unexpected `?`"),
+        (reads_a_file, "cannot read files"),
+    ]) {
+        let mut viewer = following(text);
+        assert!(said(&viewer).contains(words), "{text}: {}", said(&viewer));
+        assert_eq!(viewer.board().pattern, cells(GLIDER));
+    }
+}
+
+#[test]
+fn a_pattern_that_mentions_an_address_is_no_link() {
+    assert!(Link::within("#C https://example.org/#rle=o!\no!").is_none());
+    assert!(Link::within("https://example.org/wiki#History").is_none());
+}

@@ -1,0 +1,164 @@
+// The browser's events and services, for `page.rs`. Text goes into the page only as `textContent`.
+
+import { recall, store } from "./store.js";
+
+const element = (id) => document.getElementById(id);
+const link = () => location.hash.slice(1);
+const hasEmbed = () => new URLSearchParams(link()).has("embed");
+const embedded = hasEmbed();
+
+let hear = () => {};
+let largestFile = 0;
+let isAtRisk = false;
+
+export const isEmbedded = () => embedded;
+export const isSmall = () => innerWidth < 800 || innerHeight < 500;
+export const address = () => location.href.split("#")[0];
+
+// Covers the page with the reason why the program cannot go on.
+export function stop(reason) {
+  if (document.body.dataset.state === "stopped") return;
+  document.body.dataset.state = "stopped";
+  document.body.inert = false;
+  element("reason").textContent = reason;
+  element("reload").onclick = () => location.reload();
+}
+
+export function reveal() {
+  if (document.body.dataset.state === "stopped") return;
+  document.body.dataset.state = "playing";
+  document.body.inert = false;
+  performance.mark("playing");
+}
+
+export function announce(what, text) {
+  if (what === "title") document.title = text;
+  else element(what).textContent = text;
+}
+
+// In place of the last.
+export function newCanvas() {
+  const canvas = document.createElement("canvas");
+  canvas.setAttribute("aria-label", "The Life+ board and its controls. Press ? for the keys.");
+  // This comes before eframe's listeners, and the program must hear of it before its next frame.
+  canvas.addEventListener("webglcontextlost", () => canvas.isConnected && hear("lost", ""));
+  // eframe takes the keyboard as it starts, which a player in an article must not.
+  document.body.inert = embedded && document.body.dataset.state === "loading";
+  element("stage").replaceChildren(canvas);
+  return canvas;
+}
+
+export async function firstLinks() {
+  const kept = embedded ? undefined : await recall(link()).catch(() => undefined);
+  return kept ?? (link() ? [link()] : []);
+}
+
+export const keep = (links, isUnsaved) =>
+  store(link(), links, isUnsaved).then(
+    () => true,
+    () => false,
+  );
+
+// Whether closing the page now would lose edits.
+export function setAtRisk(given) {
+  isAtRisk = given;
+}
+
+export function pickFile() {
+  const input = document.createElement("input");
+  input.type = "file";
+  input.onchange = () => open(input.files[0]);
+  input.click();
+}
+
+export async function readClipboard() {
+  try {
+    hear("text", await navigator.clipboard.readText());
+  } catch {
+    hear("refusal", "this browser does not let a page read the clipboard; press Ctrl+V");
+  }
+}
+
+export async function toggleFullScreen() {
+  try {
+    await (document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen());
+  } catch {
+    hear("refusal", "this browser does not let the page fill the screen");
+  }
+}
+
+async function open(file) {
+  if (!file) return;
+  if (file.size > largestFile) {
+    const limit = `${largestFile >> 20} MiB`;
+    return hear("refusal", `${file.name} is over the limit of ${limit} for a file in a browser`);
+  }
+  const bytes = await file.arrayBuffer().catch(() => undefined);
+  if (bytes) hear("file", file.name, new Uint8Array(bytes));
+  else hear("refusal", `cannot read ${file.name}`);
+}
+
+// These come before eframe's listeners, and can keep an event from it.
+const intercept = (type, handle) => addEventListener(type, handle, { capture: true, passive: false });
+
+// `given` is called with the kind of each piece of news, its text, and a file's bytes.
+export function listen(given, keys, largest) {
+  hear = given;
+  largestFile = largest;
+  watchSight();
+  addEventListener("hashchange", () => {
+    if (hasEmbed() !== embedded) location.reload();
+    else if (link()) hear("link", link());
+  });
+  if (embedded) return leaveScrolling();
+
+  addEventListener("beforeunload", (event) => isAtRisk && event.preventDefault());
+  // A touch is told twice, and only the second telling says that it is a finger.
+  intercept("pointerdown", (event) => event.pointerType === "touch" && event.stopPropagation());
+  claimKeys(keys);
+  const takeFile = (event, file) => {
+    event.preventDefault();
+    event.stopPropagation();
+    open(file);
+  };
+  intercept("dragover", (event) => takeFile(event));
+  intercept("drop", (event) => {
+    takeFile(event, event.dataTransfer.files[0]);
+    const text = event.dataTransfer.getData("text/plain");
+    if (text && !event.dataTransfer.files.length) hear("text", text);
+  });
+  intercept("paste", (event) => event.clipboardData.files[0] && takeFile(event, event.clipboardData.files[0]));
+}
+
+function watchSight() {
+  let isInView = true;
+  const tell = () => hear(isInView && !document.hidden ? "seen" : "unseen", "");
+  document.addEventListener("visibilitychange", tell);
+  new IntersectionObserver((entries) => {
+    isInView = entries.at(-1).isIntersecting;
+    tell();
+  }).observe(document.body);
+}
+
+// The wheel and fingers scroll the page around, unless Ctrl is held. Taps still reach the buttons.
+function leaveScrolling() {
+  intercept("wheel", (event) => event.ctrlKey || event.stopPropagation());
+  for (const type of ["touchstart", "touchmove", "touchend", "touchcancel", "dragover", "drop"]) {
+    addEventListener(type, (event) => event.stopPropagation(), { capture: true, passive: true });
+  }
+  // A touch that has become a scroll has no end of its own.
+  intercept("pointercancel", (event) => {
+    event.target.dispatchEvent(new PointerEvent("pointerup", { bubbles: true, clientX: -1, clientY: -1 }));
+  });
+}
+
+// The browser would act on these too. Those for the clipboard must be left to make its events.
+function claimKeys(keys) {
+  intercept("keydown", (event) => {
+    const control = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}` : "";
+    const name = control + (event.key.length === 1 ? event.key.toUpperCase() : event.key);
+    if (keys.includes(name) && /^(F\d|Ctrl\+(?![CVX]$))/.test(name) && event.target.tagName === "CANVAS") {
+      event.preventDefault();
+    }
+  });
+}

@@ -1,0 +1,149 @@
+//! Acts on what happens in the browser, and on what the viewer asks of it.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use egui::Context;
+
+use super::keeper::Keeper;
+use super::page::{self, News};
+use crate::device::Gpu;
+use crate::fault::Fault;
+use crate::host::Instant;
+use crate::source::Request;
+use crate::source::scenario::FIRST_SHOWN;
+use crate::viewer::Start;
+use crate::viewer::app::Shell;
+use crate::viewer::state::{Embedding, Link, Motion, Viewer, bindings};
+
+/// A file is read in one go, and one of this many bytes holds the page up for about a second.
+const LARGEST_FILE: u64 = 64 << 20;
+
+/// What lasts from the page's loading to its closing.
+pub struct Visit {
+    news: flume::Receiver<News>,
+    /// Those that are yet to be opened, one after another.
+    links: VecDeque<String>,
+    /// None for a player in another page.
+    keeper: Option<Keeper>,
+    is_revealed: bool,
+    /// What screen readers have been told of: the engine, and the last message.
+    engine: String,
+    said: Option<Instant>,
+}
+
+/// A visit, on one canvas.
+pub struct Page {
+    pub visit: Rc<RefCell<Visit>>,
+    pub gpu: Gpu,
+}
+
+impl Visit {
+    pub async fn begin() -> Self {
+        let (sender, news) = flume::unbounded();
+        let keys = bindings().flat_map(|binding| binding.own_keys()).map(String::from).collect();
+        page::listen(keys, LARGEST_FILE, move |heard| {
+            _ = sender.send(heard);
+            super::wake();
+        });
+        Self {
+            news,
+            links: page::links().await.into(),
+            keeper: (!page::is_embedded()).then(Keeper::default),
+            is_revealed: false,
+            engine: String::new(),
+            said: None,
+        }
+    }
+
+    /// Only someone who has come with no link is offered the tour.
+    pub fn arrive(&mut self, viewer: &mut Viewer) {
+        viewer.desk.address = Some(page::address());
+        viewer.desk.display.sidebar = !page::is_small();
+        if !page::is_embedded() {
+            viewer.begin(&Start::default());
+            viewer.tour.take_if(|_| !self.links.is_empty());
+        }
+        self.links.extend(self.links.is_empty().then(|| "run=forever".into()));
+    }
+
+    fn follow(&mut self, text: &str, viewer: &mut Viewer) {
+        let mut link = Link::read(text, FIRST_SHOWN);
+        if page::is_embedded() {
+            let keys = text.split('&').filter(|key| key.split('=').next() != Some("embed"));
+            let whole = format!("{}#{}", page::address(), keys.collect::<Vec<&str>>().join("&"));
+            viewer.desk.embedding = Some(Embedding { whole });
+            link.iter_mut().for_each(|link| _ = link.motion.get_or_insert(Motion::Running));
+        }
+        viewer.desk.unless_failed(link).into_iter().for_each(|link| viewer.follow(link));
+    }
+
+    /// The canvas says nothing to a screen reader.
+    fn announce(&mut self, viewer: &Viewer) {
+        let engine = viewer.engine();
+        if engine != self.engine {
+            page::announce("engine", &engine);
+            self.engine = engine;
+        }
+        let message = viewer.desk.message.as_ref();
+        if std::mem::replace(&mut self.said, message.map(|message| message.since)) != self.said {
+            let text = message
+                .map(|message| message.text.clone().unwrap_or_else(|fault| fault.to_string()));
+            page::announce("message", &text.unwrap_or_default());
+        }
+    }
+}
+
+impl Shell for Page {
+    fn listen(&mut self, context: &Context, viewer: &mut Viewer) {
+        let visit = &mut *self.visit.borrow_mut();
+        for news in visit.news.drain() {
+            match news {
+                News::File(name, bytes) => viewer
+                    .open_source(Request { contents: Some(bytes.into()), ..Request::of(name) }),
+                News::Text(text) => viewer.take_text(text),
+                News::Link(link) => visit.links.push_back(link),
+                News::Seen(is_seen) => viewer.rest(!is_seen),
+                News::Refusal(reason) => viewer.desk.say(Err(Fault::input(reason))),
+                News::ContextLost => self.gpu.fail("the GPU was lost"),
+            }
+        }
+        while !viewer.files.is_opening()
+            && let Some(link) = visit.links.pop_front()
+        {
+            visit.follow(&link, viewer);
+        }
+        if let Some(wait) = visit.keeper.as_mut().and_then(|keeper| keeper.attend(viewer)) {
+            context.request_repaint_after(wait);
+        }
+    }
+
+    fn oblige(&mut self, context: &Context, viewer: &mut Viewer) {
+        let desk = &mut viewer.desk;
+        let requests: [(&mut bool, fn()); 3] = [
+            (&mut desk.wants_file, page::pick_file),
+            (&mut desk.wants_clipboard, page::read_clipboard),
+            (&mut desk.toggles_full_screen, page::toggle_full_screen),
+        ];
+        for (is_wanted, serve) in requests {
+            std::mem::take(is_wanted).then(serve);
+        }
+        self.gpu.frame(false, || ());
+
+        let visit = &mut *self.visit.borrow_mut();
+        visit.announce(viewer);
+        // A board that is slow to open is better waited for with the means to cancel it.
+        if !visit.is_revealed && (!viewer.files.is_opening() || context.time() > 1.5) {
+            visit.is_revealed = true;
+            page::reveal();
+        }
+        if !visit.is_revealed {
+            context.request_repaint_after_secs(0.5);
+        }
+    }
+
+    fn set_title(&mut self, _: &Context, title: &str) {
+        page::announce("title", title);
+    }
+}

@@ -1,0 +1,135 @@
+"""A tab with Life+ in it, worked as a person would work it, and the native program to check it against."""
+
+import io
+import os
+import re
+import subprocess
+from pathlib import Path
+from urllib.parse import quote
+
+from PIL import Image
+from playwright.sync_api import expect
+
+BUILT = Path(os.environ["LIFEPLUS_BUILT"])
+SITE = BUILT / "web"
+PATIENCE = 90_000
+
+GLIDER = "bo$2bo$3o!"
+
+expect.set_options(timeout=PATIENCE)
+
+
+def rle_link(rle, **keys):
+    return "&".join([f"rle={quote(rle)}", *(f"{key}={value}" for key, value in keys.items())])
+
+
+def native(*arguments, engine="reference", text=None):
+    """The RLE that a run of the native program ends with."""
+    command = [os.environ["LIFEPLUS"], "run", *map(str, arguments), "--engine", engine]
+    if "-o" not in command:
+        command += ["-o", "-"]
+    return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+
+
+def cells(file):
+    """All of a file of cells but its name and its comments."""
+    text = file.decode() if isinstance(file, bytes) else file
+    return [line for line in text.splitlines() if not re.match(r"#[CNOD]( (?!Life\+)|$)", line)]
+
+
+def picture(png):
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def count(image, colour):
+    return {found: number for number, found in image.getcolors(1 << 24)}.get(colour, 0)
+
+
+class Tab:
+    def __init__(self, page, address):
+        self.page = page
+        self.address = address
+
+    def open(self, link=""):
+        """Loads the program afresh."""
+        self.page.goto("about:blank")
+        self.page.goto(f"{self.address}#{link}" if link else self.address)
+        return self.revealed()
+
+    def reload(self):
+        self.page.reload()
+        return self.revealed()
+
+    def revealed(self):
+        expect(self.page.locator("body")).to_have_attribute("data-state", "playing")
+        return self
+
+    def follow(self, link):
+        """As typing in the address bar does, with no reload."""
+        self.page.evaluate("link => { location.hash = link; }", link)
+        return self
+
+    def frames(self, number=3):
+        for _ in range(number):
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.frames()
+
+    def click(self, x, y):
+        self.page.mouse.move(x, y)
+        self.frames()
+        self.page.mouse.click(x, y)
+        self.frames()
+
+    def titled(self, pattern):
+        expect(self.page).to_have_title(re.compile(pattern))
+
+    def at(self, generation, population=""):
+        self.titled(f"generation {generation:,}, population {population}")
+
+    def generation(self):
+        self.titled("generation")
+        return int(re.search(r"generation ([\d,]+)", self.page.title())[1].replace(",", ""))
+
+    def says(self, words):
+        expect(self.page.locator("#message")).to_contain_text(words)
+
+    def runs_on(self, words):
+        expect(self.page.locator("#engine")).to_contain_text(words)
+
+    def download(self, *keys, name=None):
+        """Presses the keys that lead to a file's name, and accepts it or types another."""
+        self.press(*keys)
+        if name:
+            self.page.keyboard.type(name)
+        with self.page.expect_download() as download:
+            self.press("Enter")
+        return Path(download.value.path()).read_bytes()
+
+    def save(self):
+        return cells(self.download("Control+s"))
+
+    def share(self):
+        """The link that Share copies, after its `#`."""
+        self.press("Control+u")
+        self.until(lambda: self.screen().getpixel((2, 2)) != (22, 23, 27))
+        self.press("Enter")
+        self.says("Copied the link")
+        address, link = self.page.evaluate("navigator.clipboard.readText()").split("#")
+        assert address == self.address
+        return link
+
+    def screen(self, name=None):
+        """One that has a name is left in target/browser/screens, to be looked at."""
+        path = name and BUILT / "browser" / "screens" / f"{name}.png"
+        return picture(self.page.screenshot(path=path))
+
+    def until(self, is_so):
+        for _ in range(PATIENCE // 300):
+            if found := is_so():
+                return found
+            self.page.wait_for_timeout(100)
+        raise AssertionError("it never happened")
