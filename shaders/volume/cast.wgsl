@@ -57,6 +57,11 @@ fn empty_side(cell: vec3<i32>) -> i32 {
     return i32(all(planes_in(cells, cell) == vec3(0u)));
 }
 
+// `select` for each axis, which WebGL has only for floats.
+fn choose(usual: vec3<i32>, chosen: vec3<i32>, is_chosen: vec3<bool>) -> vec3<i32> {
+    return usual + (chosen - usual) * vec3<i32>(is_chosen);
+}
+
 fn least(distances: vec3<f32>) -> Crossing {
     let x = all(distances.xx <= distances.yz);
     let y = !x && distances.y <= distances.z;
@@ -64,7 +69,7 @@ fn least(distances: vec3<f32>) -> Crossing {
 }
 
 fn way_out(ray: Ray, low: vec3<i32>, high: vec3<i32>) -> Crossing {
-    return least((vec3<f32>(select(low, high, ray.direction > vec3(0.0))) - ray.start) / ray.direction);
+    return least((vec3<f32>(choose(low, high, ray.direction > vec3(0.0))) - ray.start) / ray.direction);
 }
 
 fn way_in(ray: Ray, low: vec3<i32>, high: vec3<i32>) -> Crossing {
@@ -110,7 +115,7 @@ fn cube(ray: Ray, cell: vec3<i32>, face: Crossing) -> vec3<f32> {
     if shot.is_slice != 0u {
         return mix(colour, FRAME * 0.5, seam);
     }
-    let before = cell - select(vec3(0), vec3<i32>(sign(ray.direction)), face.across);
+    let before = cell - choose(vec3(0), vec3<i32>(sign(ray.direction)), face.across);
     let light = dot(LIGHT, vec3<f32>(face.across)) * openness(point, before, face.across);
     // A little white shows the shape of a pure blue cube, which is otherwise too dark.
     return mix(colour, vec3(1.0), 0.14) * light * (1.0 - 0.5 * seam);
@@ -143,8 +148,8 @@ fn trace(ray: Ray) -> vec3<f32> {
         }
         let corner = cell & vec3(-side);
         face = way_out(ray, corner, corner + side);
-        let ahead = cell_at(ray, face.distance, select(corner, cell, is_forward), select(cell + 1, corner + side, is_forward));
-        cell = select(ahead, select(corner - 1, corner + side, is_forward), face.across);
+        let ahead = cell_at(ray, face.distance, choose(corner, cell, is_forward), choose(cell + 1, corner + side, is_forward));
+        cell = choose(ahead, choose(corner - 1, corner + side, is_forward), face.across);
     }
     return wall(ray, last);
 }

@@ -54,7 +54,7 @@ impl AdapterSummary {
         };
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
         // Browsers keep the name to themselves.
-        let name = if info.name.is_empty() { "this device's GPU".into() } else { info.name };
+        let name = if info.name.is_empty() { "WebGPU adapter".into() } else { info.name };
         Self { name, backend: info.backend.to_str(), kind, driver }
     }
 
@@ -97,6 +97,16 @@ impl AdapterChoice {
     /// Whether the device that is open cannot step a board.
     pub fn only_draws(&self) -> bool {
         self.opened.as_ref().is_some_and(|gpu| !gpu.can_compute())
+    }
+
+    /// Why `auto` is to leave the device that is open to its drawing, if it is. A browser's software
+    /// adapter takes seconds over each kernel, and then answers only between frames.
+    pub fn excuse(&self) -> Option<&'static str> {
+        let gpu = self.opened.as_ref().filter(|_| crate::host::IS_PAGE)?;
+        match gpu.can_compute() {
+            true => (!gpu.summary().is_hardware()).then_some("WebGPU has no GPU here"),
+            false => Some("no WebGPU here"),
+        }
     }
 
     pub fn tell(&self, notice: String) {

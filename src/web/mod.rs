@@ -117,7 +117,10 @@ async fn open_canvas(
     };
     let wgpu_options =
         WgpuConfiguration { wgpu_setup: WgpuSetup::CreateNew(setup), ..Default::default() };
-    let options = eframe::WebOptions { wgpu_options, ..Default::default() };
+    // A browser calls it an error to prevent a finger's moves there. The style sheet does that instead.
+    let should_prevent_default =
+        Box::new(|event: &egui::Event| !matches!(event, egui::Event::PointerMoved(_)));
+    let options = eframe::WebOptions { wgpu_options, should_prevent_default, ..Default::default() };
     let started = runner.start(page::new_canvas(), options, creator).await;
     started.ok().and(opened.take()).ok_or_else(|| Fault::no_gpu(NO_GRAPHICS))
 }

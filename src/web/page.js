@@ -44,6 +44,7 @@ export function newCanvas() {
   canvas.addEventListener("webglcontextlost", () => canvas.isConnected && hear("lost", ""));
   // eframe takes the keyboard as it starts, which a player in an article must not.
   document.body.inert = embedded && document.body.dataset.state === "loading";
+  canvas.classList.toggle("whole", !embedded);
   element("stage").replaceChildren(canvas);
   return canvas;
 }

@@ -27,15 +27,19 @@ function tab() {
   return sessionStorage.getItem(TAB);
 }
 
-// The links that this tab kept while it was at this `link`. A new tab that has no link takes up
-// the latest work that was never saved.
+// The links that this tab kept while it was at this `link`. A tab that has none, and no link, takes
+// up the latest work that was never saved, which no later tab then does.
 export async function recall(link) {
-  const tabs = await begin("readonly");
+  const tabs = await begin("readwrite");
   const own = await result(tabs.get(tab()));
-  if (own) return own.link === link ? own.links : undefined;
-  if (link) return undefined;
-  const latest = await result(tabs.index("worth").openCursor(null, "prev"));
-  return latest?.value.isUnsaved ? latest.value.links : undefined;
+  if (own?.link === link) return own.links;
+  // What it kept at another link is left as a closed tab's would be.
+  sessionStorage.removeItem(TAB);
+  const latest = link ? undefined : await result(tabs.index("worth").openCursor(null, "prev"));
+  if (!latest?.value.isUnsaved) return undefined;
+  tabs.put({ ...latest.value, link, time: Date.now() }, tab());
+  latest.update({ ...latest.value, isUnsaved: 0 });
+  return latest.value.links;
 }
 
 // The oldest boards make way, and those with unsaved edits last.

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 BUILT = Path(os.environ["LIFEPLUS_BUILT"])
 SITE = BUILT / "web"
-PATIENCE = 90_000
+PATIENCE = 60_000
 
 GLIDER = "bo$2bo$3o!"
 
@@ -34,7 +34,7 @@ def native(*arguments, engine="reference", text=None):
 def cells(file):
     """All of a file of cells but its name and its comments."""
     text = file.decode() if isinstance(file, bytes) else file
-    return [line for line in text.splitlines() if not re.match(r"#[CNOD]( (?!Life\+)|$)", line)]
+    return [line for line in text.splitlines() if not re.match(r"#[CNOD]( |$)", line)]
 
 
 def picture(png):

@@ -73,7 +73,7 @@ impl Auto {
     /// A software adapter is the CPU at a tenth of its speed, and is used only if it is named or a
     /// window has opened it.
     async fn open_gpu(&self) -> Result<Option<Gpu>> {
-        if self.adapters.only_draws() {
+        if self.adapters.excuse().is_some() {
             return Ok(None);
         }
         if self.has_adapter() {
@@ -120,7 +120,7 @@ impl Auto {
     pub fn steppers(&self) -> Vec<EngineKind> {
         let prefers_gpu = self.has_adapter() && self.gpu.lock().failures == 0;
         match self.adapters.name {
-            _ if self.adapters.only_draws() => vec![EngineKind::Cpu],
+            _ if self.adapters.excuse().is_some() => vec![EngineKind::Cpu],
             Some(_) if prefers_gpu => vec![EngineKind::Gpu],
             None if prefers_gpu => vec![EngineKind::Gpu, EngineKind::Cpu],
             _ => vec![EngineKind::Cpu, EngineKind::Gpu],

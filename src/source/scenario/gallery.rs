@@ -33,8 +33,9 @@ macro_rules! scenarios {
     };
 }
 
-/// A scenario's number is its place here, so new ones go at the end.
-pub const GALLERY: &[BuiltIn] = scenarios! {
+/// A scenario's number is its place here, so new ones go at the end. As a constant, this would be
+/// copied, thumbnails and all, wherever it is used.
+pub static GALLERY: &[BuiltIn] = scenarios! {
     Article: "copperhead", "r-pentomino", "fuse", "pi", "b", "flyover";
     Ideas: "bolide", "pulsars", "chessboard", "territories", "mirrors", "reef";
     Boards: "ocean", "kaleidoscope";

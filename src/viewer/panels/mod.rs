@@ -63,6 +63,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
 
 fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
     let is_narrow = theme::is_narrow(ui.ctx());
+    viewer.desk.is_narrow = is_narrow;
     let row = toolbar::row_height(ui);
     // Bars of a fixed size keep the board from moving when their contents change.
     Panel::top("menus")
@@ -79,7 +80,9 @@ fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
     if viewer.desk.display.sidebar {
         side_panel(ui, 0.48, |ui| sidebar::show(ui, viewer));
     }
-    tour::show(ui, viewer);
+    if !(is_narrow && viewer.desk.display.sidebar) {
+        tour::show(ui, viewer);
+    }
 }
 
 /// On a narrow screen it is below the board, and takes a `share` of the height that is left.

@@ -158,7 +158,11 @@ pub fn entry(
 ) -> (Response, Option<String>) {
     let id = Id::unique(name);
     let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| current.to_owned());
-    let field = TextEdit::singleline(&mut text).id(id).hint_text(hint).desired_width(width);
+    let field = TextEdit::singleline(&mut text)
+        .id(id)
+        .hint_text(hint)
+        .desired_width(width)
+        .align(egui::Align2::LEFT_CENTER);
     let mut output = field.show(ui);
     let response = output.response.response;
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, name));

@@ -189,6 +189,8 @@ pub struct Desk {
     pub copied: Option<String>,
     pub wants_clipboard: bool,
     pub toggles_full_screen: bool,
+    /// Whether there is room for only one of the sidebar and the tour.
+    pub is_narrow: bool,
     /// For a page: its address, whether it is to ask for a file, and whether it is within another.
     pub address: Option<String>,
     pub wants_file: bool,
@@ -225,6 +227,7 @@ impl Desk {
             copied: None,
             wants_clipboard: false,
             toggles_full_screen: false,
+            is_narrow: false,
             address: None,
             wants_file: false,
             embedding: None,

@@ -259,6 +259,7 @@ impl Viewer {
         let name = link.request.source.to_str().unwrap_or_default();
         let is_built_in = ["soup", "empty"].contains(&name) || built_in(name).is_some();
         if let Some(readout) = self.scene.readout_mut() {
+            readout.last_edit = if link.is_unsaved { readout.sent } else { 0 };
             readout.origin =
                 (is_built_in && link.request.contents.is_none()).then(|| link.request.into());
         }
@@ -286,12 +287,20 @@ fn switch(value: &str) -> Result<bool> {
 
 fn sight(text: &str) -> Result<Sight> {
     let read = || {
-        let [x, y, across, down] = text.split(',').collect::<Vec<&str>>()[..] else { return None };
+        let parts: Vec<&str> = text.split(',').collect();
+        let ([x, y, across, down], within) = match parts[..] {
+            [x, y, across, down] => ([x, y, across, down], DVec2::ZERO),
+            [x, y, across, down, right, lower] => {
+                ([x, y, across, down], DVec2::new(right.parse().ok()?, lower.parse().ok()?))
+            }
+            _ => return None,
+        };
         let middle = Point::new(x.parse().ok()?, y.parse().ok()?);
         let cells = DVec2::new(across.parse().ok()?, down.parse().ok()?);
         let is_near = |at: i64| at.unsigned_abs() <= crate::model::COORDINATE_LIMIT as u64;
         let is_sound = cells.cmpgt(DVec2::ZERO).all() && cells.cmplt(DVec2::splat(1e21)).all();
-        (is_sound && is_near(middle.x) && is_near(middle.y)).then_some(Sight { middle, cells })
+        (is_sound && within.abs().cmple(DVec2::ONE).all() && is_near(middle.x) && is_near(middle.y))
+            .then_some(Sight { middle, within, cells })
     };
     read().ok_or_else(|| Fault::input("a view is its middle and its size, as in 0,0,160,90"))
 }

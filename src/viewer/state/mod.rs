@@ -291,9 +291,14 @@ impl Viewer {
     /// What is stepping the board, in words.
     pub fn engine(&self) -> String {
         let engine = self.scene.readout().map_or("", |readout| &readout.status.engine);
-        let excuse =
-            if self.desk.launcher.adapters.only_draws() { "no WebGPU here, so " } else { "" };
-        format!("{excuse}{engine}")
+        let is_cpu = self
+            .scene
+            .readout()
+            .is_some_and(|readout| readout.status.engine_kind == EngineKind::Cpu);
+        match self.desk.launcher.adapters.excuse().filter(|_| is_cpu) {
+            Some(excuse) => format!("{excuse}, so {engine}"),
+            None => engine.into(),
+        }
     }
 
     pub fn set_engine(&mut self, kind: EngineKind) {

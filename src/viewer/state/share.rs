@@ -8,6 +8,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use glam::DVec2;
 
 use super::Viewer;
 use super::board::Sight;
@@ -124,10 +125,11 @@ impl Keys {
     }
 
     fn add_sight(&mut self, sight: Option<Sight>) {
-        // Rounding down keeps a whole number of pixels to a cell.
-        let short = |cells: f64| (cells * 1e3).floor().max(1.0) / 1e3;
-        let write = |Sight { middle, cells }: Sight| {
-            format!("{},{},{},{}", middle.x, middle.y, short(cells.x), short(cells.y))
+        let short = |pair: DVec2| format!("{},{}", pair.x as f32, pair.y as f32);
+        let write = |Sight { middle, within, cells }: Sight| {
+            let within =
+                if within == DVec2::ZERO { String::new() } else { format!(",{}", short(within)) };
+            format!("{},{},{}{within}", middle.x, middle.y, short(cells))
         };
         self.add_some("view", sight.map(write));
     }

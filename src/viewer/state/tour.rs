@@ -107,6 +107,7 @@ impl Viewer {
         self.tour = Some(Tour::At(index));
         self.desk.display.decomposed = stop.decomposed;
         self.desk.display.tab = Tab::Board;
+        self.desk.display.sidebar &= !self.desk.is_narrow;
         self.desk.launcher.speed = stop.speed;
         self.open(stop.scenario.into());
     }

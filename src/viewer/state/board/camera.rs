@@ -14,22 +14,30 @@ const REST_IN_OCTAVES: f64 = 3.0;
 /// What a view shows, whatever its pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sight {
-    /// The cell whose top-left corner is in the middle.
+    /// The cell in the middle, and how far into it that is.
     pub middle: Point,
+    pub within: DVec2,
     /// Across and down.
     pub cells: DVec2,
 }
 
 impl Sight {
     pub fn of(view: &View) -> Self {
-        let middle = view.cell_at((view.size() / 2).as_dvec2());
-        Self { middle, cells: view.size().as_dvec2() * view.cells_per_pixel() }
+        let centre = (view.size() / 2).as_dvec2();
+        let middle = view.cell_at(centre);
+        let scale = view.cells_per_pixel();
+        let within =
+            ((centre - view.place_of(middle)).round() * scale).clamp(DVec2::ZERO, DVec2::ONE);
+        Self { middle, within, cells: view.size().as_dvec2() * scale }
     }
 
+    /// Cells that were a whole number of pixels across, before their figures were rounded, are so again.
     fn view(self, size: UVec2) -> View {
-        let scale = (self.cells / size.max(UVec2::ONE).as_dvec2()).max_element();
+        let side = (size.max(UVec2::ONE).as_dvec2() / self.cells).min_element();
+        let side = if (side.round() / side - 1.0).abs() < 1e-5 { side.round() } else { side };
+        let place = (size / 2).as_dvec2() - (self.within * side).round();
         let view = View::framing(Rect::cell(self.middle), size);
-        view.anchored(self.middle, (size / 2).as_dvec2(), scale).zoomed(1.0, (size / 2).as_dvec2())
+        view.anchored(self.middle, place, side.recip()).zoomed(1.0, place)
     }
 }
 
