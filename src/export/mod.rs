@@ -252,7 +252,8 @@ impl Export {
                 _ if kind.is_film() || *kind == Kind::Csv => continue,
                 Kind::Png => match L::photograph(self, run).await {
                     Ok(picture) => {
-                        destination.stage(|out| write_png(&picture, out)).map_err(Fault::from)
+                        let encoded = film::encode_png(&picture).await;
+                        destination.stage(|out| out.write_all(&encoded?)).map_err(Fault::from)
                     }
                     Err(fault) => {
                         Err(fault.at(format_args!("cannot write {}", destination.path().display())))

@@ -26,6 +26,8 @@ FLAGS = {
 
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 720}},
+    # The same layout in a quarter of the pixels, which a software driver draws much sooner.
+    "coarse": {"viewport": {"width": 1280, "height": 720}, "device_scale_factor": 0.5},
     "phone": {
         "viewport": {"width": 390, "height": 844},
         "device_scale_factor": 2,
@@ -75,7 +77,7 @@ def new_tab(browser, address):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda sent: sent.url.startswith((address, "blob:")) or faults.append(sent.url))
 
-    def make(graphics="webgl", screen="desktop"):
+    def make(graphics="webgl", screen="coarse"):
         # An emulated density is not applied to a canvas's pixels unless the browser has it too.
         density = SCREENS[screen].get("device_scale_factor", 1)
         context = browser(graphics, f"--force-device-scale-factor={density}").new_context(

@@ -10,20 +10,36 @@ use std::io::{self, Write};
 
 use glam::UVec2;
 use image::RgbImage;
-use image::codecs::png::PngEncoder;
 pub use numbered::is_numbered;
 
 use self::spool::Spool;
 use super::{Kind, Options};
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
+use crate::host::{at_once, breathe};
 use crate::render::Photographer;
 
-/// It is encoded first, since the encoder would hide the kind of a failure to write.
 pub fn write_png(picture: &RgbImage, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(&at_once(encode_png(picture))?)
+}
+
+/// In memory, since the encoder would hide the kind of a failure to write.
+pub async fn encode_png(picture: &RgbImage) -> io::Result<Vec<u8>> {
+    const BYTES_A_BREATH: usize = 1 << 18;
     let mut encoded = Vec::new();
-    picture.write_with_encoder(PngEncoder::new(&mut encoded)).map_err(io::Error::other)?;
-    out.write_all(&encoded)
+    let mut encoder = png::Encoder::new(&mut encoded, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Adaptive);
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer_with_size(BYTES_A_BREATH)?;
+    for bytes in picture.chunks(BYTES_A_BREATH) {
+        breathe().await;
+        stream.write_all(bytes)?;
+    }
+    stream.finish()?;
+    writer.finish()?;
+    Ok(encoded)
 }
 
 /// How a film's frames are spread over time.

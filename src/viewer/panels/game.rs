@@ -37,24 +37,35 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer) {
         button(ui, &mut chosen, can_move, Action::Hint, "Hint", "Ask the computer for a good move");
         button(ui, &mut chosen, can_take_back, Action::Undo, "Take back", "Undo your last move");
     });
-    ui.horizontal(|ui| {
-        button(ui, &mut chosen, true, Action::New, "New game", "Start again, with these players");
-        button(ui, &mut chosen, true, Action::Open, "Open…", "Go on with a saved game");
-        button(ui, &mut chosen, true, Action::Save, "Save…", "Save the list of moves");
-    });
-    ui.horizontal(|ui| {
-        button(
-            ui,
-            &mut chosen,
-            true,
-            Action::Game,
-            "Back to the simulator",
-            "The game waits for you",
-        );
-        if viewer.desk.offers(Action::Share) {
-            button(ui, &mut chosen, true, Action::Share, "Share…", "Make a link to this game");
-        }
-    });
+    if viewer.desk.embedding.is_some() {
+        super::toolbar::open_whole(ui, &viewer.desk);
+    } else {
+        ui.horizontal(|ui| {
+            button(
+                ui,
+                &mut chosen,
+                true,
+                Action::New,
+                "New game",
+                "Start again, with these players",
+            );
+            button(ui, &mut chosen, true, Action::Open, "Open…", "Go on with a saved game");
+            button(ui, &mut chosen, true, Action::Save, "Save…", "Save the list of moves");
+        });
+        ui.horizontal(|ui| {
+            button(
+                ui,
+                &mut chosen,
+                true,
+                Action::Game,
+                "Back to the simulator",
+                "The game waits for you",
+            );
+            if viewer.desk.offers(Action::Share) {
+                button(ui, &mut chosen, true, Action::Share, "Share…", "Make a link to this game");
+            }
+        });
+    }
     if is_narrow {
         ui.weak(RULES);
     }

@@ -8,7 +8,7 @@ use super::widgets::{icon_button, icon_side, with_tip};
 use super::{icons, theme};
 use crate::model::{Colour, Palette};
 use crate::viewer::speed::Speed;
-use crate::viewer::state::{Action, Readout, Scene, Tool, Viewer};
+use crate::viewer::state::{Action, Desk, Readout, Scene, Tool, Viewer};
 use crate::words;
 
 /// These are named as well as pictured.
@@ -80,11 +80,7 @@ pub fn embedded(ui: &mut Ui, viewer: &mut Viewer) {
             group(ui, |ui| buttons(ui, viewer, &[Action::Decompose]));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let open =
-                ui.button("Open Life+").on_hover_text("Edit this board, and more, in a new tab");
-            if let Some(embedding) = viewer.desk.embedding.as_ref().filter(|_| open.clicked()) {
-                ui.ctx().open_url(egui::OpenUrl::new_tab(&embedding.whole));
-            }
+            open_whole(ui, &viewer.desk);
             if let Some(readout) = viewer.scene.readout().filter(|_| ui.available_width() > 40.0) {
                 let generation = RichText::new(words::short(readout.status.generation.into()));
                 ui.add(Label::new(generation.monospace().weak()).truncate())
@@ -92,6 +88,13 @@ pub fn embedded(ui: &mut Ui, viewer: &mut Viewer) {
             }
         });
     });
+}
+
+pub fn open_whole(ui: &mut Ui, desk: &Desk) {
+    let open = ui.button("Open Life+").on_hover_text("Edit this board, and more, in a new tab");
+    if let Some(embedding) = desk.embedding.as_ref().filter(|_| open.clicked()) {
+        ui.ctx().open_url(egui::OpenUrl::new_tab(&embedding.whole));
+    }
 }
 
 /// It scrolls, if it has to.

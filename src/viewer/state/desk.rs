@@ -267,6 +267,8 @@ impl Desk {
                     | Trails
                     | Activity
                     | Grid
+                    | Hint
+                    | Undo
             ),
             Browse | Quit => self.address.is_none(),
             Share => self.address.is_some(),

@@ -10,8 +10,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use egui::{
-    Align, Button, DragValue, Event, Frame, Grid, Id, Key, Layout, Modal, RichText, Slider,
-    TextEdit, Ui,
+    Align, Button, DragValue, Event, Frame, Grid, Id, Key, Layout, Modal, RichText, ScrollArea,
+    Slider, TextEdit, Ui,
 };
 
 use super::theme;
@@ -55,41 +55,13 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         }
         let top = ui.heading(title).rect;
         ui.add_space(6.0);
-        match dialog {
-            Dialog::Help | Dialog::Gallery if asking.is_entered => viewer.close_dialog(),
-            Dialog::Help => help::show(ui, &viewer.desk),
-            Dialog::Library => library::show(ui, viewer, asking.is_entered),
-            Dialog::Soup(form) => soup(ui, viewer, asking, form),
-            Dialog::Picture => export::picture(ui, viewer, asking),
-            Dialog::Gallery => gallery::show(ui, viewer),
-            Dialog::Share(link) => share::show(ui, &mut viewer.desk, &link),
-            Dialog::Unsaved(purpose) => {
-                let text = match purpose {
-                    Purpose::Game => "The game has moves that are not saved.",
-                    _ => "The board has edits that are not saved.",
-                };
-                match asking.question(ui, viewer, text, &["Save…", "Discard"]) {
-                    Some(0) => viewer.choose_file(purpose),
-                    Some(_) => viewer.go_on(purpose),
-                    None => {}
-                }
-            }
-            Dialog::Crop(world) => {
-                let text = format!(
-                    "Cells beyond the sides of {} will be removed. Undo brings them back.",
-                    world.space
-                );
-                if let (Some(_), Scene::Board(scene)) =
-                    (asking.question(ui, viewer, &text, &["Crop"]), &mut viewer.scene)
-                {
-                    scene.set_world(world, true);
-                    viewer.close_dialog();
-                }
-            }
-            Dialog::Film(generations) => export::film(ui, viewer, asking, generations),
-            Dialog::History(generations) => history(ui, viewer, asking, generations),
-            Dialog::Predecessor(query) => predecessor(ui, viewer, asking, query),
-            Dialog::Path { purpose, text } => path(ui, viewer, asking, purpose, text),
+        if matches!(dialog, Dialog::Help | Dialog::Gallery | Dialog::Library) {
+            contents(ui, viewer, asking, dialog);
+        } else {
+            // A form may be taller than a phone that is on its side.
+            let height = (ui.ctx().content_rect().height() - 90.0).max(1.0);
+            let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+            area.show(ui, |ui| contents(ui, viewer, asking, dialog));
         }
         let corner = egui::pos2(ui.min_rect().right() - 64.0, top.top() - 2.0);
         let place = egui::Rect::from_min_size(
@@ -102,6 +74,45 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
     });
     if modal.should_close() {
         viewer.close_dialog();
+    }
+}
+
+fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
+    match dialog {
+        Dialog::Help | Dialog::Gallery if asking.is_entered => viewer.close_dialog(),
+        Dialog::Help => help::show(ui, &viewer.desk),
+        Dialog::Library => library::show(ui, viewer, asking.is_entered),
+        Dialog::Soup(form) => soup(ui, viewer, asking, form),
+        Dialog::Picture => export::picture(ui, viewer, asking),
+        Dialog::Gallery => gallery::show(ui, viewer),
+        Dialog::Share(link) => share::show(ui, &mut viewer.desk, &link),
+        Dialog::Unsaved(purpose) => {
+            let text = match purpose {
+                Purpose::Game => "The game has moves that are not saved.",
+                _ => "The board has edits that are not saved.",
+            };
+            match asking.question(ui, viewer, text, &["Save…", "Discard"]) {
+                Some(0) => viewer.choose_file(purpose),
+                Some(_) => viewer.go_on(purpose),
+                None => {}
+            }
+        }
+        Dialog::Crop(world) => {
+            let text = format!(
+                "Cells beyond the sides of {} will be removed. Undo brings them back.",
+                world.space
+            );
+            if let (Some(_), Scene::Board(scene)) =
+                (asking.question(ui, viewer, &text, &["Crop"]), &mut viewer.scene)
+            {
+                scene.set_world(world, true);
+                viewer.close_dialog();
+            }
+        }
+        Dialog::Film(generations) => export::film(ui, viewer, asking, generations),
+        Dialog::History(generations) => history(ui, viewer, asking, generations),
+        Dialog::Predecessor(query) => predecessor(ui, viewer, asking, query),
+        Dialog::Path { purpose, text } => path(ui, viewer, asking, purpose, text),
     }
 }
 

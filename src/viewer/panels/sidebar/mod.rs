@@ -37,16 +37,17 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         ui.horizontal(|ui| super::bars::tool_options(ui, scene, &mut viewer.desk));
     }
     let tab = if is_flat { viewer.desk.display.tab } else { Tab::Board };
-    ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| {
-        match (tab, &mut viewer.scene) {
+    ScrollArea::vertical().id_salt(tab as u8).min_scrolled_height(0.0).auto_shrink(false).show(
+        ui,
+        |ui| match (tab, &mut viewer.scene) {
             (Tab::World, Scene::Board(scene)) => world::show(ui, scene, &mut viewer.desk)
                 .into_iter()
                 .for_each(|kind| viewer.set_engine(kind)),
             (Tab::Look, Scene::Board(scene)) => look::show(ui, scene, &mut viewer.desk),
             (Tab::Fractal, _) => studio::show(ui, viewer),
             _ => board(ui, viewer),
-        }
-    });
+        },
+    );
 }
 
 fn board(ui: &mut Ui, viewer: &mut Viewer) {
