@@ -16,7 +16,7 @@ new PerformanceObserver((list) => stalls.push(...list.getEntries().map((task) =>
 def test_start(new_tab, graphics):
     times = []
     for _ in range(5):
-        tab = new_tab(graphics).open()
+        tab = new_tab(graphics, "desktop").open()
         times.append(tab.page.evaluate("performance.getEntriesByName('playing')[0].startTime"))
         tab.page.close()
     size = next(SITE.glob("*/lifeplus.wasm.bin")).stat().st_size
@@ -27,7 +27,7 @@ def test_start(new_tab, graphics):
 
 def test_speed(new_tab, graphics):
     engine, side, generations = ("gpu", 1024, 2000) if graphics == "webgpu" else ("cpu", 2048, 8000)
-    tab = new_tab(graphics)
+    tab = new_tab(graphics, "desktop")
     tab.page.set_viewport_size({"width": 320, "height": 320})
     tab.open(
         f"soup={side}x{side}&edges=wrap&rule=B2/S&engine={engine}&run=no&step={generations}&generation=64"

@@ -69,7 +69,7 @@ class Tab:
         self.page.evaluate("link => { location.hash = link; }", link)
         return self
 
-    def frames(self, number=3):
+    def frames(self, number=2):
         for _ in range(number):
             self.page.evaluate("new Promise(requestAnimationFrame)")
 
@@ -123,9 +123,13 @@ class Tab:
         return link
 
     def screen(self, name=None):
-        """One that has a name is left in target/browser/screens, to be looked at."""
+        """A coarse one is enlarged to its layout's size. One that has a name is left to be looked at."""
         path = name and BUILT / "browser" / "screens" / f"{name}.png"
-        return picture(self.page.screenshot(path=path))
+        screen = picture(self.page.screenshot(path=path))
+        layout = self.page.viewport_size
+        if screen.width >= layout["width"]:
+            return screen
+        return screen.resize((layout["width"], layout["height"]), Image.Resampling.NEAREST)
 
     def until(self, is_so):
         for _ in range(PATIENCE // 300):

@@ -126,17 +126,18 @@ def test_the_computer_answers_a_move(tab):
 
 
 def test_the_page_answers_during_long_work_which_can_be_cancelled(tab):
-    """Neither would end for hours, so any answer at all shows that the work is in slices."""
+    """A search that held the page would end with a message, and the run would never end."""
     tab.open("soup=48x48&edges=wrap&run=no").at(0)
+
+    def jobs():
+        return tab.screen().crop((120, 696, 700, 720)).getcolors(1 << 16)
+
+    tab.until(lambda: len(jobs()) == 1)
     tab.press("Control+b", "Enter")
-    is_busy = lambda: count(tab.screen().crop((0, 694, 700, 720)), (255, 176, 74)) > 0
-    tab.until(is_busy)
+    tab.until(lambda: len(jobs()) > 1)
     tab.screen("searching")
-    tab.page.mouse.move(1100, 400)
-    tab.frames()
-    for x in range(250, 400, 20):
-        tab.page.mouse.click(x, 707)
-    tab.until(lambda: not is_busy())
+    tab.click(315, 707)
+    tab.until(lambda: len(jobs()) == 1)
     assert tab.page.locator("#message").text_content() == ""
 
     tab.follow("soup=1024x1024&edges=wrap&run=no&generation=1e12").titled("generation [1-9]")

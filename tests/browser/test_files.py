@@ -54,7 +54,7 @@ def test_a_pattern_is_copied_and_pasted(tab):
 
 def test_pictures_and_films_are_downloads(tab):
     tab.open("scenario=0&run=no&palette=pure&generation=250").at(250)
-    tab.page.set_viewport_size({"width": 500, "height": 400})
+    tab.page.set_viewport_size({"width": 700, "height": 500})
     still = picture(tab.download("Control+e", "Enter"))
     assert count(still, (255, 0, 255)) > 50
     for name, kind in [(None, "GIF"), ("film.apng", "PNG")]:

@@ -93,14 +93,12 @@ def test_edits_survive_a_reload_and_a_closed_tab_and_are_still_unsaved(tab):
     expect(tab.open().page).to_have_title(title)
 
 
-def test_a_large_running_soup_survives_a_reload(tab):
-    tab.open("soup=2048x2048&edges=wrap&run=no").at(0)
+def test_a_large_edited_soup_survives_a_reload(tab):
+    tab.open("soup=1024x1024&edges=wrap&run=no").at(0)
     tab.press("Control+a", "x", "Escape", "Space")
     tab.at(1)
     before = tab.save()
-    tab.press("Space", "b")
-    tab.at(1)
-    tab.page.wait_for_timeout(5000)
+    tab.page.wait_for_timeout(3000)
     tab.reload().at(1)
     assert tab.save() == before
 

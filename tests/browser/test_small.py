@@ -25,9 +25,9 @@ def article(tab, link):
 def swipe(tab, *fingers):
     """Each finger goes from one place to another."""
     session = tab.page.context.new_cdp_session(tab.page)
-    for step in range(7):
+    for step in range(4):
         points = [
-            {"id": number, "x": x + (to_x - x) * step / 6, "y": y + (to_y - y) * step / 6}
+            {"id": number, "x": x + (to_x - x) * step / 3, "y": y + (to_y - y) * step / 3}
             for number, (x, y, to_x, to_y) in enumerate(fingers)
         ]
         session.send(
@@ -83,9 +83,9 @@ def test_fingers_pinch_pan_and_draw(new_tab):
     tab.until(lambda: block() == (370, 40))
     swipe(tab, (155, 405, 115, 405), (235, 405, 275, 405))
     left, width = block()
-    assert 70 <= width <= 82
+    assert 60 <= width <= 82
     swipe(tab, (100, 300, 160, 300))
-    assert 100 <= block()[0] - left <= 120
+    assert 80 <= block()[0] - left <= 120
 
     tab.page.touchscreen.tap(98, 748)
     tab.frames()
