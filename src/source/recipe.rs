@@ -19,8 +19,9 @@ pub const MOST_BITS: u32 = 56;
 const USUAL_BITS: u32 = 40;
 
 /// A fractal takes a few slices of HashLife's work for each jump, however long. Noise takes ever more.
-const SLICES_A_JUMP: u32 = 32;
-const SLICES_IN_ALL: u32 = 600;
+/// These count a slice of one thread, which does half as much, as 1, and any other as 2.
+const SLICES_A_JUMP: u32 = 64;
+const SLICES_IN_ALL: u32 = 1200;
 const TRIAL_BYTES: usize = 512 << 20;
 
 pub const SEEDS: [(&str, &str); 7] = [
@@ -188,7 +189,7 @@ impl Recipe {
                 while run.generation() < goal {
                     let before = run.generation();
                     run.advance(goal).await?;
-                    slices += u32::from(!is_small);
+                    slices += u32::from(!is_small) * rayon::current_num_threads().min(2) as u32;
                     at_last_jump = if run.generation() > before { slices } else { at_last_jump };
                     if slices > SLICES_IN_ALL.min(at_last_jump + SLICES_A_JUMP) {
                         return Err(Fault::full("the trial has taken too long"));

@@ -11,11 +11,13 @@ use crate::model::{Palette, Rule, scrambled};
 use crate::source::recipe::Digits;
 use crate::source::{Ingredients, Recipe, Request};
 
+const CARPET: &str = "B1357/S1357";
+
 /// Rules that make fractals of one cell. Those that are marked do so from any seed, since they add
 /// their neighbours modulo 2.
 pub const RULES: [(&str, &str, bool); 7] = [
     ("Lace", "B13/S024V", true),
-    ("Carpet", "B1357/S1357", true),
+    ("Carpet", CARPET, true),
     ("Tartan", "B1357/S02468", true),
     ("Knots", "B12/SV", false),
     ("Crystal", "B1/S01234V", false),
@@ -62,6 +64,9 @@ impl Studio {
             ["nested", "nested", "nested", "cross", "cross", "corners", "triangle"][pick(7)];
         let digits: Digits = DIGITS[pick(DIGITS.len())].parse()?;
         let shift = Digits { value: 1 + pick(digits.value as usize / 2) as u64, ..digits };
+        // Two seeds in a plane can make a carpet too intricate to grow.
+        let suits = |rule: &&str| *rule != CARPET || ["nested", "triangle"].contains(&arrangement);
+        let sure: Vec<&str> = sure.into_iter().filter(suits).collect();
         self.rule = sure[pick(2 * sure.len() - 1) / 2].parse()?;
         self.palette = Some(Palette::NAMED[3 + pick(Palette::NAMED.len() - 3)].1);
         self.recipe = Recipe::usual();
@@ -133,14 +138,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_surprise_is_a_fractal_and_few_are_alike() {
+    fn every_surprise_is_a_fractal_even_on_one_thread_and_few_are_alike() {
         let mut seen = std::collections::BTreeSet::new();
-        for seed in 0..12 {
+        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        for seed in 0..100 {
             let mut studio = Studio::default();
             studio.surprise(seed).unwrap();
-            assert!(studio.request().open(&[]).unwrap().run_length > 1 << 30);
+            assert!(
+                one_thread.install(|| studio.request().open(&[])).unwrap().run_length > 1 << 30
+            );
             seen.insert(studio.scenario("", Palette::PURE));
         }
-        assert!(seen.len() >= 9);
+        assert!(seen.len() >= 60);
     }
 }

@@ -91,7 +91,7 @@ pub const STOPS: [Stop; 9] = [
     },
     Stop {
         title: "The fractal",
-        text: "Three cells under the orthogonal rule, 471 billion generations on. Press J to dive down \
+        text: "Three cells under the orthogonal rule, 471 billion generations on. Dive, or J, flies down \
                to its single cells. In the Studio you can make your own.",
         scenario: "fractal",
         decomposed: false,
