@@ -83,7 +83,8 @@ impl Keeper {
                 .iter()
                 .map(|state| state.board)
                 .ne(self.states.iter().map(|state| state.board));
-        if !rest.is_zero() && !(is_urgent && rest > 4 * SHORTEST_REST) {
+        let cuts_rest_short = is_urgent && rest > 4 * SHORTEST_REST;
+        if !rest.is_zero() && !cuts_rest_short {
             return Some(rest);
         }
         self.states = states;
