@@ -143,6 +143,7 @@ def test_a_lost_device_loses_no_work(each_tab, graphics):
     tab.page.add_init_script(KEEP_DEVICE)
     edit(tab.open(EDITED + ("&engine=gpu" if graphics == "webgpu" else "")))
     before = tab.save()
+    tab.says("Saved")
     tab.page.evaluate(LOSE[graphics])
     tab.says("Your work is safe")
     tab.until(lambda: count(tab.screen(), (0xFF, 0x42, 0x52)) > 500)
