@@ -59,6 +59,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
 
     for (var generation = 0; generation < work.depth; generation++) {
+        begin_generation(generation);
         offer(FIRST, band, rows[0]);
         offer(LAST, band, rows[ROWS - 1]);
         workgroupBarrier();

@@ -16,6 +16,7 @@ var<private> stages: array<Stage, DEPTH>;
 
 // Gives a stage row `y`, and gets back the next generation of the row above.
 fn feed(stage: i32, row: Window, y: i32) -> Window {
+    begin_generation(stage);
     let next = step_row(stages[stage].above, stages[stage].middle, row, y - 1);
     stages[stage] = Stage(stages[stage].middle, row);
     return next;

@@ -48,19 +48,20 @@ fn printed(light: vec3<f32>, within: vec2<i32>) -> f32 {
 @fragment
 fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = vec2<u32>(position.xy) - frame.corner;
-    let columns = span(pixel.x, 0u);
-    let rows = span(pixel.y, 1u);
+    let here = under(pixel);
+    let columns = here.columns;
+    let rows = here.rows;
     let within = vec2(columns.within, rows.within);
     let is_beyond = columns.count == 0 || rows.count == 0;
     var light = light_of(columns, rows);
     if IN_SYMBOLS {
         return on_target(vec3(select(printed(light, within), 1.0, is_beyond)));
     }
-    let is_line = frame.is_ruled == 1u && any(within == vec2(0));
-    light = select(light, vec3(0.0), is_line);
+    light *= here.inside;
     if GLOWS {
         light = with_halo(light, pixel);
     }
-    let colour = in_palette(exposed(light)) + select(vec4(0.0), frame.colours[9] - frame.colours[0], is_line);
+    let line = (frame.colours[9] - frame.colours[0]) * (f32(frame.is_ruled) * (1.0 - here.inside));
+    let colour = in_palette(exposed(light)) + line;
     return on_target(select(colour, frame.colours[8], is_beyond).rgb);
 }

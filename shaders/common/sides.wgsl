@@ -4,7 +4,8 @@
 // next to that. So its effect travels one cell a generation like any other, and reflection can
 // happen in the middle of a deep pass.
 //
-// The host defines REFLECT_LOW and REFLECT_HIGH: which sides of each axis reflect.
+// The host defines REFLECT_LOW and REFLECT_HIGH: which sides of each axis reflect. A file in `logic`
+// defines `apply_rule`.
 
 const REFLECTS = REFLECT_LOW.x || REFLECT_LOW.y || REFLECT_HIGH.x || REFLECT_HIGH.y;
 
@@ -17,25 +18,6 @@ fn step_row(above: Window, middle: Window, below: Window, y: i32) -> Window {
     let row_lives = all_or_none(!WALLS.y || (y >= job.low.y && y < job.high.y));
     for (var i = 0; i < SPAN; i++) {
         next[i] &= Cells(row_lives & select(~0u, columns_between(i, job.low.x, job.high.x), WALLS.x));
-    }
-    return next;
-}
-
-// The next generation of the middle row, as if the board had no sides.
-fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
-    var ones: Window;
-    var twos: Window;
-    for (var i = 0; i < SPAN; i++) {
-        let sum = sideways_sum(twinned(above[i]), twinned(middle[i]), twinned(below[i]));
-        ones[i] = sum.ones;
-        twos[i] = sum.twos;
-    }
-    var next: Window;
-    for (var i = 0; i < SPAN; i++) {
-        let left = Sum2(left_of(ones, i), left_of(twos, i));
-        let right = Sum2(right_of(ones, i), right_of(twos, i));
-        let own = add2(twinned(above[i]), twinned(below[i]));
-        next[i] = next_cells(twinned(middle[i]), neighbours(left, own, right));
     }
     return next;
 }

@@ -15,10 +15,6 @@ fn twinned(cells: Cells) -> Cells {
     return Cells(sources[SOURCES.r], sources[SOURCES.g], sources[SOURCES.b]);
 }
 
-fn next_cells(cells: Cells, count: Neighbours) -> Cells {
-    return lives(cells, count);
-}
-
 // A birth in one plane says nothing of the others.
 fn lacking(births: Cells) -> Cells {
     return Cells();

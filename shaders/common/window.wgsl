@@ -29,6 +29,8 @@ struct Work {
     depth: i32,
     // The rows in a strip, a power of two, for a kernel that can vary it.
     length: i32,
+    // 1 if the pass starts from an odd generation.
+    parity: i32,
 }
 
 // All the jobs of a dispatch are in one bank.
@@ -39,6 +41,13 @@ struct Work {
 // The kernel sets these first.
 var<private> job: Job;
 var<private> first_word: i32;
+
+// All ones while an odd generation is being stepped.
+var<private> odd: u32;
+
+fn begin_generation(of_pass: i32) {
+    odd = all_or_none(((work.parity + of_pass) & 1) == 1);
+}
 
 // Dealing takes five steps. Each exchanges one bit of a cell's place in its word, from the highest
 // down, with a bit of the word's number. This is that bit of the number.

@@ -2,6 +2,7 @@
 
 @fragment
 fn gather(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {
-    let light = light_of(span(u32(position.x), 0u), span(u32(position.y), 1u));
+    let here = under(vec2<u32>(position.xy));
+    let light = light_of(here.columns, here.rows);
     return vec4(vec3<u32>(light * FULL), 0u);
 }

@@ -13,6 +13,14 @@ struct Span {
     ends: vec2<f32>,
 }
 
+// What lies under a pixel.
+struct Under {
+    columns: Span,
+    rows: Span,
+    // How much of it is not a line between cells.
+    inside: f32,
+}
+
 struct Frame {
     // The pixel of the target at which the view starts.
     corner: vec2<u32>,
@@ -30,6 +38,7 @@ struct Frame {
     is_ruled: u32,
     // Each state's colour, then that beyond the board and that of the grid.
     colours: array<vec4<f32>, 10>,
+    skew: Skew,
 }
 
 // Some bins, added up by their weights.
@@ -49,6 +58,15 @@ struct Sum {
 fn span(pixel: u32, axis: u32) -> Span {
     let texel = textureLoad(spans, vec2(pixel, axis), 0);
     return Span(texel.x, texel.y, texel.z, vec2(f32(texel.w & 0xffff), f32(texel.w >> 16u)) / WHOLE);
+}
+
+fn under(pixel: vec2<u32>) -> Under {
+    if IN_HEXAGONS {
+        return under_skewed(frame.skew, pixel);
+    }
+    let columns = span(pixel.x, 0u);
+    let rows = span(pixel.y, 1u);
+    return Under(columns, rows, f32(frame.is_ruled == 0u || min(columns.within, rows.within) > 0));
 }
 
 fn weight(span: Span, index: i32) -> f32 {

@@ -43,7 +43,8 @@ impl Resumable for Board {
 
     fn fingerprint(setup: &Setup) -> u64 {
         let blocks = setup.board.pattern.blocks().map(hash).fold(0, u64::wrapping_add);
-        hash((script(setup, "Move"), blocks, &setup.board.folded))
+        let script = script(setup, "Move") + setup.board.world.rule.file().unwrap_or_default();
+        hash((script, blocks, &setup.board.folded))
     }
 }
 

@@ -14,6 +14,34 @@ pub fn soup(size: Size, backends: &[Backend]) -> Result<Board> {
     Ok(Board::new(world, Soup::default().fill(size.centred()).wait()?)?)
 }
 
+/// The same soup in other worlds, each with its name.
+pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
+    const RULES: [(&str, &str); 9] = [
+        ("tlife", "tlife"),
+        ("Snowflakes", "Snowflakes"),
+        // Half of the letters of each count, drawn by lot.
+        ("random isotropic", "B2cin3aijky4eikrwz5cikny6ckn7c/S1c2ace3acejy4eiqrty5jknry6ace7c"),
+        (
+            "random MAP",
+            "MAPNbZl6WP0BQcxXJZ3I6O1eCLMVFagwRdJfhvPyRruUBaMsHaStOsIRHXBy8cB8Cn89F4aWnRgr+nnWTDRehUZmA",
+        ),
+        ("hexagonal", "B245/S3H"),
+        ("B0", "B03/S23"),
+        ("Bosco", "Bosco"),
+        ("Star Wars", "Star Wars"),
+        ("WireWorld", "WireWorld"),
+    ];
+    let Size { width, height } = conway.world.space.size();
+    let klein = World { space: Space::sized(width, height, "klein")?, ..conway.world };
+    let under = |(name, rule): (&'static str, &str)| {
+        let world = World { rule: rule.parse()?, ..conway.world };
+        let planes = if world.rule.has_states() { Colour::YELLOW } else { Colour::WHITE };
+        Ok((name, Board::new(world, conway.pattern.clone().only(planes))?))
+    };
+    let twisted = Board::new(klein, conway.pattern.clone()).map(|board| ("Klein bottle", board));
+    Ok(RULES.into_iter().map(under).chain([twisted]).collect::<crate::Result<_>>()?)
+}
+
 /// Half of the cells have some colour. Under majority the usual soup is so crowded that it dies.
 pub fn half_alive(size: Size) -> Result<Pattern> {
     Ok(Soup { density: 0.2, ..Soup::default() }.fill(size.centred()).wait()?)

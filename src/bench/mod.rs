@@ -87,6 +87,23 @@ impl Bench<'_> {
         Ok(Outcome { figures: measure(subjects, self.rounds, self.progress)?, equal })
     }
 
+    /// A rule of each family, and a twisted grid, against Conway's rule on a torus.
+    pub fn families(self) -> Result<Outcome> {
+        let conway = boards::soup(self.size, self.backends)?;
+        let others = boards::families(&conway)?;
+        let equal =
+            agree(self.backends, others.iter().map(|(_, board)| board), CHECKED_GENERATIONS)?;
+        let subjects = self.backends.iter().flat_map(|backend| {
+            let kind = backend.kind().name();
+            let others = others.iter().map(move |(name, board)| {
+                Subject::engine(&format!("{kind}, {name}"), backend.clone(), board)
+                    .relative_to(kind)
+            });
+            [Subject::engine(kind, backend.clone(), &conway)].into_iter().chain(others)
+        });
+        Ok(Outcome { figures: measure(subjects.collect(), self.rounds, self.progress)?, equal })
+    }
+
     /// A field that has settled but for one gun, against a soup.
     pub fn settled(self) -> Result<Outcome> {
         const GENERATIONS: u64 = 2000;

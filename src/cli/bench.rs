@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Instead, time a board that has mostly settled against a soup
     #[arg(long, group = "instead")]
     settled: bool,
+    /// Instead, time a rule of each family against Conway's
+    #[arg(long, group = "instead")]
+    rules: bool,
     /// Instead, time a window's frames while it pans over a running soup [default: 16384x16384]
     #[arg(long, group = "instead")]
     window: bool,
@@ -107,7 +110,12 @@ impl Arguments {
         } else {
             4096
         };
-        let is_plain = !(self.tune || self.scaling || self.settled || self.window || self.fractal);
+        let is_plain = !(self.tune
+            || self.scaling
+            || self.settled
+            || self.rules
+            || self.window
+            || self.fractal);
         let size = match self.size {
             Some(Either(None, Some(Extent([width, height, _])))) if is_plain => {
                 Size::new(width, height)
@@ -157,6 +165,7 @@ impl Arguments {
                 Ok(Report::new(&Backend::Gpu(gpu.clone(), best), size, SPEED, outcome))
             }
             _ if self.scaling => Ok(Report::new(&first, size, SPEED, bench.scaling()?)),
+            _ if self.rules => Ok(Report::new(&first, size, SPEED, bench.families()?)),
             _ if self.settled => Ok(Report::new(&first, size, SPEED, bench.settled()?)),
             _ => {
                 if self.size.is_none_or(|size| size.1.is_some()) {

@@ -40,6 +40,8 @@ impl LookOptions {
     pub fn look(self) -> Look {
         Look {
             palette: self.palette.unwrap_or_default(),
+            keeps_palette: self.palette.is_some(),
+            has_states: false,
             shading: self.colour_by.unwrap_or_default(),
             trails: self.trails.unwrap_or_default(),
             glow: self.glow.unwrap_or_default(),

@@ -14,6 +14,7 @@ mod options;
 mod outputs;
 mod play;
 mod predecessor;
+mod rules;
 mod run;
 mod scenarios;
 mod steer;
@@ -56,6 +57,7 @@ enum Command {
     Play(play::Arguments),
     Scenarios(scenarios::Arguments),
     Figures(figures::Arguments),
+    Rules(rules::Arguments),
     Bench(bench::Arguments),
     Adapters(adapters::Arguments),
     Completions(manual::Completions),
@@ -130,6 +132,7 @@ pub fn main() -> ExitCode {
         Some(Command::Play(play)) => play.execute(),
         Some(Command::Scenarios(scenarios)) => scenarios.execute(),
         Some(Command::Figures(figures)) => figures.execute(),
+        Some(Command::Rules(rules)) => rules.execute(),
         Some(Command::Bench(bench)) => bench.execute(),
         Some(Command::Adapters(adapters)) => adapters.execute(),
         Some(Command::Completions(completions)) => completions.execute(Arguments::command()),

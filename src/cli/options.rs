@@ -12,7 +12,7 @@ use crate::Error;
 use crate::device::{AdapterChoice, Wait};
 use crate::engine::{Backend, EngineKind};
 use crate::fault::Result;
-use crate::format::Overrides;
+use crate::format::{Overrides, rules};
 use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, Spot, VolumeRule};
 use crate::source::recipe::{ARRANGEMENTS, Arrangement, Digits, MOST_BITS, SEEDS, Seed};
 use crate::source::{Ingredients, Layer, Opened, Request, Setup, Soup, VolumeOptions};
@@ -22,10 +22,10 @@ pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standa
 #[derive(Args, Clone)]
 #[command(next_help_heading = "World (these override the source's own)")]
 pub struct WorldOptions {
-    /// `conway`, `orthogonal`, or a birth/survival rule such as B36/S23 or B13/S2V; for a volume,
-    /// 3D4,5/5 or 5766
+    /// A name from `lifeplus rules`, a notation such as B36/S23, B2-a/S12 or 345/2/4, or a .rule
+    /// file; for a volume, 3D4,5/5 or 5766
     #[arg(long)]
-    rule: Option<Either<Rule, VolumeRule>>,
+    rule: Option<RuleOption>,
     /// How the planes mix: `superposition` or `majority`
     #[arg(long, value_name = "LAW")]
     #[arg(hide_possible_values = true, value_parser = Suggesting::<ColourLaw>::names(ColourLaw::ALL.map(ColourLaw::name)))]
@@ -35,7 +35,8 @@ pub struct WorldOptions {
     #[arg(long, value_name = "WxH[xD]")]
     size: Option<Either<Size, Extent>>,
     /// `absorb`, `reflect`, `wrap` or `open`, then any of top, right, bottom and left that differ,
-    /// as in open,bottom=reflect
+    /// as in open,bottom=reflect; or `klein`, `klein-sideways`, `cross-surface`, `sphere`, or
+    /// a shifted torus, as in wrap,shift-x=5
     #[arg(long, value_name = "KIND[,SIDE=KIND]...")]
     #[arg(hide_possible_values = true, value_parser = Suggesting::<Edges>::names(Side::ALL.map(Side::name)))]
     edges: Option<Edges>,
@@ -104,10 +105,30 @@ impl<Flat: FromStr<Err = Error>, Solid: FromStr<Err = Error>> FromStr for Either
     fn from_str(text: &str) -> Result<Self, Error> {
         let plain = text.trim().to_lowercase();
         let looks_solid = ["3d", "bb", "busy"].iter().any(|start| plain.starts_with(start))
-            || plain.matches([',', 'x', '×']).count() > 1;
+            || (plain.matches([',', 'x', '×']).count() > 1 && !plain.starts_with(['r', 'm']));
         match (text.parse(), text.parse()) {
             (Err(flat), Err(solid)) => Err(if looks_solid { solid } else { flat }),
             (flat, solid) => Ok(Self(flat.ok(), solid.ok())),
+        }
+    }
+}
+
+#[derive(Clone)]
+enum RuleOption {
+    Known(Either<Rule, VolumeRule>),
+    /// Where to look for it depends on the source.
+    Sought(String),
+}
+
+impl FromStr for RuleOption {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.parse() {
+            Err(_) if rules::may_be_found(text) && !text.to_lowercase().starts_with("3d") => {
+                Ok(Self::Sought(text.into()))
+            }
+            parsed => parsed.map(Self::Known),
         }
     }
 }
@@ -123,8 +144,12 @@ impl WorldOptions {
         let Self {
             rule, size, colour, seed, density, dither, invert, trust, layers, moves, ..
         } = self.clone();
-        let (Either(rule, solid_rule), Either(size, extent)) =
-            (rule.unwrap_or(Either(None, None)), size.unwrap_or(Either(None, None)));
+        let (Either(rule, solid_rule), rule_name) = match rule {
+            Some(RuleOption::Known(either)) => (either, None),
+            Some(RuleOption::Sought(name)) => (Either(None, None), Some(name)),
+            None => (Either(None, None), None),
+        };
+        let Either(size, extent) = size.unwrap_or(Either(None, None));
         let overrides = Overrides { rule, law: self.colours, size, edges: self.edges };
         let volume = VolumeOptions {
             size: extent,
@@ -137,6 +162,7 @@ impl WorldOptions {
             contents: None,
             source,
             overrides,
+            rule_name,
             colour,
             seed,
             density,

@@ -134,7 +134,7 @@ impl Arguments {
     ) -> Result<()> {
         let mut ancestors = Vec::new();
         for (index, cells) in finding.ancestors.iter().enumerate() {
-            let board = Board::new(target.world, cells.clone())?;
+            let board = query.board_of(cells, target)?;
             if !self.outputs.is_empty() {
                 let run = &mut Run::start(&Backend::cpu(), &board, &[]).wait()?;
                 self.export(index)?.save(run, &Notes::default(), Vec::new()).wait()?;

@@ -1,5 +1,6 @@
 //! `lifeplus run`.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
@@ -18,7 +19,9 @@ use crate::device::Wait;
 use crate::engine::{Lattice, Run};
 use crate::export::Export;
 use crate::fault::Result;
-use crate::model::{Pattern, Plane, Population, Rect, Solid, Spot, Volume, VolumeCensus};
+use crate::model::{
+    ColourLaw, Pattern, Plane, Population, Rect, Solid, Spot, Volume, VolumeCensus,
+};
 use crate::study::forecast::Forecast;
 use crate::words;
 
@@ -58,12 +61,39 @@ struct Report<Bounds> {
     generation: u64,
     engine: &'static str,
     adapter: Option<String>,
-    population: Population,
+    population: Counts,
     bounds: Option<Bounds>,
-    /// A history has neither of these.
+    /// A history has neither of these, and a rule of several states has no colour law.
     rule: Option<String>,
     colours: Option<&'static str>,
     seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Counts {
+    #[serde(flatten)]
+    planes: Population,
+    /// Under a rule of several states, the cells in each but 0.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    states: BTreeMap<u8, u128>,
+}
+
+impl Display for Counts {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let each = self
+            .states
+            .iter()
+            .map(|(state, &cells)| format!("state {state}: {}", words::grouped(cells)));
+        match self.states.is_empty() {
+            true => self.planes.fmt(out),
+            false => write!(
+                out,
+                "{} ({})",
+                words::grouped(self.planes.any),
+                each.collect::<Vec<String>>().join(", ")
+            ),
+        }
+    }
 }
 
 /// Shows a batch's progress, and stops it at Ctrl-C.
@@ -117,8 +147,14 @@ impl Arguments {
                 if prints_cells {
                     print_board(&mut finished.run, plane, world.space.frame(bounds))?;
                 }
+                let mut states = BTreeMap::new();
+                if world.rule.has_states() {
+                    let counts = finished.run.states().wait()?;
+                    states.extend((0..world.rule.states()).zip(counts).skip(1));
+                }
                 self.summarise(
                     &finished,
+                    states,
                     bounds,
                     Some(world.rule.to_string()),
                     is_stopped,
@@ -133,6 +169,7 @@ impl Arguments {
                 let rule = setting.world.map(|world| world.rule.to_string());
                 self.summarise(
                     &finished,
+                    BTreeMap::new(),
                     finished.census.bounds(setting.size),
                     rule,
                     is_stopped,
@@ -145,13 +182,14 @@ impl Arguments {
     fn summarise<L: Lattice>(
         &self,
         &Finished { ref run, census, seconds }: &Finished<L>,
+        states: BTreeMap<u8, u128>,
         bounds: Option<impl Serialize + Display>,
         rule: Option<String>,
         is_stopped: bool,
         export: &Export,
     ) -> Result<Answer> {
         let generation = words::grouped(run.generation());
-        let population = L::flattened(census).population;
+        let population = Counts { planes: L::flattened(census).population, states };
         if is_stopped {
             console::notice(format_args!(
                 "interrupted; the results are those of generation {generation}"
@@ -164,7 +202,7 @@ impl Arguments {
                 adapter: run.backend().gpu().map(|gpu| gpu.summary().to_string()),
                 population,
                 bounds,
-                colours: rule.is_some().then(|| L::law(run.world()).name()),
+                colours: rule.as_ref().and(L::law(run.world())).map(ColourLaw::name),
                 rule,
                 seconds,
             })?;

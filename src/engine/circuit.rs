@@ -1,36 +1,18 @@
-//! Counts neighbours and applies a rule, a vector of cells at a time. A number is held as one word
+//! Counts neighbours and applies a counted rule, a vector of cells at a time. A number is held as one word
 //! for each binary digit, and added as logic gates would add it.
 //!
 //! Everything here is inlined, which is how it comes to be compiled for each instruction set.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{Shl, Shr};
 
 use fearless_simd::{Simd, SimdBase};
 
-use crate::model::{Neighbourhood, Rule};
+use crate::model::logic::{Counted, Signal};
 
 /// A vector of 32-bit words of cells.
-pub trait Bits:
-    Copy
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
-{
-}
+pub trait Bits: Signal + Shl<u32, Output = Self> + Shr<u32, Output = Self> {}
 
-impl<V> Bits for V where
-    V: Copy
-        + BitAnd<Output = V>
-        + BitOr<Output = V>
-        + BitXor<Output = V>
-        + Not<Output = V>
-        + Shl<u32, Output = V>
-        + Shr<u32, Output = V>
-{
-}
+impl<V: Signal + Shl<u32, Output = V> + Shr<u32, Output = V>> Bits for V {}
 
 #[derive(Clone, Copy)]
 pub struct Sum2<V> {
@@ -177,19 +159,17 @@ pub fn next_cells<V: Bits, const N: usize>(
 pub enum Gates {
     Conway,
     Orthogonal,
-    Moore(Table<true>, Rule),
+    Moore(Table<true>, Counted),
     VonNeumann(Table<false>),
 }
 
 impl Gates {
-    pub fn of(rule: Rule) -> Self {
-        match (rule, rule.neighbourhood) {
-            (Rule::CONWAY, _) => Self::Conway,
-            (Rule::ORTHOGONAL, _) => Self::Orthogonal,
-            (_, Neighbourhood::Moore) => Self::Moore(Table::new(rule.birth, rule.survival), rule),
-            (_, Neighbourhood::VonNeumann) => {
-                Self::VonNeumann(Table::new(rule.birth, rule.survival))
-            }
+    pub fn of(rule: Counted) -> Self {
+        match rule {
+            Counted::CONWAY => Self::Conway,
+            Counted::ORTHOGONAL => Self::Orthogonal,
+            _ if rule.has_diagonals => Self::Moore(Table::new(rule.birth, rule.survival), rule),
+            _ => Self::VonNeumann(Table::new(rule.birth, rule.survival)),
         }
     }
 }

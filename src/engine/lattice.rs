@@ -10,7 +10,9 @@ use super::reference::ReferenceEngine;
 use super::tiles::Grid;
 use super::{Backend, Coverage, Engine, EngineKind};
 use crate::fault::{Cause, Fault, Result};
-use crate::model::{Board, Census, ColourLaw, Coordinates, Pattern, Point, Space, View, World};
+use crate::model::{
+    Board, Census, Colour, ColourLaw, Coordinates, Pattern, Point, Space, View, World,
+};
 
 /// A [`Board`] or a [`Volume`](crate::model::Volume).
 ///
@@ -34,7 +36,13 @@ pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
     #[cfg(feature = "window")]
     fn bytes(&self) -> usize;
 
-    fn law(world: Self::World) -> ColourLaw;
+    /// None under a rule of several states.
+    fn law(world: Self::World) -> Option<ColourLaw>;
+
+    /// Fails for a state that the rule does not have.
+    fn check_colour(_world: Self::World, _colour: Colour) -> Result<()> {
+        Ok(())
+    }
 
     /// The flat space in which its patterns lie.
     fn space(world: Self::World) -> Space;
@@ -77,8 +85,12 @@ impl Lattice for Board {
         self.pattern.bytes() + self.folded.as_ref().map_or(0, |tree| tree.bytes())
     }
 
-    fn law(world: World) -> ColourLaw {
-        world.law
+    fn law(world: World) -> Option<ColourLaw> {
+        (!world.rule.has_states()).then_some(world.law)
+    }
+
+    fn check_colour(world: World, colour: Colour) -> Result<()> {
+        Ok(world.rule.check_colour(colour)?)
     }
 
     fn space(world: World) -> Space {

@@ -5,10 +5,13 @@ mod backend;
 mod circuit;
 mod coverage;
 pub mod cpu;
+#[cfg(test)]
+mod family_tests;
 pub mod gpu;
 mod hashlife;
 mod lattice;
 mod loaded;
+mod program;
 mod reference;
 mod run;
 #[cfg(not(target_family = "wasm"))]

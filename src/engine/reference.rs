@@ -10,7 +10,7 @@ use super::{Coverage, Engine, out_of_range};
 use crate::fault::{Fault, Result};
 use crate::model::{
     Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Grain, Neighbourhood, Pattern,
-    Plane, Point, Rect, Side, View, World,
+    Plane, Point, Rect, Side, Space, Surroundings, View, World,
 };
 use crate::words;
 
@@ -60,9 +60,9 @@ impl Engine for ReferenceEngine {
 
     async fn advance(&mut self, _goal: u64) -> Result<()> {
         Self::check_room(self.cells.len() as u128, "the pattern")?;
-        let next = match self.world.law {
-            ColourLaw::Superposition => step_each_plane(self.world, &self.cells),
-            ColourLaw::Majority => step_population(self.world, &self.cells),
+        let next = match self.world.law == ColourLaw::Majority || self.world.rule.has_states() {
+            true => step_population(self.world, self.generation, &self.cells),
+            false => step_each_plane(self.world, self.generation, &self.cells),
         };
         if !next.keys().all(|cell| cell.is_within_limit()) {
             return Err(out_of_range(self.generation));
@@ -125,12 +125,12 @@ impl Engine for ReferenceEngine {
 }
 
 /// Decomposes the picture, steps each plane as a population of one colour, and superposes them.
-fn step_each_plane(world: World, cells: &Cells) -> Cells {
+fn step_each_plane(world: World, generation: u64, cells: &Cells) -> Cells {
     let mut next = Cells::default();
     for plane in Plane::ALL {
         let members = cells.iter().filter(|(_, colour)| colour.has(plane));
         let alone = members.map(|(&cell, _)| (cell, plane.colour())).collect();
-        for (cell, colour) in step_population(world, &alone) {
+        for (cell, colour) in step_population(world, generation, &alone) {
             let superposed = next.entry(cell).or_default();
             *superposed = *superposed | colour;
         }
@@ -141,15 +141,17 @@ fn step_each_plane(world: World, cells: &Cells) -> Cells {
 /// The live neighbours of a cell.
 #[derive(Clone, Copy, Default)]
 pub struct Neighbours {
-    pub alive: u8,
-    pub in_plane: [u8; 3],
+    pub alive: u16,
+    pub in_plane: [u16; 3],
+    /// On a flat board, the 3×3 in reading order.
+    states: [u8; 9],
 }
 
 impl Neighbours {
     pub fn add(&mut self, colour: Colour) {
         self.alive += 1;
         for plane in Plane::ALL {
-            self.in_plane[plane as usize] += u8::from(colour.has(plane));
+            self.in_plane[plane as usize] += u16::from(colour.has(plane));
         }
     }
 
@@ -160,21 +162,30 @@ impl Neighbours {
     }
 }
 
-fn step_population(world: World, cells: &Cells) -> Cells {
+fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
     let neighbours = count_neighbours(world, cells);
-    let lives = |cell: &Point, alive: bool| {
-        world.rule.lives(alive, neighbours.get(cell).map_or(0, |around| around.alive.into()))
+    let rule = world.rule.as_written();
+    let has_states = world.rule.has_states();
+    let next_state = |own: Colour, Neighbours { alive, mut states, .. }: Neighbours| {
+        states[4] = own.state();
+        let states = if has_states { states } else { states.map(|state| state.min(1)) };
+        Colour::from_state(rule(&Surroundings { states, alive: alive.into(), generation }))
     };
     let mut next = cells.clone();
-    next.retain(|cell, _| lives(cell, true));
+    next.retain(|cell, colour| {
+        let state = next_state(*colour, neighbours.get(cell).copied().unwrap_or_default());
+        *colour = if has_states { state } else { *colour };
+        state.is_alive()
+    });
 
     // The colour thrown back at each cell, or none if different colours were.
     let mut reflected: FxHashMap<Point, Option<Colour>> = FxHashMap::default();
     for (&cell, parents) in &neighbours {
-        if cells.contains_key(&cell) || !lives(&cell, false) {
+        let state = next_state(Colour::EMPTY, *parents);
+        if !state.is_alive() || cells.contains_key(&cell) {
             continue;
         }
-        let colour = parents.newborn();
+        let colour = if has_states { state } else { parents.newborn() };
         if world.space.contains(cell) {
             next.insert(cell, colour);
         } else if let Some((x, y)) =
@@ -192,24 +203,45 @@ fn step_population(world: World, cells: &Cells) -> Cells {
     next
 }
 
-fn count_neighbours(world: World, cells: &Cells) -> FxHashMap<Point, Neighbours> {
-    let offsets: &[(i64, i64)] = match world.rule.neighbourhood {
-        Neighbourhood::Moore => {
-            &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)]
-        }
-        Neighbourhood::VonNeumann => &[(0, -1), (-1, 0), (1, 0), (0, 1)],
-    };
+fn count_neighbours(
+    World { rule, space, .. }: World,
+    cells: &Cells,
+) -> FxHashMap<Point, Neighbours> {
+    let offsets: Vec<Point> = rule.neighbourhood().offsets().collect();
+    let ghosts = ghosts(space, rule.reach().into(), cells);
     let mut neighbours: FxHashMap<Point, Neighbours> = FxHashMap::default();
-    for (cell, colour) in cells {
-        for (dx, dy) in offsets {
-            let near = Point::new(
-                wrapped(world.space.x, cell.x + dx),
-                wrapped(world.space.y, cell.y + dy),
-            );
-            neighbours.entry(near).or_default().add(*colour);
+    for (&cell, colour) in cells.iter().chain(&ghosts) {
+        for &offset in &offsets {
+            let near = cell - offset;
+            let near = match space.twist {
+                None => Point::new(wrapped(space.x, near.x), wrapped(space.y, near.y)),
+                Some(_) if space.contains(near) => near,
+                Some(_) => continue,
+            };
+            let around = neighbours.entry(near).or_default();
+            around.add(*colour);
+            Neighbourhood::place(offset)
+                .into_iter()
+                .for_each(|place| around.states[place] = colour.state());
         }
     }
     neighbours
+}
+
+/// As Golly does it: around a twisted board lie copies of the cells that its sides are joined to.
+fn ghosts(space: Space, reach: i64, cells: &Cells) -> Cells {
+    let Some(board) = space.closed().filter(|_| space.twist.is_some()) else {
+        return Cells::default();
+    };
+    let (first, end) = (board.corner(), board.end());
+    let row = |y: i64| {
+        let is_beside = (first.y..end.y).contains(&y);
+        let xs = (first.x - reach..first.x)
+            .chain(if is_beside { end.x } else { first.x }..end.x + reach);
+        xs.map(move |x| Point::new(x, y))
+    };
+    let around = (first.y - reach..end.y + reach).flat_map(row);
+    around.filter_map(|ghost| Some((ghost, *cells.get(&space.wrapped(ghost))?))).collect()
 }
 
 fn wrapped(axis: Axis, at: i64) -> i64 {

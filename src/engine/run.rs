@@ -227,7 +227,9 @@ impl<L: Lattice> Run<L> {
 
     async fn make_here(&mut self, moves: &[Move<L::Cell>]) -> Result<()> {
         let Loaded { engine, world, backup, .. } = self.race.edit();
-        let places = moves.iter().map(|made| L::locate(*world, made.cell));
+        let places = moves
+            .iter()
+            .map(|made| L::check_colour(*world, made.colour).and(L::locate(*world, made.cell)));
         let places: Vec<Point> = places.collect::<Result<_>>()?;
         let mut flips: Pattern = places.iter().map(|&place| (place, Colour::WHITE)).collect();
         let before = engine.cells(&L::tiles_of(*world, &flips)).await?;
@@ -246,6 +248,19 @@ impl Run {
     /// A copy of the board as it stands, with every cell laid out.
     pub async fn board(&mut self) -> Result<Board> {
         self.ask(async |leader| laid_out(&mut *leader.engine, leader.world).await).await
+    }
+
+    /// How many cells are in each state but 0.
+    pub async fn states(&mut self) -> Result<[u128; 8]> {
+        if let Backend::HashLife(_) = self.backend() {
+            return Ok(self.snapshot().await?.states());
+        }
+        let mut counts = [0; 8];
+        for tiles in self.live_tiles().await?.chunks(256) {
+            let more = self.cells(tiles).await?.states();
+            counts = std::array::from_fn(|state| counts[state] + more[state]);
+        }
+        Ok(counts)
     }
 
     /// The coverage of a view, on the host.
@@ -269,10 +284,17 @@ pub fn generation_after(first: u64, generations: u64) -> Result<u64> {
     })
 }
 
-/// Some cells, after so many generations alone in open space.
-pub async fn advanced(cells: Pattern, world: World, generations: u64) -> Result<Pattern> {
+/// The cells of generation `from`, after so many more alone in open space.
+pub async fn advanced(
+    cells: Pattern,
+    world: World,
+    from: u64,
+    generations: u64,
+) -> Result<Pattern> {
     let alone = Board::new(World { space: Space::INFINITE, ..world }, cells)?;
-    let mut run = Run::start(&Backend::cpu(), &alone, &[]).await?;
+    // All that a rule can know of the generation is whether it is odd.
+    let mut run =
+        Run::start(&Backend::cpu(), &Board { generation: from % 2, ..alone }, &[]).await?;
     run.step(generations).await?;
     run.all_cells().await
 }

@@ -34,9 +34,13 @@ fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
         every_back_end().iter().map(auto_on).chain([Backend::cpu()]).collect();
     let cases = (
         boards(
-            prop_oneof![main_rules(), any_rule()],
+            prop_oneof![3 => main_rules(), 3 => any_rule(), 3 => other_plane_rules(), 4 => state_rules(), 1 => larger_rules()],
             any_law(),
-            prop_oneof![spaces(&Side::ALL), Just(Space::INFINITE)],
+            prop_oneof![
+                spaces(&Side::ALL),
+                Just(Space::INFINITE),
+                twisted_spaces(vec![3, 33, 256, 300])
+            ],
         ),
         prop::collection::vec(1..24_u64, 2),
         (worlds(), (1..80_u32, 1..20_u32, 1..20_u32), any::<u64>()),

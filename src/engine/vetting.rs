@@ -16,7 +16,7 @@ use crate::model::{
     VolumeWorld, World, scrambled,
 };
 
-const PAST_A_PLAN: u64 = 80;
+const PAST_A_PLAN: u64 = 79;
 
 /// A kernel of either kind.
 #[derive(Clone, Copy)]
@@ -26,7 +26,8 @@ pub enum AnyKernel {
 }
 
 impl AnyKernel {
-    /// Every shape with every law and every kind of side, and volumes likewise. Rules take turns.
+    /// Every shape with every law and every kind of side, and volumes likewise. Counted rules take
+    /// turns, and other families have a kernel each.
     fn all_for(gpu: &Gpu) -> Result<Vec<Self>> {
         let mut rules = [Rule::CONWAY, Rule::ORTHOGONAL, "B36/S23".parse()?].into_iter().cycle();
         let mut kernels = Vec::new();
@@ -38,8 +39,16 @@ impl AnyKernel {
                 kernels.extend(worlds.map(|world| Self::Flat(Kernel::new(shape, world))));
             }
         }
-        let usual = Kernel::new(Shape::for_adapter(gpu.summary().kind), World::default());
-        kernels.push(Self::Flat(Kernel { banks: 2, ..usual }));
+        let usual = |world: World| Kernel::new(Shape::for_adapter(gpu.summary().kind), world);
+        kernels.push(Self::Flat(Kernel { banks: 2, ..usual(World::default()) }));
+        for (rule, edges) in [("B02-a/S12", "klein"), ("345/2/4", "wrap"), ("Bosco", "absorb")] {
+            let world = World {
+                rule: rule.parse()?,
+                space: Space::sized(300, 40, edges)?,
+                ..World::default()
+            };
+            kernels.push(Self::Flat(usual(world)));
+        }
         for rule in [VolumeRule::default(), VolumeRule::ORTHOGONAL] {
             let worlds = ColourLaw::ALL
                 .map(|law| [false, true].map(|wraps| VolumeWorld { rule, law, wraps }));
@@ -94,14 +103,19 @@ pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     let Kernel { shape, world, twins, .. } = kernel;
     let is_aligned = world.space.size().width.is_multiple_of(256);
     let size = Size::new(if is_aligned { 512 } else { 300 }, 40);
-    let space = Space::new(size, world.space.sides())?;
+    // A sphere cannot have this size, and is tried as a torus.
+    let untwisted = Space::new(size, world.space.sides())?;
+    let space = untwisted.twisted(world.space.twist).unwrap_or(untwisted);
+    let reach = u64::from(world.rule.reach());
+    let patch = Size::new(10 + 2 * reach, 10 + 2 * reach);
     let [across, down] = [size.width, size.height].map(|side| side as i64);
     let middles = [(0, 0), (128, 0), (256, down), (across, 0), (0, down), (across, down)];
     let patches = middles.into_iter().flat_map(|(x, y)| {
-        Size::new(12, 12).centred().shifted(size.centred().corner() + Point::new(x, y)).points()
+        patch.centred().shifted(size.centred().corner() + Point::new(x, y)).points()
     });
     let colour = |index: u64| {
-        let random = Colour::from_state(scrambled(index) as u8);
+        let states = world.rule.colours().len() as u64 + 1;
+        let random = Colour::from_state((scrambled(index) % states) as u8);
         let lives = |plane: &Plane| twins.source(*plane).is_some_and(|source| random.has(source));
         Plane::ALL.into_iter().filter(lives).fold(Colour::EMPTY, |all, plane| all | plane.colour())
     };
@@ -110,7 +124,7 @@ pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     let board = Board::new(World { space, ..world }, cells)?;
     let mut engine = GpuEngine::on_trial(gpu, kernel, &board).await?;
     let engines: [&mut dyn Engine; 2] = [&mut engine, &mut ReferenceEngine::new(&board)?];
-    let generations = if space.closed().is_some() { 1 } else { PAST_A_PLAN };
+    let generations = if space.closed().is_some() { 1 } else { PAST_A_PLAN / reach.pow(2) + 1 };
     let goal = generations.next_multiple_of(shape.depth.into());
     agree(gpu, engines, board.world, goal, AnyKernel::Flat(kernel)).await
 }

@@ -22,14 +22,15 @@ pub async fn film(
     progress: Progress<'_>,
 ) -> Result<Staged> {
     // Only one generation is shown, so there is nothing to remember.
-    let look = Look { trails: 0, shading: Shading::Planes, ..options.look };
+    let look = Look { trails: 0, shading: Shading::Planes, ..options.look.under(run.world().rule) };
+    options.look = look;
     let dive = Dive { whole: options.framing.region.unwrap_or(dive.whole), ..dive };
     let usual = match kind {
         Kind::Gif | Kind::Apng => Size::new(640, 480),
         _ => Size::new(1920, 1080),
     };
     let framing = Framing { fit: options.framing.fit.or(Some(usual)), ..Framing::default() };
-    let size = framing.layout(dive.whole, kind, look)?.size;
+    let size = framing.layout(dive.whole, kind, look, dive.tiling)?.size;
     let top = dive.top(size, look.margin_within(size.min_element()));
 
     let is_loop = options.subject == Subject::Loop;

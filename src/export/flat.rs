@@ -13,7 +13,7 @@ use super::{Export, Exportable, Kind, Progress, Subject};
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Notes, Staged, coordinates, macrocell, rle, rows};
-use crate::model::{Board, Census, Colour, Pattern, Plane, Point, Quadtree, Rect, World};
+use crate::model::{Board, Census, Colour, Look, Pattern, Plane, Point, Quadtree, Rect, World};
 use crate::source::Aim;
 use crate::study::dive::Dive;
 
@@ -26,6 +26,12 @@ impl Exportable for Board {
             ));
         }
         let world = run.world();
+        if options.framing.decomposed && world.rule.has_states() {
+            return Err(Fault::input(format!(
+                "{} has states, and no planes to take apart",
+                world.rule
+            )));
+        }
         let known = world.space.closed().unwrap_or(Rect::cell(Point::ORIGIN));
         let mut notices = Vec::new();
         for (kind, destination) in &export.files {
@@ -34,7 +40,7 @@ impl Exportable for Board {
                 Kind::Symbols | Kind::Plaintext => {
                     rows::check_size(known.size()).map_err(Fault::from)
                 }
-                _ if kind.is_picture() => export.layout(known, *kind).map(drop),
+                _ if kind.is_picture() => export.layout(world, known, *kind).map(drop),
                 Kind::Rle3 => Err(Fault::input(
                     "it is for a volume, or for --history; a flat board is saved as .rle",
                 )),
@@ -121,8 +127,12 @@ impl Exportable for Board {
         view.map(|view| view.cells()).or(region).or(world.space.closed())
     }
 
-    fn film_size(export: &Export, kind: Kind, region: Rect) -> Result<UVec2> {
-        Ok(export.layout(region, kind)?.size)
+    fn look(export: &Export, world: World) -> Look {
+        export.options.look.under(world.rule)
+    }
+
+    fn film_size(export: &Export, world: World, kind: Kind, region: Rect) -> Result<UVec2> {
+        Ok(export.layout(world, region, kind)?.size)
     }
 
     async fn film(
@@ -132,7 +142,7 @@ impl Exportable for Board {
         schedule: Schedule,
         film: &mut Film,
     ) -> Result<()> {
-        let layout = export.layout(region, film.kind)?;
+        let layout = export.layout(run.world(), region, film.kind)?;
         let picture =
             layout.photograph(&mut film.photographer, run, export.options.planes()).await?;
         film.add(picture, schedule.frames_of(run.generation()).count() as u32)
@@ -157,8 +167,8 @@ impl Exportable for Board {
 }
 
 impl Export {
-    fn layout(&self, whole: Rect, kind: Kind) -> Result<Layout> {
-        self.options.framing.layout(whole, kind, self.options.look)
+    fn layout(&self, world: World, whole: Rect, kind: Kind) -> Result<Layout> {
+        self.options.framing.layout(whole, kind, Board::look(self, world), world.rule.tiling())
     }
 }
 
@@ -169,10 +179,16 @@ async fn still_layout(
     swept: Option<Rect>,
 ) -> Result<(Layout, Option<Rect>)> {
     let swept = run.census().await?.bounds.into_iter().chain(swept).reduce(Rect::union);
-    Ok((export.layout(run.world().space.frame(swept), Kind::Png)?, swept))
+    Ok((export.layout(run.world(), run.world().space.frame(swept), Kind::Png)?, swept))
 }
 
 async fn check_colours(kind: Kind, plane: Option<Plane>, run: &mut Run) -> Result<()> {
+    let rule = run.world().rule;
+    if rule.has_states() && (plane.is_some() || !kind.holds_colour()) {
+        return Err(Fault::input(format!(
+            "{rule} has states and no planes; save all of them as .rle, .mc or .txt, with no --plane"
+        )));
+    }
     if kind.holds_colour() || plane.is_some() || run.census().await?.population.is_all_white() {
         return Ok(());
     }

@@ -7,7 +7,7 @@ use super::Kind;
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::MOST_PIXELS;
-use crate::model::{Colour, Look, Rect, Size, Space, View};
+use crate::model::{Colour, Look, Rect, Size, Space, Tiling, View};
 use crate::render::{
     self, BEYOND, BoardShot, MOST_PIXELS_AT_ONCE, Photographer, SMALLEST_LETTERED, Style,
 };
@@ -64,9 +64,13 @@ pub struct Layout {
 
 impl Framing {
     /// Shows the region that was asked for, or else `whole`.
-    pub fn layout(self, whole: Rect, kind: Kind, look: Look) -> Result<Layout> {
+    pub fn layout(self, whole: Rect, kind: Kind, look: Look, tiling: Tiling) -> Result<Layout> {
         let medium = Medium::of(kind);
-        let region = self.region.unwrap_or(whole);
+        // Letters need square cells, and so does a picture that is to be read back.
+        let tiling = if self.print || self.scale == Some(1) { Tiling::Squares } else { tiling };
+        let cells = self.region.unwrap_or(whole);
+        let region = View::cover(tiling, cells);
+        let laid = |view: View| View::tiled(tiling, cells, |_| view);
         let panels = if self.decomposed { 4 } else { 1 };
         let side = region.width.max(region.height);
         let gaps = (panels - 1) * GAP;
@@ -78,7 +82,7 @@ impl Framing {
 
         let with_margin = |view: View| {
             let padded = view.size() + 2 * look.margin_within(view.size().min_element());
-            abreast(padded.x.into(), padded.y.into()).map(|size| (view.resized(padded), size))
+            abreast(padded.x.into(), padded.y.into()).map(|size| (laid(view).resized(padded), size))
         };
 
         let (view, size) = match (self.fit, self.scale) {
@@ -86,7 +90,7 @@ impl Framing {
                 let size = checked(fit.width.into(), fit.height.into())?;
                 let panel = size.with_x(size.x.saturating_sub(gaps) / panels).max(UVec2::ONE);
                 let inner = panel - 2 * look.margin_within(panel.min_element());
-                let fitted = View::fitted(region, inner).resized(panel);
+                let fitted = laid(View::fitted(region, inner)).resized(panel);
                 (self.view.map_or(fitted, |view| view.enlarged(panel)), size)
             }
             (None, None) if side > medium.longest_usual_side / share && !self.print => {

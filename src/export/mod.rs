@@ -99,8 +99,12 @@ pub trait Exportable: Lattice {
     /// The cells that a film is to show, if that is known before the run.
     fn film_region(export: &Export, world: Self::World) -> Option<Rect>;
 
+    fn look(export: &Export, _world: Self::World) -> Look {
+        export.options.look
+    }
+
     /// In pixels.
-    fn film_size(export: &Export, kind: Kind, region: Rect) -> Result<UVec2>;
+    fn film_size(export: &Export, world: Self::World, kind: Kind, region: Rect) -> Result<UVec2>;
 
     /// Adds this generation to a film of that region.
     async fn film(

@@ -3,7 +3,7 @@
 use super::film::Film;
 use super::schedule::Schedule;
 use super::table::Table;
-use super::{Export, Exportable, Kind};
+use super::{Export, Exportable, Kind, Options};
 use crate::engine::Run;
 use crate::fault::Result;
 use crate::format::Staged;
@@ -42,7 +42,9 @@ impl<'a> Recording<'a> {
         let first = run.generation();
         let mut tracks = Vec::new();
         for file @ (kind, _) in export.of_kind(Kind::is_film).filter(|_| export.films_run()) {
-            let film = Film::begin(file, L::film_size(export, *kind, region)?, &export.options)?;
+            let size = L::film_size(export, run.world(), *kind, region)?;
+            let options = Options { look: L::look(export, run.world()), ..export.options };
+            let film = Film::begin(file, size, &options)?;
             let schedule = export.schedule(*kind, first, last);
             tracks.push(Track { sink: Sink::Film(film.into()), schedule, due: Some(first) });
         }

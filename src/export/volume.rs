@@ -13,7 +13,7 @@ use super::{Export, Exportable, Kind, Subject};
 use crate::engine::Run;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{Destination, Notes, Staged, rle3};
-use crate::model::{Colour, Look, Point, Rect, Size, Volume, VolumeSetting};
+use crate::model::{Colour, Look, Point, Rect, Size, Tiling, Volume, VolumeSetting};
 use crate::render::{Orbit, VolumeModel, VolumePass, VolumeShot};
 
 /// Of a film in which only the camera moves.
@@ -74,7 +74,7 @@ impl Exportable for Volume {
         Some(Rect::cell(Point::ORIGIN))
     }
 
-    fn film_size(export: &Export, kind: Kind, _: Rect) -> Result<UVec2> {
+    fn film_size(export: &Export, _: Self::World, kind: Kind, _: Rect) -> Result<UVec2> {
         export.pixels(kind)
     }
 
@@ -154,7 +154,7 @@ impl Export {
         };
         let framing =
             Framing { fit: self.options.framing.fit.or(Some(usual)), ..Framing::default() };
-        Ok(framing.layout(Rect::cell(Point::ORIGIN), kind, Look::default())?.size)
+        Ok(framing.layout(Rect::cell(Point::ORIGIN), kind, Look::default(), Tiling::Squares)?.size)
     }
 
     fn shot(&self, kind: Kind, board: UVec3) -> Result<VolumeShot> {

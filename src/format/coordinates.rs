@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use super::fields::numbers;
-use super::header::{Header, point};
+use super::header::{Header, point, write_rule_file};
 use super::notes::Marks;
 use super::text::is_blank;
 use super::{Document, Notes, TextStream};
-use crate::model::{Board, Colour, Pattern, Point, Rule};
+use crate::model::{Board, Pattern, Point, Rule};
 use crate::{Error, Result, words};
 
 /// Golly would take `#N` for "the normal rule".
@@ -16,7 +16,8 @@ const MARKS: Marks = ["#D Name: ", "#D Author: ", "#D "];
 /// A line each, so a file of about 3 GiB.
 const MOST_CELLS: u128 = 1 << 28;
 
-pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
+pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
+    let colour = header.colour();
     let mut cells = Pattern::default();
     let allowance = stream.input.allowance.clone();
     stream.each_line(|text, line| {
@@ -30,7 +31,8 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> 
             .check_blocks(cells.blocks().len() as u64)
             .map_err(|cause| text.error_in(line, cause))
     })?;
-    Ok(Document { two_state: true, ..header.finish(stream.name())? }.with_placed_cells(cells))
+    header.document = Document { two_state: true, ..header.document }.with_placed_cells(cells);
+    header.finish(stream.name())
 }
 
 /// Writes every live cell, whatever its colour, in reading order.
@@ -46,7 +48,7 @@ pub fn write(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()
     writeln!(out, "#Life 1.06")?;
     notes.write(MARKS, out)?;
     if board.world.rule != Rule::CONWAY {
-        writeln!(out, "#R {}", board.world.rule)?;
+        writeln!(out, "{}#R {}", write_rule_file(board.world.rule), board.world.rule)?;
     }
     board.pattern.each_run(|Point { x, y }, length, _| {
         (x..x + i64::from(length)).try_for_each(|x| writeln!(out, "{x} {y}"))

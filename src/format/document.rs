@@ -17,11 +17,15 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn apply(&self, world: World) -> Result<World> {
-        Ok(World {
-            rule: self.rule.unwrap_or(world.rule),
-            law: self.law.unwrap_or(world.law),
-            space: world.space.with(self.size, self.edges)?,
-        })
+        let rule = self.rule.unwrap_or(world.rule);
+        // A source's own law does not stand in the way of a rule that takes none.
+        let own_law = if self.rule.and_then(Rule::peculiarity).is_some() {
+            ColourLaw::default()
+        } else {
+            world.law
+        };
+        World::new(rule, self.law.unwrap_or(own_law), world.space.with(self.size, self.edges)?)
+            .checked()
     }
 }
 
@@ -38,6 +42,12 @@ pub struct Document {
     pub position: Option<Point>,
     /// Whether any cell was given as simply alive, with no colour of its own.
     pub two_state: bool,
+    /// The highest that the file gives a cell by its letter or its number.
+    pub highest_state: u8,
+    /// Whether the cells are in the seven states of a `History` rule.
+    pub is_annotated: bool,
+    /// Whether its header says `x = 0, y = 0`.
+    pub is_unsized: bool,
     pub is_picture: bool,
     pub notes: Notes,
     pub generation: u64,
@@ -76,11 +86,13 @@ impl Document {
     }
 
     pub fn world(&self, overrides: &Overrides) -> Result<World> {
-        match &self.refusal {
-            Some(refusal) if overrides.rule.is_none() => {
+        let bare = overrides.rule.and_then(Rule::without_history).filter(|_| !self.is_annotated);
+        match self.refusal.clone().filter(|_| overrides.rule.is_none()) {
+            Some(refusal) if self.highest_state > 1 => Err(refusal),
+            Some(refusal) => {
                 Err(Error::input(format!("{refusal}\n--rule runs these cells under another rule")))
             }
-            _ => overrides.apply(self.world),
+            None => Overrides { rule: bare.or(overrides.rule), ..*overrides }.apply(self.world),
         }
     }
 
@@ -109,15 +121,16 @@ impl Document {
         let world = self.world(overrides)?;
         let generation = self.generation;
         notices.append(&mut self.notices);
+        let had_states = self.refusal.is_some() || self.world.rule.has_states();
+        if had_states && self.highest_state > 0 && !world.rule.has_states() {
+            notices.push(format!("{name}: its states are taken as colours under {}: 1 is red, 2 green, 3 yellow and so on", world.rule));
+        }
         if world.space.sides() == [Side::Open; 4]
             && let Some(tree) = self.tree.take()
         {
-            return Ok(Board {
-                world,
-                pattern: Pattern::default(),
-                folded: Some(tree.into()),
-                generation,
-            });
+            let board =
+                Board { world, pattern: Pattern::default(), folded: Some(tree.into()), generation };
+            return board.checked().map_err(|cause| cause.at(name));
         }
         self = self.laid_out(name)?;
         if world.space == self.world.space {
@@ -134,8 +147,8 @@ impl Document {
         Ok(Board { generation, ..board.map_err(|cause| cause.at(name))? })
     }
 
-    /// As Golly does, puts a pattern larger than its own grid in the grid's corner, and keeps what
-    /// fits. Gives the number of cells left out.
+    /// As Golly does, puts a pattern that is larger than its own grid, or gives no size, in the grid's
+    /// corner, and keeps what fits. Gives the number of cells left out.
     fn cut_to_own_grid(&mut self) -> u128 {
         let space = self.world.space;
         let room = space.extent();
@@ -145,7 +158,7 @@ impl Document {
             Some(_) => self.cells.bounds().map(|cells| cells.size()).unwrap_or_default(),
             None => self.size,
         };
-        if fits(own_size) {
+        if fits(own_size) && !(self.is_unsized && self.position.is_none() && space.has_size()) {
             return 0;
         }
         let mut cells = std::mem::take(&mut self.cells).shifted(corner);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 
 use super::fields::{is_separator, numbers};
-use super::header::{Header, write_world};
+use super::header::{Header, Letters, write_rule_file, write_world};
 use super::notes::Marks;
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
@@ -42,12 +42,19 @@ struct Reader {
     squares: Vec<(u32, Square)>,
     colour: Colour,
     two_state: bool,
+    highest_state: u8,
 }
 
-/// A live cell with no colour of its own gets `colour`.
-pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
+pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
     let squares = vec![(Quadtree::LEAF_LEVEL, Square::Node(Nodes::EMPTY))];
-    let mut reader = Reader { nodes: Nodes::default(), squares, colour, two_state: false };
+    let mut reader = Reader {
+        nodes: Nodes::default(),
+        squares,
+        colour: header.colour(),
+        two_state: false,
+        highest_state: 0,
+    };
+    let letters = header.letters();
     let read = stream.each_line(|text, line| {
         let line = line.trim_matches(is_blank);
         if line.is_empty() || header.read_comment(text, line)? {
@@ -59,13 +66,14 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> 
         }
         let square = match line.starts_with(['.', '*', '$']) {
             true => reader.leaf(text, line),
-            false => reader.branch(text, line, header.history),
+            false => reader.branch(text, line, letters),
         };
         square.map(|square| reader.squares.push(square))
     });
-    read.map_err(|fault| header.document.refusal.clone().unwrap_or(fault))?;
+    read.map_err(|fault| header.excuse(fault))?;
 
-    let mut document = Document { two_state: reader.two_state, ..header.finish(stream.name())? };
+    let document = &mut header.document;
+    (document.two_state, document.highest_state) = (reader.two_state, reader.highest_state);
     let unused = reader.unused_squares();
     if unused > 0 && !document.has_frames() {
         document.notices.push(format!(
@@ -74,8 +82,8 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> 
             words::counted(unused as u64, "node"),
         ));
     }
-    let tree = reader.finish().map_err(|cause| cause.at(stream.name()))?;
-    Ok(Document { tree: Some(tree), ..document })
+    document.tree = Some(reader.finish().map_err(|cause| cause.at(stream.name()))?);
+    header.finish(stream.name())
 }
 
 impl Reader {
@@ -107,7 +115,7 @@ impl Reader {
     }
 
     /// A level and four quarters, which at level 1 are the states of cells.
-    fn branch(&mut self, text: &Text, line: &str, history: bool) -> Result<(u32, Square)> {
+    fn branch(&mut self, text: &Text, line: &str, letters: Letters) -> Result<(u32, Square)> {
         let malformed =
             || text.error_in(line, "expected a level and four quarters, such as `4 0 0 2 1`");
         let [level, quarters @ ..] = numbers::<5>(line).ok_or_else(malformed)?;
@@ -120,7 +128,7 @@ impl Reader {
         let written = line.split(is_separator).filter(|word| !word.is_empty()).skip(1);
         for ((index, number), word) in quarters.into_iter().enumerate().zip(written) {
             match self
-                .quarter(level, number, history)
+                .quarter(level, number, letters)
                 .map_err(|fault| text.error_in(word, fault))?
             {
                 Square::Node(id) => ids[index] = id,
@@ -142,18 +150,18 @@ impl Reader {
         &mut self,
         level: u32,
         number: i128,
-        history: bool,
+        letters: Letters,
     ) -> std::result::Result<Square, String> {
         match (level, usize::try_from(number).ok().and_then(|line| self.squares.get(line))) {
             _ if number == 0 => Ok(Square::Node(Nodes::EMPTY)),
-            (1, _) if history && number > 0 => {
-                self.two_state = true;
-                Ok(Square::Small(self.colour.words(number as u64 & 1)))
+            (1, _) => {
+                let state = u8::try_from(number).unwrap_or(u8::MAX);
+                self.highest_state = self.highest_state.max(state);
+                let colour = letters.colour(state).filter(|_| number == state.into());
+                colour
+                    .map(|colour| Square::Small(colour.words(1)))
+                    .ok_or(format!("state {number} is beyond the seven colours, 1 to 7"))
             }
-            (1, _) if (1..8).contains(&number) => {
-                Ok(Square::Small(Colour::from_state(number as u8).words(1)))
-            }
-            (1, _) => Err(format!("state {number} is beyond the seven colours, 1 to 7")),
             (_, Some(&(own, square))) if own == level - 1 => Ok(square),
             (_, Some((own, _))) => {
                 Err(format!("node {number} is of level {own}, not {}", level - 1))
@@ -208,11 +216,12 @@ pub fn write(
     let (rule, our_lines) = write_world(world);
     write!(
         out,
-        "[M2] (lifeplus {})\n#R {rule}\n#G {generation}\n{our_lines}",
-        env!("CARGO_PKG_VERSION")
+        "[M2] (lifeplus {})\n{}#R {rule}\n#G {generation}\n{our_lines}",
+        env!("CARGO_PKG_VERSION"),
+        write_rule_file(world.rule)
     )?;
     notes.write(MARKS, out)?;
-    let two_state = tree.census().population.is_all_white();
+    let two_state = tree.census().population.is_all_white() && !world.rule.has_states();
     let nodes = FxHashMap::default();
     let small = FxHashMap::default();
     Writer { tree, out, two_state, lines: 0, nodes, small }

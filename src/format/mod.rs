@@ -12,17 +12,22 @@ mod header;
 mod identity;
 mod input;
 pub mod macrocell;
+mod markup;
+mod mcell;
 mod notes;
 mod picture;
 pub mod rle;
 pub mod rle3;
 pub mod rows;
+pub mod rules;
 #[cfg(not(target_family = "wasm"))]
 mod scratch;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod text;
+
+use std::path::Path;
 
 pub use destination::{Destination, Draft, File, Staged};
 pub use document::{Document, Overrides};
@@ -37,14 +42,18 @@ pub use text::Text;
 
 use self::detect::TextFormat;
 use self::header::Header;
-use crate::model::{Board, Colour};
+use crate::model::{Board, Colour, Rule};
 use crate::{Error, Result};
 
 /// How the user wants a file read.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Reading {
-    /// For live cells that have no colour of their own, if not white.
+pub struct Reading<'a> {
+    /// For live cells that have no colour of their own, if not white or state 1.
     pub colour: Option<Colour>,
+    /// The one that the cells are to run under, if not the file's own.
+    pub rule: Option<Rule>,
+    /// The file's, where its rule may be.
+    pub folder: Option<&'a Path>,
     pub picture: PictureOptions,
 }
 
@@ -54,8 +63,8 @@ pub enum Contents<'a> {
 }
 
 /// Decodes a picture, or starts to decode text, which may yet be a scenario.
-pub fn open(input: Input<'_>, reading: Reading) -> Result<Contents<'_>> {
-    let colour = reading.colour.unwrap_or(Colour::WHITE);
+pub fn open<'a>(input: Input<'a>, reading: Reading<'_>) -> Result<Contents<'a>> {
+    let colour = reading.colour.unwrap_or(reading.rule.unwrap_or_default().plain_colour());
     Ok(match detect::picture_format(&input) {
         Some(format) => {
             Contents::Picture(picture::read(input, format, reading.picture, colour)?.into())
@@ -65,7 +74,7 @@ pub fn open(input: Input<'_>, reading: Reading) -> Result<Contents<'_>> {
 }
 
 /// Reads a pattern in any format, and lays its cells out.
-pub fn read(input: Input<'_>, reading: Reading) -> Result<Document> {
+pub fn read(input: Input<'_>, reading: Reading<'_>) -> Result<Document> {
     match open(input, reading)? {
         Contents::Picture(document) => Ok(*document),
         Contents::Text(mut stream) => read_text(&mut stream, reading)?.laid_out(stream.name()),
@@ -89,14 +98,21 @@ pub fn read_str(name: &str, text: &str) -> Result<Document> {
     read(Input::new(name, text.as_bytes(), false)?, Reading::default())
 }
 
-pub fn read_text(stream: &mut TextStream<'_>, reading: Reading) -> Result<Document> {
+pub fn read_text(stream: &mut TextStream<'_>, reading: Reading<'_>) -> Result<Document> {
+    stream.rewrite(markup::without_markup)?;
     if stream.peek(rle3::is_rle3)? {
         return Err(Error::input(format!(
             "{}: this is a volume, where a flat pattern is needed",
             stream.name()
         )));
     }
-    let mut header = Header::default();
+    let mut header = Header::new(reading);
+    if stream.peek(mcell::is_mcell)? {
+        return mcell::read(stream, header);
+    }
+    if stream.peek(detect::is_all_hashes)? {
+        return rows::read(stream, header, rows::Alphabet::Hashes);
+    }
     let mut has_comments = false;
     while let Some(text) = stream.next_piece()? {
         let mut cells = None;
@@ -109,17 +125,17 @@ pub fn read_text(stream: &mut TextStream<'_>, reading: Reading) -> Result<Docume
         }
         let Some(start) = cells else { continue };
         stream.put_back(text, start);
-        let read = match stream.peek(detect::text_format)?? {
-            TextFormat::Rle => rle::read,
-            TextFormat::Rows => rows::read,
-            TextFormat::Coordinates => coordinates::read,
-            TextFormat::Macrocell => macrocell::read,
+        return match stream.peek(|text| detect::text_format(text, header.is_declared))?? {
+            TextFormat::Rle => rle::read(stream, header),
+            TextFormat::Rows(alphabet) => rows::read(stream, header, alphabet),
+            TextFormat::Coordinates => coordinates::read(stream, header),
+            TextFormat::Macrocell => macrocell::read(stream, header),
         };
-        return read(stream, header, reading.colour.unwrap_or(Colour::WHITE));
     }
     if header.is_declared {
         return header.finish(stream.name());
     }
+    header.doubt.map_or(Ok(()), Err)?;
     let what = if has_comments { "has only comments" } else { "is empty" };
     Err(Error::input(format!("{}: the file {what}", stream.name())))
 }

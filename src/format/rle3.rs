@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use glam::{I64Vec3, UVec3};
 
 use super::fields::{field, value_with_commas};
-use super::header::{Header, expect_end, is_comment};
+use super::header::{Header, Letters, expect_end, is_comment};
 use super::rle::{self, Cells, Writer};
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
@@ -83,11 +83,14 @@ pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocumen
         }
     };
     let allowance = stream.input.allowance.clone();
-    let mut cells = Cells::new(&text.contents[start..], false, colour, allowance).in_layers();
+    let mut cells =
+        Cells::new(&text.contents[start..], Letters::Colours, colour, allowance).in_layers();
     let mut piece = Some(text);
     let mut ended = false;
     while let Some(text) = piece.filter(|_| !ended) {
-        ended = cells.read(&text, std::mem::take(&mut start), &mut header)?.is_some();
+        ended = cells
+            .read(&text, std::mem::take(&mut start)..text.contents.len(), &mut header)?
+            .is_some();
         piece = stream.next_piece()?;
     }
     let (layers, last) = cells.finish_layers(stream.name(), ended, header.document)?;

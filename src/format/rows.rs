@@ -1,4 +1,5 @@
-//! Cells drawn a character each, a row a line: plaintext, symbols and Life 1.05.
+//! Cells drawn a character each, a row a line: plaintext, symbols, Life 1.05 and dblife, and rows as
+//! people type them.
 
 use std::io::{self, Write};
 
@@ -40,8 +41,49 @@ pub fn is_cell(c: char) -> bool {
     symbol(c).is_some()
 }
 
+/// The characters that a file's cells are drawn in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Alphabet {
+    #[default]
+    Letters,
+    /// David Bell's dblife, in which a count may come before a `.` or an `O`.
+    Counted,
+    Hashes,
+    Digits,
+}
+
+impl Alphabet {
+    fn symbol(self, c: char) -> Option<Symbol> {
+        match (self, c) {
+            (Self::Digits, '0') | (Self::Hashes, '.') => Some(Symbol::Dots(1)),
+            (Self::Digits, '1') | (Self::Hashes, '#') => Some(Symbol::Plain),
+            (Self::Digits | Self::Hashes, _) => None,
+            _ => symbol(c),
+        }
+    }
+
+    /// Whether a line has only these cells, and what may come between them.
+    pub fn spells(self, line: &str) -> bool {
+        match self {
+            Self::Counted => line.split_inclusive(['.', 'O', 'o']).all(|run| {
+                let count = run.strip_suffix(['.', 'O', 'o']);
+                count.is_some_and(|count| {
+                    !count.starts_with('0') && count.chars().all(|c| c.is_ascii_digit())
+                })
+            }),
+            _ => line.chars().all(|c| self.symbol(c).is_some() || is_blank(c) || is_divider(c)),
+        }
+    }
+}
+
+/// What a spreadsheet, a table or a program's array has between its cells.
+pub fn is_divider(c: char) -> bool {
+    ",;|:\"'[](){}".contains(c)
+}
+
 #[derive(Default)]
 struct Drawing {
+    alphabet: Alphabet,
     cells: Pattern,
     /// Where the next row starts.
     next: Point,
@@ -56,13 +98,16 @@ struct Drawing {
     doubt: Option<Error>,
 }
 
-/// A live cell with no colour of its own gets `colour`.
-pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
-    let mut drawing = Drawing::default();
+pub fn read(
+    stream: &mut TextStream<'_>,
+    mut header: Header<'_>,
+    alphabet: Alphabet,
+) -> Result<Document> {
+    let mut drawing = Drawing { alphabet, placed: header.is_declared, ..Drawing::default() };
     let allowance = stream.input.allowance.clone();
-    drawing.placed = header.is_declared;
+    let colour = header.colour();
     stream.each_line(|text, line| {
-        if !header.read_comment(text, line)? {
+        if alphabet == Alphabet::Hashes || !header.read_comment(text, line)? {
             if let Some(corner) = header.block.take() {
                 (drawing.next, drawing.placed) = (corner, true);
             }
@@ -73,12 +118,15 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> 
     if let Some(doubt) = drawing.doubt.filter(|_| !drawing.has_dots) {
         return Err(doubt);
     }
-    let document =
-        Document { two_state: drawing.plain == Some(true), ..header.finish(stream.name())? };
-    Ok(match drawing.placed {
+    if let Some(doubt) = header.doubt.take().filter(|_| drawing.cells.is_empty()) {
+        return Err(doubt);
+    }
+    let document = Document { two_state: drawing.plain == Some(true), ..header.document };
+    header.document = match drawing.placed {
         true => document.with_placed_cells(drawing.cells),
         false => Document { cells: drawing.cells, size: drawing.size, ..document },
-    })
+    };
+    header.finish(stream.name())
 }
 
 impl Drawing {
@@ -90,8 +138,9 @@ impl Drawing {
         allowance: &Allowance,
     ) -> Result<()> {
         let row = line.trim_start_matches(is_blank);
-        if row.is_empty() {
-            self.next.y += i64::from(!self.placed && self.size.height > 0);
+        if row.chars().all(|c| is_blank(c) || is_divider(c)) && !row.starts_with([',', ';']) {
+            let is_row = row.is_empty() && self.alphabet != Alphabet::Digits;
+            self.next.y += i64::from(is_row && !self.placed && self.size.height > 0);
             return Ok(());
         }
         let indent = line[..line.len() - row.len()].chars().count();
@@ -99,15 +148,39 @@ impl Drawing {
             self.doubt_blank(text, line);
         }
         let mut cell = self.next;
+        let mut count: i64 = 0;
+        // Whether there has been no cell since the last comma.
+        let mut is_bare = true;
         for (offset, c) in row.char_indices() {
             let fault = |message: &dyn std::fmt::Display| text.error_in(&row[offset..], message);
-            let live = match symbol(c) {
-                Some(Symbol::Dots(count)) => {
-                    (cell.x, self.has_dots) = (cell.x + count, true);
+            if let Some(digit) = c.to_digit(10).filter(|_| self.alphabet == Alphabet::Counted) {
+                count = (10 * count + i64::from(digit)).min(WIDEST as i64 + 1);
+                continue;
+            }
+            let run = std::mem::take(&mut count).max(1);
+            if run > WIDEST as i64 {
+                return Err(fault(&format_args!(
+                    "a run is over the limit of {} cells",
+                    words::grouped(WIDEST)
+                )));
+            }
+            let live = match self.alphabet.symbol(c) {
+                Some(Symbol::Dots(dots)) => {
+                    (cell.x, self.has_dots, is_bare) = (cell.x + run * dots, true, false);
                     continue;
                 }
+                None if [',', ';'].contains(&c) => {
+                    cell.x += i64::from(std::mem::replace(&mut is_bare, true));
+                    continue;
+                }
+                None if is_divider(c) => continue,
                 None if is_blank(c) => {
-                    self.doubt_blank(text, &row[offset..]);
+                    // One who writes 1 for a live cell has 0 for an empty one.
+                    let is_spacing =
+                        self.alphabet == Alphabet::Digits && !row[..offset].ends_with(is_blank);
+                    if !is_spacing && !row.contains(is_divider) {
+                        self.doubt_blank(text, &row[offset..]);
+                    }
                     continue;
                 }
                 None => {
@@ -124,11 +197,15 @@ impl Drawing {
                      and have none of the counts, `$` and `!` of RLE"
                 )));
             }
-            self.cells.set(cell, if let Symbol::Coloured(own) = live { own } else { colour });
-            allowance
-                .check_blocks(self.cells.blocks().len() as u64)
-                .map_err(|cause| fault(&cause))?;
-            cell.x += 1;
+            let colour = if let Symbol::Coloured(own) = live { own } else { colour };
+            for first in (0..run).step_by(64) {
+                let words = colour.words(u64::MAX >> (64 - (run - first).min(64)));
+                self.cells.superpose_words(cell + Point::new(first, 0), words);
+                allowance
+                    .check_blocks(self.cells.blocks().len() as u64)
+                    .map_err(|cause| fault(&cause))?;
+            }
+            (cell.x, is_bare) = (cell.x + run, false);
         }
         Rect::cell(cell - Point::new(1, 0))
             .check_within_limit()

@@ -61,6 +61,16 @@ impl<'a> TextStream<'a> {
         Ok(seen)
     }
 
+    /// Puts what `change` makes of the next lines, if anything, in their place. It keeps their number.
+    pub fn rewrite(&mut self, change: impl FnOnce(&Text) -> Option<String>) -> Result<()> {
+        if let Some(mut piece) = self.next_piece()? {
+            self.lines_given -= line_ends(&piece.contents);
+            piece.contents = change(&piece).unwrap_or(piece.contents);
+            self.pending = piece.contents + &self.pending;
+        }
+        Ok(())
+    }
+
     /// Gives `read` each line that is left, blank or not, with the piece that it is in.
     pub fn each_line(&mut self, mut read: impl FnMut(&Text, &str) -> Result<()>) -> Result<()> {
         while let Some(text) = self.next_piece()? {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{ColourLaw, Pattern, Quadtree, Rect, Rule, Space};
-use crate::Result;
+use super::{Axis, ColourLaw, Pattern, Quadtree, Rect, Rule, Space};
+use crate::{Error, Result};
 
 /// Everything that decides what a pattern becomes. The default is Conway's infinite plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,11 +24,36 @@ impl World {
     pub fn new(rule: Rule, law: ColourLaw, space: Space) -> Self {
         Self { rule, law, space }
     }
+
+    /// Refuses, by name, a law or a side that the rule does not take.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let Self { rule, law, space } = self;
+        let Some(kind) = rule.peculiarity() else { return Ok(self) };
+        let narrowest = if rule.reach() > 1 { 2 * u64::from(rule.reach()) } else { 1 };
+        let refused = if law == ColourLaw::Majority {
+            "the majority law".into()
+        } else if space.axes().into_iter().any(Axis::reflects) {
+            "a reflecting side".into()
+        } else if space.axes().iter().any(|axis| axis.wraps() && axis.size() < narrowest) {
+            format!("a board that wraps in fewer than {narrowest} cells")
+        } else {
+            return Ok(self);
+        };
+        Err(Error::input(format!("{rule} {kind}, and cannot run with {refused}")))
+    }
+
+    /// Whether the three planes are stepped as one.
+    pub(crate) fn is_coupled(self) -> bool {
+        self.law == ColourLaw::Majority || self.rule.has_states()
+    }
 }
 
 impl fmt::Display for World {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}, {}, {}", self.rule, self.law, self.space)
+        match self.rule.states() {
+            2 => write!(out, "{}, {}, {}", self.rule, self.law, self.space),
+            states => write!(out, "{}, {states} states, {}", self.rule, self.space),
+        }
     }
 }
 
@@ -60,10 +85,30 @@ pub struct Board {
 }
 
 impl Board {
-    /// A board at generation 0. It is an error for a live cell to lie beyond a side.
+    /// A board at generation 0. It is an error for a live cell to lie beyond a side, or to be in a
+    /// state that the rule does not have, and for the rule not to take the law or the sides.
     pub fn new(world: World, pattern: Pattern) -> Result<Self> {
-        world.space.check_fits(&pattern)?;
-        Ok(Self { world, pattern, folded: None, generation: 0 })
+        Self { world, pattern, folded: None, generation: 0 }.checked()
+    }
+
+    pub(crate) fn checked(self) -> Result<Self> {
+        let World { rule, space, .. } = self.world.checked()?;
+        space.check_fits(&self.pattern)?;
+        if rule.has_states() {
+            rule.check_states(self.states())?;
+        }
+        Ok(self)
+    }
+
+    /// How many cells are in each state but 0.
+    pub(crate) fn states(&self) -> [u128; 8] {
+        let mut counts = self.pattern.states();
+        for (count, more) in
+            counts.iter_mut().zip(self.folded.iter().flat_map(|tree| tree.states()))
+        {
+            *count += more;
+        }
+        counts
     }
 
     /// With all of its cells in its pattern, if there is room and they are within its sides.

@@ -78,6 +78,22 @@ impl Colour {
             .fold(0, |all, (chosen, word)| all | chosen & word)
     }
 
+    /// The bits at which the three words have just this colour.
+    pub(crate) fn found_in(self, words: [u64; 3]) -> u64 {
+        self.words(u64::MAX)
+            .into_iter()
+            .zip(words)
+            .fold(u64::MAX, |all, (own, word)| all & !(own ^ word))
+    }
+
+    /// Adds the cells of three words to a count for each state but 0.
+    pub(crate) fn tally(words: [u64; 3], copies: u128, counts: &mut [u128; 8]) {
+        for colour in Self::LIVE {
+            counts[usize::from(colour.0)] +=
+                copies * u128::from(colour.found_in(words).count_ones());
+        }
+    }
+
     /// `red + 2 * green + 4 * blue`.
     pub fn state(self) -> u8 {
         self.0
@@ -143,8 +159,11 @@ impl fmt::Debug for Colour {
 impl FromStr for Colour {
     type Err = Error;
 
-    /// Reads the name of one of the seven live colours.
+    /// Reads the name of one of the seven live colours, or its state.
     fn from_str(text: &str) -> Result<Self> {
+        if let Ok(state @ 1..=7) = text.trim().parse() {
+            return Ok(Self(state));
+        }
         words::choose(text, "a colour", &Self::LIVE, Self::name)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::Palette;
+use super::{Palette, Rule};
 use crate::{Error, Result, words};
 
 /// What a pixel's colour tells.
@@ -20,6 +20,10 @@ pub enum Shading {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
     pub palette: Palette,
+    /// Whether the palette was asked for, and so holds under a rule that has colours of its own.
+    pub keeps_palette: bool,
+    /// Whether cells are states, whose colours must not be blended as those of planes are.
+    pub has_states: bool,
     pub shading: Shading,
     /// The generations in which a trail fades away.
     pub trails: u32,
@@ -40,6 +44,17 @@ impl Look {
 
     /// The age that is drawn in the last colour. New life is 1.
     pub const OLD: u32 = 128;
+
+    pub fn under(self, rule: Rule) -> Self {
+        let palette = rule.palette().filter(|_| !self.keeps_palette).unwrap_or(self.palette);
+        Self { palette, has_states: rule.has_states(), ..self }
+    }
+
+    /// The window's colours, unless some are `chosen`.
+    #[cfg(feature = "window")]
+    pub fn vivid_or(self, chosen: Option<Palette>) -> Self {
+        Self { palette: chosen.unwrap_or(Palette::VIVID), keeps_palette: chosen.is_some(), ..self }
+    }
 
     /// The generations in which a mark of activity or a trail fades away.
     pub fn persistence(&self) -> u32 {

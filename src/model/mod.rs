@@ -6,6 +6,7 @@ mod census;
 mod colour;
 mod density;
 mod geometry;
+pub mod logic;
 mod look;
 mod moves;
 mod orientation;
@@ -15,6 +16,8 @@ mod quadtree;
 mod random;
 mod rule;
 mod space;
+mod tiling;
+mod twist;
 mod view;
 mod volume;
 
@@ -31,8 +34,10 @@ pub use palette::Palette;
 pub use pattern::Pattern;
 pub use quadtree::{Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
 pub use random::{GOLDEN_RATIO, scrambled};
-pub use rule::{Neighbourhood, Rule};
+pub use rule::{NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings};
 pub use space::{Axis, Edges, Side, Space};
+pub use tiling::{Skew, Tiling};
+pub use twist::Twist;
 pub use view::{Span, View};
 pub use volume::{
     Extent, History, Solid, Spot, Texel, Volume, VolumeCensus, VolumeRule, VolumeSetting,

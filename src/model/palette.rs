@@ -35,6 +35,34 @@ impl Palette {
         ("porcelain", Self([0xfafbfd, 0xd9a441, 0x8fb8e0, 0x5f9c8f, 0x2f5fc0, 0x6b4e9b, 0x1b3f94, 0x0b1740])),
     ];
 
+    /// For a rule with so many states. From afar, bits of different states mix as planes do, so a
+    /// corner of the cube that is no state gets the mean of the states that are made of its bits.
+    pub fn of_states(colours: &[u32]) -> Self {
+        Self(std::array::from_fn(|corner| {
+            let parts =
+                colours.iter().enumerate().skip(1).filter(|(state, _)| state & !corner == 0);
+            let parts: Vec<u32> = parts.map(|(_, &colour)| colour).collect();
+            let mean = |at: u32| {
+                (parts.iter().map(|colour| colour >> at & 255).sum::<u32>()
+                    / parts.len().max(1) as u32)
+                    << at
+            };
+            colours.get(corner).copied().unwrap_or_else(|| mean(0) | mean(8) | mean(16))
+        }))
+    }
+
+    /// Black, and then even steps from one colour to another for the rest of so many states.
+    pub fn gradient([first, last]: [u32; 2], states: u8) -> Vec<u32> {
+        let steps = u32::from(states.max(3) - 2);
+        let step = |step: u32| {
+            let level = |at: u32| {
+                (((first >> at & 255) * (steps - step) + (last >> at & 255) * step) / steps) << at
+            };
+            level(0) | level(8) | level(16)
+        };
+        [0].into_iter().chain((0..u32::from(states) - 1).map(step)).collect()
+    }
+
     pub fn name(self) -> Option<&'static str> {
         Self::NAMED.iter().find(|(_, named)| *named == self).map(|(name, _)| *name)
     }

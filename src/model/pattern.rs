@@ -102,6 +102,28 @@ impl Pattern {
         self.blocks.len() * size_of::<Block>()
     }
 
+    pub(crate) fn states(&self) -> [u128; 8] {
+        let mut counts = [0; 8];
+        for (_, block) in self.blocks() {
+            let rows = (0..64).map(|y| block.row(y)).filter(|&words| words != [0; 3]);
+            rows.for_each(|words| Colour::tally(words, 1, &mut counts));
+        }
+        counts
+    }
+
+    /// With each row of three words changed. Empty cells must stay so.
+    pub(crate) fn mapped(&self, mut change: impl FnMut(Point, [u64; 3]) -> [u64; 3]) -> Self {
+        let mut mapped = Self::anchored(self.anchor);
+        for (corner, block) in self.blocks() {
+            let mut new = Block::EMPTY;
+            (0..64).for_each(|y| {
+                new.set_row(y, change(corner + Point::new(0, y as i64), block.row(y)))
+            });
+            mapped.superpose_block(corner, &new);
+        }
+        mapped
+    }
+
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let boxes =
             self.blocks().filter_map(|(corner, block)| Some(block.bounds()?.shifted(corner)));

@@ -255,8 +255,22 @@ impl Quadtree {
 
     /// How many blocks of 64×64 cells hold life.
     fn blocks(&self) -> u128 {
+        self.copies(Self::BLOCK_LEVEL).values().sum()
+    }
+
+    /// How many cells are in each state but 0.
+    pub fn states(&self) -> [u128; 8] {
+        let mut counts = [0; 8];
+        for (id, copies) in self.copies(Self::LEAF_LEVEL) {
+            Colour::tally(self.node(id).leaves(), copies, &mut counts);
+        }
+        counts
+    }
+
+    /// How often each square of a level appears, if it has life.
+    fn copies(&self, level: u32) -> FxHashMap<NodeId, u128> {
         let mut copies = FxHashMap::from_iter([(self.root, 1_u128)]);
-        for _ in Self::BLOCK_LEVEL..self.level {
+        for _ in level..self.level {
             for (id, count) in std::mem::take(&mut copies) {
                 let Node::Branch(quarters) = self.node(id) else { continue };
                 quarters
@@ -265,7 +279,7 @@ impl Quadtree {
             }
         }
         copies.remove(&Nodes::EMPTY);
-        copies.values().sum()
+        copies
     }
 
     fn corner(&self) -> Point {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::{COORDINATE_LIMIT, Pattern, Point, Rect, Size};
+use super::{COORDINATE_LIMIT, Pattern, Point, Rect, Size, Twist};
 use crate::{Error, Result, words};
 
 /// What lies at one end of an axis.
@@ -140,16 +140,19 @@ impl Axis {
 pub struct Space {
     pub(crate) x: Axis,
     pub(crate) y: Axis,
+    /// Only if all four sides wrap.
+    pub(crate) twist: Option<Twist>,
 }
 
 impl Space {
     /// The plane with no size and no sides.
-    pub const INFINITE: Self = Self { x: Axis::INFINITE, y: Axis::INFINITE };
+    pub const INFINITE: Self = Self { x: Axis::INFINITE, y: Axis::INFINITE, twist: None };
 
     /// A board with its top-left cell at (−⌊width/2⌋, −⌊height/2⌋). `edges` is written as on the
-    /// command line: `wrap`, or `open,bottom=reflect`.
+    /// command line: `wrap`, `open,bottom=reflect`, `klein` or `wrap,shift-x=5`.
     pub fn sized(width: u64, height: u64, edges: &str) -> Result<Self> {
-        Self::new(Size::new(width, height), edges.parse::<Edges>()?.over([Side::Absorb; 4]))
+        let edges: Edges = edges.parse()?;
+        Self::new(Size::new(width, height), edges.over([Side::Absorb; 4]))?.twisted(edges.twist)
     }
 
     /// Sides are given clockwise from the top. A width or height of zero is no size that way.
@@ -157,7 +160,28 @@ impl Space {
         Ok(Self {
             x: Axis::new(size.width, [left, right], ["left", "right"])?,
             y: Axis::new(size.height, [top, bottom], ["top", "bottom"])?,
+            twist: None,
         })
+    }
+
+    pub(crate) fn twisted(self, twist: Option<Twist>) -> Result<Self> {
+        let Some(twist) = twist else { return Ok(Self { twist: None, ..self }) };
+        if self.sides() != [Side::Wrap; 4] {
+            return Err(Error::input(format!(
+                "with `{}`, all four sides must wrap",
+                twist.edges()
+            )));
+        }
+        Ok(Self { twist: twist.fitted(self.size())?, ..self })
+    }
+
+    /// The same cell, unless it is beyond a wrapping side.
+    pub(crate) fn wrapped(self, cell: Point) -> Point {
+        let corner = Point::new(self.x.first(), self.y.first());
+        match self.twist {
+            Some(twist) => corner + twist.joined(cell - corner, self.size()),
+            None => Point::new(self.x.wrapped(cell.x), self.y.wrapped(cell.y)),
+        }
     }
 
     /// This space with another size, other sides, or both. A board that had no size absorbs.
@@ -168,7 +192,8 @@ impl Space {
         };
         let ([left, right], [top, bottom]) = (sides(self.x), sides(self.y));
         let sides = edges.unwrap_or_default().over([top, right, bottom, left]);
-        Self::new(size.unwrap_or(self.size()), sides)
+        let twist = edges.map_or(self.twist, |edges| edges.twist);
+        Self::new(size.unwrap_or(self.size()), sides)?.twisted(twist)
     }
 
     pub(crate) fn size(self) -> Size {
@@ -250,6 +275,9 @@ impl Space {
 
     /// The sides as `--edges` takes them: the commonest kind, then the exceptions.
     pub(crate) fn edges(self) -> String {
+        if let Some(twist) = self.twist {
+            return twist.edges();
+        }
         let sides = self.sides();
         let count = |kind: &Side| sides.iter().filter(|&side| side == kind).count();
         let usual = sides.into_iter().max_by_key(count).unwrap_or(Side::Absorb);
@@ -280,31 +308,37 @@ const SIDE_NAMES: [&str; 4] = ["top", "right", "bottom", "left"];
 
 /// The kinds asked for some or all of the sides, clockwise from the top: `open,bottom=reflect`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Edges([Option<Side>; 4]);
+pub struct Edges {
+    sides: [Option<Side>; 4],
+    twist: Option<Twist>,
+}
 
 impl Edges {
     /// Whether the sides of a volume wrap.
     pub fn wraps_volume(self) -> Result<bool> {
-        match self.0 {
-            all if all == [Some(Side::Wrap); 4] => Ok(true),
+        match self.sides {
+            all if all == [Some(Side::Wrap); 4] && self.twist.is_none() => Ok(true),
             all if all == [Some(Side::Absorb); 4] => Ok(false),
             _ => Err(Error::input("the sides of a volume all absorb or all wrap")),
         }
     }
 
     fn over(self, sides: [Side; 4]) -> [Side; 4] {
-        std::array::from_fn(|side| self.0[side].unwrap_or(sides[side]))
+        std::array::from_fn(|side| self.sides[side].unwrap_or(sides[side]))
     }
 }
 
 impl fmt::Display for Edges {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let [Some(side), ..] = self.0
-            && self.0 == [Some(side); 4]
+        if let Some(twist) = self.twist {
+            return out.write_str(&twist.edges());
+        }
+        if let [Some(side), ..] = self.sides
+            && self.sides == [Some(side); 4]
         {
             return out.write_str(side.name());
         }
-        let named = SIDE_NAMES.iter().zip(self.0);
+        let named = SIDE_NAMES.iter().zip(self.sides);
         let named = named.filter_map(|(name, side)| Some(format!("{name}={}", side?.name())));
         out.write_str(&named.collect::<Vec<String>>().join(","))
     }
@@ -315,13 +349,32 @@ impl FromStr for Edges {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut sides = [None; 4];
+        let mut twist = None;
+        let is = |text: &str, name: &str| text.trim().eq_ignore_ascii_case(name);
         for (place, part) in text.split(',').enumerate() {
             match part.split_once('=') {
+                Some((name, by)) if Twist::SHIFTS.iter().any(|shift| is(name, shift)) => {
+                    let by = by
+                        .trim()
+                        .parse()
+                        .map_err(|_| Error::input(format!("`{by}` is not a number of cells")))?;
+                    twist = Twist::shifted(twist, usize::from(is(name, Twist::SHIFTS[1])), by)?;
+                }
                 Some((name, kind)) => {
                     let side = words::choose(name, "a side", &[0, 1, 2, 3], |i| SIDE_NAMES[i])?;
                     sides[side] = Some(kind.parse()?);
                 }
-                None if place == 0 => sides = [Some(part.parse()?); 4],
+                None if place == 0 => {
+                    let plain = Side::ALL.map(|side| (side.name(), side, None));
+                    let twisted = Twist::NAMED.map(|(name, twist)| (name, Side::Wrap, Some(twist)));
+                    let kind = words::choose(
+                        part,
+                        "a kind of side",
+                        &[plain, twisted].concat(),
+                        |kind| kind.0,
+                    )?;
+                    (sides, twist) = ([Some(kind.1); 4], kind.2);
+                }
                 None => {
                     return Err(Error::input(format!(
                         "`{part}` does not say which side it is for; write it as in \
@@ -330,7 +383,7 @@ impl FromStr for Edges {
                 }
             }
         }
-        Ok(Self(sides))
+        Ok(Self { sides, twist })
     }
 }
 

@@ -3,22 +3,27 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 
-use super::{BinGrid, Point, Rect};
+use super::tiling::hexagon_at;
+use super::{BinGrid, Point, Rect, Skew, Tiling};
 
 /// Positions and lengths count 2⁻³² of a cell.
 const FRACTION_BITS: u32 = 32;
 const CELL: i128 = 1 << FRACTION_BITS;
 
+/// A bin that is further from a grid is said to be this far.
+const FAR: i128 = 1 << 30;
+
 /// A rectangle of pixels laid over the plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
-    /// The top-left corner of the first pixel.
+    /// The top-left corner of the first pixel, along the board's axes.
     corner: [i128; 2],
     /// The side of a pixel.
     pixel: i128,
     size: UVec2,
+    tiling: Tiling,
 }
 
 /// What lies under one column or one row of pixels.
@@ -69,6 +74,7 @@ impl View {
             corner: [region.x, region.y].map(|at| i128::from(at) * CELL),
             pixel: (CELL as u128).div_ceil(pixels_per_cell.into()) as i128,
             size: UVec2::new(region.width as u32, region.height as u32) * pixels_per_cell,
+            tiling: Tiling::Squares,
         }
     }
 
@@ -79,6 +85,7 @@ impl View {
             corner: [region.x, region.y].map(|at| i128::from(at) * CELL),
             pixel: CELL << level,
             size: UVec2::new(pixels(region.width), pixels(region.height)),
+            tiling: Tiling::Squares,
         }
     }
 
@@ -109,7 +116,41 @@ impl View {
         };
         let corner =
             [corner(region.x, region.width, size.x), corner(region.y, region.height, size.y)];
-        Self { corner, pixel, size }
+        Self { corner, pixel, size, tiling: Tiling::Squares }
+    }
+
+    /// Shows `region` as `frame` would, but in any tiling. The views above are all of squares.
+    pub fn tiled(tiling: Tiling, region: Rect, frame: impl FnOnce(Rect) -> Self) -> Self {
+        match tiling {
+            Tiling::Squares => frame(region),
+            _ => Self { tiling, ..frame(Self::cover(tiling, region)) }.around(middle_of(region)),
+        }
+    }
+
+    /// The square cells whose picture is as large as that of `region`.
+    pub fn cover(tiling: Tiling, region: Rect) -> Rect {
+        Rect::new(region.corner(), tiling.cover(region.size()))
+    }
+
+    /// The same scale and centre.
+    #[cfg(feature = "window")]
+    pub fn retiled(&self, tiling: Tiling) -> Self {
+        Self { tiling, ..*self }.around(self.middle())
+    }
+
+    fn middle(&self) -> [i128; 2] {
+        let whole =
+            self.tiling.on_board(self.size.to_array().map(|side| self.pixel * i128::from(side)));
+        [0, 1].map(|axis| self.corner[axis] + whole[axis] / 2)
+    }
+
+    fn around(self, wanted: [i128; 2]) -> Self {
+        let middle = self.middle();
+        Self { corner: [0, 1].map(|axis| self.corner[axis] + wanted[axis] - middle[axis]), ..self }
+    }
+
+    pub fn tiling(&self) -> Tiling {
+        self.tiling
     }
 
     pub fn size(&self) -> UVec2 {
@@ -136,9 +177,7 @@ impl View {
         let length = |axis: usize| self.pixel * i128::from(self.size[axis]);
         let needed = |axis: usize| (length(axis) as u128).div_ceil(size[axis].max(1).into());
         let pixel = needed(0).max(needed(1)).max(1) as i128;
-        let corner = [0, 1]
-            .map(|axis| self.corner[axis] + (length(axis) - pixel * i128::from(size[axis])) / 2);
-        Self { corner, pixel, size }
+        Self { pixel, size, ..*self }.around(self.middle())
     }
 
     /// With one pixel for each square of ours that is `side` across.
@@ -149,16 +188,16 @@ impl View {
 
     /// The part of this view that is `size` pixels from pixel `first`.
     pub fn part(&self, first: UVec2, size: UVec2) -> Self {
-        let corner = [0, 1].map(|axis| self.corner[axis] + i128::from(first[axis]) * self.pixel);
-        Self { corner, size, ..*self }
+        Self { corner: self.at(first.as_dvec2()), size, ..*self }
     }
 
     /// The view after its picture has been moved by `pixels`.
     pub fn dragged(&self, pixels: DVec2) -> Self {
         let limit = i128::from(super::COORDINATE_LIMIT) * CELL;
+        let step = self.step(pixels);
         let corner = [0, 1].map(|axis| {
-            let moved = self.corner[axis] - self.length(pixels[axis]);
-            moved.clamp(-limit - i128::from(self.size[axis]) * self.pixel, limit)
+            (self.corner[axis] - step[axis])
+                .clamp(-limit - i128::from(self.size[axis]) * self.pixel, limit)
         });
         Self { corner, ..*self }
     }
@@ -168,62 +207,58 @@ impl View {
     pub fn zoomed(&self, factor: f64, pointer: DVec2) -> Self {
         let (nearest, furthest) = Self::PIXEL_RANGE;
         let pixel = ((self.pixel as f64 / factor) as i128).clamp(nearest, furthest);
-        let zoomed = Self { pixel, ..*self };
-        let corner = [0, 1].map(|axis| {
-            self.corner[axis] + self.length(pointer[axis]) - zoomed.length(pointer[axis])
-        });
-        Self { corner, ..zoomed }
+        Self { pixel, ..*self }.with(self.at(pointer), pointer)
     }
 
     /// The cell under a place in the picture.
     pub fn cell_at(&self, place: DVec2) -> Point {
-        let [x, y] = [0, 1].map(|axis| whole_cells(self.corner[axis] + self.length(place[axis])));
-        Point::new(x, y)
+        let at = self.at(place);
+        let within = Vec2::from(at.map(|at| at.rem_euclid(CELL) as f32 / CELL as f32));
+        let step = if self.tiling == Tiling::Hexagons { hexagon_at(within).0 } else { IVec2::ZERO };
+        Point::new(whole_cells(at[0]) + i64::from(step.x), whole_cells(at[1]) + i64::from(step.y))
     }
 
     /// The place in the picture of a cell's top-left corner.
     pub fn place_of(&self, cell: Point) -> DVec2 {
-        let place =
-            |at: i64, corner: i128| (i128::from(at) * CELL - corner) as f64 / self.pixel as f64;
-        DVec2::new(place(cell.x, self.corner[0]), place(cell.y, self.corner[1]))
+        let step = [0, 1].map(|axis| corner_of(cell)[axis] - self.corner[axis]);
+        self.tiling.in_picture(step).map(|length| length as f64 / self.pixel as f64).into()
     }
 
     /// At another scale, with the top-left corner of `cell` at a place in the picture.
     pub fn anchored(&self, cell: Point, place: DVec2, cells_per_pixel: f64) -> Self {
-        let view = Self { pixel: ((cells_per_pixel * CELL as f64).ceil() as i128).max(1), ..*self };
-        Self {
-            corner: [(cell.x, place.x), (cell.y, place.y)]
-                .map(|(at, place)| i128::from(at) * CELL - view.length(place)),
-            ..view
-        }
+        let pixel = ((cells_per_pixel * CELL as f64).ceil() as i128).max(1);
+        Self { pixel, ..*self }.with(corner_of(cell), place)
     }
 
     #[cfg(feature = "window")]
     pub fn centred_on(&self, cell: Point) -> Self {
-        Self::about(Rect::cell(cell), self.pixel, self.size)
+        Self::tiled(self.tiling, Rect::cell(cell), |cell| Self::about(cell, self.pixel, self.size))
     }
 
     /// This view, moved and zoomed out no more than it must be to keep `life` well inside it.
     #[cfg(feature = "window")]
     pub fn following(&self, life: Rect) -> Self {
         let inner = self.size - self.size / 8;
-        if Self::fitted(life, inner).pixel > self.pixel {
-            return Self::fitted(life, self.size - self.size / 3).resized(self.size);
+        let fitted = |size: UVec2| Self::tiled(self.tiling, life, |all| Self::fitted(all, size));
+        if fitted(inner).pixel > self.pixel {
+            return fitted(self.size - self.size / 3).resized(self.size);
         }
-        let spans = [(life.x, life.width), (life.y, life.height)];
-        let corner = [0, 1].map(|axis| {
-            let first = i128::from(spans[axis].0) * CELL;
-            let length = i128::from(spans[axis].1) * CELL;
-            let spare = (i128::from(self.size[axis]) * self.pixel - length).max(0);
-            self.corner[axis].clamp(first - spare * 2 / 3, first - spare / 3)
-        });
-        Self { corner, ..*self }
+        let (from, to) = (self.middle(), middle_of(life));
+        let astray = self.tiling.in_picture([0, 1].map(|axis| to[axis] - from[axis]));
+        let cover = self.tiling.cover(life.size());
+        let step = self.tiling.on_board([0, 1].map(|axis| {
+            let length = i128::from([cover.width, cover.height][axis]) * CELL;
+            let slack = (i128::from(self.size[axis]) * self.pixel - length).max(0) / 6;
+            astray[axis] - astray[axis].clamp(-slack, slack)
+        }));
+        self.around([0, 1].map(|axis| from[axis] + step[axis]))
     }
 
     /// Every cell that is at least partly in view.
     pub fn cells(&self) -> Rect {
-        let last = self.cell_at(self.size.as_dvec2());
-        Rect::between(self.cell_at(DVec2::ZERO), last + Point::new(1, 1))
+        let rim = i64::from(self.tiling == Tiling::Hexagons);
+        let first = self.cell_at(DVec2::ZERO) - Point::new(rim, rim);
+        Rect::between(first, self.cell_at(self.size.as_dvec2()) + Point::new(1 + rim, 1 + rim))
     }
 
     /// The level of the largest bins that are no larger than a pixel, or 0 if a cell is larger.
@@ -240,6 +275,26 @@ impl View {
         [columns.collect(), rows.collect()]
     }
 
+    /// What stands for those in a view of hexagons.
+    pub fn skew(&self, grid: &BinGrid, board: Rect, most: u32) -> Skew {
+        let in_bins = |at: [i128; 2]| {
+            let bins = [0, 1].map(|axis| (at[axis] - corner_of(grid.corner)[axis]) as f64);
+            (DVec2::from(bins) / (CELL << grid.level) as f64)
+                .map(|bins| bins.clamp(-FAR as f64, FAR as f64))
+        };
+        let side = |cell: Point| {
+            let bins = in_bins(corner_of(cell)).floor();
+            let open = DVec2::new(cell.x as f64, cell.y as f64);
+            DVec2::select(open.abs().cmpgt(DVec2::splat(9e18)), open, bins).as_ivec2()
+        };
+        Skew {
+            board: [board.corner(), board.last()].map(side),
+            origin: in_bins(self.corner).as_vec2(),
+            pixel: (self.pixel as f64 / (CELL << grid.level) as f64) as f32,
+            widest: most as f32 - 1.0,
+        }
+    }
+
     fn spans_along(
         &self,
         axis: usize,
@@ -248,7 +303,6 @@ impl View {
         board: Range<i64>,
         most: u32,
     ) -> impl Iterator<Item = Span> {
-        const FAR: i128 = 1 << 30;
         const WHOLE: i128 = Span::WHOLE as i128;
         let bin_bits = FRACTION_BITS + level;
         let origin = i128::from(first_cell) * CELL;
@@ -288,10 +342,32 @@ impl View {
         })
     }
 
-    /// So many pixels, to 1/256 of one, as a length on the plane.
-    fn length(&self, pixels: f64) -> i128 {
-        (i128::from((pixels * 256.0).round() as i32) * self.pixel) >> 8
+    /// So many pixels, to 1/256 of one, as a step along the board's axes.
+    fn step(&self, pixels: DVec2) -> [i128; 2] {
+        let length = |pixels: f64| (i128::from((pixels * 256.0).round() as i32) * self.pixel) >> 8;
+        self.tiling.on_board(pixels.to_array().map(length))
     }
+
+    /// Where a place in the picture is on the board.
+    fn at(&self, place: DVec2) -> [i128; 2] {
+        let step = self.step(place);
+        [0, 1].map(|axis| self.corner[axis] + step[axis])
+    }
+
+    /// Moved so that it has a place `on_board` at a `place` in the picture.
+    fn with(self, on_board: [i128; 2], place: DVec2) -> Self {
+        let step = self.step(place);
+        Self { corner: [0, 1].map(|axis| on_board[axis] - step[axis]), ..self }
+    }
+}
+
+fn corner_of(cell: Point) -> [i128; 2] {
+    [cell.x, cell.y].map(|at| i128::from(at) * CELL)
+}
+
+fn middle_of(region: Rect) -> [i128; 2] {
+    let [corner, end] = [region.corner(), region.end()].map(corner_of);
+    [0, 1].map(|axis| (corner[axis] + end[axis]) / 2)
 }
 
 /// Rounds down to a cell, stopping a little beyond where cells can be.
@@ -335,6 +411,25 @@ mod tests {
                 prop_assert!(spans.iter().any(shown), "bin {bin} of {whole_bins}");
             }
         }
+    }
+
+    #[test]
+    fn a_hexagon_touches_just_the_six_that_its_rules_count() {
+        let middle = Point::new(-5, 1 << 50);
+        let region = Size::new(5, 5).centred().shifted(middle);
+        let view = View::tiled(Tiling::Hexagons, region, |all| View::scaled(all, 40));
+        assert!(view.cells().holds(region));
+        let mut touching = std::collections::BTreeSet::new();
+        for pixel in Rect::new(Point::ORIGIN, Size::new(280, 240)).points() {
+            let place = DVec2::new(pixel.x as f64, pixel.y as f64);
+            let around =
+                [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].map(|step| view.cell_at(place + step));
+            if view.cell_at(place) == middle {
+                touching.extend(around.map(|cell| (cell - middle).reading_order()));
+            }
+        }
+        let counted = crate::model::Neighbourhood::Hexagonal.offsets().chain([Point::ORIGIN]);
+        assert_eq!(touching, counted.map(Point::reading_order).collect());
     }
 
     #[test]

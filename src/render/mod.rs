@@ -20,7 +20,7 @@ mod tests;
 mod tone;
 mod volume;
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 #[cfg(feature = "window")]
 pub use memory::Memory;
 pub use mismatch::mismatch_picture;
@@ -31,7 +31,7 @@ pub use picture::{in_palette, levels, picture};
 pub use style::{BEYOND, SMALLEST_LETTERED, Style, is_lit};
 pub use volume::{Cut, Orbit, VolumeModel, VolumePass, VolumeShot};
 
-use crate::model::{BinGrid, Colour, Look, Plane, Space, Span, View};
+use crate::model::{BinGrid, Colour, Look, Plane, Rect, Skew, Space, Span, Tiling, View};
 
 /// The planes that each panel of a decomposed picture shows.
 pub const DECOMPOSITION: [Colour; 4] = [Colour::RED, Colour::GREEN, Colour::BLUE, Colour::WHITE];
@@ -75,17 +75,48 @@ impl BoardShot {
     }
 
     /// For a `part` of the view. Cells that have lines between them, or letters, are not blended.
-    fn spans(&self, part: &View, grid: &BinGrid) -> [Vec<Span>; 2] {
+    fn footprints(&self, part: &View, grid: &BinGrid) -> Footprints {
         let is_lettered = self.style == Style::Symbols && part.cell_side() >= SMALLEST_LETTERED;
-        let mut spans = part.spans(grid, self.space.extent(), 3);
-        if is_lettered || self.is_ruled() || self.style == Style::Sharp {
+        let shows_states = self.look.has_states && part.cell_side() > 0;
+        let mut footprints = Footprints::of(part, grid, self.space.extent(), 3);
+        if let Footprints::Squares(spans) = &mut footprints
+            && (is_lettered || shows_states || self.is_ruled() || self.style == Style::Sharp)
+        {
             spans.iter_mut().flatten().for_each(|span| *span = span.sharpened());
         }
-        spans
+        footprints
     }
 
     /// For texels that are `side` pixels across.
-    fn halo_spans(&self, part: &View, side: u32, grid: &BinGrid) -> [Vec<Span>; 2] {
-        part.coarsened(side).spans(grid, self.space.extent(), 2 * side + 1)
+    fn halo_footprints(&self, part: &View, side: u32, grid: &BinGrid) -> Footprints {
+        Footprints::of(&part.coarsened(side), grid, self.space.extent(), 2 * side + 1)
+    }
+}
+
+/// The bins under each pixel of a view.
+enum Footprints {
+    /// For each column, and each row.
+    Squares([Vec<Span>; 2]),
+    Hexagons(Skew),
+}
+
+impl Footprints {
+    fn of(view: &View, grid: &BinGrid, board: Rect, most: u32) -> Self {
+        match view.tiling() {
+            Tiling::Squares => Self::Squares(view.spans(grid, board, most)),
+            Tiling::Hexagons => Self::Hexagons(view.skew(grid, board, most)),
+        }
+    }
+
+    /// With how much of the pixel is not a line between cells.
+    #[inline]
+    fn under(&self, pixel: UVec2, is_ruled: bool) -> ([Span; 2], f32) {
+        match self {
+            Self::Squares(spans) => {
+                let [columns, rows] = [0, 1].map(|axis| spans[axis][pixel[axis] as usize]);
+                ([columns, rows], f32::from(!is_ruled || columns.within.min(rows.within) > 0))
+            }
+            Self::Hexagons(skew) => skew.under(pixel),
+        }
     }
 }

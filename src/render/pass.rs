@@ -9,10 +9,10 @@ use super::memory::{self, Memory};
 use super::style::{self, BEYOND, GLYPHS, GRID, Style};
 use super::target::{begin_pass, covering_pipeline};
 use super::tone::Tone;
-use super::{BoardShot, halo};
+use super::{BoardShot, Footprints, halo};
 use crate::device::{Constants, Gpu, Shader, wgsl};
 use crate::engine::Coverage;
-use crate::model::{Densities, Look, Shading, Span};
+use crate::model::{Densities, Look, Shading, Skew, Span, Tiling};
 
 /// Mirrors `Frame` in `look/light.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -28,6 +28,7 @@ pub struct Frame {
     pub exposure: f32,
     pub is_ruled: u32,
     pub colours: [[f32; 4]; 10],
+    pub skew: Skew,
 }
 
 /// A shader, with the looks that it is compiled for. One that is off costs nothing.
@@ -35,12 +36,13 @@ pub struct Frame {
 pub enum Stage {
     Remember,
     /// With what the memory is for, if there is one.
-    Gather(Option<Shading>),
+    Gather(Option<Shading>, Tiling),
     Blur,
     Superpose {
         memory: Option<Shading>,
         glows: bool,
         in_symbols: bool,
+        tiling: Tiling,
     },
 }
 
@@ -66,10 +68,12 @@ pub struct Drawing {
 
 impl Stage {
     pub fn shader(self, target: wgpu::TextureFormat) -> Shader {
-        let (memory, glows, in_symbols) = match self {
-            Self::Gather(memory) => (memory, false, false),
-            Self::Superpose { memory, glows, in_symbols } => (memory, glows, in_symbols),
-            Self::Remember | Self::Blur => (None, false, false),
+        let (memory, glows, in_symbols, tiling) = match self {
+            Self::Gather(memory, tiling) => (memory, false, false, tiling),
+            Self::Superpose { memory, glows, in_symbols, tiling } => {
+                (memory, glows, in_symbols, tiling)
+            }
+            Self::Remember | Self::Blur => (None, false, false, Tiling::Squares),
         };
         let float = |number: f32| format!("{number:?}");
         let array = |items: &[String]| format!("array({})", items.join(", "));
@@ -79,6 +83,9 @@ impl Stage {
             .with("BY_ACTIVITY", memory == Some(Shading::Activity))
             .with("GLOWS", glows)
             .with("IN_SYMBOLS", in_symbols)
+            .with("IN_HEXAGONS", tiling == Tiling::Hexagons)
+            .with("HEXAGON_ROW", float(Skew::ROW))
+            .with("SMALLEST_SHAPED", float(Skew::SMALLEST_SHAPED))
             .with("FULL", float(Densities::FULL as f32))
             .with("WHOLE", float(Span::WHOLE.into()))
             .with("OLD", float(Look::OLD as f32))
@@ -93,9 +100,9 @@ impl Stage {
             .with("SRGB_TARGET", target.is_srgb());
         let (name, own) = match self {
             Self::Remember => ("remember", wgsl!("look/remember")),
-            Self::Gather(_) => ("gather", wgsl!("look/light", "look/gather")),
+            Self::Gather(..) => ("gather", wgsl!("look/light", "look/skew", "look/gather")),
             Self::Blur => ("blur", wgsl!("look/blur")),
-            Self::Superpose { .. } => ("superpose", wgsl!("look/light", "superpose")),
+            Self::Superpose { .. } => ("superpose", wgsl!("look/light", "look/skew", "superpose")),
         };
         Shader::new(name, constants, &[wgsl!("common/target", "look/tone"), own])
     }
@@ -163,21 +170,24 @@ impl BoardPass {
         let shading = memory.map(|_| shot.look.shading);
         let memory = memory.unwrap_or(densities);
         let frame = frame(corner, shot, densities, memory);
+        let tiling = shot.view.tiling();
         let halo = shot.glows().then(|| {
-            let spans = shot.halo_spans(&shot.view, halo::texel_side(size), &densities.grid);
-            let size = UVec2::from(spans.each_ref().map(|spans| spans.len() as u32));
-            let sources = [&self.table(spans), &densities.bins, &memory.bins];
-            let light = self.make(encoder, Stage::Gather(shading), size, frame, &sources);
+            let side = halo::texel_side(size);
+            let (spans, skew) = self.table(shot.halo_footprints(&shot.view, side, &densities.grid));
+            let size = shot.view.coarsened(side).size();
+            let sources = [&spans, &densities.bins, &memory.bins];
+            let stage = Stage::Gather(shading, tiling);
+            let light = self.make(encoder, stage, size, Frame { skew, ..frame }, &sources);
             [IVec4::X, IVec4::Y].into_iter().fold(light, |light, axis| {
                 self.make(encoder, Stage::Blur, size, axis.to_array(), &[&light])
             })
         });
         let in_symbols = shot.style == Style::Symbols;
-        let stage = Stage::Superpose { memory: shading, glows: halo.is_some(), in_symbols };
-        let spans = self.table(shot.spans(&shot.view, &densities.grid));
+        let stage = Stage::Superpose { memory: shading, glows: halo.is_some(), in_symbols, tiling };
+        let (spans, skew) = self.table(shot.footprints(&shot.view, &densities.grid));
         let sources =
             [&spans, &densities.bins, &memory.bins, halo.as_ref().unwrap_or(&memory.bins)];
-        Drawing { corner, ..self.drawing(stage, size, frame, &sources) }
+        Drawing { corner, ..self.drawing(stage, size, Frame { skew, ..frame }, &sources) }
     }
 
     /// Records a pass into a new texture.
@@ -215,10 +225,16 @@ impl BoardPass {
         Drawing { pipeline, bindings, corner: UVec2::ZERO, size }
     }
 
-    fn table(&self, mut spans: [Vec<Span>; 2]) -> TextureView {
-        let longest = spans[0].len().max(spans[1].len());
+    /// A shader is given both, and reads the one that its tiling has.
+    fn table(&self, footprints: Footprints) -> (TextureView, Skew) {
+        let (mut spans, skew) = match footprints {
+            Footprints::Squares(spans) => (spans, Skew::default()),
+            Footprints::Hexagons(skew) => (Default::default(), skew),
+        };
+        let longest = spans[0].len().max(spans[1].len()).max(1);
         spans.iter_mut().for_each(|spans| spans.resize(longest, Span::default()));
-        self.filled(UVec2::new(longest as u32, 2), wgpu::TextureFormat::Rgba32Sint, &spans.concat())
+        let size = UVec2::new(longest as u32, 2);
+        (self.filled(size, wgpu::TextureFormat::Rgba32Sint, &spans.concat()), skew)
     }
 
     /// A texture of these texels.
@@ -264,5 +280,6 @@ fn frame(corner: UVec2, shot: &BoardShot, densities: &Uploaded, memory: &Uploade
         exposure: exposure.exp2(),
         is_ruled: shot.is_ruled().into(),
         colours: std::array::from_fn(|index| colours[index].extend(1.0).to_array()),
+        skew: Skew::default(),
     }
 }

@@ -10,7 +10,7 @@ use super::picture::Painter;
 use crate::engine::Run;
 use crate::fault::Result;
 use crate::host::breathe;
-use crate::model::{BinGrid, Densities, Density, View};
+use crate::model::{BinGrid, Densities, Density, Tiling, View};
 
 /// An engine is asked for so many pixels each way at a time, whose bins any adapter can hold.
 const PIECE: u32 = 1000;
@@ -102,15 +102,17 @@ impl Photographer {
 /// The densities of a view, put together from pieces.
 async fn mosaic(run: &mut Run, view: &View) -> Result<Densities> {
     let size = view.size();
-    if size.max_element() <= PIECE {
+    // Slanting rows need more bins across.
+    let side = if view.tiling() == Tiling::Hexagons { PIECE * 3 / 5 } else { PIECE };
+    if size.max_element() <= side {
         return run.densities(view).await;
     }
     let mut whole: Option<Densities> = None;
     let life = run.census().await?.bounds.and_then(|life| life.intersection(view.cells()));
-    for y in (0..size.y).step_by(PIECE as usize) {
-        for x in (0..size.x).step_by(PIECE as usize) {
+    for y in (0..size.y).step_by(side as usize) {
+        for x in (0..size.x).step_by(side as usize) {
             let first = UVec2::new(x, y);
-            let part = view.part(first, (size - first).min(UVec2::splat(PIECE)));
+            let part = view.part(first, (size - first).min(UVec2::splat(side)));
             if life.is_some_and(|life| life.intersection(part.cells()).is_some()) {
                 let piece = run.densities(&part).await?;
                 let whole = whole.get_or_insert_with(|| {

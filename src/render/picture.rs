@@ -62,41 +62,47 @@ impl<'a> Painter<'a> {
     /// The light of a band, as a halo needs it.
     pub fn gather(&self, band: &View) -> Vec<Vec3> {
         let side = halo::texel_side(self.shot.view.size());
-        let [columns, rows] = self.shot.halo_spans(band, side, &self.densities.grid);
-        let line = |rows: Span| columns.iter().map(move |&columns| self.light(columns, rows));
-        rows.into_par_iter().flat_map_iter(line).collect()
+        let footprints = &self.shot.halo_footprints(band, side, &self.densities.grid);
+        let size = band.coarsened(side).size();
+        let light = |texel: UVec2| {
+            let ([columns, rows], _) = footprints.under(texel, false);
+            self.light(columns, rows)
+        };
+        let line = |y: u32| (0..size.x).map(move |x| light(UVec2::new(x, y)));
+        (0..size.y).into_par_iter().flat_map_iter(line).collect()
     }
 
     /// Paints a band that starts `top` rows down the shot.
     pub fn paint(&self, band: &View, top: u32, halo: Option<&Halo>, channels: &mut [u8]) {
         let BoardShot { look, style, view, .. } = self.shot;
-        let [columns, rows] = self.shot.spans(band, &self.densities.grid);
+        let footprints = self.shot.footprints(band, &self.densities.grid);
         let corners = look.palette.corners();
         let [beyond, grid] = [BEYOND, GRID].map(|shade| look.palette.shade(shade));
         let line = Vec3::from(grid.map(f32::from)) / 255.0 - corners[0];
         let exposure = look.exposure.exp2();
         let is_ruled = self.shot.is_ruled();
+        let line = line * f32::from(is_ruled);
         let cell_side = view.cell_side();
-        let shade = |pixel: UVec2, columns: Span, rows: Span| {
+        let shade = |pixel: UVec2| {
+            let ([columns, rows], inside) = footprints.under(pixel, is_ruled);
             if columns.count == 0 || rows.count == 0 {
                 return if *style == Style::Symbols { [255; 3] } else { beyond };
             }
-            let is_line = is_ruled && columns.within.min(rows.within) == 0;
-            let mut light = if is_line { Vec3::ZERO } else { self.light(columns, rows) };
+            let mut light = self.light(columns, rows) * inside;
             if *style == Style::Symbols {
                 return printed(light, [columns.within, rows.within], cell_side);
             }
-            if let Some(around) = halo.map(|halo| halo.around(pixel)) {
+            if let Some(around) = halo.map(|halo| halo.around(pixel + UVec2::Y * top)) {
                 let room = 1.0 - light.max_element();
                 light += around * (look.glow * room / (around.max_element() + halo::KNEE));
             }
             light *= exposure / (1.0 + (exposure - 1.0) * light.max_element());
-            levels(in_palette(&corners, light) + if is_line { line } else { Vec3::ZERO })
+            levels(in_palette(&corners, light) + line * (1.0 - inside))
         };
-        let lines = channels.par_chunks_mut(3 * columns.len().max(1)).zip(rows).enumerate();
-        lines.with_min_len(32).for_each(|(y, (line, rows))| {
-            for ((x, levels), &columns) in (0..).zip(line.as_chunks_mut().0).zip(&columns) {
-                *levels = shade(UVec2::new(x, top + y as u32), columns, rows);
+        let lines = channels.par_chunks_mut(3 * band.size().x.max(1) as usize).enumerate();
+        lines.with_min_len(32).for_each(|(y, line)| {
+            for (x, levels) in (0..).zip(line.as_chunks_mut().0) {
+                *levels = shade(UVec2::new(x, y as u32));
             }
         });
     }

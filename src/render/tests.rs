@@ -312,8 +312,8 @@ fn the_uniforms_are_laid_out_as_the_shaders_expect() {
     }
     let found = |stage: Stage, name: &str| stage.shader(TextureFormat::Rgba8Unorm).layout_of(name);
     assert_eq!(
-        found(Stage::Gather(None), "Frame"),
-        layout!(Frame: corner, to_memory, planes, cell_side, tone, glow, halo_side, exposure, is_ruled, colours)
+        found(Stage::Gather(None, Tiling::Squares), "Frame"),
+        layout!(Frame: corner, to_memory, planes, cell_side, tone, glow, halo_side, exposure, is_ruled, colours, skew)
     );
     assert_eq!(
         found(Stage::Remember, "Recall"),
@@ -325,8 +325,40 @@ fn the_uniforms_are_laid_out_as_the_shaders_expect() {
 fn the_shaders_translate_for_every_kind_of_driver() {
     use pass::Stage;
     let memory = Some(Shading::Age);
-    let last = Stage::Superpose { memory, glows: true, in_symbols: false };
-    for stage in [Stage::Remember, Stage::Gather(memory), Stage::Blur, last] {
-        stage.shader(TextureFormat::Bgra8UnormSrgb).assert_translates();
+    for tiling in [Tiling::Squares, Tiling::Hexagons] {
+        let last = Stage::Superpose { memory, glows: true, in_symbols: false, tiling };
+        for stage in [Stage::Remember, Stage::Gather(memory, tiling), Stage::Blur, last] {
+            stage.shader(TextureFormat::Bgra8UnormSrgb).assert_translates();
+        }
+    }
+}
+
+#[test]
+fn hexagons_are_drawn_where_the_pointer_finds_them_and_alike_on_the_gpu() {
+    let board = soup_board(40, 30, "absorb");
+    let gpus = every_back_end();
+    for (zoom, glow) in [(0.3, 0.0), (1.7, 0.5), (9.1, 0.5), (23.3, 0.0)] {
+        let view = View::tiled(Tiling::Hexagons, board.frame(), |_| {
+            View::scaled(Size::new(160, 120).centred(), 1)
+        });
+        let view = view.zoomed(zoom, DVec2::new(77.3, 58.1));
+        let shot = BoardShot { look: Look { glow, ..Look::default() }, ..shot(&board, view) };
+        let wanted = filmed(&Backend::cpu(), &board, &shot, 0);
+        for gpu in &gpus {
+            // Rounding may put a pixel on the other side of the board's edge.
+            let drawn = rendered(gpu, TextureFormat::Rgba8Unorm, &board, &shot, 0);
+            let wrong =
+                drawn.iter().zip(wanted.iter()).filter(|(a, b)| a.abs_diff(**b) > 3).count();
+            assert!(wrong < wanted.len() / 200, "{wrong} at {zoom}");
+        }
+        let mut sure = 0;
+        for (x, y, pixel) in wanted.enumerate_pixels().filter(|_| zoom > 20.0) {
+            let cell = view.cell_at(DVec2::new(x.into(), y.into()) + 0.5);
+            if pixel.0.contains(&255) {
+                assert_eq!(pixel.0, Palette::PURE.of(board.pattern.get(cell)));
+                sure += 1;
+            }
+        }
+        assert!(zoom < 20.0 || sure > 160 * 120 / 2);
     }
 }

@@ -20,10 +20,11 @@ pub use volume::VolumeOptions;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::{
-    self, Contents, Document, Input, Overrides, PictureOptions, Reading, Role, rle3, shown_name,
+    self, Contents, Document, Input, Overrides, PictureOptions, Reading, Role, rle3, rules,
+    shown_name,
 };
 use crate::host::at_once;
-use crate::model::{Board, Colour, Move, Pattern, Size, World};
+use crate::model::{Board, Colour, Move, Pattern, Rule, Size, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
 
@@ -39,6 +40,8 @@ pub struct Request {
     /// The file's bytes, if it came from a link or a browser and is in no folder.
     pub contents: Option<Arc<[u8]>>,
     pub overrides: Overrides,
+    /// A name or a path that is still to be looked up, in place of their rule.
+    pub rule_name: Option<String>,
     /// For the cells of a two-state source.
     pub colour: Option<Colour>,
     pub seed: Option<u64>,
@@ -71,7 +74,21 @@ impl Request {
 
     /// A soup that is too large for any of the `backends` is refused before it is made.
     pub async fn prepare(&self, backends: &[Backend]) -> Result<Opened> {
+        if let Some(name) = &self.rule_name {
+            let (rule, law) = rules::typed(name, self.folder())?;
+            let overrides =
+                Overrides { rule: Some(rule), law: self.overrides.law.or(law), ..self.overrides };
+            return Box::pin(Self { overrides, rule_name: None, ..self.clone() }.prepare(backends))
+                .await;
+        }
         let name = self.source.to_str().filter(|_| self.contents.is_none()).unwrap_or_default();
+        // Only a file can have the wall that would make an annotated rule more than its base.
+        if let Some(base) = self.overrides.rule.and_then(Rule::without_history)
+            && (["empty", "soup"].contains(&name) || scenario::built_in(name).is_some())
+        {
+            let overrides = Overrides { rule: Some(base), ..self.overrides };
+            return Box::pin(Self { overrides, ..self.clone() }.prepare(backends)).await;
+        }
         let opened = match (name, scenario::built_in(name)) {
             ("empty" | "soup", _) if self.volume.size.is_some() => {
                 Opened::Volume(self.plain_volume(name)?.into())
@@ -100,6 +117,11 @@ impl Request {
         })
     }
 
+    /// The source's, unless it is in none.
+    fn folder(&self) -> Option<&Path> {
+        self.source.parent().filter(|_| self.contents.is_none())
+    }
+
     /// Adds the user's layers and moves, and notices of options that change nothing.
     fn complete(&self, mut setup: Setup) -> Result<Setup> {
         let VolumeOptions { size, rule, moves } = &self.volume;
@@ -120,6 +142,9 @@ impl Request {
                 self.trust,
                 &mut setup.notices,
             )?);
+        }
+        if setup.board.world.rule.has_states() {
+            setup.board.world.rule.check_states(setup.board.states())?;
         }
         for &wanted in &self.moves {
             setup.add_move(wanted).map_err(|cause| cause.at(format_args!("--move {wanted}")))?;
@@ -182,7 +207,10 @@ impl Request {
         Ok(Setup {
             has_soup: true,
             view: (size.width.max(size.height) > LARGEST_SEEN_WHOLE).then(|| CLOSE_UP.centred()),
-            ..Setup::new("soup", Board::new(world, soup.fill(size.centred()).await?)?)
+            ..Setup::new(
+                "soup",
+                Board::new(world, soup.fill_under(world.rule, size.centred()).await?)?,
+            )
         })
     }
 
@@ -209,7 +237,12 @@ impl Request {
         let title = shown_name(path.file_name().map_or(path, Path::new));
         let picture =
             PictureOptions { dither: self.dither, invert: self.invert, size: self.overrides.size };
-        let reading = Reading { colour: self.colour, picture };
+        let reading = Reading {
+            colour: self.colour,
+            rule: self.overrides.rule,
+            folder: self.folder(),
+            picture,
+        };
         let mut document = match format::open(input, reading)? {
             Contents::Picture(document) => *document,
             Contents::Text(mut stream) => {
@@ -217,6 +250,11 @@ impl Request {
                     return Err(Fault::input(format!(
                         "{name} is a saved game; go on with it by `lifeplus play --resume {name}`"
                     )));
+                }
+                if stream.peek(rules::is_rule_file)? {
+                    let world = World { rule: rules::read(*stream)?, ..World::default() };
+                    let board = Board::new(self.overrides.apply(world)?, Pattern::default())?;
+                    return Ok(Opened::Flat(Setup::new(&title, board).into()));
                 }
                 if stream.peek(scenario::is_scenario)? {
                     let text = stream.rest(LONGEST_SCENARIO)?;

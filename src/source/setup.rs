@@ -128,6 +128,7 @@ impl<L: Lattice> Setup<L> {
 
     pub(super) fn add_move(&mut self, wanted: Move<L::Cell>) -> Result<()> {
         L::locate(self.board.world(), wanted.cell)?;
+        L::check_colour(self.board.world(), wanted.colour)?;
         let now = self.board.generation();
         if wanted.generation < now {
             return Err(Fault::input(format!("the source is already at generation {now}")));

@@ -2,8 +2,9 @@
 //! must give the same cells on every machine and in every release.
 
 use crate::engine::Backend;
-use crate::model::World;
-use crate::model::{Block, GOLDEN_RATIO, Pattern, Point, Rect, Size, Solid, scrambled};
+use crate::model::{
+    Block, Colour, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, World, scrambled,
+};
 use crate::{Error, Result, fault, host, words};
 
 /// Density is rounded to this many binary digits.
@@ -61,6 +62,12 @@ impl Soup {
             Ok(self.block(index % blocks.width, index / blocks.width, region.size()))
         };
         Ok(Pattern::from_blocks(host::for_each(&indices, block).await?).shifted(region.corner()))
+    }
+
+    /// Under a rule of several states, the red plane is the soup, in state 1.
+    pub async fn fill_under(self, rule: Rule, region: Rect) -> Result<Pattern> {
+        let planes = self.fill(region).await?;
+        Ok(if rule.has_states() { planes.only(Colour::RED) } else { planes })
     }
 
     /// Each layer is a flat soup with a seed of its own.

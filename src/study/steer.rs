@@ -67,6 +67,7 @@ impl Futures {
         generations: u64,
         progress: impl Fn(u64, u64) -> Result<()> + Sync,
     ) -> Result<Self> {
+        board.world.rule.check_plain("steering")?;
         let board = &*board.laid_out()?;
         let cells = cells_that_matter(board, moves, generations)?;
         let trial = Trial { board, moves, generations };
@@ -132,9 +133,12 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// The board with only the life in a region, which may run round a torus.
+    /// The board with only the life in a region, which may run round a torus. A twisted one stays whole.
     fn near(&self, region: Rect) -> Result<Board> {
         let (World { space, .. }, all) = (self.board.world, &self.board.pattern);
+        if space.twist.is_some() {
+            return Ok(self.board.clone());
+        }
         let turns = |axis: Axis| {
             let size = axis.size() as i64;
             [0, -size, size].into_iter().take(if axis.wraps() { 3 } else { 1 })
@@ -222,7 +226,10 @@ fn cells_that_matter(board: &Board, moves: &[Move], generations: u64) -> Result<
     let life = board.pattern.cells().map(|(cell, _)| cell).chain([Point::ORIGIN]);
     let is_own_neighbour = space.axes().iter().any(|axis| axis.wraps() && axis.size() < 3);
     let mut cells: BTreeSet<(i64, i64)> = BTreeSet::new();
-    if rule.lives(false, 1) || rule.lives(true, 0) || is_own_neighbour {
+    if let Some(whole) = space.closed().filter(|_| space.twist.is_some()) {
+        check(whole.size().area(), MOST_CELLS, "cells to try")?;
+        cells.extend(whole.points().map(Point::reading_order));
+    } else if !rule.has_no_loners() || is_own_neighbour {
         let life: Vec<Point> = life.chain(moves.iter().map(|later| later.cell)).collect();
         let xs = lines_that_matter(space.x, life.iter().map(|cell| cell.x), generations)?;
         let ys = lines_that_matter(space.y, life.iter().map(|cell| cell.y), generations)?;
@@ -291,9 +298,9 @@ mod tests {
 
         #[test]
         fn no_move_anywhere_beats_the_one_that_is_found(
-            rule in prop_oneof![main_rules(), any_rule()],
+            rule in prop_oneof![main_rules(), any_rule(), other_plane_rules()],
             law in any_law(),
-            space in spaces_of(vec![1, 2, 3, 4, 7, 16], &Side::ALL),
+            space in prop_oneof![4 => spaces_of(vec![1, 2, 3, 4, 7, 16], &Side::ALL), 1 => twisted_spaces(vec![2, 7, 12])],
             (seed, generations, later) in (any::<u64>(), 0..3_u64, points(1)),
         ) {
             let mut pattern = soup(Size::new(3, 3).centred(), seed);

@@ -173,9 +173,106 @@ pub fn main_rules() -> impl Strategy<Value = Rule> {
 
 pub fn any_rule() -> impl Strategy<Value = Rule> {
     (main_rules(), any::<u16>(), any::<u16>()).prop_map(|(like, birth, survival)| {
-        let counts = (2 << like.neighbourhood.size()) - 1;
-        Rule { birth: birth & counts & !1, survival: survival & counts, ..like }
+        let (most, suffix) = if like == Rule::CONWAY { (8, "") } else { (4, "V") };
+        let [birth, survival] = [birth & !1, survival].map(|set| {
+            (0..=most)
+                .filter(|count| set >> count & 1 == 1)
+                .map(|count| count.to_string())
+                .collect::<String>()
+        });
+        format!("B{birth}/S{survival}{suffix}").parse().unwrap()
     })
+}
+
+/// Two-state rules on the 3×3 that do more than count all eight neighbours, or four.
+pub fn other_plane_rules() -> impl Strategy<Value = Rule> {
+    use base64::Engine;
+    let known = [
+        "B2-a/S12",
+        "tlife",
+        "Snowflakes",
+        "B2/S34H",
+        "B03/S23",
+        "B017/S1",
+        "B0123478/S34678",
+        "B02a/S3-k",
+        "B01/S2H",
+    ];
+    let map = prop::collection::vec(any::<u8>(), 64)
+        .prop_map(|table| format!("MAP{}", base64::prelude::BASE64_STANDARD.encode(table)));
+    prop_oneof![2 => prop::sample::select(known.to_vec()).prop_map(String::from), 1 => map]
+        .prop_map(|text| text.parse().unwrap())
+}
+
+pub fn larger_rules() -> impl Strategy<Value = Rule> {
+    let known = [
+        "R2,C0,M0,S3..6,B4..5,NN",
+        "R3,C2,S9-12,15-20,B8-11,14,NC",
+        "Bosco",
+        "R16,C0,M1,S60..220,B100..130,NM",
+    ];
+    prop::sample::select(known.to_vec()).prop_map(|text| text.parse().unwrap())
+}
+
+/// A table of so many random transitions. A long one is too intricate for gates, and is walked.
+pub fn random_table(states: u8, neighbourhood: &str, transitions: u64, seed: u64) -> Rule {
+    let cells = match neighbourhood {
+        "Moore" => 9,
+        "hexagonal" => 7,
+        _ => 5,
+    };
+    let all: Vec<String> = (0..states).map(|state| state.to_string()).collect();
+    let mut text = format!(
+        "@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:none\n"
+    );
+    (0..cells).for_each(|cell| text += &format!("var v{cell}={{{}}}\n", all.join(",")));
+    text += &format!("{}0\n", "0,".repeat(cells as usize));
+    for line in 0..transitions {
+        let random = |cell: u64| crate::model::scrambled(seed ^ line << 8 ^ cell << 32) >> 8;
+        let state = |cell: u64| (random(cell) % u64::from(states)).to_string();
+        let input = |cell: u64| {
+            if random(cell + 16) % cells < 3 { state(cell) } else { format!("v{cell}") }
+        };
+        text += &((0..cells).map(|cell| input(cell) + ",").collect::<String>() + &state(9) + "\n");
+    }
+    Rule::from_file("random", text.lines()).unwrap()
+}
+
+pub fn state_rules() -> impl Strategy<Value = Rule> {
+    let known = ["/2/3", "345/2/4", "23/3/8", "B2-a/S12/C5", "34/2/6H", "WireWorld", "LifeHistory"];
+    let table = (
+        3..=8_u8,
+        prop::sample::select(vec!["vonNeumann", "hexagonal", "Moore"]),
+        3..14_u64,
+        any::<u64>(),
+    );
+    prop_oneof![
+        prop::sample::select(known.to_vec()).prop_map(|text| text.parse().unwrap()),
+        table.prop_map(|(states, neighbourhood, transitions, seed)| random_table(
+            states,
+            neighbourhood,
+            transitions,
+            seed
+        )),
+    ]
+}
+
+pub fn twisted_spaces(lengths: Vec<u64>) -> impl Strategy<Value = Space> + use<> {
+    let edges = [
+        "wrap,shift-x=5",
+        "wrap,shift-y=-2",
+        "klein",
+        "klein-sideways",
+        "klein,shift-x=1",
+        "cross-surface",
+        "sphere",
+    ];
+    let length = prop::sample::select(lengths);
+    (length.clone(), length, prop::sample::select(edges.to_vec())).prop_map(
+        |(width, height, edges)| {
+            Space::sized(width, if edges == "sphere" { width } else { height }, edges).unwrap()
+        },
+    )
 }
 
 pub fn any_law() -> impl Strategy<Value = ColourLaw> {
@@ -227,7 +324,16 @@ pub fn boards(
     laws: impl Strategy<Value = ColourLaw>,
     spaces: impl Strategy<Value = Space>,
 ) -> impl Strategy<Value = Board> {
-    (rules, laws, spaces, any::<u64>()).prop_map(|(rule, law, space, seed)| {
-        Board::new(World { rule, law, space }, patches(space, seed)).unwrap()
-    })
+    (rules, laws, spaces, any::<u64>()).prop_filter_map(
+        "not offered",
+        |(rule, law, space, seed)| {
+            let world = World { rule, law, space }.checked().ok()?;
+            let cells = patches(space, seed).mapped(|_, words| {
+                let kept =
+                    rule.colours().iter().fold(0, |kept, colour| kept | colour.found_in(words));
+                words.map(|word| word & kept)
+            });
+            Some(Board::new(world, cells).unwrap())
+        },
+    )
 }

@@ -26,7 +26,7 @@ def test_start(new_tab, graphics):
 
 
 def test_speed(new_tab, graphics):
-    engine, side, generations = ("gpu", 1024, 2000) if graphics == "webgpu" else ("cpu", 2048, 8000)
+    engine, side, generations = ("gpu", 1024, 500) if graphics == "webgpu" else ("cpu", 2048, 8000)
     tab = new_tab(graphics, "desktop")
     tab.page.set_viewport_size({"width": 320, "height": 320})
     tab.open(

@@ -20,7 +20,7 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("run glider.rle --edges wrap", "--size"),
         ("run glider.rle --size 9x9 --edges absorb,left=wrap", "both wrap"),
         ("run glider.rle --size 9x9 --edges absorb,north=open", "`north` is not a side"),
-        ("run glider.rle --rule B0/S8", "`B0/S8`"),
+        ("run glider.rle --rule B9/S8", "`B9/S8`"),
         ("run glider.rle -g -1", "-1"),
         ("run glider.rle --engine abacus", "`abacus` is not an engine"),
         ("run glider.rle --adapter abacus", "no adapter is called `abacus`"),

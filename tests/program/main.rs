@@ -14,6 +14,7 @@ mod game;
 mod help;
 mod outputs;
 mod predecessor;
+mod rules;
 mod run;
 mod sandbox;
 mod scenarios;

@@ -100,7 +100,7 @@ fn pictures_have_the_size_asked_for_and_are_the_same_on_any_engine() {
 #[test]
 fn layers_are_superposed_at_their_places() {
     let sandbox = Sandbox::new();
-    sandbox.write("a@b.rle", "#CXRLE Pos=3,0\nx = 1, y = 1, rule = B2/S34H\nA!");
+    sandbox.write("a@b.rle", "#CXRLE Pos=3,0\nx = 1, y = 1, rule = W22\nA!");
     let out = sandbox
         .succeed("run glider.rle --colour red --layer green=glider.rle@1,0 --layer blue=a@b.rle")
         .out;

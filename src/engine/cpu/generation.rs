@@ -7,19 +7,80 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
+use super::sheets::{Dealt, Tape};
 use super::window::{DEALT, MARGINS, Window};
 use crate::engine::circuit::{
     Circuit, Column, Gates, Sum2, next_cells, with_best_circuit, with_circuit,
 };
+use crate::engine::program::Code;
 
-/// The gates of a rule, and the instructions to run them on.
+/// The code of a rule, the instructions to run it on, and the generation that it starts from.
 #[derive(Clone, Copy)]
-pub struct Logic<'a> {
+pub struct Machine<'a> {
     pub level: Level,
-    pub gates: &'a Gates,
+    pub code: &'a Code,
+    pub generation: u64,
+    /// How many times as much work a generation is as one of Conway's rule.
+    pub weight: u64,
 }
 
-/// Evaluates `$body` with the circuit of some [`Logic`], its instruction set, and two sets of windows
+/// The same, for a counted rule.
+#[derive(Clone, Copy)]
+struct Counter<'a> {
+    level: Level,
+    gates: &'a Gates,
+}
+
+impl Machine<'_> {
+    pub fn after(self, generations: u32) -> Self {
+        Self { generation: self.generation.wrapping_add(generations.into()), ..self }
+    }
+
+    fn is_odd(self) -> bool {
+        self.generation % 2 == 1
+    }
+
+    /// One generation of `rows`, which are whole vectors, of windows that have been dealt.
+    #[inline(never)]
+    pub fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
+        match self.code {
+            Code::Counted(gates) => {
+                Counter { level: self.level, gates }.step_windows(from, to, rows)
+            }
+            Code::Program(program) => {
+                let mut sheet = Dealt { from, to, rows };
+                dispatch!(self.level, simd => program.step(simd, &mut sheet, self.is_odd()))
+            }
+            Code::Sums(_) => unreachable!("sums are taken of windows that have not been dealt"),
+        }
+    }
+
+    /// Steps `rows` of tapes there and back, so that an odd `depth` leaves them in `to`.
+    #[inline(never)]
+    pub fn step_tapes<'a>(
+        self,
+        from: &'a mut [Window],
+        to: &'a mut [Window],
+        rows: Range<usize>,
+        depth: u32,
+    ) {
+        match self.code {
+            Code::Counted(gates) => {
+                Counter { level: self.level, gates }.step_tapes(from, to, rows, depth)
+            }
+            Code::Program(program) => {
+                let mut sheet = Tape { from, to, rows };
+                for done in 0..depth {
+                    dispatch!(self.level, simd => program.step(simd, &mut sheet, self.after(done).is_odd()));
+                    std::mem::swap(&mut sheet.from, &mut sheet.to);
+                }
+            }
+            Code::Sums(_) => unreachable!("a wide neighbourhood does not fit a tape"),
+        }
+    }
+}
+
+/// Evaluates `$body` with the circuit of some [`Counter`], its instruction set, and two sets of windows
 /// as arrays.
 macro_rules! compiled {
     ($logic:ident, $from:ident, $to:ident, $simd:ident, $circuit:ident => $body:expr) => {
@@ -33,22 +94,14 @@ macro_rules! compiled {
     };
 }
 
-impl Logic<'_> {
-    /// One generation of `rows`, which are whole vectors, of windows that have been dealt.
-    #[inline(never)]
-    pub fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
+impl Counter<'_> {
+    #[inline(always)]
+    fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
         compiled!(self, from, to, simd, circuit => step_windows(simd, circuit, from, to, rows))
     }
 
-    /// Steps `rows` of tapes there and back, so that an odd `depth` leaves them in `to`.
-    #[inline(never)]
-    pub fn step_tapes(
-        self,
-        from: &mut [Window],
-        to: &mut [Window],
-        rows: Range<usize>,
-        depth: u32,
-    ) {
+    #[inline(always)]
+    fn step_tapes(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>, depth: u32) {
         compiled!(self, from, to, simd, circuit => step_tapes(simd, circuit, from, to, rows, depth))
     }
 }

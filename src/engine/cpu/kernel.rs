@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase};
 
-use super::generation::Logic;
+use super::generation::Machine;
 use super::sides::Sides;
+use super::sums;
 use super::window::{self, MOST_LANES, Window};
 use super::words::Words;
 use crate::engine::circuit::ALIVE;
+use crate::engine::program::Code;
 use crate::engine::tiles::Job;
 
 /// Some rows of a job's tile.
@@ -20,12 +22,13 @@ pub struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// Writes those rows of `output`, `depth` generations on.
+    /// Writes those rows of `output`, once effects have travelled `depth` cells: so many generations
+    /// on, or one of Larger than Life.
     #[inline(always)]
     pub fn step<S: Simd>(
         &self,
         simd: S,
-        logic: Logic<'_>,
+        machine: Machine<'_>,
         depth: i32,
         [from, to]: [&mut [Window]; 2],
         output: &mut [Words],
@@ -54,6 +57,11 @@ impl Band<'_> {
         // Only rows that life can reach are stepped, and the rows just beyond them stay empty.
         let reachable = live.start - depth as usize..live.end + depth as usize;
         let reachable = whole_vectors(overlap(&reachable, &needed(depth)), MOST_LANES);
+        if let Code::Sums(sums) = machine.code {
+            let rows = whole_vectors(overlap(&reachable, &needed(0)), S::u32s::LEN);
+            sums::step(machine.level, sums, &from[0], &mut to[0], rows.clone());
+            return to[0].store(self.job, own, rows, &mut output[0]);
+        }
         for (from, to) in from.iter_mut().zip(to.iter_mut()) {
             from.deal::<S, false>(simd, reachable.clone());
             to.empty_row(reachable.start - 1);
@@ -61,7 +69,11 @@ impl Band<'_> {
         }
         for generations_left in (0..depth).rev() {
             let rows = whole_vectors(overlap(&reachable, &needed(generations_left)), S::u32s::LEN);
-            logic.step_windows(from, to, rows.clone());
+            machine.after((depth - 1 - generations_left) as u32).step_windows(
+                from,
+                to,
+                rows.clone(),
+            );
             self.sides.apply(to, rows);
             (from, to) = (to, from);
         }

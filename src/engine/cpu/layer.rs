@@ -1,17 +1,17 @@
 //! Planes that are stepped together, apart from any others: one under superposition, and all three
-//! under majority. A layer has its own tiles, and sleeps wherever it has itself settled.
+//! under majority or a rule of several states. A layer has its own tiles, and sleeps wherever it has itself settled.
 
 use std::ops::Add;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::generation::Logic;
+use super::generation::Machine;
 use super::pass::{Effort, Pass, Task};
 use super::patches::{Around, Patches};
 use super::tape;
 use super::words::{NO_WORDS, Words};
-use crate::engine::tiles::{Job, Slot, TILE_SIDE, Tile};
+use crate::engine::tiles::{Glue, Job, Slot, TILE_SIDE, Tap, Tile};
 use crate::model::{Plane, Space};
 
 /// Less [`Effort`] than this is made sooner than it can be shared among threads.
@@ -110,6 +110,34 @@ impl Layer {
         }
     }
 
+    /// Fills the current copy of each ghost. One that has life, or had at the last pass, has changed.
+    pub fn glue(&mut self, glue: &Glue) {
+        for words in glue.words.chunk_by(|a, b| a.slot == b.slot) {
+            let slot = words[0].slot;
+            let mut ghost = self.current[slot as usize]
+                .take()
+                .unwrap_or_else(|| NO_WORDS[..self.planes.len()].into());
+            let mut any = 0;
+            for (plane, cells) in ghost.iter_mut().enumerate() {
+                for word in words {
+                    let cell = |tap: &Tap| {
+                        let tile = self.cells(tap.slot).unwrap_or(&NO_WORDS);
+                        tile[plane].0[usize::from(tap.x / 32)][usize::from(tap.y)] >> (tap.x % 32)
+                            & 1
+                    };
+                    let taps = glue.taps[word.first_tap as usize..][..word.taps.into()].iter();
+                    let found =
+                        taps.rev().fold(0, |bits, tap| bits << 1 | cell(tap)) << (word.x % 32);
+                    cells.0[usize::from(word.x / 32)][usize::from(word.y)] = found;
+                    any |= found;
+                }
+            }
+            let has_changed = any != 0 || self.older[slot as usize].is_some();
+            self.current[slot as usize] = (any != 0).then_some(ghost);
+            self.set_changes(slot, if has_changed { &Patches::ALL } else { &Patches::NONE });
+        }
+    }
+
     /// Counts as changed every patch that has life in either copy.
     pub fn wake(&mut self, level: Level, jobs: &[Job]) {
         let occupied = |job: &Job| {
@@ -127,7 +155,7 @@ impl Layer {
     }
 
     /// Steps the jobs' awake patches from the current copy into the older.
-    pub fn pass(&mut self, logic: Logic<'_>, space: Space, jobs: &[Job], depth: u32) {
+    pub fn pass(&mut self, machine: Machine<'_>, space: Space, jobs: &[Job], depth: u32) {
         let mut tasks: Vec<Task<'_>> = Vec::with_capacity(jobs.len());
         for job in jobs {
             if self.is_stirred(job) {
@@ -136,9 +164,9 @@ impl Layer {
             }
         }
         let is_hasty = depth > tape::DEEPEST && !self.passes.is_multiple_of(PASSES_TO_A_LOOK);
-        let pass = Pass { layer: self, logic, space, depth, is_hasty };
+        let pass = Pass { layer: self, machine, space, depth, is_hasty };
         // A few shares for each thread, and more once they are long enough to leave one waiting.
-        let worth = (self.effort.all / WORTH_SHARING) as usize;
+        let worth = (self.effort.all * machine.weight / WORTH_SHARING) as usize;
         let shares = worth.min(4 * rayon::current_num_threads()).max(worth / 16);
         let shares = shares.max(tasks.len() / UNTRIED_SHARE);
         self.effort = match shares {

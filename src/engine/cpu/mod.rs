@@ -8,7 +8,9 @@ mod kernel;
 mod layer;
 mod pass;
 mod patches;
+mod sheets;
 mod sides;
+mod sums;
 mod tape;
 mod window;
 mod words;
@@ -19,13 +21,14 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use self::count::Planes;
-use self::generation::Logic;
+use self::generation::Machine;
 use self::layer::{Layer, WORTH_SHARING};
 use self::pass::Effort;
 use super::Coverage;
-use super::circuit::Gates;
+use super::program::Code;
 use super::tiles::{
-    Directory, Grid, Job, MARGIN, Passes, Report, Slot, Stepper, Tile, TileEngine, Twins,
+    Directory, Glue, Job, MARGIN, Passes, Report, Slot, Stepper, Tile, TileEngine, Twins,
+    deepest_pass,
 };
 use crate::fault::Result;
 use crate::host;
@@ -90,7 +93,8 @@ pub type CpuEngine = TileEngine<CpuStepper>;
 pub struct CpuStepper {
     level: Level,
     world: World,
-    gates: Gates,
+    code: Code,
+    weight: u64,
     twins: Twins,
     layers: Vec<Layer>,
     slots: Slot,
@@ -125,10 +129,12 @@ impl CpuStepper {
             ColourLaw::Majority => vec![Layer::new(Plane::ALL.into())],
         };
         layers.iter_mut().for_each(|layer| layer.reserve(slots as usize));
+        let logic = world.rule.logic(twins.law());
         Self {
             level,
             world,
-            gates: Gates::of(world.rule),
+            code: Code::of(logic),
+            weight: logic.weight().into(),
             twins,
             layers,
             slots,
@@ -205,7 +211,7 @@ impl Stepper for CpuStepper {
 
     fn depth_for(&self, generations: u64) -> u32 {
         let depth = if self.goes_deep { MARGIN } else { tape::DEEPEST };
-        generations.min(Grid::new(self.world.space).deepest_pass().min(depth).into()) as u32
+        generations.min(deepest_pass(self.world).min(depth).into()) as u32
     }
 
     fn wake(&mut self, jobs: &[Job]) {
@@ -215,17 +221,26 @@ impl Stepper for CpuStepper {
     }
 
     async fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
-        let each = self.job_effort.max(TILE_EFFORT / 16) * u64::from(depth + 2);
-        Ok((SLICE / each) as usize * rayon::current_num_threads())
+        let each = self.job_effort.max(TILE_EFFORT / 16) * u64::from(depth + 2) * self.weight;
+        Ok((SLICE / each).max(1) as usize * rayon::current_num_threads())
     }
 
-    async fn step(&mut self, &Passes { jobs, depth, count, .. }: &Passes<'_>) -> Result<()> {
-        let logic = Logic { level: self.level, gates: &self.gates };
+    fn glue(&mut self, glue: &Glue) {
+        self.layers.iter_mut().for_each(|layer| layer.glue(glue));
+    }
+
+    async fn step(
+        &mut self,
+        &Passes { jobs, depth, count, generation, .. }: &Passes<'_>,
+    ) -> Result<()> {
+        let machine =
+            Machine { level: self.level, code: &self.code, generation, weight: self.weight };
+        let travel = depth * self.world.rule.reach();
         let space = self.world.space;
         let run = |layer: &mut Layer| {
             let mut effort = Effort::default();
             for pass in 1..=count {
-                layer.pass(logic, space, jobs, depth);
+                layer.pass(machine.after((pass - 1) * depth), space, jobs, travel);
                 effort = effort + layer.effort;
                 // The caller swaps after an odd number.
                 if pass < count || count % 2 == 0 {
@@ -234,14 +249,14 @@ impl Stepper for CpuStepper {
             }
             effort
         };
-        let effort = match self.last_effort() * u64::from(count) < WORTH_SHARING {
+        let effort = match self.last_effort() * self.weight * u64::from(count) < WORTH_SHARING {
             true => self.layers.iter_mut().map(run).fold(Effort::default(), Effort::add),
             // From inside the pool, its threads are not put to sleep between passes.
             false => rayon::scope(|_| {
                 self.layers.par_iter_mut().map(run).reduce(Effort::default, Effort::add)
             }),
         };
-        self.job_effort = effort.all / (jobs.len() as u64 * u64::from(count * (depth + 2)));
+        self.job_effort = effort.all / (jobs.len() as u64 * u64::from(count * (travel + 2)));
         self.effort = self.effort.map(|before| before + effort);
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::ops::{Add, Range};
 
 use fearless_simd::{Simd, dispatch};
 
-use super::generation::Logic;
+use super::generation::Machine;
 use super::kernel::Band;
 use super::layer::{Cells, Layer};
 use super::patches::{Around, Awake, PATCH, Patches};
@@ -14,6 +14,7 @@ use super::tape;
 use super::window::Window;
 use super::words::{NO_WORDS, Words};
 use crate::engine::circuit::ALIVE;
+use crate::engine::program::Code;
 use crate::engine::tiles::Job;
 use crate::model::Space;
 
@@ -65,8 +66,9 @@ pub struct Task<'a> {
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
     pub layer: &'a Layer,
-    pub logic: Logic<'a>,
+    pub machine: Machine<'a>,
     pub space: Space,
+    /// How many cells an effect can travel in it.
     pub depth: u32,
     /// Whether a tile that was busy is taken to have changed all over, without a look.
     pub is_hasty: bool,
@@ -75,7 +77,7 @@ pub struct Pass<'a> {
 impl Pass<'_> {
     pub fn run(self, tasks: &mut [Task<'_>]) -> Effort {
         SCRATCH.with_borrow_mut(
-            |scratch| dispatch!(self.logic.level, simd => self.step(simd, scratch, tasks)),
+            |scratch| dispatch!(self.machine.level, simd => self.step(simd, scratch, tasks)),
         )
     }
 
@@ -110,8 +112,8 @@ impl Pass<'_> {
             let on_tape = length * 4 / 3;
             let in_window = WINDOW_WORDS * (rows.len() / PATCH + 2) as u32;
             let is_dense = on_tape > in_window;
-            let is_taped =
-                !is_dense && depth <= tape::DEEPEST && is_clear(space, job, &awake, &rows);
+            let fits_tape = depth <= tape::DEEPEST && !matches!(self.machine.code, Code::Sums(_));
+            let is_taped = !is_dense && fits_tape && is_clear(space, job, &awake, &rows);
             if is_taped {
                 const {
                     let longest = (WINDOW_WORDS as usize * 34 * 3 / 4 + 1) * PATCH;
@@ -152,8 +154,8 @@ impl Pass<'_> {
     fn step_band(self, band: &Band<'_>, scratch: &mut Scratch, task: &mut Task<'_>) {
         let windows = scratch.windows.each_mut().map(|set| &mut set[..self.window_count()]);
         let output = self.output(&mut task.output);
-        dispatch!(self.logic.level, simd => {
-            band.step(simd, self.logic, self.depth as i32, windows, output);
+        dispatch!(self.machine.level, simd => {
+            band.step(simd, self.machine, self.depth as i32, windows, output);
             if self.is_hasty && self.layer.is_busy(task.job.slot()) {
                 task.changes = Patches::ALL;
             } else {
@@ -177,9 +179,9 @@ impl Pass<'_> {
             return;
         }
         let [from, to] = tapes.each_mut().map(|set| &mut set[..self.window_count()]);
-        dispatch!(self.logic.level, simd => {
+        dispatch!(self.machine.level, simd => {
             Window::unite(from, tape::ROWS.start..end);
-            self.logic.step_tapes(from, to, tape::ROWS.start..end, self.depth);
+            self.machine.step_tapes(from, to, tape::ROWS.start..end, self.depth);
             let stepped = if self.depth.is_multiple_of(2) { from } else { to };
             for (index, awake, start) in waiting.iter() {
                 let Task { job, output, changes, felt_in } = &mut tasks[*index];

@@ -50,6 +50,7 @@ impl Sides {
     #[inline(always)]
     pub fn apply(&self, windows: &mut [Window], rows: Range<usize>) {
         if self.reflects {
+            Window::unite(windows, 0..Window::WORDS);
             self.reflect(windows, &rows);
         }
         for window in windows {

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use super::layout::{Layout, TILE_ROWS};
+use super::logic;
 use super::shape::{Method, Shape};
 use crate::device::{Gpu, Shader, wgsl};
 use crate::engine::tiles::{Grid, MARGIN, Twins};
-use crate::model::{ColourLaw, Neighbourhood, Plane, Side, World};
+use crate::model::logic::Logic;
+use crate::model::{ColourLaw, Plane, Side, World};
 
 /// The strip kernel's workgroup is one vector of a software adapter, so that its threads share
 /// the work evenly.
@@ -23,26 +25,32 @@ pub struct Kernel {
 impl Kernel {
     /// With a shape fitted to the world, every plane stepped, and one bank.
     pub fn new(shape: Shape, world: World) -> Self {
-        Self { shape: shape.fitted_to(world), world, twins: Twins::none(world.law), banks: 1 }
+        Self { shape: shape.fitted_to(world), world, twins: Twins::none(world), banks: 1 }
     }
 
     /// For bands, enough invocations to hold a strip and its margins.
     pub fn workgroup(self) -> u32 {
         match self.shape.method {
             Method::Strips => STRIP_WORKGROUP,
+            Method::Sums => TILE_ROWS / self.shape.rows,
             Method::Bands => (TILE_ROWS + 2 * MARGIN).div_ceil(self.shape.rows),
         }
     }
 
+    pub fn logic(self) -> &'static Logic {
+        self.world.rule.logic(self.twins.law())
+    }
+
     pub fn shader(self, layout: Layout) -> Shader {
-        let Self { shape, world: World { rule, space, .. }, twins, banks } = self;
+        let Self { shape, world: World { space, .. }, twins, banks } = self;
         let method = match shape.method {
             Method::Strips => wgsl!("step_strips"),
             Method::Bands => wgsl!("step_bands"),
+            Method::Sums => wgsl!("step_sums"),
         };
         let law = match twins.law() {
             ColourLaw::Superposition => wgsl!("common/superposition"),
-            ColourLaw::Majority => wgsl!("common/majority"),
+            ColourLaw::Majority => wgsl!("common/together"),
         };
         let sources = Plane::ALL.map(|plane| twins.source(plane).map_or(3, |source| source as u32));
         let walls = space.axes().map(|axis| axis.low().is_wall() || axis.high().is_wall());
@@ -52,23 +60,14 @@ impl Kernel {
             .with("WIDTH", shape.width)
             .with("ROWS", shape.rows)
             .with("WORKGROUP", self.workgroup())
-            .with("BIRTH", format_args!("{}u", rule.birth))
-            .with("SURVIVAL", format_args!("{}u", rule.survival))
-            .with("DIAGONALS", rule.neighbourhood == Neighbourhood::Moore)
             .with("SEAM", Grid::new(space).has_seam())
             .with_vector("SOURCES", sources)
             .with_vector("WALLS", walls)
             .with_vector("REFLECT_LOW", space.axes().map(|axis| axis.low() == Side::Reflect))
             .with_vector("REFLECT_HIGH", space.axes().map(|axis| axis.high() == Side::Reflect));
-        let common = wgsl!(
-            "common/pool",
-            "common/job",
-            "common/gates",
-            "common/rule",
-            "common/sides",
-            "common/window"
-        );
-        Shader::new("step", constants, &[common, law, method])
+        let (constants, logic) = logic::declare(constants, self.logic(), twins.law(), 3 + banks);
+        let common = wgsl!("common/pool", "common/job", "common/gates", "common/window");
+        Shader::new("step", constants, &[common, law, logic, method])
     }
 }
 
@@ -89,6 +88,6 @@ pub fn trusted_module(gpu: &Gpu, shader: &Shader) -> wgpu::ShaderModule {
     // SAFETY: every loop counts to a constant, to the depth, or down one strip, and arrays are
     // indexed by those counters or by a clamped lane. Each dispatch and its `Work` are sized
     // from its table of jobs. Texels are addressed by slots that the pool has reserved, with words
-    // and rows kept inside a tile.
+    // and rows kept inside a tile. Every fork of a diagram leads to another, whatever the state.
     unsafe { gpu.device.create_shader_module_trusted(shader.descriptor(), checks) }
 }

@@ -1,8 +1,10 @@
 //! The GPU engine: tiles in packed textures, all three planes stepped by one dispatch.
 
 mod coverage;
+mod glue;
 mod kernel;
 mod layout;
+mod logic;
 mod pool;
 mod shape;
 mod step;
@@ -17,13 +19,14 @@ pub use shape::Shape;
 #[cfg(all(test, feature = "window"))]
 pub use transfer::UPLOADED;
 
+use self::glue::GluePass;
 use self::layout::Layout;
 use self::pool::Pool;
 use self::step::{ENOUGH_STRIPS, StepPass};
 use self::survey::PendingReports;
 use super::Coverage;
 use super::tiles::{
-    Directory, Job, Passes, REACH, Report, Slot, Stepper, TILE_SIDE, Tile, TileEngine, Twins,
+    Directory, Glue, Job, Passes, REACH, Report, Slot, Stepper, TILE_SIDE, Tile, TileEngine, Twins,
 };
 use crate::device::{AdapterSummary, Commands, Gpu, Receipt, Throttle};
 use crate::fault::Result;
@@ -44,6 +47,7 @@ pub type GpuEngine = TileEngine<GpuStepper>;
 pub struct GpuStepper {
     pool: Pool,
     step: StepPass,
+    glue: Option<GluePass>,
     throttle: Throttle,
     /// The next submission, and the work in it. A plan's uploads ride with its first passes and its
     /// survey with its last, so the GPU is never handed something too short to keep it busy.
@@ -94,7 +98,7 @@ impl GpuEngine {
 impl GpuStepper {
     fn new(gpu: &Gpu, pool: Pool, step: StepPass) -> Self {
         let throttle = Throttle::new(FIRST_BUDGET);
-        Self { pool, step, throttle, commands: gpu.commands(), work: 0.0 }
+        Self { pool, step, glue: None, throttle, commands: gpu.commands(), work: 0.0 }
     }
 
     fn gpu(&self) -> &Gpu {
@@ -165,6 +169,12 @@ impl Stepper for GpuStepper {
         self.throttle.make_room().await?;
         let jobs = (self.throttle.budget() / f64::from(depth + VISIT_COST)) as usize;
         Ok(jobs.max(1).next_multiple_of(ENOUGH_STRIPS as usize))
+    }
+
+    fn glue(&mut self, glue: &Glue) {
+        let pass =
+            self.glue.get_or_insert_with(|| GluePass::new(&mut self.commands, &self.pool, glue));
+        pass.record(&mut self.commands, &self.pool);
     }
 
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()> {

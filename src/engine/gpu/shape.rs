@@ -4,17 +4,20 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::device::AdapterKind;
-use crate::engine::tiles::Grid;
-use crate::model::{Axis, ColourLaw, Side, World};
+use crate::engine::tiles::{Grid, deepest_pass};
+use crate::model::logic::Logic;
+use crate::model::{Axis, Side, World};
 use crate::{Error, Result};
 
-/// The two ways in which a kernel can step a tile.
+/// The ways in which a kernel can step a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Method {
     /// `step_strips.wgsl`: an invocation streams a strip through a stage for each generation.
     Strips,
     /// `step_bands.wgsl`: a workgroup holds a strip in registers, and exchanges rows.
     Bands,
+    /// `step_sums.wgsl`, which is for Larger than Life alone.
+    Sums,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +38,11 @@ impl Shape {
     /// A GPU needs tens of thousands of invocations, each within about 128 registers.
     pub const HARDWARE: Self = Self { method: Method::Bands, depth: 16, width: 4, rows: 3 };
 
+    /// The least code that steps a tile by any depth.
+    pub const COMPACT: Self = Self { method: Method::Bands, depth: 16, width: 1, rows: 3 };
+
+    const SUMS: Self = Self { method: Method::Sums, depth: 1, width: 1, rows: 2 };
+
     /// Every shape that a user can be given. `lifeplus bench --tune` chooses among them.
     pub const ALL: [Self; 7] = [
         Self::HARDWARE,
@@ -46,22 +54,33 @@ impl Shape {
         Self { method: Method::Strips, depth: 16, width: 8, rows: 1 },
     ];
 
-    /// Majority keeps a fourth plane, and reflection triples the code. The band kernel makes room
-    /// in its registers by narrowing. The strip kernel, whose code has a copy of the rule for each
-    /// generation, would take too long to compile, and goes less deep.
+    /// Majority keeps a fourth plane, reflection triples the code, and a rule may have many gates. The
+    /// band kernel makes room in its registers by narrowing. The strip kernel, whose code has a copy
+    /// of the rule for each generation, would take too long to compile, and goes less deep.
     pub fn fitted_to(mut self, world: World) -> Self {
+        const FEW_GATES: usize = 110;
+        const MANY_GATES: usize = 220;
         let reflects = world.space.axes().into_iter().any(Axis::reflects);
-        match self.method {
-            Method::Bands => {
-                let walled = world.space.sides().into_iter().any(Side::is_wall);
-                let busy_sides = reflects || (walled && Grid::new(world.space).has_seam());
-                let halvings = u32::from(busy_sides) + u32::from(world.law == ColourLaw::Majority);
-                self.width = (self.width >> halvings).max(1);
+        // For all three planes.
+        let gates = match world.rule.logic(world.law) {
+            Logic::Counted(_) => 0,
+            Logic::Gates(netlist) => netlist.gates.len() * 3 / netlist.outputs.len(),
+            Logic::Walk(_) => {
+                return Self { depth: self.depth.min(deepest_pass(world)), ..Self::COMPACT };
             }
-            Method::Strips if reflects => self.depth = self.depth.min(4),
-            Method::Strips => {}
+            Logic::Sums(_) => return Self::SUMS,
+        };
+        let heaviness = u32::from(gates > FEW_GATES) + u32::from(gates > MANY_GATES);
+        if self.method == Method::Strips {
+            let halvings = (heaviness + u32::from(reflects)).min(2);
+            self.depth = if halvings > 0 { self.depth.min(8 >> halvings) } else { self.depth };
+        } else {
+            let walled = world.space.sides().into_iter().any(Side::is_wall);
+            let busy_sides = reflects || (walled && Grid::new(world.space).has_seam());
+            let halvings = u32::from(busy_sides) + u32::from(world.is_coupled()).max(heaviness);
+            self.width = (self.width >> halvings).max(1);
         }
-        Self { depth: self.depth.min(Grid::new(world.space).deepest_pass()), ..self }
+        Self { depth: self.depth.min(deepest_pass(world)), ..self }
     }
 
     pub fn for_adapter(kind: AdapterKind) -> Self {
@@ -71,7 +90,7 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let method = if self.method == Method::Strips { "strips" } else { "bands" };
+        let method = ["strips", "bands", "sums"][self.method as usize];
         write!(out, "{method} {}×{}×{}", self.depth, self.width, self.rows)
     }
 }

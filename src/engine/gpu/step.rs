@@ -12,6 +12,7 @@ use crate::device::{Commands, Gpu, Shader};
 use crate::engine::tiles::{Job, Passes};
 use crate::engine::vetting;
 use crate::fault::Result;
+use crate::model::logic::Logic;
 
 /// Fewer tiles than two workgroups' worth are cut into shorter strips.
 pub const ENOUGH_STRIPS: u32 = 2 * STRIP_WORKGROUP;
@@ -25,6 +26,8 @@ pub struct Work {
     pub count: u32,
     pub depth: u32,
     pub length: u32,
+    pub parity: u32,
+    pub padding: [u32; 3],
 }
 
 /// Some jobs of one bank, no more than a dispatch can take. It is uploaded once for a whole plan.
@@ -43,12 +46,21 @@ pub struct StepPass {
     pub(super) compile: fn(&Gpu, &Shader) -> wgpu::ShaderModule,
     compiled: FxHashMap<Kernel, wgpu::ComputePipeline>,
     tables: Vec<JobTable>,
+    /// The rule's decision diagram, if it has one.
+    forks: Option<wgpu::Buffer>,
 }
 
 impl StepPass {
     pub fn new(kernel: Kernel) -> Self {
         let compiled = FxHashMap::default();
-        Self { kernel, is_on_trial: false, compile: trusted_module, compiled, tables: Vec::new() }
+        Self {
+            kernel,
+            is_on_trial: false,
+            compile: trusted_module,
+            compiled,
+            tables: Vec::new(),
+            forks: None,
+        }
     }
 
     /// The depth of the next pass towards `generations`. Each depth is another strip kernel to
@@ -58,7 +70,7 @@ impl StepPass {
         match method {
             _ if generations >= depth.into() => depth,
             Method::Strips => 1 << generations.ilog2(),
-            Method::Bands => generations as u32,
+            Method::Bands | Method::Sums => generations as u32,
         }
     }
 
@@ -93,11 +105,14 @@ impl StepPass {
         let gpu = commands.gpu.clone();
         let kernel = Kernel { shape: self.shape_for(passes), banks: pool.banks(), ..self.kernel };
         let pipeline = self.pipeline(&gpu, pool, kernel).await?;
+        if let (Logic::Walk(diagram), None) = (kernel.logic(), &self.forks) {
+            self.forks = Some(commands.table((), &diagram.forks));
+        }
         let share = |table: &JobTable| {
             let start = table.jobs.start.max(passes.first);
             let end = table.jobs.end.min(passes.first + passes.jobs.len());
             (start < end)
-                .then(|| divide(kernel.shape, passes.depth, start - table.jobs.start, end - start))
+                .then(|| divide(kernel.shape, passes, start - table.jobs.start, end - start))
         };
         let shares: Vec<(&JobTable, (Work, u32))> =
             self.tables.iter().filter_map(|table| Some((table, share(table)?))).collect();
@@ -109,8 +124,10 @@ impl StepPass {
                 |(index, &(table, (_, workgroups))): (usize, &(&JobTable, (Work, u32)))| {
                     let own = [pool.binding(table.bank, to), works.binding(index)];
                     let own = own.into_iter().chain([table.buffer.as_entire_binding()]);
-                    let resources: Vec<wgpu::BindingResource<'_>> =
-                        own.chain(pool.bindings(from)).collect();
+                    let resources: Vec<wgpu::BindingResource<'_>> = own
+                        .chain(pool.bindings(from))
+                        .chain(self.forks.as_ref().map(|forks| forks.as_entire_binding()))
+                        .collect();
                     (gpu.bind(&layout, &resources), workgroups)
                 };
             shares.iter().enumerate().map(dispatch).collect()
@@ -150,26 +167,33 @@ impl StepPass {
     fn shape_for(&self, passes: &Passes<'_>) -> Shape {
         let shape = Shape { depth: passes.depth, ..self.kernel.shape };
         match shape.method {
-            Method::Bands => self.kernel.shape,
+            Method::Bands | Method::Sums => self.kernel.shape,
+            _ if passes.planned >= ENOUGH_STRIPS as usize || self.is_on_trial => shape,
             // A few tiles would not repay the seconds that a wide strip kernel takes to compile.
-            Method::Strips if passes.planned < ENOUGH_STRIPS as usize && !self.is_on_trial => {
+            _ if matches!(self.kernel.logic(), Logic::Counted(_)) => {
                 Shape { width: shape.width.min(2), rows: 1, ..shape }
             }
-            Method::Strips => shape,
+            _ => Shape { depth: self.kernel.shape.depth, ..Shape::COMPACT },
         }
     }
 }
 
 /// The work of stepping some jobs of a table, and the workgroups that it takes.
-fn divide(shape: Shape, depth: u32, first: usize, count: usize) -> (Work, u32) {
+fn divide(shape: Shape, passes: &Passes<'_>, first: usize, count: usize) -> (Work, u32) {
     let strips = count as u32 * (TILE_WORDS / shape.width);
     let pieces = ENOUGH_STRIPS.div_ceil(strips).next_power_of_two().min(TILE_ROWS / SHORTEST_STRIP);
     let workgroups = match shape.method {
         Method::Strips => (strips * pieces).div_ceil(STRIP_WORKGROUP),
-        Method::Bands => strips,
+        Method::Bands | Method::Sums => strips,
     };
-    (
-        Work { first: first as u32, count: count as u32, depth, length: TILE_ROWS / pieces },
-        workgroups,
-    )
+    let work = Work {
+        first: first as u32,
+        count: count as u32,
+        depth: passes.depth,
+        length: TILE_ROWS / pieces,
+        // Where it matters, passes that are made together are of even depth.
+        parity: (passes.generation % 2) as u32,
+        padding: [0; 3],
+    };
+    (work, workgroups)
 }

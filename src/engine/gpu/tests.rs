@@ -258,6 +258,7 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
         offset_of!(Work, count),
         offset_of!(Work, depth),
         offset_of!(Work, length),
+        offset_of!(Work, parity),
     ];
     assert_eq!(step.layout_of("Work").0, work);
     let map = [
@@ -284,6 +285,7 @@ fn the_other_shaders_translate_for_every_kind_of_driver() {
 /// With `LIFEPLUS_SPIRV` set to a folder, this also leaves the kernels there for other compilers.
 #[test]
 fn the_step_kernels_translate_for_every_kind_of_world_and_driver() {
+    let map = format!("MAP{}", &"Nq7x3Ku+cT0bWm9/eZ4hYs1RdG8oLp2vJi6A".repeat(3)[..86]);
     for (name, rule, law, edges) in [
         ("conway", "conway", ColourLaw::Superposition, "open"),
         ("orthogonal", "orthogonal", ColourLaw::Superposition, "open"),
@@ -294,6 +296,15 @@ fn the_step_kernels_translate_for_every_kind_of_world_and_driver() {
         ("reflect", "conway", ColourLaw::Superposition, "reflect"),
         ("majority", "conway", ColourLaw::Majority, "open"),
         ("majority-reflect", "B36/S23", ColourLaw::Majority, "reflect"),
+        ("tlife", "tlife", ColourLaw::Superposition, "open"),
+        ("snowflakes-reflect", "Snowflakes", ColourLaw::Majority, "reflect"),
+        ("map", &map, ColourLaw::Superposition, "open"),
+        ("map-reflect", &map, ColourLaw::Superposition, "reflect"),
+        ("b0", "B03/S23", ColourLaw::Superposition, "klein"),
+        ("star-wars", "Star Wars", ColourLaw::Superposition, "open"),
+        ("history", "LifeHistory", ColourLaw::Superposition, "absorb"),
+        ("bosco", "Bosco", ColourLaw::Superposition, "wrap"),
+        ("range-16", "R16,C0,M1,S330..620,B440..520,NC", ColourLaw::Superposition, "open"),
     ] {
         let world =
             World::new(rule.parse().unwrap(), law, Space::sized(1000, 1000, edges).unwrap());

@@ -17,25 +17,27 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
+use super::bundle::BUNDLE_LEVEL;
 use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Scratch};
 use super::root::{Planes, Root};
 use super::shelf::{EMPTY, Id, Square};
 use super::store::{
     BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
-use crate::engine::circuit::{Gates, with_circuit};
-
-/// The lowest level that has a result, which comes from its cells.
-const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
+use crate::engine::program::Code;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {
     store: &'a Store,
-    gates: &'a Gates,
+    code: &'a Code,
+    /// The lowest level that has a result, which comes from its cells: that of four leaves, or of
+    /// four [bundles](super::bundle).
+    base: u32,
     vectors: Level,
     root: Root,
+    /// Doubled in a woven tree, whose squares are a level higher than their cells would make them.
     generations: u64,
     short_strides: [Stride; LEVELS],
     is_over: AtomicBool,
@@ -57,14 +59,22 @@ impl Default for Worker {
 
 impl<'a> Jump<'a> {
     /// `generations` must be less than a quarter of the root's side.
-    pub fn new(store: &'a mut Store, gates: &'a Gates, root: Root, generations: u64) -> Self {
+    pub fn new(
+        store: &'a mut Store,
+        code: &'a Code,
+        root: Root,
+        is_woven: bool,
+        generations: u64,
+    ) -> Self {
+        let base = 1 + if is_woven { BUNDLE_LEVEL } else { LEAF_LEVEL };
+        let generations = generations << u32::from(is_woven);
         let mut short_strides = [Stride::FULL; LEVELS];
-        for level in (BASE_LEVEL..=root.level).filter(|&level| remainder(generations, level) > 0) {
+        for level in (base..=root.level).filter(|&level| remainder(generations, level) > 0) {
             short_strides[level as usize] =
                 store.short_stride(level, remainder(generations, level));
         }
         let vectors = Level::new();
-        Self { store, gates, vectors, root, generations, short_strides, is_over: false.into() }
+        Self { store, code, base, vectors, root, generations, short_strides, is_over: false.into() }
     }
 
     /// The middle half of the root after the jump, unless a worker first works out `fuel` squares
@@ -177,8 +187,9 @@ impl Descent<'_> {
     fn work_out(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
         self.fuel = self.fuel.checked_sub(1).filter(|_| !self.jump.is_over.load(Relaxed))?;
         match level {
-            BASE_LEVEL => self.step_leaves(quarters, stride),
-            _ => self.step_branches(quarters, level, stride),
+            _ if level > self.jump.base => self.step_branches(quarters, level, stride),
+            BUNDLE_LEVEL => self.step_leaves(quarters, stride),
+            _ => self.step_bundles(quarters, stride),
         }
     }
 
@@ -242,31 +253,59 @@ impl Descent<'_> {
 
     /// The middle halves of four squares of `level`, which are given by their quarters.
     fn middles(&mut self, squares: [&Quarters; 4], level: u32) -> Option<Quarters> {
-        if level > BASE_LEVEL {
+        if level > self.jump.base {
             let inner = squares.map(|&quarters| self.store.inner(quarters, level));
             return self.branches(level - 1, inner.each_ref());
         }
         let mut middles = [EMPTY; 4];
         for (middle, &quarters) in middles.iter_mut().zip(squares) {
-            if quarters != [EMPTY; 4] {
-                *middle = self.leaf(&leaf::middle(&self.store.rows(quarters)))?;
+            if quarters == [EMPTY; 4] {
+                continue;
             }
+            *middle = match level {
+                BUNDLE_LEVEL => self.leaf(&leaf::middle(&self.store.rows(quarters)))?,
+                _ => self.bundle(
+                    self.unbundled(quarters).map(|leaves| leaf::middle(&leaf::joined(&leaves))),
+                )?,
+            };
         }
         Some(middles)
     }
 
+    /// Those of a stride of the lowest level that has any.
+    fn generations(&self, stride: Stride) -> usize {
+        let Jump { base, generations, .. } = *self.jump;
+        match stride {
+            Stride::FULL => LEAF_SIDE / 2,
+            _ => (remainder(generations, base) >> (base - BUNDLE_LEVEL)) as usize,
+        }
+    }
+
     #[inline(never)]
     fn step_leaves(&mut self, [a, b, c, d]: Quarters, stride: Stride) -> Option<Id> {
-        let Jump { store, gates, vectors, generations, .. } = *self.jump;
-        let generations = match stride {
-            Stride::FULL => LEAF_SIDE / 2,
-            _ => remainder(generations, BASE_LEVEL) as usize,
-        };
-        let scratch = &mut self.worker.scratch;
-        let middle = with_circuit!(gates, circuit => dispatch!(vectors, simd => {
-            let leaves = [store.cells(a), store.cells(b), store.cells(c), store.cells(d)];
-            scratch.step(simd, circuit, &leaves, generations)
-        }));
+        let Jump { store, code, vectors, .. } = *self.jump;
+        let leaves = [[store.cells(a), store.cells(b), store.cells(c), store.cells(d)]];
+        let generations = self.generations(stride);
+        let [middle] = self.worker.scratch.step(vectors, code, &leaves, generations);
         self.leaf(&middle)
+    }
+
+    #[inline(never)]
+    fn step_bundles(&mut self, bundles: Quarters, stride: Stride) -> Option<Id> {
+        let Jump { code, vectors, .. } = *self.jump;
+        let (leaves, generations) = (self.unbundled(bundles), self.generations(stride));
+        let middles = self.worker.scratch.step(vectors, code, &leaves, generations);
+        self.bundle(middles)
+    }
+
+    /// The four leaves of each plane.
+    fn unbundled(&self, bundles: Quarters) -> [[Leaf; 4]; 3] {
+        let planes = bundles.map(|bundle| self.store.quarters(bundle, BUNDLE_LEVEL));
+        [0, 1, 2].map(|plane| planes.map(|leaves| self.store.cells(leaves[plane])))
+    }
+
+    fn bundle(&mut self, [red, green, blue]: [Leaf; 3]) -> Option<Id> {
+        let leaves = [self.leaf(&red)?, self.leaf(&green)?, self.leaf(&blue)?, EMPTY];
+        self.branches(BUNDLE_LEVEL, [&leaves]).map(|[id]| id)
     }
 }

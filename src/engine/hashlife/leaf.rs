@@ -1,12 +1,15 @@
 //! The smallest squares, which hold cells, and the stepping of four of them by plain logic.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
 use super::shelf::Square;
-use crate::engine::circuit::{Circuit, Column, Neighbours, Sum2};
+use crate::engine::circuit::{ALIVE, Circuit, Column, Sum2, next_cells, with_circuit};
+use crate::engine::program::{Code, Program, Sheet};
 
 /// Bit 0 is leftmost.
 pub type Row = u32;
@@ -86,48 +89,150 @@ pub fn middle(rows: &[WideRow]) -> Leaf {
 /// Spare rows at each end keep every vector aligned and in bounds.
 const SPARE: usize = 8;
 
-/// Room for four leaves to be stepped back and forth.
+type Plane = [WideRow; 2 * (LEAF_SIDE + SPARE)];
+
+/// Room for four leaves of each plane to be stepped back and forth, with the cells that are alive in any.
 #[repr(align(64))]
-pub struct Scratch([[WideRow; 2 * (LEAF_SIDE + SPARE)]; 2]);
+pub struct Scratch([[Plane; ALIVE + 1]; 2]);
 
 impl Scratch {
-    pub const EMPTY: Self = Self([[0; 2 * (LEAF_SIDE + SPARE)]; 2]);
+    pub const EMPTY: Self = Self([[[0; 2 * (LEAF_SIDE + SPARE)]; ALIVE + 1]; 2]);
 
-    /// The middle of four leaves, at most half a leaf's side of generations on. Errors creep in from
-    /// the edges at a cell a generation, so each generation needs two rows fewer than the last.
+    /// The middle of four leaves of one plane, or of all three, at most half a leaf's side of
+    /// generations on.
     #[inline(always)]
-    pub fn step<S: Simd, C: Circuit>(
+    pub fn step<const PLANES: usize>(
+        &mut self,
+        level: Level,
+        code: &Code,
+        leaves: &[[Leaf; 4]; PLANES],
+        generations: usize,
+    ) -> [Leaf; PLANES] {
+        let [from, to] = &mut self.0;
+        let mut planes = Planes { from, to, rows: 0..0 };
+        match code {
+            Code::Counted(gates) => with_circuit!(gates, circuit => dispatch!(level, simd => {
+                planes.load(leaves);
+                match PLANES {
+                    1 => planes.count::<_, _, 1>(simd, circuit, generations),
+                    _ => planes.count::<_, _, 4>(simd, circuit, generations),
+                }
+            })),
+            Code::Program(program) => {
+                planes.load(leaves);
+                planes.run(level, program, generations)
+            }
+            Code::Sums(_) => unreachable!("HashLife refuses a wide neighbourhood"),
+        }
+        std::array::from_fn(|plane| middle(&planes.from[plane][SPARE..]))
+    }
+}
+
+struct Planes<'a> {
+    from: &'a mut [Plane; ALIVE + 1],
+    to: &'a mut [Plane; ALIVE + 1],
+    /// Those that are being stepped.
+    rows: Range<usize>,
+}
+
+/// Errors creep in from the edges at a cell a generation, so each generation needs two rows fewer
+/// than the last.
+#[inline(always)]
+fn needed(generations_left: usize, lanes: usize) -> Range<usize> {
+    let skipped = (LEAF_SIDE / 2 - generations_left) / lanes * lanes;
+    SPARE + skipped..SPARE + 2 * LEAF_SIDE - skipped
+}
+
+/// A vector of rows, with those above and below.
+#[inline(always)]
+fn three<S: Simd>(simd: S, plane: &Plane, row: usize) -> [S::u32s; 3] {
+    let lanes = S::u64s::LEN;
+    let rows = &plane[row - 1..][..lanes + 2];
+    [
+        S::u64s::from_slice(simd, &rows[..lanes]).bitcast(),
+        S::u64s::from_slice(simd, &rows[1..=lanes]).bitcast(),
+        S::u64s::from_slice(simd, &rows[2..]).bitcast(),
+    ]
+}
+
+/// The cells to the left of these, the cells themselves, and those to their right.
+#[inline(always)]
+fn abreast<S: Simd>(cells: S::u32s) -> [S::u32s; 3] {
+    let rows: S::u64s = cells.bitcast();
+    [(rows << 1).bitcast(), cells, (rows >> 1).bitcast()]
+}
+
+impl Planes<'_> {
+    #[inline(always)]
+    fn load<const PLANES: usize>(&mut self, leaves: &[[Leaf; 4]; PLANES]) {
+        for (plane, leaves) in self.from.iter_mut().zip(leaves) {
+            plane[SPARE..][..2 * LEAF_SIDE].copy_from_slice(&joined(leaves));
+        }
+        if PLANES > 1 {
+            let [red, green, blue, alive] = &mut *self.from;
+            *alive = std::array::from_fn(|y| red[y] | green[y] | blue[y]);
+        }
+    }
+
+    #[inline(always)]
+    fn count<S: Simd, C: Circuit, const N: usize>(
         &mut self,
         simd: S,
         circuit: C,
-        leaves: &[Leaf; 4],
         generations: usize,
-    ) -> Leaf {
+    ) {
         let lanes = S::u64s::LEN;
-        let [from, to] = &mut self.0;
-        let (mut from, mut to) = (from, to);
-        from[SPARE..][..2 * LEAF_SIDE].copy_from_slice(&joined(leaves));
+        let zero = S::u32s::splat(simd, 0);
         for generations_left in (0..generations.min(LEAF_SIDE / 2)).rev() {
-            let skipped = (LEAF_SIDE / 2 - generations_left) / lanes * lanes;
-            let mut row = SPARE + skipped;
-            while row < SPARE + 2 * LEAF_SIDE - skipped {
-                let rows = &from[row - 1..][..lanes + 2];
-                let column = Column::<S::u32s>::new(
-                    C::DIAGONALS,
-                    S::u64s::from_slice(simd, &rows[..lanes]).bitcast(),
-                    S::u64s::from_slice(simd, &rows[1..=lanes]).bitcast(),
-                    S::u64s::from_slice(simd, &rows[2..]).bitcast(),
-                );
-                let ones: S::u64s = column.sideways.ones.bitcast();
-                let twos: S::u64s = column.sideways.twos.bitcast();
-                let left = Sum2 { ones: (ones << 1).bitcast(), twos: (twos << 1).bitcast() };
-                let right = Sum2 { ones: (ones >> 1).bitcast(), twos: (twos >> 1).bitcast() };
-                let next = circuit.lives(column.cells, Neighbours::new(left, column, right));
-                next.bitcast::<S::u64s>().store_slice(&mut to[row..][..lanes]);
+            let Range { start: mut row, end } = needed(generations_left, lanes);
+            while row < end {
+                let mut here = [Column::new(C::DIAGONALS, zero, zero, zero); N];
+                let [mut left, mut right] = [[here[0].sideways; N]; 2];
+                for plane in 0..N {
+                    let [above, cells, below] = three(simd, &self.from[plane], row);
+                    here[plane] = Column::new(C::DIAGONALS, above, cells, below);
+                    let ones = abreast::<S>(here[plane].sideways.ones);
+                    let twos = abreast::<S>(here[plane].sideways.twos);
+                    left[plane] = Sum2 { ones: ones[0], twos: twos[0] };
+                    right[plane] = Sum2 { ones: ones[2], twos: twos[2] };
+                }
+                for (plane, next) in self.to.iter_mut().zip(next_cells(circuit, left, here, right))
+                {
+                    next.bitcast::<S::u64s>().store_slice(&mut plane[row..][..lanes]);
+                }
                 row += lanes;
             }
-            (from, to) = (to, from);
+            std::mem::swap(&mut self.from, &mut self.to);
         }
-        middle(&from[SPARE..])
+    }
+
+    #[inline(never)]
+    fn run(&mut self, level: Level, program: &Program, generations: usize) {
+        for generations_left in (0..generations.min(LEAF_SIDE / 2)).rev() {
+            self.rows = needed(generations_left, SPARE);
+            dispatch!(level, simd => program.step(simd, self, false));
+            std::mem::swap(&mut self.from, &mut self.to);
+        }
+    }
+}
+
+impl<S: Simd> Sheet<S> for Planes<'_> {
+    #[inline(always)]
+    fn vectors(&self) -> usize {
+        self.rows.len() / S::u64s::LEN
+    }
+
+    #[inline(always)]
+    fn nine(&self, simd: S, plane: usize, index: usize) -> [S::u32s; 9] {
+        let [above, own, below] =
+            three(simd, &self.from[plane], self.rows.start + index * S::u64s::LEN);
+        let [above, own, below] = [abreast::<S>(above), abreast::<S>(own), abreast::<S>(below)];
+        [above[0], above[1], above[2], own[0], own[1], own[2], below[0], below[1], below[2]]
+    }
+
+    #[inline(always)]
+    fn put(&mut self, plane: usize, index: usize, next: S::u32s) {
+        let row = self.rows.start + index * S::u64s::LEN;
+        next.bitcast::<S::u64s>().store_slice(&mut self.to[plane][row..][..S::u64s::LEN]);
     }
 }

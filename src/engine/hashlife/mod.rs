@@ -1,6 +1,7 @@
 //! HashLife: a quadtree that remembers what each square becomes, so that a regular pattern can jump
-//! by trillions of generations. It is for infinite boards under superposition.
+//! by trillions of generations. It is for infinite boards.
 
+mod bundle;
 mod count;
 mod garbage;
 mod jump;
@@ -21,12 +22,12 @@ use self::jump::{Jump, Worker};
 use self::root::{BLOCK_LEVEL, Root};
 use self::shelf::Id;
 use self::store::{NO_CLAIMS, Store};
-use super::circuit::Gates;
+use super::program::Code;
 use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    BinGrid, Block, Board, Census, ColourLaw, Pattern, Point, Quadtree, Rect, Side, View, World,
+    BinGrid, Block, Board, Census, Pattern, Point, Quadtree, Rect, Side, View, World,
 };
 use crate::{host, words};
 
@@ -51,7 +52,10 @@ pub struct HashLife {
     store: Store,
     counts: Counts,
     root: Root,
-    gates: Gates,
+    code: Code,
+    /// Whether the planes are stepped as one, and then the root in that form, once it has been needed.
+    is_coupled: bool,
+    woven: Option<Root>,
     /// How cells are handed out. An open board that has a size is cut from its corner.
     grid: Grid,
     generation: u64,
@@ -85,15 +89,17 @@ impl HashLife {
             .ok_or_else(|| Fault::input(format!("{NAME} must be from 1 to 65536")))
     }
 
-    pub fn check_world(World { law, space, .. }: World) -> Result<()> {
-        let fault = match law {
-            ColourLaw::Majority => format!("the {law} colour law"),
-            _ if space.sides() != [Side::Open; 4] => format!("a {space} board"),
-            _ => return Ok(()),
+    pub fn check_world(World { rule, space, .. }: World) -> Result<()> {
+        let fault = if space.sides() != [Side::Open; 4] {
+            format!("runs only infinite boards, not a {space} board")
+        } else if rule.reach() > 1 {
+            format!("does not run Larger than Life rules such as {rule}")
+        } else if rule.alternates() {
+            format!("does not run {rule}, since with B0 its odd and even generations differ")
+        } else {
+            return Ok(());
         };
-        Err(Fault::input(format!(
-            "the hashlife engine runs only infinite boards under superposition, not {fault}"
-        )))
+        Err(Fault::input(format!("the hashlife engine {fault}")))
     }
 
     pub fn new(board: &Board, budget: usize) -> Result<Self> {
@@ -104,15 +110,18 @@ impl HashLife {
             root =
                 Root::of(&mut store, tree).merged(&mut store, root, |ours, theirs| ours | theirs);
         }
+        let logic = board.world.rule.logic(board.world.law);
         Ok(Self {
             store,
             counts: Counts::new(None),
             root,
-            gates: Gates::of(board.world.rule),
+            code: Code::of(logic),
+            is_coupled: board.world.is_coupled(),
+            woven: None,
             grid: Grid::new(board.world.space),
             generation: board.generation,
             budget,
-            fuel: FUEL,
+            fuel: FUEL / logic.weight(),
             longest: FIRST_JUMP,
             travelled: 0,
             under_way: None,
@@ -121,13 +130,18 @@ impl HashLife {
         })
     }
 
-    /// The root so many generations on, unless the fuel or the room runs out.
+    /// The root so many generations on, woven if it is coupled, unless the fuel or the room runs out.
     fn jump(&mut self, generations: u64) -> Option<Root> {
+        let root = match self.is_coupled {
+            true => *self.woven.get_or_insert_with(|| self.root.woven(&mut self.store)),
+            false => self.root,
+        };
         // The result is the middle half, so life starts in the middle quarter, with room to grow.
-        let level = (self.root.level + 2).max(generations.next_power_of_two().ilog2() + 3);
-        let start = self.root.padded_to(&mut self.store, level);
+        let long_enough = generations.next_power_of_two().ilog2() + 3 + u32::from(self.is_coupled);
+        let level = (root.level + 2).max(long_enough);
+        let start = root.padded_to(&mut self.store, level);
         let is_first_try = self.under_way.replace(start).is_none();
-        let jump = Jump::new(&mut self.store, &self.gates, start, generations);
+        let jump = Jump::new(&mut self.store, &self.code, start, self.is_coupled, generations);
         let alone = || jump.run(&mut self.workers[..1], self.fuel.min(FUEL_ALONE));
         let planes = is_first_try.then(alone).flatten();
         let planes = planes.or_else(|| jump.run(&mut self.workers, self.fuel))?;
@@ -158,7 +172,8 @@ impl HashLife {
     /// to stay takes no more than `at_most`; if not, nothing is freed.
     fn collect_garbage(&mut self, with_results: usize, at_most: usize) -> bool {
         let census = self.counts.known_census(self.root);
-        let roots_in_use = [&mut self.root].into_iter().chain(&mut self.under_way);
+        let roots_in_use =
+            [&mut self.root].into_iter().chain(&mut self.under_way).chain(&mut self.woven);
         let mut roots: Vec<(&mut Id, u32)> = roots_in_use
             .flat_map(|Root { planes, level }| planes.iter_mut().map(|id| (id, *level)))
             .collect();
@@ -200,7 +215,8 @@ impl Engine for HashLife {
             true => left,
             false => self.longest - self.travelled % self.longest,
         };
-        if let Some(root) = self.jump(generations) {
+        if let Some(result) = self.jump(generations) {
+            let root = if self.is_coupled { result.unwoven(&mut self.store) } else { result };
             if !self.is_in_range(root) {
                 return Err(out_of_range(self.generation));
             }
@@ -211,6 +227,7 @@ impl Engine for HashLife {
             }
             self.under_way = None;
             self.root = root;
+            self.woven = self.is_coupled.then_some(result);
             self.generation += generations;
             self.travelled += generations;
             let doubled = 2 * generations.next_power_of_two();
@@ -222,6 +239,7 @@ impl Engine for HashLife {
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         let flips = Root::of_pattern(&mut self.store, flips)?;
         self.root = self.root.merged(&mut self.store, flips, |cells, flips| cells ^ flips);
+        self.woven = None;
         Ok(())
     }
 

@@ -31,7 +31,7 @@ pub fn quarters(store: &Store, planes: Planes, level: u32) -> [Planes; 4] {
 
 impl Root {
     /// At least a block, and with branches for quarters.
-    const LOWEST_LEVEL: u32 = 7;
+    pub const LOWEST_LEVEL: u32 = 7;
 
     pub fn of(store: &mut Store, tree: &Quadtree) -> Self {
         let tree = tree.padded_to(Self::LOWEST_LEVEL);
@@ -137,7 +137,7 @@ pub fn block(store: &Store, planes: Planes) -> Block {
 }
 
 /// The square of `level` that has these quarters.
-fn joined(store: &mut Store, quarters: [Planes; 4], level: u32) -> Planes {
+pub fn joined(store: &mut Store, quarters: [Planes; 4], level: u32) -> Planes {
     [0, 1, 2].map(|plane| store.branch(quarters.map(|quarter| quarter[plane]), level))
 }
 

@@ -11,7 +11,7 @@ use super::shelf::{Claim, EMPTY, ID_BITS, Id, Shelf, Square};
 pub type Quarters = [Id; 4];
 
 /// More than the level of a square that covers every coordinate, with room to grow around it.
-pub const LEVELS: usize = 66;
+pub const LEVELS: usize = 67;
 
 /// A thread's places on each shelf, by level.
 pub type Claims = [Claim; LEVELS];

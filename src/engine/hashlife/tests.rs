@@ -94,10 +94,11 @@ fn what_does_not_compress_or_leaves_the_plane_is_refused_and_kept_whole() {
 
 #[test]
 fn other_worlds_are_refused_by_name() {
-    let majority = World { law: ColourLaw::Majority, ..World::default() };
+    let under = |rule: &str| World { rule: rule.parse().unwrap(), ..World::default() };
     for (world, said) in [
         (soup_board(8, 9, "wrap").world, "not a 8×9 wrap board"),
-        (majority, "not the majority colour law"),
+        (under("Bosco"), "Larger than Life"),
+        (under("B03/S23"), "B0"),
     ] {
         assert!(HashLife::check_world(world).unwrap_err().to_string().contains(said));
     }

@@ -4,6 +4,9 @@
 //! *plan*: the tiles near enough to anything that is happening for it to reach them before the plan
 //! runs out. Then it *surveys* those tiles, and the directory makes the next plan from the reports.
 //!
+//! Depths and generations are counted here as the cells that an effect can travel in them, which is
+//! the same but under Larger than Life.
+//!
 //! If a pass changed nothing within reach of a tile, more passes of that depth will not change the
 //! tile, and both of its copies are already right. Such a tile sleeps: it is left out of the plan.
 //!
@@ -22,6 +25,8 @@ use crate::words;
 
 /// A plan that has every tile of a closed board cannot be outrun. It ends only to look for sleepers.
 const FULL_BOARD_PLAN: u32 = 1024;
+
+const WHOLE_TILE: Rect = Rect { x: 0, y: 0, width: TILE_SIDE as u64, height: TILE_SIDE as u64 };
 
 /// What a survey finds in a tile. Boxes count from the tile's corner.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,6 +68,7 @@ struct Entry {
     job: Job,
     /// Which of those the board has room for.
     is_on_board: [bool; 9],
+    is_on_rim: bool,
     report: Report,
 }
 
@@ -84,6 +90,10 @@ pub struct Directory {
     /// By slot. One that is vacant has an empty report.
     entries: Vec<Entry>,
     vacant: Vec<Slot>,
+    /// On a twisted board, the tiles along its sides, which are never freed, and the
+    /// [ghosts](super::glue) beyond them, which are not among the tiles.
+    rim: Vec<Slot>,
+    ghosts: FxHashMap<Point, Slot>,
     /// The tiles that have been stepped or edited since the last plan began. Only they can have
     /// changed, so planning takes no time over those that sleep.
     watched: Vec<Slot>,
@@ -100,8 +110,8 @@ pub struct Directory {
 
 impl Entry {
     fn new(grid: Grid, key: Point) -> Self {
-        let is_on_board = grid.around(key).map(|key| key.is_some());
-        Self { key, job: grid.job(key), is_on_board, report: Report::default() }
+        let is_on_board = grid.around(key).map(|key| key.is_some_and(|key| !grid.is_ghost(key)));
+        Self { key, job: grid.job(key), is_on_board, is_on_rim: false, report: Report::default() }
     }
 
     fn has_life(&self) -> bool {
@@ -128,6 +138,8 @@ impl Directory {
             slots: FxHashMap::default(),
             entries: vec![Entry::new(grid, Point::ORIGIN)],
             vacant: Vec::new(),
+            rim: Vec::new(),
+            ghosts: FxHashMap::default(),
             watched: Vec::new(),
             board_tiles: space.closed().map(|board| grid.keys_under(board).size().area()),
             capacity: (capacity, holder),
@@ -149,7 +161,12 @@ impl Directory {
 
     /// How many it could ever need.
     pub fn most_slots(&self) -> Slot {
-        self.board_tiles.unwrap_or(u128::MAX).min(self.capacity.0.into()) as Slot + 1
+        self.board_tiles.unwrap_or(u128::MAX).min(self.capacity.0.into()) as Slot
+            + self.slots_of_no_tile()
+    }
+
+    fn slots_of_no_tile(&self) -> Slot {
+        1 + self.ghosts.len() as Slot
     }
 
     pub fn slot(&self, key: Point) -> Option<Slot> {
@@ -247,6 +264,37 @@ impl Directory {
         slot
     }
 
+    /// Makes the tiles along the sides of a twisted `board` and the ghosts beyond, in new slots.
+    pub fn enclose(&mut self, board: Rect) -> Result<()> {
+        let grid = self.grid;
+        let is_ghost = |key: &Point| grid.is_ghost(*key);
+        let keys = grid.keys_under(board).points();
+        let rim: Vec<Point> =
+            keys.filter(|&key| grid.around(key).iter().flatten().any(is_ghost)).collect();
+        let missing = rim.iter().filter(|key| !self.slots.contains_key(key)).count();
+        let needed = self.slots.len() + missing + rim.len() + 8;
+        self.check_room(needed as u128, || format!("a twisted {} board", board.size()))?;
+        for key in rim {
+            let slot = self.slot(key).unwrap_or_else(|| self.admit(key));
+            self.entries[slot as usize].is_on_rim = true;
+            self.rim.push(slot);
+            for (index, near) in grid.around(key).into_iter().enumerate() {
+                let Some(near) = near.filter(is_ghost) else { continue };
+                let ghost = *self.ghosts.entry(near).or_insert_with(|| {
+                    self.entries.push(Entry::new(grid, Point::ORIGIN));
+                    self.entries.len() as Slot - 1
+                });
+                self.entries[slot as usize].job.around[index] = ghost;
+            }
+        }
+        self.capacity.0 -= self.ghosts.len() as u32;
+        Ok(())
+    }
+
+    pub fn ghosts(&self) -> impl Iterator<Item = (Point, Slot)> {
+        self.ghosts.iter().map(|(&key, &slot)| (key, slot))
+    }
+
     /// Frees an empty tile.
     fn dismiss(&mut self, slot: Slot) {
         let Entry { key, job, .. } = self.entries[slot as usize];
@@ -261,8 +309,7 @@ impl Directory {
     pub fn rewritten(&mut self, slot: Slot, census: Census) {
         debug_assert!(self.age() == 0, "a later survey would not see the edit as a change");
         let entry = &mut self.entries[slot as usize];
-        let whole = Rect::new(Point::ORIGIN, self.grid.cells(entry.key).size());
-        entry.report = Report { census, change: Some(whole) };
+        entry.report = Report { census, change: Some(WHOLE_TILE) };
         self.watched.push(slot);
         self.plan = Plan::default();
     }
@@ -341,9 +388,16 @@ impl Directory {
         watched.sort_unstable();
         watched.dedup();
         let stirring = |report: &Report| only_depth.map_or(report.census.bounds, |_| report.change);
-        let (mut awake, missing) = self.wake_around(&watched, stirring);
+        let (mut awake, mut missing) = self.wake_around(&watched, stirring);
+        // What crosses a twisted side may come back anywhere along any.
+        if awake.iter().any(|&slot| self.entries[slot as usize].is_on_rim) {
+            let (more, also_missing) = self.wake_around(&self.rim.clone(), |_| Some(WHOLE_TILE));
+            awake.extend(more);
+            missing.extend(also_missing);
+        }
+        missing.sort_unstable_by_key(|(key, _)| key.reading_order());
 
-        let is_needed = |entry: &Entry| entry.is_awake() || entry.has_life();
+        let is_needed = |entry: &Entry| entry.is_awake() || entry.has_life() || entry.is_on_rim;
         watched.retain(|&slot| !is_needed(&self.entries[slot as usize]));
         let new_tiles = missing.chunk_by(|a, b| a.0 == b.0);
         let needed = self.slots.len() - watched.len() + new_tiles.clone().count();
@@ -352,7 +406,8 @@ impl Directory {
                 let size = self.census().bounds.map(Rect::size).unwrap_or_default();
                 format!("with room to grow, the {size} pattern")
             })?;
-            reserve(self.slots().max(needed as Slot + 1), self.most_slots()).await
+            reserve(self.slots().max(needed as Slot + self.slots_of_no_tile()), self.most_slots())
+                .await
         };
         if let Err(refusal) = room.await {
             awake.into_iter().for_each(|slot| self.entries[slot as usize].job.awake = Job::ASLEEP);
@@ -373,7 +428,7 @@ impl Directory {
     }
 
     /// Wakes all that is within reach of what is `stirring` in some tiles. Gives the slots of the
-    /// tiles that have woken, and in reading order the parts of missing tiles that would have.
+    /// tiles that have woken, and the parts of missing tiles that would have.
     fn wake_around(
         &mut self,
         slots: &[Slot],
@@ -382,7 +437,7 @@ impl Directory {
         let mut awake = Vec::new();
         let mut missing = Vec::new();
         for &slot in slots {
-            let Entry { key, job, is_on_board, ref report } = self.entries[slot as usize];
+            let Entry { key, job, is_on_board, ref report, .. } = self.entries[slot as usize];
             let Some(cells) = stirring(report) else { continue };
             for (index, part) in job.reached(cells).filter(|&(index, _)| is_on_board[index]) {
                 match job.around[index] {
@@ -395,7 +450,6 @@ impl Directory {
                 }
             }
         }
-        missing.sort_unstable_by_key(|(key, _)| key.reading_order());
         (awake, missing)
     }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use async_trait::async_trait;
 use rayon::prelude::*;
 
-use super::{Directory, Job, Report, Slot, TILE_SIDE, Tile, Timestamp, Twins};
+use super::{Directory, Glue, Job, Report, Slot, TILE_SIDE, Tile, Timestamp, Twins, deepest_pass};
 use crate::engine::lattice::laid_out;
 use crate::engine::{Coverage, Engine, out_of_range};
 use crate::fault::Result;
@@ -24,6 +24,8 @@ pub struct Passes<'a> {
     pub depth: u32,
     /// More than one only if these are all the jobs.
     pub count: u32,
+    /// That of the current copy.
+    pub generation: u64,
 }
 
 /// Keeps two copies of each slot, the current and the older, and steps one into the other.
@@ -56,6 +58,9 @@ pub trait Stepper: Send {
     /// Says, once there is room for more work, how many jobs would take a moment.
     async fn affordable_jobs(&mut self, depth: u32) -> Result<usize>;
 
+    /// Fills the ghosts of the current copy. It is always given the same glue.
+    fn glue(&mut self, glue: &Glue);
+
     /// Steps from the current copy into the older, then back, and so on.
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()>;
 
@@ -85,6 +90,12 @@ pub struct TileEngine<S: Stepper> {
     /// Those that have not been collected, the oldest first.
     surveys: VecDeque<(Timestamp, S::Survey)>,
     twins: Twins,
+    /// For a twisted board.
+    glue: Option<Glue>,
+    /// How many cells an effect travels in a generation.
+    reach: u32,
+    /// Whether odd and even generations are stepped differently.
+    alternates: bool,
     generation: u64,
     /// A pass too large for one slice, under way.
     pub(in crate::engine) pass: Option<Pass>,
@@ -106,7 +117,13 @@ impl<S: Stepper> TileEngine<S> {
         let admitted: Vec<(Point, Slot)> =
             keys.into_iter().map(|key| (key, directory.admit(key))).collect();
         let grid = directory.grid();
-        let twins = Twins::new(board.world.law).after(&board.pattern);
+        let World { rule, space, .. } = board.world;
+        let mut glue = None;
+        if space.twist.is_some() {
+            directory.enclose(space.extent())?;
+            glue = Some(Glue::new(space, &directory, deepest_pass(board.world) * rule.reach()));
+        }
+        let twins = Twins::new(board.world).after(&board.pattern);
         let mut stepper = stepper(twins);
         stepper.reserve(directory.slots(), directory.most_slots()).await?;
         for batch in admitted.chunks(BATCH) {
@@ -130,6 +147,9 @@ impl<S: Stepper> TileEngine<S> {
             directory,
             surveys: VecDeque::new(),
             twins,
+            glue,
+            reach: rule.reach(),
+            alternates: rule.alternates(),
             generation: board.generation,
             pass: None,
         })
@@ -161,7 +181,7 @@ impl<S: Stepper> TileEngine<S> {
         self.collect_all_but(0).await
     }
 
-    /// Makes sure that the tiles are ready for a pass of `depth` generations.
+    /// Makes sure that the tiles are ready for a pass in which effects travel `depth` cells.
     async fn plan(&mut self, depth: u32) -> Result<()> {
         if self.directory.passes_planned(depth) == 0 {
             self.collect_all_but(1).await?;
@@ -188,9 +208,16 @@ impl<S: Stepper> TileEngine<S> {
         self.directory.spoil_older_copy();
         let planned = self.directory.jobs().len();
         let jobs = &self.directory.jobs()[jobs_done..planned.min(jobs_done + affordable)];
-        let most_passes = if self.directory.is_at_limit() { 1 } else { most_passes };
+        let goes_singly = self.directory.is_at_limit() || self.glue.is_some();
+        let most_passes = if goes_singly { 1 } else { most_passes };
         let count = ((affordable / planned) as u64).clamp(1, most_passes) as u32;
-        self.stepper.step(&Passes { jobs, first: jobs_done, planned, depth, count }).await?;
+        if let Some(glue) = self.glue.as_ref().filter(|_| jobs_done == 0) {
+            self.stepper.glue(glue);
+        }
+        let generation = self.generation;
+        self.stepper
+            .step(&Passes { jobs, first: jobs_done, planned, depth, count, generation })
+            .await?;
 
         let jobs_done = jobs_done + jobs.len();
         self.pass = (jobs_done < planned).then_some(Pass { depth, jobs_done });
@@ -198,10 +225,14 @@ impl<S: Stepper> TileEngine<S> {
             if count % 2 == 1 {
                 self.stepper.swap();
             }
-            self.directory.passed(depth, count);
+            self.directory.passed(depth * self.reach, count);
+            // The next such pass would be another function, so this one shows no sleepers.
+            if self.alternates && depth % 2 == 1 {
+                self.directory.spoil_older_copy();
+            }
             self.check_range().await?;
             self.generation += u64::from(depth * count);
-            if self.directory.is_survey_due(depth) {
+            if self.directory.is_survey_due(depth * self.reach) {
                 self.ask_for_survey().await?;
             }
         }
@@ -236,7 +267,7 @@ impl<S: Stepper> Engine for TileEngine<S> {
             self.directory.pass_abandoned();
         }
         let depth = self.stepper.depth_for(remaining);
-        self.plan(depth).await?;
+        self.plan(depth * self.reach).await?;
         let passes = remaining / u64::from(depth);
         if self.directory.jobs().is_empty() {
             self.generation += passes * u64::from(depth);
@@ -244,7 +275,7 @@ impl<S: Stepper> Engine for TileEngine<S> {
         }
         self.slice(
             Pass { depth, jobs_done: 0 },
-            passes.min(self.directory.passes_planned(depth).into()),
+            passes.min(self.directory.passes_planned(depth * self.reach).into()),
         )
         .await
     }

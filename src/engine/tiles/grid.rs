@@ -6,7 +6,7 @@ use glam::IVec2;
 use rustc_hash::FxHashSet;
 
 use super::{MARGIN, NO_TILE, REACH, Slot, TILE_SIDE, in_reading_order};
-use crate::model::{Axis, Pattern, Point, Rect, Size, Space};
+use crate::model::{Axis, Pattern, Point, Rect, Size, Space, Twist, World};
 
 /// The first and last column, then row, of some cells of a tile.
 pub type Part = [[u8; 2]; 2];
@@ -89,15 +89,17 @@ struct Ruler {
     axis: Axis,
     /// The first cell of tile 0.
     anchor: i64,
+    /// Whether the tiles beyond a wrapping side are ghosts, and not those of the other side.
+    has_ghosts: bool,
 }
 
 impl Ruler {
     /// Tiles start at the board's corner, unless that would leave a sliver at a wrapping side,
     /// which life could cross without touching. Then the first tile gives up half of itself.
-    fn new(axis: Axis) -> Self {
+    fn new(axis: Axis, has_ghosts: bool) -> Self {
         let size = axis.size() as i64;
         let sliver = axis.wraps() && size > TILE_SIDE && (1..REACH).contains(&(size % TILE_SIDE));
-        Self { axis, anchor: axis.first() - if sliver { REACH } else { 0 } }
+        Self { axis, anchor: axis.first() - if sliver { REACH } else { 0 }, has_ghosts }
     }
 
     fn tile_of(self, cell: i64) -> i64 {
@@ -113,6 +115,9 @@ impl Ruler {
 
     /// The tiles before `tile`, at it and after it, where the board has them.
     fn around(self, tile: i64) -> [Option<i64>; 3] {
+        if self.has_ghosts {
+            return [tile - 1, tile, tile + 1].map(Some);
+        }
         let board = self.board(tile);
         let across = |cell: i64| self.axis.wraps().then(|| self.tile_of(cell));
         let before = if board.start < 0 { Some(tile - 1) } else { across(self.axis.end() - 1) };
@@ -120,9 +125,27 @@ impl Ruler {
         [before, Some(tile), after]
     }
 
+    fn is_beyond(self, tile: i64) -> bool {
+        let board = self.board(tile);
+        board.start >= TILE_SIDE || board.end <= 0
+    }
+
+    /// The first cell of a ghost, and the cells that it has. Beyond a side, it abuts that.
+    fn ghost(self, tile: i64) -> (i64, Range<i64>) {
+        let (first, end) = (self.axis.first(), self.axis.end());
+        let corner = self.anchor + tile * TILE_SIDE;
+        match self.is_beyond(tile) {
+            true if corner < first => (first - TILE_SIDE, first - TILE_SIDE..first),
+            true => (end, end..end + TILE_SIDE),
+            false => (corner, corner.max(first)..end.min(corner + TILE_SIDE)),
+        }
+    }
+
     /// The four numbers that a [`Job`] has for this axis.
     fn cuts(self, tile: i64) -> [i32; 4] {
-        let (board, [before, _, after]) = (self.board(tile), self.around(tile));
+        let board = self.board(tile);
+        let [before, _, after] =
+            self.around(tile).map(|near| near.filter(|&near| !self.is_beyond(near)));
         let end_before = before.map_or(TILE_SIDE, |tile| self.board(tile).end.min(TILE_SIDE));
         let start_after = after.map_or(0, |tile| self.board(tile).start.max(0));
         [board.start, board.end, end_before, start_after].map(|cell| cell as i32)
@@ -138,7 +161,8 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(space: Space) -> Self {
-        Self { x: Ruler::new(space.x), y: Ruler::new(space.y) }
+        let [x, y] = space.axes().map(|axis| Ruler::new(axis, space.twist.is_some()));
+        Self { x, y }
     }
 
     /// The top-left cell of tile (0, 0).
@@ -172,14 +196,18 @@ impl Grid {
         Rect::new(self.corner(key), Size::new(TILE_SIDE as u64, TILE_SIDE as u64))
     }
 
-    /// The most generations that a pass can make. Reflection reaches two cells further into the
-    /// margin, and a margin is taken from only one turn round a torus.
-    pub fn deepest_pass(self) -> u32 {
-        let depth = |axis: Axis| match axis.wraps() {
-            true => axis.size().min(MARGIN.into()) as u32,
-            false => MARGIN - 2 * u32::from(axis.reflects()),
-        };
-        depth(self.x.axis).min(depth(self.y.axis))
+    /// Whether a key that [`Self::around`] has given is a ghost's.
+    pub fn is_ghost(self, key: Point) -> bool {
+        self.x.has_ghosts && (self.x.is_beyond(key.x) || self.y.is_beyond(key.y))
+    }
+
+    /// A ghost's top-left cell, and those of its cells that are its own.
+    pub fn ghost(self, key: Point) -> (Point, Rect) {
+        let ((left, xs), (top, ys)) = (self.x.ghost(key.x), self.y.ghost(key.y));
+        (
+            Point::new(left, top),
+            Rect::between(Point::new(xs.start, ys.start), Point::new(xs.end, ys.end)),
+        )
     }
 
     /// Whether rows wrap anywhere but at a tile's border.
@@ -199,4 +227,19 @@ impl Grid {
         let [low, high, end_before, start_after] = [0, 1, 2, 3].map(|i| IVec2::new(x[i], y[i]));
         Job { low, high, end_before, start_after, around: [NO_TILE; 9], awake: Job::ASLEEP }
     }
+}
+
+/// The most generations that a pass can make. Reflection reaches two cells further into the margin,
+/// and a margin is taken from only one turn round a torus. A margin that has been mirrored or turned
+/// goes on as the cells that it stands for only under an isotropic rule.
+pub fn deepest_pass(World { rule, space, .. }: World) -> u32 {
+    let is_turned = space.twist.is_some_and(|twist| !matches!(twist, Twist::Shifted { .. }));
+    if rule.reach() > 1 || (is_turned && !rule.is_isotropic()) {
+        return 1;
+    }
+    let depth = |axis: Axis| match axis.wraps() {
+        true => axis.size().min(MARGIN.into()) as u32,
+        false => MARGIN - 2 * u32::from(axis.reflects()),
+    };
+    depth(space.x).min(depth(space.y))
 }

@@ -3,13 +3,15 @@
 
 mod directory;
 mod engine;
+mod glue;
 mod grid;
 mod tile;
 mod twins;
 
 pub use directory::{Directory, Report, TileMap, Timestamp, in_reading_order};
 pub use engine::{Passes, Stepper, TileEngine};
-pub use grid::{Grid, Job, Part};
+pub use glue::{GhostWord, Glue, Tap};
+pub use grid::{Grid, Job, Part, deepest_pass};
 pub use tile::Tile;
 pub use twins::Twins;
 
@@ -25,6 +27,6 @@ pub type Slot = u32;
 /// This slot is always empty, and stands in for every tile that does not exist.
 pub const NO_TILE: Slot = 0;
 
-/// How far around itself life is given tiles, and so for how many generations a plan is good.
+/// How far around itself life is given tiles, and so how far effects may travel during a plan.
 /// No tile with a neighbour beyond it is narrower, so only the eight tiles around one can matter.
 pub const REACH: i64 = TILE_SIDE / 2;

@@ -1,6 +1,6 @@
 //! Which planes of a board are empty, or the same as another, and so need not be stepped.
 
-use crate::model::{ColourLaw, Pattern, Plane};
+use crate::model::{ColourLaw, Pattern, Plane, World};
 
 /// Under superposition, planes that are equal stay equal and an empty plane stays empty, until an
 /// edit tells them apart. A board of one colour is such a board under the majority law too.
@@ -15,18 +15,20 @@ pub struct Twins {
 
 impl Twins {
     /// Of an empty board.
-    pub fn new(law: ColourLaw) -> Self {
-        Self { law, lived: [false; 3], others_differed: [false; 3] }
+    pub fn new(world: World) -> Self {
+        let empty = Self { law: world.law, lived: [false; 3], others_differed: [false; 3] };
+        if world.rule.has_states() { Self::none(world) } else { empty }
     }
 
-    /// With every plane stepped.
-    pub fn none(law: ColourLaw) -> Self {
+    /// With every plane stepped. The bits of a state go together, as planes do under majority.
+    pub fn none(world: World) -> Self {
+        let law = if world.is_coupled() { ColourLaw::Majority } else { ColourLaw::Superposition };
         Self { law, lived: [true; 3], others_differed: [true; 3] }
     }
 
     /// What still holds once these cells have been added, or flipped.
     pub fn after(mut self, cells: &Pattern) -> Self {
-        let none = Self::none(self.law);
+        let none = Self { lived: [true; 3], others_differed: [true; 3], ..self };
         for (_, block) in cells.blocks() {
             if self == none {
                 break;

@@ -44,8 +44,8 @@ impl Lattice for Volume {
         size_of_val(self.cells.texels())
     }
 
-    fn law(setting: VolumeSetting) -> ColourLaw {
-        setting.world.unwrap_or_default().law
+    fn law(setting: VolumeSetting) -> Option<ColourLaw> {
+        Some(setting.world.unwrap_or_default().law)
     }
 
     fn space(_: VolumeSetting) -> Space {

@@ -1,7 +1,9 @@
 //! Reads the runs of an RLE file straight into packed words.
 
+use std::ops::Range;
+
 use super::LONGEST_SPAN;
-use crate::format::header::Header;
+use crate::format::header::{Header, Letters};
 use crate::format::input::Allowance;
 use crate::format::text::is_blank;
 use crate::format::{Document, Text};
@@ -13,7 +15,8 @@ use crate::{Error, Result, words};
 enum Meaning {
     Digit,
     Blank,
-    Cell(Colour),
+    Empty,
+    State(u8, Colour),
     /// A live cell with no colour of its own.
     Plain,
     RowEnd,
@@ -31,23 +34,26 @@ pub struct Cells {
     /// The digits read so far, which a line end may interrupt.
     count: u64,
     two_state: bool,
+    highest_state: u8,
 }
 
 impl Cells {
     /// `start` is the first of the cell data. A cell with no colour of its own gets `colour`.
-    pub fn new(start: &str, history: bool, colour: Colour, allowance: Allowance) -> Self {
-        let shouted = !history && is_shouted(start.as_bytes());
+    pub fn new(start: &str, letters: Letters, colour: Colour, allowance: Allowance) -> Self {
+        let shouted = letters == Letters::Colours && is_shouted(start.as_bytes());
         let meaning = |byte: u8| match byte {
             b'0'..=b'9' => Meaning::Digit,
             b' ' | b'\t' | b'\n' | b'\r' => Meaning::Blank,
             b'!' => Meaning::End,
             b'$' => Meaning::RowEnd,
-            b'b' | b'.' => Meaning::Cell(Colour::EMPTY),
-            b'B' if shouted => Meaning::Cell(Colour::EMPTY),
+            b'b' | b'.' => Meaning::Empty,
+            b'B' if shouted => Meaning::Empty,
             b'O' if shouted => Meaning::Plain,
-            b'A'..=b'X' if history && (byte - b'A') % 2 == 1 => Meaning::Cell(Colour::EMPTY),
-            b'A'..=b'X' if history => Meaning::Plain,
-            b'A'..=b'G' => Meaning::Cell(Colour::from_state(byte - b'A' + 1)),
+            b'A'..=b'X' if letters == Letters::Alive => Meaning::Plain,
+            b'A'..=b'X' => {
+                let state = byte - b'A' + 1;
+                letters.colour(state).map_or(Meaning::Other, |colour| Meaning::State(state, colour))
+            }
             b'a'..=b'z' => Meaning::Plain,
             _ => Meaning::Other,
         };
@@ -59,6 +65,7 @@ impl Cells {
             layers: Vec::new(),
             count: 0,
             two_state: false,
+            highest_state: 0,
         }
     }
 
@@ -68,14 +75,14 @@ impl Cells {
         self
     }
 
-    /// Reads some more lines from byte `at`. Gives the byte after the `!`, if that is among them.
+    /// Reads some more lines, which are a `part` of the text. Gives the byte after the `!`, if that is among them.
     pub fn read(
         &mut self,
         text: &Text,
-        mut at: usize,
-        header: &mut Header,
+        part: Range<usize>,
+        header: &mut Header<'_>,
     ) -> Result<Option<usize>> {
-        let bytes = text.contents.as_bytes();
+        let (mut at, bytes) = (part.start, &text.contents.as_bytes()[..part.end]);
         while let Some(&byte) = bytes.get(at) {
             let run = self.count.max(1);
             let added = match self.meanings[byte as usize] {
@@ -95,7 +102,11 @@ impl Cells {
                 Meaning::End => return Ok(Some(at + 1)),
                 Meaning::RowEnd => self.rows.skip_down(run),
                 Meaning::LayerEnd => self.end_layers(run),
-                Meaning::Cell(colour) => self.rows.add(run, colour),
+                Meaning::Empty => self.rows.add(run, Colour::EMPTY),
+                Meaning::State(state, colour) => {
+                    self.highest_state = self.highest_state.max(state);
+                    self.rows.add(run, colour)
+                }
                 Meaning::Plain
                     if (b'p'..=b'y').contains(&byte)
                         && bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase) =>
@@ -150,6 +161,11 @@ impl Cells {
         self.rows.flush().map_err(|cause| cause.at(name))?;
         let declared = document.size;
         let found = self.rows.size;
+        if !ended && found.height == 0 && declared.area() > 0 && self.layers.is_empty() {
+            return Err(Error::input(format!(
+                "{name}: the file is cut off: it has no cells, and no closing `!`"
+            )));
+        }
         if !ended && found.height < declared.height {
             document.notices.push(format!(
                 "{name}: the file may be cut off: it has no closing `!`, and only {} of its {}",
@@ -158,7 +174,8 @@ impl Cells {
             ));
         }
         let size = Size::new(declared.width.max(found.width), declared.height.max(found.height));
-        Ok(Document { cells: self.rows.cells, size, two_state: self.two_state, ..document })
+        let Self { two_state, highest_state, .. } = self;
+        Ok(Document { cells: self.rows.cells, size, two_state, highest_state, ..document })
     }
 }
 
@@ -170,7 +187,7 @@ fn is_shouted(body: &[u8]) -> bool {
 }
 
 /// Steps over a comment line or an unusual blank at `at`. Anything else there is an error.
-fn skip_filler(text: &Text, at: usize, header: &mut Header) -> Result<usize> {
+fn skip_filler(text: &Text, at: usize, header: &mut Header<'_>) -> Result<usize> {
     let (before, rest) = text.contents.split_at(at);
     let starts_line = || {
         before

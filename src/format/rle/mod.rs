@@ -10,20 +10,15 @@ use super::fields::{field, is_separator, rule_value, split_before};
 use super::header::{Header, expect_end, is_comment};
 use super::text::is_blank;
 use super::{Document, Text, TextStream, rows};
-use crate::model::{COORDINATE_LIMIT, Colour};
+use crate::model::{COORDINATE_LIMIT, Size};
 use crate::{Result, words};
 
 /// From one end of the range of coordinates to the other.
 const LONGEST_SPAN: u64 = 2 * COORDINATE_LIMIT as u64 + 1;
 
-/// A forum's markup may come with a paste.
-fn without_markup(line: &str) -> &str {
-    line.strip_prefix("[code]").unwrap_or(line)
-}
-
 pub fn is_size_line(line: &str) -> bool {
     let is_key = |key: &str| ["x", "y", "rule"].iter().any(|known| known.eq_ignore_ascii_case(key));
-    field(without_markup(line)).is_some_and(|(key, _)| is_key(key))
+    field(line).is_some_and(|(key, _)| is_key(key))
 }
 
 /// Most letters are cells, so with no header a line of prose would otherwise read as some.
@@ -35,25 +30,24 @@ pub fn looks_like_cells(line: &str) -> bool {
         && runs.chars().all(|c| is_usual(c) || is_blank(c) || (has_rows && c.is_ascii_lowercase()))
 }
 
-/// `o` stands for a cell of `colour`.
-pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> Result<Document> {
+pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
     let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
     let start = read_preamble(&text, &mut header)?;
     if is_drawn(&text.contents[start..]) && header.document.size.height > 1 {
         stream.put_back(text, start);
-        return rows::read(stream, header, colour);
+        return rows::read(stream, header, rows::Alphabet::Letters);
     }
 
     let allowance = stream.input.allowance.clone();
-    let mut cells = Cells::new(&text.contents[start..], header.history, colour, allowance);
+    let mut cells =
+        Cells::new(&text.contents[start..], header.letters(), header.colour(), allowance);
     let mut piece = Some(text);
     let mut from = start;
     let mut ended = false;
     while let Some(text) = piece {
         if !ended {
-            // States that we do not have are the rule's doing, and that is the thing to hear of.
-            let end = cells.read(&text, from, &mut header);
-            let end = end.map_err(|fault| header.document.refusal.clone().unwrap_or(fault))?;
+            let end = cells.read(&text, from..text.contents.len(), &mut header);
+            let end = end.map_err(|fault| header.excuse(fault))?;
             (from, ended) = (end.unwrap_or_default(), end.is_some());
         }
         if ended {
@@ -61,11 +55,12 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header, colour: Colour) -> 
         }
         (piece, from) = (stream.next_piece()?, 0);
     }
-    cells.finish(stream.name(), ended, header.finish(stream.name())?)
+    header.document = cells.finish(stream.name(), ended, header.document)?;
+    header.finish(stream.name())
 }
 
 /// Reads the size line, and takes any prose above it for comments. Gives where the cells start.
-fn read_preamble(text: &Text, header: &mut Header) -> Result<usize> {
+fn read_preamble(text: &Text, header: &mut Header<'_>) -> Result<usize> {
     let is_cells = |line: &str| looks_like_cells(line) && line.contains(['$', '!']);
     let first = text.lines().find(|line| is_size_line(line) || is_cells(line));
     let size_line = first.filter(|line| is_size_line(line)).map_or(0, |line| text.offset_of(line));
@@ -73,7 +68,7 @@ fn read_preamble(text: &Text, header: &mut Header) -> Result<usize> {
     let mut start = text.contents.len();
     for line in text.lines() {
         if is_size_line(line) {
-            if let Some(cells) = read_size_line(text, without_markup(line), header)? {
+            if let Some(cells) = read_size_line(text, line, header)? {
                 start = text.offset_of(cells);
                 break;
             }
@@ -97,7 +92,7 @@ fn read_preamble(text: &Text, header: &mut Header) -> Result<usize> {
 fn read_size_line<'a>(
     text: &Text,
     mut rest: &'a str,
-    header: &mut Header,
+    header: &mut Header<'_>,
 ) -> Result<Option<&'a str>> {
     while let Some((key, after)) = field(rest) {
         let is_rule = key.eq_ignore_ascii_case("rule");
@@ -110,7 +105,10 @@ fn read_size_line<'a>(
         };
         match key {
             "x" | "X" => header.document.size.width = length()?,
-            "y" | "Y" => header.document.size.height = length()?,
+            "y" | "Y" => {
+                header.document.size.height = length()?;
+                header.document.is_unsized = header.document.size == Size::default();
+            }
             _ if is_rule && value.is_empty() => {}
             _ if is_rule => header.read_rule(text, value)?,
             _ => header.document.add_notice(format!(
@@ -136,13 +134,13 @@ fn is_drawn(body: &str) -> bool {
 /// Whatever follows the `!` is comment.
 fn read_afterword(text: &Text, from: usize, document: &mut Document) -> Result<()> {
     let lines = text.contents[from..].split(['\n', '\r']).map(|line| line.trim_matches(is_blank));
-    for line in lines.filter(|line| !["", "[/code]", "```"].contains(line)) {
-        if is_size_line(line) {
+    for line in lines.filter(|line| !line.is_empty()) {
+        let words =
+            ["#C", "#D", "#"].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
+        if is_size_line(words) {
             document
                 .add_notice(format!("{}: only the first pattern in the file is read", text.name));
         }
-        let words =
-            ["#C", "#D", "#"].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
         document.notes.add_comment(words).map_err(|cause| text.error_in(line, cause))?;
     }
     Ok(())

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use crate::format::Notes;
-use crate::format::header::write_world;
+use crate::format::header::{write_rule_file, write_world};
 use crate::format::notes::Marks;
 use crate::model::{Census, Colour, Pattern, Point, Population, Rect, World};
 
 pub const MARKS: Marks = ["#N ", "#O ", "#C "];
+const STATES: &[u8; 8] = b".ABCDEFG";
 const LONGEST_LINE: usize = 70;
 
 /// Takes a board from top to bottom in bands, so that all of it need never be in memory.
@@ -33,15 +34,22 @@ impl<'a> Writer<'a> {
         let bounds = census.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
         let (rule, our_lines) = write_world(world);
         // Golly needs its own line first, and the size line last.
-        write!(out, "#CXRLE Pos={},{} Gen={generation}\n{our_lines}", bounds.x, bounds.y)?;
+        write!(
+            out,
+            "#CXRLE Pos={},{} Gen={generation}\n{our_lines}{}",
+            bounds.x,
+            bounds.y,
+            write_rule_file(world.rule)
+        )?;
         notes.write(MARKS, out)?;
         writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
-        Ok(Self::of_cells(out, census.population, bounds.corner()))
+        let writer = Self::of_cells(out, census.population, bounds.corner());
+        Ok(if world.rule.has_states() { Self { letters: STATES, ..writer } } else { writer })
     }
 
     /// With no header, for cells whose box starts at `corner`.
     pub fn of_cells(out: &'a mut dyn Write, population: Population, corner: Point) -> Self {
-        let letters = if population.is_all_white() { b"booooooo" } else { b".ABCDEFG" };
+        let letters = if population.is_all_white() { b"booooooo" } else { STATES };
         let runs = Runs { out, line: Vec::new(), letter: b'$', count: 0 };
         Self { runs, letters, corner, next: corner }
     }

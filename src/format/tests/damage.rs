@@ -9,8 +9,20 @@ use crate::testing::damage::{damaged, fuzzing};
 
 fn samples() -> Vec<Vec<u8>> {
     let full = "#CXRLE Pos=-1,2 Gen=3\n#CLIFEPLUS size=9x9 edges=open,top=reflect\nx = 3, y = 3, rule = B3/S23:T9,9\nbo$2bA$3o! é";
-    let formats = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::Bmp];
-    let texts = GLIDERS.iter().chain([&full]).map(|text| text.as_bytes().to_vec());
+    let formats = [
+        ImageFormat::Png,
+        ImageFormat::Jpeg,
+        ImageFormat::Gif,
+        ImageFormat::Bmp,
+        ImageFormat::WebP,
+        ImageFormat::Tiff,
+    ];
+    let texts = GLIDERS
+        .iter()
+        .chain(&super::reported::TYPED)
+        .chain(&super::worlds::SAMPLES)
+        .chain([&full])
+        .map(|text| text.as_bytes().to_vec());
     texts
         .chain(formats.map(|format| encoded(swatches(2), format)))
         .chain([gzipped(full.as_bytes())])

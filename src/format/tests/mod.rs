@@ -3,8 +3,10 @@
 mod damage;
 mod notes;
 mod pictures;
+mod reported;
 mod rle;
 mod text;
+mod worlds;
 
 use std::io::Write;
 

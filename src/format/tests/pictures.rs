@@ -19,7 +19,7 @@ pub fn swatches(side: u32) -> RgbImage {
 }
 
 fn decomposed(bytes: &[u8], picture: PictureOptions) -> Pattern {
-    document(bytes, Reading { picture, colour: None }).unwrap().cells
+    document(bytes, Reading { picture, ..Reading::default() }).unwrap().cells
 }
 
 fn sized(width: u64, height: u64) -> PictureOptions {
@@ -77,6 +77,7 @@ fn a_vast_or_broken_picture_is_refused() {
     assert_refused(vast, "60000×60000 pixels");
     let png = encoded(swatches(64), ImageFormat::Png);
     assert_refused(&png[..png.len() / 2], "cut off");
-    let stretched = document(&png, Reading { picture: sized(1 << 40, 1 << 40), colour: None });
+    let stretched =
+        document(&png, Reading { picture: sized(1 << 40, 1 << 40), ..Reading::default() });
     assert!(stretched.unwrap_err().to_string().contains("scaled to the board"));
 }

@@ -129,9 +129,9 @@ fn bad_files_are_refused_with_their_place_and_cause() {
         ("x = 3, y = 3\npA!", ":2:1: this state is beyond"),
         ("x = 3, y = 3\nbo$2", "cut off"),
         ("x = three, y = 3\no!", ":1:5: `three` is not a number"),
-        ("x = 1, y = 1, rule = B2/S34H\no!", ":1:22: cannot run the rule `B2/S34H`"),
-        ("x = 1, y = 1, rule = B3/S23:K4*,4\no!", "`:K4*,4`"),
-        ("x = 1, y = 1, rule = B3/S23:T4+1,4\no!", "`:T4+1,4`"),
+        ("x = 1, y = 1, rule = B2/S34L\no!", ":1:22: cannot run the rule `B2/S34L`"),
+        ("x = 1, y = 1, rule = B3/S23:K4*,4*\no!", "`:K4*,4*`"),
+        ("x = 1, y = 1, rule = B3/S23:T4+1,4+1\no!", "`:T4+1,4+1`"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", ":1:12: `1` is not a position"),
         ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "`-1` is not a generation"),
         (

@@ -99,7 +99,7 @@ fn every_format_can_name_its_rule() {
     ] {
         assert_eq!(from_bytes(file.as_bytes()).unwrap().0.world.rule.to_string(), rule, "{file}");
     }
-    for rule in ["B03/S23", "B2/S34H", "B2-a/S12", "345/2/4", "WireWorld"] {
+    for rule in ["W22", "B2o/S2mH", "345/2/40", "JvN29"] {
         assert_refused(format!("x = 1, y = 1, rule = {rule}\nA!"), rule);
         assert_refused(format!("[M2]\n#R {rule}\n1 0 0 0 9"), rule);
     }
@@ -153,7 +153,7 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_place() {
         ("[M2]\n*$\n4 0 0 1", ":3:1: expected a level"),
         ("[M2]\n1 0 8 0 0", ":2:5: state 8"),
         ("[M2]\n5000 0 0 0 0", "limit of 1024"),
-        ("#MCell 4.00\n#GAME Life", "MCell"),
+        ("#MCell 4.00\n#GAME Life", "has no cells"),
         ("PK\u{3}\u{4}\u{14}\0....", "unpack it first"),
         ("\u{7f}ELF\u{2}\u{1}\0\0\u{1}", "neither a picture nor text"),
     ] {
@@ -202,5 +202,5 @@ fn a_small_file_that_declares_something_vast_is_refused() {
     assert_refused(bomb("o63b\n"), "would fill more than");
     assert_refused(bomb("#C\t...\n"), "the comments are over the limit");
     let trusted = read(Input::new("test", &bomb(" ")[..], true).unwrap(), Reading::default());
-    assert!(trusted.unwrap().cells.is_empty());
+    assert!(trusted.unwrap_err().to_string().contains("it has no cells"));
 }

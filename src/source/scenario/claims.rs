@@ -66,6 +66,8 @@ fn every_generation_of_every_flat_scenario_equals_the_reference() {
         };
         // The fractals cannot be stepped to their ends.
         setup.run_length = if setup.opens_at.is_some() { 64 } else { setup.run_length };
+        // And the reference counts a wide neighbourhood cell by cell.
+        setup.run_length /= u64::from(setup.board.world.rule.reach()).pow(2) * 2 - 1;
         let mut reference = simulation(&Backend::Reference, &setup);
         for (generation, pattern) in (0..).zip(history_of(&setup)) {
             reference.run_to(generation);
@@ -334,5 +336,45 @@ fn nested_planes_are_one_figure_at_three_ages() {
     for (plane, age) in Plane::ALL.into_iter().zip([0b110_110, 0b101_101, 0b100_100]) {
         let alone = stepped(&Backend::Reference, &setup.board, age).pattern;
         assert_eq!(end.plane(plane), alone.recoloured(Colour::RED, plane.colour()), "{plane:?}");
+    }
+}
+
+#[test]
+fn wireworlds_signal_passes_only_the_upper_diode() {
+    let setup = open("wireworld").unwrap();
+    assert_eq!(fate(&setup).period, Some(36));
+    let history = history_of(&setup);
+    let end = history[0].bounds().unwrap().last().x;
+    let heads =
+        history.iter().flat_map(|cells| of_colour(cells, Colour::RED).cells().collect::<Vec<_>>());
+    let rows: BTreeSet<i64> =
+        heads.filter(|(cell, _)| cell.x == end).map(|(cell, _)| cell.y).collect();
+    assert_eq!(rows, [-5].into());
+}
+
+#[test]
+fn the_fleets_are_upside_down_after_one_round_of_the_klein_bottle_and_home_after_two() {
+    let history = history("klein");
+    assert_eq!(history[128], mapped(&history[0], |x, y| (x, -1 - y)));
+    assert!(history[256] == history[0] && history[128] != history[0]);
+}
+
+#[test]
+fn the_snowflake_has_six_sides_and_the_medallion_eight_symmetries() {
+    let [snow, medallion] = ["snow", "medallion"].map(|name| history(name).pop().unwrap());
+    assert_eq!(mapped(&snow, |x, y| (x - y, x)), snow);
+    assert_eq!(
+        [mapped(&medallion, |x, y| (-y, x)), mapped(&medallion, |x, y| (y, x))],
+        [(); 2].map(|()| medallion.clone())
+    );
+    assert!(colours(&snow).len() >= 3 && colours(&medallion).len() == 7);
+}
+
+#[test]
+fn boscos_three_planes_and_all_of_star_wars_states_last_the_run() {
+    for (name, lasting) in [("bosco", [1, 2, 4]), ("star-wars", [1, 2, 3])] {
+        let setup = open(name).unwrap();
+        let states = stepped(&Backend::cpu(), &setup.board, setup.run_length).states();
+        assert!(lasting.iter().all(|&state| states[state] > 100), "{name}: {states:?}");
     }
 }

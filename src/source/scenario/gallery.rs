@@ -8,6 +8,7 @@ pub enum Section {
     Article,
     Ideas,
     Fractals,
+    Rules,
     Boards,
     Volumes,
 }
@@ -44,6 +45,7 @@ pub static GALLERY: &[BuiltIn] = scenarios! {
     Volumes: "glider-4555", "glider-5766", "crossing", "octahedra", "pyramid";
     Ideas: "still-still", "still-oscillator";
     Fractals: "brooch", "tapestry", "lanterns", "temple", "sampler", "kilim";
+    Rules: "bosco", "wireworld", "snow", "klein", "star-wars", "medallion";
 };
 
 /// What plays when no source is named, and what the studio starts from.

@@ -21,7 +21,7 @@ use self::schema::{File, Layer, SoupArea};
 use super::{Aim, Ingredients, Opened, Recipe, Request, Setup, Soup};
 use crate::engine::{Backend, advanced};
 use crate::fault::{Cause, Fault, Result};
-use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text};
+use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text, rules};
 use crate::model::{Block, Board, Colour, Orientation, Pattern, Plane, Point, Rect, Size, World};
 use crate::words;
 
@@ -55,7 +55,11 @@ pub fn is_scenario(text: &Text) -> bool {
             !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-\"".contains(c))
         }
         None => {
-            line.starts_with("[[") || line.starts_with("[layer") || line.starts_with("[fractal")
+            let table = line.strip_prefix("[[").map(str::trim_start);
+            // LifeViewer's scripts are in capitals.
+            table.is_some_and(|name| name.starts_with(char::is_lowercase))
+                || line.starts_with("[layer")
+                || line.starts_with("[fractal")
         }
     }
 }
@@ -114,13 +118,18 @@ impl Scenario<'_> {
 
     fn world(&self) -> Result<World> {
         let File { rule, colours, size, edges, .. } = &self.file;
+        let find = |name: &Spanned<String>| {
+            placing(&self.text, name.span(), rules::find(name.get_ref(), Some(self.folder)))
+        };
+        let (found, law) = rule.as_ref().map(find).transpose()?.unzip();
         let own = Overrides {
-            rule: rule.map(|rule| rule.0),
-            law: colours.map(|law| law.0),
+            rule: found,
+            law: colours.map(|law| law.0).or(law.flatten()),
             size: size.as_ref().map(|size| size.get_ref().0),
             edges: edges.as_ref().map(|edges| edges.get_ref().0),
         };
         let place = edges.as_ref().map(Spanned::span).or(size.as_ref().map(Spanned::span));
+        let place = place.or(rule.as_ref().map(Spanned::span));
         placing(&self.text, place.unwrap_or_default(), own.apply(World::default()))
     }
 
@@ -242,20 +251,22 @@ impl Scenario<'_> {
         backends: &[Backend],
     ) -> Result<Document> {
         let layer = spanned.get_ref();
+        let reading = Reading { rule: Some(world.rule), ..Reading::default() };
         let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
-            (Some(name), None, None, None) => Ok(name.0.read()?),
+            (Some(name), None, None, None) => {
+                Ok(format::read(Input::new(name.0.name, name.0.rle.as_bytes(), false)?, reading)?)
+            }
             (None, Some(file), None, None) => placing(
                 &self.text,
                 file.span(),
                 request
                     .layer_input(&self.folder.join(file.get_ref()))
-                    .and_then(|cells| format::read(cells, Reading::default())),
+                    .and_then(|cells| format::read(cells, reading)),
             ),
             (None, None, Some(rle), None) => placing(
                 &self.text,
                 rle.span(),
-                Input::quoted(rle.get_ref())
-                    .and_then(|cells| format::read(cells, Reading::default())),
+                Input::quoted(rle.get_ref()).and_then(|cells| format::read(cells, reading)),
             ),
             (None, None, None, Some(area)) => placing(
                 &self.text,
@@ -276,9 +287,10 @@ impl Scenario<'_> {
                 .error_at(spanned.span().start, "`seed` and `density` are for a layer with `soup`")
                 .into());
         }
-        if let Some(colour) =
-            layer.colour.map(|colour| colour.0).or(request.colour.filter(|_| figure.two_state))
-        {
+        // Under a `History` rule a figure with no wall comes in white, as it would by itself.
+        let plain = (figure.highest_state == 0 && world.rule.has_states()).then_some(Colour::RED);
+        let for_plain = request.colour.or(plain).filter(|_| figure.two_state);
+        if let Some(colour) = layer.colour.map(|colour| colour.0).or(for_plain) {
             figure.cells = figure.cells.recoloured(Colour::WHITE, colour);
         }
         Ok(figure)
@@ -289,7 +301,8 @@ impl Scenario<'_> {
         let orientation = Orientation { flip: layer.flip, quarter_turns: layer.turn.0 };
         let (mut cells, size) = orientation.apply(figure.cells, figure.size);
         if layer.advance.0 > 0 {
-            cells = advanced(cells, self.world()?, layer.advance.0).await?;
+            let world = if board.world.rule.has_states() { board.world } else { self.world()? };
+            cells = advanced(cells, world, 0, layer.advance.0).await?;
         }
         let corners: Vec<Point> =
             layer.at.as_ref().map_or(vec![size.centred().corner()], |places| places.0.clone());
@@ -326,7 +339,7 @@ async fn soup(
     let soup = Soup::default()
         .with(Some(seed), request.density.or(layer.density.map(|density| density.0)));
     soup.check_room(backends, world, size)?;
-    let cells = soup.fill(Rect::new(Point::ORIGIN, size)).await?;
+    let cells = soup.fill_under(world.rule, Rect::new(Point::ORIGIN, size)).await?;
     let cells = if layer.colour.is_some() { cells.plane(Plane::Red) } else { cells };
     Ok(Document { cells, size, ..Document::default() })
 }

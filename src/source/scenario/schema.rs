@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use crate::model::{Colour, ColourLaw, Edges, Flip, Move, Palette, Point, Rect, Rule, Size, Space};
+use crate::model::{Colour, ColourLaw, Edges, Flip, Move, Palette, Point, Rect, Size, Space};
 use crate::source::figures::Figure;
 use crate::source::recipe::{Arrangement, Digits, Seed};
 use crate::source::{Ingredients, Soup};
@@ -19,7 +19,7 @@ pub struct File {
     #[serde(default)]
     pub description: String,
     pub generations: Option<u64>,
-    pub rule: Option<Parsed<Rule>>,
+    pub rule: Option<Spanned<String>>,
     pub colours: Option<Parsed<ColourLaw>>,
     pub size: Option<Spanned<Parsed<Size>>>,
     pub edges: Option<Spanned<Parsed<Edges>>>,

@@ -62,7 +62,7 @@ fn a_mistake_is_reported_with_its_line() {
     for (toml, line, said) in [
         ("title = 'x'\nsiez = '8x8'", 2, "unknown field `siez`"),
         ("title = 'x\n", 1, "string"),
-        ("title = 'x'\n\nrule = 'B0/S'", 3, "`B0/S`"),
+        ("title = 'x'\n\nrule = 'B9/S'", 3, "`B9/S`"),
         ("title = 'x'\ngenerations = -4", 2, "-4"),
         ("title = 'x'\nedges = 'wrap'", 2, "no size"),
         ("size = '8x8'\nmoves = [\n'1:-@0,0',\n'1:-@9,0']", 4, "outside the board"),

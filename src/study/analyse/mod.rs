@@ -12,7 +12,7 @@ pub use self::outline::Recurring;
 use self::sightings::{Fingerprint, Sightings, fingerprint};
 use crate::engine::{Backend, EngineKind, Run};
 use crate::fault::Result;
-use crate::model::{Colour, Pattern};
+use crate::model::{Colour, ColourLaw, Pattern};
 use crate::source::Setup;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -120,7 +120,8 @@ async fn analyse_with<L: Recurring<AXES>, const AXES: usize>(
         sightings: Sightings::new(L::freedoms(run.world()), next, fingerprint),
         fate: Fate::UNSETTLED,
     };
-    let mut parts: Vec<Part<AXES>> = L::law(run.world()).parts().into_iter().map(follow).collect();
+    let parts = L::law(run.world()).map_or(vec![Colour::WHITE], ColourLaw::parts);
+    let mut parts: Vec<Part<AXES>> = parts.into_iter().map(follow).collect();
     loop {
         while run.generation() < next {
             run.advance(next).await?;
@@ -169,7 +170,9 @@ impl<const AXES: usize> Part<AXES> {
         };
         for (earlier, shift) in self.sightings.record(&outline) {
             let period = generation - earlier;
-            if self.repeats(setup.start(backend).await?, earlier, period).await? {
+            if period.is_multiple_of(L::beat(setup.board.world()))
+                && self.repeats(setup.start(backend).await?, earlier, period).await?
+            {
                 // Beside a wall, a cycle may have begun before it could be known to go on for ever.
                 let mut first = earlier;
                 while self.sightings.looks_to_repeat_before(first, period, shift)

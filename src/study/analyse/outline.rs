@@ -29,6 +29,11 @@ pub struct Freedom {
 pub trait Recurring<const AXES: usize>: Lattice {
     fn freedoms(world: Self::World) -> [Freedom; AXES];
 
+    /// The generations after which the rule itself repeats, and so which divide every period.
+    fn beat(_world: Self::World) -> u64 {
+        1
+    }
+
     /// None if there is no life.
     fn outline(world: Self::World, cells: Pattern) -> Option<Outline<AXES>>;
 }
@@ -36,11 +41,16 @@ pub trait Recurring<const AXES: usize>: Lattice {
 /// A ship on a torus is an oscillator.
 impl Recurring<2> for Board {
     fn freedoms(world: World) -> [Freedom; 2] {
+        let beyond = i64::from(world.rule.reach()) - 1;
         world.space.axes().map(|axis| Freedom {
             is_endless: [axis.low(), axis.high()].map(|side| side == Side::Open),
-            room: axis.range(),
+            room: axis.range().start + beyond..axis.range().end - beyond,
             circuit: None,
         })
+    }
+
+    fn beat(world: World) -> u64 {
+        1 + u64::from(world.rule.alternates())
     }
 
     fn outline(_: World, cells: Pattern) -> Option<Outline<2>> {

@@ -64,7 +64,7 @@ impl<const AXES: usize> Sightings<AXES> {
         for ((Freedom { room, .. }, life), last) in
             self.freedoms.iter().zip(spans).zip(&mut self.last_at_wall)
         {
-            if life.start == room.start || life.end == room.end {
+            if life.start <= room.start || life.end >= room.end {
                 *last = Some(generation);
             }
         }

@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
-use crate::model::{Densities, Point, Rect, Size, View};
+use crate::model::{Densities, Point, Rect, Size, Tiling, View};
 use crate::source::Aim;
 
 const PIXELS_A_CELL_AT_THE_BOTTOM: f64 = 12.0;
@@ -20,6 +20,7 @@ const OCTAVES_TO_CENTRE: f64 = 3.0;
 pub struct Dive {
     pub whole: Rect,
     pub target: Point,
+    pub tiling: Tiling,
 }
 
 impl Dive {
@@ -48,12 +49,13 @@ impl Dive {
             }
             Aim::Anywhere => target::where_planes_meet(run, whole).await?,
         };
-        Ok(Self { whole, target })
+        Ok(Self { whole, target, tiling: run.world().rule.tiling() })
     }
 
     /// The first view, in a picture of this `size`.
     pub fn top(&self, size: UVec2, margin: u32) -> View {
-        View::framing(self.whole, size - 2 * margin).resized(size)
+        View::tiled(self.tiling, self.whole, |all| View::framing(all, size - 2 * margin))
+            .resized(size)
     }
 
     /// How many times the scale doubles on the way down from the `top`.

@@ -12,8 +12,9 @@ pub struct Area {
 }
 
 impl Area {
-    /// `cells` are on the board, and few.
+    /// `cells` are on the board, and few. Across a twisted side rows meet columns, so there it is all of the board.
     pub fn new(space: Space, cells: Rect) -> Self {
+        let cells = space.closed().filter(|_| space.twist.is_some()).unwrap_or(cells);
         let lines = [(cells.x..cells.end().x).collect(), (cells.y..cells.end().y).collect()];
         Self { space, lines }
     }

@@ -4,7 +4,8 @@ use batsat::Lit;
 use rustc_hash::FxHashMap;
 
 use super::formula::{Count, Formula};
-use crate::model::{Axis, Neighbourhood, Point, Side, World};
+use crate::model::logic::{Counted, Logic, Netlist, Source};
+use crate::model::{Axis, Point, Side, World};
 
 #[derive(Clone, Copy)]
 pub struct Cell {
@@ -20,6 +21,7 @@ pub struct Circuit<'a, 'm> {
     pub formula: &'a mut Formula<'m>,
     pub world: World,
     pub has_colour: bool,
+    pub is_odd: bool,
     pub now: &'a Cells,
 }
 
@@ -50,9 +52,8 @@ impl Circuit<'_, '_> {
     }
 
     fn get(&self, cell: Point) -> Cell {
-        let space = self.world.space;
         let never = !self.formula.always;
-        let cell = Point::new(space.x.wrapped(cell.x), space.y.wrapped(cell.y));
+        let cell = self.world.space.wrapped(cell);
         let empty = Cell { alive: never, planes: self.has_colour.then_some([never; 3]) };
         self.now.get(&cell).copied().unwrap_or(empty)
     }
@@ -70,27 +71,54 @@ impl Circuit<'_, '_> {
     }
 
     /// In an order whose pairs and fours are also those of the cells nearby, which share their counts.
-    fn neighbours(&self, cell: Point) -> Vec<Cell> {
+    fn neighbours(&self, rule: Counted, cell: Point) -> Vec<Cell> {
         let (x, y) = (1 - 2 * (cell.x & 1), 1 - 2 * (cell.y & 1));
-        let offsets: &[(i64, i64)] = match self.world.rule.neighbourhood {
-            Neighbourhood::Moore => {
-                &[(0, -1), (x, -1), (0, 1), (x, 1), (-x, 0), (-x, y), (x, 0), (-x, -y)]
-            }
-            Neighbourhood::VonNeumann => &[(-1, 0), (0, -1), (1, 0), (0, 1)],
+        let offsets: &[(i64, i64)] = match rule.has_diagonals {
+            true => &[(0, -1), (x, -1), (0, 1), (x, 1), (-x, 0), (-x, y), (x, 0), (-x, -y)],
+            false => &[(-1, 0), (0, -1), (1, 0), (0, 1)],
         };
         offsets.iter().map(|&(x, y)| self.get(cell + Point::new(x, y))).collect()
     }
 
     fn unreflected(&mut self, at: Point) -> Cell {
-        let rule = self.world.rule;
+        match self.world.rule.logic(self.world.law) {
+            Logic::Counted(rule) => self.by_count(*rule, at),
+            Logic::Gates(netlist) => self.by_gates(netlist, at),
+            Logic::Walk(_) | Logic::Sums(_) => unreachable!("`Query::fit` refuses these"),
+        }
+    }
+
+    fn by_gates(&mut self, netlist: &Netlist, at: Point) -> Cell {
+        let around: [Cell; 9] = std::array::from_fn(|place| {
+            self.get(at + Point::new(place as i64 % 3 - 1, place as i64 / 3 - 1))
+        });
+        let always = self.formula.always;
+        let find = |made: &[Lit], source: Source| match source {
+            Source::Gate(index) => made[usize::from(index)],
+            Source::Cell { place, plane } => {
+                let cell = around[usize::from(place)];
+                cell.planes.map_or(cell.alive, |planes| planes[usize::from(plane)])
+            }
+            Source::Odd if self.is_odd => always,
+            Source::Odd | Source::Zero => !always,
+        };
+        let mut made = Vec::new();
+        for gate in &netlist.gates {
+            made.push(self.formula.gate(gate.table, gate.inputs.map(|input| find(&made, input))));
+        }
+        let outputs: Vec<Lit> = netlist.outputs.iter().map(|&output| find(&made, output)).collect();
+        Cell { planes: outputs[..].try_into().ok(), alive: self.formula.any(outputs) }
+    }
+
+    fn by_count(&mut self, rule: Counted, at: Point) -> Cell {
         let own = self.get(at);
-        let around = self.neighbours(at);
+        let around = self.neighbours(rule, at);
         let alive: Vec<Lit> = around.iter().map(|cell| cell.alive).collect();
         let beyond_any_life = (rule.birth | rule.survival | 1).ilog2() as usize + 1;
         let count = self.formula.count(&alive, beyond_any_life);
-        let lives = self.lives(own.alive, &count, beyond_any_life);
+        let lives = self.lives(rule, own.alive, &count, beyond_any_life);
         let planes = own.planes.map(|planes| {
-            let newborn = self.newborn(&around, &count);
+            let newborn = self.newborn(rule, &around, &count);
             let formula = &mut *self.formula;
             [0, 1, 2].map(|plane| {
                 let born = formula.all([!own.alive, newborn[plane]]);
@@ -103,8 +131,7 @@ impl Circuit<'_, '_> {
 
     /// A clause for each run of counts with one fate: for a dead cell, for a live one, and, since it
     /// lets the solver infer more, for the counts at which that makes no difference.
-    fn lives(&mut self, alive: Lit, count: &Count, highest: usize) -> Lit {
-        let rule = self.world.rule;
+    fn lives(&mut self, rule: Counted, alive: Lit, count: &Count, highest: usize) -> Lit {
         let lives = self.formula.unknown();
         let counts: Vec<usize> = (0..=highest).collect();
         for (state, states) in
@@ -130,8 +157,7 @@ impl Circuit<'_, '_> {
     }
 
     /// The colour that a cell has if it is born.
-    fn newborn(&mut self, around: &[Cell], parents: &Count) -> [Lit; 3] {
-        let rule = self.world.rule;
+    fn newborn(&mut self, rule: Counted, around: &[Cell], parents: &Count) -> [Lit; 3] {
         let formula = &mut *self.formula;
         let births: Vec<usize> = (1..=8).filter(|&count| rule.lives(false, count as u32)).collect();
         let of_most = [0, 1, 2].map(|plane| {

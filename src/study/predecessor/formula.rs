@@ -1,11 +1,28 @@
 //! Logic gates and counters as clauses, in a SAT solver that can be watched and stopped.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 use rustc_hash::FxHashMap;
 
 use crate::host;
+use crate::model::logic::Gate;
+
+/// For each table of a gate, the fewest inputs that decide its output, as the rows of the table that
+/// they leave. With a clause for each, the solver infers all that can be inferred at that gate.
+static IMPLICANTS: LazyLock<[Vec<(u8, bool)>; 256]> = LazyLock::new(|| {
+    let fix = |cubes: Vec<u8>, input: u8| {
+        cubes.into_iter().flat_map(|rows| [rows, rows & input, rows & !input]).collect()
+    };
+    let cubes = Gate::INPUTS.into_iter().fold(vec![u8::MAX], fix);
+    std::array::from_fn(|table| {
+        let decides = |rows: &u8| [0, *rows].contains(&(rows & table as u8));
+        let deciding = || cubes.iter().copied().filter(decides);
+        let is_widest = |&rows: &u8| deciding().all(|other| other == rows || rows & !other != 0);
+        deciding().filter(is_widest).map(|rows| (rows, rows & table as u8 != 0)).collect()
+    })
+});
 
 /// What the solvers of one search share with whoever is watching it.
 #[derive(Default)]
@@ -87,6 +104,31 @@ impl<'a> Formula<'a> {
 
     pub fn all(&mut self, inputs: impl IntoIterator<Item = Lit>) -> Lit {
         !self.any(inputs.into_iter().map(|input| !input))
+    }
+
+    /// A gate of a compiled rule.
+    pub fn gate(&mut self, table: u8, inputs: [Lit; 3]) -> Lit {
+        let premises = |&(rows, _): &(u8, bool)| {
+            (0..3).filter_map(move |index| match rows & Gate::INPUTS[index] {
+                0 => Some(!inputs[index]),
+                with => (with == rows).then_some(inputs[index]),
+            })
+        };
+        let cases = &IMPLICANTS[usize::from(table)];
+        if let Some(&(_, output)) =
+            cases.iter().find(|case| premises(case).all(|lit| lit == self.always))
+        {
+            return if output { self.always } else { !self.always };
+        }
+        let output = self.unknown();
+        for case in cases {
+            self.require(premises(case).map(|lit| !lit).chain([if case.1 {
+                output
+            } else {
+                !output
+            }]));
+        }
+        output
     }
 
     /// How many of `inputs` hold, up to `most`: the totalizer of Bailleux and Boufkhad. Each half is

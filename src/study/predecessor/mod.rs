@@ -95,6 +95,7 @@ impl Query {
     /// Refuses a target that is too large. On a board that is too large, it confines the search and
     /// gives a notice.
     pub fn fit(&mut self, target: &Board) -> Result<Option<String>> {
+        target.world.rule.check_plain("the search for predecessors")?;
         match self.allowed(target) {
             Ok(_) => Ok(None),
             Err(_) => {
@@ -191,8 +192,15 @@ impl Query {
         )))
     }
 
+    /// At generation 0, or at 1 if that is what a rule that alternates needs.
+    pub fn board_of(&self, ancestor: &Pattern, target: &Board) -> Result<Board> {
+        let generation =
+            (target.generation ^ self.depth) & u64::from(target.world.rule.alternates());
+        Ok(Board { generation, ..Board::new(target.world, ancestor.clone())? })
+    }
+
     async fn verify(&self, ancestor: &Pattern, target: &Board) -> Result<()> {
-        let board = Board::new(target.world, ancestor.clone())?;
+        let board = self.board_of(ancestor, target)?;
         let mut run = Run::start(&Backend::Reference, &board, &[]).await?;
         run.step(self.depth).await?;
         match run.board().await?.pattern.differences(&target.pattern).first_cell() {

@@ -44,8 +44,10 @@ impl<'m> Problem<'m> {
             .collect();
         self.alive.push(oldest.iter().map(|(_, cell)| cell.alive).collect());
         let mut now: Cells = oldest.into_iter().collect();
-        for area in &chain.areas[1..] {
-            let mut circuit = Circuit { formula: &mut self.formula, world, has_colour, now: &now };
+        for (back, area) in (1..chain.areas.len() as u64).rev().zip(&chain.areas[1..]) {
+            let is_odd = (target.generation ^ back) % 2 == 1;
+            let mut circuit =
+                Circuit { formula: &mut self.formula, world, has_colour, is_odd, now: &now };
             let mut next = Cells::default();
             for at in area.grown(chain.is_sealed.into()).cells() {
                 breathe().await;

@@ -162,3 +162,25 @@ fn the_proof_for_a_deep_search_keeps_within_the_limit() {
     let cone = Query { depth: DEEPEST, ..Query::default() }.cone(&glider);
     assert!((MOST_UNKNOWNS / 2..MOST_UNKNOWNS).contains(&cone.areas.iter().map(Area::len).sum()));
 }
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// `search` itself checks on the reference engine that what it finds is an ancestor.
+    #[test]
+    fn under_any_rule_on_the_3x3_and_on_twisted_grids_what_has_an_ancestor_is_found_to(
+        first in boards(other_plane_rules(), any_law(), prop_oneof![spaces_of(vec![3, 4], &[Side::Wrap, Side::Absorb, Side::Reflect]), twisted_spaces(vec![3, 4])]),
+        (generation, depth) in (0..2_u64, 1..3_u64),
+    ) {
+        let target = stepped(&Backend::Reference, &Board { generation, ..first }, depth);
+        prop_assert_eq!(find(Query { depth, ..Query::default() }, &target).verdict, Verdict::Found);
+    }
+}
+
+#[test]
+fn other_rules_are_refused_by_name() {
+    for (rule, said) in [("Bosco", "is Larger than Life"), ("WireWorld", "has 4 states")] {
+        let target = Board::from_rle(&format!("x = 1, y = 1, rule = {rule}\no!")).unwrap();
+        assert!(Query::default().fit(&target).unwrap_err().to_string().contains(said));
+    }
+}

@@ -69,7 +69,10 @@ impl BoardCounter {
         let whole = news.world.space.frame(news.status.census.bounds);
         let is_due = !request.view.cells().holds(whole)
             && self.minimap.is_none_or(|(then, _)| then != stamp);
-        request.minimap.filter(|_| is_due).map(|size| View::framing(whole, size))
+        request
+            .minimap
+            .filter(|_| is_due)
+            .map(|size| View::tiled(request.view.tiling(), whole, |all| View::framing(all, size)))
     }
 
     async fn count_frame(

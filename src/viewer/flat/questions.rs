@@ -109,7 +109,8 @@ async fn advance(
     gesture: u64,
 ) -> Result<Rect> {
     let world = session.run.world();
-    let mut next = advanced(session.run.cells_in(region).await?, world, 1).await?;
+    let cells = session.run.cells_in(region).await?;
+    let mut next = advanced(cells, world, session.run.generation(), 1).await?;
     next.crop(world.space.extent());
     let grown = next.bounds().map_or(region, |life| life.union(region));
     session.edit(gesture, Edit::Only(planes, Edit::Replace(region, next).into())).await?;
@@ -124,6 +125,7 @@ async fn target(session: &mut Session<Board>, selection: Option<Rect>) -> Result
         return Err(Fault::limit(format!("{} cells are too many; select fewer", region.size())));
     }
     let board = Board::new(world, session.run.cells_in(region).await?)?;
+    let board = Board { generation: session.run.generation(), ..board };
     Ok(Target {
         stamp: session.stamp(),
         region,

@@ -175,9 +175,11 @@ fn board_status(ui: &mut Ui, scene: &BoardScene, ink: Colour) {
         if let Some((_, colour)) =
             scene.playing.readout.status.pointed.filter(|&(pointed, _)| pointed == cell)
         {
+            let rule = scene.playing.world.rule;
+            let is_inked = colour.is_alive() && !rule.has_states();
             ui.colored_label(
-                if colour.is_alive() { theme::ink(colour) } else { theme::FAINT },
-                colour.name(),
+                if is_inked { theme::ink(colour) } else { theme::FAINT },
+                rule.name_of(colour),
             );
         }
         if let Some(hint) = scene.hint.describe(cell, ink) {

@@ -6,7 +6,7 @@ use egui::{
 use glam::{DVec2, UVec2};
 
 use super::theme;
-use crate::model::{Colour, Point, Rect, Shading, Side, View};
+use crate::model::{Colour, Point, Rect, Shading, Side, Tiling, Twist, View};
 use crate::render::{BoardShot, SMALLEST_LETTERED};
 use crate::study::steer::{Future, Futures};
 use crate::viewer::flat::Layer;
@@ -86,25 +86,45 @@ impl Marks {
         self.outline(main.cells(), Color32::TRANSPARENT, theme::ACCENT);
     }
 
-    /// A cell's top-left corner, or somewhere just outside the pane in its direction.
-    fn place(&self, cell: Point) -> Pos2 {
-        let points = self.pane.shot.view.place_of(cell).round() / self.scale;
-        let DVec2 { x, y } = points.clamp(
-            DVec2::splat(-40.0),
-            DVec2::new(self.area.width().into(), self.area.height().into()) + 40.0,
-        );
-        self.area.min + vec2(x as f32, y as f32)
+    /// Clockwise from the top-left. Those that are far outside the pane are brought to just outside it.
+    fn corners(&self, cells: Rect) -> [Pos2; 4] {
+        let view = self.pane.shot.view;
+        let near = view.resized(view.size() + (80.0 * self.scale) as u32).cells();
+        let [Point { x: left, y: top }, Point { x: right, y: bottom }] =
+            [cells.corner(), cells.end()].map(|at| {
+                Point::new(at.x.clamp(near.x, near.end().x), at.y.clamp(near.y, near.end().y))
+            });
+        [(left, top), (right, top), (right, bottom), (left, bottom)].map(|(x, y)| {
+            let DVec2 { x, y } = view.place_of(Point::new(x, y)).round() / self.scale;
+            self.area.min + vec2(x as f32, y as f32)
+        })
     }
 
-    fn span(&self, cells: Rect) -> egui::Rect {
-        egui::Rect::from_min_max(self.place(cells.corner()), self.place(cells.end()))
+    /// A square as wide as a cell, about its middle.
+    fn span(&self, cell: Point) -> egui::Rect {
+        let [first, second, last, _] = self.corners(Rect::cell(cell));
+        egui::Rect::from_center_size(first.lerp(last, 0.5), Vec2::splat(second.x - first.x))
     }
 
     fn outline(&self, cells: Rect, fill: Color32, line: Color32) {
-        let span = self.span(cells);
-        let visible =
-            egui::Rect::from_center_size(span.center(), span.size().max(Vec2::splat(2.0)));
-        self.painter.rect(visible, 0.0, fill, Stroke::new(1.0, line), StrokeKind::Outside);
+        let (corners, stroke) = (self.corners(cells), Stroke::new(1.0, line));
+        let span = egui::Rect::from_points(&corners);
+        if self.pane.shot.view.tiling() == Tiling::Squares || span.size().min_elem() < 2.0 {
+            let visible =
+                egui::Rect::from_center_size(span.center(), span.size().max(Vec2::splat(2.0)));
+            self.painter.rect(visible, 0.0, fill, stroke, StrokeKind::Outside);
+        } else if cells.size().area() == 1 {
+            self.cell(cells.corner(), fill, stroke);
+        } else {
+            self.painter.add(Shape::convex_polygon(corners.into(), fill, stroke));
+        }
+    }
+
+    fn cell(&self, cell: Point, fill: Color32, stroke: Stroke) {
+        let span = self.span(cell);
+        let outline = self.pane.shot.view.tiling().outline().iter();
+        let corners = outline.map(|&corner| span.center() + Vec2::from(corner) * span.width());
+        self.painter.add(Shape::convex_polygon(corners.collect(), fill, stroke));
     }
 
     fn floating(&self, floating: &Floating, region: Rect) {
@@ -121,12 +141,12 @@ impl Marks {
     fn ghosts(&self, cells: impl Iterator<Item = (Point, Colour)>) {
         for (cell, colour) in cells {
             let fill = theme::cell(self.pane.shot.look.palette, colour).gamma_multiply(0.75);
-            self.painter.rect_filled(self.span(Rect::cell(cell)), 0.0, fill);
+            self.cell(cell, fill, Stroke::NONE);
         }
     }
 
     fn mirrors(&self, pivot: Point, symmetry: Symmetry) {
-        let middle = self.span(Rect::cell(pivot)).center();
+        let middle = self.span(pivot).center();
         let all = [Vec2::Y, Vec2::X, vec2(1.0, 1.0), vec2(1.0, -1.0)];
         let ways = match symmetry {
             Symmetry::None => &all[..0],
@@ -148,7 +168,7 @@ impl Marks {
         let change = |future: &Future| Hint::outcome(future, ink).1 as f32 - futures.passing as f32;
         let largest = futures.cells.iter().map(|future| change(future).abs()).fold(1.0, f32::max);
         for future in futures.cells.iter().filter(|future| change(future) != 0.0) {
-            let cell = self.span(Rect::cell(future.cell));
+            let cell = self.span(future.cell);
             let change = change(future);
             let hue = if change > 0.0 { theme::MORE } else { theme::FEWER };
             let strength = 0.25 + 0.75 * change.abs() / largest;
@@ -174,9 +194,7 @@ impl Marks {
     /// that wraps is dashed, with arrows through it.
     fn sides(&self) {
         let space = self.pane.shot.space;
-        let board = self.span(self.pane.shot.space.extent());
-        let corners =
-            [board.left_top(), board.right_top(), board.right_bottom(), board.left_bottom()];
+        let corners = self.corners(space.extent());
         for (index, side) in space.sides().into_iter().enumerate() {
             let out = [-Vec2::Y, Vec2::X, Vec2::Y, -Vec2::X][index];
             let ends = |distance: f32| {
@@ -204,11 +222,21 @@ impl Marks {
                     let (stroke, [from, to]) =
                         (Stroke::new(1.0, Color32::from_rgb(200, 170, 120)), ends(0.5));
                     self.painter.extend(Shape::dashed_line(&[from, to], stroke, 5.0, 4.0));
+                    // As topologists draw it, a twisted pair of sides has arrows along it that disagree.
+                    let is_twisted = match space.twist {
+                        Some(Twist::Klein { axis, .. }) => axis == index % 2,
+                        twist => matches!(twist, Some(Twist::CrossSurface | Twist::Sphere)),
+                    };
+                    let is_backwards = space.twist == Some(Twist::Sphere) && index % 2 == 1;
+                    let along = (to - from).normalized() * if is_backwards { -1.0 } else { 1.0 };
                     for share in [0.25, 0.5, 0.75] {
+                        let way = if is_twisted { along } else { out };
                         let tip = from.lerp(to, share) + out * 7.0;
                         self.painter.line(
                             [-1.0, 0.0, 1.0]
-                                .map(|way: f32| tip + (out.rot90() * way - out * way.abs()) * 4.0)
+                                .map(|barb: f32| {
+                                    tip + (way.rot90() * barb - way * barb.abs()) * 4.0
+                                })
                                 .into(),
                             stroke,
                         );

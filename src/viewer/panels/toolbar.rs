@@ -6,7 +6,7 @@ use egui::{
 
 use super::widgets::{icon_button, icon_side, with_tip};
 use super::{icons, theme};
-use crate::model::{Colour, Palette};
+use crate::model::{Colour, Palette, Rule};
 use crate::viewer::speed::Speed;
 use crate::viewer::state::{Action, Desk, Readout, Scene, Tool, Viewer};
 use crate::words;
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         group(ui, |ui| {
             tools(ui, viewer);
             ui.add_space(4.0);
-            Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour));
+            swatches(ui, viewer);
             ui.add_space(4.0);
         });
         views.iter().for_each(|actions| group(ui, |ui| buttons(ui, viewer, actions)));
@@ -55,7 +55,7 @@ pub fn under_thumbs(ui: &mut Ui, viewer: &mut Viewer) {
     row(ui, "time", |ui| {
         if viewer.desk.pen.paint().is_some_and(Colour::is_alive) {
             group(ui, |ui| run_button(ui, viewer));
-            group(ui, |ui| Colour::LIVE.into_iter().for_each(|colour| swatch(ui, viewer, colour)));
+            group(ui, |ui| swatches(ui, viewer));
         } else {
             group(ui, |ui| transport(ui, viewer));
             group(ui, |ui| buttons(ui, viewer, &[Action::Dive]));
@@ -175,17 +175,21 @@ fn transport(ui: &mut Ui, viewer: &mut Viewer) {
     }
 }
 
+fn swatches(ui: &mut Ui, viewer: &mut Viewer) {
+    let (rule, palette) = match &viewer.scene {
+        Scene::Board(scene) => (scene.playing.world.rule, scene.look(viewer.desk.display).palette),
+        _ => (Rule::CONWAY, Palette::VIVID),
+    };
+    rule.colours().iter().for_each(|&colour| swatch(ui, viewer, rule, palette, colour));
+}
+
 /// Each has its symbol too, for those who cannot tell the colours apart.
-fn swatch(ui: &mut Ui, viewer: &mut Viewer, colour: Colour) {
+fn swatch(ui: &mut Ui, viewer: &mut Viewer, rule: Rule, palette: Palette, colour: Colour) {
+    let name = rule.name_of(colour);
     let side = if theme::is_narrow(ui.ctx()) { icon_side(ui) } else { 20.0 };
     let (area, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{colour} pen"))
-    });
-    let palette = match &viewer.scene {
-        Scene::Board(scene) => scene.look(viewer.desk.display).palette,
-        _ => Palette::VIVID,
-    };
+    response
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{name} pen")));
     let fill = theme::cell(palette, colour).gamma_multiply(0.94);
     let painter = ui.painter();
     painter.rect_filled(area.shrink(side / 10.0), 3.0, fill);
@@ -193,14 +197,14 @@ fn swatch(ui: &mut Ui, viewer: &mut Viewer, colour: Colour) {
     painter.text(
         area.center(),
         egui::Align2::CENTER_CENTER,
-        colour.symbol(),
+        if rule.has_states() { char::from(b'0' + colour.state()) } else { colour.symbol() },
         font,
         theme::against(fill),
     );
     if viewer.desk.pen.ink == colour {
         painter.rect_stroke(area, 5.0, Stroke::new(1.5, theme::ACCENT), StrokeKind::Inside);
     }
-    if response.on_hover_text(format!("Draw in {colour}  ({})", colour.state())).clicked() {
+    if response.on_hover_text(format!("Draw in {name}  ({})", colour.state())).clicked() {
         viewer.act(Action::Ink(colour));
     }
 }

@@ -4,7 +4,7 @@ use super::timeline::Change;
 use crate::engine::{Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Board, Colour, Orientation, Pattern, Point, Rect, Spot, Volume, VolumeSetting, World,
+    Board, Colour, Orientation, Pattern, Point, Rect, Rule, Spot, Volume, VolumeSetting, World,
 };
 use crate::source::Soup;
 use crate::words;
@@ -73,7 +73,8 @@ impl Editable for Board {
             Edit::Paint(cells, colour) => paint(run, cells, colour).await?,
             Edit::Clear(region) => run.cells_in(region).await?,
             Edit::Fill { region, colour, seed } => {
-                run.cells_in(region).await?.differences(&soup(region, colour, seed).await?)
+                let cells = soup(region, colour, seed, run.world().rule).await?;
+                run.cells_in(region).await?.differences(&cells)
             }
             Edit::Move { region, orientation, to } => {
                 let lifted = run.cells_in(region).await?;
@@ -108,14 +109,22 @@ impl Editable for Board {
                 exchange(run, lifted, cells).await?
             }
             Edit::World { world, cropped } => {
-                let all = if cropped { run.all_cells().await? } else { Pattern::default() };
-                let beyond = all.differences(&all.within(world.space.extent()));
+                let rules = [run.world().rule, world.rule];
+                let is_recast = rules[0].states() != rules[1].states();
+                let all =
+                    if cropped || is_recast { run.all_cells().await? } else { Pattern::default() };
+                let kept = if cropped { all.within(world.space.extent()) } else { all.clone() };
+                let beyond = all.differences(&if is_recast { recast(&kept, rules) } else { kept });
                 return Ok(vec![
                     Change::Flips(beyond),
                     Change::World { before: run.world(), after: world },
                 ]);
             }
         };
+        let rule = run.world().rule;
+        if rule.has_states() {
+            rule.check_states(run.cells_near(&flips).await?.differences(&flips).states())?;
+        }
         Ok(vec![Change::Flips(flips)])
     }
 
@@ -180,6 +189,20 @@ async fn flood(
     Ok(flips)
 }
 
+/// For a rule with another number of states. Any colour becomes state 1, which becomes white, and
+/// states that are no more are lost.
+fn recast(cells: &Pattern, [from, to]: [Rule; 2]) -> Pattern {
+    let kept: &[Colour] = if to.has_states() { to.colours() } else { &[Colour::RED] };
+    cells.mapped(|_, words| {
+        let alive = kept.iter().fold(0, |alive, state| alive | state.found_in(words));
+        match (from.has_states(), to.has_states()) {
+            (false, _) => Colour::RED.words(Colour::WHITE.alive_in(words)),
+            (true, false) => [alive; 3],
+            (true, true) => words.map(|word| word & alive),
+        }
+    })
+}
+
 fn check_room(run: &Run, cells: &Pattern) -> Result<()> {
     let Some(bounds) = cells.bounds() else { return Ok(()) };
     let space = run.world().space;
@@ -193,11 +216,17 @@ async fn exchange(run: &mut Run, lifted: Pattern, added: Pattern) -> Result<Patt
     touched.superpose(&added);
     let before = run.cells_near(&touched).await?;
     let mut after = before.differences(&lifted);
+    if run.world().rule.has_states() {
+        // States do not mix, so those underneath are lost.
+        let covered = added.recoloured(Colour::WHITE, Colour::WHITE);
+        after.superpose(&covered);
+        after = after.differences(&covered);
+    }
     after.superpose(&added);
     Ok(before.differences(&after))
 }
 
-async fn soup(region: Rect, colour: Colour, seed: u64) -> Result<Pattern> {
+async fn soup(region: Rect, colour: Colour, seed: u64, rule: Rule) -> Result<Pattern> {
     if region.size().area() > LARGEST_FILL {
         let limit = words::grouped(LARGEST_FILL);
         return Err(Fault::limit(format!(
@@ -206,5 +235,9 @@ async fn soup(region: Rect, colour: Colour, seed: u64) -> Result<Pattern> {
         )));
     }
     let planes = Soup { seed, ..Soup::default() }.fill(region).await?;
-    Ok(if colour == Colour::WHITE { planes } else { planes.recoloured(Colour::RED, colour) })
+    Ok(if colour == Colour::WHITE && !rule.has_states() {
+        planes
+    } else {
+        planes.recoloured(Colour::RED, colour)
+    })
 }

@@ -66,6 +66,7 @@ pub enum Action {
     TurnLeft,
     Gallery,
     Library,
+    Rules,
     Browse,
     Studio,
     New,
@@ -114,6 +115,7 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
     ("File", &[
         bind(Action::Gallery, "Gallery", &["G"], "Choose one of the built-in scenarios"),
         bind(Action::Library, "Library", &["Ctrl+L"], "Pick up a well-known figure, to stamp on the board"),
+        bind(Action::Rules, "Rules…", &["Ctrl+Shift+L"], "Choose another rule for the board, by its picture"),
         bind(Action::Studio, "Studio", &["Ctrl+F"], "Make a fractal"),
         bind(Action::New, "New", &["Ctrl+N"], "Start with an empty board"),
         bind(Action::NewSoup, "New soup…", &["Ctrl+Shift+N"], "Start with a random board of any size"),

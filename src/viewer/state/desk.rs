@@ -120,6 +120,7 @@ pub enum Dialog {
     Help,
     Gallery,
     Library,
+    Rules,
     Soup(SoupForm),
     Picture,
     /// With what it is that could be saved.

@@ -5,7 +5,7 @@ use super::purpose::Purpose;
 use super::scene::Scene;
 use crate::export::{Framing, Kind, Options, Subject, Timing};
 use crate::fault::Result;
-use crate::model::{Look, Point, Rect, Size};
+use crate::model::{Look, Point, Rect, Size, Tiling};
 
 /// The cells that a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Exports {
     pub fn check(&self, scene: &Scene, display: Display, purpose: Purpose) -> Result<()> {
         let kind = if let Purpose::Film(_, kind) = purpose { kind } else { Kind::Png };
         let Options { framing, look, timing, .. } = self.options(scene, display, kind.is_film())?;
-        framing.layout(Rect::cell(Point::ORIGIN), kind, look)?;
+        framing.layout(Rect::cell(Point::ORIGIN), kind, look, Tiling::Squares)?;
         if kind.is_film() { timing.check(kind) } else { Ok(()) }
     }
 
@@ -82,7 +82,7 @@ impl Exports {
                 Options {
                     plane: display.lone_plane().filter(|_| !display.decomposed),
                     look: if self.is_plain && !is_film {
-                        Look::default()
+                        Look { keeps_palette: true, ..Look::default() }
                     } else {
                         board.look(display)
                     },

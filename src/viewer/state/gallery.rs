@@ -43,7 +43,7 @@ mod tests {
 
     use super::*;
     use crate::engine::Backend;
-    use crate::model::{Colour, Look, Palette, View};
+    use crate::model::{Colour, Look, View};
     use crate::render::{self, BoardShot, Orbit, VolumeModel, VolumePass, VolumeShot};
     use crate::source::{Opened, Request, Setup};
     use crate::testing::*;
@@ -62,12 +62,36 @@ mod tests {
                     card.name
                 );
                 if std::env::var_os("LIFEPLUS_REDRAW").is_some() {
-                    fresh.save(path).unwrap();
+                    save_small(&fresh, &path);
                 }
                 stale.push(card.name);
             }
         }
         assert!(stale.is_empty(), "LIFEPLUS_REDRAW=1 draws these again: {stale:?}");
+    }
+
+    /// A browser downloads them all, so only the commonest colour keeps all eight bits.
+    fn save_small(picture: &RgbImage, path: &str) {
+        use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+        let mut counts = std::collections::BTreeMap::new();
+        picture.pixels().for_each(|pixel| *counts.entry(pixel.0).or_insert(0) += 1);
+        let background = counts.into_iter().max_by_key(|&(_, count)| count).unwrap().0;
+        let mut coarse = picture.clone();
+        for pixel in coarse.pixels_mut().filter(|pixel| pixel.0 != background) {
+            pixel.0 = pixel.0.map(|level| ((u32::from(level) + 7) / 15 * 15) as u8);
+        }
+        let encoded = [FilterType::NoFilter, FilterType::Adaptive].map(|filter| {
+            let mut png = Vec::new();
+            coarse
+                .write_with_encoder(PngEncoder::new_with_quality(
+                    &mut png,
+                    CompressionType::Best,
+                    filter,
+                ))
+                .unwrap();
+            png
+        });
+        std::fs::write(path, encoded.iter().min_by_key(|png| png.len()).unwrap()).unwrap();
     }
 
     async fn thumbnail(name: &str) -> Result<RgbImage> {
@@ -104,8 +128,10 @@ mod tests {
         let mut run = setup.start(&backend).await?;
         run.step(setup.thumbnail.unwrap_or(setup.run_length)).await?;
         let space = run.world().space;
-        let view = View::framing(space.frame(run.census().await?.bounds), THUMBNAIL);
-        let look = Look { palette: setup.palette.unwrap_or(Palette::VIVID), ..Look::default() };
+        let rule = run.world().rule;
+        let whole = space.frame(run.census().await?.bounds);
+        let view = View::tiled(rule.tiling(), whole, |all| View::framing(all, THUMBNAIL));
+        let look = Look::default().vivid_or(setup.palette).under(rule);
         render::photograph(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
     }
 }

@@ -11,9 +11,7 @@ use super::purpose::Purpose;
 use crate::engine::{Backend, Coverage, Run};
 use crate::fault::{Fault, Result};
 use crate::host::at_once;
-use crate::model::{
-    BinGrid, Board, Densities, Look, Palette, Point, Rect, Size, Space, View, World,
-};
+use crate::model::{BinGrid, Board, Densities, Look, Point, Rect, Size, Space, View, World};
 use crate::render::{self, BoardShot};
 use crate::source::Request;
 use crate::source::figures::{FIGURES, Family, Figure};
@@ -171,8 +169,10 @@ fn preview(board: &Board) -> Result<RgbImage> {
     let shot = |life: Option<Rect>| {
         let life = Space::INFINITE.frame(life);
         let least = Size::new(1, u64::from(PREVIEW.y) / LARGEST_CELL);
-        let view = View::framing(life.union(least.centred().shifted(life.middle())), PREVIEW - 6);
-        let look = Look { palette: Palette::VIVID, ..Look::default() };
+        let roomy = life.union(least.centred().shifted(life.middle()));
+        let view =
+            View::tiled(board.world.rule.tiling(), roomy, |all| View::framing(all, PREVIEW - 6));
+        let look = Look::default().vivid_or(None).under(board.world.rule);
         BoardShot { look, ..BoardShot::new(view.resized(PREVIEW), Space::INFINITE) }
     };
     if board.folded.is_some() {

@@ -169,7 +169,11 @@ impl Link {
                 request.source = value.replace(['/', '\\'], " ").into()
             }
 
-            "rule" => request.overrides.rule = Some(value.parse()?),
+            "rule" => {
+                let (rule, law) = crate::format::rules::built_in(value)?;
+                (request.overrides.rule, request.overrides.law) =
+                    (Some(rule), request.overrides.law.or(law));
+            }
             "colours" => request.overrides.law = Some(value.parse()?),
             "size" => request.overrides.size = Some(value.parse()?),
             "edges" => request.overrides.edges = Some(value.parse()?),
@@ -258,10 +262,13 @@ impl Viewer {
         }
         let name = link.request.source.to_str().unwrap_or_default();
         let is_built_in = ["soup", "empty"].contains(&name) || built_in(name).is_some();
+        let Request { contents, rule_name, overrides, .. } = &link.request;
+        let is_whole = contents.is_none()
+            && rule_name.is_none()
+            && overrides.rule.is_none_or(|rule| rule.file().is_none());
         if let Some(readout) = self.scene.readout_mut() {
             readout.last_edit = if link.is_unsaved { readout.sent } else { 0 };
-            readout.origin =
-                (is_built_in && link.request.contents.is_none()).then(|| link.request.into());
+            readout.origin = (is_built_in && is_whole).then(|| link.request.into());
         }
     }
 }

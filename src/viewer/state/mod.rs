@@ -14,6 +14,7 @@ mod link;
 #[cfg(test)]
 mod link_tests;
 mod playing;
+mod presets;
 mod purpose;
 #[cfg(not(target_family = "wasm"))]
 mod recovery;
@@ -37,6 +38,7 @@ pub use jobs::{Care, Job};
 pub use library::{Entry, Item, Library, PREVIEW};
 pub use link::Link;
 pub use playing::Readout;
+pub use presets::{SAMPLE, fresh_start};
 pub use purpose::Purpose;
 pub use scene::{Scene, Seat};
 pub use share::Sharing;
@@ -74,6 +76,7 @@ pub struct Viewer {
     /// Empty until it is first opened.
     pub gallery: Vec<Card>,
     pub library: Library,
+    pub presets: presets::Presets,
     pub studio: Studio,
     pub tour: Option<Tour>,
     /// Gives the link that the user has asked for.
@@ -90,6 +93,7 @@ impl Viewer {
             files: Files::new(),
             gallery: Vec::new(),
             library: Library::default(),
+            presets: presets::Presets::default(),
             studio: Studio::default(),
             tour: None,
             sharing: None,
@@ -140,6 +144,9 @@ impl Viewer {
             scene.refresh(&mut self.desk);
         }
         self.library.refresh();
+        if let Some(Dialog::Rules) = self.desk.dialog {
+            self.presets.refresh(&mut self.desk);
+        }
         self.refresh_files();
         self.refresh_studio();
         if let Some(link) = self.desk.collect(&mut self.sharing) {

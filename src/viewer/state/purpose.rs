@@ -34,7 +34,7 @@ impl Purpose {
         match self {
             Self::Open => &[
                 "rle", "mc", "cells", "lif", "life", "txt", "gz", "toml", "png", "jpg", "jpeg",
-                "gif", "bmp", "rle3", "game",
+                "gif", "bmp", "webp", "tif", "tiff", "rle3", "game", "mcl", "l", "csv", "rule",
             ],
             Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
             Self::SaveVolume => &["rle3", "gz"],

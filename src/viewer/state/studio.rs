@@ -15,10 +15,11 @@ const CARPET: &str = "B1357/S1357";
 
 /// Rules that make fractals of one cell. Those that are marked do so from any seed, since they add
 /// their neighbours modulo 2.
-pub const RULES: [(&str, &str, bool); 7] = [
+pub const RULES: [(&str, &str, bool); 8] = [
     ("Lace", "B13/S024V", true),
     ("Carpet", CARPET, true),
     ("Tartan", "B1357/S02468", true),
+    ("Honeycomb", "B135/S135H", false),
     ("Knots", "B12/SV", false),
     ("Crystal", "B1/S01234V", false),
     ("Tiles", "B1/S", false),

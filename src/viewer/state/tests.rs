@@ -319,14 +319,43 @@ fn the_world_changes_in_place_and_asks_before_cropping() {
     );
     viewer.change_world(WorldChange::Rule("orthogonal".into()));
     assert_eq!(viewer.board().world.rule, Rule::ORTHOGONAL);
-    viewer.change_world(WorldChange::Rule("B0/S".into()));
-    assert!(viewer.error().contains("B0"));
+    viewer.change_world(WorldChange::Rule("B9/S".into()));
+    assert!(viewer.error().contains("B9"));
 
     viewer.change_world(WorldChange::Size("4x4".into()));
     let Some(Dialog::Crop(world)) = viewer.desk.dialog else { panic!("no question") };
     viewer.flat().set_world(world, true);
     assert_eq!(viewer.board().pattern, cells("bo2$2o!"));
     assert_eq!(viewer.after(&[Action::Undo; 3]), board(Space::INFINITE, cells(GLIDER)));
+}
+
+#[test]
+fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
+    let mut viewer = viewer("GBo!");
+    viewer.change_world(WorldChange::Rule("Brian's Brain".into()));
+    assert_eq!(viewer.board().pattern, cells("3A!"));
+    assert_eq!(viewer.desk.pen.ink, Colour::RED);
+    let display = viewer.desk.display;
+    assert_eq!(viewer.flat().look(display).palette.of(Colour::GREEN), [255, 255, 0]);
+    assert!(
+        ![Action::Ink(Colour::BLUE), Action::Decompose, Action::Predecessor]
+            .iter()
+            .any(|&action| viewer.can(action))
+    );
+
+    let mut put = |rle: &str| {
+        viewer.flat().playing.begin_gesture();
+        viewer.flat().playing.edit(crate::viewer::session::Edit::Paste(cells(rle)));
+        viewer.board().pattern
+    };
+    assert_eq!(put("B!"), cells("B2A!"));
+    assert_eq!(put("2.E!"), cells("B2A!"));
+    assert!(viewer.error().contains("only states 0 to 2"));
+
+    viewer.change_world(WorldChange::Rule("HexLife".into()));
+    assert_eq!(viewer.board().pattern, cells("b2o!"));
+    assert_eq!(viewer.flat().camera.view.tiling(), crate::model::Tiling::Hexagons);
+    assert_eq!(viewer.after(&[Action::Undo; 3]), board(Space::INFINITE, cells("GBo!")));
 }
 
 #[test]
@@ -669,7 +698,11 @@ fn a_dive_on_its_way_up_waits_for_its_edges() {
     let mut viewer = viewer(GLIDER);
     let whole = Size::new(1 << 20, 1 << 20).centred();
     let camera = &mut viewer.flat().camera;
-    camera.dive(crate::study::dive::Dive { whole, target: Point::ORIGIN });
+    camera.dive(crate::study::dive::Dive {
+        whole,
+        target: Point::ORIGIN,
+        tiling: Default::default(),
+    });
     let mut counted = whole;
     let mut frames = 0;
     while camera.animate(0.05, Some(counted)) {

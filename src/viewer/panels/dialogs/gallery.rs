@@ -7,10 +7,11 @@ use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{self, CARD_MARGIN, excerpt, texture};
 use crate::viewer::state::{Card, THUMBNAIL, Viewer};
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 6] = [
     ("The article's scenarios, 0 to 5", Section::Article),
     ("Fractals", Section::Fractals),
     ("The ideas of Life+", Section::Ideas),
+    ("Other rules and grids", Section::Rules),
     ("Boards to watch", Section::Boards),
     ("In three dimensions", Section::Volumes),
 ];

@@ -4,6 +4,7 @@ mod export;
 mod gallery;
 mod help;
 mod library;
+mod rules;
 mod share;
 
 use std::path::Path;
@@ -36,6 +37,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Unsaved(_) => "Save your edits?",
         Dialog::Crop(_) => "Some cells will not fit",
         Dialog::Library => "Library",
+        Dialog::Rules => "Rules",
         Dialog::Soup(_) => "New soup",
         Dialog::Picture => "Export a picture",
         Dialog::Film(_) => "Export a film",
@@ -47,15 +49,17 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
     let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
     let id = Id::unique((title, matches!(dialog, Dialog::Path { .. })));
     let asking = Asking { is_entered: is_entered(ui, id.with("shown")) };
-    let is_for_browsing =
-        matches!(dialog, Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Share(_));
+    let is_for_browsing = matches!(
+        dialog,
+        Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Rules | Dialog::Share(_)
+    );
     let modal = Modal::new(id).frame(frame).show(ui.ctx(), |ui| {
         if theme::is_narrow(ui.ctx()) {
             ui.set_max_width(dialog_width(ui, f32::INFINITY));
         }
         let top = ui.heading(title).rect;
         ui.add_space(6.0);
-        if matches!(dialog, Dialog::Help | Dialog::Gallery | Dialog::Library) {
+        if matches!(dialog, Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Rules) {
             contents(ui, viewer, asking, dialog);
         } else {
             // A form may be taller than a phone that is on its side.
@@ -79,12 +83,15 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
 
 fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
     match dialog {
-        Dialog::Help | Dialog::Gallery if asking.is_entered => viewer.close_dialog(),
+        Dialog::Help | Dialog::Gallery | Dialog::Rules if asking.is_entered => {
+            viewer.close_dialog()
+        }
         Dialog::Help => help::show(ui, &viewer.desk),
         Dialog::Library => library::show(ui, viewer, asking.is_entered),
         Dialog::Soup(form) => soup(ui, viewer, asking, form),
         Dialog::Picture => export::picture(ui, viewer, asking),
         Dialog::Gallery => gallery::show(ui, viewer),
+        Dialog::Rules => rules::show(ui, viewer),
         Dialog::Share(link) => share::show(ui, &mut viewer.desk, &link),
         Dialog::Unsaved(purpose) => {
             let text = match purpose {
@@ -212,7 +219,10 @@ fn soup(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut form: SoupForm) {
     };
     let request = form.request(world);
     viewer.desk.dialog = Some(Dialog::Soup(form));
-    let text = format!("Three random planes, under {} and {}.", world.rule, world.law);
+    let text = match world.rule.has_states() {
+        true => format!("Random cells in state 1, under {}.", world.rule),
+        false => format!("Three random planes, under {} and {}.", world.rule, world.law),
+    };
     if let Some(request) = asking.unless(ui, viewer, request, &text, "Make it") {
         viewer.attempt(DestructiveAction::Open(Link::to(request).into()));
     }

@@ -9,7 +9,13 @@ use crate::viewer::panels::widgets::one_of;
 use crate::viewer::state::{Desk, Readout};
 use crate::words;
 
-pub fn show(ui: &mut Ui, Readout { chart, .. }: &Readout, desk: &mut Desk, height: f32) {
+pub fn show(
+    ui: &mut Ui,
+    Readout { chart, .. }: &Readout,
+    desk: &mut Desk,
+    height: f32,
+    has_planes: bool,
+) {
     let charts_all = &mut desk.display.charts_all;
     let points = if *charts_all { &chart.whole } else { &chart.recent };
     let first = points.first().map_or(0.0, |&(generation, _)| generation as f64);
@@ -39,10 +45,18 @@ pub fn show(ui: &mut Ui, Readout { chart, .. }: &Readout, desk: &mut Desk, heigh
     ui.scope(|ui| {
         ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(10.5));
         plot.show(ui, |plot| {
-            for colour in [Colour::BLUE, Colour::GREEN, Colour::RED] {
+            let lines: &[Colour] = if has_planes {
+                &[Colour::BLUE, Colour::GREEN, Colour::RED]
+            } else {
+                &[Colour::WHITE]
+            };
+            for &colour in lines {
                 let plane = colour.state().ilog2() as usize;
                 let place = |&(generation, count): &(u64, Population)| {
-                    [generation as f64, count.planes()[plane] as f64]
+                    [
+                        generation as f64,
+                        if has_planes { count.planes()[plane] } else { count.any } as f64,
+                    ]
                 };
                 let line =
                     Line::new(colour.name(), points.iter().map(place).collect::<Vec<[f64; 2]>>());

@@ -66,8 +66,9 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
             if scene.hint.is_on {
                 hint(ui, &mut scene.hint);
             }
-            population(ui, &scene.playing.readout, desk);
-            chart::show(ui, &scene.playing.readout, desk, 150.0);
+            let has_planes = !scene.playing.world.rule.has_states();
+            population(ui, &scene.playing.readout, desk, has_planes);
+            chart::show(ui, &scene.playing.readout, desk, 150.0, has_planes);
         }
         Scene::Volume(scene) => {
             super::volume::controls(ui, scene);
@@ -80,8 +81,8 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
                 .into_iter()
                 .for_each(|kind| viewer.set_engine(kind));
             if let Some(readout) = viewer.scene.readout() {
-                population(ui, readout, &mut viewer.desk);
-                chart::show(ui, readout, &mut viewer.desk, 100.0);
+                population(ui, readout, &mut viewer.desk, true);
+                chart::show(ui, readout, &mut viewer.desk, 100.0, true);
             }
         }
         Scene::Game(_) => {}
@@ -157,17 +158,19 @@ fn hint(ui: &mut Ui, hint: &mut Hint) {
     }
 }
 
-fn population(ui: &mut Ui, readout: &Readout, desk: &mut Desk) {
+fn population(ui: &mut Ui, readout: &Readout, desk: &mut Desk, has_planes: bool) {
     heading(ui, "Population");
     let population = readout.status.census.population;
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {
-        ui.label("any colour");
+        ui.label(if has_planes { "any colour" } else { "any state but 0" });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(figure(population.any).strong())
         });
     });
-    for (colour, count) in Plane::ALL.map(Plane::colour).into_iter().zip(population.planes()) {
+    for (colour, count) in
+        Plane::ALL.map(Plane::colour).into_iter().zip(population.planes()).filter(|_| has_planes)
+    {
         ui.horizontal(|ui| {
             let mut is_shown = (desk.display.planes & colour).is_alive();
             let label = RichText::new(colour.name()).color(theme::ink(colour));

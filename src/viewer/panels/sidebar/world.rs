@@ -5,15 +5,15 @@ use egui::{Grid, Ui};
 use crate::engine::EngineKind;
 use crate::model::{ColourLaw, Side, World};
 use crate::viewer::panels::widgets::{choice, entry};
-use crate::viewer::state::{BoardScene, Desk, WorldChange};
+use crate::viewer::state::{BoardScene, Desk, Dialog, WorldChange};
 
-const RULES: [(&str, &str); 6] = [
-    ("Conway", "B3/S23"),
-    ("Orthogonal", "B1/SV"),
-    ("HighLife", "B36/S23"),
-    ("Day & Night", "B3678/S34678"),
-    ("Maze", "B3/S12345"),
-    ("Seeds", "B2/S"),
+const JOINS: [(&str, &str); 6] = [
+    ("torus", "wrap"),
+    ("shifted torus", "wrap,shift-x=1"),
+    ("Klein bottle", "klein"),
+    ("Klein bottle, sideways", "klein-sideways"),
+    ("cross-surface", "cross-surface"),
+    ("sphere", "sphere"),
 ];
 
 /// Gives the engine that has just been chosen.
@@ -24,17 +24,22 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Option<Engi
     Grid::new("world").num_columns(2).min_col_width(48.0).show(ui, |ui| {
         ui.label("Rule");
         ui.horizontal(|ui| {
-            let (field, entered) = entry(ui, "Rule notation", &rule.to_string(), "", 80.0);
-            field.on_hover_text("Births and survivals, such as B36/S23; a final V counts only four neighbours");
-            let known = RULES.iter().find(|(_, notation)| *notation == rule.to_string());
-            let chosen = choice(ui, "Rule preset", known.map_or("Other", |(name, _)| name), 96.0, RULES);
-            change = entered.or(chosen.map(String::from)).map(WorldChange::Rule);
+            let (field, entered) = entry(ui, "Rule notation", &rule.to_string(), "", 108.0);
+            field.on_hover_text("A name, or a notation such as B36/S23, B2-a/S12, B2/S34H or 345/2/4");
+            change = entered.map(WorldChange::Rule);
+            if ui.button("Choose…").on_hover_text("From the rules that have names, by their pictures").clicked() {
+                desk.dialog = Some(Dialog::Rules);
+            }
         });
         ui.end_row();
 
         ui.label("Colours").on_hover_text("Under superposition each plane lives alone. Under majority there is one population, and a newborn takes after most of its parents");
-        let chosen = choice(ui, "Colour law", law.name(), 190.0, ColourLaw::ALL.map(|law| (law.name(), law)));
-        change = chosen.map(WorldChange::Law).or(change.take());
+        if rule.has_states() {
+            ui.weak(format!("{} states", rule.states()));
+        } else {
+            let chosen = choice(ui, "Colour law", law.name(), 190.0, ColourLaw::ALL.map(|law| (law.name(), law)));
+            change = chosen.map(WorldChange::Law).or(change.take());
+        }
         ui.end_row();
 
         ui.label("Size");
@@ -55,6 +60,13 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Option<Engi
             });
             ui.end_row();
         }
+
+        ui.label("Join as").on_hover_text("Makes all four sides wrap, perhaps with a shift or a twist");
+        let edges = space.edges();
+        let current = JOINS.iter().find(|(_, known)| *known == edges).map(|(name, _)| *name);
+        let current = current.unwrap_or(if space.twist.is_some() { &edges } else { "" });
+        change = choice(ui, "Joined sides", current, 190.0, JOINS).map(|edges| WorldChange::Edges(edges.into())).or(change.take());
+        ui.end_row();
 
         ui.label("Engine").on_hover_text("What steps the board. All give the same cells");
         chosen_engine = engine(ui, desk, 190.0);

@@ -72,6 +72,8 @@ async fn find(
     Target { stamp, region, board, is_alone }: Target,
     progress: &Progress,
 ) -> Result<Found> {
+    // The ancestor is to take the place of this generation.
+    let board = Board { generation: board.generation ^ query.depth, ..board };
     let notice = query.fit(&board)?;
     let mut finding = query
         .search(&board, |search| {

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, UVec2};
 
-use crate::model::{Point, Rect, View};
+use crate::model::{Point, Rect, Tiling, View};
 use crate::study::dive::Dive;
 
 /// The time in which a zoom covers two thirds of what is left of it.
@@ -27,16 +27,16 @@ impl Sight {
         let middle = view.cell_at(centre);
         let scale = view.cells_per_pixel();
         let within =
-            ((centre - view.place_of(middle)).round() * scale).clamp(DVec2::ZERO, DVec2::ONE);
+            ((centre - view.place_of(middle)).round() * scale).clamp(-DVec2::ONE, DVec2::ONE);
         Self { middle, within, cells: view.size().as_dvec2() * scale }
     }
 
     /// Cells that were a whole number of pixels across, before their figures were rounded, are so again.
-    fn view(self, size: UVec2) -> View {
+    fn view(self, size: UVec2, tiling: Tiling) -> View {
         let side = (size.max(UVec2::ONE).as_dvec2() / self.cells).min_element();
         let side = if (side.round() / side - 1.0).abs() < 1e-5 { side.round() } else { side };
         let place = (size / 2).as_dvec2() - (self.within * side).round();
-        let view = View::framing(Rect::cell(self.middle), size);
+        let view = View::framing(Rect::cell(self.middle), size).retiled(tiling);
         view.anchored(self.middle, place, side.recip()).zoomed(1.0, place)
     }
 }
@@ -89,7 +89,7 @@ impl Camera {
     }
 
     pub fn show(&mut self, sight: Sight) {
-        self.look(sight.view(self.view.size()));
+        self.look(sight.view(self.view.size(), self.view.tiling()));
         self.fitted = Some(Subject::Sight(sight));
     }
 
@@ -112,16 +112,29 @@ impl Camera {
         if (size, margin) != (self.view.size(), self.margin) {
             self.settle();
             self.margin = margin;
-            self.view = match self.fitted {
-                Some(Subject::Cells(cells)) => self.framing(cells, size),
-                Some(Subject::Sight(sight)) => sight.view(size),
-                None => self.view.resized(size),
-            };
+            self.refit(size);
         }
     }
 
+    pub fn retile(&mut self, tiling: Tiling) {
+        if tiling != self.view.tiling() {
+            self.settle();
+            (self.view, self.flight) = (self.view.retiled(tiling), None);
+            self.refit(self.view.size());
+        }
+    }
+
+    fn refit(&mut self, size: UVec2) {
+        self.view = match self.fitted {
+            Some(Subject::Cells(cells)) => self.framing(cells, size),
+            Some(Subject::Sight(sight)) => sight.view(size, self.view.tiling()),
+            None => self.view.resized(size),
+        };
+    }
+
     fn framing(&self, cells: Rect, size: UVec2) -> View {
-        View::framing(cells, size - 2 * self.margin).resized(size)
+        View::tiled(self.view.tiling(), cells, |all| View::framing(all, size - 2 * self.margin))
+            .resized(size)
     }
 
     /// The view to count cells for. On the way out that is one which is yet to come, so that its
@@ -142,7 +155,7 @@ impl Camera {
     }
 
     fn top(&self, dive: Dive) -> View {
-        dive.top(self.view.size(), self.margin)
+        Dive { tiling: self.view.tiling(), ..dive }.top(self.view.size(), self.margin)
     }
 
     fn round_trip(top: &View) -> f64 {
@@ -180,7 +193,10 @@ impl Camera {
 
     /// Takes the view in which the life was last found, if it is following.
     pub fn follow(&mut self, view: View) {
-        if self.follows && self.glide.is_none() && view.size() == self.view.size() {
+        if self.follows
+            && self.glide.is_none()
+            && (view.size(), view.tiling()) == (self.view.size(), self.view.tiling())
+        {
             (self.view, self.fitted) = (view, None);
         }
     }

@@ -3,7 +3,7 @@
 use super::editor::Floating;
 use crate::fault::Fault;
 use crate::format::{Document, Reading};
-use crate::model::{Board, Rect};
+use crate::model::{Board, Rect, Rule};
 use crate::viewer::flat::Question;
 use crate::viewer::messages::Command;
 use crate::viewer::state::desk::Desk;
@@ -41,10 +41,12 @@ impl Clipboard {
     /// Picks up the pattern that `open` gives, in any format. Its plain cells take the pen's colour.
     pub fn pick_up(
         &mut self,
-        open: impl FnOnce(Reading) -> crate::Result<Document> + Send + 'static,
+        open: impl FnOnce(Reading<'_>) -> crate::Result<Document> + Send + 'static,
+        rule: Rule,
         desk: &mut Desk,
     ) {
-        let reading = Reading { colour: Some(desk.pen.ink), ..Reading::default() };
+        let reading =
+            Reading { colour: Some(desk.pen.ink), rule: Some(rule), ..Reading::default() };
         self.pasting =
             Some(desk.jobs.spawn("Reading the pattern", Care::Abandon, async move |_| {
                 Floating::new(open(reading)?.cells)

@@ -61,7 +61,7 @@ impl Floating {
         if self.cells.blocks().len() > MOST_BLOCKS || self.phase() >= MOST_PHASES {
             return Err(Fault::limit("this is too much to step in the hand; put it down first"));
         }
-        let next = Self::new(at_once(advanced(self.cells.clone(), world, 1))?);
+        let next = Self::new(at_once(advanced(self.cells.clone(), world, self.phase() as u64, 1))?);
         let next =
             next.ok_or_else(|| Fault::input("in the next generation nothing is left of it"))?;
         Ok(Self { earlier: Some(self.clone().into()), ..next })

@@ -29,7 +29,8 @@ use crate::engine::{Backend, Coverage};
 use crate::fault::Result;
 use crate::format::{self, Input, Reading};
 use crate::model::{
-    Board, Colour, Flip, Look, Orientation, Palette, Point, Rect, Shading, Size, View, World,
+    Board, Colour, Flip, Look, Orientation, Palette, Point, Rect, Shading, Size, Tiling, View,
+    World,
 };
 use crate::render::{BoardShot, Style};
 use crate::source::{Aim, Recipe, Setup};
@@ -123,7 +124,20 @@ impl BoardScene {
     }
 
     pub fn look(&self, display: Display) -> Look {
-        Look { palette: display.palette.or(self.palette).unwrap_or(Palette::VIVID), ..display.look }
+        display.look.vivid_or(display.palette.or(self.palette)).under(self.playing.world.rule)
+    }
+
+    /// Brings the pen and the display within what the rule has.
+    fn suit_rule(&mut self, desk: &mut Desk) {
+        let rule = self.playing.world.rule;
+        // Letters need square cells.
+        self.camera.retile(if desk.display.symbols { Tiling::Squares } else { rule.tiling() });
+        if rule.has_states() {
+            (desk.display.planes, desk.display.decomposed) = (Colour::WHITE, false);
+        }
+        if rule.check_colour(desk.pen.ink).is_err() {
+            desk.pen.ink = rule.plain_colour();
+        }
     }
 
     /// A scenario's own is for the generation at which it ends.
@@ -174,6 +188,7 @@ impl BoardScene {
                 }
             }
         }
+        self.suit_rule(desk);
         desk.collect(&mut self.diving).into_iter().for_each(|dive| self.camera.dive(dive));
         if let Some(grown) = desk.collect(&mut self.advancing) {
             self.editor.selection = self.editor.selection.and(Some(grown));
@@ -214,6 +229,7 @@ impl BoardScene {
                 self.hint.is_on ^= true;
                 self.playing.control(Control::Pause);
             }
+            Action::Rules => desk.dialog = Some(Dialog::Rules),
             Action::Predecessor => desk.dialog = Some(Dialog::Predecessor(Query::default())),
             Action::History => desk.dialog = Some(Dialog::History(readout.rest_of_run().min(256))),
 
@@ -326,8 +342,12 @@ impl BoardScene {
     /// Whether the action has anything to work on.
     pub fn can(&self, action: Action) -> bool {
         use Action::*;
+        let rule = self.playing.world.rule;
         match action {
             Slice | MoveCut(_) => false,
+            Decompose => !rule.has_states(),
+            Action::Hint | Predecessor => rule.peculiarity().is_none(),
+            Ink(colour) => rule.check_colour(colour).is_ok(),
             Cut | Clear | Fill | AdvanceSelection => self.editor.selection.is_some(),
             Cancel | Recolour | FlipLeftRight | FlipTopBottom | TurnRight | TurnLeft => {
                 self.editor.selection.is_some() || self.editor.floating.is_some()
@@ -377,14 +397,14 @@ impl BoardScene {
     }
 
     pub fn paste(&mut self, text: String, desk: &mut Desk) {
-        let open = move |reading: Reading| {
+        let open = move |reading: Reading<'_>| {
             format::read(Input::new("the clipboard", text.as_bytes(), false)?, reading)
         };
-        self.clipboard.pick_up(open, desk);
+        self.clipboard.pick_up(open, self.playing.world.rule, desk);
     }
 
     pub fn pick_up(&mut self, item: Item, desk: &mut Desk) {
-        let open = move |reading: Reading| match item {
+        let open = move |reading: Reading<'_>| match item {
             Item::Figure(figure) => {
                 format::read(Input::new(figure.name, figure.rle.as_bytes(), false)?, reading)
             }
@@ -392,7 +412,7 @@ impl BoardScene {
                 format::read(Input::open(&path, false)?, reading)
             }
         };
-        self.clipboard.pick_up(open, desk);
+        self.clipboard.pick_up(open, self.playing.world.rule, desk);
     }
 
     pub fn find_predecessor(&mut self, query: Query, desk: &mut Desk) {

@@ -1,6 +1,7 @@
 //! Changes to the rule, the colour law and the space, made while the board stays.
 
 use crate::fault::Result;
+use crate::format::{Overrides, rules};
 use crate::model::{ColourLaw, Rect, Side, Size, Space, World};
 
 pub enum WorldChange {
@@ -10,12 +11,20 @@ pub enum WorldChange {
     Size(String),
     /// Counting clockwise from the top.
     Side(usize, Side),
+    /// As `--edges` takes them.
+    Edges(String),
 }
 
 pub fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<World> {
     let space = match change {
-        WorldChange::Rule(text) => return Ok(World { rule: text.parse()?, ..world }),
-        WorldChange::Law(law) => return Ok(World { law, ..world }),
+        WorldChange::Rule(text) => {
+            let (rule, law) = rules::typed(&text, None)?;
+            return Ok(Overrides { rule: Some(rule), law, ..Overrides::default() }.apply(world)?);
+        }
+        WorldChange::Law(law) => return Ok(World { law, ..world }.checked()?),
+        WorldChange::Edges(text) => {
+            world.space.with(Some(sized(world.space, life)), Some(text.parse()?))?
+        }
         WorldChange::Size(text) if text.trim().is_empty() => Space::INFINITE,
         WorldChange::Size(text) => world.space.with(Some(text.parse()?), None)?,
         WorldChange::Side(index, side) => {
@@ -25,16 +34,16 @@ pub fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<
                 sides[opposite] = side;
             }
             sides[index] = side;
-            let own = world.space.size();
-            let roomy = size_around(life);
-            let length = |own: u64, roomy: u64| if own == 0 { roomy } else { own };
-            Space::new(
-                Size::new(length(own.width, roomy.width), length(own.height, roomy.height)),
-                sides,
-            )?
+            Space::new(sized(world.space, life), sides)?
         }
     };
-    Ok(World { space, ..world })
+    Ok(World { space, ..world }.checked()?)
+}
+
+fn sized(space: Space, life: Option<Rect>) -> Size {
+    let (own, roomy) = (space.size(), size_around(life));
+    let length = |own: u64, roomy: u64| if own == 0 { roomy } else { own };
+    Size::new(length(own.width, roomy.width), length(own.height, roomy.height))
 }
 
 /// A side needs a size to be at, so an infinite board is given one with room for its life.

@@ -1,17 +1,4 @@
-// The majority law: there is one population, and a newborn takes after most of its parents.
-
-// The three planes and, in `w`, the cells that are alive in any. One set of adders then counts
-// both the neighbours and how many of them have each plane.
-alias Cells = vec4<u32>;
-
-fn from_planes(planes: Planes) -> Cells {
-    return Cells(planes, any_plane(planes));
-}
-
-// A board of one colour is run under superposition, and on any other the planes can all differ.
-fn twinned(cells: Cells) -> Cells {
-    return cells;
-}
+// A counted rule under the majority law: a newborn takes after most of its parents.
 
 // One step of a comparison that runs from the lowest digit up.
 fn exceeds(digit: Planes, other: u32, lower_digits_exceed: Planes) -> Planes {
@@ -38,15 +25,4 @@ fn next_cells(cells: Cells, count: Neighbours) -> Cells {
     let inherited = planes_of_most(count);
     let newborn = (inherited | Planes(~any_plane(inherited))) & Planes(~cells.w);
     return Cells((cells.rgb | newborn) & Planes(alive), alive);
-}
-
-// The planes that these newborn cells do not have.
-fn lacking(births: Cells) -> Cells {
-    return births.wwww & ~births;
-}
-
-// A reflected birth lands only on an empty cell, and only if no other colour is aimed there.
-fn land(cells: Cells, present: Cells, absent: Cells) -> Cells {
-    let disputed = any_plane((present & absent).rgb);
-    return cells | (present & Cells(~(cells.w | disputed)));
 }

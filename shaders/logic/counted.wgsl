@@ -72,3 +72,22 @@ fn lives(cells: Cells, count: Neighbours) -> Cells {
     let below_eight = pick(sum.fours, fate_of_four(cells, sum, 0u), fate_of_four(cells, sum, 4u));
     return pick(sum.eights, below_eight, fate(cells, 8u));
 }
+
+// The next generation of the middle row, as if the board had no sides.
+fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
+    var ones: Window;
+    var twos: Window;
+    for (var i = 0; i < SPAN; i++) {
+        let sum = sideways_sum(twinned(above[i]), twinned(middle[i]), twinned(below[i]));
+        ones[i] = sum.ones;
+        twos[i] = sum.twos;
+    }
+    var next: Window;
+    for (var i = 0; i < SPAN; i++) {
+        let left = Sum2(left_of(ones, i), left_of(twos, i));
+        let right = Sum2(right_of(ones, i), right_of(twos, i));
+        let own = add2(twinned(above[i]), twinned(below[i]));
+        next[i] = next_cells(twinned(middle[i]), neighbours(left, own, right));
+    }
+    return next;
+}

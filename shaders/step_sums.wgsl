@@ -1,0 +1,100 @@
+// Steps tiles by one generation of Larger than Life.
+//
+// A workgroup takes a strip one word wide, and keeps its rows in workgroup memory. Each invocation then
+// adds up the neighbourhoods of a word of cells at a time, as `cpu/sums.rs` explains.
+//
+// The host defines WORKGROUP, RANGE, HEIGHTS, COLUMN_DIGITS and DIGITS, and writes `is_born` and `survives`.
+
+const_assert WIDTH == 1;
+
+alias Column = array<Planes, COLUMN_DIGITS>;
+alias Total = array<Planes, DIGITS>;
+
+// By word, plane and row, so that neighbouring lanes use neighbouring banks.
+var<workgroup> rows: array<array<array<u32, TILE_SIDE + 2 * RANGE>, 3>, SPAN>;
+
+fn kept(word: i32, row: i32) -> Planes {
+    return twinned(Planes(rows[word][0][row], rows[word][1][row], rows[word][2][row]));
+}
+
+fn grow(column: ptr<function, Column>, word: i32, row: i32, height: i32) {
+    var sum = add2(kept(word, row - height), kept(word, row + height));
+    var carry = sum.twos;
+    for (var digit = 0; digit < COLUMN_DIGITS; digit++) {
+        sum = add2((*column)[digit], sum.ones);
+        (*column)[digit] = sum.ones;
+        sum.ones = sum.twos | carry;
+        carry = Planes();
+    }
+}
+
+// Adds a column of `low` shifted down, and of `high` shifted up by the rest of a word.
+fn add(total: ptr<function, Total>, low: Column, high: Column, shift: u32) {
+    var carry = Planes();
+    for (var digit = 0; digit < DIGITS; digit++) {
+        let own = min(digit, COLUMN_DIGITS - 1);
+        let shifted = (low[own] >> Planes(shift)) | ((high[own] << Planes(1u)) << Planes(31u - shift));
+        let sum = add3((*total)[digit], shifted & Planes(all_or_none(digit < COLUMN_DIGITS)), carry);
+        (*total)[digit] = sum.ones;
+        carry = sum.twos;
+    }
+}
+
+// Compares from the lowest digit up.
+fn at_least(total: Total, bound: u32) -> Planes {
+    var is_enough = Planes(~0u);
+    for (var digit = 0; digit < DIGITS; digit++) {
+        let needs = Planes(all_or_none(((bound >> u32(digit)) & 1u) == 1u));
+        is_enough = pick(needs, total[digit] | is_enough, total[digit] & is_enough);
+    }
+    return is_enough;
+}
+
+fn next_word(row: i32) -> Planes {
+    var total: Total;
+    var own: Column;
+    var margins: Column;
+    own[0] = kept(0, row);
+    margins[0] = kept(MARGINS, row);
+    var height = 0;
+    for (var distance = RANGE; distance >= 0; distance--) {
+        while height < HEIGHTS[distance] {
+            height++;
+            grow(&own, 0, row, height);
+            grow(&margins, MARGINS, row, height);
+        }
+        add(&total, own, margins, u32(distance));
+        if distance > 0 {
+            add(&total, margins, own, u32(32 - distance));
+        }
+    }
+    return pick(kept(0, row), is_born(total), survives(total));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    // Private variables may differ between invocations, so they cannot decide who meets a barrier.
+    let own_job = jobs[work.first + i32(group.x) / STRIPS_ACROSS];
+    let own_word = i32(group.x) % STRIPS_ACROSS;
+    if strip_sleeps(part_awake(own_job), own_word) {
+        return;
+    }
+    job = own_job;
+    first_word = own_word;
+    let part = part_awake(job);
+
+    for (var row = part.first.y + i32(lane); row < part.end.y + 2 * RANGE; row += WORKGROUP) {
+        let window = load_window(row - RANGE);
+        for (var word = 0; word < SPAN; word++) {
+            rows[word][0][row] = window[word].r;
+            rows[word][1][row] = window[word].g;
+            rows[word][2][row] = window[word].b;
+        }
+    }
+    workgroupBarrier();
+
+    let on_board = Planes(columns_between(0, job.low.x, job.high.x));
+    for (var y = part.first.y + i32(lane); y < part.end.y; y += WORKGROUP) {
+        store_window(Window(next_word(y + RANGE) & on_board, Planes()), y);
+    }
+}

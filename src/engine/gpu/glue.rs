@@ -1,0 +1,65 @@
+//! Fills the ghosts of a twisted board: one dispatch gathers their cells, and one for each bank writes them.
+
+use glam::UVec2;
+use wgpu::BindingResource;
+
+use super::layout::{Layout, Texel};
+use super::pool::{Age, Pool};
+use crate::device::{Commands, Shader, wgsl};
+use crate::engine::tiles::{GhostWord, Glue, Tap};
+
+const WORKGROUP: u32 = 64;
+
+/// The glue as the GPU holds it. A slot's address never changes, so it is uploaded once.
+pub struct GluePass {
+    words: wgpu::Buffer,
+    taps: wgpu::Buffer,
+    gathered: wgpu::Buffer,
+    workgroups: UVec2,
+}
+
+pub fn shaders(layout: Layout, banks: usize) -> [Shader; 2] {
+    let common = wgsl!("common/pool", "glue/word");
+    [
+        Shader::new("gather ghosts", layout.reading(banks, 3), &[common, wgsl!("glue/gather")]),
+        Shader::new("scatter ghosts", layout.constants(), &[common, wgsl!("glue/scatter")]),
+    ]
+}
+
+impl GluePass {
+    pub fn new(commands: &mut Commands, pool: &Pool, glue: &Glue) -> Self {
+        let words =
+            glue.words.iter().map(|&word| GhostWord { slot: pool.address(word.slot), ..word });
+        let taps = glue.taps.iter().map(|&tap| Tap { slot: pool.address(tap.slot), ..tap });
+        let bytes = (glue.words.len() * size_of::<Texel>()) as u64;
+        Self {
+            words: commands.table((), &words.collect::<Vec<GhostWord>>()),
+            taps: commands.table((), &taps.collect::<Vec<Tap>>()),
+            gathered: commands.gpu.buffer("ghosts", bytes, wgpu::BufferUsages::STORAGE),
+            workgroups: UVec2::new((glue.words.len() as u32).div_ceil(WORKGROUP), 1),
+        }
+    }
+
+    pub fn record(&self, commands: &mut Commands, pool: &Pool) {
+        let [gather, scatter] =
+            shaders(pool.layout, pool.banks()).map(|shader| shader.compute_pipeline(&commands.gpu));
+        let [words, gathered, taps] =
+            [&self.words, &self.gathered, &self.taps].map(|buffer| buffer.as_entire_binding());
+        let own = [words.clone(), gathered.clone(), taps];
+        let resources: Vec<BindingResource<'_>> =
+            own.into_iter().chain(pool.bindings(Age::Current)).collect();
+        commands.dispatch(&gather, [(resources, self.workgroups)]);
+
+        let banks = commands.uniforms((0..pool.banks() as u32).map(|bank| [bank; 4]));
+        let into = |bank: usize| {
+            let resources = [
+                words.clone(),
+                gathered.clone(),
+                banks.binding(bank),
+                pool.binding(bank, Age::Current),
+            ];
+            (resources, self.workgroups)
+        };
+        commands.dispatch(&scatter, (0..pool.banks()).map(into));
+    }
+}

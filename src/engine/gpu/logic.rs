@@ -1,0 +1,144 @@
+//! A rule's logic as WGSL.
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use crate::device::{Constants, wgsl};
+use crate::model::ColourLaw;
+use crate::model::logic::{Diagram, Gate, Logic, Netlist, Source, Sums};
+
+/// Adds the logic's constants and code, and gives the files that go with them. Any buffer that it
+/// needs is at `binding`.
+pub fn declare(
+    constants: Constants,
+    logic: &Logic,
+    law: ColourLaw,
+    binding: usize,
+) -> (Constants, &'static str) {
+    match logic {
+        Logic::Counted(rule) => {
+            let constants = constants
+                .with("BIRTH", format_args!("{}u", rule.birth))
+                .with("SURVIVAL", format_args!("{}u", rule.survival))
+                .with("DIAGONALS", rule.has_diagonals);
+            let files = match law {
+                ColourLaw::Superposition => {
+                    wgsl!("common/sides", "logic/counted", "logic/counted_apart")
+                }
+                ColourLaw::Majority => {
+                    wgsl!("common/sides", "logic/counted", "logic/counted_majority")
+                }
+            };
+            (constants, files)
+        }
+        Logic::Gates(netlist) => {
+            (constants.with_code(&gates(netlist)), wgsl!("common/sides", "logic/nine"))
+        }
+        Logic::Walk(diagram) => (
+            constants.with_code(&walk(diagram, binding)),
+            wgsl!("common/sides", "logic/nine", "logic/walk"),
+        ),
+        Logic::Sums(sums) => (declare_sums(constants, sums), ""),
+    }
+}
+
+/// A netlist of one plane is written out for each, one after another, so that they share registers.
+fn gates(netlist: &Netlist) -> String {
+    let mut body = String::new();
+    let mut outputs = Vec::new();
+    for copy in 0..3 / netlist.outputs.len() {
+        let name = |source: Source| match source {
+            Source::Gate(index) => format!("gate{copy}_{index}"),
+            Source::Cell { place, plane } => {
+                format!("nine[{place}][{}]", usize::from(plane) + copy)
+            }
+            Source::Odd => "odd".into(),
+            Source::Zero => "0u".into(),
+        };
+        for (index, gate) in netlist.gates.iter().enumerate() {
+            let spelt = |symbol: char| match symbol.to_digit(10) {
+                Some(input) => name(gate.inputs[input as usize]),
+                None => symbol.into(),
+            };
+            let formula: String = formula(gate.table).chars().map(spelt).collect();
+            body += &format!("    let gate{copy}_{index} = {formula};\n");
+        }
+        outputs.extend(netlist.outputs.iter().map(|&output| name(output)));
+    }
+    format!(
+        "fn next_planes(nine: Nine) -> Planes {{\n{body}    return Planes({});\n}}\n",
+        outputs.join(", ")
+    )
+}
+
+/// A shortest one for a gate's table, in which `0`, `1` and `2` are its inputs.
+fn formula(table: u8) -> &'static str {
+    static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let mut found = vec![String::new(); 256];
+        // The tables that take so many operators, and no fewer.
+        let mut by_length: Vec<Vec<u8>> = vec![Gate::INPUTS.into()];
+        (0..3).for_each(|input| found[usize::from(Gate::INPUTS[input])] = input.to_string());
+        while found.iter().any(String::is_empty) {
+            let mut new = Vec::new();
+            let mut note = |table: u8, spell: &dyn Fn(&[String]) -> String| {
+                if found[usize::from(table)].is_empty() {
+                    found[usize::from(table)] = spell(&found);
+                    new.push(table);
+                }
+            };
+            for (first, second) in by_length.iter().zip(by_length.iter().rev()) {
+                for (&a, &b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
+                    for (operator, table) in [('&', a & b), ('|', a | b), ('^', a ^ b)] {
+                        note(table, &|known| {
+                            format!(
+                                "({} {operator} {})",
+                                known[usize::from(a)],
+                                known[usize::from(b)]
+                            )
+                        });
+                    }
+                }
+            }
+            for &a in by_length.last().into_iter().flatten() {
+                note(!a, &|known| format!("~{}", known[usize::from(a)]));
+            }
+            by_length.push(new);
+        }
+        found
+    });
+    &FORMULAS[usize::from(table)]
+}
+
+fn walk(diagram: &Diagram, binding: usize) -> String {
+    let places = || diagram.order.iter();
+    let stirred =
+        places().map(|place| format!("nine[{place}].w")).collect::<Vec<String>>().join(" | ");
+    let first = format!("{}u", diagram.forks.len() - 1);
+    let way = places().fold(first, |fork, place| format!("turn({fork}, nine[{place}], bit)"));
+    format!(
+        "@group(0) @binding({binding}) var<storage> forks: array<u32>;
+        fn stirred(nine: Nine) -> u32 {{ return {stirred}; }}
+        fn walk(nine: Nine, bit: u32) -> u32 {{ return {way}; }}\n"
+    )
+}
+
+fn declare_sums(constants: Constants, sums: &Sums) -> Constants {
+    let range = sums.heights.len() as u32 - 1;
+    let side = 2 * range + 1;
+    let test = |name: &str, runs: &[RangeInclusive<u32>]| {
+        let within = |run: &RangeInclusive<u32>| {
+            format!(" | (at_least(total, {}u) & ~at_least(total, {}u))", run.start(), run.end() + 1)
+        };
+        let terms: String = runs.iter().map(within).collect();
+        format!("fn {name}(total: Total) -> Planes {{ return Planes(){terms}; }}\n")
+    };
+    let heights: Vec<String> = sums.heights.iter().map(u32::to_string).collect();
+    constants
+        .with("RANGE", range)
+        .with("HEIGHTS", format_args!("array({})", heights.join(", ")))
+        .with("COLUMN_DIGITS", side.ilog2() + 1)
+        // A run may end at two more than the cells that there are.
+        .with("DIGITS", (side * side + 2).ilog2() + 1)
+        .with_code(&test("is_born", &sums.lives[0]))
+        .with_code(&test("survives", &sums.lives[1]))
+}

@@ -1,0 +1,312 @@
+//! Runs any netlist on the CPU, with no code generated.
+//!
+//! A *register* holds one signal for a batch of 4,096 cells, and an instruction applies one gate to
+//! three registers, so the cost of choosing the gate is shared among many vectors. Each of the 38
+//! gates that there are, the order of inputs aside, has its own compiled loop. An isotropic rule's
+//! features are worked out by compiled code as the cells are fetched, which leaves it few instructions.
+
+use std::cell::Cell;
+
+use fearless_simd::{Level, Simd, SimdBase, dispatch};
+use rustc_hash::FxHashMap;
+
+use super::circuit::Gates;
+use crate::model::logic::{
+    Diagram, FEATURES, Gate, Logic, Netlist, Signal, Source, Sums, features,
+};
+use crate::model::set_bits;
+
+/// The words in a register.
+const BATCH: usize = 128;
+
+/// The first registers: one that stays zero, the generation's parity, the features, and the cells.
+const ZERO: u8 = 0;
+const ODD: u8 = 1;
+const FIRST_FEATURE: usize = 2;
+const FIRST_CELL: usize = FIRST_FEATURE + FEATURES;
+const FIRST_SPARE: usize = FIRST_CELL + 27;
+
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(align(64))]
+struct Register([u32; BATCH]);
+
+type Registers = [Register; 256];
+
+thread_local! {
+    static REGISTERS: Cell<Option<Box<Registers>>> = const { Cell::new(None) };
+}
+
+/// A rule's logic, as the CPU runs it.
+pub enum Code {
+    Counted(Gates),
+    Program(Program),
+    Sums(&'static Sums),
+}
+
+impl Code {
+    pub fn of(logic: &'static Logic) -> Self {
+        match logic {
+            Logic::Counted(counted) => Self::Counted(Gates::of(*counted)),
+            Logic::Gates(netlist) => Self::Program(Program::of(netlist)),
+            Logic::Walk(diagram) => Self::Program(Program::walking(diagram)),
+            Logic::Sums(sums) => Self::Sums(sums),
+        }
+    }
+}
+
+/// Cells to be stepped by one generation, as so many vectors.
+pub trait Sheet<S: Simd> {
+    fn vectors(&self) -> usize;
+
+    /// A vector of a plane's cells and those around them, in reading order.
+    fn nine(&self, simd: S, plane: usize, index: usize) -> [S::u32s; 9];
+
+    fn put(&mut self, plane: usize, index: usize, next: S::u32s);
+}
+
+#[derive(Default)]
+pub struct Program {
+    uses_features: bool,
+    uses_parity: bool,
+    /// For each plane, a bit for each place of the 3×3 that is used.
+    places: [u16; 3],
+    instructions: Vec<Instruction>,
+    /// Instead of instructions.
+    diagram: Option<&'static Diagram>,
+    /// The register of each plane's next generation.
+    outputs: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct Instruction {
+    table: u8,
+    inputs: [u8; 3],
+    output: u8,
+}
+
+impl Program {
+    fn walking(diagram: &'static Diagram) -> Self {
+        let places = [diagram.order.iter().map(|place| 1 << place).sum(); 3];
+        let outputs = (FIRST_SPARE as u8..).take(3).collect();
+        Self { places, diagram: Some(diagram), outputs, ..Self::default() }
+    }
+
+    fn of(netlist: &Netlist) -> Self {
+        let features = (FIRST_FEATURE as u8..).zip(netlist.features);
+        let mut homes: FxHashMap<Source, u8> =
+            features.filter_map(|(register, source)| Some((source?, register))).collect();
+        let mut program = Self { uses_features: !homes.is_empty(), ..Self::default() };
+
+        // The last gate that reads each signal. Gates that only the features need have no reader.
+        let mut last_reader: FxHashMap<Source, usize> =
+            netlist.outputs.iter().map(|&output| (output, usize::MAX)).collect();
+        let mut needed = Vec::new();
+        for (index, gate) in netlist.gates.iter().enumerate().rev() {
+            let own = Source::Gate(index as u16);
+            if last_reader.contains_key(&own) && !homes.contains_key(&own) {
+                gate.inputs.iter().for_each(|&input| _ = last_reader.entry(input).or_insert(index));
+                needed.push((index, gate));
+            }
+        }
+
+        let mut spare: Vec<u8> = (FIRST_SPARE as u8..=u8::MAX).rev().collect();
+        for (index, gate) in needed.into_iter().rev() {
+            let inputs = gate.inputs.map(|input| program.register(input, &homes));
+            for (input, register) in gate.inputs.iter().zip(inputs) {
+                if last_reader[input] == index && usize::from(register) >= FIRST_SPARE {
+                    spare.push(register);
+                }
+            }
+            let output = spare.pop().expect("no netlist has so many signals in use at once");
+            homes.insert(Source::Gate(index as u16), output);
+            program
+                .instructions
+                .push(Instruction { table: gate.table, inputs, output }.canonical());
+        }
+        program.outputs =
+            netlist.outputs.iter().map(|&output| program.register(output, &homes)).collect();
+        program
+    }
+
+    /// Notes that it is used.
+    fn register(&mut self, source: Source, homes: &FxHashMap<Source, u8>) -> u8 {
+        match (homes.get(&source), source) {
+            (Some(&register), _) => register,
+            (_, Source::Cell { place, plane }) => {
+                self.places[usize::from(plane)] |= 1 << place;
+                FIRST_CELL as u8 + 9 * plane + place
+            }
+            (_, Source::Odd) => {
+                self.uses_parity = true;
+                ODD
+            }
+            _ => ZERO,
+        }
+    }
+
+    #[inline(always)]
+    pub fn step<S: Simd>(&self, simd: S, sheet: &mut impl Sheet<S>, is_odd: bool) {
+        let lanes = S::u32s::LEN;
+        // A closure would not be compiled for the instruction set, so the registers are taken out.
+        let mut registers = REGISTERS.take().unwrap_or_else(bytemuck::zeroed_box);
+        if self.uses_parity {
+            registers[usize::from(ODD)].0.fill(if is_odd { u32::MAX } else { 0 });
+        }
+        let mut first = 0;
+        while first < sheet.vectors() {
+            let count = (sheet.vectors() - first).min(BATCH / lanes);
+            for index in 0..count {
+                self.fetch(simd, sheet, first + index, index * lanes, &mut registers);
+            }
+            self.run(simd.level(), &mut registers, count * lanes);
+            for (plane, &output) in self.outputs.iter().enumerate() {
+                for index in 0..count {
+                    let words = &registers[usize::from(output)].0[index * lanes..][..lanes];
+                    sheet.put(plane, first + index, S::u32s::from_slice(simd, words));
+                }
+            }
+            first += count;
+        }
+        REGISTERS.set(Some(registers));
+    }
+
+    /// Puts one vector's inputs into the registers, from word `at`.
+    #[inline(always)]
+    fn fetch<S: Simd>(
+        &self,
+        simd: S,
+        sheet: &impl Sheet<S>,
+        index: usize,
+        at: usize,
+        registers: &mut Registers,
+    ) {
+        let words = at..at + S::u32s::LEN;
+        if self.uses_features {
+            let found = features(sheet.nine(simd, 0, index));
+            for (register, feature) in registers[FIRST_FEATURE..].iter_mut().zip(found) {
+                feature.store_slice(&mut register.0[words.clone()]);
+            }
+        }
+        for (plane, &places) in self.places.iter().enumerate() {
+            if places != 0 {
+                let nine = sheet.nine(simd, plane, index);
+                for (register, cells) in registers[FIRST_CELL + 9 * plane..].iter_mut().zip(nine) {
+                    cells.store_slice(&mut register.0[words.clone()]);
+                }
+            }
+        }
+    }
+
+    /// Only the first so many `words` are wanted.
+    #[inline(never)]
+    fn run(&self, level: Level, registers: &mut Registers, words: usize) {
+        if let Some(diagram) = self.diagram {
+            return (0..words).for_each(|word| walk(diagram, registers, word));
+        }
+        dispatch!(level, simd => {
+            for instruction in &self.instructions {
+                instruction.run(simd, registers);
+            }
+        });
+    }
+}
+
+impl Instruction {
+    /// With its inputs in the order that gives the least table.
+    fn canonical(self) -> Self {
+        let reordered = |order: [usize; 3]| {
+            let mut moved = [0; 3];
+            (0..3).for_each(|place| moved[order[place]] = Gate::INPUTS[place]);
+            Self {
+                table: Gate::apply(self.table, moved),
+                inputs: order.map(|old| self.inputs[old]),
+                ..self
+            }
+        };
+        let others = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]].map(reordered);
+        others
+            .into_iter()
+            .fold(self, |least, other| if other.table < least.table { other } else { least })
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, registers: &mut Registers) {
+        macro_rules! choose {
+            ($($table:literal)+) => {
+                match self.table {
+                    $($table => self.run_as::<S, $table>(simd, registers),)+
+                    _ => unreachable!("a gate is canonical, has two inputs or three, and keeps 0"),
+                }
+            };
+        }
+        choose!(
+            2 6 8 10 14 22 24 26 30 40 42 44 46 60 62 104 106 110 126 128 130 134 136 138 142 150 152
+            154 158 168 172 174 188 190 232 234 238 254
+        )
+    }
+
+    #[inline(always)]
+    fn run_as<S: Simd, const TABLE: u8>(self, simd: S, registers: &mut Registers) {
+        let [a, b, c] = self.inputs;
+        let mut at = 0;
+        while at < BATCH {
+            let words = at..at + S::u32s::LEN;
+            let a = S::u32s::from_slice(simd, &registers[usize::from(a)].0[words.clone()]);
+            let b = S::u32s::from_slice(simd, &registers[usize::from(b)].0[words.clone()]);
+            let c = S::u32s::from_slice(simd, &registers[usize::from(c)].0[words.clone()]);
+            let output = of_two(TABLE, a, b) ^ c & of_two(TABLE ^ TABLE >> 4, a, b);
+            output.store_slice(&mut registers[usize::from(self.output)].0[words]);
+            at += S::u32s::LEN;
+        }
+    }
+}
+
+/// The gate of the low four bits of a table, which the compiler knows.
+#[inline(always)]
+fn of_two<V: Signal>(table: u8, a: V, b: V) -> V {
+    let is_negated = table & 1 == 1;
+    let plain = match if is_negated { !table } else { table } & 15 {
+        2 => a & !b,
+        4 => b & !a,
+        6 => a ^ b,
+        8 => a & b,
+        10 => a,
+        12 => b,
+        14 => a | b,
+        _ => a & !a,
+    };
+    if is_negated { !plain } else { plain }
+}
+
+/// Steps those cells of one word of the registers that have any life around them.
+fn walk(diagram: &Diagram, registers: &mut Registers, word: usize) {
+    let mut around = [[0; 3]; 9];
+    for &place in &diagram.order {
+        around[place] = [0, 9, 18].map(|plane| registers[FIRST_CELL + plane + place].0[word]);
+    }
+    let mut next = [0; 3];
+    for bit in set_bits(around.as_flattened().iter().fold(0, |any, cells| any | cells).into()) {
+        let state = diagram.walk(|place| {
+            let [red, green, blue] = around[place];
+            red >> bit & 1 | (green >> bit & 1) << 1 | (blue >> bit & 1) << 2
+        });
+        next = [0, 1, 2].map(|plane| next[plane] | (state >> plane & 1) << bit);
+    }
+    (0..3).for_each(|plane| registers[FIRST_SPARE + plane].0[word] = next[plane]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_gate_of_two_or_three_inputs_has_its_loop() {
+        let mut registers = bytemuck::zeroed_box::<Registers>();
+        (0..3).for_each(|input| registers[input].0.fill(Gate::INPUTS[input].into()));
+        for table in (2..=254).step_by(2).filter(|table| !Gate::INPUTS.contains(table)) {
+            let instruction = Instruction { table, inputs: [0, 1, 2], output: 3 }.canonical();
+            dispatch!(Level::new(), simd => instruction.run(simd, &mut registers));
+            assert_eq!(registers[3].0, [u32::from(table); BATCH]);
+        }
+    }
+}

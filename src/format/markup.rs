@@ -1,0 +1,111 @@
+//! What a forum, a chat or a wiki puts around a pattern. It is taken out before the format is told,
+//! and every line keeps its number.
+
+use super::header::is_comment;
+use super::text::is_blank;
+use super::{Text, rle};
+
+/// These set code apart from prose, and may be anywhere in a line.
+const FENCES: [[&str; 2]; 6] = [
+    ["```", "```"],
+    ["~~~", "~~~"],
+    ["[code", "[/code]"],
+    ["<pre", "</pre>"],
+    ["<code", "</code>"],
+    ["{{{", "}}}"],
+];
+
+/// None if there is nothing to take out. Prose outside a fence, and LifeViewer's scripts, become comments.
+pub fn without_markup(text: &Text) -> Option<String> {
+    let start = text.lines().next()?.to_ascii_lowercase();
+    if ["<!", "<html", "<?xml"].iter().any(|page| start.starts_with(page)) {
+        return None;
+    }
+    let lines: Vec<&str> = text.all_lines().collect();
+    let code = fenced(&lines).unwrap_or((0..lines.len(), None));
+    let mut is_changed = false;
+    let mut plain = String::new();
+    for (index, &line) in lines.iter().enumerate() {
+        let mut kept = line;
+        if let Some([open, close]) = code.1 {
+            kept = if index == code.0.start { after(kept, open) } else { kept };
+            kept = if index + 1 == code.0.end {
+                &kept[..find(kept, close).unwrap_or(kept.len())]
+            } else {
+                kept
+            };
+        }
+        let kept = peeled(kept);
+        let is_prose =
+            !code.0.contains(&index) && !kept.chars().all(is_blank) && !kept.starts_with('#');
+        let mark = if is_prose || is_script(kept) { "#C " } else { "" };
+        is_changed |= mark.len() + kept.len() != line.len();
+        plain.extend([mark, kept, "\n"]);
+    }
+    is_changed.then_some(plain)
+}
+
+/// The lines from a fence that comes before any cells up to the one that closes it, with its marks.
+fn fenced(lines: &[&str]) -> Option<(std::ops::Range<usize>, Option<[&'static str; 2]>)> {
+    let is_rle = |line: &str| {
+        rle::is_size_line(line) || (rle::looks_like_cells(line) && line.contains(['$', '!']))
+    };
+    let before = lines.iter().enumerate().take_while(|(_, line)| !is_rle(line));
+    let (first, fence) =
+        before.filter(|(_, line)| !is_comment(line)).find_map(|(index, line)| {
+            Some((index, FENCES.into_iter().find(|[open, _]| find(line, open).is_some())?))
+        })?;
+    let inside =
+        || [after(lines[first], fence[0])].into_iter().chain(lines[first + 1..].iter().copied());
+    let length = inside()
+        .position(|line| find(line, fence[1]).is_some())
+        .map_or(lines.len() - first, |last| last + 1);
+    let has_code = inside().take(length).any(|line| !peeled(line).chars().all(is_blank));
+    has_code.then_some((first..first + length, Some(fence)))
+}
+
+fn find(line: &str, mark: &str) -> Option<usize> {
+    line.as_bytes().windows(mark.len()).position(|part| part.eq_ignore_ascii_case(mark.as_bytes()))
+}
+
+/// What follows a fence's opening, and the name of a language if that is all there is.
+fn after<'a>(line: &'a str, open: &str) -> &'a str {
+    let rest = &line[find(line, open).map_or(0, |at| at + open.len())..];
+    let rest = match open.starts_with(['[', '<']) {
+        true => rest.split_once([']', '>']).map_or("", |(_, rest)| rest),
+        false => rest.trim_start_matches(['`', '~']),
+    };
+    let is_language = rest.trim().chars().all(|c| c.is_ascii_alphabetic()) && !rest.contains('O');
+    if is_language { "" } else { rest }
+}
+
+/// Without the quotation marks, ticks and tags at its ends.
+fn peeled(mut line: &str) -> &str {
+    loop {
+        let core = line.trim_matches(is_blank);
+        let after_tag =
+            || core.split_at_checked(core.find([']', '>'])? + 1).filter(|(tag, _)| is_tag(tag));
+        let before_tag =
+            || core.split_at_checked(core.rfind(['[', '<'])?).filter(|(_, tag)| is_tag(tag));
+        let inner = (core.strip_prefix(['`', '>']).or(core.strip_prefix("~~~")))
+            .or(core.strip_suffix('`').or(core.strip_suffix("~~~")))
+            .or_else(|| after_tag().map(|(_, rest)| rest).or(before_tag().map(|(rest, _)| rest)));
+        match inner.filter(|_| !is_comment(core)) {
+            Some(inner) => line = inner.trim_start_matches(is_blank),
+            None => return line,
+        }
+    }
+}
+
+fn is_tag(text: &str) -> bool {
+    let name = text.strip_prefix(['[', '<']).map(|rest| rest.trim_start_matches('/'));
+    name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
+        && text.ends_with([']', '>'])
+        && !text.contains('.')
+}
+
+fn is_script(line: &str) -> bool {
+    line.trim_start()
+        .strip_prefix("[[")
+        .is_some_and(|rest| rest.trim_start().starts_with(char::is_uppercase))
+}

@@ -1,0 +1,87 @@
+//! Mirek Wójtowicz's MCell files: a keyword a line, with the cells as RLE after each `#L`.
+
+use super::fields::split_before;
+use super::grid::two_lengths;
+use super::header::{Header, Letters};
+use super::rle::Cells;
+use super::text::is_blank;
+use super::{Document, Text, TextStream};
+use crate::model::{Side, Size, Space};
+use crate::{Error, Result};
+
+/// Those whose rules are written as ours are.
+const GAMES: [&str; 3] = ["life", "generations", "larger than life"];
+
+pub fn is_mcell(text: &Text) -> bool {
+    let first = text.lines().next().and_then(|line| line.get(..6));
+    first.is_some_and(|mark| mark.eq_ignore_ascii_case("#MCell"))
+}
+
+pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
+    let allowance = stream.input.allowance.clone();
+    let mut cells = None;
+    let (mut board, mut side) = (Size::default(), Side::Absorb);
+    let mut other_game = None;
+    let mut has_gollys_rule = false;
+    stream.each_line(|text, line| {
+        let (word, rest) = split_before(line.trim_matches(is_blank), is_blank);
+        let value = rest.trim_start_matches(is_blank);
+        match &*word.to_ascii_uppercase() {
+            "#GAME" if !GAMES.contains(&&*value.to_lowercase()) => {
+                other_game =
+                    Some(text.error_in(value, format!("cannot run MCell's `{value}` rules")));
+            }
+            "#RULE" if !has_gollys_rule => header.read_rule(text, value)?,
+            "#GOLLY" => {
+                has_gollys_rule = true;
+                header.read_rule(text, value)?;
+            }
+            "#BOARD" => {
+                let fault =
+                    || text.error_in(value, format!("`{value}` is not a size such as 64x48"));
+                board = two_lengths(value, &['x', 'X']).ok_or_else(fault)?;
+            }
+            "#WRAP" => side = if value == "0" { Side::Absorb } else { Side::Wrap },
+            "#D" => header
+                .document
+                .notes
+                .add_comment(rest)
+                .map_err(|cause| text.error_in(line, cause))?,
+            "#L" => {
+                let refusal = other_game.take().filter(|_| !has_gollys_rule);
+                header.document.refusal = refusal.or(header.document.refusal.take());
+                if let Some(prefix) = value.find(|c: char| c.is_ascii_lowercase()) {
+                    return Err(header.excuse(
+                        text.error_in(&value[prefix..], "this state is beyond the limit of 7"),
+                    ));
+                }
+                // Under a two-state rule, MCell's states are only ages.
+                let has_ages = header.letters() == Letters::Colours
+                    && header.document.refusal.is_none()
+                    && !header.document.world.rule.has_states();
+                let letters = if has_ages { Letters::Alive } else { header.letters() };
+                let cells = cells.get_or_insert_with(|| {
+                    Cells::new("", letters, header.colour(), allowance.clone())
+                });
+                let start = text.offset_of(value);
+                cells
+                    .read(text, start..start + value.len(), &mut header)
+                    .map_err(|fault| header.excuse(fault))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    if board.area() > 0 && !header.document.world.space.has_size() {
+        header.document.world.space =
+            Space::new(board, [side; 4]).map_err(|cause| cause.at(stream.name()))?;
+    }
+    let cells = cells.ok_or_else(|| {
+        Error::input(format!(
+            "{}: the file has no cells, on lines that start with #L",
+            stream.name()
+        ))
+    })?;
+    header.document = cells.finish(stream.name(), true, header.document)?;
+    header.finish(stream.name())
+}

@@ -1,0 +1,108 @@
+//! Rules and grids in files.
+
+use super::*;
+use crate::model::{ColourLaw, Quadtree, World};
+
+pub const SAMPLES: [&str; 5] = [
+    "x = 3, y = 1, rule = LifeHistory:K8*+1,6\nFAC!",
+    "x = 3, y = 1, rule = B36/S23Super:T9+2,5\nHKo!",
+    "x = 3, y = 1, rule = 345/2/4:S9\noBC!",
+    "#CRULE @RULE T\n#CRULE @TABLE\n#CRULE n_states:3\n#CRULE neighborhood:vonNeumann\n#CRULE symmetries:none\n#CRULE 100002\nx = 2, y = 1, rule = T\nAB!",
+    "#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#BOARD 9x9\n#WRAP 1\n#L AB$AB\n",
+];
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_family_and_grid_resumes_exactly(
+        board in boards(
+            prop_oneof![other_plane_rules(), larger_rules(), state_rules()],
+            any_law(),
+            prop_oneof![spaces_of(vec![5, 40], &Side::ALL), twisted_spaces(vec![5, 40])],
+        ),
+    ) {
+        let board = Board { generation: 7, ..board };
+        let [mut rle, mut tree] = [Vec::new(), Vec::new()];
+        board.write_rle(&mut rle).unwrap();
+        macrocell::write(&Quadtree::of(&board.pattern).unwrap(), board.world, 7, &Notes::default(), &mut tree).unwrap();
+        for saved in [rle, tree] {
+            prop_assert_eq!(&from_bytes(&saved).unwrap().0, &board);
+        }
+    }
+}
+
+#[test]
+fn grids_are_written_as_golly_writes_them() {
+    for (grid, edges) in [
+        (":T30+5,20", "wrap,shift-x=5"),
+        (":T30,20-2", "wrap,shift-y=-2"),
+        (":K30*,20", "klein"),
+        (":K30,20*+1", "klein-sideways,shift-y=1"),
+        (":C30,20", "cross-surface"),
+    ] {
+        let space = Space::sized(30, 20, edges).unwrap();
+        assert_eq!((grid::read_grid(grid), grid::nearest_grid(space)), (Ok(space), grid.into()));
+    }
+    for (grid, said) in [
+        (":S30,20", "as wide as"),
+        (":K30*,20+1", "twisted pair"),
+        (":T30+1,20+1", "only one pair"),
+        (":C0,9", "must wrap"),
+    ] {
+        assert_refused(format!("x = 1, y = 1, rule = B3/S23{grid}\no!"), said);
+    }
+}
+
+#[test]
+fn annotations_are_dropped_unless_there_is_a_wall() {
+    let read =
+        |rule: &str, row: &str| Board::from_rle(&format!("x = 3, y = 1, rule = {rule}\n{row}!"));
+    assert_eq!(read("LifeSuper", "KHC"), read("B3/S23", "obo"));
+    assert_eq!(read("B36/S23History", "BAo"), read("B36/S23", "b2o"));
+    let walled = read("LifeHistory", "FoD").unwrap();
+    assert_eq!((walled.world.rule.states(), walled.pattern), (7, cells("FAD!")));
+    assert_refused("x = 2, y = 1, rule = LifeSuper\nFH!", "wall");
+
+    let settlers = read("Immigration", "oAB").unwrap();
+    assert_eq!(
+        (settlers.world, settlers.pattern),
+        (World { law: ColourLaw::Majority, ..World::default() }, cells("2AB!"))
+    );
+}
+
+#[test]
+fn another_rule_is_suggested_only_for_cells_that_would_mean_the_same_under_it() {
+    let said = |row: &str| {
+        from_bytes(format!("x = 2, y = 1, rule = /2/30\n{row}!").as_bytes())
+            .unwrap_err()
+            .to_string()
+    };
+    assert_eq!(["2o", "AB", "AX"].map(|row| said(row).contains("--rule")), [true, false, false]);
+}
+
+#[test]
+fn a_rule_is_found_beside_its_pattern_and_never_outside_that_folder() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("patterns");
+    std::fs::create_dir(&folder).unwrap();
+    let table = |name: &str| {
+        format!(
+            "@RULE {name}\n@TABLE\nn_states:5\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
+        )
+    };
+    for (file, name) in [
+        (folder.join("Near.rule"), "Near"),
+        (folder.join("Seeds.rule"), "Seeds"),
+        (root.path().join("Far.rule"), "Far"),
+    ] {
+        std::fs::write(file, table(name)).unwrap();
+    }
+    let states = |name: &str| rules::find(name, Some(&folder)).map(|(rule, _)| rule.states()).ok();
+    let far = root.path().join("Far").display().to_string();
+    assert_eq!(
+        ["Near", "Seeds", "../Far", "..\\Far", &far].map(states),
+        [Some(5), Some(2), None, None, None]
+    );
+    assert_eq!(rules::typed(&format!("{far}.rule"), None).unwrap().0.to_string(), "Far");
+}

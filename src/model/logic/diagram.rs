@@ -1,0 +1,99 @@
+//! A rule of several states as a decision diagram: a cell's neighbours are looked at one by one, and
+//! each leads from one fork to the next.
+
+use rustc_hash::FxHashMap;
+
+use super::{Builder, Logic, Wire};
+
+/// More gates than this take a GPU's compiler long, and may not fit its registers.
+const MOST_GATES: usize = 280;
+
+#[derive(Clone)]
+pub struct Diagram {
+    /// The places of the 3×3, in the order in which they are looked at.
+    pub order: Vec<usize>,
+    /// For each state, the next fork, or after the last place the new state. The last is the first
+    /// to be taken.
+    pub forks: Vec<[u32; 8]>,
+}
+
+/// The forks of a diagram that is being made. Equal ones are kept once.
+#[derive(Default)]
+pub struct Forks {
+    list: Vec<[u32; 8]>,
+    known: FxHashMap<(usize, [u32; 8]), u32>,
+}
+
+impl Forks {
+    /// One that is reached after `depth` places.
+    pub fn add(&mut self, depth: usize, ways: [u32; 8]) -> u32 {
+        *self.known.entry((depth, ways)).or_insert_with(|| {
+            self.list.push(ways);
+            self.list.len() as u32 - 1
+        })
+    }
+
+    pub fn finish(self, order: &[usize]) -> Diagram {
+        Diagram { order: order.into(), forks: self.list }
+    }
+}
+
+impl Diagram {
+    /// The new state, given that of each place.
+    #[inline(always)]
+    pub fn walk(&self, state_at: impl Fn(usize) -> u32) -> u32 {
+        let mut way = self.forks.len() as u32 - 1;
+        for &place in &self.order {
+            way = self.forks[way as usize][state_at(place) as usize % 8];
+        }
+        way
+    }
+
+    /// For a rule of so many states.
+    pub fn compile(&self, states: u8) -> Logic {
+        if states == 2 {
+            return Logic::of_plane(|cells| self.walk(|place| u32::from(cells >> place & 1)) == 1);
+        }
+        if self.forks.len() <= MOST_GATES {
+            let builder = Builder::default();
+            let mut laying =
+                Laying { diagram: self, states, builder: &builder, laid: Default::default() };
+            let netlist = builder.finish(&laying.fork(self.forks.len() as u32 - 1, 0));
+            if netlist.gates.len() <= MOST_GATES {
+                return Logic::Gates(netlist);
+            }
+        }
+        Logic::Walk(self.clone())
+    }
+}
+
+/// Turns each fork into a choice, by the bits of its cell, among the outcomes of the next.
+struct Laying<'a> {
+    diagram: &'a Diagram,
+    states: u8,
+    builder: &'a Builder,
+    laid: FxHashMap<u32, [Wire<'a>; 3]>,
+}
+
+impl<'a> Laying<'a> {
+    fn fork(&mut self, fork: u32, depth: usize) -> [Wire<'a>; 3] {
+        let zero = self.builder.zero();
+        let Some(&place) = self.diagram.order.get(depth) else {
+            return [0, 1, 2].map(|bit| if fork >> bit & 1 == 1 { !zero } else { zero });
+        };
+        if let Some(&known) = self.laid.get(&fork) {
+            return known;
+        }
+        let ways = &self.diagram.forks[fork as usize][..self.states.into()];
+        let mut outcomes: Vec<[Wire<'a>; 3]> =
+            ways.iter().map(|&way| self.fork(way, depth + 1)).collect();
+        for bit in self.builder.cells()[place] {
+            let chosen = |pair: &[[Wire<'a>; 3]]| {
+                [0, 1, 2].map(|plane| bit.pick(pair[0][plane], pair[pair.len() - 1][plane]))
+            };
+            outcomes = outcomes.chunks(2).map(chosen).collect();
+        }
+        self.laid.insert(fork, outcomes[0]);
+        outcomes[0]
+    }
+}

@@ -1,0 +1,120 @@
+//! A rule, compiled. Every family of rules comes to one of four kinds of logic, and the shaders, the
+//! CPU engine, HashLife and the SAT solver know only those.
+
+mod diagram;
+mod features;
+mod netlist;
+mod synthesis;
+
+use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
+
+pub use diagram::{Diagram, Forks};
+pub use features::{FEATURES, features};
+pub use netlist::{Builder, Gate, Netlist, Source, Wire};
+
+/// The places of a 3×3 are numbered in reading order.
+pub const CENTRE: usize = 4;
+
+/// Anything that gates work on: a word of cells, a vector of them, or a wire that is being laid.
+pub trait Signal:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+}
+
+impl<V: Copy + BitAnd<Output = V> + BitOr<Output = V> + BitXor<Output = V> + Not<Output = V>> Signal
+    for V
+{
+}
+
+pub enum Logic {
+    /// Birth and survival go by the number of neighbours. Each engine has tuned adders for this,
+    /// which serve the majority law too.
+    Counted(Counted),
+    /// From the 3×3 of one plane to its centre, or from all three planes to all three.
+    Gates(Netlist),
+    /// For a rule of several states whose gates would be too many.
+    Walk(Diagram),
+    /// Birth and survival go by the number of live cells in a wide neighbourhood.
+    Sums(Sums),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counted {
+    /// Bit n is set if n neighbours give a birth. Bit 0 never is, so empty space stays empty.
+    pub birth: u16,
+    pub survival: u16,
+    /// Otherwise only the four cells up, down, left and right count.
+    pub has_diagonals: bool,
+}
+
+pub struct Sums {
+    /// How far the neighbourhood reaches up and down in each column, from the middle one outwards.
+    pub heights: Vec<u32>,
+    /// For a dead cell and a live one, the sums at which it is alive next. The cell itself counts.
+    pub lives: [Vec<RangeInclusive<u32>>; 2],
+}
+
+impl Counted {
+    pub const CONWAY: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3, has_diagonals: true };
+    pub const ORTHOGONAL: Self = Self { birth: 1 << 1, survival: 0, has_diagonals: false };
+
+    pub fn lives(self, alive: bool, neighbours: u32) -> bool {
+        (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
+    }
+}
+
+impl Sums {
+    /// The binary digits in the sum of a column, and of the whole, at the longest range.
+    pub const COLUMN_DIGITS: usize = 6;
+    pub const DIGITS: usize = 11;
+}
+
+impl Logic {
+    /// The logic of a two-state rule on the 3×3, which is given each arrangement as nine bits.
+    pub fn of_plane(lives: impl Fn(u16) -> bool) -> Self {
+        let counted = [true, false].into_iter().find_map(|has_diagonals| {
+            let ring = if has_diagonals { 0b111_101_111 } else { 0b010_101_010 };
+            let mut sets = [0; 2];
+            for cells in (0..512).filter(|&cells| lives(cells)) {
+                sets[usize::from(cells >> CENTRE & 1)] |= 1 << (cells & ring).count_ones();
+            }
+            let rule = Counted { birth: sets[0], survival: sets[1], has_diagonals };
+            let agrees = |cells: u16| {
+                lives(cells) == rule.lives(cells >> CENTRE & 1 == 1, (cells & ring).count_ones())
+            };
+            (0..512).all(agrees).then_some(rule)
+        });
+        counted.map_or_else(|| Self::Gates(Netlist::of_plane(lives)), Self::Counted)
+    }
+
+    /// About how many times as much work a generation is as one of Conway's rule.
+    pub fn weight(&self) -> u32 {
+        match self {
+            Self::Counted(_) => 1,
+            Self::Gates(netlist) => 1 + netlist.gates.len() as u32 / 12,
+            Self::Walk(_) => 200,
+            Self::Sums(sums) => 8 * sums.heights.len() as u32,
+        }
+    }
+}
+
+/// The gates of the majority law, from those of a plane and the places of a cell's `parents`.
+pub fn by_majority(plane: &Netlist, parents: &[usize]) -> Netlist {
+    let builder = Builder::default();
+    let cells = builder.cells();
+    let alive = cells.map(|[red, green, blue]| red | green | blue);
+    let lives = builder.embed(plane, alive);
+    let all = builder.count(parents.iter().map(|&place| alive[place]));
+    let of_most = [0, 1, 2].map(|plane| {
+        // Compared with half of the live count, from the lowest digit up.
+        let members = builder.count(parents.iter().map(|&place| cells[place][plane]));
+        let halves = all[1..].iter().copied().chain([builder.zero()]);
+        members.into_iter().zip(halves).fold(builder.zero(), |exceeds, (digit, half)| {
+            digit & !half | exceeds & (digit | !half)
+        })
+    });
+    let is_white = !(of_most[0] | of_most[1] | of_most[2]);
+    let next = [0, 1, 2]
+        .map(|plane| (cells[CENTRE][plane] | (of_most[plane] | is_white) & !alive[CENTRE]) & lives);
+    builder.finish(&next)
+}

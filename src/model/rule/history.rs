@@ -1,0 +1,114 @@
+//! Golly's `History` rules: a two-state rule, with the odd states alive and the rest as annotations.
+//!
+//! | state | is |
+//! |---|---|
+//! | 1, 2 | alive; and dead, having been alive |
+//! | 3, 4 | marked, alive and dead |
+//! | 5 | alive since the start |
+//! | 6 | a wall, which kills the live cells beside it |
+
+use std::fmt;
+
+use super::plane::PlaneRule;
+use super::{Family, Neighbourhood, Parsed, Rule, Surroundings, names};
+use crate::model::logic::{Builder, CENTRE, Logic, Wire};
+use crate::model::{Colour, Palette};
+
+const WALL: u8 = 6;
+
+struct History(PlaneRule);
+
+/// A rule that cannot have walls is just its base.
+pub fn parse(text: &str) -> Option<Parsed<Rule>> {
+    let base = base_of(text)?;
+    Some(super::parse(base).and_then(|rule| match PlaneRule::parse(&rule.to_string()) {
+        _ if rule.has_states() => Err("only a two-state rule can be annotated".into()),
+        Ok(plane) if !plane.has_b0() => Ok(Rule::of(History(plane))),
+        _ => Ok(rule),
+    }))
+}
+
+fn base_of(text: &str) -> Option<&str> {
+    let without = |text: &str, suffix: &str| {
+        let start = text.len().checked_sub(suffix.len()).filter(|&start| start > 0)?;
+        text.get(start..)?.eq_ignore_ascii_case(suffix).then_some(start)
+    };
+    let end =
+        |text: &str| ["history", "super"].into_iter().find_map(|suffix| without(text, suffix));
+    let base = text[..end(text)?].trim_end();
+    end(base).is_none().then(|| names::notation(base).unwrap_or(base))
+}
+
+impl Rule {
+    /// The state that is a wall.
+    pub(crate) const WALL: Colour = Colour::CYAN;
+
+    /// The rule that some text annotates, if it ends in `History` or `Super`.
+    pub(crate) fn annotated_by(text: &str) -> Option<Self> {
+        base_of(text.trim())?.parse().ok().filter(|base: &Self| !base.has_states())
+    }
+
+    /// The two-state rule of a `History` rule.
+    pub(crate) fn without_history(self) -> Option<Self> {
+        Self::annotated_by(&self.to_string()).filter(|_| self.file().is_none())
+    }
+}
+
+impl Family for History {
+    fn states(&self) -> u8 {
+        7
+    }
+
+    fn neighbourhood(&self) -> Neighbourhood {
+        self.0.neighbourhood
+    }
+
+    fn next(&self, around: &Surroundings) -> u8 {
+        let own = around.states[CENTRE];
+        let is_killed = own % 2 == 1 && around.states.contains(&WALL);
+        match (own, self.0.lives(around, |state| state % 2 == 1) && !is_killed) {
+            (0 | 2, true) => 1,
+            (4, true) => 3,
+            (1, false) => 2,
+            (3 | 5, false) => 4,
+            _ => own,
+        }
+    }
+
+    fn compile(&self) -> Logic {
+        let builder = Builder::default();
+        let cells = builder.cells();
+        let own = cells[CENTRE];
+        let walls = self
+            .0
+            .neighbourhood
+            .places()
+            .into_iter()
+            .map(|place| cells[place][1] & cells[place][2]);
+        let is_killed = walls.fold(builder.zero(), |any, wall| any | wall) & own[0];
+        let lives = builder.embed(&self.0.netlist(), cells.map(|[odd, ..]| odd)) & !is_killed;
+        let becoming = |next: [u8; 7], bit: u8| {
+            let states = (0..7).filter(|&state| next[usize::from(state)] >> bit & 1 == 1);
+            states.fold(builder.zero(), |any, state| any | Wire::is_state(own, state))
+        };
+        let next = [0, 1, 2].map(|bit| {
+            lives.pick(becoming([0, 2, 2, 4, 4, 4, 6], bit), becoming([1, 1, 1, 3, 3, 5, 6], bit))
+        });
+        Logic::Gates(builder.finish(&next))
+    }
+
+    fn is_isotropic(&self) -> bool {
+        self.0.is_isotropic()
+    }
+
+    fn palette(&self) -> Option<Palette> {
+        Some(Palette::of_states(&[0, 0x00ff00, 0x000080, 0xd8ffd8, 0xff0000, 0xffff00, 0x606060]))
+    }
+}
+
+impl fmt::Display for History {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let base = self.0.to_string();
+        write!(out, "{}History", if base == "B3/S23" { "Life" } else { &base })
+    }
+}

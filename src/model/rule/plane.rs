@@ -1,0 +1,252 @@
+//! Two-state rules on the 3×3: by the count of neighbours, by their arrangement, or as a `MAP`.
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use super::hensel::{self, RING};
+use super::{Family, Neighbourhood, Parsed, Rule, Surroundings};
+use crate::model::logic::{Builder, CENTRE, Logic, Netlist};
+
+const FULL: usize = 511;
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new()
+        .with_encode_padding(false)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+        .with_decode_allow_trailing_bits(true),
+);
+
+#[derive(Clone)]
+pub struct PlaneRule {
+    /// Whether the centre lives, for each arrangement of the 3×3 as nine bits in reading order.
+    lives: Box<[bool; 512]>,
+    pub neighbourhood: Neighbourhood,
+    pub is_map: bool,
+}
+
+pub fn parse(text: &str) -> Option<Parsed<Rule>> {
+    Some(PlaneRule::recognise(text)?.map(Rule::of))
+}
+
+impl PlaneRule {
+    pub fn parse(text: &str) -> Parsed<Self> {
+        Self::recognise(text).unwrap_or_else(|| Err("it is no two-state rule on the 3×3".into()))
+    }
+
+    pub fn recognise(text: &str) -> Option<Parsed<Self>> {
+        if text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) && text.len() >= 9 {
+            return Some(Self::of_map(&text[3..]));
+        }
+        let text = text.to_ascii_lowercase();
+        let (counts, neighbourhood) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
+            (Some(counts), _) => (counts, Neighbourhood::VonNeumann),
+            (_, Some(counts)) => (counts, Neighbourhood::Hexagonal),
+            _ => (&*text, Neighbourhood::Moore),
+        };
+        let is_half = |half: &&str| {
+            !half.starts_with(|c: char| !c.is_ascii_digit())
+                && half.chars().all(|c| c.is_ascii_digit() || "-aceijknqrtwyz".contains(c))
+        };
+        let halves = halves(counts).filter(|halves| halves.iter().all(is_half))?;
+        Some(Self::of_halves(halves, neighbourhood))
+    }
+
+    /// From whether a cell lives, given whether it is alive and how many neighbours it has.
+    pub fn counting(neighbourhood: Neighbourhood, lives: impl Fn(bool, u32) -> bool) -> Self {
+        let ring = ring(neighbourhood);
+        let lives =
+            std::array::from_fn(|at| lives(at >> CENTRE & 1 == 1, (at & ring).count_ones()));
+        Self { lives: lives.into(), neighbourhood, is_map: false }
+    }
+
+    fn of_halves(halves: [&str; 2], neighbourhood: Neighbourhood) -> Parsed<Self> {
+        let mut rule = Self::counting(neighbourhood, |_, _| false);
+        let ring = ring(neighbourhood);
+        for (centre, half) in halves.into_iter().enumerate() {
+            let starts = half.match_indices(|c: char| c.is_ascii_digit());
+            for (start, digit) in starts {
+                let count = u32::from(digit.as_bytes()[0] - b'0');
+                let rest = half[start + 1..].split(|c: char| c.is_ascii_digit()).next();
+                let has = chosen(count, rest.unwrap_or_default(), neighbourhood)?;
+                for at in (0..512).filter(|at| at >> CENTRE & 1 == centre) {
+                    rule.lives[at] |= (at & ring).count_ones() == count && has(hensel::letter(at));
+                }
+            }
+        }
+        Ok(rule)
+    }
+
+    fn of_map(code: &str) -> Parsed<Self> {
+        let code = code.trim_end_matches('=');
+        let neighbourhood = match code.len() {
+            86 => Neighbourhood::Moore,
+            22 => Neighbourhood::Hexagonal,
+            6 => Neighbourhood::VonNeumann,
+            other => return Err(format!("MAP is followed by 86, 22 or 6 characters, not {other}")),
+        };
+        let bytes = BASE64.decode(code).map_err(|_| "what follows MAP is not base64")?;
+        let lives = std::array::from_fn(|at| {
+            let index = map_index(at, neighbourhood);
+            bytes[index / 8] << (index % 8) >= 128
+        });
+        Ok(Self { lives: lives.into(), neighbourhood, is_map: true })
+    }
+
+    pub fn has_b0(&self) -> bool {
+        self.lives[0]
+    }
+
+    /// By the rule as it is written, for cells that are alive if their state passes a test.
+    pub fn lives(&self, around: &Surroundings, is_alive: impl Fn(u8) -> bool) -> bool {
+        let places = around.states.iter().enumerate();
+        self.lives
+            [places.map(|(place, &state)| usize::from(is_alive(state)) << place).sum::<usize>()]
+    }
+
+    /// For a rule without `B0`.
+    pub fn netlist(&self) -> Netlist {
+        Netlist::of_plane(|cells| self.lives[usize::from(cells)])
+    }
+
+    /// The births or the survivals, as short as they can be written.
+    pub fn half(&self, is_alive: bool) -> String {
+        let ring = ring(self.neighbourhood);
+        let part = |count: u32| {
+            let alike = (0..512).filter(|at| at & !ring == 0 && at.count_ones() == count);
+            let living = alike.filter(|at| self.lives[at | usize::from(is_alive) << CENTRE]);
+            let found: Vec<Option<char>> = living.map(hensel::letter).collect();
+            let (with, without): (String, String) =
+                hensel::letters(count).partition(|&letter| found.contains(&Some(letter)));
+            match self.neighbourhood {
+                _ if found.is_empty() => String::new(),
+                Neighbourhood::Moore if without.len() + 1 < with.len() && !without.is_empty() => {
+                    format!("{count}-{without}")
+                }
+                Neighbourhood::Moore if !without.is_empty() => format!("{count}{with}"),
+                _ => count.to_string(),
+            }
+        };
+        (0..=ring.count_ones()).map(part).collect()
+    }
+
+    pub fn suffix(&self) -> &'static str {
+        match self.neighbourhood {
+            Neighbourhood::VonNeumann => "V",
+            Neighbourhood::Hexagonal => "H",
+            _ => "",
+        }
+    }
+}
+
+/// With `B0`, all of empty space comes alive. As in Golly, a generation whose background is alive is
+/// shown as its negative: every one, if the background stays alive, and otherwise the odd ones.
+impl Family for PlaneRule {
+    fn states(&self) -> u8 {
+        2
+    }
+
+    fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    fn next(&self, around: &Surroundings) -> u8 {
+        let is_negative = |is_odd: bool| self.has_b0() && (self.lives[FULL] || is_odd);
+        let is_odd = around.generation % 2 == 1;
+        let lives = self.lives(around, |state| (state == 1) != is_negative(is_odd));
+        u8::from(lives != is_negative(!is_odd))
+    }
+
+    fn compile(&self) -> Logic {
+        let lives = |cells: u16| self.lives[usize::from(cells)];
+        if !self.has_b0() {
+            return Logic::of_plane(lives);
+        }
+        if !self.alternates() {
+            return Logic::of_plane(|cells| !lives(cells ^ FULL as u16));
+        }
+        let builder = Builder::default();
+        let true_cells = builder.cells().map(|[cell, ..]| cell ^ builder.odd());
+        let dies = builder.embed(&Netlist::of_plane(|cells| !lives(cells)), true_cells);
+        Logic::Gates(builder.finish(&[dies ^ builder.odd()]))
+    }
+
+    fn is_isotropic(&self) -> bool {
+        let is_alike =
+            |at: usize| hensel::images(at).iter().all(|&image| self.lives[image] == self.lives[at]);
+        (0..512).all(is_alike)
+    }
+
+    fn alternates(&self) -> bool {
+        self.has_b0() && !self.lives[FULL]
+    }
+}
+
+impl fmt::Display for PlaneRule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.is_map {
+            return write!(out, "B{}/S{}{}", self.half(false), self.half(true), self.suffix());
+        }
+        let mut bytes = vec![0; 1 << (ring(self.neighbourhood).count_ones() - 2)];
+        for at in (0..512).filter(|&at| self.lives[at]) {
+            let index = map_index(at, self.neighbourhood);
+            bytes[index / 8] |= 128 >> (index % 8);
+        }
+        write!(out, "MAP{}", BASE64.encode(bytes))
+    }
+}
+
+fn ring(neighbourhood: Neighbourhood) -> usize {
+    neighbourhood.places().into_iter().map(|place| 1 << place).sum::<usize>() & RING
+}
+
+/// A `MAP` has only the cells that count, with the first as the highest bit.
+fn map_index(arrangement: usize, neighbourhood: Neighbourhood) -> usize {
+    let counting = ring(neighbourhood) | 1 << CENTRE;
+    let places = (0..9).filter(|place| counting >> place & 1 == 1);
+    places.fold(0, |index, place| index << 1 | arrangement >> place & 1)
+}
+
+/// Splits lower-case notation into its birth half and its survival half.
+fn halves(counts: &str) -> Option<[&str; 2]> {
+    fn split(rest: &str, letter: char) -> [&str; 2] {
+        let (first, second) = rest.split_once(letter).unwrap_or((rest, ""));
+        [first.strip_suffix(['/', '_']).unwrap_or(first), second]
+    }
+    if let Some(rest) = counts.strip_prefix('b') {
+        Some(split(rest, 's'))
+    } else if let Some(rest) = counts.strip_prefix('s') {
+        let [survival, birth] = split(rest, 'b');
+        Some([birth, survival])
+    } else {
+        counts.split_once('/').map(|(survival, birth)| [birth, survival])
+    }
+}
+
+/// Which arrangements of `count` neighbours are meant by the `letters` that follow that number.
+fn chosen(
+    count: u32,
+    letters: &str,
+    neighbourhood: Neighbourhood,
+) -> Parsed<impl Fn(Option<char>) -> bool> {
+    let most = ring(neighbourhood).count_ones();
+    if count > most {
+        return Err(format!("a cell has only {most} neighbours"));
+    }
+    if !letters.is_empty() && neighbourhood != Neighbourhood::Moore {
+        return Err("it is non-totalistic, and the letters are for all eight neighbours".into());
+    }
+    let listed = letters.strip_prefix('-').unwrap_or(letters);
+    let known: String = hensel::letters(count).collect();
+    match listed.chars().find(|&letter| !known.contains(letter)) {
+        Some(_) if known.is_empty() => Err(format!("{count} takes no letters")),
+        Some(other) => Err(format!("{count} takes the letters {known}, and not `{other}`")),
+        None if letters == "-" => Err(format!("the `-` after {count} needs letters")),
+        None => Ok(move |letter: Option<char>| {
+            let is_listed = letter.is_some_and(|letter| listed.contains(letter));
+            letters.is_empty() || is_listed != letters.starts_with('-')
+        }),
+    }
+}

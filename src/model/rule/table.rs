@@ -1,0 +1,257 @@
+//! A `@TABLE`: transitions that are tried in order, each in all of its symmetries. A cell that matches
+//! none stays as it is.
+
+mod compile;
+
+use rustc_hash::FxHashMap;
+
+use super::file::{Line, Listing, Read};
+use super::{Neighbourhood, Parsed, check_states};
+use crate::model::logic::{CENTRE, Diagram};
+
+/// Once a variable that is used twice in a line has been given each of its values.
+const MOST_TRANSITIONS: usize = 1 << 17;
+
+/// A bit for each state.
+type States = u8;
+
+struct Transition {
+    centre: States,
+    /// Clockwise from the north.
+    ring: Vec<States>,
+    next: u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Symmetry {
+    /// So many equal turns, and perhaps their mirror images.
+    Turns { count: usize, is_mirrored: bool },
+    /// The neighbours in any order.
+    Permute,
+}
+
+pub struct Table {
+    states: u8,
+    neighbourhood: Neighbourhood,
+    symmetry: Symmetry,
+    transitions: Vec<Transition>,
+}
+
+type Variables<'a> = FxHashMap<&'a str, Vec<u8>>;
+
+impl Table {
+    /// `start` is the number of the line before these.
+    pub fn read(start: usize, lines: &[Line<'_>]) -> Read<Self> {
+        let (descriptors, rest): (Vec<Line<'_>>, _) =
+            lines.iter().partition(|(_, line)| line.contains(':'));
+        let value = |key: &str| {
+            let pairs = descriptors
+                .iter()
+                .filter_map(|&(number, line)| Some((number, line.split_once(':')?)));
+            let mut given = pairs.filter(|(_, (name, _))| name.trim().eq_ignore_ascii_case(key));
+            let (number, (_, value)) =
+                given.next().ok_or((start, format!("the table needs a line `{key}:`")))?;
+            match given.next() {
+                Some((again, _)) => Err((again, format!("`{key}` is given twice"))),
+                None => Ok((number, value.trim())),
+            }
+        };
+        let at = |number: usize| move |reason: String| (number, reason);
+        let (number, text) = value("n_states")?;
+        let states = text.parse().map_err(|_| format!("`{text}` is not a number of states"));
+        let states = states.and_then(check_states).map_err(at(number))?;
+        let (number, text) = value("neighborhood")?;
+        let neighbourhood = neighbourhood(text).map_err(at(number))?;
+        let (number, text) = value("symmetries")?;
+        let symmetry = symmetry(text, ring(neighbourhood).len()).map_err(at(number))?;
+        let is_known = |line: &str| {
+            ["n_states", "neighborhood", "symmetries"]
+                .iter()
+                .any(|key| line.to_lowercase().starts_with(key))
+        };
+        if let Some(&(number, _)) = descriptors.iter().find(|(_, line)| !is_known(line)) {
+            return Err((
+                number,
+                "expected n_states, neighborhood or symmetries before the `:`".into(),
+            ));
+        }
+
+        let mut table = Self { states, neighbourhood, symmetry, transitions: Vec::new() };
+        let mut variables = Variables::default();
+        for (number, line) in rest {
+            let read =
+                match line.strip_prefix("var").filter(|rest| rest.starts_with(char::is_whitespace))
+                {
+                    Some(definition) => table.define(definition, &mut variables),
+                    None => table.add(line, &variables),
+                };
+            read.map_err(at(number))?;
+        }
+        Ok(table)
+    }
+
+    /// `a={0,1,b}`.
+    fn define<'a>(&self, definition: &'a str, variables: &mut Variables<'a>) -> Parsed<()> {
+        let mut words = words(definition);
+        let name = words.next().ok_or("expected a variable, as in `var a={0,1}`")?;
+        let mut states = Vec::new();
+        for word in words {
+            let new: Vec<u8> = self
+                .values(word, variables)?
+                .into_iter()
+                .filter(|state| !states.contains(state))
+                .collect();
+            states.extend(new);
+        }
+        if states.is_empty() {
+            return Err(format!("`{name}` has no states"));
+        }
+        variables.insert(name, states);
+        Ok(())
+    }
+
+    fn values(&self, word: &str, variables: &Variables<'_>) -> Parsed<Vec<u8>> {
+        match (variables.get(word), word.parse::<u64>()) {
+            (Some(states), _) => Ok(states.clone()),
+            (_, Ok(state)) if state < self.states.into() => Ok(vec![state as u8]),
+            (_, Ok(state)) => Err(format!("there is no state {state}")),
+            _ => Err(format!("`{word}` is no state, and no variable that has been defined")),
+        }
+    }
+
+    /// A variable that is used twice has one value. As in Golly, those values are tried in their
+    /// own order, and the variable that is first in the alphabet changes fastest.
+    fn add(&mut self, line: &str, variables: &Variables<'_>) -> Parsed<()> {
+        let words: Vec<&str> = match line.bytes().all(|byte| byte.is_ascii_digit()) {
+            true => (0..line.len()).map(|at| &line[at..=at]).collect(),
+            false => words(line).collect(),
+        };
+        let wanted = ring(self.neighbourhood).len() + 2;
+        if words.len() != wanted {
+            return Err(format!("a transition has {wanted} entries here, not {}", words.len()));
+        }
+        let values: Vec<Vec<u8>> =
+            words.iter().map(|word| self.values(word, variables)).collect::<Parsed<_>>()?;
+        let is_repeated = |word: &&str| words.iter().filter(|other| *other == word).count() > 1;
+        let mut bound: Vec<&str> = words
+            .iter()
+            .copied()
+            .filter(is_repeated)
+            .filter(|word| variables.contains_key(word))
+            .collect();
+        bound.sort_unstable();
+        bound.dedup();
+        let output = words[wanted - 1];
+        if values[wanted - 1].len() > 1 && !bound.contains(&output) {
+            return Err(format!("the new state is `{output}`, which is not among the inputs"));
+        }
+        let count: usize = bound.iter().map(|name| variables[name].len()).product();
+        if self.transitions.len() + count > MOST_TRANSITIONS {
+            return Err(format!("the table is over the limit of {MOST_TRANSITIONS} transitions"));
+        }
+        for mut choice in 0..count {
+            let mut sets: Vec<States> =
+                values.iter().map(|states| states.iter().map(|state| 1 << state).sum()).collect();
+            for name in &bound {
+                let states = &variables[name];
+                let uses = sets.iter_mut().zip(&words).filter(|(_, word)| *word == name);
+                uses.for_each(|(set, _)| *set = 1 << states[choice % states.len()]);
+                choice /= states.len();
+            }
+            let next = sets[wanted - 1].trailing_zeros() as u8;
+            self.transitions.push(Transition {
+                centre: sets[0],
+                ring: sets[1..wanted - 1].into(),
+                next,
+            });
+        }
+        Ok(())
+    }
+
+    /// Whether the states of the ring fit these sets, in some symmetry.
+    fn matches(&self, sets: &[States], ring: &[u8]) -> bool {
+        let Symmetry::Turns { count, is_mirrored } = self.symmetry else {
+            // By Hall's theorem the cells can be dealt to the sets, unless those of some states
+            // outnumber the sets that take any of them.
+            let present = ring.iter().fold(0, |all, state| all | 1 << state);
+            return (1..=present).filter(|some: &States| some & !present == 0).all(|some| {
+                let cells = ring.iter().filter(|&&state| some >> state & 1 == 1).count();
+                cells <= sets.iter().filter(|&&set| set & some != 0).count()
+            });
+        };
+        let length = ring.len();
+        let fits = |place: &dyn Fn(usize) -> usize| {
+            (0..length).all(|at| sets[at] >> ring[place(at) % length] & 1 == 1)
+        };
+        (0..length)
+            .step_by(length / count)
+            .any(|turn| fits(&|at| turn + at) || (is_mirrored && fits(&|at| turn + length - at)))
+    }
+}
+
+impl Listing for Table {
+    fn states(&self) -> u8 {
+        self.states
+    }
+
+    fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    fn next(&self, states: [u8; 9]) -> u8 {
+        let around: Vec<u8> = ring(self.neighbourhood).iter().map(|&place| states[place]).collect();
+        let mut possible =
+            self.transitions.iter().filter(|line| line.centre >> states[CENTRE] & 1 == 1);
+        possible
+            .find(|line| self.matches(&line.ring, &around))
+            .map_or(states[CENTRE], |line| line.next)
+    }
+
+    fn diagram(&self) -> Parsed<Diagram> {
+        compile::diagram(self)
+    }
+}
+
+/// The places of the 3×3, in the order of a transition.
+fn ring(neighbourhood: Neighbourhood) -> &'static [usize] {
+    match neighbourhood {
+        Neighbourhood::VonNeumann => &[1, 5, 7, 3],
+        Neighbourhood::Hexagonal => &[1, 5, 8, 7, 3, 0],
+        Neighbourhood::Line => &[3, 5],
+        _ => &[1, 2, 5, 8, 7, 6, 3, 0],
+    }
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || ",={}".contains(c)).filter(|word| !word.is_empty())
+}
+
+fn neighbourhood(name: &str) -> Parsed<Neighbourhood> {
+    match &*name.to_lowercase() {
+        "moore" => Ok(Neighbourhood::Moore),
+        "vonneumann" => Ok(Neighbourhood::VonNeumann),
+        "hexagonal" => Ok(Neighbourhood::Hexagonal),
+        "onedimensional" => Ok(Neighbourhood::Line),
+        _ => Err(format!(
+            "the neighbourhood `{name}` is not Moore, vonNeumann, hexagonal or oneDimensional"
+        )),
+    }
+}
+
+/// For a ring of so many cells.
+fn symmetry(name: &str, length: usize) -> Parsed<Symmetry> {
+    let turns = |count: usize, is_mirrored: bool| Ok(Symmetry::Turns { count, is_mirrored });
+    let lower = name.to_lowercase();
+    let count =
+        lower.strip_prefix("rotate").and_then(|rest| rest.trim_end_matches("reflect").parse().ok());
+    match (&*lower, count) {
+        ("none", _) => turns(1, false),
+        ("permute", _) => Ok(Symmetry::Permute),
+        ("reflect", _) if length == 2 => turns(2, false),
+        ("reflect" | "reflect_horizontal", _) if length != 6 => turns(1, true),
+        (_, Some(count)) if length.is_multiple_of(count) => {
+            turns(count, lower.ends_with("reflect"))
+        }
+        _ => Err(format!("`{name}` is no symmetry of this neighbourhood")),
+    }
+}

@@ -1,0 +1,111 @@
+//! A `@TREE`: nodes that each choose, by the state of one neighbour, among the nodes of the level below.
+
+use super::file::{Line, Listing, Read};
+use super::{Neighbourhood, Parsed, check_states};
+use crate::model::logic::{Diagram, Forks};
+
+const MOST_NODES: usize = 1 << 18;
+
+pub struct Tree {
+    states: u8,
+    /// The places of the 3×3, from the root down.
+    order: &'static [usize],
+    /// Each with its level. Those of level 1 choose among states, and the last is the root.
+    nodes: Vec<(usize, [u32; 8])>,
+}
+
+impl Tree {
+    /// `start` is the number of the line before these.
+    pub fn read(start: usize, lines: &[Line<'_>]) -> Read<Self> {
+        let mut tree = Self { states: 0, order: &[], nodes: Vec::new() };
+        let mut declared = None;
+        for &(number, line) in lines {
+            let read = match line.split_once('=') {
+                Some((key, value)) => tree.declare(key.trim(), value.trim(), &mut declared),
+                None => tree.add(line),
+            };
+            read.map_err(|reason| (number, reason))?;
+        }
+        let last = lines.last().map_or(start, |(number, _)| *number);
+        match (declared, tree.nodes.last()) {
+            (Some(count), _) if count != tree.nodes.len() as u64 => Err((
+                last,
+                format!(
+                    "the tree has {} nodes, and not the {count} that it says",
+                    tree.nodes.len()
+                ),
+            )),
+            (_, Some(&(level, _))) if level == tree.order.len() => Ok(tree),
+            _ => Err((last, "the tree ends before its root".into())),
+        }
+    }
+
+    fn declare(&mut self, key: &str, value: &str, nodes: &mut Option<u64>) -> Parsed<()> {
+        let value: u64 = value.parse().map_err(|_| format!("`{value}` is not a number"))?;
+        match (key, value) {
+            _ if !self.nodes.is_empty() => return Err(format!("`{key}` belongs above the nodes")),
+            ("num_states", _) => self.states = check_states(value)?,
+            ("num_neighbors", 4) => self.order = &[1, 3, 5, 7, 4],
+            ("num_neighbors", 8) => self.order = &[0, 2, 6, 8, 1, 3, 5, 7, 4],
+            ("num_neighbors", _) => return Err("a tree has 4 or 8 neighbours".into()),
+            ("num_nodes", _) => *nodes = Some(value),
+            _ => return Err(format!("`{key}` is none of num_states, num_neighbors and num_nodes")),
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, line: &str) -> Parsed<()> {
+        if self.states == 0 || self.order.is_empty() {
+            return Err("num_states and num_neighbors come before the nodes".into());
+        }
+        if self.nodes.len() == MOST_NODES {
+            return Err(format!("the tree is over the limit of {MOST_NODES} nodes"));
+        }
+        let numbers: Option<Vec<u32>> =
+            line.split_whitespace().map(|word| word.parse().ok()).collect();
+        let numbers = numbers.filter(|numbers| numbers.len() == usize::from(self.states) + 1);
+        let numbers = numbers.ok_or(format!("expected a level and {} numbers", self.states))?;
+        let level = numbers[0] as usize;
+        let mut ways = [0; 8];
+        for (way, &next) in ways.iter_mut().zip(&numbers[1..]) {
+            *way = match self.nodes.get(next as usize) {
+                _ if level == 1 && next >= self.states.into() => {
+                    return Err(format!("there is no state {next}"));
+                }
+                _ if level == 1 => next,
+                Some(&(below, _)) if below + 1 == level && level <= self.order.len() => next,
+                _ => return Err(format!("node {next} is no earlier node of the level below")),
+            };
+        }
+        self.nodes.push((level, ways));
+        Ok(())
+    }
+}
+
+impl Listing for Tree {
+    fn states(&self) -> u8 {
+        self.states
+    }
+
+    fn neighbourhood(&self) -> Neighbourhood {
+        if self.order.len() == 9 { Neighbourhood::Moore } else { Neighbourhood::VonNeumann }
+    }
+
+    fn next(&self, states: [u8; 9]) -> u8 {
+        let below =
+            |node: u32, &place: &usize| self.nodes[node as usize].1[usize::from(states[place])];
+        self.order.iter().fold(self.nodes.len() as u32 - 1, below) as u8
+    }
+
+    fn diagram(&self) -> Parsed<Diagram> {
+        let mut forks = Forks::default();
+        let mut numbers: Vec<u32> = Vec::new();
+        for (index, &(level, ways)) in self.nodes.iter().enumerate() {
+            // No node leads to one of the root's level, and the root must be the last fork.
+            let is_unused = level == self.order.len() && index + 1 < self.nodes.len();
+            let ways = if level == 1 { ways } else { ways.map(|node| numbers[node as usize]) };
+            numbers.push(if is_unused { 0 } else { forks.add(self.order.len() - level, ways) });
+        }
+        Ok(forks.finish(self.order))
+    }
+}

@@ -1,0 +1,62 @@
+//! Brian Silverman's WireWorld, in which electrons run along wires.
+
+use std::fmt;
+
+use super::{Family, Neighbourhood, Parsed, Rule, Surroundings};
+use crate::model::Palette;
+use crate::model::logic::{Builder, CENTRE, Logic};
+
+const HEAD: u8 = 1;
+const TAIL: u8 = 2;
+const WIRE: u8 = 3;
+
+struct WireWorld;
+
+pub fn parse(text: &str) -> Option<Parsed<Rule>> {
+    (text == "WireWorld").then(|| Ok(Rule::of(WireWorld)))
+}
+
+impl Family for WireWorld {
+    fn states(&self) -> u8 {
+        4
+    }
+
+    fn neighbourhood(&self) -> Neighbourhood {
+        Neighbourhood::Moore
+    }
+
+    fn next(&self, around: &Surroundings) -> u8 {
+        match (around.states[CENTRE], around.states.iter().filter(|&&state| state == HEAD).count())
+        {
+            (WIRE, 1 | 2) => HEAD,
+            (HEAD, _) => TAIL,
+            (TAIL | WIRE, _) => WIRE,
+            _ => 0,
+        }
+    }
+
+    fn compile(&self) -> Logic {
+        let builder = Builder::default();
+        let cells = builder.cells();
+        let heads =
+            self.neighbourhood().places().into_iter().map(|at| cells[at][0] & !cells[at][1]);
+        let [ones, twos, fours, _] = builder.count(heads);
+        let [low, high, _] = cells[CENTRE];
+        let fires = low & high & ((ones ^ twos) & !fours);
+        Logic::Gates(builder.finish(&[high, (low | high) & !fires, builder.zero()]))
+    }
+
+    fn is_isotropic(&self) -> bool {
+        true
+    }
+
+    fn palette(&self) -> Option<Palette> {
+        Some(Palette::of_states(&[0, 0x0080ff, 0xffffff, 0xff8000]))
+    }
+}
+
+impl fmt::Display for WireWorld {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("WireWorld")
+    }
+}
