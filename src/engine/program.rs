@@ -26,9 +26,10 @@ const FIRST_FEATURE: usize = 2;
 const FIRST_CELL: usize = FIRST_FEATURE + FEATURES;
 const FIRST_SPARE: usize = FIRST_CELL + 27;
 
+/// A spare cache line keeps the same word of each from falling in the same few sets of the cache.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-#[repr(align(64))]
-struct Register([u32; BATCH]);
+#[repr(C, align(64))]
+struct Register([u32; BATCH], [u32; 16]);
 
 type Registers = [Register; 256];
 
@@ -66,7 +67,8 @@ pub trait Sheet<S: Simd> {
 
 #[derive(Default)]
 pub struct Program {
-    uses_features: bool,
+    /// A bit for each that is used.
+    features: u16,
     uses_parity: bool,
     /// For each plane, a bit for each place of the 3×3 that is used.
     places: [u16; 3],
@@ -95,7 +97,7 @@ impl Program {
         let features = (FIRST_FEATURE as u8..).zip(netlist.features);
         let mut homes: FxHashMap<Source, u8> =
             features.filter_map(|(register, source)| Some((source?, register))).collect();
-        let mut program = Self { uses_features: !homes.is_empty(), ..Self::default() };
+        let mut program = Self::default();
 
         // The last gate that reads each signal. Gates that only the features need have no reader.
         let mut last_reader: FxHashMap<Source, usize> =
@@ -131,7 +133,12 @@ impl Program {
     /// Notes that it is used.
     fn register(&mut self, source: Source, homes: &FxHashMap<Source, u8>) -> u8 {
         match (homes.get(&source), source) {
-            (Some(&register), _) => register,
+            (Some(&register), _) => {
+                if usize::from(register) < FIRST_CELL {
+                    self.features |= 1 << (usize::from(register) - FIRST_FEATURE);
+                }
+                register
+            }
             (_, Source::Cell { place, plane }) => {
                 self.places[usize::from(plane)] |= 1 << place;
                 FIRST_CELL as u8 + 9 * plane + place
@@ -180,18 +187,18 @@ impl Program {
         at: usize,
         registers: &mut Registers,
     ) {
-        let words = at..at + S::u32s::LEN;
-        if self.uses_features {
-            let found = features(sheet.nine(simd, 0, index));
-            for (register, feature) in registers[FIRST_FEATURE..].iter_mut().zip(found) {
-                feature.store_slice(&mut register.0[words.clone()]);
-            }
-        }
         for (plane, &places) in self.places.iter().enumerate() {
-            if places != 0 {
+            let wanted = if plane == 0 { self.features } else { 0 };
+            if places | wanted != 0 {
                 let nine = sheet.nine(simd, plane, index);
-                for (register, cells) in registers[FIRST_CELL + 9 * plane..].iter_mut().zip(nine) {
-                    cells.store_slice(&mut register.0[words.clone()]);
+                keep::<S, 9>(nine, places, &mut registers[FIRST_CELL + 9 * plane..], at);
+                if wanted != 0 {
+                    keep::<S, FEATURES>(
+                        features(nine),
+                        wanted,
+                        &mut registers[FIRST_FEATURE..],
+                        at,
+                    );
                 }
             }
         }
@@ -208,6 +215,21 @@ impl Program {
                 instruction.run(simd, registers);
             }
         });
+    }
+}
+
+/// Stores the `wanted` signals alone, since storing is most of the cost of a fetch.
+#[inline(always)]
+fn keep<S: Simd, const N: usize>(
+    signals: [S::u32s; N],
+    wanted: u16,
+    registers: &mut [Register],
+    at: usize,
+) {
+    for (index, register) in registers[..N].iter_mut().enumerate() {
+        if wanted >> index & 1 == 1 {
+            signals[index].store_slice(&mut register.0[at..][..S::u32s::LEN]);
+        }
     }
 }
 

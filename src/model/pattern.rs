@@ -112,6 +112,7 @@ impl Pattern {
     }
 
     /// With each row of three words changed. Empty cells must stay so.
+    #[cfg(any(test, feature = "window"))]
     pub(crate) fn mapped(&self, mut change: impl FnMut(Point, [u64; 3]) -> [u64; 3]) -> Self {
         let mut mapped = Self::anchored(self.anchor);
         for (corner, block) in self.blocks() {
@@ -144,7 +145,6 @@ impl Pattern {
     }
 
     /// With all but some planes emptied.
-    #[cfg(feature = "window")]
     pub(crate) fn only(self, planes: Colour) -> Self {
         if planes == Colour::WHITE {
             return self;

@@ -7,7 +7,9 @@ use super::desk::{Desk, SoupForm};
 use super::jobs::{Care, Job};
 use crate::engine::{Backend, Run};
 use crate::fault::Result;
-use crate::model::{Board, ColourLaw, Look, NAMED_RULES, Rule, Side, Size, Space, View, World};
+use crate::model::{
+    Board, ColourLaw, Look, NAMED_RULES, Pattern, Point, Rule, Side, Size, Space, View, World,
+};
 use crate::render::{BoardShot, photograph};
 use crate::source::scenario::built_in;
 use crate::source::{Request, Soup};
@@ -20,18 +22,27 @@ pub struct Presets {
     pub pictures: Vec<RgbImage>,
     /// Whether choosing one opens a new board.
     pub starts_soup: bool,
-    drawing: Option<Job<RgbImage>>,
+    drawing: Option<Job<Vec<RgbImage>>>,
 }
 
 impl Presets {
-    /// Goes on to the next picture.
+    /// Goes on to the next few pictures.
     pub fn refresh(&mut self, desk: &mut Desk) {
+        const AT_ONCE: usize = 6;
+        let next = |drawn: usize| &NAMED_RULES[drawn..(drawn + AT_ONCE).min(NAMED_RULES.len())];
         if let Some(drawn) = Job::collect(&mut self.drawing) {
-            self.pictures.push(desk.unless_failed(drawn).unwrap_or_else(|| RgbImage::new(1, 1)));
+            let blanks = vec![RgbImage::new(1, 1); next(self.pictures.len()).len()];
+            self.pictures.extend(desk.unless_failed(drawn).unwrap_or(blanks));
         }
-        if let (None, Some(named)) = (&self.drawing, NAMED_RULES.get(self.pictures.len())) {
-            let draw = async move |_: &_| sample(named.notation).await;
-            self.drawing = Some(desk.jobs.spawn("Drawing a rule", Care::Unseen, draw));
+        if let (None, wanted @ [_, ..]) = (&self.drawing, next(self.pictures.len())) {
+            let draw = async move |_: &_| {
+                let mut pictures = Vec::new();
+                for named in wanted {
+                    pictures.push(sample(named.notation).await?);
+                }
+                Ok(pictures)
+            };
+            self.drawing = Some(desk.jobs.spawn("Drawing the rules", Care::Unseen, draw));
         }
     }
 }
@@ -50,27 +61,40 @@ pub fn fresh_start(notation: &str) -> Result<Request> {
     form.request(World { rule: notation.parse()?, ..World::default() })
 }
 
-/// What becomes of a patch of soup, or the start of a scenario that has the rule's name.
+/// The start of a scenario that has the rule's name, or else what grows under it.
 async fn sample(notation: &str) -> Result<RgbImage> {
     let rule: Rule = notation.parse()?;
-    let (board, generations) = match built_in(notation) {
-        Some(_) => (Request::of(notation).prepare(&[]).await?.into_flat()?.board, 0),
-        None => {
-            let scale = u64::from(rule.reach()).div_ceil(3);
-            let world = World::new(
-                rule,
-                ColourLaw::default(),
-                Space::sized(72 * scale, 44 * scale, "wrap")?,
-            );
-            let patch = if scale > 1 { world.space.size() } else { Size::new(40, 24) };
-            (Board::new(world, Soup::default().fill_under(rule, patch.centred()).await?)?, 32)
+    let mut run = match built_in(notation) {
+        Some(_) => {
+            Request::of(notation).prepare(&[]).await?.into_flat()?.start(&Backend::cpu()).await?
         }
+        None => grown(rule).await?,
     };
-    let mut run = Run::start(&Backend::cpu(), &board, &[]).await?;
-    run.step(generations).await?;
-    let view = View::tiled(rule.tiling(), board.frame(), |all| View::fitted(all, SAMPLE));
+    let space = run.world().space;
+    let whole = space.frame(run.census().await?.bounds);
+    let view = View::tiled(rule.tiling(), whole, |all| View::fitted(all, SAMPLE));
     let look = Look::default().vivid_or(None).under(rule);
-    photograph(&mut run, &BoardShot { look, ..BoardShot::new(view, board.world.space) }).await
+    photograph(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
+}
+
+/// From a few cells if those will do, since a rule that explodes makes only noise of a soup.
+async fn grown(rule: Rule) -> Result<Run> {
+    let scale = u64::from(rule.reach()).div_ceil(3);
+    let world =
+        World::new(rule, ColourLaw::default(), Space::sized(72 * scale, 44 * scale, "wrap")?);
+    let after = async |cells: Pattern, generations: u64| -> Result<Run> {
+        let mut run = Run::start(&Backend::cpu(), &Board::new(world, cells)?, &[]).await?;
+        run.step(generations).await.map(|()| run)
+    };
+    for seeds in ["A11.B11.D!", "2A10.2B10.2D!"].into_iter().filter(|_| !rule.has_states()) {
+        let mut run =
+            after(Board::from_rle(seeds)?.pattern.shifted(Point::new(-12, 0)), 19).await?;
+        if run.census().await?.population.any > 40 {
+            return Ok(run);
+        }
+    }
+    let patch = if scale > 1 { world.space.size() } else { Size::new(40, 24) };
+    after(Soup::default().fill_under(rule, patch.centred()).await?, 32).await
 }
 
 #[cfg(test)]
