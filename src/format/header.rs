@@ -92,6 +92,13 @@ impl<'a> Header<'a> {
                 "this is ambiguous: `#` is a live cell only where the whole file is `#` and `.`";
             self.doubt = Some(text.error_in(line, said));
         }
+        if !line.contains(is_blank)
+            && [",0", ",1", ";0", ";1"].iter().any(|end| line.ends_with(end))
+        {
+            let said =
+                "this is ambiguous: it may be a comment, or a row with a spreadsheet's error in it";
+            self.doubt = Some(text.error_in(line, said));
+        }
         let (word, rest) = split_before(line, is_blank);
         let value = rest.trim_start_matches(is_blank);
         let notes = &mut self.document.notes;

@@ -118,7 +118,9 @@ pub fn read(
     if let Some(doubt) = drawing.doubt.filter(|_| !drawing.has_dots) {
         return Err(doubt);
     }
-    if let Some(doubt) = header.doubt.take().filter(|_| drawing.cells.is_empty()) {
+    if let Some(doubt) =
+        header.doubt.take().filter(|_| drawing.cells.is_empty() || alphabet == Alphabet::Digits)
+    {
         return Err(doubt);
     }
     let document = Document { two_state: drawing.plain == Some(true), ..header.document };

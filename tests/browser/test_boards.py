@@ -29,7 +29,11 @@ BOARDS = [
     ),
     ("scenario=star-wars", ["star-wars"], 9),
     ("scenario=snow", ["snow"], 24),
-    ("soup=60x50&edges=wrap&rule=Bosco", ["soup", "--size", "60x50", "--edges", "wrap", "--rule", "Bosco"], 3),
+    (
+        "soup=60x50&edges=wrap&rule=Bosco",
+        ["soup", "--size", "60x50", "--edges", "wrap", "--rule", "Bosco"],
+        3,
+    ),
     ("scenario=bolide", ["bolide"], 1),
     ("scenario=crossing", ["crossing"], 12),
 ]

@@ -307,7 +307,7 @@ impl Directory {
 
     /// Notes that the engine has rewritten a tile since its last survey. That wakes it.
     pub fn rewritten(&mut self, slot: Slot, census: Census) {
-        debug_assert!(self.age() == 0, "a later survey would not see the edit as a change");
+        assert!(self.age() == 0, "a later survey would not see the edit as a change");
         let entry = &mut self.entries[slot as usize];
         entry.report = Report { census, change: Some(WHOLE_TILE) };
         self.watched.push(slot);
@@ -379,7 +379,7 @@ impl Directory {
         depth: u32,
         reserve: impl AsyncFnOnce(Slot, Slot) -> Result<()>,
     ) -> Result<Vec<Slot>> {
-        debug_assert!(self.can_plan(depth));
+        assert!(self.can_plan(depth));
         let only_depth = self.shows_sleepers(depth).then_some(depth);
         let mut watched = match only_depth {
             Some(_) => self.watched.clone(),

@@ -74,6 +74,7 @@ fn any_markup_around_any_format_is_left_out() {
 #[test]
 fn text_never_becomes_an_empty_board_unless_it_says_so() {
     assert_refused("#N Block\n##.\n##.\n...\n", "ambiguous");
+    assert_refused("#N/A,1,0\n0,0,1\n1,1,1\n", "ambiguous");
     assert_refused("x = 3, y = 3\n", "cut off");
     assert_refused("#MCell 4.20\n#GAME Margolus\n#RULE MS,D0;8\n#L A\n", "Margolus");
     for text in ["x = 0, y = 0\n!", "...\n...\n", "0,0,0\n"] {

@@ -189,7 +189,7 @@ impl Builder {
     }
 
     pub(super) fn finish_noting(&self, outputs: &[Wire<'_>], features: &[Wire<'_>]) -> Netlist {
-        debug_assert!(outputs.iter().all(|wire| !wire.is_negated));
+        assert!(outputs.iter().all(|wire| !wire.is_negated));
         let mut moved = FxHashMap::default();
         let mut gates = Vec::new();
         let outputs = outputs.iter().map(|wire| self.keep(wire.source, &mut moved, &mut gates));
