@@ -62,6 +62,8 @@ class Tab:
 
     def revealed(self):
         expect(self.page.locator("body")).to_have_attribute("data-state", "playing")
+        # The keyboard reaches the canvas only once the first frame has ended.
+        self.frames()
         return self
 
     def follow(self, link):
