@@ -102,6 +102,7 @@ fn is_tag(text: &str) -> bool {
     name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
         && text.ends_with([']', '>'])
         && !text.contains('.')
+        && !text.ends_with("]]")
 }
 
 fn is_script(line: &str) -> bool {

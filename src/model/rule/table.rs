@@ -150,8 +150,10 @@ impl Table {
             return Err(format!("the table is over the limit of {MOST_TRANSITIONS} transitions"));
         }
         for mut choice in 0..count {
-            let mut sets: Vec<States> =
-                values.iter().map(|states| states.iter().map(|state| 1 << state).sum()).collect();
+            let mut sets: Vec<States> = values
+                .iter()
+                .map(|states| states.iter().map(|state| 1 << state).sum::<u8>())
+                .collect();
             for name in &bound {
                 let states = &variables[name];
                 let uses = sets.iter_mut().zip(&words).filter(|(_, word)| *word == name);
