@@ -107,7 +107,7 @@ fn palette(lines: &[Line<'_>], states: u8) -> Palette {
     let packed = |levels: &[u8]| u32::from_be_bytes([0, levels[0], levels[1], levels[2]]);
     for (_, line) in lines {
         let numbers: Vec<u8> =
-            line.split_whitespace().map_while(|word| word.parse().ok()).collect();
+            line.split_whitespace().map_while(|word| word.parse::<u8>().ok()).collect();
         match numbers[..] {
             [_, _, _, _, _, _] => {
                 let gradient = Palette::gradient([packed(&numbers), packed(&numbers[3..])], states);
