@@ -92,7 +92,8 @@ impl<'a> Header<'a> {
                 "this is ambiguous: `#` is a live cell only where the whole file is `#` and `.`";
             self.doubt = Some(text.error_in(line, said));
         }
-        if !line.contains(is_blank)
+        if self.doubt.is_none()
+            && !line.contains(is_blank)
             && [",0", ",1", ";0", ";1"].iter().any(|end| line.ends_with(end))
         {
             let said =

@@ -47,10 +47,7 @@ pub fn without_markup(text: &Text) -> Option<String> {
 
 /// The lines from a fence that comes before any cells up to the one that closes it, with its marks.
 fn fenced(lines: &[&str]) -> Option<(std::ops::Range<usize>, Option<[&'static str; 2]>)> {
-    let is_rle = |line: &str| {
-        rle::is_size_line(line) || (rle::looks_like_cells(line) && line.contains(['$', '!']))
-    };
-    let before = lines.iter().enumerate().take_while(|(_, line)| !is_rle(line));
+    let before = lines.iter().enumerate().take_while(|(_, line)| !rle::starts_rle(line));
     let (first, fence) =
         before.filter(|(_, line)| !is_comment(line)).find_map(|(index, line)| {
             Some((index, FENCES.into_iter().find(|[open, _]| find(line, open).is_some())?))

@@ -150,6 +150,7 @@ impl Drawing {
             self.doubt_blank(text, line);
         }
         let mut cell = self.next;
+        let has_dividers = row.contains(is_divider);
         let mut count: i64 = 0;
         // Whether there has been no cell since the last comma.
         let mut is_bare = true;
@@ -180,7 +181,7 @@ impl Drawing {
                     // One who writes 1 for a live cell has 0 for an empty one.
                     let is_spacing =
                         self.alphabet == Alphabet::Digits && !row[..offset].ends_with(is_blank);
-                    if !is_spacing && !row.contains(is_divider) {
+                    if !is_spacing && !has_dividers {
                         self.doubt_blank(text, &row[offset..]);
                     }
                     continue;

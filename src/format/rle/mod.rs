@@ -30,6 +30,11 @@ pub fn looks_like_cells(line: &str) -> bool {
         && runs.chars().all(|c| is_usual(c) || is_blank(c) || (has_rows && c.is_ascii_lowercase()))
 }
 
+/// Whether a line is a size line, or cells that can be nothing else.
+pub fn starts_rle(line: &str) -> bool {
+    is_size_line(line) || (looks_like_cells(line) && line.contains(['$', '!']))
+}
+
 pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
     let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
     let start = read_preamble(&text, &mut header)?;
@@ -61,8 +66,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
 
 /// Reads the size line, and takes any prose above it for comments. Gives where the cells start.
 fn read_preamble(text: &Text, header: &mut Header<'_>) -> Result<usize> {
-    let is_cells = |line: &str| looks_like_cells(line) && line.contains(['$', '!']);
-    let first = text.lines().find(|line| is_size_line(line) || is_cells(line));
+    let first = text.lines().find(|line| starts_rle(line));
     let size_line = first.filter(|line| is_size_line(line)).map_or(0, |line| text.offset_of(line));
     let mut prose = 0_u64;
     let mut start = text.contents.len();
