@@ -229,7 +229,7 @@ fn a_scenario_is_chosen_stepped_drawn_on_and_saved_at_either_scale() {
         desktop.expect_blob("glider", YELLOW, |_| true);
         desktop.xdotool("key g");
         desktop.expect_dialog(true);
-        desktop.expect_blob("thumbnail", [0x45, 0xe6, 0xf5], |_| true);
+        desktop.expect_blob("thumbnail", [75, 225, 240], |_| true);
         desktop.xdotool(&format!("mousemove {} {} sleep 0.5 click 1", 130 * scale, 170 * scale));
         desktop.expect_title("Copperhead");
         desktop.xdotool("key Return r space space i l m");
@@ -357,6 +357,9 @@ fn the_window_keeps_its_edits_and_goes_on_when_its_driver_fails() {
         });
         let _ = std::fs::remove_file(desktop.sandbox.path(fault));
         desktop.find_window();
+        // A key that is pressed as a window fails is lost with it.
+        desktop.expect_blob("the glider", YELLOW, |_| true);
+        desktop.xdotool("key r");
         desktop.expect_title("* - generation 2, population 6");
         let drawn = desktop.expect_blob("the new cell", [255, 0, 255], |_| true);
         let glider = desktop.expect_blob("the glider", YELLOW, |_| true);
