@@ -273,7 +273,11 @@ impl<L: Playable> Playback<L> {
         let Some(to) = to else { return Ok(()) };
         self.pause();
         self.pace.rewind_from(self.session.generation());
-        self.session.seek(to).await?;
+        // A GPU may fail on the way, and the step back or the undo is then the CPU's to make.
+        if let Err(fault) = self.session.seek(to).await {
+            self.recover(Err(fault)).await?;
+            self.session.seek(to).await?;
+        }
         self.pace.goal = to.generation;
         self.news.status.fault = None;
         Ok(())
