@@ -1,11 +1,12 @@
 //! Runs any netlist on the CPU, with no code generated.
 //!
-//! A *register* holds one signal for a batch of 4,096 cells, and an instruction applies one gate to
+//! A *register* holds one signal for a batch of 4,608 cells, and an instruction applies one gate to
 //! three registers, so the cost of choosing the gate is shared among many vectors. Each of the 38
 //! gates that there are, the order of inputs aside, has its own compiled loop. An isotropic rule's
 //! features are worked out by compiled code as the cells are fetched, which leaves it few instructions.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 use rustc_hash::FxHashMap;
@@ -16,8 +17,9 @@ use crate::model::logic::{
 };
 use crate::model::set_bits;
 
-/// The words in a register.
-const BATCH: usize = 128;
+/// The words in a register: nine of the widest vectors, which is once across a window. An odd number of
+/// cache lines also keeps the same word of each register from falling in the same few sets of the cache.
+const BATCH: usize = 144;
 
 /// The first registers: one that stays zero, the generation's parity, the features, and the cells.
 const ZERO: u8 = 0;
@@ -26,10 +28,9 @@ const FIRST_FEATURE: usize = 2;
 const FIRST_CELL: usize = FIRST_FEATURE + FEATURES;
 const FIRST_SPARE: usize = FIRST_CELL + 27;
 
-/// A spare cache line keeps the same word of each from falling in the same few sets of the cache.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-struct Register([u32; BATCH], [u32; 16]);
+struct Register([u32; BATCH]);
 
 type Registers = [Register; 256];
 
@@ -59,10 +60,36 @@ impl Code {
 pub trait Sheet<S: Simd> {
     fn vectors(&self) -> usize;
 
-    /// A vector of a plane's cells and those around them, in reading order.
-    fn nine(&self, simd: S, plane: usize, index: usize) -> [S::u32s; 9];
+    /// Gives the intake one batch of a plane's vectors, in order.
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, intake: Intake<'_>);
 
-    fn put(&mut self, plane: usize, index: usize, next: S::u32s);
+    /// Takes the next generation of those vectors.
+    fn put(&mut self, plane: usize, batch: Range<usize>, next: &[u32]);
+}
+
+/// Puts one plane's cells into the registers, a vector after another.
+pub struct Intake<'a> {
+    registers: &'a mut Registers,
+    first_cell: usize,
+    /// A bit for each that is wanted.
+    places: u16,
+    features: u16,
+    word: usize,
+}
+
+impl Intake<'_> {
+    /// Takes a vector of cells and those around them, in reading order.
+    #[inline(always)]
+    pub fn take<S: Simd>(&mut self, nine: [S::u32s; 9]) {
+        if self.places != 0 {
+            keep::<S, 9>(nine, self.places, &mut self.registers[self.first_cell..], self.word);
+        }
+        if self.features != 0 {
+            let registers = &mut self.registers[FIRST_FEATURE..];
+            keep::<S, FEATURES>(features(nine), self.features, registers, self.word);
+        }
+        self.word += S::u32s::LEN;
+    }
 }
 
 #[derive(Default)]
@@ -161,47 +188,23 @@ impl Program {
         }
         let mut first = 0;
         while first < sheet.vectors() {
-            let count = (sheet.vectors() - first).min(BATCH / lanes);
-            for index in 0..count {
-                self.fetch(simd, sheet, first + index, index * lanes, &mut registers);
-            }
-            self.run(simd.level(), &mut registers, count * lanes);
-            for (plane, &output) in self.outputs.iter().enumerate() {
-                for index in 0..count {
-                    let words = &registers[usize::from(output)].0[index * lanes..][..lanes];
-                    sheet.put(plane, first + index, S::u32s::from_slice(simd, words));
+            let batch = first..sheet.vectors().min(first + BATCH / lanes);
+            for (plane, &places) in self.places.iter().enumerate() {
+                let features = if plane == 0 { self.features } else { 0 };
+                if places | features != 0 {
+                    let first_cell = FIRST_CELL + 9 * plane;
+                    let intake =
+                        Intake { registers: &mut registers, first_cell, places, features, word: 0 };
+                    sheet.fetch(simd, plane, batch.clone(), intake);
                 }
             }
-            first += count;
+            self.run(simd.level(), &mut registers, batch.len() * lanes);
+            for (plane, &output) in self.outputs.iter().enumerate() {
+                sheet.put(plane, batch.clone(), &registers[usize::from(output)].0);
+            }
+            first = batch.end;
         }
         REGISTERS.set(Some(registers));
-    }
-
-    /// Puts one vector's inputs into the registers, from word `at`.
-    #[inline(always)]
-    fn fetch<S: Simd>(
-        &self,
-        simd: S,
-        sheet: &impl Sheet<S>,
-        index: usize,
-        at: usize,
-        registers: &mut Registers,
-    ) {
-        for (plane, &places) in self.places.iter().enumerate() {
-            let wanted = if plane == 0 { self.features } else { 0 };
-            if places | wanted != 0 {
-                let nine = sheet.nine(simd, plane, index);
-                keep::<S, 9>(nine, places, &mut registers[FIRST_CELL + 9 * plane..], at);
-                if wanted != 0 {
-                    keep::<S, FEATURES>(
-                        features(nine),
-                        wanted,
-                        &mut registers[FIRST_FEATURE..],
-                        at,
-                    );
-                }
-            }
-        }
     }
 
     /// Only the first so many `words` are wanted.

@@ -5,24 +5,10 @@ use std::ops::Range;
 use fearless_simd::{Simd, SimdBase};
 
 use super::window::{DEALT, MARGINS, Window};
-use crate::engine::program::Sheet;
+use crate::engine::program::{Intake, Sheet};
 
 /// The words across a window.
 const SPAN: usize = MARGINS + 1;
-
-/// For each word, those that hold the cells to its left and right. The first and last words and the
-/// margins take theirs from two, as [`Dealt::nine`] does.
-const BESIDE: [[usize; 2]; MARGINS] = {
-    let mut beside = [[0; 2]; MARGINS];
-    let mut card = 0;
-    while card < MARGINS {
-        beside[DEALT[card]] = [DEALT[(card + MARGINS - 1) % MARGINS], DEALT[(card + 1) % MARGINS]];
-        card += 1;
-    }
-    beside
-};
-const FIRST: usize = DEALT[0];
-const LAST: usize = DEALT[MARGINS - 1];
 
 /// Some rows of windows that have been dealt, which are whole vectors.
 pub struct Dealt<'a> {
@@ -62,6 +48,22 @@ fn down<S: Simd>([a, b, c]: Three<S>, after: Three<S>) -> Three<S> {
     [a >> 1 | after[0] << 31, b >> 1 | after[1] << 31, c >> 1 | after[2] << 31]
 }
 
+#[inline(always)]
+fn nine<S: Simd>(west: Three<S>, own: Three<S>, east: Three<S>) -> [S::u32s; 9] {
+    [west[0], own[0], east[0], west[1], own[1], east[1], west[2], own[2], east[2]]
+}
+
+impl Dealt<'_> {
+    /// The first row of each time that a batch goes across the window.
+    #[inline(always)]
+    fn rows_of(&self, batch: Range<usize>, lanes: usize) -> impl Iterator<Item = usize> + use<> {
+        let first = self.rows.start;
+        (batch.start / SPAN..batch.end / SPAN).map(move |crossing| first + crossing * lanes)
+    }
+}
+
+/// Across a window come the words in the order of their cells, and then the margins. So each word is
+/// loaded once, and serves three vectors.
 impl<S: Simd> Sheet<S> for Dealt<'_> {
     #[inline(always)]
     fn vectors(&self) -> usize {
@@ -69,31 +71,33 @@ impl<S: Simd> Sheet<S> for Dealt<'_> {
     }
 
     #[inline(always)]
-    fn nine(&self, simd: S, plane: usize, index: usize) -> [S::u32s; 9] {
-        let (word, row) = (index % SPAN, self.rows.start + index / SPAN * S::u32s::LEN);
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut intake: Intake<'_>) {
         let words = &self.from[plane].0;
-        let own = three(simd, &words[word], row);
-        let (west, east) = if word == MARGINS {
-            (
-                up::<S>(own, three(simd, &words[LAST], row)),
-                down::<S>(own, three(simd, &words[FIRST], row)),
-            )
-        } else {
-            let west = three(simd, &words[BESIDE[word][0]], row);
-            let east = three(simd, &words[BESIDE[word][1]], row);
-            match word {
-                FIRST => (up::<S>(west, three(simd, &words[MARGINS], row)), east),
-                LAST => (west, down::<S>(east, three(simd, &words[MARGINS], row))),
-                _ => (west, east),
+        for row in self.rows_of(batch, S::u32s::LEN) {
+            let margins = three(simd, &words[MARGINS], row);
+            let first = three(simd, &words[DEALT[0]], row);
+            let mut west = up::<S>(three(simd, &words[DEALT[MARGINS - 1]], row), margins);
+            let mut own = first;
+            for &word in &DEALT[1..] {
+                let east = three(simd, &words[word], row);
+                intake.take::<S>(nine::<S>(west, own, east));
+                (west, own) = (own, east);
             }
-        };
-        [west[0], own[0], east[0], west[1], own[1], east[1], west[2], own[2], east[2]]
+            intake.take::<S>(nine::<S>(west, own, down::<S>(first, margins)));
+            intake.take::<S>(nine::<S>(up::<S>(margins, own), margins, down::<S>(margins, first)));
+        }
     }
 
     #[inline(always)]
-    fn put(&mut self, plane: usize, index: usize, next: S::u32s) {
-        let (word, row) = (index % SPAN, self.rows.start + index / SPAN * S::u32s::LEN);
-        next.store_slice(&mut self.to[plane].0[word][row..][..S::u32s::LEN]);
+    fn put(&mut self, plane: usize, batch: Range<usize>, next: &[u32]) {
+        let lanes = S::u32s::LEN;
+        for (row, next) in self.rows_of(batch, lanes).zip(next.chunks_exact(SPAN * lanes)) {
+            for place in 0..SPAN {
+                let word = DEALT.get(place).copied().unwrap_or(MARGINS);
+                self.to[plane].0[word][row..][..lanes]
+                    .copy_from_slice(&next[place * lanes..][..lanes]);
+            }
+        }
     }
 }
 
@@ -104,15 +108,18 @@ impl<S: Simd> Sheet<S> for Tape<'_> {
     }
 
     #[inline(always)]
-    fn nine(&self, simd: S, plane: usize, index: usize) -> [S::u32s; 9] {
-        let row = self.rows.start + index * S::u32s::LEN;
-        let [a, b, c] = three(simd, self.from[plane].0.as_flattened(), row);
-        [a << 1, a, a >> 1, b << 1, b, b >> 1, c << 1, c, c >> 1]
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut intake: Intake<'_>) {
+        for index in batch {
+            let row = self.rows.start + index * S::u32s::LEN;
+            let [a, b, c] = three(simd, self.from[plane].0.as_flattened(), row);
+            intake.take::<S>([a << 1, a, a >> 1, b << 1, b, b >> 1, c << 1, c, c >> 1]);
+        }
     }
 
     #[inline(always)]
-    fn put(&mut self, plane: usize, index: usize, next: S::u32s) {
-        let row = self.rows.start + index * S::u32s::LEN;
-        next.store_slice(&mut self.to[plane].0.as_flattened_mut()[row..][..S::u32s::LEN]);
+    fn put(&mut self, plane: usize, batch: Range<usize>, next: &[u32]) {
+        let (first, words) =
+            (self.rows.start + batch.start * S::u32s::LEN, batch.len() * S::u32s::LEN);
+        self.to[plane].0.as_flattened_mut()[first..][..words].copy_from_slice(&next[..words]);
     }
 }

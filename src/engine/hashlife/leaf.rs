@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::shelf::Square;
 use crate::engine::circuit::{ALIVE, Circuit, Column, Sum2, next_cells, with_circuit};
-use crate::engine::program::{Code, Program, Sheet};
+use crate::engine::program::{Code, Intake, Program, Sheet};
 
 /// Bit 0 is leftmost.
 pub type Row = u32;
@@ -223,16 +223,22 @@ impl<S: Simd> Sheet<S> for Planes<'_> {
     }
 
     #[inline(always)]
-    fn nine(&self, simd: S, plane: usize, index: usize) -> [S::u32s; 9] {
-        let [above, own, below] =
-            three(simd, &self.from[plane], self.rows.start + index * S::u64s::LEN);
-        let [above, own, below] = [abreast::<S>(above), abreast::<S>(own), abreast::<S>(below)];
-        [above[0], above[1], above[2], own[0], own[1], own[2], below[0], below[1], below[2]]
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut intake: Intake<'_>) {
+        for index in batch {
+            let [above, own, below] =
+                three(simd, &self.from[plane], self.rows.start + index * S::u64s::LEN);
+            let [above, own, below] = [abreast::<S>(above), abreast::<S>(own), abreast::<S>(below)];
+            intake.take::<S>([
+                above[0], above[1], above[2], own[0], own[1], own[2], below[0], below[1], below[2],
+            ]);
+        }
     }
 
     #[inline(always)]
-    fn put(&mut self, plane: usize, index: usize, next: S::u32s) {
-        let row = self.rows.start + index * S::u64s::LEN;
-        next.bitcast::<S::u64s>().store_slice(&mut self.to[plane][row..][..S::u64s::LEN]);
+    fn put(&mut self, plane: usize, batch: Range<usize>, next: &[u32]) {
+        let first = self.rows.start + batch.start * S::u64s::LEN;
+        let rows: &mut [u32] =
+            bytemuck::cast_slice_mut(&mut self.to[plane][first..][..batch.len() * S::u64s::LEN]);
+        rows.copy_from_slice(&next[..rows.len()]);
     }
 }
