@@ -25,7 +25,6 @@ pub fn short(number: u128) -> String {
 }
 
 /// A number of things a second.
-#[cfg(feature = "window")]
 pub fn rate(rate: f64) -> String {
     if rate < 9.95 { format!("{rate:.1}") } else { short(rate.round() as u128) }
 }

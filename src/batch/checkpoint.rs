@@ -1,24 +1,19 @@
 //! `--checkpoint FILE`: the board, saved every so often, for a run that is killed to go on from.
 
-use std::fs::File;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use rustc_hash::FxHasher;
 
 use super::Observer;
+use super::keeper::Keeper;
 use crate::engine::{Lattice, Run};
 use crate::export::{Export, Exportable, Kind, Options};
 use crate::fault::{Fault, Result};
-use crate::format::{Notes, Place, Scratch};
+use crate::format::{Notes, Place};
 use crate::model::{Board, Move, Volume, scrambled};
 use crate::source::{Opened, Request, Setup};
 use crate::words;
-
-/// Saves are at least this far apart, and take at most a twentieth of the time.
-const INTERVAL: Duration = Duration::from_secs(5);
-const RUNNING_TO_SAVING: u32 = 20;
 
 /// Starts the comment that tells a run from others.
 const MARK: &str = "Checkpoint of run";
@@ -64,9 +59,7 @@ pub struct Checkpoint {
     export: Export,
     /// The source's own, and the mark.
     notes: Notes,
-    due: Instant,
-    /// Keeps other runs out. It is on a file beside the checkpoint, which is itself replaced at each save.
-    _lock: (Scratch, File),
+    keeper: Keeper,
 }
 
 impl Checkpoint {
@@ -88,14 +81,7 @@ impl Checkpoint {
             )));
         }
         let export = Export::to(path, Options::default())?;
-        let hidden = format!(".{}.lock", real.file_name().unwrap_or_default().display());
-        let lock = Scratch::lock(real.with_file_name(hidden))
-            .map_err(|cause| Fault::input(format!("cannot lock {name}: {cause}")))?
-            .ok_or_else(|| {
-                Fault::input(format!(
-                    "{name} is in use by another run; name another file, or stop that one"
-                ))
-            })?;
+        let keeper = Keeper::claim(path, &real)?;
         let mut notes = setup.notes.clone();
         let mark = format!("{MARK} {:016x}", L::fingerprint(setup));
         // A checkpoint that is run as a source starts a new run, which may be kept in the same file.
@@ -113,17 +99,13 @@ impl Checkpoint {
                 words::grouped(generation)
             ));
         }
-        Ok(Self { export, notes, due: Instant::now(), _lock: lock })
+        Ok(Self { export, notes, keeper })
     }
 
     /// Saves the board if it is time, or if this is the end.
     pub async fn keep<L: Resumable>(&mut self, run: &mut Run<L>, is_last: bool) -> Result<()> {
-        let began = Instant::now();
-        if is_last || began >= self.due {
-            self.export.save(run, &self.notes, Vec::new()).await?;
-            self.due = Instant::now() + INTERVAL.max(began.elapsed() * RUNNING_TO_SAVING);
-        }
-        Ok(())
+        let save = async || self.export.save(run, &self.notes, Vec::new()).await.map(drop);
+        self.keeper.keep(is_last, save).await
     }
 }
 

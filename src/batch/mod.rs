@@ -1,6 +1,8 @@
 //! A run from its source to its files, with nobody watching: what `lifeplus run` does, less the printing.
 
 mod checkpoint;
+mod hauling;
+mod keeper;
 mod rescue;
 
 use std::ops::ControlFlow;
@@ -8,6 +10,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use self::checkpoint::{Checkpoint, Resumable};
+pub use self::hauling::Hauling;
 use crate::engine::{Backend, Lattice, Run, generation_after};
 use crate::export::{Export, Kind};
 use crate::fault::{Cause, Fault, Result};

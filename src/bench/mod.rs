@@ -4,6 +4,7 @@ mod baseline;
 pub mod boards;
 mod fractal;
 mod host;
+mod search;
 mod timing;
 mod volume;
 

@@ -18,6 +18,7 @@ use crate::viewer::frame_times::{self, FrameTimes};
 use crate::words;
 
 const SPEED: &str = "colour cells a second";
+const SOUPS: &str = "soups a second";
 const FRAME_TIME: &str = "seconds a frame";
 
 /// Time the engines against a one-cell-an-invocation shader; exits 1 if any results differ
@@ -36,6 +37,9 @@ pub struct Arguments {
     /// Instead, time a rule of each family against Conway's
     #[arg(long, group = "instead")]
     rules: bool,
+    /// Instead, time soup searches, and the host's share of one on the GPU
+    #[arg(long, group = "instead", conflicts_with = "size")]
+    search: bool,
     /// Instead, time a window's frames while it pans over a running soup [default: 16384x16384]
     #[arg(long, group = "instead")]
     window: bool,
@@ -70,6 +74,8 @@ struct Report {
     bytes_per_cell: Option<f64>,
     /// The host's, for each tile in each pass of the GPU engine.
     host_seconds: Option<f64>,
+    /// The host's, for each soup of a search on the GPU.
+    host_seconds_a_soup: Option<f64>,
     /// The share of its speed with no window that the GPU engine keeps in one.
     window_share: Option<f64>,
     unit: &'static str,
@@ -94,6 +100,7 @@ impl Report {
             equal: outcome.equal,
             bytes_per_cell: None,
             host_seconds: None,
+            host_seconds_a_soup: None,
             window_share: None,
             unit,
             results: outcome.figures,
@@ -166,6 +173,13 @@ impl Arguments {
             }
             _ if self.scaling => Ok(Report::new(&first, size, SPEED, bench.scaling()?)),
             _ if self.rules => Ok(Report::new(&first, size, SPEED, bench.families()?)),
+            _ if self.search => {
+                let (outcome, host_seconds_a_soup) = bench.searches()?;
+                Ok(Report {
+                    host_seconds_a_soup,
+                    ..Report::new(&first, Size::new(16, 16), SOUPS, outcome)
+                })
+            }
             _ if self.settled => Ok(Report::new(&first, size, SPEED, bench.settled()?)),
             _ => {
                 if self.size.is_none_or(|size| size.1.is_some()) {
@@ -250,8 +264,11 @@ fn remember(destination: &Destination, gpu: &Gpu, shape: Shape) -> Result<()> {
 }
 
 fn print(report: &Report) -> Result<()> {
-    let (heading, scale) =
-        if report.unit == SPEED { ("10⁹ colour cells/s", 1e-9) } else { ("a frame, ms", 1e3) };
+    let (heading, scale) = match report.unit {
+        SPEED => ("10⁹ colour cells/s", 1e-9),
+        SOUPS => ("1,000 soups/s", 1e-3),
+        _ => ("a frame, ms", 1e3),
+    };
     console::print_with(|out| {
         if let (Some(adapter), Some(shape)) = (&report.adapter, &report.shape) {
             writeln!(out, "gpu: {adapter}, {shape}")?;
@@ -287,6 +304,14 @@ fn print(report: &Report) -> Result<()> {
         }
         if let Some(seconds) = report.host_seconds {
             writeln!(out, "The host spends {:.0} ns on each tile in each pass.", seconds * 1e9)?;
+        }
+        if let Some(seconds) = report.host_seconds_a_soup {
+            writeln!(
+                out,
+                "\nThe host is busy for {:.1}% of a search on gpu, and could keep up with {} soups a second.",
+                100.0 * seconds * report.results[0].value,
+                words::rate(seconds.recip())
+            )?;
         }
         if let Some(share) = report.window_share {
             writeln!(

@@ -3,6 +3,7 @@
 mod adapters;
 mod analyse;
 mod bench;
+mod census;
 mod compare;
 mod console;
 mod figures;
@@ -17,6 +18,7 @@ mod predecessor;
 mod rules;
 mod run;
 mod scenarios;
+mod search;
 mod steer;
 mod suggestions;
 mod watch;
@@ -52,6 +54,8 @@ enum Command {
     Run(Box<run::Arguments>),
     Compare(compare::Arguments),
     Analyse(analyse::Arguments),
+    Census(census::Arguments),
+    Search(search::Arguments),
     Predecessor(predecessor::Arguments),
     Steer(steer::Arguments),
     Play(play::Arguments),
@@ -117,7 +121,14 @@ pub fn main() -> ExitCode {
     // hand it over and be woken. A window's thread has other things to do.
     if matches!(
         arguments.command,
-        Some(Command::Run(_) | Command::Compare(_) | Command::Analyse(_) | Command::Steer(_))
+        Some(
+            Command::Run(_)
+                | Command::Compare(_)
+                | Command::Analyse(_)
+                | Command::Census(_)
+                | Command::Search(_)
+                | Command::Steer(_)
+        )
     ) {
         // It fails only if there is a pool already, which will serve.
         _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
@@ -127,6 +138,8 @@ pub fn main() -> ExitCode {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Compare(compare)) => compare.execute(),
         Some(Command::Analyse(analyse)) => analyse.execute(),
+        Some(Command::Census(census)) => census.execute(),
+        Some(Command::Search(search)) => search.execute(),
         Some(Command::Predecessor(predecessor)) => predecessor.execute(),
         Some(Command::Steer(steer)) => steer.execute(),
         Some(Command::Play(play)) => play.execute(),

@@ -17,11 +17,10 @@ use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, Spo
 use crate::source::recipe::{ARRANGEMENTS, Arrangement, Digits, MOST_BITS, SEEDS, Seed};
 use crate::source::{Ingredients, Layer, Opened, Request, Setup, Soup, VolumeOptions};
 
-pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, the name of a scenario or a figure, `empty`, or `soup`";
+pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, the name of a scenario or a figure, an apgcode, `empty`, or `soup`";
 
 #[derive(Args, Clone)]
-#[command(next_help_heading = "World (these override the source's own)")]
-pub struct WorldOptions {
+pub struct LawOptions {
     /// A name from `lifeplus rules`, a notation such as B36/S23, B2-a/S12 or 345/2/4, or a .rule
     /// file; for a volume, 3D4,5/5 or 5766
     #[arg(long)]
@@ -40,6 +39,13 @@ pub struct WorldOptions {
     #[arg(long, value_name = "KIND[,SIDE=KIND]...")]
     #[arg(hide_possible_values = true, value_parser = Suggesting::<Edges>::names(Side::ALL.map(Side::name)))]
     edges: Option<Edges>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "World (these override the source's own)")]
+pub struct WorldOptions {
+    #[command(flatten)]
+    laws: LawOptions,
     /// The colour of a two-state source's cells [default: white]
     #[arg(long, value_name = "NAME")]
     #[arg(hide_possible_values = true, value_parser = Suggesting::<Colour>::names(Colour::LIVE.map(Colour::name)))]
@@ -139,30 +145,31 @@ fn density(text: &str) -> Result<f64, Error> {
     )
 }
 
-impl WorldOptions {
+impl LawOptions {
     pub fn request(&self, source: PathBuf) -> Request {
-        let Self {
-            rule, size, colour, seed, density, dither, invert, trust, layers, moves, ..
-        } = self.clone();
-        let (Either(rule, solid_rule), rule_name) = match rule {
+        let (Either(rule, solid_rule), rule_name) = match self.rule.clone() {
             Some(RuleOption::Known(either)) => (either, None),
             Some(RuleOption::Sought(name)) => (Either(None, None), Some(name)),
             None => (Either(None, None), None),
         };
-        let Either(size, extent) = size.unwrap_or(Either(None, None));
-        let overrides = Overrides { rule, law: self.colours, size, edges: self.edges };
-        let volume = VolumeOptions {
-            size: extent,
-            rule: solid_rule,
-            moves: moves.iter().filter_map(|made| made.1).collect(),
-        };
-        let moves = moves.iter().filter_map(|made| made.0).collect();
-        let FractalOptions { digits, shift, levels, arrangement, figure } = self.fractal.clone();
+        let Either(size, extent) = self.size.unwrap_or(Either(None, None));
         Request {
-            contents: None,
-            source,
-            overrides,
+            overrides: Overrides { rule, law: self.colours, size, edges: self.edges },
             rule_name,
+            volume: VolumeOptions { size: extent, rule: solid_rule, moves: Vec::new() },
+            ..Request::of(source)
+        }
+    }
+}
+
+impl WorldOptions {
+    pub fn request(&self, source: PathBuf) -> Request {
+        let Self { laws, colour, seed, density, dither, invert, trust, layers, moves, fractal } =
+            self.clone();
+        let FractalOptions { digits, shift, levels, arrangement, figure } = fractal;
+        let mut request = laws.request(source);
+        request.volume.moves = moves.iter().filter_map(|made| made.1).collect();
+        Request {
             colour,
             seed,
             density,
@@ -170,9 +177,9 @@ impl WorldOptions {
             invert,
             trust,
             layers,
-            moves,
-            volume,
+            moves: moves.iter().filter_map(|made| made.0).collect(),
             fractal: Ingredients { figure, digits, shift, levels, arrangement },
+            ..request
         }
     }
 }

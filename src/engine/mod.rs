@@ -31,6 +31,7 @@ pub use backend::{Backend, EngineKind};
 pub use circuit::add3;
 pub use coverage::Coverage;
 pub use lattice::Lattice;
+pub use reference::step_population;
 pub use run::{Run, advanced, generation_after};
 #[cfg(not(target_family = "wasm"))]
 pub use simulation::Simulation;

@@ -162,7 +162,8 @@ impl Neighbours {
     }
 }
 
-fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
+/// One generation of cells that all count as each other's neighbours, whatever their colours.
+pub fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
     let neighbours = count_neighbours(world, cells);
     let rule = world.rule.as_written();
     let has_states = world.rule.has_states();

@@ -7,6 +7,7 @@ mod framing;
 mod kind;
 mod recording;
 mod schedule;
+mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 pub use film::{Timing, write_png};
 pub use framing::Framing;
 pub use kind::Kind;
+pub use sheet::finds_sheet;
 
 use glam::UVec2;
 use image::RgbImage;

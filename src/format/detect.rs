@@ -75,7 +75,7 @@ pub fn text_format(text: &Text, is_declared: bool) -> Result<TextFormat> {
         Err(text.error_in(
             first,
             "this is not RLE (`x = 3, y = 3`), plaintext (`.O.`), symbols (`.RG`), Life 1.05 or 1.06, \
-             macrocell, MCell, a scenario or a picture; a comment starts with `#C`",
+             macrocell, MCell, an apgcode, a scenario or a picture; a comment starts with `#C`",
         ))
     }
 }

@@ -225,7 +225,7 @@ impl<'a> Header<'a> {
     }
 
     /// Any of `colours=majority`, `size=45x37`, `edges=open,left=reflect` and `states=7`.
-    fn read_our_line(&mut self, text: &Text, fields: &str) -> Result<()> {
+    pub fn read_our_line(&mut self, text: &Text, fields: &str) -> Result<()> {
         for part in fields.split_whitespace() {
             let (key, value) = part.split_once('=').unwrap_or((part, &part[part.len()..]));
             match key.to_lowercase().as_str() {

@@ -1,5 +1,7 @@
 //! Patterns in and out of files. Nothing here knows an engine.
 
+pub mod apgcode;
+mod code;
 pub mod coordinates;
 #[cfg_attr(target_family = "wasm", path = "download.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "atomic.rs")]
@@ -8,6 +10,7 @@ mod detect;
 mod document;
 mod fields;
 mod grid;
+pub mod hashsoup;
 mod header;
 mod identity;
 mod input;
@@ -29,6 +32,7 @@ mod text;
 
 use std::path::Path;
 
+pub use code::is_code;
 pub use destination::{Destination, Draft, File, Staged};
 pub use document::{Document, Overrides};
 pub use identity::{Place, Role, check_claims};
@@ -125,6 +129,9 @@ pub fn read_text(stream: &mut TextStream<'_>, reading: Reading<'_>) -> Result<Do
         }
         let Some(start) = cells else { continue };
         stream.put_back(text, start);
+        if stream.peek(|text| is_code(text.contents.trim_start()))? {
+            return stream.peek(|text| code::read(text, header))?;
+        }
         return match stream.peek(|text| detect::text_format(text, header.is_declared))?? {
             TextFormat::Rle => rle::read(stream, header),
             TextFormat::Rows(alphabet) => rows::read(stream, header, alphabet),

@@ -29,6 +29,10 @@ impl Point {
         Self { x, y }
     }
 
+    pub(crate) fn times(self, factor: i64) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+
     /// A key that sorts cells as one reads: by row, then by column.
     pub(crate) fn reading_order(self) -> (i64, i64) {
         (self.y, self.x)
@@ -182,6 +186,17 @@ impl Rect {
     pub(crate) fn points(self) -> impl Iterator<Item = Point> {
         let end = self.end();
         (self.y..end.y).flat_map(move |y| (self.x..end.x).map(move |x| Point::new(x, y)))
+    }
+
+    /// With so many more cells on every side, or fewer.
+    pub(crate) fn grown(self, margin: i64) -> Self {
+        let margin = Point::new(margin, margin);
+        Self::between(self.corner() - margin, self.end() + margin)
+    }
+
+    /// The least rectangle that holds some cells, if there are any.
+    pub(crate) fn around(cells: impl IntoIterator<Item = Point>) -> Option<Self> {
+        cells.into_iter().map(Self::cell).reduce(Self::union)
     }
 
     /// The least rectangle that holds both.

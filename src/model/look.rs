@@ -51,7 +51,6 @@ impl Look {
     }
 
     /// The window's colours, unless some are `chosen`.
-    #[cfg(feature = "window")]
     pub fn vivid_or(self, chosen: Option<Palette>) -> Self {
         Self { palette: chosen.unwrap_or(Palette::VIVID), keeps_palette: chosen.is_some(), ..self }
     }

@@ -13,6 +13,7 @@ mod mismatch;
 mod pass;
 mod photographer;
 mod picture;
+mod preview;
 mod style;
 mod target;
 #[cfg(all(test, feature = "window"))]
@@ -28,6 +29,7 @@ pub use mismatch::mismatch_picture;
 pub use pass::{BoardPass, Drawing, Uploaded};
 pub use photographer::{MOST_PIXELS_AT_ONCE, Photographer, photograph};
 pub use picture::{in_palette, levels, picture};
+pub use preview::preview;
 pub use style::{BEYOND, SMALLEST_LETTERED, Style, is_lit};
 pub use volume::{Cut, Orbit, VolumeModel, VolumePass, VolumeShot};
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::format::{Document, read_str};
+use crate::format::{self, Document, Input, Reading};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,11 @@ impl Family {
 
 impl Figure {
     pub fn read(self) -> Result<Document> {
-        read_str(self.name, self.rle)
+        format::read(self.input()?, Reading::default())
+    }
+
+    pub fn input(self) -> Result<Input<'static>> {
+        Input::new(self.name, self.rle.as_bytes(), false)
     }
 }
 

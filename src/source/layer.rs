@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::Setup;
-use super::figures::Figure;
+use super::{Setup, input_named};
 use crate::fault::{Fault, Result};
-use crate::format::{Input, read_volume, shown_name};
+use crate::format::{read_volume, shown_name};
 use crate::model::{Colour, Pattern, Point, Space, Spot, Volume};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
     colour: Colour,
-    /// Or, if there is no such file, a built-in figure.
+    /// Or, if there is no such file, a built-in figure or an apgcode.
     pub(super) file: PathBuf,
     /// For the top-left of the file's box. Without it, the file is placed as a source would be.
     corner: Option<Point>,
@@ -26,10 +25,8 @@ impl Layer {
         if self.z.is_some() {
             return Err(Fault::input("on a flat board a layer is placed at X,Y"));
         }
-        let mut document = match self.file.to_string_lossy().parse::<Figure>() {
-            Ok(figure) if !self.file.exists() => figure.read()?,
-            _ => crate::format::read(Input::open(&self.file, trusted)?, Default::default())?,
-        };
+        let mut document =
+            crate::format::read(input_named(&self.file, trusted)?, Default::default())?;
         notices.append(&mut document.notices);
         document.position = self.corner.or(document.position);
         let placed =
@@ -40,10 +37,7 @@ impl Layer {
     }
 
     pub fn lay(&self, setup: &mut Setup<Volume>, trusted: bool) -> Result<()> {
-        let mut figure = match self.file.to_string_lossy().parse::<Figure>() {
-            Ok(figure) if !self.file.exists() => figure.read().map(Into::into),
-            _ => read_volume(Input::open(&self.file, trusted)?, None),
-        }?;
+        let mut figure = read_volume(input_named(&self.file, trusted)?, None)?;
         setup.notices.append(&mut figure.notices);
         let corner = self.corner.map(|at| Spot([at.x, at.y, self.z.unwrap_or_default()].into()));
         let laid = setup.lay(&figure, corner.or(figure.position), Some(self.colour));

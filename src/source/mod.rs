@@ -217,12 +217,9 @@ impl Request {
     async fn open_file(&self, backends: &[Backend]) -> Result<Opened> {
         let path = self.source.as_path();
         let name = shown_name(&self.source);
-        let input = match (&self.contents, name.parse::<figures::Figure>()) {
-            (Some(bytes), _) => Ok(Input::new(&name, &bytes[..], false)?),
-            (_, Ok(figure)) if !path.is_file() => {
-                Input::new(figure.name, figure.rle.as_bytes(), false)
-            }
-            _ => Input::open(path, self.trust),
+        let input = match &self.contents {
+            Some(bytes) => Ok(Input::new(&name, &bytes[..], false)?),
+            None => input_named(path, self.trust),
         };
         let input = input.map_err(|cause| {
             let is_bare_word = path.extension().is_none()
@@ -234,7 +231,8 @@ impl Request {
                 cause.into()
             }
         })?;
-        let title = shown_name(path.file_name().map_or(path, Path::new));
+        let file = path.file_name().filter(|_| !format::is_code(&name));
+        let title = shown_name(file.map_or(path, Path::new));
         let picture =
             PictureOptions { dither: self.dither, invert: self.invert, size: self.overrides.size };
         let reading = Reading {
@@ -280,5 +278,15 @@ impl Request {
         Ok(Opened::Flat(
             Setup { notes, notices, two_state, is_picture, ..Setup::new(&title, board) }.into(),
         ))
+    }
+}
+
+/// A file, or if there is no such file a built-in figure, an apgcode or a soup's name.
+fn input_named(path: &Path, trusted: bool) -> crate::Result<Input<'_>> {
+    let word = path.to_str().filter(|_| !path.is_file()).unwrap_or_default();
+    match word.parse::<figures::Figure>() {
+        Ok(figure) => figure.input(),
+        _ if format::is_code(word) => Input::quoted(word),
+        _ => Input::open(path, trusted),
     }
 }

@@ -1,8 +1,11 @@
 //! Questions about boards and engines that take more than stepping to answer.
 
 pub mod analyse;
+pub mod census;
 pub mod compare;
 pub mod dive;
 pub mod forecast;
+pub mod periods;
 pub mod predecessor;
+pub mod search;
 pub mod steer;

@@ -3,6 +3,7 @@
 //! the few patches of a quiet one on a tape.
 
 mod count;
+mod dish;
 mod generation;
 mod kernel;
 mod layer;
@@ -21,6 +22,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use self::count::Planes;
+pub use self::dish::Dish;
 use self::generation::Machine;
 use self::layer::{Layer, WORTH_SHARING};
 use self::pass::Effort;

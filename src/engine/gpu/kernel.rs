@@ -44,8 +44,8 @@ impl Kernel {
     pub fn shader(self, layout: Layout) -> Shader {
         let Self { shape, world: World { space, .. }, twins, banks } = self;
         let method = match shape.method {
-            Method::Strips => wgsl!("step_strips"),
-            Method::Bands => wgsl!("step_bands"),
+            Method::Strips => wgsl!("common/sides", "step_strips"),
+            Method::Bands => wgsl!("common/sides", "step_bands"),
             Method::Sums => wgsl!("step_sums"),
         };
         let law = match twins.law() {
@@ -88,6 +88,7 @@ pub fn trusted_module(gpu: &Gpu, shader: &Shader) -> wgpu::ShaderModule {
     // SAFETY: every loop counts to a constant, to the depth, or down one strip, and arrays are
     // indexed by those counters or by a clamped lane. Each dispatch and its `Work` are sized
     // from its table of jobs. Texels are addressed by slots that the pool has reserved, with words
-    // and rows kept inside a tile. Every fork of a diagram leads to another, whatever the state.
+    // and rows kept inside a tile. The incubator checks each place in a report that it
+    // writes to, and every turn of its loop makes a generation or takes cells away. Every fork of a diagram leads to another, whatever the state.
     unsafe { gpu.device.create_shader_module_trusted(shader.descriptor(), checks) }
 }

@@ -23,21 +23,18 @@ pub fn declare(
                 .with("DIAGONALS", rule.has_diagonals);
             let files = match law {
                 ColourLaw::Superposition => {
-                    wgsl!("common/sides", "logic/counted", "logic/counted_apart")
+                    wgsl!("logic/counted", "logic/counted_apart")
                 }
                 ColourLaw::Majority => {
-                    wgsl!("common/sides", "logic/counted", "logic/counted_majority")
+                    wgsl!("logic/counted", "logic/counted_majority")
                 }
             };
             (constants, files)
         }
-        Logic::Gates(netlist) => {
-            (constants.with_code(&gates(netlist)), wgsl!("common/sides", "logic/nine"))
+        Logic::Gates(netlist) => (constants.with_code(&gates(netlist)), wgsl!("logic/nine")),
+        Logic::Walk(diagram) => {
+            (constants.with_code(&walk(diagram, binding)), wgsl!("logic/nine", "logic/walk"))
         }
-        Logic::Walk(diagram) => (
-            constants.with_code(&walk(diagram, binding)),
-            wgsl!("common/sides", "logic/nine", "logic/walk"),
-        ),
         Logic::Sums(sums) => (declare_sums(constants, sums), ""),
     }
 }

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod glue;
+pub mod incubator;
 mod kernel;
 mod layout;
 mod logic;

@@ -282,7 +282,6 @@ fn the_other_shaders_translate_for_every_kind_of_driver() {
         .for_each(Shader::assert_translates);
 }
 
-/// With `LIFEPLUS_SPIRV` set to a folder, this also leaves the kernels there for other compilers.
 #[test]
 fn the_step_kernels_translate_for_every_kind_of_world_and_driver() {
     let map = format!("MAP{}", &"Nq7x3Ku+cT0bWm9/eZ4hYs1RdG8oLp2vJi6A".repeat(3)[..86]);
@@ -309,13 +308,29 @@ fn the_step_kernels_translate_for_every_kind_of_world_and_driver() {
         let world =
             World::new(rule.parse().unwrap(), law, Space::sized(1000, 1000, edges).unwrap());
         for shape in band_shapes().chain([Shape::SOFTWARE]) {
-            let shader = step_shader(shape, world);
-            shader.assert_translates();
-            if let Some(folder) = std::env::var_os("LIFEPLUS_SPIRV") {
-                let file = format!("{name}-{}x{}.spv", shape.width, shape.rows);
-                let path = std::path::Path::new(&folder).join(file);
-                std::fs::write(path, bytemuck::cast_slice(&shader.spirv())).unwrap();
-            }
+            translate(
+                &step_shader(shape, world),
+                &format!("{name}-{}x{}", shape.width, shape.rows),
+            );
         }
+    }
+}
+
+#[test]
+fn the_incubator_translates_for_every_law_and_driver() {
+    for (name, rule) in [("conway", "conway"), ("tlife", "tlife"), ("b0", "B03/S23")] {
+        for (law, words) in ColourLaw::ALL.into_iter().flat_map(|law| [(law, 4), (law, 8)]) {
+            let world = World::new(rule.parse().unwrap(), law, Space::INFINITE);
+            translate(&incubator::shader(world, words), &format!("incubate-{name}-{law}-{words}"));
+        }
+    }
+}
+
+/// With `LIFEPLUS_SPIRV` set to a folder, this also leaves the kernel there for other compilers.
+fn translate(shader: &Shader, name: &str) {
+    shader.assert_translates();
+    if let Some(folder) = std::env::var_os("LIFEPLUS_SPIRV") {
+        let path = std::path::Path::new(&folder).join(format!("{name}.spv"));
+        std::fs::write(path, bytemuck::cast_slice(&shader.spirv())).unwrap();
     }
 }

@@ -5,7 +5,7 @@
 //! cells that it stands for, each through a *tap*. So only [`Space::wrapped`] knows the geometry.
 
 use super::{Directory, NO_TILE, Slot};
-use crate::model::{Point, Rect, Space};
+use crate::model::{Point, Space};
 
 /// A cell of the board. Mirrors `Tap` in `glue/gather.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -37,9 +37,7 @@ impl Glue {
     /// For so many cells all round the board.
     pub fn new(space: Space, directory: &Directory, depth: u32) -> Self {
         let grid = directory.grid();
-        let board = space.extent();
-        let margin = Point::new(depth.into(), depth.into());
-        let around = Rect::between(board.corner() - margin, board.end() + margin);
+        let around = space.extent().grown(depth.into());
         let tap = |cell: Point| {
             let source = space.wrapped(cell);
             let key = grid.key_of(source);

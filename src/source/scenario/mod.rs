@@ -253,9 +253,7 @@ impl Scenario<'_> {
         let layer = spanned.get_ref();
         let reading = Reading { rule: Some(world.rule), ..Reading::default() };
         let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
-            (Some(name), None, None, None) => {
-                Ok(format::read(Input::new(name.0.name, name.0.rle.as_bytes(), false)?, reading)?)
-            }
+            (Some(name), None, None, None) => Ok(format::read(name.0.input()?, reading)?),
             (None, Some(file), None, None) => placing(
                 &self.text,
                 file.span(),

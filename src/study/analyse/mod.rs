@@ -1,5 +1,6 @@
 //! Says what a pattern becomes: when its cycle starts, how long that is, and how far it moves.
 
+mod character;
 mod outline;
 mod sightings;
 #[cfg(test)]
@@ -7,6 +8,7 @@ mod tests;
 
 use serde::Serialize;
 
+pub use self::character::Character;
 use self::outline::Outline;
 pub use self::outline::Recurring;
 use self::sightings::{Fingerprint, Sightings, fingerprint};
@@ -14,6 +16,7 @@ use crate::engine::{Backend, EngineKind, Run};
 use crate::fault::Result;
 use crate::model::{Colour, ColourLaw, Pattern};
 use crate::source::Setup;
+use crate::study::periods::gcd;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -76,10 +79,6 @@ impl<const AXES: usize> Fate<AXES> {
             Some(_) => Self::from(start, Kind::Drifting),
         }
     }
-}
-
-fn gcd(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

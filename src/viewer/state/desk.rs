@@ -50,6 +50,7 @@ pub enum Tab {
     Board,
     World,
     Look,
+    Objects,
     Fractal,
 }
 
@@ -72,6 +73,16 @@ pub struct Display {
 }
 
 impl Display {
+    pub fn shows(self, tab: Tab) -> bool {
+        self.sidebar && self.tab == tab
+    }
+
+    /// Or back to the first, if it is on show.
+    pub fn turn_to(&mut self, tab: Tab) {
+        self.tab = if self.shows(tab) { Tab::Board } else { tab };
+        self.sidebar = true;
+    }
+
     pub fn lone_plane(self) -> Option<Plane> {
         Plane::ALL.into_iter().find(|plane| plane.colour() == self.planes)
     }
@@ -121,6 +132,7 @@ pub enum Dialog {
     Gallery,
     Library,
     Rules,
+    Search,
     Soup(SoupForm),
     Picture,
     /// With what it is that could be saved.

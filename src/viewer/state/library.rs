@@ -8,11 +8,10 @@ use image::RgbImage;
 use super::desk::Desk;
 use super::jobs::{Care, Job};
 use super::purpose::Purpose;
-use crate::engine::{Backend, Coverage, Run};
+use crate::engine::Backend;
 use crate::fault::{Fault, Result};
-use crate::host::at_once;
-use crate::model::{BinGrid, Board, Densities, Look, Point, Rect, Size, Space, View, World};
-use crate::render::{self, BoardShot};
+use crate::model::{Board, World};
+use crate::render::preview;
 use crate::source::Request;
 use crate::source::figures::{FIGURES, Family, Figure};
 use crate::words;
@@ -142,7 +141,8 @@ impl Library {
             {
                 let board =
                     figure.read().and_then(|figure| Board::new(World::default(), figure.cells));
-                *drawn = Some(board.map_err(Fault::from).and_then(|board| preview(&board)));
+                *drawn =
+                    Some(board.map_err(Fault::from).and_then(|board| preview(&board, PREVIEW)));
             }
         }
         let lacking = sight.iter().find_map(|&index| match &self.entries[index] {
@@ -154,7 +154,7 @@ impl Library {
             if path.metadata().is_ok_and(|about| about.len() > LARGEST_PREVIEWED) {
                 return Err(Fault::limit("it is too large for a preview"));
             }
-            preview(&Request::of(path).open(&[Backend::cpu()])?.board)
+            preview(&Request::of(path).open(&[Backend::cpu()])?.board, PREVIEW)
         });
         self.drawing = Some((index, job));
     }
@@ -162,27 +162,4 @@ impl Library {
     fn list(&mut self, folder: Option<PathBuf>, entries: Vec<Entry>) {
         *self = Self { folder, entries, listings: self.listings + 1, ..Self::default() };
     }
-}
-
-fn preview(board: &Board) -> Result<RgbImage> {
-    const LARGEST_CELL: u64 = 9;
-    let shot = |life: Option<Rect>| {
-        let life = Space::INFINITE.frame(life);
-        let least = Size::new(1, u64::from(PREVIEW.y) / LARGEST_CELL);
-        let roomy = life.union(least.centred().shifted(life.middle()));
-        let view =
-            View::tiled(board.world.rule.tiling(), roomy, |all| View::framing(all, PREVIEW - 6));
-        let look = Look::default().vivid_or(None).under(board.world.rule);
-        BoardShot { look, ..BoardShot::new(view.resized(PREVIEW), Space::INFINITE) }
-    };
-    if board.folded.is_some() {
-        let board = Board { world: World::default(), ..board.clone() };
-        let mut run = at_once(Run::start(&Backend::hashlife()?, &board, &[]))?;
-        let shot = shot(at_once(run.census())?.bounds);
-        return at_once(render::photograph(&mut run, &shot));
-    }
-    let life = board.pattern.bounds();
-    let shot = shot(life);
-    let bins = BinGrid::under(&shot.view, Point::ORIGIN, life, Coverage::LONGEST_SIDE);
-    Ok(render::picture(&shot, &Densities::of(&board.pattern, bins)))
 }

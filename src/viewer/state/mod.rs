@@ -19,6 +19,7 @@ mod purpose;
 #[cfg(not(target_family = "wasm"))]
 mod recovery;
 mod scene;
+mod search;
 mod settings;
 mod share;
 mod studio;
@@ -28,7 +29,7 @@ mod tour;
 mod volume;
 
 pub use actions::{Action, Binding, MENUS, Tool};
-pub use board::{BoardScene, Floating, Frames, Hint, WorldChange};
+pub use board::{BoardScene, Floating, Frames, Hint, Inquiry, Line, Section, Visit, WorldChange};
 pub use desk::{Desk, Dialog, Launcher, Message, Pasting, Pen, SoupForm, Symmetry, Tab};
 pub use exports::Crop;
 pub use files::DestructiveAction;
@@ -41,6 +42,7 @@ pub use playing::Readout;
 pub use presets::{SAMPLE, fresh_start};
 pub use purpose::Purpose;
 pub use scene::{Scene, Seat};
+pub use search::{FIND, Searching};
 pub use share::Sharing;
 pub use studio::{RULES as FRACTAL_RULES, Studio};
 pub use tour::{STOPS, Tour, WELCOME};
@@ -77,6 +79,7 @@ pub struct Viewer {
     pub gallery: Vec<Card>,
     pub library: Library,
     pub presets: presets::Presets,
+    pub searching: Searching,
     pub studio: Studio,
     pub tour: Option<Tour>,
     /// Gives the link that the user has asked for.
@@ -94,6 +97,7 @@ impl Viewer {
             gallery: Vec::new(),
             library: Library::default(),
             presets: presets::Presets::default(),
+            searching: Searching::default(),
             studio: Studio::default(),
             tour: None,
             sharing: None,
@@ -147,6 +151,7 @@ impl Viewer {
         if let Some(Dialog::Rules) = self.desk.dialog {
             self.presets.refresh(&mut self.desk);
         }
+        self.searching.refresh();
         self.refresh_files();
         self.refresh_studio();
         if let Some(link) = self.desk.collect(&mut self.sharing) {
@@ -235,8 +240,9 @@ impl Viewer {
             (Action::Symbols, _) => display.symbols,
             (Action::Trails, _) => display.look.trails > 0,
             (Action::Activity, _) => display.look.shading == Shading::Activity,
-            (Action::Studio, _) => display.sidebar && display.tab == Tab::Fractal,
-            (Action::Looks, _) => display.sidebar && display.tab == Tab::Look,
+            (Action::Studio, _) => display.shows(Tab::Fractal),
+            (Action::Looks, _) => display.shows(Tab::Look),
+            (Action::Census, _) => display.shows(Tab::Objects),
             (Action::Grid, _) => display.grid,
             (Action::Minimap, _) => display.minimap,
             (Action::Sidebar, _) => display.sidebar,

@@ -5,6 +5,7 @@ mod gallery;
 mod help;
 mod library;
 mod rules;
+mod search;
 mod share;
 
 use std::path::Path;
@@ -38,6 +39,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Crop(_) => "Some cells will not fit",
         Dialog::Library => "Library",
         Dialog::Rules => "Rules",
+        Dialog::Search => "Soup search",
         Dialog::Soup(_) => "New soup",
         Dialog::Picture => "Export a picture",
         Dialog::Film(_) => "Export a film",
@@ -49,17 +51,18 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
     let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
     let id = Id::unique((title, matches!(dialog, Dialog::Path { .. })));
     let asking = Asking { is_entered: is_entered(ui, id.with("shown")) };
-    let is_for_browsing = matches!(
+    let is_list = matches!(
         dialog,
-        Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Rules | Dialog::Share(_)
+        Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Rules | Dialog::Search
     );
+    let is_for_browsing = is_list || matches!(dialog, Dialog::Share(_));
     let modal = Modal::new(id).frame(frame).show(ui.ctx(), |ui| {
         if theme::is_narrow(ui.ctx()) {
             ui.set_max_width(dialog_width(ui, f32::INFINITY));
         }
         let top = ui.heading(title).rect;
         ui.add_space(6.0);
-        if matches!(dialog, Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Rules) {
+        if is_list {
             contents(ui, viewer, asking, dialog);
         } else {
             // A form may be taller than a phone that is on its side.
@@ -92,6 +95,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
         Dialog::Picture => export::picture(ui, viewer, asking),
         Dialog::Gallery => gallery::show(ui, viewer),
         Dialog::Rules => rules::show(ui, viewer),
+        Dialog::Search => search::show(ui, viewer),
         Dialog::Share(link) => share::show(ui, &mut viewer.desk, &link),
         Dialog::Unsaved(purpose) => {
             let text = match purpose {

@@ -2,6 +2,7 @@
 
 mod chart;
 mod look;
+mod objects;
 mod studio;
 mod world;
 
@@ -17,15 +18,20 @@ use crate::words;
 
 pub const WIDTH: f32 = 272.0;
 
-const TABS: [(&str, Tab); 4] =
-    [("Board", Tab::Board), ("World", Tab::World), ("Look", Tab::Look), ("Fractal", Tab::Fractal)];
+const TABS: [(&str, Tab); 5] = [
+    ("Board", Tab::Board),
+    ("World", Tab::World),
+    ("Look", Tab::Look),
+    ("Objects", Tab::Objects),
+    ("Fractal", Tab::Fractal),
+];
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.add_space(6.0);
     let is_flat = matches!(viewer.scene, Scene::Board(_));
     if is_flat {
         ui.scope(|ui| {
-            ui.spacing_mut().button_padding.x = 14.0;
+            ui.spacing_mut().button_padding.x = 6.0;
             let tab = &mut viewer.desk.display.tab;
             *tab = one_of(ui, *tab, &TABS).unwrap_or(*tab);
         });
@@ -44,6 +50,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 .into_iter()
                 .for_each(|kind| viewer.set_engine(kind)),
             (Tab::Look, Scene::Board(scene)) => look::show(ui, scene, &mut viewer.desk),
+            (Tab::Objects, _) => objects::show(ui, viewer),
             (Tab::Fractal, _) => studio::show(ui, viewer),
             _ => board(ui, viewer),
         },
@@ -66,6 +73,7 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
             if scene.hint.is_on {
                 hint(ui, &mut scene.hint);
             }
+            objects::selection(ui, scene, desk, objects::BRIEF);
             let has_planes = !scene.playing.world.rule.has_states();
             population(ui, &scene.playing.readout, desk, has_planes);
             chart::show(ui, &scene.playing.readout, desk, 150.0, has_planes);

@@ -105,6 +105,11 @@ impl Editor {
         }
     }
 
+    /// None while it is being dragged out, or about.
+    pub fn finished_selection(&self) -> Option<Rect> {
+        self.selection.filter(|_| self.gesture.is_none())
+    }
+
     /// The cells of the line or the rectangle that is being dragged out.
     pub fn shape(&self) -> Option<(Vec<Point>, Colour)> {
         let Some(Gesture::Shaping { tool, from, to, colour }) = self.gesture else { return None };

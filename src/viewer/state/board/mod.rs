@@ -5,6 +5,7 @@ mod camera;
 mod clipboard;
 mod editor;
 mod hint;
+mod objects;
 mod world;
 
 use std::sync::Arc;
@@ -13,12 +14,14 @@ pub use camera::Sight;
 pub use editor::{Floating, line};
 use glam::{DVec2, UVec2};
 pub use hint::Hint;
+pub use objects::{Inquiry, Line, Section, Visit};
 pub use world::WorldChange;
 
 use self::ancestry::Ancestry;
 use self::camera::Camera;
 use self::clipboard::Clipboard;
 use self::editor::Editor;
+use self::objects::Objects;
 use super::actions::{Action, Tool};
 use super::desk::{Desk, Dialog, Display, Launcher, Symmetry, Tab};
 use super::jobs::{Care, Job};
@@ -45,6 +48,7 @@ pub struct BoardScene {
     pub camera: Camera,
     pub editor: Editor,
     pub hint: Hint,
+    pub objects: Objects,
     /// The cell under the pointer.
     pub pointer: Option<Point>,
     /// The pixels that there are for a minimap.
@@ -98,6 +102,7 @@ impl BoardScene {
             camera: Camera::new(view.or(space.closed()).unwrap_or(roomy), UVec2::ZERO),
             editor: Editor::default(),
             hint: Hint::default(),
+            objects: Objects::default(),
             pointer: None,
             minimap_room: None,
             frames: Frames::default(),
@@ -194,6 +199,7 @@ impl BoardScene {
             self.editor.selection = self.editor.selection.and(Some(grown));
         }
         self.hint.refresh(desk);
+        self.objects.refresh();
         self.ancestry.refresh(&mut self.playing, desk);
         self.editor.floating = self.clipboard.refresh(desk).or(self.editor.floating.take());
     }
@@ -201,6 +207,7 @@ impl BoardScene {
     /// Starts the work for what is being looked at, if that has changed.
     pub fn request_frames(&mut self, desk: &mut Desk) {
         self.hint.request(&mut self.playing, desk);
+        self.objects.request(self.editor.finished_selection(), &mut self.playing, desk);
         let follow = self.camera.follows;
         let view = if follow { self.camera.view } else { self.camera.outlook() };
         let minimap = self.minimap_room.filter(|_| desk.display.minimap);
@@ -229,6 +236,7 @@ impl BoardScene {
                 self.hint.is_on ^= true;
                 self.playing.control(Control::Pause);
             }
+            Action::Search => desk.dialog = Some(Dialog::Search),
             Action::Rules => desk.dialog = Some(Dialog::Rules),
             Action::Predecessor => desk.dialog = Some(Dialog::Predecessor(Query::default())),
             Action::History => desk.dialog = Some(Dialog::History(readout.rest_of_run().min(256))),
@@ -257,11 +265,8 @@ impl BoardScene {
                 *shading =
                     if *shading == Shading::Activity { Shading::Planes } else { Shading::Activity };
             }
-            Action::Looks => {
-                let is_open = desk.display.sidebar && desk.display.tab == Tab::Look;
-                desk.display.tab = if is_open { Tab::Board } else { Tab::Look };
-                desk.display.sidebar = true;
-            }
+            Action::Looks => desk.display.turn_to(Tab::Look),
+            Action::Census => desk.display.turn_to(Tab::Objects),
             Action::Grid => desk.display.grid ^= true,
             Action::Minimap => desk.display.minimap ^= true,
 
@@ -346,7 +351,7 @@ impl BoardScene {
         match action {
             Slice | MoveCut(_) => false,
             Decompose => !rule.has_states(),
-            Action::Hint | Predecessor => rule.peculiarity().is_none(),
+            Action::Hint | Predecessor | Census | Search => rule.peculiarity().is_none(),
             Ink(colour) => rule.check_colour(colour).is_ok(),
             Cut | Clear | Fill | AdvanceSelection => self.editor.selection.is_some(),
             Cancel | Recolour | FlipLeftRight | FlipTopBottom | TurnRight | TurnLeft => {
@@ -405,14 +410,27 @@ impl BoardScene {
 
     pub fn pick_up(&mut self, item: Item, desk: &mut Desk) {
         let open = move |reading: Reading<'_>| match item {
-            Item::Figure(figure) => {
-                format::read(Input::new(figure.name, figure.rle.as_bytes(), false)?, reading)
-            }
+            Item::Figure(figure) => format::read(figure.input()?, reading),
             Item::File(path) | Item::Folder(path) => {
                 format::read(Input::open(&path, false)?, reading)
             }
         };
         self.clipboard.pick_up(open, self.playing.world.rule, desk);
+    }
+
+    /// Shows the next of the objects on a line of the census, once it is there.
+    pub fn go_to_object(&mut self, section: usize, line: usize) {
+        let now = self.playing.readout.status.generation;
+        let Some((cells, generation)) =
+            self.objects.go_to(section, line, self.playing.world.space, now)
+        else {
+            return;
+        };
+        self.playing.control(Control::Pause);
+        self.playing.control(Control::GoTo(generation));
+        self.editor.selection = Some(cells);
+        self.camera.follows = false;
+        self.camera.fit(cells.grown(16));
     }
 
     pub fn find_predecessor(&mut self, query: Query, desk: &mut Desk) {

@@ -1,0 +1,121 @@
+//! The files of a search: its haul, which it also goes on from, and sheets of its finds.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::keeper::Keeper;
+use crate::export::{finds_sheet, write_png};
+use crate::fault::{Fault, Result};
+use crate::format::{Destination, Input, Place};
+use crate::study::search::{Haul, Origin, Search};
+
+#[derive(Default)]
+pub struct Hauling {
+    haul: Option<Destination>,
+    /// If the haul goes to a file, and not to a stream.
+    keeper: Option<Keeper>,
+    sheets: Vec<Destination>,
+    /// What that file holds already.
+    pub earlier: Option<Haul>,
+}
+
+impl Hauling {
+    /// A `.png` is a sheet, and any other file is the haul.
+    pub fn to(paths: &[PathBuf]) -> Result<Self> {
+        let mut hauling = Self::default();
+        for path in paths {
+            let destination = Destination::new(path)?;
+            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+                hauling.sheets.push(destination);
+                continue;
+            }
+            if let Some(other) = &hauling.haul {
+                let [one, other] = [other.path(), path].map(Path::display);
+                return Err(Fault::input(format!(
+                    "{one} and {other} would both be the haul; a sheet of finds ends in .png"
+                )));
+            }
+            let about = path.metadata().ok();
+            if let Place::File(real) = destination.place()
+                && about.as_ref().is_none_or(|about| about.is_file())
+            {
+                hauling.keeper = Some(Keeper::claim(path, real)?);
+                if about.is_some_and(|about| about.len() > 0) {
+                    let haul = Haul::read(Input::open(path, true)?);
+                    hauling.earlier = Some(haul.map_err(|cause| in_the_way(cause.into()))?);
+                }
+            }
+            hauling.haul = Some(destination);
+        }
+        Ok(hauling)
+    }
+
+    pub fn takes_standard_output(&self) -> bool {
+        self.haul.iter().chain(&self.sheets).any(|file| *file.place() == Place::StandardOutput)
+    }
+
+    /// Goes on to the end, or until `observe` says to stop. However it ends, all that it has found is saved.
+    pub async fn run(
+        &mut self,
+        search: &mut Search,
+        mut observe: impl FnMut(&Search) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        while outcome.is_ok() && search.remaining() > 0 && observe(search).is_continue() {
+            outcome = search.advance().await;
+            if let (Some(keeper), Some(file)) = (&mut self.keeper, &self.haul) {
+                keeper.keep(false, async || write(search.haul().await?, file)).await?;
+            }
+        }
+        outcome.and(self.save(search.haul().await?))
+    }
+
+    /// Adds up some hauls, and saves the sum. It may replace only a haul that is part of it.
+    pub fn merge(&self, paths: &[PathBuf]) -> Result<Haul> {
+        let mut sum: Option<Haul> = None;
+        for path in paths {
+            let haul = Haul::read(Input::open(path, true)?)?;
+            match &mut sum {
+                Some(sum) => sum.merge(haul).map_err(|cause| cause.at(path.display()))?,
+                None => sum = Some(haul),
+            }
+        }
+        let sum = sum.ok_or_else(|| Fault::input("there is no haul to merge"))?;
+        if let (Some(earlier), Some(file)) = (&self.earlier, &self.haul)
+            && !sum.includes(earlier)
+        {
+            let lost = Fault::input("it has soups that none of these hauls has");
+            return Err(in_the_way(lost.at(file.path().display())));
+        }
+        self.save(&sum).map(|()| sum)
+    }
+
+    /// Refuses a search that the earlier haul is not of.
+    pub fn check(&self, search: &Origin) -> Result<()> {
+        let (Some(earlier), Some(file)) = (&self.earlier, &self.haul) else { return Ok(()) };
+        let same = search.check_same(&earlier.origin);
+        same.map_err(|cause| in_the_way(cause.at(file.path().display()).into()))
+    }
+
+    fn save(&self, haul: &Haul) -> Result<()> {
+        self.haul.iter().try_for_each(|file| write(haul, file))?;
+        for file in &self.sheets {
+            let sheet = finds_sheet(haul)?;
+            file.stage(|out| write_png(&sheet, out))?.commit()?;
+        }
+        Ok(())
+    }
+}
+
+fn in_the_way(fault: Fault) -> Fault {
+    Fault::new(fault.cause, format!("{fault}; name another file, or remove that one"))
+}
+
+fn write(haul: &Haul, file: &Destination) -> Result<()> {
+    let json = |out: &mut dyn Write| {
+        serde_json::to_writer_pretty(&mut *out, haul)?;
+        writeln!(out)
+    };
+    Ok(file.stage(json)?.commit()?)
+}

@@ -1,0 +1,112 @@
+//! Times searches of Catagolue's plain soups, naming included.
+
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPoolBuilder;
+
+use super::{Bench, Measurement, Outcome};
+use crate::device::Wait;
+use crate::engine::Backend;
+use crate::fault::{Fault, Result};
+use crate::format::hashsoup::{Soups, Symmetry};
+use crate::model::{ColourLaw, World};
+use crate::study::search::{Haul, Search};
+
+const ROUND: Duration = Duration::from_secs(2);
+
+/// So many soups must give every engine the same haul.
+const CHECKED_SOUPS: u64 = 150;
+
+const YARDSTICK: &str = "cpu, one core";
+
+/// A few soups take far longer than the rest, so a figure is the mean of all its rounds.
+struct Timed {
+    name: String,
+    search: Search,
+    /// All of them, if this is 0.
+    cores: usize,
+    time: Duration,
+    soups: u64,
+}
+
+impl Timed {
+    fn round(&mut self) -> Result<()> {
+        let pool = ThreadPoolBuilder::new().num_threads(self.cores).build();
+        pool.map_err(|cause| Fault::limit(cause.to_string()))?.install(|| {
+            let (began, remaining) = (Instant::now(), self.search.remaining());
+            while began.elapsed() < ROUND {
+                self.search.advance().wait()?;
+            }
+            self.search.haul().wait()?;
+            self.time += began.elapsed();
+            self.soups += remaining - self.search.remaining();
+            Ok(())
+        })
+    }
+
+    fn speed(&self) -> f64 {
+        self.soups as f64 / self.time.as_secs_f64()
+    }
+}
+
+fn soups(law: ColourLaw) -> Soups {
+    Soups {
+        seed: "k_bench".into(),
+        symmetry: Symmetry::NONE,
+        world: World { law, ..World::default() },
+    }
+}
+
+fn haul(backend: &Backend) -> Result<Haul> {
+    let mut search =
+        Search::new(soups(ColourLaw::Superposition), 0..CHECKED_SOUPS, None, backend.clone())?;
+    while search.remaining() > 0 {
+        search.advance().wait()?;
+    }
+    search.haul().wait().cloned()
+}
+
+impl Bench<'_> {
+    /// Also gives, if there is a GPU, the seconds that the host spends on each soup that it runs.
+    pub fn searches(self) -> Result<(Outcome, Option<f64>)> {
+        let hauls: Vec<Haul> = self.backends.iter().map(haul).collect::<Result<_>>()?;
+        let equal = (hauls.len() > 1).then(|| hauls.iter().all(|haul| *haul == hauls[0]));
+
+        let cpu = Backend::cpu();
+        let plain = self
+            .backends
+            .iter()
+            .map(|backend| (backend.kind().name(), backend, ColourLaw::Superposition, 0));
+        let others = [
+            (YARDSTICK, &cpu, ColourLaw::Superposition, 1),
+            ("cpu, one core, majority", &cpu, ColourLaw::Majority, 1),
+        ];
+        let timed = |(name, backend, law, cores): (&str, &Backend, ColourLaw, usize)| {
+            let search = Search::new(soups(law), 0..Soups::MOST, None, backend.clone())?;
+            Ok(Timed { name: name.into(), search, cores, time: Duration::ZERO, soups: 0 })
+        };
+        let mut subjects: Vec<Timed> = plain.chain(others).map(timed).collect::<Result<_>>()?;
+        // The first round is for kernels to be compiled, and for the common objects to be met.
+        let count = subjects.len() as u64;
+        let turns = (self.rounds + 1) * count;
+        for turn in 0..turns {
+            (self.progress)(turn, turns);
+            let subject = &mut subjects[(turn % count) as usize];
+            subject.round()?;
+            if turn < count {
+                (subject.time, subject.soups, subject.search.host_time) = Default::default();
+            }
+        }
+        let yardstick = subjects[self.backends.len()].speed();
+        let figures = subjects.iter().map(|subject| Measurement {
+            name: subject.name.clone(),
+            value: subject.speed(),
+            ratio: subject.speed() / yardstick,
+            relative_to: YARDSTICK.into(),
+        });
+        let host = self.backends[0]
+            .gpu()
+            .map(|_| subjects[0].search.host_time.as_secs_f64() / subjects[0].soups as f64);
+        Ok((Outcome { figures: figures.collect(), equal }, host))
+    }
+}

@@ -1,0 +1,89 @@
+//! A sheet of a search's finds: a row for each kind, and under each picture what it is and where it came from.
+
+use font8x8::legacy::BASIC_LEGACY;
+use glam::UVec2;
+use image::{Rgb, RgbImage, imageops};
+
+use crate::fault::Result;
+use crate::render::preview;
+use crate::study::search::{Find, Haul};
+use crate::words;
+
+const ACROSS: u32 = 6;
+const PICTURE: UVec2 = UVec2::new(232, 152);
+const GAP: u32 = 16;
+
+/// The side of a letter, and the height of a line.
+const LETTER: u32 = 8;
+const LINE: u32 = 12;
+
+const PAPER: Rgb<u8> = Rgb([32, 34, 40]);
+const INK: Rgb<u8> = Rgb([240, 240, 240]);
+const FAINT: Rgb<u8> = Rgb([160, 166, 178]);
+
+type Line = (String, Rgb<u8>);
+
+pub fn finds_sheet(haul: &Haul) -> Result<RgbImage> {
+    let width = ACROSS * (PICTURE.x + GAP) + GAP;
+    let mut bands = vec![heading(&haul.caption(), width)];
+    for kind in haul.finds(ACROSS as usize) {
+        bands.push(heading(kind.heading, width));
+        let labels: Vec<Vec<Line>> = kind.finds.iter().map(label).collect();
+        let lines = labels.iter().map(Vec::len).max().unwrap_or(0) as u32;
+        let mut band = RgbImage::from_pixel(width, PICTURE.y + (lines + 1) * LINE, PAPER);
+        for ((find, label), column) in kind.finds.iter().zip(&labels).zip(0..) {
+            let x = GAP + column * (PICTURE.x + GAP);
+            imageops::replace(&mut band, &preview(&find.board()?, PICTURE)?, x.into(), 0);
+            write(&mut band, UVec2::new(x, PICTURE.y + LINE / 2), label, 1);
+        }
+        bands.push(band);
+    }
+    let height = bands.iter().map(RgbImage::height).sum();
+    let channels = bands.into_iter().flat_map(RgbImage::into_raw).collect();
+    Ok(RgbImage::from_raw(width, height, channels).unwrap_or_default())
+}
+
+fn heading(text: &str, width: u32) -> RgbImage {
+    let lines = wrapped(text, (width - 2 * GAP) / 2, INK);
+    let mut band = RgbImage::from_pixel(width, 2 * LINE * lines.len() as u32 + GAP, PAPER);
+    write(&mut band, UVec2::splat(GAP), &lines, 2);
+    band
+}
+
+fn label(find: &Find) -> Vec<Line> {
+    let count = find.code.as_ref().map_or(String::new(), |_| words::counted(find.number, "time"));
+    let texts = [(&find.title, INK), (&count, FAINT), (&find.source, FAINT)];
+    texts.into_iter().flat_map(|(text, ink)| wrapped(text, PICTURE.x, ink)).collect()
+}
+
+/// In a few lines of so many pixels, broken at a blank or a mark where there is one. The font has only ASCII.
+fn wrapped(text: &str, width: u32, ink: Rgb<u8>) -> Vec<Line> {
+    const MOST_LINES: usize = 5;
+    let text = text.replace('×', "x").replace(|letter: char| !letter.is_ascii(), "?");
+    let most = (width / LETTER) as usize;
+    let mut lines = Vec::new();
+    let mut rest = &text[..];
+    while !rest.is_empty() && lines.len() < MOST_LINES {
+        let last_break = || rest[..most].rfind([' ', '/', '@']).map_or(most, |at| at + 1);
+        let line;
+        (line, rest) = rest.split_at(if rest.len() > most { last_break() } else { rest.len() });
+        lines.push((line.into(), ink));
+    }
+    lines
+}
+
+/// With each dot so many pixels across.
+fn write(sheet: &mut RgbImage, corner: UVec2, lines: &[Line], scale: u32) {
+    for ((text, ink), row) in lines.iter().zip(0..) {
+        for (letter, column) in text.bytes().zip(0..) {
+            let place = corner + UVec2::new(column * LETTER, row * LINE) * scale;
+            let glyph = BASIC_LEGACY[usize::from(letter)];
+            let side = LETTER * scale;
+            for (x, y) in (0..side * side).map(|dot| (dot % side, dot / side)) {
+                if glyph[(y / scale) as usize] >> (x / scale) & 1 == 1 {
+                    sheet.put_pixel(place.x + x, place.y + y, *ink);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! One word that stands for a pattern: an apgcode, or a soup's name, as in Catagolue's addresses.
+//!
+//! After the cells may come `/RULE`, and then `@colours=…`, `@size=…` and `@edges=…`.
+
+use super::hashsoup::{self, Soups};
+use super::header::Header;
+use super::text::is_blank;
+use super::{Document, Text, apgcode};
+use crate::model::{Colour, Pattern, World};
+use crate::{Error, Result};
+
+/// Far more than any code that is not `ov_`, and few enough to be laid out at once.
+const LONGEST: usize = 1 << 16;
+
+/// Whether a word is meant as one, though it may be wrong.
+pub fn is_code(word: &str) -> bool {
+    let word = without_site(word);
+    apgcode::is_apgcode(word)
+        || [hashsoup::PLAIN, hashsoup::COLOURED].iter().any(|start| word.starts_with(start))
+}
+
+fn without_site(word: &str) -> &str {
+    let path = word.split_once("://catagolue.").and_then(|(_, rest)| rest.split_once('/'));
+    path.map_or(word, |(_, path)| path.strip_prefix("object/").unwrap_or(path))
+}
+
+pub fn read(text: &Text, mut header: Header<'_>) -> Result<Document> {
+    let mut words =
+        text.contents.split(is_blank).flat_map(str::lines).filter(|word| !word.is_empty());
+    let word = words.next().unwrap_or(&text.contents);
+    if let Some(more) = words.next() {
+        return Err(text.error_in(more, "expected one apgcode or soup, and nothing after it"));
+    }
+    if word.len() > LONGEST {
+        return Err(text.error_in(word, "this is too long for an apgcode; use RLE"));
+    }
+    let mut fields = without_site(word).split('@');
+    let path = fields.next().unwrap_or(word);
+    let places = match path {
+        _ if path.starts_with(hashsoup::COLOURED) => 4,
+        _ if path.starts_with(hashsoup::PLAIN) => 3,
+        _ => 1,
+    };
+    let parts: Vec<&str> = path.splitn(places + 1, '/').collect();
+    if let Some(rule) = parts.get(places).filter(|rule| !rule.is_empty()) {
+        header.read_rule(text, rule)?;
+    }
+    fields.try_for_each(|field| header.read_our_line(text, field))?;
+
+    let cells = match (places, &parts[..]) {
+        (1, [code, ..]) => apgcode::read(code, header.colour()),
+        (3, [_, symmetry, seed, ..]) => plain_soup(symmetry, seed, header.colour()),
+        (4, [_, symmetry, seed, number, ..]) => coloured_soup(symmetry, seed, number),
+        _ => Err(Error::input("a soup is written hashsoup/C1/k_test7, or coloursoup/C1/k_test/7")),
+    };
+    let cells = cells.map_err(|cause| text.error_in(word, cause))?;
+    let two_state = places == 3 || (places == 1 && parts[0].matches('_').count() == 1);
+    let mut document = Document { two_state, ..header.document }.with_placed_cells(cells);
+    // An object has no place of its own.
+    document.position = document.position.filter(|_| places > 1);
+    header.document = document;
+    header.finish(&text.name)
+}
+
+fn plain_soup(symmetry: &str, seed: &str, colour: Colour) -> Result<Pattern> {
+    let rows = symmetry.parse::<hashsoup::Symmetry>()?.soup(&decoded(seed));
+    Ok(hashsoup::cells([rows; 3]).map(|(cell, _)| (cell, colour)).collect())
+}
+
+fn coloured_soup(symmetry: &str, seed: &str, number: &str) -> Result<Pattern> {
+    let soups = Soups { seed: decoded(seed), symmetry: symmetry.parse()?, world: World::default() };
+    Ok(hashsoup::cells(soups.coloured(crate::words::count(0..=Soups::MOST)(number)?)).collect())
+}
+
+fn decoded(seed: &str) -> String {
+    form_urlencoded::parse(seed.as_bytes()).map(|(text, _)| text).collect()
+}

@@ -1,0 +1,184 @@
+//! A census in words, for the command line and the window alike.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::object::Form;
+use super::{Ending, Figure, Growth, Inventory, Object, Part, by_count, title};
+use crate::model::{Colour, Plane};
+use crate::study::periods::speed;
+use crate::words::{counted, grouped};
+
+/// All of a part's objects that have one code.
+pub struct Row<'a> {
+    pub code: String,
+    pub count: u64,
+    pub title: String,
+    /// What grows for ever is none of them.
+    pub objects: Vec<&'a Object>,
+}
+
+impl Part {
+    /// The commonest first.
+    pub fn rows(&self) -> Vec<Row<'_>> {
+        let mut by_code: FxHashMap<&str, Vec<&Object>> = Default::default();
+        for object in &self.outcome.objects {
+            by_code.entry(&object.form.code).or_default().push(object);
+        }
+        let row = |(code, count): (&str, u64)| Row {
+            code: code.into(),
+            count,
+            title: match (&self.outcome.ending, super::common_name(code)) {
+                (Ending::Growing(growth), None) if growth.code == code => growth.maker().into(),
+                _ => title(code),
+            },
+            objects: by_code.remove(code).unwrap_or_default(),
+        };
+        by_count(&self.outcome.counts()).into_iter().map(row).collect()
+    }
+
+    /// What becomes of it, as in `settles at generation 1,103 into 25 objects`.
+    fn story(&self, first: u64) -> String {
+        let at = grouped(self.settled.unwrap_or(self.outcome.generation));
+        match (&self.outcome.ending, self.outcome.objects.len() as u64) {
+            (Ending::Settled, 0) if self.settled == Some(first) => "is empty".into(),
+            (Ending::Settled, count) if self.settled == Some(first) => {
+                format!("has settled, and is {}", counted(count, "object"))
+            }
+            (Ending::Settled, 0) => format!("is empty from generation {at}"),
+            (Ending::Settled, count) => {
+                format!("settles at generation {at} into {}", counted(count, "object"))
+            }
+            (Ending::Growing(growth), _) => {
+                format!("grows steadily from generation {at}: {}", growth.describe())
+            }
+            (&Ending::Unsettled { unnamed, order, has_exploded }, _) => {
+                let order = order.filter(|&order| order >= 0.3);
+                let growth = order
+                    .map_or(String::new(), |order| format!(", and it grows about as t^{order:.1}"));
+                match has_exploded {
+                    true => format!(
+                        "explodes: it has {} at generation {at}{growth}",
+                        counted(unnamed, "cell")
+                    ),
+                    false if unnamed == 0 => format!(
+                        "has not settled by generation {at}: a ship is on its way to something"
+                    ),
+                    false => format!(
+                        "has not settled by generation {at}: no object accounts for {}{growth}",
+                        counted(unnamed, "cell")
+                    ),
+                }
+            }
+        }
+    }
+
+    /// The power of the time that its population goes as in the end, if that is known.
+    pub fn order(&self) -> Option<f64> {
+        match self.outcome.ending {
+            Ending::Settled => Some(0.0),
+            Ending::Growing(_) => Some(1.0),
+            Ending::Unsettled { order, .. } => order,
+        }
+    }
+}
+
+impl Inventory {
+    /// What to call the part that some planes have alike, at the start of a sentence.
+    pub fn subject(&self, planes: Colour) -> String {
+        let names: Vec<&str> = Plane::ALL
+            .into_iter()
+            .filter(|&plane| planes.has(plane))
+            .map(|plane| plane.colour().name())
+            .collect();
+        match names[..] {
+            [one] => format!("The {one} plane"),
+            [one, other] => format!("Each of the {one} and {other} planes"),
+            _ if self.world.is_coupled() => "The board".into(),
+            _ => "Each plane".into(),
+        }
+    }
+
+    /// A sentence on one of the [`Self::distinct_parts`].
+    pub fn story(&self, planes: Colour, part: &Part) -> String {
+        format!("{} {}.", self.subject(planes), part.story(self.first))
+    }
+
+    /// Those with the same members together, and the longest periods first. One object that is in
+    /// several planes at once is left out.
+    pub fn kinds_of_figure(&self) -> Vec<(String, Vec<&Figure>)> {
+        let mut kinds: BTreeMap<(Reverse<u64>, String), Vec<&Figure>> = BTreeMap::new();
+        for figure in &self.figures {
+            let first = &figure.members[0].1;
+            if !figure.members.iter().all(|(_, object)| object.cells_at(0).eq(first.cells_at(0))) {
+                kinds
+                    .entry((Reverse(figure.period()), figure.describe()))
+                    .or_default()
+                    .push(figure);
+            }
+        }
+        kinds.into_iter().map(|((_, members), figures)| (members, figures)).collect()
+    }
+}
+
+impl Growth {
+    fn maker(&self) -> &'static str {
+        let emits_ships = self.emits.keys().all(|code| code.starts_with("xq"));
+        match self.shift {
+            None => "steady growth",
+            Some([0, 0]) => "gun",
+            Some(_) if emits_ships => "rake",
+            Some(_) => "puffer",
+        }
+    }
+
+    fn describe(&self) -> String {
+        let period = grouped(self.period);
+        if self.shift.is_none() {
+            return format!("it gains the same number of cells every {period} generations");
+        }
+        let speed = self.speed.as_ref().map_or(String::new(), |speed| format!(" at {speed}"));
+        let made: Vec<String> = by_count(&self.emits)
+            .into_iter()
+            .map(|(code, count)| format!("{count} × {}", title(code)))
+            .collect();
+        format!(
+            "a {} of period {period}{speed}, which emits {} in each period",
+            self.maker(),
+            made.join(", ")
+        )
+    }
+}
+
+impl Form {
+    pub fn speed(&self) -> Option<String> {
+        self.is_ship()
+            .then(|| speed([self.shift.x, self.shift.y].map(i128::from), self.period.into()))
+    }
+}
+
+impl Object {
+    /// What its name does not say, as in `period 4, c/4 diagonal, heat 4.0`.
+    pub fn describe(&self) -> String {
+        let Form { period, .. } = *self.form;
+        match self.form.speed() {
+            None if period == 1 => {
+                format!("still, {}", counted(self.cells_at(0).count() as u64, "cell"))
+            }
+            None => format!("period {period}, heat {:.1}", self.form.heat()),
+            Some(speed) => format!("period {period}, {speed}, heat {:.1}", self.form.heat()),
+        }
+    }
+}
+
+impl Figure {
+    /// As in `red blinker + blue block`.
+    fn describe(&self) -> String {
+        let members = self.members.iter().map(|(plane, object)| {
+            format!("{} {}", plane.colour().name(), title(&object.form.code))
+        });
+        members.collect::<Vec<String>>().join(" + ")
+    }
+}

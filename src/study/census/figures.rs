@@ -1,0 +1,110 @@
+//! Figures: objects of different planes that share a cell in some phase.
+
+use super::groups::Sets;
+use super::object::Object;
+use super::{Cell, in_reading_order};
+use crate::format::apgcode;
+use crate::model::{Pattern, Plane, Point, Rect, Space};
+use crate::study::periods::lcm;
+
+/// Objects whose periods are long enough to reach this are in every pair of phases at some time, or nearly.
+const MOST_PHASES: u64 = 1 << 16;
+
+#[derive(Clone)]
+pub struct Figure {
+    pub members: Vec<(Plane, Object)>,
+}
+
+impl Figure {
+    /// The least one.
+    pub fn period(&self) -> u64 {
+        self.members.iter().map(|(_, object)| object.form.period).fold(1, lcm)
+    }
+
+    /// Its members that are not still, which are what make its period: `xp2_7+xp15_4r4z4r4`.
+    pub fn kind(&self) -> String {
+        let moving = self
+            .members
+            .iter()
+            .map(|(_, object)| &object.form)
+            .filter(|form| form.period > 1 || form.is_ship());
+        let mut codes: Vec<(u64, &str)> = moving.map(|form| (form.period, &*form.code)).collect();
+        codes.sort_unstable();
+        match codes.is_empty() {
+            true => "still".into(),
+            false => codes.into_iter().map(|(_, code)| code).collect::<Vec<&str>>().join("+"),
+        }
+    }
+
+    pub fn cells_on(&self, space: Space, generation: u64) -> Vec<Cell> {
+        let mut cells = Pattern::default();
+        for (plane, object) in &self.members {
+            object
+                .cells_on(space, generation)
+                .for_each(|(cell, _)| cells.set(cell, cells.get(cell) | plane.colour()));
+        }
+        in_reading_order(cells.cells())
+    }
+
+    /// A code that opens it, in the phase that it would have had at generation 0, and as it lies.
+    pub fn code(&self) -> String {
+        let cells = self.cells_on(Space::INFINITE, 0);
+        let kind = match (self.members[0].1.form.is_ship(), self.period()) {
+            (true, period) => format!("q{period}"),
+            (false, 1) => format!("s{}", cells.len()),
+            (false, period) => format!("p{period}"),
+        };
+        format!("x{kind}_{}", apgcode::write(&cells, true))
+    }
+}
+
+/// A ship that only passes over something forms no figure with it.
+pub fn figures(space: Space, planes: [&[Object]; 3], generation: u64) -> Vec<Figure> {
+    let members = Plane::ALL
+        .into_iter()
+        .zip(planes)
+        .flat_map(|(plane, objects)| objects.iter().map(move |object| (plane, object)));
+    let members: Vec<(Plane, &Object)> = members.collect();
+
+    // Each object's box, and again a board's length away if it lies across a wrapping side.
+    let mut boxes: Vec<([i64; 3], Rect, usize, Point)> = Vec::with_capacity(members.len());
+    for (number, (_, object)) in members.iter().enumerate() {
+        let hull = object.hull_at(generation).grown(object.form.is_ship().into());
+        let velocity = if object.form.is_ship() { object.form.velocity() } else { [0; 3] };
+        let corners = [
+            hull.corner(),
+            hull.last(),
+            Point::new(hull.x, hull.last().y),
+            Point::new(hull.last().x, hull.y),
+        ];
+        let moves = corners.map(|corner| space.wrapped(corner) - corner);
+        for (_, &by) in moves.iter().enumerate().filter(|(nth, by)| !moves[..*nth].contains(by)) {
+            boxes.push((velocity, hull.shifted(by), number, by));
+        }
+    }
+    boxes.sort_unstable_by_key(|&(velocity, hull, ..)| (velocity, hull.y));
+
+    let mut sets = Sets::apart(members.len());
+    for (nth, &(velocity, hull, one, by)) in boxes.iter().enumerate() {
+        let beside = boxes[nth + 1..]
+            .iter()
+            .take_while(|other| other.0 == velocity && other.1.y < hull.end().y);
+        for &(_, _, other, its_by) in
+            beside.filter(|other| other.1.x < hull.end().x && hull.x < other.1.end().x)
+        {
+            let [(plane, object), (its_plane, it)] = [members[one], members[other]];
+            if plane == its_plane {
+                continue;
+            }
+            let object = Object { origin: object.origin + by - its_by, ..object.clone() };
+            let phases = lcm(object.form.period, it.form.period).min(MOST_PHASES);
+            if (0..phases).any(|time| object.shared_cells(time, it, time) > 0) {
+                sets.join(one, other);
+            }
+        }
+    }
+    let figure = |members: &[(Plane, &Object)]| Figure {
+        members: members.iter().map(|&(plane, object)| (plane, object.clone())).collect(),
+    };
+    sets.gather(&members).iter().filter(|members| members.len() > 1).map(figure).collect()
+}

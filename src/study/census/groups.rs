@@ -1,0 +1,118 @@
+//! Which cells are near enough to act on one another.
+
+use rustc_hash::FxHashMap;
+
+use super::Cell;
+use crate::model::{Rect, Space};
+
+/// Cells that are further apart than this have no neighbour in common.
+pub const REACH: i64 = 2;
+
+/// Sets of numbers that can be joined. Each set goes by its lowest member.
+#[derive(Clone, Default)]
+pub struct Sets(Vec<usize>);
+
+impl Sets {
+    pub fn apart(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    pub fn of(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    pub fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.of(one), self.of(other));
+        self.0[one.max(other)] = one.min(other);
+    }
+
+    pub fn join_all(&mut self, members: impl IntoIterator<Item = usize>) {
+        let mut members = members.into_iter();
+        if let Some(first) = members.next() {
+            members.for_each(|other| self.join(first, other));
+        }
+    }
+
+    /// Sorts an item for each member by set, and otherwise keeps their order.
+    pub fn gather<T: Copy>(&mut self, items: &[T]) -> Groups<T> {
+        let mut places = vec![0; items.len()];
+        for member in 0..items.len() {
+            // Every lower member already points at its set.
+            self.0[member] = self.0[self.0[member]];
+            places[self.0[member]] += 1;
+        }
+        let mut ends = Vec::new();
+        let mut end = 0;
+        for place in places.iter_mut().filter(|size| **size > 0) {
+            end += std::mem::replace(place, end);
+            ends.push(end);
+        }
+        let mut sorted = items.to_vec();
+        for (&item, &set) in items.iter().zip(&self.0) {
+            sorted[places[set]] = item;
+            places[set] += 1;
+        }
+        Groups { items: sorted, ends }
+    }
+}
+
+/// Lists, laid end to end.
+pub struct Groups<T> {
+    items: Vec<T>,
+    ends: Vec<usize>,
+}
+
+impl<T> Groups<T> {
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.items[start..end])
+    }
+}
+
+/// The cells are in reading order, and so is each group. One that lies across a wrapping side comes
+/// in one piece, with some of its cells beyond that side.
+pub fn groups(space: Space, cells: &[Cell]) -> Groups<Cell> {
+    if space.x.wraps() || space.y.wraps() { unrolled(space, cells) } else { swept(cells) }
+}
+
+fn swept(cells: &[Cell]) -> Groups<Cell> {
+    let mut sets = Sets::apart(cells.len());
+    // For this row and each above it, the first cell that may still be in reach.
+    let mut firsts = [0; REACH as usize + 1];
+    for (index, (cell, _)) in cells.iter().enumerate() {
+        for (first, up) in firsts.iter_mut().zip(0..) {
+            let row = cell.y - up;
+            while cells[*first].0.reading_order() < (row, cell.x - REACH) {
+                *first += 1;
+            }
+            let is_near = |&other: &usize| cells[other].0.reading_order() <= (row, cell.x + REACH);
+            (*first..index).take_while(is_near).for_each(|other| sets.join(index, other));
+        }
+    }
+    sets.gather(cells)
+}
+
+fn unrolled(space: Space, cells: &[Cell]) -> Groups<Cell> {
+    let mut left: FxHashMap<_, _> = cells.iter().copied().collect();
+    let mut groups = Groups { items: Vec::with_capacity(cells.len()), ends: Vec::new() };
+    for &(first, _) in cells {
+        let Some(colour) = left.remove(&first) else { continue };
+        let start = groups.items.len();
+        groups.items.push((first, colour));
+        let mut next = start;
+        while let Some(&(cell, _)) = groups.items.get(next) {
+            let around = Rect::cell(cell).grown(REACH).points();
+            groups
+                .items
+                .extend(around.filter_map(|near| Some((near, left.remove(&space.wrapped(near))?))));
+            next += 1;
+        }
+        groups.items[start..].sort_unstable_by_key(|(cell, _)| cell.reading_order());
+        groups.ends.push(next);
+    }
+    groups
+}

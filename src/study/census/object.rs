@@ -1,0 +1,176 @@
+//! A still life, an oscillator or a ship, and where it is at any time.
+
+use std::sync::Arc;
+
+use super::Cell;
+use super::groups::REACH;
+use super::physics::{Cycle, Physics, Turn};
+use crate::format::apgcode;
+use crate::model::{Point, Rect, Space};
+use crate::study::periods::gcd;
+
+/// As on Catagolue, an object that needs more letters is named only for its kind: `ov_p30`.
+const LONGEST_CODE: usize = 1280;
+
+/// An object in one orientation, starting from one phase.
+pub struct Form {
+    pub code: Arc<str>,
+    pub period: u64,
+    pub shift: Point,
+    phases: Vec<Vec<Cell>>,
+    /// Holds every phase, less the way that the object has come by then.
+    hull: Rect,
+}
+
+#[derive(Clone)]
+pub struct Object {
+    pub form: Arc<Form>,
+    /// Where and when the form's first phase is.
+    pub origin: Point,
+    pub generation: u64,
+}
+
+impl Form {
+    pub fn new(physics: &Physics, cycle: Cycle) -> Self {
+        let code = code(physics, &cycle).into();
+        let Cycle { phases, shift, .. } = cycle;
+        let period = phases.len() as u64;
+        let cells = phases.iter().zip(0..).flat_map(|(phase, time)| {
+            let come = travel(shift, period, time);
+            phase.iter().map(move |(cell, _)| *cell - come)
+        });
+        let hull = Rect::around(cells).unwrap_or(Rect::cell(Point::ORIGIN));
+        Self { code, period, shift, phases, hull }
+    }
+
+    pub fn is_ship(&self) -> bool {
+        self.shift != Point::ORIGIN
+    }
+
+    /// The shift and the period, in lowest terms.
+    pub fn velocity(&self) -> [i64; 3] {
+        let terms = [self.shift.x, self.shift.y, self.period as i64];
+        let common = terms.iter().fold(0, |common, term| gcd(common, term.unsigned_abs().into()));
+        terms.map(|term| term / common as i64)
+    }
+
+    /// How many cells are born or die in a generation, on average.
+    pub fn heat(self: &Arc<Self>) -> f64 {
+        let object = Object { form: self.clone(), origin: Point::ORIGIN, generation: 0 };
+        let changes = (0..self.period).map(|time| {
+            let [now, next] = [time, time + 1].map(|time| object.cells_at(time).count());
+            now + next - 2 * object.shared_cells(time, &object, time + 1)
+        });
+        changes.sum::<usize>() as f64 / self.period as f64
+    }
+}
+
+/// Rounded down.
+fn travel(shift: Point, period: u64, time: i64) -> Point {
+    let [x, y] = [shift.x, shift.y].map(|cells| (cells * time).div_euclid(period as i64));
+    Point::new(x, y)
+}
+
+/// The shortest, and then the first in the alphabet, of all the phases and orientations. Colours only
+/// settle ties, so the layers of a coloured code add up to the code of its shape.
+fn code(physics: &Physics, Cycle { phases, shift, generation }: &Cycle) -> String {
+    let turned = |phase: &[Cell], turn: Turn| -> Vec<Cell> {
+        phase.iter().map(|&(cell, colour)| (turn.apply(cell), colour)).collect()
+    };
+    let on_beat =
+        phases.iter().zip(*generation..).filter(|(_, generation)| generation % physics.beat() == 0);
+    let spellings = on_beat.flat_map(|(phase, _)| {
+        physics.symmetries.iter().map(|&turn| {
+            let cells = turned(phase, turn);
+            let shape = apgcode::write(&cells, false);
+            let layers = physics.world.is_coupled().then(|| apgcode::write(&cells, true));
+            (shape.len(), shape, layers)
+        })
+    });
+    let (length, shape, layers) = spellings.min().unwrap_or_default();
+    let kind = match (phases.len(), *shift) {
+        (1, Point::ORIGIN) => format!("s{}", phases[0].len()),
+        (period, Point::ORIGIN) => format!("p{period}"),
+        (period, _) => format!("q{period}"),
+    };
+    match length {
+        ..=LONGEST_CODE => format!("x{kind}_{}", layers.unwrap_or(shape)),
+        _ => format!("ov_{kind}"),
+    }
+}
+
+impl Object {
+    fn age(&self, generation: u64) -> i64 {
+        generation.wrapping_sub(self.generation) as i64
+    }
+
+    /// In reading order, as if it had always been alone, and with no regard for wrapping sides.
+    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Cell> {
+        let (age, period) = (self.age(generation), self.form.period as i64);
+        let origin = self.origin + self.form.shift.times(age.div_euclid(period));
+        let phase = &self.form.phases[age.rem_euclid(period) as usize];
+        phase.iter().map(move |&(cell, colour)| (origin + cell, colour))
+    }
+
+    /// The same, on the board.
+    pub fn cells_on(&self, space: Space, generation: u64) -> impl Iterator<Item = Cell> {
+        self.cells_at(generation).map(move |(cell, colour)| (space.wrapped(cell), colour))
+    }
+
+    /// Holds its cells, and never moves against the way that it is going.
+    pub fn hull_at(&self, generation: u64) -> Rect {
+        let Form { shift, period, hull, .. } = *self.form;
+        let come =
+            if self.form.is_ship() { travel(shift, period, self.age(generation)) } else { shift };
+        hull.shifted(self.origin + come)
+    }
+
+    /// Between its cells at one generation and another object's at another.
+    pub fn shared_cells(&self, generation: u64, other: &Self, its_generation: u64) -> usize {
+        let mut theirs =
+            other.cells_at(its_generation).map(|(cell, _)| cell.reading_order()).peekable();
+        let ours = self.cells_at(generation).map(|(cell, _)| cell.reading_order());
+        ours.filter(|place| {
+            while theirs.next_if(|earlier| earlier < place).is_some() {}
+            theirs.peek() == Some(place)
+        })
+        .count()
+    }
+
+    pub fn course(&self, generation: u64) -> Course {
+        let velocity = [self.form.shift.x, self.form.shift.y]
+            .map(|cells| cells as f64 / self.form.period as f64);
+        Course { hull: self.hull_at(generation), velocity }
+    }
+}
+
+/// A box, and the cells that it moves in a generation.
+#[derive(Clone, Copy)]
+pub struct Course {
+    pub hull: Rect,
+    pub velocity: [f64; 2],
+}
+
+impl Course {
+    /// Whether two boxes will ever be within reach along all of some axes at once. It errs towards yes.
+    pub fn may_meet(self, other: Self, axes: [bool; 2]) -> bool {
+        // A hull moves in jerks, of up to a cell either way.
+        let reach = REACH + if self.velocity == other.velocity { 1 } else { 2 };
+        let (ahead, behind) =
+            (other.hull.corner() - self.hull.last(), other.hull.last() - self.hull.corner());
+        let ways = [[ahead.x, behind.x], [ahead.y, behind.y]];
+        let (mut from, mut until) = (0.0, f64::INFINITY);
+        for axis in (0..2).filter(|&axis| axes[axis]) {
+            let [near, far] =
+                [ways[axis][0] - reach, ways[axis][1] + reach].map(|cells| cells as f64);
+            let speed = self.velocity[axis] - other.velocity[axis];
+            if speed != 0.0 {
+                from = (near / speed).min(far / speed).max(from);
+                until = (near / speed).max(far / speed).min(until);
+            } else if near > 0.0 || far < 0.0 {
+                return false;
+            }
+        }
+        from <= until
+    }
+}

@@ -1,0 +1,96 @@
+//! A census as JSON.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Ending, Figure, Growth, Inventory, Part, common_name};
+use crate::model::Colour;
+
+type Counts = BTreeMap<String, u64>;
+
+/// Something for each part of a board that has it, by its plane, or under majority as `whole`.
+type ByPart<T> = BTreeMap<&'static str, T>;
+
+#[derive(Serialize)]
+pub struct Report {
+    settled: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    planes: Option<ByPart<Counts>>,
+    /// Under majority, in place of the planes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objects: Option<Counts>,
+    figures: Vec<Placed>,
+    names: BTreeMap<String, &'static str>,
+    growth: ByPart<Growth>,
+    /// The cells that are part of no object.
+    unsettled: ByPart<u128>,
+    /// That of the figures' places.
+    generation: u64,
+}
+
+#[derive(Serialize)]
+struct Placed {
+    period: u64,
+    code: String,
+    /// The first of its cells in reading order.
+    cell: [i64; 2],
+    members: Vec<Member>,
+}
+
+#[derive(Serialize)]
+struct Member {
+    plane: &'static str,
+    code: String,
+}
+
+impl Part {
+    pub fn key(&self) -> &'static str {
+        if self.planes == Colour::WHITE { "whole" } else { self.planes.name() }
+    }
+
+    pub fn growth(&self) -> Option<&Growth> {
+        if let Ending::Growing(growth) = &self.outcome.ending { Some(growth) } else { None }
+    }
+}
+
+impl Report {
+    pub fn of(inventory: &Inventory) -> Self {
+        let (parts, generation) = (inventory.parts.iter(), inventory.generation());
+        let mut counts: ByPart<Counts> =
+            parts.clone().map(|part| (part.key(), part.outcome.counts())).collect();
+        let codes = counts.values().flat_map(Counts::keys);
+        let names = codes.filter_map(|code| Some((code.clone(), common_name(code)?))).collect();
+        let placed = |figure: &Figure| {
+            let first =
+                figure.cells_on(inventory.world.space, generation).first().map(|cell| cell.0);
+            let members = figure.members.iter().map(|(plane, object)| Member {
+                plane: plane.colour().name(),
+                code: object.form.code.to_string(),
+            });
+            Placed {
+                period: figure.period(),
+                code: figure.code(),
+                cell: first.map_or([0; 2], |cell| [cell.x, cell.y]),
+                members: members.collect(),
+            }
+        };
+        let unnamed = |part: &Part| match part.outcome.ending {
+            Ending::Unsettled { unnamed, .. } => Some((part.key(), unnamed)),
+            _ => None,
+        };
+        Self {
+            settled: inventory.settled(),
+            objects: counts.remove("whole"),
+            planes: Some(counts).filter(|counts| !counts.is_empty()),
+            figures: inventory.figures.iter().map(placed).collect(),
+            names,
+            growth: parts
+                .clone()
+                .filter_map(|part| Some((part.key(), part.growth()?.clone())))
+                .collect(),
+            unsettled: parts.filter_map(unnamed).collect(),
+            generation,
+        }
+    }
+}

@@ -1,0 +1,357 @@
+//! Runs one part of a board, a plane or under majority all three, until it can be said what it leaves.
+//!
+//! Naming is slow beside stepping, so now and then the population is *watched* for some generations,
+//! and only if it repeats is there a *look* at the cells. The part has settled if all that a look sees
+//! is objects, and no ship among them is on its way to anything.
+
+use std::collections::BTreeMap;
+
+use super::growth::{Counts, Growth, Trend};
+use super::in_reading_order;
+use super::namer::{Namer, Sight};
+use super::object::{Course, Object};
+use crate::engine::{Backend, Run};
+use crate::fault::Result;
+use crate::host::breathe;
+use crate::model::{Board, Pattern, Point, Rect, Space, Twist};
+use crate::study::periods::{lcm, speed};
+
+/// The longest periods that are looked for, in turn. A long look joins up ships that fly in a line.
+const SPANS: [u64; 4] = [4, 32, 256, 2048];
+
+/// A watch is a quarter of the part's age, within these limits, and counts no more cells than `BUDGET`.
+const SHORTEST_WATCH: u64 = 96;
+const LONGEST_WATCH: u64 = 8192;
+const BUDGET: u128 = 1 << 24;
+
+/// A gun's period is sought among so many multiples of its population's.
+const MULTIPLES: u64 = 8;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// The generation to stop at.
+    pub last: u64,
+    /// More life than this has exploded.
+    pub cells: u128,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    Settled,
+    Growing(Growth),
+    Unsettled {
+        /// The cells that are part of no object.
+        unnamed: u128,
+        /// The power of its age that the population has lately gone as.
+        order: Option<f64>,
+        has_exploded: bool,
+    },
+}
+
+#[derive(Clone)]
+pub struct Outcome {
+    pub objects: Vec<Object>,
+    pub ending: Ending,
+    /// One at which all of the objects are there.
+    pub generation: u64,
+}
+
+pub struct Settling<'a> {
+    /// Under superposition, all of its cells are white.
+    pub board: &'a Board,
+    pub backend: &'a Backend,
+    pub namer: &'a mut Namer,
+    pub limits: Limits,
+}
+
+impl Settling<'_> {
+    pub async fn run(
+        mut self,
+        mut progress: impl AsyncFnMut(u64) -> Result<()>,
+    ) -> Result<Outcome> {
+        let mut run = Run::start(self.backend, self.board, &[]).await?;
+        let Limits { last, cells: most_cells } = self.limits;
+        let mut rising: Option<Trend> = None;
+        // The age and the mean population at each watch.
+        let mut history: Vec<(f64, f64)> = Vec::new();
+        loop {
+            let population = run.census().await?.population.any;
+            let age = run.generation() - self.board.generation;
+            if population > most_cells {
+                let ending = Ending::Unsettled {
+                    unnamed: population,
+                    order: order(&history),
+                    has_exploded: true,
+                };
+                return Ok(Outcome { objects: Vec::new(), ending, generation: run.generation() });
+            }
+            let affordable = (BUDGET / population.max(1)) as u64;
+            let length = (age / 4).min(affordable).clamp(SHORTEST_WATCH, LONGEST_WATCH);
+            if last - run.generation() < length {
+                run.run_to(last).await?;
+                let board = run.board().await?;
+                let sight = self.name_all(&board, affordable.min(SPANS[2])).await?;
+                let ending = match self.is_final(&sight, last, &board).await? {
+                    true => Ending::Settled,
+                    false => Ending::Unsettled {
+                        unnamed: sight.rest.len() as u128,
+                        order: order(&history),
+                        has_exploded: false,
+                    },
+                };
+                return Ok(Outcome { objects: sight.objects, ending, generation: last });
+            }
+
+            let counts = watch(&mut run, length).await?;
+            history.push(((age + length / 2) as f64, counts.mean()));
+            let generation = run.generation();
+            if let Some(trend) = rising.take().filter(|trend| trend.explains(&counts)) {
+                return self.growth(&run.board().await?, &trend).await;
+            }
+            match counts.trend() {
+                Some(trend) if trend.is_level() => {
+                    let board = run.board().await?;
+                    let sight = self.name_all(&board, length).await?;
+                    if self.is_final(&sight, generation, &board).await? {
+                        return Ok(Outcome {
+                            objects: sight.objects,
+                            ending: Ending::Settled,
+                            generation,
+                        });
+                    }
+                }
+                // Nothing grows for ever on a closed board.
+                Some(trend) if trend.is_rising() && self.space().closed().is_none() => {
+                    rising = Some(trend)
+                }
+                _ => {}
+            }
+            let next = generation.saturating_add(length.max(age / 4)).min(last);
+            while run.generation() < next {
+                run.advance(next).await?;
+                progress(run.generation()).await?;
+            }
+        }
+    }
+
+    fn space(&self) -> Space {
+        self.board.world.space
+    }
+
+    /// Sees the objects of up to the `longest` period that nothing comes near within a `span`.
+    async fn look(&mut self, board: &Board, span: u64, longest: u64) -> Result<Sight> {
+        let mut run = Run::start(self.backend, board, &[]).await?;
+        let mut trail = board.pattern.clone();
+        for _ in 0..span {
+            run.step(1).await?;
+            trail.superpose(&run.all_cells().await?);
+        }
+        let trail =
+            in_reading_order(trail.cells().map(|(cell, _)| (cell, board.pattern.get(cell))));
+        Ok(self.namer.look(&trail, board.generation, longest).await)
+    }
+
+    /// The look that names the most, among those no longer than some `patience`.
+    async fn name_all(&mut self, board: &Board, patience: u64) -> Result<Sight> {
+        let mut best = self.look(board, SPANS[0], SPANS[0]).await?;
+        for span in SPANS.into_iter().skip(1).filter(|&span| span <= patience) {
+            if best.rest.is_empty() {
+                break;
+            }
+            let sight = self.look(board, span, span).await?;
+            if sight.rest.len() < best.rest.len() {
+                best = sight;
+            }
+        }
+        Ok(best)
+    }
+
+    async fn is_final(
+        &self,
+        Sight { objects, rest }: &Sight,
+        generation: u64,
+        board: &Board,
+    ) -> Result<bool> {
+        if !rest.is_empty() || will_meet(self.space(), objects, generation).await {
+            return Ok(false);
+        }
+        // Ships that go round the board are followed until all is as it was.
+        let Some(lap) = lap(self.space(), objects) else { return Ok(true) };
+        if lap > (self.limits.last - self.board.generation).max(LONGEST_WATCH) {
+            return Ok(false);
+        }
+        let mut run = Run::start(self.backend, board, &[]).await?;
+        run.step(lap).await?;
+        is_exactly(&mut run, objects).await
+    }
+
+    /// The objects are those that were there when the growth became steady, and still are.
+    async fn growth(&mut self, board: &Board, trend: &Trend) -> Result<Outcome> {
+        let is_steady = async |run: &mut Run| Ok(trend.explains(&watch(run, 16).await?));
+        let start = first_when(self.board, board.generation, self.backend, is_steady).await?;
+        let mut objects = self
+            .look(&start, (2 * trend.period).clamp(SPANS[1], SPANS[3]), SPANS[1])
+            .await?
+            .objects;
+        let (space, generation) = (self.space(), board.generation);
+        objects.retain(|object| {
+            object
+                .cells_on(space, generation)
+                .all(|(cell, colour)| board.pattern.get(cell) == colour)
+        });
+
+        let changing: Vec<&Object> =
+            objects.iter().filter(|object| object.form.period > 1).collect();
+        let code = trend
+            .code(|time| changing.iter().map(|object| object.cells_at(time).count() as i64).sum());
+        let mut growth = Growth {
+            code,
+            since: start.generation,
+            period: trend.period,
+            shift: None,
+            speed: None,
+            emits: BTreeMap::new(),
+        };
+        self.find_emitter(board, &mut growth).await?;
+        Ok(Outcome { objects, ending: Ending::Growing(growth), generation })
+    }
+
+    /// That is the cells that are part of no object, if they come back with more objects about them.
+    async fn find_emitter(&mut self, board: &Board, growth: &mut Growth) -> Result<()> {
+        for span in [SPANS[0], SPANS[1]] {
+            let before = self.look(board, span, span).await?;
+            let mut run = Run::start(self.backend, board, &[]).await?;
+            for multiple in 1..=MULTIPLES {
+                run.step(growth.period).await?;
+                let after = self.look(&run.board().await?, span, span).await?;
+                let [old, new] =
+                    [&before, &after].map(|sight| in_reading_order(sight.rest.iter().copied()));
+                let Some(shift) = old.first().zip(new.first()).map(|(old, new)| new.0 - old.0)
+                else {
+                    break;
+                };
+                if old.iter().map(|&(cell, colour)| (cell + shift, colour)).eq(new) {
+                    let had = super::tally(&before.objects);
+                    let gains =
+                        super::tally(&after.objects).into_iter().filter_map(|(code, count)| {
+                            let gain = count.saturating_sub(had.get(&code).copied().unwrap_or(0));
+                            (gain > 0).then_some((code, gain))
+                        });
+                    growth.emits = gains.collect();
+                    growth.period *= multiple;
+                    growth.shift = Some([shift.x, shift.y]);
+                    let travel = [shift.x, shift.y].map(i128::from);
+                    growth.speed = (travel != [0, 0]).then(|| speed(travel, growth.period.into()));
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The first generation at which a board is exactly the objects that it has settled into by the `last`.
+pub async fn lifespan(
+    board: &Board,
+    objects: &[Object],
+    last: u64,
+    backend: &Backend,
+) -> Result<u64> {
+    let is_settled = async |run: &mut Run| is_exactly(run, objects).await;
+    Ok(first_when(board, last, backend, is_settled).await?.generation)
+}
+
+async fn is_exactly(run: &mut Run, objects: &[Object]) -> Result<bool> {
+    let (space, generation) = (run.world().space, run.generation());
+    let population: usize = objects.iter().map(|object| object.cells_at(generation).count()).sum();
+    if run.census().await?.population.any != population as u128 {
+        return Ok(false);
+    }
+    let expected: Pattern =
+        objects.iter().flat_map(|object| object.cells_on(space, generation)).collect();
+    Ok(run.all_cells().await? == expected)
+}
+
+/// The board at the first generation from which something holds, as it does at the `last`. Halving
+/// goes on from the latest board for which it does not, so history is run about twice in all.
+async fn first_when(
+    board: &Board,
+    mut last: u64,
+    backend: &Backend,
+    holds: impl AsyncFn(&mut Run) -> Result<bool>,
+) -> Result<Board> {
+    let mut earlier = board.clone();
+    let mut first = board.generation;
+    loop {
+        let middle = first + (last - first) / 2;
+        let mut run = Run::start(backend, &earlier, &[]).await?;
+        run.run_to(middle).await?;
+        let there = run.board().await?;
+        if first == last {
+            return Ok(there);
+        }
+        match holds(&mut run).await? {
+            true => last = middle,
+            false => (earlier, first) = (there, middle + 1),
+        }
+    }
+}
+
+async fn watch(run: &mut Run, length: u64) -> Result<Counts> {
+    let mut counts = Counts { first: run.generation(), populations: Vec::new() };
+    for _ in 0..length {
+        counts.populations.push(run.census().await?.population.any as i64);
+        run.step(1).await?;
+    }
+    Ok(counts)
+}
+
+/// From the last watch and one at a quarter of its age.
+fn order(history: &[(f64, f64)]) -> Option<f64> {
+    let &(age, population) = history.last()?;
+    let &(early_age, early) = history.iter().rfind(|(early_age, _)| 4.0 * early_age <= age)?;
+    let order = (population / early).ln() / (age / early_age).ln();
+    order.is_finite().then(|| (10.0 * order).round().max(0.0) / 10.0)
+}
+
+/// Whether any ship may come to a wall or another object, other than by going round the board.
+async fn will_meet(space: Space, objects: &[Object], generation: u64) -> bool {
+    let unwrapped = space.axes().map(|axis| !axis.wraps());
+    let courses = objects.iter().map(|object| object.course(generation));
+    let (ships, ash): (Vec<Course>, Vec<Course>) =
+        courses.partition(|course| course.velocity != [0.0; 2]);
+    let all_ash = ash.iter().map(|course| course.hull).reduce(Rect::union);
+    for (nth, ship) in ships.iter().enumerate() {
+        breathe().await;
+        let is_walled = space.axes().into_iter().zip(ship.velocity).any(|(axis, speed)| {
+            (speed < 0.0 && axis.low().is_wall()) || (speed > 0.0 && axis.high().is_wall())
+        });
+        let meets = |other: &Course| {
+            (0..2).any(|axis| unwrapped[axis] && ship.velocity[axis] != other.velocity[axis])
+                && ship.may_meet(*other, unwrapped)
+        };
+        let is_among_ash = all_ash.is_some_and(|hull| meets(&Course { hull, velocity: [0.0; 2] }));
+        if is_walled || (is_among_ash && ash.iter().any(meets)) || ships[..nth].iter().any(meets) {
+            return true;
+        }
+    }
+    false
+}
+
+/// If any ship goes round the board, a time in which all of them do, and every object repeats.
+fn lap(space: Space, objects: &[Object]) -> Option<u64> {
+    let [width, height] = space.axes().map(|axis| if axis.wraps() { axis.size() } else { 1 });
+    let way_round = match space.twist {
+        None => lcm(width, height),
+        Some(Twist::Shifted { .. }) => width.saturating_mul(height),
+        Some(_) => lcm(width, height).saturating_mul(4),
+    };
+    let goes_round = |object: &&Object| {
+        let Point { x, y } = object.form.shift;
+        (x != 0 && space.x.wraps()) || (y != 0 && space.y.wraps())
+    };
+    let laps =
+        objects.iter().filter(goes_round).map(|ship| ship.form.period.saturating_mul(way_round));
+    let ships = laps.reduce(lcm)?;
+    Some(objects.iter().map(|object| object.form.period).fold(ships, lcm))
+}

@@ -1,0 +1,136 @@
+//! The things in a haul that are worth a look, for whatever shows them.
+
+use std::cmp::Reverse;
+use std::slice::from_ref;
+
+use super::haul::{Haul, Methuselah, Origin, Sighting};
+use crate::Result;
+use crate::format::{self, Input, apgcode};
+use crate::model::{Board, Colour};
+use crate::study::census::{by_count, title};
+use crate::words;
+
+#[derive(Clone, Debug)]
+pub struct Find {
+    pub title: String,
+    /// Its apgcode, unless it is a whole soup.
+    pub code: Option<String>,
+    /// How often it came.
+    pub number: u64,
+    /// The first soup that makes it.
+    pub source: String,
+    /// What opens the thing itself, which may be that soup.
+    pub specimen: String,
+}
+
+impl Find {
+    pub fn board(&self) -> Result<Board> {
+        let input = Input::new(&self.specimen, self.specimen.as_bytes(), false)?;
+        format::read(input, Default::default())?.into_board(
+            &self.specimen,
+            &Default::default(),
+            &mut Vec::new(),
+        )
+    }
+}
+
+/// One kind of find, the best first.
+#[derive(Clone, Debug)]
+pub struct Finds {
+    pub heading: &'static str,
+    pub finds: Vec<Find>,
+}
+
+impl Haul {
+    /// `2,000 C1 soups of the seed k_test, under B3/S23 and superposition`.
+    pub fn caption(&self) -> String {
+        let Origin { seed, symmetry, rule, colours, .. } = &self.origin;
+        let soups = words::counted(self.soups, &format!("{symmetry} soup"));
+        words::printable(&format!("{soups} of the seed {seed}, under {rule} and {colours}"))
+    }
+
+    /// `43,690 objects of 61 kinds, and 1 soup that did not settle`.
+    pub fn totals(&self) -> String {
+        let objects = words::counted(
+            self.objects.values().map(|&count| u128::from(count)).sum::<u128>(),
+            "object",
+        );
+        let unsettled = match self.unsettled_soups {
+            0 => String::new(),
+            soups => format!(", and {} that did not settle", words::counted(soups, "soup")),
+        };
+        format!("{objects} of {}{unsettled}", words::counted(self.objects.len() as u64, "kind"))
+    }
+
+    /// Up to so many of each kind, without the kinds that have none.
+    pub fn finds(&self, most: usize) -> Vec<Finds> {
+        let find = |title: String, code: Option<&str>, number: u64, sources: &[String]| {
+            let source = sources.first().cloned().unwrap_or_default();
+            let with_cells = code.filter(|code| code.starts_with('x'));
+            let specimen = with_cells.map_or(source.clone(), |code| self.origin.source_of(code));
+            Find { title, code: code.map(String::from), number, source, specimen }
+        };
+        let object = |&(code, number): &(&str, u64)| {
+            find(title(code), Some(code), number, self.samples.get(code).map_or(&[], Vec::as_slice))
+        };
+        let mut objects = by_count(&self.objects);
+        let commonest: Vec<Find> =
+            objects.drain(..most.min(objects.len())).map(|row| object(&row)).collect();
+        // Of equally rare things, a still life is the least remarkable.
+        objects.sort_by_key(|&(code, count)| (count, code.starts_with("xs"), Reverse(code.len())));
+
+        let mut coloured = by_count(&self.objects);
+        coloured.retain(|(code, _)| {
+            self.origin.is_coloured() && !code.starts_with("xs") && colours(code) > 1
+        });
+        coloured.sort_by_cached_key(|&(code, count)| Reverse((period(code), colours(code), count)));
+        let (ships, oscillators): (Vec<_>, Vec<_>) =
+            coloured.into_iter().partition(|(code, _)| code.starts_with("xq"));
+
+        let mut figures: Vec<_> =
+            self.figures.iter().filter(|(_, sighting)| sighting.period > 1).collect();
+        figures.sort_by_key(|(_, sighting)| (Reverse(sighting.period), sighting.count));
+        let figures =
+            figures.into_iter().map(|(kind, Sighting { period, count, samples, code })| {
+                find(format!("period {period}: {}", members(kind)), Some(code), *count, samples)
+            });
+        let longest = self.longest.iter().map(|Methuselah { lifespan, source }| {
+            find(words::counted(*lifespan, "generation"), None, 1, from_ref(source))
+        });
+        let unsettled =
+            self.unsettled.iter().map(|source| find("unsettled".into(), None, 1, from_ref(source)));
+        let kinds: [(&str, Vec<Find>); 7] = [
+            ("Commonest objects", commonest),
+            ("Rarest objects", objects.iter().take(most).map(object).collect()),
+            ("Ships of several colours", ships.iter().take(most).map(object).collect()),
+            ("Oscillators of several colours", oscillators.iter().take(most).map(object).collect()),
+            ("Colour figures of highest period", figures.take(most).collect()),
+            ("Longest-lived soups", longest.take(most).collect()),
+            ("Unsettled soups", unsettled.take(most).collect()),
+        ];
+        kinds
+            .into_iter()
+            .filter(|(_, finds)| !finds.is_empty())
+            .map(|(heading, finds)| Finds { heading, finds })
+            .collect()
+    }
+}
+
+/// `2 × blinker + pulsar`.
+fn members(kind: &str) -> String {
+    let codes: Vec<&str> = kind.split('+').collect();
+    let named = codes.chunk_by(|a, b| a == b).map(|same| match same.len() {
+        1 => title(same[0]),
+        count => format!("{count} × {}", title(same[0])),
+    });
+    named.collect::<Vec<String>>().join(" + ")
+}
+
+fn period(code: &str) -> u64 {
+    code.get(2..).and_then(|rest| rest.split('_').next()?.parse().ok()).unwrap_or(0)
+}
+
+fn colours(code: &str) -> usize {
+    apgcode::read(code, Colour::WHITE)
+        .map_or(0, |cells| cells.states()[1..].iter().filter(|&&count| count > 0).count())
+}

@@ -1,0 +1,252 @@
+//! A haul: all that has been found in some ranges of one seed's soups. As JSON it is also a file.
+//!
+//! Wherever only a few of something are kept, they are the first in an order that depends on the soups
+//! alone. So hauls add up to the same thing however the soups were shared out.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::format::Input;
+use crate::format::hashsoup::Soups;
+use crate::model::{ColourLaw, Rule};
+use crate::{Error, Result, words};
+
+const VERSION: u32 = 1;
+
+/// How many are kept: of each thing's sources, of the longest-lived soups, and of the unsettled.
+pub const SAMPLES: usize = 3;
+pub const LONGEST: usize = 10;
+const UNSETTLED: usize = 1000;
+
+const LARGEST_FILE: u64 = 1 << 30;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Haul {
+    /// The version of the format.
+    haul: u32,
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// The numbers of the soups: the first of each range, and the one after its last.
+    ranges: Vec<[u64; 2]>,
+    pub soups: u64,
+    pub objects: BTreeMap<String, u64>,
+    /// For each object, the first sources that make it.
+    pub samples: BTreeMap<String, Vec<String>>,
+    /// By their members that are not still.
+    pub figures: BTreeMap<String, Sighting>,
+    pub longest: Vec<Methuselah>,
+    /// The first soups that neither settled nor grew steadily, and how many did so.
+    pub unsettled: Vec<String>,
+    pub unsettled_soups: u64,
+}
+
+/// Which soups are meant, and in what world.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub seed: String,
+    pub symmetry: String,
+    pub rule: String,
+    pub colours: String,
+    pub space: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub period: u64,
+    pub count: u64,
+    pub samples: Vec<String>,
+    /// The cells of the first sample's figure.
+    pub code: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Methuselah {
+    pub lifespan: u64,
+    pub source: String,
+}
+
+impl Origin {
+    pub fn of(Soups { seed, symmetry, world }: &Soups) -> Self {
+        Self {
+            seed: seed.clone(),
+            symmetry: symmetry.to_string(),
+            rule: world.rule.to_string(),
+            colours: world.law.to_string(),
+            space: world.space.to_string(),
+        }
+    }
+
+    pub fn is_coloured(&self) -> bool {
+        self.colours == ColourLaw::Majority.name()
+    }
+
+    /// The text that opens an object under this rule and colour law.
+    pub fn source_of(&self, code: &str) -> String {
+        let rule = if self.rule == Rule::CONWAY.to_string() {
+            String::new()
+        } else {
+            format!("/{}", self.rule)
+        };
+        let law =
+            if self.is_coloured() { format!("@colours={}", self.colours) } else { String::new() };
+        format!("{code}{rule}{law}")
+    }
+
+    /// Names the first thing in which another differs.
+    pub fn check_same(&self, other: &Self) -> Result<()> {
+        let pairs = [
+            ("rule", &self.rule, &other.rule),
+            ("colour law", &self.colours, &other.colours),
+            ("space", &self.space, &other.space),
+            ("symmetry", &self.symmetry, &other.symmetry),
+            ("seed", &self.seed, &other.seed),
+        ];
+        pairs.into_iter().find(|(_, ours, theirs)| ours != theirs).map_or(
+            Ok(()),
+            |(what, ours, theirs)| {
+                let [ours, theirs] = [ours, theirs].map(|text| words::printable(text));
+                Err(Error::input(format!(
+                    "it is of another search: its {what} is `{theirs}`, not `{ours}`"
+                )))
+            },
+        )
+    }
+}
+
+impl Haul {
+    /// With nothing yet found in some soups, of which there may be none.
+    pub fn new(origin: Origin, numbers: Range<u64>) -> Self {
+        Self {
+            haul: VERSION,
+            origin,
+            ranges: Vec::from_iter((!numbers.is_empty()).then_some([numbers.start, numbers.end])),
+            soups: numbers.end - numbers.start,
+            objects: BTreeMap::new(),
+            samples: BTreeMap::new(),
+            figures: BTreeMap::new(),
+            longest: Vec::new(),
+            unsettled: Vec::new(),
+            unsettled_soups: 0,
+        }
+    }
+
+    pub fn read(mut input: Input<'_>) -> Result<Self> {
+        let bytes = input.read(LARGEST_FILE)?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        Self::parse(&text).map_err(|cause| cause.at(&input.name))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            haul: u32,
+        }
+        let damaged = |cause: serde_json::Error| {
+            Error::input(format!("this is not a haul of `lifeplus search`: {cause}"))
+        };
+        let Version { haul: version } = serde_json::from_str(text).map_err(damaged)?;
+        if version > VERSION {
+            return Err(Error::input(format!(
+                "this haul is of format {version}, which needs a later Life+"
+            )));
+        }
+        let haul: Self = serde_json::from_str(text).map_err(damaged)?;
+        let bounds = haul.ranges.as_flattened();
+        let is_sound = bounds.is_sorted_by(|a, b| a < b)
+            && bounds.last().is_none_or(|&end| end <= Soups::MOST)
+            && haul.ranges().map(|range| range.end - range.start).sum::<u64>() == haul.soups;
+        match is_sound {
+            true => Ok(haul),
+            false => Err(Error::input(
+                "the haul is damaged: its ranges are out of order, or do not add up to its soups",
+            )),
+        }
+    }
+
+    pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
+        self.ranges.iter().map(|&[first, end]| first..end)
+    }
+
+    /// Those of some soups that it does not have, in order.
+    pub fn missing(&self, wanted: Range<u64>) -> Vec<Range<u64>> {
+        let firsts = [0].into_iter().chain(self.ranges().map(|range| range.end));
+        let ends = self.ranges().map(|range| range.start).chain([u64::MAX]);
+        let gaps =
+            firsts.zip(ends).map(|(first, end)| first.max(wanted.start)..end.min(wanted.end));
+        gaps.filter(|gap| !gap.is_empty()).collect()
+    }
+
+    pub fn includes(&self, other: &Self) -> bool {
+        self.origin == other.origin && other.ranges().all(|range| self.missing(range).is_empty())
+    }
+
+    /// Refuses a haul of another search, or with any of the same soups, and is then unchanged.
+    pub fn merge(&mut self, other: Self) -> Result<()> {
+        self.origin.check_same(&other.origin)?;
+        let mut ranges = [&self.ranges[..], &other.ranges].concat();
+        ranges.sort_unstable();
+        if let Some([one, next]) = ranges.array_windows().find(|[one, next]| next[0] < one[1]) {
+            let [first, last] = [next[0], one[1].min(next[1]) - 1].map(words::grouped);
+            return Err(Error::input(format!(
+                "it overlaps another haul: soups {first} to {last} would count twice"
+            )));
+        }
+        ranges.dedup_by(|next, kept| {
+            let follows = next[0] == kept[1];
+            kept[1] = if follows { next[1] } else { kept[1] };
+            follows
+        });
+        self.ranges = ranges;
+        self.soups += other.soups;
+        for (code, count) in other.objects {
+            let total = self.objects.entry(code).or_default();
+            *total = total.saturating_add(count);
+        }
+        for (code, sources) in other.samples {
+            keep_first(self.samples.entry(code).or_default(), sources, SAMPLES);
+        }
+        for (kind, sighting) in other.figures {
+            let Sighting { count, samples, code, .. } = sighting.clone();
+            self.figures
+                .entry(kind)
+                .and_modify(|ours| {
+                    keep_first(&mut ours.samples, samples.clone(), SAMPLES);
+                    ours.count = ours.count.saturating_add(count);
+                    if ours.samples.first() == samples.first() {
+                        ours.code = code;
+                    }
+                })
+                .or_insert(sighting);
+        }
+        other.longest.into_iter().for_each(|soup| self.add_methuselah(soup));
+        keep_first(&mut self.unsettled, other.unsettled, UNSETTLED);
+        self.unsettled_soups = self.unsettled_soups.saturating_add(other.unsettled_soups);
+        Ok(())
+    }
+
+    pub fn add_methuselah(&mut self, soup: Methuselah) {
+        self.longest.push(soup);
+        self.longest.sort_by(|a, b| {
+            b.lifespan.cmp(&a.lifespan).then(by_number(&a.source).cmp(&by_number(&b.source)))
+        });
+        self.longest.truncate(LONGEST);
+    }
+
+    /// A soup that settles sooner than this is not among the longest-lived.
+    pub fn lifespan_to_beat(&self) -> u64 {
+        self.longest.get(LONGEST - 1).map_or(0, |soup| soup.lifespan)
+    }
+}
+
+/// The sources of one search differ only in their numbers.
+fn by_number(source: &str) -> (usize, &str) {
+    (source.len(), source)
+}
+
+fn keep_first(sources: &mut Vec<String>, more: Vec<String>, most: usize) {
+    sources.extend(more);
+    sources.sort_by(|a, b| by_number(a).cmp(&by_number(b)));
+    sources.truncate(most);
+}

@@ -1,0 +1,399 @@
+//! Runs Catagolue's soups by the thousand, and counts what they leave.
+//!
+//! Each soup takes the quickest of three ways that can finish it. A GPU runs whole batches, and the
+//! host names what comes back. A core grows one soup after another in a dish. The few that outgrow
+//! that are put by, and then settled as a census would. Every way is exact, so all give one haul.
+
+mod culture;
+mod finds;
+mod haul;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use self::culture::Ash;
+pub use self::finds::{Find, Finds};
+use self::haul::Methuselah;
+pub use self::haul::{Haul, Origin};
+use self::worker::{Catch, EXPLOSION, Way, Worker};
+use crate::engine::cpu::Vectors;
+use crate::engine::gpu::incubator::{Batch, Incubator, Reports, Soup};
+use crate::engine::{Backend, EngineKind};
+use crate::fault::{Cause, Fault, Result};
+use crate::format::hashsoup::Soups;
+use crate::host::{self, Instant};
+use crate::model::{GOLDEN_RATIO, Size, scrambled};
+use crate::study::census::{USUAL_LIMIT, lifespan};
+use crate::words;
+
+/// How long the cores are given work for at a time.
+const SLICE: Duration = Duration::from_millis(100);
+
+/// The most colour soups that a worker takes at once.
+const LARGEST_SHARE: u64 = 128;
+
+/// Two for the GPU to work on, while the host names a third.
+const BATCHES: usize = 3;
+
+/// `auto` times each engine for so long.
+const TRIAL: Duration = Duration::from_millis(700);
+
+/// A search is given up once so many soups, and half of all, have not settled.
+const HOPELESS: u64 = 6;
+
+/// Lifespans are measured only for the soups that may have the longest, when so many have collected.
+const MOST_CONTENDERS: usize = 4096;
+
+pub struct Search {
+    soups: Soups,
+    backend: Backend,
+    haul: Haul,
+    to_do: VecDeque<Range<u64>>,
+    /// Too much for a dish.
+    put_by: Vec<Range<u64>>,
+    contenders: Vec<(u64, Ash)>,
+    exploded: u64,
+    workers: Mutex<Vec<Worker>>,
+    /// The colour soups in a slice.
+    pace: u64,
+    gpu: Option<GpuWork>,
+    /// Under `auto`, until it has chosen.
+    trial: Option<Trial>,
+    /// The time that has not been spent waiting for a GPU.
+    pub host_time: Duration,
+}
+
+struct GpuWork {
+    incubator: Incubator,
+    batches: VecDeque<(Range<u64>, Batch)>,
+    is_vetted: bool,
+}
+
+/// One engine's time and soups so far, and the CPU's speed once that is known.
+#[derive(Default)]
+struct Trial {
+    time: Duration,
+    soups: u64,
+    cpu_speed: Option<f64>,
+}
+
+/// One that nobody is likely to have searched, in Catagolue's style.
+pub fn fresh_seed() -> String {
+    let now = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH).unwrap_or_default();
+    let chance = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), now);
+    format!("k_{:012x}_", scrambled(chance.wrapping_add(GOLDEN_RATIO)) >> 16)
+}
+
+impl Search {
+    /// For those of some `numbers` that an `earlier` haul of the same soups does not have.
+    pub fn new(
+        soups: Soups,
+        numbers: Range<u64>,
+        earlier: Option<Haul>,
+        backend: Backend,
+    ) -> Result<Self> {
+        soups.world.checked()?.rule.check_plain("a search")?;
+        if numbers.end > Soups::MOST {
+            return Err(Fault::input(format!(
+                "soups are numbered up to {}",
+                words::grouped(Soups::MOST - 1)
+            )));
+        }
+        let side = if soups.symmetry.images() > 1 { 32 } else { 16 };
+        if !soups.world.space.extent().holds(Size::new(side, side).centred()) {
+            return Err(Fault::input(format!(
+                "{} soups need a board of at least {side}x{side}",
+                soups.symmetry
+            )));
+        }
+        let mut haul = Haul::new(Origin::of(&soups), 0..0);
+        earlier.map_or(Ok(()), |earlier| haul.merge(earlier))?;
+        let mut search = Self {
+            to_do: haul.missing(numbers).into(),
+            soups,
+            backend,
+            haul,
+            put_by: Vec::new(),
+            contenders: Vec::new(),
+            exploded: 0,
+            workers: Mutex::default(),
+            pace: 2,
+            gpu: None,
+            trial: None,
+            host_time: Duration::ZERO,
+        };
+        search.trial = (search.uses_dishes() && search.backend.kind() == EngineKind::Auto)
+            .then(Trial::default);
+        search.use_gpu(&search.backend.clone());
+        Ok(search)
+    }
+
+    /// How many soups are still to be counted.
+    pub fn remaining(&self) -> u64 {
+        let on_gpu = self.gpu.iter().flat_map(|gpu| &gpu.batches).map(|(numbers, _)| numbers);
+        self.to_do
+            .iter()
+            .chain(&self.put_by)
+            .chain(on_gpu)
+            .map(|numbers| numbers.end - numbers.start)
+            .sum()
+    }
+
+    /// The one that has most of the soups.
+    pub fn engine(&self) -> EngineKind {
+        match (&self.gpu, self.backend.kind()) {
+            (Some(_), _) => EngineKind::Gpu,
+            (None, EngineKind::Auto) => EngineKind::Cpu,
+            (None, kind) => kind,
+        }
+    }
+
+    /// Does a moment's work. After a failure the haul is still sound.
+    pub async fn advance(&mut self) -> Result<()> {
+        let began = Instant::now();
+        let remaining = self.remaining();
+        let is_due = self.put_by.len() >= 4 * rayon::current_num_threads()
+            || 8 * self.put_by.len() as u64 > self.haul.soups
+            || (self.to_do.is_empty()
+                && self.gpu.as_ref().is_none_or(|gpu| gpu.batches.is_empty()));
+        if is_due {
+            self.settle_put_by().await?;
+        } else if self.gpu.is_some() {
+            return self.advance_on_gpu().await;
+        } else {
+            self.advance_on_cpu().await?;
+            self.judge(remaining - self.remaining(), began.elapsed()).await?;
+        }
+        self.host_time += began.elapsed();
+        Ok(())
+    }
+
+    /// Of the soups that have been counted so far.
+    pub async fn haul(&mut self) -> Result<&Haul> {
+        self.contenders.sort_unstable_by_key(|(_, ash)| ash.generation);
+        let backend = Backend::cpu();
+        while let Some((number, ash)) =
+            self.contenders.pop_if(|(_, ash)| ash.generation >= self.haul.lifespan_to_beat())
+        {
+            let lifespan =
+                lifespan(&self.soups.board_of(number)?, &ash.objects, ash.generation, &backend)
+                    .await?;
+            self.haul.add_methuselah(Methuselah { lifespan, source: self.soups.source_of(number) });
+        }
+        self.contenders.clear();
+        Ok(&self.haul)
+    }
+
+    /// A dish has no sides, and the other engines are asked for in order to check it.
+    fn uses_dishes(&self) -> bool {
+        !self.soups.world.space.has_size()
+            && !matches!(self.backend, Backend::HashLife(_) | Backend::Reference)
+    }
+
+    fn use_gpu(&mut self, backend: &Backend) {
+        self.gpu = backend.gpu().filter(|_| self.uses_dishes()).map(|gpu| GpuWork {
+            incubator: Incubator::new(gpu, self.soups.world),
+            batches: VecDeque::new(),
+            is_vetted: false,
+        });
+    }
+
+    fn leave_gpu(&mut self) {
+        let batches = self.gpu.take().into_iter().flat_map(|gpu| gpu.batches);
+        batches.rev().for_each(|(numbers, _)| self.to_do.push_front(numbers));
+        self.trial = None;
+    }
+
+    /// Under `auto`, the CPU has a trial and then a GPU, if there is one, and the quicker goes on.
+    async fn judge(&mut self, soups: u64, time: Duration) -> Result<()> {
+        let (Some(trial), Backend::Auto(auto)) = (&mut self.trial, &self.backend) else {
+            return Ok(());
+        };
+        (trial.soups, trial.time) = (trial.soups + soups, trial.time + time);
+        let speed = trial.soups as f64 / trial.time.as_secs_f64();
+        match trial.cpu_speed {
+            _ if trial.time < TRIAL => {}
+            None => {
+                *trial = Trial { cpu_speed: Some(speed), ..Trial::default() };
+                match auto.backend(EngineKind::Gpu).await? {
+                    Some(backend) => self.use_gpu(&backend),
+                    None => self.trial = None,
+                }
+            }
+            Some(cpu_speed) if speed < cpu_speed => self.leave_gpu(),
+            Some(_) => self.trial = None,
+        }
+        Ok(())
+    }
+
+    /// The next numbers, of up to so many colour soups.
+    fn next_lot(&mut self, colour_soups: u64) -> Option<Range<u64>> {
+        let next = self.to_do.front_mut()?;
+        let end = next
+            .end
+            .min((self.soups.colour_soups(next).start + colour_soups) * self.soups.stride());
+        let lot = std::mem::replace(&mut next.start, end)..end;
+        self.to_do.pop_front_if(|next| next.is_empty());
+        Some(lot)
+    }
+
+    async fn advance_on_cpu(&mut self) -> Result<()> {
+        let Some(lot) = self.next_lot(self.pace) else { return Ok(()) };
+        let began = Instant::now();
+        let backend = self.backend.clone();
+        let way = if self.uses_dishes() { Way::Quick } else { Way::Thorough(&backend) };
+        let catches = self.work(&self.shares(&lot), way).await?;
+        let fitting = self.pace as f64 * SLICE.div_duration_f64(began.elapsed());
+        self.pace = (fitting as u64).min(4 * self.pace).max(rayon::current_num_threads() as u64);
+        self.land(catches).await
+    }
+
+    async fn settle_put_by(&mut self) -> Result<()> {
+        let hard: Vec<Range<u64>> =
+            self.put_by.drain(..self.put_by.len().min(4 * rayon::current_num_threads())).collect();
+        let catches = self.work(&hard, Way::Thorough(&Backend::cpu())).await?;
+        self.land(catches).await
+    }
+
+    async fn advance_on_gpu(&mut self) -> Result<()> {
+        let began = Instant::now();
+        let was_vetted = self.gpu.as_ref().is_some_and(|gpu| gpu.is_vetted);
+        match (self.next_reports().await, &self.backend) {
+            (Ok(Some((lot, reports))), _) => {
+                let naming = Instant::now();
+                let way = Way::After(&reports, self.soups.colour_soups(&lot).start);
+                let catches = self.work(&self.shares(&lot), way).await?;
+                self.land(catches).await?;
+                self.host_time += naming.elapsed();
+                // The first batch waits for the compiler.
+                if was_vetted {
+                    self.judge(lot.end - lot.start, began.elapsed()).await
+                } else {
+                    Ok(())
+                }
+            }
+            (Ok(None), _) => Ok(()),
+            (Err(fault), Backend::Auto(auto)) if fault.cause == Cause::GpuFailed => {
+                auto.go_on_without_gpu(&fault);
+                self.leave_gpu();
+                Ok(())
+            }
+            (Err(fault), _) => Err(fault),
+        }
+    }
+
+    /// Fills the GPU's queue, and takes the oldest batch from it.
+    async fn next_reports(&mut self) -> Result<Option<(Range<u64>, Reports)>> {
+        while let Some(gpu) =
+            self.gpu.as_mut().filter(|gpu| gpu.batches.len() < BATCHES && !self.to_do.is_empty())
+        {
+            let size = gpu.incubator.make_room().await?;
+            let began = Instant::now();
+            let (Some(lot), Some(gpu)) = (self.next_lot(size as u64), &mut self.gpu) else { break };
+            let sown = self.soups.colour_soups(&lot).into_par_iter().map(|number| {
+                let [red, green, blue] = self.soups.coloured(number);
+                std::array::from_fn(|y| [red[y], green[y], blue[y], 0])
+            });
+            match gpu.incubator.submit(&sown.collect::<Vec<Soup>>()) {
+                Ok(batch) => gpu.batches.push_back((lot, batch)),
+                Err(fault) => return Err(fault).inspect_err(|_| self.to_do.push_front(lot)),
+            }
+            self.host_time += began.elapsed();
+        }
+        let Some(gpu) = &mut self.gpu else { return Ok(None) };
+        let Some((lot, batch)) = gpu.batches.pop_front() else { return Ok(None) };
+        let is_vetted = std::mem::replace(&mut gpu.is_vetted, true);
+        let reports = match gpu.incubator.collect(batch).await {
+            Ok(reports) if !is_vetted => self.vet(&lot, &reports).await.map(|()| reports),
+            reports => reports,
+        };
+        let reports = reports.inspect_err(|_| self.to_do.push_front(lot.clone()))?;
+        Ok(Some((lot, reports)))
+    }
+
+    /// A driver that compiles the kernel wrongly must not get to fill a haul.
+    async fn vet(&self, lot: &Range<u64>, reports: &Reports) -> Result<()> {
+        let mut worker = Worker::new(&self.soups, Vectors::best());
+        let first = self.soups.colour_soups(lot).start;
+        for number in lot.clone().take(12) {
+            let theirs =
+                worker.work(number..number + 1, Way::After(reports, first), u64::MAX).await?;
+            let ours = worker.work(number..number + 1, Way::Quick, u64::MAX).await?;
+            if ours.left.is_empty() && theirs.hauls != ours.hauls {
+                return Err(Fault::gpu_failed(format!(
+                    "the GPU has stepped {} wrongly",
+                    self.soups.source_of(number)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Several for each core, so that all of them finish at about the same time.
+    fn shares(&self, lot: &Range<u64>) -> Vec<Range<u64>> {
+        let colour_soups = self.soups.colour_soups(lot);
+        let each =
+            (colour_soups.end - colour_soups.start) / (8 * rayon::current_num_threads() as u64);
+        let (each, stride) = (each.clamp(1, LARGEST_SHARE), self.soups.stride());
+        let share =
+            |first: u64| (first * stride).max(lot.start)..((first + each) * stride).min(lot.end);
+        colour_soups.step_by(each as usize).map(share).collect()
+    }
+
+    async fn work(&self, shares: &[Range<u64>], way: Way<'_>) -> Result<Vec<Catch>> {
+        let Self { soups, workers, .. } = self;
+        let vectors =
+            if let Backend::Cpu(vectors) = self.backend { vectors } else { Vectors::best() };
+        let record = self.haul.lifespan_to_beat();
+        host::for_each(shares, async |share| {
+            let idle = workers.lock().pop();
+            let mut worker = idle.unwrap_or_else(|| Worker::new(soups, vectors));
+            let catch = worker.work(share.clone(), way, record).await;
+            workers.lock().push(worker);
+            catch
+        })
+        .await
+    }
+
+    async fn land(&mut self, catches: Vec<Catch>) -> Result<()> {
+        for catch in catches {
+            catch.hauls.into_iter().try_for_each(|haul| self.haul.merge(haul))?;
+            self.put_by.extend(catch.left);
+            self.contenders.extend(catch.contenders);
+            self.exploded += catch.exploded;
+        }
+        if self.contenders.len() > MOST_CONTENDERS {
+            Box::pin(self.haul()).await?;
+        }
+        let Haul { soups, unsettled_soups, ref unsettled, .. } = self.haul;
+        if unsettled_soups < HOPELESS || 2 * unsettled_soups < soups || self.remaining() == 0 {
+            return Ok(());
+        }
+        let (verdict, fate) = match self.exploded {
+            0 => (
+                "do not settle",
+                format!("were still going at generation {}", words::grouped(USUAL_LIMIT)),
+            ),
+            _ => (
+                "explode",
+                format!(
+                    "never settled, and {} grew past {} cells",
+                    self.exploded,
+                    words::grouped(EXPLOSION)
+                ),
+            ),
+        };
+        Err(Fault::limit(format!(
+            "the soups of {} {verdict}: {unsettled_soups} of the first {soups} {fate}. To see one, open {}",
+            self.soups.world.rule,
+            unsettled.first().map_or("", String::as_str)
+        )))
+    }
+}

@@ -1,0 +1,234 @@
+//! One core's share of a search: it finds what a few soups leave, and counts that.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::culture::{Ash, Culture};
+use super::haul::{Haul, Origin, SAMPLES, Sighting};
+use crate::engine::Backend;
+use crate::engine::cpu::Vectors;
+use crate::engine::gpu::incubator::Reports;
+use crate::fault::Result;
+use crate::format::hashsoup::{self, Soups};
+use crate::model::{Board, Colour, Plane};
+use crate::study::census::{Cell, Ending, Figure, Limits, Outcome, Settling, USUAL_LIMIT, figures};
+
+/// A soup with more cells than this has exploded.
+pub const EXPLOSION: u128 = 1 << 17;
+
+/// How a worker goes about its soups.
+#[derive(Clone, Copy)]
+pub enum Way<'a> {
+    /// In a dish. A soup that is too much for that is left.
+    Quick,
+    /// The same, from what a GPU has left of a batch, which starts at this colour soup.
+    After(&'a Reports, u64),
+    /// On an engine, as a census does.
+    Thorough(&'a Backend),
+}
+
+/// What a worker has found in a range of soups.
+pub struct Catch {
+    pub hauls: Vec<Haul>,
+    /// Those that were too much for its way, and are in none of the hauls.
+    pub left: Vec<Range<u64>>,
+    /// Soups that may be among the longest-lived.
+    pub contenders: Vec<(u64, Ash)>,
+    pub exploded: u64,
+}
+
+#[derive(Default)]
+struct Tally {
+    /// Each one's count, and its first soups.
+    objects: FxHashMap<Arc<str>, (u64, Vec<u64>)>,
+    figures: FxHashMap<String, (u64, Vec<u64>, Figure)>,
+    unsettled: Vec<u64>,
+}
+
+pub struct Worker {
+    soups: Soups,
+    culture: Culture,
+}
+
+impl Soups {
+    /// How many numbers a colour soup takes up: under superposition each plane has its own.
+    pub fn stride(&self) -> u64 {
+        if self.world.is_coupled() { 1 } else { 3 }
+    }
+
+    /// The colour soups that some soups are part of.
+    pub fn colour_soups(&self, numbers: &Range<u64>) -> Range<u64> {
+        numbers.start / self.stride()..numbers.end.div_ceil(self.stride())
+    }
+
+    pub fn source_of(&self, number: u64) -> String {
+        if self.world.is_coupled() {
+            self.coloured_source(number)
+        } else {
+            self.plain_source(number)
+        }
+    }
+
+    fn cells_of(&self, number: u64) -> impl Iterator<Item = Cell> + use<> {
+        hashsoup::cells(if self.world.is_coupled() {
+            self.coloured(number)
+        } else {
+            [self.plain(number); 3]
+        })
+    }
+
+    pub fn board_of(&self, number: u64) -> Result<Board> {
+        Ok(Board::new(self.world, self.cells_of(number).collect())?)
+    }
+}
+
+impl Worker {
+    pub fn new(soups: &Soups, vectors: Vectors) -> Self {
+        Self { soups: soups.clone(), culture: Culture::new(vectors, soups.world) }
+    }
+
+    /// Soups that are known to settle sooner than some `record` are no contenders.
+    pub async fn work(&mut self, numbers: Range<u64>, way: Way<'_>, record: u64) -> Result<Catch> {
+        let stride = self.soups.stride();
+        let mut catch =
+            Catch { hauls: Vec::new(), left: Vec::new(), contenders: Vec::new(), exploded: 0 };
+        let mut tally = Tally::default();
+        let mut first = numbers.start;
+        for colour_soup in self.soups.colour_soups(&numbers) {
+            let all = stride * colour_soup..stride * (colour_soup + 1);
+            let own = all.start.max(numbers.start)..all.end.min(numbers.end);
+            // The figures belong with the red plane, and need the other two.
+            let needed = if own.start == all.start { all } else { own.clone() };
+            let mut outcomes = Vec::with_capacity(3);
+            for number in needed.clone() {
+                outcomes.extend(self.outcome(number, way).await?);
+            }
+            if outcomes.len() < needed.count() {
+                catch
+                    .hauls
+                    .push(std::mem::take(&mut tally).into_haul(&self.soups, first..own.start));
+                first = own.end;
+                catch.left.push(own);
+                continue;
+            }
+            if let [red, green, blue] = &outcomes[..] {
+                let planes = [red, green, blue].map(|outcome| match outcome.ending {
+                    Ending::Unsettled { .. } => &[],
+                    _ => &outcome.objects[..],
+                });
+                figures(self.soups.world.space, planes, 0)
+                    .into_iter()
+                    .for_each(|figure| tally.add_figure(figure, colour_soup));
+            }
+            for (number, outcome) in own.zip(outcomes) {
+                tally.add(&outcome, number);
+                match outcome {
+                    Outcome { objects, ending: Ending::Settled, generation }
+                        if generation >= record =>
+                    {
+                        catch.contenders.push((number, Ash { objects, generation }));
+                    }
+                    Outcome { ending: Ending::Unsettled { has_exploded: true, .. }, .. } => {
+                        catch.exploded += 1
+                    }
+                    _ => {}
+                }
+            }
+        }
+        catch.hauls.push(tally.into_haul(&self.soups, first..numbers.end));
+        Ok(catch)
+    }
+
+    async fn outcome(&mut self, number: u64, way: Way<'_>) -> Result<Option<Outcome>> {
+        let Self { soups, culture } = self;
+        let mut ash = None;
+        match way {
+            Way::Quick => {}
+            Way::After(reports, first) => {
+                let planes = if soups.stride() == 1 {
+                    Colour::WHITE
+                } else {
+                    Plane::ALL[(number % 3) as usize].colour()
+                };
+                if let Some(remains) =
+                    reports.remains((number / soups.stride() - first) as usize, planes)
+                {
+                    ash = culture.resume(&remains, reports.arena).await;
+                }
+            }
+            Way::Thorough(backend) => {
+                let limits = Limits { last: USUAL_LIMIT, cells: EXPLOSION };
+                let settling = Settling {
+                    board: &soups.board_of(number)?,
+                    backend,
+                    namer: &mut culture.namer,
+                    limits,
+                };
+                return Box::pin(settling.run(async |_| Ok(()))).await.map(Some);
+            }
+        }
+        if ash.is_none() {
+            ash = culture.grow(soups.cells_of(number)).await;
+        }
+        Ok(ash.map(|Ash { objects, generation }| Outcome {
+            objects,
+            ending: Ending::Settled,
+            generation,
+        }))
+    }
+}
+
+impl Tally {
+    fn add(&mut self, outcome: &Outcome, number: u64) {
+        let growth = match &outcome.ending {
+            Ending::Settled => None,
+            Ending::Growing(growth) => Some(growth.code.as_str().into()),
+            Ending::Unsettled { .. } => return self.unsettled.push(number),
+        };
+        for code in outcome.objects.iter().map(|object| object.form.code.clone()).chain(growth) {
+            let (count, soups) = self.objects.entry(code).or_default();
+            note(count, soups, number);
+        }
+    }
+
+    fn add_figure(&mut self, figure: Figure, colour_soup: u64) {
+        let (count, soups, first) =
+            self.figures.entry(figure.kind()).or_insert_with(|| (0, Vec::new(), figure.clone()));
+        // Which of a soup's figures comes first depends on the engine.
+        if soups[..] == [colour_soup] && figure.code() < first.code() {
+            *first = figure;
+        }
+        note(count, soups, colour_soup);
+    }
+
+    fn into_haul(self, soups: &Soups, numbers: Range<u64>) -> Haul {
+        let mut haul = Haul::new(Origin::of(soups), numbers);
+        let sources = |numbers: Vec<u64>| {
+            numbers.into_iter().map(|number| soups.source_of(number)).collect::<Vec<String>>()
+        };
+        for (code, (count, numbers)) in self.objects {
+            haul.objects.insert(code.to_string(), count);
+            haul.samples.insert(code.to_string(), sources(numbers));
+        }
+        for (kind, (count, numbers, figure)) in self.figures {
+            let samples = numbers.into_iter().map(|number| soups.coloured_source(number)).collect();
+            haul.figures.insert(
+                kind,
+                Sighting { period: figure.period(), count, samples, code: figure.code() },
+            );
+        }
+        haul.unsettled_soups = self.unsettled.len() as u64;
+        haul.unsettled = sources(self.unsettled);
+        haul
+    }
+}
+
+/// Soups are met in order.
+fn note(count: &mut u64, soups: &mut Vec<u64>, number: u64) {
+    *count += 1;
+    if soups.len() < SAMPLES && soups.last() != Some(&number) {
+        soups.push(number);
+    }
+}

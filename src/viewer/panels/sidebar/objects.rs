@@ -1,0 +1,124 @@
+//! What the selection is, and the census of the board.
+
+use egui::{Align, Label, Layout, RichText, Sense, Ui, UiBuilder, WidgetInfo};
+
+use crate::fault::Cause;
+use crate::viewer::panels::theme;
+use crate::viewer::panels::widgets::{action_button, excerpt, heading};
+use crate::viewer::state::{
+    Action, BoardScene, Desk, Inquiry, Line, Scene, Section, Viewer, Visit,
+};
+use crate::words;
+
+/// Beside the board's figures there is room for so many lines under each heading.
+pub const BRIEF: usize = 3;
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    let Viewer { scene: Scene::Board(scene), desk, .. } = viewer else { return };
+    selection(ui, scene, desk, usize::MAX);
+    heading(ui, "What the board leaves");
+    let clicked = ui.push_id("board", |ui| {
+        answer(ui, &scene.objects.board, Some(scene.objects.visit), desk, usize::MAX)
+    });
+    if let Some((section, line)) = clicked.inner {
+        scene.go_to_object(section, line);
+    }
+    ui.add_space(8.0);
+    action_button(ui, viewer, Action::Search);
+}
+
+pub fn selection(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk, most_lines: usize) {
+    if scene.objects.selection.is_asked() {
+        heading(ui, "The selection, alone");
+        ui.push_id("selection", |ui| answer(ui, &scene.objects.selection, None, desk, most_lines));
+    }
+}
+
+/// If its lines can be visited, gives the section and the line that has been clicked.
+fn answer<About: Copy + PartialEq>(
+    ui: &mut Ui,
+    inquiry: &Inquiry<About>,
+    visit: Option<Option<Visit>>,
+    desk: &mut Desk,
+    most_lines: usize,
+) -> Option<(usize, usize)> {
+    let sections = match &inquiry.answer {
+        Some(Ok(sections)) => sections,
+        Some(Err(fault)) if fault.cause != Cause::Cancelled => {
+            ui.weak(fault.to_string());
+            return None;
+        }
+        unanswered => {
+            ui.weak(if unanswered.is_none() {
+                "Running it until it settles…"
+            } else {
+                "Cancelled."
+            });
+            return None;
+        }
+    };
+    let mut clicked = None;
+    for (section, Section { heading, planes, lines, lines_left_out }) in sections.iter().enumerate()
+    {
+        ui.label(RichText::new(heading).color(theme::ink(*planes)));
+        for (nth, line) in lines.iter().take(most_lines).enumerate() {
+            let here =
+                visit.flatten().filter(|visit| (visit.section, visit.line) == (section, nth));
+            let can_visit = visit.is_some() && !line.places.is_empty();
+            if ui.push_id((section, nth), |ui| row(ui, line, here, can_visit, desk)).inner {
+                clicked = Some((section, nth));
+            }
+        }
+        let more = lines_left_out + lines.len().saturating_sub(most_lines);
+        if more > 0 {
+            ui.weak(format!("and {} more", words::counted(more as u64, "kind")));
+        }
+    }
+    clicked
+}
+
+/// Says whether it has been clicked.
+fn row(ui: &mut Ui, line: &Line, visit: Option<Visit>, can_visit: bool, desk: &mut Desk) -> bool {
+    let count = words::grouped(line.count);
+    let name = format!("{count} × {}", line.title);
+    let sense = if can_visit { Sense::click() } else { Sense::hover() };
+    let shown = ui.scope_builder(UiBuilder::new().sense(sense), |ui| {
+        let is_lit = visit.is_some() || (can_visit && ui.response().hovered());
+        let fill = if is_lit { theme::RAISED } else { theme::PANEL };
+        egui::Frame::new().fill(fill).corner_radius(4).inner_margin(4).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.style_mut().interaction.selectable_labels = false;
+            ui.add(Label::new(RichText::new(&name).strong()).wrap());
+            let place = visit
+                .map_or(String::new(), |visit| format!("; showing {} of {count}", visit.place + 1));
+            if !line.about.is_empty() {
+                excerpt(ui, &format!("{}{place}", line.about), 2);
+            }
+            ui.horizontal(|ui| {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    let copy = ui
+                        .small_button("Copy")
+                        .on_hover_text("Copy the apgcode, which can be pasted or opened");
+                    copy.widget_info(|| {
+                        WidgetInfo::labeled(egui::Role::Button, true, format!("Copy {}", line.code))
+                    });
+                    if copy.clicked() {
+                        desk.copied = Some(line.code.clone());
+                    }
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        ui.add(
+                            Label::new(RichText::new(&line.code).monospace().size(11.0)).truncate(),
+                        )
+                    });
+                });
+            });
+        });
+    });
+    if !can_visit {
+        return false;
+    }
+    shown.response.widget_info(|| {
+        WidgetInfo::labeled(egui::Role::Button, true, format!("Go to {}", line.title))
+    });
+    shown.response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+}
