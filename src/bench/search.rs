@@ -1,5 +1,6 @@
 //! Times searches of Catagolue's plain soups, naming included.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
@@ -87,13 +88,18 @@ impl Bench<'_> {
         };
         let mut subjects: Vec<Timed> = plain.chain(others).map(timed).collect::<Result<_>>()?;
         // The first round is for kernels to be compiled, and for the common objects to be met.
-        let count = subjects.len() as u64;
-        let turns = (self.rounds + 1) * count;
-        for turn in 0..turns {
-            (self.progress)(turn, turns);
-            let subject = &mut subjects[(turn % count) as usize];
+        // A software adapter would go on with its queue in another's turn, so a GPU has all of its turns last.
+        let gpus = self.backends.len() - 1;
+        let rounds = |subjects: Range<usize>| {
+            (0..=self.rounds).flat_map(move |round| subjects.clone().map(move |nth| (round, nth)))
+        };
+        let turns: Vec<(u64, usize)> =
+            rounds(gpus..subjects.len()).chain(rounds(0..gpus)).collect();
+        for (&(round, nth), done) in turns.iter().zip(0..) {
+            (self.progress)(done, turns.len() as u64);
+            let subject = &mut subjects[nth];
             subject.round()?;
-            if turn < count {
+            if round == 0 {
                 (subject.time, subject.soups, subject.search.host_time) = Default::default();
             }
         }

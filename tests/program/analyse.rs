@@ -36,3 +36,28 @@ fn a_cycle_is_looked_for_only_after_the_last_move() {
         [&json!("extinct"), &json!(21), &json!(null)]
     );
 }
+
+#[test]
+fn what_does_not_repeat_has_a_lifespan_or_a_growth() {
+    let sandbox = Sandbox::new().without_adapters();
+    let report = sandbox.json("analyse figure:r-pentomino -g 2000");
+    assert_eq!(
+        [&report["kind"], &report["lifespan"], &report["order"]],
+        [&json!("unsettled"), &json!(1103), &json!(0.0)]
+    );
+    let report = sandbox.json("analyse gosper-gun -g 1000");
+    let growth = &report["growth"];
+    assert_eq!(
+        [&report["order"], &growth["period"], &growth["emits"]],
+        [&json!(1.0), &json!(30), &json!({"xq4_153": 1})]
+    );
+}
+
+#[test]
+fn a_ship_has_a_speed_and_an_oscillator_a_heat() {
+    let sandbox = Sandbox::new().without_adapters();
+    assert_eq!(sandbox.json("analyse glider.rle")["speed"], "c/4 diagonal");
+    assert_eq!(sandbox.json("analyse weekender")["speed"], "2c/7 orthogonal");
+    assert_eq!(sandbox.json("analyse pulsars")["details"]["blue"]["heat"], 22.4);
+    assert!(sandbox.succeed("analyse lwss").out.contains("c/2 orthogonal; heat 11.0\n"));
+}

@@ -12,6 +12,7 @@ mod files;
 mod films;
 mod game;
 mod help;
+mod objects;
 mod outputs;
 mod predecessor;
 mod rules;

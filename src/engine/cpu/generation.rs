@@ -150,8 +150,8 @@ fn step_tape_rows<S: Simd, C: Circuit, const N: usize>(
     row: usize,
 ) {
     let mut here = [Column::<S::u32s>::load::<S, C>(simd, from[0].0.as_flattened(), row); N];
-    for (column, tape) in here.iter_mut().zip(from).skip(1) {
-        *column = Column::load::<S, C>(simd, tape.0.as_flattened(), row);
+    for index in 1..N {
+        here[index] = Column::load::<S, C>(simd, from[index].0.as_flattened(), row);
     }
     let [mut left, mut right] = [[here[0].sideways; N]; 2];
     for index in 0..N {
@@ -220,8 +220,9 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
     #[inline(always)]
     fn columns(&self, word: usize) -> Columns<S, N> {
         let mut columns = [self.column(0, word); N];
-        for (window, column) in columns.iter_mut().enumerate().skip(1) {
-            *column = self.column(window, word);
+        #[expect(clippy::needless_range_loop, reason = "`skip` is not always inlined")]
+        for window in 1..N {
+            columns[window] = self.column(window, word);
         }
         columns
     }

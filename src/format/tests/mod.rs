@@ -1,5 +1,6 @@
 //! Every reader, given files as people really have them.
 
+mod codes;
 mod damage;
 mod notes;
 mod pictures;

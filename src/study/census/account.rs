@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::object::Form;
-use super::{Ending, Figure, Growth, Inventory, Object, Part, by_count, title};
+use super::{Ending, Figure, Growth, Inventory, Object, Part, by_count, sum_of, title};
 use crate::model::{Colour, Plane};
 use crate::study::periods::speed;
 use crate::words::{counted, grouped};
@@ -174,11 +174,17 @@ impl Object {
 }
 
 impl Figure {
-    /// As in `red blinker + blue block`.
+    /// As in `2 × red blinker + blue block`.
     fn describe(&self) -> String {
-        let members = self.members.iter().map(|(plane, object)| {
-            format!("{} {}", plane.colour().name(), title(&object.form.code))
-        });
-        members.collect::<Vec<String>>().join(" + ")
+        let mut members: Vec<(u8, &str)> = self
+            .members
+            .iter()
+            .map(|(plane, object)| (plane.colour().state(), &*object.form.code))
+            .collect();
+        members.sort_unstable();
+        let titles = members
+            .into_iter()
+            .map(|(state, code)| format!("{} {}", Colour::from_state(state), title(code)));
+        sum_of(&titles.collect::<Vec<String>>())
     }
 }

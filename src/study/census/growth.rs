@@ -74,19 +74,20 @@ impl Trend {
         })
     }
 
-    /// Of the population less that of some `bystanders`, which is given for any generation.
-    ///
-    /// The code has the period; the period of the gains; and the sums, over a period, of the changes
-    /// in that shorter time, and as a hash of their squares and their cubes.
-    pub fn code(&self, bystanders: impl Fn(u64) -> i64) -> String {
+    /// That of the population less that of some `bystanders`, which is given for any generation.
+    pub fn without(&self, bystanders: impl Fn(u64) -> i64) -> Option<Self> {
         let Counts { first, populations } = &self.counts;
         let own =
             populations.iter().zip(*first..).map(|(all, generation)| all - bystanders(generation));
-        let own = Counts { first: *first, populations: own.collect() }.trend();
-        let trend = own.as_ref().unwrap_or(self);
-        let (period, counts) = (trend.period as usize, &trend.counts.populations);
+        Counts { first: *first, populations: own.collect() }.trend()
+    }
+
+    /// It has the period; the period of the gains; and the sums, over a period, of the changes
+    /// in that shorter time, and as a hash of their squares and their cubes.
+    pub fn code(&self) -> String {
+        let (period, counts) = (self.period as usize, &self.counts.populations);
         let repeats = |step: &usize| {
-            (0..period).all(|phase| trend.gain(phase) == trend.gain((phase + step) % period))
+            (0..period).all(|phase| self.gain(phase) == self.gain((phase + step) % period))
         };
         let step = (1..period).find(repeats).unwrap_or(period);
         let [sum, squares, cubes] = [1, 2, 3].map(|power| {

@@ -20,7 +20,7 @@ pub use self::figures::{Figure, figures};
 pub use self::groups::REACH;
 pub use self::growth::Growth;
 pub use self::namer::Namer;
-pub use self::names::{common_name, title};
+pub use self::names::{colours, common_name, sum_of, title};
 pub use self::object::Object;
 pub use self::report::Report;
 pub use self::settling::{Ending, Limits, Outcome, Settling, lifespan};

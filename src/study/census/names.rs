@@ -1,7 +1,7 @@
 //! The names that people have given to objects.
 
 use crate::format::apgcode;
-use crate::model::Colour;
+use crate::model::{Colour, Pattern};
 
 /// An apgcode and a name on each line.
 pub(super) const NAMES: &str = include_str!("names.txt");
@@ -9,17 +9,17 @@ pub(super) const NAMES: &str = include_str!("names.txt");
 /// A coloured object has the name of its shape, whatever its period.
 pub fn common_name(code: &str) -> Option<&'static str> {
     let mut named = NAMES.lines().filter_map(|line| line.split_once(' '));
-    if !(code.starts_with('x') && code.matches('_').count() > 1) {
+    let Some(cells) = coloured_cells(code) else {
         return named.find(|(known, _)| *known == code).map(|(_, name)| name);
-    }
-    let cells: Vec<_> = apgcode::read(code, Colour::WHITE).ok()?.cells().collect();
+    };
+    let cells: Vec<_> = cells.cells().collect();
     let shape = format!("_{}", apgcode::write(&cells, false));
     named
         .find(|(known, _)| known.get(..2) == code.get(..2) && known.ends_with(&shape))
         .map(|(_, name)| name)
 }
 
-/// Its name, or else what its code says that it is.
+/// Its name, or else what its code says that it is. A coloured one's colours come first.
 pub fn title(code: &str) -> String {
     let prefix = code
         .trim_start_matches("ov_")
@@ -27,11 +27,36 @@ pub fn title(code: &str) -> String {
         .split('_')
         .next()
         .unwrap_or_default();
-    match (common_name(code), prefix.split_at_checked(1)) {
+    let name = match (common_name(code), prefix.split_at_checked(1)) {
         (Some(name), _) => name.into(),
         (_, Some(("s", cells))) => format!("still life of {cells} cells"),
         (_, Some(("p", period))) => format!("oscillator of period {period}"),
         (_, Some(("q", period))) => format!("spaceship of period {period}"),
-        _ => "steady growth".into(),
+        _ => "steady growth".to_owned(),
+    };
+    match colours(code)[..] {
+        [] => name,
+        [one] => format!("{one} {name}"),
+        [one, other] => format!("{one} and {other} {name}"),
+        ref many => format!("{}-colour {name}", many.len()),
     }
+}
+
+/// Those of its cells, if it is a coloured code.
+pub fn colours(code: &str) -> Vec<Colour> {
+    let states = coloured_cells(code).map(|cells| cells.states()).unwrap_or_default();
+    Colour::LIVE.into_iter().filter(|colour| states[usize::from(colour.state())] > 0).collect()
+}
+
+fn coloured_cells(code: &str) -> Option<Pattern> {
+    (code.matches('_').count() > 1).then(|| apgcode::read(code, Colour::WHITE).ok())?
+}
+
+/// Things that are in order, with those that are the same together, as in `2 × blinker + pulsar`.
+pub fn sum_of(titles: &[String]) -> String {
+    let terms = titles.chunk_by(|a, b| a == b).map(|same| match same.len() {
+        1 => same[0].clone(),
+        count => format!("{count} × {}", same[0]),
+    });
+    terms.collect::<Vec<String>>().join(" + ")
 }

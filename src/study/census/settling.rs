@@ -202,8 +202,11 @@ impl Settling<'_> {
 
         let changing: Vec<&Object> =
             objects.iter().filter(|object| object.form.period > 1).collect();
-        let code = trend
-            .code(|time| changing.iter().map(|object| object.cells_at(time).count() as i64).sum());
+        let own = trend.without(|time| {
+            changing.iter().map(|object| object.cells_at(time).count() as i64).sum()
+        });
+        let trend = own.as_ref().filter(|own| own.period <= trend.period).unwrap_or(trend);
+        let code = trend.code();
         let mut growth = Growth {
             code,
             since: start.generation,

@@ -5,9 +5,9 @@ use std::slice::from_ref;
 
 use super::haul::{Haul, Methuselah, Origin, Sighting};
 use crate::Result;
-use crate::format::{self, Input, apgcode};
-use crate::model::{Board, Colour};
-use crate::study::census::{by_count, title};
+use crate::format::{self, Input};
+use crate::model::Board;
+use crate::study::census::{by_count, colours, sum_of, title};
 use crate::words;
 
 #[derive(Clone, Debug)]
@@ -81,9 +81,11 @@ impl Haul {
 
         let mut coloured = by_count(&self.objects);
         coloured.retain(|(code, _)| {
-            self.origin.is_coloured() && !code.starts_with("xs") && colours(code) > 1
+            self.origin.is_coloured() && !code.starts_with("xs") && colours(code).len() > 1
         });
-        coloured.sort_by_cached_key(|&(code, count)| Reverse((period(code), colours(code), count)));
+        coloured.sort_by_cached_key(|&(code, count)| {
+            Reverse((period(code), colours(code).len(), count))
+        });
         let (ships, oscillators): (Vec<_>, Vec<_>) =
             coloured.into_iter().partition(|(code, _)| code.starts_with("xq"));
 
@@ -118,19 +120,10 @@ impl Haul {
 
 /// `2 × blinker + pulsar`.
 fn members(kind: &str) -> String {
-    let codes: Vec<&str> = kind.split('+').collect();
-    let named = codes.chunk_by(|a, b| a == b).map(|same| match same.len() {
-        1 => title(same[0]),
-        count => format!("{count} × {}", title(same[0])),
-    });
-    named.collect::<Vec<String>>().join(" + ")
+    let still = (!kind.contains('+')).then(|| "still life".into());
+    sum_of(&kind.split('+').map(title).chain(still).collect::<Vec<String>>())
 }
 
 fn period(code: &str) -> u64 {
     code.get(2..).and_then(|rest| rest.split('_').next()?.parse().ok()).unwrap_or(0)
-}
-
-fn colours(code: &str) -> usize {
-    apgcode::read(code, Colour::WHITE)
-        .map_or(0, |cells| cells.states()[1..].iter().filter(|&&count| count > 0).count())
 }

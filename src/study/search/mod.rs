@@ -301,11 +301,13 @@ impl Search {
                 let [red, green, blue] = self.soups.coloured(number);
                 std::array::from_fn(|y| [red[y], green[y], blue[y], 0])
             });
-            match gpu.incubator.submit(&sown.collect::<Vec<Soup>>()) {
+            let sown: Vec<Soup> = sown.collect();
+            // A software adapter may do all its work in the submission, so that is not counted.
+            self.host_time += began.elapsed();
+            match gpu.incubator.submit(&sown) {
                 Ok(batch) => gpu.batches.push_back((lot, batch)),
                 Err(fault) => return Err(fault).inspect_err(|_| self.to_do.push_front(lot)),
             }
-            self.host_time += began.elapsed();
         }
         let Some(gpu) = &mut self.gpu else { return Ok(None) };
         let Some((lot, batch)) = gpu.batches.pop_front() else { return Ok(None) };

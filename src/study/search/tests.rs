@@ -1,1 +1,179 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::device::Wait;
+use crate::format::Input;
+use crate::format::hashsoup::{self, Symmetry};
+use crate::model::{ColourLaw, Space, World};
+use crate::study::census::Inventory;
+use crate::testing::*;
+
+fn soups(seed: &str, rule: &str, law: ColourLaw) -> Soups {
+    let world = World { rule: rule.parse().unwrap(), law, space: Space::INFINITE };
+    Soups { seed: seed.into(), symmetry: Symmetry::NONE, world }
+}
+
+fn plain(seed: &str) -> Soups {
+    soups(seed, "B3/S23", ColourLaw::Superposition)
+}
+
+fn finished(mut search: Search) -> Result<Haul> {
+    while search.remaining() > 0 {
+        search.advance().wait()?;
+    }
+    search.haul().wait().cloned()
+}
+
+fn haul(soups: &Soups, numbers: Range<u64>, backend: &Backend) -> Haul {
+    finished(Search::new(soups.clone(), numbers, None, backend.clone()).unwrap()).unwrap()
+}
+
+fn census(source: &str) -> Inventory {
+    Inventory::of(&open(source).unwrap(), USUAL_LIMIT, &Backend::cpu(), async |_| Ok(()))
+        .wait()
+        .unwrap()
+}
+
+#[test]
+fn the_soups_and_their_counts_are_lifelib_s() {
+    let populations =
+        Symmetry::ALL.map(|symmetry| hashsoup::cells([symmetry.soup("k_test7"); 3]).count());
+    assert_eq!(
+        populations,
+        [132, 263, 264, 264, 509, 528, 254, 264, 134, 491, 508, 528, 509, 528, 497, 536]
+    );
+    let found = haul(&plain("k_test"), 0..2000, &Backend::cpu());
+    let counts = ["xs4_33", "xp2_7", "xs6_696", "xq4_153", "xs12_g8o653z11", "xs7_178c"]
+        .map(|code| found.objects[code]);
+    assert_eq!(counts, [13_600, 12_116, 7110, 3853, 77, 5]);
+}
+
+#[test]
+fn every_way_gives_one_haul() {
+    let on_gpu =
+        |gpu: &crate::device::Gpu| Backend::Gpu(gpu.clone(), crate::engine::gpu::Shape::SOFTWARE);
+    let cramped = limited_gpu(|limits| limits.max_compute_invocations_per_workgroup = 128);
+    let symmetric = Soups { symmetry: "D4_x1".parse().unwrap(), ..plain("k_mirror") };
+    for (soups, count, gpus) in [
+        (plain("k_ways"), 14, vec![gpu()]),
+        (soups("k_ways", "B3/S23", ColourLaw::Majority), 6, vec![cramped.clone()]),
+        (symmetric, 6, vec![cramped.clone()]),
+        (soups("k_ways", "tlife", ColourLaw::Superposition), 9, vec![cramped]),
+    ] {
+        let wanted = haul(&soups, 1..count, &Backend::hashlife().unwrap());
+        for backend in cpu_engines().into_iter().chain(gpus.iter().map(on_gpu)) {
+            assert_eq!(
+                haul(&soups, 1..count, &backend),
+                wanted,
+                "{} on {backend}",
+                wanted.caption()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_dish_agrees_with_a_census_of_many_soups() {
+    for (rule, law, count) in [
+        ("B3/S23", ColourLaw::Superposition, 150),
+        ("B36/S23", ColourLaw::Majority, 40),
+        ("B2/S34H", ColourLaw::Superposition, 60),
+    ] {
+        let soups = soups("k_dish", rule, law);
+        let mut worker = Worker::new(&soups, Vectors::best());
+        for number in 0..count {
+            let mut hauls =
+                |way: Way<'_>| worker.work(number..number + 1, way, u64::MAX).wait().unwrap();
+            let quick = hauls(Way::Quick);
+            assert!(
+                !quick.left.is_empty()
+                    || quick.hauls == hauls(Way::Thorough(&Backend::cpu())).hauls,
+                "{rule}, {number}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_find_is_made_by_its_source() {
+    for law in ColourLaw::ALL {
+        let soups = Soups {
+            symmetry: "D2_+1".parse().unwrap(),
+            ..soups("a seed/with @ marks 7", "B36/S23", law)
+        };
+        let found = haul(&soups, 0..90, &Backend::cpu());
+        for find in found.finds(2).into_iter().flat_map(|kind| kind.finds) {
+            let made = census(&find.source);
+            let is_there = match &find.code {
+                None => made
+                    .settled()
+                    .is_some_and(|settled| find.title == words::counted(settled, "generation")),
+                Some(code) => {
+                    made.parts[0].outcome.counts().contains_key(code)
+                        || made.figures.iter().any(|figure| figure.code() == *code)
+                }
+            };
+            assert!(is_there && find.board().unwrap().world == soups.world, "{find:?}");
+        }
+    }
+}
+
+#[test]
+fn hauls_that_overlap_or_differ_are_not_merged() {
+    let mut first = haul(&plain("k_a"), 0..9, &Backend::cpu());
+    let before = first.clone();
+    for (other, numbers, said) in [
+        (plain("k_a"), 7..12, "soups 7 to 8 would count twice"),
+        (plain("k_b"), 9..12, "its seed is `k_b`"),
+        (soups("k_a", "B36/S23", ColourLaw::Superposition), 9..12, "its rule"),
+        (soups("k_a", "B3/S23", ColourLaw::Majority), 9..12, "its colour law"),
+    ] {
+        let refusal = first.merge(haul(&other, numbers, &Backend::cpu())).unwrap_err().to_string();
+        assert!(refusal.contains(said) && first == before, "{refusal}");
+    }
+}
+
+#[test]
+fn a_haul_is_read_back_whole_or_refused() {
+    let found = haul(&plain("k_\"odd\"\n"), 3..20, &Backend::cpu());
+    let text = serde_json::to_string(&found).unwrap();
+    let read = |text: &str| Haul::read(Input::new("haul", text.as_bytes(), false).unwrap());
+    assert_eq!(read(&format!("\u{feff}{text}\r\n")).unwrap(), found);
+    for (damaged, said) in [
+        (text[..text.len() / 2].to_owned(), "not a haul"),
+        (text.replace("[[3,20]]", "[[20,3]]"), "damaged"),
+        (text.replace("\"haul\":1", "\"haul\":2"), "a later Life+"),
+    ] {
+        assert!(read(&damaged).unwrap_err().to_string().contains(said));
+    }
+}
+
+#[test]
+fn a_rule_that_explodes_is_given_up() {
+    let search = Search::new(
+        soups("k_", "B2/S", ColourLaw::Superposition),
+        0..1_000_000,
+        None,
+        Backend::cpu(),
+    );
+    let fault = finished(search.unwrap()).unwrap_err();
+    assert!(fault.cause == Cause::Limit && fault.to_string().contains("explode"), "{fault}");
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn a_haul_does_not_depend_on_how_it_was_split(law in any_law(), seed: u32, cuts in prop::array::uniform2(0..60_u64)) {
+        let soups = soups(&format!("k_{seed}_"), "B3/S23", law);
+        let [low, high] = [cuts[0].min(cuts[1]), cuts[0].max(cuts[1])];
+        let whole = haul(&soups, 0..60, &Backend::cpu());
+        let mut parts = haul(&soups, high..60, &Backend::cpu());
+        parts.merge(haul(&soups, 0..low, &Backend::cpu())).unwrap();
+        let resumed = Search::new(soups.clone(), 0..60, Some(parts.clone()), Backend::cpu()).unwrap();
+        prop_assert_eq!(resumed.remaining(), high - low);
+        prop_assert_eq!(&finished(resumed).unwrap(), &whole);
+        parts.merge(haul(&soups, low..high, &Backend::cpu())).unwrap();
+        prop_assert_eq!(parts, whole);
+    }
+}

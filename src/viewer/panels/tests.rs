@@ -464,3 +464,57 @@ fn on_a_phone_every_control_is_on_the_screen() {
         }
     }
 }
+
+#[test]
+fn a_selection_is_named_and_its_code_is_copied_and_pasted() {
+    let mut window = window();
+    window.state_mut().0.act(Action::SelectAll);
+    settle(&mut window);
+    window.get_by_label("1 × glider");
+    window.get_by_label("period 4, c/4 diagonal, heat 4.0");
+    window.get_by_label("Copy xq4_153").click();
+    window.run_steps(1);
+    let copied = window.state().0.desk.copied.clone().map(egui::OutputCommand::CopyText);
+    let copied: Vec<_> =
+        copied.into_iter().chain(window.output().platform_output.commands.clone()).collect();
+    assert!(copied.contains(&egui::OutputCommand::CopyText("xq4_153".into())));
+    window.state_mut().0.take_text("xp2_7".into());
+    assert!(settle(&mut window).flat().editor.floating.is_some());
+}
+
+#[test]
+fn a_click_in_the_census_goes_to_each_such_object_in_turn() {
+    let mut window = window();
+    window.state_mut().0.open("figure:r-pentomino".into());
+    settle(&mut window);
+    click(&mut window, "Objects");
+    window.get_by_label("Each plane settles at generation 1,103 into 25 objects.");
+    let blocks = [(); 2].map(|()| {
+        let viewer = click(&mut window, "Go to block");
+        let selection = viewer.flat().editor.selection.unwrap();
+        assert!(viewer.flat().camera.view.cells().holds(selection));
+        let board = viewer.board();
+        assert_eq!(
+            (board.generation, board.pattern.within(selection).census().population.any),
+            (1103, 4)
+        );
+        selection
+    });
+    assert_ne!(blocks[0], blocks[1]);
+
+    click(&mut window, "Fit").act(Action::Clear);
+    settle(&mut window);
+    window.get_by_label("7 × block");
+}
+
+#[test]
+fn a_search_is_watched_and_a_find_is_opened() {
+    let mut window = window();
+    window.state_mut().0.act(Action::Search);
+    settle(&mut window).searching.seed = "k_test".into();
+    enter(&mut window, "How many soups", "300");
+    let viewer = click(&mut window, "Start");
+    assert_eq!(viewer.searching.bulletin.as_ref().unwrap().haul.soups, 300);
+    let viewer = click(&mut window, "beehive");
+    assert_eq!((viewer.desk.dialog.clone(), viewer.status().census.population.any), (None, 6));
+}
