@@ -7,7 +7,7 @@ use super::groups::REACH;
 use super::physics::{Cycle, Physics, Turn};
 use crate::format::apgcode;
 use crate::model::{Point, Rect, Space};
-use crate::study::periods::gcd;
+use crate::study::periods::{gcd, lcm};
 
 /// As on Catagolue, an object that needs more letters is named only for its kind: `ov_p30`.
 const LONGEST_CODE: usize = 1280;
@@ -141,6 +141,23 @@ impl Object {
         let velocity = [self.form.shift.x, self.form.shift.y]
             .map(|cells| cells as f64 / self.form.period as f64);
         Course { hull: self.hull_at(generation), velocity }
+    }
+
+    /// In open space, from some generation on. Soups often send two gliders off side by side, with
+    /// their hulls all but touching, so those that keep pace are judged by their cells.
+    pub fn may_meet(&self, other: &Self, generation: u64) -> bool {
+        let (ours, theirs) = (self.course(generation), other.course(generation));
+        let is_near = |generation: u64| {
+            self.cells_at(generation).any(|(cell, _)| {
+                let felt = Rect::cell(cell).grown(REACH);
+                other.cells_at(generation).any(|(cell, _)| felt.contains(cell))
+            })
+        };
+        ours.may_meet(theirs, [true; 2])
+            && (ours.velocity != theirs.velocity
+                || (generation..)
+                    .take(lcm(self.form.period, other.form.period) as usize)
+                    .any(is_near))
     }
 }
 

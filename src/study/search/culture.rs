@@ -163,8 +163,7 @@ impl Culture {
 
     /// Whether a ship may ever meet a ghost.
     fn is_haunted(&self, ship: &Object, generation: u64) -> bool {
-        let course = ship.course(generation);
-        self.ghosts.iter().any(|ghost| ghost.course(generation).may_meet(course, [true; 2]))
+        self.ghosts.iter().any(|ghost| ghost.may_meet(ship, generation))
     }
 
     /// Gives the least gap that is left, unless the life no longer fits its room.

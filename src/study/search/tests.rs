@@ -4,7 +4,7 @@ use super::*;
 use crate::device::Wait;
 use crate::format::Input;
 use crate::format::hashsoup::{self, Symmetry};
-use crate::model::{ColourLaw, Space, World};
+use crate::model::{ColourLaw, Point, Space, World};
 use crate::study::census::Inventory;
 use crate::testing::*;
 
@@ -91,6 +91,17 @@ fn a_dish_agrees_with_a_census_of_many_soups() {
                 "{rule}, {number}"
             );
         }
+    }
+}
+
+#[test]
+fn gliders_side_by_side_leave_a_dish_unless_they_collide() {
+    let glider = open("xq4_153").unwrap().board.pattern;
+    let mut culture = culture::Culture::new(Vectors::best(), World::default());
+    for (apart, gliders) in [(5, 2), (6, 2), (3, 0)] {
+        let other = glider.cells().map(|(cell, colour)| (cell + Point::new(apart, 0), colour));
+        let ash = culture.grow(glider.cells().chain(other)).wait().unwrap();
+        assert_eq!(ash.objects.iter().filter(|object| object.form.is_ship()).count(), gliders);
     }
 }
 
