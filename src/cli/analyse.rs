@@ -138,10 +138,11 @@ fn in_words<const AXES: usize>(
     let planes =
         analysis.planes.filter(|planes| *planes != [analysis.whole; 3]).into_iter().flatten();
     let named = Plane::ALL.map(|plane| plane.colour().name()).into_iter().zip(planes.clone());
+    let is_explained = inventory.is_some_and(|inventory| inventory.settled().is_some());
     let line = |((name, fate), character): ((&str, Fate<AXES>), &Character)| {
         let speed = character.speed.as_ref().map_or(String::new(), |speed| format!("; {speed}"));
         let heat = character.heat.map_or(String::new(), |heat| format!("; heat {heat:.1}"));
-        format!("{name:6} {}{speed}{heat}", describe(fate, analysis.generation))
+        format!("{name:6} {}{speed}{heat}", describe(fate, analysis.generation, is_explained))
     };
     let whole = (("whole", analysis.whole), &characters[0]);
     let mut lines: Vec<String> = named.zip(&characters[1..]).chain([whole]).map(line).collect();
@@ -175,7 +176,8 @@ fn in_words<const AXES: usize>(
     lines
 }
 
-fn describe<const AXES: usize>(fate: Fate<AXES>, last_seen: u64) -> String {
+/// What never repeats may still be explained by a census, as a gun is, or ash that gliders leave.
+fn describe<const AXES: usize>(fate: Fate<AXES>, last_seen: u64, is_explained: bool) -> String {
     let from = format!("from generation {}", words::grouped(fate.start.unwrap_or_default()));
     let period = words::grouped(fate.period.unwrap_or_default());
     let shift =
@@ -187,7 +189,8 @@ fn describe<const AXES: usize>(fate: Fate<AXES>, last_seen: u64) -> String {
         Kind::Spaceship => format!("spaceship of period {period} that moves by ({shift}), {from}"),
         Kind::Drifting => format!("drifting {from}: every plane repeats, but they move apart"),
         Kind::Unsettled => {
-            format!("unsettled: no repeat up to generation {}", words::grouped(last_seen))
+            let verdict = if is_explained { "" } else { "unsettled: " };
+            format!("{verdict}no repeat up to generation {}", words::grouped(last_seen))
         }
     }
 }

@@ -51,6 +51,8 @@ fn what_does_not_repeat_has_a_lifespan_or_a_growth() {
         [&report["order"], &growth["period"], &growth["emits"]],
         [&json!(1.0), &json!(30), &json!({"xq4_153": 1})]
     );
+    assert!(!sandbox.succeed("analyse gosper-gun -g 1000").out.contains("unsettled"));
+    assert!(sandbox.succeed("analyse acorn -g 1000").out.contains("unsettled"));
 }
 
 #[test]
