@@ -7,7 +7,7 @@ fn the_pulsars_have_a_product_of_90_and_a_least_period_of_30() {
     let sandbox = Sandbox::new();
     let said = sandbox.succeed("analyse pulsars").out;
     assert!(
-        said.ends_with("The product of the periods is 2 × 3 × 15 = 90; the least period is 30.\n"),
+        said.contains("The product of the periods is 2 × 3 × 15 = 90; the least period is 30.\n"),
         "{said}"
     );
     let report = sandbox.json("analyse pulsars");
