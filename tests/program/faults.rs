@@ -129,6 +129,8 @@ fn a_run_is_known_by_the_same_mark_in_every_release() {
 
 #[test]
 fn a_closed_terminal_saves_everything_and_no_other_run_gets_the_checkpoint() {
+    // Under `nohup` the program would inherit an ignored hangup. A handler is not inherited.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
     let sandbox = Sandbox::new();
     let arguments = "soup --size 300x200 --edges wrap --engine cpu -g 1e12 -o end.rle";
     let program =
