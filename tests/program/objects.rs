@@ -27,6 +27,21 @@ fn a_census_names_each_plane_s_objects_and_their_figures() {
 }
 
 #[test]
+fn the_gallery_s_finds_are_made_by_the_soups_that_it_names() {
+    let sandbox = Sandbox::new().without_adapters();
+    for (scenario, count) in [("overlaps", 7), ("motley", 9)] {
+        let text = sandbox.succeed(&format!("scenarios {scenario}")).out;
+        let finds: Vec<&str> = text.split("# coloursoup").skip(1).collect();
+        assert_eq!(finds.len(), count);
+        for find in finds {
+            let (soup, code) = (find.lines().next().unwrap(), find.split('"').nth(1).unwrap());
+            let census = sandbox.json(&format!("census coloursoup{soup}")).to_string();
+            assert!(census.contains(&format!("\"{code}\"")), "{soup} does not make {code}");
+        }
+    }
+}
+
+#[test]
 fn shards_are_merged_but_no_haul_is_lost_or_counted_twice() {
     let sandbox = Sandbox::new().without_adapters();
     sandbox.succeed("search --seed k_a --soups 20 -o a.json");

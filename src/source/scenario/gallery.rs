@@ -46,6 +46,7 @@ pub static GALLERY: &[BuiltIn] = scenarios! {
     Ideas: "still-still", "still-oscillator";
     Fractals: "brooch", "tapestry", "lanterns", "temple", "sampler", "kilim";
     Rules: "bosco", "wireworld", "snow", "klein", "star-wars", "medallion";
+    Ideas: "overlaps", "motley";
 };
 
 /// What plays when no source is named, and what the studio starts from.
