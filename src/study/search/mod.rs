@@ -19,7 +19,9 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use self::culture::Ash;
-pub use self::finds::{Find, Finds};
+pub use self::finds::Find;
+#[cfg(feature = "window")]
+pub use self::finds::Finds;
 use self::haul::Methuselah;
 pub use self::haul::{Haul, Origin};
 use self::worker::{Catch, EXPLOSION, Way, Worker};
