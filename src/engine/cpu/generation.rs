@@ -24,13 +24,6 @@ pub struct Machine<'a> {
     pub weight: u64,
 }
 
-/// The same, for a counted rule.
-#[derive(Clone, Copy)]
-struct Counter<'a> {
-    level: Level,
-    gates: &'a Gates,
-}
-
 impl Machine<'_> {
     pub fn after(self, generations: u32) -> Self {
         Self { generation: self.generation.wrapping_add(generations.into()), ..self }
@@ -44,9 +37,7 @@ impl Machine<'_> {
     #[inline(never)]
     pub fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
         match self.code {
-            Code::Counted(gates) => {
-                Counter { level: self.level, gates }.step_windows(from, to, rows)
-            }
+            Code::Counted(gates) => count_windows(self.level, gates, from, to, rows),
             Code::Program(program) => {
                 let mut sheet = Dealt { from, to, rows };
                 dispatch!(self.level, simd => program.step(simd, &mut sheet, self.is_odd()))
@@ -65,9 +56,7 @@ impl Machine<'_> {
         depth: u32,
     ) {
         match self.code {
-            Code::Counted(gates) => {
-                Counter { level: self.level, gates }.step_tapes(from, to, rows, depth)
-            }
+            Code::Counted(gates) => count_tapes(self.level, gates, from, to, rows, depth),
             Code::Program(program) => {
                 let mut sheet = Tape { from, to, rows };
                 for done in 0..depth {
@@ -80,30 +69,41 @@ impl Machine<'_> {
     }
 }
 
-/// Evaluates `$body` with the circuit of some [`Counter`], its instruction set, and two sets of windows
+/// Evaluates `$body` with the circuit of a counted rule, an instruction set, and two sets of windows
 /// as arrays.
 macro_rules! compiled {
-    ($logic:ident, $from:ident, $to:ident, $simd:ident, $circuit:ident => $body:expr) => {
+    ($level:ident, $gates:ident, $from:ident, $to:ident, $simd:ident, $circuit:ident => $body:expr) => {
         if let ([from], [to]) = (&mut *$from, &mut *$to) {
             let ($from, $to) = (std::array::from_mut(from), std::array::from_mut(to));
-            with_best_circuit!($logic.gates, $circuit => dispatch!($logic.level, $simd => $body))
+            with_best_circuit!($gates, $circuit => dispatch!($level, $simd => $body))
         } else {
             let ($from, $to) = (&mut $from.as_chunks_mut::<4>().0[0], &mut $to.as_chunks_mut::<4>().0[0]);
-            with_circuit!($logic.gates, $circuit => dispatch!($logic.level, $simd => $body))
+            with_circuit!($gates, $circuit => dispatch!($level, $simd => $body))
         }
     };
 }
 
-impl Counter<'_> {
-    #[inline(always)]
-    fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
-        compiled!(self, from, to, simd, circuit => step_windows(simd, circuit, from, to, rows))
-    }
+#[inline(always)]
+fn count_windows(
+    level: Level,
+    gates: &Gates,
+    from: &mut [Window],
+    to: &mut [Window],
+    rows: Range<usize>,
+) {
+    compiled!(level, gates, from, to, simd, circuit => step_windows(simd, circuit, from, to, rows))
+}
 
-    #[inline(always)]
-    fn step_tapes(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>, depth: u32) {
-        compiled!(self, from, to, simd, circuit => step_tapes(simd, circuit, from, to, rows, depth))
-    }
+#[inline(always)]
+fn count_tapes(
+    level: Level,
+    gates: &Gates,
+    from: &mut [Window],
+    to: &mut [Window],
+    rows: Range<usize>,
+    depth: u32,
+) {
+    compiled!(level, gates, from, to, simd, circuit => step_tapes(simd, circuit, from, to, rows, depth))
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use wgpu::BindingResource;
 
 use super::layout::{Layout, Texel};
 use super::pool::{Age, Pool};
-use crate::device::{Commands, Shader, wgsl};
+use crate::device::{Commands, Gpu, Shader, wgsl};
 use crate::engine::tiles::{GhostWord, Glue, Tap};
 
 const WORKGROUP: u32 = 64;
@@ -16,6 +16,8 @@ pub struct GluePass {
     taps: wgpu::Buffer,
     gathered: wgpu::Buffer,
     workgroups: UVec2,
+    /// To gather and to scatter, in a pool of so many banks.
+    pipelines: (usize, [wgpu::ComputePipeline; 2]),
 }
 
 pub fn shaders(layout: Layout, banks: usize) -> [Shader; 2] {
@@ -24,6 +26,10 @@ pub fn shaders(layout: Layout, banks: usize) -> [Shader; 2] {
         Shader::new("gather ghosts", layout.reading(banks, 3), &[common, wgsl!("glue/gather")]),
         Shader::new("scatter ghosts", layout.constants(), &[common, wgsl!("glue/scatter")]),
     ]
+}
+
+fn pipelines(gpu: &Gpu, pool: &Pool) -> (usize, [wgpu::ComputePipeline; 2]) {
+    (pool.banks(), shaders(pool.layout, pool.banks()).map(|shader| shader.compute_pipeline(gpu)))
 }
 
 impl GluePass {
@@ -37,18 +43,21 @@ impl GluePass {
             taps: commands.table((), &taps.collect::<Vec<Tap>>()),
             gathered: commands.gpu.buffer("ghosts", bytes, wgpu::BufferUsages::STORAGE),
             workgroups: UVec2::new((glue.words.len() as u32).div_ceil(WORKGROUP), 1),
+            pipelines: pipelines(&commands.gpu, pool),
         }
     }
 
-    pub fn record(&self, commands: &mut Commands, pool: &Pool) {
-        let [gather, scatter] =
-            shaders(pool.layout, pool.banks()).map(|shader| shader.compute_pipeline(&commands.gpu));
+    pub fn record(&mut self, commands: &mut Commands, pool: &Pool) {
+        if self.pipelines.0 != pool.banks() {
+            self.pipelines = pipelines(&commands.gpu, pool);
+        }
+        let (_, [gather, scatter]) = &self.pipelines;
         let [words, gathered, taps] =
             [&self.words, &self.gathered, &self.taps].map(|buffer| buffer.as_entire_binding());
         let own = [words.clone(), gathered.clone(), taps];
         let resources: Vec<BindingResource<'_>> =
             own.into_iter().chain(pool.bindings(Age::Current)).collect();
-        commands.dispatch(&gather, [(resources, self.workgroups)]);
+        commands.dispatch(gather, [(resources, self.workgroups)]);
 
         let banks = commands.uniforms((0..pool.banks() as u32).map(|bank| [bank; 4]));
         let into = |bank: usize| {
@@ -60,6 +69,6 @@ impl GluePass {
             ];
             (resources, self.workgroups)
         };
-        commands.dispatch(&scatter, (0..pool.banks()).map(into));
+        commands.dispatch(scatter, (0..pool.banks()).map(into));
     }
 }
