@@ -17,6 +17,9 @@ pub enum Error {
     /// There is no usable GPU, or it failed.
     #[error("{0}")]
     Gpu(String),
+    /// The work was called off through its `Control`, and has no result.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 /// A result whose error is an [`Error`].
@@ -33,6 +36,7 @@ impl Error {
             Self::Input(message) => Self::Input(format!("{place}: {message}")),
             Self::Limit(message) => Self::Limit(format!("{place}: {message}")),
             Self::Gpu(message) => Self::Gpu(format!("{place}: {message}")),
+            Self::Cancelled => self,
         }
     }
 }

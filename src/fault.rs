@@ -22,7 +22,6 @@ pub enum Cause {
     /// A device was lost, dropped work, or computed wrongly. Nothing on it can be trusted.
     GpuFailed,
     /// The user has called the work off.
-    #[cfg(feature = "window")]
     Cancelled,
     /// Life+ itself is wrong.
     Bug,
@@ -75,6 +74,7 @@ impl From<Error> for Fault {
             Error::Input(message) => Self::input(message),
             Error::Limit(message) => Self::limit(message),
             Error::Gpu(message) => Self::gpu_failed(message),
+            Error::Cancelled => Self::new(Cause::Cancelled, error.to_string()),
         }
     }
 }
@@ -84,7 +84,7 @@ impl From<Fault> for Error {
         match cause {
             Cause::Input => Self::Input(message),
             Cause::NoGpu | Cause::GpuFailed => Self::Gpu(message),
-            // The public variants are fixed, and this is the one for work that could not be done.
+            Cause::Cancelled => Self::Cancelled,
             _ => Self::Limit(message),
         }
     }

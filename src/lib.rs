@@ -14,45 +14,78 @@
 //! | to | use |
 //! |---|---|
 //! | Say what the rules are | A [`World`]: a [`Rule`], a [`ColourLaw`] and a [`Space`] |
-//! | Hold cells | A [`Pattern`], and with its world and generation a [`Board`], which reads and writes RLE |
-//! | Step, edit and count them | A [`Simulation`], on any [`EngineKind`] |
+//! | Hold cells | A [`Pattern`], and with its world and generation a [`Board`] |
+//! | Open any file, a scenario, a soup or an array | A [`Source`] |
+//! | Step, edit and count cells | A [`Simulation`], or in three dimensions a [`VolumeSimulation`] |
+//! | Save them, or draw them | Either of those, and an [`Output`] |
+//! | Film a run, or keep checkpoints of it | [`run`] |
+//! | Check one engine against another | [`Compare`] |
+//! | Learn what a pattern becomes, or what it leaves | [`analyse`], [`census`] |
+//! | Search soups | [`Search`] |
+//! | Go backwards | [`Predecessors`] |
+//! | Choose the engine, follow long work, or call it off | A [`Control`] |
+//!
+//! Each has an example. The `lifeplus` program is made of these calls, so they take its options by
+//! the same names, and their reports print as it does, and serialise as its `--json` does.
 //!
 //! With `default-features = false` the crate is built without its window, and so without winit and egui.
 
 // A page leaves out the command line, and so has no use for some of what the library offers it.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
-// Each module imports only from those below it.
+// Each module imports only from those below it, and its `mod.rs` lists its parts.
+
+/// The command line: a file for each command.
 #[cfg(not(target_family = "wasm"))]
 mod cli;
+/// The extension module of the Python package.
+#[cfg(feature = "python")]
+mod python;
+/// The page in a browser.
 #[cfg(target_family = "wasm")]
 mod web;
 
+/// The window and the terminal player: panels, editing, history, the gallery and the studio.
 #[cfg(feature = "window")]
 mod viewer;
 
+/// Benchmarks, and the tuning of kernels.
 #[cfg(not(target_family = "wasm"))]
 mod bench;
 
+/// The public library: sources, simulations, outputs and studies, with their options.
+#[cfg(not(target_family = "wasm"))]
+mod api;
+
+/// Long work that keeps files as it goes: a run with its checkpoints, and a search with its haul.
 #[cfg(not(target_family = "wasm"))]
 mod batch;
 
+/// Writing cells, pictures, films and tables.
 mod export;
 
+/// Drawing: the render pass and its looks, its twin on the CPU, and the ray caster for volumes.
 mod render;
 
+/// Compare, analyse, census, search, steer, predecessors and dives.
 mod study;
 
+/// Scenarios, figures, soups, layers and fractal recipes, made ready to run.
 mod source;
 
+/// The chessboard game.
 mod game;
 
+/// RLE, macrocell and the other files, apgcodes, and Catagolue's soups.
 mod format;
 
+/// The GPU, CPU, HashLife and reference engines, for boards and volumes, and `auto`'s choice among them.
 mod engine;
 
+/// Adapters, submissions, read-back, pacing and failures.
 mod device;
 
+/// Plain data: colours, rules, space, patterns, arrays, views and palettes.
 mod model;
 
 mod error;
@@ -63,14 +96,25 @@ mod words;
 #[cfg(test)]
 mod testing;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+mod manual {}
+
+#[cfg(not(target_family = "wasm"))]
+pub use api::{
+    Analysis, Ancestry, Compare, Comparison, Control, Fate, Finished, Haul, Inventory, Output,
+    Picture, Predecessors, Progress, Scene, Search, Simulation, Source, VolumeSimulation, analyse,
+    census, run,
+};
 #[cfg(not(target_family = "wasm"))]
 pub use cli::{main, out_of_memory};
 pub use engine::EngineKind;
-#[cfg(not(target_family = "wasm"))]
-pub use engine::Simulation;
 pub use error::{Error, Result};
 pub use model::{
-    Board, Census, Colour, ColourLaw, Pattern, Plane, Point, Population, Rect, Rule, Space, World,
+    Board, Census, Colour, ColourLaw, Cuboid, Encoding, Pattern, Plane, Point, Population, Rect,
+    Rule, Space, World,
 };
+pub use study::analyse::Kind as FateKind;
+pub use study::predecessor::Verdict;
 #[cfg(target_family = "wasm")]
 pub use web::{main, out_of_memory};

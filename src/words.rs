@@ -97,14 +97,18 @@ pub fn count<T: TryFrom<u64>>(
     range: RangeInclusive<u64>,
 ) -> impl Fn(&str) -> Result<T> + Clone + Send + Sync {
     move |text| {
-        let number = Some(generation(text)?).filter(|number| range.contains(number));
-        number.and_then(|number| number.try_into().ok()).ok_or_else(|| {
-            let least = grouped(*range.start());
-            Error::input(match *range.end() {
-                u64::MAX => format!("it must be at least {least}"),
-                most => format!("it must be from {least} to {}", grouped(most)),
-            })
-        })
+        let number = within(generation(text)?, &range)?;
+        number.try_into().map_err(|_| Error::input("it is too large"))
+    }
+}
+
+/// Refuses a number that is out of `range`.
+pub fn within(number: u64, range: &RangeInclusive<u64>) -> Result<u64> {
+    let least = grouped(*range.start());
+    match *range.end() {
+        _ if range.contains(&number) => Ok(number),
+        u64::MAX => Err(Error::input(format!("it must be at least {least}"))),
+        most => Err(Error::input(format!("it must be from {least} to {}", grouped(most)))),
     }
 }
 

@@ -51,10 +51,6 @@ impl Hauling {
         Ok(hauling)
     }
 
-    pub fn takes_standard_output(&self) -> bool {
-        self.haul.iter().chain(&self.sheets).any(|file| *file.place() == Place::StandardOutput)
-    }
-
     /// Goes on to the end, or until `observe` says to stop. However it ends, all that it has found is saved.
     pub async fn run(
         &mut self,
@@ -62,33 +58,28 @@ impl Hauling {
         mut observe: impl FnMut(&Search) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut outcome = Ok(());
-        while outcome.is_ok() && search.remaining() > 0 && observe(search).is_continue() {
+        while outcome.is_ok() && observe(search).is_continue() && search.remaining() > 0 {
             outcome = search.advance().await;
-            if let (Some(keeper), Some(file)) = (&mut self.keeper, &self.haul) {
-                keeper.keep(false, async || write(search.haul().await?, file)).await?;
-            }
+            self.keep(async || search.haul().await.cloned()).await?;
         }
         outcome.and(self.save(search.haul().await?))
     }
 
-    /// Adds up some hauls, and saves the sum. It may replace only a haul that is part of it.
-    pub fn merge(&self, paths: &[PathBuf]) -> Result<Haul> {
-        let mut sum: Option<Haul> = None;
-        for path in paths {
-            let haul = Haul::read(Input::open(path, true)?)?;
-            match &mut sum {
-                Some(sum) => sum.merge(haul).map_err(|cause| cause.at(path.display()))?,
-                None => sum = Some(haul),
-            }
-        }
-        let sum = sum.ok_or_else(|| Fault::input("there is no haul to merge"))?;
+    /// Saves the haul so far, if it is time to.
+    pub async fn keep(&mut self, haul: impl AsyncFnOnce() -> Result<Haul>) -> Result<()> {
+        let (Some(keeper), Some(file)) = (&mut self.keeper, &self.haul) else { return Ok(()) };
+        keeper.keep(false, async || write(&haul().await?, file)).await
+    }
+
+    /// Saves a haul that was made elsewhere. It may replace only one that is part of it.
+    pub fn replace(&self, sum: &Haul) -> Result<()> {
         if let (Some(earlier), Some(file)) = (&self.earlier, &self.haul)
             && !sum.includes(earlier)
         {
             let lost = Fault::input("it has soups that none of these hauls has");
             return Err(in_the_way(lost.at(file.path().display())));
         }
-        self.save(&sum).map(|()| sum)
+        self.save(sum)
     }
 
     /// Refuses a search that the earlier haul is not of.
@@ -98,7 +89,7 @@ impl Hauling {
         same.map_err(|cause| in_the_way(cause.at(file.path().display()).into()))
     }
 
-    fn save(&self, haul: &Haul) -> Result<()> {
+    pub fn save(&self, haul: &Haul) -> Result<()> {
         self.haul.iter().try_for_each(|file| write(haul, file))?;
         for file in &self.sheets {
             let sheet = finds_sheet(haul)?;

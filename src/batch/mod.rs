@@ -1,4 +1,4 @@
-//! A run from its source to its files, with nobody watching: what `lifeplus run` does, less the printing.
+//! A run from its source to its files, with nobody watching: the work behind the library's `run`, and a search's files.
 
 mod checkpoint;
 mod hauling;
@@ -14,7 +14,7 @@ pub use self::hauling::Hauling;
 use crate::engine::{Backend, Lattice, Run, generation_after};
 use crate::export::{Export, Kind};
 use crate::fault::{Cause, Fault, Result};
-use crate::format::{Role, check_claims};
+use crate::format::{Notes, Role, check_claims};
 use crate::model::{Board, Volume};
 use crate::source::{Opened, Request, Setup};
 use crate::study::forecast::Forecast;
@@ -40,16 +40,12 @@ pub trait Observer {
     /// Hears how much of some stage is done, every few milliseconds. A break ends the run there,
     /// and its files are written as of then.
     fn progress(&mut self, done: u64, total: u64) -> Result<ControlFlow<()>>;
-
-    /// The run will not end in any time that matters. It is not refused, since a board may yet
-    /// settle, and a run that is stopped keeps its results.
-    fn endless(&mut self, forecast: Forecast);
 }
 
 /// A run whose files have been written.
 pub struct Finished<L: Lattice> {
     pub run: Run<L>,
-    pub census: L::Census,
+    pub notes: Notes,
     pub seconds: f64,
 }
 
@@ -142,7 +138,13 @@ impl Batch {
                     let forecast =
                         Forecast::if_endless(generation - from, goal - from, since.elapsed());
                     pace_since = forecast.is_none().then(|| (Instant::now(), generation));
-                    forecast.into_iter().for_each(|forecast| observer.endless(forecast));
+                    // It is not refused, since a board may yet settle, and a run that is stopped keeps its results.
+                    if let Some(Forecast { time, affordable }) = forecast {
+                        observer.notice(format!(
+                            "at this pace the run needs about {time}, and a minute makes {affordable} generations or so; \
+                             Ctrl-C stops it and writes its results"
+                        ));
+                    }
                 }
                 let is_broken = observer.progress(generation - first, goal - first)?.is_break()
                     || (export.is_unread() && checkpoint.is_none());
@@ -172,7 +174,7 @@ impl Batch {
             Err(fault) => vec![Err(fault)],
         };
         let Some(failure) = outcomes.iter().find_map(|outcome| outcome.clone().err()) else {
-            return Ok(Finished { census: run.census().await?, run, seconds });
+            return Ok(Finished { run, notes, seconds });
         };
         if run.generation() == source_generation
             || !matches!(failure.cause, Cause::Input | Cause::Limit)

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::Answer;
-use super::console::{self, Progress};
+use super::console;
 use super::options::AdapterOption;
+use super::progress::Bar;
 use crate::device::{AdapterSummary, Wait};
 use crate::engine::gpu::GpuEngine;
 use crate::engine::vetting::AnyKernel;
@@ -50,7 +51,7 @@ struct Test {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let found = match self.adapter.choice().all().wait() {
+        let found = match self.adapter.control().adapters().all().wait() {
             Err(fault) if fault.cause == Cause::NoGpu && !self.test => {
                 console::notice(fault);
                 Vec::new()
@@ -79,7 +80,7 @@ impl Arguments {
 }
 
 fn test(adapter: &wgpu::Adapter) -> Result<Vec<Test>> {
-    let mut bar = Progress::new("kernels");
+    let mut bar = Bar::new("kernels");
     let verdicts = AnyKernel::check_all(adapter, |done, total| bar.show(done, total)).wait()?;
     let test = |(kernel, verdict): (AnyKernel, Result<()>)| Test {
         kernel: kernel.to_string(),

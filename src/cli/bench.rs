@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::Answer;
-use super::console::{self, Progress};
-use super::options::{AdapterOption, Either};
+use super::console;
+use super::options::AdapterOption;
+use super::progress::Bar;
+use crate::api::options::Either;
 use crate::bench::{self, Bench, Measurement, Outcome};
 use crate::device::{AdapterKind, AdapterSummary, Gpu, Wait};
 use crate::engine::gpu::{Shape, tuning};
@@ -148,13 +150,13 @@ impl Arguments {
 
     fn time_engines(&self, size: Size) -> Result<Report> {
         let first = if self.tune {
-            self.adapter.backend(EngineKind::Gpu)
+            Backend::choose(EngineKind::Gpu, &self.adapter.control().adapters()).wait()
         } else {
-            Backend::tiles(&self.adapter.choice()).wait()
+            Backend::tiles(&self.adapter.control().adapters()).wait()
         }?;
         let backends: Vec<Backend> =
             first.gpu().map(|_| first.clone()).into_iter().chain([Backend::cpu()]).collect();
-        let mut bar = Progress::new("rounds");
+        let mut bar = Bar::new("rounds");
         let bench = Bench {
             backends: &backends,
             size,
@@ -221,7 +223,7 @@ impl Arguments {
     fn time_frames(&self, size: Size) -> Result<Report> {
         let sizes = [Size::new(64, 64), size];
         let FrameTimes { medians, share, backend } =
-            frame_times::measure(self.adapter.choice(), |backend, board| {
+            frame_times::measure(self.adapter.control().adapters(), |backend, board| {
                 bench::boards::soup(sizes[board], std::slice::from_ref(backend))
             })?;
         // A large board is set against the small one, and a look against the same board without it.

@@ -1,17 +1,14 @@
-//! Results go to standard output; progress, notices and errors go to standard error.
+//! Results go to standard output; notices and errors go to standard error.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use crossterm::style::{Color, Stylize};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::export::Export;
 use crate::fault::{Fault, Result};
-use crate::format::{Role, check_claims, rows};
+use crate::format::{Place, Role, check_claims, rows};
 use crate::model::{Colour, Pattern, Rect};
 use crate::words;
 
@@ -30,9 +27,13 @@ pub fn print(text: impl Display) -> Result<()> {
     print_with(|out| writeln!(out, "{text}"))
 }
 
-/// On standard error, if the results have taken standard output.
-pub fn summarise(text: impl Display, export: &Export) -> Result<()> {
-    if !export.takes_standard_output() {
+pub fn takes_standard_output(outputs: &[PathBuf]) -> bool {
+    outputs.iter().any(|path| Place::of(path) == Place::StandardOutput)
+}
+
+/// On standard error, if one of the `outputs` has taken standard output.
+pub fn summarise(text: impl Display, outputs: &[PathBuf]) -> Result<()> {
+    if !takes_standard_output(outputs) {
         return print(text);
     }
     _ = writeln!(io::stderr(), "{text}");
@@ -44,31 +45,16 @@ pub fn check_json(json: bool, outputs: impl IntoIterator<Item = (Role, PathBuf)>
     Ok(check_claims(outputs.into_iter().chain(json.then(|| (Role::Json, "-".into()))))?)
 }
 
+/// In words, or as JSON.
+pub fn report(report: &(impl Display + Serialize), json: bool) -> Result<()> {
+    if json { print_json(report) } else { print(report) }
+}
+
 pub fn print_json(report: &impl Serialize) -> Result<()> {
     print_with(|out| {
         serde_json::to_writer(&mut *out, report)?;
         writeln!(out)
     })
-}
-
-/// Indented columns. The first is of numbers, and the last may be of any length.
-pub fn write_table<const COLUMNS: usize>(
-    rows: Vec<[String; COLUMNS]>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let widths: [usize; COLUMNS] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max)
-    });
-    for row in &rows {
-        let padded = row.iter().zip(widths).enumerate().filter(|(_, (_, width))| *width > 0);
-        let line = padded.map(|(column, (text, width))| match column {
-            0 => format!("  {text:>width$}"),
-            _ if column + 1 == COLUMNS => format!("  {text}"),
-            _ => format!("  {text:width$}"),
-        });
-        writeln!(out, "{}", line.collect::<String>().trim_end())?;
-    }
-    Ok(())
 }
 
 /// As symbols, which on a terminal are coloured.
@@ -92,55 +78,4 @@ pub fn complain(kind: &str, message: impl Display) {
 
 pub fn wants_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// A bar that appears on a terminal once the work has lasted a moment, and is wiped when dropped.
-pub struct Progress {
-    bar: ProgressBar,
-    hidden_since: Option<Instant>,
-}
-
-impl Progress {
-    const PATIENCE: Duration = Duration::from_millis(400);
-
-    pub fn new(unit: &'static str) -> Self {
-        Self::styled("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left", unit)
-    }
-
-    /// For work whose length is not known, and which is told by [`Self::say`].
-    pub fn counter() -> Self {
-        Self::styled("{wide_msg}", "")
-    }
-
-    fn styled(template: &str, unit: &'static str) -> Self {
-        let style =
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::hidden()
-            .with_style(style)
-            .with_message(unit)
-            .with_finish(ProgressFinish::AndClear);
-        Self { bar, hidden_since: Some(Instant::now()) }
-    }
-
-    pub fn show(&mut self, done: u64, total: u64) {
-        self.appear_if_due();
-        self.bar.set_length(total);
-        self.bar.set_position(done);
-    }
-
-    pub fn say(&mut self, message: String) {
-        self.appear_if_due();
-        self.bar.set_message(message);
-    }
-
-    /// Wipes the bar while something else is printed.
-    pub fn aside(&self, print: impl FnOnce()) {
-        self.bar.suspend(print);
-    }
-
-    fn appear_if_due(&mut self) {
-        if self.hidden_since.take_if(|since| since.elapsed() > Self::PATIENCE).is_some() {
-            self.bar.set_draw_target(ProgressDrawTarget::stderr());
-        }
-    }
 }

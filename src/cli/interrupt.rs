@@ -12,23 +12,14 @@ pub const STATUS: u8 = 130;
 static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
 static HAS_COME: AtomicBool = AtomicBool::new(false);
 
-pub struct Interrupt(());
+/// Whether work should go on. From now on the first interruption is only noted. A second ends the program.
+pub fn flow() -> ControlFlow<()> {
+    IS_CAUGHT.store(true, SeqCst);
+    if has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
 
-impl Interrupt {
-    /// From now on the first interruption is only noted. A second ends the program.
-    pub fn catch() -> Self {
-        IS_CAUGHT.store(true, SeqCst);
-        Self(())
-    }
-
-    /// Whether work should go on.
-    pub fn flow(&self) -> ControlFlow<()> {
-        if self.has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    pub fn has_come(&self) -> bool {
-        HAS_COME.load(SeqCst)
-    }
+pub fn has_come() -> bool {
+    HAS_COME.load(SeqCst)
 }
 
 /// Ends the program at once, without running anything that another thread may be inside.

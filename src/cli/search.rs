@@ -1,24 +1,15 @@
 //! `lifeplus search`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Instant;
 
-use super::Answer;
-use super::console::{self, Progress};
-use super::interrupt::Interrupt;
-use super::options::{self, EngineOptions, LawOptions};
-use super::suggestions::Suggesting;
-use crate::batch::Hauling;
-use crate::device::Wait;
+use super::options::EngineOptions;
+use super::progress::{Bar, following};
+use super::{Answer, console, interrupt};
+use crate::api::options::{LawOptions, Suggesting};
 use crate::fault::Result;
-use crate::format::Role;
 use crate::format::hashsoup::{Soups, Symmetry};
-use crate::study::search::{Find, Haul, Origin, Search, fresh_seed};
-use crate::words;
-
-/// How many finds of each kind are listed.
-const LISTED: usize = 8;
+use crate::format::{Input, Role};
+use crate::{Haul, Search, Source, words};
 
 /// Run random soups by the thousand, and count the objects that they leave
 #[derive(clap::Args)]
@@ -66,66 +57,31 @@ impl Arguments {
             self.json,
             self.outputs.iter().map(|path| (Role::Output, path.clone())),
         )?;
-        let mut hauling = Hauling::to(&self.outputs)?;
-        if !self.merge.is_empty() {
-            return self.report(&hauling.merge(&self.merge)?, "", &hauling).map(|()| Answer::Yes);
-        }
-
-        let world = options::open_flat(&self.world.request("empty".into()))?.board.world;
-        let seed =
-            self.seed.clone().or(hauling.earlier.as_ref().map(|haul| haul.origin.seed.clone()));
-        let soups = Soups { seed: seed.unwrap_or_else(fresh_seed), symmetry: self.symmetry, world };
-        hauling.check(&Origin::of(&soups))?;
-        if let Some(earlier) = &hauling.earlier {
-            console::notice(format_args!("going on from {}", earlier.caption()));
-        }
-        let numbers = self.first..self.first + self.soups;
-        let mut search =
-            Search::new(soups, numbers, hauling.earlier.take(), self.engine.backend()?)?;
-
-        let interrupt = Interrupt::catch();
-        let (began, wanted) = (Instant::now(), search.remaining());
-        let mut bar = Progress::new("soups");
-        let observe = move |search: &Search| {
-            bar.show(wanted - search.remaining(), wanted);
-            interrupt.flow()
+        let haul = match &self.merge[..] {
+            [] => self.search()?,
+            paths => {
+                let sum = Haul::sum(paths.iter().map(|path| Input::open(path, true)))?;
+                sum.save_all(&self.outputs).map(|()| sum)?
+            }
         };
-        hauling.run(&mut search, observe).wait()?;
-        let (seconds, left) = (began.elapsed().as_secs_f64(), search.remaining());
-        let pace = format!(
-            "\nRan {} in {seconds:.1} s on {}: {} a second.\n",
-            words::counted(wanted - left, "soup"),
-            search.engine(),
-            words::rate((wanted - left) as f64 / seconds.max(1e-6))
-        );
-        self.report(search.haul().wait()?, &pace, &hauling)?;
-        if left == 0 {
+        if self.json || !console::takes_standard_output(&self.outputs) {
+            console::report(&haul, self.json)?;
+        }
+        if haul.left() == 0 {
             return Ok(Answer::Yes);
         }
-        console::notice(format_args!("stopped with {} to go", words::counted(left, "soup")));
+        console::notice(format_args!("stopped with {} to go", words::counted(haul.left(), "soup")));
         Ok(Answer::Interrupted)
     }
 
-    fn report(&self, haul: &Haul, pace: &str, hauling: &Hauling) -> Result<()> {
-        match (self.json, hauling.takes_standard_output()) {
-            (true, _) => console::print_json(haul),
-            (_, true) => Ok(()),
-            _ => {
-                console::print_with(|out| in_words(haul, out).and_then(|()| write!(out, "{pace}")))
-            }
-        }
+    fn search(&self) -> crate::Result<Haul> {
+        let control = self.engine.control();
+        let world = Source::of(self.world.request("empty".into())).board(&control)?.world();
+        let search = Search::new(self.first..self.first + self.soups)
+            .world(world)
+            .symmetry(self.symmetry.name)?;
+        let search = self.seed.iter().fold(search, Search::seed);
+        let search = self.outputs.iter().fold(search, Search::file);
+        following(control, Bar::new("soups"), interrupt::flow, |control| search.run(control))
     }
-}
-
-fn in_words(haul: &Haul, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}:\n{}.", haul.caption(), haul.totals())?;
-    for kind in haul.finds(LISTED) {
-        writeln!(out, "\n{}", kind.heading)?;
-        let line = |Find { title, code, number, source, .. }: Find| {
-            let count = code.as_ref().map_or(String::new(), |_| words::grouped(number));
-            [count, title, source, code.unwrap_or_default()].map(|text| words::printable(&text))
-        };
-        console::write_table(kind.finds.into_iter().map(line).collect(), out)?;
-    }
-    Ok(())
 }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use super::Answer;
-use super::console::{self, Progress};
-use super::options::{self, SOURCE_HELP, WorldOptions};
-use super::suggestions::Suggesting;
+use super::options::{self, SOURCE_HELP};
+use super::progress::Bar;
+use super::{Answer, console};
+use crate::api::options::{Suggesting, WorldOptions};
 use crate::device::Wait;
 use crate::fault::Result;
 use crate::study::steer::{Futures, Goal};
-use crate::words;
+use crate::{Control, words};
 
 /// Find the one move, made now, that does best so many generations later
 #[derive(clap::Args)]
@@ -45,10 +45,9 @@ struct Report {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let setup = options::open_flat(&self.world.request(self.source))?;
+        let setup = options::source(self.source, &self.world).flat(&Control::default())?;
         setup.late_moves(self.generations).iter().for_each(console::notice);
-        let ((board, script), bar) =
-            (setup.after_first_moves()?, Mutex::new(Progress::new("cells")));
+        let ((board, script), bar) = (setup.after_first_moves()?, Mutex::new(Bar::new("cells")));
         let futures = Futures::of(&board, &script, self.generations, |done, total| {
             bar.lock().show(done, total);
             Ok(())

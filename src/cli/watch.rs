@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Answer;
-use super::looks::LookOptions;
-use super::options::{EngineOptions, SOURCE_HELP, WorldOptions};
+use super::options::{EngineOptions, SOURCE_HELP};
+use crate::api::options::{LookOptions, WorldOptions};
 use crate::fault::{Fault, Result};
 
 #[derive(clap::Args)]
@@ -44,15 +44,17 @@ impl Arguments {
         if let Some(saved) = self.source.clone().filter(|path| Game::is_saved_at(path)) {
             return super::play::Arguments::resuming(saved).execute();
         }
-        let request = self.world.request(self.source.clone().unwrap_or(FIRST_SHOWN.into()));
-        let open = |backend: &Backend| options::load(&request, std::slice::from_ref(backend));
+        let source =
+            options::source(self.source.clone().unwrap_or(FIRST_SHOWN.into()), &self.world);
+        let control = self.engine.control();
+        let open = |backend: &Backend| source.load(std::slice::from_ref(backend), &control);
         // With no source, the first scenario plays for ever.
         let stops = self.source.is_some();
         let load = |launcher: &Launcher| {
             let backend = launcher.backend().wait()?;
             launcher.scene(open(&backend)?, backend, stops).wait()
         };
-        let adapters = self.engine.adapter.choice();
+        let adapters = control.adapters();
         let start = Start {
             look: self.look.look(),
             palette: self.look.palette,

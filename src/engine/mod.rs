@@ -14,8 +14,6 @@ mod loaded;
 mod program;
 mod reference;
 mod run;
-#[cfg(not(target_family = "wasm"))]
-mod simulation;
 #[cfg(test)]
 mod soak;
 #[cfg(test)]
@@ -25,7 +23,6 @@ pub mod vetting;
 pub mod volume;
 
 use async_trait::async_trait;
-#[cfg(feature = "window")]
 pub use auto::Outlook;
 pub use backend::{Backend, EngineKind};
 pub use circuit::add3;
@@ -33,8 +30,6 @@ pub use coverage::Coverage;
 pub use lattice::Lattice;
 pub use reference::step_population;
 pub use run::{Run, advanced, generation_after};
-#[cfg(not(target_family = "wasm"))]
-pub use simulation::Simulation;
 
 use crate::fault::{Cause, Fault, Result};
 use crate::model::{Board, Pattern, Point, Rect};

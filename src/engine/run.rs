@@ -53,6 +53,11 @@ impl<L: Lattice> Run<L> {
         self.reached().max(self.owed)
     }
 
+    /// Those that are still to be made.
+    pub fn moves(&self) -> Vec<Move<L::Cell>> {
+        self.moves.iter().copied().collect()
+    }
+
     /// Tells `auto` how much work is to come.
     pub fn expect(&mut self, outlook: Outlook) {
         self.race.outlook = outlook;
@@ -269,7 +274,6 @@ impl Run {
         self.ask(async |leader| leader.engine.image(view).await?.into_densities().await).await
     }
 
-    #[cfg(feature = "window")]
     pub async fn cells_in(&mut self, region: Rect) -> Result<Pattern> {
         let tiles = self.tiles_in(region).await?;
         let mut cells = self.cells(&tiles).await?;

@@ -3,8 +3,9 @@
 use proptest::prelude::*;
 
 use super::cpu::{CpuEngine, Vectors};
-use super::{Backend, Engine, Run, Simulation};
+use super::{Backend, Engine, Run};
 use crate::Error;
+use crate::Simulation;
 use crate::model::{
     Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Pattern, Point, Rect, Rule, Side, Size,
     Space, World, scrambled,
@@ -512,7 +513,7 @@ fn moves_are_made_in_order_before_their_generation_steps() {
     let mut wanted = cells("A$A!").shifted(Point::new(1, -1));
     wanted.set(Point::new(9, 9), Colour::RED);
     for backend in all_engines() {
-        let mut simulation = Simulation(
+        let mut simulation = Simulation::of(
             Run::start(&backend, &board(Space::INFINITE, Pattern::default()), &moves)
                 .wait()
                 .unwrap(),

@@ -96,7 +96,6 @@ impl Exportable for Board {
         }?)
     }
 
-    #[cfg(feature = "window")]
     async fn write_to(self, notes: &Notes, out: &mut dyn Write) -> Result<()> {
         let written = match &self.folded {
             Some(tree) => macrocell::write(tree, self.world, self.generation, notes, out),

@@ -88,7 +88,6 @@ pub trait Exportable: Lattice {
     ) -> Result<Staged>;
 
     /// The whole board, in the format that suits the way it is held.
-    #[cfg(feature = "window")]
     async fn write_to(self, notes: &Notes, out: &mut dyn std::io::Write) -> Result<()>;
 
     async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage>;
@@ -168,10 +167,6 @@ impl Export {
     pub fn claims(&self) -> impl Iterator<Item = (Role, PathBuf)> {
         let role = |kind: Kind| if kind == Kind::Csv { Role::Table } else { Role::Output };
         self.files.iter().map(move |(kind, file)| (role(*kind), file.path().into()))
-    }
-
-    pub fn takes_standard_output(&self) -> bool {
-        self.files.iter().any(|(_, file)| *file.place() == Place::StandardOutput)
     }
 
     /// Whether all that it writes goes down pipes that nobody reads any more.

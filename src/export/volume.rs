@@ -60,7 +60,6 @@ impl Exportable for Volume {
         Ok(destination.stage(|out| rle3::write(&volume, notes, out))?)
     }
 
-    #[cfg(feature = "window")]
     async fn write_to(self, notes: &Notes, out: &mut dyn std::io::Write) -> Result<()> {
         rle3::write(&self, notes, out).map_err(|cause| Fault::limit(cause.to_string()))
     }

@@ -86,13 +86,13 @@ impl Document {
     }
 
     pub fn world(&self, overrides: &Overrides) -> Result<World> {
-        let bare = overrides.rule.and_then(Rule::without_history).filter(|_| !self.is_annotated);
+        let rule = overrides.rule.map(|rule| if self.is_annotated { rule } else { rule.base() });
         match self.refusal.clone().filter(|_| overrides.rule.is_none()) {
             Some(refusal) if self.highest_state > 1 => Err(refusal),
             Some(refusal) => {
                 Err(Error::input(format!("{refusal}\n--rule runs these cells under another rule")))
             }
-            None => Overrides { rule: bare.or(overrides.rule), ..*overrides }.apply(self.world),
+            None => Overrides { rule, ..*overrides }.apply(self.world),
         }
     }
 

@@ -72,7 +72,7 @@ impl<'a> Header<'a> {
 
     fn final_colour(&self) -> Colour {
         let rule = self.reading.rule.unwrap_or(self.document.world.rule);
-        let usual = rule.without_history().unwrap_or(rule).plain_colour();
+        let usual = rule.base().plain_colour();
         self.reading.colour.unwrap_or(if self.is_immigration { Colour::RED } else { usual })
     }
 

@@ -157,7 +157,7 @@ impl Reader {
             (1, _) => {
                 let state = u8::try_from(number).unwrap_or(u8::MAX);
                 self.highest_state = self.highest_state.max(state);
-                let colour = letters.colour(state).filter(|_| number == state.into());
+                let colour = letters.colour(state).filter(|_| number == i128::from(state));
                 colour
                     .map(|colour| Square::Small(colour.words(1)))
                     .ok_or(format!("state {number} is beyond the seven colours, 1 to 7"))

@@ -28,6 +28,8 @@ pub struct VolumeDocument {
     pub rule: Option<Result<VolumeRule>>,
     pub law: ColourLaw,
     pub absorbs: bool,
+    /// Whether its cells are white only for want of a colour.
+    pub two_state: bool,
     pub generation: u64,
     pub notes: Notes,
     pub notices: Vec<String>,

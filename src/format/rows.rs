@@ -71,14 +71,37 @@ impl Alphabet {
                     !count.starts_with('0') && count.chars().all(|c| c.is_ascii_digit())
                 })
             }),
-            _ => line.chars().all(|c| self.symbol(c).is_some() || is_blank(c) || is_divider(c)),
+            _ => self.marks(line).all(|(_, c)| self.symbol(c).is_some() || is_gap(c)),
         }
+    }
+
+    /// A line's characters with their offsets, less the fractions of numbers that a program has printed.
+    fn marks(self, line: &str) -> impl Iterator<Item = (usize, char)> {
+        let has_fractions = self == Self::Digits && is_of_floats(line);
+        line.char_indices().filter(move |&(offset, c)| {
+            !has_fractions || is_gap(c) || line[..offset].chars().next_back().is_none_or(is_gap)
+        })
     }
 }
 
 /// What a spreadsheet, a table or a program's array has between its cells.
 pub fn is_divider(c: char) -> bool {
     ",;|:\"'[](){}".contains(c)
+}
+
+fn is_gap(c: char) -> bool {
+    is_blank(c) || is_divider(c)
+}
+
+/// Whether a line has several numbers, all written as `1.`, `0.0` or `1.000e+00` are. A lone `0.0`
+/// could be plaintext with zeros for its `O`s.
+fn is_of_floats(line: &str) -> bool {
+    let mut numbers = line.split(is_gap).filter(|number| !number.is_empty());
+    let is_whole = |number: &str| {
+        let fraction = number.strip_prefix("0.").or(number.strip_prefix("1."));
+        fraction.is_some_and(|zeros| matches!(zeros.trim_start_matches('0'), "" | "e+00"))
+    };
+    numbers.clone().nth(1).is_some() && numbers.all(is_whole)
 }
 
 #[derive(Default)]
@@ -140,7 +163,7 @@ impl Drawing {
         allowance: &Allowance,
     ) -> Result<()> {
         let row = line.trim_start_matches(is_blank);
-        if row.chars().all(|c| is_blank(c) || is_divider(c)) && !row.starts_with([',', ';']) {
+        if row.chars().all(is_gap) && !row.starts_with([',', ';']) {
             let is_row = row.is_empty() && self.alphabet != Alphabet::Digits;
             self.next.y += i64::from(is_row && !self.placed && self.size.height > 0);
             return Ok(());
@@ -154,7 +177,7 @@ impl Drawing {
         let mut count: i64 = 0;
         // Whether there has been no cell since the last comma.
         let mut is_bare = true;
-        for (offset, c) in row.char_indices() {
+        for (offset, c) in self.alphabet.marks(row) {
             let fault = |message: &dyn std::fmt::Display| text.error_in(&row[offset..], message);
             if let Some(digit) = c.to_digit(10).filter(|_| self.alphabet == Alphabet::Counted) {
                 count = (10 * count + i64::from(digit)).min(WIDEST as i64 + 1);

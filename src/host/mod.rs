@@ -1,8 +1,8 @@
 //! What the program runs in: a process, which has threads, or a web page, which has only one.
 //!
 //! Long work is written once, as a future that stops to [`breathe`] every few milliseconds. In a
-//! process that does nothing, since the work has a thread of its own. In a page it is what lets
-//! the browser draw, and take input.
+//! page that is what lets the browser draw, and take input. In a process the work has a thread of its
+//! own, and a breath is where the library's caller hears of progress, and can call the work off.
 
 #[cfg_attr(target_family = "wasm", path = "page.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "process.rs")]

@@ -1,5 +1,6 @@
 //! The game as plain data: colours, rules, space, patterns, and views of them.
 
+mod array;
 mod block;
 mod board;
 mod census;
@@ -21,6 +22,7 @@ mod twist;
 mod view;
 mod volume;
 
+pub use array::Encoding;
 pub use block::{Block, set_bits};
 pub use board::{Board, World};
 pub use census::{Census, Population};
@@ -40,6 +42,6 @@ pub use tiling::{Skew, Tiling};
 pub use twist::Twist;
 pub use view::{Span, View};
 pub use volume::{
-    Extent, History, Solid, Spot, Texel, Volume, VolumeCensus, VolumeRule, VolumeSetting,
+    Cuboid, Extent, History, Solid, Spot, Texel, Volume, VolumeCensus, VolumeRule, VolumeSetting,
     VolumeWorld,
 };

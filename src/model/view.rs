@@ -127,6 +127,11 @@ impl View {
         }
     }
 
+    /// [`Self::framing`], in any tiling.
+    pub fn framing_tiled(tiling: Tiling, region: Rect, size: UVec2) -> Self {
+        Self::tiled(tiling, region, |all| Self::framing(all, size))
+    }
+
     /// The square cells whose picture is as large as that of `region`.
     pub fn cover(tiling: Tiling, region: Rect) -> Rect {
         Rect::new(region.corner(), tiling.cover(region.size()))

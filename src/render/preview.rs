@@ -15,8 +15,7 @@ pub fn preview(board: &Board, size: UVec2) -> Result<RgbImage> {
         let life = Space::INFINITE.frame(life);
         let least = Size::new(1, u64::from(size.y) / LARGEST_CELL);
         let roomy = life.union(least.centred().shifted(life.middle()));
-        let view =
-            View::tiled(board.world.rule.tiling(), roomy, |all| View::framing(all, size - 6));
+        let view = View::framing_tiled(board.world.rule.tiling(), roomy, size - 6);
         let look = Look::default().vivid_or(None).under(board.world.rule);
         BoardShot { look, ..BoardShot::new(view.resized(size), Space::INFINITE) }
     };

@@ -1,6 +1,7 @@
 //! Turns what the user names as a source, with their options, into a board that is ready to run.
 
 pub mod figures;
+mod given;
 mod layer;
 pub mod recipe;
 pub mod scenario;
@@ -11,6 +12,7 @@ mod volume;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use given::Given;
 pub use layer::Layer;
 pub use recipe::{Ingredients, Recipe};
 pub use setup::{Aim, Opened, Setup};
@@ -39,6 +41,8 @@ pub struct Request {
     pub source: PathBuf,
     /// The file's bytes, if it came from a link or a browser and is in no folder.
     pub contents: Option<Arc<[u8]>>,
+    /// Or the cells themselves, for which `source` is only a name.
+    pub given: Option<Arc<Given>>,
     pub overrides: Overrides,
     /// A name or a path that is still to be looked up, in place of their rule.
     pub rule_name: Option<String>,
@@ -74,21 +78,29 @@ impl Request {
 
     /// A soup that is too large for any of the `backends` is refused before it is made.
     pub async fn prepare(&self, backends: &[Backend]) -> Result<Opened> {
+        let mut overrides = self.overrides;
         if let Some(name) = &self.rule_name {
             let (rule, law) = rules::typed(name, self.folder())?;
-            let overrides =
-                Overrides { rule: Some(rule), law: self.overrides.law.or(law), ..self.overrides };
-            return Box::pin(Self { overrides, rule_name: None, ..self.clone() }.prepare(backends))
-                .await;
+            overrides = Overrides { rule: Some(rule), law: overrides.law.or(law), ..overrides };
         }
-        let name = self.source.to_str().filter(|_| self.contents.is_none()).unwrap_or_default();
         // Only a file can have the wall that would make an annotated rule more than its base.
-        if let Some(base) = self.overrides.rule.and_then(Rule::without_history)
-            && (["empty", "soup"].contains(&name) || scenario::built_in(name).is_some())
-        {
-            let overrides = Overrides { rule: Some(base), ..self.overrides };
-            return Box::pin(Self { overrides, ..self.clone() }.prepare(backends)).await;
+        if ["empty", "soup"].contains(&self.name()) || scenario::built_in(self.name()).is_some() {
+            overrides.rule = overrides.rule.map(Rule::base);
         }
+        Self { overrides, rule_name: None, ..self.clone() }.open_source(backends).await
+    }
+
+    /// The source as a word or a path, unless what it holds is here already.
+    fn name(&self) -> &str {
+        self.source.to_str().filter(|_| self.is_named()).unwrap_or_default()
+    }
+
+    fn is_named(&self) -> bool {
+        self.contents.is_none() && self.given.is_none()
+    }
+
+    async fn open_source(&self, backends: &[Backend]) -> Result<Opened> {
+        let name = self.name();
         let opened = match (name, scenario::built_in(name)) {
             ("empty" | "soup", _) if self.volume.size.is_some() => {
                 Opened::Volume(self.plain_volume(name)?.into())
@@ -102,7 +114,10 @@ impl Request {
             (_, Some(built_in)) => {
                 scenario::load(built_in.text(), Path::new(""), self, backends).await?
             }
-            (_, None) => self.open_file(backends).await?,
+            (_, None) => match &self.given {
+                Some(given) => self.open_given(given)?,
+                None => self.open_file(backends).await?,
+            },
         };
         let has_recipe = matches!(&opened, Opened::Flat(setup) if setup.recipe.is_some());
         if self.fractal != Ingredients::default() && !has_recipe {
@@ -174,7 +189,9 @@ impl Request {
         layer_files: &'a [PathBuf],
     ) -> impl Iterator<Item = (Role, PathBuf)> {
         let layers = self.layers.iter().map(|layer| &layer.file).chain(layer_files);
-        let all = [(Role::Source, &self.source)]
+        let all = self
+            .is_named()
+            .then_some((Role::Source, &self.source))
             .into_iter()
             .chain(layers.map(|file| (Role::Layer, file)));
         all.filter(|(_, file)| file.is_file()).map(|(role, file)| (role, file.clone()))
@@ -241,7 +258,7 @@ impl Request {
             folder: self.folder(),
             picture,
         };
-        let mut document = match format::open(input, reading)? {
+        let document = match format::open(input, reading)? {
             Contents::Picture(document) => *document,
             Contents::Text(mut stream) => {
                 if stream.peek(crate::game::is_record)? {
@@ -266,17 +283,21 @@ impl Request {
                 format::read_text(&mut stream, reading)?
             }
         };
+        self.open_document(document, &name, &title)
+    }
+
+    fn open_document(&self, mut document: Document, name: &str, title: &str) -> Result<Opened> {
         if self.volume.size.is_some() {
             return Ok(Opened::Volume(
-                self.volume_of(&document.laid_out(&name)?.into(), &title)?.into(),
+                self.volume_of(&document.laid_out(name)?.into(), title)?.into(),
             ));
         }
         let Document { two_state, is_picture, .. } = document;
         let notes = std::mem::take(&mut document.notes);
         let mut notices = Vec::new();
-        let board = document.into_board(&name, &self.overrides, &mut notices)?;
+        let board = document.into_board(name, &self.overrides, &mut notices)?;
         Ok(Opened::Flat(
-            Setup { notes, notices, two_state, is_picture, ..Setup::new(&title, board) }.into(),
+            Setup { notes, notices, two_state, is_picture, ..Setup::new(title, board) }.into(),
         ))
     }
 }

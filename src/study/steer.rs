@@ -282,13 +282,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::engine::Simulation;
+    use crate::Simulation;
     use crate::model::{Side, Space};
     use crate::testing::*;
 
     fn replayed(board: &Board, moves: &[Move], generations: u64) -> u128 {
         let mut simulation =
-            Simulation(Run::start(&Backend::Reference, board, moves).wait().unwrap());
+            Simulation::of(Run::start(&Backend::Reference, board, moves).wait().unwrap());
         simulation.step(generations).unwrap();
         simulation.census().unwrap().population.any
     }

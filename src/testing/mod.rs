@@ -8,11 +8,12 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::Simulation;
 pub use crate::device::Wait;
 use crate::device::{AdapterChoice, Gpu};
 use crate::engine::cpu::Vectors;
 use crate::engine::gpu::Shape;
-use crate::engine::{Backend, EngineKind, Lattice, Run, Simulation};
+use crate::engine::{Backend, EngineKind, Lattice, Run};
 use crate::fault::Result;
 use crate::model::{
     Axis, Board, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Solid, Space, Volume,
@@ -83,7 +84,7 @@ pub fn all_engines() -> Vec<Backend> {
 }
 
 pub fn start(backend: &Backend, board: &Board) -> Simulation {
-    Simulation(run_of(backend, board))
+    Simulation::of(run_of(backend, board))
 }
 
 pub fn run_of<L: Lattice>(backend: &Backend, board: &L) -> Run<L> {
@@ -92,6 +93,10 @@ pub fn run_of<L: Lattice>(backend: &Backend, board: &L) -> Run<L> {
 
 /// More of a run's methods, blocking.
 impl Simulation {
+    pub(crate) fn of(run: Run) -> Self {
+        Self(run, Default::default())
+    }
+
     pub(crate) fn run_to(&mut self, goal: u64) {
         self.0.run_to(goal).wait().unwrap();
     }

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 
 use super::Answer;
-use super::console::{self, Progress};
-use super::suggestions::Suggesting;
+use super::console;
+use super::progress::Bar;
+use crate::api::options::Suggesting;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Place};
 use crate::game::{Game, Player, Tally};
@@ -106,7 +107,7 @@ impl Arguments {
             return Err(Fault::input("--games and --json are for games with no human player"));
         }
         let games = self.games.unwrap_or(1);
-        let bar = Mutex::new((0, Progress::new("games")));
+        let bar = Mutex::new((0, Bar::new("games")));
         let tally = Tally::play(game, games, || {
             let (done, bar) = &mut *bar.lock();
             *done += 1;

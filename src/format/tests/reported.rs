@@ -6,11 +6,14 @@ use super::pictures::{encoded, swatches};
 use super::*;
 
 /// A glider with its top-left at (0, 0).
-pub const TYPED: [&str; 11] = [
+pub const TYPED: [&str; 14] = [
     ".#.\n..#\n###\n",
     ". # .\n. . #\n# # #\n",
     "010\n001\n111\n",
     "0 1 0\n0 0 1\n1 1 1\n",
+    "0.0,1.0,0.0\n0.0,0.0,1.0\n1.0,1.0,1.0\n",
+    "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]]\n",
+    "0.00e+00 1.00e+00 0.00e+00\n0.00e+00 0.00e+00 1.00e+00\n1.00e+00 1.00e+00 1.00e+00\n",
     "0;1;0\r\n0;0;1\r\n1;1;1\r\n",
     "0\t1\t0\n0\t0\t1\n1\t1\t1\n",
     ",1,\n,,1\n1,1,1\n",

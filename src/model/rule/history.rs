@@ -52,6 +52,11 @@ impl Rule {
     pub(crate) fn without_history(self) -> Option<Self> {
         Self::annotated_by(&self.to_string()).filter(|_| self.file().is_none())
     }
+
+    /// The rule that it annotates, or else itself.
+    pub(crate) fn base(self) -> Self {
+        self.without_history().unwrap_or(self)
+    }
 }
 
 impl Family for History {

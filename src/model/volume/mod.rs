@@ -176,15 +176,21 @@ pub struct VolumeCensus {
     pub layers: Option<[u32; 2]>,
 }
 
-/// The box around a volume's life, as the user is told of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// A box of cells in a volume.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Cuboid {
-    x: i64,
-    y: i64,
-    z: i64,
-    width: u64,
-    height: u64,
-    depth: u32,
+    /// The first column.
+    pub x: i64,
+    /// The first row.
+    pub y: i64,
+    /// The first layer.
+    pub z: i64,
+    /// The number of columns.
+    pub width: u64,
+    /// The number of rows.
+    pub height: u64,
+    /// The number of layers.
+    pub depth: u64,
 }
 
 impl VolumeCensus {
@@ -200,7 +206,7 @@ impl VolumeCensus {
     pub fn bounds(&self, size: UVec3) -> Option<Cuboid> {
         let (Rect { x, y, width, height }, [first, last]) = self.flat.bounds.zip(self.layers)?;
         let [x, y, z] = Spot::of(UVec3::new(x as u32, y as u32, first), size).0.to_array();
-        Some(Cuboid { x, y, z, width, height, depth: last - first + 1 })
+        Some(Cuboid { x, y, z, width, height, depth: u64::from(last - first + 1) })
     }
 }
 

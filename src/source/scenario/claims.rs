@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::engine::Simulation;
+use crate::Simulation;
 use crate::model::Space;
 use crate::model::{Rule, Size};
 use crate::source::{Opened, Request};
@@ -11,7 +11,7 @@ use crate::study::analyse::{Fate, Kind, analyse};
 use crate::testing::*;
 
 fn simulation(backend: &Backend, setup: &Setup) -> Simulation {
-    Simulation(setup.start(backend).wait().unwrap())
+    Simulation::of(setup.start(backend).wait().unwrap())
 }
 
 /// Every generation of a run, from 0 to its length.

@@ -18,12 +18,18 @@ use crate::model::{Colour, ColourLaw, Pattern};
 use crate::source::Setup;
 use crate::study::periods::gcd;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// What a pattern becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Kind {
+    /// Nothing is left.
     Extinct,
+    /// It no longer changes.
     Still,
+    /// It repeats where it is.
     Oscillator,
+    /// It repeats, displaced.
     Spaceship,
     /// Every plane repeats, but they move apart.
     Drifting,
@@ -32,8 +38,7 @@ pub enum Kind {
 }
 
 /// What one plane, or the whole picture, becomes. What has no meaning for the kind is `None`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(bound = "[i128; AXES]: Serialize")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fate<const AXES: usize = 2> {
     pub kind: Kind,
     /// The first generation of the cycle, or of emptiness.

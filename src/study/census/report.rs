@@ -12,7 +12,7 @@ type Counts = BTreeMap<String, u64>;
 /// Something for each part of a board that has it, by its plane, or under majority as `whole`.
 type ByPart<T> = BTreeMap<&'static str, T>;
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Report {
     settled: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,7 +29,7 @@ pub struct Report {
     generation: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct Placed {
     period: u64,
     code: String,
@@ -38,7 +38,7 @@ struct Placed {
     members: Vec<Member>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 struct Member {
     plane: &'static str,
     code: String,

@@ -54,8 +54,7 @@ impl Dive {
 
     /// The first view, in a picture of this `size`.
     pub fn top(&self, size: UVec2, margin: u32) -> View {
-        View::tiled(self.tiling, self.whole, |all| View::framing(all, size - 2 * margin))
-            .resized(size)
+        View::framing_tiled(self.tiling, self.whole, size - 2 * margin).resized(size)
     }
 
     /// How many times the scale doubles on the way down from the `top`.
@@ -115,14 +114,16 @@ mod tests {
     use glam::DVec2;
 
     use super::*;
-    use crate::engine::{Backend, Simulation};
+    use crate::Simulation;
+    use crate::engine::Backend;
     use crate::model::Plane;
     use crate::render::{BoardShot, is_lit, photograph};
     use crate::testing::*;
 
     fn at_its_end(name: &str) -> (Simulation, Aim) {
         let setup = open(name).unwrap();
-        let mut simulation = Simulation(setup.start(&Backend::hashlife().unwrap()).wait().unwrap());
+        let mut simulation =
+            Simulation::of(setup.start(&Backend::hashlife().unwrap()).wait().unwrap());
         simulation.step(setup.run_length).unwrap();
         (simulation, setup.dive)
     }

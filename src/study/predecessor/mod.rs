@@ -61,12 +61,16 @@ impl Default for Query {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// How a search for predecessors has come out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Verdict {
+    /// There is at least one.
     Found,
     /// No cells at all give the target's box, or the board if it is closed.
     GardenOfEden,
+    /// There is none so near the target, though there may be one that reaches further.
     NoneWithinMargin,
     /// Time ran out, or the search was called off.
     Timeout,

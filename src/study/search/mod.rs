@@ -101,22 +101,7 @@ impl Search {
         earlier: Option<Haul>,
         backend: Backend,
     ) -> Result<Self> {
-        soups.world.checked()?.rule.check_plain("a search")?;
-        if numbers.end > Soups::MOST {
-            return Err(Fault::input(format!(
-                "soups are numbered up to {}",
-                words::grouped(Soups::MOST - 1)
-            )));
-        }
-        let side = if soups.symmetry.images() > 1 { 32 } else { 16 };
-        if !soups.world.space.extent().holds(Size::new(side, side).centred()) {
-            return Err(Fault::input(format!(
-                "{} soups need a board of at least {side}x{side}",
-                soups.symmetry
-            )));
-        }
-        let mut haul = Haul::new(Origin::of(&soups), 0..0);
-        earlier.map_or(Ok(()), |earlier| haul.merge(earlier))?;
+        let haul = Self::opening(&soups, &numbers, earlier)?;
         let mut search = Self {
             to_do: haul.missing(numbers).into(),
             soups,
@@ -135,6 +120,27 @@ impl Search {
             .then(Trial::default);
         search.use_gpu(&search.backend.clone());
         Ok(search)
+    }
+
+    /// Refuses soups that cannot be searched, and gives the haul to start from.
+    pub fn opening(soups: &Soups, numbers: &Range<u64>, earlier: Option<Haul>) -> Result<Haul> {
+        soups.world.checked()?.rule.check_plain("a search")?;
+        if numbers.end > Soups::MOST {
+            return Err(Fault::input(format!(
+                "soups are numbered up to {}",
+                words::grouped(Soups::MOST - 1)
+            )));
+        }
+        let side = if soups.symmetry.images() > 1 { 32 } else { 16 };
+        if !soups.world.space.extent().holds(Size::new(side, side).centred()) {
+            return Err(Fault::input(format!(
+                "{} soups need a board of at least {side}x{side}",
+                soups.symmetry
+            )));
+        }
+        let mut haul = Haul::new(Origin::of(soups), 0..0);
+        earlier.map_or(Ok(()), |earlier| haul.merge(earlier))?;
+        Ok(haul)
     }
 
     /// How many soups are still to be counted.

@@ -72,7 +72,7 @@ impl BoardCounter {
         request
             .minimap
             .filter(|_| is_due)
-            .map(|size| View::tiled(request.view.tiling(), whole, |all| View::framing(all, size)))
+            .map(|size| View::framing_tiled(request.view.tiling(), whole, size))
     }
 
     async fn count_frame(

@@ -130,7 +130,7 @@ mod tests {
         let space = run.world().space;
         let rule = run.world().rule;
         let whole = space.frame(run.census().await?.bounds);
-        let view = View::tiled(rule.tiling(), whole, |all| View::framing(all, THUMBNAIL));
+        let view = View::framing_tiled(rule.tiling(), whole, THUMBNAIL);
         let look = Look::default().vivid_or(setup.palette).under(rule);
         render::photograph(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
     }

@@ -166,5 +166,5 @@ pub async fn await_reply<T>(reply: &Receiver<Result<T>>) -> Result<T> {
 }
 
 fn cancelled() -> Fault {
-    Fault::new(Cause::Cancelled, "cancelled")
+    crate::Error::Cancelled.into()
 }

@@ -133,8 +133,7 @@ impl Camera {
     }
 
     fn framing(&self, cells: Rect, size: UVec2) -> View {
-        View::tiled(self.view.tiling(), cells, |all| View::framing(all, size - 2 * self.margin))
-            .resized(size)
+        View::framing_tiled(self.view.tiling(), cells, size - 2 * self.margin).resized(size)
     }
 
     /// The view to count cells for. On the way out that is one which is yet to come, so that its

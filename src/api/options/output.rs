@@ -4,28 +4,35 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::looks::LookOptions;
+use super::look::LookOptions;
 use super::suggestions::Suggesting;
 use crate::export::{Export, Framing, Kind, Options, Subject, Timing};
 use crate::fault::{Fault, Result};
+use crate::format::Role;
 use crate::model::{Plane, Rect, Size};
 use crate::render::{Cut, Orbit};
 use crate::words;
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Output")]
 pub struct OutputOptions {
     /// Save the result as .rle, .mc, .txt (symbols), .cells, .lif, .rle3 or .png, or film the run as .mp4,
     /// .webm, .gif, .apng or frame-%04d.png; a further .gz compresses it; - is RLE on standard output; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
-    outputs: Vec<PathBuf>,
+    pub outputs: Vec<PathBuf>,
     /// Save each plane's population at every generation; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Save the board in this .rle, .mc or .rle3 every few seconds; the same command goes on from there
+    #[arg(long, value_name = "FILE", conflicts_with = "history")]
+    pub checkpoint: Option<PathBuf>,
+    /// Stack the generations of a flat board into a volume, to be saved as .rle3, .png or .gif
+    #[arg(long)]
+    pub history: bool,
     /// Save or show only this plane: `red`, `green` or `blue`
     #[arg(long)]
     #[arg(hide_possible_values = true, value_parser = Suggesting::<Plane>::names(Plane::ALL.map(|plane| plane.colour().name())))]
-    plane: Option<Plane>,
+    pub plane: Option<Plane>,
     /// Draw each cell this many pixels across
     #[arg(long, value_name = "PIXELS", value_parser = words::count::<u32>(1..=4096))]
     scale: Option<u32>,
@@ -84,8 +91,8 @@ struct FilmOptions {
 }
 
 impl OutputOptions {
-    /// Fails now, before any work, if a file could not be written.
-    pub fn prepare(&self) -> Result<Export> {
+    /// With no file yet.
+    pub fn export(&self) -> Export {
         let Self { plane, scale, fit, region, decomposed, print, view, cut, film, look, .. } =
             *self;
         let FilmOptions { dive, loops, seconds, fps, every, hold, reverse, spin } = film;
@@ -96,7 +103,7 @@ impl OutputOptions {
             _ => Subject::Run,
         };
         let timing = Timing { frames_a_second: fps, seconds, hold: hold.unwrap_or(0.0), reverse };
-        let mut export = Export::new(Options {
+        Export::new(Options {
             plane,
             framing,
             look: look.look(),
@@ -106,15 +113,22 @@ impl OutputOptions {
             orbit: view,
             cut,
             spin,
-        });
+        })
+    }
+
+    /// Fails now, before any work, if a file could not be written.
+    pub fn prepare(&self) -> Result<Export> {
+        let mut export = self.export();
         for path in &self.outputs {
             export.add(Kind::of(path)?, path)?;
         }
         self.csv.iter().try_for_each(|path| export.add(Kind::Csv, path))?;
 
-        let is_framed = framing != Framing::default() || view.is_some() || cut.is_some();
+        let Self { view, cut, film, look, .. } = *self;
+        let is_framed =
+            export.options.framing != Framing::default() || view.is_some() || cut.is_some();
         let has_look = look != LookOptions::default();
-        let for_table = every.filter(|_| export.has(|kind| kind == Kind::Csv));
+        let for_table = film.every.filter(|_| export.has(|kind| kind == Kind::Csv));
         let is_timed = film != FilmOptions { every: for_table, ..FilmOptions::default() };
         let refusal = match (export.has(Kind::is_picture), export.has(Kind::is_film)) {
             (false, _) if is_framed => {
@@ -131,5 +145,19 @@ impl OutputOptions {
             _ => return Ok(export),
         };
         Err(Fault::input(refusal))
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = (Role, PathBuf)> {
+        let outputs = self.outputs.iter().map(|path| (Role::Output, path.clone()));
+        outputs.chain(self.csv.clone().map(|path| (Role::Table, path)))
+    }
+
+    /// Whether it asks for no more than files of one generation.
+    pub fn is_still(&self) -> bool {
+        let is_film =
+            |path: &PathBuf| Kind::of(path).is_ok_and(|kind| kind.is_film() || kind == Kind::Csv);
+        self.film == FilmOptions::default()
+            && !self.outputs.iter().any(is_film)
+            && (&self.csv, &self.checkpoint, self.history) == (&None, &None, false)
     }
 }

@@ -1,7 +1,6 @@
 //! `compare` against an engine with a planted fault.
 
 use super::*;
-use crate::cli::exit_status;
 use crate::engine::{Coverage, Engine};
 use crate::model::{Board, Census, Pattern, Point, Rect, View, World};
 use crate::testing::{gpu, open_volume, run_of, soup_board};
@@ -63,11 +62,11 @@ impl Engine for Flipping {
     }
 }
 
-fn named(comparison: &Comparison) -> Report {
-    Report::new(comparison, World::default(), &[Backend::on(gpu()), Backend::cpu()])
+fn named(comparison: &study::Comparison) -> Comparison {
+    Comparison::new(comparison, World::default(), &[Backend::on(gpu()), Backend::cpu()])
 }
 
-fn compared(at: u64, only_in_leaps: bool) -> (Comparison, Run) {
+fn compared(at: u64, only_in_leaps: bool) -> (study::Comparison, Run) {
     let board = soup_board(40, 40, "wrap");
     let pair = async || {
         let faulty = Flipping { engine: board.load(&Backend::on(gpu())).await?, at, only_in_leaps };
@@ -96,7 +95,7 @@ fn one_flipped_cell_is_named_with_its_generation_and_both_states() {
         json["mismatch"],
         serde_json::json!({"x": -7, "y": 11, "states": [wrong.name(), right.name()], "last_equal": 20, "cells": 1})
     );
-    assert_eq!(exit_status(&Ok(named(&comparison).answer())), 1);
+    assert!(!named(&comparison).is_equal());
 }
 
 #[test]
@@ -111,7 +110,7 @@ fn a_fault_that_single_steps_do_not_repeat_is_still_reported() {
 
 #[test]
 fn a_fault_after_the_last_generation_is_no_mismatch() {
-    assert_eq!(named(&compared(41, false).0).answer(), Answer::Yes);
+    assert!(named(&compared(41, false).0).is_equal());
 }
 
 #[test]
@@ -137,7 +136,7 @@ fn a_mismatch_in_a_volume_is_traced_to_its_first_generation_and_cell() {
     let start = async || Ok([setup.start(&backends[0]).await?, faulty.start(&backends[1]).await?]);
     let (found, second) = compare(start, 40, 4, |_| Ok(())).wait().unwrap();
     assert_eq!(
-        Report::new(&found, second.world(), &backends).verdict(),
+        Comparison::new(&found, second.world(), &backends).verdict(),
         "different: at generation 7, cell (-3, -3, 1) is empty on cpu but red on reference"
     );
 }

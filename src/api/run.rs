@@ -1,0 +1,91 @@
+//! A run from its source to its files.
+
+use std::ops::ControlFlow;
+
+use super::live::Keeping;
+use super::{Control, Output, Scene, Simulation, Source, VolumeSimulation};
+use crate::batch::{self, Batch, Observer, Outcome};
+use crate::device::Wait;
+use crate::engine::{Lattice, Outlook, Run};
+use crate::{Result, fault};
+
+/// Advances a source by so many generations, or by its own run length, and writes the output's
+/// files. Films, tables and checkpoints are written as it goes.
+///
+/// Files that could not be written are refused before any work is done.
+///
+/// ```
+/// use lifeplus::{Control, Output, Scene, Source};
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let [film, table] = ["acorn.gif", "acorn.csv"].map(|name| folder.path().join(name));
+///
+/// let output = Output::to(film).file(table).option("every", 1000)?;
+/// let finished = lifeplus::run(&Source::new("acorn"), Some(5206), &output, &Control::default())?;
+/// let Scene::Flat(mut acorn) = finished.scene else { panic!("the acorn is flat") };
+/// assert_eq!(acorn.census()?.population.any, 633);
+/// # Ok::<(), lifeplus::Error>(())
+/// ```
+pub fn run(
+    source: &Source,
+    generations: Option<u64>,
+    output: &Output,
+    control: &Control,
+) -> Result<Finished> {
+    let batch = Batch {
+        request: source.request.clone(),
+        generations,
+        stacks_history: output.options.history,
+        checkpoint: output.options.checkpoint.clone(),
+        export: output.prepare(control)?,
+        backend: control.backend()?,
+    };
+    let mut relay = Relay { control, is_stopped: false };
+    let (scene, seconds) = match batch.run(&mut relay).wait()? {
+        Outcome::Flat(finished) => {
+            relay.hand_on(finished, |run, kept| Scene::Flat(Simulation(run, kept)))
+        }
+        Outcome::Volume(finished) => {
+            relay.hand_on(finished, |run, kept| Scene::Volume(VolumeSimulation(run, kept)))
+        }
+    };
+    Ok(Finished { scene, seconds, is_stopped: relay.is_stopped })
+}
+
+/// A [`run`] whose files have been written.
+#[non_exhaustive]
+pub struct Finished {
+    /// The board at its end, which can be stepped further.
+    pub scene: Scene,
+    /// The time that the generations took.
+    pub seconds: f64,
+    /// Whether it was called off. Its files are then those of the last whole generation.
+    pub is_stopped: bool,
+}
+
+struct Relay<'a> {
+    control: &'a Control,
+    is_stopped: bool,
+}
+
+impl Relay<'_> {
+    fn hand_on<L: Lattice>(
+        &self,
+        batch::Finished { mut run, notes, seconds }: batch::Finished<L>,
+        scene: fn(Run<L>, Keeping) -> Scene,
+    ) -> (Scene, f64) {
+        run.expect(Outlook::Unknown);
+        (scene(run, Keeping { control: self.control.clone(), notes, run_length: 0 }), seconds)
+    }
+}
+
+impl Observer for Relay<'_> {
+    fn notice(&mut self, notice: String) {
+        self.control.notice(notice);
+    }
+
+    /// One break holds for every later stage.
+    fn progress(&mut self, done: u64, total: u64) -> fault::Result<ControlFlow<()>> {
+        self.is_stopped |= self.control.report(done, total).is_break();
+        Ok(if self.is_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+}

@@ -1,0 +1,139 @@
+//! A flat board or a volume, and what is said of one at the end of a run.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use super::{Simulation, VolumeSimulation};
+use crate::device::Wait;
+use crate::engine::{Lattice, Run};
+use crate::fault::Result;
+use crate::model::{ColourLaw, Cuboid, Population, Rect};
+use crate::words;
+
+/// Whichever a source turns out to be.
+pub enum Scene {
+    /// A board of two dimensions.
+    Flat(Simulation),
+    /// One of three.
+    Volume(VolumeSimulation),
+}
+
+impl Scene {
+    pub(crate) fn summary(&mut self) -> Result<Summary> {
+        match self {
+            Self::Flat(Simulation(run, _)) => {
+                let (rule, census) = (run.world().rule, run.census().wait()?);
+                let mut population = Counts { planes: census.population, states: BTreeMap::new() };
+                if rule.has_states() {
+                    population.states.extend((0..rule.states()).zip(run.states().wait()?).skip(1));
+                }
+                Ok(Summary::new(
+                    run,
+                    population,
+                    census.bounds.map(Bounds::Flat),
+                    Some(rule.to_string()),
+                ))
+            }
+            Self::Volume(VolumeSimulation(run, _)) => {
+                let (setting, census) = (run.world(), run.census().wait()?);
+                let population = Counts { planes: census.flat.population, states: BTreeMap::new() };
+                let rule = setting.world.map(|world| world.rule.to_string());
+                Ok(Summary::new(
+                    run,
+                    population,
+                    census.bounds(setting.size).map(Bounds::Solid),
+                    rule,
+                ))
+            }
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    pub generation: u64,
+    engine: &'static str,
+    adapter: Option<String>,
+    population: Counts,
+    bounds: Option<Bounds>,
+    /// A history has neither of these, and a rule of several states has no colour law.
+    rule: Option<String>,
+    colours: Option<&'static str>,
+    #[serde(skip)]
+    pub world: String,
+    #[serde(skip)]
+    backend: String,
+}
+
+impl Summary {
+    fn new<L: Lattice>(
+        run: &Run<L>,
+        population: Counts,
+        bounds: Option<Bounds>,
+        rule: Option<String>,
+    ) -> Self {
+        Self {
+            generation: run.generation(),
+            engine: run.backend().kind().name(),
+            adapter: run.backend().gpu().map(|gpu| gpu.summary().to_string()),
+            population,
+            bounds,
+            colours: rule.as_ref().and(L::law(run.world())).map(ColourLaw::name),
+            rule,
+            world: run.world().to_string(),
+            backend: run.backend().to_string(),
+        }
+    }
+}
+
+impl Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { generation, population, world, backend, .. } = self;
+        let bounds = match self.bounds {
+            None => "none".into(),
+            Some(Bounds::Flat(bounds)) => bounds.to_string(),
+            Some(Bounds::Solid(bounds)) => bounds.to_string(),
+        };
+        write!(
+            out,
+            "generation  {}\npopulation  {population}\nbounds      {bounds}\nworld       {world}\nengine      {backend}",
+            words::grouped(*generation)
+        )
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+enum Bounds {
+    Flat(Rect),
+    Solid(Cuboid),
+}
+
+#[derive(Serialize)]
+struct Counts {
+    #[serde(flatten)]
+    planes: Population,
+    /// Under a rule of several states, the cells in each but 0.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    states: BTreeMap<u8, u128>,
+}
+
+impl Display for Counts {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let each = self
+            .states
+            .iter()
+            .map(|(state, &cells)| format!("state {state}: {}", words::grouped(cells)));
+        match self.states.is_empty() {
+            true => self.planes.fmt(out),
+            false => write!(
+                out,
+                "{} ({})",
+                words::grouped(self.planes.any),
+                each.collect::<Vec<String>>().join(", ")
+            ),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Cells as an array of bytes, a row after another, which is how other programs hold them.
+//!
+//! A pattern has a bit for each cell of each plane. Both ways, eight cells are converted at a time.
+
+use rayon::prelude::*;
+
+use super::{Block, Colour, Pattern, Plane, Point, Rect};
+use crate::{Error, Result};
+
+/// The lowest bit of each byte of a word.
+const ONES: u64 = u64::MAX / 0xff;
+
+/// How the bytes of an array stand for cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// A byte for each cell: 0 if it is empty. Any other is a live cell with no colour of its own,
+    /// and 1 is written for it.
+    Alive,
+    /// A byte for each cell: its [state](Colour::state), from 0 to 7.
+    State,
+    /// Three bytes for each cell: red, green and blue. A plane is alive at 128 or more, and 255 is
+    /// written for it.
+    Rgb,
+}
+
+impl Encoding {
+    pub(crate) fn bytes_a_cell(self) -> usize {
+        if self == Self::Rgb { 3 } else { 1 }
+    }
+
+    /// Eight bits of each plane, from the words that hold eight cells.
+    #[inline]
+    fn pack(self, words: &[[u8; 8]]) -> [u64; 3] {
+        let word = |index: usize| u64::from_le_bytes(words[index]);
+        match self {
+            Self::Alive => {
+                [low_bits((word(0) | ((word(0) & (0x7f * ONES)) + 0x7f * ONES)) >> 7); 3]
+            }
+            Self::State => [0, 1, 2].map(|plane| low_bits(word(0) >> plane)),
+            Self::Rgb => {
+                let lit =
+                    (0..3).fold(0, |lit, index| lit | low_bits(word(index) >> 7) << (8 * index));
+                [0, 1, 2].map(|plane| every_third_bit(lit >> plane))
+            }
+        }
+    }
+
+    /// For each plane and each eight bits of it, what those add to the `WORDS` words of their cells.
+    fn tables<const WORDS: usize>(self) -> [[[u64; WORDS]; 256]; 3] {
+        Plane::ALL.map(|plane| {
+            let (channel, level) = match self {
+                Self::Alive => (0, 1),
+                Self::State => (0, plane.colour().state()),
+                Self::Rgb => (plane as usize, u8::MAX),
+            };
+            std::array::from_fn(|bits| {
+                let mut words = [[0; 8]; WORDS];
+                for cell in (0..8).filter(|cell| bits >> cell & 1 == 1) {
+                    words.as_flattened_mut()[cell * WORDS + channel] = level;
+                }
+                words.map(u64::from_ne_bytes)
+            })
+        })
+    }
+
+    /// Refuses a byte that is no state. `sides` are the array's, from its width on.
+    pub(crate) fn check(self, sides: &[u64], bytes: &[u8]) -> Result<()> {
+        let is_wrong = |byte: u8| byte > Colour::WHITE.state();
+        let has_wrong = |bytes: &[u8]| is_wrong(bytes.iter().fold(0, |all, byte| all | byte));
+        if self != Self::State || !bytes.par_chunks(1 << 16).any(has_wrong) {
+            return Ok(());
+        }
+        let first = bytes.iter().position(|&byte| is_wrong(byte)).unwrap_or_default();
+        let mut rest = first as u64;
+        let mut place: Vec<String> = Vec::new();
+        for (side, name) in sides.iter().zip(["column", "row", "layer"]) {
+            place.insert(0, format!("{name} {}", rest % side));
+            rest /= side;
+        }
+        Err(Error::input(format!(
+            "the array has {} in {}, but a state is from 0 to 7",
+            bytes[first],
+            place.join(", ")
+        )))
+    }
+}
+
+/// The lowest bit of each byte, side by side. The product adds each into the top byte, with no carry.
+fn low_bits(bytes: u64) -> u64 {
+    (bytes & ONES).wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
+
+/// Bits 0, 3, 6 and so on to 21, side by side: in pairs, then in fours, then all eight.
+fn every_third_bit(bits: u64) -> u64 {
+    let ones = bits & 0x24_9249;
+    let pairs = (ones | ones >> 2) & 0x0c_30c3;
+    let fours = (pairs | pairs >> 4) & 0x00_f00f;
+    (fours | fours >> 8) & 0xff
+}
+
+impl Pattern {
+    /// From whole rows of `width` cells, with the first at the origin.
+    pub(crate) fn from_array(encoding: Encoding, width: usize, bytes: &[u8]) -> Self {
+        let each = encoding.bytes_a_cell();
+        let band = |(index, rows): (usize, &[u8])| {
+            let mut blocks = vec![Box::new(Block::EMPTY); width.div_ceil(64)];
+            for (y, row) in rows.chunks(width * each).enumerate() {
+                for (block, cells) in blocks.iter_mut().zip(row.chunks(64 * each)) {
+                    let mut padded = [[0; 8]; 24];
+                    padded.as_flattened_mut()[..cells.len()].copy_from_slice(cells);
+                    let mut words = [0; 3];
+                    for eighth in 0..8 {
+                        let bits = encoding.pack(&padded[eighth * each..]);
+                        words = [0, 1, 2].map(|plane| words[plane] | bits[plane] << (8 * eighth));
+                    }
+                    block.set_row(y, words);
+                }
+            }
+            let corners =
+                (0..).map(move |column| Point::new(column, index as i64).times(Block::SIDE));
+            corners.zip(blocks).filter(|(_, block)| !block.is_empty())
+        };
+        Self::from_blocks(
+            bytes.par_chunks(64 * width * each).enumerate().flat_map_iter(band).collect(),
+        )
+    }
+
+    /// Writes the cells of a region over `bytes`, which are zeros and just as many as that takes.
+    pub(crate) fn fill_array(&self, encoding: Encoding, region: Rect, bytes: &mut [u8]) {
+        match encoding {
+            Encoding::Rgb => self.fill_by::<3>(&encoding.tables(), region, bytes),
+            _ => self.fill_by::<1>(&encoding.tables(), region, bytes),
+        }
+    }
+
+    fn fill_by<const WORDS: usize>(
+        &self,
+        tables: &[[[u64; WORDS]; 256]; 3],
+        region: Rect,
+        bytes: &mut [u8],
+    ) {
+        let row_length = region.width as usize * WORDS;
+        bytes.par_chunks_mut(64 * row_length).enumerate().for_each(|(index, rows)| {
+            let corner = |column: u64| {
+                region.corner() + Point::new(column as i64, index as i64).times(Block::SIDE)
+            };
+            let blocks: Vec<Block> = (0..region.width.div_ceil(64))
+                .map(|column| self.block_at(corner(column)))
+                .collect();
+            for (y, row) in rows.chunks_mut(row_length).enumerate() {
+                let pieces = blocks.iter().zip(row.chunks_mut(64 * WORDS));
+                for (block, cells) in pieces.filter(|(block, _)| block.alive(y) != 0) {
+                    let planes = block.row(y).map(u64::to_le_bytes);
+                    let words: [[u64; WORDS]; 8] = std::array::from_fn(|eighth| {
+                        let [red, green, blue] = [0, 1, 2]
+                            .map(|plane| &tables[plane][usize::from(planes[plane][eighth])]);
+                        std::array::from_fn(|word| red[word] | green[word] | blue[word])
+                    });
+                    cells.copy_from_slice(
+                        &bytemuck::cast_slice(words.as_flattened())[..cells.len()],
+                    );
+                }
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::Size;
+    use crate::testing::{points, seeded, soup};
+
+    const ALL: [Encoding; 3] = [Encoding::Alive, Encoding::State, Encoding::Rgb];
+
+    proptest! {
+        #![proptest_config(seeded(32))]
+
+        #[test]
+        fn an_array_has_each_cell_of_its_region(corner in points(90), width in 1..150_u64, height in 1..150_u64, seed: u64) {
+            let (pattern, region) = (soup(Size::new(140, 90).centred(), seed), Rect::new(corner, Size::new(width, height)));
+            for encoding in ALL {
+                let wanted: Vec<u8> = region.points().map(|cell| pattern.get(cell)).flat_map(|colour| match encoding {
+                    Encoding::Alive => vec![colour.is_alive().into()],
+                    Encoding::State => vec![colour.state()],
+                    Encoding::Rgb => Plane::ALL.map(|plane| 255 * u8::from(colour.has(plane))).into(),
+                }).collect();
+                let mut bytes = vec![0; wanted.len()];
+                pattern.fill_array(encoding, region, &mut bytes);
+                prop_assert_eq!(bytes, wanted);
+            }
+        }
+
+        #[test]
+        fn any_bytes_are_read_as_their_encoding_says(width in 1..150_u64, height in 1..70_u64, seed: u64) {
+            for encoding in ALL {
+                let each = encoding.bytes_a_cell();
+                let byte = |index: u64| match crate::model::scrambled(seed ^ index) {
+                    random if random % 3 == 0 => 0,
+                    random => (random >> 8) as u8 & if encoding == Encoding::State { 7 } else { 255 },
+                };
+                let bytes: Vec<u8> = (0..width * height * each as u64).map(byte).collect();
+                let colours = bytes.chunks(each).map(|cell| Colour::from_state(match encoding {
+                    Encoding::Alive => 7 * u8::from(cell[0] > 0),
+                    Encoding::State => cell[0],
+                    Encoding::Rgb => cell[0] / 128 + cell[1] / 128 * 2 + cell[2] / 128 * 4,
+                }));
+                let wanted: Pattern = Rect::new(Point::ORIGIN, Size::new(width, height)).points().zip(colours).collect();
+                prop_assert_eq!(Pattern::from_array(encoding, width as usize, &bytes), wanted);
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Cells that a program gives, and that are in no file. Options apply to them as to a file's.
+
+use std::sync::Arc;
+
+use glam::UVec3;
+use rayon::prelude::*;
+
+use super::{Opened, Request};
+use crate::fault::{Fault, Result};
+use crate::format::rle3::VolumeDocument;
+use crate::format::{Document, Notes, shown_name};
+use crate::model::{
+    Board, Colour, Encoding, Extent, Move, Pattern, Rule, Size, Space, Spot, Volume, World,
+};
+use crate::words;
+
+/// With the moves that are still to be made.
+#[derive(Debug)]
+pub enum Given {
+    Flat(Box<Document>, Vec<Move>),
+    Volume(Box<VolumeDocument>, Vec<Move<Spot>>),
+}
+
+impl Given {
+    /// An engine gives a board's cells all as a tree, or all laid out.
+    pub fn board(
+        Board { world, pattern, folded, generation }: Board,
+        notes: Notes,
+        moves: Vec<Move>,
+    ) -> Self {
+        let is_annotated = world.rule.without_history().is_some();
+        let tree = folded.map(Arc::unwrap_or_clone);
+        let document =
+            Document { world, tree, generation, notes, is_annotated, ..Document::default() };
+        Self::Flat(document.with_placed_cells(pattern).into(), moves)
+    }
+
+    pub fn volume(
+        Volume { world, cells, generation, .. }: Volume,
+        notes: Notes,
+        moves: Vec<Move<Spot>>,
+    ) -> Self {
+        let size = cells.size();
+        let document = VolumeDocument {
+            rule: Some(Ok(world.rule)),
+            law: world.law,
+            absorbs: !world.wraps,
+            generation,
+            notes,
+            ..filling(size, |z| cells.spread_layer(z, 0))
+        };
+        Self::Volume(document.into(), moves)
+    }
+
+    /// A board of just the array's `size`, whose sides absorb.
+    pub fn array(encoding: Encoding, size: &[u64], bytes: &[u8]) -> Result<Self> {
+        let shape = size.iter().map(u64::to_string).collect::<Vec<String>>().join("×");
+        let wanted = size
+            .iter()
+            .fold(encoding.bytes_a_cell() as u128, |all, &side| all.saturating_mul(side.into()));
+        if !(2..=3).contains(&size.len()) || wanted == 0 {
+            return Err(Fault::input(format!(
+                "the array's size is `{shape}`, but a board has two or three sides, each of at least 1"
+            )));
+        }
+        if wanted != bytes.len() as u128 {
+            let [wanted, given] = [wanted, bytes.len() as u128].map(words::grouped);
+            return Err(Fault::input(format!(
+                "an array of {shape} cells has {wanted} bytes, but this has {given}"
+            )));
+        }
+        encoding.check(size, bytes)?;
+        let read = |rows: &[u8]| Pattern::from_array(encoding, size[0] as usize, rows);
+        let two_state = encoding == Encoding::Alive;
+        if let &[width, height, depth] = size {
+            let length = bytes.len() / depth as usize;
+            let layer = |z: u32| read(&bytes[z as usize * length..][..length]);
+            let document = VolumeDocument {
+                two_state,
+                ..filling(Extent([width, height, depth]).checked()?, layer)
+            };
+            return Ok(Self::Volume(document.into(), Vec::new()));
+        }
+        let document = Document {
+            cells: read(bytes),
+            size: Size::new(size[0], size[1]),
+            two_state,
+            is_annotated: encoding == Encoding::State,
+            world: World { space: Space::sized(size[0], size[1], "absorb")?, ..World::default() },
+            ..Document::default()
+        };
+        Ok(Self::Flat(document.into(), Vec::new()))
+    }
+}
+
+/// A volume's whole board.
+fn filling(size: UVec3, layer: impl Fn(u32) -> Pattern + Send + Sync) -> VolumeDocument {
+    let extent = Extent::of(size);
+    let layers = (0..size.z).into_par_iter().map(layer).collect();
+    VolumeDocument {
+        layers,
+        extent: extent.0,
+        board: Some(extent),
+        absorbs: true,
+        ..VolumeDocument::default()
+    }
+}
+
+impl Request {
+    pub(super) fn open_given(&self, given: &Given) -> Result<Opened> {
+        let name = shown_name(&self.source);
+        let rule = self.overrides.rule.map(Rule::base).unwrap_or_default();
+        let painted = |cells: &Pattern| {
+            cells.recoloured(Colour::WHITE, self.colour.unwrap_or(rule.plain_colour()))
+        };
+        match given {
+            Given::Flat(document, moves) => {
+                let mut document = document.clone();
+                if document.two_state {
+                    document.cells = painted(&document.cells);
+                }
+                let mut opened = self.open_document(*document, &name, &name)?;
+                if let Opened::Flat(setup) = &mut opened {
+                    moves.iter().try_for_each(|&wanted| setup.add_move(wanted))?;
+                }
+                Ok(opened)
+            }
+            Given::Volume(document, moves) => {
+                let mut setup = self.empty_volume(document, &name)?;
+                setup.lay(document, None, self.colour.filter(|_| document.two_state))?;
+                moves.iter().try_for_each(|&wanted| setup.add_move(wanted))?;
+                Ok(Opened::Volume(setup.into()))
+            }
+        }
+    }
+}
