@@ -7,7 +7,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import sync_playwright
-
 from tab import PATIENCE, SITE, Tab
 
 FOLDER = "/some/folder/"

@@ -20,24 +20,18 @@ def test_start(new_tab, graphics):
         times.append(tab.page.evaluate("performance.getEntriesByName('playing')[0].startTime"))
         tab.page.close()
     size = next(SITE.glob("*/lifeplus.wasm.bin")).stat().st_size
-    print(
-        f"\n{graphics}: {size:,} bytes, playing after {statistics.median(times):.0f} ms, at most {max(times):.0f}"
-    )
+    print(f"\n{graphics}: {size:,} bytes, playing after {statistics.median(times):.0f} ms, at most {max(times):.0f}")
 
 
 def test_speed(new_tab, graphics):
     engine, side, generations = ("gpu", 1024, 500) if graphics == "webgpu" else ("cpu", 2048, 8000)
     tab = new_tab(graphics, "desktop")
     tab.page.set_viewport_size({"width": 320, "height": 320})
-    tab.open(
-        f"soup={side}x{side}&edges=wrap&rule=B2/S&engine={engine}&run=no&step={generations}&generation=64"
-    )
+    tab.open(f"soup={side}x{side}&edges=wrap&rule=B2/S&engine={engine}&run=no&step={generations}&generation=64")
     tab.at(64)
     began = time.monotonic()
     tab.page.keyboard.press("Space")
-    tab.page.wait_for_function(
-        "goal => document.title.includes(goal)", arg=f"{generations + 64:,}", polling=50
-    )
+    tab.page.wait_for_function("goal => document.title.includes(goal)", arg=f"{generations + 64:,}", polling=50)
     seconds = time.monotonic() - began
     tab.page.close()
 

@@ -4,7 +4,6 @@ import re
 
 import pytest
 from PIL import ImageChops
-
 from tab import GLIDER, cells, count, native, picture, rle_link
 
 # A link, the same source on the command line, and the generations.

@@ -4,7 +4,6 @@ import io
 
 from PIL import Image
 from playwright.sync_api import expect
-
 from tab import GLIDER, cells, count, native, picture, rle_link
 
 BRING = """([kind, name, bytes]) => {

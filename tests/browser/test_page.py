@@ -3,7 +3,6 @@
 import gzip
 
 from playwright.sync_api import expect
-
 from tab import GLIDER, SITE, cells, count, native, picture, rle_link
 
 
@@ -15,9 +14,7 @@ def test_all_of_the_site_is_under_four_mebibytes_gzipped():
 def test_a_first_visit_plays_a_board_in_colour_and_says_what_steps_it(each_tab, graphics):
     tab = each_tab.open()
     tab.titled("Kaleidoscope - running")
-    tab.runs_on(
-        {"webgpu": "WebGPU has no GPU here, so cpu: SIMD", "webgl": "no WebGPU here, so cpu: SIMD"}[graphics]
-    )
+    tab.runs_on({"webgpu": "WebGPU has no GPU here, so cpu: SIMD", "webgl": "no WebGPU here, so cpu: SIMD"}[graphics])
     tab.until(lambda: count(tab.screen(f"first-{graphics}"), (0x3F, 0x86, 0xFF)) > 500)
     bar = tab.page.locator("progress")
     assert bar.get_attribute("value") == bar.get_attribute("max")

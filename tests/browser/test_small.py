@@ -1,7 +1,6 @@
 """A player in an article, and a phone."""
 
 from playwright.sync_api import expect
-
 from tab import Tab, count, rle_link
 
 ARTICLE = """<input autofocus><br><iframe src="{}" width="640" height="400" style="border: 0"></iframe>
@@ -30,9 +29,7 @@ def swipe(tab, *fingers):
             {"id": number, "x": x + (to_x - x) * step / 3, "y": y + (to_y - y) * step / 3}
             for number, (x, y, to_x, to_y) in enumerate(fingers)
         ]
-        session.send(
-            "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": points}
-        )
+        session.send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": points})
         tab.frames()
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     tab.frames()

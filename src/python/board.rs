@@ -1,0 +1,200 @@
+//! A flat board or a volume in an engine.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use numpy::{IntoPyArray, PyArray1};
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use super::crew::Call;
+use super::source::Source;
+use super::{Pairs, Told, count, named, told};
+use crate::api::options::Named;
+use crate::device::Wait;
+use crate::export::Exportable;
+use crate::model::Spot;
+use crate::{Colour, Encoding, Error, Output, Point, Rect, Result, Scene, words};
+
+/// Does the same with either kind of simulation.
+macro_rules! either {
+    ($scene:expr, $simulation:ident => $work:expr) => {
+        match $scene {
+            Scene::Flat($simulation) => $work,
+            Scene::Volume($simulation) => $work,
+        }
+    };
+}
+
+/// An array's sides, from its width on, and its bytes.
+type Array<'py> = (Vec<u64>, Bound<'py, PyArray1<u8>>);
+
+/// Calls from several threads take turns.
+#[pyclass(frozen, module = "lifeplus._native")]
+pub struct Board(Arc<Mutex<Scene>>);
+
+impl Board {
+    pub fn new(scene: Scene) -> Self {
+        Self(Arc::new(Mutex::new(scene)))
+    }
+
+    fn lend<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        call: Call<'_, '_>,
+        work: impl FnOnce(&mut Scene) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let scene = Arc::clone(&self.0);
+        call.make(py, move || work(&mut scene.lock()))
+    }
+
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Scene) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        self.lend(py, Call::default(), work)
+    }
+}
+
+#[pymethods]
+impl Board {
+    fn generation(&self, py: Python<'_>) -> PyResult<u64> {
+        self.ask(py, |scene| Ok(either!(scene, it => it.generation())))
+    }
+
+    fn run_length(&self, py: Python<'_>) -> PyResult<u64> {
+        self.ask(py, |scene| Ok(either!(scene, it => it.run_length())))
+    }
+
+    /// Its world in words, and what `lifeplus run` would say of it.
+    fn summary(&self, py: Python<'_>) -> PyResult<(String, Told)> {
+        self.ask(py, |scene| {
+            let summary = scene.summary()?;
+            Ok((summary.world.clone(), told(&summary)?))
+        })
+    }
+
+    /// The first cell and the sides of what an array or a picture would hold.
+    fn frame(&self, py: Python<'_>) -> PyResult<(Vec<i64>, Vec<u64>)> {
+        self.ask(py, |scene| match scene {
+            Scene::Flat(flat) => {
+                flat.frame().map(|Rect { x, y, width, height }| (vec![x, y], vec![width, height]))
+            }
+            Scene::Volume(volume) => {
+                Ok((volume.size().map(|side| -(side as i64 / 2)).into(), volume.size().into()))
+            }
+        })
+    }
+
+    fn step(
+        &self,
+        py: Python<'_>,
+        generations: &str,
+        progress: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<()> {
+        let generations = count("generations", generations)?;
+        self.lend(
+            py,
+            Call { progress, writes_files: false },
+            move |scene| either!(scene, it => it.step(generations)),
+        )
+    }
+
+    fn get(&self, py: Python<'_>, cell: String) -> PyResult<u8> {
+        let colour = self.ask(py, move |scene| match scene {
+            Scene::Flat(flat) => flat.get(cell.parse::<Point>()?),
+            Scene::Volume(volume) => volume.get(cell.parse::<Spot>()?.0.into()),
+        });
+        colour.map(Colour::state)
+    }
+
+    fn set(&self, py: Python<'_>, cell: String, colour: &str) -> PyResult<()> {
+        let colour = match colour.parse::<u8>() {
+            Ok(state @ 0..8) => Colour::from_state(state),
+            _ if colour == Colour::EMPTY.name() => Colour::EMPTY,
+            _ => colour.parse()?,
+        };
+        self.ask(py, move |scene| match scene {
+            Scene::Flat(flat) => flat.set(cell.parse::<Point>()?, colour),
+            Scene::Volume(volume) => volume.set(cell.parse::<Spot>()?.0.into(), colour),
+        })
+    }
+
+    fn source(&self, py: Python<'_>) -> PyResult<Source> {
+        self.ask(py, |scene| either!(scene, it => it.source()).map(Source))
+    }
+
+    fn array<'py>(
+        &self,
+        py: Python<'py>,
+        kind: &str,
+        region: Option<&str>,
+    ) -> PyResult<Array<'py>> {
+        let encoding = encoding(kind)?;
+        let region: Option<Rect> =
+            region.map(str::parse).transpose().map_err(|cause: Error| cause.at("region"))?;
+        let (sides, bytes) = self.ask(py, move |scene| match scene {
+            Scene::Flat(flat) => {
+                let region = region.map_or_else(|| flat.frame(), Ok)?;
+                Ok((vec![region.width, region.height], flat.array(encoding, region)?))
+            }
+            Scene::Volume(_) if region.is_some() => {
+                Err(Error::input("a region is for a flat board; slice a volume's array"))
+            }
+            Scene::Volume(volume) => Ok((volume.size().into(), volume.array(encoding)?)),
+        })?;
+        Ok((sides, bytes.into_pyarray(py)))
+    }
+
+    /// As a PNG, and as pixels.
+    fn picture<'py>(
+        &self,
+        py: Python<'py>,
+        options: Pairs,
+    ) -> PyResult<(Bound<'py, PyBytes>, Array<'py>)> {
+        let (png, picture) = self.ask(py, |scene| {
+            let output = output(Vec::new(), named(options))?;
+            let (mut png, picture) = (Vec::new(), either!(scene, it => it.picture(&output))?);
+            picture.write_png(&mut png).map_err(|cause| Error::Limit(cause.to_string()))?;
+            Ok((png, picture))
+        })?;
+        let sides = vec![picture.width().into(), picture.height().into()];
+        Ok((PyBytes::new(py, &png), (sides, PyArray1::from_slice(py, picture.rgb()))))
+    }
+
+    fn save(
+        &self,
+        py: Python<'_>,
+        files: Vec<PathBuf>,
+        options: Pairs,
+        progress: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<()> {
+        self.lend(py, Call { progress, writes_files: true }, |scene| {
+            let output = output(files, named(options))?;
+            either!(scene, it => it.save(&output))
+        })
+    }
+
+    /// A file from which it resumes exactly, and the moves that are still to be made.
+    fn dump<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>, Vec<String>)> {
+        let (file, moves) = self.ask(py, |scene| {
+            either!(scene, it => {
+                let mut file = Vec::new();
+                it.0.snapshot().wait()?.write_to(&it.1.notes, &mut file).wait()?;
+                Ok((file, it.0.moves().iter().map(ToString::to_string).collect()))
+            })
+        })?;
+        Ok((PyBytes::new(py, &file), moves))
+    }
+}
+
+pub fn output(files: Vec<PathBuf>, options: Named) -> Result<Output> {
+    files.into_iter().fold(Output::default(), Output::file).with(options)
+}
+
+pub fn encoding(name: &str) -> Result<Encoding> {
+    let all = [("alive", Encoding::Alive), ("state", Encoding::State), ("rgb", Encoding::Rgb)];
+    words::choose(name, "an encoding", &all, |(name, _)| name).map(|(_, encoding)| encoding)
+}

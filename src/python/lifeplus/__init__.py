@@ -1,0 +1,38 @@
+"""Life+: Conway's Life in colour, on the GPU or the CPU.
+
+>>> import lifeplus
+>>> lifeplus.load("acorn").step(5206).population
+633
+
+Options have the names and values that they have on the command line, with `_` for `-`.
+"""
+
+from . import _native
+from .board import Board, from_array, from_rgb, load, loads, run, scenarios
+from .errors import Error, GpuError, InputError, LimitError, Notice
+from .hauls import Haul, merge, search
+from .results import Ancestry, Picture, Population, Report
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Ancestry",
+    "Board",
+    "Error",
+    "GpuError",
+    "Haul",
+    "InputError",
+    "LimitError",
+    "Notice",
+    "Picture",
+    "Population",
+    "Report",
+    "from_array",
+    "from_rgb",
+    "load",
+    "loads",
+    "merge",
+    "run",
+    "scenarios",
+    "search",
+]

@@ -1,0 +1,69 @@
+"""Soup searches, and their hauls."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from . import _native
+from .arguments import Count, Path, Paths, Progress, pairs, path, paths, text
+from .results import Report
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+class Haul(Report):
+    """All that a search has found. Its "objects" are counts by apgcode, and `load` opens any of its "samples"."""
+
+    def save(self, path: Paths) -> None:
+        """Writes its file, or for a .png a sheet of its finds. It replaces only a haul that is part of it."""
+        merge([self], path)
+
+
+def search(
+    soups: Count = 100_000,
+    *,
+    seed: str | None = None,
+    first: Count = 0,
+    symmetry: str = "C1",
+    output: Paths = None,
+    client: Client | None = None,
+    engine: str = "auto",
+    adapter: str | None = None,
+    progress: Progress = None,
+    **world: object,
+) -> Haul:
+    """Runs so many of Catagolue's soups, from the `first`, and counts the objects that they leave.
+
+    The haul is kept in the `output` file as it grows, and a search goes on from that file if it is
+    there. With a Dask `client` its workers run the soups, and the haul is the same. The `world` options
+    are `rule`, `colours`, `size` and `edges`.
+
+    >>> search(30, seed="k_test")["soups"]
+    30
+    """
+    name = None if seed is None else text(seed)
+    options = pairs(world)
+    control = _native.Control(engine, adapter)
+    whole = _native.Search((text(first), text(soups)), name, symmetry, options, paths(output), control)
+    if client is None:
+        return Haul(*whole.run(progress))
+
+    from .cluster import Order, spread
+
+    ledger = whole.ledger()
+    try:
+        spread(client, Order(ledger.seed, symmetry, options, engine, adapter), ledger, progress)
+    finally:
+        told = ledger.close()
+    return Haul(*told)
+
+
+def merge(hauls: Iterable[Haul | Path] | Path, output: Paths = None) -> Haul:
+    """Adds up hauls, or their files, that are of one search and have no soup in common. It reads a lone file."""
+    parts = list(hauls) if isinstance(hauls, Iterable) and not isinstance(hauls, str | dict) else [hauls]
+    given = [json.dumps(part) for part in parts if isinstance(part, dict)]
+    saved = [path(part) for part in parts if not isinstance(part, dict)]
+    return Haul(*_native.merge(given, saved, paths(output)))

@@ -1,0 +1,112 @@
+//! A search, whether it is run here or its soups are sent elsewhere.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+
+use super::crew::{Call, Control, call};
+use super::{Pairs, Told, count, named, told};
+use crate::api::options::LawOptions;
+use crate::format::Input;
+use crate::{Error, Haul, Source, api, words};
+
+/// What messages call a haul that is in no file.
+const GIVEN: &str = "the haul";
+
+const SAVING: Call<'static, 'static> = Call { progress: None, writes_files: true };
+
+#[pyclass(frozen, module = "lifeplus._native")]
+pub struct Search(crate::Search, Control);
+
+#[pymethods]
+impl Search {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        numbers: [String; 2],
+        seed: Option<String>,
+        symmetry: String,
+        options: Pairs,
+        files: Vec<PathBuf>,
+        control: Control,
+    ) -> PyResult<Self> {
+        let [first, soups] = numbers;
+        let first = count("first", &first)?;
+        let soups = words::count::<u64>(1..=u64::MAX)(&soups).map_err(|cause| cause.at("soups"))?;
+        call(py, move || {
+            let empty = Source::of(named(options).parse::<LawOptions>()?.request("empty".into()));
+            let search = crate::Search::new(first..first.saturating_add(soups))
+                .world(empty.board(&control.0)?.world());
+            let search = seed.into_iter().fold(search.symmetry(&symmetry)?, crate::Search::seed);
+            Ok(Self(files.into_iter().fold(search, crate::Search::file), control))
+        })
+    }
+
+    fn run(&self, py: Python<'_>, progress: Option<&Bound<'_, PyAny>>) -> PyResult<Told> {
+        let (search, control) = (self.0.clone(), self.1.clone());
+        Call { progress, writes_files: true }.make(py, move || told(&search.run(&control.0)?))
+    }
+
+    fn ledger(&self, py: Python<'_>) -> PyResult<Ledger> {
+        let (search, control) = (self.0.clone(), self.1.clone());
+        call(py, move || {
+            let ledger = api::Ledger::new(&search, &control.0)?;
+            let missing =
+                ledger.missing().into_iter().map(|numbers| (numbers.start, numbers.end)).collect();
+            Ok(Ledger {
+                seed: ledger.seed().into(),
+                missing,
+                open: Arc::new(Mutex::new(Some(ledger))),
+            })
+        })
+    }
+}
+
+/// It holds the lock on its file until it is closed.
+#[pyclass(frozen, module = "lifeplus._native")]
+pub struct Ledger {
+    #[pyo3(get)]
+    seed: String,
+    /// The soups that were still to be run when it was opened: the first of each range, and the one after its last.
+    #[pyo3(get)]
+    missing: Vec<(u64, u64)>,
+    open: Arc<Mutex<Option<api::Ledger>>>,
+}
+
+#[pymethods]
+impl Ledger {
+    fn add(&self, py: Python<'_>, haul: String) -> PyResult<()> {
+        let open = Arc::clone(&self.open);
+        SAVING.make(py, move || {
+            let part = Haul::sum([Input::new(GIVEN, haul.as_bytes(), true)])?;
+            open.lock().as_mut().ok_or_else(closed)?.add(part)
+        })
+    }
+
+    fn close(&self, py: Python<'_>) -> PyResult<Told> {
+        let open = Arc::clone(&self.open);
+        SAVING.make(py, move || told(&open.lock().take().ok_or_else(closed)?.close()?))
+    }
+}
+
+fn closed() -> Error {
+    Error::input("this search has ended")
+}
+
+/// Adds up hauls that are given as JSON, and others that are in files, and saves the sum.
+#[pyfunction]
+pub fn merge(
+    py: Python<'_>,
+    given: Vec<String>,
+    saved: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+) -> PyResult<Told> {
+    SAVING.make(py, move || {
+        let given = given.iter().map(|json| Input::new(GIVEN, json.as_bytes(), true));
+        let sum = Haul::sum(given.chain(saved.iter().map(|path| Input::open(path, true))))?;
+        sum.save_all(&files)?;
+        told(&sum)
+    })
+}

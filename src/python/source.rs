@@ -1,0 +1,145 @@
+//! A source, and all that is done from one.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use numpy::PyReadonlyArray1;
+use pyo3::prelude::*;
+
+use super::board::{Board, encoding, output};
+use super::crew::{Call, Control, borrowing, call};
+use super::{Pairs, Told, count, named, told};
+use crate::api::options::WorldOptions;
+use crate::{Compare, Error, Output, Predecessors, Result};
+
+#[pyclass(frozen, module = "lifeplus._native")]
+pub struct Source(pub crate::Source);
+
+#[pyfunction]
+pub fn scenarios() -> Vec<&'static str> {
+    crate::Source::scenarios().collect()
+}
+
+#[pymethods]
+impl Source {
+    #[new]
+    fn new(name: PathBuf) -> Self {
+        Self(crate::Source::new(name))
+    }
+
+    #[staticmethod]
+    fn of_bytes(name: &str, contents: &[u8]) -> Self {
+        Self(crate::Source::bytes(name, contents))
+    }
+
+    #[staticmethod]
+    fn of_array(
+        py: Python<'_>,
+        kind: &str,
+        size: Vec<u64>,
+        cells: PyReadonlyArray1<'_, u8>,
+    ) -> PyResult<Self> {
+        let cells = cells.as_slice()?;
+        borrowing(py, || crate::Source::array(encoding(kind)?, &size, cells).map(Self))
+    }
+
+    fn open(&self, py: Python<'_>, options: Pairs, control: Control) -> PyResult<Board> {
+        let source = self.0.clone();
+        call(py, move || source.with(named(options))?.open(&control.0).map(Board::new))
+    }
+
+    /// The options are the source's and the output's together.
+    fn run(
+        &self,
+        py: Python<'_>,
+        generations: Option<&str>,
+        files: Vec<PathBuf>,
+        options: Pairs,
+        control: Control,
+        progress: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Board> {
+        let generations = generations.map(|text| count("generations", text)).transpose()?;
+        let mut options = named(options);
+        let source = self.0.clone();
+        Call { progress, writes_files: true }.make(py, move || {
+            let source = source.with(options.take::<WorldOptions>())?;
+            let output: Output = output(files, options)?;
+            Ok(Board::new(crate::run(&source, generations, &output, &control.0)?.scene))
+        })
+    }
+
+    fn analyse(
+        &self,
+        py: Python<'_>,
+        limit: &str,
+        control: Control,
+        progress: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Told> {
+        let (source, limit) = (self.0.clone(), count("limit", limit)?);
+        Call { progress, writes_files: false }
+            .make(py, move || told(&crate::analyse(&source, limit, &control.0)?))
+    }
+
+    fn census(
+        &self,
+        py: Python<'_>,
+        limit: &str,
+        control: Control,
+        progress: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Told> {
+        let (source, limit) = (self.0.clone(), count("limit", limit)?);
+        Call { progress, writes_files: false }
+            .make(py, move || told(&crate::census(&source, limit, &control.0)?))
+    }
+
+    fn compare(
+        &self,
+        py: Python<'_>,
+        engines: [String; 2],
+        generations: &str,
+        every: &str,
+        control: Control,
+        progress: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Told> {
+        let compare = Compare::new(engines[0].parse()?, engines[1].parse()?)
+            .generations(count("generations", generations)?)
+            .every(count("every", every)?);
+        let source = self.0.clone();
+        Call { progress, writes_files: false }
+            .make(py, move || told(&compare.run(&source, &control.0)?))
+    }
+
+    /// With no count, it is the smallest.
+    fn predecessor(
+        &self,
+        py: Python<'_>,
+        reach: [String; 2],
+        most: Option<&str>,
+        seconds: f64,
+        control: Control,
+        progress: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<(Told, Vec<Self>)> {
+        let [depth, margin] = reach;
+        let search = Predecessors::default()
+            .depth(count("depth", &depth)?)
+            .margin(count("margin", &margin)?)
+            .timeout(timeout(seconds)?);
+        let search = match most {
+            Some(most) => search.count(count("count", most)?.try_into().unwrap_or(usize::MAX)),
+            None => search.minimal(),
+        };
+        let source = self.0.clone();
+        Call { progress, writes_files: false }.make(py, move || {
+            let ancestry = search.run(&source, &control.0)?;
+            Ok((
+                told(&ancestry)?,
+                ancestry.boards().map(|board| Self(board.clone().into())).collect(),
+            ))
+        })
+    }
+}
+
+fn timeout(seconds: f64) -> Result<Duration> {
+    Duration::try_from_secs_f64(seconds)
+        .map_err(|_| Error::input("timeout: give a number of seconds, such as 30 or 0.5"))
+}
