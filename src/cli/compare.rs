@@ -7,7 +7,6 @@ use super::progress::{Bar, following, to_the_end};
 use super::{Answer, console};
 use crate::api::options::WorldOptions;
 use crate::fault::{Fault, Result};
-use crate::format::Role;
 use crate::{Compare, EngineKind, words};
 
 /// Run a board on two engines and check that every cell agrees; exits 1 if one does not
@@ -44,7 +43,7 @@ fn two_engines(text: &str) -> Result<[EngineKind; 2]> {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        console::check_json(self.json, self.output.clone().map(|path| (Role::Output, path)))?;
+        console::check_outputs(self.json, self.output.as_slice())?;
         let compare = Compare::new(self.engines[0], self.engines[1]).every(self.every);
         let compare = self.generations.into_iter().fold(compare, Compare::generations);
         let compare = self.output.into_iter().fold(compare, Compare::picture);

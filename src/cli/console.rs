@@ -45,6 +45,11 @@ pub fn check_json(json: bool, outputs: impl IntoIterator<Item = (Role, PathBuf)>
     Ok(check_claims(outputs.into_iter().chain(json.then(|| (Role::Json, "-".into()))))?)
 }
 
+/// The same, for a command whose only files are those of `-o`.
+pub fn check_outputs(json: bool, outputs: &[PathBuf]) -> Result<()> {
+    check_json(json, outputs.iter().map(|path| (Role::Output, path.clone())))
+}
+
 /// In words, or as JSON.
 pub fn report(report: &(impl Display + Serialize), json: bool) -> Result<()> {
     if json { print_json(report) } else { print(report) }

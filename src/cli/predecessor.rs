@@ -8,7 +8,6 @@ use super::progress::{Bar, following};
 use super::{Answer, console, interrupt};
 use crate::api::options::WorldOptions;
 use crate::fault::{Fault, Result};
-use crate::format::Role;
 use crate::study::predecessor::{DEEPEST, WIDEST_MARGIN};
 use crate::{Control, Predecessors, Verdict, words};
 
@@ -53,10 +52,7 @@ fn seconds(text: &str) -> Result<Duration> {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        console::check_json(
-            self.json,
-            self.outputs.iter().map(|path| (Role::Output, path.clone())),
-        )?;
+        console::check_outputs(self.json, &self.outputs)?;
         let search =
             Predecessors::default().depth(self.depth).margin(self.margin).timeout(self.timeout);
         let search =

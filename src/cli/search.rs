@@ -7,8 +7,8 @@ use super::progress::{Bar, following};
 use super::{Answer, console, interrupt};
 use crate::api::options::{LawOptions, Suggesting};
 use crate::fault::Result;
+use crate::format::Input;
 use crate::format::hashsoup::{Soups, Symmetry};
-use crate::format::{Input, Role};
 use crate::{Haul, Search, Source, words};
 
 /// Run random soups by the thousand, and count the objects that they leave
@@ -53,10 +53,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        console::check_json(
-            self.json,
-            self.outputs.iter().map(|path| (Role::Output, path.clone())),
-        )?;
+        console::check_outputs(self.json, &self.outputs)?;
         let haul = match &self.merge[..] {
             [] => self.search()?,
             paths => {

@@ -75,9 +75,8 @@ impl Source {
         control: Control,
         progress: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Told> {
-        let (source, limit) = (self.0.clone(), count("limit", limit)?);
-        Call { progress, writes_files: false }
-            .make(py, move || told(&crate::analyse(&source, limit, &control.0)?))
+        let limit = count("limit", limit)?;
+        self.study(py, progress, move |source| told(&crate::analyse(source, limit, &control.0)?))
     }
 
     fn census(
@@ -87,9 +86,8 @@ impl Source {
         control: Control,
         progress: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Told> {
-        let (source, limit) = (self.0.clone(), count("limit", limit)?);
-        Call { progress, writes_files: false }
-            .make(py, move || told(&crate::census(&source, limit, &control.0)?))
+        let limit = count("limit", limit)?;
+        self.study(py, progress, move |source| told(&crate::census(source, limit, &control.0)?))
     }
 
     fn compare(
@@ -104,9 +102,7 @@ impl Source {
         let compare = Compare::new(engines[0].parse()?, engines[1].parse()?)
             .generations(count("generations", generations)?)
             .every(count("every", every)?);
-        let source = self.0.clone();
-        Call { progress, writes_files: false }
-            .make(py, move || told(&compare.run(&source, &control.0)?))
+        self.study(py, progress, move |source| told(&compare.run(source, &control.0)?))
     }
 
     /// With no count, it is the smallest.
@@ -128,14 +124,26 @@ impl Source {
             Some(most) => search.count(count("count", most)?.try_into().unwrap_or(usize::MAX)),
             None => search.minimal(),
         };
-        let source = self.0.clone();
-        Call { progress, writes_files: false }.make(py, move || {
-            let ancestry = search.run(&source, &control.0)?;
+        self.study(py, progress, move |source| {
+            let ancestry = search.run(source, &control.0)?;
             Ok((
                 told(&ancestry)?,
                 ancestry.boards().map(|board| Self(board.clone().into())).collect(),
             ))
         })
+    }
+}
+
+impl Source {
+    /// For long work that writes no file.
+    fn study<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        progress: Option<&Bound<'_, PyAny>>,
+        work: impl FnOnce(&crate::Source) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let source = self.0.clone();
+        Call { progress, writes_files: false }.make(py, move || work(&source))
     }
 }
 

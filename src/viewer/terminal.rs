@@ -88,34 +88,17 @@ pub fn still(setup: &Setup, backend: &Backend) -> Result<String> {
 
 /// The window's keys, as far as they are for watching.
 fn action(key: KeyEvent) -> Option<Action> {
-    use Action::*;
     let name = match key.code {
         KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-            return Some(Quit);
+            return Some(Action::Quit);
         }
-        KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Some(Quit),
+        KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Some(Action::Quit),
         KeyCode::Char(' ') => "Space".into(),
         KeyCode::Char(character) => character.to_uppercase().to_string(),
         KeyCode::Enter => "Enter".into(),
         other => other.to_string(),
     };
-    Action::of_key(&name).filter(|action| {
-        matches!(
-            action,
-            RunOrPause
-                | Step
-                | Leap
-                | StepBack
-                | Reset
-                | Faster
-                | Slower
-                | Fit
-                | Follow
-                | ZoomIn
-                | ZoomOut
-                | Scroll(..)
-        )
-    })
+    Action::of_key(&name).filter(|action| action.is_for_watching())
 }
 
 fn draw(scene: &BoardScene, desk: &Desk, densities: &Densities, coloured: bool) -> io::Result<()> {

@@ -12,6 +12,7 @@ mod files;
 mod films;
 mod game;
 mod help;
+mod library;
 mod objects;
 mod outputs;
 mod predecessor;

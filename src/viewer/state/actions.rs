@@ -193,6 +193,13 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
 ];
 
 impl Action {
+    /// Whether it only moves through time or space, and so needs no panel and changes no cell.
+    pub fn is_for_watching(self) -> bool {
+        use Action::*;
+        matches!(self, RunOrPause | Step | Leap | StepBack | Reset | Faster | Slower)
+            || matches!(self, Fit | Follow | ZoomIn | ZoomOut | Scroll(..))
+    }
+
     /// `key` is written as in [`MENUS`], with letters in capitals.
     pub fn of_key(key: &str) -> Option<Self> {
         match key {

@@ -260,29 +260,9 @@ impl Desk {
     pub fn offers(&self, action: Action) -> bool {
         use Action::*;
         match action {
-            _ if self.embedding.is_some() => matches!(
-                action,
-                RunOrPause
-                    | Step
-                    | Leap
-                    | StepBack
-                    | Reset
-                    | Faster
-                    | Slower
-                    | Fit
-                    | Follow
-                    | Dive
-                    | ZoomIn
-                    | ZoomOut
-                    | Scroll(..)
-                    | Decompose
-                    | Symbols
-                    | Trails
-                    | Activity
-                    | Grid
-                    | Hint
-                    | Undo
-            ),
+            // An embedded player has these as well.
+            Dive | Decompose | Symbols | Trails | Activity | Grid | Hint | Undo => true,
+            _ if self.embedding.is_some() => action.is_for_watching(),
             Browse | Quit => self.address.is_none(),
             Share => self.address.is_some(),
             Compare => !self.launcher.adapters.only_draws(),
