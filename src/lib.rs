@@ -33,19 +33,19 @@
 // A page leaves out the command line, and so has no use for some of what the library offers it.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
-// Each module imports only from those below it, and its `mod.rs` lists its parts.
+// Tests aside, each module imports only from those below it, and its `mod.rs` lists its parts.
 
 /// The command line: a file for each command.
 #[cfg(not(target_family = "wasm"))]
 mod cli;
-/// The extension module of the Python package.
+/// The Python package, with its searches on Dask.
 #[cfg(feature = "python")]
 mod python;
 /// The page in a browser.
 #[cfg(target_family = "wasm")]
 mod web;
 
-/// The window and the terminal player: panels, editing, history, the gallery and the studio.
+/// The window and the terminal player: panels, editing, undo, links, the gallery and the studio.
 #[cfg(feature = "window")]
 mod viewer;
 
@@ -70,7 +70,7 @@ mod render;
 /// Compare, analyse, census, search, steer, predecessors and dives.
 mod study;
 
-/// Scenarios, figures, soups, layers and fractal recipes, made ready to run.
+/// Scenarios, figures, soups, layers, fractal recipes and histories, made ready to run.
 mod source;
 
 /// The chessboard game.
@@ -79,18 +79,25 @@ mod game;
 /// RLE, macrocell and the other files, apgcodes, and Catagolue's soups.
 mod format;
 
-/// The GPU, CPU, HashLife and reference engines, for boards and volumes, and `auto`'s choice among them.
+/// The GPU, CPU, HashLife and reference engines, for boards and volumes, `auto`'s choice among them, and
+/// recovery from a GPU that fails.
 mod engine;
 
-/// Adapters, submissions, read-back, pacing and failures.
+/// Adapters, submissions, read-back, pacing, and noticing a failure.
 mod device;
 
 /// Plain data: colours, rules, space, patterns, arrays, views and palettes.
 mod model;
 
+// These four are one base, which all the rest use.
+
+/// The public failure.
 mod error;
+/// The crate's own, with a cause to decide by.
 mod fault;
+/// Threads or a page, the clock, and calling work off.
 mod host;
+/// Numbers and names, as people type and read them.
 mod words;
 
 #[cfg(test)]

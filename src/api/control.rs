@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::device::{AdapterChoice, Wait};
+use crate::device::{AdapterChoice, Gpu, Wait};
 use crate::engine::{Backend, EngineKind};
 use crate::fault::Result;
 use crate::{Error, host, words};
@@ -19,7 +19,7 @@ type Watcher = dyn FnMut(&Progress) -> ControlFlow<()> + Send;
 /// The engine for some work, and who hears of its progress and can call it off.
 ///
 /// By default the engine is [`EngineKind::Auto`], the work goes on to its end, and notices are
-/// printed on standard error.
+/// printed on standard error. It and its clones open a GPU once, when one is first needed.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -37,6 +37,7 @@ type Watcher = dyn FnMut(&Progress) -> ControlFlow<()> + Send;
 pub struct Control {
     engine: EngineKind,
     adapter: Option<String>,
+    gpu: Arc<Mutex<Option<Gpu>>>,
     watcher: Option<Arc<Mutex<Watcher>>>,
     listener: Option<Arc<Mutex<Listener>>>,
 }
@@ -63,7 +64,7 @@ impl Control {
     /// Which GPU: part of an adapter's name, or a back end such as `vulkan`.
     #[must_use]
     pub fn adapter(self, name: impl Into<String>) -> Self {
-        Self { adapter: Some(name.into()), ..self }
+        Self { adapter: Some(name.into()), gpu: Arc::default(), ..self }
     }
 
     /// `watch` is called every few milliseconds of long work, on the thread that asked for it.
@@ -122,6 +123,7 @@ impl Control {
     pub(crate) fn adapters(&self) -> AdapterChoice {
         let control = self.clone();
         AdapterChoice {
+            kept: Some(Arc::clone(&self.gpu)),
             listener: Some(Arc::new(move |notice| control.notice(notice))),
             ..AdapterChoice::named(self.adapter.as_deref())
         }

@@ -1,5 +1,7 @@
 //! What a simulation of a flat board and one of a volume do alike.
 
+use std::fmt;
+
 use super::{Control, Output, Picture, Source, run};
 use crate::device::Wait;
 use crate::engine::{Backend, Lattice, Run, generation_after};
@@ -7,7 +9,7 @@ use crate::export::Exportable;
 use crate::fault::{Fault, Result};
 use crate::format::{Notes, check_claims};
 use crate::model::{Board, Encoding, Move, Volume};
-use crate::source::{Given, Setup};
+use crate::source::{Aim, Given, Setup};
 use crate::{Error, words};
 
 const LARGEST_ARRAY: u128 = 1 << 34;
@@ -19,6 +21,7 @@ pub struct Keeping {
     /// The source's, which go into saved files.
     pub notes: Notes,
     pub run_length: u64,
+    pub dive: Aim,
 }
 
 /// What can be made a source again.
@@ -46,10 +49,8 @@ impl Keeping {
         simulation: fn(Run<L>, Self) -> S,
     ) -> Result<S> {
         let run = control.attend(0, async |_| setup.start(backend).await)?;
-        Ok(simulation(
-            run,
-            Self { control: control.clone(), notes: setup.notes, run_length: setup.run_length },
-        ))
+        let Setup { notes, run_length, dive, .. } = setup;
+        Ok(simulation(run, Self { control: control.clone(), notes, run_length, dive }))
     }
 
     /// It stops only between slices of work, so the run can go on afterwards.
@@ -65,16 +66,31 @@ impl Keeping {
     }
 
     pub fn source<L: Giveable>(&self, run: &mut Run<L>) -> Result<Source> {
-        let board = run.snapshot().wait()?;
-        Ok(Source::given("the board", board.given(self.notes.clone(), run.moves())))
+        let moves = run.moves();
+        self.source_with(run, moves)
+    }
+
+    fn source_with<L: Giveable>(
+        &self,
+        run: &mut Run<L>,
+        moves: Vec<Move<L::Cell>>,
+    ) -> Result<Source> {
+        let mut given = run.snapshot().wait()?.given(self.notes.clone(), moves);
+        (given.run_length, given.dive) = (self.run_length, self.dive);
+        Ok(Source::given("the board", given))
+    }
+
+    /// A file from which it resumes exactly, and the moves that are still to be made.
+    #[cfg(feature = "python")]
+    pub fn dump<L: Exportable>(&self, run: &mut Run<L>) -> Result<(Vec<u8>, Vec<String>)> {
+        let mut file = Vec::new();
+        run.snapshot().wait()?.write_to(&self.notes, &mut file).wait()?;
+        Ok((file, run.moves().iter().map(ToString::to_string).collect()))
     }
 
     pub fn save<L: Giveable>(&self, board: &mut Run<L>, output: &Output) -> Result<()> {
         if !output.options.is_still() {
-            let source = Source::given(
-                "the board",
-                board.snapshot().wait()?.given(self.notes.clone(), Vec::new()),
-            );
+            let source = self.source_with(board, Vec::new())?;
             let finished = run(&source, Some(0), output, &self.control)?;
             return if finished.is_stopped { Err(Error::Cancelled.into()) } else { Ok(()) };
         }
@@ -115,4 +131,13 @@ pub fn blank_array(encoding: Encoding, sides: &[u64]) -> Result<Vec<u8>> {
         refusal(&format!("is over the limit of {}", words::memory(LARGEST_ARRAY)))
     })?;
     bytemuck::allocation::try_zeroed_vec(length).map_err(|()| refusal("does not fit in memory"))
+}
+
+/// For `Debug`, which cannot wait for a count of the cells.
+pub fn describe<L: Lattice>(name: &str, run: &Run<L>, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    out.debug_struct(name)
+        .field("world", &run.world().to_string())
+        .field("generation", &run.generation())
+        .field("engine", &run.backend().kind())
+        .finish_non_exhaustive()
 }

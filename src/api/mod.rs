@@ -5,6 +5,7 @@ mod analyse;
 mod census;
 mod compare;
 mod control;
+/// What the two kinds of simulation share.
 mod live;
 pub mod options;
 mod output;

@@ -106,9 +106,13 @@ impl Predecessors {
         control.notices(Board::check(&export, &mut on_cpu(&target)?).wait()?);
 
         let began = Instant::now();
-        let finding = query
-            .search(&target, |progress| control.tell(&told(progress, query.timeout)))
-            .wait()?;
+        let mut is_stopped = false;
+        let watch = |progress: study::Progress| {
+            let flow = control.tell(&told(progress, query.timeout));
+            is_stopped |= flow.is_break();
+            flow
+        };
+        let finding = query.search(&target, watch).wait()?;
         let seconds = began.elapsed().as_secs_f64();
         let mut ancestors = Vec::new();
         for (index, cells) in finding.ancestors.iter().enumerate() {
@@ -128,6 +132,7 @@ impl Predecessors {
             complete: finding.is_complete,
             ancestors,
             seconds,
+            is_stopped,
             text: query.describe(&finding, &target),
         })
     }
@@ -185,6 +190,8 @@ pub struct Ancestry {
     ancestors: Vec<Ancestor>,
     seconds: f64,
     #[serde(skip)]
+    is_stopped: bool,
+    #[serde(skip)]
     text: String,
 }
 
@@ -229,6 +236,11 @@ impl Ancestry {
         self.complete
     }
 
+    /// Whether it was called off. Unless something had been found, its verdict is then [`Verdict::Timeout`].
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped
+    }
+
     pub(crate) fn framed(&self) -> impl Iterator<Item = (&Board, Rect)> {
         self.ancestors.iter().map(|ancestor| (&ancestor.board, ancestor.frame))
     }
@@ -236,7 +248,11 @@ impl Ancestry {
 
 impl fmt::Display for Ancestry {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let advice = if self.result == Verdict::Timeout { "; --timeout allows longer" } else { "" };
+        let advice = match self.result {
+            _ if self.is_stopped => "; it was stopped",
+            Verdict::Timeout => "; --timeout allows longer",
+            _ => "",
+        };
         write!(out, "{} ({:.2} s){advice}", self.text, self.seconds)
     }
 }

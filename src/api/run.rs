@@ -12,7 +12,8 @@ use crate::{Result, fault};
 /// Advances a source by so many generations, or by its own run length, and writes the output's
 /// files. Films, tables and checkpoints are written as it goes.
 ///
-/// Files that could not be written are refused before any work is done.
+/// Files that could not be written are refused before any work is done. If it is called off before
+/// the source is open, there is nothing to write, and it gives [`Error::Cancelled`](crate::Error::Cancelled).
 ///
 /// ```
 /// use lifeplus::{Control, Output, Scene, Source};
@@ -39,8 +40,9 @@ pub fn run(
         export: output.prepare(control)?,
         backend: control.backend()?,
     };
+    let opened = source.load(std::slice::from_ref(&batch.backend), control)?;
     let mut relay = Relay { control, is_stopped: false };
-    let (scene, seconds) = match batch.run(&mut relay).wait()? {
+    let (scene, seconds) = match batch.run(opened, &mut relay).wait()? {
         Outcome::Flat(finished) => {
             relay.hand_on(finished, |run, kept| Scene::Flat(Simulation(run, kept)))
         }
@@ -52,6 +54,7 @@ pub fn run(
 }
 
 /// A [`run`] whose files have been written.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Finished {
     /// The board at its end, which can be stepped further.
@@ -70,11 +73,11 @@ struct Relay<'a> {
 impl Relay<'_> {
     fn hand_on<L: Lattice>(
         &self,
-        batch::Finished { mut run, notes, seconds }: batch::Finished<L>,
+        batch::Finished { mut run, notes, dive, seconds }: batch::Finished<L>,
         scene: fn(Run<L>, Keeping) -> Scene,
     ) -> (Scene, f64) {
         run.expect(Outlook::Unknown);
-        (scene(run, Keeping { control: self.control.clone(), notes, run_length: 0 }), seconds)
+        (scene(run, Keeping { control: self.control.clone(), notes, run_length: 0, dive }), seconds)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::model::{ColourLaw, Cuboid, Population, Rect};
 use crate::words;
 
 /// Whichever a source turns out to be.
+#[derive(Debug)]
 pub enum Scene {
     /// A board of two dimensions.
     Flat(Simulation),
@@ -21,65 +22,60 @@ pub enum Scene {
 }
 
 impl Scene {
-    pub(crate) fn summary(&mut self) -> Result<Summary> {
+    /// This needs no look at the cells.
+    pub(crate) fn setting(&self) -> Setting {
         match self {
-            Self::Flat(Simulation(run, _)) => {
-                let (rule, census) = (run.world().rule, run.census().wait()?);
-                let mut population = Counts { planes: census.population, states: BTreeMap::new() };
-                if rule.has_states() {
-                    population.states.extend((0..rule.states()).zip(run.states().wait()?).skip(1));
-                }
-                Ok(Summary::new(
-                    run,
-                    population,
-                    census.bounds.map(Bounds::Flat),
-                    Some(rule.to_string()),
-                ))
-            }
+            Self::Flat(Simulation(run, _)) => Setting::new(run, Some(run.world().rule.to_string())),
             Self::Volume(VolumeSimulation(run, _)) => {
-                let (setting, census) = (run.world(), run.census().wait()?);
-                let population = Counts { planes: census.flat.population, states: BTreeMap::new() };
-                let rule = setting.world.map(|world| world.rule.to_string());
-                Ok(Summary::new(
-                    run,
-                    population,
-                    census.bounds(setting.size).map(Bounds::Solid),
-                    rule,
-                ))
+                Setting::new(run, run.world().world.map(|world| world.rule.to_string()))
             }
         }
+    }
+
+    pub(crate) fn summary(&mut self) -> Result<Summary> {
+        let mut states = BTreeMap::new();
+        let (planes, bounds) = match self {
+            Self::Flat(Simulation(run, _)) => {
+                let (rule, census) = (run.world().rule, run.census().wait()?);
+                if rule.has_states() {
+                    states.extend((0..rule.states()).zip(run.states().wait()?).skip(1));
+                }
+                (census.population, census.bounds.map(Bounds::Flat))
+            }
+            Self::Volume(volume) => (volume.population()?, volume.bounds()?.map(Bounds::Solid)),
+        };
+        Ok(Summary { setting: self.setting(), population: Counts { planes, states }, bounds })
     }
 }
 
 #[derive(Serialize)]
 pub struct Summary {
+    #[serde(flatten)]
+    pub setting: Setting,
+    population: Counts,
+    bounds: Option<Bounds>,
+}
+
+#[derive(Serialize)]
+pub struct Setting {
     pub generation: u64,
     engine: &'static str,
     adapter: Option<String>,
-    population: Counts,
-    bounds: Option<Bounds>,
     /// A history has neither of these, and a rule of several states has no colour law.
     rule: Option<String>,
     colours: Option<&'static str>,
     #[serde(skip)]
-    pub world: String,
+    world: String,
     #[serde(skip)]
     backend: String,
 }
 
-impl Summary {
-    fn new<L: Lattice>(
-        run: &Run<L>,
-        population: Counts,
-        bounds: Option<Bounds>,
-        rule: Option<String>,
-    ) -> Self {
+impl Setting {
+    fn new<L: Lattice>(run: &Run<L>, rule: Option<String>) -> Self {
         Self {
             generation: run.generation(),
             engine: run.backend().kind().name(),
             adapter: run.backend().gpu().map(|gpu| gpu.summary().to_string()),
-            population,
-            bounds,
             colours: rule.as_ref().and(L::law(run.world())).map(ColourLaw::name),
             rule,
             world: run.world().to_string(),
@@ -88,9 +84,15 @@ impl Summary {
     }
 }
 
+impl Display for Setting {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.world)
+    }
+}
+
 impl Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { generation, population, world, backend, .. } = self;
+        let Self { setting: Setting { generation, world, backend, .. }, population, .. } = self;
         let bounds = match self.bounds {
             None => "none".into(),
             Some(Bounds::Flat(bounds)) => bounds.to_string(),

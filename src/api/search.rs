@@ -194,6 +194,16 @@ impl Haul {
         self.save_all(&[path.into()])
     }
 
+    /// Which soups they are.
+    pub fn seed(&self) -> &str {
+        &self.found.origin.seed
+    }
+
+    /// Whether the search that has just made it was called off.
+    pub fn is_stopped(&self) -> bool {
+        self.left() > 0
+    }
+
     /// How many soups it has.
     pub fn soups(&self) -> u64 {
         self.found.soups

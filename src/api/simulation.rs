@@ -1,6 +1,8 @@
 //! A flat board in an engine.
 
-use super::live::{Keeping, blank_array};
+use std::fmt;
+
+use super::live::{Keeping, blank_array, describe};
 use super::{Control, Output, Picture, Source};
 use crate::Result;
 use crate::device::Wait;
@@ -24,7 +26,8 @@ use crate::model::{Board, Census, Colour, Encoding, Point, Rect, World};
 pub struct Simulation(pub(crate) Run, pub(crate) Keeping);
 
 impl Simulation {
-    /// Loads a copy of `board`. [`Self::engine`] tells what [`EngineKind::Auto`] is using.
+    /// Loads a copy of `board`. [`Self::engine`] tells what [`EngineKind::Auto`] is using. It gives
+    /// no notice, even of a GPU that fails; to hear those, [open](Self::open) the board as a source.
     pub fn new(board: &Board, engine: EngineKind) -> Result<Self> {
         let control = Control::default().engine(engine).on_notice(|_| ());
         let run = Run::start(&control.backend()?, board, &[]).wait()?;
@@ -114,5 +117,11 @@ impl Simulation {
     /// Writes it as it stands. To film a run, use [`run`](crate::run).
     pub fn save(&mut self, output: &Output) -> Result<()> {
         Ok(self.1.save(&mut self.0, output)?)
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        describe("Simulation", &self.0, out)
     }
 }

@@ -86,7 +86,8 @@ impl Source {
         self.with(options)
     }
 
-    /// Loads it into an engine, whether it is flat or a volume.
+    /// Loads it into an engine, whether it is flat or a volume. A scenario that is shown as a history
+    /// opens as its flat board: only [`run`](crate::run) stacks the generations.
     pub fn open(&self, control: &Control) -> Result<Scene> {
         let backend = control.backend()?;
         Ok(match self.load(from_ref(&backend), control)? {

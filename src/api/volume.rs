@@ -1,6 +1,8 @@
 //! A volume in an engine.
 
-use super::live::{Keeping, blank_array};
+use std::fmt;
+
+use super::live::{Keeping, blank_array, describe};
 use super::{Control, Output, Picture, Source};
 use crate::Result;
 use crate::device::Wait;
@@ -104,5 +106,11 @@ impl VolumeSimulation {
     /// Writes it as it stands. To film a run, use [`run`](crate::run).
     pub fn save(&mut self, output: &Output) -> Result<()> {
         Ok(self.1.save(&mut self.0, output)?)
+    }
+}
+
+impl fmt::Debug for VolumeSimulation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        describe("VolumeSimulation", &self.0, out)
     }
 }

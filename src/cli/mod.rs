@@ -8,6 +8,7 @@ mod compare;
 mod console;
 mod figures;
 mod interrupt;
+/// `completions` and `man`.
 mod manual;
 mod mistakes;
 mod options;
@@ -19,6 +20,7 @@ mod run;
 mod scenarios;
 mod search;
 mod steer;
+/// `lifeplus` with no command.
 mod watch;
 
 use std::io::Write;

@@ -7,7 +7,7 @@ use super::options::{self, SOURCE_HELP};
 use super::progress::{Bar, following};
 use super::{Answer, console, interrupt};
 use crate::api::options::WorldOptions;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::study::predecessor::{DEEPEST, WIDEST_MARGIN};
 use crate::{Control, Predecessors, Verdict, words};
 
@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = words::count::<u64>(0..=WIDEST_MARGIN))]
     margin: u64,
     /// Give up after so many seconds
-    #[arg(long, value_name = "S", default_value = "60", value_parser = seconds)]
+    #[arg(long, value_name = "S", default_value = "60", value_parser = words::seconds)]
     timeout: Duration,
     /// Find the one with the fewest tokens, or the best so far when time runs out
     #[arg(long)]
@@ -43,11 +43,6 @@ pub struct Arguments {
     json: bool,
     #[command(flatten)]
     world: WorldOptions,
-}
-
-fn seconds(text: &str) -> Result<Duration> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or_else(|| Fault::input("give a number of seconds, such as 30 or 0.5"))
 }
 
 impl Arguments {

@@ -70,7 +70,7 @@ impl Arguments {
         }
         let summary = scene.summary()?;
         if is_stopped {
-            let generation = words::grouped(summary.generation);
+            let generation = words::grouped(summary.setting.generation);
             console::notice(format_args!(
                 "interrupted; the results are those of generation {generation}"
             ));

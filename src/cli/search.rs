@@ -64,7 +64,7 @@ impl Arguments {
         if self.json || !console::takes_standard_output(&self.outputs) {
             console::report(&haul, self.json)?;
         }
-        if haul.left() == 0 {
+        if !haul.is_stopped() {
             return Ok(Answer::Yes);
         }
         console::notice(format_args!("stopped with {} to go", words::counted(haul.left(), "soup")));
@@ -73,7 +73,7 @@ impl Arguments {
 
     fn search(&self) -> crate::Result<Haul> {
         let control = self.engine.control();
-        let world = Source::of(self.world.request("empty".into())).board(&control)?.world();
+        let world = self.world.world(&control)?;
         let search = Search::new(self.first..self.first + self.soups)
             .world(world)
             .symmetry(self.symmetry.name)?;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::Gpu;
@@ -85,6 +86,8 @@ pub struct AdapterChoice {
     pub name: Option<String>,
     /// A device that is already open, as a window's is, and is the one to use.
     pub opened: Option<Gpu>,
+    /// Where to keep a device that is opened, so that later work need not open one and vet its kernels again.
+    pub kept: Option<Arc<Mutex<Option<Gpu>>>>,
     /// Hears of anything that the user would not expect.
     pub listener: Option<Arc<dyn Fn(String) + Send + Sync>>,
 }
@@ -115,12 +118,35 @@ impl AdapterChoice {
 
     /// Opens the best adapter that has the name, with all that it can do.
     pub async fn open(&self) -> Result<Gpu> {
-        if let Some(gpu) = &self.opened {
-            return Ok(gpu.clone());
+        match self.opened.clone().or_else(|| self.still_open()) {
+            Some(gpu) => Ok(gpu),
+            None => self.open_anew(self.best().await?).await,
         }
-        let adapter = self.best().await?;
+    }
+
+    /// The same, unless that adapter is software.
+    pub async fn open_hardware(&self) -> Result<Option<Gpu>> {
+        if let Some(gpu) = self.still_open() {
+            return Ok(gpu.summary().is_hardware().then_some(gpu));
+        }
+        let best = self.best().await?;
+        match AdapterSummary::of(&best).is_hardware() {
+            true => self.open_anew(best).await.map(Some),
+            false => Ok(None),
+        }
+    }
+
+    fn still_open(&self) -> Option<Gpu> {
+        let mut kept = self.kept.as_ref()?.lock();
+        kept.take_if(|gpu| gpu.check().is_err());
+        kept.clone()
+    }
+
+    async fn open_anew(&self, adapter: wgpu::Adapter) -> Result<Gpu> {
         let limits = adapter.limits();
-        Gpu::open(adapter, limits).await
+        let gpu = Gpu::open(adapter, limits).await?;
+        self.kept.iter().for_each(|kept| *kept.lock() = Some(gpu.clone()));
+        Ok(gpu)
     }
 
     pub async fn best(&self) -> Result<wgpu::Adapter> {

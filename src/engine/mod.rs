@@ -4,21 +4,27 @@ mod auto;
 mod backend;
 mod circuit;
 mod coverage;
+/// Also the dish in which a search grows soups.
 pub mod cpu;
 #[cfg(test)]
 mod family_tests;
+/// Also the incubator in which a search grows soups, and `bench --tune`'s shapes.
 pub mod gpu;
 mod hashlife;
 mod lattice;
+/// The backup from which a run goes on when its GPU fails.
 mod loaded;
 mod program;
 mod reference;
+/// Moves, and the change to another engine when one fails.
 mod run;
 #[cfg(test)]
 mod soak;
 #[cfg(test)]
 mod tests;
+/// What the GPU and CPU engines share: tiles, sleep and twisted sides.
 mod tiles;
+/// Checks each kernel before its first use.
 pub mod vetting;
 pub mod volume;
 

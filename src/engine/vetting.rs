@@ -199,8 +199,11 @@ mod tests {
         let gpu = limited_gpu(|_| ());
         let (notices, heard) = mpsc::channel();
         let listener = Arc::new(move |notice| notices.send(notice).unwrap());
-        let adapters =
-            AdapterChoice { opened: Some(gpu.clone()), listener: Some(listener), name: None };
+        let adapters = AdapterChoice {
+            opened: Some(gpu.clone()),
+            listener: Some(listener),
+            ..AdapterChoice::default()
+        };
         let chosen = || {
             let auto = Backend::choose(EngineKind::Auto, &adapters).wait().unwrap();
             Run::start(&auto, &open_volume("glider-5766").board, &[])

@@ -1,27 +1,35 @@
 //! Patterns in and out of files. Nothing here knows an engine.
 
 pub mod apgcode;
+/// An apgcode or a soup's name, as a source.
 mod code;
+/// Life 1.06.
 pub mod coordinates;
+/// Writing a file whole or not at all; in a page, a download.
 #[cfg_attr(target_family = "wasm", path = "download.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "atomic.rs")]
 mod destination;
 mod detect;
 mod document;
 mod fields;
+/// Golly's bounded grids, such as `:T64,64`.
 mod grid;
 pub mod hashsoup;
 mod header;
 mod identity;
+/// Gzip, the limits on what a file may unpack to, and `--trust`.
 mod input;
 pub mod macrocell;
+/// Patterns inside forum posts.
 mod markup;
 mod mcell;
 mod notes;
 mod picture;
 pub mod rle;
 pub mod rle3;
+/// Plaintext (`.cells`), symbols and Life 1.05.
 pub mod rows;
+/// Rule names and `.rule` files.
 pub mod rules;
 #[cfg(not(target_family = "wasm"))]
 mod scratch;

@@ -10,6 +10,9 @@ use crate::{Error, Result};
 /// The lowest bit of each byte of a word.
 const ONES: u64 = u64::MAX / 0xff;
 
+/// A band of 64 rows is converted so many columns at a time, so that its blocks stay few however wide it is.
+const STRETCH: usize = 1 << 14;
+
 /// How the bytes of an array stand for cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -103,10 +106,10 @@ impl Pattern {
     /// From whole rows of `width` cells, with the first at the origin.
     pub(crate) fn from_array(encoding: Encoding, width: usize, bytes: &[u8]) -> Self {
         let each = encoding.bytes_a_cell();
-        let band = |(index, rows): (usize, &[u8])| {
-            let mut blocks = vec![Box::new(Block::EMPTY); width.div_ceil(64)];
+        let stretch = |band: usize, rows: &[u8], left: usize| {
+            let mut blocks = vec![Box::new(Block::EMPTY); STRETCH.min(width - left).div_ceil(64)];
             for (y, row) in rows.chunks(width * each).enumerate() {
-                for (block, cells) in blocks.iter_mut().zip(row.chunks(64 * each)) {
+                for (block, cells) in blocks.iter_mut().zip(row[left * each..].chunks(64 * each)) {
                     let mut padded = [[0; 8]; 24];
                     padded.as_flattened_mut()[..cells.len()].copy_from_slice(cells);
                     let mut words = [0; 3];
@@ -117,13 +120,14 @@ impl Pattern {
                     block.set_row(y, words);
                 }
             }
-            let corners =
-                (0..).map(move |column| Point::new(column, index as i64).times(Block::SIDE));
+            let corners = (left..).step_by(64).map(move |x| Point::new(x as i64, 64 * band as i64));
             corners.zip(blocks).filter(|(_, block)| !block.is_empty())
         };
-        Self::from_blocks(
-            bytes.par_chunks(64 * width * each).enumerate().flat_map_iter(band).collect(),
-        )
+        let blocks =
+            bytes.par_chunks(64 * width * each).enumerate().flat_map_iter(|(band, rows)| {
+                (0..width).step_by(STRETCH).flat_map(move |left| stretch(band, rows, left))
+            });
+        Self::from_blocks(blocks.collect())
     }
 
     /// Writes the cells of a region over `bytes`, which are zeros and just as many as that takes.
@@ -140,16 +144,13 @@ impl Pattern {
         region: Rect,
         bytes: &mut [u8],
     ) {
-        let row_length = region.width as usize * WORDS;
-        bytes.par_chunks_mut(64 * row_length).enumerate().for_each(|(index, rows)| {
-            let corner = |column: u64| {
-                region.corner() + Point::new(column as i64, index as i64).times(Block::SIDE)
-            };
-            let blocks: Vec<Block> = (0..region.width.div_ceil(64))
-                .map(|column| self.block_at(corner(column)))
-                .collect();
-            for (y, row) in rows.chunks_mut(row_length).enumerate() {
-                let pieces = blocks.iter().zip(row.chunks_mut(64 * WORDS));
+        let width = region.width as usize;
+        let stretch = |band: usize, rows: &mut [u8], left: usize| {
+            let corner = |x: usize| region.corner() + Point::new(x as i64, 64 * band as i64);
+            let columns = (left..width.min(left + STRETCH)).step_by(64);
+            let blocks: Vec<Block> = columns.map(|x| self.block_at(corner(x))).collect();
+            for (y, row) in rows.chunks_mut(width * WORDS).enumerate() {
+                let pieces = blocks.iter().zip(row[left * WORDS..].chunks_mut(64 * WORDS));
                 for (block, cells) in pieces.filter(|(block, _)| block.alive(y) != 0) {
                     let planes = block.row(y).map(u64::to_le_bytes);
                     let words: [[u64; WORDS]; 8] = std::array::from_fn(|eighth| {
@@ -162,6 +163,9 @@ impl Pattern {
                     );
                 }
             }
+        };
+        bytes.par_chunks_mut(64 * width * WORDS).enumerate().for_each(|(band, rows)| {
+            (0..width).step_by(STRETCH).for_each(|left| stretch(band, rows, left));
         });
     }
 }
@@ -175,6 +179,23 @@ mod tests {
     use crate::testing::{points, seeded, soup};
 
     const ALL: [Encoding; 3] = [Encoding::Alive, Encoding::State, Encoding::Rgb];
+
+    #[test]
+    fn an_array_may_be_wider_than_a_stretch() {
+        let region = Rect::new(Point::ORIGIN, Size::new(2 * STRETCH as u64 + 70, 66));
+        let pattern = soup(region, 1);
+        for encoding in [Encoding::State, Encoding::Rgb] {
+            let mut bytes =
+                vec![0; (region.width * region.height) as usize * encoding.bytes_a_cell()];
+            pattern.fill_array(encoding, region, &mut bytes);
+            if encoding == Encoding::State {
+                assert!(
+                    region.points().map(|cell| pattern.get(cell).state()).eq(bytes.iter().copied())
+                );
+            }
+            assert!(Pattern::from_array(encoding, region.width as usize, &bytes) == pattern);
+        }
+    }
 
     proptest! {
         #![proptest_config(seeded(32))]

@@ -56,7 +56,7 @@ impl Colour {
         [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
     /// The colour whose state is the low three bits of `state`.
-    pub(crate) fn from_state(state: u8) -> Self {
+    pub fn from_state(state: u8) -> Self {
         Self(state & 7)
     }
 

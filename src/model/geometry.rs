@@ -239,6 +239,12 @@ impl FromStr for Rect {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        // As it is displayed.
+        if let Some((size, corner)) =
+            text.strip_suffix(')').and_then(|text| text.split_once(" at ("))
+        {
+            return Ok(Self::new(corner.parse()?, size.parse()?));
+        }
         let [x, y, width, height] = numbers(text, &[','], "a region X,Y,W,H such as -8,-8,16,16")?;
         Ok(Self::new(Point::new(x, y), positive_size(width, height)?))
     }

@@ -7,7 +7,9 @@ mod census;
 mod colour;
 mod density;
 mod geometry;
+/// Compiled rules.
 pub mod logic;
+/// The options of drawing.
 mod look;
 mod moves;
 mod orientation;
@@ -15,9 +17,13 @@ mod palette;
 mod pattern;
 mod quadtree;
 mod random;
+/// Each family of rules.
 mod rule;
+/// Sizes and sides.
 mod space;
+/// Hexagons.
 mod tiling;
+/// The Klein bottle, the cross-surface and the sphere.
 mod twist;
 mod view;
 mod volume;

@@ -283,7 +283,9 @@ impl Pattern {
 
     /// The key of the block that holds `cell`, and the cell's place in it.
     fn locate(&self, cell: Point) -> (Point, Point) {
-        let relative = cell - self.anchor;
+        // `get` may be asked of any cell at all.
+        let relative =
+            Point::new(cell.x.wrapping_sub(self.anchor.x), cell.y.wrapping_sub(self.anchor.y));
         let within = Point::new(relative.x & 63, relative.y & 63);
         (relative - within, within)
     }

@@ -1,7 +1,9 @@
 //! A flat board or a volume in an engine.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread::{self, ThreadId};
 
 use numpy::{IntoPyArray, PyArray1};
 use parking_lot::Mutex;
@@ -12,8 +14,6 @@ use super::crew::Call;
 use super::source::Source;
 use super::{Pairs, Told, count, named, told};
 use crate::api::options::Named;
-use crate::device::Wait;
-use crate::export::Exportable;
 use crate::model::Spot;
 use crate::{Colour, Encoding, Error, Output, Point, Rect, Result, Scene, words};
 
@@ -32,11 +32,15 @@ type Array<'py> = (Vec<u64>, Bound<'py, PyArray1<u8>>);
 
 /// Calls from several threads take turns.
 #[pyclass(frozen, module = "lifeplus._native")]
-pub struct Board(Arc<Mutex<Scene>>);
+pub struct Board {
+    scene: Arc<Mutex<Scene>>,
+    /// The threads that are in a call. It is locked only with the GIL held.
+    callers: Mutex<Vec<ThreadId>>,
+}
 
 impl Board {
     pub fn new(scene: Scene) -> Self {
-        Self(Arc::new(Mutex::new(scene)))
+        Self { scene: Arc::new(Mutex::new(scene)), callers: Mutex::default() }
     }
 
     fn lend<T: Send + 'static>(
@@ -45,8 +49,18 @@ impl Board {
         call: Call<'_, '_>,
         work: impl FnOnce(&mut Scene) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let scene = Arc::clone(&self.0);
-        call.make(py, move || work(&mut scene.lock()))
+        let caller = thread::current().id();
+        // It would wait for the very call that is waiting for it.
+        if self.callers.lock().contains(&caller) {
+            let cause = "a board cannot be used from its own `progress`; step it a little at a time instead";
+            return Err(Error::input(cause).into());
+        }
+        self.callers.lock().push(caller);
+        let scene = Arc::clone(&self.scene);
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| call.make(py, move || work(&mut scene.lock()))));
+        self.callers.lock().retain(|&other| other != caller);
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     fn ask<T: Send + 'static>(
@@ -68,12 +82,22 @@ impl Board {
         self.ask(py, |scene| Ok(either!(scene, it => it.run_length())))
     }
 
-    /// Its world in words, and what `lifeplus run` would say of it.
-    fn summary(&self, py: Python<'_>) -> PyResult<(String, Told)> {
-        self.ask(py, |scene| {
-            let summary = scene.summary()?;
-            Ok((summary.world.clone(), told(&summary)?))
+    /// No file has it, so a pickle keeps it apart.
+    fn set_run_length(&self, py: Python<'_>, generations: u64) -> PyResult<()> {
+        self.ask(py, move |scene| {
+            either!(scene, it => it.1.run_length = generations);
+            Ok(())
         })
+    }
+
+    /// Its world in words, and the part of its summary that needs no look at the cells.
+    fn setting(&self, py: Python<'_>) -> PyResult<Told> {
+        self.ask(py, |scene| told(&scene.setting()))
+    }
+
+    /// What `lifeplus run` would say of it.
+    fn summary(&self, py: Python<'_>) -> PyResult<Told> {
+        self.ask(py, |scene| told(&scene.summary()?))
     }
 
     /// The first cell and the sides of what an array or a picture would hold.
@@ -179,13 +203,8 @@ impl Board {
 
     /// A file from which it resumes exactly, and the moves that are still to be made.
     fn dump<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>, Vec<String>)> {
-        let (file, moves) = self.ask(py, |scene| {
-            either!(scene, it => {
-                let mut file = Vec::new();
-                it.0.snapshot().wait()?.write_to(&it.1.notes, &mut file).wait()?;
-                Ok((file, it.0.moves().iter().map(ToString::to_string).collect()))
-            })
-        })?;
+        let (file, moves) =
+            self.ask(py, |scene| Ok(either!(scene, it => it.1.dump(&mut it.0))?))?;
         Ok((PyBytes::new(py, &file), moves))
     }
 }

@@ -1,7 +1,8 @@
 //! `lifeplus._native`: the library, for the Python package in the folder beside this file.
 //!
 //! It is as plain as can be. Options and counts come as text, as on the command line, and reports go
-//! back as their words and their JSON. What is Python's own, from signatures to Dask, is written in Python.
+//! back as their words and their JSON. What is Python's own, is written in Python:
+//! signatures in `lifeplus/board.py` and `hauls.py`, NumPy in `arrays.py`, and Dask in `cluster.py`.
 
 mod board;
 mod crew;

@@ -10,7 +10,7 @@ use super::crew::{Call, Control, call};
 use super::{Pairs, Told, count, named, told};
 use crate::api::options::LawOptions;
 use crate::format::Input;
-use crate::{Error, Haul, Source, api, words};
+use crate::{Error, Haul, api, words};
 
 /// What messages call a haul that is in no file.
 const GIVEN: &str = "the haul";
@@ -36,9 +36,8 @@ impl Search {
         let first = count("first", &first)?;
         let soups = words::count::<u64>(1..=u64::MAX)(&soups).map_err(|cause| cause.at("soups"))?;
         call(py, move || {
-            let empty = Source::of(named(options).parse::<LawOptions>()?.request("empty".into()));
             let search = crate::Search::new(first..first.saturating_add(soups))
-                .world(empty.board(&control.0)?.world());
+                .world(named(options).parse::<LawOptions>()?.world(&control.0)?);
             let search = seed.into_iter().fold(search.symmetry(&symmetry)?, crate::Search::seed);
             Ok(Self(files.into_iter().fold(search, crate::Search::file), control))
         })

@@ -1,7 +1,6 @@
 //! A source, and all that is done from one.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -10,7 +9,7 @@ use super::board::{Board, encoding, output};
 use super::crew::{Call, Control, borrowing, call};
 use super::{Pairs, Told, count, named, told};
 use crate::api::options::WorldOptions;
-use crate::{Compare, Error, Output, Predecessors, Result};
+use crate::{Compare, Output, Predecessors, Result, words};
 
 #[pyclass(frozen, module = "lifeplus._native")]
 pub struct Source(pub crate::Source);
@@ -111,7 +110,7 @@ impl Source {
         py: Python<'_>,
         reach: [String; 2],
         most: Option<&str>,
-        seconds: f64,
+        seconds: &str,
         control: Control,
         progress: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<(Told, Vec<Self>)> {
@@ -119,7 +118,7 @@ impl Source {
         let search = Predecessors::default()
             .depth(count("depth", &depth)?)
             .margin(count("margin", &margin)?)
-            .timeout(timeout(seconds)?);
+            .timeout(words::seconds(seconds).map_err(|cause| cause.at("timeout"))?);
         let search = match most {
             Some(most) => search.count(count("count", most)?.try_into().unwrap_or(usize::MAX)),
             None => search.minimal(),
@@ -145,9 +144,4 @@ impl Source {
         let source = self.0.clone();
         Call { progress, writes_files: false }.make(py, move || work(&source))
     }
-}
-
-fn timeout(seconds: f64) -> Result<Duration> {
-    Duration::try_from_secs_f64(seconds)
-        .map_err(|_| Error::input("timeout: give a number of seconds, such as 30 or 0.5"))
 }

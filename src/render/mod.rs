@@ -6,14 +6,18 @@
 //!     └──► memory ──────┘ └─► halo ─┘
 //! ```
 
+/// Glow.
 mod halo;
+/// Trails, ages and activity.
 mod memory;
 mod mismatch;
 #[cfg(feature = "window")]
 mod pass;
+/// Pictures of any size, for files.
 mod photographer;
 mod picture;
 mod preview;
+/// Symbols and the grid.
 mod style;
 mod target;
 #[cfg(all(test, feature = "window"))]

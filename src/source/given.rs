@@ -5,20 +5,34 @@ use std::sync::Arc;
 use glam::UVec3;
 use rayon::prelude::*;
 
-use super::{Opened, Request};
+use super::{Aim, Opened, Request};
 use crate::fault::{Fault, Result};
 use crate::format::rle3::VolumeDocument;
 use crate::format::{Document, Notes, shown_name};
 use crate::model::{
-    Board, Colour, Encoding, Extent, Move, Pattern, Rule, Size, Space, Spot, Volume, World,
+    Board, Colour, Encoding, Extent, History, Move, Pattern, Rule, Size, Space, Spot, Volume, World,
 };
 use crate::words;
 
+#[derive(Debug)]
+pub struct Given {
+    cells: Cells,
+    /// As in the [`Setup`](super::Setup) that they came from, if any.
+    pub run_length: u64,
+    pub dive: Aim,
+}
+
 /// With the moves that are still to be made.
 #[derive(Debug)]
-pub enum Given {
+enum Cells {
     Flat(Box<Document>, Vec<Move>),
-    Volume(Box<VolumeDocument>, Vec<Move<Spot>>),
+    Volume(Box<VolumeDocument>, Vec<Move<Spot>>, Option<History>),
+}
+
+impl From<Cells> for Given {
+    fn from(cells: Cells) -> Self {
+        Self { cells, run_length: 0, dive: Aim::Anywhere }
+    }
 }
 
 impl Given {
@@ -32,11 +46,11 @@ impl Given {
         let tree = folded.map(Arc::unwrap_or_clone);
         let document =
             Document { world, tree, generation, notes, is_annotated, ..Document::default() };
-        Self::Flat(document.with_placed_cells(pattern).into(), moves)
+        Cells::Flat(document.with_placed_cells(pattern).into(), moves).into()
     }
 
     pub fn volume(
-        Volume { world, cells, generation, .. }: Volume,
+        Volume { world, cells, generation, history }: Volume,
         notes: Notes,
         moves: Vec<Move<Spot>>,
     ) -> Self {
@@ -49,7 +63,7 @@ impl Given {
             notes,
             ..filling(size, |z| cells.spread_layer(z, 0))
         };
-        Self::Volume(document.into(), moves)
+        Cells::Volume(document.into(), moves, history).into()
     }
 
     /// A board of just the array's `size`, whose sides absorb.
@@ -79,7 +93,7 @@ impl Given {
                 two_state,
                 ..filling(Extent([width, height, depth]).checked()?, layer)
             };
-            return Ok(Self::Volume(document.into(), Vec::new()));
+            return Ok(Cells::Volume(document.into(), Vec::new(), None).into());
         }
         let document = Document {
             cells: read(bytes),
@@ -89,7 +103,7 @@ impl Given {
             world: World { space: Space::sized(size[0], size[1], "absorb")?, ..World::default() },
             ..Document::default()
         };
-        Ok(Self::Flat(document.into(), Vec::new()))
+        Ok(Cells::Flat(document.into(), Vec::new()).into())
     }
 }
 
@@ -113,20 +127,26 @@ impl Request {
         let painted = |cells: &Pattern| {
             cells.recoloured(Colour::WHITE, self.colour.unwrap_or(rule.plain_colour()))
         };
-        match given {
-            Given::Flat(document, moves) => {
+        match &given.cells {
+            Cells::Flat(document, moves) => {
                 let mut document = document.clone();
                 if document.two_state {
                     document.cells = painted(&document.cells);
                 }
                 let mut opened = self.open_document(*document, &name, &name)?;
                 if let Opened::Flat(setup) = &mut opened {
+                    (setup.run_length, setup.dive) = (given.run_length, given.dive);
                     moves.iter().try_for_each(|&wanted| setup.add_move(wanted))?;
                 }
                 Ok(opened)
             }
-            Given::Volume(document, moves) => {
+            Cells::Volume(document, moves, history) => {
                 let mut setup = self.empty_volume(document, &name)?;
+                setup.run_length = given.run_length;
+                // With a rule or another size, a history's cells are a volume like any other.
+                if self.volume.rule.is_none() && self.volume.size.is_none() {
+                    setup.board.history.clone_from(history);
+                }
                 setup.lay(document, None, self.colour.filter(|_| document.two_state))?;
                 moves.iter().try_for_each(|&wanted| setup.add_move(wanted))?;
                 Ok(Opened::Volume(setup.into()))

@@ -1,12 +1,15 @@
 //! Turns what the user names as a source, with their options, into a board that is ready to run.
 
 pub mod figures;
+/// Arrays, and boards that are already in memory.
 mod given;
 mod layer;
+/// Fractals.
 pub mod recipe;
 pub mod scenario;
 mod setup;
 mod soup;
+/// Volumes, and `--history`.
 mod volume;
 
 use std::path::{Path, PathBuf};
@@ -235,7 +238,7 @@ impl Request {
         let path = self.source.as_path();
         let name = shown_name(&self.source);
         let input = match &self.contents {
-            Some(bytes) => Ok(Input::new(&name, &bytes[..], false)?),
+            Some(bytes) => Ok(Input::new(&name, &bytes[..], self.trust)?),
             None => input_named(path, self.trust),
         };
         let input = input.map_err(|cause| {

@@ -19,6 +19,7 @@ mod canvas;
 
 mod panels;
 
+/// Keys and menus (`actions`), the gallery, the studio, the tour, files, and links to share.
 pub mod state;
 
 mod player;
@@ -30,6 +31,7 @@ mod volume;
 
 mod messages;
 
+/// Edits, undo (`timeline`), and the comparison of two engines (`partner`).
 mod session;
 mod speed;
 

@@ -85,6 +85,13 @@ def test_progress_ends_at_the_total():
     assert told[-1] == (500, 500)
 
 
+def test_progress_that_uses_its_own_board_is_refused_and_does_not_hang():
+    board = lifeplus.load("soup", size=(300, 300), edges="wrap", rule="B2/S")
+    with pytest.raises(lifeplus.InputError, match="its own `progress`"):
+        board.step(1e15, progress=lambda done, total: board.population)
+    assert board.population > 0
+
+
 def test_threads_take_turns_with_one_board():
     board = lifeplus.load("acorn")
     threads = [threading.Thread(target=lambda: [board.step(19) for _ in range(137)]) for _ in range(2)]

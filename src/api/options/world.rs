@@ -12,6 +12,7 @@ use crate::format::{Overrides, rules};
 use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, Spot, VolumeRule};
 use crate::source::recipe::{ARRANGEMENTS, Arrangement, Digits, MOST_BITS, SEEDS, Seed};
 use crate::source::{Ingredients, Layer, Request, Soup, VolumeOptions};
+use crate::{Control, Source, World};
 
 #[derive(Args, Clone)]
 pub struct LawOptions {
@@ -140,6 +141,11 @@ fn density(text: &str) -> Result<f64, Error> {
 }
 
 impl LawOptions {
+    /// The flat world that these alone make.
+    pub fn world(&self, control: &Control) -> crate::Result<World> {
+        Ok(Source::of(self.request("empty".into())).board(control)?.world())
+    }
+
     pub fn request(&self, source: PathBuf) -> Request {
         let (Either(rule, solid_rule), rule_name) = match self.rule.clone() {
             Some(RuleOption::Known(either)) => (either, None),

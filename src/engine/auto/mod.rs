@@ -16,7 +16,7 @@ use super::hashlife::HashLife;
 use super::loaded::{Backup, Loaded};
 use super::tiles::Grid;
 use super::{Backend, EngineKind, Lattice};
-use crate::device::{AdapterChoice, AdapterSummary, Gpu};
+use crate::device::{AdapterChoice, Gpu};
 use crate::fault::{Cause, Fault, Result};
 use crate::host::Instant;
 use crate::model::Board;
@@ -79,12 +79,7 @@ impl Auto {
         if self.has_adapter() {
             return self.adapters.open().await.map(Some);
         }
-        let best = self.adapters.best().await?;
-        if !AdapterSummary::of(&best).is_hardware() {
-            return Ok(None);
-        }
-        let limits = best.limits();
-        Gpu::open(best, limits).await.map(Some)
+        self.adapters.open_hardware().await
     }
 
     /// See [`Runner::excuse`]. An adapter that is named must be there, but may fail.

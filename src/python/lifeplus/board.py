@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import json
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -28,7 +27,8 @@ def load(source: Path | int | Board, *, engine: str = "auto", adapter: str | Non
     That is a pattern, picture or scenario file, the name of a scenario or a figure, an apgcode, one
     of a search's soups, "empty" or "soup". The `world` options are `rule`, `colours`, `size`, `edges`,
     `colour`, `layer`, `move`, `seed`, `density`, `dither`, `invert` and `trust`, and a fractal's
-    `digits`, `shift`, `levels`, `arrangement` and `figure`.
+    `digits`, `shift`, `levels`, `arrangement` and `figure`. A scenario that is shown as a history
+    opens as its flat board: only `run` stacks the generations.
 
     >>> load("soup", size=(512, 256), edges="wrap", seed=7).shape
     (256, 512)
@@ -107,7 +107,6 @@ class Board:
 
     _held: _native.Board
     _control: _native.Control
-    _run_length: int
 
     def __init__(self) -> None:
         raise TypeError("a Board comes from lifeplus.load, loads, from_array, from_rgb or run")
@@ -118,12 +117,14 @@ class Board:
         return cls.__new__(cls)._adopt(source.open(pairs(world), control), control)
 
     def _adopt(self, native: _native.Board, control: _native.Control) -> Board:
-        self._held, self._control, self._run_length = native, control, native.run_length()
+        self._held, self._control = native, control
         return self
 
-    def _summary(self) -> dict[str, Any]:
-        _, (_, as_json) = self._held.summary()
-        return dict(json.loads(as_json))
+    def _summary(self) -> Report:
+        return Report(*self._held.summary())
+
+    def _setting(self) -> Report:
+        return Report(*self._held.setting())
 
     @property
     def generation(self) -> int:
@@ -133,7 +134,7 @@ class Board:
     @property
     def run_length(self) -> int:
         """The generations that its scenario is meant to run for, or 0."""
-        return self._run_length
+        return self._held.run_length()
 
     @property
     def population(self) -> Population:
@@ -161,19 +162,19 @@ class Board:
     @property
     def rule(self) -> str | None:
         """As it is saved. A history has none."""
-        rule: str | None = self._summary()["rule"]
+        rule: str | None = self._setting()["rule"]
         return rule
 
     @property
     def colours(self) -> str | None:
         """The colour law. A rule of several states has none."""
-        law: str | None = self._summary()["colours"]
+        law: str | None = self._setting()["colours"]
         return law
 
     @property
     def engine(self) -> str:
         """The one that is running, which under "auto" may change."""
-        return str(self._summary()["engine"])
+        return str(self._setting()["engine"])
 
     def step(self, n: Count = 1, *, progress: Progress = None) -> Board:
         """Advances by `n` generations, and gives this same board. Ctrl-C leaves it at a whole generation."""
@@ -190,9 +191,10 @@ class Board:
 
     def copy(self) -> Board:
         """Another board, with the same cells and the same moves to come."""
-        twin = Board.__new__(Board)._adopt(self._held.source().open([], self._control), self._control)
-        twin._run_length = self._run_length
-        return twin
+        return self._sibling(self._held.source())
+
+    def _sibling(self, source: _native.Source) -> Board:
+        return Board.__new__(Board)._adopt(source.open([], self._control), self._control)
 
     def to_array(self, region: Sequence[int] | None = None) -> NDArray[np.uint8]:
         """The states of all that `shape` covers, or of a region (x, y, width, height), indexed [y, x]."""
@@ -250,10 +252,10 @@ class Board:
         if minimal and count != 1:
             raise InputError("there is one smallest predecessor; give `minimal` or `count`, but not both")
         told, found = self._held.source().predecessor(
-            (text(depth), text(margin)), None if minimal else text(count), timeout, self._control, progress
+            (text(depth), text(margin)), None if minimal else text(count), str(timeout), self._control, progress
         )
         ancestry = Ancestry(*told)
-        ancestry.boards = [Board.__new__(Board)._adopt(each.open([], self._control), self._control) for each in found]
+        ancestry.boards = [self._sibling(each) for each in found]
         return ancestry
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -270,19 +272,17 @@ class Board:
     def __getstate__(self) -> dict[str, Any]:
         """A saved file, which every later release opens. The engine belongs to the machine, and is not kept."""
         file, moves = self._held.dump()
-        return {"file": file, "moves": moves, "run_length": self._run_length}
+        return {"file": file, "moves": moves, "run_length": self.run_length}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         opened = loads(state["file"], move=state["moves"], trust=True)
-        self._adopt(opened._held, opened._control)._run_length = state["run_length"]
+        self._adopt(opened._held, opened._control)._held.set_run_length(state["run_length"])
 
     def __str__(self) -> str:
-        _, (words, _) = self._held.summary()
-        return words
+        return str(self._summary())
 
     def __repr__(self) -> str:
-        world, (_, as_json) = self._held.summary()
-        summary = json.loads(as_json)
+        summary, world = self._summary(), self._setting()
         generation, population = summary["generation"], summary["population"]["any"]
         return f"<lifeplus.Board at generation {generation:,}, population {population:,}: {world}>"
 

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 
 use crate::format::Input;
@@ -48,6 +49,9 @@ pub struct Origin {
     pub seed: String,
     pub symmetry: String,
     pub rule: String,
+    /// The MD5 of the rule's file, if it has one, since unlike tables may have one name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
     pub colours: String,
     pub space: String,
 }
@@ -73,6 +77,10 @@ impl Origin {
             seed: seed.clone(),
             symmetry: symmetry.to_string(),
             rule: world.rule.to_string(),
+            table: world
+                .rule
+                .file()
+                .map(|text| format!("{:032x}", u128::from_be_bytes(Md5::digest(text).into()))),
             colours: world.law.to_string(),
             space: world.space.to_string(),
         }
@@ -96,8 +104,10 @@ impl Origin {
 
     /// Names the first thing in which another differs.
     pub fn check_same(&self, other: &Self) -> Result<()> {
+        let tables = [self, other].map(|origin| origin.table.clone().unwrap_or("none".into()));
         let pairs = [
             ("rule", &self.rule, &other.rule),
+            ("rule file's MD5", &tables[0], &tables[1]),
             ("colour law", &self.colours, &other.colours),
             ("space", &self.space, &other.space),
             ("symmetry", &self.symmetry, &other.symmetry),
