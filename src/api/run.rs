@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::live::Keeping;
+use super::scene::Tally;
 use super::{Control, Output, Scene, Simulation, Source, VolumeSimulation};
 use crate::batch::{self, Batch, Observer, Outcome};
 use crate::device::Wait;
@@ -42,15 +43,16 @@ pub fn run(
     };
     let opened = source.load(std::slice::from_ref(&batch.backend), control)?;
     let mut relay = Relay { control, is_stopped: false };
-    let (scene, seconds) = match batch.run(opened, &mut relay).wait()? {
+    Ok(match batch.run(opened, &mut relay).wait()? {
         Outcome::Flat(finished) => {
-            relay.hand_on(finished, |run, kept| Scene::Flat(Simulation(run, kept)))
+            let tally = finished.census.into();
+            relay.hand_on(finished, tally, |run, kept| Scene::Flat(Simulation(run, kept)))
         }
         Outcome::Volume(finished) => {
-            relay.hand_on(finished, |run, kept| Scene::Volume(VolumeSimulation(run, kept)))
+            let tally = Tally::solid(finished.census, finished.run.world().size);
+            relay.hand_on(finished, tally, |run, kept| Scene::Volume(VolumeSimulation(run, kept)))
         }
-    };
-    Ok(Finished { scene, seconds, is_stopped: relay.is_stopped })
+    })
 }
 
 /// A [`run`] whose files have been written.
@@ -63,6 +65,7 @@ pub struct Finished {
     pub seconds: f64,
     /// Whether it was called off. Its files are then those of the last whole generation.
     pub is_stopped: bool,
+    pub(crate) tally: Tally,
 }
 
 struct Relay<'a> {
@@ -73,11 +76,14 @@ struct Relay<'a> {
 impl Relay<'_> {
     fn hand_on<L: Lattice>(
         &self,
-        batch::Finished { mut run, notes, dive, seconds }: batch::Finished<L>,
+        batch::Finished { mut run, notes, dive, seconds, .. }: batch::Finished<L>,
+        tally: Tally,
         scene: fn(Run<L>, Keeping) -> Scene,
-    ) -> (Scene, f64) {
+    ) -> Finished {
         run.expect(Outlook::Unknown);
-        (scene(run, Keeping { control: self.control.clone(), notes, run_length: 0, dive }), seconds)
+        let scene =
+            scene(run, Keeping { control: self.control.clone(), notes, run_length: 0, dive });
+        Finished { scene, seconds, is_stopped: self.is_stopped, tally }
     }
 }
 

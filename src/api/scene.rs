@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use glam::UVec3;
 use serde::Serialize;
 
 use super::{Simulation, VolumeSimulation};
 use crate::device::Wait;
 use crate::engine::{Lattice, Run};
 use crate::fault::Result;
-use crate::model::{ColourLaw, Cuboid, Population, Rect};
+use crate::model::{Census, ColourLaw, Cuboid, Population, Rect, VolumeCensus};
 use crate::words;
 
 /// Whichever a source turns out to be.
@@ -32,19 +33,40 @@ impl Scene {
         }
     }
 
-    pub(crate) fn summary(&mut self) -> Result<Summary> {
-        let mut states = BTreeMap::new();
-        let (planes, bounds) = match self {
-            Self::Flat(Simulation(run, _)) => {
-                let (rule, census) = (run.world().rule, run.census().wait()?);
-                if rule.has_states() {
-                    states.extend((0..rule.states()).zip(run.states().wait()?).skip(1));
-                }
-                (census.population, census.bounds.map(Bounds::Flat))
+    #[cfg(feature = "python")]
+    pub(crate) fn tally(&mut self) -> Result<Tally> {
+        Ok(match self {
+            Self::Flat(flat) => flat.census()?.into(),
+            Self::Volume(VolumeSimulation(run, _)) => {
+                Tally::solid(run.census().wait()?, run.world().size)
             }
-            Self::Volume(volume) => (volume.population()?, volume.bounds()?.map(Bounds::Solid)),
-        };
+        })
+    }
+
+    pub(crate) fn summary(&mut self, Tally(planes, bounds): Tally) -> Result<Summary> {
+        let mut states = BTreeMap::new();
+        if let Self::Flat(Simulation(run, _)) = self
+            && run.world().rule.has_states()
+        {
+            states.extend((0..run.world().rule.states()).zip(run.states().wait()?).skip(1));
+        }
         Ok(Summary { setting: self.setting(), population: Counts { planes, states }, bounds })
+    }
+}
+
+/// The census of either kind of board.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally(Population, Option<Bounds>);
+
+impl Tally {
+    pub fn solid(census: VolumeCensus, size: UVec3) -> Self {
+        Self(census.flat.population, census.bounds(size).map(Bounds::Solid))
+    }
+}
+
+impl From<Census> for Tally {
+    fn from(census: Census) -> Self {
+        Self(census.population, census.bounds.map(Bounds::Flat))
     }
 }
 
@@ -106,7 +128,7 @@ impl Display for Summary {
     }
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[serde(untagged)]
 enum Bounds {
     Flat(Rect),

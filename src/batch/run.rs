@@ -40,6 +40,8 @@ pub trait Observer {
 /// A run whose files have been written.
 pub struct Finished<L: Lattice> {
     pub run: Run<L>,
+    /// It is taken before the files are written, so that a GPU which fails it leaves none.
+    pub census: L::Census,
     pub notes: Notes,
     pub dive: Aim,
     pub seconds: f64,
@@ -123,7 +125,7 @@ impl Batch {
 
         let began = Instant::now();
         let mut pace_since = Some((began, first));
-        let mut seconds = 0.0;
+        let mut counted = None;
         let recorded = async {
             loop {
                 let generation = run.generation();
@@ -154,8 +156,7 @@ impl Batch {
             }
             let mut recorded = recording.finish()?;
             // A GPU may have only queued the work, and counting waits for it.
-            run.census().await?;
-            seconds = began.elapsed().as_secs_f64();
+            counted = Some((run.census().await?, began.elapsed().as_secs_f64()));
             let progress = &mut |done: u64, total: u64| observer.progress(done, total);
             recorded.extend(L::film_dives(export, &mut run, aim, progress).await?);
             Ok::<_, Fault>(recorded)
@@ -169,7 +170,8 @@ impl Batch {
             Err(fault) => vec![Err(fault)],
         };
         let Some(failure) = outcomes.iter().find_map(|outcome| outcome.clone().err()) else {
-            return Ok(Finished { run, notes, dive: aim, seconds });
+            let (census, seconds) = counted.expect("a run that has not failed has been counted");
+            return Ok(Finished { run, census, notes, dive: aim, seconds });
         };
         if run.generation() == source_generation
             || !matches!(failure.cause, Cause::Input | Cause::Limit)

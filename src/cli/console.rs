@@ -42,7 +42,8 @@ pub fn summarise(text: impl Display, outputs: &[PathBuf]) -> Result<()> {
 
 /// Refuses `--json` if a file is to go to standard output too.
 pub fn check_json(json: bool, outputs: impl IntoIterator<Item = (Role, PathBuf)>) -> Result<()> {
-    Ok(check_claims(outputs.into_iter().chain(json.then(|| (Role::Json, "-".into()))))?)
+    let printed = outputs.into_iter().filter(|(_, path)| Place::of(path) == Place::StandardOutput);
+    Ok(check_claims(printed.chain(json.then(|| (Role::Json, "-".into()))))?)
 }
 
 /// The same, for a command whose only files are those of `-o`.

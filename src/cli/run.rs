@@ -56,7 +56,7 @@ impl Arguments {
         let plane = self.output.plane;
         let source = options::source(self.source, &self.world);
         let output = Output::of(self.output);
-        let Finished { mut scene, seconds, .. } = following(
+        let Finished { mut scene, seconds, tally, .. } = following(
             self.engine.control(),
             Bar::new("generations"),
             interrupt::flow,
@@ -68,7 +68,7 @@ impl Arguments {
             Scene::Flat(board) => print_board(board, plane)?,
             Scene::Volume(volume) => print_layers(&mut volume.0, plane)?,
         }
-        let summary = scene.summary()?;
+        let summary = scene.summary(tally)?;
         if is_stopped {
             let generation = words::grouped(summary.setting.generation);
             console::notice(format_args!(

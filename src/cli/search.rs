@@ -9,7 +9,7 @@ use crate::api::options::{LawOptions, Suggesting};
 use crate::fault::Result;
 use crate::format::Input;
 use crate::format::hashsoup::{Soups, Symmetry};
-use crate::{Haul, Search, Source, words};
+use crate::{Haul, Search, words};
 
 /// Run random soups by the thousand, and count the objects that they leave
 #[derive(clap::Args)]

@@ -97,7 +97,10 @@ impl Board {
 
     /// What `lifeplus run` would say of it.
     fn summary(&self, py: Python<'_>) -> PyResult<Told> {
-        self.ask(py, |scene| told(&scene.summary()?))
+        self.ask(py, |scene| {
+            let tally = scene.tally()?;
+            told(&scene.summary(tally)?)
+        })
     }
 
     /// The first cell and the sides of what an array or a picture would hold.

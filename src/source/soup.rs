@@ -10,6 +10,9 @@ use crate::{Error, Result, fault, host, words};
 /// Density is rounded to this many binary digits.
 const DENSITY_DIGITS: u32 = 32;
 
+/// Enough to share among many cores, and few enough that a large soup can be called off.
+const BLOCKS_A_BREATH: usize = 1 << 12;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soup {
     pub seed: u64,
@@ -61,7 +64,12 @@ impl Soup {
         let block = async |index: &u64| -> Result<(Point, Box<Block>)> {
             Ok(self.block(index % blocks.width, index / blocks.width, region.size()))
         };
-        Ok(Pattern::from_blocks(host::for_each(&indices, block).await?).shifted(region.corner()))
+        let mut filled = Vec::with_capacity(indices.len());
+        for part in indices.chunks(BLOCKS_A_BREATH) {
+            filled.extend(host::for_each(part, &block).await?);
+            host::breathe().await;
+        }
+        Ok(Pattern::from_blocks(filled).shifted(region.corner()))
     }
 
     /// Under a rule of several states, the red plane is the soup, in state 1.

@@ -135,9 +135,9 @@ impl FromStr for RuleOption {
 }
 
 fn density(text: &str) -> Result<f64, Error> {
-    Soup::check_density(
-        text.parse().map_err(|_| Error::input("the density must be a number from 0 to 1"))?,
-    )
+    Soup::check_density(text.parse().map_err(|_| {
+        Error::input(format!("the density must be a number from 0 to 1, not `{text}`"))
+    })?)
 }
 
 impl LawOptions {
