@@ -88,6 +88,7 @@ pub trait Exportable: Lattice {
     ) -> Result<Staged>;
 
     /// The whole board, in the format that suits the way it is held.
+    #[cfg_attr(not(any(feature = "window", feature = "python")), expect(dead_code))]
     async fn write_to(self, notes: &Notes, out: &mut dyn std::io::Write) -> Result<()>;
 
     async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage>;
