@@ -38,7 +38,7 @@ use crate::words;
   lifeplus
   lifeplus flyover
   lifeplus soup --size 4096x4096 --edges wrap
-  lifeplus run gun.rle -g 1000 -o gun.png
+  lifeplus run gosper-gun -g 1000 -o gun.png
 
 Exit status: 0 done; 1 the answer is no; 2 bad usage or input; 3 too much memory or time, or the GPU
 failed; 130 stopped by Ctrl-C.")]

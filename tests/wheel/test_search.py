@@ -103,4 +103,4 @@ def test_the_manuals_slurm_array_gives_the_same_haul():
     for number in "201":
         subprocess.run(["bash", "-ec", small], env=variables | {"SLURM_ARRAY_TASK_ID": number}, check=True)
     subprocess.run(["bash", "-ec", merge], env=variables, check=True)
-    assert lifeplus.merge("haul.json") == lifeplus.search(150, seed="k_mine")
+    assert lifeplus.merge("all.json") == lifeplus.search(150, seed="k_mine")

@@ -1,5 +1,5 @@
 //! Everything that a key, a button or a menu can do. One table gives each its keys and its words,
-//! so that the menus, the tooltips and the help cannot disagree. Keys are Golly's where it has one.
+//! so that the menus, the tooltips and the help cannot disagree. The main keys are Golly's.
 
 use crate::host::IS_PAGE;
 use crate::model::Colour;
