@@ -7,7 +7,7 @@ use std::ops::{Shl, Shr};
 
 use fearless_simd::{Simd, SimdBase};
 
-use crate::model::logic::{Counted, Signal};
+use crate::model::logic::{Counted, Signal, annotated};
 
 /// A vector of 32-bit words of cells.
 pub trait Bits: Signal + Shl<u32, Output = Self> + Shr<u32, Output = Self> {}
@@ -57,7 +57,7 @@ pub struct Column<V> {
 
 impl<V: Bits> Column<V> {
     #[inline(always)]
-    pub fn new(diagonals: bool, above: V, cells: V, below: V) -> Self {
+    fn new(diagonals: bool, [above, cells, below]: [V; 3]) -> Self {
         let sideways = if diagonals {
             add3(above, below, cells)
         } else {
@@ -65,19 +65,36 @@ impl<V: Bits> Column<V> {
         };
         Self { cells, own: add2(above, below), sideways }
     }
+}
 
-    /// A vector of `words`, which are rows that lie next to each other.
-    #[inline(always)]
-    pub fn load<S: Simd, C: Circuit>(simd: S, words: &[u32], row: usize) -> Self
-    where
-        V: SimdBase<S, Element = u32>,
-    {
-        let lanes = V::LEN;
-        let rows = &words[row - 1..][..lanes + 2];
-        let above = V::from_slice(simd, &rows[..lanes]);
-        let cells = V::from_slice(simd, &rows[1..=lanes]);
-        Self::new(C::DIAGONALS, above, cells, V::from_slice(simd, &rows[2..]))
+/// A vector of `words`, which are rows that lie next to each other, with those above and below.
+#[inline(always)]
+pub fn three<S: Simd>(simd: S, words: &[u32], row: usize) -> [S::u32s; 3] {
+    let lanes = S::u32s::LEN;
+    let rows = &words[row - 1..][..lanes + 2];
+    [
+        S::u32s::from_slice(simd, &rows[..lanes]),
+        S::u32s::from_slice(simd, &rows[1..=lanes]),
+        S::u32s::from_slice(simd, &rows[2..]),
+    ]
+}
+
+/// The columns of `N` words that are stepped together, each given with the words above and below.
+///
+/// Under a `History` rule only the first word is counted. The second's column tells whether there are
+/// any walls, in its `ones`, and the third's has only its cells.
+#[inline(always)]
+pub fn columns<V: Bits, const N: usize>(diagonals: bool, rows: [[V; 3]; N]) -> [Column<V>; N] {
+    let mut columns = [Column::new(diagonals, rows[0]); N];
+    for index in 1..N {
+        columns[index] = Column::new(diagonals, rows[index]);
     }
+    if let [_, twos, fours] = &rows[..] {
+        let (wall, upright) = (twos[1] & fours[1], twos[0] & fours[0] | twos[2] & fours[2]);
+        columns[1].own.ones = upright;
+        columns[1].sideways.ones = if diagonals { upright | wall } else { wall };
+    }
+    columns
 }
 
 /// The neighbours of a word of cells, as `ones` + 2 × (how many of the four `twos` are set).
@@ -128,7 +145,11 @@ pub trait Circuit: Copy {
 /// Under majority, four words are stepped together. This one has the cells of all three planes.
 pub const ALIVE: usize = 3;
 
-/// The next generation of a word of one plane, or of the four words of the majority law.
+/// Under a `History` rule so many words are stepped together: the bits of the state.
+pub const STATE_BITS: usize = 3;
+
+/// The next generation of a word of one plane, of the three words of a `History` rule, or of the four
+/// words of the majority law.
 #[inline(always)]
 pub fn next_cells<V: Bits, const N: usize>(
     circuit: impl Circuit,
@@ -136,6 +157,16 @@ pub fn next_cells<V: Bits, const N: usize>(
     here: [Column<V>; N],
     right: [Sum2<V>; N],
 ) -> [V; N] {
+    if let [alive, twos, fours] = here[..] {
+        let is_killed = alive.cells & (left[1].ones | twos.own.ones | right[1].ones);
+        let lives = circuit.lives(alive.cells, Neighbours::new(left[0], alive, right[0]));
+        let mut next = [lives; N];
+        next.copy_from_slice(&annotated(
+            [alive.cells, twos.cells, fours.cells],
+            lives & !is_killed,
+        ));
+        return next;
+    }
     let count = Neighbours::new(left[N - 1], here[N - 1], right[N - 1]);
     let mut next = [circuit.lives(here[N - 1].cells, count); N];
     if N > ALIVE {

@@ -41,6 +41,7 @@ thread_local! {
 /// A rule's logic, as the CPU runs it.
 pub enum Code {
     Counted(Gates),
+    History(Gates),
     Program(Program),
     Sums(&'static Sums),
 }
@@ -49,6 +50,7 @@ impl Code {
     pub fn of(logic: &'static Logic) -> Self {
         match logic {
             Logic::Counted(counted) => Self::Counted(Gates::of(*counted)),
+            Logic::History(counted, _) => Self::History(Gates::of(*counted)),
             Logic::Gates(netlist) => Self::Program(Program::of(netlist)),
             Logic::Walk(diagram) => Self::Program(Program::walking(diagram)),
             Logic::Sums(sums) => Self::Sums(sums),

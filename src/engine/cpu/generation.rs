@@ -1,7 +1,7 @@
 //! The innermost loops, which are all that is compiled once for each kind of rule.
 //!
 //! `N` windows are stepped together. Under superposition that is one. Under majority it is four: the
-//! three planes, and the cells that are alive in any.
+//! three planes, and the cells that are alive in any. Under a `History` rule it is the three bits of the state.
 
 use std::ops::Range;
 
@@ -10,7 +10,8 @@ use fearless_simd::{Level, Simd, SimdBase, dispatch};
 use super::sheets::{Dealt, Tape};
 use super::window::{DEALT, MARGINS, Window};
 use crate::engine::circuit::{
-    Circuit, Column, Gates, Sum2, next_cells, with_best_circuit, with_circuit,
+    Circuit, Column, Gates, STATE_BITS, Sum2, columns, next_cells, three, with_best_circuit,
+    with_circuit,
 };
 use crate::engine::program::Code;
 
@@ -38,6 +39,12 @@ impl Machine<'_> {
     pub fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
         match self.code {
             Code::Counted(gates) => count_windows(self.level, gates, from, to, rows),
+            Code::History(gates) => {
+                let (from, to) = (first::<STATE_BITS>(from), first(to));
+                with_circuit!(gates, circuit => {
+                    dispatch!(self.level, simd => step_windows(simd, circuit, from, to, rows))
+                })
+            }
             Code::Program(program) => {
                 let mut sheet = Dealt { from, to, rows };
                 dispatch!(self.level, simd => program.step(simd, &mut sheet, self.is_odd()))
@@ -57,6 +64,12 @@ impl Machine<'_> {
     ) {
         match self.code {
             Code::Counted(gates) => count_tapes(self.level, gates, from, to, rows, depth),
+            Code::History(gates) => {
+                let (from, to) = (first::<STATE_BITS>(from), first(to));
+                with_circuit!(gates, circuit => {
+                    dispatch!(self.level, simd => step_tapes(simd, circuit, from, to, rows, depth))
+                })
+            }
             Code::Program(program) => {
                 let mut sheet = Tape { from, to, rows };
                 for done in 0..depth {
@@ -69,6 +82,12 @@ impl Machine<'_> {
     }
 }
 
+/// The first `N` of some windows, as an array.
+#[inline(always)]
+fn first<const N: usize>(windows: &mut [Window]) -> &mut [Window; N] {
+    &mut windows.as_chunks_mut().0[0]
+}
+
 /// Evaluates `$body` with the circuit of a counted rule, an instruction set, and two sets of windows
 /// as arrays.
 macro_rules! compiled {
@@ -77,7 +96,7 @@ macro_rules! compiled {
             let ($from, $to) = (std::array::from_mut(from), std::array::from_mut(to));
             with_best_circuit!($gates, $circuit => dispatch!($level, $simd => $body))
         } else {
-            let ($from, $to) = (&mut $from.as_chunks_mut::<4>().0[0], &mut $to.as_chunks_mut::<4>().0[0]);
+            let ($from, $to) = (first::<4>($from), first($to));
             with_circuit!($gates, $circuit => dispatch!($level, $simd => $body))
         }
     };
@@ -149,10 +168,11 @@ fn step_tape_rows<S: Simd, C: Circuit, const N: usize>(
     to: &mut [Window; N],
     row: usize,
 ) {
-    let mut here = [Column::<S::u32s>::load::<S, C>(simd, from[0].0.as_flattened(), row); N];
+    let mut rows = [three(simd, from[0].0.as_flattened(), row); N];
     for index in 1..N {
-        here[index] = Column::load::<S, C>(simd, from[index].0.as_flattened(), row);
+        rows[index] = three(simd, from[index].0.as_flattened(), row);
     }
+    let here = columns(C::DIAGONALS, rows);
     let [mut left, mut right] = [[here[0].sideways; N]; 2];
     for index in 0..N {
         let Sum2 { ones, twos } = here[index].sideways;
@@ -219,17 +239,12 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
 
     #[inline(always)]
     fn columns(&self, word: usize) -> Columns<S, N> {
-        let mut columns = [self.column(0, word); N];
+        let mut rows = [three(self.simd, &self.from[0].0[word], self.row); N];
         #[expect(clippy::needless_range_loop, reason = "`skip` is not always inlined")]
         for window in 1..N {
-            columns[window] = self.column(window, word);
+            rows[window] = three(self.simd, &self.from[window].0[word], self.row);
         }
-        columns
-    }
-
-    #[inline(always)]
-    fn column(&self, window: usize, word: usize) -> Column<S::u32s> {
-        Column::load::<S, C>(self.simd, &self.from[window].0[word], self.row)
+        columns(C::DIAGONALS, rows)
     }
 
     /// Stores the next generation of a word.

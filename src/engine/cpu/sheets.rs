@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, SimdBase};
 
 use super::window::{DEALT, MARGINS, Window};
+use crate::engine::circuit::three;
 use crate::engine::program::{Intake, Sheet};
 
 /// The words across a window.
@@ -25,17 +26,6 @@ pub struct Tape<'a> {
 
 /// A vector of rows, with those above and below.
 type Three<S> = [<S as Simd>::u32s; 3];
-
-#[inline(always)]
-fn three<S: Simd>(simd: S, words: &[u32], row: usize) -> Three<S> {
-    let lanes = S::u32s::LEN;
-    let rows = &words[row - 1..][..lanes + 2];
-    [
-        S::u32s::from_slice(simd, &rows[..lanes]),
-        S::u32s::from_slice(simd, &rows[1..=lanes]),
-        S::u32s::from_slice(simd, &rows[2..]),
-    ]
-}
 
 /// One bit up, with the top bit of `before` coming in at the bottom.
 #[inline(always)]

@@ -31,7 +31,9 @@ pub fn declare(
             };
             (constants, files)
         }
-        Logic::Gates(netlist) => (constants.with_code(&gates(netlist)), wgsl!("logic/nine")),
+        Logic::Gates(netlist) | Logic::History(_, netlist) => {
+            (constants.with_code(&gates(netlist)), wgsl!("logic/nine"))
+        }
         Logic::Walk(diagram) => {
             (constants.with_code(&walk(diagram, binding)), wgsl!("logic/nine", "logic/walk"))
         }

@@ -64,7 +64,9 @@ impl Shape {
         // For all three planes.
         let gates = match world.rule.logic(world.law) {
             Logic::Counted(_) => 0,
-            Logic::Gates(netlist) => netlist.gates.len() * 3 / netlist.outputs.len(),
+            Logic::Gates(netlist) | Logic::History(_, netlist) => {
+                netlist.gates.len() * 3 / netlist.outputs.len()
+            }
             Logic::Walk(_) => {
                 return Self { depth: self.depth.min(deepest_pass(world)), ..Self::COMPACT };
             }

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::shelf::Square;
-use crate::engine::circuit::{ALIVE, Circuit, Column, Sum2, next_cells, with_circuit};
+use crate::engine::circuit::{ALIVE, Circuit, STATE_BITS, Sum2, columns, next_cells, with_circuit};
 use crate::engine::program::{Code, Intake, Program, Sheet};
 
 /// Bit 0 is leftmost.
@@ -118,6 +118,11 @@ impl Scratch {
                     _ => planes.count::<_, _, 4>(simd, circuit, generations),
                 }
             })),
+            Code::History(_) if PLANES == 1 => unreachable!("the bits of a state are woven"),
+            Code::History(gates) => with_circuit!(gates, circuit => dispatch!(level, simd => {
+                planes.load(leaves);
+                planes.count::<_, _, STATE_BITS>(simd, circuit, generations)
+            })),
             Code::Program(program) => {
                 planes.load(leaves);
                 planes.run(level, program, generations)
@@ -186,11 +191,13 @@ impl Planes<'_> {
         for generations_left in (0..generations.min(LEAF_SIDE / 2)).rev() {
             let Range { start: mut row, end } = needed(generations_left, lanes);
             while row < end {
-                let mut here = [Column::new(C::DIAGONALS, zero, zero, zero); N];
+                let mut rows = [[zero; 3]; N];
+                for (rows, plane) in rows.iter_mut().zip(&*self.from) {
+                    *rows = three(simd, plane, row);
+                }
+                let here = columns(C::DIAGONALS, rows);
                 let [mut left, mut right] = [[here[0].sideways; N]; 2];
                 for plane in 0..N {
-                    let [above, cells, below] = three(simd, &self.from[plane], row);
-                    here[plane] = Column::new(C::DIAGONALS, above, cells, below);
                     let ones = abreast::<S>(here[plane].sideways.ones);
                     let twos = abreast::<S>(here[plane].sideways.twos);
                     left[plane] = Sum2 { ones: ones[0], twos: twos[0] };

@@ -1,4 +1,4 @@
-//! A rule, compiled. Every family of rules comes to one of four kinds of logic, and the shaders, the
+//! A rule, compiled. Every family of rules comes to one of five kinds of logic, and the shaders, the
 //! CPU engine, HashLife and the SAT solver know only those.
 
 mod diagram;
@@ -32,6 +32,9 @@ pub enum Logic {
     Counted(Counted),
     /// From the 3×3 of one plane to its centre, or from all three planes to all three.
     Gates(Netlist),
+    /// A counted rule with Golly's `History` annotations. The CPU has tuned code for it, and a shader
+    /// is compiled from its gates.
+    History(Counted, Netlist),
     /// For a rule of several states whose gates would be too many.
     Walk(Diagram),
     /// Birth and survival go by the number of live cells in a wide neighbourhood.
@@ -90,12 +93,27 @@ impl Logic {
     /// About how many times as much work a generation is as one of Conway's rule.
     pub fn weight(&self) -> u32 {
         match self {
-            Self::Counted(_) => 1,
+            Self::Counted(_) | Self::History(..) => 1,
             Self::Gates(netlist) => 1 + netlist.gates.len() as u32 / 12,
             Self::Walk(_) => 200,
             Self::Sums(sums) => 8 * sums.heights.len() as u32,
         }
     }
+}
+
+/// The next state of a `History` rule, as its three bits, from the present one and whether the cell is
+/// alive next. States 1, 3 and 5 are alive, and become 2, 4 and 4 when they die. States 0 and 2 are
+/// born as 1, and 4 as 3. State 6 is a wall, and stays.
+#[inline(always)]
+pub fn annotated<V: Signal>([alive, twos, fours]: [V; 3], lives: V) -> [V; 3] {
+    let is_wall = twos & fours;
+    let lives = lives & !is_wall;
+    let is_marked = fours | alive & twos;
+    // A live cell has state 3 if it was 3 or 4, and state 5 if it was 5.
+    let if_alive = [alive & twos | !alive & fours, alive & fours];
+    // A dead one has state 2 if it was 1 or 2, and state 4 if it was marked.
+    let if_dead = [is_wall | (alive | twos) & !is_marked, is_marked];
+    [lives, lives & if_alive[0] | !lives & if_dead[0], lives & if_alive[1] | !lives & if_dead[1]]
 }
 
 /// The gates of the majority law, from those of a plane and the places of a cell's `parents`.

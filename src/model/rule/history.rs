@@ -11,7 +11,7 @@ use std::fmt;
 
 use super::plane::PlaneRule;
 use super::{Family, Neighbourhood, Parsed, Rule, Surroundings, names};
-use crate::model::logic::{Builder, CENTRE, Logic, Wire};
+use crate::model::logic::{Builder, CENTRE, Logic, annotated};
 use crate::model::{Colour, Palette};
 
 const WALL: u8 = 6;
@@ -84,22 +84,17 @@ impl Family for History {
         let builder = Builder::default();
         let cells = builder.cells();
         let own = cells[CENTRE];
-        let walls = self
-            .0
-            .neighbourhood
-            .places()
-            .into_iter()
-            .map(|place| cells[place][1] & cells[place][2]);
+        let places = self.0.neighbourhood.places();
+        let walls = places.iter().map(|&place| cells[place][1] & cells[place][2]);
         let is_killed = walls.fold(builder.zero(), |any, wall| any | wall) & own[0];
         let lives = builder.embed(&self.0.netlist(), cells.map(|[odd, ..]| odd)) & !is_killed;
-        let becoming = |next: [u8; 7], bit: u8| {
-            let states = (0..7).filter(|&state| next[usize::from(state)] >> bit & 1 == 1);
-            states.fold(builder.zero(), |any, state| any | Wire::is_state(own, state))
-        };
-        let next = [0, 1, 2].map(|bit| {
-            lives.pick(becoming([0, 2, 2, 4, 4, 4, 6], bit), becoming([1, 1, 1, 3, 3, 5, 6], bit))
-        });
-        Logic::Gates(builder.finish(&next))
+        let netlist = builder.finish(&annotated(own, lives));
+        match self.0.compile() {
+            Logic::Counted(rule) if places.len() == if rule.has_diagonals { 8 } else { 4 } => {
+                Logic::History(rule, netlist)
+            }
+            _ => Logic::Gates(netlist),
+        }
     }
 
     fn is_isotropic(&self) -> bool {
