@@ -1,14 +1,13 @@
 //! Each family of rules, and each twisted grid, on every engine.
 
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 use super::Backend;
-use super::hashlife::HashLife;
 use crate::model::logic::Logic;
 use crate::model::{Board, Colour, ColourLaw, Pattern, Point, Rule, Side, Size, Space, World};
 use crate::testing::*;
-
-const HASHLIFE: Backend = Backend::HashLife(64 << 20);
 
 fn some_spaces() -> impl Strategy<Value = Space> {
     spaces_of(vec![2, 17, 33, 100, 257, 384], &Side::ALL)
@@ -18,23 +17,51 @@ fn superposition() -> Just<ColourLaw> {
     Just(ColourLaw::Superposition)
 }
 
+/// Runs every one of the `rules` on every engine, under a law and in a space that are drawn at random.
+fn assert_each_matches_reference(rules: &[&str], strides: &[u64]) {
+    let mut runner = TestRunner::new(seeded(1));
+    for rule in rules {
+        let rule: Rule = rule.parse().unwrap();
+        let mut draw = |spaces: BoxedStrategy<Space>| {
+            boards(Just(rule), any_law(), spaces).new_tree(&mut runner).unwrap().current()
+        };
+        assert_matches_reference(&fast_engines(), &draw(some_spaces().boxed()), strides);
+        let infinite = draw(Just(Space::INFINITE).boxed());
+        assert_matches_reference(&[Backend::cpu(), HASHLIFE], &infinite, strides);
+    }
+}
+
+#[test]
+fn each_named_rule_on_the_3x3_matches_the_reference() {
+    assert_each_matches_reference(&OTHER_PLANE_RULES, &[1, 18]);
+}
+
+#[test]
+fn each_named_rule_of_several_states_matches_the_reference() {
+    assert_each_matches_reference(&STATE_RULES, &[1, 18]);
+}
+
+#[test]
+fn each_named_larger_than_life_rule_matches_the_reference() {
+    assert_each_matches_reference(&LARGER_RULES, &[1, 3]);
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    #[test]
+    fn any_rule_on_the_3x3_matches_the_reference(board in boards(map_rules(), any_law(), some_spaces())) {
+        assert_matches_reference(&fast_engines(), &board, &[1, 18]);
+    }
+
+    #[test]
+    fn any_table_of_several_states_matches_the_reference(board in boards(table_rules(), superposition(), some_spaces())) {
+        assert_matches_reference(&fast_engines(), &board, &[1, 18]);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(8))]
-
-    #[test]
-    fn any_rule_on_the_3x3_matches_the_reference(board in boards(other_plane_rules(), any_law(), some_spaces())) {
-        assert_matches_reference(&fast_engines(), &board, &[1, 18]);
-    }
-
-    #[test]
-    fn rules_of_several_states_match_the_reference(board in boards(state_rules(), superposition(), some_spaces())) {
-        assert_matches_reference(&fast_engines(), &board, &[1, 18]);
-    }
-
-    #[test]
-    fn larger_than_life_matches_the_reference(board in boards(larger_rules(), superposition(), some_spaces())) {
-        assert_matches_reference(&fast_engines(), &board, &[1, 3]);
-    }
 
     #[test]
     fn twisted_grids_match_the_reference(
@@ -60,7 +87,6 @@ proptest! {
             Just(Space::INFINITE),
         ),
     ) {
-        HashLife::check_world(board.world).unwrap();
         assert_matches_reference(&[HASHLIFE], &board, &[1, 21]);
     }
 }
@@ -72,7 +98,61 @@ fn a_table_that_is_too_intricate_for_gates_is_walked() {
     let board =
         Board::new(World { rule, ..World::default() }, soup(Size::new(40, 30).centred(), 1))
             .unwrap();
-    assert_matches_reference(&[fast_engines(), vec![HASHLIFE]].concat(), &board, &[1, 9]);
+    assert_matches_reference(&fast_engines(), &board, &[1, 9]);
+}
+
+/// An empty board, one cell, and a pair that dies under most rules. Each is run on, emptied by an
+/// edit, and brought to life by another.
+fn assert_next_to_nothing_matches_reference(backends: &[Backend], world: World) {
+    let colours = world.rule.colours();
+    let [first, last] = [colours[0], colours[colours.len() - 1]];
+    let one: Pattern = [(Point::ORIGIN, last)].into_iter().collect();
+    let pair: Pattern = [(Point::ORIGIN, first), (Point::new(1, 0), last)].into_iter().collect();
+    for pattern in [Pattern::default(), one, pair.clone()] {
+        let board = Board::new(world, pattern).unwrap();
+        let history = |backend: &Backend| {
+            let mut simulation = start(backend, &board);
+            let mut seen = Vec::new();
+            for (stride, is_emptied) in [(1, false), (8, false), (2, true), (16, false), (2, true)]
+            {
+                simulation.step(stride).unwrap();
+                let now = simulation.board().unwrap();
+                seen.push((simulation.census().unwrap(), now.clone()));
+                match is_emptied {
+                    true => simulation.flip(&now.pattern),
+                    false if stride == 16 => simulation.flip(&pair),
+                    false => {}
+                }
+            }
+            seen
+        };
+        let wanted = history(&Backend::Reference);
+        for backend in offered(backends, world) {
+            assert!(history(&backend) == wanted, "{backend} in {world}");
+        }
+    }
+}
+
+#[test]
+fn empty_dying_and_one_cell_boards_match_the_reference_in_every_world() {
+    let main = ["B3/S23", "B1/SV"];
+    let edges = ["absorb", "reflect", "wrap", "klein", "sphere", "open,top=reflect"];
+    let sized = edges.map(|edges| Space::sized(40, 40, edges).unwrap());
+    for rule in [&main[..], &OTHER_PLANE_RULES, &LARGER_RULES, &STATE_RULES].concat() {
+        for law in ColourLaw::ALL {
+            for space in [Space::INFINITE].into_iter().chain(sized) {
+                let Ok(world) = World::new(rule.parse().unwrap(), law, space).checked() else {
+                    continue;
+                };
+                // A software driver compiles each kernel slowly, so it has a world of each kind of logic.
+                let is_on_gpu = space == Space::INFINITE
+                    && ["B3/S23", "B03/S23", "Bosco", "WireWorld"].contains(&rule);
+                let mut backends = vec![Backend::cpu(), HASHLIFE];
+                backends.extend(fast_engines().into_iter().take(usize::from(is_on_gpu)));
+                assert_next_to_nothing_matches_reference(&backends, world);
+            }
+        }
+    }
 }
 
 /// A glider that leaves by the bottom comes back at the top.

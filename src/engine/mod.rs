@@ -10,7 +10,7 @@ pub mod cpu;
 mod family_tests;
 /// Also the incubator in which a search grows soups, and `bench --tune`'s shapes.
 pub mod gpu;
-mod hashlife;
+pub mod hashlife;
 mod lattice;
 /// The backup from which a run goes on when its GPU fails.
 mod loaded;

@@ -8,7 +8,6 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::Backend;
-use super::hashlife::HashLife;
 use super::volume::tests::{assert_as_reference, worlds};
 use crate::model::{Side, Space};
 use crate::testing::*;
@@ -51,13 +50,7 @@ fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
     let mut count = 0;
     while length.map_or(count < 2, |length| began.elapsed() < length) {
         let (board, strides, (world, size, seed)) = cases.new_tree(&mut runner).unwrap().current();
-        let hashlife =
-            HashLife::check_world(board.world).ok().map(|()| Backend::HashLife(64 << 20));
-        assert_matches_reference(
-            &[flat.clone(), Vec::from_iter(hashlife)].concat(),
-            &board,
-            &strides,
-        );
+        assert_matches_reference(&flat, &board, &strides);
         assert_as_reference(&solid, &volume_soup(world, UVec3::from(size), seed, 0.3), 3);
         count += 1;
         if let Some(length) = length {

@@ -7,8 +7,8 @@ use super::{Backend, Engine, Run};
 use crate::Error;
 use crate::Simulation;
 use crate::model::{
-    Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Pattern, Point, Rect, Rule, Side, Size,
-    Space, World, scrambled,
+    Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Pattern, Point, Quadtree, Rect, Rule, Side,
+    Size, Space, World, scrambled,
 };
 use crate::source::Soup;
 use crate::testing::*;
@@ -61,7 +61,7 @@ proptest! {
         let world = World { law: ColourLaw::Superposition, ..coloured.world };
         let plain = Board::new(world, white(&coloured.pattern)).unwrap();
         let wanted = stepped(&Backend::Reference, &plain, 16).pattern;
-        for backend in all_engines() {
+        for backend in offered(&all_engines(), world) {
             let found = white(&stepped(&backend, &coloured, 16).pattern);
             prop_assert_eq!(&found, &wanted, "{}", backend);
         }
@@ -111,7 +111,7 @@ fn reflected_births_land_as_the_rules_say() {
     ] {
         let place = |rle: &str| cells(&format!("x = 3, y = 3\n{rle}")).shifted(Point::new(-1, -1));
         let world = World::new("B1/S".parse().unwrap(), law, Space::sized(3, 3, edges).unwrap());
-        for backend in all_engines() {
+        for backend in offered(&all_engines(), world) {
             let next = stepped(&backend, &Board::new(world, place(before)).unwrap(), 1).pattern;
             assert_eq!(next, place(after), "{before} in {world} on {backend}");
         }
@@ -244,7 +244,7 @@ fn a_glider_comes_home_round_any_torus() {
             Space::sized(side, side, "wrap").unwrap(),
             cells(GLIDER).shifted(Point::new(-2, -2)),
         );
-        for backend in all_engines() {
+        for backend in offered(&all_engines(), home.world) {
             assert_eq!(
                 stepped(&backend, &home, 4 * side).pattern,
                 home.pattern,
@@ -259,8 +259,9 @@ fn gliders_far_apart_fly_on_a_vast_board() {
     let mut gliders = cells(GLIDER);
     gliders.superpose(&cells(GLIDER).shifted(Point::new(1_000_000, -1_000_000)));
     for space in [Space::INFINITE, Space::sized(1 << 40, 3_000_001, "wrap").unwrap()] {
-        for backend in all_engines() {
-            let flown = stepped(&backend, &board(space, gliders.clone()), 1200).pattern;
+        let board = board(space, gliders.clone());
+        for backend in offered(&all_engines(), board.world) {
+            let flown = stepped(&backend, &board, 1200).pattern;
             assert_eq!(flown, gliders.clone().shifted(Point::new(300, 300)), "{backend}");
         }
     }
@@ -282,19 +283,19 @@ fn settled_tiles_wake_when_disturbed() {
     }
     assert_matches_reference(
         &fast_engines(),
-        &board(Space::INFINITE, pattern),
+        &board(Space::INFINITE, pattern.shifted(Quadtree::CENTRE)),
         &[400, 1, 1, 2, 2, 496, 3, 48],
     );
 }
 
 #[test]
 fn an_edit_wakes_a_settled_board() {
-    let block = board(Space::INFINITE, cells("2o$2o!").shifted(Point::new(254, 254)));
+    let block = board(Space::INFINITE, cells("2o$2o!").shifted(Point::new(254, 255)));
     let edited = |backend: &Backend| {
         let mut simulation = start(backend, &block);
         simulation.step(320).unwrap();
         for (x, y, colour) in
-            [(256, 256, Colour::RED), (254, 254, Colour::CYAN), (9000, 0, Colour::BLUE)]
+            [(256, 257, Colour::RED), (254, 255, Colour::CYAN), (9000, 0, Colour::BLUE)]
         {
             simulation.set(Point::new(x, y), colour).unwrap();
         }
@@ -394,7 +395,8 @@ proptest! {
         world in sleepy_worlds(), colours in some_colours(), seed in any::<u64>(),
         strides in prop::collection::vec(prop_oneof![1..4_u64, 150..300_u64], 4),
     ) {
-        assert_sleeps_and_wakes(&cpu_engines(), world, &colours, &strides, seed);
+        let engines = offered(&[cpu_engines(), vec![HASHLIFE]].concat(), world);
+        assert_sleeps_and_wakes(&engines, world, &colours, &strides, seed);
     }
 }
 
@@ -469,7 +471,7 @@ fn no_engine_takes_life_past_the_limit_for_coordinates() {
     let corner = Point::new(COORDINATE_LIMIT, -COORDINATE_LIMIT);
     let flying = board(Space::INFINITE, cells(GLIDER).shifted(corner + Point::new(-50, 9)));
     let blinking = board(Space::INFINITE, cells("3o!").shifted(corner + Point::new(-2, 1)));
-    for backend in [all_engines(), vec![Backend::hashlife().unwrap()]].concat() {
+    for backend in all_engines() {
         let mut simulation = start(&backend, &flying);
         let refusal = simulation.step(400);
         assert!(

@@ -13,6 +13,7 @@ pub use crate::device::Wait;
 use crate::device::{AdapterChoice, Gpu};
 use crate::engine::cpu::Vectors;
 use crate::engine::gpu::Shape;
+use crate::engine::hashlife::HashLife;
 use crate::engine::{Backend, EngineKind, Lattice, Run};
 use crate::fault::Result;
 use crate::model::{
@@ -55,14 +56,24 @@ pub fn limited_gpu(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
     Gpu::open(adapter, limits).wait().unwrap()
 }
 
+pub const HASHLIFE: Backend = Backend::HashLife(64 << 20);
+
 /// Every engine that is checked against the reference. An emulated processor has no adapter, so
 /// `tests/ports` asks for the CPU's alone.
 pub fn fast_engines() -> Vec<Backend> {
-    if std::env::var_os("LIFEPLUS_TEST_CPU_ONLY").is_some() {
-        return cpu_engines();
-    }
-    let on_gpu = [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Backend::Gpu(gpu(), shape));
-    [on_gpu.into(), cpu_engines()].concat()
+    let on_gpu = match std::env::var_os("LIFEPLUS_TEST_CPU_ONLY") {
+        Some(_) => Vec::new(),
+        None => [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Backend::Gpu(gpu(), shape)).into(),
+    };
+    [on_gpu, cpu_engines(), vec![HASHLIFE]].concat()
+}
+
+/// Those of `backends` that run a world: all of them, or all but HashLife.
+pub fn offered(backends: &[Backend], world: World) -> Vec<Backend> {
+    let runs = |backend: &&Backend| {
+        backend.kind() != EngineKind::HashLife || HashLife::check_world(world).is_ok()
+    };
+    backends.iter().filter(runs).cloned().collect()
 }
 
 /// One for each instruction set that this machine has.
@@ -112,9 +123,11 @@ pub fn stepped(backend: &Backend, board: &Board, generations: u64) -> Board {
     simulation.board().unwrap()
 }
 
-/// Checks cells and census after each of `strides`.
+/// Checks cells and census after each of `strides`, on each of the `backends` that runs the world.
 #[track_caller]
 pub fn assert_matches_reference(backends: &[Backend], board: &Board, strides: &[u64]) {
+    let backends = offered(backends, board.world);
+    assert!(!backends.is_empty(), "no engine runs {}", board.world);
     let mut reference = start(&Backend::Reference, board);
     let mut others: Vec<Simulation> =
         backends.iter().map(|backend| start(backend, board)).collect();
@@ -190,33 +203,55 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 /// Two-state rules on the 3×3 that do more than count all eight neighbours, or four.
-pub fn other_plane_rules() -> impl Strategy<Value = Rule> {
+pub const OTHER_PLANE_RULES: [&str; 9] = [
+    "B2-a/S12",
+    "tlife",
+    "Snowflakes",
+    "B2/S34H",
+    "B03/S23",
+    "B017/S1",
+    "B0123478/S34678",
+    "B02a/S3-k",
+    "B01/S2H",
+];
+
+pub const LARGER_RULES: [&str; 4] = [
+    "R2,C0,M0,S3..6,B4..5,NN",
+    "R3,C2,S9-12,15-20,B8-11,14,NC",
+    "Bosco",
+    "R16,C0,M1,S60..220,B100..130,NM",
+];
+
+pub const STATE_RULES: [&str; 10] = [
+    "/2/3",
+    "345/2/4",
+    "23/3/8",
+    "B2-a/S12/C5",
+    "34/2/6H",
+    "WireWorld",
+    "LifeHistory",
+    "B36/S125History",
+    "B2/S013VHistory",
+    "B2/S34HHistory",
+];
+
+fn one_of(rules: &'static [&str]) -> impl Strategy<Value = Rule> {
+    prop::sample::select(rules).prop_map(|text| text.parse().unwrap())
+}
+
+pub fn map_rules() -> impl Strategy<Value = Rule> {
     use base64::Engine;
-    let known = [
-        "B2-a/S12",
-        "tlife",
-        "Snowflakes",
-        "B2/S34H",
-        "B03/S23",
-        "B017/S1",
-        "B0123478/S34678",
-        "B02a/S3-k",
-        "B01/S2H",
-    ];
-    let map = prop::collection::vec(any::<u8>(), 64)
-        .prop_map(|table| format!("MAP{}", base64::prelude::BASE64_STANDARD.encode(table)));
-    prop_oneof![2 => prop::sample::select(known.to_vec()).prop_map(String::from), 1 => map]
-        .prop_map(|text| text.parse().unwrap())
+    prop::collection::vec(any::<u8>(), 64).prop_map(|table| {
+        format!("MAP{}", base64::prelude::BASE64_STANDARD.encode(table)).parse().unwrap()
+    })
+}
+
+pub fn other_plane_rules() -> impl Strategy<Value = Rule> {
+    prop_oneof![2 => one_of(&OTHER_PLANE_RULES), 1 => map_rules()]
 }
 
 pub fn larger_rules() -> impl Strategy<Value = Rule> {
-    let known = [
-        "R2,C0,M0,S3..6,B4..5,NN",
-        "R3,C2,S9-12,15-20,B8-11,14,NC",
-        "Bosco",
-        "R16,C0,M1,S60..220,B100..130,NM",
-    ];
-    prop::sample::select(known.to_vec()).prop_map(|text| text.parse().unwrap())
+    one_of(&LARGER_RULES)
 }
 
 /// A table of so many random transitions. A long one is too intricate for gates, and is walked.
@@ -243,23 +278,17 @@ pub fn random_table(states: u8, neighbourhood: &str, transitions: u64, seed: u64
     Rule::from_file("random", text.lines()).unwrap()
 }
 
+pub fn table_rules() -> impl Strategy<Value = Rule> {
+    let neighbourhoods = prop::sample::select(vec!["vonNeumann", "hexagonal", "Moore"]);
+    (3..=8_u8, neighbourhoods, 3..14_u64, any::<u64>()).prop_map(
+        |(states, neighbourhood, transitions, seed)| {
+            random_table(states, neighbourhood, transitions, seed)
+        },
+    )
+}
+
 pub fn state_rules() -> impl Strategy<Value = Rule> {
-    let known = ["/2/3", "345/2/4", "23/3/8", "B2-a/S12/C5", "34/2/6H", "WireWorld", "LifeHistory"];
-    let table = (
-        3..=8_u8,
-        prop::sample::select(vec!["vonNeumann", "hexagonal", "Moore"]),
-        3..14_u64,
-        any::<u64>(),
-    );
-    prop_oneof![
-        prop::sample::select(known.to_vec()).prop_map(|text| text.parse().unwrap()),
-        table.prop_map(|(states, neighbourhood, transitions, seed)| random_table(
-            states,
-            neighbourhood,
-            transitions,
-            seed
-        )),
-    ]
+    prop_oneof![one_of(&STATE_RULES), table_rules()]
 }
 
 pub fn twisted_spaces(lengths: Vec<u64>) -> impl Strategy<Value = Space> + use<> {

@@ -17,6 +17,8 @@ pub const BUNDLE_LEVEL: u32 = LEAF_LEVEL + 1;
 impl Root {
     /// With the woven tree as its first plane.
     pub fn woven(self, store: &mut Store) -> Self {
+        // An empty tree is woven without adding a square, and so without making its top shelf.
+        store.reach(self.level + 1);
         let id = weave(store, self.planes, self.level, &mut FxHashMap::default());
         Self { planes: [id, EMPTY, EMPTY], level: self.level + 1 }
     }

@@ -7,8 +7,6 @@ use crate::engine::Backend;
 use crate::model::{Rule, Size};
 use crate::testing::*;
 
-const HASHLIFE: Backend = Backend::HashLife(USUAL_BUDGET);
-
 fn infinite(rule: Rule, pattern: Pattern) -> Board {
     Board::new(World { rule, ..World::default() }, pattern).unwrap()
 }
