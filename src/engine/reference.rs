@@ -9,8 +9,8 @@ use super::tiles::{Grid, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Grain, Neighbourhood, Pattern,
-    Plane, Point, Rect, Side, Space, Surroundings, View, World,
+    Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Exposure, Moments, Neighbourhood,
+    Pattern, Plane, Point, Rect, Side, Space, Surroundings, View, World,
 };
 use crate::words;
 
@@ -114,13 +114,17 @@ impl Engine for ReferenceEngine {
 
     async fn image(&mut self, view: &View) -> Result<Coverage> {
         let pattern = self.pattern();
-        let anchor = Grid::new(self.world.space).anchor();
-        let bins = BinGrid::under(view, anchor, pattern.bounds(), Coverage::LONGEST_SIDE);
-        let tiles = Grid::new(self.world.space);
-        let population = |key: Point| pattern.within(tiles.cells(key)).census().population.planes();
-        let populations = tiles.keys_of(&pattern).into_iter().map(population);
-        let grain = Grain::of_squares(populations, super::tiles::TILE_SIDE.pow(2) as u32);
-        Ok(Coverage::Host(Densities::of(&pattern, bins)).with_grain(grain))
+        let grid = Grid::new(self.world.space);
+        let bins = BinGrid::under(view, grid.anchor(), pattern.bounds(), Coverage::LONGEST_SIDE);
+        let populations = |key: Point| pattern.within(grid.cells(key)).census().population.planes();
+        let tiles: Vec<(Point, [u128; 3])> =
+            grid.keys_of(&pattern).into_iter().map(|key| (key, populations(key))).collect();
+        let exposure =
+            Exposure::new(view, bins, |level| Moments::of_squares(tiles.iter().copied(), level));
+        Ok(Coverage::Host(match bins.level >= Exposure::SQUARE_LEVEL {
+            true => exposure.densities(bins, grid.anchor(), tiles.into_iter()),
+            false => Densities { grain: exposure.grain, ..Densities::of(&pattern, bins) },
+        }))
     }
 }
 

@@ -1,8 +1,8 @@
 //! How much of each plane there is in each part of a view: all that drawing needs of a board.
 
-use glam::{IVec2, UVec2, Vec3};
+use glam::{IVec2, UVec2};
 
-use super::{Block, Pattern, Point, Rect, Size, View};
+use super::{Block, Grain, Pattern, Point, Rect, Size, View};
 
 /// Square bins of cells, about a pixel each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,16 @@ impl BinGrid {
         }
     }
 
+    /// The density of a bin, from each plane's population in it.
+    pub fn density(&self, populations: [u32; 3]) -> Density {
+        let area_bits = (2 * self.level).min(63);
+        let [red, green, blue] = populations.map(|count| {
+            let parts = u64::from(count) * u64::from(Densities::FULL);
+            ((parts + ((1 << area_bits) - 1)) >> area_bits) as u16
+        });
+        [red, green, blue, 0]
+    }
+
     /// The bin that holds `cell`, counting along the rows.
     pub fn index(&self, cell: Point) -> Option<usize> {
         let bin = |at: i64, first: i64| (at.abs_diff(first) >> self.level) as usize;
@@ -83,47 +93,6 @@ pub struct Densities<Bins = Vec<Density>> {
     pub bins: Bins,
 }
 
-/// How the life of the whole board is spread, which says how to expose a view of it from afar. It
-/// does not depend on the view, so panning does not flicker and the pieces of a poster match.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Grain {
-    #[default]
-    Plain,
-    /// Life fills so many `cells`, at about the same density throughout.
-    Soup { cells: f32, density: f32, deviation: f32 },
-    /// The densities have been raised so that the usual bin is bright. Those of the next larger bins
-    /// would be raised by these factors more.
-    Dust { thinning: Vec3 },
-}
-
-impl Grain {
-    /// From each plane's population in each of some equal squares.
-    pub fn of_squares(populations: impl Iterator<Item = [u128; 3]>, area: u32) -> Self {
-        const FEWEST_SQUARES: u32 = 16;
-        const THINNEST: f64 = 1.0 / 128.0;
-        let mut squares = 0;
-        let mut moments = [0_u128; 3];
-        for planes in populations.filter(|&planes| planes != [0; 3]) {
-            squares += 1;
-            for (sum, power) in moments.iter_mut().zip(1..) {
-                *sum += planes.iter().map(|count| count.pow(power)).sum::<u128>();
-            }
-        }
-        // Each square counts by its population, so that the thin fringe of a soup hardly does.
-        let [weight, first, second] = moments.map(|sum| sum as f64);
-        let area = f64::from(area);
-        let mean = first / weight;
-        if squares < FEWEST_SQUARES || mean < THINNEST * area {
-            return Self::Plain;
-        }
-        Self::Soup {
-            cells: (f64::from(squares) * area) as f32,
-            density: (mean / area) as f32,
-            deviation: ((second / weight - mean * mean).max(0.0).sqrt() / area) as f32,
-        }
-    }
-}
-
 impl Densities {
     pub const FULL: u32 = 1 << 15;
 
@@ -143,18 +112,18 @@ impl Densities {
 }
 
 /// Live cells being counted into bins.
-pub struct Tally {
+struct Tally {
     grid: BinGrid,
     counts: Vec<[u32; 3]>,
 }
 
 impl Tally {
-    pub fn new(grid: BinGrid) -> Self {
+    fn new(grid: BinGrid) -> Self {
         Self { grid, counts: vec![[0; 3]; grid.size.element_product() as usize] }
     }
 
     /// Adds to each plane's count in the bin that holds `cell`, if any does.
-    pub fn add(&mut self, cell: Point, counts: [u32; 3]) {
+    fn add(&mut self, cell: Point, counts: [u32; 3]) {
         if let Some(bin) = self.grid.index(cell) {
             for (total, count) in self.counts[bin].iter_mut().zip(counts) {
                 *total = total.saturating_add(count);
@@ -163,7 +132,7 @@ impl Tally {
     }
 
     /// Adds the cells of a block, which need not line up with the bins.
-    pub fn add_block(&mut self, corner: Point, block: &Block) {
+    fn add_block(&mut self, corner: Point, block: &Block) {
         let Some(shown) = Rect::new(corner, Block::SIZE).intersection(self.grid.cells()) else {
             return;
         };
@@ -190,18 +159,9 @@ impl Tally {
         }
     }
 
-    pub fn densities(self) -> Densities {
-        let area_bits = (2 * self.grid.level).min(63);
-        let share = |count: u32| {
-            ((u64::from(count) * u64::from(Densities::FULL) + ((1 << area_bits) - 1)) >> area_bits)
-                as u16
-        };
-        let density = |&[red, green, blue]: &[u32; 3]| [share(red), share(green), share(blue), 0];
-        Densities {
-            grid: self.grid,
-            grain: Grain::Plain,
-            bins: self.counts.iter().map(density).collect(),
-        }
+    fn densities(self) -> Densities {
+        let bins = self.counts.iter().map(|&counts| self.grid.density(counts)).collect();
+        Densities { grid: self.grid, grain: Grain::Plain, bins }
     }
 }
 

@@ -7,6 +7,7 @@ mod census;
 mod colour;
 mod density;
 mod geometry;
+mod grain;
 /// Compiled rules.
 pub mod logic;
 /// The options of drawing.
@@ -33,8 +34,9 @@ pub use block::{Block, set_bits};
 pub use board::{Board, World};
 pub use census::{Census, Population};
 pub use colour::{Colour, ColourLaw, Plane};
-pub use density::{BinGrid, Densities, Density, Grain, Tally};
+pub use density::{BinGrid, Densities, Density};
 pub use geometry::{COORDINATE_LIMIT, Point, Rect, Size};
+pub use grain::{Exposure, Grain, Moments};
 pub use look::{Look, Shading};
 pub use moves::{Coordinates, Move};
 pub use orientation::{Flip, Orientation};

@@ -9,7 +9,7 @@ use super::target::begin_pass;
 use super::*;
 use crate::device::Gpu;
 use crate::engine::{Backend, Coverage};
-use crate::model::{Board, Palette, Pattern, Point, Rect, Shading, Side, Size};
+use crate::model::{Board, Grain, Palette, Pattern, Point, Rect, Shading, Side, Size};
 use crate::testing::*;
 
 fn shot(board: &Board, view: View) -> BoardShot {
@@ -180,11 +180,47 @@ fn a_pixel_shows_the_density_of_each_plane() {
         Rect { x: 8, y: 0, width: 8, height: 8 }.points().map(|cell| (cell, Colour::RED));
     let blue =
         Rect { x: 16, y: 0, width: 16, height: 16 }.points().map(|cell| (cell, Colour::BLUE));
-    let board = board(Space::INFINITE, quarter.chain(red_quarter).chain(blue).collect::<Pattern>());
-    let shot = shot(&board, View::shrunk(Rect { x: 0, y: 0, width: 48, height: 16 }, 4));
+    let mut pattern: Pattern = quarter.chain(red_quarter).chain(blue).collect();
+    // Out of view, and dense enough that the board is not exposed as dust.
+    pattern.superpose(&soup(Rect { x: 0, y: 64, width: 100, height: 100 }, 1));
+    let board = board(Space::INFINITE, pattern.shifted(Point::new(0, 1)));
+    let shot = shot(&board, View::shrunk(Rect { x: 0, y: 1, width: 48, height: 16 }, 4));
     let picture = photograph(&mut run_of(&Backend::on(gpu()), &board), &shot).wait().unwrap();
     // Half red is 112 + 143 × √½ bright, with half as much green.
     assert_eq!(picture.into_raw(), [213, 107, 0, 0, 0, 255, 0, 0, 0]);
+}
+
+#[test]
+fn every_engine_counts_and_exposes_a_view_alike_at_any_zoom() {
+    let later = |source: &str, generations: u64| {
+        stepped(&Backend::cpu(), &open(source).unwrap().board, generations)
+    };
+    let mut far_apart = soup(Rect { x: -70, y: 3, width: 30, height: 20 }, 1);
+    far_apart.superpose(&cells("3A$B!").shifted(Point::new(1 << 40, -1 << 33)));
+    let thin = crate::source::Soup { seed: 1, density: 0.02 };
+    let thin = thin.fill(Size::new(1300, 1100).centred()).wait().unwrap();
+    let mut grains = Vec::new();
+    for board in [
+        later("acorn", 3000),
+        later("fractal-small", 700),
+        soup_board(301, 203, "open"),
+        board(Space::sized(1301, 1101, "open").unwrap(), thin),
+        board(Space::INFINITE, far_apart),
+        board(Space::INFINITE, Pattern::default()),
+    ] {
+        let mut runs = [Backend::Reference, Backend::cpu(), Backend::on(gpu()), HASHLIFE]
+            .map(|backend| run_of(&backend, &board));
+        for cells_per_pixel in [0.5, 1.5, 3.0, 40.0, 255.0, 256.0, 3000.0, 1e11] {
+            let view = View::scaled(Size::new(64, 48).centred(), 1);
+            let view = view.anchored(Point::new(-9, 5), DVec2::splat(30.0), cells_per_pixel);
+            let seen = runs.each_mut().map(|run| run.densities(&view).wait().unwrap());
+            let wrong = seen.iter().position(|densities| *densities != seen[0]);
+            assert_eq!(wrong, None, "at {cells_per_pixel} cells a pixel in {}", board.world);
+            grains.push(seen[0].grain);
+        }
+    }
+    assert!(grains.iter().any(|grain| matches!(grain, Grain::Soup { .. })));
+    assert!(grains.iter().any(|grain| matches!(grain, Grain::Dust { .. })));
 }
 
 #[test]
@@ -291,7 +327,7 @@ fn a_dive_keeps_its_brightness_where_the_bins_change_size() {
     let mut run = setup.start(&Backend::hashlife().unwrap()).wait().unwrap();
     run.step(setup.run_length).wait().unwrap();
     let crate::source::Aim::Cell(target) = setup.dive else { panic!("it has no target") };
-    for level in 20..23 {
+    for level in (1..10).chain(20..23) {
         let [before, after] = [0.999, 1.001].map(|share| {
             let view = View::scaled(Size::new(200, 200).centred(), 1);
             let view = view.anchored(target, DVec2::splat(100.0), share * f64::from(1 << level));

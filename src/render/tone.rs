@@ -33,12 +33,13 @@ impl Tone {
     pub fn of<Bins>(shot: &BoardShot, densities: &Densities<Bins>) -> Self {
         let cells_per_pixel = shot.view.cells_per_pixel() as f32;
         match densities.grain {
-            Grain::Dust { thinning } => {
+            Grain::Dust { gain, next_gain } => {
                 let to_next_level = cells_per_pixel.log2() - densities.grid.level as f32;
-                Self { gain: thinning.powf(to_next_level.clamp(0.0, 1.0)), ..Self::PLAIN }
+                let thinning = (next_gain / gain).powf(to_next_level.clamp(0.0, 1.0));
+                Self { gain: gain * thinning, ..Self::PLAIN }
             }
-            Grain::Soup { cells, density, deviation } if !shot.look.is_flat => {
-                Self::stretching(cells_per_pixel.powi(2), cells, density, deviation)
+            Grain::Soup { cells, density, deviation, weight } if !shot.look.is_flat => {
+                Self::stretching(cells_per_pixel.powi(2), cells, density, deviation, weight)
             }
             _ => Self::PLAIN,
         }
@@ -46,11 +47,12 @@ impl Tone {
 
     /// From afar, every pixel of a soup has nearly the mean density. So black is put just below
     /// that and white two standard deviations above, as long as a pixel is many cells and the soup many pixels.
-    fn stretching(pixel_area: f32, cells: f32, density: f32, deviation: f32) -> Self {
+    fn stretching(pixel_area: f32, cells: f32, density: f32, deviation: f32, weight: f32) -> Self {
         /// Cells come in clumps, which vary more than single ones would.
         const CLUMP: f32 = 2.0;
         const FULL_STRENGTH_PIXELS: f32 = 128.0 * 128.0;
-        let strength = (pixel_area.log2() / 4.0).clamp(0.0, 1.0)
+        let strength = weight
+            * (pixel_area.log2() / 4.0).clamp(0.0, 1.0)
             * (cells / pixel_area / FULL_STRENGTH_PIXELS).min(1.0);
         let spread = (deviation.powi(2) + CLUMP * density * (1.0 - density) / pixel_area).sqrt();
         let black = strength * (density - deviation - 0.3 * spread).max(0.0);

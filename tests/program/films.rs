@@ -44,9 +44,7 @@ fn a_dive_has_more_frames_at_a_higher_rate_and_a_loop_has_no_seam() {
             .map(|frame| sandbox.picture(&format!("{frame}.png")))
             .collect::<Vec<_>>()
     };
-    // `auto` may end on either engine here, and HashLife's bins start a row lower than the others'.
-    let [slow, fast] =
-        [2, 4].map(|rate| frames(&format!("fractal-small --dive --fps {rate} --engine cpu")));
+    let [slow, fast] = [2, 4].map(|rate| frames(&format!("fractal-small --dive --fps {rate}")));
     assert!(
         fast.len() > slow.len() * 3 / 2
             && (fast.first(), fast.last()) == (slow.first(), slow.last())

@@ -1,6 +1,5 @@
 //! Populations, bounds and coverage, at a cost set by the number of different squares.
 
-use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
@@ -8,13 +7,7 @@ use super::root::{Planes, Root, quarters};
 use super::shelf::{EMPTY, Id};
 use super::store::{LEVELS, Store};
 use crate::fault::Result;
-use crate::model::{BinGrid, Census, Densities, Density, Grain, Point, Population, Rect};
-
-/// How full a bin with the usual amount of life is made to look.
-const EXPOSURE: f64 = 0.6;
-
-/// No bin with life is fainter, so that rounding leaves it its hue.
-const FAINTEST: f64 = 1.0 / 256.0;
+use crate::model::{BinGrid, Census, Densities, Exposure, Moments, Point, Population, Rect, View};
 
 /// What has been counted on one level. Each has maps of its own, so that none takes long to grow.
 #[derive(Default)]
@@ -28,8 +21,8 @@ struct Known {
 pub struct Counts {
     levels: [Known; LEVELS],
     census: Option<(Root, Census)>,
-    /// For each level, how many squares of it have life in each plane.
-    occupied: Option<(Root, Vec<DVec3>)>,
+    /// The moments of the squares of each level, from [`Exposure::SQUARE_LEVEL`] up.
+    moments: Option<(Root, Vec<Moments>)>,
     /// How many more squares may be counted. As with a jump, a count that stops comes back at once.
     fuel: u64,
 }
@@ -43,7 +36,7 @@ impl Counts {
         Self {
             levels: std::array::from_fn(|_| Known::default()),
             census,
-            occupied: None,
+            moments: None,
             fuel: u64::MAX,
         }
     }
@@ -121,22 +114,24 @@ impl Counts {
         Some(population)
     }
 
-    /// For bins that line up with the squares. Far out, life is dust of vanishing density, so each
-    /// plane is exposed for its own mean: one may be a million times as thin as another.
-    pub fn densities(&mut self, store: &Store, root: Root, grid: BinGrid) -> Result<Densities> {
-        let [full, next] = [0, 1].map(|more| self.full_bin(store, root, grid.level + more));
-        let grain = Grain::Dust { thinning: (4.0 * full / next).as_vec3() };
-        let density = |counts: [f64; 3]| -> Density {
-            let shares = DVec3::from(counts) / full;
-            let densest = shares.max_element();
-            let gain = densest.clamp(FAINTEST, 1.0) / densest * f64::from(Densities::FULL);
-            (shares * gain + 0.999).as_u16vec3().extend(0).to_array()
+    /// For bins that line up with the squares, and are no larger than the root's quarters.
+    pub fn densities(
+        &mut self,
+        store: &Store,
+        root: Root,
+        view: &View,
+        grid: BinGrid,
+    ) -> Result<Densities> {
+        let exposure = Exposure::new(view, grid, |level| self.moments(store, root, level));
+        let density = |counts: [u128; 3]| match grid.level >= Exposure::SQUARE_LEVEL {
+            true => exposure.density(counts),
+            false => grid.density(counts.map(|count| count as u32)),
         };
         let mut bins = vec![[0; 4]; grid.size.element_product() as usize];
         root.visit(store, grid.cells(), grid.level.max(LEAF_LEVEL), &mut |corner, planes| {
             if grid.level >= LEAF_LEVEL {
-                let counts = planes
-                    .map(|id| self.population(store, id, grid.level).unwrap_or_default() as f64);
+                let counts =
+                    planes.map(|id| self.population(store, id, grid.level).unwrap_or_default());
                 grid.index(corner).into_iter().for_each(|bin| bins[bin] = density(counts));
                 return Ok(());
             }
@@ -150,54 +145,49 @@ impl Counts {
                     if alive & columns != 0
                         && let Some(bin) = grid.index(corner + Point::new(x as i64, y as i64))
                     {
-                        bins[bin] = density(rows.map(|rows| {
-                            rows.iter().map(|row| (row & columns).count_ones()).sum::<u32>().into()
+                        bins[bin] = grid.density(rows.map(|rows| {
+                            rows.iter().map(|row| (row & columns).count_ones()).sum::<u32>()
                         }));
                     }
                 }
             }
             Ok(())
         })?;
-        Ok(Densities { grid, grain, bins })
+        Ok(Densities { grid, grain: exposure.grain, bins })
     }
 
-    /// Each plane's count at which a bin of this level is drawn as full.
-    fn full_bin(&mut self, store: &Store, root: Root, level: u32) -> DVec3 {
-        let area = DVec3::splat(4_f64.powi(level as i32));
-        let Some(above_leaves) = level.checked_sub(LEAF_LEVEL) else { return area.map(f64::sqrt) };
-        let cells = self.census(store, root).population.planes().map(|count| count as f64);
-        let squares = self.occupied(store, root)[above_leaves as usize];
-        area.min(DVec3::from(cells).max(DVec3::ONE) / squares.max(DVec3::ONE) / EXPOSURE)
+    /// The moments of the squares of a level, which is [`Exposure::SQUARE_LEVEL`] or above.
+    pub fn moments(&mut self, store: &Store, root: Root, level: u32) -> Moments {
+        let known = self.moments.take().filter(|(counted, _)| *counted == root);
+        let levels = known.map_or_else(|| self.all_moments(store, root), |(_, levels)| levels);
+        let index = ((level - Exposure::SQUARE_LEVEL) as usize).min(levels.len() - 1);
+        self.moments.insert((root, levels)).1[index]
     }
 
-    /// Summed over the planes.
-    pub fn squares_with_life(&mut self, store: &Store, root: Root, level: u32) -> f64 {
-        self.occupied(store, root)[(level.min(root.level) - LEAF_LEVEL) as usize].element_sum()
-    }
-
-    /// From the leaves up.
-    fn occupied(&mut self, store: &Store, root: Root) -> &[DVec3] {
-        self.occupied.take_if(|(counted, _)| *counted != root);
-        let count = || {
-            let (mut copies, mut levels) = (FxHashMap::<Id, DVec3>::default(), Vec::new());
-            for (id, plane) in root.planes.into_iter().zip(DVec3::AXES) {
-                *copies.entry(id).or_default() += plane;
-            }
-            for level in (LEAF_LEVEL..=root.level).rev() {
-                copies.remove(&EMPTY);
-                levels.insert(0, copies.values().sum());
-                for (id, count) in
-                    std::mem::take(&mut copies).into_iter().filter(|_| level > LEAF_LEVEL)
-                {
-                    store
-                        .quarters(id, level)
-                        .into_iter()
-                        .for_each(|part| *copies.entry(part).or_default() += count);
+    /// The last is that of the root's quarters. The root lies astride the centre, so any larger
+    /// square holds just one of those.
+    fn all_moments(&mut self, store: &Store, root: Root) -> Vec<Moments> {
+        // How often each different square appears in each plane.
+        let mut copies = FxHashMap::<Id, [u128; 3]>::default();
+        for (plane, id) in root.planes.into_iter().enumerate() {
+            copies.entry(id).or_default()[plane] = 1;
+        }
+        let mut levels = Vec::new();
+        for level in (Exposure::SQUARE_LEVEL.min(root.level - 1)..root.level).rev() {
+            for (id, counts) in std::mem::take(&mut copies) {
+                for part in store.quarters(id, level + 1).into_iter().filter(|&id| id != EMPTY) {
+                    let totals = copies.entry(part).or_default();
+                    *totals = [0, 1, 2].map(|plane| totals[plane] + counts[plane]);
                 }
             }
-            (root, levels)
-        };
-        &self.occupied.get_or_insert_with(count).1
+            let mut moments = Moments::default();
+            for (&id, counts) in &copies {
+                let population = self.population(store, id, level).unwrap_or_default();
+                (0..3).for_each(|plane| moments.add(plane, population, counts[plane]));
+            }
+            levels.insert(0, moments);
+        }
+        levels
     }
 }
 

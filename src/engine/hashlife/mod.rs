@@ -56,7 +56,7 @@ pub struct HashLife {
     /// Whether the planes are stepped as one, and then the root in that form, once it has been needed.
     is_coupled: bool,
     woven: Option<Root>,
-    /// How cells are handed out. An open board that has a size is cut from its corner.
+    /// The tiles in which cells are handed out.
     grid: Grid,
     generation: u64,
     budget: usize,
@@ -266,7 +266,7 @@ impl Engine for HashLife {
     }
 
     async fn bytes(&mut self) -> Result<f64> {
-        let tiles = self.counts.squares_with_life(&self.store, self.root, TILE_SIDE.ilog2());
+        let tiles = self.counts.moments(&self.store, self.root, TILE_SIDE.ilog2()).squares();
         Ok(tiles * size_of::<Tile>() as f64)
     }
 
@@ -290,14 +290,10 @@ impl Engine for HashLife {
     }
 
     async fn image(&mut self, view: &View) -> Result<Coverage> {
-        let bins = BinGrid::under(
-            view,
-            Quadtree::CENTRE,
-            self.census().await?.bounds,
-            Coverage::LONGEST_SIDE,
-        );
+        let life = self.census().await?.bounds;
+        let bins = BinGrid::under(view, self.grid.anchor(), life, Coverage::LONGEST_SIDE);
         // The root is astride the centre, so bins can be no larger than its quarters.
         let root = self.root.padded_to(&mut self.store, bins.level + 1);
-        self.counts.densities(&self.store, root, bins).map(Coverage::Host)
+        self.counts.densities(&self.store, root, view, bins).map(Coverage::Host)
     }
 }

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Grid, Job, NO_TILE, Part, REACH, Slot, TILE_SIDE};
 use crate::fault::{Fault, Result};
-use crate::model::{BinGrid, Census, Densities, Grain, Pattern, Point, Rect, Size, Space, Tally};
+use crate::model::{BinGrid, Census, Pattern, Point, Rect, Size, Space};
 use crate::words;
 
 /// A plan that has every tile of a closed board cannot be outrun. It ends only to look for sleepers.
@@ -179,7 +179,7 @@ impl Directory {
     }
 
     /// The tiles that held life at the last survey.
-    fn live(&self) -> impl Iterator<Item = &Entry> {
+    fn live(&self) -> impl Iterator<Item = &Entry> + Clone {
         self.entries.iter().filter(|entry| entry.has_life())
     }
 
@@ -207,11 +207,6 @@ impl Directory {
             across: keys.width as u32,
             slots,
         }
-    }
-
-    /// Around all the tiles.
-    pub fn extent(&self) -> Option<Rect> {
-        self.slots.keys().map(|&key| self.grid.cells(key)).reduce(Rect::union)
     }
 
     /// Fails if `tiles` tiles are too many for the engine, saying that `what` needs them.
@@ -510,20 +505,9 @@ impl Directory {
         self.live().map(|entry| entry.report.census.shifted(self.grid.corner(entry.key))).sum()
     }
 
-    /// As of the last survey.
-    pub fn grain(&self) -> Grain {
-        let populations = self.live().map(|entry| entry.report.census.population.planes());
-        Grain::of_squares(populations, TILE_SIDE.pow(2) as u32)
-    }
-
-    /// Densities as of the last survey, for bins that hold whole tiles.
-    pub fn densities(&self, bins: BinGrid) -> Densities {
-        let mut tally = Tally::new(bins);
-        for entry in self.live() {
-            let planes = entry.report.census.population.planes();
-            tally.add(self.grid.corner(entry.key), planes.map(|count| count as u32));
-        }
-        tally.densities()
+    /// The key of each tile that held life at the last survey, and the population of each plane in it.
+    pub fn populations(&self) -> impl Iterator<Item = (Point, [u128; 3])> + Clone {
+        self.live().map(|entry| (entry.key, entry.report.census.population.planes()))
     }
 }
 

@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use async_trait::async_trait;
 use rayon::prelude::*;
 
-use super::{Directory, Glue, Job, Report, Slot, TILE_SIDE, Tile, Timestamp, Twins, deepest_pass};
+use super::{Directory, Glue, Job, Report, Slot, Tile, Timestamp, Twins, deepest_pass};
 use crate::engine::lattice::laid_out;
 use crate::engine::{Coverage, Engine, out_of_range};
 use crate::fault::Result;
 use crate::host::breathe;
-use crate::model::{BinGrid, Board, Census, Pattern, Point, Rect, View, World};
+use crate::model::{BinGrid, Board, Census, Exposure, Moments, Pattern, Point, Rect, View, World};
 
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
 const BATCH: usize = 256;
@@ -347,17 +347,14 @@ impl<S: Stepper> Engine for TileEngine<S> {
     }
 
     async fn image(&mut self, view: &View) -> Result<Coverage> {
+        let life = self.census().await?.bounds;
         let anchor = self.directory.grid().anchor();
-        let extent = self.directory.extent();
-        let bins = BinGrid::under(view, anchor, extent, self.stepper.longest_side());
-        if view.cells_per_pixel() <= 1.0 && bins.level == 0 {
-            return self.stepper.coverage(&self.directory, bins).await;
+        let bins = BinGrid::under(view, anchor, life, self.stepper.longest_side());
+        let tiles = self.directory.populations();
+        let exposure = Exposure::new(view, bins, |level| Moments::of_squares(tiles.clone(), level));
+        if bins.level >= Exposure::SQUARE_LEVEL {
+            return Ok(Coverage::Host(exposure.densities(bins, anchor, tiles)));
         }
-        self.survey().await?;
-        let coverage = match 1 << bins.level >= TILE_SIDE {
-            true => Coverage::Host(self.directory.densities(bins)),
-            false => self.stepper.coverage(&self.directory, bins).await?,
-        };
-        Ok(coverage.with_grain(self.directory.grain()))
+        Ok(self.stepper.coverage(&self.directory, bins).await?.with_grain(exposure.grain))
     }
 }

@@ -6,7 +6,7 @@ use glam::IVec2;
 use rustc_hash::FxHashSet;
 
 use super::{MARGIN, NO_TILE, REACH, Slot, TILE_SIDE, in_reading_order};
-use crate::model::{Axis, Pattern, Point, Rect, Size, Space, Twist, World};
+use crate::model::{Axis, Pattern, Point, Quadtree, Rect, Side, Size, Space, Twist, World};
 
 /// The first and last column, then row, of some cells of a tile.
 pub type Part = [[u8; 2]; 2];
@@ -161,7 +161,11 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(space: Space) -> Self {
-        let [x, y] = space.axes().map(|axis| Ruler::new(axis, space.twist.is_some()));
+        let [mut x, mut y] = space.axes().map(|axis| Ruler::new(axis, space.twist.is_some()));
+        // Where HashLife can run, tiles lie on its squares, so that all engines draw the same bins.
+        if space.sides() == [Side::Open; 4] {
+            Point { x: x.anchor, y: y.anchor } = Quadtree::CENTRE;
+        }
         Self { x, y }
     }
 

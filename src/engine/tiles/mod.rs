@@ -18,6 +18,9 @@ pub use twins::Twins;
 /// The cells across a tile.
 pub const TILE_SIDE: i64 = 256;
 
+// A view is exposed from the populations of the tiles.
+const _: () = assert!(TILE_SIDE == 1 << crate::model::Exposure::SQUARE_LEVEL);
+
 /// The cells around a tile that a kernel loads with it, and so the deepest pass that there can be.
 pub const MARGIN: u32 = 16;
 
