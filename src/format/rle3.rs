@@ -31,6 +31,8 @@ pub struct VolumeDocument {
     /// Whether its cells are white only for want of a colour.
     pub two_state: bool,
     pub generation: u64,
+    /// If the layers are a flat board's history, the generation of the top one.
+    pub history_start: Option<u64>,
     pub notes: Notes,
     pub notices: Vec<String>,
 }
@@ -98,6 +100,13 @@ pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocumen
     let (layers, last) = cells.finish_layers(stream.name(), ended, header.document)?;
 
     let Keywords { mut figure, cube, corner } = keys;
+    if let Some(start) = figure.history_start.filter(|&start| start > figure.generation) {
+        return Err(Error::input(format!(
+            "{}: the history starts at generation {start}, which is after gen={}",
+            stream.name(),
+            figure.generation
+        )));
+    }
     let found = [last.size.width, last.size.height, layers.len() as u64];
     if !ended && found[2] < figure.extent[2] {
         figure
@@ -150,6 +159,7 @@ impl Keywords {
             "size" => self.cube = Some(format!("{0}x{0}x{0}", number()?).parse::<Extent>()?.0[0]),
             "pos" => self.corner = Some(value.parse()?),
             "gen" => figure.generation = number()?,
+            "history" => figure.history_start = Some(number()?),
             "x" => figure.extent[0] = number()?,
             "y" => figure.extent[1] = number()?,
             "z" => figure.extent[2] = number()?,
@@ -165,12 +175,14 @@ impl Keywords {
     }
 }
 
-/// A board that is all white is written with `b` and `o`, so that Golly opens it.
+/// A board that is all white is written with `b` and `o`, so that Golly opens it. A history is
+/// written with all its layers, including those that its generation does not show yet.
 pub fn write(
-    Volume { world, cells, generation, .. }: &Volume,
+    Volume { world, cells, generation, history }: &Volume,
     notes: &Notes,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let cells = history.as_ref().map_or(cells, |history| &history.layers);
     let size = cells.size();
     let census = cells.census();
     let life = census.flat.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
@@ -179,6 +191,7 @@ pub fn write(
         (size != UVec3::splat(size.x)).then(|| format!(" board={}x{}x{}", size.x, size.y, size.z)),
         (!world.wraps).then(|| format!(" edges={}", world.edges())),
         (world.law != ColourLaw::default()).then(|| format!(" colours={}", world.law)),
+        history.as_ref().map(|history| format!(" history={}", history.first_generation)),
     ];
     let side = size.max_element();
     let ours = ours.into_iter().flatten().collect::<String>();

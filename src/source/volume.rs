@@ -9,8 +9,7 @@ use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::rle3::VolumeDocument;
 use crate::model::{
-    Colour, Extent, History, Move, Pattern, Point, Rect, Solid, Spot, Volume, VolumeRule,
-    VolumeWorld,
+    Colour, Extent, Move, Pattern, Point, Rect, Solid, Spot, Volume, VolumeRule, VolumeWorld,
 };
 
 /// The options that speak of three dimensions.
@@ -67,11 +66,24 @@ impl Request {
     pub(super) fn volume_of(&self, figure: &VolumeDocument, title: &str) -> Result<Setup<Volume>> {
         let mut setup = self.empty_volume(figure, title)?;
         setup.lay(figure, figure.position, None).map_err(|cause| cause.at(title))?;
+        // With a rule or another size, a history's cells are a volume like any other.
+        let is_unchanged = self.volume.rule.is_none() && self.volume.size.is_none();
+        if let Some(start) = figure.history_start.filter(|_| is_unchanged) {
+            setup.board = setup.board.into_history(start);
+        }
         Ok(setup)
     }
 
     /// Adds the user's layers and moves.
     pub(super) fn complete_volume(&self, mut setup: Setup<Volume>) -> Result<Setup<Volume>> {
+        let has_edits = !self.layers.is_empty() || !self.volume.moves.is_empty();
+        if has_edits && setup.board.history.is_some() {
+            return Err(Fault::input(format!(
+                "{} is a history, which takes no --layer or --move; \
+                 add --rule to run its cells as an ordinary volume",
+                setup.title
+            )));
+        }
         for layer in &self.layers {
             layer.lay(&mut setup, self.trust)?;
         }
@@ -154,19 +166,17 @@ impl Setup {
             (size_for(swept, layers.len() as u64)?, space.frame(swept).corner());
         let layers: Vec<Pattern> =
             layers.into_iter().map(|layer| layer.shifted(Point::ORIGIN - corner)).collect();
-        let [top, all] = [&layers[..1], &layers].map(|layers| {
-            let mut cells = Solid::empty(size);
-            cells.superpose(|z| layers.get(z as usize));
-            cells
-        });
+        let mut cells = Solid::empty(size);
+        cells.superpose(|z| layers.get(z as usize));
         let generation = self.board.generation;
-        let history = Some(History { layers: all.into(), first_generation: generation });
-        let volume = Volume { world: VolumeWorld::default(), cells: top, generation, history };
+        let volume = Volume { generation, ..Volume::new(VolumeWorld::default(), cells) };
         Ok(Setup {
             notes: self.notes.clone(),
             run_length: u64::from(size.z - 1),
             notices: self.notices.clone(),
-            ..Setup::new(&self.title, volume)
+            opens_at: self.opens_at,
+            opens_running: self.opens_running,
+            ..Setup::new(&self.title, volume.into_history(generation))
         })
     }
 }
@@ -179,9 +189,10 @@ mod tests {
     use crate::format::{Input, Notes, read_volume, rle3};
     use crate::testing::damage::{damaged, fuzzing};
 
-    const SAMPLES: [&str; 2] = [
+    const SAMPLES: [&str; 3] = [
         "3D version=1 size=9 pos=1,2,3 gen=7 board=9x8x7 edges=absorb colours=majority\n#C é\nx=3 y=2 z=4 rule=3D4..6/5,8\nbo$2A2/o$G/3o!",
         "$bo$bo/bo$bo$bo$oo/oo!",
+        "3D version=1 size=3 pos=0,0,0 gen=5 edges=absorb history=4\nx=2 y=1 z=3\no/bo/2o!",
     ];
 
     fn read(bytes: &[u8]) -> Result<Volume> {

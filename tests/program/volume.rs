@@ -122,3 +122,23 @@ fn what_a_volume_cannot_do_is_refused_with_the_reason() {
         sandbox.refuse(arguments, status, said);
     }
 }
+
+#[test]
+fn a_saved_history_opens_as_a_history_unless_it_is_given_a_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("run glider.rle -g 8 --history -o stack.rle3");
+    let population = |arguments: &str| sandbox.json(arguments)["population"]["any"].clone();
+    assert_eq!(population("run stack.rle3 -g 5"), 45);
+    assert_eq!(sandbox.json("run stack.rle3")["rule"], json!(null));
+    assert_eq!(sandbox.json("run stack.rle3 --rule 5766")["rule"], "3D5..7/6");
+    sandbox.refuse("run stack.rle3 --move 9:-@0,0,0", 2, "is a history");
+
+    // At generation 2 it shows three layers, and a saved plane keeps the six that are to come.
+    sandbox.write("early.rle3", &sandbox.read("stack.rle3").replace("gen=8", "gen=2"));
+    assert_eq!(population("run early.rle3 --colour yellow --plane red -o red.rle3"), 15);
+    assert_eq!(population("run red.rle3 -g 6 -o resumed.rle3"), 45);
+    assert_eq!(sandbox.read("resumed.rle3"), sandbox.read("stack.rle3"));
+
+    sandbox.write("wrong.rle3", &sandbox.read("stack.rle3").replace("history=0", "history=9"));
+    sandbox.refuse("run wrong.rle3", 2, "the history starts at generation 9");
+}

@@ -66,6 +66,14 @@ def test_a_pickle_or_a_copy_goes_on_as_the_board_does(source, world, twin):
     assert same(other, board.step(16))
 
 
+def test_a_pickled_history_is_still_a_history():
+    history = lifeplus.run("glider", 8, history=True)
+    other = pickle.loads(pickle.dumps(history))
+    assert other.rule is None and other.generation == 8
+    assert other.step(3).population == 9 * 5
+    assert np.array_equal(other.to_array(), history.to_array())
+
+
 def test_a_pickle_holds_a_fractal_and_a_rule_from_a_file(script):
     Path("Flash.rule").write_text(
         "@RULE Flash\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n1,0,0,0,0,2\n2,0,0,0,0,1\n"

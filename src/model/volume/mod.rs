@@ -13,7 +13,7 @@ use serde::Serialize;
 pub use solid::{Solid, Texel};
 
 use super::geometry::numbers;
-use super::{Census, ColourLaw, Coordinates, Rect};
+use super::{Census, Colour, ColourLaw, Coordinates, Rect};
 use crate::{Error, Result, words};
 
 /// A width, a height and a depth.
@@ -152,6 +152,14 @@ pub struct History {
     pub first_generation: u64,
 }
 
+impl History {
+    /// The generation at which the last layer is shown.
+    #[cfg(feature = "window")]
+    pub fn last_generation(&self) -> u64 {
+        self.first_generation.saturating_add(u64::from(self.layers.size().z - 1))
+    }
+}
+
 /// Cells in their world at some generation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Volume {
@@ -165,6 +173,26 @@ impl Volume {
     /// At generation 0.
     pub fn new(world: VolumeWorld, cells: Solid) -> Self {
         Self { world, cells, generation: 0, history: None }
+    }
+
+    /// Takes the layers as a history whose top layer is `first_generation`. The layers of later
+    /// generations than the volume's own are hidden until it is stepped.
+    pub fn into_history(mut self, first_generation: u64) -> Self {
+        let layers = Arc::new(self.cells.clone());
+        let last_shown = self.generation.saturating_sub(first_generation);
+        for z in (0..layers.size().z).filter(|&z| u64::from(z) > last_shown) {
+            self.cells.layer_mut(z).fill([0; 4]);
+        }
+        Self { history: Some(History { layers, first_generation }), ..self }
+    }
+
+    /// Gives one colour to the cells that are alive in any of `planes`, and empties the rest.
+    pub fn recoloured(self, planes: Colour, colour: Colour) -> Self {
+        let history = self.history.map(|history| History {
+            layers: Arc::unwrap_or_clone(history.layers).recoloured(planes, colour).into(),
+            ..history
+        });
+        Self { cells: self.cells.recoloured(planes, colour), history, ..self }
     }
 }
 
