@@ -55,7 +55,7 @@ impl Exportable for Volume {
     ) -> Result<Staged> {
         let mut volume = run.snapshot().await?;
         if let Some(plane) = export.options.plane {
-            volume.cells = volume.cells.recoloured(plane.colour(), Colour::WHITE);
+            volume = volume.recoloured(plane.colour(), Colour::WHITE);
         }
         Ok(destination.stage(|out| rle3::write(&volume, notes, out))?)
     }
