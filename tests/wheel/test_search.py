@@ -51,6 +51,17 @@ def test_a_cluster_gives_the_haul_of_one_machine(client, alone):
     assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
 
+def test_a_client_need_not_be_the_default_one():
+    cluster = LocalCluster(n_workers=1, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None)
+    with cluster:
+        # Entering a client's context would make it the current one.
+        client = Client(cluster, set_as_default=False)
+        try:
+            assert lifeplus.search(200, seed=SEED, client=client) == lifeplus.search(200, seed=SEED)
+        finally:
+            client.close()
+
+
 def test_workers_take_the_world_and_the_engine(client):
     search = {"seed": SEED, "first": 7, "symmetry": "D8_1", "colours": "majority", "rule": "B36/S125"}
     assert lifeplus.search(100, client=client, engine="gpu", **search) == lifeplus.search(100, **search)

@@ -69,7 +69,7 @@ def spread(client: Client, order: Order, ledger: _native.Ledger, progress: Progr
                 lot = _take(missing, size)
                 unsent -= len(lot)
                 out.add(client.submit(search_lot, order, lot.start, len(lot), pure=False))
-            for future in _finished(out):
+            for future in _finished(client, out):
                 catch = future.result()
                 out.remove(future)
                 ledger.add(catch.haul)
@@ -89,9 +89,11 @@ def _take(missing: deque[range], size: int) -> range:
     return numbers[:size]
 
 
-def _finished(out: "set[Future[Catch]]") -> "set[Future[Catch]]":
+def _finished(client: Client, out: "set[Future[Catch]]") -> "set[Future[Catch]]":
     """Waits for one, but not for so long that a worker which has just joined stays idle."""
     try:
-        return set(wait(out, timeout=2, return_when="FIRST_COMPLETED").done)
+        # `wait` takes no client, and would otherwise use the default one, of which there may be none.
+        with client.as_current():
+            return set(wait(out, timeout=2, return_when="FIRST_COMPLETED").done)
     except TimeoutError:
         return set()
