@@ -65,6 +65,14 @@ impl<Bins: Clone> Memory<Bins> {
         self.seen.iter().flatten().map(|(densities, _)| densities).chain(&self.bins)
     }
 
+    /// The same memory with its bins held in another way, as when they are uploaded.
+    #[cfg(feature = "window")]
+    pub fn map<New>(self, convert: impl Fn(Densities<Bins>) -> Densities<New>) -> Memory<New> {
+        let seen = self.seen.map(|seen| seen.map(|(densities, cells)| (convert(densities), cells)));
+        let bins = self.bins.map(convert);
+        Memory { generation: self.generation, shading: self.shading, seen, bins }
+    }
+
     /// Takes in a generation's coverage. `recall` makes so many bins from those of now, before and
     /// the past.
     pub fn observe(

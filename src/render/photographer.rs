@@ -39,6 +39,12 @@ impl Photographer {
         self.count(run, &shot.view, shot).await.map(drop)
     }
 
+    /// What it remembers of the generations that it has observed.
+    #[cfg(feature = "window")]
+    pub fn into_memory(self) -> Memory<Vec<Density>> {
+        self.memory
+    }
+
     pub async fn photograph(&mut self, run: &mut Run, shot: &BoardShot) -> Result<RgbImage> {
         let size = shot.view.size();
         let height = match shot.look.remembers() {
