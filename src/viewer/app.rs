@@ -48,16 +48,9 @@ impl<'a, S> App<'a, S> {
 impl<S: Shell> eframe::App for App<'_, S> {
     /// A frame takes all of its keys before its clicks, and takes a click to be where the pointer
     /// ends up. So that slow frames change no meaning, whatever follows a click is left for the next.
-    fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
-        let is_release = |event: &egui::Event| {
-            matches!(event, egui::Event::PointerButton { pressed: false, .. })
-        };
+    fn raw_input_hook(&mut self, context: &Context, input: &mut egui::RawInput) {
         self.held_back.append(&mut input.events);
-        let taken = self
-            .held_back
-            .iter()
-            .position(is_release)
-            .map_or(self.held_back.len(), |last| last + 1);
+        let taken = events_for_one_frame(&self.held_back, context.text_edit_focused());
         input.events = self.held_back.drain(..taken).collect();
     }
 
@@ -87,6 +80,17 @@ impl<S: Shell> eframe::App for App<'_, S> {
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
         [0.0, 0.0, 0.0, 1.0]
+    }
+}
+
+/// How many of the `events` the next frame takes. While a field is being typed in, a press has a
+/// frame to itself: the field then has all its text, and gives it up before the click acts.
+fn events_for_one_frame(events: &[egui::Event], is_typing: bool) -> usize {
+    let ends_frame = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed, .. } if is_typing || !pressed);
+    match events.iter().position(ends_frame) {
+        Some(first) if is_typing => first.max(1),
+        Some(release) => release + 1,
+        None => events.len(),
     }
 }
 

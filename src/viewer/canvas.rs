@@ -9,6 +9,7 @@ use super::flat::Layer;
 use super::panels::{Backdrop, Pane};
 use super::state::{Frames, Scene};
 use crate::device::Gpu;
+use crate::engine::Coverage;
 use crate::render::{BoardPass, Drawing, Memory, Uploaded, VolumeModel, VolumePass, VolumeShot};
 
 /// What a volume is drawn with. The pass is made when there is first one to draw.
@@ -78,6 +79,9 @@ impl Canvas {
         let remembering = panes.iter().map(|pane| &pane.shot).find(|shot| shot.remembers());
         if !std::mem::replace(&mut frames.is_continuous, true) || remembering.is_none() {
             self.memory = Memory::default();
+        }
+        if let Some(replayed) = frames.replayed.take() {
+            self.memory = replayed.map(|densities| self.board.upload(Coverage::Host(densities)));
         }
         if let (Some(shot), Some(now), Some(((generation, _), _))) =
             (remembering, &self.layers[Layer::Board as usize], frames.counted)

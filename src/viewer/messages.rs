@@ -56,6 +56,9 @@ pub enum Command<L: Playable> {
     Edit(u64, L::Edit),
     /// For a copy of the board and its script, and the engine that was asked for.
     Fork(Reply<(Setup<L>, Backend)>),
+    /// For a copy of an earlier board, from which stepping leads to this generation.
+    /// [`Session::fork_before`] says which.
+    ForkBefore(u64, Reply<(Setup<L>, Backend)>),
     /// The reply has notices of what the files do not keep.
     Save(Box<Export>, Reply<Vec<String>>),
     Ask(L::Question),
@@ -85,6 +88,14 @@ pub enum Control {
     Rest(bool),
     /// It has come with edits that are in no file.
     MarkUnsaved,
+}
+
+impl Control {
+    /// Whether it takes the board to another generation, or starts or stops its run.
+    pub fn moves_in_time(&self) -> bool {
+        use Control::*;
+        matches!(self, RunOrPause | Linger(_) | Step(_) | StepBack | Reset | GoTo(_) | Undo | Redo)
+    }
 }
 
 /// How things stand.
@@ -132,6 +143,8 @@ pub struct Update<L: Playable> {
     pub frame: Option<L::Frame>,
     /// Of generations that have been passed since the last update, whether or not they were shown.
     pub populations: Vec<(u64, Population)>,
+    /// The gestures that have been undone or redone since the last update, in order.
+    pub revisited: Vec<u64>,
     /// Notices, and commands that were refused.
     pub messages: Vec<Result<String>>,
 }

@@ -15,6 +15,13 @@ use crate::source::Setup;
 /// A scenario of so few generations would be over before it was seen, so it lingers on each.
 const BRIEF_RUN: u64 = 8;
 
+pub struct StartOptions<L> {
+    /// Whether a scenario pauses at its run length.
+    pub stops: bool,
+    /// A later board of the same run, which saves stepping that far.
+    pub checkpoint: Option<L>,
+}
+
 pub struct Playback<L: Playable> {
     session: Session<L>,
     adapters: AdapterChoice,
@@ -33,18 +40,19 @@ pub struct Playback<L: Playable> {
 }
 
 impl<L: Playable> Playback<L> {
-    /// A scenario plays at once, and if it `stops`, pauses at its run length. Anything else starts paused.
+    /// A scenario plays at once, unless it opens at its end. Anything else starts paused.
     pub async fn new(
         setup: Setup<L>,
         backend: Backend,
         adapters: AdapterChoice,
-        stops: bool,
+        StartOptions { stops, checkpoint }: StartOptions<L>,
     ) -> Result<Self> {
         let generation = setup.board.generation();
         let last = (setup.run_length > 0).then(|| generation.saturating_add(setup.run_length));
         let running = setup.opens_running.unwrap_or(last.is_some() && setup.opens_at < last);
         let mut pace =
             Pace::new(setup.opens_at.unwrap_or_default().max(generation), last.filter(|_| stops));
+        let running = running && pace.pause_at != Some(pace.goal);
         if let Some(last) = pace
             .pause_at
             .filter(|last| running && (1..=BRIEF_RUN).contains(&last.saturating_sub(pace.goal)))
@@ -52,6 +60,14 @@ impl<L: Playable> Playback<L> {
             pace.linger_until(last);
         }
         let mut session = Session::new(setup, backend.until(pace.goal)).await?;
+        let is_on_the_way = |board: &L| {
+            board.world() == session.run.world()
+                && generation < board.generation()
+                && board.generation() <= pace.goal
+        };
+        if let Some(board) = checkpoint.filter(is_on_the_way) {
+            session.skip_to(board).await?;
+        }
         let began = Instant::now();
         while session.generation() < pace.goal && began.elapsed() < UNSEEN_WAIT {
             session.advance(pace.goal).await?;
@@ -65,6 +81,7 @@ impl<L: Playable> Playback<L> {
                 world: session.run.world(),
                 frame: None,
                 populations: Vec::new(),
+                revisited: Vec::new(),
                 messages: Vec::new(),
             },
             session,
@@ -112,13 +129,14 @@ impl<L: Playable> Playback<L> {
             self.cannot_count = self.news.status.fault.replace(fault).is_some();
         }
         self.refresh_status();
-        let Update { status, world, frame, populations, messages } = &mut self.news;
+        let Update { status, world, frame, populations, revisited, messages } = &mut self.news;
         let has_changed = self.sent.replace(status.clone()).as_ref() != Some(status);
         (has_changed || frame.is_some()).then(|| Update {
             status: status.clone(),
             world: *world,
             frame: frame.take(),
             populations: std::mem::take(populations),
+            revisited: std::mem::take(revisited),
             messages: std::mem::take(messages),
         })
     }
@@ -136,6 +154,10 @@ impl<L: Playable> Playback<L> {
             Command::Edit(gesture, edit) => self.edit(gesture, edit).await?,
             Command::Fork(reply) => {
                 let fork = self.session.fork().await;
+                _ = reply.send(fork.map(|setup| (setup, self.session.backend.clone())));
+            }
+            Command::ForkBefore(generation, reply) => {
+                let fork = self.session.fork_before(generation).await;
                 _ = reply.send(fork.map(|setup| (setup, self.session.backend.clone())));
             }
             Command::Save(export, reply) => _ = reply.send(self.save(&export).await),
@@ -273,11 +295,13 @@ impl<L: Playable> Playback<L> {
         let Some(to) = to else { return Ok(()) };
         self.pause();
         self.pace.rewind_from(self.session.generation());
+        let revisited = self.session.timeline.gestures_until(to.edits);
         // A GPU may fail on the way, and the step back or the undo is then the CPU's to make.
         if let Err(fault) = self.session.seek(to).await {
             self.recover(Err(fault)).await?;
             self.session.seek(to).await?;
         }
+        self.news.revisited.extend(revisited);
         self.pace.goal = to.generation;
         self.news.status.fault = None;
         Ok(())
@@ -447,7 +471,8 @@ mod tests {
     use crate::viewer::flat::FrameRequest;
 
     fn playback(setup: Setup, backend: Backend) -> Playback<Board> {
-        Playback::new(setup, backend, AdapterChoice::default(), true).wait().unwrap()
+        let options = StartOptions { stops: true, checkpoint: None };
+        Playback::new(setup, backend, AdapterChoice::default(), options).wait().unwrap()
     }
 
     #[test]

@@ -151,7 +151,10 @@ fn cannot_draw() -> Fault {
 
 /// Saves the user's work, and adds to the failure where it is.
 fn after_rescue(viewer: &mut Viewer, failure: &Fault) -> Fault {
-    let fates = viewer.rescue(failure).into_iter().map(|saved| match saved {
+    // Many systems empty the temporary folder when they restart, so it is the last resort.
+    let settings = crate::engine::gpu::tuning::folder().ok();
+    let places: Vec<_> = settings.into_iter().chain([std::env::temp_dir()]).collect();
+    let fates = viewer.rescue(failure, &places).into_iter().map(|saved| match saved {
         Ok(path) => format!("; your work is in {}", path.display()),
         Err(cause) => format!("; your work could not be saved: {cause}"),
     });

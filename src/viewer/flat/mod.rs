@@ -4,7 +4,7 @@ mod frames;
 mod questions;
 
 pub use frames::{Frame, FrameRequest, Layer};
-pub use questions::{Question, Target};
+pub use questions::{Question, Target, copied_colour};
 
 use super::messages::Playable;
 use super::session::Session;

@@ -18,11 +18,12 @@ const LARGEST_TARGET: u128 = 1 << 22;
 
 pub enum Question {
     /// Some planes of a region as RLE. With the number of a gesture to `cut` it, it is then cleared.
+    /// The reply has no text if none of the cells is alive.
     Copy {
         region: Rect,
         planes: Colour,
         cut: Option<u64>,
-        reply: Reply<String>,
+        reply: Reply<Option<String>>,
     },
     /// The selection, or else all the life.
     Target(Option<Rect>, Reply<Target>),
@@ -79,12 +80,19 @@ async fn copy(
     region: Rect,
     planes: Colour,
     cut: Option<u64>,
-) -> Result<String> {
+) -> Result<Option<String>> {
     let cells: Pattern = session.run.cells_in(region).await?.only(planes);
-    // What is cut keeps its colour, so that it can be put back.
-    let is_two_state = cut.is_none() && Plane::ALL.map(Plane::colour).contains(&planes);
-    let cells = if is_two_state { cells.recoloured(planes, Colour::WHITE) } else { cells };
+    if cells.is_empty() {
+        return Ok(None);
+    }
+    // Golly can paste one plane if it is written in two states.
+    let is_one_plane = Plane::ALL.map(Plane::colour).contains(&planes);
+    let cells = if is_one_plane { cells.recoloured(planes, Colour::WHITE) } else { cells };
     let census = cells.census();
+    let mut notes = Notes::default();
+    if census.population.is_all_white() && !session.run.world().rule.has_states() {
+        notes.add_last(&colour_comment(if is_one_plane { planes } else { Colour::WHITE }));
+    }
     if census.population.any > MOST_COPIED {
         let limit = words::grouped(MOST_COPIED);
         return Err(Fault::limit(format!(
@@ -93,13 +101,27 @@ async fn copy(
     }
     let world = World { space: Space::INFINITE, ..session.run.world() };
     let mut text = Vec::new();
-    let written = rle::Writer::new(&mut text, world, 0, census, &Notes::default())
+    let written = rle::Writer::new(&mut text, world, 0, census, &notes)
         .and_then(|mut writer| writer.band(&cells).and_then(|()| writer.finish()));
     written.map_err(|cause| Fault::input(cause.to_string()))?;
     if let Some(gesture) = cut {
         session.edit(gesture, Edit::Only(planes, Edit::Clear(region).into())).await?;
     }
-    Ok(String::from_utf8_lossy(&text).into())
+    Ok(Some(String::from_utf8_lossy(&text).into()))
+}
+
+/// The comment that gives the colour of copied cells whose RLE has only two states.
+fn colour_comment(colour: Colour) -> String {
+    format!("Life+ pastes these cells in {colour}.")
+}
+
+/// The colour that two-state cells had when they were copied as this text, if it says.
+pub fn copied_colour(text: &str) -> Option<Colour> {
+    let mut comments = text.lines().map(str::trim).take_while(|line| !line.starts_with("x ="));
+    comments.find_map(|line| {
+        let comment = line.strip_prefix("#C ")?;
+        (1..8).map(Colour::from_state).find(|&colour| comment == colour_comment(colour))
+    })
 }
 
 async fn advance(

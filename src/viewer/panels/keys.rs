@@ -40,6 +40,8 @@ fn action(event: &Event) -> Option<Action> {
         Event::Copy => Some(Action::Copy),
         Event::Cut => Some(Action::Cut),
         Event::Text(text) => Action::of_key(&text.to_uppercase()),
+        // A browser sends these keys as well as the clipboard's events, and each must act only once.
+        Event::Key { key: Key::C | Key::V | Key::X, modifiers, .. } if modifiers.command => None,
         &Event::Key { key, pressed: true, repeat, modifiers, .. } => {
             let name = match (modifiers.command, modifiers.shift) {
                 (true, true) => format!("Ctrl+Shift+{}", key.name()),

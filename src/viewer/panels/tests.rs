@@ -37,10 +37,15 @@ pub fn click<'a>(window: &'a mut Window, label: &str) -> &'a mut Viewer {
     settle(window)
 }
 
-fn enter<'a>(window: &'a mut Window, field: &str, text: &str) -> &'a mut Viewer {
+fn type_in(window: &mut Window, field: &str, text: &str) {
     window.get_by_role_and_label(Role::TextInput, field).focus();
     window.run_steps(2);
     window.event(Event::Text(text.into()));
+    window.run_steps(2);
+}
+
+fn enter<'a>(window: &'a mut Window, field: &str, text: &str) -> &'a mut Viewer {
+    type_in(window, field, text);
     window.key_press(Key::Enter);
     settle(window)
 }
@@ -121,6 +126,40 @@ fn the_world_is_changed_from_the_sidebar() {
     assert_eq!(world.space.sides(), [Side::Absorb, Side::Absorb, Side::Reflect, Side::Absorb]);
     enter(&mut window, "Rule notation", "nonsense");
     window.get_by_label_contains("cannot run the rule `nonsense`");
+}
+
+#[test]
+fn a_typed_value_is_taken_when_the_focus_leaves_and_discarded_by_escape() {
+    let mut window = window();
+    let rule = |viewer: &mut Viewer| viewer.flat().playing.world.rule.to_string();
+    click(&mut window, "World");
+    type_in(&mut window, "Rule notation", "B2/S");
+    window.key_press(Key::Escape);
+    assert_eq!(rule(settle(&mut window)), "B3/S23");
+
+    // With no survivals, the next generation has only the glider's 2 births.
+    type_in(&mut window, "Rule notation", "B3/S");
+    assert_eq!(click(&mut window, "Step").status().census.population.any, 2);
+
+    type_in(&mut window, "Rule notation", "B36/S23");
+    window.key_press(Key::Tab);
+    assert_eq!(rule(settle(&mut window)), "B36/S23");
+
+    type_in(&mut window, "Board size", "30x20");
+    assert!(click(&mut window, "Look").flat().playing.world.space.has_size());
+}
+
+#[test]
+fn the_keys_that_a_browser_sends_with_the_clipboards_events_do_nothing() {
+    let mut window = window();
+    settle(&mut window).act(Action::SelectAll);
+    for key in [Key::C, Key::X, Key::V] {
+        window.key_press_modifiers(Modifiers::COMMAND, key);
+    }
+    let viewer = settle(&mut window);
+    assert!(viewer.desk.message.is_none() && !viewer.desk.wants_clipboard);
+    window.event(Event::Cut);
+    assert!(settle(&mut window).board().pattern.is_empty());
 }
 
 #[test]
@@ -252,9 +291,9 @@ fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
 fn enter_confirms_a_dialog_but_not_the_one_that_it_has_just_opened() {
     let mut window = window();
     click(&mut window, "World");
-    assert!(matches!(enter(&mut window, "Board size", "4x4").desk.dialog, Some(Dialog::Crop(_))));
+    assert!(matches!(enter(&mut window, "Board size", "3x1").desk.dialog, Some(Dialog::Crop(_))));
     window.key_press(Key::Enter);
-    assert_eq!(settle(&mut window).board().pattern, cells("bo!"));
+    assert_eq!(settle(&mut window).board().pattern.census().population.any, 1);
     for action in [Action::ExportFilm, Action::ExportPicture, Action::New] {
         settle(&mut window).act(action);
         settle(&mut window);
@@ -512,7 +551,7 @@ fn a_search_is_watched_and_a_find_is_opened() {
     let mut window = window();
     window.state_mut().0.act(Action::Search);
     settle(&mut window).searching.seed = "k_test".into();
-    enter(&mut window, "How many soups", "300");
+    type_in(&mut window, "How many soups", "300");
     let viewer = click(&mut window, "Start");
     assert_eq!(viewer.searching.bulletin.as_ref().unwrap().haul.soups, 300);
     let viewer = click(&mut window, "beehive");

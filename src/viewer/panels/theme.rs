@@ -55,6 +55,10 @@ pub fn fit(ui: &mut egui::Ui) {
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
+    // A field gives up its text as the button goes down, and so before the click acts on it.
+    context.options_mut(|options| {
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
+    });
     context.all_styles_mut(|style| {
         style.interaction.selectable_labels = false;
         style.spacing.button_padding = vec2(8.0, 4.0);

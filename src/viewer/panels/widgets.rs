@@ -148,7 +148,8 @@ pub fn figure(number: impl Into<u128>) -> RichText {
     RichText::new(words::short(number.into())).monospace()
 }
 
-/// A field that shows `current` until it is typed in. Gives the text when Enter is pressed.
+/// A field that shows `current` until it is typed in. Gives the text when Enter is pressed, or
+/// when the focus leaves after a change. Escape discards the change.
 pub fn entry(
     ui: &mut Ui,
     name: &str,
@@ -157,7 +158,9 @@ pub fn entry(
     width: f32,
 ) -> (Response, Option<String>) {
     let id = Id::unique(name);
-    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| current.to_owned());
+    let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
+    let was_typed_in = draft.is_some();
+    let mut text = draft.unwrap_or_else(|| current.to_owned());
     let field = TextEdit::singleline(&mut text)
         .id(id)
         .hint_text(hint)
@@ -173,10 +176,14 @@ pub fn entry(
             .set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
         output.state.store(ui.ctx(), id);
     }
-    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    // The field keeps its focus, and so its draft, while the user is in another window.
+    if ui.memory(|memory| memory.has_focus(id)) {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return (response, None);
     }
+    let is_pressed = |key: Key| ui.input(|input| input.key_pressed(key));
+    let is_wanted = is_pressed(Key::Enter) || (text != current && !is_pressed(Key::Escape));
+    let is_entered = was_typed_in && response.lost_focus() && is_wanted;
     (response, is_entered.then_some(text))
 }
 

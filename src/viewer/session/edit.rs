@@ -4,7 +4,8 @@ use super::timeline::Change;
 use crate::engine::{Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Board, Colour, Orientation, Pattern, Point, Rect, Rule, Spot, Volume, VolumeSetting, World,
+    Board, Colour, Orientation, Pattern, Point, Rect, Rule, Side, Space, Spot, Volume,
+    VolumeSetting, World,
 };
 use crate::source::Soup;
 use crate::words;
@@ -58,7 +59,8 @@ pub enum Edit {
     Only(Colour, Box<Edit>),
     /// Clears a region, and pastes cells that may reach beyond it.
     Replace(Rect, Pattern),
-    /// Cells that the new space has no room for are an error, unless they are to be `cropped`.
+    /// Life that is beyond the new sides is moved to the middle. If it is too large even there,
+    /// that is an error, unless it is to be `cropped`.
     World {
         world: World,
         cropped: bool,
@@ -108,18 +110,7 @@ impl Editable for Board {
                 let lifted = run.cells_in(region).await?;
                 exchange(run, lifted, cells).await?
             }
-            Edit::World { world, cropped } => {
-                let rules = [run.world().rule, world.rule];
-                let is_recast = rules[0].states() != rules[1].states();
-                let all =
-                    if cropped || is_recast { run.all_cells().await? } else { Pattern::default() };
-                let kept = if cropped { all.within(world.space.extent()) } else { all.clone() };
-                let beyond = all.differences(&if is_recast { recast(&kept, rules) } else { kept });
-                return Ok(vec![
-                    Change::Flips(beyond),
-                    Change::World { before: run.world(), after: world },
-                ]);
-            }
+            Edit::World { world, cropped } => return change_world(run, world, cropped).await,
         };
         let rule = run.world().rule;
         if rule.has_states() {
@@ -148,6 +139,50 @@ impl Editable for Volume {
     fn moved_to(self, setting: VolumeSetting) -> Result<Self> {
         Ok(Self { world: setting.world.unwrap_or(self.world), ..self })
     }
+}
+
+/// Where the box around the `life` goes in a new space. It is centred along each axis that has a
+/// side, unless it is within the sides already.
+pub fn place_in(space: Space, life: Rect) -> Rect {
+    if space.extent().holds(life) {
+        return life;
+    }
+    let centred = life.size().centred();
+    let [x, y] = space.axes().map(|axis| [axis.low(), axis.high()] != [Side::Open; 2]);
+    let place = Rect {
+        x: if x { centred.x } else { life.x },
+        y: if y { centred.y } else { life.y },
+        ..life
+    };
+    // Beside an open side, the life may fit only if it reaches out that way.
+    let nudged = place.nudged_into(space.extent());
+    if space.extent().holds(nudged) { nudged } else { place }
+}
+
+async fn change_world(run: &mut Run, world: World, cropped: bool) -> Result<Vec<Change<Board>>> {
+    let change = Change::World { before: run.world(), after: world };
+    let rules = [run.world().rule, world.rule];
+    let is_recast = rules[0].states() != rules[1].states();
+    let room = world.space.extent();
+    let outside = run.census().await?.bounds.filter(|&life| !room.holds(life));
+    if outside.is_none() && !is_recast {
+        return Ok(vec![change]);
+    }
+    let all = run.all_cells().await?;
+    let cells = if is_recast { recast(&all, rules) } else { all.clone() };
+    let in_place = cells.within(room);
+    if let Some(life) = outside {
+        let moved = cells.shifted(place_in(world.space, life).corner() - life.corner());
+        if !cropped {
+            world.space.check_fits(&moved)?;
+        }
+        // Far-off gliders can put the middle of the box in empty space, so a crop keeps the most cells.
+        let moved = moved.within(room);
+        if moved.census().population.any > in_place.census().population.any {
+            return Ok(vec![Change::Flips(all), change, Change::Flips(moved)]);
+        }
+    }
+    Ok(vec![Change::Flips(all.differences(&in_place)), change])
 }
 
 async fn paint<L: Lattice>(

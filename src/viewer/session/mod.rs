@@ -8,13 +8,13 @@ mod timeline;
 
 use std::time::Duration;
 
-pub use edit::{Edit, Editable};
+pub use edit::{Edit, Editable, place_in};
 pub use partner::{Partner, Verdict};
 pub use timeline::Moment;
 
 use self::timeline::{Change, Checkpoint, Timeline};
 use crate::engine::{Backend, Lattice, Run};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::format::Notes;
 use crate::host::{self, Instant};
 use crate::model::Move;
@@ -99,8 +99,38 @@ impl<L: Editable> Session<L> {
     /// The board as it stands, with the moves still to come, from which a run can be started apart.
     pub async fn fork(&mut self) -> Result<Setup<L>> {
         let board = self.run.snapshot().await?;
-        let notes = self.notes.clone();
-        Ok(Setup { moves: self.moves_after(&board), notes, ..Setup::new("", board) })
+        Ok(self.setup_of(board))
+    }
+
+    /// A board from which stepping alone leads to `generation`, with its script. If the last edit
+    /// was made later than that, it is the board as it was last edited.
+    pub async fn fork_before(&mut self, generation: u64) -> Result<Setup<L>> {
+        let edited = self.timeline.last_edited();
+        let wanted = self.timeline.at(generation).max(edited);
+        if wanted == self.now() && self.timeline.has_room_for(self.run.bytes().await?) {
+            return self.fork().await;
+        }
+        let checkpoint = self.timeline.checkpoint_before(wanted);
+        if !self.timeline.has_room_for(checkpoint.board.bytes()) {
+            return Err(Fault::limit("this board is too large to be replayed"));
+        }
+        let board = if checkpoint.moment.edits == edited.edits {
+            checkpoint.board.clone()
+        } else {
+            let board = self.replay_apart(edited).await?;
+            self.timeline.add_checkpoint(board.clone());
+            board
+        };
+        Ok(self.setup_of(board))
+    }
+
+    /// Goes straight to a later `board` of the same run, in place of stepping there.
+    pub async fn skip_to(&mut self, board: L) -> Result<()> {
+        (self.run, self.partner) = self.load(&self.backend, &board).await?;
+        if self.timeline.has_room_for(board.bytes()) {
+            self.timeline.add_checkpoint(board);
+        }
+        Ok(())
     }
 
     /// Does a moment's work towards generation `goal`.
@@ -212,6 +242,14 @@ impl<L: Editable> Session<L> {
         };
         self.revision += 1;
         Ok(())
+    }
+
+    fn setup_of(&self, board: L) -> Setup<L> {
+        Setup {
+            moves: self.moves_after(&board),
+            notes: self.notes.clone(),
+            ..Setup::new("", board)
+        }
     }
 
     fn now(&self) -> Moment {

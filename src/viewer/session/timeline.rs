@@ -162,6 +162,17 @@ impl<L: Lattice> Timeline<L> {
         Some(Moment { generation: gesture.last()?.generation, edits: self.wanted + gesture.len() })
     }
 
+    /// The gestures that are undone or redone, in that order, on the way to having so many `edits`.
+    pub fn gestures_until(&self, edits: usize) -> Vec<u64> {
+        let between = &self.edits[edits.min(self.wanted)..edits.max(self.wanted)];
+        let mut gestures: Vec<u64> = between.iter().map(|edit| edit.gesture).collect();
+        gestures.dedup();
+        if edits < self.wanted {
+            gestures.reverse();
+        }
+        gestures
+    }
+
     /// Whether replaying from one moment comes to the other.
     pub fn leads(&self, from: Moment, to: Moment) -> bool {
         from.generation <= to.generation

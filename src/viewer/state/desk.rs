@@ -194,6 +194,8 @@ pub struct Embedding {
 pub struct Desk {
     pub launcher: Launcher,
     pub display: Display,
+    /// The user's palette, while a link's board is shown in the link's colours.
+    pub suspended_palette: Option<Palette>,
     pub pen: Pen,
     pub dialog: Option<Dialog>,
     pub message: Option<Message>,
@@ -229,6 +231,7 @@ impl Desk {
                 look: Look::default(),
                 palette: None,
             },
+            suspended_palette: None,
             pen: Pen {
                 tool: Tool::Pan,
                 ink: Colour::WHITE,
@@ -273,6 +276,7 @@ impl Desk {
     /// It is kept for the next start.
     pub fn choose_palette(&mut self, palette: Option<Palette>) {
         self.display.palette = palette;
+        self.suspended_palette = None;
         self.kept.settings.palette = palette.map(|palette| palette.to_string());
     }
 

@@ -1,11 +1,15 @@
 //! What the user has chosen for pictures and films, and the options that it comes to.
 
+use super::board::BoardScene;
 use super::desk::Display;
 use super::purpose::Purpose;
 use super::scene::Scene;
 use crate::export::{Framing, Kind, Options, Subject, Timing};
 use crate::fault::Result;
 use crate::model::{Look, Point, Rect, Size, Tiling};
+
+/// A plain picture of a view of more cells than this leaves out the empty space around the life.
+const LARGEST_PLAIN_VIEW: u128 = 1 << 24;
 
 /// The cells that a picture shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +56,12 @@ impl Exports {
 
     /// They look as the window does.
     pub fn options(&self, scene: &Scene, display: Display, is_film: bool) -> Result<Options> {
+        if let Scene::Board(board) = scene
+            && self.is_plain
+            && !is_film
+        {
+            return Ok(self.plain_options(board));
+        }
         let size = self.sizes[usize::from(is_film)].trim();
         let fit: Option<Size> = (!size.is_empty()).then(|| size.parse()).transpose()?;
         let subject = if is_film { self.subject } else { Subject::Run };
@@ -60,32 +70,22 @@ impl Exports {
         Ok(match scene {
             Scene::Board(board) => {
                 let crop = if subject == Subject::Run { self.crop } else { Crop::Whole };
-                // Only whole cells, at a pixel each, can be read back.
-                let is_board = self.is_plain && !is_film && fit.is_none() && !display.symbols;
-                let view = (crop == Crop::View && !is_board).then_some(board.camera.view);
-                let region = match crop {
-                    Crop::Selection => board.editor.selection,
-                    Crop::View if is_board => board.camera.view.cells().intersection(board.room()),
-                    _ => None,
-                };
+                let view = (crop == Crop::View).then_some(board.camera.view);
+                let region = board.editor.selection.filter(|_| crop == Crop::Selection);
                 let panels = if display.decomposed { 4 } else { 1 };
                 let own_size = view
                     .map(|view| Size::new((panels * view.size().x).into(), view.size().y.into()));
                 let framing = Framing {
                     region,
                     view,
-                    scale: is_board.then_some(1),
+                    scale: None,
                     fit: fit.or(own_size),
                     decomposed: display.decomposed,
                     print: display.symbols && subject == Subject::Run,
                 };
                 Options {
                     plane: display.lone_plane().filter(|_| !display.decomposed),
-                    look: if self.is_plain && !is_film {
-                        Look { keeps_palette: true, ..Look::default() }
-                    } else {
-                        board.look(display)
-                    },
+                    look: board.look(display),
                     framing,
                     subject,
                     timing,
@@ -99,5 +99,26 @@ impl Exports {
             },
             Scene::Game(_) => Options::default(),
         })
+    }
+
+    /// Only a picture of every plane in pure colours, at a pixel to a cell, reads back as the
+    /// board. So the size in pixels and the way that the window shows the board play no part.
+    fn plain_options(&self, board: &BoardScene) -> Options {
+        let region = match self.crop {
+            Crop::Selection => board.editor.selection,
+            Crop::Whole => None,
+            Crop::View => {
+                let seen = board.camera.view.cells();
+                let seen = seen.intersection(board.room()).unwrap_or(seen);
+                // A view from afar can be too large for a picture, although its life is not.
+                let life = board.life().and_then(|life| life.intersection(seen));
+                Some(life.filter(|_| seen.size().area() > LARGEST_PLAIN_VIEW).unwrap_or(seen))
+            }
+        };
+        Options {
+            look: Look { keeps_palette: true, is_flat: true, ..Look::default() },
+            framing: Framing { region, scale: Some(1), ..Framing::default() },
+            ..Options::default()
+        }
     }
 }

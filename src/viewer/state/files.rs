@@ -79,6 +79,12 @@ impl Files {
     pub fn is_opening(&self) -> bool {
         self.opening.is_some()
     }
+
+    /// Whether something is waiting for the user to save or discard their work.
+    #[cfg(target_family = "wasm")]
+    pub fn is_held_back(&self) -> bool {
+        self.held_back.is_some()
+    }
 }
 
 pub fn saving(scene: &Scene) -> Purpose {

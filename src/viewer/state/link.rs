@@ -25,9 +25,17 @@ use crate::words;
 /// A link has just one of these keys.
 const SOURCES: [&str; 4] = ["scenario", "rle", "soup", "board"];
 
+/// Other sites add keys that start with these to the addresses that they pass on.
+const TRACKING_KEYS: [&str; 3] = ["utm_", "fbclid", "gclid"];
+
+/// A notice names at most so many unknown keys.
+const MOST_KEYS_NAMED: usize = 8;
+
 #[derive(Clone, Debug, Default)]
 pub struct Link {
     pub request: Request,
+    /// A later board of the same run, which saves stepping that far.
+    pub checkpoint: Option<Box<Request>>,
     pub engine: Option<EngineKind>,
     pub generation: Option<u64>,
     pub motion: Option<Motion>,
@@ -42,6 +50,10 @@ pub struct Link {
     pub cut: Option<Cut>,
     /// Whether the board has edits that are in no file.
     pub is_unsaved: bool,
+    /// Whether the view follows the life.
+    pub follows: bool,
+    /// The keys of its text that mean nothing here.
+    pub unknown_keys: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +100,16 @@ impl Link {
 
     /// `text` is what follows the `#`. With no source, it is of the scenario that is `usual`.
     pub fn read(text: &str, usual: &str) -> Result<Self> {
-        let mut link = Self { drawing: Some(Drawing::default()), ..Self::to(Request::of(usual)) };
+        // What the text leaves out is the default, and not what the reader has chosen for other boards.
+        let mut link = Self {
+            drawing: Some(Drawing::default()),
+            speed: Some(Speed::default()),
+            step: Some(1),
+            ..Self::to(Request::of(usual))
+        };
+        let text = TRACKING_KEYS.iter().fold(text.to_owned(), |text, key| {
+            text.replace(&format!("?{key}"), &format!("&{key}"))
+        });
         let pairs = || form_urlencoded::parse(text.as_bytes());
         if pairs().filter(|(key, _)| SOURCES.contains(&&**key)).count() > 1 {
             return Err(link.blame(Fault::input("it has more than one board")));
@@ -127,14 +148,25 @@ impl Link {
         let mut launcher = launcher.clone();
         self.change(&mut launcher);
         let backend = launcher.backend().await?;
-        let mut opened = self.request.prepare(std::slice::from_ref(&backend)).await?;
+        let backends = std::slice::from_ref(&backend);
+        let mut opened = self.request.prepare(backends).await?;
+        let checkpoint = match &self.checkpoint {
+            Some(request) => Some(request.prepare(backends).await?),
+            None => None,
+        };
         match &mut opened {
             Opened::Flat(setup) => self.time(setup),
             Opened::Volume(setup) => self.time(setup),
         }
-        let notices = opened.take_notices();
+        let mut notices = opened.take_notices();
+        if !self.unknown_keys.is_empty() {
+            let keys = self.unknown_keys.join(", ");
+            notices.push(format!(
+                "Life+ does not know these keys of the link, and ignores them: {keys}"
+            ));
+        }
         let stops = self.motion != Some(Motion::Endless);
-        Ok((launcher.scene(opened, backend, stops).await?, notices))
+        Ok((launcher.resumed_scene(opened, checkpoint, backend, stops).await?, notices))
     }
 
     fn change(&self, launcher: &mut Launcher) {
@@ -156,11 +188,8 @@ impl Link {
         match key {
             "scenario" => request.source = scenario(value)?,
             "rle" => *request = in_memory(value.as_bytes().into()),
-            "board" => {
-                let bytes = BASE64_URL_SAFE_NO_PAD.decode(value);
-                *request =
-                    in_memory(bytes.map_err(|_| Fault::input("some of it is missing or changed"))?);
-            }
+            "board" => *request = encoded_file(value)?,
+            "checkpoint" => self.checkpoint = Some(encoded_file(value)?.into()),
             "soup" => {
                 request.source = "soup".into();
                 request.overrides.size = Some(value.parse()?);
@@ -168,6 +197,7 @@ impl Link {
             "name" if request.contents.is_some() => {
                 request.source = value.replace(['/', '\\'], " ").into()
             }
+            "name" => return Err(Fault::input("only an `rle` or a `board` takes a name")),
 
             "rule" => {
                 let (rule, law) = crate::format::rules::built_in(value)?;
@@ -211,13 +241,19 @@ impl Link {
             "symbols" => drawing.symbols = switch(value)?,
             "grid" => drawing.grid = switch(value)?,
             "view" => self.sight = Some(sight(value)?),
+            "follow" => self.follows = switch(value)?,
             "orbit" => self.orbit = Some(value.parse()?),
             "cut" => self.cut = Some(value.parse()?),
 
             "unsaved" => self.is_unsaved = switch(value)?,
             // The page has seen to this.
             "embed" => {}
-            _ => return Err(Fault::input("there is no such key")),
+            _ if TRACKING_KEYS.iter().any(|start| key.starts_with(start)) => {}
+            _ if self.unknown_keys.len() < MOST_KEYS_NAMED => {
+                let start: String = key.chars().take(40).collect();
+                self.unknown_keys.push(format!("`{}`", words::printable(&start)))
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -228,24 +264,17 @@ impl Viewer {
     pub(super) fn arrive(&mut self, link: Link) {
         let desk = &mut self.desk;
         link.change(&mut desk.launcher);
+        desk.display.palette = desk.display.palette.or(desk.suspended_palette.take());
         if let Some(Drawing { look, planes, decomposed, symbols, grid }) = link.drawing {
-            // The user's own palette gives way to a link's, but only until the next start.
-            let palette =
-                desk.display.palette.filter(|&own| link.palette.is_none_or(|given| given == own));
-            desk.display = super::desk::Display {
-                look,
-                planes,
-                decomposed,
-                symbols,
-                grid,
-                palette,
-                ..desk.display
-            };
+            desk.suspended_palette = desk.display.palette.take_if(|own| Some(*own) != link.palette);
+            desk.display =
+                super::desk::Display { look, planes, decomposed, symbols, grid, ..desk.display };
         }
         match &mut self.scene {
             Scene::Board(board) => {
                 board.palette = link.palette.or(board.palette);
                 link.sight.into_iter().for_each(|sight| board.camera.show(sight));
+                board.camera.follows = link.follows;
             }
             Scene::Volume(volume) => {
                 volume.orbits[0] = link.orbit.unwrap_or_default();
@@ -280,6 +309,11 @@ fn scenario(name: &str) -> Result<PathBuf> {
         let last = GALLERY.len() - 1;
         Fault::input(format!("there is no scenario `{name}`; the gallery has numbers 0 to {last}"))
     })
+}
+
+fn encoded_file(base64: &str) -> Result<Request> {
+    let bytes = BASE64_URL_SAFE_NO_PAD.decode(base64);
+    bytes.map(in_memory).map_err(|_| Fault::input("some of it is missing or changed"))
 }
 
 fn in_memory(bytes: Vec<u8>) -> Request {

@@ -2,14 +2,18 @@
 
 use glam::{DVec2, UVec2};
 
-use super::tests::{GLIDER, viewer_of};
+use super::tests::{GLIDER, viewer, viewer_of};
 use super::*;
+use crate::engine::Backend;
 use crate::fault::Result;
-use crate::model::{Board, Colour, ColourLaw, Point, Space, World};
+use crate::model::{Board, Colour, ColourLaw, Density, Point, Space, World};
 use crate::testing::*;
 
 fn following(text: &str) -> Viewer {
-    let mut viewer = viewer_of(board(Space::INFINITE, cells(GLIDER)));
+    followed_in(viewer(GLIDER), text)
+}
+
+fn followed_in(mut viewer: Viewer, text: &str) -> Viewer {
     viewer.take_text(format!(" https://example.org/life/#{text}\n"));
     viewer.settle();
     if let Scene::Board(board) = &mut viewer.scene {
@@ -121,7 +125,6 @@ fn a_damaged_link_says_what_is_wrong_and_leaves_the_board() {
         ("scenario=0&rle=o!", "more than one board"),
         ("scenario=0&view=0,0,NaN,1", "`view`: a view is"),
         ("scenario=0&glow=7", "`glow`: it must be a number from 0 to 1"),
-        ("scenario=0&colur=red", "`colur`: there is no such key"),
         ("rle=x%3D3,y%3D3%0Abo$2?o!", "unexpected `?`"),
         (reads_a_file, "cannot read files"),
     ]) {
@@ -135,4 +138,126 @@ fn a_damaged_link_says_what_is_wrong_and_leaves_the_board() {
 fn a_pattern_that_mentions_an_address_is_no_link() {
     assert!(Link::within("#C https://example.org/#rle=o!\no!").is_none());
     assert!(Link::within("https://example.org/wiki#History").is_none());
+}
+
+#[test]
+fn an_unknown_key_is_named_and_a_tracking_key_is_not_and_the_link_opens() {
+    for (added, notice) in
+        [("&utm_source=a", None), ("?utm_source=a&fbclid=b", None), ("&colur=red", Some("`colur`"))]
+    {
+        let mut viewer = following(&format!("scenario=pi&run=no&generation=7{added}"));
+        assert_eq!(viewer.board().generation, 7, "{added}");
+        let said = viewer.desk.message.map(|message| message.text.unwrap());
+        assert_eq!(said.as_ref().and_then(|said| said.rsplit(' ').next()), notice);
+    }
+}
+
+#[test]
+fn a_link_shows_the_senders_defaults_and_the_next_board_has_the_readers_palette_again() {
+    let mut sender = viewer(GLIDER);
+    let text = link(&mut sender, Sharing::WithOthers).unwrap();
+    let ember = "ember".parse().unwrap();
+    let mut reader = viewer("o!");
+    reader.desk.choose_palette(Some(ember));
+    reader.set_speed(Speed::UNLIMITED);
+    reader.set_step(9);
+    let mut reader = followed_in(reader, &text);
+    let palette = |viewer: &mut Viewer| {
+        let display = viewer.desk.display;
+        viewer.flat().look(display).palette
+    };
+    assert_eq!(palette(&mut reader), Palette::VIVID);
+    assert_eq!((reader.desk.launcher.speed, reader.desk.launcher.step), (Speed::default(), 1));
+    reader.after(&[Action::New]);
+    assert_eq!(palette(&mut reader), ember);
+}
+
+#[test]
+fn a_link_that_runs_stops_at_the_end_of_its_scenario() {
+    let mut viewer = viewer(GLIDER);
+    viewer.set_engine(EngineKind::Auto);
+    let viewer = followed_in(viewer, "scenario=brooch&run=yes");
+    assert_eq!(viewer.status().generation, open("brooch").unwrap().run_length);
+    assert_eq!(following("scenario=pi&generation=174&run=yes").status().generation, 174);
+}
+
+#[test]
+fn a_history_opens_at_its_links_generation_and_stays_a_history() {
+    let pyramid = following("scenario=pyramid&generation=3&run=no");
+    // Each of its three cells has 1, 4, 4 and 16 descendants in those generations.
+    assert_eq!((pyramid.status().generation, pyramid.status().census.population.red), (3, 25));
+
+    let mut stacked = viewer(GLIDER);
+    stacked.set_speed(Speed::UNLIMITED);
+    stacked.attempt(DestructiveAction::History(9));
+    stacked.settle();
+    stacked.scene.control(Control::GoTo(4));
+    for sharing in [Sharing::WithOthers, Sharing::ForLater] {
+        let mut opened = following(&link(&mut stacked, sharing).unwrap());
+        assert_eq!(opened.status().census.population.any, 5 * 5);
+        opened.act(Action::RunOrPause);
+        opened.settle();
+        assert_eq!(
+            (opened.status().generation, opened.status().census.population.any),
+            (9, 10 * 5)
+        );
+    }
+}
+
+#[test]
+fn a_kept_board_comes_back_at_its_generation_and_reset_goes_to_the_drawing() {
+    let mut first = viewer("b2o$2o$bo!");
+    first.after(&[Action::Step, Action::Ink(Colour::RED)]);
+    first.stroke((9, 9), (15, 9));
+    let drawing = first.board();
+    first.scene.control(Control::GoTo(1500));
+    let text = link(&mut first, Sharing::ForLater).unwrap();
+    let mut second = following(&text);
+    assert_eq!(second.board(), first.board());
+    // A second reload loses nothing either.
+    let mut third = following(&link(&mut second, Sharing::ForLater).unwrap());
+    assert_eq!(third.after(&[Action::StepBack]), stepped(&Backend::cpu(), &drawing, 1498));
+    assert_eq!(third.after(&[Action::Reset]), drawing);
+    assert!(third.scene.is_unsaved());
+}
+
+#[test]
+fn a_kept_soup_goes_on_from_its_checkpoint_and_reset_goes_to_its_start() {
+    let mut first = following("soup=40x30&edges=wrap&run=no");
+    let start = first.board();
+    first.scene.control(Control::GoTo(1500));
+    let text = link(&mut first, Sharing::ForLater).unwrap();
+    // With another seed, only the checkpoint can give the same board.
+    assert_eq!(following(&format!("{text}&seed=77")).board(), first.board());
+    assert_eq!(following(&text).after(&[Action::Reset]), start);
+}
+
+/// The warmth and the age of each cell that has any, from the last replay.
+fn replayed(viewer: &mut Viewer) -> Vec<(Point, Density)> {
+    viewer.settle();
+    let memory = viewer.flat().frames.replayed.take().unwrap().bins.unwrap();
+    assert_eq!(memory.grid.level, 0);
+    memory.grid.cells().points().zip(memory.bins).filter(|(_, bin)| *bin != [0; 4]).collect()
+}
+
+#[test]
+fn a_paused_link_has_its_trails_ages_and_activity() {
+    let mut aged = following("rle=2o$2o!&generation=50&run=no&colour-by=age");
+    assert_eq!(replayed(&mut aged).iter().map(|(_, bin)| bin[3]).collect::<Vec<_>>(), [51; 4]);
+
+    for look in ["trails=20", "colour-by=activity"] {
+        let mut first = following(&format!("rle={GLIDER}&generation=40&run=no&{look}"));
+        let trail = replayed(&mut first);
+        let glider = first.board().pattern;
+        let behind = glider.bounds().unwrap().corner() - Point::new(2, 2);
+        assert!(trail.iter().any(|&(cell, bin)| cell == behind && bin[0] > 0), "{look}");
+
+        let mut second = following(&link(&mut first, Sharing::WithOthers).unwrap());
+        assert_eq!(replayed(&mut second), trail, "{look}");
+        assert_eq!(second.board().pattern, glider);
+
+        first.after(&[Action::Step]);
+        first.after(&[Action::StepBack]);
+        assert_eq!(replayed(&mut first), trail, "{look}");
+    }
 }

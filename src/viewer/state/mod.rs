@@ -4,6 +4,8 @@ mod actions;
 mod board;
 mod chart;
 mod desk;
+#[cfg(test)]
+mod editing_tests;
 mod exports;
 mod files;
 mod gallery;
@@ -11,6 +13,7 @@ mod game;
 mod jobs;
 mod library;
 mod link;
+mod link_keys;
 #[cfg(test)]
 mod link_tests;
 mod playing;
@@ -48,7 +51,7 @@ pub use studio::{RULES as FRACTAL_RULES, Studio};
 pub use tour::{STOPS, Tour, WELCOME};
 pub use volume::VolumeScene;
 #[cfg(target_family = "wasm")]
-pub use {actions::bindings, desk::Embedding, link::Motion, share::Keys};
+pub use {actions::bindings, desk::Embedding, link::Motion, link_keys::Keys};
 
 use self::files::Files;
 use self::settings::Kept;

@@ -7,14 +7,14 @@ use flume::Receiver;
 use super::chart::Chart;
 use super::desk::{Desk, Launcher};
 use super::jobs::{Care, Job, Progress, await_reply};
-use crate::engine::{Backend, EngineKind, generation_after};
+use crate::engine::{Backend, EngineKind, Run, generation_after};
 use crate::export::Export;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::Notes;
 use crate::host::Instant;
 use crate::source::{Aim, Request, Setup};
 use crate::viewer::messages::{Command, Control, Playable, Reply, Status};
-use crate::viewer::playback::Playback;
+use crate::viewer::playback::{Playback, StartOptions};
 use crate::viewer::player::Player;
 use crate::words;
 
@@ -31,6 +31,9 @@ pub struct Readout {
     /// How many commands have been sent, and how many had been at the last edit.
     pub sent: u64,
     pub last_edit: u64,
+    /// How many commands had been sent when the user last edited the board, or moved it in time.
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+    pub last_change: u64,
     /// What it was opened from, if that is no file, and so gives the same board anywhere.
     pub origin: Option<Box<Request>>,
 }
@@ -39,6 +42,12 @@ impl Readout {
     /// An edit that the player has not yet answered counts too.
     pub fn has_unsaved_edits(&self) -> bool {
         self.status.unsaved || self.status.commands_done < self.last_edit
+    }
+
+    /// Whether the board is paused, has obeyed every command, and is shown as it is.
+    pub fn is_at_rest(&self) -> bool {
+        let Status { commands_done, is_current, running, heading_for, .. } = self.status;
+        commands_done == self.sent && is_current && !running && heading_for.is_none()
     }
 
     /// The generations that a scenario has left, or a usual number.
@@ -52,6 +61,8 @@ impl Readout {
 pub struct Playing<L: Playable> {
     pub readout: Readout,
     pub world: L::World,
+    /// The gestures that the last refresh found to have been undone or redone, in order.
+    pub revisited: Vec<u64>,
     player: Player<L>,
     /// Frames from before so many commands are on a device that is gone.
     device_changed: u64,
@@ -63,7 +74,7 @@ impl<L: Playable> Playing<L> {
         setup: Setup<L>,
         backend: Backend,
         launcher: &Launcher,
-        stops: bool,
+        options: StartOptions<L>,
     ) -> Result<Self> {
         let title = setup.title.clone();
         let Notes { name, author, comments } = &setup.notes;
@@ -73,7 +84,8 @@ impl<L: Playable> Playing<L> {
             .map(words::plain)
             .collect::<Vec<String>>()
             .join("\n");
-        let mut playback = Playback::new(setup, backend, launcher.adapters.clone(), stops).await?;
+        let mut playback =
+            Playback::new(setup, backend, launcher.adapters.clone(), options).await?;
         playback.pace.speed = launcher.speed;
         playback.pace.step = launcher.step;
         let readout = Readout {
@@ -85,17 +97,22 @@ impl<L: Playable> Playing<L> {
             chart: Chart::default(),
             sent: 0,
             last_edit: 0,
+            last_change: 0,
             origin: None,
         };
         let world = playback.news.world;
         let player = Player::spawn(playback, launcher.wake.clone());
-        Ok(Self { readout, world, player, device_changed: 0, gestures: 0 })
+        Ok(Self { readout, world, revisited: Vec::new(), player, device_changed: 0, gestures: 0 })
     }
 
     pub fn send(&mut self, command: Command<L>) {
         self.readout.sent += 1;
-        if let Command::Control(Control::ChangeDevice(_)) = command {
-            self.device_changed = self.readout.sent;
+        match &command {
+            Command::Control(Control::ChangeDevice(_)) => self.device_changed = self.readout.sent,
+            Command::Control(control) if control.moves_in_time() => {
+                self.readout.last_change = self.readout.sent
+            }
+            _ => {}
         }
         self.player.send(command);
     }
@@ -125,12 +142,14 @@ impl<L: Playable> Playing<L> {
     /// The last command has changed the board.
     pub fn note_edit(&mut self) {
         self.readout.last_edit = self.readout.sent;
+        self.readout.last_change = self.readout.sent;
     }
 
     /// Takes in the player's news, and gives its frames.
     pub fn refresh(&mut self, desk: &mut Desk) -> Vec<L::Frame> {
         let mut frames = Vec::new();
         let readout = &mut self.readout;
+        self.revisited.clear();
         for update in self
             .player
             .updates()
@@ -138,6 +157,7 @@ impl<L: Playable> Playing<L> {
         {
             readout.status = update.status;
             self.world = update.world;
+            self.revisited.extend(update.revisited);
             // A choice of engine that the board could not take, or keep, no longer stands.
             if readout.status.commands_done == readout.sent
                 && readout.status.engine_kind != desk.launcher.engine
@@ -199,6 +219,21 @@ impl<L: Playable> Playing<L> {
             },
         )
     }
+}
+
+/// Starts a run of a forked board, and steps it to `generation` if it is not that far already.
+pub async fn replay_to<L: Playable>(
+    (setup, backend): &(Setup<L>, Backend),
+    generation: u64,
+    progress: &Progress,
+) -> Result<Run<L>> {
+    let mut run = setup.start(&backend.clone().until(generation)).await?;
+    let first = run.generation();
+    while run.generation() < generation {
+        progress.report(run.generation() - first, generation - first)?;
+        run.advance(generation).await?;
+    }
+    Ok(run)
 }
 
 async fn film<L: Playable>(

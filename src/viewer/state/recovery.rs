@@ -13,11 +13,11 @@ use crate::viewer::messages::{Command, Playable};
 
 impl Viewer {
     /// For a window that cannot go on. Saves what the user has not, and gives each file or failure.
-    pub fn rescue(&mut self, loss: &Fault) -> Vec<Result<PathBuf>> {
+    /// Each goes in a new folder, within the first of the `places` that can take one.
+    pub fn rescue(&mut self, loss: &Fault, places: &[PathBuf]) -> Vec<Result<PathBuf>> {
         self.change_device(Default::default(), loss);
         let save = |scene: &mut Scene| {
-            let folder = tempfile::Builder::new().prefix("lifeplus-rescued-").tempdir();
-            let folder = folder.map_err(|cause| Fault::limit(cause.to_string()))?.keep();
+            let folder = new_folder(places).map_err(|cause| Fault::limit(cause.to_string()))?;
             match scene {
                 Scene::Board(board) => save(&mut board.playing, folder.join("board.rle")),
                 Scene::Volume(volume) => save(&mut volume.playing, folder.join("board.rle3")),
@@ -28,6 +28,15 @@ impl Viewer {
         };
         self.scenes().filter(|scene| scene.is_unsaved()).map(save).collect()
     }
+}
+
+fn new_folder(places: &[PathBuf]) -> std::io::Result<PathBuf> {
+    let within = |place: &PathBuf| {
+        std::fs::create_dir_all(place)?;
+        Ok(tempfile::Builder::new().prefix("lifeplus-rescued-").tempdir_in(place)?.keep())
+    };
+    let none = Err(std::io::ErrorKind::NotFound.into());
+    places.iter().fold(none, |made, place| made.or_else(|_| within(place)))
 }
 
 fn save<L: Playable>(playing: &mut Playing<L>, path: PathBuf) -> Result<PathBuf> {

@@ -12,6 +12,7 @@ use crate::engine::Backend;
 use crate::fault::Result;
 use crate::source::Opened;
 use crate::viewer::messages::Control;
+use crate::viewer::playback::StartOptions;
 
 pub enum Scene {
     Board(Box<BoardScene>),
@@ -29,6 +30,17 @@ pub enum Seat {
 impl Launcher {
     /// A scenario plays at once, and if it `stops`, pauses at its run length.
     pub async fn scene(&self, opened: Opened, backend: Backend, stops: bool) -> Result<Scene> {
+        self.resumed_scene(opened, None, backend, stops).await
+    }
+
+    /// A `checkpoint` is a later board of the same run, which saves stepping that far.
+    pub(super) async fn resumed_scene(
+        &self,
+        opened: Opened,
+        checkpoint: Option<Opened>,
+        backend: Backend,
+        stops: bool,
+    ) -> Result<Scene> {
         let volume = match opened {
             Opened::Flat(setup) if setup.shows_history => {
                 setup
@@ -36,13 +48,18 @@ impl Launcher {
                     .await?
             }
             Opened::Flat(setup) => {
+                let checkpoint = checkpoint.map(Opened::into_flat).transpose()?;
+                let options =
+                    StartOptions { stops, checkpoint: checkpoint.map(|later| later.board) };
                 return Ok(Scene::Board(
-                    BoardScene::new(*setup, backend, self, stops).await?.into(),
+                    BoardScene::new(*setup, backend, self, options).await?.into(),
                 ));
             }
             Opened::Volume(setup) => *setup,
         };
-        Ok(Scene::Volume(VolumeScene::new(volume, backend, self, stops).await?.into()))
+        let checkpoint = checkpoint.map(Opened::into_volume).transpose()?;
+        let options = StartOptions { stops, checkpoint: checkpoint.map(|later| later.board) };
+        Ok(Scene::Volume(VolumeScene::new(volume, backend, self, options).await?.into()))
     }
 }
 
@@ -113,7 +130,7 @@ impl Scene {
     pub(super) fn change_device(&mut self, launcher: &Launcher) {
         self.control(Control::ChangeDevice(launcher.adapters.clone()));
         match self {
-            Self::Board(board) => board.frames = Default::default(),
+            Self::Board(board) => board.forget_frames(),
             Self::Volume(volume) => {
                 volume.model = None;
                 volume.has_requested = false;

@@ -1,28 +1,24 @@
 //! Writes the link to a scene as it stands. A board that is still as its source makes it is named,
 //! and any other goes whole, as a gzipped file.
 
-use std::fmt::Display;
 use std::io::Write;
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use glam::DVec2;
+use flume::Receiver;
 
 use super::Viewer;
-use super::board::Sight;
 use super::desk::Desk;
-use super::jobs::{Care, Job};
+use super::jobs::{Care, Job, Progress, await_reply};
 use super::link::{Drawing, Motion};
-use super::playing::{Playing, Readout};
+use super::link_keys::Keys;
+use super::playing::{Playing, Readout, replay_to};
 use super::scene::{Scene, Seat};
-use crate::engine::{EngineKind, Lattice};
-use crate::fault::{Fault, Result};
-use crate::model::{Look, Palette};
+use crate::engine::{Backend, EngineKind, Lattice};
+use crate::fault::{Cause, Fault, Result};
 use crate::render::{Cut, Orbit};
-use crate::source::{Request, Setup};
-use crate::viewer::messages::Playable;
+use crate::source::Setup;
+use crate::viewer::messages::{Command, Playable, Status};
 use crate::viewer::speed::Speed;
 use crate::words;
 
@@ -31,6 +27,9 @@ const LONGEST_LINK: usize = 64_000;
 
 /// So many generations are soon made again.
 const BRIEF_REPLAY: u64 = 1000;
+
+/// In bytes of memory, which is enough for a soup of 8192×8192.
+const LARGEST_EARLIER_BOARD: usize = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sharing {
@@ -43,10 +42,6 @@ impl Sharing {
     /// The most live cells that are worth packing.
     fn most_cells(self) -> u128 {
         if self == Self::WithOthers { 1 << 22 } else { 1 << 24 }
-    }
-
-    fn fits(self, link: &str) -> bool {
-        self == Self::ForLater || link.len() <= LONGEST_LINK
     }
 
     fn refusal(self) -> Fault {
@@ -67,106 +62,31 @@ impl Sharing {
     }
 }
 
-/// The text of a link, in the making.
-#[derive(Clone, Default, PartialEq)]
-pub struct Keys(String);
-
-impl Keys {
-    fn add(&mut self, key: &str, value: impl Display) {
-        let value: String = form_urlencoded::byte_serialize(value.to_string().as_bytes()).collect();
-        // These mean nothing after a `#`, and read better as they are.
-        self.0 += &format!("&{key}={}", value.replace("%2C", ",").replace("%2F", "/"));
-    }
-
-    fn add_some(&mut self, key: &str, value: Option<impl Display>) {
-        value.into_iter().for_each(|value| self.add(key, value));
-    }
-
-    fn add_unless<T: Display + PartialEq>(&mut self, key: &str, value: T, usual: T) {
-        self.add_some(key, (value != usual).then_some(value));
-    }
-
-    fn add_switch(&mut self, key: &str, is_on: bool, usual: bool) {
-        self.add_some(key, (is_on != usual).then_some(if is_on { "yes" } else { "no" }));
-    }
-
-    fn add_source(&mut self, request: &Request) {
-        let Request { source, overrides, fractal, .. } = request;
-        let size = overrides.size.map(|size| format!("{}x{}", size.width, size.height));
-        if source.as_os_str() == "soup" {
-            self.add_some("soup", size);
-        } else {
-            self.add("scenario", source.display());
-            self.add_some("size", size);
-        }
-        self.add_some("rule", overrides.rule);
-        self.add_some("colours", overrides.law);
-        self.add_some("edges", overrides.edges);
-        self.add_some("colour", request.colour);
-        self.add_some("seed", request.seed);
-        self.add_some("density", request.density);
-        request.moves.iter().for_each(|planned| self.add("move", planned));
-        request.volume.moves.iter().for_each(|planned| self.add("move", planned));
-        self.add_some("figure", fractal.figure.as_ref().map(|figure| figure.name()));
-        self.add_some("digits", fractal.digits);
-        self.add_some("shift", fractal.shift);
-        self.add_some("levels", fractal.levels);
-        self.add_some("arrangement", fractal.arrangement.as_ref().map(|seeds| seeds.name()));
-    }
-
-    fn add_look(&mut self, look: Look) {
-        let usual = Look::default();
-        self.add_unless("colour-by", look.shading.name(), usual.shading.name());
-        self.add_unless("trails", look.trails, usual.trails);
-        self.add_unless("glow", look.glow, usual.glow);
-        self.add_unless("exposure", look.exposure, usual.exposure);
-        self.add_unless("margin", look.margin, usual.margin);
-        self.add_switch("flat", look.is_flat, usual.is_flat);
-    }
-
-    fn add_sight(&mut self, sight: Option<Sight>) {
-        let short = |pair: DVec2| format!("{},{}", pair.x as f32, pair.y as f32);
-        let write = |Sight { middle, within, cells }: Sight| {
-            let within =
-                if within == DVec2::ZERO { String::new() } else { format!(",{}", short(within)) };
-            format!("{},{},{}{within}", middle.x, middle.y, short(cells))
-        };
-        self.add_some("view", sight.map(write));
-    }
-
-    /// The file comes last, so that a link which has been cut short fails its checksum.
-    fn with_file(mut self, gzipped: &[u8]) -> String {
-        self.0 += "&board=";
-        BASE64_URL_SAFE_NO_PAD.encode_string(gzipped, &mut self.0);
-        self.text()
-    }
-
-    fn text(mut self) -> String {
-        self.0.drain(..self.0.len().min(1));
-        self.0
-    }
-}
-
 impl Viewer {
     /// Gives the link to the scene in a seat, if there is one.
     pub fn share(&mut self, seat: Seat, sharing: Sharing) -> Option<Job<String>> {
-        let named = self.manner(seat, sharing, true)?;
-        let whole = self.manner(seat, sharing, false)?;
+        let manners = Manners {
+            named: self.manner(seat, sharing, true)?,
+            whole: self.manner(seat, sharing, false)?,
+        };
         let scene = [&mut self.scene]
             .into_iter()
             .chain(&mut self.waiting)
             .find(|scene| scene.seat() == seat)?;
         let desk = &mut self.desk;
         Some(match scene {
-            Scene::Board(board) => link_to(&mut board.playing, desk, [named, whole], sharing),
-            Scene::Volume(volume) => link_to(&mut volume.playing, desk, [named, whole], sharing),
+            Scene::Board(board) => {
+                let lead_in = desk.display.look.lead_in().into();
+                link_to(&mut board.playing, desk, manners, sharing, lead_in)
+            }
+            Scene::Volume(volume) => link_to(&mut volume.playing, desk, manners, sharing, 0),
             Scene::Game(scene) => {
                 let record = scene.game.record();
                 let (label, care) = sharing.job();
                 desk.jobs.spawn(label, care, async move |_| {
                     let mut file = GzEncoder::new(Vec::new(), Compression::best());
                     file.write_all(record?.as_bytes()).map_err(unpacked)?;
-                    Ok(whole.with_file(&file.finish().map_err(unpacked)?))
+                    Ok(manners.whole.with_file(&file.finish().map_err(unpacked)?))
                 })
             }
         })
@@ -192,13 +112,13 @@ impl Viewer {
         match scene {
             Scene::Board(board) => {
                 let look = board.look(*display);
-                let is_plain = look.palette == Palette::VIVID && board.palette.is_none();
-                keys.add_some("palette", (!is_plain).then_some(look.palette));
+                keys.add_some("palette", look.keeps_palette.then_some(look.palette));
                 keys.add_look(look);
                 keys.add_switch("decomposed", display.decomposed, usual.decomposed);
                 keys.add_switch("symbols", display.symbols, usual.symbols);
                 keys.add_switch("grid", display.grid, usual.grid);
                 keys.add_sight(board.camera.sight(is_named && board.is_framed_alike));
+                keys.add_switch("follow", board.camera.follows, false);
             }
             Scene::Volume(volume) => {
                 let Orbit { yaw, pitch, zoom, .. } = volume.orbits[0];
@@ -218,43 +138,136 @@ impl Viewer {
     }
 }
 
-/// A board whose replay would be long goes whole if it can.
+/// The keys of a scene but for its board: for a board that is named, and for one that goes whole.
+struct Manners {
+    named: Keys,
+    whole: Keys,
+}
+
+/// A board whose replay would be long goes whole if it can. The look of a paused board shows traces
+/// of the `lead_in` generations before it.
 fn link_to<L: Playable>(
     playing: &mut Playing<L>,
     desk: &mut Desk,
-    [manner, mut whole]: [Keys; 2],
+    Manners { named: manner, mut whole }: Manners,
     sharing: Sharing,
+    lead_in: u64,
 ) -> Job<String> {
     let Readout { status, origin, last_edit, pause_at, title, .. } = &playing.readout;
-    let generation = status.heading_for.unwrap_or(status.generation);
+    let Status { heading_for, running, last_edited, .. } = *status;
+    let generation = heading_for.unwrap_or(status.generation);
     let named = origin.as_ref().filter(|_| *last_edit == 0).map(|origin| {
         let mut keys = Keys::default();
         keys.add_source(origin);
-        keys.add("generation", generation);
-        Keys(keys.0 + &manner.0).text()
+        keys
     });
+    let link_by_name = move |mut keys: Keys, generation: u64| {
+        keys.add("generation", generation);
+        keys.append(&manner);
+        keys
+    };
     let is_tree = status.engine_kind == EngineKind::HashLife;
     let is_brief = is_tree || generation <= pause_at.unwrap_or(0).max(BRIEF_REPLAY);
     let is_too_large = !is_tree && status.census.population.any > sharing.most_cells();
     let (label, care) = sharing.job();
     if is_too_large || (is_brief && named.is_some()) {
-        return desk.jobs.spawn(label, care, async move |_| named.ok_or_else(|| sharing.refusal()));
+        let link = named.map(|source| link_by_name(source, generation).text());
+        return desk.jobs.spawn(label, care, async move |_| link.ok_or_else(|| sharing.refusal()));
     }
     whole.add("name", title);
-    playing.fork(desk, label, care, async move |setup, _, _| {
-        let link = pack(setup, whole, sharing).await?;
-        Some(link).filter(|link| sharing.fits(link)).or(named).ok_or_else(|| sharing.refusal())
+
+    // The link starts at an earlier board if Reset is to go back to that, or trails come from it.
+    let first = match sharing {
+        Sharing::ForLater if named.is_none() && (running || generation > last_edited) => Some(0),
+        Sharing::WithOthers if lead_in > 0 && !running => Some(generation.saturating_sub(lead_in)),
+        _ => None,
+    };
+    let earlier =
+        first.map(|first| (first, playing.ask(|reply| Command::ForkBefore(first, reply))));
+    playing.fork(desk, label, care, async move |now, _, progress| {
+        let generation = heading_for.unwrap_or(0).max(now.board.generation());
+        let named = named.map(|source| link_by_name(source, generation));
+        let start = match earlier {
+            Some((first, forked)) => earlier_board(&forked, first, progress).await?,
+            None => None,
+        };
+        let start = start.filter(|start| start.board.generation() < now.board.generation());
+        match sharing {
+            Sharing::ForLater => link_for_later(named, whole, start, now, generation).await,
+            Sharing::WithOthers => {
+                for setup in start.into_iter().chain([now]) {
+                    let link = with_board(whole.clone(), setup, generation, sharing).await?;
+                    if link.len() <= LONGEST_LINK {
+                        return Ok(link);
+                    }
+                }
+                named.map(Keys::text).ok_or_else(|| sharing.refusal())
+            }
+        }
     })
 }
 
-async fn pack<L: Playable>(setup: Setup<L>, mut keys: Keys, sharing: Sharing) -> Result<String> {
+/// The board at generation `first`, or at its last edit if that is later. Gives none if that board
+/// is too large to go in a link.
+async fn earlier_board<L: Playable>(
+    forked: &Receiver<Result<(Setup<L>, Backend)>>,
+    first: u64,
+    progress: &Progress,
+) -> Result<Option<Setup<L>>> {
+    let fork = match await_reply(forked).await {
+        Err(fault) if fault.cause == Cause::Limit => return Ok(None),
+        fork => fork?,
+    };
+    let setup = if fork.0.board.generation() < first {
+        let mut run = replay_to(&fork, first, progress).await?;
+        Setup { board: run.snapshot().await?, moves: run.moves(), ..fork.0 }
+    } else {
+        fork.0
+    };
+    Ok((Lattice::bytes(&setup.board) <= LARGEST_EARLIER_BOARD).then_some(setup))
+}
+
+/// A link to the board that Reset goes to, by its name or as `start`, with the board `now` as a checkpoint.
+async fn link_for_later<L: Playable>(
+    named: Option<Keys>,
+    mut whole: Keys,
+    start: Option<Setup<L>>,
+    now: Setup<L>,
+    generation: u64,
+) -> Result<String> {
+    let sharing = Sharing::ForLater;
+    match (named, start) {
+        (Some(mut keys), _) => {
+            keys.add_file("checkpoint", &gzipped(now, sharing).await?);
+            Ok(keys.text())
+        }
+        (None, Some(start)) => {
+            whole.add_file("checkpoint", &gzipped(now, sharing).await?);
+            with_board(whole, start, generation, sharing).await
+        }
+        (None, None) => with_board(whole, now, generation, sharing).await,
+    }
+}
+
+/// The link that opens a board, and steps it to `generation`.
+async fn with_board<L: Playable>(
+    mut keys: Keys,
+    setup: Setup<L>,
+    generation: u64,
+    sharing: Sharing,
+) -> Result<String> {
+    keys.add_unless("generation", generation, setup.board.generation());
     setup.moves.iter().for_each(|planned| keys.add("move", planned));
+    Ok(keys.with_file(&gzipped(setup, sharing).await?))
+}
+
+async fn gzipped<L: Playable>(setup: Setup<L>, sharing: Sharing) -> Result<Vec<u8>> {
     let is_small = sharing == Sharing::WithOthers && Lattice::bytes(&setup.board) < 1 << 20;
     let effort = if is_small { Compression::default() } else { Compression::fast() };
     let mut file = std::io::BufWriter::new(GzEncoder::new(Vec::new(), effort));
     setup.board.write_to(&setup.notes, &mut file).await?;
     let file = file.into_inner().map_err(|cause| unpacked(cause.into_error()))?;
-    Ok(keys.with_file(&file.finish().map_err(unpacked)?))
+    file.finish().map_err(unpacked)
 }
 
 fn unpacked(cause: std::io::Error) -> Fault {

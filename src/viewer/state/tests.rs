@@ -39,7 +39,7 @@ pub fn viewer_of(board: Board) -> Viewer {
     viewer_on(Backend::cpu(), board)
 }
 
-fn viewer(rle: &str) -> Viewer {
+pub fn viewer(rle: &str) -> Viewer {
     viewer_of(board(Space::INFINITE, cells(rle)))
 }
 
@@ -60,13 +60,7 @@ impl Viewer {
         loop {
             self.refresh();
             self.scene.request_work(&mut self.desk);
-            let is_shown = self.scene.readout().is_none_or(|Readout { status, sent, .. }| {
-                status.commands_done == *sent
-                    && status.is_current
-                    && !status.running
-                    && status.heading_for.is_none()
-            });
-            if is_shown
+            if self.scene.readout().is_none_or(Readout::is_at_rest)
                 && self.desk.jobs.under_way().next().is_none()
                 && !self.desk.jobs.must_be_waited_for()
             {
@@ -124,20 +118,20 @@ impl Viewer {
         deed(scene, &mut self.desk);
     }
 
-    fn paste(&mut self, text: String) {
+    pub fn paste(&mut self, text: String) {
         self.on_board(|scene, desk| scene.paste(text, desk));
     }
 
-    fn change_world(&mut self, change: WorldChange) {
+    pub fn change_world(&mut self, change: WorldChange) {
         self.on_board(|scene, desk| scene.change_world(change, desk));
     }
 
-    fn after(&mut self, actions: &[Action]) -> Board {
+    pub fn after(&mut self, actions: &[Action]) -> Board {
         actions.iter().for_each(|&action| self.act(action));
         self.board()
     }
 
-    fn stroke(&mut self, from: (i64, i64), to: (i64, i64)) {
+    pub fn stroke(&mut self, from: (i64, i64), to: (i64, i64)) {
         self.on_board(|scene, desk| scene.press(Point::new(from.0, from.1), desk));
         self.flat().drag(Point::new(to.0, to.1));
         self.flat().release();
@@ -322,10 +316,10 @@ fn the_world_changes_in_place_and_asks_before_cropping() {
     viewer.change_world(WorldChange::Rule("B9/S".into()));
     assert!(viewer.error().contains("B9"));
 
-    viewer.change_world(WorldChange::Size("4x4".into()));
+    viewer.change_world(WorldChange::Size("2x4".into()));
     let Some(Dialog::Crop(world)) = viewer.desk.dialog else { panic!("no question") };
     viewer.flat().set_world(world, true);
-    assert_eq!(viewer.board().pattern, cells("bo2$2o!"));
+    assert_eq!(viewer.board().pattern, cells("bo2$2o!").shifted(Point::new(-1, 0)));
     assert_eq!(viewer.after(&[Action::Undo; 3]), board(Space::INFINITE, cells(GLIDER)));
 }
 
@@ -581,9 +575,12 @@ fn a_window_that_cannot_go_on_saves_its_edits() {
     let mut viewer = edited_on(Backend::on(gpu.clone()), &soup_board(40, 40, "wrap"));
     let wanted = viewer.board();
     gpu.device.destroy();
-    let saved = viewer.rescue(&crate::fault::Fault::gpu_failed("lost")).remove(0).unwrap();
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("a file"), "").unwrap();
+    let places = ["a file", "settings", "temporary"].map(|name| folder.path().join(name));
+    let saved = viewer.rescue(&crate::fault::Fault::gpu_failed("lost"), &places).remove(0).unwrap();
+    assert!(saved.starts_with(&places[1]));
     assert_eq!(open(&saved).unwrap().board, wanted);
-    std::fs::remove_dir_all(saved.parent().unwrap()).unwrap();
 }
 
 #[test]
@@ -742,17 +739,4 @@ fn a_volumes_eraser_leaves_hidden_planes() {
     viewer.settle();
     let [red, green, blue] = before.planes();
     assert_eq!(viewer.status().census.population.planes(), [red, green + 1, blue + 1]);
-}
-
-#[test]
-fn a_plain_picture_of_the_view_opens_again_as_its_cells() {
-    let folder = TempDir::new().unwrap();
-    let mut viewer = viewer(GLIDER);
-    viewer.act(Action::ExportPicture);
-    viewer.desk.exports.is_plain = true;
-    viewer.use_file(Purpose::Picture, &folder.path().join("view.png"));
-    viewer.settle();
-    viewer.open(folder.path().join("view.png"));
-    assert_eq!(viewer.board().pattern.census().population.any, 5);
-    assert_eq!(viewer.title(), "view.png");
 }

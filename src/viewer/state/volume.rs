@@ -13,6 +13,7 @@ use crate::model::{Colour, Point, Spot, Volume};
 use crate::render::{Cut, Orbit, VolumeModel, VolumeShot};
 use crate::source::Setup;
 use crate::viewer::messages::Command;
+use crate::viewer::playback::StartOptions;
 
 /// A key turns the volume by so many radians.
 const NUDGE: f32 = std::f32::consts::PI / 24.0;
@@ -34,14 +35,19 @@ pub struct VolumeScene {
 
 impl VolumeScene {
     pub async fn new(
-        setup: Setup<Volume>,
+        mut setup: Setup<Volume>,
         backend: Backend,
         launcher: &Launcher,
-        stops: bool,
+        options: StartOptions<Volume>,
     ) -> Result<Self> {
+        // A history from a file has no run length, but it too ends at its last layer.
+        if let Some(history) = setup.board.history.as_ref().filter(|_| setup.run_length == 0) {
+            setup.run_length = history.last_generation().saturating_sub(setup.board.generation);
+            setup.opens_running.get_or_insert(false);
+        }
         Ok(Self {
             cut: (2, setup.board.cells.size().z / 2),
-            playing: Playing::new(setup, backend, launcher, stops).await?,
+            playing: Playing::new(setup, backend, launcher, options).await?,
             orbits: [Orbit::default(), Orbit::facing(2)],
             is_cut: false,
             shows_slice: false,

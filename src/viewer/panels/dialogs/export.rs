@@ -11,7 +11,13 @@ pub fn picture(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
     Grid::new("picture").num_columns(2).show(ui, |ui| {
         crop(ui, viewer);
         let presets = [("1080p", "1920x1080"), ("4K", "3840x2160"), ("poster", "4000x4000")];
-        size(ui, &mut viewer.desk.exports.sizes[0], &presets);
+        if viewer.desk.exports.is_plain && matches!(viewer.scene, Scene::Board(_)) {
+            ui.label("Pixels");
+            ui.label("one for each cell");
+            ui.end_row();
+        } else {
+            size(ui, &mut viewer.desk.exports.sizes[0], &presets);
+        }
     });
     if let Scene::Board(_) = viewer.scene {
         ui.checkbox(

@@ -13,10 +13,11 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
     let shown = own.map(|palette| palette.to_string()).unwrap_or_default();
     let (field, entered) = entry(ui, "Own palette", &shown, "ff8800,00ccaa,4466ff,101010", 246.0);
     field.on_hover_text("Your own: a colour for each plane, and one for the background");
-    if let Some(palette) =
-        entered.and_then(|text| desk.unless_failed(text.parse().map_err(Into::into)))
-    {
-        desk.choose_palette(Some(palette));
+    if let Some(text) = entered {
+        let typed = (!text.trim().is_empty()).then(|| text.parse()).transpose();
+        if let Some(palette) = desk.unless_failed(typed.map_err(Into::into)) {
+            desk.choose_palette(palette);
+        }
     }
 
     heading(ui, "Colour by");

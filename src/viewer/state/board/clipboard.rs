@@ -3,7 +3,7 @@
 use super::editor::Floating;
 use crate::fault::Fault;
 use crate::format::{Document, Reading};
-use crate::model::{Board, Rect, Rule};
+use crate::model::{Board, Colour, Rect, Rule, Size};
 use crate::viewer::flat::Question;
 use crate::viewer::messages::Command;
 use crate::viewer::state::desk::Desk;
@@ -12,14 +12,14 @@ use crate::viewer::state::playing::Playing;
 
 #[derive(Default)]
 pub struct Clipboard {
-    copying: Option<Job<String>>,
-    /// What to say once that is done.
-    notice: String,
+    /// The copies that are under way, each with its region's size. None is dropped for a later one,
+    /// since the cells of a cut are nowhere else.
+    copying: Vec<(Job<Option<String>>, Size)>,
     pasting: Option<Job<Floating>>,
 }
 
 impl Clipboard {
-    /// With one plane showing, that is copied in two states, which Golly can paste.
+    /// A region with no live cells leaves the clipboard as it is.
     pub fn copy(
         &mut self,
         region: Rect,
@@ -34,19 +34,18 @@ impl Clipboard {
         if cuts {
             playing.note_edit();
         }
-        self.copying = Some(desk.jobs.expect("Copying", Care::Abandon, copied));
-        self.notice = format!("Copied {} cells as RLE", region.size());
+        self.copying.push((desk.jobs.expect("Copying", Care::Finish, copied), region.size()));
     }
 
-    /// Picks up the pattern that `open` gives, in any format. Its plain cells take the pen's colour.
+    /// Picks up the pattern that `open` gives, in any format. Its plain cells take `colour`.
     pub fn pick_up(
         &mut self,
         open: impl FnOnce(Reading<'_>) -> crate::Result<Document> + Send + 'static,
+        colour: Colour,
         rule: Rule,
         desk: &mut Desk,
     ) {
-        let reading =
-            Reading { colour: Some(desk.pen.ink), rule: Some(rule), ..Reading::default() };
+        let reading = Reading { colour: Some(colour), rule: Some(rule), ..Reading::default() };
         self.pasting =
             Some(desk.jobs.spawn("Reading the pattern", Care::Abandon, async move |_| {
                 Floating::new(open(reading)?.cells)
@@ -56,9 +55,16 @@ impl Clipboard {
 
     /// Gives what has just been picked up.
     pub fn refresh(&mut self, desk: &mut Desk) -> Option<Floating> {
-        if let Some(text) = desk.collect(&mut self.copying) {
-            desk.copied = Some(text);
-            desk.say(Ok(std::mem::take(&mut self.notice)));
+        while let Some(outcome) = self.copying.first().and_then(|(job, _)| job.outcome()) {
+            let (_, size) = self.copying.remove(0);
+            let notice = outcome.map(|text| match text {
+                Some(text) => {
+                    desk.copied = Some(text);
+                    format!("Copied {size} cells as RLE")
+                }
+                None => "There are no live cells to copy, so the clipboard is unchanged.".into(),
+            });
+            desk.say(notice);
         }
         desk.collect(&mut self.pasting)
     }

@@ -1,5 +1,6 @@
 //! The tools, and the edits that the pointer makes with them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::engine::advanced;
@@ -83,9 +84,24 @@ pub struct Editor {
     /// The cell that the pen's mirrors go through.
     pub pivot: Point,
     gesture: Option<Gesture>,
+    /// For each gesture that changed the selection: the selection that undoing it brings back, or
+    /// that redoing it does if it has been undone.
+    other_selections: BTreeMap<u64, Option<Rect>>,
 }
 
 impl Editor {
+    /// Called before a gesture that may change both the cells and the selection.
+    pub fn remember_selection(&mut self, gesture: u64) {
+        self.other_selections.insert(gesture, self.selection);
+    }
+
+    /// Called when a gesture has been undone or redone.
+    pub fn restore_selection(&mut self, gesture: u64) {
+        if let Some(other) = self.other_selections.get_mut(&gesture) {
+            std::mem::swap(other, &mut self.selection);
+        }
+    }
+
     /// Whether the main button moves the view, and is not for [`Self::press`].
     pub fn pans(&self, pen: Pen) -> bool {
         pen.tool == Tool::Pan && self.floating.is_none()

@@ -6,6 +6,7 @@ mod clipboard;
 mod editor;
 mod hint;
 mod objects;
+mod trails;
 mod world;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use self::camera::Camera;
 use self::clipboard::Clipboard;
 use self::editor::Editor;
 use self::objects::Objects;
+use self::trails::Trails;
 use super::actions::{Action, Tool};
 use super::desk::{Desk, Dialog, Display, Launcher, Symmetry, Tab};
 use super::jobs::{Care, Job};
@@ -32,15 +34,16 @@ use crate::engine::{Backend, Coverage};
 use crate::fault::Result;
 use crate::format::{self, Input, Reading};
 use crate::model::{
-    Board, Colour, Flip, Look, Orientation, Palette, Point, Rect, Shading, Size, Tiling, View,
-    World,
+    Board, Colour, Density, Flip, Look, Orientation, Palette, Point, Rect, Shading, Size, Tiling,
+    View,
 };
-use crate::render::{BoardShot, Style};
+use crate::render::{BoardShot, Memory, Style};
 use crate::source::{Aim, Recipe, Setup};
 use crate::study::dive::Dive;
 use crate::study::predecessor::Query;
-use crate::viewer::flat::{FrameRequest, Question};
+use crate::viewer::flat::{FrameRequest, Question, copied_colour};
 use crate::viewer::messages::{Command, Control};
+use crate::viewer::playback::StartOptions;
 use crate::viewer::session::{Edit, Stamp};
 
 pub struct BoardScene {
@@ -64,6 +67,7 @@ pub struct BoardScene {
     symmetry: Symmetry,
     ancestry: Ancestry,
     clipboard: Clipboard,
+    trails: Trails,
     aim: Aim,
     diving: Option<Job<Dive>>,
     /// Gives the selection once it has been advanced.
@@ -80,6 +84,8 @@ pub struct Frames {
     pub counted: Option<(Stamp, Rect)>,
     /// Whether that follows on from the coverage before, so that trails may.
     pub is_continuous: bool,
+    /// The trails, ages or activity that a replay has just found, for the canvas to take over.
+    pub replayed: Option<Memory<Vec<Density>>>,
     minimap: Option<View>,
 }
 
@@ -89,11 +95,11 @@ impl BoardScene {
         setup: Setup,
         backend: Backend,
         launcher: &Launcher,
-        stops: bool,
+        options: StartOptions<Board>,
     ) -> Result<Self> {
         let Setup { view, dive: aim, palette, .. } = setup;
         let recipe = setup.recipe.clone();
-        let playing = Playing::new(setup, backend, launcher, stops).await?;
+        let playing = Playing::new(setup, backend, launcher, options).await?;
         let space = playing.world.space;
         let life = space.frame(playing.readout.status.census.bounds);
         let roomy = life.union(Size::new(100, 60).centred().shifted(life.middle()));
@@ -113,10 +119,17 @@ impl BoardScene {
             symmetry: Symmetry::None,
             ancestry: Ancestry::default(),
             clipboard: Clipboard::default(),
+            trails: Trails::default(),
             aim,
             diving: None,
             advancing: None,
         })
+    }
+
+    /// Drops all that was counted on a device that is gone.
+    pub fn forget_frames(&mut self) {
+        self.frames = Frames::default();
+        self.trails.forget();
     }
 
     pub fn life(&self) -> Option<Rect> {
@@ -182,7 +195,11 @@ impl BoardScene {
             if let Some((((then, edits), _), ((now, revision), _))) =
                 self.frames.counted.zip(frame.counted)
             {
-                self.frames.is_continuous &= now > then || (now, revision) == (then, edits);
+                let follows_on = now > then || (now, revision) == (then, edits);
+                self.frames.is_continuous &= follows_on;
+                if !follows_on || now - then > desk.display.look.lead_in().into() {
+                    self.trails.forget();
+                }
             }
             self.frames.counted = frame.counted.or(self.frames.counted);
             for (layer, coverage) in frame.layers {
@@ -193,7 +210,9 @@ impl BoardScene {
                 }
             }
         }
+        self.playing.revisited.iter().for_each(|&gesture| self.editor.restore_selection(gesture));
         self.suit_rule(desk);
+        self.trails.refresh(&mut self.frames, desk);
         desk.collect(&mut self.diving).into_iter().for_each(|dive| self.camera.dive(dive));
         if let Some(grown) = desk.collect(&mut self.advancing) {
             self.editor.selection = self.editor.selection.and(Some(grown));
@@ -208,6 +227,7 @@ impl BoardScene {
     pub fn request_frames(&mut self, desk: &mut Desk) {
         self.hint.request(&mut self.playing, desk);
         self.objects.request(self.editor.finished_selection(), &mut self.playing, desk);
+        self.trails.request(self.shot(desk.display), &mut self.playing, desk);
         let follow = self.camera.follows;
         let view = if follow { self.camera.view } else { self.camera.outlook() };
         let minimap = self.minimap_room.filter(|_| desk.display.minimap);
@@ -368,7 +388,10 @@ impl BoardScene {
         }
         self.shown = desk.display.planes;
         self.symmetry = desk.pen.symmetry;
-        self.playing.begin_gesture();
+        let gesture = self.playing.begin_gesture();
+        if !self.editor.paints(desk.pen) {
+            self.editor.remember_selection(gesture);
+        }
         let edit = self.editor.press(cell, self.room(), self.camera.view.cells(), desk.pen);
         self.edit(edit);
     }
@@ -383,29 +406,14 @@ impl BoardScene {
         self.edit(edit);
     }
 
-    /// Asks first, if cells would be lost.
-    pub fn change_world(&mut self, change: WorldChange, desk: &mut Desk) {
-        match world::changed(self.playing.world, change, self.life()) {
-            Err(refusal) => desk.say(Err(refusal)),
-            Ok(world) if world == self.playing.world => {}
-            Ok(world) if self.life().is_some_and(|life| !world.space.extent().holds(life)) => {
-                desk.dialog = Some(Dialog::Crop(world));
-            }
-            Ok(world) => self.set_world(world, false),
-        }
-    }
-
-    pub fn set_world(&mut self, world: World, cropped: bool) {
-        self.playing.begin_gesture();
-        self.playing.edit(Edit::World { world, cropped });
-        self.editor.selection = None;
-    }
-
+    /// Cells that were copied in Life+ keep their colour. Other plain cells take the pen's.
     pub fn paste(&mut self, text: String, desk: &mut Desk) {
+        let rule = self.playing.world.rule;
+        let colour = copied_colour(&text).filter(|_| !rule.has_states()).unwrap_or(desk.pen.ink);
         let open = move |reading: Reading<'_>| {
             format::read(Input::new("the clipboard", text.as_bytes(), false)?, reading)
         };
-        self.clipboard.pick_up(open, self.playing.world.rule, desk);
+        self.clipboard.pick_up(open, colour, rule, desk);
     }
 
     pub fn pick_up(&mut self, item: Item, desk: &mut Desk) {
@@ -415,7 +423,7 @@ impl BoardScene {
                 format::read(Input::open(&path, false)?, reading)
             }
         };
-        self.clipboard.pick_up(open, self.playing.world.rule, desk);
+        self.clipboard.pick_up(open, desk.pen.ink, self.playing.world.rule, desk);
     }
 
     /// Shows the next of the objects on a line of the census, once it is there.
@@ -444,6 +452,7 @@ impl BoardScene {
         };
         let planes = self.shown;
         let gesture = self.playing.begin_gesture();
+        self.editor.remember_selection(gesture);
         let grown = self
             .playing
             .ask(|reply| Command::Ask(Question::Advance { region, planes, gesture, reply }));
@@ -458,7 +467,7 @@ impl BoardScene {
     }
 
     fn orient(&mut self, orientation: Orientation) {
-        self.playing.begin_gesture();
+        self.editor.remember_selection(self.playing.begin_gesture());
         let edit = self.editor.orient(orientation, self.room());
         self.edit(edit);
     }

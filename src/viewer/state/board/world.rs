@@ -1,8 +1,11 @@
 //! Changes to the rule, the colour law and the space, made while the board stays.
 
+use super::BoardScene;
 use crate::fault::Result;
 use crate::format::{Overrides, rules};
 use crate::model::{ColourLaw, Rect, Side, Size, Space, World};
+use crate::viewer::session::{Edit, place_in};
+use crate::viewer::state::desk::{Desk, Dialog};
 
 pub enum WorldChange {
     Rule(String),
@@ -15,7 +18,35 @@ pub enum WorldChange {
     Edges(String),
 }
 
-pub fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<World> {
+impl BoardScene {
+    /// Asks first, if the life is too large for the new board.
+    pub fn change_world(&mut self, change: WorldChange, desk: &mut Desk) {
+        let changed = changed(self.playing.world, change, self.life());
+        let Some(world) = desk.unless_failed(changed).filter(|&new| new != self.playing.world)
+        else {
+            return;
+        };
+        let Some(life) = self.life() else { return self.set_world(world, false) };
+        let place = place_in(world.space, life);
+        if !world.space.extent().holds(place) {
+            desk.dialog = Some(Dialog::Crop(world));
+            return;
+        }
+        if place != life {
+            desk.say(Ok("The pattern has been moved to the middle of the new board.".into()));
+            self.camera.fit(world.space.frame(Some(place)));
+        }
+        self.set_world(world, false);
+    }
+
+    pub fn set_world(&mut self, world: World, cropped: bool) {
+        self.editor.remember_selection(self.playing.begin_gesture());
+        self.playing.edit(Edit::World { world, cropped });
+        self.editor.selection = None;
+    }
+}
+
+fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<World> {
     let space = match change {
         WorldChange::Rule(text) => {
             let (rule, law) = rules::typed(&text, None)?;

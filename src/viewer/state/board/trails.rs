@@ -1,0 +1,80 @@
+//! Finds the trails, ages or activity of a paused board by replaying the generations before it.
+//!
+//! The canvas gathers these from the frames that it draws. It has none to go by when a board opens
+//! at a later generation, when the board goes back or far ahead, and when the look is turned on.
+
+use super::Frames;
+use crate::fault::Result;
+use crate::model::{Board, Density, Shading};
+use crate::render::{BoardShot, Memory, Photographer};
+use crate::viewer::messages::{Command, Status};
+use crate::viewer::session::Stamp;
+use crate::viewer::state::desk::Desk;
+use crate::viewer::state::jobs::{Care, Job, Progress, await_reply};
+use crate::viewer::state::playing::{Playing, replay_to};
+
+#[derive(Default)]
+pub struct Trails {
+    /// The shading and the length of trails that the canvas has, or will have after the replay.
+    known: Option<(Shading, u32)>,
+    /// The replay, and the moment of the board that it ends at.
+    replay: Option<(Job<Memory<Vec<Density>>>, Stamp)>,
+}
+
+impl Trails {
+    /// The frames that the canvas has seen do not lead up to the board as it now is.
+    pub fn forget(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Starts a replay, if the `shot` needs one and the board has come to rest.
+    pub fn request(&mut self, shot: BoardShot, playing: &mut Playing<Board>, desk: &mut Desk) {
+        let Status { running, generation, revision, last_edited, verdict, .. } =
+            playing.readout.status;
+        let wanted = Some((shot.look.shading, shot.look.trails));
+        if !shot.remembers() || verdict.is_some() {
+            return self.forget();
+        }
+        if running {
+            *self = Self { known: wanted, replay: None };
+        }
+        let is_ready = self.replay.is_none() && shot.view.size().min_element() > 0;
+        if self.known == wanted || !is_ready || !playing.readout.is_at_rest() {
+            return;
+        }
+        self.known = wanted;
+        // An edit clears the trails, so there are none from before it.
+        if generation == last_edited {
+            return;
+        }
+        let first = generation.saturating_sub(shot.look.lead_in().into());
+        let forked = playing.ask(|reply| Command::ForkBefore(first, reply));
+        // As in a frame, a margin is kept for the view to be dragged into.
+        let view = shot.view.resized(shot.view.size() + shot.view.size() / 4);
+        let replay = async move |progress: &Progress| {
+            let mut run = replay_to(&await_reply(&forked).await?, first, progress).await?;
+            let mut photographer = Photographer::default();
+            for next in run.generation()..=generation {
+                progress.report(next - first, generation - first)?;
+                run.run_to(next).await?;
+                photographer.observe(&mut run, &BoardShot { view, ..shot }).await?;
+            }
+            Result::Ok(photographer.into_memory())
+        };
+        let job = desk.jobs.spawn("Replaying the trails", Care::Abandon, replay);
+        self.replay = Some((job, (generation, revision)));
+    }
+
+    /// Hands a finished replay to the canvas. One that the board has moved on from is called off.
+    pub fn refresh(&mut self, frames: &mut Frames, desk: &mut Desk) {
+        let Some((job, stamp)) = &self.replay else { return };
+        if frames.counted.is_none_or(|(shown, _)| shown != *stamp) {
+            return self.forget();
+        }
+        if let Some(outcome) = job.outcome() {
+            self.replay = None;
+            frames.replayed =
+                desk.unless_failed(outcome.map_err(|fault| fault.at("cannot find the trails")));
+        }
+    }
+}
