@@ -6,8 +6,11 @@
 //! | `page.js`, `page.rs` | The browser's events and services, and the same in Rust's terms |
 //! | `host.js` | What `host/page.rs` needs: timers, downloads and settings |
 //! | `shell.rs` | Acts on those events, and on the viewer's requests |
-//! | `keeper.rs` | Keeps the board through a reload |
+//! | `address.rs` | Clears the address bar when its link no longer names the board |
+//! | `keeper.rs`, `store.js` | Keep the board through a reload |
+//! | `tabs.js` | Tells which tabs are open |
 
+mod address;
 mod keeper;
 mod page;
 mod shell;

@@ -15,6 +15,10 @@ export const isEmbedded = () => embedded;
 export const isSmall = () => innerWidth < 800 || innerHeight < 500;
 export const address = () => location.href.split("#")[0];
 
+export function clearLink() {
+  if (link()) history.replaceState(null, "", address());
+}
+
 // Covers the page with the reason why the program cannot go on.
 export function stop(reason) {
   if (document.body.dataset.state === "stopped") return;
@@ -50,7 +54,9 @@ export function newCanvas() {
 }
 
 export async function firstLinks() {
-  const kept = embedded ? undefined : await recall(link()).catch(() => undefined);
+  // The other kinds of navigation are a reload, and a return through the tab's history.
+  const isFollowed = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  const kept = embedded ? undefined : await recall(link(), isFollowed).catch(() => undefined);
   return kept ?? (link() ? [link()] : []);
 }
 
@@ -107,7 +113,8 @@ export function listen(given, keys, largest) {
   hear = given;
   largestFile = largest;
   watchSight();
-  addEventListener("hashchange", () => {
+  // Unlike `hashchange`, this also comes when the link that is already in the address is followed again.
+  addEventListener("popstate", () => {
     if (hasEmbed() !== embedded) location.reload();
     else if (link()) hear("link", link());
   });

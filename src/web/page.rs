@@ -16,6 +16,9 @@ extern "C" {
 
     pub fn address() -> String;
 
+    #[wasm_bindgen(js_name = clearLink)]
+    pub fn clear_link();
+
     #[wasm_bindgen(js_name = isEmbedded)]
     pub fn is_embedded() -> bool;
 

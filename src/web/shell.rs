@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use egui::Context;
 
+use super::address::AddressBar;
 use super::keeper::Keeper;
 use super::page::{self, News};
 use crate::device::Gpu;
@@ -27,6 +28,7 @@ pub struct Visit {
     links: VecDeque<String>,
     /// None for a player in another page.
     keeper: Option<Keeper>,
+    address_bar: AddressBar,
     is_revealed: bool,
     /// What screen readers have been told of: the engine, and the last message.
     engine: String,
@@ -51,6 +53,7 @@ impl Visit {
             news,
             links: page::links().await.into(),
             keeper: (!page::is_embedded()).then(Keeper::default),
+            address_bar: AddressBar::default(),
             is_revealed: false,
             engine: String::new(),
             said: None,
@@ -65,7 +68,10 @@ impl Visit {
             viewer.begin(&Start::default());
             viewer.tour.take_if(|_| !self.links.is_empty());
         }
-        self.links.extend(self.links.is_empty().then(|| "run=forever".into()));
+        if self.links.is_empty() {
+            let first = Link::to(Request::of(FIRST_SHOWN));
+            viewer.follow(Link { motion: Some(Motion::Endless), ..first });
+        }
     }
 
     fn follow(&mut self, text: &str, viewer: &mut Viewer) {
@@ -75,6 +81,8 @@ impl Visit {
             let whole = format!("{}#{}", page::address(), keys.collect::<Vec<&str>>().join("&"));
             viewer.desk.embedding = Some(Embedding { whole });
             link.iter_mut().for_each(|link| _ = link.motion.get_or_insert(Motion::Running));
+        } else {
+            self.address_bar.begin_opening(viewer);
         }
         viewer.desk.unless_failed(link).into_iter().for_each(|link| viewer.follow(link));
     }
@@ -113,6 +121,9 @@ impl Shell for Page {
             && let Some(link) = visit.links.pop_front()
         {
             visit.follow(&link, viewer);
+        }
+        if visit.links.is_empty() {
+            visit.address_bar.update(viewer);
         }
         if let Some(wait) = visit.keeper.as_mut().and_then(|keeper| keeper.attend(viewer)) {
             context.request_repaint_after(wait);

@@ -1,7 +1,9 @@
 // Keeps each tab's board in the browser's database.
 
+import { lastName, openTabs, takeName } from "./tabs.js";
+
+// The boards of so many closed tabs are kept, besides all those that have unsaved work.
 const MOST_KEPT = 8;
-const TAB = "lifeplus tab";
 
 const result = (request) =>
   new Promise((resolve, reject) => {
@@ -10,6 +12,9 @@ const result = (request) =>
   });
 
 let database;
+// The key of this tab's record, which no other open tab has.
+let name;
+let hasAskedToPersist = false;
 
 async function begin(mode) {
   if (!database) {
@@ -21,33 +26,43 @@ async function begin(mode) {
   return (await database).transaction("tabs", mode).objectStore("tabs");
 }
 
-// It lasts through reloads.
-function tab() {
-  if (!sessionStorage.getItem(TAB)) sessionStorage.setItem(TAB, `${Date.now()} ${Math.random()}`);
-  return sessionStorage.getItem(TAB);
-}
+// Gives the links that this tab is to go on from, if there are any.
+//
+// A link that has just been followed opens afresh. A tab that is reloaded or duplicated goes on from
+// its last board. A new tab with no link takes up the latest unsaved work of a tab that has closed.
+export async function recall(link, isFollowed) {
+  const open = await openTabs();
+  const last = lastName();
+  const own = last && (await result((await begin("readonly")).get(last)));
+  const resumes = own && (!link || (own.link === link && !isFollowed));
+  name = await takeName(resumes && !open.has(last) ? last : undefined);
 
-// The links that this tab kept while it was at this `link`. A tab that has none, and no link, takes
-// up the latest work that was never saved, which no later tab then does.
-export async function recall(link) {
   const tabs = await begin("readwrite");
-  const own = await result(tabs.get(tab()));
-  if (own?.link === link) return own.links;
-  // What it kept at another link is left as a closed tab's would be.
-  sessionStorage.removeItem(TAB);
-  const latest = link ? undefined : await result(tabs.index("worth").openCursor(null, "prev"));
-  if (!latest?.value.isUnsaved) return undefined;
-  tabs.put({ ...latest.value, link, time: Date.now() }, tab());
-  latest.update({ ...latest.value, isUnsaved: 0 });
-  return latest.value.links;
+  // The oldest come first.
+  const closed = async (range) =>
+    (await result(tabs.index("worth").getAllKeys(range))).filter((key) => key !== name && !open.has(key));
+  const saved = await closed(IDBKeyRange.upperBound([1], true));
+  saved.slice(0, -MOST_KEPT).forEach((key) => tabs.delete(key));
+
+  let record = resumes ? own : undefined;
+  const abandoned = record || link ? undefined : (await closed(IDBKeyRange.lowerBound([1]))).at(-1);
+  if (abandoned) {
+    record = await result(tabs.get(abandoned));
+    // The work is this tab's from now on. The old record stays, in case its tab is restored.
+    tabs.put({ ...record, isUnsaved: 0 }, abandoned);
+  }
+  if (record && name !== last) tabs.put({ ...record, link, time: Date.now() }, name);
+  return record?.links;
 }
 
-// The oldest boards make way, and those with unsaved edits last.
 export async function store(link, links, isUnsaved) {
+  if (isUnsaved && !hasAskedToPersist) {
+    hasAskedToPersist = true;
+    // Without this, a browser that is short of space may clear the database. It may also refuse.
+    navigator.storage?.persist?.().catch(() => {});
+  }
   const tabs = await begin("readwrite");
-  tabs.put({ link, links, isUnsaved: Number(isUnsaved), time: Date.now() }, tab());
-  const all = await result(tabs.index("worth").getAllKeys());
-  all.filter((key) => key !== tab()).slice(0, 1 - MOST_KEPT).forEach((key) => tabs.delete(key));
+  tabs.put({ link, links, isUnsaved: Number(isUnsaved), time: Date.now() }, name);
   await new Promise((resolve, reject) => {
     tabs.transaction.oncomplete = resolve;
     tabs.transaction.onabort = reject;

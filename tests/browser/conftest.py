@@ -76,11 +76,11 @@ def new_tab(browser, address):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda sent: sent.url.startswith((address, "blob:")) or faults.append(sent.url))
 
-    def make(graphics="webgl", screen="coarse"):
+    def make(graphics="webgl", screen="coarse", permissions=("clipboard-read", "clipboard-write")):
         # An emulated density is not applied to a canvas's pixels unless the browser has it too.
         density = SCREENS[screen].get("device_scale_factor", 1)
         context = browser(graphics, f"--force-device-scale-factor={density}").new_context(
-            permissions=["clipboard-read", "clipboard-write"], **SCREENS[screen]
+            permissions=permissions, **SCREENS[screen]
         )
         context.set_default_timeout(PATIENCE)
         context.on("page", watch)

@@ -99,6 +99,18 @@ class Tab:
     def says(self, words):
         expect(self.page.locator("#message")).to_contain_text(words)
 
+    def message(self) -> str:
+        return self.page.locator("#message").text_content()
+
+    def draw(self, y: int = 200) -> None:
+        """Draws a red line across part of the board."""
+        self.press("1")
+        self.page.mouse.move(200, y)
+        self.page.mouse.down()
+        self.page.mouse.move(400, y + 60)
+        self.page.mouse.up()
+        self.titled(r"\*")
+
     def runs_on(self, words):
         expect(self.page.locator("#engine")).to_contain_text(words)
 

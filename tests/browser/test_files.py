@@ -1,10 +1,11 @@
 """Files and links, in and out."""
 
 import io
+from collections.abc import Callable
 
 from PIL import Image
 from playwright.sync_api import expect
-from tab import GLIDER, cells, count, native, picture, rle_link
+from tab import GLIDER, Tab, cells, count, native, picture, rle_link
 
 BRING = """([kind, name, bytes]) => {
     const data = new DataTransfer();
@@ -49,6 +50,32 @@ def test_a_pattern_is_copied_and_pasted(tab):
         tab.page.wait_for_timeout(700)
         tab.click(x, 200)
         tab.at(0, population)
+
+
+def test_ctrl_x_cuts_once_and_the_cells_come_back_in_their_own_colour(tab: Tab) -> None:
+    tab.open(rle_link(GLIDER)).at(0, "5 ")
+    tab.press("Control+a", "1", "Control+x")
+    tab.at(0, "0 ")
+    tab.page.wait_for_timeout(700)
+    assert tab.message() == "Copied 3×3 cells as RLE"
+    assert GLIDER in tab.page.evaluate("navigator.clipboard.readText()")
+    tab.press("Control+v")
+    tab.page.wait_for_timeout(700)
+    tab.click(200, 200)
+    tab.at(0, "5 ")
+    assert tab.save()[-1] == GLIDER
+
+
+def test_ctrl_v_needs_no_permission_to_read_the_clipboard(new_tab: Callable[..., Tab]) -> None:
+    tab = new_tab(permissions=["clipboard-write"]).open(rle_link(GLIDER))
+    tab.at(0, "5 ")
+    tab.press("Control+c")
+    tab.says("Copied 3×3")
+    tab.press("Escape", "Control+v")
+    tab.page.wait_for_timeout(700)
+    tab.click(200, 200)
+    tab.at(0, "10 ")
+    assert tab.message() == ""
 
 
 def test_pictures_and_films_are_downloads(tab):

@@ -68,12 +68,7 @@ EDITED = rle_link(GLIDER, run="no")
 def edit(tab):
     """Draws a line, and steps."""
     tab.at(0, 5)
-    tab.press("1")
-    tab.page.mouse.move(200, 200)
-    tab.page.mouse.down()
-    tab.page.mouse.move(400, 260)
-    tab.page.mouse.up()
-    tab.titled(r"\*")
+    tab.draw()
     tab.press("Space", "Space")
     tab.at(2)
 

@@ -60,6 +60,12 @@ def test_a_player_leaves_the_article_its_keys_and_scrolling_and_rests_out_of_sig
     whole.at(0, 3)
 
 
+def test_a_player_of_a_fractal_stays_at_the_fractal(tab: Tab) -> None:
+    tab.open("embed&scenario=brooch").at(2**39 - 1)
+    tab.page.wait_for_timeout(1000)
+    assert tab.generation() == 2**39 - 1
+
+
 def test_a_finger_on_a_player_scrolls_the_article(new_tab):
     tab = new_tab(screen="phone")
     article(tab, "embed&scenario=0")
