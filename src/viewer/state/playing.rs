@@ -77,7 +77,7 @@ impl<L: Playable> Playing<L> {
         options: StartOptions<L>,
     ) -> Result<Self> {
         let title = setup.title.clone();
-        let Notes { name, author, comments } = &setup.notes;
+        let Notes { name, author, comments, .. } = &setup.notes;
         let credits = name.iter().filter(|&name| *name != title).chain(author).map(String::as_str);
         let description = credits
             .chain(comments.lines().take(60))
