@@ -40,10 +40,19 @@ struct Listed {
 impl Rule {
     /// Errors start with the file's `name` and the line.
     pub(crate) fn from_file<'a>(name: &str, lines: impl Iterator<Item = &'a str>) -> Result<Self> {
+        Self::from_part_of_file(name, 1, lines)
+    }
+
+    /// As [`Self::from_file`], for `lines` of which the first has the number `first_line`.
+    pub(crate) fn from_part_of_file<'a>(
+        name: &str,
+        first_line: usize,
+        lines: impl Iterator<Item = &'a str>,
+    ) -> Result<Self> {
         let uncommented =
             |line: &str| line.split('#').next().unwrap_or_default().replace(char::is_control, " ");
         let lines: Vec<String> = lines.map(uncommented).collect();
-        let lines: Vec<Line<'_>> = (1..)
+        let lines: Vec<Line<'_>> = (first_line..)
             .zip(lines.iter().map(|line| line.trim()))
             .filter(|(_, line)| !line.is_empty())
             .collect();

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use super::plane::PlaneRule;
+use super::plane::{MapOrder, PlaneRule};
 use super::{Family, Neighbourhood, Parsed, Rule, Surroundings, check_states};
 use crate::model::logic::{Builder, CENTRE, Logic, Wire};
 
@@ -27,14 +27,15 @@ pub fn parse(text: &str) -> Option<Parsed<Rule>> {
         }
     };
     let states = states.parse().ok().filter(|_| !states.starts_with('+'))?;
-    let base = PlaneRule::recognise(&base).filter(|base_rule| match base_rule {
-        // A MAP may have a `/` of its own, and `B3/23` has only lost its `S`.
-        Ok(rule) if rule.is_map => true,
-        _ => {
-            !base.to_ascii_lowercase().starts_with("map")
-                && (base.contains(['/', 's', 'S', '_']) || text.starts_with(['g', 'G']))
-        }
-    })?;
+    let base =
+        PlaneRule::recognise(&base, MapOrder::Generations).filter(|base_rule| match base_rule {
+            // A MAP may have a `/` of its own, and `B3/23` has only lost its `S`.
+            Ok(rule) if rule.is_map => true,
+            _ => {
+                !base.to_ascii_lowercase().starts_with("map")
+                    && (base.contains(['/', 's', 'S', '_']) || text.starts_with(['g', 'G']))
+            }
+        })?;
     Some(base.and_then(|base| match check_states(states)? {
         2 => Ok(Rule::of(base)),
         _ if base.has_b0() => Err("it is a Generations rule with B0".into()),
@@ -79,13 +80,17 @@ impl Family for Generations {
     fn is_isotropic(&self) -> bool {
         self.base.is_isotropic()
     }
+
+    fn is_generations(&self) -> bool {
+        true
+    }
 }
 
 impl fmt::Display for Generations {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { base, states } = self;
         match base.is_map {
-            true => write!(out, "{base}/{states}"),
+            true => write!(out, "{}/{states}", base.map(MapOrder::Generations)),
             false => {
                 write!(out, "{}/{}/{states}{}", base.half(true), base.half(false), base.suffix())
             }

@@ -48,6 +48,11 @@ impl Rule {
         base_of(text.trim())?.parse().ok().filter(|base: &Self| !base.has_states())
     }
 
+    /// Whether this rule, which `text` gave, has all the states of the annotated rule that `text` names.
+    pub(crate) fn keeps_annotations_of(self, text: &str) -> bool {
+        self.without_history().is_some() && text.trim().to_ascii_lowercase().ends_with("history")
+    }
+
     /// The two-state rule of a `History` rule.
     pub(crate) fn without_history(self) -> Option<Self> {
         Self::annotated_by(&self.to_string()).filter(|_| self.file().is_none())

@@ -23,9 +23,11 @@ struct Larger {
     survival: Runs,
 }
 
-/// `R5,C0,M1,S34..58,B34..45,NM`, Golly 4's `R5,C2,S33-57,B34-45`, or Evans's `5,34,45,34,58`.
+/// `R5,C0,M1,S34..58,B34..45,NM`, Golly 4's `R5,C2,S33-57,B34-45`, Evans's `5,34,45,34,58`, or
+/// Catagolue's `r5b34t45s34t58`.
 pub fn parse(text: &str) -> Option<Parsed<Rule>> {
     let text = text.to_ascii_uppercase();
+    let text = from_catagolue(&text).unwrap_or(text);
     let fields: Vec<&str> = text.split(',').collect();
     if let [range, b1, b2, s1, s2] = fields[..]
         && fields.iter().all(|field| field.parse::<u32>().is_ok())
@@ -37,6 +39,18 @@ pub fn parse(text: &str) -> Option<Parsed<Rule>> {
         1 => Rule::of(rule.on_the_3x3()),
         _ => Rule::of(rule),
     }))
+}
+
+/// Rewrites `R5B34T45S34T58`, which may follow a number of states such as `G3`, in Golly's notation.
+fn from_catagolue(text: &str) -> Option<String> {
+    let letters: String = text.chars().filter(|c| !c.is_ascii_digit()).collect();
+    let numbers: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).collect();
+    let (states, [range, b1, b2, s1, s2]) = match (&*letters, &numbers[..]) {
+        ("RBTST", ["", rest @ ..]) => ("0", <[&str; 5]>::try_from(rest).ok()?),
+        ("GRBTST", ["", states, rest @ ..]) => (*states, rest.try_into().ok()?),
+        _ => return None,
+    };
+    Some(format!("R{range},C{states},M1,S{s1}..{s2},B{b1}..{b2}"))
 }
 
 impl Larger {

@@ -3,6 +3,7 @@
 //! Each *family* of rules has a file with three things: its parser, the rule applied as it is
 //! written, for the reference engine, and its compiler, which gives every other engine a [`Logic`].
 
+mod annotations;
 mod file;
 mod generations;
 mod hensel;
@@ -76,6 +77,10 @@ trait Family: Send + Sync {
         false
     }
 
+    fn is_generations(&self) -> bool {
+        false
+    }
+
     /// For a rule that does not have the usual colours of its states.
     fn palette(&self) -> Option<Palette> {
         None
@@ -86,6 +91,8 @@ struct Definition {
     notation: String,
     /// The text of a `.rule` file, for a rule that its notation only names.
     file: Option<String>,
+    /// For a two-state rule from a file, the notation of the same rule.
+    equivalent: OnceLock<String>,
     family: Box<dyn Family>,
     logic: OnceLock<Logic>,
     majority: OnceLock<Logic>,
@@ -112,9 +119,9 @@ impl Registry {
         if let Some(&known) = self.by_text.get(file.as_deref().unwrap_or(&notation)) {
             return known;
         }
-        let (logic, majority) = Default::default();
+        let (equivalent, logic, majority) = Default::default();
         let definition =
-            Box::leak(Box::new(Definition { notation, file, family, logic, majority }));
+            Box::leak(Box::new(Definition { notation, file, equivalent, family, logic, majority }));
         let rule = Rule(self.definitions.len() as u32);
         self.by_text.insert(definition.file.as_deref().unwrap_or(&definition.notation), rule);
         self.definitions.push(definition);
@@ -188,6 +195,12 @@ impl Rule {
 
     /// Refuses, for some `work`, a rule that has more than two states or looks beyond the 3×3.
     pub(crate) fn check_plain(self, work: &str) -> Result<()> {
+        if self.without_history().is_some() {
+            return Err(Error::input(format!(
+                "under {self}, {work} is for boards that have no wall (state 6); --rule {} leaves the walls out",
+                self.base()
+            )));
+        }
         self.peculiarity().map_or(Ok(()), |peculiarity| {
             Err(Error::input(format!(
                 "{self} {peculiarity}, and {work} is for two-state rules on the 3×3"
@@ -229,6 +242,10 @@ impl Rule {
         self.definition().family.alternates()
     }
 
+    pub(crate) fn is_generations(self) -> bool {
+        self.definition().family.is_generations()
+    }
+
     /// The colours of its states, if it has more than two. As in Golly, they usually run from red to yellow.
     pub(crate) fn palette(self) -> Option<Palette> {
         let usual = || Palette::of_states(&Palette::gradient([0xff0000, 0xffff00], self.states()));
@@ -238,6 +255,17 @@ impl Rule {
     /// The `.rule` file that has to go with its name, without the comments and icons.
     pub(crate) fn file(self) -> Option<&'static str> {
         self.definition().file.as_deref()
+    }
+
+    /// Text that gives this rule with no file. For a table of more than two states there is only its name.
+    pub(crate) fn standalone_notation(self) -> &'static str {
+        let Definition { notation, file, equivalent, family, .. } = self.definition();
+        match file {
+            Some(_) if !self.has_states() => {
+                equivalent.get_or_init(|| PlaneRule::like(&**family).to_string())
+            }
+            _ => notation,
+        }
     }
 
     /// The centre's next state, by the rule as it is written.

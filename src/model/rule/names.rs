@@ -42,6 +42,8 @@ pub static NAMED: &[Named] = named! {
     "Vote"               "B5678/S45678"      "A cell follows most of its nine"
     "Walled Cities"      "B45678/S2345"      "Busy patches inside walls"
     "tlife"              "B3/S2-i34q"        "Non-totalistic, and close to Life"
+    "LeapLife"           "B2n3/S23-q"        "Non-totalistic, with a small oblique ship"
+    "Conway--"           "B3/S2-ei3"         "Non-totalistic: Life with two survivals fewer"
     "Just Friends"       "B2-a/S12"          "Non-totalistic: parents may not touch"
     "Snowflakes"         "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e" "Non-totalistic, and rich in machines"
     "HexLife"            "B2/S34H"           "On hexagons"
@@ -72,15 +74,19 @@ const ALSO: [(&str, &str); 10] = [
     ("2×2", "2x2"),
 ];
 
-/// That of a name, in any case and spacing.
+/// The notation of a named rule. Case, spacing and apostrophes do not count, but other punctuation does.
 pub fn notation(name: &str) -> Option<&'static str> {
-    let plain = |name: &str| {
-        name.to_lowercase().replace('&', "and").replace([' ', '\'', '’', '_', '-'], "")
-    };
     let wanted = plain(name);
     let other = ALSO.iter().find(|(other, _)| plain(other) == wanted);
     let wanted = other.map_or(wanted, |(_, name)| plain(name));
     NAMED.iter().find(|named| plain(named.name) == wanted).map(|named| named.notation)
+}
+
+/// A lone `-` or `_` between two words is spacing, as in `day-and-night`.
+fn plain(name: &str) -> String {
+    let name = name.to_lowercase().replace('&', "and").replace([' ', '\'', '’'], "");
+    let words = name.split(['-', '_']);
+    if words.clone().any(str::is_empty) { name } else { words.collect() }
 }
 
 impl Rule {

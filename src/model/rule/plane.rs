@@ -19,6 +19,15 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_allow_trailing_bits(true),
 );
 
+/// The order in which the cells of a hexagonal `MAP` make up the index of a bit. Golly has two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MapOrder {
+    /// S, SE, W, C, E, NW, N, from the highest bit down.
+    TwoStates,
+    /// NW, N, W, C, E, S, SE. Golly uses it whenever a number of states follows the `MAP`.
+    Generations,
+}
+
 #[derive(Clone)]
 pub struct PlaneRule {
     /// Whether the centre lives, for each arrangement of the 3×3 as nine bits in reading order.
@@ -28,17 +37,18 @@ pub struct PlaneRule {
 }
 
 pub fn parse(text: &str) -> Option<Parsed<Rule>> {
-    Some(PlaneRule::recognise(text)?.map(Rule::of))
+    Some(PlaneRule::recognise(text, MapOrder::TwoStates)?.map(Rule::of))
 }
 
 impl PlaneRule {
     pub fn parse(text: &str) -> Parsed<Self> {
-        Self::recognise(text).unwrap_or_else(|| Err("it is no two-state rule on the 3×3".into()))
+        Self::recognise(text, MapOrder::TwoStates)
+            .unwrap_or_else(|| Err("it is no two-state rule on the 3×3".into()))
     }
 
-    pub fn recognise(text: &str) -> Option<Parsed<Self>> {
+    pub fn recognise(text: &str, order: MapOrder) -> Option<Parsed<Self>> {
         if text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) && text.len() >= 9 {
-            return Some(Self::of_map(&text[3..]));
+            return Some(Self::of_map(&text[3..], order));
         }
         let text = text.to_ascii_lowercase();
         let (counts, neighbourhood) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
@@ -62,6 +72,21 @@ impl PlaneRule {
         Self { lives: lives.into(), neighbourhood, is_map: false }
     }
 
+    /// The same rule as some other one of two states on the 3×3. It is a `MAP` only if it has to be.
+    pub(super) fn like(other: &dyn Family) -> Self {
+        let lives = std::array::from_fn(|at| {
+            let states = std::array::from_fn(|place| (at >> place & 1) as u8);
+            other.next(&Surroundings { states, ..Surroundings::default() }) == 1
+        });
+        let neighbourhood = match other.neighbourhood() {
+            Neighbourhood::Line => Neighbourhood::VonNeumann,
+            other => other,
+        };
+        let rule = Self { lives: lives.into(), neighbourhood, is_map: false };
+        let is_exact = Self::parse(&rule.to_string()).is_ok_and(|read| read.lives == rule.lives);
+        Self { is_map: !is_exact, ..rule }
+    }
+
     fn of_halves(halves: [&str; 2], neighbourhood: Neighbourhood) -> Parsed<Self> {
         let mut rule = Self::counting(neighbourhood, |_, _| false);
         let ring = ring(neighbourhood);
@@ -79,7 +104,7 @@ impl PlaneRule {
         Ok(rule)
     }
 
-    fn of_map(code: &str) -> Parsed<Self> {
+    fn of_map(code: &str, order: MapOrder) -> Parsed<Self> {
         let code = code.trim_end_matches('=');
         let neighbourhood = match code.len() {
             86 => Neighbourhood::Moore,
@@ -89,7 +114,7 @@ impl PlaneRule {
         };
         let bytes = BASE64.decode(code).map_err(|_| "what follows MAP is not base64")?;
         let lives = std::array::from_fn(|at| {
-            let index = map_index(at, neighbourhood);
+            let index = map_index(at, neighbourhood, order);
             bytes[index / 8] << (index % 8) >= 128
         });
         Ok(Self { lives: lives.into(), neighbourhood, is_map: true })
@@ -130,6 +155,16 @@ impl PlaneRule {
             }
         };
         (0..=ring.count_ones()).map(part).collect()
+    }
+
+    /// The rule written as a `MAP`.
+    pub fn map(&self, order: MapOrder) -> String {
+        let mut bytes = vec![0; 1 << (ring(self.neighbourhood).count_ones() - 2)];
+        for at in (0..512).filter(|&at| self.lives[at]) {
+            let index = map_index(at, self.neighbourhood, order);
+            bytes[index / 8] |= 128 >> (index % 8);
+        }
+        format!("MAP{}", BASE64.encode(bytes))
     }
 
     pub fn suffix(&self) -> &'static str {
@@ -186,15 +221,24 @@ impl Family for PlaneRule {
 
 impl fmt::Display for PlaneRule {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.is_map {
-            return write!(out, "B{}/S{}{}", self.half(false), self.half(true), self.suffix());
+        match self.is_map {
+            true => out.write_str(&self.map(MapOrder::TwoStates)),
+            false => write!(out, "B{}/S{}{}", self.half(false), self.half(true), self.suffix()),
         }
-        let mut bytes = vec![0; 1 << (ring(self.neighbourhood).count_ones() - 2)];
-        for at in (0..512).filter(|&at| self.lives[at]) {
-            let index = map_index(at, self.neighbourhood);
-            bytes[index / 8] |= 128 >> (index % 8);
+    }
+}
+
+impl Rule {
+    /// For a two-state hexagonal `MAP`, the rule that its letters give in the Generations order,
+    /// which is the mirror image. Files of the first releases were saved in that order.
+    pub(crate) fn in_generations_order(self) -> Option<Self> {
+        let base = self.base().to_string();
+        let plane = PlaneRule::recognise(&base, MapOrder::Generations)?.ok()?;
+        if !plane.is_map || plane.neighbourhood != Neighbourhood::Hexagonal || self.file().is_some()
+        {
+            return None;
         }
-        write!(out, "MAP{}", BASE64.encode(bytes))
+        self.to_string().replace(&base, &plane.to_string()).parse().ok()
     }
 }
 
@@ -203,9 +247,13 @@ fn ring(neighbourhood: Neighbourhood) -> usize {
 }
 
 /// A `MAP` has only the cells that count, with the first as the highest bit.
-fn map_index(arrangement: usize, neighbourhood: Neighbourhood) -> usize {
+fn map_index(arrangement: usize, neighbourhood: Neighbourhood, order: MapOrder) -> usize {
     let counting = ring(neighbourhood) | 1 << CENTRE;
-    let places = (0..9).filter(|place| counting >> place & 1 == 1);
+    let places = match (neighbourhood, order) {
+        (Neighbourhood::Hexagonal, MapOrder::TwoStates) => [6, 7, 8, 3, 4, 5, 0, 1, 2],
+        _ => [0, 1, 2, 3, 4, 5, 6, 7, 8],
+    };
+    let places = places.into_iter().filter(|place| counting >> place & 1 == 1);
     places.fold(0, |index, place| index << 1 | arrangement >> place & 1)
 }
 

@@ -14,7 +14,7 @@ const TABLE: &str = "@RULE Sample\nSome words.\n@TABLE\nn_states:3\nneighborhood
 const TREE: &str = "@RULE Fall\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=9\n\
     1 0 0\n2 0 0\n3 1 1\n4 2 2\n1 1 1\n2 4 4\n3 5 5\n4 6 6\n5 3 7\n";
 
-const SPELLINGS: [(&str, &str); 30] = [
+const SPELLINGS: [(&str, &str); 36] = [
     ("b3s23", "B3/S23"),
     ("S23/B3", "B3/S23"),
     ("s32b3", "B3/S23"),
@@ -45,6 +45,12 @@ const SPELLINGS: [(&str, &str); 30] = [
     ("LifeSuper", "LifeHistory"),
     ("HighLifeHistory", "B36/S23History"),
     ("MAPAAD//w==", "MAPAAD//w"),
+    ("r5b34t45s34t58", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("day-and-night", "B3678/S34678"),
+    ("brians_brain", "/2/3"),
+    ("conway--", "B3/S2-ei3"),
+    ("Leap Life", "B2n3/S23-q"),
+    ("MAPIIAAAAAAAAAAAAAAAAAAAA/3", "MAPIIAAAAAAAAAAAAAAAAAAAA/3"),
 ];
 
 fn file(text: &str) -> Result<Rule> {
@@ -75,6 +81,9 @@ fn other_rules_are_quoted_with_their_family_or_the_limit() {
         ("/02/3", "Generations rule with B0"),
         ("R17,C0,M1,S1..2,B1..2,NM", "limit is 1 to 16"),
         ("R2,C3,M1,S1..2,B1..2,NM", "Larger than Life with 3 states"),
+        ("g3r5b34t45s34t58", "Larger than Life with 3 states"),
+        ("Life-", "such as B36/S23"),
+        ("Conway++", "such as B36/S23"),
         ("W110", "Wolfram"),
         ("MAPAAAAAAAA", "86, 22 or 6"),
         ("B3/23", "such as B36/S23"),
@@ -82,6 +91,34 @@ fn other_rules_are_quoted_with_their_family_or_the_limit() {
     ] {
         let message = rule.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(&format!("`{rule}`")) && message.contains(reason), "{message}");
+    }
+}
+
+/// Each rule has one birth, beside one neighbour. The places are those at which bgolly 3.3 finds that neighbour.
+#[test]
+fn a_hexagonal_map_has_gollys_order_for_two_states_and_for_generations() {
+    let parent = |notation: &str| {
+        let next = notation.parse::<Rule>().unwrap().as_written();
+        let gives_birth = |&place: &usize| {
+            let states = std::array::from_fn(|at| u8::from(at == place));
+            place != CENTRE && next(&Surroundings { states, ..Surroundings::default() }) == 1
+        };
+        (0..9).filter(gives_birth).collect::<Vec<usize>>()
+    };
+    for (map, two_states, generations) in [
+        ("MAPAIAAAAAAAACAAAAAAAAAAA", 7, 0),
+        ("MAPAIAAAIAAAAAAAAAAAAAAAA", 8, 1),
+        ("MAPAICAAAAAAAAAAAAAAAAAAA", 3, 3),
+        ("MAPCIAAAAAAAAAAAAAAAAAAAA", 5, 5),
+        ("MAPIIAAAAAAAAAAAAAAAAAAAA", 0, 7),
+        ("MAPQIAAAAAAAAAAAAAAAAAAAA", 1, 8),
+    ] {
+        assert_eq!(
+            ["", "History", "/2", "/3"].map(|suffix| parent(&format!("{map}{suffix}"))),
+            [two_states, two_states, generations, generations].map(|place| vec![place]),
+            "{map}"
+        );
+        assert_eq!(map.parse::<Rule>().unwrap().to_string(), map);
     }
 }
 
