@@ -12,7 +12,7 @@ use crate::engine::{Backend, Run};
 use crate::export::{Export, Exportable, Kind, Options};
 use crate::fault::{Fault, Result};
 use crate::format::{Notes, Place, Role, check_claims};
-use crate::model::{Board, Population, Rect};
+use crate::model::{Board, Colour, Population, Rect};
 use crate::study::predecessor::{self as study, DEEPEST, Query, Verdict, WIDEST_MARGIN, Wanted};
 use crate::words;
 
@@ -101,7 +101,9 @@ impl Predecessors {
             source.request.claims(&setup.layer_files).chain(export.claims()).chain(further),
         )?;
         control.notices(setup.late_moves(0));
+        export.check_replaces(&setup.notes)?;
         let (target, _) = setup.after_first_moves()?;
+        let target = target.unannotated(&[], Colour::WHITE)?.map_or(target, |(live, _)| live);
         control.notices(query.fit(&target)?);
         control.notices(Board::check(&export, &mut on_cpu(&target)?).wait()?);
 

@@ -113,7 +113,8 @@ impl Search {
         let soups = Soups {
             seed: seed.unwrap_or_else(fresh_seed),
             symmetry: self.symmetry,
-            world: self.world,
+            // Only the live cells are counted, and a soup has no walls.
+            world: World { rule: self.world.rule.base(), ..self.world },
         };
         hauling.check(&Origin::of(&soups))?;
         control.notices(

@@ -12,7 +12,7 @@ use super::schedule::Schedule;
 use super::{Export, Exportable, Kind, Progress, Subject};
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
-use crate::format::{Destination, Notes, Staged, coordinates, macrocell, rle, rows};
+use crate::format::{Destination, Notes, Staged, coordinates, golly, macrocell, rle, rows};
 use crate::model::{Board, Census, Colour, Look, Pattern, Plane, Point, Quadtree, Rect, World};
 use crate::source::Aim;
 use crate::study::dive::Dive;
@@ -48,18 +48,22 @@ impl Exportable for Board {
             };
             fits.and(check_colours(*kind, options.plane, run).await)
                 .map_err(|cause| cause.at(format_args!("cannot write {name}")))?;
-            let kept = match kind {
-                Kind::Coordinates => World { rule: world.rule, ..World::default() },
-                Kind::Symbols | Kind::Plaintext => World::default(),
-                _ => world,
-            };
-            notices.extend((kept != world).then(|| {
-                format!(
-                    "{name} keeps the cells but not their world ({world}); .rle and .mc keep both"
-                )
-            }));
+            notices.extend(world_notice(*kind, world).map(|notice| format!("{name} {notice}")));
+        }
+        if export.has(has_32_bit_positions) {
+            notices.extend(Self::position_notices(export, run.census().await?));
         }
         Ok(notices)
+    }
+
+    fn position_notices(export: &Export, census: Census) -> Vec<String> {
+        let is_far = census.bounds.is_some_and(|cells| !golly::can_place(cells));
+        let files = export.of_kind(has_32_bit_positions).filter(|_| is_far);
+        let notice = |(_, file): &(Kind, Destination)| {
+            let name = file.path().display();
+            format!("{name} has positions past 32 bits, which Golly misreads; it reads them in .mc")
+        };
+        files.map(notice).collect()
     }
 
     async fn write(
@@ -87,6 +91,9 @@ impl Exportable for Board {
             _ => {
                 let mut board = run.board().await.map_err(failed)?;
                 plane.into_iter().for_each(|plane| board.pattern = board.pattern.plane(plane));
+                if !kind.holds_colour() {
+                    board = board.unannotated(&[], Colour::WHITE)?.map_or(board, |(live, _)| live);
+                }
                 destination.stage(|out| match kind {
                     Kind::Symbols => rows::write_symbols(&board, out),
                     Kind::Plaintext => rows::write_plaintext(&board, notes, out),
@@ -181,8 +188,44 @@ async fn still_layout(
     Ok((export.layout(run.world(), run.world().space.frame(swept), Kind::Png)?, swept))
 }
 
+fn has_32_bit_positions(kind: Kind) -> bool {
+    matches!(kind, Kind::Rle | Kind::Coordinates)
+}
+
+/// What a file of this kind loses of a world, here or in Golly. It follows the file's name.
+fn world_notice(kind: Kind, world: World) -> Option<String> {
+    let rule = world.rule;
+    let kept = match kind {
+        Kind::Coordinates => World { rule: rule.base(), ..World::default() },
+        Kind::Symbols | Kind::Plaintext => World::default(),
+        Kind::Rle | Kind::Macrocell => {
+            let lacked = golly::lacks(world).join(" or ");
+            let said = format!("would run differently in Golly, which does not have {lacked}");
+            return (!lacked.is_empty()).then_some(said);
+        }
+        _ => world,
+    };
+    if rule.without_history().is_some() && !kind.holds_colour() {
+        Some("keeps the live cells but not their annotations; .rle and .mc keep both".into())
+    } else if rule.alternates() && matches!(kind, Kind::Symbols | Kind::Plaintext) {
+        Some(format!(
+            "keeps the cells but not their world ({world}), nor the generation that this rule depends on; .rle and .mc keep all three"
+        ))
+    } else {
+        let said = format!("keeps the cells but not their world ({world}); .rle and .mc keep both");
+        (kept != world).then_some(said)
+    }
+}
+
 async fn check_colours(kind: Kind, plane: Option<Plane>, run: &mut Run) -> Result<()> {
     let rule = run.world().rule;
+    // A format with no colour takes the live cells of an annotated board, unless walls act on them.
+    if rule.without_history().is_some() && plane.is_none() && !kind.holds_colour() {
+        let has_no_wall = run.snapshot().await?.unannotated(&[], Colour::WHITE)?.is_some();
+        if has_no_wall {
+            return Ok(());
+        }
+    }
     if rule.has_states() && (plane.is_some() || !kind.holds_colour()) {
         return Err(Fault::input(format!(
             "{rule} has states and no planes; save all of them as .rle, .mc or .txt, with no --plane"

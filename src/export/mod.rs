@@ -79,6 +79,11 @@ pub trait Exportable: Lattice {
     /// Finds what can be known before the run to be impossible. Gives notices of what will be lost.
     async fn check(export: &Export, run: &mut Run<Self>) -> Result<Vec<String>>;
 
+    /// Notices of what the files lose because of where the life is. [`Self::check`] gives those of the first generation.
+    fn position_notices(_export: &Export, _census: Self::Census) -> Vec<String> {
+        Vec::new()
+    }
+
     /// In one of the formats for cells.
     async fn write(
         export: &Export,
@@ -170,6 +175,11 @@ impl Export {
         self.files.iter().map(move |(kind, file)| (role(*kind), file.path().into()))
     }
 
+    /// Refuses to replace the file that a board came from, if that has annotations which the board lacks.
+    pub fn check_replaces(&self, notes: &Notes) -> Result<()> {
+        self.files.iter().try_for_each(|(_, file)| check_replaces(file, notes))
+    }
+
     /// Whether all that it writes goes down pipes that nobody reads any more.
     pub fn is_unread(&self) -> bool {
         !self.files.is_empty() && self.files.iter().all(|(_, file)| file.is_unread())
@@ -252,6 +262,7 @@ impl Export {
         for file @ (kind, destination) in &self.files {
             staged.push(match kind {
                 _ if kind.is_film() || *kind == Kind::Csv => continue,
+                _ if let Err(refusal) = check_replaces(destination, notes) => Err(refusal),
                 Kind::Png => match L::photograph(self, run).await {
                     Ok(picture) => {
                         let encoded = film::encode_png(&picture).await;
@@ -274,4 +285,14 @@ impl Export {
     fn of_kind(&self, wanted: fn(Kind) -> bool) -> impl Iterator<Item = &(Kind, Destination)> {
         self.files.iter().filter(move |file| wanted(file.0))
     }
+}
+
+fn check_replaces(file: &Destination, notes: &Notes) -> Result<()> {
+    if notes.annotated_source.as_ref() != Some(file.place()) {
+        return Ok(());
+    }
+    Err(Fault::input(format!(
+        "cannot write {}: its rule has annotations that Life+ cannot keep, so saving over it would lose them; name another file",
+        file.path().display()
+    )))
 }

@@ -16,6 +16,7 @@ fn notes() -> Notes {
         name: Some("A naïve name".into()),
         author: Some("Ada".into()),
         comments: "one\n\n  x = 2$o!\n".into(),
+        ..Notes::default()
     }
 }
 

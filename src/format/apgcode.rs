@@ -3,7 +3,10 @@
 //! After the prefix, the cells are cut into strips five rows high, with a `z` between strips. Each
 //! column of a strip is one digit of base 32, with its top cell as the lowest bit. `w` and `x` are
 //! two and three empty columns, and `y` with a digit of base 36 is four or more. Coloured cells are
-//! three such *layers*, red, green and blue, with `_` between them.
+//! three such *layers*, red, green and blue, with `_` between them. Under a Generations rule the layers
+//! are the bits of a number that stands for the state.
+
+use rustc_hash::FxHashMap;
 
 use crate::model::{Colour, Pattern, Plane, Point, Rect, set_bits};
 use crate::{Error, Result};
@@ -23,12 +26,7 @@ pub fn is_apgcode(text: &str) -> bool {
 
 /// With the corner of the first strip at the origin. The cells of a code of one layer are `plain`.
 pub fn read(code: &str, plain: Colour) -> Result<Pattern> {
-    if !code.starts_with('x') {
-        return Err(Error::input(format!(
-            "`{code}` does not hold its cells; open one of the soups that make it"
-        )));
-    }
-    let layers: Vec<&str> = code.split('_').skip(1).collect();
+    let layers = layers(code)?;
     let colours = match layers.len() {
         1 => vec![plain],
         2 | 3 => Plane::ALL.map(Plane::colour).into(),
@@ -41,6 +39,33 @@ pub fn read(code: &str, plain: Colour) -> Result<Pattern> {
         }
     }
     Ok(cells)
+}
+
+/// As [`read`], under a Generations rule of so many `states`. A cell's number is 1 in state 1, and
+/// 4(states − s) − 2 in a later state s.
+pub fn read_generations(code: &str, states: u8) -> Result<Pattern> {
+    let number_of = |state: u8| if state == 1 { 1 } else { 4 * u32::from(states - state) - 2 };
+    let foreign = || Error::input(format!("this is not an apgcode of a rule of {states} states"));
+    let mut numbers: FxHashMap<Point, u32> = FxHashMap::default();
+    for (bit, layer) in (0..).zip(layers(code)?) {
+        for cell in read_layer(layer)? {
+            *numbers.entry(cell).or_default() |= 1_u32.checked_shl(bit).ok_or_else(foreign)?;
+        }
+    }
+    let with_state = |(cell, number): (Point, u32)| {
+        let state = (1..states).find(|&state| number_of(state) == number).ok_or_else(foreign)?;
+        Ok((cell, Colour::from_state(state)))
+    };
+    numbers.into_iter().map(with_state).collect()
+}
+
+fn layers(code: &str) -> Result<Vec<&str>> {
+    if !code.starts_with('x') {
+        return Err(Error::input(format!(
+            "`{code}` does not hold its cells; open one of the soups that make it"
+        )));
+    }
+    Ok(code.split('_').skip(1).collect())
 }
 
 fn read_layer(layer: &str) -> Result<Vec<Point>> {

@@ -42,24 +42,35 @@ pub fn read(text: &Text, mut header: Header<'_>) -> Result<Document> {
         _ => 1,
     };
     let parts: Vec<&str> = path.splitn(places + 1, '/').collect();
-    if let Some(rule) = parts.get(places).filter(|rule| !rule.is_empty()) {
+    let own_rule = parts.get(places).map(|rule| without_last_slash(rule));
+    let own_rule = own_rule.filter(|rule| !rule.is_empty());
+    if let Some(rule) = own_rule {
         header.read_rule(text, rule)?;
     }
     fields.try_for_each(|field| header.read_our_line(text, field))?;
 
+    let rule = if own_rule.is_some() { header.document.world.rule } else { header.rule() };
+    let two_state = places == 3 || (places == 1 && parts[0].matches('_').count() == 1);
     let cells = match (places, &parts[..]) {
+        (1, [code, ..]) if rule.is_generations() && !two_state => {
+            apgcode::read_generations(code, rule.states())
+        }
         (1, [code, ..]) => apgcode::read(code, header.colour()),
         (3, [_, symmetry, seed, ..]) => plain_soup(symmetry, seed, header.colour()),
         (4, [_, symmetry, seed, number, ..]) => coloured_soup(symmetry, seed, number),
         _ => Err(Error::input("a soup is written hashsoup/C1/k_test7, or coloursoup/C1/k_test/7")),
     };
-    let cells = cells.map_err(|cause| text.error_in(word, cause))?;
-    let two_state = places == 3 || (places == 1 && parts[0].matches('_').count() == 1);
+    let cells = cells.map_err(|cause| header.excuse(text.error_in(word, cause)))?;
     let mut document = Document { two_state, ..header.document }.with_placed_cells(cells);
     // An object has no place of its own.
     document.position = document.position.filter(|_| places > 1);
     header.document = document;
     header.finish(&text.name)
+}
+
+/// An address may end in a `/`. Only in notation that starts with a digit or a `/`, such as `23/`, is that part of the rule.
+fn without_last_slash(rule: &str) -> &str {
+    rule.strip_suffix('/').filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(rule)
 }
 
 fn plain_soup(symmetry: &str, seed: &str, colour: Colour) -> Result<Pattern> {

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use super::fields::numbers;
-use super::header::{Header, point, write_rule_file};
+use super::header::{Header, point, write_rule_file, write_world};
 use super::notes::Marks;
 use super::text::is_blank;
 use super::{Document, Notes, TextStream};
-use crate::model::{Board, Pattern, Point, Rule};
+use crate::model::{Board, Pattern, Point, Rule, World};
 use crate::{Error, Result, words};
 
 /// Golly would take `#N` for "the normal rule".
@@ -47,8 +47,14 @@ pub fn write(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()
     }
     writeln!(out, "#Life 1.06")?;
     notes.write(MARKS, out)?;
-    if board.world.rule != Rule::CONWAY {
-        writeln!(out, "{}#R {}", write_rule_file(board.world.rule), board.world.rule)?;
+    let rule = board.world.rule;
+    if rule != Rule::CONWAY {
+        let (notation, our_lines) = write_world(World { rule, ..World::default() });
+        write!(out, "{}#R {notation}\n{our_lines}", write_rule_file(rule))?;
+    }
+    // Such a rule steps odd and even generations differently.
+    if rule.alternates() {
+        writeln!(out, "#G {}", board.generation)?;
     }
     board.pattern.each_run(|Point { x, y }, length, _| {
         (x..x + i64::from(length)).try_for_each(|x| writeln!(out, "{x} {y}"))

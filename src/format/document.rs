@@ -2,7 +2,7 @@
 
 use super::Notes;
 use crate::model::{
-    Board, ColourLaw, Edges, Pattern, Point, Quadtree, Rect, Rule, Side, Size, Space, World,
+    Board, Colour, ColourLaw, Edges, Pattern, Point, Quadtree, Rect, Rule, Side, Size, Space, World,
 };
 use crate::{Error, Result, words};
 
@@ -46,6 +46,8 @@ pub struct Document {
     pub highest_state: u8,
     /// Whether the cells are in the seven states of a `History` rule.
     pub is_annotated: bool,
+    /// Whether the file's rule has annotations that these cells cannot hold, as a `Super` rule does.
+    pub lacks_annotations: bool,
     /// Whether its header says `x = 0, y = 0`.
     pub is_unsized: bool,
     pub is_picture: bool,
@@ -85,14 +87,36 @@ impl Document {
         self.notes.comments.lines().any(|line| line.starts_with("FRAMES"))
     }
 
+    /// Whether any annotated cell is a wall.
+    pub fn has_wall(&self) -> bool {
+        let wall = usize::from(Rule::WALL.state());
+        self.cells.states()[wall] > 0
+            || self.tree.as_ref().is_some_and(|tree| tree.states()[wall] > 0)
+    }
+
+    /// If the cells are annotated, keeps only those that are alive, in one `colour`.
+    pub fn drop_annotations(&mut self, name: &str, colour: Colour) -> Result<()> {
+        if !std::mem::take(&mut self.is_annotated) {
+            return Ok(());
+        }
+        if self.has_wall() {
+            self.notices.push(format!("{name}: its walls (state 6) are left out"));
+        }
+        self.world.rule = self.world.rule.base();
+        self.cells = self.cells.recoloured(Colour::RED, colour);
+        self.tree =
+            self.tree.take().map(|tree| tree.recoloured(Colour::RED, colour)).transpose()?;
+        (self.two_state, self.highest_state) = (true, 0);
+        Ok(())
+    }
+
     pub fn world(&self, overrides: &Overrides) -> Result<World> {
-        let rule = overrides.rule.map(|rule| if self.is_annotated { rule } else { rule.base() });
         match self.refusal.clone().filter(|_| overrides.rule.is_none()) {
             Some(refusal) if self.highest_state > 1 => Err(refusal),
-            Some(refusal) => {
-                Err(Error::input(format!("{refusal}\n--rule runs these cells under another rule")))
-            }
-            None => Overrides { rule, ..*overrides }.apply(self.world),
+            Some(refusal) => Err(Error::input(format!(
+                "{refusal}\n    --rule runs these cells under another rule"
+            ))),
+            None => overrides.apply(self.world),
         }
     }
 

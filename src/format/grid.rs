@@ -88,7 +88,11 @@ fn untwisted_grid(space: Space) -> Option<String> {
     })
 }
 
-pub fn two_lengths(text: &str, separators: &[char]) -> Option<Size> {
-    let (width, height) = text.split_once(separators)?;
-    Some(Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
+/// A size such as `64x48` or `64×48`, in which a length of 0 is an open direction.
+pub fn read_size(text: &str) -> Result<Size> {
+    let lengths = text.split_once(['x', 'X', '×']);
+    let size = lengths.and_then(|(width, height)| {
+        Some(Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
+    });
+    size.ok_or_else(|| Error::input(format!("`{text}` is not a size such as 64x48")))
 }

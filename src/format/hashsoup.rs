@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use crate::model::{Colour, ColourLaw, Plane, Point, Rule, World, set_bits};
+use crate::model::{Colour, ColourLaw, Plane, Point, Rule, Size, World, set_bits};
 use crate::{Error, Result, words};
 
 /// How a source that is one soup starts, and one that is three.
@@ -53,6 +53,9 @@ impl Symmetry {
         Self::of("D8_4", &[0, 1, 2, 3, 4, 5, 6, 7], [1, 1]),
     ];
 
+    /// `C2_2` as it is for most seeds, whatever the seed. Hauls of format 1 have these soups.
+    pub const C2_2_FOR_ANY_SEED: Self = Self::of("C2_2k", &[0, 3], [0, 1]);
+
     const fn of(name: &'static str, images: &'static [u8], gaps: [i64; 2]) -> Self {
         Self { name, images, gaps }
     }
@@ -62,7 +65,16 @@ impl Symmetry {
         self.images.len()
     }
 
-    pub fn soup(self, text: &str) -> Rows {
+    /// Whether Catagolue puts the two halves of this seed's soups side by side, and not one above the other.
+    pub fn is_sideways_for(self, seed: &str) -> bool {
+        self.name == "C2_2" && seed.starts_with("l_")
+    }
+
+    /// `text` is the seed followed by the soup's number.
+    pub fn soup(mut self, text: &str) -> Rows {
+        if self.is_sideways_for(text) {
+            self.gaps = [1, 0];
+        }
         let digest = Sha256::digest(text);
         let has_diagonal = self.images.contains(&TRANSPOSE);
         // With mirrors on the diagonals alone, the half that they would discard fills the other quarters.
@@ -109,7 +121,13 @@ impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "a symmetry", &Self::ALL, |symmetry| symmetry.name)
+        // Catagolue writes G for C, and H for D, when a GPU has searched the same soups.
+        let usual = text.trim().to_ascii_uppercase().replace('G', "C").replace('H', "D");
+        let mut known = Self::ALL.into_iter().chain([Self::C2_2_FOR_ANY_SEED]);
+        match known.find(|symmetry| symmetry.name.eq_ignore_ascii_case(&usual)) {
+            Some(symmetry) => Ok(symmetry),
+            None => words::choose(text, "a symmetry", &Self::ALL, |symmetry| symmetry.name),
+        }
     }
 }
 
@@ -147,13 +165,14 @@ impl Soups {
         let seed: String = form_urlencoded::byte_serialize(self.seed.as_bytes()).collect();
         let mut source = format!("{start}{}/{seed}{divider}{number}", self.symmetry);
         if rule != Rule::CONWAY {
-            source += &format!("/{rule}");
+            source += &format!("/{}", rule.standalone_notation());
         }
         if law != ColourLaw::default() {
             source += &format!("@colours={law}");
         }
         if space.has_size() {
-            source += &format!("@size={}@edges={}", space.size(), space.edges());
+            let Size { width, height } = space.size();
+            source += &format!("@size={width}x{height}@edges={}", space.edges());
         }
         source
     }

@@ -3,18 +3,18 @@
 
 use std::str::FromStr;
 
-use super::fields::{field, is_separator, numbers, split_before, value_with_commas};
-use super::grid::{nearest_grid, read_grid, two_lengths};
+use super::fields::{Row, field, is_separator, numbers, split_before, value_with_commas};
+use super::grid::{nearest_grid, read_grid, read_size};
 use super::rows::Alphabet;
 use super::text::is_blank;
-use super::{Document, Reading, Text, rules};
-use crate::model::{Colour, ColourLaw, Edges, Point, Quadtree, Rect, Rule, Size, World};
+use super::{Document, Reading, Text, markup, rules};
+use crate::model::{Colour, ColourLaw, Edges, Point, Rect, Rule, Size, Space, World};
 use crate::{Error, Result};
 
 /// Starts our own comment lines, which hold what Golly has no notation for.
 const OUR_LINE: &str = "#CLIFEPLUS";
 
-/// Starts each line of the `.rule` file that a pattern needs. These come before the rule's name.
+/// Starts each line of the `.rule` file that a macrocell or Life 1.06 file needs. These come before the rule's name.
 const RULE_LINE: &str = "#CRULE";
 
 /// What the capital letters among the cells stand for.
@@ -32,15 +32,25 @@ pub struct Header<'a> {
     /// All but the cells.
     pub document: Document,
     reading: Reading<'a>,
-    /// The rule as it is annotated, and whether we saved it with its annotations.
-    annotated: Option<Rule>,
-    keeps_states: bool,
+    /// The rule as an RLE's size line gives it, with any grid. It wins over a `#R` line.
+    pub stated_rule: Option<String>,
+    /// Whether the file names a `History` or a `Super` rule.
+    is_annotated: bool,
+    /// Whether that rule has annotations which the rule that we run lacks.
+    has_more_annotations: bool,
     is_immigration: bool,
     rule_file: String,
+    /// Whether the file has a line that only we write.
+    is_ours: bool,
+    states_generation: bool,
+    /// Whether a hexagonal `MAP` is known to be in Golly's order, as `map=golly` says.
+    has_gollys_map: bool,
     /// Whether a line has said `#Life 1.05`, `#Life 1.06` or `[M2]`.
     pub is_declared: bool,
     /// About the first comment that could be a row of cells.
     pub doubt: Option<Error>,
+    /// About the first comment that could be a row of numbers which starts with an error, such as `#N/A`.
+    pub spreadsheet_error: Option<Error>,
     /// Where a `#P` line has said that the next rows go.
     pub block: Option<Point>,
     /// From our own lines. They are applied last, over any grid that follows the rule.
@@ -59,21 +69,35 @@ impl<'a> Header<'a> {
         Self { reading, ..Self::default() }
     }
 
-    pub fn letters(&self) -> Letters {
-        let is_annotated =
-            self.annotated.or(self.reading.rule.and_then(Rule::without_history)).is_some();
-        if is_annotated { Letters::Annotations } else { Letters::Colours }
+    /// The rule that the cells are to run under.
+    pub fn rule(&self) -> Rule {
+        self.reading.rule.unwrap_or(self.document.world.rule)
     }
 
-    /// Of a cell that is simply alive.
+    fn keeps_annotations(&self) -> bool {
+        self.rule().without_history().is_some()
+    }
+
+    pub fn letters(&self) -> Letters {
+        if self.is_annotated || self.keeps_annotations() {
+            Letters::Annotations
+        } else {
+            Letters::Colours
+        }
+    }
+
+    /// Of a cell that is simply alive. Among annotations that are to be dropped, it is in state 1 until then.
     pub fn colour(&self) -> Colour {
-        if self.letters() == Letters::Annotations { Colour::RED } else { self.final_colour() }
+        if self.is_annotated && !self.keeps_annotations() {
+            Colour::RED
+        } else {
+            self.final_colour()
+        }
     }
 
     fn final_colour(&self) -> Colour {
-        let rule = self.reading.rule.unwrap_or(self.document.world.rule);
-        let usual = rule.base().plain_colour();
-        self.reading.colour.unwrap_or(if self.is_immigration { Colour::RED } else { usual })
+        let usual = if self.is_immigration { Colour::RED } else { self.rule().plain_colour() };
+        self.reading.colour.unwrap_or(usual)
     }
 
     /// States that we do not have are the rule's doing, and that is the thing to hear of.
@@ -87,29 +111,30 @@ impl<'a> Header<'a> {
             return Ok(false);
         }
         let line = line.trim_matches(is_blank);
-        if self.doubt.is_none() && line.len() > 1 && Alphabet::Hashes.spells(line) {
+        if self.doubt.is_none() && line.len() > 1 && Alphabet::HASHES.spells(line) {
             let said =
                 "this is ambiguous: `#` is a live cell only where the whole file is `#` and `.`";
             self.doubt = Some(text.error_in(line, said));
         }
-        if self.doubt.is_none()
-            && !line.contains(is_blank)
-            && [",0", ",1", ";0", ";1"].iter().any(|end| line.ends_with(end))
-        {
+        if self.spreadsheet_error.is_none() && could_be_numbers(line) {
             let said =
                 "this is ambiguous: it may be a comment, or a row with a spreadsheet's error in it";
-            self.doubt = Some(text.error_in(line, said));
+            self.spreadsheet_error = Some(text.error_in(line, said));
         }
         let (word, rest) = split_before(line, is_blank);
         let value = rest.trim_start_matches(is_blank);
         let notes = &mut self.document.notes;
         let noted = match word.to_ascii_uppercase().as_str() {
             "#CXRLE" => return self.read_position(text, rest).map(|()| true),
-            OUR_LINE => return self.read_our_line(text, rest).map(|()| true),
+            OUR_LINE => {
+                self.is_ours = true;
+                return self.read_our_line(text, rest).map(|()| true);
+            }
             RULE_LINE if self.rule_file.len() < rules::LONGEST_FILE => {
                 self.rule_file.extend([value, "\n"]);
                 Ok(())
             }
+            "#R" if is_rule(word, value) && self.stated_rule.is_some() => Ok(()),
             "#R" if is_rule(word, value) => return self.read_rule(text, value).map(|()| true),
             "#G" if value.starts_with(|c: char| c.is_ascii_digit())
                 && !value.contains(is_blank) =>
@@ -125,6 +150,8 @@ impl<'a> Header<'a> {
                     || (declared == "#LIFE" && value.starts_with("1.0")) =>
             {
                 self.is_declared = true;
+                // Golly does not write Life 1.06.
+                self.is_ours |= value.starts_with("(lifeplus") || value == "1.06";
                 Ok(())
             }
             "#N" => notes.add_name(rest),
@@ -137,28 +164,47 @@ impl<'a> Header<'a> {
         noted.map(|()| true).map_err(|cause| text.error_in(line, cause))
     }
 
-    /// A rule, with any grid after it.
+    /// A rule, with any grid after it. It replaces all that an earlier rule has implied.
     pub fn read_rule(&mut self, text: &Text, notation: &str) -> Result<()> {
-        // The article's own notation has a colon too, followed by a digit.
-        let colon =
-            notation.rfind(':').filter(|&at| notation[at + 1..].starts_with(char::is_alphabetic));
-        let (rule, grid) = notation.split_at(colon.unwrap_or(notation.len()));
-        if !grid.is_empty() {
-            self.document.world.space =
-                read_grid(grid).map_err(|cause| text.error_in(grid, cause))?;
-        }
+        let (rule, grid) = split_grid(notation);
+        self.document.world.space = match grid {
+            "" => Space::INFINITE,
+            _ => read_grid(grid).map_err(|cause| text.error_in(grid, cause))?,
+        };
         let found = match self.rule_file.is_empty() {
             true => rules::find(rule, self.reading.folder),
             false => Rule::from_file(RULE_LINE, self.rule_file.lines()).map(|rule| (rule, None)),
         };
-        let world = &mut self.document.world;
-        self.document.refusal = found.as_ref().err().map(|cause| text.error_in(rule, cause));
-        if let Ok((found, law)) = found {
-            (world.rule, world.law) = (found, law.unwrap_or(world.law));
-            self.annotated = Rule::annotated_by(rule).filter(|_| found.file().is_none());
-            self.is_immigration = law.is_some();
-        }
+        self.set_rule(rule, found.map_err(|cause| text.error_in(rule, cause)));
         Ok(())
+    }
+
+    /// The `@RULE` text after an RLE's cells. It wins over any other rule of its name.
+    pub fn read_rule_text(&mut self, text: Text) {
+        let place = text.excerpt(text.lines().next().unwrap_or(&text.contents));
+        let stated = self.stated_rule.as_deref().filter(|_| self.document.refusal.is_none());
+        let found = rules::parse(text).and_then(|rule| match stated.map(split_grid) {
+            Some((name, _)) if !name.trim().eq_ignore_ascii_case(&rule.to_string()) => {
+                let said =
+                    format!("the rule is ambiguous: the header names {name}, but this is {rule}");
+                Err(place.error_at(0, said))
+            }
+            _ => Ok((rule, None)),
+        });
+        self.set_rule("", found);
+    }
+
+    fn set_rule(&mut self, name: &str, found: Result<rules::Found>) {
+        self.document.refusal = found.as_ref().err().cloned();
+        let Ok((rule, law)) = found else { return };
+        let world = &mut self.document.world;
+        let stated_law = if self.is_immigration { ColourLaw::default() } else { world.law };
+        (world.rule, world.law) = (rule, law.unwrap_or(stated_law));
+        self.is_immigration = law.is_some();
+        // We write a rule in one way only, and never with `/2` after it.
+        self.has_gollys_map |= name != rule.to_string();
+        self.is_annotated = Rule::annotated_by(name).is_some() && rule.file().is_none();
+        self.has_more_annotations = self.is_annotated && !rule.keeps_annotations_of(name);
     }
 
     /// Once the document has its cells.
@@ -166,41 +212,71 @@ impl<'a> Header<'a> {
         let space = self.document.world.space.with(self.size, self.edges);
         self.document.world.space =
             space.map_err(|cause| cause.at(format_args!("{name}: {OUR_LINE}")))?;
+        self.check_scripts(name)?;
+        self.migrate_map(name);
         if self.letters() == Letters::Annotations {
-            self.settle_annotations().map_err(|cause| cause.at(name))?;
+            self.settle_annotations(name).map_err(|cause| cause.at(name))?;
         }
         Ok(self.document)
     }
 
-    /// Annotations change nothing and are dropped, unless there is a wall among them.
-    fn settle_annotations(&mut self) -> Result<()> {
-        let colour = self.final_colour();
+    /// Refuses a pattern of which a script would add a part. In a run that has been saved, the script is only a comment.
+    fn check_scripts(&mut self, name: &str) -> Result<()> {
+        if !markup::has_paste(&self.document.notes.comments) {
+            return Ok(());
+        }
+        let said = format!(
+            "{name}: its LifeViewer script adds cells with PASTE, which Life+ does not run"
+        );
+        if self.is_ours || self.states_generation {
+            self.document.notices.push(said);
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "{said}; copy the whole pattern from LifeViewer, or remove the script"
+        )))
+    }
+
+    /// Our files that do not say `map=golly` have a two-state hexagonal `MAP` in the Generations order.
+    fn migrate_map(&mut self, name: &str) {
         let document = &mut self.document;
-        let states =
-            document.tree.as_ref().map_or_else(|| document.cells.states(), Quadtree::states);
-        let has_wall = states[usize::from(Rule::WALL.state())] > 0;
-        let rule = self.reading.rule.unwrap_or(document.world.rule);
-        if rule.without_history().is_some() && (has_wall || self.keeps_states) {
-            document.is_annotated = true;
-            return match document.highest_state {
-                ..=6 => Ok(()),
-                _ => Err(Error::input(
-                    "it has a wall (state 6) and also states past 6; a pattern with walls runs as a History rule, which has only 7",
-                )),
-            };
+        let Some(meant) = document.world.rule.in_generations_order() else { return };
+        let has_colours =
+            self.states_generation && document.highest_state > 0 && !self.is_annotated;
+        let is_checkpoint = document.notes.comments.contains("Checkpoint of run");
+        if (self.is_ours || has_colours || is_checkpoint)
+            && !self.has_gollys_map
+            && meant != document.world.rule
+        {
+            document.world.rule = meant;
+            document.notices.push(format!(
+                "{name} was saved by an earlier Life+, and runs as it did; Golly writes its rule as {meant}"
+            ));
         }
-        if has_wall && self.reading.rule.is_none() {
-            return Err(Error::input(format!(
-                "it has a wall (state 6), which cannot be run with {rule}"
-            )));
+    }
+
+    /// Keeps the annotations if the cells are to run under a `History` rule, and otherwise drops them.
+    fn settle_annotations(&mut self, name: &str) -> Result<()> {
+        let rule = self.rule();
+        let colour = self.final_colour();
+        let is_kept = self.keeps_annotations();
+        let is_asked_to_drop = !is_kept && self.reading.rule.is_some();
+        let document = &mut self.document;
+        let highest_kept = if is_kept { Rule::WALL.state() } else { 1 };
+        let loses_states = document.highest_state > highest_kept && !is_asked_to_drop;
+        if loses_states && document.has_wall() {
+            return Err(Error::input(match is_kept {
+                true => "it has a wall (state 6) and also states past 6; a pattern with walls runs as a History rule, which has only 7".into(),
+                false => format!("it has a wall (state 6), which cannot be run with {rule}"),
+            }));
         }
-        document.notices.extend(has_wall.then(|| format!("under {rule} the walls are left out")));
-        document.world.rule = self.annotated.unwrap_or(document.world.rule);
-        document.cells = document.cells.recoloured(Colour::RED, colour);
-        document.tree =
-            document.tree.take().map(|tree| tree.recoloured(Colour::RED, colour)).transpose()?;
-        (document.two_state, document.highest_state) = (true, 0);
-        Ok(())
+        document.notices.extend(loses_states.then(|| {
+            format!("{name}: it runs under {rule}, so its states past {highest_kept} are only alive or dead")
+        }));
+        document.lacks_annotations =
+            loses_states || (self.has_more_annotations && !is_asked_to_drop);
+        document.is_annotated = true;
+        if is_kept { Ok(()) } else { document.drop_annotations(name, colour) }
     }
 
     /// `Pos=x,y Gen=g`.
@@ -212,6 +288,8 @@ impl<'a> Header<'a> {
                 self.document.position = Some(parse(text, value)?);
             } else if key.eq_ignore_ascii_case("gen") {
                 self.read_generation(text, value)?;
+                // Golly leaves out a generation of 0.
+                self.is_ours |= value == "0";
             }
         }
         expect_end(text, rest, "Pos=x,y or Gen=g")
@@ -220,28 +298,53 @@ impl<'a> Header<'a> {
     fn read_generation(&mut self, text: &Text, value: &str) -> Result<()> {
         let fault =
             || text.error_in(value, format!("`{value}` is not a generation from 0 to 2⁶⁴ − 1"));
+        self.states_generation = true;
         self.document.generation = value.replace(',', "").parse().map_err(|_| fault())?;
         Ok(())
     }
 
-    /// Any of `colours=majority`, `size=45x37`, `edges=open,left=reflect` and `states=7`.
+    /// Any of `colours=majority`, `size=45x37`, `edges=open,left=reflect` and `map=golly`.
     pub fn read_our_line(&mut self, text: &Text, fields: &str) -> Result<()> {
         for part in fields.split_whitespace() {
             let (key, value) = part.split_once('=').unwrap_or((part, &part[part.len()..]));
             match key.to_lowercase().as_str() {
                 "colours" => self.document.world.law = parse(text, value)?,
-                "states" => self.keeps_states = true,
+                // Released files under a `History` rule say `states=7`.
+                "states" => {}
+                "map" if value == "golly" => self.has_gollys_map = true,
                 "edges" => self.edges = Some(parse(text, value)?),
                 "size" => {
-                    let fault =
-                        || text.error_in(value, format!("`{value}` is not a size such as 64x48"));
-                    self.size = Some(two_lengths(value, &['x', 'X']).ok_or_else(fault)?);
+                    self.size = Some(read_size(value).map_err(|cause| text.error_in(value, cause))?)
                 }
                 _ => return expect_end(text, part, "colours=…, size=… or edges=…"),
             }
         }
         Ok(())
     }
+}
+
+/// Whether a comment has numbers in all its fields but the first, which is one word.
+fn could_be_numbers(line: &str) -> bool {
+    let row = Row::new(line);
+    let mut fields = row.fields().skip(1).peekable();
+    row.delimiter.is_some()
+        && row.fields().next().is_some_and(|first| !first.contains(is_blank))
+        && fields.peek().is_some()
+        && fields
+            .all(|field| field.is_empty() || field.starts_with('#') || field.parse::<f64>().is_ok())
+}
+
+/// A rule, and the grid after it or nothing. The article's own notation has a colon too, followed by a digit.
+fn split_grid(notation: &str) -> (&str, &str) {
+    let colon =
+        notation.rfind(':').filter(|&at| notation[at + 1..].starts_with(char::is_alphabetic));
+    notation.split_at(colon.unwrap_or(notation.len()))
+}
+
+/// Whether some text is a rule that needs no file, with or without a grid.
+pub fn is_notation(text: &str) -> bool {
+    let (rule, grid) = split_grid(text);
+    rules::built_in(rule).is_ok() && (grid.is_empty() || read_grid(grid).is_ok())
 }
 
 /// `#R` gives the rule, but also a position in old RLE, and `#r` may as well start a remark.
@@ -256,8 +359,8 @@ pub fn write_world(World { rule, law, space }: World) -> (String, String) {
     if law != ColourLaw::default() {
         lines += &format!("{OUR_LINE} colours={law}\n");
     }
-    if rule.without_history().is_some() {
-        lines += &format!("{OUR_LINE} states=7\n");
+    if rule.in_generations_order().is_some() {
+        lines += &format!("{OUR_LINE} map=golly\n");
     }
     if read_grid(&suffix).unwrap_or_default() != space {
         lines += &format!("{OUR_LINE} size={}x{}\n", space.x.size(), space.y.size());
@@ -266,7 +369,7 @@ pub fn write_world(World { rule, law, space }: World) -> (String, String) {
     (format!("{rule}{suffix}"), lines)
 }
 
-/// The lines that carry a rule's file, so that the pattern needs no other.
+/// The comment lines that carry a rule's file, for a format that has no other place for it.
 pub fn write_rule_file(rule: Rule) -> String {
     rule.file().unwrap_or_default().lines().flat_map(|line| [RULE_LINE, " ", line, "\n"]).collect()
 }
@@ -282,10 +385,13 @@ impl Letters {
 }
 
 /// The cell that `line` gives.
-pub fn point(text: &Text, line: &str, [x, y]: [i128; 2]) -> Result<Point> {
+pub fn point(text: &Text, line: &str, coordinates: [i128; 2]) -> Result<Point> {
+    cell_at(coordinates).map_err(|cause| text.error_in(line, cause))
+}
+
+pub fn cell_at([x, y]: [i128; 2]) -> Result<Point> {
     let cell = x.try_into().ok().zip(y.try_into().ok()).map(|(x, y)| Point::new(x, y));
-    cell.filter(|cell| cell.is_within_limit())
-        .ok_or_else(|| text.error_in(line, Rect::beyond_limit()))
+    cell.filter(|cell| cell.is_within_limit()).ok_or_else(Rect::beyond_limit)
 }
 
 pub fn expect_end(text: &Text, rest: &str, expected: &str) -> Result<()> {

@@ -3,7 +3,7 @@
 
 use super::header::is_comment;
 use super::text::is_blank;
-use super::{Text, rle};
+use super::{Text, list, rle};
 
 /// These set code apart from prose, and may be anywhere in a line.
 const FENCES: [[&str; 2]; 6] = [
@@ -96,14 +96,31 @@ fn peeled(mut line: &str) -> &str {
 
 fn is_tag(text: &str) -> bool {
     let name = text.strip_prefix(['[', '<']).map(|rest| rest.trim_start_matches('/'));
-    name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
+    let is_name = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic());
+    name.is_some_and(|name| is_name(name) && !starts_with_cell(name))
         && text.ends_with([']', '>'])
         && !text.contains('.')
         && !text.ends_with("]]")
 }
 
+/// LifeViewer's commands are in capitals.
 fn is_script(line: &str) -> bool {
-    line.trim_start()
-        .strip_prefix("[[")
-        .is_some_and(|rest| rest.trim_start().starts_with(char::is_uppercase))
+    let script = line.trim_start().strip_prefix("[[").map(str::trim_start);
+    script.is_some_and(|script| script.starts_with(char::is_uppercase) && !starts_with_cell(script))
+}
+
+/// Whether what is inside a bracket starts as a row of cells does, and not as a tag or a script.
+fn starts_with_cell(inside: &str) -> bool {
+    let after_letter = inside.strip_prefix(['O', 'o', 'X', 'x']);
+    let is_only_cells = || inside.chars().all(|c| "OoXx.[],".contains(c) || is_blank(c));
+    list::starts_with_value(inside) || (after_letter.is_some() && is_only_cells())
+}
+
+/// Whether a LifeViewer script among some comments adds cells to the pattern.
+pub fn has_paste(comments: &str) -> bool {
+    comments.split("[[").skip(1).any(|rest| {
+        let script = rest.split("]]").next().unwrap_or_default();
+        let mut commands = script.split('"').step_by(2).flat_map(str::split_whitespace);
+        commands.any(|word| word.eq_ignore_ascii_case("PASTE"))
+    })
 }

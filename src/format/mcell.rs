@@ -1,7 +1,7 @@
 //! Mirek Wójtowicz's MCell files: a keyword a line, with the cells as RLE after each `#L`.
 
 use super::fields::split_before;
-use super::grid::two_lengths;
+use super::grid::read_size;
 use super::header::{Header, Letters};
 use super::rle::Cells;
 use super::text::is_blank;
@@ -22,25 +22,20 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
     let mut cells = None;
     let (mut board, mut side) = (Size::default(), Side::Absorb);
     let mut other_game = None;
-    let mut has_gollys_rule = false;
+    // A long rule is split over several lines. `#GOLLY` gives it for any game, and wins over `#RULE`.
+    let mut own_rule: Option<Text> = None;
+    let mut gollys_rule: Option<Text> = None;
     stream.each_line(|text, line| {
         let (word, rest) = split_before(line.trim_matches(is_blank), is_blank);
         let value = rest.trim_start_matches(is_blank);
         match &*word.to_ascii_uppercase() {
-            "#GAME" if !GAMES.contains(&&*value.to_lowercase()) => {
+            "#GAME" if !GAMES.contains(&&*value.to_lowercase().replace(is_blank, " ")) => {
                 other_game =
                     Some(text.error_in(value, format!("cannot run MCell's `{value}` rules")));
             }
-            "#RULE" if !has_gollys_rule => header.read_rule(text, value)?,
-            "#GOLLY" => {
-                has_gollys_rule = true;
-                header.read_rule(text, value)?;
-            }
-            "#BOARD" => {
-                let fault =
-                    || text.error_in(value, format!("`{value}` is not a size such as 64x48"));
-                board = two_lengths(value, &['x', 'X']).ok_or_else(fault)?;
-            }
+            "#RULE" => add_part(&mut own_rule, text, value),
+            "#GOLLY" => add_part(&mut gollys_rule, text, value),
+            "#BOARD" => board = read_size(value).map_err(|cause| text.error_in(value, cause))?,
             "#WRAP" => side = if value == "0" { Side::Absorb } else { Side::Wrap },
             "#D" => header
                 .document
@@ -48,7 +43,8 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
                 .add_comment(rest)
                 .map_err(|cause| text.error_in(line, cause))?,
             "#L" => {
-                let refusal = other_game.take().filter(|_| !has_gollys_rule);
+                let refusal = other_game.take().filter(|_| gollys_rule.is_none());
+                read_rule(gollys_rule.take().or(own_rule.take()), &mut header)?;
                 header.document.refusal = refusal.or(header.document.refusal.take());
                 if let Some(prefix) = value.find(|c: char| c.is_ascii_lowercase()) {
                     return Err(header.excuse(
@@ -72,6 +68,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
         }
         Ok(())
     })?;
+    read_rule(gollys_rule.or(own_rule), &mut header)?;
     if board.area() > 0 && !header.document.world.space.has_size() {
         header.document.world.space =
             Space::new(board, [side; 4]).map_err(|cause| cause.at(stream.name()))?;
@@ -84,4 +81,15 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
     })?;
     header.document = cells.finish(stream.name(), true, header.document)?;
     header.finish(stream.name())
+}
+
+fn add_part(rule: &mut Option<Text>, text: &Text, part: &str) {
+    match rule {
+        Some(start) => start.contents += part,
+        None => *rule = Some(text.excerpt(part)),
+    }
+}
+
+fn read_rule(rule: Option<Text>, header: &mut Header<'_>) -> Result<()> {
+    rule.map_or(Ok(()), |rule| header.read_rule(&rule, &rule.contents))
 }

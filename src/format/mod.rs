@@ -12,6 +12,7 @@ mod destination;
 mod detect;
 mod document;
 mod fields;
+pub mod golly;
 /// Golly's bounded grids, such as `:T64,64`.
 mod grid;
 pub mod hashsoup;
@@ -19,6 +20,7 @@ mod header;
 mod identity;
 /// Gzip, the limits on what a file may unpack to, and `--trust`.
 mod input;
+mod list;
 pub mod macrocell;
 /// Patterns inside forum posts.
 mod markup;
@@ -34,6 +36,7 @@ pub mod rules;
 #[cfg(not(target_family = "wasm"))]
 mod scratch;
 mod stream;
+mod table;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -42,9 +45,11 @@ use std::path::Path;
 
 pub use code::is_code;
 pub use destination::{Destination, Draft, File, Staged};
+pub use detect::is_volume;
 pub use document::{Document, Overrides};
 pub use identity::{Place, Role, check_claims};
 pub use input::{Input, shown_name};
+pub use list::starts_with_value;
 pub use notes::Notes;
 pub use picture::{MOST_PIXELS, PictureOptions};
 #[cfg(not(target_family = "wasm"))]
@@ -67,6 +72,16 @@ pub struct Reading<'a> {
     /// The file's, where its rule may be.
     pub folder: Option<&'a Path>,
     pub picture: PictureOptions,
+}
+
+impl Reading<'_> {
+    /// For cells that go into some other world. Of an annotated pattern it takes the live cells.
+    pub const FIGURE: Self = Self {
+        colour: None,
+        rule: Some(Rule::CONWAY),
+        folder: None,
+        picture: PictureOptions { dither: false, invert: false, size: None },
+    };
 }
 
 pub enum Contents<'a> {
@@ -95,10 +110,10 @@ pub fn read(input: Input<'_>, reading: Reading<'_>) -> Result<Document> {
 
 /// Reads RLE3, or a flat pattern in any format as one layer.
 pub fn read_volume(input: Input<'_>, colour: Option<Colour>) -> Result<rle3::VolumeDocument> {
-    let reading = Reading { colour, ..Reading::default() };
+    let reading = Reading { colour, ..Reading::FIGURE };
     match open(input, reading)? {
         Contents::Picture(document) => Ok((*document).into()),
-        Contents::Text(mut stream) => match stream.peek(rle3::is_rle3)? {
+        Contents::Text(mut stream) => match stream.peek(is_volume)? {
             true => rle3::read(&mut stream, colour.unwrap_or(Colour::WHITE)),
             false => read_text(&mut stream, reading)?.laid_out(stream.name()).map(Into::into),
         },
@@ -112,18 +127,23 @@ pub fn read_str(name: &str, text: &str) -> Result<Document> {
 
 pub fn read_text(stream: &mut TextStream<'_>, reading: Reading<'_>) -> Result<Document> {
     stream.rewrite(markup::without_markup)?;
-    if stream.peek(rle3::is_rle3)? {
+    if stream.peek(is_volume)? {
         return Err(Error::input(format!(
             "{}: this is a volume, where a flat pattern is needed",
             stream.name()
         )));
     }
-    let mut header = Header::new(reading);
+    let header = Header::new(reading);
     if stream.peek(mcell::is_mcell)? {
         return mcell::read(stream, header);
     }
-    if stream.peek(detect::is_all_hashes)? {
-        return rows::read(stream, header, rows::Alphabet::Hashes);
+    read_cells(stream, header)
+}
+
+/// Reads any of the formats that are told by their cells, with the comments above those.
+fn read_cells(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
+    if let Some(format) = stream.peek(detect::rows_of_hashes)? {
+        return read_as(format, stream, header);
     }
     let mut has_comments = false;
     while let Some(text) = stream.next_piece()? {
@@ -140,19 +160,31 @@ pub fn read_text(stream: &mut TextStream<'_>, reading: Reading<'_>) -> Result<Do
         if stream.peek(|text| is_code(text.contents.trim_start()))? {
             return stream.peek(|text| code::read(text, header))?;
         }
-        return match stream.peek(|text| detect::text_format(text, header.is_declared))?? {
-            TextFormat::Rle => rle::read(stream, header),
-            TextFormat::Rows(alphabet) => rows::read(stream, header, alphabet),
-            TextFormat::Coordinates => coordinates::read(stream, header),
-            TextFormat::Macrocell => macrocell::read(stream, header),
-        };
+        let format = stream.peek(|text| detect::text_format(text, header.is_declared))??;
+        return read_as(format, stream, header);
     }
     if header.is_declared {
         return header.finish(stream.name());
     }
-    header.doubt.map_or(Ok(()), Err)?;
+    header.doubt.or(header.spreadsheet_error).map_or(Ok(()), Err)?;
     let what = if has_comments { "has only comments" } else { "is empty" };
     Err(Error::input(format!("{}: the file {what}", stream.name())))
+}
+
+fn read_as(
+    format: TextFormat,
+    stream: &mut TextStream<'_>,
+    header: Header<'_>,
+) -> Result<Document> {
+    match format {
+        TextFormat::Rle => rle::read(stream, header),
+        TextFormat::Rows(alphabet) => rows::read(stream, header, alphabet),
+        TextFormat::SizedRows(alphabet) => rows::read_sized(stream, header, alphabet),
+        TextFormat::Table => table::read(stream, header),
+        TextFormat::List => list::read(stream, header),
+        TextFormat::Coordinates => coordinates::read(stream, header),
+        TextFormat::Macrocell => macrocell::read(stream, header),
+    }
 }
 
 impl Board {

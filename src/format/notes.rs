@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::Place;
 use super::text::is_blank;
 use crate::{Error, Result, words};
 
@@ -13,6 +14,8 @@ pub struct Notes {
     pub author: Option<String>,
     /// Each ends with `\n`.
     pub comments: String,
+    /// The file that the board came from, if that has annotations which the board lacks. No output may replace it.
+    pub annotated_source: Option<Place>,
 }
 
 /// What a format puts before the name, the author and a comment.
@@ -30,7 +33,7 @@ impl Notes {
         };
         let [name, comment] = [name, comment].map(one_line);
         let comments = if comment.is_empty() { comment } else { comment + "\n" };
-        Self { name: Some(name), author: None, comments }
+        Self { name: Some(name), comments, ..Self::default() }
     }
 
     /// Adds a line that must be kept, at the cost of the end of the others if there is no room.
@@ -71,11 +74,13 @@ impl Notes {
         Ok(())
     }
 
+    /// Control characters become spaces, since the file may be shown on a terminal.
     pub fn write(&self, [name, author, comment]: Marks, out: &mut dyn Write) -> io::Result<()> {
         let named = [(name, &self.name), (author, &self.author)];
         let named = named.into_iter().filter_map(|(mark, text)| Some((mark, text.as_deref()?)));
         named.chain(self.comments.lines().map(|line| (comment, line))).try_for_each(
             |(mark, text)| {
+                let text = text.replace(|c: char| c.is_control() && c != '\t', " ");
                 // A reader drops one space after the mark, so an indented line must have one to lose.
                 let gap = if text.starts_with(is_blank) && !mark.ends_with(' ') { " " } else { "" };
                 writeln!(out, "{}", format!("{mark}{gap}{text}").trim_end())

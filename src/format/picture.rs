@@ -43,7 +43,11 @@ pub fn read(
     check_size(size)
         .map_err(|cause| cause.at(format_args!("{}, scaled to the board", input.name)))?;
 
-    let mut cells = decompose(&picture, UVec2::new(size.width as u32, size.height as u32), options);
+    let scaled = UVec2::new(size.width as u32, size.height as u32);
+    let mut cells = decompose(&picture, scaled, options);
+    if cells.is_empty() && is_black_on_transparent(&picture) {
+        cells = decompose(&picture, scaled, PictureOptions { invert: true, ..options });
+    }
     let two_state = cells.census().population.is_all_white();
     if two_state && colour != Colour::WHITE {
         cells = cells.recoloured(Colour::WHITE, colour);
@@ -85,6 +89,15 @@ fn decode(input: &mut Input<'_>, format: ImageFormat) -> Result<DynamicImage> {
     let mut picture = DynamicImage::from_decoder(decoder).map_err(failed)?;
     picture.apply_orientation(orientation);
     Ok(picture)
+}
+
+/// Whether some pixels are transparent, and none of the others has a live channel.
+fn is_black_on_transparent(picture: &DynamicImage) -> bool {
+    let is_high = |level: &u8| f32::from(*level) > THRESHOLD;
+    let pixels = || picture.pixels().map(|(_, _, Rgba(levels))| levels);
+    picture.color().has_alpha()
+        && pixels().any(|[.., alpha]| !is_high(&alpha))
+        && pixels().all(|[channels @ .., alpha]| !is_high(&alpha) || !channels.iter().any(is_high))
 }
 
 fn check_size(size: Size) -> Result<()> {

@@ -3,6 +3,7 @@
 
 use std::io::{self, Write};
 
+use super::fields::{Row, is_size_of, size_line};
 use super::header::Header;
 use super::input::Allowance;
 use super::notes::Marks;
@@ -14,6 +15,8 @@ use crate::{Error, Result, words};
 /// The most cells in a file. Each is a byte.
 const MOST_CELLS: u128 = 1 << 30;
 const WIDEST: u64 = 1 << 27;
+
+pub const AMBIGUOUS_BLANKS: &str = "the blanks are ambiguous: they may be empty cells or only spacing; write empty cells as `.` or `0`";
 
 const PLAINTEXT_MARKS: Marks = ["!Name: ", "!Author: ", "!"];
 
@@ -48,16 +51,20 @@ pub enum Alphabet {
     Letters,
     /// David Bell's dblife, in which a count may come before a `.` or an `O`.
     Counted,
-    Hashes,
-    Digits,
+    /// One character for an empty cell, and any of some others for a live one.
+    Marks { empty: char, live: &'static str },
 }
 
 impl Alphabet {
+    pub const HASHES: Self = Self::Marks { empty: '.', live: "#" };
+    pub const DASHES_AND_HASHES: Self = Self::Marks { empty: '-', live: "#" };
+    pub const DASHES: Self = Self::Marks { empty: '-', live: "XxOo*" };
+    pub const ONES: Self = Self::Marks { empty: '.', live: "1" };
+
     fn symbol(self, c: char) -> Option<Symbol> {
-        match (self, c) {
-            (Self::Digits, '0') | (Self::Hashes, '.') => Some(Symbol::Dots(1)),
-            (Self::Digits, '1') | (Self::Hashes, '#') => Some(Symbol::Plain),
-            (Self::Digits | Self::Hashes, _) => None,
+        match self {
+            Self::Marks { empty, .. } if c == empty => Some(Symbol::Dots(1)),
+            Self::Marks { live, .. } => live.contains(c).then_some(Symbol::Plain),
             _ => symbol(c),
         }
     }
@@ -71,42 +78,23 @@ impl Alphabet {
                     !count.starts_with('0') && count.chars().all(|c| c.is_ascii_digit())
                 })
             }),
-            _ => self.marks(line).all(|(_, c)| self.symbol(c).is_some() || is_gap(c)),
+            _ => Row::new(line).fields().flat_map(str::chars).all(|c| self.symbol(c).is_some()),
         }
     }
 
-    /// A line's characters with their offsets, less the fractions of numbers that a program has printed.
-    fn marks(self, line: &str) -> impl Iterator<Item = (usize, char)> {
-        let has_fractions = self == Self::Digits && is_of_floats(line);
-        line.char_indices().filter(move |&(offset, c)| {
-            !has_fractions || is_gap(c) || line[..offset].chars().next_back().is_none_or(is_gap)
-        })
+    /// Whether some lines are all drawn in these characters, and have a plain live cell.
+    pub fn draws<'a>(self, mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+        lines.clone().all(|line| self.spells(line))
+            && lines.any(|line| line.contains(|c| self.symbol(c) == Some(Symbol::Plain)))
     }
-}
-
-/// What a spreadsheet, a table or a program's array has between its cells.
-pub fn is_divider(c: char) -> bool {
-    ",;|:\"'[](){}".contains(c)
-}
-
-fn is_gap(c: char) -> bool {
-    is_blank(c) || is_divider(c)
-}
-
-/// Whether a line has several numbers, all written as `1.`, `0.0` or `1.000e+00` are. A lone `0.0`
-/// could be plaintext with zeros for its `O`s.
-fn is_of_floats(line: &str) -> bool {
-    let mut numbers = line.split(is_gap).filter(|number| !number.is_empty());
-    let is_whole = |number: &str| {
-        let fraction = number.strip_prefix("0.").or(number.strip_prefix("1."));
-        fraction.is_some_and(|zeros| matches!(zeros.trim_start_matches('0'), "" | "e+00"))
-    };
-    numbers.clone().nth(1).is_some() && numbers.all(is_whole)
 }
 
 #[derive(Default)]
 struct Drawing {
     alphabet: Alphabet,
+    /// Of a plain cell.
+    colour: Colour,
+    allowance: Allowance,
     cells: Pattern,
     /// Where the next row starts.
     next: Point,
@@ -121,30 +109,52 @@ struct Drawing {
     doubt: Option<Error>,
 }
 
+/// Reads rows under a line that gives their size.
+pub fn read_sized(
+    stream: &mut TextStream<'_>,
+    header: Header<'_>,
+    alphabet: Alphabet,
+) -> Result<Document> {
+    let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
+    let heading = text.excerpt(text.lines().next().unwrap_or(&text.contents));
+    let start = text.lines().nth(1).map_or(text.contents.len(), |row| text.offset_of(row));
+    stream.put_back(text, start);
+    let document = read(stream, header, alphabet)?;
+    if !is_size_of(&size_line(&heading.contents), document.size) {
+        let said = format!("this is not the size of the grid below it, which is {}", document.size);
+        return Err(heading.error_at(0, said));
+    }
+    Ok(document)
+}
+
 pub fn read(
     stream: &mut TextStream<'_>,
     mut header: Header<'_>,
     alphabet: Alphabet,
 ) -> Result<Document> {
-    let mut drawing = Drawing { alphabet, placed: header.is_declared, ..Drawing::default() };
-    let allowance = stream.input.allowance.clone();
-    let colour = header.colour();
+    let mut drawing = Drawing {
+        alphabet,
+        colour: header.colour(),
+        allowance: stream.input.allowance.clone(),
+        placed: header.is_declared,
+        ..Drawing::default()
+    };
+    let has_comments = alphabet.symbol('#').is_none();
     stream.each_line(|text, line| {
-        if alphabet == Alphabet::Hashes || !header.read_comment(text, line)? {
+        if !(has_comments && header.read_comment(text, line)?) {
             if let Some(corner) = header.block.take() {
                 (drawing.next, drawing.placed) = (corner, true);
             }
-            drawing.add_row(text, line.trim_end_matches(is_blank), colour, &allowance)?;
+            drawing.add_row(text, line)?;
         }
         Ok(())
     })?;
     if let Some(doubt) = drawing.doubt.filter(|_| !drawing.has_dots) {
         return Err(doubt);
     }
-    if let Some(doubt) =
-        header.doubt.take().filter(|_| drawing.cells.is_empty() || alphabet == Alphabet::Digits)
-    {
-        return Err(doubt);
+    if drawing.cells.is_empty() {
+        let no_cells = || Error::input(format!("{}: the file has no cells", stream.name()));
+        header.doubt.take().or((!drawing.has_dots).then(no_cells)).map_or(Ok(()), Err)?;
     }
     let document = Document { two_state: drawing.plain == Some(true), ..header.document };
     header.document = match drawing.placed {
@@ -155,65 +165,55 @@ pub fn read(
 }
 
 impl Drawing {
-    fn add_row(
-        &mut self,
-        text: &Text,
-        line: &str,
-        colour: Colour,
-        allowance: &Allowance,
-    ) -> Result<()> {
-        let row = line.trim_start_matches(is_blank);
-        if row.chars().all(is_gap) && !row.starts_with([',', ';']) {
-            let is_row = row.is_empty() && self.alphabet != Alphabet::Digits;
-            self.next.y += i64::from(is_row && !self.placed && self.size.height > 0);
+    fn add_row(&mut self, text: &Text, line: &str) -> Result<()> {
+        if line.chars().all(is_blank) {
+            self.next.y += i64::from(!self.placed && self.size.height > 0);
             return Ok(());
         }
-        let indent = line[..line.len() - row.len()].chars().count();
-        if *self.indent.get_or_insert(indent) != indent {
-            self.doubt_blank(text, line);
+        let row = Row::new(line);
+        if row.delimiter.is_none() {
+            self.note_blanks(text, row.text);
         }
         let mut cell = self.next;
-        let has_dividers = row.contains(is_divider);
+        for field in row.fields() {
+            if row.delimiter.is_some() && field.chars().nth(1).is_some() {
+                return Err(text.error_in(field, "expected one cell in each field of this row"));
+            }
+            cell.x = self.add_cells(text, field, cell)? + i64::from(field.is_empty());
+        }
+        Rect::cell(cell - Point::new(1, 0))
+            .check_within_limit()
+            .map_err(|cause| text.error_in(line.trim_start_matches(is_blank), cause))?;
+        self.next.y += 1;
+        self.size = Size::new(
+            self.size.width.max(cell.x.abs_diff(self.next.x)),
+            self.next.y.unsigned_abs(),
+        );
+        Ok(())
+    }
+
+    /// Draws the cells of a word from `cell` on, and gives the column after them.
+    fn add_cells(&mut self, text: &Text, word: &str, mut cell: Point) -> Result<i64> {
         let mut count: i64 = 0;
-        // Whether there has been no cell since the last comma.
-        let mut is_bare = true;
-        for (offset, c) in self.alphabet.marks(row) {
-            let fault = |message: &dyn std::fmt::Display| text.error_in(&row[offset..], message);
+        for (offset, c) in word.char_indices() {
+            let fault = |message: &dyn std::fmt::Display| text.error_in(&word[offset..], message);
             if let Some(digit) = c.to_digit(10).filter(|_| self.alphabet == Alphabet::Counted) {
-                count = (10 * count + i64::from(digit)).min(WIDEST as i64 + 1);
+                count = 10 * count + i64::from(digit);
+                if count > WIDEST as i64 {
+                    let limit = words::grouped(WIDEST);
+                    return Err(fault(&format_args!("a run is over the limit of {limit} cells")));
+                }
                 continue;
             }
             let run = std::mem::take(&mut count).max(1);
-            if run > WIDEST as i64 {
-                return Err(fault(&format_args!(
-                    "a run is over the limit of {} cells",
-                    words::grouped(WIDEST)
-                )));
-            }
             let live = match self.alphabet.symbol(c) {
                 Some(Symbol::Dots(dots)) => {
-                    (cell.x, self.has_dots, is_bare) = (cell.x + run * dots, true, false);
-                    continue;
-                }
-                None if [',', ';'].contains(&c) => {
-                    cell.x += i64::from(std::mem::replace(&mut is_bare, true));
-                    continue;
-                }
-                None if is_divider(c) => continue,
-                None if is_blank(c) => {
-                    // One who writes 1 for a live cell has 0 for an empty one.
-                    let is_spacing =
-                        self.alphabet == Alphabet::Digits && !row[..offset].ends_with(is_blank);
-                    if !is_spacing && !has_dividers {
-                        self.doubt_blank(text, &row[offset..]);
-                    }
+                    (cell.x, self.has_dots) = (cell.x + run * dots, true);
                     continue;
                 }
                 None => {
-                    return Err(fault(&format_args!(
-                        "unexpected `{}` in a row of cells",
-                        c.escape_debug()
-                    )));
+                    let shown = c.escape_debug();
+                    return Err(fault(&format_args!("unexpected `{shown}` in a row of cells")));
                 }
                 Some(live) => live,
             };
@@ -223,31 +223,31 @@ impl Drawing {
                      and have none of the counts, `$` and `!` of RLE"
                 )));
             }
-            let colour = if let Symbol::Coloured(own) = live { own } else { colour };
+            let colour = if let Symbol::Coloured(own) = live { own } else { self.colour };
             for first in (0..run).step_by(64) {
                 let words = colour.words(u64::MAX >> (64 - (run - first).min(64)));
                 self.cells.superpose_words(cell + Point::new(first, 0), words);
-                allowance
+                self.allowance
                     .check_blocks(self.cells.blocks().len() as u64)
                     .map_err(|cause| fault(&cause))?;
             }
-            (cell.x, is_bare) = (cell.x + run, false);
+            cell.x += run;
         }
-        Rect::cell(cell - Point::new(1, 0))
-            .check_within_limit()
-            .map_err(|cause| text.error_in(row, cause))?;
-        self.next.y += 1;
-        self.size = Size::new(
-            self.size.width.max(cell.x.abs_diff(self.next.x)),
-            self.next.y.unsigned_abs(),
-        );
-        Ok(())
+        Ok(cell.x)
     }
 
-    fn doubt_blank(&mut self, text: &Text, place: &str) {
-        self.doubt.get_or_insert_with(|| {
-            text.error_in(place, "the blanks are ambiguous: they may be empty cells or only spacing; write empty cells as `.`")
-        });
+    /// Keeps an error about the first indent that differs, or the first blank between cells.
+    fn note_blanks(&mut self, text: &Text, row: &str) {
+        let cells = row.trim_matches(is_blank);
+        if cells.is_empty() || self.doubt.is_some() {
+            return;
+        }
+        let indent = row.chars().take_while(|&c| is_blank(c)).count();
+        let place = match *self.indent.get_or_insert(indent) == indent {
+            true => cells.find(is_blank).map(|offset| &cells[offset..]),
+            false => Some(row),
+        };
+        self.doubt = place.map(|place| text.error_in(place, AMBIGUOUS_BLANKS));
     }
 }
 

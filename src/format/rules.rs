@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::text::is_blank;
 use super::{Input, Text, TextStream};
 use crate::model::{ColourLaw, Rule};
 use crate::{Error, Result};
@@ -10,6 +11,9 @@ pub const LONGEST_FILE: usize = 1 << 23;
 
 /// Lists folders of `.rule` files, as `PATH` lists those of programs.
 const FOLDERS: &str = "LIFEPLUS_RULES";
+
+/// Where Golly is installed, on systems that have it. Its `Patterns` and `Rules` are in these folders.
+pub const GOLLY: [&str; 3] = ["/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly"];
 
 /// A rule, with the colour law that its name implies.
 pub type Found = (Rule, Option<ColourLaw>);
@@ -41,8 +45,8 @@ pub fn built_in(text: &str) -> Result<Found> {
     }
 }
 
-/// For a name in a file, which can lead only to a file in the folder `beside` that, or in one that
-/// the user has listed. Failing those, a `.rule` file that has been opened before will do.
+/// For a name in a file, which cannot be a path. The rule's file is looked for in the folder `beside`,
+/// in those that the user has listed, among the rules that have been opened before, and in Golly's folders.
 pub fn find(text: &str, beside: Option<&Path>) -> Result<Found> {
     let name = text.trim();
     let refusal = match built_in(name) {
@@ -51,27 +55,52 @@ pub fn find(text: &str, beside: Option<&Path>) -> Result<Found> {
     };
     let listed: Vec<PathBuf> =
         std::env::var_os(FOLDERS).iter().flat_map(std::env::split_paths).collect();
-    let folders = beside.into_iter().chain(listed.iter().map(PathBuf::as_path));
-    match folders.map(|folder| folder.join(format!("{name}.rule"))).find(|file| file.is_file()) {
-        Some(file) => Ok((read(TextStream::new(Input::open(&file, false)?))?, None)),
-        None => Rule::already_read(name).map(|rule| (rule, None)).ok_or_else(|| {
-            let advice = match crate::host::IS_PAGE {
-                true => format!("If it has a file, open {name}.rule first"),
-                false => format!(
-                    "There is no {name}.rule beside the pattern, or in the folders of {FOLDERS}"
-                ),
-            };
-            Error::input(format!("{refusal}. {advice}"))
-        }),
-    }
+    let found = read_from(beside.map(PathBuf::from).into_iter().chain(listed), name)
+        .or_else(|| Rule::already_read(name).map(Ok))
+        .or_else(|| read_from(gollys_folders(), name));
+    let missing = || {
+        let advice = match crate::host::IS_PAGE {
+            true => format!("If it has a file, open {name}.rule first"),
+            false => format!(
+                "There is no {name}.rule beside the pattern, in the folders of {FOLDERS}, or among Golly's rules"
+            ),
+        };
+        Error::input(format!("{refusal}. {advice}"))
+    };
+    Ok((found.ok_or_else(missing)??, None))
+}
+
+/// Reads the rule of this name from the first of the `folders` that has it.
+fn read_from(folders: impl Iterator<Item = PathBuf>, name: &str) -> Option<Result<Rule>> {
+    let mut files = folders.map(|folder| folder.join(format!("{name}.rule")));
+    let file = files.find(|file| file.is_file())?;
+    Some(Input::open(&file, false).and_then(|input| read(TextStream::new(input))))
+}
+
+/// The rules that the user has added to Golly, and then those that come with it.
+fn gollys_folders() -> impl Iterator<Item = PathBuf> {
+    let users = match cfg!(any(windows, target_os = "macos")) {
+        true => dirs::data_dir().map(|folder| folder.join("Golly")),
+        false => dirs::home_dir().map(|folder| folder.join(".golly")),
+    };
+    users.into_iter().chain(GOLLY.map(PathBuf::from)).map(|folder| folder.join("Rules"))
+}
+
+/// Whether a trimmed line is the first of a rule's text.
+pub fn starts_rule(line: &str) -> bool {
+    line.split(is_blank).next().is_some_and(|mark| mark.eq_ignore_ascii_case("@RULE"))
 }
 
 pub fn is_rule_file(text: &Text) -> bool {
-    let first = text.lines().find(|line| !line.starts_with('#'));
-    first.and_then(|line| line.get(..5)).is_some_and(|mark| mark.eq_ignore_ascii_case("@RULE"))
+    text.lines().find(|line| !line.starts_with('#')).is_some_and(starts_rule)
 }
 
-pub fn read(stream: TextStream<'_>) -> Result<Rule> {
-    let text = stream.rest(LONGEST_FILE)?.with_plain_blanks();
-    Rule::from_file(&text.name, text.all_lines())
+pub fn read(mut stream: TextStream<'_>) -> Result<Rule> {
+    parse(stream.rest(LONGEST_FILE)?)
+}
+
+/// `text` is a `.rule` file, or the end of a file that holds one.
+pub fn parse(text: Text) -> Result<Rule> {
+    let text = text.with_plain_blanks();
+    Rule::from_part_of_file(&text.name, text.line_at(0), text.all_lines())
 }

@@ -80,7 +80,7 @@ impl<'a> TextStream<'a> {
     }
 
     /// All that is left, for a format that has to be parsed whole.
-    pub fn rest(mut self, most_bytes: usize) -> Result<Text> {
+    pub fn rest(&mut self, most_bytes: usize) -> Result<Text> {
         while !self.ended && self.pending.len() <= most_bytes {
             self.read_more()?;
         }
@@ -88,7 +88,7 @@ impl<'a> TextStream<'a> {
             let limit = words::memory(most_bytes as u128);
             return Err(self.input.unreadable(format!("it is over the limit of {limit}")));
         }
-        Ok(self.input.text(self.lines_given, self.pending))
+        Ok(self.input.text(self.lines_given, std::mem::take(&mut self.pending)))
     }
 
     /// Reads until there are plenty of whole lines, and gives their length.

@@ -33,7 +33,7 @@ impl Text {
     }
 
     /// The lines that are not blank, trimmed.
-    pub fn lines(&self) -> impl Iterator<Item = &str> {
+    pub fn lines(&self) -> impl Iterator<Item = &str> + Clone {
         let lines = self.contents.split(['\n', '\r']);
         lines.map(|line| line.trim_matches(is_blank)).filter(|line| !line.is_empty())
     }
@@ -41,6 +41,17 @@ impl Text {
     /// Where `part`, a slice of the contents, starts.
     pub fn offset_of(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.contents.as_ptr().addr()
+    }
+
+    /// The number in the file of the line that holds byte `offset`.
+    pub fn line_at(&self, offset: usize) -> usize {
+        1 + self.lines_before + line_ends(&self.contents[..offset])
+    }
+
+    /// A copy of `part`, a slice of the contents, whose errors give its line in the file.
+    pub fn excerpt(&self, part: &str) -> Self {
+        let lines_before = self.line_at(self.offset_of(part)) - 1;
+        Self { name: self.name.clone(), contents: part.into(), lines_before, ..*self }
     }
 
     /// An error about `part`, a slice of the contents.
@@ -52,7 +63,7 @@ impl Text {
     pub fn error_at(&self, offset: usize, message: impl Display) -> Error {
         const SHOWN: usize = 36;
         let (before, after) = self.contents.split_at(self.contents.floor_char_boundary(offset));
-        let line = 1 + self.lines_before + line_ends(before);
+        let line = self.line_at(before.len());
         let before = before.rsplit(['\n', '\r']).next().unwrap_or_default();
         let column = before.chars().count();
         let after = after.chars().take_while(|c| !['\n', '\r'].contains(c)).take(SHOWN);

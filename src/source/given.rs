@@ -10,7 +10,7 @@ use crate::fault::{Fault, Result};
 use crate::format::rle3::VolumeDocument;
 use crate::format::{Document, Notes, shown_name};
 use crate::model::{
-    Board, Colour, Encoding, Extent, History, Move, Pattern, Rule, Size, Space, Spot, Volume, World,
+    Board, Colour, Encoding, Extent, History, Move, Pattern, Size, Space, Spot, Volume, World,
 };
 use crate::words;
 
@@ -99,7 +99,6 @@ impl Given {
             cells: read(bytes),
             size: Size::new(size[0], size[1]),
             two_state,
-            is_annotated: encoding == Encoding::State,
             world: World { space: Space::sized(size[0], size[1], "absorb")?, ..World::default() },
             ..Document::default()
         };
@@ -123,7 +122,7 @@ fn filling(size: UVec3, layer: impl Fn(u32) -> Pattern + Send + Sync) -> VolumeD
 impl Request {
     pub(super) fn open_given(&self, given: &Given) -> Result<Opened> {
         let name = shown_name(&self.source);
-        let rule = self.overrides.rule.map(Rule::base).unwrap_or_default();
+        let rule = self.overrides.rule.unwrap_or_default();
         let painted = |cells: &Pattern| {
             cells.recoloured(Colour::WHITE, self.colour.unwrap_or(rule.plain_colour()))
         };
@@ -132,6 +131,13 @@ impl Request {
                 let mut document = document.clone();
                 if document.two_state {
                     document.cells = painted(&document.cells);
+                }
+                let mut moves = moves.clone();
+                let is_plain = self.overrides.rule.is_some() && rule.without_history().is_none();
+                if document.is_annotated && is_plain {
+                    let colour = self.colour.unwrap_or(rule.plain_colour());
+                    document.drop_annotations(&name, colour)?;
+                    moves = moves.iter().map(|planned| planned.unannotated(colour)).collect();
                 }
                 let mut opened = self.open_document(*document, &name, &name)?;
                 if let Opened::Flat(setup) = &mut opened {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Setup, input_named};
 use crate::fault::{Fault, Result};
-use crate::format::{read_volume, shown_name};
+use crate::format::{Reading, read_volume, shown_name};
 use crate::model::{Colour, Pattern, Point, Space, Spot, Volume};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,8 +25,7 @@ impl Layer {
         if self.z.is_some() {
             return Err(Fault::input("on a flat board a layer is placed at X,Y"));
         }
-        let mut document =
-            crate::format::read(input_named(&self.file, trusted)?, Default::default())?;
+        let mut document = crate::format::read(input_named(&self.file, trusted)?, Reading::FIGURE)?;
         notices.append(&mut document.notices);
         document.position = self.corner.or(document.position);
         let placed =

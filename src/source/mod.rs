@@ -25,11 +25,11 @@ pub use volume::VolumeOptions;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::{
-    self, Contents, Document, Input, Overrides, PictureOptions, Reading, Role, rle3, rules,
+    self, Contents, Document, Input, Overrides, PictureOptions, Place, Reading, Role, rle3, rules,
     shown_name,
 };
 use crate::host::at_once;
-use crate::model::{Board, Colour, Move, Pattern, Rule, Size, World};
+use crate::model::{Board, Colour, Move, Pattern, Size, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
 
@@ -86,10 +86,6 @@ impl Request {
             let (rule, law) = rules::typed(name, self.folder())?;
             overrides = Overrides { rule: Some(rule), law: overrides.law.or(law), ..overrides };
         }
-        // Only a file can have the wall that would make an annotated rule more than its base.
-        if ["empty", "soup"].contains(&self.name()) || scenario::built_in(self.name()).is_some() {
-            overrides.rule = overrides.rule.map(Rule::base);
-        }
         Self { overrides, rule_name: None, ..self.clone() }.open_source(backends).await
     }
 
@@ -135,8 +131,11 @@ impl Request {
         })
     }
 
-    /// The source's, unless it is in none.
+    /// The source's, unless it is in none. For an apgcode or a soup's name, it is the current one.
     fn folder(&self) -> Option<&Path> {
+        if format::is_code(self.name()) && !self.source.is_file() {
+            return Some(Path::new(""));
+        }
         self.source.parent().filter(|_| self.contents.is_none())
     }
 
@@ -279,7 +278,7 @@ impl Request {
                     let folder = path.parent().unwrap_or(Path::new(""));
                     return scenario::load(text, folder, self, backends).await;
                 }
-                if stream.peek(rle3::is_rle3)? {
+                if stream.peek(format::is_volume)? {
                     let figure = rle3::read(&mut stream, self.colour.unwrap_or(Colour::WHITE))?;
                     return Ok(Opened::Volume(self.volume_of(&figure, &title)?.into()));
                 }
@@ -291,12 +290,16 @@ impl Request {
 
     fn open_document(&self, mut document: Document, name: &str, title: &str) -> Result<Opened> {
         if self.volume.size.is_some() {
+            document.drop_annotations(name, self.colour.unwrap_or(Colour::WHITE))?;
             return Ok(Opened::Volume(
                 self.volume_of(&document.laid_out(name)?.into(), title)?.into(),
             ));
         }
         let Document { two_state, is_picture, .. } = document;
-        let notes = std::mem::take(&mut document.notes);
+        let mut notes = std::mem::take(&mut document.notes);
+        if document.lacks_annotations && self.is_named() && self.source.is_file() {
+            notes.annotated_source = Some(Place::of(&self.source));
+        }
         let mut notices = Vec::new();
         let board = document.into_board(name, &self.overrides, &mut notices)?;
         Ok(Opened::Flat(

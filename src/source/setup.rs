@@ -6,7 +6,7 @@ use super::Recipe;
 use crate::engine::{Backend, Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::format::Notes;
-use crate::model::{Board, Move, Palette, Point, Rect, Volume};
+use crate::model::{Board, Colour, Move, Palette, Point, Rect, Volume};
 use crate::words;
 
 pub enum Opened {
@@ -152,6 +152,13 @@ impl<L: Lattice> Setup<L> {
 }
 
 impl Setup {
+    /// What a study looks at: under a `History` rule with no wall, the live cells in white under the
+    /// plain rule. For any other set-up it is `None`.
+    pub fn unannotated(&self) -> Result<Option<Self>> {
+        let live = self.board.unannotated(&self.moves, Colour::WHITE)?;
+        Ok(live.map(|(board, moves)| Self { moves, ..Self::new(&self.title, board) }))
+    }
+
     /// The board with the moves of its own generation made, and the moves that are still to come.
     pub fn after_first_moves(&self) -> Result<(Board, Vec<Move>)> {
         let mut board = self.board.laid_out()?.into_owned();

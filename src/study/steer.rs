@@ -44,6 +44,8 @@ impl FromStr for Goal {
 #[derive(Clone, Debug)]
 pub struct Futures {
     generation: u64,
+    /// The colour that a move gives a cell, when others would do as well.
+    plain: Colour,
     /// The population if no move is made.
     pub passing: u128,
     /// In reading order.
@@ -62,6 +64,23 @@ pub struct Future {
 impl Futures {
     /// `moves` are a script for later generations. An error from `progress` ends the work.
     pub async fn of(
+        board: &Board,
+        moves: &[Move],
+        generations: u64,
+        progress: impl Fn(u64, u64) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let Some((live, moves)) = board.unannotated(moves, Colour::RED)? else {
+            return Self::in_colour(board, moves, generations, progress).await;
+        };
+        // The live cells are one plane, so a move to any state has the outcome of one to state 0 or 1.
+        let mut futures = Self::in_colour(&live, &moves, generations, progress).await?;
+        for future in &mut futures.cells {
+            future.populations = std::array::from_fn(|state| future.populations[state % 2]);
+        }
+        Ok(Self { plain: Colour::RED, ..futures })
+    }
+
+    async fn in_colour(
         board: &Board,
         moves: &[Move],
         generations: u64,
@@ -107,12 +126,12 @@ impl Futures {
             cells.chunk_by(|&a, &b| square_of(a) == square_of(b)).collect();
         let mut cells = host::for_each(&squares, futures).await?.concat();
         cells.sort_unstable_by_key(|future| future.cell.reading_order());
-        Ok(Self { generation: board.generation, passing, cells })
+        Ok(Self { generation: board.generation, plain: Colour::WHITE, passing, cells })
     }
 
-    /// The best move and its population. Ties go to passing, then to removing, then to white.
+    /// The best move and its population. Ties go to passing, then to removing, then to a plain cell.
     pub fn best(&self, goal: Goal) -> (Option<Move>, u128) {
-        let colours = [0, 7, 1, 2, 3, 4, 5, 6].map(Colour::from_state);
+        let colours = [0, self.plain.state(), 1, 2, 3, 4, 5, 6].map(Colour::from_state);
         let moves = colours.into_iter().flat_map(|colour| {
             self.cells.iter().map(move |&Future { cell, populations, .. }| {
                 let made = Move { generation: self.generation, cell, colour };

@@ -66,3 +66,34 @@ fn a_run_is_recorded_as_a_film_and_a_table() {
     );
     assert_eq!(sandbox.picture("flight.gif").dimensions(), (80, 80));
 }
+
+#[test]
+fn a_board_that_golly_would_run_differently_is_saved_with_a_notice() {
+    let sandbox = Sandbox::new();
+    for (options, said) in [
+        ("--size 20x20 --edges reflect -o a.rle", "does not have reflecting sides"),
+        ("--size 20x20 --edges open,top=absorb -o a.mc", "does not have this mix of sides"),
+        ("--colours majority -o a.rle", "does not have the majority law"),
+        ("--size 3000000000x20 --edges wrap -o a.rle", "boards over 2,000,000,000"),
+        ("-g 1e10 -o a.rle", "past 32 bits"),
+        ("--move 0:+white@0,3000000000 -o a.lif", "past 32 bits"),
+    ] {
+        let Finished { err, .. } = sandbox.succeed(&format!("run glider.rle {options}"));
+        assert!(err.matches(said).count() == 1 && err.contains("Golly"), "{options}: {err}");
+    }
+    for options in [
+        "--size 20x20 --edges klein -o a.rle",
+        "--size 20x20 --edges open -o a.rle",
+        "-g 1e10 -o a.mc",
+    ] {
+        assert_eq!(sandbox.succeed(&format!("run glider.rle {options}")).err, "", "{options}");
+    }
+}
+
+#[test]
+fn a_comments_escape_codes_do_not_reach_standard_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("loud.rle", "#C \u{1b}[2Jgone\nx = 1, y = 1\no!");
+    let Finished { out, .. } = sandbox.succeed("run loud.rle -o -");
+    assert!(out.contains("[2Jgone") && !out.contains('\u{1b}'), "{out:?}");
+}

@@ -1,6 +1,7 @@
 //! Run-length encoding, as in Golly and on LifeWiki, with the letters `A` to `G` for colours.
 
 mod cells;
+mod wrapped;
 mod write;
 
 pub use cells::Cells;
@@ -9,9 +10,9 @@ pub use write::{MARKS, Writer};
 use super::fields::{field, is_separator, rule_value, split_before};
 use super::header::{Header, expect_end, is_comment};
 use super::text::is_blank;
-use super::{Document, Text, TextStream, rows};
-use crate::model::{COORDINATE_LIMIT, Size};
-use crate::{Result, words};
+use super::{Document, Text, TextStream, rows, rules};
+use crate::model::{COORDINATE_LIMIT, Colour, Size};
+use crate::{Error, Result, words};
 
 /// From one end of the range of coordinates to the other.
 const LONGEST_SPAN: u64 = 2 * COORDINATE_LIMIT as u64 + 1;
@@ -43,25 +44,57 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
         return rows::read(stream, header, rows::Alphabet::Letters);
     }
 
+    let declared = header.document.size;
+    let has_size_line = trimmed_lines(&text.contents[..start]).any(is_size_line);
+    let rule_end = header
+        .stated_rule
+        .as_ref()
+        .and_then(|rule| wrapped::possible_end(rule, &text.contents[start..]));
+    let doubt = rule_end.map(|word| {
+        text.error_in(
+            word,
+            "this is ambiguous: it could be cells, or the end of the rule on the line above",
+        )
+    });
+
+    let plain = header.colour();
     let allowance = stream.input.allowance.clone();
-    let mut cells =
-        Cells::new(&text.contents[start..], header.letters(), header.colour(), allowance);
+    let mut cells = Cells::new(&text.contents[start..], header.letters(), plain, allowance);
     let mut piece = Some(text);
     let mut from = start;
     let mut ended = false;
     while let Some(text) = piece {
         if !ended {
-            let end = cells.read(&text, from..text.contents.len(), &mut header);
-            let end = end.map_err(|fault| header.excuse(fault))?;
-            (from, ended) = (end.unwrap_or_default(), end.is_some());
+            match cells.read(&text, from..text.contents.len(), &mut header) {
+                Ok(end) => (from, ended) = (end.unwrap_or_default(), end.is_some()),
+                Err(fault) => {
+                    // The rule that follows may be the reason, as when it has too many states.
+                    read_rule_text(stream, &text, from, &mut header)?;
+                    return Err(header.excuse(fault));
+                }
+            }
         }
         if ended {
-            read_afterword(&text, from, &mut header.document)?;
+            let rule_start = read_rule_text(stream, &text, from, &mut header)?;
+            read_afterword(&text, &text.contents[from..rule_start], &mut header.document)?;
         }
         (piece, from) = (stream.next_piece()?, 0);
     }
-    header.document = cells.finish(stream.name(), ended, header.document)?;
-    header.finish(stream.name())
+    let name = stream.name();
+    header.document = cells.finish(name, ended, header.document)?;
+    if !ended && !has_size_line && header.document.cells.is_empty() {
+        return Err(Error::input(format!(
+            "{name}: this has no live cells, and neither the header nor the closing `!` of RLE"
+        )));
+    }
+    // Cells that fit the header's width settle the doubt.
+    if let Some(doubt) = doubt.filter(|_| (1..header.document.size.width).contains(&declared.width))
+    {
+        return Err(doubt);
+    }
+    let wanted = header.colour();
+    recolour_plain_cells(&mut header.document, plain, wanted).map_err(|cause| cause.at(name))?;
+    header.finish(name)
 }
 
 /// Reads the size line, and takes any prose above it for comments. Gives where the cells start.
@@ -70,10 +103,16 @@ fn read_preamble(text: &Text, header: &mut Header<'_>) -> Result<usize> {
     let size_line = first.filter(|line| is_size_line(line)).map_or(0, |line| text.offset_of(line));
     let mut prose = 0_u64;
     let mut start = text.contents.len();
+    // A wrapped rule takes the lines up to here.
+    let mut header_end = 0;
     for line in text.lines() {
+        if text.offset_of(line) < header_end {
+            continue;
+        }
         if is_size_line(line) {
-            if let Some(cells) = read_size_line(text, line, header)? {
-                start = text.offset_of(cells);
+            header_end = read_size_line(text, line, header)?;
+            if header_end < text.offset_of(line) + line.len() {
+                start = header_end;
                 break;
             }
         } else if text.offset_of(line) < size_line && !is_comment(line) {
@@ -92,12 +131,9 @@ fn read_preamble(text: &Text, header: &mut Header<'_>) -> Result<usize> {
     Ok(start)
 }
 
-/// `x = 3, y = 3, rule = B3/S23`. Gives the cells, if a paste has joined them to this line.
-fn read_size_line<'a>(
-    text: &Text,
-    mut rest: &'a str,
-    header: &mut Header<'_>,
-) -> Result<Option<&'a str>> {
+/// `x = 3, y = 3, rule = B3/S23`. Gives the offset of its end, which is within the line if a paste has
+/// joined the cells to it, and on a later line if the rule is wrapped.
+fn read_size_line(text: &Text, mut rest: &str, header: &mut Header<'_>) -> Result<usize> {
     while let Some((key, after)) = field(rest) {
         let is_rule = key.eq_ignore_ascii_case("rule");
         let value;
@@ -107,6 +143,13 @@ fn read_size_line<'a>(
             length
                 .ok_or_else(|| text.error_in(value, format!("`{value}` is not a number of cells")))
         };
+        let ends_line = is_rule && rest.chars().all(is_separator);
+        if let Some((rule, end)) = ends_line.then(|| wrapped::whole_rule(text, after)).flatten() {
+            let rule = Text::new(&text.name, &rule);
+            header.read_rule(&rule, &rule.contents)?;
+            header.stated_rule = Some(rule.contents);
+            return Ok(end);
+        }
         match key {
             "x" | "X" => header.document.size.width = length()?,
             "y" | "Y" => {
@@ -114,7 +157,10 @@ fn read_size_line<'a>(
                 header.document.is_unsized = header.document.size == Size::default();
             }
             _ if is_rule && value.is_empty() => {}
-            _ if is_rule => header.read_rule(text, value)?,
+            _ if is_rule => {
+                header.read_rule(text, value)?;
+                header.stated_rule = Some(value.into());
+            }
             _ => header.document.add_notice(format!(
                 "{}: the header's `{key}` means nothing here, and is ignored",
                 text.name
@@ -122,10 +168,10 @@ fn read_size_line<'a>(
         }
     }
     let rest = rest.trim_start_matches(is_separator);
-    if rest.contains(['$', '!']) {
-        return Ok(Some(rest));
+    if !rest.contains(['$', '!']) {
+        expect_end(text, rest, "x = …, y = … or rule = …")?;
     }
-    expect_end(text, rest, "x = …, y = … or rule = …").map(|()| None)
+    Ok(text.offset_of(rest))
 }
 
 /// Whether what follows an RLE header is really rows of plaintext or symbols.
@@ -135,10 +181,52 @@ fn is_drawn(body: &str) -> bool {
         && body.trim().contains(['\n', '\r'])
 }
 
-/// Whatever follows the `!` is comment.
-fn read_afterword(text: &Text, from: usize, document: &mut Document) -> Result<()> {
-    let lines = text.contents[from..].split(['\n', '\r']).map(|line| line.trim_matches(is_blank));
-    for line in lines.filter(|line| !line.is_empty()) {
+fn trimmed_lines(part: &str) -> impl Iterator<Item = &str> {
+    part.split(['\n', '\r']).map(|line| line.trim_matches(is_blank)).filter(|line| !line.is_empty())
+}
+
+/// If an `@RULE` line is in `text` after `from`, reads the rest of the file as the pattern's rule.
+/// Gives the offset of that line, or else of the end of `text`.
+fn read_rule_text(
+    stream: &mut TextStream<'_>,
+    text: &Text,
+    from: usize,
+    header: &mut Header<'_>,
+) -> Result<usize> {
+    let first = trimmed_lines(&text.contents[from..]).find(|line| rules::starts_rule(line));
+    let Some(start) = first.map(|line| text.offset_of(line)) else {
+        return Ok(text.contents.len());
+    };
+    let mut rule = text.excerpt(&text.contents[start..]);
+    rule.contents += &stream.rest(rules::LONGEST_FILE)?.contents;
+    for script in rule.lines().filter(|line| line.starts_with("#C [[")) {
+        header.read_comment(&rule, script)?;
+    }
+    header.read_rule_text(rule);
+    Ok(start)
+}
+
+/// Cells written as `o` were given the colour `old` before the rule after them was known.
+fn recolour_plain_cells(document: &mut Document, old: Colour, new: Colour) -> Result<()> {
+    if old == new || !document.two_state {
+        return Ok(());
+    }
+    if document.highest_state == Colour::WHITE.state() {
+        return Err(Error::input(
+            "under its own rule, a pattern with `G` cannot also have `o`; write state 1 as `A`",
+        ));
+    }
+    let changed = |(cell, colour)| (cell, if colour == old { new } else { colour });
+    document.cells = match document.highest_state {
+        0 => document.cells.recoloured(Colour::WHITE, new),
+        _ => document.cells.cells().map(changed).collect(),
+    };
+    Ok(())
+}
+
+/// What follows the `!`, up to any rule, is comment.
+fn read_afterword(text: &Text, part: &str, document: &mut Document) -> Result<()> {
+    for line in trimmed_lines(part) {
         let words =
             ["#C", "#D", "#"].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
         if is_size_line(words) {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::format::Notes;
-use crate::format::header::{write_rule_file, write_world};
+use crate::format::header::write_world;
 use crate::format::notes::Marks;
 use crate::model::{Census, Colour, Pattern, Point, Population, Rect, World};
 
@@ -19,6 +19,8 @@ pub struct Writer<'a> {
     corner: Point,
     /// The cell after the last that was written.
     next: Point,
+    /// The text of the rule, if it is from a file. As in Golly 5, it follows the cells.
+    rule_file: Option<&'static str>,
 }
 
 impl<'a> Writer<'a> {
@@ -34,24 +36,19 @@ impl<'a> Writer<'a> {
         let bounds = census.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
         let (rule, our_lines) = write_world(world);
         // Golly needs its own line first, and the size line last.
-        write!(
-            out,
-            "#CXRLE Pos={},{} Gen={generation}\n{our_lines}{}",
-            bounds.x,
-            bounds.y,
-            write_rule_file(world.rule)
-        )?;
+        write!(out, "#CXRLE Pos={},{} Gen={generation}\n{our_lines}", bounds.x, bounds.y)?;
         notes.write(MARKS, out)?;
         writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
         let writer = Self::of_cells(out, census.population, bounds.corner());
-        Ok(if world.rule.has_states() { Self { letters: STATES, ..writer } } else { writer })
+        let letters = if world.rule.has_states() { STATES } else { writer.letters };
+        Ok(Self { letters, rule_file: world.rule.file(), ..writer })
     }
 
     /// With no header, for cells whose box starts at `corner`.
     pub fn of_cells(out: &'a mut dyn Write, population: Population, corner: Point) -> Self {
         let letters = if population.is_all_white() { b"booooooo" } else { STATES };
         let runs = Runs { out, line: Vec::new(), letter: b'$', count: 0 };
-        Self { runs, letters, corner, next: corner }
+        Self { runs, letters, corner, next: corner, rule_file: None }
     }
 
     /// In RLE3, goes back to the top for the next layer.
@@ -65,8 +62,9 @@ impl<'a> Writer<'a> {
         cells.each_run(|start, length, colour| self.run(start, length, colour))
     }
 
-    pub fn finish(self) -> io::Result<()> {
-        self.runs.finish()
+    pub fn finish(mut self) -> io::Result<()> {
+        self.runs.finish()?;
+        self.rule_file.map_or(Ok(()), |text| write!(self.runs.out, "\n{text}"))
     }
 
     fn run(&mut self, start: Point, length: u32, colour: Colour) -> io::Result<()> {
@@ -115,7 +113,7 @@ impl Runs<'_> {
         Ok(())
     }
 
-    fn finish(mut self) -> io::Result<()> {
+    fn finish(&mut self) -> io::Result<()> {
         self.add(b'!', 1)?;
         self.end_run()?;
         self.line.push(b'\n');

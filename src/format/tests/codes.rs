@@ -42,3 +42,59 @@ fn a_wrong_code_is_refused_with_its_fault() {
     assert_refused("coloursoup/C1/k_test", "a soup is written");
     assert_refused(format!("xs4_{}", "z".repeat(1 << 17)), "too long");
 }
+
+#[test]
+fn an_address_may_end_in_a_slash_and_a_size_may_have_either_cross() {
+    let block = from_bytes(b"https://catagolue.hatsya.com/object/xs4_33/b3s23/").unwrap().0;
+    assert_eq!(block, Board::from_rle("2o$2o!").unwrap());
+    assert_eq!(Board::from_rle("xs4_33/23/").unwrap().world.rule.to_string(), "B/S23");
+    let released = Board::from_rle("hashsoup/C1/test7/highlife@size=32×32@edges=wrap").unwrap();
+    assert_eq!(released.world.space, Space::sized(32, 32, "wrap").unwrap());
+}
+
+#[test]
+fn a_generations_apgcode_has_lifelibs_numbers_for_its_states() {
+    assert_eq!(cells("xq1_11_66_22/g4b2s345"), cells("2A$2B$2C!"));
+    assert_eq!(cells("xq1_11_22/g3b2s"), cells("2A$2B!"));
+    for (layers, state) in [
+        ("1", 'A'),
+        ("0_1_1_0_1", 'B'),
+        ("0_1_0_0_1", 'C'),
+        ("0_1_1_1", 'D'),
+        ("0_1_0_1", 'E'),
+        ("0_1_1", 'F'),
+        ("0_1", 'G'),
+    ] {
+        assert_eq!(cells(&format!("xp1_{layers}/g8b34s23")), cells(&format!("{state}!")));
+    }
+    let asked = Reading { rule: "345/2/4".parse().ok(), ..Reading::default() };
+    assert_eq!(document(b"xq1_11_66_22", asked).unwrap().cells, cells("2A$2B$2C!"));
+    assert_refused("xs1_1_1/g4b2s345", "not an apgcode of a rule of 4 states");
+    assert_refused(format!("xs1{}/g4b2s345", "_1".repeat(40)), "not an apgcode");
+}
+
+/// lifelib's two halves are 32×31 cells in all, and the seed decides which way round each half lies.
+#[test]
+fn c2_2_soups_of_a_seed_that_starts_with_l_lie_sideways() {
+    let size = |name: &str| cells(name).bounds().unwrap().size();
+    let names = ["C2_2/k_test7", "C2_2/ltest7", "C2_2/l_test7", "C2_2k/l_test7"];
+    let [upright, sideways] = [Size::new(31, 32), Size::new(32, 31)];
+    assert_eq!(
+        names.map(|name| size(&format!("hashsoup/{name}"))),
+        [upright, upright, sideways, upright]
+    );
+    let soup = cells("hashsoup/C2_2/l_test7");
+    let middle: String =
+        (-16..16).map(|x| if soup.get(Point::new(x, 0)).is_alive() { 'O' } else { '.' }).collect();
+    assert_eq!((soup.census().population.any, &*middle), (284, ".O...O.O.OOOOO....OOOOO.O.O...O."));
+}
+
+#[test]
+fn the_symmetries_of_gpu_searches_are_the_usual_ones() {
+    for (gpus, usual) in [("G1", "C1"), ("G2_2", "C2_2"), ("H4_+1", "D4_+1")] {
+        assert_eq!(
+            cells(&format!("hashsoup/{gpus}/l_test7")),
+            cells(&format!("hashsoup/{usual}/l_test7"))
+        );
+    }
+}

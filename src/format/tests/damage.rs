@@ -21,7 +21,8 @@ fn samples() -> Vec<Vec<u8>> {
         .iter()
         .chain(&super::reported::TYPED)
         .chain(&super::worlds::SAMPLES)
-        .chain([&full])
+        .chain(&super::numbers::PRINTED)
+        .chain([&full, &super::rules::WITH_RULE])
         .map(|text| text.as_bytes().to_vec());
     texts
         .chain(formats.map(|format| encoded(swatches(2), format)))

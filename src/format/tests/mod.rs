@@ -3,9 +3,11 @@
 mod codes;
 mod damage;
 mod notes;
+mod numbers;
 mod pictures;
 mod reported;
 mod rle;
+mod rules;
 mod text;
 mod worlds;
 

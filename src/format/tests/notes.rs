@@ -50,3 +50,15 @@ fn comments_that_are_too_long_to_read_are_cut_before_they_are_written() {
         assert!(found == notes && found.comments.ends_with("é\nthe mark\n"));
     }
 }
+
+#[test]
+fn control_characters_in_a_files_notes_are_not_written_again() {
+    let file = "#N a\u{1b}]0;b\u{7}c\n#O d\u{9b}2Je\n#C f\u{1b}[31mg\th\no!";
+    let notes = read_str("test", file).unwrap().notes;
+    for found in reopened(&notes, &board(Space::INFINITE, white(&[(0, 0)]))) {
+        assert_eq!(
+            (found.name.as_deref(), found.author.as_deref(), &*found.comments),
+            (Some("a ]0;b c"), Some("d 2Je"), "f [31mg\th\n")
+        );
+    }
+}

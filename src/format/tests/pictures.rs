@@ -81,3 +81,17 @@ fn a_vast_or_broken_picture_is_refused() {
         document(&png, Reading { picture: sized(1 << 40, 1 << 40), ..Reading::default() });
     assert!(stretched.unwrap_err().to_string().contains("scaled to the board"));
 }
+
+#[test]
+fn black_is_alive_on_a_transparent_ground_with_no_other_colour() {
+    let file = |last: [u8; 4]| {
+        let pixels = [[0, 0, 0, 255], [255, 255, 255, 0], [9, 9, 9, 200], last];
+        encoded(RgbaImage::from_fn(4, 1, |x, _| Rgba(pixels[x as usize])), ImageFormat::Png)
+    };
+    let inverted = PictureOptions { invert: true, ..PictureOptions::default() };
+    assert_eq!(decomposed(&file([0; 4]), PictureOptions::default()), cells("obo!"));
+    assert_eq!(decomposed(&file([0; 4]), inverted), cells("obo!"));
+    assert_eq!(decomposed(&file([255, 0, 0, 255]), PictureOptions::default()), cells("3.A!"));
+    let opaque = encoded(RgbaImage::from_pixel(2, 2, Rgba([0, 0, 0, 255])), ImageFormat::Png);
+    assert!(decomposed(&opaque, PictureOptions::default()).is_empty());
+}

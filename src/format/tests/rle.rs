@@ -38,7 +38,6 @@ fn a_glider_reads_the_same_however_it_was_saved_or_pasted() {
             "#P -7 4\n#R 12 -3\nx = 3, y = 3\nbo$2bo$3o!",
             "[code]x = 3, y = 3\nbo$2bo$3o![/code]",
             "#Life 1.06\n!Name: wrong headers\nx = 3, y = 3\nbo$2bo$3o!\0",
-            "x = 3, y = 3, rule = LifeHistory\nBAD$2.C$AEA!",
         ]
         .map(|text| text.as_bytes().to_vec()),
     );
@@ -119,7 +118,7 @@ fn bad_files_are_refused_with_their_place_and_cause() {
         ("", "test: the file is empty"),
         ("#C nothing\n", "only comments"),
         ("<!DOCTYPE html>\n<p>404</p>", "test:1:1: this is a web page"),
-        ("x = 1, y = 1, rule = Codd\nX!", "`Codd`"),
+        ("x = 1, y = 1, rule = Unknown\nX!", "`Unknown`"),
         (
             "x = 3, y = 3\r\nbo$\r\n2b?$3o!",
             "test:3:3: unexpected `?` in the cell data\n    2b?$3o!\n      ^",

@@ -70,7 +70,7 @@ fn each_format_puts_its_cells_where_it_should() {
         ("[M2]\n.*$..*$***$\n4 0 0 0 1\n", white(&[(1, 1), (2, 2), (0, 3), (1, 3), (2, 3)])),
         ("[M2]\n*$\n", white(&[(-4, -3)])),
         ("[M2]\n1 1 2 0 4\n", cells("AB$.D!").shifted(Point::new(-1, 0))),
-        ("[M2]\n#R LifeHistory\n1 1 2 4 5\n", white(&[(-1, 0), (0, 1)])),
+        ("[M2]\n#R LifeHistory\n1 1 2 4 5\n", cells("AB$DE!").shifted(Point::new(-1, 0))),
         ("#C converted from [M2] form\nx = 13, y = 1\n1\n2bo!", white(&[(12, 0)])),
         ("x = 2, y = 5\no4$bo!", white(&[(0, 0), (1, 4)])),
         (&format!("x = 1, y = 3001\no{}$o!", "$b".repeat(2999)), white(&[(0, 0), (0, 3000)])),
@@ -110,7 +110,12 @@ fn names_and_comments_are_kept_and_a_stray_byte_in_one_is_marked() {
     let file =
         "#N Name\n#O Ada\n#O Grace\n#C   a diagram\n#C\n#c old\nx = 1, y = 1\no! after\nwards";
     let comments = "Grace\n  a diagram\n\nold\nafter\nwards\n".into();
-    let wanted = Notes { name: Some("Name".into()), author: Some("Ada".into()), comments };
+    let wanted = Notes {
+        name: Some("Name".into()),
+        author: Some("Ada".into()),
+        comments,
+        ..Notes::default()
+    };
     assert_eq!(read_str("test", file).unwrap().notes, wanted);
 
     for (file, name) in [

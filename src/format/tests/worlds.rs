@@ -1,6 +1,7 @@
 //! Rules and grids in files.
 
 use super::*;
+use crate::format::rules;
 use crate::model::{ColourLaw, Quadtree, World};
 
 pub const SAMPLES: [&str; 5] = [
@@ -55,14 +56,32 @@ fn grids_are_written_as_golly_writes_them() {
 }
 
 #[test]
-fn annotations_are_dropped_unless_there_is_a_wall() {
-    let read =
-        |rule: &str, row: &str| Board::from_rle(&format!("x = 3, y = 1, rule = {rule}\n{row}!"));
-    assert_eq!(read("LifeSuper", "KHC"), read("B3/S23", "obo"));
-    assert_eq!(read("B36/S23History", "BAo"), read("B36/S23", "b2o"));
-    let walled = read("LifeHistory", "FoD").unwrap();
-    assert_eq!((walled.world.rule.states(), walled.pattern), (7, cells("FAD!")));
-    assert_refused("x = 2, y = 1, rule = LifeSuper\nFH!", "wall");
+fn annotations_are_kept_unless_the_plain_rule_is_asked_for() {
+    let file = |rule: &str, row: &str| format!("x = 6, y = 1, rule = {rule}\n{row}!");
+    let read = |rule: &str, row: &str| Board::from_rle(&file(rule, row));
+    for (rule, row, kept) in [("LifeHistory", "ABCDEF", "ABCDEF"), ("B36/S23History", "BAo", "B2A")]
+    {
+        let board = read(rule, row).unwrap();
+        assert_eq!(
+            (board.world.rule.to_string(), board.pattern),
+            (rule.into(), cells(&format!("{kept}!")))
+        );
+    }
+    let plain = Reading { rule: Some(Rule::CONWAY), ..Reading::default() };
+    let lacks = |rule: &str, reading| {
+        document(file(rule, "ABCDE").as_bytes(), reading).unwrap().lacks_annotations
+    };
+    let rules = ["LifeHistory", "LifeSuper", "B03/S23History"];
+    assert_eq!(rules.map(|rule| lacks(rule, Reading::default())), [false, true, true]);
+    assert_eq!(rules.map(|rule| lacks(rule, plain)), [false; 3]);
+    assert_eq!(
+        document(file("LifeSuper", "ABCDEFGH").as_bytes(), plain).unwrap().cells,
+        cells("obobobo!")
+    );
+
+    let (board, notices) = from_bytes(file("LifeSuper", "KHCD").as_bytes()).unwrap();
+    assert!(board.pattern == cells("A.CD!") && notices[0].contains("states past 6"));
+    assert_refused(file("LifeSuper", "FH"), "wall");
 
     let settlers = read("Immigration", "oAB").unwrap();
     assert_eq!(
@@ -78,6 +97,7 @@ fn another_rule_is_suggested_only_for_cells_that_would_mean_the_same_under_it() 
             .unwrap_err()
             .to_string()
     };
+    assert!(crate::words::message(&said("2o")).contains("\n    --rule runs"));
     assert_eq!(["2o", "AB", "AX"].map(|row| said(row).contains("--rule")), [true, false, false]);
 }
 

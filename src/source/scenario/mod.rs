@@ -57,8 +57,9 @@ pub fn is_scenario(text: &Text) -> bool {
         None => {
             let table = line.strip_prefix("[[").map(str::trim_start);
             // LifeViewer's scripts are in capitals.
-            table.is_some_and(|name| name.starts_with(char::is_lowercase))
-                || line.starts_with("[layer")
+            table.is_some_and(|name| {
+                name.starts_with(char::is_lowercase) && !format::starts_with_value(name)
+            }) || line.starts_with("[layer")
                 || line.starts_with("[fractal")
         }
     }
@@ -285,10 +286,12 @@ impl Scenario<'_> {
                 .error_at(spanned.span().start, "`seed` and `density` are for a layer with `soup`")
                 .into());
         }
-        // Under a `History` rule a figure with no wall comes in white, as it would by itself.
-        let plain = (figure.highest_state == 0 && world.rule.has_states()).then_some(Colour::RED);
-        let for_plain = request.colour.or(plain).filter(|_| figure.two_state);
+        let for_plain = request.colour.filter(|_| figure.two_state);
         if let Some(colour) = layer.colour.map(|colour| colour.0).or(for_plain) {
+            // The colour is for the live cells of an annotated figure, unless it has walls to paint too.
+            if !figure.has_wall() {
+                figure.drop_annotations(&self.text.name, colour)?;
+            }
             figure.cells = figure.cells.recoloured(Colour::WHITE, colour);
         }
         Ok(figure)

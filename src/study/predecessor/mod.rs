@@ -8,6 +8,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -99,6 +100,7 @@ impl Query {
     /// Refuses a target that is too large. On a board that is too large, it confines the search and
     /// gives a notice.
     pub fn fit(&mut self, target: &Board) -> Result<Option<String>> {
+        let target = &*live_cells(target)?;
         target.world.rule.check_plain("the search for predecessors")?;
         match self.allowed(target) {
             Ok(_) => Ok(None),
@@ -119,6 +121,7 @@ impl Query {
         target: &Board,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Finding> {
+        let target = &*live_cells(target)?;
         let space = target.world.space;
         let allowed = self.allowed(target)?;
         let monitor = Monitor::default();
@@ -260,6 +263,12 @@ pub fn planes_of(finding: &Finding, target: &Board) -> impl Iterator<Item = &'st
     let is_blamed =
         |plane: &Plane| finding.planes.has(*plane) && target.world.law != ColourLaw::Majority;
     Plane::ALL.into_iter().filter(is_blamed).map(|plane| plane.colour().name())
+}
+
+/// Under a `History` rule with no wall, the live cells in state 1, so that an ancestor is in that state too.
+fn live_cells(target: &Board) -> Result<Cow<'_, Board>> {
+    let live = target.unannotated(&[], Colour::RED)?;
+    Ok(live.map_or(Cow::Borrowed(target), |(board, _)| Cow::Owned(board)))
 }
 
 fn life(target: &Board) -> Rect {

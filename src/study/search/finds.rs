@@ -1,11 +1,12 @@
 //! The things in a haul that are worth a look, for whatever shows them.
 
 use std::cmp::Reverse;
+use std::path::Path;
 use std::slice::from_ref;
 
 use super::haul::{Haul, Methuselah, Origin, Sighting};
 use crate::Result;
-use crate::format::{self, Input};
+use crate::format::{self, Input, Reading};
 use crate::model::Board;
 use crate::study::census::{by_count, colours, sum_of, title};
 use crate::words;
@@ -26,7 +27,8 @@ pub struct Find {
 impl Find {
     pub fn board(&self) -> Result<Board> {
         let input = Input::new(&self.specimen, self.specimen.as_bytes(), false)?;
-        format::read(input, Default::default())?.into_board(
+        let reading = Reading { folder: Some(Path::new("")), ..Reading::default() };
+        format::read(input, reading)?.into_board(
             &self.specimen,
             &Default::default(),
             &mut Vec::new(),

@@ -10,11 +10,12 @@ use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 
 use crate::format::Input;
-use crate::format::hashsoup::Soups;
+use crate::format::hashsoup::{Soups, Symmetry};
 use crate::model::{ColourLaw, Rule};
 use crate::{Error, Result, words};
 
-const VERSION: u32 = 1;
+/// Format 2 differs from format 1 only in what some names mean. See [`Haul::migrate`].
+const VERSION: u32 = 2;
 
 /// How many are kept: of each thing's sources, of the longest-lived soups, and of the unsettled.
 pub const SAMPLES: usize = 3;
@@ -86,6 +87,24 @@ impl Origin {
         }
     }
 
+    /// The names that these soups and this rule have now, if in a haul of format 1 they meant others.
+    fn renamed(&self) -> [Option<String>; 2] {
+        let symmetry = self.symmetry.parse::<Symmetry>().ok();
+        let is_map = self.rule.starts_with("MAP") && self.table.is_none();
+        let rule = is_map.then(|| self.rule.parse::<Rule>().ok()).flatten();
+        [
+            symmetry
+                .filter(|symmetry| symmetry.is_sideways_for(&self.seed))
+                .map(|_| Symmetry::C2_2_FOR_ANY_SEED.to_string()),
+            rule.and_then(Rule::in_generations_order).map(|rule| rule.to_string()),
+        ]
+    }
+
+    /// The oldest format in which these names mean what they do now.
+    fn version(&self) -> u32 {
+        if self.renamed() == [None, None] { 1 } else { VERSION }
+    }
+
     pub fn is_coloured(&self) -> bool {
         self.colours == ColourLaw::Majority.name()
     }
@@ -129,7 +148,7 @@ impl Haul {
     /// With nothing yet found in some soups, of which there may be none.
     pub fn new(origin: Origin, numbers: Range<u64>) -> Self {
         Self {
-            haul: VERSION,
+            haul: origin.version(),
             origin,
             ranges: Vec::from_iter((!numbers.is_empty()).then_some([numbers.start, numbers.end])),
             soups: numbers.end - numbers.start,
@@ -162,7 +181,10 @@ impl Haul {
                 "this haul is of format {version}, which needs a later Life+"
             )));
         }
-        let haul: Self = serde_json::from_str(text).map_err(damaged)?;
+        let mut haul: Self = serde_json::from_str(text).map_err(damaged)?;
+        if version < VERSION {
+            haul.migrate();
+        }
         let bounds = haul.ranges.as_flattened();
         let is_sound = bounds.is_sorted_by(|a, b| a < b)
             && bounds.last().is_none_or(|&end| end <= Soups::MOST)
@@ -172,6 +194,28 @@ impl Haul {
             false => Err(Error::input(
                 "the haul is damaged: its ranges are out of order, or do not add up to its soups",
             )),
+        }
+    }
+
+    /// Renames what a haul of format 1 names wrongly: the `C2_2` soups of a seed that starts with `l_`,
+    /// which are not Catagolue's, and a hexagonal `MAP`, which is in the Generations order. It also
+    /// respells `32×32`, since sources are ordered by their length.
+    fn migrate(&mut self) {
+        let names = self.origin.renamed();
+        let mut changes = vec![("×".to_owned(), "x".to_owned())];
+        for (old, new) in [&mut self.origin.symmetry, &mut self.origin.rule].into_iter().zip(names)
+        {
+            let Some(new) = new else { continue };
+            changes.push((format!("/{old}"), format!("/{new}")));
+            *old = new;
+        }
+        self.haul = self.origin.version();
+        let sources = (self.samples.values_mut().flatten())
+            .chain(self.figures.values_mut().flat_map(|figure| &mut figure.samples))
+            .chain(self.longest.iter_mut().map(|soup| &mut soup.source))
+            .chain(&mut self.unsettled);
+        for source in sources {
+            changes.iter().for_each(|(old, new)| *source = source.replacen(old, new, 1));
         }
     }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::device::Wait;
 use crate::format::Input;
 use crate::format::hashsoup::{self, Symmetry};
-use crate::model::{ColourLaw, Point, Space, World};
+use crate::model::{Board, ColourLaw, Point, Side, Space, World};
 use crate::study::census::Inventory;
 use crate::testing::*;
 
@@ -187,4 +187,74 @@ proptest! {
         parts.merge(haul(&soups, low..high, &Backend::cpu())).unwrap();
         prop_assert_eq!(parts, whole);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn every_printed_source_opens_as_its_board(
+        seed in prop::collection::vec(prop::sample::select(vec!["test", "o", "b", "3", "l_", "_", "/", "@", "%20", "+", " ", "=", "é", "!", "$", "`", "\n"]), 0..4),
+        symmetry in prop::sample::select([&[Symmetry::NONE; 8][..], &Symmetry::ALL].concat()),
+        rule in prop_oneof![any_rule(), other_plane_rules()],
+        law in any_law(),
+        space in prop_oneof![Just(Space::INFINITE), spaces_of(vec![32, 45], &Side::ALL), twisted_spaces(vec![32, 45])],
+        number in prop_oneof![0..9_u64, 0..Soups::MOST],
+    ) {
+        let soups = Soups { seed: seed.concat(), symmetry, world: World { rule, law, space } };
+        let colour_soup = Board::new(soups.world, hashsoup::cells(soups.coloured(number)).collect()).unwrap();
+        for (source, board) in [(soups.source_of(number), soups.board_of(number).unwrap()), (soups.coloured_source(number), colour_soup)] {
+            let opened = open(&source).map(|setup| setup.board).map_err(|fault| fault.to_string());
+            prop_assert_eq!(opened, Ok(board), "{}", source);
+        }
+    }
+}
+
+#[test]
+fn a_source_needs_no_file_for_its_rule() {
+    let named =
+        |rule| Soups { world: World { rule, ..World::default() }, ..plain("k_") }.source_of(0);
+    for neighbourhood in ["Moore", "hexagonal", "vonNeumann"] {
+        let table = random_table(2, neighbourhood, 9, 4);
+        let opened = open(named(table)).unwrap().board;
+        let under_table =
+            Board::new(World { rule: table, ..opened.world }, opened.pattern.clone()).unwrap();
+        assert_eq!((opened.world.rule.file(), opened.world.rule.tiling()), (None, table.tiling()));
+        let [one, other] =
+            [&opened, &under_table].map(|board| stepped(&Backend::Reference, board, 5).pattern);
+        assert!(one == other && one != opened.pattern, "{neighbourhood}");
+    }
+    let text =
+        "@RULE Lone\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n010001\n";
+    let lone = crate::model::Rule::from_file("test", text.lines()).unwrap();
+    assert_eq!(named(lone), "hashsoup/C1/k_0/B1/S01234V");
+}
+
+#[test]
+fn a_haul_of_format_1_keeps_the_soups_and_the_rule_that_it_had() {
+    let released = r#"{"haul": 1, "seed": "l_a", "symmetry": "C2_2", "rule": "MAPIIAAAAAAAAAAAAAAAAAAAA",
+        "colours": "superposition", "space": "32×32 wrap", "ranges": [[0, 1]], "soups": 1, "objects": {"xs1_1": 1},
+        "samples": {"xs1_1": ["hashsoup/C2_2/l_a0/MAPIIAAAAAAAAAAAAAAAAAAAA@size=32×32@edges=wrap"]},
+        "figures": {}, "longest": [], "unsettled": [], "unsettled_soups": 0}"#;
+    let read =
+        |text: &str| Haul::read(Input::new("test", text.as_bytes(), false).unwrap()).unwrap();
+    let migrated = read(released);
+    let soups = Soups {
+        seed: "l_a".into(),
+        symmetry: Symmetry::C2_2_FOR_ANY_SEED,
+        world: World {
+            rule: "MAPIIAAAAAAAAAAAAAAAAAAAA/2".parse().unwrap(),
+            space: Space::sized(32, 32, "wrap").unwrap(),
+            ..World::default()
+        },
+    };
+    assert_eq!(
+        (&migrated.origin, &migrated.samples["xs1_1"][0]),
+        (&Origin::of(&soups), &soups.source_of(0))
+    );
+    assert_eq!(read(&serde_json::to_string(&migrated).unwrap()), migrated);
+
+    let todays = Haul::new(Origin::of(&Soups { symmetry: "C2_2".parse().unwrap(), ..soups }), 1..2);
+    assert_eq!(read(&serde_json::to_string(&todays).unwrap()), todays);
+    assert!(todays.clone().merge(migrated).unwrap_err().to_string().contains("`C2_2k`"));
 }
