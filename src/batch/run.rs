@@ -101,6 +101,7 @@ impl Batch {
         observer: &mut dyn Observer,
     ) -> Result<Finished<L>> {
         let export = &self.export;
+        export.check_replaces(&setup.notes)?;
         let source_generation = setup.board.generation();
         let open = |path: &PathBuf| {
             Checkpoint::open(path, &self.request.source, &mut setup, goal, observer)
@@ -114,7 +115,8 @@ impl Batch {
         }
         let backend = self.backend.clone().until(goal);
         let mut run = setup.start(&backend).await?;
-        L::check(export, &mut run).await?.into_iter().for_each(|notice| observer.notice(notice));
+        let notices = L::check(export, &mut run).await?;
+        notices.iter().for_each(|notice| observer.notice(notice.clone()));
 
         // From here on the source's own copy of the board is not needed.
         let notes = std::mem::take(&mut setup.notes);
@@ -171,6 +173,8 @@ impl Batch {
         };
         let Some(failure) = outcomes.iter().find_map(|outcome| outcome.clone().err()) else {
             let (census, seconds) = counted.expect("a run that has not failed has been counted");
+            let late = L::position_notices(export, census).into_iter();
+            late.filter(|late| !notices.contains(late)).for_each(|late| observer.notice(late));
             return Ok(Finished { run, census, notes, dive: aim, seconds });
         };
         if run.generation() == source_generation
