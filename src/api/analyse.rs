@@ -29,6 +29,7 @@ pub fn analyse(source: &Source, limit: u64, control: &Control) -> crate::Result<
     let backend = control.backend()?;
     Ok(match source.load(std::slice::from_ref(&backend), control)? {
         Opened::Flat(setup) => {
+            let setup = setup.unannotated()?.unwrap_or(*setup);
             let inventory = match inventory(&setup, limit, &backend, control) {
                 // The rule has no census, or the board is too large for one.
                 Err(fault)

@@ -80,6 +80,8 @@ impl Inventory {
         backend: &Backend,
         progress: impl AsyncFnMut(u64) -> Result<()>,
     ) -> Result<Self> {
+        let live = setup.unannotated()?;
+        let setup = live.as_ref().unwrap_or(setup);
         let moves = setup.moves.iter().map(|planned| planned.generation);
         Self::take(setup.start(backend).await?, moves, limit, backend, progress).await
     }
