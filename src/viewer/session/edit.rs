@@ -232,6 +232,8 @@ fn recast(cells: &Pattern, [from, to]: [Rule; 2]) -> Pattern {
         let alive = kept.iter().fold(0, |alive, state| alive | state.found_in(words));
         match (from.has_states(), to.has_states()) {
             (false, _) => Colour::RED.words(Colour::WHITE.alive_in(words)),
+            // The odd states of a `History` rule are all alive.
+            (true, false) if from.without_history().is_some() => [words[0]; 3],
             (true, false) => [alive; 3],
             (true, true) => words.map(|word| word & alive),
         }

@@ -10,6 +10,7 @@ use super::jobs::{Care, Job};
 use super::purpose::Purpose;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
+use crate::format::rules::GOLLY;
 use crate::model::{Board, World};
 use crate::render::preview;
 use crate::source::Request;
@@ -17,13 +18,6 @@ use crate::source::figures::{FIGURES, Family, Figure};
 use crate::words;
 
 pub const PREVIEW: UVec2 = UVec2::new(120, 84);
-
-/// Where Golly's collection is, on systems that have it.
-const GOLLY: [&str; 3] = [
-    "/usr/share/golly/Patterns",
-    "/usr/local/share/golly/Patterns",
-    "/Applications/Golly/Patterns",
-];
 
 #[derive(Clone)]
 pub enum Item {
@@ -69,7 +63,8 @@ impl Library {
 
     /// The folder that was browsed last, or else Golly's, or else the present one.
     pub fn usual_folder(desk: &Desk) -> PathBuf {
-        let known = desk.kept.settings.folder.clone().into_iter().chain(GOLLY.map(PathBuf::from));
+        let gollys = GOLLY.map(|folder| Path::new(folder).join("Patterns"));
+        let known = desk.kept.settings.folder.clone().into_iter().chain(gollys);
         known.into_iter().find(|folder| folder.is_dir()).unwrap_or(".".into())
     }
 

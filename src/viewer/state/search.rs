@@ -66,7 +66,7 @@ impl Searching {
 
     /// Under a board's rule and law, in open space. It goes on from the last bulletin, if that is of the same soups.
     pub fn start(&mut self, world: World, desk: &mut Desk) {
-        let world = World { space: Space::INFINITE, ..world };
+        let world = World { rule: world.rule.base(), space: Space::INFINITE, ..world };
         let soups = Soups { seed: self.seed.clone(), symmetry: self.symmetry, world };
         self.bulletin.take_if(|bulletin| bulletin.haul.origin != Origin::of(&soups));
         let earlier = self.bulletin.as_ref().map(|bulletin| bulletin.haul.clone());

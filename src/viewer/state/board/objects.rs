@@ -130,7 +130,7 @@ impl Objects {
             && self.board.answer.as_ref().is_some_and(Result::is_ok);
         self.board.ask((tab == Some(Tab::Objects) || is_kept).then_some(revision), |_| {
             self.visit = None;
-            rule.check_plain("a census")?;
+            rule.base().check_plain("a census")?;
             if population > MOST_LIFE {
                 let most = words::grouped(MOST_LIFE);
                 return Err(Fault::limit(format!(
