@@ -76,7 +76,6 @@ pub struct Setup<L: Lattice = Board> {
     /// The generation that a window opens at, if not the first.
     pub opens_at: Option<u64>,
     /// Whether it opens running, if that is not to go by its run length.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub opens_running: Option<bool>,
     pub dive: Aim,
     /// For the window, unless the user has chosen one.
