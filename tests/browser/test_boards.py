@@ -1,10 +1,11 @@
 """Boards in the browser, against the native reference engine, and as they are drawn."""
 
 import re
+from collections.abc import Callable
 
 import pytest
 from PIL import ImageChops
-from tab import GLIDER, cells, count, native, picture, rle_link
+from tab import GLIDER, Tab, cells, count, native, picture, rle_link
 
 # A link, the same source on the command line, and the generations.
 BOARDS = [
@@ -149,3 +150,17 @@ def test_the_page_answers_during_long_work_which_can_be_cancelled(tab):
     tab.follow("soup=1024x1024&edges=wrap&run=no&generation=1e12").titled("generation [1-9]")
     tab.press("Enter")
     tab.follow(rle_link(GLIDER)).at(0, "5 ")
+
+
+def test_a_size_that_is_typed_without_enter_centres_the_gun(new_tab: Callable[..., Tab]) -> None:
+    gun = "\n".join(line for line in native("figure:gosper-gun").splitlines() if not line.startswith("#"))
+    tab = new_tab(screen="desktop").open(rle_link(gun))
+    tab.at(0, "36 ")
+    tab.click(1095, 88)
+    tab.click(1170, 172)
+    tab.page.keyboard.type("64x48")
+    tab.page.mouse.click(1035, 88)
+    tab.says("moved to the middle")
+    tab.titled(r"\* - generation 0, population 36 ")
+    tab.screen("centred")
+    assert tab.save() == cells(native("-", "--size", "64x48", text=gun))

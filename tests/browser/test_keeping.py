@@ -81,7 +81,10 @@ def test_a_new_tab_leaves_an_open_tabs_work_and_takes_up_a_closed_ones(any_tab: 
 
 
 def test_unsaved_work_is_never_dropped_and_records_of_release_7011995_open(tab: Tab) -> None:
-    tab.page.goto(f"{tab.address}icon.svg")
+    tab.page.route(
+        "**/blank", lambda route: route.fulfill(body="<link rel=icon href=icon.svg>", content_type="text/html")
+    )
+    tab.page.goto(f"{tab.address}blank")
     for time in range(24):
         links = [f"unsaved=yes&run=no&name=work{time}&rle={GLIDER}"]
         value = {"link": "scenario=pi", "links": links, "isUnsaved": int(time < 12), "time": time}
@@ -96,7 +99,7 @@ def test_unsaved_work_is_never_dropped_and_records_of_release_7011995_open(tab: 
 
 
 def test_after_a_reload_reset_goes_back_to_the_drawing(tab: Tab) -> None:
-    tab.page.add_init_script("navigator.storage.persist = async () => (window.hasAsked = true)")
+    tab.page.add_init_script("if (navigator.storage) navigator.storage.persist = async () => (window.hasAsked = true)")
     tab.open(PAUSED).at(0, "5 ")
     assert not tab.page.evaluate("window.hasAsked")
     tab.draw()

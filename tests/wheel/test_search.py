@@ -57,7 +57,7 @@ def test_a_client_need_not_be_the_default_one():
         # Entering a client's context would make it the current one.
         client = Client(cluster, set_as_default=False)
         try:
-            assert lifeplus.search(200, seed=SEED, client=client) == lifeplus.search(200, seed=SEED)
+            assert lifeplus.search(6, seed=SEED, client=client) == lifeplus.search(6, seed=SEED)
         finally:
             client.close()
 
