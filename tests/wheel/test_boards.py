@@ -40,6 +40,7 @@ def test_the_package_is_the_installed_one_and_its_examples_hold():
     assert all(result.attempted and not result.failed for result in results)
 
 
+@pytest.mark.filterwarnings("ignore:.*Golly, which does not have the majority law")
 @pytest.mark.parametrize(("source", "world"), WORLDS)
 def test_load_takes_what_the_command_line_takes(command, source, world):
     board = lifeplus.load(source, **world).step(20)
