@@ -126,3 +126,10 @@ fn a_rule_is_found_beside_its_pattern_and_never_outside_that_folder() {
     );
     assert_eq!(rules::typed(&format!("{far}.rule"), None).unwrap().0.to_string(), "Far");
 }
+
+#[test]
+fn an_annotated_board_in_memory_keeps_its_live_cells_under_the_plain_rule() {
+    let marked = Board::from_rle("x = 5, y = 1, rule = LifeHistory\nABCDE!").unwrap();
+    let plain = crate::Source::from(marked).option("rule", "Life").unwrap();
+    assert_eq!(plain.board(&crate::Control::default()), Board::from_rle("obobo!"));
+}

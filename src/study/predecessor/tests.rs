@@ -184,3 +184,15 @@ fn other_rules_are_refused_by_name() {
         assert!(Query::default().fit(&target).unwrap_err().to_string().contains(said));
     }
 }
+
+#[test]
+fn under_a_history_rule_an_ancestor_is_of_the_live_cells_and_in_state_1() {
+    let target = Board::from_rle("x = 3, y = 3, rule = LifeHistory\nBAD$B.C$AEA!").unwrap();
+    let mut query = Query::default();
+    query.fit(&target).unwrap();
+    let finding = query.search(&target, |_| ControlFlow::Continue(())).wait().unwrap();
+    let ancestor = query.board_of(&finding.ancestors[0], &target).unwrap();
+    assert_eq!(ancestor.states()[2..], [0; 6]);
+    let later = stepped(&Backend::Reference, &ancestor, 1).pattern;
+    assert_eq!(later.recoloured(Colour::RED, Colour::WHITE), cells("bo$2bo$3o!"));
+}

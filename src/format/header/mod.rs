@@ -1,14 +1,17 @@
 //! The lines that start with `#` or `!`. All the text formats share them, since files in the wild
 //! borrow them freely from one another.
 
+mod rule;
+
 use std::str::FromStr;
 
+pub use self::rule::{Letters, is_notation};
 use super::fields::{Row, field, is_separator, numbers, split_before, value_with_commas};
 use super::grid::{nearest_grid, read_grid, read_size};
 use super::rows::Alphabet;
 use super::text::is_blank;
 use super::{Document, Reading, Text, markup, rules};
-use crate::model::{Colour, ColourLaw, Edges, Point, Rect, Rule, Size, Space, World};
+use crate::model::{ColourLaw, Edges, Point, Rect, Rule, Size, World};
 use crate::{Error, Result};
 
 /// Starts our own comment lines, which hold what Golly has no notation for.
@@ -16,16 +19,6 @@ const OUR_LINE: &str = "#CLIFEPLUS";
 
 /// Starts each line of the `.rule` file that a macrocell or Life 1.06 file needs. These come before the rule's name.
 const RULE_LINE: &str = "#CRULE";
-
-/// What the capital letters among the cells stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Letters {
-    /// Or the states of a rule: `A` to `G`.
-    Colours,
-    /// The states of a `History` or a `Super` rule, of which the odd ones are alive.
-    Annotations,
-    Alive,
-}
 
 #[derive(Default)]
 pub struct Header<'a> {
@@ -67,42 +60,6 @@ pub fn is_comment(line: &str) -> bool {
 impl<'a> Header<'a> {
     pub fn new(reading: Reading<'a>) -> Self {
         Self { reading, ..Self::default() }
-    }
-
-    /// The rule that the cells are to run under.
-    pub fn rule(&self) -> Rule {
-        self.reading.rule.unwrap_or(self.document.world.rule)
-    }
-
-    fn keeps_annotations(&self) -> bool {
-        self.rule().without_history().is_some()
-    }
-
-    pub fn letters(&self) -> Letters {
-        if self.is_annotated || self.keeps_annotations() {
-            Letters::Annotations
-        } else {
-            Letters::Colours
-        }
-    }
-
-    /// Of a cell that is simply alive. Among annotations that are to be dropped, it is in state 1 until then.
-    pub fn colour(&self) -> Colour {
-        if self.is_annotated && !self.keeps_annotations() {
-            Colour::RED
-        } else {
-            self.final_colour()
-        }
-    }
-
-    fn final_colour(&self) -> Colour {
-        let usual = if self.is_immigration { Colour::RED } else { self.rule().plain_colour() };
-        self.reading.colour.unwrap_or(usual)
-    }
-
-    /// States that we do not have are the rule's doing, and that is the thing to hear of.
-    pub fn excuse(&self, fault: Error) -> Error {
-        self.document.refusal.clone().unwrap_or(fault)
     }
 
     /// Takes in a line if it is a comment, and says whether it was.
@@ -164,49 +121,6 @@ impl<'a> Header<'a> {
         noted.map(|()| true).map_err(|cause| text.error_in(line, cause))
     }
 
-    /// A rule, with any grid after it. It replaces all that an earlier rule has implied.
-    pub fn read_rule(&mut self, text: &Text, notation: &str) -> Result<()> {
-        let (rule, grid) = split_grid(notation);
-        self.document.world.space = match grid {
-            "" => Space::INFINITE,
-            _ => read_grid(grid).map_err(|cause| text.error_in(grid, cause))?,
-        };
-        let found = match self.rule_file.is_empty() {
-            true => rules::find(rule, self.reading.folder),
-            false => Rule::from_file(RULE_LINE, self.rule_file.lines()).map(|rule| (rule, None)),
-        };
-        self.set_rule(rule, found.map_err(|cause| text.error_in(rule, cause)));
-        Ok(())
-    }
-
-    /// The `@RULE` text after an RLE's cells. It wins over any other rule of its name.
-    pub fn read_rule_text(&mut self, text: Text) {
-        let place = text.excerpt(text.lines().next().unwrap_or(&text.contents));
-        let stated = self.stated_rule.as_deref().filter(|_| self.document.refusal.is_none());
-        let found = rules::parse(text).and_then(|rule| match stated.map(split_grid) {
-            Some((name, _)) if !name.trim().eq_ignore_ascii_case(&rule.to_string()) => {
-                let said =
-                    format!("the rule is ambiguous: the header names {name}, but this is {rule}");
-                Err(place.error_at(0, said))
-            }
-            _ => Ok((rule, None)),
-        });
-        self.set_rule("", found);
-    }
-
-    fn set_rule(&mut self, name: &str, found: Result<rules::Found>) {
-        self.document.refusal = found.as_ref().err().cloned();
-        let Ok((rule, law)) = found else { return };
-        let world = &mut self.document.world;
-        let stated_law = if self.is_immigration { ColourLaw::default() } else { world.law };
-        (world.rule, world.law) = (rule, law.unwrap_or(stated_law));
-        self.is_immigration = law.is_some();
-        // We write a rule in one way only, and never with `/2` after it.
-        self.has_gollys_map |= name != rule.to_string();
-        self.is_annotated = Rule::annotated_by(name).is_some() && rule.file().is_none();
-        self.has_more_annotations = self.is_annotated && !rule.keeps_annotations_of(name);
-    }
-
     /// Once the document has its cells.
     pub fn finish(mut self, name: &str) -> Result<Document> {
         let space = self.document.world.space.with(self.size, self.edges);
@@ -235,48 +149,6 @@ impl<'a> Header<'a> {
         Err(Error::input(format!(
             "{said}; copy the whole pattern from LifeViewer, or remove the script"
         )))
-    }
-
-    /// Our files that do not say `map=golly` have a two-state hexagonal `MAP` in the Generations order.
-    fn migrate_map(&mut self, name: &str) {
-        let document = &mut self.document;
-        let Some(meant) = document.world.rule.in_generations_order() else { return };
-        let has_colours =
-            self.states_generation && document.highest_state > 0 && !self.is_annotated;
-        let is_checkpoint = document.notes.comments.contains("Checkpoint of run");
-        if (self.is_ours || has_colours || is_checkpoint)
-            && !self.has_gollys_map
-            && meant != document.world.rule
-        {
-            document.world.rule = meant;
-            document.notices.push(format!(
-                "{name} was saved by an earlier Life+, and runs as it did; Golly writes its rule as {meant}"
-            ));
-        }
-    }
-
-    /// Keeps the annotations if the cells are to run under a `History` rule, and otherwise drops them.
-    fn settle_annotations(&mut self, name: &str) -> Result<()> {
-        let rule = self.rule();
-        let colour = self.final_colour();
-        let is_kept = self.keeps_annotations();
-        let is_asked_to_drop = !is_kept && self.reading.rule.is_some();
-        let document = &mut self.document;
-        let highest_kept = if is_kept { Rule::WALL.state() } else { 1 };
-        let loses_states = document.highest_state > highest_kept && !is_asked_to_drop;
-        if loses_states && document.has_wall() {
-            return Err(Error::input(match is_kept {
-                true => "it has a wall (state 6) and also states past 6; a pattern with walls runs as a History rule, which has only 7".into(),
-                false => format!("it has a wall (state 6), which cannot be run with {rule}"),
-            }));
-        }
-        document.notices.extend(loses_states.then(|| {
-            format!("{name}: it runs under {rule}, so its states past {highest_kept} are only alive or dead")
-        }));
-        document.lacks_annotations =
-            loses_states || (self.has_more_annotations && !is_asked_to_drop);
-        document.is_annotated = true;
-        if is_kept { Ok(()) } else { document.drop_annotations(name, colour) }
     }
 
     /// `Pos=x,y Gen=g`.
@@ -334,19 +206,6 @@ fn could_be_numbers(line: &str) -> bool {
             .all(|field| field.is_empty() || field.starts_with('#') || field.parse::<f64>().is_ok())
 }
 
-/// A rule, and the grid after it or nothing. The article's own notation has a colon too, followed by a digit.
-fn split_grid(notation: &str) -> (&str, &str) {
-    let colon =
-        notation.rfind(':').filter(|&at| notation[at + 1..].starts_with(char::is_alphabetic));
-    notation.split_at(colon.unwrap_or(notation.len()))
-}
-
-/// Whether some text is a rule that needs no file, with or without a grid.
-pub fn is_notation(text: &str) -> bool {
-    let (rule, grid) = split_grid(text);
-    rules::built_in(rule).is_ok() && (grid.is_empty() || read_grid(grid).is_ok())
-}
-
 /// `#R` gives the rule, but also a position in old RLE, and `#r` may as well start a remark.
 fn is_rule(mark: &str, value: &str) -> bool {
     !value.is_empty() && !value.contains(is_blank) && (mark == "#R" || value.contains(['/', '3']))
@@ -372,16 +231,6 @@ pub fn write_world(World { rule, law, space }: World) -> (String, String) {
 /// The comment lines that carry a rule's file, for a format that has no other place for it.
 pub fn write_rule_file(rule: Rule) -> String {
     rule.file().unwrap_or_default().lines().flat_map(|line| [RULE_LINE, " ", line, "\n"]).collect()
-}
-
-impl Letters {
-    /// What a file's `state` is read as, if we have it. An annotation past 6 is just alive or dead.
-    pub fn colour(self, state: u8) -> Option<Colour> {
-        match (self, state) {
-            (Self::Annotations, 7..) => Some(Colour::from_state(state % 2)),
-            _ => (state < 8).then_some(Colour::from_state(state)),
-        }
-    }
 }
 
 /// The cell that `line` gives.
