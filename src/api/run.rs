@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::live::Keeping;
 use super::scene::Tally;
 use super::{Control, Output, Scene, Simulation, Source, VolumeSimulation};
-use crate::batch::{self, Batch, Observer, Outcome};
+use crate::batch::{self, Batch, InPlace, Observer, Outcome};
 use crate::device::Wait;
 use crate::engine::{Lattice, Outlook, Run};
 use crate::{Result, fault};
@@ -33,14 +33,22 @@ pub fn run(
     output: &Output,
     control: &Control,
 ) -> Result<Finished> {
+    let mut request = source.request.clone();
+    // A checkpoint has no run length of its own.
+    let mut left = generations.unwrap_or(0);
+    let checkpoint = output.options.checkpoint.clone();
+    let in_place =
+        checkpoint.as_ref().and_then(|path| InPlace::resume(&mut request, &mut left, path));
     let batch = Batch {
-        request: source.request.clone(),
-        generations,
+        request,
+        generations: if in_place.is_some() { Some(left) } else { generations },
         stacks_history: output.options.history,
-        checkpoint: output.options.checkpoint.clone(),
+        checkpoint,
+        in_place,
         export: output.prepare(control)?,
         backend: control.backend()?,
     };
+    let source = Source::of(batch.request.clone());
     let opened = source.load(std::slice::from_ref(&batch.backend), control)?;
     let mut relay = Relay { control, is_stopped: false };
     Ok(match batch.run(opened, &mut relay).wait()? {

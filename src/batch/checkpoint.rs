@@ -5,8 +5,8 @@ use std::path::Path;
 
 use rustc_hash::FxHasher;
 
-use super::Observer;
 use super::keeper::Keeper;
+use super::{InPlace, Observer};
 use crate::engine::{Lattice, Run};
 use crate::export::{Export, Exportable, Kind, Options};
 use crate::fault::{Fault, Result};
@@ -16,7 +16,7 @@ use crate::source::{Opened, Request, Setup};
 use crate::words;
 
 /// Starts the comment that tells a run from others.
-const MARK: &str = "Checkpoint of run";
+pub(super) const MARK: &str = "Checkpoint of run";
 
 /// What can be kept in a checkpoint.
 pub trait Resumable: Exportable {
@@ -60,13 +60,16 @@ pub struct Checkpoint {
     /// The source's own, and the mark.
     notes: Notes,
     keeper: Keeper,
+    goal: u64,
+    /// Set while a run whose source is this file is unfinished.
+    in_place: Option<InPlace>,
 }
 
 impl Checkpoint {
     /// If the file is there already, from an earlier start of this run, `setup` is moved on to it.
     pub fn open<L: Resumable>(
         path: &Path,
-        source: &Path,
+        in_place: Option<InPlace>,
         setup: &mut Setup<L>,
         goal: u64,
         observer: &mut dyn Observer,
@@ -82,30 +85,46 @@ impl Checkpoint {
         }
         let export = Export::to(path, Options::default())?;
         let keeper = Keeper::claim(path, &real)?;
-        let mut notes = setup.notes.clone();
         let mark = format!("{MARK} {:016x}", L::fingerprint(setup));
         // A checkpoint that is run as a source starts a new run, which may be kept in the same file.
-        let starts_from_it = notes.comments.contains(MARK) && Place::of(path) == Place::of(source);
-        notes.comments =
-            notes.comments.split_inclusive('\n').filter(|line| !line.starts_with(MARK)).collect();
+        let starts_from_it = in_place.is_some() && setup.notes.comments.contains(MARK);
+        let comments = setup.notes.comments.split_inclusive('\n');
+        setup.notes.comments = comments.filter(|line| !line.starts_with(MARK)).collect();
+        let mut notes = setup.notes.clone();
         notes.add_last(&mark);
-        if path.exists() && !starts_from_it {
+        let is_saved_already = path.exists() && !starts_from_it;
+        if is_saved_already {
             setup.board = read(path, &mark, goal)?;
             let generation = setup.board.generation();
             // The moves of the saved generation have been made already.
             setup.moves.retain(|planned| planned.generation > generation);
-            observer.notice(format!(
-                "going on from generation {}, in {name}",
-                words::grouped(generation)
-            ));
         }
-        Ok(Self { export, notes, keeper })
+        if is_saved_already || in_place.is_some_and(|run| run.done > 0) {
+            let generation = words::grouped(setup.board.generation());
+            observer.notice(format!("going on from generation {generation}, in {name}"));
+        }
+        Ok(Self { export, notes, keeper, goal, in_place })
     }
 
     /// Saves the board if it is time, or if this is the end.
     pub async fn keep<L: Resumable>(&mut self, run: &mut Run<L>, is_last: bool) -> Result<()> {
-        let save = async || self.export.save(run, &self.notes, Vec::new()).await.map(drop);
+        let save = async || {
+            let mut notes = self.notes.clone();
+            if let Some(in_place) = self.in_place {
+                notes.add_last(&in_place.comment(run.generation(), self.goal));
+            }
+            self.export.save(run, &notes, Vec::new()).await
+        };
         self.keeper.keep(is_last, save).await
+    }
+
+    /// Call this once the outputs have been written. If a run in place has reached its goal, its
+    /// checkpoint is saved as finished, so that the same command then starts a new run.
+    pub async fn finish<L: Resumable>(mut self, run: &mut Run<L>) -> Result<()> {
+        if run.generation() == self.goal && self.in_place.take().is_some() {
+            self.keep(run, true).await?;
+        }
+        Ok(())
     }
 }
 
@@ -133,7 +152,7 @@ fn script<L: Lattice>(Setup { board, moves, .. }: &Setup<L>, label: &str) -> Str
     format!("{} {} [{}]", board.world(), board.generation(), moves.join(", "))
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub(super) fn hash(value: impl Hash) -> u64 {
     let mut hasher = FxHasher::default();
     value.hash(&mut hasher);
     scrambled(hasher.finish())

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod hauling;
+mod in_place;
 /// What checkpoints and hauls share: a lock, and saving every so often.
 mod keeper;
 /// Saves the board elsewhere if its outputs fail.
@@ -9,4 +10,5 @@ mod rescue;
 mod run;
 
 pub use self::hauling::Hauling;
+pub use self::in_place::InPlace;
 pub use self::run::{Batch, Finished, Observer, Outcome};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, Resumable};
-use super::rescue;
+use super::{InPlace, rescue};
 use crate::engine::{Backend, Lattice, Run, generation_after};
 use crate::export::{Export, Kind};
 use crate::fault::{Cause, Fault, Result};
@@ -24,6 +24,8 @@ pub struct Batch {
     /// Whether the generations of a flat board are to be stacked into a volume.
     pub stacks_history: bool,
     pub checkpoint: Option<PathBuf>,
+    /// Set if the checkpoint is also the source.
+    pub in_place: Option<InPlace>,
     pub export: Export,
     pub backend: Backend,
 }
@@ -103,9 +105,13 @@ impl Batch {
         let export = &self.export;
         export.check_replaces(&setup.notes)?;
         let source_generation = setup.board.generation();
-        let open = |path: &PathBuf| {
-            Checkpoint::open(path, &self.request.source, &mut setup, goal, observer)
-        };
+        if self.in_place.is_some_and(|run| run.done > 0) && export.records() {
+            return Err(Fault::input(
+                "a film or a table cannot go on from a checkpoint; leave it out to finish the run",
+            ));
+        }
+        let open =
+            |path: &PathBuf| Checkpoint::open(path, self.in_place, &mut setup, goal, observer);
         let mut checkpoint = self.checkpoint.as_ref().map(open).transpose()?;
         let first = setup.board.generation();
         if first > source_generation && export.records() {
@@ -175,6 +181,9 @@ impl Batch {
             let (census, seconds) = counted.expect("a run that has not failed has been counted");
             let late = L::position_notices(export, census).into_iter();
             late.filter(|late| !notices.contains(late)).for_each(|late| observer.notice(late));
+            if let Some(checkpoint) = checkpoint {
+                checkpoint.finish(&mut run).await?;
+            }
             return Ok(Finished { run, census, notes, dive: aim, seconds });
         };
         if run.generation() == source_generation

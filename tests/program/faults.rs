@@ -95,6 +95,52 @@ fn a_killed_run_goes_on_from_its_checkpoint_to_the_same_result() {
 }
 
 #[test]
+fn a_run_whose_checkpoint_is_its_source_ends_where_it_would_have_if_it_had_not_been_stopped() {
+    for (soup, file, changes) in [
+        ("60x50", "c.rle", "--layer red=glider@3,3 --move 4:+blue@1,1 --move 1000002:+red@0,0"),
+        ("9x8x7 --rule 3D2..6/3", "c.rle3", "--move 4:+blue@1,1,1"),
+    ] {
+        let sandbox = Sandbox::new().without_adapters();
+        sandbox.succeed(&format!("run soup --size {soup} -g 3 --checkpoint {file}"));
+        let generations = if file == "c.rle" { 1_000_000 } else { 30_000 };
+        let run = format!("{file} -g {generations} {changes}");
+        sandbox.succeed(&format!("run {run} --engine cpu -o whole-{file}"));
+
+        // The reference engine is far too slow to finish before the signal comes.
+        let mut command =
+            sandbox.command(&format!("run {run} --engine reference --checkpoint {file}"));
+        let mut program = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let began = Instant::now();
+        while saved_generation(&sandbox, file) <= 4 {
+            assert!(began.elapsed() < Duration::from_secs(120), "no checkpoint");
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        program.kill().unwrap();
+        program.wait().unwrap();
+
+        let again = format!("run {run} --engine cpu --checkpoint {file}");
+        sandbox.refuse(&format!("{again} --csv a.csv"), 2, "cannot go on from a checkpoint");
+        let said = sandbox.succeed(&format!("{again} -o resumed-{file}")).err;
+        assert!(said.contains("going on from"), "{said}");
+        let [resumed, whole] = ["resumed", "whole"].map(|name| {
+            let text = sandbox.read(&format!("{name}-{file}"));
+            text.lines().filter(|line| !line.contains("Checkpoint")).collect::<String>()
+        });
+        assert_eq!(resumed, whole);
+        assert_eq!(saved_generation(&sandbox, file), 3 + generations);
+    }
+}
+
+#[test]
+fn a_finished_run_in_place_is_followed_by_a_new_one() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("run glider -g 3 --checkpoint c.rle");
+    for generation in [13, 23] {
+        assert_eq!(sandbox.json("run c.rle -g 10 --checkpoint c.rle")["generation"], generation);
+    }
+}
+
+#[test]
 fn a_disk_with_no_room_leaves_the_old_file_whole() {
     let sandbox = Sandbox::new();
     let old = sandbox.read("glider.rle");
