@@ -35,6 +35,46 @@ fn an_ffmpeg_that_is_missing_or_fails_is_named_and_leaves_no_file() {
     assert!(!sandbox.path("a.mp4").exists() && !sandbox.shell("ls -a").out.contains(".lifeplus-"));
 }
 
+#[cfg(unix)]
+#[test]
+fn only_ffmpeg_s_own_errors_fail_a_film() {
+    let wrapped = |lines: &str| {
+        let sandbox = Sandbox::new();
+        let real = sandbox.shell("command -v ffmpeg").out;
+        sandbox.write("ffmpeg", &format!("#!/bin/sh\n{lines}\nexec {} \"$@\"\n", real.trim()));
+        sandbox.shell("chmod +x ffmpeg");
+        sandbox.with("PATH", ".:/bin")
+    };
+    let warning = "echo 'libfoo.so: no version information available' >&2";
+    let sandbox = wrapped(warning);
+    sandbox.succeed("run glider -g 4 -o a.mp4 -o a.webm");
+    assert!(sandbox.path("a.mp4").exists() && sandbox.path("a.webm").exists());
+
+    // With this limit on the size of a file, ffmpeg's writes fail as they do on a full disk.
+    let sandbox = wrapped(&format!("{warning}; trap '' XFSZ; ulimit -f 8"));
+    for film in ["a.mp4", "a.webm"] {
+        let run = format!("run soup --size 200x200 --scale 1 -g 9 --engine cpu -o {film}");
+        sandbox.refuse(&run, 3, "File too large");
+        assert!(!sandbox.path(film).exists());
+    }
+}
+
+#[test]
+fn a_short_numbered_film_removes_a_longer_one_s_last_frames_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("run glider -g 11 --fit 32x32 -o f-%02d.png");
+    sandbox.succeed("run glider --fit 40x40 -o f-12.png");
+    sandbox.succeed("run glider --fit 32x32 -o f-20.png -o f-7.png -o g-07.png");
+    sandbox.succeed("run glider -g 5 --fit 24x24 -o f-%02d.png");
+    let is_there = |frame: &u32| sandbox.path(&format!("f-{frame:02}.png")).exists();
+    assert_eq!((0..30).filter(is_there).collect::<Vec<u32>>(), [0, 1, 2, 3, 4, 5, 12, 20]);
+    assert!(sandbox.path("f-7.png").exists() && sandbox.path("g-07.png").exists());
+
+    sandbox.write("f-06.png", "This is long enough to be a picture, but it is not one.");
+    sandbox.succeed("run glider -g 1 -o f-%02d.png");
+    assert_eq!((0..30).filter(is_there).collect::<Vec<u32>>(), [0, 1, 6, 12, 20]);
+}
+
 #[test]
 fn a_dive_has_more_frames_at_a_higher_rate_and_a_loop_has_no_seam() {
     let frames = |arguments: &str| {

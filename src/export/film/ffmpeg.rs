@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::process::{Child, Command, Stdio};
 
 use glam::UVec2;
@@ -13,6 +13,9 @@ use crate::Error;
 use crate::export::Kind;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
+
+/// With `-loglevel level+error`, ffmpeg puts one of these in each message of its own.
+const ERROR_TAGS: [&str; 3] = ["[error] ", "[fatal] ", "[panic] "];
 
 pub struct Video {
     /// It goes first, so that it has let go of the file before that is removed.
@@ -74,7 +77,7 @@ impl Ffmpeg {
             Kind::Mp4 => "-c:v libx264 -preset faster -crf 20",
             _ => "-c:v libvpx-vp9 -crf 30 -b:v 0 -cpu-used 5 -row-mt 1",
         };
-        let arguments = ["-y -loglevel error", &input, colour, codec, container];
+        let arguments = ["-y -loglevel level+error", &input, colour, codec, container];
         let complaints = tempfile::tempfile()?;
         let mut command = Command::new("ffmpeg");
         command.args(arguments.iter().flat_map(|group| group.split_whitespace())).arg(url);
@@ -98,18 +101,25 @@ impl Ffmpeg {
         sent.or_else(|cause| self.end().and(Err(cause)))
     }
 
-    /// Some versions say that the disk is full and yet exit with success, so any complaint counts.
+    /// Some versions of ffmpeg report a full disk and yet exit with success, so a line that ffmpeg
+    /// tags as an error is a failure too. Other lines come from the loader, a library or a wrapper
+    /// script. They fail nothing, but the last of them may explain a bad exit status.
     fn end(&mut self) -> io::Result<()> {
         let status = self.child.wait()?;
-        let mut said = Vec::new();
+        let failure =
+            |reason: &str| io::Error::other(Error::Limit(format!("ffmpeg failed: {reason}")));
+        let mut reason = status.to_string();
         self.complaints.rewind()?;
-        (&self.complaints).take(4096).read_to_end(&mut said)?;
-        let reason = match String::from_utf8_lossy(&said).lines().next() {
-            Some(line) => line.to_owned(),
-            None if status.success() => return Ok(()),
-            None => status.to_string(),
-        };
-        Err(io::Error::other(Error::Limit(format!("ffmpeg failed: {reason}"))))
+        for line in BufReader::new(&self.complaints).split(b'\n') {
+            let line = String::from_utf8_lossy(&line?).trim().to_owned();
+            if let Some(tag) = ERROR_TAGS.into_iter().find(|tag| line.contains(tag)) {
+                return Err(failure(&line.replacen(tag, "", 1)));
+            }
+            if !line.is_empty() {
+                reason = format!("{line} ({status})");
+            }
+        }
+        if status.success() { Ok(()) } else { Err(failure(&reason)) }
     }
 }
 

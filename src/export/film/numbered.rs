@@ -1,6 +1,9 @@
 //! A PNG for each frame, under a name such as `frame-%04d.png`, counting from 0.
+//!
+//! A film replaces the one that had its name, so the last frames of a longer film are removed.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use image::RgbImage;
@@ -9,9 +12,14 @@ use super::{Encoder, write_png};
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
 
+/// The bytes of a PNG's signature and header chunk, which gives its size and its kind of pixel.
+const HEADER: usize = 33;
+
 pub struct Numbered {
     pattern: PathBuf,
     frames: u64,
+    /// The length of the film that this one replaces.
+    old_frames: u64,
     /// Each is put in place when the next comes.
     latest: Option<Staged>,
 }
@@ -31,9 +39,37 @@ fn name_of(pattern: &Path, frame: u64) -> Option<PathBuf> {
     Some(pattern.with_file_name(format!("{before}{frame:0width$}{after}")))
 }
 
+/// Counts the frames that are under a name already. They are numbered from 0 with no gap, are all of
+/// one size, and are encoded as ours are. The first file that is anything else ends the film.
+fn length_of_film(pattern: &Path) -> u64 {
+    let header = |frame: u64| header_of_frame(&name_of(pattern, frame)?);
+    let Some(first) = header(0) else { return 0 };
+    (0..).take_while(|&frame| header(frame) == Some(first)).count() as u64
+}
+
+/// Returns `None` unless this is a plain, writable file that starts as [`write_png`] starts one: with
+/// 8-bit RGB pixels that are not interlaced, and no chunk between the header and the pixels.
+fn header_of_frame(path: &Path) -> Option<[u8; HEADER]> {
+    path.symlink_metadata()
+        .ok()
+        .filter(|about| about.is_file() && !about.permissions().readonly())?;
+    let mut start = [0; HEADER + 8];
+    File::open(path).ok()?.read_exact(&mut start).ok()?;
+    let is_ours = start.starts_with(b"\x89PNG")
+        && start[24..29] == [8, 2, 0, 0, 0]
+        && start.ends_with(b"IDAT");
+    start.first_chunk().copied().filter(|_| is_ours)
+}
+
 impl Numbered {
     pub fn begin(destination: &Destination) -> Self {
-        Self { pattern: destination.path().into(), frames: 0, latest: None }
+        let pattern = destination.path();
+        Self {
+            pattern: pattern.into(),
+            frames: 0,
+            old_frames: length_of_film(pattern),
+            latest: None,
+        }
     }
 }
 
@@ -51,6 +87,20 @@ impl Encoder for Numbered {
     }
 
     fn finish(self: Box<Self>) -> Result<Staged> {
-        self.latest.ok_or_else(|| Fault::input("the film has no frames"))
+        let last = self.latest.ok_or_else(|| Fault::input("the film has no frames"))?;
+        // The highest goes first, so that a kill leaves no gap in the numbers.
+        for frame in (self.frames..self.old_frames).rev() {
+            let name = name_of(&self.pattern, frame).unwrap_or_default();
+            match std::fs::remove_file(&name) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    return Err(Fault::input(format!(
+                        "cannot remove {}, a frame of an earlier and longer film: {cause}",
+                        name.display()
+                    )));
+                }
+                _ => {}
+            }
+        }
+        Ok(last)
     }
 }
