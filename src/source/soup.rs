@@ -3,12 +3,17 @@
 
 use crate::engine::Backend;
 use crate::model::{
-    Block, Colour, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, World, scrambled,
+    Block, Colour, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, World,
+    scrambled,
 };
 use crate::{Error, Result, fault, host, words};
 
 /// Density is rounded to this many binary digits.
 const DENSITY_DIGITS: u32 = 32;
+
+/// With this density in each of three planes, half of the cells have some colour: 1 − ∛½. It is
+/// written out because a cube root may be rounded differently from one machine to another.
+const HALF_ALIVE: f64 = 0.206_299_474_015_900_26;
 
 /// Enough to share among many cores, and few enough that a large soup can be called off.
 const BLOCKS_A_BREATH: usize = 1 << 12;
@@ -27,6 +32,15 @@ impl Default for Soup {
 }
 
 impl Soup {
+    /// The default for a soup of three planes. Half of the cells that the rule counts are alive: those
+    /// of each plane under superposition, and those of any colour under majority.
+    pub fn under(law: ColourLaw) -> Self {
+        match law {
+            ColourLaw::Superposition => Self::default(),
+            ColourLaw::Majority => Self { density: HALF_ALIVE, ..Self::default() },
+        }
+    }
+
     pub fn with(self, seed: Option<u64>, density: Option<f64>) -> Self {
         Self { seed: seed.unwrap_or(self.seed), density: density.unwrap_or(self.density) }
     }
@@ -138,6 +152,14 @@ mod tests {
             assert!(near(census.population.any, soup.expected_cells(region.size()) as f64));
             assert_eq!(census.bounds, (density > 0.0).then_some(region));
         }
+    }
+
+    #[test]
+    fn under_majority_half_of_the_cells_are_alive() {
+        let soup = Soup::under(ColourLaw::Majority);
+        assert!(((1.0 - soup.density).powi(3) - 0.5).abs() < 1e-15);
+        let cells = host::at_once(soup.fill(Size::new(1000, 700).centred())).unwrap();
+        assert!(cells.census().population.any.abs_diff(350_000) < 2000);
     }
 
     #[test]

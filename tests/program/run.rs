@@ -44,6 +44,22 @@ fn a_saved_run_resumes_exactly() {
     }
 }
 
+#[test]
+fn half_of_the_cells_that_the_rule_counts_are_alive_in_every_kind_of_soup() {
+    let sandbox = Sandbox::new().without_adapters();
+    sandbox.write("mixed.toml", "[[layer]]\nsoup = '200x200'");
+    sandbox.write("plain.toml", "[[layer]]\nsoup = '200x200'\ncolour = 'red'");
+    for source in ["soup --size 200x200", "soup --size 40x40x25", "mixed.toml", "plain.toml"] {
+        for (law, counted) in [("superposition", "red"), ("majority", "any")] {
+            let report = sandbox.json(&format!("run {source} --colours {law}"));
+            let alive = report["population"][counted].as_u64().unwrap();
+            assert!(alive.abs_diff(20_000) < 400, "{source} under {law}: {alive}");
+        }
+    }
+    let dense = sandbox.json("run soup --size 200x200 --colours majority --density 0.5");
+    assert_eq!(dense["population"], sandbox.json("run soup --size 200x200")["population"]);
+}
+
 /// Soups are named by their seeds, so these cells may never change.
 #[test]
 fn a_seed_gives_the_same_soup_everywhere() {

@@ -54,7 +54,8 @@ pub struct WorldOptions {
     /// Which soup [default: 1]
     #[arg(long, value_name = "N", value_parser = crate::words::generation)]
     seed: Option<u64>,
-    /// The share of a soup's cells that are alive in each plane [default: 0.5]
+    /// The share of a soup's cells that are alive in each plane [default: 0.5; under majority
+    /// 0.206, so that half of the cells have a colour]
     #[arg(long, value_name = "0..1", value_parser = density, allow_negative_numbers = true)]
     density: Option<f64>,
     /// Turn a picture's shades into densities of cells, as suits a photograph
