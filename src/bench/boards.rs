@@ -3,7 +3,7 @@
 use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::Result;
-use crate::model::{Board, Colour, Pattern, Point, Side, Size, Space, World};
+use crate::model::{Board, Colour, ColourLaw, Pattern, Point, Side, Size, Space, World};
 use crate::source::Soup;
 use crate::source::figures::Figure;
 
@@ -42,9 +42,9 @@ pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
     Ok(RULES.into_iter().map(under).chain([twisted]).collect::<crate::Result<_>>()?)
 }
 
-/// Half of the cells have some colour. Under majority the usual soup is so crowded that it dies.
+/// The soup for the majority law, in which half of the cells have some colour.
 pub fn half_alive(size: Size) -> Result<Pattern> {
-    Ok(Soup { density: 0.2, ..Soup::default() }.fill(size.centred()).wait()?)
+    Ok(Soup::under(ColourLaw::Majority).fill(size.centred()).wait()?)
 }
 
 /// Blocks and blinkers of every colour, eight cells apart, and a glider gun in the top-left corner

@@ -221,7 +221,7 @@ impl Request {
         let no_size = || Fault::input("a soup needs a size; add --size, as in --size 512x512");
         let size = self.overrides.size.ok_or_else(no_size)?;
         let world = self.overrides.apply(World::default())?;
-        let soup = Soup::default().with(self.seed, self.density);
+        let soup = Soup::under(world.law).with(self.seed, self.density);
         soup.check_room(backends, world, size)?;
         Ok(Setup {
             has_soup: true,

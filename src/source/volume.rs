@@ -58,7 +58,8 @@ impl Request {
         let mut setup = self
             .empty_volume(&VolumeDocument { absorbs: true, ..VolumeDocument::default() }, name)?;
         if name == "soup" {
-            Soup::default().with(self.seed, self.density).fill_volume(&mut setup.board.cells);
+            let law = setup.board.world.law;
+            Soup::under(law).with(self.seed, self.density).fill_volume(&mut setup.board.cells);
         }
         Ok(setup)
     }

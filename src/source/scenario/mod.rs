@@ -337,8 +337,8 @@ async fn soup(
     // The user's seed is combined with each layer's own, so that different soups stay different.
     let seed =
         layer.seed.unwrap_or(Soup::default().seed) ^ request.seed.unwrap_or(0).rotate_left(32);
-    let soup = Soup::default()
-        .with(Some(seed), request.density.or(layer.density.map(|density| density.0)));
+    let usual = if layer.colour.is_some() { Soup::default() } else { Soup::under(world.law) };
+    let soup = usual.with(Some(seed), request.density.or(layer.density.map(|density| density.0)));
     soup.check_room(backends, world, size)?;
     let cells = soup.fill_under(world.rule, Rect::new(Point::ORIGIN, size)).await?;
     let cells = if layer.colour.is_some() { cells.plane(Plane::Red) } else { cells };
