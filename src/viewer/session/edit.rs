@@ -75,7 +75,7 @@ impl Editable for Board {
             Edit::Paint(cells, colour) => paint(run, cells, colour).await?,
             Edit::Clear(region) => run.cells_in(region).await?,
             Edit::Fill { region, colour, seed } => {
-                let cells = soup(region, colour, seed, run.world().rule).await?;
+                let cells = soup(region, colour, seed, run.world()).await?;
                 run.cells_in(region).await?.differences(&cells)
             }
             Edit::Move { region, orientation, to } => {
@@ -263,7 +263,7 @@ async fn exchange(run: &mut Run, lifted: Pattern, added: Pattern) -> Result<Patt
     Ok(before.differences(&after))
 }
 
-async fn soup(region: Rect, colour: Colour, seed: u64, rule: Rule) -> Result<Pattern> {
+async fn soup(region: Rect, colour: Colour, seed: u64, world: World) -> Result<Pattern> {
     if region.size().area() > LARGEST_FILL {
         let limit = words::grouped(LARGEST_FILL);
         return Err(Fault::limit(format!(
@@ -271,10 +271,9 @@ async fn soup(region: Rect, colour: Colour, seed: u64, rule: Rule) -> Result<Pat
             region.size()
         )));
     }
-    let planes = Soup { seed, ..Soup::default() }.fill(region).await?;
-    Ok(if colour == Colour::WHITE && !rule.has_states() {
-        planes
+    Ok(if colour == Colour::WHITE && !world.rule.has_states() {
+        Soup { seed, ..Soup::under(world.law) }.fill(region).await?
     } else {
-        planes.recoloured(Colour::RED, colour)
+        Soup { seed, ..Soup::default() }.fill(region).await?.recoloured(Colour::RED, colour)
     })
 }

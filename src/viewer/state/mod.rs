@@ -62,6 +62,7 @@ use crate::engine::EngineKind;
 use crate::export::Subject;
 use crate::fault::Fault;
 use crate::model::{Look, Palette, Shading, Side};
+use crate::source::Soup;
 
 /// What the command line has said of a window that is about to open.
 #[derive(Clone, Default)]
@@ -202,8 +203,11 @@ impl Viewer {
             }
             Action::NewSoup => {
                 let seed = 1 + random() % 999_999;
-                let form =
-                    SoupForm { size: "1024x1024".into(), sides: Side::Wrap, density: 0.5, seed };
+                let density = match &self.scene {
+                    Scene::Board(scene) => Soup::under(scene.playing.world.law).density,
+                    _ => Soup::default().density,
+                };
+                let form = SoupForm { size: "1024x1024".into(), sides: Side::Wrap, density, seed };
                 self.desk.dialog = Some(Dialog::Soup(form));
             }
             Action::Game => match self.waiting.take() {
