@@ -8,7 +8,7 @@ use super::census::{check_limit, inventory};
 use super::{Control, Source};
 use crate::engine::Backend;
 use crate::fault::{Cause, Result};
-use crate::model::Plane;
+use crate::model::{Colour, Plane};
 use crate::source::{Opened, Setup};
 use crate::study::analyse::{self as study, Character, Kind, Recurring};
 use crate::study::census::Inventory;
@@ -106,7 +106,8 @@ impl Analysis {
         control.notices(setup.late_moves(limit));
         let (found, characters) = control.attend(limit, async |done| {
             let progress = |reached: u64| done.set(reached - setup.board.generation());
-            let found = study::analyse(setup, backend, limit, progress).await?;
+            let growing = inventory.map_or(Colour::EMPTY, Inventory::growing_planes);
+            let found = study::analyse(setup, backend, limit, growing, progress).await?;
             Ok((found, Character::all(setup, backend, &found, inventory).await?))
         })?;
         let fate = |study::Fate { kind, start, period, shift }| Fate {

@@ -125,7 +125,7 @@ mod tests {
                 said.split([' ', '.']).filter_map(|word| word.parse().ok()).collect();
             let board = board(Space::INFINITE, cells);
             let (setup, backend) = (Setup::new("", board.clone()), Backend::cpu());
-            let fate = analyse(&setup, &backend, 150, |_| ());
+            let fate = analyse(&setup, &backend, 150, crate::model::Colour::EMPTY, |_| ());
             let fate = fate.wait().unwrap().whole;
             let period = numbers.last().map(|&number| number.into());
             let is = |kind: Kind| (fate.kind, fate.start) == (kind, Some(0));

@@ -1,6 +1,7 @@
 //! Questions about boards and engines that take more than stepping to answer.
 
 pub mod analyse;
+mod bisection;
 pub mod census;
 pub mod compare;
 pub mod dive;

@@ -63,3 +63,19 @@ fn a_ship_has_a_speed_and_an_oscillator_a_heat() {
     assert_eq!(sandbox.json("analyse pulsars")["details"]["blue"]["heat"], 22.4);
     assert!(sandbox.succeed("analyse lwss").out.contains("c/2 orthogonal; heat 11.0\n"));
 }
+
+#[test]
+fn a_gun_is_not_stepped_to_the_limit_but_one_that_will_be_wrecked_has_no_growth() {
+    let sandbox = Sandbox::new().without_adapters();
+    let report = sandbox.json("analyse gosper-gun -g 1e8");
+    assert_eq!([&report["generation"], &report["growth"]["period"]], [100_000_000, 30]);
+    let walled = "analyse gosper-gun --size 4000x4000 --edges open,bottom=absorb -g 2000";
+    assert_eq!(sandbox.json(walled)["growth"], json!(null));
+    assert!(sandbox.succeed(walled).out.contains("something may yet interrupt"));
+}
+
+#[test]
+fn a_move_just_after_the_limit_changes_nothing() {
+    let report = Sandbox::new().json("analyse pentadecathlon -g 16 --move 17:+white@40,40");
+    assert_eq!([&report["start"], &report["period"]], [0, 15]);
+}

@@ -98,11 +98,11 @@ fn a_killed_run_goes_on_from_its_checkpoint_to_the_same_result() {
 fn a_run_whose_checkpoint_is_its_source_ends_where_it_would_have_if_it_had_not_been_stopped() {
     for (soup, file, changes) in [
         ("60x50", "c.rle", "--layer red=glider@3,3 --move 4:+blue@1,1 --move 1000002:+red@0,0"),
-        ("9x8x7 --rule 3D2..6/3", "c.rle3", "--move 4:+blue@1,1,1"),
+        ("32x8x7 --rule 3D2..6/3", "c.rle3", "--move 4:+blue@1,1,1"),
     ] {
         let sandbox = Sandbox::new().without_adapters();
         sandbox.succeed(&format!("run soup --size {soup} -g 3 --checkpoint {file}"));
-        let generations = if file == "c.rle" { 1_000_000 } else { 30_000 };
+        let generations = if file == "c.rle" { 1_000_000 } else { 100_000 };
         let run = format!("{file} -g {generations} {changes}");
         sandbox.succeed(&format!("run {run} --engine cpu -o whole-{file}"));
 

@@ -29,7 +29,7 @@ fn history(name: &str) -> Vec<Pattern> {
 }
 
 fn fate(setup: &Setup) -> Fate {
-    analyse(setup, &Backend::cpu(), 400, |_| ()).wait().unwrap().whole
+    analyse(setup, &Backend::cpu(), 400, Colour::EMPTY, |_| ()).wait().unwrap().whole
 }
 
 fn colours(pattern: &Pattern) -> BTreeSet<Colour> {

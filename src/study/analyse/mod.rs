@@ -2,6 +2,8 @@
 
 mod character;
 mod outline;
+mod replay;
+mod schedule;
 mod sightings;
 #[cfg(test)]
 mod tests;
@@ -9,8 +11,9 @@ mod tests;
 use serde::Serialize;
 
 pub use self::character::Character;
-use self::outline::Outline;
 pub use self::outline::Recurring;
+use self::replay::Replay;
+use self::schedule::schedule;
 use self::sightings::{Fingerprint, Sightings, fingerprint};
 use crate::engine::{Backend, EngineKind, Run};
 use crate::fault::Result;
@@ -66,6 +69,11 @@ impl<const AXES: usize> Fate<AXES> {
         Self { kind, start: Some(start), period: Some(period), shift: Some(shift) }
     }
 
+    /// The generation at which the first period ends, or at which the life is first gone.
+    fn known_at(&self) -> Option<u64> {
+        self.start?.checked_add(self.period.unwrap_or(0).try_into().ok()?)
+    }
+
     /// The fate of independent planes together. The picture repeats when all of them do, which is
     /// first after the least common multiple of their periods, if they have then moved alike.
     fn superposed(planes: [Self; 3]) -> Self {
@@ -91,21 +99,22 @@ pub struct Analysis<const AXES: usize = 2> {
     pub whole: Fate<AXES>,
     /// Red, green and blue, under superposition. Under majority they have no fates of their own.
     pub planes: Option<[Fate<AXES>; 3]>,
-    /// The last generation that was looked at.
+    /// The generation by which every part has repeated or died, or else the limit.
     pub generation: u64,
-    /// The one that made it.
+    /// The engine that was stepping at the end.
     pub engine: EngineKind,
 }
 
 /// Follows a set-up for at most `limit` generations, looking for a cycle that begins at its last
-/// move or later.
+/// move or later. The `growing` planes are known to grow for ever, so no cycle is sought in them.
 pub async fn analyse<L: Recurring<AXES>, const AXES: usize>(
     setup: &Setup<L>,
     backend: &Backend,
     limit: u64,
+    growing: Colour,
     progress: impl FnMut(u64),
 ) -> Result<Analysis<AXES>> {
-    analyse_with(fingerprint, setup, backend, limit, progress).await
+    analyse_with(fingerprint, setup, backend, limit, growing, progress).await
 }
 
 async fn analyse_with<L: Recurring<AXES>, const AXES: usize>(
@@ -113,97 +122,77 @@ async fn analyse_with<L: Recurring<AXES>, const AXES: usize>(
     setup: &Setup<L>,
     backend: &Backend,
     limit: u64,
+    growing: Colour,
     mut progress: impl FnMut(u64),
 ) -> Result<Analysis<AXES>> {
-    let mut run = setup.start(backend).await?;
-    let last = run.generation().saturating_add(limit);
-    let moves = setup.moves.iter().map(|planned| planned.generation);
-    let mut next = moves.filter(|&generation| generation <= last).fold(run.generation(), u64::max);
-    let follow = |planes: Colour| Part {
-        planes,
-        sightings: Sightings::new(L::freedoms(run.world()), next, fingerprint),
-        fate: Fate::UNSETTLED,
-    };
-    let parts = L::law(run.world()).map_or(vec![Colour::WHITE], ColourLaw::parts);
-    let mut parts: Vec<Part<AXES>> = parts.into_iter().map(follow).collect();
-    loop {
-        while run.generation() < next {
-            run.advance(next).await?;
-            progress(run.generation());
-        }
-        let cells = run.all_cells().await?;
-        for part in parts.iter_mut().filter(|part| part.fate == Fate::UNSETTLED) {
-            part.observe(&cells, next, setup, backend).await?;
-        }
-        if next == last || parts.iter().all(|part| part.fate != Fate::UNSETTLED) {
-            break;
-        }
-        next += 1;
-    }
-    let fates: Vec<Fate<AXES>> = parts.iter().map(|part| part.fate).collect();
-    let planes = fates[..].try_into().ok();
-    let whole = planes.map_or(fates[0], Fate::superposed);
-    Ok(Analysis { whole, planes, generation: next, engine: run.backend().kind() })
-}
-
-/// Something that evolves by itself: one plane, or the whole picture.
-struct Part<const AXES: usize> {
-    planes: Colour,
-    sightings: Sightings<AXES>,
-    fate: Fate<AXES>,
-}
-
-impl<const AXES: usize> Part<AXES> {
-    fn outline<L: Recurring<AXES>>(&self, world: L::World, all: &Pattern) -> Option<Outline<AXES>> {
-        match self.planes {
-            Colour::WHITE => L::outline(world, all.clone()),
-            plane => L::outline(world, all.recoloured(plane, Colour::RED)),
-        }
-    }
-
-    async fn observe<L: Recurring<AXES>>(
-        &mut self,
-        all: &Pattern,
-        generation: u64,
-        setup: &Setup<L>,
-        backend: &Backend,
-    ) -> Result<()> {
-        let Some(outline) = self.outline::<L>(setup.board.world(), all) else {
-            self.fate = Fate::from(generation, Kind::Extinct);
-            return Ok(());
-        };
-        for (earlier, shift) in self.sightings.record(&outline) {
-            let period = generation - earlier;
-            if period.is_multiple_of(L::beat(setup.board.world()))
-                && self.repeats(setup.start(backend).await?, earlier, period).await?
-            {
-                // Beside a wall, a cycle may have begun before it could be known to go on for ever.
-                let mut first = earlier;
-                while self.sightings.looks_to_repeat_before(first, period, shift)
-                    && self.repeats(setup.start(backend).await?, first - 1, period).await?
-                {
-                    first -= 1;
-                }
-                self.fate = Fate::cycle(first, period.into(), shift.map(i128::from));
-                break;
-            }
+    let last = setup.board.generation().saturating_add(limit);
+    let mut run_to = async |run: &mut Run<L>, goal: u64| -> Result<()> {
+        while run.generation() < goal {
+            run.advance(goal).await?;
+            progress(run.generation().min(last));
         }
         Ok(())
-    }
+    };
+    let mut run = setup.start(backend).await?;
+    let moves = setup.moves.iter().map(|planned| planned.generation);
+    let first = moves.filter(|&generation| generation <= last).fold(run.generation(), u64::max);
+    run_to(&mut run, first).await?;
+    // The schedule looks a little beyond the limit, where no later move may be made.
+    let board = run.snapshot().await?;
+    drop(run);
+    let mut run = Run::start(backend, &board, &[]).await?;
 
-    /// Runs history again to compare the cells themselves, since fingerprints can collide.
-    async fn repeats<L: Recurring<AXES>>(
-        &self,
-        mut replay: Run<L>,
-        first: u64,
-        period: u64,
-    ) -> Result<bool> {
-        let mut seen = Vec::new();
-        for generation in [first, first + period] {
-            replay.run_to(generation).await?;
-            let all = replay.all_cells().await?;
-            seen.push(self.outline::<L>(replay.world(), &all).map(|outline| outline.cells));
+    let follow = |planes: Colour| Part {
+        replay: Replay { board: &board, backend, planes },
+        sightings: Sightings::new(L::freedoms(board.world()), fingerprint),
+        fate: (planes & growing == planes).then_some(Fate::UNSETTLED),
+    };
+    let parts = L::law(board.world()).map_or(vec![Colour::WHITE], ColourLaw::parts);
+    let mut parts: Vec<Part<L, AXES>> = parts.into_iter().map(follow).collect();
+    for generation in schedule(first, last) {
+        if parts.iter().all(|part| part.fate.is_some()) {
+            break;
         }
-        Ok(seen[0] == seen[1])
+        run_to(&mut run, generation).await?;
+        let cells = run.all_cells().await?;
+        for part in parts.iter_mut().filter(|part| part.fate.is_none()) {
+            part.fate = part.observe(&cells, generation).await?;
+        }
+    }
+    let is_in_time = |fate: &Fate<AXES>| fate.known_at().is_some_and(|known| known <= last);
+    let fates = parts.iter().map(|part| part.fate.filter(is_in_time).unwrap_or(Fate::UNSETTLED));
+    let fates: Vec<Fate<AXES>> = fates.collect();
+    let planes = fates[..].try_into().ok();
+    Ok(Analysis {
+        whole: planes.map_or(fates[0], Fate::superposed),
+        planes,
+        generation: fates.iter().map(|fate| fate.known_at().unwrap_or(last)).fold(first, u64::max),
+        engine: run.backend().kind(),
+    })
+}
+
+/// The search for the fate of one plane, or of the whole picture.
+struct Part<'a, L, const AXES: usize> {
+    replay: Replay<'a, L, AXES>,
+    sightings: Sightings<AXES>,
+    /// `None` while the search goes on.
+    fate: Option<Fate<AXES>>,
+}
+
+impl<L: Recurring<AXES>, const AXES: usize> Part<'_, L, AXES> {
+    /// Takes `all` the cells of a generation, and returns the part's fate if they reveal it.
+    async fn observe(&mut self, all: &Pattern, generation: u64) -> Result<Option<Fate<AXES>>> {
+        let Some(outline) = self.replay.outline(all) else {
+            return self.replay.extinction(generation).await.map(Some);
+        };
+        for earlier in self.sightings.record(generation, &outline) {
+            let gap = generation - earlier;
+            if gap.is_multiple_of(L::beat(self.replay.board.world()))
+                && let Some(fate) = self.replay.cycle(earlier, gap).await?
+            {
+                return Ok(Some(fate));
+            }
+        }
+        Ok(None)
     }
 }

@@ -26,6 +26,25 @@ pub struct Freedom {
     pub circuit: Option<i64>,
 }
 
+impl Freedom {
+    /// How far it is from one place to another, by the shorter way round if there is a way round.
+    pub fn shift(&self, from: i64, to: i64) -> i64 {
+        match self.circuit {
+            Some(length) => (to - from + length / 2).rem_euclid(length) - length / 2,
+            None => to - from,
+        }
+    }
+
+    /// Whether life can move by `shift` again and again without coming to a wall.
+    pub fn allows(&self, shift: i64) -> bool {
+        shift == 0 || self.is_endless[usize::from(shift > 0)]
+    }
+
+    pub fn is_at_wall(&self, life: &Range<i64>) -> bool {
+        life.start <= self.room.start || life.end >= self.room.end
+    }
+}
+
 pub trait Recurring<const AXES: usize>: Lattice {
     fn freedoms(world: Self::World) -> [Freedom; AXES];
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::Backend;
-use crate::model::{Board, ColourLaw, Plane, Point, Rule, Space, World};
+use crate::model::{Board, ColourLaw, Plane, Point, Rule, Side, Size, Space, World};
 use crate::testing::*;
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -21,7 +21,9 @@ const OSCILLATING: &[(&str, u128)] = &[
 ];
 
 fn analysed(board: &Board, limit: u64) -> Analysis {
-    analyse(&Setup::new("test", board.clone()), &Backend::Reference, limit, |_| ()).wait().unwrap()
+    analyse(&Setup::new("test", board.clone()), &Backend::Reference, limit, Colour::EMPTY, |_| ())
+        .wait()
+        .unwrap()
 }
 
 fn layered(figures: [(&str, Point); 3]) -> Board {
@@ -69,6 +71,27 @@ proptest! {
     }
 
     #[test]
+    fn a_soup_s_cycle_is_the_first_repeat_among_all_of_its_generations(
+        space in spaces_of(vec![9, 14], &[Side::Wrap, Side::Absorb, Side::Reflect]), seed: u64,
+    ) {
+        let world = World::new(Rule::CONWAY, ColourLaw::Majority, space);
+        let board = Board::new(world, soup(Size::new(6, 6).centred(), seed)).unwrap();
+        let mut simulation = start(&Backend::Reference, &board);
+        let mut seen: Vec<Pattern> = Vec::new();
+        let first_repeat = (0..=200).find_map(|generation| {
+            let cells = simulation.board().unwrap().pattern;
+            if cells.is_empty() {
+                return Some(Fate::from(generation, Kind::Extinct));
+            }
+            let start = seen.iter().position(|earlier| *earlier == cells).map(|start| start as u64);
+            seen.push(cells);
+            simulation.step(1).unwrap();
+            start.map(|start| Fate::cycle(start, (generation - start).into(), [0, 0]))
+        });
+        prop_assert_eq!(analysed(&board, 200).whole, first_repeat.unwrap_or(Fate::UNSETTLED));
+    }
+
+    #[test]
     fn oscillators_together_repeat_within_the_product_of_their_periods(
         figures in prop::array::uniform3(any_of(OSCILLATING)), places in prop::array::uniform3(points(3)),
     ) {
@@ -101,6 +124,20 @@ fn a_cycle_is_found_just_when_it_closes_within_the_limit() {
         [174, 175].map(|limit| analysed(&pi, limit).whole.kind),
         [Kind::Unsettled, Kind::Oscillator]
     );
+}
+
+#[test]
+fn a_late_or_long_cycle_is_found_exactly_though_few_generations_are_read() {
+    let on_cpu = |board: Board, limit| {
+        let setup = Setup::new("test", board);
+        analyse(&setup, &Backend::cpu(), limit, Colour::EMPTY, |_| ()).wait().unwrap()
+    };
+    // A glider is home after 4 generations for each cell of the way round.
+    let lap = |limit| on_cpu(board(Space::sized(20, 23, "wrap").unwrap(), cells(GLIDER)), limit);
+    assert_eq!((lap(1840).whole, lap(1840).generation), (Fate::cycle(0, 1840, [0, 0]), 1840));
+    assert_eq!((lap(1839).whole, lap(1839).generation), (Fate::UNSETTLED, 1839));
+    let diehard = |limit| on_cpu(board(Space::INFINITE, cells("6bo$2o$bo3b3o!")), limit).whole;
+    assert_eq!([129, 130].map(diehard), [Fate::UNSETTLED, Fate::from(130, Kind::Extinct)]);
 }
 
 #[test]
@@ -154,14 +191,20 @@ fn fingerprints_that_always_collide_change_no_answer() {
         ("3o$bo!", Point::ORIGIN),
         (OSCILLATING[3].0, Point::ORIGIN),
     ]);
-    let colliding =
-        analyse_with(|_| 0, &Setup::new("test", board.clone()), &Backend::Reference, 50, |_| ())
-            .wait();
+    let colliding = analyse_with(
+        |_| 0,
+        &Setup::new("test", board.clone()),
+        &Backend::Reference,
+        50,
+        Colour::EMPTY,
+        |_| (),
+    )
+    .wait();
     assert_eq!(colliding.unwrap(), analysed(&board, 50));
 }
 
 fn analysed_volume(name: &str) -> Analysis<3> {
-    analyse(&open_volume(name), &Backend::on(gpu()), 100, |_| ()).wait().unwrap()
+    analyse(&open_volume(name), &Backend::on(gpu()), 100, Colour::EMPTY, |_| ()).wait().unwrap()
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Part {
             (Ending::Growing(growth), _) => {
                 format!("grows steadily from generation {at}: {}", growth.describe())
             }
-            (&Ending::Unsettled { unnamed, order, has_exploded }, _) => {
+            (&Ending::Unsettled { unnamed, order, has_exploded, may_be_interrupted }, _) => {
                 let order = order.filter(|&order| order >= 0.3);
                 let growth = order
                     .map_or(String::new(), |order| format!(", and it grows about as t^{order:.1}"));
@@ -62,6 +62,9 @@ impl Part {
                     true => format!(
                         "explodes: it has {} at generation {at}{growth}",
                         counted(unnamed, "cell")
+                    ),
+                    false if may_be_interrupted => format!(
+                        "has not settled by generation {at}: it is growing, but something may yet interrupt that"
                     ),
                     false if unnamed == 0 => format!(
                         "has not settled by generation {at}: a ship is on its way to something"

@@ -10,6 +10,9 @@ use crate::study::periods::lcm;
 /// Objects whose periods are long enough to reach this are in every pair of phases at some time, or nearly.
 const MOST_PHASES: u64 = 1 << 16;
 
+/// Objects are compared only with those in the same band of so many columns, and in the same rows.
+const BAND: i64 = 128;
+
 #[derive(Clone)]
 pub struct Figure {
     pub members: Vec<(Plane, Object)>,
@@ -66,11 +69,12 @@ pub fn figures(space: Space, planes: [&[Object]; 3], generation: u64) -> Vec<Fig
         .flat_map(|(plane, objects)| objects.iter().map(move |object| (plane, object)));
     let members: Vec<(Plane, &Object)> = members.collect();
 
-    // Each object's box, and again a board's length away if it lies across a wrapping side.
-    let mut boxes: Vec<([i64; 3], Rect, usize, Point)> = Vec::with_capacity(members.len());
+    // Each object's box, and again a board's length away if it lies across a wrapping side. A box is
+    // listed under its velocity and each band that it touches.
+    let mut boxes: Vec<([i64; 4], Rect, usize, Point)> = Vec::with_capacity(members.len());
     for (number, (_, object)) in members.iter().enumerate() {
         let hull = object.hull_at(generation).grown(object.form.is_ship().into());
-        let velocity = if object.form.is_ship() { object.form.velocity() } else { [0; 3] };
+        let [x, y, period] = if object.form.is_ship() { object.form.velocity() } else { [0; 3] };
         let corners = [
             hull.corner(),
             hull.last(),
@@ -79,21 +83,22 @@ pub fn figures(space: Space, planes: [&[Object]; 3], generation: u64) -> Vec<Fig
         ];
         let moves = corners.map(|corner| space.wrapped(corner) - corner);
         for (_, &by) in moves.iter().enumerate().filter(|(nth, by)| !moves[..*nth].contains(by)) {
-            boxes.push((velocity, hull.shifted(by), number, by));
+            let hull = hull.shifted(by);
+            let bands = hull.x.div_euclid(BAND)..=hull.last().x.div_euclid(BAND);
+            boxes.extend(bands.map(|band| ([x, y, period, band], hull, number, by)));
         }
     }
-    boxes.sort_unstable_by_key(|&(velocity, hull, ..)| (velocity, hull.y));
+    boxes.sort_unstable_by_key(|&(list, hull, ..)| (list, hull.y));
 
     let mut sets = Sets::apart(members.len());
-    for (nth, &(velocity, hull, one, by)) in boxes.iter().enumerate() {
-        let beside = boxes[nth + 1..]
-            .iter()
-            .take_while(|other| other.0 == velocity && other.1.y < hull.end().y);
+    for (nth, &(list, hull, one, by)) in boxes.iter().enumerate() {
+        let beside =
+            boxes[nth + 1..].iter().take_while(|other| other.0 == list && other.1.y < hull.end().y);
         for &(_, _, other, its_by) in
             beside.filter(|other| other.1.x < hull.end().x && hull.x < other.1.end().x)
         {
             let [(plane, object), (its_plane, it)] = [members[one], members[other]];
-            if plane == its_plane {
+            if plane == its_plane || sets.of(one) == sets.of(other) {
                 continue;
             }
             let object = Object { origin: object.origin + by - its_by, ..object.clone() };

@@ -63,15 +63,18 @@ impl Trend {
         (0..self.period as usize).all(|phase| self.gain(phase) > 0)
     }
 
+    /// The population that it predicts for any generation, earlier or later.
+    pub fn population_at(&self, generation: u64) -> i64 {
+        let time = generation.wrapping_sub(self.counts.first) as i64;
+        let period = self.period as i64;
+        let phase = time.rem_euclid(period) as usize;
+        self.counts.populations[phase] + time.div_euclid(period) * self.gain(phase)
+    }
+
     /// Whether it also holds for some other generations.
     pub fn explains(&self, other: &Counts) -> bool {
-        let (lead, period) =
-            (other.first.wrapping_sub(self.counts.first) as i64, self.period as i64);
-        other.populations.iter().zip(lead..).all(|(&population, time)| {
-            let phase = time.rem_euclid(period) as usize;
-            population
-                == self.counts.populations[phase] + time.div_euclid(period) * self.gain(phase)
-        })
+        let mut populations = other.populations.iter().zip(other.first..);
+        populations.all(|(&population, generation)| population == self.population_at(generation))
     }
 
     /// That of the population less that of some `bystanders`, which is given for any generation.

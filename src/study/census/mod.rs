@@ -1,9 +1,14 @@
 //! Says what a board leaves: each object by its apgcode, and the figures that the planes' objects form.
 
 mod account;
+mod approach;
+mod bystanders;
 mod figures;
 mod groups;
 mod growth;
+#[cfg(test)]
+mod growth_tests;
+mod motion;
 mod namer;
 mod names;
 mod object;
@@ -11,6 +16,7 @@ mod physics;
 mod report;
 mod separation;
 mod settling;
+mod steadiness;
 #[cfg(test)]
 mod tests;
 
@@ -152,6 +158,12 @@ impl Inventory {
     /// The lifespan of the whole board.
     pub fn settled(&self) -> Option<u64> {
         self.parts.iter().try_fold(0, |latest, part| Some(part.settled?.max(latest)))
+    }
+
+    /// The planes that grow steadily, and so never repeat.
+    pub fn growing_planes(&self) -> Colour {
+        let growing = self.parts.iter().filter(|part| part.growth().is_some());
+        growing.fold(Colour::EMPTY, |planes, part| planes | part.planes)
     }
 
     /// The first at which all the objects are known to be there.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Cell;
+use super::approach::Approach;
 use super::groups::REACH;
 use super::physics::{Cycle, Physics, Turn};
 use crate::format::apgcode;
@@ -11,6 +12,10 @@ use crate::study::periods::{gcd, lcm};
 
 /// As on Catagolue, an object that needs more letters is named only for its kind: `ov_p30`.
 const LONGEST_CODE: usize = 1280;
+
+/// Objects whose hulls pass further apart than this cannot meet. A hull moves in whole cells, so each of
+/// the two may be up to a cell from where its velocity would put it.
+pub const HULL_REACH: i64 = REACH + 2;
 
 /// An object in one orientation, starting from one phase.
 pub struct Form {
@@ -52,6 +57,11 @@ impl Form {
         let terms = [self.shift.x, self.shift.y, self.period as i64];
         let common = terms.iter().fold(0, |common, term| gcd(common, term.unsigned_abs().into()));
         terms.map(|term| term / common as i64)
+    }
+
+    /// Its velocity less that of an `other`, in cells per product of their periods.
+    pub fn velocity_past(&self, other: &Self) -> Point {
+        self.shift.times(other.period as i64) - other.shift.times(self.period as i64)
     }
 
     /// How many cells are born or die in a generation, on average.
@@ -137,57 +147,23 @@ impl Object {
         .count()
     }
 
-    pub fn course(&self, generation: u64) -> Course {
-        let velocity = [self.form.shift.x, self.form.shift.y]
-            .map(|cells| cells as f64 / self.form.period as f64);
-        Course { hull: self.hull_at(generation), velocity }
-    }
-
     /// In open space, from some generation on. Soups often send two gliders off side by side, with
     /// their hulls all but touching, so those that keep pace are judged by their cells.
     pub fn may_meet(&self, other: &Self, generation: u64) -> bool {
-        let (ours, theirs) = (self.course(generation), other.course(generation));
+        let velocity = self.form.velocity_past(&other.form);
+        let keeps_pace = velocity == Point::ORIGIN;
+        let reach = if keeps_pace { HULL_REACH - 1 } else { HULL_REACH };
         let is_near = |generation: u64| {
             self.cells_at(generation).any(|(cell, _)| {
                 let felt = Rect::cell(cell).grown(REACH);
                 other.cells_at(generation).any(|(cell, _)| felt.contains(cell))
             })
         };
-        ours.may_meet(theirs, [true; 2])
-            && (ours.velocity != theirs.velocity
-                || (generation..)
-                    .take(lcm(self.form.period, other.form.period) as usize)
-                    .any(is_near))
-    }
-}
-
-/// A box, and the cells that it moves in a generation.
-#[derive(Clone, Copy)]
-pub struct Course {
-    pub hull: Rect,
-    pub velocity: [f64; 2],
-}
-
-impl Course {
-    /// Whether two boxes will ever be within reach along all of some axes at once. It errs towards yes.
-    pub fn may_meet(self, other: Self, axes: [bool; 2]) -> bool {
-        // A hull moves in jerks, of up to a cell either way.
-        let reach = REACH + if self.velocity == other.velocity { 1 } else { 2 };
-        let (ahead, behind) =
-            (other.hull.corner() - self.hull.last(), other.hull.last() - self.hull.corner());
-        let ways = [[ahead.x, behind.x], [ahead.y, behind.y]];
-        let (mut from, mut until) = (0.0, f64::INFINITY);
-        for axis in (0..2).filter(|&axis| axes[axis]) {
-            let [near, far] =
-                [ways[axis][0] - reach, ways[axis][1] + reach].map(|cells| cells as f64);
-            let speed = self.velocity[axis] - other.velocity[axis];
-            if speed != 0.0 {
-                from = (near / speed).min(far / speed).max(from);
-                until = (near / speed).max(far / speed).min(until);
-            } else if near > 0.0 || far < 0.0 {
-                return false;
-            }
-        }
-        from <= until
+        Approach::new(&[velocity], [true; 2]).meets(
+            self.hull_at(generation),
+            other.hull_at(generation),
+            reach,
+        ) && (!keeps_pace
+            || (generation..).take(lcm(self.form.period, other.form.period) as usize).any(is_near))
     }
 }

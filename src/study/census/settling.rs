@@ -2,18 +2,22 @@
 //!
 //! Naming is slow beside stepping, so now and then the population is *watched* for some generations,
 //! and only if it repeats is there a *look* at the cells. The part has settled if all that a look sees
-//! is objects, and no ship among them is on its way to anything.
+//! is objects, and no ship among them is on its way to anything. The part grows steadily if its
+//! population rises in the same way in two watches, and `steadiness` finds nothing that will interrupt it.
 
 use std::collections::BTreeMap;
 
+use super::approach::Approach;
+use super::bystanders::add_bystanders;
 use super::growth::{Counts, Growth, Trend};
 use super::in_reading_order;
 use super::namer::{Namer, Sight};
-use super::object::{Course, Object};
+use super::object::{Form, HULL_REACH, Object};
+use super::steadiness::{MULTIPLES, Steady, leads_to_wall, steadiness};
 use crate::engine::{Backend, Run};
 use crate::fault::Result;
-use crate::host::breathe;
 use crate::model::{Board, Pattern, Point, Rect, Space, Twist};
+use crate::study::bisection::first_when;
 use crate::study::periods::{lcm, speed};
 
 /// The longest periods that are looked for, in turn. A long look joins up ships that fly in a line.
@@ -24,8 +28,12 @@ const SHORTEST_WATCH: u64 = 96;
 const LONGEST_WATCH: u64 = 8192;
 const BUDGET: u128 = 1 << 24;
 
-/// A gun's period is sought among so many multiples of its population's.
-const MULTIPLES: u64 = 8;
+/// So many short looks in a row cover about the time between two gliders of a close stream.
+const SHORT_LOOKS: u32 = 4;
+
+/// To find where a trend began, the population is sampled this often, or more seldom in a long history.
+const SAMPLE_STRIDE: u64 = 16;
+const MOST_SAMPLES: u64 = 4096;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -45,6 +53,8 @@ pub enum Ending {
         /// The power of its age that the population has lately gone as.
         order: Option<f64>,
         has_exploded: bool,
+        /// Whether the population was rising steadily, but could not be shown to go on for ever.
+        may_be_interrupted: bool,
     },
 }
 
@@ -72,6 +82,7 @@ impl Settling<'_> {
         let mut run = Run::start(self.backend, self.board, &[]).await?;
         let Limits { last, cells: most_cells } = self.limits;
         let mut rising: Option<Trend> = None;
+        let mut may_be_interrupted = false;
         // The age and the mean population at each watch.
         let mut history: Vec<(f64, f64)> = Vec::new();
         loop {
@@ -82,6 +93,7 @@ impl Settling<'_> {
                     unnamed: population,
                     order: order(&history),
                     has_exploded: true,
+                    may_be_interrupted,
                 };
                 return Ok(Outcome { objects: Vec::new(), ending, generation: run.generation() });
             }
@@ -97,6 +109,7 @@ impl Settling<'_> {
                         unnamed: sight.rest.len() as u128,
                         order: order(&history),
                         has_exploded: false,
+                        may_be_interrupted,
                     },
                 };
                 return Ok(Outcome { objects: sight.objects, ending, generation: last });
@@ -105,8 +118,13 @@ impl Settling<'_> {
             let counts = watch(&mut run, length).await?;
             history.push(((age + length / 2) as f64, counts.mean()));
             let generation = run.generation();
-            if let Some(trend) = rising.take().filter(|trend| trend.explains(&counts)) {
-                return self.growth(&run.board().await?, &trend).await;
+            let confirmed = rising.take().filter(|trend| trend.explains(&counts));
+            may_be_interrupted = confirmed.is_some();
+            if let Some(trend) = confirmed {
+                let board = run.board().await?;
+                if let Some(steady) = steadiness(&board, trend.period, self.backend).await? {
+                    return self.growth(&board, &trend, &steady).await;
+                }
             }
             match counts.trend() {
                 Some(trend) if trend.is_level() => {
@@ -186,9 +204,8 @@ impl Settling<'_> {
     }
 
     /// The objects are those that were there when the growth became steady, and still are.
-    async fn growth(&mut self, board: &Board, trend: &Trend) -> Result<Outcome> {
-        let is_steady = async |run: &mut Run| Ok(trend.explains(&watch(run, 16).await?));
-        let start = first_when(self.board, board.generation, self.backend, is_steady).await?;
+    async fn growth(&mut self, board: &Board, trend: &Trend, steady: &Steady) -> Result<Outcome> {
+        let start = self.start_of(trend, board.generation).await?;
         let mut objects = self
             .look(&start, (2 * trend.period).clamp(SPANS[1], SPANS[3]), SPANS[1])
             .await?
@@ -199,6 +216,14 @@ impl Settling<'_> {
                 .cells_on(space, generation)
                 .all(|(cell, colour)| board.pattern.get(cell) == colour)
         });
+        // That long look hides whatever a stream or a ship comes near. Short ones see it between ships.
+        let mut candidates = Vec::new();
+        let mut run = Run::start(self.backend, board, &[]).await?;
+        for _ in 0..SHORT_LOOKS {
+            candidates.extend(self.look(&run.board().await?, SPANS[0], SPANS[0]).await?.objects);
+            run.step(2 * SPANS[0]).await?;
+        }
+        add_bystanders(&mut objects, candidates, board, steady, self.backend).await?;
 
         let changing: Vec<&Object> =
             objects.iter().filter(|object| object.form.period > 1).collect();
@@ -217,6 +242,27 @@ impl Settling<'_> {
         };
         self.find_emitter(board, &mut growth).await?;
         Ok(Outcome { objects, ending: Ending::Growing(growth), generation })
+    }
+
+    /// The board at the generation from which the population follows a trend, as it does at the `last`.
+    ///
+    /// Between two collisions the population may be on the trend by chance, which would mislead halving.
+    /// So the history is first sampled, and the halving starts from the last sample that is off the trend.
+    async fn start_of(&self, trend: &Trend, last: u64) -> Result<Board> {
+        let first = self.board.generation;
+        let stride = ((last - first) / MOST_SAMPLES).max(SAMPLE_STRIDE);
+        let mut run = Run::start(self.backend, self.board, &[]).await?;
+        let mut last_off = first;
+        for generation in (first..last).step_by(stride as usize) {
+            run.run_to(generation).await?;
+            if run.census().await?.population.any as i64 != trend.population_at(generation) {
+                last_off = generation;
+            }
+        }
+        run = Run::start(self.backend, self.board, &[]).await?;
+        run.run_to(last_off).await?;
+        let follows = async |run: &mut Run| Ok(trend.explains(&watch(run, SAMPLE_STRIDE).await?));
+        first_when(&run.snapshot().await?, last, self.backend, follows).await?.board().await
     }
 
     /// That is the cells that are part of no object, if they come back with more objects about them.
@@ -261,7 +307,7 @@ pub async fn lifespan(
     backend: &Backend,
 ) -> Result<u64> {
     let is_settled = async |run: &mut Run| is_exactly(run, objects).await;
-    Ok(first_when(board, last, backend, is_settled).await?.generation)
+    Ok(first_when(board, last, backend, is_settled).await?.generation())
 }
 
 async fn is_exactly(run: &mut Run, objects: &[Object]) -> Result<bool> {
@@ -273,31 +319,6 @@ async fn is_exactly(run: &mut Run, objects: &[Object]) -> Result<bool> {
     let expected: Pattern =
         objects.iter().flat_map(|object| object.cells_on(space, generation)).collect();
     Ok(run.all_cells().await? == expected)
-}
-
-/// The board at the first generation from which something holds, as it does at the `last`. Halving
-/// goes on from the latest board for which it does not, so history is run about twice in all.
-async fn first_when(
-    board: &Board,
-    mut last: u64,
-    backend: &Backend,
-    holds: impl AsyncFn(&mut Run) -> Result<bool>,
-) -> Result<Board> {
-    let mut earlier = board.clone();
-    let mut first = board.generation;
-    loop {
-        let middle = first + (last - first) / 2;
-        let mut run = Run::start(backend, &earlier, &[]).await?;
-        run.run_to(middle).await?;
-        let there = run.board().await?;
-        if first == last {
-            return Ok(there);
-        }
-        match holds(&mut run).await? {
-            true => last = middle,
-            false => (earlier, first) = (there, middle + 1),
-        }
-    }
 }
 
 async fn watch(run: &mut Run, length: u64) -> Result<Counts> {
@@ -320,22 +341,23 @@ fn order(history: &[(f64, f64)]) -> Option<f64> {
 /// Whether any ship may come to a wall or another object, other than by going round the board.
 async fn will_meet(space: Space, objects: &[Object], generation: u64) -> bool {
     let unwrapped = space.axes().map(|axis| !axis.wraps());
-    let courses = objects.iter().map(|object| object.course(generation));
-    let (ships, ash): (Vec<Course>, Vec<Course>) =
-        courses.partition(|course| course.velocity != [0.0; 2]);
-    let all_ash = ash.iter().map(|course| course.hull).reduce(Rect::union);
-    for (nth, ship) in ships.iter().enumerate() {
-        breathe().await;
-        let is_walled = space.axes().into_iter().zip(ship.velocity).any(|(axis, speed)| {
-            (speed < 0.0 && axis.low().is_wall()) || (speed > 0.0 && axis.high().is_wall())
-        });
-        let meets = |other: &Course| {
-            (0..2).any(|axis| unwrapped[axis] && ship.velocity[axis] != other.velocity[axis])
-                && ship.may_meet(*other, unwrapped)
-        };
-        let is_among_ash = all_ash.is_some_and(|hull| meets(&Course { hull, velocity: [0.0; 2] }));
-        if is_walled || (is_among_ash && ash.iter().any(meets)) || ships[..nth].iter().any(meets) {
+    // The hulls of all the objects that have one velocity, and the form of one of them.
+    let mut fleets: BTreeMap<[i64; 3], (&Form, Vec<Rect>)> = BTreeMap::new();
+    for object in objects {
+        let fleet = fleets.entry(object.form.velocity()).or_insert((&object.form, Vec::new()));
+        fleet.1.push(object.hull_at(generation));
+    }
+    for (nth, (form, ours)) in fleets.values().enumerate() {
+        if leads_to_wall(space, form.shift) {
             return true;
+        }
+        for (other, theirs) in fleets.values().take(nth) {
+            let velocity = form.velocity_past(other);
+            if ((unwrapped[0] && velocity.x != 0) || (unwrapped[1] && velocity.y != 0))
+                && Approach::new(&[velocity], unwrapped).any_meets(ours, theirs, HULL_REACH).await
+            {
+                return true;
+            }
         }
     }
     false

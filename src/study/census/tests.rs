@@ -105,6 +105,25 @@ fn ships_that_will_meet_have_not_settled_however_far_apart() {
 }
 
 #[test]
+fn one_ship_on_its_way_to_another_is_found_among_thousands() {
+    let glider = cells("bo$2bo$3o!");
+    let at = |x: i64, way: i64| {
+        glider
+            .cells()
+            .map(move |(cell, colour)| (cell.times(way) + Point::new(x, 10 * way), colour))
+    };
+    // Two rows of gliders, which fly apart.
+    let mut pattern: Pattern =
+        (0..2000).flat_map(|nth| at(10 * nth, 1).chain(at(10 * nth, -1))).collect();
+    let found = taken(&board(Space::INFINITE, pattern.clone()), 0, &Backend::cpu());
+    assert_eq!((found.settled(), counts(&found)), (Some(0), "4000 glider".into()));
+    assert!(found.figures.len() == 4000 && found.figures.iter().all(|one| one.members.len() == 3));
+
+    pattern.superpose(&at(12_340, -1).collect::<Pattern>().shifted(Point::new(9000, 9000)));
+    assert_eq!(taken(&board(Space::INFINITE, pattern), 0, &Backend::cpu()).settled(), None);
+}
+
+#[test]
 fn guns_and_puffers_are_told_by_what_they_emit() {
     let story = |source: &str| {
         let found = of(source);
