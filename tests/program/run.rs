@@ -58,6 +58,10 @@ fn half_of_the_cells_that_the_rule_counts_are_alive_in_every_kind_of_soup() {
     }
     let dense = sandbox.json("run soup --size 200x200 --colours majority --density 0.5");
     assert_eq!(dense["population"], sandbox.json("run soup --size 200x200")["population"]);
+
+    // A stored scenario has the same cells in every release.
+    sandbox.write("stored.toml", "colours = 'majority'\n[[layer]]\nsoup = '200x200'");
+    assert_eq!(sandbox.json("run stored.toml")["population"], dense["population"]);
 }
 
 /// Soups are named by their seeds, so these cells may never change.

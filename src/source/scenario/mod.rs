@@ -22,7 +22,9 @@ use super::{Aim, Ingredients, Opened, Recipe, Request, Setup, Soup};
 use crate::engine::{Backend, advanced};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text, rules};
-use crate::model::{Block, Board, Colour, Orientation, Pattern, Plane, Point, Rect, Size, World};
+use crate::model::{
+    Block, Board, Colour, ColourLaw, Orientation, Pattern, Plane, Point, Rect, Size, World,
+};
 use crate::words;
 
 /// What a list of scenarios says of one.
@@ -270,7 +272,7 @@ impl Scenario<'_> {
             (None, None, None, Some(area)) => placing(
                 &self.text,
                 area.span(),
-                soup(layer, area.get_ref().0, world, request, backends).await,
+                soup(layer, area.get_ref().0, world, self.world()?.law, request, backends).await,
             ),
             _ => Err(self
                 .text
@@ -320,10 +322,14 @@ impl Scenario<'_> {
 }
 
 /// With a colour, one random plane in that colour; without, three.
+///
+/// Under its `own_law` a scenario has the cells that its author saw. A law that the user has
+/// chosen in place of that one brings its own default density.
 async fn soup(
     layer: &Layer,
     area: SoupArea,
     world: World,
+    own_law: ColourLaw,
     request: &Request,
     backends: &[Backend],
 ) -> Result<Document> {
@@ -337,7 +343,8 @@ async fn soup(
     // The user's seed is combined with each layer's own, so that different soups stay different.
     let seed =
         layer.seed.unwrap_or(Soup::default().seed) ^ request.seed.unwrap_or(0).rotate_left(32);
-    let usual = if layer.colour.is_some() { Soup::default() } else { Soup::under(world.law) };
+    let is_as_written = layer.colour.is_some() || world.law == own_law;
+    let usual = if is_as_written { Soup::default() } else { Soup::under(world.law) };
     let soup = usual.with(Some(seed), request.density.or(layer.density.map(|density| density.0)));
     soup.check_room(backends, world, size)?;
     let cells = soup.fill_under(world.rule, Rect::new(Point::ORIGIN, size)).await?;
