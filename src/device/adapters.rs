@@ -195,8 +195,14 @@ impl AdapterChoice {
     }
 }
 
+/// NVIDIA's driver gives wgpu a context of OpenGL 3.3, with compute shaders as an extension. wgpu
+/// then says that it has them, but cannot write them in the GLSL of that version.
 pub(super) fn can_compute(adapter: &wgpu::Adapter) -> bool {
-    adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+    let info = adapter.get_info();
+    let is_old_gl = info.backend == wgpu::Backend::Gl
+        && ["3.", "4.0", "4.1"].iter().any(|version| info.driver_info.starts_with(version));
+    let flags = adapter.get_downlevel_capabilities().flags;
+    flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) && !is_old_gl
 }
 
 async fn adapters_of(backends: wgpu::Backends) -> Vec<wgpu::Adapter> {

@@ -108,7 +108,11 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| match error {
                 wgpu::Error::OutOfMemory { .. } => Fault::gpu_failed("the GPU ran out of memory"),
-                other => Fault::gpu_failed(format!("the GPU failed: {other}")),
+                other => {
+                    // wgpu's messages take several lines.
+                    let said = format!("the GPU failed: {other}");
+                    Fault::gpu_failed(said.split_whitespace().collect::<Vec<&str>>().join(" "))
+                }
             });
         }));
         device.set_device_lost_callback(move |_, cause| {

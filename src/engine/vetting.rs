@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use glam::UVec3;
 
-use super::gpu::{GpuEngine, Kernel, Shape};
+use super::gpu::{GpuEngine, Kernel, Method, Shape};
 use super::reference::ReferenceEngine;
 use super::volume::gpu::GpuVolume;
 use super::{Backend, Engine, Lattice};
@@ -99,10 +99,14 @@ impl Display for AnyKernel {
 
 /// Soup at the corners of a small board, and where its strips and tiles meet. A closed board has one
 /// pass. Any other goes on into a second plan, in which what has not changed sleeps.
+///
+/// If a workgroup shares a tile's rows, a column of soup also runs down the whole tile. A GPU runs a
+/// workgroup as several groups of lanes, and a faulty barrier shows only where two of those meet.
 pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     let Kernel { shape, world, twins, .. } = kernel;
     let is_aligned = world.space.size().width.is_multiple_of(256);
-    let size = Size::new(if is_aligned { 512 } else { 300 }, 40);
+    let is_tall = shape.method != Method::Strips;
+    let size = Size::new(if is_aligned { 512 } else { 300 }, if is_tall { 250 } else { 40 });
     // A sphere cannot have this size, and is tried as a torus.
     let untwisted = Space::new(size, world.space.sides())?;
     let space = untwisted.twisted(world.space.twist).unwrap_or(untwisted);
@@ -113,6 +117,8 @@ pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     let patches = middles.into_iter().flat_map(|(x, y)| {
         patch.centred().shifted(size.centred().corner() + Point::new(x, y)).points()
     });
+    let column = Size::new(3 + 2 * reach, if is_tall { size.height } else { 0 });
+    let patches = patches.chain(column.centred().shifted(Point::new(-64, 0)).points());
     let colour = |index: u64| {
         let states = world.rule.colours().len() as u64 + 1;
         let random = Colour::from_state((scrambled(index) % states) as u8);
@@ -192,6 +198,19 @@ mod tests {
         assert_eq!(step("wrap"), Ok(()));
         let fault = step("reflect").unwrap_err();
         assert!(fault.cause == Cause::GpuFailed && fault.to_string().contains("computes wrongly"));
+    }
+
+    #[test]
+    fn a_fault_between_two_groups_of_lanes_is_caught() {
+        for lane in [32, 64] {
+            let gpu = limited_gpu(|_| ());
+            let kernel = Kernel::new(Shape::COMPACT, soup_board(40, 40, "wrap").world);
+            assert_eq!(check_flat(&gpu, kernel).wait(), Ok(()));
+            let wrong = format!("take(LAST, band - i32(band != {lane}))");
+            gpu.miscompile("take(LAST, band - 1)", &wrong);
+            let fault = check_flat(&gpu, kernel).wait().unwrap_err();
+            assert!(fault.to_string().contains("computes wrongly"), "lane {lane}: {fault}");
+        }
     }
 
     #[test]

@@ -186,6 +186,20 @@ fn with_no_adapter_auto_runs_on_the_cpu() {
     sandbox.refuse("compare glider.rle", 3, "no GPU adapter");
 }
 
+/// Mesa can be made to give the context that NVIDIA's driver does.
+#[cfg(target_os = "linux")]
+#[test]
+fn opengl_3_is_no_adapter_even_with_compute_shaders_as_an_extension() {
+    let adapters = |version: &str, language: &str| {
+        let sandbox = Sandbox::new()
+            .with("WGPU_BACKEND", "gl")
+            .with("MESA_GL_VERSION_OVERRIDE", version)
+            .with("MESA_GLSL_VERSION_OVERRIDE", language);
+        sandbox.json("adapters")["adapters"].as_array().unwrap().len()
+    };
+    assert_eq!((adapters("4.5", "450"), adapters("3.3", "330")), (1, 0));
+}
+
 #[cfg(feature = "window")]
 #[test]
 fn with_no_display_or_terminal_one_picture_is_printed_with_a_hint() {

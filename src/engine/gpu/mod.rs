@@ -16,7 +16,7 @@ mod transfer;
 pub mod tuning;
 
 pub use kernel::Kernel;
-pub use shape::Shape;
+pub use shape::{Method, Shape};
 #[cfg(all(test, feature = "window"))]
 pub use transfer::UPLOADED;
 
