@@ -435,13 +435,11 @@ fn the_cpus_work_follows_the_activity_and_the_planes_that_differ() {
     let mut beside_ash = glider(Colour::YELLOW);
     beside_ash.superpose(&cells("3D5.2D$8.2D!").shifted(Point::new(200, 250)));
     let walled = Space::sized(2048, 2048, "absorb").unwrap();
-    for (law, space, pattern) in [
-        (Superposition, Space::INFINITE, glider(Colour::WHITE)),
-        (Majority, Space::INFINITE, glider(Colour::CYAN)),
-        (Superposition, walled, beside_ash.clone()),
-    ] {
-        assert_eq!(effort(law, space, pattern), one, "{law}, {space}");
-    }
+    assert_eq!(effort(Superposition, Space::INFINITE, glider(Colour::WHITE)), one);
+    assert_eq!(effort(Majority, Space::INFINITE, glider(Colour::CYAN)), one);
+    // A board's tiles start at its corner, so there the glider crosses other patches.
+    let one = effort(Superposition, walled, glider(Colour::RED));
+    assert_eq!(effort(Superposition, walled, beside_ash.clone()), one);
     assert_eq!(effort(Majority, walled, beside_ash), 4 * one);
 }
 

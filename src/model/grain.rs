@@ -161,7 +161,7 @@ fn area(level: u32) -> f64 {
 /// third of the side that the life would have if it were packed together.
 fn evenness(squares: Moments, moments: &mut impl FnMut(u32) -> Moments) -> f64 {
     /// A board is neither soup nor dust at this density, and wholly one or the other at twice or half of it.
-    const THIN: f64 = 1.0 / 256.0;
+    const THIN: f64 = 1.0 / 128.0;
     /// The same for the share of the density that is left in the large squares, at √2 times either way.
     const PATCHY: f64 = 0.35;
     let cells = squares.sum(1).max_element();

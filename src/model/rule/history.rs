@@ -75,7 +75,8 @@ impl Family for History {
 
     fn next(&self, around: &Surroundings) -> u8 {
         let own = around.states[CENTRE];
-        let is_killed = own % 2 == 1 && around.states.contains(&WALL);
+        let is_wall = |place: usize| around.states[place] == WALL;
+        let is_killed = own % 2 == 1 && self.0.neighbourhood.places().into_iter().any(is_wall);
         match (own, self.0.lives(around, |state| state % 2 == 1) && !is_killed) {
             (0 | 2, true) => 1,
             (4, true) => 3,

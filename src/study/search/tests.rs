@@ -153,7 +153,7 @@ fn a_haul_is_read_back_whole_or_refused() {
     for (damaged, said) in [
         (text[..text.len() / 2].to_owned(), "not a haul"),
         (text.replace("[[3,20]]", "[[20,3]]"), "damaged"),
-        (text.replace("\"haul\":1", "\"haul\":2"), "a later Life+"),
+        (text.replace("\"haul\":1", "\"haul\":3"), "a later Life+"),
     ] {
         assert!(read(&damaged).unwrap_err().to_string().contains(said));
     }
