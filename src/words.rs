@@ -87,7 +87,6 @@ pub fn printable(text: &str) -> String {
 }
 
 /// A line of a description, with blanks for control characters, and no longer than anyone would read.
-#[cfg(feature = "window")]
 pub fn plain(line: &str) -> String {
     line.chars().take(4000).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }

@@ -11,6 +11,7 @@ struct Recall {
     kept: f32,
     elapsed: u32,
     change_gain: f32,
+    warmth: f32,
 }
 
 @group(0) @binding(0) var<uniform> recall: Recall;
@@ -37,7 +38,7 @@ fn remember(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {
     let life = vec3<f32>(vec3<i32>(density.rgb)) / FULL;
     let change = abs(life - vec3<f32>(vec3<i32>(earlier.rgb)) / FULL);
     let fresh = select(toned(life, recall.tone), sqrt(saturate(change * recall.change_gain)), recall.change_gain > 0.0);
-    let warmth = max(fresh * FULL, vec3<f32>(vec3<i32>(last.rgb)) * recall.kept);
+    let warmth = max(fresh * FULL * recall.warmth, vec3<f32>(vec3<i32>(last.rgb)) * recall.kept);
     let age = select(1u, min(last.a + recall.elapsed, u32(OLD)), last.a > 0u && brightest(change) == 0.0);
     return vec4(vec3<u32>(vec3<i32>(warmth)), select(0u, age, brightest(life) > 0.0));
 }

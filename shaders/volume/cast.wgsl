@@ -11,6 +11,8 @@ struct Shot {
     high: vec3<i32>,
     // Whether this is one slice seen square on, to be drawn on and so not lit.
     is_slice: u32,
+    // The colour of each state. The first is the background.
+    colours: array<vec4<f32>, 8>,
 }
 
 @group(0) @binding(0) var cells: texture_3d<u32>;
@@ -18,6 +20,7 @@ struct Shot {
 @group(0) @binding(2) var sixteens: texture_3d<u32>;
 @group(0) @binding(3) var<uniform> shot: Shot;
 
+// How far these are from the background.
 const OUTSIDE = vec3(0.045, 0.047, 0.058);
 const WALL = vec3(0.082, 0.085, 0.096);
 const FRAME = vec3(0.31, 0.315, 0.36);
@@ -35,6 +38,12 @@ struct Ray {
 struct Crossing {
     distance: f32,
     across: vec3<bool>,
+}
+
+// The background, made lighter if it is dark and darker if it is light.
+fn ground(shade: vec3<f32>) -> vec3<f32> {
+    let background = shot.colours[0].rgb;
+    return select(background + shade, background - shade.bgr, dot(background, vec3(1.0)) > 1.5);
 }
 
 fn planes_in(level: texture_3d<u32>, cell: vec3<i32>) -> vec3<u32> {
@@ -110,10 +119,10 @@ fn pixel_at(distance: f32) -> f32 {
 fn cube(ray: Ray, cell: vec3<i32>, face: Crossing) -> vec3<f32> {
     let point = ray.start + ray.direction * face.distance;
     let pixel = pixel_at(face.distance);
-    let colour = vec3<f32>(planes_in(cells, cell));
+    let colour = shot.colours[dot(planes_in(cells, cell), vec3(1u, 2u, 4u))].rgb;
     let seam = on_edge(point, cell, cell + 1, face.across, pixel) * saturate(1.0 - 5.0 * pixel);
     if shot.is_slice != 0u {
-        return mix(colour, FRAME * 0.5, seam);
+        return mix(colour, ground(FRAME * 0.5), seam);
     }
     let before = cell - choose(vec3(0), vec3<i32>(sign(ray.direction)), face.across);
     let light = dot(LIGHT, vec3<f32>(face.across)) * openness(point, before, face.across);
@@ -128,14 +137,14 @@ fn wall(ray: Ray, face: Crossing) -> vec3<f32> {
     let cell = cell_at(ray, face.distance, shot.low, shot.high);
     let ruled = on_edge(point, cell, cell + 1, face.across, pixel) * saturate(1.0 - 5.0 * pixel);
     let plain = mix(WALL * dot(LIGHT, vec3<f32>(face.across)), FRAME * 0.5, ruled * f32(shot.is_slice));
-    return mix(plain, FRAME, on_edge(point, shot.low, shot.high, face.across, pixel));
+    return ground(mix(plain, FRAME, on_edge(point, shot.low, shot.high, face.across, pixel)));
 }
 
 fn trace(ray: Ray) -> vec3<f32> {
     var face = way_in(ray, shot.low, shot.high);
     let last = way_out(ray, shot.low, shot.high);
     if last.distance <= max(face.distance, 0.0) {
-        return OUTSIDE;
+        return ground(OUTSIDE);
     }
     face.distance = max(face.distance, 0.0);
     var cell = cell_at(ray, face.distance, shot.low, shot.high);

@@ -94,7 +94,8 @@ impl Keeping {
             let finished = run(&source, Some(0), output, &self.control)?;
             return if finished.is_stopped { Err(Error::Cancelled.into()) } else { Ok(()) };
         }
-        let export = output.prepare(&self.control)?;
+        let mut export = output.prepare(&self.control)?;
+        export.describe(None, &self.notes);
         check_claims(export.claims())?;
         self.control.attend(0, async |_| {
             self.control.notices(L::check(&export, board).await?);
@@ -110,6 +111,7 @@ impl Keeping {
         }
         let mut export = output.options.export();
         export.adapters = self.control.adapters();
+        export.describe(None, &self.notes);
         self.control.attend(0, async |_| {
             self.control.notices(L::check(&export, run).await?);
             L::photograph(&export, run).await.map(Picture)

@@ -39,7 +39,7 @@ pub fn run(
     let checkpoint = output.options.checkpoint.clone();
     let in_place =
         checkpoint.as_ref().and_then(|path| InPlace::resume(&mut request, &mut left, path));
-    let batch = Batch {
+    let mut batch = Batch {
         request,
         generations: if in_place.is_some() { Some(left) } else { generations },
         stacks_history: output.options.history,

@@ -75,7 +75,8 @@ impl Source {
     }
 
     /// Gives it one of the command line's world options, by name: `rule`, `colours`, `size`, `edges`,
-    /// `colour`, `layer`, `move`, `seed`, `density`, `dither`, `invert`, `trust`, or a fractal's `digits`,
+    /// `colour`, `layer`, `move`, `seed`, `density`, `symmetry`, `picture`,
+    /// `dither`, `invert`, `trust`, or a fractal's `digits`,
     /// `shift`, `levels`, `arrangement` and `figure`.
     ///
     /// The value is written as it is there, and for a flag is `true` or `false`. Layers and moves add

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::checkpoint::{Checkpoint, Resumable};
 use super::{InPlace, rescue};
 use crate::engine::{Backend, Lattice, Run, generation_after};
-use crate::export::{Export, Kind};
+use crate::export::{Export, Kind, Origin};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{Notes, Role, check_claims};
 use crate::model::{Board, Volume};
@@ -56,7 +56,16 @@ pub enum Outcome {
 
 impl Batch {
     /// `opened` is what its request has given.
-    pub async fn run(&self, opened: Opened, observer: &mut dyn Observer) -> Result<Outcome> {
+    pub async fn run(&mut self, opened: Opened, observer: &mut dyn Observer) -> Result<Outcome> {
+        match &opened {
+            Opened::Flat(setup) => {
+                self.export.describe(Some(&setup.title), &setup.notes);
+                if self.generations.is_none() && !self.stacks_history && !setup.shows_history {
+                    self.export.offer_shots(&setup.shots);
+                }
+            }
+            Opened::Volume(setup) => self.export.describe(Some(&setup.title), &setup.notes),
+        }
         let checkpoint = self.checkpoint.clone().map(|path| (Role::Checkpoint, path));
         check_claims(
             self.request.claims(opened.layer_files()).chain(self.export.claims()).chain(checkpoint),
@@ -114,7 +123,7 @@ impl Batch {
             |path: &PathBuf| Checkpoint::open(path, self.in_place, &mut setup, goal, observer);
         let mut checkpoint = self.checkpoint.as_ref().map(open).transpose()?;
         let first = setup.board.generation();
-        if first > source_generation && export.records() {
+        if first > source_generation && (export.records() || export.replays()) {
             return Err(Fault::input(
                 "a film or a table cannot go on from a checkpoint; leave it out, or remove the checkpoint",
             ));
@@ -124,12 +133,14 @@ impl Batch {
         let notices = L::check(export, &mut run).await?;
         notices.iter().for_each(|notice| observer.notice(notice.clone()));
 
-        // From here on the source's own copy of the board is not needed.
         let notes = std::mem::take(&mut setup.notes);
         let aim = setup.dive;
-        let rehearsal = async move || setup.start(&backend).await;
+        let rehearsal = async || setup.start(&backend).await;
         let progress = &mut |done: u64, total: u64| observer.progress(done, total);
         let mut recording = export.record(&mut run, goal, rehearsal, progress).await?;
+        // From here on the source's own copy of the board is seldom needed.
+        let setup = export.replays().then_some(setup);
+        let origin = setup.as_ref().map(|setup| Origin { setup, backend: &self.backend });
 
         let began = Instant::now();
         let mut pace_since = Some((began, first));
@@ -166,7 +177,7 @@ impl Batch {
             // A GPU may have only queued the work, and counting waits for it.
             counted = Some((run.census().await?, began.elapsed().as_secs_f64()));
             let progress = &mut |done: u64, total: u64| observer.progress(done, total);
-            recorded.extend(L::film_dives(export, &mut run, aim, progress).await?);
+            recorded.extend(L::film_flights(export, &mut run, aim, origin, progress).await?);
             Ok::<_, Fault>(recorded)
         }
         .await;

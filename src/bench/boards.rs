@@ -10,7 +10,7 @@ use crate::source::figures::Figure;
 /// Conway's rule on a torus, refused at once if it is too large for any of `backends`.
 pub fn soup(size: Size, backends: &[Backend]) -> Result<Board> {
     let world = World { space: Space::new(size, [Side::Wrap; 4])?, ..World::default() };
-    backends.iter().try_for_each(|backend| backend.check_soup(world, size, 0))?;
+    backends.iter().try_for_each(|backend| backend.check_fill(world, size, 0, "soup"))?;
     Ok(Board::new(world, Soup::default().fill(size.centred()).wait()?)?)
 }
 

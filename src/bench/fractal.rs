@@ -10,9 +10,10 @@ use crate::engine::{Backend, Run};
 use crate::fault::Result;
 use crate::model::Size;
 use crate::source::Request;
-use crate::study::dive::Dive;
+use crate::study::dive::{Clock, Dive};
 
 pub const FRAME: Size = Size::new(1280, 720);
+const SIZE: UVec2 = UVec2::new(FRAME.width as u32, FRAME.height as u32);
 
 /// As powers of two of cells to a pixel: from 8 pixels a cell, out to all of `fractal`.
 const SCALES: std::ops::RangeInclusive<i32> = -3..=30;
@@ -38,7 +39,37 @@ pub fn fractal_frames(rounds: u64) -> Result<Outcome> {
     }
     figures.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
     let chosen = [0, figures.len() / 2, figures.len() - 1].map(|place| figures[place].clone());
-    Ok(Outcome { figures: chosen.into(), equal: None })
+    Ok(Outcome { figures: [chosen.into(), living_frames(rounds)?].concat(), equal: None })
+}
+
+/// Times the stepping and the counting of each frame of a living dive through `brooch`, at 30 frames
+/// an octave. Gives the median frame, and the one that only one in twenty is slower than.
+fn living_frames(rounds: u64) -> Result<Vec<Measurement>> {
+    let Fractal { run: still, dive } = Fractal::new("brooch")?;
+    let top = dive.top(SIZE, 0);
+    let depth = dive.octaves(&top);
+    let clock = Clock::new(still.generation(), &dive.view(&top, depth), true);
+    let mut best = vec![Duration::MAX; (30.0 * depth) as usize];
+    for _ in 0..rounds {
+        let mut run = Request::of("brooch").open(&[])?.start(&Backend::hashlife()?).wait()?;
+        for (frame, best) in best.iter_mut().enumerate() {
+            let octaves = frame as f64 / 30.0;
+            let view = dive.view(&top, octaves);
+            let began = Instant::now();
+            run.run_to(clock.going_down(&view, depth - octaves)).wait()?;
+            run.image(&view).wait()?;
+            *best = began.elapsed().min(*best);
+        }
+    }
+    best.sort();
+    let median = best[best.len() / 2];
+    let figure = |(name, time): (&str, Duration)| Measurement {
+        name: format!("brooch, living, {name}"),
+        value: time.as_secs_f64(),
+        ratio: time.div_duration_f64(median),
+        relative_to: "brooch, living, median".into(),
+    };
+    Ok([("median", median), ("95th percentile", best[best.len() * 19 / 20])].map(figure).into())
 }
 
 struct Fractal {
@@ -55,9 +86,8 @@ impl Fractal {
     }
 
     fn frame(&mut self, scale: i32) -> Result<Duration> {
-        let size = UVec2::new(FRAME.width as u32, FRAME.height as u32);
-        let view = self.dive.top(size, 0);
-        let view = view.anchored(self.dive.target, (size / 2).as_dvec2(), f64::from(scale).exp2());
+        let view = self.dive.top(SIZE, 0);
+        let view = view.anchored(self.dive.target, (SIZE / 2).as_dvec2(), f64::from(scale).exp2());
         let began = Instant::now();
         self.run.image(&view).wait().map(|_| began.elapsed())
     }

@@ -45,7 +45,8 @@ pub struct Arguments {
     /// Instead, time a window's frames while it pans over a running soup [default: 16384x16384]
     #[arg(long, group = "instead")]
     window: bool,
-    /// Instead, time frames of the `fractal` scenario against those of `fractal-small`
+    /// Instead, time frames of the `fractal` scenario against those of `fractal-small`, and
+    /// frames of a living dive through `brooch`
     #[arg(long, group = "instead")]
     fractal: bool,
     /// The size of the wrapping soup [default: both 4096x4096 and 256x256x256]

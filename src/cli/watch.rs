@@ -58,7 +58,7 @@ impl Arguments {
         let start = Start {
             look: self.look.look(),
             palette: self.look.palette,
-            source: self.source.clone(),
+            request: self.source.clone().map(|source| self.world.request(source)),
         };
         let Ending::NeverOpened(reason) =
             window::run(adapters.clone(), self.engine.engine, &start, load, None)?

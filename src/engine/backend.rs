@@ -148,9 +148,9 @@ impl Backend {
         if let Some(gpu) = self.gpu() { gpu.finish().await } else { Ok(()) }
     }
 
-    /// Refuses a soup that would not fit, before any time is spent on making it.
-    pub fn check_soup(&self, world: World, size: Size, live_cells: u128) -> Result<()> {
-        let what = format!("a {size} soup");
+    /// Refuses a soup or the like, which is `what` fills a box of this size, if it would not fit.
+    pub fn check_fill(&self, world: World, size: Size, live_cells: u128, what: &str) -> Result<()> {
+        let what = format!("a {size} {what}");
         match self {
             Self::Gpu(gpu, _) => {
                 GpuEngine::directory(gpu, world.space).check_room_for(size.centred(), what)

@@ -1,65 +1,173 @@
-//! Films a dive.
+//! Films a dive, through one generation or through a board that lives.
 
-use super::film::Film;
-use super::framing::Framing;
-use super::{Kind, Options, Progress, Subject};
+use std::ops::Range;
+
+use super::flight::Flight;
+use super::{Export, Kind, Origin, Progress, Subject, Timing};
 use crate::engine::Run;
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
-use crate::model::{Look, Shading, Size};
-use crate::render::BoardShot;
-use crate::study::dive::Dive;
+use crate::model::{Look, Shading, View};
+use crate::source::Aim;
+use crate::study::dive::{Clock, Dive};
 
 /// The share of a dive's time in which it gets up to speed, and again in which it comes to rest.
 const RAMP: f64 = 0.12;
 
-/// From the region that was asked for, or from all of the board.
+/// A living dive takes at least so many seconds, unless it is told otherwise.
+const SHORTEST_LIVING: f64 = 12.0;
+
+/// A fractal's afterglow is gathered over so many octaves before the first frame, at this many looks in each.
+const RUN_UP: f64 = 3.0;
+const LOOKS_AN_OCTAVE: f64 = 30.0;
+
+/// The camera's part in a film.
+struct Path {
+    dive: Dive,
+    top: View,
+    octaves: Range<f64>,
+    frames: u64,
+    seconds: f64,
+    is_loop: bool,
+    is_upwards: bool,
+}
+
+/// From the region that was asked for, or from all of the board. `run` stays at its generation. A
+/// living dive steps a run of its own, from the `origin` if it is to show earlier generations.
 pub async fn film(
-    mut options: Options,
+    export: &Export,
     file @ &(kind, _): &(Kind, Destination),
     run: &mut Run,
-    dive: Dive,
+    aim: Aim,
+    origin: Option<Origin<'_>>,
     progress: Progress<'_>,
 ) -> Result<Staged> {
-    // Only one generation is shown, so there is nothing to remember.
-    let look = Look { trails: 0, shading: Shading::Planes, ..options.look.under(run.world().rule) };
-    options.look = look;
-    let dive = Dive { whole: options.framing.region.unwrap_or(dive.whole), ..dive };
-    let usual = match kind {
-        Kind::Gif | Kind::Apng => Size::new(640, 480),
-        _ => Size::new(1920, 1080),
+    let options = export.options;
+    let is_fractal = matches!(aim, Aim::Repeating { .. });
+    let look = Look {
+        trails: 0,
+        shading: Shading::Planes,
+        afterglow: options.is_live && is_fractal,
+        ..options.look.under(run.world().rule)
     };
-    let framing = Framing { fit: options.framing.fit.or(Some(usual)), ..Framing::default() };
-    let size = framing.layout(dive.whole, kind, look, dive.tiling)?.size;
-    let top = dive.top(size, look.margin_within(size.min_element()));
-
-    let is_loop = options.subject == Subject::Loop;
-    let (octaves, octaves_a_second) = match is_loop {
-        true => (dive.find_loop(run, &top).await?, 1.0),
-        false => (0.0..Dive::octaves(&top), 2.0),
-    };
-    let depth = octaves.end - octaves.start;
-    let usual = (depth / octaves_a_second * f64::from(options.timing.rate(kind))).ceil() as u64;
-    let frames = options.timing.frames(kind).unwrap_or((usual + u64::from(!is_loop)).max(2));
-
+    let mut path = Path::plan(export, kind, run, aim).await?;
     // A dive can be flown upwards, which saves keeping its frames.
-    let is_upwards = std::mem::take(&mut options.timing.reverse);
-    let mut film = Film::begin(file, size, &options)?;
-    for frame in 0..frames {
-        let place = (if is_upwards { frames - 1 - frame } else { frame }) as f64;
-        // A loop stops one frame short, since its first frame comes next.
-        let along =
-            if is_loop { place / frames as f64 } else { eased(place / (frames - 1) as f64) };
-        let view = dive.view(&top, octaves.start + depth * along);
-        let shot =
-            BoardShot { planes: options.planes(), look, ..BoardShot::new(view, run.world().space) };
-        let picture = film.photographer.photograph(run, &shot).await?;
-        film.add(picture, 1)?;
-        if progress(frame + 1, frames)?.is_break() {
-            break;
+    let timing = Timing { reverse: false, ..options.timing };
+    let mut flight = Flight::begin(export, file, look, timing, path.frames, progress)?;
+    let Some(origin) = origin.filter(|_| options.is_live) else {
+        for frame in 0..path.frames {
+            if flight.run_to(run, 0).await?.is_break() {
+                break;
+            }
+            flight.add(run, path.frame(frame).0, "").await?;
+        }
+        return flight.finish();
+    };
+
+    let mut clock = path.clock(run.generation(), is_fractal);
+    if !path.is_upwards && !is_fractal {
+        // A board that is too young has its dive end later, on a target of that generation.
+        let lag = clock.lag(&path.top, path.seconds);
+        let bottom = origin.setup.board.generation.saturating_add(lag);
+        if bottom > clock.bottom {
+            let mut ahead = origin.start_until(bottom).await?;
+            _ = flight.run_to(&mut ahead, bottom).await?;
+            let Dive { target, is_on_glider, .. } = Dive::plan_living(&mut ahead, aim).await?;
+            path.dive = Dive { target, is_on_glider, ..path.dive };
+            path.octaves.end = path.dive.octaves(&path.top);
+            clock = path.clock(bottom, is_fractal);
         }
     }
-    film.finish()
+    let generation = |(view, seconds): (View, f64)| match path.is_upwards {
+        true => clock.going_up(&view, seconds),
+        false => clock.going_down(&view, seconds),
+    };
+    let mut run = origin.start_until(generation(path.frame(path.frames - 1))).await?;
+    for view in path.run_up().filter(|_| look.afterglow) {
+        _ = flight.run_to(&mut run, generation((view, path.frame(0).1))).await?;
+        flight.observe(&mut run, if path.is_loop { view } else { path.top }).await?;
+    }
+    for frame in 0..path.frames {
+        if flight.run_to(&mut run, generation(path.frame(frame))).await?.is_break() {
+            break;
+        }
+        flight.add(&mut run, path.frame(frame).0, "").await?;
+    }
+    flight.finish()
+}
+
+impl Path {
+    async fn plan(export: &Export, kind: Kind, run: &mut Run, aim: Aim) -> Result<Self> {
+        let options = export.options;
+        let is_loop = options.subject == Subject::Loop;
+        if is_loop && options.is_live && !matches!(aim, Aim::Repeating { .. }) {
+            return Err(Fault::input(
+                "a living dive can loop only through a fractal that has a recipe",
+            ));
+        }
+        let dive = match (is_loop, options.is_live) {
+            (true, _) => Dive::as_aimed(run, aim).await?,
+            (_, true) => Dive::plan_living(run, aim).await?,
+            _ => Dive::plan(run, aim).await?,
+        };
+        let dive = Dive { whole: options.framing.region.unwrap_or(dive.whole), ..dive };
+        let size = Flight::size(&options, kind)?;
+        let top = dive.top(size, options.look.margin_within(size.min_element()));
+        let octaves =
+            if is_loop { dive.find_loop(run, &top).await? } else { 0.0..dive.octaves(&top) };
+        let depth = octaves.end - octaves.start;
+        let usual = match (is_loop, options.is_live) {
+            (true, _) => depth,
+            (_, true) => depth.max(SHORTEST_LIVING),
+            _ => depth / 2.0,
+        };
+        let rate = f64::from(options.timing.rate(kind));
+        let usual = ((usual * rate).ceil() as u64 + u64::from(!is_loop)).max(2);
+        let frames = options.timing.frames(kind).unwrap_or(usual);
+        let seconds = frames as f64 / rate;
+        Ok(Self {
+            dive,
+            top,
+            octaves,
+            frames,
+            seconds,
+            is_loop,
+            is_upwards: options.timing.reverse,
+        })
+    }
+
+    fn clock(&self, bottom: u64, is_fractal: bool) -> Clock {
+        let closest = self.dive.view(&self.top, self.dive.octaves(&self.top));
+        let clock = Clock::new(bottom, &closest, is_fractal);
+        // Only a lag that is in proportion to the view repeats as the fractal does.
+        if self.is_loop { Clock { closest: 0.0, ..clock } } else { clock }
+    }
+
+    /// A frame's view, and its seconds from the bottom of the dive. A loop has no bottom.
+    fn frame(&self, frame: u64) -> (View, f64) {
+        let place = (if self.is_upwards { self.frames - 1 - frame } else { frame }) as f64;
+        // A loop stops one frame short, since its first frame comes next.
+        let time = place / (self.frames - u64::from(!self.is_loop)) as f64;
+        let (along, seconds) =
+            if self.is_loop { (time, 0.0) } else { (eased(time), self.seconds * (1.0 - time)) };
+        (self.view(self.octaves.start + (self.octaves.end - self.octaves.start) * along), seconds)
+    }
+
+    /// The views that would come before the first. A dive that starts at the bottom has none.
+    fn run_up(&self) -> impl Iterator<Item = View> {
+        let looks =
+            if self.is_upwards && !self.is_loop { 0 } else { (RUN_UP * LOOKS_AN_OCTAVE) as u32 };
+        (1..=looks).rev().map(|look| match f64::from(look) / LOOKS_AN_OCTAVE {
+            before if self.is_upwards => {
+                self.view(self.octaves.end + before - 1.0 / LOOKS_AN_OCTAVE)
+            }
+            before => self.view(self.octaves.start - before),
+        })
+    }
+
+    fn view(&self, octaves: f64) -> View {
+        self.dive.view(&self.top, octaves)
+    }
 }
 
 /// The share of the way that has been covered in a share of the time.

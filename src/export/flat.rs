@@ -7,15 +7,16 @@ use glam::UVec2;
 use image::RgbImage;
 
 use super::film::Film;
+use super::flight::Flight;
 use super::framing::{Framing, Layout};
 use super::schedule::Schedule;
-use super::{Export, Exportable, Kind, Progress, Subject};
+use super::{Export, Exportable, Kind, Origin, Progress, Subject};
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Notes, Staged, coordinates, golly, macrocell, rle, rows};
 use crate::model::{Board, Census, Colour, Look, Pattern, Plane, Point, Quadtree, Rect, World};
+use crate::render::Photographer;
 use crate::source::Aim;
-use crate::study::dive::Dive;
 
 impl Exportable for Board {
     async fn check(export: &Export, run: &mut Run) -> Result<Vec<String>> {
@@ -33,12 +34,15 @@ impl Exportable for Board {
             )));
         }
         let known = world.space.closed().unwrap_or(Rect::cell(Point::ORIGIN));
-        let mut notices = Vec::new();
+        let mut notices = Vec::from_iter(export.lettering_notice()?);
         for (kind, destination) in &export.files {
             let name = destination.path().display();
             let fits = match kind {
                 Kind::Symbols | Kind::Plaintext => {
                     rows::check_size(known.size()).map_err(Fault::from)
+                }
+                _ if kind.is_film() && !export.films_run() => {
+                    Flight::size(&options, *kind).map(drop)
                 }
                 _ if kind.is_picture() => export.layout(world, known, *kind).map(drop),
                 Kind::Rle3 => Err(Fault::input(
@@ -117,7 +121,7 @@ impl Exportable for Board {
     async fn photograph(export: &Export, run: &mut Run) -> Result<RgbImage> {
         let (mut photographer, swept) = export.witness.lock().clone();
         let (layout, _) = still_layout(export, run, swept).await?;
-        layout.photograph(&mut photographer, run, export.options.planes()).await
+        export.lettered_picture(&layout, &mut photographer, run).await
     }
 
     async fn observe(export: &Export, run: &mut Run) -> Result<()> {
@@ -149,30 +153,41 @@ impl Exportable for Board {
         film: &mut Film,
     ) -> Result<()> {
         let layout = export.layout(run.world(), region, film.kind)?;
-        let picture =
-            layout.photograph(&mut film.photographer, run, export.options.planes()).await?;
+        let picture = export.lettered_picture(&layout, &mut film.photographer, run).await?;
         film.add(picture, schedule.frames_of(run.generation()).count() as u32)
     }
 
-    async fn film_dives(
+    async fn film_flights(
         export: &Export,
         run: &mut Run,
         aim: Aim,
+        origin: Option<Origin<'_>>,
         progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
         let mut films = Vec::new();
         for file in export.of_kind(Kind::is_film).filter(|_| !export.films_run()) {
-            let dive = match export.options.subject {
-                Subject::Loop => Dive::as_aimed(run, aim).await?,
-                _ => Dive::plan(run, aim).await?,
-            };
-            films.push(super::dive::film(export.options, file, run, dive, progress).await?);
+            films.push(match origin.filter(|_| export.options.subject == Subject::Shots) {
+                Some(origin) => super::shots::film(export, file, origin, progress).await?,
+                None => super::dive::film(export, file, run, aim, origin, progress).await?,
+            });
         }
         Ok(films)
     }
 }
 
 impl Export {
+    async fn lettered_picture(
+        &self,
+        layout: &Layout,
+        photographer: &mut Photographer,
+        run: &mut Run,
+    ) -> Result<RgbImage> {
+        let mut picture = layout.photograph(photographer, run, self.options.planes()).await?;
+        let palette = Board::look(self, run.world()).palette;
+        self.letter(&mut picture, palette, run.generation(), Some(&layout.view), "")?;
+        Ok(picture)
+    }
+
     fn layout(&self, world: World, whole: Rect, kind: Kind) -> Result<Layout> {
         self.options.framing.layout(whole, kind, Board::look(self, world), world.rule.tiling())
     }

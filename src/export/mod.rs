@@ -1,13 +1,16 @@
 //! The files that a run writes: checked before it, and put in place after it.
 
+mod caption;
 mod dive;
 mod film;
 mod flat;
+mod flight;
 mod framing;
 mod kind;
 mod recording;
 mod schedule;
 mod sheet;
+mod shots;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -26,16 +29,17 @@ use glam::UVec2;
 use image::RgbImage;
 use parking_lot::Mutex;
 
+use self::caption::{Legend, Lettering};
 use self::film::Film;
 use self::recording::Recording;
 use self::schedule::Schedule;
 use crate::device::AdapterChoice;
-use crate::engine::{Lattice, Run};
+use crate::engine::{Backend, Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Notes, Place, Role, Staged};
-use crate::model::{Colour, Look, Plane, Point, Rect};
+use crate::model::{Board, CameraShot, Colour, Look, Palette, Plane, Point, Rect, View};
 use crate::render::{Cut, Orbit, Photographer, VolumePass};
-use crate::source::Aim;
+use crate::source::{Aim, Setup};
 
 /// What a film shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +50,8 @@ pub enum Subject {
     Dive,
     /// A part of that dive which ends as it began.
     Loop,
+    /// The shots of a scenario, or those that the window has recorded.
+    Shots,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +61,10 @@ pub struct Options {
     pub framing: Framing,
     pub look: Look,
     pub subject: Subject,
+    /// Whether time runs during a dive.
+    pub is_live: bool,
+    /// Whether pictures have the title, the generation and a scale bar.
+    pub has_legend: bool,
     /// The generations between a film's frames, and between a table's lines.
     pub every: Option<u64>,
     pub timing: Timing,
@@ -73,6 +83,27 @@ impl Options {
 /// Hears how much of some work is done, of how much, every few milliseconds. It can break the work
 /// off there, with its files complete so far; an error ends it with none.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64) -> Result<ControlFlow<()>>;
+
+/// Where a run began. A film that shows other generations than the last starts again from there.
+pub struct Origin<'a, L: Lattice = Board> {
+    pub setup: &'a Setup<L>,
+    pub backend: &'a Backend,
+}
+
+impl<L: Lattice> Clone for Origin<'_, L> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<L: Lattice> Copy for Origin<'_, L> {}
+
+impl<L: Lattice> Origin<'_, L> {
+    /// A run that is to go as far as generation `last`.
+    pub async fn start_until(self, last: u64) -> Result<Run<L>> {
+        Box::pin(self.setup.start(&self.backend.clone().until(last))).await
+    }
+}
 
 /// How a flat board or a volume goes into files.
 pub trait Exportable: Lattice {
@@ -122,11 +153,13 @@ pub trait Exportable: Lattice {
         film: &mut Film,
     ) -> Result<()>;
 
-    /// Gives the films of a dive, complete, if that is what they are to show.
-    async fn film_dives(
+    /// Gives the films of a dive or of shots, complete, if that is what they are to show. There is an
+    /// origin if the export [replays](Export::replays).
+    async fn film_flights(
         _export: &Export,
         _run: &mut Run<Self>,
         _aim: Aim,
+        _origin: Option<Origin<'_, Self>>,
         _progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
         Ok(Vec::new())
@@ -137,6 +170,9 @@ pub trait Exportable: Lattice {
 pub struct Export {
     files: Vec<(Kind, Destination)>,
     pub options: Options,
+    /// For the legend.
+    pub title: String,
+    pub shots: Vec<CameraShot>,
     /// Where pictures of a volume are taken, if it is not running on a GPU.
     pub adapters: AdapterChoice,
     camera: Mutex<Option<Arc<VolumePass>>>,
@@ -153,6 +189,58 @@ impl Export {
     pub fn to(path: &Path, options: Options) -> Result<Self> {
         let mut export = Self::new(options);
         export.add(Kind::of(path)?, path).map(|()| export)
+    }
+
+    /// Takes from a board's notes how it is to be drawn, and its name. A board with no name has this `title`.
+    pub fn describe(&mut self, title: Option<&str>, notes: &Notes) {
+        self.title = notes.name.as_deref().or(title).unwrap_or_default().into();
+        self.options.look.white = notes.white();
+    }
+
+    /// A film of the run shows a scenario's shots, unless the user has said what it is to show.
+    pub fn offer_shots(&mut self, shots: &[CameraShot]) {
+        let Options { framing, subject, every, .. } = self.options;
+        let is_free = subject == Subject::Run
+            && every.is_none()
+            && framing == Framing { fit: framing.fit, ..Framing::default() };
+        if is_free && !shots.is_empty() {
+            self.options.subject = Subject::Shots;
+            self.shots = shots.into();
+        }
+    }
+
+    /// Whether a film needs the run's [`Origin`].
+    pub fn replays(&self) -> bool {
+        self.has(Kind::is_film) && (self.options.is_live || self.options.subject == Subject::Shots)
+    }
+
+    /// Writes a shot's `caption` on a picture, and the legend if that is wanted.
+    fn letter(
+        &self,
+        picture: &mut RgbImage,
+        palette: Palette,
+        generation: u64,
+        view: Option<&View>,
+        caption: &str,
+    ) -> Result<()> {
+        if !caption.is_empty() {
+            Lettering::on(picture, palette)?.caption(caption);
+        }
+        if self.options.has_legend {
+            let cells_per_pixel = view.map(View::cells_per_pixel);
+            Lettering::on(picture, palette)?.legend(&Legend {
+                title: &self.title,
+                generation,
+                cells_per_pixel,
+            });
+        }
+        Ok(())
+    }
+
+    /// Of letters that cannot be drawn.
+    fn lettering_notice(&self) -> Result<Option<String>> {
+        let title = self.options.has_legend.then_some(self.title.as_str());
+        caption::missing_letters(self.shots.iter().map(|shot| shot.caption.as_str()).chain(title))
     }
 
     /// Fails if the file could not be written. One that is named twice is written once.

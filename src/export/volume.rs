@@ -32,19 +32,20 @@ impl Exportable for Volume {
             )));
         }
         let framing = export.options.framing;
+        let Look { palette, keeps_palette, white, .. } = export.options.look;
         if export.options.subject != Subject::Run
-            || export.options.look != Look::default()
+            || export.options.look != (Look { palette, keeps_palette, white, ..Look::default() })
             || framing != (Framing { fit: framing.fit, ..Framing::default() })
         {
             return Err(Fault::input(
-                "a picture of a volume takes --fit, --view, --cut, --spin and --plane, and no other options",
+                "a picture of a volume takes --fit, --view, --cut, --spin, --plane, --palette and --caption, and no other options",
             ));
         }
         for &(kind, _) in export.files.iter().filter(|(kind, _)| kind.is_picture()) {
             export.shot(kind, run.world().size)?;
             export.camera(run).await?;
         }
-        Ok(Vec::new())
+        Ok(Vec::from_iter(export.lettering_notice()?))
     }
 
     async fn write(
@@ -120,13 +121,15 @@ impl Export {
             };
             camera.photograph(&made, shot).await.inspect(|_| *model = Some(made))
         };
-        match attempt().await {
+        let mut picture = match attempt().await {
             Err(fault) if fault.cause == Cause::GpuFailed => {
                 self.adapters.tell(format!("taking the picture again: {fault}"));
                 attempt().await
             }
             taken => taken,
-        }
+        }?;
+        self.letter(&mut picture, shot.palette, run.generation(), None, "")?;
+        Ok(picture)
     }
 
     /// On the run's own device if it has one, and never on one that has failed.
@@ -165,6 +168,7 @@ impl Export {
             cut: cut.transpose().map_err(|cause| cause.at("--cut"))?,
             is_slice: false,
             planes: self.options.planes(),
+            palette: self.options.look.palette,
         })
     }
 }

@@ -51,7 +51,7 @@ pub use identity::{Place, Role, check_claims};
 pub use input::{Input, shown_name};
 pub use list::starts_with_value;
 pub use notes::Notes;
-pub use picture::{MOST_PIXELS, PictureOptions};
+pub use picture::{MOST_PIXELS, PictureKind, PictureOptions, decompose, fitted};
 #[cfg(not(target_family = "wasm"))]
 pub use scratch::Scratch;
 pub use stream::TextStream;
@@ -71,39 +71,43 @@ pub struct Reading<'a> {
     pub rule: Option<Rule>,
     /// The file's, where its rule may be.
     pub folder: Option<&'a Path>,
-    pub picture: PictureOptions,
 }
 
 impl Reading<'_> {
     /// For cells that go into some other world. Of an annotated pattern it takes the live cells.
-    pub const FIGURE: Self = Self {
-        colour: None,
-        rule: Some(Rule::CONWAY),
-        folder: None,
-        picture: PictureOptions { dither: false, invert: false, size: None },
-    };
+    pub const FIGURE: Self = Self { colour: None, rule: Some(Rule::CONWAY), folder: None };
 }
 
 pub enum Contents<'a> {
-    Picture(Box<Document>),
+    Picture(image::DynamicImage),
     Text(Box<TextStream<'a>>),
 }
 
+#[cfg(feature = "window")]
+pub fn is_picture(input: &Input<'_>) -> bool {
+    detect::picture_format(input).is_some()
+}
+
 /// Decodes a picture, or starts to decode text, which may yet be a scenario.
-pub fn open<'a>(input: Input<'a>, reading: Reading<'_>) -> Result<Contents<'a>> {
-    let colour = reading.colour.unwrap_or(reading.rule.unwrap_or_default().plain_colour());
+pub fn open(mut input: Input<'_>) -> Result<Contents<'_>> {
     Ok(match detect::picture_format(&input) {
-        Some(format) => {
-            Contents::Picture(picture::read(input, format, reading.picture, colour)?.into())
-        }
+        Some(format) => Contents::Picture(picture::decode(&mut input, format)?),
         None => Contents::Text(TextStream::new(input).into()),
     })
 }
 
-/// Reads a pattern in any format, and lays its cells out.
+/// Reads a file that must be a picture.
+pub fn read_picture(input: Input<'_>) -> Result<image::DynamicImage> {
+    let refusal = input.unreadable("it is not a PNG, JPEG, GIF, BMP, WebP or TIFF picture");
+    if let Contents::Picture(picture) = open(input)? { Ok(picture) } else { Err(refusal) }
+}
+
+/// Reads a pattern in any format, and lays its cells out. A picture is read as a board.
 pub fn read(input: Input<'_>, reading: Reading<'_>) -> Result<Document> {
-    match open(input, reading)? {
-        Contents::Picture(document) => Ok(*document),
+    let name = input.name.clone();
+    let colour = reading.colour.unwrap_or(reading.rule.unwrap_or_default().plain_colour());
+    match open(input)? {
+        Contents::Picture(picture) => decompose(&picture, &name, PictureOptions::default(), colour),
         Contents::Text(mut stream) => read_text(&mut stream, reading)?.laid_out(stream.name()),
     }
 }
@@ -111,8 +115,12 @@ pub fn read(input: Input<'_>, reading: Reading<'_>) -> Result<Document> {
 /// Reads RLE3, or a flat pattern in any format as one layer.
 pub fn read_volume(input: Input<'_>, colour: Option<Colour>) -> Result<rle3::VolumeDocument> {
     let reading = Reading { colour, ..Reading::FIGURE };
-    match open(input, reading)? {
-        Contents::Picture(document) => Ok((*document).into()),
+    let name = input.name.clone();
+    match open(input)? {
+        Contents::Picture(picture) => {
+            let colour = colour.unwrap_or(Colour::WHITE);
+            decompose(&picture, &name, PictureOptions::default(), colour).map(Into::into)
+        }
         Contents::Text(mut stream) => match stream.peek(is_volume)? {
             true => rle3::read(&mut stream, colour.unwrap_or(Colour::WHITE)),
             false => read_text(&mut stream, reading)?.laid_out(stream.name()).map(Into::into),

@@ -8,6 +8,8 @@ use crate::{Error, Result, words};
 
 const LONGEST: usize = 1 << 22;
 
+const PHOTOGRAPH: &str = "A living photograph, in which white has a density of ";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
     pub name: Option<String>,
@@ -44,6 +46,17 @@ impl Notes {
             self.comments.push('\n');
         }
         self.comments.extend([line, "\n"]);
+    }
+
+    /// The density that stands for a full channel, if the board is a living photograph.
+    pub fn white(&self) -> Option<f32> {
+        let number = self.comments.lines().find_map(|line| line.trim().strip_prefix(PHOTOGRAPH))?;
+        number.parse().ok().filter(|white| (1e-4..=1.0).contains(white))
+    }
+
+    /// As a comment, that goes with the board into every file and link.
+    pub fn set_white(&mut self, white: f32) {
+        self.add_last(&format!("{PHOTOGRAPH}{white:.4}"));
     }
 
     /// A second name or author is kept as a comment.

@@ -71,6 +71,23 @@ impl Block {
         }
     }
 
+    /// With rows and columns exchanged. The two off-diagonal halves are swapped, and then the halves
+    /// within each half, and so on down.
+    pub fn transposed(&self) -> Self {
+        let mut block = self.clone();
+        for rows in &mut block.0 {
+            for half in [32, 16, 8, 4, 2, 1] {
+                let lower = u64::MAX / ((1 << half) + 1);
+                for y in (0..64).filter(|y| y & half == 0) {
+                    let differing = (rows[y] >> half ^ rows[y + half]) & lower;
+                    rows[y] ^= differing << half;
+                    rows[y + half] ^= differing;
+                }
+            }
+        }
+        block
+    }
+
     /// Changes each plane of each cell that is alive in `flips`.
     pub fn flip(&mut self, flips: &Self) {
         for (word, flipped) in self.0.as_flattened_mut().iter_mut().zip(flips.0.as_flattened()) {

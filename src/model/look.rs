@@ -34,6 +34,11 @@ pub struct Look {
     pub margin: f32,
     /// Whether a soup that is seen from afar keeps its true, dull contrast.
     pub is_flat: bool,
+    /// For a living photograph, the density that is drawn as a full channel.
+    pub white: Option<f32>,
+    /// Whether life leaves a trail that lasts while light crosses a share of the view. A fractal fills
+    /// out and collapses with each power of two, and would flicker without one as its time runs.
+    pub afterglow: bool,
 }
 
 impl Look {
@@ -50,9 +55,10 @@ impl Look {
         Self { palette, has_states: rule.has_states(), ..self }
     }
 
-    /// The window's colours, unless some are `chosen`.
+    /// The window's colours, unless some are `chosen`. A photograph keeps its own.
     pub fn vivid_or(self, chosen: Option<Palette>) -> Self {
-        Self { palette: chosen.unwrap_or(Palette::VIVID), keeps_palette: chosen.is_some(), ..self }
+        let usual = if self.white.is_some() { Palette::PURE } else { Palette::VIVID };
+        Self { palette: chosen.unwrap_or(usual), keeps_palette: chosen.is_some(), ..self }
     }
 
     /// The generations in which a mark of activity or a trail fades away.
@@ -66,7 +72,7 @@ impl Look {
     }
 
     pub fn remembers(&self) -> bool {
-        self.lead_in() > 0
+        self.lead_in() > 0 || self.afterglow
     }
 
     /// In pixels, for a picture whose shorter side has so many.
@@ -81,12 +87,21 @@ impl Shading {
     pub fn name(self) -> &'static str {
         ["planes", "age", "activity"][self as usize]
     }
+
+    /// On screen, "activity" is the article's word for moving a token.
+    #[cfg(feature = "window")]
+    pub fn label(self) -> &'static str {
+        ["planes", "age", "heat map"][self as usize]
+    }
 }
 
 impl FromStr for Shading {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "something to colour by", &Self::ALL, Self::name)
+        match text.trim().eq_ignore_ascii_case("heat") {
+            true => Ok(Self::Activity),
+            false => words::choose(text, "something to colour by", &Self::ALL, Self::name),
+        }
     }
 }

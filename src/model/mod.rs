@@ -3,6 +3,8 @@
 mod array;
 mod block;
 mod board;
+/// The shots of a film.
+pub mod camera;
 mod census;
 mod colour;
 mod density;
@@ -22,6 +24,7 @@ mod random;
 mod rule;
 /// Sizes and sides.
 mod space;
+mod symmetry;
 /// Hexagons.
 mod tiling;
 /// The Klein bottle, the cross-surface and the sphere.
@@ -32,6 +35,7 @@ mod volume;
 pub use array::Encoding;
 pub use block::{Block, set_bits};
 pub use board::{Board, World};
+pub use camera::CameraShot;
 pub use census::{Census, Population};
 pub use colour::{Colour, ColourLaw, Plane};
 pub use density::{BinGrid, Densities, Density};
@@ -46,6 +50,7 @@ pub use quadtree::{Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
 pub use random::{GOLDEN_RATIO, scrambled};
 pub use rule::{NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings};
 pub use space::{Axis, Edges, Side, Space};
+pub use symmetry::Symmetry;
 pub use tiling::{Skew, Tiling};
 pub use twist::Twist;
 pub use view::{Span, View};

@@ -37,7 +37,21 @@ impl Orientation {
                 _ => Point::new(y, right - x),
             }
         };
-        let turned = cells.cells().map(|(cell, colour)| (place(cell), colour)).collect();
+        // A whole block is turned at a time, by what becomes of a step right and a step down.
+        let [across, down] =
+            [Point::new(1, 0), Point::new(0, 1)].map(|step| place(step) - place(Point::ORIGIN));
+        let mut turned = Pattern::default();
+        for (corner, block) in cells.blocks() {
+            let mut block = if across.x == 0 { block.transposed() } else { block.clone() };
+            if across.x + down.x < 0 {
+                block.0.as_flattened_mut().iter_mut().for_each(|row| *row = row.reverse_bits());
+            }
+            if across.y + down.y < 0 {
+                block.0.iter_mut().for_each(|rows| rows.reverse());
+            }
+            let [first, last] = [corner, corner + Point::new(63, 63)].map(place);
+            turned.superpose_block(Point::new(first.x.min(last.x), first.y.min(last.y)), &block);
+        }
         (turned, self.size_of(size))
     }
 

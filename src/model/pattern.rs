@@ -5,6 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::{Block, Census, Colour, Plane, Point, Rect, Size};
+use crate::{Error, words};
 
 /// Coloured cells on the infinite plane. Memory follows the area that holds live cells, at three
 /// bits a cell, however far apart they lie. Coordinates must stay within ±4·10¹⁸.
@@ -26,6 +27,19 @@ pub struct Pattern {
 impl Pattern {
     /// The most blocks that a file or a soup may fill: 3 GiB, or a solid square 92,000 across.
     pub(crate) const BLOCK_LIMIT: u64 = if crate::host::IS_PAGE { 5 << 16 } else { 1 << 21 };
+
+    /// Refuses a soup or the like, which is `what` fills a box of this size, if that is over the limit.
+    pub(crate) fn check_fill(size: Size, what: &str) -> Result<(), Error> {
+        let blocks = Size::new(size.width.div_ceil(64), size.height.div_ceil(64)).area();
+        if blocks <= Self::BLOCK_LIMIT.into() {
+            return Ok(());
+        }
+        let [needed, limit] = [blocks, Self::BLOCK_LIMIT.into()]
+            .map(|blocks| words::memory(blocks.saturating_mul(size_of::<Block>() as u128)));
+        Err(Error::Limit(format!(
+            "a {size} {what} needs {needed}, but the limit for a pattern is {limit}"
+        )))
+    }
 
     /// An empty pattern whose blocks line up with `anchor`. Blocks that line up are copied whole.
     pub(crate) fn anchored(anchor: Point) -> Self {
@@ -112,7 +126,6 @@ impl Pattern {
     }
 
     /// With each row of three words changed. Empty cells must stay so.
-    #[cfg(any(test, feature = "window"))]
     pub(crate) fn mapped(&self, mut change: impl FnMut(Point, [u64; 3]) -> [u64; 3]) -> Self {
         let mut mapped = Self::anchored(self.anchor);
         for (corner, block) in self.blocks() {

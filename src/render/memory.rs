@@ -13,10 +13,13 @@ use super::BoardShot;
 use super::picture::{FULL, planes_of};
 use super::tone::Tone;
 use crate::engine::Coverage;
-use crate::model::{BinGrid, Densities, Density, Grain, Look, Point, Rect, Shading};
+use crate::model::{BinGrid, Densities, Density, Grain, Look, Point, Rect, Shading, View};
 
 /// An offset that leads outside any grid.
 const NOWHERE: IVec2 = IVec2::splat(1 << 28);
+
+/// An afterglow starts nearly as bright as the life that leaves it, so that a collapse is no flash.
+const AFTERGLOW_WARMTH: f32 = 1.4;
 
 /// Mirrors `Recall` in `remember.wgsl`. The offsets lead from a bin of the new memory.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -36,7 +39,8 @@ pub struct Recall {
     pub elapsed: u32,
     /// Zero unless it is change that warms.
     pub change_gain: f32,
-    padding: u32,
+    /// How warm life is, against its own light.
+    pub warmth: f32,
 }
 
 #[derive(Clone)]
@@ -110,14 +114,17 @@ impl<Bins: Clone> Memory<Bins> {
             to_past: past.map_or(NOWHERE, |past| offset(grid, past.grid)),
             past_shifts: UVec2::new(grid.level - finer, past_level - finer),
             tone: Tone::of(shot, now),
-            kept: kept(look.persistence(), elapsed),
+            kept: match look.afterglow {
+                true => afterglow_kept(&shot.view, generation - self.generation),
+                false => kept(look.persistence(), elapsed),
+            },
             elapsed,
             // A busy bin's count changes by about its side.
             change_gain: match look.shading {
                 Shading::Activity => (grid.level as f32).exp2(),
                 _ => 0.0,
             },
-            padding: 0,
+            warmth: if look.afterglow { AFTERGLOW_WARMTH } else { 1.0 },
         };
         let sources = [Some(now), before, past].map(|source| source.unwrap_or(now));
         let bins = recall(&uniform, grid.size, sources);
@@ -134,6 +141,12 @@ fn kept(persistence: u32, elapsed: u32) -> f32 {
         0 => 0.0,
         _ => LEFT_AT_THE_END.powf(elapsed.min(persistence.div_ceil(6)) as f32 / persistence as f32),
     }
+}
+
+/// An afterglow falls to 1/e while light crosses a fortieth of the view.
+fn afterglow_kept(view: &View, elapsed: u64) -> f32 {
+    let across = view.cells_per_pixel() * f64::from(view.size().max_element());
+    (-40.0 * elapsed as f64 / across).exp() as f32
 }
 
 fn lines_up(a: BinGrid, b: BinGrid) -> bool {
@@ -165,7 +178,7 @@ pub fn recall(recall: &Recall, size: UVec2, [now, before, past]: [&Densities; 3]
             true => (change * recall.change_gain).min(Vec3::ONE).map(f32::sqrt),
             false => recall.tone.light(life),
         };
-        let warmth = (fresh * FULL).max(planes_of(last) * recall.kept).as_u16vec3();
+        let warmth = (fresh * FULL * recall.warmth).max(planes_of(last) * recall.kept).as_u16vec3();
         let age = match u32::from(last[3]) {
             _ if life == Vec3::ZERO => 0,
             age @ 1.. if change == Vec3::ZERO => (age + recall.elapsed).min(Look::OLD),

@@ -17,7 +17,9 @@ pub struct Tone {
     dimmest: f32,
     /// 0 for a rise as the square root, which favours thin life, and 1 for a straight one.
     straightness: f32,
-    padding: [f32; 2],
+    /// 1 if each plane is toned by itself, as a photograph's channels are, and otherwise 0.
+    is_by_plane: u32,
+    padding: f32,
 }
 
 impl Tone {
@@ -26,13 +28,17 @@ impl Tone {
         black: 0.0,
         dimmest: DIMMEST as f32 / 255.0,
         straightness: 0.0,
-        padding: [0.0; 2],
+        is_by_plane: 0,
+        padding: 0.0,
     };
 
     /// It changes smoothly with the zoom, also where the bins change size.
     pub fn of<Bins>(shot: &BoardShot, densities: &Densities<Bins>) -> Self {
         let cells_per_pixel = shot.view.cells_per_pixel() as f32;
         match densities.grain {
+            _ if let Some(white) = shot.look.white.filter(|_| !shot.look.is_flat) => {
+                Self { gain: Vec3::splat(white.recip()), is_by_plane: 1, ..Self::PLAIN }
+            }
             Grain::Dust { gain, next_gain } => {
                 let to_next_level = cells_per_pixel.log2() - densities.grid.level as f32;
                 let thinning = (next_gain / gain).powf(to_next_level.clamp(0.0, 1.0));
@@ -66,6 +72,9 @@ impl Tone {
 
     pub fn light(self, density: Vec3) -> Vec3 {
         let stretched = (density * self.gain - self.black).max(density / 1024.0);
+        if self.is_by_plane != 0 {
+            return stretched.min(Vec3::ONE).map(f32::sqrt);
+        }
         let densest = stretched.max_element().max(1e-20);
         let level = densest.min(1.0);
         let curved = level.sqrt().lerp(level, self.straightness);

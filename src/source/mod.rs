@@ -4,6 +4,9 @@ pub mod figures;
 /// Arrays, and boards that are already in memory.
 mod given;
 mod layer;
+/// Living photographs.
+mod photo;
+mod picture;
 /// Fractals.
 pub mod recipe;
 pub mod scenario;
@@ -25,11 +28,11 @@ pub use volume::VolumeOptions;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::{
-    self, Contents, Document, Input, Overrides, PictureOptions, Place, Reading, Role, rle3, rules,
+    self, Contents, Document, Input, Overrides, PictureKind, Place, Reading, Role, rle3, rules,
     shown_name,
 };
 use crate::host::at_once;
-use crate::model::{Board, Colour, Move, Pattern, Size, World};
+use crate::model::{Board, Colour, Move, Pattern, Size, Symmetry, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
 
@@ -53,6 +56,8 @@ pub struct Request {
     pub colour: Option<Colour>,
     pub seed: Option<u64>,
     pub density: Option<f64>,
+    pub symmetry: Option<Symmetry>,
+    pub picture: Option<PictureKind>,
     pub dither: bool,
     pub invert: bool,
     /// Whether small files may unpack to as much as large ones.
@@ -102,6 +107,9 @@ impl Request {
         let name = self.name();
         let opened = match (name, scenario::built_in(name)) {
             ("empty" | "soup", _) if self.volume.size.is_some() => {
+                if self.symmetry.is_some_and(|symmetry| symmetry != Symmetry::None) {
+                    return Err(Fault::input("--symmetry is for flat soups"));
+                }
                 Opened::Volume(self.plain_volume(name)?.into())
             }
             ("empty", _) => {
@@ -172,13 +180,16 @@ impl Request {
                 "--colour is for two-state sources, and changes",
             ),
             (
-                (self.seed.is_some() || self.density.is_some()) && !setup.has_soup,
+                (self.density.is_some() || (self.seed.is_some() && !setup.has_photo))
+                    && !setup.has_soup,
                 "--seed and --density are for soups, and change",
             ),
+            (self.symmetry.is_some() && !setup.has_soup, "--symmetry is for soups, and changes"),
             (
                 (self.dither || self.invert) && !setup.is_picture,
                 "--dither and --invert are for pictures, and change",
             ),
+            (self.picture.is_some() && !setup.is_picture, "--picture is for pictures, and changes"),
         ] {
             setup.notices.extend(is_idle.then(|| format!("{options} nothing here")));
         }
@@ -223,13 +234,12 @@ impl Request {
         let world = self.overrides.apply(World::default())?;
         let soup = Soup::under(world.law).with(self.seed, self.density);
         soup.check_room(backends, world, size)?;
+        let symmetry = self.symmetry.unwrap_or_default();
+        let cells = soup.fill_under(world.rule, size.centred(), symmetry).await?;
         Ok(Setup {
             has_soup: true,
             view: (size.width.max(size.height) > LARGEST_SEEN_WHOLE).then(|| CLOSE_UP.centred()),
-            ..Setup::new(
-                "soup",
-                Board::new(world, soup.fill_under(world.rule, size.centred()).await?)?,
-            )
+            ..Setup::new("soup", Board::new(world, cells)?)
         })
     }
 
@@ -252,16 +262,12 @@ impl Request {
         })?;
         let file = path.file_name().filter(|_| !format::is_code(&name));
         let title = shown_name(file.map_or(path, Path::new));
-        let picture =
-            PictureOptions { dither: self.dither, invert: self.invert, size: self.overrides.size };
-        let reading = Reading {
-            colour: self.colour,
-            rule: self.overrides.rule,
-            folder: self.folder(),
-            picture,
-        };
-        let document = match format::open(input, reading)? {
-            Contents::Picture(document) => *document,
+        let reading =
+            Reading { colour: self.colour, rule: self.overrides.rule, folder: self.folder() };
+        let document = match format::open(input)? {
+            Contents::Picture(picture) => {
+                return self.open_picture(&picture, &name, &title, backends).await;
+            }
             Contents::Text(mut stream) => {
                 if stream.peek(crate::game::is_record)? {
                     return Err(Fault::input(format!(

@@ -6,7 +6,7 @@ use super::Recipe;
 use crate::engine::{Backend, Lattice, Run};
 use crate::fault::{Fault, Result};
 use crate::format::Notes;
-use crate::model::{Board, Colour, Move, Palette, Point, Rect, Volume};
+use crate::model::{Board, CameraShot, Colour, Move, Palette, Point, Rect, Volume};
 use crate::words;
 
 pub enum Opened {
@@ -77,7 +77,13 @@ pub struct Setup<L: Lattice = Board> {
     pub opens_at: Option<u64>,
     /// Whether it opens running, if that is not to go by its run length.
     pub opens_running: Option<bool>,
+    /// Whether a window plays it on past its run length.
+    pub is_endless: bool,
+    /// The generations a second at which a window plays it, if not the user's.
+    pub speed: Option<u64>,
     pub dive: Aim,
+    /// What a film of it shows, if there are any.
+    pub shots: Vec<CameraShot>,
     /// For the window, unless the user has chosen one.
     pub palette: Option<Palette>,
     /// What it was made from, if it is a fractal.
@@ -90,6 +96,7 @@ pub struct Setup<L: Lattice = Board> {
     pub notices: Vec<String>,
     /// Whether any of the cells are random.
     pub has_soup: bool,
+    pub has_photo: bool,
     /// Whether any of them had no colour of their own.
     pub two_state: bool,
     pub is_picture: bool,
@@ -115,6 +122,10 @@ impl<L: Lattice> Setup<L> {
             thumbnail: None,
             notices: Vec::new(),
             has_soup: false,
+            has_photo: false,
+            is_endless: false,
+            speed: None,
+            shots: Vec::new(),
             two_state: false,
             is_picture: false,
             notes: Notes::default(),

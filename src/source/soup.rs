@@ -3,10 +3,10 @@
 
 use crate::engine::Backend;
 use crate::model::{
-    Block, Colour, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, World,
-    scrambled,
+    Block, Colour, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, Symmetry,
+    World, scrambled,
 };
-use crate::{Error, Result, fault, host, words};
+use crate::{Error, Result, fault, host};
 
 /// Density is rounded to this many binary digits.
 const DENSITY_DIGITS: u32 = 32;
@@ -53,7 +53,7 @@ impl Soup {
     /// Refuses a soup that would not fit, before any time is spent on making it.
     pub fn check_room(self, backends: &[Backend], world: World, size: Size) -> fault::Result<()> {
         let cells = self.expected_cells(size);
-        backends.iter().try_for_each(|backend| backend.check_soup(world, size, cells))
+        backends.iter().try_for_each(|backend| backend.check_fill(world, size, cells, "soup"))
     }
 
     /// About how many cells of `size` will be alive in any plane.
@@ -64,16 +64,7 @@ impl Soup {
     /// Fills `region`, on all cores.
     pub async fn fill(self, region: Rect) -> Result<Pattern> {
         let blocks = Size::new(region.width.div_ceil(64), region.height.div_ceil(64));
-        if blocks.area() > Pattern::BLOCK_LIMIT.into() {
-            let memory =
-                |blocks: u128| words::memory(blocks.saturating_mul(size_of::<Block>() as u128));
-            return Err(Error::Limit(format!(
-                "a {} soup needs {}, but the limit for a pattern is {}",
-                region.size(),
-                memory(blocks.area()),
-                memory(Pattern::BLOCK_LIMIT.into()),
-            )));
-        }
+        Pattern::check_fill(region.size(), "soup")?;
         let indices: Vec<u64> = (0..blocks.area() as u64).collect();
         let block = async |index: &u64| -> Result<(Point, Box<Block>)> {
             Ok(self.block(index % blocks.width, index / blocks.width, region.size()))
@@ -87,9 +78,13 @@ impl Soup {
     }
 
     /// Under a rule of several states, the red plane is the soup, in state 1.
-    pub async fn fill_under(self, rule: Rule, region: Rect) -> Result<Pattern> {
-        let planes = self.fill(region).await?;
-        Ok(if rule.has_states() { planes.only(Colour::RED) } else { planes })
+    pub async fn fill_under(self, rule: Rule, region: Rect, symmetry: Symmetry) -> Result<Pattern> {
+        let size = region.size();
+        symmetry.check(size)?;
+        Pattern::check_fill(size, "soup")?;
+        let planes = self.fill(Rect::new(Point::ORIGIN, symmetry.part_of(size))).await?;
+        let cells = if rule.has_states() { planes.only(Colour::RED) } else { planes };
+        Ok(symmetry.completed(cells, size).shifted(region.corner()))
     }
 
     /// Each layer is a flat soup with a seed of its own.

@@ -86,7 +86,7 @@ pub fn measure(
     let ending = window::run(
         adapters.clone(),
         EngineKind::Gpu,
-        &Start { source: Some("soup".into()), ..Start::default() },
+        &Start { request: Some(crate::source::Request::of("soup")), ..Start::default() },
         |launcher| scene(launcher, 0),
         Some(&mut after_frame),
     )?;

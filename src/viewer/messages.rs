@@ -67,6 +67,7 @@ pub enum Command<L: Playable> {
 /// The commands that are the same for every kind of board.
 pub enum Control {
     RunOrPause,
+    Run,
     Pause,
     /// Runs so many generations, slowly enough for each to be seen, and pauses.
     Linger(u64),
@@ -94,7 +95,10 @@ impl Control {
     /// Whether it takes the board to another generation, or starts or stops its run.
     pub fn moves_in_time(&self) -> bool {
         use Control::*;
-        matches!(self, RunOrPause | Linger(_) | Step(_) | StepBack | Reset | GoTo(_) | Undo | Redo)
+        matches!(
+            self,
+            RunOrPause | Run | Linger(_) | Step(_) | StepBack | Reset | GoTo(_) | Undo | Redo
+        )
     }
 }
 

@@ -49,7 +49,9 @@ impl<L: Playable> Playback<L> {
     ) -> Result<Self> {
         let generation = setup.board.generation();
         let last = (setup.run_length > 0).then(|| generation.saturating_add(setup.run_length));
-        let running = setup.opens_running.unwrap_or(last.is_some() && setup.opens_at < last);
+        let stops = stops && !setup.is_endless;
+        let plays = setup.is_endless || (last.is_some() && setup.opens_at < last);
+        let running = setup.opens_running.unwrap_or(plays);
         let mut pace =
             Pace::new(setup.opens_at.unwrap_or_default().max(generation), last.filter(|_| stops));
         let running = running && pace.pause_at != Some(pace.goal);
@@ -178,7 +180,7 @@ impl<L: Playable> Playback<L> {
             }
             Control::RunOrPause | Control::Step(_) if running => self.pause(),
             Control::RunOrPause if heading_for.is_some() => self.pause(),
-            Control::RunOrPause => {
+            Control::RunOrPause | Control::Run => {
                 self.pace.set_off();
                 self.news.status.running = true;
                 self.news.status.fault = None;
@@ -239,14 +241,6 @@ impl<L: Playable> Playback<L> {
 
     async fn save(&mut self, export: &Export) -> Result<Vec<String>> {
         let notices = L::check(export, &mut self.session.run).await?;
-        if export.lead_in() > 0 {
-            let now = self.session.generation();
-            self.pace.rewind_from(now);
-            self.pace.goal = self.pace.goal.max(now);
-            self.session
-                .relive(export.lead_in(), async |run| L::observe(export, run).await)
-                .await?;
-        }
         let Session { run, notes, .. } = &mut self.session;
         export.save(run, notes, Vec::new()).await?;
         if !export.has(Kind::is_picture) {

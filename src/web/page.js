@@ -71,12 +71,23 @@ export function setAtRisk(given) {
   isAtRisk = given;
 }
 
-export function pickFile() {
+function pick(attributes) {
   const input = document.createElement("input");
   input.type = "file";
+  Object.entries(attributes).forEach(([name, value]) => input.setAttribute(name, value));
   input.onchange = () => open(input.files[0]);
   input.click();
 }
+
+// A phone that is asked for these kinds turns its own into JPEG.
+const PICTURES = "image/jpeg,image/png,image/gif,image/webp,image/bmp,image/tiff";
+
+export const pickFile = () => pick({});
+export const pickPicture = () => pick({ accept: PICTURES });
+export const takePhoto = () => pick({ accept: "image/*", capture: "environment" });
+
+// Only a phone or a tablet takes a photograph when a file is asked for.
+export const hasCamera = () => matchMedia("(pointer: coarse)").matches;
 
 export async function readClipboard() {
   try {

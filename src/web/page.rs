@@ -32,6 +32,15 @@ extern "C" {
     #[wasm_bindgen(js_name = pickFile)]
     pub fn pick_file();
 
+    #[wasm_bindgen(js_name = pickPicture)]
+    pub fn pick_picture();
+
+    #[wasm_bindgen(js_name = takePhoto)]
+    pub fn take_photo();
+
+    #[wasm_bindgen(js_name = hasCamera)]
+    pub fn has_camera() -> bool;
+
     #[wasm_bindgen(js_name = readClipboard)]
     pub fn read_clipboard();
 

@@ -63,6 +63,7 @@ impl Visit {
     /// Only someone who has come with no link is offered the tour.
     pub fn arrive(&mut self, viewer: &mut Viewer) {
         viewer.desk.address = Some(page::address());
+        viewer.desk.has_camera = page::has_camera();
         viewer.desk.display.sidebar = !page::is_small();
         if !page::is_embedded() {
             viewer.begin(&Start::default());
@@ -132,8 +133,10 @@ impl Shell for Page {
 
     fn oblige(&mut self, context: &Context, viewer: &mut Viewer) {
         let desk = &mut viewer.desk;
-        let requests: [(&mut bool, fn()); 3] = [
+        let requests: [(&mut bool, fn()); 5] = [
             (&mut desk.wants_file, page::pick_file),
+            (&mut desk.wants_picture, page::pick_picture),
+            (&mut desk.wants_camera, page::take_photo),
             (&mut desk.wants_clipboard, page::read_clipboard),
             (&mut desk.toggles_full_screen, page::toggle_full_screen),
         ];

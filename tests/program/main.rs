@@ -13,6 +13,7 @@ mod films;
 mod game;
 mod help;
 mod library;
+mod living;
 mod objects;
 mod outputs;
 mod predecessor;

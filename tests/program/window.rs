@@ -395,7 +395,7 @@ fn the_first_start_offers_the_tour_and_the_next_does_not() {
     let desktop = Desktop::open("", 1);
     eventually("offer", || if has_offer(&desktop) { Ok(()) } else { Err("none".into()) });
     desktop.xdotool("mousemove 950 604 sleep 0.5 click 1");
-    desktop.expect_title("R-pentomino");
+    desktop.expect_title("gosper-gun");
     let Desktop { program, _server, sandbox, .. } = desktop;
     drop(program);
     let desktop = Desktop::open_on((_server, sandbox), "");

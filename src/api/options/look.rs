@@ -15,7 +15,8 @@ pub struct LookOptions {
     #[arg(long, value_name = "NAME")]
     #[arg(hide_possible_values = true, value_parser = Suggesting::<Palette>::names(Palette::NAMED.map(|(name, _)| name)))]
     pub palette: Option<Palette>,
-    /// `planes`; `age`, from white for new life to blue for old; or `activity`, where things change
+    /// `planes`; `age`, from white for new life to blue for old; or `activity`, also called `heat`: a heat
+    /// map of where things change
     #[arg(long, value_name = "WHAT")]
     #[arg(hide_possible_values = true, value_parser = Suggesting::<Shading>::names(Shading::ALL.map(Shading::name)))]
     colour_by: Option<Shading>,
@@ -41,13 +42,13 @@ impl LookOptions {
         Look {
             palette: self.palette.unwrap_or_default(),
             keeps_palette: self.palette.is_some(),
-            has_states: false,
             shading: self.colour_by.unwrap_or_default(),
             trails: self.trails.unwrap_or_default(),
             glow: self.glow.unwrap_or_default(),
             exposure: self.exposure.unwrap_or_default(),
             margin: self.margin.unwrap_or_default(),
             is_flat: self.flat,
+            ..Look::default()
         }
     }
 }

@@ -48,6 +48,9 @@ pub struct OutputOptions {
     /// Draw in black and white, with a symbol for each colour
     #[arg(long)]
     print: bool,
+    /// Write the title, the generation and a scale bar on the picture
+    #[arg(long)]
+    caption: bool,
     /// Look at a volume from this turn and tilt, in degrees [default: 32,24,1]
     #[arg(long, value_name = "TURN,TILT[,ZOOM]", allow_hyphen_values = true)]
     view: Option<Orbit>,
@@ -69,6 +72,9 @@ struct FilmOptions {
     /// Film a part of a fractal's dive that ends as it began, to be played round and round
     #[arg(long = "loop", conflicts_with_all = ["scale", "decomposed", "print", "every", "trails", "colour_by", "hold"])]
     loops: bool,
+    /// Let time run during --dive or --loop, at the pace of the zoom; with --reverse it flies outwards
+    #[arg(long)]
+    live: bool,
     /// The film's length, holds included
     #[arg(long, value_name = "S", conflicts_with = "every", value_parser = words::amount(0.0..=Timing::LONGEST))]
     seconds: Option<f64>,
@@ -93,9 +99,21 @@ struct FilmOptions {
 impl OutputOptions {
     /// With no file yet.
     pub fn export(&self) -> Export {
-        let Self { plane, scale, fit, region, decomposed, print, view, cut, film, look, .. } =
-            *self;
-        let FilmOptions { dive, loops, seconds, fps, every, hold, reverse, spin } = film;
+        let Self {
+            plane,
+            scale,
+            fit,
+            region,
+            decomposed,
+            print,
+            caption,
+            view,
+            cut,
+            film,
+            look,
+            ..
+        } = *self;
+        let FilmOptions { dive, loops, live, seconds, fps, every, hold, reverse, spin } = film;
         let framing = Framing { region, view: None, scale, fit, decomposed, print };
         let subject = match (loops, dive) {
             (true, _) => Subject::Loop,
@@ -108,6 +126,8 @@ impl OutputOptions {
             framing,
             look: look.look(),
             subject,
+            is_live: live,
+            has_legend: caption,
             every,
             timing,
             orbit: view,
@@ -125,22 +145,27 @@ impl OutputOptions {
         self.csv.iter().try_for_each(|path| export.add(Kind::Csv, path))?;
 
         let Self { view, cut, film, look, .. } = *self;
-        let is_framed =
-            export.options.framing != Framing::default() || view.is_some() || cut.is_some();
+        let is_framed = export.options.framing != Framing::default()
+            || view.is_some()
+            || cut.is_some()
+            || self.caption;
         let has_look = look != LookOptions::default();
         let for_table = film.every.filter(|_| export.has(|kind| kind == Kind::Csv));
         let is_timed = film != FilmOptions { every: for_table, ..FilmOptions::default() };
         let refusal = match (export.has(Kind::is_picture), export.has(Kind::is_film)) {
             (false, _) if is_framed => {
-                "--scale, --fit, --region, --view, --cut, --decomposed and --print are for pictures; \
-                 add -o FILE.png"
+                "--scale, --fit, --region, --view, --cut, --decomposed, --print and --caption are for \
+                 pictures; add -o FILE.png"
             }
             (false, _) if has_look => {
                 "--palette and the other looks are for pictures; add -o FILE.png"
             }
             (_, false) if is_timed => {
-                "--dive, --loop, --seconds, --hold, --reverse, --spin, --every and --fps are for films; \
+                "--dive, --loop, --live, --seconds, --hold, --reverse, --spin, --every and --fps are for films; \
                  add -o FILE.gif or -o FILE.mp4"
+            }
+            _ if film.live && !film.dive && !film.loops => {
+                "--live is for a dive; add --dive or --loop"
             }
             _ => return Ok(export),
         };

@@ -8,8 +8,10 @@ use clap::Args;
 use super::suggestions::Suggesting;
 use crate::Error;
 use crate::fault::Result;
-use crate::format::{Overrides, rules};
-use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, Spot, VolumeRule};
+use crate::format::{Overrides, PictureKind, rules};
+use crate::model::{
+    Colour, ColourLaw, Edges, Extent, Move, Rule, Side, Size, Spot, Symmetry, VolumeRule,
+};
 use crate::source::recipe::{ARRANGEMENTS, Arrangement, Digits, MOST_BITS, SEEDS, Seed};
 use crate::source::{Ingredients, Layer, Request, Soup, VolumeOptions};
 use crate::{Control, Source, World};
@@ -51,17 +53,26 @@ pub struct WorldOptions {
     /// Set a cell, as in 12:+red@3,-4, or empty it, as in 12:-@3,-4, at generation 12; repeatable
     #[arg(long = "move", value_name = "MOVE")]
     moves: Vec<Either<Move, Move<Spot>>>,
-    /// Which soup [default: 1]
+    /// Which soup, or which sowing of a photograph [default: 1]
     #[arg(long, value_name = "N", value_parser = crate::words::generation)]
     seed: Option<u64>,
     /// The share of a soup's cells that are alive in each plane [default: 0.5; under majority
     /// 0.206, so that half of the cells have a colour]
     #[arg(long, value_name = "0..1", value_parser = density, allow_negative_numbers = true)]
     density: Option<f64>,
-    /// Turn a picture's shades into densities of cells, as suits a photograph
+    /// Give a soup mirrors: `left-right`, `top-bottom`, `fourfold` or `eightfold`
+    #[arg(long, value_name = "NAME")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<Symmetry>::names(Symmetry::ALL.map(Symmetry::name)))]
+    symmetry: Option<Symmetry>,
+    /// What a picture is of: `board`, with a cell for each pixel; `ink`, a drawing on paper; or `photo`,
+    /// which is sown so that the living board looks like it from afar [default: board]
+    #[arg(long, value_name = "KIND")]
+    #[arg(hide_possible_values = true, value_parser = Suggesting::<PictureKind>::names(PictureKind::ALL.map(PictureKind::name)))]
+    picture: Option<PictureKind>,
+    /// Turn a picture's shades into densities of single cells, for generation 0 alone to look like it
     #[arg(long)]
     dither: bool,
-    /// Read a picture as its negative, as suits ink on white paper
+    /// Read a picture as its negative
     #[arg(long)]
     invert: bool,
     /// Let a small file unpack to as much as a large one may
@@ -165,8 +176,20 @@ impl LawOptions {
 
 impl WorldOptions {
     pub fn request(&self, source: PathBuf) -> Request {
-        let Self { laws, colour, seed, density, dither, invert, trust, layers, moves, fractal } =
-            self.clone();
+        let Self {
+            laws,
+            colour,
+            seed,
+            density,
+            symmetry,
+            picture,
+            dither,
+            invert,
+            trust,
+            layers,
+            moves,
+            fractal,
+        } = self.clone();
         let FractalOptions { digits, shift, levels, arrangement, figure } = fractal;
         let mut request = laws.request(source);
         request.volume.moves = moves.iter().filter_map(|made| made.1).collect();
@@ -174,6 +197,8 @@ impl WorldOptions {
             colour,
             seed,
             density,
+            symmetry,
+            picture,
             dither,
             invert,
             trust,

@@ -18,8 +18,13 @@ pub fn swatches(side: u32) -> RgbImage {
     })
 }
 
-fn decomposed(bytes: &[u8], picture: PictureOptions) -> Pattern {
-    document(bytes, Reading { picture, ..Reading::default() }).unwrap().cells
+fn read_as(bytes: &[u8], options: PictureOptions) -> Result<Document> {
+    let picture = read_picture(Input::new("test", bytes, false)?)?;
+    decompose(&picture, "test", options, Colour::WHITE)
+}
+
+fn decomposed(bytes: &[u8], options: PictureOptions) -> Pattern {
+    read_as(bytes, options).unwrap().cells
 }
 
 fn sized(width: u64, height: u64) -> PictureOptions {
@@ -77,8 +82,7 @@ fn a_vast_or_broken_picture_is_refused() {
     assert_refused(vast, "60000×60000 pixels");
     let png = encoded(swatches(64), ImageFormat::Png);
     assert_refused(&png[..png.len() / 2], "cut off");
-    let stretched =
-        document(&png, Reading { picture: sized(1 << 40, 1 << 40), ..Reading::default() });
+    let stretched = read_as(&png, sized(1 << 40, 1 << 40));
     assert!(stretched.unwrap_err().to_string().contains("scaled to the board"));
 }
 
@@ -94,4 +98,37 @@ fn black_is_alive_on_a_transparent_ground_with_no_other_colour() {
     assert_eq!(decomposed(&file([255, 0, 0, 255]), PictureOptions::default()), cells("3.A!"));
     let opaque = encoded(RgbaImage::from_pixel(2, 2, Rgba([0, 0, 0, 255])), ImageFormat::Png);
     assert!(decomposed(&opaque, PictureOptions::default()).is_empty());
+}
+
+/// A dot of each ink, side by side on paper.
+fn drawing(paper: [u8; 4], inks: &[[u8; 4]]) -> RgbaImage {
+    RgbaImage::from_fn(2 * inks.len() as u32 + 1, 3, |x, y| {
+        Rgba(if x % 2 == 1 && y == 1 { inks[x as usize / 2] } else { paper })
+    })
+}
+
+#[test]
+fn ink_keeps_its_nearest_colour_on_any_paper_and_black_is_white() {
+    let ink = PictureOptions { is_ink: true, ..PictureOptions::default() };
+    let inks = [[10, 10, 20, 255], [200, 30, 40, 255], [30, 60, 220, 255], [20, 180, 70, 255]];
+    for paper in [[255; 4], [240, 228, 200, 255], [150, 150, 150, 255], [0; 4]] {
+        let file = encoded(drawing(paper, &inks), ImageFormat::Png);
+        assert_eq!(decomposed(&file, ink), cells("$.G.A.D.B!"), "{paper:?}");
+    }
+    let smudged =
+        drawing([255; 4], &[[190, 190, 190, 255], [150, 150, 255, 255], [90, 90, 255, 255]]);
+    assert_eq!(decomposed(&encoded(smudged, ImageFormat::Png), ink), cells("$5.D!"));
+    let on_blue = drawing([0, 0, 200, 255], &[[255; 4], [255, 255, 0, 255]]);
+    assert_eq!(decomposed(&encoded(on_blue, ImageFormat::Png), ink), cells("$.G.C!"));
+}
+
+#[test]
+fn a_board_a_drawing_and_a_photograph_are_told_apart() {
+    let likely = |picture: DynamicImage| PictureKind::likely(&picture);
+    assert_eq!(likely(swatches(16).into()), PictureKind::Board);
+    assert_eq!(likely(drawing([0, 0, 0, 255], &[[255; 4]]).into()), PictureKind::Board);
+    assert_eq!(likely(drawing([255; 4], &[[200, 90, 20, 255]]).into()), PictureKind::Ink);
+    assert_eq!(likely(RgbImage::from_pixel(3, 3, Rgb([255; 3])).into()), PictureKind::Board);
+    let shades = RgbImage::from_fn(256, 256, |x, y| Rgb([x as u8, y as u8, 128]));
+    assert_eq!(likely(shades.into()), PictureKind::Photo);
 }

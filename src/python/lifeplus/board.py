@@ -26,7 +26,8 @@ def load(source: Path | int | Board, *, engine: str = "auto", adapter: str | Non
 
     That is a pattern, picture or scenario file, the name of a scenario or a figure, an apgcode, one
     of a search's soups, "empty" or "soup". The `world` options are `rule`, `colours`, `size`, `edges`,
-    `colour`, `layer`, `move`, `seed`, `density`, `dither`, `invert` and `trust`, and a fractal's
+    `colour`, `layer`, `move`, `seed`, `density`, `symmetry`, `picture`,
+    `dither`, `invert` and `trust`, and a fractal's
     `digits`, `shift`, `levels`, `arrangement` and `figure`. A scenario that is shown as a history
     opens as its flat board: only `run` stacks the generations.
 

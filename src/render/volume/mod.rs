@@ -28,6 +28,7 @@ struct PackedShot {
     planes: u32,
     high: UVec3,
     is_slice: u32,
+    colours: [Vec4; 8],
 }
 
 /// One generation, ready to be drawn.
@@ -116,7 +117,9 @@ impl VolumePass {
         });
         let ([low, high], planes, is_slice) =
             (shot.shown(), shot.planes.state().into(), shot.is_slice.into());
-        let packed = self.gpu.uniform(PackedShot { start, direction, low, planes, high, is_slice });
+        let colours = shot.palette.corners().map(|colour| colour.extend(0.0));
+        let packed =
+            self.gpu.uniform(PackedShot { start, direction, low, planes, high, is_slice, colours });
         let [cells, fours, sixteens] = levels.each_ref().map(Texture3d::binding);
         let resources = [cells, fours, sixteens, packed.as_entire_binding()];
         pass.set_pipeline(&self.pipeline);

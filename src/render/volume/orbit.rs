@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use glam::{Mat3, UVec2, UVec3, Vec3};
 
-use crate::model::{Colour, Spot};
+use crate::model::{Colour, Palette, Spot};
 use crate::{Error, Result};
 
 /// Half the picture's shorter side, over the distance to it.
@@ -123,6 +123,7 @@ pub struct VolumeShot {
     pub cut: Option<(usize, u32)>,
     /// Whether only the slice at the cut is shown, with no perspective.
     pub is_slice: bool,
+    pub palette: Palette,
     pub planes: Colour,
 }
 

@@ -27,7 +27,15 @@ fn shot(cells: &Solid, view: &str) -> VolumeShot {
     let board = cells.size();
     let pixels = UVec2::new(201, 151);
     let orbit = view.parse().unwrap();
-    VolumeShot { board, pixels, orbit, cut: None, is_slice: false, planes: Colour::WHITE }
+    VolumeShot {
+        board,
+        pixels,
+        orbit,
+        cut: None,
+        is_slice: false,
+        planes: Colour::WHITE,
+        palette: crate::model::Palette::PURE,
+    }
 }
 
 /// A 3×3×3 board with a cube of its own colour in the middle of each face, and a white one within.
@@ -144,6 +152,7 @@ fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
         offset_of!(PackedShot, planes),
         offset_of!(PackedShot, high),
         offset_of!(PackedShot, is_slice),
+        offset_of!(PackedShot, colours),
     ];
     assert_eq!(
         VolumePass::shader(VolumePass::PICTURE).layout_of("Shot"),

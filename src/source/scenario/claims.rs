@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::Simulation;
-use crate::model::Space;
-use crate::model::{Rule, Size};
+use crate::model::{Colour, Plane, Point, Rect, Rule, Size, Space};
 use crate::source::{Opened, Request};
 use crate::study::analyse::{Fate, Kind, analyse};
 use crate::testing::*;
@@ -60,7 +59,10 @@ fn the_message_is_noise_until_it_is_five_clean_letters() {
 
 #[test]
 fn every_generation_of_every_flat_scenario_equals_the_reference() {
-    for entry in GALLERY.iter().filter(|entry| entry.name != "ocean") {
+    for entry in GALLERY
+        .iter()
+        .filter(|entry| entry.name != "ocean" && entry.section != gallery::Section::Huge)
+    {
         let Opened::Flat(mut setup) = Request::of(entry.name).load(&[]).unwrap() else {
             continue;
         };
@@ -78,6 +80,36 @@ fn every_generation_of_every_flat_scenario_equals_the_reference() {
                 entry.name
             );
         }
+    }
+}
+
+/// Each has just the cells that it had when it was made, and at a small size equals the reference.
+#[test]
+fn the_huge_scenarios_are_the_same_everywhere_and_suit_any_size() {
+    let huge = GALLERY.iter().filter(|entry| entry.section == gallery::Section::Huge);
+    let mut populations = Vec::new();
+    for entry in huge {
+        let setup = open(entry.name).unwrap();
+        assert!(setup.board.world.space.size().area() >= 4096 * 4096, "{}", entry.name);
+        populations.push(setup.board.pattern.census().population.any);
+        let mut request = Request::of(entry.name);
+        request.overrides.size = Some(Size::new(200, 200));
+        assert_matches_reference(&[Backend::on(gpu())], &request.open(&[]).unwrap().board, &[20]);
+    }
+    assert_eq!(populations, [0]);
+}
+
+#[test]
+fn the_mandala_and_the_rose_window_keep_eight_mirrors() {
+    for name in ["mandala", "rose-window"] {
+        let board = stepped(&Backend::cpu(), &open(name).unwrap().board, 100);
+        let frame = board.frame();
+        let cells = board.pattern.shifted(Point::ORIGIN - frame.corner());
+        assert_eq!(
+            crate::model::Symmetry::Eightfold.completed(cells.clone(), frame.size()),
+            cells,
+            "{name}"
+        );
     }
 }
 

@@ -11,6 +11,8 @@ pub enum Section {
     Rules,
     Boards,
     Volumes,
+    /// Each of these can be given any size.
+    Huge,
 }
 
 #[derive(Clone, Copy)]
@@ -37,8 +39,8 @@ macro_rules! scenarios {
 /// A scenario's number is its place here, so new ones go at the end. As a constant, this would be
 /// copied, thumbnails and all, wherever it is used.
 pub static GALLERY: &[BuiltIn] = scenarios! {
-    Article: "copperhead", "r-pentomino", "fuse", "pi", "b", "flyover";
-    Ideas: "bolide", "pulsars", "chessboard", "territories", "mirrors", "reef";
+    Article: "copperhead", "r-pentomino", "fuse", "pi", "b", "flyover", "bolide";
+    Ideas: "pulsars", "chessboard", "territories", "mirrors", "reef";
     Boards: "ocean", "kaleidoscope";
     Fractals: "fractal", "fractal-small", "trefoil", "frost";
     Boards: "message";
@@ -47,6 +49,7 @@ pub static GALLERY: &[BuiltIn] = scenarios! {
     Fractals: "brooch", "tapestry", "lanterns", "temple", "sampler", "kilim";
     Rules: "bosco", "wireworld", "snow", "klein", "star-wars", "medallion";
     Ideas: "overlaps", "motley";
+    Huge: "sunset", "mandala", "marble", "rose-window", "lichen", "bloom";
 };
 
 /// What plays when no source is named, and what the studio starts from.

@@ -3,7 +3,9 @@
 #[cfg(test)]
 mod claims;
 mod gallery;
+mod layers;
 mod schema;
+mod shots;
 #[cfg(test)]
 mod tests;
 mod volume;
@@ -18,13 +20,13 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use self::schema::{File, Layer, SoupArea};
-use super::{Aim, Ingredients, Opened, Recipe, Request, Setup, Soup};
-use crate::engine::{Backend, advanced};
+#[cfg(feature = "window")]
+pub use self::shots::shots_as_toml;
+use super::{Aim, Ingredients, Opened, Recipe, Request, Setup};
+use crate::engine::Backend;
 use crate::fault::{Cause, Fault, Result};
-use crate::format::{self, Document, Input, Notes, Overrides, Reading, Text, rules};
-use crate::model::{
-    Block, Board, Colour, ColourLaw, Orientation, Pattern, Plane, Point, Rect, Size, World,
-};
+use crate::format::{self, Notes, Overrides, Text, rules};
+use crate::model::{Block, Board, Pattern, Size, World};
 use crate::words;
 
 /// What a list of scenarios says of one.
@@ -36,6 +38,9 @@ pub struct Summary {
     pub world: String,
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub has_palette: bool,
+    /// Of a flat board that has one.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub size: Option<Size>,
 }
 
 /// A flat one.
@@ -63,6 +68,7 @@ pub fn is_scenario(text: &Text) -> bool {
                 name.starts_with(char::is_lowercase) && !format::starts_with_value(name)
             }) || line.starts_with("[layer")
                 || line.starts_with("[fractal")
+                || line.starts_with("[shot")
         }
     }
 }
@@ -94,6 +100,7 @@ fn summary(text: Text) -> Result<Summary> {
         run_length: scenario.run_length(scenario.recipe()?.as_ref()),
         world: scenario.world()?.to_string(),
         has_palette: scenario.file.palette.is_some(),
+        size: scenario.file.size.as_ref().map(|size| size.get_ref().0),
     })
 }
 
@@ -190,8 +197,15 @@ impl Scenario<'_> {
         setup.shows_history = self.file.history;
         setup.palette = self.file.palette.map(|palette| palette.0);
         setup.notes = Notes::new(self.title(), &self.file.description);
+        setup.is_endless = self.file.endless;
+        setup.speed = self.file.speed.map(u64::from);
+        let shots = self.shots()?;
         if let Some(recipe) = self.recipe()? {
             self.sow(recipe, &request.fractal, &mut setup).await?;
+        }
+        // A changed recipe is another board, which the shots were not written for.
+        if request.fractal == Ingredients::default() {
+            setup.shots = shots;
         }
         // Soups say their sizes, so too many of those are refused before any is made.
         let mut blocks = 0;
@@ -214,9 +228,14 @@ impl Scenario<'_> {
             if layer.get_ref().soup.is_none() {
                 plan(layer, figure.cells.blocks().len() as u128)?;
             }
+            let Layer { file, photo, .. } = layer.get_ref();
             setup
                 .layer_files
-                .extend(layer.get_ref().file.iter().map(|file| self.folder.join(file.get_ref())));
+                .extend(file.iter().chain(photo).map(|file| self.folder.join(file.get_ref())));
+            if let Some(white) = figure.notes.white().filter(|_| setup.notes.white().is_none()) {
+                setup.notes.set_white(white);
+            }
+            setup.has_photo |= photo.is_some();
             setup.notices.append(&mut figure.notices);
             setup.has_soup |= layer.get_ref().soup.is_some();
             setup.two_state |= figure.two_state && layer.get_ref().colour.is_none();
@@ -244,110 +263,4 @@ impl Scenario<'_> {
         );
         Err(Fault::limit(self.text.error_at(layer.span().start, said).to_string()))
     }
-
-    /// A layer's cells as they are written, in the layer's colour.
-    async fn figure(
-        &self,
-        spanned: &Spanned<Layer>,
-        world: World,
-        request: &Request,
-        backends: &[Backend],
-    ) -> Result<Document> {
-        let layer = spanned.get_ref();
-        let reading = Reading { rule: Some(world.rule), ..Reading::default() };
-        let mut figure = match (&layer.figure, &layer.file, &layer.rle, &layer.soup) {
-            (Some(name), None, None, None) => Ok(format::read(name.0.input()?, reading)?),
-            (None, Some(file), None, None) => placing(
-                &self.text,
-                file.span(),
-                request
-                    .layer_input(&self.folder.join(file.get_ref()))
-                    .and_then(|cells| format::read(cells, reading)),
-            ),
-            (None, None, Some(rle), None) => placing(
-                &self.text,
-                rle.span(),
-                Input::quoted(rle.get_ref()).and_then(|cells| format::read(cells, reading)),
-            ),
-            (None, None, None, Some(area)) => placing(
-                &self.text,
-                area.span(),
-                soup(layer, area.get_ref().0, world, self.world()?.law, request, backends).await,
-            ),
-            _ => Err(self
-                .text
-                .error_at(
-                    spanned.span().start,
-                    "a layer needs exactly one of `figure`, `file`, `rle` and `soup`",
-                )
-                .into()),
-        }?;
-        if layer.soup.is_none() && (layer.seed.is_some() || layer.density.is_some()) {
-            return Err(self
-                .text
-                .error_at(spanned.span().start, "`seed` and `density` are for a layer with `soup`")
-                .into());
-        }
-        let for_plain = request.colour.filter(|_| figure.two_state);
-        if let Some(colour) = layer.colour.map(|colour| colour.0).or(for_plain) {
-            // The colour is for the live cells of an annotated figure, unless it has walls to paint too.
-            if !figure.has_wall() {
-                figure.drop_annotations(&self.text.name, colour)?;
-            }
-            figure.cells = figure.cells.recoloured(Colour::WHITE, colour);
-        }
-        Ok(figure)
-    }
-
-    /// Flips and turns a figure, advances it alone in open space, and superposes a copy at each place.
-    async fn lay(&self, layer: &Layer, figure: Document, board: &mut Board) -> Result<()> {
-        let orientation = Orientation { flip: layer.flip, quarter_turns: layer.turn.0 };
-        let (mut cells, size) = orientation.apply(figure.cells, figure.size);
-        if layer.advance.0 > 0 {
-            let world = if board.world.rule.has_states() { board.world } else { self.world()? };
-            cells = advanced(cells, world, 0, layer.advance.0).await?;
-        }
-        let corners: Vec<Point> =
-            layer.at.as_ref().map_or(vec![size.centred().corner()], |places| places.0.clone());
-        for (cells, corner) in std::iter::repeat_n(cells, corners.len()).zip(corners) {
-            let placed = Document { cells, ..Document::default() }.placed_at(corner)?;
-            board.world.space.check_fits(&placed)?;
-            board.pattern.absorb(placed);
-            if board.pattern.blocks().len() as u64 > Pattern::BLOCK_LIMIT {
-                return Err(Fault::limit("the layers are over the limit for a pattern"));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// With a colour, one random plane in that colour; without, three.
-///
-/// Under its `own_law` a scenario has the cells that its author saw. A law that the user has
-/// chosen in place of that one brings its own default density.
-async fn soup(
-    layer: &Layer,
-    area: SoupArea,
-    world: World,
-    own_law: ColourLaw,
-    request: &Request,
-    backends: &[Backend],
-) -> Result<Document> {
-    let size = match area {
-        SoupArea::Board if world.space.size().area() == 0 => {
-            return Err(Fault::input("a soup can fill only a board that has a `size`"));
-        }
-        SoupArea::Board => world.space.size(),
-        SoupArea::Sized(size) => size,
-    };
-    // The user's seed is combined with each layer's own, so that different soups stay different.
-    let seed =
-        layer.seed.unwrap_or(Soup::default().seed) ^ request.seed.unwrap_or(0).rotate_left(32);
-    let is_as_written = layer.colour.is_some() || world.law == own_law;
-    let usual = if is_as_written { Soup::default() } else { Soup::under(world.law) };
-    let soup = usual.with(Some(seed), request.density.or(layer.density.map(|density| density.0)));
-    soup.check_room(backends, world, size)?;
-    let cells = soup.fill_under(world.rule, Rect::new(Point::ORIGIN, size)).await?;
-    let cells = if layer.colour.is_some() { cells.plane(Plane::Red) } else { cells };
-    Ok(Document { cells, size, ..Document::default() })
 }

@@ -1,12 +1,15 @@
 //! The keys of a scenario file. Values are checked as they are read, so that errors have a place.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use crate::model::{Colour, ColourLaw, Edges, Flip, Move, Palette, Point, Rect, Size, Space};
+use crate::model::{
+    Colour, ColourLaw, Edges, Flip, Move, Palette, Point, Rect, Size, Space, Symmetry,
+};
 use crate::source::figures::Figure;
 use crate::source::recipe::{Arrangement, Digits, Seed};
 use crate::source::{Ingredients, Soup};
@@ -25,6 +28,9 @@ pub struct File {
     pub edges: Option<Spanned<Parsed<Edges>>>,
     pub view: Option<Parsed<Rect>>,
     pub opens_at: Option<u64>,
+    #[serde(default)]
+    pub endless: bool,
+    pub speed: Option<NonZeroU64>,
     pub dive: Option<Parsed<Point>>,
     pub thumbnail: Option<u64>,
     pub palette: Option<Parsed<Palette>>,
@@ -35,6 +41,20 @@ pub struct File {
     pub moves: Vec<Spanned<Parsed<Move>>>,
     #[serde(default)]
     pub layer: Vec<Spanned<Layer>>,
+    #[serde(default)]
+    pub shot: Vec<Spanned<Shot>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shot {
+    pub generation: Option<u64>,
+    pub view: Option<Parsed<Rect>>,
+    pub seconds: Option<f64>,
+    #[serde(default)]
+    pub caption: String,
+    #[serde(default)]
+    pub follow: bool,
 }
 
 #[derive(Clone, Deserialize)]
@@ -66,6 +86,10 @@ pub struct Layer {
     pub file: Option<Spanned<PathBuf>>,
     pub rle: Option<Spanned<String>>,
     pub soup: Option<Spanned<Parsed<SoupArea>>>,
+    pub photo: Option<Spanned<PathBuf>>,
+    /// Its length, as a share of the board's shorter side.
+    pub line: Option<Spanned<f64>>,
+    pub symmetry: Option<Parsed<Symmetry>>,
     pub seed: Option<u64>,
     pub density: Option<Density>,
     pub colour: Option<Parsed<Colour>>,
@@ -81,6 +105,8 @@ pub struct Layer {
 pub fn advice(message: &str, written: &str) -> &'static str {
     const FILE_KEYS: &[&str] = &[
         "opens_at",
+        "endless",
+        "speed",
         "dive",
         "history",
         "thumbnail",
@@ -97,8 +123,10 @@ pub fn advice(message: &str, written: &str) -> &'static str {
     ];
     if written.starts_with("[layer]") {
         "; write [[layer]], with double brackets"
+    } else if written.starts_with("[shot]") {
+        "; write [[shot]], with double brackets"
     } else if message.starts_with("unknown field") && FILE_KEYS.contains(&written) {
-        "; this key belongs above the first [[layer]] or [fractal]"
+        "; this key belongs above the first [[layer]], [[shot]] or [fractal]"
     } else if message.ends_with("expected a string") {
         ", in quotes, as in size = \"64x64\""
     } else if message.ends_with("expected u64")

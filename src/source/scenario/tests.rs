@@ -1,6 +1,7 @@
 //! The scenario file format.
 
 use super::*;
+use crate::model::Point;
 use crate::testing::*;
 
 fn from_toml(toml: impl AsRef<[u8]>) -> Result<Setup> {
@@ -88,6 +89,9 @@ fn a_mistake_is_reported_with_its_line() {
         ("[[layer]]\nfile = 'missing.rle'", 2, "cannot read"),
         ("[[layer]]\nfile = 'mine.toml'", 2, "this is not RLE"),
         ("[[layer]]\nrle = '2o?!'", 2, "this is not RLE"),
+        ("[[layer]]\nline = 0.5", 2, "`size`"),
+        ("size = '9x9'\n[[layer]]\nline = 2.0", 3, "from 0 to 1"),
+        ("[[layer]]\nphoto = 'beside.rle'", 2, "not a PNG"),
         ("[[layer]]\nsoup = 'board'", 2, "`size`"),
         ("[[layer]]\nsoup = '9x9'\ndensity = 2", 3, "from 0 to 1"),
         (

@@ -56,6 +56,7 @@ pub fn summary(text: &Text) -> Result<Summary> {
     let description = setup.notes.comments.trim_end().into();
     Ok(Summary {
         has_palette: false,
+        size: None,
         title: setup.title,
         description,
         run_length: setup.run_length,

@@ -1,17 +1,23 @@
 //! A flight from the whole of a figure down to its single cells.
 
+mod clock;
+mod glider;
 mod target;
 
 use std::ops::Range;
 
 use glam::UVec2;
 
+pub use self::clock::Clock;
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::model::{Densities, Point, Rect, Size, Tiling, View};
 use crate::source::Aim;
 
 const PIXELS_A_CELL_AT_THE_BOTTOM: f64 = 12.0;
+
+/// A dive to a glider goes on until the view is so many cells across.
+const CELLS_AROUND_A_GLIDER: f64 = 44.0;
 
 /// The target comes to the middle of the picture over this many doublings.
 const OCTAVES_TO_CENTRE: f64 = 3.0;
@@ -21,6 +27,8 @@ pub struct Dive {
     pub whole: Rect,
     pub target: Point,
     pub tiling: Tiling,
+    /// Whether the target is the middle of a glider.
+    pub is_on_glider: bool,
 }
 
 impl Dive {
@@ -40,6 +48,16 @@ impl Dive {
         })
     }
 
+    /// With no aim, a living dive ends on a glider, if there is one near its target.
+    pub async fn plan_living(run: &mut Run, aim: Aim) -> Result<Self> {
+        let dive = Self::plan(run, aim).await?;
+        let glider = match aim {
+            Aim::Anywhere => glider::glider_near(run, dive.target).await?,
+            _ => None,
+        };
+        Ok(glider.map_or(dive, |target| Self { target, is_on_glider: true, ..dive }))
+    }
+
     pub async fn as_aimed(run: &mut Run, aim: Aim) -> Result<Self> {
         let whole = run.world().space.frame(run.census().await?.bounds);
         let target = match aim {
@@ -49,7 +67,7 @@ impl Dive {
             }
             Aim::Anywhere => target::where_planes_meet(run, whole).await?,
         };
-        Ok(Self { whole, target, tiling: run.world().rule.tiling() })
+        Ok(Self { whole, target, tiling: run.world().rule.tiling(), is_on_glider: false })
     }
 
     /// The first view, in a picture of this `size`.
@@ -58,13 +76,16 @@ impl Dive {
     }
 
     /// How many times the scale doubles on the way down from the `top`.
-    pub fn octaves(top: &View) -> f64 {
-        (top.cells_per_pixel() * PIXELS_A_CELL_AT_THE_BOTTOM).log2().max(0.0)
+    pub fn octaves(&self, top: &View) -> f64 {
+        let close = f64::from(top.size().max_element()) / CELLS_AROUND_A_GLIDER;
+        let pixels_a_cell =
+            PIXELS_A_CELL_AT_THE_BOTTOM.max(if self.is_on_glider { close } else { 0.0 });
+        (top.cells_per_pixel() * pixels_a_cell).log2().max(0.0)
     }
 
     /// The view after so many doublings. Each is built from the target's own cell, so none drifts.
     pub fn view(&self, top: &View, octaves: f64) -> View {
-        let along = (octaves / OCTAVES_TO_CENTRE.min(Self::octaves(top)).max(1e-9)).min(1.0);
+        let along = (octaves / OCTAVES_TO_CENTRE.min(self.octaves(top)).max(1e-9)).clamp(0.0, 1.0);
         let middle = (top.size() / 2).as_dvec2();
         let place = top.place_of(self.target).lerp(middle, along * along * (3.0 - 2.0 * along));
         top.anchored(self.target, place, top.cells_per_pixel() / octaves.exp2())
@@ -143,7 +164,7 @@ mod tests {
             let (mut simulation, target) = at_its_end(name);
             let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
             let top = dive.top(size, 0);
-            for octave in 0..=Dive::octaves(&top).ceil() as u32 {
+            for octave in 0..=dive.octaves(&top).ceil() as u32 {
                 let shot = BoardShot::new(dive.view(&top, octave.into()), simulation.world().space);
                 let picture = photograph(&mut simulation.0, &shot).wait().unwrap();
                 let lit = picture.pixels().map(|pixel| pixel.0).filter(|&levels| is_lit(levels));
@@ -162,7 +183,7 @@ mod tests {
         assert_eq!(generation, u64::from_str_radix(&"110".repeat(13), 2).unwrap());
         let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
         let top = dive.top(size, 0);
-        let view = dive.view(&top, Dive::octaves(&top));
+        let view = dive.view(&top, dive.octaves(&top));
         let picture =
             photograph(&mut simulation.0, &BoardShot::new(view, crate::model::Space::INFINITE))
                 .wait()
@@ -189,7 +210,7 @@ mod tests {
             for aim in blind.into_iter().chain([own]) {
                 let dive = Dive::plan(&mut simulation.0, aim).wait().unwrap();
                 let top = dive.top(UVec2::new(320, 240), 0);
-                for octave in 0..=Dive::octaves(&top) as u32 {
+                for octave in 0..=dive.octaves(&top) as u32 {
                     let seen =
                         simulation.0.densities(&dive.view(&top, octave.into())).wait().unwrap();
                     let shows = |plane: Plane| seen.bins.iter().any(|bin| bin[plane as usize] > 0);

@@ -42,6 +42,7 @@ pub enum Question {
         reply: Reply<Rect>,
     },
     Dive(Aim, Reply<Dive>),
+    LivingDive(Aim, Reply<Dive>),
 }
 
 /// Cells whose ancestor is to be looked for.
@@ -69,6 +70,9 @@ impl Question {
             }
             Self::Advance { region, planes, gesture, reply } => {
                 _ = reply.send(advance(session, region, planes, gesture).await)
+            }
+            Self::LivingDive(aim, reply) => {
+                _ = reply.send(Dive::plan_living(&mut session.run, aim).await)
             }
             Self::Dive(aim, reply) => _ = reply.send(Dive::plan(&mut session.run, aim).await),
         }

@@ -4,10 +4,10 @@ use egui::{Align, Button, Label, Layout, MenuBar, RichText, ScrollArea, Ui};
 
 use super::theme;
 use super::widgets::{choice, one_of, with_tip};
+use crate::model::Symmetry;
 use crate::model::{Colour, Extent, Spot};
 use crate::viewer::state::{
-    Action, Binding, BoardScene, Care, Desk, MENUS, Pasting, Scene, Symmetry, Tool, Viewer,
-    VolumeScene,
+    Action, Binding, BoardScene, Care, Desk, MENUS, Pasting, Scene, Tool, Viewer, VolumeScene,
 };
 use crate::words;
 
@@ -79,14 +79,8 @@ fn menu_item(ui: &mut Ui, viewer: &mut Viewer, binding: &Binding) {
     if ui.add_enabled(viewer.can(binding.action), button).on_hover_text(binding.tip).clicked() {
         viewer.act(binding.action);
     }
-    if binding.action == Action::Open {
-        if viewer.desk.offers(Action::Browse) {
-            recent_files(ui, viewer);
-        }
-        ui.checkbox(&mut viewer.files.dithers, "Dither pictures")
-            .on_hover_text("Open a picture with its shades as densities, as suits a photograph");
-        ui.checkbox(&mut viewer.files.inverts, "Invert pictures")
-            .on_hover_text("Open a picture as its negative, as suits ink on paper");
+    if binding.action == Action::Open && viewer.desk.offers(Action::Browse) {
+        recent_files(ui, viewer);
     }
 }
 

@@ -29,7 +29,8 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
     let map_size = (MINIMAP * scale).as_uvec2();
     let margin = (MINIMAP_MARGIN * scale) as u32;
     scene.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
-    let plain = Look { palette: scene.look(desk.display).palette, ..Look::default() };
+    let Look { palette, white, .. } = scene.look(desk.display);
+    let plain = Look { palette, white, ..Look::default() };
     let minimap = scene.shown_minimap(desk.display).map(|view| Pane {
         corner: corner + room - map_size - margin,
         layer: Layer::Minimap,

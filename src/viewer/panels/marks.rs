@@ -6,12 +6,13 @@ use egui::{
 use glam::{DVec2, UVec2};
 
 use super::theme;
+use crate::model::Symmetry;
 use crate::model::{Colour, Point, Rect, Shading, Side, Tiling, Twist, View};
 use crate::render::{BoardShot, SMALLEST_LETTERED};
 use crate::study::steer::{Future, Futures};
 use crate::viewer::flat::Layer;
 use crate::viewer::session::Verdict;
-use crate::viewer::state::{BoardScene, Desk, Floating, Hint, Symmetry};
+use crate::viewer::state::{BoardScene, Desk, Floating, Hint};
 use crate::words;
 
 /// More cells than this are pasted without a preview.

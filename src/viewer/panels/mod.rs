@@ -10,6 +10,7 @@ mod keys;
 mod marks;
 mod message;
 mod pointer;
+mod scheme;
 mod sidebar;
 #[cfg(test)]
 mod tests;

@@ -328,7 +328,8 @@ fn the_tour_has_a_board_for_each_stop_and_can_be_skipped_and_found_again() {
     for stop in &STOPS {
         window.run_steps(3);
         let viewer = &mut window.state_mut().0;
-        viewer.set_speed(crate::viewer::speed::Speed::UNLIMITED);
+        viewer.until_open();
+        viewer.scene.control(crate::viewer::messages::Control::Pause);
         viewer.set_engine(crate::engine::EngineKind::Auto);
         assert_eq!(
             settle(&mut window).scene.readout().unwrap().title,

@@ -2,24 +2,32 @@
 
 use egui::{Align, Button, Frame, Layout, Panel, RichText, ScrollArea, Ui};
 
-use super::theme;
-use crate::viewer::state::{STOPS, Tour, Viewer, WELCOME};
+use super::widgets::action_button;
+use super::{scheme, theme};
+use crate::viewer::state::{Action, Extra, STOPS, Tour, Viewer, WELCOME};
+
+const LEFT: &str =
+    "This is not the board that the tour was showing. Look round for as long as you like.";
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let Some(tour) = viewer.tour else { return };
+    let stop = if let Tour::At(index) = tour { STOPS.get(index) } else { None };
     let (title, text, next) = match tour {
         Tour::Offered => ("Welcome".into(), WELCOME, 0),
+        Tour::Left(index) => ("The tour is waiting".into(), LEFT, index),
         Tour::At(index) => {
             let stop = &STOPS[index];
             (format!("{} of {}:  {}", index + 1, STOPS.len(), stop.title), stop.text, index + 1)
         }
     };
+    let extra = stop.map_or(Extra::None, |stop| stop.extra);
     let frame = Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(16, 10));
     let is_narrow = theme::is_narrow(ui.ctx());
     let title = RichText::new(title).size(17.0).color(theme::ACCENT);
     let text =
         RichText::new(if is_narrow { text.replace('\n', " ") } else { text.into() }).size(14.5);
-    let height = if is_narrow { 176.0 } else { 112.0 };
+    let height =
+        if is_narrow { 176.0 } else { 112.0 } + if extra == Extra::Scheme { 56.0 } else { 0.0 };
     Panel::bottom("tour").exact_size(height).frame(frame).show(ui, |ui| {
         if is_narrow {
             ui.label(title.clone());
@@ -30,6 +38,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let onwards = match next {
+                    _ if matches!(tour, Tour::Left(_)) => "Go back to it",
                     0 => "Take the tour",
                     _ if next == STOPS.len() => "Finish",
                     _ => "Next",
@@ -42,10 +51,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 {
                     viewer.tour_to(next);
                 }
-                if next > 0 && ui.button("Again").clicked() {
+                if stop.is_some() && ui.button("Again").clicked() {
                     viewer.tour_to(next - 1);
                 }
-                if next > 1 && ui.button("Previous").clicked() {
+                if stop.is_some() && next > 1 && ui.button("Previous").clicked() {
                     viewer.tour_to(next - 2);
                 }
                 if ui.button("Skip").on_hover_text("The Help menu has it again").clicked() {
@@ -53,6 +62,22 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 }
             });
         });
-        ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| ui.label(text));
+        ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| {
+            match extra {
+                Extra::None => {}
+                Extra::Scheme => scheme::show(ui, ui.available_width()),
+                Extra::Buttons(actions) => {
+                    let offered: Vec<Action> = actions
+                        .iter()
+                        .copied()
+                        .filter(|&action| viewer.desk.offers(action))
+                        .collect();
+                    ui.horizontal(|ui| {
+                        offered.into_iter().for_each(|action| action_button(ui, viewer, action))
+                    });
+                }
+            }
+            ui.label(text)
+        });
     });
 }

@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, scene: &mut VolumeScene, desk: &Desk) -> Vec<(UVec2, Vo
     let (corner, room) = pixel_area(ui);
     let gap = (3.0 * ui.pixels_per_point()) as u32;
     let (corners, size) = tile(corner, room, 1 + u32::from(scene.shows_slice), gap);
-    let shots = [false, true].map(|is_slice| scene.shot(size, is_slice, desk.display.planes));
+    let shots = [false, true].map(|is_slice| scene.shot(size, is_slice, desk.display));
     let shots: Vec<(UVec2, VolumeShot)> = corners.into_iter().zip(shots).collect();
     scene.pointer = None;
     shots.iter().for_each(|&(corner, shot)| pane(ui, scene, desk, corner, shot));

@@ -12,6 +12,7 @@ use image::RgbImage;
 
 use super::icons::{self, Mark};
 use super::theme;
+use crate::model::NAMED_RULES;
 use crate::viewer::state::{Action, Viewer};
 use crate::words;
 
@@ -212,4 +213,17 @@ pub fn side_by_side(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
         true => ui.vertical(contents),
         false => ui.horizontal(contents),
     };
+}
+
+/// A row of a form, in which a rule is typed or chosen by its name.
+pub fn rule_field(ui: &mut Ui, text: &mut String) {
+    let label = ui.label("Rule");
+    ui.horizontal(|ui| {
+        ui.add(TextEdit::singleline(text).desired_width(140.0)).labelled_by(label.id);
+        let names = NAMED_RULES.iter().map(|named| (named.name, named.name));
+        choice(ui, "Named rule", "Choose", 80.0, names)
+            .into_iter()
+            .for_each(|name| *text = name.into());
+    });
+    ui.end_row();
 }

@@ -172,28 +172,6 @@ impl<L: Editable> Session<L> {
         self.replay_due_edits().await
     }
 
-    /// Goes back by up to so many generations and comes here again, showing each one to `watch`.
-    pub async fn relive(
-        &mut self,
-        generations: u64,
-        watch: impl AsyncFn(&mut Run<L>) -> Result<()>,
-    ) -> Result<()> {
-        let now = self.now();
-        let from = self.timeline.at(now.generation.saturating_sub(generations));
-        if from.generation < now.generation {
-            self.seek(from).await?;
-            self.timeline.wanted = now.edits;
-        }
-        for generation in from.generation..=now.generation {
-            while self.generation() < generation {
-                self.advance(generation).await?;
-            }
-            self.replay_due_edits().await?;
-            watch(&mut self.run).await?;
-        }
-        Ok(())
-    }
-
     /// Says whether older edits had to be forgotten to make room.
     pub async fn edit(&mut self, gesture: u64, edit: L::Edit) -> Result<bool> {
         let mut changes = L::changes(edit, &mut self.run).await?;

@@ -10,10 +10,10 @@ use super::settings::Kept;
 use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind};
 use crate::fault::{Cause, Result};
-use crate::format::Overrides;
+use crate::format::{Overrides, rules};
 use crate::host::Instant;
-use crate::model::{Colour, Look, Palette, Plane, Side, World};
-use crate::source::Request;
+use crate::model::{Colour, ColourLaw, Look, Palette, Plane, Rule, Side, Size, Symmetry, World};
+use crate::source::{Request, Soup};
 use crate::study::predecessor::Query;
 use crate::viewer::player::Wake;
 use crate::viewer::speed::Speed;
@@ -66,6 +66,8 @@ pub struct Display {
     pub tab: Tab,
     /// Whether the chart has the whole run, and not just the last generations.
     pub charts_all: bool,
+    /// Whether a step has more generations as the view draws back.
+    pub ties_speed: bool,
     /// Its palette plays no part.
     pub look: Look,
     /// The user's choice, which goes before a scenario's own.
@@ -88,16 +90,6 @@ impl Display {
     }
 }
 
-/// The mirrors in which all painting is repeated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symmetry {
-    None,
-    LeftRight,
-    TopBottom,
-    Fourfold,
-    Eightfold,
-}
-
 /// What putting a pattern down does to the cells under its box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pasting {
@@ -110,6 +102,7 @@ pub enum Pasting {
 pub struct Pen {
     pub tool: Tool,
     pub ink: Colour,
+    /// The mirrors in which all painting is repeated.
     pub symmetry: Symmetry,
     pub pasting: Pasting,
 }
@@ -134,6 +127,10 @@ pub enum Dialog {
     Rules,
     Search,
     Soup(SoupForm),
+    OpenPicture,
+    Shots,
+    /// Whether to open a scenario that does not fit at this size.
+    Smaller(Size),
     Picture,
     /// With what it is that could be saved.
     Unsaved(Purpose),
@@ -159,21 +156,57 @@ pub struct SoupForm {
     /// As typed.
     pub size: String,
     pub sides: Side,
+    /// As typed. It starts as the rule of the board, which may be from a file that its name would not find.
+    pub rule: String,
+    pub world_rule: Rule,
+    pub law: ColourLaw,
+    pub symmetry: Symmetry,
     pub density: f64,
     pub seed: u64,
 }
 
 impl SoupForm {
-    /// Under the rule and the law of a `world`.
-    pub fn request(&self, world: World) -> Result<Request> {
+    /// A torus under a world's rule and law.
+    pub fn new(size: &str, World { rule, law, .. }: World) -> Self {
+        Self {
+            size: size.into(),
+            sides: Side::Wrap,
+            rule: rule.to_string(),
+            world_rule: rule,
+            law,
+            symmetry: Symmetry::None,
+            density: Soup::under(law).density,
+            seed: 1 + super::random() % 999_999,
+        }
+    }
+
+    pub fn request(&self) -> Result<Request> {
+        let (rule, law) = match self.rule == self.world_rule.to_string() {
+            true => (self.world_rule, None),
+            false => rules::typed(&self.rule, None)?,
+        };
+        let size = self.size.parse()?;
+        self.symmetry.check(size)?;
+        // The board's law does not stand in the way of a rule that takes none.
+        let law = law.unwrap_or(if rule.peculiarity().is_some() {
+            ColourLaw::default()
+        } else {
+            self.law
+        });
         let overrides = Overrides {
-            rule: Some(world.rule),
-            law: Some(world.law),
-            size: Some(self.size.parse()?),
+            rule: Some(rule),
+            law: Some(law),
+            size: Some(size),
             edges: Some(self.sides.name().parse()?),
         };
-        let (seed, density) = (Some(self.seed), Some(self.density));
-        Ok(Request { overrides, seed, density, ..Request::of("soup") })
+        overrides.apply(World::default())?;
+        Ok(Request {
+            overrides,
+            seed: Some(self.seed),
+            density: Some(self.density),
+            symmetry: Some(self.symmetry).filter(|&symmetry| symmetry != Symmetry::None),
+            ..Request::of("soup")
+        })
     }
 }
 
@@ -196,6 +229,8 @@ pub struct Desk {
     pub display: Display,
     /// The user's palette, while a link's board is shown in the link's colours.
     pub suspended_palette: Option<Palette>,
+    /// The user's speed, while a scenario plays at its own.
+    pub suspended_speed: Option<Speed>,
     pub pen: Pen,
     pub dialog: Option<Dialog>,
     pub message: Option<Message>,
@@ -209,6 +244,9 @@ pub struct Desk {
     /// For a page: its address, whether it is to ask for a file, and whether it is within another.
     pub address: Option<String>,
     pub wants_file: bool,
+    pub wants_picture: bool,
+    pub wants_camera: bool,
+    pub has_camera: bool,
     pub embedding: Option<Embedding>,
     pub exports: Exports,
     pub kept: Kept,
@@ -228,10 +266,12 @@ impl Desk {
                 sidebar: true,
                 tab: Tab::Board,
                 charts_all: false,
+                ties_speed: false,
                 look: Look::default(),
                 palette: None,
             },
             suspended_palette: None,
+            suspended_speed: None,
             pen: Pen {
                 tool: Tool::Pan,
                 ink: Colour::WHITE,
@@ -246,6 +286,9 @@ impl Desk {
             is_narrow: false,
             address: None,
             wants_file: false,
+            wants_picture: false,
+            wants_camera: false,
+            has_camera: false,
             embedding: None,
             exports: Exports::default(),
             kept: Kept::default(),
@@ -264,9 +307,12 @@ impl Desk {
         use Action::*;
         match action {
             // An embedded player has these as well.
-            Dive | Decompose | Symbols | Trails | Activity | Grid | Hint | Undo => true,
+            Dive | LivingDive | Decompose | Symbols | Trails | Activity | Grid | Hint | Undo => {
+                true
+            }
             _ if self.embedding.is_some() => action.is_for_watching(),
             Browse | Quit => self.address.is_none(),
+            TakePhoto => self.has_camera,
             Share => self.address.is_some(),
             Compare => !self.launcher.adapters.only_draws(),
             _ => true,

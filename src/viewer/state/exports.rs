@@ -28,6 +28,10 @@ pub struct Exports {
     /// Whether a picture is in pure colours and has no looks, so that it can be opened as a board.
     pub is_plain: bool,
     pub subject: Subject,
+    pub is_live: bool,
+    pub has_legend: bool,
+    /// The least margin of a picture of the whole, in percent.
+    pub margin: f32,
     pub format: Kind,
     pub timing: Timing,
 }
@@ -39,6 +43,9 @@ impl Default for Exports {
             sizes: Default::default(),
             is_plain: false,
             subject: Subject::Run,
+            is_live: false,
+            has_legend: false,
+            margin: 0.0,
             format: if Kind::Mp4.is_offered() { Kind::Mp4 } else { Kind::Gif },
             timing: Timing { frames_a_second: Some(30), seconds: Some(10.0), ..Timing::default() },
         }
@@ -66,7 +73,9 @@ impl Exports {
         let fit: Option<Size> = (!size.is_empty()).then(|| size.parse()).transpose()?;
         let subject = if is_film { self.subject } else { Subject::Run };
         let hold = if subject == Subject::Loop { 0.0 } else { self.timing.hold };
-        let timing = Timing { hold, ..self.timing };
+        let seconds = self.timing.seconds.filter(|_| subject != Subject::Shots);
+        let timing = Timing { hold, seconds, ..self.timing };
+        let has_legend = self.has_legend;
         Ok(match scene {
             Scene::Board(board) => {
                 let crop = if subject == Subject::Run { self.crop } else { Crop::Whole };
@@ -83,9 +92,14 @@ impl Exports {
                     decomposed: display.decomposed,
                     print: display.symbols && subject == Subject::Run,
                 };
+                let look = board.look(display);
+                let margin =
+                    look.margin.max(if is_film || crop != Crop::Whole { 0.0 } else { self.margin });
                 Options {
                     plane: display.lone_plane().filter(|_| !display.decomposed),
-                    look: board.look(display),
+                    look: Look { margin, afterglow: false, ..look },
+                    is_live: self.is_live && matches!(subject, Subject::Dive | Subject::Loop),
+                    has_legend,
                     framing,
                     subject,
                     timing,
@@ -95,6 +109,7 @@ impl Exports {
             Scene::Volume(volume) => Options {
                 framing: Framing { fit, ..Framing::default() },
                 timing,
+                has_legend,
                 ..volume.picture_options(display)
             },
             Scene::Game(_) => Options::default(),

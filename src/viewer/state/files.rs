@@ -8,6 +8,7 @@ use super::desk::{Dialog, Message};
 use super::game::GameScene;
 use super::jobs::{Care, Job, Progress};
 use super::link::Link;
+use super::playing::Span;
 use super::purpose::Purpose;
 use super::scene::{Scene, Seat};
 use crate::export::{Export, Kind, Options};
@@ -30,9 +31,6 @@ pub enum DestructiveAction {
 
 #[derive(Default)]
 pub struct Files {
-    /// How pictures are to be opened.
-    pub dithers: bool,
-    pub inverts: bool,
     /// Whether names are typed in a dialog of our own, and not chosen in the system's.
     pub uses_own_dialogs: bool,
     folder: PathBuf,
@@ -43,6 +41,8 @@ pub struct Files {
     is_closing: bool,
     choosing: Option<Job<Choice>>,
     opening: Option<Job<Opening>>,
+    /// What to offer if that turns out not to fit.
+    smaller: Option<Link>,
     writing: Vec<Writing>,
 }
 
@@ -150,8 +150,10 @@ impl Viewer {
 
     /// A pattern, a picture or a scenario, which may be in memory.
     pub fn open_source(&mut self, request: Request) {
-        let Files { dithers: dither, inverts: invert, .. } = self.files;
-        self.follow(Link::to(Request { dither, invert, ..request }));
+        self.decoding = None;
+        if !self.ask_about_picture(&request, false) {
+            self.follow(Link::to(request));
+        }
     }
 
     pub fn follow(&mut self, link: Link) {
@@ -188,6 +190,7 @@ impl Viewer {
         self.desk.dialog = None;
         let launcher = self.desk.launcher.clone();
         let last_edit = self.last_edit();
+        self.files.smaller = None;
         match (action.clone(), &mut self.scene) {
             (DestructiveAction::Quit, _) => {
                 self.files.is_closing = true;
@@ -206,6 +209,7 @@ impl Viewer {
                 self.show(Scene::Game(GameScene::new(*game, None).into()));
             }
             (DestructiveAction::Open(link), _) => {
+                self.files.smaller = link.halved();
                 let label = format!("Opening {}", file_name(&link.request.source));
                 let open = async move |_: &Progress| {
                     let opened = link.open(&launcher).await;
@@ -245,8 +249,9 @@ impl Viewer {
 
     /// Asks through the system's dialog, or through our own.
     pub fn choose_file(&mut self, purpose: Purpose) {
-        if IS_PAGE && purpose == Purpose::Open {
-            self.desk.wants_file = true;
+        if IS_PAGE && purpose.reads() {
+            self.desk.wants_file = purpose == Purpose::Open;
+            self.desk.wants_picture = purpose == Purpose::OpenPicture;
             return;
         }
         let readout = self.scene_in(seat_for(purpose)).and_then(|scene| scene.readout());
@@ -257,7 +262,7 @@ impl Viewer {
             .unwrap_or_default()
             .replace(|c: char| !c.is_alphanumeric(), "-");
         let name = match purpose {
-            Purpose::Open => PathBuf::new(),
+            _ if purpose.reads() => PathBuf::new(),
             Purpose::Film(_, Kind::Frames) => format!("{}-%04d.png", stem.to_lowercase()).into(),
             _ => purpose.completed(Path::new(&stem.to_lowercase())),
         };
@@ -280,7 +285,7 @@ impl Viewer {
                 rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
             let dialog = dialog.add_filter(purpose.extensions().join(", "), purpose.extensions());
             let chosen = match purpose {
-                Purpose::Open => dialog.add_filter("All files", &["*"]).pick_file().await,
+                _ if purpose.reads() => dialog.add_filter("All files", &["*"]).pick_file().await,
                 _ => dialog.set_file_name(name.to_string_lossy()).save_file().await,
             };
             Ok(Choice { purpose, path: chosen.map(PathBuf::from), own_dialog })
@@ -301,7 +306,7 @@ impl Viewer {
         self.desk.dialog = None;
         self.files.folder = path.parent().unwrap_or(path).into();
         let path = purpose.completed(path);
-        if purpose == Purpose::Open {
+        if purpose.reads() {
             return self.open(path);
         }
         if let Err(fault) = self.write(purpose, &path) {
@@ -341,12 +346,9 @@ impl Viewer {
         };
         let is_wanted = |scene: &&mut Scene| scene.seat() == seat_for(purpose);
         let job = match Some(&mut self.scene).filter(is_wanted).or(self.waiting.as_mut()) {
-            Some(Scene::Board(board)) => {
-                let aim = board.aim();
-                board.playing.export(desk, &name, export()?, film, aim)
-            }
+            Some(Scene::Board(board)) => board.export(desk, &name, export()?, film),
             Some(Scene::Volume(volume)) => {
-                volume.playing.export(desk, &name, export()?, film, Aim::Anywhere)
+                volume.playing.export(desk, &name, export()?, film.map(Span::Next), Aim::Anywhere)
             }
             Some(Scene::Game(game)) => {
                 game.save(path)?;
@@ -385,7 +387,14 @@ impl Viewer {
             }
             None => {}
         }
-        match self.desk.collect(&mut self.files.opening) {
+        let opened = Job::collect(&mut self.files.opening);
+        let is_too_large = matches!(&opened, Some(Err(fault)) if matches!(fault.cause, Cause::Full | Cause::Limit));
+        if let Some(link) = self.files.smaller.take_if(|_| is_too_large) {
+            self.desk.dialog = link.request.overrides.size.map(Dialog::Smaller);
+            self.files.held_back = Some(DestructiveAction::Open(link.into()));
+        }
+        let is_offered = is_too_large && matches!(self.desk.dialog, Some(Dialog::Smaller(_)));
+        match opened.filter(|_| !is_offered).and_then(|opened| self.desk.unless_failed(opened)) {
             // Edits that were made while it loaded have not been asked about.
             Some(opening) if opening.last_edit != self.last_edit() => self.attempt(opening.action),
             Some(Opening { scene, notices, action, .. }) => {

@@ -116,6 +116,7 @@ mod tests {
             orbit,
             cut: None,
             is_slice: false,
+            palette: crate::model::Palette::PURE,
             planes: Colour::WHITE,
         };
         let gpu = gpu();
@@ -124,14 +125,16 @@ mod tests {
     }
 
     async fn flat_thumbnail(setup: &Setup) -> Result<RgbImage> {
-        let backend = if setup.opens_at.is_some() { Backend::hashlife()? } else { Backend::cpu() };
+        let backend = if setup.recipe.is_some() { Backend::hashlife()? } else { Backend::cpu() };
         let mut run = setup.start(&backend).await?;
         run.step(setup.thumbnail.unwrap_or(setup.run_length)).await?;
         let space = run.world().space;
         let rule = run.world().rule;
         let whole = space.frame(run.census().await?.bounds);
         let view = View::framing_tiled(rule.tiling(), whole, THUMBNAIL);
-        let look = Look::default().vivid_or(setup.palette).under(rule);
+        let look = Look { white: setup.notes.white(), ..Look::default() }
+            .vivid_or(setup.palette)
+            .under(rule);
         render::photograph(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
     }
 }

@@ -14,9 +14,9 @@ use super::desk::Launcher;
 use super::scene::Scene;
 use crate::engine::{EngineKind, Lattice};
 use crate::fault::{Cause, Fault, Result};
-use crate::model::{Colour, Look, Palette, Point};
+use crate::model::{Colour, Look, Palette, Point, Size};
 use crate::render::{Cut, Orbit};
-use crate::source::scenario::{GALLERY, built_in};
+use crate::source::scenario::{GALLERY, Section, built_in};
 use crate::source::{Opened, Request, Setup, Soup};
 use crate::viewer::messages::Control;
 use crate::viewer::speed::Speed;
@@ -52,6 +52,8 @@ pub struct Link {
     pub is_unsaved: bool,
     /// Whether the view follows the life.
     pub follows: bool,
+    /// The stop of the tour that it is the board of.
+    pub stop: Option<usize>,
     /// The keys of its text that mean nothing here.
     pub unknown_keys: Vec<String>,
 }
@@ -103,7 +105,6 @@ impl Link {
         // What the text leaves out is the default, and not what the reader has chosen for other boards.
         let mut link = Self {
             drawing: Some(Drawing::default()),
-            speed: Some(Speed::default()),
             step: Some(1),
             ..Self::to(Request::of(usual))
         };
@@ -133,6 +134,18 @@ impl Link {
             form_urlencoded::parse(link.as_bytes()).any(|(key, _)| SOURCES.contains(&&*key));
         (is_address && !page.contains(char::is_whitespace) && has_source)
             .then(|| Self::read(link, "empty"))
+    }
+
+    /// The same at half of the size each way, if it is one of the huge scenarios, which suit any size.
+    pub fn halved(&self) -> Option<Self> {
+        const SMALLEST: u64 = 512;
+        let Request { source, contents, overrides, .. } = &self.request;
+        let entry = built_in(source.to_str()?)
+            .filter(|entry| entry.section == Section::Huge && contents.is_none())?;
+        let size = overrides.size.or(entry.summary().ok()?.size)?;
+        let mut link = Self { sight: None, checkpoint: None, ..self.clone() };
+        link.request.overrides.size = Some(Size::new(size.width / 2, size.height / 2));
+        (size.width.min(size.height) >= 2 * SMALLEST).then_some(link)
     }
 
     /// Says of a fault that it is a link's, if this was text.
@@ -171,13 +184,15 @@ impl Link {
 
     fn change(&self, launcher: &mut Launcher) {
         launcher.engine = self.engine.unwrap_or(launcher.engine);
-        launcher.speed = self.speed.unwrap_or(launcher.speed);
+        launcher.speed =
+            self.speed.or(self.drawing.map(|_| Speed::default())).unwrap_or(launcher.speed);
         launcher.step = self.step.unwrap_or(launcher.step);
     }
 
     fn time<L: Lattice>(&self, setup: &mut Setup<L>) {
         setup.opens_at = self.generation.or(setup.opens_at);
-        setup.opens_running = self.motion.map(|motion| motion != Motion::Paused);
+        setup.opens_running =
+            self.motion.map(|motion| motion != Motion::Paused).or(setup.opens_running);
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<()> {
@@ -212,6 +227,7 @@ impl Link {
             "density" => {
                 request.density = Some(Soup::check_density(words::amount(0.0..=1.0)(value)?)?)
             }
+            "symmetry" => request.symmetry = Some(value.parse()?),
             "move" if value.matches(',').count() > 1 => request.volume.moves.push(value.parse()?),
             "move" => request.moves.push(value.parse()?),
             "figure" => request.fractal.figure = Some(value.parse()?),
@@ -263,6 +279,7 @@ impl Viewer {
     /// Shows the scene that has just opened as its link asks.
     pub(super) fn arrive(&mut self, link: Link) {
         let desk = &mut self.desk;
+        desk.launcher.speed = desk.suspended_speed.take().unwrap_or(desk.launcher.speed);
         link.change(&mut desk.launcher);
         desk.display.palette = desk.display.palette.or(desk.suspended_palette.take());
         if let Some(Drawing { look, planes, decomposed, symbols, grid }) = link.drawing {
@@ -277,6 +294,7 @@ impl Viewer {
                 board.camera.follows = link.follows;
             }
             Scene::Volume(volume) => {
+                volume.palette = link.palette;
                 volume.orbits[0] = link.orbit.unwrap_or_default();
                 if let Some((cut, Ok(place))) = link.cut.map(|cut| (cut, cut.place(volume.size())))
                 {
@@ -286,6 +304,10 @@ impl Viewer {
             }
             Scene::Game(_) => {}
         }
+        if link.speed.is_none() {
+            self.take_scenarios_speed();
+        }
+        link.stop.into_iter().for_each(|index| self.reach_stop(index));
         if link.is_unsaved {
             self.scene.control(Control::MarkUnsaved);
         }

@@ -7,7 +7,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use glam::DVec2;
 
 use super::board::Sight;
-use crate::model::Look;
+use crate::model::{Look, Symmetry};
 use crate::source::Request;
 
 /// The text of a link, in the making.
@@ -48,6 +48,7 @@ impl Keys {
         self.add_some("colour", request.colour);
         self.add_some("seed", request.seed);
         self.add_some("density", request.density);
+        self.add_some("symmetry", request.symmetry.map(Symmetry::name));
         request.moves.iter().for_each(|planned| self.add("move", planned));
         request.volume.moves.iter().for_each(|planned| self.add("move", planned));
         self.add_some("figure", fractal.figure.as_ref().map(|figure| figure.name()));

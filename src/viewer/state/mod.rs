@@ -16,6 +16,9 @@ mod link;
 mod link_keys;
 #[cfg(test)]
 mod link_tests;
+#[cfg(test)]
+mod living_tests;
+mod picture_form;
 mod playing;
 mod presets;
 mod purpose;
@@ -33,7 +36,7 @@ mod volume;
 
 pub use actions::{Action, Binding, MENUS, Tool};
 pub use board::{BoardScene, Floating, Frames, Hint, Inquiry, Line, Section, Visit, WorldChange};
-pub use desk::{Desk, Dialog, Launcher, Message, Pasting, Pen, SoupForm, Symmetry, Tab};
+pub use desk::{Desk, Dialog, Launcher, Message, Pasting, Pen, SoupForm, Tab};
 pub use exports::Crop;
 pub use files::DestructiveAction;
 pub use gallery::{Card, THUMBNAIL};
@@ -41,6 +44,7 @@ pub use game::GameScene;
 pub use jobs::{Care, Job};
 pub use library::{Entry, Item, Library, PREVIEW};
 pub use link::Link;
+pub use picture_form::{LATER, PICTURE_PREVIEW, PictureForm};
 pub use playing::Readout;
 pub use presets::{SAMPLE, fresh_start};
 pub use purpose::Purpose;
@@ -48,7 +52,7 @@ pub use scene::{Scene, Seat};
 pub use search::{FIND, Searching};
 pub use share::Sharing;
 pub use studio::{RULES as FRACTAL_RULES, Studio};
-pub use tour::{STOPS, Tour, WELCOME};
+pub use tour::{Extra, STOPS, Tour, WELCOME};
 pub use volume::VolumeScene;
 #[cfg(target_family = "wasm")]
 pub use {actions::bindings, desk::Embedding, link::Motion, link_keys::Keys};
@@ -61,8 +65,8 @@ use crate::device::AdapterChoice;
 use crate::engine::EngineKind;
 use crate::export::Subject;
 use crate::fault::Fault;
-use crate::model::{Look, Palette, Shading, Side};
-use crate::source::Soup;
+use crate::model::{Look, Palette, Shading, World};
+use crate::source::Request;
 
 /// What the command line has said of a window that is about to open.
 #[derive(Clone, Default)]
@@ -70,7 +74,7 @@ pub struct Start {
     pub look: Look,
     pub palette: Option<Palette>,
     /// Without one, a new user is offered the tour.
-    pub source: Option<std::path::PathBuf>,
+    pub request: Option<Request>,
 }
 
 pub struct Viewer {
@@ -86,6 +90,10 @@ pub struct Viewer {
     pub searching: Searching,
     pub studio: Studio,
     pub tour: Option<Tour>,
+    /// That of the tour's board, until another board is shown.
+    toured_world: Option<World>,
+    decoding: Option<Job<Option<picture_form::Decoded>>>,
+    pub picture_form: Option<PictureForm>,
     /// Gives the link that the user has asked for.
     sharing: Option<Job<String>>,
     is_resting: bool,
@@ -104,6 +112,9 @@ impl Viewer {
             searching: Searching::default(),
             studio: Studio::default(),
             tour: None,
+            toured_world: None,
+            decoding: None,
+            picture_form: None,
             sharing: None,
             is_resting: false,
         }
@@ -116,8 +127,12 @@ impl Viewer {
         let kept = desk.kept.settings.palette.as_deref().map(|name| Ok(name.parse()?));
         desk.display.palette = start.palette.or_else(|| desk.unless_failed(kept?));
         desk.display.look = start.look;
-        match &start.source {
-            Some(source) => desk.kept.settings.note_file(source),
+        match &start.request {
+            Some(request) => {
+                desk.kept.settings.note_file(&request.source);
+                self.ask_about_picture(request, true);
+                self.take_scenarios_speed();
+            }
             None if self.scene.seat() == Seat::Game || desk.kept.settings.welcomed => {}
             None => self.tour = Some(Tour::Offered),
         }
@@ -126,6 +141,7 @@ impl Viewer {
     /// Puts another scene on show, in place of the one of its kind.
     pub fn show(&mut self, scene: Scene) {
         let mut old = std::mem::replace(&mut self.scene, scene);
+        self.toured_world = None;
         if self.is_resting {
             self.scene.control(Control::Rest(true));
         }
@@ -157,6 +173,8 @@ impl Viewer {
         }
         self.searching.refresh();
         self.refresh_files();
+        self.refresh_picture_form();
+        self.check_stop();
         self.refresh_studio();
         if let Some(link) = self.desk.collect(&mut self.sharing) {
             self.desk.dialog = Some(Dialog::Share(link));
@@ -202,13 +220,8 @@ impl Viewer {
                 self.desk.dialog = self.desk.unless_failed(listed).map(|()| Dialog::Library);
             }
             Action::NewSoup => {
-                let seed = 1 + random() % 999_999;
-                let density = match &self.scene {
-                    Scene::Board(scene) => Soup::under(scene.playing.world.law).density,
-                    _ => Soup::default().density,
-                };
-                let form = SoupForm { size: "1024x1024".into(), sides: Side::Wrap, density, seed };
-                self.desk.dialog = Some(Dialog::Soup(form));
+                let world = self.flat_world().unwrap_or_default();
+                self.desk.dialog = Some(Dialog::Soup(SoupForm::new("1024x1024", world)));
             }
             Action::Game => match self.waiting.take() {
                 Some(other) => self.show(other),
@@ -229,6 +242,8 @@ impl Viewer {
                 _ => self.open("empty".into()),
             },
             Action::Open => self.choose_file(Purpose::Open),
+            Action::OpenPicture => self.choose_file(Purpose::OpenPicture),
+            Action::TakePhoto => self.desk.wants_camera = true,
             Action::Save => self.choose_file(files::saving(&self.scene)),
             Action::ExportPicture | Action::ExportFilm => self.begin_export(action),
             Action::Share => self.sharing = self.share(self.scene.seat(), Sharing::WithOthers),
@@ -250,6 +265,7 @@ impl Viewer {
             (Action::Studio, _) => display.shows(Tab::Fractal),
             (Action::Looks, _) => display.shows(Tab::Look),
             (Action::Census, _) => display.shows(Tab::Objects),
+            (Action::TieSpeed, _) => display.ties_speed,
             (Action::Grid, _) => display.grid,
             (Action::Minimap, _) => display.minimap,
             (Action::Sidebar, _) => display.sidebar,
@@ -279,7 +295,17 @@ impl Viewer {
 
     pub fn set_speed(&mut self, speed: Speed) {
         self.desk.launcher.speed = speed;
+        self.desk.suspended_speed = None;
         self.scene.control(Control::Speed(speed));
+    }
+
+    /// A scenario that has a speed of its own plays at that, and the user's waits for the next board.
+    fn take_scenarios_speed(&mut self) {
+        if let Some(own) = self.scene.readout().and_then(|readout| readout.own_speed) {
+            let users = self.desk.launcher.speed;
+            self.set_speed(own);
+            self.desk.suspended_speed = Some(users);
+        }
     }
 
     pub fn set_step(&mut self, generations: u64) {
@@ -301,7 +327,12 @@ impl Viewer {
             Some(board) if is_fractal && shows_all(board) => Crop::Whole,
             _ => Crop::View,
         };
-        exports.subject = if is_fractal { Subject::Dive } else { Subject::Run };
+        exports.subject = match board {
+            Some(board) if !board.shots.is_empty() => Subject::Shots,
+            Some(board) if is_fractal || board.white.is_some() => Subject::Dive,
+            _ => Subject::Run,
+        };
+        exports.is_live |= board.is_some_and(|board| board.white.is_some());
         self.desk.dialog = self.scene.readout().map(|readout| match action {
             Action::ExportFilm => Dialog::Film(readout.rest_of_run()),
             _ => Dialog::Picture,

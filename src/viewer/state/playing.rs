@@ -8,7 +8,7 @@ use super::chart::Chart;
 use super::desk::{Desk, Launcher};
 use super::jobs::{Care, Job, Progress, await_reply};
 use crate::engine::{Backend, EngineKind, Run, generation_after};
-use crate::export::Export;
+use crate::export::{Export, Kind, Origin};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::Notes;
 use crate::host::Instant;
@@ -16,6 +16,7 @@ use crate::source::{Aim, Request, Setup};
 use crate::viewer::messages::{Command, Control, Playable, Reply, Status};
 use crate::viewer::playback::{Playback, StartOptions};
 use crate::viewer::player::Player;
+use crate::viewer::speed::Speed;
 use crate::words;
 
 /// What the bars and the sidebar show, of either kind of board.
@@ -26,6 +27,8 @@ pub struct Readout {
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
     pub opened: Instant,
     pub pause_at: Option<u64>,
+    /// The speed that its scenario asks for.
+    pub own_speed: Option<Speed>,
     pub status: Status,
     pub chart: Chart,
     /// How many commands have been sent, and how many had been at the last edit.
@@ -58,6 +61,15 @@ impl Readout {
     }
 }
 
+/// The generations that an export has to run through.
+#[derive(Clone, Copy)]
+pub enum Span {
+    /// So many, from the board as it stands.
+    Next(u64),
+    /// From the first of these, or from the last edit if that is later, to the second.
+    Past(u64, u64),
+}
+
 pub struct Playing<L: Playable> {
     pub readout: Readout,
     pub world: L::World,
@@ -77,6 +89,7 @@ impl<L: Playable> Playing<L> {
         options: StartOptions<L>,
     ) -> Result<Self> {
         let title = setup.title.clone();
+        let own_speed = setup.speed.map(Speed::near);
         let Notes { name, author, comments, .. } = &setup.notes;
         let credits = name.iter().filter(|&name| *name != title).chain(author).map(String::as_str);
         let description = credits
@@ -92,6 +105,7 @@ impl<L: Playable> Playing<L> {
             title,
             description,
             opened: Instant::now(),
+            own_speed,
             pause_at: playback.pace.pause_at,
             status: playback.news.status.clone(),
             chart: Chart::default(),
@@ -197,27 +211,43 @@ impl<L: Playable> Playing<L> {
         })
     }
 
-    /// Writes the board as it stands, or a film of so many `generations`. Gives notices.
+    /// Writes the board as it stands, or with a `span` works on a copy of it. Gives notices.
     pub fn export(
         &mut self,
         desk: &mut Desk,
         name: &str,
-        export: Export,
-        generations: Option<u64>,
+        mut export: Export,
+        span: Option<Span>,
         aim: Aim,
     ) -> Job<Vec<String>> {
-        let Some(generations) = generations else {
+        export.title.clone_from(&self.readout.title);
+        let Some(span) = span else {
             let saved = self.ask(|reply| Command::Save(export.into(), reply));
             return desk.jobs.expect(format!("Saving {name}"), Care::Finish, saved);
         };
-        self.fork(
-            desk,
-            &format!("Filming {name}"),
-            Care::TidyUp,
-            async move |setup, backend, progress| {
-                film(&export, &Setup { dive: aim, ..setup }, &backend, generations, progress).await
-            },
-        )
+        let forked = match span {
+            Span::Next(_) => self.ask(Command::Fork),
+            Span::Past(first, _) => self.ask(|reply| Command::ForkBefore(first, reply)),
+        };
+        let (work, care) = if export.has(Kind::is_film) {
+            ("Filming", Care::TidyUp)
+        } else {
+            ("Saving", Care::Finish)
+        };
+        desk.jobs.spawn(format!("{work} {name}"), care, async move |progress| {
+            let (setup, backend) = await_reply(&forked).await?;
+            let first = setup.board.generation();
+            let last = match span {
+                Span::Next(generations) => generation_after(first, generations)?,
+                Span::Past(_, last) => last.max(first),
+            };
+            if export.shots.first().is_some_and(|shot| shot.generation < first) {
+                return Err(Fault::input(format!(
+                    "the board was edited at generation {first}, so the shots before that cannot be filmed"
+                )));
+            }
+            film(&export, &Setup { dive: aim, ..setup }, &backend, last, progress).await
+        })
     }
 }
 
@@ -240,22 +270,22 @@ async fn film<L: Playable>(
     export: &Export,
     setup: &Setup<L>,
     backend: &Backend,
-    generations: u64,
+    last: u64,
     progress: &Progress,
 ) -> Result<Vec<String>> {
-    let mut run = setup.start(backend).await?;
+    let origin = Origin { setup, backend };
+    let mut run = origin.start_until(last).await?;
     let first = run.generation();
-    let last = generation_after(first, generations)?;
     let notices = L::check(export, &mut run).await?;
     let report =
         &mut |done: u64, total: u64| progress.report(done, total).map(ControlFlow::Continue);
     let mut recording =
         export.record(&mut run, last, async || setup.start(backend).await, report).await?;
     while run.generation() < last {
-        progress.report(run.generation() - first, generations)?;
+        progress.report(run.generation() - first, last - first)?;
         recording.advance(&mut run).await?;
     }
     let mut films = recording.finish()?;
-    films.extend(L::film_dives(export, &mut run, setup.dive, report).await?);
+    films.extend(L::film_flights(export, &mut run, setup.dive, Some(origin), report).await?);
     export.save(&mut run, &Notes::default(), films).await.map(|()| notices)
 }

@@ -8,7 +8,7 @@ use super::jobs::{Care, Job};
 use crate::engine::{Backend, Run};
 use crate::fault::Result;
 use crate::model::{
-    Board, ColourLaw, Look, NAMED_RULES, Pattern, Point, Rule, Side, Size, Space, View, World,
+    Board, ColourLaw, Look, NAMED_RULES, Pattern, Point, Rule, Size, Space, Symmetry, View, World,
 };
 use crate::render::{BoardShot, photograph};
 use crate::source::scenario::built_in;
@@ -52,13 +52,7 @@ pub fn fresh_start(notation: &str) -> Result<Request> {
     if built_in(notation).is_some() {
         return Ok(Request::of(notation));
     }
-    let form = SoupForm {
-        size: "320x200".into(),
-        sides: Side::Wrap,
-        density: 0.5,
-        seed: 1 + super::random() % 999_999,
-    };
-    form.request(World { rule: notation.parse()?, ..World::default() })
+    SoupForm::new("320x200", World { rule: notation.parse()?, ..World::default() }).request()
 }
 
 /// The start of a scenario that has the rule's name, or else what grows under it.
@@ -94,7 +88,7 @@ async fn grown(rule: Rule) -> Result<Run> {
         }
     }
     let patch = if scale > 1 { world.space.size() } else { Size::new(40, 24) };
-    after(Soup::default().fill_under(rule, patch.centred()).await?, 32).await
+    after(Soup::default().fill_under(rule, patch.centred(), Symmetry::None).await?, 32).await
 }
 
 #[cfg(test)]

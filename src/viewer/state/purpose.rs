@@ -7,6 +7,7 @@ use crate::export::Kind;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
+    OpenPicture,
     Save,
     SaveVolume,
     Picture,
@@ -21,12 +22,17 @@ impl Purpose {
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open",
+            Self::OpenPicture => "Open a picture",
             Self::Save | Self::SaveVolume => "Save",
             Self::Picture => "Export a picture",
             Self::Film(..) => "Export a film",
             Self::Scenario => "Save as a scenario",
             Self::Game => "Save the game",
         }
+    }
+
+    pub fn reads(self) -> bool {
+        matches!(self, Self::Open | Self::OpenPicture)
     }
 
     /// The usual one first.
@@ -36,6 +42,7 @@ impl Purpose {
                 "rle", "mc", "cells", "lif", "life", "txt", "gz", "toml", "png", "jpg", "jpeg",
                 "gif", "bmp", "webp", "tif", "tiff", "rle3", "game", "mcl", "l", "csv", "rule",
             ],
+            Self::OpenPicture => &["png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff"],
             Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
             Self::SaveVolume => &["rle3", "gz"],
             Self::Picture => &["png"],
@@ -51,7 +58,7 @@ impl Purpose {
 
     /// A file to be written gets an extension if it has none.
     pub fn completed(self, path: &Path) -> PathBuf {
-        if self == Self::Open || path.extension().is_some() {
+        if self.reads() || path.extension().is_some() {
             path.into()
         } else {
             path.with_extension(self.extensions()[0])

@@ -19,7 +19,6 @@ use crate::fault::{Cause, Fault, Result};
 use crate::render::{Cut, Orbit};
 use crate::source::Setup;
 use crate::viewer::messages::{Command, Playable, Status};
-use crate::viewer::speed::Speed;
 use crate::words;
 
 /// Every browser takes an address of so many characters.
@@ -98,14 +97,20 @@ impl Viewer {
         let Desk { display, launcher, .. } = &self.desk;
         let mut keys = Keys::default();
         keys.add_switch("unsaved", sharing == Sharing::ForLater && scene.is_unsaved(), false);
-        let Some(Readout { status, pause_at, .. }) = scene.readout() else { return Some(keys) };
+        let Some(Readout { status, pause_at, own_speed, .. }) = scene.readout() else {
+            return Some(keys);
+        };
         let motion = match (status.running, pause_at) {
             (false, _) => Motion::Paused,
             (true, Some(_)) => Motion::Running,
             (true, None) => Motion::Endless,
         };
         keys.add("run", motion.name());
-        keys.add_unless("speed", launcher.speed.rate(), Speed::default().rate());
+        keys.add_unless(
+            "speed",
+            launcher.speed.rate(),
+            own_speed.filter(|_| is_named).unwrap_or_default().rate(),
+        );
         keys.add_unless("step", launcher.step, 1);
         let usual = Drawing::default();
         keys.add_unless("planes", display.planes, usual.planes);
@@ -126,6 +131,7 @@ impl Viewer {
                     [yaw.to_degrees() % 360.0, pitch.to_degrees().clamp(-90.0, 90.0)];
                 keys.add("orbit", format!("{yaw:.1},{pitch:.1},{:.2}", zoom.clamp(0.1, 1000.0)));
                 let cut = format!("{}={}", Cut::AXES[volume.cut.0], volume.cut_at());
+                keys.add_some("palette", display.palette.or(volume.palette));
                 keys.add_some("cut", volume.is_cut.then_some(cut));
             }
             Scene::Game(_) => {}

@@ -10,7 +10,7 @@ use super::*;
 use crate::device::AdapterChoice;
 use crate::engine::Backend;
 use crate::export::Kind;
-use crate::model::{Board, Colour, Pattern, Point, Rule, Side, Size, Space, View, World};
+use crate::model::{Board, Colour, Pattern, Point, Rule, Side, Size, Space, Symmetry, View, World};
 use crate::source::{Opened, Setup};
 use crate::study::predecessor::Query;
 use crate::testing::*;
@@ -44,7 +44,7 @@ pub fn viewer(rle: &str) -> Viewer {
 }
 
 #[track_caller]
-fn until(mut is_so: impl FnMut() -> bool) {
+pub fn until(mut is_so: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_so() {
         assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
@@ -695,11 +695,15 @@ fn a_dive_on_its_way_up_waits_for_its_edges() {
     let mut viewer = viewer(GLIDER);
     let whole = Size::new(1 << 20, 1 << 20).centred();
     let camera = &mut viewer.flat().camera;
-    camera.dive(crate::study::dive::Dive {
-        whole,
-        target: Point::ORIGIN,
-        tiling: Default::default(),
-    });
+    camera.dive(
+        crate::study::dive::Dive {
+            whole,
+            target: Point::ORIGIN,
+            tiling: Default::default(),
+            is_on_glider: false,
+        },
+        false,
+    );
     let mut counted = whole;
     let mut frames = 0;
     while camera.animate(0.05, Some(counted)) {
@@ -715,9 +719,8 @@ fn a_dive_on_its_way_up_waits_for_its_edges() {
 #[test]
 fn a_big_soup_opens_where_its_cells_can_be_seen() {
     let mut viewer = viewer(GLIDER);
-    let form = SoupForm { size: "3000x3000".into(), sides: Side::Wrap, density: 0.3, seed: 4 };
-    viewer
-        .attempt(DestructiveAction::Open(Link::to(form.request(World::default()).unwrap()).into()));
+    let form = SoupForm { density: 0.3, seed: 4, ..SoupForm::new("3000x3000", World::default()) };
+    viewer.attempt(DestructiveAction::Open(Link::to(form.request().unwrap()).into()));
     viewer.settle();
     viewer.flat().camera.resize(UVec2::new(1000, 630));
     assert!(viewer.flat().camera.view.cell_side() >= 3);

@@ -9,7 +9,7 @@ use super::playing::Playing;
 use crate::engine::Backend;
 use crate::export::Options;
 use crate::fault::Result;
-use crate::model::{Colour, Point, Spot, Volume};
+use crate::model::{Look, Palette, Point, Spot, Volume};
 use crate::render::{Cut, Orbit, VolumeModel, VolumeShot};
 use crate::source::Setup;
 use crate::viewer::messages::Command;
@@ -26,6 +26,8 @@ pub struct VolumeScene {
     pub cut: (usize, u32),
     pub is_cut: bool,
     pub shows_slice: bool,
+    /// A link's own.
+    pub palette: Option<Palette>,
     pub pointer: Option<UVec3>,
     /// The latest frame on the present device, and whether frames have been asked for there.
     pub model: Option<VolumeModel>,
@@ -51,6 +53,7 @@ impl VolumeScene {
             orbits: [Orbit::default(), Orbit::facing(2)],
             is_cut: false,
             shows_slice: false,
+            palette: None,
             pointer: None,
             model: None,
             has_requested: false,
@@ -62,10 +65,22 @@ impl VolumeScene {
         self.playing.world.size
     }
 
-    pub fn shot(&self, pixels: UVec2, is_slice: bool, planes: Colour) -> VolumeShot {
+    pub fn palette(&self, display: Display) -> Palette {
+        display.palette.or(self.palette).unwrap_or(Palette::PURE)
+    }
+
+    pub fn shot(&self, pixels: UVec2, is_slice: bool, display: Display) -> VolumeShot {
         let orbit = self.orbits[usize::from(is_slice)];
         let cut = (self.is_cut || is_slice).then_some(self.cut);
-        VolumeShot { board: self.size(), pixels, orbit, cut, is_slice, planes }
+        VolumeShot {
+            board: self.size(),
+            pixels,
+            orbit,
+            cut,
+            is_slice,
+            planes: display.planes,
+            palette: self.palette(display),
+        }
     }
 
     /// Pictures are taken from where the camera is.
@@ -75,6 +90,7 @@ impl VolumeScene {
             orbit: Some(self.orbits[0]),
             cut,
             plane: display.lone_plane(),
+            look: Look { palette: self.palette(display), ..Look::default() },
             ..Options::default()
         }
     }
@@ -112,7 +128,7 @@ impl VolumeScene {
             RunOrPause | Step | Leap | StepBack | Reset | Faster | Slower | Game | Fit | ZoomIn
             | ZoomOut | Scroll(..) | Slice | MoveCut(_) | Sidebar | Use(Tool::Pan) | Gallery
             | New | Open | Save | ExportPicture | ExportFilm | Help | Quit | Browse | Studio
-            | NewSoup | Tour | FullScreen | Share => true,
+            | NewSoup | OpenPicture | TakePhoto | Tour | FullScreen | Share => true,
             _ => false,
         }
     }

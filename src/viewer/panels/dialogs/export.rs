@@ -19,6 +19,9 @@ pub fn picture(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
             size(ui, &mut viewer.desk.exports.sizes[0], &presets);
         }
     });
+    if !viewer.desk.exports.is_plain {
+        legend(ui, &mut viewer.desk.exports.has_legend);
+    }
     if let Scene::Board(_) = viewer.scene {
         ui.checkbox(
             &mut viewer.desk.exports.is_plain,
@@ -29,8 +32,12 @@ pub fn picture(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
 }
 
 pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u64) {
-    const SUBJECTS: [(&str, Subject); 3] =
-        [("the run", Subject::Run), ("a dive", Subject::Dive), ("a looping dive", Subject::Loop)];
+    const SUBJECTS: [(&str, Subject); 4] = [
+        ("the run", Subject::Run),
+        ("a dive", Subject::Dive),
+        ("a looping dive", Subject::Loop),
+        ("the shots", Subject::Shots),
+    ];
     const FORMATS: [(&str, Kind); 5] = [
         ("MP4", Kind::Mp4),
         ("WebM", Kind::Webm),
@@ -46,8 +53,17 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
         ui.end_row();
     };
     Grid::new("film").num_columns(2).show(ui, |ui| {
-        if let Scene::Board(_) = viewer.scene {
-            row(ui, "Film", &mut viewer.desk.exports.subject, &SUBJECTS);
+        if let Scene::Board(scene) = &viewer.scene {
+            let offered = if scene.shots.is_empty() { 3 } else { 4 };
+            row(ui, "Film", &mut viewer.desk.exports.subject, &SUBJECTS[..offered]);
+        }
+        if matches!(viewer.desk.exports.subject, Subject::Dive | Subject::Loop) {
+            ui.label("");
+            ui.checkbox(
+                &mut viewer.desk.exports.is_live,
+                "Living: time runs at the pace of the zoom",
+            );
+            ui.end_row();
         }
         if viewer.desk.exports.subject == Subject::Run {
             number(ui, "Generations", DragValue::new(&mut generations).range(1..=1_000_000_000));
@@ -63,11 +79,10 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
         size(ui, &mut exports.sizes[1], &presets);
         row(ui, "Format", &mut exports.format, &formats);
         let Timing { frames_a_second, seconds, hold, reverse } = &mut exports.timing;
-        number(
-            ui,
-            "Seconds",
-            DragValue::new(seconds.get_or_insert(10.0)).range(0.5..=Timing::LONGEST).speed(0.1),
-        );
+        if exports.subject != Subject::Shots {
+            let seconds = DragValue::new(seconds.get_or_insert(10.0));
+            number(ui, "Seconds", seconds.range(0.5..=Timing::LONGEST).speed(0.1));
+        }
         let fastest =
             if exports.format == Kind::Gif { Timing::FASTEST_GIF } else { Timing::FASTEST };
         number(
@@ -83,7 +98,10 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
             );
         }
         ui.label("");
-        ui.checkbox(reverse, "Backwards");
+        ui.horizontal(|ui| {
+            ui.checkbox(reverse, "Backwards");
+            legend(ui, &mut exports.has_legend);
+        });
     });
     viewer.desk.dialog = Some(Dialog::Film(generations));
     let exports = &viewer.desk.exports;
@@ -92,9 +110,15 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
             ("It starts from this generation, and looks as the window does.", generations)
         }
         Subject::Dive => ("It flies from the whole figure down to single cells.", 0),
+        Subject::Shots => ("It eases from each of the recorded shots to the next.", 0),
         Subject::Loop => ("It ends as it began, and needs a fractal of many levels.", 0),
     };
     confirm(ui, viewer, asking, text, Purpose::Film(generations, exports.format));
+}
+
+fn legend(ui: &mut Ui, has_legend: &mut bool) {
+    ui.checkbox(has_legend, "Caption")
+        .on_hover_text("Write the title, the generation and a scale bar on it");
 }
 
 fn row<T: Copy + PartialEq>(ui: &mut Ui, name: &str, value: &mut T, choices: &[(&str, T)]) {

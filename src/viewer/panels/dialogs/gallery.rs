@@ -7,8 +7,9 @@ use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{self, CARD_MARGIN, excerpt, texture};
 use crate::viewer::state::{Card, THUMBNAIL, Viewer};
 
-const SECTIONS: [(&str, Section); 6] = [
-    ("The article's scenarios, 0 to 5", Section::Article),
+const SECTIONS: [(&str, Section); 7] = [
+    ("The article's scenarios", Section::Article),
+    ("Huge boards", Section::Huge),
     ("Fractals", Section::Fractals),
     ("The ideas of Life+", Section::Ideas),
     ("Other rules and grids", Section::Rules),

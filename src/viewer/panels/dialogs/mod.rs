@@ -4,9 +4,11 @@ mod export;
 mod gallery;
 mod help;
 mod library;
+mod picture;
 mod rules;
 mod search;
 mod share;
+mod shots;
 
 use std::path::Path;
 use std::time::Duration;
@@ -17,9 +19,9 @@ use egui::{
 };
 
 use super::theme;
-use super::widgets::{dialog_width, one_of, side_by_side};
+use super::widgets::{dialog_width, one_of, rule_field, side_by_side};
 use crate::fault::Result;
-use crate::model::{Side, World};
+use crate::model::{Side, Symmetry};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
 use crate::viewer::state::{DestructiveAction, Dialog, Link, Purpose, Scene, SoupForm, Viewer};
 
@@ -41,6 +43,9 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Rules => "Rules",
         Dialog::Search => "Soup search",
         Dialog::Soup(_) => "New soup",
+        Dialog::OpenPicture => "Open a picture",
+        Dialog::Shots => "Shots",
+        Dialog::Smaller(_) => "This board does not fit",
         Dialog::Picture => "Export a picture",
         Dialog::Film(_) => "Export a film",
         Dialog::History(_) => "History as a volume",
@@ -93,6 +98,14 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
         Dialog::Library => library::show(ui, viewer, asking.is_entered),
         Dialog::Soup(form) => soup(ui, viewer, asking, form),
         Dialog::Picture => export::picture(ui, viewer, asking),
+        Dialog::OpenPicture => picture::show(ui, viewer, asking),
+        Dialog::Shots => shots::show(ui, viewer, asking),
+        Dialog::Smaller(size) => {
+            let text = "There is not enough memory here for this scenario at its size.";
+            if asking.question(ui, viewer, text, &[&format!("Open it at {size}")]).is_some() {
+                viewer.go_on(Purpose::Open);
+            }
+        }
         Dialog::Gallery => gallery::show(ui, viewer),
         Dialog::Rules => rules::show(ui, viewer),
         Dialog::Search => search::show(ui, viewer),
@@ -209,6 +222,11 @@ fn soup(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut form: SoupForm) {
         form.sides = one_of(ui, form.sides, &Side::ALL.map(|side| (side.name(), side)))
             .unwrap_or(form.sides);
         ui.end_row();
+        rule_field(ui, &mut form.rule);
+        ui.label("Symmetry");
+        let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
+        form.symmetry = one_of(ui, form.symmetry, &symmetries).unwrap_or(form.symmetry);
+        ui.end_row();
         let label = ui.label("Density");
         ui.add(Slider::new(&mut form.density, 0.0..=1.0).fixed_decimals(2)).labelled_by(label.id);
         ui.end_row();
@@ -216,16 +234,17 @@ fn soup(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut form: SoupForm) {
         ui.add(DragValue::new(&mut form.seed)).labelled_by(label.id);
         ui.end_row();
     });
-    let world = if let Scene::Board(scene) = &viewer.scene {
-        scene.playing.world
-    } else {
-        World::default()
-    };
-    let request = form.request(world);
+    let request = form.request();
     viewer.desk.dialog = Some(Dialog::Soup(form));
-    let text = match world.rule.has_states() {
-        true => format!("Random cells in state 1, under {}.", world.rule),
-        false => format!("Three random planes, under {} and {}.", world.rule, world.law),
+    let text = match request
+        .as_ref()
+        .ok()
+        .and_then(|request| request.overrides.rule.zip(request.overrides.law))
+    {
+        Some((rule, law)) if !rule.has_states() => {
+            format!("Three random planes, under {rule} and {law}.")
+        }
+        _ => "Random cells in state 1.".into(),
     };
     if let Some(request) = asking.unless(ui, viewer, request, &text, "Make it") {
         viewer.attempt(DestructiveAction::Open(Link::to(request).into()));
@@ -289,10 +308,12 @@ fn path(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, purpose: Purpose, mut 
         field.state.store(ui.ctx(), response.id);
     }
     let path = Path::new(text.trim()).to_owned();
-    let replaces = purpose != Purpose::Open && purpose.completed(&path).exists();
+    let replaces = !purpose.reads() && purpose.completed(&path).exists();
     let (advice, answer) = match (replaces, purpose) {
         (true, _) => ("There is a file of this name already.", "Replace"),
-        (_, Purpose::Open) => ("You can also drop a file on the window.", "OK"),
+        (_, Purpose::Open | Purpose::OpenPicture) => {
+            ("You can also drop a file on the window.", "OK")
+        }
         (_, Purpose::Save) => {
             ("The name's end chooses the format: .rle, .mc, .txt, .cells or .lif.", "OK")
         }

@@ -8,7 +8,7 @@ use crate::viewer::panels::widgets::{entry, heading, one_of};
 use crate::viewer::state::{BoardScene, Desk};
 
 pub fn show(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
-    palettes(ui, scene, desk);
+    palettes(ui, scene.look(desk.display).palette, desk);
     let own = desk.display.palette.filter(|palette| palette.name().is_none());
     let shown = own.map(|palette| palette.to_string()).unwrap_or_default();
     let (field, entered) = entry(ui, "Own palette", &shown, "ff8800,00ccaa,4466ff,101010", 246.0);
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
 
     heading(ui, "Colour by");
     let look = &mut desk.display.look;
-    let shadings = Shading::ALL.map(|shading| (shading.name(), shading));
+    let shadings = Shading::ALL.map(|shading| (shading.label(), shading));
     look.shading = one_of(ui, look.shading, &shadings).unwrap_or(look.shading);
     ui.weak(match look.shading {
         Shading::Planes => "Each plane has its colour.",
@@ -71,9 +71,8 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
 }
 
 /// A click on the chosen one goes back to each scenario's own.
-pub fn palettes(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
+pub fn palettes(ui: &mut Ui, current: Palette, desk: &mut Desk) {
     heading(ui, "Palette");
-    let current = scene.look(desk.display).palette;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 5.0);
         for (name, palette) in Palette::NAMED {

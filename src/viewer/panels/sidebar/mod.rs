@@ -80,6 +80,7 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
         }
         Scene::Volume(scene) => {
             super::volume::controls(ui, scene);
+            let palette = scene.palette(desk.display);
             let slice_and_engine = |ui: &mut Ui| {
                 action_button(ui, viewer, Action::Slice);
                 world::engine(ui, &viewer.desk, 120.0)
@@ -92,6 +93,7 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
                 population(ui, readout, &mut viewer.desk, true);
                 chart::show(ui, readout, &mut viewer.desk, 100.0, true);
             }
+            look::palettes(ui, palette, &mut viewer.desk);
         }
         Scene::Game(_) => {}
     }

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 
     let Scene::Board(scene) = &viewer.scene else { return };
     let is_shown = scene.recipe.is_some();
-    look::palettes(ui, scene, &mut viewer.desk);
+    look::palettes(ui, scene.look(viewer.desk.display).palette, &mut viewer.desk);
     ui.add_space(6.0);
     ui.add_enabled_ui(is_shown, |ui| {
         ui.horizontal(|ui| {
@@ -36,8 +36,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 if ui.add_sized(vec2(80.0, 24.0), Button::new(label)).clicked() {
                     if action == Action::ExportPicture && viewer.desk.exports.sizes[0].is_empty() {
                         viewer.desk.exports.sizes[0] = "4000x4000".into();
-                        let margin = &mut viewer.desk.display.look.margin;
-                        *margin = margin.max(4.0);
+                        viewer.desk.exports.margin = 4.0;
                     }
                     viewer.act(action);
                 }

@@ -9,6 +9,7 @@ use crate::study::dive::Dive;
 const GLIDE_SECONDS: f64 = 0.045;
 
 const OCTAVES_A_SECOND: f64 = 1.6;
+const LIVING_OCTAVES_A_SECOND: f64 = 1.0;
 const REST_IN_OCTAVES: f64 = 3.0;
 
 /// What a view shows, whatever its pixels.
@@ -61,6 +62,7 @@ pub struct Camera {
     margin: u32,
     /// A dive, and how far it has gone in octaves: down, through a rest, and up again.
     flight: Option<(Dive, f64)>,
+    octaves_a_second: f64,
 }
 
 impl Camera {
@@ -73,6 +75,7 @@ impl Camera {
             glide: None,
             margin: 0,
             flight: None,
+            octaves_a_second: OCTAVES_A_SECOND,
         }
     }
 
@@ -141,11 +144,11 @@ impl Camera {
     pub fn outlook(&self) -> View {
         if let Some((dive, gone)) = self.flight {
             let top = self.top(dive);
-            let left = Self::round_trip(&top) - gone;
-            if left < Dive::octaves(&top) + 1.0 {
+            let left = Self::round_trip(dive, &top) - gone;
+            if left < dive.octaves(&top) + 1.0 {
                 return dive.view(
                     &top,
-                    ((2.0 * left.min(gone) - 0.6).floor() / 2.0).clamp(0.0, Dive::octaves(&top)),
+                    ((2.0 * left.min(gone) - 0.6).floor() / 2.0).clamp(0.0, dive.octaves(&top)),
                 );
             }
         }
@@ -153,12 +156,13 @@ impl Camera {
         self.glide.map(|(target, _)| target).filter(is_wider).unwrap_or(self.view)
     }
 
-    fn top(&self, dive: Dive) -> View {
+    /// The first view of a dive.
+    pub fn top(&self, dive: Dive) -> View {
         Dive { tiling: self.view.tiling(), ..dive }.top(self.view.size(), self.margin)
     }
 
-    fn round_trip(top: &View) -> f64 {
-        2.0 * Dive::octaves(top) + REST_IN_OCTAVES
+    fn round_trip(dive: Dive, top: &View) -> f64 {
+        2.0 * dive.octaves(top) + REST_IN_OCTAVES
     }
 
     /// Moves the picture by so many pixels.
@@ -200,9 +204,21 @@ impl Camera {
         }
     }
 
-    pub fn dive(&mut self, dive: Dive) {
+    pub fn dive(&mut self, dive: Dive, is_living: bool) {
         self.look(self.top(dive));
         self.flight = Some((dive, 0.0));
+        self.octaves_a_second = if is_living { LIVING_OCTAVES_A_SECOND } else { OCTAVES_A_SECOND };
+    }
+
+    /// From the top of a living dive to the middle of its rest at the bottom.
+    pub fn seconds_down(dive: Dive, top: &View) -> f64 {
+        Self::round_trip(dive, top) / 2.0 / LIVING_OCTAVES_A_SECOND
+    }
+
+    /// In a living dive, the time since the middle of its rest. It is negative on the way down.
+    pub fn seconds_past_bottom(&self) -> Option<f64> {
+        let (dive, gone) = self.flight?;
+        Some(gone / LIVING_OCTAVES_A_SECOND - Self::seconds_down(dive, &self.top(dive)))
     }
 
     pub fn is_diving(&self) -> bool {
@@ -212,7 +228,7 @@ impl Camera {
     /// Turns a dive round where it is. Says whether there was one.
     pub fn turn_back(&mut self) -> bool {
         let Some((dive, gone)) = self.flight else { return false };
-        self.flight = Some((dive, Self::round_trip(&self.top(dive)) - gone));
+        self.flight = Some((dive, Self::round_trip(dive, &self.top(dive)) - gone));
         true
     }
 
@@ -221,9 +237,9 @@ impl Camera {
     pub fn animate(&mut self, seconds: f64, counted: Option<Rect>) -> bool {
         if let Some((dive, gone)) = self.flight {
             let top = self.top(dive);
-            let gone = gone + seconds.min(0.1) * OCTAVES_A_SECOND;
-            let left = Self::round_trip(&top) - gone;
-            let next = dive.view(&top, gone.min(left).clamp(0.0, Dive::octaves(&top)));
+            let gone = gone + seconds.min(0.1) * self.octaves_a_second;
+            let left = Self::round_trip(dive, &top) - gone;
+            let next = dive.view(&top, gone.min(left).clamp(0.0, dive.octaves(&top)));
             let shown = next.cells().intersection(dive.whole);
             let is_rising = next.cells_per_pixel() > self.view.cells_per_pixel();
             if is_rising && counted.zip(shown).is_some_and(|(counted, shown)| !counted.holds(shown))

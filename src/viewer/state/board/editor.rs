@@ -6,10 +6,11 @@ use std::sync::Arc;
 use crate::engine::advanced;
 use crate::fault::{Fault, Result};
 use crate::host::at_once;
+use crate::model::Symmetry;
 use crate::model::{Colour, Orientation, Pattern, Point, Rect, Size, World};
 use crate::viewer::session::Edit;
 use crate::viewer::state::actions::Tool;
-use crate::viewer::state::desk::{Pasting, Pen, Symmetry};
+use crate::viewer::state::desk::{Pasting, Pen};
 
 /// What the button that is down is doing.
 #[derive(Clone, Copy)]

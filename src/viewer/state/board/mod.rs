@@ -3,8 +3,11 @@
 mod ancestry;
 mod camera;
 mod clipboard;
+mod diving;
 mod editor;
+mod filming;
 mod hint;
+mod living;
 mod objects;
 mod trails;
 mod world;
@@ -22,10 +25,11 @@ use self::ancestry::Ancestry;
 use self::camera::Camera;
 use self::clipboard::Clipboard;
 use self::editor::Editor;
+use self::living::Living;
 use self::objects::Objects;
 use self::trails::Trails;
 use super::actions::{Action, Tool};
-use super::desk::{Desk, Dialog, Display, Launcher, Symmetry, Tab};
+use super::desk::{Desk, Dialog, Display, Launcher, Tab};
 use super::jobs::{Care, Job};
 use super::library::Item;
 use super::playing::Playing;
@@ -33,9 +37,10 @@ use crate::device;
 use crate::engine::{Backend, Coverage};
 use crate::fault::Result;
 use crate::format::{self, Input, Reading};
+use crate::model::Symmetry;
 use crate::model::{
-    Board, Colour, Density, Flip, Look, Orientation, Palette, Point, Rect, Shading, Size, Tiling,
-    View,
+    Board, CameraShot, Colour, Density, Flip, Look, Orientation, Palette, Point, Rect, Shading,
+    Size, Tiling, View,
 };
 use crate::render::{BoardShot, Memory, Style};
 use crate::source::{Aim, Recipe, Setup};
@@ -60,6 +65,10 @@ pub struct BoardScene {
     /// A scenario's own.
     pub palette: Option<Palette>,
     pub recipe: Option<Recipe>,
+    /// For a living photograph, the density that is drawn as a full channel.
+    pub white: Option<f32>,
+    /// The scenario's, and those that the user has recorded, in the order of their generations.
+    pub shots: Vec<CameraShot>,
     /// Whether its source opens on the same cells at any generation.
     pub is_framed_alike: bool,
     /// The planes that were on show at the last action or press, and the pen's mirrors then.
@@ -68,8 +77,12 @@ pub struct BoardScene {
     ancestry: Ancestry,
     clipboard: Clipboard,
     trails: Trails,
-    aim: Aim,
+    /// The scenario's own, and the generation that it is for.
+    aim: (Aim, u64),
+    /// A dive that is being planned, and whether it is to be a living one.
     diving: Option<Job<Dive>>,
+    dives_living: bool,
+    living: Living,
     /// Gives the selection once it has been advanced.
     advancing: Option<Job<Rect>>,
 }
@@ -97,7 +110,10 @@ impl BoardScene {
         launcher: &Launcher,
         options: StartOptions<Board>,
     ) -> Result<Self> {
-        let Setup { view, dive: aim, palette, .. } = setup;
+        let Setup { view, palette, .. } = setup;
+        let aim = (setup.dive, setup.board.generation.saturating_add(setup.run_length));
+        let white = setup.notes.white();
+        let shots = setup.shots.clone();
         let recipe = setup.recipe.clone();
         let playing = Playing::new(setup, backend, launcher, options).await?;
         let space = playing.world.space;
@@ -114,6 +130,8 @@ impl BoardScene {
             frames: Frames::default(),
             palette,
             recipe,
+            white,
+            shots,
             is_framed_alike: view.or(space.closed()).is_some(),
             shown: Colour::WHITE,
             symmetry: Symmetry::None,
@@ -122,6 +140,8 @@ impl BoardScene {
             trails: Trails::default(),
             aim,
             diving: None,
+            dives_living: false,
+            living: Living::default(),
             advancing: None,
         })
     }
@@ -142,7 +162,12 @@ impl BoardScene {
     }
 
     pub fn look(&self, display: Display) -> Look {
-        display.look.vivid_or(display.palette.or(self.palette)).under(self.playing.world.rule)
+        let is_tied =
+            display.ties_speed && self.recipe.is_some() && self.playing.readout.status.running;
+        let afterglow = is_tied || self.living.is_in_fractal();
+        Look { white: self.white, afterglow, ..display.look }
+            .vivid_or(display.palette.or(self.palette))
+            .under(self.playing.world.rule)
     }
 
     /// Brings the pen and the display within what the rule has.
@@ -156,12 +181,6 @@ impl BoardScene {
         if rule.check_colour(desk.pen.ink).is_err() {
             desk.pen.ink = rule.plain_colour();
         }
-    }
-
-    /// A scenario's own is for the generation at which it ends.
-    pub fn aim(&self) -> Aim {
-        let readout = &self.playing.readout;
-        if readout.pause_at == Some(readout.status.generation) { self.aim } else { Aim::Anywhere }
     }
 
     pub fn shot(&self, display: Display) -> BoardShot {
@@ -213,7 +232,7 @@ impl BoardScene {
         self.playing.revisited.iter().for_each(|&gesture| self.editor.restore_selection(gesture));
         self.suit_rule(desk);
         self.trails.refresh(&mut self.frames, desk);
-        desk.collect(&mut self.diving).into_iter().for_each(|dive| self.camera.dive(dive));
+        self.refresh_dive(desk);
         if let Some(grown) = desk.collect(&mut self.advancing) {
             self.editor.selection = self.editor.selection.and(Some(grown));
         }
@@ -228,6 +247,7 @@ impl BoardScene {
         self.hint.request(&mut self.playing, desk);
         self.objects.request(self.editor.finished_selection(), &mut self.playing, desk);
         self.trails.request(self.shot(desk.display), &mut self.playing, desk);
+        self.living.request(&mut self.camera, &mut self.playing, desk);
         let follow = self.camera.follows;
         let view = if follow { self.camera.view } else { self.camera.outlook() };
         let minimap = self.minimap_room.filter(|_| desk.display.minimap);
@@ -247,6 +267,12 @@ impl BoardScene {
         if self.act_on_held(action, desk) {
             return true;
         }
+        if matches!(
+            action,
+            Action::RunOrPause | Action::Step | Action::Leap | Action::StepBack | Action::Reset
+        ) {
+            self.living.end_fractal();
+        }
         let readout = &self.playing.readout;
         match action {
             Action::Compare => {
@@ -265,8 +291,12 @@ impl BoardScene {
                 self.camera.fit(self.life().unwrap_or(self.playing.world.space.frame(None)))
             }
             Action::Follow => self.camera.follows ^= true,
-            Action::Dive if self.camera.turn_back() => {}
-            Action::Dive => self.dive(desk),
+            Action::Dive | Action::LivingDive if self.camera.turn_back() => {}
+            Action::Dive => self.dive(readout.status.running, desk),
+            Action::LivingDive => self.dive(true, desk),
+            Action::TieSpeed => desk.display.ties_speed ^= true,
+            Action::AddShot => self.add_shot(desk),
+            Action::Shots => desk.dialog = Some(Dialog::Shots),
             Action::ZoomIn => self.camera.zoom(2.0, None),
             Action::ZoomOut => self.camera.zoom(0.5, None),
             Action::Scroll(x, y) => {
@@ -360,6 +390,7 @@ impl BoardScene {
             Action::Hint => self.hint.is_on,
             Action::Follow => self.camera.follows,
             Action::Dive => self.camera.is_diving(),
+            Action::LivingDive => self.living.is_diving(),
             _ => false,
         }
     }
@@ -458,12 +489,6 @@ impl BoardScene {
             .ask(|reply| Command::Ask(Question::Advance { region, planes, gesture, reply }));
         self.playing.note_edit();
         self.advancing = Some(desk.jobs.expect("Advancing", Care::Abandon, grown));
-    }
-
-    fn dive(&mut self, desk: &mut Desk) {
-        let aim = self.aim();
-        let planned = self.playing.ask(|reply| Command::Ask(Question::Dive(aim, reply)));
-        self.diving = Some(desk.jobs.expect("Planning a dive", Care::Abandon, planned));
     }
 
     fn orient(&mut self, orientation: Orientation) {

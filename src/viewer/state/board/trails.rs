@@ -32,7 +32,7 @@ impl Trails {
         let Status { running, generation, revision, last_edited, verdict, .. } =
             playing.readout.status;
         let wanted = Some((shot.look.shading, shot.look.trails));
-        if !shot.remembers() || verdict.is_some() {
+        if !shot.remembers() || shot.look.afterglow || verdict.is_some() {
             return self.forget();
         }
         if running {

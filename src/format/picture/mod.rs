@@ -1,5 +1,7 @@
 //! A picture, decomposed into the three planes.
 
+mod kind;
+
 use std::io::Cursor;
 
 use glam::{UVec2, Vec3};
@@ -7,6 +9,7 @@ use image::{
     DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba,
 };
 
+pub use self::kind::PictureKind;
 use super::{Document, Input};
 use crate::model::{Colour, Pattern, Point, Size};
 use crate::{Error, Result, words};
@@ -22,6 +25,8 @@ const THRESHOLD: f32 = 127.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PictureOptions {
+    /// Whether it is a drawing, whose paper is to be empty.
+    pub is_ink: bool,
     /// Spreads what rounding loses to the cells nearby, so that shades become densities.
     pub dither: bool,
     pub invert: bool,
@@ -29,24 +34,23 @@ pub struct PictureOptions {
     pub size: Option<Size>,
 }
 
-pub fn read(
-    mut input: Input<'_>,
-    format: ImageFormat,
+/// Cells that are all white are given the `colour`. Errors start with `name`.
+pub fn decompose(
+    picture: &DynamicImage,
+    name: &str,
     options: PictureOptions,
     colour: Colour,
 ) -> Result<Document> {
-    let picture = decode(&mut input, format)?;
     let pixels = UVec2::from(picture.dimensions());
     let size = options
         .size
         .map_or(Size::new(pixels.x.into(), pixels.y.into()), |room| fitted(pixels, room));
-    check_size(size)
-        .map_err(|cause| cause.at(format_args!("{}, scaled to the board", input.name)))?;
+    check_size(size).map_err(|cause| cause.at(format_args!("{name}, scaled to the board")))?;
 
     let scaled = UVec2::new(size.width as u32, size.height as u32);
-    let mut cells = decompose(&picture, scaled, options);
-    if cells.is_empty() && is_black_on_transparent(&picture) {
-        cells = decompose(&picture, scaled, PictureOptions { invert: true, ..options });
+    let mut cells = cells_of(picture, scaled, options);
+    if cells.is_empty() && is_black_on_transparent(picture) {
+        cells = cells_of(picture, scaled, PictureOptions { invert: true, ..options });
     }
     let two_state = cells.census().population.is_all_white();
     if two_state && colour != Colour::WHITE {
@@ -55,7 +59,7 @@ pub fn read(
     Ok(Document { cells, size, two_state, is_picture: true, ..Document::default() })
 }
 
-fn decode(input: &mut Input<'_>, format: ImageFormat) -> Result<DynamicImage> {
+pub fn decode(input: &mut Input<'_>, format: ImageFormat) -> Result<DynamicImage> {
     const PIECE: u64 = 1 << 22;
     let mut bytes = Vec::new();
     while (bytes.len() as u64).is_multiple_of(PIECE) {
@@ -113,7 +117,7 @@ fn check_size(size: Size) -> Result<()> {
 }
 
 /// The largest size of the picture's shape within `room`.
-fn fitted(pixels: UVec2, room: Size) -> Size {
+pub fn fitted(pixels: UVec2, room: Size) -> Size {
     let scaled = |length: u64, own: u32, other: u32| {
         let rounded =
             (u128::from(length) * u128::from(own) + u128::from(other / 2)) / u128::from(other);
@@ -124,8 +128,9 @@ fn fitted(pixels: UVec2, room: Size) -> Size {
 }
 
 /// Dithering is Floyd and Steinberg's.
-fn decompose(picture: &DynamicImage, size: UVec2, options: PictureOptions) -> Pattern {
+fn cells_of(picture: &DynamicImage, size: UVec2, options: PictureOptions) -> Pattern {
     let mut cells = Pattern::default();
+    let paper = options.is_ink.then(|| kind::paper(picture));
     // What is owed to this row's cells and the next's, with one to spare at each end.
     let mut owed = [(); 2].map(|()| vec![Vec3::ZERO; size.x as usize + 2]);
     for y in 0..size.y {
@@ -133,6 +138,7 @@ fn decompose(picture: &DynamicImage, size: UVec2, options: PictureOptions) -> Pa
         for x in 0..size.x {
             let at = x as usize + 1;
             if let Some(levels) = sample(picture, UVec2::new(x, y), size) {
+                let levels = paper.map_or(levels, |paper| kind::inked(levels, paper));
                 let levels = if options.invert { 255.0 - levels } else { levels } + owed[0][at];
                 let alive = levels.cmpgt(Vec3::splat(THRESHOLD));
                 words =

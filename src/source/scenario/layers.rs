@@ -1,0 +1,186 @@
+//! The cells of a scenario's layers, and how they are laid on its board.
+
+use std::path::Path;
+
+use toml::Spanned;
+
+use super::schema::{Layer, SoupArea};
+use super::{Scenario, placing};
+use crate::engine::{Backend, advanced};
+use crate::fault::{Fault, Result};
+use crate::format::{self, Document, Input, Reading};
+use crate::model::{
+    Board, Colour, ColourLaw, Orientation, Pattern, Plane, Point, Rect, Size, World,
+};
+use crate::source::{Request, Soup, photo};
+
+/// The name of the built-in photograph.
+const SUNSET: &str = "sunset";
+
+const ONE_SOURCE: &str =
+    "a layer needs exactly one of `figure`, `file`, `rle`, `soup`, `photo` and `line`";
+
+impl Scenario<'_> {
+    /// A layer's cells as they are written, in the layer's colour.
+    pub(super) async fn figure(
+        &self,
+        spanned: &Spanned<Layer>,
+        world: World,
+        request: &Request,
+        backends: &[Backend],
+    ) -> Result<Document> {
+        let layer = spanned.get_ref();
+        let reading = Reading { rule: Some(world.rule), ..Reading::default() };
+        let refusal = |said: &str| Err(self.text.error_at(spanned.span().start, said).into());
+        let Layer { figure, file, rle, soup: area, photo, line: length, .. } = layer;
+        let given = [
+            figure.is_some(),
+            file.is_some(),
+            rle.is_some(),
+            area.is_some(),
+            photo.is_some(),
+            length.is_some(),
+        ];
+        if given.into_iter().filter(|&is_given| is_given).count() > 1 {
+            return refusal(ONE_SOURCE);
+        }
+        let is_seeded = layer.seed.is_some() && photo.is_none();
+        if area.is_none() && (is_seeded || layer.density.is_some() || layer.symmetry.is_some()) {
+            return refusal("`seed`, `density` and `symmetry` are for a layer with `soup`");
+        }
+        let read =
+            |input: crate::Result<Input<'_>>| input.and_then(|input| format::read(input, reading));
+        let mut figure = match layer {
+            Layer { figure: Some(name), .. } => Ok(read(name.0.input())?),
+            Layer { file: Some(file), .. } => placing(
+                &self.text,
+                file.span(),
+                read(request.layer_input(&self.folder.join(file.get_ref()))),
+            ),
+            Layer { rle: Some(rle), .. } => {
+                placing(&self.text, rle.span(), read(Input::quoted(rle.get_ref())))
+            }
+            Layer { soup: Some(area), .. } => placing(
+                &self.text,
+                area.span(),
+                soup(layer, area.get_ref().0, world, self.world()?.law, request, backends).await,
+            ),
+            Layer { photo: Some(file), .. } => {
+                let sown =
+                    self.photo(file.get_ref(), world, seed(layer, request), request, backends);
+                placing(&self.text, file.span(), sown.await)
+            }
+            Layer { line: Some(share), .. } => {
+                placing(&self.text, share.span(), line(*share.get_ref(), world, backends))
+            }
+            _ => refusal(ONE_SOURCE),
+        }?;
+        let for_plain = request.colour.filter(|_| figure.two_state);
+        if let Some(colour) = layer.colour.map(|colour| colour.0).or(for_plain) {
+            // The colour is for the live cells of an annotated figure, unless it has walls to paint too.
+            if !figure.has_wall() {
+                figure.drop_annotations(&self.text.name, colour)?;
+            }
+            figure.cells = figure.cells.recoloured(Colour::WHITE, colour);
+        }
+        Ok(figure)
+    }
+
+    async fn photo(
+        &self,
+        file: &Path,
+        world: World,
+        seed: u64,
+        request: &Request,
+        backends: &[Backend],
+    ) -> Result<Document> {
+        let picture = match file == Path::new(SUNSET) {
+            true => photo::sunset().into(),
+            false => format::read_picture(request.layer_input(&self.folder.join(file))?)?,
+        };
+        photo::sow(&picture, world, seed, backends).await
+    }
+
+    /// Flips and turns a figure, advances it alone in open space, and superposes a copy at each place.
+    pub(super) async fn lay(
+        &self,
+        layer: &Layer,
+        figure: Document,
+        board: &mut Board,
+    ) -> Result<()> {
+        let orientation = Orientation { flip: layer.flip, quarter_turns: layer.turn.0 };
+        let (mut cells, size) = orientation.apply(figure.cells, figure.size);
+        if layer.advance.0 > 0 {
+            let world = if board.world.rule.has_states() { board.world } else { self.world()? };
+            cells = advanced(cells, world, 0, layer.advance.0).await?;
+        }
+        let corners: Vec<Point> =
+            layer.at.as_ref().map_or(vec![size.centred().corner()], |places| places.0.clone());
+        for (cells, corner) in std::iter::repeat_n(cells, corners.len()).zip(corners) {
+            let placed = Document { cells, ..Document::default() }.placed_at(corner)?;
+            board.world.space.check_fits(&placed)?;
+            board.pattern.absorb(placed);
+            if board.pattern.blocks().len() as u64 > Pattern::BLOCK_LIMIT {
+                return Err(Fault::limit("the layers are over the limit for a pattern"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// With a colour, one random plane in that colour; without, three.
+///
+/// Under its `own_law` a scenario has the cells that its author saw. A law that the user has
+/// chosen in place of that one brings its own default density.
+async fn soup(
+    layer: &Layer,
+    area: SoupArea,
+    world: World,
+    own_law: ColourLaw,
+    request: &Request,
+    backends: &[Backend],
+) -> Result<Document> {
+    let size = match area {
+        SoupArea::Board if world.space.size().area() == 0 => {
+            return Err(Fault::input("a soup can fill only a board that has a `size`"));
+        }
+        SoupArea::Board => world.space.size(),
+        SoupArea::Sized(size) => size,
+    };
+    let is_as_written = layer.colour.is_some() || world.law == own_law;
+    let usual = if is_as_written { Soup::default() } else { Soup::under(world.law) };
+    let soup = usual.with(
+        Some(seed(layer, request)),
+        request.density.or(layer.density.map(|density| density.0)),
+    );
+    soup.check_room(backends, world, size)?;
+    let symmetry = request.symmetry.or(layer.symmetry.map(|symmetry| symmetry.0));
+    let region = Rect::new(Point::ORIGIN, size);
+    let cells = soup.fill_under(world.rule, region, symmetry.unwrap_or_default()).await?;
+    let cells = if layer.colour.is_some() { cells.plane(Plane::Red) } else { cells };
+    Ok(Document { cells, size, ..Document::default() })
+}
+
+/// The user's seed is combined with each layer's own, so that different soups stay different.
+fn seed(layer: &Layer, request: &Request) -> u64 {
+    layer.seed.unwrap_or(Soup::default().seed) ^ request.seed.unwrap_or(0).rotate_left(32)
+}
+
+/// A row of cells whose length is a `share` of the board's shorter side. The length is odd, so that
+/// the row has a middle cell to be turned about.
+fn line(share: f64, world: World, backends: &[Backend]) -> Result<Document> {
+    let board = world.space.size();
+    if board.area() == 0 || !(0.0..=1.0).contains(&share) {
+        return Err(Fault::input("a line is from 0 to 1 of a board that has a `size`"));
+    }
+    let side = board.width.min(board.height);
+    let half = ((side - 1) as f64 * share / 2.0) as u64;
+    let size = Size::new(2 * half + 1, 1);
+    // A line soon spreads over a square.
+    let square = Size::new(size.width, size.width);
+    Pattern::check_fill(square, "board")?;
+    backends.iter().try_for_each(|backend| backend.check_fill(world, square, 0, "board"))?;
+    let colour: Colour = world.rule.plain_colour();
+    let cells = Rect::new(Point::ORIGIN, size).points().map(|cell| (cell, colour)).collect();
+    Ok(Document { cells, size, two_state: true, ..Document::default() })
+}

@@ -1,0 +1,61 @@
+//! The shots that have been recorded for a film.
+
+use egui::{DragValue, Grid, TextEdit, Ui};
+
+use super::Asking;
+use crate::export::Subject;
+use crate::model::CameraShot;
+use crate::source::scenario::shots_as_toml;
+use crate::viewer::panels::widgets::dialog_width;
+use crate::viewer::state::{Action, Scene, Viewer};
+use crate::words;
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
+    let Scene::Board(scene) = &mut viewer.scene else { return viewer.close_dialog() };
+    let mut removed = None;
+    let mut visited = None;
+    Grid::new("shots").num_columns(5).show(ui, |ui| {
+        for (index, shot) in scene.shots.iter_mut().enumerate() {
+            let place = ui.button(format!("Generation {}", words::short(shot.generation.into())));
+            visited = place.on_hover_text("Go to this shot").clicked().then_some(index).or(visited);
+            ui.add(DragValue::new(&mut shot.seconds).range(0.0..=600.0).speed(0.05).suffix(" s"))
+                .on_hover_text("The time that the camera takes to get here");
+            let caption =
+                TextEdit::singleline(&mut shot.caption).char_limit(CameraShot::LONGEST_CAPTION);
+            ui.add_sized([dialog_width(ui, 560.0) * 0.4, 20.0], caption.hint_text("caption"));
+            shot.follows &= index > 0;
+            ui.add_enabled(index > 0, egui::Checkbox::new(&mut shot.follows, "Follow"))
+                .on_hover_text("Move with the life that is in view on the way here");
+            removed = ui.button("Remove").clicked().then_some(index).or(removed);
+            ui.end_row();
+        }
+    });
+    removed.into_iter().for_each(|index| _ = scene.shots.remove(index));
+    if let Some(index) = visited {
+        scene.go_to_shot(index);
+        return viewer.close_dialog();
+    }
+    let toml = shots_as_toml(&scene.shots);
+    let (text, answers): (&str, &[&str]) = match scene.shots.is_empty() {
+        true => (
+            "There are no shots yet. Add a shot, in the View menu, records the view and the generation.",
+            &[],
+        ),
+        false => (
+            "A film eases from each shot to the next. To keep them, paste them at the end of a scenario.",
+            &["Film…", "Copy"],
+        ),
+    };
+    match asking.question(ui, viewer, text, answers) {
+        Some(0) => {
+            viewer.act(Action::ExportFilm);
+            viewer.desk.exports.subject = Subject::Shots;
+        }
+        Some(_) => {
+            viewer.desk.copied = Some(toml);
+            viewer.desk.say(Ok("The shots are on the clipboard.".into()));
+            viewer.close_dialog();
+        }
+        None => {}
+    }
+}
