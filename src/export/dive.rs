@@ -43,7 +43,7 @@ pub async fn film(
     progress: Progress<'_>,
 ) -> Result<Staged> {
     let options = export.options;
-    let is_fractal = matches!(aim, Aim::Repeating { .. });
+    let is_fractal = aim.is_in_fractal();
     let look = Look {
         trails: 0,
         shading: Shading::Planes,
@@ -100,7 +100,7 @@ impl Path {
     async fn plan(export: &Export, kind: Kind, run: &mut Run, aim: Aim) -> Result<Self> {
         let options = export.options;
         let is_loop = options.subject == Subject::Loop;
-        if is_loop && options.is_live && !matches!(aim, Aim::Repeating { .. }) {
+        if is_loop && options.is_live && !aim.is_in_fractal() {
             return Err(Fault::input(
                 "a living dive can loop only through a fractal that has a recipe",
             ));

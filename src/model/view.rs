@@ -273,11 +273,16 @@ impl View {
 
     /// The bins of `grid` under each column of pixels, and under each row, weighted by how much of
     /// each is under them. A span has at `most` so many, which bounds the work for a grid that was
-    /// counted for a much closer view.
-    pub fn spans(&self, grid: &BinGrid, board: Rect, most: u32) -> [Vec<Span>; 2] {
-        let columns = self.spans_along(0, grid.corner.x, grid.level, board.x..board.end().x, most);
-        let rows = self.spans_along(1, grid.corner.y, grid.level, board.y..board.end().y, most);
-        [columns.collect(), rows.collect()]
+    /// counted for a much closer view. Each pixel is widened by `blur` pixels on each side, as far as the view goes.
+    pub fn spans(&self, grid: &BinGrid, board: Rect, most: u32, blur: f64) -> [Vec<Span>; 2] {
+        let blur = (self.pixel as f64 * blur) as i128;
+        let axes = [
+            (0, grid.corner.x, board.x..board.end().x),
+            (1, grid.corner.y, board.y..board.end().y),
+        ];
+        axes.map(|(axis, first, board)| {
+            self.spans_along(axis, first, grid.level, board, most, blur).collect()
+        })
     }
 
     /// What stands for those in a view of hexagons.
@@ -307,6 +312,7 @@ impl View {
         level: u32,
         board: Range<i64>,
         most: u32,
+        blur: i128,
     ) -> impl Iterator<Item = Span> {
         const WHOLE: i128 = Span::WHOLE as i128;
         let bin_bits = FRACTION_BITS + level;
@@ -321,10 +327,12 @@ impl View {
         // are left out, so that cells which line up with the pixels stay sharp.
         let unit = self.pixel.min(1 << bin_bits);
         let sliver = unit / WHOLE / 2;
-        (0..i128::from(self.size[axis])).map(move |pixel| {
-            let start = self.corner[axis] + pixel * self.pixel;
-            let end = start + self.pixel;
-            let middle = start + self.pixel / 2;
+        let at = move |pixel: i128| self.corner[axis] + pixel * self.pixel;
+        let pixels = i128::from(self.size[axis]);
+        (0..pixels).map(move |pixel| {
+            let start = (at(pixel) - blur).max(at(0));
+            let end = (at(pixel + 1) + blur).min(at(pixels));
+            let middle = at(pixel) + self.pixel / 2;
             let weight = |length: i128| ((length * WHOLE + unit / 2) / unit).min(WHOLE) as u16;
             let (first, last) = (bin_at(start + sliver), bin_at(end - sliver - 1));
             let (first, count, ends) = match last - first + 1 {
@@ -409,7 +417,7 @@ mod tests {
             let region = Rect::new(corner, Size::new(width << stretch, 1));
             let view = View::fitted(region, UVec2::new(pixels, 1));
             let grid = BinGrid::under(&view, corner, Some(region), 8192);
-            let [spans, _] = view.spans(&grid, Space::INFINITE.extent(), 3);
+            let [spans, _] = view.spans(&grid, Space::INFINITE.extent(), 3, 0.0);
             let whole_bins = (region.width >> grid.level) as i32;
             for bin in 0..whole_bins {
                 let shown = |span: &Span| (span.first..span.first + span.count).contains(&bin);
@@ -443,7 +451,7 @@ mod tests {
         for scale in [1, 3, 7, 10] {
             let view = View::scaled(region, scale);
             let grid = BinGrid::under(&view, Point::ORIGIN, Some(region), 8192);
-            let [spans, _] = view.spans(&grid, Space::INFINITE.extent(), 3);
+            let [spans, _] = view.spans(&grid, Space::INFINITE.extent(), 3, 0.0);
             for pixel in 0..5000 * scale as i32 {
                 let first = pixel / scale as i32;
                 let within = pixel % scale as i32;

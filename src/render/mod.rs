@@ -84,7 +84,9 @@ impl BoardShot {
     fn footprints(&self, part: &View, grid: &BinGrid) -> Footprints {
         let is_lettered = self.style == Style::Symbols && part.cell_side() >= SMALLEST_LETTERED;
         let shows_states = self.look.has_states && part.cell_side() > 0;
-        let mut footprints = Footprints::of(part, grid, self.space.extent(), 3);
+        let blur = self.blur();
+        let most = 3 + (4.0 * blur).ceil() as u32;
+        let mut footprints = Footprints::of(part, grid, self.space.extent(), most, blur);
         if let Footprints::Squares(spans) = &mut footprints
             && (is_lettered || shows_states || self.is_ruled() || self.style == Style::Sharp)
         {
@@ -93,9 +95,22 @@ impl BoardShot {
         footprints
     }
 
+    /// The pixels on each side that a pixel also takes in. Where a living photograph's objects are
+    /// about as large as pixels, that hides their grain, and keeps the bright ones from being clipped.
+    fn blur(&self) -> f64 {
+        const WIDEST: f64 = 0.7;
+        /// So many cells across hold enough objects for a smooth shade.
+        const SMOOTH: f64 = 32.0;
+        if self.look.white.is_none() || self.look.is_flat {
+            return 0.0;
+        }
+        let cells = self.view.cells_per_pixel();
+        (WIDEST * (cells - 1.0) / 4.0).min((SMOOTH / cells - 1.0) / 2.0).clamp(0.0, WIDEST)
+    }
+
     /// For texels that are `side` pixels across.
     fn halo_footprints(&self, part: &View, side: u32, grid: &BinGrid) -> Footprints {
-        Footprints::of(&part.coarsened(side), grid, self.space.extent(), 2 * side + 1)
+        Footprints::of(&part.coarsened(side), grid, self.space.extent(), 2 * side + 1, 0.0)
     }
 }
 
@@ -107,9 +122,9 @@ enum Footprints {
 }
 
 impl Footprints {
-    fn of(view: &View, grid: &BinGrid, board: Rect, most: u32) -> Self {
+    fn of(view: &View, grid: &BinGrid, board: Rect, most: u32, blur: f64) -> Self {
         match view.tiling() {
-            Tiling::Squares => Self::Squares(view.spans(grid, board, most)),
+            Tiling::Squares => Self::Squares(view.spans(grid, board, most, blur)),
             Tiling::Hexagons => Self::Hexagons(view.skew(grid, board, most)),
         }
     }

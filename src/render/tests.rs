@@ -326,7 +326,7 @@ fn a_dive_keeps_its_brightness_where_the_bins_change_size() {
     let setup = open("fractal").unwrap();
     let mut run = setup.start(&Backend::hashlife().unwrap()).wait().unwrap();
     run.step(setup.run_length).wait().unwrap();
-    let crate::source::Aim::Cell(target) = setup.dive else { panic!("it has no target") };
+    let crate::source::Aim::CellOfFractal(target) = setup.dive else { panic!("it has no target") };
     for level in (1..10).chain(20..23) {
         let [before, after] = [0.999, 1.001].map(|share| {
             let view = View::scaled(Size::new(200, 200).centred(), 1);
@@ -353,7 +353,7 @@ fn the_uniforms_are_laid_out_as_the_shaders_expect() {
     );
     assert_eq!(
         found(Stage::Remember, "Recall"),
-        layout!(Recall: to_now, to_before, to_past, past_shifts, known, tone, kept, elapsed, change_gain)
+        layout!(Recall: to_now, to_before, to_past, past_shifts, known, tone, kept, elapsed, change_gain, warmth)
     );
 }
 

@@ -53,12 +53,20 @@ pub enum Aim {
     #[default]
     Anywhere,
     Cell(Point),
+    /// Likewise, in a fractal that has a recipe.
+    CellOfFractal(Point),
     /// A fractal repeats every `period` octaves about the multiples of `unit`.
     Repeating {
         unit: u64,
         period: u32,
         within: Rect,
     },
+}
+
+impl Aim {
+    pub fn is_in_fractal(self) -> bool {
+        matches!(self, Self::CellOfFractal(_) | Self::Repeating { .. })
+    }
 }
 
 /// A board with its script.

@@ -1,10 +1,11 @@
 //! Places objects so that their density follows a photograph's light.
 //!
-//! This is Floyd and Steinberg's error diffusion, with objects for dots. Each site is *owed* the cells
-//! that its light calls for, and what earlier sites have passed on. Once that comes to half of an
-//! object, the object is placed there, if its zone is free. Whatever is then still owed, or has been
-//! overpaid, is passed on to the sites ahead and below. Objects so come evenly, and the picture has
-//! far less noise than random sowing would give.
+//! This is error diffusion along a Hilbert curve, with objects for dots. The curve goes through every
+//! site, and keeps a *debt*: the cells that the light has called for so far, less those that have been
+//! placed. Once that comes to half of an object, the object is placed, if its zone is free. Any stretch of
+//! the curve covers a compact patch, so every patch gets its due to within one object. Each object also
+//! *claims* the sites around it, which the next avoids unless the debt has grown large. Objects so come
+//! evenly, and the picture has far less noise than random sowing would give.
 //!
 //! The board is cut into bands, for the cores to share. Objects may lie across the border of two
 //! bands, or it would show as a line. So the even bands are sown first, and each odd band then starts
@@ -12,7 +13,7 @@
 
 use std::ops::Range;
 
-use glam::IVec3;
+use glam::{I64Vec2, IVec3};
 
 use super::catalogue::{CELL, Catalogue, Object, below};
 use super::light::{FULL, Light, SITE};
@@ -26,9 +27,13 @@ const BAND: i64 = 256;
 /// Enough to share among many cores, and few enough that their cells take little memory.
 const BANDS_AT_ONCE: usize = if host::IS_PAGE { 1 } else { 16 };
 
-/// A band first runs through so many rows of sites above it, placing nothing, so that it starts
-/// with as much owed as the band above ends with.
-const RUN_IN: i64 = 24;
+/// The sites down a band. The curve fills one square of this side after another.
+const SQUARE: i64 = BAND / SITE;
+
+/// An object claims a disc of this share of the area that it pays for, in hundredths, as the square of
+/// its radius. Larger discs would leave so little room that objects fell into a lattice.
+const CLAIM: i32 = 45;
+const WIDEST_CLAIM: i64 = 16;
 
 /// White is this share of the greatest density that objects can be packed to, in hundredths. Any
 /// denser, and so many places would be taken that light shades would come out too dark.
@@ -69,6 +74,9 @@ struct Band<'a> {
     cells: [Bitmap; 3],
     /// For each layer.
     zones: Vec<Bitmap>,
+    /// For each site, row by row, what it calls for that no large object has paid, and the planes that have claimed it.
+    wanted: Vec<IVec3>,
+    claimed: Vec<Colour>,
     random: u64,
 }
 
@@ -77,7 +85,7 @@ impl<'a> Halftone<'a> {
     pub fn calibrated(catalogue: &'a Catalogue, law: ColourLaw, seed: u64) -> Self {
         let greedy = Self { catalogue, layers: &[Colour::WHITE], seed: 0, white: CELL };
         let light = Light::white(Size::new(512, BAND as u64));
-        let placed = Band::new(&greedy, &light, 0).sow_small(&[]);
+        let placed = Band::new(&greedy, &light, 0).sow_small();
         let densest = placed / light.size.area() as i64;
         let layers: &[Colour] = match law {
             ColourLaw::Superposition => &[Colour::RED, Colour::GREEN, Colour::BLUE],
@@ -104,8 +112,8 @@ impl<'a> Halftone<'a> {
                         band.avoid(&fringes[number - 1][1]);
                         fringes.get(number + 1).into_iter().for_each(|[top, _]| band.avoid(top));
                     }
-                    let paid = band.sow_large();
-                    band.sow_small(&paid);
+                    band.sow_large();
+                    band.sow_small();
                     Ok((
                         band.pattern(),
                         if parity == 0 { band.fringes() } else { Fringes::default() },
@@ -139,10 +147,15 @@ impl<'a> Band<'a> {
         let rows = top..(top + BAND).min(light.size.height as i64);
         let overhang = halftone.overhang();
         let blank = Bitmap::new(light.size.width, top - overhang..top + BAND + overhang);
+        let sites = rows.start / SITE..(rows.end + SITE - 1) / SITE;
+        let wanted: Vec<IVec3> =
+            sites.flat_map(|y| light.row(y as u32)).map(|light| halftone.wanted(light)).collect();
         Self {
             halftone,
             light,
             rows,
+            claimed: vec![Colour::EMPTY; wanted.len()],
+            wanted,
             zones: vec![blank.clone(); halftone.layers.len()],
             cells: [(); 3].map(|()| blank.clone()),
             random: scrambled(scrambled(halftone.seed) ^ number as u64),
@@ -154,24 +167,21 @@ impl<'a> Band<'a> {
         scrambled(self.random)
     }
 
-    /// The rows of sites.
-    fn sites(&self) -> Range<i64> {
-        self.rows.start / SITE..(self.rows.end + SITE - 1) / SITE
+    /// The place in [`Self::wanted`] of a site, counted from the band's corner, if the band has it.
+    fn index(&self, site: I64Vec2) -> Option<usize> {
+        let across = i64::from(self.light.sites.x);
+        let index = site.y * across + site.x;
+        ((0..across).contains(&site.x) && (0..self.wanted.len() as i64).contains(&index))
+            .then_some(index as usize)
     }
 
-    /// Puts large objects where the light is about as dense as they are, so that they do not show
-    /// from afar. Gives the cells with which they have paid each site.
-    fn sow_large(&mut self) -> Vec<IVec3> {
+    /// Puts large objects where the light is about as dense as they are, so that they do not show from afar.
+    fn sow_large(&mut self) {
         let Halftone { catalogue, layers, .. } = *self.halftone;
         if catalogue.large.is_empty() {
-            return Vec::new();
+            return;
         }
-        let across = self.light.sites.x as usize;
-        let wanted: Vec<IVec3> = self.sites().flat_map(|y| self.light.row(y as u32)).collect();
-        let mut paid = vec![IVec3::ZERO; wanted.len()];
         let top = self.rows.start;
-        let site =
-            |cell: Point| ((cell.y - top) / SITE) as usize * across + (cell.x / SITE) as usize;
         let width = self.light.size.width as i64;
         let height = self.rows.end - top;
         for attempt in 0..layers.len() * (width * height / CELLS_FOR_A_LARGE_OBJECT) as usize {
@@ -188,76 +198,72 @@ impl<'a> Band<'a> {
             {
                 continue;
             }
-            let sites: Vec<usize> = object.zone_cells().map(|cell| site(corner + cell)).collect();
-            let light = sites.iter().map(|&at| wanted[at]).sum::<IVec3>() / sites.len() as i32;
+            let site = |cell: Point| self.index(I64Vec2::new(cell.x, cell.y - top) / SITE);
+            let sites: Vec<usize> =
+                object.zone_cells().filter_map(|cell| site(corner + cell)).collect();
             let called_for =
-                self.halftone.wanted(light) * sites.len() as i32 / (SITE * SITE) as i32;
+                sites.iter().map(|&at| self.wanted[at]).sum::<IVec3>() / (SITE * SITE) as i32;
             let colour = layers[layer] & at_least(called_for, object.population * 3 / 5);
             let is_too_dim =
                 (layers[layer] & at_least(called_for, 2 * object.population)).is_alive();
             if colour.is_alive() && !is_too_dim {
                 self.place(object, corner, layer, colour);
                 let share = planes_of(colour) * (object.population / sites.len() as i32);
-                sites.into_iter().for_each(|at| paid[at] += share);
+                sites.into_iter().for_each(|at| self.wanted[at] -= share);
             }
         }
-        paid
     }
 
-    /// `paid` is from [`Self::sow_large`], or empty. Gives the population of all that it places.
-    fn sow_small(&mut self, paid: &[IVec3]) -> i64 {
+    /// Gives the population of all that it places.
+    fn sow_small(&mut self) -> i64 {
         let Halftone { catalogue, layers, .. } = *self.halftone;
-        let across = self.light.sites.x as usize;
-        let own = self.sites();
         let mut next: Vec<&Object> = layers.iter().map(|_| catalogue.pick(self.random())).collect();
-        // Where the picture is dark, few objects come to even out what is owed, so that starts uneven.
+        // The debt starts at random, or the first objects of all bands would stand in a column.
         let usual = next[0].population;
-        let uneven = |_| {
-            IVec3::from([(); 3].map(|()| below(usual as usize, self.random()) as i32 - usual / 2))
-        };
-        // What is owed to this row's sites and the next's, with one to spare at each end.
-        let mut owed = [(0..across + 2).map(uneven).collect(), vec![IVec3::ZERO; across + 2]];
+        let mut debt =
+            IVec3::from([(); 3].map(|()| below(usual as usize, self.random()) as i32 - usual / 2));
+        let square: Vec<I64Vec2> = (0..SQUARE * SQUARE).map(along_hilbert_curve).collect();
+        let lefts = (0..i64::from(self.light.sites.x)).step_by(SQUARE as usize);
         let mut placed = 0;
-        for y in own.start - RUN_IN..own.end {
-            let light = self.light.row(y.max(0) as u32);
-            let wanted: Vec<IVec3> = light.map(|light| self.halftone.wanted(light)).collect();
-            let is_own = y >= own.start;
-            let paid = if is_own { paid.get((y - own.start) as usize * across..) } else { None };
-            // Rows go to and fro, or what is owed would drift to one side.
-            let ahead: isize = if y % 2 == 0 { 1 } else { -1 };
-            for step in 0..across {
-                let x = if ahead > 0 { step } else { across - 1 - step };
-                let credit = paid.and_then(|paid| paid.get(x)).copied().unwrap_or_default();
-                let mut due = owed[0][x + 1] + wanted[x] - credit;
-                for (layer, &planes) in layers.iter().enumerate() {
-                    let lit = planes & at_least(wanted[x], 1);
-                    if !(lit & at_least(due, next[layer].population / 2)).is_alive() {
-                        continue;
-                    }
-                    let colour = lit & at_least(due, next[layer].population / 4);
-                    let site = Point::new(x as i64, y).times(SITE);
-                    let object = match is_own {
-                        true => self.place_near(site, next[layer], layer, colour),
-                        false => Some(next[layer]),
-                    };
-                    let population = object.map_or(0, |object| object.population);
-                    due -= planes_of(colour) * population;
-                    placed += i64::from(population) * i64::from(is_own);
-                    next[layer] = catalogue.pick(self.random());
+        for site in lefts.flat_map(|left| square.iter().map(move |site| site + I64Vec2::X * left)) {
+            let Some(index) = self.index(site) else { continue };
+            let wanted = self.wanted[index];
+            debt += wanted;
+            for (layer, &planes) in layers.iter().enumerate() {
+                let population = next[layer].population;
+                let lit = planes & at_least(wanted, 1);
+                let is_claimed = (self.claimed[index] & planes).is_alive();
+                let enough = if is_claimed { 2 * population } else { population / 2 };
+                if !(lit & at_least(debt, enough)).is_alive() {
+                    continue;
                 }
-                // A debt that cannot be paid here must not flood the shades around.
-                let due = due.min(IVec3::splat(2 * usual));
-                let [behind, under, beyond] = [3, 5, 1].map(|sixteenths| (due * sixteenths) >> 4);
-                let at = |offset: isize| (x + 1).wrapping_add_signed(offset);
-                owed[0][at(ahead)] += due - behind - under - beyond;
-                owed[1][at(-ahead)] += behind;
-                owed[1][at(0)] += under;
-                owed[1][at(ahead)] += beyond;
+                let colour = lit & at_least(debt, population / 4);
+                let corner = Point::new(site.x * SITE, self.rows.start + site.y * SITE);
+                if let Some(object) = self.place_near(corner, next[layer], layer, colour) {
+                    debt -= planes_of(colour) * object.population;
+                    placed += i64::from(object.population);
+                    let brightest = (planes_of(planes) * wanted).max_element();
+                    self.claim(site, planes, object.population * CLAIM / 100 / brightest);
+                }
+                next[layer] = catalogue.pick(self.random());
             }
-            owed.reverse();
-            owed[1].fill(IVec3::ZERO);
+            // A debt that cannot be paid here must not flood the shades around.
+            debt = debt.min(IVec3::splat(8 * usual));
         }
         placed
+    }
+
+    fn claim(&mut self, middle: I64Vec2, planes: Colour, radius_squared: i32) {
+        let radius_squared = i64::from(radius_squared).min(WIDEST_CLAIM.pow(2));
+        let radius = radius_squared.isqrt();
+        for y in -radius..=radius {
+            let half = (radius_squared - y * y).isqrt();
+            for x in -half..=half {
+                if let Some(index) = self.index(middle + I64Vec2::new(x, y)) {
+                    self.claimed[index] = self.claimed[index] | planes;
+                }
+            }
+        }
     }
 
     /// Tries an object, and then others, with its middle at random in a site. Gives the one that fits.
@@ -360,6 +366,19 @@ impl Bitmap {
         let [start, end] = [rows.start, rows.end].map(|y| self.index(Point::new(0, y)));
         Self { top: rows.start, stride: self.stride, words: self.words[start..end].into() }
     }
+}
+
+/// The curve starts at the top left of its square and ends at the top right, beside the next square's start.
+fn along_hilbert_curve(step: i64) -> I64Vec2 {
+    (0..SQUARE.ilog2()).fold(I64Vec2::ZERO, |I64Vec2 { x, y }, level| {
+        let side = 1 << level;
+        match step >> (2 * level) & 3 {
+            0 => I64Vec2::new(y, x),
+            1 => I64Vec2::new(x, y + side),
+            2 => I64Vec2::new(x + side, y + side),
+            _ => I64Vec2::new(2 * side - 1 - y, side - 1 - x),
+        }
+    })
 }
 
 /// A row of an object that starts in column `x`, as the two words that it lies in.

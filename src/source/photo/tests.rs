@@ -82,6 +82,15 @@ fn a_shade_is_far_more_even_than_random_cells_and_has_no_seams() {
         squares.iter().map(|count| (count - mean).powi(2)).sum::<f32>() / squares.len() as f32;
     // Objects of four cells that fell at random would have a variance of four times the mean.
     assert!(variance < 1.5 * mean, "{variance} about {mean}");
+    // In a dark shade, objects must not gather in rows.
+    let dark = stripe(1).corner();
+    let rows = (0..22).map(|row| Rect::new(dark + Point::new(0, 8 * row), Size::new(192, 8)));
+    let rows: Vec<u128> =
+        rows.map(|row| board.pattern.within(row).census().population.any).collect();
+    assert!(
+        rows.iter().all(|&row| row > 0 && row * 22 < 2 * rows.iter().sum::<u128>()),
+        "{rows:?}"
+    );
     for border in [256, 512] {
         let across = count(0, border - 32 - 8, Size::new(192, 16)) / 3.0;
         assert!((across / mean - 1.0).abs() < 0.2, "{across} against {mean}");

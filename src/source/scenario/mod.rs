@@ -178,10 +178,13 @@ impl Scenario<'_> {
             if is_changed { recipe.generation() } else { self.run_length(Some(&recipe)) };
         setup.opens_at = setup.opens_at.or(Some(setup.run_length));
         setup.view = setup.view.or(recipe.reach());
-        if let (Aim::Anywhere, Some(within)) = (setup.dive, recipe.reach()) {
-            setup.dive =
-                Aim::Repeating { unit: recipe.unit(), period: recipe.digits.count, within };
-        }
+        setup.dive = match (setup.dive, recipe.reach()) {
+            (Aim::Cell(cell), _) => Aim::CellOfFractal(cell),
+            (_, Some(within)) => {
+                Aim::Repeating { unit: recipe.unit(), period: recipe.digits.count, within }
+            }
+            (aim, None) => aim,
+        };
         setup.recipe = Some(recipe);
         Ok(())
     }

@@ -61,7 +61,7 @@ impl Dive {
     pub async fn as_aimed(run: &mut Run, aim: Aim) -> Result<Self> {
         let whole = run.world().space.frame(run.census().await?.bounds);
         let target = match aim {
-            Aim::Cell(cell) => cell,
+            Aim::Cell(cell) | Aim::CellOfFractal(cell) => cell,
             Aim::Repeating { unit, period, within } => {
                 target::where_it_repeats(run, within, unit, period).await?
             }

@@ -122,7 +122,7 @@ fn recorded_shots_are_filmed_from_their_own_generations_and_read_back_from_a_sce
     viewer.desk.exports.sizes[1] = "80x60".into();
     viewer.use_file(Purpose::Film(0, Kind::Frames), &folder.path().join("%d.png"));
     viewer.settle();
-    for frame in [0, 119] {
+    for frame in [0, 59] {
         let picture = image::open(folder.path().join(format!("{frame}.png"))).unwrap().into_rgb8();
         let lit: Vec<u32> = picture
             .enumerate_pixels()

@@ -622,7 +622,8 @@ fn delete_cut_and_the_eraser_leave_hidden_planes_alone() {
 }
 
 #[test]
-fn a_picture_with_trails_has_the_generations_before_it_and_leaves_the_board_and_its_edits() {
+fn a_picture_with_trails_has_the_generations_since_the_last_edit_and_leaves_the_board_and_its_edits()
+ {
     let folder = TempDir::new().unwrap();
     let mut viewer = viewer(GLIDER);
     viewer.after(&[Action::Leap, Action::Ink(Colour::RED), Action::Trails]);
@@ -632,7 +633,8 @@ fn a_picture_with_trails_has_the_generations_before_it_and_leaves_the_board_and_
     assert_eq!(viewer.board(), before);
     let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
     let greys: std::collections::BTreeSet<u8> = picture.pixels().map(|pixel| pixel[2]).collect();
-    assert!(picture.dimensions() == (12 * 16, 9 * 16) && greys.len() > 10, "{greys:?}");
+    // The background, life, and a trail from each of the four generations before.
+    assert!(picture.dimensions() == (12 * 16, 9 * 16) && greys.len() >= 6, "{greys:?}");
     assert_eq!(viewer.after(&[Action::Undo]).pattern.census().population.any, 5);
 }
 

@@ -17,8 +17,7 @@ impl BoardScene {
     /// The generation that a fractal's recipe gives, unless the board is no such fractal any more.
     pub(super) fn fractal_generation(&self) -> Option<u64> {
         let (aim, generation) = self.aim;
-        (matches!(aim, Aim::Repeating { .. }) && self.playing.readout.last_edit == 0)
-            .then_some(generation)
+        (aim.is_in_fractal() && self.playing.readout.last_edit == 0).then_some(generation)
     }
 
     pub(super) fn dive(&mut self, is_living: bool, desk: &mut Desk) {

@@ -4,7 +4,6 @@ use super::BoardScene;
 use crate::export::{Export, Subject};
 use crate::model::CameraShot;
 use crate::model::camera::shot_view;
-use crate::source::Aim;
 use crate::viewer::messages::Control;
 use crate::viewer::state::desk::Desk;
 use crate::viewer::state::jobs::Job;
@@ -46,7 +45,7 @@ impl BoardScene {
         film: Option<u64>,
     ) -> Job<Vec<String>> {
         let now = self.playing.readout.status.generation;
-        let is_fractal = matches!(self.aim(), Aim::Repeating { .. });
+        let is_fractal = self.aim().is_in_fractal();
         let span = match (film, self.shots.first()) {
             (Some(_), Some(first)) if export.options.subject == Subject::Shots => {
                 export.shots.clone_from(&self.shots);
