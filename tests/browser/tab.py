@@ -126,10 +126,14 @@ class Tab:
     def save(self):
         return cells(self.download("Control+s"))
 
+    def has_dialog(self):
+        """A dialog dims the menu bar."""
+        return self.screen().getpixel((2, 2)) != (22, 23, 27)
+
     def share(self):
         """The link that Share copies, after its `#`."""
         self.press("Control+u")
-        self.until(lambda: self.screen().getpixel((2, 2)) != (22, 23, 27))
+        self.until(self.has_dialog)
         self.press("Enter")
         self.says("Copied the link")
         address, link = self.page.evaluate("navigator.clipboard.readText()").split("#")

@@ -34,10 +34,25 @@ def test_files_open_by_picker_drop_and_paste(tab, tmp_path):
     png = io.BytesIO()
     Image.new("RGB", (4, 3), "cyan").save(png, "PNG")
     bring(tab, "paste", "image.png", png.getvalue())
+    tab.until(tab.has_dialog)
+    tab.press("Enter")
     tab.titled("image.png - generation 0, population 12 ")
     bring(tab, "drop", "bad.rle", b"x = 3, y = 3\nbo$2?o!")
     tab.says("bad.rle:2:5: unexpected `?`")
     tab.at(0, 12)
+
+
+def test_a_photograph_is_previewed_and_then_lives(tab):
+    tab.open("scenario=empty")
+    across, down = Image.linear_gradient("L").rotate(90), Image.linear_gradient("L")
+    jpeg = io.BytesIO()
+    Image.merge("RGB", [across, down, down.rotate(180)]).resize((400, 50)).save(jpeg, "JPEG")
+    bring(tab, "drop", "sky.jpg", jpeg.getvalue())
+    tab.until(tab.has_dialog)
+    tab.page.wait_for_timeout(2000)
+    tab.screen("picture")
+    tab.press("Enter")
+    tab.titled("sky.jpg - running")
 
 
 def test_a_pattern_is_copied_and_pasted(tab):

@@ -37,18 +37,12 @@ def test_with_no_graphics_the_page_says_what_is_needed(new_tab):
 
 def test_the_tour_reaches_the_fractal_and_is_offered_once(tab):
     tab.open().click(940, 605)
-    for title in [
-        "R-pentomino",
-        "Still",
-        "oscillator",
-        "ulsar",
-        "olide",
-        "Territories",
-        "irror",
-        "hessboard",
-    ]:
+    titles = ["gosper", "R-pentomino", "Copperheads", "R-pentomino", "fuses", "pi hex", "B-hept", "Flyover"]
+    titles += ["Still", "oscillator", "ulsar", "olide", "Territories", "irror"]
+    for stop, title in enumerate(titles):
         tab.titled(title)
-        tab.click(975, 605)
+        # The article's scheme makes the second stop's panel taller.
+        tab.click(975, 549 if stop == 1 else 605)
     tab.at(471_219_269_046)
     tab.screen("tour")
     tab.page.wait_for_timeout(1000)

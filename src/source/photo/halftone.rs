@@ -175,7 +175,7 @@ impl<'a> Band<'a> {
             .then_some(index as usize)
     }
 
-    /// Puts large objects where the light is about as dense as they are, so that they do not show from afar.
+    /// Puts large objects where the light is at least a quarter as dense as they are, so that they do not show from afar.
     fn sow_large(&mut self) {
         let Halftone { catalogue, layers, .. } = *self.halftone;
         if catalogue.large.is_empty() {
@@ -203,7 +203,7 @@ impl<'a> Band<'a> {
                 object.zone_cells().filter_map(|cell| site(corner + cell)).collect();
             let called_for =
                 sites.iter().map(|&at| self.wanted[at]).sum::<IVec3>() / (SITE * SITE) as i32;
-            let colour = layers[layer] & at_least(called_for, object.population * 3 / 5);
+            let colour = layers[layer] & at_least(called_for, object.population / 4);
             let is_too_dim =
                 (layers[layer] & at_least(called_for, 2 * object.population)).is_alive();
             if colour.is_alive() && !is_too_dim {

@@ -26,7 +26,7 @@ struct Ball {
 
 const BALLS: [Ball; 3] = [
     Ball { centre: vec3(-0.55, 1.1, 0.2), radius: 1.1, paint: vec3(0.95, 0.02, 0.03) },
-    Ball { centre: vec3(-2.35, 0.62, -0.7), radius: 0.62, paint: vec3(0.02, 0.75, 0.1) },
+    Ball { centre: vec3(-1.95, 0.62, -0.9), radius: 0.62, paint: vec3(0.02, 0.75, 0.1) },
     Ball { centre: vec3(1.2, 0.5, -1.35), radius: 0.5, paint: vec3(0.02, 0.14, 1.0) },
 ];
 

@@ -59,13 +59,19 @@ impl Dive {
     }
 
     pub async fn as_aimed(run: &mut Run, aim: Aim) -> Result<Self> {
-        let whole = run.world().space.frame(run.census().await?.bounds);
+        let life = run.census().await?.bounds;
+        let mut whole = run.world().space.frame(life);
         let target = match aim {
             Aim::Cell(cell) | Aim::CellOfFractal(cell) => cell,
             Aim::Repeating { unit, period, within } => {
                 target::where_it_repeats(run, within, unit, period).await?
             }
-            Aim::Anywhere => target::where_planes_meet(run, whole).await?,
+            Aim::Anywhere => {
+                let life = life.unwrap_or_default();
+                let patch = target::brightest_patch(run, life).await?;
+                whole = patch.map_or(whole, |_| life);
+                target::where_planes_meet(run, patch.unwrap_or(whole)).await?
+            }
         };
         Ok(Self { whole, target, tiling: run.world().rule.tiling(), is_on_glider: false })
     }

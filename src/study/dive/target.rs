@@ -62,6 +62,37 @@ pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
     Ok(whole.middle())
 }
 
+/// A bright and colourful patch near the middle, if `life` is a large box that is lit nearly all
+/// over, as a living photograph is. There planes meet everywhere, and most often where it is dark.
+pub async fn brightest_patch(run: &mut Run, life: Rect) -> Result<Option<Rect>> {
+    const BINS: u32 = 32;
+    const SHORTEST_SIDE: u64 = 512;
+    /// Life in fewer than one cell in so many is a figure, and not a picture.
+    const THINNEST: u128 = 500;
+    let population = run.census().await?.population.any;
+    if life.width.min(life.height) < SHORTEST_SIDE || population < life.size().area() / THINNEST {
+        return Ok(None);
+    }
+    let densities = run.densities(&View::fitted(life, UVec2::splat(BINS))).await?;
+    let grid = densities.grid;
+    let size = grid.size.as_ivec2();
+    let bins = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
+    if 2 * bins.clone().filter(|&bin| state(&densities, bin) != 0).count() < densities.bins.len() {
+        return Ok(None);
+    }
+    let appeal = |&bin: &IVec2| {
+        let planes = densities.bin(bin).unwrap_or_default().into_iter().take(3);
+        let from_middle = (2 * bin + 1 - size).as_vec2() / size.as_vec2();
+        let nearness = (1.0 - from_middle.length()).max(0.0);
+        (planes.map(|density| f32::from(density).sqrt()).sum::<f32>() * nearness * 1e3) as u64
+    };
+    let side = 1 << grid.level;
+    Ok(bins.max_by_key(appeal).map(|bin| {
+        let corner = grid.corner + Point::new(bin.x.into(), bin.y.into()).times(side);
+        Rect::new(corner, Size::new(side as u64, side as u64))
+    }))
+}
+
 /// The most colourful of the places about which a fractal repeats, which are the multiples of its
 /// `unit`. It repeats every `period` octaves, so that many are all that need be looked at.
 pub async fn where_it_repeats(run: &mut Run, whole: Rect, unit: u64, period: u32) -> Result<Point> {

@@ -57,7 +57,7 @@ pub const STOPS: [Stop; 17] = [
         title: "Conway's rule",
         text: "Each cell has eight neighbours. A live cell survives if two or three of them are alive, and \
                an empty cell is born if exactly three are. From that alone, this gun fires gliders.",
-        scenario: "figure:gosper-gun",
+        scenario: "gosper-gun",
         ..PLAIN
     },
     Stop {
