@@ -68,12 +68,23 @@ fn parts_of(planes: u32) -> u32 {
     return select(planes, 7u, TOGETHER && planes != 0u);
 }
 
-fn left_of(row: Window, i: i32) -> Cells {
-    return select(row[max(i - 1, 0)], row[SPAN - 1] << Cells(1u), i == 0);
+// For each cell of a row, the one to its left.
+fn left_of(row: Window) -> Window {
+    var left: Window;
+    left[0] = row[SPAN - 1] << Cells(1u);
+    for (var i = 1; i < SPAN; i++) {
+        left[i] = row[i - 1];
+    }
+    return left;
 }
 
-fn right_of(row: Window, i: i32) -> Cells {
-    return select(row[min(i + 1, SPAN - 1)], row[0] >> Cells(1u), i == SPAN - 1);
+fn right_of(row: Window) -> Window {
+    var right: Window;
+    for (var i = 1; i < SPAN; i++) {
+        right[i - 1] = row[i];
+    }
+    right[SPAN - 1] = row[0] >> Cells(1u);
+    return right;
 }
 
 // The bits of word `i` that are left of column `x`.

@@ -63,7 +63,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         offer(FIRST, band, rows[0]);
         offer(LAST, band, rows[ROWS - 1]);
         workgroupBarrier();
-        // Mesa always unrolls a loop that runs the length of an array, so every row is in this one.
         var around: array<Window, ROWS + 2>;
         around[0] = take(LAST, band - 1);
         for (var r = 0; r < ROWS; r++) {

@@ -12,16 +12,6 @@ struct Stage {
     middle: Window,
 }
 
-var<private> stages: array<Stage, DEPTH>;
-
-// Gives a stage row `y`, and gets back the next generation of the row above.
-fn feed(stage: i32, row: Window, y: i32) -> Window {
-    begin_generation(stage);
-    let next = step_row(stages[stage].above, stages[stage].middle, row, y - 1);
-    stages[stage] = Stage(stages[stage].middle, row);
-    return next;
-}
-
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     let strip = i32(invocation.x);
@@ -40,14 +30,18 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
         return;
     }
 
+    var stages: array<Stage, DEPTH>;
     for (var y = top - DEPTH; y < bottom + DEPTH; y += ROWS) {
         var rows: array<Window, ROWS>;
         for (var r = 0; r < ROWS; r++) {
             rows[r] = load_window(y + r);
         }
         for (var stage = 0; stage < DEPTH; stage++) {
+            begin_generation(stage);
             for (var r = 0; r < ROWS; r++) {
-                rows[r] = feed(stage, rows[r], y + r - stage);
+                let last = stages[stage];
+                stages[stage] = Stage(last.middle, rows[r]);
+                rows[r] = step_row(last.above, last.middle, rows[r], y + r - stage - 1);
             }
         }
         for (var r = 0; r < ROWS; r++) {

@@ -3,7 +3,8 @@
 // A workgroup takes a strip one word wide, and keeps its rows in workgroup memory. Each invocation then
 // adds up the neighbourhoods of a word of cells at a time, as `cpu/sums.rs` explains.
 //
-// The host defines WORKGROUP, RANGE, HEIGHTS, COLUMN_DIGITS and DIGITS, and writes `is_born` and `survives`.
+// The host defines WORKGROUP, RANGE, COLUMN_DIGITS and DIGITS. It writes `is_born` and `survives`, and
+// `add_up`, which calls `grow` and `add` along the outline of the neighbourhood, from its side to its middle.
 
 const_assert WIDTH == 1;
 
@@ -17,25 +18,41 @@ fn kept(word: i32, row: i32) -> Planes {
     return twinned(Planes(rows[word][0][row], rows[word][1][row], rows[word][2][row]));
 }
 
-fn grow(column: ptr<function, Column>, word: i32, row: i32, height: i32) {
-    var sum = add2(kept(word, row - height), kept(word, row + height));
+// The sums so far down the columns of the strip's word and of its margins, and over the neighbourhood.
+struct Sums {
+    own: Column,
+    margins: Column,
+    total: Total,
+}
+
+fn grown(column: Column, above: Planes, below: Planes) -> Column {
+    var next: Column;
+    var sum = add2(above, below);
     var carry = sum.twos;
     for (var digit = 0; digit < COLUMN_DIGITS; digit++) {
-        sum = add2((*column)[digit], sum.ones);
-        (*column)[digit] = sum.ones;
+        sum = add2(column[digit], sum.ones);
+        next[digit] = sum.ones;
         sum.ones = sum.twos | carry;
         carry = Planes();
     }
+    return next;
+}
+
+fn grow(sums: ptr<function, Sums>, row: i32, height: i32) {
+    (*sums).own = grown((*sums).own, kept(0, row - height), kept(0, row + height));
+    (*sums).margins = grown((*sums).margins, kept(MARGINS, row - height), kept(MARGINS, row + height));
 }
 
 // Adds a column of `low` shifted down, and of `high` shifted up by the rest of a word.
-fn add(total: ptr<function, Total>, low: Column, high: Column, shift: u32) {
+fn add(sums: ptr<function, Sums>, low: Column, high: Column, shift: u32) {
+    var shifted: Total;
+    for (var digit = 0; digit < COLUMN_DIGITS; digit++) {
+        shifted[digit] = (low[digit] >> Planes(shift)) | ((high[digit] << Planes(1u)) << Planes(31u - shift));
+    }
     var carry = Planes();
     for (var digit = 0; digit < DIGITS; digit++) {
-        let own = min(digit, COLUMN_DIGITS - 1);
-        let shifted = (low[own] >> Planes(shift)) | ((high[own] << Planes(1u)) << Planes(31u - shift));
-        let sum = add3((*total)[digit], shifted & Planes(all_or_none(digit < COLUMN_DIGITS)), carry);
-        (*total)[digit] = sum.ones;
+        let sum = add3((*sums).total[digit], shifted[digit], carry);
+        (*sums).total[digit] = sum.ones;
         carry = sum.twos;
     }
 }
@@ -51,23 +68,10 @@ fn at_least(total: Total, bound: u32) -> Planes {
 }
 
 fn next_word(row: i32) -> Planes {
-    var total: Total;
-    var own: Column;
-    var margins: Column;
-    own[0] = kept(0, row);
-    margins[0] = kept(MARGINS, row);
-    var height = 0;
-    for (var distance = RANGE; distance >= 0; distance--) {
-        while height < HEIGHTS[distance] {
-            height++;
-            grow(&own, 0, row, height);
-            grow(&margins, MARGINS, row, height);
-        }
-        add(&total, own, margins, u32(distance));
-        if distance > 0 {
-            add(&total, margins, own, u32(32 - distance));
-        }
-    }
+    var sums: Sums;
+    sums.own[0] = kept(0, row);
+    sums.margins[0] = kept(MARGINS, row);
+    let total = add_up(sums, row);
     return pick(kept(0, row), is_born(total), survives(total));
 }
 

@@ -53,17 +53,13 @@ fn with_reflections(next: Window, above: Window, below: Window, y: i32) -> Windo
 
 // Only the cell beyond the left side and the one beyond the right, each two columns further in.
 fn mirrored(row: Window) -> Window {
-    var from_left: Window;
-    var from_right: Window;
-    for (var i = 0; i < SPAN; i++) {
-        from_left[i] = left_of(row, i);
-        from_right[i] = right_of(row, i);
-    }
+    let from_left = left_of(left_of(row));
+    let from_right = right_of(right_of(row));
     var thrown: Window;
     for (var i = 0; i < SPAN; i++) {
         let second = columns_between(i, job.low.x + 1, job.low.x + 2) & all_or_none(REFLECT_LOW.x);
         let second_last = columns_between(i, job.high.x - 2, job.high.x - 1) & all_or_none(REFLECT_HIGH.x);
-        thrown[i] = (left_of(from_left, i) & Cells(second)) | (right_of(from_right, i) & Cells(second_last));
+        thrown[i] = (from_left[i] & Cells(second)) | (from_right[i] & Cells(second_last));
     }
     return thrown;
 }

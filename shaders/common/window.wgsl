@@ -50,28 +50,63 @@ fn begin_generation(of_pass: i32) {
 }
 
 // Dealing takes five steps. Each exchanges one bit of a cell's place in its word, from the highest
-// down, with a bit of the word's number. This is that bit of the number.
-fn partner(place_bit: u32) -> i32 {
-    return WIDTH >> (1u + (4u - place_bit) % max(WIDTH_BITS, 1u));
+// down, with a bit of the word's number. These are those bits of the number, by the bit of the place.
+const CYCLE_OF_BITS = max(WIDTH_BITS, 1u);
+const HALF = i32(WIDTH) / 2;
+const PARTNERS = array(HALF >> (4u % CYCLE_OF_BITS), HALF >> (3u % CYCLE_OF_BITS), HALF >> (2u % CYCLE_OF_BITS), HALF >> (1u % CYCLE_OF_BITS), HALF);
+
+// Where the five steps leave each word of a strip.
+const DEALT = array(
+    0, PARTNERS[0], PARTNERS[1], PARTNERS[1] + PARTNERS[0],
+    PARTNERS[2], PARTNERS[2] + PARTNERS[0], PARTNERS[2] + PARTNERS[1], PARTNERS[2] + PARTNERS[1] + PARTNERS[0],
+);
+
+struct Pair {
+    lower: Planes,
+    upper: Planes,
 }
 
-fn exchange(words: ptr<function, Words>, place_bit: u32) {
-    let distance = Planes(1u << place_bit);
-    let lower_places = ~0u / ((1u << distance.x) + 1u);
-    for (var i = 0; i < SPAN; i++) {
-        if (i & partner(place_bit)) != 0 {
-            let other = i & ~partner(place_bit);
-            let differing = (((*words)[other] >> distance) ^ (*words)[i]) & Planes(lower_places);
-            (*words)[other] ^= differing << distance;
-            (*words)[i] ^= differing;
+fn exchanged(lower: Planes, upper: Planes, place_bit: i32) -> Pair {
+    let distance = Planes(1u << u32(place_bit));
+    let differing = ((lower >> distance) ^ upper) & Planes(~0u / ((1u << distance.x) + 1u));
+    return Pair(lower ^ (differing << distance), upper ^ differing);
+}
+
+fn deal(plain: Words) -> Window {
+    var words = plain;
+    for (var done = 0; done < 5; done++) {
+        for (var i = 0; i < WIDTH; i++) {
+            if (i & PARTNERS[4 - done]) != 0 {
+                let pair = exchanged(words[i & ~PARTNERS[4 - done]], words[i], 4 - done);
+                words[i & ~PARTNERS[4 - done]] = pair.lower;
+                words[i] = pair.upper;
+            }
         }
     }
+    var window: Window;
+    for (var i = 0; i < WIDTH; i++) {
+        window[i] = from_planes(words[DEALT[i]]);
+    }
+    window[MARGINS] = from_planes(words[MARGINS]);
+    return window;
 }
 
-// Where the five steps leave word `i` of a window.
-fn dealt(i: i32) -> i32 {
-    let of_strip = (i & 1) * partner(0u) + ((i >> 1u) & 1) * partner(1u) + ((i >> 2u) & 1) * partner(2u);
-    return select(of_strip, MARGINS, i == MARGINS);
+// The same steps, backwards. The margins are left out.
+fn undeal(window: Window) -> Words {
+    var words: Words;
+    for (var i = 0; i < WIDTH; i++) {
+        words[DEALT[i]] = twinned(window[i]).rgb;
+    }
+    for (var bit = 0; bit < 5; bit++) {
+        for (var i = 0; i < WIDTH; i++) {
+            if (i & PARTNERS[bit]) != 0 {
+                let pair = exchanged(words[i & ~PARTNERS[bit]], words[i], bit);
+                words[i & ~PARTNERS[bit]] = pair.lower;
+                words[i] = pair.upper;
+            }
+        }
+    }
+    return words;
 }
 
 fn load_window(y: i32) -> Window {
@@ -86,16 +121,7 @@ fn load_window(y: i32) -> Window {
     }
     let before = line_word(job, line, seam, first_word - 1);
     words[MARGINS] = (words[MARGINS] & Planes(AFTER)) | (before & Planes(BEFORE));
-    exchange(&words, 4u);
-    exchange(&words, 3u);
-    exchange(&words, 2u);
-    exchange(&words, 1u);
-    exchange(&words, 0u);
-    var window: Window;
-    for (var i = 0; i < SPAN; i++) {
-        window[i] = from_planes(words[dealt(i)]);
-    }
-    return window;
+    return deal(words);
 }
 
 fn strip_sleeps(awake: Part, word: i32) -> bool {
@@ -103,15 +129,7 @@ fn strip_sleeps(awake: Part, word: i32) -> bool {
 }
 
 fn store_window(window: Window, y: i32) {
-    var words: Words;
-    for (var i = 0; i < SPAN; i++) {
-        words[dealt(i)] = twinned(window[i]).rgb;
-    }
-    exchange(&words, 0u);
-    exchange(&words, 1u);
-    exchange(&words, 2u);
-    exchange(&words, 3u);
-    exchange(&words, 4u);
+    let words = undeal(window);
     let corner = slot_corner(job.around[4]);
     for (var i = 0; i < WIDTH; i++) {
         let word = first_word + i;
@@ -130,15 +148,23 @@ fn columns_between(i: i32, first: i32, end: i32) -> u32 {
     return select(bits_between(places.x, places.y), margins, i == MARGINS);
 }
 
-// The cells to the left of those in word `i`.
-fn left_of(row: Window, i: i32) -> Cells {
-    let wrapped = select(row[MARGINS], row[WIDTH - 1], i == 0) << Cells(1u);
-    let carried = select(row[WIDTH - 1], row[MARGINS], i == 0) >> Cells(31u);
-    return select(row[max(i - 1, 0)], wrapped | carried, i == 0 || i == MARGINS);
+// For each cell of a row, the one to its left.
+fn left_of(row: Window) -> Window {
+    var left: Window;
+    for (var i = 1; i < WIDTH; i++) {
+        left[i] = row[i - 1];
+    }
+    left[0] = (row[WIDTH - 1] << Cells(1u)) | (row[MARGINS] >> Cells(31u));
+    left[MARGINS] = (row[MARGINS] << Cells(1u)) | (row[WIDTH - 1] >> Cells(31u));
+    return left;
 }
 
-fn right_of(row: Window, i: i32) -> Cells {
-    let wrapped = select(row[0], row[MARGINS], i == MARGINS) >> Cells(1u);
-    let carried = select(row[MARGINS], row[0], i == MARGINS) << Cells(31u);
-    return select(row[min(i + 1, MARGINS)], wrapped | carried, i >= WIDTH - 1);
+fn right_of(row: Window) -> Window {
+    var right: Window;
+    for (var i = 1; i < WIDTH; i++) {
+        right[i - 1] = row[i];
+    }
+    right[WIDTH - 1] = (row[0] >> Cells(1u)) | (row[MARGINS] << Cells(31u));
+    right[MARGINS] = (row[MARGINS] >> Cells(1u)) | (row[0] << Cells(31u));
+    return right;
 }

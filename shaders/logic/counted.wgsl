@@ -40,11 +40,10 @@ fn total(count: Neighbours) -> Sum4 {
     return Sum4(count.ones, twos.ones, fours.ones, fours.twos);
 }
 
-// If the pairs differ in parity, one has a single bit set. The other then has none or both, and
-// comparing the pairs' unions tells which.
+// At most one of the first three, and an odd number in all. A GPU whose gates have three inputs needs just three.
 fn exactly_one(bits: array<Cells, 4>) -> Cells {
-    let odd = (bits[0] ^ bits[1]) ^ (bits[2] ^ bits[3]);
-    return odd & ((bits[0] | bits[1]) ^ (bits[2] | bits[3]));
+    let three = add3(bits[0], bits[1], bits[2]);
+    return (three.ones ^ bits[3]) & ~three.twos;
 }
 
 // What becomes of cells that have `n` neighbours.
@@ -82,10 +81,12 @@ fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
         ones[i] = sum.ones;
         twos[i] = sum.twos;
     }
+    let lefts = array(left_of(ones), left_of(twos));
+    let rights = array(right_of(ones), right_of(twos));
     var next: Window;
     for (var i = 0; i < SPAN; i++) {
-        let left = Sum2(left_of(ones, i), left_of(twos, i));
-        let right = Sum2(right_of(ones, i), right_of(twos, i));
+        let left = Sum2(lefts[0][i], lefts[1][i]);
+        let right = Sum2(rights[0][i], rights[1][i]);
         let own = add2(twinned(above[i]), twinned(below[i]));
         next[i] = next_cells(twinned(middle[i]), neighbours(left, own, right));
     }

@@ -6,12 +6,14 @@ alias Nine = array<Cells, 9>;
 
 // The next generation of the middle row, as if the board had no sides.
 fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
+    let left = array(left_of(above), left_of(middle), left_of(below));
+    let right = array(right_of(above), right_of(middle), right_of(below));
     var next: Window;
     for (var i = 0; i < SPAN; i++) {
         next[i] = from_planes(next_planes(Nine(
-            twinned(left_of(above, i)), twinned(above[i]), twinned(right_of(above, i)),
-            twinned(left_of(middle, i)), twinned(middle[i]), twinned(right_of(middle, i)),
-            twinned(left_of(below, i)), twinned(below[i]), twinned(right_of(below, i)),
+            twinned(left[0][i]), twinned(above[i]), twinned(right[0][i]),
+            twinned(left[1][i]), twinned(middle[i]), twinned(right[1][i]),
+            twinned(left[2][i]), twinned(below[i]), twinned(right[2][i]),
         )));
     }
     return next;

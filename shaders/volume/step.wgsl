@@ -145,7 +145,7 @@ fn zone(at: vec3<i32>) -> u32 {
 
 // Stamps the zones of a row and of those beside it.
 fn stamp_around(at: vec3<i32>) {
-    for (var y = -1; y <= 1; y++) {
+    for (var y = -1; y < 2; y++) {
         atomicStore(&stamps[zone(at + vec3(0, y, 0))], work.time + 1u);
     }
 }

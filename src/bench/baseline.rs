@@ -94,7 +94,8 @@ impl Baseline {
             [red, green, blue, 0]
         };
         let mut commands = gpu.commands();
-        commands.write(&[first.as_image_copy()], size, &cells.map(texel).collect::<Vec<[u8; 4]>>());
+        let texels: Vec<[u8; 4]> = cells.map(texel).collect();
+        commands.write(&[first.as_image_copy()], size, &texels).wait()?;
         commands.submit()?.confirm().wait()?;
         let pipeline = shader.compute_pipeline(gpu);
         Ok(Self {

@@ -19,7 +19,8 @@ use crate::engine::gpu::{GpuEngine, Shape};
 use crate::engine::{Backend, Lattice, Run};
 use crate::fault::Result;
 use crate::model::{Board, ColourLaw, Point, Rule, Size, World};
-use crate::study::compare::compare;
+use crate::study::compare;
+use crate::study::sweep::{Curve, Plan, Sweep};
 
 /// A pass of the deepest kernel, and few enough for the baseline on a software adapter.
 const CHECKED_GENERATIONS: u64 = 16;
@@ -123,22 +124,32 @@ impl Bench<'_> {
     }
 
     /// Soups that double in side, from 1,024 up to the size, against that of 4,096 or the largest.
-    pub fn scaling(self) -> Result<Outcome> {
-        let longest = self.size.width.max(self.size.height).max(1024);
-        let yardstick = 4096.min(1 << longest.ilog2());
-        let sides: Vec<u64> = (10..=longest.ilog2()).map(|power| 1 << power).rev().collect();
-        let soups: Vec<Board> = sides
-            .iter()
-            .map(|&side| boards::soup(Size::new(side, side), self.backends))
-            .collect::<Result<_>>()?;
-        let equal = agree(self.backends, &soups, CHECKED_GENERATIONS)?;
-        let subjects = self.backends.iter().flat_map(|backend| {
-            let name = |side: u64| format!("{}, {side}²", backend.kind());
-            sides.iter().zip(&soups).rev().map(move |(&side, soup)| {
-                Subject::engine(&name(side), backend.clone(), soup).relative_to(&name(yardstick))
-            })
-        });
-        Ok(Outcome { figures: measure(subjects.collect(), self.rounds, self.progress)?, equal })
+    pub fn scaling(self) -> Result<(Outcome, Sweep)> {
+        let longest = self.size.width.max(self.size.height).max(1024).ilog2();
+        let plan = Plan {
+            world: World::default(),
+            powers: [10, longest],
+            rounds: self.rounds,
+            patience: None,
+        };
+        let progress = |done: u64, total: u64| {
+            (self.progress)(done, total);
+            Ok(())
+        };
+        let sweep = plan.sweep(self.backends, progress).wait()?;
+        let yardstick = (longest.min(12) - 10) as usize;
+        let mut figures = Vec::new();
+        for Curve { engine, rates } in &sweep.curves {
+            let name = |index: usize| format!("{engine}, {}²", sweep.sides[index]);
+            figures.extend(rates.iter().enumerate().map(|(index, &value)| Measurement {
+                name: name(index),
+                value,
+                ratio: value / rates[yardstick],
+                relative_to: name(yardstick),
+            }));
+        }
+        let equal = (self.backends.len() > 1).then_some(sweep.differs_at.is_none());
+        Ok((Outcome { figures, equal }, sweep))
     }
 
     /// Every kernel shape against the usual one. Also gives the best of them: the usual one, unless
@@ -172,24 +183,10 @@ pub fn bytes_per_cell(backend: &Backend, size: Size) -> Result<Option<f64>> {
     Ok(Some(engine.board_bytes() as f64 / size.area() as f64))
 }
 
-/// Whether the other engines agree with the last on every board, if there are others.
 fn agree<'a, L: Lattice>(
     backends: &[Backend],
     boards: impl IntoIterator<Item = &'a L>,
     generations: u64,
 ) -> Result<Option<bool>> {
-    let Some((last, others)) = backends.split_last().filter(|(_, others)| !others.is_empty())
-    else {
-        return Ok(None);
-    };
-    let mut equal = true;
-    for board in boards {
-        for other in others {
-            let pair = async || {
-                Ok([Run::start(other, board, &[]).await?, Run::start(last, board, &[]).await?])
-            };
-            equal &= compare(pair, generations, generations, |_| Ok(())).wait()?.0.is_equal();
-        }
-    }
-    Ok(Some(equal))
+    compare::agree(backends, boards, generations).wait()
 }

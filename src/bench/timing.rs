@@ -8,18 +8,13 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::device::Wait;
-use crate::engine::{Backend, Run};
+use crate::engine::Backend;
 use crate::fault::{Cause, Fault, Result};
 use crate::model::Board;
-
-/// Two of the deepest passes: by then kernels are compiled, and all memory has been touched.
-const WARM_UP: u64 = 32;
+use crate::study::timing::{LONGEST_ROUND, WARM_UP, round};
 
 /// A round is made longer until it takes this long.
 const SHORTEST_ROUND: Duration = Duration::from_millis(300);
-
-/// A soup has hardly begun to settle by then, so no tile sleeps through a round.
-const LONGEST_ROUND: u64 = 1024;
 
 /// One line of a report.
 #[derive(Clone, Debug, Serialize)]
@@ -51,13 +46,7 @@ impl<'a> Subject<'a> {
     /// Each round starts from `board` again.
     pub fn engine(name: &str, backend: Backend, board: &'a Board) -> Self {
         Self::timing(name, board.world.space.size().area() as f64, WARM_UP, move |generations| {
-            let mut run = Run::start(&backend, board, &[]).wait()?;
-            // A GPU may only have queued its work, and counting waits for it.
-            let mut step = |generations: u64| {
-                run.step(generations).wait().and_then(|()| run.census().wait().map(drop))
-            };
-            step(WARM_UP)?;
-            timed(|| step(generations))
+            round(&backend, board, generations).wait()
         })
     }
 

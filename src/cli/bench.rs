@@ -1,5 +1,7 @@
 //! `lifeplus bench`.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use super::Answer;
@@ -12,9 +14,11 @@ use crate::device::{AdapterKind, AdapterSummary, Gpu, Wait};
 use crate::engine::gpu::{Shape, tuning};
 use crate::engine::volume::gpu::check_back_end;
 use crate::engine::{Backend, EngineKind};
+use crate::export::report::{self, Panel, ReportFile};
 use crate::fault::{Fault, Result};
 use crate::format::Destination;
-use crate::model::{Extent, Size};
+use crate::model::{Extent, Size, World};
+use crate::study::sweep::{Plan, Sweep};
 #[cfg(feature = "window")]
 use crate::viewer::frame_times::{self, FrameTimes};
 use crate::words;
@@ -55,6 +59,9 @@ pub struct Arguments {
     /// How many times to time each; the best counts
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = words::count::<u64>(1..=1000))]
     rounds: u64,
+    /// Also save the figures, with a chart of each engine's rate against the size of the board; repeatable
+    #[arg(long, value_name = "FILE.svg|png|html")]
+    report: Vec<PathBuf>,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -83,6 +90,9 @@ struct Report {
     window_share: Option<f64>,
     unit: &'static str,
     results: Vec<Measurement>,
+    /// If the benchmark was itself one.
+    #[serde(skip)]
+    sweep: Option<Sweep>,
 }
 
 impl Report {
@@ -107,7 +117,23 @@ impl Report {
             window_share: None,
             unit,
             results: outcome.figures,
+            sweep: None,
         }
+    }
+
+    /// The heading of the figures, and what they are multiplied by to suit it.
+    fn scale(&self) -> (&'static str, f64) {
+        match self.unit {
+            SPEED => ("10⁹ colour cells/s", 1e-9),
+            SOUPS => ("1,000 soups/s", 1e-3),
+            _ => ("a frame, ms", 1e3),
+        }
+    }
+
+    fn board(&self) -> String {
+        self.depth.map_or(Size::new(self.width, self.height).to_string(), |depth| {
+            Extent([self.width, self.height, depth]).to_string()
+        })
     }
 }
 
@@ -135,7 +161,9 @@ impl Arguments {
             }
             None => Size::new(side, side),
         };
-        let report = match (self.window, self.fractal) {
+        console::check_outputs(self.json, &self.report)?;
+        let files = ReportFile::all(&self.report)?;
+        let mut report = match (self.window, self.fractal) {
             (true, _) => self.time_frames(size)?,
             (_, true) => Report::new(
                 &Backend::cpu(),
@@ -146,17 +174,59 @@ impl Arguments {
             _ => self.time_engines(size)?,
         };
         if self.json { console::print_json(&report) } else { print(&report) }?;
+        if !files.is_empty() {
+            self.save(&mut report, &files)?;
+        }
         Ok(if report.equal == Some(false) { Answer::No } else { Answer::Yes })
     }
 
-    fn time_engines(&self, size: Size) -> Result<Report> {
+    /// The GPU engine, if there is an adapter, and then the CPU engine.
+    fn backends(&self) -> Result<Vec<Backend>> {
         let first = if self.tune {
             Backend::choose(EngineKind::Gpu, &self.adapter.control().adapters()).wait()
         } else {
             Backend::tiles(&self.adapter.control().adapters()).wait()
         }?;
-        let backends: Vec<Backend> =
-            first.gpu().map(|_| first.clone()).into_iter().chain([Backend::cpu()]).collect();
+        Ok(first.gpu().is_some().then_some(first).into_iter().chain([Backend::cpu()]).collect())
+    }
+
+    fn save(&self, found: &mut Report, files: &[ReportFile]) -> Result<()> {
+        let backends = self.backends()?;
+        let mut bar = Bar::new("sizes");
+        let progress = |done: u64, total: u64| {
+            bar.show(done, total);
+            Ok(())
+        };
+        let sweep = match found.sweep.take() {
+            Some(sweep) => sweep,
+            None => Plan::brief(World::default()).sweep(&backends, progress).wait()?,
+        };
+        found.equal = sweep.differs_at.map(|_| false).or(found.equal);
+        let (heading, scale) = found.scale();
+        let row =
+            |figure: &Measurement| [figure.name.clone(), format!("{:.3}", figure.value * scale)];
+        let rows =
+            [[found.board(), heading.into()]].into_iter().chain(found.results.iter().map(row));
+        let verdict = match found.equal {
+            Some(true) => "equal: the engines agree on every cell that was checked",
+            Some(false) => "different: the engines do not agree",
+            None => "nothing was compared",
+        };
+        let report = report::Report {
+            title: "Life+ benchmark",
+            verdict,
+            is_equal: found.equal != Some(false),
+            timing: None,
+            backends: &backends,
+            sweep: &sweep,
+            panel: Panel::Table(rows.collect()),
+        };
+        report.save(files).wait()
+    }
+
+    fn time_engines(&self, size: Size) -> Result<Report> {
+        let backends = self.backends()?;
+        let first = backends[0].clone();
         let mut bar = Bar::new("rounds");
         let bench = Bench {
             backends: &backends,
@@ -174,7 +244,10 @@ impl Arguments {
                 }
                 Ok(Report::new(&Backend::Gpu(gpu.clone(), best), size, SPEED, outcome))
             }
-            _ if self.scaling => Ok(Report::new(&first, size, SPEED, bench.scaling()?)),
+            _ if self.scaling => {
+                let (outcome, sweep) = bench.scaling()?;
+                Ok(Report { sweep: Some(sweep), ..Report::new(&first, size, SPEED, outcome) })
+            }
             _ if self.rules => Ok(Report::new(&first, size, SPEED, bench.families()?)),
             _ if self.search => {
                 let (outcome, host_seconds_a_soup) = bench.searches()?;
@@ -267,11 +340,7 @@ fn remember(destination: &Destination, gpu: &Gpu, shape: Shape) -> Result<()> {
 }
 
 fn print(report: &Report) -> Result<()> {
-    let (heading, scale) = match report.unit {
-        SPEED => ("10⁹ colour cells/s", 1e-9),
-        SOUPS => ("1,000 soups/s", 1e-3),
-        _ => ("a frame, ms", 1e3),
-    };
+    let (heading, scale) = report.scale();
     console::print_with(|out| {
         if let (Some(adapter), Some(shape)) = (&report.adapter, &report.shape) {
             writeln!(out, "gpu: {adapter}, {shape}")?;
@@ -282,14 +351,7 @@ fn print(report: &Report) -> Result<()> {
                 )?;
             }
         }
-        writeln!(
-            out,
-            "{}\n\n{:32} {heading:>18}",
-            report.cpu,
-            report.depth.map_or(Size::new(report.width, report.height).to_string(), |depth| {
-                Extent([report.width, report.height, depth]).to_string()
-            })
-        )?;
+        writeln!(out, "{}\n\n{:32} {heading:>18}", report.cpu, report.board())?;
         for Measurement { name, value, ratio, relative_to } in &report.results {
             let comparison = if name == relative_to {
                 String::new()

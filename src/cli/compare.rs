@@ -9,12 +9,18 @@ use crate::api::options::WorldOptions;
 use crate::fault::{Fault, Result};
 use crate::{Compare, EngineKind, words};
 
+const USUAL_SOURCE: &str = "ocean";
+
 /// Run a board on two engines and check that every cell agrees; exits 1 if one does not
+///
+/// With no source, it compares `ocean`, times soups of many sizes, and saves a report as lifeplus-compare.png.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lifeplus compare soup --size 4096x4096 --edges wrap -g 1000")]
+#[command(
+    after_help = "Examples:\n  lifeplus compare\n  lifeplus compare marble -g 1000 --report marble.html\n  lifeplus compare soup --size 4096x4096 --edges wrap -g 1000"
+)]
 pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    source: Option<PathBuf>,
     /// How many generations to advance [default: a scenario's run length, else 0]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
     generations: Option<u64>,
@@ -27,6 +33,9 @@ pub struct Arguments {
     /// On a mismatch, save a picture of where the engines differ
     #[arg(short, long, value_name = "FILE.png")]
     output: Option<PathBuf>,
+    /// Also time soups of many sizes, and save a page with the verdict and a chart; repeatable
+    #[arg(long, value_name = "FILE.svg|png|html")]
+    report: Vec<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -36,23 +45,40 @@ pub struct Arguments {
     adapter: AdapterOption,
 }
 
+/// A report that was not asked for by name must not replace an earlier one.
+fn unused_name() -> Option<PathBuf> {
+    let later = (2_u32..).map(|number| format!("lifeplus-compare-{number}.png"));
+    ["lifeplus-compare.png".into()]
+        .into_iter()
+        .chain(later)
+        .map(PathBuf::from)
+        .find(|path| !path.exists())
+}
+
 fn two_engines(text: &str) -> Result<[EngineKind; 2]> {
     let kinds: Vec<EngineKind> = text.split(',').map(str::parse).collect::<Result<_, _>>()?;
     kinds.try_into().map_err(|_| Fault::input("name two engines, as in gpu,reference"))
 }
 
 impl Arguments {
-    pub fn execute(self) -> Result<Answer> {
-        console::check_outputs(self.json, self.output.as_slice())?;
+    pub fn execute(mut self) -> Result<Answer> {
+        let own_report =
+            (self.source.is_none() && self.report.is_empty()).then(unused_name).flatten();
+        self.report.extend(own_report.clone());
+        console::check_outputs(self.json, &[self.output.as_slice(), &self.report].concat())?;
         let compare = Compare::new(self.engines[0], self.engines[1]).every(self.every);
         let compare = self.generations.into_iter().fold(compare, Compare::generations);
         let compare = self.output.into_iter().fold(compare, Compare::picture);
-        let source = options::source(self.source, &self.world);
+        let compare = self.report.into_iter().fold(compare, Compare::report);
+        let source = options::source(self.source.unwrap_or(USUAL_SOURCE.into()), &self.world);
         let comparison =
             following(self.adapter.control(), Bar::new("generations"), to_the_end, |control| {
                 compare.run(&source, control)
             })?;
         console::report(&comparison, self.json)?;
+        own_report
+            .iter()
+            .for_each(|path| console::notice(format_args!("the report is in {}", path.display())));
         Ok(if comparison.is_equal() { Answer::Yes } else { Answer::No })
     }
 }

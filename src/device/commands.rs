@@ -8,7 +8,7 @@ use glam::{UVec2, UVec3};
 use wgpu::{BindingResource, BufferUsages, TexelCopyTextureInfo};
 
 use super::{Constants, Gpu, Readback, Receipt, Shader, extent, wgsl};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 
 pub struct Commands {
     pub gpu: Gpu,
@@ -72,6 +72,41 @@ impl Gpu {
         self.commands().read(&[texture.as_image_copy()], size).await
     }
 
+    /// A card without Resizable BAR has only 256 MiB that the host can map, which earlier uploads
+    /// may still hold. So if a buffer is refused, those are waited for, and it is asked for again.
+    async fn patiently(&self, create: impl Fn() -> wgpu::Buffer) -> Result<wgpu::Buffer> {
+        if let Some(buffer) = self.try_allocate(&create).await? {
+            return Ok(buffer);
+        }
+        self.finish().await?;
+        let refusal = || Fault::gpu_failed(format!("{} has no room for an upload", self.summary()));
+        self.try_allocate(&create).await?.ok_or_else(refusal)
+    }
+
+    /// A buffer to fill, and then to copy from.
+    fn mapped(&self, bytes: usize) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("upload"),
+            size: bytes as u64,
+            usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+            mapped_at_creation: true,
+        })
+    }
+
+    /// Pads each `row` of bytes to the `pitch`, and unmaps the buffer.
+    fn fill(&self, buffer: &wgpu::Buffer, bytes: &[u8], row: usize, pitch: usize) {
+        match buffer.get_mapped_range_mut(..) {
+            Ok(mut mapped) => {
+                for (start, bytes) in (0..).step_by(pitch).zip(bytes.chunks(row)) {
+                    mapped.slice(start..start + row).copy_from_slice(bytes);
+                }
+                drop(mapped);
+                buffer.unmap();
+            }
+            Err(cause) => self.fail(format!("cannot write to the GPU: {cause}")),
+        }
+    }
+
     fn counter(&self) -> &Counter {
         self.shared.counter.get_or_init(|| Counter::new(self))
     }
@@ -126,18 +161,21 @@ impl Commands {
     }
 
     /// Writes boxes of texels, all of one `size`, at some places.
-    pub fn write<T: Pod>(
+    pub async fn write<T: Pod>(
         &mut self,
         places: &[TexelCopyTextureInfo<'_>],
         size: UVec3,
         texels: &[T],
-    ) {
-        let row = size.x as usize * size_of::<T>();
-        let staged = self.staged(bytemuck::cast_slice(texels), row, pitch::<T>(size));
+    ) -> Result<()> {
+        let (row, pitch) = (size.x as usize * size_of::<T>(), pitch::<T>(size));
+        let bytes: &[u8] = bytemuck::cast_slice(texels);
+        let staged = self.gpu.patiently(|| self.gpu.mapped(bytes.len() / row * pitch)).await?;
+        self.gpu.fill(&staged, bytes, row, pitch);
         for (index, &place) in places.iter().enumerate() {
             let source = nth_box::<T>(&staged, index, size);
             self.encoder.copy_buffer_to_texture(source, place, extent(size));
         }
+        Ok(())
     }
 
     /// Writes zeros likewise.
@@ -188,30 +226,10 @@ impl Commands {
     }
 
     fn filled(&mut self, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-        let staged = self.staged(contents, contents.len(), contents.len());
+        let staged = self.gpu.mapped(contents.len());
+        self.gpu.fill(&staged, contents, contents.len(), contents.len());
         let buffer = self.gpu.buffer("table", staged.size(), usage | BufferUsages::COPY_DST);
         self.encoder.copy_buffer_to_buffer(&staged, 0, &buffer, 0, None);
-        buffer
-    }
-
-    /// A buffer to copy from, with each `row` of bytes padded to the `pitch`.
-    fn staged(&self, bytes: &[u8], row: usize, pitch: usize) -> wgpu::Buffer {
-        let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("upload"),
-            size: (bytes.len() / row * pitch) as u64,
-            usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
-            mapped_at_creation: true,
-        });
-        match buffer.get_mapped_range_mut(..) {
-            Ok(mut mapped) => {
-                for (start, bytes) in (0..).step_by(pitch).zip(bytes.chunks(row)) {
-                    mapped.slice(start..start + row).copy_from_slice(bytes);
-                }
-                drop(mapped);
-                buffer.unmap();
-            }
-            Err(cause) => self.gpu.fail(format!("cannot write to the GPU: {cause}")),
-        }
         buffer
     }
 }
@@ -228,4 +246,20 @@ fn nth_box<T>(buffer: &wgpu::Buffer, index: usize, size: UVec3) -> wgpu::TexelCo
         rows_per_image: Some(size.y),
     };
     wgpu::TexelCopyBufferInfo { buffer, layout }
+}
+
+#[test]
+fn an_upload_that_is_refused_is_tried_again_and_leaves_the_device_usable() {
+    use crate::testing::*;
+    let gpu = limited_gpu(|_| ());
+    let too_large = gpu.device.limits().max_buffer_size / 4 * 4 + 4;
+    for refusals in [1, 2] {
+        let tries = std::cell::Cell::new(0);
+        let create = || {
+            let size = if tries.replace(tries.get() + 1) < refusals { too_large } else { 4 };
+            gpu.buffer("upload", size, BufferUsages::COPY_SRC)
+        };
+        assert_eq!(gpu.patiently(create).wait().is_ok(), refusals == 1);
+        assert_eq!((tries.get(), gpu.finish().wait()), (2, Ok(())));
+    }
 }

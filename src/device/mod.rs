@@ -3,6 +3,7 @@
 mod adapters;
 #[cfg(not(target_family = "wasm"))]
 mod blocking;
+mod budget;
 mod commands;
 mod readback;
 mod shader;
@@ -10,6 +11,7 @@ mod texture3d;
 mod throttle;
 #[cfg(test)]
 mod translation;
+mod unrolling;
 mod unwinding;
 
 use std::sync::atomic::AtomicU64;
@@ -62,6 +64,7 @@ struct Shared {
     pipelines: Mutex<FxHashMap<String, wgpu::ComputePipeline>>,
     /// The sources of those that have been seen to compute rightly.
     vetted: Mutex<FxHashSet<String>>,
+    setup_time: Mutex<Duration>,
 }
 
 impl PartialEq for Gpu {
@@ -108,11 +111,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| match error {
                 wgpu::Error::OutOfMemory { .. } => Fault::gpu_failed("the GPU ran out of memory"),
-                other => {
-                    // wgpu's messages take several lines.
-                    let said = format!("the GPU failed: {other}");
-                    Fault::gpu_failed(said.split_whitespace().collect::<Vec<&str>>().join(" "))
-                }
+                other => Fault::gpu_failed(format!("the GPU failed: {}", in_one_line(&other))),
             });
         }));
         device.set_device_lost_callback(move |_, cause| {
@@ -156,15 +155,27 @@ impl Gpu {
         draw()
     }
 
+    /// All the time that has gone on compiling and vetting kernels. Whoever times an engine takes
+    /// off what this grows by meanwhile.
+    pub fn setup_time(&self) -> Duration {
+        *self.shared.setup_time.lock()
+    }
+
+    /// Runs `create`, and gives the driver's words if that was refused. The device stays usable.
+    async fn attempt<T>(&self, create: impl FnOnce() -> T) -> Result<Result<T, String>> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        // Using a resource that could not be made is a second error, of the first kind.
+        let [first, second, third] =
+            [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
+        let created = create();
+        let [memory, internal, validation] = [third, second, first].map(wgpu::ErrorScopeGuard::pop);
+        let refusal = memory.await.or(internal.await).or(validation.await);
+        self.check().map(|()| refusal.map_or(Ok(created), |error| Err(in_one_line(&error))))
+    }
+
     /// Runs `create`, giving `None` if that ran out of memory. The device stays usable.
     pub async fn try_allocate<T>(&self, create: impl FnOnce() -> T) -> Result<Option<T>> {
-        // Using a resource that could not be made is a second error, of the other kind.
-        let validation = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let created = create();
-        let [memory, validation] = [memory, validation].map(wgpu::ErrorScopeGuard::pop);
-        let is_made = memory.await.or(validation.await).is_none();
-        self.check().map(|()| is_made.then_some(created))
+        self.attempt(create).await.map(Result::ok)
     }
 
     /// For drawing, which needs no proof that it was done.
@@ -216,6 +227,10 @@ impl Gpu {
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
         self.device.create_bind_group(&descriptor)
     }
+}
+
+fn in_one_line(error: &wgpu::Error) -> String {
+    error.to_string().split_whitespace().collect::<Vec<&str>>().join(" ")
 }
 
 fn extent(size: UVec3) -> wgpu::Extent3d {

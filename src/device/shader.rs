@@ -2,8 +2,9 @@
 
 use std::fmt::{Display, Write};
 
-use super::Gpu;
-use crate::fault::Result;
+use super::{Gpu, unrolling};
+use crate::fault::{Fault, Result};
+use crate::host::Instant;
 
 /// The text of the named files in `shaders/`, one after another.
 macro_rules! wgsl {
@@ -46,30 +47,26 @@ impl Shader {
         Self { name, source: constants.0 + &files.concat() }
     }
 
-    pub fn descriptor(&self) -> wgpu::ShaderModuleDescriptor<'_> {
-        let source = wgpu::ShaderSource::Wgsl(self.source.as_str().into());
-        wgpu::ShaderModuleDescriptor { label: Some(self.name), source }
+    /// For a step kernel. `unrolling.rs` says why.
+    pub fn unrolled(self) -> Self {
+        Self { source: unrolling::unrolled(&self.source), ..self }
     }
 
     pub fn module(&self, gpu: &Gpu) -> wgpu::ShaderModule {
-        gpu.device.create_shader_module(self.descriptor())
+        let source = wgpu::ShaderSource::Wgsl(self.source.as_str().into());
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(self.name), source };
+        gpu.device.create_shader_module(descriptor)
     }
 
+    /// It is compiled only if the device has not seen this source lately.
     pub fn compute_pipeline(&self, gpu: &Gpu) -> wgpu::ComputePipeline {
-        self.compute_pipeline_by(gpu, |gpu, shader| shader.module(gpu))
-    }
-
-    /// `compile` is called only if the device has not seen this source lately.
-    pub fn compute_pipeline_by(
-        &self,
-        gpu: &Gpu,
-        compile: fn(&Gpu, &Self) -> wgpu::ShaderModule,
-    ) -> wgpu::ComputePipeline {
         const MOST_KEPT: usize = 48;
         if let Some(known) = gpu.shared.pipelines.lock().get(&self.source) {
             return known.clone();
         }
-        let pipeline = self.pipeline_from(gpu, &compile(gpu, self));
+        let began = Instant::now();
+        let pipeline = self.pipeline_from(gpu, &self.module(gpu));
+        *gpu.shared.setup_time.lock() += began.elapsed();
         let mut kept = gpu.shared.pipelines.lock();
         if kept.len() >= MOST_KEPT {
             kept.clear();
@@ -79,12 +76,25 @@ impl Shader {
         pipeline
     }
 
-    /// Runs a `check` of this shader, unless it has passed one on this device.
+    /// Compiles this kernel and runs a `check` of it, unless it has passed one on this device. If
+    /// either fails, the device can still be used for anything else.
     pub async fn vet(&self, gpu: &Gpu, check: impl Future<Output = Result<()>>) -> Result<()> {
-        if !gpu.shared.vetted.lock().contains(&self.source) {
-            check.await?;
-            gpu.shared.vetted.lock().insert(self.source.clone());
+        if gpu.shared.vetted.lock().contains(&self.source) {
+            return Ok(());
         }
+        // Work that is already queued is no part of the set-up.
+        gpu.finish().await?;
+        let (began, before) = (Instant::now(), gpu.setup_time());
+        if let Err(cause) = gpu.attempt(|| self.compute_pipeline(gpu)).await? {
+            gpu.shared.pipelines.lock().remove(&self.source);
+            let (adapter, name) = (gpu.summary(), self.name);
+            return Err(Fault::gpu_failed(format!(
+                "{adapter} cannot compile the {name} kernel: {cause}"
+            )));
+        }
+        check.await?;
+        gpu.shared.vetted.lock().insert(self.source.clone());
+        *gpu.shared.setup_time.lock() = before + began.elapsed();
         Ok(())
     }
 
@@ -106,4 +116,14 @@ impl Shader {
             cache: None,
         })
     }
+}
+
+#[test]
+fn a_kernel_that_does_not_compile_leaves_the_device_usable() {
+    use crate::testing::*;
+    let gpu = limited_gpu(|_| ());
+    let broken = Shader::new("step", Constants::default(), &["fn main( {"]);
+    let fault = broken.vet(&gpu, async { Ok(()) }).wait().unwrap_err();
+    assert!(fault.to_string().contains("cannot compile the step kernel"), "{fault}");
+    assert_matches_reference(&[crate::engine::Backend::on(gpu)], &soup_board(40, 40, "wrap"), &[2]);
 }

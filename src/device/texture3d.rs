@@ -65,7 +65,7 @@ impl Texture3d {
         let (layers, length) = self.slab::<T>();
         for (z, slab) in (first..).step_by(layers).zip(texels.chunks(length)) {
             let mut commands = gpu.commands();
-            commands.write(&[self.at(z)], self.size_of(slab), slab);
+            commands.write(&[self.at(z)], self.size_of(slab), slab).await?;
             commands.submit()?.confirm().await?;
         }
         Ok(())

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use super::budget::{Budget, Timing};
 use super::{Commands, Receipt};
 use crate::fault::Result;
 use crate::host::Instant;
@@ -32,7 +33,9 @@ pub struct Throttle {
     /// How long the host has waited for the GPU since it saw that slice end.
     waited: Duration,
     frames: u64,
-    budget: f64,
+    budget: Budget,
+    /// How many of the device's slices one of these may last.
+    stretch: u32,
 }
 
 impl Throttle {
@@ -43,19 +46,24 @@ impl Throttle {
             last_finished: None,
             waited: Duration::ZERO,
             frames: 0,
-            budget,
+            budget: Budget::new(budget),
+            stretch: 1,
         }
+    }
+
+    pub fn stretched(self, stretch: u32) -> Self {
+        Self { stretch, ..self }
     }
 
     /// Forgets how quick the work has been.
     pub fn start_again(&mut self, budget: f64) {
         self.in_flight.iter_mut().for_each(|slice| slice.work = 0.0);
-        self.budget = budget;
+        self.budget = Budget::new(budget);
     }
 
     /// How much work a slice should hold.
     pub fn budget(&self) -> f64 {
-        self.budget
+        self.budget.work
     }
 
     /// Ends once another slice may be submitted.
@@ -71,13 +79,15 @@ impl Throttle {
             let waited = std::mem::take(&mut self.waited) + (now - asked);
             self.last_finished = (waited > took / 4).then_some(now);
 
-            // A slice that was long finished, or that shared the GPU with a frame, shows only
-            // that the GPU is at least so fast.
-            let frames = gpu.shared.frames_drawn.load(Ordering::Relaxed);
-            let is_exact = slice.work > 0.0 && waited > took / 2 && slice.frames == frames;
-            let fitting = slice.work * gpu.slice.div_duration_f64(took);
-            if fitting > self.budget || (is_exact && took > gpu.slice) {
-                self.budget = (self.budget + fitting.min(4.0 * self.budget)) / 2.0;
+            let timing = Timing {
+                work: slice.work,
+                since_submitted: (now - slice.submitted).as_secs_f64(),
+                since_last: took.as_secs_f64(),
+                waited: waited.as_secs_f64(),
+                is_shared: slice.frames != gpu.shared.frames_drawn.load(Ordering::Relaxed),
+            };
+            if slice.work > 0.0 {
+                self.budget.note(timing, (gpu.slice * self.stretch).as_secs_f64());
             }
         }
         Ok(())

@@ -1,7 +1,9 @@
 //! For tests: a shader as naga sees it, and as it is given to each kind of driver.
 
 use naga::back::{glsl, hlsl, msl, pipeline_constants, spv};
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{BinaryOperator, Expression, Statement};
 
 use super::{Gpu, Shader};
 
@@ -24,11 +26,38 @@ impl Shader {
         (members.iter().map(|member| member.offset as usize).collect(), *span as usize)
     }
 
-    /// Without added checks, as the step kernels are compiled.
+    /// Fails if a loop counts to a constant, or if an array that could be kept in registers has an
+    /// index that is not one.
+    #[track_caller]
+    pub fn assert_unrolled(&self, name: &str) {
+        use naga::AddressSpace::{Storage, WorkGroup};
+        let (module, info) = self.validated();
+        let helpers = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+        let main = (&module.entry_points[0].function, info.get_entry_point(0));
+        for (function, info) in helpers.chain([main]) {
+            for (_, expression) in function.expressions.iter() {
+                if let &Expression::Access { base, .. } = expression {
+                    let space = info[base].ty.inner_with(&module.types).pointer_space();
+                    let is_memory = matches!(space, Some(Storage { .. } | WorkGroup));
+                    assert!(is_memory, "{name}: {:?} has a variable index", function.name);
+                }
+            }
+            assert!(
+                !has_fixed_loop(function, &function.body),
+                "{name}: {:?} has a fixed loop",
+                function.name
+            );
+        }
+    }
+
+    /// With the checks that wgpu adds.
     pub fn spirv(&self) -> Vec<u32> {
         let (module, info) = self.validated();
         let options = spv::Options {
-            force_loop_bounding: false,
+            bounds_check_policies: BoundsCheckPolicies {
+                index: BoundsCheckPolicy::Restrict,
+                ..Default::default()
+            },
             zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
             ..Default::default()
         };
@@ -74,6 +103,24 @@ impl Shader {
     }
 }
 
+fn has_fixed_loop(function: &naga::Function, block: &naga::Block) -> bool {
+    let is_fixed = |statement: &Statement| match *statement {
+        Statement::If { condition, ref reject, .. } if matches!(reject[..], [Statement::Break]) => {
+            matches!(function.expressions[condition], Expression::Binary { op, right, .. }
+                if op != BinaryOperator::NotEqual
+                    && matches!(function.expressions[right], Expression::Literal(_) | Expression::Constant(_)))
+        }
+        _ => false,
+    };
+    let within = |block: &naga::Block| has_fixed_loop(function, block);
+    block.iter().any(|statement| match statement {
+        Statement::Block(block) => within(block),
+        Statement::If { accept, reject, .. } => within(accept) || within(reject),
+        Statement::Loop { body, .. } => body.iter().any(is_fixed) || within(body),
+        _ => false,
+    })
+}
+
 impl Gpu {
     /// Plays a faulty driver: the shaders that have been compiled now run with one piece changed.
     pub fn miscompile(&self, right: &str, wrong: &str) {
@@ -88,4 +135,16 @@ impl Gpu {
 #[test]
 fn the_counter_of_passes_translates_for_every_kind_of_driver() {
     super::commands::Counter::shader().assert_translates();
+}
+
+#[test]
+fn a_fixed_loop_and_a_variable_index_are_both_noticed() {
+    for body in ["for (var i = 0; i < 4; i++) { a[0] += i; }", "a[lane] = 1;"] {
+        let source = format!(
+            "@compute @workgroup_size(1) fn main(@builtin(local_invocation_index) lane: u32) {{ var a: array<i32, 4>; {body} }}"
+        );
+        let shader = Shader { name: "rolled", source };
+        shader.assert_translates();
+        assert!(std::panic::catch_unwind(|| shader.assert_unrolled("rolled")).is_err(), "{body}");
+    }
 }

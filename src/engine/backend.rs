@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
 use super::auto::{Auto, Outlook};
 use super::cpu::{CpuEngine, Vectors};
@@ -141,6 +142,11 @@ impl Backend {
             Self::Gpu(gpu, _) => Some(gpu),
             _ => None,
         }
+    }
+
+    /// See [`Gpu::setup_time`]. No other engine compiles anything once it has loaded a board.
+    pub fn setup_time(&self) -> Duration {
+        self.gpu().map_or(Duration::ZERO, Gpu::setup_time)
     }
 
     /// Ends once any work that has been queued is done.

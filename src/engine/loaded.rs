@@ -83,6 +83,10 @@ impl<L: Lattice> Runner for Loaded<L> {
         self.engine.generation()
     }
 
+    fn setup_time(&self) -> f64 {
+        self.backend.setup_time().as_secs_f64()
+    }
+
     async fn advance(&mut self, goal: u64) -> Result<()> {
         self.engine.advance(goal).await
     }

@@ -45,6 +45,11 @@ impl<'a> Lettering<'a> {
         })
     }
 
+    /// For text of one colour, in lines of this height, with no plate.
+    pub fn plain(picture: &'a mut RgbImage, line: f32, ink: Vec3) -> Result<Self> {
+        Ok(Self { picture, font: font()?.into_scaled(line), line, ink, plate: Vec3::ZERO })
+    }
+
     /// The title and the generation go in the bottom left corner, and the scale bar in the bottom right.
     pub fn legend(&mut self, Legend { title, generation, cells_per_pixel }: &Legend<'_>) {
         let Vec2 { x: width, y: height } = self.size();
@@ -119,11 +124,11 @@ impl<'a> Lettering<'a> {
         lines
     }
 
-    fn width_of(&self, text: &str) -> f32 {
+    pub fn width_of(&self, text: &str) -> f32 {
         text.chars().map(|letter| self.font.h_advance(self.font.glyph_id(letter))).sum()
     }
 
-    fn write(&mut self, text: &str, corner: Vec2) {
+    pub fn write(&mut self, text: &str, corner: Vec2) {
         let mut pen = point(corner.x.round(), (corner.y + self.font.ascent()).round());
         for letter in text.chars() {
             let glyph = self.font.glyph_id(letter).with_scale_and_position(self.line, pen);

@@ -8,6 +8,7 @@ mod flight;
 mod framing;
 mod kind;
 mod recording;
+pub mod report;
 mod schedule;
 mod sheet;
 mod shots;

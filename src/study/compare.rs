@@ -1,9 +1,9 @@
 //! Runs one board on two engines, and finds where they first disagree.
 
 use std::ops::Range;
-use std::time::Duration;
 
-use crate::engine::{Lattice, Run, generation_after};
+use super::timing::{Times, timed};
+use crate::engine::{Backend, Lattice, Run, generation_after};
 use crate::fault::Result;
 use crate::host::Instant;
 use crate::model::{Board, Colour, Pattern, Point};
@@ -32,8 +32,7 @@ pub struct Comparison<L: Lattice = Board> {
     pub generation: u64,
     /// What each engine says of the board there. Equal cells with unequal counts are a fault too.
     pub censuses: [L::Census; 2],
-    /// How long each engine spent stepping.
-    pub times: [Duration; 2],
+    pub times: [Times; 2],
 }
 
 impl<L: Lattice> Comparison<L> {
@@ -42,23 +41,23 @@ impl<L: Lattice> Comparison<L> {
     }
 }
 
-/// Advances the two runs from `start` by `generations`, comparing all cells `every` so many.
+/// Advances the two runs that `start` gives, for 0 and for 1, by `generations`, comparing all cells `every` so many.
 /// After a mismatch it starts them again, and goes singly from the last generation that agreed.
 /// An error from `progress` ends it. Also gives the second run, at the generation where the comparison stopped.
 pub async fn compare<L: Lattice>(
-    mut start: impl AsyncFnMut() -> Result<[Run<L>; 2]>,
+    mut start: impl AsyncFnMut(usize) -> Result<Run<L>>,
     generations: u64,
     every: u64,
     mut progress: impl FnMut(u64) -> Result<()>,
 ) -> Result<(Comparison<L>, Run<L>)> {
-    let mut pair = Pair::new(start().await?);
+    let mut pair = Pair::start(&mut start).await?;
     let goal = generation_after(pair.generation(), generations)?;
     let mut found = pair.check_until(goal, every, &mut progress).await?;
     if let Some(Mismatch { generation, last_equal: Some(agreed), .. }) = found.mismatch
         && generation > agreed + 1
     {
         drop(pair);
-        pair = Pair::new(start().await?);
+        pair = Pair::start(&mut start).await?;
         while pair.generation() < agreed {
             pair.run_to(agreed.min(pair.generation().saturating_add(every)), &mut progress).await?;
         }
@@ -69,6 +68,26 @@ pub async fn compare<L: Lattice>(
     }
     let [_, second] = pair.sides;
     Ok((found, second))
+}
+
+/// Whether the other engines agree with the last on every board, if there are others.
+pub async fn agree<'a, L: Lattice>(
+    backends: &[Backend],
+    boards: impl IntoIterator<Item = &'a L>,
+    generations: u64,
+) -> Result<Option<bool>> {
+    let Some((last, others)) = backends.split_last().filter(|(_, others)| !others.is_empty())
+    else {
+        return Ok(None);
+    };
+    let mut equal = true;
+    for board in boards {
+        for other in others {
+            let start = async |side: usize| Run::start([other, last][side], board, &[]).await;
+            equal &= compare(start, generations, generations, |_| Ok(())).await?.0.is_equal();
+        }
+    }
+    Ok(Some(equal))
 }
 
 /// How far a pair of engines is through a `stretch`, when the first (0) or the second (1) has
@@ -83,12 +102,21 @@ type Disputed = (Point, [Colour; 2]);
 
 struct Pair<L: Lattice> {
     sides: [Run<L>; 2],
-    times: [Duration; 2],
+    times: [Times; 2],
 }
 
 impl<L: Lattice> Pair<L> {
-    fn new(sides: [Run<L>; 2]) -> Self {
-        Self { sides, times: [Duration::ZERO; 2] }
+    async fn start(start: &mut impl AsyncFnMut(usize) -> Result<Run<L>>) -> Result<Self> {
+        let mut times = [Times::default(); 2];
+        let mut load = async |side: usize| -> Result<Run<L>> {
+            let began = Instant::now();
+            let run = start(side).await?;
+            run.backend().finish().await?;
+            times[side].setup = began.elapsed();
+            Ok(run)
+        };
+        let sides = [load(0).await?, load(1).await?];
+        Ok(Self { sides, times })
     }
 
     fn generation(&self) -> u64 {
@@ -103,14 +131,8 @@ impl<L: Lattice> Pair<L> {
     ) -> Result<()> {
         let from = self.generation();
         for (half, (side, time)) in (0..).zip(self.sides.iter_mut().zip(&mut self.times)) {
-            let began = Instant::now();
-            while side.generation() < goal {
-                side.advance(goal).await?;
-                progress(halfway(from..goal, half, side.generation()))?;
-            }
-            // A GPU may have only queued the work, and counting waits for it.
-            side.census().await?;
-            *time += began.elapsed();
+            let report = |reached: u64| progress(halfway(from..goal, half, reached)).map(|()| true);
+            *time += timed(side, goal, report).await?;
         }
         Ok(())
     }
@@ -159,4 +181,29 @@ pub async fn differences<L: Lattice>(
         all.absorb(differences);
     }
     Ok((all, firsts.into_iter().min_by_key(|(cell, _)| cell.reading_order())))
+}
+
+/// A hash of every cell, by which engines that are never at one generation together can be compared.
+/// It is a sum over the cells, so it does not depend on how an engine cuts the board into blocks.
+#[cfg(feature = "window")]
+pub async fn fingerprint<L: Lattice>(run: &mut Run<L>) -> Result<u128> {
+    use crate::model::scrambled;
+    let mut sum: u128 = 0;
+    for batch in run.live_tiles().await?.chunks(BATCH) {
+        for (corner, block) in run.cells(batch).await?.blocks() {
+            for (plane, rows) in (0..).zip(&block.0) {
+                for (y, &row) in (corner.y..).zip(rows).filter(|(_, row)| **row != 0) {
+                    let line = scrambled(scrambled(y as u64) ^ plane);
+                    let cells = u128::from(row) << corner.x.rem_euclid(64);
+                    for (word, half) in
+                        (corner.x.div_euclid(64)..).zip([cells as u64, (cells >> 64) as u64])
+                    {
+                        let weight = scrambled(line ^ word as u64) | 1;
+                        sum = sum.wrapping_add(u128::from(half) * u128::from(weight));
+                    }
+                }
+            }
+        }
+    }
+    Ok(sum)
 }

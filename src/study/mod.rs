@@ -10,3 +10,5 @@ pub mod periods;
 pub mod predecessor;
 pub mod search;
 pub mod steer;
+pub mod sweep;
+pub mod timing;

@@ -85,6 +85,8 @@ pub enum Control {
     /// The window has lost its device. This has the new one, if there is one.
     ChangeDevice(AdapterChoice),
     Compare(bool),
+    /// Compares, with each engine running as fast as it can.
+    Race,
     /// Whether nobody can see the board. It then does no work, though it stays running.
     Rest(bool),
     /// It has come with edits that are in no file.

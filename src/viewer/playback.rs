@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::messages::{Command, Control, Counter, Playable, Status, Update};
-use super::session::{Moment, Session};
+use super::session::{Moment, Session, Verdict};
 use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_WAIT};
 use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind, Outlook};
@@ -14,6 +14,9 @@ use crate::source::Setup;
 
 /// A scenario of so few generations would be over before it was seen, so it lingers on each.
 const BRIEF_RUN: u64 = 8;
+
+/// In a race nothing holds an engine back.
+const RACE_STRIDE: u64 = 1 << 24;
 
 pub struct StartOptions<L> {
     /// Whether a scenario pauses at its run length.
@@ -204,7 +207,7 @@ impl<L: Playable> Playback<L> {
             Control::StepSize(generations) => self.pace.step = generations,
             Control::ChangeEngine(kind) => {
                 self.session.change_backend(Backend::choose(kind, &self.adapters).await?).await?;
-                self.compare(self.session.partner.is_some()).await?;
+                self.compare(self.session.partner.is_some(), self.session.is_racing()).await?;
             }
             Control::ChangeDevice(adapters) => {
                 self.adapters = adapters;
@@ -217,7 +220,13 @@ impl<L: Playable> Playback<L> {
                     self.session.change_backend(self.session.run.backend().clone()).await?;
                 }
             }
-            Control::Compare(wanted) => self.compare(wanted).await?,
+            Control::Compare(wanted) => self.compare(wanted, false).await?,
+            Control::Race => {
+                self.compare(true, true).await?;
+                (self.pace.pause_at, self.pace.lingers_until) = (None, None);
+                self.pace.set_off();
+                self.news.status.running = true;
+            }
             Control::Rest(is_resting) => {
                 self.is_resting = is_resting;
                 self.pace.set_off();
@@ -228,7 +237,10 @@ impl<L: Playable> Playback<L> {
     }
 
     /// The GPU is compared with the CPU, and any other engine with the GPU.
-    async fn compare(&mut self, wanted: bool) -> Result<()> {
+    async fn compare(&mut self, wanted: bool, races: bool) -> Result<()> {
+        if self.session.is_racing() && self.news.status.running {
+            self.pace.goal = self.session.generation();
+        }
         let other = if self.session.run.backend().gpu().is_some() {
             EngineKind::Cpu
         } else {
@@ -236,7 +248,7 @@ impl<L: Playable> Playback<L> {
         };
         let backend =
             if wanted { Some(Backend::choose(other, &self.adapters).await?) } else { None };
-        self.session.compare_with(backend).await
+        self.session.compare_with(backend, races).await
     }
 
     async fn save(&mut self, export: &Export) -> Result<Vec<String>> {
@@ -367,7 +379,7 @@ impl<L: Playable> Playback<L> {
     async fn step_and_count(&mut self) -> Result<()> {
         self.step().await?;
         self.track();
-        let differs = |status: &Status| status.verdict.is_some_and(|verdict| verdict.differing > 0);
+        let differs = |status: &Status| status.verdict.is_some_and(Verdict::differs);
         let differed = differs(&self.news.status);
         let may_count = self.session.is_in_step() && self.may_count();
         if let Some(request) = self.request.as_mut().filter(|_| may_count) {
@@ -390,7 +402,7 @@ impl<L: Playable> Playback<L> {
         let partner = self.session.partner.as_ref().map(|partner| partner.run.backend().kind());
         // `auto` may have come to the partner's engine, by a replay or by a trial that had begun.
         if partner == Some(self.session.run.backend().kind()) {
-            self.compare(true).await?;
+            self.compare(true, self.session.is_racing()).await?;
         }
         let outlook = self.pace.outlook(self.news.status.running);
         self.session.run.expect(partner.map_or(outlook, |_| Outlook::Content));
@@ -447,6 +459,7 @@ impl<L: Playable> Playback<L> {
         let step = self.pace.step;
         let (steps, pause) = match self.pace.speed {
             _ if self.pace.lingers_until.is_some() => return (1, LINGER),
+            _ if self.session.is_racing() => return (RACE_STRIDE, Duration::ZERO),
             Speed::UNLIMITED => Speed::hyperspeed(self.session.generation() / step),
             speed => speed.stride(),
         };

@@ -35,7 +35,10 @@ fn restless() -> Source {
 
 fn untimed(report: impl Serialize) -> Value {
     let mut report = serde_json::to_value(report).unwrap();
-    report.as_object_mut().unwrap().retain(|key, _| !["seconds", "speedup"].contains(&&key[..]));
+    report
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["seconds", "setup_seconds", "speedup"].contains(&&key[..]));
     report
 }
 

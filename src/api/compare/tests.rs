@@ -68,12 +68,12 @@ fn named(comparison: &study::Comparison) -> Comparison {
 
 fn compared(at: u64, only_in_leaps: bool) -> (study::Comparison, Run) {
     let board = soup_board(40, 40, "wrap");
-    let pair = async || {
+    let pair = async |side: usize| {
+        if side == 1 {
+            return Ok(run_of(&Backend::Reference, &board));
+        }
         let faulty = Flipping { engine: board.load(&Backend::on(gpu())).await?, at, only_in_leaps };
-        Ok([
-            Run::of_engine(Box::new(faulty), Backend::on(gpu()), board.world),
-            run_of(&Backend::Reference, &board),
-        ])
+        Ok(Run::of_engine(Box::new(faulty), Backend::on(gpu()), board.world))
     };
     compare(pair, 40, 16, |_| Ok(())).wait().unwrap()
 }
@@ -133,10 +133,20 @@ fn a_mismatch_in_a_volume_is_traced_to_its_first_generation_and_cell() {
             .map(|made| made.parse::<crate::model::Move<_>>().unwrap()),
     );
     let backends = [Backend::cpu(), Backend::Reference];
-    let start = async || Ok([setup.start(&backends[0]).await?, faulty.start(&backends[1]).await?]);
+    let start = async |side: usize| [&setup, &faulty][side].start(&backends[side]).await;
     let (found, second) = compare(start, 40, 4, |_| Ok(())).wait().unwrap();
     assert_eq!(
         Comparison::new(&found, second.world(), &backends).verdict(),
         "different: at generation 7, cell (-3, -3, 1) is empty on cpu but red on reference"
     );
+}
+
+#[test]
+fn compiling_and_vetting_are_set_up_and_not_stepping() {
+    let gpu = crate::testing::limited_gpu(|_| ());
+    let mut run = run_of(&Backend::on(gpu.clone()), &soup_board(40, 40, "wrap"));
+    let before = gpu.setup_time();
+    let [first, second] = [16, 32].map(|goal| timed(&mut run, goal, |_| Ok(true)).wait().unwrap());
+    assert!(first.setup > Duration::ZERO && first.setup == gpu.setup_time() - before);
+    assert_eq!(second.setup, Duration::ZERO);
 }

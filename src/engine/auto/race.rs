@@ -74,6 +74,11 @@ pub trait Runner: Sized {
 
     fn generation(&self) -> u64;
 
+    /// A total that grows by the time that goes on compiling and vetting kernels.
+    fn setup_time(&self) -> f64 {
+        0.0
+    }
+
     /// Does a moment's work towards generation `goal`, which is in the future.
     async fn advance(&mut self, goal: u64) -> Result<()>;
 
@@ -288,10 +293,12 @@ impl<R: Runner> Race<R> {
     async fn run(&mut self, kind: EngineKind, goal: u64) -> Result<()> {
         let began = self.now();
         let runner = &mut self.entrant(kind).runner;
-        let first = runner.generation();
+        let (first, set_up) = (runner.generation(), runner.setup_time());
         runner.advance(goal).await?;
-        let reached = runner.generation();
-        self.charge(kind, self.now() - began, reached - first);
+        let (reached, setting_up) = (runner.generation(), runner.setup_time() - set_up);
+        // That is paid once, and says nothing of the engine's speed.
+        self.age += setting_up;
+        self.charge(kind, (self.now() - began - setting_up).max(0.0), reached - first);
 
         // A window is about to wait for this generation anyway, and would not be timed doing so.
         let is_awaited = self.outlook == Outlook::Endless && reached == goal;

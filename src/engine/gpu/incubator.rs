@@ -2,7 +2,6 @@
 
 use glam::UVec2;
 
-use super::kernel::trusted_module;
 use super::layout::Texel;
 use super::logic;
 use crate::device::{Constants, Gpu, Readback, Receipt, Shader, Throttle, wgsl};
@@ -18,6 +17,9 @@ pub const WATCH: i64 = 16;
 
 /// A dispatch lasts as long as its slowest soup, and one in fifty lives longer than this.
 const LAST_GENERATION: u32 = 4096;
+
+/// However few its soups, a batch takes as long as the slowest of them. So it is given several slices.
+const LONGER_SLICES: u32 = 5;
 
 /// The words in a soup's report, and those before its cells.
 const REPORT: usize = 2048;
@@ -75,6 +77,7 @@ pub fn shader(world: World, words: u32) -> Shader {
         .with("LAST_GENERATION", LAST_GENERATION);
     let (constants, logic) = logic::declare(constants, world.rule.logic(world.law), world.law, 2);
     Shader::new("incubate", constants, &[wgsl!("common/gates"), law, logic, wgsl!("incubate")])
+        .unrolled()
 }
 
 impl Incubator {
@@ -86,16 +89,19 @@ impl Incubator {
         let is_roomy =
             lanes >= 256 && limits.max_compute_workgroup_storage_size > 256 * 256 * 3 / 8 + 64;
         let side = if is_roomy { 256 } else { 128 };
+        let first_batch = if gpu.summary().is_hardware() { 1024.0 } else { 4.0 };
         Self {
             gpu: gpu.clone(),
             shader: shader(world, side / 32),
             arena: Size::new(side.into(), side.into()).centred(),
-            throttle: Throttle::new(if gpu.summary().is_hardware() { 256.0 } else { 4.0 }),
+            throttle: Throttle::new(first_batch).stretched(LONGER_SLICES),
         }
     }
 
     /// Ends once another batch may be submitted, and says how many soups it should have.
     pub async fn make_room(&mut self) -> Result<usize> {
+        // The search checks the first batch itself.
+        self.shader.vet(&self.gpu, async { Ok(()) }).await?;
         self.throttle.make_room().await?;
         let limits = self.gpu.device.limits();
         let bindable = limits.max_storage_buffer_binding_size as usize / (4 * REPORT);
@@ -110,7 +116,7 @@ impl Incubator {
         let sown = commands.table((), soups);
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
         let reports = self.gpu.buffer("reports", (soups.len() * 4 * REPORT) as u64, usage);
-        let pipeline = self.shader.compute_pipeline_by(&self.gpu, trusted_module);
+        let pipeline = self.shader.compute_pipeline(&self.gpu);
         let resources = [sown.as_entire_binding(), reports.as_entire_binding()];
         commands.dispatch(&pipeline, [(resources, UVec2::new(soups.len() as u32, 1))]);
         let readback = commands.read_back(&reports);

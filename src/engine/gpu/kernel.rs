@@ -5,7 +5,7 @@ use std::fmt;
 use super::layout::{Layout, TILE_ROWS};
 use super::logic;
 use super::shape::{Method, Shape};
-use crate::device::{Gpu, Shader, wgsl};
+use crate::device::{Shader, wgsl};
 use crate::engine::tiles::{Grid, MARGIN, Twins};
 use crate::model::logic::Logic;
 use crate::model::{ColourLaw, Plane, Side, World};
@@ -67,7 +67,7 @@ impl Kernel {
             .with_vector("REFLECT_HIGH", space.axes().map(|axis| axis.high() == Side::Reflect));
         let (constants, logic) = logic::declare(constants, self.logic(), twins.law(), 3 + banks);
         let common = wgsl!("common/pool", "common/job", "common/gates", "common/window");
-        Shader::new("step", constants, &[common, law, logic, method])
+        Shader::new("step", constants, &[common, law, logic, method]).unrolled()
     }
 }
 
@@ -77,18 +77,4 @@ impl fmt::Display for Kernel {
         write!(out, "{}, {rule}, {law}, {}", self.shape, space.edges())?;
         if self.banks > 1 { write!(out, ", {} banks", self.banks) } else { Ok(()) }
     }
-}
-
-/// Compiles a kernel without the checks that wgpu adds to every loop and index. They stop drivers
-/// from unrolling the loops and keeping the arrays in registers, which costs most of the speed.
-#[expect(unsafe_code)]
-pub fn trusted_module(gpu: &Gpu, shader: &Shader) -> wgpu::ShaderModule {
-    let mut checks = wgpu::ShaderRuntimeChecks::checked();
-    (checks.bounds_checks, checks.force_loop_bounding) = (false, false);
-    // SAFETY: every loop counts to a constant, to the depth, or down one strip, and arrays are
-    // indexed by those counters or by a clamped lane. Each dispatch and its `Work` are sized
-    // from its table of jobs. Texels are addressed by slots that the pool has reserved, with words
-    // and rows kept inside a tile. The incubator checks each place in a report that it
-    // writes to, and every turn of its loop makes a generation or takes cells away. Every fork of a diagram leads to another, whatever the state.
-    unsafe { gpu.device.create_shader_module_trusted(shader.descriptor(), checks) }
 }

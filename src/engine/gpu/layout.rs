@@ -2,7 +2,7 @@
 
 use glam::UVec3;
 
-use crate::device::{AdapterSummary, Constants, Gpu};
+use crate::device::{AdapterKind, AdapterSummary, Constants, Gpu};
 use crate::engine::cpu;
 use crate::engine::tiles::{Slot, TILE_SIDE};
 
@@ -54,9 +54,10 @@ impl Layout {
             (layer_slots / rows).clamp(Self::FEWEST_COLUMNS, rows * TILE_ROWS / TILE_WORDS / 2);
         let most_layers = (bank_slots / (columns * rows)).clamp(Self::FEWEST_LAYERS, layers);
         let most_banks = limits.max_sampled_textures_per_shader_stage.min(MOST_BANKS);
-        // A software adapter's memory is the host's, where no allocation fails until it is too late.
+        // Only a discrete card has memory of its own. Any other adapter has the host's, where no
+        // allocation fails until the machine is swapping.
         // A page has to be able to take its board back from any adapter.
-        let is_apart = adapter.is_hardware() && !crate::host::IS_PAGE;
+        let is_apart = adapter.kind == AdapterKind::Discrete && !crate::host::IS_PAGE;
         let memory = if is_apart { u32::MAX } else { cpu::most_tiles() };
         let most_tiles = (most_banks * most_layers * columns * rows - 1).min(memory);
         Self { columns, rows, most_layers, most_banks, most_tiles }
@@ -112,4 +113,16 @@ impl Layout {
             }}\n"
         ))
     }
+}
+
+#[test]
+fn a_board_in_unified_memory_is_limited_as_the_cpus_is() {
+    let limits = wgpu::Limits { max_buffer_size: LARGEST_BANK, ..wgpu::Limits::default() };
+    let most = |kind: AdapterKind| {
+        let adapter =
+            AdapterSummary { name: "a".into(), backend: "metal", kind, driver: "b".into() };
+        Layout::new(&limits, &adapter).most_tiles
+    };
+    assert_eq!(most(AdapterKind::Discrete), (1 << 21) - 1);
+    assert_eq!(most(AdapterKind::Integrated), cpu::most_tiles().min((1 << 21) - 1));
 }

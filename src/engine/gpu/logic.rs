@@ -131,13 +131,29 @@ fn declare_sums(constants: Constants, sums: &Sums) -> Constants {
         let terms: String = runs.iter().map(within).collect();
         format!("fn {name}(total: Total) -> Planes {{ return Planes(){terms}; }}\n")
     };
-    let heights: Vec<String> = sums.heights.iter().map(u32::to_string).collect();
     constants
         .with("RANGE", range)
-        .with("HEIGHTS", format_args!("array({})", heights.join(", ")))
         .with("COLUMN_DIGITS", side.ilog2() + 1)
         // A run may end at two more than the cells that there are.
         .with("DIGITS", (side * side + 2).ilog2() + 1)
+        .with_code(&outline(&sums.heights))
         .with_code(&test("is_born", &sums.lives[0]))
         .with_code(&test("survives", &sums.lives[1]))
+}
+
+/// `heights` are those of the columns at each distance from the middle.
+fn outline(heights: &[u32]) -> String {
+    let mut body = String::new();
+    let mut reached = 0;
+    for (distance, &height) in heights.iter().enumerate().rev() {
+        body.extend((reached + 1..=height).map(|height| format!("grow(&sums, row, {height});\n")));
+        reached = reached.max(height);
+        body += &format!("add(&sums, sums.own, sums.margins, {distance}u);\n");
+        if distance > 0 {
+            body += &format!("add(&sums, sums.margins, sums.own, {}u);\n", 32 - distance);
+        }
+    }
+    format!(
+        "fn add_up(first: Sums, row: i32) -> Total {{\nvar sums = first;\n{body}return sums.total;\n}}\n"
+    )
 }

@@ -143,7 +143,7 @@ impl Stepper for GpuStepper {
         let most = transfer::most_tiles(self.gpu());
         for (slots, tiles) in slots.chunks(most).zip(tiles.chunks(most)) {
             self.throttle.make_room().await?;
-            self.pool.write(&mut self.commands, slots, tiles);
+            self.pool.write(&mut self.commands, slots, tiles).await?;
             self.send()?;
         }
         Ok(())

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::kernel::{Kernel, STRIP_WORKGROUP, trusted_module};
+use super::kernel::{Kernel, STRIP_WORKGROUP};
 use super::layout::{TILE_ROWS, TILE_WORDS};
 use super::pool::{Age, Pool};
 use super::shape::{Method, Shape};
-use crate::device::{Commands, Gpu, Shader};
+use crate::device::{Commands, Gpu};
 use crate::engine::tiles::{Job, Passes};
 use crate::engine::vetting;
 use crate::fault::Result;
@@ -43,7 +43,6 @@ pub struct StepPass {
     pub kernel: Kernel,
     /// Whether that kernel is being vetted, and so is to be used just as it is.
     pub is_on_trial: bool,
-    pub(super) compile: fn(&Gpu, &Shader) -> wgpu::ShaderModule,
     compiled: FxHashMap<Kernel, wgpu::ComputePipeline>,
     tables: Vec<JobTable>,
     /// The rule's decision diagram, if it has one.
@@ -53,14 +52,7 @@ pub struct StepPass {
 impl StepPass {
     pub fn new(kernel: Kernel) -> Self {
         let compiled = FxHashMap::default();
-        Self {
-            kernel,
-            is_on_trial: false,
-            compile: trusted_module,
-            compiled,
-            tables: Vec::new(),
-            forks: None,
-        }
+        Self { kernel, is_on_trial: false, compiled, tables: Vec::new(), forks: None }
     }
 
     /// The depth of the next pass towards `generations`. Each depth is another strip kernel to
@@ -160,7 +152,7 @@ impl StepPass {
         if !self.is_on_trial {
             shader.vet(gpu, Box::pin(vetting::check_flat(gpu, kernel))).await?;
         }
-        let pipeline = shader.compute_pipeline_by(gpu, self.compile);
+        let pipeline = shader.compute_pipeline(gpu);
         Ok(self.compiled.entry(kernel).or_insert(pipeline).clone())
     }
 

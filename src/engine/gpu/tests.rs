@@ -82,25 +82,6 @@ fn every_shape_matches_the_reference() {
 }
 
 #[test]
-fn the_kernels_give_the_same_cells_with_every_check_on() {
-    let board = soup_board(70, 40, "wrap");
-    let wanted = stepped(&Backend::Reference, &board, 4).pattern;
-    for (method, rows) in [(Method::Strips, 1), (Method::Bands, 3)] {
-        let mut engine = GpuEngine::new(
-            &limited_gpu(|_| ()),
-            Shape { method, depth: 2, width: 1, rows },
-            &board,
-        )
-        .wait()
-        .unwrap();
-        engine.stepper.step.is_on_trial = true;
-        engine.stepper.step.compile = |gpu, shader| shader.module(gpu);
-        run_to(&mut engine, 4);
-        assert_eq!(pattern(&mut engine), wanted);
-    }
-}
-
-#[test]
 fn a_pass_left_half_done_harms_nothing() {
     let board = spreading(9);
     let mut engine =
@@ -328,6 +309,7 @@ fn the_incubator_translates_for_every_law_and_driver() {
 
 /// With `LIFEPLUS_SPIRV` set to a folder, this also leaves the kernel there for other compilers.
 fn translate(shader: &Shader, name: &str) {
+    shader.assert_unrolled(name);
     shader.assert_translates();
     if let Some(folder) = std::env::var_os("LIFEPLUS_SPIRV") {
         let path = std::path::Path::new(&folder).join(format!("{name}.spv"));

@@ -19,14 +19,22 @@ thread_local! {
     pub static UPLOADED: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
 }
 
-/// The most tiles that one buffer can carry. Its rows are padded to twice their length.
+/// Buffers for transfers come from memory that the host can map, of which a card may have little.
+const LARGEST_TRANSFER: u64 = 4 << 20;
+
+/// The most tiles that one buffer carries. Its rows are padded to twice their length.
 pub fn most_tiles(gpu: &Gpu) -> usize {
-    (gpu.device.limits().max_buffer_size / (2 * TILE_BYTES)) as usize
+    (gpu.device.limits().max_buffer_size.min(LARGEST_TRANSFER) / (2 * TILE_BYTES)) as usize
 }
 
 impl Pool {
     /// Writes tiles over the current copy of some slots.
-    pub fn write(&self, commands: &mut Commands, slots: &[Slot], tiles: &[Tile]) {
+    pub async fn write(
+        &self,
+        commands: &mut Commands,
+        slots: &[Slot],
+        tiles: &[Tile],
+    ) -> Result<()> {
         let mut rows = vec![TexelRow::default(); tiles.len() * TILE_ROWS as usize];
         rows.par_chunks_mut(TILE_ROWS as usize).zip(tiles).with_min_len(32).for_each(
             |(rows, tile)| {
@@ -35,7 +43,7 @@ impl Pool {
         );
         #[cfg(test)]
         UPLOADED.set(UPLOADED.get() + size_of_val(&rows[..]));
-        commands.write(&self.places(Age::Current, slots), TILE, rows.as_flattened());
+        commands.write(&self.places(Age::Current, slots), TILE, rows.as_flattened()).await
     }
 
     /// Empties both copies of some slots.

@@ -63,7 +63,7 @@ pub fn step_shader(VolumeWorld { rule, law, wraps }: VolumeWorld) -> Shader {
         .with("WRAPS", wraps)
         .with("WALK", format_args!("{WALK}u"))
         .with("ZONE_ROWS", format_args!("{ZONE_ROWS}u"));
-    Shader::new("volume step", constants, &[wgsl!("common/gates", "volume/step")])
+    Shader::new("volume step", constants, &[wgsl!("common/gates", "volume/step")]).unrolled()
 }
 
 pub fn survey_shader() -> Shader {

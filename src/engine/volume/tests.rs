@@ -171,3 +171,8 @@ fn the_shaders_translate_for_every_kind_of_driver() {
         .chain(&others)
         .for_each(|shader| shader.assert_translates());
 }
+
+#[test]
+fn the_step_kernel_reaches_the_driver_unrolled() {
+    super::gpu::step_shader(crate::model::VolumeWorld::default()).assert_unrolled("volume");
+}

@@ -67,7 +67,7 @@ impl Dive {
                 target::where_it_repeats(run, within, unit, period).await?
             }
             Aim::Anywhere => {
-                let life = life.unwrap_or_default();
+                let life = life.unwrap_or(whole);
                 let patch = target::brightest_patch(run, life).await?;
                 whole = patch.map_or(whole, |_| life);
                 target::where_planes_meet(run, patch.unwrap_or(whole)).await?

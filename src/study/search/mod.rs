@@ -75,7 +75,8 @@ pub struct Search {
 struct GpuWork {
     incubator: Incubator,
     batches: VecDeque<(Range<u64>, Batch)>,
-    is_vetted: bool,
+    /// The batches that have come back.
+    collected: usize,
 }
 
 /// One engine's time and soups so far, and the CPU's speed once that is known.
@@ -209,7 +210,7 @@ impl Search {
         self.gpu = backend.gpu().filter(|_| self.uses_dishes()).map(|gpu| GpuWork {
             incubator: Incubator::new(gpu, self.soups.world),
             batches: VecDeque::new(),
-            is_vetted: false,
+            collected: 0,
         });
     }
 
@@ -272,7 +273,7 @@ impl Search {
 
     async fn advance_on_gpu(&mut self) -> Result<()> {
         let began = Instant::now();
-        let was_vetted = self.gpu.as_ref().is_some_and(|gpu| gpu.is_vetted);
+        let is_warm = self.gpu.as_ref().is_some_and(|gpu| gpu.collected > BATCHES);
         match (self.next_reports().await, &self.backend) {
             (Ok(Some((lot, reports))), _) => {
                 let naming = Instant::now();
@@ -280,8 +281,8 @@ impl Search {
                 let catches = self.work(&self.shares(&lot), way).await?;
                 self.land(catches).await?;
                 self.host_time += naming.elapsed();
-                // The first batch waits for the compiler.
-                if was_vetted {
+                // The first batches wait for the compiler, and are of a cautious size.
+                if is_warm {
                     self.judge(lot.end - lot.start, began.elapsed()).await
                 } else {
                     Ok(())
@@ -319,9 +320,9 @@ impl Search {
         }
         let Some(gpu) = &mut self.gpu else { return Ok(None) };
         let Some((lot, batch)) = gpu.batches.pop_front() else { return Ok(None) };
-        let is_vetted = std::mem::replace(&mut gpu.is_vetted, true);
+        gpu.collected += 1;
         let reports = match gpu.incubator.collect(batch).await {
-            Ok(reports) if !is_vetted => self.vet(&lot, &reports).await.map(|()| reports),
+            Ok(reports) if gpu.collected == 1 => self.vet(&lot, &reports).await.map(|()| reports),
             reports => reports,
         };
         let reports = reports.inspect_err(|_| self.to_do.push_front(lot.clone()))?;

@@ -104,14 +104,17 @@ fn parts(scene: &BoardScene, desk: &Desk) -> Vec<(Layer, Colour, Option<String>)
         Some(verdict) => {
             let name = |side: usize| {
                 let (engine, rate) = (verdict.engines[side], verdict.rates[side]);
-                let pace = format!("{engine}: {} generations a second", words::rate(rate));
-                Some(match rate / verdict.rates[1 - side] {
-                    ratio if ratio.is_finite() && ratio >= 1.0 => {
-                        format!("{pace}, {}× as fast", words::rate(ratio))
-                    }
-                    _ if rate > 0.0 => pace,
-                    _ => engine.to_string(),
-                })
+                let mut lines = vec![verdict.race.map_or(engine.to_string(), |generations| {
+                    format!("{engine}: generation {}", words::grouped(generations[side]))
+                })];
+                let pace = format!("{} generations a second", words::rate(rate));
+                lines.push(match rate / verdict.rates[1 - side] {
+                    _ if !verdict.is_steady && verdict.race.is_some() => "too soon to time".into(),
+                    _ if !verdict.is_steady => "too little work to time; try Run > Race".into(),
+                    ratio if ratio >= 1.0 => format!("{pace}, {}× as fast", words::rate(ratio)),
+                    _ => pace,
+                });
+                Some(lines.join("\n"))
             };
             let differences = (Layer::Differences, Colour::WHITE, Some("difference".into()));
             let both = [(Layer::Board, planes, name(0)), (Layer::Partner, planes, name(1))];

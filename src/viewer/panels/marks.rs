@@ -252,6 +252,10 @@ impl Marks {
             format!("verified equal at generation {}", words::grouped(generation))
         });
         match (self.pane.layer, verdict.differing, verified) {
+            (Layer::Partner, ..) if let Some(mark) = verdict.failed_mark => {
+                let text = format!("the engines differ at generation {}", words::grouped(mark));
+                self.label(Align2::LEFT_BOTTOM, text, theme::BAD)
+            }
             (Layer::Board, 0, Some(verified)) => {
                 self.label(Align2::LEFT_BOTTOM, verified, theme::GOOD)
             }

@@ -91,9 +91,17 @@ impl<L: Editable> Session<L> {
         self.saved_version = u64::MAX;
     }
 
-    /// Whether a partner, if there is one, has reached the same generation.
+    /// Whether a partner, if there is one, has reached the same generation or need not.
     pub fn is_in_step(&self) -> bool {
-        self.partner.as_ref().is_none_or(|partner| partner.run.generation() == self.generation())
+        self.is_racing()
+            || self
+                .partner
+                .as_ref()
+                .is_none_or(|partner| partner.run.generation() == self.generation())
+    }
+
+    pub fn is_racing(&self) -> bool {
+        self.partner.as_ref().is_some_and(Partner::races)
     }
 
     /// The board as it stands, with the moves still to come, from which a run can be started apart.
@@ -210,11 +218,11 @@ impl<L: Editable> Session<L> {
     }
 
     /// Starts or stops running a second engine beside the first.
-    pub async fn compare_with(&mut self, backend: Option<Backend>) -> Result<()> {
+    pub async fn compare_with(&mut self, backend: Option<Backend>, races: bool) -> Result<()> {
         self.partner = match backend {
             Some(backend) => {
                 let board = self.run.snapshot().await?;
-                Some(Partner::new(self.start(&backend, &board).await?))
+                Some(Partner::new(self.start(&backend, &board).await?, races))
             }
             None => None,
         };
@@ -289,15 +297,22 @@ impl<L: Editable> Session<L> {
         Ok(())
     }
 
+    /// A race starts again from the leader's board.
     async fn catch_up(&mut self) -> Result<()> {
         let Some(partner) = &mut self.partner else { return Ok(()) };
+        if partner.races() {
+            let backend = partner.run.backend().clone();
+            return self.compare_with(Some(backend), true).await;
+        }
         partner.run.run_to(self.run.generation()).await
     }
 
     /// Nothing is replaced until all has loaded, so a failure leaves the board as it was.
     async fn load(&self, backend: &Backend, board: &L) -> Result<(Run<L>, Option<Partner<L>>)> {
         let partner = match &self.partner {
-            Some(partner) => Some(Partner::new(self.start(partner.run.backend(), board).await?)),
+            Some(partner) => {
+                Some(Partner::new(self.start(partner.run.backend(), board).await?, partner.races()))
+            }
             None => None,
         };
         Ok((self.start(backend, board).await?, partner))

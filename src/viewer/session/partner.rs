@@ -1,12 +1,30 @@
-//! A second engine that keeps pace with the first, and is checked against it.
+//! A second engine beside the first, which is checked against it: in lockstep, or in a race.
+//!
+//! The two take turns, so that each is timed alone. In lockstep the one that is behind has the turn,
+//! and every cell is compared before a frame is shown. In a race the one that has had less time does,
+//! so they draw apart. Each then stops at the same *marks*, two for each doubling of the run, for a
+//! fingerprint of its cells, which is compared once the other has passed that mark too.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::engine::{EngineKind, Lattice, Run};
 use crate::fault::Result;
 use crate::host::{Instant, breathe};
 use crate::model::Pattern;
-use crate::study::compare::differences;
+use crate::study::compare::{differences, fingerprint};
+use crate::study::timing::{STEADY, timed};
+
+/// Long enough that waiting for a GPU at its end costs little.
+const TURN: Duration = Duration::from_millis(10);
+
+/// If turns are shorter than this in the mean, a rate is mostly latency.
+const SHORTEST_TIMED_TURN: Duration = Duration::from_millis(1);
+
+/// A rate is that of about the last second of an engine's own time.
+const MEMORY: Duration = Duration::from_secs(1);
+
+const FIRST_MARK: u64 = 64;
 
 /// How a comparison stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,64 +32,161 @@ pub struct Verdict {
     pub engines: [EngineKind; 2],
     /// Generations for each second that the engine has spent stepping.
     pub rates: [f64; 2],
+    /// Whether both have had enough work for their rates to be set against each other.
+    pub is_steady: bool,
+    /// In a race, where each has got to.
+    pub race: Option<[u64; 2]>,
     /// The last generation at which every cell was seen to be equal.
     pub verified: Option<u64>,
     /// How many cells differ now.
     pub differing: u128,
+    /// In a race, the first mark at which the cells differed.
+    pub failed_mark: Option<u64>,
 }
 
 pub struct Partner<L: Lattice> {
     pub run: Run<L>,
     pub differences: Pattern,
     verified: Option<u64>,
-    /// The generations that each has made, and the time that they took.
-    work: [(u64, Duration); 2],
+    work: [Work; 2],
+    race: Option<Race>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Work {
+    generations: f64,
+    turns: f64,
+    time: Duration,
+}
+
+struct Race {
+    start: u64,
+    /// All the time that each has had.
+    times: [Duration; 2],
+    /// Of the marks that only one has passed.
+    fingerprints: BTreeMap<u64, u128>,
+    failed_mark: Option<u64>,
+}
+
+impl Verdict {
+    pub fn differs(self) -> bool {
+        self.differing > 0 || self.failed_mark.is_some()
+    }
+}
+
+impl Work {
+    fn add(&mut self, generations: u64, time: Duration) {
+        let kept = MEMORY.div_duration_f64(self.time).min(1.0);
+        self.generations = self.generations * kept + generations as f64;
+        self.turns = self.turns * kept + 1.0;
+        self.time = self.time.mul_f64(kept) + time;
+    }
+
+    fn is_steady(self) -> bool {
+        self.time >= STEADY.max(SHORTEST_TIMED_TURN.mul_f64(self.turns))
+    }
+}
+
+impl Race {
+    fn mark_after(&self, generation: u64) -> u64 {
+        let gone = generation - self.start;
+        let spacing = (1 << gone.max(2).ilog2() >> 1).max(FIRST_MARK);
+        generation.saturating_add(spacing - gone % spacing)
+    }
 }
 
 impl<L: Lattice> Partner<L> {
-    pub fn new(run: Run<L>) -> Self {
-        Self { run, differences: Pattern::default(), verified: None, work: Default::default() }
+    /// `run` is at the leader's generation.
+    pub fn new(run: Run<L>, races: bool) -> Self {
+        let race = races.then(|| Race {
+            start: run.generation(),
+            times: [Duration::ZERO; 2],
+            fingerprints: BTreeMap::new(),
+            failed_mark: None,
+        });
+        Self {
+            run,
+            differences: Pattern::default(),
+            verified: None,
+            work: Default::default(),
+            race,
+        }
     }
 
-    /// Does a moment's work on whichever is behind, so that each is timed alone.
+    pub fn races(&self) -> bool {
+        self.race.is_some()
+    }
+
+    /// Gives one of the two a turn. The leader does not go past `goal`.
     pub async fn advance(&mut self, leader: &mut Run<L>, goal: u64) -> Result<()> {
-        let (side, goal, run) = match self.run.generation() < leader.generation() {
-            true => (1, leader.generation(), &mut self.run),
-            false => (0, goal, leader),
+        let (side, goal) = match &self.race {
+            None if self.run.generation() < leader.generation() => (1, leader.generation()),
+            _ if leader.generation() >= goal => return Ok(()),
+            Some(race) if race.times[1] < race.times[0] => (1, u64::MAX),
+            _ => (0, goal),
         };
+        let run = if side == 0 { leader } else { &mut self.run };
+        let first = run.generation();
+        let mark = self.race.as_ref().map(|race| race.mark_after(first));
         // A page's other work is no part of either's time.
         breathe().await;
         let began = Instant::now();
-        let first = run.generation();
-        run.advance(goal).await?;
-        if run.generation() > first {
-            // A GPU may have only queued the work, and counting waits for it.
-            run.census().await?;
+        let times =
+            timed(run, goal.min(mark.unwrap_or(goal)), |_| Ok(began.elapsed() < TURN)).await?;
+        let reached = run.generation();
+        self.work[side].add(reached - first, times.stepping);
+
+        let Some(race) = &mut self.race else { return Ok(()) };
+        race.times[side] += times.stepping;
+        if Some(reached) == mark {
+            let own = fingerprint(run).await?;
+            match race.fingerprints.remove(&reached) {
+                None => _ = race.fingerprints.insert(reached, own),
+                Some(other) if other != own => _ = race.failed_mark.get_or_insert(reached),
+                Some(_) if race.failed_mark.is_none() => self.verified = Some(reached),
+                Some(_) => {}
+            }
         }
-        let (generations, time) = &mut self.work[side];
-        *generations += run.generation() - first;
-        *time += began.elapsed();
         Ok(())
     }
 
-    /// Compares every cell. The two must be at the same generation.
+    /// In lockstep this compares every cell, and the two must be at the same generation.
     pub async fn verify(&mut self, leader: &mut Run<L>) -> Result<Verdict> {
-        (self.differences, _) = differences(leader, &mut self.run).await?;
-        if self.differences.is_empty() {
-            self.verified = Some(leader.generation());
+        if self.race.is_none() {
+            (self.differences, _) = differences(leader, &mut self.run).await?;
+            self.verified =
+                self.differences.is_empty().then(|| leader.generation()).or(self.verified);
         }
-        let rates =
-            self.work.map(|(generations, time)| generations as f64 / time.as_secs_f64().max(1e-9));
-        // Old work fades, so that the time of compiling a kernel does not count for ever.
-        self.work = self.work.map(|(generations, time)| match generations > 32 {
-            true => (generations / 2, time.mul_f64((generations / 2) as f64 / generations as f64)),
-            false => (generations, time),
-        });
+        let runs = [leader, &self.run];
         Ok(Verdict {
-            engines: [leader, &self.run].map(|run| run.backend().kind()),
-            rates,
+            engines: runs.map(|run| run.backend().kind()),
+            rates: self.work.map(|work| work.generations / work.time.as_secs_f64().max(1e-9)),
+            is_steady: self.work.into_iter().all(Work::is_steady),
+            race: self.races().then(|| runs.map(Run::generation)),
             verified: self.verified,
             differing: self.differences.census().population.any,
+            failed_mark: self.race.as_ref().and_then(|race| race.failed_mark),
         })
+    }
+}
+
+#[test]
+fn in_a_race_the_engines_draw_apart_and_one_wrong_cell_is_still_found() {
+    use crate::engine::Backend;
+    use crate::model::{Size, Space};
+    use crate::testing::*;
+    let right = board(Space::INFINITE, soup(Size::new(70, 70).centred(), 3));
+    let wrong_cell = ["192:+red@5000,7".parse().unwrap()];
+    for (moves, verified, failed_mark) in [(&[][..], 256, None), (&wrong_cell[..], 128, Some(192))]
+    {
+        let mut leader = run_of(&Backend::Reference, &right);
+        let other = Run::start(&Backend::cpu(), &right, moves).wait().unwrap();
+        let mut partner = Partner::new(other, true);
+        while leader.generation() < 256 {
+            partner.advance(&mut leader, 256).wait().unwrap();
+        }
+        let verdict = partner.verify(&mut leader).wait().unwrap();
+        assert_eq!((verdict.verified, verdict.failed_mark), (Some(verified), failed_mark));
+        assert!(verdict.race.is_some_and(|[ours, theirs]| ours == 256 && theirs > 256));
     }
 }

@@ -194,7 +194,7 @@ fn cropping_to_a_smaller_board_is_undone_with_its_cells() {
 #[test]
 fn a_partner_follows_edits_and_replays_and_shows_a_difference() {
     let mut session = session(soup_board(40, 40, "wrap"), Backend::on(gpu()), HISTORY_BYTES);
-    session.compare_with(Some(Backend::cpu())).wait().unwrap();
+    session.compare_with(Some(Backend::cpu()), false).wait().unwrap();
     run_to(&mut session, 20);
     session.edit(1, Edit::Clear(Size::new(9, 9).centred())).wait().unwrap();
     run_to(&mut session, 40);

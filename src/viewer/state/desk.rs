@@ -314,7 +314,7 @@ impl Desk {
             Browse | Quit => self.address.is_none(),
             TakePhoto => self.has_camera,
             Share => self.address.is_some(),
-            Compare => !self.launcher.adapters.only_draws(),
+            Compare | Race | ExportReport => !self.launcher.adapters.only_draws(),
             _ => true,
         }
     }

@@ -11,6 +11,7 @@ use super::link::Link;
 use super::playing::Span;
 use super::purpose::Purpose;
 use super::scene::{Scene, Seat};
+use crate::export::report::ReportFile;
 use crate::export::{Export, Kind, Options};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{Destination, Input};
@@ -322,6 +323,11 @@ impl Viewer {
             Destination::new(path)?.stage(|out| out.write_all(text.as_bytes()))?.commit()?;
             self.desk.kept.settings.note_file(path);
             self.desk.say(Ok(format!("Saved {name}")));
+            return Ok(());
+        }
+        if let (Purpose::Report, Scene::Board(board)) = (purpose, &mut self.scene) {
+            let job = board.export_report(&mut self.desk, ReportFile::new(path)?);
+            self.files.writing.push(Writing { job, path: path.into(), has_cells: false });
             return Ok(());
         }
         let film =

@@ -246,6 +246,9 @@ impl Viewer {
             Action::TakePhoto => self.desk.wants_camera = true,
             Action::Save => self.choose_file(files::saving(&self.scene)),
             Action::ExportPicture | Action::ExportFilm => self.begin_export(action),
+            Action::ExportReport if self.flat_world().is_some() => {
+                self.choose_file(Purpose::Report)
+            }
             Action::Share => self.sharing = self.share(self.scene.seat(), Sharing::WithOthers),
             Action::Help => self.desk.dialog = Some(Dialog::Help),
             Action::Quit => self.attempt(DestructiveAction::Quit),

@@ -11,6 +11,8 @@ pub enum Purpose {
     Save,
     SaveVolume,
     Picture,
+    /// Of a comparison.
+    Report,
     /// Of so many generations, and in this format unless the name says otherwise.
     Film(u64, Kind),
     /// The studio's recipe.
@@ -25,6 +27,7 @@ impl Purpose {
             Self::OpenPicture => "Open a picture",
             Self::Save | Self::SaveVolume => "Save",
             Self::Picture => "Export a picture",
+            Self::Report => "Export a report",
             Self::Film(..) => "Export a film",
             Self::Scenario => "Save as a scenario",
             Self::Game => "Save the game",
@@ -46,6 +49,7 @@ impl Purpose {
             Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
             Self::SaveVolume => &["rle3", "gz"],
             Self::Picture => &["png"],
+            Self::Report => &["png", "svg", "html"],
             Self::Film(_, Kind::Mp4) => &["mp4"],
             Self::Film(_, Kind::Webm) => &["webm"],
             Self::Film(_, Kind::Apng) => &["apng"],

@@ -745,3 +745,22 @@ fn a_volumes_eraser_leaves_hidden_planes() {
     let [red, green, blue] = before.planes();
     assert_eq!(viewer.status().census.population.planes(), [red, green + 1, blue + 1]);
 }
+
+#[test]
+fn a_race_is_checked_on_the_way_and_an_edit_starts_it_again() {
+    let mut viewer = viewer_of(soup_board(50, 50, "wrap"));
+    viewer.act(Action::Race);
+    until(|| {
+        viewer.scene.request_work(&mut viewer.desk);
+        viewer.refresh();
+        viewer.status().verdict.is_some_and(|verdict| verdict.verified >= Some(128))
+    });
+    viewer.after(&[Action::RunOrPause, Action::Ink(Colour::RED)]);
+    viewer.stroke((0, 0), (9, 0));
+    viewer.settle();
+    let generation = viewer.status().generation;
+    let verdict = viewer.status().verdict.unwrap();
+    assert_eq!((verdict.race, verdict.differs()), (Some([generation; 2]), false));
+    viewer.after(&[Action::Race]);
+    assert_eq!(viewer.status().verdict, None);
+}

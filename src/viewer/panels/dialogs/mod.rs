@@ -317,6 +317,7 @@ fn path(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, purpose: Purpose, mut 
         (_, Purpose::Save) => {
             ("The name's end chooses the format: .rle, .mc, .txt, .cells or .lif.", "OK")
         }
+        (_, Purpose::Report) => ("The name's end chooses the format: .png, .svg or .html.", "OK"),
         _ => ("", "OK"),
     };
     viewer.desk.dialog = Some(Dialog::Path { purpose, text });

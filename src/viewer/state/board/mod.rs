@@ -9,6 +9,7 @@ mod filming;
 mod hint;
 mod living;
 mod objects;
+mod reporting;
 mod trails;
 mod world;
 
@@ -278,6 +279,10 @@ impl BoardScene {
             Action::Compare => {
                 self.playing.control(Control::Compare(readout.status.verdict.is_none()))
             }
+            Action::Race if self.is_on(Action::Race) => {
+                self.playing.control(Control::Compare(false))
+            }
+            Action::Race => self.playing.control(Control::Race),
             Action::Hint => {
                 self.hint.is_on ^= true;
                 self.playing.control(Control::Pause);
@@ -387,6 +392,9 @@ impl BoardScene {
     pub fn is_on(&self, action: Action) -> bool {
         match action {
             Action::Compare => self.playing.readout.status.verdict.is_some(),
+            Action::Race => {
+                self.playing.readout.status.verdict.is_some_and(|verdict| verdict.race.is_some())
+            }
             Action::Hint => self.hint.is_on,
             Action::Follow => self.camera.follows,
             Action::Dive => self.camera.is_diving(),
