@@ -9,7 +9,10 @@
 mod system;
 
 use std::pin::pin;
-use std::task::{Context, Poll, Waker};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
+use std::time::Duration;
 
 pub use system::*;
 pub use web_time::Instant;
@@ -21,12 +24,30 @@ pub fn share_of_memory(parts: u64, wanted: usize) -> usize {
     (memory() / parts).min(wanted as u64) as usize
 }
 
-/// Does work without stopping to breathe. It must be the CPU's alone, which never has to wait.
+/// Does work without stopping to breathe. In a page it must be the CPU's alone, which never has to wait.
 pub fn at_once<T>(work: impl Future<Output = T>) -> T {
     let mut work = pin!(work);
+    if let Poll::Ready(outcome) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        return outcome;
+    }
+    let woken = Arc::new(Woken::default());
+    let waker = Waker::from(Arc::clone(&woken));
     loop {
-        if let Poll::Ready(outcome) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        if let Poll::Ready(outcome) = work.as_mut().poll(&mut Context::from_waker(&waker)) {
             return outcome;
         }
+        // A breath wakes itself. Anything else is waiting for a GPU, whose driver has to be asked again.
+        if !woken.0.swap(false, Ordering::Relaxed) && !IS_PAGE {
+            std::thread::sleep(Duration::from_micros(100));
+        }
+    }
+}
+
+#[derive(Default)]
+struct Woken(AtomicBool);
+
+impl Wake for Woken {
+    fn wake(self: Arc<Self>) {
+        self.0.store(true, Ordering::Relaxed);
     }
 }

@@ -231,7 +231,6 @@ impl Space {
     }
 
     /// As much of that as is within the limit for coordinates.
-    #[cfg(feature = "window")]
     pub(crate) fn reachable(self) -> Rect {
         let side = 2 * COORDINATE_LIMIT as u64 + 1;
         let within_limit = Size::new(side, side).centred();

@@ -3,10 +3,10 @@
 import gzip
 
 from playwright.sync_api import expect
-from tab import GLIDER, SITE, cells, count, native, picture, rle_link
+from tab import BUILT, GLIDER, SITE, cells, count, native, picture, rle_link
 
 
-def test_all_of_the_site_is_under_four_mebibytes_gzipped():
+def test_all_of_the_site_is_under_five_mebibytes_gzipped():
     files = [path for path in SITE.rglob("*") if path.is_file() and path.name != "preview.png"]
     assert 1 << 20 < sum(len(gzip.compress(path.read_bytes())) for path in files) <= 5 << 20
 
@@ -143,3 +143,18 @@ def test_a_board_too_large_for_the_tab_is_refused_and_the_old_one_stays(tab):
     tab.follow("soup=65536x65536").says("this browser tab")
     tab.press("Space")
     tab.at(1, 5)
+
+
+def test_the_engines_race_and_a_report_is_saved(new_tab):
+    tab = new_tab("webgpu").open("soup=128x128&edges=wrap&rule=B2/S&run=no")
+    tab.at(0)
+    tab.press("Control+Enter")
+    tab.titled("running")
+    tab.page.wait_for_timeout(10_000)
+    tab.screen("race")
+    tab.press("Enter")
+    assert tab.generation() > 0
+    with tab.page.expect_download(timeout=120_000) as download:
+        tab.press("Control+Shift+Enter", "Enter")
+    download.value.save_as(BUILT / "browser" / "screens" / "report.png")
+    assert picture(download.value.path().read_bytes()).size == (2400, 1440)

@@ -24,6 +24,8 @@ struct Machine {
     costs: Vec<(EngineKind, Cost)>,
     moving: f64,
     opening_the_gpu: f64,
+    /// On a GPU, before its first generation.
+    compiling: f64,
     /// Of a census, on each kind that takes any time over one.
     counting: Vec<(EngineKind, f64)>,
     walls: Vec<Wall>,
@@ -110,6 +112,10 @@ impl Runner for StandIn {
         self.generation
     }
 
+    fn setup_time(&self) -> f64 {
+        if self.kind == Gpu && self.seconds > 0.0 { self.machine.compiling } else { 0.0 }
+    }
+
     /// At most 4 ms of work. Tiles go 128 generations at a time, and HashLife's jumps double.
     async fn advance(&mut self, goal: u64) -> Result<()> {
         let stride = self.stride.min(goal - self.generation);
@@ -122,6 +128,9 @@ impl Runner for StandIn {
         let cost = of(&self.machine.costs, self.kind).unwrap()(self.generation, self.seconds);
         let needed = (cost * stride as f64 - self.saved).max(0.0);
         let seconds = needed.min(0.004);
+        if self.kind == Gpu && self.seconds == 0.0 {
+            self.machine.spend(self.machine.compiling);
+        }
         self.seconds += seconds;
         self.saved += seconds;
         self.queued += seconds;
@@ -346,6 +355,15 @@ fn compiling_a_kernel_does_not_take_a_board_off_the_gpu() {
             .race(&[Gpu, Cpu], Outlook::Until(200));
     run_to(&mut race, 200).unwrap();
     assert_eq!(machine.asked.take(), []);
+}
+
+#[test]
+fn compiling_a_kernel_does_not_lose_a_gpu_its_trial() {
+    let costs: Vec<(EngineKind, Cost)> = vec![(Gpu, |_, _| 1e-5), (Cpu, |_, _| 1e-3)];
+    let (mut race, machine) = Machine { costs, compiling: 4.0, ..Machine::default() }
+        .race(&[Cpu, Gpu], Outlook::Until(9000));
+    run_to(&mut race, 9000).unwrap();
+    assert!(race.leader().kind == Gpu && machine.clock.get() < 4.5, "{}", machine.clock.get());
 }
 
 /// A real engine, whose time is made up so that any engine may win at any moment.

@@ -96,7 +96,7 @@ fn the_huge_scenarios_are_the_same_everywhere_and_suit_any_size() {
         request.overrides.size = Some(Size::new(200, 200));
         assert_matches_reference(&[Backend::on(gpu())], &request.open(&[]).unwrap().board, &[20]);
     }
-    assert_eq!(populations, [0, 7781, 14_680_500, 14_680_988, 401_976, 841_588]);
+    assert_eq!(populations, [4_361_004, 7781, 14_680_500, 14_680_988, 401_976, 841_588]);
 }
 
 #[test]

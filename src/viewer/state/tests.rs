@@ -634,7 +634,11 @@ fn a_picture_with_trails_has_the_generations_since_the_last_edit_and_leaves_the_
     let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
     let greys: std::collections::BTreeSet<u8> = picture.pixels().map(|pixel| pixel[2]).collect();
     // The background, life, and a trail from each of the four generations before.
-    assert!(picture.dimensions() == (12 * 16, 9 * 16) && greys.len() >= 6, "{greys:?}");
+    assert!(
+        picture.dimensions() == (8 * 16, 9 * 16) && greys.len() >= 6,
+        "{:?}, {greys:?}",
+        picture.dimensions()
+    );
     assert_eq!(viewer.after(&[Action::Undo]).pattern.census().population.any, 5);
 }
 
