@@ -40,10 +40,12 @@ fn total(count: Neighbours) -> Sum4 {
     return Sum4(count.ones, twos.ones, fours.ones, fours.twos);
 }
 
-// At most one of the first three, and an odd number in all. A GPU whose gates have three inputs needs just three.
+// If the pairs differ in parity, one has a single bit set. The other then has none or both, and
+// comparing the pairs' unions tells which. Forms with fewer gates, such as a full adder, were up to
+// a tenth slower after NVIDIA's compiler.
 fn exactly_one(bits: array<Cells, 4>) -> Cells {
-    let three = add3(bits[0], bits[1], bits[2]);
-    return (three.ones ^ bits[3]) & ~three.twos;
+    let odd = (bits[0] ^ bits[1]) ^ (bits[2] ^ bits[3]);
+    return odd & ((bits[0] | bits[1]) ^ (bits[2] | bits[3]));
 }
 
 // What becomes of cells that have `n` neighbours.

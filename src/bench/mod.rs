@@ -157,7 +157,7 @@ impl Bench<'_> {
     pub fn shapes(self, gpu: &Gpu) -> Result<(Outcome, Shape)> {
         const WORTH_CHANGING: f64 = 1.05;
         let soup = boards::soup(self.size, self.backends)?;
-        let usual = Shape::for_adapter(gpu.summary().kind);
+        let usual = Shape::for_adapter(&gpu.summary());
         let shaped = Shape::ALL.map(|shape| Backend::Gpu(gpu.clone(), shape));
         let equal =
             agree(&[&shaped[..], &[Backend::cpu()]].concat(), [&soup], CHECKED_GENERATIONS)?;

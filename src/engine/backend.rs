@@ -119,7 +119,7 @@ impl Backend {
 
     #[cfg(test)]
     pub fn on(gpu: Gpu) -> Self {
-        let shape = Shape::for_adapter(gpu.summary().kind);
+        let shape = Shape::for_adapter(&gpu.summary());
         Self::Gpu(gpu, shape)
     }
 

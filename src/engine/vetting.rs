@@ -39,7 +39,7 @@ impl AnyKernel {
                 kernels.extend(worlds.map(|world| Self::Flat(Kernel::new(shape, world))));
             }
         }
-        let usual = |world: World| Kernel::new(Shape::for_adapter(gpu.summary().kind), world);
+        let usual = |world: World| Kernel::new(Shape::for_adapter(&gpu.summary()), world);
         kernels.push(Self::Flat(Kernel { banks: 2, ..usual(World::default()) }));
         for (rule, edges) in [("B02-a/S12", "klein"), ("345/2/4", "wrap"), ("Bosco", "absorb")] {
             let world = World {

@@ -17,7 +17,9 @@ use crate::words;
 /// A round is made longer until it takes this long.
 const SHORTEST_ROUND: Duration = Duration::from_millis(60);
 
-/// A round that cannot be made so long is repeated up to so many times.
+/// One round can be spoilt by a stall. So they are repeated until they have taken this long in all,
+/// or there have been so many.
+const ENOUGH: Duration = Duration::from_millis(200);
 const MOST_TRIES: u32 = 6;
 
 /// What to time.
@@ -128,10 +130,12 @@ impl Plan {
 async fn pace(backend: &Backend, soup: &Board) -> Result<f64> {
     let mut generations = WARM_UP;
     let mut best: f64 = 0.0;
+    let mut spent = Duration::ZERO;
     for _ in 0..MOST_TRIES {
         let took = round(backend, soup, generations).await?.max(Duration::from_micros(1));
         best = best.max(generations as f64 / took.as_secs_f64());
-        if took >= SHORTEST_ROUND {
+        spent += took;
+        if spent >= ENOUGH {
             break;
         }
         let enough = (1.5 * best * SHORTEST_ROUND.as_secs_f64()) as u64;

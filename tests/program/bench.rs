@@ -53,7 +53,7 @@ fn with_no_adapter_the_cpu_is_timed_alone_and_nothing_is_claimed_equal() {
 fn tuning_is_remembered_for_the_adapter() {
     let sandbox = Sandbox::new();
     let tuned = sandbox.json("bench --tune --size 256x256 --rounds 1");
-    assert_eq!((figures(&tuned).len(), &tuned["equal"]), (7, &json!(true)));
+    assert_eq!((figures(&tuned).len(), &tuned["equal"]), (9, &json!(true)));
     let saved = sandbox.read("config/shapes.json");
     let best = tuned["shape"].as_str().unwrap();
     assert!(

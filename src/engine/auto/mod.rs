@@ -27,6 +27,10 @@ const MANY_TILES: usize = 4096;
 /// Nor is a board that has so many generations to go, which no tile engine makes one by one.
 const VAST_RUN: u64 = 1 << 32;
 
+/// A window's software adapter cannot keep the pace on a board of so many cells, and would take
+/// seconds over compiling kernels to show that.
+const HUGE_BOARD: u128 = 4096 * 4096;
+
 /// A GPU that has failed so many times is not opened again.
 const MOST_FAILURES: u32 = 3;
 
@@ -126,6 +130,14 @@ impl Auto {
     /// timed yet, so that is the one that the board is quickest to load into.
     pub fn kinds_for(&self, board: &Board) -> Vec<EngineKind> {
         let mut kinds = self.steppers();
+        let is_software =
+            self.adapters.opened.as_ref().is_some_and(|gpu| !gpu.summary().is_hardware());
+        if is_software
+            && self.adapters.name.is_none()
+            && board.world.space.size().area() >= HUGE_BOARD
+        {
+            kinds.retain(|&kind| kind != EngineKind::Gpu);
+        }
         if HashLife::check_world(board.world).is_ok() {
             let is_vast = matches!(self.outlook, Outlook::Until(last) if last.saturating_sub(board.generation) >= VAST_RUN);
             let starts = board.folded.is_some() || is_vast || is_scattered(board);

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::device::AdapterKind;
+use crate::device::AdapterSummary;
 use crate::engine::tiles::{Grid, deepest_pass};
 use crate::model::logic::Logic;
 use crate::model::{Axis, Side, World};
@@ -38,14 +38,19 @@ impl Shape {
     /// A GPU needs tens of thousands of invocations, each within about 128 registers.
     pub const HARDWARE: Self = Self { method: Method::Bands, depth: 16, width: 4, rows: 3 };
 
+    /// NVIDIA's lanes have up to 255 registers. Taller bands exchange fewer of their rows.
+    const NVIDIA: Self = Self { rows: 5, ..Self::HARDWARE };
+
     /// The least code that steps a tile by any depth.
     pub const COMPACT: Self = Self { method: Method::Bands, depth: 16, width: 1, rows: 3 };
 
     const SUMS: Self = Self { method: Method::Sums, depth: 1, width: 1, rows: 2 };
 
     /// Every shape that a user can be given. `lifeplus bench --tune` chooses among them.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::HARDWARE,
+        Self::NVIDIA,
+        Self { rows: 9, ..Self::HARDWARE },
         Self { method: Method::Bands, depth: 16, width: 2, rows: 3 },
         Self { method: Method::Bands, depth: 16, width: 2, rows: 5 },
         Self { method: Method::Strips, depth: 4, width: 4, rows: 2 },
@@ -55,7 +60,7 @@ impl Shape {
     ];
 
     /// Majority keeps a fourth plane, reflection triples the code, and a rule may have many gates. The
-    /// band kernel makes room in its registers by narrowing. The strip kernel, whose code has a copy
+    /// band kernel makes room in its registers by narrowing, and is both wide and tall only for a counted rule. The strip kernel, whose code has a copy
     /// of the rule for each generation, would take too long to compile, and goes less deep.
     pub fn fitted_to(mut self, world: World) -> Self {
         const FEW_GATES: usize = 110;
@@ -80,13 +85,21 @@ impl Shape {
             let walled = world.space.sides().into_iter().any(Side::is_wall);
             let busy_sides = reflects || (walled && Grid::new(world.space).has_seam());
             let halvings = u32::from(busy_sides) + u32::from(world.is_coupled()).max(heaviness);
+            let is_light = halvings == 0 && gates == 0;
+            if self.width == Self::HARDWARE.width && !is_light {
+                self.rows = self.rows.min(Self::HARDWARE.rows);
+            }
             self.width = (self.width >> halvings).max(1);
         }
         Self { depth: self.depth.min(deepest_pass(world)), ..self }
     }
 
-    pub fn for_adapter(kind: AdapterKind) -> Self {
-        if kind == AdapterKind::Software { Self::SOFTWARE } else { Self::HARDWARE }
+    pub fn for_adapter(adapter: &AdapterSummary) -> Self {
+        match adapter.is_hardware() {
+            true if adapter.name.contains("NVIDIA") => Self::NVIDIA,
+            true => Self::HARDWARE,
+            false => Self::SOFTWARE,
+        }
     }
 }
 

@@ -24,7 +24,7 @@ pub fn file() -> Result<PathBuf> {
 
 /// The shape for an adapter, and a notice if a remembered one had to be passed over.
 pub fn shape_for(adapter: &AdapterSummary) -> (Shape, Option<String>) {
-    let usual = Shape::for_adapter(adapter.kind);
+    let usual = Shape::for_adapter(adapter);
     let Ok(file) = file() else { return (usual, None) };
     let remembered = read(&file).and_then(|shapes| {
         Ok(shapes.get(&adapter.to_string()).map(|name| name.parse()).transpose()?)

@@ -49,8 +49,9 @@ impl PictureKind {
             pixels.iter().filter(|&&at| at.distance(nearest_state(at)) > 0.6 * SAME_COLOUR);
         let is_shaded = 4 * shaded.count() > pixels.len();
         let is_on_light = paper.is_some_and(|paper| paper.max_element() > THRESHOLD);
-        if has_paper && is_on_light && !marks.is_empty() && has_few_colours(&marks) {
-            Self::Ink
+        if has_paper && is_on_light && !marks.is_empty() {
+            let is_drawn = has_few_colours(&marks) || 4 * marks.len() < pixels.len();
+            if is_drawn { Self::Ink } else { Self::Photo }
         } else if is_shaded && !has_few_colours(&pixels) {
             Self::Photo
         } else {
