@@ -357,7 +357,7 @@ impl Comparison {
             (self.mismatch, self.sweep.as_ref().and_then(|sweep| sweep.differs_at))
         {
             return format!(
-                "different: {} and {} differ on a {side}×{side} soup",
+                "different: {} and {} differ on a soup of {side}×{side}",
                 self.engines[0], self.engines[1]
             );
         }

@@ -167,7 +167,7 @@ impl Sweep {
             ),
             None => "it is the faster at every size".into(),
         };
-        Some(format!("on a {} soup {ratio}; {range}", Size::new(side, side)))
+        Some(format!("on a soup of {}, {ratio}; {range}", Size::new(side, side)))
     }
 }
 
@@ -205,7 +205,7 @@ fn the_crossing_is_between_the_sizes_on_either_side_of_it() {
     let said = |gpu| sweep(gpu).conclusion().unwrap();
     assert_eq!(
         said([1.0, 2.0, 8.0]),
-        "on a 1024×1024 soup gpu was 2.0 times as fast as cpu; they cross at a side of about 700"
+        "on a soup of 1024×1024, gpu was 2.0 times as fast as cpu; they cross at a side of about 700"
     );
     assert!(
         said([1.0; 3])

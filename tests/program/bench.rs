@@ -71,3 +71,11 @@ fn tuning_is_remembered_for_the_adapter() {
         sandbox.succeed("run glider.rle -g 4 --engine gpu").err.contains("is not a kernel shape")
     );
 }
+
+#[test]
+fn a_report_has_the_figures_and_the_verdict() {
+    let sandbox = Sandbox::new();
+    sandbox.succeed("bench --scaling --size 1024x1024 --rounds 1 --report a.svg");
+    let page = sandbox.read("a.svg");
+    assert!(page.contains("gpu, 1024²") && page.contains("equal: the engines agree"), "{page}");
+}

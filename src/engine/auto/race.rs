@@ -371,7 +371,7 @@ impl<R: Runner> Race<R> {
     async fn look_around(&mut self, goal: u64) -> Result<()> {
         let Entrant { runner, meter } = &self.leader;
         let jumps = runner.kind() == EngineKind::HashLife;
-        // A GPU's first lap may be long only because a kernel was compiled in it.
+        // A GPU's first lap may be long only because its driver was warming up.
         let is_slow = meter.seconds > OPENING_A_GPU && runner.kind() != EngineKind::Gpu;
         let is_known = self.leader.is_timed() || jumps || is_slow;
         if !is_known || self.age < SHORTEST_TRIAL || (jumps && meter.cost() < FASTEST_STEPPING) {
@@ -380,6 +380,10 @@ impl<R: Runner> Race<R> {
         // HashLife's speed so far says little of how long it will take.
         let most = if jumps { self.age } else { f64::INFINITY };
         let time_left = self.time_left(&self.leader, goal).min(most);
+        // A board that is on a GPU may go on to need it, so it is not moved to save a moment.
+        if runner.kind() == EngineKind::Gpu && time_left < OPENING_A_GPU {
+            return Ok(());
+        }
         let Some(terms) = self.others().find_map(|hopeful| self.terms(hopeful, time_left)) else {
             return Ok(());
         };

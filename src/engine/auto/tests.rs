@@ -366,6 +366,17 @@ fn compiling_a_kernel_does_not_lose_a_gpu_its_trial() {
     assert!(race.leader().kind == Gpu && machine.clock.get() < 4.5, "{}", machine.clock.get());
 }
 
+#[test]
+fn a_board_stays_on_a_slow_gpu_for_a_short_jump_and_leaves_it_for_a_long_one() {
+    for (goal, kind) in [(2000, Gpu), (20_000, Cpu)] {
+        let costs: Vec<(EngineKind, Cost)> = vec![(Gpu, |_, _| 1e-4), (Cpu, |_, _| 1e-6)];
+        let (mut race, _) =
+            Machine { costs, ..Machine::default() }.race(&[Gpu, Cpu], Outlook::Until(goal));
+        run_to(&mut race, goal).unwrap();
+        assert_eq!(race.leader().kind, kind);
+    }
+}
+
 /// A real engine, whose time is made up so that any engine may win at any moment.
 struct Erratic(Loaded<Board>, Rc<Dice>);
 

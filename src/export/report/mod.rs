@@ -113,7 +113,9 @@ impl Report<'_> {
     fn machine(&self) -> Vec<String> {
         let mut lines: Vec<String> = self.backends.iter().map(Backend::to_string).collect();
         for (line, backend) in lines.iter_mut().zip(self.backends) {
-            line.extend(backend.gpu().map(|gpu| format!(", {}", gpu.summary().driver)));
+            let driver =
+                backend.gpu().map(|gpu| gpu.summary().driver).filter(|driver| !driver.is_empty());
+            line.extend(driver.map(|driver| format!(", {driver}")));
         }
         if self.backends.iter().filter_map(Backend::gpu).any(|gpu| !gpu.summary().is_hardware()) {
             lines.push("This is a software adapter, which runs shaders on the CPU. Its figures are not a GPU's.".into());

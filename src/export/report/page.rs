@@ -93,8 +93,9 @@ impl<B: DrawingBackend> Page<B> {
             powers.iter().zip(rates).map(|(&power, rate)| (power, rate / 1e9)).collect()
         };
         let rates = || sweep.curves.iter().flat_map(|curve| &curve.rates).map(|rate| rate / 1e9);
-        let low = 10_f64.powf((rates().fold(f64::MAX, f64::min) / 1.2).log10().floor());
-        let high = 10_f64.powf((rates().fold(0.0, f64::max) * 1.2).log10().ceil());
+        // Just past the powers of ten, so that those are labelled.
+        let low = 0.99 * 10_f64.powf((rates().fold(f64::MAX, f64::min) / 1.2).log10().floor());
+        let high = 1.01 * 10_f64.powf((rates().fold(0.0, f64::max) * 1.2).log10().ceil());
         let across = powers[0] - 0.3..powers[powers.len() - 1] + 0.7;
 
         let area = self.area.clone().shrink(self.at((LEFT, top + 32)), self.at((680, 385)));

@@ -47,7 +47,7 @@ fn verdict(found: Verdict, soup_differs_at: Option<u64>) -> String {
     let [one, other] = found.engines;
     match (soup_differs_at, found.verified) {
         _ if found.differs() => format!("different: {one} and {other} differ on this board"),
-        (Some(side), _) => format!("different: gpu and cpu differ on a {side}×{side} soup"),
+        (Some(side), _) => format!("different: gpu and cpu differ on a soup of {side}×{side}"),
         (None, Some(generation)) => {
             format!(
                 "equal: {one} and {other} agree on every cell at generation {}",
