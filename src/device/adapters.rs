@@ -79,6 +79,8 @@ impl fmt::Display for AdapterSummary {
     }
 }
 
+pub type Listener = Arc<dyn Fn(String) + Send + Sync>;
+
 /// Which adapter to use. `WGPU_BACKEND` limits the back ends that are tried.
 #[derive(Clone, Default)]
 pub struct AdapterChoice {
@@ -89,7 +91,7 @@ pub struct AdapterChoice {
     /// Where to keep a device that is opened, so that later work need not open one and vet its kernels again.
     pub kept: Option<Arc<Mutex<Option<Gpu>>>>,
     /// Hears of anything that the user would not expect.
-    pub listener: Option<Arc<dyn Fn(String) + Send + Sync>>,
+    pub listener: Option<Listener>,
 }
 
 impl AdapterChoice {

@@ -10,15 +10,27 @@ use wgpu::{BindingResource, BufferUsages, TexelCopyTextureInfo};
 use super::{Constants, Gpu, Readback, Receipt, Shader, extent, wgsl};
 use crate::fault::{Fault, Result};
 
+const STAGING: BufferUsages = BufferUsages::MAP_WRITE.union(BufferUsages::COPY_SRC);
+const TABLE: BufferUsages =
+    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
+
 pub struct Commands {
     pub gpu: Gpu,
     pub encoder: wgpu::CommandEncoder,
     passes: u32,
+    /// Buffers that are spare once this has been submitted.
+    done_with: Vec<wgpu::Buffer>,
+}
+
+/// Something for shaders to read or write, at the start of a buffer.
+pub struct Table {
+    buffer: wgpu::Buffer,
+    bytes: u64,
 }
 
 /// The count of the compute passes that have run on a device.
 pub(super) struct Counter {
-    buffer: wgpu::Buffer,
+    count: Table,
     /// None where there can be no compute pass.
     tick: Option<(wgpu::ComputePipeline, wgpu::BindGroup)>,
 }
@@ -35,30 +47,39 @@ impl Counter {
     }
 
     fn new(gpu: &Gpu) -> Self {
+        let count =
+            |usage: BufferUsages| Table { buffer: gpu.buffer("passes", 4, usage), bytes: 4 };
         if !gpu.can_compute() {
-            return Self { buffer: gpu.buffer("passes", 4, BufferUsages::COPY_SRC), tick: None };
+            return Self { count: count(BufferUsages::COPY_SRC), tick: None };
         }
-        let buffer = gpu.buffer("passes", 4, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let count = count(TABLE);
         let tick = Self::shader().compute_pipeline(gpu);
-        let bindings = gpu.bind(&tick.get_bind_group_layout(0), &[buffer.as_entire_binding()]);
-        Self { buffer, tick: Some((tick, bindings)) }
+        let bindings = gpu.bind(&tick.get_bind_group_layout(0), &[count.binding()]);
+        Self { count, tick: Some((tick, bindings)) }
+    }
+}
+
+impl Table {
+    pub fn binding(&self) -> BindingResource<'_> {
+        part_of(&self.buffer, 0, self.bytes)
     }
 }
 
 impl Uniforms {
     pub fn binding(&self, index: usize) -> BindingResource<'_> {
-        BindingResource::Buffer(wgpu::BufferBinding {
-            buffer: &self.buffer,
-            offset: (index * self.stride) as u64,
-            size: wgpu::BufferSize::new(self.stride as u64),
-        })
+        part_of(&self.buffer, (index * self.stride) as u64, self.stride as u64)
     }
+}
+
+fn part_of(buffer: &wgpu::Buffer, offset: u64, bytes: u64) -> BindingResource<'_> {
+    let size = wgpu::BufferSize::new(bytes);
+    BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })
 }
 
 impl Gpu {
     pub fn commands(&self) -> Commands {
         let encoder = self.device.create_command_encoder(&Default::default());
-        Commands { gpu: self.clone(), encoder, passes: 0 }
+        Commands { gpu: self.clone(), encoder, passes: 0, done_with: Vec::new() }
     }
 
     /// Ends once all that has been submitted is known to have run.
@@ -83,19 +104,9 @@ impl Gpu {
         self.try_allocate(&create).await?.ok_or_else(refusal)
     }
 
-    /// A buffer to fill, and then to copy from.
-    fn mapped(&self, bytes: usize) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("upload"),
-            size: bytes as u64,
-            usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
-            mapped_at_creation: true,
-        })
-    }
-
     /// Pads each `row` of bytes to the `pitch`, and unmaps the buffer.
     fn fill(&self, buffer: &wgpu::Buffer, bytes: &[u8], row: usize, pitch: usize) {
-        match buffer.get_mapped_range_mut(..) {
+        match buffer.get_mapped_range_mut(..(bytes.len() / row * pitch) as u64) {
             Ok(mut mapped) => {
                 for (start, bytes) in (0..).step_by(pitch).zip(bytes.chunks(row)) {
                     mapped.slice(start..start + row).copy_from_slice(bytes);
@@ -143,12 +154,34 @@ impl Commands {
         });
     }
 
-    /// A buffer that shaders read: `header`, then `items`.
-    pub fn table(&mut self, header: impl Pod, items: &[impl Pod]) -> wgpu::Buffer {
+    /// `header`, then `items`, for this submission's passes.
+    pub fn table(&mut self, header: impl Pod, items: &[impl Pod]) -> Table {
         let contents = [bytemuck::bytes_of(&header), bytemuck::cast_slice(items)].concat();
-        self.filled(&contents, BufferUsages::STORAGE)
+        let table = self.lasting_table(&contents);
+        self.done_with.push(table.buffer.clone());
+        table
     }
 
+    /// A table that later submissions can use too.
+    pub fn lasting_table(&mut self, items: &[impl Pod]) -> Table {
+        let contents: &[u8] = bytemuck::cast_slice(items);
+        Table { buffer: self.filled(contents, TABLE), bytes: contents.len() as u64 }
+    }
+
+    /// Lets the buffer of a lasting table be used for something else, after this submission.
+    pub fn recycle(&mut self, table: Table) {
+        self.done_with.push(table.buffer);
+    }
+
+    /// A table for this submission's passes to write in.
+    pub fn zeros(&mut self, bytes: usize) -> Table {
+        let table = Table { buffer: self.gpu.spare(bytes as u64, TABLE), bytes: bytes as u64 };
+        self.encoder.clear_buffer(&table.buffer, 0, Some(table.bytes));
+        self.done_with.push(table.buffer.clone());
+        table
+    }
+
+    /// For this submission's passes.
     pub fn uniforms<T: Pod>(&mut self, values: impl Iterator<Item = T>) -> Uniforms {
         let alignment = self.gpu.device.limits().min_uniform_buffer_offset_alignment as usize;
         let stride = size_of::<T>().next_multiple_of(alignment);
@@ -157,7 +190,9 @@ impl Commands {
             contents.extend(bytemuck::bytes_of(&value));
             contents.resize(contents.len().next_multiple_of(stride), 0);
         }
-        Uniforms { buffer: self.filled(&contents, BufferUsages::UNIFORM), stride }
+        let buffer = self.filled(&contents, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+        self.done_with.push(buffer.clone());
+        Uniforms { buffer, stride }
     }
 
     /// Writes boxes of texels, all of one `size`, at some places.
@@ -169,7 +204,8 @@ impl Commands {
     ) -> Result<()> {
         let (row, pitch) = (size.x as usize * size_of::<T>(), pitch::<T>(size));
         let bytes: &[u8] = bytemuck::cast_slice(texels);
-        let staged = self.gpu.patiently(|| self.gpu.mapped(bytes.len() / row * pitch)).await?;
+        let padded = (bytes.len() / row * pitch) as u64;
+        let staged = self.gpu.patiently(|| self.gpu.spare(padded, STAGING)).await?;
         self.gpu.fill(&staged, bytes, row, pitch);
         for (index, &place) in places.iter().enumerate() {
             let source = nth_box::<T>(&staged, index, size);
@@ -197,17 +233,17 @@ impl Commands {
         let row = size.x as usize * size_of::<T>();
         let readback = Readback::new(&self.gpu, &self.encoder, rows, row, pitch::<T>(size));
         for (index, &place) in places.iter().enumerate() {
-            let destination = nth_box::<T>(&readback.buffer, index, size);
+            let destination = nth_box::<T>(readback.buffer(), index, size);
             self.encoder.copy_texture_to_buffer(place, destination, extent(size));
         }
         self.submit()?.collect(&readback).await
     }
 
-    /// Asks for a whole buffer, as it is at this point.
-    pub fn read_back(&mut self, buffer: &wgpu::Buffer) -> Readback {
-        let bytes = buffer.size() as usize;
+    /// Asks for a table, as it is at this point.
+    pub fn read_back(&mut self, table: &Table) -> Readback {
+        let bytes = table.bytes as usize;
         let readback = Readback::new(&self.gpu, &self.encoder, 1, bytes, bytes);
-        self.encoder.copy_buffer_to_buffer(buffer, 0, &readback.buffer, 0, None);
+        self.encoder.copy_buffer_to_buffer(&table.buffer, 0, readback.buffer(), 0, table.bytes);
         readback
     }
 
@@ -216,20 +252,27 @@ impl Commands {
             self.compute(|_| ());
         }
         let gpu = self.gpu.clone();
-        let counter = self.read_back(&gpu.counter().buffer);
+        let counter = self.read_back(&gpu.counter().count);
         let commands = self.encoder.finish();
         let mut submitted = gpu.shared.passes_submitted.lock();
         gpu.check()?;
         let submission = gpu.queue.submit([commands]);
         *submitted = submitted.wrapping_add(self.passes);
+        self.done_with.into_iter().for_each(|buffer| gpu.shared.spares.keep(buffer));
         gpu.check().map(|()| Receipt { gpu: self.gpu, submission, counter, passes: *submitted })
     }
 
     fn filled(&mut self, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-        let staged = self.gpu.mapped(contents.len());
+        let bytes = contents.len() as u64;
+        let [staged, buffer] = [STAGING, usage].map(|usage| self.gpu.spare(bytes, usage));
         self.gpu.fill(&staged, contents, contents.len(), contents.len());
-        let buffer = self.gpu.buffer("table", staged.size(), usage | BufferUsages::COPY_DST);
-        self.encoder.copy_buffer_to_buffer(&staged, 0, &buffer, 0, None);
+        self.encoder.copy_buffer_to_buffer(&staged, 0, &buffer, 0, bytes);
+        let (spares, mapped) = (self.gpu.shared.spares.clone(), staged.clone());
+        self.encoder.map_buffer_on_submit(&staged, wgpu::MapMode::Write, .., move |outcome| {
+            if outcome.is_ok() {
+                spares.keep(mapped);
+            }
+        });
         buffer
     }
 }

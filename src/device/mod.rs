@@ -7,6 +7,7 @@ mod budget;
 mod commands;
 mod readback;
 mod shader;
+mod spares;
 mod texture3d;
 mod throttle;
 #[cfg(test)]
@@ -22,12 +23,12 @@ use glam::UVec3;
 use parking_lot::{FairMutex, Mutex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use adapters::{AdapterChoice, AdapterKind, AdapterSummary};
+pub use adapters::{AdapterChoice, AdapterKind, AdapterSummary, Listener};
 #[cfg(not(target_family = "wasm"))]
 pub use blocking::Wait;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub use blocking::spawn;
-pub use commands::Commands;
+pub use commands::{Commands, Table};
 pub use readback::{Readback, Receipt};
 pub(crate) use shader::wgsl;
 pub use shader::{Constants, Shader};
@@ -47,6 +48,8 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Hears of anything that the user would not expect.
+    pub listener: Option<Listener>,
     /// How long a submission should take.
     slice: Duration,
     fault: Arc<OnceLock<Fault>>,
@@ -59,7 +62,11 @@ struct Shared {
     /// busy engine would then keep the window waiting.
     passes_submitted: FairMutex<u32>,
     counter: OnceLock<commands::Counter>,
+    spares: spares::Spares,
     frames_drawn: AtomicU64,
+    /// Held while a window draws a frame, or while an engine is timed between two.
+    #[cfg(feature = "window")]
+    frame_or_timing: FairMutex<()>,
     /// By their source, so that loading a board again compiles nothing.
     pipelines: Mutex<FxHashMap<String, wgpu::ComputePipeline>>,
     /// The sources of those that have been seen to compute rightly.
@@ -118,7 +125,7 @@ impl Gpu {
             let said = format!("the GPU was lost: {cause}");
             on_loss.get_or_init(|| Fault::gpu_failed(said.trim_end_matches([' ', ':'])));
         });
-        Self { adapter, device, queue, slice, fault, shared: Arc::default() }
+        Self { adapter, device, queue, listener: None, slice, fault, shared: Arc::default() }
     }
 
     pub fn summary(&self) -> AdapterSummary {
@@ -150,9 +157,21 @@ impl Gpu {
     /// Draws a window's frame. If it is to be `alone`, no other thread submits meanwhile.
     #[cfg(feature = "window")]
     pub fn frame<T>(&self, alone: bool, draw: impl FnOnce() -> T) -> T {
+        // An engine that is being timed may stop to compile a kernel, which is not waited for.
+        const PATIENCE: Duration = Duration::from_millis(100);
+        let _frame = self.shared.frame_or_timing.try_lock_for(PATIENCE);
         let _turn = alone.then(|| self.shared.passes_submitted.lock());
         self.shared.frames_drawn.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         draw()
+    }
+
+    /// Does some brief `work` once all that is queued is done, and lets no frame begin meanwhile. A
+    /// page's frames are on its only thread, and cannot be made to wait.
+    #[cfg(feature = "window")]
+    pub async fn between_frames<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let _timing = (!crate::host::IS_PAGE).then(|| self.shared.frame_or_timing.lock());
+        self.finish().await?;
+        work.await
     }
 
     /// All the time that has gone on compiling and vetting kernels. Whoever times an engine takes
@@ -243,4 +262,19 @@ pub fn release(texture: &wgpu::Texture) {
     if crate::host::IS_PAGE {
         texture.destroy();
     }
+}
+
+#[cfg(feature = "window")]
+#[test]
+fn timed_work_does_not_begin_in_the_middle_of_a_frame() {
+    let gpu = crate::testing::limited_gpu(|_| ());
+    let (events, order) = std::sync::mpsc::channel();
+    std::thread::scope(|threads| {
+        gpu.frame(false, || {
+            threads.spawn(|| gpu.between_frames(async { Ok(events.send("timed")) }).wait());
+            std::thread::sleep(Duration::from_millis(300));
+            events.send("drawn").unwrap();
+        });
+    });
+    assert_eq!(Vec::from_iter(order.try_iter()), ["drawn", "timed"]);
 }

@@ -7,20 +7,22 @@ use std::task::{Poll, Waker};
 use parking_lot::Mutex;
 
 use super::Gpu;
+use super::spares::Spares;
 use crate::fault::{Fault, Result};
 
 /// A buffer that is mapped once the commands that fill it have run.
 #[derive(Clone)]
 pub struct Readback {
-    pub(super) buffer: wgpu::Buffer,
     mapping: Arc<Mapping>,
     /// The bytes of each row that are wanted, and the bytes from one row to the next.
     row: usize,
     pitch: usize,
 }
 
-#[derive(Default)]
 struct Mapping {
+    buffer: wgpu::Buffer,
+    bytes: u64,
+    spares: Spares,
     outcome: OnceLock<Result<(), wgpu::BufferAsyncError>>,
     waker: Mutex<Option<Waker>>,
 }
@@ -47,14 +49,38 @@ impl Readback {
         pitch: usize,
     ) -> Self {
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let buffer = gpu.buffer("readback", (rows * pitch) as u64, usage);
-        let mapping: Arc<Mapping> = Arc::default();
-        let awaited = Arc::clone(&mapping);
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |outcome| {
-            awaited.outcome.get_or_init(|| outcome);
-            awaited.waker.lock().take().into_iter().for_each(Waker::wake);
+        let bytes = (rows * pitch) as u64;
+        let mapping = Arc::new(Mapping {
+            buffer: gpu.spare(bytes, usage),
+            bytes,
+            spares: gpu.shared.spares.clone(),
+            outcome: OnceLock::new(),
+            waker: Mutex::default(),
         });
-        Self { buffer, mapping, row, pitch }
+        let awaited = Arc::clone(&mapping);
+        encoder.map_buffer_on_submit(
+            &mapping.buffer,
+            wgpu::MapMode::Read,
+            ..bytes,
+            move |outcome| {
+                awaited.outcome.get_or_init(|| outcome);
+                awaited.waker.lock().take().into_iter().for_each(Waker::wake);
+            },
+        );
+        Self { mapping, row, pitch }
+    }
+
+    pub(super) fn buffer(&self) -> &wgpu::Buffer {
+        &self.mapping.buffer
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        if self.outcome.get().is_some_and(Result::is_ok) {
+            self.buffer.unmap();
+            self.spares.keep(self.buffer.clone());
+        }
     }
 }
 
@@ -74,7 +100,7 @@ impl Receipt {
     }
 
     async fn mapped<T: bytemuck::Pod>(&self, readback: &Readback) -> Result<Vec<T>> {
-        let Readback { buffer, mapping, row, pitch } = readback;
+        let Readback { mapping, row, pitch } = readback;
         let outcome = poll_fn(|context| {
             *mapping.waker.lock() = Some(context.waker().clone());
             if mapping.outcome.get().is_none() {
@@ -94,7 +120,7 @@ impl Receipt {
             Poll::Ready(outcome.clone().map_err(unreadable))
         });
         outcome.await?;
-        let bytes = buffer.get_mapped_range(..).map_err(unreadable)?;
+        let bytes = mapping.buffer.get_mapped_range(..mapping.bytes).map_err(unreadable)?;
         let rows: Vec<&[T]> =
             bytes.chunks(*pitch).map(|padded| bytemuck::cast_slice(&padded[..*row])).collect();
         Ok(rows.concat())

@@ -76,22 +76,28 @@ impl Shader {
         pipeline
     }
 
-    /// Compiles this kernel and runs a `check` of it, unless it has passed one on this device. If
-    /// either fails, the device can still be used for anything else.
+    /// Compiles this kernel. If the driver refuses it, the device can still be used for anything else.
+    pub async fn compile(&self, gpu: &Gpu) -> Result<()> {
+        if !gpu.shared.pipelines.lock().contains_key(&self.source) {
+            // Work that is already queued is no part of the set-up.
+            gpu.finish().await?;
+            if let Err(cause) = gpu.attempt(|| self.compute_pipeline(gpu)).await? {
+                gpu.shared.pipelines.lock().remove(&self.source);
+                let (adapter, name) = (gpu.summary(), self.name);
+                let refusal = format!("{adapter} cannot compile the {name} kernel: {cause}");
+                return Err(Fault::gpu_failed(refusal));
+            }
+        }
+        Ok(())
+    }
+
+    /// Compiles this kernel and runs a `check` of it, unless it has passed one on this device.
     pub async fn vet(&self, gpu: &Gpu, check: impl Future<Output = Result<()>>) -> Result<()> {
         if gpu.shared.vetted.lock().contains(&self.source) {
             return Ok(());
         }
-        // Work that is already queued is no part of the set-up.
-        gpu.finish().await?;
+        self.compile(gpu).await?;
         let (began, before) = (Instant::now(), gpu.setup_time());
-        if let Err(cause) = gpu.attempt(|| self.compute_pipeline(gpu)).await? {
-            gpu.shared.pipelines.lock().remove(&self.source);
-            let (adapter, name) = (gpu.summary(), self.name);
-            return Err(Fault::gpu_failed(format!(
-                "{adapter} cannot compile the {name} kernel: {cause}"
-            )));
-        }
         check.await?;
         gpu.shared.vetted.lock().insert(self.source.clone());
         *gpu.shared.setup_time.lock() = before + began.elapsed();

@@ -99,9 +99,10 @@ impl Backend {
     }
 
     /// With the shape that is remembered for the adapter, or else the usual one for its kind.
-    pub(super) fn tuned(gpu: Gpu, adapters: &AdapterChoice) -> Self {
+    pub(super) fn tuned(mut gpu: Gpu, adapters: &AdapterChoice) -> Self {
         let (shape, notice) = tuning::shape_for(&gpu.summary());
         notice.into_iter().for_each(|notice| adapters.tell(notice));
+        gpu.listener.clone_from(&adapters.listener);
         Self::Gpu(gpu, shape)
     }
 

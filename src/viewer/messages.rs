@@ -99,7 +99,16 @@ impl Control {
         use Control::*;
         matches!(
             self,
-            RunOrPause | Run | Linger(_) | Step(_) | StepBack | Reset | GoTo(_) | Undo | Redo
+            RunOrPause
+                | Run
+                | Race
+                | Linger(_)
+                | Step(_)
+                | StepBack
+                | Reset
+                | GoTo(_)
+                | Undo
+                | Redo
         )
     }
 }

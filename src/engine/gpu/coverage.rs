@@ -47,7 +47,7 @@ pub fn record(
     let map = commands.table(Map { offset, level: bins.level, tiles_across: across, rows }, &slots);
 
     let view = texture.create_view(&Default::default());
-    let mut resources = vec![map.as_entire_binding(), BindingResource::TextureView(&view)];
+    let mut resources = vec![map.binding(), BindingResource::TextureView(&view)];
     resources.extend(pool.bindings(Age::Current));
     let pipeline = shader(pool.layout, pool.banks()).compute_pipeline(&commands.gpu);
     commands.dispatch(&pipeline, [(resources, size.map(|bins| bins.div_ceil(WORKGROUP_SIDE)))]);

@@ -5,15 +5,15 @@ use wgpu::BindingResource;
 
 use super::layout::{Layout, Texel};
 use super::pool::{Age, Pool};
-use crate::device::{Commands, Gpu, Shader, wgsl};
+use crate::device::{Commands, Gpu, Shader, Table, wgsl};
 use crate::engine::tiles::{GhostWord, Glue, Tap};
 
 const WORKGROUP: u32 = 64;
 
 /// The glue as the GPU holds it. A slot's address never changes, so it is uploaded once.
 pub struct GluePass {
-    words: wgpu::Buffer,
-    taps: wgpu::Buffer,
+    words: Table,
+    taps: Table,
     gathered: wgpu::Buffer,
     workgroups: UVec2,
     /// To gather and to scatter, in a pool of so many banks.
@@ -39,8 +39,8 @@ impl GluePass {
         let taps = glue.taps.iter().map(|&tap| Tap { slot: pool.address(tap.slot), ..tap });
         let bytes = (glue.words.len() * size_of::<Texel>()) as u64;
         Self {
-            words: commands.table((), &words.collect::<Vec<GhostWord>>()),
-            taps: commands.table((), &taps.collect::<Vec<Tap>>()),
+            words: commands.lasting_table(&words.collect::<Vec<GhostWord>>()),
+            taps: commands.lasting_table(&taps.collect::<Vec<Tap>>()),
             gathered: commands.gpu.buffer("ghosts", bytes, wgpu::BufferUsages::STORAGE),
             workgroups: UVec2::new((glue.words.len() as u32).div_ceil(WORKGROUP), 1),
             pipelines: pipelines(&commands.gpu, pool),
@@ -52,9 +52,8 @@ impl GluePass {
             self.pipelines = pipelines(&commands.gpu, pool);
         }
         let (_, [gather, scatter]) = &self.pipelines;
-        let [words, gathered, taps] =
-            [&self.words, &self.gathered, &self.taps].map(|buffer| buffer.as_entire_binding());
-        let own = [words.clone(), gathered.clone(), taps];
+        let (words, gathered) = (self.words.binding(), self.gathered.as_entire_binding());
+        let own = [words.clone(), gathered.clone(), self.taps.binding()];
         let resources: Vec<BindingResource<'_>> =
             own.into_iter().chain(pool.bindings(Age::Current)).collect();
         commands.dispatch(gather, [(resources, self.workgroups)]);

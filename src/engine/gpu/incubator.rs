@@ -114,10 +114,9 @@ impl Incubator {
     pub fn submit(&mut self, soups: &[Soup]) -> Result<Batch> {
         let mut commands = self.gpu.commands();
         let sown = commands.table((), soups);
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
-        let reports = self.gpu.buffer("reports", (soups.len() * 4 * REPORT) as u64, usage);
+        let reports = commands.zeros(soups.len() * 4 * REPORT);
         let pipeline = self.shader.compute_pipeline(&self.gpu);
-        let resources = [sown.as_entire_binding(), reports.as_entire_binding()];
+        let resources = [sown.binding(), reports.binding()];
         commands.dispatch(&pipeline, [(resources, UVec2::new(soups.len() as u32, 1))]);
         let readback = commands.read_back(&reports);
         Ok(Batch { receipt: self.throttle.submit(commands, soups.len() as f64)?, readback })

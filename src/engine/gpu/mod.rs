@@ -49,6 +49,7 @@ pub struct GpuStepper {
     pool: Pool,
     step: StepPass,
     glue: Option<GluePass>,
+    survey: wgpu::ComputePipeline,
     throttle: Throttle,
     /// The next submission, and the work in it. A plan's uploads ride with its first passes and its
     /// survey with its last, so the GPU is never handed something too short to keep it busy.
@@ -99,7 +100,8 @@ impl GpuEngine {
 impl GpuStepper {
     fn new(gpu: &Gpu, pool: Pool, step: StepPass) -> Self {
         let throttle = Throttle::new(FIRST_BUDGET);
-        Self { pool, step, glue: None, throttle, commands: gpu.commands(), work: 0.0 }
+        let survey = survey::shader(pool.layout).compute_pipeline(gpu);
+        Self { pool, step, glue: None, survey, throttle, commands: gpu.commands(), work: 0.0 }
     }
 
     fn gpu(&self) -> &Gpu {
@@ -194,7 +196,7 @@ impl Stepper for GpuStepper {
 
     async fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
         let mut slots: Vec<Slot> = jobs.iter().map(Job::slot).collect();
-        slots.sort_unstable();
+        slots.sort_by_key(|&slot| self.pool.bank_of(slot));
         let most = self.affordable_visits().min(survey::most_jobs(self.gpu()));
         let banks = slots.chunk_by(|&a, &b| self.pool.bank_of(a) == self.pool.bank_of(b));
         let parts: Vec<&[Slot]> = banks.flat_map(|slots| slots.chunks(most)).collect();
@@ -204,7 +206,7 @@ impl Stepper for GpuStepper {
             if !survey.is_empty() {
                 self.throttle.make_room().await?;
             }
-            let readback = survey::record(&mut self.commands, &self.pool, slots);
+            let readback = survey::record(&mut self.commands, &self.survey, &self.pool, slots);
             self.work += slots.len() as f64 * f64::from(VISIT_COST);
             survey.push(PendingReports { slots: slots.into(), readback, receipt: self.send()? });
         }
@@ -212,7 +214,7 @@ impl Stepper for GpuStepper {
     }
 
     async fn collect(survey: &Self::Survey) -> Result<Vec<(Slot, Report)>> {
-        let mut reports = Vec::new();
+        let mut reports = Vec::with_capacity(survey.iter().map(|part| part.slots.len()).sum());
         for part in survey {
             reports.extend(part.collect().await?);
         }

@@ -8,7 +8,7 @@ use super::kernel::{Kernel, STRIP_WORKGROUP};
 use super::layout::{TILE_ROWS, TILE_WORDS};
 use super::pool::{Age, Pool};
 use super::shape::{Method, Shape};
-use crate::device::{Commands, Gpu};
+use crate::device::{Commands, Gpu, Table};
 use crate::engine::tiles::{Job, Passes};
 use crate::engine::vetting;
 use crate::fault::Result;
@@ -35,7 +35,7 @@ struct JobTable {
     bank: usize,
     /// Their places among the jobs of all tables.
     jobs: Range<usize>,
-    buffer: wgpu::Buffer,
+    uploaded: Table,
 }
 
 pub struct StepPass {
@@ -46,7 +46,7 @@ pub struct StepPass {
     compiled: FxHashMap<Kernel, wgpu::ComputePipeline>,
     tables: Vec<JobTable>,
     /// The rule's decision diagram, if it has one.
-    forks: Option<wgpu::Buffer>,
+    forks: Option<Table>,
 }
 
 impl StepPass {
@@ -72,16 +72,22 @@ impl StepPass {
         let in_grid = (limits.max_compute_workgroups_per_dimension / TILE_WORDS) as usize;
         let bindable = limits.max_storage_buffer_binding_size as usize / size_of::<Job>();
         let mut by_bank: Vec<Vec<Job>> = vec![Vec::new(); pool.banks()];
-        for job in jobs {
-            let around = job.around.map(|slot| pool.address(slot));
-            by_bank[pool.bank_of(job.slot())].push(Job { around, ..*job });
+        match &mut by_bank[..] {
+            // In the first bank, a slot is its own address.
+            [only] => only.extend(jobs),
+            banks => {
+                for job in jobs {
+                    let around = job.around.map(|slot| pool.address(slot));
+                    banks[pool.bank_of(job.slot())].push(Job { around, ..*job });
+                }
+            }
         }
-        self.tables.clear();
+        self.tables.drain(..).for_each(|table| commands.recycle(table.uploaded));
         for (bank, jobs) in by_bank.iter().enumerate() {
             for jobs in jobs.chunks(in_grid.min(bindable)) {
                 let first = self.tables.last().map_or(0, |before| before.jobs.end);
-                let buffer = commands.table((), jobs);
-                self.tables.push(JobTable { bank, jobs: first..first + jobs.len(), buffer });
+                let uploaded = commands.lasting_table(jobs);
+                self.tables.push(JobTable { bank, jobs: first..first + jobs.len(), uploaded });
             }
         }
     }
@@ -95,10 +101,10 @@ impl StepPass {
         passes: &Passes<'_>,
     ) -> Result<()> {
         let gpu = commands.gpu.clone();
-        let kernel = Kernel { shape: self.shape_for(passes), banks: pool.banks(), ..self.kernel };
+        let kernel = self.kernel_for(&gpu, pool, passes).await?;
         let pipeline = self.pipeline(&gpu, pool, kernel).await?;
         if let (Logic::Walk(diagram), None) = (kernel.logic(), &self.forks) {
-            self.forks = Some(commands.table((), &diagram.forks));
+            self.forks = Some(commands.lasting_table(&diagram.forks));
         }
         let share = |table: &JobTable| {
             let start = table.jobs.start.max(passes.first);
@@ -115,17 +121,18 @@ impl StepPass {
             let dispatch =
                 |(index, &(table, (_, workgroups))): (usize, &(&JobTable, (Work, u32)))| {
                     let own = [pool.binding(table.bank, to), works.binding(index)];
-                    let own = own.into_iter().chain([table.buffer.as_entire_binding()]);
+                    let own = own.into_iter().chain([table.uploaded.binding()]);
                     let resources: Vec<wgpu::BindingResource<'_>> = own
                         .chain(pool.bindings(from))
-                        .chain(self.forks.as_ref().map(|forks| forks.as_entire_binding()))
+                        .chain(self.forks.as_ref().map(Table::binding))
                         .collect();
                     (gpu.bind(&layout, &resources), workgroups)
                 };
             shares.iter().enumerate().map(dispatch).collect()
         };
-        let there_and_back =
-            [[Age::Current, Age::Older], [Age::Older, Age::Current]].map(pass_from);
+        let ways = [[Age::Current, Age::Older], [Age::Older, Age::Current]].into_iter();
+        let there_and_back: Vec<Vec<(wgpu::BindGroup, u32)>> =
+            ways.take(passes.count as usize).map(pass_from).collect();
         commands.compute(|pass| {
             pass.set_pipeline(&pipeline);
             for (bindings, workgroups) in
@@ -138,7 +145,26 @@ impl StepPass {
         Ok(())
     }
 
-    /// Each kernel is compiled when it is first needed, and vetted before it touches the board.
+    /// Each kernel is compiled when it is first needed. If the driver refuses one, the least kernel
+    /// takes its place for the rest of the run.
+    async fn kernel_for(&mut self, gpu: &Gpu, pool: &Pool, passes: &Passes<'_>) -> Result<Kernel> {
+        let kernel = Kernel { shape: self.shape_for(passes), banks: pool.banks(), ..self.kernel };
+        let least = Shape { depth: self.kernel.shape.depth, ..Shape::COMPACT };
+        let is_only_choice =
+            self.is_on_trial || kernel.shape == least || kernel.shape.method == Method::Sums;
+        if is_only_choice || self.compiled.contains_key(&kernel) {
+            return Ok(kernel);
+        }
+        let Err(refusal) = kernel.shader(pool.layout).compile(gpu).await else { return Ok(kernel) };
+        gpu.check()?;
+        if let Some(tell) = &gpu.listener {
+            tell(format!("using the slower kernel {least}: {refusal}"));
+        }
+        self.kernel.shape = least;
+        Ok(Kernel { shape: least, ..kernel })
+    }
+
+    /// A kernel is vetted before it touches the board.
     async fn pipeline(
         &mut self,
         gpu: &Gpu,

@@ -49,18 +49,20 @@ pub fn shader(layout: Layout) -> Shader {
     Shader::new("survey", layout.constants(), &[wgsl!("common/pool", "survey")])
 }
 
-/// Asks for a report on each of some slots of one bank.
-pub fn record(commands: &mut Commands, pool: &Pool, slots: &[Slot]) -> Readback {
+/// Asks for a report on each of some slots of one bank, with the pipeline of [`shader`].
+pub fn record(
+    commands: &mut Commands,
+    pipeline: &wgpu::ComputePipeline,
+    pool: &Pool,
+    slots: &[Slot],
+) -> Readback {
     let addresses: Vec<u32> = slots.iter().map(|&slot| pool.address(slot)).collect();
     let addresses = commands.table((), &addresses);
-    let bytes = (slots.len() * size_of::<PackedReport>()) as u64;
-    let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
-    let reports = commands.gpu.buffer("reports", bytes, usage);
+    let reports = commands.zeros(slots.len() * size_of::<PackedReport>());
     let [current, older] =
         [Age::Current, Age::Older].map(|age| pool.binding(pool.bank_of(slots[0]), age));
-    let resources = [current, older, addresses.as_entire_binding(), reports.as_entire_binding()];
-    let pipeline = shader(pool.layout).compute_pipeline(&commands.gpu);
-    commands.dispatch(&pipeline, [(resources, UVec2::new(slots.len() as u32, 1))]);
+    let resources = [current, older, addresses.binding(), reports.binding()];
+    commands.dispatch(pipeline, [(resources, UVec2::new(slots.len() as u32, 1))]);
     commands.read_back(&reports)
 }
 

@@ -51,6 +51,19 @@ fn tiny_limits_change_no_cell() {
     assert_matches_reference(&engines, &spreading(7), &[16, 128]);
 }
 
+#[test]
+fn a_shape_that_does_not_compile_gives_way_to_the_least_with_a_notice() {
+    let mut gpu = limited_gpu(tiny_limits);
+    let (notices, heard) = std::sync::mpsc::channel();
+    gpu.listener = Some(std::sync::Arc::new(move |notice| notices.send(notice).unwrap()));
+    let too_many_invocations = Shape { rows: 2, ..Shape::HARDWARE };
+    let backend = Backend::Gpu(gpu, too_many_invocations);
+    let board = soup_board(300, 40, "wrap");
+    assert_eq!(stepped(&backend, &board, 35), stepped(&Backend::Reference, &board, 35));
+    let heard: Vec<String> = heard.try_iter().collect();
+    assert!(matches!(&heard[..], [one] if one.contains("slower kernel bands 16×1×3")), "{heard:?}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_gl_back_end_matches_the_reference() {

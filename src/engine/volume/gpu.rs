@@ -218,12 +218,10 @@ impl Engine<Volume> for GpuVolume {
 
     async fn census(&mut self) -> Result<VolumeCensus> {
         type Report = [[u32; 4]; 2];
-        let bytes = u64::from(self.size.z) * size_of::<Report>() as u64;
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
-        let reports = self.gpu.buffer("reports", bytes, usage);
-        let resources = [self.copies[0].binding(), reports.as_entire_binding()];
-        let rows = UVec2::new(self.size.y.div_ceil(64), self.size.z);
         let mut commands = self.gpu.commands();
+        let reports = commands.zeros(self.size.z as usize * size_of::<Report>());
+        let resources = [self.copies[0].binding(), reports.binding()];
+        let rows = UVec2::new(self.size.y.div_ceil(64), self.size.z);
         commands.dispatch(&survey_shader().compute_pipeline(&self.gpu), [(resources, rows)]);
         let readback = commands.read_back(&reports);
         let unpack = |[counts, [left, top, right, bottom]]: Report| {

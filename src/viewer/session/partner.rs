@@ -1,9 +1,10 @@
 //! A second engine beside the first, which is checked against it: in lockstep, or in a race.
 //!
-//! The two take turns, so that each is timed alone. In lockstep the one that is behind has the turn,
-//! and every cell is compared before a frame is shown. In a race the one that has had less time does,
-//! so they draw apart. Each then stops at the same *marks*, two for each doubling of the run, for a
-//! fingerprint of its cells, which is compared once the other has passed that mark too.
+//! The two take turns between the window's frames, so that each is timed alone. In lockstep the one
+//! that is behind has the turn, and every cell is compared before a frame is shown. In a race the
+//! one that has had less time does, so they draw apart. Each then stops at the same *marks*, two
+//! for each doubling of the run, for a fingerprint of its cells, which is compared once the other
+//! has passed that mark too.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -125,14 +126,20 @@ impl<L: Lattice> Partner<L> {
             Some(race) if race.times[1] < race.times[0] => (1, u64::MAX),
             _ => (0, goal),
         };
+        let gpu = leader.backend().gpu().or(self.run.backend().gpu()).cloned();
         let run = if side == 0 { leader } else { &mut self.run };
         let first = run.generation();
         let mark = self.race.as_ref().map(|race| race.mark_after(first));
         // A page's other work is no part of either's time.
         breathe().await;
-        let began = Instant::now();
-        let times =
-            timed(run, goal.min(mark.unwrap_or(goal)), |_| Ok(began.elapsed() < TURN)).await?;
+        let turn = async {
+            let began = Instant::now();
+            timed(run, goal.min(mark.unwrap_or(goal)), |_| Ok(began.elapsed() < TURN)).await
+        };
+        let times = match gpu {
+            Some(gpu) => gpu.between_frames(turn).await,
+            None => turn.await,
+        }?;
         let reached = run.generation();
         self.work[side].add(reached - first, times.stepping);
 
