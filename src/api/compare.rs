@@ -108,6 +108,7 @@ impl Compare {
                 let (found, mut second) =
                     self.compare(*setup, &backends, source, Opened::into_flat, control)?;
                 let panel = match found.mismatch {
+                    _ if picture.is_none() && reports.is_empty() => None,
                     Some(Mismatch { cell, .. }) => {
                         let drawn =
                             mismatch_picture(&mut second, &found.differences, cell).wait()?;

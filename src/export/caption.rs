@@ -164,10 +164,15 @@ impl<'a> Lettering<'a> {
     fn blend(&mut self, x: f32, y: f32, colour: Vec3, opacity: f32) {
         let pixel = self.picture.get_pixel_mut_checked(x as u32, y as u32);
         if let Some(pixel) = pixel.filter(|_| x >= 0.0 && y >= 0.0) {
-            let blended = Vec3::from(pixel.0.map(f32::from)).lerp(colour, opacity);
-            pixel.0 = blended.round().to_array().map(|level| level as u8);
+            paint(pixel, colour, opacity);
         }
     }
+}
+
+/// Blends a colour, in levels of 0 to 255, over a pixel.
+pub fn paint(pixel: &mut image::Rgb<u8>, colour: Vec3, opacity: f32) {
+    let blended = Vec3::from(pixel.0.map(f32::from)).lerp(colour, opacity);
+    pixel.0 = blended.round().to_array().map(|level| level as u8);
 }
 
 /// A notice, if some of the letters of these texts would be drawn as boxes.

@@ -1,6 +1,6 @@
 //! Films a list of shots. The camera eases from each to the next, or follows a figure.
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
 use super::flight::Flight;
 use super::{Export, Kind, Origin, Progress};
@@ -8,7 +8,7 @@ use crate::engine::Run;
 use crate::fault::Result;
 use crate::format::{Destination, Staged};
 use crate::model::camera::{eased, rescaled, shot_view, travelled, view_between};
-use crate::model::{CameraShot, Point, View};
+use crate::model::{CameraShot, View};
 
 pub async fn film(
     export: &Export,
@@ -114,14 +114,12 @@ async fn centre_of_life(run: &mut Run, view: &View) -> Result<Option<DVec2>> {
     let densities =
         run.densities(&view.coarsened(view.size().max_element().div_ceil(BINS))).await?;
     let grid = densities.grid;
-    let size = grid.size.as_ivec2();
     let mut sum = DVec2::ZERO;
     let mut mass = 0.0;
-    for bin in (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y))) {
+    for bin in grid.bins() {
         let weight: f64 = densities.bin(bin).unwrap_or_default().into_iter().map(f64::from).sum();
-        let corner = grid.corner + Point::new(bin.x.into(), bin.y.into()).times(1 << grid.level);
-        let [first, end] = [corner, corner + Point::new(1, 1).times(1 << grid.level)]
-            .map(|cell| view.place_of(cell));
+        let cells = grid.cells_of(bin);
+        let [first, end] = [cells.corner(), cells.end()].map(|cell| view.place_of(cell));
         sum += weight * (first + end) / 2.0;
         mass += weight;
     }

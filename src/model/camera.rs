@@ -2,6 +2,9 @@
 
 use super::{Rect, Tiling, View};
 
+/// The seconds in the longest film.
+pub const LONGEST_FILM: f64 = 3600.0;
+
 /// A place that the camera comes to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CameraShot {

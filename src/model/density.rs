@@ -45,6 +45,17 @@ impl BinGrid {
         Rect::new(self.corner, Size::new(across(self.size.x), across(self.size.y)))
     }
 
+    /// The column and row of every bin, in reading order.
+    pub fn bins(&self) -> impl Iterator<Item = IVec2> + Clone + use<> {
+        let size = self.size.as_ivec2();
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    pub fn cells_of(&self, bin: IVec2) -> Rect {
+        let offset = Point::new(bin.x.into(), bin.y.into()).times(1 << self.level);
+        Rect::new(self.corner + offset, Size::new(1 << self.level, 1 << self.level))
+    }
+
     /// With as many more bins as it takes to hold `cells` too, unless that makes too many.
     pub fn extended(&self, cells: Rect, longest_side: u32) -> Self {
         let all = self.cells().union(cells);

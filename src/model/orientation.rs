@@ -17,6 +17,13 @@ pub enum Flip {
 }
 
 impl Orientation {
+    /// The eight ways in which a square can lie.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let turns =
+            |flip: Option<Flip>| (0..4).map(move |quarter_turns| Self { flip, quarter_turns });
+        turns(None).chain(turns(Some(Flip::LeftRight)))
+    }
+
     /// Turns the cells in a box of `size` at the origin. The new box is at the origin too.
     pub fn apply(self, cells: Pattern, size: Size) -> (Pattern, Size) {
         if self == Self::default() {

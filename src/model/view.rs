@@ -166,6 +166,11 @@ impl View {
         self.pixel as f64 / CELL as f64
     }
 
+    /// Along the longer side.
+    pub fn cells_across(&self) -> f64 {
+        self.cells_per_pixel() * f64::from(self.size().max_element())
+    }
+
     /// How many whole pixels a cell is across. A pixel is rounded up, so this allows for that.
     pub fn cell_side(&self) -> u32 {
         ((CELL + (CELL >> 16)) / self.pixel) as u32

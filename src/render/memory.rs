@@ -145,8 +145,7 @@ fn kept(persistence: u32, elapsed: u32) -> f32 {
 
 /// An afterglow falls to 1/e while light crosses a fortieth of the view.
 fn afterglow_kept(view: &View, elapsed: u64) -> f32 {
-    let across = view.cells_per_pixel() * f64::from(view.size().max_element());
-    (-40.0 * elapsed as f64 / across).exp() as f32
+    (-40.0 * elapsed as f64 / view.cells_across()).exp() as f32
 }
 
 fn lines_up(a: BinGrid, b: BinGrid) -> bool {

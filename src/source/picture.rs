@@ -37,11 +37,10 @@ impl Request {
         };
         let colour = self.colour.unwrap_or(self.overrides.rule.unwrap_or_default().plain_colour());
         let mut document = format::decompose(picture, name, options, colour)?;
-        let advice = match PictureKind::likely(picture) {
-            _ if self.describes_picture() => None,
-            PictureKind::Board => None,
-            PictureKind::Ink => Some("a drawing; --picture ink leaves its paper empty"),
-            PictureKind::Photo => Some("a photograph; --picture photo keeps it alive as one"),
+        let advice = match (!self.describes_picture()).then(|| PictureKind::likely(picture)) {
+            None | Some(PictureKind::Board) => None,
+            Some(PictureKind::Ink) => Some("a drawing; --picture ink leaves its paper empty"),
+            Some(PictureKind::Photo) => Some("a photograph; --picture photo keeps it alive as one"),
         };
         document.notices.extend(advice.map(|advice| format!("{name} looks like {advice}")));
         self.open_document(document, name, title)

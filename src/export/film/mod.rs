@@ -56,7 +56,7 @@ pub struct Timing {
 impl Timing {
     pub const FASTEST: u32 = 120;
     pub const FASTEST_GIF: u32 = 50;
-    pub const LONGEST: f64 = 3600.0;
+    pub const LONGEST: f64 = crate::model::camera::LONGEST_FILM;
 
     pub fn check(self, kind: Kind) -> Result<()> {
         if kind == Kind::Gif && self.rate(kind) > Self::FASTEST_GIF {

@@ -9,7 +9,7 @@ use plotters_backend::{
 };
 
 use crate::Error;
-use crate::export::caption::Lettering;
+use crate::export::caption::{Lettering, paint};
 
 type Drawn = Result<(), DrawingErrorKind<Error>>;
 
@@ -36,9 +36,7 @@ impl DrawingBackend for Canvas<'_> {
 
     fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Drawn {
         if let Some(pixel) = self.0.get_pixel_mut_checked(x as u32, y as u32) {
-            let blended =
-                Vec3::from(pixel.0.map(f32::from)).lerp(levels(colour), colour.alpha as f32);
-            pixel.0 = blended.round().to_array().map(|level| level as u8);
+            paint(pixel, levels(colour), colour.alpha as f32);
         }
         Ok(())
     }

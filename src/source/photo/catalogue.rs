@@ -10,7 +10,7 @@ use crate::engine::{Backend, Run};
 use crate::fault::{Fault, Result};
 use crate::format::{self, Reading};
 use crate::model::{
-    Block, Board, Flip, Orientation, Pattern, Point, Rule, Size, World, scrambled, set_bits,
+    Block, Board, Orientation, Pattern, Point, Rule, Size, World, scrambled, set_bits,
 };
 use crate::source::figures::Figure;
 
@@ -229,11 +229,9 @@ fn figure(name: &str) -> Result<Pattern> {
 /// Each in the middle of a block.
 fn orientations(cells: &Pattern) -> Vec<Rows> {
     let size = cells.bounds().map_or(Size::default(), |bounds| bounds.size());
-    let turned = |index: u8| {
-        let flip = (index >= 4).then_some(Flip::LeftRight);
-        let (cells, size) =
-            Orientation { flip, quarter_turns: index % 4 }.apply(cells.clone(), size);
+    let turned = |orientation: Orientation| {
+        let (cells, size) = orientation.apply(cells.clone(), size);
         cells.shifted(size.centred().corner()).block_at(Point::new(-32, -32)).0[0]
     };
-    (0..8).map(turned).collect()
+    Orientation::all().map(turned).collect()
 }

@@ -4,10 +4,8 @@ use super::schema::Shot;
 use super::{Scenario, placing};
 use crate::fault::{Fault, Result};
 use crate::model::CameraShot;
+use crate::model::camera::LONGEST_FILM;
 use crate::words;
-
-/// The seconds in the longest film.
-const LONGEST: f64 = 3600.0;
 
 impl Scenario<'_> {
     pub(super) fn shots(&self) -> Result<Vec<CameraShot>> {
@@ -15,7 +13,7 @@ impl Scenario<'_> {
         let mut seconds = 0.0;
         for spanned in &self.file.shot {
             let earlier = shots.last().map(|last| last.generation);
-            let shot = checked(spanned.get_ref(), earlier, LONGEST - seconds);
+            let shot = checked(spanned.get_ref(), earlier, LONGEST_FILM - seconds);
             let shot = placing(&self.text, spanned.span(), shot)?;
             seconds += shot.seconds;
             shots.push(shot);
@@ -37,8 +35,8 @@ fn checked(shot: &Shot, earlier: Option<u64>, seconds_left: f64) -> Result<Camer
             words::grouped(earlier)
         ),
         None if shot.follow => "the first shot cannot follow, since the camera starts there".into(),
-        _ if !(0.0..=LONGEST).contains(&seconds) => {
-            format!("a shot takes 0 to {LONGEST} seconds, not {seconds}")
+        _ if !(0.0..=LONGEST_FILM).contains(&seconds) => {
+            format!("a shot takes 0 to {LONGEST_FILM} seconds, not {seconds}")
         }
         _ if seconds > seconds_left => "the shots come to more than an hour".into(),
         _ if shot.caption.chars().count() > CameraShot::LONGEST_CAPTION => {

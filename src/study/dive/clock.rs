@@ -27,12 +27,12 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(generation: u64, bottom: &View, is_fractal: bool) -> Self {
-        Self { bottom: generation, closest: across(bottom), is_fractal }
+        Self { bottom: generation, closest: bottom.cells_across(), is_fractal }
     }
 
     /// The generations between the bottom and a view that is so many `seconds` from it.
     pub fn lag(&self, view: &View, seconds: f64) -> u64 {
-        let exact = LAG * (across(view) - self.closest).max(0.0) + SLOWEST * seconds;
+        let exact = LAG * (view.cells_across() - self.closest).max(0.0) + SLOWEST * seconds;
         let is_coarse = self.is_fractal || view.level() >= Exposure::SQUARE_LEVEL;
         let stride = if is_coarse { 1 << view.level() } else { 1 };
         // A view that only rounding has moved must not get another generation.
@@ -46,10 +46,6 @@ impl Clock {
     pub fn going_up(&self, view: &View, seconds: f64) -> u64 {
         self.bottom.saturating_add(self.lag(view, seconds))
     }
-}
-
-fn across(view: &View) -> f64 {
-    view.cells_per_pixel() * f64::from(view.size().max_element())
 }
 
 #[cfg(test)]

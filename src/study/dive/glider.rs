@@ -2,7 +2,7 @@
 
 use crate::engine::{Run, advanced};
 use crate::fault::Result;
-use crate::model::{Flip, Orientation, Pattern, Point, Rect, Size};
+use crate::model::{Orientation, Pattern, Point, Rect, Size};
 
 /// It is looked for in squares of these sides, one after another.
 const SIDES: [u64; 2] = [512, 2048];
@@ -49,14 +49,10 @@ async fn forms(run: &Run) -> Result<Vec<u64>> {
     {
         return Ok(Vec::new());
     }
-    let form = |index: u8| {
-        let flip = (index & 4 != 0).then_some(Flip::LeftRight);
-        let orientation = Orientation { flip, quarter_turns: index % 4 };
-        let (turned, _) =
-            orientation.apply(shapes[usize::from(index / 8)].clone(), Size::new(3, 3));
-        around(&turned, Point::new(1, 1))[0]
-    };
-    Ok((0..16).map(form).collect())
+    let turned = shapes.iter().flat_map(|shape| {
+        Orientation::all().map(|orientation| orientation.apply(shape.clone(), Size::new(3, 3)).0)
+    });
+    Ok(turned.map(|cells| around(&cells, Point::new(1, 1))[0]).collect())
 }
 
 /// The 7×7 cells about a cell, as 49 bits for each plane.

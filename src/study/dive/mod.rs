@@ -11,6 +11,7 @@ use glam::UVec2;
 pub use self::clock::Clock;
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
+use crate::model::camera::eased;
 use crate::model::{Densities, Point, Rect, Size, Tiling, View};
 use crate::source::Aim;
 
@@ -93,7 +94,7 @@ impl Dive {
     pub fn view(&self, top: &View, octaves: f64) -> View {
         let along = (octaves / OCTAVES_TO_CENTRE.min(self.octaves(top)).max(1e-9)).clamp(0.0, 1.0);
         let middle = (top.size() / 2).as_dvec2();
-        let place = top.place_of(self.target).lerp(middle, along * along * (3.0 - 2.0 * along));
+        let place = top.place_of(self.target).lerp(middle, eased(along));
         top.anchored(self.target, place, top.cells_per_pixel() / octaves.exp2())
     }
 

@@ -25,8 +25,8 @@ pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
         let densities = run.densities(&View::fitted(region, UVec2::splat(BINS))).await?;
         let grid = densities.grid;
         let size = grid.size.as_ivec2();
-        let bins = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
-        let mut ranked: Vec<((u32, Variety, i32), IVec2)> = bins
+        let mut ranked: Vec<((u32, Variety, i32), IVec2)> = grid
+            .bins()
             .map(|bin| {
                 let planes = state(&densities, bin).count_ones();
                 ((planes, variety(&densities, bin, 3), -(bin - size / 2).length_squared()), bin)
@@ -42,13 +42,11 @@ pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
                 && taken.iter().all(|&other| bin.chebyshev_distance(other) > 6)
             {
                 taken.push(bin);
-                let offset =
-                    Point::new(i64::from(bin.x) << grid.level, i64::from(bin.y) << grid.level);
                 let depth = -i64::from(grid.level);
                 // High up, planes that are only near each other seldom meet further down.
                 let promise = if grid.level > LOW { shared } else { near };
                 let rank = (shared > 0, promise, near, depth, shared, colours, centrality);
-                places.push((rank, (grid.corner + offset).reading_order(), grid.level));
+                places.push((rank, grid.cells_of(bin).corner().reading_order(), grid.level));
             }
         }
         let Some((_, (y, x), level)) = places.pop() else { break };
@@ -76,8 +74,7 @@ pub async fn brightest_patch(run: &mut Run, life: Rect) -> Result<Option<Rect>> 
     let densities = run.densities(&View::fitted(life, UVec2::splat(BINS))).await?;
     let grid = densities.grid;
     let size = grid.size.as_ivec2();
-    let bins = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
-    if 2 * bins.clone().filter(|&bin| state(&densities, bin) != 0).count() < densities.bins.len() {
+    if 2 * grid.bins().filter(|&bin| state(&densities, bin) != 0).count() < densities.bins.len() {
         return Ok(None);
     }
     let appeal = |&bin: &IVec2| {
@@ -86,11 +83,7 @@ pub async fn brightest_patch(run: &mut Run, life: Rect) -> Result<Option<Rect>> 
         let nearness = (1.0 - from_middle.length()).max(0.0);
         (planes.map(|density| f32::from(density).sqrt()).sum::<f32>() * nearness * 1e3) as u64
     };
-    let side = 1 << grid.level;
-    Ok(bins.max_by_key(appeal).map(|bin| {
-        let corner = grid.corner + Point::new(bin.x.into(), bin.y.into()).times(side);
-        Rect::new(corner, Size::new(side as u64, side as u64))
-    }))
+    Ok(grid.bins().max_by_key(appeal).map(|bin| grid.cells_of(bin)))
 }
 
 /// The most colourful of the places about which a fractal repeats, which are the multiples of its

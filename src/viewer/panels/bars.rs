@@ -4,8 +4,7 @@ use egui::{Align, Button, Label, Layout, MenuBar, RichText, ScrollArea, Ui};
 
 use super::theme;
 use super::widgets::{choice, one_of, with_tip};
-use crate::model::Symmetry;
-use crate::model::{Colour, Extent, Spot};
+use crate::model::{Colour, Extent, Spot, Symmetry};
 use crate::viewer::state::{
     Action, Binding, BoardScene, Care, Desk, MENUS, Pasting, Scene, Tool, Viewer, VolumeScene,
 };

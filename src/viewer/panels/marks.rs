@@ -6,8 +6,7 @@ use egui::{
 use glam::{DVec2, UVec2};
 
 use super::theme;
-use crate::model::Symmetry;
-use crate::model::{Colour, Point, Rect, Shading, Side, Tiling, Twist, View};
+use crate::model::{Colour, Point, Rect, Shading, Side, Symmetry, Tiling, Twist, View};
 use crate::render::{BoardShot, SMALLEST_LETTERED};
 use crate::study::steer::{Future, Futures};
 use crate::viewer::flat::Layer;

@@ -4,8 +4,7 @@ use tempfile::TempDir;
 
 use super::tests::{GLIDER, viewer, viewer_of};
 use super::*;
-use crate::model::Side;
-use crate::model::{Board, Colour, Pattern, Point, Rect, Size, Space, World};
+use crate::model::{Board, Colour, Pattern, Point, Rect, Side, Size, Space, World};
 use crate::testing::*;
 
 fn at_origin(pattern: Pattern) -> Pattern {

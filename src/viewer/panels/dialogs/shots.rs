@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
         scene.go_to_shot(index);
         return viewer.close_dialog();
     }
-    let toml = shots_as_toml(&scene.shots);
+    let shots = scene.shots.clone();
     let (text, answers): (&str, &[&str]) = match scene.shots.is_empty() {
         true => (
             "There are no shots yet. Add a shot, in the View menu, records the view and the generation.",
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
             viewer.desk.exports.subject = Subject::Shots;
         }
         Some(_) => {
-            viewer.desk.copied = Some(toml);
+            viewer.desk.copied = Some(shots_as_toml(&shots));
             viewer.desk.say(Ok("The shots are on the clipboard.".into()));
             viewer.close_dialog();
         }

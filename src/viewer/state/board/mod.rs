@@ -38,10 +38,9 @@ use crate::device;
 use crate::engine::{Backend, Coverage};
 use crate::fault::Result;
 use crate::format::{self, Input, Reading};
-use crate::model::Symmetry;
 use crate::model::{
     Board, CameraShot, Colour, Density, Flip, Look, Orientation, Palette, Point, Rect, Shading,
-    Size, Tiling, View,
+    Size, Symmetry, Tiling, View,
 };
 use crate::render::{BoardShot, Memory, Style};
 use crate::source::{Aim, Recipe, Setup};
