@@ -108,11 +108,15 @@ fn parts(scene: &BoardScene, desk: &Desk) -> Vec<(Layer, Colour, Option<String>)
                     format!("{engine}: generation {}", words::grouped(generations[side]))
                 })];
                 let pace = format!("{} generations a second", words::rate(rate));
-                lines.push(match rate / verdict.rates[1 - side] {
+                let speedup = verdict.speedup.map(|first| [first, 1.0 / first][side]);
+                lines.push(match speedup.filter(|&ratio| ratio >= 1.0).map(words::rate) {
                     _ if !verdict.is_steady && verdict.race.is_some() => "too soon to time".into(),
                     _ if !verdict.is_steady => "too little work to time; try Run > Race".into(),
-                    ratio if ratio >= 1.0 => format!("{pace}, {}× as fast", words::rate(ratio)),
-                    _ => pace,
+                    Some(ratio) if verdict.race.is_some() => {
+                        format!("{pace}\n{ratio}× as fast to the verified generation")
+                    }
+                    Some(ratio) => format!("{pace}, {ratio}× as fast"),
+                    None => pace,
                 });
                 Some(lines.join("\n"))
             };

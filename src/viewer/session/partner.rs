@@ -33,8 +33,11 @@ pub struct Verdict {
     pub engines: [EngineKind; 2],
     /// Generations for each second that the engine has spent stepping.
     pub rates: [f64; 2],
-    /// Whether both have had enough work for their rates to be set against each other.
+    /// Whether both have had enough work for their rates to mean something.
     pub is_steady: bool,
+    /// How many times as fast as the second the first is, once both can be timed. A board may grow
+    /// or settle, so in a race this is of their times to the verified generation.
+    pub speedup: Option<f64>,
     /// In a race, where each has got to.
     pub race: Option<[u64; 2]>,
     /// The last generation at which every cell was seen to be equal.
@@ -64,8 +67,9 @@ struct Race {
     start: u64,
     /// All the time that each has had.
     times: [Duration; 2],
-    /// Of the marks that only one has passed.
-    fingerprints: BTreeMap<u64, u128>,
+    /// The fingerprint and the time at each mark that only one has passed.
+    passed: BTreeMap<u64, (u128, Duration)>,
+    times_to_verified: [Duration; 2],
     failed_mark: Option<u64>,
 }
 
@@ -102,7 +106,8 @@ impl<L: Lattice> Partner<L> {
         let race = races.then(|| Race {
             start: run.generation(),
             times: [Duration::ZERO; 2],
-            fingerprints: BTreeMap::new(),
+            passed: BTreeMap::new(),
+            times_to_verified: [Duration::ZERO; 2],
             failed_mark: None,
         });
         Self {
@@ -147,10 +152,14 @@ impl<L: Lattice> Partner<L> {
         race.times[side] += times.stepping;
         if Some(reached) == mark {
             let own = fingerprint(run).await?;
-            match race.fingerprints.remove(&reached) {
-                None => _ = race.fingerprints.insert(reached, own),
-                Some(other) if other != own => _ = race.failed_mark.get_or_insert(reached),
-                Some(_) if race.failed_mark.is_none() => self.verified = Some(reached),
+            match race.passed.remove(&reached) {
+                None => _ = race.passed.insert(reached, (own, race.times[side])),
+                Some((other, _)) if other != own => _ = race.failed_mark.get_or_insert(reached),
+                Some((_, time)) if race.failed_mark.is_none() => {
+                    self.verified = Some(reached);
+                    race.times_to_verified = race.times;
+                    race.times_to_verified[1 - side] = time;
+                }
                 Some(_) => {}
             }
         }
@@ -165,10 +174,17 @@ impl<L: Lattice> Partner<L> {
                 self.differences.is_empty().then(|| leader.generation()).or(self.verified);
         }
         let runs = [leader, &self.run];
+        let rates = self.work.map(|work| work.generations / work.time.as_secs_f64().max(1e-9));
+        let is_steady = self.work.into_iter().all(Work::is_steady);
+        let speedup = match self.race.as_ref().map(|race| race.times_to_verified) {
+            Some([one, other]) => (one.min(other) >= STEADY).then(|| other.div_duration_f64(one)),
+            None => Some(rates[0] / rates[1]),
+        };
         Ok(Verdict {
             engines: runs.map(|run| run.backend().kind()),
-            rates: self.work.map(|work| work.generations / work.time.as_secs_f64().max(1e-9)),
-            is_steady: self.work.into_iter().all(Work::is_steady),
+            rates,
+            is_steady,
+            speedup: speedup.filter(|_| is_steady),
             race: self.races().then(|| runs.map(Run::generation)),
             verified: self.verified,
             differing: self.differences.census().population.any,
@@ -195,5 +211,8 @@ fn in_a_race_the_engines_draw_apart_and_one_wrong_cell_is_still_found() {
         let verdict = partner.verify(&mut leader).wait().unwrap();
         assert_eq!((verdict.verified, verdict.failed_mark), (Some(verified), failed_mark));
         assert!(verdict.race.is_some_and(|[ours, theirs]| ours == 256 && theirs > 256));
+        let Race { times, times_to_verified: [ours, theirs], .. } = partner.race.unwrap();
+        assert!(Duration::ZERO < theirs && theirs < times[1], "its time since then is left out");
+        assert_eq!(ours == times[0], verified == 256);
     }
 }

@@ -25,15 +25,13 @@ impl BoardScene {
             let backends = [Backend::choose(EngineKind::Gpu, &adapters).await?, Backend::cpu()];
             let plan = Plan::brief(setup.board.world);
             let sweep = plan.sweep(&backends, |done, total| progress.report(done, total)).await?;
-            let ratio = ratio_in_words(
-                found.engines.map(EngineKind::name),
-                found.rates[0] / found.rates[1],
-            );
+            let names = found.engines.map(EngineKind::name);
+            let ratio = found.speedup.map(|speedup| ratio_in_words(names, speedup));
             let report = Report {
                 title: &title,
                 verdict: &verdict(found, sweep.differs_at),
                 is_equal: !found.differs() && sweep.differs_at.is_none(),
-                timing: found.is_steady.then(|| format!("on this board {ratio}")),
+                timing: ratio.map(|ratio| format!("on this board {ratio}")),
                 backends: &backends,
                 sweep: &sweep,
                 panel,
