@@ -1,5 +1,5 @@
 //! Small buffers that are kept to be used again. Making one means asking the driver how much memory
-//! is free, and a submission that made all of its own would spend most of its time on that.
+//! is free, and a submission that plans and surveys needs about nine.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
