@@ -108,8 +108,7 @@ impl Compare {
                 let (found, mut second) =
                     self.compare(*setup, &backends, source, Opened::into_flat, control)?;
                 let panel = match found.mismatch {
-                    _ if picture.is_none() && reports.is_empty() => None,
-                    Some(Mismatch { cell, .. }) => {
+                    Some(Mismatch { cell, .. }) if picture.is_some() || !reports.is_empty() => {
                         let drawn =
                             mismatch_picture(&mut second, &found.differences, cell).wait()?;
                         if let Some(file) = picture {
@@ -117,8 +116,10 @@ impl Compare {
                         }
                         Some(Panel::Picture(drawn))
                     }
-                    None if reports.is_empty() => None,
-                    None => Some(Panel::of_board(&mut second, white).wait()?),
+                    None if !reports.is_empty() => {
+                        Some(Panel::of_board(&mut second, white).wait()?)
+                    }
+                    _ => None,
                 };
                 (Comparison::new(&found, second.world(), &backends), title, second.world(), panel)
             }

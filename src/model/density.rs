@@ -46,7 +46,7 @@ impl BinGrid {
     }
 
     /// The column and row of every bin, in reading order.
-    pub fn bins(&self) -> impl Iterator<Item = IVec2> + Clone + use<> {
+    pub fn bins(&self) -> impl Iterator<Item = IVec2> + use<> {
         let size = self.size.as_ivec2();
         (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
     }

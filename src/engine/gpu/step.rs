@@ -101,8 +101,7 @@ impl StepPass {
         passes: &Passes<'_>,
     ) -> Result<()> {
         let gpu = commands.gpu.clone();
-        let kernel = self.kernel_for(&gpu, pool, passes).await?;
-        let pipeline = self.pipeline(&gpu, pool, kernel).await?;
+        let (kernel, pipeline) = self.pipeline(&gpu, pool, passes).await?;
         if let (Logic::Walk(diagram), None) = (kernel.logic(), &self.forks) {
             self.forks = Some(commands.lasting_table(&diagram.forks));
         }
@@ -145,41 +144,41 @@ impl StepPass {
         Ok(())
     }
 
-    /// Each kernel is compiled when it is first needed. If the driver refuses one, the least kernel
-    /// takes its place for the rest of the run.
-    async fn kernel_for(&mut self, gpu: &Gpu, pool: &Pool, passes: &Passes<'_>) -> Result<Kernel> {
-        let kernel = Kernel { shape: self.shape_for(passes), banks: pool.banks(), ..self.kernel };
-        let least = Shape { depth: self.kernel.shape.depth, ..Shape::COMPACT };
-        let is_only_choice =
-            self.is_on_trial || kernel.shape == least || kernel.shape.method == Method::Sums;
-        if is_only_choice || self.compiled.contains_key(&kernel) {
-            return Ok(kernel);
-        }
-        let Err(refusal) = kernel.shader(pool.layout).compile(gpu).await else { return Ok(kernel) };
-        gpu.check()?;
-        if let Some(tell) = &gpu.listener {
-            tell(format!("using the slower kernel {least}: {refusal}"));
-        }
-        self.kernel.shape = least;
-        Ok(Kernel { shape: least, ..kernel })
-    }
-
-    /// A kernel is vetted before it touches the board.
+    /// Each kernel is compiled when it is first needed, and vetted before it touches the board. If
+    /// the driver refuses one, the least kernel takes its place for the rest of the run.
     async fn pipeline(
         &mut self,
         gpu: &Gpu,
         pool: &Pool,
-        kernel: Kernel,
-    ) -> Result<wgpu::ComputePipeline> {
+        passes: &Passes<'_>,
+    ) -> Result<(Kernel, wgpu::ComputePipeline)> {
+        let mut kernel =
+            Kernel { shape: self.shape_for(passes), banks: pool.banks(), ..self.kernel };
         if let Some(known) = self.compiled.get(&kernel) {
-            return Ok(known.clone());
+            return Ok((kernel, known.clone()));
         }
-        let shader = kernel.shader(pool.layout);
+        let mut shader = kernel.shader(pool.layout);
         if !self.is_on_trial {
+            let least = self.least_shape();
+            let has_fallback = kernel.shape != least && kernel.shape.method != Method::Sums;
+            if has_fallback && let Err(refusal) = shader.compile(gpu).await {
+                gpu.check()?;
+                if let Some(tell) = &gpu.listener {
+                    tell(format!("using the slower kernel {least}: {refusal}"));
+                }
+                self.kernel.shape = least;
+                kernel.shape = least;
+                shader = kernel.shader(pool.layout);
+            }
             shader.vet(gpu, Box::pin(vetting::check_flat(gpu, kernel))).await?;
         }
         let pipeline = shader.compute_pipeline(gpu);
-        Ok(self.compiled.entry(kernel).or_insert(pipeline).clone())
+        Ok((kernel, self.compiled.entry(kernel).or_insert(pipeline).clone()))
+    }
+
+    /// The shape with the least code that can make this run's deepest passes.
+    fn least_shape(&self) -> Shape {
+        Shape { depth: self.kernel.shape.depth, ..Shape::COMPACT }
     }
 
     fn shape_for(&self, passes: &Passes<'_>) -> Shape {
@@ -191,7 +190,7 @@ impl StepPass {
             _ if matches!(self.kernel.logic(), Logic::Counted(_)) => {
                 Shape { width: shape.width.min(2), rows: 1, ..shape }
             }
-            _ => Shape { depth: self.kernel.shape.depth, ..Shape::COMPACT },
+            _ => self.least_shape(),
         }
     }
 }
