@@ -1,11 +1,12 @@
-//! Failures as the inside of the program knows them: by a cause, which decisions match on.
-//!
-//! The model and the formats have only bad input and stated limits to report, and use the public
-//! [`Error`] as it is. Everything above them uses a [`Fault`], which becomes an `Error` on its way out.
+//! The error type of the inside of the crate. It has a [`Cause`] for decisions to match on, and a
+//! [`Message`] that each front end words. It becomes the public [`Error`] on its way out.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::io;
+use std::sync::Arc;
 
-use crate::{Error, words};
+use crate::Error;
+use crate::message::{self, Message, Vocabulary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -13,6 +14,8 @@ pub enum Cause {
     Input,
     /// The work needs more memory, disk or time than there is, on any engine.
     Limit,
+    /// The system refused the memory.
+    Memory,
     /// This engine has no room for the board, and still holds it whole. Another may have room.
     Full,
     /// Life would pass the limit for coordinates. The board is as it was.
@@ -21,71 +24,143 @@ pub enum Cause {
     NoGpu,
     /// A device was lost, dropped work, or computed wrongly. Nothing on it can be trusted.
     GpuFailed,
-    /// The user has called the work off.
+    /// The user has cancelled the work.
     Cancelled,
     /// Life+ itself is wrong.
     Bug,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, Debug)]
 pub struct Fault {
     pub cause: Cause,
-    /// For the user.
-    message: String,
+    pub message: Message,
+    source: Option<Arc<io::Error>>,
 }
 
 pub type Result<T, E = Fault> = std::result::Result<T, E>;
 
 impl Fault {
-    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self { cause, message: words::message(&message.into()) }
+    pub fn new(cause: Cause, message: impl Into<Message>) -> Self {
+        Self { cause, message: message.into(), source: None }
     }
 
-    pub fn input(message: impl Into<String>) -> Self {
+    pub fn input(message: impl Into<Message>) -> Self {
         Self::new(Cause::Input, message)
     }
 
-    pub fn limit(message: impl Into<String>) -> Self {
+    pub fn limit(message: impl Into<Message>) -> Self {
         Self::new(Cause::Limit, message)
     }
 
-    pub fn full(message: impl Into<String>) -> Self {
+    pub fn full(message: impl Into<Message>) -> Self {
         Self::new(Cause::Full, message)
     }
 
-    pub fn no_gpu(message: impl Into<String>) -> Self {
+    pub fn no_gpu(message: impl Into<Message>) -> Self {
         Self::new(Cause::NoGpu, message)
     }
 
-    pub fn gpu_failed(message: impl Into<String>) -> Self {
+    pub fn gpu_failed(message: impl Into<Message>) -> Self {
         Self::new(Cause::GpuFailed, message)
+    }
+
+    pub fn bug(message: impl Into<Message>) -> Self {
+        Self::new(Cause::Bug, message)
+    }
+
+    pub fn cancelled() -> Self {
+        Self::new(Cause::Cancelled, "cancelled")
+    }
+
+    /// Options that do not go together. See [`Message::about`].
+    pub fn misuse(template: impl Into<String>) -> Self {
+        Self::input(Message::about(template))
+    }
+
+    /// A failure of the system to do `what`, as in "cannot read a.rle". What was being written may
+    /// itself be at fault, and `source` then holds that fault.
+    pub fn io(what: impl Display, source: io::Error) -> Self {
+        match source.downcast::<Self>() {
+            Ok(ours) => ours.at(what),
+            Err(source) => Self::with_source(format!("{what}: {source}"), source.into()),
+        }
+    }
+
+    fn with_source(text: String, source: Arc<io::Error>) -> Self {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        let is_limit = matches!(source.kind(), StorageFull | QuotaExceeded | FileTooLarge);
+        let cause = if is_limit { Cause::Limit } else { Cause::Input };
+        Self { source: Some(source), ..Self::new(cause, text) }
     }
 
     /// The same fault, with the file or option that caused it in front.
     pub fn at(self, place: impl Display) -> Self {
-        Self::new(self.cause, format!("{place}: {self}"))
+        Self { message: Message::from(format!("{place}: ")).followed_by(self.message), ..self }
+    }
+
+    /// See [`Message::advise`].
+    pub fn advise(self, template: impl Into<String>) -> Self {
+        Self { message: self.message.advise(template), ..self }
+    }
+
+    pub fn followed_by(self, rest: impl Into<Message>) -> Self {
+        Self { message: self.message.followed_by(rest), ..self }
+    }
+
+    pub fn with_cause(self, cause: Cause) -> Self {
+        Self { cause, ..self }
+    }
+
+    pub fn into_error(self, vocabulary: Vocabulary) -> Error {
+        let text = self.message.worded(vocabulary);
+        match (self.cause, self.source) {
+            (_, Some(source)) => Error::Io(text, source),
+            (Cause::Input, _) => Error::Input(text),
+            (Cause::Limit | Cause::Full | Cause::OutOfRange, _) => Error::Limit(text),
+            (Cause::Memory, _) => Error::Memory(text),
+            (Cause::NoGpu | Cause::GpuFailed, _) => Error::Gpu(text),
+            (Cause::Cancelled, _) => Error::Cancelled,
+            (Cause::Bug, _) => Error::Bug(text),
+        }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message.fmt(out)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl PartialEq for Fault {
+    fn eq(&self, other: &Self) -> bool {
+        self.cause == other.cause && self.message == other.message
     }
 }
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         match error {
-            Error::Input(message) => Self::input(message),
-            Error::Limit(message) => Self::limit(message),
-            Error::Gpu(message) => Self::gpu_failed(message),
-            Error::Cancelled => Self::new(Cause::Cancelled, error.to_string()),
+            Error::Input(text) => Self::input(text),
+            Error::Io(text, source) => Self::with_source(text, source),
+            Error::Limit(text) => Self::limit(text),
+            Error::Memory(text) => Self::new(Cause::Memory, text),
+            Error::Gpu(text) => Self::gpu_failed(text),
+            Error::Cancelled => Self::cancelled(),
+            Error::Bug(text) => Self::bug(text),
         }
     }
 }
 
 impl From<Fault> for Error {
-    fn from(Fault { cause, message }: Fault) -> Self {
-        match cause {
-            Cause::Input => Self::Input(message),
-            Cause::NoGpu | Cause::GpuFailed => Self::Gpu(message),
-            Cause::Cancelled => Self::Cancelled,
-            _ => Self::Limit(message),
-        }
+    fn from(fault: Fault) -> Self {
+        fault.into_error(message::library)
+    }
+}
+
+impl From<Fault> for Message {
+    fn from(fault: Fault) -> Self {
+        fault.message
     }
 }

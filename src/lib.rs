@@ -53,13 +53,15 @@ mod viewer;
 #[cfg(not(target_family = "wasm"))]
 mod bench;
 
-/// The public library: sources, simulations, outputs and studies, with their options.
+/// The public library's blocking calls.
 #[cfg(not(target_family = "wasm"))]
 mod api;
 
-/// Long work that keeps files as it goes: a run with its checkpoints, and a search with its haul.
-#[cfg(not(target_family = "wasm"))]
-mod batch;
+/// Opening, saving, running and studying a board, as futures that `api` and the viewer share.
+mod ops;
+
+/// The options of sources, outputs and looks, each declared once.
+mod options;
 
 /// Writing cells, pictures, films and tables.
 mod export;
@@ -89,15 +91,22 @@ mod device;
 /// Plain data: colours, rules, space, patterns, arrays, views and palettes.
 mod model;
 
-// These four are one base, which all the rest use.
-
-/// The public failure.
-mod error;
-/// The crate's own, with a cause to decide by.
-mod fault;
-/// Threads or a page, the clock, and calling work off.
+/// Threads in a process or turns in a page, the clock, and the memory that there is.
 mod host;
-/// Numbers and names, as people type and read them.
+
+/// Numbers and names, read as people type them.
+mod parse;
+
+/// The crate's own error type, with a cause to decide by.
+mod fault;
+
+/// The public error type.
+mod error;
+
+/// Errors and notices that each front end words in its own way.
+mod message;
+
+/// Numbers and text, written for messages.
 mod words;
 
 #[cfg(test)]
@@ -109,19 +118,29 @@ mod manual {}
 
 #[cfg(not(target_family = "wasm"))]
 pub use api::{
-    Analysis, Ancestry, Compare, Comparison, Control, Fate, Finished, Haul, Inventory, Output,
-    Picture, Predecessors, Progress, Scene, Search, Simulation, Source, VolumeSimulation, analyse,
-    census, run,
+    Control, Finished, Picture, Scene, Simulation, VolumeSimulation, analyse, census, run,
 };
 #[cfg(not(target_family = "wasm"))]
 pub use cli::{main, out_of_memory};
 pub use engine::EngineKind;
 pub use error::{Error, Result};
+pub use format::PictureKind;
 pub use model::{
-    Board, Census, Colour, ColourLaw, Cuboid, Encoding, Pattern, Plane, Point, Population, Rect,
-    Rule, Space, World,
+    Board, Census, Colour, ColourLaw, Cuboid, Edges, Encoding, Layout, Move, Palette, Pattern,
+    Plane, Point, Population, Rect, Rule, Shading, Side, Size, Space, State, StateCounts, Symmetry,
+    World,
 };
-pub use study::analyse::Kind as FateKind;
+pub use ops::{
+    Analysis, Ancestry, Compare, Comparison, Fate, Haul, Inventory, Mismatch, Predecessors,
+    Progress, Search,
+};
+pub use options::{Output, Source};
+pub use render::{Cut, Orbit};
+pub use source::Layer;
+pub use source::recipe::{Arrangement, Digits, SeedFigure};
+pub use study::analyse::{Details, Kind as FateKind};
+pub use study::census::{Growth, Member, Overlap};
 pub use study::predecessor::Verdict;
+pub use study::search::{Methuselah, Sighting};
 #[cfg(target_family = "wasm")]
 pub use web::{main, out_of_memory};

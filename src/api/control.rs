@@ -1,6 +1,5 @@
 //! Where work is done, who hears of it, and how it is called off.
 
-use std::cell::Cell;
 use std::fmt;
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -11,7 +10,10 @@ use parking_lot::Mutex;
 use crate::device::{AdapterChoice, Gpu, Wait};
 use crate::engine::{Backend, EngineKind};
 use crate::fault::Result;
-use crate::{Error, host, words};
+use crate::message::{self, Message, Vocabulary};
+use crate::ops::{self, Observer, Progress};
+use crate::options::Source;
+use crate::source::{Opened, Setup};
 
 type Listener = dyn FnMut(&str) + Send;
 type Watcher = dyn FnMut(&Progress) -> ControlFlow<()> + Send;
@@ -40,18 +42,7 @@ pub struct Control {
     gpu: Arc<Mutex<Option<Gpu>>>,
     watcher: Option<Arc<Mutex<Watcher>>>,
     listener: Option<Arc<Mutex<Listener>>>,
-}
-
-/// How far a stage of some work has come: in generations, soups or frames, or for predecessors in seconds.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// So far.
-    pub done: u64,
-    /// The most that the stage can take. It is 0 while that is not known.
-    pub total: u64,
-    /// In words, for work that those two say little of.
-    pub remark: Option<String>,
+    vocabulary: Option<Vocabulary>,
 }
 
 impl Control {
@@ -71,7 +62,7 @@ impl Control {
     ///
     /// A break calls the work off. [`run`](crate::run), [`Search`](crate::Search) and
     /// [`Predecessors`](crate::Predecessors) then write their files, and give what they have so
-    /// far. All else gives [`Error::Cancelled`].
+    /// far. All else gives [`Error::Cancelled`](crate::Error::Cancelled).
     #[must_use]
     pub fn on_progress(
         self,
@@ -87,37 +78,21 @@ impl Control {
         Self { listener: Some(Arc::new(Mutex::new(hear))), ..self }
     }
 
-    pub(crate) fn notice(&self, notice: impl fmt::Display) {
-        let notice = words::message(&notice.to_string());
-        match &self.listener {
-            Some(listener) => listener.lock()(&notice),
-            // If standard error is closed, there is nowhere left to say so.
-            None => _ = writeln!(std::io::stderr(), "note: {notice}"),
-        }
+    /// Has errors and notices name options as a front end does.
+    pub(crate) fn speaking(self, vocabulary: Vocabulary) -> Self {
+        Self { vocabulary: Some(vocabulary), ..self }
     }
 
-    pub(super) fn notices(&self, notices: impl IntoIterator<Item = String>) {
-        notices.into_iter().for_each(|notice| self.notice(notice));
-    }
-
-    pub(super) fn report(&self, done: u64, total: u64) -> ControlFlow<()> {
-        self.tell(&Progress { done, total, remark: None })
-    }
-
-    pub(super) fn tell(&self, progress: &Progress) -> ControlFlow<()> {
-        self.watcher.as_ref().map_or(ControlFlow::Continue(()), |watch| watch.lock()(progress))
-    }
-
-    /// Waits for work that is of no use unless it ends, and that notes how much of `total` it has done.
-    pub(super) fn attend<T>(
+    /// Waits for an operation, with this control as its observer.
+    pub(crate) fn block_on<T>(
         &self,
-        total: u64,
-        work: impl AsyncFnOnce(&Cell<u64>) -> Result<T>,
-    ) -> Result<T> {
-        let done = Cell::new(0);
-        let outcome =
-            host::attended(Box::pin(work(&done)), || self.report(done.get(), total)).wait();
-        outcome.unwrap_or(Err(Error::Cancelled.into()))
+        work: impl AsyncFnOnce(&dyn Observer) -> Result<T>,
+    ) -> crate::Result<T> {
+        work(self).wait().map_err(|fault| fault.into_error(self.vocabulary()))
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        self.vocabulary.unwrap_or(message::library)
     }
 
     pub(crate) fn adapters(&self) -> AdapterChoice {
@@ -129,11 +104,40 @@ impl Control {
         }
     }
 
-    pub(super) fn backend(&self) -> Result<Backend> {
+    pub(crate) async fn backend(&self) -> Result<Backend> {
         if self.adapter.is_some() && !matches!(self.engine, EngineKind::Auto | EngineKind::Gpu) {
-            self.notice(format_args!("--adapter changes nothing for the {} engine", self.engine));
+            self.notice(Message::about(format!(
+                "[adapter] changes nothing for the {} engine",
+                self.engine
+            )));
         }
-        Backend::choose(self.engine, &self.adapters()).wait()
+        Backend::choose(self.engine, &self.adapters()).await
+    }
+
+    /// Reads a source, and chooses the back end that is to run it.
+    pub(crate) async fn open(&self, source: &Source) -> Result<(Opened, Backend)> {
+        let backend = self.backend().await?;
+        Ok((ops::open(source.request()?, std::slice::from_ref(&backend), self).await?, backend))
+    }
+
+    /// Reads a flat source for work that is done on the CPU.
+    pub(crate) async fn open_on_cpu(&self, source: &Source) -> Result<Setup> {
+        ops::open(source.request()?, &[Backend::cpu()], self).await?.into_flat()
+    }
+}
+
+impl Observer for Control {
+    fn notice(&self, notice: Message) {
+        let notice = notice.worded(self.vocabulary());
+        match &self.listener {
+            Some(listener) => listener.lock()(&notice),
+            // If standard error is closed, there is nowhere left to say so.
+            None => _ = writeln!(std::io::stderr(), "note: {notice}"),
+        }
+    }
+
+    fn progress(&self, progress: &Progress) -> Result<ControlFlow<()>> {
+        Ok(self.watcher.as_ref().map_or(ControlFlow::Continue(()), |watch| watch.lock()(progress)))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::source::figures::Figure;
 pub fn soup(size: Size, backends: &[Backend]) -> Result<Board> {
     let world = World { space: Space::new(size, [Side::Wrap; 4])?, ..World::default() };
     backends.iter().try_for_each(|backend| backend.check_fill(world, size, 0, "soup"))?;
-    Ok(Board::new(world, Soup::default().fill(size.centred()).wait()?)?)
+    Ok(Board::of(world, Soup::default().fill(size.centred()).wait()?)?)
 }
 
 /// The same soup in other worlds, each with its name.
@@ -35,11 +35,11 @@ pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
     let klein = World { space: Space::sized(width, height, "klein")?, ..conway.world };
     let under = |(name, rule): (&'static str, &str)| {
         let world = World { rule: rule.parse()?, ..conway.world };
-        let planes = if world.rule.has_states() { Colour::YELLOW } else { Colour::WHITE };
-        Ok((name, Board::new(world, conway.pattern.clone().only(planes))?))
+        let planes = if !world.layout().has_colours() { Colour::YELLOW } else { Colour::WHITE };
+        Ok((name, Board::of(world, conway.pattern.clone().only(planes))?))
     };
-    let twisted = Board::new(klein, conway.pattern.clone()).map(|board| ("Klein bottle", board));
-    Ok(RULES.into_iter().map(under).chain([twisted]).collect::<crate::Result<_>>()?)
+    let twisted = Board::of(klein, conway.pattern.clone()).map(|board| ("Klein bottle", board));
+    Ok(RULES.into_iter().map(under).chain([twisted]).collect::<Result<_>>()?)
 }
 
 /// The soup for the majority law, in which half of the cells have some colour.
@@ -67,5 +67,5 @@ pub fn settled_field(size: Size) -> Result<Board> {
     pattern.superpose(&gun.shifted(Point::new(4, 12)));
     pattern = pattern.shifted(size.centred().corner());
     pattern.crop(size.centred());
-    Ok(Board::new(world, pattern)?)
+    Ok(Board::of(world, pattern)?)
 }

@@ -18,7 +18,7 @@ const GENERATIONS: u64 = 256;
 /// empty before each call, so that none of the time is waiting.
 pub fn host_time(backend: &Backend, size: Size) -> Result<Option<f64>> {
     let Backend::Gpu(gpu, shape) = backend else { return Ok(None) };
-    let soup = Board::new(World::default(), Soup::default().fill(size.centred()).wait()?)?;
+    let soup = Board::of(World::default(), Soup::default().fill(size.centred()).wait()?)?;
     let mut engine = GpuEngine::new(gpu, *shape, &soup).wait()?;
     let mut spent = Duration::ZERO;
     let mut tile_generations = 0;

@@ -16,7 +16,7 @@ use self::baseline::Baseline;
 use self::timing::{Subject, measure};
 use crate::device::{Gpu, Wait};
 use crate::engine::gpu::{GpuEngine, Shape};
-use crate::engine::{Backend, Lattice, Run};
+use crate::engine::{Backend, Run, Runnable};
 use crate::fault::Result;
 use crate::model::{Board, ColourLaw, Point, Rule, Size, World};
 use crate::study::compare;
@@ -183,7 +183,7 @@ pub fn bytes_per_cell(backend: &Backend, size: Size) -> Result<Option<f64>> {
     Ok(Some(engine.board_bytes() as f64 / size.area() as f64))
 }
 
-fn agree<'a, L: Lattice>(
+fn agree<'a, L: Runnable>(
     backends: &[Backend],
     boards: impl IntoIterator<Item = &'a L>,
     generations: u64,

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::device::Wait;
 use crate::engine::Backend;
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Fault, Result};
 use crate::model::Board;
 use crate::study::timing::{LONGEST_ROUND, WARM_UP, round};
 
@@ -109,7 +109,7 @@ pub fn measure(
     let speed = |subject: &Subject<'_>| subject.best * subject.cells;
     let measurement = |subject: &Subject<'_>| {
         let other = subjects.iter().find(|other| other.name == subject.relative_to);
-        let missing = || Fault::new(Cause::Bug, format!("`{}` was not timed", subject.relative_to));
+        let missing = || Fault::bug(format!("`{}` was not timed", subject.relative_to));
         let other = other.ok_or_else(missing)?;
         Ok(Measurement {
             name: subject.name.clone(),
@@ -125,6 +125,6 @@ pub fn measure(
 fn a_missing_yardstick_is_an_error() {
     let subject = Subject::new("engine", 1.0, |_| Ok(())).relative_to("baseline");
     assert!(
-        measure(vec![subject], 1, &mut |_, _| ()).is_err_and(|fault| fault.cause == Cause::Bug)
+        measure(vec![subject], 1, &mut |_, _| ()).is_err_and(|fault| fault.cause == crate::fault::Cause::Bug)
     );
 }

@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::Answer;
-use super::console;
 use super::options::AdapterOption;
 use super::progress::Bar;
+use super::{Answer, console};
 use crate::device::{AdapterSummary, Wait};
 use crate::engine::gpu::GpuEngine;
-use crate::engine::vetting::AnyKernel;
+use crate::engine::kernel_check::AnyKernel;
 use crate::fault::{Cause, Result};
 
 /// List the GPU adapters, the one that is used by default first

@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::Answer;
-use super::console;
-use super::options::{self, EngineOptions, SOURCE_HELP};
+use super::options::{self, EngineOptions, SOURCE_HELP, WorldFlags};
 use super::progress::{Bar, following, to_the_end};
-use crate::api::MOST_FOLLOWED;
-use crate::api::options::WorldOptions;
+use super::{Answer, console};
 use crate::fault::Result;
-use crate::words;
+use crate::ops::MOST_FOLLOWED;
+use crate::parse;
 
 /// Say what a pattern and each plane become: period, speed and heat, or lifespan, or growth
 #[derive(clap::Args)]
@@ -25,13 +23,13 @@ pub struct Arguments {
         default_value_t = 10_000,
         allow_negative_numbers = true
     )]
-    #[arg(value_parser = words::count::<u64>(0..=MOST_FOLLOWED))]
+    #[arg(value_parser = parse::count::<u64>(0..=MOST_FOLLOWED))]
     generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldFlags,
     #[command(flatten)]
     engine: EngineOptions,
 }

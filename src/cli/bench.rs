@@ -4,11 +4,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::Answer;
-use super::console;
 use super::options::AdapterOption;
 use super::progress::Bar;
-use crate::api::options::Either;
+use super::{Answer, console};
 use crate::bench::{self, Bench, Measurement, Outcome};
 use crate::device::{AdapterKind, AdapterSummary, Gpu, Wait};
 use crate::engine::gpu::{Shape, tuning};
@@ -18,10 +16,11 @@ use crate::export::report::{self, Panel, ReportFile};
 use crate::fault::{Fault, Result};
 use crate::format::Destination;
 use crate::model::{Extent, Size, World};
+use crate::options::Either;
 use crate::study::sweep::{Plan, Sweep};
 #[cfg(feature = "window")]
 use crate::viewer::frame_times::{self, FrameTimes};
-use crate::words;
+use crate::{parse, words};
 
 const SPEED: &str = "colour cells a second";
 const SOUPS: &str = "soups a second";
@@ -57,7 +56,7 @@ pub struct Arguments {
     #[arg(long, value_name = "WxH[xD]")]
     size: Option<Either<Size, Extent>>,
     /// How many times to time each; the best counts
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = words::count::<u64>(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = parse::count::<u64>(1..=1000))]
     rounds: u64,
     /// Also save the figures, with a chart of each engine's rate against the size of the board; repeatable
     #[arg(long, value_name = "FILE.svg|png|html")]

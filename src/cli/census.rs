@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::Answer;
-use super::console;
-use super::options::{self, EngineOptions, SOURCE_HELP};
+use super::options::{self, EngineOptions, SOURCE_HELP, WorldFlags};
 use super::progress::{Bar, following, to_the_end};
-use crate::api::MOST_FOLLOWED;
-use crate::api::options::WorldOptions;
+use super::{Answer, console};
 use crate::fault::Result;
+use crate::ops::MOST_FOLLOWED;
+use crate::parse;
 use crate::study::census::USUAL_LIMIT;
-use crate::words;
 
 /// Run a board until it settles, and name the objects that it leaves
 #[derive(clap::Args)]
@@ -22,13 +20,13 @@ pub struct Arguments {
     source: PathBuf,
     /// How many generations it has to settle in, up to 100 million
     #[arg(short, long, value_name = "LIMIT", default_value_t = USUAL_LIMIT, allow_negative_numbers = true)]
-    #[arg(value_parser = words::count::<u64>(0..=MOST_FOLLOWED))]
+    #[arg(value_parser = parse::count::<u64>(0..=MOST_FOLLOWED))]
     generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldFlags,
     #[command(flatten)]
     engine: EngineOptions,
 }

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::options::{self, AdapterOption, SOURCE_HELP};
+use super::options::{self, AdapterOption, SOURCE_HELP, WorldFlags};
 use super::progress::{Bar, following, to_the_end};
 use super::{Answer, console};
-use crate::api::options::WorldOptions;
 use crate::fault::{Fault, Result};
-use crate::{Compare, EngineKind, words};
+use crate::{Compare, EngineKind, parse};
 
 const USUAL_SOURCE: &str = "ocean";
 
@@ -22,13 +21,13 @@ pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: Option<PathBuf>,
     /// How many generations to advance [default: a scenario's run length, else 0]
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = parse::generation)]
     generations: Option<u64>,
     /// The two engines: any of `gpu`, `cpu`, `hashlife` and `reference`
     #[arg(long, value_name = "A,B", default_value = "gpu,cpu", value_parser = two_engines)]
     engines: [EngineKind; 2],
     /// Compare after every so many generations, and at the end
-    #[arg(long, value_name = "N", default_value_t = Compare::USUAL_INTERVAL, value_parser = words::count::<u64>(1..=u64::MAX))]
+    #[arg(long, value_name = "N", default_value_t = Compare::USUAL_INTERVAL, value_parser = parse::count::<u64>(1..=u64::MAX))]
     every: u64,
     /// On a mismatch, save a picture of where the engines differ
     #[arg(short, long, value_name = "FILE.png")]
@@ -40,7 +39,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldFlags,
     #[command(flatten)]
     adapter: AdapterOption,
 }

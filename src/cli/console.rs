@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crossterm::style::{Color, Stylize};
 use serde::Serialize;
 
-use crate::fault::{Fault, Result};
+use crate::fault::{Cause, Fault, Result};
 use crate::format::{Place, Role, check_claims, rows};
 use crate::model::{Colour, Pattern, Rect};
 use crate::words;
@@ -17,7 +17,7 @@ pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resul
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Fault::limit(format!("cannot write to standard output: {}", cause)))
+            Err(Fault::io("cannot write to standard output", cause).with_cause(Cause::Limit))
         }
         _ => Ok(()),
     }

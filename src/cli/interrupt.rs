@@ -2,7 +2,8 @@
 //! file left behind, unless a command has asked for time to save first.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 
 use crate::format::Scratch;
 

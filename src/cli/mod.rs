@@ -7,6 +7,7 @@ mod census;
 mod compare;
 mod console;
 mod figures;
+mod flags;
 mod interrupt;
 /// `completions` and `man`.
 mod manual;
@@ -20,6 +21,7 @@ mod run;
 mod scenarios;
 mod search;
 mod steer;
+mod suggestions;
 /// `lifeplus` with no command.
 mod watch;
 
@@ -152,7 +154,7 @@ pub fn main() -> ExitCode {
         Some(Command::Man(man)) => man.execute(Arguments::command()),
     };
     if let Err(error) = &outcome {
-        console::complain("error", error);
+        console::complain("error", error.message.worded(flags::vocabulary));
     }
     ExitCode::from(exit_status(&outcome))
 }

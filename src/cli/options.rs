@@ -1,16 +1,25 @@
-//! The options that several commands share, but for a source's and an output's, which are the library's.
+//! The options that several commands share.
 
 use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::api::options::{Suggesting, WorldOptions};
+use super::flags::{Flags, vocabulary};
+use super::suggestions::suggesting;
+use crate::source::Request;
 use crate::{Control, EngineKind, Source};
 
 pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, the name of a scenario or a figure, an apgcode, `empty`, or `soup`";
 
-pub fn source(name: PathBuf, world: &WorldOptions) -> Source {
-    Source::of(world.request(name))
+pub type WorldFlags = Flags<Request>;
+
+/// A control whose messages name options as flags.
+pub fn control() -> Control {
+    Control::default().speaking(vocabulary)
+}
+
+pub fn source<const COUNT: usize>(name: PathBuf, flags: &Flags<Request, COUNT>) -> Source {
+    Source::of(Request { source: name, ..flags.0.clone() })
 }
 
 #[derive(Args, Clone)]
@@ -23,7 +32,7 @@ pub struct AdapterOption {
 
 impl AdapterOption {
     pub fn control(&self) -> Control {
-        self.adapter.iter().fold(Control::default(), Control::adapter)
+        self.adapter.iter().fold(control(), Control::adapter)
     }
 }
 
@@ -32,7 +41,7 @@ impl AdapterOption {
 pub struct EngineOptions {
     /// `gpu`, `cpu`, `hashlife`, `reference`, or `auto`: whichever is found to be fastest
     #[arg(long, default_value_t)]
-    #[arg(hide_possible_values = true, value_parser = Suggesting::<EngineKind>::names(EngineKind::ALL.map(EngineKind::name)))]
+    #[arg(hide_possible_values = true, value_parser = suggesting::<EngineKind>(EngineKind::ALL.map(EngineKind::name)))]
     pub engine: EngineKind,
     #[command(flatten)]
     pub adapter: AdapterOption,

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::options::{self, SOURCE_HELP};
+use super::options::{self, SOURCE_HELP, WorldFlags};
 use super::progress::{Bar, following};
 use super::{Answer, console, interrupt};
-use crate::api::options::WorldOptions;
 use crate::fault::Result;
 use crate::study::predecessor::{DEEPEST, WIDEST_MARGIN};
-use crate::{Control, Predecessors, Verdict, words};
+use crate::{Predecessors, Verdict, parse};
 
 /// Find a board that becomes this one, or prove that none does
 #[derive(clap::Args)]
@@ -21,19 +20,19 @@ pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// How many generations to go back
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = words::count::<u64>(1..=DEEPEST))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse::count::<u64>(1..=DEEPEST))]
     depth: u64,
     /// How far ancestors may reach beyond the target's bounding box, towards an open side
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = words::count::<u64>(0..=WIDEST_MARGIN))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = parse::count::<u64>(0..=WIDEST_MARGIN))]
     margin: u64,
     /// Give up after so many seconds
-    #[arg(long, value_name = "S", default_value = "60", value_parser = words::seconds)]
+    #[arg(long, value_name = "S", default_value = "60", value_parser = parse::seconds)]
     timeout: Duration,
     /// Find the one with the fewest tokens, or the best so far when time runs out
     #[arg(long)]
     minimal: bool,
     /// List up to so many different ones
-    #[arg(long, value_name = "N", conflicts_with = "minimal", value_parser = words::count::<usize>(1..=Predecessors::MOST))]
+    #[arg(long, value_name = "N", conflicts_with = "minimal", value_parser = parse::count::<usize>(1..=Predecessors::MOST))]
     count: Option<usize>,
     /// Save it, at generation 0; with --count, the others go to FILE-2, FILE-3 and so on; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
@@ -42,7 +41,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldFlags,
 }
 
 impl Arguments {
@@ -54,7 +53,7 @@ impl Arguments {
             if self.minimal { search.minimal() } else { search.count(self.count.unwrap_or(1)) };
         let search = self.outputs.iter().fold(search, Predecessors::file);
         let source = options::source(self.source, &self.world);
-        let ancestry = following(Control::default(), Bar::counter(), interrupt::flow, |control| {
+        let ancestry = following(options::control(), Bar::counter(), interrupt::flow, |control| {
             search.run(&source, control)
         })?;
         if self.json {

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use glam::UVec3;
 use serde::Serialize;
 
-use super::options::{self, EngineOptions, SOURCE_HELP};
+use super::flags::Flags;
+use super::options::{self, EngineOptions, SOURCE_HELP, WorldFlags};
 use super::progress::{Bar, following};
 use super::{Answer, console, interrupt};
-use crate::api::Summary;
-use crate::api::options::{OutputOptions, WorldOptions};
 use crate::device::Wait;
-use crate::engine::{Lattice, Run};
+use crate::engine::{Run, Runnable};
 use crate::fault::Result;
-use crate::model::{Pattern, Plane, Solid, Spot, Volume};
-use crate::{Finished, Output, Scene, Simulation, words};
+use crate::model::{Look, Pattern, Plane, Point3, Solid, Volume};
+use crate::ops::Summary;
+use crate::options::OutputOptions;
+use crate::{Finished, Output, Scene, Simulation, parse, words};
 
 /// The most rows that are printed as symbols, and the most columns if there is no terminal to ask.
 const LONGEST_PRINT: u64 = 200;
@@ -29,15 +30,21 @@ pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// How many generations to advance [default: a scenario's run length, else 0]
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = parse::generation)]
     generations: Option<u64>,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldFlags,
+    /// Save the result as .rle, .mc, .txt (symbols), .cells, .lif, .rle3 or .png, or film the run as .mp4,
+    /// .webm, .gif, .apng or frame-%04d.png; a further .gz compresses it; - is RLE on standard output; repeatable
+    #[arg(short, long = "output", value_name = "FILE")]
+    outputs: Vec<PathBuf>,
     #[command(flatten)]
-    output: OutputOptions,
+    output: Flags<OutputOptions>,
+    #[command(flatten)]
+    look: Flags<Look>,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -51,12 +58,14 @@ struct Report {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let files: Vec<PathBuf> = self.output.claims().map(|(_, path)| path).collect();
-        console::check_json(self.json, self.output.claims())?;
-        let plane = self.output.plane;
+        let Flags(mut output) = self.output;
+        (output.files, output.export.look) = (self.outputs, self.look.0);
+        let files: Vec<PathBuf> = output.claims().map(|(_, path)| path).collect();
+        console::check_json(self.json, output.claims())?;
+        let plane = output.export.plane;
         let source = options::source(self.source, &self.world);
-        let output = Output::of(self.output);
-        let Finished { mut scene, seconds, tally, .. } = following(
+        let output = Output::of(output);
+        let Finished { mut scene, seconds, summary, .. } = following(
             self.engine.control(),
             Bar::new("generations"),
             interrupt::flow,
@@ -66,9 +75,8 @@ impl Arguments {
         match &mut scene {
             _ if self.json || !files.is_empty() => {}
             Scene::Flat(board) => print_board(board, plane)?,
-            Scene::Volume(volume) => print_layers(&mut volume.0, plane)?,
+            Scene::Volume(volume) => print_layers(&mut volume.0.board.run, plane)?,
         }
-        let summary = scene.summary(tally)?;
         if is_stopped {
             let generation = words::grouped(summary.setting.generation);
             console::notice(format_args!(
@@ -83,7 +91,7 @@ impl Arguments {
     }
 }
 
-fn chosen_cells<L: Lattice>(run: &mut Run<L>, plane: Option<Plane>) -> Result<Pattern> {
+fn chosen_cells<L: Runnable>(run: &mut Run<L>, plane: Option<Plane>) -> Result<Pattern> {
     let cells = run.all_cells().wait()?;
     Ok(plane.map(|plane| cells.plane(plane)).unwrap_or(cells))
 }
@@ -102,7 +110,7 @@ fn print_board(board: &mut Simulation, plane: Option<Plane>) -> Result<()> {
         ));
         return Ok(());
     }
-    let cells = chosen_cells(&mut board.0, plane)?;
+    let cells = chosen_cells(&mut board.0.board.run, plane)?;
     console::print_cells(&cells, board.world().space.frame(cells.bounds()))
 }
 
@@ -117,7 +125,7 @@ fn print_layers(run: &mut Run<Volume>, plane: Option<Plane>) -> Result<()> {
     }
     let cells = chosen_cells(run, plane)?;
     (first..=last).map(|z| UVec3::Z * z).try_for_each(|corner| {
-        console::print(format_args!("z = {}", Spot::of(corner, run.world().size).0.z))?;
+        console::print(format_args!("z = {}", Point3::of(corner, run.world().size).0.z))?;
         console::print_cells(&cells, frame.shifted(Solid::spread(corner)))
     })
 }

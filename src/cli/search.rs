@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use super::flags::Flags;
 use super::options::EngineOptions;
 use super::progress::{Bar, following};
+use super::suggestions::suggesting;
 use super::{Answer, console, interrupt};
-use crate::api::options::{LawOptions, Suggesting};
 use crate::fault::Result;
 use crate::format::Input;
 use crate::format::hashsoup::{Soups, Symmetry};
-use crate::{Haul, Search, words};
+use crate::options::WORLD_OPTIONS;
+use crate::source::Request;
+use crate::{Haul, Search, parse, words};
 
 /// Run random soups by the thousand, and count the objects that they leave
 #[derive(clap::Args)]
@@ -26,18 +29,18 @@ pub struct Arguments {
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
     /// The number of the first soup
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = words::count::<u64>(0..=Soups::MOST - 1))]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = parse::count::<u64>(0..=Soups::MOST - 1))]
     first: u64,
     /// How many soups; under superposition each plane is one
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = words::count::<u64>(1..=Soups::MOST))]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = parse::count::<u64>(1..=Soups::MOST))]
     soups: u64,
     /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4
     #[arg(long, value_name = "NAME", default_value_t = Symmetry::NONE)]
-    #[arg(hide_possible_values = true, value_parser = Suggesting::<Symmetry>::names(Symmetry::ALL.map(|symmetry| symmetry.name)))]
+    #[arg(hide_possible_values = true, value_parser = suggesting::<Symmetry>(Symmetry::ALL.map(|symmetry| symmetry.name)))]
     symmetry: Symmetry,
     /// Instead, add up the hauls of searches that have no soup in common
     #[arg(long, value_name = "HAUL", num_args = 1..)]
-    #[arg(conflicts_with_all = ["seed", "first", "soups", "symmetry", "LawOptions", "engine", "adapter"])]
+    #[arg(conflicts_with_all = ["seed", "first", "soups", "symmetry", "rule", "colours", "size", "edges", "engine", "adapter"])]
     merge: Vec<PathBuf>,
     /// Keep the haul in this file, and go on from it if it is there; or draw the finds, if it ends in .png; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
@@ -45,8 +48,8 @@ pub struct Arguments {
     /// Print the haul as one JSON object
     #[arg(long)]
     json: bool,
-    #[command(flatten, next_help_heading = "World")]
-    world: LawOptions,
+    #[command(flatten)]
+    world: Flags<Request, WORLD_OPTIONS>,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -71,14 +74,14 @@ impl Arguments {
         Ok(Answer::Interrupted)
     }
 
-    fn search(&self) -> crate::Result<Haul> {
+    fn search(&self) -> Result<Haul> {
         let control = self.engine.control();
-        let world = self.world.world(&control)?;
+        let world = super::options::source("empty".into(), &self.world).board(&control)?.world();
         let search = Search::new(self.first..self.first + self.soups)
             .world(world)
             .symmetry(self.symmetry.name)?;
         let search = self.seed.iter().fold(search, Search::seed);
         let search = self.outputs.iter().fold(search, Search::file);
-        following(control, Bar::new("soups"), interrupt::flow, |control| search.run(control))
+        Ok(following(control, Bar::new("soups"), interrupt::flow, |control| search.run(control))?)
     }
 }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use super::options::{self, SOURCE_HELP};
+use super::options::{self, SOURCE_HELP, WorldFlags};
 use super::progress::Bar;
+use super::suggestions::suggesting;
 use super::{Answer, console};
-use crate::api::options::{Suggesting, WorldOptions};
 use crate::device::Wait;
 use crate::fault::Result;
 use crate::study::steer::{Futures, Goal};
-use crate::{Control, words};
+use crate::{parse, words};
 
 /// Find the one move, made now, that does best so many generations later
 #[derive(clap::Args)]
@@ -22,16 +22,16 @@ pub struct Arguments {
     source: PathBuf,
     /// `extinct`, `fewest` or `most`: the cells of any colour that there should be
     #[arg(long)]
-    #[arg(hide_possible_values = true, value_parser = Suggesting::<Goal>::names(Goal::ALL.map(Goal::name)))]
+    #[arg(hide_possible_values = true, value_parser = suggesting::<Goal>(Goal::ALL.map(Goal::name)))]
     goal: Goal,
     /// How many generations later they are counted
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = words::generation)]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = parse::generation)]
     generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldFlags,
 }
 
 #[derive(Serialize)]
@@ -45,7 +45,8 @@ struct Report {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let setup = options::source(self.source, &self.world).flat(&Control::default())?;
+        let (source, control) = (options::source(self.source, &self.world), options::control());
+        let setup = control.open_on_cpu(&source).wait()?;
         setup.late_moves(self.generations).iter().for_each(console::notice);
         let ((board, script), bar) = (setup.after_first_moves()?, Mutex::new(Bar::new("cells")));
         let futures = Futures::of(&board, &script, self.generations, |done, total| {

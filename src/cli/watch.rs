@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::Answer;
-use super::options::{EngineOptions, SOURCE_HELP};
-use crate::api::options::{LookOptions, WorldOptions};
+use super::flags::Flags;
+use super::options::{EngineOptions, SOURCE_HELP, WorldFlags};
 use crate::fault::{Fault, Result};
+use crate::model::Look;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -13,9 +14,9 @@ pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: Option<PathBuf>,
     #[command(flatten)]
-    world: WorldOptions,
+    world: WorldFlags,
     #[command(flatten)]
-    look: LookOptions,
+    look: Flags<Look>,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -47,7 +48,9 @@ impl Arguments {
         let source =
             options::source(self.source.clone().unwrap_or(FIRST_SHOWN.into()), &self.world);
         let control = self.engine.control();
-        let open = |backend: &Backend| source.load(std::slice::from_ref(backend), &control);
+        let open = |backend: &Backend| {
+            crate::ops::open(source.request()?, std::slice::from_ref(backend), &control).wait()
+        };
         // With no source, the first scenario plays for ever.
         let stops = self.source.is_some();
         let load = |launcher: &Launcher| {
@@ -56,9 +59,8 @@ impl Arguments {
         };
         let adapters = control.adapters();
         let start = Start {
-            look: self.look.look(),
-            palette: self.look.palette,
-            request: self.source.clone().map(|source| self.world.request(source)),
+            look: self.look.0,
+            request: self.source.is_some().then_some(source.request()?.clone()),
         };
         let Ending::NeverOpened(reason) =
             window::run(adapters.clone(), self.engine.engine, &start, load, None)?
@@ -66,7 +68,7 @@ impl Arguments {
             return Ok(Answer::Yes);
         };
 
-        if self.look != LookOptions::default() {
+        if self.look.0 != Look::default() {
             console::notice("looks are for the window and for pictures, and change nothing here");
         }
         let launcher = Launcher::new(self.engine.engine, adapters, || ());

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Gpu;
 use crate::fault::{Fault, Result};
+use crate::message::Message;
 
 const NO_ADAPTER: &str = "no GPU adapter was found; install a Vulkan, Metal or DirectX 12 driver \
                           (on Debian: mesa-vulkan-drivers and libvulkan1)";
@@ -79,12 +80,12 @@ impl fmt::Display for AdapterSummary {
     }
 }
 
-pub type Listener = Arc<dyn Fn(String) + Send + Sync>;
+pub type Listener = Arc<dyn Fn(Message) + Send + Sync>;
 
 /// Which adapter to use. `WGPU_BACKEND` limits the back ends that are tried.
 #[derive(Clone, Default)]
 pub struct AdapterChoice {
-    /// What `--adapter` gave.
+    /// The name that the user gave.
     pub name: Option<String>,
     /// A device that is already open, as a window's is, and is the one to use.
     pub opened: Option<Gpu>,
@@ -106,7 +107,7 @@ impl AdapterChoice {
 
     /// Why `auto` is to leave the device that is open to its drawing, if it is. A browser's software
     /// adapter takes seconds over each kernel, and then answers only between frames.
-    pub fn excuse(&self) -> Option<&'static str> {
+    pub fn reason_not_to_step(&self) -> Option<&'static str> {
         let gpu = self.opened.as_ref().filter(|_| crate::host::IS_PAGE)?;
         match gpu.can_compute() {
             true => (!gpu.summary().is_hardware()).then_some("WebGPU has no GPU here"),
@@ -114,7 +115,8 @@ impl AdapterChoice {
         }
     }
 
-    pub fn tell(&self, notice: String) {
+    pub fn tell(&self, notice: impl Into<Message>) {
+        let notice: Message = notice.into();
         self.listener.iter().for_each(|listener| listener(notice.clone()));
     }
 

@@ -23,14 +23,14 @@ pub struct Commands {
 }
 
 /// Something for shaders to read or write, at the start of a buffer.
-pub struct Table {
+pub struct StorageBuffer {
     buffer: wgpu::Buffer,
     bytes: u64,
 }
 
 /// The count of the compute passes that have run on a device.
 pub(super) struct Counter {
-    count: Table,
+    count: StorageBuffer,
     /// None where there can be no compute pass.
     tick: Option<(wgpu::ComputePipeline, wgpu::BindGroup)>,
 }
@@ -47,8 +47,10 @@ impl Counter {
     }
 
     fn new(gpu: &Gpu) -> Self {
-        let count =
-            |usage: BufferUsages| Table { buffer: gpu.buffer("passes", 4, usage), bytes: 4 };
+        let count = |usage: BufferUsages| StorageBuffer {
+            buffer: gpu.buffer("passes", 4, usage),
+            bytes: 4,
+        };
         if !gpu.can_compute() {
             return Self { count: count(BufferUsages::COPY_SRC), tick: None };
         }
@@ -59,7 +61,7 @@ impl Counter {
     }
 }
 
-impl Table {
+impl StorageBuffer {
     pub fn binding(&self) -> BindingResource<'_> {
         part_of(&self.buffer, 0, self.bytes)
     }
@@ -155,7 +157,7 @@ impl Commands {
     }
 
     /// `header`, then `items`, for this submission's passes.
-    pub fn table(&mut self, header: impl Pod, items: &[impl Pod]) -> Table {
+    pub fn table(&mut self, header: impl Pod, items: &[impl Pod]) -> StorageBuffer {
         let contents = [bytemuck::bytes_of(&header), bytemuck::cast_slice(items)].concat();
         let table = self.lasting_table(&contents);
         self.done_with.push(table.buffer.clone());
@@ -163,19 +165,20 @@ impl Commands {
     }
 
     /// A table that later submissions can use too.
-    pub fn lasting_table(&mut self, items: &[impl Pod]) -> Table {
+    pub fn lasting_table(&mut self, items: &[impl Pod]) -> StorageBuffer {
         let contents: &[u8] = bytemuck::cast_slice(items);
-        Table { buffer: self.filled(contents, TABLE), bytes: contents.len() as u64 }
+        StorageBuffer { buffer: self.filled(contents, TABLE), bytes: contents.len() as u64 }
     }
 
     /// Lets the buffer of a lasting table be used for something else, after this submission.
-    pub fn recycle(&mut self, table: Table) {
+    pub fn recycle(&mut self, table: StorageBuffer) {
         self.done_with.push(table.buffer);
     }
 
     /// A table for this submission's passes to write in.
-    pub fn zeros(&mut self, bytes: usize) -> Table {
-        let table = Table { buffer: self.gpu.spare(bytes as u64, TABLE), bytes: bytes as u64 };
+    pub fn zeros(&mut self, bytes: usize) -> StorageBuffer {
+        let table =
+            StorageBuffer { buffer: self.gpu.spare(bytes as u64, TABLE), bytes: bytes as u64 };
         self.encoder.clear_buffer(&table.buffer, 0, Some(table.bytes));
         self.done_with.push(table.buffer.clone());
         table
@@ -240,7 +243,7 @@ impl Commands {
     }
 
     /// Asks for a table, as it is at this point.
-    pub fn read_back(&mut self, table: &Table) -> Readback {
+    pub fn read_back(&mut self, table: &StorageBuffer) -> Readback {
         let bytes = table.bytes as usize;
         let readback = Readback::new(&self.gpu, &self.encoder, 1, bytes, bytes);
         self.encoder.copy_buffer_to_buffer(&table.buffer, 0, readback.buffer(), 0, table.bytes);
@@ -258,7 +261,7 @@ impl Commands {
         gpu.check()?;
         let submission = gpu.queue.submit([commands]);
         *submitted = submitted.wrapping_add(self.passes);
-        self.done_with.into_iter().for_each(|buffer| gpu.shared.spares.keep(buffer));
+        self.done_with.into_iter().for_each(|buffer| gpu.shared.buffer_pool.keep(buffer));
         gpu.check().map(|()| Receipt { gpu: self.gpu, submission, counter, passes: *submitted })
     }
 
@@ -267,10 +270,10 @@ impl Commands {
         let [staged, buffer] = [STAGING, usage].map(|usage| self.gpu.spare(bytes, usage));
         self.gpu.fill(&staged, contents, contents.len(), contents.len());
         self.encoder.copy_buffer_to_buffer(&staged, 0, &buffer, 0, bytes);
-        let (spares, mapped) = (self.gpu.shared.spares.clone(), staged.clone());
+        let (buffer_pool, mapped) = (self.gpu.shared.buffer_pool.clone(), staged.clone());
         self.encoder.map_buffer_on_submit(&staged, wgpu::MapMode::Write, .., move |outcome| {
             if outcome.is_ok() {
-                spares.keep(mapped);
+                buffer_pool.keep(mapped);
             }
         });
         buffer

@@ -4,10 +4,10 @@ mod adapters;
 #[cfg(not(target_family = "wasm"))]
 mod blocking;
 mod budget;
+mod buffer_pool;
 mod commands;
 mod readback;
 mod shader;
-mod spares;
 mod texture3d;
 mod throttle;
 #[cfg(test)]
@@ -19,17 +19,16 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use glam::UVec3;
-use parking_lot::{FairMutex, Mutex};
-use rustc_hash::{FxHashMap, FxHashSet};
-
 pub use adapters::{AdapterChoice, AdapterKind, AdapterSummary, Listener};
 #[cfg(not(target_family = "wasm"))]
 pub use blocking::Wait;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub use blocking::spawn;
-pub use commands::{Commands, Table};
+pub use commands::{Commands, StorageBuffer};
+use glam::UVec3;
+use parking_lot::{FairMutex, Mutex};
 pub use readback::{Readback, Receipt};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use shader::wgsl;
 pub use shader::{Constants, Shader};
 pub use texture3d::Texture3d;
@@ -38,6 +37,7 @@ pub use throttle::Throttle;
 use crate::fault::{Fault, Result};
 #[cfg(target_family = "wasm")]
 pub use crate::host::spawn;
+use crate::message::Message;
 
 /// An open device. Clones share it.
 ///
@@ -62,7 +62,7 @@ struct Shared {
     /// busy engine would then keep the window waiting.
     passes_submitted: FairMutex<u32>,
     counter: OnceLock<commands::Counter>,
-    spares: spares::Spares,
+    buffer_pool: buffer_pool::BufferPool,
     frames_drawn: AtomicU64,
     /// Held while a window draws a frame, or while an engine is timed between two.
     #[cfg(feature = "window")]
@@ -70,7 +70,7 @@ struct Shared {
     /// By their source, so that loading a board again compiles nothing.
     pipelines: Mutex<FxHashMap<String, wgpu::ComputePipeline>>,
     /// The sources of those that have been seen to compute rightly.
-    vetted: Mutex<FxHashSet<String>>,
+    verified: Mutex<FxHashSet<String>>,
     setup_time: Mutex<Duration>,
 }
 
@@ -143,13 +143,13 @@ impl Gpu {
     }
 
     /// Gives the device up for good.
-    pub fn fail(&self, message: impl Into<String>) {
+    pub fn fail(&self, message: impl Into<Message>) {
         self.fault.get_or_init(|| Fault::gpu_failed(message));
     }
 
     /// Lets wgpu see what the GPU has finished. It panics if it is the first to see a loss.
     fn poll(&self, until: wgpu::PollType) {
-        if let Some(Err(cause)) = self.surviving(|| self.device.poll(until)) {
+        if let Some(Err(cause)) = self.catch_device_loss(|| self.device.poll(until)) {
             self.fail(format!("the GPU failed: {cause}"));
         }
     }

@@ -7,7 +7,7 @@ use std::task::{Poll, Waker};
 use parking_lot::Mutex;
 
 use super::Gpu;
-use super::spares::Spares;
+use super::buffer_pool::BufferPool;
 use crate::fault::{Fault, Result};
 
 /// A buffer that is mapped once the commands that fill it have run.
@@ -22,7 +22,7 @@ pub struct Readback {
 struct Mapping {
     buffer: wgpu::Buffer,
     bytes: u64,
-    spares: Spares,
+    buffer_pool: BufferPool,
     outcome: OnceLock<Result<(), wgpu::BufferAsyncError>>,
     waker: Mutex<Option<Waker>>,
 }
@@ -53,7 +53,7 @@ impl Readback {
         let mapping = Arc::new(Mapping {
             buffer: gpu.spare(bytes, usage),
             bytes,
-            spares: gpu.shared.spares.clone(),
+            buffer_pool: gpu.shared.buffer_pool.clone(),
             outcome: OnceLock::new(),
             waker: Mutex::default(),
         });
@@ -79,7 +79,7 @@ impl Drop for Mapping {
     fn drop(&mut self) {
         if self.outcome.get().is_some_and(Result::is_ok) {
             self.buffer.unmap();
-            self.spares.keep(self.buffer.clone());
+            self.buffer_pool.keep(self.buffer.clone());
         }
     }
 }

@@ -70,7 +70,7 @@ impl Shader {
         let mut kept = gpu.shared.pipelines.lock();
         if kept.len() >= MOST_KEPT {
             kept.clear();
-            gpu.shared.vetted.lock().clear();
+            gpu.shared.verified.lock().clear();
         }
         kept.insert(self.source.clone(), pipeline.clone());
         pipeline
@@ -92,14 +92,14 @@ impl Shader {
     }
 
     /// Compiles this kernel and runs a `check` of it, unless it has passed one on this device.
-    pub async fn vet(&self, gpu: &Gpu, check: impl Future<Output = Result<()>>) -> Result<()> {
-        if gpu.shared.vetted.lock().contains(&self.source) {
+    pub async fn verify(&self, gpu: &Gpu, check: impl Future<Output = Result<()>>) -> Result<()> {
+        if gpu.shared.verified.lock().contains(&self.source) {
             return Ok(());
         }
         self.compile(gpu).await?;
         let (began, before) = (Instant::now(), gpu.setup_time());
         check.await?;
-        gpu.shared.vetted.lock().insert(self.source.clone());
+        gpu.shared.verified.lock().insert(self.source.clone());
         *gpu.shared.setup_time.lock() = before + began.elapsed();
         Ok(())
     }
@@ -129,7 +129,7 @@ fn a_kernel_that_does_not_compile_leaves_the_device_usable() {
     use crate::testing::*;
     let gpu = limited_gpu(|_| ());
     let broken = Shader::new("step", Constants::default(), &["fn main( {"]);
-    let fault = broken.vet(&gpu, async { Ok(()) }).wait().unwrap_err();
+    let fault = broken.verify(&gpu, async { Ok(()) }).wait().unwrap_err();
     assert!(fault.to_string().contains("cannot compile the step kernel"), "{fault}");
     assert_matches_reference(&[crate::engine::Backend::on(gpu)], &soup_board(40, 40, "wrap"), &[2]);
 }

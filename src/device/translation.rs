@@ -124,7 +124,7 @@ fn has_fixed_loop(function: &naga::Function, block: &naga::Block) -> bool {
 impl Gpu {
     /// Plays a faulty driver: the shaders that have been compiled now run with one piece changed.
     pub fn miscompile(&self, right: &str, wrong: &str) {
-        self.shared.vetted.lock().clear();
+        self.shared.verified.lock().clear();
         for (source, pipeline) in self.shared.pipelines.lock().iter_mut() {
             let shader = Shader { name: "miscompiled", source: source.replace(right, wrong) };
             *pipeline = shader.pipeline_from(self, &shader.module(self));

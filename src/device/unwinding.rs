@@ -14,7 +14,7 @@ thread_local! {
 impl Gpu {
     /// Gives none if `call` panics and this device has failed. That panic is not printed, since the
     /// failure is what the user hears of. Any other goes on as usual.
-    pub fn surviving<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
+    pub fn catch_device_loss<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let usual = panic::take_hook();

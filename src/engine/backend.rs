@@ -1,7 +1,6 @@
-//! The kinds of engine, and what each runs on. The GPU is opened only for an engine that needs it.
+//! What each kind of engine runs on, and the loading of a board into one. The GPU is opened only for an engine that needs it.
 
 use std::fmt;
-use std::str::FromStr;
 use std::time::Duration;
 
 use super::auto::{Auto, Outlook};
@@ -9,54 +8,35 @@ use super::cpu::{CpuEngine, Vectors};
 use super::gpu::{GpuEngine, Shape, tuning};
 use super::hashlife::HashLife;
 use super::reference::ReferenceEngine;
+use super::support::Support;
+use super::volume::HostVolume;
+use super::volume::gpu::GpuVolume;
+use super::{Engine, EngineKind, Lattice, tiles};
 use crate::device::{AdapterChoice, Gpu};
-use crate::fault::{Fault, Result};
-use crate::model::{Size, World};
+use crate::fault::{Cause, Fault, Result};
+use crate::model::{Board, Size, Volume, World};
 use crate::words;
 
-/// A way of stepping a board. All give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EngineKind {
-    /// Whichever gets the work done soonest. It times the engines, and changes as the pattern does.
-    #[default]
-    Auto,
-    /// Compute shaders.
-    Gpu,
-    /// Vector instructions, on all cores.
-    Cpu,
-    /// The rules written plainly: slow, and the standard for the others.
-    Reference,
-    /// A memoised quadtree, for long jumps of regular patterns on the infinite plane.
-    HashLife,
-}
-
 impl EngineKind {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Auto, Self::Gpu, Self::Cpu, Self::HashLife, Self::Reference];
+    /// Whether this engine runs a world. If it does not, the error says why.
+    pub fn supports(self, world: World) -> crate::Result<()> {
+        Ok(self.refuse(self.support().refusal(world))?)
+    }
 
-    pub(crate) fn name(self) -> &'static str {
+    pub(crate) fn supports_volumes(self) -> Result<()> {
+        self.refuse((!self.support().volumes).then(|| "runs only flat boards, not a volume".into()))
+    }
+
+    fn support(self) -> Support {
         match self {
-            Self::Auto => "auto",
-            Self::Gpu => "gpu",
-            Self::Cpu => "cpu",
-            Self::Reference => "reference",
-            Self::HashLife => "hashlife",
+            Self::Auto | Self::Gpu | Self::Cpu => tiles::SUPPORT,
+            Self::HashLife => HashLife::SUPPORT,
+            Self::Reference => ReferenceEngine::SUPPORT,
         }
     }
-}
 
-impl fmt::Display for EngineKind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(self.name())
-    }
-}
-
-impl FromStr for EngineKind {
-    type Err = crate::Error;
-
-    fn from_str(text: &str) -> crate::Result<Self> {
-        words::choose(text, "an engine", &Self::ALL, Self::name)
+    fn refuse(self, refusal: Option<String>) -> Result<()> {
+        refusal.map_or(Ok(()), |refusal| Err(Fault::input(format!("the {self} engine {refusal}"))))
     }
 }
 
@@ -79,7 +59,10 @@ impl Backend {
             EngineKind::Gpu if adapters.only_draws() => {
                 Err(Fault::no_gpu("the gpu engine needs WebGPU, which this browser does not offer"))
             }
-            EngineKind::Gpu => Ok(Self::tuned(adapters.open().await?, adapters)),
+            EngineKind::Gpu => {
+                let (gpu, shape) = tuning::tuned(adapters.open().await?, adapters);
+                Ok(Self::Gpu(gpu, shape))
+            }
             EngineKind::Cpu => Ok(Self::cpu()),
             EngineKind::Reference => Ok(Self::Reference),
             EngineKind::HashLife => Self::hashlife(),
@@ -93,17 +76,9 @@ impl Backend {
             if adapters.name.is_some() {
                 return Err(cause);
             }
-            adapters.tell(format!("running on the CPU: {cause}"));
+            adapters.tell(cause.at("running on the CPU"));
             Ok(Self::cpu())
         })
-    }
-
-    /// With the shape that is remembered for the adapter, or else the usual one for its kind.
-    pub(super) fn tuned(mut gpu: Gpu, adapters: &AdapterChoice) -> Self {
-        let (shape, notice) = tuning::shape_for(&gpu.summary());
-        notice.into_iter().for_each(|notice| adapters.tell(notice));
-        gpu.listener.clone_from(&adapters.listener);
-        Self::Gpu(gpu, shape)
     }
 
     pub fn hashlife() -> Result<Self> {
@@ -157,6 +132,7 @@ impl Backend {
 
     /// Refuses a soup or the like, which is `what` fills a box of this size, if it would not fit.
     pub fn check_fill(&self, world: World, size: Size, live_cells: u128, what: &str) -> Result<()> {
+        self.kind().supports(world)?;
         let what = format!("a {size} {what}");
         match self {
             Self::Gpu(gpu, _) => {
@@ -167,7 +143,7 @@ impl Backend {
                 CpuEngine::directory(world.space).check_room_for(size.centred(), what)
             }
             Self::Reference => ReferenceEngine::check_room(live_cells, &what),
-            Self::HashLife(_) => HashLife::check_world(world),
+            Self::HashLife(_) => Ok(()),
         }
     }
 }
@@ -182,5 +158,59 @@ impl fmt::Display for Backend {
             }
             _ => self.kind().fmt(out),
         }
+    }
+}
+
+/// A lattice with the engines that run it. Everything above the engines is generic over this.
+pub trait Runnable: Lattice {
+    /// The engines that `auto` could run it on, with the one to start on first.
+    fn kinds(&self, auto: &Auto) -> Vec<EngineKind>;
+
+    /// `backend` is not `auto`.
+    async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine<Self>>>;
+}
+
+impl Runnable for Board {
+    fn kinds(&self, auto: &Auto) -> Vec<EngineKind> {
+        let mut kinds = auto.kinds_for(self);
+        kinds.retain(|kind| kind.supports(self.world).is_ok());
+        kinds
+    }
+
+    async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine>> {
+        backend.kind().supports(self.world)?;
+        if let Backend::HashLife(budget) = *backend {
+            return Ok(Box::new(HashLife::new(self, budget)?));
+        }
+        // A tree that is too large to lay out is too large for this engine alone.
+        let board = self.laid_out().map_err(|refusal| match refusal.cause {
+            Cause::Limit => refusal.with_cause(Cause::Full),
+            _ => refusal,
+        })?;
+        Ok(match backend {
+            Backend::Gpu(gpu, shape) => Box::new(GpuEngine::new(gpu, *shape, &board).await?),
+            Backend::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, &board).await?),
+            Backend::Reference => Box::new(ReferenceEngine::new(&board)?),
+            _ => return Err(Fault::bug(format!("{backend} is no one engine"))),
+        })
+    }
+}
+
+impl Runnable for Volume {
+    fn kinds(&self, auto: &Auto) -> Vec<EngineKind> {
+        if self.history.is_some() { vec![EngineKind::Cpu] } else { auto.steppers() }
+    }
+
+    async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine<Self>>> {
+        if self.history.is_none() {
+            backend.kind().supports_volumes()?;
+        }
+        Ok(match backend.gpu().filter(|_| self.history.is_none()) {
+            Some(gpu) => Box::new(GpuVolume::new(gpu, self).await?),
+            None => Box::new(HostVolume::new(
+                if let Backend::Cpu(vectors) = backend { Some(*vectors) } else { None },
+                self,
+            )?),
+        })
     }
 }

@@ -190,8 +190,8 @@ pub fn next_cells<V: Bits, const N: usize>(
 pub enum Gates {
     Conway,
     Orthogonal,
-    Moore(Table<true>, Counted),
-    VonNeumann(Table<false>),
+    Moore(Polynomial<true>, Counted),
+    VonNeumann(Polynomial<false>),
 }
 
 impl Gates {
@@ -199,8 +199,10 @@ impl Gates {
         match rule {
             Counted::CONWAY => Self::Conway,
             Counted::ORTHOGONAL => Self::Orthogonal,
-            _ if rule.has_diagonals => Self::Moore(Table::new(rule.birth, rule.survival), rule),
-            _ => Self::VonNeumann(Table::new(rule.birth, rule.survival)),
+            _ if rule.has_diagonals => {
+                Self::Moore(Polynomial::new(rule.birth, rule.survival), rule)
+            }
+            _ => Self::VonNeumann(Polynomial::new(rule.birth, rule.survival)),
         }
     }
 }
@@ -299,13 +301,13 @@ impl Circuit for Orthogonal {
 /// of just four words: none, all, the live cells or the empty ones. So the rule says only which of
 /// those to load, and a load takes nothing from the gates.
 #[derive(Clone, Copy)]
-pub struct Table<const DIAGONALS: bool> {
+pub struct Polynomial<const DIAGONALS: bool> {
     /// For the product of the digits that are set in each count: its value at an empty cell, and in
     /// the next bit at a live one.
     coefficients: [u8; 9],
 }
 
-impl<const DIAGONALS: bool> Table<DIAGONALS> {
+impl<const DIAGONALS: bool> Polynomial<DIAGONALS> {
     pub const fn new(birth: u16, survival: u16) -> Self {
         // A product's coefficient is the XOR of the fates at all counts with only its digits.
         let mut coefficients = [0; 9];
@@ -335,7 +337,7 @@ impl<const DIAGONALS: bool> Table<DIAGONALS> {
     }
 }
 
-impl<const DIAGONALS: bool> Circuit for Table<DIAGONALS> {
+impl<const DIAGONALS: bool> Circuit for Polynomial<DIAGONALS> {
     const DIAGONALS: bool = DIAGONALS;
 
     #[inline(always)]
@@ -355,7 +357,7 @@ impl<const DIAGONALS: bool> Circuit for Table<DIAGONALS> {
     }
 }
 
-/// A [`Table`] that is known when the program is compiled, which leaves only its gates.
+/// A [`Polynomial`] that is known when the program is compiled, which leaves only its gates.
 #[derive(Clone, Copy)]
 pub struct Compiled<const BIRTH: u16, const SURVIVAL: u16>;
 
@@ -364,7 +366,7 @@ impl<const BIRTH: u16, const SURVIVAL: u16> Circuit for Compiled<BIRTH, SURVIVAL
 
     #[inline(always)]
     fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
-        const { Table::<true>::new(BIRTH, SURVIVAL) }.lives(cells, count)
+        const { Polynomial::<true>::new(BIRTH, SURVIVAL) }.lives(cells, count)
     }
 }
 

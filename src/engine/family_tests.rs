@@ -94,7 +94,7 @@ proptest! {
 #[test]
 fn a_table_that_is_too_intricate_for_gates_is_walked() {
     let rule = random_table(8, "vonNeumann", 600, 1);
-    assert!(matches!(rule.logic(ColourLaw::Superposition), Logic::Walk(_)));
+    assert!(matches!(*rule.logic(ColourLaw::Superposition), Logic::Walk(_)));
     let board =
         Board::new(World { rule, ..World::default() }, soup(Size::new(40, 30).centred(), 1))
             .unwrap();
@@ -104,7 +104,7 @@ fn a_table_that_is_too_intricate_for_gates_is_walked() {
 /// An empty board, one cell, and a pair that dies under most rules. Each is run on, emptied by an
 /// edit, and brought to life by another.
 fn assert_next_to_nothing_matches_reference(backends: &[Backend], world: World) {
-    let colours = world.rule.colours();
+    let colours = world.rule.layout().live_cells();
     let [first, last] = [colours[0], colours[colours.len() - 1]];
     let one: Pattern = [(Point::ORIGIN, last)].into_iter().collect();
     let pair: Pattern = [(Point::ORIGIN, first), (Point::new(1, 0), last)].into_iter().collect();

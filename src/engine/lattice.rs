@@ -2,14 +2,9 @@
 
 use std::fmt::{Debug, Display};
 
-use super::auto::Auto;
-use super::cpu::CpuEngine;
-use super::gpu::GpuEngine;
-use super::hashlife::HashLife;
-use super::reference::ReferenceEngine;
 use super::tiles::Grid;
-use super::{Backend, Coverage, Engine, EngineKind};
-use crate::fault::{Cause, Fault, Result};
+use super::{Coverage, Engine};
+use crate::fault::Result;
 use crate::model::{
     Board, Census, Colour, ColourLaw, Coordinates, Pattern, Point, Space, View, World,
 };
@@ -25,7 +20,7 @@ pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
     type World: Copy + Debug + Default + Display + PartialEq + Send + Sync;
     type Census: Copy + Debug + Default + PartialEq + Send;
     /// What an [`Engine::image`] is asked for with, and what that gives.
-    type Lens;
+    type ImageRequest;
     type Image;
 
     fn world(&self) -> Self::World;
@@ -57,19 +52,13 @@ pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
 
     /// The keys of the tiles that a pattern touches, in reading order.
     fn tiles_of(world: Self::World, pattern: &Pattern) -> Vec<Point>;
-
-    /// The engines that `auto` could run it on, with the one to start on first.
-    fn kinds(&self, auto: &Auto) -> Vec<EngineKind>;
-
-    /// `backend` is not `auto`.
-    async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine<Self>>>;
 }
 
 impl Lattice for Board {
     type Cell = Point;
     type World = World;
     type Census = Census;
-    type Lens = View;
+    type ImageRequest = View;
     type Image = Coverage;
 
     fn world(&self) -> World {
@@ -82,15 +71,15 @@ impl Lattice for Board {
 
     #[cfg(feature = "window")]
     fn bytes(&self) -> usize {
-        self.pattern.bytes() + self.folded.as_ref().map_or(0, |tree| tree.bytes())
+        self.pattern.bytes() + self.tree.as_ref().map_or(0, |tree| tree.bytes())
     }
 
     fn law(world: World) -> Option<ColourLaw> {
-        (!world.rule.has_states()).then_some(world.law)
+        world.layout().law()
     }
 
     fn check_colour(world: World, colour: Colour) -> Result<()> {
-        Ok(world.rule.check_colour(colour)?)
+        world.rule.check_state(colour).map(drop)
     }
 
     fn space(world: World) -> Space {
@@ -113,32 +102,11 @@ impl Lattice for Board {
     fn tiles_of(world: World, pattern: &Pattern) -> Vec<Point> {
         Grid::new(world.space).keys_of(pattern)
     }
-
-    fn kinds(&self, auto: &Auto) -> Vec<EngineKind> {
-        auto.kinds_for(self)
-    }
-
-    async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine>> {
-        if let Backend::HashLife(budget) = *backend {
-            return Ok(Box::new(HashLife::new(self, budget)?));
-        }
-        // A tree that is too large to lay out is too large for this engine alone.
-        let board = self.laid_out().map_err(|refusal| match Fault::from(refusal) {
-            fault if fault.cause == Cause::Limit => Fault::full(fault.to_string()),
-            fault => fault,
-        })?;
-        Ok(match backend {
-            Backend::Gpu(gpu, shape) => Box::new(GpuEngine::new(gpu, *shape, &board).await?),
-            Backend::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, &board).await?),
-            Backend::Reference => Box::new(ReferenceEngine::new(&board)?),
-            _ => return Err(Fault::new(Cause::Bug, format!("{backend} is no one engine"))),
-        })
-    }
 }
 
 /// A flat engine's board, tile by tile.
 pub(super) async fn laid_out(engine: &mut dyn Engine, world: World) -> Result<Board> {
     let tiles = engine.live_tiles(world.space.extent()).await?;
     let pattern = engine.cells(&tiles).await?;
-    Ok(Board { world, pattern, folded: None, generation: engine.generation() })
+    Ok(Board { world, pattern, tree: None, generation: engine.generation() })
 }

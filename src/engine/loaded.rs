@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use super::auto::{Auto, Runner};
-use super::{Backend, Engine, EngineKind, Lattice};
-use crate::fault::{Fault, Result};
+use super::auto::{Auto, Race, Runner};
+use super::{Backend, Engine, EngineKind};
+use crate::engine::Runnable;
+use crate::engine::hashlife::HashLife;
+use crate::fault::{Cause, Fault, Result};
 use crate::host::Instant;
 use crate::model::Move;
 
@@ -20,7 +22,7 @@ const RUNNING_TO_BACKING_UP: u32 = 50;
 /// The CPU engine could not take over a board of more bytes than this.
 const LARGEST_BACKUP: f64 = (3_u64 << 30) as f64;
 
-pub struct Loaded<L: Lattice> {
+pub struct Loaded<L: Runnable> {
     pub engine: Box<dyn Engine<L>>,
     pub backend: Backend,
     pub world: L::World,
@@ -28,20 +30,20 @@ pub struct Loaded<L: Lattice> {
 }
 
 /// The last board that is known to be good, for `auto` to go on from if the GPU fails.
-pub struct Backup<L: Lattice> {
+pub struct Backup<L: Runnable> {
     pub board: L,
     /// Those that have been made since.
     pub moves: Vec<Move<L::Cell>>,
     renewal: Instant,
 }
 
-impl<L: Lattice> Backup<L> {
+impl<L: Runnable> Backup<L> {
     pub fn new(board: L) -> Self {
         Self { board, moves: Vec::new(), renewal: Instant::now() + BACKUP_INTERVAL }
     }
 }
 
-impl<L: Lattice> Loaded<L> {
+impl<L: Runnable> Loaded<L> {
     pub async fn new(backend: Backend, board: &L) -> Result<Self> {
         let engine = board.load(&backend).await?;
         Ok(Self { engine, backend, world: board.world(), backup: None })
@@ -64,15 +66,15 @@ impl<L: Lattice> Loaded<L> {
     }
 }
 
-impl<L: Lattice> Runner for Loaded<L> {
+impl<L: Runnable> Runner for Loaded<L> {
     type Field = Auto;
 
     fn now(auto: &Auto) -> f64 {
         auto.now()
     }
 
-    fn excuse(auto: &Auto, kind: EngineKind, fault: Fault) -> Result<()> {
-        auto.excuse(kind, fault)
+    fn fall_back_or_fail(auto: &Auto, kind: EngineKind, fault: Fault) -> Result<()> {
+        auto.fall_back_or_fail(kind, fault)
     }
 
     fn kind(&self) -> EngineKind {
@@ -103,5 +105,62 @@ impl<L: Lattice> Runner for Loaded<L> {
     async fn copied_to(&mut self, kind: EngineKind, auto: &Auto) -> Result<Option<Self>> {
         let Some(backend) = auto.backend(kind).await? else { return Ok(None) };
         auto.load(backend, Cow::Owned(self.snapshot().await?)).await.map(Some)
+    }
+}
+
+impl Auto {
+    /// The back end of one kind, if it is to be had.
+    pub async fn backend(&self, kind: EngineKind) -> Result<Option<Backend>> {
+        match kind {
+            EngineKind::Gpu => Ok(self.gpu().await?.map(|(gpu, shape)| Backend::Gpu(gpu, shape))),
+            _ => Backend::choose(kind, &self.adapters).await.map(Some),
+        }
+    }
+
+    /// Keeps a backup of a board that goes to a GPU, unless that is a window's, which has a history.
+    pub async fn load<L: Runnable>(
+        &self,
+        backend: Backend,
+        board: Cow<'_, L>,
+    ) -> Result<Loaded<L>> {
+        let loaded = Loaded::new(backend, &*board).await?;
+        let is_at_risk = loaded.backend.gpu().is_some() && self.adapters.opened.is_none();
+        Ok(Loaded { backup: is_at_risk.then(|| Backup::new(board.into_owned())), ..loaded })
+    }
+
+    /// The board in the first of these kinds that has room for it.
+    pub(super) async fn first<L: Runnable>(
+        &self,
+        kinds: &[EngineKind],
+        board: &L,
+    ) -> Result<Loaded<L>> {
+        let mut refusal = None;
+        for &kind in kinds {
+            let Some(backend) = self.backend(kind).await? else { continue };
+            match self.load(backend, Cow::Borrowed(board)).await {
+                Err(full) if full.cause == Cause::Full => _ = refusal.get_or_insert(full),
+                Err(fault) if matches!(fault.cause, Cause::NoGpu | Cause::GpuFailed) => {
+                    self.go_on_without_gpu(&fault);
+                    return Loaded::new(Backend::cpu(), board).await;
+                }
+                loaded => return loaded,
+            }
+        }
+        Err(refusal.unwrap_or_else(|| Fault::no_gpu("there is no engine that can run this")))
+    }
+
+    /// Starts a race among the engines that could run a board.
+    pub async fn race<L: Runnable>(&self, board: &L) -> Result<Race<Loaded<L>>> {
+        let kinds = board.kinds(self);
+        // A fault in the settings is reported now, and not taken for a refusal of the board.
+        if kinds.contains(&EngineKind::HashLife) {
+            HashLife::budget()?;
+        }
+        if self.steppers() == [EngineKind::Gpu] {
+            self.backend(EngineKind::Gpu).await?;
+        }
+        let mut race = Race::among(&kinds, self.clone(), self.first(&kinds, board).await?);
+        race.outlook = self.outlook;
+        Ok(race)
     }
 }

@@ -11,6 +11,9 @@ mod family_tests;
 /// Also the incubator in which a search grows soups, and `bench --tune`'s shapes.
 pub mod gpu;
 pub mod hashlife;
+/// Checks each kernel before its first use.
+pub mod kernel_check;
+mod kind;
 mod lattice;
 /// The backup from which a run goes on when its GPU fails.
 mod loaded;
@@ -20,19 +23,19 @@ mod reference;
 mod run;
 #[cfg(test)]
 mod soak;
+mod support;
 #[cfg(test)]
 mod tests;
 /// What the GPU and CPU engines share: tiles, sleep and twisted sides.
 mod tiles;
-/// Checks each kernel before its first use.
-pub mod vetting;
 pub mod volume;
 
 use async_trait::async_trait;
 pub use auto::Outlook;
-pub use backend::{Backend, EngineKind};
+pub use backend::{Backend, Runnable};
 pub use circuit::add3;
 pub use coverage::Coverage;
+pub use kind::EngineKind;
 pub use lattice::Lattice;
 pub use reference::step_population;
 pub use run::{Run, advanced, generation_after};
@@ -71,7 +74,7 @@ pub trait Engine<L: Lattice = Board>: Send {
     async fn bytes(&mut self) -> Result<f64>;
 
     /// What the display needs in order to draw the board.
-    async fn image(&mut self, lens: &L::Lens) -> Result<L::Image>;
+    async fn image(&mut self, request: &L::ImageRequest) -> Result<L::Image>;
 }
 
 /// For a board that is at `generation`, and cannot go on.

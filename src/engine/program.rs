@@ -7,6 +7,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 use rustc_hash::FxHashMap;
@@ -43,17 +44,17 @@ pub enum Code {
     Counted(Gates),
     History(Gates),
     Program(Program),
-    Sums(&'static Sums),
+    Sums(Arc<Sums>),
 }
 
 impl Code {
-    pub fn of(logic: &'static Logic) -> Self {
+    pub fn of(logic: &Logic) -> Self {
         match logic {
             Logic::Counted(counted) => Self::Counted(Gates::of(*counted)),
             Logic::History(counted, _) => Self::History(Gates::of(*counted)),
             Logic::Gates(netlist) => Self::Program(Program::of(netlist)),
-            Logic::Walk(diagram) => Self::Program(Program::walking(diagram)),
-            Logic::Sums(sums) => Self::Sums(sums),
+            Logic::Walk(diagram) => Self::Program(Program::walking(Arc::clone(diagram))),
+            Logic::Sums(sums) => Self::Sums(Arc::clone(sums)),
         }
     }
 }
@@ -103,7 +104,7 @@ pub struct Program {
     places: [u16; 3],
     instructions: Vec<Instruction>,
     /// Instead of instructions.
-    diagram: Option<&'static Diagram>,
+    diagram: Option<Arc<Diagram>>,
     /// The register of each plane's next generation.
     outputs: Vec<u8>,
 }
@@ -116,7 +117,7 @@ struct Instruction {
 }
 
 impl Program {
-    fn walking(diagram: &'static Diagram) -> Self {
+    fn walking(diagram: Arc<Diagram>) -> Self {
         let places = [diagram.order.iter().map(|place| 1 << place).sum(); 3];
         let outputs = (FIRST_SPARE as u8..).take(3).collect();
         Self { places, diagram: Some(diagram), outputs, ..Self::default() }
@@ -212,7 +213,7 @@ impl Program {
     /// Only the first so many `words` are wanted.
     #[inline(never)]
     fn run(&self, level: Level, registers: &mut Registers, words: usize) {
-        if let Some(diagram) = self.diagram {
+        if let Some(diagram) = &self.diagram {
             return (0..words).for_each(|word| walk(diagram, registers, word));
         }
         dispatch!(level, simd => {

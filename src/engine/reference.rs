@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lattice::laid_out;
 use super::tiles::{Grid, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
+use crate::engine::support::Support;
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Axis, BinGrid, Board, Census, Colour, ColourLaw, Densities, Exposure, Moments, Neighbourhood,
-    Pattern, Plane, Point, Rect, Side, Space, Surroundings, View, World,
+    Axis, BinGrid, Board, Census, Colour, Densities, Exposure, Moments, Neighbourhood, Pattern,
+    Plane, Point, Rect, Side, Space, Surroundings, View, World,
 };
 use crate::words;
 
@@ -27,6 +28,14 @@ pub struct ReferenceEngine {
 }
 
 impl ReferenceEngine {
+    pub const SUPPORT: Support = Support {
+        most_bit_planes: Colour::BITS,
+        longest_reach: u32::MAX,
+        sides: true,
+        alternating_rules: true,
+        volumes: true,
+    };
+
     pub fn new(board: &Board) -> Result<Self> {
         Self::check_room(board.pattern.census().population.any, "the pattern")?;
         Ok(Self {
@@ -60,7 +69,7 @@ impl Engine for ReferenceEngine {
 
     async fn advance(&mut self, _goal: u64) -> Result<()> {
         Self::check_room(self.cells.len() as u128, "the pattern")?;
-        let next = match self.world.law == ColourLaw::Majority || self.world.rule.has_states() {
+        let next = match self.world.layout().is_coupled() {
             true => step_population(self.world, self.generation, &self.cells),
             false => step_each_plane(self.world, self.generation, &self.cells),
         };
@@ -170,7 +179,7 @@ impl Neighbours {
 pub fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
     let neighbours = count_neighbours(world, cells);
     let rule = world.rule.as_written();
-    let has_states = world.rule.has_states();
+    let has_states = !world.layout().has_colours();
     let next_state = |own: Colour, Neighbours { alive, mut states, .. }: Neighbours| {
         states[4] = own.state();
         let states = if has_states { states } else { states.map(|state| state.min(1)) };

@@ -5,13 +5,15 @@ use std::collections::VecDeque;
 use super::auto::{Outlook, Race, Runner};
 use super::lattice::laid_out;
 use super::loaded::{Backup, Loaded};
-use super::{Backend, Lattice};
+use super::{Backend};
+use crate::StateCounts;
+use crate::engine::Runnable;
 use crate::fault::{Cause, Fault, Result};
-use crate::host::breathe;
+use crate::host::yield_now;
 use crate::model::{Board, Colour, Densities, Move, Pattern, Point, Rect, Space, View, World};
 
 /// Nothing here blocks, so a front end may poll its futures or [`Wait`](crate::device::Wait) for them.
-pub struct Run<L: Lattice = Board> {
+pub struct Run<L: Runnable = Board> {
     race: Race<Loaded<L>>,
     /// In the order in which they are due.
     moves: VecDeque<Move<L::Cell>>,
@@ -20,7 +22,7 @@ pub struct Run<L: Lattice = Board> {
     owed: u64,
 }
 
-impl<L: Lattice> Run<L> {
+impl<L: Runnable> Run<L> {
     /// `moves` must be on the board, and none may be before its generation.
     pub async fn start(backend: &Backend, board: &L, moves: &[Move<L::Cell>]) -> Result<Self> {
         let race = match backend {
@@ -30,7 +32,7 @@ impl<L: Lattice> Run<L> {
         let mut moves = moves.to_vec();
         moves.sort_by_key(|planned| planned.generation);
         let mut run = Self { race, moves: moves.into(), owed: 0 };
-        run.surely(async |run| run.make_due_moves().await).await?;
+        run.with_recovery(async |run| run.make_due_moves().await).await?;
         Ok(run)
     }
 
@@ -65,8 +67,8 @@ impl<L: Lattice> Run<L> {
 
     /// Does a moment's work towards generation `goal`, if that is in the future.
     pub async fn advance(&mut self, goal: u64) -> Result<()> {
-        breathe().await;
-        self.surely(async |run| run.proceed(goal).await).await
+        yield_now().await;
+        self.with_recovery(async |run| run.proceed(goal).await).await
     }
 
     pub async fn run_to(&mut self, goal: u64) -> Result<()> {
@@ -111,7 +113,7 @@ impl<L: Lattice> Run<L> {
     }
 
     pub async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
-        breathe().await;
+        yield_now().await;
         self.ask(async |leader| leader.engine.cells(tiles).await).await
     }
 
@@ -139,8 +141,8 @@ impl<L: Lattice> Run<L> {
         Ok(self.ask(async |leader| leader.engine.bytes().await).await? as usize)
     }
 
-    pub async fn image(&mut self, lens: &L::Lens) -> Result<L::Image> {
-        self.ask(async |leader| leader.engine.image(lens).await).await
+    pub async fn image(&mut self, request: &L::ImageRequest) -> Result<L::Image> {
+        self.ask(async |leader| leader.engine.image(request).await).await
     }
 
     async fn tiles_in(&mut self, region: Rect) -> Result<Vec<Point>> {
@@ -152,7 +154,7 @@ impl<L: Lattice> Run<L> {
     }
 
     async fn caught_up<T>(&mut self, work: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
-        self.surely(async |run| {
+        self.with_recovery(async |run| {
             while run.reached() < run.owed || run.due_moves() > 0 {
                 run.proceed(run.owed).await?;
             }
@@ -162,7 +164,7 @@ impl<L: Lattice> Run<L> {
     }
 
     /// Does `work` again from the backup, if there is one and the GPU fails.
-    async fn surely<T>(&mut self, work: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
+    async fn with_recovery<T>(&mut self, work: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
         loop {
             match work(self).await {
                 Err(fault) if fault.cause == Cause::GpuFailed => self.restore(fault).await?,
@@ -255,22 +257,20 @@ impl Run {
         self.ask(async |leader| laid_out(&mut *leader.engine, leader.world).await).await
     }
 
-    /// How many cells are in each state but 0.
-    pub async fn states(&mut self) -> Result<[u128; 8]> {
+    pub async fn states(&mut self) -> Result<StateCounts> {
         if let Backend::HashLife(_) = self.backend() {
             return Ok(self.snapshot().await?.states());
         }
-        let mut counts = [0; 8];
+        let mut counts = StateCounts::none(self.world().layout());
         for tiles in self.live_tiles().await?.chunks(256) {
-            let more = self.cells(tiles).await?.states();
-            counts = std::array::from_fn(|state| counts[state] + more[state]);
+            counts += self.cells(tiles).await?.states();
         }
         Ok(counts)
     }
 
     /// The coverage of a view, on the host.
     pub async fn densities(&mut self, view: &View) -> Result<Densities> {
-        breathe().await;
+        yield_now().await;
         self.ask(async |leader| leader.engine.image(view).await?.into_densities().await).await
     }
 
@@ -295,7 +295,7 @@ pub async fn advanced(
     from: u64,
     generations: u64,
 ) -> Result<Pattern> {
-    let alone = Board::new(World { space: Space::INFINITE, ..world }, cells)?;
+    let alone = Board::of(World { space: Space::INFINITE, ..world }, cells)?;
     // All that a rule can know of the generation is whether it is odd.
     let mut run =
         Run::start(&Backend::cpu(), &Board { generation: from % 2, ..alone }, &[]).await?;

@@ -4,14 +4,13 @@ use proptest::prelude::*;
 
 use super::cpu::{CpuEngine, Vectors};
 use super::{Backend, Engine, Run};
-use crate::Error;
-use crate::Simulation;
 use crate::model::{
     Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Pattern, Point, Quadtree, Rect, Rule, Side,
     Size, Space, World, scrambled,
 };
 use crate::source::Soup;
 use crate::testing::*;
+use crate::{Error, Simulation};
 
 const GLIDER: &str = "bo$2bo$3o!";
 
@@ -178,7 +177,7 @@ fn a_settled_field_sleeps_around_its_gun_and_is_right_after_an_odd_number() {
 fn a_generation_of_a_large_board_is_made_in_slices_and_shows_only_when_whole() {
     let board = soup_board(8192, 8192, "wrap");
     let mut simulation = start(&Backend::on(gpu()), &board);
-    simulation.0.advance(1).wait().unwrap();
+    simulation.0.board.run.advance(1).wait().unwrap();
     assert_eq!(simulation.board().unwrap(), board);
     simulation.step(1).unwrap();
     assert_eq!(simulation.board().unwrap(), stepped(&Backend::cpu(), &board, 1));

@@ -4,7 +4,7 @@ use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont, point};
 use glam::{Vec2, Vec3};
 use image::RgbImage;
 
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Fault, Result};
 use crate::model::{Colour, Palette};
 use crate::words;
 
@@ -15,7 +15,7 @@ const SMALLEST_LINE: f32 = 13.0;
 /// How much of the picture the plate behind some text hides.
 const PLATE_OPACITY: f32 = 0.72;
 
-/// What `--caption` says of one picture.
+/// What the `caption` option says of one picture.
 pub struct Legend<'a> {
     pub title: &'a str,
     pub generation: u64,
@@ -191,9 +191,8 @@ pub fn missing_letters<'a>(texts: impl Iterator<Item = &'a str>) -> Result<Optio
 }
 
 fn font() -> Result<FontRef<'static>> {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).map_err(|cause| {
-        Fault::new(Cause::Bug, format!("the typeface of captions is damaged: {cause}"))
-    })
+    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
+        .map_err(|cause| Fault::bug(format!("the typeface of captions is damaged: {cause}")))
 }
 
 /// The greatest of 1, 2, 5, 10, 20 and so on that is at most `length`, or else 1.

@@ -8,7 +8,7 @@ use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
 use crate::model::{Look, Shading, View};
-use crate::source::Aim;
+use crate::source::DiveTarget;
 use crate::study::dive::{Clock, Dive};
 
 /// The share of a dive's time in which it gets up to speed, and again in which it comes to rest.
@@ -38,7 +38,7 @@ pub async fn film(
     export: &Export,
     file @ &(kind, _): &(Kind, Destination),
     run: &mut Run,
-    aim: Aim,
+    aim: DiveTarget,
     origin: Option<Origin<'_>>,
     progress: Progress<'_>,
 ) -> Result<Staged> {
@@ -97,7 +97,7 @@ pub async fn film(
 }
 
 impl Path {
-    async fn plan(export: &Export, kind: Kind, run: &mut Run, aim: Aim) -> Result<Self> {
+    async fn plan(export: &Export, kind: Kind, run: &mut Run, aim: DiveTarget) -> Result<Self> {
         let options = export.options;
         let is_loop = options.subject == Subject::Loop;
         if is_loop && options.is_live && !aim.is_in_fractal() {

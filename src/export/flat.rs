@@ -8,26 +8,26 @@ use image::RgbImage;
 
 use super::film::Film;
 use super::flight::Flight;
-use super::framing::{Framing, Layout};
+use super::framing::{Framing, PictureLayout};
 use super::schedule::Schedule;
 use super::{Export, Exportable, Kind, Origin, Progress, Subject};
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Notes, Staged, coordinates, golly, macrocell, rle, rows};
 use crate::model::{Board, Census, Colour, Look, Pattern, Plane, Point, Quadtree, Rect, World};
-use crate::render::Photographer;
-use crate::source::Aim;
+use crate::render::OffscreenRenderer;
+use crate::source::DiveTarget;
 
 impl Exportable for Board {
     async fn check(export: &Export, run: &mut Run) -> Result<Vec<String>> {
         let options = export.options;
         if options.orbit.is_some() || options.cut.is_some() || options.spin {
-            return Err(Fault::input(
-                "--view, --cut and --spin are for a volume, or for --history",
+            return Err(Fault::misuse(
+                "[view], [cut] and [spin] are for a volume, or for [history]",
             ));
         }
         let world = run.world();
-        if options.framing.decomposed && world.rule.has_states() {
+        if options.framing.decomposed && !world.layout().has_colours() {
             return Err(Fault::input(format!(
                 "{} has states, and no planes to take apart",
                 world.rule
@@ -45,9 +45,9 @@ impl Exportable for Board {
                     Flight::size(&options, *kind).map(drop)
                 }
                 _ if kind.is_picture() => export.layout(world, known, *kind).map(drop),
-                Kind::Rle3 => Err(Fault::input(
-                    "it is for a volume, or for --history; a flat board is saved as .rle",
-                )),
+                Kind::Rle3 => Err(Fault::input("it is for a volume")
+                    .advise(", or for [history]")
+                    .followed_by("; a flat board is saved as .rle")),
                 _ => Ok(()),
             };
             fits.and(check_colours(*kind, options.plane, run).await)
@@ -84,7 +84,7 @@ impl Exportable for Board {
             Kind::Rle => {
                 let mut draft = destination.begin()?;
                 let written = write_rle(run, plane, notes, &mut draft).await.map_err(failed)?;
-                written.map_err(|cause| destination.failure(&cause))?;
+                written.map_err(|cause| destination.failure(cause))?;
                 draft.finish()
             }
             Kind::Macrocell => {
@@ -108,27 +108,27 @@ impl Exportable for Board {
     }
 
     async fn write_to(self, notes: &Notes, out: &mut dyn Write) -> Result<()> {
-        let written = match &self.folded {
+        let written = match &self.tree {
             Some(tree) => macrocell::write(tree, self.world, self.generation, notes, out),
             None => {
                 let mut run = Run::start(&crate::engine::Backend::cpu(), &self, &[]).await?;
                 write_rle(&mut run, None, notes, out).await?
             }
         };
-        written.map_err(|cause| Fault::limit(cause.to_string()))
+        written.map_err(|cause| Fault::io("cannot write the board", cause))
     }
 
-    async fn photograph(export: &Export, run: &mut Run) -> Result<RgbImage> {
-        let (mut photographer, swept) = export.witness.lock().clone();
+    async fn draw_picture(export: &Export, run: &mut Run) -> Result<RgbImage> {
+        let (mut offscreen, swept) = export.lead_in_renderer.lock().clone();
         let (layout, _) = still_layout(export, run, swept).await?;
-        export.lettered_picture(&layout, &mut photographer, run).await
+        export.lettered_picture(&layout, &mut offscreen, run).await
     }
 
     async fn observe(export: &Export, run: &mut Run) -> Result<()> {
-        let (mut photographer, swept) = std::mem::take(&mut *export.witness.lock());
+        let (mut offscreen, swept) = std::mem::take(&mut *export.lead_in_renderer.lock());
         let (layout, swept) = still_layout(export, run, swept).await?;
-        photographer.observe(run, &layout.shot(run.world().space, Colour::WHITE)).await?;
-        *export.witness.lock() = (photographer, swept);
+        offscreen.observe(run, &layout.shot(run.world().space, Colour::WHITE)).await?;
+        *export.lead_in_renderer.lock() = (offscreen, swept);
         Ok(())
     }
 
@@ -153,14 +153,14 @@ impl Exportable for Board {
         film: &mut Film,
     ) -> Result<()> {
         let layout = export.layout(run.world(), region, film.kind)?;
-        let picture = export.lettered_picture(&layout, &mut film.photographer, run).await?;
+        let picture = export.lettered_picture(&layout, &mut film.offscreen, run).await?;
         film.add(picture, schedule.frames_of(run.generation()).count() as u32)
     }
 
     async fn film_flights(
         export: &Export,
         run: &mut Run,
-        aim: Aim,
+        aim: DiveTarget,
         origin: Option<Origin<'_>>,
         progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
@@ -178,17 +178,17 @@ impl Exportable for Board {
 impl Export {
     async fn lettered_picture(
         &self,
-        layout: &Layout,
-        photographer: &mut Photographer,
+        layout: &PictureLayout,
+        offscreen: &mut OffscreenRenderer,
         run: &mut Run,
     ) -> Result<RgbImage> {
-        let mut picture = layout.photograph(photographer, run, self.options.planes()).await?;
+        let mut picture = layout.draw_picture(offscreen, run, self.options.planes()).await?;
         let palette = Board::look(self, run.world()).palette;
         self.letter(&mut picture, palette, run.generation(), Some(&layout.view), "")?;
         Ok(picture)
     }
 
-    fn layout(&self, world: World, whole: Rect, kind: Kind) -> Result<Layout> {
+    fn layout(&self, world: World, whole: Rect, kind: Kind) -> Result<PictureLayout> {
         self.options.framing.layout(whole, kind, Board::look(self, world), world.rule.tiling())
     }
 }
@@ -198,7 +198,7 @@ async fn still_layout(
     export: &Export,
     run: &mut Run,
     swept: Option<Rect>,
-) -> Result<(Layout, Option<Rect>)> {
+) -> Result<(PictureLayout, Option<Rect>)> {
     let swept = run.census().await?.bounds.into_iter().chain(swept).reduce(Rect::union);
     Ok((export.layout(run.world(), run.world().space.frame(swept), Kind::Png)?, swept))
 }
@@ -241,25 +241,24 @@ async fn check_colours(kind: Kind, plane: Option<Plane>, run: &mut Run) -> Resul
             return Ok(());
         }
     }
-    if rule.has_states() && (plane.is_some() || !kind.holds_colour()) {
+    if !rule.layout().has_colours() && (plane.is_some() || !kind.holds_colour()) {
         return Err(Fault::input(format!(
-            "{rule} has states and no planes; save all of them as .rle, .mc or .txt, with no --plane"
-        )));
+            "{rule} has states and no planes; save all of them as .rle, .mc or .txt"
+        ))
+        .advise(", with no [plane]"));
     }
     if kind.holds_colour() || plane.is_some() || run.census().await?.population.is_all_white() {
         return Ok(());
     }
-    Err(Fault::input(
-        "this format cannot hold colour; save one plane with --plane red, green or blue, \
-         or all three as .rle, .mc or .txt",
-    ))
+    Err(Fault::input("this format cannot hold colour; save all three planes as .rle, .mc or .txt")
+        .advise(", or one of them with [plane=red]"))
 }
 
 /// One plane is made white, so that it is written in two states.
 async fn tree(run: &mut Run, plane: Option<Plane>) -> Result<Quadtree> {
-    let Board { pattern, folded, .. } = run.snapshot().await?;
+    let Board { pattern, tree, .. } = run.snapshot().await?;
     let tree =
-        folded.map_or_else(|| Quadtree::of(&pattern), |tree| Ok(Arc::unwrap_or_clone(tree)))?;
+        tree.map_or_else(|| Quadtree::of(&pattern), |tree| Ok(Arc::unwrap_or_clone(tree)))?;
     Ok(if let Some(plane) = plane { tree.recoloured(plane.colour(), Colour::WHITE)? } else { tree })
 }
 

@@ -62,12 +62,12 @@ impl<'a> Flight<'a> {
     /// Lets the frames to come remember this generation, which is not itself shown.
     pub async fn observe(&mut self, run: &mut Run, view: View) -> Result<()> {
         let shot = self.shot(view, run.world());
-        self.film.photographer.observe(run, &shot).await
+        self.film.offscreen.observe(run, &shot).await
     }
 
     pub async fn add(&mut self, run: &mut Run, view: View, caption: &str) -> Result<()> {
         let shot = self.shot(view, run.world());
-        let mut picture = self.film.photographer.photograph(run, &shot).await?;
+        let mut picture = self.film.offscreen.draw_picture(run, &shot).await?;
         self.export.letter(
             &mut picture,
             self.look.palette,

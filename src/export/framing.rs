@@ -9,9 +9,9 @@ use crate::fault::{Fault, Result};
 use crate::format::MOST_PIXELS;
 use crate::model::{Colour, Look, Rect, Size, Space, Tiling, View};
 use crate::render::{
-    self, BEYOND, BoardShot, MOST_PIXELS_AT_ONCE, Photographer, SMALLEST_LETTERED, Style,
+    self, BEYOND, BoardShot, MOST_PIXELS_AT_ONCE, OffscreenRenderer, SMALLEST_LETTERED, Style,
 };
-use crate::words;
+use crate::{host, words};
 
 const LARGEST_USUAL_SCALE: u64 = 16;
 
@@ -54,7 +54,7 @@ pub struct Framing {
 
 /// A picture, ready to be taken of any generation.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct PictureLayout {
     /// Of each panel.
     pub view: View,
     pub size: UVec2,
@@ -64,7 +64,13 @@ pub struct Layout {
 
 impl Framing {
     /// Shows the region that was asked for, or else `whole`.
-    pub fn layout(self, whole: Rect, kind: Kind, look: Look, tiling: Tiling) -> Result<Layout> {
+    pub fn layout(
+        self,
+        whole: Rect,
+        kind: Kind,
+        look: Look,
+        tiling: Tiling,
+    ) -> Result<PictureLayout> {
         let medium = Medium::of(kind);
         // Letters need square cells, and so does a picture that is to be read back.
         let tiling = if self.print || self.scale == Some(1) { Tiling::Squares } else { tiling };
@@ -109,10 +115,10 @@ impl Framing {
             }
         };
         if self.print && view.cell_side() < SMALLEST_LETTERED {
-            return Err(Fault::input(format!(
-                "--print needs at least {SMALLEST_LETTERED} pixels a cell for its symbols; \
-                 use a larger --scale or --fit, or a smaller --region"
-            )));
+            return Err(Fault::misuse(format!(
+                "[print] needs at least {SMALLEST_LETTERED} pixels a cell"
+            ))
+            .advise("; use a larger [scale|fit], or a smaller [region]"));
         }
         if look.remembers() && view.size().element_product() > MOST_PIXELS_AT_ONCE {
             return Err(Fault::input(format!(
@@ -120,32 +126,32 @@ impl Framing {
                 words::grouped(MOST_PIXELS_AT_ONCE)
             )));
         }
-        Ok(Layout { view, size, look, framing: self })
+        Ok(PictureLayout { view, size, look, framing: self })
     }
 }
 
-impl Layout {
+impl PictureLayout {
     /// Only `planes` are shown.
     pub fn shot(&self, space: Space, planes: Colour) -> BoardShot {
         let style = if self.framing.print { Style::Symbols } else { Style::Colour };
         BoardShot { view: self.view, space, planes, style, look: self.look }
     }
 
-    pub async fn photograph(
+    pub async fn draw_picture(
         &self,
-        photographer: &mut Photographer,
+        offscreen: &mut OffscreenRenderer,
         run: &mut Run,
         planes: Colour,
     ) -> Result<RgbImage> {
         let shot = self.shot(run.world().space, planes);
         if !self.framing.decomposed {
-            return photographer.photograph(run, &shot).await;
+            return offscreen.draw_picture(run, &shot).await;
         }
         let rule = if self.framing.print { [0; 3] } else { self.look.palette.shade(BEYOND) };
         let mut picture = RgbImage::from_pixel(self.size.x, self.size.y, Rgb(rule));
         for (index, shown) in (0..).zip(render::DECOMPOSITION) {
             let panel =
-                photographer.photograph(run, &BoardShot { planes: planes & shown, ..shot }).await?;
+                offscreen.draw_picture(run, &BoardShot { planes: planes & shown, ..shot }).await?;
             image::imageops::replace(
                 &mut picture,
                 &panel,
@@ -160,11 +166,12 @@ impl Layout {
 fn pixels(width: u128, height: u128, medium: Medium) -> Result<UVec2> {
     if width.saturating_mul(height) > MOST_PIXELS || width.max(height) > medium.longest_side {
         return Err(Fault::input(format!(
-            "the picture would be {width}×{height} pixels, but the limit is {} in all and {} a side; \
-             use a smaller --scale, --fit or --region",
+            "the picture would be {width}×{height} pixels, but the limit is {} in all and {} a side",
             words::grouped(MOST_PIXELS),
             words::grouped(medium.longest_side),
-        )));
+        ))
+        .advise("; use a smaller [scale|fit|region]"));
     }
+    host::check_memory(3 * width * height, "the picture")?;
     Ok(UVec2::new(width as u32, height as u32))
 }

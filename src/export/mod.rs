@@ -1,6 +1,7 @@
 //! The files that a run writes: checked before it, and put in place after it.
 
 mod caption;
+mod csv;
 mod dive;
 mod film;
 mod flat;
@@ -12,7 +13,6 @@ pub mod report;
 mod schedule;
 mod sheet;
 mod shots;
-mod table;
 #[cfg(test)]
 mod tests;
 mod volume;
@@ -23,24 +23,23 @@ use std::sync::Arc;
 
 pub use film::{Timing, write_png};
 pub use framing::Framing;
-pub use kind::Kind;
-pub use sheet::finds_sheet;
-
 use glam::UVec2;
 use image::RgbImage;
+pub use kind::Kind;
 use parking_lot::Mutex;
+pub use sheet::finds_sheet;
 
 use self::caption::{Legend, Lettering};
 use self::film::Film;
 use self::recording::Recording;
 use self::schedule::Schedule;
 use crate::device::AdapterChoice;
-use crate::engine::{Backend, Lattice, Run};
+use crate::engine::{Backend, Run, Runnable};
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Notes, Place, Role, Staged};
 use crate::model::{Board, CameraShot, Colour, Look, Palette, Plane, Point, Rect, View};
-use crate::render::{Cut, Orbit, Photographer, VolumePass};
-use crate::source::{Aim, Setup};
+use crate::render::{Cut, OffscreenRenderer, Orbit, VolumePass};
+use crate::source::{DiveTarget, Setup};
 
 /// What a film shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,20 +85,20 @@ impl Options {
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64) -> Result<ControlFlow<()>>;
 
 /// Where a run began. A film that shows other generations than the last starts again from there.
-pub struct Origin<'a, L: Lattice = Board> {
+pub struct Origin<'a, L: Runnable = Board> {
     pub setup: &'a Setup<L>,
     pub backend: &'a Backend,
 }
 
-impl<L: Lattice> Clone for Origin<'_, L> {
+impl<L: Runnable> Clone for Origin<'_, L> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<L: Lattice> Copy for Origin<'_, L> {}
+impl<L: Runnable> Copy for Origin<'_, L> {}
 
-impl<L: Lattice> Origin<'_, L> {
+impl<L: Runnable> Origin<'_, L> {
     /// A run that is to go as far as generation `last`.
     pub async fn start_until(self, last: u64) -> Result<Run<L>> {
         Box::pin(self.setup.start(&self.backend.clone().until(last))).await
@@ -107,7 +106,7 @@ impl<L: Lattice> Origin<'_, L> {
 }
 
 /// How a flat board or a volume goes into files.
-pub trait Exportable: Lattice {
+pub trait Exportable: Runnable {
     /// Finds what can be known before the run to be impossible. Gives notices of what will be lost.
     async fn check(export: &Export, run: &mut Run<Self>) -> Result<Vec<String>>;
 
@@ -128,7 +127,7 @@ pub trait Exportable: Lattice {
     #[cfg_attr(not(any(feature = "window", feature = "python")), expect(dead_code))]
     async fn write_to(self, notes: &Notes, out: &mut dyn std::io::Write) -> Result<()>;
 
-    async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage>;
+    async fn draw_picture(export: &Export, run: &mut Run<Self>) -> Result<RgbImage>;
 
     /// Takes note of one of the generations of the [lead-in](Export::lead_in).
     async fn observe(_export: &Export, _run: &mut Run<Self>) -> Result<()> {
@@ -159,7 +158,7 @@ pub trait Exportable: Lattice {
     async fn film_flights(
         _export: &Export,
         _run: &mut Run<Self>,
-        _aim: Aim,
+        _aim: DiveTarget,
         _origin: Option<Origin<'_, Self>>,
         _progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
@@ -178,7 +177,7 @@ pub struct Export {
     pub adapters: AdapterChoice,
     camera: Mutex<Option<Arc<VolumePass>>>,
     /// Who has seen the lead-in so far, and the cells that life has swept in it.
-    witness: Mutex<(Photographer, Option<Rect>)>,
+    lead_in_renderer: Mutex<(OffscreenRenderer, Option<Rect>)>,
 }
 
 impl Export {
@@ -190,6 +189,11 @@ impl Export {
     pub fn to(path: &Path, options: Options) -> Result<Self> {
         let mut export = Self::new(options);
         export.add(Kind::of(path)?, path).map(|()| export)
+    }
+
+    /// Says where pictures of a volume are to be taken.
+    pub fn on(self, adapters: AdapterChoice) -> Self {
+        Self { adapters, ..self }
     }
 
     /// Takes from a board's notes how it is to be drawn, and its name. A board with no name has this `title`.
@@ -297,18 +301,18 @@ impl Export {
     }
 
     /// Starts the films and tables of a run to generation `last`. If a film has to find out what it
-    /// must show for nothing to leave it, that takes a trial run, which `rehearsal` starts.
+    /// must show for nothing to leave it, that takes a trial run, which `trial_run` starts.
     pub async fn record<L: Exportable>(
         &self,
         run: &mut Run<L>,
         last: u64,
-        rehearsal: impl AsyncFnOnce() -> Result<Run<L>>,
+        trial_run: impl AsyncFnOnce() -> Result<Run<L>>,
         progress: Progress<'_>,
     ) -> Result<Recording<'_>> {
         let first = run.generation();
         let mut region = L::film_region(self, run.world());
         if region.is_none() && self.films_run() {
-            let mut run = rehearsal().await?;
+            let mut run = trial_run().await?;
             let schedules: Vec<Schedule> = self
                 .of_kind(Kind::is_film)
                 .map(|&(kind, _)| self.schedule(kind, first, last))
@@ -352,7 +356,7 @@ impl Export {
             staged.push(match kind {
                 _ if kind.is_film() || *kind == Kind::Csv => continue,
                 _ if let Err(refusal) = check_replaces(destination, notes) => Err(refusal),
-                Kind::Png => match L::photograph(self, run).await {
+                Kind::Png => match L::draw_picture(self, run).await {
                     Ok(picture) => {
                         let encoded = film::encode_png(&picture).await;
                         destination.stage(|out| out.write_all(&encoded?)).map_err(Fault::from)

@@ -1,8 +1,8 @@
 //! The files that are written while a run goes on: its frames, and its populations.
 
+use super::csv::PopulationCsv;
 use super::film::Film;
 use super::schedule::Schedule;
-use super::table::Table;
 use super::{Export, Exportable, Kind, Options};
 use crate::engine::Run;
 use crate::fault::Result;
@@ -11,7 +11,7 @@ use crate::model::Rect;
 
 enum Sink {
     Film(Box<Film>),
-    Table(Box<Table>),
+    Csv(Box<PopulationCsv>),
     /// The last generations, which a picture with trails has to have seen.
     LeadIn,
 }
@@ -51,7 +51,7 @@ impl<'a> Recording<'a> {
         for (_, destination) in export.of_kind(|kind| kind == Kind::Csv) {
             let schedule = Schedule::every(first, last, export.options.every.unwrap_or(1));
             tracks.push(Track {
-                sink: Sink::Table(Table::begin(destination)?.into()),
+                sink: Sink::Csv(PopulationCsv::begin(destination)?.into()),
                 schedule,
                 due: Some(first),
             });
@@ -81,7 +81,7 @@ impl<'a> Recording<'a> {
                     L::film(self.export, run, self.region, track.schedule, film).await?
                 }
                 Sink::LeadIn => L::observe(self.export, run).await?,
-                Sink::Table(table) => {
+                Sink::Csv(table) => {
                     table.add(generation, L::flattened(run.census().await?).population)?
                 }
             }
@@ -92,7 +92,7 @@ impl<'a> Recording<'a> {
     pub fn finish(self) -> Result<Vec<Staged>> {
         let finish = |track: Track| match track.sink {
             Sink::Film(film) => Some(film.finish()),
-            Sink::Table(table) => Some(table.finish()),
+            Sink::Csv(table) => Some(table.finish()),
             Sink::LeadIn => None,
         };
         self.tracks.into_iter().filter_map(finish).collect()

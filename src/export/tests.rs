@@ -34,9 +34,9 @@ fn saved(
     let mut run = run_of(&Backend::cpu(), board);
     let last = board.generation + generations;
     Board::check(&export, &mut run).wait()?;
-    let rehearsal = async || Ok(run_of(&Backend::cpu(), board));
+    let trial_run = async || Ok(run_of(&Backend::cpu(), board));
     let mut recording = export
-        .record(&mut run, last, rehearsal, &mut |_, _| Ok(ControlFlow::Continue(())))
+        .record(&mut run, last, trial_run, &mut |_, _| Ok(ControlFlow::Continue(())))
         .wait()?;
     while run.generation() < last {
         recording.advance(&mut run).wait()?;
@@ -67,7 +67,7 @@ proptest! {
         board in boards(any_rule(), any_law(), spaces(&Side::ALL)), generation in any::<u64>(), white in any::<bool>(),
     ) {
         let pattern = if white { board.pattern.recoloured(Colour::RED, Colour::WHITE) } else { board.pattern };
-        let board = Board { generation, pattern, folded: None, world: board.world };
+        let board = Board { generation, pattern, tree: None, world: board.world };
         for name in ["a.rle", "a.mc", "a.RLE.gz", "a.mc.GZ"] {
             let setup = reopened(&board, name, Options::default(), Overrides::default());
             prop_assert_eq!((&setup.board, setup.notes, setup.notices), (&board, notes(), vec![]), "{}", name);

@@ -37,8 +37,8 @@ impl Exportable for Volume {
             || export.options.look != (Look { palette, keeps_palette, white, ..Look::default() })
             || framing != (Framing { fit: framing.fit, ..Framing::default() })
         {
-            return Err(Fault::input(
-                "a picture of a volume takes --fit, --view, --cut, --spin, --plane, --palette and --caption, and no other options",
+            return Err(Fault::misuse(
+                "a picture of a volume takes [fit], [view], [cut], [spin], [plane], [palette] and [caption], and no other options",
             ));
         }
         for &(kind, _) in export.files.iter().filter(|(kind, _)| kind.is_picture()) {
@@ -62,10 +62,10 @@ impl Exportable for Volume {
     }
 
     async fn write_to(self, notes: &Notes, out: &mut dyn std::io::Write) -> Result<()> {
-        rle3::write(&self, notes, out).map_err(|cause| Fault::limit(cause.to_string()))
+        rle3::write(&self, notes, out).map_err(|cause| Fault::io("cannot write the volume", cause))
     }
 
-    async fn photograph(export: &Export, run: &mut Run<Self>) -> Result<RgbImage> {
+    async fn draw_picture(export: &Export, run: &mut Run<Self>) -> Result<RgbImage> {
         export.shoot(run, &mut None, &export.shot(Kind::Png, run.world().size)?).await
     }
 
@@ -119,11 +119,11 @@ impl Export {
                 Some(made) => made,
                 None => VolumeModel::of(run, &camera.gpu).await?,
             };
-            camera.photograph(&made, shot).await.inspect(|_| *model = Some(made))
+            camera.draw_picture(&made, shot).await.inspect(|_| *model = Some(made))
         };
         let mut picture = match attempt().await {
             Err(fault) if fault.cause == Cause::GpuFailed => {
-                self.adapters.tell(format!("taking the picture again: {fault}"));
+                self.adapters.tell(fault.at("taking the picture again").message);
                 attempt().await
             }
             taken => taken,
@@ -165,7 +165,7 @@ impl Export {
             board,
             pixels: self.pixels(kind)?,
             orbit: self.options.orbit.unwrap_or_default(),
-            cut: cut.transpose().map_err(|cause| cause.at("--cut"))?,
+            cut: cut.transpose().map_err(|cause| cause.at("the cut"))?,
             is_slice: false,
             planes: self.options.planes(),
             palette: self.options.look.palette,

@@ -8,8 +8,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::fault::{Fault, Result};
 use crate::model::{Colour, Pattern, Plane, Point, Rect, set_bits};
-use crate::{Error, Result};
 
 const STRIP: i64 = 5;
 
@@ -30,7 +30,7 @@ pub fn read(code: &str, plain: Colour) -> Result<Pattern> {
     let colours = match layers.len() {
         1 => vec![plain],
         2 | 3 => Plane::ALL.map(Plane::colour).into(),
-        _ => return Err(Error::input("an apgcode has at most three layers: red, green and blue")),
+        _ => return Err(Fault::input("an apgcode has at most three layers: red, green and blue")),
     };
     let mut cells = Pattern::default();
     for (layer, colour) in layers.into_iter().zip(colours) {
@@ -45,7 +45,7 @@ pub fn read(code: &str, plain: Colour) -> Result<Pattern> {
 /// 4(states − s) − 2 in a later state s.
 pub fn read_generations(code: &str, states: u8) -> Result<Pattern> {
     let number_of = |state: u8| if state == 1 { 1 } else { 4 * u32::from(states - state) - 2 };
-    let foreign = || Error::input(format!("this is not an apgcode of a rule of {states} states"));
+    let foreign = || Fault::input(format!("this is not an apgcode of a rule of {states} states"));
     let mut numbers: FxHashMap<Point, u32> = FxHashMap::default();
     for (bit, layer) in (0..).zip(layers(code)?) {
         for cell in read_layer(layer)? {
@@ -61,7 +61,7 @@ pub fn read_generations(code: &str, states: u8) -> Result<Pattern> {
 
 fn layers(code: &str) -> Result<Vec<&str>> {
     if !code.starts_with('x') {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "`{code}` does not hold its cells; open one of the soups that make it"
         )));
     }
@@ -72,10 +72,10 @@ fn read_layer(layer: &str) -> Result<Vec<Point>> {
     let mut digits = layer.chars().map(|symbol| {
         let digit = symbol.to_digit(36).filter(|_| !symbol.is_ascii_uppercase());
         let stray =
-            || Error::input(format!("an apgcode has only 0 to 9 and a to z, and no `{symbol}`"));
+            || Fault::input(format!("an apgcode has only 0 to 9 and a to z, and no `{symbol}`"));
         digit.map(|digit| (symbol, digit)).ok_or_else(stray)
     });
-    let cut_short = || Error::input("the apgcode is cut short");
+    let cut_short = || Fault::input("the apgcode is cut short");
     if layer.is_empty() {
         return Err(cut_short());
     }

@@ -6,8 +6,8 @@ use super::hashsoup::{self, Soups};
 use super::header::Header;
 use super::text::is_blank;
 use super::{Document, Text, apgcode};
+use crate::fault::{Fault, Result};
 use crate::model::{Colour, Pattern, World};
-use crate::{Error, Result};
 
 /// Far more than any code that is not `ov_`, and few enough to be laid out at once.
 const LONGEST: usize = 1 << 16;
@@ -58,9 +58,9 @@ pub fn read(text: &Text, mut header: Header<'_>) -> Result<Document> {
         (1, [code, ..]) => apgcode::read(code, header.colour()),
         (3, [_, symmetry, seed, ..]) => plain_soup(symmetry, seed, header.colour()),
         (4, [_, symmetry, seed, number, ..]) => coloured_soup(symmetry, seed, number),
-        _ => Err(Error::input("a soup is written hashsoup/C1/k_test7, or coloursoup/C1/k_test/7")),
+        _ => Err(Fault::input("a soup is written hashsoup/C1/k_test7, or coloursoup/C1/k_test/7")),
     };
-    let cells = cells.map_err(|cause| header.excuse(text.error_in(word, cause)))?;
+    let cells = cells.map_err(|cause| header.explain_by_rule(text.error_in(word, cause)))?;
     let mut document = Document { two_state, ..header.document }.with_placed_cells(cells);
     // An object has no place of its own.
     document.position = document.position.filter(|_| places > 1);
@@ -80,7 +80,7 @@ fn plain_soup(symmetry: &str, seed: &str, colour: Colour) -> Result<Pattern> {
 
 fn coloured_soup(symmetry: &str, seed: &str, number: &str) -> Result<Pattern> {
     let soups = Soups { seed: decoded(seed), symmetry: symmetry.parse()?, world: World::default() };
-    Ok(hashsoup::cells(soups.coloured(crate::words::count(0..=Soups::MOST)(number)?)).collect())
+    Ok(hashsoup::cells(soups.coloured(crate::parse::count(0..=Soups::MOST)(number)?)).collect())
 }
 
 fn decoded(seed: &str) -> String {

@@ -7,8 +7,9 @@ use super::header::{Header, point, write_rule_file, write_world};
 use super::notes::Marks;
 use super::text::is_blank;
 use super::{Document, Notes, TextStream};
+use crate::fault::{Fault, Result};
 use crate::model::{Board, Pattern, Point, Rule, World};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// Golly would take `#N` for "the normal rule".
 const MARKS: Marks = ["#D Name: ", "#D Author: ", "#D "];
@@ -43,7 +44,7 @@ pub fn write(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()
         let limit = words::grouped(MOST_CELLS);
         let message =
             format!("{cells} cells are over the limit of {limit} for Life 1.06; use .rle");
-        return Err(io::Error::other(Error::input(message)));
+        return Err(io::Error::other(Fault::input(message)));
     }
     writeln!(out, "#Life 1.06")?;
     notes.write(MARKS, out)?;

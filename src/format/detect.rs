@@ -2,11 +2,12 @@
 
 use image::ImageFormat;
 
+use super::alphabet::Alphabet;
 use super::fields::{Row, numbers, size_line};
 use super::header::is_comment;
-use super::rows::Alphabet;
-use super::{Input, Text, is_code, list, macrocell, rle, rle3, rows, table};
-use crate::Result;
+use super::{Input, Text, is_code, list, macrocell, rle, rle3, table};
+use crate::fault::Result;
+use crate::format::alphabet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextFormat {
@@ -80,7 +81,7 @@ pub fn text_format(text: &Text, is_declared: bool) -> Result<TextFormat> {
         && !is_drawn(first)
     {
         Ok(TextFormat::Rle)
-    } else if Row::new(first).fields().flat_map(str::chars).take(3).all(rows::is_cell) {
+    } else if Row::new(first).fields().flat_map(str::chars).take(3).all(alphabet::is_cell) {
         Ok(TextFormat::Rows(Alphabet::Letters))
     } else if first.starts_with('<') {
         Err(text

@@ -1,10 +1,12 @@
 //! What a file says, and the board that it becomes once the user's options are applied.
 
 use super::Notes;
+use crate::fault::{Fault, Result};
+use crate::message::Message;
 use crate::model::{
     Board, Colour, ColourLaw, Edges, Pattern, Point, Quadtree, Rect, Rule, Side, Size, Space, World,
 };
-use crate::{Error, Result, words};
+use crate::words;
 
 /// The options that change a source's world.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,7 +21,7 @@ impl Overrides {
     pub fn apply(&self, world: World) -> Result<World> {
         let rule = self.rule.unwrap_or(world.rule);
         // A source's own law does not stand in the way of a rule that takes none.
-        let own_law = if self.rule.and_then(Rule::peculiarity).is_some() {
+        let own_law = if self.rule.and_then(Rule::unlike_life).is_some() {
             ColourLaw::default()
         } else {
             world.law
@@ -55,9 +57,9 @@ pub struct Document {
     pub generation: u64,
     pub world: World,
     /// Why the file's own rule cannot run. That matters only if no other rule is asked for.
-    pub refusal: Option<Error>,
+    pub refusal: Option<Fault>,
     /// Things about the file that the user should hear of.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 impl Document {
@@ -77,6 +79,7 @@ impl Document {
     /// For what a file may give cause to say over and over.
     pub fn add_notice(&mut self, notice: String) {
         const MOST_NOTICES: usize = 8;
+        let notice = notice.into();
         if self.notices.len() < MOST_NOTICES && !self.notices.contains(&notice) {
             self.notices.push(notice);
         }
@@ -89,9 +92,8 @@ impl Document {
 
     /// Whether any annotated cell is a wall.
     pub fn has_wall(&self) -> bool {
-        let wall = usize::from(Rule::WALL.state());
-        self.cells.states()[wall] > 0
-            || self.tree.as_ref().is_some_and(|tree| tree.states()[wall] > 0)
+        self.cells.states()[Rule::WALL] > 0
+            || self.tree.as_ref().is_some_and(|tree| tree.states()[Rule::WALL] > 0)
     }
 
     /// If the cells are annotated, keeps only those that are alive, in one `colour`.
@@ -100,7 +102,7 @@ impl Document {
             return Ok(());
         }
         if self.has_wall() {
-            self.notices.push(format!("{name}: its walls (state 6) are left out"));
+            self.notices.push(format!("{name}: its walls (state 6) are left out").into());
         }
         self.world.rule = self.world.rule.base();
         self.cells = self.cells.recoloured(Colour::RED, colour);
@@ -113,9 +115,9 @@ impl Document {
     pub fn world(&self, overrides: &Overrides) -> Result<World> {
         match self.refusal.clone().filter(|_| overrides.rule.is_none()) {
             Some(refusal) if self.highest_state > 1 => Err(refusal),
-            Some(refusal) => Err(Error::input(format!(
-                "{refusal}\n    --rule runs these cells under another rule"
-            ))),
+            Some(refusal) => {
+                Err(refusal.advise("\n    [rule] runs these cells under another rule"))
+            }
             None => overrides.apply(self.world),
         }
     }
@@ -140,20 +142,20 @@ impl Document {
         mut self,
         name: &str,
         overrides: &Overrides,
-        notices: &mut Vec<String>,
+        notices: &mut Vec<Message>,
     ) -> Result<Board> {
         let world = self.world(overrides)?;
         let generation = self.generation;
         notices.append(&mut self.notices);
-        let had_states = self.refusal.is_some() || self.world.rule.has_states();
-        if had_states && self.highest_state > 0 && !world.rule.has_states() {
-            notices.push(format!("{name}: its states are taken as colours under {}: 1 is red, 2 green, 3 yellow and so on", world.rule));
+        let had_states = self.refusal.is_some() || !self.world.layout().has_colours();
+        if had_states && self.highest_state > 0 && world.layout().has_colours() {
+            notices.push(format!("{name}: its states are taken as colours under {}: 1 is red, 2 green, 3 yellow and so on", world.rule).into());
         }
         if world.space.sides() == [Side::Open; 4]
             && let Some(tree) = self.tree.take()
         {
             let board =
-                Board { world, pattern: Pattern::default(), folded: Some(tree.into()), generation };
+                Board { world, pattern: Pattern::default(), tree: Some(tree.into()), generation };
             return board.checked().map_err(|cause| cause.at(name));
         }
         self = self.laid_out(name)?;
@@ -165,9 +167,10 @@ impl Document {
                 format!(
                     "{name}: the pattern is larger than its own board ({space}); left out {lost}"
                 )
+                .into()
             }));
         }
-        let board = self.placed(world.space).and_then(|cells| Board::new(world, cells));
+        let board = self.placed(world.space).and_then(|cells| Board::of(world, cells));
         Ok(Board { generation, ..board.map_err(|cause| cause.at(name))? })
     }
 

@@ -1,13 +1,13 @@
 //! Golly's notation for a bounded board, which follows the rule.
 
+use crate::fault::{Fault, Result};
 use crate::model::{Axis, Side, Size, Space, Twist};
-use crate::{Error, Result};
 
 /// A plane (`:P30,20`), a torus (`:T30,20` or `:T30+5,20`), a Klein bottle (`:K30*,20`), a
 /// cross-surface (`:C30,20`) or a sphere (`:S30`). 0 is an open direction, and one number stands for both.
 pub fn read_grid(suffix: &str) -> Result<Space> {
     let refusal = |reason: &dyn std::fmt::Display| {
-        Error::input(format!("cannot run the grid `{suffix}`: {reason}"))
+        Fault::input(format!("cannot run the grid `{suffix}`: {reason}"))
     };
     let malformed =
         || refusal(&"it is none of :P30,20, :T30,20, :T30+5,20, :K30*,20, :C30,20 and :S30");
@@ -94,5 +94,5 @@ pub fn read_size(text: &str) -> Result<Size> {
     let size = lengths.and_then(|(width, height)| {
         Some(Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
     });
-    size.ok_or_else(|| Error::input(format!("`{text}` is not a size such as 64x48")))
+    size.ok_or_else(|| Fault::input(format!("`{text}` is not a size such as 64x48")))
 }

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
+use crate::fault::{Fault, Result};
 use crate::model::{Colour, ColourLaw, Plane, Point, Rule, Size, World, set_bits};
-use crate::{Error, Result, words};
+use crate::parse;
 
 /// How a source that is one soup starts, and one that is three.
 pub const PLAIN: &str = "hashsoup/";
@@ -118,7 +119,7 @@ impl fmt::Display for Symmetry {
 }
 
 impl FromStr for Symmetry {
-    type Err = Error;
+    type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
         // Catagolue writes G for C, and H for D, when a GPU has searched the same soups.
@@ -126,7 +127,7 @@ impl FromStr for Symmetry {
         let mut known = Self::ALL.into_iter().chain([Self::C2_2_FOR_ANY_SEED]);
         match known.find(|symmetry| symmetry.name.eq_ignore_ascii_case(&usual)) {
             Some(symmetry) => Ok(symmetry),
-            None => words::choose(text, "a symmetry", &Self::ALL, |symmetry| symmetry.name),
+            None => parse::choose(text, "a symmetry", &Self::ALL, |symmetry| symmetry.name),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 /// Where the bytes that are written to a path end up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +86,7 @@ impl Role {
             Self::Output | Self::FurtherOutput => "one of the outputs",
             Self::Table => "the table",
             Self::Checkpoint => "the checkpoint",
-            Self::Json => "where --json prints",
+            Self::Json => "where the JSON is printed",
         }
     }
 
@@ -121,7 +121,7 @@ pub fn check_claims(claims: impl IntoIterator<Item = (Role, PathBuf)>) -> Result
                 [one, another] if one == another => "two outputs".into(),
                 [one, another] => format!("both {one} and {another}"),
             };
-            return Err(Error::input(format!("{file} cannot be {both}; name another file")));
+            return Err(Fault::input(format!("{file} cannot be {both}; name another file")));
         }
         if earlier.iter().all(|(other, _)| *other != role) {
             earlier.push((role, path));

@@ -8,8 +8,9 @@ use std::rc::Rc;
 use flate2::read::MultiGzDecoder;
 
 use super::Text;
+use crate::fault::{Fault, Result};
 use crate::model::{Block, Pattern};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// The RLE of a soup 65,536 cells across is about 4 GiB.
 const LONGEST_FILE: u64 = 1 << 34;
@@ -24,7 +25,8 @@ const BLOCKS_FOR_ANY_FILE: u64 = 1 << 18;
 /// Enough of a file to tell any binary format by.
 const START: u64 = 32;
 
-const ADVICE: &str = "the limit for a file of this length; if it is sound, add --trust";
+const OWN_LIMIT: &str = "the limit for a file of this length";
+const ADVICE: &str = "; if it is sound, add [trust=true]";
 
 pub fn shown_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
@@ -49,12 +51,13 @@ impl Allowance {
         if blocks <= self.blocks() {
             return Ok(());
         }
-        let (most, reason) = match blocks > Pattern::BLOCK_LIMIT {
-            true => (Pattern::BLOCK_LIMIT, "the limit for a pattern"),
-            false => (self.blocks(), ADVICE),
+        let (most, reason, advice) = match blocks > Pattern::BLOCK_LIMIT {
+            true => (Pattern::BLOCK_LIMIT, "the limit for a pattern", ""),
+            false => (self.blocks(), OWN_LIMIT, ADVICE),
         };
         let limit = words::memory(u128::from(most) * size_of::<Block>() as u128);
-        Err(Error::input(format!("these cells would fill more than {limit}, {reason}")))
+        Err(Fault::input(format!("these cells would fill more than {limit}, {reason}"))
+            .advise(advice))
     }
 }
 
@@ -114,7 +117,8 @@ impl<'a> Input<'a> {
         if path == Path::new("-") {
             return Self::new(&name, io::stdin(), trusted);
         }
-        let file = std::fs::File::open(path).map_err(|cause| unreadable(&name, cause))?;
+        let file = std::fs::File::open(path)
+            .map_err(|cause| Fault::io(format_args!("cannot read {name}"), cause))?;
         check_length(&name, file.metadata().map_or(0, |about| about.len()))?;
         Self::new(&name, file, trusted)
     }
@@ -123,22 +127,25 @@ impl<'a> Input<'a> {
     pub fn read(&mut self, most: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         if let Err(cause) = self.reader.by_ref().take(most).read_to_end(&mut bytes) {
-            return Err(self.unreadable(match cause.kind() {
-                io::ErrorKind::UnexpectedEof => "the gzip data is cut off".into(),
-                _ => cause.to_string(),
-            }));
+            return Err(match cause.kind() {
+                io::ErrorKind::UnexpectedEof => self.unreadable("the gzip data is cut off"),
+                io::ErrorKind::InvalidInput => self.unreadable(cause),
+                _ => Fault::io(format_args!("cannot read {}", self.name), cause),
+            });
         }
         self.bytes_given += bytes.len() as u64;
         check_length(&self.name, self.bytes_given)?;
         let limit = UNPACKED_FOR_ANY_FILE + MOST_PACKING * self.allowance.bytes_read.get();
         if self.bytes_given > limit && !self.allowance.trusted {
             let limit = words::memory(limit.into());
-            return Err(self.unreadable(format!("it unpacks to more than {limit}, {ADVICE}")));
+            return Err(self
+                .unreadable(format!("it unpacks to more than {limit}, {OWN_LIMIT}"))
+                .advise(ADVICE));
         }
         Ok(bytes)
     }
 
-    pub fn unreadable(&self, cause: impl std::fmt::Display) -> Error {
+    pub fn unreadable(&self, cause: impl std::fmt::Display) -> Fault {
         unreadable(&self.name, cause)
     }
 
@@ -158,6 +165,6 @@ fn check_length(name: &str, bytes: u64) -> Result<()> {
     Ok(())
 }
 
-fn unreadable(name: &str, cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("cannot read {name}: {cause}"))
+fn unreadable(name: &str, cause: impl std::fmt::Display) -> Fault {
+    Fault::input(format!("cannot read {name}: {cause}"))
 }

@@ -7,10 +7,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Number;
 
 use super::header::Header;
-use super::table::{Field, Table};
+use super::table::{Field, NumberGrid};
 use super::text::is_blank;
 use super::{Document, Input, Text, TextStream};
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 /// A list is parsed whole, and takes up to ten times the memory of its text.
 const LONGEST: usize = 1 << 27;
@@ -42,7 +42,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
     if json.has_strings {
         return read_strings(&json, header);
     }
-    let mut table = Table::new(header.colour(), stream.input.allowance.clone(), true);
+    let mut table = NumberGrid::new(header.colour(), stream.input.allowance.clone(), true);
     let mut add = |index: usize, row: &[Number]| {
         let fault =
             |said: &str| text.error_in(list, format!("item {} of the list: {said}", index + 1));
@@ -214,7 +214,7 @@ impl<'a> Json<'a> {
     }
 
     /// The JSON is one line, so a column of it is a place in the list.
-    fn error(&self, cause: &serde_json::Error) -> Error {
+    fn error(&self, cause: &serde_json::Error) -> Fault {
         let offset = self.text.offset_of(self.list) + cause.column().saturating_sub(2);
         let said = cause.to_string();
         let reason = said.split(" at line ").next().unwrap_or_default();

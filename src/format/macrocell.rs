@@ -9,8 +9,9 @@ use super::header::{Header, Letters, write_rule_file, write_world};
 use super::notes::Marks;
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
+use crate::fault::Result;
 use crate::model::{Colour, Leaf, Node, NodeId, Nodes, Quadtree, World};
-use crate::{Result, words};
+use crate::words;
 
 const MARKS: Marks = ["#N ", "#O ", "#C "];
 
@@ -70,17 +71,20 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
         };
         square.map(|square| reader.squares.push(square))
     });
-    read.map_err(|fault| header.excuse(fault))?;
+    read.map_err(|fault| header.explain_by_rule(fault))?;
 
     let document = &mut header.document;
     (document.two_state, document.highest_state) = (reader.two_state, reader.highest_state);
     let unused = reader.unused_squares();
     if unused > 0 && !document.has_frames() {
-        document.notices.push(format!(
-            "{}: the file may be cut off: its last node leaves out {} before it",
-            stream.name(),
-            words::counted(unused as u64, "node"),
-        ));
+        document.notices.push(
+            format!(
+                "{}: the file may be cut off: its last node leaves out {} before it",
+                stream.name(),
+                words::counted(unused as u64, "node"),
+            )
+            .into(),
+        );
     }
     document.tree = Some(reader.finish().map_err(|cause| cause.at(stream.name()))?);
     header.finish(stream.name())
@@ -221,7 +225,7 @@ pub fn write(
         write_rule_file(world.rule)
     )?;
     notes.write(MARKS, out)?;
-    let two_state = tree.census().population.is_all_white() && !world.rule.has_states();
+    let two_state = tree.census().population.is_all_white() && world.layout().has_colours();
     let nodes = FxHashMap::default();
     let small = FxHashMap::default();
     Writer { tree, out, two_state, lines: 0, nodes, small }

@@ -115,12 +115,3 @@ fn starts_with_cell(inside: &str) -> bool {
     let is_only_cells = || inside.chars().all(|c| "OoXx.[],".contains(c) || is_blank(c));
     list::starts_with_value(inside) || (after_letter.is_some() && is_only_cells())
 }
-
-/// Whether a LifeViewer script among some comments adds cells to the pattern.
-pub fn has_paste(comments: &str) -> bool {
-    comments.split("[[").skip(1).any(|rest| {
-        let script = rest.split("]]").next().unwrap_or_default();
-        let mut commands = script.split('"').step_by(2).flat_map(str::split_whitespace);
-        commands.any(|word| word.eq_ignore_ascii_case("PASTE"))
-    })
-}

@@ -6,8 +6,8 @@ use super::header::{Header, Letters};
 use super::rle::Cells;
 use super::text::is_blank;
 use super::{Document, Text, TextStream};
+use crate::fault::{Fault, Result};
 use crate::model::{Side, Size, Space};
-use crate::{Error, Result};
 
 /// Those whose rules are written as ours are.
 const GAMES: [&str; 3] = ["life", "generations", "larger than life"];
@@ -47,14 +47,14 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
                 read_rule(gollys_rule.take().or(own_rule.take()), &mut header)?;
                 header.document.refusal = refusal.or(header.document.refusal.take());
                 if let Some(prefix) = value.find(|c: char| c.is_ascii_lowercase()) {
-                    return Err(header.excuse(
+                    return Err(header.explain_by_rule(
                         text.error_in(&value[prefix..], "this state is beyond the limit of 7"),
                     ));
                 }
                 // Under a two-state rule, MCell's states are only ages.
                 let has_ages = header.letters() == Letters::Colours
                     && header.document.refusal.is_none()
-                    && !header.document.world.rule.has_states();
+                    && header.document.world.layout().has_colours();
                 let letters = if has_ages { Letters::Alive } else { header.letters() };
                 let cells = cells.get_or_insert_with(|| {
                     Cells::new("", letters, header.colour(), allowance.clone())
@@ -62,7 +62,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
                 let start = text.offset_of(value);
                 cells
                     .read(text, start..start + value.len(), &mut header)
-                    .map_err(|fault| header.excuse(fault))?;
+                    .map_err(|fault| header.explain_by_rule(fault))?;
             }
             _ => {}
         }
@@ -74,7 +74,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
             Space::new(board, [side; 4]).map_err(|cause| cause.at(stream.name()))?;
     }
     let cells = cells.ok_or_else(|| {
-        Error::input(format!(
+        Fault::input(format!(
             "{}: the file has no cells, on lines that start with #L",
             stream.name()
         ))

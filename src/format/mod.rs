@@ -1,24 +1,24 @@
 //! Patterns in and out of files. Nothing here knows an engine.
 
+mod alphabet;
 pub mod apgcode;
 /// An apgcode or a soup's name, as a source.
 mod code;
 /// Life 1.06.
 pub mod coordinates;
 /// Writing a file whole or not at all; in a page, a download.
-#[cfg_attr(target_family = "wasm", path = "download.rs")]
-#[cfg_attr(not(target_family = "wasm"), path = "atomic.rs")]
 mod destination;
 mod detect;
 mod document;
 mod fields;
+mod file;
 pub mod golly;
 /// Golly's bounded grids, such as `:T64,64`.
 mod grid;
 pub mod hashsoup;
 mod header;
 mod identity;
-/// Gzip, the limits on what a file may unpack to, and `--trust`.
+/// Gzip, the limits on what a file may unpack to, and trusted files.
 mod input;
 mod list;
 pub mod macrocell;
@@ -33,7 +33,6 @@ pub mod rle3;
 pub mod rows;
 /// Rule names and `.rule` files.
 pub mod rules;
-#[cfg(not(target_family = "wasm"))]
 mod scratch;
 mod stream;
 mod table;
@@ -44,23 +43,23 @@ mod text;
 use std::path::Path;
 
 pub use code::is_code;
-pub use destination::{Destination, Draft, File, Staged};
+pub use destination::{Destination, Draft, Staged};
 pub use detect::is_volume;
 pub use document::{Document, Overrides};
+pub use file::File;
 pub use identity::{Place, Role, check_claims};
 pub use input::{Input, shown_name};
 pub use list::starts_with_value;
 pub use notes::Notes;
 pub use picture::{MOST_PIXELS, PictureKind, PictureOptions, decompose, fitted};
-#[cfg(not(target_family = "wasm"))]
 pub use scratch::Scratch;
 pub use stream::TextStream;
 pub use text::Text;
 
 use self::detect::TextFormat;
 use self::header::Header;
+use crate::fault::{Fault, Result};
 use crate::model::{Board, Colour, Rule};
-use crate::{Error, Result};
 
 /// How the user wants a file read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -105,7 +104,7 @@ pub fn read_picture(input: Input<'_>) -> Result<image::DynamicImage> {
 /// Reads a pattern in any format, and lays its cells out. A picture is read as a board.
 pub fn read(input: Input<'_>, reading: Reading<'_>) -> Result<Document> {
     let name = input.name.clone();
-    let colour = reading.colour.unwrap_or(reading.rule.unwrap_or_default().plain_colour());
+    let colour = reading.colour.unwrap_or(reading.rule.unwrap_or_default().layout().plain_cell());
     match open(input)? {
         Contents::Picture(picture) => decompose(&picture, &name, PictureOptions::default(), colour),
         Contents::Text(mut stream) => read_text(&mut stream, reading)?.laid_out(stream.name()),
@@ -136,7 +135,7 @@ pub fn read_str(name: &str, text: &str) -> Result<Document> {
 pub fn read_text(stream: &mut TextStream<'_>, reading: Reading<'_>) -> Result<Document> {
     stream.rewrite(markup::without_markup)?;
     if stream.peek(is_volume)? {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "{}: this is a volume, where a flat pattern is needed",
             stream.name()
         )));
@@ -176,7 +175,7 @@ fn read_cells(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Doc
     }
     header.doubt.or(header.spreadsheet_error).map_or(Ok(()), Err)?;
     let what = if has_comments { "has only comments" } else { "is empty" };
-    Err(Error::input(format!("{}: the file {what}", stream.name())))
+    Err(Fault::input(format!("{}: the file {what}", stream.name())))
 }
 
 fn read_as(
@@ -199,8 +198,8 @@ impl Board {
     /// Reads RLE, with its position, generation, rule, colour law and space. `o` is a white cell.
     /// As in Golly, a pattern larger than its own `:T` or `:P` grid is cut to fit. The other text
     /// formats are read too, since a format is told by its content.
-    pub fn from_rle(rle: &str) -> Result<Self> {
-        read_str("RLE", rle)?.into_board("RLE", &Overrides::default(), &mut Vec::new())
+    pub fn from_rle(rle: &str) -> crate::Result<Self> {
+        Ok(read_str("RLE", rle)?.into_board("RLE", &Overrides::default(), &mut Vec::new())?)
     }
 
     /// Writes RLE from which [`Board::from_rle`] gives back exactly this board.

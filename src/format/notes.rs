@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::Place;
 use super::text::is_blank;
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
+use crate::words;
 
 const LONGEST: usize = 1 << 22;
 
@@ -81,7 +82,7 @@ impl Notes {
         let text = text.strip_prefix(is_blank).unwrap_or(text).trim_end_matches(is_blank);
         if self.comments.len() + text.len() > LONGEST {
             let limit = words::memory(LONGEST as u128);
-            return Err(Error::input(format!("the comments are over the limit of {limit}")));
+            return Err(Fault::input(format!("the comments are over the limit of {limit}")));
         }
         self.comments.extend([text, "\n"]);
         Ok(())

@@ -9,10 +9,11 @@ use super::header::{Header, Letters, expect_end, is_comment};
 use super::rle::{self, Cells, Writer};
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
+use crate::fault::{Fault, Result};
+use crate::message::Message;
 use crate::model::{
-    Colour, ColourLaw, Edges, Extent, Pattern, Point, Rect, Spot, Volume, VolumeRule,
+    Colour, ColourLaw, Edges, Extent, Pattern, Point, Point3, Rect, Volume, VolumeRule,
 };
-use crate::{Error, Result};
 
 /// A three-dimensional pattern as a file gives it.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +23,7 @@ pub struct VolumeDocument {
     /// Of that box: the header's, or larger if the cells need it.
     pub extent: [u64; 3],
     /// Where the box's corner belongs, if the file says.
-    pub position: Option<Spot>,
+    pub position: Option<Point3>,
     pub board: Option<Extent>,
     /// A rule that cannot run matters only if no other is asked for.
     pub rule: Option<Result<VolumeRule>>,
@@ -34,7 +35,7 @@ pub struct VolumeDocument {
     /// If the layers are a flat board's history, the generation of the top one.
     pub history_start: Option<u64>,
     pub notes: Notes,
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
 }
 
 impl From<Document> for VolumeDocument {
@@ -101,7 +102,7 @@ pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocumen
 
     let Keywords { mut figure, cube, corner } = keys;
     if let Some(start) = figure.history_start.filter(|&start| start > figure.generation) {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "{}: the history starts at generation {start}, which is after gen={}",
             stream.name(),
             figure.generation
@@ -109,17 +110,17 @@ pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocumen
     }
     let found = [last.size.width, last.size.height, layers.len() as u64];
     if !ended && found[2] < figure.extent[2] {
-        figure
-            .notices
-            .push(format!("{}: the file may be cut off: it has no closing `!`", stream.name()));
+        figure.notices.push(
+            format!("{}: the file may be cut off: it has no closing `!`", stream.name()).into(),
+        );
     }
     figure.extent = std::array::from_fn(|axis| figure.extent[axis].max(found[axis]));
     figure.board = figure.board.or(cube.map(|side| Extent([side; 3])));
     // Golly leaves `pos` out when it is the corner, and `size` is then its largest cube.
-    let corner = corner.or(figure.board.map(|_| Spot(I64Vec3::ZERO)));
+    let corner = corner.or(figure.board.map(|_| Point3(I64Vec3::ZERO)));
     figure.board = figure.board.or(corner.map(|_| Extent([100; 3])));
     figure.position = corner.zip(figure.board).map(|(corner, Extent(sides))| {
-        Spot(corner.0 - I64Vec3::from_array(sides.map(|side| (side / 2) as i64)))
+        Point3(corner.0 - I64Vec3::from_array(sides.map(|side| (side / 2) as i64)))
     });
     Ok(VolumeDocument { layers, notes: last.notes, ..figure })
 }
@@ -130,7 +131,7 @@ struct Keywords {
     figure: VolumeDocument,
     cube: Option<u64>,
     /// From the board's corner.
-    corner: Option<Spot>,
+    corner: Option<Point3>,
 }
 
 impl Keywords {
@@ -150,11 +151,11 @@ impl Keywords {
         let number = || {
             value
                 .parse::<u64>()
-                .map_err(|_| Error::input(format!("`{value}` is not a whole number")))
+                .map_err(|_| Fault::input(format!("`{value}` is not a whole number")))
         };
         match key {
             "version" if value != "1" => {
-                return Err(Error::input("only version 1 of RLE3 is known"));
+                return Err(Fault::input("only version 1 of RLE3 is known"));
             }
             "size" => self.cube = Some(format!("{0}x{0}x{0}", number()?).parse::<Extent>()?.0[0]),
             "pos" => self.corner = Some(value.parse()?),

@@ -3,14 +3,16 @@
 
 use std::io::{self, Write};
 
+use super::alphabet::{Alphabet, Symbol};
 use super::fields::{Row, is_size_of, size_line};
 use super::header::Header;
 use super::input::Allowance;
 use super::notes::Marks;
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
+use crate::fault::{Fault, Result};
 use crate::model::{Board, Colour, Pattern, Point, Rect, Size};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// The most cells in a file. Each is a byte.
 const MOST_CELLS: u128 = 1 << 30;
@@ -19,75 +21,6 @@ const WIDEST: u64 = 1 << 27;
 pub const AMBIGUOUS_BLANKS: &str = "the blanks are ambiguous: they may be empty cells or only spacing; write empty cells as `.` or `0`";
 
 const PLAINTEXT_MARKS: Marks = ["!Name: ", "!Author: ", "!"];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Symbol {
-    /// So many empty cells: word processors turn three dots into one character.
-    Dots(i64),
-    /// A live cell with no colour of its own.
-    Plain,
-    Coloured(Colour),
-}
-
-fn symbol(c: char) -> Option<Symbol> {
-    match c.to_ascii_uppercase() {
-        '.' => Some(Symbol::Dots(1)),
-        '…' => Some(Symbol::Dots(3)),
-        'O' | '*' | 'X' => Some(Symbol::Plain),
-        letter => {
-            Colour::LIVE.into_iter().find(|colour| colour.symbol() == letter).map(Symbol::Coloured)
-        }
-    }
-}
-
-pub fn is_cell(c: char) -> bool {
-    symbol(c).is_some()
-}
-
-/// The characters that a file's cells are drawn in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Alphabet {
-    #[default]
-    Letters,
-    /// David Bell's dblife, in which a count may come before a `.` or an `O`.
-    Counted,
-    /// One character for an empty cell, and any of some others for a live one.
-    Marks { empty: char, live: &'static str },
-}
-
-impl Alphabet {
-    pub const HASHES: Self = Self::Marks { empty: '.', live: "#" };
-    pub const DASHES_AND_HASHES: Self = Self::Marks { empty: '-', live: "#" };
-    pub const DASHES: Self = Self::Marks { empty: '-', live: "XxOo*" };
-    pub const ONES: Self = Self::Marks { empty: '.', live: "1" };
-
-    fn symbol(self, c: char) -> Option<Symbol> {
-        match self {
-            Self::Marks { empty, .. } if c == empty => Some(Symbol::Dots(1)),
-            Self::Marks { live, .. } => live.contains(c).then_some(Symbol::Plain),
-            _ => symbol(c),
-        }
-    }
-
-    /// Whether a line has only these cells, and what may come between them.
-    pub fn spells(self, line: &str) -> bool {
-        match self {
-            Self::Counted => line.split_inclusive(['.', 'O', 'o']).all(|run| {
-                let count = run.strip_suffix(['.', 'O', 'o']);
-                count.is_some_and(|count| {
-                    !count.starts_with('0') && count.chars().all(|c| c.is_ascii_digit())
-                })
-            }),
-            _ => Row::new(line).fields().flat_map(str::chars).all(|c| self.symbol(c).is_some()),
-        }
-    }
-
-    /// Whether some lines are all drawn in these characters, and have a plain live cell.
-    pub fn draws<'a>(self, mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
-        lines.clone().all(|line| self.spells(line))
-            && lines.any(|line| line.contains(|c| self.symbol(c) == Some(Symbol::Plain)))
-    }
-}
 
 #[derive(Default)]
 struct Drawing {
@@ -106,7 +39,7 @@ struct Drawing {
     has_dots: bool,
     indent: Option<usize>,
     /// About the first blank that could be taken for an empty cell.
-    doubt: Option<Error>,
+    doubt: Option<Fault>,
 }
 
 /// Reads rows under a line that gives their size.
@@ -153,7 +86,7 @@ pub fn read(
         return Err(doubt);
     }
     if drawing.cells.is_empty() {
-        let no_cells = || Error::input(format!("{}: the file has no cells", stream.name()));
+        let no_cells = || Fault::input(format!("{}: the file has no cells", stream.name()));
         header.doubt.take().or((!drawing.has_dots).then(no_cells)).map_or(Ok(()), Err)?;
     }
     let document = Document { two_state: drawing.plain == Some(true), ..header.document };
@@ -196,7 +129,9 @@ impl Drawing {
     fn add_cells(&mut self, text: &Text, word: &str, mut cell: Point) -> Result<i64> {
         let mut count: i64 = 0;
         for (offset, c) in word.char_indices() {
-            let fault = |message: &dyn std::fmt::Display| text.error_in(&word[offset..], message);
+            let fault = |message: &dyn std::fmt::Display| {
+                text.error_in(&word[offset..], message.to_string())
+            };
             if let Some(digit) = c.to_digit(10).filter(|_| self.alphabet == Alphabet::Counted) {
                 count = 10 * count + i64::from(digit);
                 if count > WIDEST as i64 {
@@ -255,7 +190,7 @@ pub fn check_size(size: Size) -> Result<()> {
     if size.area() > MOST_CELLS || size.width > WIDEST {
         let limit = words::grouped(MOST_CELLS);
         let widest = words::grouped(WIDEST);
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "{size} cells are over the limit of {limit}, and {widest} a row, for a character each; use .rle"
         )));
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::text::is_blank;
 use super::{Input, Text, TextStream};
-use crate::model::{ColourLaw, Rule};
-use crate::{Error, Result};
+use crate::fault::Result;
+use crate::model::{ColourLaw, Rule, is_rule_file_name};
 
 pub const LONGEST_FILE: usize = 1 << 23;
 
@@ -30,18 +30,18 @@ pub fn typed(text: &str, beside: Option<&Path>) -> Result<Found> {
 
 /// Whether [`typed`] might make more of some text than a notation.
 pub fn may_be_found(text: &str) -> bool {
-    is_path(text) || Rule::is_file_name(text)
+    is_path(text) || is_rule_file_name(text)
 }
 
 fn is_path(text: &str) -> bool {
     text.to_ascii_lowercase().ends_with(".rule")
-        || Path::new(text).is_file() && !Rule::is_file_name(text)
+        || Path::new(text).is_file() && !is_rule_file_name(text)
 }
 
 pub fn built_in(text: &str) -> Result<Found> {
     match text.trim().eq_ignore_ascii_case("immigration") {
         true => Ok((Rule::CONWAY, Some(ColourLaw::Majority))),
-        false => Ok((text.parse()?, None)),
+        false => Ok((Rule::read(text)?, None)),
     }
 }
 
@@ -50,7 +50,7 @@ pub fn built_in(text: &str) -> Result<Found> {
 pub fn find(text: &str, beside: Option<&Path>) -> Result<Found> {
     let name = text.trim();
     let refusal = match built_in(name) {
-        Err(refusal) if Rule::is_file_name(name) => refusal,
+        Err(refusal) if is_rule_file_name(name) => refusal,
         settled => return settled,
     };
     let listed: Vec<PathBuf> =
@@ -65,7 +65,7 @@ pub fn find(text: &str, beside: Option<&Path>) -> Result<Found> {
                 "There is no {name}.rule beside the pattern, in the folders of {FOLDERS}, or among Golly's rules"
             ),
         };
-        Error::input(format!("{refusal}. {advice}"))
+        refusal.followed_by(format!(". {advice}"))
     };
     Ok((found.ok_or_else(missing)??, None))
 }
@@ -102,5 +102,5 @@ pub fn read(mut stream: TextStream<'_>) -> Result<Rule> {
 /// `text` is a `.rule` file, or the end of a file that holds one.
 pub fn parse(text: Text) -> Result<Rule> {
     let text = text.with_plain_blanks();
-    Rule::from_part_of_file(&text.name, text.line_at(0), text.all_lines())
+    Rule::from_file(&text.name, text.line_at(0), text.all_lines())
 }

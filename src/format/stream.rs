@@ -5,7 +5,8 @@ use encoding_rs::{Decoder, UTF_8};
 
 use super::Input;
 use super::text::{Text, line_ends};
-use crate::{Result, words};
+use crate::fault::Result;
+use crate::words;
 
 const PIECE: usize = 1 << 20;
 const LONGEST_LINE: usize = 1 << 28;

@@ -8,8 +8,8 @@ use super::header::{Header, cell_at};
 use super::input::Allowance;
 use super::text::is_blank;
 use super::{Document, Text, TextStream, rows};
+use crate::fault::{Fault, Result};
 use crate::model::{Colour, Pattern, Point, Rect, Size};
-use crate::{Error, Result};
 
 /// A floating-point number holds every whole number up to this one.
 const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
@@ -78,7 +78,7 @@ pub fn axes_heading(line: &str) -> Option<bool> {
 }
 
 pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
-    let mut table = Table::new(header.colour(), stream.input.allowance.clone(), false);
+    let mut table = NumberGrid::new(header.colour(), stream.input.allowance.clone(), false);
     stream.each_line(|text, line| match header.read_comment(text, line)? {
         true => Ok(()),
         false if header.block.is_some() => {
@@ -120,7 +120,7 @@ struct FirstRow {
     place: Text,
 }
 
-pub struct Table {
+pub struct NumberGrid {
     colour: Colour,
     allowance: Allowance,
     /// In a list there is no heading, and spacing means nothing.
@@ -144,11 +144,11 @@ pub struct Table {
     has_unpacked_rows: bool,
     indent: Option<usize>,
     /// About the first blanks that may stand for empty cells: any uneven ones, and two tabs together.
-    uneven_blanks: Option<Error>,
-    double_tab: Option<Error>,
+    uneven_blanks: Option<Fault>,
+    double_tab: Option<Fault>,
 }
 
-impl Table {
+impl NumberGrid {
     pub fn new(colour: Colour, allowance: Allowance, is_list: bool) -> Self {
         Self {
             colour,
@@ -222,7 +222,7 @@ impl Table {
         is_packed: bool,
         text: &Text,
         place: &str,
-        fault: &dyn Fn(&str) -> Error,
+        fault: &dyn Fn(&str) -> Fault,
     ) -> Result<()> {
         let y = self.size.height;
         let mut width = 0;
@@ -289,7 +289,7 @@ impl Table {
             .then(|| cell_at(coordinates))
     }
 
-    fn check_blocks(&self, cells: &Pattern, fault: &dyn Fn(&str) -> Error) -> Result<()> {
+    fn check_blocks(&self, cells: &Pattern, fault: &dyn Fn(&str) -> Fault) -> Result<()> {
         let room = self.allowance.check_blocks(cells.blocks().len() as u64);
         room.map_err(|cause| fault(&cause.to_string()))
     }
@@ -333,7 +333,7 @@ impl Table {
 
     pub fn finish(self, name: &str, mut header: Header<'_>) -> Result<Document> {
         let Some(first) = &self.first else {
-            return Err(Error::input(format!("{name}: the file has no cells")));
+            return Err(Fault::input(format!("{name}: the file has no cells")));
         };
         header.spreadsheet_error.take().map_or(Ok(()), Err)?;
         let reading = self.reading(first)?;

@@ -1,8 +1,7 @@
 //! Some lines of a text file, with any line ends, and errors that show the place in them.
 
-use std::fmt::Display;
-
-use crate::Error;
+use crate::fault::Fault;
+use crate::message::Message;
 
 pub struct Text {
     pub name: String,
@@ -55,12 +54,12 @@ impl Text {
     }
 
     /// An error about `part`, a slice of the contents.
-    pub fn error_in(&self, part: &str, message: impl Display) -> Error {
+    pub fn error_in(&self, part: &str, message: impl Into<Message>) -> Fault {
         self.error_at(self.offset_of(part), message)
     }
 
     /// `gun.rle:4:17: message`, then that part of the line with a mark under it.
-    pub fn error_at(&self, offset: usize, message: impl Display) -> Error {
+    pub fn error_at(&self, offset: usize, message: impl Into<Message>) -> Fault {
         const SHOWN: usize = 36;
         let (before, after) = self.contents.split_at(self.contents.floor_char_boundary(offset));
         let line = self.line_at(before.len());
@@ -71,7 +70,8 @@ impl Text {
         let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
         let excerpt = format!("\n    {shown}\n    {}^", " ".repeat(column.min(SHOWN)));
         let excerpt = if self.shows_lines { &excerpt } else { "" };
-        Error::input(format!("{}:{line}:{}: {message}{excerpt}", self.name, column + 1))
+        let place = format_args!("{}:{line}:{}", self.name, column + 1);
+        Fault::input(message).at(place).followed_by(excerpt)
     }
 }
 

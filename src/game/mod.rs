@@ -16,9 +16,9 @@ pub use position::Position;
 pub use record::is_record;
 pub use turn::{Army, Square, Turn};
 
-use self::position::Table;
+use self::position::Chessboard;
+use crate::fault::{Fault, Result};
 use crate::model::{Edges, Size, Space};
-use crate::{Error, Result};
 
 /// Single moves, so each player has half as many. A short limit favours whoever moves last.
 pub const MOVE_LIMIT: usize = 200;
@@ -79,7 +79,7 @@ pub struct Game {
     pub players: [Player; 2],
     /// Breaks the computer's ties.
     pub seed: u64,
-    table: Table,
+    table: Chessboard,
     turns: Vec<Turn>,
     /// One more than there are turns.
     positions: Vec<Position>,
@@ -87,17 +87,17 @@ pub struct Game {
 
 impl Default for Game {
     fn default() -> Self {
-        Self::on(Table::USUAL)
+        Self::on(Chessboard::USUAL)
     }
 }
 
 impl Game {
     /// With another size or other sides than the usual 8×8, reflecting.
     pub fn new(size: Option<Size>, edges: Option<Edges>) -> Result<Self> {
-        Table::new(Table::USUAL.space()?.with(size, edges)?).map(Self::on)
+        Chessboard::new(Chessboard::USUAL.space()?.with(size, edges)?).map(Self::on)
     }
 
-    fn on(table: Table) -> Self {
+    fn on(table: Chessboard) -> Self {
         let players = [Player::Human, Player::USUAL_COMPUTER];
         Self { players, seed: 1, table, turns: Vec::new(), positions: vec![table.opening()] }
     }
@@ -147,7 +147,7 @@ impl Game {
         if !self.table.has(square) {
             let last = Square { file: self.table.files - 1, rank: self.table.ranks - 1 };
             let fault = format!("{square} is off the board, whose squares are a1 to {last}");
-            return Err(Error::Input(fault));
+            return Err(Fault::input(fault));
         }
         Ok(self.position().turn_at(square))
     }
@@ -164,7 +164,7 @@ impl Game {
             }
             _ => return Ok(self.table.after(self.position(), turn, self.to_move())),
         };
-        Err(Error::Input(fault))
+        Err(Fault::input(fault))
     }
 
     pub fn play(&mut self, turn: Turn) -> Result<()> {

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Army, Game, Turn, search};
+use crate::fault::{Fault, Result};
 use crate::host::at_once;
 use crate::model::scrambled;
-use crate::{Error, Result};
 
 /// The rows that each level may step for one move. On 8×8 that is enough for its whole depth.
 const EFFORT: [u64; 4] = [16 << 20, 16 << 20, 64 << 20, 256 << 20];
@@ -80,13 +80,13 @@ impl fmt::Display for Player {
 }
 
 impl FromStr for Player {
-    type Err = Error;
+    type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
         if text.trim().eq_ignore_ascii_case("computer") {
             return Ok(Self::USUAL_COMPUTER);
         }
-        crate::words::choose(text, "a player", &Self::ALL, Self::name)
+        crate::parse::choose(text, "a player", &Self::ALL, Self::name)
     }
 }
 

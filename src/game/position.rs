@@ -2,8 +2,8 @@
 
 use super::{Army, Square, Turn};
 use crate::engine::add3;
+use crate::fault::{Fault, Result};
 use crate::model::{Side, Size, Space};
-use crate::{Error, Result};
 
 /// There are no more letters for files.
 const LONGEST_SIDE: u8 = 26;
@@ -55,14 +55,14 @@ fn place(square: Square) -> (usize, u32) {
 
 /// The board that a game is played on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Table {
+pub struct Chessboard {
     pub files: u8,
     pub ranks: u8,
     /// Clockwise from the top.
     sides: [Side; 4],
 }
 
-impl Table {
+impl Chessboard {
     pub const USUAL: Self = Self { files: 8, ranks: 8, sides: [Side::Reflect; 4] };
 
     pub fn new(space: Space) -> Result<Self> {
@@ -71,12 +71,12 @@ impl Table {
             u8::try_from(side).ok().filter(|side| (SHORTEST_SIDE..=LONGEST_SIDE).contains(side))
         };
         let (files, ranks) = fitting(size.width).zip(fitting(size.height)).ok_or_else(|| {
-            Error::input(format!(
+            Fault::input(format!(
                 "the game needs {SHORTEST_SIDE} to {LONGEST_SIDE} squares each way, not {size}"
             ))
         })?;
         space.closed().ok_or_else(|| {
-            Error::input("the game's sides can reflect, absorb or wrap, but cannot be open")
+            Fault::input("the game's sides can reflect, absorb or wrap, but cannot be open")
         })?;
         Ok(Self { files, ranks, sides: space.sides() })
     }

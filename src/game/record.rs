@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Army, Game, Turn};
+use crate::fault::{Fault, Result};
 use crate::format::{Destination, Input, Text, TextStream};
-use crate::{Error, Result};
 
 const SIGNATURE: &str = "Life+ game";
 const LONGEST: usize = 1 << 20;
@@ -97,11 +97,11 @@ impl Game {
             "white" => self.players[Army::White as usize] = value.parse()?,
             "black" => self.players[Army::Black as usize] = value.parse()?,
             "seed" => {
-                self.seed = value.parse().map_err(|_| Error::input("a seed is a whole number"))?
+                self.seed = value.parse().map_err(|_| Fault::input("a seed is a whole number"))?
             }
             _ => return Ok(false),
         }
-        self.table = super::Table::new(space)?;
+        self.table = super::Chessboard::new(space)?;
         *self = self.again(self.seed);
         Ok(true)
     }

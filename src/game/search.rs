@@ -1,8 +1,8 @@
 //! Alpha-beta search on the difference in tokens.
 
-use super::position::Table;
+use super::position::Chessboard;
 use super::{Army, Ending, Game, Position, Turn};
-use crate::host::breathe;
+use crate::host::yield_now;
 
 /// Beyond any difference in tokens. The moves that a win takes are subtracted from it.
 const WIN: i32 = 1 << 20;
@@ -20,7 +20,7 @@ pub async fn best(game: &Game, turns: &[Turn], depth: u32, effort: u64) -> Turn 
 }
 
 struct Lookahead {
-    table: Table,
+    table: Chessboard,
     /// Once it runs out, every method gives none.
     effort: u64,
 }
@@ -54,7 +54,7 @@ impl Lookahead {
         }
         let mut turns: Vec<Turn> = all_turns(self.table, position).collect();
         if depth > 1 {
-            breathe().await;
+            yield_now().await;
             // The likeliest first, for more cut-offs.
             let mover = Army::to_move(moves);
             self.spend(turns.len())?;
@@ -87,7 +87,7 @@ impl Lookahead {
     }
 }
 
-pub fn all_turns(table: Table, position: &Position) -> impl Iterator<Item = Turn> {
+pub fn all_turns(table: Chessboard, position: &Position) -> impl Iterator<Item = Turn> {
     [Turn::Pass].into_iter().chain(table.squares().map(|square| position.turn_at(square)))
 }
 

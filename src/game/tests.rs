@@ -8,7 +8,7 @@ use crate::format::Text;
 use crate::model::{Board, Colour, ColourLaw, Pattern, Point, Rule, Side, World};
 use crate::testing::*;
 
-fn as_cells(table: Table, position: &Position) -> Pattern {
+fn as_cells(table: Chessboard, position: &Position) -> Pattern {
     let corner = table.space().unwrap().size().centred().corner();
     let cell = |square: Square| {
         let at = Point::new(square.file.into(), (table.ranks - 1 - square.rank).into());
@@ -56,7 +56,7 @@ proptest! {
         tokens in prop::collection::vec(0..4_usize, 26 * 26),
     ) {
         let space = Space::new(Size::new(width, height), [top, right, bottom, left]).unwrap();
-        let table = Table::new(space).unwrap();
+        let table = Chessboard::new(space).unwrap();
         let mut position = Position::default();
         for (square, token) in table.squares().zip(tokens) {
             position.set(square, Army::BOTH.get(token).copied());

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 /// As cells, white tokens are state 7 and black ones state 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl fmt::Display for Turn {
 }
 
 impl FromStr for Turn {
-    type Err = Error;
+    type Err = Fault;
 
     /// Word processors turn a hyphen into a minus sign or a dash.
     fn from_str(text: &str) -> Result<Self> {
@@ -103,7 +103,7 @@ impl FromStr for Turn {
         let removed = text.strip_prefix(['-', '−', '–']).and_then(square).map(Self::Remove);
         let passed = text.eq_ignore_ascii_case("pass").then_some(Self::Pass);
         added.or(removed).or(passed).ok_or_else(|| {
-            Error::input(format!(
+            Fault::input(format!(
                 "`{text}` is not a move; write +c3 to add, -d4 to remove, or pass"
             ))
         })

@@ -1,53 +1,47 @@
 //! What the program runs in: a process, which has threads, or a web page, which has only one.
 //!
-//! Long work is written once, as a future that stops to [`breathe`] every few milliseconds. In a
-//! page that is what lets the browser draw, and take input. In a process the work has a thread of its
-//! own, and a breath is where the library's caller hears of progress, and can call the work off.
+//! Long work is written once, as a future that awaits [`yield_now`] every few milliseconds. In a page
+//! that lets the browser draw and take input. In a process the work has a thread of its own, and a
+//! yield is where its caller hears of progress and can cancel it.
 
 #[cfg_attr(target_family = "wasm", path = "page.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "process.rs")]
 mod system;
-
-use std::pin::pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll, Wake, Waker};
-use std::time::Duration;
+mod yielding;
 
 pub use system::*;
 pub use web_time::Instant;
+pub use yielding::{at_once, interruptible, should_yield};
+
+use crate::fault::{Cause, Fault, Result};
+use crate::words;
 
 pub const IS_PAGE: bool = cfg!(target_family = "wasm");
+
+/// Gives up the thread for a moment, if the work has had it for long enough and anyone is waiting.
+pub async fn yield_now() {
+    if should_yield() {
+        pause().await;
+    }
+}
 
 /// The bytes that are `wanted`, or one part in so many of the [`memory`] if that is less.
 pub fn share_of_memory(parts: u64, wanted: usize) -> usize {
     (memory() / parts).min(wanted as u64) as usize
 }
 
-/// Does work without stopping to breathe. In a page it must be the CPU's alone, which never has to wait.
-pub fn at_once<T>(work: impl Future<Output = T>) -> T {
-    let mut work = pin!(work);
-    if let Poll::Ready(outcome) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-        return outcome;
+/// Fails if the system would refuse the `bytes` that `what` is about to take. A refused allocation
+/// ends the process, which may be a Python interpreter, so large ones are tried here first. The
+/// trial touches no memory. A page keeps within its own [`memory`] instead.
+pub fn check_memory(bytes: u128, what: &str) -> Result<()> {
+    const SMALL: u128 = 1 << 22;
+    let is_granted = |bytes: usize| {
+        let mut trial = Vec::<u8>::new();
+        std::hint::black_box(&mut trial).try_reserve_exact(bytes).is_ok()
+    };
+    if IS_PAGE || bytes < SMALL || bytes.try_into().is_ok_and(is_granted) {
+        return Ok(());
     }
-    let woken = Arc::new(Woken::default());
-    let waker = Waker::from(Arc::clone(&woken));
-    loop {
-        if let Poll::Ready(outcome) = work.as_mut().poll(&mut Context::from_waker(&waker)) {
-            return outcome;
-        }
-        // A breath wakes itself. Anything else is waiting for a GPU, whose driver has to be asked again.
-        if !woken.0.swap(false, Ordering::Relaxed) && !IS_PAGE {
-            std::thread::sleep(Duration::from_micros(100));
-        }
-    }
-}
-
-#[derive(Default)]
-struct Woken(AtomicBool);
-
-impl Wake for Woken {
-    fn wake(self: Arc<Self>) {
-        self.0.store(true, Ordering::Relaxed);
-    }
+    let refusal = format!("{what} needs {}, which the system will not give", words::memory(bytes));
+    Err(Fault::new(Cause::Memory, refusal))
 }

@@ -1,18 +1,17 @@
 //! A web page: all work shares the browser's one thread, and takes turns on it. `process.rs` says
 //! what each function is for.
 
-use std::cell::Cell;
-use std::future::poll_fn;
-use std::pin::{Pin, pin};
-use std::task::{Context, Poll, Waker};
+use std::convert::Infallible;
+use std::pin::pin;
+use std::task::Waker;
 use std::time::Duration;
 
+use futures_util::future::{Either, select};
+use futures_util::stream::{FuturesOrdered, StreamExt};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 
-use super::Instant;
-
-/// Work breathes once it has had the thread for this long, which leaves time for a frame.
-const TURN: Duration = Duration::from_millis(10);
+use super::yielding::{interruptible, should_yield};
 
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
@@ -30,70 +29,44 @@ extern "C" {
     pub fn keep_settings(text: &str) -> bool;
 }
 
-thread_local! {
-    static TURN_BEGAN: Cell<Instant> = Cell::new(Instant::now());
-}
-
 /// Three eighths of the device's, and so at most 3 of the 4 GiB that WebAssembly can address.
 pub fn memory() -> u64 {
     (gibibytes().min(8.0) * f64::from(3 << 27)) as u64
 }
 
-pub fn is_out_of_breath() -> bool {
-    TURN_BEGAN.get().elapsed() >= TURN
-}
-
-pub async fn breathe() {
-    let mut is_due = is_out_of_breath();
-    poll_fn(|context| {
-        if !std::mem::take(&mut is_due) {
-            return Poll::Ready(());
-        }
-        wake_after(Duration::ZERO, context.waker());
-        Poll::Pending
-    })
-    .await
+pub async fn pause() {
+    sleep(Duration::ZERO).await;
 }
 
 /// With no `time`, that is as soon as the browser has done what else is waiting.
 pub fn wake_after(time: Duration, waker: &Waker) {
     let waker = waker.clone();
-    later((1e3 * time.as_secs_f64()).ceil(), Closure::once_into_js(move || waker.wake()));
+    later(milliseconds(time), Closure::once_into_js(move || waker.wake()));
 }
 
 pub async fn sleep(time: Duration) {
-    let end = Instant::now() + time;
-    poll_fn(|context| {
-        let left = end.saturating_duration_since(Instant::now());
-        if left.is_zero() {
-            return Poll::Ready(());
-        }
-        wake_after(left, context.waker());
-        Poll::Pending
-    })
-    .await
+    let timer = js_sys::Promise::new(&mut |resolve, _| later(milliseconds(time), resolve.into()));
+    // A timer never fails.
+    _ = JsFuture::from(timer).await;
 }
 
 pub async fn receive<T>(
     inbox: &flume::Receiver<T>,
     patience: Duration,
 ) -> Result<T, flume::RecvTimeoutError> {
-    let mut message = pin!(inbox.recv_async());
-    let mut timeout = pin!(sleep(patience));
-    poll_fn(|context| match message.as_mut().poll(context) {
-        Poll::Ready(message) => Poll::Ready(Ok(message?)),
-        Poll::Pending => {
-            timeout.as_mut().poll(context).map(|()| Err(flume::RecvTimeoutError::Timeout))
+    let timeout = async {
+        if !patience.is_zero() {
+            sleep(patience).await;
         }
-    })
-    .await
+    };
+    match select(inbox.recv_async(), pin!(timeout)).await {
+        Either::Left((message, _)) => Ok(message?),
+        Either::Right(_) => Err(flume::RecvTimeoutError::Timeout),
+    }
 }
 
 pub fn spawn(work: impl AsyncFnOnce() + 'static) {
-    wasm_bindgen_futures::spawn_local(async move {
-        let mut work = pin!(work());
-        poll_fn(|context| take_turn(work.as_mut(), context)).await
-    });
+    wasm_bindgen_futures::spawn_local(watched(work, || ()));
 }
 
 pub async fn for_each<I, T, E>(
@@ -102,43 +75,27 @@ pub async fn for_each<I, T, E>(
 ) -> Result<Vec<T>, E> {
     let mut outcomes = Vec::with_capacity(items.len());
     for item in items {
-        breathe().await;
+        if should_yield() {
+            pause().await;
+        }
         outcomes.push(work(item).await?);
     }
     Ok(outcomes)
 }
 
 pub async fn together<I, T>(items: &[I], work: impl AsyncFn(&I) -> T) -> Vec<T> {
-    let mut running: Vec<_> = items.iter().map(|item| Box::pin(work(item))).enumerate().collect();
-    let mut outcomes: Vec<Option<T>> = items.iter().map(|_| None).collect();
-    poll_fn(|context| {
-        // One has a turn, and goes to the back of the queue.
-        while let Some((index, mut next)) = running.pop() {
-            let Poll::Ready(outcome) = next.as_mut().poll(context) else {
-                running.insert(0, (index, next));
-                return Poll::Pending;
-            };
-            outcomes[index] = Some(outcome);
-        }
-        Poll::Ready(())
-    })
-    .await;
-    outcomes.into_iter().flatten().collect()
+    FuturesOrdered::from_iter(items.iter().map(|item| work(item))).collect().await
 }
 
 pub async fn watched<T>(work: impl AsyncFnOnce() -> T, mut watch: impl FnMut()) -> T {
-    let mut work = pin!(work());
-    poll_fn(|context| {
-        let polled = work.as_mut().poll(context);
-        if polled.is_pending() {
-            watch();
-        }
-        polled
-    })
-    .await
+    let check = || -> Result<(), Infallible> {
+        watch();
+        Ok(())
+    };
+    let Ok(outcome) = interruptible(async { Ok(work().await) }, check).await;
+    outcome
 }
 
-fn take_turn(work: Pin<&mut impl Future<Output = ()>>, context: &mut Context<'_>) -> Poll<()> {
-    TURN_BEGAN.set(Instant::now());
-    work.poll(context)
+fn milliseconds(time: Duration) -> f64 {
+    (1e3 * time.as_secs_f64()).ceil()
 }

@@ -1,9 +1,6 @@
 //! A process: work that goes on beside other work has a thread, and may block it.
 
-use std::cell::Cell;
 use std::future::poll_fn;
-use std::ops::ControlFlow;
-use std::pin::pin;
 use std::sync::mpsc;
 use std::task::Poll;
 use std::thread::{self, ScopedJoinHandle};
@@ -11,50 +8,19 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::{Instant, at_once};
-
-thread_local! {
-    /// Set while the work on this thread is [`attended`].
-    static NEXT_LOOK: Cell<Option<Instant>> = const { Cell::new(None) };
-}
+use super::yielding::at_once;
 
 /// The bytes that all boards may take between them. Here each engine has a limit of its own.
 pub fn memory() -> u64 {
     u64::MAX
 }
 
-/// Whether work that cannot await should stop, and [`breathe`].
-pub fn is_out_of_breath() -> bool {
-    false
-}
-
-/// Lets whoever [attends](attended) to the work look in, if that is due. Otherwise it does nothing.
-pub async fn breathe() {
-    let mut is_due = NEXT_LOOK.get().is_some_and(|due| Instant::now() >= due);
-    poll_fn(|context| match std::mem::take(&mut is_due) {
-        true => {
-            context.waker().wake_by_ref();
-            Poll::Pending
-        }
-        false => Poll::Ready(()),
-    })
-    .await
-}
-
-/// Calls `look_in` every few milliseconds, where the work breathes. At a break it is dropped there.
-pub async fn attended<T>(
-    work: impl Future<Output = T>,
-    mut look_in: impl FnMut() -> ControlFlow<()>,
-) -> Option<T> {
-    let mut work = pin!(work);
+/// Is pending once, and ready at once after that.
+pub async fn pause() {
+    let mut is_first = true;
     poll_fn(|context| {
-        let outer = NEXT_LOOK.replace(Some(Instant::now() + Duration::from_millis(10)));
-        let polled = work.as_mut().poll(context);
-        NEXT_LOOK.set(outer);
-        match polled {
-            Poll::Pending if look_in().is_break() => Poll::Ready(None),
-            polled => polled.map(Some),
-        }
+        context.waker().wake_by_ref();
+        if std::mem::take(&mut is_first) { Poll::Pending } else { Poll::Ready(()) }
     })
     .await
 }

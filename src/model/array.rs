@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use super::{Block, Colour, Pattern, Plane, Point, Rect};
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 /// The lowest bit of each byte of a word.
 const ONES: u64 = u64::MAX / 0xff;
@@ -81,7 +81,7 @@ impl Encoding {
             place.insert(0, format!("{name} {}", rest % side));
             rest /= side;
         }
-        Err(Error::input(format!(
+        Err(Fault::input(format!(
             "the array has {} in {}, but a state is from 0 to 7",
             bytes[first],
             place.join(", ")

@@ -4,7 +4,7 @@ use super::{Census, Colour, Point, Population, Rect, Size};
 
 /// A word for each row of each plane. Bit 0 is the leftmost cell.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Block(pub [[u64; 64]; 3]);
+pub struct Block(pub [[u64; 64]; Colour::BITS]);
 
 impl Block {
     pub const SIDE: i64 = 64;

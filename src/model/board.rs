@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Axis, ColourLaw, Pattern, Quadtree, Rect, Rule, Space};
-use crate::{Error, Result};
+use super::{Axis, ColourLaw, Layout, Pattern, Quadtree, Rect, Rule, Space, StateCounts};
+use crate::fault::{Fault, Result};
 
 /// Everything that decides what a pattern becomes. The default is Conway's infinite plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ impl World {
     /// Refuses, by name, a law or a side that the rule does not take.
     pub(crate) fn checked(self) -> Result<Self> {
         let Self { rule, law, space } = self;
-        let Some(kind) = rule.peculiarity() else { return Ok(self) };
+        let Some(kind) = rule.unlike_life() else { return Ok(self) };
         let narrowest = if rule.reach() > 1 { 2 * u64::from(rule.reach()) } else { 1 };
         let refused = if law == ColourLaw::Majority {
             "the majority law".into()
@@ -39,20 +39,23 @@ impl World {
         } else {
             return Ok(self);
         };
-        Err(Error::input(format!("{rule} {kind}, and cannot run with {refused}")))
+        Err(Fault::input(format!("{rule} {kind}, and cannot run with {refused}")))
     }
 
-    /// Whether the three planes are stepped as one.
-    pub(crate) fn is_coupled(self) -> bool {
-        self.law == ColourLaw::Majority || self.rule.has_states()
+    /// How many bit-planes a cell has, and what they mean.
+    pub fn layout(self) -> Layout {
+        match self.rule.layout() {
+            Layout::Planes(_) => Layout::Planes(self.law),
+            states => states,
+        }
     }
 }
 
 impl fmt::Display for World {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.rule.states() {
-            2 => write!(out, "{}, {}, {}", self.rule, self.law, self.space),
-            states => write!(out, "{}, {states} states, {}", self.rule, self.space),
+        match self.layout() {
+            Layout::Planes(law) => write!(out, "{}, {law}, {}", self.rule, self.space),
+            Layout::States(states) => write!(out, "{}, {states} states, {}", self.rule, self.space),
         }
     }
 }
@@ -60,7 +63,7 @@ impl fmt::Display for World {
 /// A pattern in its world at some generation: all that a run needs in order to resume.
 ///
 /// ```
-/// use lifeplus::{Board, EngineKind, Simulation, Space};
+/// use lifeplus::{Board, EngineKind, Simulation, Space, Layout, StateCounts};
 ///
 /// let glider = Board::from_rle("x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!")?;
 /// assert_eq!(glider.world().space, Space::sized(8, 8, "wrap")?);
@@ -80,43 +83,48 @@ pub struct Board {
     pub(crate) pattern: Pattern,
     /// More cells, superposed on those, which may be far too many to lay out. No board that the
     /// public functions give has any.
-    pub(crate) folded: Option<Arc<Quadtree>>,
+    pub(crate) tree: Option<Arc<Quadtree>>,
     pub(crate) generation: u64,
 }
 
 impl Board {
     /// A board at generation 0. It is an error for a live cell to lie beyond a side, or to be in a
     /// state that the rule does not have, and for the rule not to take the law or the sides.
-    pub fn new(world: World, pattern: Pattern) -> Result<Self> {
-        Self { world, pattern, folded: None, generation: 0 }.checked()
+    pub fn new(world: World, pattern: Pattern) -> crate::Result<Self> {
+        Ok(Self::of(world, pattern)?)
+    }
+
+    /// As [`Self::new`], with an error that front ends can word.
+    pub(crate) fn of(world: World, pattern: Pattern) -> Result<Self> {
+        Self { world, pattern, tree: None, generation: 0 }.checked()
     }
 
     pub(crate) fn checked(self) -> Result<Self> {
-        let World { rule, space, .. } = self.world.checked()?;
-        space.check_fits(&self.pattern)?;
-        if rule.has_states() {
-            rule.check_states(self.states())?;
-        }
-        Ok(self)
+        self.world.checked()?.space.check_fits(&self.pattern)?;
+        self.check_states().map(|()| self)
     }
 
-    /// How many cells are in each state but 0.
-    pub(crate) fn states(&self) -> [u128; 8] {
-        let mut counts = self.pattern.states();
-        for (count, more) in
-            counts.iter_mut().zip(self.folded.iter().flat_map(|tree| tree.states()))
-        {
-            *count += more;
+    pub(crate) fn check_states(&self) -> Result<()> {
+        match self.world.layout() {
+            Layout::Planes(_) => Ok(()),
+            Layout::States(_) => self.world.rule.check_state(self.states().highest()).map(drop),
         }
+    }
+
+    /// How many cells are in each state.
+    pub fn states(&self) -> StateCounts {
+        let mut counts = StateCounts::none(self.world.layout());
+        counts += self.pattern.states();
+        counts += self.tree.as_ref().map(|tree| tree.states()).unwrap_or_default();
         counts
     }
 
     /// With all of its cells in its pattern, if there is room and they are within its sides.
     pub(crate) fn laid_out(&self) -> Result<Cow<'_, Self>> {
-        let Some(tree) = &self.folded else { return Ok(Cow::Borrowed(self)) };
+        let Some(tree) = &self.tree else { return Ok(Cow::Borrowed(self)) };
         let mut pattern = tree.to_pattern()?;
         pattern.superpose(&self.pattern);
-        Ok(Cow::Owned(Self { generation: self.generation, ..Self::new(self.world, pattern)? }))
+        Ok(Cow::Owned(Self { generation: self.generation, ..Self::of(self.world, pattern)? }))
     }
 
     /// The cells that stand for it in print.

@@ -9,8 +9,10 @@ use serde::Serialize;
 use super::{Point, Rect};
 use crate::words;
 
-/// The number of live cells in each plane, and in any.
+/// The number of live cells in each plane, and in any. For a rule of several states, see
+/// [`StateCounts`](crate::StateCounts).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
 pub struct Population {
     /// Cells that are red, yellow, magenta or white.
     pub red: u128,

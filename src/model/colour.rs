@@ -4,10 +4,14 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::str::FromStr;
 
-use crate::{Error, Result, words};
+use serde::{Serialize, Serializer};
+
+use crate::fault::Result;
+use crate::{Error, parse};
 
 /// One of the three one-bit pictures whose superposition is the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Plane {
     /// Bit 0 of a state.
     Red,
@@ -30,12 +34,14 @@ impl Plane {
 impl FromStr for Plane {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "a plane", &Self::ALL, |plane| plane.colour().name())
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Ok(parse::choose(text, "a plane", &Self::ALL, |plane| plane.colour().name())?)
     }
 }
 
-/// The state of a cell: the set of planes in which it is alive. `|` superposes two colours.
+/// The set of planes in which a cell is alive. `|` superposes two colours.
+///
+/// Under a rule of several states, the same bits hold the cell's [`State`](crate::State).
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Colour(u8);
 
@@ -55,9 +61,17 @@ impl Colour {
     pub(crate) const LIVE: [Self; 7] =
         [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
-    /// The colour whose state is the low three bits of `state`.
-    pub fn from_state(state: u8) -> Self {
-        Self(state & 7)
+    /// How many bits a cell is stored in.
+    pub(crate) const BITS: usize = 3;
+
+    /// The colour `red + 2 * green + 4 * blue`.
+    ///
+    /// # Panics
+    ///
+    /// If `state` is over 7. `Colour::try_from(State(state))` gives an error instead.
+    pub const fn from_state(state: u8) -> Self {
+        assert!(state < 1 << Self::BITS, "a colour's state is from 0 to 7");
+        Self(state)
     }
 
     /// Bit `bit` of each plane's word.
@@ -84,14 +98,6 @@ impl Colour {
             .into_iter()
             .zip(words)
             .fold(u64::MAX, |all, (own, word)| all & !(own ^ word))
-    }
-
-    /// Adds the cells of three words to a count for each state but 0.
-    pub(crate) fn tally(words: [u64; 3], copies: u128, counts: &mut [u128; 8]) {
-        for colour in Self::LIVE {
-            counts[usize::from(colour.0)] +=
-                copies * u128::from(colour.found_in(words).count_ones());
-        }
     }
 
     /// `red + 2 * green + 4 * blue`.
@@ -160,11 +166,11 @@ impl FromStr for Colour {
     type Err = Error;
 
     /// Reads the name of one of the seven live colours, or its state.
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         if let Ok(state @ 1..=7) = text.trim().parse() {
             return Ok(Self(state));
         }
-        words::choose(text, "a colour", &Self::LIVE, Self::name)
+        Ok(parse::choose(text, "a colour", &Self::LIVE, Self::name)?)
     }
 }
 
@@ -207,7 +213,13 @@ impl fmt::Display for ColourLaw {
 impl FromStr for ColourLaw {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "a colour law", &Self::ALL, Self::name)
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Ok(parse::choose(text, "a colour law", &Self::ALL, Self::name)?)
+    }
+}
+
+impl Serialize for Colour {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }

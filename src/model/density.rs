@@ -1,96 +1,8 @@
 //! How much of each plane there is in each part of a view: all that drawing needs of a board.
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, Vec3};
 
-use super::{Block, Grain, Pattern, Point, Rect, Size, View};
-
-/// Square bins of cells, about a pixel each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BinGrid {
-    /// The top-left cell of the first bin.
-    pub corner: Point,
-    /// A bin is `1 << level` cells across.
-    pub level: u32,
-    /// The number of bins, at least one each way.
-    pub size: UVec2,
-}
-
-impl BinGrid {
-    /// 64 MiB of densities. A 4K view that would need more gets bins larger than its pixels.
-    const MOST_BINS: u64 = 1 << 23;
-
-    /// The finest grid that `view` can use, lined up with `anchor` and cut down to where there
-    /// can be `life`. It has at most `longest_side` bins each way.
-    pub fn under(view: &View, anchor: Point, life: Option<Rect>, longest_side: u32) -> Self {
-        let in_view = view.cells();
-        let wanted = life.and_then(|life| life.intersection(in_view));
-        let wanted = wanted.unwrap_or(Rect::cell(in_view.corner()));
-        let (first, last) = (wanted.corner() - anchor, wanted.last() - anchor);
-        let mut level = view.level();
-        loop {
-            let bins = |first: i64, last: i64| (last >> level).abs_diff(first >> level) + 1;
-            let (width, height) = (bins(first.x, last.x), bins(first.y, last.y));
-            if width.max(height) <= longest_side.into() && width * height <= Self::MOST_BINS {
-                let corner = Point::new(first.x >> level << level, first.y >> level << level);
-                let size = UVec2::new(width as u32, height as u32);
-                return Self { corner: anchor + corner, level, size };
-            }
-            level += 1;
-        }
-    }
-
-    /// The cells that the bins hold.
-    pub fn cells(&self) -> Rect {
-        let across = |bins: u32| u64::from(bins) << self.level;
-        Rect::new(self.corner, Size::new(across(self.size.x), across(self.size.y)))
-    }
-
-    /// The column and row of every bin, in reading order.
-    pub fn bins(&self) -> impl Iterator<Item = IVec2> + use<> {
-        let size = self.size.as_ivec2();
-        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
-    }
-
-    pub fn cells_of(&self, bin: IVec2) -> Rect {
-        let offset = Point::new(bin.x.into(), bin.y.into()).times(1 << self.level);
-        Rect::new(self.corner + offset, Size::new(1 << self.level, 1 << self.level))
-    }
-
-    /// With as many more bins as it takes to hold `cells` too, unless that makes too many.
-    pub fn extended(&self, cells: Rect, longest_side: u32) -> Self {
-        let all = self.cells().union(cells);
-        let [first, last] = [all.corner(), all.last()].map(|cell| cell - self.corner);
-        let bins = |first: i64, last: i64| (last >> self.level).abs_diff(first >> self.level) + 1;
-        let (width, height) = (bins(first.x, last.x), bins(first.y, last.y));
-        if width.max(height) > longest_side.into() {
-            return *self;
-        }
-        let down = |at: i64| at >> self.level << self.level;
-        Self {
-            corner: self.corner + Point::new(down(first.x), down(first.y)),
-            size: UVec2::new(width as u32, height as u32),
-            ..*self
-        }
-    }
-
-    /// The density of a bin, from each plane's population in it.
-    pub fn density(&self, populations: [u32; 3]) -> Density {
-        let area_bits = (2 * self.level).min(63);
-        let [red, green, blue] = populations.map(|count| {
-            let parts = u64::from(count) * u64::from(Densities::FULL);
-            ((parts + ((1 << area_bits) - 1)) >> area_bits) as u16
-        });
-        [red, green, blue, 0]
-    }
-
-    /// The bin that holds `cell`, counting along the rows.
-    pub fn index(&self, cell: Point) -> Option<usize> {
-        let bin = |at: i64, first: i64| (at.abs_diff(first) >> self.level) as usize;
-        self.cells()
-            .contains(cell)
-            .then(|| bin(cell.y, self.corner.y) * self.size.x as usize + bin(cell.x, self.corner.x))
-    }
-}
+use super::{BinGrid, Block, Pattern, Point, Rect};
 
 /// The share of a bin that is alive in red, green and blue, out of [`Densities::FULL`] and rounded
 /// up, so that only an empty bin has none. The fourth number pads it to an `Rgba16Uint` texel.
@@ -102,6 +14,31 @@ pub struct Densities<Bins = Vec<Density>> {
     pub grid: BinGrid,
     pub grain: Grain,
     pub bins: Bins,
+}
+
+/// How to expose a view of a board.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Grain {
+    #[default]
+    Plain,
+    /// Life fills so many `cells`, at about the same density throughout. The `weight`, from 0 to 1,
+    /// is less for a board that is only just a soup.
+    Soup { cells: f32, density: f32, deviation: f32, weight: f32 },
+    /// Each plane's densities are to be multiplied by `gain`, and by `next_gain` once a pixel is as
+    /// large as two bins.
+    Dust { gain: Vec3, next_gain: Vec3 },
+}
+
+impl BinGrid {
+    /// The density of a bin, from each plane's population in it.
+    pub fn density(&self, populations: [u32; 3]) -> Density {
+        let area_bits = (2 * self.level).min(63);
+        let [red, green, blue] = populations.map(|count| {
+            let parts = u64::from(count) * u64::from(Densities::FULL);
+            ((parts + ((1 << area_bits) - 1)) >> area_bits) as u16
+        });
+        [red, green, blue, 0]
+    }
 }
 
 impl Densities {
@@ -178,9 +115,11 @@ impl Tally {
 
 #[cfg(test)]
 mod tests {
+    use glam::UVec2;
     use proptest::prelude::*;
 
     use super::*;
+    use crate::Size;
     use crate::model::Plane;
     use crate::testing::{points, seeded, soup};
 

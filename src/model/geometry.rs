@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
+use crate::{Error, words};
 
 /// The largest coordinate, and the longest side, that input may have. The difference of two such
 /// coordinates fits an `i64`, with room for more generations of growth than can be stepped.
@@ -68,7 +69,7 @@ impl fmt::Display for Point {
 impl FromStr for Point {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let [x, y] = numbers(text, &[','], "a position such as 3,-4")?;
         Ok(Self::new(x, y))
     }
@@ -77,21 +78,39 @@ impl FromStr for Point {
 /// A width and a height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
+    /// The number of columns.
     pub width: u64,
+    /// The number of rows.
     pub height: u64,
 }
 
 impl Size {
+    /// The size with this width and height.
     pub const fn new(width: u64, height: u64) -> Self {
         Self { width, height }
     }
 
-    pub fn area(self) -> u128 {
+    /// Refuses a size that has no cells, or is beyond the limit for coordinates.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let limit = COORDINATE_LIMIT as u64;
+        match [self.width, self.height] {
+            [0, _] | [_, 0] => {
+                Err(Fault::input("the width and the height must each be at least 1"))
+            }
+            [width, height] if width.max(height) > limit => Err(Fault::input(format!(
+                "{self} is beyond the limit of {} cells",
+                words::grouped(limit)
+            ))),
+            _ => Ok(self),
+        }
+    }
+
+    pub(crate) fn area(self) -> u128 {
         u128::from(self.width) * u128::from(self.height)
     }
 
     /// The rectangle of this size about the origin, placed as Golly places a bounded grid.
-    pub fn centred(self) -> Rect {
+    pub(crate) fn centred(self) -> Rect {
         Rect::new(Point::new(-((self.width / 2) as i64), -((self.height / 2) as i64)), self)
     }
 }
@@ -105,9 +124,9 @@ impl fmt::Display for Size {
 impl FromStr for Size {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let [width, height] = numbers(text, &['x', 'X', '×'], "a size such as 64x48")?;
-        positive_size(width, height)
+        Ok(positive_size(width, height)?)
     }
 }
 
@@ -223,9 +242,15 @@ impl Rect {
         if self.is_within_limit() { Ok(()) } else { Err(Self::beyond_limit()) }
     }
 
-    pub(crate) fn beyond_limit() -> Error {
+    pub(crate) fn beyond_limit() -> Fault {
         let limit = words::grouped(COORDINATE_LIMIT as u64);
-        Error::input(format!("the pattern reaches beyond the limit of ±{limit} for coordinates"))
+        Fault::input(format!("the pattern reaches beyond the limit of ±{limit} for coordinates"))
+    }
+}
+
+impl Rect {
+    pub(crate) fn checked(self) -> Result<Self> {
+        self.size().checked().and(Self::cell(self.corner()).check_within_limit()).map(|()| self)
     }
 }
 
@@ -238,7 +263,7 @@ impl fmt::Display for Rect {
 impl FromStr for Rect {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         // As it is displayed.
         if let Some((size, corner)) =
             text.strip_suffix(')').and_then(|text| text.split_once(" at ("))
@@ -251,10 +276,7 @@ impl FromStr for Rect {
 }
 
 fn positive_size(width: i64, height: i64) -> Result<Size> {
-    if width < 1 || height < 1 {
-        return Err(Error::input("the width and the height must each be at least 1"));
-    }
-    Ok(Size::new(width as u64, height as u64))
+    Size::new(width.max(0) as u64, height.max(0) as u64).checked()
 }
 
 pub(super) fn numbers<const N: usize>(
@@ -262,13 +284,13 @@ pub(super) fn numbers<const N: usize>(
     separators: &[char],
     wanted: &str,
 ) -> Result<[i64; N]> {
-    let malformed = || Error::input(format!("`{text}` is not {wanted}"));
+    let malformed = || Fault::input(format!("`{text}` is not {wanted}"));
     let parsed: Option<Vec<i128>> =
         text.split(separators).map(|number| number.trim().parse().ok()).collect();
     let numbers: [i128; N] = parsed.and_then(|all| all.try_into().ok()).ok_or_else(malformed)?;
     if numbers.iter().any(|number| number.unsigned_abs() > COORDINATE_LIMIT as u128) {
         let limit = words::grouped(COORDINATE_LIMIT as u64);
-        return Err(Error::input(format!("`{text}` is beyond the limit of {limit} cells")));
+        return Err(Fault::input(format!("`{text}` is beyond the limit of {limit} cells")));
     }
     Ok(numbers.map(|number| number as i64))
 }

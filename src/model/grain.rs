@@ -7,23 +7,10 @@
 //! knows those exactly, and they are summed as integers, so a board has the same exposure on all
 //! engines. It does not depend on the view, so panning does not flicker and the pieces of a poster match.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::{BinGrid, Densities, Density, Point, View};
-
-/// How to expose a view of a board.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Grain {
-    #[default]
-    Plain,
-    /// Life fills so many `cells`, at about the same density throughout. The `weight`, from 0 to 1,
-    /// is less for a board that is only just a soup.
-    Soup { cells: f32, density: f32, deviation: f32, weight: f32 },
-    /// Each plane's densities are to be multiplied by `gain`, and by `next_gain` once a pixel is as
-    /// large as two bins.
-    Dust { gain: Vec3, next_gain: Vec3 },
-}
+use super::{BinGrid, Densities, Density, Grain, Point, View};
 
 /// For each plane, the sums of the powers 0 to 3 of the populations of the squares that have life.
 /// A sum can saturate only on a board of more than 2⁶⁴ cells, which is then taken for dust.

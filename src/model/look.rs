@@ -4,11 +4,14 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::{Palette, Rule};
-use crate::{Error, Result, words};
+use crate::model::Layout;
+use crate::{Error, parse};
 
 /// What a pixel's colour tells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Shading {
+    /// The planes in which cells are alive.
     #[default]
     Planes,
     /// How long life has stayed as it is: from white through yellow, red and magenta to blue.
@@ -22,8 +25,8 @@ pub struct Look {
     pub palette: Palette,
     /// Whether the palette was asked for, and so holds under a rule that has colours of its own.
     pub keeps_palette: bool,
-    /// Whether cells are states, whose colours must not be blended as those of planes are.
-    pub has_states: bool,
+    /// The colours of states must not be blended as those of planes are.
+    pub layout: Layout,
     pub shading: Shading,
     /// The generations in which a trail fades away.
     pub trails: u32,
@@ -52,7 +55,7 @@ impl Look {
 
     pub fn under(self, rule: Rule) -> Self {
         let palette = rule.palette().filter(|_| !self.keeps_palette).unwrap_or(self.palette);
-        Self { palette, has_states: rule.has_states(), ..self }
+        Self { palette, layout: rule.layout(), ..self }
     }
 
     /// The window's colours, unless some are `chosen`. A photograph keeps its own.
@@ -82,15 +85,15 @@ impl Look {
 }
 
 impl Shading {
-    pub const ALL: [Self; 3] = [Self::Planes, Self::Age, Self::Activity];
+    pub(crate) const ALL: [Self; 3] = [Self::Planes, Self::Age, Self::Activity];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["planes", "age", "activity"][self as usize]
     }
 
     /// On screen, "activity" is the article's word for moving a token.
     #[cfg(feature = "window")]
-    pub fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         ["planes", "age", "heat map"][self as usize]
     }
 }
@@ -98,10 +101,10 @@ impl Shading {
 impl FromStr for Shading {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         match text.trim().eq_ignore_ascii_case("heat") {
             true => Ok(Self::Activity),
-            false => words::choose(text, "something to colour by", &Self::ALL, Self::name),
+            false => Ok(parse::choose(text, "something to colour by", &Self::ALL, Self::name)?),
         }
     }
 }

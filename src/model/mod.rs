@@ -1,6 +1,7 @@
 //! The game as plain data: colours, rules, space, patterns, and views of them.
 
 mod array;
+mod bins;
 mod block;
 mod board;
 /// The shots of a film.
@@ -24,6 +25,9 @@ mod random;
 mod rule;
 /// Sizes and sides.
 mod space;
+mod span;
+/// States, and the layout of a cell's bits.
+mod state;
 mod symmetry;
 /// Hexagons.
 mod tiling;
@@ -33,14 +37,15 @@ mod view;
 mod volume;
 
 pub use array::Encoding;
+pub use bins::BinGrid;
 pub use block::{Block, set_bits};
 pub use board::{Board, World};
 pub use camera::CameraShot;
 pub use census::{Census, Population};
 pub use colour::{Colour, ColourLaw, Plane};
-pub use density::{BinGrid, Densities, Density};
+pub use density::{Densities, Density, Grain};
 pub use geometry::{COORDINATE_LIMIT, Point, Rect, Size};
-pub use grain::{Exposure, Grain, Moments};
+pub use grain::{Exposure, Moments};
 pub use look::{Look, Shading};
 pub use moves::{Coordinates, Move};
 pub use orientation::{Flip, Orientation};
@@ -48,13 +53,15 @@ pub use palette::Palette;
 pub use pattern::Pattern;
 pub use quadtree::{Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
 pub use random::{GOLDEN_RATIO, scrambled};
-pub use rule::{NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings};
+pub use rule::{NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings, is_rule_file_name};
 pub use space::{Axis, Edges, Side, Space};
+pub use span::Span;
+pub use state::{Layout, State, StateCounts};
 pub use symmetry::Symmetry;
 pub use tiling::{Skew, Tiling};
 pub use twist::Twist;
-pub use view::{Span, View};
+pub use view::View;
 pub use volume::{
-    Cuboid, Extent, History, Solid, Spot, Texel, Volume, VolumeCensus, VolumeRule, VolumeSetting,
+    Cuboid, Extent, History, Point3, Solid, Texel, Volume, VolumeCensus, VolumeRule, VolumeSetting,
     VolumeWorld,
 };

@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Colour, Point};
-use crate::{Error, Result};
+use crate::Error;
+use crate::fault::Fault;
 
 /// A cell's place, as the user writes it.
 pub trait Coordinates: Copy {
@@ -17,11 +18,12 @@ impl Coordinates for Point {
     }
 }
 
-/// Written `12:+red@3,-4` or `12:-@3,-4`, and in a volume `12:+red@3,-4,5`.
+/// A cell that is set at a stated generation. It is written `12:+red@3,-4` or `12:-@3,-4`, and in a volume `12:+red@3,-4,5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move<Cell = Point> {
     /// The move is made when the board is at this generation, before it steps on.
     pub generation: u64,
+    /// The cell that is changed.
     pub cell: Cell,
     /// What the cell becomes, whatever it held.
     pub colour: Colour,
@@ -35,10 +37,10 @@ impl<Cell: Coordinates> fmt::Display for Move<Cell> {
     }
 }
 
-impl<Cell: FromStr<Err = Error>> FromStr for Move<Cell> {
+impl<Cell: FromStr<Err: Into<Fault>>> FromStr for Move<Cell> {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let malformed =
             || Error::input(format!("`{text}` is not a move such as 12:+red@3,-4 or 12:-@3,-4"));
         let (generation, rest) = text.split_once(':').ok_or_else(malformed)?;
@@ -47,7 +49,7 @@ impl<Cell: FromStr<Err = Error>> FromStr for Move<Cell> {
             "-" => Colour::EMPTY,
             change => change.strip_prefix('+').ok_or_else(malformed)?.parse()?,
         };
-        let generation = crate::words::generation(generation).map_err(|_| malformed())?;
-        Ok(Self { generation, cell: cell.parse()?, colour })
+        let generation = crate::parse::generation(generation).map_err(|_| malformed())?;
+        Ok(Self { generation, cell: cell.parse().map_err(Into::<Fault>::into)?, colour })
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use glam::Vec3;
 
 use super::{Colour, Plane};
-use crate::{Error, Result};
+use crate::Error;
 
 /// A colour for each state, the first of which is the background.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ impl Palette {
 
     /// `safe` has Okabe and Ito's colours, which stay apart for colour-blind eyes.
     #[rustfmt::skip]
-    pub const NAMED: [(&str, Self); 9] = [
+    pub(crate) const NAMED: [(&str, Self); 9] = [
         ("vivid", Self::VIVID),
         ("pure", Self::PURE),
         ("safe",      Self([0x000000, 0xd55e00, 0x009e73, 0xf0e442, 0x0072b2, 0xcc79a7, 0x56b4e9, 0xffffff])),
@@ -37,7 +37,7 @@ impl Palette {
 
     /// For a rule with so many states. From afar, bits of different states mix as planes do, so a
     /// corner of the cube that is no state gets the mean of the states that are made of its bits.
-    pub fn of_states(colours: &[u32]) -> Self {
+    pub(crate) fn of_states(colours: &[u32]) -> Self {
         Self(std::array::from_fn(|corner| {
             let parts =
                 colours.iter().enumerate().skip(1).filter(|(state, _)| state & !corner == 0);
@@ -52,7 +52,7 @@ impl Palette {
     }
 
     /// Black, and then even steps from one colour to another for the rest of so many states.
-    pub fn gradient([first, last]: [u32; 2], states: u8) -> Vec<u32> {
+    pub(crate) fn gradient([first, last]: [u32; 2], states: u8) -> Vec<u32> {
         let steps = u32::from(states.max(3) - 2);
         let step = |step: u32| {
             let level = |at: u32| {
@@ -63,28 +63,28 @@ impl Palette {
         [0].into_iter().chain((0..u32::from(states) - 1).map(step)).collect()
     }
 
-    pub fn name(self) -> Option<&'static str> {
+    pub(crate) fn name(self) -> Option<&'static str> {
         Self::NAMED.iter().find(|(_, named)| *named == self).map(|(name, _)| *name)
     }
 
-    pub fn of(self, colour: Colour) -> [u8; 3] {
+    pub(crate) fn of(self, colour: Colour) -> [u8; 3] {
         let [_, red, green, blue] = self.0[usize::from(colour.state())].to_be_bytes();
         [red, green, blue]
     }
 
     /// Each state's colour, with channels from 0 to 1.
-    pub fn corners(self) -> [Vec3; 8] {
+    pub(crate) fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|state| {
             Vec3::from(self.of(Colour::from_state(state as u8)).map(f32::from)) / 255.0
         })
     }
 
-    pub fn is_light(self) -> bool {
+    pub(crate) fn is_light(self) -> bool {
         self.corners()[0].element_sum() > 1.5
     }
 
     /// The background, moved away from its end of the scale by some `levels`.
-    pub fn shade(self, levels: [u8; 3]) -> [u8; 3] {
+    pub(crate) fn shade(self, levels: [u8; 3]) -> [u8; 3] {
         let background = self.of(Colour::EMPTY);
         [0, 1, 2].map(|channel| match self.is_light() {
             true => background[channel].saturating_sub(levels[2 - channel]),
@@ -126,7 +126,7 @@ impl FromStr for Palette {
     type Err = Error;
 
     /// A name; or a colour for each plane, or for each live state, and perhaps the background.
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let is_named = |(name, _): &&(&str, Self)| name.eq_ignore_ascii_case(text.trim());
         if let Some(&(_, named)) = Self::NAMED.iter().find(is_named) {
             return Ok(named);

@@ -4,8 +4,9 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Census, Colour, Plane, Point, Rect, Size};
-use crate::{Error, words};
+use super::{Block, Census, Colour, Plane, Point, Rect, Size, State, StateCounts};
+use crate::fault::Fault;
+use crate::words;
 
 /// Coloured cells on the infinite plane. Memory follows the area that holds live cells, at three
 /// bits a cell, however far apart they lie. Coordinates must stay within ±4·10¹⁸.
@@ -29,14 +30,14 @@ impl Pattern {
     pub(crate) const BLOCK_LIMIT: u64 = if crate::host::IS_PAGE { 5 << 16 } else { 1 << 21 };
 
     /// Refuses a soup or the like, which is `what` fills a box of this size, if that is over the limit.
-    pub(crate) fn check_fill(size: Size, what: &str) -> Result<(), Error> {
+    pub(crate) fn check_fill(size: Size, what: &str) -> Result<(), Fault> {
         let blocks = Size::new(size.width.div_ceil(64), size.height.div_ceil(64)).area();
         if blocks <= Self::BLOCK_LIMIT.into() {
             return Ok(());
         }
         let [needed, limit] = [blocks, Self::BLOCK_LIMIT.into()]
             .map(|blocks| words::memory(blocks.saturating_mul(size_of::<Block>() as u128)));
-        Err(Error::Limit(format!(
+        Err(Fault::limit(format!(
             "a {size} {what} needs {needed}, but the limit for a pattern is {limit}"
         )))
     }
@@ -60,8 +61,28 @@ impl Pattern {
         })
     }
 
+    /// Puts a cell in a state. It is an error for the state to be over 7, or for the cell to be
+    /// beyond the limit for coordinates.
+    pub fn try_set(&mut self, cell: Point, state: impl Into<State>) -> crate::Result<()> {
+        Rect::cell(cell).check_within_limit()?;
+        self.set(cell, state.into().try_into()?);
+        Ok(())
+    }
+
     /// Gives a cell a colour, or empties it.
+    ///
+    /// # Panics
+    ///
+    /// If the cell is so far beyond the limit for coordinates that its place would overflow.
+    /// [`Self::try_set`] gives an error instead.
     pub fn set(&mut self, cell: Point, colour: Colour) {
+        let fits = |at: i64, anchor: i64| {
+            at.checked_sub(anchor).is_some() && at.unsigned_abs() < i64::MAX as u64 - 128
+        };
+        assert!(
+            fits(cell.x, self.anchor.x) && fits(cell.y, self.anchor.y),
+            "{cell} is beyond the limit for coordinates"
+        );
         let (key, within) = self.locate(cell);
         let block = self.block_mut(key);
         block.set(within.x as u32, within.y as usize, colour);
@@ -116,11 +137,12 @@ impl Pattern {
         self.blocks.len() * size_of::<Block>()
     }
 
-    pub(crate) fn states(&self) -> [u128; 8] {
-        let mut counts = [0; 8];
+    /// How many cells are in each state.
+    pub fn states(&self) -> StateCounts {
+        let mut counts = StateCounts::default();
         for (_, block) in self.blocks() {
             let rows = (0..64).map(|y| block.row(y)).filter(|&words| words != [0; 3]);
-            rows.for_each(|words| Colour::tally(words, 1, &mut counts));
+            rows.for_each(|words| counts.add_words(words, 1));
         }
         counts
     }

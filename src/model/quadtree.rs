@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::{Block, Census, Colour, Pattern, Point, Population, Rect, Size};
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
+use crate::{StateCounts, words};
 
 /// A node's place in its tree. Children always come before their parent.
 pub type NodeId = u32;
@@ -225,13 +226,14 @@ impl Quadtree {
         if blocks > Pattern::BLOCK_LIMIT.into() {
             let memory =
                 |blocks: u128| words::memory(blocks.saturating_mul(size_of::<Block>() as u128));
-            return Err(Error::Limit(format!(
+            return Err(Fault::limit(format!(
                 "laying out {} needs {}, but the limit for a pattern is {}",
                 words::counted(self.census.population.any, "cell"),
                 memory(blocks),
                 memory(Pattern::BLOCK_LIMIT.into()),
             )));
         }
+        crate::host::check_memory(blocks * size_of::<Block>() as u128, "laying out the cells")?;
         let mut pattern = Pattern::anchored(Self::CENTRE);
         self.visit(
             self.root,
@@ -259,10 +261,10 @@ impl Quadtree {
     }
 
     /// How many cells are in each state but 0.
-    pub fn states(&self) -> [u128; 8] {
-        let mut counts = [0; 8];
+    pub fn states(&self) -> StateCounts {
+        let mut counts = StateCounts::default();
         for (id, copies) in self.copies(Self::LEAF_LEVEL) {
-            Colour::tally(self.node(id).leaves(), copies, &mut counts);
+            counts.add_words(self.node(id).leaves(), copies);
         }
         counts
     }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::{COORDINATE_LIMIT, Pattern, Point, Rect, Size, Twist};
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
+use crate::{Error, parse, words};
 
 /// What lies at one end of an axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,9 +22,9 @@ pub enum Side {
 }
 
 impl Side {
-    pub const ALL: [Self; 4] = [Self::Absorb, Self::Reflect, Self::Wrap, Self::Open];
+    pub(crate) const ALL: [Self; 4] = [Self::Absorb, Self::Reflect, Self::Wrap, Self::Open];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Open => "open",
             Self::Absorb => "absorb",
@@ -33,7 +34,7 @@ impl Side {
     }
 
     /// Whether nothing lives beyond it.
-    pub fn is_wall(self) -> bool {
+    pub(crate) fn is_wall(self) -> bool {
         matches!(self, Self::Absorb | Self::Reflect)
     }
 }
@@ -41,8 +42,8 @@ impl Side {
 impl FromStr for Side {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "a kind of side", &Self::ALL, Self::name)
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Ok(parse::choose(text, "a kind of side", &Self::ALL, Self::name)?)
     }
 }
 
@@ -63,10 +64,8 @@ impl Axis {
             format!("the {low_name} and {high_name} sides must both wrap, or neither")
         } else if size == 0 && [low, high] != [Side::Open; 2] {
             let (name, side) = if low == Side::Open { (high_name, high) } else { (low_name, low) };
-            format!(
-                "the {name} side cannot {} on a board with no size; add --size WxH",
-                side.name()
-            )
+            let refusal = format!("the {name} side cannot {} on a board with no size", side.name());
+            return Err(Fault::input(refusal).advise("; give it a [size]"));
         } else if size < 3 && [low, high].contains(&Side::Reflect) {
             format!("a reflecting side needs at least 3 cells from {low_name} to {high_name}")
         } else if size > COORDINATE_LIMIT as u64 {
@@ -74,7 +73,7 @@ impl Axis {
         } else {
             return Ok(Self { size, low, high });
         };
-        Err(Error::Input(fault))
+        Err(Fault::input(fault))
     }
 
     pub fn size(self) -> u64 {
@@ -167,7 +166,7 @@ impl Space {
     pub(crate) fn twisted(self, twist: Option<Twist>) -> Result<Self> {
         let Some(twist) = twist else { return Ok(Self { twist: None, ..self }) };
         if self.sides() != [Side::Wrap; 4] {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "with `{}`, all four sides must wrap",
                 twist.edges()
             )));
@@ -251,9 +250,8 @@ impl Space {
             true => (cells.size().to_string(), self.size().to_string()),
             false => (cells.to_string(), self.size().centred().to_string()),
         };
-        Err(Error::input(format!(
-            "the pattern is {cells} but the board is {board}; use a larger --size, or --edges open"
-        )))
+        Err(Fault::input(format!("the pattern is {cells} but the board is {board}"))
+            .advise("; use a larger [size], or [edges=open]"))
     }
 
     pub(crate) fn check_holds(self, cell: Point) -> Result<()> {
@@ -269,10 +267,10 @@ impl Space {
             )
         };
         let (x, y) = (span(self.x), span(self.y));
-        Err(Error::input(format!("{cell} is outside the board, where x is {x} and y is {y}")))
+        Err(Fault::input(format!("{cell} is outside the board, where x is {x} and y is {y}")))
     }
 
-    /// The sides as `--edges` takes them: the commonest kind, then the exceptions.
+    /// The sides as the `edges` option takes them: the commonest kind, then the exceptions.
     pub(crate) fn edges(self) -> String {
         if let Some(twist) = self.twist {
             return twist.edges();
@@ -314,16 +312,22 @@ pub struct Edges {
 
 impl Edges {
     /// Whether the sides of a volume wrap.
-    pub fn wraps_volume(self) -> Result<bool> {
+    pub(crate) fn wraps_volume(self) -> Result<bool> {
         match self.sides {
             all if all == [Some(Side::Wrap); 4] && self.twist.is_none() => Ok(true),
             all if all == [Some(Side::Absorb); 4] => Ok(false),
-            _ => Err(Error::input("the sides of a volume all absorb or all wrap")),
+            _ => Err(Fault::input("the sides of a volume all absorb or all wrap")),
         }
     }
 
     fn over(self, sides: [Side; 4]) -> [Side; 4] {
         std::array::from_fn(|side| self.sides[side].unwrap_or(sides[side]))
+    }
+}
+
+impl From<Side> for Edges {
+    fn from(side: Side) -> Self {
+        Self { sides: [Some(side); 4], twist: None }
     }
 }
 
@@ -346,7 +350,7 @@ impl fmt::Display for Edges {
 impl FromStr for Edges {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let mut sides = [None; 4];
         let mut twist = None;
         let is = |text: &str, name: &str| text.trim().eq_ignore_ascii_case(name);
@@ -360,13 +364,13 @@ impl FromStr for Edges {
                     twist = Twist::shifted(twist, usize::from(is(name, Twist::SHIFTS[1])), by)?;
                 }
                 Some((name, kind)) => {
-                    let side = words::choose(name, "a side", &[0, 1, 2, 3], |i| SIDE_NAMES[i])?;
+                    let side = parse::choose(name, "a side", &[0, 1, 2, 3], |i| SIDE_NAMES[i])?;
                     sides[side] = Some(kind.parse()?);
                 }
                 None if place == 0 => {
                     let plain = Side::ALL.map(|side| (side.name(), side, None));
                     let twisted = Twist::NAMED.map(|(name, twist)| (name, Side::Wrap, Some(twist)));
-                    let kind = words::choose(
+                    let kind = parse::choose(
                         part,
                         "a kind of side",
                         &[plain, twisted].concat(),
@@ -425,7 +429,7 @@ mod tests {
         let cylinder = Space::sized(10, 0, "open,left=wrap,right=wrap").unwrap();
         assert_eq!(cylinder.with(Some(Size::new(9, 9)), None).unwrap().sides(), cylinder.sides());
         let no_size = Space::INFINITE.with(None, "wrap".parse().ok()).unwrap_err();
-        assert!(no_size.to_string().contains("--size"));
+        assert!(no_size.to_string().contains("`size`"));
     }
 
     #[test]

@@ -3,13 +3,19 @@
 use std::str::FromStr;
 
 use super::{Flip, Orientation, Pattern, Point, Rect, Size};
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
+use crate::{Error, parse};
 
+/// The mirrors in which the cells of a soup, or the strokes of a pen, are repeated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Symmetry {
+    /// No mirror.
     #[default]
     None,
+    /// The right half mirrors the left.
     LeftRight,
+    /// The bottom half mirrors the top.
     TopBottom,
     /// Both of those mirrors.
     Fourfold,
@@ -18,22 +24,22 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::None, Self::LeftRight, Self::TopBottom, Self::Fourfold, Self::Eightfold];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["none", "left-right", "top-bottom", "fourfold", "eightfold"][self as usize]
     }
 
-    pub fn check(self, size: Size) -> Result<()> {
+    pub(crate) fn check(self, size: Size) -> Result<()> {
         if self == Self::Eightfold && size.width != size.height {
-            return Err(Error::input(format!("eightfold symmetry needs a square, and not {size}")));
+            return Err(Fault::input(format!("eightfold symmetry needs a square, and not {size}")));
         }
         Ok(())
     }
 
     /// The part of a box that the rest repeats, but for the diagonal. It starts at the box's corner.
-    pub fn part_of(self, Size { width, height }: Size) -> Size {
+    pub(crate) fn part_of(self, Size { width, height }: Size) -> Size {
         let is_halved = |alone: Self| [alone, Self::Fourfold, Self::Eightfold].contains(&self);
         Size::new(
             if is_halved(Self::LeftRight) { width.div_ceil(2) } else { width },
@@ -42,7 +48,7 @@ impl Symmetry {
     }
 
     /// Fills a box at the origin with mirror images of the cells of its [part](Self::part_of).
-    pub fn completed(self, mut cells: Pattern, size: Size) -> Pattern {
+    pub(crate) fn completed(self, mut cells: Pattern, size: Size) -> Pattern {
         if self == Self::None {
             return cells;
         }
@@ -74,8 +80,8 @@ impl Symmetry {
 impl FromStr for Symmetry {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "a symmetry", &Self::ALL, Self::name)
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Ok(parse::choose(text, "a symmetry", &Self::ALL, Self::name)?)
     }
 }
 

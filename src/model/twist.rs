@@ -1,7 +1,8 @@
 //! Golly's other ways of joining the sides of a board that wraps all round.
 
 use super::{Point, Size};
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
+use crate::words;
 
 /// The tiles all round such a board are kept, whether or not they have life.
 const LONGEST_SIDE: u64 = 1 << 16;
@@ -20,7 +21,7 @@ pub enum Twist {
 }
 
 impl Twist {
-    /// As `--edges` takes them.
+    /// As the `edges` option takes them.
     pub const NAMED: [(&str, Self); 4] = [
         ("klein", Self::Klein { axis: 0, is_shifted: false }),
         ("klein-sideways", Self::Klein { axis: 1, is_shifted: false }),
@@ -37,7 +38,7 @@ impl Twist {
             Some(Self::Klein { axis: twisted, .. }) if twisted == axis => {
                 Ok(Some(Self::Klein { axis, is_shifted: true }))
             }
-            _ => Err(Error::input(
+            _ => Err(Fault::input(
                 "only one pair of a torus's sides, or the twisted pair of a Klein bottle's, can be shifted",
             )),
         }
@@ -48,14 +49,14 @@ impl Twist {
         let lengths = [size.width, size.height];
         if lengths.iter().any(|length| !(1..=LONGEST_SIDE).contains(length)) {
             let limit = words::grouped(LONGEST_SIDE);
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "a {} is from 1 to {limit} cells each way",
                 self.noun()
             )));
         }
         Ok(match self {
             Self::Sphere if size.width != size.height => {
-                return Err(Error::input(format!(
+                return Err(Fault::input(format!(
                     "a sphere is as wide as it is high, and not {size}"
                 )));
             }
@@ -77,7 +78,7 @@ impl Twist {
         }
     }
 
-    /// As `--edges` takes it.
+    /// As the `edges` option takes it.
     pub fn edges(self) -> String {
         match self {
             Self::Shifted { axis, by } => format!("wrap,{}={by}", Self::SHIFTS[axis]),

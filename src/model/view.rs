@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
 use super::tiling::hexagon_at;
-use super::{BinGrid, Point, Rect, Skew, Tiling};
+use super::{BinGrid, Point, Rect, Skew, Span, Tiling};
 
 /// Positions and lengths count 2⁻³² of a cell.
 const FRACTION_BITS: u32 = 32;
@@ -24,43 +24,6 @@ pub struct View {
     pixel: i128,
     size: UVec2,
     tiling: Tiling,
-}
-
-/// What lies under one column or one row of pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Span {
-    /// The first bin, which may lie outside the grid.
-    pub first: i32,
-    /// How many bins, or zero beyond a side of the board.
-    pub count: i32,
-    /// How many pixels of the same cell come before these.
-    pub within: i32,
-    /// The weights of the first bin and of the last, out of [`Self::WHOLE`], which is that of the rest.
-    pub ends: [u16; 2],
-}
-
-impl Span {
-    pub const WHOLE: u16 = 256;
-
-    /// Each bin, with its weight. They add up to at least 1.
-    pub fn bins(self) -> impl Iterator<Item = (i32, f32)> {
-        (0..self.count).map(move |index| (self.first + index, self.weight(index)))
-    }
-
-    /// With just the bins whose middles it covers, or else the one that it covers most, all whole.
-    pub fn sharpened(self) -> Self {
-        let [first, last] =
-            [self.ends[0] < Self::WHOLE / 2, self.ends[1] <= Self::WHOLE / 2].map(i32::from);
-        let count = (self.count - first - last).max(self.count.min(1));
-        Self { first: self.first + first, count, ends: [Self::WHOLE; 2], ..self }
-    }
-
-    fn weight(self, index: i32) -> f32 {
-        let ends = [(0, self.ends[0]), (self.count - 1, self.ends[1])];
-        let end = ends.into_iter().find(|&(end, _)| end == index);
-        end.map_or(1.0, |(_, weight)| f32::from(weight) / f32::from(Self::WHOLE))
-    }
 }
 
 impl View {
@@ -392,6 +355,31 @@ fn middle_of(region: Rect) -> [i128; 2] {
 fn whole_cells(at: i128) -> i64 {
     const REACH: i128 = (1 << 62) - (1 << 58);
     (at >> FRACTION_BITS).clamp(-REACH, REACH) as i64
+}
+
+impl BinGrid {
+    /// 64 MiB of densities. A 4K view that would need more gets bins larger than its pixels.
+    const MOST_BINS: u64 = 1 << 23;
+
+    /// The finest grid that `view` can use, lined up with `anchor` and cut down to where there
+    /// can be `life`. It has at most `longest_side` bins each way.
+    pub fn under(view: &View, anchor: Point, life: Option<Rect>, longest_side: u32) -> Self {
+        let in_view = view.cells();
+        let wanted = life.and_then(|life| life.intersection(in_view));
+        let wanted = wanted.unwrap_or(Rect::cell(in_view.corner()));
+        let (first, last) = (wanted.corner() - anchor, wanted.last() - anchor);
+        let mut level = view.level();
+        loop {
+            let bins = |first: i64, last: i64| (last >> level).abs_diff(first >> level) + 1;
+            let (width, height) = (bins(first.x, last.x), bins(first.y, last.y));
+            if width.max(height) <= longest_side.into() && width * height <= Self::MOST_BINS {
+                let corner = Point::new(first.x >> level << level, first.y >> level << level);
+                let size = UVec2::new(width as u32, height as u32);
+                return Self { corner: anchor + corner, level, size };
+            }
+            level += 1;
+        }
+    }
 }
 
 #[cfg(test)]

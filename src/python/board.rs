@@ -10,12 +10,11 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use super::crew::Call;
-use super::source::Source;
-use super::{Pairs, Told, count, named, told};
-use crate::api::options::Named;
-use crate::model::Spot;
-use crate::{Colour, Encoding, Error, Output, Point, Rect, Result, Scene, words};
+use super::workers::Call;
+use super::{Pairs, Report, count, encoding, output};
+use crate::model::Point3;
+use crate::ops::Summarise;
+use crate::{Colour, Error, Point, Rect, Result, Scene, State};
 
 /// Does the same with either kind of simulation.
 macro_rules! either {
@@ -29,6 +28,9 @@ macro_rules! either {
 
 /// An array's sides, from its width on, and its bytes.
 type Array<'py> = (Vec<u64>, Bound<'py, PyArray1<u8>>);
+
+#[pyclass(frozen, module = "lifeplus._native")]
+pub struct Source(pub crate::Source);
 
 /// Calls from several threads take turns.
 #[pyclass(frozen, module = "lifeplus._native")]
@@ -85,21 +87,23 @@ impl Board {
     /// No file has it, so a pickle keeps it apart.
     fn set_run_length(&self, py: Python<'_>, generations: u64) -> PyResult<()> {
         self.ask(py, move |scene| {
-            either!(scene, it => it.1.run_length = generations);
+            either!(scene, it => it.0.board.context.run_length = generations);
             Ok(())
         })
     }
 
     /// Its world in words, and the part of its summary that needs no look at the cells.
-    fn setting(&self, py: Python<'_>) -> PyResult<Told> {
-        self.ask(py, |scene| told(&scene.setting()))
+    fn setting(&self, py: Python<'_>) -> PyResult<Report> {
+        self.ask(py, |scene| Report::of(&either!(scene, it => Summarise::setting(&it.0.board.run))))
     }
 
     /// What `lifeplus run` would say of it.
-    fn summary(&self, py: Python<'_>) -> PyResult<Told> {
+    fn summary(&self, py: Python<'_>) -> PyResult<Report> {
         self.ask(py, |scene| {
-            let tally = scene.tally()?;
-            told(&scene.summary(tally)?)
+            Report::of(&either!(scene, it => it.0.ask(async |run| {
+                let census = run.census().await?;
+                Summarise::summary(run, census).await
+            }))?)
         })
     }
 
@@ -132,20 +136,20 @@ impl Board {
     fn get(&self, py: Python<'_>, cell: String) -> PyResult<u8> {
         let colour = self.ask(py, move |scene| match scene {
             Scene::Flat(flat) => flat.get(cell.parse::<Point>()?),
-            Scene::Volume(volume) => volume.get(cell.parse::<Spot>()?.0.into()),
+            Scene::Volume(volume) => volume.get(cell.parse::<Point3>()?.0.into()),
         });
         colour.map(Colour::state)
     }
 
     fn set(&self, py: Python<'_>, cell: String, colour: &str) -> PyResult<()> {
         let colour = match colour.parse::<u8>() {
-            Ok(state @ 0..8) => Colour::from_state(state),
+            Ok(state) => State(state).try_into()?,
             _ if colour == Colour::EMPTY.name() => Colour::EMPTY,
             _ => colour.parse()?,
         };
         self.ask(py, move |scene| match scene {
             Scene::Flat(flat) => flat.set(cell.parse::<Point>()?, colour),
-            Scene::Volume(volume) => volume.set(cell.parse::<Spot>()?.0.into(), colour),
+            Scene::Volume(volume) => volume.set(cell.parse::<Point3>()?.0.into(), colour),
         })
     }
 
@@ -160,8 +164,10 @@ impl Board {
         region: Option<&str>,
     ) -> PyResult<Array<'py>> {
         let encoding = encoding(kind)?;
-        let region: Option<Rect> =
-            region.map(str::parse).transpose().map_err(|cause: Error| cause.at("region"))?;
+        let region: Option<Rect> = region
+            .map(str::parse)
+            .transpose()
+            .map_err(|cause: Error| Error::input(format!("region: {cause}")))?;
         let (sides, bytes) = self.ask(py, move |scene| match scene {
             Scene::Flat(flat) => {
                 let region = region.map_or_else(|| flat.frame(), Ok)?;
@@ -181,10 +187,10 @@ impl Board {
         py: Python<'py>,
         options: Pairs,
     ) -> PyResult<(Bound<'py, PyBytes>, Array<'py>)> {
-        let (png, picture) = self.ask(py, |scene| {
-            let output = output(Vec::new(), named(options))?;
+        let (png, picture) = self.ask(py, move |scene| {
+            let output = output(Vec::new(), &options)?;
             let (mut png, picture) = (Vec::new(), either!(scene, it => it.picture(&output))?);
-            picture.write_png(&mut png).map_err(|cause| Error::Limit(cause.to_string()))?;
+            picture.write_png(&mut png).map_err(|cause| Error::Bug(cause.to_string()))?;
             Ok((png, picture))
         })?;
         let sides = vec![picture.width().into(), picture.height().into()];
@@ -198,25 +204,18 @@ impl Board {
         options: Pairs,
         progress: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
-        self.lend(py, Call { progress, writes_files: true }, |scene| {
-            let output = output(files, named(options))?;
+        self.lend(py, Call { progress, writes_files: true }, move |scene| {
+            let output = output(files, &options)?;
             either!(scene, it => it.save(&output))
         })
     }
 
     /// A file from which it resumes exactly, and the moves that are still to be made.
     fn dump<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>, Vec<String>)> {
-        let (file, moves) =
-            self.ask(py, |scene| Ok(either!(scene, it => it.1.dump(&mut it.0))?))?;
+        let (file, moves) = self.ask(
+            py,
+            |scene| either!(scene, it => it.0.call(async |board, _| board.dump().await)),
+        )?;
         Ok((PyBytes::new(py, &file), moves))
     }
-}
-
-pub fn output(files: Vec<PathBuf>, options: Named) -> Result<Output> {
-    files.into_iter().fold(Output::default(), Output::file).with(options)
-}
-
-pub fn encoding(name: &str) -> Result<Encoding> {
-    let all = [("alive", Encoding::Alive), ("state", Encoding::State), ("rgb", Encoding::Rgb)];
-    words::choose(name, "an encoding", &all, |(name, _)| name).map(|(_, encoding)| encoding)
 }

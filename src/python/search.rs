@@ -6,11 +6,13 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use super::crew::{Call, Control, call};
-use super::{Pairs, Told, count, named, told};
-use crate::api::options::LawOptions;
+use super::workers::{Call, Control, call};
+use super::{Pairs, Report, count, with_options};
+use crate::device::Wait;
 use crate::format::Input;
-use crate::{Error, Haul, api, words};
+use crate::options::{Options, WORLD_OPTIONS, unknown};
+use crate::source::Request;
+use crate::{Error, Haul, ops, parse};
 
 /// What messages call a haul that is in no file.
 const GIVEN: &str = "the haul";
@@ -34,24 +36,32 @@ impl Search {
     ) -> PyResult<Self> {
         let [first, soups] = numbers;
         let first = count("first", &first)?;
-        let soups = words::count::<u64>(1..=u64::MAX)(&soups).map_err(|cause| cause.at("soups"))?;
+        let soups = parse::count::<u64>(1..=u64::MAX)(&soups)
+            .map_err(|cause| Error::from(cause.at("soups")))?;
+        let known = || Request::names().take(WORLD_OPTIONS);
+        if let Some((name, _)) = options.iter().find(|(name, _)| known().all(|known| known != name))
+        {
+            return Err(Error::from(unknown(name, known())).into());
+        }
         call(py, move || {
-            let search = crate::Search::new(first..first.saturating_add(soups))
-                .world(named(options).parse::<LawOptions>()?.world(&control.0)?);
+            let search = crate::Search::new(first..first.saturating_add(soups)).world(
+                with_options(&crate::Source::new("empty"), &options)?.board(&control.0)?.world(),
+            );
             let search = seed.into_iter().fold(search.symmetry(&symmetry)?, crate::Search::seed);
             Ok(Self(files.into_iter().fold(search, crate::Search::file), control))
         })
     }
 
-    fn run(&self, py: Python<'_>, progress: Option<&Bound<'_, PyAny>>) -> PyResult<Told> {
+    fn run(&self, py: Python<'_>, progress: Option<&Bound<'_, PyAny>>) -> PyResult<Report> {
         let (search, control) = (self.0.clone(), self.1.clone());
-        Call { progress, writes_files: true }.make(py, move || told(&search.run(&control.0)?))
+        Call { progress, writes_files: true }.make(py, move || Report::of(&search.run(&control.0)?))
     }
 
     fn ledger(&self, py: Python<'_>) -> PyResult<Ledger> {
         let (search, control) = (self.0.clone(), self.1.clone());
         call(py, move || {
-            let ledger = api::Ledger::new(&search, &control.0)?;
+            let ledger =
+                control.0.block_on(async |observer| ops::Ledger::new(&search, observer))?;
             let missing =
                 ledger.missing().into_iter().map(|numbers| (numbers.start, numbers.end)).collect();
             Ok(Ledger {
@@ -71,7 +81,7 @@ pub struct Ledger {
     /// The soups that were still to be run when it was opened: the first of each range, and the one after its last.
     #[pyo3(get)]
     missing: Vec<(u64, u64)>,
-    open: Arc<Mutex<Option<api::Ledger>>>,
+    open: Arc<Mutex<Option<ops::Ledger>>>,
 }
 
 #[pymethods]
@@ -80,13 +90,13 @@ impl Ledger {
         let open = Arc::clone(&self.open);
         SAVING.make(py, move || {
             let part = Haul::sum([Input::new(GIVEN, haul.as_bytes(), true)])?;
-            open.lock().as_mut().ok_or_else(closed)?.add(part)
+            Ok(open.lock().as_mut().ok_or_else(closed)?.add(part).wait()?)
         })
     }
 
-    fn close(&self, py: Python<'_>) -> PyResult<Told> {
+    fn close(&self, py: Python<'_>) -> PyResult<Report> {
         let open = Arc::clone(&self.open);
-        SAVING.make(py, move || told(&open.lock().take().ok_or_else(closed)?.close()?))
+        SAVING.make(py, move || Report::of(&open.lock().take().ok_or_else(closed)?.close()?))
     }
 }
 
@@ -101,11 +111,11 @@ pub fn merge(
     given: Vec<String>,
     saved: Vec<PathBuf>,
     files: Vec<PathBuf>,
-) -> PyResult<Told> {
+) -> PyResult<Report> {
     SAVING.make(py, move || {
         let given = given.iter().map(|json| Input::new(GIVEN, json.as_bytes(), true));
         let sum = Haul::sum(given.chain(saved.iter().map(|path| Input::open(path, true))))?;
         sum.save_all(&files)?;
-        told(&sum)
+        Report::of(&sum)
     })
 }

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
-use super::board::{Board, encoding, output};
-use super::crew::{Call, Control, borrowing, call};
-use super::{Pairs, Told, count, named, told};
-use crate::api::options::WorldOptions;
-use crate::{Compare, Output, Predecessors, Result, words};
-
-#[pyclass(frozen, module = "lifeplus._native")]
-pub struct Source(pub crate::Source);
+use super::board::{Board, Source};
+use super::workers::{Call, Control, borrowing, call};
+use super::{Pairs, Report, count, encoding, output, with_options};
+use crate::options::Options;
+use crate::source::Request;
+use crate::{Compare, Error, Predecessors, Result, parse};
 
 #[pyfunction]
 pub fn scenarios() -> Vec<&'static str> {
@@ -44,7 +42,7 @@ impl Source {
 
     fn open(&self, py: Python<'_>, options: Pairs, control: Control) -> PyResult<Board> {
         let source = self.0.clone();
-        call(py, move || source.with(named(options))?.open(&control.0).map(Board::new))
+        call(py, move || with_options(&source, &options)?.open(&control.0).map(Board::new))
     }
 
     /// The options are the source's and the output's together.
@@ -58,11 +56,12 @@ impl Source {
         progress: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Board> {
         let generations = generations.map(|text| count("generations", text)).transpose()?;
-        let mut options = named(options);
+        let (world, options): (Pairs, Pairs) =
+            options.into_iter().partition(|(name, _)| Request::spec(name).is_some());
         let source = self.0.clone();
         Call { progress, writes_files: true }.make(py, move || {
-            let source = source.with(options.take::<WorldOptions>())?;
-            let output: Output = output(files, options)?;
+            let source = with_options(&source, &world)?;
+            let output = output(files, &options)?;
             Ok(Board::new(crate::run(&source, generations, &output, &control.0)?.scene))
         })
     }
@@ -73,9 +72,11 @@ impl Source {
         limit: &str,
         control: Control,
         progress: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Told> {
+    ) -> PyResult<Report> {
         let limit = count("limit", limit)?;
-        self.study(py, progress, move |source| told(&crate::analyse(source, limit, &control.0)?))
+        self.study(py, progress, move |source| {
+            Report::of(&crate::analyse(source, limit, &control.0)?)
+        })
     }
 
     fn census(
@@ -84,9 +85,11 @@ impl Source {
         limit: &str,
         control: Control,
         progress: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Told> {
+    ) -> PyResult<Report> {
         let limit = count("limit", limit)?;
-        self.study(py, progress, move |source| told(&crate::census(source, limit, &control.0)?))
+        self.study(py, progress, move |source| {
+            Report::of(&crate::census(source, limit, &control.0)?)
+        })
     }
 
     fn compare(
@@ -97,11 +100,11 @@ impl Source {
         every: &str,
         control: Control,
         progress: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Told> {
+    ) -> PyResult<Report> {
         let compare = Compare::new(engines[0].parse()?, engines[1].parse()?)
             .generations(count("generations", generations)?)
             .every(count("every", every)?);
-        self.study(py, progress, move |source| told(&compare.run(source, &control.0)?))
+        self.study(py, progress, move |source| Report::of(&compare.run(source, &control.0)?))
     }
 
     /// With no count, it is the smallest.
@@ -113,12 +116,12 @@ impl Source {
         seconds: &str,
         control: Control,
         progress: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<(Told, Vec<Self>)> {
+    ) -> PyResult<(Report, Vec<Self>)> {
         let [depth, margin] = reach;
         let search = Predecessors::default()
             .depth(count("depth", &depth)?)
             .margin(count("margin", &margin)?)
-            .timeout(words::seconds(seconds).map_err(|cause| cause.at("timeout"))?);
+            .timeout(parse::seconds(seconds).map_err(|cause| Error::from(cause.at("timeout")))?);
         let search = match most {
             Some(most) => search.count(count("count", most)?.try_into().unwrap_or(usize::MAX)),
             None => search.minimal(),
@@ -126,7 +129,7 @@ impl Source {
         self.study(py, progress, move |source| {
             let ancestry = search.run(source, &control.0)?;
             Ok((
-                told(&ancestry)?,
+                Report::of(&ancestry)?,
                 ancestry.boards().map(|board| Self(board.clone().into())).collect(),
             ))
         })

@@ -10,8 +10,7 @@ use glam::{IVec2, UVec2, Vec3};
 use rayon::prelude::*;
 
 use super::BoardShot;
-use super::picture::{FULL, planes_of};
-use super::tone::Tone;
+use super::tone::{FULL, Tone, planes_of};
 use crate::engine::Coverage;
 use crate::model::{BinGrid, Densities, Density, Grain, Look, Point, Rect, Shading, View};
 

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
-use super::{BoardShot, is_lit, photograph, picture};
+use super::{BoardShot, draw_picture, is_lit, picture};
 use crate::engine::{Coverage, Run};
 use crate::fault::Result;
 use crate::model::{BinGrid, Colour, Densities, Pattern, Point, Rect, View};
@@ -28,7 +28,7 @@ pub async fn mismatch_picture(
         picture(&shot, &Densities::of(cells, bins))
     };
 
-    let mut board = photograph(run, &shot).await?;
+    let mut board = draw_picture(run, &shot).await?;
     for (Rgb(levels), &Rgb(wrong)) in board.pixels_mut().zip(draw(differences).pixels()) {
         *levels = if is_lit(wrong) {
             wrong.map(|level| if level > 0 { 255 } else { 0 })

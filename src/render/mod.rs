@@ -11,10 +11,10 @@ mod halo;
 /// Trails, ages and activity.
 mod memory;
 mod mismatch;
+/// Pictures of any size, for files.
+mod offscreen;
 #[cfg(feature = "window")]
 mod pass;
-/// Pictures of any size, for files.
-mod photographer;
 mod picture;
 mod preview;
 /// Symbols and the grid.
@@ -29,9 +29,9 @@ use glam::{UVec2, Vec3};
 #[cfg(feature = "window")]
 pub use memory::Memory;
 pub use mismatch::mismatch_picture;
+pub use offscreen::{MOST_PIXELS_AT_ONCE, OffscreenRenderer, draw_picture};
 #[cfg(feature = "window")]
 pub use pass::{BoardPass, Drawing, Uploaded};
-pub use photographer::{MOST_PIXELS_AT_ONCE, Photographer, photograph};
 pub use picture::{in_palette, levels, picture};
 pub use preview::preview;
 pub use style::{BEYOND, SMALLEST_LETTERED, Style, is_lit};
@@ -83,7 +83,7 @@ impl BoardShot {
     /// For a `part` of the view. Cells that have lines between them, or letters, are not blended.
     fn footprints(&self, part: &View, grid: &BinGrid) -> Footprints {
         let is_lettered = self.style == Style::Symbols && part.cell_side() >= SMALLEST_LETTERED;
-        let shows_states = self.look.has_states && part.cell_side() > 0;
+        let shows_states = !self.look.layout.has_colours() && part.cell_side() > 0;
         let blur = self.blur();
         let most = 3 + (4.0 * blur).ceil() as u32;
         let mut footprints = Footprints::of(part, grid, self.space.extent(), most, blur);

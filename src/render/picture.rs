@@ -6,11 +6,9 @@ use rayon::prelude::*;
 
 use super::halo::{self, Halo};
 use super::style::{BEYOND, GRID, RESTING, SMALLEST_LETTERED, Style, TRAIL, is_inked};
-use super::tone::Tone;
+use super::tone::{FULL, Tone, planes_of};
 use super::{BoardShot, memory};
-use crate::model::{Colour, Densities, Density, Look, Shading, Span, View};
-
-pub const FULL: f32 = Densities::FULL as f32;
+use crate::model::{Colour, Densities, Look, Shading, Span, View};
 
 /// With no trails and no glow.
 pub fn picture(shot: &BoardShot, densities: &Densities) -> RgbImage {
@@ -18,10 +16,6 @@ pub fn picture(shot: &BoardShot, densities: &Densities) -> RgbImage {
     let mut picture = RgbImage::new(size.x, size.y);
     Painter::new(shot, densities, None).paint(&shot.view, 0, None, &mut picture);
     picture
-}
-
-pub fn planes_of([red, green, blue, _]: Density) -> Vec3 {
-    Vec3::new(red.into(), green.into(), blue.into())
 }
 
 /// The eight states are the corners of a cube, and the light is a place inside it.

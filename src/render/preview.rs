@@ -19,11 +19,11 @@ pub fn preview(board: &Board, size: UVec2) -> Result<RgbImage> {
         let look = Look::default().vivid_or(None).under(board.world.rule);
         BoardShot { look, ..BoardShot::new(view.resized(size), Space::INFINITE) }
     };
-    if board.folded.is_some() {
+    if board.tree.is_some() {
         let board = Board { world: World::default(), ..board.clone() };
         let mut run = at_once(Run::start(&Backend::hashlife()?, &board, &[]))?;
         let shot = shot(at_once(run.census())?.bounds);
-        return at_once(super::photograph(&mut run, &shot));
+        return at_once(super::draw_picture(&mut run, &shot));
     }
     let life = board.pattern.bounds();
     let shot = shot(life);

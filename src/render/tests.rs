@@ -57,12 +57,12 @@ fn rendered(
 /// On the CPU, having seen every generation on the way.
 fn filmed(backend: &Backend, board: &Board, shot: &BoardShot, generations: u64) -> RgbImage {
     let mut run = run_of(backend, board);
-    let mut photographer = Photographer::default();
+    let mut offscreen = OffscreenRenderer::default();
     for _ in 0..generations {
-        photographer.observe(&mut run, shot).wait().unwrap();
+        offscreen.observe(&mut run, shot).wait().unwrap();
         run.step(1).wait().unwrap();
     }
-    photographer.photograph(&mut run, shot).wait().unwrap()
+    offscreen.draw_picture(&mut run, shot).wait().unwrap()
 }
 
 /// The GPU engine and the render passes, against the reference engine and the CPU's picture.
@@ -130,7 +130,7 @@ fn a_view_of_more_tiles_than_a_slice_is_counted_whole() {
     let board = soup_board(6000, 5000, "wrap");
     let shot = shot(&board, View::fitted(Size::new(6000, 5000).centred(), UVec2::new(200, 170)));
     let [on_gpu, on_cpu] = [Backend::on(gpu()), Backend::cpu()]
-        .map(|backend| photograph(&mut run_of(&backend, &board), &shot).wait().unwrap());
+        .map(|backend| draw_picture(&mut run_of(&backend, &board), &shot).wait().unwrap());
     assert!(on_gpu == on_cpu && on_gpu[(100, 165)].0 != [0; 3]);
 }
 
@@ -140,7 +140,7 @@ fn a_cell_is_a_square_of_its_own_colour_however_far_out() {
     let board = board(Space::INFINITE, cells(".ABC$DEFG!").shifted(corner));
     let shot = shot(&board, View::scaled(Rect::new(corner, Size::new(4, 2)), 300));
     for backend in all_engines() {
-        let picture = photograph(&mut run_of(&backend, &board), &shot).wait().unwrap();
+        let picture = draw_picture(&mut run_of(&backend, &board), &shot).wait().unwrap();
         for (x, y, pixel) in picture.enumerate_pixels() {
             let state = x / 300 + y / 300 * 4;
             assert_eq!(pixel.0, [1, 2, 4].map(|plane| if state & plane == 0 { 0 } else { 255 }));
@@ -156,10 +156,10 @@ fn a_lone_cell_stays_visible_at_every_zoom() {
         for power in 0..38 {
             let view =
                 View::fitted(Size::new(3_u64.pow(power) + 64, 64).centred(), UVec2::splat(64));
-            let picture = photograph(&mut run, &shot(&board, view)).wait().unwrap();
+            let picture = draw_picture(&mut run, &shot(&board, view)).wait().unwrap();
             let lit: Vec<[u8; 3]> =
                 picture.pixels().map(|pixel| pixel.0).filter(|&levels| levels != [0; 3]).collect();
-            let sharp = photograph(&mut run, &shot(&board, view).sharp()).wait().unwrap();
+            let sharp = draw_picture(&mut run, &shot(&board, view).sharp()).wait().unwrap();
             assert_eq!(sharp.pixels().filter(|pixel| is_lit(pixel.0)).count(), 1);
             // It may be spread over four pixels, which then give out as much light as one would.
             let light: f32 = lit.iter().map(|levels| f32::from(levels[1]).powi(2)).sum();
@@ -185,7 +185,7 @@ fn a_pixel_shows_the_density_of_each_plane() {
     pattern.superpose(&soup(Rect { x: 0, y: 64, width: 100, height: 100 }, 1));
     let board = board(Space::INFINITE, pattern.shifted(Point::new(0, 1)));
     let shot = shot(&board, View::shrunk(Rect { x: 0, y: 1, width: 48, height: 16 }, 4));
-    let picture = photograph(&mut run_of(&Backend::on(gpu()), &board), &shot).wait().unwrap();
+    let picture = draw_picture(&mut run_of(&Backend::on(gpu()), &board), &shot).wait().unwrap();
     // Half red is 112 + 143 × √½ bright, with half as much green.
     assert_eq!(picture.into_raw(), [213, 107, 0, 0, 0, 255, 0, 0, 0]);
 }
@@ -256,7 +256,7 @@ fn a_picture_of_many_pieces_has_no_seams() {
         let view = View::fitted(Size::new(2700, 60).centred(), UVec2::new(2100, 40));
         let mut run = run_of(&backend, &board);
         let at_once = picture(&shot(&board, view), &run.densities(&view).wait().unwrap());
-        assert!(photograph(&mut run, &shot(&board, view)).wait().unwrap() == at_once);
+        assert!(draw_picture(&mut run, &shot(&board, view)).wait().unwrap() == at_once);
     }
 }
 
@@ -326,13 +326,15 @@ fn a_dive_keeps_its_brightness_where_the_bins_change_size() {
     let setup = open("fractal").unwrap();
     let mut run = setup.start(&Backend::hashlife().unwrap()).wait().unwrap();
     run.step(setup.run_length).wait().unwrap();
-    let crate::source::Aim::CellOfFractal(target) = setup.dive else { panic!("it has no target") };
+    let crate::source::DiveTarget::CellOfFractal(target) = setup.dive else {
+        panic!("it has no target")
+    };
     for level in (1..10).chain(20..23) {
         let [before, after] = [0.999, 1.001].map(|share| {
             let view = View::scaled(Size::new(200, 200).centred(), 1);
             let view = view.anchored(target, DVec2::splat(100.0), share * f64::from(1 << level));
             let picture =
-                photograph(&mut run, &BoardShot::new(view, Space::INFINITE)).wait().unwrap();
+                draw_picture(&mut run, &BoardShot::new(view, Space::INFINITE)).wait().unwrap();
             picture.iter().map(|&level| f64::from(level).powi(2)).sum::<f64>().sqrt()
         });
         assert!((0.9..1.1).contains(&(before / after)), "{before} then {after} at {level}");

@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec3};
 
 use super::BoardShot;
 use super::style::DIMMEST;
-use crate::model::{Densities, Grain};
+use crate::model::{Densities, Density, Grain};
 
 /// A pixel's hue is the planes' proportions. Its brightness rises with the densest of them.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -80,4 +80,10 @@ impl Tone {
         let curved = level.sqrt().lerp(level, self.straightness);
         stretched * (self.dimmest.lerp(1.0, curved) / densest)
     }
+}
+
+pub const FULL: f32 = Densities::FULL as f32;
+
+pub fn planes_of([red, green, blue, _]: Density) -> Vec3 {
+    Vec3::new(red.into(), green.into(), blue.into())
 }

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::fault::{Fault, Result};
 use crate::format::{self, Document, Input, Reading};
-use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
@@ -85,18 +85,20 @@ impl Figure {
 }
 
 impl FromStr for Figure {
-    type Err = Error;
+    type Err = Fault;
 
     /// `figure:` in front tells it from a scenario of the same name.
     fn from_str(text: &str) -> Result<Self> {
         let wanted = text.trim().trim_start_matches("figure:").to_lowercase();
         FIGURES.iter().find(|figure| figure.name == wanted).copied().ok_or_else(|| {
             let start: String = wanted.chars().take(40).collect();
-            let nearest = FIGURES.iter().min_by_key(|figure| strsim::levenshtein(figure.name, &start));
-            Error::input(format!(
-                "`{text}` is not a built-in figure; the nearest is `{}`, and `lifeplus figures` lists them",
+            let nearest =
+                FIGURES.iter().min_by_key(|figure| strsim::levenshtein(figure.name, &start));
+            Fault::input(format!(
+                "`{text}` is not a built-in figure; the nearest is `{}`",
                 nearest.map_or("", |figure| figure.name)
             ))
+            .advise(", and [!figures] lists them")
         })
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::UVec3;
 use rayon::prelude::*;
 
-use super::{Aim, Opened, Request};
+use super::{DiveTarget, Opened, Request};
 use crate::fault::{Fault, Result};
 use crate::format::rle3::VolumeDocument;
 use crate::format::{Document, Notes, shown_name};
 use crate::model::{
-    Board, Colour, Encoding, Extent, History, Move, Pattern, Size, Space, Spot, Volume, World,
+    Board, Colour, Encoding, Extent, History, Move, Pattern, Point3, Size, Space, Volume, World,
 };
 use crate::words;
 
@@ -19,31 +19,31 @@ pub struct Given {
     cells: Cells,
     /// As in the [`Setup`](super::Setup) that they came from, if any.
     pub run_length: u64,
-    pub dive: Aim,
+    pub dive: DiveTarget,
 }
 
 /// With the moves that are still to be made.
 #[derive(Debug)]
 enum Cells {
     Flat(Box<Document>, Vec<Move>),
-    Volume(Box<VolumeDocument>, Vec<Move<Spot>>, Option<History>),
+    Volume(Box<VolumeDocument>, Vec<Move<Point3>>, Option<History>),
 }
 
 impl From<Cells> for Given {
     fn from(cells: Cells) -> Self {
-        Self { cells, run_length: 0, dive: Aim::Anywhere }
+        Self { cells, run_length: 0, dive: DiveTarget::Anywhere }
     }
 }
 
 impl Given {
     /// An engine gives a board's cells all as a tree, or all laid out.
     pub fn board(
-        Board { world, pattern, folded, generation }: Board,
+        Board { world, pattern, tree, generation }: Board,
         notes: Notes,
         moves: Vec<Move>,
     ) -> Self {
         let is_annotated = world.rule.without_history().is_some();
-        let tree = folded.map(Arc::unwrap_or_clone);
+        let tree = tree.map(Arc::unwrap_or_clone);
         let document =
             Document { world, tree, generation, notes, is_annotated, ..Document::default() };
         Cells::Flat(document.with_placed_cells(pattern).into(), moves).into()
@@ -52,7 +52,7 @@ impl Given {
     pub fn volume(
         Volume { world, cells, generation, history }: Volume,
         notes: Notes,
-        moves: Vec<Move<Spot>>,
+        moves: Vec<Move<Point3>>,
     ) -> Self {
         let size = cells.size();
         let document = VolumeDocument {
@@ -124,7 +124,7 @@ impl Request {
         let name = shown_name(&self.source);
         let rule = self.overrides.rule.unwrap_or_default();
         let painted = |cells: &Pattern| {
-            cells.recoloured(Colour::WHITE, self.colour.unwrap_or(rule.plain_colour()))
+            cells.recoloured(Colour::WHITE, self.colour.unwrap_or(rule.layout().plain_cell()))
         };
         match &given.cells {
             Cells::Flat(document, moves) => {
@@ -135,7 +135,7 @@ impl Request {
                 let mut moves = moves.clone();
                 let is_plain = self.overrides.rule.is_some() && rule.without_history().is_none();
                 if document.is_annotated && is_plain {
-                    let colour = self.colour.unwrap_or(rule.plain_colour());
+                    let colour = self.colour.unwrap_or(rule.layout().plain_cell());
                     document.drop_annotations(&name, colour)?;
                     moves = moves.iter().map(|planned| planned.unannotated(colour)).collect();
                 }

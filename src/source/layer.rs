@@ -1,13 +1,16 @@
-//! `--layer COLOUR=FILE[@X,Y]`: another pattern, superposed in one colour.
+//! A layer of a source: another pattern, superposed in one colour.
 
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::{Setup, input_named};
+use crate::Error;
 use crate::fault::{Fault, Result};
 use crate::format::{Reading, read_volume, shown_name};
-use crate::model::{Colour, Pattern, Point, Space, Spot, Volume};
+use crate::message::Message;
+use crate::model::{Colour, Pattern, Point, Point3, Space, Volume};
 
+/// Another pattern, to be superposed on a source in one colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
     colour: Colour,
@@ -20,8 +23,19 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// A file, a built-in figure or an apgcode, with the top-left of its box at `corner`. With no
+    /// corner it is placed as a source would be.
+    pub fn new(colour: Colour, file: impl Into<PathBuf>, corner: Option<Point>) -> Self {
+        Self { colour, file: file.into(), corner, z: None }
+    }
+
     /// The file's cells alone: its rule, sides and generation play no part.
-    pub fn cells(&self, space: Space, trusted: bool, notices: &mut Vec<String>) -> Result<Pattern> {
+    pub(crate) fn cells(
+        &self,
+        space: Space,
+        trusted: bool,
+        notices: &mut Vec<Message>,
+    ) -> Result<Pattern> {
         if self.z.is_some() {
             return Err(Fault::input("on a flat board a layer is placed at X,Y"));
         }
@@ -35,21 +49,21 @@ impl Layer {
             .recoloured(Colour::WHITE, self.colour))
     }
 
-    pub fn lay(&self, setup: &mut Setup<Volume>, trusted: bool) -> Result<()> {
+    pub(crate) fn lay(&self, setup: &mut Setup<Volume>, trusted: bool) -> Result<()> {
         let mut figure = read_volume(input_named(&self.file, trusted)?, None)?;
         setup.notices.append(&mut figure.notices);
-        let corner = self.corner.map(|at| Spot([at.x, at.y, self.z.unwrap_or_default()].into()));
+        let corner = self.corner.map(|at| Point3([at.x, at.y, self.z.unwrap_or_default()].into()));
         let laid = setup.lay(&figure, corner.or(figure.position), Some(self.colour));
         laid.map_err(|cause| cause.at(shown_name(&self.file)))
     }
 }
 
 impl FromStr for Layer {
-    type Err = crate::Error;
+    type Err = Error;
 
     fn from_str(text: &str) -> crate::Result<Self> {
         let malformed =
-            || crate::Error::input(format!("`{text}` is not a layer such as red=glider.rle@3,-4"));
+            || Error::input(format!("`{text}` is not a layer such as red=glider.rle@3,-4"));
         let (colour, rest) =
             text.split_once('=').filter(|(_, file)| !file.is_empty()).ok_or_else(malformed)?;
         // A file's own name may have an `@` in it.
@@ -58,7 +72,7 @@ impl FromStr for Layer {
         };
         let (file, corner, z) = match rest.rsplit_once('@').filter(is_place) {
             Some((file, place)) => match place.parse() {
-                Ok(Spot(at)) => (file, Some(Point::new(at.x, at.y)), Some(at.z)),
+                Ok(Point3(at)) => (file, Some(Point::new(at.x, at.y)), Some(at.z)),
                 Err(_) => (file, Some(place.parse()?), None),
             },
             None => (rest, None, None),

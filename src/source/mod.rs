@@ -12,7 +12,7 @@ pub mod recipe;
 pub mod scenario;
 mod setup;
 mod soup;
-/// Volumes, and `--history`.
+/// Volumes and histories.
 mod volume;
 
 use std::path::{Path, PathBuf};
@@ -20,8 +20,8 @@ use std::sync::Arc;
 
 pub use given::Given;
 pub use layer::Layer;
-pub use recipe::{Ingredients, Recipe};
-pub use setup::{Aim, Opened, Setup};
+pub use recipe::{Recipe, RecipeChanges};
+pub use setup::{DiveTarget, Openable, Opened, Setup};
 pub use soup::Soup;
 pub use volume::VolumeOptions;
 
@@ -32,6 +32,7 @@ use crate::format::{
     shown_name,
 };
 use crate::host::at_once;
+use crate::message::Message;
 use crate::model::{Board, Colour, Move, Pattern, Size, Symmetry, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
@@ -66,7 +67,7 @@ pub struct Request {
     pub moves: Vec<Move>,
     pub volume: VolumeOptions,
     /// Changes to a fractal's recipe.
-    pub fractal: Ingredients,
+    pub fractal: RecipeChanges,
 }
 
 impl Request {
@@ -108,13 +109,12 @@ impl Request {
         let opened = match (name, scenario::built_in(name)) {
             ("empty" | "soup", _) if self.volume.size.is_some() => {
                 if self.symmetry.is_some_and(|symmetry| symmetry != Symmetry::None) {
-                    return Err(Fault::input("--symmetry is for flat soups"));
+                    return Err(Fault::misuse("[symmetry] is for flat soups"));
                 }
                 Opened::Volume(self.plain_volume(name)?.into())
             }
             ("empty", _) => {
-                let board =
-                    Board::new(self.overrides.apply(World::default())?, Pattern::default())?;
+                let board = Board::of(self.overrides.apply(World::default())?, Pattern::default())?;
                 Opened::Flat(Setup::new(name, board).into())
             }
             ("soup", _) => Opened::Flat(self.open_soup(backends).await?.into()),
@@ -127,9 +127,9 @@ impl Request {
             },
         };
         let has_recipe = matches!(&opened, Opened::Flat(setup) if setup.recipe.is_some());
-        if self.fractal != Ingredients::default() && !has_recipe {
-            return Err(Fault::input(
-                "--figure, --digits, --shift, --levels and --arrangement are for a fractal; \
+        if self.fractal != RecipeChanges::default() && !has_recipe {
+            return Err(Fault::misuse(
+                "[figure], [digits], [shift], [levels] and [arrangement] are for a fractal; \
                  give `fractal` as the source",
             ));
         }
@@ -151,14 +151,12 @@ impl Request {
     fn complete(&self, mut setup: Setup) -> Result<Setup> {
         let VolumeOptions { size, rule, moves } = &self.volume;
         if size.is_some() {
-            return Err(Fault::input(format!(
-                "{} is flat; --history makes a volume of it",
-                setup.title
-            )));
+            return Err(Fault::input(format!("{} is flat", setup.title))
+                .advise("; [history] makes a volume of it"));
         }
         if (rule.is_some() && self.overrides.rule.is_none()) || !moves.is_empty() {
-            return Err(Fault::input(
-                "a rule or a move in three dimensions needs a --size of WxHxD",
+            return Err(Fault::misuse(
+                "a rule or a move in three dimensions needs a [size] of WxHxD",
             ));
         }
         for layer in &self.layers {
@@ -168,30 +166,30 @@ impl Request {
                 &mut setup.notices,
             )?);
         }
-        if setup.board.world.rule.has_states() {
-            setup.board.world.rule.check_states(setup.board.states())?;
-        }
+        setup.board.check_states()?;
         for &wanted in &self.moves {
-            setup.add_move(wanted).map_err(|cause| cause.at(format_args!("--move {wanted}")))?;
+            setup.add_move(wanted).map_err(|cause| cause.at(format_args!("the move {wanted}")))?;
         }
         for (is_idle, options) in [
             (
                 self.colour.is_some() && !setup.two_state,
-                "--colour is for two-state sources, and changes",
+                "[colour] is for two-state sources, and changes",
             ),
             (
                 (self.density.is_some() || (self.seed.is_some() && !setup.has_photo))
                     && !setup.has_soup,
-                "--seed and --density are for soups, and change",
+                "[seed] and [density] are for soups, and change",
             ),
-            (self.symmetry.is_some() && !setup.has_soup, "--symmetry is for soups, and changes"),
+            (self.symmetry.is_some() && !setup.has_soup, "[symmetry] is for soups, and changes"),
             (
                 (self.dither || self.invert) && !setup.is_picture,
-                "--dither and --invert are for pictures, and change",
+                "[dither] and [invert] are for pictures, and change",
             ),
-            (self.picture.is_some() && !setup.is_picture, "--picture is for pictures, and changes"),
+            (self.picture.is_some() && !setup.is_picture, "[picture] is for pictures, and changes"),
         ] {
-            setup.notices.extend(is_idle.then(|| format!("{options} nothing here")));
+            setup
+                .notices
+                .extend(is_idle.then(|| Message::about(format!("{options} nothing here"))));
         }
         Ok(setup)
     }
@@ -211,9 +209,9 @@ impl Request {
     }
 
     /// One of the files that a scenario names. One that is in no folder may name none.
-    fn layer_input(&self, path: &Path) -> crate::Result<Input<'static>> {
+    fn layer_input(&self, path: &Path) -> Result<Input<'static>> {
         match self.contents {
-            Some(_) => Err(crate::Error::input(
+            Some(_) => Err(Fault::input(
                 "this scenario is in no folder, so it cannot read files; give the cells as `rle`",
             )),
             None => Input::open(path, self.trust),
@@ -229,7 +227,7 @@ impl Request {
     }
 
     async fn open_soup(&self, backends: &[Backend]) -> Result<Setup> {
-        let no_size = || Fault::input("a soup needs a size; add --size, as in --size 512x512");
+        let no_size = || Fault::input("a soup needs a size").advise(", as in [size=512x512]");
         let size = self.overrides.size.ok_or_else(no_size)?;
         let world = self.overrides.apply(World::default())?;
         let soup = Soup::under(world.law).with(self.seed, self.density);
@@ -239,7 +237,7 @@ impl Request {
         Ok(Setup {
             has_soup: true,
             view: (size.width.max(size.height) > LARGEST_SEEN_WHOLE).then(|| CLOSE_UP.centred()),
-            ..Setup::new("soup", Board::new(world, cells)?)
+            ..Setup::new("soup", Board::of(world, cells)?)
         })
     }
 
@@ -255,9 +253,11 @@ impl Request {
                 && path.parent() == Some(Path::new(""))
                 && !path.exists();
             if is_bare_word {
-                Fault::input(format!("{cause}; nor is it one of `lifeplus scenarios`"))
+                cause
+                    .followed_by("; nor is it a built-in scenario")
+                    .advise(" ([!scenarios] lists them)")
             } else {
-                cause.into()
+                cause
             }
         })?;
         let file = path.file_name().filter(|_| !format::is_code(&name));
@@ -270,13 +270,12 @@ impl Request {
             }
             Contents::Text(mut stream) => {
                 if stream.peek(crate::game::is_record)? {
-                    return Err(Fault::input(format!(
-                        "{name} is a saved game; go on with it by `lifeplus play --resume {name}`"
-                    )));
+                    return Err(Fault::input(format!("{name} is a saved game"))
+                        .advise("; go on with it by [!play --resume FILE]"));
                 }
                 if stream.peek(rules::is_rule_file)? {
                     let world = World { rule: rules::read(*stream)?, ..World::default() };
-                    let board = Board::new(self.overrides.apply(world)?, Pattern::default())?;
+                    let board = Board::of(self.overrides.apply(world)?, Pattern::default())?;
                     return Ok(Opened::Flat(Setup::new(&title, board).into()));
                 }
                 if stream.peek(scenario::is_scenario)? {
@@ -315,7 +314,7 @@ impl Request {
 }
 
 /// A file, or if there is no such file a built-in figure, an apgcode or a soup's name.
-fn input_named(path: &Path, trusted: bool) -> crate::Result<Input<'_>> {
+fn input_named(path: &Path, trusted: bool) -> Result<Input<'_>> {
     let word = path.to_str().filter(|_| !path.is_file()).unwrap_or_default();
     match word.parse::<figures::Figure>() {
         Ok(figure) => figure.input(),

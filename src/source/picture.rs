@@ -6,6 +6,7 @@ use super::{Opened, Request, Soup, photo};
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::{self, PictureKind, PictureOptions};
+use crate::message::Message;
 use crate::model::World;
 
 impl Request {
@@ -24,7 +25,7 @@ impl Request {
     ) -> Result<Opened> {
         let kind = self.picture.unwrap_or_default();
         if kind != PictureKind::Board && (self.dither || self.invert) {
-            return Err(Fault::input("--dither and --invert are for --picture board"));
+            return Err(Fault::misuse("[dither] and [invert] are for [picture=board]"));
         }
         if kind == PictureKind::Photo {
             return self.open_photo(picture, name, title, backends).await;
@@ -35,14 +36,19 @@ impl Request {
             invert: self.invert,
             size: self.overrides.size,
         };
-        let colour = self.colour.unwrap_or(self.overrides.rule.unwrap_or_default().plain_colour());
+        let colour =
+            self.colour.unwrap_or(self.overrides.rule.unwrap_or_default().layout().plain_cell());
         let mut document = format::decompose(picture, name, options, colour)?;
         let advice = match (!self.describes_picture()).then(|| PictureKind::likely(picture)) {
             None | Some(PictureKind::Board) => None,
-            Some(PictureKind::Ink) => Some("a drawing; --picture ink leaves its paper empty"),
-            Some(PictureKind::Photo) => Some("a photograph; --picture photo keeps it alive as one"),
+            Some(PictureKind::Ink) => Some(("a drawing", "; [picture=ink] leaves its paper empty")),
+            Some(PictureKind::Photo) => {
+                Some(("a photograph", "; [picture=photo] keeps it alive as one"))
+            }
         };
-        document.notices.extend(advice.map(|advice| format!("{name} looks like {advice}")));
+        document.notices.extend(advice.map(|(kind, advice)| {
+            Message::from(format!("{name} looks like {kind}")).advise(advice)
+        }));
         self.open_document(document, name, title)
     }
 
@@ -54,7 +60,7 @@ impl Request {
         backends: &[Backend],
     ) -> Result<Opened> {
         if self.volume.size.is_some() {
-            return Err(Fault::input("--picture photo makes a flat board, whose size is WxH"));
+            return Err(Fault::misuse("[picture=photo] makes a flat board, whose size is WxH"));
         }
         let world = self.overrides.apply(World::default())?;
         let seed = self.seed.unwrap_or(Soup::default().seed);

@@ -9,10 +9,10 @@ use std::str::FromStr;
 
 use super::figures::Figure;
 use crate::engine::{Backend, Run};
-use crate::fault::{Cause, Fault};
+use crate::fault::{Cause, Fault, Result};
 use crate::format::read_str;
 use crate::model::{Board, Colour, Move, Pattern, Point, Rect, Size};
-use crate::{Error, Result, host, words};
+use crate::{Error, host, words};
 
 /// A generation has at most so many binary digits, and usually about so many.
 pub const MOST_BITS: u32 = 56;
@@ -52,7 +52,7 @@ pub const ARRANGEMENTS: [(&str, &str); 8] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
-    pub figure: Seed,
+    pub figure: SeedFigure,
     /// Those of the generation, which has them `levels` times over.
     pub digits: Digits,
     /// Those of the distance between seeds, likewise.
@@ -63,8 +63,8 @@ pub struct Recipe {
 
 /// The parts of a recipe that a scenario or the user has given.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Ingredients {
-    pub figure: Option<Seed>,
+pub struct RecipeChanges {
+    pub figure: Option<SeedFigure>,
     pub digits: Option<Digits>,
     pub shift: Option<Digits>,
     pub levels: Option<u32>,
@@ -74,17 +74,19 @@ pub struct Ingredients {
 /// A few binary digits, such as `0110`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Digits {
-    pub value: u64,
-    pub count: u32,
+    pub(crate) value: u64,
+    pub(crate) count: u32,
 }
 
 /// Cells about the origin, with the name or the RLE that they were given by.
 #[derive(Clone, Debug, PartialEq)]
 struct Drawn(String, Pattern);
 
+/// The cells of each seed of a fractal. It is parsed from a name or from RLE.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Seed(Drawn);
+pub struct SeedFigure(Drawn);
 
+/// Where each plane of a fractal has its seeds. It is parsed from a name or from RLE.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arrangement(Drawn);
 
@@ -99,7 +101,7 @@ impl Recipe {
         };
         let row = [(-1, Colour::RED), (0, Colour::GREEN), (1, Colour::BLUE)];
         Self {
-            figure: Seed(drawn("cell", &[(0, Colour::WHITE)])),
+            figure: SeedFigure(drawn("cell", &[(0, Colour::WHITE)])),
             digits: Digits { value: 0b110, count: 3 },
             shift: Digits { value: 0b100, count: 3 },
             levels: 13,
@@ -108,8 +110,8 @@ impl Recipe {
     }
 
     /// More digits or fewer bring a shift and a number of levels to suit, unless those are given too.
-    pub fn with(self, given: &Ingredients) -> Result<Self> {
-        let Ingredients { figure, digits, shift, levels, arrangement } = given.clone();
+    pub fn with(self, given: &RecipeChanges) -> Result<Self> {
+        let RecipeChanges { figure, digits, shift, levels, arrangement } = given.clone();
         let digits = digits.unwrap_or(self.digits);
         let (usual_shift, usual_levels) = match digits.count == self.digits.count {
             true => (self.shift, self.levels),
@@ -122,20 +124,20 @@ impl Recipe {
         let levels = levels.unwrap_or(usual_levels);
         let most = MOST_BITS / digits.count;
         if digits.value == 0 {
-            return Err(Error::input("the digits must include a 1"));
+            return Err(Fault::input("the digits must include a 1"));
         }
         if shift.count != digits.count {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "the shift {shift} must be as long as the digits {digits}, or the colours will not repeat"
             )));
         }
         if !fits(&shift) {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "blue would be sown too late: nested planes need a shift of at most half of {digits}"
             )));
         }
         if !(1..=most).contains(&levels) {
-            return Err(Error::input(format!("the digits {digits} can have 1 to {most} levels")));
+            return Err(Fault::input(format!("the digits {digits} can have 1 to {most} levels")));
         }
         let figure = figure.unwrap_or(self.figure);
         Ok(Self { figure, digits, shift, levels, arrangement })
@@ -237,7 +239,7 @@ impl fmt::Display for Recipe {
 }
 
 impl Digits {
-    pub const MOST: u32 = 6;
+    pub(crate) const MOST: u32 = 6;
 }
 
 impl fmt::Display for Digits {
@@ -249,7 +251,7 @@ impl fmt::Display for Digits {
 impl FromStr for Digits {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let digits = text.trim();
         let count = digits.len() as u32;
         let value = u64::from_str_radix(digits, 2).ok().filter(|_| !digits.starts_with('+'));
@@ -276,7 +278,7 @@ impl Drawn {
             _ if text.ends_with('!') => (text, text),
             _ => {
                 let names: Vec<&str> = names.iter().map(|(name, _)| *name).collect();
-                return Err(Error::input(format!(
+                return Err(Fault::input(format!(
                     "`{text}` is not {kind}; choose from {}, or write its cells as RLE, such as {}",
                     names.join(", "),
                     "A.B$.D!"
@@ -286,29 +288,29 @@ impl Drawn {
         let cells = read_str(kind, rle)?.cells;
         let end = cells.bounds().map(Rect::end).filter(|end| end.x.max(end.y) as u64 <= side);
         let end =
-            end.ok_or_else(|| Error::input(format!("{kind} has 1 to {side}×{side} cells")))?;
+            end.ok_or_else(|| Fault::input(format!("{kind} has 1 to {side}×{side} cells")))?;
         let corner = Size::new(end.x as u64, end.y as u64).centred().corner();
         Ok(Self(name.into(), cells.shifted(corner)))
     }
 }
 
-impl Seed {
-    pub fn name(&self) -> &str {
+impl SeedFigure {
+    pub(crate) fn name(&self) -> &str {
         &self.0.0
     }
 }
 
-impl FromStr for Seed {
+impl FromStr for SeedFigure {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let in_library = text.parse::<Figure>().ok().map(|figure| figure.rle);
-        Drawn::read(text, in_library, "a seed figure", &SEEDS, 64).map(Self)
+        Ok(Self(Drawn::read(text, in_library, "a seed figure", &SEEDS, 64)?))
     }
 }
 
 impl Arrangement {
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.0.0
     }
 }
@@ -316,7 +318,7 @@ impl Arrangement {
 impl FromStr for Arrangement {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        Drawn::read(text, None, "an arrangement", &ARRANGEMENTS, 9).map(Self)
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Ok(Drawn::read(text, None, "an arrangement", &ARRANGEMENTS, 9).map(Self)?)
     }
 }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::Recipe;
-use crate::engine::{Backend, Lattice, Run};
+use crate::engine::{Backend, Run, Runnable};
 use crate::fault::{Fault, Result};
 use crate::format::Notes;
+use crate::message::Message;
 use crate::model::{Board, CameraShot, Colour, Move, Palette, Point, Rect, Volume};
 use crate::words;
 
@@ -15,7 +16,7 @@ pub enum Opened {
 }
 
 impl Opened {
-    pub fn take_notices(&mut self) -> Vec<String> {
+    pub fn take_notices(&mut self) -> Vec<Message> {
         std::mem::take(match self {
             Self::Flat(setup) => &mut setup.notices,
             Self::Volume(setup) => &mut setup.notices,
@@ -47,9 +48,27 @@ impl Opened {
     }
 }
 
+/// A kind of board that a source can give.
+pub trait Openable: Runnable {
+    /// Fails if the source gave the other kind.
+    fn of(opened: Opened) -> Result<Setup<Self>>;
+}
+
+impl Openable for Board {
+    fn of(opened: Opened) -> Result<Setup> {
+        opened.into_flat()
+    }
+}
+
+impl Openable for Volume {
+    fn of(opened: Opened) -> Result<Setup<Self>> {
+        opened.into_volume()
+    }
+}
+
 /// What is known of where a dive should go, at the end of a scenario's run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Aim {
+pub enum DiveTarget {
     #[default]
     Anywhere,
     Cell(Point),
@@ -63,7 +82,7 @@ pub enum Aim {
     },
 }
 
-impl Aim {
+impl DiveTarget {
     pub fn is_in_fractal(self) -> bool {
         matches!(self, Self::CellOfFractal(_) | Self::Repeating { .. })
     }
@@ -71,7 +90,7 @@ impl Aim {
 
 /// A board with its script.
 #[derive(Clone, Debug)]
-pub struct Setup<L: Lattice = Board> {
+pub struct Setup<L: Runnable = Board> {
     pub title: String,
     pub board: L,
     pub notes: Notes,
@@ -89,7 +108,7 @@ pub struct Setup<L: Lattice = Board> {
     pub is_endless: bool,
     /// The generations a second at which a window plays it, if not the user's.
     pub speed: Option<u64>,
-    pub dive: Aim,
+    pub dive: DiveTarget,
     /// What a film of it shows, if there are any.
     pub shots: Vec<CameraShot>,
     /// For the window, unless the user has chosen one.
@@ -101,7 +120,7 @@ pub struct Setup<L: Lattice = Board> {
     /// The generation that the gallery shows, if not the last.
     pub thumbnail: Option<u64>,
     /// Things that the user should hear of, but that are no errors.
-    pub notices: Vec<String>,
+    pub notices: Vec<Message>,
     /// Whether any of the cells are random.
     pub has_soup: bool,
     pub has_photo: bool,
@@ -112,7 +131,7 @@ pub struct Setup<L: Lattice = Board> {
     pub layer_files: Vec<PathBuf>,
 }
 
-impl<L: Lattice> Setup<L> {
+impl<L: Runnable> Setup<L> {
     pub fn new(title: &str, board: L) -> Self {
         Self {
             title: words::printable(title),
@@ -123,7 +142,7 @@ impl<L: Lattice> Setup<L> {
             view: None,
             opens_at: None,
             opens_running: None,
-            dive: Aim::Anywhere,
+            dive: DiveTarget::Anywhere,
             palette: None,
             recipe: None,
             shows_history: false,

@@ -2,11 +2,12 @@
 //! must give the same cells on every machine and in every release.
 
 use crate::engine::Backend;
+use crate::fault::{Fault, Result};
+use crate::host;
 use crate::model::{
-    Block, Colour, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, Symmetry,
-    World, scrambled,
+    Block, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, Symmetry, World,
+    scrambled,
 };
-use crate::{Error, Result, fault, host};
 
 /// Density is rounded to this many binary digits.
 const DENSITY_DIGITS: u32 = 32;
@@ -16,7 +17,7 @@ const DENSITY_DIGITS: u32 = 32;
 const HALF_ALIVE: f64 = 0.206_299_474_015_900_26;
 
 /// Enough to share among many cores, and few enough that a large soup can be called off.
-const BLOCKS_A_BREATH: usize = 1 << 12;
+const BLOCKS_PER_YIELD: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soup {
@@ -47,11 +48,11 @@ impl Soup {
 
     pub fn check_density(density: f64) -> Result<f64> {
         let valid = (0.0..=1.0).contains(&density).then_some(density);
-        valid.ok_or_else(|| Error::input(format!("the density must be from 0 to 1, not {density}")))
+        valid.ok_or_else(|| Fault::input(format!("the density must be from 0 to 1, not {density}")))
     }
 
     /// Refuses a soup that would not fit, before any time is spent on making it.
-    pub fn check_room(self, backends: &[Backend], world: World, size: Size) -> fault::Result<()> {
+    pub fn check_room(self, backends: &[Backend], world: World, size: Size) -> Result<()> {
         let cells = self.expected_cells(size);
         backends.iter().try_for_each(|backend| backend.check_fill(world, size, cells, "soup"))
     }
@@ -65,14 +66,15 @@ impl Soup {
     pub async fn fill(self, region: Rect) -> Result<Pattern> {
         let blocks = Size::new(region.width.div_ceil(64), region.height.div_ceil(64));
         Pattern::check_fill(region.size(), "soup")?;
+        host::check_memory(blocks.area() * size_of::<Block>() as u128, "the soup")?;
         let indices: Vec<u64> = (0..blocks.area() as u64).collect();
         let block = async |index: &u64| -> Result<(Point, Box<Block>)> {
             Ok(self.block(index % blocks.width, index / blocks.width, region.size()))
         };
         let mut filled = Vec::with_capacity(indices.len());
-        for part in indices.chunks(BLOCKS_A_BREATH) {
+        for part in indices.chunks(BLOCKS_PER_YIELD) {
             filled.extend(host::for_each(part, &block).await?);
-            host::breathe().await;
+            host::yield_now().await;
         }
         Ok(Pattern::from_blocks(filled).shifted(region.corner()))
     }
@@ -83,7 +85,7 @@ impl Soup {
         symmetry.check(size)?;
         Pattern::check_fill(size, "soup")?;
         let planes = self.fill(Rect::new(Point::ORIGIN, symmetry.part_of(size))).await?;
-        let cells = if rule.has_states() { planes.only(Colour::RED) } else { planes };
+        let cells = planes.only(rule.layout().plain_cell());
         Ok(symmetry.completed(cells, size).shifted(region.corner()))
     }
 

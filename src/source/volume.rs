@@ -9,7 +9,7 @@ use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::rle3::VolumeDocument;
 use crate::model::{
-    Colour, Extent, Move, Pattern, Point, Rect, Solid, Spot, Volume, VolumeRule, VolumeWorld,
+    Colour, Extent, Move, Pattern, Point, Point3, Rect, Solid, Volume, VolumeRule, VolumeWorld,
 };
 
 /// The options that speak of three dimensions.
@@ -17,7 +17,7 @@ use crate::model::{
 pub struct VolumeOptions {
     pub size: Option<Extent>,
     pub rule: Option<VolumeRule>,
-    pub moves: Vec<Move<Spot>>,
+    pub moves: Vec<Move<Point3>>,
 }
 
 impl Request {
@@ -31,8 +31,8 @@ impl Request {
             )));
         }
         if flat.size.is_some() || !self.moves.is_empty() {
-            return Err(Fault::input(
-                "this is a volume, so --size is WxHxD, and a move is at X,Y,Z",
+            return Err(Fault::misuse(
+                "this is a volume, so [size] is WxHxD, and a move is at X,Y,Z",
             ));
         }
         let world = VolumeWorld {
@@ -80,10 +80,10 @@ impl Request {
         let has_edits = !self.layers.is_empty() || !self.volume.moves.is_empty();
         if has_edits && setup.board.history.is_some() {
             return Err(Fault::input(format!(
-                "{} is a history, which takes no --layer or --move; \
-                 add --rule to run its cells as an ordinary volume",
+                "{} is a history, which takes no layers or moves",
                 setup.title
-            )));
+            ))
+            .advise("; add [rule] to run its cells as an ordinary volume"));
         }
         for layer in &self.layers {
             layer.lay(&mut setup, self.trust)?;
@@ -92,7 +92,7 @@ impl Request {
             .moves
             .iter()
             .try_for_each(|&wanted| setup.add_move(wanted))
-            .map_err(|cause| cause.at("--move"))?;
+            .map_err(|cause| cause.at("a move"))?;
         Ok(setup)
     }
 }
@@ -102,7 +102,7 @@ impl Setup<Volume> {
     pub(super) fn lay(
         &mut self,
         figure: &VolumeDocument,
-        corner: Option<Spot>,
+        corner: Option<Point3>,
         colour: Option<Colour>,
     ) -> Result<()> {
         let size = self.board.cells.size();
@@ -113,7 +113,7 @@ impl Setup<Volume> {
         for (z, layer) in (corner.z..).zip(&figure.layers) {
             let Some(life) = layer.bounds() else { continue };
             let place =
-                |at: Point| Spot(I64Vec3::new(corner.x + at.x, corner.y + at.y, z)).place(size);
+                |at: Point| Point3(I64Vec3::new(corner.x + at.x, corner.y + at.y, z)).place(size);
             let first = place(life.last()).and(place(life.corner())).map_err(|cause| {
                 let pattern = Extent(figure.extent);
                 let board = Extent::of(size);
@@ -123,7 +123,7 @@ impl Setup<Volume> {
                 } else {
                     format!("the pattern is {pattern} but the board is {board}: ")
                 };
-                Fault::input(format!("{sizes}its cell at {cause}; use a larger --size"))
+                Fault::input(format!("{sizes}its cell at {cause}")).advise("; use a larger [size]")
             })?;
             let layer = colour
                 .map_or_else(|| layer.clone(), |colour| layer.recoloured(Colour::WHITE, colour));

@@ -1,12 +1,12 @@
 //! Finds the generation at which something about a board first becomes true.
 
-use crate::engine::{Backend, Lattice, Run};
+use crate::engine::{Backend, Run, Runnable};
 use crate::fault::Result;
 
 /// Returns a run at the first generation from which `holds` is true, given that it is true at the
 /// `last`. `holds` may step the run that it is given. Each halving starts from the latest board for
 /// which `holds` was false, so the history is run about twice in all.
-pub async fn first_when<L: Lattice>(
+pub async fn first_when<L: Runnable>(
     board: &L,
     mut last: u64,
     backend: &Backend,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::timing::{Times, timed};
-use crate::engine::{Backend, Lattice, Run, generation_after};
+use crate::engine::{Backend, Run, Runnable, generation_after};
 use crate::fault::Result;
 use crate::host::Instant;
 use crate::model::{Board, Colour, Pattern, Point};
@@ -24,7 +24,7 @@ pub struct Mismatch {
 }
 
 #[derive(Clone, Debug)]
-pub struct Comparison<L: Lattice = Board> {
+pub struct Comparison<L: Runnable = Board> {
     pub mismatch: Option<Mismatch>,
     /// The planes in which each cell differs.
     pub differences: Pattern,
@@ -35,7 +35,7 @@ pub struct Comparison<L: Lattice = Board> {
     pub times: [Times; 2],
 }
 
-impl<L: Lattice> Comparison<L> {
+impl<L: Runnable> Comparison<L> {
     pub fn is_equal(&self) -> bool {
         self.mismatch.is_none() && self.censuses[0] == self.censuses[1]
     }
@@ -44,7 +44,7 @@ impl<L: Lattice> Comparison<L> {
 /// Advances the two runs that `start` gives, for 0 and for 1, by `generations`, comparing all cells `every` so many.
 /// After a mismatch it starts them again, and goes singly from the last generation that agreed.
 /// An error from `progress` ends it. Also gives the second run, at the generation where the comparison stopped.
-pub async fn compare<L: Lattice>(
+pub async fn compare<L: Runnable>(
     mut start: impl AsyncFnMut(usize) -> Result<Run<L>>,
     generations: u64,
     every: u64,
@@ -71,7 +71,7 @@ pub async fn compare<L: Lattice>(
 }
 
 /// Whether the other engines agree with the last on every board, if there are others.
-pub async fn agree<'a, L: Lattice>(
+pub async fn agree<'a, L: Runnable>(
     backends: &[Backend],
     boards: impl IntoIterator<Item = &'a L>,
     generations: u64,
@@ -100,12 +100,12 @@ fn halfway(stretch: Range<u64>, side: u64, reached: u64) -> u64 {
 /// A cell, and its state on each engine.
 type Disputed = (Point, [Colour; 2]);
 
-struct Pair<L: Lattice> {
+struct Pair<L: Runnable> {
     sides: [Run<L>; 2],
     times: [Times; 2],
 }
 
-impl<L: Lattice> Pair<L> {
+impl<L: Runnable> Pair<L> {
     async fn start(start: &mut impl AsyncFnMut(usize) -> Result<Run<L>>) -> Result<Self> {
         let mut times = [Times::default(); 2];
         let mut load = async |side: usize| -> Result<Run<L>> {
@@ -164,7 +164,7 @@ impl<L: Lattice> Pair<L> {
 }
 
 /// The planes in which each cell differs, and the first such cell with its two states.
-pub async fn differences<L: Lattice>(
+pub async fn differences<L: Runnable>(
     first: &mut Run<L>,
     second: &mut Run<L>,
 ) -> Result<(Pattern, Option<Disputed>)> {
@@ -186,7 +186,7 @@ pub async fn differences<L: Lattice>(
 /// A hash of every cell, by which engines that are never at one generation together can be compared.
 /// It is a sum over the cells, so it does not depend on how an engine cuts the board into blocks.
 #[cfg(feature = "window")]
-pub async fn fingerprint<L: Lattice>(run: &mut Run<L>) -> Result<u128> {
+pub async fn fingerprint<L: Runnable>(run: &mut Run<L>) -> Result<u128> {
     use crate::model::scrambled;
     let mut sum: u128 = 0;
     for batch in run.live_tiles().await?.chunks(BATCH) {

@@ -9,7 +9,7 @@ use crate::fault::{Fault, Result};
 use crate::model::{
     Axis, Board, COORDINATE_LIMIT, Colour, ColourLaw, Move, Pattern, Point, Rect, Size, World,
 };
-use crate::{host, words};
+use crate::{host, parse, words};
 
 const MOST_CELLS: u128 = 1 << 20;
 
@@ -32,10 +32,10 @@ impl Goal {
 }
 
 impl FromStr for Goal {
-    type Err = crate::Error;
+    type Err = Fault;
 
-    fn from_str(text: &str) -> crate::Result<Self> {
-        words::choose(text, "a goal", &Self::ALL, Self::name)
+    fn from_str(text: &str) -> Result<Self> {
+        parse::choose(text, "a goal", &Self::ALL, Self::name)
     }
 }
 
@@ -167,7 +167,7 @@ impl Trial<'_> {
             let part = region.shifted(turn).intersection(space.extent());
             part.into_iter().for_each(|part| cells.superpose(&all.within(part)));
         }
-        Ok(Board { generation: self.board.generation, ..Board::new(self.board.world, cells)? })
+        Ok(Board { generation: self.board.generation, ..Board::of(self.board.world, cells)? })
     }
 
     /// The end of the history in which these planes of a cell are flipped.
@@ -248,7 +248,7 @@ fn cells_that_matter(board: &Board, moves: &[Move], generations: u64) -> Result<
     if let Some(whole) = space.closed().filter(|_| space.twist.is_some()) {
         check(whole.size().area(), MOST_CELLS, "cells to try")?;
         cells.extend(whole.points().map(Point::reading_order));
-    } else if !rule.has_no_loners() || is_own_neighbour {
+    } else if !rule.kills_lone_cells() || is_own_neighbour {
         let life: Vec<Point> = life.chain(moves.iter().map(|later| later.cell)).collect();
         let xs = lines_that_matter(space.x, life.iter().map(|cell| cell.x), generations)?;
         let ys = lines_that_matter(space.y, life.iter().map(|cell| cell.y), generations)?;
@@ -324,7 +324,7 @@ mod tests {
         ) {
             let mut pattern = soup(Size::new(3, 3).centred(), seed);
             pattern.crop(space.extent());
-            let board = Board::new(World { rule, law, space }, pattern).unwrap();
+            let board = Board::of(World { rule, law, space }, pattern).unwrap();
             let script = Move { generation: 1, cell: later, colour: Colour::CYAN };
             let script: Vec<Move> = space.contains(later).then_some(script).into_iter().collect();
             let with = |made: Option<Move>| {
@@ -354,7 +354,7 @@ mod tests {
                     index as u64,
                 ));
             }
-            let board = Board::new(World { law, ..World::default() }, pattern).unwrap();
+            let board = Board::of(World { law, ..World::default() }, pattern).unwrap();
             for Future { cell, populations, .. } in
                 Futures::of(&board, &[], 4, |_, _| Ok(())).wait().unwrap().cells
             {

@@ -114,7 +114,7 @@ impl Plan {
         let size = Size::new(side, side);
         let cells =
             Soup::under(world.law).fill_under(world.rule, size.centred(), Symmetry::default());
-        let soup = Board::new(world, cells.await?)?;
+        let soup = Board::of(world, cells.await?)?;
         let is_equal = agree(backends, [&soup], WARM_UP).await? != Some(false);
         let mut rates = vec![0.0_f64; backends.len()];
         for _ in 0..self.rounds {

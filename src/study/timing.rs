@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 use std::time::Duration;
 
-use crate::engine::{Backend, Lattice, Run};
+use crate::engine::{Backend, Run, Runnable};
 use crate::fault::Result;
 use crate::host::Instant;
 use crate::model::Board;
@@ -33,7 +33,7 @@ impl AddAssign for Times {
 
 /// Steps towards `goal` for as long as `goes_on` says, which hears of each generation that is reached.
 /// A GPU is waited for only at the end, so its queue stays full.
-pub async fn timed<L: Lattice>(
+pub async fn timed<L: Runnable>(
     run: &mut Run<L>,
     goal: u64,
     mut goes_on: impl FnMut(u64) -> Result<bool>,

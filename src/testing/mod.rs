@@ -13,8 +13,7 @@ pub use crate::device::Wait;
 use crate::device::{AdapterChoice, Gpu};
 use crate::engine::cpu::Vectors;
 use crate::engine::gpu::Shape;
-use crate::engine::hashlife::HashLife;
-use crate::engine::{Backend, EngineKind, Lattice, Run};
+use crate::engine::{Backend, EngineKind, Run, Runnable};
 use crate::fault::Result;
 use crate::model::{
     Axis, Board, ColourLaw, Pattern, Point, Rect, Rule, Side, Size, Solid, Space, Volume,
@@ -71,7 +70,7 @@ pub fn fast_engines() -> Vec<Backend> {
 /// Those of `backends` that run a world: all of them, or all but HashLife.
 pub fn offered(backends: &[Backend], world: World) -> Vec<Backend> {
     let runs = |backend: &&Backend| {
-        backend.kind() != EngineKind::HashLife || HashLife::check_world(world).is_ok()
+        backend.kind() != EngineKind::HashLife || EngineKind::HashLife.supports(world).is_ok()
     };
     backends.iter().filter(runs).cloned().collect()
 }
@@ -98,22 +97,23 @@ pub fn start(backend: &Backend, board: &Board) -> Simulation {
     Simulation::of(run_of(backend, board))
 }
 
-pub fn run_of<L: Lattice>(backend: &Backend, board: &L) -> Run<L> {
+pub fn run_of<L: Runnable>(backend: &Backend, board: &L) -> Run<L> {
     Run::start(backend, board, &[]).wait().unwrap()
 }
 
 /// More of a run's methods, blocking.
 impl Simulation {
     pub(crate) fn of(run: Run) -> Self {
-        Self(run, Default::default())
+        let board = crate::ops::OpenBoard { run, context: Default::default() };
+        Self(crate::api::Blocking { board, control: Default::default() })
     }
 
     pub(crate) fn run_to(&mut self, goal: u64) {
-        self.0.run_to(goal).wait().unwrap();
+        self.0.board.run.run_to(goal).wait().unwrap();
     }
 
     pub(crate) fn flip(&mut self, flips: &Pattern) {
-        self.0.flip(flips).wait().unwrap();
+        self.0.board.run.flip(flips).wait().unwrap();
     }
 }
 
@@ -275,7 +275,7 @@ pub fn random_table(states: u8, neighbourhood: &str, transitions: u64, seed: u64
         };
         text += &((0..cells).map(|cell| input(cell) + ",").collect::<String>() + &state(9) + "\n");
     }
-    Rule::from_file("random", text.lines()).unwrap()
+    Rule::from_file("random", 1, text.lines()).unwrap()
 }
 
 pub fn table_rules() -> impl Strategy<Value = Rule> {
@@ -363,8 +363,11 @@ pub fn boards(
         |(rule, law, space, seed)| {
             let world = World { rule, law, space }.checked().ok()?;
             let cells = patches(space, seed).mapped(|_, words| {
-                let kept =
-                    rule.colours().iter().fold(0, |kept, colour| kept | colour.found_in(words));
+                let kept = rule
+                    .layout()
+                    .live_cells()
+                    .iter()
+                    .fold(0, |kept, colour| kept | colour.found_in(words));
                 words.map(|word| word & kept)
             });
             Some(Board::new(world, cells).unwrap())

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 use glam::UVec2;
 
-use super::flat::Layer;
+use super::flat::CoverageOf;
 use super::panels::{Backdrop, Pane};
 use super::state::{Frames, Scene};
 use crate::device::Gpu;
@@ -67,7 +67,7 @@ impl Canvas {
 
     /// Submits the passes that looks need before egui's own.
     fn prepare(&mut self, frames: &mut Frames, panes: &[Pane]) -> Vec<Drawing> {
-        let is_fresh = frames.fresh[Layer::Board as usize].is_some();
+        let is_fresh = frames.fresh[CoverageOf::Board as usize].is_some();
         for (layer, coverage) in self.layers.iter_mut().zip(&mut frames.fresh) {
             *layer = coverage.take().map(|coverage| self.board.upload(coverage)).or(layer.take());
         }
@@ -84,7 +84,7 @@ impl Canvas {
             self.memory = replayed.map(|densities| self.board.upload(Coverage::Host(densities)));
         }
         if let (Some(shot), Some(now), Some(((generation, _), _))) =
-            (remembering, &self.layers[Layer::Board as usize], frames.counted)
+            (remembering, &self.layers[CoverageOf::Board as usize], frames.counted)
             && (is_fresh || !self.memory.suits(&shot.look))
         {
             self.board.remember(&mut encoder, &mut self.memory, (now, generation), shot);

@@ -70,11 +70,11 @@ pub fn measure(
         if frames.len() > FRAMES {
             medians.push(median_gap(&std::mem::take(&mut frames)));
             let with_looks = Look { trails: 24, glow: 0.5, ..Look::default() };
-            viewer.desk.display.look = [Look::default(), with_looks][medians.len() % 2];
+            viewer.workspace.display.look = [Look::default(), with_looks][medians.len() % 2];
             match medians.len() {
                 1 | 3 | 5 | 7 => {}
                 2 | 6 => shown.camera.zoom(shown.camera.view.cells_per_pixel(), None),
-                4 => viewer.show(scene(&viewer.desk.launcher, 1)?),
+                4 => viewer.show(scene(&viewer.workspace.launcher, 1)?),
                 _ => {
                     viewer.set_speed(Speed::UNLIMITED);
                     viewer.act(Action::Fit);

@@ -4,16 +4,18 @@ use std::time::Duration;
 
 use super::session::{Editable, Session, Stamp, Verdict};
 use super::speed::{FRAME, Speed};
+use crate::StateCounts;
 use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind};
-use crate::export::{Export, Exportable};
+use crate::export::Export;
 use crate::fault::{Fault, Result};
 use crate::host::Instant;
 use crate::model::{Census, Colour, Point, Population};
+use crate::ops::Resumable;
 use crate::source::Setup;
 
 /// What a flat board or a volume needs, beyond its edits, to be played in a viewer.
-pub trait Playable: Editable + Exportable {
+pub trait Playable: Editable + Resumable {
     /// What the viewer wants counted, and what it then gets to draw.
     type FrameRequest: Send;
     type Frame: Send;
@@ -120,6 +122,8 @@ pub struct Status {
     pub generation: u64,
     pub revision: u64,
     pub census: Census,
+    /// Under a rule of several states, how many cells were in each when they were last counted.
+    pub states: StateCounts,
     pub first_generation: u64,
     /// The generation that Reset goes to.
     pub last_edited: u64,

@@ -35,4 +35,6 @@ mod messages;
 mod session;
 mod speed;
 
+pub mod wording;
+
 pub use state::{GameScene, Launcher, Scene, Start};

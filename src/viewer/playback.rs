@@ -10,7 +10,9 @@ use crate::engine::{Backend, EngineKind, Outlook};
 use crate::export::{Export, Kind};
 use crate::fault::{Cause, Fault, Result};
 use crate::host::Instant;
+use crate::ops;
 use crate::source::Setup;
+use crate::viewer::wording::worded;
 
 /// A scenario of so few generations would be over before it was seen, so it lingers on each.
 const BRIEF_RUN: u64 = 8;
@@ -252,9 +254,7 @@ impl<L: Playable> Playback<L> {
     }
 
     async fn save(&mut self, export: &Export) -> Result<Vec<String>> {
-        let notices = L::check(export, &mut self.session.run).await?;
-        let Session { run, notes, .. } = &mut self.session;
-        export.save(run, notes, Vec::new()).await?;
+        let notices = ops::save(&mut self.session.run, &self.session.notes, export).await?;
         if !export.has(Kind::is_picture) {
             self.session.mark_saved();
         }
@@ -278,7 +278,7 @@ impl<L: Playable> Playback<L> {
         match outcome {
             Err(fault) if is_the_gpus(&fault) => {
                 self.leave_gpu().await?;
-                self.news.messages.push(Ok(format!("Going on, on the CPU: {fault}")));
+                self.news.messages.push(Ok(worded(&fault.at("The CPU has taken over").message)));
                 Ok(())
             }
             outcome => outcome,

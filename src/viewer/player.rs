@@ -33,7 +33,7 @@ async fn play<L: Playable>(
     mut playback: Playback<L>,
 ) {
     loop {
-        host::breathe().await;
+        host::yield_now().await;
         let command = match playback.next_work() {
             Some(due) => host::receive(&inbox, due.saturating_duration_since(Instant::now())).await,
             None => inbox.recv_async().await.map_err(RecvTimeoutError::from),

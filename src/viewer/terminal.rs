@@ -12,14 +12,15 @@ use crossterm::{cursor, execute, queue};
 use glam::UVec2;
 use image::{Rgb, RgbImage};
 
-use super::flat::Layer;
-use super::state::{Action, BoardScene, Desk, Launcher, Scene, Viewer};
+use super::flat::CoverageOf;
+use super::state::{Action, BoardScene, Launcher, Scene, Viewer, Workspace};
 use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::model::{Colour, Densities, View};
 use crate::render::{self, BoardShot};
 use crate::source::Setup;
+use crate::viewer::wording::worded;
 use crate::words;
 
 const FRAME: Duration = Duration::from_millis(30);
@@ -40,20 +41,23 @@ pub fn play(scene: Scene, launcher: Launcher, coloured: bool) -> Result<()> {
     while !killed.load(Ordering::Relaxed) {
         let (columns, lines) =
             terminal::size().ok().filter(|&(columns, _)| columns > 0).unwrap_or((80, 24));
-        let Viewer { scene: Scene::Board(scene), desk, .. } = &mut viewer else { break };
+        let Viewer { scene: Scene::Board(scene), workspace, .. } = &mut viewer else { break };
         scene.camera.resize(UVec2::new(columns.into(), 2 * u32::from(lines.saturating_sub(2))));
         scene.camera.settle();
-        scene.request_frames(desk);
-        scene.refresh(desk);
-        if let Some(coverage) = scene.frames.fresh[Layer::Board as usize].take() {
+        scene.request_frames(workspace);
+        scene.refresh(workspace);
+        if let Some(coverage) = scene.frames.fresh[CoverageOf::Board as usize].take() {
             // If a GPU has failed, the CPU is about to take over and count another.
             densities = coverage.into_densities().wait().ok();
             drawn = None;
         }
-        let wanted =
-            Some((scene.camera.view, scene.playing.readout.status.clone(), desk.launcher.speed));
+        let wanted = Some((
+            scene.camera.view,
+            scene.playing.readout.status.clone(),
+            scene.playing.readout.speed,
+        ));
         if let Some(densities) = densities.as_ref().filter(|_| drawn != wanted) {
-            draw(scene, desk, densities, coloured).map_err(failed)?;
+            draw(scene, workspace, densities, coloured).map_err(failed)?;
             drawn = wanted;
         }
         if event::poll(FRAME).map_err(failed)?
@@ -77,7 +81,7 @@ pub fn still(setup: &Setup, backend: &Backend) -> Result<String> {
     let frame = space.frame(run.census().wait()?.bounds);
     let level = frame.width.max(frame.height).div_ceil(MOST_PIXELS).next_power_of_two().ilog2();
     let shot = BoardShot::new(View::shrunk(frame, level), space).sharp();
-    let picture = render::photograph(&mut run, &shot).wait()?;
+    let picture = render::draw_picture(&mut run, &shot).wait()?;
     let symbol = |&Rgb(levels): &Rgb<u8>| {
         let strong = levels.into_iter().max().unwrap_or_default() / 2;
         let planes = levels.map(|level| u64::from(level > strong));
@@ -101,21 +105,30 @@ fn action(key: KeyEvent) -> Option<Action> {
     Action::of_key(&name).filter(|action| action.is_for_watching())
 }
 
-fn draw(scene: &BoardScene, desk: &Desk, densities: &Densities, coloured: bool) -> io::Result<()> {
-    let picture = render::picture(&scene.shot(desk.display).sharp(), densities);
+fn draw(
+    scene: &BoardScene,
+    workspace: &Workspace,
+    densities: &Densities,
+    coloured: bool,
+) -> io::Result<()> {
+    let picture = render::picture(&scene.shot(workspace.display).sharp(), densities);
     let status = &scene.playing.readout.status;
     let mut out = Vec::new();
     for line in 0..picture.height() / 2 {
         queue!(out, cursor::MoveTo(0, line as u16))?;
         draw_line(&mut out, &picture, line, coloured)?;
     }
-    let pace = if status.running { desk.launcher.speed.to_string() } else { "paused".into() };
+    let pace =
+        if status.running { scene.playing.readout.speed.to_string() } else { "paused".into() };
     let figures = format!(
         "generation {}  population {}  {pace}",
         words::grouped(status.generation),
         status.census.population
     );
-    let last = status.fault.as_ref().map_or(HINTS.into(), |fault| format!("Stopped: {fault}"));
+    let last = status
+        .fault
+        .as_ref()
+        .map_or(HINTS.into(), |fault| format!("Stopped: {}", worded(&fault.message)));
     for (line, text) in (picture.height() as u16 / 2..).zip([figures, last]) {
         let fitting: String = text.chars().take(picture.width() as usize - 1).collect();
         queue!(out, cursor::MoveTo(0, line), Print(fitting), Clear(ClearType::UntilNewLine))?;

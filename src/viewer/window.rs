@@ -108,7 +108,7 @@ pub fn run(
         let ran = event_loop.run_app_on_demand(&mut guard);
         let Shared { context, gpu, fault, .. } = std::mem::take(&mut *shared.lock());
         match &gpu {
-            Some(gpu) => _ = gpu.surviving(|| drop(guard)),
+            Some(gpu) => _ = gpu.catch_device_loss(|| drop(guard)),
             None => drop(guard),
         }
 
@@ -158,7 +158,7 @@ fn after_rescue(viewer: &mut Viewer, failure: &Fault) -> Fault {
         Ok(path) => format!("; your work is in {}", path.display()),
         Err(cause) => format!("; your work could not be saved: {cause}"),
     });
-    Fault::new(failure.cause, format!("{failure}{}", fates.collect::<String>()))
+    failure.clone().followed_by(fates.collect::<String>())
 }
 
 fn open_display() -> Result<EventLoop<UserEvent>, &'static str> {
@@ -225,10 +225,10 @@ impl Shell for Desktop {
     }
 
     fn oblige(&mut self, context: &egui::Context, viewer: &mut Viewer) {
-        if std::mem::take(&mut viewer.desk.wants_clipboard) {
+        if std::mem::take(&mut viewer.workspace.wants_clipboard) {
             context.send_viewport_cmd(ViewportCommand::RequestPaste);
         }
-        if std::mem::take(&mut viewer.desk.toggles_full_screen) {
+        if std::mem::take(&mut viewer.workspace.toggles_full_screen) {
             let is_full = context.input(|input| input.viewport().fullscreen) == Some(true);
             context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
         }
@@ -254,7 +254,7 @@ impl Guard<'_, '_> {
         let gpu = self.shared.lock().gpu.clone();
         let Some(gpu) = gpu else { return handle(self) };
         if gpu.check().is_ok() {
-            gpu.surviving(|| handle(self));
+            gpu.catch_device_loss(|| handle(self));
         }
         if let Err(loss) = gpu.check() {
             self.end(event_loop, Some(loss));

@@ -55,7 +55,7 @@ impl AddressBar {
             // A link that was declined goes, and a damaged one stays to be corrected.
             State::Opening(before) => {
                 let has_failed =
-                    viewer.desk.message.as_ref().is_some_and(|said| said.text.is_err());
+                    viewer.workspace.message.as_ref().is_some_and(|said| said.text.is_err());
                 before.is_same_scene(&Shown::of(viewer)) && !has_failed
             }
             State::Naming(named) => *named != Shown::of(viewer),

@@ -7,11 +7,11 @@
 //! | `host.js` | What `host/page.rs` needs: timers, downloads and settings |
 //! | `shell.rs` | Acts on those events, and on the viewer's requests |
 //! | `address.rs` | Clears the address bar when its link no longer names the board |
-//! | `keeper.rs`, `store.js` | Keep the board through a reload |
+//! | `autosave.rs`, `store.js` | Keep the board through a reload |
 //! | `tabs.js` | Tells which tabs are open |
 
 mod address;
-mod keeper;
+mod autosave;
 mod page;
 mod shell;
 
@@ -51,7 +51,7 @@ pub fn main() -> ExitCode {
     }));
     host::spawn(async || {
         let Err(fault) = run().await;
-        page::stop(&fault.to_string());
+        page::stop(&worded(&fault.message));
     });
     ExitCode::SUCCESS
 }
@@ -76,8 +76,8 @@ async fn run() -> Result<std::convert::Infallible> {
         }
         if losses.is_empty() {
             let launcher = Launcher::new(EngineKind::Auto, adapters, wake);
-            let blank = Link { engine: Some(EngineKind::Cpu), ..Link::to(Request::of("empty")) };
-            let (scene, _) = blank.open(&launcher).await?;
+            let blank = Request::of("empty").prepare(&[]).await?;
+            let scene = launcher.scene(blank, crate::engine::Backend::cpu(), true).await?;
             visit.borrow_mut().arrive(viewer.borrow_mut().insert(Viewer::new(scene, launcher)));
         }
         wake();

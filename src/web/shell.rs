@@ -7,7 +7,7 @@ use std::rc::Rc;
 use egui::Context;
 
 use super::address::AddressBar;
-use super::keeper::Keeper;
+use super::autosave::Autosave;
 use super::page::{self, News};
 use crate::device::Gpu;
 use crate::fault::Fault;
@@ -27,7 +27,7 @@ pub struct Visit {
     /// Those that are yet to be opened, one after another.
     links: VecDeque<String>,
     /// None for a player in another page.
-    keeper: Option<Keeper>,
+    autosave: Option<Autosave>,
     address_bar: AddressBar,
     is_revealed: bool,
     /// What screen readers have been told of: the engine, and the last message.
@@ -52,7 +52,7 @@ impl Visit {
         Self {
             news,
             links: page::links().await.into(),
-            keeper: (!page::is_embedded()).then(Keeper::default),
+            autosave: (!page::is_embedded()).then(Autosave::default),
             address_bar: AddressBar::default(),
             is_revealed: false,
             engine: String::new(),
@@ -62,9 +62,9 @@ impl Visit {
 
     /// Only someone who has come with no link is offered the tour.
     pub fn arrive(&mut self, viewer: &mut Viewer) {
-        viewer.desk.address = Some(page::address());
-        viewer.desk.has_camera = page::has_camera();
-        viewer.desk.display.sidebar = !page::is_small();
+        viewer.workspace.address = Some(page::address());
+        viewer.workspace.has_camera = page::has_camera();
+        viewer.workspace.display.sidebar = !page::is_small();
         if !page::is_embedded() {
             viewer.begin(&Start::default());
             viewer.tour.take_if(|_| !self.links.is_empty());
@@ -80,12 +80,12 @@ impl Visit {
         if page::is_embedded() {
             let keys = text.split('&').filter(|key| key.split('=').next() != Some("embed"));
             let whole = format!("{}#{}", page::address(), keys.collect::<Vec<&str>>().join("&"));
-            viewer.desk.embedding = Some(Embedding { whole });
+            viewer.workspace.embedding = Some(Embedding { whole });
             link.iter_mut().for_each(|link| _ = link.motion.get_or_insert(Motion::Running));
         } else {
             self.address_bar.begin_opening(viewer);
         }
-        viewer.desk.unless_failed(link).into_iter().for_each(|link| viewer.follow(link));
+        viewer.workspace.unless_failed(link).into_iter().for_each(|link| viewer.follow(link));
     }
 
     /// The canvas says nothing to a screen reader.
@@ -95,10 +95,10 @@ impl Visit {
             page::announce("engine", &engine);
             self.engine = engine;
         }
-        let message = viewer.desk.message.as_ref();
+        let message = viewer.workspace.message.as_ref();
         if std::mem::replace(&mut self.said, message.map(|message| message.since)) != self.said {
             let text = message
-                .map(|message| message.text.clone().unwrap_or_else(|fault| fault.to_string()));
+                .map(|message| message.text.clone().unwrap_or_else(|fault| worded(&fault.message)));
             page::announce("message", &text.unwrap_or_default());
         }
     }
@@ -114,7 +114,7 @@ impl Shell for Page {
                 News::Text(text) => viewer.take_text(text),
                 News::Link(link) => visit.links.push_back(link),
                 News::Seen(is_seen) => viewer.rest(!is_seen),
-                News::Refusal(reason) => viewer.desk.say(Err(Fault::input(reason))),
+                News::Refusal(reason) => viewer.workspace.say(Err(Fault::input(reason))),
                 News::ContextLost => self.gpu.fail("the GPU was lost"),
             }
         }
@@ -126,19 +126,19 @@ impl Shell for Page {
         if visit.links.is_empty() {
             visit.address_bar.update(viewer);
         }
-        if let Some(wait) = visit.keeper.as_mut().and_then(|keeper| keeper.attend(viewer)) {
+        if let Some(wait) = visit.autosave.as_mut().and_then(|autosave| autosave.attend(viewer)) {
             context.request_repaint_after(wait);
         }
     }
 
     fn oblige(&mut self, context: &Context, viewer: &mut Viewer) {
-        let desk = &mut viewer.desk;
+        let workspace = &mut viewer.workspace;
         let requests: [(&mut bool, fn()); 5] = [
-            (&mut desk.wants_file, page::pick_file),
-            (&mut desk.wants_picture, page::pick_picture),
-            (&mut desk.wants_camera, page::take_photo),
-            (&mut desk.wants_clipboard, page::read_clipboard),
-            (&mut desk.toggles_full_screen, page::toggle_full_screen),
+            (&mut workspace.wants_file, page::pick_file),
+            (&mut workspace.wants_picture, page::pick_picture),
+            (&mut workspace.wants_camera, page::take_photo),
+            (&mut workspace.wants_clipboard, page::read_clipboard),
+            (&mut workspace.toggles_full_screen, page::toggle_full_screen),
         ];
         for (is_wanted, serve) in requests {
             std::mem::take(is_wanted).then(serve);

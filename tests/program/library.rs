@@ -237,3 +237,89 @@ fn mistakes_are_errors_that_name_their_cause() {
         assert!(message.contains(said), "{said}: {message}");
     }
 }
+
+#[test]
+fn a_typed_option_does_what_its_text_does() {
+    use lifeplus::{Colour, ColourLaw, Layer, Move, Point, Side, Size, Symmetry};
+    let typed = Source::new("soup")
+        .size(Size::new(40, 30))
+        .edges(Side::Wrap.into())
+        .rule("HighLife".parse().unwrap())
+        .colours(ColourLaw::Majority)
+        .seed(9)
+        .density(0.3)
+        .symmetry(Symmetry::Fourfold)
+        .layer(Layer::new(Colour::BLUE, "glider", Some(Point::new(1, 2))))
+        .add_move(Move { generation: 0, cell: Point::new(3, 4), colour: Colour::CYAN });
+    let output = Output::default().scale(3).margin(10.0).glow(0.5).palette("ember".parse().unwrap());
+    let sandbox = Sandbox::new();
+    sandbox.succeed(
+        "run soup --size 40x30 --edges wrap --rule HighLife --colours majority --seed 9 --density 0.3 \
+         --symmetry fourfold --layer blue=glider@1,2 --move 0:+cyan@3,4 \
+         --scale 3 --margin 10% --glow 0.5 --palette ember -o soup.png -o soup.rle",
+    );
+    let mut simulation = Simulation::open(&typed, &on_cpu()).unwrap();
+    assert_eq!(simulation.board(), Source::new(sandbox.path("soup.rle")).board(&on_cpu()));
+    assert!(simulation.picture(&output).unwrap().rgb() == sandbox.picture("soup.png").as_raw());
+}
+
+#[test]
+fn a_typed_value_that_is_out_of_range_is_refused_when_it_is_used() {
+    use lifeplus::{Colour, Rect, Size};
+    let soup = || Source::new("soup").size(Size::new(8, 8));
+    for (source, said) in [
+        (soup().density(f64::NAN), "density: it must be a number from 0 to 1"),
+        (soup().size(Size::new(0, 5)), "size: the width and the height"),
+        (soup().volume([4, 0, 4]), "size: the width, height and depth"),
+        (soup().colour(Colour::EMPTY), "colour: it must be a live colour"),
+    ] {
+        assert!(matches!(source.board(&on_cpu()), Err(Error::Input(text)) if text.starts_with(said)), "{said}");
+    }
+    let mut simulation = Simulation::open(&soup(), &on_cpu()).unwrap();
+    for (output, said) in [
+        (Output::default().scale(0), "scale: it must be from 1 to 4,096"),
+        (Output::default().region(Rect { x: i64::MAX, y: 0, width: 9, height: 9 }), "region: "),
+        (Output::default().scale(2).fit(Size::new(9, 9)), "`fit` cannot be used with `scale`"),
+    ] {
+        assert!(matches!(simulation.picture(&output), Err(Error::Input(text)) if text.starts_with(said)), "{said}");
+    }
+}
+
+#[test]
+fn the_library_and_the_command_line_word_the_same_advice_in_their_own_terms() {
+    let refusal = Source::new("gosper-gun").option("size", "8x8").unwrap().board(&on_cpu()).unwrap_err();
+    assert!(refusal.to_string().ends_with("; use a larger `size`, or `edges` = open"), "{refusal}");
+    let said = Sandbox::new().run("run gosper-gun --size 8x8").err;
+    assert!(said.ends_with("; use a larger --size, or --edges open\n"), "{said}");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_or_written_keeps_the_systems_error() {
+    let missing = Sandbox::new().path("nowhere/a.rle");
+    let mut glider = Simulation::open(&Source::new("glider"), &on_cpu()).unwrap();
+    let unread = Source::new(&missing).board(&on_cpu()).unwrap_err();
+    for error in [unread, glider.save(&Output::to(&missing)).unwrap_err()] {
+        let source = std::error::Error::source(&error).and_then(|source| source.downcast_ref());
+        assert_eq!(source.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound), "{error}");
+    }
+}
+
+#[test]
+fn states_are_set_and_counted_and_never_wrap() {
+    use lifeplus::{Colour, Layout, Pattern, Point, State};
+    let source = Source::new("empty").rule("Brian's Brain".parse().unwrap());
+    let mut brain = Simulation::open(&source, &on_cpu()).unwrap();
+    assert_eq!(brain.world().layout(), Layout::States(3));
+    (0..2).for_each(|x| brain.set_state(Point::new(x, 0), State(1)).unwrap());
+    assert!(brain.set_state(Point::new(0, 0), State(3)).is_err());
+    assert!(brain.set_state(Point::new(0, 0), State(9)).is_err());
+    // Two cells give birth to four, and start to die.
+    brain.step(1).unwrap();
+    assert_eq!(Vec::from_iter(brain.states().unwrap().iter()), [(State(1), 4), (State(2), 2)]);
+
+    let far = Point::new(i64::MIN, 0);
+    let mut pattern = Pattern::default().shifted(Point::new(1, 0));
+    assert!(pattern.try_set(far, Colour::RED).is_err() && pattern.try_set(Point::new(0, 0), State(8)).is_err());
+    assert!(std::panic::catch_unwind(move || pattern.set(far, Colour::RED)).is_err());
+    assert!(std::panic::catch_unwind(|| Colour::from_state(8)).is_err());
+}

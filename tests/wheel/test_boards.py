@@ -3,6 +3,8 @@ import copy
 import doctest
 import io
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -84,6 +86,8 @@ def test_a_pickle_holds_a_fractal_and_a_rule_from_a_file(script):
     Path("Flash.rule").unlink()
     elsewhere = script("""
         import pickle
+import subprocess
+import sys
         flash, fractal = pickle.load(open("boards", "rb"))
         print(flash.step(3).get((0, 0)), fractal.generation, fractal.population)
     """)
@@ -181,7 +185,7 @@ def test_a_picture_is_its_png_and_its_pixels():
         (lambda: lifeplus.load("a\0b"), lifeplus.InputError, "cannot read a"),
         (lambda: lifeplus.load(np.zeros((2, 2))), lifeplus.InputError, "from_array"),
         (lambda: lifeplus.load("soup"), lifeplus.InputError, "a soup needs a size"),
-        (lambda: lifeplus.load("soup", size=(0, 4)), lifeplus.InputError, "--size: "),
+        (lambda: lifeplus.load("soup", size=(0, 4)), lifeplus.InputError, "size: "),
         (lambda: lifeplus.load("soup", size="1000000x1000000"), lifeplus.LimitError, "soup"),
         (lambda: lifeplus.load("pi", rules="life"), lifeplus.InputError, "`rules` is not an option here; .* rule,"),
         (lambda: lifeplus.load("pi", trust="yes"), lifeplus.InputError, "true or false"),
@@ -232,3 +236,45 @@ def test_a_notice_is_a_warning_from_the_callers_line():
     with pytest.warns(lifeplus.Notice, match="are for soups") as heard:
         lifeplus.load("glider", seed=2)
     assert heard[0].filename == __file__
+
+
+def test_a_report_has_a_typed_attribute_for_each_of_its_keys():
+    glider = lifeplus.load("glider")
+    reports = [glider.census(), glider.analyse(), glider.compare(4, ("cpu", "reference")), glider.predecessor()]
+    for report in [*reports, lifeplus.search(3)]:
+        declared = set(type(report).__annotations__)
+        assert set(report) - {"haul"} <= declared
+        assert all(getattr(report, key) == report[key] for key in declared & set(report))
+        assert not hasattr(report, "misspelt")
+    assert (reports[0].objects, reports[1].period) == (None, 4)
+
+
+def test_advice_names_keywords_and_a_missing_file_has_its_cause():
+    with pytest.raises(lifeplus.InputError, match='use a larger size=, or edges="open"'):
+        lifeplus.load("gosper-gun", size=(8, 8))
+    with pytest.raises(lifeplus.InputError) as raised:
+        lifeplus.load("no such file.rle")
+    assert isinstance(raised.value.__cause__, FileNotFoundError)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        'load("soup", size=(80_000, 80_000), engine="cpu")',
+        'load("empty", size=(2048, 2048, 1000), engine="cpu")',
+        'load("glider", engine="cpu").picture(fit=(16_000, 16_000))',
+        'load("glider", engine="cpu").to_array((0, 0, 60_000, 60_000))',
+    ],
+)
+def test_memory_that_the_system_refuses_is_a_memory_error(call):
+    script = f"""
+import resource, lifeplus
+lifeplus.load("soup", size=(600, 600), engine="cpu").step(2).picture()
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (400 << 20), resource.RLIM_INFINITY))
+try:
+    lifeplus.{call}
+except MemoryError as error:
+    print(isinstance(error, lifeplus.LimitError))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "True\n"

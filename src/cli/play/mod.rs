@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 
-use super::Answer;
-use super::console;
 use super::progress::Bar;
-use crate::api::options::Suggesting;
+use super::{Answer, console};
+use crate::cli::suggestions::suggesting;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Place};
 use crate::game::{Game, Player, Tally};
 use crate::model::{Edges, Size};
-use crate::words;
+use crate::{parse, words};
 
 /// Play Life+ on a chessboard, white against black
 #[derive(clap::Args, Default)]
@@ -33,20 +32,20 @@ pub struct Arguments {
     edges: Option<Edges>,
     /// Who moves first [default: human, or computer with --games]
     #[arg(long, value_name = "WHO")]
-    #[arg(hide_possible_values = true, value_parser = Suggesting::<Player>::names(Player::ALL.map(Player::name)))]
+    #[arg(hide_possible_values = true, value_parser = suggesting::<Player>(Player::ALL.map(Player::name)))]
     white: Option<Player>,
     /// Who moves second [default: computer, which is computer:2]
     #[arg(long, value_name = "WHO")]
-    #[arg(hide_possible_values = true, value_parser = Suggesting::<Player>::names(Player::ALL.map(Player::name)))]
+    #[arg(hide_possible_values = true, value_parser = suggesting::<Player>(Player::ALL.map(Player::name)))]
     black: Option<Player>,
     /// Play in text, and not in a window
     #[arg(long)]
     terminal: bool,
     /// Play so many games with no human and no display, and print the tally
-    #[arg(long, value_name = "N", value_parser = words::count::<u64>(1..=1_000_000))]
+    #[arg(long, value_name = "N", value_parser = parse::count::<u64>(1..=1_000_000))]
     games: Option<u64>,
     /// Breaks the computer's ties [default: 1]
-    #[arg(long, value_name = "N", value_parser = crate::words::generation)]
+    #[arg(long, value_name = "N", value_parser = crate::parse::generation)]
     seed: Option<u64>,
     /// Go on with a saved game, and keep its file up to date
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "edges"])]

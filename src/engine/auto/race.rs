@@ -68,7 +68,7 @@ pub trait Runner: Sized {
 
     /// Tells the user that the work goes on without an engine that has failed, or gives the fault
     /// back if that engine was insisted on.
-    fn excuse(field: &Self::Field, kind: EngineKind, fault: Fault) -> Result<()>;
+    fn fall_back_or_fail(field: &Self::Field, kind: EngineKind, fault: Fault) -> Result<()>;
 
     fn kind(&self) -> EngineKind;
 
@@ -441,7 +441,7 @@ impl<R: Runner> Race<R> {
             return Ok(());
         }
         self.hopefuls.retain(|hopeful| hopeful.kind != kind);
-        self.field.as_ref().map_or(Ok(()), |field| R::excuse(field, kind, fault))
+        self.field.as_ref().map_or(Ok(()), |field| R::fall_back_or_fail(field, kind, fault))
     }
 
     /// The rest is long enough for a trial of this `price` to be a small part of it.

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::EngineKind::{Cpu, Gpu, HashLife};
-use crate::engine::Run;
 use crate::engine::loaded::Loaded;
+use crate::engine::{Backend, Run, Runnable};
 use crate::model::{Colour, Pattern, Point, Side, Size, Space, scrambled};
 use crate::testing::*;
 
@@ -99,7 +99,7 @@ impl Runner for StandIn {
         machine.clock.get()
     }
 
-    fn excuse(machine: &Rc<Machine>, kind: EngineKind, _: Fault) -> Result<()> {
+    fn fall_back_or_fail(machine: &Rc<Machine>, kind: EngineKind, _: Fault) -> Result<()> {
         machine.excused.borrow_mut().push(kind);
         Ok(())
     }
@@ -393,7 +393,7 @@ impl Runner for Erratic {
         dice.clock.get()
     }
 
-    fn excuse(_: &Rc<Dice>, _: EngineKind, fault: Fault) -> Result<()> {
+    fn fall_back_or_fail(_: &Rc<Dice>, _: EngineKind, fault: Fault) -> Result<()> {
         Err(fault)
     }
 
@@ -496,7 +496,9 @@ fn long_jumps_trees_and_scattered_life_go_to_hashlife() {
 
     let scattered: Pattern =
         (0..5000).map(|index| (Point::new(index * 4000, -index * 3000), Colour::RED)).collect();
-    for board in [simulation.0.snapshot().wait().unwrap(), board(Space::INFINITE, scattered)] {
+    for board in
+        [simulation.0.board.run.snapshot().wait().unwrap(), board(Space::INFINITE, scattered)]
+    {
         assert_eq!(start(&auto_on(&gpu()), &board).engine(), HashLife);
     }
 }
@@ -512,7 +514,7 @@ fn a_glider_is_stopped_at_the_limit_for_coordinates() {
 /// The device is destroyed after a scripted move and an edit.
 #[test]
 fn a_lost_gpu_costs_no_generation_no_move_and_no_edit() {
-    fn play<L: Lattice>(backend: &Backend, setup: &crate::source::Setup<L>, cell: L::Cell) -> L {
+    fn play<L: Runnable>(backend: &Backend, setup: &crate::source::Setup<L>, cell: L::Cell) -> L {
         let mut run = setup.start(backend).wait().unwrap();
         for stride in [7, 9, 30] {
             run.step(stride).wait().unwrap();

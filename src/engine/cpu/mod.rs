@@ -3,14 +3,14 @@
 //! the few patches of a quiet one on a tape.
 
 mod count;
-mod dish;
 mod generation;
 mod kernel;
-mod layer;
 mod pass;
 mod patches;
+mod plane_group;
 mod sheets;
 mod sides;
+mod soup_grid;
 mod sums;
 mod tape;
 mod window;
@@ -22,19 +22,18 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use self::count::Planes;
-pub use self::dish::Dish;
 use self::generation::Machine;
-use self::layer::{Layer, WORTH_SHARING};
-use self::pass::Effort;
+use self::plane_group::{Effort, PlaneGroup, WORTH_SHARING};
+pub use self::soup_grid::SoupGrid;
 use super::Coverage;
 use super::program::Code;
 use super::tiles::{
-    Directory, Glue, Job, MARGIN, Passes, Report, Slot, Stepper, Tile, TileEngine, Twins,
+    Directory, EqualPlanes, Glue, Job, MARGIN, Passes, Report, Slot, Stepper, Tile, TileEngine,
     deepest_pass,
 };
 use crate::fault::Result;
 use crate::host;
-use crate::model::{BinGrid, Board, ColourLaw, Plane, Rect, Space, World};
+use crate::model::{BinGrid, Block, Board, ColourLaw, Plane, Rect, Space, World};
 
 /// Two copies of this many take 6 GiB.
 const MOST_TILES: u32 = 1 << 17;
@@ -97,8 +96,8 @@ pub struct CpuStepper {
     world: World,
     code: Code,
     weight: u64,
-    twins: Twins,
-    layers: Vec<Layer>,
+    equal_planes: EqualPlanes,
+    groups: Vec<PlaneGroup>,
     slots: Slot,
     /// Deep passes load and store less, but wake more, and are too deep for a tape. They are for
     /// boards on which nearly all of the work is in busy tiles.
@@ -111,7 +110,11 @@ pub struct CpuStepper {
 
 impl CpuEngine {
     pub async fn new(vectors: Vectors, board: &Board) -> Result<Self> {
-        let stepper = |twins: Twins| CpuStepper::new(vectors.level, board.world, 0, twins);
+        let two_copies = 2 * board.pattern.blocks().len() * size_of::<Block>();
+        host::check_memory(two_copies as u128, "the board")?;
+        let stepper = |equal_planes: EqualPlanes| {
+            CpuStepper::new(vectors.level, board.world, 0, equal_planes)
+        };
         Self::load(Self::directory(board.world.space), stepper, board).await
     }
 
@@ -123,22 +126,22 @@ impl CpuEngine {
 }
 
 impl CpuStepper {
-    fn new(level: Level, world: World, slots: Slot, twins: Twins) -> Self {
-        let mut layers: Vec<Layer> = match twins.law() {
+    fn new(level: Level, world: World, slots: Slot, equal_planes: EqualPlanes) -> Self {
+        let mut groups: Vec<PlaneGroup> = match equal_planes.law() {
             ColourLaw::Superposition => {
-                twins.sources().map(|plane| Layer::new(vec![plane])).collect()
+                equal_planes.sources().map(|plane| PlaneGroup::new(vec![plane])).collect()
             }
-            ColourLaw::Majority => vec![Layer::new(Plane::ALL.into())],
+            ColourLaw::Majority => vec![PlaneGroup::new(Plane::ALL.into())],
         };
-        layers.iter_mut().for_each(|layer| layer.reserve(slots as usize));
-        let logic = world.rule.logic(twins.law());
+        groups.iter_mut().for_each(|group| group.reserve(slots as usize));
+        let logic = world.rule.logic(equal_planes.law());
         Self {
             level,
             world,
-            code: Code::of(logic),
+            code: Code::of(&logic),
             weight: logic.weight().into(),
-            twins,
-            layers,
+            equal_planes,
+            groups,
             slots,
             goes_deep: true,
             effort: None,
@@ -148,12 +151,12 @@ impl CpuStepper {
 
     fn planes(&self, slot: Slot) -> Planes<'_> {
         let mut stepped = [None; 3];
-        for layer in &self.layers {
-            for (&plane, words) in layer.planes.iter().zip(layer.cells(slot).unwrap_or_default()) {
+        for group in &self.groups {
+            for (&plane, words) in group.planes.iter().zip(group.cells(slot).unwrap_or_default()) {
                 stepped[plane as usize] = Some(words);
             }
         }
-        Plane::ALL.map(|plane| stepped[self.twins.source(plane)? as usize])
+        Plane::ALL.map(|plane| stepped[self.equal_planes.source(plane)? as usize])
     }
 
     fn tile(&self, slot: Slot) -> Tile {
@@ -166,7 +169,7 @@ impl CpuStepper {
 
     /// The work of the last pass, or of its last part.
     pub fn last_effort(&self) -> u64 {
-        self.layers.iter().map(|layer| layer.effort.all).sum()
+        self.groups.iter().map(|group| group.effort.all).sum()
     }
 
     /// Each change of depth wakes everything, so it takes a clear case. The pass that follows says
@@ -183,27 +186,27 @@ impl Stepper for CpuStepper {
 
     async fn reserve(&mut self, slots: Slot, _most: Slot) -> Result<()> {
         self.slots = self.slots.max(slots);
-        self.layers.iter_mut().for_each(|layer| layer.reserve(slots as usize));
+        self.groups.iter_mut().for_each(|group| group.reserve(slots as usize));
         Ok(())
     }
 
     fn clear(&mut self, slots: &[Slot]) {
-        for layer in &mut self.layers {
-            slots.iter().for_each(|&slot| layer.clear(slot));
+        for group in &mut self.groups {
+            slots.iter().for_each(|&slot| group.clear(slot));
         }
     }
 
-    fn part(&mut self, twins: Twins) {
-        let mut parted = Self::new(self.level, self.world, self.slots, twins);
+    fn part(&mut self, equal_planes: EqualPlanes) {
+        let mut parted = Self::new(self.level, self.world, self.slots, equal_planes);
         for slot in (0..self.slots).filter(|&slot| self.planes(slot).iter().any(Option::is_some)) {
             let tile = [self.tile(slot)];
-            parted.layers.iter_mut().for_each(|layer| layer.write(&[slot], &tile));
+            parted.groups.iter_mut().for_each(|group| group.write(&[slot], &tile));
         }
         *self = parted;
     }
 
     async fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {
-        self.layers.iter_mut().for_each(|layer| layer.write(slots, tiles));
+        self.groups.iter_mut().for_each(|group| group.write(slots, tiles));
         Ok(())
     }
 
@@ -217,7 +220,7 @@ impl Stepper for CpuStepper {
     }
 
     fn wake(&mut self, jobs: &[Job]) {
-        self.layers.iter_mut().for_each(|layer| layer.wake(self.level, jobs));
+        self.groups.iter_mut().for_each(|group| group.wake(self.level, jobs));
         self.effort = None;
         self.job_effort = TILE_EFFORT;
     }
@@ -228,7 +231,7 @@ impl Stepper for CpuStepper {
     }
 
     fn glue(&mut self, glue: &Glue) {
-        self.layers.iter_mut().for_each(|layer| layer.glue(glue));
+        self.groups.iter_mut().for_each(|group| group.glue(glue));
     }
 
     async fn step(
@@ -239,23 +242,23 @@ impl Stepper for CpuStepper {
             Machine { level: self.level, code: &self.code, generation, weight: self.weight };
         let travel = depth * self.world.rule.reach();
         let space = self.world.space;
-        let run = |layer: &mut Layer| {
+        let run = |group: &mut PlaneGroup| {
             let mut effort = Effort::default();
             for pass in 1..=count {
-                layer.pass(machine.after((pass - 1) * depth), space, jobs, travel);
-                effort = effort + layer.effort;
+                group.pass(machine.after((pass - 1) * depth), space, jobs, travel);
+                effort = effort + group.effort;
                 // The caller swaps after an odd number.
                 if pass < count || count % 2 == 0 {
-                    layer.swap();
+                    group.swap();
                 }
             }
             effort
         };
         let effort = match self.last_effort() * self.weight * u64::from(count) < WORTH_SHARING {
-            true => self.layers.iter_mut().map(run).fold(Effort::default(), Effort::add),
+            true => self.groups.iter_mut().map(run).fold(Effort::default(), Effort::add),
             // From inside the pool, its threads are not put to sleep between passes.
             false => rayon::scope(|_| {
-                self.layers.par_iter_mut().map(run).reduce(Effort::default, Effort::add)
+                self.groups.par_iter_mut().map(run).reduce(Effort::default, Effort::add)
             }),
         };
         self.job_effort = effort.all / (jobs.len() as u64 * u64::from(count * (travel + 2)));
@@ -264,21 +267,21 @@ impl Stepper for CpuStepper {
     }
 
     fn swap(&mut self) {
-        self.layers.iter_mut().for_each(Layer::swap);
+        self.groups.iter_mut().for_each(PlaneGroup::swap);
     }
 
     async fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
         let report = |job: &Job| {
-            let changes = self.layers.iter().filter_map(|layer| layer.changes(job.slot()).bounds());
+            let changes = self.groups.iter().filter_map(|group| group.changes(job.slot()).bounds());
             let census = count::census(self.level, self.planes(job.slot()));
             (job.slot(), Report { census, change: changes.reduce(Rect::union) })
         };
         let reports: Self::Survey = jobs.par_iter().with_min_len(FEW_TILES).map(report).collect();
         for &(slot, report) in &reports {
             let counts = report.census.population.planes();
-            for layer in &mut self.layers {
-                if layer.planes.iter().all(|&plane| counts[plane as usize] == 0) {
-                    layer.free(slot);
+            for group in &mut self.groups {
+                if group.planes.iter().all(|&plane| counts[plane as usize] == 0) {
+                    group.free(slot);
                 }
             }
         }

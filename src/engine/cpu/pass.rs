@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::ops::{Add, Range};
 
 use fearless_simd::{Simd, dispatch};
+use rayon::prelude::*;
 
 use super::generation::Machine;
 use super::kernel::Band;
-use super::layer::{Cells, Layer};
 use super::patches::{Around, Awake, PATCH, Patches};
+use super::plane_group::{Cells, Effort, PlaneGroup, WORTH_SHARING};
 use super::sides::Sides;
 use super::tape;
 use super::window::Window;
@@ -23,6 +24,12 @@ const LONG_TAPE: usize = 512;
 
 /// The words across a window.
 const WINDOW_WORDS: u32 = 9;
+
+/// The tasks in a thread's share, when the effort that they will take is not known.
+const UNTRIED_SHARE: usize = 256;
+
+/// In a dense soup, finding the changes after every deep pass would be a tenth of the work.
+const PASSES_TO_A_LOOK: u32 = 8;
 
 /// What a thread steps cells in. Each pair is stepped from one into the other and back.
 struct Scratch {
@@ -39,22 +46,6 @@ thread_local! {
     };
 }
 
-/// Work, in generations of one word of eight rows: a nanosecond or two.
-#[derive(Clone, Copy, Default)]
-pub struct Effort {
-    pub all: u64,
-    /// In tiles so busy that a tape would have been no quicker.
-    pub dense: u64,
-}
-
-impl Add for Effort {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { all: self.all + other.all, dense: self.dense + other.dense }
-    }
-}
-
 /// One tile's part in a pass.
 pub struct Task<'a> {
     pub job: &'a Job,
@@ -65,13 +56,55 @@ pub struct Task<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
-    pub layer: &'a Layer,
+    pub group: &'a PlaneGroup,
     pub machine: Machine<'a>,
     pub space: Space,
     /// How many cells an effect can travel in it.
     pub depth: u32,
     /// Whether a tile that was busy is taken to have changed all over, without a look.
     pub is_hasty: bool,
+}
+
+impl PlaneGroup {
+    /// Steps the jobs' awake patches from the current copy into the older.
+    pub fn pass(&mut self, machine: Machine<'_>, space: Space, jobs: &[Job], depth: u32) {
+        let mut tasks: Vec<Task<'_>> = Vec::with_capacity(jobs.len());
+        for job in jobs {
+            if self.is_stirred(job) {
+                let output = self.older[job.slot() as usize].take();
+                tasks.push(Task { job, output, changes: Patches::NONE, felt_in: 0 });
+            }
+        }
+        let is_hasty = depth > tape::DEEPEST && !self.passes.is_multiple_of(PASSES_TO_A_LOOK);
+        let pass = Pass { group: self, machine, space, depth, is_hasty };
+        // A few shares for each thread, and more once they are long enough to leave one waiting.
+        let worth = (self.effort.all * machine.weight / WORTH_SHARING) as usize;
+        let shares = worth.min(4 * rayon::current_num_threads()).max(worth / 16);
+        let shares = shares.max(tasks.len() / UNTRIED_SHARE);
+        self.effort = match shares {
+            0 | 1 => pass.run(&mut tasks),
+            _ => {
+                let share = tasks.len().div_ceil(shares).clamp(1, UNTRIED_SHARE);
+                let shares = tasks.par_chunks_mut(share).with_max_len(1);
+                shares.map(|tasks| pass.run(tasks)).reduce(Effort::default, Effort::add)
+            }
+        };
+        for task in &mut tasks {
+            self.older[task.job.slot() as usize] = task.output.take();
+            self.next_changes.push((task.job.slot(), task.changes, task.felt_in));
+        }
+    }
+
+    /// Whether any change is near enough to a job's tile for it to need a closer look.
+    fn is_stirred(&self, job: &Job) -> bool {
+        let mut felt = 0;
+        let mut any = 0;
+        for (index, &slot) in job.around.iter().enumerate() {
+            felt |= self.felt_in[slot as usize] >> (8 - index);
+            any |= self.felt_in[slot as usize];
+        }
+        felt & 1 == 1 || (any != 0 && job.has_seam())
+    }
 }
 
 impl Pass<'_> {
@@ -84,19 +117,19 @@ impl Pass<'_> {
     /// One for each plane, and under majority another for the cells that are alive in any.
     #[inline(always)]
     fn window_count(self) -> usize {
-        self.layer.planes.len().next_power_of_two()
+        self.group.planes.len().next_power_of_two()
     }
 
     #[inline(always)]
     fn step<S: Simd>(self, simd: S, scratch: &mut Scratch, tasks: &mut [Task<'_>]) -> Effort {
-        let Self { layer, space, depth, .. } = self;
+        let Self { group, space, depth, .. } = self;
         let mut effort = Effort::default();
         let mut tape_end = tape::ROWS.start;
         for index in 0..tasks.len() {
             let job = tasks[index].job;
             let mut changes = [&Patches::NONE; 9];
             for (changes, &slot) in changes.iter_mut().zip(&job.around) {
-                *changes = layer.changes(slot);
+                *changes = group.changes(slot);
             }
             let awake = Awake::after(simd, job, changes, depth);
             if awake.lanes == 0 {
@@ -104,7 +137,7 @@ impl Pass<'_> {
             }
             let mut around = [&NO_WORDS[..]; 9];
             for (cells, &slot) in around.iter_mut().zip(&job.around) {
-                *cells = layer.cells(slot).unwrap_or(&NO_WORDS);
+                *cells = group.cells(slot).unwrap_or(&NO_WORDS);
             }
 
             let length = tape::length(&awake);
@@ -119,7 +152,7 @@ impl Pass<'_> {
                     let longest = (WINDOW_WORDS as usize * 34 * 3 / 4 + 1) * PATCH;
                     assert!(tape::ROWS.start + LONG_TAPE + longest <= tape::ROWS.end);
                 }
-                for (plane, tape) in scratch.tapes[0][..layer.planes.len()].iter_mut().enumerate() {
+                for (plane, tape) in scratch.tapes[0][..group.planes.len()].iter_mut().enumerate() {
                     tape::gather(
                         simd,
                         &awake,
@@ -147,7 +180,7 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn output(self, cells: &mut Cells) -> &mut [Words] {
-        cells.get_or_insert_with(|| NO_WORDS[..self.layer.planes.len()].into())
+        cells.get_or_insert_with(|| NO_WORDS[..self.group.planes.len()].into())
     }
 
     #[inline(never)]
@@ -156,7 +189,7 @@ impl Pass<'_> {
         let output = self.output(&mut task.output);
         dispatch!(self.machine.level, simd => {
             band.step(simd, self.machine, self.depth as i32, windows, output);
-            if self.is_hasty && self.layer.is_busy(task.job.slot()) {
+            if self.is_hasty && self.group.is_busy(task.job.slot()) {
                 task.changes = Patches::ALL;
             } else {
                 for (new, old) in output.iter().zip(band.around[4]) {
@@ -185,7 +218,7 @@ impl Pass<'_> {
             let stepped = if self.depth.is_multiple_of(2) { from } else { to };
             for (index, awake, start) in waiting.iter() {
                 let Task { job, output, changes, felt_in } = &mut tasks[*index];
-                let old = self.layer.cells(job.slot()).unwrap_or(&NO_WORDS);
+                let old = self.group.cells(job.slot()).unwrap_or(&NO_WORDS);
                 for ((new, old), tape) in self.output(output).iter_mut().zip(old).zip(&*stepped) {
                     tape::scatter(simd, awake, &tape.0.as_flattened()[*start..], old, new, changes);
                 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::UVec2;
 use wgpu::BindingResource;
 
-use super::layout::Layout;
+use super::layout::PoolLayout;
 use super::pool::{Age, Pool};
 use crate::device::{Commands, Gpu, Shader, wgsl};
 use crate::engine::Coverage;
@@ -24,7 +24,7 @@ pub struct Map {
     pub rows: UVec2,
 }
 
-pub fn shader(layout: Layout, banks: usize) -> Shader {
+pub fn shader(layout: PoolLayout, banks: usize) -> Shader {
     Shader::new("coverage", layout.reading(banks, 2), &[wgsl!("common/pool", "coverage")])
 }
 

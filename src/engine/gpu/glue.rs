@@ -3,24 +3,24 @@
 use glam::UVec2;
 use wgpu::BindingResource;
 
-use super::layout::{Layout, Texel};
+use super::layout::{PoolLayout, Texel};
 use super::pool::{Age, Pool};
-use crate::device::{Commands, Gpu, Shader, Table, wgsl};
+use crate::device::{Commands, Gpu, Shader, StorageBuffer, wgsl};
 use crate::engine::tiles::{GhostWord, Glue, Tap};
 
 const WORKGROUP: u32 = 64;
 
 /// The glue as the GPU holds it. A slot's address never changes, so it is uploaded once.
 pub struct GluePass {
-    words: Table,
-    taps: Table,
+    words: StorageBuffer,
+    taps: StorageBuffer,
     gathered: wgpu::Buffer,
     workgroups: UVec2,
     /// To gather and to scatter, in a pool of so many banks.
     pipelines: (usize, [wgpu::ComputePipeline; 2]),
 }
 
-pub fn shaders(layout: Layout, banks: usize) -> [Shader; 2] {
+pub fn shaders(layout: PoolLayout, banks: usize) -> [Shader; 2] {
     let common = wgsl!("common/pool", "glue/word");
     [
         Shader::new("gather ghosts", layout.reading(banks, 3), &[common, wgsl!("glue/gather")]),

@@ -1,12 +1,13 @@
 //! One compilation of a step kernel: all that is constant in it, and its text.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::layout::{Layout, TILE_ROWS};
+use super::layout::{PoolLayout, TILE_ROWS};
 use super::logic;
 use super::shape::{Method, Shape};
 use crate::device::{Shader, wgsl};
-use crate::engine::tiles::{Grid, MARGIN, Twins};
+use crate::engine::tiles::{EqualPlanes, Grid, MARGIN};
 use crate::model::logic::Logic;
 use crate::model::{ColourLaw, Plane, Side, World};
 
@@ -18,14 +19,19 @@ pub const STRIP_WORKGROUP: u32 = 8;
 pub struct Kernel {
     pub shape: Shape,
     pub world: World,
-    pub twins: Twins,
+    pub equal_planes: EqualPlanes,
     pub banks: usize,
 }
 
 impl Kernel {
     /// With a shape fitted to the world, every plane stepped, and one bank.
     pub fn new(shape: Shape, world: World) -> Self {
-        Self { shape: shape.fitted_to(world), world, twins: Twins::none(world), banks: 1 }
+        Self {
+            shape: shape.fitted_to(world),
+            world,
+            equal_planes: EqualPlanes::none(world),
+            banks: 1,
+        }
     }
 
     /// For bands, enough invocations to hold a strip and its margins.
@@ -37,22 +43,23 @@ impl Kernel {
         }
     }
 
-    pub fn logic(self) -> &'static Logic {
-        self.world.rule.logic(self.twins.law())
+    pub fn logic(self) -> Arc<Logic> {
+        self.world.rule.logic(self.equal_planes.law())
     }
 
-    pub fn shader(self, layout: Layout) -> Shader {
-        let Self { shape, world: World { space, .. }, twins, banks } = self;
+    pub fn shader(self, layout: PoolLayout) -> Shader {
+        let Self { shape, world: World { space, .. }, equal_planes, banks } = self;
         let method = match shape.method {
             Method::Strips => wgsl!("common/sides", "step_strips"),
             Method::Bands => wgsl!("common/sides", "step_bands"),
             Method::Sums => wgsl!("step_sums"),
         };
-        let law = match twins.law() {
+        let law = match equal_planes.law() {
             ColourLaw::Superposition => wgsl!("common/superposition"),
             ColourLaw::Majority => wgsl!("common/together"),
         };
-        let sources = Plane::ALL.map(|plane| twins.source(plane).map_or(3, |source| source as u32));
+        let sources =
+            Plane::ALL.map(|plane| equal_planes.source(plane).map_or(3, |source| source as u32));
         let walls = space.axes().map(|axis| axis.low().is_wall() || axis.high().is_wall());
         let constants = layout
             .reading(banks, 3)
@@ -65,7 +72,8 @@ impl Kernel {
             .with_vector("WALLS", walls)
             .with_vector("REFLECT_LOW", space.axes().map(|axis| axis.low() == Side::Reflect))
             .with_vector("REFLECT_HIGH", space.axes().map(|axis| axis.high() == Side::Reflect));
-        let (constants, logic) = logic::declare(constants, self.logic(), twins.law(), 3 + banks);
+        let (constants, logic) =
+            logic::declare(constants, &self.logic(), equal_planes.law(), 3 + banks);
         let common = wgsl!("common/pool", "common/job", "common/gates", "common/window");
         Shader::new("step", constants, &[common, law, logic, method]).unrolled()
     }

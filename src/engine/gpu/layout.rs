@@ -21,7 +21,7 @@ const LARGEST_BANK: u64 = 4 << 30;
 
 /// Each layer of each bank is an atlas of the same size, so growing moves no tile.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct PoolLayout {
     columns: u32,
     rows: u32,
     most_layers: u32,
@@ -30,7 +30,7 @@ pub struct Layout {
     pub most_tiles: u32,
 }
 
-impl Layout {
+impl PoolLayout {
     /// On the GL back end, an array texture of one layer, or of 6 or 12 square ones, is taken
     /// for another kind of texture and reads as zeros. Layers here are always taller than wide.
     const FEWEST_LAYERS: u32 = 2;
@@ -121,7 +121,7 @@ fn a_board_in_unified_memory_is_limited_as_the_cpus_is() {
     let most = |kind: AdapterKind| {
         let adapter =
             AdapterSummary { name: "a".into(), backend: "metal", kind, driver: "b".into() };
-        Layout::new(&limits, &adapter).most_tiles
+        PoolLayout::new(&limits, &adapter).most_tiles
     };
     assert_eq!(most(AdapterKind::Discrete), (1 << 21) - 1);
     assert_eq!(most(AdapterKind::Integrated), cpu::most_tiles().min((1 << 21) - 1));

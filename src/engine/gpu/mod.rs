@@ -2,12 +2,12 @@
 
 mod coverage;
 mod glue;
-pub mod incubator;
 mod kernel;
 mod layout;
 mod logic;
 mod pool;
 mod shape;
+pub mod soup_pass;
 mod step;
 mod survey;
 #[cfg(test)]
@@ -21,13 +21,14 @@ pub use shape::{Method, Shape};
 pub use transfer::UPLOADED;
 
 use self::glue::GluePass;
-use self::layout::Layout;
+use self::layout::PoolLayout;
 use self::pool::Pool;
 use self::step::{ENOUGH_STRIPS, StepPass};
 use self::survey::PendingReports;
 use super::Coverage;
 use super::tiles::{
-    Directory, Glue, Job, Passes, REACH, Report, Slot, Stepper, TILE_SIDE, Tile, TileEngine, Twins,
+    Directory, EqualPlanes, Glue, Job, Passes, REACH, Report, Slot, Stepper, TILE_SIDE, Tile,
+    TileEngine,
 };
 use crate::device::{AdapterSummary, Commands, Gpu, Receipt, Throttle};
 use crate::fault::Result;
@@ -58,9 +59,17 @@ pub struct GpuStepper {
 }
 
 impl GpuEngine {
-    pub async fn new(gpu: &Gpu, shape: Shape, board: &Board) -> Result<Self> {
-        let stepper = |twins: Twins| {
-            let step = StepPass::new(Kernel { twins, ..Kernel::new(shape, board.world) });
+    /// An engine that has each kernel pass `check` before its first use.
+    pub async fn checking(
+        check: step::KernelCheck,
+        gpu: &Gpu,
+        shape: Shape,
+        board: &Board,
+    ) -> Result<Self> {
+        let stepper = |equal_planes: EqualPlanes| {
+            let mut step =
+                StepPass::new(Kernel { equal_planes, ..Kernel::new(shape, board.world) });
+            step.check = Some(check);
             GpuStepper::new(gpu, Pool::new(gpu), step)
         };
         Self::load(Self::directory(gpu, board.world.space), stepper, board).await
@@ -69,20 +78,19 @@ impl GpuEngine {
     /// One that steps a small board with just this kernel, which it takes on trust.
     pub async fn on_trial(gpu: &Gpu, kernel: Kernel, board: &Board) -> Result<Self> {
         let pool = Pool::spread_over(gpu, kernel.banks).await?;
-        let mut step = StepPass::new(kernel);
-        step.is_on_trial = true;
-        let stepper = |_: Twins| GpuStepper::new(gpu, pool, step);
+        let step = StepPass::new(kernel);
+        let stepper = |_: EqualPlanes| GpuStepper::new(gpu, pool, step);
         Self::load(Self::directory(gpu, board.world.space), stepper, board).await
     }
 
     /// An empty directory with the adapter's capacity.
     pub fn directory(gpu: &Gpu, space: Space) -> Directory {
-        Directory::new(space, Layout::of(gpu).most_tiles, gpu.summary().to_string(), LAG)
+        Directory::new(space, PoolLayout::of(gpu).most_tiles, gpu.summary().to_string(), LAG)
     }
 
     /// The side of the largest square, full of life, that an adapter's limits allow.
     pub fn largest_side(adapter: &wgpu::Adapter) -> u64 {
-        let layout = Layout::new(&adapter.limits(), &AdapterSummary::of(adapter));
+        let layout = PoolLayout::new(&adapter.limits(), &AdapterSummary::of(adapter));
         TILE_SIDE as u64 * u64::from(layout.most_tiles.isqrt())
     }
 
@@ -137,8 +145,8 @@ impl Stepper for GpuStepper {
         }
     }
 
-    fn part(&mut self, twins: Twins) {
-        self.step.kernel.twins = twins;
+    fn part(&mut self, equal_planes: EqualPlanes) {
+        self.step.kernel.equal_planes = equal_planes;
     }
 
     async fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {

@@ -5,7 +5,7 @@
 
 use wgpu::{BindingResource, TexelCopyTextureInfo};
 
-use super::layout::{Layout, TILE_BYTES};
+use super::layout::{PoolLayout, TILE_BYTES};
 use crate::device::{Commands, Gpu};
 use crate::engine::tiles::Slot;
 use crate::fault::{Fault, Result};
@@ -32,7 +32,7 @@ struct Bank {
 
 pub struct Pool {
     gpu: Gpu,
-    pub layout: Layout,
+    pub layout: PoolLayout,
     banks: Vec<Bank>,
 }
 
@@ -46,7 +46,7 @@ impl Drop for Pool {
 impl Pool {
     /// With no slots yet.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), layout: Layout::of(gpu), banks: Vec::new() }
+        Self { gpu: gpu.clone(), layout: PoolLayout::of(gpu), banks: Vec::new() }
     }
 
     /// Of so many banks, with only two slots in each but the last, so that a few tiles lie in many.

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use crate::device::AdapterSummary;
 use crate::engine::tiles::{Grid, deepest_pass};
+use crate::fault::{Fault, Result};
 use crate::model::logic::Logic;
 use crate::model::{Axis, Side, World};
-use crate::{Error, Result};
 
 /// The ways in which a kernel can step a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +67,7 @@ impl Shape {
         const MANY_GATES: usize = 220;
         let reflects = world.space.axes().into_iter().any(Axis::reflects);
         // For all three planes.
-        let gates = match world.rule.logic(world.law) {
+        let gates = match &*world.rule.logic(world.law) {
             Logic::Counted(_) => 0,
             Logic::Gates(netlist) | Logic::History(_, netlist) => {
                 netlist.gates.len() * 3 / netlist.outputs.len()
@@ -84,7 +84,8 @@ impl Shape {
         } else {
             let walled = world.space.sides().into_iter().any(Side::is_wall);
             let busy_sides = reflects || (walled && Grid::new(world.space).has_seam());
-            let halvings = u32::from(busy_sides) + u32::from(world.is_coupled()).max(heaviness);
+            let halvings =
+                u32::from(busy_sides) + u32::from(world.layout().is_coupled()).max(heaviness);
             let is_light = halvings == 0 && gates == 0;
             if self.width == Self::HARDWARE.width && !is_light {
                 self.rows = self.rows.min(Self::HARDWARE.rows);
@@ -111,10 +112,10 @@ impl fmt::Display for Shape {
 }
 
 impl FromStr for Shape {
-    type Err = Error;
+    type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
         let found = Self::ALL.into_iter().find(|shape| shape.to_string() == text);
-        found.ok_or_else(|| Error::input(format!("`{text}` is not a kernel shape")))
+        found.ok_or_else(|| Fault::input(format!("`{text}` is not a kernel shape")))
     }
 }

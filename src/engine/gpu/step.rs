@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use futures_util::future::LocalBoxFuture;
 use rustc_hash::FxHashMap;
 
 use super::kernel::{Kernel, STRIP_WORKGROUP};
 use super::layout::{TILE_ROWS, TILE_WORDS};
 use super::pool::{Age, Pool};
 use super::shape::{Method, Shape};
-use crate::device::{Commands, Gpu, Table};
+use crate::device::{Commands, Gpu, StorageBuffer};
 use crate::engine::tiles::{Job, Passes};
-use crate::engine::vetting;
 use crate::fault::Result;
 use crate::model::logic::Logic;
 
@@ -35,24 +35,27 @@ struct JobTable {
     bank: usize,
     /// Their places among the jobs of all tables.
     jobs: Range<usize>,
-    uploaded: Table,
+    uploaded: StorageBuffer,
 }
+
+/// Fails if a device computes wrongly with a kernel.
+pub type KernelCheck = fn(&Gpu, Kernel) -> LocalBoxFuture<'_, Result<()>>;
 
 pub struct StepPass {
     /// The kernel for the deepest passes over many tiles.
     pub kernel: Kernel,
-    /// Whether that kernel is being vetted, and so is to be used just as it is.
-    pub is_on_trial: bool,
+    /// It is `None` while the kernel is itself being checked.
+    pub check: Option<KernelCheck>,
     compiled: FxHashMap<Kernel, wgpu::ComputePipeline>,
     tables: Vec<JobTable>,
     /// The rule's decision diagram, if it has one.
-    forks: Option<Table>,
+    forks: Option<StorageBuffer>,
 }
 
 impl StepPass {
     pub fn new(kernel: Kernel) -> Self {
         let compiled = FxHashMap::default();
-        Self { kernel, is_on_trial: false, compiled, tables: Vec::new(), forks: None }
+        Self { kernel, check: None, compiled, tables: Vec::new(), forks: None }
     }
 
     /// The depth of the next pass towards `generations`. Each depth is another strip kernel to
@@ -102,7 +105,7 @@ impl StepPass {
     ) -> Result<()> {
         let gpu = commands.gpu.clone();
         let (kernel, pipeline) = self.pipeline(&gpu, pool, passes).await?;
-        if let (Logic::Walk(diagram), None) = (kernel.logic(), &self.forks) {
+        if let (Logic::Walk(diagram), None) = (&*kernel.logic(), &self.forks) {
             self.forks = Some(commands.lasting_table(&diagram.forks));
         }
         let share = |table: &JobTable| {
@@ -123,7 +126,7 @@ impl StepPass {
                     let own = own.into_iter().chain([table.uploaded.binding()]);
                     let resources: Vec<wgpu::BindingResource<'_>> = own
                         .chain(pool.bindings(from))
-                        .chain(self.forks.as_ref().map(Table::binding))
+                        .chain(self.forks.as_ref().map(StorageBuffer::binding))
                         .collect();
                     (gpu.bind(&layout, &resources), workgroups)
                 };
@@ -158,19 +161,19 @@ impl StepPass {
             return Ok((kernel, known.clone()));
         }
         let mut shader = kernel.shader(pool.layout);
-        if !self.is_on_trial {
+        if let Some(check) = self.check {
             let least = self.least_shape();
             let has_fallback = kernel.shape != least && kernel.shape.method != Method::Sums;
             if has_fallback && let Err(refusal) = shader.compile(gpu).await {
                 gpu.check()?;
                 if let Some(tell) = &gpu.listener {
-                    tell(format!("using the slower kernel {least}: {refusal}"));
+                    tell(refusal.at(format_args!("using the slower kernel {least}")).message);
                 }
                 self.kernel.shape = least;
                 kernel.shape = least;
                 shader = kernel.shader(pool.layout);
             }
-            shader.vet(gpu, Box::pin(vetting::check_flat(gpu, kernel))).await?;
+            shader.verify(gpu, check(gpu, kernel)).await?;
         }
         let pipeline = shader.compute_pipeline(gpu);
         Ok((kernel, self.compiled.entry(kernel).or_insert(pipeline).clone()))
@@ -185,9 +188,9 @@ impl StepPass {
         let shape = Shape { depth: passes.depth, ..self.kernel.shape };
         match shape.method {
             Method::Bands | Method::Sums => self.kernel.shape,
-            _ if passes.planned >= ENOUGH_STRIPS as usize || self.is_on_trial => shape,
+            _ if passes.planned >= ENOUGH_STRIPS as usize || self.check.is_none() => shape,
             // A few tiles would not repay the seconds that a wide strip kernel takes to compile.
-            _ if matches!(self.kernel.logic(), Logic::Counted(_)) => {
+            _ if matches!(*self.kernel.logic(), Logic::Counted(_)) => {
                 Shape { width: shape.width.min(2), rows: 1, ..shape }
             }
             _ => self.least_shape(),

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::layout::Layout;
+use super::layout::PoolLayout;
 use super::pool::{Age, Pool};
 use crate::device::{Commands, Gpu, Readback, Receipt, Shader, wgsl};
 use crate::engine::tiles::{Report, Slot, TILE_SIDE};
@@ -45,7 +45,7 @@ impl PendingReports {
     }
 }
 
-pub fn shader(layout: Layout) -> Shader {
+pub fn shader(layout: PoolLayout) -> Shader {
     Shader::new("survey", layout.constants(), &[wgsl!("common/pool", "survey")])
 }
 

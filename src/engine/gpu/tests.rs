@@ -60,7 +60,7 @@ fn a_shape_that_does_not_compile_gives_way_to_the_least_with_a_notice() {
     let backend = Backend::Gpu(gpu, too_many_invocations);
     let board = soup_board(300, 40, "wrap");
     assert_eq!(stepped(&backend, &board, 35), stepped(&Backend::Reference, &board, 35));
-    let heard: Vec<String> = heard.try_iter().collect();
+    let heard: Vec<String> = heard.try_iter().map(|notice| notice.to_string()).collect();
     assert!(matches!(&heard[..], [one] if one.contains("slower kernel bands 16×1×3")), "{heard:?}");
 }
 
@@ -187,7 +187,7 @@ fn the_usual_limits_of_a_card_allow_a_board_of_65536() {
         ..gpu().summary()
     };
     let limits = wgpu::Limits { max_buffer_size: (2 << 30) - 1, ..Default::default() };
-    assert!(Layout::new(&limits, &card).most_tiles > 15 * 256 * 256);
+    assert!(PoolLayout::new(&limits, &card).most_tiles > 15 * 256 * 256);
 }
 
 /// Growth at the speed of light in every direction is the most that a late plan has to allow for.
@@ -224,8 +224,8 @@ fn a_question_can_be_polled_by_a_front_end_that_never_blocks() {
     assert!(pending > 0, "the first poll blocked");
 }
 
-fn usual_layout() -> Layout {
-    Layout::new(&wgpu::Limits::default(), &gpu().summary())
+fn usual_layout() -> PoolLayout {
+    PoolLayout::new(&wgpu::Limits::default(), &gpu().summary())
 }
 
 fn step_shader(shape: Shape, world: World) -> Shader {
@@ -246,7 +246,9 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
     ];
     assert_eq!(step.layout_of("Job"), (job.to_vec(), size_of::<Job>()));
 
-    use {coverage::Map, step::Work, survey::PackedReport};
+    use coverage::Map;
+    use step::Work;
+    use survey::PackedReport;
     let work = [
         offset_of!(Work, first),
         offset_of!(Work, count),
@@ -315,7 +317,7 @@ fn the_incubator_translates_for_every_law_and_driver() {
     for (name, rule) in [("conway", "conway"), ("tlife", "tlife"), ("b0", "B03/S23")] {
         for (law, words) in ColourLaw::ALL.into_iter().flat_map(|law| [(law, 4), (law, 8)]) {
             let world = World::new(rule.parse().unwrap(), law, Space::INFINITE);
-            translate(&incubator::shader(world, words), &format!("incubate-{name}-{law}-{words}"));
+            translate(&soup_pass::shader(world, words), &format!("incubate-{name}-{law}-{words}"));
         }
     }
 }

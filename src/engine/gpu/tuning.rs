@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Shape;
-use crate::device::AdapterSummary;
+use crate::device::{AdapterChoice, AdapterSummary, Gpu};
 use crate::fault::{Fault, Result};
+use crate::message::Message;
 
 /// Shapes by adapter, both as they are displayed.
 type Shapes = BTreeMap<String, String>;
@@ -23,7 +24,7 @@ pub fn file() -> Result<PathBuf> {
 }
 
 /// The shape for an adapter, and a notice if a remembered one had to be passed over.
-pub fn shape_for(adapter: &AdapterSummary) -> (Shape, Option<String>) {
+pub fn shape_for(adapter: &AdapterSummary) -> (Shape, Option<Message>) {
     let usual = Shape::for_adapter(adapter);
     let Ok(file) = file() else { return (usual, None) };
     let remembered = read(&file).and_then(|shapes| {
@@ -33,7 +34,7 @@ pub fn shape_for(adapter: &AdapterSummary) -> (Shape, Option<String>) {
         Ok(shape) => (shape.unwrap_or(usual), None),
         Err(cause) => (
             usual,
-            Some(format!("{}: {cause}; `lifeplus bench --tune` will rewrite it", file.display())),
+            Some(cause.at(file.display()).advise("; [!bench --tune] will rewrite it").message),
         ),
     }
 }
@@ -53,4 +54,12 @@ fn read(file: &Path) -> Result<Shapes> {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Shapes::new()),
         Err(cause) => Err(Fault::input(cause.to_string())),
     }
+}
+
+/// A device that tells its notices to the listener of `adapters`, with the shape for its kernels.
+pub fn tuned(mut gpu: Gpu, adapters: &AdapterChoice) -> (Gpu, Shape) {
+    let (shape, notice) = shape_for(&gpu.summary());
+    notice.into_iter().for_each(|notice| adapters.tell(notice));
+    gpu.listener.clone_from(&adapters.listener);
+    (gpu, shape)
 }

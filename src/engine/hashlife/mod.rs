@@ -25,11 +25,10 @@ use self::store::{NO_CLAIMS, Store};
 use super::program::Code;
 use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
+use crate::engine::support::Support;
 use crate::fault::{Fault, Result};
-use crate::model::{
-    BinGrid, Block, Board, Census, Pattern, Point, Quadtree, Rect, Side, View, World,
-};
-use crate::{host, words};
+use crate::model::{BinGrid, Block, Board, Census, Pattern, Point, Quadtree, Rect, View, World};
+use crate::{Colour, host, words};
 
 const USUAL_BUDGET: usize = 2 << 30;
 
@@ -89,24 +88,18 @@ impl HashLife {
             .ok_or_else(|| Fault::input(format!("{NAME} must be from 1 to 65536")))
     }
 
-    pub fn check_world(World { rule, space, .. }: World) -> Result<()> {
-        let fault = if space.sides() != [Side::Open; 4] {
-            format!("runs only infinite boards, not a {space} board")
-        } else if rule.reach() > 1 {
-            format!("does not run Larger than Life rules such as {rule}")
-        } else if rule.alternates() {
-            format!("does not run {rule}, since with B0 its odd and even generations differ")
-        } else {
-            return Ok(());
-        };
-        Err(Fault::input(format!("the hashlife engine {fault}")))
-    }
+    pub const SUPPORT: Support = Support {
+        most_bit_planes: Colour::BITS,
+        longest_reach: 1,
+        sides: false,
+        alternating_rules: false,
+        volumes: false,
+    };
 
     pub fn new(board: &Board, budget: usize) -> Result<Self> {
-        Self::check_world(board.world)?;
         let mut store = Store::default();
         let mut root = Root::of_pattern(&mut store, &board.pattern)?;
-        if let Some(tree) = &board.folded {
+        if let Some(tree) = &board.tree {
             root =
                 Root::of(&mut store, tree).merged(&mut store, root, |ours, theirs| ours | theirs);
         }
@@ -115,8 +108,8 @@ impl HashLife {
             store,
             counts: Counts::new(None),
             root,
-            code: Code::of(logic),
-            is_coupled: board.world.is_coupled(),
+            code: Code::of(&logic),
+            is_coupled: board.world.layout().is_coupled(),
             woven: None,
             grid: Grid::new(board.world.space),
             generation: board.generation,
@@ -157,15 +150,13 @@ impl HashLife {
         if self.collect_garbage(self.budget / 2, self.budget / 4 * 3) && self.store.grow() {
             return Ok(());
         }
-        let advice = match host::IS_PAGE {
-            true => "choose another engine",
-            false => "use --engine gpu or cpu, or raise LIFEPLUS_HASHLIFE_MIB",
-        };
         Err(Fault::full(format!(
-            "at generation {} the pattern does not compress into HashLife's {}; {advice}",
+            "at generation {} the pattern does not compress into HashLife's {}",
             words::grouped(self.generation),
             words::memory(self.budget as u128),
-        )))
+        ))
+        .advise("; use [engine=gpu|engine=cpu]")
+        .followed_by(if host::IS_PAGE { "" } else { ", or raise LIFEPLUS_HASHLIFE_MIB" }))
     }
 
     /// Results are kept if all would then take at most `with_results` bytes. Says whether what has
@@ -285,8 +276,8 @@ impl Engine for HashLife {
     }
 
     async fn snapshot(&mut self, world: World) -> Result<Board> {
-        let folded = Some(self.root.to_tree(&self.store)?.into());
-        Ok(Board { world, pattern: Pattern::default(), folded, generation: self.generation })
+        let tree = Some(self.root.to_tree(&self.store)?.into());
+        Ok(Board { world, pattern: Pattern::default(), tree, generation: self.generation })
     }
 
     async fn image(&mut self, view: &View) -> Result<Coverage> {

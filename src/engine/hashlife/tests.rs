@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::EngineKind;
 use crate::engine::Backend;
 use crate::model::{Rule, Size};
 use crate::testing::*;
@@ -12,7 +13,7 @@ fn infinite(rule: Rule, pattern: Pattern) -> Board {
 }
 
 fn pattern(engine: &mut HashLife) -> Pattern {
-    engine.snapshot(World::default()).wait().unwrap().folded.unwrap().to_pattern().unwrap()
+    engine.snapshot(World::default()).wait().unwrap().tree.unwrap().to_pattern().unwrap()
 }
 
 proptest! {
@@ -98,7 +99,7 @@ fn other_worlds_are_refused_by_name() {
         (under("Bosco"), "Larger than Life"),
         (under("B03/S23"), "B0"),
     ] {
-        assert!(HashLife::check_world(world).unwrap_err().to_string().contains(said));
+        assert!(EngineKind::HashLife.supports(world).unwrap_err().to_string().contains(said));
     }
 }
 

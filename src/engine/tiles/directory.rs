@@ -18,6 +18,7 @@
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
+use super::grid::in_reading_order;
 use super::{Grid, Job, NO_TILE, Part, REACH, Slot, TILE_SIDE};
 use crate::fault::{Fault, Result};
 use crate::model::{BinGrid, Census, Pattern, Point, Rect, Size, Space};
@@ -509,11 +510,4 @@ impl Directory {
     pub fn populations(&self) -> impl Iterator<Item = (Point, [u128; 3])> + Clone {
         self.live().map(|entry| (entry.key, entry.report.census.population.planes()))
     }
-}
-
-/// In this order, neighbours get neighbouring slots and are stepped together.
-pub fn in_reading_order(keys: impl IntoIterator<Item = Point>) -> Vec<Point> {
-    let mut keys: Vec<Point> = keys.into_iter().collect();
-    keys.sort_unstable_by_key(|key| key.reading_order());
-    keys
 }

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use async_trait::async_trait;
 use rayon::prelude::*;
 
-use super::{Directory, Glue, Job, Report, Slot, Tile, Timestamp, Twins, deepest_pass};
+use super::{Directory, EqualPlanes, Glue, Job, Report, Slot, Tile, Timestamp, deepest_pass};
 use crate::engine::lattice::laid_out;
 use crate::engine::{Coverage, Engine, out_of_range};
 use crate::fault::Result;
-use crate::host::breathe;
+use crate::host::yield_now;
 use crate::model::{BinGrid, Board, Census, Exposure, Moments, Pattern, Point, Rect, View, World};
 
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
@@ -40,7 +40,7 @@ pub trait Stepper: Send {
     fn clear(&mut self, slots: &[Slot]);
 
     /// Prepares for an edit that tells some planes apart. The older copy need not survive it.
-    fn part(&mut self, twins: Twins);
+    fn part(&mut self, equal_planes: EqualPlanes);
 
     async fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()>;
 
@@ -89,7 +89,7 @@ pub struct TileEngine<S: Stepper> {
     pub(in crate::engine) directory: Directory,
     /// Those that have not been collected, the oldest first.
     surveys: VecDeque<(Timestamp, S::Survey)>,
-    twins: Twins,
+    equal_planes: EqualPlanes,
     /// For a twisted board.
     glue: Option<Glue>,
     /// How many cells an effect travels in a generation.
@@ -110,7 +110,7 @@ pub struct Pass {
 impl<S: Stepper> TileEngine<S> {
     pub async fn load(
         mut directory: Directory,
-        stepper: impl FnOnce(Twins) -> S,
+        stepper: impl FnOnce(EqualPlanes) -> S,
         board: &Board,
     ) -> Result<Self> {
         let keys = directory.missing_tiles(&board.pattern)?;
@@ -123,11 +123,11 @@ impl<S: Stepper> TileEngine<S> {
             directory.enclose(space.extent())?;
             glue = Some(Glue::new(space, &directory, deepest_pass(board.world) * rule.reach()));
         }
-        let twins = Twins::new(board.world).after(&board.pattern);
-        let mut stepper = stepper(twins);
+        let equal_planes = EqualPlanes::new(board.world).after(&board.pattern);
+        let mut stepper = stepper(equal_planes);
         stepper.reserve(directory.slots(), directory.most_slots()).await?;
         for batch in admitted.chunks(BATCH) {
-            breathe().await;
+            yield_now().await;
             let (keys, slots): (Vec<Point>, Vec<Slot>) = batch.iter().copied().unzip();
             let tiles: Vec<Tile> = keys
                 .par_iter()
@@ -146,7 +146,7 @@ impl<S: Stepper> TileEngine<S> {
             stepper,
             directory,
             surveys: VecDeque::new(),
-            twins,
+            equal_planes,
             glue,
             reach: rule.reach(),
             alternates: rule.alternates(),
@@ -294,9 +294,9 @@ impl<S: Stepper> Engine for TileEngine<S> {
         let admitted: Vec<Slot> =
             missing.into_iter().map(|key| self.directory.admit(key)).collect();
         self.stepper.clear(&admitted);
-        let twins = self.twins.after(flips);
-        if std::mem::replace(&mut self.twins, twins) != twins {
-            self.stepper.part(twins);
+        let equal_planes = self.equal_planes.after(flips);
+        if std::mem::replace(&mut self.equal_planes, equal_planes) != equal_planes {
+            self.stepper.part(equal_planes);
             self.directory.spoil_older_copy();
         }
 
@@ -327,7 +327,7 @@ impl<S: Stepper> Engine for TileEngine<S> {
         let grid = self.directory.grid();
         let mut pattern = Pattern::anchored(grid.anchor());
         for batch in keys.chunks(BATCH) {
-            breathe().await;
+            yield_now().await;
             let (keys, slots): (Vec<Point>, Vec<Slot>) =
                 batch.iter().filter_map(|&key| Some((key, self.directory.slot(key)?))).unzip();
             for (key, tile) in keys.into_iter().zip(&self.stepper.read(&slots).await?) {

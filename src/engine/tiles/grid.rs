@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
-use super::{MARGIN, NO_TILE, REACH, Slot, TILE_SIDE, in_reading_order};
+use super::{MARGIN, NO_TILE, REACH, Slot, TILE_SIDE};
 use crate::model::{Axis, Pattern, Point, Quadtree, Rect, Side, Size, Space, Twist, World};
 
 /// The first and last column, then row, of some cells of a tile.
@@ -246,4 +246,11 @@ pub fn deepest_pass(World { rule, space, .. }: World) -> u32 {
         false => MARGIN - 2 * u32::from(axis.reflects()),
     };
     depth(space.x).min(depth(space.y))
+}
+
+/// In this order, neighbours get neighbouring slots and are stepped together.
+pub fn in_reading_order(keys: impl IntoIterator<Item = Point>) -> Vec<Point> {
+    let mut keys: Vec<Point> = keys.into_iter().collect();
+    keys.sort_unstable_by_key(|key| key.reading_order());
+    keys
 }

@@ -3,17 +3,20 @@
 
 mod directory;
 mod engine;
+mod equal_planes;
 mod glue;
 mod grid;
 mod tile;
-mod twins;
 
-pub use directory::{Directory, Report, TileMap, Timestamp, in_reading_order};
+pub use directory::{Directory, Report, TileMap, Timestamp};
 pub use engine::{Passes, Stepper, TileEngine};
+pub use equal_planes::EqualPlanes;
 pub use glue::{GhostWord, Glue, Tap};
-pub use grid::{Grid, Job, Part, deepest_pass};
+pub use grid::{Grid, Job, Part, deepest_pass, in_reading_order};
 pub use tile::Tile;
-pub use twins::Twins;
+
+use crate::Colour;
+use crate::engine::support::Support;
 
 /// The cells across a tile.
 pub const TILE_SIDE: i64 = 256;
@@ -33,3 +36,12 @@ pub const NO_TILE: Slot = 0;
 /// How far around itself life is given tiles, and so how far effects may travel during a plan.
 /// No tile with a neighbour beyond it is narrower, so only the eight tiles around one can matter.
 pub const REACH: i64 = TILE_SIDE / 2;
+
+/// What the GPU and CPU engines run.
+pub const SUPPORT: Support = Support {
+    most_bit_planes: Colour::BITS,
+    longest_reach: MARGIN,
+    sides: true,
+    alternating_rules: true,
+    volumes: true,
+};

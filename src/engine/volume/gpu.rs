@@ -5,7 +5,7 @@ use glam::{UVec2, UVec3};
 
 use super::all_layers;
 use crate::device::{Constants, Gpu, Shader, Texture3d, Throttle, wgsl};
-use crate::engine::{Engine, vetting};
+use crate::engine::Engine;
 use crate::fault::{Fault, Result};
 use crate::model::{
     Census, Colour, ColourLaw, Extent, Pattern, Point, Population, Rect, Solid, Texel, Volume,
@@ -79,8 +79,8 @@ pub async fn packed_texture(gpu: &Gpu, size: UVec3) -> Result<Texture3d> {
     if texels.max_element() > side {
         let limit = Extent::of(UVec3::new(32 * side, side, side));
         return Err(Fault::full(format!(
-            "a volume of {extent} is too large for {adapter}, whose limit is {limit}, memory allowing; --engine cpu has no such limit"
-        )));
+            "a volume of {extent} is too large for {adapter}, whose limit is {limit}, memory allowing"
+        )).advise("; [engine=cpu] has no such limit"));
     }
     Texture3d::new(gpu, texels, wgpu::TextureFormat::Rgba32Uint).await?.ok_or_else(|| {
         let needed = words::memory(u128::from(texels.element_product()) * size_of::<Texel>() as u128);
@@ -118,13 +118,6 @@ impl Drop for GpuVolume {
 }
 
 impl GpuVolume {
-    pub async fn new(gpu: &Gpu, volume: &Volume) -> Result<Self> {
-        check_back_end(gpu)?;
-        let check = Box::pin(vetting::check_volume(gpu, volume.world));
-        step_shader(volume.world).vet(gpu, check).await?;
-        Self::on_trial(gpu, volume).await
-    }
-
     /// With its kernel taken on trust.
     pub async fn on_trial(
         gpu: &Gpu,

@@ -6,7 +6,8 @@ use super::cpu::CpuVolume;
 use super::gpu::upload;
 use super::{all_layers, reference};
 use crate::device::{Gpu, Texture3d};
-use crate::engine::{Backend, Engine};
+use crate::engine::Engine;
+use crate::engine::cpu::Vectors;
 use crate::fault::{Fault, Result};
 use crate::model::{
     History, Pattern, Point, Rect, Solid, Volume, VolumeCensus, VolumeSetting, VolumeWorld,
@@ -26,20 +27,14 @@ pub struct HostVolume {
 }
 
 impl HostVolume {
-    pub fn new(backend: &Backend, volume: &Volume) -> Result<Self> {
+    /// With no `vectors`, it is the reference engine.
+    pub fn new(vectors: Option<Vectors>, volume: &Volume) -> Result<Self> {
+        crate::host::check_memory(2 * size_of_val(volume.cells.texels()) as u128, "the volume")?;
         let Volume { world, cells, generation, history } = volume.clone();
-        let stepper = match (history, backend) {
+        let stepper = match (history, vectors) {
             (Some(history), _) => Stepper::History(cells, history),
-            (_, &Backend::Cpu(vectors)) => {
-                Stepper::Cpu(CpuVolume::new(vectors, world, cells).into())
-            }
-            (_, Backend::Reference) => Stepper::Reference(cells),
-            _ => {
-                let kind = backend.kind();
-                return Err(Fault::input(format!(
-                    "the {kind} engine runs only flat boards, not a volume"
-                )));
-            }
+            (_, Some(vectors)) => Stepper::Cpu(CpuVolume::new(vectors, world, cells).into()),
+            _ => Stepper::Reference(cells),
         };
         Ok(Self { stepper, world, generation })
     }

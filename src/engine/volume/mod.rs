@@ -10,22 +10,20 @@ pub(super) mod tests;
 
 use glam::UVec3;
 
-use self::gpu::GpuVolume;
-use self::host::HostVolume;
-use super::auto::Auto;
-use super::{Backend, Engine, EngineKind, Lattice};
+pub use self::host::HostVolume;
+use super::Lattice;
 use crate::device::{Gpu, Texture3d};
 use crate::fault::Result;
 use crate::model::{
-    Census, ColourLaw, Pattern, Point, Solid, Space, Spot, Volume, VolumeCensus, VolumeSetting,
+    Census, ColourLaw, Pattern, Point, Point3, Solid, Space, Volume, VolumeCensus, VolumeSetting,
 };
 
 impl Lattice for Volume {
-    type Cell = Spot;
+    type Cell = Point3;
     type World = VolumeSetting;
     type Census = VolumeCensus;
     /// A copy of the cells on that device, which stepping leaves alone.
-    type Lens = Gpu;
+    type ImageRequest = Gpu;
     type Image = Texture3d;
 
     fn world(&self) -> VolumeSetting {
@@ -56,12 +54,12 @@ impl Lattice for Volume {
         census.flat
     }
 
-    fn locate(setting: VolumeSetting, cell: Spot) -> Result<Point> {
+    fn locate(setting: VolumeSetting, cell: Point3) -> Result<Point> {
         Ok(Solid::spread(cell.place(setting.size)?))
     }
 
-    fn cell_at(setting: VolumeSetting, place: Point) -> Spot {
-        Spot::of(Solid::unspread(place), setting.size)
+    fn cell_at(setting: VolumeSetting, place: Point) -> Point3 {
+        Point3::of(Solid::unspread(place), setting.size)
     }
 
     fn tiles_of(_: VolumeSetting, pattern: &Pattern) -> Vec<Point> {
@@ -70,17 +68,6 @@ impl Lattice for Volume {
         layers.sort_unstable();
         layers.dedup();
         layers.into_iter().map(layer_key).collect()
-    }
-
-    fn kinds(&self, auto: &Auto) -> Vec<EngineKind> {
-        if self.history.is_some() { vec![EngineKind::Cpu] } else { auto.steppers() }
-    }
-
-    async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine<Self>>> {
-        Ok(match backend.gpu().filter(|_| self.history.is_none()) {
-            Some(gpu) => Box::new(GpuVolume::new(gpu, self).await?),
-            None => Box::new(HostVolume::new(backend, self)?),
-        })
     }
 }
 

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::Run;
+use crate::engine::volume::gpu::GpuVolume;
+use crate::engine::{Backend, Engine, Run};
 use crate::fault::Cause;
 use crate::model::{Colour, Move, VolumeRule, VolumeWorld, scrambled};
 use crate::testing::{volume_soup as soup, *};
@@ -82,7 +83,7 @@ proptest! {
         let mut cells = Solid::empty(size);
         specks(seed).into_iter().for_each(|(place, colour)| cells.set(place, colour));
         let volume = Volume::new(VolumeWorld { rule: rule.parse().unwrap(), law, wraps }, cells);
-        let moves: Vec<Move<Spot>> = specks(seed >> 8).into_iter().map(|(place, colour)| Move { generation: 11, cell: Spot::of(place, size), colour }).collect();
+        let moves: Vec<Move<Point3>> = specks(seed >> 8).into_iter().map(|(place, colour)| Move { generation: 11, cell: Point3::of(place, size), colour }).collect();
         let [wanted, gpu, cpu] = [Backend::Reference, Backend::on(gpu()), Backend::cpu()].map(|backend| {
             let mut run = Run::start(&backend, &volume, &moves).wait().unwrap();
             [10, 16].map(|goal| run.run_to(goal).wait().and_then(|()| run.snapshot().wait()).unwrap())

@@ -25,7 +25,7 @@ impl Apng {
     pub fn begin(destination: &Destination, size: UVec2, rate: u32) -> Result<Self> {
         let (staged, file) = destination.begin_seeking()?;
         let begin = || {
-            let mut encoder = png::Encoder::new(file.try_clone()?, size.x, size.y);
+            let mut encoder = png::Encoder::new(file.clone(), size.x, size.y);
             encoder.set_color(png::ColorType::Rgb);
             encoder.set_compression(png::Compression::Fast);
             // A run can be stopped at any frame, so the true count is put in at the end.
@@ -33,7 +33,7 @@ impl Apng {
             let writer = encoder.write_header().map_err(plain)?;
             Ok(Self { writer, file, staged, rate: rate as u16, pictures: 0 })
         };
-        Ok(begin().map_err(|cause| destination.failure(&cause))?)
+        Ok(begin().map_err(|cause| destination.failure(cause))?)
     }
 }
 
@@ -55,7 +55,7 @@ impl Encoder for Apng {
             file.write_all(&[chunk, check.sum().to_be_bytes().into()].concat())?;
             file.sync_all()
         };
-        finish().map_err(|cause| staged.destination().failure(&cause))?;
+        finish().map_err(|cause| staged.destination().failure(cause))?;
         Ok(staged)
     }
 }

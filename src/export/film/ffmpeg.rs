@@ -9,7 +9,6 @@ use glam::UVec2;
 use image::RgbImage;
 
 use super::Encoder;
-use crate::Error;
 use crate::export::Kind;
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
@@ -52,7 +51,7 @@ impl Video {
         // Without this, a colon in the name would be taken for a protocol.
         let url = [OsStr::new("file:"), path.as_os_str()].join(OsStr::new(""));
         let ffmpeg = Ffmpeg::start(kind, size, rate, container, &url);
-        Ok(Self { ffmpeg: ffmpeg.map_err(|cause| destination.failure(&cause))?, staged })
+        Ok(Self { ffmpeg: ffmpeg.map_err(|cause| destination.failure(cause))?, staged })
     }
 }
 
@@ -62,7 +61,7 @@ impl Encoder for Video {
     }
 
     fn finish(mut self: Box<Self>) -> Result<Staged> {
-        self.ffmpeg.end().map_err(|cause| self.staged.destination().failure(&cause))?;
+        self.ffmpeg.end().map_err(|cause| self.staged.destination().failure(cause))?;
         Ok(self.staged)
     }
 }
@@ -107,7 +106,7 @@ impl Ffmpeg {
     fn end(&mut self) -> io::Result<()> {
         let status = self.child.wait()?;
         let failure =
-            |reason: &str| io::Error::other(Error::Limit(format!("ffmpeg failed: {reason}")));
+            |reason: &str| io::Error::other(Fault::limit(format!("ffmpeg failed: {reason}")));
         let mut reason = status.to_string();
         self.complaints.rewind()?;
         for line in BufReader::new(&self.complaints).split(b'\n') {

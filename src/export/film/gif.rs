@@ -33,7 +33,7 @@ impl Gif {
         rate: u32,
         palette: Palette,
     ) -> Result<Self> {
-        let failure = |cause: gif::EncodingError| destination.failure(&plain(cause));
+        let failure = |cause: gif::EncodingError| destination.failure(plain(cause));
         let mut encoder =
             gif::Encoder::new(destination.begin()?, size.x as u16, size.y as u16, &[])
                 .map_err(failure)?;
@@ -83,7 +83,7 @@ impl Encoder for Gif {
 
     fn finish(self: Box<Self>) -> Result<Staged> {
         let draft =
-            self.encoder.into_inner().map_err(|cause| self.destination.failure(&plain(cause)))?;
+            self.encoder.into_inner().map_err(|cause| self.destination.failure(plain(cause)))?;
         Ok(draft.finish()?)
     }
 }

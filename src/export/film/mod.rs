@@ -16,8 +16,8 @@ use self::spool::Spool;
 use super::{Kind, Options};
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
-use crate::host::{at_once, breathe};
-use crate::render::Photographer;
+use crate::host::{at_once, yield_now};
+use crate::render::OffscreenRenderer;
 
 pub fn write_png(picture: &RgbImage, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&at_once(encode_png(picture))?)
@@ -25,16 +25,16 @@ pub fn write_png(picture: &RgbImage, out: &mut dyn Write) -> io::Result<()> {
 
 /// In memory, since the encoder would hide the kind of a failure to write.
 pub async fn encode_png(picture: &RgbImage) -> io::Result<Vec<u8>> {
-    const BYTES_A_BREATH: usize = 1 << 18;
+    const BYTES_PER_YIELD: usize = 1 << 18;
     let mut encoded = Vec::new();
     let mut encoder = png::Encoder::new(&mut encoded, picture.width(), picture.height());
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
     encoder.set_filter(png::Filter::Adaptive);
     let mut writer = encoder.write_header()?;
-    let mut stream = writer.stream_writer_with_size(BYTES_A_BREATH)?;
-    for bytes in picture.chunks(BYTES_A_BREATH) {
-        breathe().await;
+    let mut stream = writer.stream_writer_with_size(BYTES_PER_YIELD)?;
+    for bytes in picture.chunks(BYTES_PER_YIELD) {
+        yield_now().await;
         stream.write_all(bytes)?;
     }
     stream.finish()?;
@@ -56,7 +56,6 @@ pub struct Timing {
 impl Timing {
     pub const FASTEST: u32 = 120;
     pub const FASTEST_GIF: u32 = 50;
-    pub const LONGEST: f64 = crate::model::camera::LONGEST_FILM;
 
     pub fn check(self, kind: Kind) -> Result<()> {
         if kind == Kind::Gif && self.rate(kind) > Self::FASTEST_GIF {
@@ -97,7 +96,7 @@ trait Encoder: Send {
 pub struct Film {
     pub kind: Kind,
     /// It remembers the frames so far, for trails.
-    pub photographer: Photographer,
+    pub offscreen: OffscreenRenderer,
     encoder: Box<dyn Encoder>,
     destination: Destination,
     /// Where frames wait, if they are to be shown last first.
@@ -136,7 +135,7 @@ impl Film {
         };
         Ok(Self {
             kind: *kind,
-            photographer: Photographer::default(),
+            offscreen: OffscreenRenderer::default(),
             encoder,
             destination: destination.clone(),
             spool: options.timing.reverse.then(|| Spool::beside(destination)).transpose()?,
@@ -150,11 +149,11 @@ impl Film {
             Some(spool) => spool.push(&picture, frames),
             None => self.show(picture, frames),
         };
-        Ok(added.map_err(|cause| self.destination.failure(&cause))?)
+        Ok(added.map_err(|cause| self.destination.failure(cause))?)
     }
 
     pub fn finish(mut self) -> Result<Staged> {
-        self.flush().map_err(|cause| self.destination.failure(&cause))?;
+        self.flush().map_err(|cause| self.destination.failure(cause))?;
         self.encoder.finish()
     }
 

@@ -8,10 +8,10 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendTextStyle, DrawingBackend, DrawingErrorKind,
 };
 
-use crate::Error;
 use crate::export::caption::{Lettering, paint};
+use crate::fault::Fault;
 
-type Drawn = Result<(), DrawingErrorKind<Error>>;
+type Drawn = Result<(), DrawingErrorKind<Fault>>;
 
 pub struct Canvas<'a>(pub &'a mut RgbImage);
 
@@ -20,7 +20,7 @@ fn levels(colour: BackendColor) -> Vec3 {
 }
 
 impl DrawingBackend for Canvas<'_> {
-    type ErrorType = Error;
+    type ErrorType = Fault;
 
     fn get_size(&self) -> (u32, u32) {
         self.0.dimensions()

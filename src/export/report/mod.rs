@@ -16,10 +16,10 @@ use self::canvas::Canvas;
 use self::page::{GROUND, PANEL_CORNER, PANEL_SIDE, Page, SIZE};
 use super::film::encode_png;
 use crate::engine::{Backend, Run};
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
 use crate::model::{Look, View};
-use crate::render::{BoardShot, photograph};
+use crate::render::{BoardShot, draw_picture};
 use crate::study::sweep::Sweep;
 use crate::words;
 
@@ -87,7 +87,7 @@ impl Panel {
             View::framing_tiled(world.rule.tiling(), frame, UVec2::splat(SHARPNESS * PANEL_SIDE));
         let look = Look { white, ..Look::default() }.vivid_or(None).under(world.rule);
         let shot = BoardShot { look, ..BoardShot::new(view, world.space) };
-        Ok(Self::Picture(photograph(run, &shot).await?))
+        Ok(Self::Picture(draw_picture(run, &shot).await?))
     }
 }
 
@@ -181,5 +181,5 @@ impl Report<'_> {
 }
 
 fn undrawable(cause: impl std::fmt::Display) -> Fault {
-    Fault::new(Cause::Bug, format!("cannot draw the report: {cause}"))
+    Fault::bug(format!("cannot draw the report: {cause}"))
 }

@@ -6,13 +6,13 @@ mod rule;
 use std::str::FromStr;
 
 pub use self::rule::{Letters, is_notation};
+use super::alphabet::Alphabet;
 use super::fields::{Row, field, is_separator, numbers, split_before, value_with_commas};
 use super::grid::{nearest_grid, read_grid, read_size};
-use super::rows::Alphabet;
 use super::text::is_blank;
-use super::{Document, Reading, Text, markup, rules};
+use super::{Document, Reading, Text, rules};
+use crate::fault::{Fault, Result};
 use crate::model::{ColourLaw, Edges, Point, Rect, Rule, Size, World};
-use crate::{Error, Result};
 
 /// Starts our own comment lines, which hold what Golly has no notation for.
 const OUR_LINE: &str = "#CLIFEPLUS";
@@ -41,9 +41,9 @@ pub struct Header<'a> {
     /// Whether a line has said `#Life 1.05`, `#Life 1.06` or `[M2]`.
     pub is_declared: bool,
     /// About the first comment that could be a row of cells.
-    pub doubt: Option<Error>,
+    pub doubt: Option<Fault>,
     /// About the first comment that could be a row of numbers which starts with an error, such as `#N/A`.
-    pub spreadsheet_error: Option<Error>,
+    pub spreadsheet_error: Option<Fault>,
     /// Where a `#P` line has said that the next rows go.
     pub block: Option<Point>,
     /// From our own lines. They are applied last, over any grid that follows the rule.
@@ -136,17 +136,17 @@ impl<'a> Header<'a> {
 
     /// Refuses a pattern of which a script would add a part. In a run that has been saved, the script is only a comment.
     fn check_scripts(&mut self, name: &str) -> Result<()> {
-        if !markup::has_paste(&self.document.notes.comments) {
+        if !has_paste(&self.document.notes.comments) {
             return Ok(());
         }
         let said = format!(
             "{name}: its LifeViewer script adds cells with PASTE, which Life+ does not run"
         );
         if self.is_ours || self.states_generation {
-            self.document.notices.push(said);
+            self.document.notices.push(said.into());
             return Ok(());
         }
-        Err(Error::input(format!(
+        Err(Fault::input(format!(
             "{said}; copy the whole pattern from LifeViewer, or remove the script"
         )))
     }
@@ -250,6 +250,15 @@ pub fn expect_end(text: &Text, rest: &str, expected: &str) -> Result<()> {
     }
 }
 
-fn parse<T: FromStr<Err = Error>>(text: &Text, value: &str) -> Result<T> {
-    value.parse().map_err(|cause| text.error_in(value, cause))
+fn parse<T: FromStr<Err: Into<Fault>>>(text: &Text, value: &str) -> Result<T> {
+    value.parse().map_err(|cause: T::Err| text.error_in(value, cause.into()))
+}
+
+/// Whether a LifeViewer script among some comments adds cells to the pattern.
+fn has_paste(comments: &str) -> bool {
+    comments.split("[[").skip(1).any(|rest| {
+        let script = rest.split("]]").next().unwrap_or_default();
+        let mut commands = script.split('"').step_by(2).flat_map(str::split_whitespace);
+        commands.any(|word| word.eq_ignore_ascii_case("PASTE"))
+    })
 }

@@ -1,10 +1,10 @@
 //! The rule that a file names, and what it makes of the file's cells.
 
 use super::{Header, RULE_LINE};
+use crate::fault::{Fault, Result};
 use crate::format::grid::read_grid;
 use crate::format::{Text, rules};
 use crate::model::{Colour, ColourLaw, Rule, Space};
-use crate::{Error, Result};
 
 /// What the capital letters among the cells stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +54,13 @@ impl Header<'_> {
     }
 
     fn final_colour(&self) -> Colour {
-        let usual = if self.is_immigration { Colour::RED } else { self.rule().plain_colour() };
+        let usual =
+            if self.is_immigration { Colour::RED } else { self.rule().layout().plain_cell() };
         self.reading.colour.unwrap_or(usual)
     }
 
     /// States that we do not have are the rule's doing, and that is the thing to hear of.
-    pub fn excuse(&self, fault: Error) -> Error {
+    pub fn explain_by_rule(&self, fault: Fault) -> Fault {
         self.document.refusal.clone().unwrap_or(fault)
     }
 
@@ -72,7 +73,7 @@ impl Header<'_> {
         };
         let found = match self.rule_file.is_empty() {
             true => rules::find(rule, self.reading.folder),
-            false => Rule::from_file(RULE_LINE, self.rule_file.lines()).map(|rule| (rule, None)),
+            false => Rule::from_file(RULE_LINE, 1, self.rule_file.lines()).map(|rule| (rule, None)),
         };
         self.set_rule(rule, found.map_err(|cause| text.error_in(rule, cause)));
         Ok(())
@@ -120,7 +121,7 @@ impl Header<'_> {
             document.world.rule = meant;
             document.notices.push(format!(
                 "{name} was saved by an earlier Life+, and runs as it did; Golly writes its rule as {meant}"
-            ));
+            ).into());
         }
     }
 
@@ -131,16 +132,16 @@ impl Header<'_> {
         let is_kept = self.keeps_annotations();
         let is_asked_to_drop = !is_kept && self.reading.rule.is_some();
         let document = &mut self.document;
-        let highest_kept = if is_kept { Rule::WALL.state() } else { 1 };
+        let highest_kept = if is_kept { Rule::WALL.0 } else { 1 };
         let loses_states = document.highest_state > highest_kept && !is_asked_to_drop;
         if loses_states && document.has_wall() {
-            return Err(Error::input(match is_kept {
+            return Err(Fault::input(match is_kept {
                 true => "it has a wall (state 6) and also states past 6; a pattern with walls runs as a History rule, which has only 7".into(),
                 false => format!("it has a wall (state 6), which cannot be run with {rule}"),
             }));
         }
         document.notices.extend(loses_states.then(|| {
-            format!("{name}: it runs under {rule}, so its states past {highest_kept} are only alive or dead")
+            format!("{name}: it runs under {rule}, so its states past {highest_kept} are only alive or dead").into()
         }));
         document.lacks_annotations =
             loses_states || (self.has_more_annotations && !is_asked_to_drop);

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 use image::{DynamicImage, GenericImageView, Rgba};
 
 use super::THRESHOLD;
-use crate::{Error, Result, words};
+use crate::{Error, parse};
 
 /// A picture is judged by at most so many pixels each way.
 const MOST_SAMPLES: u32 = 200;
@@ -14,7 +14,9 @@ const MOST_SAMPLES: u32 = 200;
 /// Colours that are nearer than this are taken for one, since paper and JPEG are both uneven.
 const SAME_COLOUR: f32 = 64.0;
 
+/// What a picture is of, which decides how it becomes cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum PictureKind {
     /// Each pixel is a cell, and each channel a plane.
     #[default]
@@ -26,15 +28,15 @@ pub enum PictureKind {
 }
 
 impl PictureKind {
-    pub const ALL: [Self; 3] = [Self::Board, Self::Ink, Self::Photo];
+    pub(crate) const ALL: [Self; 3] = [Self::Board, Self::Ink, Self::Photo];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["board", "ink", "photo"][self as usize]
     }
 
     /// A board has flat colours on a dark ground, a drawing has them on a light one, and a
     /// photograph has shades.
-    pub fn likely(picture: &DynamicImage) -> Self {
+    pub(crate) fn likely(picture: &DynamicImage) -> Self {
         let size = UVec2::from(picture.dimensions());
         let places = spread(size.y).flat_map(|y| spread(size.x).map(move |x| UVec2::new(x, y)));
         let pixels: Vec<Vec3> = places.filter_map(|place| opaque(picture, place)).collect();
@@ -63,8 +65,8 @@ impl PictureKind {
 impl FromStr for PictureKind {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        words::choose(text, "a kind of picture", &Self::ALL, Self::name)
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Ok(parse::choose(text, "a kind of picture", &Self::ALL, Self::name)?)
     }
 }
 

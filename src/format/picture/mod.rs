@@ -11,8 +11,9 @@ use image::{
 
 pub use self::kind::PictureKind;
 use super::{Document, Input};
+use crate::fault::{Fault, Result};
 use crate::model::{Colour, Pattern, Point, Size};
-use crate::{Error, Result, words};
+use crate::{host, words};
 
 pub const MOST_PIXELS: u128 = if crate::host::IS_PAGE { 1 << 26 } else { 1 << 28 };
 const LONGEST_FILE: u64 = 1 << 29;
@@ -86,6 +87,7 @@ pub fn decode(input: &mut Input<'_>, format: ImageFormat) -> Result<DynamicImage
         ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(failed)?;
     let (width, height) = decoder.dimensions();
     check_size(Size::new(width.into(), height.into())).map_err(|cause| input.unreadable(cause))?;
+    host::check_memory(decoder.total_bytes().min(MOST_DECODED).into(), &input.name)?;
     if decoder.total_bytes() > MOST_DECODED {
         return Err(too_large());
     }
@@ -109,7 +111,7 @@ fn check_size(size: Size) -> Result<()> {
     if !(1..=MOST_PIXELS).contains(&size.area()) || size.width.max(size.height) > LONGEST_SIDE {
         let all = words::grouped(MOST_PIXELS);
         let side = words::grouped(LONGEST_SIDE);
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "it is {size} pixels, but the limit is 1 to {all} in all and {side} a side"
         )));
     }

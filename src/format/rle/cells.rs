@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::LONGEST_SPAN;
+use crate::fault::{Fault, Result};
 use crate::format::header::{Header, Letters};
 use crate::format::input::Allowance;
 use crate::format::text::is_blank;
 use crate::format::{Document, Text};
 use crate::model::{Block, Colour, Extent, Pattern, Point, Rect, Size};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// What each byte does, so that the loop over a large file has few branches.
 #[derive(Clone, Copy)]
@@ -111,7 +112,7 @@ impl Cells {
                     if (b'p'..=b'y').contains(&byte)
                         && bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase) =>
                 {
-                    Err(Error::input("this state is beyond the seven colours, `A` to `G`"))
+                    Err(Fault::input("this state is beyond the seven colours, `A` to `G`"))
                 }
                 Meaning::Plain => {
                     self.two_state = true;
@@ -130,7 +131,7 @@ impl Cells {
         let depth = count.saturating_add(self.layers.len() as u64);
         Extent([rows.size.width, rows.size.height, depth - 1])
             .checked()
-            .map_err(|limit| Error::input(limit.to_string()))?;
+            .map_err(|limit| Fault::input(limit.to_string()))?;
         rows.earlier_blocks += rows.cells.blocks().len() as u64;
         self.layers.push(std::mem::take(&mut rows.cells));
         self.layers.resize_with(depth as usize, Pattern::default);
@@ -156,22 +157,25 @@ impl Cells {
     /// Adds the cells to what the header said. `ended` is whether there was a `!`.
     pub fn finish(mut self, name: &str, ended: bool, mut document: Document) -> Result<Document> {
         if !ended && self.count > 0 {
-            return Err(Error::input(format!("{name}: the file is cut off after a count")));
+            return Err(Fault::input(format!("{name}: the file is cut off after a count")));
         }
         self.rows.flush().map_err(|cause| cause.at(name))?;
         let declared = document.size;
         let found = self.rows.size;
         if !ended && found.height == 0 && declared.area() > 0 && self.layers.is_empty() {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "{name}: the file is cut off: it has no cells, and no closing `!`"
             )));
         }
         if !ended && found.height < declared.height {
-            document.notices.push(format!(
-                "{name}: the file may be cut off: it has no closing `!`, and only {} of its {}",
-                found.height,
-                words::counted(declared.height, "row"),
-            ));
+            document.notices.push(
+                format!(
+                    "{name}: the file may be cut off: it has no closing `!`, and only {} of its {}",
+                    found.height,
+                    words::counted(declared.height, "row"),
+                )
+                .into(),
+            );
         }
         let size = Size::new(declared.width.max(found.width), declared.height.max(found.height));
         let Self { two_state, highest_state, .. } = self;

@@ -11,8 +11,10 @@ use super::fields::{field, is_separator, rule_value, split_before};
 use super::header::{Header, expect_end, is_comment};
 use super::text::is_blank;
 use super::{Document, Text, TextStream, rows, rules};
+use crate::fault::{Fault, Result};
+use crate::format::alphabet;
 use crate::model::{COORDINATE_LIMIT, Colour, Size};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// From one end of the range of coordinates to the other.
 const LONGEST_SPAN: u64 = 2 * COORDINATE_LIMIT as u64 + 1;
@@ -41,7 +43,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
     let start = read_preamble(&text, &mut header)?;
     if is_drawn(&text.contents[start..]) && header.document.size.height > 1 {
         stream.put_back(text, start);
-        return rows::read(stream, header, rows::Alphabet::Letters);
+        return rows::read(stream, header, alphabet::Alphabet::Letters);
     }
 
     let declared = header.document.size;
@@ -70,7 +72,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
                 Err(fault) => {
                     // The rule that follows may be the reason, as when it has too many states.
                     read_rule_text(stream, &text, from, &mut header)?;
-                    return Err(header.excuse(fault));
+                    return Err(header.explain_by_rule(fault));
                 }
             }
         }
@@ -83,7 +85,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
     let name = stream.name();
     header.document = cells.finish(name, ended, header.document)?;
     if !ended && !has_size_line && header.document.cells.is_empty() {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "{name}: this has no live cells, and neither the header nor the closing `!` of RLE"
         )));
     }
@@ -127,6 +129,7 @@ fn read_preamble(text: &Text, header: &mut Header<'_>) -> Result<usize> {
     }
     header.document.notices.extend((prose > 0).then(|| {
         format!("{}: {} above the header kept as comment", text.name, words::counted(prose, "line"))
+            .into()
     }));
     Ok(start)
 }
@@ -176,7 +179,7 @@ fn read_size_line(text: &Text, mut rest: &str, header: &mut Header<'_>) -> Resul
 
 /// Whether what follows an RLE header is really rows of plaintext or symbols.
 fn is_drawn(body: &str) -> bool {
-    body.chars().all(|c| rows::is_cell(c) || is_blank(c))
+    body.chars().all(|c| alphabet::is_cell(c) || is_blank(c))
         && body.contains('.')
         && body.trim().contains(['\n', '\r'])
 }
@@ -212,7 +215,7 @@ fn recolour_plain_cells(document: &mut Document, old: Colour, new: Colour) -> Re
         return Ok(());
     }
     if document.highest_state == Colour::WHITE.state() {
-        return Err(Error::input(
+        return Err(Fault::input(
             "under its own rule, a pattern with `G` cannot also have `o`; write state 1 as `A`",
         ));
     }

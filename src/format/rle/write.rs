@@ -40,7 +40,7 @@ impl<'a> Writer<'a> {
         notes.write(MARKS, out)?;
         writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
         let writer = Self::of_cells(out, census.population, bounds.corner());
-        let letters = if world.rule.has_states() { STATES } else { writer.letters };
+        let letters = if !world.layout().has_colours() { STATES } else { writer.letters };
         Ok(Self { letters, rule_file: world.rule.file(), ..writer })
     }
 

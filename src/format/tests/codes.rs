@@ -26,7 +26,7 @@ fn a_code_may_name_its_world() {
             .0
             .world;
     assert_eq!(
-        (world.rule.to_string(), world.is_coupled(), world.space.size()),
+        (world.rule.to_string(), world.layout().is_coupled(), world.space.size()),
         ("B36/S23".into(), true, Size::new(40, 50))
     );
 }

@@ -27,7 +27,10 @@ fn document(bytes: &[u8], reading: Reading) -> Result<Document> {
 fn from_bytes(bytes: &[u8]) -> Result<(Board, Vec<String>)> {
     let mut notices = Vec::new();
     let document = document(bytes, Reading::default())?;
-    Ok((document.into_board("test", &Overrides::default(), &mut notices)?, notices))
+    Ok((
+        document.into_board("test", &Overrides::default(), &mut notices)?,
+        notices.iter().map(ToString::to_string).collect(),
+    ))
 }
 
 #[track_caller]

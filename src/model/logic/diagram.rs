@@ -63,7 +63,7 @@ impl Diagram {
                 return Logic::Gates(netlist);
             }
         }
-        Logic::Walk(self.clone())
+        Logic::Walk(self.clone().into())
     }
 }
 

@@ -7,6 +7,7 @@ mod netlist;
 mod synthesis;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
+use std::sync::Arc;
 
 pub use diagram::{Diagram, Forks};
 pub use features::{FEATURES, features};
@@ -36,9 +37,9 @@ pub enum Logic {
     /// is compiled from its gates.
     History(Counted, Netlist),
     /// For a rule of several states whose gates would be too many.
-    Walk(Diagram),
+    Walk(Arc<Diagram>),
     /// Birth and survival go by the number of live cells in a wide neighbourhood.
-    Sums(Sums),
+    Sums(Arc<Sums>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,34 @@
 
 use std::sync::Arc;
 
-use super::Rule;
-use crate::Result;
-use crate::model::{Board, Colour, Move, Plane, World};
+use super::{Rule, history};
+use crate::fault::Result;
+use crate::model::{Board, Colour, Move, Plane, State, World};
+
+impl Rule {
+    /// The state that is a wall.
+    pub(crate) const WALL: State = State(history::WALL);
+
+    /// The rule that some text annotates, if it ends in `History` or `Super`.
+    pub(crate) fn annotated_by(text: &str) -> Option<Self> {
+        history::base_of(text.trim())?.parse().ok().filter(|base: &Self| base.states() == 2)
+    }
+
+    /// Whether this rule, which `text` gave, has all the states of the annotated rule that `text` names.
+    pub(crate) fn keeps_annotations_of(self, text: &str) -> bool {
+        self.without_history().is_some() && text.trim().to_ascii_lowercase().ends_with("history")
+    }
+
+    /// The two-state rule of a `History` rule.
+    pub(crate) fn without_history(self) -> Option<Self> {
+        Self::annotated_by(&self.to_string()).filter(|_| self.file().is_none())
+    }
+
+    /// The rule that it annotates, or else itself.
+    pub(crate) fn base(self) -> Self {
+        self.without_history().unwrap_or(self)
+    }
+}
 
 impl Board {
     /// The live cells in one `colour` under the plain rule, with the `moves` to match. It is `None` if
@@ -15,16 +40,16 @@ impl Board {
         colour: Colour,
     ) -> Result<Option<(Self, Vec<Move>)>> {
         let Some(rule) = self.world.rule.without_history() else { return Ok(None) };
-        let has_wall = self.states()[usize::from(Rule::WALL.state())] > 0;
-        if has_wall || moves.iter().any(|planned| planned.colour == Rule::WALL) {
+        let has_wall = self.states()[Rule::WALL] > 0;
+        if has_wall || moves.iter().any(|planned| State::from(planned.colour) == Rule::WALL) {
             return Ok(None);
         }
         // The odd states, which are alive, are the red plane.
-        let folded = self.folded.as_ref().map(|tree| tree.recoloured(Colour::RED, colour));
+        let tree = self.tree.as_ref().map(|tree| tree.recoloured(Colour::RED, colour));
         let board = Self {
             world: World { rule, ..self.world },
             pattern: self.pattern.recoloured(Colour::RED, colour),
-            folded: folded.transpose()?.map(Arc::new),
+            tree: tree.transpose()?.map(Arc::new),
             generation: self.generation,
         };
         Ok(Some((board, moves.iter().map(|planned| planned.unannotated(colour)).collect())))

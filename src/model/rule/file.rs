@@ -1,35 +1,14 @@
 //! Golly's `.rule` files: a name, then a `@TABLE` or a `@TREE`, and perhaps `@COLORS`.
 
+use super::Neighbourhood;
+use super::family::{Family, Surroundings};
+use super::listing::{Line, Listing, Read};
 use super::table::Table;
 use super::tree::Tree;
-use super::{Family, Neighbourhood, Parsed, REGISTRY, Rule, Surroundings};
 use crate::model::Palette;
 use crate::model::logic::{Diagram, Logic};
-use crate::{Error, Result};
 
 const LONGEST_NAME: usize = 100;
-
-/// A line's number, and its text with no comment.
-pub type Line<'a> = (usize, &'a str);
-
-/// The number of the line that is wrong, and why.
-pub type Read<T> = std::result::Result<T, (usize, String)>;
-
-/// A rule as one of the two sections gives it.
-pub trait Listing: Send + Sync {
-    fn states(&self) -> u8;
-
-    fn neighbourhood(&self) -> Neighbourhood;
-
-    fn next(&self, states: [u8; 9]) -> u8;
-
-    /// It fails if that would take too long.
-    fn diagram(&self) -> Parsed<Diagram>;
-
-    fn is_isotropic(&self) -> bool {
-        false
-    }
-}
 
 struct Listed {
     listing: Box<dyn Listing>,
@@ -37,77 +16,72 @@ struct Listed {
     palette: Option<Palette>,
 }
 
-impl Rule {
-    /// Errors start with the file's `name` and the line.
-    pub(crate) fn from_file<'a>(name: &str, lines: impl Iterator<Item = &'a str>) -> Result<Self> {
-        Self::from_part_of_file(name, 1, lines)
-    }
-
-    /// As [`Self::from_file`], for `lines` of which the first has the number `first_line`.
-    pub(crate) fn from_part_of_file<'a>(
-        name: &str,
-        first_line: usize,
-        lines: impl Iterator<Item = &'a str>,
-    ) -> Result<Self> {
-        let uncommented =
-            |line: &str| line.split('#').next().unwrap_or_default().replace(char::is_control, " ");
-        let lines: Vec<String> = lines.map(uncommented).collect();
-        let lines: Vec<Line<'_>> = (first_line..)
-            .zip(lines.iter().map(|line| line.trim()))
-            .filter(|(_, line)| !line.is_empty())
-            .collect();
-        read(&lines).map_err(|(line, reason)| Error::input(format!("{name}:{line}: {reason}")))
-    }
-
-    /// Whether this could be the name of a `.rule` file, which then has no folder in it.
-    pub(crate) fn is_file_name(name: &str) -> bool {
-        let is_usual = |c: char| c.is_alphanumeric() || "-_+.".contains(c);
-        (1..=LONGEST_NAME).contains(&name.len())
-            && name.chars().all(is_usual)
-            && !name.starts_with('.')
-    }
+/// The parts of a file that Life+ uses.
+pub struct RuleFile<'a> {
+    pub name: &'a str,
+    /// Those parts as a file again, which is the same for files that differ only in their comments.
+    pub text: String,
+    body: Vec<Line<'a>>,
+    colours: Vec<Line<'a>>,
 }
 
-fn read(lines: &[Line<'_>]) -> Read<Rule> {
-    let sections: Vec<&[Line<'_>]> =
-        lines.chunk_by(|_, (_, line)| !line.starts_with('@')).collect();
-    let section = |marks: &[&str]| {
-        let is_marked = |word: &str| marks.iter().any(|mark| mark.eq_ignore_ascii_case(word));
-        sections
-            .iter()
-            .copied()
-            .find(|lines| lines[0].1.split_whitespace().next().is_some_and(is_marked))
-    };
-    let first = lines.first().map_or(1, |(number, _)| *number);
-    let (number, title) = section(&["@RULE"])
-        .ok_or((first, "a rule file starts with `@RULE` and its name".into()))?[0];
-    let name = title.split_whitespace().nth(1).filter(|name| Rule::is_file_name(name));
-    let name =
-        name.ok_or((number, "`@RULE` needs a name, of letters, digits, `-` and `_`".into()))?;
-    let body = section(&["@TABLE", "@TREE"])
-        .ok_or((number, format!("{name} has no `@TABLE` or `@TREE`")))?;
-    let colours = section(&["@COLORS"]).unwrap_or_default();
+/// Whether this could be the name of a `.rule` file, which then has no folder in it.
+pub fn is_file_name(name: &str) -> bool {
+    let is_usual = |c: char| c.is_alphanumeric() || "-_+.".contains(c);
+    (1..=LONGEST_NAME).contains(&name.len()) && name.chars().all(is_usual) && !name.starts_with('.')
+}
 
-    let kept = body.iter().chain(colours).flat_map(|&(_, line)| [line, "\n"]);
-    let text = format!("@RULE {name}\n{}", kept.collect::<String>());
-    if let Some(&known) = REGISTRY.read().by_text.get(&*text) {
-        return Ok(known);
-    }
-    let (number, mark) = body[0];
-    let listing: Box<dyn Listing> = match mark.to_ascii_uppercase().starts_with("@TABLE") {
-        true => Box::new(Table::read(number, &body[1..])?),
-        false => Box::new(Tree::read(number, &body[1..])?),
+/// The lines that have anything but a comment, each with its number.
+pub fn uncommented<'a>(
+    first_line: usize,
+    lines: impl Iterator<Item = &'a str>,
+) -> Vec<(usize, String)> {
+    let code = |line: &str| -> String {
+        line.split('#').next().unwrap_or_default().replace(char::is_control, " ").trim().into()
     };
-    if listing.next([0; 9]) != 0 {
-        return Err((number, "under this rule all of empty space would come alive".into()));
+    (first_line..).zip(lines.map(code)).filter(|(_, line)| !line.is_empty()).collect()
+}
+
+impl<'a> RuleFile<'a> {
+    pub fn of(lines: &'a [(usize, String)]) -> Read<Self> {
+        let section = |marks: &[&str]| -> Option<Vec<Line<'a>>> {
+            let is_marked = |word: &str| marks.iter().any(|mark| mark.eq_ignore_ascii_case(word));
+            let mut sections = lines.chunk_by(|_, (_, line)| !line.starts_with('@'));
+            let found = sections
+                .find(|lines| lines[0].1.split_whitespace().next().is_some_and(is_marked))?;
+            Some(found.iter().map(|(number, line)| (*number, line.as_str())).collect())
+        };
+        let first = lines.first().map_or(1, |(number, _)| *number);
+        let (number, title) = section(&["@RULE"])
+            .ok_or((first, "a rule file starts with `@RULE` and its name".into()))?[0];
+        let name = title.split_whitespace().nth(1).filter(|name| is_file_name(name));
+        let name =
+            name.ok_or((number, "`@RULE` needs a name, of letters, digits, `-` and `_`".into()))?;
+        let body = section(&["@TABLE", "@TREE"])
+            .ok_or((number, format!("{name} has no `@TABLE` or `@TREE`")))?;
+        let colours = section(&["@COLORS"]).unwrap_or_default();
+        let kept = body.iter().chain(&colours).flat_map(|&(_, line)| [line, "\n"]);
+        Ok(Self {
+            name,
+            text: format!("@RULE {name}\n{}", kept.collect::<String>()),
+            body,
+            colours,
+        })
     }
-    let diagram = listing.diagram().map_err(|reason| (number, reason))?;
-    let palette = colours.get(1..).map(|lines| palette(lines, listing.states()));
-    Ok(REGISTRY.write().add(
-        name.into(),
-        Some(text),
-        Box::new(Listed { listing, diagram, palette }),
-    ))
+
+    pub fn family(&self) -> Read<Box<dyn Family>> {
+        let (number, mark) = self.body[0];
+        let listing: Box<dyn Listing> = match mark.to_ascii_uppercase().starts_with("@TABLE") {
+            true => Box::new(Table::read(number, &self.body[1..])?),
+            false => Box::new(Tree::read(number, &self.body[1..])?),
+        };
+        if listing.next([0; 9]) != 0 {
+            return Err((number, "under this rule all of empty space would come alive".into()));
+        }
+        let diagram = listing.diagram().map_err(|reason| (number, reason))?;
+        let palette = self.colours.get(1..).map(|lines| palette(lines, listing.states()));
+        Ok(Box::new(Listed { listing, diagram, palette }))
+    }
 }
 
 /// A line is a state and its colour, or the two ends of a gradient. As in Golly, any other is a remark.

@@ -3,8 +3,9 @@
 
 use std::fmt;
 
+use super::Neighbourhood;
+use super::family::{Family, Parsed, Recognised, Surroundings, check_states, recognised};
 use super::plane::{MapOrder, PlaneRule};
-use super::{Family, Neighbourhood, Parsed, Rule, Surroundings, check_states};
 use crate::model::logic::{Builder, CENTRE, Logic, Wire};
 
 struct Generations {
@@ -13,7 +14,7 @@ struct Generations {
 }
 
 /// `345/2/4`, `B2/S345/C4`, `MAP…/4`, or Catagolue's `g4b2s345`.
-pub fn parse(text: &str) -> Option<Parsed<Rule>> {
+pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
     let (base, states) = match text.strip_prefix(['g', 'G']) {
         Some(rest) => {
             let (states, base) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
@@ -37,9 +38,9 @@ pub fn parse(text: &str) -> Option<Parsed<Rule>> {
             }
         })?;
     Some(base.and_then(|base| match check_states(states)? {
-        2 => Ok(Rule::of(base)),
+        2 => Ok(recognised(base)),
         _ if base.has_b0() => Err("it is a Generations rule with B0".into()),
-        states => Ok(Rule::of(Generations { base, states })),
+        states => Ok(recognised(Generations { base, states })),
     }))
 }
 

@@ -9,26 +9,27 @@
 
 use std::fmt;
 
+use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
 use super::plane::PlaneRule;
-use super::{Family, Neighbourhood, Parsed, Rule, Surroundings, names};
+use super::{Neighbourhood, names};
+use crate::model::Palette;
 use crate::model::logic::{Builder, CENTRE, Logic, annotated};
-use crate::model::{Colour, Palette};
 
-const WALL: u8 = 6;
+pub const WALL: u8 = 6;
 
 struct History(PlaneRule);
 
-/// A rule that cannot have walls is just its base.
-pub fn parse(text: &str) -> Option<Parsed<Rule>> {
-    let base = base_of(text)?;
-    Some(super::parse(base).and_then(|rule| match PlaneRule::parse(&rule.to_string()) {
-        _ if rule.has_states() => Err("only a two-state rule can be annotated".into()),
-        Ok(plane) if !plane.has_b0() => Ok(Rule::of(History(plane))),
-        _ => Ok(rule),
-    }))
+/// Adds annotations to a rule. A rule that cannot have walls stays as it is.
+pub fn annotate((notation, family): Recognised) -> Parsed<Recognised> {
+    match PlaneRule::parse(&notation) {
+        _ if family.states() > 2 => Err("only a two-state rule can be annotated".into()),
+        Ok(plane) if !plane.has_b0() => Ok(recognised(History(plane))),
+        _ => Ok((notation, family)),
+    }
 }
 
-fn base_of(text: &str) -> Option<&str> {
+/// The notation of the rule that `text` annotates, if it ends in `History` or `Super`.
+pub fn base_of(text: &str) -> Option<&str> {
     let without = |text: &str, suffix: &str| {
         let start = text.len().checked_sub(suffix.len()).filter(|&start| start > 0)?;
         text.get(start..)?.eq_ignore_ascii_case(suffix).then_some(start)
@@ -37,31 +38,6 @@ fn base_of(text: &str) -> Option<&str> {
         |text: &str| ["history", "super"].into_iter().find_map(|suffix| without(text, suffix));
     let base = text[..end(text)?].trim_end();
     end(base).is_none().then(|| names::notation(base).unwrap_or(base))
-}
-
-impl Rule {
-    /// The state that is a wall.
-    pub(crate) const WALL: Colour = Colour::CYAN;
-
-    /// The rule that some text annotates, if it ends in `History` or `Super`.
-    pub(crate) fn annotated_by(text: &str) -> Option<Self> {
-        base_of(text.trim())?.parse().ok().filter(|base: &Self| !base.has_states())
-    }
-
-    /// Whether this rule, which `text` gave, has all the states of the annotated rule that `text` names.
-    pub(crate) fn keeps_annotations_of(self, text: &str) -> bool {
-        self.without_history().is_some() && text.trim().to_ascii_lowercase().ends_with("history")
-    }
-
-    /// The two-state rule of a `History` rule.
-    pub(crate) fn without_history(self) -> Option<Self> {
-        Self::annotated_by(&self.to_string()).filter(|_| self.file().is_none())
-    }
-
-    /// The rule that it annotates, or else itself.
-    pub(crate) fn base(self) -> Self {
-        self.without_history().unwrap_or(self)
-    }
 }
 
 impl Family for History {

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use super::Neighbourhood;
+use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
 use super::plane::PlaneRule;
-use super::{Family, Neighbourhood, Parsed, Rule, Surroundings};
 use crate::model::logic::{CENTRE, Logic, Sums};
 
 /// A tile is stepped with so many cells around it.
@@ -25,7 +26,7 @@ struct Larger {
 
 /// `R5,C0,M1,S34..58,B34..45,NM`, Golly 4's `R5,C2,S33-57,B34-45`, Evans's `5,34,45,34,58`, or
 /// Catagolue's `r5b34t45s34t58`.
-pub fn parse(text: &str) -> Option<Parsed<Rule>> {
+pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
     let text = text.to_ascii_uppercase();
     let text = from_catagolue(&text).unwrap_or(text);
     let fields: Vec<&str> = text.split(',').collect();
@@ -36,8 +37,8 @@ pub fn parse(text: &str) -> Option<Parsed<Rule>> {
     }
     let range = fields[0].strip_prefix('R')?.parse().ok().filter(|_| fields.len() > 1)?;
     Some(Larger::of_fields(range, &fields[1..]).map(|rule| match range {
-        1 => Rule::of(rule.on_the_3x3()),
-        _ => Rule::of(rule),
+        1 => recognised(rule.on_the_3x3()),
+        _ => recognised(rule),
     }))
 }
 
@@ -147,7 +148,7 @@ impl Family for Larger {
         }
         let own = u32::from(!self.has_middle);
         let survival = self.survival.iter().map(|run| run.start() + own..=run.end() + own);
-        Logic::Sums(Sums { heights, lives: [self.birth.clone(), survival.collect()] })
+        Logic::Sums(Sums { heights, lives: [self.birth.clone(), survival.collect()] }.into())
     }
 
     fn is_isotropic(&self) -> bool {

@@ -4,14 +4,17 @@
 //! written, for the reference engine, and its compiler, which gives every other engine a [`Logic`].
 
 mod annotations;
+mod family;
 mod file;
 mod generations;
 mod hensel;
 mod history;
 mod larger;
+mod listing;
 mod names;
 mod neighbourhood;
 mod plane;
+mod registry;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -20,20 +23,21 @@ mod wireworld;
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
+pub use family::Surroundings;
+pub use file::is_file_name as is_rule_file_name;
 pub use names::NAMED;
 pub use neighbourhood::Neighbourhood;
 use parking_lot::RwLock;
-use rustc_hash::FxHashMap;
 
-use self::plane::PlaneRule;
+use self::family::{Parsed, Recognised};
+use self::file::RuleFile;
+use self::plane::{MapOrder, PlaneRule};
+use self::registry::{Definition, Entry, Registry};
 use super::logic::{CENTRE, Logic, by_majority};
-use super::{Colour, ColourLaw, Palette, Tiling};
-use crate::{Error, Result};
-
-/// Why some text is no rule that can be run.
-type Parsed<T> = std::result::Result<T, String>;
+use super::{Colour, ColourLaw, Layout, Palette, State, Tiling};
+use crate::fault::{Fault, Result};
 
 /// What becomes of a cell, given its neighbours. It is written as in Golly, or given by its name.
 ///
@@ -48,86 +52,17 @@ type Parsed<T> = std::result::Result<T, String>;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule(u32);
 
-/// A cell and its neighbours, as a rule sees them.
-#[derive(Clone, Copy, Default)]
-pub struct Surroundings {
-    /// The 3×3 in reading order. Under a two-state rule each is 0 or 1.
-    pub states: [u8; 9],
-    /// How many cells of the neighbourhood are not in state 0. The centre is not one of them.
-    pub alive: u32,
-    pub generation: u64,
-}
-
-trait Family: Send + Sync {
-    fn states(&self) -> u8;
-
-    fn neighbourhood(&self) -> Neighbourhood;
-
-    /// The centre's next state, by the rule as it is written.
-    fn next(&self, around: &Surroundings) -> u8;
-
-    /// For one plane, or if there are more than two states for all three.
-    fn compile(&self) -> Logic;
-
-    /// Whether turning or reflecting a pattern is sure to turn or reflect its future.
-    fn is_isotropic(&self) -> bool;
-
-    /// Whether odd and even generations are stepped differently.
-    fn alternates(&self) -> bool {
-        false
-    }
-
-    fn is_generations(&self) -> bool {
-        false
-    }
-
-    /// For a rule that does not have the usual colours of its states.
-    fn palette(&self) -> Option<Palette> {
-        None
-    }
-}
-
-struct Definition {
-    notation: String,
-    /// The text of a `.rule` file, for a rule that its notation only names.
-    file: Option<String>,
-    /// For a two-state rule from a file, the notation of the same rule.
-    equivalent: OnceLock<String>,
-    family: Box<dyn Family>,
-    logic: OnceLock<Logic>,
-    majority: OnceLock<Logic>,
-}
-
-/// Every rule that has been read. They are few and are kept for good, so a [`Rule`] is only a number.
-#[derive(Default)]
-struct Registry {
-    definitions: Vec<&'static Definition>,
-    by_text: FxHashMap<&'static str, Rule>,
-}
-
 static REGISTRY: LazyLock<RwLock<Registry>> = LazyLock::new(|| {
     let mut registry = Registry::default();
-    for notation in ["b3/s23", "b1/sv"] {
-        let rule = PlaneRule::parse(notation).expect("the two constants are rules");
-        registry.add(rule.to_string(), None, Box::new(rule));
+    for notation in ["B3/S23", "B1/SV"] {
+        registry.add(
+            notation,
+            None,
+            parse(notation).and_then(Result::ok).expect("the two constants are rules").1,
+        );
     }
     registry.into()
 });
-
-impl Registry {
-    fn add(&mut self, notation: String, file: Option<String>, family: Box<dyn Family>) -> Rule {
-        if let Some(&known) = self.by_text.get(file.as_deref().unwrap_or(&notation)) {
-            return known;
-        }
-        let (equivalent, logic, majority) = Default::default();
-        let definition =
-            Box::leak(Box::new(Definition { notation, file, equivalent, family, logic, majority }));
-        let rule = Rule(self.definitions.len() as u32);
-        self.by_text.insert(definition.file.as_deref().unwrap_or(&definition.notation), rule);
-        self.definitions.push(definition);
-        rule
-    }
-}
 
 impl Rule {
     /// `B3/S23`.
@@ -136,80 +71,88 @@ impl Rule {
     /// `B1/SV`: born beside exactly one of four neighbours, and never surviving.
     pub const ORTHOGONAL: Self = Self(1);
 
-    fn of(family: impl Family + fmt::Display + 'static) -> Self {
-        let notation = family.to_string();
-        REGISTRY.write().add(notation, None, Box::new(family))
+    /// As `str::parse`, with an error that front ends can word.
+    pub(crate) fn read(text: &str) -> Result<Self> {
+        match parse(&text.split_whitespace().collect::<String>()) {
+            Some(Ok((notation, family))) => Ok(Self(REGISTRY.write().add(&notation, None, family))),
+            Some(Err(reason)) => Err(Fault::input(reason)),
+            None => Err(unknown_family(&text.to_ascii_lowercase())),
+        }
+        .map_err(|fault| fault.at(format_args!("cannot run the rule `{}`", text.trim())))
     }
 
-    /// The last that was read from a `.rule` file with this name.
+    /// Reads a `.rule` file. Errors start with the file's `name` and the line, and the first of
+    /// the `lines` has the number `first_line`.
+    pub(crate) fn from_file<'a>(
+        name: &str,
+        first_line: usize,
+        lines: impl Iterator<Item = &'a str>,
+    ) -> Result<Self> {
+        let at_line = |(line, reason)| Fault::input(format!("{name}:{line}: {reason}"));
+        let lines = file::uncommented(first_line, lines);
+        let file = RuleFile::of(&lines).map_err(at_line)?;
+        if let Some(&known) = REGISTRY.read().numbers.get(&*file.text) {
+            return Ok(Self(known));
+        }
+        let family = file.family().map_err(at_line)?;
+        Ok(Self(REGISTRY.write().add(file.name, Some(&file.text), family)))
+    }
+
+    /// The last rule that was read from a `.rule` file with this name.
     pub(crate) fn already_read(name: &str) -> Option<Self> {
-        let is_it = |known: &&Definition| known.file.is_some() && known.notation == name;
-        REGISTRY.read().definitions.iter().rposition(is_it).map(|index| Self(index as u32))
+        let is_it = |known: &Entry| known.file.is_some() && known.notation == name;
+        REGISTRY.read().entries.iter().rposition(is_it).map(|index| Self(index as u32))
     }
 
-    fn definition(self) -> &'static Definition {
-        REGISTRY.read().definitions[self.0 as usize]
+    fn entry<T>(self, read: impl FnOnce(&Entry) -> T) -> T {
+        read(&REGISTRY.read().entries[self.0 as usize])
     }
 
-    /// 2 for a rule that runs in each plane. One of 3 to 8 states has a cell's three bits as its state.
+    fn definition(self) -> Arc<Definition> {
+        self.entry(|entry| entry.definition.clone()).unwrap_or_else(|| {
+            let family = match self.file() {
+                Some(text) => RuleFile::of(&file::uncommented(1, text.lines()))
+                    .and_then(|file| file.family())
+                    .ok(),
+                None => parse(&self.to_string()).and_then(Result::ok).map(|(_, family)| family),
+            };
+            REGISTRY.write().define(self.0, family.expect("a rule reads back from its own text"))
+        })
+    }
+
+    /// How many states the rule has. A two-state rule runs in each of the three planes.
     pub fn states(self) -> u8 {
         self.definition().family.states()
     }
 
-    pub(crate) fn has_states(self) -> bool {
-        self.states() > 2
-    }
-
-    /// Those that a live cell can have, as colours or as states.
-    pub(crate) fn colours(self) -> &'static [Colour] {
-        &Colour::LIVE[..if self.has_states() { usize::from(self.states()) - 1 } else { 7 }]
-    }
-
-    /// That of a live cell which is given no other.
-    pub(crate) fn plain_colour(self) -> Colour {
-        if self.has_states() { Colour::RED } else { Colour::WHITE }
-    }
-
-    /// `red`, or `state 1`.
-    #[cfg(feature = "window")]
-    pub(crate) fn name_of(self, colour: Colour) -> String {
-        if self.has_states() { format!("state {}", colour.state()) } else { colour.name().into() }
-    }
-
-    pub(crate) fn check_colour(self, colour: Colour) -> Result<()> {
-        if usize::from(colour.state()) <= self.colours().len() {
-            return Ok(());
+    /// The layout of its cells under the default colour law.
+    pub(crate) fn layout(self) -> Layout {
+        match self.states() {
+            2 => Layout::default(),
+            states => Layout::States(states.into()),
         }
-        Err(Error::input(format!(
-            "{self} has only states 0 to {}, and {colour} is state {}",
-            self.states() - 1,
-            colour.state()
-        )))
     }
 
-    /// `counts` has the cells in each state.
-    pub(crate) fn check_states(self, counts: [u128; 8]) -> Result<()> {
-        let highest = counts.iter().rposition(|&cells| cells > 0);
-        self.check_colour(Colour::from_state(highest.unwrap_or(0) as u8))
+    pub(crate) fn check_state(self, state: impl Into<State>) -> Result<Colour> {
+        self.layout().pack(state.into()).map_err(|fault| fault.at(format_args!("under {self}")))
     }
 
     /// Refuses, for some `work`, a rule that has more than two states or looks beyond the 3×3.
     pub(crate) fn check_plain(self, work: &str) -> Result<()> {
         if self.without_history().is_some() {
-            return Err(Error::input(format!(
-                "under {self}, {work} is for boards that have no wall (state 6); --rule {} leaves the walls out",
-                self.base()
-            )));
+            let refusal = format!("under {self}, {work} is for boards that have no wall (state 6)");
+            return Err(Fault::input(refusal)
+                .advise(format!("; [rule={}] leaves the walls out", self.base())));
         }
-        self.peculiarity().map_or(Ok(()), |peculiarity| {
-            Err(Error::input(format!(
-                "{self} {peculiarity}, and {work} is for two-state rules on the 3×3"
+        self.unlike_life().map_or(Ok(()), |unlike_life| {
+            Err(Fault::input(format!(
+                "{self} {unlike_life}, and {work} is for two-state rules on the 3×3"
             )))
         })
     }
 
     /// What sets it apart from the two-state rules on the 3×3.
-    pub(crate) fn peculiarity(self) -> Option<String> {
+    pub(crate) fn unlike_life(self) -> Option<String> {
         match (self.states(), self.reach()) {
             (2, 1) => None,
             (2, _) => Some("is Larger than Life".into()),
@@ -249,33 +192,32 @@ impl Rule {
     /// The colours of its states, if it has more than two. As in Golly, they usually run from red to yellow.
     pub(crate) fn palette(self) -> Option<Palette> {
         let usual = || Palette::of_states(&Palette::gradient([0xff0000, 0xffff00], self.states()));
-        self.has_states().then(|| self.definition().family.palette().unwrap_or_else(usual))
+        (self.states() > 2).then(|| self.definition().family.palette().unwrap_or_else(usual))
     }
 
     /// The `.rule` file that has to go with its name, without the comments and icons.
     pub(crate) fn file(self) -> Option<&'static str> {
-        self.definition().file.as_deref()
+        self.entry(|entry| entry.file)
     }
 
     /// Text that gives this rule with no file. For a table of more than two states there is only its name.
-    pub(crate) fn standalone_notation(self) -> &'static str {
-        let Definition { notation, file, equivalent, family, .. } = self.definition();
-        match file {
-            Some(_) if !self.has_states() => {
-                equivalent.get_or_init(|| PlaneRule::like(&**family).to_string())
+    pub(crate) fn standalone_notation(self) -> String {
+        match self.file() {
+            Some(_) if self.states() == 2 => {
+                PlaneRule::like(&*self.definition().family).to_string()
             }
-            _ => notation,
+            _ => self.to_string(),
         }
     }
 
     /// The centre's next state, by the rule as it is written.
     pub(crate) fn as_written(self) -> impl Fn(&Surroundings) -> u8 {
-        let family = &self.definition().family;
-        |around| family.next(around)
+        let definition = self.definition();
+        move |around| definition.family.next(around)
     }
 
     /// Whether a cell with no other life near dies at once, and gives no birth.
-    pub(crate) fn has_no_loners(self) -> bool {
+    pub(crate) fn kills_lone_cells(self) -> bool {
         let next = self.as_written();
         (0..2 * 9).all(|case| {
             let mut around =
@@ -286,14 +228,29 @@ impl Rule {
         })
     }
 
-    /// It is compiled when it is first asked for.
-    pub(crate) fn logic(self, law: ColourLaw) -> &'static Logic {
-        let Definition { family, logic, majority, .. } = self.definition();
-        match logic.get_or_init(|| family.compile()) {
-            Logic::Gates(plane) if law == ColourLaw::Majority && !self.has_states() => majority
-                .get_or_init(|| Logic::Gates(by_majority(plane, &family.neighbourhood().places()))),
-            logic => logic,
+    /// The logic is compiled when it is first asked for.
+    pub(crate) fn logic(self, law: ColourLaw) -> Arc<Logic> {
+        let Definition { family, logic, majority } = &*self.definition();
+        let logic = logic.get_or_init(|| family.compile().into());
+        Arc::clone(match &**logic {
+            Logic::Gates(plane) if law == ColourLaw::Majority && family.states() == 2 => majority
+                .get_or_init(|| {
+                    Logic::Gates(by_majority(plane, &family.neighbourhood().places())).into()
+                }),
+            _ => logic,
+        })
+    }
+
+    /// For a two-state hexagonal `MAP`, the rule that its letters give in the Generations order,
+    /// which is the mirror image. Files of the first releases were saved in that order.
+    pub(crate) fn in_generations_order(self) -> Option<Self> {
+        let base = self.base().to_string();
+        let plane = PlaneRule::recognise(&base, MapOrder::Generations)?.ok()?;
+        if !plane.is_map || plane.neighbourhood != Neighbourhood::Hexagonal || self.file().is_some()
+        {
+            return None;
         }
+        self.to_string().replace(&base, &plane.to_string()).parse().ok()
     }
 }
 
@@ -305,7 +262,7 @@ impl Default for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.definition().notation)
+        out.write_str(self.entry(|entry| entry.notation))
     }
 }
 
@@ -316,38 +273,35 @@ impl fmt::Debug for Rule {
 }
 
 impl FromStr for Rule {
-    type Err = Error;
+    type Err = crate::Error;
 
-    fn from_str(text: &str) -> Result<Self> {
-        parse(&text.split_whitespace().collect::<String>()).map_err(|reason| {
-            Error::input(format!("cannot run the rule `{}`: {reason}", text.trim()))
-        })
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Ok(Self::read(text)?)
     }
 }
 
 /// `text` has no blanks. A family's parser gives `None` for text that is not of that family.
-fn parse(text: &str) -> Parsed<Rule> {
+fn parse(text: &str) -> Option<Parsed<Recognised>> {
     let text = names::notation(text).unwrap_or(text);
-    let families =
-        [wireworld::parse, history::parse, larger::parse, generations::parse, plane::parse];
-    families.into_iter().find_map(|parse| parse(text)).unwrap_or_else(|| {
-        Err(format!(
-            "{}Life+ runs rules such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 and \
-             R5,C2,S33-57,B34-45, those that `lifeplus rules` names, and Golly's .rule files",
-            other_family(&text.to_ascii_lowercase())
-        ))
-    })
+    match history::base_of(text) {
+        Some(base) => Some(parse(base)?.and_then(history::annotate)),
+        None => [wireworld::parse, larger::parse, generations::parse, plane::parse]
+            .into_iter()
+            .find_map(|parse| parse(text)),
+    }
 }
 
-/// The start of a message that names the family of a rule that is not ours, if it is plain.
-fn other_family(text: &str) -> &'static str {
+/// The refusal of some text in lower case, which names its family if that is plain.
+fn unknown_family(text: &str) -> Fault {
     let is_numbered = |letter: char| {
         text.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     let is_notation = is_numbered('b') || text.contains('/');
     if [":t", ":p", ":k", ":c", ":s"].iter().any(|grid| text.contains(grid)) {
-        "give the board with --size and --edges. "
-    } else if is_numbered('w') {
+        return Fault::input("it has a board after its colon")
+            .advise("; give the board with [size] and [edges]");
+    }
+    let family = if is_numbered('w') {
         "it is one of Wolfram's one-dimensional rules. "
     } else if is_numbered('m') || text.starts_with("ms,d") {
         "it is a Margolus rule. "
@@ -361,14 +315,10 @@ fn other_family(text: &str) -> &'static str {
         "it has 29 or 32 states, and the limit is 8. "
     } else {
         ""
-    }
-}
-
-/// The number of states that a rule says it has.
-fn check_states(states: u64) -> Parsed<u8> {
-    match states {
-        2..=8 => Ok(states as u8),
-        0 | 1 => Err("a rule has at least 2 states".into()),
-        _ => Err(format!("it has {states} states, and the limit is 8, since a cell is three bits")),
-    }
+    };
+    Fault::input(format!(
+        "{family}Life+ runs rules such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 and \
+         R5,C2,S33-57,B34-45, rules that it knows by name, and Golly's .rule files"
+    ))
+    .advise(" ([!rules] lists the names)")
 }

@@ -5,8 +5,9 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
+use super::Neighbourhood;
+use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
 use super::hensel::{self, RING};
-use super::{Family, Neighbourhood, Parsed, Rule, Surroundings};
 use crate::model::logic::{Builder, CENTRE, Logic, Netlist};
 
 const FULL: usize = 511;
@@ -36,8 +37,8 @@ pub struct PlaneRule {
     pub is_map: bool,
 }
 
-pub fn parse(text: &str) -> Option<Parsed<Rule>> {
-    Some(PlaneRule::recognise(text, MapOrder::TwoStates)?.map(Rule::of))
+pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
+    Some(PlaneRule::recognise(text, MapOrder::TwoStates)?.map(recognised))
 }
 
 impl PlaneRule {
@@ -225,20 +226,6 @@ impl fmt::Display for PlaneRule {
             true => out.write_str(&self.map(MapOrder::TwoStates)),
             false => write!(out, "B{}/S{}{}", self.half(false), self.half(true), self.suffix()),
         }
-    }
-}
-
-impl Rule {
-    /// For a two-state hexagonal `MAP`, the rule that its letters give in the Generations order,
-    /// which is the mirror image. Files of the first releases were saved in that order.
-    pub(crate) fn in_generations_order(self) -> Option<Self> {
-        let base = self.base().to_string();
-        let plane = PlaneRule::recognise(&base, MapOrder::Generations)?.ok()?;
-        if !plane.is_map || plane.neighbourhood != Neighbourhood::Hexagonal || self.file().is_some()
-        {
-            return None;
-        }
-        self.to_string().replace(&base, &plane.to_string()).parse().ok()
     }
 }
 

@@ -5,8 +5,9 @@ mod compile;
 
 use rustc_hash::FxHashMap;
 
-use super::file::{Line, Listing, Read};
-use super::{Neighbourhood, Parsed, check_states};
+use super::Neighbourhood;
+use super::family::{Parsed, check_states};
+use super::listing::{Line, Listing, Read};
 use crate::model::logic::{CENTRE, Diagram};
 
 /// Once a variable that is used twice in a line has been given each of its values.

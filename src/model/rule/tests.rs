@@ -3,9 +3,11 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::engine::Backend;
 use crate::model::logic::{Gate, Source};
+use crate::model::{Board, World};
 use crate::testing::damage::{damaged, fuzzing};
-use crate::testing::*;
+use crate::testing::{assert_matches_reference, soup_board, *};
 
 const TABLE: &str = "@RULE Sample\nSome words.\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n\
     var a={0,1,2}\nvar b=a\nvar c={1,2} # live\n0,c,0,0,0,c\n1,a,b,0,0,2\n200000\n@COLORS\n1 0 128 255\n";
@@ -54,7 +56,7 @@ const SPELLINGS: [(&str, &str); 36] = [
 ];
 
 fn file(text: &str) -> Result<Rule> {
-    Rule::from_file("test", text.lines())
+    Rule::from_file("test", 1, text.lines())
 }
 
 #[test]
@@ -175,7 +177,7 @@ proptest! {
     fn gates_give_what_the_rule_as_written_gives(
         rule in prop_oneof![other_plane_rules(), state_rules()], cases in prop::collection::vec(any::<[u8; 10]>(), 400),
     ) {
-        let Logic::Gates(netlist) = rule.logic(ColourLaw::Superposition) else { return Err(TestCaseError::reject("no gates")) };
+        let Logic::Gates(netlist) = &*rule.logic(ColourLaw::Superposition) else { return Err(TestCaseError::reject("no gates")) };
         for [generation, cells @ ..] in cases {
             let states = cells.map(|cell| cell % rule.states());
             let find = |made: &[bool], source| match source {
@@ -206,10 +208,32 @@ proptest! {
     fn a_damaged_rule_file_is_refused_with_a_line_or_reads_back(text in damaged(vec![TABLE.into(), TREE.into()])) {
         match file(&String::from_utf8_lossy(&text)) {
             Ok(rule) => {
-                prop_assert!(rule.logic(ColourLaw::Superposition).weight() > 0);
+                // Whatever was read must run as it is written.
+                let board = soup_under(rule);
+                assert_matches_reference(&[Backend::cpu()], &board, &[2]);
                 prop_assert_eq!(file(rule.file().unwrap()), Ok(rule));
             }
             Err(refusal) => prop_assert!(refusal.to_string().starts_with("test:")),
         }
+    }
+}
+
+fn soup_under(rule: Rule) -> Board {
+    let Board { world, pattern, .. } = soup_board(12, 12, "wrap");
+    let pattern = pattern.recoloured(Colour::RED, rule.layout().plain_cell());
+    Board::new(World { rule, ..world }, pattern).unwrap()
+}
+
+#[test]
+fn a_rule_that_is_no_longer_used_is_freed_and_can_still_be_run() {
+    let text = TABLE.replacen("@RULE ", "@RULE Freed", 1);
+    let rules = [Rule::read("B2ci3/S1c4w").unwrap(), file(&text).unwrap()];
+    let logics = rules.map(|rule| std::sync::Arc::downgrade(&rule.logic(ColourLaw::Superposition)));
+    for born in 0..=super::registry::MOST_DEFINED {
+        Rule::read(&format!("R9,C2,S7-77,B{}-300", born + 1)).unwrap();
+    }
+    assert!(logics.iter().all(|logic| logic.strong_count() == 0));
+    for rule in rules {
+        assert_matches_reference(&[Backend::cpu()], &soup_under(rule), &[3]);
     }
 }

@@ -1,7 +1,8 @@
 //! A `@TREE`: nodes that each choose, by the state of one neighbour, among the nodes of the level below.
 
-use super::file::{Line, Listing, Read};
-use super::{Neighbourhood, Parsed, check_states};
+use super::Neighbourhood;
+use super::family::{Parsed, check_states};
+use super::listing::{Line, Listing, Read};
 use crate::model::logic::{Diagram, Forks};
 
 const MOST_NODES: usize = 1 << 18;

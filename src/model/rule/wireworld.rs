@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Family, Neighbourhood, Parsed, Rule, Surroundings};
+use super::Neighbourhood;
+use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
 use crate::model::Palette;
 use crate::model::logic::{Builder, CENTRE, Logic};
 
@@ -12,8 +13,8 @@ const WIRE: u8 = 3;
 
 struct WireWorld;
 
-pub fn parse(text: &str) -> Option<Parsed<Rule>> {
-    (text == "WireWorld").then(|| Ok(Rule::of(WireWorld)))
+pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
+    (text == "WireWorld").then(|| Ok(recognised(WireWorld)))
 }
 
 impl Family for WireWorld {

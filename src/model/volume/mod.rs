@@ -14,7 +14,8 @@ pub use solid::{Solid, Texel};
 
 use super::geometry::numbers;
 use super::{Census, Colour, ColourLaw, Coordinates, Rect};
-use crate::{Error, Result, words};
+use crate::fault::{Fault, Result};
+use crate::words;
 
 /// A width, a height and a depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,11 @@ impl Extent {
         Self(size.to_array().map(u64::from))
     }
 
+    pub fn new(sides: [u64; 3]) -> Result<Self> {
+        let refusal = || Fault::input("the width, height and depth must each be at least 1");
+        sides.iter().all(|&side| side >= 1).then_some(Self(sides)).ok_or_else(refusal)
+    }
+
     /// As the size of a board, if one can be so large.
     pub fn checked(self) -> Result<UVec3> {
         let [width, height, depth] = self.0;
@@ -37,10 +43,12 @@ impl Extent {
             || width.next_multiple_of(32) * height * depth > Self::MOST_CELLS
         {
             let [side, cells] = [Self::LONGEST_SIDE, Self::MOST_CELLS].map(words::grouped);
-            return Err(Error::Limit(format!(
+            return Err(Fault::limit(format!(
                 "a volume of {self} is over the limit of {side} cells a side and {cells} in all"
             )));
         }
+        let bytes = width.div_ceil(32) * height * depth * size_of::<Texel>() as u64;
+        crate::host::check_memory(bytes.into(), "the volume")?;
         Ok(UVec3::from(self.0.map(|side| side as u32)))
     }
 }
@@ -52,22 +60,19 @@ impl fmt::Display for Extent {
 }
 
 impl FromStr for Extent {
-    type Err = Error;
+    type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
         let sides: [i64; 3] = numbers(text, &['x', 'X', '×'], "a size such as 64x48x32")?;
-        if sides.iter().any(|&side| side < 1) {
-            return Err(Error::input("the width, height and depth must each be at least 1"));
-        }
-        Ok(Self(sides.map(|side| side as u64)))
+        Self::new(sides.map(|side| side.max(0) as u64))
     }
 }
 
 /// A cell's coordinates, which as on a flat board count from the middle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot(pub I64Vec3);
+pub struct Point3(pub I64Vec3);
 
-impl Spot {
+impl Point3 {
     /// From a place that counts from the corner of a board of this size.
     pub fn of(place: UVec3, size: UVec3) -> Self {
         Self(place.as_i64vec3() - (size / 2).as_i64vec3())
@@ -77,27 +82,27 @@ impl Spot {
         let place = self.0 + (size / 2).as_i64vec3();
         if place.min_element() < 0 || place.cmpge(size.as_i64vec3()).any() {
             let (first, last) = (Self::of(UVec3::ZERO, size), Self::of(size - 1, size));
-            return Err(Error::input(format!("{self} is outside the board, {first} to {last}")));
+            return Err(Fault::input(format!("{self} is outside the board, {first} to {last}")));
         }
         Ok(place.as_uvec3())
     }
 }
 
-impl fmt::Display for Spot {
+impl fmt::Display for Point3 {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "({}, {}, {})", self.0.x, self.0.y, self.0.z)
     }
 }
 
-impl FromStr for Spot {
-    type Err = Error;
+impl FromStr for Point3 {
+    type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
         numbers(text, &[','], "a place such as 3,-4,5").map(|at| Self(I64Vec3::from_array(at)))
     }
 }
 
-impl Coordinates for Spot {
+impl Coordinates for Point3 {
     fn coordinates(self) -> Vec<i64> {
         self.0.to_array().into()
     }
@@ -233,7 +238,7 @@ impl VolumeCensus {
 
     pub fn bounds(&self, size: UVec3) -> Option<Cuboid> {
         let (Rect { x, y, width, height }, [first, last]) = self.flat.bounds.zip(self.layers)?;
-        let [x, y, z] = Spot::of(UVec3::new(x as u32, y as u32, first), size).0.to_array();
+        let [x, y, z] = Point3::of(UVec3::new(x as u32, y as u32, first), size).0.to_array();
         Some(Cuboid { x, y, z, width, height, depth: u64::from(last - first + 1) })
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VolumeRule {
@@ -46,12 +46,12 @@ impl fmt::Display for VolumeRule {
 }
 
 impl FromStr for VolumeRule {
-    type Err = Error;
+    type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
         let plain = text.split_whitespace().collect::<String>().to_ascii_lowercase();
         from_notation(&plain).map_err(|reason| {
-            Error::input(format!("cannot run the rule `{}` in a volume: {reason}", text.trim()))
+            Fault::input(format!("cannot run the rule `{}` in a volume: {reason}", text.trim()))
         })
     }
 }

@@ -9,21 +9,26 @@ Options have the names and values that they have on the command line, with `_` f
 
 from . import _native
 from .board import Board, from_array, from_rgb, load, loads, run, scenarios
-from .errors import Error, GpuError, InputError, LimitError, Notice
+from .errors import BugError, Error, GpuError, InputError, LimitError, Notice, OutOfMemoryError
 from .hauls import Haul, merge, search
-from .results import Ancestry, Picture, Population, Report
+from .results import Analysis, Ancestry, Comparison, Inventory, Picture, Population, Report
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "Analysis",
     "Ancestry",
     "Board",
+    "BugError",
+    "Comparison",
     "Error",
     "GpuError",
     "Haul",
     "InputError",
+    "Inventory",
     "LimitError",
     "Notice",
+    "OutOfMemoryError",
     "Picture",
     "Population",
     "Report",

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _native, arrays
 from .arguments import Count, Path, Paths, Progress, pairs, path, paths, text
 from .errors import Error, InputError
-from .results import Ancestry, Picture, Population, Report
+from .results import Analysis, Ancestry, Comparison, Inventory, Picture, Population, Report
 
 SHOWN_SIDE = 480
 """The most pixels across a board in a notebook."""
@@ -217,13 +217,13 @@ class Board:
             raise InputError("name a file to save the board in")
         self._held.save(files, pairs(options), progress)
 
-    def census(self, limit: Count = 100_000, *, progress: Progress = None) -> Report:
+    def census(self, limit: Count = 100_000, *, progress: Progress = None) -> Inventory:
         """Runs a copy until it settles, for at most `limit` generations, and names the objects that it leaves."""
-        return Report(*self._held.source().census(text(limit), self._control, progress))
+        return Inventory(*self._held.source().census(text(limit), self._control, progress))
 
-    def analyse(self, limit: Count = 10_000, *, progress: Progress = None) -> Report:
+    def analyse(self, limit: Count = 10_000, *, progress: Progress = None) -> Analysis:
         """Says what it and each of its planes become, looking through at most `limit` generations of a copy."""
-        return Report(*self._held.source().analyse(text(limit), self._control, progress))
+        return Analysis(*self._held.source().analyse(text(limit), self._control, progress))
 
     def compare(
         self,
@@ -232,12 +232,12 @@ class Board:
         *,
         every: Count = 64,
         progress: Progress = None,
-    ) -> Report:
+    ) -> Comparison:
         """Runs copies on two engines, and checks `every` so many generations that all cells agree."""
         if len(engines) != 2:
             raise InputError('name two engines, as in ("gpu", "reference")')
         source = self._held.source()
-        return Report(*source.compare(engines, text(generations), text(every), self._control, progress))
+        return Comparison(*source.compare(engines, text(generations), text(every), self._control, progress))
 
     def predecessor(
         self,
@@ -252,10 +252,10 @@ class Board:
         """Finds up to `count` boards that become this one in `depth` generations, or the `minimal` one."""
         if minimal and count != 1:
             raise InputError("there is one smallest predecessor; give `minimal` or `count`, but not both")
-        told, found = self._held.source().predecessor(
+        report, found = self._held.source().predecessor(
             (text(depth), text(margin)), None if minimal else text(count), str(timeout), self._control, progress
         )
-        ancestry = Ancestry(*told)
+        ancestry = Ancestry(*report)
         ancestry.boards = [self._sibling(each) for each in found]
         return ancestry
 

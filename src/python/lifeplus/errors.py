@@ -1,4 +1,4 @@
-"""What is raised, and what is only warned of. The messages are the command line's."""
+"""What is raised, and what is only warned of."""
 
 import inspect
 import warnings
@@ -9,15 +9,23 @@ class Error(Exception):
 
 
 class InputError(Error, ValueError):
-    """An argument or a file is wrong, and has to change."""
+    """An argument or a file is wrong, and has to change. If a file could not be opened, the cause is an `OSError`."""
 
 
 class LimitError(Error):
     """The work is valid, but needs more memory, disk or time than there is."""
 
 
+class OutOfMemoryError(LimitError, MemoryError):
+    """The system refused the memory that the work needs."""
+
+
 class GpuError(Error):
     """There is no usable GPU, or it failed."""
+
+
+class BugError(Error):
+    """Life+ itself is wrong. Please report it."""
 
 
 class Notice(UserWarning):

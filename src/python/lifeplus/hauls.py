@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from . import _native
 from .arguments import Count, Path, Paths, Progress, pairs, path, paths, text
@@ -14,8 +14,38 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
+class Sighting(TypedDict):
+    """A kind of coloured figure, with the first soups that make it."""
+
+    period: int
+    count: int
+    samples: list[str]
+    code: str
+
+
+class Methuselah(TypedDict):
+    """A soup that takes long to settle."""
+
+    lifespan: int
+    source: str
+
+
 class Haul(Report):
     """All that a search has found. Its "objects" are counts by apgcode, and `load` opens any of its "samples"."""
+
+    seed: str
+    symmetry: str
+    rule: str
+    colours: str
+    space: str
+    ranges: list[list[int]]
+    soups: int
+    objects: dict[str, int]
+    samples: dict[str, list[str]]
+    figures: dict[str, Sighting]
+    longest: list[Methuselah]
+    unsettled: list[str]
+    unsettled_soups: int
 
     def save(self, path: Paths) -> None:
         """Writes its file, or for a .png a sheet of its finds. It replaces only a haul that is part of it."""
@@ -57,8 +87,8 @@ def search(
     try:
         spread(client, Order(ledger.seed, symmetry, options, engine, adapter), ledger, progress)
     finally:
-        told = ledger.close()
-    return Haul(*told)
+        report = ledger.close()
+    return Haul(*report)
 
 
 def merge(hauls: Iterable[Haul | Path] | Path, output: Paths = None) -> Haul:

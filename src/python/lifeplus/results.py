@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypedDict
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -20,7 +20,10 @@ class Printer(Protocol):
 
 
 class Report(dict[str, Any]):
-    """The object that a command's `--json` prints. Printed, or in a notebook, it is that command's words."""
+    """The object that a command's `--json` prints. Printed, or in a notebook, it is that command's words.
+
+    Each kind of report also has its keys as typed attributes. One whose key is absent is None.
+    """
 
     def __init__(self, words: str, as_json: str) -> None:
         super().__init__(json.loads(as_json))
@@ -32,10 +35,137 @@ class Report(dict[str, Any]):
     def _repr_pretty_(self, printer: Printer, _is_cycle: bool) -> None:
         printer.text(self._words)
 
+    if not TYPE_CHECKING:  # A type checker is to know only the attributes that are declared.
+
+        def __getattr__(self, name: str) -> object:
+            if name not in type(self).__annotations__:
+                raise AttributeError(name)
+            return self.get(name)
+
+
+class Counts(TypedDict):
+    """The live cells in each plane, and in any."""
+
+    red: int
+    green: int
+    blue: int
+    any: int
+
+
+class Growth(TypedDict):
+    """Cells that grow for ever at a steady rate, and the objects that they emit in each period."""
+
+    code: str
+    since: int
+    period: int
+    shift: list[int] | None
+    speed: str | None
+    emits: dict[str, int]
+
+
+class Overlap(TypedDict):
+    """Objects of several planes that overlap. Each member has a "plane" and a "code"."""
+
+    period: int
+    code: str
+    cell: list[int]
+    members: list[dict[str, str]]
+
+
+class Inventory(Report):
+    """The objects that a board leaves: by plane and apgcode in `planes`, or under majority in `objects`."""
+
+    settled: int | None
+    planes: dict[str, dict[str, int]] | None
+    objects: dict[str, int] | None
+    figures: list[Overlap]
+    names: dict[str, str]
+    growth: dict[str, Growth]
+    unsettled: dict[str, int]
+    generation: int
+
+
+class Fate(TypedDict):
+    """What one plane becomes."""
+
+    kind: str
+    start: int | None
+    period: int | None
+    shift: list[int] | None
+
+
+class Details(TypedDict):
+    """How fast one plane moves, how much of it changes, and how it settles or grows."""
+
+    speed: str | None
+    heat: float | None
+    lifespan: int | None
+    order: float | None
+    growth: Growth | None
+    objects: dict[str, int] | None
+
+
+class Analysis(Report):
+    """What a board becomes, with each plane's fate in `planes` and `details`."""
+
+    kind: str
+    start: int | None
+    period: int | None
+    shift: list[int] | None
+    speed: str | None
+    heat: float | None
+    lifespan: int | None
+    order: float | None
+    growth: Growth | None
+    objects: dict[str, int] | None
+    planes: dict[str, Fate] | None
+    details: dict[str, Details] | None
+    generation: int
+    engine: str
+
+
+class Mismatch(TypedDict, total=False):
+    """The first cell on which two engines differ. Only a volume's has a "z"."""
+
+    x: int
+    y: int
+    z: int
+    states: list[str]
+    last_equal: int | None
+    cells: int
+
+
+class Comparison(Report):
+    """Whether two engines agree. Each list has an entry for each engine."""
+
+    equal: bool
+    generation: int
+    engines: list[str]
+    adapter: str | None
+    seconds: list[float]
+    setup_seconds: list[float]
+    speedup: float | None
+    populations: list[Counts]
+    mismatch: Mismatch | None
+
+
+class Ancestor(TypedDict):
+    """A board that becomes the target."""
+
+    population: Counts
+    rle: str
+
 
 class Ancestry(Report):
     """The report of a search for predecessors."""
 
+    result: str
+    depth: int
+    planes: list[str]
+    count: int
+    complete: bool
+    ancestors: list[Ancestor]
+    seconds: float
     boards: list[Board]
     """The ancestors that were found."""
 

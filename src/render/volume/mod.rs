@@ -76,7 +76,7 @@ pub struct VolumePass {
 }
 
 impl VolumePass {
-    /// The format of the pass that [`Self::photograph`] needs.
+    /// The format of the pass that [`Self::draw_picture`] needs.
     pub const PICTURE: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
     pub fn shader(target: wgpu::TextureFormat) -> Shader {
@@ -131,7 +131,7 @@ impl VolumePass {
         pass.draw(0..3, 0..1);
     }
 
-    pub async fn photograph(&self, model: &VolumeModel, shot: &VolumeShot) -> Result<RgbImage> {
+    pub async fn draw_picture(&self, model: &VolumeModel, shot: &VolumeShot) -> Result<RgbImage> {
         let gpu = &self.gpu;
         let mut picture = RgbImage::new(shot.pixels.x, shot.pixels.y);
         for top in (0..shot.pixels.y).step_by(PIECE as usize) {

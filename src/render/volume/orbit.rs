@@ -6,22 +6,24 @@ use std::str::FromStr;
 
 use glam::{Mat3, UVec2, UVec3, Vec3};
 
-use crate::model::{Colour, Palette, Spot};
-use crate::{Error, Result};
+use crate::Error;
+use crate::fault::Result;
+use crate::model::{Colour, Palette, Point3};
 
 /// Half the picture's shorter side, over the distance to it.
 const SPREAD: f32 = 0.3;
 
+/// Where a volume is seen from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orbit {
     /// In radians. At zero the camera looks from the side of greatest y, with x to its right.
-    pub yaw: f32,
+    pub(crate) yaw: f32,
     /// Upwards. From straight above, layers look as flat boards do.
-    pub pitch: f32,
+    pub(crate) pitch: f32,
     /// At 1, the whole board fits the picture from any angle.
-    pub zoom: f32,
+    pub(crate) zoom: f32,
     /// What is looked at, in cells from the middle of the board.
-    pub offset: Vec3,
+    pub(crate) offset: Vec3,
 }
 
 impl Default for Orbit {
@@ -34,18 +36,11 @@ impl FromStr for Orbit {
     type Err = Error;
 
     /// `YAW,PITCH` in degrees, and perhaps `,ZOOM`.
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let numbers: Option<Vec<f32>> =
             text.split(',').map(|number| number.trim().parse().ok()).chain([Some(1.0)]).collect();
         match numbers.as_deref() {
-            Some(
-                &[yaw @ -360.0..=360.0, pitch @ -90.0..=90.0, zoom @ 0.1..=1000.0, ref rest @ ..],
-            ) if rest.len() < 2 => Ok(Self {
-                yaw: yaw.to_radians(),
-                pitch: pitch.to_radians(),
-                zoom,
-                offset: Vec3::ZERO,
-            }),
+            Some(&[turn, tilt, zoom] | &[turn, tilt, zoom, _]) => Self::new(turn, tilt, zoom),
             _ => Err(Error::input(format!(
                 "`{text}` is not a view such as 30,20 or 30,20,1.5: a turn to ±360°, a tilt to ±90°, and a zoom"
             ))),
@@ -54,22 +49,32 @@ impl FromStr for Orbit {
 }
 
 impl Orbit {
+    /// A turn of up to 360° and a tilt of up to 90°, either way, and a zoom from 0.1 to 1,000.
+    pub fn new(turn: f32, tilt: f32, zoom: f32) -> crate::Result<Self> {
+        let [-360.0..=360.0, -90.0..=90.0, 0.1..=1000.0] = [turn, tilt, zoom] else {
+            return Err(Error::input(
+                "a view has a turn to ±360°, a tilt to ±90°, and a zoom from 0.1 to 1,000",
+            ));
+        };
+        Ok(Self { yaw: turn.to_radians(), pitch: tilt.to_radians(), zoom, offset: Vec3::ZERO })
+    }
+
     /// Square on to a cut across this axis.
     #[cfg(any(test, feature = "window"))]
-    pub fn facing(axis: usize) -> Self {
+    pub(crate) fn facing(axis: usize) -> Self {
         let (yaw, pitch) = [(FRAC_PI_2, 0.0), (0.0, 0.0), (0.0, FRAC_PI_2)][axis];
         Self { yaw, pitch, ..Self::default() }
     }
 
     /// By radians, the way that the pointer drags the volume.
     #[cfg(feature = "window")]
-    pub fn turn(&mut self, by: glam::Vec2) {
+    pub(crate) fn turn(&mut self, by: glam::Vec2) {
         (self.yaw, self.pitch) =
             (self.yaw - by.x, (self.pitch + by.y).clamp(-FRAC_PI_2, FRAC_PI_2));
     }
 
     #[cfg(feature = "window")]
-    pub fn magnify(&mut self, factor: f32) {
+    pub(crate) fn magnify(&mut self, factor: f32) {
         self.zoom = (self.zoom * factor).clamp(0.25, 1000.0);
     }
 
@@ -85,26 +90,32 @@ impl Orbit {
 /// A plane across an axis. What lies on the side of it that the camera starts from is not shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cut {
-    pub axis: usize,
+    pub(crate) axis: usize,
     /// The coordinate of the slice that is laid bare.
-    pub at: i64,
+    pub(crate) at: i64,
 }
 
 impl Cut {
-    pub const AXES: [&str; 3] = ["x", "y", "z"];
+    /// The cut across the axis `'x'`, `'y'` or `'z'`, at this coordinate.
+    pub fn new(axis: char, at: i32) -> crate::Result<Self> {
+        let found = "xyz".find(axis.to_ascii_lowercase()).map(|axis| Self { axis, at: at.into() });
+        found.ok_or_else(|| Error::input(format!("`{axis}` is not an axis; choose from x, y, z")))
+    }
+
+    pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];
 
     /// From the corner of a board.
-    pub fn place(self, size: UVec3) -> Result<u32> {
+    pub(crate) fn place(self, size: UVec3) -> Result<u32> {
         let mut cell = glam::I64Vec3::ZERO;
         cell[self.axis] = self.at;
-        Ok(Spot(cell).place(size)?[self.axis])
+        Ok(Point3(cell).place(size)?[self.axis])
     }
 }
 
 impl FromStr for Cut {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> crate::Result<Self> {
         let (name, at) = text.split_once('=').unwrap_or_default();
         let axis = Self::AXES.iter().position(|axis| axis.eq_ignore_ascii_case(name.trim()));
         let cut =

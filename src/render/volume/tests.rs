@@ -12,7 +12,7 @@ use crate::testing::*;
 fn picture_on(gpu: &Gpu, cells: &Solid, shot: &VolumeShot) -> RgbImage {
     let mut run = run_of(&auto_on(gpu), &Volume::new(VolumeWorld::default(), cells.clone()));
     let model = VolumeModel::of(&mut run, gpu).wait().unwrap();
-    VolumePass::new(gpu, VolumePass::PICTURE).photograph(&model, shot).wait().unwrap()
+    VolumePass::new(gpu, VolumePass::PICTURE).draw_picture(&model, shot).wait().unwrap()
 }
 
 /// The colour of the cube that a pixel shows. The walls and their frame are grey and dark.

@@ -80,7 +80,7 @@ impl Catalogue {
                  try a rule such as Conway, HighLife or Day & Night"
             ))
         };
-        if rule.has_states() {
+        if !rule.layout().has_colours() {
             return Err(refusal("has states in place of colours"));
         }
         let soups: Vec<Rows> = (0..SOUPS).map(|number| tiny_soup(number, rule.reach())).collect();
@@ -190,7 +190,7 @@ async fn cycles_of(rule: Rule, seeds: &[Rows], times: Times) -> Result<Vec<Vec<R
         .enumerate()
         .map(|(index, &rows)| (corner(index), Box::new(Block([rows, [0; 64], [0; 64]]))));
     let board =
-        Board::new(World { rule, ..World::default() }, Pattern::from_blocks(blocks.collect()))?;
+        Board::of(World { rule, ..World::default() }, Pattern::from_blocks(blocks.collect()))?;
     let mut run = Run::start(&Backend::cpu(), &board, &[]).await?;
     run.step(times.settling).await?;
     let mut histories: Vec<Vec<Rows>> = vec![Vec::new(); seeds.len()];

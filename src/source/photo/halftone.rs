@@ -124,7 +124,7 @@ impl<'a> Halftone<'a> {
                     cells.superpose(&part);
                     fringes[number] = taken;
                 }
-                host::breathe().await;
+                host::yield_now().await;
             }
         }
         Ok(cells)

@@ -23,6 +23,7 @@ use self::light::Light;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::{Document, Notes, fitted};
+use crate::host;
 use crate::model::{Pattern, Size, World};
 
 /// On a board with no size, a photograph is made as large as fits in this.
@@ -47,6 +48,7 @@ pub async fn sow(
         )));
     }
     Pattern::check_fill(size, "photograph")?;
+    host::check_memory(size.area() * 3 / 8, "the photograph")?;
     for backend in backends {
         backend.check_fill(world, size, size.area() / 8, "photograph")?;
     }

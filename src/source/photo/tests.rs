@@ -5,7 +5,7 @@ use image::RgbImage;
 
 use super::*;
 use crate::model::{Board, ColourLaw, Look, Point, Rect, Space, View};
-use crate::render::{BoardShot, photograph};
+use crate::render::{BoardShot, draw_picture};
 use crate::testing::*;
 
 const SWATCHES: [[u8; 3]; 6] =
@@ -116,7 +116,7 @@ fn a_distant_view_has_the_pictures_own_shades() {
                 look,
                 ..BoardShot::new(View::shrunk(stripe(index), level), board.world.space)
             };
-            let picture = photograph(&mut run, &shot).wait().unwrap();
+            let picture = draw_picture(&mut run, &shot).wait().unwrap();
             // The eye adds up light, which is the square of a level.
             let light: Vec3 =
                 picture.pixels().map(|pixel| Vec3::from(pixel.0.map(f32::from)).powf(2.0)).sum();

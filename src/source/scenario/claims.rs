@@ -355,7 +355,7 @@ fn the_fractals_that_had_layers_keep_their_cells_as_recipes() {
 
 #[test]
 fn nested_planes_are_one_figure_at_three_ages() {
-    let fractal = Ingredients {
+    let fractal = RecipeChanges {
         figure: "plus".parse().ok(),
         digits: "110".parse().ok(),
         shift: "001".parse().ok(),
@@ -407,6 +407,9 @@ fn boscos_three_planes_and_all_of_star_wars_states_last_the_run() {
     for (name, lasting) in [("bosco", [1, 2, 4]), ("star-wars", [1, 2, 3])] {
         let setup = open(name).unwrap();
         let states = stepped(&Backend::cpu(), &setup.board, setup.run_length).states();
-        assert!(lasting.iter().all(|&state| states[state] > 100), "{name}: {states:?}");
+        assert!(
+            lasting.iter().all(|&state| states[crate::State(state)] > 100),
+            "{name}: {states:?}"
+        );
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::Spanned;
 
-use super::schema::{Layer, SoupArea};
+use super::schema::{LayerEntry, SoupArea};
 use super::{Scenario, placing};
 use crate::engine::{Backend, advanced};
 use crate::fault::{Fault, Result};
@@ -24,7 +24,7 @@ impl Scenario<'_> {
     /// A layer's cells as they are written, in the layer's colour.
     pub(super) async fn figure(
         &self,
-        spanned: &Spanned<Layer>,
+        spanned: &Spanned<LayerEntry>,
         world: World,
         request: &Request,
         backends: &[Backend],
@@ -32,7 +32,7 @@ impl Scenario<'_> {
         let layer = spanned.get_ref();
         let reading = Reading { rule: Some(world.rule), ..Reading::default() };
         let refusal = |said: &str| Err(self.text.error_at(spanned.span().start, said).into());
-        let Layer { figure, file, rle, soup: area, photo, line: length, .. } = layer;
+        let LayerEntry { figure, file, rle, soup: area, photo, line: length, .. } = layer;
         let given = [
             figure.is_some(),
             file.is_some(),
@@ -48,29 +48,28 @@ impl Scenario<'_> {
         if area.is_none() && (is_seeded || layer.density.is_some() || layer.symmetry.is_some()) {
             return refusal("`seed`, `density` and `symmetry` are for a layer with `soup`");
         }
-        let read =
-            |input: crate::Result<Input<'_>>| input.and_then(|input| format::read(input, reading));
+        let read = |input: Result<Input<'_>>| input.and_then(|input| format::read(input, reading));
         let mut figure = match layer {
-            Layer { figure: Some(name), .. } => Ok(read(name.0.input())?),
-            Layer { file: Some(file), .. } => placing(
+            LayerEntry { figure: Some(name), .. } => Ok(read(name.0.input())?),
+            LayerEntry { file: Some(file), .. } => placing(
                 &self.text,
                 file.span(),
                 read(request.layer_input(&self.folder.join(file.get_ref()))),
             ),
-            Layer { rle: Some(rle), .. } => {
+            LayerEntry { rle: Some(rle), .. } => {
                 placing(&self.text, rle.span(), read(Input::quoted(rle.get_ref())))
             }
-            Layer { soup: Some(area), .. } => placing(
+            LayerEntry { soup: Some(area), .. } => placing(
                 &self.text,
                 area.span(),
                 soup(layer, area.get_ref().0, world, self.world()?.law, request, backends).await,
             ),
-            Layer { photo: Some(file), .. } => {
+            LayerEntry { photo: Some(file), .. } => {
                 let sown =
                     self.photo(file.get_ref(), world, seed(layer, request), request, backends);
                 placing(&self.text, file.span(), sown.await)
             }
-            Layer { line: Some(share), .. } => {
+            LayerEntry { line: Some(share), .. } => {
                 placing(&self.text, share.span(), line(*share.get_ref(), world, backends))
             }
             _ => refusal(ONE_SOURCE),
@@ -104,14 +103,15 @@ impl Scenario<'_> {
     /// Flips and turns a figure, advances it alone in open space, and superposes a copy at each place.
     pub(super) async fn lay(
         &self,
-        layer: &Layer,
+        layer: &LayerEntry,
         figure: Document,
         board: &mut Board,
     ) -> Result<()> {
         let orientation = Orientation { flip: layer.flip, quarter_turns: layer.turn.0 };
         let (mut cells, size) = orientation.apply(figure.cells, figure.size);
         if layer.advance.0 > 0 {
-            let world = if board.world.rule.has_states() { board.world } else { self.world()? };
+            let world =
+                if !board.world.layout().has_colours() { board.world } else { self.world()? };
             cells = advanced(cells, world, 0, layer.advance.0).await?;
         }
         let corners: Vec<Point> =
@@ -133,7 +133,7 @@ impl Scenario<'_> {
 /// Under its `own_law` a scenario has the cells that its author saw. A law that the user has
 /// chosen in place of that one brings its own default density.
 async fn soup(
-    layer: &Layer,
+    layer: &LayerEntry,
     area: SoupArea,
     world: World,
     own_law: ColourLaw,
@@ -162,7 +162,7 @@ async fn soup(
 }
 
 /// The user's seed is combined with each layer's own, so that different soups stay different.
-fn seed(layer: &Layer, request: &Request) -> u64 {
+fn seed(layer: &LayerEntry, request: &Request) -> u64 {
     layer.seed.unwrap_or(Soup::default().seed) ^ request.seed.unwrap_or(0).rotate_left(32)
 }
 
@@ -180,7 +180,7 @@ fn line(share: f64, world: World, backends: &[Backend]) -> Result<Document> {
     let square = Size::new(size.width, size.width);
     Pattern::check_fill(square, "board")?;
     backends.iter().try_for_each(|backend| backend.check_fill(world, square, 0, "board"))?;
-    let colour: Colour = world.rule.plain_colour();
+    let colour: Colour = world.layout().plain_cell();
     let cells = Rect::new(Point::ORIGIN, size).points().map(|cell| (cell, colour)).collect();
     Ok(Document { cells, size, two_state: true, ..Document::default() })
 }

@@ -19,13 +19,14 @@ pub use gallery::{FIRST_FRACTAL, FIRST_SHOWN, Section};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use self::schema::{File, Layer, SoupArea};
+use self::schema::{File, LayerEntry, SoupArea};
 #[cfg(feature = "window")]
 pub use self::shots::shots_as_toml;
-use super::{Aim, Ingredients, Opened, Recipe, Request, Setup};
+use super::{DiveTarget, Opened, Recipe, RecipeChanges, Request, Setup};
 use crate::engine::Backend;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{self, Notes, Overrides, Text, rules};
+use crate::message::Message;
 use crate::model::{Block, Board, Pattern, Size, World};
 use crate::words;
 
@@ -109,7 +110,7 @@ fn parse<T: DeserializeOwned>(text: &Text) -> Result<T> {
         let place = cause.span().unwrap_or_default();
         let advice =
             schema::advice(cause.message(), text.contents.get(place.clone()).unwrap_or_default());
-        text.error_at(place.start, format_args!("{}{advice}", cause.message())).into()
+        text.error_at(place.start, format!("{}{advice}", cause.message())).into()
     })
 }
 
@@ -154,10 +155,10 @@ impl Scenario<'_> {
     }
 
     /// Sows the seeds of the scenario's own recipe, with the user's changes.
-    async fn sow(&self, own: Recipe, changes: &Ingredients, setup: &mut Setup) -> Result<()> {
+    async fn sow(&self, own: Recipe, changes: &RecipeChanges, setup: &mut Setup) -> Result<()> {
         let recipe = own.with(changes)?;
-        let is_changed = *changes != Ingredients::default();
-        setup.board = Board::new(setup.board.world, recipe.cells())?;
+        let is_changed = *changes != RecipeChanges::default();
+        setup.board = Board::of(setup.board.world, recipe.cells())?;
         if is_changed {
             let Recipe { digits, shift, levels, .. } = recipe;
             let description = format!(
@@ -179,9 +180,9 @@ impl Scenario<'_> {
         setup.opens_at = setup.opens_at.or(Some(setup.run_length));
         setup.view = setup.view.or(recipe.reach());
         setup.dive = match (setup.dive, recipe.reach()) {
-            (Aim::Cell(cell), _) => Aim::CellOfFractal(cell),
+            (DiveTarget::Cell(cell), _) => DiveTarget::CellOfFractal(cell),
             (_, Some(within)) => {
-                Aim::Repeating { unit: recipe.unit(), period: recipe.digits.count, within }
+                DiveTarget::Repeating { unit: recipe.unit(), period: recipe.digits.count, within }
             }
             (aim, None) => aim,
         };
@@ -191,11 +192,11 @@ impl Scenario<'_> {
 
     async fn set_up(&self, request: &Request, backends: &[Backend]) -> Result<Setup> {
         let world = request.overrides.apply(self.world()?)?;
-        let mut setup = Setup::new(self.title(), Board::new(world, Pattern::default())?);
+        let mut setup = Setup::new(self.title(), Board::of(world, Pattern::default())?);
         setup.run_length = self.run_length(None);
         setup.view = self.file.view.map(|view| view.0);
         setup.opens_at = self.file.opens_at;
-        setup.dive = self.file.dive.map_or(Aim::Anywhere, |cell| Aim::Cell(cell.0));
+        setup.dive = self.file.dive.map_or(DiveTarget::Anywhere, |cell| DiveTarget::Cell(cell.0));
         setup.thumbnail = self.file.thumbnail;
         setup.shows_history = self.file.history;
         setup.palette = self.file.palette.map(|palette| palette.0);
@@ -207,12 +208,12 @@ impl Scenario<'_> {
             self.sow(recipe, &request.fractal, &mut setup).await?;
         }
         // A changed recipe is another board, which the shots were not written for.
-        if request.fractal == Ingredients::default() {
+        if request.fractal == RecipeChanges::default() {
             setup.shots = shots;
         }
         // Soups say their sizes, so too many of those are refused before any is made.
         let mut blocks = 0;
-        let mut plan = |layer: &Spanned<Layer>, each: u128| {
+        let mut plan = |layer: &Spanned<LayerEntry>, each: u128| {
             let copies = layer.get_ref().at.as_ref().map_or(1, |places| places.0.len());
             blocks = each.saturating_mul(copies as u128).saturating_add(blocks);
             self.check_blocks(layer, if request.trust { 0 } else { blocks })
@@ -231,7 +232,7 @@ impl Scenario<'_> {
             if layer.get_ref().soup.is_none() {
                 plan(layer, figure.cells.blocks().len() as u128)?;
             }
-            let Layer { file, photo, .. } = layer.get_ref();
+            let LayerEntry { file, photo, .. } = layer.get_ref();
             setup
                 .layer_files
                 .extend(file.iter().chain(photo).map(|file| self.folder.join(file.get_ref())));
@@ -255,15 +256,16 @@ impl Scenario<'_> {
     }
 
     /// Refuses layers whose copies, up to this one, come to more than a pattern may hold.
-    fn check_blocks(&self, layer: &Spanned<Layer>, blocks: u128) -> Result<()> {
+    fn check_blocks(&self, layer: &Spanned<LayerEntry>, blocks: u128) -> Result<()> {
         if blocks <= Pattern::BLOCK_LIMIT.into() {
             return Ok(());
         }
         let [needed, limit] = [blocks, Pattern::BLOCK_LIMIT.into()]
             .map(|blocks| words::memory(blocks.saturating_mul(size_of::<Block>() as u128)));
-        let said = format!(
-            "the layers come to {needed}, but the limit for a pattern is {limit}; if they overlap, add --trust"
-        );
-        Err(Fault::limit(self.text.error_at(layer.span().start, said).to_string()))
+        let said = Message::from(format!(
+            "the layers come to {needed}, but the limit for a pattern is {limit}"
+        ))
+        .advise("; if they overlap, add [trust=true]");
+        Err(self.text.error_at(layer.span().start, said).with_cause(Cause::Limit))
     }
 }

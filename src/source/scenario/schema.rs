@@ -7,13 +7,13 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use crate::fault::{Fault, Result};
 use crate::model::{
     Colour, ColourLaw, Edges, Flip, Move, Palette, Point, Rect, Size, Space, Symmetry,
 };
 use crate::source::figures::Figure;
-use crate::source::recipe::{Arrangement, Digits, Seed};
-use crate::source::{Ingredients, Soup};
-use crate::{Error, Result};
+use crate::source::recipe::{Arrangement, Digits, SeedFigure};
+use crate::source::{RecipeChanges, Soup};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,7 +40,7 @@ pub struct File {
     #[serde(default)]
     pub moves: Vec<Spanned<Parsed<Move>>>,
     #[serde(default)]
-    pub layer: Vec<Spanned<Layer>>,
+    pub layer: Vec<Spanned<LayerEntry>>,
     #[serde(default)]
     pub shot: Vec<Spanned<Shot>>,
 }
@@ -60,14 +60,14 @@ pub struct Shot {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Fractal {
-    figure: Option<Parsed<Seed>>,
+    figure: Option<Parsed<SeedFigure>>,
     digits: Option<Parsed<Digits>>,
     shift: Option<Parsed<Digits>>,
     levels: Option<u32>,
     arrangement: Option<Parsed<Arrangement>>,
 }
 
-impl From<Fractal> for Ingredients {
+impl From<Fractal> for RecipeChanges {
     fn from(Fractal { figure, digits, shift, levels, arrangement }: Fractal) -> Self {
         Self {
             figure: figure.map(|figure| figure.0),
@@ -81,7 +81,7 @@ impl From<Fractal> for Ingredients {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Layer {
+pub struct LayerEntry {
     pub figure: Option<Parsed<Figure>>,
     pub file: Option<Spanned<PathBuf>>,
     pub rle: Option<Spanned<String>>,
@@ -143,7 +143,7 @@ pub fn advice(message: &str, written: &str) -> &'static str {
 #[derive(Clone, Copy)]
 pub struct Parsed<T>(pub T);
 
-impl<'de, T: FromStr<Err = Error>> Deserialize<'de> for Parsed<T> {
+impl<'de, T: FromStr<Err: std::fmt::Display>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
     }
@@ -156,10 +156,10 @@ pub enum SoupArea {
 }
 
 impl FromStr for SoupArea {
-    type Err = Error;
+    type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
-        if text == "board" { Ok(Self::Board) } else { text.parse().map(Self::Sized) }
+        if text == "board" { Ok(Self::Board) } else { Ok(Self::Sized(text.parse()?)) }
     }
 }
 
@@ -168,7 +168,7 @@ impl FromStr for SoupArea {
 pub struct Density(pub f64);
 
 impl TryFrom<f64> for Density {
-    type Error = Error;
+    type Error = Fault;
 
     fn try_from(density: f64) -> Result<Self> {
         Soup::check_density(density).map(Self)
@@ -181,12 +181,12 @@ impl TryFrom<f64> for Density {
 pub struct QuarterTurns(pub u8);
 
 impl TryFrom<i64> for QuarterTurns {
-    type Error = Error;
+    type Error = Fault;
 
     fn try_from(degrees: i64) -> Result<Self> {
         let turns = (degrees % 90 == 0).then_some(Self((degrees / 90).rem_euclid(4) as u8));
         turns
-            .ok_or_else(|| Error::input(format!("a turn is 90, 180 or 270 degrees, not {degrees}")))
+            .ok_or_else(|| Fault::input(format!("a turn is 90, 180 or 270 degrees, not {degrees}")))
     }
 }
 
@@ -195,13 +195,13 @@ impl TryFrom<i64> for QuarterTurns {
 pub struct Advance(pub u64);
 
 impl TryFrom<i64> for Advance {
-    type Error = Error;
+    type Error = Fault;
 
     /// Layers advance while the scenario opens, so they may not go far.
     fn try_from(generations: i64) -> Result<Self> {
         let valid = (0..=10_000).contains(&generations).then_some(Self(generations as u64));
         valid.ok_or_else(|| {
-            Error::input(format!("a layer advances by 0 to 10,000 generations, not {generations}"))
+            Fault::input(format!("a layer advances by 0 to 10,000 generations, not {generations}"))
         })
     }
 }
@@ -218,7 +218,7 @@ enum WrittenPlaces {
 }
 
 impl TryFrom<WrittenPlaces> for Places {
-    type Error = Error;
+    type Error = Fault;
 
     fn try_from(written: WrittenPlaces) -> Result<Self> {
         let pairs = match written {

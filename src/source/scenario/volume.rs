@@ -11,7 +11,7 @@ use crate::engine::Lattice;
 use crate::fault::Result;
 use crate::format::rle3::VolumeDocument;
 use crate::format::{self, Input, Notes, Text};
-use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Spot, Volume, VolumeRule};
+use crate::model::{Colour, ColourLaw, Edges, Extent, Move, Point3, Volume, VolumeRule};
 use crate::source::{Request, Setup};
 
 #[derive(Deserialize)]
@@ -27,14 +27,14 @@ struct File {
     size: Parsed<Extent>,
     edges: Option<Spanned<Parsed<Edges>>>,
     #[serde(default)]
-    moves: Vec<Spanned<Parsed<Move<Spot>>>>,
+    moves: Vec<Spanned<Parsed<Move<Point3>>>>,
     #[serde(default)]
-    layer: Vec<Spanned<Layer>>,
+    layer: Vec<Spanned<VolumeLayerEntry>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Layer {
+struct VolumeLayerEntry {
     file: Option<PathBuf>,
     rle: Option<String>,
     colour: Option<Parsed<Colour>>,
@@ -67,7 +67,7 @@ pub fn summary(text: &Text) -> Result<Summary> {
 pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<Setup<Volume>> {
     let (file, mut setup) = empty(text, request)?;
     for layer in &file.layer {
-        let Layer { file, rle, colour, at } = layer.get_ref();
+        let VolumeLayerEntry { file, rle, colour, at } = layer.get_ref();
         setup.layer_files.extend(file.iter().map(|file| folder.join(file)));
         let input = match (file, rle) {
             (Some(file), None) => request.layer_input(&folder.join(file)),
@@ -80,7 +80,7 @@ pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<Setup<Volum
         };
         let figure = input.and_then(|input| format::read_volume(input, request.colour));
         let figure = placing(text, layer.span(), figure)?;
-        let corner = at.map(|at| Spot(at.map(i64::from).into()));
+        let corner = at.map(|at| Point3(at.map(i64::from).into()));
         placing(text, layer.span(), setup.lay(&figure, corner, colour.map(|colour| colour.0)))?;
     }
     for planned in &file.moves {

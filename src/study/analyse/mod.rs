@@ -1,6 +1,6 @@
 //! Says what a pattern becomes: when its cycle starts, how long that is, and how far it moves.
 
-mod character;
+mod details;
 mod outline;
 mod replay;
 mod schedule;
@@ -10,7 +10,7 @@ mod tests;
 
 use serde::Serialize;
 
-pub use self::character::Character;
+pub use self::details::Details;
 pub use self::outline::Recurring;
 use self::replay::Replay;
 use self::schedule::schedule;

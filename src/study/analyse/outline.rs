@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::UVec3;
 
-use crate::engine::Lattice;
+use crate::engine::{Runnable};
 use crate::model::{Board, Pattern, Point, Side, Solid, Volume, VolumeSetting, World};
 
 /// Life as it is seen from its own corner.
@@ -45,7 +45,7 @@ impl Freedom {
     }
 }
 
-pub trait Recurring<const AXES: usize>: Lattice {
+pub trait Recurring<const AXES: usize>: Runnable {
     fn freedoms(world: Self::World) -> [Freedom; AXES];
 
     /// The generations after which the rule itself repeats, and so which divide every period.

@@ -99,7 +99,7 @@ impl Inventory {
         match names[..] {
             [one] => format!("The {one} plane"),
             [one, other] => format!("Each of the {one} and {other} planes"),
-            _ if self.world.is_coupled() => "The board".into(),
+            _ if self.world.layout().is_coupled() => "The board".into(),
             _ => "Each plane".into(),
         }
     }

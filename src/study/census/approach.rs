@@ -9,7 +9,7 @@
 //! boxes are sorted across the direction of travel, and put in a binary tree whose nodes keep the least
 //! of each number. Each of our boxes then visits only the nodes that are in its lane and ahead of it.
 
-use crate::host::breathe;
+use crate::host::yield_now;
 use crate::model::{Point, Rect};
 
 /// The relative motion of two sets of boxes.
@@ -63,7 +63,7 @@ impl Approach {
 
         let mut nodes = Vec::new();
         for hull in ours.iter().map(|hull| hull.grown(reach)) {
-            breathe().await;
+            yield_now().await;
             nodes.push(1);
             while let Some(node) = nodes.pop() {
                 if trees.iter().all(|(way, rears)| rears[node] <= front(hull, *way)) {

@@ -23,7 +23,7 @@ pub async fn add_bystanders(
     let now = board.generation;
     let later = now + steady.period;
     let after_a_period = async |pattern: Pattern| -> Result<Pattern> {
-        let board = Board { generation: now, ..Board::new(board.world, pattern)? };
+        let board = Board { generation: now, ..Board::of(board.world, pattern)? };
         let mut run = Run::start(backend, &board, &[]).await?;
         run.run_to(later).await?;
         run.all_cells().await

@@ -19,6 +19,7 @@ pub struct Trend {
 
 /// Life that grows for ever at a steady rate.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Growth {
     /// As apgsearch names it: `yl` for linear growth.
     pub code: String,
@@ -26,7 +27,9 @@ pub struct Growth {
     pub since: u64,
     /// Of whatever makes the growth, if its `shift` is known, and otherwise of the population.
     pub period: u64,
+    /// How far whatever makes the growth moves in a period.
     pub shift: Option<[i64; 2]>,
+    /// The same as a speed, such as `c/2 orthogonal`.
     pub speed: Option<String>,
     /// The objects that are made in each period.
     pub emits: BTreeMap<String, u64>,

@@ -28,7 +28,7 @@ pub use self::growth::Growth;
 pub use self::namer::Namer;
 pub use self::names::{colours, common_name, sum_of, title};
 pub use self::object::Object;
-pub use self::report::Report;
+pub use self::report::{Member, Overlap, Report};
 pub use self::settling::{Ending, Limits, Outcome, Settling, lifespan};
 use crate::engine::{Backend, Run};
 use crate::fault::{Fault, Result};
@@ -126,7 +126,7 @@ impl Inventory {
                 Colour::WHITE => whole.pattern.clone(),
                 plane => whole.pattern.recoloured(plane, Colour::WHITE),
             };
-            let board = Board { generation: whole.generation, ..Board::new(world, cells)? };
+            let board = Board { generation: whole.generation, ..Board::of(world, cells)? };
             let part = match seen.iter().position(|twin| *twin == board.pattern) {
                 Some(twin) => Part { planes, ..parts[twin].clone() },
                 None => {

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::groups::REACH;
-use crate::host::breathe;
+use crate::host::yield_now;
 use crate::model::{Pattern, Point, Rect, Space, set_bits};
 
 /// A set of shifts, with a bit for each of [`Motion::shifts`].
@@ -67,7 +67,7 @@ pub async fn classes(space: Space, period: u64, boards: &[Pattern; 3]) -> Option
 async fn surroundings(space: Space, pattern: &Pattern) -> Surroundings {
     let mut all = Surroundings::default();
     for (cell, _) in pattern.cells() {
-        breathe().await;
+        yield_now().await;
         let near = Rect::cell(cell).grown(REACH).points();
         let states = near.map(|near| u128::from(pattern.get(space.wrapped(near)).state()));
         all.insert(cell, states.fold(0, |packed, state| packed << 3 | state));
@@ -88,7 +88,7 @@ impl Motion {
         let mut left = self.cells.clone();
         let mut shift = Point::ORIGIN;
         for bit in 0..ShiftSet::BITS {
-            breathe().await;
+            yield_now().await;
             self.shifts.push(shift);
             for &cell in &self.cells {
                 let has_it = ShiftSet::from(self.has(cell, shift));

@@ -8,7 +8,7 @@ use super::groups::{REACH, groups};
 use super::object::{Form, Object};
 use super::physics::Physics;
 use super::{Cell, in_reading_order, separation};
-use crate::host::breathe;
+use crate::host::yield_now;
 use crate::model::{Point, Rect, Space, World};
 
 /// The memory is emptied once it holds so many cells, in all their phases.
@@ -56,7 +56,7 @@ impl Namer {
         let mut sight = Sight::default();
         let mut cells = Vec::new();
         for group in groups(space, trail).iter() {
-            breathe().await;
+            yield_now().await;
             cells.clear();
             cells.extend(group.iter().filter(|(_, colour)| colour.is_alive()));
             let is_inland = !space.has_size()

@@ -45,7 +45,7 @@ pub fn title(code: &str) -> String {
 /// Those of its cells, if it is a coloured code.
 pub fn colours(code: &str) -> Vec<Colour> {
     let states = coloured_cells(code).map(|cells| cells.states()).unwrap_or_default();
-    Colour::LIVE.into_iter().filter(|colour| states[usize::from(colour.state())] > 0).collect()
+    Colour::LIVE.into_iter().filter(|colour| states[(*colour).into()] > 0).collect()
 }
 
 fn coloured_cells(code: &str) -> Option<Pattern> {

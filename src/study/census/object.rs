@@ -93,7 +93,7 @@ fn code(physics: &Physics, Cycle { phases, shift, generation }: &Cycle) -> Strin
         physics.symmetries.iter().map(|&turn| {
             let cells = turned(phase, turn);
             let shape = apgcode::write(&cells, false);
-            let layers = physics.world.is_coupled().then(|| apgcode::write(&cells, true));
+            let layers = physics.world.layout().is_coupled().then(|| apgcode::write(&cells, true));
             (shape.len(), shape, layers)
         })
     });

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Cell;
 use crate::engine::step_population;
-use crate::host::breathe;
+use crate::host::yield_now;
 use crate::model::logic::CENTRE;
 use crate::model::{Neighbourhood, Point, Side, Space, Surroundings, World};
 
@@ -114,7 +114,7 @@ impl Physics {
         let mut phases = vec![cells.to_vec()];
         let mut kept = 0;
         for period in 1..=longest {
-            breathe().await;
+            yield_now().await;
             let next = self.step(space, generation + period - 1, phases.last()?);
             let shift = next.first()?.0 - cells[0].0;
             let is_free =

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Ending, Figure, Growth, Inventory, Part, common_name};
-use crate::model::Colour;
+use crate::model::{Colour, Plane};
 
 type Counts = BTreeMap<String, u64>;
 
@@ -20,7 +20,7 @@ pub struct Report {
     /// Under majority, in place of the planes.
     #[serde(skip_serializing_if = "Option::is_none")]
     objects: Option<Counts>,
-    figures: Vec<Placed>,
+    pub figures: Vec<Overlap>,
     names: BTreeMap<String, &'static str>,
     growth: ByPart<Growth>,
     /// The cells that are part of no object.
@@ -29,24 +29,42 @@ pub struct Report {
     generation: u64,
 }
 
+/// A coloured figure: objects of several planes that overlap.
 #[derive(Clone, Debug, Serialize)]
-struct Placed {
-    period: u64,
-    code: String,
-    /// The first of its cells in reading order.
-    cell: [i64; 2],
-    members: Vec<Member>,
+#[non_exhaustive]
+pub struct Overlap {
+    /// The period of the whole.
+    pub period: u64,
+    /// Its cells, as text that a [`Source`](crate::Source) can be made from.
+    pub code: String,
+    /// The x and y of the first of its cells in reading order.
+    pub cell: [i64; 2],
+    /// The objects that it is made of.
+    pub members: Vec<Member>,
 }
 
+/// One of the objects of an [`Overlap`].
 #[derive(Clone, Debug, Serialize)]
-struct Member {
-    plane: &'static str,
-    code: String,
+#[non_exhaustive]
+pub struct Member {
+    /// The plane that it is in.
+    pub plane: Plane,
+    /// Its apgcode.
+    pub code: String,
 }
 
 impl Part {
     pub fn key(&self) -> &'static str {
         if self.planes == Colour::WHITE { "whole" } else { self.planes.name() }
+    }
+
+    /// If it has not settled, how many of its cells are part of no object.
+    pub fn unnamed(&self) -> Option<u128> {
+        if let Ending::Unsettled { unnamed, .. } = self.outcome.ending {
+            Some(unnamed)
+        } else {
+            None
+        }
     }
 
     pub fn growth(&self) -> Option<&Growth> {
@@ -65,19 +83,15 @@ impl Report {
             let first =
                 figure.cells_on(inventory.world.space, generation).first().map(|cell| cell.0);
             let members = figure.members.iter().map(|(plane, object)| Member {
-                plane: plane.colour().name(),
+                plane: *plane,
                 code: object.form.code.to_string(),
             });
-            Placed {
+            Overlap {
                 period: figure.period(),
                 code: figure.code(),
                 cell: first.map_or([0; 2], |cell| [cell.x, cell.y]),
                 members: members.collect(),
             }
-        };
-        let unnamed = |part: &Part| match part.outcome.ending {
-            Ending::Unsettled { unnamed, .. } => Some((part.key(), unnamed)),
-            _ => None,
         };
         Self {
             settled: inventory.settled(),
@@ -89,7 +103,7 @@ impl Report {
                 .clone()
                 .filter_map(|part| Some((part.key(), part.growth()?.clone())))
                 .collect(),
-            unsettled: parts.filter_map(unnamed).collect(),
+            unsettled: parts.filter_map(|part| Some((part.key(), part.unnamed()?))).collect(),
             generation,
         }
     }

@@ -13,7 +13,7 @@ use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::model::camera::eased;
 use crate::model::{Densities, Point, Rect, Size, Tiling, View};
-use crate::source::Aim;
+use crate::source::DiveTarget;
 
 const PIXELS_A_CELL_AT_THE_BOTTOM: f64 = 12.0;
 
@@ -34,14 +34,14 @@ pub struct Dive {
 
 impl Dive {
     /// A place where a fractal repeats is given up for one that has more to show.
-    pub async fn plan(run: &mut Run, aim: Aim) -> Result<Self> {
+    pub async fn plan(run: &mut Run, aim: DiveTarget) -> Result<Self> {
         let aimed = Self::as_aimed(run, aim).await?;
-        let Aim::Repeating { .. } = aim else { return Ok(aimed) };
+        let DiveTarget::Repeating { .. } = aim else { return Ok(aimed) };
         let sights = target::sights(run, aimed.whole, aimed.target).await?;
         if sights == (3, true) {
             return Ok(aimed);
         }
-        let other = Self::as_aimed(run, Aim::Anywhere).await?;
+        let other = Self::as_aimed(run, DiveTarget::Anywhere).await?;
         Ok(if target::sights(run, other.whole, other.target).await? > sights {
             other
         } else {
@@ -50,24 +50,24 @@ impl Dive {
     }
 
     /// With no aim, a living dive ends on a glider, if there is one near its target.
-    pub async fn plan_living(run: &mut Run, aim: Aim) -> Result<Self> {
+    pub async fn plan_living(run: &mut Run, aim: DiveTarget) -> Result<Self> {
         let dive = Self::plan(run, aim).await?;
         let glider = match aim {
-            Aim::Anywhere => glider::glider_near(run, dive.target).await?,
+            DiveTarget::Anywhere => glider::glider_near(run, dive.target).await?,
             _ => None,
         };
         Ok(glider.map_or(dive, |target| Self { target, is_on_glider: true, ..dive }))
     }
 
-    pub async fn as_aimed(run: &mut Run, aim: Aim) -> Result<Self> {
+    pub async fn as_aimed(run: &mut Run, aim: DiveTarget) -> Result<Self> {
         let life = run.census().await?.bounds;
         let mut whole = run.world().space.frame(life);
         let target = match aim {
-            Aim::Cell(cell) | Aim::CellOfFractal(cell) => cell,
-            Aim::Repeating { unit, period, within } => {
+            DiveTarget::Cell(cell) | DiveTarget::CellOfFractal(cell) => cell,
+            DiveTarget::Repeating { unit, period, within } => {
                 target::where_it_repeats(run, within, unit, period).await?
             }
-            Aim::Anywhere => {
+            DiveTarget::Anywhere => {
                 let life = life.unwrap_or(whole);
                 let patch = target::brightest_patch(run, life).await?;
                 whole = patch.map_or(whole, |_| life);
@@ -145,10 +145,10 @@ mod tests {
     use crate::Simulation;
     use crate::engine::Backend;
     use crate::model::Plane;
-    use crate::render::{BoardShot, is_lit, photograph};
+    use crate::render::{BoardShot, is_lit, draw_picture};
     use crate::testing::*;
 
-    fn at_its_end(name: &str) -> (Simulation, Aim) {
+    fn at_its_end(name: &str) -> (Simulation, DiveTarget) {
         let setup = open(name).unwrap();
         let mut simulation =
             Simulation::of(setup.start(&Backend::hashlife().unwrap()).wait().unwrap());
@@ -169,11 +169,11 @@ mod tests {
         let size = UVec2::new(240, 180);
         for name in ["fractal", "fractal-small", "trefoil", "frost"] {
             let (mut simulation, target) = at_its_end(name);
-            let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
+            let dive = Dive::plan(&mut simulation.0.board.run, target).wait().unwrap();
             let top = dive.top(size, 0);
             for octave in 0..=dive.octaves(&top).ceil() as u32 {
                 let shot = BoardShot::new(dive.view(&top, octave.into()), simulation.world().space);
-                let picture = photograph(&mut simulation.0, &shot).wait().unwrap();
+                let picture = draw_picture(&mut simulation.0.board.run, &shot).wait().unwrap();
                 let lit = picture.pixels().map(|pixel| pixel.0).filter(|&levels| is_lit(levels));
                 let hues: BTreeSet<[bool; 3]> =
                     lit.map(|levels| levels.map(|level| level >= 100)).collect();
@@ -188,13 +188,15 @@ mod tests {
         let generation = simulation.generation();
         let shift = i64::from_str_radix(&"100".repeat(13), 2).unwrap();
         assert_eq!(generation, u64::from_str_radix(&"110".repeat(13), 2).unwrap());
-        let dive = Dive::plan(&mut simulation.0, target).wait().unwrap();
+        let dive = Dive::plan(&mut simulation.0.board.run, target).wait().unwrap();
         let top = dive.top(size, 0);
         let view = dive.view(&top, dive.octaves(&top));
-        let picture =
-            photograph(&mut simulation.0, &BoardShot::new(view, crate::model::Space::INFINITE))
-                .wait()
-                .unwrap();
+        let picture = draw_picture(
+            &mut simulation.0.board.run,
+            &BoardShot::new(view, crate::model::Space::INFINITE),
+        )
+        .wait()
+        .unwrap();
         for (x, y, pixel) in picture.enumerate_pixels() {
             let cell = view.cell_at(DVec2::new(x.into(), y.into()) + 0.5);
             let level = |seed: i64| {
@@ -213,13 +215,18 @@ mod tests {
         {
             let (mut simulation, own) = at_its_end(entry.name);
             // The sampler's planes meet in so few places that only its recipe leads to one.
-            let blind = (entry.name != "sampler").then_some(Aim::Anywhere);
+            let blind = (entry.name != "sampler").then_some(DiveTarget::Anywhere);
             for aim in blind.into_iter().chain([own]) {
-                let dive = Dive::plan(&mut simulation.0, aim).wait().unwrap();
+                let dive = Dive::plan(&mut simulation.0.board.run, aim).wait().unwrap();
                 let top = dive.top(UVec2::new(320, 240), 0);
                 for octave in 0..=dive.octaves(&top) as u32 {
-                    let seen =
-                        simulation.0.densities(&dive.view(&top, octave.into())).wait().unwrap();
+                    let seen = simulation
+                        .0
+                        .board
+                        .run
+                        .densities(&dive.view(&top, octave.into()))
+                        .wait()
+                        .unwrap();
                     let shows = |plane: Plane| seen.bins.iter().any(|bin| bin[plane as usize] > 0);
                     assert!(
                         Plane::ALL.into_iter().all(shows),
@@ -237,9 +244,10 @@ mod tests {
             [("fractal", Some(3.0)), ("trefoil", Some(4.0)), ("fractal-small", None)]
         {
             let (mut simulation, aim) = at_its_end(name);
-            let dive = Dive::plan(&mut simulation.0, aim).wait().unwrap();
-            let found =
-                dive.find_loop(&mut simulation.0, &dive.top(UVec2::new(640, 480), 0)).wait();
+            let dive = Dive::plan(&mut simulation.0.board.run, aim).wait().unwrap();
+            let found = dive
+                .find_loop(&mut simulation.0.board.run, &dive.top(UVec2::new(640, 480), 0))
+                .wait();
             assert_eq!(
                 found.ok().map(|octaves| (octaves.end - octaves.start).round()),
                 period,

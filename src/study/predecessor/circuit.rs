@@ -81,7 +81,7 @@ impl Circuit<'_, '_> {
     }
 
     fn unreflected(&mut self, at: Point) -> Cell {
-        match self.world.rule.logic(self.world.law) {
+        match &*self.world.rule.logic(self.world.law) {
             Logic::Counted(rule) => self.by_count(*rule, at),
             Logic::Gates(netlist) | Logic::History(_, netlist) => self.by_gates(netlist, at),
             Logic::Walk(_) | Logic::Sums(_) => unreachable!("`Query::fit` refuses these"),

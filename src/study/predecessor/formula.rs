@@ -43,7 +43,7 @@ impl Callbacks for &Monitor {
     }
 
     fn stop(&self) -> bool {
-        self.stop.load(Ordering::Relaxed) || host::is_out_of_breath()
+        self.stop.load(Ordering::Relaxed) || host::should_yield()
     }
 }
 
@@ -180,7 +180,7 @@ impl<'a> Formula<'a> {
     /// stopping to breathe it goes on much as after one of its own restarts.
     pub async fn solve(&mut self) -> Result<bool, Stopped> {
         loop {
-            host::breathe().await;
+            host::yield_now().await;
             self.check()?;
             let answer = self.solver.solve_limited(&[]);
             if answer != lbool::UNDEF {

@@ -203,7 +203,7 @@ impl Query {
     pub fn board_of(&self, ancestor: &Pattern, target: &Board) -> Result<Board> {
         let generation =
             (target.generation ^ self.depth) & u64::from(target.world.rule.alternates());
-        Ok(Board { generation, ..Board::new(target.world, ancestor.clone())? })
+        Ok(Board { generation, ..Board::of(target.world, ancestor.clone())? })
     }
 
     async fn verify(&self, ancestor: &Pattern, target: &Board) -> Result<()> {

@@ -5,7 +5,7 @@ use batsat::Lit;
 use super::area::Chain;
 use super::circuit::{Cell, Cells, Circuit};
 use super::formula::{Count, Formula, Monitor, Stopped};
-use crate::host::breathe;
+use crate::host::yield_now;
 use crate::model::{Board, Colour, ColourLaw, Pattern, Plane, Point};
 
 pub struct Problem<'m> {
@@ -50,7 +50,7 @@ impl<'m> Problem<'m> {
                 Circuit { formula: &mut self.formula, world, has_colour, is_odd, now: &now };
             let mut next = Cells::default();
             for at in area.grown(chain.is_sealed.into()).cells() {
-                breathe().await;
+                yield_now().await;
                 circuit.formula.check()?;
                 match circuit.next(at) {
                     cell if area.contains(at) => _ = next.insert(at, cell),

@@ -192,7 +192,7 @@ fn under_a_history_rule_an_ancestor_is_of_the_live_cells_and_in_state_1() {
     query.fit(&target).unwrap();
     let finding = query.search(&target, |_| ControlFlow::Continue(())).wait().unwrap();
     let ancestor = query.board_of(&finding.ancestors[0], &target).unwrap();
-    assert_eq!(ancestor.states()[2..], [0; 6]);
+    assert_eq!(ancestor.states().highest(), crate::State(1));
     let later = stepped(&Backend::Reference, &ancestor, 1).pattern;
     assert_eq!(later.recoloured(Colour::RED, Colour::WHITE), cells("bo$2bo$3o!"));
 }

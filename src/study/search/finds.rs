@@ -5,7 +5,7 @@ use std::path::Path;
 use std::slice::from_ref;
 
 use super::haul::{Haul, Methuselah, Origin, Sighting};
-use crate::Result;
+use crate::fault::Result;
 use crate::format::{self, Input, Reading};
 use crate::model::Board;
 use crate::study::census::{by_count, colours, sum_of, title};

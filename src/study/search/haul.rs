@@ -9,10 +9,11 @@ use std::ops::Range;
 use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 
+use crate::fault::{Fault, Result};
 use crate::format::Input;
 use crate::format::hashsoup::{Soups, Symmetry};
 use crate::model::{ColourLaw, Rule};
-use crate::{Error, Result, words};
+use crate::words;
 
 /// Format 2 differs from format 1 only in what some names mean. See [`Haul::migrate`].
 const VERSION: u32 = 2;
@@ -57,18 +58,27 @@ pub struct Origin {
     pub space: String,
 }
 
+/// A kind of coloured figure that a search has seen.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sighting {
+    /// The figure's period.
     pub period: u64,
+    /// How many were seen.
     pub count: u64,
+    /// The first few soups that make it, each as the name of a source.
     pub samples: Vec<String>,
     /// The cells of the first sample's figure.
     pub code: String,
 }
 
+/// A soup that takes long to settle.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Methuselah {
+    /// The generation at which it settles.
     pub lifespan: u64,
+    /// The soup, as the name of a source.
     pub source: String,
 }
 
@@ -136,7 +146,7 @@ impl Origin {
             Ok(()),
             |(what, ours, theirs)| {
                 let [ours, theirs] = [ours, theirs].map(|text| words::printable(text));
-                Err(Error::input(format!(
+                Err(Fault::input(format!(
                     "it is of another search: its {what} is `{theirs}`, not `{ours}`"
                 )))
             },
@@ -173,11 +183,11 @@ impl Haul {
             haul: u32,
         }
         let damaged = |cause: serde_json::Error| {
-            Error::input(format!("this is not a haul of `lifeplus search`: {cause}"))
+            Fault::input(format!("this is not the haul of a search: {cause}"))
         };
         let Version { haul: version } = serde_json::from_str(text).map_err(damaged)?;
         if version > VERSION {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "this haul is of format {version}, which needs a later Life+"
             )));
         }
@@ -191,7 +201,7 @@ impl Haul {
             && haul.ranges().map(|range| range.end - range.start).sum::<u64>() == haul.soups;
         match is_sound {
             true => Ok(haul),
-            false => Err(Error::input(
+            false => Err(Fault::input(
                 "the haul is damaged: its ranges are out of order, or do not add up to its soups",
             )),
         }
@@ -243,7 +253,7 @@ impl Haul {
         ranges.sort_unstable();
         if let Some([one, next]) = ranges.array_windows().find(|[one, next]| next[0] < one[1]) {
             let [first, last] = [next[0], one[1].min(next[1]) - 1].map(words::grouped);
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "it overlaps another haul: soups {first} to {last} would count twice"
             )));
         }

@@ -4,9 +4,9 @@
 //! host names what comes back. A core grows one soup after another in a dish. The few that outgrow
 //! that are put by, and then settled as a census would. Every way is exact, so all give one haul.
 
-mod culture;
 mod finds;
 mod haul;
+mod soup_run;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -18,15 +18,14 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use self::culture::Ash;
 pub use self::finds::Find;
 #[cfg(feature = "window")]
 pub use self::finds::Finds;
-use self::haul::Methuselah;
-pub use self::haul::{Haul, Origin};
-use self::worker::{Catch, EXPLOSION, Way, Worker};
+pub use self::haul::{Haul, Methuselah, Origin, Sighting};
+use self::soup_run::Ash;
+use self::worker::{EXPLOSION, SearchMethod, SoupResults, Worker};
 use crate::engine::cpu::Vectors;
-use crate::engine::gpu::incubator::{Batch, Incubator, Reports, Soup};
+use crate::engine::gpu::soup_pass::{Batch, Reports, Soup, SoupPass};
 use crate::engine::{Backend, EngineKind};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::hashsoup::Soups;
@@ -73,7 +72,7 @@ pub struct Search {
 }
 
 struct GpuWork {
-    incubator: Incubator,
+    soup_pass: SoupPass,
     batches: VecDeque<(Range<u64>, Batch)>,
     /// The batches that have come back.
     collected: usize,
@@ -208,7 +207,7 @@ impl Search {
 
     fn use_gpu(&mut self, backend: &Backend) {
         self.gpu = backend.gpu().filter(|_| self.uses_dishes()).map(|gpu| GpuWork {
-            incubator: Incubator::new(gpu, self.soups.world),
+            soup_pass: SoupPass::new(gpu, self.soups.world),
             batches: VecDeque::new(),
             collected: 0,
         });
@@ -257,8 +256,9 @@ impl Search {
         let Some(lot) = self.next_lot(self.pace) else { return Ok(()) };
         let began = Instant::now();
         let backend = self.backend.clone();
-        let way = if self.uses_dishes() { Way::Quick } else { Way::Thorough(&backend) };
-        let catches = self.work(&self.shares(&lot), way).await?;
+        let method =
+            if self.uses_dishes() { SearchMethod::Quick } else { SearchMethod::Thorough(&backend) };
+        let catches = self.work(&self.shares(&lot), method).await?;
         let fitting = self.pace as f64 * SLICE.div_duration_f64(began.elapsed());
         self.pace = (fitting as u64).min(4 * self.pace).max(rayon::current_num_threads() as u64);
         self.land(catches).await
@@ -267,7 +267,7 @@ impl Search {
     async fn settle_put_by(&mut self) -> Result<()> {
         let hard: Vec<Range<u64>> =
             self.put_by.drain(..self.put_by.len().min(4 * rayon::current_num_threads())).collect();
-        let catches = self.work(&hard, Way::Thorough(&Backend::cpu())).await?;
+        let catches = self.work(&hard, SearchMethod::Thorough(&Backend::cpu())).await?;
         self.land(catches).await
     }
 
@@ -277,8 +277,8 @@ impl Search {
         match (self.next_reports().await, &self.backend) {
             (Ok(Some((lot, reports))), _) => {
                 let naming = Instant::now();
-                let way = Way::After(&reports, self.soups.colour_soups(&lot).start);
-                let catches = self.work(&self.shares(&lot), way).await?;
+                let method = SearchMethod::After(&reports, self.soups.colour_soups(&lot).start);
+                let catches = self.work(&self.shares(&lot), method).await?;
                 self.land(catches).await?;
                 self.host_time += naming.elapsed();
                 // The first batches wait for the compiler, and are of a cautious size.
@@ -303,7 +303,7 @@ impl Search {
         while let Some(gpu) =
             self.gpu.as_mut().filter(|gpu| gpu.batches.len() < BATCHES && !self.to_do.is_empty())
         {
-            let size = gpu.incubator.make_room().await?;
+            let size = gpu.soup_pass.make_room().await?;
             let began = Instant::now();
             let (Some(lot), Some(gpu)) = (self.next_lot(size as u64), &mut self.gpu) else { break };
             let sown = self.soups.colour_soups(&lot).into_par_iter().map(|number| {
@@ -313,7 +313,7 @@ impl Search {
             let sown: Vec<Soup> = sown.collect();
             // A software adapter may do all its work in the submission, so that is not counted.
             self.host_time += began.elapsed();
-            match gpu.incubator.submit(&sown) {
+            match gpu.soup_pass.submit(&sown) {
                 Ok(batch) => gpu.batches.push_back((lot, batch)),
                 Err(fault) => return Err(fault).inspect_err(|_| self.to_do.push_front(lot)),
             }
@@ -321,8 +321,10 @@ impl Search {
         let Some(gpu) = &mut self.gpu else { return Ok(None) };
         let Some((lot, batch)) = gpu.batches.pop_front() else { return Ok(None) };
         gpu.collected += 1;
-        let reports = match gpu.incubator.collect(batch).await {
-            Ok(reports) if gpu.collected == 1 => self.vet(&lot, &reports).await.map(|()| reports),
+        let reports = match gpu.soup_pass.collect(batch).await {
+            Ok(reports) if gpu.collected == 1 => {
+                self.verify(&lot, &reports).await.map(|()| reports)
+            }
             reports => reports,
         };
         let reports = reports.inspect_err(|_| self.to_do.push_front(lot.clone()))?;
@@ -330,13 +332,14 @@ impl Search {
     }
 
     /// A driver that compiles the kernel wrongly must not get to fill a haul.
-    async fn vet(&self, lot: &Range<u64>, reports: &Reports) -> Result<()> {
+    async fn verify(&self, lot: &Range<u64>, reports: &Reports) -> Result<()> {
         let mut worker = Worker::new(&self.soups, Vectors::best());
         let first = self.soups.colour_soups(lot).start;
         for number in lot.clone().take(12) {
-            let theirs =
-                worker.work(number..number + 1, Way::After(reports, first), u64::MAX).await?;
-            let ours = worker.work(number..number + 1, Way::Quick, u64::MAX).await?;
+            let theirs = worker
+                .work(number..number + 1, SearchMethod::After(reports, first), u64::MAX)
+                .await?;
+            let ours = worker.work(number..number + 1, SearchMethod::Quick, u64::MAX).await?;
             if ours.left.is_empty() && theirs.hauls != ours.hauls {
                 return Err(Fault::gpu_failed(format!(
                     "the GPU has stepped {} wrongly",
@@ -358,7 +361,11 @@ impl Search {
         colour_soups.step_by(each as usize).map(share).collect()
     }
 
-    async fn work(&self, shares: &[Range<u64>], way: Way<'_>) -> Result<Vec<Catch>> {
+    async fn work(
+        &self,
+        shares: &[Range<u64>],
+        method: SearchMethod<'_>,
+    ) -> Result<Vec<SoupResults>> {
         let Self { soups, workers, .. } = self;
         let vectors =
             if let Backend::Cpu(vectors) = self.backend { vectors } else { Vectors::best() };
@@ -366,19 +373,19 @@ impl Search {
         host::for_each(shares, async |share| {
             let idle = workers.lock().pop();
             let mut worker = idle.unwrap_or_else(|| Worker::new(soups, vectors));
-            let catch = worker.work(share.clone(), way, record).await;
+            let results = worker.work(share.clone(), method, record).await;
             workers.lock().push(worker);
-            catch
+            results
         })
         .await
     }
 
-    async fn land(&mut self, catches: Vec<Catch>) -> Result<()> {
-        for catch in catches {
-            catch.hauls.into_iter().try_for_each(|haul| self.haul.merge(haul))?;
-            self.put_by.extend(catch.left);
-            self.contenders.extend(catch.contenders);
-            self.exploded += catch.exploded;
+    async fn land(&mut self, catches: Vec<SoupResults>) -> Result<()> {
+        for results in catches {
+            results.hauls.into_iter().try_for_each(|haul| self.haul.merge(haul))?;
+            self.put_by.extend(results.left);
+            self.contenders.extend(results.contenders);
+            self.exploded += results.exploded;
         }
         if self.contenders.len() > MOST_CONTENDERS {
             Box::pin(self.haul()).await?;

@@ -82,12 +82,13 @@ fn a_dish_agrees_with_a_census_of_many_soups() {
         let soups = soups("k_dish", rule, law);
         let mut worker = Worker::new(&soups, Vectors::best());
         for number in 0..count {
-            let mut hauls =
-                |way: Way<'_>| worker.work(number..number + 1, way, u64::MAX).wait().unwrap();
-            let quick = hauls(Way::Quick);
+            let mut hauls = |method: SearchMethod<'_>| {
+                worker.work(number..number + 1, method, u64::MAX).wait().unwrap()
+            };
+            let quick = hauls(SearchMethod::Quick);
             assert!(
                 !quick.left.is_empty()
-                    || quick.hauls == hauls(Way::Thorough(&Backend::cpu())).hauls,
+                    || quick.hauls == hauls(SearchMethod::Thorough(&Backend::cpu())).hauls,
                 "{rule}, {number}"
             );
         }
@@ -97,10 +98,10 @@ fn a_dish_agrees_with_a_census_of_many_soups() {
 #[test]
 fn gliders_side_by_side_leave_a_dish_unless_they_collide() {
     let glider = open("xq4_153").unwrap().board.pattern;
-    let mut culture = culture::Culture::new(Vectors::best(), World::default());
+    let mut soup_run = soup_run::SoupRun::new(Vectors::best(), World::default());
     for (apart, gliders) in [(5, 2), (6, 2), (3, 0)] {
         let other = glider.cells().map(|(cell, colour)| (cell + Point::new(apart, 0), colour));
-        let ash = culture.grow(glider.cells().chain(other)).wait().unwrap();
+        let ash = soup_run.grow(glider.cells().chain(other)).wait().unwrap();
         assert_eq!(ash.objects.iter().filter(|object| object.form.is_ship()).count(), gliders);
     }
 }
@@ -226,7 +227,7 @@ fn a_source_needs_no_file_for_its_rule() {
     }
     let text =
         "@RULE Lone\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n010001\n";
-    let lone = crate::model::Rule::from_file("test", text.lines()).unwrap();
+    let lone = crate::model::Rule::from_file("test", 1, text.lines()).unwrap();
     assert_eq!(named(lone), "hashsoup/C1/k_0/B1/S01234V");
 }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::culture::{Ash, Culture};
 use super::haul::{Haul, Origin, SAMPLES, Sighting};
+use super::soup_run::{Ash, SoupRun};
 use crate::engine::Backend;
 use crate::engine::cpu::Vectors;
-use crate::engine::gpu::incubator::Reports;
+use crate::engine::gpu::soup_pass::Reports;
 use crate::fault::Result;
 use crate::format::hashsoup::{self, Soups};
 use crate::model::{Board, Colour, Plane};
@@ -20,7 +20,7 @@ pub const EXPLOSION: u128 = 1 << 17;
 
 /// How a worker goes about its soups.
 #[derive(Clone, Copy)]
-pub enum Way<'a> {
+pub enum SearchMethod<'a> {
     /// In a dish. A soup that is too much for that is left.
     Quick,
     /// The same, from what a GPU has left of a batch, which starts at this colour soup.
@@ -30,7 +30,7 @@ pub enum Way<'a> {
 }
 
 /// What a worker has found in a range of soups.
-pub struct Catch {
+pub struct SoupResults {
     pub hauls: Vec<Haul>,
     /// Those that were too much for its way, and are in none of the hauls.
     pub left: Vec<Range<u64>>,
@@ -49,13 +49,13 @@ struct Tally {
 
 pub struct Worker {
     soups: Soups,
-    culture: Culture,
+    soup_run: SoupRun,
 }
 
 impl Soups {
     /// How many numbers a colour soup takes up: under superposition each plane has its own.
     pub fn stride(&self) -> u64 {
-        if self.world.is_coupled() { 1 } else { 3 }
+        if self.world.layout().is_coupled() { 1 } else { 3 }
     }
 
     /// The colour soups that some soups are part of.
@@ -64,7 +64,7 @@ impl Soups {
     }
 
     pub fn source_of(&self, number: u64) -> String {
-        if self.world.is_coupled() {
+        if self.world.layout().is_coupled() {
             self.coloured_source(number)
         } else {
             self.plain_source(number)
@@ -72,7 +72,7 @@ impl Soups {
     }
 
     fn cells_of(&self, number: u64) -> impl Iterator<Item = Cell> + use<> {
-        hashsoup::cells(if self.world.is_coupled() {
+        hashsoup::cells(if self.world.layout().is_coupled() {
             self.coloured(number)
         } else {
             [self.plain(number); 3]
@@ -80,20 +80,29 @@ impl Soups {
     }
 
     pub fn board_of(&self, number: u64) -> Result<Board> {
-        Ok(Board::new(self.world, self.cells_of(number).collect())?)
+        Ok(Board::of(self.world, self.cells_of(number).collect())?)
     }
 }
 
 impl Worker {
     pub fn new(soups: &Soups, vectors: Vectors) -> Self {
-        Self { soups: soups.clone(), culture: Culture::new(vectors, soups.world) }
+        Self { soups: soups.clone(), soup_run: SoupRun::new(vectors, soups.world) }
     }
 
     /// Soups that are known to settle sooner than some `record` are no contenders.
-    pub async fn work(&mut self, numbers: Range<u64>, way: Way<'_>, record: u64) -> Result<Catch> {
+    pub async fn work(
+        &mut self,
+        numbers: Range<u64>,
+        method: SearchMethod<'_>,
+        record: u64,
+    ) -> Result<SoupResults> {
         let stride = self.soups.stride();
-        let mut catch =
-            Catch { hauls: Vec::new(), left: Vec::new(), contenders: Vec::new(), exploded: 0 };
+        let mut results = SoupResults {
+            hauls: Vec::new(),
+            left: Vec::new(),
+            contenders: Vec::new(),
+            exploded: 0,
+        };
         let mut tally = Tally::default();
         let mut first = numbers.start;
         for colour_soup in self.soups.colour_soups(&numbers) {
@@ -103,14 +112,14 @@ impl Worker {
             let needed = if own.start == all.start { all } else { own.clone() };
             let mut outcomes = Vec::with_capacity(3);
             for number in needed.clone() {
-                outcomes.extend(self.outcome(number, way).await?);
+                outcomes.extend(self.outcome(number, method).await?);
             }
             if outcomes.len() < needed.count() {
-                catch
+                results
                     .hauls
                     .push(std::mem::take(&mut tally).into_haul(&self.soups, first..own.start));
                 first = own.end;
-                catch.left.push(own);
+                results.left.push(own);
                 continue;
             }
             if let [red, green, blue] = &outcomes[..] {
@@ -128,25 +137,25 @@ impl Worker {
                     Outcome { objects, ending: Ending::Settled, generation }
                         if generation >= record =>
                     {
-                        catch.contenders.push((number, Ash { objects, generation }));
+                        results.contenders.push((number, Ash { objects, generation }));
                     }
                     Outcome { ending: Ending::Unsettled { has_exploded: true, .. }, .. } => {
-                        catch.exploded += 1
+                        results.exploded += 1
                     }
                     _ => {}
                 }
             }
         }
-        catch.hauls.push(tally.into_haul(&self.soups, first..numbers.end));
-        Ok(catch)
+        results.hauls.push(tally.into_haul(&self.soups, first..numbers.end));
+        Ok(results)
     }
 
-    async fn outcome(&mut self, number: u64, way: Way<'_>) -> Result<Option<Outcome>> {
-        let Self { soups, culture } = self;
+    async fn outcome(&mut self, number: u64, method: SearchMethod<'_>) -> Result<Option<Outcome>> {
+        let Self { soups, soup_run } = self;
         let mut ash = None;
-        match way {
-            Way::Quick => {}
-            Way::After(reports, first) => {
+        match method {
+            SearchMethod::Quick => {}
+            SearchMethod::After(reports, first) => {
                 let planes = if soups.stride() == 1 {
                     Colour::WHITE
                 } else {
@@ -155,22 +164,22 @@ impl Worker {
                 if let Some(remains) =
                     reports.remains((number / soups.stride() - first) as usize, planes)
                 {
-                    ash = culture.resume(&remains, reports.arena).await;
+                    ash = soup_run.resume(&remains, reports.arena).await;
                 }
             }
-            Way::Thorough(backend) => {
+            SearchMethod::Thorough(backend) => {
                 let limits = Limits { last: USUAL_LIMIT, cells: EXPLOSION };
                 let settling = Settling {
                     board: &soups.board_of(number)?,
                     backend,
-                    namer: &mut culture.namer,
+                    namer: &mut soup_run.namer,
                     limits,
                 };
                 return Box::pin(settling.run(async |_| Ok(()))).await.map(Some);
             }
         }
         if ash.is_none() {
-            ash = culture.grow(soups.cells_of(number)).await;
+            ash = soup_run.grow(soups.cells_of(number)).await;
         }
         Ok(ash.map(|Ash { objects, generation }| Outcome {
             objects,

@@ -21,7 +21,7 @@ pub struct FrameRequest {
 
 /// The things that there is coverage of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
+pub enum CoverageOf {
     Board,
     Partner,
     Differences,
@@ -31,7 +31,7 @@ pub enum Layer {
 #[derive(Default)]
 pub struct Frame {
     /// Those whose last coverage will no longer do.
-    pub layers: Vec<(Layer, Coverage)>,
+    pub layers: Vec<(CoverageOf, Coverage)>,
     /// If the board is among them: its moment, and the cells that were in view.
     pub counted: Option<(Stamp, Rect)>,
     pub followed: Option<View>,
@@ -43,6 +43,8 @@ pub struct BoardCounter {
     frame: Option<(Stamp, View, BinGrid)>,
     /// With the time from which there may be another.
     minimap: Option<(Stamp, Instant)>,
+    /// The last count of each state, with the time from which there may be another.
+    states: Option<(Stamp, Instant)>,
 }
 
 impl BoardCounter {
@@ -75,6 +77,13 @@ impl BoardCounter {
             .map(|size| View::framing_tiled(request.view.tiling(), whole, size))
     }
 
+    /// When the states are next to be counted, if the world has any and the last count is stale.
+    fn states_due(&self, stamp: Stamp, news: &Update<Board>, earliest: Instant) -> Option<Instant> {
+        let is_stale = self.states.is_none_or(|(then, _)| then != stamp);
+        let rested = self.states.map_or(earliest, |(_, next)| next.max(earliest));
+        (is_stale && !news.world.layout().has_colours()).then_some(rested)
+    }
+
     async fn count_frame(
         &mut self,
         request: &mut FrameRequest,
@@ -96,7 +105,7 @@ impl BoardCounter {
         news.status.census = run.census().await?;
         (news.status.generation, news.status.revision) = stamp;
         self.frame = Some((stamp, request.view, coverage.grid()));
-        frame.layers.push((Layer::Board, coverage));
+        frame.layers.push((CoverageOf::Board, coverage));
         frame.counted = Some((stamp, wider.cells()));
 
         let Some(partner) = partner else { return Ok(()) };
@@ -107,10 +116,11 @@ impl BoardCounter {
             partner.differences.bounds(),
             Coverage::LONGEST_SIDE,
         );
-        frame
-            .layers
-            .push((Layer::Differences, Coverage::Host(Densities::of(&partner.differences, bins))));
-        frame.layers.push((Layer::Partner, partner.run.image(&wider).await?));
+        frame.layers.push((
+            CoverageOf::Differences,
+            Coverage::Host(Densities::of(&partner.differences, bins)),
+        ));
+        frame.layers.push((CoverageOf::Partner, partner.run.image(&wider).await?));
         Ok(())
     }
 }
@@ -127,10 +137,12 @@ impl Counter<Board> for BoardCounter {
             return Some(earliest);
         }
         let rested = self.minimap.map_or(earliest, |(_, next)| next.max(earliest));
-        self.wanted_minimap(request, stamp, news).map(|_| rested)
+        let minimap = self.wanted_minimap(request, stamp, news).map(|_| rested);
+        minimap.into_iter().chain(self.states_due(stamp, news, earliest)).min()
     }
 
-    /// Of the time of a board that is stepping, frames take at most half and the minimap a tenth.
+    /// Of the time of a board that is stepping, frames take at most half, and the minimap and the
+    /// count of states a tenth each.
     async fn count(
         &mut self,
         request: &mut FrameRequest,
@@ -152,9 +164,14 @@ impl Counter<Board> for BoardCounter {
             let coverage = session.run.image(&view).await?;
             session.run.backend().finish().await?;
             let frame = news.frame.get_or_insert_default();
-            frame.layers.push((Layer::Minimap, coverage));
+            frame.layers.push((CoverageOf::Minimap, coverage));
             frame.minimap = Some(view);
             self.minimap = Some((stamp, news.status.rest_after(began, 10)));
+        }
+        if may_count && self.states_due(stamp, news, began) == Some(began) {
+            let began = Instant::now();
+            news.status.states = session.run.states().await?;
+            self.states = Some((stamp, news.status.rest_after(began, 10)));
         }
         if counts_frame || request.pointer != news.status.pointed.map(|(cell, _)| cell) {
             news.status.pointed =

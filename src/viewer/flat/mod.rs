@@ -3,7 +3,7 @@
 mod frames;
 mod questions;
 
-pub use frames::{Frame, FrameRequest, Layer};
+pub use frames::{CoverageOf, Frame, FrameRequest};
 pub use questions::{Question, Target, copied_colour};
 
 use super::messages::Playable;

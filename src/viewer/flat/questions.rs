@@ -4,7 +4,7 @@ use crate::engine::advanced;
 use crate::fault::{Fault, Result};
 use crate::format::{Notes, rle};
 use crate::model::{Board, Colour, Pattern, Plane, Rect, Space, World};
-use crate::source::Aim;
+use crate::source::DiveTarget;
 use crate::study::dive::Dive;
 use crate::viewer::messages::Reply;
 use crate::viewer::session::{Edit, Session, Stamp};
@@ -41,8 +41,8 @@ pub enum Question {
         gesture: u64,
         reply: Reply<Rect>,
     },
-    Dive(Aim, Reply<Dive>),
-    LivingDive(Aim, Reply<Dive>),
+    Dive(DiveTarget, Reply<Dive>),
+    LivingDive(DiveTarget, Reply<Dive>),
 }
 
 /// Cells whose ancestor is to be looked for.
@@ -94,7 +94,7 @@ async fn copy(
     let cells = if is_one_plane { cells.recoloured(planes, Colour::WHITE) } else { cells };
     let census = cells.census();
     let mut notes = Notes::default();
-    if census.population.is_all_white() && !session.run.world().rule.has_states() {
+    if census.population.is_all_white() && session.run.world().layout().has_colours() {
         notes.add_last(&colour_comment(if is_one_plane { planes } else { Colour::WHITE }));
     }
     if census.population.any > MOST_COPIED {
@@ -150,7 +150,7 @@ async fn target(session: &mut Session<Board>, selection: Option<Rect>) -> Result
     if region.size().area() > LARGEST_TARGET {
         return Err(Fault::limit(format!("{} cells are too many; select fewer", region.size())));
     }
-    let board = Board::new(world, session.run.cells_in(region).await?)?;
+    let board = Board::of(world, session.run.cells_in(region).await?)?;
     let board = Board { generation: session.run.generation(), ..board };
     Ok(Target {
         stamp: session.stamp(),

@@ -4,9 +4,10 @@ use egui::{Align, Button, Label, Layout, MenuBar, RichText, ScrollArea, Ui};
 
 use super::theme;
 use super::widgets::{choice, one_of, with_tip};
-use crate::model::{Colour, Extent, Spot, Symmetry};
+use crate::model::{Colour, Extent, Point3, Symmetry};
 use crate::viewer::state::{
-    Action, Binding, BoardScene, Care, Desk, MENUS, Pasting, Scene, Tool, Viewer, VolumeScene,
+    Action, Binding, BoardScene, MENUS, OnCancel, Pasting, Scene, Tool, Viewer, VolumeScene,
+    Workspace,
 };
 use crate::words;
 
@@ -44,7 +45,7 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
             });
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if viewer.desk.offers(Action::Share)
+            if viewer.workspace.offers(Action::Share)
                 && with_tip(ui.button("Share"), Action::Share).clicked()
             {
                 viewer.act(Action::Share);
@@ -58,7 +59,7 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
             if let Scene::Board(scene) = &mut viewer.scene {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add_space(ui.available_width() / 8.0);
-                    tool_options(ui, scene, &mut viewer.desk);
+                    tool_options(ui, scene, &mut viewer.workspace);
                 });
             }
         });
@@ -66,7 +67,7 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
 }
 
 fn menu_item(ui: &mut Ui, viewer: &mut Viewer, binding: &Binding) {
-    if !viewer.desk.offers(binding.action) {
+    if !viewer.workspace.offers(binding.action) {
         return;
     }
     if AFTER_A_LINE.contains(&binding.action) {
@@ -78,13 +79,13 @@ fn menu_item(ui: &mut Ui, viewer: &mut Viewer, binding: &Binding) {
     if ui.add_enabled(viewer.can(binding.action), button).on_hover_text(binding.tip).clicked() {
         viewer.act(binding.action);
     }
-    if binding.action == Action::Open && viewer.desk.offers(Action::Browse) {
+    if binding.action == Action::Open && viewer.workspace.offers(Action::Browse) {
         recent_files(ui, viewer);
     }
 }
 
 fn recent_files(ui: &mut Ui, viewer: &mut Viewer) {
-    let recent = viewer.desk.kept.settings.recent.clone();
+    let recent = viewer.workspace.kept.settings.recent.clone();
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in recent {
@@ -103,7 +104,7 @@ fn recent_files(ui: &mut Ui, viewer: &mut Viewer) {
 }
 
 /// The choices that go with what is in the user's hand.
-pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) {
+pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) {
     const PASTINGS: [(&str, Pasting); 3] =
         [("or", Pasting::Or), ("xor", Pasting::Xor), ("copy", Pasting::Copy)];
     const SYMMETRIES: [(&str, Symmetry); 5] = [
@@ -115,24 +116,29 @@ pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) {
     ];
     if let Some(held) = &scene.editor.floating {
         ui.weak("Put down by");
-        desk.pen.pasting = one_of(ui, desk.pen.pasting, &PASTINGS).unwrap_or(desk.pen.pasting);
+        workspace.pen.pasting =
+            one_of(ui, workspace.pen.pasting, &PASTINGS).unwrap_or(workspace.pen.pasting);
         let keys = "Space and B step it, X Y < > turn it, 1 to 7 colour it, Shift+click keeps it";
         ui.add(
             Label::new(RichText::new(format!("Phase {}.  {keys}", held.phase())).weak()).truncate(),
         );
-    } else if desk.pen.paint().is_some() {
+    } else if workspace.pen.paint().is_some() {
         ui.weak("Mirror").on_hover_text("Through the middle of the selection, or else of the view");
-        let current = SYMMETRIES[desk.pen.symmetry as usize].0;
+        let current = SYMMETRIES[workspace.pen.symmetry as usize].0;
         choice(ui, "Symmetry", current, 120.0, SYMMETRIES)
             .into_iter()
-            .for_each(|symmetry| scene.set_symmetry(symmetry, desk));
+            .for_each(|symmetry| scene.set_symmetry(symmetry, workspace));
     }
 }
 
 /// A narrow screen has room for the jobs, or for the generation and the engine.
 pub fn status(ui: &mut Ui, viewer: &Viewer) {
-    let jobs: Vec<_> =
-        viewer.desk.jobs.under_way().filter(|job| job.care != Care::Unseen).collect();
+    let jobs: Vec<_> = viewer
+        .workspace
+        .jobs
+        .under_way()
+        .filter(|job| job.on_cancel != OnCancel::DropSilently)
+        .collect();
     ui.spacing_mut().interact_size.y = 18.0;
     ui.horizontal_centered(|ui| {
         let is_narrow = theme::is_narrow(ui.ctx());
@@ -141,7 +147,7 @@ pub fn status(ui: &mut Ui, viewer: &Viewer) {
             (_, Some(readout)) if is_narrow => {
                 ui.label(format!("generation {}", words::short(readout.status.generation.into())));
             }
-            (Scene::Board(scene), _) => board_status(ui, scene, viewer.desk.pen.ink),
+            (Scene::Board(scene), _) => board_status(ui, scene, viewer.workspace.pen.ink),
             (Scene::Volume(scene), _) => volume_status(ui, scene),
             (Scene::Game(_), _) => {}
         }
@@ -150,7 +156,7 @@ pub fn status(ui: &mut Ui, viewer: &Viewer) {
             let progress =
                 if job.percent() > 0 { format!(" {}%", job.percent()) } else { "…".into() };
             ui.colored_label(theme::ACCENT, format!("{}{progress}", job.label));
-            if job.care != Care::Finish && ui.small_button("Cancel").clicked() {
+            if job.on_cancel != OnCancel::Finish && ui.small_button("Cancel").clicked() {
                 job.cancel();
             }
         }
@@ -169,10 +175,10 @@ fn board_status(ui: &mut Ui, scene: &BoardScene, ink: Colour) {
             scene.playing.readout.status.pointed.filter(|&(pointed, _)| pointed == cell)
         {
             let rule = scene.playing.world.rule;
-            let is_inked = colour.is_alive() && !rule.has_states();
+            let is_inked = colour.is_alive() && rule.layout().has_colours();
             ui.colored_label(
                 if is_inked { theme::ink(colour) } else { theme::FAINT },
-                rule.name_of(colour),
+                rule.layout().name_of(colour),
             );
         }
         if let Some(hint) = scene.hint.describe(cell, ink) {
@@ -188,7 +194,7 @@ fn board_status(ui: &mut Ui, scene: &BoardScene, ink: Colour) {
 
 fn volume_status(ui: &mut Ui, scene: &VolumeScene) {
     ui.label(Extent::of(scene.size()).to_string());
-    if let Some(Spot(at)) = scene.pointer.map(|place| Spot::of(place, scene.size())) {
+    if let Some(Point3(at)) = scene.pointer.map(|place| Point3::of(place, scene.size())) {
         ui.separator();
         ui.monospace(format!("x {}  y {}  z {}", at.x, at.y, at.z));
     }

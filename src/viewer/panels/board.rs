@@ -3,14 +3,13 @@
 use egui::{CursorIcon, Pos2, Sense, Ui};
 use glam::{DVec2, UVec2};
 
-use super::marks::Marks;
-use super::marks::Pane;
+use super::marks::{Marks, Pane};
 use super::pointer::{self, pane_at, pixels};
 use super::theme;
 use crate::model::{Colour, ColourLaw, Look, Shading};
 use crate::render::{BoardShot, DECOMPOSITION, Style};
-use crate::viewer::flat::Layer;
-use crate::viewer::state::{BoardScene, Desk, Pen, Tool};
+use crate::viewer::flat::CoverageOf;
+use crate::viewer::state::{BoardScene, Pen, Tool, Workspace};
 use crate::words;
 
 /// In points.
@@ -18,30 +17,35 @@ const GAP: f64 = 3.0;
 const MINIMAP: DVec2 = DVec2::new(168.0, 126.0);
 const MINIMAP_MARGIN: f64 = 10.0;
 
-pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
+pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> Vec<Pane> {
     let area = ui.available_rect_before_wrap();
     let scale = f64::from(ui.pixels_per_point());
     let (corner, room) = pixel_area(ui);
 
-    let parts = parts(scene, desk);
+    let parts = parts(scene, workspace);
     let (corners, size) = tile(corner, room, parts.len() as u32, (GAP * scale) as u32);
-    scene.camera.reframe(size, desk.display.look.margin_within(size.min_element()));
+    scene.camera.reframe(size, workspace.display.look.margin_within(size.min_element()));
     let map_size = (MINIMAP * scale).as_uvec2();
     let margin = (MINIMAP_MARGIN * scale) as u32;
     scene.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
-    let Look { palette, white, .. } = scene.look(desk.display);
+    let Look { palette, white, .. } = scene.look(workspace.display);
     let plain = Look { palette, white, ..Look::default() };
-    let minimap = scene.shown_minimap(desk.display).map(|view| Pane {
+    let minimap = scene.shown_minimap(workspace.display).map(|view| Pane {
         corner: corner + room - map_size - margin,
-        layer: Layer::Minimap,
-        shot: BoardShot { view, style: Style::Colour, look: plain, ..scene.shot(desk.display) },
+        layer: CoverageOf::Minimap,
+        shot: BoardShot {
+            view,
+            style: Style::Colour,
+            look: plain,
+            ..scene.shot(workspace.display)
+        },
     });
 
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-    pointer::read(ui, scene, desk, &corners, minimap, area);
+    pointer::read(ui, scene, workspace, &corners, minimap, area);
     let seconds = ui.input(|input| input.stable_dt).into();
     let counted = scene.frames.counted.map(|(_, cells)| cells);
-    if desk.dialog.is_none() && scene.camera.animate(seconds, counted) {
+    if workspace.dialog.is_none() && scene.camera.animate(seconds, counted) {
         ui.ctx().request_repaint();
     }
     let place =
@@ -50,10 +54,10 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
         Some(scene.camera.view.cell_at(at - pane_at(&corners, size, at)?.as_dvec2()))
     });
     if response.hovered() {
-        ui.ctx().set_cursor_icon(cursor(scene, desk.pen, response.dragged()));
+        ui.ctx().set_cursor_icon(cursor(scene, workspace.pen, response.dragged()));
     }
 
-    let mut shot = scene.shot(desk.display);
+    let mut shot = scene.shot(workspace.display);
     if scene.playing.readout.status.verdict.is_some() {
         // Only one engine's past is remembered, and the two are to look alike.
         shot.look = Look { trails: 0, shading: Shading::Planes, ..shot.look };
@@ -62,7 +66,7 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Vec<Pane> {
     let mut panes = Vec::new();
     for (corner, (layer, planes, label)) in corners.into_iter().zip(parts) {
         let pane = Pane { corner, layer, shot: BoardShot { planes, ..shot } };
-        Marks::new(ui, pane).over_board(scene, desk, label);
+        Marks::new(ui, pane).over_board(scene, workspace, label);
         panes.push(pane);
     }
     if let Some(pane) = minimap {
@@ -98,8 +102,8 @@ fn dividers(ui: &Ui, corners: &[UVec2], size: UVec2, area: egui::Rect) {
 }
 
 /// What each pane shows, and what it is called.
-fn parts(scene: &BoardScene, desk: &Desk) -> Vec<(Layer, Colour, Option<String>)> {
-    let planes = desk.display.planes;
+fn parts(scene: &BoardScene, workspace: &Workspace) -> Vec<(CoverageOf, Colour, Option<String>)> {
+    let planes = workspace.display.planes;
     match scene.playing.readout.status.verdict {
         Some(verdict) => {
             let name = |side: usize| {
@@ -120,22 +124,23 @@ fn parts(scene: &BoardScene, desk: &Desk) -> Vec<(Layer, Colour, Option<String>)
                 });
                 Some(lines.join("\n"))
             };
-            let differences = (Layer::Differences, Colour::WHITE, Some("difference".into()));
-            let both = [(Layer::Board, planes, name(0)), (Layer::Partner, planes, name(1))];
+            let differences = (CoverageOf::Differences, Colour::WHITE, Some("difference".into()));
+            let both =
+                [(CoverageOf::Board, planes, name(0)), (CoverageOf::Partner, planes, name(1))];
             both.into_iter().chain((verdict.differing > 0).then_some(differences)).collect()
         }
-        None if desk.display.decomposed => {
+        None if workspace.display.decomposed => {
             let whole = match scene.playing.world.law {
                 ColourLaw::Superposition => "superposition",
                 ColourLaw::Majority => "all colours, by majority",
             };
             let part = |shown: Colour| match shown {
-                Colour::WHITE => (Layer::Board, planes, Some(whole.into())),
-                _ => (Layer::Board, shown, Some(shown.to_string())),
+                Colour::WHITE => (CoverageOf::Board, planes, Some(whole.into())),
+                _ => (CoverageOf::Board, shown, Some(shown.to_string())),
             };
             DECOMPOSITION.map(part).into()
         }
-        None => vec![(Layer::Board, planes, None)],
+        None => vec![(CoverageOf::Board, planes, None)],
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, StrokeKind, Ui
 
 use super::theme;
 use crate::game::{Army, Game, Position, Square, Turn};
-use crate::viewer::state::{Desk, GameScene};
+use crate::viewer::state::{GameScene, Workspace};
 
 const SQUARES: [Color32; 2] = [Color32::from_rgb(150, 112, 78), Color32::from_rgb(205, 176, 134)];
 const BIRTH: Color32 = Color32::from_rgb(20, 130, 60);
@@ -21,7 +21,7 @@ struct Chessboard {
     side: f32,
 }
 
-pub fn show(ui: &mut Ui, scene: &mut GameScene, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, scene: &mut GameScene, workspace: &mut Workspace) {
     let room = ui.available_rect_before_wrap();
     let game = &scene.game;
     let (files, ranks) = game.size();
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, scene: &mut GameScene, desk: &mut Desk) {
     if let Some((turn, after)) = previewed.and_then(|turn| Some((turn, game.after(turn).ok()?))) {
         board.preview(game, turn, &after);
     }
-    turn.filter(|_| response.clicked()).into_iter().for_each(|turn| scene.play(turn, desk));
+    turn.filter(|_| response.clicked()).into_iter().for_each(|turn| scene.play(turn, workspace));
 }
 
 impl Chessboard {

@@ -5,7 +5,7 @@ use egui::{Button, Grid, Response, RichText, ScrollArea, Ui};
 use super::theme;
 use super::widgets::{choice, figure, heading};
 use crate::game::{Army, MOVE_LIMIT, Player};
-use crate::viewer::state::{Action, Desk, GameScene, Scene, Viewer};
+use crate::viewer::state::{Action, GameScene, Scene, Viewer, Workspace};
 
 const RULES: &str = "Click an empty square to add your token, or any token to remove it. Then one \
     generation of Conway's Life goes by, and a newborn takes after most of its parents. An army with \
@@ -24,7 +24,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer) {
     if !is_narrow {
         ui.weak(RULES);
     }
-    players(ui, scene, &mut viewer.desk);
+    players(ui, scene, &mut viewer.workspace);
     ui.add_space(6.0);
     ui.label(RichText::new(state(scene)).size(15.0).color(theme::ACCENT));
     ui.add_space(4.0);
@@ -37,8 +37,8 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer) {
         button(ui, &mut chosen, can_move, Action::Hint, "Hint", "Ask the computer for a good move");
         button(ui, &mut chosen, can_take_back, Action::Undo, "Take back", "Undo your last move");
     });
-    if viewer.desk.embedding.is_some() {
-        super::toolbar::open_whole(ui, &viewer.desk);
+    if viewer.workspace.embedding.is_some() {
+        super::toolbar::open_whole(ui, &viewer.workspace);
     } else {
         ui.horizontal(|ui| {
             button(
@@ -61,7 +61,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer) {
                 "Back to the simulator",
                 "The game waits for you",
             );
-            if viewer.desk.offers(Action::Share) {
+            if viewer.workspace.offers(Action::Share) {
                 button(ui, &mut chosen, true, Action::Share, "Share…", "Make a link to this game");
             }
         });
@@ -78,7 +78,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer) {
     chosen.into_iter().for_each(|action| viewer.act(action));
 }
 
-fn players(ui: &mut Ui, scene: &mut GameScene, desk: &mut Desk) {
+fn players(ui: &mut Ui, scene: &mut GameScene, workspace: &mut Workspace) {
     heading(ui, "Players and tokens");
     Grid::new("players").num_columns(3).show(ui, |ui| {
         for army in Army::BOTH {
@@ -89,7 +89,7 @@ fn players(ui: &mut Ui, scene: &mut GameScene, desk: &mut Desk) {
             let chosen = choice(ui, &name, game.players[army as usize].name(), 130.0, choices);
             ui.label(figure(game.position().tokens(army)).strong());
             ui.end_row();
-            chosen.into_iter().for_each(|player| scene.seat(army, player, desk));
+            chosen.into_iter().for_each(|player| scene.assign(army, player, workspace));
         }
     });
 }

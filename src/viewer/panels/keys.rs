@@ -13,7 +13,7 @@ pub fn read(ui: &Ui, viewer: &mut Viewer) {
     if ui.ctx().text_edit_focused() {
         return;
     }
-    if viewer.desk.dialog.is_none() {
+    if viewer.workspace.dialog.is_none() {
         // Tab and the arrows are ours, and a button with the focus would answer Enter a second time.
         ui.memory_mut(|memory| {
             memory.move_focus(FocusDirection::None);
@@ -21,11 +21,11 @@ pub fn read(ui: &Ui, viewer: &mut Viewer) {
         });
     }
     for event in ui.input(|input| input.events.clone()) {
-        match (&viewer.desk.dialog, action(&event), event) {
+        match (&viewer.workspace.dialog, action(&event), event) {
             (Some(Dialog::Help), Some(Action::Help), _)
             | (Some(Dialog::Gallery), Some(Action::Gallery), _) => viewer.close_dialog(),
             (Some(_), ..) => {}
-            (None, _, Event::Paste(text)) if viewer.desk.offers(Action::Paste) => {
+            (None, _, Event::Paste(text)) if viewer.workspace.offers(Action::Paste) => {
                 viewer.take_text(text)
             }
             (None, Some(action), _) => viewer.act(action),

@@ -9,9 +9,9 @@ use super::theme;
 use crate::model::{Colour, Point, Rect, Shading, Side, Symmetry, Tiling, Twist, View};
 use crate::render::{BoardShot, SMALLEST_LETTERED};
 use crate::study::steer::{Future, Futures};
-use crate::viewer::flat::Layer;
+use crate::viewer::flat::CoverageOf;
 use crate::viewer::session::Verdict;
-use crate::viewer::state::{BoardScene, Desk, Floating, Hint};
+use crate::viewer::state::{BoardScene, Floating, Hint, Workspace};
 use crate::words;
 
 /// More cells than this are pasted without a preview.
@@ -21,7 +21,7 @@ const MOST_PREVIEWED: usize = 20_000;
 #[derive(Clone, Copy, Debug)]
 pub struct Pane {
     pub corner: UVec2,
-    pub layer: Layer,
+    pub layer: CoverageOf,
     pub shot: BoardShot,
 }
 
@@ -40,17 +40,17 @@ impl Marks {
         Self { painter: ui.painter_at(area), pane, area, scale: ui.pixels_per_point().into() }
     }
 
-    pub fn over_board(&self, scene: &BoardScene, desk: &Desk, label: Option<String>) {
+    pub fn over_board(&self, scene: &BoardScene, workspace: &Workspace, label: Option<String>) {
         self.sides();
-        scene.hint.futures.iter().for_each(|futures| self.hint(futures, desk.pen.ink));
+        scene.hint.futures.iter().for_each(|futures| self.hint(futures, workspace.pen.ink));
         if let Some(selection) = scene.editor.shown_selection() {
             self.outline(selection, theme::ACCENT.gamma_multiply(0.14), theme::ACCENT);
         }
-        if scene.editor.paints(desk.pen) {
-            self.mirrors(scene.editor.pivot, desk.pen.symmetry);
+        if scene.editor.paints(workspace.pen) {
+            self.mirrors(scene.editor.pivot, workspace.pen.symmetry);
         }
         if let Some((cells, colour)) = scene.editor.shape() {
-            let cells = scene.editor.mirrored(cells, desk.pen.symmetry);
+            let cells = scene.editor.mirrored(cells, workspace.pen.symmetry);
             self.ghosts(cells.into_iter().take(MOST_PREVIEWED).map(|cell| (cell, colour)));
         }
         match (scene.pointer, &scene.editor.floating) {
@@ -58,7 +58,7 @@ impl Marks {
                 self.floating(floating, floating.region_at(pointer).nudged_into(scene.room()))
             }
             (Some(cell), None)
-                if scene.editor.paints(desk.pen) && self.pane.shot.view.cell_side() > 3 =>
+                if scene.editor.paints(workspace.pen) && self.pane.shot.view.cell_side() > 3 =>
             {
                 self.outline(Rect::cell(cell), Color32::TRANSPARENT, theme::FAINT);
             }
@@ -70,7 +70,7 @@ impl Marks {
         {
             self.label(Align2::LEFT_BOTTOM, "activity shows as the board runs".into(), theme::TEXT);
         }
-        if desk.display.symbols && self.pane.shot.view.cell_side() < SMALLEST_LETTERED {
+        if workspace.display.symbols && self.pane.shot.view.cell_side() < SMALLEST_LETTERED {
             self.label(Align2::LEFT_BOTTOM, "zoom in to read the symbols".into(), theme::TEXT);
         }
     }
@@ -251,14 +251,14 @@ impl Marks {
             format!("verified equal at generation {}", words::grouped(generation))
         });
         match (self.pane.layer, verdict.differing, verified) {
-            (Layer::Partner, ..) if let Some(mark) = verdict.failed_mark => {
+            (CoverageOf::Partner, ..) if let Some(mark) = verdict.failed_mark => {
                 let text = format!("the engines differ at generation {}", words::grouped(mark));
                 self.label(Align2::LEFT_BOTTOM, text, theme::BAD)
             }
-            (Layer::Board, 0, Some(verified)) => {
+            (CoverageOf::Board, 0, Some(verified)) => {
                 self.label(Align2::LEFT_BOTTOM, verified, theme::GOOD)
             }
-            (Layer::Differences, cells, verified) => {
+            (CoverageOf::Differences, cells, verified) => {
                 let text = format!(
                     "the engines differ in {}\n{}",
                     words::counted(cells, "cell"),

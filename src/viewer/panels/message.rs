@@ -5,26 +5,31 @@ use std::time::Duration;
 use egui::{Align2, Area, Frame, Id, RichText, Ui, vec2};
 
 use super::theme;
-use crate::viewer::state::{Message, Viewer};
+use crate::viewer::state::{Toast, Viewer};
+use crate::viewer::wording::worded;
 
 /// An error stays until it is dismissed.
 const NOTICE_LASTS: Duration = Duration::from_secs(6);
 
 /// The last notice or error, or why the board has stopped, at the top of the board's `area`.
 pub fn show(ui: &Ui, viewer: &mut Viewer, area: egui::Rect) {
-    let desk = &mut viewer.desk;
-    desk.message.take_if(|message| message.text.is_ok() && message.since.elapsed() > NOTICE_LASTS);
+    let workspace = &mut viewer.workspace;
+    workspace
+        .message
+        .take_if(|message| message.text.is_ok() && message.since.elapsed() > NOTICE_LASTS);
     let fault = viewer.scene.readout().and_then(|readout| readout.status.fault.as_ref());
-    let (text, colour) = match (&desk.message, fault) {
-        (Some(Message { text: Ok(notice), since, .. }), _) => {
+    let (text, colour) = match (&workspace.message, fault) {
+        (Some(Toast { text: Ok(notice), since, .. }), _) => {
             ui.ctx().request_repaint_after(NOTICE_LASTS.saturating_sub(since.elapsed()));
             (RichText::new(notice), theme::TEXT)
         }
         // An error may show a line of a file, with a mark under a place in it.
-        (Some(Message { text: Err(error), .. }), _) => {
-            (RichText::new(error.to_string()).monospace(), theme::BAD)
+        (Some(Toast { text: Err(error), .. }), _) => {
+            (RichText::new(worded(&error.message)).monospace(), theme::BAD)
         }
-        (None, Some(fault)) => (RichText::new(format!("Stopped: {fault}")), theme::BAD),
+        (None, Some(fault)) => {
+            (RichText::new(format!("Stopped: {}", worded(&fault.message))), theme::BAD)
+        }
         (None, None) => return,
     };
     Area::new(Id::unique("message"))
@@ -35,11 +40,11 @@ pub fn show(ui: &Ui, viewer: &mut Viewer, area: egui::Rect) {
             Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
                 ui.set_max_width((area.width() - 60.0).clamp(1.0, 720.0));
                 ui.label(text.color(colour));
-                let Some(message) = &viewer.desk.message else { return };
+                let Some(message) = &viewer.workspace.message else { return };
                 if message.offers_typing && ui.button("No dialog? Type a name…").clicked() {
                     viewer.type_name_instead();
                 } else if message.text.is_err() && ui.button("Dismiss").clicked() {
-                    viewer.desk.message = None;
+                    viewer.workspace.message = None;
                 }
             });
         });

@@ -24,7 +24,7 @@ use egui::{Panel, Ui};
 use glam::UVec2;
 
 pub use self::marks::Pane;
-use super::state::{Scene, Seat, Viewer};
+use super::state::{Scene, SceneSlot, Viewer};
 use crate::render::VolumeShot;
 
 /// What lies under the panels.
@@ -39,9 +39,9 @@ pub struct Backdrop {
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
     keys::read(ui, viewer);
     theme::fit(ui);
-    match viewer.scene.seat() {
-        Seat::Game => side_panel(ui, 0.5, |ui| game::show(ui, viewer)),
-        _ if viewer.desk.embedding.is_some() => {
+    match viewer.scene.slot() {
+        SceneSlot::Game => side_panel(ui, 0.5, |ui| game::show(ui, viewer)),
+        _ if viewer.workspace.embedding.is_some() => {
             let height = toolbar::row_height(ui);
             Panel::bottom("player").exact_size(height).show(ui, |ui| toolbar::embedded(ui, viewer));
         }
@@ -49,22 +49,22 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
     }
     let area = ui.available_rect_before_wrap();
     let mut backdrop = Backdrop::default();
-    let desk = &mut viewer.desk;
+    let workspace = &mut viewer.workspace;
     match &mut viewer.scene {
-        Scene::Board(scene) => backdrop.panes = board::show(ui, scene, desk),
-        Scene::Volume(scene) => backdrop.shots = volume::show(ui, scene, desk),
-        Scene::Game(scene) => chessboard::show(ui, scene, desk),
+        Scene::Board(scene) => backdrop.panes = board::show(ui, scene, workspace),
+        Scene::Volume(scene) => backdrop.shots = volume::show(ui, scene, workspace),
+        Scene::Game(scene) => chessboard::show(ui, scene, workspace),
     }
     message::show(ui, viewer, area);
     dialogs::show(ui, viewer);
-    viewer.desk.copied.take().into_iter().for_each(|text| ui.ctx().copy_text(text));
-    viewer.scene.request_work(&mut viewer.desk);
+    viewer.workspace.copied.take().into_iter().for_each(|text| ui.ctx().copy_text(text));
+    viewer.scene.request_work(&mut viewer.workspace);
     backdrop
 }
 
 fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
     let is_narrow = theme::is_narrow(ui.ctx());
-    viewer.desk.is_narrow = is_narrow;
+    viewer.workspace.is_narrow = is_narrow;
     let row = toolbar::row_height(ui);
     // Bars of a fixed size keep the board from moving when their contents change.
     Panel::top("menus")
@@ -78,10 +78,10 @@ fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
             .exact_size(2.0 * row)
             .show(ui, |ui| toolbar::under_thumbs(ui, viewer));
     }
-    if viewer.desk.display.sidebar {
+    if viewer.workspace.display.sidebar {
         side_panel(ui, 0.48, |ui| sidebar::show(ui, viewer));
     }
-    if !(is_narrow && viewer.desk.display.sidebar) {
+    if !(is_narrow && viewer.workspace.display.sidebar) {
         tour::show(ui, viewer);
     }
 }

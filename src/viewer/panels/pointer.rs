@@ -4,7 +4,7 @@ use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 use glam::{DVec2, UVec2};
 
 use super::marks::Pane;
-use crate::viewer::state::{BoardScene, Desk};
+use crate::viewer::state::{BoardScene, Workspace};
 
 /// A finger that has moved so many points is drawing, and not the first of two.
 const STROKE: f64 = 8.0;
@@ -35,7 +35,7 @@ pub fn pane_at(corners: &[UVec2], size: UVec2, at: DVec2) -> Option<UVec2> {
 pub fn read(
     ui: &Ui,
     scene: &mut BoardScene,
-    desk: &mut Desk,
+    workspace: &mut Workspace,
     corners: &[UVec2],
     minimap: Option<Pane>,
     area: egui::Rect,
@@ -43,7 +43,7 @@ pub fn read(
     let id = ui.scope_id().with("hold");
     let scale = f64::from(ui.pixels_per_point());
     let size = scene.camera.view.size();
-    let is_covered = desk.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
+    let is_covered = workspace.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
     let is_ours = |at: Pos2| {
         !is_covered
             && area.contains(at)
@@ -72,7 +72,7 @@ pub fn read(
                 _ => false,
             }
         {
-            scene.press(scene.camera.view.cell_at(from - corner.as_dvec2()), desk);
+            scene.press(scene.camera.view.cell_at(from - corner.as_dvec2()), workspace);
             hold = Some(Hold::Editing(corner));
         }
         match event {
@@ -84,14 +84,15 @@ pub fn read(
                     .is_some_and(|map| pane_at(&[map.corner], map.shot.view.size(), at).is_some());
                 hold = match pane_at(corners, size, at) {
                     _ if on_minimap => Some(Hold::Minimap),
-                    Some(corner) if is_touched && !scene.editor.pans(desk.pen) => {
+                    Some(corner) if is_touched && !scene.editor.pans(workspace.pen) => {
                         Some(Hold::Touching(corner, at))
                     }
                     Some(corner)
-                        if button == PointerButton::Primary && !scene.editor.pans(desk.pen) =>
+                        if button == PointerButton::Primary
+                            && !scene.editor.pans(workspace.pen) =>
                     {
                         let kept = scene.editor.floating.clone().filter(|_| modifiers.shift);
-                        scene.press(scene.camera.view.cell_at(at - corner.as_dvec2()), desk);
+                        scene.press(scene.camera.view.cell_at(at - corner.as_dvec2()), workspace);
                         scene.editor.floating = kept;
                         Some(Hold::Editing(corner))
                     }

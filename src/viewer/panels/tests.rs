@@ -8,7 +8,7 @@ use super::*;
 use crate::model::{Colour, ColourLaw, Side, Space};
 use crate::render::Style;
 use crate::testing::*;
-use crate::viewer::flat::Layer;
+use crate::viewer::flat::CoverageOf;
 use crate::viewer::state::tests::{GLIDER, viewer_of};
 use crate::viewer::state::{Action, Dialog, Purpose, STOPS, Tour};
 
@@ -95,7 +95,10 @@ fn the_views_change_the_panes() {
     click(&mut window, "Symbols");
     click(&mut window, "Compare");
     let panes: Vec<_> = window.state().1.iter().map(|pane| (pane.layer, pane.shot.style)).collect();
-    assert_eq!(panes, [Layer::Board, Layer::Partner].map(|layer| (layer, Style::Symbols)));
+    assert_eq!(
+        panes,
+        [CoverageOf::Board, CoverageOf::Partner].map(|layer| (layer, Style::Symbols))
+    );
 }
 
 #[test]
@@ -104,7 +107,7 @@ fn the_minimap_appears_when_life_is_out_of_view_and_a_click_on_it_goes_there() {
     (0..9).for_each(|_| window.key_press(Key::ArrowRight));
     settle(&mut window);
     let map = window.state().1[1];
-    assert_eq!(map.layer, Layer::Minimap);
+    assert_eq!(map.layer, CoverageOf::Minimap);
     let middle = (map.corner + map.shot.view.size() / 2).as_vec2();
     window.drag_at(pos2(middle.x, middle.y));
     window.drop_at(pos2(middle.x, middle.y));
@@ -157,7 +160,7 @@ fn the_keys_that_a_browser_sends_with_the_clipboards_events_do_nothing() {
         window.key_press_modifiers(Modifiers::COMMAND, key);
     }
     let viewer = settle(&mut window);
-    assert!(viewer.desk.message.is_none() && !viewer.desk.wants_clipboard);
+    assert!(viewer.workspace.message.is_none() && !viewer.workspace.wants_clipboard);
     window.event(Event::Cut);
     assert!(settle(&mut window).board().pattern.is_empty());
 }
@@ -168,9 +171,9 @@ fn the_gallery_asks_about_edits_and_opens_a_scenario() {
     click(&mut window, "World");
     enter(&mut window, "Board size", "30x20").set_speed(crate::viewer::speed::Speed::UNLIMITED);
     click(&mut window, "Gallery");
-    assert_eq!(click(&mut window, "Close").desk.dialog, None);
+    assert_eq!(click(&mut window, "Close").workspace.dialog, None);
     click(&mut window, "Gallery");
-    assert_eq!(click(&mut window, "pi").desk.dialog, Some(Dialog::Unsaved(Purpose::Save)));
+    assert_eq!(click(&mut window, "pi").workspace.dialog, Some(Dialog::Unsaved(Purpose::Save)));
     assert_eq!(click(&mut window, "Discard").status().generation, 174);
 }
 
@@ -194,9 +197,9 @@ fn every_dialog_and_menu_opens_and_closes_at_any_size() {
             (Modifiers::COMMAND, Key::B),
         ] {
             window.key_press_modifiers(modifiers, key);
-            assert!(settle(&mut window).desk.dialog.is_some(), "{key:?}");
+            assert!(settle(&mut window).workspace.dialog.is_some(), "{key:?}");
             window.key_press(Key::Escape);
-            assert_eq!(settle(&mut window).desk.dialog, None, "{key:?}");
+            assert_eq!(settle(&mut window).workspace.dialog, None, "{key:?}");
         }
     }
 }
@@ -228,7 +231,10 @@ fn the_game_replies_hints_takes_back_and_asks_before_it_is_lost() {
     let suggested = click(&mut window, "Hint").game().suggestion.unwrap();
     window.get_by_label(&format!("White to move; try {suggested}"));
 
-    assert_eq!(click(&mut window, "New game").desk.dialog, Some(Dialog::Unsaved(Purpose::Game)));
+    assert_eq!(
+        click(&mut window, "New game").workspace.dialog,
+        Some(Dialog::Unsaved(Purpose::Game))
+    );
     assert_eq!(click(&mut window, "Cancel").game().game.turns().len(), 2);
     let folder = tempfile::TempDir::new().unwrap();
     settle(&mut window).use_file(Purpose::Game, &folder.path().join("mine"));
@@ -291,7 +297,10 @@ fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
 fn enter_confirms_a_dialog_but_not_the_one_that_it_has_just_opened() {
     let mut window = window();
     click(&mut window, "World");
-    assert!(matches!(enter(&mut window, "Board size", "3x1").desk.dialog, Some(Dialog::Crop(_))));
+    assert!(matches!(
+        enter(&mut window, "Board size", "3x1").workspace.dialog,
+        Some(Dialog::Crop(_))
+    ));
     window.key_press(Key::Enter);
     assert_eq!(settle(&mut window).board().pattern.census().population.any, 1);
     for action in [Action::ExportFilm, Action::ExportPicture, Action::New] {
@@ -299,7 +308,7 @@ fn enter_confirms_a_dialog_but_not_the_one_that_it_has_just_opened() {
         settle(&mut window);
         window.key_press(Key::Enter);
         let viewer = settle(&mut window);
-        assert!(matches!(viewer.desk.dialog, Some(Dialog::Path { .. })), "{action:?}");
+        assert!(matches!(viewer.workspace.dialog, Some(Dialog::Path { .. })), "{action:?}");
         assert!(!viewer.status().running);
         viewer.close_dialog();
     }
@@ -309,11 +318,11 @@ fn enter_confirms_a_dialog_but_not_the_one_that_it_has_just_opened() {
 fn a_bad_size_keeps_the_export_dialog_open_and_says_why() {
     let mut window = window();
     let viewer = settle(&mut window);
-    viewer.desk.exports.sizes[0] = "90000x90000".into();
+    viewer.workspace.exports.sizes[0] = "90000x90000".into();
     viewer.act(Action::ExportPicture);
     settle(&mut window);
     window.key_press(Key::Enter);
-    assert_eq!(settle(&mut window).desk.dialog, Some(Dialog::Picture));
+    assert_eq!(settle(&mut window).workspace.dialog, Some(Dialog::Picture));
     window.get_by_label_contains("the limit is");
 }
 
@@ -323,7 +332,7 @@ fn the_tour_has_a_board_for_each_stop_and_can_be_skipped_and_found_again() {
     settle(&mut window).tour = Some(Tour::Offered);
     settle(&mut window);
     window.get_by_label_contains("Life in colour");
-    assert!(click(&mut window, "Skip").desk.kept.settings.welcomed);
+    assert!(click(&mut window, "Skip").workspace.kept.settings.welcomed);
     window.key_press(Key::F3);
     for stop in &STOPS {
         window.run_steps(3);
@@ -353,12 +362,13 @@ fn the_studio_changes_the_board_and_saves_a_scenario_that_opens_as_it() {
     let viewer = settle(&mut window);
     let status = viewer.status().clone();
     assert!(
-        viewer.desk.message.is_none() && status.generation == viewer.studio.recipe.generation()
+        viewer.workspace.message.is_none()
+            && status.generation == viewer.studio.recipe.generation()
     );
 
     let folder = tempfile::TempDir::new().unwrap();
     viewer.use_file(Purpose::Scenario, &folder.path().join("my 'first'"));
-    let saved = open(&viewer.desk.kept.settings.recent[0]).unwrap();
+    let saved = open(&viewer.workspace.kept.settings.recent[0]).unwrap();
     let mut run = saved.start(&crate::engine::Backend::hashlife().unwrap()).wait().unwrap();
     run.step(saved.run_length).wait().unwrap();
     assert_eq!(
@@ -402,7 +412,7 @@ fn a_folder_is_browsed_with_previews_and_a_pattern_in_it_opened() {
     }
     let mut window = window();
     let viewer = settle(&mut window);
-    viewer.desk.kept.settings.folder = Some(folder.path().into());
+    viewer.workspace.kept.settings.folder = Some(folder.path().into());
     viewer.act(Action::Browse);
     settle(&mut window);
     window.get_by_role_and_label(Role::Button, "inner").click();
@@ -419,7 +429,7 @@ fn a_folder_is_browsed_with_previews_and_a_pattern_in_it_opened() {
 
 fn phone() -> Window {
     let mut window = window();
-    window.state_mut().0.desk.display.sidebar = false;
+    window.state_mut().0.workspace.display.sidebar = false;
     window.set_size(egui::vec2(390.0, 844.0));
     settle(&mut window);
     window
@@ -514,7 +524,7 @@ fn a_selection_is_named_and_its_code_is_copied_and_pasted() {
     window.get_by_label("period 4, c/4 diagonal, heat 4.0");
     window.get_by_label("Copy xq4_153").click();
     window.run_steps(1);
-    let copied = window.state().0.desk.copied.clone().map(egui::OutputCommand::CopyText);
+    let copied = window.state().0.workspace.copied.clone().map(egui::OutputCommand::CopyText);
     let copied: Vec<_> =
         copied.into_iter().chain(window.output().platform_output.commands.clone()).collect();
     assert!(copied.contains(&egui::OutputCommand::CopyText("xq4_153".into())));
@@ -556,5 +566,5 @@ fn a_search_is_watched_and_a_find_is_opened() {
     let viewer = click(&mut window, "Start");
     assert_eq!(viewer.searching.bulletin.as_ref().unwrap().haul.soups, 300);
     let viewer = click(&mut window, "beehive");
-    assert_eq!((viewer.desk.dialog.clone(), viewer.status().census.population.any), (None, 6));
+    assert_eq!((viewer.workspace.dialog.clone(), viewer.status().census.population.any), (None, 6));
 }

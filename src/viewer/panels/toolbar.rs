@@ -8,7 +8,7 @@ use super::widgets::{icon_button, icon_side, with_tip};
 use super::{icons, theme};
 use crate::model::{Colour, Palette, Rule};
 use crate::viewer::speed::Speed;
-use crate::viewer::state::{Action, Desk, Readout, Scene, Tool, Viewer};
+use crate::viewer::state::{Action, Readout, Scene, Tool, Viewer, Workspace};
 use crate::words;
 
 /// These are named as well as pictured.
@@ -53,7 +53,7 @@ pub fn under_thumbs(ui: &mut Ui, viewer: &mut Viewer) {
         group(ui, |ui| buttons(ui, viewer, &[Action::Undo, Action::Fit, Action::Sidebar]));
     });
     row(ui, "time", |ui| {
-        if viewer.desk.pen.paint().is_some_and(Colour::is_alive) {
+        if viewer.workspace.pen.paint().is_some_and(Colour::is_alive) {
             group(ui, |ui| run_button(ui, viewer));
             group(ui, |ui| swatches(ui, viewer));
         } else {
@@ -80,7 +80,7 @@ pub fn embedded(ui: &mut Ui, viewer: &mut Viewer) {
             group(ui, |ui| buttons(ui, viewer, &[Action::Decompose]));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            open_whole(ui, &viewer.desk);
+            open_whole(ui, &viewer.workspace);
             if let Some(readout) = viewer.scene.readout().filter(|_| ui.available_width() > 40.0) {
                 let generation = RichText::new(words::short(readout.status.generation.into()));
                 ui.add(Label::new(generation.monospace().weak()).truncate())
@@ -90,9 +90,9 @@ pub fn embedded(ui: &mut Ui, viewer: &mut Viewer) {
     });
 }
 
-pub fn open_whole(ui: &mut Ui, desk: &Desk) {
+pub fn open_whole(ui: &mut Ui, workspace: &Workspace) {
     let open = ui.button("Open Life+").on_hover_text("Edit this board, and more, in a new tab");
-    if let Some(embedding) = desk.embedding.as_ref().filter(|_| open.clicked()) {
+    if let Some(embedding) = workspace.embedding.as_ref().filter(|_| open.clicked()) {
         ui.ctx().open_url(egui::OpenUrl::new_tab(&embedding.whole));
     }
 }
@@ -124,7 +124,7 @@ fn group(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 fn buttons(ui: &mut Ui, viewer: &mut Viewer, actions: &[Action]) {
     for &action in actions {
-        if !viewer.desk.offers(action) {
+        if !viewer.workspace.offers(action) {
             continue;
         }
         let name = action.binding().map_or("", |binding| binding.label);
@@ -164,7 +164,7 @@ fn transport(ui: &mut Ui, viewer: &mut Viewer) {
     run_button(ui, viewer);
     buttons(ui, viewer, &[Action::Step]);
 
-    let mut speed = viewer.desk.launcher.speed;
+    let mut speed = viewer.pace().0;
     ui.spacing_mut().slider_width = 62.0;
     ui.visuals_mut().widgets.inactive.bg_fill = theme::DIVIDER;
     ui.add_space(3.0);
@@ -177,15 +177,17 @@ fn transport(ui: &mut Ui, viewer: &mut Viewer) {
 
 fn swatches(ui: &mut Ui, viewer: &mut Viewer) {
     let (rule, palette) = match &viewer.scene {
-        Scene::Board(scene) => (scene.playing.world.rule, scene.look(viewer.desk.display).palette),
+        Scene::Board(scene) => {
+            (scene.playing.world.rule, scene.look(viewer.workspace.display).palette)
+        }
         _ => (Rule::CONWAY, Palette::VIVID),
     };
-    rule.colours().iter().for_each(|&colour| swatch(ui, viewer, rule, palette, colour));
+    rule.layout().live_cells().iter().for_each(|&colour| swatch(ui, viewer, rule, palette, colour));
 }
 
 /// Each has its symbol too, for those who cannot tell the colours apart.
 fn swatch(ui: &mut Ui, viewer: &mut Viewer, rule: Rule, palette: Palette, colour: Colour) {
-    let name = rule.name_of(colour);
+    let name = rule.layout().name_of(colour);
     let side = if theme::is_narrow(ui.ctx()) { icon_side(ui) } else { 20.0 };
     let (area, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
     response
@@ -197,11 +199,11 @@ fn swatch(ui: &mut Ui, viewer: &mut Viewer, rule: Rule, palette: Palette, colour
     painter.text(
         area.center(),
         egui::Align2::CENTER_CENTER,
-        if rule.has_states() { char::from(b'0' + colour.state()) } else { colour.symbol() },
+        rule.layout().symbol_of(colour),
         font,
         theme::against(fill),
     );
-    if viewer.desk.pen.ink == colour {
+    if viewer.workspace.pen.ink == colour {
         painter.rect_stroke(area, 5.0, Stroke::new(1.5, theme::ACCENT), StrokeKind::Inside);
     }
     if response.on_hover_text(format!("Draw in {name}  ({})", colour.state())).clicked() {

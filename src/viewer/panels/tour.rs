@@ -70,7 +70,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                     let offered: Vec<Action> = actions
                         .iter()
                         .copied()
-                        .filter(|&action| viewer.desk.offers(action))
+                        .filter(|&action| viewer.workspace.offers(action))
                         .collect();
                     ui.horizontal(|ui| {
                         offered.into_iter().for_each(|action| action_button(ui, viewer, action))

@@ -7,42 +7,52 @@ use super::board::{pixel_area, tile};
 use super::pointer::magnification;
 use super::widgets::heading;
 use crate::render::{Cut, VolumeShot};
-use crate::viewer::state::{Desk, VolumeScene};
+use crate::viewer::state::{VolumeScene, Workspace};
 
 const RADIANS_A_POINT: f32 = 0.008;
 
 /// Gives what is to be drawn, each from a pixel.
-pub fn show(ui: &mut Ui, scene: &mut VolumeScene, desk: &Desk) -> Vec<(UVec2, VolumeShot)> {
+pub fn show(
+    ui: &mut Ui,
+    scene: &mut VolumeScene,
+    workspace: &Workspace,
+) -> Vec<(UVec2, VolumeShot)> {
     let (corner, room) = pixel_area(ui);
     let gap = (3.0 * ui.pixels_per_point()) as u32;
     let (corners, size) = tile(corner, room, 1 + u32::from(scene.shows_slice), gap);
-    let shots = [false, true].map(|is_slice| scene.shot(size, is_slice, desk.display));
+    let shots = [false, true].map(|is_slice| scene.shot(size, is_slice, workspace.display));
     let shots: Vec<(UVec2, VolumeShot)> = corners.into_iter().zip(shots).collect();
     scene.pointer = None;
-    shots.iter().for_each(|&(corner, shot)| pane(ui, scene, desk, corner, shot));
+    shots.iter().for_each(|&(corner, shot)| pane(ui, scene, workspace, corner, shot));
     shots
 }
 
 /// The main button turns the whole, and draws on the slice. Any other pans.
-fn pane(ui: &mut Ui, scene: &mut VolumeScene, desk: &Desk, corner: UVec2, shot: VolumeShot) {
+fn pane(
+    ui: &mut Ui,
+    scene: &mut VolumeScene,
+    workspace: &Workspace,
+    corner: UVec2,
+    shot: VolumeShot,
+) {
     let scale = ui.pixels_per_point();
     let points = |pixels: UVec2| Pos2::new(pixels.x as f32, pixels.y as f32) / scale;
     let area = egui::Rect::from_min_max(points(corner), points(corner + shot.pixels));
     let place_at = |at: Pos2| shot.place_at(Vec2::new(at.x, at.y) * scale - corner.as_vec2());
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
     let events = ui.input(|input| input.events.clone());
-    let draws = shot.is_slice && desk.pen.paint().is_some();
+    let draws = shot.is_slice && workspace.pen.paint().is_some();
     let is_held =
         response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
     for event in events.iter().filter(|_| draws && (response.hovered() || is_held)) {
         match *event {
             Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
-                scene.draw_in_slice(place_at(pos), true, desk)
+                scene.draw_in_slice(place_at(pos), true, workspace)
             }
             Event::PointerMoved(pos)
                 if is_held && !ui.input(|input| input.pointer.primary_pressed()) =>
             {
-                scene.draw_in_slice(place_at(pos), false, desk)
+                scene.draw_in_slice(place_at(pos), false, workspace)
             }
             _ => {}
         }

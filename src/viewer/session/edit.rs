@@ -1,10 +1,10 @@
 //! The edits that a user can make, each worked out as the planes of the cells that it changes.
 
 use super::timeline::Change;
-use crate::engine::{Lattice, Run};
+use crate::engine::{Run, Runnable};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Board, Colour, Orientation, Pattern, Point, Rect, Rule, Side, Space, Spot, Volume,
+    Board, Colour, Layout, Orientation, Pattern, Point, Point3, Rect, Rule, Side, Space, Volume,
     VolumeSetting, World,
 };
 use crate::source::Soup;
@@ -13,7 +13,7 @@ use crate::words;
 const LARGEST_FILL: u128 = 1 << 30;
 const LARGEST_FLOOD: u128 = 1 << 23;
 
-pub trait Editable: Lattice {
+pub trait Editable: Runnable {
     type Edit: Send;
 
     /// What an edit comes to, from only the tiles that it touches.
@@ -113,8 +113,8 @@ impl Editable for Board {
             Edit::World { world, cropped } => return change_world(run, world, cropped).await,
         };
         let rule = run.world().rule;
-        if rule.has_states() {
-            rule.check_states(run.cells_near(&flips).await?.differences(&flips).states())?;
+        if !rule.layout().has_colours() {
+            rule.check_state(run.cells_near(&flips).await?.differences(&flips).states().highest())?;
         }
         Ok(vec![Change::Flips(flips)])
     }
@@ -127,7 +127,7 @@ impl Editable for Board {
 
 impl Editable for Volume {
     /// Cells to be given a colour, and the planes that are on show. Others are left alone.
-    type Edit = (Vec<Spot>, Colour, Colour);
+    type Edit = (Vec<Point3>, Colour, Colour);
 
     async fn changes(
         (cells, colour, shown): Self::Edit,
@@ -185,7 +185,7 @@ async fn change_world(run: &mut Run, world: World, cropped: bool) -> Result<Vec<
     Ok(vec![Change::Flips(all.differences(&in_place)), change])
 }
 
-async fn paint<L: Lattice>(
+async fn paint<L: Runnable>(
     run: &mut Run<L>,
     cells: Vec<L::Cell>,
     colour: Colour,
@@ -227,15 +227,19 @@ async fn flood(
 /// For a rule with another number of states. Any colour becomes state 1, which becomes white, and
 /// states that are no more are lost.
 fn recast(cells: &Pattern, [from, to]: [Rule; 2]) -> Pattern {
-    let kept: &[Colour] = if to.has_states() { to.colours() } else { &[Colour::RED] };
+    let [old, new] = [from, to].map(Rule::layout);
+    let first_state = Layout::States(2).plain_cell();
+    let kept = if new.has_colours() { &[first_state] } else { new.live_cells() };
     cells.mapped(|_, words| {
         let alive = kept.iter().fold(0, |alive, state| alive | state.found_in(words));
-        match (from.has_states(), to.has_states()) {
-            (false, _) => Colour::RED.words(Colour::WHITE.alive_in(words)),
+        match (old, new) {
+            (Layout::Planes(_), _) => first_state.words(Colour::WHITE.alive_in(words)),
             // The odd states of a `History` rule are all alive.
-            (true, false) if from.without_history().is_some() => [words[0]; 3],
-            (true, false) => [alive; 3],
-            (true, true) => words.map(|word| word & alive),
+            (_, Layout::Planes(_)) if from.without_history().is_some() => {
+                Colour::WHITE.words(words[0])
+            }
+            (_, Layout::Planes(_)) => Colour::WHITE.words(alive),
+            _ => words.map(|word| word & alive),
         }
     })
 }
@@ -253,7 +257,7 @@ async fn exchange(run: &mut Run, lifted: Pattern, added: Pattern) -> Result<Patt
     touched.superpose(&added);
     let before = run.cells_near(&touched).await?;
     let mut after = before.differences(&lifted);
-    if run.world().rule.has_states() {
+    if !run.world().layout().has_colours() {
         // States do not mix, so those underneath are lost.
         let covered = added.recoloured(Colour::WHITE, Colour::WHITE);
         after.superpose(&covered);
@@ -271,7 +275,7 @@ async fn soup(region: Rect, colour: Colour, seed: u64, world: World) -> Result<P
             region.size()
         )));
     }
-    Ok(if colour == Colour::WHITE && !world.rule.has_states() {
+    Ok(if colour == Colour::WHITE && world.layout().has_colours() {
         Soup { seed, ..Soup::under(world.law) }.fill(region).await?
     } else {
         Soup { seed, ..Soup::default() }.fill(region).await?.recoloured(Colour::RED, colour)

@@ -13,7 +13,7 @@ pub use partner::{Partner, Verdict};
 pub use timeline::Moment;
 
 use self::timeline::{Change, Checkpoint, Timeline};
-use crate::engine::{Backend, Lattice, Run};
+use crate::engine::{Backend, Run, Runnable};
 use crate::fault::{Fault, Result};
 use crate::format::Notes;
 use crate::host::{self, Instant};
@@ -31,7 +31,7 @@ const REPLAY_TO_CHECKPOINT: u32 = 20;
 /// A generation, and a number that changes whenever the cells may have in any other way.
 pub type Stamp = (u64, u64);
 
-pub struct Session<L: Lattice> {
+pub struct Session<L: Runnable> {
     pub run: Run<L>,
     /// As it was asked for, which may be `auto`.
     pub backend: Backend,

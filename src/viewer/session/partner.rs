@@ -9,9 +9,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::engine::{EngineKind, Lattice, Run};
+use crate::engine::{EngineKind, Run, Runnable};
 use crate::fault::Result;
-use crate::host::{Instant, breathe};
+use crate::host::{Instant, yield_now};
 use crate::model::Pattern;
 use crate::study::compare::{differences, fingerprint};
 use crate::study::timing::{STEADY, timed};
@@ -48,7 +48,7 @@ pub struct Verdict {
     pub failed_mark: Option<u64>,
 }
 
-pub struct Partner<L: Lattice> {
+pub struct Partner<L: Runnable> {
     pub run: Run<L>,
     pub differences: Pattern,
     verified: Option<u64>,
@@ -100,7 +100,7 @@ impl Race {
     }
 }
 
-impl<L: Lattice> Partner<L> {
+impl<L: Runnable> Partner<L> {
     /// `run` is at the leader's generation.
     pub fn new(run: Run<L>, races: bool) -> Self {
         let race = races.then(|| Race {
@@ -136,7 +136,7 @@ impl<L: Lattice> Partner<L> {
         let first = run.generation();
         let mark = self.race.as_ref().map(|race| race.mark_after(first));
         // A page's other work is no part of either's time.
-        breathe().await;
+        yield_now().await;
         let turn = async {
             let began = Instant::now();
             timed(run, goal.min(mark.unwrap_or(goal)), |_| Ok(began.elapsed() < TURN)).await

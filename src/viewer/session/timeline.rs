@@ -1,11 +1,11 @@
 //! A board's past. Life is deterministic, so that is only the user's edits, and a few boards from
 //! which to replay them. Stepping back, reset, undo and redo are all a replay.
 
-use crate::engine::Lattice;
+use crate::engine::{Runnable};
 use crate::model::Pattern;
 
 #[derive(Clone)]
-pub enum Change<L: Lattice> {
+pub enum Change<L: Runnable> {
     /// The planes of each cell that change. Making it twice takes it back.
     Flips(Pattern),
     World {
@@ -14,7 +14,7 @@ pub enum Change<L: Lattice> {
     },
 }
 
-pub struct Record<L: Lattice> {
+pub struct Record<L: Runnable> {
     pub generation: u64,
     /// The edits of one gesture are undone together.
     pub gesture: u64,
@@ -42,7 +42,7 @@ struct Jump {
     to: Moment,
 }
 
-pub struct Timeline<L: Lattice> {
+pub struct Timeline<L: Runnable> {
     /// In the order of their generations. Those beyond `wanted` can be redone.
     edits: Vec<Record<L>>,
     /// How many the board has had.
@@ -62,13 +62,13 @@ pub struct Timeline<L: Lattice> {
     first_serial: u64,
 }
 
-impl<L: Lattice> Record<L> {
+impl<L: Runnable> Record<L> {
     fn bytes(&self) -> usize {
         size_of::<Self>() + if let Change::Flips(cells) = &self.change { cells.bytes() } else { 0 }
     }
 }
 
-impl<L: Lattice> Timeline<L> {
+impl<L: Runnable> Timeline<L> {
     pub fn new(board: L, budget: usize) -> Self {
         let start =
             Checkpoint { moment: Moment { generation: board.generation(), edits: 0 }, board };

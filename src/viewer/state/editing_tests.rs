@@ -20,7 +20,7 @@ fn a_pattern_that_fits_a_new_size_is_centred_and_undo_puts_it_back() {
         let mut viewer = viewer_of(board(Space::INFINITE, gun.clone()));
         viewer.change_world(WorldChange::Size(size.into()));
         let resized = viewer.board();
-        assert_eq!(viewer.desk.dialog, None);
+        assert_eq!(viewer.workspace.dialog, None);
         assert_eq!(resized.world.space.size(), size.parse().unwrap());
         assert_eq!(resized.pattern, gun.clone().shifted(corner));
         assert_eq!(viewer.after(&[Action::Undo]), board(Space::INFINITE, gun.clone()));
@@ -47,7 +47,7 @@ fn a_new_side_moves_the_life_only_along_its_own_axis() {
 fn a_crop_does_not_centre_on_the_empty_space_between_the_life() {
     let mut viewer = viewer("2o500bo$2o!");
     viewer.change_world(WorldChange::Size("20x20".into()));
-    let Some(Dialog::Crop(world)) = viewer.desk.dialog else { panic!("no question") };
+    let Some(Dialog::Crop(world)) = viewer.workspace.dialog else { panic!("no question") };
     viewer.flat().set_world(world, true);
     assert_eq!(viewer.board().pattern, cells("2o$2o!"));
 }
@@ -61,10 +61,10 @@ fn what_is_cut_or_copied_is_pasted_in_its_own_colours_whatever_the_pen() {
     ] {
         for action in [Action::Cut, Action::Copy] {
             let mut viewer = viewer(rle);
-            viewer.desk.display.planes = planes;
+            viewer.workspace.display.planes = planes;
             viewer.settle();
             viewer.after(&[Action::Ink(Colour::BLUE), Action::SelectAll, action]);
-            let text = viewer.desk.copied.take().unwrap();
+            let text = viewer.workspace.copied.take().unwrap();
             viewer.paste(text.replace('\n', "\r\n"));
             viewer.settle();
             assert_eq!(
@@ -80,9 +80,9 @@ fn what_is_cut_or_copied_is_pasted_in_its_own_colours_whatever_the_pen() {
 fn cutting_twice_leaves_the_cells_on_the_clipboard() {
     let mut viewer = viewer(GLIDER);
     assert!(viewer.after(&[Action::SelectAll, Action::Cut, Action::Cut]).pattern.is_empty());
-    assert_eq!(cells(&viewer.desk.copied.take().unwrap()), cells(GLIDER));
+    assert_eq!(cells(&viewer.workspace.copied.take().unwrap()), cells(GLIDER));
     viewer.after(&[Action::Copy]);
-    assert_eq!(viewer.desk.copied, None);
+    assert_eq!(viewer.workspace.copied, None);
 }
 
 #[test]
@@ -113,8 +113,8 @@ fn a_plain_picture_of_the_view_opens_as_the_board_however_the_window_shows_it() 
         |viewer| viewer.act(Action::Decompose),
         |viewer| viewer.act(Action::Symbols),
         |viewer| viewer.act(Action::Trails),
-        |viewer| viewer.desk.display.planes = Colour::RED,
-        |viewer| viewer.desk.exports.sizes[0] = "1920x1080".into(),
+        |viewer| viewer.workspace.display.planes = Colour::RED,
+        |viewer| viewer.workspace.exports.sizes[0] = "1920x1080".into(),
         |viewer| viewer.flat().camera.fit(Size::new(1 << 30, 1 << 30).centred()),
         |viewer| viewer.change_world(WorldChange::Rule("HexLife".into())),
     ];
@@ -126,8 +126,8 @@ fn a_plain_picture_of_the_view_opens_as_the_board_however_the_window_shows_it() 
             let mut viewer = viewer_of(Board { world, ..soup.clone() });
             way(&mut viewer);
             viewer.after(&[Action::ExportPicture]);
-            assert_eq!(viewer.desk.exports.crop, Crop::View);
-            viewer.desk.exports.is_plain = true;
+            assert_eq!(viewer.workspace.exports.crop, Crop::View);
+            viewer.workspace.exports.is_plain = true;
             viewer.use_file(Purpose::Picture, &file);
             viewer.settle();
             let read = open(&file).unwrap().board.pattern;

@@ -4,21 +4,20 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::Viewer;
-use super::desk::{Dialog, Message};
 use super::game::GameScene;
-use super::jobs::{Care, Job, Progress};
+use super::jobs::{Job, OnCancel, Progress};
 use super::link::Link;
 use super::playing::Span;
 use super::purpose::Purpose;
-use super::scene::{Scene, Seat};
+use super::scene::{Scene, SceneSlot};
+use super::workspace::{Dialog, Toast};
 use crate::export::report::ReportFile;
 use crate::export::{Export, Kind, Options};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{Destination, Input};
 use crate::game::Game;
 use crate::host::{IS_PAGE, Instant};
-use crate::source::{Aim, Opened, Request};
-use crate::viewer::messages::Control;
+use crate::source::{DiveTarget, Opened, Request};
 
 /// Something that would lose the board or the game.
 #[derive(Clone, Debug)]
@@ -96,35 +95,35 @@ pub fn saving(scene: &Scene) -> Purpose {
     }
 }
 
-fn seat_for(purpose: Purpose) -> Seat {
-    if purpose == Purpose::Game { Seat::Game } else { Seat::Simulator }
+fn slot_for(purpose: Purpose) -> SceneSlot {
+    if purpose == Purpose::Game { SceneSlot::Game } else { SceneSlot::Simulator }
 }
 
 impl Viewer {
     pub fn has_closed(&self) -> bool {
-        self.files.is_closing && !self.desk.jobs.must_be_waited_for()
+        self.files.is_closing && !self.workspace.jobs.must_be_waited_for()
     }
 
     /// Asks first, if that would lose edits or moves.
     pub fn attempt(&mut self, action: DestructiveAction) {
-        let at_risk: &[Seat] = match action {
-            DestructiveAction::Quit => &[Seat::Game, Seat::Simulator],
-            DestructiveAction::Game(_) => &[Seat::Game],
-            _ => &[Seat::Simulator],
+        let at_risk: &[SceneSlot] = match action {
+            DestructiveAction::Quit => &[SceneSlot::Game, SceneSlot::Simulator],
+            DestructiveAction::Game(_) => &[SceneSlot::Game],
+            _ => &[SceneSlot::Simulator],
         };
-        let unsaved = |&seat: &Seat| {
-            self.scene_in(seat).filter(|scene| scene.is_unsaved()).map(|scene| saving(scene))
+        let unsaved = |&slot: &SceneSlot| {
+            self.scene_in(slot).filter(|scene| scene.is_unsaved()).map(|scene| saving(scene))
         };
         let Some(purpose) = at_risk.iter().find_map(unsaved) else { return self.go(action) };
-        self.desk.dialog = Some(Dialog::Unsaved(purpose));
+        self.workspace.dialog = Some(Dialog::Unsaved(purpose));
         self.files.held_back = Some(action);
     }
 
     /// Goes on with what was being asked about, now that the game or the board has been dealt with.
     pub fn go_on(&mut self, settled: Purpose) {
-        self.desk.dialog = None;
+        self.workspace.dialog = None;
         let Some(action) = self.files.held_back.take() else { return };
-        match self.scene_in(Seat::Game) {
+        match self.scene_in(SceneSlot::Game) {
             Some(Scene::Game(game)) if settled == Purpose::Game => {
                 game.mark_kept();
                 self.attempt(action);
@@ -134,7 +133,7 @@ impl Viewer {
     }
 
     pub fn close_dialog(&mut self) {
-        self.desk.dialog = None;
+        self.workspace.dialog = None;
         self.files.held_back = None;
     }
 
@@ -143,7 +142,7 @@ impl Viewer {
         if Game::is_saved_at(&source) {
             return match Game::open(&source) {
                 Ok(game) => self.attempt(DestructiveAction::Game(game.into())),
-                Err(fault) => self.desk.say(Err(fault.into())),
+                Err(fault) => self.workspace.say(Err(fault.into())),
             };
         }
         self.open_source(Request::of(source));
@@ -163,7 +162,7 @@ impl Viewer {
         let game = input().is_some_and(Game::is_in).then(input).flatten().map(Game::read_from);
         match game {
             None => self.attempt(DestructiveAction::Open(link.into())),
-            Some(Err(fault)) => self.desk.say(Err(link.blame(fault.into()))),
+            Some(Err(fault)) => self.workspace.say(Err(link.blame(fault.into()))),
             Some(Ok(game)) => {
                 self.attempt(DestructiveAction::Game(game.into()));
                 if let (Scene::Game(game), true) = (&mut self.scene, link.is_unsaved) {
@@ -177,55 +176,55 @@ impl Viewer {
     pub fn take_text(&mut self, text: String) {
         match (Link::within(&text), &mut self.scene) {
             (Some(Ok(link)), _) => self.follow(link),
-            (Some(Err(fault)), _) => self.desk.say(Err(fault)),
-            (None, Scene::Board(scene)) => scene.paste(text, &mut self.desk),
+            (Some(Err(fault)), _) => self.workspace.say(Err(fault)),
+            (None, Scene::Board(scene)) => scene.paste(text, &mut self.workspace),
             (None, _) => {}
         }
     }
 
     fn last_edit(&mut self) -> Option<u64> {
-        Some(self.scene_in(Seat::Simulator)?.readout()?.last_edit)
+        Some(self.scene_in(SceneSlot::Simulator)?.readout()?.last_edit)
     }
 
     fn go(&mut self, action: DestructiveAction) {
-        self.desk.dialog = None;
-        let launcher = self.desk.launcher.clone();
+        self.workspace.dialog = None;
+        let launcher = self.workspace.launcher.clone();
         let last_edit = self.last_edit();
         self.files.smaller = None;
         match (action.clone(), &mut self.scene) {
             (DestructiveAction::Quit, _) => {
                 self.files.is_closing = true;
-                self.desk.jobs.under_way().for_each(|job| job.cancel());
+                self.workspace.jobs.under_way().for_each(|job| job.cancel());
             }
             (DestructiveAction::Game(game), _) => {
-                if let Some(Scene::Game(last)) = self.scene_in(Seat::Game)
+                if let Some(Scene::Game(last)) = self.scene_in(SceneSlot::Game)
                     && let Some(file) = &last.file
                 {
                     let notice = format!(
                         "The last game stays in {}; this one is not being saved.",
                         file.path().display()
                     );
-                    self.desk.say(Ok(notice));
+                    self.workspace.say(Ok(notice));
                 }
                 self.show(Scene::Game(GameScene::new(*game, None).into()));
             }
             (DestructiveAction::Open(link), _) => {
                 self.files.smaller = link.halved();
                 let label = format!("Opening {}", file_name(&link.request.source));
-                let open = async move |_: &Progress| {
-                    let opened = link.open(&launcher).await;
-                    let (scene, notices) = opened.map_err(|fault| link.blame(fault))?;
-                    Ok(Opening { scene, notices, action, last_edit })
+                let open = async move |progress: &Progress| {
+                    let scene =
+                        link.open(&launcher, progress).await.map_err(|fault| link.blame(fault))?;
+                    Ok(Opening { scene, notices: progress.take_notices(), action, last_edit })
                 };
-                self.files.opening = Some(self.desk.jobs.spawn(label, Care::Abandon, open));
+                self.files.opening = Some(self.workspace.jobs.spawn(label, OnCancel::Drop, open));
             }
             (DestructiveAction::History(generations), Scene::Board(board)) => {
                 let title = format!("{}: its history", board.playing.readout.title);
                 let label = "Stacking the history";
                 let job = board.playing.fork(
-                    &mut self.desk,
+                    &mut self.workspace,
                     label,
-                    Care::Abandon,
+                    OnCancel::Drop,
                     async move |mut setup, backend, progress| {
                         setup.title = title;
                         let report = |done: u64, total: u64| {
@@ -251,11 +250,11 @@ impl Viewer {
     /// Asks through the system's dialog, or through our own.
     pub fn choose_file(&mut self, purpose: Purpose) {
         if IS_PAGE && purpose.reads() {
-            self.desk.wants_file = purpose == Purpose::Open;
-            self.desk.wants_picture = purpose == Purpose::OpenPicture;
+            self.workspace.wants_file = purpose == Purpose::Open;
+            self.workspace.wants_picture = purpose == Purpose::OpenPicture;
             return;
         }
-        let readout = self.scene_in(seat_for(purpose)).and_then(|scene| scene.readout());
+        let readout = self.scene_in(slot_for(purpose)).and_then(|scene| scene.readout());
         let title = readout.map_or("lifeplus", |readout| &readout.title);
         let stem = title
             .split('.')
@@ -270,7 +269,7 @@ impl Viewer {
         let own_dialog =
             Dialog::Path { purpose, text: self.files.folder.join(&name).display().to_string() };
         if self.files.uses_own_dialogs {
-            self.desk.dialog = Some(own_dialog);
+            self.workspace.dialog = Some(own_dialog);
         } else {
             #[cfg(not(target_family = "wasm"))]
             self.ask_system(purpose, name, own_dialog);
@@ -279,7 +278,7 @@ impl Viewer {
 
     #[cfg(not(target_family = "wasm"))]
     fn ask_system(&mut self, purpose: Purpose, name: PathBuf, own_dialog: Dialog) {
-        self.desk.dialog = None;
+        self.workspace.dialog = None;
         let folder = std::path::absolute(self.files.folder.join(".")).unwrap_or_default();
         let ask = async move |_: &Progress| {
             let dialog =
@@ -291,20 +290,21 @@ impl Viewer {
             };
             Ok(Choice { purpose, path: chosen.map(PathBuf::from), own_dialog })
         };
-        self.files.choosing = Some(self.desk.jobs.spawn("Choosing a file", Care::Abandon, ask));
+        self.files.choosing =
+            Some(self.workspace.jobs.spawn("Choosing a file", OnCancel::Drop, ask));
     }
 
     /// For a user whose system has shown no dialog.
     pub fn type_name_instead(&mut self) {
         let Some((dialog, held_back)) = self.files.offer.take() else { return };
-        self.desk.dialog = Some(dialog);
-        self.desk.message = None;
+        self.workspace.dialog = Some(dialog);
+        self.workspace.message = None;
         self.files.held_back = held_back;
         self.files.uses_own_dialogs = true;
     }
 
     pub fn use_file(&mut self, purpose: Purpose, path: &Path) {
-        self.desk.dialog = None;
+        self.workspace.dialog = None;
         self.files.folder = path.parent().unwrap_or(path).into();
         let path = purpose.completed(path);
         if purpose.reads() {
@@ -319,27 +319,27 @@ impl Viewer {
         let name = file_name(path);
         if let (Purpose::Scenario, Scene::Board(board)) = (purpose, &self.scene) {
             let title = path.file_stem().unwrap_or_default().to_string_lossy();
-            let text = self.studio.scenario(&title, board.look(self.desk.display).palette);
+            let text = self.studio.scenario(&title, board.look(self.workspace.display).palette);
             Destination::new(path)?.stage(|out| out.write_all(text.as_bytes()))?.commit()?;
-            self.desk.kept.settings.note_file(path);
-            self.desk.say(Ok(format!("Saved {name}")));
+            self.workspace.kept.settings.note_file(path);
+            self.workspace.say(Ok(format!("Saved {name}")));
             return Ok(());
         }
         if let (Purpose::Report, Scene::Board(board)) = (purpose, &mut self.scene) {
-            let job = board.export_report(&mut self.desk, ReportFile::new(path)?);
+            let job = board.export_report(&mut self.workspace, ReportFile::new(path)?);
             self.files.writing.push(Writing { job, path: path.into(), has_cells: false });
             return Ok(());
         }
         let film =
             if let Purpose::Film(generations, _) = purpose { Some(generations) } else { None };
-        let desk = &mut self.desk;
+        let workspace = &mut self.workspace;
         let options = match film.is_some() || purpose == Purpose::Picture {
-            true => desk.exports.options(&self.scene, desk.display, film.is_some())?,
+            true => workspace.exports.options(&self.scene, workspace.display, film.is_some())?,
             false => Options::default(),
         };
-        let adapters = desk.launcher.adapters.clone();
+        let adapters = workspace.launcher.adapters.clone();
         let export = || {
-            let mut export = Export::to(path, options)?;
+            let export = Export::to(path, options)?;
             if export.has(|kind| kind == Kind::Csv || kind.is_film() != film.is_some()) {
                 let ending = match purpose {
                     Purpose::Film(_, Kind::Frames) => "-%04d.png".into(),
@@ -347,18 +347,21 @@ impl Viewer {
                 };
                 return Err(Fault::input(format!("end the name with {ending}")));
             }
-            export.adapters = adapters;
-            Ok(export)
+            Ok(export.on(adapters))
         };
-        let is_wanted = |scene: &&mut Scene| scene.seat() == seat_for(purpose);
+        let is_wanted = |scene: &&mut Scene| scene.slot() == slot_for(purpose);
         let job = match Some(&mut self.scene).filter(is_wanted).or(self.waiting.as_mut()) {
-            Some(Scene::Board(board)) => board.export(desk, &name, export()?, film),
-            Some(Scene::Volume(volume)) => {
-                volume.playing.export(desk, &name, export()?, film.map(Span::Next), Aim::Anywhere)
-            }
+            Some(Scene::Board(board)) => board.export(workspace, &name, export()?, film),
+            Some(Scene::Volume(volume)) => volume.playing.export(
+                workspace,
+                &name,
+                export()?,
+                film.map(Span::Next),
+                DiveTarget::Anywhere,
+            ),
             Some(Scene::Game(game)) => {
                 game.save(path)?;
-                desk.say(Ok(format!("Saved {name}")));
+                workspace.say(Ok(format!("Saved {name}")));
                 self.go_on(purpose);
                 return Ok(());
             }
@@ -378,41 +381,41 @@ impl Viewer {
             self.files.held_back = None;
             self.files.is_closing = false;
         }
-        self.desk.say(Err(fault));
+        self.workspace.say(Err(fault));
     }
 
     pub(super) fn refresh_files(&mut self) {
-        match self.desk.collect(&mut self.files.choosing) {
+        match self.workspace.collect(&mut self.files.choosing) {
             Some(Choice { purpose, path: Some(path), .. }) => self.use_file(purpose, &path),
             // The system says the same whether the user has cancelled or it has no dialog to show.
             Some(Choice { own_dialog, .. }) => {
                 self.files.offer = Some((own_dialog, self.files.held_back.take()));
                 let text = Ok("No file was chosen.".into());
-                self.desk.message =
-                    Some(Message { text, since: Instant::now(), offers_typing: true });
+                self.workspace.message =
+                    Some(Toast { text, since: Instant::now(), offers_typing: true });
             }
             None => {}
         }
         let opened = Job::collect(&mut self.files.opening);
         let is_too_large = matches!(&opened, Some(Err(fault)) if matches!(fault.cause, Cause::Full | Cause::Limit));
         if let Some(link) = self.files.smaller.take_if(|_| is_too_large) {
-            self.desk.dialog = link.request.overrides.size.map(Dialog::Smaller);
+            self.workspace.dialog = link.request.overrides.size.map(Dialog::Smaller);
             self.files.held_back = Some(DestructiveAction::Open(link.into()));
         }
-        let is_offered = is_too_large && matches!(self.desk.dialog, Some(Dialog::Smaller(_)));
-        match opened.filter(|_| !is_offered).and_then(|opened| self.desk.unless_failed(opened)) {
+        let is_offered = is_too_large && matches!(self.workspace.dialog, Some(Dialog::Smaller(_)));
+        match opened.filter(|_| !is_offered).and_then(|opened| self.workspace.unless_failed(opened))
+        {
             // Edits that were made while it loaded have not been asked about.
             Some(opening) if opening.last_edit != self.last_edit() => self.attempt(opening.action),
             Some(Opening { scene, notices, action, .. }) => {
                 self.show(scene);
                 if let DestructiveAction::Open(link) = action {
-                    self.desk.kept.settings.note_file(&link.request.source);
+                    self.workspace.kept.settings.note_file(&link.request.source);
                     self.arrive(*link);
                 }
-                self.scene.control(Control::Speed(self.desk.launcher.speed));
-                self.desk.message = None;
+                self.workspace.message = None;
                 if !notices.is_empty() {
-                    self.desk.say(Ok(notices.join("\n")));
+                    self.workspace.say(Ok(notices.join("\n")));
                 }
             }
             None => {}
@@ -422,18 +425,19 @@ impl Viewer {
                 None => self.files.writing.push(writing),
                 Some(Err(fault)) => self.writing_failed(fault),
                 Some(Ok(notices)) => {
-                    self.desk.say(Ok([
+                    self.workspace.say(Ok([
                         vec![format!("Saved {}", file_name(&writing.path))],
                         notices,
                     ]
                     .concat()
                     .join("\n")));
                     if writing.has_cells {
-                        self.desk.kept.settings.note_file(&writing.path);
+                        self.workspace.kept.settings.note_file(&writing.path);
                     }
                     // Only a file with the cells in it answers a question about unsaved edits, and
                     // only if that has been answered by choosing to save.
-                    let held_back = self.files.held_back.take_if(|_| self.desk.dialog.is_none());
+                    let held_back =
+                        self.files.held_back.take_if(|_| self.workspace.dialog.is_none());
                     held_back
                         .filter(|_| writing.has_cells)
                         .into_iter()

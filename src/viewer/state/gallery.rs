@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::RgbImage;
 
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Fault, Result};
 use crate::source::scenario::{BuiltIn, GALLERY, Section, Summary};
 
 pub const THUMBNAIL: UVec2 = UVec2::new(208, 136);
@@ -22,7 +22,7 @@ pub fn cards() -> Result<Vec<Card>> {
     let card = |(number, entry): (usize, &BuiltIn)| {
         let Summary { title, description, has_palette, .. } = entry.summary()?;
         let thumbnail = image::load_from_memory(entry.thumbnail)
-            .map_err(|cause| Fault::new(Cause::Bug, format!("{}: {cause}", entry.name)))?;
+            .map_err(|cause| Fault::bug(format!("{}: {cause}", entry.name)))?;
         let BuiltIn { name, section, .. } = *entry;
         Ok(Card {
             number,
@@ -121,7 +121,7 @@ mod tests {
         };
         let gpu = gpu();
         let model = VolumeModel::of(&mut run, &gpu).await?;
-        VolumePass::new(&gpu, VolumePass::PICTURE).photograph(&model, &shot).await
+        VolumePass::new(&gpu, VolumePass::PICTURE).draw_picture(&model, &shot).await
     }
 
     async fn flat_thumbnail(setup: &Setup) -> Result<RgbImage> {
@@ -135,6 +135,6 @@ mod tests {
         let look = Look { white: setup.notes.white(), ..Look::default() }
             .vivid_or(setup.palette)
             .under(rule);
-        render::photograph(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
+        render::draw_picture(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
     }
 }

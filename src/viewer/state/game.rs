@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::actions::Action;
-use super::desk::Desk;
-use super::jobs::{Care, Job};
+use super::jobs::{Job, OnCancel};
+use super::workspace::Workspace;
 use crate::fault::Result;
 use crate::format::Destination;
 use crate::game::{Army, Game, Player, Turn};
@@ -52,11 +52,11 @@ impl GameScene {
     }
 
     /// Does the action unless it is one for the viewer, and says whether that is the end of it.
-    pub fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         match action {
-            Action::Step => self.play(Turn::Pass, desk),
-            Action::Undo | Action::StepBack if self.game.take_back() => self.changed(desk),
-            Action::Hint if self.awaits_human() => self.think(Player::Human, desk),
+            Action::Step => self.play(Turn::Pass, workspace),
+            Action::Undo | Action::StepBack if self.game.take_back() => self.changed(workspace),
+            Action::Hint if self.awaits_human() => self.think(Player::Human, workspace),
             Action::New
             | Action::Save
             | Action::Game
@@ -72,15 +72,15 @@ impl GameScene {
     }
 
     /// A human's move, if it is a human's turn.
-    pub fn play(&mut self, turn: Turn, desk: &mut Desk) {
+    pub fn play(&mut self, turn: Turn, workspace: &mut Workspace) {
         if self.awaits_human() {
-            self.make_turn(turn, desk);
+            self.make_turn(turn, workspace);
         }
     }
 
-    pub fn seat(&mut self, army: Army, player: Player, desk: &mut Desk) {
+    pub fn assign(&mut self, army: Army, player: Player, workspace: &mut Workspace) {
         self.game.players[army as usize] = player;
-        self.changed(desk);
+        self.changed(workspace);
     }
 
     pub fn save(&mut self, path: &Path) -> Result<()> {
@@ -89,44 +89,44 @@ impl GameScene {
         Ok(())
     }
 
-    pub fn refresh(&mut self, desk: &mut Desk) {
-        match desk.collect(&mut self.thinking) {
+    pub fn refresh(&mut self, workspace: &mut Workspace) {
+        match workspace.collect(&mut self.thinking) {
             Some(turn) if self.awaits_human() => self.suggestion = Some(turn),
-            Some(turn) => self.make_turn(turn, desk),
+            Some(turn) => self.make_turn(turn, workspace),
             None => {}
         }
     }
 
     /// Lets the computer move, if it is its turn.
-    pub fn request_move(&mut self, desk: &mut Desk) {
+    pub fn request_move(&mut self, workspace: &mut Workspace) {
         let computer = self.game.player().filter(|&player| player != Player::Human);
         computer
             .filter(|_| self.thinking.is_none())
             .into_iter()
-            .for_each(|player| self.think(player, desk));
+            .for_each(|player| self.think(player, workspace));
     }
 
-    fn make_turn(&mut self, turn: Turn, desk: &mut Desk) {
+    fn make_turn(&mut self, turn: Turn, workspace: &mut Workspace) {
         match self.game.play(turn) {
-            Ok(()) => self.changed(desk),
-            Err(refusal) => desk.say(Err(refusal.into())),
+            Ok(()) => self.changed(workspace),
+            Err(refusal) => workspace.say(Err(refusal.into())),
         }
     }
 
-    fn changed(&mut self, desk: &mut Desk) {
+    fn changed(&mut self, workspace: &mut Workspace) {
         self.thinking = None;
         self.suggestion = None;
         match self.file.as_ref().map(|file| self.game.save(file)) {
             Some(Ok(())) => self.mark_kept(),
-            Some(Err(failure)) => desk.say(Err(failure.into())),
+            Some(Err(failure)) => workspace.say(Err(failure.into())),
             None => {}
         }
     }
 
-    fn think(&mut self, player: Player, desk: &mut Desk) {
+    fn think(&mut self, player: Player, workspace: &mut Workspace) {
         let game = self.game.clone();
         let began = Instant::now();
-        self.thinking = Some(desk.jobs.spawn("Thinking", Care::Abandon, async move |_| {
+        self.thinking = Some(workspace.jobs.spawn("Thinking", OnCancel::Drop, async move |_| {
             let turn = player.think(&game).await;
             if player != Player::Human {
                 host::sleep(SHORTEST_THOUGHT.saturating_sub(began.elapsed())).await;

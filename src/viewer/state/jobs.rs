@@ -1,23 +1,25 @@
 //! Slow work in the background. Whoever starts a job holds it, and dropping it calls it off.
 
-use std::future::poll_fn;
-use std::pin::pin;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Weak};
-use std::task::Poll;
 
 use flume::{Receiver, TryRecvError};
 
 use crate::device::spawn;
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Fault, Result};
+use crate::host;
+use crate::message::Message;
+use crate::ops::{self, Observer};
 use crate::viewer::player::Wake;
+use crate::viewer::wording::worded;
 
 /// What becomes of a job when the user wants it gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Care {
+pub enum OnCancel {
     /// The user has not asked for it, and is not shown it.
-    Unseen,
-    Abandon,
+    DropSilently,
+    Drop,
     /// It is cancelled, but closing the window waits for it to tidy up.
     TidyUp,
     Finish,
@@ -26,9 +28,10 @@ pub enum Care {
 /// How a job and the viewer hear of each other.
 pub struct Progress {
     pub label: String,
-    pub care: Care,
+    pub on_cancel: OnCancel,
     cancelled: AtomicBool,
     percent: AtomicU32,
+    notices: parking_lot::Mutex<Vec<String>>,
     wake: Wake,
 }
 
@@ -39,7 +42,7 @@ impl Progress {
         if self.percent.swap(percent, Ordering::Relaxed) != percent {
             (self.wake)();
         }
-        if self.is_cancelled() { Err(cancelled()) } else { Ok(()) }
+        self.check()
     }
 
     pub fn percent(&self) -> u32 {
@@ -47,20 +50,30 @@ impl Progress {
     }
 
     pub fn cancel(&self) {
-        self.cancelled.store(self.care != Care::Finish, Ordering::Relaxed);
+        self.cancelled.store(self.on_cancel != OnCancel::Finish, Ordering::Relaxed);
     }
 
-    async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let mut work = pin!(work);
-        poll_fn(|context| match work.as_mut().poll(context) {
-            Poll::Pending if self.is_cancelled() => Poll::Ready(Err(cancelled())),
-            polled => polled,
-        })
-        .await
+    /// The notices that the job has given so far, in the window's words.
+    pub fn take_notices(&self) -> Vec<String> {
+        std::mem::take(&mut self.notices.lock())
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Fault::cancelled()) } else { Ok(()) }
     }
 
     fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
+    }
+}
+
+impl Observer for Progress {
+    fn notice(&self, notice: Message) {
+        self.notices.lock().push(worded(&notice));
+    }
+
+    fn progress(&self, progress: &ops::Progress) -> Result<ControlFlow<()>> {
+        self.report(progress.done, progress.total).map(ControlFlow::Continue)
     }
 }
 
@@ -79,11 +92,11 @@ impl<T> Job<T> {
 
     pub fn outcome(&self) -> Option<Result<T>> {
         match self.outcome.try_recv() {
-            _ if self.progress.is_cancelled() => Some(Err(cancelled())),
+            _ if self.progress.is_cancelled() => Some(Err(Fault::cancelled())),
             Ok(outcome) => Some(outcome),
             Err(TryRecvError::Empty) => None,
             Err(TryRecvError::Disconnected) => {
-                Some(Err(Fault::new(Cause::Bug, format!("{} failed", self.progress.label))))
+                Some(Err(Fault::bug(format!("{} failed", self.progress.label))))
             }
         }
     }
@@ -110,14 +123,15 @@ impl Jobs {
     pub fn expect<T>(
         &mut self,
         label: impl Into<String>,
-        care: Care,
+        on_cancel: OnCancel,
         outcome: Receiver<Result<T>>,
     ) -> Job<T> {
         let progress = Arc::new(Progress {
             label: label.into(),
-            care,
+            on_cancel,
             cancelled: false.into(),
             percent: 0.into(),
+            notices: Vec::new().into(),
             wake: Arc::clone(&self.wake),
         });
         self.all.retain(|job| job.strong_count() > 0);
@@ -129,16 +143,16 @@ impl Jobs {
     pub fn spawn<T: Send + 'static>(
         &mut self,
         label: impl Into<String>,
-        care: Care,
+        on_cancel: OnCancel,
         work: impl AsyncFnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Job<T> {
         let (sender, outcome) = flume::unbounded();
-        let job = self.expect(label, care, outcome);
+        let job = self.expect(label, on_cancel, outcome);
         let progress = Arc::clone(&job.progress);
         let wake = Arc::clone(&self.wake);
         spawn(async move || {
             // Whoever asked may have stopped listening.
-            _ = sender.send(progress.unless_cancelled(work(&progress)).await);
+            _ = sender.send(host::interruptible(work(&progress), || progress.check()).await);
             drop(progress);
             wake();
         });
@@ -153,18 +167,11 @@ impl Jobs {
         self.all
             .iter()
             .filter_map(Weak::upgrade)
-            .any(|job| matches!(job.care, Care::TidyUp | Care::Finish))
+            .any(|job| matches!(job.on_cancel, OnCancel::TidyUp | OnCancel::Finish))
     }
 }
 
 /// For a job that needs an answer from a player before it can begin.
 pub async fn await_reply<T>(reply: &Receiver<Result<T>>) -> Result<T> {
-    reply
-        .recv_async()
-        .await
-        .unwrap_or_else(|_| Err(Fault::new(Cause::Bug, "the board did not answer")))
-}
-
-fn cancelled() -> Fault {
-    crate::Error::Cancelled.into()
+    reply.recv_async().await.unwrap_or_else(|_| Err(Fault::bug("the board did not answer")))
 }

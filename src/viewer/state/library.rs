@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 use image::RgbImage;
 
-use super::desk::Desk;
-use super::jobs::{Care, Job};
+use super::jobs::{Job, OnCancel};
 use super::purpose::Purpose;
+use super::workspace::Workspace;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::format::rules::GOLLY;
@@ -62,15 +62,15 @@ impl Library {
     }
 
     /// The folder that was browsed last, or else Golly's, or else the present one.
-    pub fn usual_folder(desk: &Desk) -> PathBuf {
+    pub fn usual_folder(workspace: &Workspace) -> PathBuf {
         let gollys = GOLLY.map(|folder| Path::new(folder).join("Patterns"));
-        let known = desk.kept.settings.folder.clone().into_iter().chain(gollys);
+        let known = workspace.kept.settings.folder.clone().into_iter().chain(gollys);
         known.into_iter().find(|folder| folder.is_dir()).unwrap_or(".".into())
     }
 
-    pub fn show_folder(&mut self, folder: &Path, desk: &mut Desk) -> Result<()> {
+    pub fn show_folder(&mut self, folder: &Path, workspace: &mut Workspace) -> Result<()> {
         let unreadable = |cause: std::io::Error| {
-            Fault::input(format!("cannot read {}: {cause}", folder.display()))
+            Fault::io(format_args!("cannot read {}", folder.display()), cause)
         };
         let folder = std::path::absolute(folder).map_err(unreadable)?;
         let mut entries = Vec::new();
@@ -92,7 +92,7 @@ impl Library {
         }
         entries
             .sort_by_key(|entry| (matches!(entry.item, Item::File(_)), entry.title.to_lowercase()));
-        desk.kept.settings.folder = folder.to_str().map(PathBuf::from);
+        workspace.kept.settings.folder = folder.to_str().map(PathBuf::from);
         self.list(Some(folder), entries);
         Ok(())
     }
@@ -128,14 +128,14 @@ impl Library {
     }
 
     /// Draws the figures in `sight`, and starts on the first such file, unless one is being drawn.
-    pub fn draw_next(&mut self, sight: &[usize], desk: &mut Desk) {
+    pub fn draw_next(&mut self, sight: &[usize], workspace: &mut Workspace) {
         const LARGEST_PREVIEWED: u64 = 4 << 20;
         for &index in sight {
             if let Entry { item: Item::Figure(figure), preview: drawn @ None, .. } =
                 &mut self.entries[index]
             {
                 let board =
-                    figure.read().and_then(|figure| Board::new(World::default(), figure.cells));
+                    figure.read().and_then(|figure| Board::of(World::default(), figure.cells));
                 *drawn =
                     Some(board.map_err(Fault::from).and_then(|board| preview(&board, PREVIEW)));
             }
@@ -145,7 +145,7 @@ impl Library {
             _ => None,
         });
         let Some((index, path)) = lacking.filter(|_| self.drawing.is_none()) else { return };
-        let job = desk.jobs.spawn("Reading the folder", Care::Abandon, async move |_| {
+        let job = workspace.jobs.spawn("Reading the folder", OnCancel::Drop, async move |_| {
             if path.metadata().is_ok_and(|about| about.len() > LARGEST_PREVIEWED) {
                 return Err(Fault::limit("it is too large for a preview"));
             }

@@ -1,7 +1,6 @@
 //! What to open, and how to show it. As text, that is the part of an address after the `#`, whose
 //! keys `docs/browser.md` lists. Such text comes from anyone, so it can name no file.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use base64::Engine;
@@ -10,20 +9,38 @@ use glam::DVec2;
 
 use super::Viewer;
 use super::board::Sight;
-use super::desk::Launcher;
 use super::scene::Scene;
-use crate::engine::{EngineKind, Lattice};
+use super::workspace::Launcher;
+use crate::engine::{EngineKind, Runnable};
 use crate::fault::{Cause, Fault, Result};
 use crate::model::{Colour, Look, Palette, Point, Size};
+use crate::ops::{self, Observer};
+use crate::options::Options;
 use crate::render::{Cut, Orbit};
 use crate::source::scenario::{GALLERY, Section, built_in};
-use crate::source::{Opened, Request, Setup, Soup};
+use crate::source::{Opened, Request, Setup};
 use crate::viewer::messages::Control;
 use crate::viewer::speed::Speed;
-use crate::words;
+use crate::{parse, words};
 
 /// A link has just one of these keys.
 const SOURCES: [&str; 4] = ["scenario", "rle", "soup", "board"];
+
+/// These keys are the source's options of the same names. No option that names a file may be among them.
+const SOURCE_OPTIONS: [&str; 12] = [
+    "colours",
+    "edges",
+    "colour",
+    "seed",
+    "density",
+    "symmetry",
+    "move",
+    "figure",
+    "digits",
+    "shift",
+    "levels",
+    "arrangement",
+];
 
 /// Other sites add keys that start with these to the addresses that they pass on.
 const TRACKING_KEYS: [&str; 3] = ["utm_", "fbclid", "gclid"];
@@ -156,13 +173,12 @@ impl Link {
         }
     }
 
-    /// Gives notices too.
-    pub async fn open(&self, launcher: &Launcher) -> Result<(Scene, Vec<String>)> {
+    pub async fn open(&self, launcher: &Launcher, observer: &dyn Observer) -> Result<Scene> {
         let mut launcher = launcher.clone();
         self.change(&mut launcher);
         let backend = launcher.backend().await?;
         let backends = std::slice::from_ref(&backend);
-        let mut opened = self.request.prepare(backends).await?;
+        let mut opened = ops::open(&self.request, backends, observer).await?;
         let checkpoint = match &self.checkpoint {
             Some(request) => Some(request.prepare(backends).await?),
             None => None,
@@ -171,15 +187,15 @@ impl Link {
             Opened::Flat(setup) => self.time(setup),
             Opened::Volume(setup) => self.time(setup),
         }
-        let mut notices = opened.take_notices();
         if !self.unknown_keys.is_empty() {
             let keys = self.unknown_keys.join(", ");
-            notices.push(format!(
-                "Life+ does not know these keys of the link, and ignores them: {keys}"
-            ));
+            observer.notice(
+                format!("Life+ does not know these keys of the link, and ignores them: {keys}")
+                    .into(),
+            );
         }
         let stops = self.motion != Some(Motion::Endless);
-        Ok((launcher.resumed_scene(opened, checkpoint, backend, stops).await?, notices))
+        launcher.resumed_scene(opened, checkpoint, backend, stops).await
     }
 
     fn change(&self, launcher: &mut Launcher) {
@@ -189,7 +205,7 @@ impl Link {
         launcher.step = self.step.unwrap_or(launcher.step);
     }
 
-    fn time<L: Lattice>(&self, setup: &mut Setup<L>) {
+    fn time<L: Runnable>(&self, setup: &mut Setup<L>) {
         setup.opens_at = self.generation.or(setup.opens_at);
         setup.opens_running =
             self.motion.map(|motion| motion != Motion::Paused).or(setup.opens_running);
@@ -199,7 +215,6 @@ impl Link {
         let request = &mut self.request;
         let drawing = self.drawing.get_or_insert_default();
         let look = &mut drawing.look;
-        let amount = |range: RangeInclusive<f32>| words::amount(range)(value);
         match key {
             "scenario" => request.source = scenario(value)?,
             "rle" => *request = in_memory(value.as_bytes().into()),
@@ -219,40 +234,26 @@ impl Link {
                 (request.overrides.rule, request.overrides.law) =
                     (Some(rule), request.overrides.law.or(law));
             }
-            "colours" => request.overrides.law = Some(value.parse()?),
             "size" => request.overrides.size = Some(value.parse()?),
-            "edges" => request.overrides.edges = Some(value.parse()?),
-            "colour" => request.colour = Some(value.parse()?),
-            "seed" => request.seed = Some(words::count(0..=u64::MAX)(value)?),
-            "density" => {
-                request.density = Some(Soup::check_density(words::amount(0.0..=1.0)(value)?)?)
+            _ if let Some(spec) =
+                Request::spec(key).filter(|spec| SOURCE_OPTIONS.contains(&spec.name)) =>
+            {
+                (spec.set)(request, value.as_ref())?
             }
-            "symmetry" => request.symmetry = Some(value.parse()?),
-            "move" if value.matches(',').count() > 1 => request.volume.moves.push(value.parse()?),
-            "move" => request.moves.push(value.parse()?),
-            "figure" => request.fractal.figure = Some(value.parse()?),
-            "digits" => request.fractal.digits = Some(value.parse()?),
-            "shift" => request.fractal.shift = Some(value.parse()?),
-            "levels" => request.fractal.levels = Some(words::count(1..=64)(value)?),
-            "arrangement" => request.fractal.arrangement = Some(value.parse()?),
 
             "engine" => self.engine = Some(value.parse()?),
-            "generation" => self.generation = Some(words::generation(value)?),
+            "generation" => self.generation = Some(parse::generation(value)?),
             "run" => {
-                self.motion = Some(words::choose(value, "an answer", &Motion::ALL, Motion::name)?)
+                self.motion = Some(parse::choose(value, "an answer", &Motion::ALL, Motion::name)?)
             }
-            "speed" => self.speed = Some(Speed::near(words::count(1..=u64::MAX)(value)?)),
-            "step" => self.step = Some(words::count(1..=u64::MAX)(value)?),
+            "speed" => self.speed = Some(Speed::near(parse::count(1..=u64::MAX)(value)?)),
+            "step" => self.step = Some(parse::count(1..=u64::MAX)(value)?),
 
             "palette" => self.palette = Some(value.parse()?),
-            "colour-by" => look.shading = value.parse()?,
-            "trails" => look.trails = words::amount(Look::TRAILS)(value)?,
-            "glow" => look.glow = amount(Look::GLOW)?,
-            "exposure" => look.exposure = amount(Look::EXPOSURE)?,
-            "margin" => look.margin = amount(Look::MARGIN)?,
             "planes" if value == Colour::EMPTY.name() => drawing.planes = Colour::EMPTY,
             "planes" => drawing.planes = value.parse()?,
             "flat" => look.is_flat = switch(value)?,
+            _ if let Some(spec) = Look::spec(key) => (spec.set)(look, value.as_ref())?,
             "decomposed" => drawing.decomposed = switch(value)?,
             "symbols" => drawing.symbols = switch(value)?,
             "grid" => drawing.grid = switch(value)?,
@@ -278,14 +279,20 @@ impl Link {
 impl Viewer {
     /// Shows the scene that has just opened as its link asks.
     pub(super) fn arrive(&mut self, link: Link) {
-        let desk = &mut self.desk;
-        desk.launcher.speed = desk.suspended_speed.take().unwrap_or(desk.launcher.speed);
-        link.change(&mut desk.launcher);
-        desk.display.palette = desk.display.palette.or(desk.suspended_palette.take());
+        let workspace = &mut self.workspace;
+        link.change(&mut workspace.launcher);
         if let Some(Drawing { look, planes, decomposed, symbols, grid }) = link.drawing {
-            desk.suspended_palette = desk.display.palette.take_if(|own| Some(*own) != link.palette);
-            desk.display =
-                super::desk::Display { look, planes, decomposed, symbols, grid, ..desk.display };
+            if let Some(readout) = self.scene.readout_mut() {
+                readout.overruled_choice = Some(workspace.display.palette_choices);
+            }
+            workspace.display = super::workspace::Display {
+                look,
+                planes,
+                decomposed,
+                symbols,
+                grid,
+                ..workspace.display
+            };
         }
         match &mut self.scene {
             Scene::Board(board) => {
@@ -345,7 +352,7 @@ fn in_memory(bytes: Vec<u8>) -> Request {
 /// A key alone is on.
 fn switch(value: &str) -> Result<bool> {
     let name = |is_on: bool| if is_on { "yes" } else { "no" };
-    Ok(value.is_empty() || words::choose(value, "an answer", &[true, false], name)?)
+    Ok(value.is_empty() || parse::choose(value, "an answer", &[true, false], name)?)
 }
 
 fn sight(text: &str) -> Result<Sight> {

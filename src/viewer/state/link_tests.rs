@@ -4,6 +4,7 @@ use glam::{DVec2, UVec2};
 
 use super::tests::{GLIDER, viewer, viewer_of};
 use super::*;
+use crate::Palette;
 use crate::engine::Backend;
 use crate::fault::Result;
 use crate::model::{Board, Colour, ColourLaw, Density, Point, Space, World};
@@ -25,12 +26,12 @@ fn followed_in(mut viewer: Viewer, text: &str) -> Viewer {
 
 fn link(viewer: &mut Viewer, sharing: Sharing) -> Result<String> {
     viewer.settle();
-    let job = viewer.share(viewer.scene.seat(), sharing).unwrap();
+    let job = viewer.share(viewer.scene.slot(), sharing).unwrap();
     std::iter::repeat_with(|| job.outcome()).flatten().next().unwrap()
 }
 
 fn said(viewer: &Viewer) -> String {
-    viewer.desk.message.as_ref().unwrap().text.clone().unwrap_err().to_string()
+    viewer.workspace.message.as_ref().unwrap().text.clone().unwrap_err().to_string()
 }
 
 #[test]
@@ -38,10 +39,10 @@ fn a_link_restores_the_board_its_world_its_look_and_the_view() {
     let soup = soup_board(90, 70, "wrap,top=reflect,bottom=absorb");
     let world = World { law: ColourLaw::Majority, rule: "B36/S23".parse().unwrap(), ..soup.world };
     let mut first = viewer_of(Board { world, generation: 77, ..soup });
-    first.desk.choose_palette("f80,0ca,46f,111".parse().ok());
-    first.desk.display.look =
+    first.workspace.choose_palette("f80,0ca,46f,111".parse().ok());
+    first.workspace.display.look =
         Look { glow: 0.35, exposure: -1.5, margin: 3.0, is_flat: true, ..Look::default() };
-    first.desk.display.planes = Colour::CYAN;
+    first.workspace.display.planes = Colour::CYAN;
     first.set_speed(Speed(7));
     [Action::Trails, Action::Activity, Action::Decompose, Action::Grid, Action::Step]
         .into_iter()
@@ -53,16 +54,9 @@ fn a_link_restores_the_board_its_world_its_look_and_the_view() {
     let mut second = following(&text);
     assert_eq!(second.board(), first.board());
     let shots = [&mut first, &mut second].map(|viewer| {
-        let display = viewer.desk.display;
+        let display = viewer.workspace.display;
         let shot = viewer.flat().shot(display);
-        (
-            shot.view,
-            shot.look,
-            shot.planes,
-            shot.style,
-            display.decomposed,
-            viewer.desk.launcher.speed,
-        )
+        (shot.view, shot.look, shot.planes, shot.style, display.decomposed, viewer.pace().0)
     });
     assert_eq!(shots[1], shots[0]);
     assert_eq!(link(&mut second, Sharing::WithOthers).unwrap(), text);
@@ -147,7 +141,7 @@ fn an_unknown_key_is_named_and_a_tracking_key_is_not_and_the_link_opens() {
     {
         let mut viewer = following(&format!("scenario=pi&run=no&generation=7{added}"));
         assert_eq!(viewer.board().generation, 7, "{added}");
-        let said = viewer.desk.message.map(|message| message.text.unwrap());
+        let said = viewer.workspace.message.map(|message| message.text.unwrap());
         assert_eq!(said.as_ref().and_then(|said| said.rsplit(' ').next()), notice);
     }
 }
@@ -158,16 +152,16 @@ fn a_link_shows_the_senders_defaults_and_the_next_board_has_the_readers_palette_
     let text = link(&mut sender, Sharing::WithOthers).unwrap();
     let ember = "ember".parse().unwrap();
     let mut reader = viewer("o!");
-    reader.desk.choose_palette(Some(ember));
+    reader.workspace.choose_palette(Some(ember));
     reader.set_speed(Speed::UNLIMITED);
     reader.set_step(9);
     let mut reader = followed_in(reader, &text);
     let palette = |viewer: &mut Viewer| {
-        let display = viewer.desk.display;
+        let display = viewer.workspace.display;
         viewer.flat().look(display).palette
     };
     assert_eq!(palette(&mut reader), Palette::VIVID);
-    assert_eq!((reader.desk.launcher.speed, reader.desk.launcher.step), (Speed::default(), 1));
+    assert_eq!(reader.pace(), (Speed::default(), 1));
     reader.after(&[Action::New]);
     assert_eq!(palette(&mut reader), ember);
 }

@@ -28,7 +28,7 @@ fn a_living_dive_takes_a_fractal_back_and_reaches_its_own_generation_at_the_bott
     viewer.flat().camera.resize(glam::UVec2::new(320, 240));
     viewer.act(Action::LivingDive);
     viewer.settle();
-    let display = viewer.desk.display;
+    let display = viewer.workspace.display;
     assert!(viewer.flat().look(display).afterglow);
     let generations = fly(&mut viewer);
     assert!(
@@ -97,7 +97,7 @@ fn a_picture_is_previewed_as_its_likely_kind_and_opens_as_it_was_chosen() {
     viewer.act(Action::RunOrPause);
     viewer.open(file);
     viewer.settle();
-    assert!(viewer.desk.dialog.is_none() && viewer.desk.message.unwrap().text.is_err());
+    assert!(viewer.workspace.dialog.is_none() && viewer.workspace.message.unwrap().text.is_err());
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn recorded_shots_are_filmed_from_their_own_generations_and_read_back_from_a_sce
 
     viewer.flat().shots[1].caption.clear();
     viewer.act(Action::ExportFilm);
-    viewer.desk.exports.sizes[1] = "80x60".into();
+    viewer.workspace.exports.sizes[1] = "80x60".into();
     viewer.use_file(Purpose::Film(0, Kind::Frames), &folder.path().join("%d.png"));
     viewer.settle();
     for frame in [0, 59] {
@@ -157,12 +157,12 @@ fn the_tours_words_are_only_ever_of_the_board_on_show() {
     viewer.tour_to(2);
     assert_eq!(viewer.tour, None);
     viewer.until_open();
-    let display = viewer.desk.display;
+    let display = viewer.workspace.display;
     assert_eq!(
         (viewer.tour, display.planes.state(), display.symbols),
         (Some(Tour::At(2)), 7, false)
     );
-    assert_eq!(viewer.desk.launcher.step, 1);
+    assert_eq!(viewer.workspace.launcher.step, 1);
 
     viewer.scene.control(Control::Pause);
     viewer.scene.control(Control::MarkUnsaved);
@@ -185,16 +185,16 @@ fn a_huge_scenario_that_does_not_fit_is_offered_at_half_the_size_and_has_its_own
     let at = |size: &str| Link::read(&format!("scenario=marble&size={size}"), "empty").unwrap();
     viewer.follow(at("100000x100000"));
     viewer.settle();
-    assert_eq!(viewer.desk.dialog, Some(Dialog::Smaller(Size::new(50_000, 50_000))));
+    assert_eq!(viewer.workspace.dialog, Some(Dialog::Smaller(Size::new(50_000, 50_000))));
     viewer.close_dialog();
 
     viewer.follow(at("256x256"));
     viewer.until_open();
     assert!(viewer.status().running && viewer.scene.readout().unwrap().pause_at.is_none());
-    assert_eq!(viewer.desk.launcher.speed.rate(), 128);
+    assert_eq!(viewer.pace().0.rate(), 128);
     viewer.open("empty".into());
     viewer.until_open();
-    assert_eq!(viewer.desk.launcher.speed, Speed::default());
+    assert_eq!(viewer.pace().0, Speed::default());
 }
 
 impl Viewer {

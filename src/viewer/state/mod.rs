@@ -3,9 +3,9 @@
 mod actions;
 mod board;
 mod chart;
-mod desk;
 #[cfg(test)]
 mod editing_tests;
+mod export_options;
 mod exports;
 mod files;
 mod gallery;
@@ -33,46 +33,49 @@ mod studio;
 pub mod tests;
 mod tour;
 mod volume;
+mod workspace;
 
 pub use actions::{Action, Binding, MENUS, Tool};
-pub use board::{BoardScene, Floating, Frames, Hint, Inquiry, Line, Section, Visit, WorldChange};
-pub use desk::{Desk, Dialog, Launcher, Message, Pasting, Pen, SoupForm, Tab};
+pub use board::{
+    BoardScene, Floating, Frames, Hint, Line, ObjectQuery, Section, Visit, WorldChange,
+};
 pub use exports::Crop;
 pub use files::DestructiveAction;
 pub use gallery::{Card, THUMBNAIL};
 pub use game::GameScene;
-pub use jobs::{Care, Job};
+pub use jobs::{Job, OnCancel};
 pub use library::{Entry, Item, Library, PREVIEW};
 pub use link::Link;
 pub use picture_form::{LATER, PICTURE_PREVIEW, PictureForm};
 pub use playing::Readout;
 pub use presets::{SAMPLE, fresh_start};
 pub use purpose::Purpose;
-pub use scene::{Scene, Seat};
+pub use scene::{Scene, SceneSlot};
 pub use search::{FIND, Searching};
 pub use share::Sharing;
 pub use studio::{RULES as FRACTAL_RULES, Studio};
 pub use tour::{Extra, STOPS, Tour, WELCOME};
 pub use volume::VolumeScene;
+pub use workspace::{Dialog, Launcher, Pasting, Pen, SoupForm, Tab, Toast, Workspace};
 #[cfg(target_family = "wasm")]
-pub use {actions::bindings, desk::Embedding, link::Motion, link_keys::Keys};
+pub use {actions::bindings, link::Motion, link_keys::Keys, workspace::Embedding};
 
 use self::files::Files;
-use self::settings::Kept;
+use self::settings::SettingsStore;
 use super::messages::Control;
 use super::speed::Speed;
 use crate::device::AdapterChoice;
 use crate::engine::EngineKind;
 use crate::export::Subject;
 use crate::fault::Fault;
-use crate::model::{Look, Palette, Shading, World};
+use crate::model::{Look, Shading};
 use crate::source::Request;
+use crate::viewer::wording::worded;
 
 /// What the command line has said of a window that is about to open.
 #[derive(Clone, Default)]
 pub struct Start {
     pub look: Look,
-    pub palette: Option<Palette>,
     /// Without one, a new user is offered the tour.
     pub request: Option<Request>,
 }
@@ -81,7 +84,7 @@ pub struct Viewer {
     pub scene: Scene,
     /// The game while a board or a volume is on show, and the other way round.
     waiting: Option<Scene>,
-    pub desk: Desk,
+    pub workspace: Workspace,
     pub files: Files,
     /// Empty until it is first opened.
     pub gallery: Vec<Card>,
@@ -90,8 +93,6 @@ pub struct Viewer {
     pub searching: Searching,
     pub studio: Studio,
     pub tour: Option<Tour>,
-    /// That of the tour's board, until another board is shown.
-    toured_world: Option<World>,
     decoding: Option<Job<Option<picture_form::Decoded>>>,
     pub picture_form: Option<PictureForm>,
     /// Gives the link that the user has asked for.
@@ -104,7 +105,7 @@ impl Viewer {
         Self {
             scene,
             waiting: None,
-            desk: Desk::new(launcher),
+            workspace: Workspace::new(launcher),
             files: Files::new(),
             gallery: Vec::new(),
             library: Library::default(),
@@ -112,7 +113,6 @@ impl Viewer {
             searching: Searching::default(),
             studio: Studio::default(),
             tour: None,
-            toured_world: None,
             decoding: None,
             picture_form: None,
             sharing: None,
@@ -122,18 +122,19 @@ impl Viewer {
 
     /// Takes up the settings that were kept, and the command line's over them.
     pub fn begin(&mut self, start: &Start) {
-        let desk = &mut self.desk;
-        desk.kept = desk.unless_failed(Kept::load()).unwrap_or_default();
-        let kept = desk.kept.settings.palette.as_deref().map(|name| Ok(name.parse()?));
-        desk.display.palette = start.palette.or_else(|| desk.unless_failed(kept?));
-        desk.display.look = start.look;
+        let workspace = &mut self.workspace;
+        workspace.kept = workspace.unless_failed(SettingsStore::load()).unwrap_or_default();
+        let kept = workspace.kept.settings.palette.as_deref().map(|name| Ok(name.parse()?));
+        let chosen = start.look.keeps_palette.then_some(start.look.palette);
+        workspace.display.palette = chosen.or_else(|| workspace.unless_failed(kept?));
+        workspace.display.look = start.look;
         match &start.request {
             Some(request) => {
-                desk.kept.settings.note_file(&request.source);
+                workspace.kept.settings.note_file(&request.source);
                 self.ask_about_picture(request, true);
                 self.take_scenarios_speed();
             }
-            None if self.scene.seat() == Seat::Game || desk.kept.settings.welcomed => {}
+            None if self.scene.slot() == SceneSlot::Game || workspace.kept.settings.welcomed => {}
             None => self.tour = Some(Tour::Offered),
         }
     }
@@ -141,11 +142,10 @@ impl Viewer {
     /// Puts another scene on show, in place of the one of its kind.
     pub fn show(&mut self, scene: Scene) {
         let mut old = std::mem::replace(&mut self.scene, scene);
-        self.toured_world = None;
         if self.is_resting {
             self.scene.control(Control::Rest(true));
         }
-        if old.seat() != self.scene.seat() {
+        if old.slot() != self.scene.slot() {
             old.control(Control::Pause);
             let Some(older) = self.waiting.replace(old) else { return };
             old = older;
@@ -156,7 +156,7 @@ impl Viewer {
             new.hint.generations = old.hint.generations;
         }
         // Its player may be in the middle of a save.
-        self.desk.jobs.spawn("Closing", Care::TidyUp, async move |_| {
+        self.workspace.jobs.spawn("Closing", OnCancel::TidyUp, async move |_| {
             drop(old);
             Ok(())
         });
@@ -165,29 +165,29 @@ impl Viewer {
     /// Takes in the news from players and from jobs.
     pub fn refresh(&mut self) {
         for scene in [&mut self.scene].into_iter().chain(&mut self.waiting) {
-            scene.refresh(&mut self.desk);
+            scene.refresh(&mut self.workspace);
         }
         self.library.refresh();
-        if let Some(Dialog::Rules) = self.desk.dialog {
-            self.presets.refresh(&mut self.desk);
+        if let Some(Dialog::Rules) = self.workspace.dialog {
+            self.presets.refresh(&mut self.workspace);
         }
         self.searching.refresh();
         self.refresh_files();
         self.refresh_picture_form();
         self.check_stop();
         self.refresh_studio();
-        if let Some(link) = self.desk.collect(&mut self.sharing) {
-            self.desk.dialog = Some(Dialog::Share(link));
+        if let Some(link) = self.workspace.collect(&mut self.sharing) {
+            self.workspace.dialog = Some(Dialog::Share(link));
         }
-        let saved = self.desk.kept.save();
-        self.desk.unless_failed(saved);
+        let saved = self.workspace.kept.save();
+        self.workspace.unless_failed(saved);
     }
 
     pub fn act(&mut self, action: Action) {
-        if !self.desk.offers(action) || self.scene.act(action, &mut self.desk) {
+        if !self.workspace.offers(action) || self.scene.act(action, &mut self.workspace) {
             return;
         }
-        let Launcher { speed, step, .. } = self.desk.launcher;
+        let (speed, step) = self.pace();
         match action {
             Action::RunOrPause => self.scene.control(Control::RunOrPause),
             Action::Step => self.scene.control(Control::Step(step)),
@@ -200,39 +200,41 @@ impl Viewer {
             Action::Redo => self.scene.control(Control::Redo),
             Action::Faster => self.set_speed(speed.changed(1)),
             Action::Slower => self.set_speed(speed.changed(-1)),
-            Action::Sidebar => self.desk.display.sidebar ^= true,
-            Action::Use(tool) => self.desk.pen.tool = tool,
+            Action::Sidebar => self.workspace.display.sidebar ^= true,
+            Action::Use(tool) => self.workspace.pen.tool = tool,
             Action::Ink(ink) => {
-                let pen = &mut self.desk.pen;
+                let pen = &mut self.workspace.pen;
                 pen.ink = ink;
                 pen.tool = if pen.paint() == Some(ink) { pen.tool } else { Tool::Draw };
             }
-            Action::FullScreen => self.desk.toggles_full_screen = true,
+            Action::FullScreen => self.workspace.toggles_full_screen = true,
             Action::Tour => self.tour_to(0),
             Action::Studio => self.open_studio(),
             Action::Library | Action::Browse => {
                 let listed = match action {
                     Action::Library => self.library.show_figures(),
-                    _ => {
-                        self.library.show_folder(&Library::usual_folder(&self.desk), &mut self.desk)
-                    }
+                    _ => self
+                        .library
+                        .show_folder(&Library::usual_folder(&self.workspace), &mut self.workspace),
                 };
-                self.desk.dialog = self.desk.unless_failed(listed).map(|()| Dialog::Library);
+                self.workspace.dialog =
+                    self.workspace.unless_failed(listed).map(|()| Dialog::Library);
             }
             Action::NewSoup => {
                 let world = self.flat_world().unwrap_or_default();
-                self.desk.dialog = Some(Dialog::Soup(SoupForm::new("1024x1024", world)));
+                self.workspace.dialog = Some(Dialog::Soup(SoupForm::new("1024x1024", world)));
             }
             Action::Game => match self.waiting.take() {
                 Some(other) => self.show(other),
-                None if self.scene.seat() == Seat::Game => self.open("empty".into()),
+                None if self.scene.slot() == SceneSlot::Game => self.open("empty".into()),
                 None => self.show(Scene::Game(Box::default())),
             },
             Action::Gallery => {
                 if self.gallery.is_empty() {
-                    self.gallery = self.desk.unless_failed(gallery::cards()).unwrap_or_default();
+                    self.gallery =
+                        self.workspace.unless_failed(gallery::cards()).unwrap_or_default();
                 }
-                self.desk.dialog = Some(Dialog::Gallery);
+                self.workspace.dialog = Some(Dialog::Gallery);
             }
             Action::New => match &self.scene {
                 Scene::Game(scene) => {
@@ -243,14 +245,14 @@ impl Viewer {
             },
             Action::Open => self.choose_file(Purpose::Open),
             Action::OpenPicture => self.choose_file(Purpose::OpenPicture),
-            Action::TakePhoto => self.desk.wants_camera = true,
+            Action::TakePhoto => self.workspace.wants_camera = true,
             Action::Save => self.choose_file(files::saving(&self.scene)),
             Action::ExportPicture | Action::ExportFilm => self.begin_export(action),
             Action::ExportReport if self.flat_world().is_some() => {
                 self.choose_file(Purpose::Report)
             }
-            Action::Share => self.sharing = self.share(self.scene.seat(), Sharing::WithOthers),
-            Action::Help => self.desk.dialog = Some(Dialog::Help),
+            Action::Share => self.sharing = self.share(self.scene.slot(), Sharing::WithOthers),
+            Action::Help => self.workspace.dialog = Some(Dialog::Help),
             Action::Quit => self.attempt(DestructiveAction::Quit),
             // The rest belong to another kind of scene.
             _ => {}
@@ -259,7 +261,7 @@ impl Viewer {
 
     /// Whether the action is a switch that is on.
     pub fn is_on(&self, action: Action) -> bool {
-        let Desk { display, pen, .. } = self.desk;
+        let Workspace { display, pen, .. } = self.workspace;
         match (action, &self.scene) {
             (Action::Decompose, _) => display.decomposed,
             (Action::Symbols, _) => display.symbols,
@@ -296,29 +298,33 @@ impl Viewer {
             }
     }
 
+    /// The speed and the step of the board that is on show.
+    pub fn pace(&self) -> (Speed, u64) {
+        let Launcher { speed, step, .. } = self.workspace.launcher;
+        self.scene.readout().map_or((speed, step), |readout| (readout.speed, readout.step))
+    }
+
     pub fn set_speed(&mut self, speed: Speed) {
-        self.desk.launcher.speed = speed;
-        self.desk.suspended_speed = None;
+        self.workspace.launcher.speed = speed;
         self.scene.control(Control::Speed(speed));
     }
 
     /// A scenario that has a speed of its own plays at that, and the user's waits for the next board.
     fn take_scenarios_speed(&mut self) {
         if let Some(own) = self.scene.readout().and_then(|readout| readout.own_speed) {
-            let users = self.desk.launcher.speed;
-            self.set_speed(own);
-            self.desk.suspended_speed = Some(users);
+            self.scene.control(Control::Speed(own));
         }
     }
 
     pub fn set_step(&mut self, generations: u64) {
-        self.desk.launcher.step = generations;
+        self.workspace.launcher.step = generations;
+        self.scene.readout_mut().into_iter().for_each(|readout| readout.step = generations);
         self.scene.control(Control::StepSize(generations));
     }
 
     /// Opens the dialog on what is most likely wanted.
     fn begin_export(&mut self, action: Action) {
-        let exports = &mut self.desk.exports;
+        let exports = &mut self.workspace.exports;
         let board = if let Scene::Board(board) = &self.scene { Some(board) } else { None };
         let has_selection = board.is_some_and(|board| board.editor.selection.is_some());
         let is_fractal = board.is_some_and(|board| board.recipe.is_some());
@@ -336,7 +342,7 @@ impl Viewer {
             _ => Subject::Run,
         };
         exports.is_live |= board.is_some_and(|board| board.white.is_some());
-        self.desk.dialog = self.scene.readout().map(|readout| match action {
+        self.workspace.dialog = self.scene.readout().map(|readout| match action {
             Action::ExportFilm => Dialog::Film(readout.rest_of_run()),
             _ => Dialog::Picture,
         });
@@ -349,23 +355,26 @@ impl Viewer {
             .scene
             .readout()
             .is_some_and(|readout| readout.status.engine_kind == EngineKind::Cpu);
-        match self.desk.launcher.adapters.excuse().filter(|_| is_cpu) {
-            Some(excuse) => format!("{excuse}, so {engine}"),
+        match self.workspace.launcher.adapters.reason_not_to_step().filter(|_| is_cpu) {
+            Some(reason) => format!("{reason}, so {engine}"),
             None => engine.into(),
         }
     }
 
     pub fn set_engine(&mut self, kind: EngineKind) {
-        self.desk.launcher.engine = kind;
+        self.workspace.launcher.engine = kind;
         self.scene.control(Control::ChangeEngine(kind));
     }
 
     /// Lets go of the old device. The window now draws on the one that `adapters` has open, if any.
     pub fn change_device(&mut self, adapters: AdapterChoice, loss: &Fault) {
-        self.desk.launcher.adapters = adapters;
-        let launcher = self.desk.launcher.clone();
+        self.workspace.launcher.adapters = adapters;
+        let launcher = self.workspace.launcher.clone();
         self.scenes().for_each(|scene| scene.change_device(&launcher));
-        self.desk.say(Ok(format!("Your work is safe, and the CPU has taken over: {loss}")));
+        self.workspace.say(Ok(format!(
+            "Your work is safe, and the CPU has taken over: {}",
+            worded(&loss.message)
+        )));
     }
 
     /// While nobody can see it, a board does no work.
@@ -380,8 +389,8 @@ impl Viewer {
     }
 
     /// Whether or not it is on show.
-    fn scene_in(&mut self, seat: Seat) -> Option<&mut Scene> {
-        self.scenes().find(|scene| scene.seat() == seat)
+    fn scene_in(&mut self, slot: SceneSlot) -> Option<&mut Scene> {
+        self.scenes().find(|scene| scene.slot() == slot)
     }
 }
 

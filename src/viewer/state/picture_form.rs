@@ -6,9 +6,9 @@ use glam::UVec2;
 use image::{DynamicImage, GenericImageView, RgbImage};
 
 use super::Viewer;
-use super::desk::{Desk, Dialog};
-use super::jobs::{Care, Job, Progress};
+use super::jobs::{Job, OnCancel, Progress};
 use super::link::Link;
+use super::workspace::{Dialog, Workspace};
 use crate::engine::Backend;
 use crate::fault::Result;
 use crate::format::{self, Input, Overrides, PictureKind, fitted, shown_name};
@@ -137,7 +137,7 @@ impl PictureForm {
         })
     }
 
-    fn refresh(&mut self, desk: &mut Desk) {
+    fn refresh(&mut self, workspace: &mut Workspace) {
         if let Some(preview) = Job::collect(&mut self.previewing) {
             self.preview = Some(preview);
             self.previews += 1;
@@ -150,7 +150,7 @@ impl PictureForm {
         let picture = Arc::clone(&self.decoded.picture);
         let name = self.name();
         let work = async move |_: &Progress| preview(request?, &picture, &name).await;
-        self.previewing = Some(desk.jobs.spawn("Previewing", Care::Unseen, work));
+        self.previewing = Some(workspace.jobs.spawn("Previewing", OnCancel::DropSilently, work));
     }
 }
 
@@ -175,9 +175,9 @@ async fn preview(
         Look { white: setup.notes.white(), ..Look::default() }.vivid_or(None).under(world.rule);
     let shot = BoardShot { look, ..BoardShot::new(view, world.space) };
     let mut run = setup.start(&Backend::cpu()).await?;
-    let first = render::photograph(&mut run, &shot).await?;
+    let first = render::draw_picture(&mut run, &shot).await?;
     run.step(LATER).await?;
-    Ok([first, render::photograph(&mut run, &shot).await?])
+    Ok([first, render::draw_picture(&mut run, &shot).await?])
 }
 
 impl Request {
@@ -212,17 +212,18 @@ impl Viewer {
             let is_wanted = !is_open || likely != PictureKind::Board;
             Ok(is_wanted.then(|| Decoded { request, picture: picture.into(), pixels, likely }))
         };
-        self.decoding = Some(self.desk.jobs.spawn("Reading the picture", Care::Abandon, decode));
+        self.decoding =
+            Some(self.workspace.jobs.spawn("Reading the picture", OnCancel::Drop, decode));
         true
     }
 
     pub(super) fn refresh_picture_form(&mut self) {
-        if let Some(decoded) = self.desk.collect(&mut self.decoding).flatten() {
+        if let Some(decoded) = self.workspace.collect(&mut self.decoding).flatten() {
             self.close_dialog();
             self.picture_form = Some(PictureForm::new(decoded));
-            self.desk.dialog = Some(Dialog::OpenPicture);
+            self.workspace.dialog = Some(Dialog::OpenPicture);
         }
-        self.picture_form.take_if(|_| self.desk.dialog != Some(Dialog::OpenPicture));
-        self.picture_form.iter_mut().for_each(|form| form.refresh(&mut self.desk));
+        self.picture_form.take_if(|_| self.workspace.dialog != Some(Dialog::OpenPicture));
+        self.picture_form.iter_mut().for_each(|form| form.refresh(&mut self.workspace));
     }
 }

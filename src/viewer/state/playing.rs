@@ -1,18 +1,18 @@
 //! The viewer's end of a board or a volume that is playing: what it has heard, and what it has asked.
 
-use std::ops::ControlFlow;
-
 use flume::Receiver;
 
 use super::chart::Chart;
-use super::desk::{Desk, Launcher};
-use super::jobs::{Care, Job, Progress, await_reply};
+use super::jobs::{Job, OnCancel, Progress, await_reply};
+use super::workspace::{Display, Launcher, Workspace};
 use crate::engine::{Backend, EngineKind, Run, generation_after};
-use crate::export::{Export, Kind, Origin};
-use crate::fault::{Cause, Fault, Result};
+use crate::export::{Export, Kind};
+use crate::fault::{Fault, Result};
 use crate::format::Notes;
 use crate::host::Instant;
-use crate::source::{Aim, Request, Setup};
+use crate::model::Palette;
+use crate::ops::Batch;
+use crate::source::{DiveTarget, Request, Setup};
 use crate::viewer::messages::{Command, Control, Playable, Reply, Status};
 use crate::viewer::playback::{Playback, StartOptions};
 use crate::viewer::player::Player;
@@ -29,6 +29,13 @@ pub struct Readout {
     pub pause_at: Option<u64>,
     /// The speed that its scenario asks for.
     pub own_speed: Option<Speed>,
+    /// The engine that was asked for, the speed, and the generations in a step.
+    pub engine: EngineKind,
+    pub speed: Speed,
+    pub step: u64,
+    /// A link's board keeps the link's colours until the user next chooses a palette. This is how
+    /// many choices had been made when it opened.
+    pub overruled_choice: Option<u32>,
     pub status: Status,
     pub chart: Chart,
     /// How many commands have been sent, and how many had been at the last edit.
@@ -42,6 +49,11 @@ pub struct Readout {
 }
 
 impl Readout {
+    /// The user's palette, if it applies to this board.
+    pub fn users_palette(&self, display: Display) -> Option<Palette> {
+        display.palette.filter(|_| self.overruled_choice != Some(display.palette_choices))
+    }
+
     /// An edit that the player has not yet answered counts too.
     pub fn has_unsaved_edits(&self) -> bool {
         self.status.unsaved || self.status.commands_done < self.last_edit
@@ -106,6 +118,10 @@ impl<L: Playable> Playing<L> {
             description,
             opened: Instant::now(),
             own_speed,
+            engine: launcher.engine,
+            speed: launcher.speed,
+            step: launcher.step,
+            overruled_choice: None,
             pause_at: playback.pace.pause_at,
             status: playback.news.status.clone(),
             chart: Chart::default(),
@@ -123,6 +139,8 @@ impl<L: Playable> Playing<L> {
         self.readout.sent += 1;
         match &command {
             Command::Control(Control::ChangeDevice(_)) => self.device_changed = self.readout.sent,
+            &Command::Control(Control::Speed(speed)) => self.readout.speed = speed,
+            &Command::Control(Control::ChangeEngine(kind)) => self.readout.engine = kind,
             Command::Control(control) if control.moves_in_time() => {
                 self.readout.last_change = self.readout.sent
             }
@@ -160,7 +178,7 @@ impl<L: Playable> Playing<L> {
     }
 
     /// Takes in the player's news, and gives its frames.
-    pub fn refresh(&mut self, desk: &mut Desk) -> Vec<L::Frame> {
+    pub fn refresh(&mut self, workspace: &mut Workspace) -> Vec<L::Frame> {
         let mut frames = Vec::new();
         let readout = &mut self.readout;
         self.revisited.clear();
@@ -174,11 +192,12 @@ impl<L: Playable> Playing<L> {
             self.revisited.extend(update.revisited);
             // A choice of engine that the board could not take, or keep, no longer stands.
             if readout.status.commands_done == readout.sent
-                && readout.status.engine_kind != desk.launcher.engine
+                && readout.status.engine_kind != readout.engine
+                && readout.engine != EngineKind::Auto
             {
-                desk.launcher.engine = EngineKind::Auto;
+                (readout.engine, workspace.launcher.engine) = (EngineKind::Auto, EngineKind::Auto);
             }
-            update.messages.into_iter().for_each(|message| desk.say(message));
+            update.messages.into_iter().for_each(|message| workspace.say(message));
             // A frame may be older than the last of these, and must not take the chart back.
             let shown = (readout.status.generation, readout.status.census.population);
             let is_news = update.populations.last().is_none_or(|&(last, _)| last <= shown.0);
@@ -191,7 +210,7 @@ impl<L: Playable> Playing<L> {
         if self.player.has_crashed() {
             let fault = "the simulation has crashed, which is a fault in Life+; please report it";
             readout.status.running = false;
-            readout.status.fault = Some(Fault::new(Cause::Bug, fault));
+            readout.status.fault = Some(Fault::bug(fault));
         }
         frames
     }
@@ -199,13 +218,13 @@ impl<L: Playable> Playing<L> {
     /// Starts work on a copy of the board, so that the board itself can go on.
     pub fn fork<T: Send + 'static>(
         &mut self,
-        desk: &mut Desk,
+        workspace: &mut Workspace,
         label: &str,
-        care: Care,
+        on_cancel: OnCancel,
         work: impl AsyncFnOnce(Setup<L>, Backend, &Progress) -> Result<T> + Send + 'static,
     ) -> Job<T> {
         let forked = self.ask(Command::Fork);
-        desk.jobs.spawn(label, care, async move |progress| {
+        workspace.jobs.spawn(label, on_cancel, async move |progress| {
             let (setup, backend) = await_reply(&forked).await?;
             work(setup, backend, progress).await
         })
@@ -214,27 +233,27 @@ impl<L: Playable> Playing<L> {
     /// Writes the board as it stands, or with a `span` works on a copy of it. Gives notices.
     pub fn export(
         &mut self,
-        desk: &mut Desk,
+        workspace: &mut Workspace,
         name: &str,
         mut export: Export,
         span: Option<Span>,
-        aim: Aim,
+        aim: DiveTarget,
     ) -> Job<Vec<String>> {
         export.title.clone_from(&self.readout.title);
         let Some(span) = span else {
             let saved = self.ask(|reply| Command::Save(export.into(), reply));
-            return desk.jobs.expect(format!("Saving {name}"), Care::Finish, saved);
+            return workspace.jobs.expect(format!("Saving {name}"), OnCancel::Finish, saved);
         };
         let forked = match span {
             Span::Next(_) => self.ask(Command::Fork),
             Span::Past(first, _) => self.ask(|reply| Command::ForkBefore(first, reply)),
         };
-        let (work, care) = if export.has(Kind::is_film) {
-            ("Filming", Care::TidyUp)
+        let (work, on_cancel) = if export.has(Kind::is_film) {
+            ("Filming", OnCancel::TidyUp)
         } else {
-            ("Saving", Care::Finish)
+            ("Saving", OnCancel::Finish)
         };
-        desk.jobs.spawn(format!("{work} {name}"), care, async move |progress| {
+        workspace.jobs.spawn(format!("{work} {name}"), on_cancel, async move |progress| {
             let (setup, backend) = await_reply(&forked).await?;
             let first = setup.board.generation();
             let last = match span {
@@ -246,7 +265,9 @@ impl<L: Playable> Playing<L> {
                     "the board was edited at generation {first}, so the shots before that cannot be filmed"
                 )));
             }
-            film(&export, &Setup { dive: aim, ..setup }, &backend, last, progress).await
+            let setup = Setup { dive: aim, ..setup };
+            Batch::new(export, backend).run_to(last, setup, true, progress).await?;
+            Ok(progress.take_notices())
         })
     }
 }
@@ -264,28 +285,4 @@ pub async fn replay_to<L: Playable>(
         run.advance(generation).await?;
     }
     Ok(run)
-}
-
-async fn film<L: Playable>(
-    export: &Export,
-    setup: &Setup<L>,
-    backend: &Backend,
-    last: u64,
-    progress: &Progress,
-) -> Result<Vec<String>> {
-    let origin = Origin { setup, backend };
-    let mut run = origin.start_until(last).await?;
-    let first = run.generation();
-    let notices = L::check(export, &mut run).await?;
-    let report =
-        &mut |done: u64, total: u64| progress.report(done, total).map(ControlFlow::Continue);
-    let mut recording =
-        export.record(&mut run, last, async || setup.start(backend).await, report).await?;
-    while run.generation() < last {
-        progress.report(run.generation() - first, last - first)?;
-        recording.advance(&mut run).await?;
-    }
-    let mut films = recording.finish()?;
-    films.extend(L::film_flights(export, &mut run, setup.dive, Some(origin), report).await?);
-    export.save(&mut run, &Notes::default(), films).await.map(|()| notices)
 }

@@ -3,14 +3,14 @@
 use glam::UVec2;
 use image::RgbImage;
 
-use super::desk::{Desk, SoupForm};
-use super::jobs::{Care, Job};
+use super::jobs::{Job, OnCancel};
+use super::workspace::{SoupForm, Workspace};
 use crate::engine::{Backend, Run};
 use crate::fault::Result;
 use crate::model::{
     Board, ColourLaw, Look, NAMED_RULES, Pattern, Point, Rule, Size, Space, Symmetry, View, World,
 };
-use crate::render::{BoardShot, photograph};
+use crate::render::{BoardShot, draw_picture};
 use crate::source::scenario::built_in;
 use crate::source::{Request, Soup};
 
@@ -27,12 +27,12 @@ pub struct Presets {
 
 impl Presets {
     /// Goes on to the next few pictures.
-    pub fn refresh(&mut self, desk: &mut Desk) {
+    pub fn refresh(&mut self, workspace: &mut Workspace) {
         const AT_ONCE: usize = 6;
         let next = |drawn: usize| &NAMED_RULES[drawn..(drawn + AT_ONCE).min(NAMED_RULES.len())];
         if let Some(drawn) = Job::collect(&mut self.drawing) {
             let blanks = vec![RgbImage::new(1, 1); next(self.pictures.len()).len()];
-            self.pictures.extend(desk.unless_failed(drawn).unwrap_or(blanks));
+            self.pictures.extend(workspace.unless_failed(drawn).unwrap_or(blanks));
         }
         if let (None, wanted @ [_, ..]) = (&self.drawing, next(self.pictures.len())) {
             let draw = async move |_: &_| {
@@ -42,7 +42,8 @@ impl Presets {
                 }
                 Ok(pictures)
             };
-            self.drawing = Some(desk.jobs.spawn("Drawing the rules", Care::Unseen, draw));
+            self.drawing =
+                Some(workspace.jobs.spawn("Drawing the rules", OnCancel::DropSilently, draw));
         }
     }
 }
@@ -68,7 +69,7 @@ async fn sample(notation: &str) -> Result<RgbImage> {
     let whole = space.frame(run.census().await?.bounds);
     let view = View::tiled(rule.tiling(), whole, |all| View::fitted(all, SAMPLE));
     let look = Look::default().vivid_or(None).under(rule);
-    photograph(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
+    draw_picture(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
 }
 
 /// From a few cells if those will do, since a rule that explodes makes only noise of a soup.
@@ -77,10 +78,11 @@ async fn grown(rule: Rule) -> Result<Run> {
     let world =
         World::new(rule, ColourLaw::default(), Space::sized(72 * scale, 44 * scale, "wrap")?);
     let after = async |cells: Pattern, generations: u64| -> Result<Run> {
-        let mut run = Run::start(&Backend::cpu(), &Board::new(world, cells)?, &[]).await?;
+        let mut run = Run::start(&Backend::cpu(), &Board::of(world, cells)?, &[]).await?;
         run.step(generations).await.map(|()| run)
     };
-    for seeds in ["A11.B11.D!", "2A10.2B10.2D!"].into_iter().filter(|_| !rule.has_states()) {
+    for seeds in ["A11.B11.D!", "2A10.2B10.2D!"].into_iter().filter(|_| rule.layout().has_colours())
+    {
         let mut run =
             after(Board::from_rle(seeds)?.pattern.shifted(Point::new(-12, 0)), 19).await?;
         if run.census().await?.population.any > 40 {

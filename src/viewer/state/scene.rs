@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use super::actions::Action;
 use super::board::BoardScene;
-use super::desk::{Desk, Launcher};
 use super::game::GameScene;
 use super::playing::Readout;
 use super::volume::VolumeScene;
+use super::workspace::{Launcher, Workspace};
 use crate::engine::Backend;
 use crate::fault::Result;
 use crate::source::Opened;
@@ -22,7 +22,7 @@ pub enum Scene {
 
 /// A viewer has room for one scene in each of these, and shows one of the two.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Seat {
+pub enum SceneSlot {
     Simulator,
     Game,
 }
@@ -81,8 +81,8 @@ impl Scene {
         }
     }
 
-    pub fn seat(&self) -> Seat {
-        if let Self::Game(_) = self { Seat::Game } else { Seat::Simulator }
+    pub fn slot(&self) -> SceneSlot {
+        if let Self::Game(_) = self { SceneSlot::Game } else { SceneSlot::Simulator }
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -101,28 +101,28 @@ impl Scene {
     }
 
     /// Does the action if it is one of the scene's own, and says whether that is the end of it.
-    pub(super) fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    pub(super) fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         match self {
-            Self::Board(board) => board.act(action, desk),
-            Self::Volume(volume) => volume.act(action, desk),
-            Self::Game(game) => game.act(action, desk),
+            Self::Board(board) => board.act(action, workspace),
+            Self::Volume(volume) => volume.act(action, workspace),
+            Self::Game(game) => game.act(action, workspace),
         }
     }
 
-    pub(super) fn refresh(&mut self, desk: &mut Desk) {
+    pub(super) fn refresh(&mut self, workspace: &mut Workspace) {
         match self {
-            Self::Board(board) => board.refresh(desk),
-            Self::Volume(volume) => volume.refresh(desk),
-            Self::Game(game) => game.refresh(desk),
+            Self::Board(board) => board.refresh(workspace),
+            Self::Volume(volume) => volume.refresh(workspace),
+            Self::Game(game) => game.refresh(workspace),
         }
     }
 
     /// Starts the work for what is being looked at, if that has changed.
-    pub fn request_work(&mut self, desk: &mut Desk) {
+    pub fn request_work(&mut self, workspace: &mut Workspace) {
         match self {
-            Self::Board(board) => board.request_frames(desk),
-            Self::Volume(volume) => volume.request_frames(desk),
-            Self::Game(game) => game.request_move(desk),
+            Self::Board(board) => board.request_frames(workspace),
+            Self::Volume(volume) => volume.request_frames(workspace),
+            Self::Game(game) => game.request_move(workspace),
         }
     }
 

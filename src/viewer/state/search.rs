@@ -8,11 +8,11 @@ use image::RgbImage;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::desk::Desk;
-use super::jobs::{Care, Job, Progress};
+use super::jobs::{Job, OnCancel, Progress};
+use super::workspace::Workspace;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::hashsoup::{Soups, Symmetry};
-use crate::host::{Instant, breathe};
+use crate::host::{Instant, yield_now};
 use crate::model::{Space, World};
 use crate::render::preview;
 use crate::study::search::{Finds, Haul, Origin, Search, fresh_seed};
@@ -28,16 +28,16 @@ pub struct Searching {
     pub symmetry: Symmetry,
     /// How many are wanted in all.
     pub soups: u64,
-    pub bulletin: Option<Bulletin>,
+    pub bulletin: Option<SearchStatus>,
     /// Why it stopped, if it did so early and by itself.
     pub fault: Option<Fault>,
     /// Where the job leaves its latest.
-    inbox: Arc<Mutex<Option<Bulletin>>>,
+    inbox: Arc<Mutex<Option<SearchStatus>>>,
     job: Option<Job<()>>,
 }
 
 /// How a search stands.
-pub struct Bulletin {
+pub struct SearchStatus {
     pub haul: Haul,
     pub finds: Vec<Finds>,
     /// By each find's specimen.
@@ -65,15 +65,15 @@ impl Searching {
     }
 
     /// Under a board's rule and law, in open space. It goes on from the last bulletin, if that is of the same soups.
-    pub fn start(&mut self, world: World, desk: &mut Desk) {
+    pub fn start(&mut self, world: World, workspace: &mut Workspace) {
         let world = World { rule: world.rule.base(), space: Space::INFINITE, ..world };
         let soups = Soups { seed: self.seed.clone(), symmetry: self.symmetry, world };
         self.bulletin.take_if(|bulletin| bulletin.haul.origin != Origin::of(&soups));
         let earlier = self.bulletin.as_ref().map(|bulletin| bulletin.haul.clone());
         (self.fault, self.inbox) = Default::default();
         let (launcher, inbox, wanted) =
-            (desk.launcher.clone(), Arc::clone(&self.inbox), self.soups);
-        self.job = Some(desk.jobs.spawn("Searching", Care::Abandon, async move |progress| {
+            (workspace.launcher.clone(), Arc::clone(&self.inbox), self.soups);
+        self.job = Some(workspace.jobs.spawn("Searching", OnCancel::Drop, async move |progress| {
             let backend = launcher.backend().await?;
             watch(Search::new(soups, 0..wanted, earlier, backend)?, wanted, &inbox, progress).await
         }));
@@ -94,7 +94,7 @@ impl Searching {
 async fn watch(
     mut search: Search,
     wanted: u64,
-    inbox: &Mutex<Option<Bulletin>>,
+    inbox: &Mutex<Option<SearchStatus>>,
     progress: &Progress,
 ) -> Result<()> {
     let (began, at_first) = (Instant::now(), search.remaining());
@@ -112,14 +112,14 @@ async fn watch(
         let finds = haul.finds(FINDS_OF_A_KIND);
         let known = std::mem::take(&mut pictures);
         for find in finds.iter().flat_map(|kind| &kind.finds) {
-            breathe().await;
+            yield_now().await;
             let picture = match known.get(&find.specimen) {
                 Some(picture) => Arc::clone(picture),
                 None => preview(&find.board()?, FIND)?.into(),
             };
             pictures.insert(find.specimen.clone(), picture);
         }
-        *inbox.lock() = Some(Bulletin { haul, finds, pictures: pictures.clone(), pace });
+        *inbox.lock() = Some(SearchStatus { haul, finds, pictures: pictures.clone(), pace });
         if outcome.is_err() || search.remaining() == 0 {
             return outcome;
         }

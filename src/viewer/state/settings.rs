@@ -21,7 +21,7 @@ pub struct Settings {
 }
 
 #[derive(Default)]
-pub struct Kept {
+pub struct SettingsStore {
     pub settings: Settings,
     /// As they are in their store, if they are being kept.
     saved: Option<Settings>,
@@ -37,7 +37,7 @@ impl Settings {
     }
 }
 
-impl Kept {
+impl SettingsStore {
     /// Settings that cannot be read are an error, and are left as they are.
     pub fn load() -> Result<Self> {
         let settings = store::read()

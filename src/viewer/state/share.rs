@@ -8,12 +8,12 @@ use flate2::write::GzEncoder;
 use flume::Receiver;
 
 use super::Viewer;
-use super::desk::Desk;
-use super::jobs::{Care, Job, Progress, await_reply};
+use super::jobs::{Job, OnCancel, Progress, await_reply};
 use super::link::{Drawing, Motion};
 use super::link_keys::Keys;
 use super::playing::{Playing, Readout, replay_to};
-use super::scene::{Scene, Seat};
+use super::scene::{Scene, SceneSlot};
+use super::workspace::Workspace;
 use crate::engine::{Backend, EngineKind, Lattice};
 use crate::fault::{Cause, Fault, Result};
 use crate::render::{Cut, Orbit};
@@ -56,33 +56,36 @@ impl Sharing {
     }
 
     /// What the user sees of the job.
-    fn job(self) -> (&'static str, Care) {
-        ("Making a link", if self == Self::WithOthers { Care::Abandon } else { Care::Unseen })
+    fn job(self) -> (&'static str, OnCancel) {
+        (
+            "Making a link",
+            if self == Self::WithOthers { OnCancel::Drop } else { OnCancel::DropSilently },
+        )
     }
 }
 
 impl Viewer {
     /// Gives the link to the scene in a seat, if there is one.
-    pub fn share(&mut self, seat: Seat, sharing: Sharing) -> Option<Job<String>> {
+    pub fn share(&mut self, slot: SceneSlot, sharing: Sharing) -> Option<Job<String>> {
         let manners = Manners {
-            named: self.manner(seat, sharing, true)?,
-            whole: self.manner(seat, sharing, false)?,
+            named: self.manner(slot, sharing, true)?,
+            whole: self.manner(slot, sharing, false)?,
         };
         let scene = [&mut self.scene]
             .into_iter()
             .chain(&mut self.waiting)
-            .find(|scene| scene.seat() == seat)?;
-        let desk = &mut self.desk;
+            .find(|scene| scene.slot() == slot)?;
+        let workspace = &mut self.workspace;
         Some(match scene {
             Scene::Board(board) => {
-                let lead_in = desk.display.look.lead_in().into();
-                link_to(&mut board.playing, desk, manners, sharing, lead_in)
+                let lead_in = workspace.display.look.lead_in().into();
+                link_to(&mut board.playing, workspace, manners, sharing, lead_in)
             }
-            Scene::Volume(volume) => link_to(&mut volume.playing, desk, manners, sharing, 0),
+            Scene::Volume(volume) => link_to(&mut volume.playing, workspace, manners, sharing, 0),
             Scene::Game(scene) => {
                 let record = scene.game.record();
-                let (label, care) = sharing.job();
-                desk.jobs.spawn(label, care, async move |_| {
+                let (label, on_cancel) = sharing.job();
+                workspace.jobs.spawn(label, on_cancel, async move |_| {
                     let mut file = GzEncoder::new(Vec::new(), Compression::best());
                     file.write_all(record?.as_bytes()).map_err(unpacked)?;
                     Ok(manners.whole.with_file(&file.finish().map_err(unpacked)?))
@@ -92,12 +95,14 @@ impl Viewer {
     }
 
     /// All of a link but its board. One that `is_named` has its scenario's palette and view already.
-    pub fn manner(&self, seat: Seat, sharing: Sharing, is_named: bool) -> Option<Keys> {
-        let scene = self.seated(seat)?;
-        let Desk { display, launcher, .. } = &self.desk;
+    pub fn manner(&self, slot: SceneSlot, sharing: Sharing, is_named: bool) -> Option<Keys> {
+        let scene = self.scene_at(slot)?;
+        let Workspace { display, .. } = &self.workspace;
         let mut keys = Keys::default();
         keys.add_switch("unsaved", sharing == Sharing::ForLater && scene.is_unsaved(), false);
-        let Some(Readout { status, pause_at, own_speed, .. }) = scene.readout() else {
+        let Some(readout @ Readout { status, pause_at, own_speed, speed, step, .. }) =
+            scene.readout()
+        else {
             return Some(keys);
         };
         let motion = match (status.running, pause_at) {
@@ -108,10 +113,10 @@ impl Viewer {
         keys.add("run", motion.name());
         keys.add_unless(
             "speed",
-            launcher.speed.rate(),
+            speed.rate(),
             own_speed.filter(|_| is_named).unwrap_or_default().rate(),
         );
-        keys.add_unless("step", launcher.step, 1);
+        keys.add_unless("step", *step, 1);
         let usual = Drawing::default();
         keys.add_unless("planes", display.planes, usual.planes);
         match scene {
@@ -131,7 +136,7 @@ impl Viewer {
                     [yaw.to_degrees() % 360.0, pitch.to_degrees().clamp(-90.0, 90.0)];
                 keys.add("orbit", format!("{yaw:.1},{pitch:.1},{:.2}", zoom.clamp(0.1, 1000.0)));
                 let cut = format!("{}={}", Cut::AXES[volume.cut.0], volume.cut_at());
-                keys.add_some("palette", display.palette.or(volume.palette));
+                keys.add_some("palette", readout.users_palette(*display).or(volume.palette));
                 keys.add_some("cut", volume.is_cut.then_some(cut));
             }
             Scene::Game(_) => {}
@@ -139,8 +144,8 @@ impl Viewer {
         Some(keys)
     }
 
-    pub fn seated(&self, seat: Seat) -> Option<&Scene> {
-        [&self.scene].into_iter().chain(&self.waiting).find(|scene| scene.seat() == seat)
+    pub fn scene_at(&self, slot: SceneSlot) -> Option<&Scene> {
+        [&self.scene].into_iter().chain(&self.waiting).find(|scene| scene.slot() == slot)
     }
 }
 
@@ -154,7 +159,7 @@ struct Manners {
 /// of the `lead_in` generations before it.
 fn link_to<L: Playable>(
     playing: &mut Playing<L>,
-    desk: &mut Desk,
+    workspace: &mut Workspace,
     Manners { named: manner, mut whole }: Manners,
     sharing: Sharing,
     lead_in: u64,
@@ -175,10 +180,12 @@ fn link_to<L: Playable>(
     let is_tree = status.engine_kind == EngineKind::HashLife;
     let is_brief = is_tree || generation <= pause_at.unwrap_or(0).max(BRIEF_REPLAY);
     let is_too_large = !is_tree && status.census.population.any > sharing.most_cells();
-    let (label, care) = sharing.job();
+    let (label, on_cancel) = sharing.job();
     if is_too_large || (is_brief && named.is_some()) {
         let link = named.map(|source| link_by_name(source, generation).text());
-        return desk.jobs.spawn(label, care, async move |_| link.ok_or_else(|| sharing.refusal()));
+        return workspace
+            .jobs
+            .spawn(label, on_cancel, async move |_| link.ok_or_else(|| sharing.refusal()));
     }
     whole.add("name", title);
 
@@ -190,7 +197,7 @@ fn link_to<L: Playable>(
     };
     let earlier =
         first.map(|first| (first, playing.ask(|reply| Command::ForkBefore(first, reply))));
-    playing.fork(desk, label, care, async move |now, _, progress| {
+    playing.fork(workspace, label, on_cancel, async move |now, _, progress| {
         let generation = heading_for.unwrap_or(0).max(now.board.generation());
         let named = named.map(|source| link_by_name(source, generation));
         let start = match earlier {

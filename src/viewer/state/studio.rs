@@ -1,15 +1,15 @@
 //! The fractal studio: a recipe, which the board follows as it is changed.
 
 use super::Viewer;
-use super::desk::Tab;
 use super::files::DestructiveAction;
 use super::link::Link;
 use super::scene::Scene;
+use super::workspace::Tab;
 use crate::fault::Result;
 use crate::format::Overrides;
 use crate::model::{Palette, Rule, scrambled};
 use crate::source::recipe::Digits;
-use crate::source::{Ingredients, Recipe, Request};
+use crate::source::{Recipe, RecipeChanges, Request};
 
 const CARPET: &str = "B1357/S1357";
 
@@ -46,7 +46,7 @@ impl Studio {
         self.is_ahead = true;
     }
 
-    pub fn change(&mut self, changes: &Ingredients) -> Result<()> {
+    pub fn change(&mut self, changes: &RecipeChanges) -> Result<()> {
         self.recipe = self.recipe.clone().with(changes)?;
         self.is_ahead = true;
         Ok(())
@@ -71,11 +71,11 @@ impl Studio {
         self.rule = sure[pick(2 * sure.len() - 1) / 2].parse()?;
         self.palette = Some(Palette::NAMED[3 + pick(Palette::NAMED.len() - 3)].1);
         self.recipe = Recipe::usual();
-        self.change(&Ingredients {
+        self.change(&RecipeChanges {
             digits: Some(digits),
             shift: Some(shift),
             arrangement: Some(arrangement.parse()?),
-            ..Ingredients::default()
+            ..RecipeChanges::default()
         })
     }
 
@@ -90,7 +90,7 @@ impl Studio {
 
     fn request(&self) -> Request {
         let Recipe { figure, digits, shift, levels, arrangement } = self.recipe.clone();
-        let fractal = Ingredients {
+        let fractal = RecipeChanges {
             figure: Some(figure),
             digits: Some(digits),
             shift: Some(shift),
@@ -105,8 +105,8 @@ impl Studio {
 impl Viewer {
     /// It starts from the fractal that is on show, or else from one of the gallery's.
     pub fn open_studio(&mut self) {
-        self.desk.display.sidebar = true;
-        self.desk.display.tab = Tab::Fractal;
+        self.workspace.display.sidebar = true;
+        self.workspace.display.tab = Tab::Fractal;
         if !matches!(&self.scene, Scene::Board(board) if board.recipe.is_some()) {
             self.open(crate::source::scenario::FIRST_FRACTAL.into());
         }
@@ -123,7 +123,7 @@ impl Viewer {
     /// Changes can come faster than boards, so only the latest is asked for. One that is refused
     /// is taken back.
     pub(super) fn refresh_studio(&mut self) {
-        if self.files.is_opening() || self.desk.dialog.is_some() {
+        if self.files.is_opening() || self.workspace.dialog.is_some() {
             return;
         }
         if !std::mem::take(&mut self.studio.is_ahead) {

@@ -14,7 +14,7 @@ use crate::model::{Board, Colour, Pattern, Point, Rule, Side, Size, Space, Symme
 use crate::source::{Opened, Setup};
 use crate::study::predecessor::Query;
 use crate::testing::*;
-use crate::viewer::flat::Layer;
+use crate::viewer::flat::CoverageOf;
 use crate::viewer::messages::{Command, Status};
 
 pub const GLIDER: &str = "bo$2bo$3o!";
@@ -59,10 +59,10 @@ impl Viewer {
         let began = Instant::now();
         loop {
             self.refresh();
-            self.scene.request_work(&mut self.desk);
+            self.scene.request_work(&mut self.workspace);
             if self.scene.readout().is_none_or(Readout::is_at_rest)
-                && self.desk.jobs.under_way().next().is_none()
-                && !self.desk.jobs.must_be_waited_for()
+                && self.workspace.jobs.under_way().next().is_none()
+                && !self.workspace.jobs.must_be_waited_for()
             {
                 return;
             }
@@ -74,7 +74,7 @@ impl Viewer {
     #[track_caller]
     fn pass_generation(&mut self, generation: u64) {
         until(|| {
-            self.scene.request_work(&mut self.desk);
+            self.scene.request_work(&mut self.workspace);
             self.refresh();
             self.status().generation > generation
         });
@@ -113,17 +113,17 @@ impl Viewer {
             .into_owned()
     }
 
-    fn on_board(&mut self, deed: impl FnOnce(&mut BoardScene, &mut Desk)) {
+    fn on_board(&mut self, deed: impl FnOnce(&mut BoardScene, &mut Workspace)) {
         let Scene::Board(scene) = &mut self.scene else { panic!("no flat board is on show") };
-        deed(scene, &mut self.desk);
+        deed(scene, &mut self.workspace);
     }
 
     pub fn paste(&mut self, text: String) {
-        self.on_board(|scene, desk| scene.paste(text, desk));
+        self.on_board(|scene, workspace| scene.paste(text, workspace));
     }
 
     pub fn change_world(&mut self, change: WorldChange) {
-        self.on_board(|scene, desk| scene.change_world(change, desk));
+        self.on_board(|scene, workspace| scene.change_world(change, workspace));
     }
 
     pub fn after(&mut self, actions: &[Action]) -> Board {
@@ -132,14 +132,14 @@ impl Viewer {
     }
 
     pub fn stroke(&mut self, from: (i64, i64), to: (i64, i64)) {
-        self.on_board(|scene, desk| scene.press(Point::new(from.0, from.1), desk));
+        self.on_board(|scene, workspace| scene.press(Point::new(from.0, from.1), workspace));
         self.flat().drag(Point::new(to.0, to.1));
         self.flat().release();
     }
 
     fn error(&mut self) -> String {
         self.settle();
-        self.desk.message.take().unwrap().text.unwrap_err().to_string()
+        self.workspace.message.take().unwrap().text.unwrap_err().to_string()
     }
 }
 
@@ -231,12 +231,12 @@ fn a_selection_is_moved_turned_flipped_and_cleared() {
 #[test]
 fn the_clipboard_takes_and_gives_rle_that_golly_knows() {
     let mut viewer = viewer("CA!");
-    viewer.desk.display.planes = Colour::GREEN;
+    viewer.workspace.display.planes = Colour::GREEN;
     viewer.after(&[Action::Copy]);
-    assert!(viewer.desk.copied.take().unwrap().ends_with("x = 1, y = 1, rule = B3/S23\no!\n"));
-    viewer.desk.display.planes = Colour::WHITE;
+    assert!(viewer.workspace.copied.take().unwrap().ends_with("x = 1, y = 1, rule = B3/S23\no!\n"));
+    viewer.workspace.display.planes = Colour::WHITE;
     assert!(viewer.after(&[Action::SelectAll, Action::Cut]).pattern.is_empty());
-    assert!(viewer.desk.copied.take().unwrap().ends_with("\nCA!\n"));
+    assert!(viewer.workspace.copied.take().unwrap().ends_with("\nCA!\n"));
 
     viewer.act(Action::Ink(Colour::BLUE));
     viewer.paste("  x = 3, y = 1, rule = B3/S23\r\n  3o!".into());
@@ -268,7 +268,7 @@ fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
         viewer.close_dialog();
         viewer.act(action);
         assert_eq!(
-            (&viewer.desk.dialog, viewer.has_closed()),
+            (&viewer.workspace.dialog, viewer.has_closed()),
             (&Some(Dialog::Unsaved(Purpose::Save)), false)
         );
     }
@@ -290,9 +290,9 @@ fn pictures_and_films_are_exported_without_moving_the_board() {
     viewer.use_file(Purpose::Film(8, Kind::Gif), &folder.path().join("next"));
     assert_eq!(viewer.board().generation, 0);
     viewer.act(Action::ExportPicture);
-    viewer.desk.exports.sizes = ["1280x960".into(), "64x48".into()];
-    viewer.desk.exports.subject = Subject::Dive;
-    viewer.desk.exports.timing.seconds = Some(0.2);
+    viewer.workspace.exports.sizes = ["1280x960".into(), "64x48".into()];
+    viewer.workspace.exports.subject = Subject::Dive;
+    viewer.workspace.exports.timing.seconds = Some(0.2);
     viewer.use_file(Purpose::Picture, &folder.path().join("view"));
     viewer.use_file(Purpose::Film(0, Kind::Gif), &folder.path().join("dive"));
     viewer.settle();
@@ -317,7 +317,7 @@ fn the_world_changes_in_place_and_asks_before_cropping() {
     assert!(viewer.error().contains("B9"));
 
     viewer.change_world(WorldChange::Size("2x4".into()));
-    let Some(Dialog::Crop(world)) = viewer.desk.dialog else { panic!("no question") };
+    let Some(Dialog::Crop(world)) = viewer.workspace.dialog else { panic!("no question") };
     viewer.flat().set_world(world, true);
     assert_eq!(viewer.board().pattern, cells("bo2$2o!").shifted(Point::new(-1, 0)));
     assert_eq!(viewer.after(&[Action::Undo; 3]), board(Space::INFINITE, cells(GLIDER)));
@@ -328,8 +328,8 @@ fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
     let mut viewer = viewer("GBo!");
     viewer.change_world(WorldChange::Rule("Brian's Brain".into()));
     assert_eq!(viewer.board().pattern, cells("3A!"));
-    assert_eq!(viewer.desk.pen.ink, Colour::RED);
-    let display = viewer.desk.display;
+    assert_eq!(viewer.workspace.pen.ink, Colour::RED);
+    let display = viewer.workspace.display;
     assert_eq!(viewer.flat().look(display).palette.of(Colour::GREEN), [255, 255, 0]);
     assert!(
         ![Action::Ink(Colour::BLUE), Action::Decompose, Action::Predecessor]
@@ -365,7 +365,7 @@ fn the_engine_changes_with_the_board_kept_and_is_compared_with_the_other() {
         ([EngineKind::Gpu, EngineKind::Cpu], Some(32), 0)
     );
     assert!(
-        viewer.flat().frames.fresh[Layer::Partner as usize].is_some()
+        viewer.flat().frames.fresh[CoverageOf::Partner as usize].is_some()
             && verdict.rates.iter().all(|&rate| rate > 0.0)
     );
 }
@@ -468,7 +468,7 @@ fn an_edit_or_a_save_during_a_replay_waits_for_its_end() {
     viewer.act(Action::Ink(Colour::RED));
     viewer.act(Action::StepBack);
     let Scene::Volume(volume) = &mut viewer.scene else { panic!("no volume is on show") };
-    volume.draw_in_slice(Some(glam::UVec3::ZERO), true, &viewer.desk);
+    volume.draw_in_slice(Some(glam::UVec3::ZERO), true, &viewer.workspace);
     viewer.settle();
     assert_eq!((viewer.status().generation, viewer.status().census.population.red), (2998, 1));
 }
@@ -480,7 +480,9 @@ fn a_picture_being_finished_does_not_answer_the_question_about_edits() {
     viewer.after(&[Action::SelectAll, Action::Clear]);
     viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
     viewer.after(&[Action::Quit]);
-    assert!(!viewer.has_closed() && viewer.desk.dialog == Some(Dialog::Unsaved(Purpose::Save)));
+    assert!(
+        !viewer.has_closed() && viewer.workspace.dialog == Some(Dialog::Unsaved(Purpose::Save))
+    );
     // Nor does it while the question has given way to the choice of a file.
     viewer.use_file(Purpose::Picture, &folder.path().join("b.png"));
     viewer.settle();
@@ -491,9 +493,9 @@ fn a_picture_being_finished_does_not_answer_the_question_about_edits() {
 fn opening_another_board_calls_off_the_search_for_an_ancestor() {
     let mut viewer = viewer_of(soup_board(60, 60, "wrap"));
     let query = Query { depth: 4, timeout: Duration::MAX, ..Query::default() };
-    viewer.on_board(|scene, desk| scene.find_predecessor(query, desk));
-    let search = std::sync::Arc::downgrade(&viewer.desk.jobs.under_way().next().unwrap());
-    assert!(viewer.after(&[Action::New]).pattern.is_empty() && viewer.desk.message.is_none());
+    viewer.on_board(|scene, workspace| scene.find_predecessor(query, workspace));
+    let search = std::sync::Arc::downgrade(&viewer.workspace.jobs.under_way().next().unwrap());
+    assert!(viewer.after(&[Action::New]).pattern.is_empty() && viewer.workspace.message.is_none());
     until(|| search.strong_count() == 0);
 }
 
@@ -516,11 +518,11 @@ fn an_engine_that_is_refused_is_not_left_as_the_choice() {
     let mut viewer = viewer_of(soup_board(40, 40, "wrap"));
     viewer.set_engine(EngineKind::Reference);
     viewer.settle();
-    assert_eq!(viewer.desk.launcher.engine, EngineKind::Reference);
+    assert_eq!(viewer.workspace.launcher.engine, EngineKind::Reference);
     viewer.set_engine(EngineKind::HashLife);
     viewer.settle();
-    assert_eq!(viewer.desk.launcher.engine, EngineKind::Auto);
-    assert!(viewer.desk.message.unwrap().text.is_err());
+    assert_eq!(viewer.workspace.launcher.engine, EngineKind::Auto);
+    assert!(viewer.workspace.message.unwrap().text.is_err());
 }
 
 /// Some way into its run, with an edit on the way.
@@ -548,8 +550,8 @@ fn the_board_and_its_undo_survive_a_destroyed_device() {
         assert_eq!(lost.board(), safe.board());
     }
     assert!(lost.status().engine.starts_with("cpu") && lost.status().fault.is_none());
-    assert_eq!(lost.desk.launcher.engine, EngineKind::Auto);
-    assert!(lost.desk.message.unwrap().text.unwrap().contains("on the CPU"));
+    assert_eq!(lost.workspace.launcher.engine, EngineKind::Auto);
+    assert!(lost.workspace.message.unwrap().text.unwrap().contains("on the CPU"));
 }
 
 #[test]
@@ -605,7 +607,7 @@ fn delete_cut_and_the_eraser_leave_hidden_planes_alone() {
         |viewer| drop(viewer.after(&[Action::SelectAll, Action::Clear])),
         |viewer| {
             viewer.after(&[Action::SelectAll, Action::Cut]);
-            assert_eq!(cells(viewer.desk.copied.as_ref().unwrap()), cells("CA!"));
+            assert_eq!(cells(viewer.workspace.copied.as_ref().unwrap()), cells("CA!"));
         },
         |viewer| {
             viewer.act(Action::Use(Tool::Erase));
@@ -614,7 +616,7 @@ fn delete_cut_and_the_eraser_leave_hidden_planes_alone() {
     ];
     for edit in edits {
         let mut viewer = viewer("GAD!");
-        viewer.desk.display.planes = Colour::YELLOW;
+        viewer.workspace.display.planes = Colour::YELLOW;
         viewer.settle();
         edit(&mut viewer);
         assert_eq!(viewer.board().pattern, cells("D.D!"));
@@ -654,7 +656,7 @@ fn lines_rectangles_and_floods_are_drawn_in_every_mirror() {
     assert_eq!(viewer.board().pattern, cells("2AB2A$ADB.A$ADB.A$2AB2A!"));
 
     viewer.after(&[Action::SelectAll, Action::Clear]);
-    viewer.on_board(|scene, desk| scene.set_symmetry(Symmetry::Eightfold, desk));
+    viewer.on_board(|scene, workspace| scene.set_symmetry(Symmetry::Eightfold, workspace));
     viewer.act(Action::Use(Tool::Draw));
     viewer.stroke((1, 0), (1, 0));
     assert_eq!(viewer.board().pattern, cells(".D.D$D3.D2$D3.D$.D.D!"));
@@ -665,7 +667,7 @@ fn a_pattern_is_put_down_by_or_xor_or_copy() {
     for (pasting, wanted) in [(Pasting::Or, "CBA!"), (Pasting::Xor, "CB!"), (Pasting::Copy, "A.A!")]
     {
         let mut viewer = viewer("2BA!");
-        viewer.desk.pen.pasting = pasting;
+        viewer.workspace.pen.pasting = pasting;
         viewer.flat().editor.floating = Floating::new(cells("A.A!"));
         viewer.stroke((1, 0), (1, 0));
         assert_eq!(viewer.board().pattern, cells(wanted), "{pasting:?}");
@@ -741,9 +743,9 @@ fn a_volumes_eraser_leaves_hidden_planes() {
     let before = viewer.status().census.population;
     for (tool, planes) in [(Tool::Draw, Colour::WHITE), (Tool::Erase, Colour::RED)] {
         viewer.act(Action::Use(tool));
-        viewer.desk.display.planes = planes;
+        viewer.workspace.display.planes = planes;
         let Scene::Volume(scene) = &mut viewer.scene else { panic!("no volume is on show") };
-        scene.draw_in_slice(Some(glam::UVec3::ZERO), true, &viewer.desk);
+        scene.draw_in_slice(Some(glam::UVec3::ZERO), true, &viewer.workspace);
     }
     viewer.settle();
     let [red, green, blue] = before.planes();
@@ -755,7 +757,7 @@ fn a_race_is_checked_on_the_way_and_an_edit_starts_it_again() {
     let mut viewer = viewer_of(soup_board(50, 50, "wrap"));
     viewer.act(Action::Race);
     until(|| {
-        viewer.scene.request_work(&mut viewer.desk);
+        viewer.scene.request_work(&mut viewer.workspace);
         viewer.refresh();
         viewer.status().verdict.is_some_and(|verdict| verdict.verified >= Some(128))
     });
@@ -767,4 +769,54 @@ fn a_race_is_checked_on_the_way_and_an_edit_starts_it_again() {
     assert_eq!((verdict.race, verdict.differs()), (Some([generation; 2]), false));
     viewer.after(&[Action::Race]);
     assert_eq!(viewer.status().verdict, None);
+}
+
+#[test]
+fn a_board_that_is_put_aside_keeps_all_that_is_its_own() {
+    let mut viewer = viewer(GLIDER);
+    viewer.set_step(4);
+    viewer.set_speed(Speed::near(8));
+    viewer.set_engine(EngineKind::Reference);
+    viewer.act(Action::Step);
+    viewer.settle();
+    let own_pace = viewer.pace();
+
+    let launcher = viewer.workspace.launcher.clone();
+    let blinker = Opened::Flat(Setup::new("other", board(Space::INFINITE, cells("3o!"))).into());
+    let other = launcher.scene(blinker, Backend::cpu(), true).wait().unwrap();
+    let first = std::mem::replace(&mut viewer.scene, other);
+    viewer.set_step(1);
+    viewer.set_speed(Speed::near(512));
+    viewer.set_engine(EngineKind::Cpu);
+    viewer.act(Action::Step);
+    viewer.settle();
+    assert_eq!(viewer.status().generation, 1);
+
+    viewer.scene = first;
+    viewer.act(Action::Step);
+    viewer.settle();
+    assert_eq!((viewer.status().generation, viewer.pace()), (8, own_pace));
+    assert_eq!(viewer.status().engine_kind, EngineKind::Reference);
+}
+
+#[test]
+fn each_state_of_a_rule_is_counted() {
+    let mut viewer = viewer_of(Board::from_rle("x = 2, y = 1, rule = /2/3\n2A!").unwrap());
+    viewer.act(Action::Step);
+    viewer.settle();
+    until(|| {
+        viewer.refresh();
+        viewer.status().states.iter().map(|(_, cells)| cells).eq([4, 2])
+    });
+}
+
+#[test]
+fn the_window_gives_no_advice_about_flags() {
+    let mut viewer = viewer(GLIDER);
+    viewer.take_text("https://example.org/#scenario=gosper-gun&size=8x8".into());
+    viewer.settle();
+    viewer.refresh();
+    let fault = viewer.workspace.message.take().unwrap().text.unwrap_err();
+    let said = crate::viewer::wording::worded(&fault.message);
+    assert!(said.ends_with("; use a larger board size, or open sides"), "{said}");
 }

@@ -2,10 +2,10 @@
 
 use super::Viewer;
 use super::actions::Action;
-use super::desk::Tab;
 use super::files::DestructiveAction;
 use super::link::{Drawing, Link};
 use super::scene::Scene;
+use super::workspace::Tab;
 use crate::model::World;
 use crate::source::Request;
 use crate::viewer::speed::Speed;
@@ -166,7 +166,7 @@ pub const STOPS: [Stop; 17] = [
     Stop {
         title: "Now your picture",
         text: "This picture is alive: zoom in anywhere, or Dive, to see its blinkers and gliders. Any \
-               photograph or drawing of yours can become a board.",
+               draw_picture or drawing of yours can become a board.",
         scenario: "sunset",
         extra: Extra::Buttons(&[Action::OpenPicture, Action::TakePhoto]),
         ..PLAIN
@@ -186,7 +186,7 @@ impl Viewer {
     /// Asks for a stop's board. The words follow once that is on show. Past the last stop, the tour ends.
     pub fn tour_to(&mut self, index: usize) {
         let Some(stop) = STOPS.get(index) else { return self.end_tour() };
-        self.desk.kept.settings.welcomed = true;
+        self.workspace.kept.settings.welcomed = true;
         let link = Link {
             stop: Some(index),
             // The words speak of colours and of single generations, whatever a link has set before.
@@ -202,25 +202,27 @@ impl Viewer {
     /// The board of a stop has just come on show.
     pub(super) fn reach_stop(&mut self, index: usize) {
         self.tour = Some(Tour::At(index));
-        self.toured_world = self.flat_world();
-        self.desk.display.tab = Tab::Board;
-        self.desk.display.sidebar &= !self.desk.is_narrow;
-        self.desk.display.ties_speed = false;
+        if let Scene::Board(board) = &mut self.scene {
+            board.toured_world = Some(board.playing.world);
+        }
+        self.workspace.display.tab = Tab::Board;
+        self.workspace.display.sidebar &= !self.workspace.is_narrow;
+        self.workspace.display.ties_speed = false;
     }
 
     /// The words of a stop stay only while they are true of the board.
     pub(super) fn check_stop(&mut self) {
         if let Some(Tour::At(index)) = self.tour
-            && (self.toured_world.is_none() || self.toured_world != self.flat_world())
+            && !matches!(&self.scene, Scene::Board(board) if board.toured_world == Some(board.playing.world))
         {
             self.tour = Some(Tour::Left(index));
         }
     }
 
     pub fn end_tour(&mut self) {
-        self.desk.kept.settings.welcomed = true;
+        self.workspace.kept.settings.welcomed = true;
         if let Some(Tour::At(_) | Tour::Left(_)) = self.tour.take() {
-            self.desk.display.decomposed = false;
+            self.workspace.display.decomposed = false;
             self.set_speed(Speed::default());
         }
     }

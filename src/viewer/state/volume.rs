@@ -4,12 +4,12 @@ use glam::{UVec2, UVec3, Vec2};
 
 use super::actions::{Action, Tool};
 use super::board::line;
-use super::desk::{Desk, Display, Launcher};
 use super::playing::Playing;
+use super::workspace::{Display, Launcher, Workspace};
 use crate::engine::Backend;
 use crate::export::Options;
 use crate::fault::Result;
-use crate::model::{Look, Palette, Point, Spot, Volume};
+use crate::model::{Look, Palette, Point, Point3, Volume};
 use crate::render::{Cut, Orbit, VolumeModel, VolumeShot};
 use crate::source::Setup;
 use crate::viewer::messages::Command;
@@ -66,7 +66,7 @@ impl VolumeScene {
     }
 
     pub fn palette(&self, display: Display) -> Palette {
-        display.palette.or(self.palette).unwrap_or(Palette::PURE)
+        self.playing.readout.users_palette(display).or(self.palette).unwrap_or(Palette::PURE)
     }
 
     pub fn shot(&self, pixels: UVec2, is_slice: bool, display: Display) -> VolumeShot {
@@ -103,17 +103,19 @@ impl VolumeScene {
 
     /// The coordinate of the slice.
     pub fn cut_at(&self) -> i64 {
-        Spot::of(UVec3::splat(self.cut.1), self.size()).0[self.cut.0]
+        Point3::of(UVec3::splat(self.cut.1), self.size()).0[self.cut.0]
     }
 
-    pub fn refresh(&mut self, desk: &mut Desk) {
-        for model in self.playing.refresh(desk) {
+    pub fn refresh(&mut self, workspace: &mut Workspace) {
+        for model in self.playing.refresh(workspace) {
             self.model.replace(model).into_iter().for_each(VolumeModel::release);
         }
     }
 
-    pub fn request_frames(&mut self, desk: &Desk) {
-        if let Some(gpu) = desk.launcher.adapters.opened.clone().filter(|_| !self.has_requested) {
+    pub fn request_frames(&mut self, workspace: &Workspace) {
+        if let Some(gpu) =
+            workspace.launcher.adapters.opened.clone().filter(|_| !self.has_requested)
+        {
             self.playing.send(Command::Count(gpu));
             self.has_requested = true;
         }
@@ -134,12 +136,12 @@ impl VolumeScene {
     }
 
     /// Does the action if it is one of this scene's own, and says whether that is the end of it.
-    pub fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         match action {
-            Action::Cancel => desk.message = None,
+            Action::Cancel => workspace.message = None,
             _ if !self.can(action) => {
                 let refused = action.binding().map_or("That", |binding| binding.label);
-                desk.say(Ok(format!("{refused} does not work on this volume.")));
+                workspace.say(Ok(format!("{refused} does not work on this volume.")));
             }
             Action::Fit => self.orbits = [Orbit::default(), Orbit::facing(self.cut.0)],
             Action::ZoomIn => self.orbits[0].magnify(1.25),
@@ -155,7 +157,7 @@ impl VolumeScene {
                 self.is_cut = true;
             }
             Action::Use(Tool::Draw | Tool::Erase) | Action::Ink(_) if !self.shows_slice => {
-                self.act(Action::Slice, desk);
+                self.act(Action::Slice, workspace);
                 return false;
             }
             _ => return false,
@@ -164,7 +166,7 @@ impl VolumeScene {
     }
 
     /// The main button has gone down on the slice, or has moved there while down.
-    pub fn draw_in_slice(&mut self, place: Option<UVec3>, is_first: bool, desk: &Desk) {
+    pub fn draw_in_slice(&mut self, place: Option<UVec3>, is_first: bool, workspace: &Workspace) {
         if is_first {
             self.playing.begin_gesture();
         }
@@ -175,13 +177,13 @@ impl VolumeScene {
         let spot = |Point { x, y }: Point| {
             let mut solid = place;
             (solid[u], solid[v]) = (x as u32, y as u32);
-            Spot::of(solid, self.size())
+            Point3::of(solid, self.size())
         };
         let stroke = last.map_or(vec![flat(place)], |last| line(flat(last), flat(place)));
         self.playing.edit((
             stroke.into_iter().map(spot).collect(),
-            desk.pen.paint().unwrap_or_default(),
-            desk.display.planes,
+            workspace.pen.paint().unwrap_or_default(),
+            workspace.display.planes,
         ));
     }
 }

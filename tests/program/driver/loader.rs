@@ -8,7 +8,8 @@
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::transmute;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{LazyLock, OnceLock};
 
 type Handle = *const c_void;

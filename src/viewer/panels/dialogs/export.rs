@@ -4,6 +4,7 @@ use egui::{DragValue, Grid, TextEdit, Ui};
 
 use super::Asking;
 use crate::export::{Kind, Subject, Timing};
+use crate::model::camera::LONGEST_FILM;
 use crate::viewer::panels::widgets::{one_of, side_by_side};
 use crate::viewer::state::{Crop, Dialog, Purpose, Scene, Viewer};
 
@@ -11,20 +12,20 @@ pub fn picture(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
     Grid::new("picture").num_columns(2).show(ui, |ui| {
         crop(ui, viewer);
         let presets = [("1080p", "1920x1080"), ("4K", "3840x2160"), ("poster", "4000x4000")];
-        if viewer.desk.exports.is_plain && matches!(viewer.scene, Scene::Board(_)) {
+        if viewer.workspace.exports.is_plain && matches!(viewer.scene, Scene::Board(_)) {
             ui.label("Pixels");
             ui.label("one for each cell");
             ui.end_row();
         } else {
-            size(ui, &mut viewer.desk.exports.sizes[0], &presets);
+            size(ui, &mut viewer.workspace.exports.sizes[0], &presets);
         }
     });
-    if !viewer.desk.exports.is_plain {
-        legend(ui, &mut viewer.desk.exports.has_legend);
+    if !viewer.workspace.exports.is_plain {
+        legend(ui, &mut viewer.workspace.exports.has_legend);
     }
     if let Scene::Board(_) = viewer.scene {
         ui.checkbox(
-            &mut viewer.desk.exports.is_plain,
+            &mut viewer.workspace.exports.is_plain,
             "Pure colours and no looks, to open again as a board",
         );
     }
@@ -55,21 +56,21 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
     Grid::new("film").num_columns(2).show(ui, |ui| {
         if let Scene::Board(scene) = &viewer.scene {
             let offered = if scene.shots.is_empty() { 3 } else { 4 };
-            row(ui, "Film", &mut viewer.desk.exports.subject, &SUBJECTS[..offered]);
+            row(ui, "Film", &mut viewer.workspace.exports.subject, &SUBJECTS[..offered]);
         }
-        if matches!(viewer.desk.exports.subject, Subject::Dive | Subject::Loop) {
+        if matches!(viewer.workspace.exports.subject, Subject::Dive | Subject::Loop) {
             ui.label("");
             ui.checkbox(
-                &mut viewer.desk.exports.is_live,
+                &mut viewer.workspace.exports.is_live,
                 "Living: time runs at the pace of the zoom",
             );
             ui.end_row();
         }
-        if viewer.desk.exports.subject == Subject::Run {
+        if viewer.workspace.exports.subject == Subject::Run {
             number(ui, "Generations", DragValue::new(&mut generations).range(1..=1_000_000_000));
             crop(ui, viewer);
         }
-        let exports = &mut viewer.desk.exports;
+        let exports = &mut viewer.workspace.exports;
         let presets = [
             ("480p", "640x480"),
             ("720p", "1280x720"),
@@ -81,7 +82,7 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
         let Timing { frames_a_second, seconds, hold, reverse } = &mut exports.timing;
         if exports.subject != Subject::Shots {
             let seconds = DragValue::new(seconds.get_or_insert(10.0));
-            number(ui, "Seconds", seconds.range(0.5..=Timing::LONGEST).speed(0.1));
+            number(ui, "Seconds", seconds.range(0.5..=LONGEST_FILM).speed(0.1));
         }
         let fastest =
             if exports.format == Kind::Gif { Timing::FASTEST_GIF } else { Timing::FASTEST };
@@ -103,8 +104,8 @@ pub fn film(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u
             legend(ui, &mut exports.has_legend);
         });
     });
-    viewer.desk.dialog = Some(Dialog::Film(generations));
-    let exports = &viewer.desk.exports;
+    viewer.workspace.dialog = Some(Dialog::Film(generations));
+    let exports = &viewer.workspace.exports;
     let (text, generations) = match exports.subject {
         Subject::Run => {
             ("It starts from this generation, and looks as the window does.", generations)
@@ -135,7 +136,7 @@ fn crop(ui: &mut Ui, viewer: &mut Viewer) {
         ("the selection", Crop::Selection),
     ];
     let offered = if scene.editor.selection.is_some() { 3 } else { 2 };
-    row(ui, "Show", &mut viewer.desk.exports.crop, &crops[..offered]);
+    row(ui, "Show", &mut viewer.workspace.exports.crop, &crops[..offered]);
 }
 
 fn size(ui: &mut Ui, text: &mut String, presets: &[(&str, &str)]) {
@@ -152,8 +153,8 @@ fn size(ui: &mut Ui, text: &mut String, presets: &[(&str, &str)]) {
 
 /// What is wrong with the choices is shown at once, and keeps the dialog open.
 fn confirm(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, text: &str, purpose: Purpose) {
-    let checked = viewer.desk.exports.check(&viewer.scene, viewer.desk.display, purpose);
-    let answer = if viewer.desk.address.is_some() { "Name it…" } else { "Choose a file…" };
+    let checked = viewer.workspace.exports.check(&viewer.scene, viewer.workspace.display, purpose);
+    let answer = if viewer.workspace.address.is_some() { "Name it…" } else { "Choose a file…" };
     if asking.unless(ui, viewer, checked, text, answer).is_some() {
         viewer.choose_file(purpose);
     }

@@ -4,9 +4,9 @@ use egui::{Align, Grid, Layout, RichText, ScrollArea, Ui};
 
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::heading;
-use crate::viewer::state::{Desk, MENUS};
+use crate::viewer::state::{MENUS, Workspace};
 
-pub fn show(ui: &mut Ui, desk: &Desk) {
+pub fn show(ui: &mut Ui, workspace: &Workspace) {
     const POINTER: [(&str, &str); 4] =
         [("Arrows", "Pan"), ("Right drag", "Pan"), ("Wheel", "Zoom"), ("1 to 7", "Pen colour")];
     let table = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = (&str, &str)>| {
@@ -30,7 +30,8 @@ pub fn show(ui: &mut Ui, desk: &Desk) {
             for column in [[0, 4].as_slice(), &[1], &[2], &[3]] {
                 ui.vertical(|ui| {
                     for (title, bindings) in column.iter().map(|&index| MENUS[index]) {
-                        let offered = bindings.iter().filter(|binding| desk.offers(binding.action));
+                        let offered =
+                            bindings.iter().filter(|binding| workspace.offers(binding.action));
                         let rows = offered.map(|binding| (binding.key(), binding.label));
                         table(ui, title, &mut rows.filter(|(key, _)| !key.is_empty()));
                     }

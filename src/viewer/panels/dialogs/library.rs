@@ -8,6 +8,7 @@ use crate::source::figures::Family;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{self, CARD_MARGIN, entry, excerpt, one_of, texture};
 use crate::viewer::state::{Action, Entry, Item, Library, PREVIEW, Scene, Viewer};
+use crate::viewer::wording::worded;
 
 const WORDS_HEIGHT: f32 = 64.0;
 
@@ -22,7 +23,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
     ui.set_width(columns as f32 * pitch + 8.0);
     let has_moved = controls(ui, viewer);
 
-    let Viewer { library, desk, .. } = viewer;
+    let Viewer { library, workspace, .. } = viewer;
     let found = library.found();
     let rows: Vec<&[usize]> = found.chunks(columns).collect();
     let mut chosen =
@@ -51,7 +52,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
             }
         },
     );
-    library.draw_next(&sight, desk);
+    library.draw_next(&sight, workspace);
     ui.weak(match library.folder {
         None => "Click to pick a figure up, in the pen's colour. Right-click to open it alone.",
         Some(_) => "Click to open a pattern. Right-click to pick it up.",
@@ -66,7 +67,7 @@ fn controls(ui: &mut Ui, viewer: &mut Viewer) -> bool {
     let mut wanted: Option<PathBuf> = None;
     ui.horizontal_wrapped(|ui| {
         let source = if viewer.library.folder.is_some() { Action::Browse } else { Action::Library };
-        if viewer.desk.offers(Action::Browse) {
+        if viewer.workspace.offers(Action::Browse) {
             let sources = [("Figures", Action::Library), ("Folder", Action::Browse)];
             one_of(ui, source, &sources).into_iter().for_each(|action| viewer.act(action));
         }
@@ -130,7 +131,7 @@ fn tile(ui: &mut Ui, entry: &Entry, key: (u64, usize), size: Vec2) -> egui::Resp
         excerpt(ui, &entry.about, 3);
     });
     response.on_hover_text(match &entry.preview {
-        Some(Err(fault)) => format!("{}\n{fault}", entry.title),
+        Some(Err(fault)) => format!("{}\n{}", entry.title, worded(&fault.message)),
         _ => format!("{}\n{}", entry.title, entry.about).trim().into(),
     })
 }
@@ -140,11 +141,11 @@ fn take(item: Item, is_other_way: bool, viewer: &mut Viewer) {
     let picks_up = matches!(item, Item::Figure(_)) != is_other_way;
     match (item, &mut viewer.scene) {
         (Item::Folder(folder), _) => {
-            let listed = viewer.library.show_folder(&folder, &mut viewer.desk);
-            viewer.desk.unless_failed(listed);
+            let listed = viewer.library.show_folder(&folder, &mut viewer.workspace);
+            viewer.workspace.unless_failed(listed);
         }
         (item, Scene::Board(scene)) if picks_up => {
-            scene.pick_up(item, &mut viewer.desk);
+            scene.pick_up(item, &mut viewer.workspace);
             viewer.close_dialog();
         }
         (Item::Figure(figure), _) => viewer.open(format!("figure:{}", figure.name).into()),

@@ -24,6 +24,7 @@ use crate::fault::Result;
 use crate::model::{Side, Symmetry};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
 use crate::viewer::state::{DestructiveAction, Dialog, Link, Purpose, Scene, SoupForm, Viewer};
+use crate::viewer::wording::worded;
 
 /// A dialog in one frame.
 #[derive(Clone, Copy)]
@@ -32,7 +33,7 @@ struct Asking {
 }
 
 pub fn show(ui: &Ui, viewer: &mut Viewer) {
-    let Some(dialog) = viewer.desk.dialog.clone() else { return };
+    let Some(dialog) = viewer.workspace.dialog.clone() else { return };
     let title = match dialog {
         Dialog::Help => "Keys",
         Dialog::Gallery => "Scenarios",
@@ -94,7 +95,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
         Dialog::Help | Dialog::Gallery | Dialog::Rules if asking.is_entered => {
             viewer.close_dialog()
         }
-        Dialog::Help => help::show(ui, &viewer.desk),
+        Dialog::Help => help::show(ui, &viewer.workspace),
         Dialog::Library => library::show(ui, viewer, asking.is_entered),
         Dialog::Soup(form) => soup(ui, viewer, asking, form),
         Dialog::Picture => export::picture(ui, viewer, asking),
@@ -109,7 +110,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
         Dialog::Gallery => gallery::show(ui, viewer),
         Dialog::Rules => rules::show(ui, viewer),
         Dialog::Search => search::show(ui, viewer),
-        Dialog::Share(link) => share::show(ui, &mut viewer.desk, &link),
+        Dialog::Share(link) => share::show(ui, &mut viewer.workspace, &link),
         Dialog::Unsaved(purpose) => {
             let text = match purpose {
                 Purpose::Game => "The game has moves that are not saved.",
@@ -198,7 +199,7 @@ impl Asking {
             Ok(value) => self.question(ui, viewer, text, &[answer]).map(|_| value),
             Err(fault) => {
                 ui.visuals_mut().widgets.noninteractive.fg_stroke.color = theme::BAD;
-                self.question(ui, viewer, &fault.to_string(), &[]).and(None)
+                self.question(ui, viewer, &worded(&fault.message), &[]).and(None)
             }
         }
     }
@@ -235,13 +236,13 @@ fn soup(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut form: SoupForm) {
         ui.end_row();
     });
     let request = form.request();
-    viewer.desk.dialog = Some(Dialog::Soup(form));
+    viewer.workspace.dialog = Some(Dialog::Soup(form));
     let text = match request
         .as_ref()
         .ok()
         .and_then(|request| request.overrides.rule.zip(request.overrides.law))
     {
-        Some((rule, law)) if !rule.has_states() => {
+        Some((rule, law)) if rule.layout().has_colours() => {
             format!("Three random planes, under {rule} and {law}.")
         }
         _ => "Random cells in state 1.".into(),
@@ -256,7 +257,7 @@ fn history(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u6
         let label = ui.label("Generations to stack");
         ui.add(DragValue::new(&mut generations).range(1..=2047)).labelled_by(label.id);
     });
-    viewer.desk.dialog = Some(Dialog::History(generations));
+    viewer.workspace.dialog = Some(Dialog::History(generations));
     let text =
         "This generation is the top layer. The volume takes the board's place in the window.";
     asking
@@ -282,7 +283,7 @@ fn predecessor(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut query: Quer
     ui.checkbox(&mut is_minimal, "With the fewest tokens");
     query.timeout = Duration::from_secs(seconds);
     query.wanted = if is_minimal { Wanted::Minimal } else { Wanted::Some(1) };
-    viewer.desk.dialog = Some(Dialog::Predecessor(query));
+    viewer.workspace.dialog = Some(Dialog::Predecessor(query));
     let has_selection =
         matches!(&viewer.scene, Scene::Board(scene) if scene.editor.selection.is_some());
     let target = if has_selection { "selection" } else { "board" };
@@ -290,7 +291,7 @@ fn predecessor(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut query: Quer
     if let (Some(_), Scene::Board(scene)) =
         (asking.question(ui, viewer, &text, &["Search"]), &mut viewer.scene)
     {
-        scene.find_predecessor(query, &mut viewer.desk);
+        scene.find_predecessor(query, &mut viewer.workspace);
     }
 }
 
@@ -320,7 +321,7 @@ fn path(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, purpose: Purpose, mut 
         (_, Purpose::Report) => ("The name's end chooses the format: .png, .svg or .html.", "OK"),
         _ => ("", "OK"),
     };
-    viewer.desk.dialog = Some(Dialog::Path { purpose, text });
+    viewer.workspace.dialog = Some(Dialog::Path { purpose, text });
     if asking.question(ui, viewer, advice, &[answer]).is_some() && path != Path::new("") {
         viewer.use_file(purpose, &path);
     }

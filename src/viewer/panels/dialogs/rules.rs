@@ -57,11 +57,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     });
 
     let Some(notation) = chosen.map(|index| NAMED_RULES[index].notation) else { return };
-    viewer.desk.dialog = None;
+    viewer.workspace.dialog = None;
     if !viewer.presets.starts_soup {
-        return scene.change_world(WorldChange::Rule(notation.into()), &mut viewer.desk);
+        return scene.change_world(WorldChange::Rule(notation.into()), &mut viewer.workspace);
     }
-    if let Some(request) = viewer.desk.unless_failed(fresh_start(notation)) {
+    if let Some(request) = viewer.workspace.unless_failed(fresh_start(notation)) {
         viewer.attempt(DestructiveAction::Open(Link::to(request).into()));
     }
 }

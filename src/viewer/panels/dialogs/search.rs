@@ -9,8 +9,9 @@ use crate::model::World;
 use crate::study::search::Find;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{self, CARD_MARGIN, choice, entry, excerpt, heading, texture};
-use crate::viewer::state::{Desk, FIND, Scene, Searching, Viewer};
-use crate::words;
+use crate::viewer::state::{FIND, Scene, Searching, Viewer, Workspace};
+use crate::viewer::wording::worded;
+use crate::{parse, words};
 
 const WORDS_HEIGHT: f32 = 48.0;
 
@@ -21,16 +22,16 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let pitch = picture.x + 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
     let columns = ((room.x / pitch) as usize).clamp(1, 7);
     ui.set_width(columns as f32 * pitch + 8.0);
-    let Viewer { searching, desk, scene: Scene::Board(scene), .. } = viewer else {
+    let Viewer { searching, workspace, scene: Scene::Board(scene), .. } = viewer else {
         return viewer.close_dialog();
     };
-    controls(ui, searching, scene.playing.world, desk);
+    controls(ui, searching, scene.playing.world, workspace);
 
     let mut chosen = None;
     let area = ScrollArea::vertical().auto_shrink(false);
     area.min_scrolled_height(room.y).max_height(room.y).show(ui, |ui| {
         if let Some(fault) = &searching.fault {
-            ui.colored_label(theme::BAD, fault.to_string());
+            ui.colored_label(theme::BAD, worded(&fault.message));
         }
         let Some(bulletin) = &searching.bulletin else {
             let World { rule, law, .. } = scene.playing.world;
@@ -64,13 +65,13 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     chosen.into_iter().for_each(|source| viewer.open(source.into()));
 }
 
-fn controls(ui: &mut Ui, searching: &mut Searching, world: World, desk: &mut Desk) {
+fn controls(ui: &mut Ui, searching: &mut Searching, world: World, workspace: &mut Workspace) {
     ui.horizontal_wrapped(|ui| {
         let label = if searching.is_running() { "Stop" } else { "Start" };
         let button = Button::new(RichText::new(label).color(theme::PANEL)).fill(theme::ACCENT);
         match (ui.add(button.min_size(vec2(56.0, 0.0))).clicked(), searching.is_running()) {
             (true, true) => searching.stop(),
-            (true, false) => searching.start(world, desk),
+            (true, false) => searching.start(world, workspace),
             (false, true) => ui.ctx().request_repaint_after(Duration::from_millis(250)),
             (false, false) => {}
         }
@@ -91,8 +92,8 @@ fn controls(ui: &mut Ui, searching: &mut Searching, world: World, desk: &mut Des
         if let (_, Some(typed)) =
             entry(ui, "How many soups", &words::grouped(searching.soups), "", 80.0)
         {
-            let soups = words::count(1..=Soups::MOST)(&typed).map_err(Into::into);
-            searching.soups = desk.unless_failed(soups).unwrap_or(searching.soups);
+            let soups = parse::count(1..=Soups::MOST)(&typed).map_err(Into::into);
+            searching.soups = workspace.unless_failed(soups).unwrap_or(searching.soups);
         }
     });
 }

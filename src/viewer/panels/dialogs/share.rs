@@ -4,14 +4,14 @@ use egui::{Button, RichText, TextEdit, Ui};
 
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{dialog_width, heading};
-use crate::viewer::state::Desk;
+use crate::viewer::state::Workspace;
 use crate::words;
 
 /// So many characters are shown. All are copied.
 const SHOWN: usize = 300;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, link: &str) {
-    let page = desk.address.clone().unwrap_or_default();
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, link: &str) {
+    let page = workspace.address.clone().unwrap_or_default();
     let address = format!("{page}#{link}");
     let source = format!("{page}#embed&{link}").replace('&', "&amp;").replace('"', "&quot;");
     let frame = format!(
@@ -35,9 +35,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, link: &str) {
             false => Button::new(label),
         };
         if ui.add(button).clicked() || (is_first && is_entered) {
-            desk.copied = Some(text);
-            desk.dialog = None;
-            desk.say(Ok(format!("Copied the {name}")));
+            workspace.copied = Some(text);
+            workspace.dialog = None;
+            workspace.say(Ok(format!("Copied the {name}")));
         }
     }
 }

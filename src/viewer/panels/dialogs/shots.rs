@@ -49,11 +49,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
     match asking.question(ui, viewer, text, answers) {
         Some(0) => {
             viewer.act(Action::ExportFilm);
-            viewer.desk.exports.subject = Subject::Shots;
+            viewer.workspace.exports.subject = Subject::Shots;
         }
         Some(_) => {
-            viewer.desk.copied = Some(shots_as_toml(&shots));
-            viewer.desk.say(Ok("The shots are on the clipboard.".into()));
+            viewer.workspace.copied = Some(shots_as_toml(&shots));
+            viewer.workspace.say(Ok("The shots are on the clipboard.".into()));
             viewer.close_dialog();
         }
         None => {}

@@ -6,17 +6,17 @@ use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 use crate::model::{Colour, Population};
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::one_of;
-use crate::viewer::state::{Desk, Readout};
+use crate::viewer::state::{Readout, Workspace};
 use crate::words;
 
 pub fn show(
     ui: &mut Ui,
     Readout { chart, .. }: &Readout,
-    desk: &mut Desk,
+    workspace: &mut Workspace,
     height: f32,
     has_planes: bool,
 ) {
-    let charts_all = &mut desk.display.charts_all;
+    let charts_all = &mut workspace.display.charts_all;
     let points = if *charts_all { &chart.whole } else { &chart.recent };
     let first = points.first().map_or(0.0, |&(generation, _)| generation as f64);
     let plot = Plot::new("populations")

@@ -5,23 +5,27 @@ use egui::{Align2, FontId, Grid, Sense, Slider, Stroke, StrokeKind, Ui, vec2};
 use crate::model::{Colour, Look, Palette, Shading};
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{entry, heading, one_of};
-use crate::viewer::state::{BoardScene, Desk};
+use crate::viewer::state::{BoardScene, Workspace};
 
-pub fn show(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
-    palettes(ui, scene.look(desk.display).palette, desk);
-    let own = desk.display.palette.filter(|palette| palette.name().is_none());
+pub fn show(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace) {
+    palettes(ui, scene.look(workspace.display).palette, workspace);
+    let own = scene
+        .playing
+        .readout
+        .users_palette(workspace.display)
+        .filter(|palette| palette.name().is_none());
     let shown = own.map(|palette| palette.to_string()).unwrap_or_default();
     let (field, entered) = entry(ui, "Own palette", &shown, "ff8800,00ccaa,4466ff,101010", 246.0);
     field.on_hover_text("Your own: a colour for each plane, and one for the background");
     if let Some(text) = entered {
         let typed = (!text.trim().is_empty()).then(|| text.parse()).transpose();
-        if let Some(palette) = desk.unless_failed(typed.map_err(Into::into)) {
-            desk.choose_palette(palette);
+        if let Some(palette) = workspace.unless_failed(typed.map_err(Into::into)) {
+            workspace.choose_palette(palette);
         }
     }
 
     heading(ui, "Colour by");
-    let look = &mut desk.display.look;
+    let look = &mut workspace.display.look;
     let shadings = Shading::ALL.map(|shading| (shading.label(), shading));
     look.shading = one_of(ui, look.shading, &shadings).unwrap_or(look.shading);
     ui.weak(match look.shading {
@@ -71,7 +75,7 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk) {
 }
 
 /// A click on the chosen one goes back to each scenario's own.
-pub fn palettes(ui: &mut Ui, current: Palette, desk: &mut Desk) {
+pub fn palettes(ui: &mut Ui, current: Palette, workspace: &mut Workspace) {
     heading(ui, "Palette");
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 5.0);
@@ -98,14 +102,14 @@ pub fn palettes(ui: &mut Ui, current: Palette, desk: &mut Desk) {
                 font,
                 theme::against(background),
             );
-            let is_chosen = desk.display.palette == Some(palette);
+            let is_chosen = palette == current && workspace.display.palette == Some(palette);
             let tip = match name {
                 _ if is_chosen => "Click again to let each scenario have its own",
                 "safe" => "Its colours stay apart for colour-blind eyes",
                 _ => "Use this for every board",
             };
             if response.on_hover_text(tip).clicked() {
-                desk.choose_palette((!is_chosen).then_some(palette));
+                workspace.choose_palette((!is_chosen).then_some(palette));
             }
         }
     });

@@ -10,11 +10,11 @@ use egui::{Align, DragValue, Layout, RichText, ScrollArea, Ui};
 
 use super::theme;
 use super::widgets::{action_button, entry, figure, heading, one_of};
-use crate::model::Plane;
+use crate::model::{Colour, Move, Plane};
 use crate::study::steer::Goal;
 use crate::viewer::messages::Control;
-use crate::viewer::state::{Action, Desk, Hint, Readout, Scene, Tab, Viewer};
-use crate::words;
+use crate::viewer::state::{Action, Hint, Readout, Scene, Tab, Viewer, Workspace};
+use crate::{parse, words};
 
 pub const WIDTH: f32 = 272.0;
 
@@ -32,24 +32,24 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     if is_flat {
         ui.scope(|ui| {
             ui.spacing_mut().button_padding.x = 6.0;
-            let tab = &mut viewer.desk.display.tab;
+            let tab = &mut viewer.workspace.display.tab;
             *tab = one_of(ui, *tab, &TABS).unwrap_or(*tab);
         });
         ui.add_space(2.0);
     }
     if let (Scene::Board(scene), true) = (&mut viewer.scene, theme::is_narrow(ui.ctx()))
-        && (scene.editor.floating.is_some() || viewer.desk.pen.paint().is_some())
+        && (scene.editor.floating.is_some() || viewer.workspace.pen.paint().is_some())
     {
-        ui.horizontal(|ui| super::bars::tool_options(ui, scene, &mut viewer.desk));
+        ui.horizontal(|ui| super::bars::tool_options(ui, scene, &mut viewer.workspace));
     }
-    let tab = if is_flat { viewer.desk.display.tab } else { Tab::Board };
+    let tab = if is_flat { viewer.workspace.display.tab } else { Tab::Board };
     ScrollArea::vertical().id_salt(tab as u8).min_scrolled_height(0.0).auto_shrink(false).show(
         ui,
         |ui| match (tab, &mut viewer.scene) {
-            (Tab::World, Scene::Board(scene)) => world::show(ui, scene, &mut viewer.desk)
+            (Tab::World, Scene::Board(scene)) => world::show(ui, scene, &mut viewer.workspace)
                 .into_iter()
                 .for_each(|kind| viewer.set_engine(kind)),
-            (Tab::Look, Scene::Board(scene)) => look::show(ui, scene, &mut viewer.desk),
+            (Tab::Look, Scene::Board(scene)) => look::show(ui, scene, &mut viewer.workspace),
             (Tab::Objects, _) => objects::show(ui, viewer),
             (Tab::Fractal, _) => studio::show(ui, viewer),
             _ => board(ui, viewer),
@@ -67,33 +67,34 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
             .show(ui, |ui| ui.label(&readout.description));
     }
     time(ui, viewer);
-    let desk = &mut viewer.desk;
+    let workspace = &mut viewer.workspace;
     match &mut viewer.scene {
         Scene::Board(scene) => {
             if scene.hint.is_on {
                 hint(ui, &mut scene.hint);
             }
-            objects::selection(ui, scene, desk, objects::BRIEF);
-            let has_planes = !scene.playing.world.rule.has_states();
-            population(ui, &scene.playing.readout, desk, has_planes);
-            chart::show(ui, &scene.playing.readout, desk, 150.0, has_planes);
+            objects::selection(ui, scene, workspace, objects::BRIEF);
+            let has_planes = scene.playing.world.layout().has_colours();
+            population(ui, &scene.playing.readout, workspace, has_planes);
+            chart::show(ui, &scene.playing.readout, workspace, 150.0, has_planes);
         }
         Scene::Volume(scene) => {
             super::volume::controls(ui, scene);
-            let palette = scene.palette(desk.display);
+            let palette = scene.palette(workspace.display);
+            let engine = scene.playing.readout.engine;
             let slice_and_engine = |ui: &mut Ui| {
                 action_button(ui, viewer, Action::Slice);
-                world::engine(ui, &viewer.desk, 120.0)
+                world::engine(ui, engine, &viewer.workspace, 120.0)
             };
             ui.horizontal(slice_and_engine)
                 .inner
                 .into_iter()
                 .for_each(|kind| viewer.set_engine(kind));
             if let Some(readout) = viewer.scene.readout() {
-                population(ui, readout, &mut viewer.desk, true);
-                chart::show(ui, readout, &mut viewer.desk, 100.0, true);
+                population(ui, readout, &mut viewer.workspace, true);
+                chart::show(ui, readout, &mut viewer.workspace, 100.0, true);
             }
-            look::palettes(ui, palette, &mut viewer.desk);
+            look::palettes(ui, palette, &mut viewer.workspace);
         }
         Scene::Game(_) => {}
     }
@@ -130,8 +131,7 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
     };
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let (field, entered) =
-                entry(ui, "Step size", &viewer.desk.launcher.step.to_string(), "", 64.0);
+            let (field, entered) = entry(ui, "Step size", &viewer.pace().1.to_string(), "", 64.0);
             field.on_hover_text("The generations in each step, back or forth, and while running");
             step = entered;
             ui.weak("step");
@@ -141,7 +141,7 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
         });
     });
     let mut read = |text: Option<String>, least: u64| {
-        viewer.desk.unless_failed(words::count(least..=u64::MAX)(&text?).map_err(Into::into))
+        viewer.workspace.unless_failed(parse::count(least..=u64::MAX)(&text?).map_err(Into::into))
     };
     let (goal, step) = (read(goal, 0), read(step, 1));
     goal.into_iter().for_each(|generation| viewer.scene.control(Control::GoTo(generation)));
@@ -161,19 +161,23 @@ fn hint(ui: &mut Ui, hint: &mut Hint) {
         ui.label("or × no cells");
     });
     let Some(futures) = &hint.futures else { return };
-    for goal in [Goal::Most, Goal::Fewest] {
+    for (goal, title) in [(Goal::Most, "Most cells"), (Goal::Fewest, "Fewest cells")] {
         let (best, population) = futures.best(goal);
-        let best = best.map_or("no move".into(), |best| best.to_string());
-        ui.weak(format!("{}: {}, by {best}", goal.name(), words::grouped(population)));
+        let best = match best {
+            None => "make no move".into(),
+            Some(Move { cell, colour: Colour::EMPTY, .. }) => format!("remove the cell at {cell}"),
+            Some(Move { cell, colour, .. }) => format!("make the cell at {cell} {colour}"),
+        };
+        ui.weak(format!("{title}: {best}. That leaves {}.", words::counted(population, "cell")));
     }
 }
 
-fn population(ui: &mut Ui, readout: &Readout, desk: &mut Desk, has_planes: bool) {
+fn population(ui: &mut Ui, readout: &Readout, workspace: &mut Workspace, has_planes: bool) {
     heading(ui, "Population");
     let population = readout.status.census.population;
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {
-        ui.label(if has_planes { "any colour" } else { "any state but 0" });
+        ui.label(if has_planes { "any colour" } else { "all states" });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(figure(population.any).strong())
         });
@@ -182,18 +186,24 @@ fn population(ui: &mut Ui, readout: &Readout, desk: &mut Desk, has_planes: bool)
         Plane::ALL.map(Plane::colour).into_iter().zip(population.planes()).filter(|_| has_planes)
     {
         ui.horizontal(|ui| {
-            let mut is_shown = (desk.display.planes & colour).is_alive();
+            let mut is_shown = (workspace.display.planes & colour).is_alive();
             let label = RichText::new(colour.name()).color(theme::ink(colour));
             if ui
                 .checkbox(&mut is_shown, label)
                 .on_hover_text("Show or hide this plane; it lives on either way")
                 .changed()
             {
-                desk.display.planes = desk.display.planes ^ colour;
+                workspace.display.planes = workspace.display.planes ^ colour;
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.label(figure(count).color(theme::ink(colour)))
             });
+        });
+    }
+    for (state, count) in readout.status.states.iter().filter(|_| !has_planes) {
+        ui.horizontal(|ui| {
+            ui.label(state.to_string());
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(figure(count)));
         });
     }
     ui.spacing_mut().item_spacing.y = 5.0;

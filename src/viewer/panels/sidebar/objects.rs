@@ -6,19 +6,20 @@ use crate::fault::Cause;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{action_button, excerpt, heading};
 use crate::viewer::state::{
-    Action, BoardScene, Desk, Inquiry, Line, Scene, Section, Viewer, Visit,
+    Action, BoardScene, Line, ObjectQuery, Scene, Section, Viewer, Visit, Workspace,
 };
+use crate::viewer::wording::worded;
 use crate::words;
 
 /// Beside the board's figures there is room for so many lines under each heading.
 pub const BRIEF: usize = 3;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    let Viewer { scene: Scene::Board(scene), desk, .. } = viewer else { return };
-    selection(ui, scene, desk, usize::MAX);
+    let Viewer { scene: Scene::Board(scene), workspace, .. } = viewer else { return };
+    selection(ui, scene, workspace, usize::MAX);
     heading(ui, "What the board leaves");
     let clicked = ui.push_id("board", |ui| {
-        answer(ui, &scene.objects.board, Some(scene.objects.visit), desk, usize::MAX)
+        answer(ui, &scene.objects.board, Some(scene.objects.visit), workspace, usize::MAX)
     });
     if let Some((section, line)) = clicked.inner {
         scene.go_to_object(section, line);
@@ -27,25 +28,27 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     action_button(ui, viewer, Action::Search);
 }
 
-pub fn selection(ui: &mut Ui, scene: &BoardScene, desk: &mut Desk, most_lines: usize) {
+pub fn selection(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace, most_lines: usize) {
     if scene.objects.selection.is_asked() {
         heading(ui, "The selection, alone");
-        ui.push_id("selection", |ui| answer(ui, &scene.objects.selection, None, desk, most_lines));
+        ui.push_id("selection", |ui| {
+            answer(ui, &scene.objects.selection, None, workspace, most_lines)
+        });
     }
 }
 
 /// If its lines can be visited, gives the section and the line that has been clicked.
 fn answer<About: Copy + PartialEq>(
     ui: &mut Ui,
-    inquiry: &Inquiry<About>,
+    inquiry: &ObjectQuery<About>,
     visit: Option<Option<Visit>>,
-    desk: &mut Desk,
+    workspace: &mut Workspace,
     most_lines: usize,
 ) -> Option<(usize, usize)> {
     let sections = match &inquiry.answer {
         Some(Ok(sections)) => sections,
         Some(Err(fault)) if fault.cause != Cause::Cancelled => {
-            ui.weak(fault.to_string());
+            ui.weak(worded(&fault.message));
             return None;
         }
         unanswered => {
@@ -65,7 +68,7 @@ fn answer<About: Copy + PartialEq>(
             let here =
                 visit.flatten().filter(|visit| (visit.section, visit.line) == (section, nth));
             let can_visit = visit.is_some() && !line.places.is_empty();
-            if ui.push_id((section, nth), |ui| row(ui, line, here, can_visit, desk)).inner {
+            if ui.push_id((section, nth), |ui| row(ui, line, here, can_visit, workspace)).inner {
                 clicked = Some((section, nth));
             }
         }
@@ -78,7 +81,13 @@ fn answer<About: Copy + PartialEq>(
 }
 
 /// Says whether it has been clicked.
-fn row(ui: &mut Ui, line: &Line, visit: Option<Visit>, can_visit: bool, desk: &mut Desk) -> bool {
+fn row(
+    ui: &mut Ui,
+    line: &Line,
+    visit: Option<Visit>,
+    can_visit: bool,
+    workspace: &mut Workspace,
+) -> bool {
     let count = words::grouped(line.count);
     let name = format!("{count} × {}", line.title);
     let sense = if can_visit { Sense::click() } else { Sense::hover() };
@@ -103,7 +112,7 @@ fn row(ui: &mut Ui, line: &Line, visit: Option<Visit>, can_visit: bool, desk: &m
                         WidgetInfo::labeled(egui::Role::Button, true, format!("Copy {}", line.code))
                     });
                     if copy.clicked() {
-                        desk.copied = Some(line.code.clone());
+                        workspace.copied = Some(line.code.clone());
                     }
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.add(

@@ -4,7 +4,7 @@ use egui::{Button, Grid, RichText, Slider, Ui, vec2};
 
 use super::look;
 use crate::fault::Result;
-use crate::source::Ingredients;
+use crate::source::RecipeChanges;
 use crate::source::recipe::{ARRANGEMENTS, Digits, MOST_BITS, SEEDS};
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{choice, entry, heading};
@@ -19,12 +19,12 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     }
     heading(ui, "Recipe");
     let changed = Grid::new("recipe").num_columns(2).show(ui, |ui| recipe(ui, &mut viewer.studio));
-    viewer.desk.unless_failed(outcome.and(changed.inner));
+    viewer.workspace.unless_failed(outcome.and(changed.inner));
     ui.weak("The generation is the digits, repeated in binary for each level. The shift, repeated likewise, sets the planes apart: in time if they are nested.");
 
     let Scene::Board(scene) = &viewer.scene else { return };
     let is_shown = scene.recipe.is_some();
-    look::palettes(ui, scene.look(viewer.desk.display).palette, &mut viewer.desk);
+    look::palettes(ui, scene.look(viewer.workspace.display).palette, &mut viewer.workspace);
     ui.add_space(6.0);
     ui.add_enabled_ui(is_shown, |ui| {
         ui.horizontal(|ui| {
@@ -34,9 +34,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 ("Film…", Action::ExportFilm),
             ] {
                 if ui.add_sized(vec2(80.0, 24.0), Button::new(label)).clicked() {
-                    if action == Action::ExportPicture && viewer.desk.exports.sizes[0].is_empty() {
-                        viewer.desk.exports.sizes[0] = "4000x4000".into();
-                        viewer.desk.exports.margin = 4.0;
+                    if action == Action::ExportPicture
+                        && viewer.workspace.exports.sizes[0].is_empty()
+                    {
+                        viewer.workspace.exports.sizes[0] = "4000x4000".into();
+                        viewer.workspace.exports.margin = 4.0;
                     }
                     viewer.act(action);
                 }
@@ -89,14 +91,14 @@ fn recipe(ui: &mut Ui, studio: &mut Studio) -> Result<()> {
     if let Some(rule) = rule {
         studio.set_rule(rule.parse()?);
     }
-    let changes = Ingredients {
+    let changes = RecipeChanges {
         figure: figure.map(|text| text.parse()).transpose()?,
         arrangement: arrangement.map(|text| text.parse()).transpose()?,
         levels: is_moved.then_some(levels),
         digits,
         shift,
     };
-    if changes == Ingredients::default() { Ok(()) } else { studio.change(&changes) }
+    if changes == RecipeChanges::default() { Ok(()) } else { studio.change(&changes) }
 }
 
 /// A row with a list to choose from, and a field for anything else.

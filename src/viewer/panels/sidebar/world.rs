@@ -5,7 +5,7 @@ use egui::{Grid, Ui};
 use crate::engine::EngineKind;
 use crate::model::{ColourLaw, Side, World};
 use crate::viewer::panels::widgets::{choice, entry};
-use crate::viewer::state::{BoardScene, Desk, Dialog, WorldChange};
+use crate::viewer::state::{BoardScene, Dialog, Workspace, WorldChange};
 
 const JOINS: [(&str, &str); 6] = [
     ("torus", "wrap"),
@@ -17,7 +17,7 @@ const JOINS: [(&str, &str); 6] = [
 ];
 
 /// Gives the engine that has just been chosen.
-pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Option<EngineKind> {
+pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> Option<EngineKind> {
     let World { rule, law, space } = scene.playing.world;
     let mut change = None;
     let mut chosen_engine = None;
@@ -28,13 +28,13 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Option<Engi
             field.on_hover_text("A name, or a notation such as B36/S23, B2-a/S12, B2/S34H or 345/2/4");
             change = entered.map(WorldChange::Rule);
             if ui.button("Choose…").on_hover_text("From the rules that have names, by their pictures").clicked() {
-                desk.dialog = Some(Dialog::Rules);
+                workspace.dialog = Some(Dialog::Rules);
             }
         });
         ui.end_row();
 
         ui.label("Colours").on_hover_text("Under superposition each plane lives alone. Under majority there is one population, and a newborn takes after most of its parents");
-        if rule.has_states() {
+        if !rule.layout().has_colours() {
             ui.weak(format!("{} states", rule.states()));
         } else {
             let chosen = choice(ui, "Colour law", law.name(), 190.0, ColourLaw::ALL.map(|law| (law.name(), law)));
@@ -69,16 +69,21 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, desk: &mut Desk) -> Option<Engi
         ui.end_row();
 
         ui.label("Engine").on_hover_text("What steps the board. All give the same cells");
-        chosen_engine = engine(ui, desk, 190.0);
+        chosen_engine = engine(ui, scene.playing.readout.engine, workspace, 190.0);
         ui.end_row();
     });
-    change.into_iter().for_each(|change| scene.change_world(change, desk));
+    change.into_iter().for_each(|change| scene.change_world(change, workspace));
     chosen_engine
 }
 
-pub fn engine(ui: &mut Ui, desk: &Desk, width: f32) -> Option<EngineKind> {
+pub fn engine(
+    ui: &mut Ui,
+    current: EngineKind,
+    workspace: &Workspace,
+    width: f32,
+) -> Option<EngineKind> {
     let is_offered =
-        |&kind: &EngineKind| kind != EngineKind::Gpu || !desk.launcher.adapters.only_draws();
+        |&kind: &EngineKind| kind != EngineKind::Gpu || !workspace.launcher.adapters.only_draws();
     let choices = EngineKind::ALL.into_iter().filter(is_offered).map(|kind| (kind.name(), kind));
-    choice(ui, "Engine kind", desk.launcher.engine.name(), width, choices)
+    choice(ui, "Engine kind", current.name(), width, choices)
 }

@@ -1,16 +1,15 @@
 //! Looks for an ancestor of the board or the selection, and plays it forwards.
 
-use std::ops::ControlFlow;
-
 use crate::fault::{Fault, Result};
 use crate::model::{Board, Rect};
+use crate::ops;
 use crate::study::predecessor::Query;
 use crate::viewer::flat::{Question, Target};
 use crate::viewer::messages::{Command, Control};
 use crate::viewer::session::{Edit, Stamp};
-use crate::viewer::state::desk::Desk;
-use crate::viewer::state::jobs::{Care, Job, Progress, await_reply};
+use crate::viewer::state::jobs::{Job, OnCancel, Progress, await_reply};
 use crate::viewer::state::playing::Playing;
+use crate::viewer::state::workspace::Workspace;
 
 const JOB: &str = "Looking for a predecessor";
 
@@ -37,31 +36,31 @@ impl Ancestry {
         query: Query,
         selection: Option<Rect>,
         playing: &mut Playing<Board>,
-        desk: &mut Desk,
+        workspace: &mut Workspace,
     ) {
-        desk.dialog = None;
+        workspace.dialog = None;
         playing.control(Control::Pause);
         let target = playing.ask(|reply| Command::Ask(Question::Target(selection, reply)));
         let query = Query { is_confined: selection.is_some(), ..query };
         let search = async move |progress: &Progress| {
             find(query, await_reply(&target).await?, progress).await
         };
-        let searching = Some(desk.jobs.spawn(JOB, Care::Abandon, search));
+        let searching = Some(workspace.jobs.spawn(JOB, OnCancel::Drop, search));
         *self = Self { searching, depth: query.depth, ..Self::default() };
     }
 
     /// The ancestor takes the target's place as an edit, which can be undone.
-    pub fn refresh(&mut self, playing: &mut Playing<Board>, desk: &mut Desk) {
-        if let Some(Found { stamp, edit, said }) = desk.collect(&mut self.searching) {
+    pub fn refresh(&mut self, playing: &mut Playing<Board>, workspace: &mut Workspace) {
+        if let Some(Found { stamp, edit, said }) = workspace.collect(&mut self.searching) {
             let gesture = playing.begin_gesture();
             let placed = playing
                 .ask(|reply| Command::Ask(Question::EditSince { stamp, gesture, edit, reply }));
             playing.note_edit();
-            self.placing = Some(desk.jobs.expect(JOB, Care::Abandon, placed));
+            self.placing = Some(workspace.jobs.expect(JOB, OnCancel::Drop, placed));
             self.said = said;
         }
-        if desk.collect(&mut self.placing).is_some() {
-            desk.say(Ok(std::mem::take(&mut self.said)));
+        if workspace.collect(&mut self.placing).is_some() {
+            workspace.say(Ok(std::mem::take(&mut self.said)));
             playing.control(Control::Linger(self.depth));
         }
     }
@@ -75,12 +74,7 @@ async fn find(
     // The ancestor is to take the place of this generation.
     let board = Board { generation: board.generation ^ query.depth, ..board };
     let notice = query.fit(&board)?;
-    let mut finding = query
-        .search(&board, |search| {
-            let [done, total] = [search.elapsed, query.timeout].map(|time| time.as_millis() as u64);
-            progress.report(done, total).map_or(ControlFlow::Break(()), ControlFlow::Continue)
-        })
-        .await?;
+    let (mut finding, _) = ops::find_predecessors(&query, &board, progress).await?;
     let said = query.describe(&finding, &board);
     let ancestor = finding.ancestors.pop();
     let warning =

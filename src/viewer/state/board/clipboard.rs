@@ -1,14 +1,14 @@
 //! Copying as RLE, and pasting any text format.
 
 use super::editor::Floating;
-use crate::fault::Fault;
+use crate::fault::{Fault, Result};
 use crate::format::{Document, Reading};
 use crate::model::{Board, Colour, Rect, Rule, Size};
 use crate::viewer::flat::Question;
 use crate::viewer::messages::Command;
-use crate::viewer::state::desk::Desk;
-use crate::viewer::state::jobs::{Care, Job};
+use crate::viewer::state::jobs::{Job, OnCancel};
 use crate::viewer::state::playing::Playing;
+use crate::viewer::state::workspace::Workspace;
 
 #[derive(Default)]
 pub struct Clipboard {
@@ -25,47 +25,48 @@ impl Clipboard {
         region: Rect,
         cuts: bool,
         playing: &mut Playing<Board>,
-        desk: &mut Desk,
+        workspace: &mut Workspace,
     ) {
-        let planes = desk.display.planes;
+        let planes = workspace.display.planes;
         let cut = cuts.then(|| playing.begin_gesture());
         let copied =
             playing.ask(|reply| Command::Ask(Question::Copy { region, planes, cut, reply }));
         if cuts {
             playing.note_edit();
         }
-        self.copying.push((desk.jobs.expect("Copying", Care::Finish, copied), region.size()));
+        self.copying
+            .push((workspace.jobs.expect("Copying", OnCancel::Finish, copied), region.size()));
     }
 
     /// Picks up the pattern that `open` gives, in any format. Its plain cells take `colour`.
     pub fn pick_up(
         &mut self,
-        open: impl FnOnce(Reading<'_>) -> crate::Result<Document> + Send + 'static,
+        open: impl FnOnce(Reading<'_>) -> Result<Document> + Send + 'static,
         colour: Colour,
         rule: Rule,
-        desk: &mut Desk,
+        workspace: &mut Workspace,
     ) {
         let reading = Reading { colour: Some(colour), rule: Some(rule), ..Reading::default() };
         self.pasting =
-            Some(desk.jobs.spawn("Reading the pattern", Care::Abandon, async move |_| {
+            Some(workspace.jobs.spawn("Reading the pattern", OnCancel::Drop, async move |_| {
                 Floating::new(open(reading)?.cells)
                     .ok_or_else(|| Fault::input("the pattern has no cells"))
             }));
     }
 
     /// Gives what has just been picked up.
-    pub fn refresh(&mut self, desk: &mut Desk) -> Option<Floating> {
+    pub fn refresh(&mut self, workspace: &mut Workspace) -> Option<Floating> {
         while let Some(outcome) = self.copying.first().and_then(|(job, _)| job.outcome()) {
             let (_, size) = self.copying.remove(0);
             let notice = outcome.map(|text| match text {
                 Some(text) => {
-                    desk.copied = Some(text);
+                    workspace.copied = Some(text);
                     format!("Copied {size} cells as RLE")
                 }
                 None => "There are no live cells to copy, so the clipboard is unchanged.".into(),
             });
-            desk.say(notice);
+            workspace.say(notice);
         }
-        desk.collect(&mut self.pasting)
+        workspace.collect(&mut self.pasting)
     }
 }

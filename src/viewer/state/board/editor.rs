@@ -9,7 +9,7 @@ use crate::host::at_once;
 use crate::model::{Colour, Orientation, Pattern, Point, Rect, Size, Symmetry, World};
 use crate::viewer::session::Edit;
 use crate::viewer::state::actions::Tool;
-use crate::viewer::state::desk::{Pasting, Pen};
+use crate::viewer::state::workspace::{Pasting, Pen};
 
 /// What the button that is down is doing.
 #[derive(Clone, Copy)]

@@ -5,14 +5,14 @@ use crate::export::{Export, Subject};
 use crate::model::CameraShot;
 use crate::model::camera::shot_view;
 use crate::viewer::messages::Control;
-use crate::viewer::state::desk::Desk;
 use crate::viewer::state::jobs::Job;
 use crate::viewer::state::playing::Span;
+use crate::viewer::state::workspace::Workspace;
 use crate::words;
 
 impl BoardScene {
     /// Of the view and the generation that are on show.
-    pub(super) fn add_shot(&mut self, desk: &mut Desk) {
+    pub(super) fn add_shot(&mut self, workspace: &mut Workspace) {
         let generation = self.playing.readout.status.generation;
         let place = self.shots.partition_point(|shot| shot.generation <= generation);
         let shot = CameraShot {
@@ -24,7 +24,7 @@ impl BoardScene {
         };
         self.shots.insert(place, shot);
         let count = words::counted(self.shots.len() as u64, "shot");
-        desk.say(Ok(format!("The film has {count}. Shots, in the View menu, lists them.")));
+        workspace.say(Ok(format!("The film has {count}. Shots, in the View menu, lists them.")));
     }
 
     pub fn go_to_shot(&mut self, index: usize) {
@@ -39,7 +39,7 @@ impl BoardScene {
     /// a copy of an earlier board, so that the window's own board and trails stay as they are.
     pub fn export(
         &mut self,
-        desk: &mut Desk,
+        workspace: &mut Workspace,
         name: &str,
         mut export: Export,
         film: Option<u64>,
@@ -57,6 +57,6 @@ impl BoardScene {
                 .then(|| Span::Past(now.saturating_sub(export.lead_in()), now)),
         };
         let aim = self.aim();
-        self.playing.export(desk, name, export, span, aim)
+        self.playing.export(workspace, name, export, span, aim)
     }
 }

@@ -3,9 +3,9 @@
 use crate::fault::Fault;
 use crate::model::{Board, Colour, Point};
 use crate::study::steer::{Future, Futures};
-use crate::viewer::state::desk::Desk;
-use crate::viewer::state::jobs::{Care, Job};
+use crate::viewer::state::jobs::{Job, OnCancel};
 use crate::viewer::state::playing::Playing;
+use crate::viewer::state::workspace::Workspace;
 use crate::words;
 
 const MOST_LIFE: u128 = 1 << 14;
@@ -43,7 +43,7 @@ impl Hint {
         Some(format!("{made} here leaves {left}, not {}", words::grouped(futures.passing)))
     }
 
-    pub(super) fn request(&mut self, playing: &mut Playing<Board>, desk: &mut Desk) {
+    pub(super) fn request(&mut self, playing: &mut Playing<Board>, workspace: &mut Workspace) {
         let status = &playing.readout.status;
         let is_wanted = self.is_on && !status.running && status.heading_for.is_none();
         let wanted = is_wanted.then_some([status.generation, status.revision, self.generations]);
@@ -55,12 +55,13 @@ impl Hint {
         if status.census.population.any > MOST_LIFE {
             self.is_on = false;
             let limit = words::grouped(MOST_LIFE);
-            return desk.say(Err(Fault::limit(format!("hints are for up to {limit} live cells"))));
+            return workspace
+                .say(Err(Fault::limit(format!("hints are for up to {limit} live cells"))));
         }
         self.trying = Some(playing.fork(
-            desk,
+            workspace,
             "Trying every move",
-            Care::Abandon,
+            OnCancel::Drop,
             async move |setup, _, progress| {
                 Futures::of(&setup.board, &setup.moves, generations, |done, total| {
                     progress.report(done, total)
@@ -70,7 +71,7 @@ impl Hint {
         ));
     }
 
-    pub(super) fn refresh(&mut self, desk: &mut Desk) {
-        self.futures = desk.collect(&mut self.trying).or(self.futures.take());
+    pub(super) fn refresh(&mut self, workspace: &mut Workspace) {
+        self.futures = workspace.collect(&mut self.trying).or(self.futures.take());
     }
 }

@@ -8,8 +8,8 @@ use super::camera::Camera;
 use crate::model::{Board, View};
 use crate::study::dive::{Clock, Dive};
 use crate::viewer::messages::Control;
-use crate::viewer::state::desk::Desk;
 use crate::viewer::state::playing::Playing;
+use crate::viewer::state::workspace::Workspace;
 
 #[derive(Default)]
 pub struct Living {
@@ -68,7 +68,12 @@ impl Living {
         self.dive.take_if(|dive| matches!(dive, LivingDive::Fractal { .. }));
     }
 
-    pub fn request(&mut self, camera: &mut Camera, playing: &mut Playing<Board>, desk: &Desk) {
+    pub fn request(
+        &mut self,
+        camera: &mut Camera,
+        playing: &mut Playing<Board>,
+        workspace: &Workspace,
+    ) {
         let shown = playing.readout.status.generation;
         match (&mut self.dive, camera.seconds_past_bottom()) {
             (Some(LivingDive::Fractal { goal, waiting: waiting @ Some(_), .. }), _) => {
@@ -95,10 +100,11 @@ impl Living {
             (_, None) => self.dive = None,
             (_, Some(_)) => {}
         }
-        let is_tied = desk.display.ties_speed || matches!(self.dive, Some(LivingDive::Running));
-        let step = is_tied.then(|| desk.launcher.step.saturating_mul(tied_step(&camera.view)));
+        let is_tied =
+            workspace.display.ties_speed || matches!(self.dive, Some(LivingDive::Running));
+        let step = is_tied.then(|| playing.readout.step.saturating_mul(tied_step(&camera.view)));
         if std::mem::replace(&mut self.step, step) != step {
-            playing.control(Control::StepSize(step.unwrap_or(desk.launcher.step)));
+            playing.control(Control::StepSize(step.unwrap_or(playing.readout.step)));
         }
     }
 }

@@ -19,7 +19,7 @@ pub use camera::Sight;
 pub use editor::{Floating, line};
 use glam::{DVec2, UVec2};
 pub use hint::Hint;
-pub use objects::{Inquiry, Line, Section, Visit};
+pub use objects::{Line, ObjectQuery, Section, Visit};
 pub use world::WorldChange;
 
 use self::ancestry::Ancestry;
@@ -30,10 +30,10 @@ use self::living::Living;
 use self::objects::Objects;
 use self::trails::Trails;
 use super::actions::{Action, Tool};
-use super::desk::{Desk, Dialog, Display, Launcher, Tab};
-use super::jobs::{Care, Job};
+use super::jobs::{Job, OnCancel};
 use super::library::Item;
 use super::playing::Playing;
+use super::workspace::{Dialog, Display, Launcher, Tab, Workspace};
 use crate::device;
 use crate::engine::{Backend, Coverage};
 use crate::fault::Result;
@@ -43,7 +43,7 @@ use crate::model::{
     Size, Symmetry, Tiling, View,
 };
 use crate::render::{BoardShot, Memory, Style};
-use crate::source::{Aim, Recipe, Setup};
+use crate::source::{DiveTarget, Recipe, Setup};
 use crate::study::dive::Dive;
 use crate::study::predecessor::Query;
 use crate::viewer::flat::{FrameRequest, Question, copied_colour};
@@ -52,6 +52,8 @@ use crate::viewer::playback::StartOptions;
 use crate::viewer::session::{Edit, Stamp};
 
 pub struct BoardScene {
+    /// The world that the tour's words are about, if this is the board of one of its stops.
+    pub toured_world: Option<crate::model::World>,
     pub playing: Playing<Board>,
     pub camera: Camera,
     pub editor: Editor,
@@ -78,7 +80,7 @@ pub struct BoardScene {
     clipboard: Clipboard,
     trails: Trails,
     /// The scenario's own, and the generation that it is for.
-    aim: (Aim, u64),
+    aim: (DiveTarget, u64),
     /// A dive that is being planned, and whether it is to be a living one.
     diving: Option<Job<Dive>>,
     dives_living: bool,
@@ -120,6 +122,7 @@ impl BoardScene {
         let life = space.frame(playing.readout.status.census.bounds);
         let roomy = life.union(Size::new(100, 60).centred().shifted(life.middle()));
         Ok(Self {
+            toured_world: None,
             playing,
             camera: Camera::new(view.or(space.closed()).unwrap_or(roomy), UVec2::ZERO),
             editor: Editor::default(),
@@ -166,20 +169,20 @@ impl BoardScene {
             display.ties_speed && self.recipe.is_some() && self.playing.readout.status.running;
         let afterglow = is_tied || self.living.is_in_fractal();
         Look { white: self.white, afterglow, ..display.look }
-            .vivid_or(display.palette.or(self.palette))
+            .vivid_or(self.playing.readout.users_palette(display).or(self.palette))
             .under(self.playing.world.rule)
     }
 
     /// Brings the pen and the display within what the rule has.
-    fn suit_rule(&mut self, desk: &mut Desk) {
+    fn suit_rule(&mut self, workspace: &mut Workspace) {
         let rule = self.playing.world.rule;
         // Letters need square cells.
-        self.camera.retile(if desk.display.symbols { Tiling::Squares } else { rule.tiling() });
-        if rule.has_states() {
-            (desk.display.planes, desk.display.decomposed) = (Colour::WHITE, false);
+        self.camera.retile(if workspace.display.symbols { Tiling::Squares } else { rule.tiling() });
+        if !rule.layout().has_colours() {
+            (workspace.display.planes, workspace.display.decomposed) = (Colour::WHITE, false);
         }
-        if rule.check_colour(desk.pen.ink).is_err() {
-            desk.pen.ink = rule.plain_colour();
+        if rule.check_state(workspace.pen.ink).is_err() {
+            workspace.pen.ink = rule.layout().plain_cell();
         }
     }
 
@@ -207,8 +210,8 @@ impl BoardScene {
     }
 
     /// Takes in the news from the player and from jobs.
-    pub fn refresh(&mut self, desk: &mut Desk) {
-        for frame in self.playing.refresh(desk) {
+    pub fn refresh(&mut self, workspace: &mut Workspace) {
+        for frame in self.playing.refresh(workspace) {
             frame.followed.into_iter().for_each(|view| self.camera.follow(view));
             self.frames.minimap = frame.minimap.or(self.frames.minimap);
             if let Some((((then, edits), _), ((now, revision), _))) =
@@ -216,7 +219,7 @@ impl BoardScene {
             {
                 let follows_on = now > then || (now, revision) == (then, edits);
                 self.frames.is_continuous &= follows_on;
-                if !follows_on || now - then > desk.display.look.lead_in().into() {
+                if !follows_on || now - then > workspace.display.look.lead_in().into() {
                     self.trails.forget();
                 }
             }
@@ -230,27 +233,27 @@ impl BoardScene {
             }
         }
         self.playing.revisited.iter().for_each(|&gesture| self.editor.restore_selection(gesture));
-        self.suit_rule(desk);
-        self.trails.refresh(&mut self.frames, desk);
-        self.refresh_dive(desk);
-        if let Some(grown) = desk.collect(&mut self.advancing) {
+        self.suit_rule(workspace);
+        self.trails.refresh(&mut self.frames, workspace);
+        self.refresh_dive(workspace);
+        if let Some(grown) = workspace.collect(&mut self.advancing) {
             self.editor.selection = self.editor.selection.and(Some(grown));
         }
-        self.hint.refresh(desk);
+        self.hint.refresh(workspace);
         self.objects.refresh();
-        self.ancestry.refresh(&mut self.playing, desk);
-        self.editor.floating = self.clipboard.refresh(desk).or(self.editor.floating.take());
+        self.ancestry.refresh(&mut self.playing, workspace);
+        self.editor.floating = self.clipboard.refresh(workspace).or(self.editor.floating.take());
     }
 
     /// Starts the work for what is being looked at, if that has changed.
-    pub fn request_frames(&mut self, desk: &mut Desk) {
-        self.hint.request(&mut self.playing, desk);
-        self.objects.request(self.editor.finished_selection(), &mut self.playing, desk);
-        self.trails.request(self.shot(desk.display), &mut self.playing, desk);
-        self.living.request(&mut self.camera, &mut self.playing, desk);
+    pub fn request_frames(&mut self, workspace: &mut Workspace) {
+        self.hint.request(&mut self.playing, workspace);
+        self.objects.request(self.editor.finished_selection(), &mut self.playing, workspace);
+        self.trails.request(self.shot(workspace.display), &mut self.playing, workspace);
+        self.living.request(&mut self.camera, &mut self.playing, workspace);
         let follow = self.camera.follows;
         let view = if follow { self.camera.view } else { self.camera.outlook() };
-        let minimap = self.minimap_room.filter(|_| desk.display.minimap);
+        let minimap = self.minimap_room.filter(|_| workspace.display.minimap);
         let pointer =
             self.pointer.filter(|&cell| view.cell_side() > 0 && self.room().contains(cell));
         let request = FrameRequest { view, follow, minimap, pointer };
@@ -260,11 +263,11 @@ impl BoardScene {
     }
 
     /// Does the action if it is one of this scene's own, and says whether it was.
-    pub fn act(&mut self, action: Action, desk: &mut Desk) -> bool {
+    pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         let turn = |quarter_turns: u8| Orientation { flip: None, quarter_turns };
         let flip = |flip: Flip| Orientation { flip: Some(flip), quarter_turns: 0 };
-        self.shown = desk.display.planes;
-        if self.act_on_held(action, desk) {
+        self.shown = workspace.display.planes;
+        if self.act_on_held(action, workspace) {
             return true;
         }
         if matches!(
@@ -286,73 +289,79 @@ impl BoardScene {
                 self.hint.is_on ^= true;
                 self.playing.control(Control::Pause);
             }
-            Action::Search => desk.dialog = Some(Dialog::Search),
-            Action::Rules => desk.dialog = Some(Dialog::Rules),
-            Action::Predecessor => desk.dialog = Some(Dialog::Predecessor(Query::default())),
-            Action::History => desk.dialog = Some(Dialog::History(readout.rest_of_run().min(256))),
+            Action::Search => workspace.dialog = Some(Dialog::Search),
+            Action::Rules => workspace.dialog = Some(Dialog::Rules),
+            Action::Predecessor => workspace.dialog = Some(Dialog::Predecessor(Query::default())),
+            Action::History => {
+                workspace.dialog = Some(Dialog::History(readout.rest_of_run().min(256)))
+            }
 
             Action::Fit => {
                 self.camera.fit(self.life().unwrap_or(self.playing.world.space.frame(None)))
             }
             Action::Follow => self.camera.follows ^= true,
             Action::Dive | Action::LivingDive if self.camera.turn_back() => {}
-            Action::Dive => self.dive(readout.status.running, desk),
-            Action::LivingDive => self.dive(true, desk),
-            Action::TieSpeed => desk.display.ties_speed ^= true,
-            Action::AddShot => self.add_shot(desk),
-            Action::Shots => desk.dialog = Some(Dialog::Shots),
+            Action::Dive => self.dive(readout.status.running, workspace),
+            Action::LivingDive => self.dive(true, workspace),
+            Action::TieSpeed => workspace.display.ties_speed ^= true,
+            Action::AddShot => self.add_shot(workspace),
+            Action::Shots => workspace.dialog = Some(Dialog::Shots),
             Action::ZoomIn => self.camera.zoom(2.0, None),
             Action::ZoomOut => self.camera.zoom(0.5, None),
             Action::Scroll(x, y) => {
                 let eighth = (self.camera.view.size() / 8).as_dvec2();
                 self.camera.drag(-eighth * DVec2::new(x.into(), y.into()));
             }
-            Action::Decompose => desk.display.decomposed ^= true,
-            Action::Symbols => desk.display.symbols ^= true,
+            Action::Decompose => workspace.display.decomposed ^= true,
+            Action::Symbols => workspace.display.symbols ^= true,
             Action::Trails => {
                 const USUAL_TRAILS: u32 = 24;
-                desk.display.look.trails =
-                    if desk.display.look.trails == 0 { USUAL_TRAILS } else { 0 }
+                workspace.display.look.trails =
+                    if workspace.display.look.trails == 0 { USUAL_TRAILS } else { 0 }
             }
             Action::Activity => {
-                let shading = &mut desk.display.look.shading;
+                let shading = &mut workspace.display.look.shading;
                 *shading =
                     if *shading == Shading::Activity { Shading::Planes } else { Shading::Activity };
             }
-            Action::Looks => desk.display.turn_to(Tab::Look),
-            Action::Census => desk.display.turn_to(Tab::Objects),
-            Action::Grid => desk.display.grid ^= true,
-            Action::Minimap => desk.display.minimap ^= true,
+            Action::Looks => workspace.display.turn_to(Tab::Look),
+            Action::Census => workspace.display.turn_to(Tab::Objects),
+            Action::Grid => workspace.display.grid ^= true,
+            Action::Minimap => workspace.display.minimap ^= true,
 
             // With a selection, the colour is more likely wanted for filling it.
-            Action::Ink(colour) if self.editor.selection.is_some() => desk.pen.ink = colour,
+            Action::Ink(colour) if self.editor.selection.is_some() => workspace.pen.ink = colour,
             Action::Cut | Action::Copy => {
                 let cuts = action == Action::Cut && self.editor.selection.is_some();
                 let region = self.editor.selection.or(self.life());
-                region
-                    .into_iter()
-                    .for_each(|region| self.clipboard.copy(region, cuts, &mut self.playing, desk));
+                region.into_iter().for_each(|region| {
+                    self.clipboard.copy(region, cuts, &mut self.playing, workspace)
+                });
             }
-            Action::Paste => desk.wants_clipboard = true,
+            Action::Paste => workspace.wants_clipboard = true,
             Action::SelectAll => {
                 self.editor.selection = self.life();
-                desk.pen.tool = Tool::Select;
+                workspace.pen.tool = Tool::Select;
             }
             Action::Cancel if self.editor.floating.take().is_some() => {}
             Action::Cancel => {
                 self.editor.selection = None;
-                desk.message = None;
+                workspace.message = None;
             }
             Action::Clear => self.edit_selection(Edit::Clear),
             Action::Fill => {
                 let seed = super::random();
-                self.edit_selection(|region| Edit::Fill { region, colour: desk.pen.ink, seed });
+                self.edit_selection(|region| Edit::Fill {
+                    region,
+                    colour: workspace.pen.ink,
+                    seed,
+                });
             }
             Action::Recolour => {
-                let (planes, colour) = (self.shown, desk.pen.ink);
+                let (planes, colour) = (self.shown, workspace.pen.ink);
                 self.edit_selection(|region| Edit::Recolour { region, planes, colour });
             }
-            Action::AdvanceSelection => self.advance_selection(desk),
+            Action::AdvanceSelection => self.advance_selection(workspace),
             Action::FlipLeftRight => self.orient(flip(Flip::LeftRight)),
             Action::FlipTopBottom => self.orient(flip(Flip::TopBottom)),
             Action::TurnRight => self.orient(turn(1)),
@@ -363,16 +372,16 @@ impl BoardScene {
     }
 
     /// Keys for time and colour work on a pattern that is being held, and not on the board.
-    fn act_on_held(&mut self, action: Action, desk: &mut Desk) -> bool {
+    fn act_on_held(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         let Some(held) = &self.editor.floating else { return false };
         let changed = match action {
             Action::Step | Action::AdvanceSelection => {
-                desk.unless_failed(held.stepped(self.playing.world))
+                workspace.unless_failed(held.stepped(self.playing.world))
             }
             Action::StepBack => held.earlier.clone().map(Arc::unwrap_or_clone),
-            Action::Recolour => Some(held.recoloured(desk.pen.ink)),
+            Action::Recolour => Some(held.recoloured(workspace.pen.ink)),
             Action::Ink(colour) => {
-                desk.pen.ink = colour;
+                workspace.pen.ink = colour;
                 Some(held.recoloured(colour))
             }
             _ => return false,
@@ -382,10 +391,10 @@ impl BoardScene {
     }
 
     /// Its mirrors go through the middle of the selection, or else of the view.
-    pub fn set_symmetry(&mut self, symmetry: Symmetry, desk: &mut Desk) {
+    pub fn set_symmetry(&mut self, symmetry: Symmetry, workspace: &mut Workspace) {
         let seen = self.camera.view.cells().intersection(self.room());
         self.editor.pivot = self.editor.selection.or(seen).map_or(Point::ORIGIN, Rect::middle);
-        desk.pen.symmetry = symmetry;
+        workspace.pen.symmetry = symmetry;
     }
 
     pub fn is_on(&self, action: Action) -> bool {
@@ -408,9 +417,9 @@ impl BoardScene {
         let rule = self.playing.world.rule;
         match action {
             Slice | MoveCut(_) => false,
-            Decompose => !rule.has_states(),
-            Action::Hint | Predecessor | Census | Search => rule.peculiarity().is_none(),
-            Ink(colour) => rule.check_colour(colour).is_ok(),
+            Decompose => rule.layout().has_colours(),
+            Action::Hint | Predecessor | Census | Search => rule.unlike_life().is_none(),
+            Ink(colour) => rule.check_state(colour).is_ok(),
             Cut | Clear | Fill | AdvanceSelection => self.editor.selection.is_some(),
             Cancel | Recolour | FlipLeftRight | FlipTopBottom | TurnRight | TurnLeft => {
                 self.editor.selection.is_some() || self.editor.floating.is_some()
@@ -420,17 +429,18 @@ impl BoardScene {
     }
 
     /// The main button goes down on a cell.
-    pub fn press(&mut self, cell: Point, desk: &mut Desk) {
-        if self.editor.paints(desk.pen) && self.camera.view.cell_side() == 0 {
-            return desk.say(Ok("Zoom in to draw: a cell must be at least a pixel across.".into()));
+    pub fn press(&mut self, cell: Point, workspace: &mut Workspace) {
+        if self.editor.paints(workspace.pen) && self.camera.view.cell_side() == 0 {
+            return workspace
+                .say(Ok("Zoom in to draw: a cell must be at least a pixel across.".into()));
         }
-        self.shown = desk.display.planes;
-        self.symmetry = desk.pen.symmetry;
+        self.shown = workspace.display.planes;
+        self.symmetry = workspace.pen.symmetry;
         let gesture = self.playing.begin_gesture();
-        if !self.editor.paints(desk.pen) {
+        if !self.editor.paints(workspace.pen) {
             self.editor.remember_selection(gesture);
         }
-        let edit = self.editor.press(cell, self.room(), self.camera.view.cells(), desk.pen);
+        let edit = self.editor.press(cell, self.room(), self.camera.view.cells(), workspace.pen);
         self.edit(edit);
     }
 
@@ -445,23 +455,25 @@ impl BoardScene {
     }
 
     /// Cells that were copied in Life+ keep their colour. Other plain cells take the pen's.
-    pub fn paste(&mut self, text: String, desk: &mut Desk) {
+    pub fn paste(&mut self, text: String, workspace: &mut Workspace) {
         let rule = self.playing.world.rule;
-        let colour = copied_colour(&text).filter(|_| !rule.has_states()).unwrap_or(desk.pen.ink);
+        let colour = copied_colour(&text)
+            .filter(|_| rule.layout().has_colours())
+            .unwrap_or(workspace.pen.ink);
         let open = move |reading: Reading<'_>| {
             format::read(Input::new("the clipboard", text.as_bytes(), false)?, reading)
         };
-        self.clipboard.pick_up(open, colour, rule, desk);
+        self.clipboard.pick_up(open, colour, rule, workspace);
     }
 
-    pub fn pick_up(&mut self, item: Item, desk: &mut Desk) {
+    pub fn pick_up(&mut self, item: Item, workspace: &mut Workspace) {
         let open = move |reading: Reading<'_>| match item {
             Item::Figure(figure) => format::read(figure.input()?, reading),
             Item::File(path) | Item::Folder(path) => {
                 format::read(Input::open(&path, false)?, reading)
             }
         };
-        self.clipboard.pick_up(open, desk.pen.ink, self.playing.world.rule, desk);
+        self.clipboard.pick_up(open, workspace.pen.ink, self.playing.world.rule, workspace);
     }
 
     /// Shows the next of the objects on a line of the census, once it is there.
@@ -479,12 +491,12 @@ impl BoardScene {
         self.camera.fit(cells.grown(16));
     }
 
-    pub fn find_predecessor(&mut self, query: Query, desk: &mut Desk) {
-        self.ancestry.search(query, self.editor.selection, &mut self.playing, desk);
+    pub fn find_predecessor(&mut self, query: Query, workspace: &mut Workspace) {
+        self.ancestry.search(query, self.editor.selection, &mut self.playing, workspace);
     }
 
     /// The selection may grow, so each step waits for the last.
-    fn advance_selection(&mut self, desk: &mut Desk) {
+    fn advance_selection(&mut self, workspace: &mut Workspace) {
         let Some(region) = self.editor.selection.filter(|_| self.advancing.is_none()) else {
             return;
         };
@@ -495,7 +507,7 @@ impl BoardScene {
             .playing
             .ask(|reply| Command::Ask(Question::Advance { region, planes, gesture, reply }));
         self.playing.note_edit();
-        self.advancing = Some(desk.jobs.expect("Advancing", Care::Abandon, grown));
+        self.advancing = Some(workspace.jobs.expect("Advancing", OnCancel::Drop, grown));
     }
 
     fn orient(&mut self, orientation: Orientation) {

@@ -5,13 +5,13 @@ use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::model::{Board, Colour, Rect, Space, World};
 use crate::source::Setup;
-use crate::study::census::{Figure, Inventory, Object, USUAL_LIMIT};
+use crate::study::census::{Figure, Object, USUAL_LIMIT};
 use crate::viewer::flat::Question;
 use crate::viewer::messages::Command;
-use crate::viewer::state::desk::{Desk, Tab};
-use crate::viewer::state::jobs::{Care, Job, Progress, await_reply};
+use crate::viewer::state::jobs::{Job, OnCancel, Progress, await_reply};
 use crate::viewer::state::playing::Playing;
-use crate::words;
+use crate::viewer::state::workspace::{Tab, Workspace};
+use crate::{ops, words};
 
 /// The most that are listed under one heading, and the most of each that can be gone to.
 const MOST_LINES: usize = 100;
@@ -26,8 +26,8 @@ const MOST_LIFE: u128 = 1 << 22;
 #[derive(Default)]
 pub struct Objects {
     /// By its cells, the board's revision, and the generation unless it is running.
-    pub selection: Inquiry<(Rect, u64, Option<u64>)>,
-    pub board: Inquiry<u64>,
+    pub selection: ObjectQuery<(Rect, u64, Option<u64>)>,
+    pub board: ObjectQuery<u64>,
     pub visit: Option<Visit>,
 }
 
@@ -40,7 +40,7 @@ pub struct Visit {
     pub cells: Rect,
 }
 
-pub struct Inquiry<About> {
+pub struct ObjectQuery<About> {
     about: Option<About>,
     job: Option<Job<Vec<Section>>>,
     pub answer: Option<Result<Vec<Section>>>,
@@ -64,13 +64,13 @@ pub struct Line {
     pub since: u64,
 }
 
-impl<About> Default for Inquiry<About> {
+impl<About> Default for ObjectQuery<About> {
     fn default() -> Self {
         Self { about: None, job: None, answer: None }
     }
 }
 
-impl<About: Copy + PartialEq> Inquiry<About> {
+impl<About: Copy + PartialEq> ObjectQuery<About> {
     pub fn is_asked(&self) -> bool {
         self.about.is_some()
     }
@@ -101,9 +101,9 @@ impl Objects {
         &mut self,
         selection: Option<Rect>,
         playing: &mut Playing<Board>,
-        desk: &mut Desk,
+        workspace: &mut Workspace,
     ) {
-        let tab = Some(desk.display.tab).filter(|_| desk.display.sidebar);
+        let tab = Some(workspace.display.tab).filter(|_| workspace.display.sidebar);
         let status = &playing.readout.status;
         let (revision, population) = (status.revision, status.census.population.any);
         let moment =
@@ -114,15 +114,19 @@ impl Objects {
             Some(Tab::Board) => cells.size().area() <= SMALL_SELECTION,
             _ => false,
         };
-        let selection = selection.filter(is_wanted).filter(|_| rule.peculiarity().is_none());
+        let selection = selection.filter(is_wanted).filter(|_| rule.unlike_life().is_none());
         self.selection.ask(selection.map(|cells| (cells, revision, moment)), |(cells, ..)| {
             let target = playing.ask(|reply| Command::Ask(Question::Target(Some(cells), reply)));
-            Ok(desk.jobs.spawn("Naming the selection", Care::Unseen, async move |progress| {
-                let board = await_reply(&target).await?.board;
-                let alone =
-                    Board { world: World { space: Space::INFINITE, ..board.world }, ..board };
-                list(&Setup::new("", alone), &Backend::cpu(), progress).await
-            }))
+            Ok(workspace.jobs.spawn(
+                "Naming the selection",
+                OnCancel::DropSilently,
+                async move |progress| {
+                    let board = await_reply(&target).await?.board;
+                    let alone =
+                        Board { world: World { space: Space::INFINITE, ..board.world }, ..board };
+                    list(&Setup::new("", alone), &Backend::cpu(), progress).await
+                },
+            ))
         });
 
         // A list that is done stays true, though nobody is looking.
@@ -140,7 +144,7 @@ impl Objects {
             let take = async |setup: Setup, backend: Backend, progress: &Progress| {
                 list(&setup, &backend, progress).await
             };
-            Ok(playing.fork(desk, "Taking a census", Care::Abandon, take))
+            Ok(playing.fork(workspace, "Taking a census", OnCancel::Drop, take))
         });
     }
 
@@ -174,8 +178,7 @@ impl Objects {
 }
 
 async fn list(setup: &Setup, backend: &Backend, progress: &Progress) -> Result<Vec<Section>> {
-    let report = async |done: u64| progress.report(done, USUAL_LIMIT);
-    let inventory = Inventory::of(setup, USUAL_LIMIT, backend, report).await?;
+    let inventory = ops::census(setup, USUAL_LIMIT, backend, progress).await?.0;
     let section = |heading: String, planes: Colour, mut lines: Vec<Line>| {
         let lines_left_out = lines.drain(MOST_LINES.min(lines.len())..).count();
         Section { heading, planes, lines, lines_left_out }

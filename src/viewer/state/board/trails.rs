@@ -6,12 +6,12 @@
 use super::Frames;
 use crate::fault::Result;
 use crate::model::{Board, Density, Shading};
-use crate::render::{BoardShot, Memory, Photographer};
+use crate::render::{BoardShot, Memory, OffscreenRenderer};
 use crate::viewer::messages::{Command, Status};
 use crate::viewer::session::Stamp;
-use crate::viewer::state::desk::Desk;
-use crate::viewer::state::jobs::{Care, Job, Progress, await_reply};
+use crate::viewer::state::jobs::{Job, OnCancel, Progress, await_reply};
 use crate::viewer::state::playing::{Playing, replay_to};
+use crate::viewer::state::workspace::Workspace;
 
 #[derive(Default)]
 pub struct Trails {
@@ -28,7 +28,12 @@ impl Trails {
     }
 
     /// Starts a replay, if the `shot` needs one and the board has come to rest.
-    pub fn request(&mut self, shot: BoardShot, playing: &mut Playing<Board>, desk: &mut Desk) {
+    pub fn request(
+        &mut self,
+        shot: BoardShot,
+        playing: &mut Playing<Board>,
+        workspace: &mut Workspace,
+    ) {
         let Status { running, generation, revision, last_edited, verdict, .. } =
             playing.readout.status;
         let wanted = Some((shot.look.shading, shot.look.trails));
@@ -53,28 +58,28 @@ impl Trails {
         let view = shot.view.resized(shot.view.size() + shot.view.size() / 4);
         let replay = async move |progress: &Progress| {
             let mut run = replay_to(&await_reply(&forked).await?, first, progress).await?;
-            let mut photographer = Photographer::default();
+            let mut offscreen = OffscreenRenderer::default();
             for next in run.generation()..=generation {
                 progress.report(next - first, generation - first)?;
                 run.run_to(next).await?;
-                photographer.observe(&mut run, &BoardShot { view, ..shot }).await?;
+                offscreen.observe(&mut run, &BoardShot { view, ..shot }).await?;
             }
-            Result::Ok(photographer.into_memory())
+            Result::Ok(offscreen.into_memory())
         };
-        let job = desk.jobs.spawn("Replaying the trails", Care::Abandon, replay);
+        let job = workspace.jobs.spawn("Replaying the trails", OnCancel::Drop, replay);
         self.replay = Some((job, (generation, revision)));
     }
 
     /// Hands a finished replay to the canvas. One that the board has moved on from is called off.
-    pub fn refresh(&mut self, frames: &mut Frames, desk: &mut Desk) {
+    pub fn refresh(&mut self, frames: &mut Frames, workspace: &mut Workspace) {
         let Some((job, stamp)) = &self.replay else { return };
         if frames.counted.is_none_or(|(shown, _)| shown != *stamp) {
             return self.forget();
         }
         if let Some(outcome) = job.outcome() {
             self.replay = None;
-            frames.replayed =
-                desk.unless_failed(outcome.map_err(|fault| fault.at("cannot find the trails")));
+            frames.replayed = workspace
+                .unless_failed(outcome.map_err(|fault| fault.at("cannot find the trails")));
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::fault::Result;
 use crate::format::{Overrides, rules};
 use crate::model::{ColourLaw, Rect, Side, Size, Space, World};
 use crate::viewer::session::{Edit, place_in};
-use crate::viewer::state::desk::{Desk, Dialog};
+use crate::viewer::state::workspace::{Dialog, Workspace};
 
 pub enum WorldChange {
     Rule(String),
@@ -14,26 +14,26 @@ pub enum WorldChange {
     Size(String),
     /// Counting clockwise from the top.
     Side(usize, Side),
-    /// As `--edges` takes them.
+    /// As the `edges` option takes them.
     Edges(String),
 }
 
 impl BoardScene {
     /// Asks first, if the life is too large for the new board.
-    pub fn change_world(&mut self, change: WorldChange, desk: &mut Desk) {
+    pub fn change_world(&mut self, change: WorldChange, workspace: &mut Workspace) {
         let changed = changed(self.playing.world, change, self.life());
-        let Some(world) = desk.unless_failed(changed).filter(|&new| new != self.playing.world)
+        let Some(world) = workspace.unless_failed(changed).filter(|&new| new != self.playing.world)
         else {
             return;
         };
         let Some(life) = self.life() else { return self.set_world(world, false) };
         let place = place_in(world.space, life);
         if !world.space.extent().holds(place) {
-            desk.dialog = Some(Dialog::Crop(world));
+            workspace.dialog = Some(Dialog::Crop(world));
             return;
         }
         if place != life {
-            desk.say(Ok("The pattern has been moved to the middle of the new board.".into()));
+            workspace.say(Ok("The pattern has been moved to the middle of the new board.".into()));
             self.camera.fit(world.space.frame(Some(place)));
         }
         self.set_world(world, false);

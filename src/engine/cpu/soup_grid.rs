@@ -1,0 +1,420 @@
+//! A square of about 1,000 cells, in which one small soup after another is stepped.
+//!
+//! A soup is over in less time than the tile engine takes to make a plan, so a dish has no tiles. It
+//! is *columns* of 24 cells, each the middle of a word, and a column is *patches* of 8 rows. A pass
+//! lays each run of awake patches on a tape, with 4 cells from all around it, and the engine's own
+//! loops step the tape 4 generations. A patch stays awake if anything within 4 cells of it has changed.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x8};
+use rustc_hash::FxHashMap;
+
+use super::generation::Machine;
+use super::patches::PATCH;
+use super::window::{MOST_LANES, Window};
+use super::{Vectors, tape};
+use crate::engine::program::Code;
+use crate::model::{Colour, Point, Rect, World, set_bits};
+
+const MARGIN: usize = SoupGrid::DEPTH as usize;
+const WIDTH: usize = 32 - 2 * MARGIN;
+const COLUMNS: usize = 44;
+const PATCHES: usize = 128;
+
+/// The bits of a word that are its column's own, and those that the columns beside it can feel.
+const OWN: u32 = ((1 << WIDTH) - 1) << MARGIN;
+const LEFT: u32 = ((1 << MARGIN) - 1) << MARGIN;
+const RIGHT: u32 = LEFT << (WIDTH - MARGIN);
+
+/// The dish's top-left cell. The origin is in the middle of a column.
+const CORNER: Point =
+    Point::new(-((COLUMNS / 2 * WIDTH + WIDTH / 2) as i64), -((PATCHES * PATCH / 2) as i64));
+
+/// What a run wakes, with a patch at each end, fits a `u64`.
+const LONGEST_RUN: usize = 62;
+
+/// For each set of changed rows in a patch, what wakes: the patch above, itself, and the one below.
+const WAKES: [u8; 256] = {
+    let mut wakes = [0; 256];
+    let mut rows = 0;
+    while rows < 256 {
+        wakes[rows] = if rows % 16 > 0 { 0b011 } else { 0 } | if rows >= 16 { 0b110 } else { 0 };
+        rows += 1;
+    }
+    wakes
+};
+
+/// The spare rows let a vector run past the end, and keep columns out of the same sets of the cache.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(align(64))]
+struct Column([u32; PATCHES * PATCH + MOST_LANES]);
+
+type Sheet = [Column; COLUMNS];
+
+/// A set of patches.
+#[derive(Clone)]
+struct Patches {
+    /// A bit for each column that may have any.
+    columns: u64,
+    rows: [u128; COLUMNS],
+}
+
+/// Some awake patches, one below another.
+struct Run {
+    column: usize,
+    patches: Range<usize>,
+}
+
+pub struct SoupGrid {
+    level: Level,
+    code: Code,
+    /// Each plane's cells, and those of a pass ago, which differ only in patches that are awake.
+    /// Planes that evolve apart take turns in a dish, so only the majority law needs three.
+    now: Vec<Sheet>,
+    before: Vec<Sheet>,
+    live: Patches,
+    awake: Patches,
+    runs: Vec<Run>,
+    tapes: [Vec<Window>; 2],
+    pub generation: u64,
+}
+
+impl Patches {
+    const NONE: Self = Self { columns: 0, rows: [0; COLUMNS] };
+
+    #[inline(always)]
+    fn add(&mut self, column: usize, rows: u128) {
+        self.columns |= u64::from(rows != 0) << column;
+        self.rows[column] |= rows;
+    }
+
+    fn columns(&self) -> impl Iterator<Item = usize> + use<> {
+        set_bits(self.columns).map(|column| column as usize)
+    }
+
+    /// Each one's column and rows.
+    fn each(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.columns().flat_map(|column| rows_in(self.rows[column]).map(move |rows| (column, rows)))
+    }
+
+    /// Adds those that can feel a change to some `bits` of some `rows` of a patch.
+    fn wake(&mut self, column: usize, patch: usize, rows: u8, bits: u32) {
+        let woken = u128::from(WAKES[usize::from(rows)]) << (patch - 1);
+        for (column, felt) in [(column - 1, LEFT), (column, OWN), (column + 1, RIGHT)] {
+            self.add(column, if bits & felt == 0 { 0 } else { woken });
+        }
+    }
+}
+
+/// The rows of each of some patches of a column.
+fn rows_in(mut patches: u128) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let first = (patches != 0).then(|| patches.trailing_zeros() as usize * PATCH)?;
+        patches &= patches - 1;
+        Some(first..first + PATCH)
+    })
+}
+
+/// A cell's column, its row, and its bit.
+fn locate(cell: Point) -> (usize, usize, u32) {
+    let Point { x, y } = cell - CORNER;
+    (x as usize / WIDTH, y as usize, (x as usize % WIDTH + MARGIN) as u32)
+}
+
+fn cell_at(column: usize, row: usize, bit: u32) -> Point {
+    CORNER + Point::new((column * WIDTH + bit as usize - MARGIN) as i64, row as i64)
+}
+
+impl SoupGrid {
+    /// The generations in a pass. What repeats in that time sleeps.
+    pub const DEPTH: u64 = 4;
+
+    /// Life must stay in here. Whoever steps the dish sees to that.
+    pub const ROOM: Rect = Rect { x: -480, y: -480, width: 960, height: 960 };
+
+    /// For a two-state rule on the 3×3.
+    pub fn new(vectors: Vectors, world: World) -> Self {
+        let planes: usize = if world.layout().is_coupled() { 3 } else { 1 };
+        Self {
+            level: vectors.level,
+            code: Code::of(&world.rule.logic(world.law)),
+            now: bytemuck::zeroed_vec(planes),
+            before: bytemuck::zeroed_vec(planes),
+            live: Patches::NONE,
+            awake: Patches::NONE,
+            runs: Vec::new(),
+            tapes: [(); 2].map(|()| vec![Window::EMPTY; planes.next_power_of_two()]),
+            generation: 0,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        for (column, rows) in self.live.each().chain(self.awake.each()) {
+            for sheet in self.now.iter_mut().chain(&mut self.before) {
+                sheet[column].0[rows.clone()].fill(0);
+            }
+        }
+        (self.live, self.awake) = (Patches::NONE, Patches::NONE);
+    }
+
+    /// Changes some planes of a cell. A dish of one plane has only white cells.
+    pub fn flip(&mut self, cell: Point, planes: Colour) {
+        let (column, row, bit) = locate(cell);
+        for (sheet, word) in self.now.iter_mut().zip(planes.words(1 << bit)) {
+            sheet[column].0[row] ^= word as u32;
+        }
+        let patch = row / PATCH;
+        self.awake.wake(column, patch, 1 << (row % PATCH), 1 << bit);
+        self.live.add(column, 1 << patch);
+        if self.alive(column, row) == 0
+            && self.alive_in(column, patch * PATCH..(patch + 1) * PATCH) == 0
+        {
+            self.live.rows[column] ^= 1 << patch;
+        }
+    }
+
+    pub fn get(&self, cell: Point) -> Colour {
+        let (column, row, bit) = locate(cell);
+        let word = |plane: usize| self.now[plane.min(self.now.len() - 1)][column].0[row].into();
+        Colour::in_words([0, 1, 2].map(word), bit)
+    }
+
+    /// Whether the last pass changed nothing, so that no other will.
+    pub fn is_asleep(&self) -> bool {
+        self.awake.columns == 0
+    }
+
+    pub fn is_awake_at(&self, cell: Point) -> bool {
+        let (column, row, _) = locate(cell);
+        self.awake.rows[column] >> (row / PATCH) & 1 == 1
+    }
+
+    /// The same for the same cells, if the same ones are changing.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = rustc_hash::FxHasher::default();
+        for (column, rows) in self.awake.each() {
+            for sheet in &self.now {
+                std::hash::Hash::hash(
+                    &(column, rows.start, &sheet[column].0[rows.clone()]),
+                    &mut hasher,
+                );
+            }
+        }
+        std::hash::Hasher::finish(&hasher)
+    }
+
+    /// A live cell on each side of the life: the left, the top, the right and the bottom.
+    pub fn outermost(&self) -> Option<[Point; 4]> {
+        let (mut columns, mut patches) = (0_u64, 0);
+        for column in self.live.columns() {
+            columns |= u64::from(self.live.rows[column] != 0) << column;
+            patches |= self.live.rows[column];
+        }
+        let in_column = |column: u32, outermost: fn(u32) -> u32| {
+            let column = column as usize;
+            let patches = || rows_in(self.live.rows[column]);
+            let bit = outermost(patches().fold(0, |bits, rows| bits | self.alive_in(column, rows)));
+            let has_it = |bits: u32| bits >> bit & 1 == 1;
+            let mut rows = patches().find(|rows| has_it(self.alive_in(column, rows.clone())))?;
+            Some(cell_at(column, rows.find(|&row| has_it(self.alive(column, row)))?, bit))
+        };
+        let in_row = |row: usize| {
+            let column = self.live.columns().find(|&column| self.alive(column, row) != 0)?;
+            Some(cell_at(column, row, self.alive(column, row).trailing_zeros()))
+        };
+        let bottom = (patches.checked_ilog2()? as usize + 1) * PATCH;
+        Some([
+            in_column(columns.trailing_zeros(), u32::trailing_zeros)?,
+            (patches.trailing_zeros() as usize * PATCH..bottom).find_map(in_row)?,
+            in_column(columns.ilog2(), u32::ilog2)?,
+            (0..bottom).rev().find_map(in_row)?,
+        ])
+    }
+
+    /// The life within a `radius` of up to 7 from a live cell, if it fits 8×8 cells: the corner of its
+    /// box, and a byte for each row.
+    pub fn shape_near(&self, cell: Point, radius: i64) -> Option<(Point, u64)> {
+        let corner = cell - Point::new(radius, radius);
+        let (column, top, bit) = locate(corner);
+        let side = 2 * radius as usize + 1;
+        let mut rows = [0; 16];
+        let (mut across, mut down) = (0, 0_u32);
+        for (y, row) in rows[..side].iter_mut().enumerate() {
+            let [own, next] =
+                [column, column + 1].map(|column| u64::from(self.alive(column, top + y)));
+            *row = (own | next << WIDTH) >> bit & ((1 << side) - 1);
+            across |= *row;
+            down |= u32::from(*row != 0) << y;
+        }
+        let (x, y) = (across.trailing_zeros(), down.trailing_zeros());
+        (across >> x < 256 && down >> y < 256).then(|| {
+            let shape = rows[y as usize..][..8].iter().rfold(0, |below, row| below << 8 | row >> x);
+            (corner + Point::new(x.into(), y.into()), shape)
+        })
+    }
+
+    /// The cells in reading order, and as empty ones all that live in the next so many generations,
+    /// which are made.
+    pub fn trail(&mut self, generations: u64) -> Vec<(Point, Colour)> {
+        let mut trail = Vec::new();
+        for (column, rows) in self.live.clone().each() {
+            let (mut occupied, mut across) = (0, 0);
+            for row in rows.clone() {
+                let bits = self.alive(column, row);
+                (occupied, across) =
+                    (occupied | u8::from(bits != 0) << (row % PATCH), across | bits);
+                let cells = set_bits(bits.into()).map(|bit| cell_at(column, row, bit));
+                trail.extend(cells.map(|cell| (cell, self.get(cell))));
+            }
+            self.awake.wake(column, rows.start / PATCH, occupied, across);
+        }
+        let mut seen = FxHashMap::default();
+        for _ in 0..generations {
+            self.pass(1);
+            for (column, rows) in self.awake.each() {
+                let had = |row: usize| {
+                    self.before.iter().fold(0, |any, sheet| any | sheet[column].0[row])
+                };
+                for row in rows.filter(|&row| self.alive(column, row) != had(row)) {
+                    let known: &mut u32 = seen.entry((column, row)).or_insert(had(row));
+                    let fresh = set_bits((self.alive(column, row) & !*known).into());
+                    trail.extend(fresh.map(|bit| (cell_at(column, row, bit), Colour::EMPTY)));
+                    *known |= self.alive(column, row);
+                }
+            }
+        }
+        trail.sort_unstable_by_key(|(cell, _)| (cell.y << 16) + cell.x);
+        trail
+    }
+
+    pub fn step(&mut self) {
+        self.pass(Self::DEPTH as u32);
+    }
+
+    /// The cells of a word that are alive in any plane.
+    #[inline(always)]
+    fn alive(&self, column: usize, row: usize) -> u32 {
+        self.now.iter().fold(0, |any, sheet| any | sheet[column].0[row])
+    }
+
+    /// The same for the rows of a patch, one over another.
+    #[inline(always)]
+    fn alive_in(&self, column: usize, rows: Range<usize>) -> u32 {
+        let words = self.now.iter().flat_map(|sheet| &sheet[column].0[rows.start..][..PATCH]);
+        words.fold(0, |any, word| any | word)
+    }
+
+    fn pass(&mut self, depth: u32) {
+        let mut runs = std::mem::take(&mut self.runs);
+        runs.clear();
+        for column in self.awake.columns() {
+            let mut patches = std::mem::take(&mut self.awake.rows[column]);
+            self.live.rows[column] &= !patches;
+            while patches != 0 {
+                let first = patches.trailing_zeros() as usize;
+                let length =
+                    (((patches >> first) as u64).trailing_ones() as usize).min(LONGEST_RUN);
+                patches &= u128::MAX << (first + length);
+                runs.push(Run { column, patches: first..first + length });
+            }
+        }
+        self.awake.columns = 0;
+        dispatch!(self.level, simd => match self.now.len() {
+            1 => self.step_runs::<_, 1>(simd, &runs, depth),
+            _ => self.step_runs::<_, 3>(simd, &runs, depth),
+        });
+        self.runs = runs;
+        std::mem::swap(&mut self.now, &mut self.before);
+        self.generation += u64::from(depth);
+    }
+
+    #[inline(always)]
+    fn step_runs<S: Simd, const PLANES: usize>(&mut self, simd: S, mut runs: &[Run], depth: u32) {
+        let on_tape = |run: &Run| (run.patches.len() + 1) * PATCH;
+        while !runs.is_empty() {
+            let mut end = tape::ROWS.start;
+            let mut laid = 0;
+            while let Some(run) = runs.get(laid).filter(|run| end + on_tape(run) <= tape::ROWS.end)
+            {
+                for plane in 0..PLANES {
+                    let tape = &mut self.tapes[0][plane].0.as_flattened_mut()[end..];
+                    gather(simd, &self.now[plane], run, on_tape(run), tape);
+                }
+                (end, laid) = (end + on_tape(run), laid + 1);
+            }
+            let [from, to] = &mut self.tapes;
+            Window::unite(from, tape::ROWS.start..end);
+            let machine = Machine {
+                level: self.level,
+                code: &self.code,
+                generation: self.generation,
+                weight: 1,
+            };
+            machine.step_tapes(from, to, tape::ROWS.start..end, depth);
+
+            let mut start = tape::ROWS.start + MARGIN;
+            for run in &runs[..laid] {
+                self.scatter::<S, PLANES>(simd, run, depth as usize % 2, start);
+                start += on_tape(run);
+            }
+            runs = &runs[laid..];
+        }
+    }
+
+    /// Takes a run back from row `start` of one set of tapes, and notes what lives and what wakes.
+    #[inline(always)]
+    fn scatter<S: Simd, const PLANES: usize>(
+        &mut self,
+        simd: S,
+        run: &Run,
+        tapes: usize,
+        start: usize,
+    ) {
+        let Run { column, ref patches } = *run;
+        let mut live = 0;
+        let mut woken = [0; 3];
+        for (nth, patch) in patches.clone().enumerate() {
+            let [mut alive, mut changed] = [u32x8::splat(simd, 0); 2];
+            for plane in 0..PLANES {
+                let tape =
+                    &self.tapes[tapes][plane].0.as_flattened()[start + nth * PATCH..][..PATCH];
+                let cells = u32x8::from_slice(simd, tape) & OWN;
+                cells.store_slice(&mut self.before[plane][column].0[patch * PATCH..][..PATCH]);
+                changed |= cells
+                    ^ u32x8::from_slice(simd, &self.now[plane][column].0[patch * PATCH..][..PATCH]);
+                alive |= cells;
+            }
+            live |= u64::from(occupied(alive) != 0) << nth;
+            woken[0] |= u64::from(WAKES[occupied(changed & LEFT)]) << nth;
+            woken[1] |= u64::from(WAKES[occupied(changed)]) << nth;
+            woken[2] |= u64::from(WAKES[occupied(changed & RIGHT)]) << nth;
+        }
+        self.live.add(column, u128::from(live) << patches.start);
+        for (column, woken) in (column - 1..).zip(woken) {
+            self.awake.add(column, u128::from(woken) << (patches.start - 1));
+        }
+    }
+}
+
+/// A bit for each row of a patch that is not empty.
+#[inline(always)]
+fn occupied<S: Simd>(patch: u32x8<S>) -> usize {
+    usize::from(patch.simd_ne(0).to_bitmask() as u8)
+}
+
+/// Puts a run and its margins, which are so many `rows`, at the start of `tape`.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, sheet: &Sheet, run: &Run, rows: usize, tape: &mut [u32]) {
+    let lanes = S::u32s::LEN;
+    let mut row = 0;
+    while row < rows {
+        let first = run.patches.start * PATCH - MARGIN + row;
+        let left = S::u32s::from_slice(simd, &sheet[run.column - 1].0[first..][..lanes]);
+        let own = S::u32s::from_slice(simd, &sheet[run.column].0[first..][..lanes]);
+        let right = S::u32s::from_slice(simd, &sheet[run.column + 1].0[first..][..lanes]);
+        (left >> WIDTH as u32 | own | right << WIDTH as u32).store_slice(&mut tape[row..][..lanes]);
+        row += lanes;
+    }
+}

@@ -1,0 +1,65 @@
+//! Which planes of a board are empty, or the same as another, and so need not be stepped.
+
+use crate::model::{ColourLaw, Pattern, Plane, World};
+
+/// Under superposition, planes that are equal stay equal and an empty plane stays empty, until an
+/// edit tells them apart. A board of one colour is such a board under the majority law too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EqualPlanes {
+    law: ColourLaw,
+    /// For each plane, whether it has had life.
+    lived: [bool; 3],
+    /// For each plane, whether the other two have differed.
+    others_differed: [bool; 3],
+}
+
+impl EqualPlanes {
+    /// Of an empty board.
+    pub fn new(world: World) -> Self {
+        let empty = Self { law: world.law, lived: [false; 3], others_differed: [false; 3] };
+        if !world.layout().has_colours() { Self::none(world) } else { empty }
+    }
+
+    /// With every plane stepped. The bits of a state go together, as planes do under majority.
+    pub fn none(world: World) -> Self {
+        let law = if world.layout().is_coupled() {
+            ColourLaw::Majority
+        } else {
+            ColourLaw::Superposition
+        };
+        Self { law, lived: [true; 3], others_differed: [true; 3] }
+    }
+
+    /// What still holds once these cells have been added, or flipped.
+    pub fn after(mut self, cells: &Pattern) -> Self {
+        let none = Self { lived: [true; 3], others_differed: [true; 3], ..self };
+        for (_, block) in cells.blocks() {
+            if self == none {
+                break;
+            }
+            for plane in 0..3 {
+                self.lived[plane] |= block.0[plane] != [0; 64];
+                self.others_differed[plane] |= block.0[(plane + 1) % 3] != block.0[(plane + 2) % 3];
+            }
+        }
+        if self.law() == ColourLaw::Majority { none } else { self }
+    }
+
+    /// The first plane that is the same as this one, unless it is empty.
+    pub fn source(self, plane: Plane) -> Option<Plane> {
+        let is_same = |&other: &Plane| {
+            other == plane || !self.others_differed[3 - other as usize - plane as usize]
+        };
+        Plane::ALL.into_iter().find(is_same).filter(|_| self.lived[plane as usize])
+    }
+
+    /// The planes that have to be stepped.
+    pub fn sources(self) -> impl Iterator<Item = Plane> {
+        Plane::ALL.into_iter().filter(move |&plane| self.source(plane) == Some(plane))
+    }
+
+    /// The law under which to step them.
+    pub fn law(self) -> ColourLaw {
+        if self.sources().count() > 1 { self.law } else { ColourLaw::Superposition }
+    }
+}

@@ -1,0 +1,73 @@
+//! The characters in which rows of cells are drawn.
+
+use super::fields::Row;
+use crate::model::Colour;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Symbol {
+    /// So many empty cells: word processors turn three dots into one character.
+    Dots(i64),
+    /// A live cell with no colour of its own.
+    Plain,
+    Coloured(Colour),
+}
+
+fn symbol(c: char) -> Option<Symbol> {
+    match c.to_ascii_uppercase() {
+        '.' => Some(Symbol::Dots(1)),
+        '…' => Some(Symbol::Dots(3)),
+        'O' | '*' | 'X' => Some(Symbol::Plain),
+        letter => {
+            Colour::LIVE.into_iter().find(|colour| colour.symbol() == letter).map(Symbol::Coloured)
+        }
+    }
+}
+
+pub fn is_cell(c: char) -> bool {
+    symbol(c).is_some()
+}
+
+/// The characters that a file's cells are drawn in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Alphabet {
+    #[default]
+    Letters,
+    /// David Bell's dblife, in which a count may come before a `.` or an `O`.
+    Counted,
+    /// One character for an empty cell, and any of some others for a live one.
+    Marks { empty: char, live: &'static str },
+}
+
+impl Alphabet {
+    pub const HASHES: Self = Self::Marks { empty: '.', live: "#" };
+    pub const DASHES_AND_HASHES: Self = Self::Marks { empty: '-', live: "#" };
+    pub const DASHES: Self = Self::Marks { empty: '-', live: "XxOo*" };
+    pub const ONES: Self = Self::Marks { empty: '.', live: "1" };
+
+    pub fn symbol(self, c: char) -> Option<Symbol> {
+        match self {
+            Self::Marks { empty, .. } if c == empty => Some(Symbol::Dots(1)),
+            Self::Marks { live, .. } => live.contains(c).then_some(Symbol::Plain),
+            _ => symbol(c),
+        }
+    }
+
+    /// Whether a line has only these cells, and what may come between them.
+    pub fn spells(self, line: &str) -> bool {
+        match self {
+            Self::Counted => line.split_inclusive(['.', 'O', 'o']).all(|run| {
+                let count = run.strip_suffix(['.', 'O', 'o']);
+                count.is_some_and(|count| {
+                    !count.starts_with('0') && count.chars().all(|c| c.is_ascii_digit())
+                })
+            }),
+            _ => Row::new(line).fields().flat_map(str::chars).all(|c| self.symbol(c).is_some()),
+        }
+    }
+
+    /// Whether some lines are all drawn in these characters, and have a plain live cell.
+    pub fn draws<'a>(self, mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+        lines.clone().all(|line| self.spells(line))
+            && lines.any(|line| line.contains(|c| self.symbol(c) == Some(Symbol::Plain)))
+    }
+}

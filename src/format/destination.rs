@@ -1,0 +1,282 @@
+//! Writes a file beside its destination, and puts it in place only once it is complete.
+//! Standard output and other streams cannot be replaced, and get the bytes as they come. A page puts a
+//! file together in memory, and then hands it to the browser as a download.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::file::File;
+use super::identity::Place;
+use super::scratch::Scratch;
+use crate::fault::{Fault, Result};
+use crate::host::IS_PAGE;
+
+/// A path that has been shown to be writable. A name that ends with `.gz` is compressed.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    /// As the user gave it.
+    shown: PathBuf,
+    place: Place,
+    /// Whether it is a pipe whose reader has gone, as `head` does. That is no error.
+    is_unread: Arc<AtomicBool>,
+}
+
+/// A file being written. Dropping it leaves no trace.
+pub struct Draft {
+    out: BufWriter<Sink>,
+    staged: Staged,
+}
+
+enum Sink {
+    Plain(File),
+    Gzipped(Box<GzEncoder<File>>),
+    Stream(Box<dyn Write + Send>, Arc<AtomicBool>),
+}
+
+/// A complete file that has not yet replaced its destination. Dropping it leaves no trace.
+pub struct Staged {
+    destination: Destination,
+    /// None for a stream.
+    file: Option<File>,
+    /// The file's name until it is put in place, if it is on the disk.
+    scratch: Option<Scratch>,
+}
+
+impl Destination {
+    /// Fails now, before any long work, if `path` could not be written later.
+    pub fn new(path: &Path) -> Result<Self> {
+        let destination =
+            Self { shown: path.into(), place: Place::of(path), is_unread: Arc::default() };
+        let probe = match &destination.place {
+            _ if IS_PAGE => Ok(()),
+            Place::File(real) => match real.metadata() {
+                Ok(old) if !old.is_file() => Err(io::Error::other("it is not a plain file")),
+                Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+                _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                    Err(io::Error::other("it is the name of a folder"))
+                }
+                _ => destination.open().map(drop),
+            },
+            _ if Self::is_gzipped(path) => Err(io::Error::other("a stream is not compressed")),
+            _ => destination.open().map(drop),
+        };
+        probe.map_err(|cause| destination.failure(cause))?;
+        Ok(destination)
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    pub fn is_unread(&self) -> bool {
+        self.is_unread.load(Ordering::Relaxed)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.shown
+    }
+
+    pub fn is_gzipped(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+    }
+
+    pub fn begin(&self) -> Result<Draft> {
+        let (sink, staged) = self.open().map_err(|cause| self.failure(cause))?;
+        Ok(Draft { out: BufWriter::with_capacity(1 << 16, sink), staged })
+    }
+
+    /// The folder that it is in, unless it is a stream.
+    fn folder(&self) -> Option<&Path> {
+        let Place::File(real) = &self.place else { return None };
+        real.parent()
+    }
+
+    /// Whether it is a file that is written as it is given.
+    pub fn is_plain_file(&self) -> bool {
+        self.folder().is_some() && !Self::is_gzipped(&self.shown)
+    }
+
+    /// An empty file, for a writer that seeks.
+    pub fn begin_seeking(&self) -> Result<(Staged, File)> {
+        let Draft { staged, .. } = self.begin()?;
+        let file =
+            staged.file.clone().ok_or_else(|| self.failure(io::ErrorKind::NotSeekable.into()))?;
+        Ok((staged, file))
+    }
+
+    /// A file with no name, for what is on its way here. The system's temporary folder may be in
+    /// memory, so that is used only for a stream.
+    pub fn spare_file(&self) -> Result<File> {
+        if IS_PAGE {
+            return Ok(File::in_memory());
+        }
+        let file = self.folder().map_or_else(tempfile::tempfile, tempfile::tempfile_in);
+        file.map(File::from).map_err(|cause| self.failure(cause))
+    }
+
+    /// An empty file and its path, for a writer that is another program.
+    pub fn reserve(&self) -> Result<(Staged, PathBuf)> {
+        let staged = self.begin()?.finish()?;
+        let path = staged.scratch.as_ref().map_or(self.path(), Scratch::path).into();
+        Ok((staged, path))
+    }
+
+    pub fn stage(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
+        let mut draft = self.begin()?;
+        write(&mut draft.out).map_err(|cause| self.failure(cause))?;
+        draft.finish()
+    }
+
+    fn open(&self) -> io::Result<(Sink, Staged)> {
+        let staged = Staged { destination: self.clone(), file: None, scratch: None };
+        let stream = |out: Box<dyn Write + Send>| Sink::Stream(out, Arc::clone(&self.is_unread));
+        let (file, scratch) = match &self.place {
+            _ if IS_PAGE => (File::in_memory(), None),
+            Place::StandardOutput => return Ok((stream(Box::new(io::stdout())), staged)),
+            Place::Descriptor(path) => {
+                return Ok((
+                    stream(Box::new(fs::File::options().append(true).open(path)?)),
+                    staged,
+                ));
+            }
+            Place::File(real) => {
+                let (file, scratch) = Scratch::create(real.parent().unwrap_or(real))?;
+                if let Ok(old) = real.metadata() {
+                    inherit(&file, &old)?;
+                }
+                (file.into(), Some(scratch))
+            }
+        };
+        let sink = match Self::is_gzipped(&self.shown) {
+            true => Sink::Gzipped(GzEncoder::new(file.clone(), Compression::default()).into()),
+            false => Sink::Plain(file.clone()),
+        };
+        Ok((sink, Staged { file: Some(file), scratch, ..staged }))
+    }
+
+    /// The error for the user, when writing has failed.
+    pub fn failure(&self, cause: io::Error) -> Fault {
+        Fault::io(format_args!("cannot write {}", self.shown.display()), cause)
+    }
+}
+
+/// Gives a file the permissions of the one that it replaces, and its owner and group where that is allowed.
+fn inherit(file: &fs::File, old: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(file, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    file.set_permissions(old.permissions())
+}
+
+impl Draft {
+    pub fn finish(self) -> Result<Staged> {
+        let finished = self.out.into_inner().map_err(io::Error::from).and_then(|sink| match sink {
+            Sink::Plain(file) => file.sync_all(),
+            Sink::Gzipped(encoder) => encoder.finish()?.sync_all(),
+            mut stream => stream.flush(),
+        });
+        finished.map_err(|cause| self.staged.destination.failure(cause))?;
+        Ok(self.staged)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Plain(file) => file.write(bytes),
+            Self::Gzipped(encoder) => encoder.write(bytes),
+            Self::Stream(stream, is_unread) => {
+                unless_unread(stream.write(bytes), bytes.len(), is_unread)
+            }
+        }
+    }
+
+    /// [`Draft::finish`] is what sends everything to the disk.
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Stream(stream, is_unread) => unless_unread(stream.flush(), (), is_unread),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn unless_unread<T>(
+    outcome: io::Result<T>,
+    as_if_done: T,
+    is_unread: &AtomicBool,
+) -> io::Result<T> {
+    if outcome.as_ref().is_err_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        is_unread.store(true, Ordering::Relaxed);
+        return Ok(as_if_done);
+    }
+    outcome
+}
+
+impl Staged {
+    pub fn destination(&self) -> &Destination {
+        &self.destination
+    }
+
+    /// Windows cannot replace a file that is open. The new one is then kept beside it.
+    pub fn commit(self) -> Result<()> {
+        #[cfg(target_family = "wasm")]
+        if let Some(File::Memory(bytes)) = &self.file {
+            crate::host::download(
+                &self.destination.shown.to_string_lossy(),
+                bytes.lock().get_ref(),
+            );
+        }
+        // Closing it first lets Windows rename it.
+        drop(self.file);
+        let (Some(scratch), Place::File(real)) = (&self.scratch, &self.destination.place) else {
+            return Ok(());
+        };
+        let Err(cause) = std::fs::rename(scratch.path(), real) else { return Ok(()) };
+        let [unique, name] = [scratch.path(), real]
+            .map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+        let beside = real.with_file_name(format!("{}-{name}", unique.trim_start_matches('.')));
+        Err(self.destination.failure(match std::fs::rename(scratch.path(), &beside) {
+            Ok(()) => io::Error::new(
+                cause.kind(),
+                format!("{cause}; the new file is {}", beside.display()),
+            ),
+            Err(_) => cause,
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_take_its_place_is_kept_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.rle");
+        let staged = Destination::new(&path).unwrap().stage(|out| out.write_all(b"new")).unwrap();
+        std::fs::create_dir(&path).unwrap();
+        let said = staged.commit().unwrap_err().to_string();
+        let (_, kept) = said.split_once("the new file is ").unwrap();
+        assert!(kept.ends_with("-a.rle") && std::fs::read(kept).unwrap() == b"new");
+    }
+}

@@ -1,0 +1,27 @@
+//! What the `@TABLE` and the `@TREE` of a `.rule` file have in common.
+
+use super::Neighbourhood;
+use super::family::Parsed;
+use crate::model::logic::Diagram;
+
+/// A line's number, and its text with no comment.
+pub type Line<'a> = (usize, &'a str);
+
+/// The number of the line that is wrong, and why.
+pub type Read<T> = std::result::Result<T, (usize, String)>;
+
+/// A rule as one of the two sections gives it.
+pub trait Listing: Send + Sync {
+    fn states(&self) -> u8;
+
+    fn neighbourhood(&self) -> Neighbourhood;
+
+    fn next(&self, states: [u8; 9]) -> u8;
+
+    /// It fails if that would take too long.
+    fn diagram(&self) -> Parsed<Diagram>;
+
+    fn is_isotropic(&self) -> bool {
+        false
+    }
+}

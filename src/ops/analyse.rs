@@ -1,0 +1,217 @@
+//! What a pattern becomes.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Observer, census};
+use crate::engine::{Backend, EngineKind};
+use crate::fault::{Cause, Result};
+use crate::model::{Colour, Plane};
+use crate::source::{Opened, Setup};
+use crate::study::analyse::{self as study, Details, Kind, Recurring};
+use crate::study::census::Inventory;
+use crate::words;
+
+pub async fn analyse(
+    opened: Opened,
+    limit: u64,
+    backend: &Backend,
+    observer: &dyn Observer,
+) -> Result<Analysis> {
+    let setup = match opened {
+        Opened::Flat(setup) => setup.unannotated()?.unwrap_or(*setup),
+        Opened::Volume(setup) => return Analysis::of(&setup, None, limit, backend, observer).await,
+    };
+    let inventory = match census(&setup, limit, backend, observer).await {
+        // The rule has no census, or the board is too large for one.
+        Err(fault) if matches!(fault.cause, Cause::Input | Cause::Limit | Cause::OutOfRange) => {
+            observer.notice(fault.at("only cycles are looked for").message);
+            None
+        }
+        inventory => Some(inventory?.0),
+    };
+    Analysis::of(&setup, inventory.as_ref(), limit, backend, observer).await
+}
+
+/// What [`analyse`](crate::analyse) has found.
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysis {
+    #[serde(flatten)]
+    whole: Fate,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    planes: Option<Planes<Fate>>,
+    #[serde(flatten)]
+    character: Details,
+    /// Each plane's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<Planes<Details>>,
+    generation: u64,
+    engine: EngineKind,
+    #[serde(skip)]
+    text: String,
+}
+
+/// What one plane, or the whole picture, becomes. What has no meaning for its kind is `None`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fate {
+    /// Whether it dies, stays, oscillates or travels.
+    pub kind: Kind,
+    /// The first generation of its cycle, or of emptiness.
+    pub start: Option<u64>,
+    /// The least one.
+    pub period: Option<u128>,
+    /// How far it moves in a period, along each axis.
+    pub shift: Option<Vec<i128>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Planes<T> {
+    red: T,
+    green: T,
+    blue: T,
+}
+
+impl Analysis {
+    /// The fate of all the planes together.
+    pub fn whole(&self) -> &Fate {
+        &self.whole
+    }
+
+    /// A plane has no fate of its own under the majority law, or under a rule of several states.
+    pub fn plane(&self, plane: Plane) -> Option<&Fate> {
+        self.planes.as_ref().map(|Planes { red, green, blue }| [red, green, blue][plane as usize])
+    }
+
+    /// The speed, heat, lifespan and growth of one plane, or with `None` of all of them together.
+    pub fn details(&self, plane: Option<Plane>) -> Option<&Details> {
+        let Some(plane) = plane else { return Some(&self.character) };
+        self.details.as_ref().map(|Planes { red, green, blue }| [red, green, blue][plane as usize])
+    }
+
+    /// The last generation that was looked at.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The engine that made the last generations.
+    pub fn engine(&self) -> EngineKind {
+        self.engine
+    }
+
+    async fn of<L: Recurring<AXES>, const AXES: usize>(
+        setup: &Setup<L>,
+        inventory: Option<&Inventory>,
+        limit: u64,
+        backend: &Backend,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        observer.notices(setup.late_moves(limit));
+        let (found, characters) = observer
+            .follow(limit, async |done| {
+                let progress = |reached: u64| done.set(reached - setup.board.generation());
+                let growing = inventory.map_or(Colour::EMPTY, Inventory::growing_planes);
+                let found = study::analyse(setup, backend, limit, growing, progress).await?;
+                Ok((found, Details::all(setup, backend, &found, inventory).await?))
+            })
+            .await?;
+        let fate = |study::Fate { kind, start, period, shift }| Fate {
+            kind,
+            start,
+            period,
+            shift: shift.map(Vec::from),
+        };
+        Ok(Self {
+            text: in_words(&found, &characters, inventory).join("\n"),
+            whole: fate(found.whole),
+            planes: found.planes.map(|planes| planes.map(fate)).map(|[red, green, blue]| Planes {
+                red,
+                green,
+                blue,
+            }),
+            character: characters[0].clone(),
+            details: <[Details; 4]>::try_from(characters)
+                .ok()
+                .map(|[_, red, green, blue]| Planes { red, green, blue }),
+            generation: found.generation,
+            engine: found.engine,
+        })
+    }
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
+fn in_words<const AXES: usize>(
+    analysis: &study::Analysis<AXES>,
+    characters: &[Details],
+    inventory: Option<&Inventory>,
+) -> Vec<String> {
+    // A white pattern has the same to say four times.
+    let planes =
+        analysis.planes.filter(|planes| *planes != [analysis.whole; 3]).into_iter().flatten();
+    let named = Plane::ALL.map(|plane| plane.colour().name()).into_iter().zip(planes.clone());
+    let is_explained = inventory.is_some_and(|inventory| inventory.settled().is_some());
+    let line = |((name, fate), character): ((&str, study::Fate<AXES>), &Details)| {
+        let speed = character.speed.as_ref().map_or(String::new(), |speed| format!("; {speed}"));
+        let heat = character.heat.map_or(String::new(), |heat| format!("; heat {heat:.1}"));
+        format!("{name:6} {}{speed}{heat}", describe(fate, analysis.generation, is_explained))
+    };
+    let whole = (("whole", analysis.whole), &characters[0]);
+    let mut lines: Vec<String> = named.zip(&characters[1..]).chain([whole]).map(line).collect();
+
+    let periods: Vec<u128> = planes.filter_map(|plane| plane.period).collect();
+    if let Some(least) = analysis.whole.period.filter(|&least| least > 1 && periods.len() > 1) {
+        let factors = periods.iter().map(u128::to_string).collect::<Vec<String>>().join(" × ");
+        let product: u128 = periods.iter().product();
+        lines.push(format!(
+            "The product of the periods is {factors} = {product}; the least period is {least}."
+        ));
+    }
+    let Some(inventory) = inventory.filter(|_| analysis.whole.kind != Kind::Extinct) else {
+        return lines;
+    };
+    for (planes, part) in inventory.distinct_parts() {
+        // A cycle says nearly all that there is to say.
+        lines.push(match &part.rows()[..] {
+            [row] if part.settled == analysis.whole.start && part.outcome.objects.len() == 1 => {
+                format!(
+                    "{} ends as one object: {}, {}.",
+                    inventory.subject(planes),
+                    row.title,
+                    row.code
+                )
+            }
+            _ if analysis.whole.kind == Kind::Unsettled => inventory.story(planes, part),
+            _ => continue,
+        });
+    }
+    lines
+}
+
+/// What never repeats may still be explained by a census, as a gun is, or ash that gliders leave.
+fn describe<const AXES: usize>(
+    fate: study::Fate<AXES>,
+    last_seen: u64,
+    is_explained: bool,
+) -> String {
+    let from = format!("from generation {}", words::grouped(fate.start.unwrap_or_default()));
+    let period = words::grouped(fate.period.unwrap_or_default());
+    let shift =
+        fate.shift.iter().flatten().map(i128::to_string).collect::<Vec<String>>().join(", ");
+    match fate.kind {
+        Kind::Extinct => format!("extinct {from}"),
+        Kind::Still => format!("still {from}"),
+        Kind::Oscillator => format!("oscillator of period {period}, {from}"),
+        Kind::Spaceship => format!("spaceship of period {period} that moves by ({shift}), {from}"),
+        Kind::Drifting => format!("drifting {from}: every plane repeats, but they move apart"),
+        Kind::Unsettled => {
+            let verdict = if is_explained { "" } else { "unsettled: " };
+            format!("{verdict}no repeat up to generation {}", words::grouped(last_seen))
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! What stays in place while scenes come and go: the user's choices, and what is said to them.
+
+use std::sync::Arc;
+
+use super::actions::{Action, Tool};
+use super::exports::Exports;
+use super::jobs::{Job, Jobs};
+use super::purpose::Purpose;
+use super::settings::SettingsStore;
+use crate::device::AdapterChoice;
+use crate::engine::{Backend, EngineKind};
+use crate::fault::{Cause, Result};
+use crate::format::{Overrides, rules};
+use crate::host::Instant;
+use crate::model::{Colour, ColourLaw, Look, Palette, Plane, Rule, Side, Size, Symmetry, World};
+use crate::source::{Request, Soup};
+use crate::study::predecessor::Query;
+use crate::viewer::player::Wake;
+use crate::viewer::speed::Speed;
+
+/// All that is needed, on any thread, to set another board playing. Its engine, speed and step are
+/// those that the user last chose. A board that is open has its own.
+#[derive(Clone)]
+pub struct Launcher {
+    pub engine: EngineKind,
+    pub adapters: AdapterChoice,
+    pub speed: Speed,
+    /// The generations in a step.
+    pub step: u64,
+    pub(super) wake: Wake,
+}
+
+impl Launcher {
+    /// `wake` is called, perhaps from another thread, whenever a viewer has news to take in.
+    pub fn new(
+        engine: EngineKind,
+        adapters: AdapterChoice,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        Self { engine, adapters, speed: Speed::default(), step: 1, wake: Arc::new(wake) }
+    }
+
+    pub async fn backend(&self) -> Result<Backend> {
+        Backend::choose(self.engine, &self.adapters).await
+    }
+}
+
+/// A page of the sidebar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Board,
+    World,
+    Look,
+    Objects,
+    Fractal,
+}
+
+/// How the board is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Display {
+    pub planes: Colour,
+    pub decomposed: bool,
+    pub symbols: bool,
+    pub grid: bool,
+    pub minimap: bool,
+    pub sidebar: bool,
+    pub tab: Tab,
+    /// Whether the chart has the whole run, and not just the last generations.
+    pub charts_all: bool,
+    /// Whether a step has more generations as the view draws back.
+    pub ties_speed: bool,
+    /// Its palette plays no part.
+    pub look: Look,
+    /// The user's choice, which goes before a scenario's own.
+    pub palette: Option<Palette>,
+    /// How many times the user has chosen one.
+    pub palette_choices: u32,
+}
+
+impl Display {
+    pub fn shows(self, tab: Tab) -> bool {
+        self.sidebar && self.tab == tab
+    }
+
+    /// Or back to the first, if it is on show.
+    pub fn turn_to(&mut self, tab: Tab) {
+        self.tab = if self.shows(tab) { Tab::Board } else { tab };
+        self.sidebar = true;
+    }
+
+    pub fn lone_plane(self) -> Option<Plane> {
+        Plane::ALL.into_iter().find(|plane| plane.colour() == self.planes)
+    }
+}
+
+/// What putting a pattern down does to the cells under its box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pasting {
+    Or,
+    Xor,
+    Copy,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub tool: Tool,
+    pub ink: Colour,
+    /// The mirrors in which all painting is repeated.
+    pub symmetry: Symmetry,
+    pub pasting: Pasting,
+}
+
+impl Pen {
+    /// What it gives to cells, if it is one that paints.
+    pub fn paint(self) -> Option<Colour> {
+        match self.tool {
+            Tool::Draw | Tool::Line | Tool::Rectangle | Tool::Flood => Some(self.ink),
+            Tool::Erase => Some(Colour::EMPTY),
+            Tool::Pan | Tool::Select => None,
+        }
+    }
+}
+
+/// What is in front of the board, waiting for an answer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    Help,
+    Gallery,
+    Library,
+    Rules,
+    Search,
+    Soup(SoupForm),
+    OpenPicture,
+    Shots,
+    /// Whether to open a scenario that does not fit at this size.
+    Smaller(Size),
+    Picture,
+    /// With what it is that could be saved.
+    Unsaved(Purpose),
+    /// Whether to change to a world that has no room for some of the cells.
+    Crop(World),
+    /// How many generations to film.
+    Film(u64),
+    /// How many generations to stack.
+    History(u64),
+    Predecessor(Query),
+    /// With a link's text, after the `#`.
+    Share(String),
+    /// For a file's name, where the system has no dialog of its own.
+    Path {
+        purpose: Purpose,
+        text: String,
+    },
+}
+
+/// What a new soup is to be.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SoupForm {
+    /// As typed.
+    pub size: String,
+    pub sides: Side,
+    /// As typed. It starts as the rule of the board, which may be from a file that its name would not find.
+    pub rule: String,
+    pub world_rule: Rule,
+    pub law: ColourLaw,
+    pub symmetry: Symmetry,
+    pub density: f64,
+    pub seed: u64,
+}
+
+impl SoupForm {
+    /// A torus under a world's rule and law.
+    pub fn new(size: &str, World { rule, law, .. }: World) -> Self {
+        Self {
+            size: size.into(),
+            sides: Side::Wrap,
+            rule: rule.to_string(),
+            world_rule: rule,
+            law,
+            symmetry: Symmetry::None,
+            density: Soup::under(law).density,
+            seed: 1 + super::random() % 999_999,
+        }
+    }
+
+    pub fn request(&self) -> Result<Request> {
+        let (rule, law) = match self.rule == self.world_rule.to_string() {
+            true => (self.world_rule, None),
+            false => rules::typed(&self.rule, None)?,
+        };
+        let size = self.size.parse()?;
+        self.symmetry.check(size)?;
+        // The board's law does not stand in the way of a rule that takes none.
+        let law = law.unwrap_or(if rule.unlike_life().is_some() {
+            ColourLaw::default()
+        } else {
+            self.law
+        });
+        let overrides = Overrides {
+            rule: Some(rule),
+            law: Some(law),
+            size: Some(size),
+            edges: Some(self.sides.into()),
+        };
+        overrides.apply(World::default())?;
+        Ok(Request {
+            overrides,
+            seed: Some(self.seed),
+            density: Some(self.density),
+            symmetry: Some(self.symmetry).filter(|&symmetry| symmetry != Symmetry::None),
+            ..Request::of("soup")
+        })
+    }
+}
+
+/// A notice or an error.
+pub struct Toast {
+    pub text: Result<String>,
+    pub since: Instant,
+    /// Whether it offers to take a file's name in a dialog of our own.
+    pub offers_typing: bool,
+}
+
+/// A player that is a part of someone else's page.
+pub struct Embedding {
+    /// The address of the same board in the whole program.
+    pub whole: String,
+}
+
+pub struct Workspace {
+    pub launcher: Launcher,
+    pub display: Display,
+    pub pen: Pen,
+    pub dialog: Option<Dialog>,
+    pub message: Option<Toast>,
+    pub jobs: Jobs,
+    /// For the window to put on the clipboard, and whether it is to fetch what is there.
+    pub copied: Option<String>,
+    pub wants_clipboard: bool,
+    pub toggles_full_screen: bool,
+    /// Whether there is room for only one of the sidebar and the tour.
+    pub is_narrow: bool,
+    /// For a page: its address, whether it is to ask for a file, and whether it is within another.
+    pub address: Option<String>,
+    pub wants_file: bool,
+    pub wants_picture: bool,
+    pub wants_camera: bool,
+    pub has_camera: bool,
+    pub embedding: Option<Embedding>,
+    pub exports: Exports,
+    pub kept: SettingsStore,
+}
+
+impl Workspace {
+    pub fn new(launcher: Launcher) -> Self {
+        Self {
+            jobs: Jobs::new(Arc::clone(&launcher.wake)),
+            launcher,
+            display: Display {
+                planes: Colour::WHITE,
+                decomposed: false,
+                symbols: false,
+                grid: true,
+                minimap: true,
+                sidebar: true,
+                tab: Tab::Board,
+                charts_all: false,
+                ties_speed: false,
+                look: Look::default(),
+                palette: None,
+                palette_choices: 0,
+            },
+            pen: Pen {
+                tool: Tool::Pan,
+                ink: Colour::WHITE,
+                symmetry: Symmetry::None,
+                pasting: Pasting::Or,
+            },
+            dialog: None,
+            message: None,
+            copied: None,
+            wants_clipboard: false,
+            toggles_full_screen: false,
+            is_narrow: false,
+            address: None,
+            wants_file: false,
+            wants_picture: false,
+            wants_camera: false,
+            has_camera: false,
+            embedding: None,
+            exports: Exports::default(),
+            kept: SettingsStore::default(),
+        }
+    }
+
+    /// The user needs no telling of what they have cancelled.
+    pub fn say(&mut self, text: Result<String>) {
+        if !text.as_ref().is_err_and(|fault| fault.cause == Cause::Cancelled) {
+            self.message = Some(Toast { text, since: Instant::now(), offers_typing: false });
+        }
+    }
+
+    /// Whether there is any such thing here. What there is not, is in no menu.
+    pub fn offers(&self, action: Action) -> bool {
+        use Action::*;
+        match action {
+            // An embedded player has these as well.
+            Dive | LivingDive | Decompose | Symbols | Trails | Activity | Grid | Hint | Undo => {
+                true
+            }
+            _ if self.embedding.is_some() => action.is_for_watching(),
+            Browse | Quit => self.address.is_none(),
+            TakePhoto => self.has_camera,
+            Share => self.address.is_some(),
+            Compare | Race | ExportReport => !self.launcher.adapters.only_draws(),
+            _ => true,
+        }
+    }
+
+    /// It is kept for the next start.
+    pub fn choose_palette(&mut self, palette: Option<Palette>) {
+        self.display.palette = palette;
+        self.display.palette_choices += 1;
+        self.kept.settings.palette = palette.map(|palette| palette.to_string());
+    }
+
+    /// A failure becomes a message.
+    pub fn unless_failed<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|fault| self.say(Err(fault))).ok()
+    }
+
+    /// The result of the job in a `slot`, once it has succeeded.
+    pub fn collect<T>(&mut self, slot: &mut Option<Job<T>>) -> Option<T> {
+        self.unless_failed(Job::collect(slot)?)
+    }
+}
