@@ -131,7 +131,7 @@ impl Reports {
     /// if there were too many cells to report.
     pub fn remains(&self, soup: usize, planes: Colour) -> Option<Remains> {
         let report = &self.words[soup * REPORT..][..REPORT];
-        let colour = |word: u32| Colour::from_state((word >> 16) as u8);
+        let colour = |word: u32| Colour::from_state((word >> 16 & 7) as u8);
         let listed = report.get(HEADER..report[0] as usize)?.iter().copied();
         let mut own: Vec<u32> = listed.filter(|&word| (colour(word) & planes).is_alive()).collect();
         own.sort_unstable_by_key(|word| word & !(7 << 16));

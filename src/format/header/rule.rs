@@ -21,7 +21,7 @@ impl Letters {
     pub fn colour(self, state: u8) -> Option<Colour> {
         match (self, state) {
             (Self::Annotations, 7..) => Some(Colour::from_state(state % 2)),
-            _ => (state < 8).then_some(Colour::from_state(state)),
+            _ => (state < 8).then(|| Colour::from_state(state)),
         }
     }
 }
