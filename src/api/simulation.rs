@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Control, Picture};
 use crate::Result;
-use crate::engine::{EngineKind, Lattice, Run, Runnable};
+use crate::engine::{EngineKind, Run, Runnable};
 use crate::fault::{self, Fault};
 use crate::model::{
     Board, Census, Colour, Cuboid, Encoding, Extent, Point, Point3, Population, Rect, Size, State,

@@ -125,6 +125,7 @@ pub fn measure(
 fn a_missing_yardstick_is_an_error() {
     let subject = Subject::new("engine", 1.0, |_| Ok(())).relative_to("baseline");
     assert!(
-        measure(vec![subject], 1, &mut |_, _| ()).is_err_and(|fault| fault.cause == crate::fault::Cause::Bug)
+        measure(vec![subject], 1, &mut |_, _| ())
+            .is_err_and(|fault| fault.cause == crate::fault::Cause::Bug)
     );
 }

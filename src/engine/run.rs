@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::Backend;
 use super::auto::{Outlook, Race, Runner};
 use super::lattice::laid_out;
 use super::loaded::{Backup, Loaded};
-use super::{Backend};
 use crate::StateCounts;
 use crate::engine::Runnable;
 use crate::fault::{Cause, Fault, Result};

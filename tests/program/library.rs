@@ -251,7 +251,8 @@ fn a_typed_option_does_what_its_text_does() {
         .symmetry(Symmetry::Fourfold)
         .layer(Layer::new(Colour::BLUE, "glider", Some(Point::new(1, 2))))
         .add_move(Move { generation: 0, cell: Point::new(3, 4), colour: Colour::CYAN });
-    let output = Output::default().scale(3).margin(10.0).glow(0.5).palette("ember".parse().unwrap());
+    let output =
+        Output::default().scale(3).margin(10.0).glow(0.5).palette("ember".parse().unwrap());
     let sandbox = Sandbox::new();
     sandbox.succeed(
         "run soup --size 40x30 --edges wrap --rule HighLife --colours majority --seed 9 --density 0.3 \
@@ -273,7 +274,10 @@ fn a_typed_value_that_is_out_of_range_is_refused_when_it_is_used() {
         (soup().volume([4, 0, 4]), "size: the width, height and depth"),
         (soup().colour(Colour::EMPTY), "colour: it must be a live colour"),
     ] {
-        assert!(matches!(source.board(&on_cpu()), Err(Error::Input(text)) if text.starts_with(said)), "{said}");
+        assert!(
+            matches!(source.board(&on_cpu()), Err(Error::Input(text)) if text.starts_with(said)),
+            "{said}"
+        );
     }
     let mut simulation = Simulation::open(&soup(), &on_cpu()).unwrap();
     for (output, said) in [
@@ -281,13 +285,17 @@ fn a_typed_value_that_is_out_of_range_is_refused_when_it_is_used() {
         (Output::default().region(Rect { x: i64::MAX, y: 0, width: 9, height: 9 }), "region: "),
         (Output::default().scale(2).fit(Size::new(9, 9)), "`fit` cannot be used with `scale`"),
     ] {
-        assert!(matches!(simulation.picture(&output), Err(Error::Input(text)) if text.starts_with(said)), "{said}");
+        assert!(
+            matches!(simulation.picture(&output), Err(Error::Input(text)) if text.starts_with(said)),
+            "{said}"
+        );
     }
 }
 
 #[test]
 fn the_library_and_the_command_line_word_the_same_advice_in_their_own_terms() {
-    let refusal = Source::new("gosper-gun").option("size", "8x8").unwrap().board(&on_cpu()).unwrap_err();
+    let refusal =
+        Source::new("gosper-gun").option("size", "8x8").unwrap().board(&on_cpu()).unwrap_err();
     assert!(refusal.to_string().ends_with("; use a larger `size`, or `edges` = open"), "{refusal}");
     let said = Sandbox::new().run("run gosper-gun --size 8x8").err;
     assert!(said.ends_with("; use a larger --size, or --edges open\n"), "{said}");
@@ -319,7 +327,10 @@ fn states_are_set_and_counted_and_never_wrap() {
 
     let far = Point::new(i64::MIN, 0);
     let mut pattern = Pattern::default().shifted(Point::new(1, 0));
-    assert!(pattern.try_set(far, Colour::RED).is_err() && pattern.try_set(Point::new(0, 0), State(8)).is_err());
+    assert!(
+        pattern.try_set(far, Colour::RED).is_err()
+            && pattern.try_set(Point::new(0, 0), State(8)).is_err()
+    );
     assert!(std::panic::catch_unwind(move || pattern.set(far, Colour::RED)).is_err());
     assert!(std::panic::catch_unwind(|| Colour::from_state(8)).is_err());
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::UVec3;
 
-use crate::engine::{Runnable};
+use crate::engine::Runnable;
 use crate::model::{Board, Pattern, Point, Side, Solid, Volume, VolumeSetting, World};
 
 /// Life as it is seen from its own corner.

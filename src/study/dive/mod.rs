@@ -145,7 +145,7 @@ mod tests {
     use crate::Simulation;
     use crate::engine::Backend;
     use crate::model::Plane;
-    use crate::render::{BoardShot, is_lit, draw_picture};
+    use crate::render::{BoardShot, draw_picture, is_lit};
     use crate::testing::*;
 
     fn at_its_end(name: &str) -> (Simulation, DiveTarget) {

@@ -1,7 +1,7 @@
 //! A board's past. Life is deterministic, so that is only the user's edits, and a few boards from
 //! which to replay them. Stepping back, reset, undo and redo are all a replay.
 
-use crate::engine::{Runnable};
+use crate::engine::Runnable;
 use crate::model::Pattern;
 
 #[derive(Clone)]
