@@ -1,4 +1,5 @@
-//! The yardstick: a shader with one cell to a texel and to an invocation, on a wrapping board.
+//! The baseline that the engines are measured against: a plain shader with one cell to a texel and to an
+//! invocation, on a wrapping board.
 
 use glam::{UVec2, UVec3};
 use wgpu::{BindingResource, TextureFormat};
@@ -10,7 +11,7 @@ use crate::model::{Board, Colour, Extent, Pattern, Plane, Solid, Volume, VolumeR
 const WORKGROUP_SIDE: u32 = 8;
 const LONGEST_SOLID_SIDE: u32 = 512;
 
-/// In one submission, which the host must record.
+/// The most generations in one submission, each of which the host must record.
 const MOST_GENERATIONS: u64 = 1024;
 
 pub struct Baseline {
@@ -20,7 +21,7 @@ pub struct Baseline {
     workgroups: UVec2,
     /// The current generation first.
     copies: [wgpu::TextureView; 2],
-    /// Its work is in generations.
+    /// Measures its work in generations.
     throttle: Throttle,
 }
 
@@ -61,12 +62,8 @@ impl Baseline {
     pub fn volume(gpu: &Gpu, Volume { world, cells, .. }: &Volume) -> Result<Self> {
         let size = cells.size();
         let copy = || {
-            let fits = size.max_element() <= LONGEST_SOLID_SIDE;
-            let made = if fits {
-                Texture3d::new(gpu, size, TextureFormat::Rgba8Uint).wait()?
-            } else {
-                None
-            };
+            let create = || Texture3d::new(gpu, size, TextureFormat::Rgba8Uint).wait();
+            let made = if size.max_element() <= LONGEST_SOLID_SIDE { create()? } else { None };
             made.ok_or_else(|| {
                 Fault::limit(format!(
                     "the baseline shader cannot hold {}: its limit is {LONGEST_SOLID_SIDE} a side, the adapter allowing",
@@ -98,20 +95,14 @@ impl Baseline {
         commands.write(&[first.as_image_copy()], size, &texels).wait()?;
         commands.submit()?.confirm().wait()?;
         let pipeline = shader.compute_pipeline(gpu);
-        Ok(Self {
-            gpu: gpu.clone(),
-            size,
-            pipeline,
-            workgroups,
-            copies,
-            throttle: Throttle::new(1.0),
-        })
+        let throttle = Throttle::new(1.0);
+        Ok(Self { gpu: gpu.clone(), size, pipeline, workgroups, copies, throttle })
     }
 
     /// Returns when the GPU has finished. Generations go in batches, as the engine's passes do.
     pub fn step(&mut self, mut generations: u64) -> Result<()> {
         let layout = self.pipeline.get_bind_group_layout(0);
-        let mut there_and_back = [[0, 1], [1, 0]].map(|order| {
+        let mut bind_groups = [[0, 1], [1, 0]].map(|order| {
             self.gpu
                 .bind(&layout, &order.map(|copy| BindingResource::TextureView(&self.copies[copy])))
         });
@@ -121,31 +112,27 @@ impl Baseline {
             let mut commands = self.gpu.commands();
             commands.compute(|pass| {
                 pass.set_pipeline(&self.pipeline);
-                for bindings in there_and_back.iter().cycle().take(batch as usize) {
+                for bindings in bind_groups.iter().cycle().take(batch as usize) {
                     pass.set_bind_group(0, bindings, &[]);
                     pass.dispatch_workgroups(self.workgroups.x, self.workgroups.y, 1);
                 }
             });
             self.throttle.submit(commands, batch as f64)?;
-            there_and_back.rotate_left(batch as usize % 2);
+            bind_groups.rotate_left(batch as usize % 2);
             self.copies.rotate_left(batch as usize % 2);
             generations -= batch;
         }
         self.gpu.finish().wait()
     }
 
-    /// Counted from the corner, with any layers spread out.
+    /// The live cells, counted from the board's corner. A volume's layers lie one below another.
     pub fn cells(&self) -> Result<Pattern> {
         let current = self.copies[0].texture().as_image_copy();
         let texels: Vec<[u8; 4]> = self.gpu.commands().read(&[current], self.size).wait()?;
-        let colours = texels
-            .iter()
-            .map(|[red, green, blue, _]| Colour::from_state(red | green << 1 | blue << 2));
-        Ok(places(self.size)
-            .map(Solid::spread)
-            .zip(colours)
-            .filter(|(_, colour)| colour.is_alive())
-            .collect())
+        let colour =
+            |[red, green, blue, _]: [u8; 4]| Colour::from_state(red | green << 1 | blue << 2);
+        let cells = places(self.size).map(Solid::spread).zip(texels.into_iter().map(colour));
+        Ok(cells.filter(|(_, colour)| colour.is_alive()).collect())
     }
 }
 
@@ -157,7 +144,7 @@ fn places(size: UVec3) -> impl Iterator<Item = UVec3> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Backend, Run};
+    use crate::engine::Backend;
     use crate::model::{Point, VolumeWorld};
     use crate::testing::*;
 
@@ -173,15 +160,14 @@ mod tests {
         let volume = volume_soup(world, UVec3::new(45, 6, 12), 3, 0.3);
         let mut baseline = Baseline::volume(&gpu(), &volume).unwrap();
         baseline.step(3).unwrap();
-        let mut run = Run::start(&Backend::Reference, &volume, &[]).wait().unwrap();
+        let mut run = run_of(&Backend::Reference, &volume);
         run.step(3).wait().unwrap();
         assert_eq!(baseline.cells(), run.all_cells().wait());
     }
 
     #[test]
     fn their_shaders_translate_for_every_kind_of_driver() {
-        [flat_shader(), volume_shader(VolumeRule::default())]
-            .iter()
-            .for_each(Shader::assert_translates);
+        flat_shader().assert_translates();
+        volume_shader(VolumeRule::default()).assert_translates();
     }
 }

@@ -7,19 +7,19 @@ use crate::model::{Board, Colour, ColourLaw, Pattern, Point, Side, Size, Space, 
 use crate::source::Soup;
 use crate::source::figures::Figure;
 
-/// Conway's rule on a torus, refused at once if it is too large for any of `backends`.
+/// A soup under Conway's rule on a torus. Fails at once if it is too large for any of `backends`.
 pub fn soup(size: Size, backends: &[Backend]) -> Result<Board> {
     let world = World { space: Space::new(size, [Side::Wrap; 4])?, ..World::default() };
     backends.iter().try_for_each(|backend| backend.check_fill(world, size, 0, "soup"))?;
-    Ok(Board::of(world, Soup::default().fill(size.centred()).wait()?)?)
+    Board::of(world, Soup::default().fill(size.centred()).wait()?)
 }
 
-/// The same soup in other worlds, each with its name.
+/// The soup of `conway` under a rule of each family and on a Klein bottle, each with its name.
 pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
     const RULES: [(&str, &str); 9] = [
         ("tlife", "tlife"),
         ("Snowflakes", "Snowflakes"),
-        // Half of the letters of each count, drawn by lot.
+        // Half of the letters of each count, chosen at random.
         ("random isotropic", "B2cin3aijky4eikrwz5cikny6ckn7c/S1c2ace3acejy4eiqrty5jknry6ace7c"),
         (
             "random MAP",
@@ -35,16 +35,16 @@ pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
     let klein = World { space: Space::sized(width, height, "klein")?, ..conway.world };
     let under = |(name, rule): (&'static str, &str)| {
         let world = World { rule: rule.parse()?, ..conway.world };
-        let planes = if !world.layout().has_colours() { Colour::YELLOW } else { Colour::WHITE };
+        let planes = if world.layout().has_colours() { Colour::WHITE } else { Colour::YELLOW };
         Ok((name, Board::of(world, conway.pattern.clone().only(planes))?))
     };
     let twisted = Board::of(klein, conway.pattern.clone()).map(|board| ("Klein bottle", board));
-    Ok(RULES.into_iter().map(under).chain([twisted]).collect::<Result<_>>()?)
+    RULES.into_iter().map(under).chain([twisted]).collect()
 }
 
 /// The soup for the majority law, in which half of the cells have some colour.
 pub fn half_alive(size: Size) -> Result<Pattern> {
-    Ok(Soup::under(ColourLaw::Majority).fill(size.centred()).wait()?)
+    Soup::under(ColourLaw::Majority).fill(size.centred()).wait()
 }
 
 /// Blocks and blinkers of every colour, eight cells apart, and a glider gun in the top-left corner
@@ -67,5 +67,5 @@ pub fn settled_field(size: Size) -> Result<Board> {
     pattern.superpose(&gun.shifted(Point::new(4, 12)));
     pattern = pattern.shifted(size.centred().corner());
     pattern.crop(size.centred());
-    Ok(Board::of(world, pattern)?)
+    Board::of(world, pattern)
 }

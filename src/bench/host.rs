@@ -1,4 +1,4 @@
-//! What the GPU engine costs the host. Unless that is less than the GPU takes, the GPU goes hungry.
+//! Times the host's share of the GPU engine's work. If the host is slower than the GPU, the GPU sits idle.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use crate::fault::Result;
 use crate::model::{Board, Size, World};
 use crate::source::Soup;
 
-/// By then kernels are compiled, and the plans are the ones that follow each other for ever.
+/// Generations to run before timing. By then kernels are compiled, and the plans have begun to repeat.
 const WARM_UP: u64 = 192;
 const GENERATIONS: u64 = 256;
 

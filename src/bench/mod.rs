@@ -1,4 +1,4 @@
-//! The benchmarks: a front end that blocks, so as to time things. Each checks that what it times gives the same cells.
+//! The benchmarks, which block in order to time things. Each checks that the engines give the same cells.
 
 mod baseline;
 pub mod boards;
@@ -22,7 +22,7 @@ use crate::model::{Board, ColourLaw, Point, Rule, Size, World};
 use crate::study::compare;
 use crate::study::sweep::{Curve, Plan, Sweep};
 
-/// A pass of the deepest kernel, and few enough for the baseline on a software adapter.
+/// Results are compared after this many generations: a pass of the deepest kernel, and quick on a software adapter.
 const CHECKED_GENERATIONS: u64 = 16;
 
 pub struct Bench<'a> {
@@ -35,7 +35,7 @@ pub struct Bench<'a> {
 
 pub struct Outcome {
     pub figures: Vec<Measurement>,
-    /// Whether all results agreed, or none if there was only one engine to ask.
+    /// Whether all results agreed, or `None` if there was only one engine.
     pub equal: Option<bool>,
 }
 
@@ -47,16 +47,11 @@ impl Bench<'_> {
             world: World { rule, law, ..conway.world },
             ..conway.clone()
         };
+        let majority = under(Rule::CONWAY, ColourLaw::Majority);
         let others = [
             ("orthogonal", under(Rule::ORTHOGONAL, ColourLaw::Superposition)),
             ("B36/S23", under("B36/S23".parse()?, ColourLaw::Superposition)),
-            (
-                "majority",
-                Board {
-                    pattern: boards::half_alive(self.size)?,
-                    ..under(Rule::CONWAY, ColourLaw::Majority)
-                },
-            ),
+            ("majority", Board { pattern: boards::half_alive(self.size)?, ..majority }),
             // Unlike B36/S23, this has no code of its own on the CPU.
             ("B37/S238", under("B37/S238".parse()?, ColourLaw::Superposition)),
         ];
@@ -71,20 +66,14 @@ impl Bench<'_> {
             run.step(CHECKED_GENERATIONS).wait()?;
             let wanted = run.all_cells().wait()?.shifted(Point::ORIGIN - conway.frame().corner());
             equal = Some(equal != Some(false) && baseline.cells()? == wanted);
-            subjects.push(Subject::new("baseline", self.size.area() as f64, move |generations| {
-                baseline.step(generations)
-            }));
+            let step = move |generations| baseline.step(generations);
+            subjects.push(Subject::new("baseline", self.size.area() as f64, step));
         }
         for backend in self.backends {
             let kind = backend.kind().name();
-            let yardstick = if self.backends[0].gpu().is_some() { "baseline" } else { kind };
-            subjects.push(Subject::engine(kind, backend.clone(), &conway).relative_to(yardstick));
-            for (name, board) in &others {
-                subjects.push(
-                    Subject::engine(&format!("{kind}, {name}"), backend.clone(), board)
-                        .relative_to(kind),
-                );
-            }
+            let reference = if self.backends[0].gpu().is_some() { "baseline" } else { kind };
+            subjects.push(Subject::engine(kind, backend.clone(), &conway).relative_to(reference));
+            subjects.extend(variants(backend, &others));
         }
         Ok(Outcome { figures: measure(subjects, self.rounds, self.progress)?, equal })
     }
@@ -96,12 +85,8 @@ impl Bench<'_> {
         let equal =
             agree(self.backends, others.iter().map(|(_, board)| board), CHECKED_GENERATIONS)?;
         let subjects = self.backends.iter().flat_map(|backend| {
-            let kind = backend.kind().name();
-            let others = others.iter().map(move |(name, board)| {
-                Subject::engine(&format!("{kind}, {name}"), backend.clone(), board)
-                    .relative_to(kind)
-            });
-            [Subject::engine(kind, backend.clone(), &conway)].into_iter().chain(others)
+            let first = Subject::engine(backend.kind().name(), backend.clone(), &conway);
+            [first].into_iter().chain(variants(backend, &others))
         });
         Ok(Outcome { figures: measure(subjects.collect(), self.rounds, self.progress)?, equal })
     }
@@ -126,26 +111,22 @@ impl Bench<'_> {
     /// Soups that double in side, from 1,024 up to the size, against that of 4,096 or the largest.
     pub fn scaling(self) -> Result<(Outcome, Sweep)> {
         let longest = self.size.width.max(self.size.height).max(1024).ilog2();
-        let plan = Plan {
-            world: World::default(),
-            powers: [10, longest],
-            rounds: self.rounds,
-            patience: None,
-        };
+        let powers = [10, longest];
+        let plan = Plan { world: World::default(), powers, rounds: self.rounds, patience: None };
         let progress = |done: u64, total: u64| {
             (self.progress)(done, total);
             Ok(())
         };
         let sweep = plan.sweep(self.backends, progress).wait()?;
-        let yardstick = (longest.min(12) - 10) as usize;
+        let reference = (longest.min(12) - 10) as usize;
         let mut figures = Vec::new();
         for Curve { engine, rates } in &sweep.curves {
             let name = |index: usize| format!("{engine}, {}²", sweep.sides[index]);
             figures.extend(rates.iter().enumerate().map(|(index, &value)| Measurement {
                 name: name(index),
                 value,
-                ratio: value / rates[yardstick],
-                relative_to: name(yardstick),
+                ratio: value / rates[reference],
+                relative_to: name(reference),
             }));
         }
         let equal = (self.backends.len() > 1).then_some(sweep.differs_at.is_none());
@@ -165,14 +146,17 @@ impl Bench<'_> {
             Subject::engine(&shape.to_string(), backend, &soup).relative_to(&usual.to_string())
         });
         let figures = measure(subjects.collect(), self.rounds, self.progress)?;
-        let faster = Shape::ALL
-            .into_iter()
-            .zip(&figures)
-            .filter(|(_, figure)| figure.ratio > WORTH_CHANGING);
-        let best =
-            faster.max_by(|a, b| a.1.ratio.total_cmp(&b.1.ratio)).map_or(usual, |(shape, _)| shape);
+        let ratios = Shape::ALL.into_iter().zip(figures.iter().map(|figure| figure.ratio));
+        let faster = ratios.filter(|&(_, ratio)| ratio > WORTH_CHANGING);
+        let best = faster.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(usual, |(shape, _)| shape);
         Ok((Outcome { figures, equal }, best))
     }
+}
+/// A subject for each named board, relative to the subject that is named for the engine alone.
+fn variants<'a>(backend: &Backend, boards: &'a [(&str, Board)]) -> Vec<Subject<'a>> {
+    let kind = backend.kind().name();
+    let subject = |name, board| Subject::engine(&format!("{kind}, {name}"), backend.clone(), board);
+    boards.iter().map(|(name, board)| subject(name, board).relative_to(kind)).collect()
 }
 
 /// The GPU memory that two generations of a soup take, for each of its cells.

@@ -15,16 +15,16 @@ use crate::study::search::{Haul, Search};
 
 const ROUND: Duration = Duration::from_secs(2);
 
-/// So many soups must give every engine the same haul.
+/// Every engine must give the same haul for this many soups.
 const CHECKED_SOUPS: u64 = 150;
 
-const YARDSTICK: &str = "cpu, one core";
+const ONE_CORE: &str = "cpu, one core";
 
 /// A few soups take far longer than the rest, so a figure is the mean of all its rounds.
 struct Timed {
     name: String,
     search: Search,
-    /// All of them, if this is 0.
+    /// The threads to use, or 0 for all the cores.
     cores: usize,
     time: Duration,
     soups: u64,
@@ -51,11 +51,8 @@ impl Timed {
 }
 
 fn soups(law: ColourLaw) -> Soups {
-    Soups {
-        seed: "k_bench".into(),
-        symmetry: Symmetry::NONE,
-        world: World { law, ..World::default() },
-    }
+    let world = World { law, ..World::default() };
+    Soups { seed: "k_bench".into(), symmetry: Symmetry::NONE, world }
 }
 
 fn haul(backend: &Backend) -> Result<Haul> {
@@ -68,26 +65,22 @@ fn haul(backend: &Backend) -> Result<Haul> {
 }
 
 impl Bench<'_> {
-    /// Also gives, if there is a GPU, the seconds that the host spends on each soup that it runs.
+    /// Times searches. With a GPU, also returns the seconds that the host spends on each of the GPU's soups.
     pub fn searches(self) -> Result<(Outcome, Option<f64>)> {
         let hauls: Vec<Haul> = self.backends.iter().map(haul).collect::<Result<_>>()?;
         let equal = (hauls.len() > 1).then(|| hauls.iter().all(|haul| *haul == hauls[0]));
 
         let cpu = Backend::cpu();
-        let plain = self
-            .backends
-            .iter()
-            .map(|backend| (backend.kind().name(), backend, ColourLaw::Superposition, 0));
-        let others = [
-            (YARDSTICK, &cpu, ColourLaw::Superposition, 1),
-            ("cpu, one core, majority", &cpu, ColourLaw::Majority, 1),
-        ];
+        let law = ColourLaw::Superposition;
+        let plain = self.backends.iter().map(|backend| (backend.kind().name(), backend, law, 0));
+        let others =
+            [(ONE_CORE, &cpu, law, 1), ("cpu, one core, majority", &cpu, ColourLaw::Majority, 1)];
         let timed = |(name, backend, law, cores): (&str, &Backend, ColourLaw, usize)| {
             let search = Search::new(soups(law), 0..Soups::MOST, None, backend.clone())?;
             Ok(Timed { name: name.into(), search, cores, time: Duration::ZERO, soups: 0 })
         };
         let mut subjects: Vec<Timed> = plain.chain(others).map(timed).collect::<Result<_>>()?;
-        // The first round is for kernels to be compiled, and for the common objects to be met.
+        // Round 0 is not counted: it compiles the kernels, and fills the cache of common objects.
         // A software adapter would go on with its queue in another's turn, so a GPU has all of its turns last.
         let gpus = self.backends.len() - 1;
         let rounds = |subjects: Range<usize>| {
@@ -103,16 +96,15 @@ impl Bench<'_> {
                 (subject.time, subject.soups, subject.search.host_time) = Default::default();
             }
         }
-        let yardstick = subjects[self.backends.len()].speed();
+        let reference = subjects[self.backends.len()].speed();
         let figures = subjects.iter().map(|subject| Measurement {
             name: subject.name.clone(),
             value: subject.speed(),
-            ratio: subject.speed() / yardstick,
-            relative_to: YARDSTICK.into(),
+            ratio: subject.speed() / reference,
+            relative_to: ONE_CORE.into(),
         });
-        let host = self.backends[0]
-            .gpu()
-            .map(|_| subjects[0].search.host_time.as_secs_f64() / subjects[0].soups as f64);
+        let host_seconds = subjects[0].search.host_time.as_secs_f64() / subjects[0].soups as f64;
+        let host = self.backends[0].gpu().map(|_| host_seconds);
         Ok((Outcome { figures: figures.collect(), equal }, host))
     }
 }

@@ -1,6 +1,6 @@
-//! Times several ways of stepping in one run.
+//! Times several *subjects*, each a way of stepping a board.
 //!
-//! They take turns, round after round, so that a change in the machine's load falls on all
+//! The subjects take turns, round after round, so that a change in the machine's load falls on all
 //! of them. The best round of each counts.
 
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ const SHORTEST_ROUND: Duration = Duration::from_millis(300);
 pub struct Measurement {
     pub name: String,
     pub value: f64,
-    /// The value over that of the one named in `relative_to`. A yardstick is relative to itself.
+    /// `value` divided by the value of the measurement named in `relative_to`, which may be this one.
     pub ratio: f64,
     pub relative_to: String,
 }
@@ -30,7 +30,7 @@ pub struct Subject<'a> {
     name: String,
     relative_to: String,
     cells: f64,
-    /// Steps so many generations, and says how long the stepping took.
+    /// Steps the given number of generations, and returns how long that took.
     run: Box<dyn FnMut(u64) -> Result<Duration> + 'a>,
     generations: u64,
     /// Generations a second.
@@ -38,9 +38,12 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// For a board of so many cells.
+    /// Times `step`, which advances a board of `cells` cells by the given number of generations.
     pub fn new(name: &str, cells: f64, mut step: impl FnMut(u64) -> Result<()> + 'a) -> Self {
-        Self::timing(name, cells, 1, move |generations| timed(|| step(generations)))
+        Self::timing(name, cells, 1, move |generations| {
+            let began = Instant::now();
+            step(generations).map(|()| began.elapsed())
+        })
     }
 
     /// Each round starts from `board` again.
@@ -56,21 +59,15 @@ impl<'a> Subject<'a> {
         generations: u64,
         run: impl FnMut(u64) -> Result<Duration> + 'a,
     ) -> Self {
-        Self {
-            name: name.into(),
-            relative_to: name.into(),
-            cells,
-            run: Box::new(run),
-            generations,
-            best: 0.0,
-        }
+        let run = Box::new(run);
+        Self { name: name.into(), relative_to: name.into(), cells, run, generations, best: 0.0 }
     }
 
     pub fn relative_to(self, name: &str) -> Self {
         Self { relative_to: name.into(), ..self }
     }
 
-    /// For rounds of just so many generations, which must be more than a round grows to.
+    /// Fixes the length of a round. `generations` must be at least `LONGEST_ROUND`.
     pub fn lasting(self, generations: u64) -> Self {
         Self { generations, ..self }
     }
@@ -83,19 +80,13 @@ impl<'a> Subject<'a> {
                 return Ok(());
             }
             let factor = SHORTEST_ROUND.div_duration_f64(took).ceil() as u64;
-            self.generations = (self.generations * factor.min(LONGEST_ROUND))
-                .next_power_of_two()
-                .min(LONGEST_ROUND);
+            let longer = self.generations * factor.min(LONGEST_ROUND);
+            self.generations = longer.next_power_of_two().min(LONGEST_ROUND);
         }
     }
 }
 
-fn timed(work: impl FnOnce() -> Result<()>) -> Result<Duration> {
-    let began = Instant::now();
-    work().map(|()| began.elapsed())
-}
-
-/// Gives colour cells a second. `progress` hears how many turns have been taken, of how many.
+/// Measures colour cells a second. `progress` is called with the number of turns taken, and their total.
 pub fn measure(
     mut subjects: Vec<Subject<'_>>,
     rounds: u64,
@@ -122,10 +113,8 @@ pub fn measure(
 }
 
 #[test]
-fn a_missing_yardstick_is_an_error() {
+fn a_ratio_to_an_untimed_subject_is_an_error() {
     let subject = Subject::new("engine", 1.0, |_| Ok(())).relative_to("baseline");
-    assert!(
-        measure(vec![subject], 1, &mut |_, _| ())
-            .is_err_and(|fault| fault.cause == crate::fault::Cause::Bug)
-    );
+    let fault = measure(vec![subject], 1, &mut |_, _| ()).unwrap_err();
+    assert_eq!(fault.cause, crate::fault::Cause::Bug);
 }

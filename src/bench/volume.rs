@@ -9,7 +9,7 @@ use crate::fault::Result;
 use crate::model::{Extent, Solid, Volume, VolumeWorld};
 use crate::source::Soup;
 
-/// Under the usual rule a soup dies down, and empty space is skipped. Under this one it boils for ever.
+/// Under the usual rule a soup dies down, and empty space is skipped. Under this rule it stays active.
 const RULE: &str = "3D5..7/5";
 const BASELINE: &str = "volume baseline";
 const CHECKED_GENERATIONS: u64 = 2;
@@ -24,10 +24,8 @@ impl Bench<'_> {
         let count = extent.0.iter().product::<u64>() as f64;
         let mut subjects = Vec::new();
         let mut results = Vec::new();
-        let able = self
-            .backends
-            .iter()
-            .filter(|backend| backend.gpu().is_none_or(Texture3d::is_writable_on));
+        let is_able = |backend: &&Backend| backend.gpu().is_none_or(Texture3d::is_writable_on);
+        let able = self.backends.iter().filter(is_able);
         let gpu = able.clone().find_map(Backend::gpu);
         if let Some(gpu) = gpu {
             let mut baseline = Baseline::volume(gpu, &soup)?;
@@ -44,11 +42,8 @@ impl Bench<'_> {
                 run.step(generations).wait().and_then(|()| backend.finish().wait())
             };
             let name = format!("{}, volume", backend.kind());
-            subjects.push(Subject::new(&name, count, step).relative_to(if gpu.is_some() {
-                BASELINE
-            } else {
-                &name
-            }));
+            let reference = if gpu.is_some() { BASELINE } else { &name };
+            subjects.push(Subject::new(&name, count, step).relative_to(reference));
         }
         let equal = (results.len() > 1).then(|| results.iter().all(|cells| *cells == results[0]));
         Ok(Outcome { figures: measure(subjects, self.rounds, self.progress)?, equal })

@@ -58,11 +58,8 @@ pub struct Column<V> {
 impl<V: Bits> Column<V> {
     #[inline(always)]
     fn new(diagonals: bool, [above, cells, below]: [V; 3]) -> Self {
-        let sideways = if diagonals {
-            add3(above, below, cells)
-        } else {
-            Sum2 { ones: cells, twos: cells & !cells }
-        };
+        let alone = Sum2 { ones: cells, twos: cells & !cells };
+        let sideways = if diagonals { add3(above, below, cells) } else { alone };
         Self { cells, own: add2(above, below), sideways }
     }
 }
@@ -161,10 +158,8 @@ pub fn next_cells<V: Bits, const N: usize>(
         let is_killed = alive.cells & (left[1].ones | twos.own.ones | right[1].ones);
         let lives = circuit.lives(alive.cells, Neighbours::new(left[0], alive, right[0]));
         let mut next = [lives; N];
-        next.copy_from_slice(&annotated(
-            [alive.cells, twos.cells, fours.cells],
-            lives & !is_killed,
-        ));
+        let state = [alive.cells, twos.cells, fours.cells];
+        next.copy_from_slice(&annotated(state, lives & !is_killed));
         return next;
     }
     let count = Neighbours::new(left[N - 1], here[N - 1], right[N - 1]);
@@ -188,21 +183,20 @@ pub fn next_cells<V: Bits, const N: usize>(
 /// A rule's circuit, whichever kind it is.
 #[derive(Clone, Copy)]
 pub enum Gates {
-    Conway,
-    Orthogonal,
+    Conway(Conway),
+    Orthogonal(Orthogonal),
     Moore(Polynomial<true>, Counted),
     VonNeumann(Polynomial<false>),
 }
 
 impl Gates {
     pub fn of(rule: Counted) -> Self {
+        let Counted { birth, survival, has_diagonals } = rule;
         match rule {
-            Counted::CONWAY => Self::Conway,
-            Counted::ORTHOGONAL => Self::Orthogonal,
-            _ if rule.has_diagonals => {
-                Self::Moore(Polynomial::new(rule.birth, rule.survival), rule)
-            }
-            _ => Self::VonNeumann(Polynomial::new(rule.birth, rule.survival)),
+            Counted::CONWAY => Self::Conway(Conway),
+            Counted::ORTHOGONAL => Self::Orthogonal(Orthogonal),
+            _ if has_diagonals => Self::Moore(Polynomial::new(birth, survival), rule),
+            _ => Self::VonNeumann(Polynomial::new(birth, survival)),
         }
     }
 }
@@ -211,16 +205,10 @@ impl Gates {
 /// so the body is compiled once for each.
 macro_rules! with_circuit {
     ($gates:expr, $circuit:ident => $body:expr) => {{
-        use $crate::engine::circuit::{Conway, Gates, Orthogonal};
+        use $crate::engine::circuit::Gates;
         match *$gates {
-            Gates::Conway => {
-                let $circuit = Conway;
-                $body
-            }
-            Gates::Orthogonal => {
-                let $circuit = Orthogonal;
-                $body
-            }
+            Gates::Conway($circuit) => $body,
+            Gates::Orthogonal($circuit) => $body,
             Gates::Moore($circuit, _) => $body,
             Gates::VonNeumann($circuit) => $body,
         }
@@ -269,11 +257,8 @@ impl Circuit for Conway {
     }
 
     #[inline(always)]
-    fn most<V: Bits>(
-        self,
-        Neighbours { twos: [a, b, c, d], .. }: Neighbours<V>,
-        _: Neighbours<V>,
-    ) -> V {
+    fn most<V: Bits>(self, in_plane: Neighbours<V>, _: Neighbours<V>) -> V {
+        let [a, b, c, d] = in_plane.twos;
         a | b | c | d
     }
 }

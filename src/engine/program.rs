@@ -151,9 +151,8 @@ impl Program {
             }
             let output = spare.pop().expect("no netlist has so many signals in use at once");
             homes.insert(Source::Gate(index as u16), output);
-            program
-                .instructions
-                .push(Instruction { table: gate.table, inputs, output }.canonical());
+            let instruction = Instruction { table: gate.table, inputs, output };
+            program.instructions.push(instruction.canonical());
         }
         program.outputs =
             netlist.outputs.iter().map(|&output| program.register(output, &homes)).collect();
@@ -245,16 +244,11 @@ impl Instruction {
         let reordered = |order: [usize; 3]| {
             let mut moved = [0; 3];
             (0..3).for_each(|place| moved[order[place]] = Gate::INPUTS[place]);
-            Self {
-                table: Gate::apply(self.table, moved),
-                inputs: order.map(|old| self.inputs[old]),
-                ..self
-            }
+            let inputs = order.map(|old| self.inputs[old]);
+            Self { table: Gate::apply(self.table, moved), inputs, ..self }
         };
         let others = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]].map(reordered);
-        others
-            .into_iter()
-            .fold(self, |least, other| if other.table < least.table { other } else { least })
+        std::iter::once(self).chain(others).min_by_key(|other| other.table).unwrap_or(self)
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! Words on a picture: the title, the generation, a scale bar, and a shot's own caption.
+//! Draws text on a picture: the title, the generation, a scale bar, and a shot's caption.
 
 use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont, point};
 use glam::{Vec2, Vec3};
@@ -12,10 +12,10 @@ use crate::words;
 const LINES_IN_A_PICTURE: f32 = 30.0;
 const SMALLEST_LINE: f32 = 13.0;
 
-/// How much of the picture the plate behind some text hides.
-const PLATE_OPACITY: f32 = 0.72;
+/// The opacity of the rounded box behind text.
+const BACKDROP_OPACITY: f32 = 0.72;
 
-/// What the `caption` option says of one picture.
+/// What the `caption` option writes on one picture.
 pub struct Legend<'a> {
     pub title: &'a str,
     pub generation: u64,
@@ -23,31 +23,27 @@ pub struct Legend<'a> {
     pub cells_per_pixel: Option<f64>,
 }
 
-pub struct Lettering<'a> {
+pub struct TextPainter<'a> {
     picture: &'a mut RgbImage,
     font: PxScaleFont<FontRef<'static>>,
     /// The height of a line, in which all else is measured.
     line: f32,
     ink: Vec3,
-    plate: Vec3,
+    backdrop: Vec3,
 }
 
-impl<'a> Lettering<'a> {
+impl<'a> TextPainter<'a> {
     pub fn on(picture: &'a mut RgbImage, palette: Palette) -> Result<Self> {
         let shorter = (picture.height() as f32).min(0.6 * picture.width() as f32);
         let line = (shorter / LINES_IN_A_PICTURE).max(SMALLEST_LINE).round();
-        Ok(Self {
-            picture,
-            font: font()?.into_scaled(line),
-            line,
-            ink: Vec3::splat(if palette.is_light() { 16.0 } else { 255.0 }),
-            plate: Vec3::from(palette.of(Colour::EMPTY).map(f32::from)),
-        })
+        let ink = Vec3::splat(if palette.is_light() { 16.0 } else { 255.0 });
+        let backdrop = Vec3::from(palette.of(Colour::EMPTY).map(f32::from));
+        Ok(Self { backdrop, ..Self::plain(picture, line, ink)? })
     }
 
-    /// For text of one colour, in lines of this height, with no plate.
+    /// For text of one colour, in lines of this height, with no backdrop.
     pub fn plain(picture: &'a mut RgbImage, line: f32, ink: Vec3) -> Result<Self> {
-        Ok(Self { picture, font: font()?.into_scaled(line), line, ink, plate: Vec3::ZERO })
+        Ok(Self { picture, font: font()?.into_scaled(line), line, ink, backdrop: Vec3::ZERO })
     }
 
     /// The title and the generation go in the bottom left corner, and the scale bar in the bottom right.
@@ -65,22 +61,14 @@ impl<'a> Lettering<'a> {
         let label = cell_count(cells);
         let right = width - self.line;
         let top = bottom - 1.5 * self.line;
-        self.plate(
-            Vec2::new(right - length.max(self.width_of(&label)), top),
-            Vec2::new(right, bottom),
-        );
+        let end = Vec2::new(right, bottom);
+        self.backdrop(Vec2::new(right - length.max(self.width_of(&label)), top), end);
         self.write(&label, Vec2::new(right - self.width_of(&label), top));
         let thickness = (self.line / 10.0).ceil();
-        self.fill(
-            Vec2::new(right - length, bottom - thickness),
-            Vec2::new(right, bottom),
-            self.ink,
-            1.0,
-            0.0,
-        );
+        self.fill(end - Vec2::new(length, thickness), end, self.ink, 1.0, 0.0);
     }
 
-    /// At the top, in the middle.
+    /// Draws text at the top, centred.
     pub fn caption(&mut self, text: &str) {
         let width = self.size().x;
         let lines = self.wrapped(text, 0.85 * width);
@@ -97,12 +85,10 @@ impl<'a> Lettering<'a> {
             return;
         };
         let corner = place - Vec2::X * alignment * widest;
-        self.plate(corner, corner + Vec2::new(widest, lines.len() as f32 * self.line));
+        self.backdrop(corner, corner + Vec2::new(widest, lines.len() as f32 * self.line));
         for (row, line) in lines.iter().enumerate() {
-            self.write(
-                line,
-                place + Vec2::new(-alignment * self.width_of(line), row as f32 * self.line),
-            );
+            let offset = Vec2::new(-alignment * self.width_of(line), row as f32 * self.line);
+            self.write(line, place + offset);
         }
     }
 
@@ -135,19 +121,25 @@ impl<'a> Lettering<'a> {
             pen.x += self.font.h_advance(glyph.id);
             let Some(outline) = self.font.outline_glyph(glyph) else { continue };
             let first = outline.px_bounds().min;
-            // The root makes up for blending in levels, which thins light strokes.
+            // Blending in sRGB thins light strokes, and the square root makes up for that.
             outline.draw(|x, y, cover| {
                 self.blend(first.x + x as f32, first.y + y as f32, self.ink, cover.min(1.0).sqrt())
             });
         }
     }
 
-    fn plate(&mut self, corner: Vec2, end: Vec2) {
+    fn backdrop(&mut self, corner: Vec2, end: Vec2) {
         let padding = Vec2::new(0.45, 0.3) * self.line;
-        self.fill(corner - padding, end + padding, self.plate, PLATE_OPACITY, 0.35 * self.line);
+        self.fill(
+            corner - padding,
+            end + padding,
+            self.backdrop,
+            BACKDROP_OPACITY,
+            0.35 * self.line,
+        );
     }
 
-    /// A box with corners of this radius.
+    /// Fills a box with rounded corners.
     fn fill(&mut self, corner: Vec2, end: Vec2, colour: Vec3, opacity: f32, radius: f32) {
         let middle = (corner + end) / 2.0;
         let [first, last] =
@@ -182,12 +174,9 @@ pub fn missing_letters<'a>(texts: impl Iterator<Item = &'a str>) -> Result<Optio
         font.glyph_id(*letter).0 == 0 && !letter.is_whitespace() && !letter.is_control()
     };
     let missing: String = texts.flat_map(str::chars).filter(is_missing).take(20).collect();
-    Ok((!missing.is_empty()).then(|| {
-        format!(
-            "the typeface of captions has no `{}`, so those are drawn as boxes",
-            words::printable(&missing)
-        )
-    }))
+    let shown = words::printable(&missing);
+    let notice = format!("the typeface of captions has no `{shown}`, so those are drawn as boxes");
+    Ok((!missing.is_empty()).then_some(notice))
 }
 
 fn font() -> Result<FontRef<'static>> {
@@ -221,14 +210,13 @@ mod tests {
     fn the_scale_bar_is_a_round_number_of_cells_and_as_long_as_they_are() {
         let labels =
             [0.3, 4.9, 5.0, 2_600.0, 1.9e6, 3.4e11].map(|most| cell_count(round_below(most)));
-        assert_eq!(
-            labels,
-            ["1 cell", "2 cells", "5 cells", "2,000 cells", "1 million cells", "200 billion cells"]
-        );
+        let wanted =
+            ["1 cell", "2 cells", "5 cells", "2,000 cells", "1 million cells", "200 billion cells"];
+        assert_eq!(labels, wanted);
 
         let mut picture = RgbImage::new(900, 600);
         let legend = Legend { title: "", generation: 0, cells_per_pixel: Some(4.0) };
-        Lettering::on(&mut picture, Palette::PURE).unwrap().legend(&legend);
+        TextPainter::on(&mut picture, Palette::PURE).unwrap().legend(&legend);
         let white = |y: u32| (450..900).filter(|&x| picture[(x, y)].0 == [255; 3]).count();
         assert_eq!((0..600).map(white).max(), Some(500 / 4));
     }
@@ -238,18 +226,13 @@ mod tests {
         let text = format!("<b>%s \u{1b}[2J {} 生命\n\nend", "W".repeat(200));
         for (width, height) in [(1, 1), (30, 900), (640, 360)] {
             let mut picture = RgbImage::new(width, height);
-            let mut lettering = Lettering::on(&mut picture, Palette::PURE).unwrap();
-            lettering.legend(&Legend {
-                title: &text,
-                generation: u64::MAX,
-                cells_per_pixel: Some(1e17),
-            });
-            lettering.caption(&text);
-            let lines = lettering.wrapped(&text, 544.0);
-            assert!(
-                lines[0].starts_with("<b>%s")
-                    && lines.iter().all(|line| lettering.width_of(line) <= 544.0)
-            );
+            let mut painter = TextPainter::on(&mut picture, Palette::PURE).unwrap();
+            let legend = Legend { title: &text, generation: u64::MAX, cells_per_pixel: Some(1e17) };
+            painter.legend(&legend);
+            painter.caption(&text);
+            let lines = painter.wrapped(&text, 544.0);
+            assert!(lines[0].starts_with("<b>%s"));
+            assert!(lines.iter().all(|line| painter.width_of(line) <= 544.0));
         }
         assert!(missing_letters([text.as_str()].into_iter()).unwrap().unwrap().contains("`生命`"));
         assert_eq!(missing_letters(["Zoë’s ёж, 10¹²"].into_iter()), Ok(None));

@@ -13,23 +13,20 @@ pub struct PopulationCsv {
 
 impl PopulationCsv {
     pub fn begin(destination: &Destination) -> Result<Self> {
-        let mut table = Self { draft: destination.begin()?, destination: destination.clone() };
-        table.line("generation,red,green,blue,any").map(|()| table)
+        let mut csv = Self { draft: destination.begin()?, destination: destination.clone() };
+        csv.line("generation,red,green,blue,any").map(|()| csv)
     }
 
-    pub fn add(
-        &mut self,
-        generation: u64,
-        Population { red, green, blue, any }: Population,
-    ) -> Result<()> {
+    pub fn add(&mut self, generation: u64, population: Population) -> Result<()> {
+        let Population { red, green, blue, any } = population;
         self.line(&format!("{generation},{red},{green},{blue},{any}"))
     }
 
     pub fn finish(self) -> Result<Staged> {
-        Ok(self.draft.finish()?)
+        self.draft.finish()
     }
 
     fn line(&mut self, line: &str) -> Result<()> {
-        writeln!(self.draft, "{line}").map_err(|cause| self.destination.failure(cause).into())
+        writeln!(self.draft, "{line}").map_err(|cause| self.destination.failure(cause))
     }
 }

@@ -1,28 +1,28 @@
-//! Films a dive, through one generation or through a board that lives.
+//! Films a dive: a zoom from the whole board down to single cells, measured in octaves (halvings of the view). A
+//! still dive shows one generation. In a living dive the board runs as the camera zooms.
 
 use std::ops::Range;
 
-use super::flight::Flight;
-use super::{Export, Kind, Origin, Progress, Subject, Timing};
+use super::camera_film::CameraFilm;
+use super::{Export, Kind, Origin, OutputFile, Progress, Subject, Timing};
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
-use crate::format::{Destination, Staged};
+use crate::format::Staged;
 use crate::model::{Look, Shading, View};
 use crate::source::DiveTarget;
 use crate::study::dive::{Clock, Dive};
 
-/// The share of a dive's time in which it gets up to speed, and again in which it comes to rest.
+/// The share of a dive's time that is spent speeding up, and again slowing down.
 const RAMP: f64 = 0.12;
 
-/// A living dive takes at least so many seconds, unless it is told otherwise.
+/// The least default length of a living dive, in seconds.
 const SHORTEST_LIVING: f64 = 12.0;
 
-/// A fractal's afterglow is gathered over so many octaves before the first frame, at this many looks in each.
-const RUN_UP: f64 = 3.0;
-const LOOKS_AN_OCTAVE: f64 = 30.0;
+/// A fractal's afterglow is built up from views over this many octaves before the first frame.
+const WARM_UP_OCTAVES: f64 = 3.0;
+const SAMPLES_AN_OCTAVE: f64 = 30.0;
 
-/// The camera's part in a film.
-struct Path {
+struct CameraPath {
     dive: Dive,
     top: View,
     octaves: Range<f64>,
@@ -32,47 +32,49 @@ struct Path {
     is_upwards: bool,
 }
 
-/// From the region that was asked for, or from all of the board. `run` stays at its generation. A
-/// living dive steps a run of its own, from the `origin` if it is to show earlier generations.
+/// Starts from the requested region, or else the whole board. `run` is not stepped: a living dive starts a run of
+/// its own from `origin`.
 pub async fn film(
     export: &Export,
-    file @ &(kind, _): &(Kind, Destination),
+    file @ &(kind, _): &OutputFile,
     run: &mut Run,
-    aim: DiveTarget,
-    origin: Option<Origin<'_>>,
+    dive_target: DiveTarget,
+    origin: Option<&Origin<'_>>,
     progress: Progress<'_>,
 ) -> Result<Staged> {
     let options = export.options;
-    let is_fractal = aim.is_in_fractal();
+    let is_fractal = dive_target.is_in_fractal();
     let look = Look {
         trails: 0,
         shading: Shading::Planes,
         afterglow: options.is_live && is_fractal,
         ..options.look.under(run.world().rule)
     };
-    let mut path = Path::plan(export, kind, run, aim).await?;
-    // A dive can be flown upwards, which saves keeping its frames.
+    let mut path = CameraPath::plan(export, kind, run, dive_target).await?;
+    // A reversed dive is filmed upwards, so its frames need not be spooled.
     let timing = Timing { reverse: false, ..options.timing };
-    let mut flight = Flight::begin(export, file, look, timing, path.frames, progress)?;
+    let mut film = CameraFilm::begin(export, file, look, timing, path.frames, progress)?;
     let Some(origin) = origin.filter(|_| options.is_live) else {
         for frame in 0..path.frames {
-            if flight.run_to(run, 0).await?.is_break() {
+            if film.run_to(run, 0).await?.is_break() {
                 break;
             }
-            flight.add(run, path.frame(frame).0, "").await?;
+            film.add(run, path.frame(frame).0, "").await?;
         }
-        return flight.finish();
+        return film.finish();
     };
 
     let mut clock = path.clock(run.generation(), is_fractal);
     if !path.is_upwards && !is_fractal {
-        // A board that is too young has its dive end later, on a target of that generation.
+        // If too few generations have passed to fill the dive, it ends later, on a target chosen at that
+        // generation.
         let lag = clock.lag(&path.top, path.seconds);
         let bottom = origin.setup.board.generation.saturating_add(lag);
         if bottom > clock.bottom {
             let mut ahead = origin.start_until(bottom).await?;
-            _ = flight.run_to(&mut ahead, bottom).await?;
-            let Dive { target, is_on_glider, .. } = Dive::plan_living(&mut ahead, aim).await?;
+            _ = film.run_to(&mut ahead, bottom).await?;
+            let Dive { target, is_on_glider, .. } =
+                Dive::plan_living(&mut ahead, dive_target).await?;
             path.dive = Dive { target, is_on_glider, ..path.dive };
             path.octaves.end = path.dive.octaves(&path.top);
             clock = path.clock(bottom, is_fractal);
@@ -83,35 +85,35 @@ pub async fn film(
         false => clock.going_down(&view, seconds),
     };
     let mut run = origin.start_until(generation(path.frame(path.frames - 1))).await?;
-    for view in path.run_up().filter(|_| look.afterglow) {
-        _ = flight.run_to(&mut run, generation((view, path.frame(0).1))).await?;
-        flight.observe(&mut run, if path.is_loop { view } else { path.top }).await?;
+    for view in path.warm_up_views().filter(|_| look.afterglow) {
+        _ = film.run_to(&mut run, generation((view, path.frame(0).1))).await?;
+        film.observe(&mut run, if path.is_loop { view } else { path.top }).await?;
     }
     for frame in 0..path.frames {
-        if flight.run_to(&mut run, generation(path.frame(frame))).await?.is_break() {
+        if film.run_to(&mut run, generation(path.frame(frame))).await?.is_break() {
             break;
         }
-        flight.add(&mut run, path.frame(frame).0, "").await?;
+        film.add(&mut run, path.frame(frame).0, "").await?;
     }
-    flight.finish()
+    film.finish()
 }
 
-impl Path {
-    async fn plan(export: &Export, kind: Kind, run: &mut Run, aim: DiveTarget) -> Result<Self> {
+impl CameraPath {
+    async fn plan(export: &Export, kind: Kind, run: &mut Run, target: DiveTarget) -> Result<Self> {
         let options = export.options;
         let is_loop = options.subject == Subject::Loop;
-        if is_loop && options.is_live && !aim.is_in_fractal() {
+        if is_loop && options.is_live && !target.is_in_fractal() {
             return Err(Fault::input(
                 "a living dive can loop only through a fractal that has a recipe",
             ));
         }
         let dive = match (is_loop, options.is_live) {
-            (true, _) => Dive::as_aimed(run, aim).await?,
-            (_, true) => Dive::plan_living(run, aim).await?,
-            _ => Dive::plan(run, aim).await?,
+            (true, _) => Dive::as_aimed(run, target).await?,
+            (_, true) => Dive::plan_living(run, target).await?,
+            _ => Dive::plan(run, target).await?,
         };
         let dive = Dive { whole: options.framing.region.unwrap_or(dive.whole), ..dive };
-        let size = Flight::size(&options, kind)?;
+        let size = CameraFilm::size(&options, kind)?;
         let top = dive.top(size, options.look.margin_within(size.min_element()));
         let octaves =
             if is_loop { dive.find_loop(run, &top).await? } else { 0.0..dive.octaves(&top) };
@@ -125,21 +127,14 @@ impl Path {
         let usual = ((usual * rate).ceil() as u64 + u64::from(!is_loop)).max(2);
         let frames = options.timing.frames(kind).unwrap_or(usual);
         let seconds = frames as f64 / rate;
-        Ok(Self {
-            dive,
-            top,
-            octaves,
-            frames,
-            seconds,
-            is_loop,
-            is_upwards: options.timing.reverse,
-        })
+        let is_upwards = options.timing.reverse;
+        Ok(Self { dive, top, octaves, frames, seconds, is_loop, is_upwards })
     }
 
     fn clock(&self, bottom: u64, is_fractal: bool) -> Clock {
         let closest = self.dive.view(&self.top, self.dive.octaves(&self.top));
         let clock = Clock::new(bottom, &closest, is_fractal);
-        // Only a lag that is in proportion to the view repeats as the fractal does.
+        // A loop repeats only if the lag in generations is proportional to the view's width.
         if self.is_loop { Clock { closest: 0.0, ..clock } } else { clock }
     }
 
@@ -154,12 +149,15 @@ impl Path {
     }
 
     /// The views that would come before the first. A dive that starts at the bottom has none.
-    fn run_up(&self) -> impl Iterator<Item = View> {
-        let looks =
-            if self.is_upwards && !self.is_loop { 0 } else { (RUN_UP * LOOKS_AN_OCTAVE) as u32 };
-        (1..=looks).rev().map(|look| match f64::from(look) / LOOKS_AN_OCTAVE {
+    fn warm_up_views(&self) -> impl Iterator<Item = View> {
+        let samples = if self.is_upwards && !self.is_loop {
+            0
+        } else {
+            (WARM_UP_OCTAVES * SAMPLES_AN_OCTAVE) as u32
+        };
+        (1..=samples).rev().map(|sample| match f64::from(sample) / SAMPLES_AN_OCTAVE {
             before if self.is_upwards => {
-                self.view(self.octaves.end + before - 1.0 / LOOKS_AN_OCTAVE)
+                self.view(self.octaves.end + before - 1.0 / SAMPLES_AN_OCTAVE)
             }
             before => self.view(self.octaves.start - before),
         })

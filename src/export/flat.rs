@@ -1,4 +1,4 @@
-//! A flat board into files: its cells in any of the text formats, and its pictures.
+//! Saves a flat board: its cells in any of the text formats, and its pictures and films.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -6,14 +6,14 @@ use std::sync::Arc;
 use glam::UVec2;
 use image::RgbImage;
 
+use super::camera_film::CameraFilm;
 use super::film::Film;
-use super::flight::Flight;
 use super::framing::{Framing, PictureLayout};
 use super::schedule::Schedule;
-use super::{Export, Exportable, Kind, Origin, Progress, Subject};
+use super::{Export, Exportable, Kind, Origin, OutputFile, Progress, Subject, cannot_write};
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
-use crate::format::{Destination, Notes, Staged, coordinates, golly, macrocell, rle, rows};
+use crate::format::{Notes, Staged, coordinates, golly, macrocell, rle, rows};
 use crate::model::{Board, Census, Colour, Look, Pattern, Plane, Point, Quadtree, Rect, World};
 use crate::render::OffscreenRenderer;
 use crate::source::DiveTarget;
@@ -28,21 +28,17 @@ impl Exportable for Board {
         }
         let world = run.world();
         if options.framing.decomposed && !world.layout().has_colours() {
-            return Err(Fault::input(format!(
-                "{} has states, and no planes to take apart",
-                world.rule
-            )));
+            let rule = world.rule;
+            return Err(Fault::input(format!("{rule} has states, and no planes to take apart")));
         }
         let known = world.space.closed().unwrap_or(Rect::cell(Point::ORIGIN));
-        let mut notices = Vec::from_iter(export.lettering_notice()?);
+        let mut notices = Vec::from_iter(export.glyph_notice()?);
         for (kind, destination) in &export.files {
             let name = destination.path().display();
             let fits = match kind {
-                Kind::Symbols | Kind::Plaintext => {
-                    rows::check_size(known.size()).map_err(Fault::from)
-                }
+                Kind::Symbols | Kind::Plaintext => rows::check_size(known.size()),
                 _ if kind.is_film() && !export.films_run() => {
-                    Flight::size(&options, *kind).map(drop)
+                    CameraFilm::size(&options, *kind).map(drop)
                 }
                 _ if kind.is_picture() => export.layout(world, known, *kind).map(drop),
                 Kind::Rle3 => Err(Fault::input("it is for a volume")
@@ -51,7 +47,7 @@ impl Exportable for Board {
                 _ => Ok(()),
             };
             fits.and(check_colours(*kind, options.plane, run).await)
-                .map_err(|cause| cause.at(format_args!("cannot write {name}")))?;
+                .map_err(|fault| cannot_write(destination.path(), fault))?;
             notices.extend(world_notice(*kind, world).map(|notice| format!("{name} {notice}")));
         }
         if export.has(has_32_bit_positions) {
@@ -63,7 +59,7 @@ impl Exportable for Board {
     fn position_notices(export: &Export, census: Census) -> Vec<String> {
         let is_far = census.bounds.is_some_and(|cells| !golly::can_place(cells));
         let files = export.of_kind(has_32_bit_positions).filter(|_| is_far);
-        let notice = |(_, file): &(Kind, Destination)| {
+        let notice = |(_, file): &OutputFile| {
             let name = file.path().display();
             format!("{name} has positions past 32 bits, which Golly misreads; it reads them in .mc")
         };
@@ -74,13 +70,12 @@ impl Exportable for Board {
         export: &Export,
         run: &mut Run,
         notes: &Notes,
-        (kind, destination): &(Kind, Destination),
+        (kind, destination): &OutputFile,
     ) -> Result<Staged> {
         let plane = export.options.plane;
-        let failed =
-            |fault: Fault| fault.at(format_args!("cannot write {}", destination.path().display()));
+        let failed = |fault: Fault| cannot_write(destination.path(), fault);
         check_colours(*kind, plane, run).await.map_err(failed)?;
-        Ok(match kind {
+        match kind {
             Kind::Rle => {
                 let mut draft = destination.begin()?;
                 let written = write_rle(run, plane, notes, &mut draft).await.map_err(failed)?;
@@ -104,7 +99,7 @@ impl Exportable for Board {
                     _ => coordinates::write(&board, notes, out),
                 })
             }
-        }?)
+        }
     }
 
     async fn write_to(self, notes: &Notes, out: &mut dyn Write) -> Result<()> {
@@ -119,16 +114,16 @@ impl Exportable for Board {
     }
 
     async fn draw_picture(export: &Export, run: &mut Run) -> Result<RgbImage> {
-        let (mut offscreen, swept) = export.lead_in_renderer.lock().clone();
-        let (layout, _) = still_layout(export, run, swept).await?;
-        export.lettered_picture(&layout, &mut offscreen, run).await
+        let (mut offscreen, visited) = export.lead_in_renderer.lock().clone();
+        let (layout, _) = still_layout(export, run, visited).await?;
+        export.picture_with_text(&layout, &mut offscreen, run).await
     }
 
     async fn observe(export: &Export, run: &mut Run) -> Result<()> {
-        let (mut offscreen, swept) = std::mem::take(&mut *export.lead_in_renderer.lock());
-        let (layout, swept) = still_layout(export, run, swept).await?;
+        let (mut offscreen, visited) = std::mem::take(&mut *export.lead_in_renderer.lock());
+        let (layout, visited) = still_layout(export, run, visited).await?;
         offscreen.observe(run, &layout.shot(run.world().space, Colour::WHITE)).await?;
-        *export.lead_in_renderer.lock() = (offscreen, swept);
+        *export.lead_in_renderer.lock() = (offscreen, visited);
         Ok(())
     }
 
@@ -153,22 +148,22 @@ impl Exportable for Board {
         film: &mut Film,
     ) -> Result<()> {
         let layout = export.layout(run.world(), region, film.kind)?;
-        let picture = export.lettered_picture(&layout, &mut film.offscreen, run).await?;
+        let picture = export.picture_with_text(&layout, &mut film.offscreen, run).await?;
         film.add(picture, schedule.frames_of(run.generation()).count() as u32)
     }
 
-    async fn film_flights(
+    async fn camera_films(
         export: &Export,
         run: &mut Run,
-        aim: DiveTarget,
-        origin: Option<Origin<'_>>,
+        dive_target: DiveTarget,
+        origin: Option<&Origin<'_>>,
         progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
         let mut films = Vec::new();
         for file in export.of_kind(Kind::is_film).filter(|_| !export.films_run()) {
             films.push(match origin.filter(|_| export.options.subject == Subject::Shots) {
                 Some(origin) => super::shots::film(export, file, origin, progress).await?,
-                None => super::dive::film(export, file, run, aim, origin, progress).await?,
+                None => super::dive::film(export, file, run, dive_target, origin, progress).await?,
             });
         }
         Ok(films)
@@ -176,7 +171,7 @@ impl Exportable for Board {
 }
 
 impl Export {
-    async fn lettered_picture(
+    async fn picture_with_text(
         &self,
         layout: &PictureLayout,
         offscreen: &mut OffscreenRenderer,
@@ -184,7 +179,7 @@ impl Export {
     ) -> Result<RgbImage> {
         let mut picture = layout.draw_picture(offscreen, run, self.options.planes()).await?;
         let palette = Board::look(self, run.world()).palette;
-        self.letter(&mut picture, palette, run.generation(), Some(&layout.view), "")?;
+        self.add_text(&mut picture, palette, run.generation(), Some(&layout.view), "")?;
         Ok(picture)
     }
 
@@ -193,21 +188,22 @@ impl Export {
     }
 }
 
-/// A picture holds the life as it is now, and the cells that it has `swept`, which it also gives.
+/// Lays out a picture of the live cells and of `visited`, the box around earlier ones. Also returns the box around
+/// both.
 async fn still_layout(
     export: &Export,
     run: &mut Run,
-    swept: Option<Rect>,
+    visited: Option<Rect>,
 ) -> Result<(PictureLayout, Option<Rect>)> {
-    let swept = run.census().await?.bounds.into_iter().chain(swept).reduce(Rect::union);
-    Ok((export.layout(run.world(), run.world().space.frame(swept), Kind::Png)?, swept))
+    let visited = run.census().await?.bounds.into_iter().chain(visited).reduce(Rect::union);
+    Ok((export.layout(run.world(), run.world().space.frame(visited), Kind::Png)?, visited))
 }
 
 fn has_32_bit_positions(kind: Kind) -> bool {
     matches!(kind, Kind::Rle | Kind::Coordinates)
 }
 
-/// What a file of this kind loses of a world, here or in Golly. It follows the file's name.
+/// A notice of what a file of this kind loses of a world, here or in Golly. The file's name goes before it.
 fn world_notice(kind: Kind, world: World) -> Option<String> {
     let rule = world.rule;
     let kept = match kind {
@@ -235,17 +231,15 @@ fn world_notice(kind: Kind, world: World) -> Option<String> {
 async fn check_colours(kind: Kind, plane: Option<Plane>, run: &mut Run) -> Result<()> {
     let rule = run.world().rule;
     // A format with no colour takes the live cells of an annotated board, unless walls act on them.
-    if rule.without_history().is_some() && plane.is_none() && !kind.holds_colour() {
-        let has_no_wall = run.snapshot().await?.unannotated(&[], Colour::WHITE)?.is_some();
-        if has_no_wall {
-            return Ok(());
-        }
+    let takes_live_cells =
+        rule.without_history().is_some() && plane.is_none() && !kind.holds_colour();
+    if takes_live_cells && run.snapshot().await?.unannotated(&[], Colour::WHITE)?.is_some() {
+        return Ok(());
     }
     if !rule.layout().has_colours() && (plane.is_some() || !kind.holds_colour()) {
-        return Err(Fault::input(format!(
-            "{rule} has states and no planes; save all of them as .rle, .mc or .txt"
-        ))
-        .advise(", with no [plane]"));
+        let problem =
+            format!("{rule} has states and no planes; save all of them as .rle, .mc or .txt");
+        return Err(Fault::input(problem).advise(", with no [plane]"));
     }
     if kind.holds_colour() || plane.is_some() || run.census().await?.population.is_all_white() {
         return Ok(());
@@ -254,7 +248,7 @@ async fn check_colours(kind: Kind, plane: Option<Plane>, run: &mut Run) -> Resul
         .advise(", or one of them with [plane=red]"))
 }
 
-/// One plane is made white, so that it is written in two states.
+/// The board as a quadtree. A chosen `plane` is made white, so that it is written in two states.
 async fn tree(run: &mut Run, plane: Option<Plane>) -> Result<Quadtree> {
     let Board { pattern, tree, .. } = run.snapshot().await?;
     let tree =
@@ -262,7 +256,7 @@ async fn tree(run: &mut Run, plane: Option<Plane>) -> Result<Quadtree> {
     Ok(if let Some(plane) = plane { tree.recoloured(plane.colour(), Colour::WHITE)? } else { tree })
 }
 
-/// A row of tiles at a time, straight from the engine. The outer failure is the engine's.
+/// Writes a row of tiles at a time, straight from the engine. The outer error is the engine's.
 async fn write_rle(
     run: &mut Run,
     plane: Option<Plane>,

@@ -1,4 +1,4 @@
-//! The kinds of file that can be written, each told by the end of its name.
+//! The kinds of file that can be written, and their extensions.
 
 use std::path::Path;
 
@@ -49,11 +49,11 @@ impl Kind {
         }
         let found =
             Self::EXTENSIONS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
-        let told = |&(_, kind): &(&str, Self)| match kind {
+        let kind_of = |&(_, kind): &(&str, Self)| match kind {
             Self::Png if super::film::is_numbered(path) => Self::Frames,
             _ => kind,
         };
-        found.map(told).ok_or_else(|| {
+        found.map(kind_of).ok_or_else(|| {
             Fault::input(format!(
                 "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .rle3, .png, \
                  .gif, .apng, .mp4 or .webm, and then .gz to compress it",
@@ -63,10 +63,8 @@ impl Kind {
     }
 
     pub fn extension(self) -> &'static str {
-        Self::EXTENSIONS
-            .iter()
-            .find(|(_, kind)| *kind == self)
-            .map_or("", |(extension, _)| extension)
+        let found = Self::EXTENSIONS.iter().find(|(_, kind)| *kind == self);
+        found.map_or("", |(extension, _)| extension)
     }
 
     pub fn is_picture(self) -> bool {
@@ -77,7 +75,7 @@ impl Kind {
         matches!(self, Self::Gif | Self::Apng | Self::Mp4 | Self::Webm | Self::Frames)
     }
 
-    /// A page has no ffmpeg, and no folder to fill.
+    /// A browser has no ffmpeg, and cannot write a folder of frames.
     pub fn is_offered(self) -> bool {
         !(crate::host::IS_PAGE && matches!(self, Self::Mp4 | Self::Webm | Self::Frames))
     }

@@ -1,11 +1,11 @@
-//! The files that a run writes: checked before it, and put in place after it.
+//! The files that a run writes. They are checked before the run, and renamed into place after it.
 
+mod camera_film;
 mod caption;
 mod csv;
 mod dive;
 mod film;
 mod flat;
-mod flight;
 mod framing;
 mod kind;
 mod recording;
@@ -29,7 +29,7 @@ pub use kind::Kind;
 use parking_lot::Mutex;
 pub use sheet::finds_sheet;
 
-use self::caption::{Legend, Lettering};
+use self::caption::{Legend, TextPainter};
 use self::film::Film;
 use self::recording::Recording;
 use self::schedule::Schedule;
@@ -46,9 +46,9 @@ use crate::source::{DiveTarget, Setup};
 pub enum Subject {
     #[default]
     Run,
-    /// Into the last generation, from the whole of it down to single cells.
+    /// A zoom into the last generation, from the whole board down to single cells.
     Dive,
-    /// A part of that dive which ends as it began.
+    /// A part of a dive that ends as it began.
     Loop,
     /// The shots of a scenario, or those that the window has recorded.
     Shots,
@@ -65,7 +65,7 @@ pub struct Options {
     pub is_live: bool,
     /// Whether pictures have the title, the generation and a scale bar.
     pub has_legend: bool,
-    /// The generations between a film's frames, and between a table's lines.
+    /// The generations between a film's frames, and between a CSV file's lines.
     pub every: Option<u64>,
     pub timing: Timing,
     /// For a volume: the camera, the cut, and whether the camera goes once round during a film.
@@ -80,8 +80,8 @@ impl Options {
     }
 }
 
-/// Hears how much of some work is done, of how much, every few milliseconds. It can break the work
-/// off there, with its files complete so far; an error ends it with none.
+/// A callback that is given the work done and the total, every few milliseconds. A break stops the work and
+/// completes its files as they are. An error stops it with no files.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, u64) -> Result<ControlFlow<()>>;
 
 /// Where a run began. A film that shows other generations than the last starts again from there.
@@ -90,46 +90,41 @@ pub struct Origin<'a, L: Runnable = Board> {
     pub backend: &'a Backend,
 }
 
-impl<L: Runnable> Clone for Origin<'_, L> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<L: Runnable> Copy for Origin<'_, L> {}
+type OutputFile = (Kind, Destination);
 
 impl<L: Runnable> Origin<'_, L> {
-    /// A run that is to go as far as generation `last`.
-    pub async fn start_until(self, last: u64) -> Result<Run<L>> {
+    /// Starts a run that will go as far as generation `last`.
+    pub async fn start_until(&self, last: u64) -> Result<Run<L>> {
         Box::pin(self.setup.start(&self.backend.clone().until(last))).await
     }
 }
 
-/// How a flat board or a volume goes into files.
+/// How a flat board or a volume is saved.
 pub trait Exportable: Runnable {
-    /// Finds what can be known before the run to be impossible. Gives notices of what will be lost.
+    /// Before the run, fails on files that cannot be written, and returns notices of what the others will lose.
     async fn check(export: &Export, run: &mut Run<Self>) -> Result<Vec<String>>;
 
-    /// Notices of what the files lose because of where the life is. [`Self::check`] gives those of the first generation.
+    /// Notices of what the files lose because of where the cells are. [`Self::check`] includes the first
+    /// generation's.
     fn position_notices(_export: &Export, _census: Self::Census) -> Vec<String> {
         Vec::new()
     }
 
-    /// In one of the formats for cells.
+    /// Writes the cells, in one of the text formats.
     async fn write(
         export: &Export,
         run: &mut Run<Self>,
         notes: &Notes,
-        file: &(Kind, Destination),
+        file: &OutputFile,
     ) -> Result<Staged>;
 
-    /// The whole board, in the format that suits the way it is held.
+    /// Writes the whole board, in the format that suits the way it is stored.
     #[cfg_attr(not(any(feature = "window", feature = "python")), expect(dead_code))]
     async fn write_to(self, notes: &Notes, out: &mut dyn std::io::Write) -> Result<()>;
 
     async fn draw_picture(export: &Export, run: &mut Run<Self>) -> Result<RgbImage>;
 
-    /// Takes note of one of the generations of the [lead-in](Export::lead_in).
+    /// Adds a generation of the [lead-in](Export::lead_in) to the trails of a still picture.
     async fn observe(_export: &Export, _run: &mut Run<Self>) -> Result<()> {
         Ok(())
     }
@@ -153,13 +148,12 @@ pub trait Exportable: Runnable {
         film: &mut Film,
     ) -> Result<()>;
 
-    /// Gives the films of a dive or of shots, complete, if that is what they are to show. There is an
-    /// origin if the export [replays](Export::replays).
-    async fn film_flights(
+    /// Makes the films of a dive or of shots, if any. `origin` is set if the export [replays](Export::replays).
+    async fn camera_films(
         _export: &Export,
         _run: &mut Run<Self>,
         _aim: DiveTarget,
-        _origin: Option<Origin<'_, Self>>,
+        _origin: Option<&Origin<'_, Self>>,
         _progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {
         Ok(Vec::new())
@@ -168,15 +162,15 @@ pub trait Exportable: Runnable {
 
 #[derive(Default)]
 pub struct Export {
-    files: Vec<(Kind, Destination)>,
+    files: Vec<OutputFile>,
     pub options: Options,
     /// For the legend.
     pub title: String,
     pub shots: Vec<CameraShot>,
-    /// Where pictures of a volume are taken, if it is not running on a GPU.
+    /// The adapter that draws a volume, if the volume is not running on a GPU.
     pub adapters: AdapterChoice,
-    camera: Mutex<Option<Arc<VolumePass>>>,
-    /// Who has seen the lead-in so far, and the cells that life has swept in it.
+    volume_pass: Mutex<Option<Arc<VolumePass>>>,
+    /// The renderer that has observed the lead-in so far, and the box around all the live cells in it.
     lead_in_renderer: Mutex<(OffscreenRenderer, Option<Rect>)>,
 }
 
@@ -185,18 +179,18 @@ impl Export {
         Self { options, ..Self::default() }
     }
 
-    /// Of one file, in the format that its name gives.
+    /// An export of one file, in the format that its name gives.
     pub fn to(path: &Path, options: Options) -> Result<Self> {
         let mut export = Self::new(options);
         export.add(Kind::of(path)?, path).map(|()| export)
     }
 
-    /// Says where pictures of a volume are to be taken.
+    /// Sets the adapter that draws a volume.
     pub fn on(self, adapters: AdapterChoice) -> Self {
         Self { adapters, ..self }
     }
 
-    /// Takes from a board's notes how it is to be drawn, and its name. A board with no name has this `title`.
+    /// Takes the title and a photograph's white level from a board's notes. `title` is for a board with no name.
     pub fn describe(&mut self, title: Option<&str>, notes: &Notes) {
         self.title = notes.name.as_deref().or(title).unwrap_or_default().into();
         self.options.look.white = notes.white();
@@ -205,10 +199,8 @@ impl Export {
     /// A film of the run shows a scenario's shots, unless the user has said what it is to show.
     pub fn offer_shots(&mut self, shots: &[CameraShot]) {
         let Options { framing, subject, every, .. } = self.options;
-        let is_free = subject == Subject::Run
-            && every.is_none()
-            && framing == Framing { fit: framing.fit, ..Framing::default() };
-        if is_free && !shots.is_empty() {
+        let is_default = subject == Subject::Run && every.is_none() && framing.has_only_fit();
+        if is_default && !shots.is_empty() {
             self.options.subject = Subject::Shots;
             self.shots = shots.into();
         }
@@ -220,7 +212,7 @@ impl Export {
     }
 
     /// Writes a shot's `caption` on a picture, and the legend if that is wanted.
-    fn letter(
+    fn add_text(
         &self,
         picture: &mut RgbImage,
         palette: Palette,
@@ -229,21 +221,18 @@ impl Export {
         caption: &str,
     ) -> Result<()> {
         if !caption.is_empty() {
-            Lettering::on(picture, palette)?.caption(caption);
+            TextPainter::on(picture, palette)?.caption(caption);
         }
         if self.options.has_legend {
             let cells_per_pixel = view.map(View::cells_per_pixel);
-            Lettering::on(picture, palette)?.legend(&Legend {
-                title: &self.title,
-                generation,
-                cells_per_pixel,
-            });
+            let legend = Legend { title: &self.title, generation, cells_per_pixel };
+            TextPainter::on(picture, palette)?.legend(&legend);
         }
         Ok(())
     }
 
-    /// Of letters that cannot be drawn.
-    fn lettering_notice(&self) -> Result<Option<String>> {
+    /// A notice of any letters in the title and captions that the font lacks.
+    fn glyph_notice(&self) -> Result<Option<String>> {
         let title = self.options.has_legend.then_some(self.title.as_str());
         caption::missing_letters(self.shots.iter().map(|shot| shot.caption.as_str()).chain(title))
     }
@@ -253,10 +242,9 @@ impl Export {
         let new = Destination::new(path)?;
         if kind.is_film() {
             Film::check(kind, &new, self.options.timing)
-                .map_err(|fault| fault.at(format_args!("cannot write {}", path.display())))?;
+                .map_err(|fault| cannot_write(path, fault))?;
         }
-        let is_same =
-            |(old_kind, old): &(Kind, Destination)| *old_kind == kind && old.path() == path;
+        let is_same = |(old_kind, old): &OutputFile| *old_kind == kind && old.path() == path;
         if !self.files.iter().any(is_same) || *new.place() == Place::StandardOutput {
             self.files.push((kind, new));
         }
@@ -273,7 +261,7 @@ impl Export {
         self.files.iter().try_for_each(|(_, file)| check_replaces(file, notes))
     }
 
-    /// Whether all that it writes goes down pipes that nobody reads any more.
+    /// Whether every file is a pipe whose reader has closed it.
     pub fn is_unread(&self) -> bool {
         !self.files.is_empty() && self.files.iter().all(|(_, file)| file.is_unread())
     }
@@ -291,7 +279,7 @@ impl Export {
         self.has(Kind::is_film) && self.options.subject == Subject::Run
     }
 
-    /// How many of the generations before it a still picture shows traces of.
+    /// The lead-in: how many earlier generations leave trails in a still picture.
     pub fn lead_in(&self) -> u64 {
         if self.has(|kind| kind == Kind::Png) { self.options.look.lead_in().into() } else { 0 }
     }
@@ -300,8 +288,8 @@ impl Export {
         Schedule::of_film(first, last, self.options.every, self.options.timing.frames(kind))
     }
 
-    /// Starts the films and tables of a run to generation `last`. If a film has to find out what it
-    /// must show for nothing to leave it, that takes a trial run, which `trial_run` starts.
+    /// Starts the films and CSV files of a run to generation `last`. If the region to film is not known,
+    /// `trial_run` starts a second run, which finds the box that holds every frame's cells.
     pub async fn record<L: Exportable>(
         &self,
         run: &mut Run<L>,
@@ -313,10 +301,8 @@ impl Export {
         let mut region = L::film_region(self, run.world());
         if region.is_none() && self.films_run() {
             let mut run = trial_run().await?;
-            let schedules: Vec<Schedule> = self
-                .of_kind(Kind::is_film)
-                .map(|&(kind, _)| self.schedule(kind, first, last))
-                .collect();
+            let schedule = |&(kind, _): &OutputFile| self.schedule(kind, first, last);
+            let schedules: Vec<Schedule> = self.of_kind(Kind::is_film).map(schedule).collect();
             region = L::flattened(run.census().await?).bounds;
             while progress(run.generation() - first, last - first)?.is_continue()
                 && run.generation() < last
@@ -325,8 +311,8 @@ impl Export {
                     schedules.iter().map(|film| film.after(run.generation())).fold(last, u64::min);
                 run.advance(due).await?;
                 if run.generation() == due {
-                    let life = L::flattened(run.census().await?).bounds;
-                    region = region.into_iter().chain(life).reduce(Rect::union);
+                    let bounds = L::flattened(run.census().await?).bounds;
+                    region = region.into_iter().chain(bounds).reduce(Rect::union);
                 }
             }
             region = Some(L::space(run.world()).frame(region));
@@ -344,7 +330,7 @@ impl Export {
         self.save_each(run, notes, recorded).await.into_iter().try_for_each(|saved| saved.map(drop))
     }
 
-    /// Likewise, and says how each file has fared. One that fails does not stop the others.
+    /// Like [`Self::save`], with a result for each file. One that fails does not stop the others.
     pub async fn save_each<L: Exportable>(
         &self,
         run: &mut Run<L>,
@@ -359,33 +345,34 @@ impl Export {
                 Kind::Png => match L::draw_picture(self, run).await {
                     Ok(picture) => {
                         let encoded = film::encode_png(&picture).await;
-                        destination.stage(|out| out.write_all(&encoded?)).map_err(Fault::from)
+                        destination.stage(|out| out.write_all(&encoded?))
                     }
-                    Err(fault) => {
-                        Err(fault.at(format_args!("cannot write {}", destination.path().display())))
-                    }
+                    Err(fault) => Err(cannot_write(destination.path(), fault)),
                 },
                 _ => L::write(self, run, notes, file).await,
             });
         }
         let commit = |staged: Staged| {
             let path = staged.destination().path().into();
-            Ok(staged.commit().map(|()| path)?)
+            staged.commit().map(|()| path)
         };
         staged.into_iter().map(|staged| commit(staged?)).collect()
     }
 
-    fn of_kind(&self, wanted: fn(Kind) -> bool) -> impl Iterator<Item = &(Kind, Destination)> {
+    fn of_kind(&self, wanted: fn(Kind) -> bool) -> impl Iterator<Item = &OutputFile> {
         self.files.iter().filter(move |file| wanted(file.0))
     }
+}
+
+fn cannot_write(path: &Path, fault: Fault) -> Fault {
+    fault.at(format_args!("cannot write {}", path.display()))
 }
 
 fn check_replaces(file: &Destination, notes: &Notes) -> Result<()> {
     if notes.annotated_source.as_ref() != Some(file.place()) {
         return Ok(());
     }
-    Err(Fault::input(format!(
-        "cannot write {}: its rule has annotations that Life+ cannot keep, so saving over it would lose them; name another file",
-        file.path().display()
-    )))
+    let problem =
+        "its rule has annotations that Life+ cannot keep, so saving over it would lose them";
+    Err(cannot_write(file.path(), Fault::input(format!("{problem}; name another file"))))
 }

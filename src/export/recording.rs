@@ -12,14 +12,14 @@ use crate::model::Rect;
 enum Sink {
     Film(Box<Film>),
     Csv(Box<PopulationCsv>),
-    /// The last generations, which a picture with trails has to have seen.
+    /// The lead-in: the last generations of the run, which leave trails in a still picture.
     LeadIn,
 }
 
 struct Track {
     sink: Sink,
     schedule: Schedule,
-    /// The generation to record next, until the last has been.
+    /// The next generation to record, or `None` after the last.
     due: Option<u64>,
 }
 
@@ -27,7 +27,7 @@ pub struct Recording<'a> {
     export: &'a Export,
     tracks: Vec<Track>,
     last: u64,
-    /// What the films show.
+    /// The cells that the films show.
     region: Rect,
 }
 
@@ -41,31 +41,28 @@ impl<'a> Recording<'a> {
     ) -> Result<Self> {
         let first = run.generation();
         let mut tracks = Vec::new();
+        let mut add = |sink: Sink, schedule: Schedule| {
+            tracks.push(Track { sink, schedule, due: Some(schedule.first) });
+        };
         for file @ (kind, _) in export.of_kind(Kind::is_film).filter(|_| export.films_run()) {
             let size = L::film_size(export, run.world(), *kind, region)?;
             let options = Options { look: L::look(export, run.world()), ..export.options };
             let film = Film::begin(file, size, &options)?;
-            let schedule = export.schedule(*kind, first, last);
-            tracks.push(Track { sink: Sink::Film(film.into()), schedule, due: Some(first) });
+            add(Sink::Film(film.into()), export.schedule(*kind, first, last));
         }
         for (_, destination) in export.of_kind(|kind| kind == Kind::Csv) {
             let schedule = Schedule::every(first, last, export.options.every.unwrap_or(1));
-            tracks.push(Track {
-                sink: Sink::Csv(PopulationCsv::begin(destination)?.into()),
-                schedule,
-                due: Some(first),
-            });
+            add(Sink::Csv(PopulationCsv::begin(destination)?.into()), schedule);
         }
         if export.lead_in() > 0 {
             let first = last.saturating_sub(export.lead_in()).max(first);
-            let schedule = Schedule::every(first, last, 1);
-            tracks.push(Track { sink: Sink::LeadIn, schedule, due: Some(first) });
+            add(Sink::LeadIn, Schedule::every(first, last, 1));
         }
         let mut recording = Self { export, tracks, last, region };
         recording.observe(run).await.map(|()| recording)
     }
 
-    /// Does a moment's work towards the last generation, and records whatever falls due.
+    /// Does a few milliseconds of stepping, and records whatever is then due.
     pub async fn advance<L: Exportable>(&mut self, run: &mut Run<L>) -> Result<()> {
         let stop = self.tracks.iter().filter_map(|track| track.due).min();
         run.advance(stop.unwrap_or(self.last)).await?;
@@ -81,8 +78,8 @@ impl<'a> Recording<'a> {
                     L::film(self.export, run, self.region, track.schedule, film).await?
                 }
                 Sink::LeadIn => L::observe(self.export, run).await?,
-                Sink::Csv(table) => {
-                    table.add(generation, L::flattened(run.census().await?).population)?
+                Sink::Csv(csv) => {
+                    csv.add(generation, L::flattened(run.census().await?).population)?
                 }
             }
         }
@@ -92,7 +89,7 @@ impl<'a> Recording<'a> {
     pub fn finish(self) -> Result<Vec<Staged>> {
         let finish = |track: Track| match track.sink {
             Sink::Film(film) => Some(film.finish()),
-            Sink::Csv(table) => Some(table.finish()),
+            Sink::Csv(csv) => Some(csv.finish()),
             Sink::LeadIn => None,
         };
         self.tracks.into_iter().filter_map(finish).collect()

@@ -1,4 +1,4 @@
-//! Which generations of a run a film or a table has.
+//! Which generations of a run go into a film or a CSV file.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ impl Schedule {
         Self { first, last, generations: stride.into(), frames: 1, length }
     }
 
-    /// With `length` frames, which are at least two, if that is given.
+    /// `length` is the number of frames, at least two. If it is given, `stride` is ignored.
     pub fn of_film(first: u64, last: u64, stride: Option<u64>, length: Option<u64>) -> Self {
         let Some(length) = length.map(u128::from) else {
             // An odd stride keeps blinkers blinking.

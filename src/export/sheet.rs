@@ -1,4 +1,4 @@
-//! A sheet of a search's finds: a row for each kind, and under each picture what it is and where it came from.
+//! A contact sheet of a search's finds: a row for each kind, with each find's name and soup under its picture.
 
 use font8x8::legacy::BASIC_LEGACY;
 use glam::UVec2;
@@ -56,7 +56,7 @@ fn label(find: &Find) -> Vec<Line> {
     texts.into_iter().flat_map(|(text, ink)| wrapped(text, PICTURE.x, ink)).collect()
 }
 
-/// In a few lines of so many pixels, broken at a blank or a mark where there is one. The font has only ASCII.
+/// Wraps text to `width` pixels, at a space, `/` or `@` if possible. The font has only ASCII.
 fn wrapped(text: &str, width: u32, ink: Rgb<u8>) -> Vec<Line> {
     const MOST_LINES: usize = 5;
     let text = text.replace('×', "x").replace(|letter: char| !letter.is_ascii(), "?");
@@ -72,7 +72,7 @@ fn wrapped(text: &str, width: u32, ink: Rgb<u8>) -> Vec<Line> {
     lines
 }
 
-/// With each dot so many pixels across.
+/// Draws text, with each dot of the font `scale` pixels across.
 fn write(sheet: &mut RgbImage, corner: UVec2, lines: &[Line], scale: u32) {
     for ((text, ink), row) in lines.iter().zip(0..) {
         for (letter, column) in text.bytes().zip(0..) {

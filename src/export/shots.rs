@@ -2,34 +2,34 @@
 
 use glam::DVec2;
 
-use super::flight::Flight;
-use super::{Export, Kind, Origin, Progress};
+use super::camera_film::CameraFilm;
+use super::{Export, Origin, OutputFile, Progress};
 use crate::engine::Run;
 use crate::fault::Result;
-use crate::format::{Destination, Staged};
+use crate::format::Staged;
 use crate::model::camera::{eased, rescaled, shot_view, travelled, view_between};
 use crate::model::{CameraShot, View};
 
 pub async fn film(
     export: &Export,
-    file @ &(kind, _): &(Kind, Destination),
-    origin: Origin<'_>,
+    file @ &(kind, _): &OutputFile,
+    origin: &Origin<'_>,
     progress: Progress<'_>,
 ) -> Result<Staged> {
     let options = export.options;
     let shots = &export.shots;
     let world = origin.setup.board.world;
-    let size = Flight::size(&options, kind)?;
+    let size = CameraFilm::size(&options, kind)?;
     let rate = f64::from(options.timing.rate(kind));
     let length: f64 = shots.iter().map(|shot| shot.seconds).sum();
     let frames = options.timing.frames(kind).unwrap_or(((length * rate).round() as u64).max(2));
     let look = options.look.under(world.rule);
-    let mut flight = Flight::begin(export, file, look, options.timing, frames, progress)?;
+    let mut film = CameraFilm::begin(export, file, look, options.timing, frames, progress)?;
 
     let [first, last] =
         [shots.first(), shots.last()].map(|shot| shot.map_or(0, |shot| shot.generation));
     let mut run = origin.start_until(last).await?;
-    _ = flight.run_to(&mut run, first).await?;
+    _ = film.run_to(&mut run, first).await?;
     let whole = world.space.frame(run.census().await?.bounds);
     let view_of =
         |shot: &CameraShot| shot.view.map(|cells| shot_view(cells, world.rule.tiling(), size));
@@ -49,28 +49,25 @@ pub async fn film(
             let span = shot.generation - from.1;
             let passed = (span as f64 * travelled(&from.0, &to, time)).round() as u64;
             let passed = if time < 1.0 { passed.min(span) } else { span };
-            if flight.run_to(&mut run, from.1 + passed).await?.is_break() {
-                return flight.finish();
+            if film.run_to(&mut run, from.1 + passed).await?.is_break() {
+                return film.finish();
             }
             let mut view = view_between(&from.0, &to, eased(time));
             if shot.follows {
                 view = tracker.follow(&mut run, view.cells_per_pixel(), rate).await?;
             }
-            flight.add(&mut run, view, &shot.caption).await?;
+            film.add(&mut run, view, &shot.caption).await?;
             frame += 1;
         }
         began += shot.seconds;
-        from = (
-            if shot.follows { rescaled(&tracker.view, to.cells_per_pixel()) } else { to },
-            shot.generation,
-        );
+        let end = if shot.follows { rescaled(&tracker.view, to.cells_per_pixel()) } else { to };
+        from = (end, shot.generation);
     }
-    flight.finish()
+    film.finish()
 }
 
-/// Keeps the life that is in a view in its middle. A figure's centre jumps about from one generation
-/// to the next, so the camera has a velocity, and each frame corrects that and its place by only a
-/// little. This is an alpha-beta filter.
+/// Keeps a view centred on the live cells in it. Their centre jumps about between generations, so it is smoothed by
+/// an alpha-beta filter: the camera has a velocity, and each frame corrects its velocity and position a little.
 struct Tracker {
     view: View,
     /// In cells a frame.
@@ -78,29 +75,25 @@ struct Tracker {
 }
 
 impl Tracker {
-    /// The camera takes about a quarter of a second to answer a change.
+    /// The camera takes about a quarter of a second to respond to a change.
     const QUICKNESS: f64 = 4.0;
 
-    async fn follow(
-        &mut self,
-        run: &mut Run,
-        cells_per_pixel: f64,
-        frames_a_second: f64,
-    ) -> Result<View> {
+    /// `rate` is the film's frames a second.
+    async fn follow(&mut self, run: &mut Run, cells_per_pixel: f64, rate: f64) -> Result<View> {
         let expected =
             rescaled(&self.view, cells_per_pixel).dragged(-self.velocity / cells_per_pixel);
         let middle = expected.size().as_dvec2() / 2.0;
-        let alpha = 1.0 - (-Self::QUICKNESS / frames_a_second).exp();
-        self.view = match (centre_of_life(run, &expected).await?, run.census().await?.bounds) {
+        let alpha = 1.0 - (-Self::QUICKNESS / rate).exp();
+        self.view = match (centre_of_mass(run, &expected).await?, run.census().await?.bounds) {
             (Some(centre), _) => {
                 let error = centre - middle;
                 self.velocity += error * cells_per_pixel * alpha * alpha / (2.0 - alpha);
                 expected.dragged(-alpha * error)
             }
-            // The figure has got away, and the camera starts again from the middle of all life.
-            (None, Some(life)) => {
+            // The figure has left the view, so jump to the middle of the board's live cells.
+            (None, Some(bounds)) => {
                 self.velocity = DVec2::ZERO;
-                expected.anchored(life.middle(), middle, cells_per_pixel)
+                expected.anchored(bounds.middle(), middle, cells_per_pixel)
             }
             (None, None) => expected,
         };
@@ -108,8 +101,8 @@ impl Tracker {
     }
 }
 
-/// In pixels, if any life is in view.
-async fn centre_of_life(run: &mut Run, view: &View) -> Result<Option<DVec2>> {
+/// The centre of the live cells in view, in pixels.
+async fn centre_of_mass(run: &mut Run, view: &View) -> Result<Option<DVec2>> {
     const BINS: u32 = 256;
     let densities =
         run.densities(&view.coarsened(view.size().max_element().div_ceil(BINS))).await?;

@@ -1,6 +1,10 @@
-//! What is written reads back as it was.
+//! Writes each kind of file, and reads it back.
+
+use std::io::Cursor;
 
 use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
 use proptest::prelude::*;
 use tempfile::TempDir;
 
@@ -26,24 +30,23 @@ fn saved(
     generations: u64,
     name: &str,
     options: Options,
-) -> Result<(TempDir, std::path::PathBuf)> {
+) -> Result<(TempDir, PathBuf)> {
     let folder = TempDir::new().unwrap();
-    let mut export = Export::new(options);
     let path = folder.path().join(name);
-    export.add(Kind::of(&path)?, &path)?;
+    let export = Export::to(&path, options)?;
     let mut run = run_of(&Backend::cpu(), board);
     let last = board.generation + generations;
     Board::check(&export, &mut run).wait()?;
     let trial_run = async || Ok(run_of(&Backend::cpu(), board));
-    let mut recording = export
-        .record(&mut run, last, trial_run, &mut |_, _| Ok(ControlFlow::Continue(())))
-        .wait()?;
+    let progress = &mut |_, _| Ok(ControlFlow::Continue(()));
+    let mut recording = export.record(&mut run, last, trial_run, progress).wait()?;
     while run.generation() < last {
         recording.advance(&mut run).wait()?;
     }
     export.save(&mut run, &notes(), recording.finish()?).wait().map(|()| (folder, path))
 }
 
+/// Saves `board` as `name`, and opens that file.
 fn reopened(board: &Board, name: &str, options: Options, overrides: Overrides) -> Setup {
     let (_folder, source) = saved(board, 0, name, options).unwrap();
     let setup = Request { source, overrides, ..Request::default() }.open(&[]).unwrap();
@@ -52,6 +55,15 @@ fn reopened(board: &Board, name: &str, options: Options, overrides: Overrides) -
 
 fn framed(framing: Framing) -> Options {
     Options { framing, ..Options::default() }
+}
+
+fn one_pixel_a_cell() -> Options {
+    framed(Framing { scale: Some(1), ..Framing::default() })
+}
+
+fn saved_png(board: &Board, generations: u64, options: Options) -> RgbImage {
+    let (_folder, path) = saved(board, generations, "a.png", options).unwrap();
+    image::open(path).unwrap().into_rgb8()
 }
 
 fn at_origin(pattern: Pattern) -> Pattern {
@@ -81,7 +93,7 @@ proptest! {
         let closed = Overrides { size: board.world.space.closed().map(Rect::size), ..Overrides::default() };
         let placed = |pattern: Pattern| if closed.size.is_some() { pattern } else { at_origin(pattern) };
         let one_plane = Options { plane: Some(plane), ..Options::default() };
-        let one_pixel = framed(Framing { scale: Some(1), ..Framing::default() });
+        let one_pixel = one_pixel_a_cell();
         let white = board.pattern.recoloured(plane.colour(), Colour::WHITE);
         for (name, options) in [("a.txt", Options::default()), ("a.txt.gz", Options::default()), ("a.png", one_pixel), ("a.gif", one_pixel)] {
             prop_assert_eq!(reopened(&board, name, options, closed).board.pattern, placed(board.pattern.clone()), "{}", name);
@@ -99,37 +111,27 @@ proptest! {
 fn an_empty_board_comes_back_from_every_format() {
     let empty = board(Space::INFINITE, Pattern::default());
     for name in ["a.rle", "a.mc", "a.txt", "a.cells", "a.lif", "a.png", "a.gif"] {
-        assert_eq!(
-            reopened(&empty, name, Options::default(), Overrides::default()).board,
-            empty,
-            "{name}"
-        );
+        let found = reopened(&empty, name, Options::default(), Overrides::default());
+        assert_eq!(found.board, empty, "{name}");
     }
 }
 
 #[test]
 fn a_format_without_colour_points_to_the_planes() {
+    let coloured = board(Space::INFINITE, cells("AB!"));
     for name in ["a.cells", "a.lif.gz"] {
-        let refusal =
-            saved(&board(Space::INFINITE, cells("AB!")), 0, name, Options::default()).unwrap_err();
-        assert!(
-            refusal.to_string().contains("cannot hold colour; save one plane with --plane"),
-            "{refusal}"
-        );
+        let error = saved(&coloured, 0, name, Options::default()).unwrap_err().to_string();
+        assert!(error.contains("cannot hold colour; save one plane with --plane"), "{error}");
     }
 }
 
 #[test]
 fn a_film_has_each_generation_in_a_frame_that_holds_the_whole_flight() {
     let glider = board(Space::INFINITE, cells(".C$2.C$3C!"));
-    let options = Options {
-        every: Some(3),
-        timing: Timing { frames_a_second: Some(10), ..Timing::default() },
-        ..framed(Framing { scale: Some(1), ..Framing::default() })
-    };
+    let timing = Timing { frames_a_second: Some(10), ..Timing::default() };
+    let options = Options { every: Some(3), timing, ..one_pixel_a_cell() };
     let (_folder, path) = saved(&glider, 8, "a.gif", options).unwrap();
-    let decoder =
-        image::codecs::gif::GifDecoder::new(std::io::Cursor::new(std::fs::read(path).unwrap()));
+    let decoder = GifDecoder::new(Cursor::new(std::fs::read(path).unwrap()));
     let frames = decoder.unwrap().into_frames().collect_frames().unwrap();
     assert_eq!(frames.len(), 4);
     for (frame, generation) in frames.iter().zip([0, 3, 6, 8]) {
@@ -138,10 +140,8 @@ fn a_film_has_each_generation_in_a_frame_that_holds_the_whole_flight() {
         let found: Pattern =
             lit.map(|(x, y, _)| (Point::new(x.into(), y.into()), Colour::YELLOW)).collect();
         assert_eq!(found, stepped(&Backend::Reference, &glider, generation).pattern);
-        assert_eq!(
-            (frame.buffer().dimensions(), frame.delay().numer_denom_ms()),
-            ((5, 5), (100, 1))
-        );
+        assert_eq!(frame.buffer().dimensions(), (5, 5));
+        assert_eq!(frame.delay().numer_denom_ms(), (100, 1));
     }
 }
 
@@ -153,10 +153,8 @@ fn a_table_has_each_planes_population_at_every_generation() {
     assert_eq!(std::fs::read_to_string(path).unwrap(), wanted);
 }
 
-fn picture(rle: &str, framing: Framing) -> image::RgbImage {
-    let (_folder, path) =
-        saved(&board(Space::INFINITE, cells(rle)), 0, "a.png", framed(framing)).unwrap();
-    image::open(path).unwrap().into_rgb8()
+fn picture(rle: &str, framing: Framing) -> RgbImage {
+    saved_png(&board(Space::INFINITE, cells(rle)), 0, framed(framing))
 }
 
 #[test]
@@ -165,10 +163,8 @@ fn a_decomposed_picture_has_the_three_planes_and_then_their_superposition() {
     let panels = [0, 10, 20, 30].map(|x| {
         [found[(x, 0)].0, found[(x + 1, 0)].0].map(|levels| levels.map(|level| level / 255))
     });
-    assert_eq!(
-        panels,
-        [[[1, 0, 0], [0; 3]], [[0, 1, 0]; 2], [[0; 3], [0, 0, 1]], [[1, 1, 0], [0, 1, 1]]]
-    );
+    let wanted = [[[1, 0, 0], [0; 3]], [[0, 1, 0]; 2], [[0; 3], [0, 0, 1]], [[1, 1, 0], [0, 1, 1]]];
+    assert_eq!(panels, wanted);
     let fitted = Framing { decomposed: true, fit: Some(Size::new(301, 50)), ..Framing::default() };
     assert_eq!((found.dimensions(), picture("CF!", fitted).dimensions()), ((32, 1), (301, 50)));
 }
@@ -196,25 +192,14 @@ fn a_print_is_black_and_white_with_a_letter_for_each_colour() {
 #[test]
 fn every_kind_of_film_has_its_length_and_its_holds_forwards_and_backwards() {
     let glider = board(Space::sized(8, 8, "wrap").unwrap(), cells(".C$2.C$3C!"));
-    let still = |generation: u64| {
-        let (_folder, path) = saved(
-            &glider,
-            generation,
-            "a.png",
-            framed(Framing { scale: Some(1), ..Framing::default() }),
-        )
-        .unwrap();
-        image::open(path).unwrap().into_rgb8()
-    };
-    for (name, reverse) in
-        ["a.gif", "a.apng", "a%02d.png"].into_iter().flat_map(|name| [(name, false), (name, true)])
-    {
+    let still = |generation: u64| saved_png(&glider, generation, one_pixel_a_cell());
+    let names = ["a.gif", "a.apng", "a%02d.png"];
+    for (name, reverse) in names.into_iter().flat_map(|name| [(name, false), (name, true)]) {
         let timing = Timing { frames_a_second: Some(10), seconds: Some(1.0), hold: 0.2, reverse };
-        let options =
-            Options { timing, ..framed(Framing { scale: Some(1), ..Framing::default() }) };
+        let options = Options { timing, ..one_pixel_a_cell() };
         let (folder, path) = saved(&glider, 2, name, options).unwrap();
-        let read = || std::io::Cursor::new(std::fs::read(&path).unwrap());
-        let by_tenths = |frames: image::Frames<'_>| -> Vec<image::RgbImage> {
+        let read = || Cursor::new(std::fs::read(&path).unwrap());
+        let by_tenths = |frames: image::Frames<'_>| -> Vec<RgbImage> {
             let repeat = |frame: image::Frame| {
                 let tenths = std::time::Duration::from(frame.delay()).as_millis() / 100;
                 vec![image::DynamicImage::from(frame.into_buffer()).into_rgb8(); tenths as usize]
@@ -222,12 +207,8 @@ fn every_kind_of_film_has_its_length_and_its_holds_forwards_and_backwards() {
             frames.collect_frames().unwrap().into_iter().flat_map(repeat).collect()
         };
         let mut found = match name {
-            "a.gif" => {
-                by_tenths(image::codecs::gif::GifDecoder::new(read()).unwrap().into_frames())
-            }
-            "a.apng" => by_tenths(
-                image::codecs::png::PngDecoder::new(read()).unwrap().apng().unwrap().into_frames(),
-            ),
+            "a.gif" => by_tenths(GifDecoder::new(read()).unwrap().into_frames()),
+            "a.apng" => by_tenths(PngDecoder::new(read()).unwrap().apng().unwrap().into_frames()),
             _ => (0..folder.path().read_dir().unwrap().count())
                 .map(|frame| {
                     image::open(folder.path().join(format!("a{frame:02}.png"))).unwrap().into_rgb8()
@@ -237,11 +218,8 @@ fn every_kind_of_film_has_its_length_and_its_holds_forwards_and_backwards() {
         if reverse {
             found.reverse();
         }
-        assert!(
-            found == [0, 0, 0, 0, 1, 1, 2, 2, 2, 2].map(still),
-            "{name}, {} frames",
-            found.len()
-        );
+        let wanted = [0, 0, 0, 0, 1, 1, 2, 2, 2, 2].map(still);
+        assert!(found == wanted, "{name}, {} frames", found.len());
     }
 }
 
@@ -249,14 +227,10 @@ fn every_kind_of_film_has_its_length_and_its_holds_forwards_and_backwards() {
 fn a_still_has_room_for_its_trails_and_its_margin_in_the_palettes_background() {
     let palette: crate::model::Palette = "paper".parse().unwrap();
     let look = Look { palette, trails: 28, margin: 20.0, ..Look::default() };
-    let options = Options { look, ..framed(Framing { scale: Some(1), ..Framing::default() }) };
-    let (_folder, path) =
-        saved(&board(Space::INFINITE, cells(".A$2.A$3A!")), 400, "a.png", options).unwrap();
-    let found = image::open(path).unwrap().into_rgb8();
+    let options = Options { look, ..one_pixel_a_cell() };
+    let found = saved_png(&board(Space::INFINITE, cells(".A$2.A$3A!")), 400, options);
     let [background, red] = [Colour::EMPTY, Colour::RED].map(|colour| palette.of(colour));
-    assert_eq!(
-        (found.dimensions(), found[(0, 0)].0, found[(11, 11)].0),
-        ((14, 14), background, red)
-    );
+    assert_eq!(found.dimensions(), (14, 14));
+    assert_eq!([found[(0, 0)].0, found[(11, 11)].0], [background, red]);
     assert!(![background, red].contains(&found[(7, 8)].0));
 }

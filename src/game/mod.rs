@@ -20,21 +20,22 @@ use self::position::Chessboard;
 use crate::fault::{Fault, Result};
 use crate::model::{Edges, Size, Space};
 
-/// Single moves, so each player has half as many. A short limit favours whoever moves last.
+/// Counts both players' moves together. A short limit favours whoever moves last.
 pub const MOVE_LIMIT: usize = 200;
 
-/// How a game has come out.
+/// Why a game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// This army has no tokens left, and the other has.
     WipedOut(Army),
+    /// This army's move left neither army with a token, which counts as a loss.
     KilledBoth(Army),
-    /// With the army that has more tokens, if either has.
+    /// Holds the army that has more tokens, if either has.
     MoveLimit(Option<Army>),
 }
 
 impl Ending {
-    /// If the game is over in the position that so many moves have led to.
+    /// The ending, if the game is over in `position` after this many moves.
     fn of(position: &Position, moves: usize) -> Option<Self> {
         match Army::BOTH.map(|army| position.tokens(army)) {
             [0, 0] => Some(Self::KilledBoth(Army::to_move(moves).other())),
@@ -79,9 +80,9 @@ pub struct Game {
     pub players: [Player; 2],
     /// Breaks the computer's ties.
     pub seed: u64,
-    table: Chessboard,
+    board: Chessboard,
     turns: Vec<Turn>,
-    /// One more than there are turns.
+    /// The opening, then the position after each turn.
     positions: Vec<Position>,
 }
 
@@ -92,33 +93,33 @@ impl Default for Game {
 }
 
 impl Game {
-    /// With another size or other sides than the usual 8×8, reflecting.
+    /// The default board is 8×8, with reflecting sides.
     pub fn new(size: Option<Size>, edges: Option<Edges>) -> Result<Self> {
         Chessboard::new(Chessboard::USUAL.space()?.with(size, edges)?).map(Self::on)
     }
 
-    fn on(table: Chessboard) -> Self {
+    fn on(board: Chessboard) -> Self {
         let players = [Player::Human, Player::USUAL_COMPUTER];
-        Self { players, seed: 1, table, turns: Vec::new(), positions: vec![table.opening()] }
+        Self { players, seed: 1, board, turns: Vec::new(), positions: vec![board.opening()] }
     }
 
     /// The same board and players, from the opening.
     pub fn again(&self, seed: u64) -> Self {
-        Self { players: self.players, seed, ..Self::on(self.table) }
+        Self { players: self.players, seed, ..Self::on(self.board) }
     }
 
     pub fn space(&self) -> Result<Space> {
-        self.table.space()
+        self.board.space()
     }
 
     /// The numbers of files and of ranks.
     pub fn size(&self) -> (u8, u8) {
-        (self.table.files, self.table.ranks)
+        (self.board.files, self.board.ranks)
     }
 
     #[cfg(feature = "window")]
     pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
-        self.table.squares()
+        self.board.squares()
     }
 
     pub fn position(&self) -> &Position {
@@ -142,10 +143,10 @@ impl Game {
         Ending::of(self.position(), self.turns.len())
     }
 
-    /// The one move that a square allows.
+    /// The only move that `square` allows: adding a token if it is empty, or else removing one.
     pub fn turn_on(&self, square: Square) -> Result<Turn> {
-        if !self.table.has(square) {
-            let last = Square { file: self.table.files - 1, rank: self.table.ranks - 1 };
+        if !self.board.has(square) {
+            let last = Square { file: self.board.files - 1, rank: self.board.ranks - 1 };
             let fault = format!("{square} is off the board, whose squares are a1 to {last}");
             return Err(Fault::input(fault));
         }
@@ -162,7 +163,7 @@ impl Game {
             (Turn::Remove(square), _) if turn != self.turn_on(square)? => {
                 format!("{square} is empty; +{square} puts your token there")
             }
-            _ => return Ok(self.table.after(self.position(), turn, self.to_move())),
+            _ => return Ok(self.board.after(self.position(), turn, self.to_move())),
         };
         Err(Fault::input(fault))
     }
@@ -173,7 +174,7 @@ impl Game {
         Ok(())
     }
 
-    /// How many turns there were before the last that a human made.
+    /// The index of the last turn that a human made.
     pub fn last_human_turn(&self) -> Option<usize> {
         (0..self.turns.len())
             .rfind(|&turn| self.players[Army::to_move(turn) as usize] == Player::Human)

@@ -11,7 +11,7 @@ use crate::fault::{Fault, Result};
 use crate::host::at_once;
 use crate::model::scrambled;
 
-/// The rows that each level may step for one move. On 8×8 that is enough for its whole depth.
+/// Each level's budget for one move, in board rows stepped. On 8×8 it covers the full depth.
 const EFFORT: [u64; 4] = [16 << 20, 16 << 20, 64 << 20, 256 << 20];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,28 +37,27 @@ impl Player {
     ];
 
     pub fn name(self) -> &'static str {
+        const COMPUTERS: [&str; 4] = ["computer:1", "computer:2", "computer:3", "computer:4"];
         match self {
             Self::Human => "human",
             Self::Random => "random",
             Self::Greedy => "greedy",
-            Self::Computer(level) => {
-                ["computer:1", "computer:2", "computer:3", "computer:4"][usize::from(level) - 1]
-            }
+            Self::Computer(level) => COMPUTERS[usize::from(level) - 1],
         }
     }
 
-    /// For a caller that has nothing else to do meanwhile.
+    /// The blocking form of [`Self::think`].
     pub fn choose(self, game: &Game) -> Turn {
         at_once(self.think(game))
     }
 
-    /// Its move in a game that is not over. For a human, that is a hint.
+    /// Chooses a move in a game that is not over. For a human, the move is a hint.
     pub async fn think(self, game: &Game) -> Turn {
-        // The order depends only on the seed and the number of moves, so a resumed game goes on as
-        // it would have.
+        // Ties go to the first in a shuffled order. The shuffle depends only on the seed and the
+        // number of moves, so a resumed game goes on as it would have.
         let key = scrambled(scrambled(game.seed) ^ game.turns.len() as u64);
         let mut turns: Vec<(u64, Turn)> =
-            (0..).zip(search::all_turns(game.table, game.position())).collect();
+            (0..).zip(search::all_turns(game.board, game.position())).collect();
         turns.sort_by_key(|&(place, _)| scrambled(key ^ place));
         let turns: Vec<Turn> = turns.into_iter().map(|(_, turn)| turn).collect();
         let at_level = |level: u8| {
@@ -90,7 +89,7 @@ impl FromStr for Player {
     }
 }
 
-/// How some games came out.
+/// The results of a match of several games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Tally {
     pub games: usize,
@@ -101,7 +100,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Plays on from `start` so many times, on all cores, each with its own seed.
+    /// Plays `games` games from `start`, on all cores, each with its own seed.
     pub fn play(start: &Game, games: u64, finished_one: impl Fn() + Sync) -> Result<Self> {
         let play = |number: u64| {
             let mut game = Game { seed: start.seed ^ number.rotate_left(32), ..start.clone() };

@@ -9,8 +9,8 @@ use crate::model::{Side, Size, Space};
 const LONGEST_SIDE: u8 = 26;
 const SHORTEST_SIDE: u8 = 5;
 
-/// Around the squares is a ring of ghosts, which are born beyond a reflecting side and are copies
-/// across a wrapping one. Around the ghosts nothing lives.
+/// The row and the bit of square a1. The squares are ringed by a *rim* one cell wide, which holds
+/// births beyond a reflecting side, or copies from across a wrapping side, and then by empty cells.
 const FIRST: usize = 2;
 
 /// A word for each rank, with a bit for each file.
@@ -19,7 +19,7 @@ type Rows = [u32; LONGEST_SIDE as usize + 2 * FIRST];
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Position {
     alive: Rows,
-    /// The live cells that are not here are black.
+    /// The live cells that are white. The rest are black.
     white: Rows,
 }
 
@@ -49,11 +49,11 @@ impl Position {
     }
 }
 
+/// The row of a square, and the mask of its bit.
 fn place(square: Square) -> (usize, u32) {
     (FIRST + usize::from(square.rank), 1 << FIRST << square.file)
 }
 
-/// The board that a game is played on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chessboard {
     pub files: u8,
@@ -93,7 +93,7 @@ impl Chessboard {
         (0..self.ranks).flat_map(move |rank| (0..self.files).map(move |file| Square { file, rank }))
     }
 
-    /// A row of blocks for white, and the same turned half round for black. They keep clear of a
+    /// A row of blocks for white, and the same turned by 180° for black. The blocks keep clear of a
     /// wrapping side, where they would touch.
     pub fn opening(self) -> Position {
         let [top, right, ..] = self.sides;
@@ -125,8 +125,7 @@ impl Chessboard {
         self.wrap(&mut now.alive);
         self.wrap(&mut now.white);
         let mut next = Position::default();
-        let end = self.last_row() + 2;
-        for row in FIRST - 1..end {
+        for row in FIRST - 1..=self.last_row() + 1 {
             let all = Count::around(&now.alive, row);
             let white = Count::around(&now.white, row);
             let lives = all.twos & !all.more & (all.ones | now.alive[row]);
@@ -134,15 +133,15 @@ impl Chessboard {
             (next.alive[row], next.white[row]) = (lives, lives & (now.white[row] | born_white));
         }
         let black: Rows = std::array::from_fn(|row| next.alive[row] ^ next.white[row]);
-        let thrown_white = self.reflected(&next.white);
-        let thrown_black = self.reflected(&black);
+        let mirrored_white = self.reflected(&next.white);
+        let mirrored_black = self.reflected(&black);
         for row in FIRST..=self.last_row() {
-            let lands = (thrown_white[row] ^ thrown_black[row]) & !next.alive[row];
-            next.alive[row] = (next.alive[row] | lands) & self.columns();
-            next.white[row] = (next.white[row] | lands & thrown_white[row]) & self.columns();
+            let added = (mirrored_white[row] ^ mirrored_black[row]) & !next.alive[row];
+            next.alive[row] = (next.alive[row] | added) & self.columns();
+            next.white[row] = (next.white[row] | added & mirrored_white[row]) & self.columns();
         }
-        for ghost in [FIRST - 1, self.last_row() + 1] {
-            (next.alive[ghost], next.white[ghost]) = (0, 0);
+        for rim in [FIRST - 1, self.last_row() + 1] {
+            (next.alive[rim], next.white[rim]) = (0, 0);
         }
         next
     }
@@ -155,13 +154,14 @@ impl Chessboard {
         ((1 << self.files) - 1) << FIRST
     }
 
-    /// The bits of the ghosts to the left and to the right.
-    fn ghost_columns(self) -> [u32; 2] {
+    /// The masks of the rim's left and right columns.
+    fn rim_columns(self) -> [u32; 2] {
         [1 << (FIRST - 1), 1 << FIRST << self.files]
     }
 
+    /// Fills the rim beyond each wrapping side with the cells of the opposite side.
     fn wrap(self, rows: &mut Rows) {
-        let ([top, right, ..], [west, east]) = (self.sides, self.ghost_columns());
+        let ([top, right, ..], [west, east]) = (self.sides, self.rim_columns());
         if right == Side::Wrap {
             for row in &mut rows[FIRST..=self.last_row()] {
                 *row |= *row >> self.files & west | *row << self.files & east;
@@ -172,19 +172,19 @@ impl Chessboard {
         }
     }
 
-    /// Where the ghosts land. One beyond a corner has too few neighbours to be born.
+    /// Mirrors births on the rim onto the board. A corner of the rim has too few neighbours for one.
     fn reflected(self, born: &Rows) -> Rows {
         let [top, right, bottom, left] =
             self.sides.map(|side| if side == Side::Reflect { u32::MAX } else { 0 });
-        let ([west, east], last) = (self.ghost_columns(), self.last_row());
-        let mut thrown = born.map(|row| (row & west & left) << 2 | (row & east & right) >> 2);
-        thrown[FIRST + 1] |= born[FIRST - 1] & bottom;
-        thrown[last - 1] |= born[last + 1] & top;
-        thrown
+        let ([west, east], last) = (self.rim_columns(), self.last_row());
+        let mut mirrored = born.map(|row| (row & west & left) << 2 | (row & east & right) >> 2);
+        mirrored[FIRST + 1] |= born[FIRST - 1] & bottom;
+        mirrored[last - 1] |= born[last + 1] & top;
+        mirrored
     }
 }
 
-/// How many neighbours each cell of a row has: two binary digits, and whether there are over three.
+/// The number of neighbours of each cell of a row: its two low bits, and whether it is over 3.
 struct Count {
     ones: u32,
     twos: u32,

@@ -13,7 +13,7 @@ pub fn is_record(text: &Text) -> bool {
     lines(text).next().is_some_and(|line| line.eq_ignore_ascii_case(SIGNATURE))
 }
 
-/// Without comments.
+/// The lines that are not blank, without their comments.
 fn lines(text: &Text) -> impl Iterator<Item = &str> {
     let lines = text.lines().filter_map(|line| line.split('#').next());
     lines.map(str::trim_end).filter(|line| !line.is_empty())
@@ -63,7 +63,7 @@ impl Game {
         path.is_file() && Input::open(path, false).is_ok_and(Self::is_in)
     }
 
-    /// Every move is played, so one that is not allowed is an error at its place.
+    /// Replays the moves, and reports an illegal one with its line and column.
     pub(super) fn read(text: &Text) -> Result<Self> {
         if !is_record(text) {
             let fault = format!("this is not a saved game, which starts with `{SIGNATURE}`");
@@ -88,20 +88,19 @@ impl Game {
         Ok(game)
     }
 
-    /// Says whether `key` is one of the header's.
+    /// Applies a line of the header. Returns false if `key` is not a header key.
     fn set(&mut self, key: &str, value: &str) -> Result<bool> {
         let mut space = self.space()?;
+        let bad_seed = |_| Fault::input("a seed is a whole number");
         match key.to_lowercase().as_str() {
             "size" => space = space.with(Some(value.parse()?), None)?,
             "edges" => space = space.with(None, Some(value.parse()?))?,
             "white" => self.players[Army::White as usize] = value.parse()?,
             "black" => self.players[Army::Black as usize] = value.parse()?,
-            "seed" => {
-                self.seed = value.parse().map_err(|_| Fault::input("a seed is a whole number"))?
-            }
+            "seed" => self.seed = value.parse().map_err(bad_seed)?,
             _ => return Ok(false),
         }
-        self.table = super::Chessboard::new(space)?;
+        self.board = super::Chessboard::new(space)?;
         *self = self.again(self.seed);
         Ok(true)
     }

@@ -4,13 +4,13 @@ use super::position::Chessboard;
 use super::{Army, Ending, Game, Position, Turn};
 use crate::host::yield_now;
 
-/// Beyond any difference in tokens. The moves that a win takes are subtracted from it.
+/// The score of a win, beyond any difference in tokens. A later win scores less, by its move count.
 const WIN: i32 = 1 << 20;
 
-/// The first of the best of `turns`, looking `depth` moves ahead, or as far as `effort` reaches.
+/// The best of `turns`, or the first if several tie. Deepens up to `depth`, while `effort` lasts.
 /// Effort counts rows stepped and not time, so that a game is the same on every machine.
 pub async fn best(game: &Game, turns: &[Turn], depth: u32, effort: u64) -> Turn {
-    let mut search = Lookahead { table: game.table, effort };
+    let mut search = Lookahead { board: game.board, effort };
     let mut best = Turn::Pass;
     for depth in 1..=depth {
         let Some(chosen) = search.choose(game, turns, depth).await else { break };
@@ -20,8 +20,8 @@ pub async fn best(game: &Game, turns: &[Turn], depth: u32, effort: u64) -> Turn 
 }
 
 struct Lookahead {
-    table: Chessboard,
-    /// Once it runs out, every method gives none.
+    board: Chessboard,
+    /// The rows that may still be stepped. Once they run out, every method returns `None`.
     effort: u64,
 }
 
@@ -40,7 +40,7 @@ impl Lookahead {
         Some(chosen)
     }
 
-    /// What a position is worth to the army that is to move, if that is between the two bounds.
+    /// Negamax: the position's value to the army that is to move, if between `alpha` and `beta`.
     async fn value(
         &mut self,
         position: &Position,
@@ -52,20 +52,19 @@ impl Lookahead {
         if depth == 0 || Ending::of(position, moves).is_some() {
             return Some(score(position, moves));
         }
-        let mut turns: Vec<Turn> = all_turns(self.table, position).collect();
+        let mut turns: Vec<Turn> = all_turns(self.board, position).collect();
         if depth > 1 {
             yield_now().await;
-            // The likeliest first, for more cut-offs.
+            // Try the most promising moves first, for more cut-offs.
             let mover = Army::to_move(moves);
             self.spend(turns.len())?;
-            turns.sort_by_cached_key(|&turn| {
-                score(&self.table.after(position, turn, mover), moves + 1)
-            });
+            let after = |turn: Turn| self.board.after(position, turn, mover);
+            turns.sort_by_cached_key(|&turn| score(&after(turn), moves + 1));
         }
         for turn in turns {
             let next = self.after(position, turn, moves)?;
             let reply = match depth {
-                // Nearly all positions are these, and they are not worth a future each.
+                // Nearly all positions are leaves, which are not worth a boxed future each.
                 1 => score(&next, moves + 1),
                 _ => Box::pin(self.value(&next, moves + 1, depth - 1, -beta, -alpha)).await?,
             };
@@ -78,20 +77,20 @@ impl Lookahead {
     }
 
     fn after(&mut self, position: &Position, turn: Turn, moves: usize) -> Option<Position> {
-        self.spend(1).map(|()| self.table.after(position, turn, Army::to_move(moves)))
+        self.spend(1).map(|()| self.board.after(position, turn, Army::to_move(moves)))
     }
 
     fn spend(&mut self, generations: usize) -> Option<()> {
-        self.effort = self.effort.checked_sub(generations as u64 * u64::from(self.table.ranks))?;
+        self.effort = self.effort.checked_sub(generations as u64 * u64::from(self.board.ranks))?;
         Some(())
     }
 }
 
-pub fn all_turns(table: Chessboard, position: &Position) -> impl Iterator<Item = Turn> {
-    [Turn::Pass].into_iter().chain(table.squares().map(|square| position.turn_at(square)))
+pub fn all_turns(board: Chessboard, position: &Position) -> impl Iterator<Item = Turn> {
+    [Turn::Pass].into_iter().chain(board.squares().map(|square| position.turn_at(square)))
 }
 
-/// For the army that is to move.
+/// The value of a position to the army that is to move, with no lookahead.
 fn score(position: &Position, moves: usize) -> i32 {
     let army = Army::to_move(moves);
     match Ending::of(position, moves).map(Ending::winner) {

@@ -8,13 +8,13 @@ use crate::format::Text;
 use crate::model::{Board, Colour, ColourLaw, Pattern, Point, Rule, Side, World};
 use crate::testing::*;
 
-fn as_cells(table: Chessboard, position: &Position) -> Pattern {
-    let corner = table.space().unwrap().size().centred().corner();
+fn as_cells(board: Chessboard, position: &Position) -> Pattern {
+    let corner = board.space().unwrap().size().centred().corner();
     let cell = |square: Square| {
-        let at = Point::new(square.file.into(), (table.ranks - 1 - square.rank).into());
+        let at = Point::new(square.file.into(), (board.ranks - 1 - square.rank).into());
         Some((corner + at, [Colour::WHITE, Colour::BLUE][position.get(square)? as usize]))
     };
-    table.squares().filter_map(cell).collect()
+    board.squares().filter_map(cell).collect()
 }
 
 fn square(name: &str) -> Square {
@@ -37,36 +37,31 @@ fn played(mut game: Game, turns: &str) -> Game {
 
 fn ends() -> impl Strategy<Value = [Side; 2]> {
     use Side::*;
-    prop::sample::select(vec![
-        [Wrap; 2],
-        [Absorb; 2],
-        [Reflect; 2],
-        [Absorb, Reflect],
-        [Reflect, Absorb],
-    ])
+    let walls = [[Absorb; 2], [Reflect; 2], [Absorb, Reflect], [Reflect, Absorb]];
+    prop::sample::select([&[[Wrap; 2]], &walls[..]].concat())
 }
 
 proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn a_generation_is_the_reference_engines(
+    fn a_generation_matches_the_reference_engine(
         (width, height) in (5..=26_u64, 5..=26_u64),
         ([left, right], [top, bottom]) in (ends(), ends()),
         tokens in prop::collection::vec(0..4_usize, 26 * 26),
     ) {
         let space = Space::new(Size::new(width, height), [top, right, bottom, left]).unwrap();
-        let table = Chessboard::new(space).unwrap();
+        let board = Chessboard::new(space).unwrap();
         let mut position = Position::default();
-        for (square, token) in table.squares().zip(tokens) {
+        for (square, token) in board.squares().zip(tokens) {
             position.set(square, Army::BOTH.get(token).copied());
         }
         let world = World::new(Rule::CONWAY, ColourLaw::Majority, space);
-        let board = Board::new(world, as_cells(table, &position)).unwrap();
+        let start = Board::new(world, as_cells(board, &position)).unwrap();
         for generation in 1..=3 {
-            position = table.after(&position, Turn::Pass, Army::White);
-            let wanted = stepped(&Backend::Reference, &board, generation).pattern;
-            prop_assert_eq!(as_cells(table, &position).differences(&wanted).first_cell(), None);
+            position = board.after(&position, Turn::Pass, Army::White);
+            let wanted = stepped(&Backend::Reference, &start, generation).pattern;
+            prop_assert_eq!(as_cells(board, &position).differences(&wanted).first_cell(), None);
             let tokens = position.tokens(Army::White) + position.tokens(Army::Black);
             prop_assert_eq!(u128::from(tokens), wanted.census().population.any);
         }
@@ -81,10 +76,8 @@ fn the_opening_is_still_so_that_passing_ends_in_a_draw() {
     for edges in ["reflect", "absorb", "wrap"] {
         let start = Game::new(None, edges.parse().ok()).unwrap();
         let game = played(start.clone(), &["pass"; MOVE_LIMIT].join(" "));
-        assert_eq!(
-            (game.position(), game.ending()),
-            (start.position(), Some(Ending::MoveLimit(None)))
-        );
+        assert_eq!(game.position(), start.position());
+        assert_eq!(game.ending(), Some(Ending::MoveLimit(None)));
     }
 }
 
@@ -94,10 +87,8 @@ fn an_army_with_no_tokens_loses_and_so_does_one_that_kills_both() {
     assert_eq!(ending("a1 a2 b1 b2", "f6"), Ending::WipedOut(Army::Black));
     assert_eq!(ending("f6", "a1 a2 b1 b2").winner(), Some(Army::Black));
     assert_eq!(ending("a1", "f6").to_string(), "Black wins: white's move killed both sides");
-    let game = played(
-        game_from("a1 a2 b1 b2 g1 g2 h1 h2", "a7 a8 b7 b8"),
-        &["pass"; MOVE_LIMIT].join(" "),
-    );
+    let start = game_from("a1 a2 b1 b2 g1 g2 h1 h2", "a7 a8 b7 b8");
+    let game = played(start, &["pass"; MOVE_LIMIT].join(" "));
     assert_eq!(game.ending(), Some(Ending::MoveLimit(Some(Army::White))));
 }
 
@@ -125,7 +116,7 @@ fn taking_back_returns_to_the_humans_last_turn() {
     assert!(game.take_back() && !game.take_back());
 }
 
-/// Every line to the full depth, with no cut-offs.
+/// Searches every line of play to the full depth, with no cut-offs.
 fn minimax(game: &Game, depth: u32) -> i32 {
     let army = game.to_move();
     let position = game.position();
@@ -134,7 +125,7 @@ fn minimax(game: &Game, depth: u32) -> i32 {
             (1000 - game.turns.len() as i32) * if winner == Some(army) { 1 } else { -1 }
         }
         None if depth == 0 => position.tokens(army) as i32 - position.tokens(army.other()) as i32,
-        None => search::all_turns(game.table, position)
+        None => search::all_turns(game.board, position)
             .map(|turn| -minimax(&played(game.clone(), &turn.to_string()), depth - 1))
             .max()
             .unwrap(),
@@ -174,10 +165,8 @@ fn a_saved_game_resumes_with_its_board_players_and_seed() {
 #[test]
 fn a_record_may_be_typed_by_hand_and_a_wrong_move_in_it_has_its_place() {
     let read = |text: &str| Game::read(&Text::new("mine", text));
-    assert_eq!(
-        read("life+ game\r\n1.+C3 −a8 # hm\r\n2. PASS"),
-        Ok(played(Game::default(), "+c3 -a8 pass"))
-    );
+    let typed = read("life+ game\r\n1.+C3 −a8 # hm\r\n2. PASS");
+    assert_eq!(typed, Ok(played(Game::default(), "+c3 -a8 pass")));
     let refusal = read("Life+ game\n1. pass +a1").unwrap_err().to_string();
     assert!(refusal.starts_with("mine:2:9: a1 has a token already"), "{refusal}");
     assert!(read("Life+ game\nsize 40x40").unwrap_err().to_string().contains("5 to 26"));

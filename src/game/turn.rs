@@ -15,7 +15,7 @@ pub enum Army {
 impl Army {
     pub const BOTH: [Self; 2] = [Self::White, Self::Black];
 
-    /// After so many moves.
+    /// The army whose turn it is after this many moves.
     pub fn to_move(moves: usize) -> Self {
         Self::BOTH[moves % 2]
     }
@@ -35,7 +35,7 @@ impl fmt::Display for Army {
     }
 }
 
-/// Both count from 0 at a1, the bottom-left corner.
+/// The file (column) and rank (row) count from 0 at a1, the bottom-left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
     pub file: u8,
@@ -102,10 +102,8 @@ impl FromStr for Turn {
         let added = text.strip_prefix('+').and_then(square).map(Self::Add);
         let removed = text.strip_prefix(['-', '−', '–']).and_then(square).map(Self::Remove);
         let passed = text.eq_ignore_ascii_case("pass").then_some(Self::Pass);
-        added.or(removed).or(passed).ok_or_else(|| {
-            Fault::input(format!(
-                "`{text}` is not a move; write +c3 to add, -d4 to remove, or pass"
-            ))
-        })
+        let advice = "write +c3 to add, -d4 to remove, or pass";
+        let malformed = || Fault::input(format!("`{text}` is not a move; {advice}"));
+        added.or(removed).or(passed).ok_or_else(malformed)
     }
 }

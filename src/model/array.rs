@@ -1,6 +1,6 @@
-//! Cells as an array of bytes, a row after another, which is how other programs hold them.
+//! Converts patterns to and from row-major arrays of bytes, which is how other programs hold cells.
 //!
-//! A pattern has a bit for each cell of each plane. Both ways, eight cells are converted at a time.
+//! A pattern has a bit for each cell of each plane. Eight cells are converted at a time.
 
 use rayon::prelude::*;
 
@@ -10,20 +10,20 @@ use crate::fault::{Fault, Result};
 /// The lowest bit of each byte of a word.
 const ONES: u64 = u64::MAX / 0xff;
 
-/// A band of 64 rows is converted so many columns at a time, so that its blocks stay few however wide it is.
-const STRETCH: usize = 1 << 14;
+/// A band of 64 rows is converted this many columns at a time, to bound the blocks held at once.
+const CHUNK: usize = 1 << 14;
 
 /// How the bytes of an array stand for cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Encoding {
-    /// A byte for each cell: 0 if it is empty. Any other is a live cell with no colour of its own,
-    /// and 1 is written for it.
+    /// A byte for each cell: 0 if the cell is empty. Any other byte is read as a live cell with no
+    /// colour of its own, and a live cell is written as 1.
     Alive,
     /// A byte for each cell: its [state](Colour::state), from 0 to 7.
     State,
-    /// Three bytes for each cell: red, green and blue. A plane is alive at 128 or more, and 255 is
-    /// written for it.
+    /// Three bytes for each cell: red, green and blue. A byte of 128 or more is read as alive in
+    /// that plane, and a live plane is written as 255.
     Rgb,
 }
 
@@ -32,7 +32,7 @@ impl Encoding {
         if self == Self::Rgb { 3 } else { 1 }
     }
 
-    /// Eight bits of each plane, from the words that hold eight cells.
+    /// Packs the bytes of eight cells into eight bits for each plane.
     #[inline]
     fn pack(self, words: &[[u8; 8]]) -> [u64; 3] {
         let word = |index: usize| u64::from_le_bytes(words[index]);
@@ -49,7 +49,7 @@ impl Encoding {
         }
     }
 
-    /// For each plane and each eight bits of it, what those add to the `WORDS` words of their cells.
+    /// Lookup tables, by plane, from eight cells' bits to their share of those cells' bytes.
     fn tables<const WORDS: usize>(self) -> [[[u64; WORDS]; 256]; 3] {
         Plane::ALL.map(|plane| {
             let (channel, level) = match self {
@@ -67,7 +67,7 @@ impl Encoding {
         })
     }
 
-    /// Refuses a byte that is no state. `sides` are the array's, from its width on.
+    /// Refuses a byte that is not a valid state. `sides` are the array's width, height and any depth.
     pub(crate) fn check(self, sides: &[u64], bytes: &[u8]) -> Result<()> {
         let is_wrong = |byte: u8| byte > Colour::WHITE.state();
         let has_wrong = |bytes: &[u8]| is_wrong(bytes.iter().fold(0, |all, byte| all | byte));
@@ -81,20 +81,17 @@ impl Encoding {
             place.insert(0, format!("{name} {}", rest % side));
             rest /= side;
         }
-        Err(Fault::input(format!(
-            "the array has {} in {}, but a state is from 0 to 7",
-            bytes[first],
-            place.join(", ")
-        )))
+        let (byte, place) = (bytes[first], place.join(", "));
+        Err(Fault::input(format!("the array has {byte} in {place}, but a state is from 0 to 7")))
     }
 }
 
-/// The lowest bit of each byte, side by side. The product adds each into the top byte, with no carry.
+/// Gathers the lowest bit of each byte. The product adds each bit into the top byte, with no carry.
 fn low_bits(bytes: u64) -> u64 {
     (bytes & ONES).wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
-/// Bits 0, 3, 6 and so on to 21, side by side: in pairs, then in fours, then all eight.
+/// Gathers bits 0, 3, 6 and so on to 21: in pairs, then in fours, then all eight.
 fn every_third_bit(bits: u64) -> u64 {
     let ones = bits & 0x24_9249;
     let pairs = (ones | ones >> 2) & 0x0c_30c3;
@@ -103,11 +100,11 @@ fn every_third_bit(bits: u64) -> u64 {
 }
 
 impl Pattern {
-    /// From whole rows of `width` cells, with the first at the origin.
+    /// Reads whole rows of `width` cells, with the first cell at the origin.
     pub(crate) fn from_array(encoding: Encoding, width: usize, bytes: &[u8]) -> Self {
         let each = encoding.bytes_a_cell();
-        let stretch = |band: usize, rows: &[u8], left: usize| {
-            let mut blocks = vec![Box::new(Block::EMPTY); STRETCH.min(width - left).div_ceil(64)];
+        let chunk = |band: usize, rows: &[u8], left: usize| {
+            let mut blocks = vec![Box::new(Block::EMPTY); CHUNK.min(width - left).div_ceil(64)];
             for (y, row) in rows.chunks(width * each).enumerate() {
                 for (block, cells) in blocks.iter_mut().zip(row[left * each..].chunks(64 * each)) {
                     let mut padded = [[0; 8]; 24];
@@ -125,12 +122,12 @@ impl Pattern {
         };
         let blocks =
             bytes.par_chunks(64 * width * each).enumerate().flat_map_iter(|(band, rows)| {
-                (0..width).step_by(STRETCH).flat_map(move |left| stretch(band, rows, left))
+                (0..width).step_by(CHUNK).flat_map(move |left| chunk(band, rows, left))
             });
         Self::from_blocks(blocks.collect())
     }
 
-    /// Writes the cells of a region over `bytes`, which are zeros and just as many as that takes.
+    /// Writes the cells of a region into `bytes`, which must be zeroed and of exactly the right length.
     pub(crate) fn fill_array(&self, encoding: Encoding, region: Rect, bytes: &mut [u8]) {
         match encoding {
             Encoding::Rgb => self.fill_by::<3>(&encoding.tables(), region, bytes),
@@ -145,9 +142,9 @@ impl Pattern {
         bytes: &mut [u8],
     ) {
         let width = region.width as usize;
-        let stretch = |band: usize, rows: &mut [u8], left: usize| {
+        let chunk = |band: usize, rows: &mut [u8], left: usize| {
             let corner = |x: usize| region.corner() + Point::new(x as i64, 64 * band as i64);
-            let columns = (left..width.min(left + STRETCH)).step_by(64);
+            let columns = (left..width.min(left + CHUNK)).step_by(64);
             let blocks: Vec<Block> = columns.map(|x| self.block_at(corner(x))).collect();
             for (y, row) in rows.chunks_mut(width * WORDS).enumerate() {
                 let pieces = blocks.iter().zip(row[left * WORDS..].chunks_mut(64 * WORDS));
@@ -158,14 +155,13 @@ impl Pattern {
                             .map(|plane| &tables[plane][usize::from(planes[plane][eighth])]);
                         std::array::from_fn(|word| red[word] | green[word] | blue[word])
                     });
-                    cells.copy_from_slice(
-                        &bytemuck::cast_slice(words.as_flattened())[..cells.len()],
-                    );
+                    let bytes: &[u8] = bytemuck::cast_slice(words.as_flattened());
+                    cells.copy_from_slice(&bytes[..cells.len()]);
                 }
             }
         };
         bytes.par_chunks_mut(64 * width * WORDS).enumerate().for_each(|(band, rows)| {
-            (0..width).step_by(STRETCH).for_each(|left| stretch(band, rows, left));
+            (0..width).step_by(CHUNK).for_each(|left| chunk(band, rows, left));
         });
     }
 }
@@ -181,17 +177,15 @@ mod tests {
     const ALL: [Encoding; 3] = [Encoding::Alive, Encoding::State, Encoding::Rgb];
 
     #[test]
-    fn an_array_may_be_wider_than_a_stretch() {
-        let region = Rect::new(Point::ORIGIN, Size::new(2 * STRETCH as u64 + 70, 66));
+    fn an_array_may_be_wider_than_a_chunk() {
+        let region = Rect::new(Point::ORIGIN, Size::new(2 * CHUNK as u64 + 70, 66));
         let pattern = soup(region, 1);
         for encoding in [Encoding::State, Encoding::Rgb] {
-            let mut bytes =
-                vec![0; (region.width * region.height) as usize * encoding.bytes_a_cell()];
+            let mut bytes = vec![0; region.size().area() as usize * encoding.bytes_a_cell()];
             pattern.fill_array(encoding, region, &mut bytes);
             if encoding == Encoding::State {
-                assert!(
-                    region.points().map(|cell| pattern.get(cell).state()).eq(bytes.iter().copied())
-                );
+                let states = region.points().map(|cell| pattern.get(cell).state());
+                assert!(states.eq(bytes.iter().copied()));
             }
             assert!(Pattern::from_array(encoding, region.width as usize, &bytes) == pattern);
         }

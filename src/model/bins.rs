@@ -1,10 +1,9 @@
-//! A grid of square bins of cells.
+//! A grid of *bins*: squares of 2ⁿ×2ⁿ cells, which are counted together for drawing.
 
 use glam::{IVec2, UVec2};
 
 use super::{Point, Rect, Size};
 
-/// Square bins of cells, about a pixel each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BinGrid {
     /// The top-left cell of the first bin.
@@ -33,28 +32,27 @@ impl BinGrid {
         Rect::new(self.corner + offset, Size::new(1 << self.level, 1 << self.level))
     }
 
-    /// With as many more bins as it takes to hold `cells` too, unless that makes too many.
+    /// Grown to hold `cells` too, unless a side would then have more than `longest_side` bins.
     pub fn extended(&self, cells: Rect, longest_side: u32) -> Self {
-        let all = self.cells().union(cells);
-        let [first, last] = [all.corner(), all.last()].map(|cell| cell - self.corner);
-        let bins = |first: i64, last: i64| (last >> self.level).abs_diff(first >> self.level) + 1;
-        let (width, height) = (bins(first.x, last.x), bins(first.y, last.y));
-        if width.max(height) > longest_side.into() {
-            return *self;
-        }
-        let down = |at: i64| at >> self.level << self.level;
-        Self {
-            corner: self.corner + Point::new(down(first.x), down(first.y)),
-            size: UVec2::new(width as u32, height as u32),
-            ..*self
-        }
+        Self::over(self.cells().union(cells), self.corner, self.level, longest_side)
+            .unwrap_or(*self)
     }
 
-    /// The bin that holds `cell`, counting along the rows.
+    /// The least grid that holds `cells` and lines up with `anchor`, unless a side is too long.
+    pub(super) fn over(cells: Rect, anchor: Point, level: u32, longest_side: u32) -> Option<Self> {
+        let (first, last) = (cells.corner() - anchor, cells.last() - anchor);
+        let bins = |first: i64, last: i64| (last >> level).abs_diff(first >> level) + 1;
+        let (width, height) = (bins(first.x, last.x), bins(first.y, last.y));
+        let corner = anchor + Point::new(first.x >> level << level, first.y >> level << level);
+        let size = UVec2::new(width as u32, height as u32);
+        (width.max(height) <= longest_side.into()).then_some(Self { corner, level, size })
+    }
+
+    /// The row-major index of the bin that holds `cell`.
     pub fn index(&self, cell: Point) -> Option<usize> {
         let bin = |at: i64, first: i64| (at.abs_diff(first) >> self.level) as usize;
-        self.cells()
-            .contains(cell)
-            .then(|| bin(cell.y, self.corner.y) * self.size.x as usize + bin(cell.x, self.corner.x))
+        let index =
+            || bin(cell.y, self.corner.y) * self.size.x as usize + bin(cell.x, self.corner.x);
+        self.cells().contains(cell).then(index)
     }
 }

@@ -58,7 +58,7 @@ impl Block {
         })
     }
 
-    /// Adds the cells of `other`, whose corner is at `by` from ours, less than a block away.
+    /// Adds the cells of `other`, shifted by `by`, which is less than 64 each way.
     pub fn superpose(&mut self, other: &Self, by: Point) {
         let rows = 64 - by.y.unsigned_abs() as usize;
         let skipped = (-by.y).max(0) as usize;
@@ -71,8 +71,8 @@ impl Block {
         }
     }
 
-    /// With rows and columns exchanged. The two off-diagonal halves are swapped, and then the halves
-    /// within each half, and so on down.
+    /// Exchanges rows and columns, by swapping the two off-diagonal quarters, then those within each
+    /// quarter, and so on down.
     pub fn transposed(&self) -> Self {
         let mut block = self.clone();
         for rows in &mut block.0 {
@@ -120,7 +120,7 @@ impl Block {
         Some(Rect::between(corner, end))
     }
 
-    /// The census of this block when its corner is at `corner`.
+    /// The population and bounds of this block when its corner is at `corner`.
     pub fn census(&self, corner: Point) -> Census {
         let count = |plane: usize| self.0[plane].iter().map(|word| word.count_ones()).sum();
         let any = (0..64).map(|y| self.alive(y).count_ones()).sum();

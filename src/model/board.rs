@@ -1,4 +1,4 @@
-//! A world, and a moment in its history.
+//! A `World`, which is the laws of a board, and a `Board`, which is its cells at one generation.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -25,7 +25,7 @@ impl World {
         Self { rule, law, space }
     }
 
-    /// Refuses, by name, a law or a side that the rule does not take.
+    /// Refuses a colour law or a kind of side that the rule does not support.
     pub(crate) fn checked(self) -> Result<Self> {
         let Self { rule, law, space } = self;
         let Some(kind) = rule.unlike_life() else { return Ok(self) };
@@ -81,8 +81,8 @@ impl fmt::Display for World {
 pub struct Board {
     pub(crate) world: World,
     pub(crate) pattern: Pattern,
-    /// More cells, superposed on those, which may be far too many to lay out. No board that the
-    /// public functions give has any.
+    /// More cells, superposed on `pattern`, which may be far too many to unpack. It is `None` in
+    /// every board that the public API returns.
     pub(crate) tree: Option<Arc<Quadtree>>,
     pub(crate) generation: u64,
 }
@@ -94,7 +94,7 @@ impl Board {
         Ok(Self::of(world, pattern)?)
     }
 
-    /// As [`Self::new`], with an error that front ends can word.
+    /// As [`Self::new`], but the error is a [`Fault`].
     pub(crate) fn of(world: World, pattern: Pattern) -> Result<Self> {
         Self { world, pattern, tree: None, generation: 0 }.checked()
     }
@@ -119,7 +119,7 @@ impl Board {
         counts
     }
 
-    /// With all of its cells in its pattern, if there is room and they are within its sides.
+    /// Unpacks `tree` into `pattern`. Fails if that needs too much memory, or a cell is off the board.
     pub(crate) fn laid_out(&self) -> Result<Cow<'_, Self>> {
         let Some(tree) = &self.tree else { return Ok(Cow::Borrowed(self)) };
         let mut pattern = tree.to_pattern()?;
@@ -127,7 +127,7 @@ impl Board {
         Ok(Cow::Owned(Self { generation: self.generation, ..Self::of(self.world, pattern)? }))
     }
 
-    /// The cells that stand for it in print.
+    /// The region to print or draw. See [`Space::frame`].
     pub(crate) fn frame(&self) -> Rect {
         self.world.space.frame(self.pattern.bounds())
     }

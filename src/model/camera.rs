@@ -5,17 +5,17 @@ use super::{Rect, Tiling, View};
 /// The seconds in the longest film.
 pub const LONGEST_FILM: f64 = 3600.0;
 
-/// A place that the camera comes to.
+/// A keyframe of the camera.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CameraShot {
     pub generation: u64,
-    /// The cells that it shows, if not those of the shot before, or for the first shot the whole board.
+    /// The cells to show. `None` keeps the previous shot's view, or at first shows the whole board.
     pub view: Option<Rect>,
     /// The time that the camera takes to get here. On the first shot, it rests for that long.
     pub seconds: f64,
-    /// It is on show for those seconds.
+    /// Shown during `seconds`.
     pub caption: String,
-    /// Whether the camera moves with the life in its view on the way. `view` then gives only the scale.
+    /// Whether the camera tracks the live cells in view on the way. `view` then gives only the scale.
     pub follows: bool,
 }
 
@@ -24,13 +24,13 @@ impl CameraShot {
     pub const LONGEST_CAPTION: usize = 300;
 }
 
-/// The share of the way that a camera has covered in a share of the time. It starts and stops gently.
+/// Smoothstep: the fraction of its way that the camera has covered at a fraction of the time.
 pub fn eased(time: f64) -> f64 {
     time * time * (3.0 - 2.0 * time)
 }
 
-/// The view at a share of the way from one to another. The scale changes at a steady rate, and the
-/// picture moves in step with its width, so that one place in it stays still throughout.
+/// Interpolates two views, for `along` from 0 to 1. The scale changes exponentially, and the centre
+/// moves in proportion to the view's width, so that one point of the picture stays still.
 pub fn view_between(from: &View, to: &View, along: f64) -> View {
     let [near, far] =
         if to.cells_per_pixel() < from.cells_per_pixel() { [to, from] } else { [from, to] };
@@ -38,15 +38,15 @@ pub fn view_between(from: &View, to: &View, along: f64) -> View {
     let moved = travelled(from, to, along);
     let from_near = if std::ptr::eq(near, from) { moved } else { 1.0 - moved };
     // The nearer view's cell is the anchor, since the further one could not place a cell exactly.
-    let anchor = near.cell_at((near.size() / 2).as_dvec2());
     let middle = (near.size() / 2).as_dvec2();
+    let anchor = near.cell_at(middle);
     let [in_near, in_far] =
         [near, far].map(|view| (view.place_of(anchor) - middle) * view.cells_per_pixel());
     near.anchored(anchor, middle + in_near.lerp(in_far, from_near) / scale, scale)
 }
 
-/// The share of its way across the board that the camera has covered. Time goes by it too, so a
-/// zoom has motion at every scale.
+/// The fraction of its path across the board that the camera has covered. Generations advance by
+/// this fraction too, so a zoom shows motion at every scale.
 pub fn travelled(from: &View, to: &View, along: f64) -> f64 {
     let [first, last] = [from, to].map(View::cells_per_pixel);
     match (last / first - 1.0).abs() < 1e-3 {
@@ -59,7 +59,7 @@ fn scale_between(from: &View, to: &View, along: f64) -> f64 {
     from.cells_per_pixel() * (to.cells_per_pixel() / from.cells_per_pixel()).powf(along)
 }
 
-/// With the same middle.
+/// The view at another scale, about the same centre.
 pub fn rescaled(view: &View, cells_per_pixel: f64) -> View {
     let middle = view.size().as_dvec2() / 2.0;
     let anchor = view.cell_at(middle);

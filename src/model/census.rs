@@ -30,7 +30,7 @@ impl Population {
         Self { red, green, blue, any }
     }
 
-    /// Of two parts of a board that share no cell.
+    /// Adds the populations of two parts of a board that share no cell.
     pub(crate) fn plus(self, other: Self) -> Self {
         Self {
             red: self.red + other.red,
@@ -63,7 +63,7 @@ impl fmt::Display for Population {
 pub struct Census {
     /// How many cells are alive.
     pub population: Population,
-    /// The least rectangle around them, if there are any.
+    /// The least rectangle around the live cells, if there are any.
     pub bounds: Option<Rect>,
 }
 
@@ -76,7 +76,7 @@ impl Census {
 impl Add for Census {
     type Output = Self;
 
-    /// The census of two parts of a board that share no cell.
+    /// Combines two parts of a board that share no cell.
     fn add(self, other: Self) -> Self {
         Self {
             population: self.population.plus(other.population),

@@ -39,7 +39,7 @@ impl FromStr for Plane {
     }
 }
 
-/// The set of planes in which a cell is alive. `|` superposes two colours.
+/// The set of planes in which a cell is alive. `|` superposes two colours, and `^` compares them.
 ///
 /// Under a rule of several states, the same bits hold the cell's [`State`](crate::State).
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -74,7 +74,7 @@ impl Colour {
         Self(state)
     }
 
-    /// Bit `bit` of each plane's word.
+    /// The colour of the cell at bit `bit` of the planes' words.
     pub(crate) fn in_words([red, green, blue]: [u64; 3], bit: u32) -> Self {
         Self((red >> bit & 1 | (green >> bit & 1) << 1 | (blue >> bit & 1) << 2) as u8)
     }
@@ -86,18 +86,14 @@ impl Colour {
 
     /// The bits that are set in the word of any of this colour's planes.
     pub(crate) fn alive_in(self, words: [u64; 3]) -> u64 {
-        self.words(u64::MAX)
-            .into_iter()
-            .zip(words)
-            .fold(0, |all, (chosen, word)| all | chosen & word)
+        let [red, green, blue] = self.words(u64::MAX);
+        red & words[0] | green & words[1] | blue & words[2]
     }
 
     /// The bits at which the three words have just this colour.
     pub(crate) fn found_in(self, words: [u64; 3]) -> u64 {
-        self.words(u64::MAX)
-            .into_iter()
-            .zip(words)
-            .fold(u64::MAX, |all, (own, word)| all & !(own ^ word))
+        let [red, green, blue] = self.words(u64::MAX);
+        !(red ^ words[0] | green ^ words[1] | blue ^ words[2])
     }
 
     /// `red + 2 * green + 4 * blue`.
@@ -125,30 +121,18 @@ impl Colour {
     }
 }
 
-impl BitOr for Colour {
-    type Output = Self;
+macro_rules! plane_by_plane {
+    ($($name:ident $method:ident),+) => {$(
+        impl $name for Colour {
+            type Output = Self;
 
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+    )+};
 }
-
-impl BitAnd for Colour {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitXor for Colour {
-    type Output = Self;
-
-    /// The planes in which the two differ.
-    fn bitxor(self, other: Self) -> Self {
-        Self(self.0 ^ other.0)
-    }
-}
+plane_by_plane!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl fmt::Display for Colour {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -189,13 +173,10 @@ impl ColourLaw {
     pub(crate) const ALL: [Self; 2] = [Self::Superposition, Self::Majority];
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Superposition => "superposition",
-            Self::Majority => "majority",
-        }
+        ["superposition", "majority"][self as usize]
     }
 
-    /// The sets of planes that evolve by themselves.
+    /// The sets of planes that evolve independently of one another.
     pub(crate) fn parts(self) -> Vec<Colour> {
         match self {
             Self::Superposition => Plane::ALL.map(Plane::colour).into(),

@@ -16,16 +16,16 @@ pub struct Densities<Bins = Vec<Density>> {
     pub bins: Bins,
 }
 
-/// How to expose a view of a board.
+/// How a board's live cells are spread, which decides a distant view's exposure. See `grain.rs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Grain {
     #[default]
     Plain,
-    /// Life fills so many `cells`, at about the same density throughout. The `weight`, from 0 to 1,
-    /// is less for a board that is only just a soup.
+    /// Live cells fill an area of `cells` at about the same density throughout. The `weight`, from 0
+    /// to 1, is lower for a board that only just counts as a soup.
     Soup { cells: f32, density: f32, deviation: f32, weight: f32 },
-    /// Each plane's densities are to be multiplied by `gain`, and by `next_gain` once a pixel is as
-    /// large as two bins.
+    /// Sparse cells. Each plane's densities are to be multiplied by `gain`, or by `next_gain` once a
+    /// pixel is as large as two bins.
     Dust { gain: Vec3, next_gain: Vec3 },
 }
 
@@ -45,11 +45,11 @@ impl Densities {
     pub const FULL: u32 = 1 << 15;
 
     pub fn of(pattern: &Pattern, grid: BinGrid) -> Self {
-        let mut tally = Tally::new(grid);
+        let mut counts = BinCounts::new(grid);
         for (corner, block) in pattern.blocks() {
-            tally.add_block(corner, block);
+            counts.add_block(corner, block);
         }
-        tally.densities()
+        counts.densities()
     }
 
     pub fn bin(&self, IVec2 { x, y }: IVec2) -> Option<Density> {
@@ -59,13 +59,13 @@ impl Densities {
     }
 }
 
-/// Live cells being counted into bins.
-struct Tally {
+/// Each plane's population in each bin of a grid.
+struct BinCounts {
     grid: BinGrid,
     counts: Vec<[u32; 3]>,
 }
 
-impl Tally {
+impl BinCounts {
     fn new(grid: BinGrid) -> Self {
         Self { grid, counts: vec![[0; 3]; grid.size.element_product() as usize] }
     }
@@ -81,11 +81,10 @@ impl Tally {
 
     /// Adds the cells of a block, which need not line up with the bins.
     fn add_block(&mut self, corner: Point, block: &Block) {
-        let Some(shown) = Rect::new(corner, Block::SIZE).intersection(self.grid.cells()) else {
-            return;
-        };
         let grid = self.grid;
+        let Some(shown) = Rect::new(corner, Block::SIZE).intersection(grid.cells()) else { return };
         let end = shown.end();
+        // Splits a range of rows or columns where one bin ends and the next begins.
         let cuts = |from: i64, end: i64, first: i64| {
             let next = move |at: i64| at + ((first - at - 1) & ((1 << grid.level) - 1)).min(63) + 1;
             let starts = std::iter::successors(Some(from), move |&at| Some(next(at)));
@@ -132,7 +131,7 @@ mod tests {
         ) {
             let pattern = soup(Size::new(150, 100).centred(), seed);
             let grid = BinGrid { corner, level, size: UVec2::new(40, 30) };
-            let mut singly = Tally::new(grid);
+            let mut singly = BinCounts::new(grid);
             for (cell, colour) in pattern.cells() {
                 singly.add(cell, Plane::ALL.map(|plane| colour.has(plane).into()));
             }
@@ -142,8 +141,9 @@ mod tests {
 
     #[test]
     fn one_cell_in_a_vast_bin_has_some_density() {
-        let mut tally = Tally::new(BinGrid { corner: Point::ORIGIN, level: 50, size: UVec2::ONE });
-        tally.add(Point::new(5, 5), [0, 1, 0]);
-        assert_eq!(tally.densities().bins, [[0, 1, 0, 0]]);
+        let mut counts =
+            BinCounts::new(BinGrid { corner: Point::ORIGIN, level: 50, size: UVec2::ONE });
+        counts.add(Point::new(5, 5), [0, 1, 0]);
+        assert_eq!(counts.densities().bins, [[0, 1, 0, 0]]);
     }
 }

@@ -93,16 +93,11 @@ impl Size {
     /// Refuses a size that has no cells, or is beyond the limit for coordinates.
     pub(crate) fn checked(self) -> Result<Self> {
         let limit = COORDINATE_LIMIT as u64;
-        match [self.width, self.height] {
-            [0, _] | [_, 0] => {
-                Err(Fault::input("the width and the height must each be at least 1"))
-            }
-            [width, height] if width.max(height) > limit => Err(Fault::input(format!(
-                "{self} is beyond the limit of {} cells",
-                words::grouped(limit)
-            ))),
-            _ => Ok(self),
+        if self.width == 0 || self.height == 0 {
+            return Err(Fault::input("the width and the height must each be at least 1"));
         }
+        let too_large = || format!("{self} is beyond the limit of {} cells", words::grouped(limit));
+        if self.width.max(self.height) > limit { Err(Fault::input(too_large())) } else { Ok(self) }
     }
 
     pub(crate) fn area(self) -> u128 {
@@ -193,7 +188,7 @@ impl Rect {
         self.corner() - self.size().centred().corner()
     }
 
-    /// Moved as little as will bring it within `room`, or to its corner if it is too large.
+    /// Moved as little as will bring it within `room`, or to `room`'s corner if it cannot fit.
     #[cfg(feature = "window")]
     pub(crate) fn nudged_into(self, room: Self) -> Self {
         let last = |end: i64, length: u64| end.saturating_sub_unsigned(length);
@@ -207,7 +202,7 @@ impl Rect {
         (self.y..end.y).flat_map(move |y| (self.x..end.x).map(move |x| Point::new(x, y)))
     }
 
-    /// With so many more cells on every side, or fewer.
+    /// With `margin` more cells on every side. A negative margin shrinks the rectangle.
     pub(crate) fn grown(self, margin: i64) -> Self {
         let margin = Point::new(margin, margin);
         Self::between(self.corner() - margin, self.end() + margin)
@@ -221,15 +216,13 @@ impl Rect {
     /// The least rectangle that holds both.
     pub(crate) fn union(self, other: Self) -> Self {
         let corner = Point::new(self.x.min(other.x), self.y.min(other.y));
-        let ours = self.end();
-        let theirs = other.end();
+        let (ours, theirs) = (self.end(), other.end());
         Self::between(corner, Point::new(ours.x.max(theirs.x), ours.y.max(theirs.y)))
     }
 
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let corner = Point::new(self.x.max(other.x), self.y.max(other.y));
-        let ours = self.end();
-        let theirs = other.end();
+        let (ours, theirs) = (self.end(), other.end());
         let end = Point::new(ours.x.min(theirs.x), ours.y.min(theirs.y));
         (corner.x < end.x && corner.y < end.y).then(|| Self::between(corner, end))
     }
@@ -246,9 +239,7 @@ impl Rect {
         let limit = words::grouped(COORDINATE_LIMIT as u64);
         Fault::input(format!("the pattern reaches beyond the limit of ±{limit} for coordinates"))
     }
-}
 
-impl Rect {
     pub(crate) fn checked(self) -> Result<Self> {
         self.size().checked().and(Self::cell(self.corner()).check_within_limit()).map(|()| self)
     }
@@ -264,10 +255,9 @@ impl FromStr for Rect {
     type Err = Error;
 
     fn from_str(text: &str) -> crate::Result<Self> {
-        // As it is displayed.
-        if let Some((size, corner)) =
-            text.strip_suffix(')').and_then(|text| text.split_once(" at ("))
-        {
+        // The form that `Display` writes.
+        let displayed = text.strip_suffix(')').and_then(|text| text.split_once(" at ("));
+        if let Some((size, corner)) = displayed {
             return Ok(Self::new(corner.parse()?, size.parse()?));
         }
         let [x, y, width, height] = numbers(text, &[','], "a region X,Y,W,H such as -8,-8,16,16")?;

@@ -1,4 +1,4 @@
-//! How a board's life is spread, which decides how a distant view of it is exposed.
+//! How a board's live cells are spread, which decides the exposure of a distant view.
 //!
 //! A soup fills its area evenly, so from afar it needs more contrast. A fractal, or a few gliders in
 //! a vast space, is dust: its density falls towards zero as the bins grow, so it needs more light.
@@ -12,13 +12,13 @@ use rustc_hash::FxHashMap;
 
 use super::{BinGrid, Densities, Density, Grain, Point, View};
 
-/// For each plane, the sums of the powers 0 to 3 of the populations of the squares that have life.
+/// For each plane, the sums of the powers 0 to 3 of the populations of the occupied squares.
 /// A sum can saturate only on a board of more than 2⁶⁴ cells, which is then taken for dust.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moments([[u128; 4]; 3]);
 
 impl Moments {
-    /// Counts so many `copies` of a square with this `population` in one plane.
+    /// Counts `copies` squares that each have this `population` in one plane.
     pub fn add(&mut self, plane: usize, population: u128, copies: u128) {
         let mut term = if population > 0 { copies } else { 0 };
         for sum in &mut self.0[plane] {
@@ -27,13 +27,12 @@ impl Moments {
         }
     }
 
-    /// Of the squares of `level`, from the key and the populations of each square of
-    /// [`Exposure::SQUARE_LEVEL`].
+    /// The moments of the squares of side `1 << level`. `squares` gives the *key* (column and row)
+    /// and the populations of each square of [`Exposure::SQUARE_LEVEL`].
     pub fn of_squares(squares: impl Iterator<Item = (Point, [u128; 3])>, level: u32) -> Self {
         let mut moments = Self::default();
-        let mut add = |counts: [u128; 3]| {
-            (0..3).for_each(|plane| moments.add(plane, counts[plane], 1));
-        };
+        let mut add =
+            |counts: [u128; 3]| (0..3).for_each(|plane| moments.add(plane, counts[plane], 1));
         match level - Exposure::SQUARE_LEVEL {
             0 => squares.for_each(|(_, counts)| add(counts)),
             levels => merged(squares, levels).into_values().for_each(add),
@@ -41,7 +40,7 @@ impl Moments {
         moments
     }
 
-    /// How many squares have life, summed over the planes.
+    /// How many squares are occupied, summed over the planes.
     pub fn squares(self) -> f64 {
         self.sum(0).element_sum()
     }
@@ -57,7 +56,7 @@ impl Moments {
     }
 }
 
-/// The populations of the squares that are so many `levels` larger, by their keys.
+/// Sums the populations of `squares` into squares that are `1 << levels` times as wide.
 fn merged(
     squares: impl Iterator<Item = (Point, [u128; 3])>,
     levels: u32,
@@ -83,8 +82,8 @@ impl Exposure {
     /// The smallest squares whose populations every engine knows are `1 << SQUARE_LEVEL` cells across.
     pub const SQUARE_LEVEL: u32 = 8;
 
-    /// For the `bins` of a view. `moments` is asked about the squares of [`Self::SQUARE_LEVEL`] and
-    /// above, unless the view shows single cells, which need no exposure.
+    /// The exposure for the `bins` of a view. The `moments` callback is given levels of
+    /// [`Self::SQUARE_LEVEL`] and above. A view of single cells needs no exposure, and never calls it.
     pub fn new(view: &View, bins: BinGrid, moments: impl FnMut(u32) -> Moments) -> Self {
         match view.cells_per_pixel() <= 1.0 && bins.level == 0 {
             true => Self { grain: Grain::Plain, full_bin: DVec3::ONE },
@@ -111,7 +110,7 @@ impl Exposure {
 
     /// The density of a bin of [`Self::SQUARE_LEVEL`] or above, from each plane's population in it.
     pub fn density(&self, populations: [u128; 3]) -> Density {
-        /// No bin with life is fainter, so that rounding leaves it its hue.
+        /// The least density of an occupied bin, so that rounding does not change its hue.
         const FAINTEST: f64 = 1.0 / 256.0;
         let shares = DVec3::from(populations.map(|count| count as f64)) / self.full_bin;
         let densest = shares.max_element().max(f64::MIN_POSITIVE);
@@ -145,11 +144,11 @@ fn area(level: u32) -> f64 {
 /// From 1 for a soup to −1 for dust. It changes gradually, so that a growing pattern does not flash.
 ///
 /// A soup is dense, and it is as dense in large squares as in small ones. The large squares have a
-/// third of the side that the life would have if it were packed together.
+/// third of the side that the live cells would fill if they were packed together.
 fn evenness(squares: Moments, moments: &mut impl FnMut(u32) -> Moments) -> f64 {
     /// A board is neither soup nor dust at this density, and wholly one or the other at twice or half of it.
     const THIN: f64 = 1.0 / 128.0;
-    /// The same for the share of the density that is left in the large squares, at √2 times either way.
+    /// The like threshold for large squares' density over small squares', with √2 in place of 2.
     const PATCHY: f64 = 0.35;
     let cells = squares.sum(1).max_element();
     if cells == 0.0 {
@@ -188,8 +187,8 @@ fn soup(squares: Moments, weight: f64) -> Grain {
     }
 }
 
-/// The gain that makes the usual square with life look bright. Each plane has its own, since one may
-/// be a million times as thin as another.
+/// The gain that makes the average occupied square look bright. Each plane has its own gain, since
+/// one plane may be a million times as sparse as another.
 fn dust_gain(moments: Moments, level: u32) -> DVec3 {
     const BRIGHT: f64 = 0.6;
     let usual = moments.sum(1).max(DVec3::ONE) / moments.sum(0).max(DVec3::ONE);

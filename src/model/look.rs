@@ -3,18 +3,17 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Palette, Rule};
-use crate::model::Layout;
+use super::{Layout, Palette, Rule};
 use crate::{Error, parse};
 
-/// What a pixel's colour tells.
+/// What a pixel's colour shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Shading {
     /// The planes in which cells are alive.
     #[default]
     Planes,
-    /// How long life has stayed as it is: from white through yellow, red and magenta to blue.
+    /// How long cells have been unchanged: from white through yellow, red and magenta to blue.
     Age,
     /// Where each plane is changing, other than with period 2.
     Activity,
@@ -23,7 +22,7 @@ pub enum Shading {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
     pub palette: Palette,
-    /// Whether the palette was asked for, and so holds under a rule that has colours of its own.
+    /// Whether the user chose the palette, which then overrides a rule's own colours.
     pub keeps_palette: bool,
     /// The colours of states must not be blended as those of planes are.
     pub layout: Layout,
@@ -31,16 +30,16 @@ pub struct Look {
     /// The generations in which a trail fades away.
     pub trails: u32,
     pub glow: f32,
-    /// In stops. It brightens or darkens all that lies between empty and full.
+    /// In photographic stops. It brightens or darkens every density between empty and full.
     pub exposure: f32,
-    /// Around the life, as a percentage of the picture's shorter side.
+    /// The space around the live cells, as a percentage of the picture's shorter side.
     pub margin: f32,
     /// Whether a soup that is seen from afar keeps its true, dull contrast.
     pub is_flat: bool,
     /// For a living photograph, the density that is drawn as a full channel.
     pub white: Option<f32>,
-    /// Whether life leaves a trail that lasts while light crosses a share of the view. A fractal fills
-    /// out and collapses with each power of two, and would flicker without one as its time runs.
+    /// Whether cells leave a trail that lasts while a light-speed signal crosses part of the view. A
+    /// fractal fills out and collapses with each power of two, and would flicker without the trail.
     pub afterglow: bool,
 }
 
@@ -50,7 +49,7 @@ impl Look {
     pub const EXPOSURE: RangeInclusive<f32> = -4.0..=4.0;
     pub const MARGIN: RangeInclusive<f32> = 0.0..=40.0;
 
-    /// The age that is drawn in the last colour. New life is 1.
+    /// The age that is drawn in the last colour. A newborn cell has age 1.
     pub const OLD: u32 = 128;
 
     pub fn under(self, rule: Rule) -> Self {
@@ -58,7 +57,7 @@ impl Look {
         Self { palette, layout: rule.layout(), ..self }
     }
 
-    /// The window's colours, unless some are `chosen`. A photograph keeps its own.
+    /// With the `chosen` palette, or else the window's default: vivid, or pure for a photograph.
     pub fn vivid_or(self, chosen: Option<Palette>) -> Self {
         let usual = if self.white.is_some() { Palette::PURE } else { Palette::VIVID };
         Self { palette: chosen.unwrap_or(usual), keeps_palette: chosen.is_some(), ..self }
@@ -69,7 +68,7 @@ impl Look {
         self.trails.max(if self.shading == Shading::Activity { 16 } else { 0 })
     }
 
-    /// How many of the generations before it a picture depends on.
+    /// How many earlier generations a picture depends on.
     pub fn lead_in(&self) -> u32 {
         self.persistence().max(if self.shading == Shading::Age { Self::OLD + 2 } else { 0 })
     }
@@ -78,7 +77,7 @@ impl Look {
         self.lead_in() > 0 || self.afterglow
     }
 
-    /// In pixels, for a picture whose shorter side has so many.
+    /// The margin in pixels, for a picture whose shorter side is `side` pixels.
     pub fn margin_within(&self, side: u32) -> u32 {
         (side as f32 * self.margin / 100.0) as u32
     }
@@ -91,7 +90,7 @@ impl Shading {
         ["planes", "age", "activity"][self as usize]
     }
 
-    /// On screen, "activity" is the article's word for moving a token.
+    /// The name on screen, which avoids "activity": the Life+ article uses that for moving a token.
     #[cfg(feature = "window")]
     pub(crate) fn label(self) -> &'static str {
         ["planes", "age", "heat map"][self as usize]

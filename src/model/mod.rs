@@ -4,16 +4,13 @@ mod array;
 mod bins;
 mod block;
 mod board;
-/// The shots of a film.
 pub mod camera;
 mod census;
 mod colour;
 mod density;
 mod geometry;
 mod grain;
-/// Compiled rules.
 pub mod logic;
-/// The options of drawing.
 mod look;
 mod moves;
 mod orientation;
@@ -21,17 +18,12 @@ mod palette;
 mod pattern;
 mod quadtree;
 mod random;
-/// Each family of rules.
 mod rule;
-/// Sizes and sides.
 mod space;
 mod span;
-/// States, and the layout of a cell's bits.
 mod state;
 mod symmetry;
-/// Hexagons.
 mod tiling;
-/// The Klein bottle, the cross-surface and the sphere.
 mod twist;
 mod view;
 mod volume;

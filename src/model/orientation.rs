@@ -17,10 +17,9 @@ pub enum Flip {
 }
 
 impl Orientation {
-    /// The eight ways in which a square can lie.
+    /// The eight rotations and reflections of a square.
     pub fn all() -> impl Iterator<Item = Self> {
-        let turns =
-            |flip: Option<Flip>| (0..4).map(move |quarter_turns| Self { flip, quarter_turns });
+        let turns = |flip| (0..4).map(move |quarter_turns| Self { flip, quarter_turns });
         turns(None).chain(turns(Some(Flip::LeftRight)))
     }
 

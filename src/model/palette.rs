@@ -35,30 +35,24 @@ impl Palette {
         ("porcelain", Self([0xfafbfd, 0xd9a441, 0x8fb8e0, 0x5f9c8f, 0x2f5fc0, 0x6b4e9b, 0x1b3f94, 0x0b1740])),
     ];
 
-    /// For a rule with so many states. From afar, bits of different states mix as planes do, so a
-    /// corner of the cube that is no state gets the mean of the states that are made of its bits.
+    /// From the colour of each state of a rule. From afar, bits of different states mix as planes do,
+    /// so an unused state gets the mean colour of the states that are made of its bits.
     pub(crate) fn of_states(colours: &[u32]) -> Self {
         Self(std::array::from_fn(|corner| {
-            let parts =
-                colours.iter().enumerate().skip(1).filter(|(state, _)| state & !corner == 0);
-            let parts: Vec<u32> = parts.map(|(_, &colour)| colour).collect();
-            let mean = |at: u32| {
-                (parts.iter().map(|colour| colour >> at & 255).sum::<u32>()
-                    / parts.len().max(1) as u32)
-                    << at
-            };
-            colours.get(corner).copied().unwrap_or_else(|| mean(0) | mean(8) | mean(16))
+            let parts = (1..colours.len()).filter(|state| state & !corner == 0);
+            let count = parts.clone().count().max(1) as u32;
+            let sum = |at: u32| parts.clone().map(|state| colours[state] >> at & 255).sum::<u32>();
+            colours.get(corner).copied().unwrap_or_else(|| by_channel(|at| sum(at) / count))
         }))
     }
 
-    /// Black, and then even steps from one colour to another for the rest of so many states.
+    /// Black for state 0, then even steps from `first` to `last` for the other states.
     pub(crate) fn gradient([first, last]: [u32; 2], states: u8) -> Vec<u32> {
         let steps = u32::from(states.max(3) - 2);
         let step = |step: u32| {
-            let level = |at: u32| {
-                (((first >> at & 255) * (steps - step) + (last >> at & 255) * step) / steps) << at
-            };
-            level(0) | level(8) | level(16)
+            by_channel(|at| {
+                ((first >> at & 255) * (steps - step) + (last >> at & 255) * step) / steps
+            })
         };
         [0].into_iter().chain((0..u32::from(states) - 1).map(step)).collect()
     }
@@ -74,16 +68,14 @@ impl Palette {
 
     /// Each state's colour, with channels from 0 to 1.
     pub(crate) fn corners(self) -> [Vec3; 8] {
-        std::array::from_fn(|state| {
-            Vec3::from(self.of(Colour::from_state(state as u8)).map(f32::from)) / 255.0
-        })
+        self.0.map(|colour| Vec3::from([16, 8, 0].map(|at| (colour >> at & 255) as f32)) / 255.0)
     }
 
     pub(crate) fn is_light(self) -> bool {
         self.corners()[0].element_sum() > 1.5
     }
 
-    /// The background, moved away from its end of the scale by some `levels`.
+    /// The background, lightened by `levels` if it is dark, or darkened if it is light.
     pub(crate) fn shade(self, levels: [u8; 3]) -> [u8; 3] {
         let background = self.of(Colour::EMPTY);
         [0, 1, 2].map(|channel| match self.is_light() {
@@ -96,10 +88,7 @@ impl Palette {
     fn mixing(inks: [u32; 3], background: u32) -> Self {
         let is_light = Self([background; 8]).is_light();
         let negative = if is_light { 0 } else { 0xff_ffff };
-        let multiplied = |a: u32, b: u32| {
-            let channel = |at: u32| ((a >> at & 255) * (b >> at & 255) / 255) << at;
-            channel(0) | channel(8) | channel(16)
-        };
+        let multiplied = |a: u32, b: u32| by_channel(|at| (a >> at & 255) * (b >> at & 255) / 255);
         Self(std::array::from_fn(|state| {
             let planes = Plane::ALL.into_iter().filter(|&plane| state >> plane as usize & 1 == 1);
             let mixed = planes.map(|plane| inks[plane as usize] ^ negative).reduce(multiplied);
@@ -145,6 +134,11 @@ impl FromStr for Palette {
             ))),
         }
     }
+}
+
+/// Packs a colour from the level of each channel. `level` is given the channel's shift.
+fn by_channel(level: impl Fn(u32) -> u32) -> u32 {
+    level(0) | level(8) << 8 | level(16) << 16
 }
 
 /// As in CSS: `#f80` or `#ff8800`, with or without the `#`.

@@ -29,17 +29,20 @@ impl Pattern {
     /// The most blocks that a file or a soup may fill: 3 GiB, or a solid square 92,000 across.
     pub(crate) const BLOCK_LIMIT: u64 = if crate::host::IS_PAGE { 5 << 16 } else { 1 << 21 };
 
-    /// Refuses a soup or the like, which is `what` fills a box of this size, if that is over the limit.
+    /// Refuses to fill a box of this size if that is over the limit. `what` is a noun, such as "soup".
     pub(crate) fn check_fill(size: Size, what: &str) -> Result<(), Fault> {
         let blocks = Size::new(size.width.div_ceil(64), size.height.div_ceil(64)).area();
+        Self::check_blocks(blocks, || format!("a {size} {what}"))
+    }
+
+    pub(super) fn check_blocks(blocks: u128, what: impl Fn() -> String) -> Result<(), Fault> {
         if blocks <= Self::BLOCK_LIMIT.into() {
             return Ok(());
         }
         let [needed, limit] = [blocks, Self::BLOCK_LIMIT.into()]
             .map(|blocks| words::memory(blocks.saturating_mul(size_of::<Block>() as u128)));
-        Err(Fault::limit(format!(
-            "a {size} {what} needs {needed}, but the limit for a pattern is {limit}"
-        )))
+        let refusal = format!("{} needs {needed}, but the limit for a pattern is {limit}", what());
+        Err(Fault::limit(refusal))
     }
 
     /// An empty pattern whose blocks line up with `anchor`. Blocks that line up are copied whole.
@@ -79,10 +82,8 @@ impl Pattern {
         let fits = |at: i64, anchor: i64| {
             at.checked_sub(anchor).is_some() && at.unsigned_abs() < i64::MAX as u64 - 128
         };
-        assert!(
-            fits(cell.x, self.anchor.x) && fits(cell.y, self.anchor.y),
-            "{cell} is beyond the limit for coordinates"
-        );
+        let is_in_range = fits(cell.x, self.anchor.x) && fits(cell.y, self.anchor.y);
+        assert!(is_in_range, "{cell} is beyond the limit for coordinates");
         let (key, within) = self.locate(cell);
         let block = self.block_mut(key);
         block.set(within.x as u32, within.y as usize, colour);
@@ -113,14 +114,14 @@ impl Pattern {
         self.recoloured(plane.colour(), plane.colour())
     }
 
-    /// Adds each plane of `other` to ours.
+    /// Adds each plane of `other` to the same plane of this pattern.
     pub fn superpose(&mut self, other: &Self) {
         for (corner, block) in other.blocks() {
             self.superpose_block(corner, block);
         }
     }
 
-    /// As [`Self::superpose`], but the first of several layers is not copied.
+    /// As [`Self::superpose`], but an empty pattern takes over `other` without copying it.
     pub(crate) fn absorb(&mut self, other: Self) {
         if self.is_empty() { *self = other } else { self.superpose(&other) }
     }
@@ -131,7 +132,7 @@ impl Pattern {
         self
     }
 
-    /// About how much memory it takes.
+    /// About how much memory the pattern takes.
     #[cfg(feature = "window")]
     pub(crate) fn bytes(&self) -> usize {
         self.blocks.len() * size_of::<Block>()
@@ -147,14 +148,14 @@ impl Pattern {
         counts
     }
 
-    /// With each row of three words changed. Empty cells must stay so.
+    /// Maps each row of each block. `change` is given the row's first cell, and must keep empty cells empty.
     pub(crate) fn mapped(&self, mut change: impl FnMut(Point, [u64; 3]) -> [u64; 3]) -> Self {
         let mut mapped = Self::anchored(self.anchor);
         for (corner, block) in self.blocks() {
             let mut new = Block::EMPTY;
-            (0..64).for_each(|y| {
-                new.set_row(y, change(corner + Point::new(0, y as i64), block.row(y)))
-            });
+            for y in 0..64 {
+                new.set_row(y, change(corner + Point::new(0, y as i64), block.row(y)));
+            }
             mapped.superpose_block(corner, &new);
         }
         mapped
@@ -168,25 +169,17 @@ impl Pattern {
 
     /// The cells that are alive in any of `planes`, all in one colour.
     pub(crate) fn recoloured(&self, planes: Colour, colour: Colour) -> Self {
-        let mut result = Self::anchored(self.anchor);
-        for (corner, block) in self.blocks() {
-            let mut painted = Block::EMPTY;
-            for y in 0..64 {
-                painted.set_row(y, colour.words(planes.alive_in(block.row(y))));
-            }
-            result.superpose_block(corner, &painted);
-        }
-        result
+        self.mapped(|_, words| colour.words(planes.alive_in(words)))
     }
 
-    /// With all but some planes emptied.
+    /// Empties every plane that is not in `planes`.
     pub(crate) fn only(self, planes: Colour) -> Self {
         if planes == Colour::WHITE {
             return self;
         }
         let mut kept = Self::default();
         for plane in Plane::ALL.into_iter().filter(|&plane| planes.has(plane)) {
-            kept.absorb(self.recoloured(plane.colour(), plane.colour()));
+            kept.absorb(self.plane(plane));
         }
         kept
     }
@@ -202,14 +195,14 @@ impl Pattern {
         });
     }
 
-    /// A copy of the cells in a region, at a cost that follows the smaller of it and the pattern.
+    /// A copy of the cells in a region. The cost follows the smaller of the region and the pattern.
     pub(crate) fn within(&self, region: Rect) -> Self {
         let (first, _) = self.locate(region.corner());
         let keys = Size::new(region.width / 64 + 2, region.height / 64 + 2);
         let mut part = Self::anchored(self.anchor);
         if keys.area() < self.blocks.len() as u128 {
             let keys = Rect::new(Point::ORIGIN, keys).points();
-            let keys = keys.map(|step| first + Point::new(64 * step.x, 64 * step.y));
+            let keys = keys.map(|step| first + step.times(Block::SIDE));
             part.blocks.extend(keys.filter_map(|key| Some((key, self.blocks.get(&key)?.clone()))));
         } else {
             part.blocks.clone_from(&self.blocks);
@@ -234,11 +227,8 @@ impl Pattern {
         differences
     }
 
-    /// The differences in each block, ours or theirs, that has any.
-    fn differing_blocks<'a>(
-        &'a self,
-        other: &'a Self,
-    ) -> impl Iterator<Item = (Point, Block)> + 'a {
+    /// The differences in each block of either pattern that has any.
+    fn differing_blocks<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Point, Block)> {
         [(self, other), (other, self)].into_iter().flat_map(|(ours, theirs)| {
             ours.blocks().filter_map(|(corner, block)| {
                 let mut changed = theirs.block_at(corner);
@@ -248,12 +238,12 @@ impl Pattern {
         })
     }
 
-    /// The blocks that hold life, each with its top-left cell, in no particular order.
+    /// The occupied blocks, each with its top-left cell, in no particular order.
     pub(crate) fn blocks(&self) -> impl ExactSizeIterator<Item = (Point, &Block)> {
         self.blocks.iter().map(|(&key, block)| (self.anchor + key, &**block))
     }
 
-    /// The 64×64 cells from `corner`, wherever that is.
+    /// The 64×64 cells from `corner`, which need not line up with the blocks.
     pub(crate) fn block_at(&self, corner: Point) -> Block {
         let mut gathered = Block::EMPTY;
         for (key, offset) in self.blocks_under(corner) {
@@ -264,7 +254,7 @@ impl Pattern {
         gathered
     }
 
-    /// Adds 64×64 cells with their top-left at `corner`, wherever that is.
+    /// Adds 64×64 cells with their top-left at `corner`, which need not line up with the blocks.
     pub(crate) fn superpose_block(&mut self, corner: Point, cells: &Block) {
         for (key, offset) in self.blocks_under(corner) {
             let mut part = Block::EMPTY;
@@ -292,9 +282,9 @@ impl Pattern {
     ) -> Result<(), E> {
         let mut blocks: Vec<(Point, &Block)> = self.blocks().collect();
         blocks.sort_unstable_by_key(|(corner, _)| corner.reading_order());
-        for abreast in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
+        for band in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
             for row in 0..64 {
-                for (corner, block) in abreast {
+                for (corner, block) in band {
                     for (column, length, colour) in block.runs(row) {
                         found(*corner + Point::new(column.into(), row as i64), length, colour)?;
                     }
@@ -318,7 +308,7 @@ impl Pattern {
 
     /// The key of the block that holds `cell`, and the cell's place in it.
     fn locate(&self, cell: Point) -> (Point, Point) {
-        // `get` may be asked of any cell at all.
+        // The subtraction wraps, since `get` accepts any coordinates.
         let relative =
             Point::new(cell.x.wrapping_sub(self.anchor.x), cell.y.wrapping_sub(self.anchor.y));
         let within = Point::new(relative.x & 63, relative.y & 63);

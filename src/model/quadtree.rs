@@ -1,12 +1,12 @@
 //! A pattern as a tree of squares in which equal squares are kept once. This is how macrocell
-//! files hold cells, and it can hold far more of them than any memory could lay out.
+//! files hold cells, and a tree can hold far more cells than would fit in memory as a [`Pattern`].
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Census, Colour, Pattern, Point, Population, Rect, Size};
-use crate::fault::{Fault, Result};
+use super::{Block, Census, Colour, Pattern, Point, Population, Rect};
+use crate::fault::Result;
 use crate::{StateCounts, words};
 
 /// A node's place in its tree. Children always come before their parent.
@@ -60,8 +60,7 @@ impl Nodes {
         })
     }
 
-    /// The square of `1 << level` cells at (`x`, `y`), among the cells that `row` gives by their
-    /// plane and row.
+    /// Adds the square of side `1 << level` at (`x`, `y`). `row` gives a word of cells by plane and row.
     pub fn add_square(
         &mut self,
         row: &impl Fn(usize, usize) -> u64,
@@ -86,7 +85,7 @@ impl Nodes {
     }
 }
 
-/// A square of `1 << level` cells about [`Quadtree::CENTRE`].
+/// A square of side `1 << level`, centred on [`Quadtree::CENTRE`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Quadtree {
     nodes: Vec<Node>,
@@ -103,7 +102,7 @@ impl Quadtree {
     /// This covers every coordinate.
     pub const HIGHEST_LEVEL: u32 = 63;
 
-    /// `root` is a branch of any `level`. It is an error for cells to be out of range.
+    /// Trims empty borders from `root`, a branch of any `level`. Cells out of range are an error.
     pub fn new(mut nodes: Nodes, mut root: NodeId, mut level: u32) -> Result<Self> {
         while level > Self::LEAF_LEVEL + 1 {
             let rings = nodes.get(root).quarters().map(|quarter| nodes.get(quarter).quarters());
@@ -154,8 +153,8 @@ impl Quadtree {
         while squares.iter().any(|(key, _)| key.x.min(key.y) < -1 || key.x.max(key.y) > 0) {
             let mut parents: FxHashMap<Point, [Square; 4]> = FxHashMap::default();
             for (Point { x, y }, square) in squares {
-                parents.entry(Point::new(x >> 1, y >> 1)).or_default()
-                    [(x & 1 | (y & 1) << 1) as usize] = square;
+                let quarter = (x & 1 | (y & 1) << 1) as usize;
+                parents.entry(Point::new(x >> 1, y >> 1)).or_default()[quarter] = square;
             }
             squares =
                 parents.into_iter().map(|(key, parts)| (key, join(store, parts, level))).collect();
@@ -175,11 +174,11 @@ impl Quadtree {
             let Self { nodes, root, level, .. } = tree.to_mut();
             let inner = nodes[*root as usize].quarters();
             let first = nodes.len() as NodeId;
-            nodes.extend([0, 1, 2, 3].map(|i| {
-                Node::Branch(
-                    [3, 2, 1, 0].map(|place| if place == i { inner[i] } else { Nodes::EMPTY }),
-                )
-            }));
+            for (index, quarter) in inner.into_iter().enumerate() {
+                let mut padded = [Nodes::EMPTY; 4];
+                padded[3 - index] = quarter;
+                nodes.push(Node::Branch(padded));
+            }
             nodes.push(Node::Branch([0, 1, 2, 3].map(|i| first + i)));
             (*root, *level) = (first + 4, *level + 1);
         }
@@ -220,44 +219,26 @@ impl Quadtree {
         Self::new(nodes, ids[self.root as usize], self.level)
     }
 
-    /// Lays the cells out, unless that would take too much memory, which is known at once.
+    /// Unpacks the cells. The memory that they need is checked first.
     pub fn to_pattern(&self) -> Result<Pattern> {
-        let blocks = self.blocks();
-        if blocks > Pattern::BLOCK_LIMIT.into() {
-            let memory =
-                |blocks: u128| words::memory(blocks.saturating_mul(size_of::<Block>() as u128));
-            return Err(Fault::limit(format!(
-                "laying out {} needs {}, but the limit for a pattern is {}",
-                words::counted(self.census.population.any, "cell"),
-                memory(blocks),
-                memory(Pattern::BLOCK_LIMIT.into()),
-            )));
-        }
-        crate::host::check_memory(blocks * size_of::<Block>() as u128, "laying out the cells")?;
+        let blocks = self.copies(Self::BLOCK_LEVEL).values().sum();
+        let work = || format!("unpacking {}", words::counted(self.census.population.any, "cell"));
+        Pattern::check_blocks(blocks, work)?;
+        crate::host::check_memory(blocks * size_of::<Block>() as u128, "unpacking the cells")?;
         let mut pattern = Pattern::anchored(Self::CENTRE);
-        self.visit(
-            self.root,
-            self.level,
-            self.corner(),
-            Self::BLOCK_LEVEL,
-            &mut |id, level, corner| {
-                let mut block = Block::EMPTY;
-                self.visit(id, level, Point::ORIGIN, Self::LEAF_LEVEL, &mut |id, _, at| {
-                    let Node::Leaf(leaves) = self.node(id) else { return };
-                    for row in 0..8 {
-                        let words = leaves.map(|leaf| (leaf >> (8 * row) & 0xff) << at.x);
-                        block.superpose_row(at.y as usize + row, words);
-                    }
-                });
-                pattern.superpose_block(corner, &block);
-            },
-        );
+        let mut add_block = |id: NodeId, level: u32, corner: Point| {
+            let mut block = Block::EMPTY;
+            self.visit(id, level, Point::ORIGIN, Self::LEAF_LEVEL, &mut |id, _, at| {
+                let Node::Leaf(leaves) = self.node(id) else { return };
+                for row in 0..8 {
+                    let words = leaves.map(|leaf| (leaf >> (8 * row) & 0xff) << at.x);
+                    block.superpose_row(at.y as usize + row, words);
+                }
+            });
+            pattern.superpose_block(corner, &block);
+        };
+        self.visit(self.root, self.level, self.corner(), Self::BLOCK_LEVEL, &mut add_block);
         Ok(pattern)
-    }
-
-    /// How many blocks of 64×64 cells hold life.
-    fn blocks(&self) -> u128 {
-        self.copies(Self::BLOCK_LEVEL).values().sum()
     }
 
     /// How many cells are in each state but 0.
@@ -269,15 +250,15 @@ impl Quadtree {
         counts
     }
 
-    /// How often each square of a level appears, if it has life.
+    /// How many times each occupied node of a level appears in the tree.
     fn copies(&self, level: u32) -> FxHashMap<NodeId, u128> {
         let mut copies = FxHashMap::from_iter([(self.root, 1_u128)]);
         for _ in level..self.level {
             for (id, count) in std::mem::take(&mut copies) {
                 let Node::Branch(quarters) = self.node(id) else { continue };
-                quarters
-                    .into_iter()
-                    .for_each(|quarter| *copies.entry(quarter).or_default() += count);
+                for quarter in quarters {
+                    *copies.entry(quarter).or_default() += count;
+                }
             }
         }
         copies.remove(&Nodes::EMPTY);
@@ -288,7 +269,7 @@ impl Quadtree {
         Self::CENTRE - quarter_corner(3, self.level)
     }
 
-    /// Calls `found` with the level and corner of each square that has life, down to level `until`.
+    /// Descends to level `until`, and calls `found` with each occupied node, its level and its corner.
     pub fn visit(
         &self,
         id: NodeId,
@@ -301,20 +282,15 @@ impl Quadtree {
             _ if id == Nodes::EMPTY => {}
             Node::Branch(quarters) if level > until => {
                 for (index, quarter) in quarters.into_iter().enumerate() {
-                    self.visit(
-                        quarter,
-                        level - 1,
-                        corner + quarter_corner(index, level),
-                        until,
-                        found,
-                    );
+                    let corner = corner + quarter_corner(index, level);
+                    self.visit(quarter, level - 1, corner, until, found);
                 }
             }
             _ => found(id, level, corner),
         }
     }
 
-    /// With bounds from the node's corner.
+    /// A node's population, and its bounds relative to its corner. `known` is a cache.
     fn count(&self, id: NodeId, level: u32, known: &mut FxHashMap<NodeId, Census>) -> Census {
         match (self.node(id), known.get(&id)) {
             _ if id == Nodes::EMPTY => Census::default(),
@@ -337,20 +313,18 @@ pub fn quarter_corner(index: usize, level: u32) -> Point {
     Point::new((index as i64 & 1) << (level - 1), (index as i64 >> 1) << (level - 1))
 }
 
-/// With bounds from the leaves' corner.
+/// The bounds are relative to the leaves' corner.
 fn leaf_census([red, green, blue]: [Leaf; 3]) -> Census {
     let alive = red | green | blue;
     let columns = alive.to_le_bytes().into_iter().fold(0, |all, row| all | row);
     let bounds = (alive != 0).then(|| {
-        let (left, top) = (columns.trailing_zeros(), alive.trailing_zeros() / 8);
-        let size =
-            Size::new((columns.ilog2() + 1 - left).into(), (alive.ilog2() / 8 + 1 - top).into());
-        Rect::new(Point::new(left.into(), top.into()), size)
+        let corner =
+            Point::new(columns.trailing_zeros().into(), (alive.trailing_zeros() / 8).into());
+        let last = Point::new(columns.ilog2().into(), (alive.ilog2() / 8).into());
+        Rect::between(corner, last + Point::new(1, 1))
     });
-    Census {
-        population: Population::from_counts([red, green, blue, alive].map(u64::count_ones)),
-        bounds,
-    }
+    let population = Population::from_counts([red, green, blue, alive].map(u64::count_ones));
+    Census { population, bounds }
 }
 
 #[cfg(test)]
@@ -358,7 +332,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::{COORDINATE_LIMIT, Plane};
+    use crate::model::{COORDINATE_LIMIT, Plane, Size};
     use crate::testing::{points, seeded, soup};
 
     proptest! {

@@ -25,12 +25,7 @@ impl Side {
     pub(crate) const ALL: [Self; 4] = [Self::Absorb, Self::Reflect, Self::Wrap, Self::Open];
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Absorb => "absorb",
-            Self::Reflect => "reflect",
-            Self::Wrap => "wrap",
-        }
+        ["open", "absorb", "reflect", "wrap"][self as usize]
     }
 
     /// Whether nothing lives beyond it.
@@ -118,12 +113,11 @@ impl Axis {
         near.map(move |line| self.wrapped(line))
     }
 
-    /// The same coordinate, unless it is beyond a wrapping side.
+    /// Brings a coordinate that is beyond a wrapping side back onto the board.
     pub fn wrapped(self, at: i64) -> i64 {
-        if self.wraps() {
-            self.first() + (at - self.first()).rem_euclid(self.size as i64)
-        } else {
-            at
+        match self.wraps() {
+            true => self.first() + (at - self.first()).rem_euclid(self.size as i64),
+            false => at,
         }
     }
 
@@ -139,7 +133,7 @@ impl Axis {
 pub struct Space {
     pub(crate) x: Axis,
     pub(crate) y: Axis,
-    /// Only if all four sides wrap.
+    /// Set only if all four sides wrap.
     pub(crate) twist: Option<Twist>,
 }
 
@@ -166,15 +160,13 @@ impl Space {
     pub(crate) fn twisted(self, twist: Option<Twist>) -> Result<Self> {
         let Some(twist) = twist else { return Ok(Self { twist: None, ..self }) };
         if self.sides() != [Side::Wrap; 4] {
-            return Err(Fault::input(format!(
-                "with `{}`, all four sides must wrap",
-                twist.edges()
-            )));
+            let refusal = format!("with `{}`, all four sides must wrap", twist.edges());
+            return Err(Fault::input(refusal));
         }
         Ok(Self { twist: twist.fitted(self.size())?, ..self })
     }
 
-    /// The same cell, unless it is beyond a wrapping side.
+    /// Brings a cell that is beyond a wrapping side back onto the board.
     pub(crate) fn wrapped(self, cell: Point) -> Point {
         let corner = Point::new(self.x.first(), self.y.first());
         match self.twist {
@@ -217,8 +209,8 @@ impl Space {
         (!self.sides().contains(&Side::Open)).then(|| self.size().centred())
     }
 
-    /// What stands for a board in print and in pictures: all of it if no side is open, or else
-    /// the `bounds` of its life, or else one empty cell.
+    /// The region to print or draw: the whole board if no side is open, or else the `bounds` of the
+    /// live cells, or else one empty cell.
     pub(crate) fn frame(self, bounds: Option<Rect>) -> Rect {
         self.closed().or(bounds).unwrap_or(Rect::cell(Point::ORIGIN))
     }
@@ -229,7 +221,7 @@ impl Space {
         Rect::between(Point::new(x.start, y.start), Point::new(x.end, y.end))
     }
 
-    /// As much of that as is within the limit for coordinates.
+    /// The part of [`Self::extent`] that is within the limit for coordinates.
     pub(crate) fn reachable(self) -> Rect {
         let side = 2 * COORDINATE_LIMIT as u64 + 1;
         let within_limit = Size::new(side, side).centred();
@@ -240,7 +232,7 @@ impl Space {
         self.extent().contains(cell)
     }
 
-    /// Nothing is ever cropped silently.
+    /// Refuses a pattern with cells beyond a side, since nothing is ever cropped silently.
     pub(crate) fn check_fits(self, pattern: &Pattern) -> Result<()> {
         let (Some(cells), room) = (pattern.bounds(), self.extent()) else { return Ok(()) };
         if room.holds(cells) {
@@ -258,16 +250,10 @@ impl Space {
         if self.contains(cell) && cell.is_within_limit() {
             return Ok(());
         }
-        let span = |axis: Axis| {
-            let cells = axis.range();
-            format!(
-                "{} to {}",
-                cells.start.max(-COORDINATE_LIMIT),
-                (cells.end - 1).min(COORDINATE_LIMIT)
-            )
-        };
-        let (x, y) = (span(self.x), span(self.y));
-        Err(Fault::input(format!("{cell} is outside the board, where x is {x} and y is {y}")))
+        let Rect { x, y, .. } = self.reachable();
+        let last = self.reachable().last();
+        let ranges = format!("x is {x} to {} and y is {y} to {}", last.x, last.y);
+        Err(Fault::input(format!("{cell} is outside the board, where {ranges}")))
     }
 
     /// The sides as the `edges` option takes them: the commonest kind, then the exceptions.
@@ -357,10 +343,8 @@ impl FromStr for Edges {
         for (place, part) in text.split(',').enumerate() {
             match part.split_once('=') {
                 Some((name, by)) if Twist::SHIFTS.iter().any(|shift| is(name, shift)) => {
-                    let by = by
-                        .trim()
-                        .parse()
-                        .map_err(|_| Error::input(format!("`{by}` is not a number of cells")))?;
+                    let malformed = |_| Error::input(format!("`{by}` is not a number of cells"));
+                    let by = by.trim().parse().map_err(malformed)?;
                     twist = Twist::shifted(twist, usize::from(is(name, Twist::SHIFTS[1])), by)?;
                 }
                 Some((name, kind)) => {
@@ -370,19 +354,14 @@ impl FromStr for Edges {
                 None if place == 0 => {
                     let plain = Side::ALL.map(|side| (side.name(), side, None));
                     let twisted = Twist::NAMED.map(|(name, twist)| (name, Side::Wrap, Some(twist)));
-                    let kind = parse::choose(
-                        part,
-                        "a kind of side",
-                        &[plain, twisted].concat(),
-                        |kind| kind.0,
-                    )?;
+                    let kinds = [plain, twisted].concat();
+                    let kind = parse::choose(part, "a kind of side", &kinds, |kind| kind.0)?;
                     (sides, twist) = ([Some(kind.1); 4], kind.2);
                 }
                 None => {
-                    return Err(Error::input(format!(
-                        "`{part}` does not say which side it is for; write it as in \
-                         open,bottom=absorb"
-                    )));
+                    let advice = "write it as in open,bottom=absorb";
+                    let refusal = format!("`{part}` does not say which side it is for; {advice}");
+                    return Err(Error::input(refusal));
                 }
             }
         }

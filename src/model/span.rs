@@ -1,6 +1,5 @@
 //! The bins that lie under a column or a row of pixels.
 
-/// What lies under one column or one row of pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Span {
@@ -10,19 +9,19 @@ pub struct Span {
     pub count: i32,
     /// How many pixels of the same cell come before these.
     pub within: i32,
-    /// The weights of the first bin and of the last, out of [`Self::WHOLE`], which is that of the rest.
+    /// The weights of the first and last bins, out of [`Self::WHOLE`]. Bins between have full weight.
     pub ends: [u16; 2],
 }
 
 impl Span {
     pub const WHOLE: u16 = 256;
 
-    /// Each bin, with its weight. They add up to at least 1.
+    /// Each bin, with its weight. The weights add up to at least 1.
     pub fn bins(self) -> impl Iterator<Item = (i32, f32)> {
         (0..self.count).map(move |index| (self.first + index, self.weight(index)))
     }
 
-    /// With just the bins whose middles it covers, or else the one that it covers most, all whole.
+    /// Keeps, at full weight, the bins whose middles the span covers, or else the one most covered.
     pub fn sharpened(self) -> Self {
         let [first, last] =
             [self.ends[0] < Self::WHOLE / 2, self.ends[1] <= Self::WHOLE / 2].map(i32::from);

@@ -44,7 +44,7 @@ impl fmt::Display for State {
 pub enum Layout {
     /// Three bit-planes, which are the red, green and blue planes of a two-state rule under this law.
     Planes(ColourLaw),
-    /// The binary digits of one state, under a rule that has so many states.
+    /// The binary digits of one state, under a rule that has this many states.
     States(u16),
 }
 
@@ -86,15 +86,15 @@ impl Layout {
     /// The bits of a state, unless there is no such state.
     pub(crate) fn pack(self, state: State) -> Result<Colour> {
         let highest = self.states().min(1 << Colour::BITS) - 1;
-        match u16::from(state.0) <= highest {
-            true => Ok(Colour::from_state(state.0)),
-            false => {
-                Err(Fault::input(format!("there is no {state}; the states are 0 to {highest}")))
-            }
+        if u16::from(state.0) > highest {
+            return Err(Fault::input(format!(
+                "there is no {state}; the states are 0 to {highest}"
+            )));
         }
+        Ok(Colour::from_state(state.0))
     }
 
-    /// All that a cell which is not empty can be.
+    /// Every value that a live cell can have.
     pub(crate) fn live_cells(self) -> &'static [Colour] {
         &Colour::LIVE[..usize::from(self.states()) - 1]
     }
@@ -137,7 +137,7 @@ impl StateCounts {
         Self(vec![0; usize::from(layout.states()) - 1])
     }
 
-    /// Counts so many `copies` of 64 cells, which are given as a word of each bit-plane.
+    /// Counts `copies` copies of 64 cells, which are given as a word of each bit-plane.
     pub(crate) fn add_words(&mut self, words: [u64; Colour::BITS], copies: u128) {
         for cell in Colour::LIVE {
             self.add(cell.into(), copies * u128::from(cell.found_in(words).count_ones()));
@@ -174,12 +174,8 @@ impl AddAssign for StateCounts {
 impl fmt::Display for StateCounts {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let each = self.iter().map(|(state, cells)| format!("{state}: {}", words::grouped(cells)));
-        write!(
-            out,
-            "{} ({})",
-            words::grouped(self.total()),
-            each.collect::<Vec<String>>().join(", ")
-        )
+        let each = each.collect::<Vec<String>>().join(", ");
+        write!(out, "{} ({each})", words::grouped(self.total()))
     }
 }
 

@@ -17,7 +17,7 @@ pub enum Symmetry {
     LeftRight,
     /// The bottom half mirrors the top.
     TopBottom,
-    /// Both of those mirrors.
+    /// Both the left-right and the top-bottom mirror.
     Fourfold,
     /// The diagonal mirrors too.
     Eightfold,
@@ -38,7 +38,7 @@ impl Symmetry {
         Ok(())
     }
 
-    /// The part of a box that the rest repeats, but for the diagonal. It starts at the box's corner.
+    /// The size of the top-left part of a box that the horizontal and vertical mirrors repeat.
     pub(crate) fn part_of(self, Size { width, height }: Size) -> Size {
         let is_halved = |alone: Self| [alone, Self::Fourfold, Self::Eightfold].contains(&self);
         Size::new(
@@ -54,9 +54,8 @@ impl Symmetry {
         }
         let part = self.part_of(size);
         let add_image = |cells: &mut Pattern, flip: Flip, quarter_turns: u8, size: Size| {
-            let (image, _) =
-                Orientation { flip: Some(flip), quarter_turns }.apply(cells.clone(), size);
-            cells.superpose(&image);
+            let mirror = Orientation { flip: Some(flip), quarter_turns };
+            cells.superpose(&mirror.apply(cells.clone(), size).0);
         };
         cells.crop(Rect::new(Point::ORIGIN, part));
         if self == Self::Eightfold {
@@ -92,9 +91,8 @@ mod tests {
 
     #[test]
     fn each_cell_is_that_of_its_image_in_the_first_part() {
-        for (symmetry, side) in
-            Symmetry::ALL.into_iter().flat_map(|one| [1, 130, 201].map(|side| (one, side)))
-        {
+        let sides = |symmetry: Symmetry| [1, 130, 201].map(|side| (symmetry, side));
+        for (symmetry, side) in Symmetry::ALL.into_iter().flat_map(sides) {
             let all = Rect::new(Point::ORIGIN, Size::new(side, side));
             let cells = soup(all, 3);
             let completed = symmetry.completed(cells.clone(), all.size());
@@ -107,11 +105,8 @@ mod tests {
                     Symmetry::Fourfold => (left, top),
                     Symmetry::Eightfold => (left.max(top), left.min(top)),
                 };
-                assert_eq!(
-                    completed.get(cell),
-                    cells.get(Point::new(x, y)),
-                    "{symmetry:?}, {cell}"
-                );
+                let wanted = cells.get(Point::new(x, y));
+                assert_eq!(completed.get(cell), wanted, "{symmetry:?}, {cell}");
             }
         }
     }

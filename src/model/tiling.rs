@@ -34,13 +34,11 @@ impl Tiling {
         }
     }
 
-    /// The square cells whose picture would be just large enough for that of these.
-    pub(super) fn cover(self, size: Size) -> Size {
+    /// The size, in square cells, that covers the picture of `size` cells of this tiling.
+    pub(super) fn cover(self, Size { width, height }: Size) -> Size {
         match self {
-            Self::Squares => size,
-            Self::Hexagons => {
-                Size::new(size.width + size.height / 2, size.height - size.height / 8 + 1)
-            }
+            Self::Squares => Size::new(width, height),
+            Self::Hexagons => Size::new(width + height / 2, height - height / 8 + 1),
         }
     }
 
@@ -58,20 +56,20 @@ impl Tiling {
 
 /// The hexagon that a place on the board's axes is in, and how far inside it that is.
 pub(super) fn hexagon_at(place: Vec2) -> (IVec2, f32) {
-    // With these as x and y, the three ways across a hexagon are 2x − y, 2y − x and x + y.
+    // In board coordinates, the three axes across a hexagon are 2x − y, 2y − x and x + y.
     let from_middle = place - place.floor() - 0.5;
     let across = |Vec2 { x, y }: Vec2| glam::Vec3::new(2.0 * x - y, 2.0 * y - x, x + y).abs();
-    let ways = across(from_middle);
-    let step = match ways.max_element() > 1.0 {
-        true if ways.x > ways.y => Vec2::X * from_middle.x.signum(),
+    let distances = across(from_middle);
+    let step = match distances.max_element() > 1.0 {
+        true if distances.x > distances.y => Vec2::X * from_middle.x.signum(),
         true => Vec2::Y * from_middle.y.signum(),
         false => Vec2::ZERO,
     };
     ((place.floor() + step).as_ivec2(), (1.0 - across(from_middle - step).max_element()) / 2.0)
 }
 
-/// Where the pixels of a view of hexagons lie among some bins. A view of squares has a [`Span`] for
-/// each column and each row instead. It mirrors `Skew` in `look/skew.wgsl`.
+/// Where the pixels of a view of hexagons lie among the bins. (A view of squares has a [`Span`] for
+/// each column and each row.) The layout must match `Skew` in `look/skew.wgsl`.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Skew {
@@ -79,7 +77,7 @@ pub struct Skew {
     pub(super) board: [IVec2; 2],
     /// The top-left corner of the first pixel.
     pub(super) origin: Vec2,
-    /// The bins across a pixel, and the most that are looked at.
+    /// The width of a pixel in bins, and the cap on that width when bins are sampled.
     pub(super) pixel: f32,
     pub(super) widest: f32,
 }

@@ -1,8 +1,6 @@
 //! Which part of the plane a picture shows. Positions are fixed-point, so a view is as exact at
 //! 10¹⁸ cells from the origin as beside it.
 
-use std::ops::Range;
-
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
 use super::tiling::hexagon_at;
@@ -12,7 +10,7 @@ use super::{BinGrid, Point, Rect, Skew, Span, Tiling};
 const FRACTION_BITS: u32 = 32;
 const CELL: i128 = 1 << FRACTION_BITS;
 
-/// A bin that is further from a grid is said to be this far.
+/// The index of a bin outside a grid is clamped to this magnitude.
 const FAR: i128 = 1 << 30;
 
 /// A rectangle of pixels laid over the plane.
@@ -33,23 +31,17 @@ impl View {
 
     /// Exactly `region`, at a whole number of pixels a cell. The product must fit a `u32`.
     pub fn scaled(region: Rect, pixels_per_cell: u32) -> Self {
-        Self {
-            corner: [region.x, region.y].map(|at| i128::from(at) * CELL),
-            pixel: (CELL as u128).div_ceil(pixels_per_cell.into()) as i128,
-            size: UVec2::new(region.width as u32, region.height as u32) * pixels_per_cell,
-            tiling: Tiling::Squares,
-        }
+        let pixel = (CELL as u128).div_ceil(pixels_per_cell.into()) as i128;
+        let size = UVec2::new(region.width as u32, region.height as u32) * pixels_per_cell;
+        Self { corner: corner_of(region.corner()), pixel, size, tiling: Tiling::Squares }
     }
 
     /// All of `region`, with `1 << level` cells to a pixel each way.
     pub fn shrunk(region: Rect, level: u32) -> Self {
         let pixels = |cells: u64| cells.div_ceil(1 << level) as u32;
-        Self {
-            corner: [region.x, region.y].map(|at| i128::from(at) * CELL),
-            pixel: CELL << level,
-            size: UVec2::new(pixels(region.width), pixels(region.height)),
-            tiling: Tiling::Squares,
-        }
+        let size = UVec2::new(pixels(region.width), pixels(region.height));
+        let corner = corner_of(region.corner());
+        Self { corner, pixel: CELL << level, size, tiling: Tiling::Squares }
     }
 
     /// All of `region`, as large as fits, in the middle of `size` pixels.
@@ -64,10 +56,10 @@ impl View {
     /// Like [`Self::fitted`], but with a margin and, if cells are large, whole pixels to a cell.
     pub fn framing(region: Rect, size: UVec2) -> Self {
         const LARGEST_CELL: i128 = 48;
-        let snug = Self::fitted(region, size - size / 32).pixel;
-        let pixel = match CELL / snug {
+        let tightest = Self::fitted(region, size - size / 32).pixel;
+        let pixel = match CELL / tightest {
             whole @ 3.. => (CELL as u128).div_ceil(whole.min(LARGEST_CELL) as u128) as i128,
-            _ => snug,
+            _ => tightest,
         };
         Self::about(region, pixel, size)
     }
@@ -82,7 +74,7 @@ impl View {
         Self { corner, pixel, size, tiling: Tiling::Squares }
     }
 
-    /// Shows `region` as `frame` would, but in any tiling. The views above are all of squares.
+    /// Shows `region` in any tiling. `frame` is a constructor such as [`Self::fitted`], for squares.
     pub fn tiled(tiling: Tiling, region: Rect, frame: impl FnOnce(Rect) -> Self) -> Self {
         match tiling {
             Tiling::Squares => frame(region),
@@ -129,7 +121,7 @@ impl View {
         self.pixel as f64 / CELL as f64
     }
 
-    /// Along the longer side.
+    /// The number of cells along the view's longer side.
     pub fn cells_across(&self) -> f64 {
         self.cells_per_pixel() * f64::from(self.size().max_element())
     }
@@ -145,7 +137,7 @@ impl View {
         Self { size, ..self.dragged(grown) }
     }
 
-    /// All that this shows, as large as fits, in the middle of another number of pixels.
+    /// Everything in this view, as large as fits, in the middle of `size` pixels.
     pub fn enlarged(&self, size: UVec2) -> Self {
         let length = |axis: usize| self.pixel * i128::from(self.size[axis]);
         let needed = |axis: usize| (length(axis) as u128).div_ceil(size[axis].max(1).into());
@@ -153,7 +145,7 @@ impl View {
         Self { pixel, size, ..*self }.around(self.middle())
     }
 
-    /// With one pixel for each square of ours that is `side` across.
+    /// The same view with one pixel for each square of `side`×`side` pixels.
     pub fn coarsened(&self, side: u32) -> Self {
         let size = self.size.map(|pixels| pixels.div_ceil(side));
         Self { pixel: self.pixel * i128::from(side), size, ..*self }
@@ -168,11 +160,9 @@ impl View {
     pub fn dragged(&self, pixels: DVec2) -> Self {
         let limit = i128::from(super::COORDINATE_LIMIT) * CELL;
         let step = self.step(pixels);
-        let corner = [0, 1].map(|axis| {
-            (self.corner[axis] - step[axis])
-                .clamp(-limit - i128::from(self.size[axis]) * self.pixel, limit)
-        });
-        Self { corner, ..*self }
+        let lowest = |axis: usize| -limit - i128::from(self.size[axis]) * self.pixel;
+        let moved = |axis: usize| (self.corner[axis] - step[axis]).clamp(lowest(axis), limit);
+        Self { corner: [0, 1].map(moved), ..*self }
     }
 
     /// The view magnified by `factor`, with the place under `pointer` staying there.
@@ -208,21 +198,21 @@ impl View {
         Self::tiled(self.tiling, Rect::cell(cell), |cell| Self::about(cell, self.pixel, self.size))
     }
 
-    /// This view, moved and zoomed out no more than it must be to keep `life` well inside it.
+    /// This view, moved and zoomed out no more than is needed to keep `bounds` well inside it.
     #[cfg(feature = "window")]
-    pub fn following(&self, life: Rect) -> Self {
+    pub fn following(&self, bounds: Rect) -> Self {
         let inner = self.size - self.size / 8;
-        let fitted = |size: UVec2| Self::tiled(self.tiling, life, |all| Self::fitted(all, size));
+        let fitted = |size: UVec2| Self::tiled(self.tiling, bounds, |all| Self::fitted(all, size));
         if fitted(inner).pixel > self.pixel {
             return fitted(self.size - self.size / 3).resized(self.size);
         }
-        let (from, to) = (self.middle(), middle_of(life));
-        let astray = self.tiling.in_picture([0, 1].map(|axis| to[axis] - from[axis]));
-        let cover = self.tiling.cover(life.size());
+        let (from, to) = (self.middle(), middle_of(bounds));
+        let offset = self.tiling.in_picture([0, 1].map(|axis| to[axis] - from[axis]));
+        let cover = self.tiling.cover(bounds.size());
         let step = self.tiling.on_board([0, 1].map(|axis| {
             let length = i128::from([cover.width, cover.height][axis]) * CELL;
             let slack = (i128::from(self.size[axis]) * self.pixel - length).max(0) / 6;
-            astray[axis] - astray[axis].clamp(-slack, slack)
+            offset[axis] - offset[axis].clamp(-slack, slack)
         }));
         self.around([0, 1].map(|axis| from[axis] + step[axis]))
     }
@@ -240,20 +230,14 @@ impl View {
     }
 
     /// The bins of `grid` under each column of pixels, and under each row, weighted by how much of
-    /// each is under them. A span has at `most` so many, which bounds the work for a grid that was
-    /// counted for a much closer view. Each pixel is widened by `blur` pixels on each side, as far as the view goes.
+    /// each bin is covered. A span has at most `most` bins, which bounds the work on a grid that was
+    /// counted for a much closer view. Each pixel is widened by `blur` pixels each way, within the view.
     pub fn spans(&self, grid: &BinGrid, board: Rect, most: u32, blur: f64) -> [Vec<Span>; 2] {
         let blur = (self.pixel as f64 * blur) as i128;
-        let axes = [
-            (0, grid.corner.x, board.x..board.end().x),
-            (1, grid.corner.y, board.y..board.end().y),
-        ];
-        axes.map(|(axis, first, board)| {
-            self.spans_along(axis, first, grid.level, board, most, blur).collect()
-        })
+        [0, 1].map(|axis| self.spans_along(axis, grid, board, most, blur).collect())
     }
 
-    /// What stands for those in a view of hexagons.
+    /// The counterpart of [`Self::spans`] for a view of hexagons.
     pub fn skew(&self, grid: &BinGrid, board: Rect, most: u32) -> Skew {
         let in_bins = |at: [i128; 2]| {
             let bins = [0, 1].map(|axis| (at[axis] - corner_of(grid.corner)[axis]) as f64);
@@ -276,21 +260,21 @@ impl View {
     fn spans_along(
         &self,
         axis: usize,
-        first_cell: i64,
-        level: u32,
-        board: Range<i64>,
+        grid: &BinGrid,
+        board: Rect,
         most: u32,
         blur: i128,
     ) -> impl Iterator<Item = Span> {
         const WHOLE: i128 = Span::WHOLE as i128;
-        let bin_bits = FRACTION_BITS + level;
-        let origin = i128::from(first_cell) * CELL;
+        let bin_bits = FRACTION_BITS + grid.level;
+        let origin = corner_of(grid.corner)[axis];
         let bin_at = move |at: i128| (at - origin) >> bin_bits;
         // An open side is at the end of `i64`, which the furthest views see beyond.
         let side = |cell: i64| {
             i128::from(cell) * if [i64::MIN, i64::MAX].contains(&cell) { CELL << 24 } else { CELL }
         };
-        let board = bin_at(side(board.start))..=bin_at(side(board.end) - 1);
+        let [start, end] = [board.corner(), board.end()].map(|cell| side([cell.x, cell.y][axis]));
+        let board = bin_at(start)..=bin_at(end - 1);
         // A whole weight is for a bin or a pixel, whichever is smaller. Slivers that round to none
         // are left out, so that cells which line up with the pixels stay sharp.
         let unit = self.pixel.min(1 << bin_bits);
@@ -323,7 +307,7 @@ impl View {
         })
     }
 
-    /// So many pixels, to 1/256 of one, as a step along the board's axes.
+    /// Converts a step in pixels, to 1/256 of a pixel, to a step along the board's axes.
     fn step(&self, pixels: DVec2) -> [i128; 2] {
         let length = |pixels: f64| (i128::from((pixels * 256.0).round() as i32) * self.pixel) >> 8;
         self.tiling.on_board(pixels.to_array().map(length))
@@ -335,7 +319,7 @@ impl View {
         [0, 1].map(|axis| self.corner[axis] + step[axis])
     }
 
-    /// Moved so that it has a place `on_board` at a `place` in the picture.
+    /// Moved so that the position `on_board` appears at `place` in the picture.
     fn with(self, on_board: [i128; 2], place: DVec2) -> Self {
         let step = self.step(place);
         Self { corner: [0, 1].map(|axis| on_board[axis] - step[axis]), ..self }
@@ -361,24 +345,15 @@ impl BinGrid {
     /// 64 MiB of densities. A 4K view that would need more gets bins larger than its pixels.
     const MOST_BINS: u64 = 1 << 23;
 
-    /// The finest grid that `view` can use, lined up with `anchor` and cut down to where there
-    /// can be `life`. It has at most `longest_side` bins each way.
-    pub fn under(view: &View, anchor: Point, life: Option<Rect>, longest_side: u32) -> Self {
+    /// The finest grid that `view` can use, lined up with `anchor` and cut down to the `bounds` of the
+    /// live cells. The grid has at most `longest_side` bins each way.
+    pub fn under(view: &View, anchor: Point, bounds: Option<Rect>, longest_side: u32) -> Self {
         let in_view = view.cells();
-        let wanted = life.and_then(|life| life.intersection(in_view));
+        let wanted = bounds.and_then(|bounds| bounds.intersection(in_view));
         let wanted = wanted.unwrap_or(Rect::cell(in_view.corner()));
-        let (first, last) = (wanted.corner() - anchor, wanted.last() - anchor);
-        let mut level = view.level();
-        loop {
-            let bins = |first: i64, last: i64| (last >> level).abs_diff(first >> level) + 1;
-            let (width, height) = (bins(first.x, last.x), bins(first.y, last.y));
-            if width.max(height) <= longest_side.into() && width * height <= Self::MOST_BINS {
-                let corner = Point::new(first.x >> level << level, first.y >> level << level);
-                let size = UVec2::new(width as u32, height as u32);
-                return Self { corner: anchor + corner, level, size };
-            }
-            level += 1;
-        }
+        let at_level = |level: u32| Self::over(wanted, anchor, level, longest_side);
+        let is_small = |grid: &Self| grid.size.as_u64vec2().element_product() <= Self::MOST_BINS;
+        (view.level()..).filter_map(at_level).find(is_small).expect("large enough bins are few")
     }
 }
 
@@ -448,10 +423,8 @@ mod tests {
             for pixel in 0..5000 * scale as i32 {
                 let first = pixel / scale as i32;
                 let within = pixel % scale as i32;
-                assert_eq!(
-                    spans[pixel as usize],
-                    Span { first, count: 1, within, ends: [Span::WHOLE; 2] }
-                );
+                let wanted = Span { first, count: 1, within, ends: [Span::WHOLE; 2] };
+                assert_eq!(spans[pixel as usize], wanted);
             }
         }
     }

@@ -169,7 +169,7 @@ impl Batch {
         observer.notices(notices.clone());
 
         let notes = std::mem::take(&mut setup.notes);
-        let aim = setup.dive;
+        let dive_target = setup.dive;
         let trial_run = async || setup.start(&backend).await;
         let progress = &mut |done: u64, total: u64| observer.report(done, total);
         let mut recording = export.record(&mut run, goal, trial_run, progress).await?;
@@ -212,7 +212,7 @@ impl Batch {
             let seconds = began.elapsed().as_secs_f64();
             counted = Some((census, L::summary(&mut run, census).await?, seconds));
             let progress = &mut |done: u64, total: u64| observer.report(done, total);
-            recorded.extend(L::film_flights(export, &mut run, aim, origin, progress).await?);
+            recorded.extend(L::camera_films(export, &mut run, dive_target, origin.as_ref(), progress).await?);
             Ok::<_, Fault>(recorded)
         }
         .await;
@@ -232,7 +232,8 @@ impl Batch {
                 checkpoint.finish(&mut run).await?;
             }
             run.expect(Outlook::Unknown);
-            let board = OpenBoard { run, context: Context { notes, run_length: 0, dive: aim } };
+            let board =
+                OpenBoard { run, context: Context { notes, run_length: 0, dive: dive_target } };
             return Ok(Finished { board, summary, seconds });
         };
         if !self.is_unattended

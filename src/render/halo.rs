@@ -1,9 +1,9 @@
-//! Glow: the light of a view, gathered into a small picture and blurred. Its size is a share of the
-//! view's, so a poster glows as the window does.
+//! Glow (bloom): the *halo* is a view's light, downsampled and blurred. Its radius is a share of the view's size,
+//! so a poster glows as the window does.
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
 
-/// The texels to each side that a blur takes in.
+/// The radius of the blur, in texels.
 pub const REACH: usize = 9;
 
 /// The light around a pixel at which its halo is at half strength.
@@ -15,7 +15,7 @@ pub fn texel_side(pixels: UVec2) -> u32 {
     (pixels.min_element() / 140).max(pixels.max_element() / 1000).max(2)
 }
 
-/// From the middle outwards: a tight bell on top of a wide one.
+/// The blur's weights from the middle outwards: the sum of a narrow Gaussian and a wide one.
 pub fn weights() -> [f32; REACH + 1] {
     let bell = |step: usize, width: f32| (-0.5 * (step as f32 / width).powi(2)).exp() / width;
     let weights: [f32; REACH + 1] = std::array::from_fn(|step| bell(step, 1.4) + bell(step, 4.0));
@@ -23,7 +23,7 @@ pub fn weights() -> [f32; REACH + 1] {
     weights.map(|weight| weight / total)
 }
 
-/// The twin of `blur.wgsl`, and of the part of `superpose.wgsl` that reads its result.
+/// The CPU version of `blur.wgsl`, and of the part of `superpose.wgsl` that reads its result.
 pub struct Halo {
     light: Vec<Vec3>,
     size: IVec2,
@@ -31,7 +31,7 @@ pub struct Halo {
 }
 
 impl Halo {
-    /// From the gathered light of a picture of so many `pixels`, row by row.
+    /// `light` is the downsampled light, row by row, of a picture of this many `pixels`.
     pub fn new(light: Vec<Vec3>, pixels: UVec2) -> Self {
         let side = texel_side(pixels);
         let size = pixels.map(|length| length.div_ceil(side)).as_ivec2();
@@ -50,10 +50,9 @@ impl Halo {
         let weights = weights();
         let blur = |index: i32| {
             let texel = IVec2::new(index % self.size.x, index / self.size.x);
-            let steps = -(REACH as i32)..=REACH as i32;
-            steps
-                .map(|step| weights[step.unsigned_abs() as usize] * self.texel(texel + step * axis))
-                .sum()
+            let tap =
+                |step: i32| weights[step.unsigned_abs() as usize] * self.texel(texel + step * axis);
+            (-(REACH as i32)..=REACH as i32).map(tap).sum()
         };
         Self { light: (0..self.size.element_product()).map(blur).collect(), ..self }
     }

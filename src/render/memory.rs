@@ -1,10 +1,9 @@
-//! What trails, ages and activity need to know of the generations before this one.
+//! What trails, ages and activity need to know of earlier generations.
 //!
-//! A memory has a bin for each of the view's, with a *warmth* in each plane and an age. Each new
-//! coverage makes a new memory from the last. For trails, life is warm; for activity, change is. Either
-//! way warmth then fades. Change is measured against the last coverage from an even number of
-//! generations ago, so blinkers have none. Memory is kept by bins and not by pixels, so that it
-//! stays put while the view moves.
+//! A memory has a bin for each bin of the view, with an age, and in each plane a *warmth*: a brightness that fades.
+//! Each new coverage makes a new memory from the last. For trails, live cells add warmth; for activity, change
+//! does. Change is measured against the last coverage from an even number of generations ago, so blinkers have
+//! none. The memory is of bins and not pixels, so that trails stay in place while the view moves.
 
 use glam::{IVec2, UVec2, Vec3};
 use rayon::prelude::*;
@@ -17,7 +16,7 @@ use crate::model::{BinGrid, Densities, Density, Grain, Look, Point, Rect, Shadin
 /// An offset that leads outside any grid.
 const NOWHERE: IVec2 = IVec2::splat(1 << 28);
 
-/// An afterglow starts nearly as bright as the life that leaves it, so that a collapse is no flash.
+/// An afterglow starts nearly as bright as the cells that leave it, so that a fractal's collapse does not flash.
 const AFTERGLOW_WARMTH: f32 = 1.4;
 
 /// Mirrors `Recall` in `remember.wgsl`. The offsets lead from a bin of the new memory.
@@ -29,16 +28,16 @@ pub struct Recall {
     /// The last memory may be of another zoom. A bin is shifted up, offset, and shifted down.
     pub to_past: IVec2,
     pub past_shifts: UVec2,
-    /// The first of the bins that were in view before, and their end. Outside its grid those were
-    /// empty; of the rest nothing is known, and they are taken not to have changed.
+    /// The start and end of the bins that were in view before. Any of them outside the earlier grid were empty.
+    /// Nothing is known of other bins, which are taken not to have changed.
     pub known: [IVec2; 2],
     pub tone: Tone,
     /// The share of the last warmth that is left.
     pub kept: f32,
     pub elapsed: u32,
-    /// Zero unless it is change that warms.
+    /// Zero unless the shading is by activity.
     pub change_gain: f32,
-    /// How warm life is, against its own light.
+    /// The warmth of live cells, as a multiple of their light.
     pub warmth: f32,
 }
 
@@ -58,7 +57,7 @@ impl<Bins> Default for Memory<Bins> {
 }
 
 impl<Bins: Clone> Memory<Bins> {
-    /// Whether it has what this look needs.
+    /// Whether this memory can be used for `look`.
     pub fn suits(&self, look: &Look) -> bool {
         self.bins.is_some() && self.shading == look.shading
     }
@@ -76,14 +75,14 @@ impl<Bins: Clone> Memory<Bins> {
         Memory { generation: self.generation, shading: self.shading, seen, bins }
     }
 
-    /// Takes in a generation's coverage. `recall` makes so many bins from those of now, before and
-    /// the past.
+    /// Adds a generation's coverage. `next_bins` makes the new memory's bins, of the given size, from the coverage
+    /// now, the last coverage of the same parity, and the old memory.
     pub fn observe(
         &mut self,
         now: &Densities<Bins>,
         generation: u64,
         shot: &BoardShot,
-        recall: impl FnOnce(&Recall, UVec2, [&Densities<Bins>; 3]) -> Bins,
+        next_bins: impl FnOnce(&Recall, UVec2, [&Densities<Bins>; 3]) -> Bins,
     ) {
         let look = &shot.look;
         if generation < self.generation || !self.suits(look) {
@@ -94,11 +93,11 @@ impl<Bins: Clone> Memory<Bins> {
         let past = self.bins.as_ref();
         let before = self.seen[parity].as_ref().filter(|(then, _)| lines_up(then.grid, now.grid));
 
-        // Trails reach where life no longer does.
+        // Trails reach beyond the box around the live cells.
         let nearby = shot.view.resized(shot.view.size() + shot.view.size() / 4).cells();
-        let trodden = past.and_then(|past| past.grid.cells().intersection(nearby));
+        let trail_cells = past.and_then(|past| past.grid.cells().intersection(nearby));
         let grid =
-            trodden.map_or(now.grid, |cells| now.grid.extended(cells, Coverage::LONGEST_SIDE));
+            trail_cells.map_or(now.grid, |cells| now.grid.extended(cells, Coverage::LONGEST_SIDE));
 
         let past = past.filter(|past| past.grid.level.abs_diff(grid.level) <= 8);
         let past_level = past.map_or(grid.level, |past| past.grid.level);
@@ -126,14 +125,14 @@ impl<Bins: Clone> Memory<Bins> {
             warmth: if look.afterglow { AFTERGLOW_WARMTH } else { 1.0 },
         };
         let sources = [Some(now), before, past].map(|source| source.unwrap_or(now));
-        let bins = recall(&uniform, grid.size, sources);
+        let bins = next_bins(&uniform, grid.size, sources);
         self.bins = Some(Densities { grid, grain: Grain::Plain, bins });
         self.seen[parity] = Some((now.clone(), shot.view.cells()));
         self.generation = generation;
     }
 }
 
-/// However many generations lie between frames, a trail lasts for a few of them.
+/// The share of a trail that is left after `elapsed` generations. However far apart frames are, it lasts a few.
 fn kept(persistence: u32, elapsed: u32) -> f32 {
     const LEFT_AT_THE_END: f32 = 1.0 / 32.0;
     match persistence {
@@ -142,7 +141,7 @@ fn kept(persistence: u32, elapsed: u32) -> f32 {
     }
 }
 
-/// An afterglow falls to 1/e while light crosses a fortieth of the view.
+/// An afterglow falls to 1/e in the time that light, at a cell a generation, takes to cross a fortieth of the view.
 fn afterglow_kept(view: &View, elapsed: u64) -> f32 {
     (-40.0 * elapsed as f64 / view.cells_across()).exp() as f32
 }
@@ -159,8 +158,9 @@ pub fn offset(from: BinGrid, to: BinGrid) -> IVec2 {
     IVec2::new(bins(apart.x), bins(apart.y))
 }
 
-/// The twin of `remember.wgsl`.
-pub fn recall(recall: &Recall, size: UVec2, [now, before, past]: [&Densities; 3]) -> Vec<Density> {
+/// The CPU version of `remember.wgsl`.
+pub fn next_bins(recall: &Recall, size: UVec2, sources: [&Densities; 3]) -> Vec<Density> {
+    let [now, before, past] = sources;
     let remember = |index: u32| {
         let bin = UVec2::new(index % size.x, index / size.x).as_ivec2();
         let density = now.bin(bin + recall.to_now).unwrap_or_default();
@@ -170,15 +170,15 @@ pub fn recall(recall: &Recall, size: UVec2, [now, before, past]: [&Densities; 3]
         let place = ((bin << recall.past_shifts.x) + recall.to_past) >> recall.past_shifts.y;
         let last = past.bin(place).unwrap_or_default();
 
-        let life = planes_of(density) / FULL;
-        let change = (life - planes_of(earlier) / FULL).abs();
+        let planes = planes_of(density) / FULL;
+        let change = (planes - planes_of(earlier) / FULL).abs();
         let fresh = match recall.change_gain > 0.0 {
             true => (change * recall.change_gain).min(Vec3::ONE).map(f32::sqrt),
-            false => recall.tone.light(life),
+            false => recall.tone.light(planes),
         };
         let warmth = (fresh * FULL * recall.warmth).max(planes_of(last) * recall.kept).as_u16vec3();
         let age = match u32::from(last[3]) {
-            _ if life == Vec3::ZERO => 0,
+            _ if planes == Vec3::ZERO => 0,
             age @ 1.. if change == Vec3::ZERO => (age + recall.elapsed).min(Look::OLD),
             _ => 1,
         };

@@ -10,7 +10,7 @@ use crate::model::{BinGrid, Colour, Densities, Pattern, Point, Rect, View};
 
 const SIDE: u32 = 1024;
 
-/// One wrong pixel in a million is hard to find, so the first has a square this far around it.
+/// One wrong pixel in a million is hard to find, so a square is drawn this many pixels out from the first.
 const MARK: u32 = 12;
 
 /// The board, dimmed, with each of the `differences` bright in the planes that differ.
@@ -38,12 +38,10 @@ pub async fn mismatch_picture(
     }
 
     let alone = draw(&[(first, Colour::WHITE)].into_iter().collect());
-    let lit = alone
-        .enumerate_pixels()
-        .filter(|(_, _, pixel)| is_lit(pixel.0))
-        .map(|(x, y, _)| UVec2::new(x, y));
+    let lit = alone.enumerate_pixels().filter(|(_, _, pixel)| is_lit(pixel.0));
+    let lit = lit.map(|(x, y, _)| UVec2::new(x, y));
     let (low, high) =
-        lit.fold((UVec2::MAX, UVec2::ZERO), |(low, high), pixel| (low.min(pixel), high.max(pixel)));
+        lit.fold((UVec2::MAX, UVec2::ZERO), |(low, high), at| (low.min(at), high.max(at)));
     for (x, y, pixel) in board.enumerate_pixels_mut() {
         let here = UVec2::new(x, y);
         if low.saturating_sub(here).max(here.saturating_sub(high)).max_element() == MARK {

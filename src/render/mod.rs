@@ -1,5 +1,5 @@
-//! Draws coverage: with render passes into any texture, or on the CPU into a picture.
-//! The two agree to within rounding. A volume has a pass of its own.
+//! Draws *coverage*, which is the density of live cells in each square bin of a view: with render passes into a
+//! texture, or on the CPU into a picture. The two agree to within rounding. `volume` draws volumes.
 //!
 //! ```text
 //! densities ─► tone ─► light ─► exposure ─► palette ─► pixel
@@ -59,7 +59,7 @@ impl BoardShot {
         Self { view, space, planes: Colour::WHITE, style: Style::Colour, look: Look::default() }
     }
 
-    /// For pictures whose pixels are read, or are as large as characters.
+    /// Turns off blending and effects, for pictures that are read back or are shown in a terminal.
     pub fn sharp(self) -> Self {
         Self { style: Style::Sharp, look: Look { is_flat: true, ..Look::default() }, ..self }
     }
@@ -80,7 +80,7 @@ impl BoardShot {
         Plane::ALL.map(|plane| f32::from(self.planes.has(plane))).into()
     }
 
-    /// For a `part` of the view. Cells that have lines between them, or letters, are not blended.
+    /// The bins under each pixel of a `part` of the view. Cells with grid lines or letters are not blended.
     fn footprints(&self, part: &View, grid: &BinGrid) -> Footprints {
         let is_lettered = self.style == Style::Symbols && part.cell_side() >= SMALLEST_LETTERED;
         let shows_states = !self.look.layout.has_colours() && part.cell_side() > 0;
@@ -95,11 +95,11 @@ impl BoardShot {
         footprints
     }
 
-    /// The pixels on each side that a pixel also takes in. Where a living photograph's objects are
-    /// about as large as pixels, that hides their grain, and keeps the bright ones from being clipped.
+    /// The radius of the blur, in pixels. When a living photograph's objects are about as large as pixels, a blur
+    /// hides their grain, and keeps the bright ones from being clipped.
     fn blur(&self) -> f64 {
         const WIDEST: f64 = 0.7;
-        /// So many cells across hold enough objects for a smooth shade.
+        /// A pixel this many cells across holds enough objects for a smooth shade.
         const SMOOTH: f64 = 32.0;
         if self.look.white.is_none() || self.look.is_flat {
             return 0.0;
@@ -108,7 +108,7 @@ impl BoardShot {
         (WIDEST * (cells - 1.0) / 4.0).min((SMOOTH / cells - 1.0) / 2.0).clamp(0.0, WIDEST)
     }
 
-    /// For texels that are `side` pixels across.
+    /// The bins under each texel of the halo, which is `side` pixels across.
     fn halo_footprints(&self, part: &View, side: u32, grid: &BinGrid) -> Footprints {
         Footprints::of(&part.coarsened(side), grid, self.space.extent(), 2 * side + 1, 0.0)
     }
@@ -129,7 +129,7 @@ impl Footprints {
         }
     }
 
-    /// With how much of the pixel is not a line between cells.
+    /// The columns and rows of bins under a pixel, and the share of the pixel that is not a grid line.
     #[inline]
     fn under(&self, pixel: UVec2, is_ruled: bool) -> ([Span; 2], f32) {
         match self {

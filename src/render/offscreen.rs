@@ -1,4 +1,4 @@
-//! Takes pictures of any size of a board in play, one or many.
+//! Draws pictures of any size of a running board, on the CPU.
 
 use glam::{IVec2, UVec2};
 use image::RgbImage;
@@ -12,34 +12,33 @@ use crate::fault::Result;
 use crate::host::yield_now;
 use crate::model::{BinGrid, Densities, Density, Tiling, View};
 
-/// An engine is asked for so many pixels each way at a time, whose bins any adapter can hold.
+/// An engine is asked for at most this many pixels each way at a time, so that the bins fit any adapter.
 const PIECE: u32 = 1000;
 
-/// So many are painted between breaths.
+/// Each thread paints this many rows between yields.
 const ROWS_A_THREAD: usize = 64;
 
-/// A larger picture is drawn in bands, and cannot have a memory.
+/// A larger picture is drawn in bands, and cannot have trails, ages or activity.
 pub const MOST_PIXELS_AT_ONCE: u32 = 1 << 25;
 
-/// One picture, with no generations before it.
+/// Draws one picture, with no trails of earlier generations.
 pub async fn draw_picture(run: &mut Run, shot: &BoardShot) -> Result<RgbImage> {
     OffscreenRenderer::default().draw_picture(run, shot).await
 }
 
 #[derive(Clone, Default)]
 pub struct OffscreenRenderer {
-    /// The last densities, with their generation and view. A dive has many frames from each.
+    /// A cache of the last densities, with their generation and view. A dive draws many frames from each.
     counted: Option<(u64, View, Densities)>,
     memory: Memory<Vec<Density>>,
 }
 
 impl OffscreenRenderer {
-    /// Takes note of a generation that later pictures are to remember.
+    /// Adds this generation to the trails of later pictures.
     pub async fn observe(&mut self, run: &mut Run, shot: &BoardShot) -> Result<()> {
         self.count(run, &shot.view, shot).await.map(drop)
     }
 
-    /// What it remembers of the generations that it has observed.
     #[cfg(feature = "window")]
     pub fn into_memory(self) -> Memory<Vec<Density>> {
         self.memory
@@ -47,10 +46,8 @@ impl OffscreenRenderer {
 
     pub async fn draw_picture(&mut self, run: &mut Run, shot: &BoardShot) -> Result<RgbImage> {
         let size = shot.view.size();
-        let height = match shot.look.remembers() {
-            true => size.y,
-            false => MOST_PIXELS_AT_ONCE / size.x.max(1),
-        };
+        let band_height = MOST_PIXELS_AT_ONCE / size.x.max(1);
+        let height = if shot.look.remembers() { size.y } else { band_height };
         let height = height.max(1).next_multiple_of(halo::texel_side(size));
         let bands: Vec<(u32, View)> = (0..size.y)
             .step_by(height as usize)
@@ -88,15 +85,15 @@ impl OffscreenRenderer {
         shot: &'a BoardShot,
     ) -> Result<Painter<'a>> {
         let generation = run.generation();
-        let serves = |(then, seen, _): &(u64, View, Densities)| {
+        let is_valid = |(then, seen, _): &(u64, View, Densities)| {
             *then == generation && seen.level() == view.level() && seen.cells().holds(view.cells())
         };
-        let counted = match self.counted.take().filter(serves) {
+        let counted = match self.counted.take().filter(is_valid) {
             Some(counted) => counted,
             None => {
-                let densities = mosaic(run, view).await?;
+                let densities = densities_in_pieces(run, view).await?;
                 if shot.remembers() {
-                    self.memory.observe(&densities, generation, shot, memory::recall);
+                    self.memory.observe(&densities, generation, shot, memory::next_bins);
                 }
                 (generation, *view, densities)
             }
@@ -105,8 +102,7 @@ impl OffscreenRenderer {
     }
 }
 
-/// The densities of a view, put together from pieces.
-async fn mosaic(run: &mut Run, view: &View) -> Result<Densities> {
+async fn densities_in_pieces(run: &mut Run, view: &View) -> Result<Densities> {
     let size = view.size();
     // Slanting rows need more bins across.
     let side = if view.tiling() == Tiling::Hexagons { PIECE * 3 / 5 } else { PIECE };
@@ -114,19 +110,20 @@ async fn mosaic(run: &mut Run, view: &View) -> Result<Densities> {
         return run.densities(view).await;
     }
     let mut whole: Option<Densities> = None;
-    let life = run.census().await?.bounds.and_then(|life| life.intersection(view.cells()));
+    let bounds = run.census().await?.bounds.and_then(|bounds| bounds.intersection(view.cells()));
     for y in (0..size.y).step_by(side as usize) {
         for x in (0..size.x).step_by(side as usize) {
             let first = UVec2::new(x, y);
             let part = view.part(first, (size - first).min(UVec2::splat(side)));
-            if life.is_some_and(|life| life.intersection(part.cells()).is_some()) {
+            if bounds.is_some_and(|bounds| bounds.intersection(part.cells()).is_some()) {
                 let piece = run.densities(&part).await?;
                 let whole = whole.get_or_insert_with(|| {
-                    let grid = life.map_or(piece.grid, |life| piece.grid.extended(life, u32::MAX));
+                    let grid =
+                        bounds.map_or(piece.grid, |bounds| piece.grid.extended(bounds, u32::MAX));
                     let bins = vec![[0; 4]; grid.size.element_product() as usize];
                     Densities { grid, grain: piece.grain, bins }
                 });
-                inlay(whole, &piece);
+                copy_overlap(whole, &piece);
             }
         }
     }
@@ -136,8 +133,8 @@ async fn mosaic(run: &mut Run, view: &View) -> Result<Densities> {
     }
 }
 
-/// Copies in as much of a piece as lies within the whole.
-fn inlay(whole: &mut Densities, piece: &Densities) {
+/// Copies the part of `piece` that lies within `whole`.
+fn copy_overlap(whole: &mut Densities, piece: &Densities) {
     let size = |grid: BinGrid| grid.size.as_ivec2();
     let corner = memory::offset(piece.grid, whole.grid);
     let start = corner.max(IVec2::ZERO);

@@ -1,4 +1,4 @@
-//! The render passes that show the superposition.
+//! The render passes that draw a flat board on the GPU.
 
 use glam::{IVec2, IVec4, UVec2, Vec3};
 use parking_lot::Mutex;
@@ -31,11 +31,11 @@ pub struct Frame {
     pub skew: Skew,
 }
 
-/// A shader, with the looks that it is compiled for. One that is off costs nothing.
+/// A shader, and the effects that it is compiled with. An effect that is off costs nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
     Remember,
-    /// With what the memory is for, if there is one.
+    /// The first step of the glow. The shading is set if the shot has a memory.
     Gather(Option<Shading>, Tiling),
     Blur,
     Superpose {
@@ -50,12 +50,12 @@ pub struct BoardPass {
     gpu: Gpu,
     target: wgpu::TextureFormat,
     pipelines: Mutex<FxHashMap<Stage, wgpu::RenderPipeline>>,
-    /// The textures that it has made or been given, until they are released.
+    /// The textures that this pass has made or been given, until they are released.
     textures: Mutex<Vec<wgpu::Texture>>,
 }
 
-/// Coverage on the pass's device. It need not have been counted for the view in which it is drawn,
-/// so panning and zooming never wait for an engine.
+/// Coverage on the pass's device. It can be drawn in another view than it was counted for, so panning and zooming
+/// never wait for an engine.
 pub type Uploaded = Densities<TextureView>;
 
 /// A pass that is ready to be drawn, over some pixels of a target.
@@ -116,12 +116,10 @@ impl BoardPass {
     /// Between frames, frees every texture but those of the coverage that is still `wanted`.
     #[cfg(feature = "window")]
     pub fn release_all_but(&self, wanted: &[&Uploaded]) {
-        let is_spent =
+        let is_unused =
             |texture: &mut wgpu::Texture| wanted.iter().all(|kept| kept.bins.texture() != texture);
-        self.textures
-            .lock()
-            .extract_if(.., is_spent)
-            .for_each(|spent| crate::device::release(&spent));
+        let mut textures = self.textures.lock();
+        textures.extract_if(.., is_unused).for_each(|unused| crate::device::release(&unused));
     }
 
     fn view_of(&self, texture: wgpu::Texture) -> TextureView {
@@ -132,15 +130,14 @@ impl BoardPass {
 
     /// Coverage that is on a device must be on this one.
     pub fn upload(&self, coverage: Coverage) -> Uploaded {
-        let (grid, grain, bins) = match coverage {
+        match coverage {
             Coverage::Device(_, Densities { grid, grain, bins }) => {
-                (grid, grain, self.view_of(bins))
+                Densities { grid, grain, bins: self.view_of(bins) }
             }
             Coverage::Host(Densities { grid, grain, bins }) => {
-                (grid, grain, self.filled(grid.size, Coverage::FORMAT, &bins))
+                Densities { grid, grain, bins: self.texture_of(grid.size, Coverage::FORMAT, &bins) }
             }
-        };
-        Densities { grid, grain, bins }
+        }
     }
 
     /// Records the pass that adds a generation's coverage to a memory.
@@ -152,11 +149,17 @@ impl BoardPass {
         shot: &BoardShot,
     ) {
         memory.observe(now, generation, shot, |recall, size, sources| {
-            self.make(encoder, Stage::Remember, size, *recall, &sources.map(|source| &source.bins))
+            self.render(
+                encoder,
+                Stage::Remember,
+                size,
+                *recall,
+                &sources.map(|source| &source.bins),
+            )
         });
     }
 
-    /// Records the passes that a shot needs first, and gives the last, which draws from `corner`.
+    /// Records a shot's preparatory passes, and returns the final one, which draws at `corner`.
     pub fn prepare(
         &self,
         encoder: &mut CommandEncoder,
@@ -173,25 +176,26 @@ impl BoardPass {
         let tiling = shot.view.tiling();
         let halo = shot.glows().then(|| {
             let side = halo::texel_side(size);
-            let (spans, skew) = self.table(shot.halo_footprints(&shot.view, side, &densities.grid));
+            let (spans, skew) =
+                self.upload_footprints(shot.halo_footprints(&shot.view, side, &densities.grid));
             let size = shot.view.coarsened(side).size();
             let sources = [&spans, &densities.bins, &memory.bins];
             let stage = Stage::Gather(shading, tiling);
-            let light = self.make(encoder, stage, size, Frame { skew, ..frame }, &sources);
+            let light = self.render(encoder, stage, size, Frame { skew, ..frame }, &sources);
             [IVec4::X, IVec4::Y].into_iter().fold(light, |light, axis| {
-                self.make(encoder, Stage::Blur, size, axis.to_array(), &[&light])
+                self.render(encoder, Stage::Blur, size, axis.to_array(), &[&light])
             })
         });
         let in_symbols = shot.style == Style::Symbols;
         let stage = Stage::Superpose { memory: shading, glows: halo.is_some(), in_symbols, tiling };
-        let (spans, skew) = self.table(shot.footprints(&shot.view, &densities.grid));
+        let (spans, skew) = self.upload_footprints(shot.footprints(&shot.view, &densities.grid));
         let sources =
             [&spans, &densities.bins, &memory.bins, halo.as_ref().unwrap_or(&memory.bins)];
         Drawing { corner, ..self.drawing(stage, size, Frame { skew, ..frame }, &sources) }
     }
 
     /// Records a pass into a new texture.
-    fn make(
+    fn render(
         &self,
         encoder: &mut CommandEncoder,
         stage: Stage,
@@ -225,8 +229,8 @@ impl BoardPass {
         Drawing { pipeline, bindings, corner: UVec2::ZERO, size }
     }
 
-    /// A shader is given both, and reads the one that its tiling has.
-    fn table(&self, footprints: Footprints) -> (TextureView, Skew) {
+    /// Uploads the footprints. A shader is bound to both spans and a skew, and reads whichever its tiling uses.
+    fn upload_footprints(&self, footprints: Footprints) -> (TextureView, Skew) {
         let (mut spans, skew) = match footprints {
             Footprints::Squares(spans) => (spans, Skew::default()),
             Footprints::Hexagons(skew) => (Default::default(), skew),
@@ -234,11 +238,10 @@ impl BoardPass {
         let longest = spans[0].len().max(spans[1].len()).max(1);
         spans.iter_mut().for_each(|spans| spans.resize(longest, Span::default()));
         let size = UVec2::new(longest as u32, 2);
-        (self.filled(size, wgpu::TextureFormat::Rgba32Sint, &spans.concat()), skew)
+        (self.texture_of(size, wgpu::TextureFormat::Rgba32Sint, &spans.concat()), skew)
     }
 
-    /// A texture of these texels.
-    fn filled<T: bytemuck::Pod>(
+    fn texture_of<T: bytemuck::Pod>(
         &self,
         size: UVec2,
         format: wgpu::TextureFormat,
@@ -255,7 +258,7 @@ impl BoardPass {
 }
 
 impl Drawing {
-    /// Its pixels must lie within the pass's target.
+    /// The drawing must lie within the pass's target.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);

@@ -1,4 +1,4 @@
-//! The CPU's twin of `look/light.wgsl` and `superpose.wgsl`, so that pictures need no adapter.
+//! The CPU version of `look/light.wgsl` and `superpose.wgsl`, so that pictures need no adapter.
 
 use glam::{IVec2, UVec2, Vec3, Vec4};
 use image::RgbImage;
@@ -10,7 +10,7 @@ use super::tone::{FULL, Tone, planes_of};
 use super::{BoardShot, memory};
 use crate::model::{Colour, Densities, Look, Shading, Span, View};
 
-/// With no trails and no glow.
+/// Draws densities with no trails and no glow.
 pub fn picture(shot: &BoardShot, densities: &Densities) -> RgbImage {
     let size = shot.view.size();
     let mut picture = RgbImage::new(size.x, size.y);
@@ -18,7 +18,7 @@ pub fn picture(shot: &BoardShot, densities: &Densities) -> RgbImage {
     picture
 }
 
-/// The eight states are the corners of a cube, and the light is a place inside it.
+/// Interpolates trilinearly in a palette, whose eight colours are the corners of a cube.
 pub fn in_palette(corners: &[Vec3; 8], light: Vec3) -> Vec3 {
     let edge = |state: usize| corners[state].lerp(corners[state + 1], light.x);
     edge(0).lerp(edge(2), light.y).lerp(edge(4).lerp(edge(6), light.y), light.z)
@@ -34,26 +34,22 @@ pub struct Painter<'a> {
     tone: Tone,
     planes: Vec4,
     densities: &'a Densities,
-    /// With the offset from a bin of the densities to its own.
+    /// The memory, and the offset from a bin of `densities` to the same bin in it.
     memory: Option<(&'a Densities, IVec2)>,
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(
-        shot: &'a BoardShot,
-        densities: &'a Densities,
-        memory: Option<&'a Densities>,
-    ) -> Self {
+    pub fn new(shot: &'a BoardShot, densities: &'a Densities, past: Option<&'a Densities>) -> Self {
         Self {
             shot,
             tone: Tone::of(shot, densities),
             planes: shot.plane_weights().extend(1.0),
             densities,
-            memory: memory.map(|memory| (memory, memory::offset(densities.grid, memory.grid))),
+            memory: past.map(|past| (past, memory::offset(densities.grid, past.grid))),
         }
     }
 
-    /// The light of a band, as a halo needs it.
+    /// Downsamples the light of a band, for the halo.
     pub fn gather(&self, band: &View) -> Vec<Vec3> {
         let side = halo::texel_side(self.shot.view.size());
         let footprints = &self.shot.halo_footprints(band, side, &self.densities.grid);
@@ -103,12 +99,12 @@ impl<'a> Painter<'a> {
 
     #[inline]
     fn light(&self, columns: Span, rows: Span) -> Vec3 {
-        let (life, occupied) = self.add_up(self.densities, IVec2::ZERO, columns, rows);
+        let (sum, occupied) = self.add_up(self.densities, IVec2::ZERO, columns, rows);
         let covered = occupied.clamp(1e-6, 1.0);
         let total = |span: Span| span.bins().map(|(_, weight)| weight).sum::<f32>().max(1.0);
         let light = match occupied > 0.0 {
             true => {
-                let density = life.truncate() / (FULL * total(columns) * total(rows) * covered);
+                let density = sum.truncate() / (FULL * total(columns) * total(rows) * covered);
                 self.tone.light(density) * covered.sqrt()
             }
             false => Vec3::ZERO,

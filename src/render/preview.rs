@@ -1,4 +1,4 @@
-//! A small picture of all of a board's life, as a list of patterns shows it.
+//! A thumbnail of all of a board's live cells, for lists of patterns.
 
 use glam::UVec2;
 use image::RgbImage;
@@ -11,10 +11,10 @@ use crate::model::{BinGrid, Board, Densities, Look, Point, Rect, Size, Space, Vi
 
 pub fn preview(board: &Board, size: UVec2) -> Result<RgbImage> {
     const LARGEST_CELL: u64 = 9;
-    let shot = |life: Option<Rect>| {
-        let life = Space::INFINITE.frame(life);
+    let shot = |bounds: Option<Rect>| {
+        let bounds = Space::INFINITE.frame(bounds);
         let least = Size::new(1, u64::from(size.y) / LARGEST_CELL);
-        let roomy = life.union(least.centred().shifted(life.middle()));
+        let roomy = bounds.union(least.centred().shifted(bounds.middle()));
         let view = View::framing_tiled(board.world.rule.tiling(), roomy, size - 6);
         let look = Look::default().vivid_or(None).under(board.world.rule);
         BoardShot { look, ..BoardShot::new(view.resized(size), Space::INFINITE) }
@@ -25,8 +25,8 @@ pub fn preview(board: &Board, size: UVec2) -> Result<RgbImage> {
         let shot = shot(at_once(run.census())?.bounds);
         return at_once(super::draw_picture(&mut run, &shot));
     }
-    let life = board.pattern.bounds();
-    let shot = shot(life);
-    let bins = BinGrid::under(&shot.view, Point::ORIGIN, life, Coverage::LONGEST_SIDE);
+    let bounds = board.pattern.bounds();
+    let shot = shot(bounds);
+    let bins = BinGrid::under(&shot.view, Point::ORIGIN, bounds, Coverage::LONGEST_SIDE);
     Ok(super::picture(&shot, &Densities::of(&board.pattern, bins)))
 }

@@ -1,15 +1,16 @@
-//! The ways in which a cell can be drawn, and the numbers that the render pass shares with pictures.
+//! The ways to draw a cell, and the constants that the shaders share with the CPU's pictures.
 
 use crate::model::Colour;
 
-/// The level of the densest plane in a pixel that has hardly any life, so that a lone cell shows.
+/// The level of the densest plane in a pixel that has almost no live cells, so that a lone cell shows.
 pub const DIMMEST: u32 = 112;
 
-/// The brightness of the start of a trail, and of life at rest in a view of activity.
+/// The brightness of the start of a trail, and of unchanging cells in a view of activity.
 pub const TRAIL: f32 = 0.6;
 pub const RESTING: f32 = 0.14;
 
-/// How far these are from the background. In the pure palette they read back as empty.
+/// The colours beyond the board and of grid lines, as offsets from the background. In the pure palette they read
+/// back as empty.
 pub const BEYOND: [u8; 3] = [30, 32, 38];
 pub const GRID: [u8; 3] = [24, 26, 30];
 
@@ -21,11 +22,11 @@ pub const SMALLEST_LETTERED: u32 = 6;
 pub enum Style {
     #[default]
     Colour,
-    /// With no blending, so that every pixel with life [is lit](is_lit).
+    /// With no blending, so that every pixel with a live cell [is lit](is_lit).
     Sharp,
     /// With lines between the cells, where they are large enough.
     Ruled,
-    /// Black on white, with a letter for each colour. Smaller cells than that allows are grey.
+    /// Black on white, with a letter for each colour. Cells too small for a letter are grey.
     Symbols,
 }
 
@@ -59,7 +60,7 @@ pub fn is_inked(colour: Colour, within: [i32; 2], cell_side: u32) -> bool {
     x.max(y) < GLYPH_SIDE && GLYPHS[usize::from(colour.state())] >> (y * GLYPH_SIDE + x) & 1 == 1
 }
 
-/// Whether a sharp pixel in pure colours shows any life.
+/// Whether a sharp pixel in pure colours shows any live cell.
 pub fn is_lit(levels: [u8; 3]) -> bool {
     levels.iter().any(|&level| u32::from(level) >= DIMMEST)
 }

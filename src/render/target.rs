@@ -1,16 +1,13 @@
 //! What every render pass here has in common.
 
+use wgpu::{CommandEncoder, RenderPass, RenderPipeline, TextureFormat, TextureView};
+
 use crate::device::{Gpu, Shader};
 
 /// Begins a pass that clears `target`.
-pub fn begin_pass(
-    encoder: &mut wgpu::CommandEncoder,
-    target: &wgpu::TextureView,
-) -> wgpu::RenderPass<'static> {
-    let ops = wgpu::Operations {
-        load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-        store: wgpu::StoreOp::Store,
-    };
+pub fn begin_pass(encoder: &mut CommandEncoder, target: &TextureView) -> RenderPass<'static> {
+    let load = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let attachment = wgpu::RenderPassColorAttachment {
         view: target,
         depth_slice: None,
@@ -22,12 +19,8 @@ pub fn begin_pass(
     encoder.begin_render_pass(&descriptor).forget_lifetime()
 }
 
-/// For a shader that covers its target with one triangle.
-pub fn covering_pipeline(
-    gpu: &Gpu,
-    shader: &Shader,
-    target: wgpu::TextureFormat,
-) -> wgpu::RenderPipeline {
+/// A pipeline for a shader that covers its target with one triangle.
+pub fn covering_pipeline(gpu: &Gpu, shader: &Shader, target: TextureFormat) -> RenderPipeline {
     let module = shader.module(gpu);
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(shader.name),

@@ -1,22 +1,21 @@
-use std::mem::offset_of;
-
 use glam::{DVec2, UVec2};
 use image::RgbImage;
 use proptest::prelude::*;
-use wgpu::TextureFormat;
+use wgpu::TextureFormat::{self, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
 
 use super::target::begin_pass;
 use super::*;
 use crate::device::Gpu;
 use crate::engine::{Backend, Coverage};
 use crate::model::{Board, Grain, Palette, Pattern, Point, Rect, Shading, Side, Size};
+use crate::source::{DiveTarget, Soup};
 use crate::testing::*;
 
 fn shot(board: &Board, view: View) -> BoardShot {
     BoardShot::new(view, board.world.space)
 }
 
-/// Through the render passes, at an offset in the target as in the window, after `generations` more.
+/// Draws with the render passes after `generations` more, at an offset in the target, as the window does.
 fn rendered(
     gpu: &Gpu,
     format: TextureFormat,
@@ -26,12 +25,8 @@ fn rendered(
 ) -> RgbImage {
     let corner = UVec2::new(3, 5);
     let size = shot.view.size();
-    let target = gpu.texture(
-        "target",
-        (corner + size).extend(1),
-        format,
-        wgpu::TextureUsages::RENDER_ATTACHMENT,
-    );
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+    let target = gpu.texture("target", (corner + size).extend(1), format, usage);
     let pass = BoardPass::new(gpu, format);
     let mut run = run_of(&Backend::on(gpu.clone()), board);
     let mut memory = Memory::default();
@@ -54,7 +49,7 @@ fn rendered(
     })
 }
 
-/// On the CPU, having seen every generation on the way.
+/// Draws on the CPU after `generations` more, having observed each of them.
 fn filmed(backend: &Backend, board: &Board, shot: &BoardShot, generations: u64) -> RgbImage {
     let mut run = run_of(backend, board);
     let mut offscreen = OffscreenRenderer::default();
@@ -65,7 +60,7 @@ fn filmed(backend: &Backend, board: &Board, shot: &BoardShot, generations: u64) 
     offscreen.draw_picture(&mut run, shot).wait().unwrap()
 }
 
-/// The GPU engine and the render passes, against the reference engine and the CPU's picture.
+/// Checks the GPU engine and the render passes against the reference engine and the CPU's picture.
 fn assert_gpu_draws_as_cpu(gpu: &Gpu, format: TextureFormat, board: &Board, shot: &BoardShot) {
     let generations = if shot.remembers() { 5 } else { 0 };
     let wanted = filmed(&Backend::Reference, board, shot, generations);
@@ -106,7 +101,7 @@ proptest! {
             .zoomed(zoom.exp2(), DVec2::new(80.0, 60.0))
             .dragged(DVec2::new(drag.x as f64, drag.y as f64));
         let shot = BoardShot { planes: Colour::from_state(planes), style, look, ..shot(&board, view) };
-        assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8Unorm, &board, &shot);
+        assert_gpu_draws_as_cpu(&gpu(), Rgba8Unorm, &board, &shot);
     }
 }
 
@@ -116,13 +111,9 @@ fn an_srgb_target_and_the_gl_back_end_show_the_same_picture() {
     let board = soup_board(300, 200, "absorb");
     let shot = shot(&board, View::fitted(Size::new(400, 400).centred(), UVec2::splat(90)));
     let shot = BoardShot { look: Look { trails: 9, glow: 0.5, ..shot.look }, ..shot };
-    assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8UnormSrgb, &board, &shot);
-    assert_gpu_draws_as_cpu(
-        &crate::device::AdapterChoice::named(Some("gl")).open().wait().unwrap(),
-        TextureFormat::Rgba8Unorm,
-        &board,
-        &shot,
-    );
+    assert_gpu_draws_as_cpu(&gpu(), Rgba8UnormSrgb, &board, &shot);
+    let gl = crate::device::AdapterChoice::named(Some("gl")).open().wait().unwrap();
+    assert_gpu_draws_as_cpu(&gl, Rgba8Unorm, &board, &shot);
 }
 
 #[test]
@@ -161,27 +152,24 @@ fn a_lone_cell_stays_visible_at_every_zoom() {
                 picture.pixels().map(|pixel| pixel.0).filter(|&levels| levels != [0; 3]).collect();
             let sharp = draw_picture(&mut run, &shot(&board, view).sharp()).wait().unwrap();
             assert_eq!(sharp.pixels().filter(|pixel| is_lit(pixel.0)).count(), 1);
-            // It may be spread over four pixels, which then give out as much light as one would.
+            // The cell may be spread over four pixels, which together give as much light as one would.
             let light: f32 = lit.iter().map(|levels| f32::from(levels[1]).powi(2)).sum();
             let is_green = lit.iter().all(|levels| matches!(levels, [0, _, 0]));
-            assert!(
-                lit.len() <= 4 && is_green && light.sqrt() > 110.0,
-                "{lit:?} at 3^{power} on {backend}"
-            );
+            let is_visible = lit.len() <= 4 && is_green && light.sqrt() > 110.0;
+            assert!(is_visible, "{lit:?} at 3^{power} on {backend}");
         }
     }
 }
 
 #[test]
 fn a_pixel_shows_the_density_of_each_plane() {
-    let quarter =
-        Rect { x: 0, y: 0, width: 8, height: 8 }.points().map(|cell| (cell, Colour::YELLOW));
-    let red_quarter =
-        Rect { x: 8, y: 0, width: 8, height: 8 }.points().map(|cell| (cell, Colour::RED));
-    let blue =
-        Rect { x: 16, y: 0, width: 16, height: 16 }.points().map(|cell| (cell, Colour::BLUE));
-    let mut pattern: Pattern = quarter.chain(red_quarter).chain(blue).collect();
-    // Out of view, and dense enough that the board is not exposed as dust.
+    let square = |x: i64, side: u64, colour: Colour| {
+        Rect { x, y: 0, width: side, height: side }.points().map(move |cell| (cell, colour))
+    };
+    let squares =
+        [square(0, 8, Colour::YELLOW), square(8, 8, Colour::RED), square(16, 16, Colour::BLUE)];
+    let mut pattern: Pattern = squares.into_iter().flatten().collect();
+    // This soup is out of view. It keeps the board from being brightened as sparse.
     pattern.superpose(&soup(Rect { x: 0, y: 64, width: 100, height: 100 }, 1));
     let board = board(Space::INFINITE, pattern.shifted(Point::new(0, 1)));
     let shot = shot(&board, View::shrunk(Rect { x: 0, y: 1, width: 48, height: 16 }, 4));
@@ -197,7 +185,7 @@ fn every_engine_counts_and_exposes_a_view_alike_at_any_zoom() {
     };
     let mut far_apart = soup(Rect { x: -70, y: 3, width: 30, height: 20 }, 1);
     far_apart.superpose(&cells("3A$B!").shifted(Point::new(1 << 40, -1 << 33)));
-    let thin = crate::source::Soup { seed: 1, density: 0.02 };
+    let thin = Soup { seed: 1, density: 0.02 };
     let thin = thin.fill(Size::new(1300, 1100).centred()).wait().unwrap();
     let mut grains = Vec::new();
     for board in [
@@ -272,10 +260,8 @@ fn a_distant_soup_is_stretched_unless_it_is_to_be_flat() {
     });
     assert!(stretched > 100 && flat < 40, "{stretched} against {flat}");
     let shot = with_look(&board, view, Look::default());
-    let [drawn, wanted] = [
-        rendered(&gpu(), TextureFormat::Rgba8Unorm, &board, &shot, 0),
-        filmed(&Backend::cpu(), &board, &shot, 0),
-    ];
+    let drawn = rendered(&gpu(), Rgba8Unorm, &board, &shot, 0);
+    let wanted = filmed(&Backend::cpu(), &board, &shot, 0);
     assert!(drawn.iter().zip(wanted.iter()).all(|(a, b)| a.abs_diff(*b) <= 2));
 }
 
@@ -289,15 +275,12 @@ fn a_glider_leaves_a_trail_that_fades_and_is_the_only_thing_active_or_young() {
 
         let trailed = after(Look { trails: 40, ..Look::default() });
         let trail = [34, 31, 28, 5].map(|at| trailed[(at, at + 1)][0]);
-        assert!(
-            trail.is_sorted_by(|a, b| a > b) && trail[3] == 0 && trailed[glider].0 == [255, 0, 0],
-            "{trail:?}"
-        );
+        assert!(trail.is_sorted_by(|a, b| a > b) && trail[3] == 0, "{trail:?}");
+        assert_eq!(trailed[glider].0, [255, 0, 0]);
 
         let activity = after(Look { shading: Shading::Activity, ..Look::default() });
-        assert!(
-            activity[(37, 37)][0] > 150 && activity[block][0] == 36 && activity[blinker][0] == 36
-        );
+        assert!(activity[(37, 37)][0] > 150);
+        assert_eq!([activity[block][0], activity[blinker][0]], [36, 36]);
 
         let ages = after(Look { shading: Shading::Age, ..Look::default() });
         assert_eq!([ages[block].0, ages[blinker].0], [[0, 0, 255], [255, 255, 255]]);
@@ -309,12 +292,8 @@ fn a_glow_is_as_wide_in_a_poster_as_in_a_window_and_leaves_the_cells_their_colou
     let board = board(Space::INFINITE, cells("3B$3B$3B!").shifted(Point::new(-1, -1)));
     let [window, poster] = [7, 21].map(|scale| {
         let view = View::scaled(Size::new(80, 80).centred(), scale);
-        let picture = filmed(
-            &Backend::cpu(),
-            &board,
-            &with_look(&board, view, Look { glow: 1.0, ..Look::default() }),
-            0,
-        );
+        let shot = with_look(&board, view, Look { glow: 1.0, ..Look::default() });
+        let picture = filmed(&Backend::cpu(), &board, &shot, 0);
         [40, 42, 44, 70].map(|x| picture[(x * scale + scale / 2, 40 * scale + scale / 2)][1])
     });
     assert!(window[0] == 255 && window[1] > 40 && window[2] > 0 && window[3] == 0, "{window:?}");
@@ -326,9 +305,7 @@ fn a_dive_keeps_its_brightness_where_the_bins_change_size() {
     let setup = open("fractal").unwrap();
     let mut run = setup.start(&Backend::hashlife().unwrap()).wait().unwrap();
     run.step(setup.run_length).wait().unwrap();
-    let crate::source::DiveTarget::CellOfFractal(target) = setup.dive else {
-        panic!("it has no target")
-    };
+    let DiveTarget::CellOfFractal(target) = setup.dive else { panic!("it has no target") };
     for level in (1..10).chain(20..23) {
         let [before, after] = [0.999, 1.001].map(|share| {
             let view = View::scaled(Size::new(200, 200).centred(), 1);
@@ -345,10 +322,7 @@ fn a_dive_keeps_its_brightness_where_the_bins_change_size() {
 fn the_uniforms_are_laid_out_as_the_shaders_expect() {
     use memory::Recall;
     use pass::{Frame, Stage};
-    macro_rules! layout {
-        ($type:ty: $($member:ident),+) => { (vec![$(offset_of!($type, $member)),+], size_of::<$type>()) };
-    }
-    let found = |stage: Stage, name: &str| stage.shader(TextureFormat::Rgba8Unorm).layout_of(name);
+    let found = |stage: Stage, name: &str| stage.shader(Rgba8Unorm).layout_of(name);
     assert_eq!(
         found(Stage::Gather(None, Tiling::Squares), "Frame"),
         layout!(Frame: corner, to_memory, planes, cell_side, tone, glow, halo_side, exposure, is_ruled, colours, skew)
@@ -366,7 +340,7 @@ fn the_shaders_translate_for_every_kind_of_driver() {
     for tiling in [Tiling::Squares, Tiling::Hexagons] {
         let last = Stage::Superpose { memory, glows: true, in_symbols: false, tiling };
         for stage in [Stage::Remember, Stage::Gather(memory, tiling), Stage::Blur, last] {
-            stage.shader(TextureFormat::Bgra8UnormSrgb).assert_translates();
+            stage.shader(Bgra8UnormSrgb).assert_translates();
         }
     }
 }
@@ -384,7 +358,7 @@ fn hexagons_are_drawn_where_the_pointer_finds_them_and_alike_on_the_gpu() {
         let wanted = filmed(&Backend::cpu(), &board, &shot, 0);
         for gpu in &gpus {
             // Rounding may put a pixel on the other side of the board's edge.
-            let drawn = rendered(gpu, TextureFormat::Rgba8Unorm, &board, &shot, 0);
+            let drawn = rendered(gpu, Rgba8Unorm, &board, &shot, 0);
             let wrong =
                 drawn.iter().zip(wanted.iter()).filter(|(a, b)| a.abs_diff(**b) > 3).count();
             assert!(wrong < wanted.len() / 200, "{wrong} at {zoom}");

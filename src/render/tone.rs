@@ -1,4 +1,4 @@
-//! From density to light: the twin of `look/tone.wgsl`, and the choice of its numbers.
+//! Tone mapping, from density to light: the CPU version of `look/tone.wgsl`, and the choice of its parameters.
 
 use glam::{FloatExt, Vec3};
 
@@ -13,9 +13,9 @@ pub struct Tone {
     /// Densities are multiplied by this, and then `black` is taken off.
     gain: Vec3,
     black: f32,
-    /// The brightness of the least life.
+    /// The brightness of a pixel that has almost no live cells.
     dimmest: f32,
-    /// 0 for a rise as the square root, which favours thin life, and 1 for a straight one.
+    /// 0 for a square-root curve, which favours sparse cells, and 1 for a linear one.
     straightness: f32,
     /// 1 if each plane is toned by itself, as a photograph's channels are, and otherwise 0.
     is_by_plane: u32,
@@ -32,7 +32,7 @@ impl Tone {
         padding: 0.0,
     };
 
-    /// It changes smoothly with the zoom, also where the bins change size.
+    /// The tone changes smoothly with the zoom, even where the bins change size.
     pub fn of<Bins>(shot: &BoardShot, densities: &Densities<Bins>) -> Self {
         let cells_per_pixel = shot.view.cells_per_pixel() as f32;
         match densities.grain {
@@ -51,8 +51,8 @@ impl Tone {
         }
     }
 
-    /// From afar, every pixel of a soup has nearly the mean density. So black is put just below
-    /// that and white two standard deviations above, as long as a pixel is many cells and the soup many pixels.
+    /// From afar, every pixel of a soup has nearly the mean density. So black is put just below the mean, and white
+    /// two standard deviations above it. The effect fades unless a pixel is many cells and the soup many pixels.
     fn stretching(pixel_area: f32, cells: f32, density: f32, deviation: f32, weight: f32) -> Self {
         /// Cells come in clumps, which vary more than single ones would.
         const CLUMP: f32 = 2.0;

@@ -3,9 +3,9 @@
 use crate::engine::{Backend, Run, Runnable};
 use crate::fault::Result;
 
-/// Returns a run at the first generation from which `holds` is true, given that it is true at the
-/// `last`. `holds` may step the run that it is given. Each halving starts from the latest board for
-/// which `holds` was false, so the history is run about twice in all.
+/// Bisects for the first generation from which `holds` is true, and returns a run at that generation.
+/// `holds` must be true at generation `last`, and may step the run that it is given. Each probe starts from
+/// the latest board for which `holds` was false, so the history is run about twice in all.
 pub async fn first_when<L: Runnable>(
     board: &L,
     mut last: u64,

@@ -15,7 +15,7 @@ const BATCH: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mismatch {
     pub generation: u64,
-    /// Its place in a pattern.
+    /// The cell's position in a [`Pattern`], where a volume's layers lie one below another.
     pub cell: Point,
     pub states: [Colour; 2],
     /// The latest generation at which the engines were seen to agree. It is the one just before,
@@ -28,9 +28,9 @@ pub struct Comparison<L: Runnable = Board> {
     pub mismatch: Option<Mismatch>,
     /// The planes in which each cell differs.
     pub differences: Pattern,
-    /// Where the comparison stopped.
+    /// The generation at which the comparison stopped.
     pub generation: u64,
-    /// What each engine says of the board there. Equal cells with unequal counts are a fault too.
+    /// Each engine's population and bounds at that generation. They must agree, as the cells must.
     pub censuses: [L::Census; 2],
     pub times: [Times; 2],
 }
@@ -41,9 +41,9 @@ impl<L: Runnable> Comparison<L> {
     }
 }
 
-/// Advances the two runs that `start` gives, for 0 and for 1, by `generations`, comparing all cells `every` so many.
-/// After a mismatch it starts them again, and goes singly from the last generation that agreed.
-/// An error from `progress` ends it. Also gives the second run, at the generation where the comparison stopped.
+/// Steps the runs `start(0)` and `start(1)` by `generations`, and compares all cells at intervals of `every`.
+/// After a mismatch both runs are restarted, and compared at each generation after the last that agreed.
+/// An error from `progress` cancels the comparison. Also returns the second run, where the comparison stopped.
 pub async fn compare<L: Runnable>(
     mut start: impl AsyncFnMut(usize) -> Result<Run<L>>,
     generations: u64,
@@ -61,25 +61,22 @@ pub async fn compare<L: Runnable>(
         while pair.generation() < agreed {
             pair.run_to(agreed.min(pair.generation().saturating_add(every)), &mut progress).await?;
         }
-        let singly = pair.check_until(generation, 1, &mut progress).await?;
-        if !singly.is_equal() {
-            found = Comparison { times: found.times, ..singly };
+        let stepwise = pair.check_until(generation, 1, &mut progress).await?;
+        if !stepwise.is_equal() {
+            found = Comparison { times: found.times, ..stepwise };
         }
     }
     let [_, second] = pair.sides;
     Ok((found, second))
 }
 
-/// Whether the other engines agree with the last on every board, if there are others.
+/// Whether every back end agrees with the last one on every board. `None` if there are fewer than two.
 pub async fn agree<'a, L: Runnable>(
     backends: &[Backend],
     boards: impl IntoIterator<Item = &'a L>,
     generations: u64,
 ) -> Result<Option<bool>> {
-    let Some((last, others)) = backends.split_last().filter(|(_, others)| !others.is_empty())
-    else {
-        return Ok(None);
-    };
+    let [others @ .., last] = backends else { return Ok(None) };
     let mut equal = true;
     for board in boards {
         for other in others {
@@ -87,12 +84,11 @@ pub async fn agree<'a, L: Runnable>(
             equal &= compare(start, generations, generations, |_| Ok(())).await?.0.is_equal();
         }
     }
-    Ok(Some(equal))
+    Ok((!others.is_empty()).then_some(equal))
 }
 
-/// How far a pair of engines is through a `stretch`, when the first (0) or the second (1) has
-/// `reached` a generation.
-fn halfway(stretch: Range<u64>, side: u64, reached: u64) -> u64 {
+/// The generation to report as progress when engine `side` has `reached` one. Each engine has half of `stretch`.
+fn pair_progress(stretch: Range<u64>, side: u64, reached: u64) -> u64 {
     stretch.start
         + ((reached - stretch.start) / 2 + (stretch.end - stretch.start).div_ceil(2) * side)
 }
@@ -123,7 +119,7 @@ impl<L: Runnable> Pair<L> {
         self.sides[0].generation()
     }
 
-    /// One after the other, so that each has the machine to itself while it is timed.
+    /// Steps one engine after the other, so that each has the machine to itself while it is timed.
     async fn run_to(
         &mut self,
         goal: u64,
@@ -131,13 +127,14 @@ impl<L: Runnable> Pair<L> {
     ) -> Result<()> {
         let from = self.generation();
         for (half, (side, time)) in (0..).zip(self.sides.iter_mut().zip(&mut self.times)) {
-            let report = |reached: u64| progress(halfway(from..goal, half, reached)).map(|()| true);
+            let report =
+                |reached: u64| progress(pair_progress(from..goal, half, reached)).map(|()| true);
             *time += timed(side, goal, report).await?;
         }
         Ok(())
     }
 
-    /// Compares now, then `every` so many generations and at `goal`, stopping at a mismatch.
+    /// Compares now, then at intervals of `every` and at `goal`. Stops at a mismatch.
     async fn check_until(
         &mut self,
         goal: u64,
@@ -151,7 +148,7 @@ impl<L: Runnable> Pair<L> {
             let (differences, first) = differences(one, other).await?;
             let mismatch =
                 first.map(|(cell, states)| Mismatch { generation, cell, states, last_equal });
-            let censuses = [self.sides[0].census().await?, self.sides[1].census().await?];
+            let censuses = [one.census().await?, other.census().await?];
             let comparison =
                 Comparison { mismatch, differences, generation, censuses, times: self.times };
             if generation == goal || !comparison.is_equal() {
@@ -172,15 +169,15 @@ pub async fn differences<L: Runnable>(
     tiles.sort_unstable_by_key(|key| key.reading_order());
     tiles.dedup();
     let mut all = Pattern::default();
-    let mut firsts = Vec::new();
+    let mut earliest = Vec::new();
     for batch in tiles.chunks(BATCH) {
         let [one, other] = [first.cells(batch).await?, second.cells(batch).await?];
         let differences = one.differences(&other);
-        firsts
-            .extend(differences.first_cell().map(|cell| (cell, [one.get(cell), other.get(cell)])));
+        let first_cell = differences.first_cell();
+        earliest.extend(first_cell.map(|cell| (cell, [one.get(cell), other.get(cell)])));
         all.absorb(differences);
     }
-    Ok((all, firsts.into_iter().min_by_key(|(cell, _)| cell.reading_order())))
+    Ok((all, earliest.into_iter().min_by_key(|(cell, _)| cell.reading_order())))
 }
 
 /// A hash of every cell, by which engines that are never at one generation together can be compared.
@@ -195,9 +192,8 @@ pub async fn fingerprint<L: Runnable>(run: &mut Run<L>) -> Result<u128> {
                 for (y, &row) in (corner.y..).zip(rows).filter(|(_, row)| **row != 0) {
                     let line = scrambled(scrambled(y as u64) ^ plane);
                     let cells = u128::from(row) << corner.x.rem_euclid(64);
-                    for (word, half) in
-                        (corner.x.div_euclid(64)..).zip([cells as u64, (cells >> 64) as u64])
-                    {
+                    let halves = [cells as u64, (cells >> 64) as u64];
+                    for (word, half) in (corner.x.div_euclid(64)..).zip(halves) {
                         let weight = scrambled(line ^ word as u64) | 1;
                         sum = sum.wrapping_add(u128::from(half) * u128::from(weight));
                     }

@@ -4,29 +4,29 @@ use std::time::Duration;
 
 use crate::words;
 
-/// A run's pace is not judged sooner than this.
-const EVIDENCE: Duration = Duration::from_secs(2);
+/// No forecast is made until a run has been timed for this long.
+const SHORTEST_SAMPLE: Duration = Duration::from_secs(2);
 
 const DAY: f64 = 86_400.0;
 
-/// Nobody waits for longer than this.
-const FOR_EVER: f64 = 30.0 * DAY;
+/// A run that needs more seconds than this counts as endless.
+const LONGEST_WAIT: f64 = 30.0 * DAY;
 
 /// A run that, at its pace, will not end in any time that matters.
 #[derive(Debug, PartialEq)]
 pub struct Forecast {
-    /// In words.
+    /// The time that is left, such as `26 years`.
     pub time: String,
     /// A round number of generations that would take no more than a minute.
     pub affordable: u64,
 }
 
 impl Forecast {
-    /// For a run that has made `done` generations of its `total` in the time `spent`.
+    /// Returns a forecast if a run is endless, given that `done` of its `total` generations took `spent`.
     pub fn if_endless(done: u64, total: u64, spent: Duration) -> Option<Self> {
         let pace = spent.as_secs_f64() / done.max(1) as f64;
         let seconds = pace * total.saturating_sub(done) as f64;
-        (spent >= EVIDENCE && done > 0 && seconds > FOR_EVER).then(|| Self {
+        (spent >= SHORTEST_SAMPLE && done > 0 && seconds > LONGEST_WAIT).then(|| Self {
             time: match (seconds / DAY) as u128 {
                 days @ ..730 => words::counted(days, "day"),
                 days => format!("{} years", words::short(days / 365)),
@@ -41,7 +41,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_long_enough_look_at_a_slow_enough_run_is_a_verdict() {
+    fn only_a_slow_run_that_has_been_timed_for_long_enough_is_endless() {
         let forecast =
             |done, total, seconds| Forecast::if_endless(done, total, Duration::from_secs(seconds));
         let years = Forecast { time: "26 years".into(), affordable: 10_000 };

@@ -1,15 +1,15 @@
-//! The arithmetic of things that repeat, and the words for it.
+//! Arithmetic on periods, and the notation for speeds.
 
 pub fn gcd(a: u128, b: u128) -> u128 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// The period of two things together, or the largest number if that is too long to count.
+/// The least common multiple, which saturates at `u64::MAX`.
 pub fn lcm(a: u64, b: u64) -> u64 {
     (a / gcd(a.into(), b.into()).max(1) as u64).saturating_mul(b)
 }
 
-/// As the field writes it: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+/// A speed in the usual notation: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
 pub fn speed(shift: [i128; 2], period: u128) -> String {
     let [x, y] = shift.map(i128::unsigned_abs);
     let common = gcd(gcd(x, y), period).max(1);

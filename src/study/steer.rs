@@ -1,4 +1,4 @@
-//! What each single move would do to the population, so many generations later.
+//! Tries every single move on a board, to find the population that each leaves some generations later.
 
 use std::collections::BTreeSet;
 use std::str::FromStr;
@@ -13,7 +13,7 @@ use crate::{host, parse, words};
 
 const MOST_CELLS: u128 = 1 << 20;
 
-/// Cells to try, times generations, times the tiles with life that bear on each: about an hour of one core.
+/// The limit on cells to try × generations × live tiles near each cell. It is about an hour of one core.
 const MOST_WORK: u128 = 1 << 31;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,12 +39,11 @@ impl FromStr for Goal {
     }
 }
 
-/// The futures of a board. A move on a cell that is not listed has the outcome of one that is, or
-/// of passing.
+/// The outcome of every move. A move on an unlisted cell does the same as a listed move, or as passing.
 #[derive(Clone, Debug)]
 pub struct Futures {
     generation: u64,
-    /// The colour that a move gives a cell, when others would do as well.
+    /// The colour to prefer for a new cell, when several colours do equally well.
     plain: Colour,
     /// The population if no move is made.
     pub passing: u128,
@@ -57,12 +56,12 @@ pub struct Future {
     pub cell: Point,
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub now: Colour,
-    /// By the state that the cell is given.
+    /// The final population for each state that the cell can be given.
     pub populations: [u128; 8],
 }
 
 impl Futures {
-    /// `moves` are a script for later generations. An error from `progress` ends the work.
+    /// `moves` are already planned for later generations. An error from `progress` cancels the work.
     pub async fn of(
         board: &Board,
         moves: &[Move],
@@ -72,7 +71,7 @@ impl Futures {
         let Some((live, moves)) = board.unannotated(moves, Colour::RED)? else {
             return Self::in_colour(board, moves, generations, progress).await;
         };
-        // The live cells are one plane, so a move to any state has the outcome of one to state 0 or 1.
+        // Under a `History` rule only the red plane holds live cells, so a move acts as one to state 0 or 1.
         let mut futures = Self::in_colour(&live, &moves, generations, progress).await?;
         for future in &mut futures.cells {
             future.populations = std::array::from_fn(|state| future.populations[state % 2]);
@@ -90,14 +89,11 @@ impl Futures {
         let board = &*board.laid_out()?;
         let cells = cells_that_matter(board, moves, generations)?;
         let trial = Trial { board, moves, generations };
-        let cone_tiles = (cone(Point::ORIGIN, generations).width / 256 + 2).saturating_pow(2);
+        let cone_tiles = (light_cone(Point::ORIGIN, generations).width / 256 + 2).saturating_pow(2);
         let check_work = async |run: &mut Run| {
             let tiles = (run.live_tiles().await?.len() as u64).clamp(1, cone_tiles);
-            check(
-                cells.len() as u128 * u128::from(tiles) * u128::from(generations),
-                MOST_WORK,
-                "steps of a tile",
-            )
+            let work = cells.len() as u128 * u128::from(tiles) * u128::from(generations);
+            check(work, MOST_WORK, "steps of a tile")
         };
         check_work(&mut trial.start(board).await?).await?;
         let mut unmoved = trial.run(Point::ORIGIN, Colour::EMPTY).await?;
@@ -106,7 +102,7 @@ impl Futures {
         let done = AtomicU64::new(0);
 
         let futures = async |square: &&[Point]| -> Result<Vec<Future>> {
-            let near = trial.near(cone(square[0], generations))?;
+            let near = trial.near(light_cone(square[0], generations))?;
             let local = Trial { board: &near, ..trial };
             let before = local.run(Point::ORIGIN, Colour::EMPTY).await?.board().await?.pattern;
             let within = before.census().population.any;
@@ -114,10 +110,10 @@ impl Futures {
             for &cell in *square {
                 progress(done.fetch_add(1, Ordering::Relaxed), cells.len() as u64)?;
                 let populations = match board.world.law {
-                    ColourLaw::Superposition => local.superposed(cell, &before, within).await,
-                    ColourLaw::Majority => local.by_majority(cell, within).await,
+                    ColourLaw::Superposition => local.superposed(cell, &before, within).await?,
+                    ColourLaw::Majority => local.by_majority(cell, within).await?,
                 };
-                let populations = populations?.map(|population| passing + population - within);
+                let populations = populations.map(|population| passing + population - within);
                 futures.push(Future { cell, now: board.pattern.get(cell), populations });
             }
             Ok(futures)
@@ -152,25 +148,26 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// The board with only the life in a region, which may run round a torus. A twisted one stays whole.
+    /// The board with only the live cells in `region`, which may wrap round a torus. A twisted board is kept whole.
     fn near(&self, region: Rect) -> Result<Board> {
         let (World { space, .. }, all) = (self.board.world, &self.board.pattern);
         if space.twist.is_some() {
             return Ok(self.board.clone());
         }
-        let turns = |axis: Axis| {
+        let offsets = |axis: Axis| {
             let size = axis.size() as i64;
             [0, -size, size].into_iter().take(if axis.wraps() { 3 } else { 1 })
         };
         let mut cells = Pattern::anchored(Point::new(space.x.first(), space.y.first()));
-        for turn in turns(space.y).flat_map(|y| turns(space.x).map(move |x| Point::new(x, y))) {
-            let part = region.shifted(turn).intersection(space.extent());
+        for offset in offsets(space.y).flat_map(|y| offsets(space.x).map(move |x| Point::new(x, y)))
+        {
+            let part = region.shifted(offset).intersection(space.extent());
             part.into_iter().for_each(|part| cells.superpose(&all.within(part)));
         }
         Ok(Board { generation: self.board.generation, ..Board::of(self.board.world, cells)? })
     }
 
-    /// The end of the history in which these planes of a cell are flipped.
+    /// Flips some `planes` of `cell`, and runs the board to the last generation.
     async fn run(&self, cell: Point, planes: Colour) -> Result<Run> {
         let mut board = self.board.clone();
         board.pattern.set(cell, board.pattern.get(cell) ^ planes);
@@ -183,7 +180,7 @@ impl Trial<'_> {
         Run::start(&Backend::cpu(), board, self.moves).await
     }
 
-    /// A plane has only two futures, so one run with all three flipped gives every colour's.
+    /// The population for each colour of `cell`. Planes are independent, so one run with all three flipped is enough.
     async fn superposed(&self, cell: Point, unmoved: &Pattern, passing: u128) -> Result<[u128; 8]> {
         let changes =
             unmoved.differences(&self.run(cell, Colour::WHITE).await?.board().await?.pattern);
@@ -203,7 +200,7 @@ impl Trial<'_> {
         Ok(populations)
     }
 
-    /// Colour decides who lives only where reflected births of different colours can collide.
+    /// The population for each colour of `cell`. Colour affects it only where reflected births can collide.
     async fn by_majority(&self, cell: Point, passing: u128) -> Result<[u128; 8]> {
         let now = self.board.pattern.get(cell);
         let colour_matters = self.board.world.space.axes().into_iter().any(Axis::reflects);
@@ -222,44 +219,43 @@ impl Trial<'_> {
     }
 }
 
-/// Cells in one square are tried on the same cut-down board.
+/// The 8×8 square that holds `cell`. All the cells of a square are tried on one cropped board.
 fn square_of(cell: Point) -> Rect {
     const SIDE: i64 = 8;
     Rect::new(Point::new(cell.x & -SIDE, cell.y & -SIDE), Size::new(SIDE as u64, SIDE as u64))
 }
 
-/// The cells that can have a bearing on what a move in this one's square changes. The change spreads
-/// at a cell a generation, and so do the effects that meet it. So a move costs the same on a board of
-/// any size.
-fn cone(cell: Point, generations: u64) -> Rect {
+/// The cells that can affect what a move in `cell`'s square changes. The change spreads at a cell a generation,
+/// and so does whatever meets it. Cropping to this region makes a move cost the same on a board of any size.
+fn light_cone(cell: Point, generations: u64) -> Rect {
     let reach = generations.saturating_mul(2).min(COORDINATE_LIMIT as u64 / 4) as i64;
     let square = square_of(cell);
     let margin = Point::new(reach, reach);
     Rect::between(square.corner() - margin, square.end() + margin)
 }
 
-/// Those in one square come together.
+/// The cells on which to try a move, grouped by square.
 fn cells_that_matter(board: &Board, moves: &[Move], generations: u64) -> Result<Vec<Point>> {
     let World { rule, space, .. } = board.world;
-    check(board.pattern.census().population.any, MOST_CELLS, "cells to try")?;
-    let life = board.pattern.cells().map(|(cell, _)| cell).chain([Point::ORIGIN]);
+    check_cells(board.pattern.census().population.any)?;
+    let live = board.pattern.cells().map(|(cell, _)| cell).chain([Point::ORIGIN]);
     let is_own_neighbour = space.axes().iter().any(|axis| axis.wraps() && axis.size() < 3);
     let mut cells: BTreeSet<(i64, i64)> = BTreeSet::new();
     if let Some(whole) = space.closed().filter(|_| space.twist.is_some()) {
-        check(whole.size().area(), MOST_CELLS, "cells to try")?;
+        check_cells(whole.size().area())?;
         cells.extend(whole.points().map(Point::reading_order));
     } else if !rule.kills_lone_cells() || is_own_neighbour {
-        let life: Vec<Point> = life.chain(moves.iter().map(|later| later.cell)).collect();
-        let xs = lines_that_matter(space.x, life.iter().map(|cell| cell.x), generations)?;
-        let ys = lines_that_matter(space.y, life.iter().map(|cell| cell.y), generations)?;
-        check(xs.len() as u128 * ys.len() as u128, MOST_CELLS, "cells to try")?;
+        let live: Vec<Point> = live.chain(moves.iter().map(|later| later.cell)).collect();
+        let xs = lines_that_matter(space.x, live.iter().map(|cell| cell.x), generations)?;
+        let ys = lines_that_matter(space.y, live.iter().map(|cell| cell.y), generations)?;
+        check_cells(xs.len() as u128 * ys.len() as u128)?;
         cells.extend(ys.iter().flat_map(|&y| xs.iter().map(move |&x| (y, x))));
     } else {
-        // A token that shares no neighbour with another is gone at once, without a trace.
-        for cell in life {
+        // A new cell that shares no neighbour with a live cell dies at once, and changes nothing.
+        for cell in live {
             let row = |y: i64| space.x.within(cell.x, 2).map(move |x| (y, x));
             cells.extend(space.y.within(cell.y, 2).flat_map(row));
-            check(cells.len() as u128, MOST_CELLS, "cells to try")?;
+            check_cells(cells.len() as u128)?;
         }
     }
     let mut cells: Vec<Point> = cells.into_iter().map(|(y, x)| Point::new(x, y)).collect();
@@ -267,22 +263,25 @@ fn cells_that_matter(board: &Board, moves: &[Move], generations: u64) -> Result<
     Ok(cells)
 }
 
-/// The columns or rows from which a token's offspring can meet the life's, or a wall. The outermost
-/// is just too far for that, and so stands for all the rest.
+/// The columns or rows from which a new cell's offspring can meet a wall or the offspring of the `live` cells.
+/// The outermost line is just too far for that, and so represents all the lines beyond it.
 fn lines_that_matter(
     axis: Axis,
-    life: impl Iterator<Item = i64>,
+    live: impl Iterator<Item = i64>,
     generations: u64,
 ) -> Result<BTreeSet<i64>> {
     let reach = generations.min(MOST_CELLS as u64) as i64 * 2 + 2;
     let walls = [(axis.low(), axis.first()), (axis.high(), axis.end() - 1)];
     let walls = walls.into_iter().filter(|(side, _)| side.is_wall()).map(|(_, line)| line);
     let mut lines = BTreeSet::new();
-    for line in life.chain(walls).collect::<BTreeSet<i64>>() {
+    for line in live.chain(walls).collect::<BTreeSet<i64>>() {
         lines.extend(axis.within(line, reach));
-        check(lines.len() as u128, MOST_CELLS, "cells to try")?;
+        check_cells(lines.len() as u128)?;
     }
     Ok(lines)
+}
+fn check_cells(needed: u128) -> Result<()> {
+    check(needed, MOST_CELLS, "cells to try")
 }
 
 fn check(needed: u128, limit: u128, what: &str) -> Result<()> {
@@ -301,15 +300,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Simulation;
     use crate::model::{Side, Space};
     use crate::testing::*;
 
     fn replayed(board: &Board, moves: &[Move], generations: u64) -> u128 {
-        let mut simulation =
-            Simulation::of(Run::start(&Backend::Reference, board, moves).wait().unwrap());
-        simulation.step(generations).unwrap();
-        simulation.census().unwrap().population.any
+        let mut run = Run::start(&Backend::Reference, board, moves).wait().unwrap();
+        run.step(generations).wait().unwrap();
+        run.census().wait().unwrap().population.any
     }
 
     proptest! {
@@ -345,25 +342,19 @@ mod tests {
     }
 
     #[test]
-    fn scattered_life_gives_the_same_futures_as_whole_replays() {
+    fn scattered_soups_give_the_same_futures_as_whole_replays() {
         for law in ColourLaw::ALL {
             let mut pattern = Pattern::default();
             for index in 0..12 {
-                pattern.superpose(&soup(
-                    Size::new(4, 3).centred().shifted(Point::new(index * 61, 0)),
-                    index as u64,
-                ));
+                let region = Size::new(4, 3).centred().shifted(Point::new(index * 61, 0));
+                pattern.superpose(&soup(region, index as u64));
             }
             let board = Board::of(World { law, ..World::default() }, pattern).unwrap();
-            for Future { cell, populations, .. } in
-                Futures::of(&board, &[], 4, |_, _| Ok(())).wait().unwrap().cells
-            {
+            let futures = Futures::of(&board, &[], 4, |_, _| Ok(())).wait().unwrap();
+            for Future { cell, populations, .. } in futures.cells {
                 let with = |colour| replayed(&board, &[Move { generation: 0, cell, colour }], 4);
-                assert_eq!(
-                    [populations[0], populations[3]],
-                    [Colour::EMPTY, Colour::YELLOW].map(with),
-                    "{cell}"
-                );
+                let wanted = [Colour::EMPTY, Colour::YELLOW].map(with);
+                assert_eq!([populations[0], populations[3]], wanted, "{cell}");
             }
         }
     }

@@ -14,24 +14,23 @@ use crate::model::{Board, Side, Size, Space, Symmetry, World};
 use crate::source::Soup;
 use crate::words;
 
-/// A round is made longer until it takes this long.
+/// A round, which is one timed run, is made longer until it takes this long.
 const SHORTEST_ROUND: Duration = Duration::from_millis(60);
 
-/// One round can be spoilt by a stall. So they are repeated until they have taken this long in all,
-/// or there have been so many.
-const ENOUGH: Duration = Duration::from_millis(200);
+/// A stall can spoil a round, so rounds are repeated for this long in all, or `MOST_TRIES` times.
+const ENOUGH_TIME: Duration = Duration::from_millis(200);
 const MOST_TRIES: u32 = 6;
 
 /// What to time.
 #[derive(Clone, Copy)]
 pub struct Plan {
-    /// Its rule and its law count. The soups wrap, unless HashLife is to run them.
+    /// Only the rule and the colour law are used. The soups wrap, unless HashLife is to run them.
     pub world: World,
     /// The first side and the last, as powers of two.
     pub powers: [u32; 2],
-    /// The best of so many counts.
+    /// Each size is timed this many times, and the best rate counts.
     pub rounds: u64,
-    /// With this, the sweep ends at a size that would take it past so long, or that does not fit.
+    /// If set, the sweep stops before a size that would exceed this time limit, or that does not fit.
     pub patience: Option<Duration>,
 }
 
@@ -52,12 +51,12 @@ pub struct Curve {
 }
 
 impl Plan {
-    /// As for a report: from 256 to 16,384 a side, as far as half a minute allows.
+    /// The plan for a report: sides from 256 to 16,384, as far as half a minute allows.
     pub fn brief(world: World) -> Self {
         Self { world, powers: [8, 14], rounds: 1, patience: Some(Duration::from_secs(30)) }
     }
 
-    /// `progress` hears how many sizes are done, of how many.
+    /// `progress` is called with the number of sizes done, and their total.
     pub async fn sweep(
         self,
         backends: &[Backend],
@@ -78,20 +77,19 @@ impl Plan {
         let began = Instant::now();
         for power in first..=last {
             progress((power - first).into(), (last + 1 - first).into())?;
-            let (side, size_began, set_up_before) = (1 << power, Instant::now(), set_up());
+            let side = 1 << power;
+            let size_began = Instant::now();
+            let set_up_before = set_up();
+            let may_stop = self.patience.is_some() && power > first;
             let (rates, is_equal) = match self.measure(side, backends).await {
-                Err(full)
-                    if full.cause == Cause::Full && self.patience.is_some() && power > first =>
-                {
-                    break;
-                }
+                Err(fault) if fault.cause == Cause::Full && may_stop => break,
                 measured => measured?,
             };
             sweep.sides.push(side);
             sweep.curves.iter_mut().zip(rates).for_each(|(curve, rate)| curve.rates.push(rate));
             sweep.differs_at = sweep.differs_at.or((!is_equal).then_some(side));
-            let next =
-                4 * size_began.elapsed().saturating_sub(set_up().saturating_sub(set_up_before));
+            let setup = set_up().saturating_sub(set_up_before);
+            let next = 4 * size_began.elapsed().saturating_sub(setup);
             if self.patience.is_some_and(|patience| began.elapsed() + next > patience) {
                 break;
             }
@@ -99,7 +97,7 @@ impl Plan {
         Ok(sweep)
     }
 
-    /// It fails if a soup of this side is too large for any engine.
+    /// The world for a soup of this side. Fails if that soup is too large for one of the engines.
     fn world_of(self, side: u64, backends: &[Backend]) -> Result<World> {
         let size = Size::new(side, side);
         let is_open = backends.iter().any(|backend| backend.kind() == EngineKind::HashLife);
@@ -119,15 +117,15 @@ impl Plan {
         let mut rates = vec![0.0_f64; backends.len()];
         for _ in 0..self.rounds {
             for (backend, rate) in backends.iter().zip(&mut rates) {
-                *rate = rate.max(size.area() as f64 * pace(backend, &soup).await?);
+                *rate = rate.max(size.area() as f64 * generation_rate(backend, &soup).await?);
             }
         }
         Ok((rates, is_equal))
     }
 }
 
-/// Generations a second.
-async fn pace(backend: &Backend, soup: &Board) -> Result<f64> {
+/// The best rate of several rounds, in generations a second.
+async fn generation_rate(backend: &Backend, soup: &Board) -> Result<f64> {
     let mut generations = WARM_UP;
     let mut best: f64 = 0.0;
     let mut spent = Duration::ZERO;
@@ -135,7 +133,7 @@ async fn pace(backend: &Backend, soup: &Board) -> Result<f64> {
         let took = round(backend, soup, generations).await?.max(Duration::from_micros(1));
         best = best.max(generations as f64 / took.as_secs_f64());
         spent += took;
-        if spent >= ENOUGH {
+        if spent >= ENOUGH_TIME {
             break;
         }
         let enough = (1.5 * best * SHORTEST_ROUND.as_secs_f64()) as u64;
@@ -160,11 +158,8 @@ impl Sweep {
         let ([one, other], &side) = (&self.curves[..], self.sides.last()?) else { return None };
         let rates = [one.rates.last()?, other.rates.last()?];
         let ratio = ratio_in_words([one.engine, other.engine], rates[0] / rates[1]);
-        let range = match self.crossing() {
-            Some(side) => format!(
-                "they cross at a side of about {}",
-                words::grouped((side / 50.0).round() as u64 * 50)
-            ),
+        let range = match self.crossing().map(|side| (side / 50.0).round() as u64 * 50) {
+            Some(side) => format!("they cross at a side of about {}", words::grouped(side)),
             None => "it is the faster at every size".into(),
         };
         Some(format!("on a soup of {}, {ratio}; {range}", Size::new(side, side)))
@@ -183,9 +178,8 @@ impl fmt::Display for Sweep {
         self.curves.iter().try_for_each(|curve| write!(out, " {:>10}", curve.engine))?;
         for (index, &side) in self.sides.iter().enumerate() {
             write!(out, "\n{:18}", Size::new(side, side).to_string())?;
-            self.curves
-                .iter()
-                .try_for_each(|curve| write!(out, " {:10.3}", curve.rates[index] / 1e9))?;
+            let mut rates = self.curves.iter().map(|curve| curve.rates[index] / 1e9);
+            rates.try_for_each(|rate| write!(out, " {rate:10.3}"))?;
         }
         self.conclusion().map_or(Ok(()), |conclusion| write!(out, "\n{conclusion}"))
     }
@@ -193,13 +187,11 @@ impl fmt::Display for Sweep {
 
 #[test]
 fn the_crossing_is_between_the_sizes_on_either_side_of_it() {
-    let sweep = |gpu: [f64; 3]| Sweep {
+    let curve = |engine, rates: [f64; 3]| Curve { engine, rates: rates.into() };
+    let sweep = |gpu| Sweep {
         rule: "B3/S23".into(),
         sides: vec![256, 512, 1024],
-        curves: vec![
-            Curve { engine: "gpu", rates: gpu.into() },
-            Curve { engine: "cpu", rates: vec![4.0; 3] },
-        ],
+        curves: vec![curve("gpu", gpu), curve("cpu", [4.0; 3])],
         differs_at: None,
     };
     let said = |gpu| sweep(gpu).conclusion().unwrap();
@@ -207,8 +199,6 @@ fn the_crossing_is_between_the_sizes_on_either_side_of_it() {
         said([1.0, 2.0, 8.0]),
         "on a soup of 1024×1024, gpu was 2.0 times as fast as cpu; they cross at a side of about 700"
     );
-    assert!(
-        said([1.0; 3])
-            .ends_with("cpu was 4.0 times as fast as gpu; it is the faster at every size")
-    );
+    let slower = said([1.0; 3]);
+    assert!(slower.ends_with("cpu was 4.0 times as fast as gpu; it is the faster at every size"));
 }

@@ -8,19 +8,19 @@ use crate::fault::Result;
 use crate::host::Instant;
 use crate::model::Board;
 
-/// A shorter time says more of the clock, the scheduler and a GPU's latency than of an engine.
+/// The shortest time worth reporting. A shorter one mostly measures the clock, the scheduler and GPU latency.
 pub const STEADY: Duration = Duration::from_millis(20);
 
-/// Two of the deepest passes: by then kernels are compiled, and all memory has been touched.
+/// Generations to run before timing. After two of the deepest passes, kernels are compiled and memory is touched.
 pub const WARM_UP: u64 = 32;
 
-/// A soup has hardly begun to settle by then, so no tile sleeps through a round.
+/// The most generations in a timed round. A soup has hardly begun to settle by then, so no tile is asleep.
 pub const LONGEST_ROUND: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Times {
     pub stepping: Duration,
-    /// Loading the board, and compiling and vetting kernels.
+    /// Loading the board, and compiling and verifying kernels.
     pub setup: Duration,
 }
 
@@ -31,18 +31,18 @@ impl AddAssign for Times {
     }
 }
 
-/// Steps towards `goal` for as long as `goes_on` says, which hears of each generation that is reached.
+/// Steps towards `goal` until `should_continue`, which is given each generation reached, returns false.
 /// A GPU is waited for only at the end, so its queue stays full.
 pub async fn timed<L: Runnable>(
     run: &mut Run<L>,
     goal: u64,
-    mut goes_on: impl FnMut(u64) -> Result<bool>,
+    mut should_continue: impl FnMut(u64) -> Result<bool>,
 ) -> Result<Times> {
     let backend = run.backend().clone();
     let (began, set_up) = (Instant::now(), backend.setup_time());
     while run.generation() < goal {
         run.advance(goal).await?;
-        if !goes_on(run.generation())? {
+        if !should_continue(run.generation())? {
             break;
         }
     }
@@ -51,7 +51,7 @@ pub async fn timed<L: Runnable>(
     Ok(Times { stepping: began.elapsed().saturating_sub(setup), setup })
 }
 
-/// The time of so many generations of a fresh run, once it has warmed up.
+/// Starts a run, warms it up, and returns the time that it takes to step `generations`.
 pub async fn round(backend: &Backend, board: &Board, generations: u64) -> Result<Duration> {
     let mut run = Run::start(backend, board, &[]).await?;
     let warm = board.generation + WARM_UP;

@@ -21,6 +21,12 @@ use crate::model::{
 };
 use crate::source::{Request, Setup, Soup};
 
+/// The offsets of a struct's fields and its size, to compare with a shader's.
+macro_rules! layout {
+    ($type:ty: $($field:ident),+) => { (vec![$(std::mem::offset_of!($type, $field)),+], size_of::<$type>()) };
+}
+pub(crate) use layout;
+
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others or `PROPTEST_CASES` for fewer.
 pub fn seeded(cases: u32) -> ProptestConfig {
     let usual = ProptestConfig::default();

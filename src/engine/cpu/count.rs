@@ -64,19 +64,13 @@ fn survey<S: Simd, const N: usize>(simd: S, planes: [&Words; N]) -> ([u32; N], u
 }
 
 fn bounds(columns: &[u32], rows: &[u32]) -> Option<Rect> {
-    let ends = |words: &[u32]| {
-        Some((
-            words.iter().position(|&cells| cells != 0)?,
-            words.iter().rposition(|&cells| cells != 0)?,
-        ))
-    };
+    let is_live = |&word: &u32| word != 0;
+    let ends = |words: &[u32]| words.iter().position(is_live).zip(words.iter().rposition(is_live));
     let ((first, last), (top, bottom)) = (ends(columns)?, ends(rows)?);
     let left = 32 * first as u32 + columns[first].trailing_zeros();
     let right = 32 * (last as u32 + 1) - columns[last].leading_zeros();
-    Some(Rect::between(
-        Point::new(left.into(), top as i64),
-        Point::new(right.into(), bottom as i64 + 1),
-    ))
+    let corner = Point::new(left.into(), top as i64);
+    Some(Rect::between(corner, Point::new(right.into(), bottom as i64 + 1)))
 }
 
 /// The loops are plain, and are dispatched only so that they are compiled with vectors and POPCNT.

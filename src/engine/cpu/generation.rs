@@ -15,6 +15,20 @@ use crate::engine::circuit::{
 };
 use crate::engine::program::Code;
 
+/// Evaluates `$body` with the circuit of a counted rule, an instruction set, and two sets of windows
+/// as arrays.
+macro_rules! with_arrays {
+    ($level:expr, $gates:ident, $from:ident, $to:ident, $simd:ident, $circuit:ident => $body:expr) => {
+        if let ([from], [to]) = (&mut *$from, &mut *$to) {
+            let ($from, $to) = (std::array::from_mut(from), std::array::from_mut(to));
+            with_best_circuit!($gates, $circuit => dispatch!($level, $simd => $body))
+        } else {
+            let ($from, $to) = (first::<4>($from), first($to));
+            with_circuit!($gates, $circuit => dispatch!($level, $simd => $body))
+        }
+    };
+}
+
 /// The code of a rule, the instructions to run it on, and the generation that it starts from.
 #[derive(Clone, Copy)]
 pub struct Machine<'a> {
@@ -38,7 +52,9 @@ impl Machine<'_> {
     #[inline(never)]
     pub fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
         match self.code {
-            Code::Counted(gates) => count_windows(self.level, gates, from, to, rows),
+            Code::Counted(gates) => with_arrays!(self.level, gates, from, to, simd, circuit => {
+                step_windows(simd, circuit, from, to, rows)
+            }),
             Code::History(gates) => {
                 let (from, to) = (first::<STATE_BITS>(from), first(to));
                 with_circuit!(gates, circuit => {
@@ -63,7 +79,9 @@ impl Machine<'_> {
         depth: u32,
     ) {
         match self.code {
-            Code::Counted(gates) => count_tapes(self.level, gates, from, to, rows, depth),
+            Code::Counted(gates) => with_arrays!(self.level, gates, from, to, simd, circuit => {
+                step_tapes(simd, circuit, from, to, rows, depth)
+            }),
             Code::History(gates) => {
                 let (from, to) = (first::<STATE_BITS>(from), first(to));
                 with_circuit!(gates, circuit => {
@@ -86,43 +104,6 @@ impl Machine<'_> {
 #[inline(always)]
 fn first<const N: usize>(windows: &mut [Window]) -> &mut [Window; N] {
     &mut windows.as_chunks_mut().0[0]
-}
-
-/// Evaluates `$body` with the circuit of a counted rule, an instruction set, and two sets of windows
-/// as arrays.
-macro_rules! compiled {
-    ($level:ident, $gates:ident, $from:ident, $to:ident, $simd:ident, $circuit:ident => $body:expr) => {
-        if let ([from], [to]) = (&mut *$from, &mut *$to) {
-            let ($from, $to) = (std::array::from_mut(from), std::array::from_mut(to));
-            with_best_circuit!($gates, $circuit => dispatch!($level, $simd => $body))
-        } else {
-            let ($from, $to) = (first::<4>($from), first($to));
-            with_circuit!($gates, $circuit => dispatch!($level, $simd => $body))
-        }
-    };
-}
-
-#[inline(always)]
-fn count_windows(
-    level: Level,
-    gates: &Gates,
-    from: &mut [Window],
-    to: &mut [Window],
-    rows: Range<usize>,
-) {
-    compiled!(level, gates, from, to, simd, circuit => step_windows(simd, circuit, from, to, rows))
-}
-
-#[inline(always)]
-fn count_tapes(
-    level: Level,
-    gates: &Gates,
-    from: &mut [Window],
-    to: &mut [Window],
-    rows: Range<usize>,
-    depth: u32,
-) {
-    compiled!(level, gates, from, to, simd, circuit => step_tapes(simd, circuit, from, to, rows, depth))
 }
 
 #[inline(always)]

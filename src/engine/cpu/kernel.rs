@@ -30,10 +30,9 @@ impl Band<'_> {
         simd: S,
         machine: Machine<'_>,
         depth: i32,
-        [from, to]: [&mut [Window]; 2],
+        [mut from, mut to]: [&mut [Window]; 2],
         output: &mut [Words],
     ) {
-        let (mut from, mut to) = (from, to);
         let (first, end) = self.job.part_on_board();
         let own = self.rows.start.max(first.y)..self.rows.end.min(end.y);
         if own.is_empty() {
@@ -69,11 +68,8 @@ impl Band<'_> {
         }
         for generations_left in (0..depth).rev() {
             let rows = whole_vectors(overlap(&reachable, &needed(generations_left)), S::u32s::LEN);
-            machine.after((depth - 1 - generations_left) as u32).step_windows(
-                from,
-                to,
-                rows.clone(),
-            );
+            let done = (depth - 1 - generations_left) as u32;
+            machine.after(done).step_windows(from, to, rows.clone());
             self.sides.apply(to, rows);
             (from, to) = (to, from);
         }

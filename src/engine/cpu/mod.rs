@@ -112,9 +112,7 @@ impl CpuEngine {
     pub async fn new(vectors: Vectors, board: &Board) -> Result<Self> {
         let two_copies = 2 * board.pattern.blocks().len() * size_of::<Block>();
         host::check_memory(two_copies as u128, "the board")?;
-        let stepper = |equal_planes: EqualPlanes| {
-            CpuStepper::new(vectors.level, board.world, 0, equal_planes)
-        };
+        let stepper = |equal: EqualPlanes| CpuStepper::new(vectors.level, board.world, 0, equal);
         Self::load(Self::directory(board.world.space), stepper, board).await
     }
 
@@ -234,10 +232,8 @@ impl Stepper for CpuStepper {
         self.groups.iter_mut().for_each(|group| group.glue(glue));
     }
 
-    async fn step(
-        &mut self,
-        &Passes { jobs, depth, count, generation, .. }: &Passes<'_>,
-    ) -> Result<()> {
+    async fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
+        let Passes { jobs, depth, count, generation, .. } = *passes;
         let machine =
             Machine { level: self.level, code: &self.code, generation, weight: self.weight };
         let travel = depth * self.world.rule.reach();

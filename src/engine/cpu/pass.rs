@@ -153,13 +153,8 @@ impl Pass<'_> {
                     assert!(tape::ROWS.start + LONG_TAPE + longest <= tape::ROWS.end);
                 }
                 for (plane, tape) in scratch.tapes[0][..group.planes.len()].iter_mut().enumerate() {
-                    tape::gather(
-                        simd,
-                        &awake,
-                        &around,
-                        plane,
-                        &mut tape.0.as_flattened_mut()[tape_end..],
-                    );
+                    let free = &mut tape.0.as_flattened_mut()[tape_end..];
+                    tape::gather(simd, &awake, &around, plane, free);
                 }
                 scratch.waiting.push((index, awake, tape_end));
                 tape_end += length as usize * PATCH;
@@ -202,12 +197,8 @@ impl Pass<'_> {
 
     /// Steps the tapes, which run up to row `end`, and gives each waiting task its part.
     #[inline(never)]
-    fn step_tapes(
-        self,
-        Scratch { tapes, waiting, .. }: &mut Scratch,
-        end: usize,
-        tasks: &mut [Task<'_>],
-    ) {
+    fn step_tapes(self, scratch: &mut Scratch, end: usize, tasks: &mut [Task<'_>]) {
+        let Scratch { tapes, waiting, .. } = scratch;
         if waiting.is_empty() {
             return;
         }

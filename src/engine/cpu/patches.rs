@@ -99,9 +99,8 @@ impl Patches {
 
     /// From the tile's corner.
     pub fn bounds(&self) -> Option<Rect> {
-        let columns = (0..)
-            .zip(self.columns())
-            .fold(0, |all, (x, rows): (u32, _)| all | u32::from(rows != 0) << x);
+        let occupied = (0_u32..).zip(self.columns()).map(|(x, rows)| u32::from(rows != 0) << x);
+        let columns: u32 = occupied.sum();
         let [x, y] = [columns, union(self.0.as_flattened())].map(cells_under);
         let point = |x: i32, y: i32| Point::new(x.into(), y.into());
         (columns != 0).then(|| Rect::between(point(x.start, y.start), point(x.end, y.end)))

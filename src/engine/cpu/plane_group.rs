@@ -33,6 +33,7 @@ impl Add for Effort {
     }
 }
 
+#[derive(Default)]
 pub struct PlaneGroup {
     pub planes: Vec<Plane>,
     /// By slot. Outside a tile's changes, the two copies are the same.
@@ -50,16 +51,7 @@ pub struct PlaneGroup {
 
 impl PlaneGroup {
     pub fn new(planes: Vec<Plane>) -> Self {
-        Self {
-            planes,
-            current: Vec::new(),
-            older: Vec::new(),
-            changes: Vec::new(),
-            felt_in: Vec::new(),
-            next_changes: Vec::new(),
-            passes: 0,
-            effort: Effort::default(),
-        }
+        Self { planes, ..Self::default() }
     }
 
     pub fn reserve(&mut self, slots: usize) {
@@ -121,16 +113,14 @@ impl PlaneGroup {
     pub fn glue(&mut self, glue: &Glue) {
         for words in glue.words.chunk_by(|a, b| a.slot == b.slot) {
             let slot = words[0].slot;
-            let mut ghost = self.current[slot as usize]
-                .take()
-                .unwrap_or_else(|| NO_WORDS[..self.planes.len()].into());
+            let empty = || NO_WORDS[..self.planes.len()].into();
+            let mut ghost = self.current[slot as usize].take().unwrap_or_else(empty);
             let mut any = 0;
             for (plane, cells) in ghost.iter_mut().enumerate() {
                 for word in words {
                     let cell = |tap: &Tap| {
-                        let tile = self.cells(tap.slot).unwrap_or(&NO_WORDS);
-                        tile[plane].0[usize::from(tap.x / 32)][usize::from(tap.y)] >> (tap.x % 32)
-                            & 1
+                        let tile = &self.cells(tap.slot).unwrap_or(&NO_WORDS)[plane];
+                        tile.0[usize::from(tap.x / 32)][usize::from(tap.y)] >> (tap.x % 32) & 1
                     };
                     let taps = glue.taps[word.first_tap as usize..][..word.taps.into()].iter();
                     let found =

@@ -67,23 +67,17 @@ impl Sides {
     fn reflect(&self, windows: &mut [Window], rows: &Range<usize>) {
         let is_stepped =
             |&(x, y): &(i32, i32)| COLUMNS.contains(&x) && rows.contains(&window::row(y));
-        let [columns, lines] = self
-            .walls
-            .each_ref()
-            .map(|walls| walls.iter().flatten().filter(|wall| wall.mirror.is_some()));
-        let down = columns.flat_map(|wall| self.extent[1].clone().map(|y| (wall.at, y)));
-        let across = lines.flat_map(|wall| self.extent[0].clone().map(|x| (x, wall.at)));
+        let reflecting =
+            |axis: usize| self.walls[axis].iter().flatten().filter(|wall| wall.mirror.is_some());
+        let down = reflecting(0).flat_map(|wall| self.extent[1].clone().map(|y| (wall.at, y)));
+        let across = reflecting(1).flat_map(|wall| self.extent[0].clone().map(|x| (x, wall.at)));
 
         let mut births: Vec<((i32, i32), u32)> = Vec::new();
         for (x, y) in down.chain(across).filter(is_stepped) {
             let state = state_at(windows, x, y);
             if state != 0 {
-                births.extend(
-                    self.landing(0, x)
-                        .zip(self.landing(1, y))
-                        .filter(is_stepped)
-                        .map(|cell| (cell, state)),
-                );
+                let landing = self.landing(0, x).zip(self.landing(1, y));
+                births.extend(landing.filter(is_stepped).map(|cell| (cell, state)));
             }
         }
         births.sort_unstable();
@@ -101,19 +95,13 @@ impl Sides {
     }
 
     fn landing(&self, axis: usize, at: i32) -> Option<i32> {
-        self.walls[axis]
-            .iter()
-            .flatten()
-            .find(|wall| wall.at == at)
-            .map_or(Some(at), |wall| wall.mirror)
+        let wall = self.walls[axis].iter().flatten().find(|wall| wall.at == at);
+        wall.map_or(Some(at), |wall| wall.mirror)
     }
 }
 
 /// A bit from each window.
 fn state_at(windows: &[Window], x: i32, y: i32) -> u32 {
     let (word, bit) = window::place(x);
-    windows
-        .iter()
-        .rev()
-        .fold(0, |state, window| state << 1 | window.0[word][window::row(y)] >> bit & 1)
+    windows.iter().rfold(0, |state, window| state << 1 | window.0[word][window::row(y)] >> bit & 1)
 }

@@ -5,11 +5,12 @@
 //! lays each run of awake patches on a tape, with 4 cells from all around it, and the engine's own
 //! loops step the tape 4 generations. A patch stays awake if anything within 4 cells of it has changed.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::generation::Machine;
 use super::patches::PATCH;
@@ -168,9 +169,8 @@ impl SoupGrid {
         let patch = row / PATCH;
         self.awake.wake(column, patch, 1 << (row % PATCH), 1 << bit);
         self.live.add(column, 1 << patch);
-        if self.alive(column, row) == 0
-            && self.alive_in(column, patch * PATCH..(patch + 1) * PATCH) == 0
-        {
+        let rows = patch * PATCH..(patch + 1) * PATCH;
+        if self.alive(column, row) == 0 && self.alive_in(column, rows) == 0 {
             self.live.rows[column] ^= 1 << patch;
         }
     }
@@ -193,16 +193,13 @@ impl SoupGrid {
 
     /// The same for the same cells, if the same ones are changing.
     pub fn fingerprint(&self) -> u64 {
-        let mut hasher = rustc_hash::FxHasher::default();
+        let mut hasher = FxHasher::default();
         for (column, rows) in self.awake.each() {
             for sheet in &self.now {
-                std::hash::Hash::hash(
-                    &(column, rows.start, &sheet[column].0[rows.clone()]),
-                    &mut hasher,
-                );
+                (column, rows.start, &sheet[column].0[rows.clone()]).hash(&mut hasher);
             }
         }
-        std::hash::Hasher::finish(&hasher)
+        hasher.finish()
     }
 
     /// A live cell on each side of the life: the left, the top, the right and the bottom.
@@ -263,8 +260,8 @@ impl SoupGrid {
             let (mut occupied, mut across) = (0, 0);
             for row in rows.clone() {
                 let bits = self.alive(column, row);
-                (occupied, across) =
-                    (occupied | u8::from(bits != 0) << (row % PATCH), across | bits);
+                occupied |= u8::from(bits != 0) << (row % PATCH);
+                across |= bits;
                 let cells = set_bits(bits.into()).map(|bit| cell_at(column, row, bit));
                 trail.extend(cells.map(|cell| (cell, self.get(cell))));
             }
@@ -346,12 +343,8 @@ impl SoupGrid {
             }
             let [from, to] = &mut self.tapes;
             Window::unite(from, tape::ROWS.start..end);
-            let machine = Machine {
-                level: self.level,
-                code: &self.code,
-                generation: self.generation,
-                weight: 1,
-            };
+            let Self { level, ref code, generation, .. } = *self;
+            let machine = Machine { level, code, generation, weight: 1 };
             machine.step_tapes(from, to, tape::ROWS.start..end, depth);
 
             let mut start = tape::ROWS.start + MARGIN;

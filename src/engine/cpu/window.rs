@@ -90,8 +90,8 @@ impl Window {
     #[inline(always)]
     fn splice(&mut self, words: &[u32], column: i32, first_row: usize) {
         let first = column.div_euclid(32);
-        for target in (first..=(column + 31).div_euclid(32)).filter(|word| (-1..=8).contains(word))
-        {
+        let last = (column + 31).div_euclid(32);
+        for target in (first..=last).filter(|word| (-1..=8).contains(word)) {
             let (word, kept) = match target {
                 -1 => (MARGINS, 0xffff_0000),
                 8 => (MARGINS, 0x0000_ffff),

@@ -19,22 +19,20 @@ impl Root {
     pub fn woven(self, store: &mut Store) -> Self {
         // An empty tree is woven without adding a square, and so without making its top shelf.
         store.reach(self.level + 1);
-        let id = weave(store, self.planes, self.level, &mut FxHashMap::default());
+        let id = weave(store, self.planes, self.level, &mut Cache::default());
         Self { planes: [id, EMPTY, EMPTY], level: self.level + 1 }
     }
 
     pub fn unwoven(self, store: &mut Store) -> Self {
-        let planes = unweave(store, self.planes[0], self.level, &mut FxHashMap::default());
+        let planes = unweave(store, self.planes[0], self.level, &mut Cache::default());
         Self { planes, level: self.level - 1 }.padded_to(store, Self::LOWEST_LEVEL)
     }
 }
 
-fn weave(
-    store: &mut Store,
-    planes: Planes,
-    level: u32,
-    known: &mut FxHashMap<(Planes, u32), Id>,
-) -> Id {
+/// Results by square and level.
+type Cache<Key, Value> = FxHashMap<(Key, u32), Value>;
+
+fn weave(store: &mut Store, planes: Planes, level: u32, known: &mut Cache<Planes, Id>) -> Id {
     if let Some(&id) = known.get(&(planes, level)).or((planes == [EMPTY; 3]).then_some(&EMPTY)) {
         return id;
     }
@@ -47,12 +45,7 @@ fn weave(
     id
 }
 
-fn unweave(
-    store: &mut Store,
-    id: Id,
-    level: u32,
-    known: &mut FxHashMap<(Id, u32), Planes>,
-) -> Planes {
+fn unweave(store: &mut Store, id: Id, level: u32, known: &mut Cache<Id, Planes>) -> Planes {
     if let Some(&planes) = known.get(&(id, level)).or((id == EMPTY).then_some(&[EMPTY; 3])) {
         return planes;
     }

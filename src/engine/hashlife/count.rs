@@ -33,12 +33,8 @@ fn ones(cells: &Leaf) -> u128 {
 
 impl Counts {
     pub fn new(census: Option<(Root, Census)>) -> Self {
-        Self {
-            levels: std::array::from_fn(|_| Known::default()),
-            census,
-            moments: None,
-            fuel: u64::MAX,
-        }
+        let levels = std::array::from_fn(|_| Known::default());
+        Self { levels, census, moments: None, fuel: u64::MAX }
     }
 
     pub fn bytes(&self) -> usize {
@@ -95,12 +91,8 @@ impl Counts {
         if level == LEAF_LEVEL {
             let [red, green, blue] = planes.map(|id| store.cells(id));
             let any = ones(&std::array::from_fn(|y| red[y] | green[y] | blue[y]));
-            return Some(Population {
-                red: ones(&red),
-                green: ones(&green),
-                blue: ones(&blue),
-                any,
-            });
+            let [red, green, blue] = [&red, &green, &blue].map(ones);
+            return Some(Population { red, green, blue, any });
         }
         if let Some(&known) = self.levels[level as usize].mixed.get(&planes) {
             return Some(known);
@@ -194,11 +186,9 @@ impl Counts {
 pub fn bounds(store: &Store, root: Root) -> Option<Rect> {
     let [left, top, right, bottom] = [(0, false), (1, false), (0, true), (1, true)]
         .map(|(axis, far)| extreme(store, root, axis, far));
-    let corner = root.corner();
-    Some(Rect::between(
-        corner + Point::new(left?, top?),
-        corner + Point::new(right?, bottom?) + Point::new(1, 1),
-    ))
+    let first = root.corner() + Point::new(left?, top?);
+    let last = root.corner() + Point::new(right?, bottom?);
+    Some(Rect::between(first, last + Point::new(1, 1)))
 }
 
 /// The first or the last column or row with life, from the corner. This goes down a level at a
@@ -209,11 +199,10 @@ fn extreme(store: &Store, root: Root, axis: usize, far: bool) -> Option<i64> {
     for level in (LEAF_LEVEL..root.level).rev() {
         let half = |second: bool| {
             let indices = [[[0, 2], [1, 3]], [[0, 1], [2, 3]]][axis][usize::from(second)];
-            let parts = edge
-                .iter()
-                .flat_map(|&id| indices.map(|index| store.quarters(id, level + 1)[index]));
-            Some((second, parts.filter(|&part| part != EMPTY).collect::<FxHashSet<Id>>()))
-                .filter(|(_, parts)| !parts.is_empty())
+            let parts = |&id: &Id| indices.map(|index| store.quarters(id, level + 1)[index]);
+            let live: FxHashSet<Id> =
+                edge.iter().flat_map(parts).filter(|&id| id != EMPTY).collect();
+            (!live.is_empty()).then_some((second, live))
         };
         let (second, parts) = half(far).or_else(|| half(!far))?;
         (edge, place) = (parts, place + (i64::from(second) << level));

@@ -199,16 +199,14 @@ impl Descent<'_> {
         let [nw, ne, sw, se] = quarters;
         let (a, b) = (shelf.get(nw).key(), shelf.get(ne).key());
         let (c, d) = (shelf.get(sw).key(), shelf.get(se).key());
-        let [north, west, middle, east, south] = self.branches(
-            below,
-            [
-                &[a[1], b[0], a[3], b[2]],
-                &[a[2], a[3], c[0], c[1]],
-                &[a[3], b[2], c[1], d[0]],
-                &[b[2], b[3], d[0], d[1]],
-                &[c[1], d[0], c[3], d[2]],
-            ],
-        )?;
+        let between = [
+            &[a[1], b[0], a[3], b[2]],
+            &[a[2], a[3], c[0], c[1]],
+            &[a[3], b[2], c[1], d[0]],
+            &[b[2], b[3], d[0], d[1]],
+            &[c[1], d[0], c[3], d[2]],
+        ];
+        let [north, west, middle, east, south] = self.branches(below, between)?;
         let nine = [nw, north, ne, west, middle, east, sw, south, se];
 
         let (first, second) = self.halves(level, stride);

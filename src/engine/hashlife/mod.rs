@@ -79,13 +79,10 @@ impl HashLife {
         const NAME: &str = "LIFEPLUS_HASHLIFE_MIB";
         let usual = host::share_of_memory(6, USUAL_BUDGET);
         let Some(given) = std::env::var_os(NAME) else { return Ok(usual) };
-        let mebibytes = given
-            .to_str()
-            .and_then(|text| text.parse::<usize>().ok())
-            .filter(|mib| (1..=65_536).contains(mib));
-        mebibytes
-            .map(|mib| mib.saturating_mul(1 << 20))
-            .ok_or_else(|| Fault::input(format!("{NAME} must be from 1 to 65536")))
+        match given.to_str().and_then(|text| text.parse::<usize>().ok()) {
+            Some(mebibytes @ 1..=65_536) => Ok(mebibytes.saturating_mul(1 << 20)),
+            _ => Err(Fault::input(format!("{NAME} must be from 1 to 65536"))),
+        }
     }
 
     pub const SUPPORT: Support = Support {
@@ -100,8 +97,7 @@ impl HashLife {
         let mut store = Store::default();
         let mut root = Root::of_pattern(&mut store, &board.pattern)?;
         if let Some(tree) = &board.tree {
-            root =
-                Root::of(&mut store, tree).merged(&mut store, root, |ours, theirs| ours | theirs);
+            root = Root::of(&mut store, tree).merged(&mut store, root, |a, b| a | b);
         }
         let logic = board.world.rule.logic(board.world.law);
         Ok(Self {
@@ -183,13 +179,8 @@ impl HashLife {
     }
 
     fn is_in_range(&self, root: Root) -> bool {
-        match root.level {
-            ..Quadtree::HIGHEST_LEVEL => true,
-            Quadtree::HIGHEST_LEVEL => {
-                count::bounds(&self.store, root).is_none_or(Rect::is_within_limit)
-            }
-            _ => false,
-        }
+        let is_within = || count::bounds(&self.store, root).is_none_or(Rect::is_within_limit);
+        root.level < Quadtree::HIGHEST_LEVEL || root.level == Quadtree::HIGHEST_LEVEL && is_within()
     }
 }
 
@@ -246,7 +237,7 @@ impl Engine for HashLife {
             blocks += 1;
             if blocks > Pattern::BLOCK_LIMIT {
                 return Err(Fault::limit(
-                    "there are too many cells to lay out; a picture or a .mc file can hold them",
+                    "there are too many cells to list one by one; save a picture or a .mc file",
                 ));
             }
             let life = root::block(&self.store, planes).bounds().map(|life| life.shifted(corner));

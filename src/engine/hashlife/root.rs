@@ -36,10 +36,8 @@ impl Root {
     pub fn of(store: &mut Store, tree: &Quadtree) -> Self {
         let tree = tree.padded_to(Self::LOWEST_LEVEL);
         store.reach(tree.level());
-        Self {
-            planes: import(store, &tree, tree.root(), tree.level(), &mut FxHashMap::default()),
-            level: tree.level(),
-        }
+        let planes = import(store, &tree, tree.root(), tree.level(), &mut FxHashMap::default());
+        Self { planes, level: tree.level() }
     }
 
     pub fn of_pattern(store: &mut Store, pattern: &Pattern) -> Result<Self> {
@@ -66,10 +64,8 @@ impl Root {
 
     pub fn padded_to(mut self, store: &mut Store, level: u32) -> Self {
         while self.level < level {
-            self = Self {
-                planes: self.planes.map(|id| store.padded(id, self.level)),
-                level: self.level + 1,
-            };
+            self.planes = self.planes.map(|id| store.padded(id, self.level));
+            self.level += 1;
         }
         self
     }
@@ -91,11 +87,8 @@ impl Root {
     pub fn merged(self, store: &mut Store, other: Self, merge: fn(Row, Row) -> Row) -> Self {
         let level = self.level.max(other.level);
         let [ours, theirs] = [self, other].map(|root| root.padded_to(store, level).planes);
-        Self {
-            planes: [0, 1, 2]
-                .map(|plane| merged(store, [ours[plane], theirs[plane]], level, merge)),
-            level,
-        }
+        let plane = |plane: usize| merged(store, [ours[plane], theirs[plane]], level, merge);
+        Self { planes: [0, 1, 2].map(plane), level }
     }
 
     /// Gives `found` each square of `level` that has life and lies partly `within` a region.
@@ -118,13 +111,10 @@ impl Root {
                 found(corner, square.planes)?;
                 continue;
             }
-            for (index, planes) in
-                quarters(store, square.planes, square.level).into_iter().enumerate()
-            {
-                pending.push((
-                    Self { planes, level: square.level - 1 },
-                    corner + quarter_corner(index, square.level),
-                ));
+            let parts = quarters(store, square.planes, square.level);
+            for (index, planes) in parts.into_iter().enumerate() {
+                let part = Self { planes, level: square.level - 1 };
+                pending.push((part, corner + quarter_corner(index, square.level)));
             }
         }
         Ok(())
@@ -190,9 +180,8 @@ fn export(
     nodes: &mut Nodes,
     known: &mut FxHashMap<(Planes, u32), NodeId>,
 ) -> NodeId {
-    if let Some(&id) =
-        known.get(&(planes, level)).or((planes == [EMPTY; 3]).then_some(&Nodes::EMPTY))
-    {
+    let empty = (planes == [EMPTY; 3]).then_some(&Nodes::EMPTY);
+    if let Some(&id) = known.get(&(planes, level)).or(empty) {
         return id;
     }
     let id = if level == LEAF_LEVEL {

@@ -76,11 +76,8 @@ impl<T: Square> Default for Shelf<T> {
 
 impl<T: Square> Shelf<T> {
     fn with_room(slots: usize, squares: Pages<T>, claimed: usize) -> Self {
-        Self {
-            squares,
-            index: Pages::zeroed(slots),
-            claimed: Apart(AtomicU32::new(claimed as u32)),
-        }
+        let claimed = Apart(AtomicU32::new(claimed as u32));
+        Self { squares, index: Pages::zeroed(slots), claimed }
     }
 
     /// The squares that it can hold. The index is never more than half full.
@@ -230,8 +227,8 @@ impl<T: Square> Shelf<T> {
             std::hint::black_box(fetched.fold(0, u32::max));
             for (id, hash) in entries.into_iter().flatten() {
                 let mut place = hash;
-                while slot(place).compare_exchange(0, hash & !mask | id, Relaxed, Relaxed).is_err()
-                {
+                let entry = hash & !mask | id;
+                while slot(place).compare_exchange(0, entry, Relaxed, Relaxed).is_err() {
                     place = place.wrapping_add(1);
                 }
             }

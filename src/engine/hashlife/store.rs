@@ -192,8 +192,7 @@ impl Store {
             }
             !shelf.is_nearly_full()
         }
-        self.levels
-            .iter_mut()
-            .fold(grow(&mut self.leaves), |all, level| grow(&mut level.shelf) & all)
+        let leaves_grew = grow(&mut self.leaves);
+        self.levels.iter_mut().fold(leaves_grew, |all, level| grow(&mut level.shelf) & all)
     }
 }

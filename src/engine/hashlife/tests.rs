@@ -75,20 +75,17 @@ fn the_acorn_settles_at_5206_with_633_cells_in_a_small_budget() {
 
 #[test]
 fn what_does_not_compress_or_leaves_the_plane_is_refused_and_kept_whole() {
+    let assert_limit = |result: Result<_, crate::Error>, words: &str| {
+        assert!(matches!(result, Err(crate::Error::Limit(said)) if said.contains(words)));
+    };
     let noise = infinite(Rule::ORTHOGONAL, soup(Size::new(9, 9).centred(), 1));
     let mut simulation = start(&Backend::HashLife(1 << 20), &noise);
-    assert!(
-        matches!(simulation.step(1 << 40), Err(crate::Error::Limit(said)) if said.contains("does not compress"))
-    );
-    assert_eq!(
-        simulation.board().unwrap(),
-        stepped(&Backend::cpu(), &noise, simulation.generation())
-    );
+    assert_limit(simulation.step(1 << 40), "does not compress");
+    let wanted = stepped(&Backend::cpu(), &noise, simulation.generation());
+    assert_eq!(simulation.board().unwrap(), wanted);
 
     let mut simulation = start(&HASHLIFE, &infinite(Rule::ORTHOGONAL, cells("o!")));
-    assert!(
-        matches!(simulation.step(1 << 63), Err(crate::Error::Limit(said)) if said.contains("beyond the limit"))
-    );
+    assert_limit(simulation.step(1 << 63), "beyond the limit");
 }
 
 #[test]

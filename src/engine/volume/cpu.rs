@@ -81,12 +81,8 @@ impl CpuVolume {
         let lives: Vec<bool> =
             bands.map(|band| band.iter().any(|&texel| texel != [0; 4])).collect();
         let older = Generation { cells: Solid::empty(size), lives: vec![false; lives.len()] };
-        Self {
-            world,
-            level: vectors.level,
-            fates: Fates::of(world),
-            copies: [Generation { cells, lives }, older],
-        }
+        let copies = [Generation { cells, lives }, older];
+        Self { world, level: vectors.level, fates: Fates::of(world), copies }
     }
 
     pub fn cells(&self) -> &Solid {
@@ -129,9 +125,8 @@ impl Source<'_> {
     fn is_near_life(&self, z: Option<u32>, band: usize) -> bool {
         let Some(z) = z else { return false };
         let near = [-1, 0, 1].map(|by| self.world.beside(band as u32, by, self.bands as u32));
-        near.into_iter()
-            .flatten()
-            .any(|band| self.now.lives[z as usize * self.bands + band as usize])
+        let layer = &self.now.lives[z as usize * self.bands..];
+        near.into_iter().flatten().any(|band| layer[band as usize])
     }
 
     fn rows_in(&self, band: usize) -> usize {
@@ -161,9 +156,8 @@ impl Source<'_> {
                 padded.fill([0; 4]);
                 continue;
             };
-            for (to, &from) in
-                padded.iter_mut().zip(&self.now.cells.layer(z)[y as usize * length..][..length])
-            {
+            let stored = &self.now.cells.layer(z)[y as usize * length..][..length];
+            for (to, &from) in padded.iter_mut().zip(stored) {
                 *to = with_alive(from);
             }
             if self.world.wraps {
@@ -182,12 +176,8 @@ impl<'a> Walker<'a> {
     fn new(volume: &'a Source<'a>) -> Self {
         let words = || vec![0; (BAND_ROWS + 2) * volume.pitch() + 2 * SPARE];
         let sheet = || Sheet { is_empty: true, cells: words(), counts: words().repeat(4) };
-        Self {
-            volume,
-            sheets: [sheet(), sheet(), sheet()],
-            row_sums: [words(), words()],
-            next: words(),
-        }
+        let sheets = [sheet(), sheet(), sheet()];
+        Self { volume, sheets, row_sums: [words(), words()], next: words() }
     }
 
     /// Steps the layers from `first` into `texels`, and notes which of their bands have life.
@@ -244,13 +234,10 @@ impl<'a> Walker<'a> {
         sums::along_rows(simd, &sheet.cells, (rows + 2) * pitch, &mut self.row_sums);
         let cells = &sheet.cells[4..];
         let row_sums = &self.row_sums;
+        let counts = &mut sheet.counts;
         match volume.world.rule.has_diagonals {
-            true => {
-                sums::across_rows::<S, true>(simd, cells, row_sums, pitch, rows, &mut sheet.counts)
-            }
-            false => {
-                sums::across_rows::<S, false>(simd, cells, row_sums, pitch, rows, &mut sheet.counts)
-            }
+            true => sums::across_rows::<S, true>(simd, cells, row_sums, pitch, rows, counts),
+            false => sums::across_rows::<S, false>(simd, cells, row_sums, pitch, rows, counts),
         }
     }
 

@@ -119,10 +119,8 @@ impl Drop for GpuVolume {
 
 impl GpuVolume {
     /// With its kernel taken on trust.
-    pub async fn on_trial(
-        gpu: &Gpu,
-        &Volume { world, ref cells, generation, .. }: &Volume,
-    ) -> Result<Self> {
+    pub async fn on_trial(gpu: &Gpu, volume: &Volume) -> Result<Self> {
+        let Volume { world, ref cells, generation, .. } = *volume;
         let size = cells.size();
         Ok(Self {
             gpu: gpu.clone(),
@@ -220,10 +218,8 @@ impl Engine<Volume> for GpuVolume {
         let unpack = |[counts, [left, top, right, bottom]]: Report| {
             let [corner, end] =
                 [[!left, !top], [right, bottom]].map(|[x, y]| Point::new(x.into(), y.into()));
-            Census {
-                population: Population::from_counts(counts),
-                bounds: (right > 0).then(|| Rect::between(corner, end)),
-            }
+            let bounds = (right > 0).then(|| Rect::between(corner, end));
+            Census { population: Population::from_counts(counts), bounds }
         };
         let layers = commands.submit()?.collect(&readback).await?;
         Ok(VolumeCensus::of_layers(layers.into_iter().map(unpack)))

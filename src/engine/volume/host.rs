@@ -104,10 +104,9 @@ impl Engine<Volume> for HostVolume {
     }
 
     async fn snapshot(&mut self, _: VolumeSetting) -> Result<Volume> {
-        let history = if let Stepper::History(_, history) = &self.stepper {
-            Some(history.clone())
-        } else {
-            None
+        let history = match &self.stepper {
+            Stepper::History(_, history) => Some(history.clone()),
+            _ => None,
         };
         let cells = self.solid().clone();
         Ok(Volume { world: self.world, cells, generation: self.generation, history })

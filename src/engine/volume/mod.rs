@@ -27,10 +27,8 @@ impl Lattice for Volume {
     type Image = Texture3d;
 
     fn world(&self) -> VolumeSetting {
-        VolumeSetting {
-            size: self.cells.size(),
-            world: self.history.is_none().then_some(self.world),
-        }
+        let world = self.history.is_none().then_some(self.world);
+        VolumeSetting { size: self.cells.size(), world }
     }
 
     fn generation(&self) -> u64 {

@@ -1,9 +1,11 @@
 //! The engines for volumes against the reference, and that against known facts.
 
+use std::mem::offset_of;
+
 use proptest::prelude::*;
 
+use super::gpu::{GpuVolume, Work, step_shader, survey_shader};
 use super::*;
-use crate::engine::volume::gpu::GpuVolume;
 use crate::engine::{Backend, Engine, Run};
 use crate::fault::Cause;
 use crate::model::{Colour, Move, VolumeRule, VolumeWorld, scrambled};
@@ -23,11 +25,8 @@ pub fn assert_as_reference(backends: &[Backend], volume: &Volume, generations: u
         wanted.cells().map(|(place, colour)| (Solid::spread(place), colour)).collect();
     for backend in backends {
         let mut run = after(backend, volume, generations);
-        assert_eq!(
-            run.all_cells().wait().unwrap().differences(&spread).first_cell(),
-            None,
-            "{backend}"
-        );
+        let differences = run.all_cells().wait().unwrap().differences(&spread);
+        assert_eq!(differences.first_cell(), None, "{backend}");
         assert_eq!(run.snapshot().wait().unwrap().cells, wanted, "{backend}");
         assert_eq!(run.census().wait().unwrap(), wanted.census(), "{backend}");
     }
@@ -37,11 +36,8 @@ pub fn worlds() -> impl Strategy<Value = VolumeWorld> {
     (any::<[u32; 2]>(), any::<[bool; 2]>(), any_law()).prop_map(
         |([birth, survival], [has_diagonals, wraps], law)| {
             let counts = if has_diagonals { (1 << 27) - 1 } else { (1 << 7) - 1 };
-            let rule = VolumeRule {
-                birth: birth & counts & !1,
-                survival: survival & counts,
-                has_diagonals,
-            };
+            let birth = birth & counts & !1;
+            let rule = VolumeRule { birth, survival: survival & counts, has_diagonals };
             VolumeWorld { rule, law, wraps }
         },
     )
@@ -136,16 +132,10 @@ fn a_512_cube_takes_half_a_byte_a_cell_and_too_large_a_volume_is_refused_with_th
 
 #[test]
 fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
-    use std::mem::offset_of;
-    let work = vec![
-        offset_of!(gpu::Work, width),
-        offset_of!(gpu::Work, first_layer),
-        offset_of!(gpu::Work, time),
-    ];
-    assert_eq!(
-        gpu::step_shader(VolumeWorld::default()).layout_of("Work"),
-        (work, size_of::<gpu::Work>())
-    );
+    let offsets =
+        vec![offset_of!(Work, width), offset_of!(Work, first_layer), offset_of!(Work, time)];
+    let layout = step_shader(VolumeWorld::default()).layout_of("Work");
+    assert_eq!(layout, (offsets, size_of::<Work>()));
 }
 
 #[cfg(target_os = "linux")]
@@ -153,27 +143,20 @@ fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
 fn on_gl_the_gpu_engine_is_refused_and_auto_takes_the_cpu() {
     let gl = crate::device::AdapterChoice::named(Some("gl")).open().wait().unwrap();
     let volume = soup(VolumeWorld::default(), UVec3::new(45, 6, 12), 3, 0.3);
-    assert!(
-        Run::start(&Backend::on(gl.clone()), &volume, &[])
-            .wait()
-            .is_err_and(|fault| fault.cause == Cause::NoGpu)
-    );
+    let started = Run::start(&Backend::on(gl.clone()), &volume, &[]).wait();
+    assert!(started.is_err_and(|fault| fault.cause == Cause::NoGpu));
     assert_as_reference(&[auto_on(&gl)], &volume, 3);
 }
 
 #[test]
 fn the_shaders_translate_for_every_kind_of_driver() {
-    let world = |law| VolumeWorld { law, ..VolumeWorld::default() };
-    let others = [gpu::survey_shader()];
-    ColourLaw::ALL
-        .map(world)
-        .map(gpu::step_shader)
-        .iter()
-        .chain(&others)
-        .for_each(|shader| shader.assert_translates());
+    for law in ColourLaw::ALL {
+        step_shader(VolumeWorld { law, ..VolumeWorld::default() }).assert_translates();
+    }
+    survey_shader().assert_translates();
 }
 
 #[test]
 fn the_step_kernel_reaches_the_driver_unrolled() {
-    super::gpu::step_shader(crate::model::VolumeWorld::default()).assert_unrolled("volume");
+    step_shader(VolumeWorld::default()).assert_unrolled("volume");
 }

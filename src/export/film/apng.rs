@@ -1,4 +1,4 @@
-//! An animated PNG, which keeps every colour and plays round and round.
+//! A looping animated PNG, which keeps every colour.
 
 use std::io::{self, Seek, SeekFrom, Write};
 
@@ -9,12 +9,12 @@ use super::Encoder;
 use crate::fault::Result;
 use crate::format::{Destination, File, Staged};
 
-/// Where the chunk that counts the frames has its name: after the signature, the header and a length.
+/// The offset of the name of the `acTL` chunk, which counts the frames: after the signature, header and length.
 const COUNT_AT: u64 = 8 + 25 + 4;
 
 pub struct Apng {
     writer: png::Writer<File>,
-    /// The same file.
+    /// A second handle on the writer's file, for correcting the count of frames.
     file: File,
     staged: Staged,
     rate: u16,
@@ -29,19 +29,19 @@ impl Apng {
             encoder.set_color(png::ColorType::Rgb);
             encoder.set_compression(png::Compression::Fast);
             // A run can be stopped at any frame, so the true count is put in at the end.
-            encoder.set_animated(i32::MAX as u32, 0).map_err(plain)?;
-            let writer = encoder.write_header().map_err(plain)?;
+            encoder.set_animated(i32::MAX as u32, 0).map_err(io_error)?;
+            let writer = encoder.write_header().map_err(io_error)?;
             Ok(Self { writer, file, staged, rate: rate as u16, pictures: 0 })
         };
-        Ok(begin().map_err(|cause| destination.failure(cause))?)
+        begin().map_err(|cause| destination.failure(cause))
     }
 }
 
 impl Encoder for Apng {
     fn add(&mut self, picture: &RgbImage, frames: u32) -> io::Result<()> {
         self.pictures += 1;
-        self.writer.set_frame_delay(frames as u16, self.rate).map_err(plain)?;
-        self.writer.write_image_data(picture).map_err(plain)
+        self.writer.set_frame_delay(frames as u16, self.rate).map_err(io_error)?;
+        self.writer.write_image_data(picture).map_err(io_error)
     }
 
     fn finish(self: Box<Self>) -> Result<Staged> {
@@ -50,7 +50,7 @@ impl Encoder for Apng {
         let mut check = flate2::Crc::new();
         check.update(&chunk);
         let finish = || {
-            writer.finish().map_err(plain)?;
+            writer.finish().map_err(io_error)?;
             file.seek(SeekFrom::Start(COUNT_AT))?;
             file.write_all(&[chunk, check.sum().to_be_bytes().into()].concat())?;
             file.sync_all()
@@ -60,7 +60,7 @@ impl Encoder for Apng {
     }
 }
 
-fn plain(cause: png::EncodingError) -> io::Error {
+fn io_error(cause: png::EncodingError) -> io::Error {
     match cause {
         png::EncodingError::IoError(cause) => cause,
         other => io::Error::other(other),

@@ -17,15 +17,15 @@ use crate::format::{Destination, Staged};
 const ERROR_TAGS: [&str; 3] = ["[error] ", "[fatal] ", "[panic] "];
 
 pub struct Video {
-    /// It goes first, so that it has let go of the file before that is removed.
+    /// Declared first so that it is dropped first: ffmpeg must close the file before `staged` removes it.
     ffmpeg: Ffmpeg,
     staged: Staged,
 }
 
 struct Ffmpeg {
     child: Child,
-    /// A pipe could fill up and stop it.
-    complaints: File,
+    /// A temporary file, since a pipe could fill up and block ffmpeg.
+    stderr: File,
 }
 
 /// Encodes one small frame, which shows both that there is an ffmpeg and that it has the codec.
@@ -48,7 +48,7 @@ impl Video {
     pub fn begin(destination: &Destination, kind: Kind, size: UVec2, rate: u32) -> Result<Self> {
         let (staged, path) = destination.reserve()?;
         let container = if kind == Kind::Mp4 { "-movflags +faststart -f mp4" } else { "-f webm" };
-        // Without this, a colon in the name would be taken for a protocol.
+        // Without `file:`, ffmpeg would take a colon in the name for a protocol.
         let url = [OsStr::new("file:"), path.as_os_str()].join(OsStr::new(""));
         let ffmpeg = Ffmpeg::start(kind, size, rate, container, &url);
         Ok(Self { ffmpeg: ffmpeg.map_err(|cause| destination.failure(cause))?, staged })
@@ -69,7 +69,7 @@ impl Encoder for Video {
 impl Ffmpeg {
     fn start(kind: Kind, size: UVec2, rate: u32, container: &str, url: &OsStr) -> io::Result<Self> {
         let input = format!("-f rawvideo -pix_fmt rgb24 -s {}x{} -r {rate} -i -", size.x, size.y);
-        // Players want even sides and this one layout of colour, and guess its matrix unless told.
+        // Players need even sides and yuv420p, and guess the colour matrix unless it is stated.
         let colour = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p \
                       -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
         let codec = match kind {
@@ -77,22 +77,20 @@ impl Ffmpeg {
             _ => "-c:v libvpx-vp9 -crf 30 -b:v 0 -cpu-used 5 -row-mt 1",
         };
         let arguments = ["-y -loglevel level+error", &input, colour, codec, container];
-        let complaints = tempfile::tempfile()?;
+        let stderr = tempfile::tempfile()?;
         let mut command = Command::new("ffmpeg");
         command.args(arguments.iter().flat_map(|group| group.split_whitespace())).arg(url);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone()?);
-        // Ctrl-C is for us alone, so that the film can be ended properly.
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(stderr.try_clone()?);
+        // In its own process group ffmpeg does not get Ctrl-C, so a stopped film can still be finished.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
         {
+            use std::os::windows::process::CommandExt;
             const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-            std::os::windows::process::CommandExt::creation_flags(
-                &mut command,
-                CREATE_NEW_PROCESS_GROUP,
-            );
+            command.creation_flags(CREATE_NEW_PROCESS_GROUP);
         }
-        Ok(Self { child: command.spawn()?, complaints })
+        Ok(Self { child: command.spawn()?, stderr })
     }
 
     fn send(&mut self, frame: &[u8]) -> io::Result<()> {
@@ -108,8 +106,8 @@ impl Ffmpeg {
         let failure =
             |reason: &str| io::Error::other(Fault::limit(format!("ffmpeg failed: {reason}")));
         let mut reason = status.to_string();
-        self.complaints.rewind()?;
-        for line in BufReader::new(&self.complaints).split(b'\n') {
+        self.stderr.rewind()?;
+        for line in BufReader::new(&self.stderr).split(b'\n') {
             let line = String::from_utf8_lossy(&line?).trim().to_owned();
             if let Some(tag) = ERROR_TAGS.into_iter().find(|tag| line.contains(tag)) {
                 return Err(failure(&line.replacen(tag, "", 1)));
@@ -124,7 +122,7 @@ impl Ffmpeg {
 
 impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        // It has ended already, unless the film has been called off.
+        // ffmpeg has exited already, unless the film was cancelled.
         _ = self.child.kill();
         _ = self.child.wait();
     }

@@ -1,4 +1,4 @@
-//! A GIF, which plays round and round.
+//! A looping GIF.
 
 use std::io;
 
@@ -11,7 +11,7 @@ use crate::format::{Destination, Draft, Staged};
 use crate::model::Palette;
 use crate::render::{BEYOND, in_palette, levels};
 
-/// The bits of each channel by which the nearest mixture is looked up.
+/// How many bits of each channel go into the key of the `nearest` cache.
 const BITS: u32 = 6;
 
 pub struct Gif {
@@ -19,11 +19,13 @@ pub struct Gif {
     destination: Destination,
     rate: u32,
     frames: u64,
-    /// For pictures of too many colours. A choice that was fitted to each frame would flicker.
-    mixtures: Vec<[u8; 3]>,
+    /// A fixed palette for pictures of over 256 colours. A palette fitted to each frame would flicker.
+    fallback: Vec<[u8; 3]>,
+    /// A cache of the index in `fallback` that is nearest to each colour.
     nearest: Vec<Option<u8>>,
 }
 
+/// A palette, and each pixel's index in it.
 type Indexed = (Vec<[u8; 3]>, Vec<u8>);
 
 impl Gif {
@@ -33,58 +35,55 @@ impl Gif {
         rate: u32,
         palette: Palette,
     ) -> Result<Self> {
-        let failure = |cause: gif::EncodingError| destination.failure(plain(cause));
+        let failure = |cause: gif::EncodingError| destination.failure(io_error(cause));
+        let (width, height) = (size.x as u16, size.y as u16);
         let mut encoder =
-            gif::Encoder::new(destination.begin()?, size.x as u16, size.y as u16, &[])
-                .map_err(failure)?;
+            gif::Encoder::new(destination.begin()?, width, height, &[]).map_err(failure)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
         Ok(Self {
             encoder,
             destination: destination.clone(),
             rate,
             frames: 0,
-            mixtures: mixtures(palette),
+            fallback: fallback_palette(palette),
             nearest: vec![None; 1 << (3 * BITS)],
         })
     }
 
-    fn mixed(&mut self, picture: &RgbImage) -> Indexed {
+    fn quantised(&mut self, picture: &RgbImage) -> Indexed {
         let index = |levels: [u8; 3]| {
             let coarse = levels.map(|level| usize::from(level >> (8 - BITS)));
             let known = &mut self.nearest[coarse.iter().fold(0, |key, level| key << BITS | level)];
             *known.get_or_insert_with(|| {
-                let distance = |&(_, mixture): &(u8, &[u8; 3])| -> u32 {
-                    (0..3)
-                        .map(|channel| u32::from(mixture[channel].abs_diff(levels[channel])).pow(2))
-                        .sum()
+                let distance = |&(_, colour): &(u8, &[u8; 3])| -> u32 {
+                    colour.iter().zip(levels).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
                 };
-                (0..=u8::MAX).zip(&self.mixtures).min_by_key(distance).map_or(0, |(index, _)| index)
+                (0..=u8::MAX).zip(&self.fallback).min_by_key(distance).map_or(0, |(index, _)| index)
             })
         };
         let indices = picture.pixels().map(|pixel| pixel.0).map(index).collect();
-        (self.mixtures.clone(), indices)
+        (self.fallback.clone(), indices)
     }
 }
 
 impl Encoder for Gif {
     /// A picture of up to 256 colours keeps them exactly.
     fn add(&mut self, picture: &RgbImage, frames: u32) -> io::Result<()> {
-        let (palette, indices) = indexed(picture).unwrap_or_else(|| self.mixed(picture));
+        let (palette, indices) = indexed(picture).unwrap_or_else(|| self.quantised(picture));
         let (width, height) = (picture.width() as u16, picture.height() as u16);
         let frame = gif::Frame::from_palette_pixels(width, height, indices, palette.concat(), None);
-        // Delays are in hundredths of a second. Rounding each from the start keeps the length true.
+        // Delays are in hundredths of a second. Rounding the total so far keeps errors from adding up.
         let hundredths =
             |frames: u64| (100 * frames + u64::from(self.rate / 2)) / u64::from(self.rate);
         let began = hundredths(self.frames);
         self.frames += u64::from(frames);
         let delay = (hundredths(self.frames) - began) as u16;
-        self.encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(plain)
+        self.encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(io_error)
     }
 
     fn finish(self: Box<Self>) -> Result<Staged> {
-        let draft =
-            self.encoder.into_inner().map_err(|cause| self.destination.failure(plain(cause)))?;
-        Ok(draft.finish()?)
+        let draft = self.encoder.into_inner();
+        draft.map_err(|cause| self.destination.failure(io_error(cause)))?.finish()
     }
 }
 
@@ -102,8 +101,8 @@ fn indexed(picture: &RgbImage) -> Option<Indexed> {
     Some((palette, indices))
 }
 
-/// Six levels of each plane, and more shades of each state, which trails and glow are made of.
-fn mixtures(palette: Palette) -> Vec<[u8; 3]> {
+/// Six levels of each plane, and extra dim shades of each state for trails and glow.
+fn fallback_palette(palette: Palette) -> Vec<[u8; 3]> {
     let cube =
         (0..216).map(|index| UVec3::new(index / 36, index / 6 % 6, index % 6).as_vec3() / 5.0);
     let shades = (1..8).flat_map(|state| {
@@ -115,7 +114,7 @@ fn mixtures(palette: Palette) -> Vec<[u8; 3]> {
     cube.chain(shades).map(mix).chain([palette.shade(BEYOND)]).collect()
 }
 
-fn plain(cause: gif::EncodingError) -> io::Error {
+fn io_error(cause: gif::EncodingError) -> io::Error {
     match cause {
         gif::EncodingError::Io(cause) => cause,
         other => io::Error::other(other),

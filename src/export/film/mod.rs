@@ -1,4 +1,4 @@
-//! Pictures into files: one as a PNG, or many as a film. Each frame goes out as it comes.
+//! Encodes one picture as a PNG, or many as a film. Frames are written as they are made.
 
 mod apng;
 mod ffmpeg;
@@ -13,7 +13,7 @@ use image::RgbImage;
 pub use numbered::is_numbered;
 
 use self::spool::Spool;
-use super::{Kind, Options};
+use super::{Kind, Options, OutputFile};
 use crate::fault::{Fault, Result};
 use crate::format::{Destination, Staged};
 use crate::host::{at_once, yield_now};
@@ -23,7 +23,7 @@ pub fn write_png(picture: &RgbImage, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&at_once(encode_png(picture))?)
 }
 
-/// In memory, since the encoder would hide the kind of a failure to write.
+/// Encodes in memory, since the encoder would hide the `io::ErrorKind` of a failed write.
 pub async fn encode_png(picture: &RgbImage) -> io::Result<Vec<u8>> {
     const BYTES_PER_YIELD: usize = 1 << 18;
     let mut encoded = Vec::new();
@@ -48,7 +48,7 @@ pub struct Timing {
     pub frames_a_second: Option<u32>,
     /// The whole length, holds included.
     pub seconds: Option<f64>,
-    /// The seconds for which the first frame is held, and the last.
+    /// The first frame and the last are each held for this many seconds.
     pub hold: f64,
     pub reverse: bool,
 }
@@ -58,11 +58,10 @@ impl Timing {
     pub const FASTEST_GIF: u32 = 50;
 
     pub fn check(self, kind: Kind) -> Result<()> {
-        if kind == Kind::Gif && self.rate(kind) > Self::FASTEST_GIF {
-            return Err(Fault::input(format!(
-                "a GIF has at most {} frames a second; .mp4, .webm and .apng can have more",
-                Self::FASTEST_GIF
-            )));
+        let most = Self::FASTEST_GIF;
+        if kind == Kind::Gif && self.rate(kind) > most {
+            let limit = format!("a GIF has at most {most} frames a second");
+            return Err(Fault::input(limit + "; .mp4, .webm and .apng can have more"));
         }
         if self.frames(kind).is_some_and(|frames| frames < 2) {
             return Err(Fault::input("the film is too short to have two frames between its holds"));
@@ -77,15 +76,14 @@ impl Timing {
     /// The frames between the holds, if the length is given.
     pub fn frames(self, kind: Kind) -> Option<u64> {
         let all = (self.seconds? * f64::from(self.rate(kind))).round() as u64;
-        Some(all.saturating_sub(2 * u64::from(self.held(kind))))
+        Some(all.saturating_sub(2 * u64::from(self.hold_frames(kind))))
     }
 
-    fn held(self, kind: Kind) -> u32 {
+    fn hold_frames(self, kind: Kind) -> u32 {
         (self.hold * f64::from(self.rate(kind))).round() as u32
     }
 }
 
-/// One format of film.
 trait Encoder: Send {
     /// Shows a picture for so many frames.
     fn add(&mut self, picture: &RgbImage, frames: u32) -> io::Result<()>;
@@ -95,19 +93,19 @@ trait Encoder: Send {
 
 pub struct Film {
     pub kind: Kind,
-    /// It remembers the frames so far, for trails.
+    /// Remembers the earlier frames, for trails.
     pub offscreen: OffscreenRenderer,
     encoder: Box<dyn Encoder>,
     destination: Destination,
-    /// Where frames wait, if they are to be shown last first.
+    /// Holds the frames of a reversed film until all have been made.
     spool: Option<Spool>,
-    held: u32,
-    /// The latest picture and its frames, kept back in case it is the last.
+    hold_frames: u32,
+    /// The latest picture and its number of frames. It is not encoded yet, since the last picture is held longer.
     pending: Option<(RgbImage, u32)>,
 }
 
 impl Film {
-    /// Finds what would keep a film from being made.
+    /// Fails if this film cannot be made.
     pub fn check(kind: Kind, destination: &Destination, timing: Timing) -> Result<()> {
         timing.check(kind)?;
         if !kind.is_offered() {
@@ -119,11 +117,7 @@ impl Film {
         if matches!(kind, Kind::Mp4 | Kind::Webm) { ffmpeg::check(kind) } else { Ok(()) }
     }
 
-    pub fn begin(
-        (kind, destination): &(Kind, Destination),
-        size: UVec2,
-        options: &Options,
-    ) -> Result<Self> {
+    pub fn begin((kind, destination): &OutputFile, size: UVec2, options: &Options) -> Result<Self> {
         let rate = options.timing.rate(*kind);
         let encoder: Box<dyn Encoder> = match kind {
             Kind::Gif => Box::new(gif::Gif::begin(destination, size, rate, options.look.palette)?),
@@ -139,7 +133,7 @@ impl Film {
             encoder,
             destination: destination.clone(),
             spool: options.timing.reverse.then(|| Spool::beside(destination)).transpose()?,
-            held: options.timing.held(*kind),
+            hold_frames: options.timing.hold_frames(*kind),
             pending: None,
         })
     }
@@ -149,7 +143,7 @@ impl Film {
             Some(spool) => spool.push(&picture, frames),
             None => self.show(picture, frames),
         };
-        Ok(added.map_err(|cause| self.destination.failure(cause))?)
+        added.map_err(|cause| self.destination.failure(cause))
     }
 
     pub fn finish(mut self) -> Result<Staged> {
@@ -158,11 +152,9 @@ impl Film {
     }
 
     fn show(&mut self, picture: RgbImage, frames: u32) -> io::Result<()> {
-        let frames = frames + if self.pending.is_none() { self.held } else { 0 };
-        let Some((earlier, frames)) = self.pending.replace((picture, frames)) else {
-            return Ok(());
-        };
-        self.encode(&earlier, frames)
+        let frames = frames + if self.pending.is_none() { self.hold_frames } else { 0 };
+        let earlier = self.pending.replace((picture, frames));
+        earlier.map_or(Ok(()), |(earlier, frames)| self.encode(&earlier, frames))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -170,10 +162,10 @@ impl Film {
             self.show(picture, frames)?;
         }
         let Some((last, frames)) = self.pending.take() else { return Ok(()) };
-        self.encode(&last, frames + self.held)
+        self.encode(&last, frames + self.hold_frames)
     }
 
-    /// Formats give a picture's time in 16 bits, so a long one is added in parts.
+    /// The formats store a picture's duration in 16 bits, so a long one is added in parts.
     fn encode(&mut self, picture: &RgbImage, frames: u32) -> io::Result<()> {
         const MOST: u32 = 600;
         (0..frames)

@@ -1,6 +1,6 @@
 //! A PNG for each frame, under a name such as `frame-%04d.png`, counting from 0.
 //!
-//! A film replaces the one that had its name, so the last frames of a longer film are removed.
+//! A film replaces any earlier one of the same name. If that was longer, its extra frames are removed.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -20,7 +20,7 @@ pub struct Numbered {
     frames: u64,
     /// The length of the film that this one replaces.
     old_frames: u64,
-    /// Each is put in place when the next comes.
+    /// The newest frame, which is committed when the next is added.
     latest: Option<Staged>,
 }
 
@@ -39,8 +39,8 @@ fn name_of(pattern: &Path, frame: u64) -> Option<PathBuf> {
     Some(pattern.with_file_name(format!("{before}{frame:0width$}{after}")))
 }
 
-/// Counts the frames that are under a name already. They are numbered from 0 with no gap, are all of
-/// one size, and are encoded as ours are. The first file that is anything else ends the film.
+/// Counts the frames of an earlier film of this name. They are numbered from 0 with no gap, are all of one size,
+/// and are encoded as [`write_png`] encodes. The first file that is anything else ends the count.
 fn length_of_film(pattern: &Path) -> u64 {
     let header = |frame: u64| header_of_frame(&name_of(pattern, frame)?);
     let Some(first) = header(0) else { return 0 };
@@ -50,9 +50,8 @@ fn length_of_film(pattern: &Path) -> u64 {
 /// Returns `None` unless this is a plain, writable file that starts as [`write_png`] starts one: with
 /// 8-bit RGB pixels that are not interlaced, and no chunk between the header and the pixels.
 fn header_of_frame(path: &Path) -> Option<[u8; HEADER]> {
-    path.symlink_metadata()
-        .ok()
-        .filter(|about| about.is_file() && !about.permissions().readonly())?;
+    let metadata = path.symlink_metadata().ok();
+    metadata.filter(|file| file.is_file() && !file.permissions().readonly())?;
     let mut start = [0; HEADER + 8];
     File::open(path).ok()?.read_exact(&mut start).ok()?;
     let is_ours = start.starts_with(b"\x89PNG")
@@ -64,12 +63,8 @@ fn header_of_frame(path: &Path) -> Option<[u8; HEADER]> {
 impl Numbered {
     pub fn begin(destination: &Destination) -> Self {
         let pattern = destination.path();
-        Self {
-            pattern: pattern.into(),
-            frames: 0,
-            old_frames: length_of_film(pattern),
-            latest: None,
-        }
+        let old_frames = length_of_film(pattern);
+        Self { pattern: pattern.into(), frames: 0, old_frames, latest: None }
     }
 }
 
@@ -91,14 +86,11 @@ impl Encoder for Numbered {
         // The highest goes first, so that a kill leaves no gap in the numbers.
         for frame in (self.frames..self.old_frames).rev() {
             let name = name_of(&self.pattern, frame).unwrap_or_default();
-            match std::fs::remove_file(&name) {
-                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                    return Err(Fault::input(format!(
-                        "cannot remove {}, a frame of an earlier and longer film: {cause}",
-                        name.display()
-                    )));
-                }
-                _ => {}
+            if let Err(cause) = std::fs::remove_file(&name)
+                && cause.kind() != io::ErrorKind::NotFound
+            {
+                let frame = format!("{}, a frame of an earlier and longer film", name.display());
+                return Err(Fault::input(format!("cannot remove {frame}: {cause}")));
             }
         }
         Ok(last)

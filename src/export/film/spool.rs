@@ -1,4 +1,4 @@
-//! A stack of frames on the disk, from which a film is played backwards.
+//! A stack of frames in a temporary file, for writing a film in reverse.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
@@ -8,7 +8,7 @@ use super::write_png;
 use crate::fault::Result;
 use crate::format::{Destination, File};
 
-/// Each entry is a PNG, then its length and its frames.
+/// Each entry is a PNG, then two `u32`s: the PNG's length, and how many frames show it.
 pub struct Spool {
     file: File,
     end: u64,

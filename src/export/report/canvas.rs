@@ -1,5 +1,5 @@
-//! A picture that plotters can draw on, with text in the typeface of captions. Its own back end for
-//! pictures has no text in a browser.
+//! A plotters back end that draws on an image, in the captions' font. The bitmap back end of plotters cannot draw
+//! text in a browser.
 
 use glam::{Vec2, Vec3};
 use image::RgbImage;
@@ -8,7 +8,7 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendTextStyle, DrawingBackend, DrawingErrorKind,
 };
 
-use crate::export::caption::{Lettering, paint};
+use crate::export::caption::{TextPainter, paint};
 use crate::fault::Fault;
 
 type Drawn = Result<(), DrawingErrorKind<Fault>>;
@@ -48,8 +48,8 @@ impl DrawingBackend for Canvas<'_> {
         (x, y): BackendCoord,
     ) -> Drawn {
         let line = style.size() as f32;
-        let mut lettering = Lettering::plain(self.0, line, levels(style.color()))
-            .map_err(|fault| DrawingErrorKind::DrawingError(fault.into()))?;
+        let mut painter = TextPainter::plain(self.0, line, levels(style.color()))
+            .map_err(DrawingErrorKind::DrawingError)?;
         let across = match style.anchor().h_pos {
             HPos::Left => 0.0,
             HPos::Center => 0.5,
@@ -60,8 +60,8 @@ impl DrawingBackend for Canvas<'_> {
             VPos::Center => 0.5,
             VPos::Bottom => 1.0,
         };
-        let offset = Vec2::new(across * lettering.width_of(text), down * line);
-        lettering.write(text, Vec2::new(x as f32, y as f32) - offset);
+        let offset = Vec2::new(across * painter.width_of(text), down * line);
+        painter.write(text, Vec2::new(x as f32, y as f32) - offset);
         Ok(())
     }
 }

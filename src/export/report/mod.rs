@@ -13,7 +13,7 @@ use image::imageops::{self, FilterType};
 use plotters::prelude::{IntoDrawingArea, SVGBackend};
 
 use self::canvas::Canvas;
-use self::page::{GROUND, PANEL_CORNER, PANEL_SIDE, Page, SIZE};
+use self::page::{BACKGROUND, PANEL_CORNER, PANEL_SIDE, Page, SIZE};
 use super::film::encode_png;
 use crate::engine::{Backend, Run};
 use crate::fault::{Fault, Result};
@@ -23,12 +23,11 @@ use crate::render::{BoardShot, draw_picture};
 use crate::study::sweep::Sweep;
 use crate::words;
 
-/// A PNG, and the picture in an SVG, have so many pixels for each of the SVG's.
+/// The pixels for each SVG pixel in a PNG report, and in the picture that an SVG embeds.
 const SHARPNESS: u32 = 2;
 
 pub struct Report<'a> {
     pub title: &'a str,
-    /// One line.
     pub verdict: &'a str,
     pub is_equal: bool,
     /// One line on how fast the engines were on the board itself.
@@ -38,9 +37,9 @@ pub struct Report<'a> {
     pub panel: Panel,
 }
 
-/// What stands beside the chart.
+/// What is shown beside the chart.
 pub enum Panel {
-    /// A square one.
+    /// A square picture.
     Picture(RgbImage),
     Table(Vec<[String; 2]>),
 }
@@ -52,7 +51,7 @@ enum Format {
     Html,
 }
 
-/// Found to be writable before anything is timed.
+/// A report's file, checked to be writable before anything is timed.
 pub struct ReportFile(Format, Destination);
 
 impl ReportFile {
@@ -63,10 +62,8 @@ impl ReportFile {
             Some("png") => Format::Png,
             Some("html" | "htm") => Format::Html,
             _ => {
-                return Err(Fault::input(format!(
-                    "cannot tell the format of the report {}; end its name with .svg, .png or .html",
-                    path.display()
-                )));
+                let problem = format!("cannot tell the format of the report {}", path.display());
+                return Err(Fault::input(problem + "; end its name with .svg, .png or .html"));
             }
         };
         Ok(Self(format, Destination::new(path)?))
@@ -79,7 +76,7 @@ impl ReportFile {
 }
 
 impl Panel {
-    /// All of a board. `white` is that of a living photograph.
+    /// A picture of the whole board. `white` is the density that stands for white in a living photograph.
     pub async fn of_board(run: &mut Run, white: Option<f32>) -> Result<Self> {
         let world = run.world();
         let frame = world.space.frame(run.census().await?.bounds);
@@ -103,7 +100,7 @@ impl Report<'_> {
             };
             staged.push(destination.stage(|out| out.write_all(&bytes))?);
         }
-        Ok(staged.into_iter().try_for_each(Staged::commit)?)
+        staged.into_iter().try_for_each(Staged::commit)
     }
 
     fn findings(&self) -> impl Iterator<Item = String> {
@@ -111,12 +108,11 @@ impl Report<'_> {
     }
 
     fn machine(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self.backends.iter().map(Backend::to_string).collect();
-        for (line, backend) in lines.iter_mut().zip(self.backends) {
-            let driver =
-                backend.gpu().map(|gpu| gpu.summary().driver).filter(|driver| !driver.is_empty());
-            line.extend(driver.map(|driver| format!(", {driver}")));
-        }
+        let describe = |backend: &Backend| match backend.gpu().map(|gpu| gpu.summary().driver) {
+            Some(driver) if !driver.is_empty() => format!("{backend}, {driver}"),
+            _ => backend.to_string(),
+        };
+        let mut lines: Vec<String> = self.backends.iter().map(describe).collect();
         if self.backends.iter().filter_map(Backend::gpu).any(|gpu| !gpu.summary().is_hardware()) {
             lines.push("This is a software adapter, which runs shaders on the CPU. Its figures are not a GPU's.".into());
         }
@@ -153,20 +149,18 @@ impl Report<'_> {
             let data = BASE64_STANDARD.encode(encode_png(&picture).await.map_err(undrawable)?);
             let (x, y) = PANEL_CORNER;
             let place = format!(r#"x="{x}" y="{y}" width="{PANEL_SIDE}" height="{PANEL_SIDE}""#);
-            svg.insert_str(
-                end,
-                &format!("<image {place} href=\"data:image/png;base64,{data}\"/>\n"),
-            );
+            let image = format!("<image {place} href=\"data:image/png;base64,{data}\"/>\n");
+            svg.insert_str(end, &image);
         }
         Ok(svg)
     }
 
-    /// The figures are there as text too, to be copied.
+    /// The page also has the figures as text, so that they can be copied.
     async fn html(&self) -> Result<String> {
         let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;");
         let title = escaped(&words::plain(self.title));
         let figures = escaped(&self.sweep.to_string());
-        let ground = format!("rgb({} {} {})", GROUND.0, GROUND.1, GROUND.2);
+        let ground = format!("rgb({} {} {})", BACKGROUND.0, BACKGROUND.1, BACKGROUND.2);
         Ok(format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width\">\n<link rel=\"icon\" href=\"data:,\">\n\

@@ -1,4 +1,4 @@
-//! Lays a report out, on any back end of plotters. Places are in the pixels of the SVG.
+//! Lays out a report on any plotters back end. Positions are in SVG pixels.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -16,7 +16,7 @@ pub const PANEL_SIDE: u32 = 410;
 
 const LEFT: i32 = 40;
 
-pub const GROUND: RGBColor = RGBColor(22, 23, 27);
+pub const BACKGROUND: RGBColor = RGBColor(22, 23, 27);
 const INK: RGBColor = RGBColor(232, 234, 238);
 const FAINT: RGBColor = RGBColor(160, 165, 176);
 const GRID: RGBColor = RGBColor(52, 55, 64);
@@ -30,13 +30,13 @@ type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType
 
 pub struct Page<B: DrawingBackend> {
     pub area: DrawingArea<B, Shift>,
-    /// The back end's pixels for each of the SVG's.
+    /// The back end's pixels for each SVG pixel.
     pub scale: i32,
 }
 
 impl<B: DrawingBackend> Page<B> {
     pub fn draw(&self, report: &Report<'_>) -> Drawn<B> {
-        self.area.fill(&GROUND)?;
+        self.area.fill(&BACKGROUND)?;
         self.line(report.title, (LEFT, 28), 40, INK)?;
         self.line(report.verdict, (LEFT, 78), 23, if report.is_equal { GOOD } else { BAD })?;
         for (y, finding) in (108..).step_by(26).zip(report.findings()) {
@@ -63,7 +63,7 @@ impl<B: DrawingBackend> Page<B> {
     /// Text that might not fit is cut short.
     fn line(&self, text: &str, corner: (i32, i32), size: i32, colour: RGBColor) -> Drawn<B> {
         let room = ((SIZE.0 as i32 - LEFT - corner.0) * 5 / (2 * size)) as usize;
-        // XML has no way to write the last two.
+        // XML cannot hold U+FFFE or U+FFFF.
         let text = words::plain(text).replace(['\u{fffe}', '\u{ffff}'], " ");
         let end = if text.chars().count() > room { "…" } else { "" };
         let text = text.chars().take(room).collect::<String>() + end;
@@ -93,7 +93,7 @@ impl<B: DrawingBackend> Page<B> {
             powers.iter().zip(rates).map(|(&power, rate)| (power, rate / 1e9)).collect()
         };
         let rates = || sweep.curves.iter().flat_map(|curve| &curve.rates).map(|rate| rate / 1e9);
-        // Just past the powers of ten, so that those are labelled.
+        // The axis reaches just past a power of ten at each end, so that both are labelled.
         let low = 0.99 * 10_f64.powf((rates().fold(f64::MAX, f64::min) / 1.2).log10().floor());
         let high = 1.01 * 10_f64.powf((rates().fold(0.0, f64::max) * 1.2).log10().ceil());
         let across = powers[0] - 0.3..powers[powers.len() - 1] + 0.7;
@@ -107,41 +107,34 @@ impl<B: DrawingBackend> Page<B> {
             true => words::grouped(power.round().exp2() as u64),
             false => String::new(),
         };
+        let rate = |&rate: &f64| match rate < 1.0 {
+            true => (rate as f32).to_string(),
+            false => words::grouped(rate.round() as u64),
+        };
+        let rule: String = sweep.rule.chars().take(40).collect();
+        let thin = self.scale as u32;
         chart
             .configure_mesh()
             .x_labels(powers.len() + 2)
             .x_label_formatter(&side)
-            .y_label_formatter(&|&rate| {
-                if rate < 1.0 {
-                    format!("{}", rate as f32)
-                } else {
-                    words::grouped(rate.round() as u64)
-                }
-            })
-            .x_desc(format!(
-                "cells along the side of a soup under {}",
-                sweep.rule.chars().take(40).collect::<String>()
-            ))
+            .y_label_formatter(&rate)
+            .x_desc(format!("cells along the side of a soup under {rule}"))
             .x_max_light_lines(0)
             .y_max_light_lines(0)
             .set_all_tick_mark_size(5 * self.scale)
-            .bold_line_style(GRID.stroke_width(self.scale as u32))
-            .axis_style(GRID.stroke_width(self.scale as u32))
+            .bold_line_style(GRID.stroke_width(thin))
+            .axis_style(GRID.stroke_width(thin))
             .label_style(self.font(18, FAINT))
             .axis_desc_style(self.font(18, FAINT))
             .draw()?;
         if let Some(power) = sweep.crossing().map(f64::log2) {
-            chart.draw_series(LineSeries::new(
-                [(power, low), (power, high)],
-                FAINT.stroke_width(self.scale as u32),
-            ))?;
+            let ends = [(power, low), (power, high)];
+            chart.draw_series(LineSeries::new(ends, FAINT.stroke_width(thin)))?;
         }
         for (curve, colour) in sweep.curves.iter().zip(CURVES) {
             let points = billions(&curve.rates);
-            let style = colour.filled().stroke_width(3 * self.scale as u32);
-            chart.draw_series(
-                LineSeries::new(points.clone(), style).point_size(4 * self.scale as u32),
-            )?;
+            let style = colour.filled().stroke_width(3 * thin);
+            chart.draw_series(LineSeries::new(points.clone(), style).point_size(4 * thin))?;
             let label = self.font(21, colour).pos(Pos::new(HPos::Left, VPos::Center));
             let name = |&(power, rate): &(f64, f64)| {
                 Text::new(curve.engine, (power + 0.12, rate), label.clone())

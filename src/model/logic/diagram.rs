@@ -1,5 +1,5 @@
-//! A rule of several states as a decision diagram: a cell's neighbours are looked at one by one, and
-//! each leads from one fork to the next.
+//! A rule of several states as a decision diagram. Each node, called a *fork*, reads the state of one
+//! cell of the 3×3 and branches on it. The last cell's branch is the centre's new state.
 
 use rustc_hash::FxHashMap;
 
@@ -12,8 +12,8 @@ const MOST_GATES: usize = 280;
 pub struct Diagram {
     /// The places of the 3×3, in the order in which they are looked at.
     pub order: Vec<usize>,
-    /// For each state, the next fork, or after the last place the new state. The last is the first
-    /// to be taken.
+    /// Each fork's branches, by state: the index of the next fork, or after the last place the new
+    /// state. The last fork is the root.
     pub forks: Vec<[u32; 8]>,
 }
 
@@ -25,10 +25,10 @@ pub struct Forks {
 }
 
 impl Forks {
-    /// One that is reached after `depth` places.
-    pub fn add(&mut self, depth: usize, ways: [u32; 8]) -> u32 {
-        *self.known.entry((depth, ways)).or_insert_with(|| {
-            self.list.push(ways);
+    /// Returns the index of the fork with these branches that is reached after `depth` places.
+    pub fn add(&mut self, depth: usize, branches: [u32; 8]) -> u32 {
+        *self.known.entry((depth, branches)).or_insert_with(|| {
+            self.list.push(branches);
             self.list.len() as u32 - 1
         })
     }
@@ -39,26 +39,26 @@ impl Forks {
 }
 
 impl Diagram {
-    /// The new state, given that of each place.
+    /// The centre's new state, given the state at each place.
     #[inline(always)]
     pub fn walk(&self, state_at: impl Fn(usize) -> u32) -> u32 {
-        let mut way = self.forks.len() as u32 - 1;
+        let mut branch = self.forks.len() as u32 - 1;
         for &place in &self.order {
-            way = self.forks[way as usize][state_at(place) as usize % 8];
+            branch = self.forks[branch as usize][state_at(place) as usize % 8];
         }
-        way
+        branch
     }
 
-    /// For a rule of so many states.
+    /// Compiles to gates if there would be few enough, or else to a walk of the diagram.
     pub fn compile(&self, states: u8) -> Logic {
         if states == 2 {
             return Logic::of_plane(|cells| self.walk(|place| u32::from(cells >> place & 1)) == 1);
         }
         if self.forks.len() <= MOST_GATES {
             let builder = Builder::default();
-            let mut laying =
-                Laying { diagram: self, states, builder: &builder, laid: Default::default() };
-            let netlist = builder.finish(&laying.fork(self.forks.len() as u32 - 1, 0));
+            let mut circuit =
+                Circuit { diagram: self, states, builder: &builder, cache: Default::default() };
+            let netlist = builder.finish(&circuit.fork(self.forks.len() as u32 - 1, 0));
             if netlist.gates.len() <= MOST_GATES {
                 return Logic::Gates(netlist);
             }
@@ -67,33 +67,33 @@ impl Diagram {
     }
 }
 
-/// Turns each fork into a choice, by the bits of its cell, among the outcomes of the next.
-struct Laying<'a> {
+/// Turns each fork into multiplexers, which select a branch's result by the bits of the fork's cell.
+struct Circuit<'a> {
     diagram: &'a Diagram,
     states: u8,
     builder: &'a Builder,
-    laid: FxHashMap<u32, [Wire<'a>; 3]>,
+    cache: FxHashMap<u32, [Wire<'a>; 3]>,
 }
 
-impl<'a> Laying<'a> {
+impl<'a> Circuit<'a> {
     fn fork(&mut self, fork: u32, depth: usize) -> [Wire<'a>; 3] {
         let zero = self.builder.zero();
         let Some(&place) = self.diagram.order.get(depth) else {
             return [0, 1, 2].map(|bit| if fork >> bit & 1 == 1 { !zero } else { zero });
         };
-        if let Some(&known) = self.laid.get(&fork) {
+        if let Some(&known) = self.cache.get(&fork) {
             return known;
         }
-        let ways = &self.diagram.forks[fork as usize][..self.states.into()];
+        let branches = &self.diagram.forks[fork as usize][..self.states.into()];
         let mut outcomes: Vec<[Wire<'a>; 3]> =
-            ways.iter().map(|&way| self.fork(way, depth + 1)).collect();
+            branches.iter().map(|&branch| self.fork(branch, depth + 1)).collect();
         for bit in self.builder.cells()[place] {
             let chosen = |pair: &[[Wire<'a>; 3]]| {
                 [0, 1, 2].map(|plane| bit.pick(pair[0][plane], pair[pair.len() - 1][plane]))
             };
             outcomes = outcomes.chunks(2).map(chosen).collect();
         }
-        self.laid.insert(fork, outcomes[0]);
+        self.cache.insert(fork, outcomes[0]);
         outcomes[0]
     }
 }

@@ -1,5 +1,5 @@
-//! A rule, compiled. Every family of rules comes to one of five kinds of logic, and the shaders, the
-//! CPU engine, HashLife and the SAT solver know only those.
+//! Compiled rules. Every family of rules compiles to one of five kinds of [`Logic`], which are all
+//! that the shaders, the CPU engine, HashLife and the SAT solver know.
 
 mod diagram;
 mod features;
@@ -13,10 +13,10 @@ pub use diagram::{Diagram, Forks};
 pub use features::{FEATURES, features};
 pub use netlist::{Builder, Gate, Netlist, Source, Wire};
 
-/// The places of a 3×3 are numbered in reading order.
+/// The *places* of a 3×3 are numbered 0 to 8 in reading order.
 pub const CENTRE: usize = 4;
 
-/// Anything that gates work on: a word of cells, a vector of them, or a wire that is being laid.
+/// Anything that gates work on: a word of cells, a vector of words, or a [`Wire`].
 pub trait Signal:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
@@ -31,7 +31,7 @@ pub enum Logic {
     /// Birth and survival go by the number of neighbours. Each engine has tuned adders for this,
     /// which serve the majority law too.
     Counted(Counted),
-    /// From the 3×3 of one plane to its centre, or from all three planes to all three.
+    /// A circuit from the 3×3 of one plane to its centre, or from all three planes to all three.
     Gates(Netlist),
     /// A counted rule with Golly's `History` annotations. The CPU has tuned code for it, and a shader
     /// is compiled from its gates.
@@ -47,7 +47,7 @@ pub struct Counted {
     /// Bit n is set if n neighbours give a birth. Bit 0 never is, so empty space stays empty.
     pub birth: u16,
     pub survival: u16,
-    /// Otherwise only the four cells up, down, left and right count.
+    /// If false, only the four cells up, down, left and right count.
     pub has_diagonals: bool,
 }
 
@@ -68,13 +68,13 @@ impl Counted {
 }
 
 impl Sums {
-    /// The binary digits in the sum of a column, and of the whole, at the longest range.
+    /// The bits in the sum of one column, and in the whole sum, at the longest range.
     pub const COLUMN_DIGITS: usize = 6;
     pub const DIGITS: usize = 11;
 }
 
 impl Logic {
-    /// The logic of a two-state rule on the 3×3, which is given each arrangement as nine bits.
+    /// Compiles a two-state rule on the 3×3. `lives` is given each arrangement as nine bits.
     pub fn of_plane(lives: impl Fn(u16) -> bool) -> Self {
         let counted = [true, false].into_iter().find_map(|has_diagonals| {
             let ring = if has_diagonals { 0b111_101_111 } else { 0b010_101_010 };
@@ -117,7 +117,7 @@ pub fn annotated<V: Signal>([alive, twos, fours]: [V; 3], lives: V) -> [V; 3] {
     [lives, lives & if_alive[0] | !lives & if_dead[0], lives & if_alive[1] | !lives & if_dead[1]]
 }
 
-/// The gates of the majority law, from those of a plane and the places of a cell's `parents`.
+/// Extends the circuit of one `plane` to the majority law. `parents` are the neighbours' places.
 pub fn by_majority(plane: &Netlist, parents: &[usize]) -> Netlist {
     let builder = Builder::default();
     let cells = builder.cells();
@@ -125,7 +125,7 @@ pub fn by_majority(plane: &Netlist, parents: &[usize]) -> Netlist {
     let lives = builder.embed(plane, alive);
     let all = builder.count(parents.iter().map(|&place| alive[place]));
     let of_most = [0, 1, 2].map(|plane| {
-        // Compared with half of the live count, from the lowest digit up.
+        // Whether this plane's count exceeds half of the live count, from the lowest bit up.
         let members = builder.count(parents.iter().map(|&place| cells[place][plane]));
         let halves = all[1..].iter().copied().chain([builder.zero()]);
         members.into_iter().zip(halves).fold(builder.zero(), |exceeds, (digit, half)| {

@@ -32,20 +32,20 @@ pub struct Gate {
 }
 
 pub struct Netlist {
-    /// Each comes just before the first that needs it, so that few signals are in use at once.
+    /// Each gate comes just before its first user, so that few signals are in use at once.
     pub gates: Vec<Gate>,
     /// One, or one for each plane.
     pub outputs: Vec<Source>,
     /// The gates that give [features](super::features) of the first plane, for an engine that has a
-    /// quicker way to those.
+    /// quicker way to compute the features.
     pub features: [Option<Source>; FEATURES],
 }
 
 impl Gate {
-    /// The tables of the three inputs themselves.
+    /// The truth tables of the three inputs themselves.
     pub const INPUTS: [u8; 3] = [0xaa, 0xcc, 0xf0];
 
-    /// What a gate with this `table` gives, bit by bit.
+    /// Evaluates a gate with this truth `table`, bit by bit.
     pub fn apply<V: Signal>(table: u8, inputs: [V; 3]) -> V {
         let term = |row: u8| {
             let [a, b, c] =
@@ -104,7 +104,7 @@ impl Builder {
         })
     }
 
-    /// The output of a netlist of one plane, when it is given these nine cells.
+    /// Copies in the netlist of one `plane`, with `cells` as its inputs, and returns its output.
     pub fn embed<'a>(&'a self, plane: &Netlist, cells: [Wire<'a>; 9]) -> Wire<'a> {
         let find = |made: &[Wire<'a>], source: Source| match source {
             Source::Gate(index) => made[usize::from(index)],
@@ -123,14 +123,14 @@ impl Builder {
         self.over(table, wires, self.sources(wires, 0))
     }
 
-    /// As [`Self::gate`], but taking in the gates behind the wires, as far as three inputs allow.
+    /// As [`Self::gate`], but fused with the gates that drive the wires, if three inputs are enough.
     fn merged(&self, table: u8, wires: [Wire<'_>; 3]) -> Wire<'_> {
-        let choices = [7, 3, 5, 6, 1, 2, 4].into_iter().map(|opened| self.sources(wires, opened));
-        let fitting = choices.into_iter().find(|sources| sources.len() <= 3);
+        let choices = [7, 3, 5, 6, 1, 2, 4].into_iter();
+        let fitting = choices.map(|opened| self.sources(wires, opened)).find(|all| all.len() <= 3);
         self.over(table, wires, fitting.unwrap_or_else(|| self.sources(wires, 0)))
     }
 
-    /// What the wires come from, looking into the gates of those whose bits are set in `opened`.
+    /// The distinct sources of the wires. A wire whose bit is set in `opened` gives its gate's inputs.
     fn sources(&self, wires: [Wire<'_>; 3], opened: u8) -> Vec<Source> {
         let mut sources = Vec::new();
         for (index, wire) in wires.into_iter().enumerate() {
@@ -147,7 +147,7 @@ impl Builder {
         sources
     }
 
-    /// The gate whose inputs are some of the `sources`, which between them decide all the wires.
+    /// Rewrites a gate on `wires` as a gate on their `sources`, without the inputs that do not matter.
     fn over(&self, table: u8, wires: [Wire<'_>; 3], sources: Vec<Source>) -> Wire<'_> {
         let value = |wire: Wire<'_>| {
             self.table_of(wire.source, &sources) ^ 0_u8.wrapping_sub(wire.is_negated.into())
@@ -183,12 +183,16 @@ impl Builder {
         }
     }
 
-    /// Only the gates that the `outputs` need. Each of those must be 0 in empty space.
+    /// The netlist of just the gates that the `outputs` need. Each output must be 0 in empty space.
     pub fn finish(&self, outputs: &[Wire<'_>]) -> Netlist {
-        self.finish_noting(outputs, &[])
+        self.finish_with_features(outputs, &[])
     }
 
-    pub(super) fn finish_noting(&self, outputs: &[Wire<'_>], features: &[Wire<'_>]) -> Netlist {
+    pub(super) fn finish_with_features(
+        &self,
+        outputs: &[Wire<'_>],
+        features: &[Wire<'_>],
+    ) -> Netlist {
         assert!(outputs.iter().all(|wire| !wire.is_negated));
         let mut moved = FxHashMap::default();
         let mut gates = Vec::new();
@@ -199,6 +203,7 @@ impl Builder {
         Netlist { gates, outputs, features }
     }
 
+    /// Copies the gates behind `source` to `kept`, and returns its new name. `moved` caches the names.
     fn keep(
         &self,
         source: Source,
@@ -221,7 +226,7 @@ impl Builder {
 }
 
 impl<'a> Wire<'a> {
-    /// `one` where this is set, and `zero` where it is not.
+    /// A multiplexer: `one` where this wire is set, and `zero` where it is not.
     pub fn pick(self, zero: Self, one: Self) -> Self {
         let [choice, a, b] = Gate::INPUTS;
         self.builder.merged(a & !choice | b & choice, [self, zero, one])

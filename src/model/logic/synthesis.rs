@@ -10,15 +10,15 @@
 //! An isotropic rule starts from the [features](super::features), and has at most 102 cases. Any
 //! other starts from the cells and their count, and has up to 512.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-use super::{Builder, CENTRE, FEATURES, Gate, Netlist, Wire, features};
+use super::{Builder, CENTRE, Gate, Netlist, Source, Wire, features};
 use crate::model::scrambled;
 
-/// A gate on three wires is looked for among no more cases than this, which fit one number.
+/// The search for a single gate samples at most this many cases, so that they fit in a `u128`.
 const FEW_CASES: usize = u128::BITS as usize;
 
-/// Tries times cases: a tenth of a second or less.
+/// The number of tries times the number of cases. It takes a tenth of a second or less.
 const EFFORT: usize = 1500;
 
 /// The information that one gate is reckoned to supply.
@@ -43,23 +43,25 @@ impl Netlist {
             let answers = cases.iter().map(|&(_, answer)| answer).enumerate();
             let mut search = Search { builder: &builder, pool, random: seed as u64 };
             let found = search.solve(&answers.collect::<Vec<Case>>());
-            // The search takes a wire and its opposite for the same. The first case is the empty one.
+            // The search does not tell a wire from its negation. Case 0 is the empty 3×3, which gives 0.
             let (wire, values) = &search.pool[found];
             let output = if values[0] { !*wire } else { *wire };
-            builder.finish_noting(&[output], if start == Start::Features { &wires } else { &[] })
+            builder.finish_with_features(
+                &[output],
+                if start == Start::Features { &wires } else { &[] },
+            )
         });
         tries.min_by_key(Netlist::cost).expect("there is at least one try")
     }
 
-    /// Features are made all at once on a CPU, so the gates after them count for more.
+    /// A CPU computes the features all at once, so their gates cost half as much as the others.
     fn cost(&self) -> usize {
-        let is_free =
-            |index: usize| self.features.contains(&Some(super::Source::Gate(index as u16)));
+        let is_free = |index: usize| self.features.contains(&Some(Source::Gate(index as u16)));
         2 * self.gates.len() - (0..self.gates.len()).filter(|&index| is_free(index)).count()
     }
 }
 
-/// The wires that a search is given.
+/// Which wires a search starts from. [`Start::Count`] is the centre and the count of neighbours.
 #[derive(Clone, Copy, PartialEq)]
 enum Start {
     Count,
@@ -79,7 +81,7 @@ impl Start {
         }
     }
 
-    /// The values of those wires, a bit each, for an arrangement.
+    /// The values of the starting wires for an arrangement, a bit each.
     fn key(self, ring: &[usize], arrangement: usize) -> u16 {
         let cells: [bool; 9] = std::array::from_fn(|place| arrangement >> place & 1 == 1);
         let packed = |key: u16, bit: &bool| key << 1 | u16::from(*bit);
@@ -87,26 +89,22 @@ impl Start {
         let counted = u16::from(cells[CENTRE]) | (around.count_ones() as u16) << 1;
         match self {
             Self::Count => counted,
-            Self::Features => features(cells)[..FEATURES].iter().rev().fold(0, packed),
+            Self::Features => features(cells).iter().rev().fold(0, packed),
             Self::Cells => counted | around << 5,
         }
     }
 
     /// Each different key with its answer, if the keys decide the answers.
     fn cases(self, ring: &[usize], answers: &[bool]) -> Option<Vec<(u16, bool)>> {
-        let mut known = FxHashMap::default();
-        let mut agree = answers.iter().enumerate();
-        agree
-            .all(|(at, &answer)| *known.entry(self.key(ring, at)).or_insert(answer) == answer)
-            .then(|| {
-                let mut cases: Vec<(u16, bool)> = known.into_iter().collect();
-                cases.sort_unstable();
-                cases
-            })
+        let mut known = BTreeMap::new();
+        let mut keyed =
+            answers.iter().enumerate().map(|(at, &answer)| (self.key(ring, at), answer));
+        let is_decided = keyed.all(|(key, answer)| *known.entry(key).or_insert(answer) == answer);
+        is_decided.then(|| known.into_iter().collect())
     }
 }
 
-/// A case's number, and what is wanted in it.
+/// A case's index, and the answer that is wanted in that case.
 type Case = (usize, bool);
 
 struct Search<'a> {
@@ -117,14 +115,14 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// A wire of the pool that gives what is wanted, or its opposite, in all of these cases.
+    /// Finds or builds a wire that gives the answers in `cases`, or their negation. Returns its index.
     fn solve(&mut self, cases: &[Case]) -> usize {
-        if let Some(wires) = self.at_once(cases) {
+        if let Some(wires) = self.single_gate(cases) {
             return self.join(wires, cases);
         }
         let [a, b] = self.divider(cases);
         let mut parts = self.divided([a, b], cases);
-        parts.retain(|part| mixture(part) > 0.0);
+        parts.retain(|part| entropy(part) > 0.0);
         let wires = match &parts[..] {
             [first, second] if a == b => [a, self.solve(first), self.solve(second)],
             _ => [a, b, self.solve(&aligned(parts))],
@@ -133,7 +131,7 @@ impl Search<'_> {
     }
 
     /// Up to three wires that decide the answers, as few and as early in the pool as can be.
-    fn at_once(&self, cases: &[Case]) -> Option<[usize; 3]> {
+    fn single_gate(&self, cases: &[Case]) -> Option<[usize; 3]> {
         let sample = &cases[..cases.len().min(FEW_CASES)];
         let packed = |value: &dyn Fn(Case) -> bool| {
             sample.iter().fold(0_u128, |all, &case| all << 1 | u128::from(value(case)))
@@ -153,21 +151,20 @@ impl Search<'_> {
         (0..wires.len()).map(|a| [a; 3]).chain(triples).find(|&wires| decide(wires))
     }
 
-    /// One wire twice, or two, to divide the cases by. Either way some case is settled or set apart.
+    /// The best pair of wires to divide the cases by. A single wire is returned twice.
     fn divider(&mut self, cases: &[Case]) -> [usize; 2] {
-        // Dividing many cases by pairs settles too few to be worth the look.
+        // With many cases, a pair of wires settles too few to be worth trying.
         let partners = |a: usize| if cases.len() > FEW_CASES / 2 { a..=a } else { 0..=a };
         let mut best = (f64::INFINITY, [0, 0]);
         for pair in (0..self.pool.len()).flat_map(|a| partners(a).map(move |b| [a, b])) {
             let mut counts = [[0; 2]; 4];
-            cases
-                .iter()
-                .for_each(|&(case, wanted)| counts[self.row(pair, case)][usize::from(wanted)] += 1);
+            for &(case, wanted) in cases {
+                counts[self.row(pair, case)][usize::from(wanted)] += 1;
+            }
             let mixed = counts.iter().filter(|count| count[0] > 0 && count[1] > 0);
             let gates = |count: &[u32; 2]| 0.7 + information(*count) / BITS_A_GATE;
-            let left = mixed
-                .clone()
-                .fold([0; 2], |[few, many], &[a, b]| [few + a.min(b), many + a.max(b)]);
+            let add = |[few, many]: [u32; 2], &[a, b]: &[u32; 2]| [few + a.min(b), many + a.max(b)];
+            let left = mixed.clone().fold([0; 2], add);
             let cost = match pair[0] == pair[1] {
                 true if counts.iter().filter(|count| **count != [0; 2]).count() < 2 => continue,
                 true => mixed.map(gates).sum(),
@@ -193,7 +190,7 @@ impl Search<'_> {
         parts
     }
 
-    /// That of a gate on these wires which is right in all the cases, if there is one.
+    /// The truth table of a gate on these wires that is right in all the cases, if there is one.
     fn table(&self, wires: [usize; 3], cases: &[Case]) -> Option<u8> {
         let mut rows = [0_u8; 2];
         for &(case, wanted) in cases {
@@ -204,8 +201,7 @@ impl Search<'_> {
 
     fn join(&mut self, wires: [usize; 3], cases: &[Case]) -> usize {
         let table = self.table(wires, cases).expect("the wires decide the answers");
-        let is_as_is = [0x80, 0x01].contains(&table) && wires == [wires[0]; 3];
-        if is_as_is {
+        if [0x80, 0x01].contains(&table) && wires == [wires[0]; 3] {
             return wires[0];
         }
         let values = |wire: usize| self.pool[wire].1.iter().copied();
@@ -216,20 +212,20 @@ impl Search<'_> {
     }
 }
 
-/// In bits, of so many answers of each kind.
+/// The total entropy, in bits, of answers with these counts of no and yes.
 fn information(counts: [u32; 2]) -> f64 {
     let all = f64::from(counts[0] + counts[1]);
     let kinds = counts.into_iter().filter(|&count| count > 0).map(f64::from);
     kinds.map(|count| count * (all / count).log2()).sum()
 }
 
-fn mixture(cases: &[Case]) -> f64 {
+fn entropy(cases: &[Case]) -> f64 {
     let yes = cases.iter().filter(|(_, wanted)| *wanted).count();
     information([yes as u32, (cases.len() - yes) as u32])
 }
 
-/// The cases of several parts as one problem. The joining gate can negate each part, so in each it is
-/// the rarer answer that is asked for.
+/// Merges several parts into one problem. The joining gate can negate each part, so each is flipped
+/// to make its rarer answer the true one.
 fn aligned(parts: Vec<Vec<Case>>) -> Vec<Case> {
     let flipped = |part: Vec<Case>| {
         let is_flipped = 2 * part.iter().filter(|(_, wanted)| *wanted).count() > part.len();

@@ -1,4 +1,4 @@
-//! The live cells of a board under a `History` rule, which without walls evolve by the plain rule.
+//! Strips the annotations from a `History` board. With no walls, its live cells obey the plain rule.
 
 use std::sync::Arc;
 
@@ -7,15 +7,14 @@ use crate::fault::Result;
 use crate::model::{Board, Colour, Move, Plane, State, World};
 
 impl Rule {
-    /// The state that is a wall.
     pub(crate) const WALL: State = State(history::WALL);
 
-    /// The rule that some text annotates, if it ends in `History` or `Super`.
+    /// The plain rule that `text` annotates, if `text` ends in `History` or `Super`.
     pub(crate) fn annotated_by(text: &str) -> Option<Self> {
         history::base_of(text.trim())?.parse().ok().filter(|base: &Self| base.states() == 2)
     }
 
-    /// Whether this rule, which `text` gave, has all the states of the annotated rule that `text` names.
+    /// Whether this rule, parsed from `text`, has every state that `text` implies. `Super` has more.
     pub(crate) fn keeps_annotations_of(self, text: &str) -> bool {
         self.without_history().is_some() && text.trim().to_ascii_lowercase().ends_with("history")
     }
@@ -25,15 +24,15 @@ impl Rule {
         Self::annotated_by(&self.to_string()).filter(|_| self.file().is_none())
     }
 
-    /// The rule that it annotates, or else itself.
+    /// The two-state rule of a `History` rule. Any other rule is its own base.
     pub(crate) fn base(self) -> Self {
         self.without_history().unwrap_or(self)
     }
 }
 
 impl Board {
-    /// The live cells in one `colour` under the plain rule, with the `moves` to match. It is `None` if
-    /// the rule is no `History` rule, or if the board or a move has a wall.
+    /// The live cells in one `colour` under the plain rule, with the `moves` to match. Returns `None`
+    /// if the rule is not a `History` rule, or if the board or a move has a wall.
     pub(crate) fn unannotated(
         &self,
         moves: &[Move],
@@ -57,7 +56,7 @@ impl Board {
 }
 
 impl Move {
-    /// For a move that sets a state of a `History` rule, the one that sets a cell of `colour` or empties it.
+    /// Converts a move that sets a `History` state to one that sets a cell to `colour` or empties it.
     pub(crate) fn unannotated(self, colour: Colour) -> Self {
         Self { colour: if self.colour.has(Plane::Red) { colour } else { Colour::EMPTY }, ..self }
     }

@@ -6,7 +6,7 @@ use super::Neighbourhood;
 use crate::model::Palette;
 use crate::model::logic::Logic;
 
-/// Why some text is no rule that can be run.
+/// The error says why the text is not a rule that can be run.
 pub type Parsed<T> = std::result::Result<T, String>;
 
 /// A rule that has been read, with its canonical notation.
@@ -34,7 +34,7 @@ pub trait Family: Send + Sync {
     /// The centre's next state, by the rule as it is written.
     fn next(&self, around: &Surroundings) -> u8;
 
-    /// For one plane, or if there are more than two states for all three.
+    /// Compiles for one plane, or for all three bit-planes if there are more than two states.
     fn compile(&self) -> Logic;
 
     /// Whether turning or reflecting a pattern is sure to turn or reflect its future.
@@ -49,13 +49,13 @@ pub trait Family: Send + Sync {
         false
     }
 
-    /// For a rule that does not have the usual colours of its states.
+    /// The rule's own colours for its states, if it has any.
     fn palette(&self) -> Option<Palette> {
         None
     }
 }
 
-/// The number of states that a rule says it has.
+/// Checks the number of states that a rule declares.
 pub fn check_states(states: u64) -> Parsed<u8> {
     match states {
         2..=8 => Ok(states as u8),

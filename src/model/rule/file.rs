@@ -10,7 +10,8 @@ use crate::model::logic::{Diagram, Logic};
 
 const LONGEST_NAME: usize = 100;
 
-struct Listed {
+/// A rule that was read from a `.rule` file.
+struct FileRule {
     listing: Box<dyn Listing>,
     diagram: Diagram,
     palette: Option<Palette>,
@@ -19,19 +20,19 @@ struct Listed {
 /// The parts of a file that Life+ uses.
 pub struct RuleFile<'a> {
     pub name: &'a str,
-    /// Those parts as a file again, which is the same for files that differ only in their comments.
+    /// The used parts as a file again, so that files which differ only in comments have equal text.
     pub text: String,
     body: Vec<Line<'a>>,
     colours: Vec<Line<'a>>,
 }
 
-/// Whether this could be the name of a `.rule` file, which then has no folder in it.
+/// Whether `name` is a valid name for a `.rule` file. A valid name cannot reach another folder.
 pub fn is_file_name(name: &str) -> bool {
     let is_usual = |c: char| c.is_alphanumeric() || "-_+.".contains(c);
     (1..=LONGEST_NAME).contains(&name.len()) && name.chars().all(is_usual) && !name.starts_with('.')
 }
 
-/// The lines that have anything but a comment, each with its number.
+/// The lines that are not blank once comments are removed, each with its number.
 pub fn uncommented<'a>(
     first_line: usize,
     lines: impl Iterator<Item = &'a str>,
@@ -61,12 +62,8 @@ impl<'a> RuleFile<'a> {
             .ok_or((number, format!("{name} has no `@TABLE` or `@TREE`")))?;
         let colours = section(&["@COLORS"]).unwrap_or_default();
         let kept = body.iter().chain(&colours).flat_map(|&(_, line)| [line, "\n"]);
-        Ok(Self {
-            name,
-            text: format!("@RULE {name}\n{}", kept.collect::<String>()),
-            body,
-            colours,
-        })
+        let text = format!("@RULE {name}\n{}", kept.collect::<String>());
+        Ok(Self { name, text, body, colours })
     }
 
     pub fn family(&self) -> Read<Box<dyn Family>> {
@@ -80,17 +77,17 @@ impl<'a> RuleFile<'a> {
         }
         let diagram = listing.diagram().map_err(|reason| (number, reason))?;
         let palette = self.colours.get(1..).map(|lines| palette(lines, listing.states()));
-        Ok(Box::new(Listed { listing, diagram, palette }))
+        Ok(Box::new(FileRule { listing, diagram, palette }))
     }
 }
 
-/// A line is a state and its colour, or the two ends of a gradient. As in Golly, any other is a remark.
+/// Reads `@COLORS`. A line is a state and its colour, or the ends of a gradient. Golly skips others.
 fn palette(lines: &[Line<'_>], states: u8) -> Palette {
     let mut colours = Palette::gradient([0xff0000, 0xffff00], states);
     let packed = |levels: &[u8]| u32::from_be_bytes([0, levels[0], levels[1], levels[2]]);
     for (_, line) in lines {
         let numbers: Vec<u8> =
-            line.split_whitespace().map_while(|word| word.parse::<u8>().ok()).collect();
+            line.split_whitespace().map_while(|word| word.parse().ok()).collect();
         match numbers[..] {
             [_, _, _, _, _, _] => {
                 let gradient = Palette::gradient([packed(&numbers), packed(&numbers[3..])], states);
@@ -105,7 +102,7 @@ fn palette(lines: &[Line<'_>], states: u8) -> Palette {
     Palette::of_states(&colours)
 }
 
-impl Family for Listed {
+impl Family for FileRule {
     fn states(&self) -> u8 {
         self.listing.states()
     }
@@ -123,7 +120,7 @@ impl Family for Listed {
     }
 
     fn is_isotropic(&self) -> bool {
-        self.listing.is_isotropic()
+        false
     }
 
     fn palette(&self) -> Option<Palette> {

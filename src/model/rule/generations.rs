@@ -28,15 +28,11 @@ pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
         }
     };
     let states = states.parse().ok().filter(|_| !states.starts_with('+'))?;
-    let base =
-        PlaneRule::recognise(&base, MapOrder::Generations).filter(|base_rule| match base_rule {
-            // A MAP may have a `/` of its own, and `B3/23` has only lost its `S`.
-            Ok(rule) if rule.is_map => true,
-            _ => {
-                !base.to_ascii_lowercase().starts_with("map")
-                    && (base.contains(['/', 's', 'S', '_']) || text.starts_with(['g', 'G']))
-            }
-        })?;
+    // A MAP may contain a `/` of its own, and `B3/23` is a two-state rule with its `S` missing.
+    let has_two_halves = !base.to_ascii_lowercase().starts_with("map")
+        && (base.contains(['/', 's', 'S', '_']) || text.starts_with(['g', 'G']));
+    let base = PlaneRule::recognise(&base, MapOrder::Generations)
+        .filter(|parsed| has_two_halves || parsed.as_ref().is_ok_and(|rule| rule.is_map))?;
     Some(base.and_then(|base| match check_states(states)? {
         2 => Ok(recognised(base)),
         _ if base.has_b0() => Err("it is a Generations rule with B0".into()),
@@ -90,11 +86,9 @@ impl Family for Generations {
 impl fmt::Display for Generations {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { base, states } = self;
-        match base.is_map {
-            true => write!(out, "{}/{states}", base.map(MapOrder::Generations)),
-            false => {
-                write!(out, "{}/{}/{states}{}", base.half(true), base.half(false), base.suffix())
-            }
+        if base.is_map {
+            return write!(out, "{}/{states}", base.map(MapOrder::Generations));
         }
+        write!(out, "{}/{}/{states}{}", base.half(true), base.half(false), base.suffix())
     }
 }

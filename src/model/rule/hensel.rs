@@ -1,10 +1,10 @@
-//! Alan Hensel's letters, which name each way of arranging so many of a cell's eight neighbours,
-//! turns and reflections aside. An arrangement is nine bits, in reading order.
+//! Alan Hensel's letters, which name the arrangements of each number of a cell's eight neighbours,
+//! up to rotation and reflection. An arrangement is nine bits, in reading order.
 
 use std::sync::LazyLock;
 
-/// The letters for 1 to 4 neighbours, over a picture of each. Those for 7 to 5 are the same
-/// pictures with the eight cells the other way round.
+/// The letters for 1 to 4 neighbours, over a picture of each. The letters for 7 to 5 neighbours
+/// name the same pictures with live and dead neighbours exchanged.
 const PICTURES: [[&str; 4]; 4] = [
     [
         "c   e", //
@@ -36,13 +36,13 @@ pub const RING: usize = 0b111_101_111;
 const TURN: [usize; 9] = [2, 5, 8, 1, 4, 7, 0, 3, 6];
 const MIRROR: [usize; 9] = [2, 1, 0, 5, 4, 3, 8, 7, 6];
 
-/// In alphabetical order.
+/// The letters for `count` neighbours, in alphabetical order.
 pub fn letters(count: u32) -> impl Iterator<Item = char> + Clone {
     let row = count.min(8 - count).checked_sub(1).map_or("", |row| PICTURES[row as usize][0]);
     row.chars().filter(|&letter| letter != ' ')
 }
 
-/// An arrangement of no neighbours, or of all eight, has none.
+/// An arrangement of no neighbours, or of all eight, has no letter.
 pub fn letter(arrangement: usize) -> Option<char> {
     static LETTERS: LazyLock<[Option<char>; 512]> = LazyLock::new(|| {
         let mut found = [None; 512];

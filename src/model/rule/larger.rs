@@ -8,10 +8,10 @@ use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
 use super::plane::PlaneRule;
 use crate::model::logic::{CENTRE, Logic, Sums};
 
-/// A tile is stepped with so many cells around it.
+/// The engines step a tile with a border of this many cells.
 const LONGEST_RANGE: u32 = 16;
 
-/// Of counts, for birth and for survival. Each is compiled into the shader.
+/// The most runs of counts for birth, and for survival. Each run is compiled into the shader.
 const MOST_RUNS: usize = 32;
 
 type Runs = Vec<RangeInclusive<u32>>;
@@ -56,6 +56,8 @@ fn from_catagolue(text: &str) -> Option<String> {
 
 impl Larger {
     fn of_fields(range: u64, fields: &[&str]) -> Parsed<Self> {
+        const UNKNOWN_SHAPE: &str =
+            "its neighbourhood is not square (NM), diamond (NN) or round (NC)";
         if !(1..=LONGEST_RANGE.into()).contains(&range) {
             return Err(format!("its range is {range}, and the limit is 1 to {LONGEST_RANGE}"));
         }
@@ -68,7 +70,7 @@ impl Larger {
         };
         let mut key = "";
         for field in fields {
-            // A field with no letter goes on with the list before it.
+            // A field with no letter continues the list before it.
             let letter = field.get(..1).filter(|first| first.starts_with(char::is_alphabetic));
             let value = &field[letter.map_or(0, str::len)..];
             key = letter.unwrap_or(key);
@@ -76,20 +78,16 @@ impl Larger {
                 ("C", "0" | "1" | "2") | ("N", "M") | ("S" | "B", "") => {}
                 ("C", _) if value.parse::<u32>().is_ok() => {
                     return Err(format!(
-                        "it is Larger than Life with {value} states, and the limit for that is 2"
+                        "it is Larger than Life with {value} states; the limit is 2"
                     ));
                 }
                 ("M", "0" | "1") => rule.has_middle = value == "1",
                 ("N", "N") => rule.neighbourhood = Neighbourhood::Diamond(range),
                 ("N", "C") => rule.neighbourhood = Neighbourhood::Round(range),
-                ("N", _) => {
-                    return Err(
-                        "its neighbourhood is not square (NM), diamond (NN) or round (NC)".into()
-                    );
-                }
+                ("N", _) => return Err(UNKNOWN_SHAPE.into()),
                 ("S", _) => rule.survival.push(run(value)?),
                 ("B", _) => rule.birth.push(run(value)?),
-                _ => return Err(format!("`{field}` is none of C, M, S, B and N")),
+                _ => return Err(format!("`{field}` is not a valid C, M, S, B or N field")),
             }
         }
         rule.check().map(|()| rule)
@@ -114,9 +112,10 @@ impl Larger {
     }
 
     fn on_the_3x3(&self) -> PlaneRule {
-        let is_diamond = matches!(self.neighbourhood, Neighbourhood::Diamond(_));
-        let neighbourhood =
-            if is_diamond { Neighbourhood::VonNeumann } else { Neighbourhood::Moore };
+        let neighbourhood = match self.neighbourhood {
+            Neighbourhood::Diamond(_) => Neighbourhood::VonNeumann,
+            _ => Neighbourhood::Moore,
+        };
         PlaneRule::counting(neighbourhood, |is_alive, count| self.lives(is_alive, count))
     }
 }
@@ -156,7 +155,7 @@ impl Family for Larger {
     }
 }
 
-/// In the notation that every Golly reads, unless only Golly 4's can say it.
+/// Writes the notation that every Golly reads, or Golly 4's if the rule has several runs of counts.
 impl fmt::Display for Larger {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let range = self.neighbourhood.reach();
@@ -176,11 +175,7 @@ impl fmt::Display for Larger {
             let ends = kept.map(|run| (run.start().saturating_sub(less), run.end() - less));
             ends.map(|(first, last)| format!("{first}-{last}")).collect::<Vec<String>>().join(",")
         };
-        write!(
-            out,
-            "R{range},C2,S{},B{},N{shape}",
-            list(&self.survival, middle),
-            list(&self.birth, 0)
-        )
+        let (survival, birth) = (list(&self.survival, middle), list(&self.birth, 0));
+        write!(out, "R{range},C2,S{survival},B{birth},N{shape}")
     }
 }

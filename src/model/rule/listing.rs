@@ -7,10 +7,10 @@ use crate::model::logic::Diagram;
 /// A line's number, and its text with no comment.
 pub type Line<'a> = (usize, &'a str);
 
-/// The number of the line that is wrong, and why.
+/// The error is the number of the line that is wrong, and the reason.
 pub type Read<T> = std::result::Result<T, (usize, String)>;
 
-/// A rule as one of the two sections gives it.
+/// A rule as a `@TABLE` or a `@TREE` gives it.
 pub trait Listing: Send + Sync {
     fn states(&self) -> u8;
 
@@ -18,10 +18,6 @@ pub trait Listing: Send + Sync {
 
     fn next(&self, states: [u8; 9]) -> u8;
 
-    /// It fails if that would take too long.
+    /// Fails if building the diagram would take too long.
     fn diagram(&self) -> Parsed<Diagram>;
-
-    fn is_isotropic(&self) -> bool {
-        false
-    }
 }

@@ -49,17 +49,14 @@ use crate::fault::{Fault, Result};
 /// assert_eq!("Brian's Brain".parse::<Rule>()?.states(), 3);
 /// # Ok::<(), lifeplus::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Rule(u32);
 
 static REGISTRY: LazyLock<RwLock<Registry>> = LazyLock::new(|| {
     let mut registry = Registry::default();
     for notation in ["B3/S23", "B1/SV"] {
-        registry.add(
-            notation,
-            None,
-            parse(notation).and_then(Result::ok).expect("the two constants are rules").1,
-        );
+        let (_, family) = parse(notation).and_then(Result::ok).expect("both constants are rules");
+        registry.add(notation, None, family);
     }
     registry.into()
 });
@@ -71,7 +68,7 @@ impl Rule {
     /// `B1/SV`: born beside exactly one of four neighbours, and never surviving.
     pub const ORTHOGONAL: Self = Self(1);
 
-    /// As `str::parse`, with an error that front ends can word.
+    /// As `str::parse`, but the error is a [`Fault`].
     pub(crate) fn read(text: &str) -> Result<Self> {
         match parse(&text.split_whitespace().collect::<String>()) {
             Some(Ok((notation, family))) => Ok(Self(REGISTRY.write().add(&notation, None, family))),
@@ -109,15 +106,15 @@ impl Rule {
     }
 
     fn definition(self) -> Arc<Definition> {
-        self.entry(|entry| entry.definition.clone()).unwrap_or_else(|| {
-            let family = match self.file() {
-                Some(text) => RuleFile::of(&file::uncommented(1, text.lines()))
-                    .and_then(|file| file.family())
-                    .ok(),
-                None => parse(&self.to_string()).and_then(Result::ok).map(|(_, family)| family),
-            };
-            REGISTRY.write().define(self.0, family.expect("a rule reads back from its own text"))
-        })
+        if let Some(cached) = self.entry(|entry| entry.definition.clone()) {
+            return cached;
+        }
+        let reread = |text: &str| RuleFile::of(&file::uncommented(1, text.lines()))?.family();
+        let family = match self.file() {
+            Some(text) => reread(text).ok(),
+            None => parse(&self.to_string()).and_then(Result::ok).map(|(_, family)| family),
+        };
+        REGISTRY.write().define(self.0, family.expect("a rule reads back from its own text"))
     }
 
     /// How many states the rule has. A two-state rule runs in each of the three planes.
@@ -137,21 +134,19 @@ impl Rule {
         self.layout().pack(state.into()).map_err(|fault| fault.at(format_args!("under {self}")))
     }
 
-    /// Refuses, for some `work`, a rule that has more than two states or looks beyond the 3×3.
+    /// Refuses a rule that has more than two states or looks beyond the 3×3. `work` names the task.
     pub(crate) fn check_plain(self, work: &str) -> Result<()> {
-        if self.without_history().is_some() {
+        if let Some(base) = self.without_history() {
             let refusal = format!("under {self}, {work} is for boards that have no wall (state 6)");
-            return Err(Fault::input(refusal)
-                .advise(format!("; [rule={}] leaves the walls out", self.base())));
+            return Err(
+                Fault::input(refusal).advise(format!("; [rule={base}] leaves the walls out"))
+            );
         }
-        self.unlike_life().map_or(Ok(()), |unlike_life| {
-            Err(Fault::input(format!(
-                "{self} {unlike_life}, and {work} is for two-state rules on the 3×3"
-            )))
-        })
+        let Some(unlike) = self.unlike_life() else { return Ok(()) };
+        Err(Fault::input(format!("{self} {unlike}, and {work} is for two-state rules on the 3×3")))
     }
 
-    /// What sets it apart from the two-state rules on the 3×3.
+    /// Words for how this rule differs from the two-state rules on the 3×3, if it does.
     pub(crate) fn unlike_life(self) -> Option<String> {
         match (self.states(), self.reach()) {
             (2, 1) => None,
@@ -170,10 +165,9 @@ impl Rule {
     }
 
     pub(crate) fn tiling(self) -> Tiling {
-        if self.neighbourhood() == Neighbourhood::Hexagonal {
-            Tiling::Hexagons
-        } else {
-            Tiling::Squares
+        match self.neighbourhood() {
+            Neighbourhood::Hexagonal => Tiling::Hexagons,
+            _ => Tiling::Squares,
         }
     }
 
@@ -195,19 +189,17 @@ impl Rule {
         (self.states() > 2).then(|| self.definition().family.palette().unwrap_or_else(usual))
     }
 
-    /// The `.rule` file that has to go with its name, without the comments and icons.
+    /// The text of the rule's `.rule` file, without comments and icons, if the rule came from one.
     pub(crate) fn file(self) -> Option<&'static str> {
         self.entry(|entry| entry.file)
     }
 
-    /// Text that gives this rule with no file. For a table of more than two states there is only its name.
+    /// A notation that needs no `.rule` file. A file's rule of more than two states has only its name.
     pub(crate) fn standalone_notation(self) -> String {
-        match self.file() {
-            Some(_) if self.states() == 2 => {
-                PlaneRule::like(&*self.definition().family).to_string()
-            }
-            _ => self.to_string(),
+        if self.file().is_some() && self.states() == 2 {
+            return PlaneRule::like(&*self.definition().family).to_string();
         }
+        self.to_string()
     }
 
     /// The centre's next state, by the rule as it is written.
@@ -216,15 +208,14 @@ impl Rule {
         move |around| definition.family.next(around)
     }
 
-    /// Whether a cell with no other life near dies at once, and gives no birth.
+    /// Whether an isolated cell dies at once and gives no birth, in odd and even generations.
     pub(crate) fn kills_lone_cells(self) -> bool {
         let next = self.as_written();
         (0..2 * 9).all(|case| {
-            let mut around =
-                Surroundings { generation: case as u64 / 9, ..Surroundings::default() };
-            around.states[case % 9] = 1;
-            around.alive = u32::from(case % 9 != CENTRE);
-            next(&around) == 0
+            let mut states = [0; 9];
+            states[case % 9] = 1;
+            let alive = u32::from(case % 9 != CENTRE);
+            next(&Surroundings { states, alive, generation: case as u64 / 9 }) == 0
         })
     }
 
@@ -232,13 +223,10 @@ impl Rule {
     pub(crate) fn logic(self, law: ColourLaw) -> Arc<Logic> {
         let Definition { family, logic, majority } = &*self.definition();
         let logic = logic.get_or_init(|| family.compile().into());
-        Arc::clone(match &**logic {
-            Logic::Gates(plane) if law == ColourLaw::Majority && family.states() == 2 => majority
-                .get_or_init(|| {
-                    Logic::Gates(by_majority(plane, &family.neighbourhood().places())).into()
-                }),
-            _ => logic,
-        })
+        let Logic::Gates(plane) = &**logic else { return logic.clone() };
+        let compile = || Logic::Gates(by_majority(plane, &family.neighbourhood().places())).into();
+        let is_majority = law == ColourLaw::Majority && family.states() == 2;
+        Arc::clone(if is_majority { majority.get_or_init(compile) } else { logic })
     }
 
     /// For a two-state hexagonal `MAP`, the rule that its letters give in the Generations order,
@@ -246,17 +234,11 @@ impl Rule {
     pub(crate) fn in_generations_order(self) -> Option<Self> {
         let base = self.base().to_string();
         let plane = PlaneRule::recognise(&base, MapOrder::Generations)?.ok()?;
-        if !plane.is_map || plane.neighbourhood != Neighbourhood::Hexagonal || self.file().is_some()
-        {
+        let is_hexagonal_map = plane.is_map && plane.neighbourhood == Neighbourhood::Hexagonal;
+        if !is_hexagonal_map || self.file().is_some() {
             return None;
         }
         self.to_string().replace(&base, &plane.to_string()).parse().ok()
-    }
-}
-
-impl Default for Rule {
-    fn default() -> Self {
-        Self::CONWAY
     }
 }
 
@@ -291,14 +273,15 @@ fn parse(text: &str) -> Option<Parsed<Recognised>> {
     }
 }
 
-/// The refusal of some text in lower case, which names its family if that is plain.
+/// The error for lower-case `text` that no family accepts. It names the family if that is obvious.
 fn unknown_family(text: &str) -> Fault {
     let is_numbered = |letter: char| {
         text.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     let is_notation = is_numbered('b') || text.contains('/');
+    let suffix = text.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
     if [":t", ":p", ":k", ":c", ":s"].iter().any(|grid| text.contains(grid)) {
-        return Fault::input("it has a board after its colon")
+        return Fault::input("the part after its colon describes a board, not a rule")
             .advise("; give the board with [size] and [edges]");
     }
     let family = if is_numbered('w') {
@@ -307,9 +290,7 @@ fn unknown_family(text: &str) -> Fault {
         "it is a Margolus rule. "
     } else if is_notation && text.ends_with('h') && text.contains(['o', 'm', 'p']) {
         "it is hexagonal and non-totalistic. "
-    } else if is_notation
-        && text.rsplit(|c: char| c.is_ascii_digit()).next().is_some_and(|end| end.starts_with('l'))
-    {
+    } else if is_notation && suffix.starts_with('l') {
         "it is triangular. "
     } else if text.starts_with("jvn") || text.starts_with("nobili") || text.starts_with("hutton") {
         "it has 29 or 32 states, and the limit is 8. "

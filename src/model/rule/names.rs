@@ -16,10 +16,10 @@ macro_rules! named {
 
 pub static NAMED: &[Named] = named! {
     "Conway"             "B3/S23"            "John Conway's Life"
-    "Orthogonal"         "B1/SV"             "The article's fractal rule"
+    "Orthogonal"         "B1/SV"             "Grows fractals, with four neighbours"
     "HighLife"           "B36/S23"           "Life, with a replicator"
-    "Day & Night"        "B3678/S34678"      "Its own negative"
-    "Seeds"              "B2/S"              "Nothing survives, and all explodes"
+    "Day & Night"        "B3678/S34678"      "Live and dead cells behave alike"
+    "Seeds"              "B2/S"              "Nothing survives, yet patterns explode"
     "Life without Death" "B3/S012345678"     "Grows ladders"
     "Maze"               "B3/S12345"         "Grows corridors"
     "Mazectric"          "B3/S1234"          "Longer corridors"
@@ -29,7 +29,7 @@ pub static NAMED: &[Named] = named! {
     "Amoeba"             "B357/S1358"        "Chaos that holds together"
     "Anneal"             "B4678/S35678"      "Borders smooth themselves out"
     "Assimilation"       "B345/S4567"        "Stable diamonds"
-    "Coagulations"       "B378/S235678"      "Chaos that sets"
+    "Coagulations"       "B378/S235678"      "Chaos that solidifies"
     "Diamoeba"           "B35678/S5678"      "Diamonds with restless sides"
     "DryLife"            "B37/S23"           "Life, with a puffer"
     "Gnarl"              "B1/S1"             "Lace from a single cell"
@@ -39,7 +39,7 @@ pub static NAMED: &[Named] = named! {
     "Replicator"         "B1357/S1357"       "Every pattern copies itself"
     "Serviettes"         "B234/S"            "Persian rugs"
     "Stains"             "B3678/S235678"     "Spreads, and stops"
-    "Vote"               "B5678/S45678"      "A cell follows most of its nine"
+    "Vote"               "B5678/S45678"      "A cell follows the majority of its 3×3"
     "Walled Cities"      "B45678/S2345"      "Busy patches inside walls"
     "tlife"              "B3/S2-i34q"        "Non-totalistic, and close to Life"
     "LeapLife"           "B2n3/S23-q"        "Non-totalistic, with a small oblique ship"
@@ -48,7 +48,7 @@ pub static NAMED: &[Named] = named! {
     "Snowflakes"         "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e" "Non-totalistic, and rich in machines"
     "HexLife"            "B2/S34H"           "On hexagons"
     "Bosco's Rule"       "R5,C0,M1,S34..58,B34..45,NM"      "Range 5, with hollow ships"
-    "Bugsmovie"          "R10,C0,M1,S123..212,B123..170,NM" "Range 10, with larger ones"
+    "Bugsmovie"          "R10,C0,M1,S123..212,B123..170,NM" "Range 10, with large ships"
     "Globe"              "R8,C0,M0,S163..223,B74..252,NM"   "Range 8: planets"
     "Waffle"             "R7,C0,M1,S100..200,B75..170,NM"   "Range 7: a growing lattice"
     "Brian's Brain"      "/2/3"              "3 states: nearly everything flies"
@@ -60,8 +60,8 @@ pub static NAMED: &[Named] = named! {
     "WireWorld"          "WireWorld"         "4 states: electrons on wires"
 };
 
-/// Other names for some of those.
-const ALSO: [(&str, &str); 10] = [
+/// Other names for rules of [`NAMED`].
+const ALIASES: [(&str, &str); 10] = [
     ("Life", "Conway"),
     ("Conway's Life", "Conway"),
     ("Game of Life", "Conway"),
@@ -77,7 +77,7 @@ const ALSO: [(&str, &str); 10] = [
 /// The notation of a named rule. Case, spacing and apostrophes do not count, but other punctuation does.
 pub fn notation(name: &str) -> Option<&'static str> {
     let wanted = plain(name);
-    let other = ALSO.iter().find(|(other, _)| plain(other) == wanted);
+    let other = ALIASES.iter().find(|(other, _)| plain(other) == wanted);
     let wanted = other.map_or(wanted, |(_, name)| plain(name));
     NAMED.iter().find(|named| plain(named.name) == wanted).map(|named| named.notation)
 }

@@ -1,18 +1,18 @@
 //! The cells that count as a cell's neighbours.
 
-use crate::model::Point;
+use crate::model::{Point, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Neighbourhood {
-    /// The eight cells around it.
+    /// The eight cells around.
     Moore,
     /// The four cells up, down, left and right.
     VonNeumann,
     /// As in Golly, the eight but for the north-east and the south-west.
     Hexagonal,
-    /// The cells to its left and right.
+    /// The two cells to the left and right.
     Line,
-    /// Those within a range of more than one cell.
+    /// The cells within a range of more than 1, as are `Diamond` and `Round`.
     Square(u32),
     Diamond(u32),
     Round(u32),
@@ -37,12 +37,11 @@ impl Neighbourhood {
             Self::Line => y == 0,
             Self::Round(_) => x * x + y * y <= reach * (reach + 1),
         };
-        (-reach..=reach)
-            .flat_map(move |y| (-reach..=reach).map(move |x| Point::new(x, y)))
-            .filter(has)
+        let side = 2 * u64::from(self.reach()) + 1;
+        Size::new(side, side).centred().points().filter(has)
     }
 
-    /// Those of the offsets that are in the 3×3, by their numbers there.
+    /// The places in the 3×3, from 0 to 8, of the neighbours that lie within it.
     pub fn places(self) -> Vec<usize> {
         self.offsets().filter_map(Self::place).collect()
     }

@@ -44,7 +44,7 @@ pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
 impl PlaneRule {
     pub fn parse(text: &str) -> Parsed<Self> {
         Self::recognise(text, MapOrder::TwoStates)
-            .unwrap_or_else(|| Err("it is no two-state rule on the 3×3".into()))
+            .unwrap_or_else(|| Err("it is not a two-state rule on the 3×3".into()))
     }
 
     pub fn recognise(text: &str, order: MapOrder) -> Option<Parsed<Self>> {
@@ -73,7 +73,7 @@ impl PlaneRule {
         Self { lives: lives.into(), neighbourhood, is_map: false }
     }
 
-    /// The same rule as some other one of two states on the 3×3. It is a `MAP` only if it has to be.
+    /// Converts another two-state rule on the 3×3. The result is a `MAP` only if it has to be.
     pub(super) fn like(other: &dyn Family) -> Self {
         let lives = std::array::from_fn(|at| {
             let states = std::array::from_fn(|place| (at >> place & 1) as u8);
@@ -92,8 +92,7 @@ impl PlaneRule {
         let mut rule = Self::counting(neighbourhood, |_, _| false);
         let ring = ring(neighbourhood);
         for (centre, half) in halves.into_iter().enumerate() {
-            let starts = half.match_indices(|c: char| c.is_ascii_digit());
-            for (start, digit) in starts {
+            for (start, digit) in half.match_indices(|c: char| c.is_ascii_digit()) {
                 let count = u32::from(digit.as_bytes()[0] - b'0');
                 let rest = half[start + 1..].split(|c: char| c.is_ascii_digit()).next();
                 let has = chosen(count, rest.unwrap_or_default(), neighbourhood)?;
@@ -125,19 +124,18 @@ impl PlaneRule {
         self.lives[0]
     }
 
-    /// By the rule as it is written, for cells that are alive if their state passes a test.
+    /// Whether the centre lives by the rule as it is written. `is_alive` says which states are alive.
     pub fn lives(&self, around: &Surroundings, is_alive: impl Fn(u8) -> bool) -> bool {
-        let places = around.states.iter().enumerate();
-        self.lives
-            [places.map(|(place, &state)| usize::from(is_alive(state)) << place).sum::<usize>()]
+        let bit = |place: usize| usize::from(is_alive(around.states[place])) << place;
+        self.lives[(0..9).map(bit).sum::<usize>()]
     }
 
-    /// For a rule without `B0`.
+    /// The rule must not have `B0`.
     pub fn netlist(&self) -> Netlist {
         Netlist::of_plane(|cells| self.lives[usize::from(cells)])
     }
 
-    /// The births or the survivals, as short as they can be written.
+    /// The shortest notation for the survivals if `is_alive`, or else for the births.
     pub fn half(&self, is_alive: bool) -> String {
         let ring = ring(self.neighbourhood);
         let part = |count: u32| {
@@ -233,7 +231,7 @@ fn ring(neighbourhood: Neighbourhood) -> usize {
     neighbourhood.places().into_iter().map(|place| 1 << place).sum::<usize>() & RING
 }
 
-/// A `MAP` has only the cells that count, with the first as the highest bit.
+/// An arrangement's bit in a `MAP`. The index has only the cells that count, the first one highest.
 fn map_index(arrangement: usize, neighbourhood: Neighbourhood, order: MapOrder) -> usize {
     let counting = ring(neighbourhood) | 1 << CENTRE;
     let places = match (neighbourhood, order) {
@@ -271,7 +269,7 @@ fn chosen(
         return Err(format!("a cell has only {most} neighbours"));
     }
     if !letters.is_empty() && neighbourhood != Neighbourhood::Moore {
-        return Err("it is non-totalistic, and the letters are for all eight neighbours".into());
+        return Err("non-totalistic letters need the eight-cell neighbourhood".into());
     }
     let listed = letters.strip_prefix('-').unwrap_or(letters);
     let known: String = hensel::letters(count).collect();

@@ -1,8 +1,8 @@
 //! Every rule that has been read, so that a [`Rule`](super::Rule) can be a number that is `Copy`.
 //!
-//! A copy may be anywhere, so a rule's text is kept for good. Its *definition*, which is the parsed
-//! rule and its compiled logic, is far larger. Only the latest definitions are kept, and any other
-//! is made again from the text if it is wanted. An engine keeps the logic that it runs for itself.
+//! A `Rule` may be held anywhere, so its text is never freed. Its *definition*, which is the parsed
+//! rule and its compiled logic, is far larger. Only the latest definitions are cached, and any other
+//! is rebuilt from the text on demand. An engine holds its own reference to the logic that it runs.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
@@ -32,7 +32,7 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Registry {
     pub entries: Vec<Entry>,
-    /// By a rule's file, or else by its notation.
+    /// Indices into `entries`, by the text of a rule's file, or else by its notation.
     pub numbers: FxHashMap<&'static str, u32>,
     /// The rules that have a definition, oldest first.
     defined: VecDeque<u32>,

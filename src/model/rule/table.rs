@@ -10,7 +10,7 @@ use super::family::{Parsed, check_states};
 use super::listing::{Line, Listing, Read};
 use crate::model::logic::{CENTRE, Diagram};
 
-/// Once a variable that is used twice in a line has been given each of its values.
+/// The limit counts a line once for each value of the variables that it repeats.
 const MOST_TRANSITIONS: usize = 1 << 17;
 
 /// A bit for each state.
@@ -18,14 +18,14 @@ type States = u8;
 
 struct Transition {
     centre: States,
-    /// Clockwise from the north.
+    /// The neighbours, clockwise from the north.
     ring: Vec<States>,
     next: u8,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Symmetry {
-    /// So many equal turns, and perhaps their mirror images.
+    /// `count` equal rotations, and perhaps their mirror images.
     Turns { count: usize, is_mirrored: bool },
     /// The neighbours in any order.
     Permute,
@@ -41,14 +41,13 @@ pub struct Table {
 type Variables<'a> = FxHashMap<&'a str, Vec<u8>>;
 
 impl Table {
-    /// `start` is the number of the line before these.
+    /// `start` is the line number of the `@TABLE` heading.
     pub fn read(start: usize, lines: &[Line<'_>]) -> Read<Self> {
         let (descriptors, rest): (Vec<Line<'_>>, _) =
             lines.iter().partition(|(_, line)| line.contains(':'));
         let value = |key: &str| {
-            let pairs = descriptors
-                .iter()
-                .filter_map(|&(number, line)| Some((number, line.split_once(':')?)));
+            let pairs =
+                descriptors.iter().filter_map(|&(at, line)| Some((at, line.split_once(':')?)));
             let mut given = pairs.filter(|(_, (name, _))| name.trim().eq_ignore_ascii_case(key));
             let (number, (_, value)) =
                 given.next().ok_or((start, format!("the table needs a line `{key}:`")))?;
@@ -65,43 +64,35 @@ impl Table {
         let neighbourhood = neighbourhood(text).map_err(at(number))?;
         let (number, text) = value("symmetries")?;
         let symmetry = symmetry(text, ring(neighbourhood).len()).map_err(at(number))?;
-        let is_known = |line: &str| {
-            ["n_states", "neighborhood", "symmetries"]
-                .iter()
-                .any(|key| line.to_lowercase().starts_with(key))
-        };
+        let keys = ["n_states", "neighborhood", "symmetries"];
+        let is_known = |line: &str| keys.iter().any(|key| line.to_lowercase().starts_with(key));
         if let Some(&(number, _)) = descriptors.iter().find(|(_, line)| !is_known(line)) {
-            return Err((
-                number,
-                "expected n_states, neighborhood or symmetries before the `:`".into(),
-            ));
+            let reason = "expected n_states, neighborhood or symmetries before the `:`";
+            return Err((number, reason.into()));
         }
 
         let mut table = Self { states, neighbourhood, symmetry, transitions: Vec::new() };
         let mut variables = Variables::default();
         for (number, line) in rest {
-            let read =
-                match line.strip_prefix("var").filter(|rest| rest.starts_with(char::is_whitespace))
-                {
-                    Some(definition) => table.define(definition, &mut variables),
-                    None => table.add(line, &variables),
-                };
+            let read = match line.strip_prefix("var") {
+                Some(rest) if rest.starts_with(char::is_whitespace) => {
+                    table.define(rest, &mut variables)
+                }
+                _ => table.add(line, &variables),
+            };
             read.map_err(at(number))?;
         }
         Ok(table)
     }
 
-    /// `a={0,1,b}`.
+    /// Reads the definition of a variable, such as `a={0,1,b}`.
     fn define<'a>(&self, definition: &'a str, variables: &mut Variables<'a>) -> Parsed<()> {
         let mut words = words(definition);
         let name = words.next().ok_or("expected a variable, as in `var a={0,1}`")?;
         let mut states = Vec::new();
         for word in words {
-            let new: Vec<u8> = self
-                .values(word, variables)?
-                .into_iter()
-                .filter(|state| !states.contains(state))
-                .collect();
+            let mut new = self.values(word, variables)?;
+            new.retain(|state| !states.contains(state));
             states.extend(new);
         }
         if states.is_empty() {
@@ -116,12 +107,12 @@ impl Table {
             (Some(states), _) => Ok(states.clone()),
             (_, Ok(state)) if state < self.states.into() => Ok(vec![state as u8]),
             (_, Ok(state)) => Err(format!("there is no state {state}")),
-            _ => Err(format!("`{word}` is no state, and no variable that has been defined")),
+            _ => Err(format!("`{word}` is neither a state nor a defined variable")),
         }
     }
 
-    /// A variable that is used twice has one value. As in Golly, those values are tried in their
-    /// own order, and the variable that is first in the alphabet changes fastest.
+    /// Reads a transition. A repeated variable has the same value at each use. As in Golly, values are
+    /// tried in their listed order, and the variable that is first in the alphabet changes fastest.
     fn add(&mut self, line: &str, variables: &Variables<'_>) -> Parsed<()> {
         let words: Vec<&str> = match line.bytes().all(|byte| byte.is_ascii_digit()) {
             true => (0..line.len()).map(|at| &line[at..=at]).collect(),
@@ -134,12 +125,8 @@ impl Table {
         let values: Vec<Vec<u8>> =
             words.iter().map(|word| self.values(word, variables)).collect::<Parsed<_>>()?;
         let is_repeated = |word: &&str| words.iter().filter(|other| *other == word).count() > 1;
-        let mut bound: Vec<&str> = words
-            .iter()
-            .copied()
-            .filter(is_repeated)
-            .filter(|word| variables.contains_key(word))
-            .collect();
+        let is_bound = |word: &&str| is_repeated(word) && variables.contains_key(word);
+        let mut bound: Vec<&str> = words.iter().copied().filter(is_bound).collect();
         bound.sort_unstable();
         bound.dedup();
         let output = words[wanted - 1];
@@ -150,11 +137,9 @@ impl Table {
         if self.transitions.len() + count > MOST_TRANSITIONS {
             return Err(format!("the table is over the limit of {MOST_TRANSITIONS} transitions"));
         }
+        let as_set = |states: &Vec<u8>| states.iter().map(|state| 1 << state).sum::<States>();
         for mut choice in 0..count {
-            let mut sets: Vec<States> = values
-                .iter()
-                .map(|states| states.iter().map(|state| 1 << state).sum::<u8>())
-                .collect();
+            let mut sets: Vec<States> = values.iter().map(as_set).collect();
             for name in &bound {
                 let states = &variables[name];
                 let uses = sets.iter_mut().zip(&words).filter(|(_, word)| *word == name);
@@ -162,11 +147,8 @@ impl Table {
                 choice /= states.len();
             }
             let next = sets[wanted - 1].trailing_zeros() as u8;
-            self.transitions.push(Transition {
-                centre: sets[0],
-                ring: sets[1..wanted - 1].into(),
-                next,
-            });
+            let ring = sets[1..wanted - 1].into();
+            self.transitions.push(Transition { centre: sets[0], ring, next });
         }
         Ok(())
     }
@@ -174,8 +156,8 @@ impl Table {
     /// Whether the states of the ring fit these sets, in some symmetry.
     fn matches(&self, sets: &[States], ring: &[u8]) -> bool {
         let Symmetry::Turns { count, is_mirrored } = self.symmetry else {
-            // By Hall's theorem the cells can be dealt to the sets, unless those of some states
-            // outnumber the sets that take any of them.
+            // By Hall's marriage theorem, each cell can be matched with a set of its own, unless the
+            // cells in some group of states outnumber the sets that accept any of those states.
             let present = ring.iter().fold(0, |all, state| all | 1 << state);
             return (1..=present).filter(|some: &States| some & !present == 0).all(|some| {
                 let cells = ring.iter().filter(|&&state| some >> state & 1 == 1).count();
@@ -203,11 +185,11 @@ impl Listing for Table {
 
     fn next(&self, states: [u8; 9]) -> u8 {
         let around: Vec<u8> = ring(self.neighbourhood).iter().map(|&place| states[place]).collect();
-        let mut possible =
-            self.transitions.iter().filter(|line| line.centre >> states[CENTRE] & 1 == 1);
-        possible
-            .find(|line| self.matches(&line.ring, &around))
-            .map_or(states[CENTRE], |line| line.next)
+        let centre = states[CENTRE];
+        let fits = |line: &&Transition| {
+            line.centre >> centre & 1 == 1 && self.matches(&line.ring, &around)
+        };
+        self.transitions.iter().find(fits).map_or(centre, |line| line.next)
     }
 
     fn diagram(&self) -> Parsed<Diagram> {
@@ -241,7 +223,7 @@ fn neighbourhood(name: &str) -> Parsed<Neighbourhood> {
     }
 }
 
-/// For a ring of so many cells.
+/// Reads the name of a symmetry, for a ring of `length` neighbours.
 fn symmetry(name: &str, length: usize) -> Parsed<Symmetry> {
     let turns = |count: usize, is_mirrored: bool| Ok(Symmetry::Turns { count, is_mirrored });
     let lower = name.to_lowercase();
@@ -255,6 +237,6 @@ fn symmetry(name: &str, length: usize) -> Parsed<Symmetry> {
         (_, Some(count)) if length.is_multiple_of(count) => {
             turns(count, lower.ends_with("reflect"))
         }
-        _ => Err(format!("`{name}` is no symmetry of this neighbourhood")),
+        _ => Err(format!("`{name}` is not a symmetry of this neighbourhood")),
     }
 }

@@ -1,5 +1,7 @@
 //! Each family's notation, and its compiler against the rule as it is written.
 
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -7,7 +9,7 @@ use crate::engine::Backend;
 use crate::model::logic::{Gate, Source};
 use crate::model::{Board, World};
 use crate::testing::damage::{damaged, fuzzing};
-use crate::testing::{assert_matches_reference, soup_board, *};
+use crate::testing::*;
 
 const TABLE: &str = "@RULE Sample\nSome words.\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n\
     var a={0,1,2}\nvar b=a\nvar c={1,2} # live\n0,c,0,0,0,c\n1,a,b,0,0,2\n200000\n@COLORS\n1 0 128 255\n";
@@ -59,16 +61,23 @@ fn file(text: &str) -> Result<Rule> {
     Rule::from_file("test", 1, text.lines())
 }
 
+/// The centre's next state, by the rule as it is written.
+fn next(rule: Rule, states: [u8; 9]) -> u8 {
+    rule.as_written()(&Surroundings { states, ..Surroundings::default() })
+}
+
+/// The places at which a lone cell in state 1 makes the centre state 1.
+fn lone_parents(rule: Rule) -> impl Iterator<Item = usize> {
+    (0..9).filter(move |&place| next(rule, std::array::from_fn(|at| u8::from(at == place))) == 1)
+}
+
 #[test]
 fn every_spelling_reads_as_its_rule_and_that_as_itself() {
     let named = NAMED.iter().map(|named| (named.name, named.notation));
     for (spelling, canonical) in SPELLINGS.into_iter().chain(named) {
         let rule: Rule = spelling.parse().unwrap();
-        assert_eq!(
-            (rule.to_string(), canonical.parse()),
-            (canonical.into(), Ok(rule)),
-            "{spelling}"
-        );
+        assert_eq!(rule.to_string(), canonical, "{spelling}");
+        assert_eq!(canonical.parse(), Ok(rule), "{spelling}");
     }
 }
 
@@ -99,13 +108,8 @@ fn other_rules_are_quoted_with_their_family_or_the_limit() {
 /// Each rule has one birth, beside one neighbour. The places are those at which bgolly 3.3 finds that neighbour.
 #[test]
 fn a_hexagonal_map_has_gollys_order_for_two_states_and_for_generations() {
-    let parent = |notation: &str| {
-        let next = notation.parse::<Rule>().unwrap().as_written();
-        let gives_birth = |&place: &usize| {
-            let states = std::array::from_fn(|at| u8::from(at == place));
-            place != CENTRE && next(&Surroundings { states, ..Surroundings::default() }) == 1
-        };
-        (0..9).filter(gives_birth).collect::<Vec<usize>>()
+    let parent = |notation: &str| -> Vec<usize> {
+        lone_parents(notation.parse().unwrap()).filter(|&place| place != CENTRE).collect()
     };
     for (map, two_states, generations) in [
         ("MAPAIAAAAAAAACAAAAAAAAAAA", 7, 0),
@@ -126,17 +130,15 @@ fn a_hexagonal_map_has_gollys_order_for_two_states_and_for_generations() {
 
 #[test]
 fn hensels_letters_name_each_arrangement_once() {
-    let classes: std::collections::BTreeSet<usize> =
+    let classes: BTreeSet<usize> =
         (0..512).filter_map(|at| hensel::images(at & hensel::RING).into_iter().min()).collect();
-    let named: std::collections::BTreeSet<_> =
+    let named: BTreeSet<_> =
         classes.iter().map(|&at| (at.count_ones(), hensel::letter(at))).collect();
     assert_eq!((classes.len(), named.len()), (51, 51));
 }
 
 #[test]
 fn a_table_has_its_variables_symmetries_and_colours_and_a_tree_its_order() {
-    let next =
-        |rule: Rule, states| rule.as_written()(&Surroundings { states, ..Surroundings::default() });
     let table = file(TABLE).unwrap();
     for (states, wanted) in [
         ([0, 0, 0, 2, 0, 0, 0, 0, 0], 2),
@@ -151,8 +153,7 @@ fn a_table_has_its_variables_symmetries_and_colours_and_a_tree_its_order() {
     assert_eq!(file(table.file().unwrap()), Ok(table));
 
     let tree = file(TREE).unwrap();
-    let from = |place: usize| next(tree, std::array::from_fn(|at| u8::from(at == place)));
-    assert_eq!((tree.states(), (0..9).filter(|&place| from(place) == 1).collect()), (2, vec![1]));
+    assert_eq!((tree.states(), lone_parents(tree).collect()), (2, vec![1]));
 }
 
 #[test]

@@ -11,12 +11,12 @@ pub struct Tree {
     states: u8,
     /// The places of the 3×3, from the root down.
     order: &'static [usize],
-    /// Each with its level. Those of level 1 choose among states, and the last is the root.
+    /// Each node's level and branches. Level 1 branches to states, and the last node is the root.
     nodes: Vec<(usize, [u32; 8])>,
 }
 
 impl Tree {
-    /// `start` is the number of the line before these.
+    /// `start` is the line number of the `@TREE` heading.
     pub fn read(start: usize, lines: &[Line<'_>]) -> Read<Self> {
         let mut tree = Self { states: 0, order: &[], nodes: Vec::new() };
         let mut declared = None;
@@ -28,14 +28,11 @@ impl Tree {
             read.map_err(|reason| (number, reason))?;
         }
         let last = lines.last().map_or(start, |(number, _)| *number);
+        let found = tree.nodes.len();
         match (declared, tree.nodes.last()) {
-            (Some(count), _) if count != tree.nodes.len() as u64 => Err((
-                last,
-                format!(
-                    "the tree has {} nodes, and not the {count} that it says",
-                    tree.nodes.len()
-                ),
-            )),
+            (Some(count), _) if count != found as u64 => {
+                Err((last, format!("the tree has {found} nodes, but num_nodes is {count}")))
+            }
             (_, Some(&(level, _))) if level == tree.order.len() => Ok(tree),
             _ => Err((last, "the tree ends before its root".into())),
         }
@@ -50,7 +47,7 @@ impl Tree {
             ("num_neighbors", 8) => self.order = &[0, 2, 6, 8, 1, 3, 5, 7, 4],
             ("num_neighbors", _) => return Err("a tree has 4 or 8 neighbours".into()),
             ("num_nodes", _) => *nodes = Some(value),
-            _ => return Err(format!("`{key}` is none of num_states, num_neighbors and num_nodes")),
+            _ => return Err(format!("`{key}` is not num_states, num_neighbors or num_nodes")),
         }
         Ok(())
     }
@@ -67,18 +64,18 @@ impl Tree {
         let numbers = numbers.filter(|numbers| numbers.len() == usize::from(self.states) + 1);
         let numbers = numbers.ok_or(format!("expected a level and {} numbers", self.states))?;
         let level = numbers[0] as usize;
-        let mut ways = [0; 8];
-        for (way, &next) in ways.iter_mut().zip(&numbers[1..]) {
-            *way = match self.nodes.get(next as usize) {
+        let mut branches = [0; 8];
+        for (branch, &next) in branches.iter_mut().zip(&numbers[1..]) {
+            *branch = match self.nodes.get(next as usize) {
                 _ if level == 1 && next >= self.states.into() => {
                     return Err(format!("there is no state {next}"));
                 }
                 _ if level == 1 => next,
                 Some(&(below, _)) if below + 1 == level && level <= self.order.len() => next,
-                _ => return Err(format!("node {next} is no earlier node of the level below")),
+                _ => return Err(format!("node {next} is not an earlier node of the level below")),
             };
         }
-        self.nodes.push((level, ways));
+        self.nodes.push((level, branches));
         Ok(())
     }
 }
@@ -101,11 +98,12 @@ impl Listing for Tree {
     fn diagram(&self) -> Parsed<Diagram> {
         let mut forks = Forks::default();
         let mut numbers: Vec<u32> = Vec::new();
-        for (index, &(level, ways)) in self.nodes.iter().enumerate() {
+        for (index, &(level, branches)) in self.nodes.iter().enumerate() {
             // No node leads to one of the root's level, and the root must be the last fork.
             let is_unused = level == self.order.len() && index + 1 < self.nodes.len();
-            let ways = if level == 1 { ways } else { ways.map(|node| numbers[node as usize]) };
-            numbers.push(if is_unused { 0 } else { forks.add(self.order.len() - level, ways) });
+            let branches =
+                if level == 1 { branches } else { branches.map(|node| numbers[node as usize]) };
+            numbers.push(if is_unused { 0 } else { forks.add(self.order.len() - level, branches) });
         }
         Ok(forks.finish(self.order))
     }

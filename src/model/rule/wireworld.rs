@@ -27,8 +27,8 @@ impl Family for WireWorld {
     }
 
     fn next(&self, around: &Surroundings) -> u8 {
-        match (around.states[CENTRE], around.states.iter().filter(|&&state| state == HEAD).count())
-        {
+        let heads = around.states.iter().filter(|&&state| state == HEAD).count();
+        match (around.states[CENTRE], heads) {
             (WIRE, 1 | 2) => HEAD,
             (HEAD, _) => TAIL,
             (TAIL | WIRE, _) => WIRE,
@@ -39,9 +39,8 @@ impl Family for WireWorld {
     fn compile(&self) -> Logic {
         let builder = Builder::default();
         let cells = builder.cells();
-        let heads =
-            self.neighbourhood().places().into_iter().map(|at| cells[at][0] & !cells[at][1]);
-        let [ones, twos, fours, _] = builder.count(heads);
+        let places = self.neighbourhood().places().into_iter();
+        let [ones, twos, fours, _] = builder.count(places.map(|at| cells[at][0] & !cells[at][1]));
         let [low, high, _] = cells[CENTRE];
         let fires = low & high & ((ones ^ twos) & !fours);
         Logic::Gates(builder.finish(&[high, (low | high) & !fires, builder.zero()]))

@@ -24,7 +24,7 @@ pub struct Extent(pub [u64; 3]);
 impl Extent {
     pub const LONGEST_SIDE: u64 = 4096;
 
-    /// With rows rounded up to whole words, one generation of this many takes 2 GiB, or in a page 128 MiB.
+    /// With rows rounded up to whole words, one generation takes 2 GiB, or in a browser 128 MiB.
     const MOST_CELLS: u64 = if crate::host::IS_PAGE { 1 << 28 } else { 1 << 32 };
 
     pub fn of(size: UVec3) -> Self {
@@ -36,7 +36,7 @@ impl Extent {
         sides.iter().all(|&side| side >= 1).then_some(Self(sides)).ok_or_else(refusal)
     }
 
-    /// As the size of a board, if one can be so large.
+    /// Converts to the size of a volume, unless that is over a limit or there is too little memory.
     pub fn checked(self) -> Result<UVec3> {
         let [width, height, depth] = self.0;
         if self.0.iter().any(|&side| side > Self::LONGEST_SIDE)
@@ -68,12 +68,12 @@ impl FromStr for Extent {
     }
 }
 
-/// A cell's coordinates, which as on a flat board count from the middle.
+/// A cell's coordinates. They count from the middle of the volume, as on a flat board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Point3(pub I64Vec3);
 
 impl Point3 {
-    /// From a place that counts from the corner of a board of this size.
+    /// Converts a *place*, which counts from the corner of a volume of this size.
     pub fn of(place: UVec3, size: UVec3) -> Self {
         Self(place.as_i64vec3() - (size / 2).as_i64vec3())
     }
@@ -113,7 +113,7 @@ impl Coordinates for Point3 {
 pub struct VolumeWorld {
     pub rule: VolumeRule,
     pub law: ColourLaw,
-    /// Otherwise all six sides absorb.
+    /// If false, all six sides absorb.
     pub wraps: bool,
 }
 
@@ -122,7 +122,7 @@ impl VolumeWorld {
         if self.wraps { "wrap" } else { "absorb" }
     }
 
-    /// The place next to one along an axis of `length`, unless that is beyond a side.
+    /// Steps `at` by `by` along an axis of `length`. Returns `None` beyond an absorbing side.
     pub fn beside(self, at: u32, by: i32, length: u32) -> Option<u32> {
         match self.wraps {
             true => Some((at + length).wrapping_add_signed(by) % length),
@@ -135,7 +135,7 @@ impl VolumeWorld {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct VolumeSetting {
     pub size: UVec3,
-    /// A history has none.
+    /// `None` for a [`History`], which follows no rule.
     pub world: Option<VolumeWorld>,
 }
 
@@ -153,7 +153,7 @@ impl fmt::Display for VolumeSetting {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct History {
     pub layers: Arc<Solid>,
-    /// That of the top layer.
+    /// The generation of the top layer.
     pub first_generation: u64,
 }
 
@@ -203,9 +203,9 @@ impl Volume {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct VolumeCensus {
-    /// As if seen from above, with cells counted from the corner.
+    /// The whole population, and its bounds as seen from above, counted from the corner.
     pub flat: Census,
-    /// The first and the last layer with life.
+    /// The first and the last layer that have live cells.
     pub layers: Option<[u32; 2]>,
 }
 
@@ -227,7 +227,7 @@ pub struct Cuboid {
 }
 
 impl VolumeCensus {
-    /// From the census of each layer in turn, with its cells counted from the corner.
+    /// Combines the population and bounds of each layer in turn, counted from the corner.
     pub fn of_layers(layers: impl IntoIterator<Item = Census>) -> Self {
         let live = (0..).zip(layers).filter(|(_, layer)| layer.bounds.is_some());
         live.fold(Self::default(), |Self { flat, layers }, (z, layer)| Self {

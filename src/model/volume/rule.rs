@@ -10,7 +10,7 @@ pub struct VolumeRule {
     /// Bit n is set if n neighbours give a birth. Bit 0 never is.
     pub birth: u32,
     pub survival: u32,
-    /// Otherwise only the six cells on its faces are a cell's neighbours.
+    /// If false, a cell's neighbours are only the six on its faces.
     pub has_diagonals: bool,
 }
 
@@ -60,9 +60,7 @@ fn from_notation(notation: &str) -> std::result::Result<VolumeRule, String> {
     const USAGE: &str = "write survivals, then births, as in 3D4,5/5 or 3D0..6/1,3F";
     match *notation.as_bytes() {
         _ if notation == "orthogonal" => return Ok(VolumeRule::ORTHOGONAL),
-        [b'b', b'b' | b'u', ..] => {
-            return Err("Golly's BusyBoxes is not a birth/survival rule".into());
-        }
+        [b'b', b'b' | b'u', ..] => return Err("BusyBoxes is not a birth/survival rule".into()),
         [a, b, c, d] if [a, b, c, d].iter().all(u8::is_ascii_digit) => {
             let [a, b, c, d] = [a, b, c, d].map(char::from);
             return from_notation(&format!("3d{a}..{b}/{c}..{d}"));

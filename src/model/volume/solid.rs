@@ -1,5 +1,6 @@
 //! All the cells of a volume, packed as they are in the GPU's texture.
 
+use std::borrow::Borrow;
 use std::fmt;
 
 use glam::UVec3;
@@ -13,7 +14,7 @@ pub type Texel = [u32; 4];
 
 const LAYER_PITCH: i64 = Extent::LONGEST_SIDE as i64;
 
-/// Places count from the corner. No bit is set beyond the width.
+/// A dense array of cells. Places count from the corner. No bit is set beyond the width.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Solid {
     size: UVec3,
@@ -21,7 +22,7 @@ pub struct Solid {
 }
 
 impl Solid {
-    /// `size` has come from [`Extent::checked`].
+    /// `size` must have come from [`Extent::checked`].
     pub fn empty(size: UVec3) -> Self {
         Self { size, texels: vec![[0; 4]; Self::texels_for(size).element_product() as usize] }
     }
@@ -73,17 +74,18 @@ impl Solid {
         }
     }
 
+    /// The texels of a layer that have live cells, each with the place of its first cell.
+    fn occupied(&self, z: u32) -> impl Iterator<Item = (UVec3, Texel)> {
+        let across = self.size.x.div_ceil(32);
+        let texels = (0..).zip(self.layer(z)).filter(|(_, texel)| **texel != [0; 4]);
+        texels
+            .map(move |(index, &texel)| (UVec3::new(index % across * 32, index / across, z), texel))
+    }
+
     /// The live cells of a layer, in reading order.
     pub fn cells_in(&self, z: u32) -> impl Iterator<Item = (UVec3, Colour)> {
-        let words = self.size.x.div_ceil(32);
-        let occupied = (0..).zip(self.layer(z)).filter(|(_, texel)| **texel != [0; 4]);
-        occupied.flat_map(move |(index, &texel): (u32, _)| {
-            let cell = move |bit: u32| {
-                (
-                    UVec3::new(index % words * 32 + bit, index / words, z),
-                    Colour::in_words(widened(texel), bit),
-                )
-            };
+        self.occupied(z).flat_map(|(first, texel)| {
+            let cell = move |x: u32| (first + UVec3::X * x, Colour::in_words(widened(texel), x));
             (0..32).map(cell).filter(|(_, colour)| colour.is_alive())
         })
     }
@@ -92,11 +94,8 @@ impl Solid {
         (0..self.size.z).flat_map(|z| self.cells_in(z))
     }
 
-    /// Adds to each layer what `layer` gives for it, leaving out anything beyond the sides.
-    pub fn superpose<P: std::borrow::Borrow<Pattern>>(
-        &mut self,
-        layer: impl Fn(u32) -> Option<P> + Sync,
-    ) {
+    /// Adds to each layer z the pattern `layer(z)`, leaving out anything beyond the sides.
+    pub fn superpose<P: Borrow<Pattern>>(&mut self, layer: impl Fn(u32) -> Option<P> + Sync) {
         let size = self.size;
         let length = self.layer_length();
         self.texels.par_chunks_mut(length).enumerate().for_each(|(z, texels)| {
@@ -107,10 +106,9 @@ impl Solid {
                 for (x, texel) in (0..size.x).step_by(32).zip(row) {
                     let inside = u32::MAX >> 32_u32.saturating_sub(size.x - x);
                     let words = pattern.borrow().words_at(Point::new(x.into(), y));
-                    texel
-                        .iter_mut()
-                        .zip(words)
-                        .for_each(|(word, added)| *word |= added as u32 & inside);
+                    for (word, added) in texel.iter_mut().zip(words) {
+                        *word |= added as u32 & inside;
+                    }
                 }
             }
         });
@@ -126,14 +124,11 @@ impl Solid {
         UVec3::new(x as u32, (y % LAYER_PITCH) as u32, (y / LAYER_PITCH) as u32)
     }
 
-    /// The cells of one of these layers, spread out as layer `at` of a volume.
+    /// The cells of layer `z`, spread out as if they were layer `at`.
     pub fn spread_layer(&self, z: u32, at: u32) -> Pattern {
-        let corner = Self::spread(UVec3::Z * at);
-        let words = i64::from(self.size.x.div_ceil(32));
         let mut pattern = Pattern::default();
-        for (index, &texel) in (0..).zip(self.layer(z)).filter(|(_, texel)| **texel != [0; 4]) {
-            let first = corner + Point::new(index % words * 32, index / words);
-            pattern.superpose_words(first, widened(texel));
+        for (first, texel) in self.occupied(z) {
+            pattern.superpose_words(Self::spread(first.with_z(at)), widened(texel));
         }
         pattern
     }
@@ -156,26 +151,18 @@ impl Solid {
     }
 
     pub fn census(&self) -> VolumeCensus {
-        let words = i64::from(self.size.x.div_ceil(32));
-        let of_texel = |(index, &[red, green, blue, _]): (i64, &Texel)| {
+        let of_texel = |(UVec3 { x, y, .. }, [red, green, blue, _]): (UVec3, Texel)| {
             let any = red | green | blue;
-            let x = index % words * 32;
-            let y = index / words;
             let bounds = (any != 0).then(|| {
-                let [first, end] = [any.trailing_zeros(), any.ilog2() + 1].map(i64::from);
-                Rect::between(Point::new(x + first, y), Point::new(x + end, y + 1))
+                let corner = Point::new((x + any.trailing_zeros()).into(), y.into());
+                Rect::between(corner, Point::new((x + any.ilog2() + 1).into(), (y + 1).into()))
             });
-            Census {
-                population: Population::from_counts([red, green, blue, any].map(u32::count_ones)),
-                bounds,
-            }
+            let population = Population::from_counts([red, green, blue, any].map(u32::count_ones));
+            Census { population, bounds }
         };
-        let of_layer = |texels: &[Texel]| {
-            (0..).zip(texels).filter(|(_, texel)| **texel != [0; 4]).map(of_texel).sum()
-        };
-        VolumeCensus::of_layers(
-            self.texels.par_chunks(self.layer_length()).map(of_layer).collect::<Vec<Census>>(),
-        )
+        let of_layer = |z: u32| self.occupied(z).map(of_texel).sum();
+        let layers: Vec<Census> = (0..self.size.z).into_par_iter().map(of_layer).collect();
+        VolumeCensus::of_layers(layers)
     }
 
     fn index(&self, place: UVec3) -> usize {

@@ -7,6 +7,7 @@ mod tests;
 use glam::{Mat3, UVec2, UVec3, Vec2, Vec4};
 use image::RgbImage;
 pub use orbit::{Cut, Orbit, VolumeShot};
+use wgpu::RenderPass;
 
 use super::target::{begin_pass, covering_pipeline};
 use crate::device::{Constants, Gpu, Shader, Texture3d, wgsl};
@@ -34,7 +35,7 @@ struct PackedShot {
 /// One generation, ready to be drawn.
 #[derive(Clone)]
 pub struct VolumeModel {
-    /// Its cells, and which cubes of 4³ and of 16³ have life.
+    /// The cells, then which cubes of 4³ and of 16³ have live cells, so that rays can skip empty space.
     levels: [Texture3d; 3],
 }
 
@@ -43,7 +44,7 @@ impl VolumeModel {
         Shader::new("coarsen", Constants::default(), &[wgsl!("volume/coarsen")])
     }
 
-    /// For one that will not be drawn again.
+    /// Frees the textures of a model that will not be drawn again.
     #[cfg(feature = "window")]
     pub fn release(self) {
         self.levels.iter().for_each(|level| crate::device::release(level.view.texture()));
@@ -92,7 +93,7 @@ impl VolumePass {
     #[cfg(feature = "window")]
     pub fn draw(
         &self,
-        pass: &mut wgpu::RenderPass<'_>,
+        pass: &mut RenderPass<'_>,
         model: &VolumeModel,
         corner: UVec2,
         shot: &VolumeShot,
@@ -104,63 +105,42 @@ impl VolumePass {
     }
 
     /// The target's first pixel is at `first` in the shot.
-    fn cast(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        VolumeModel { levels }: &VolumeModel,
-        first: Vec2,
-        shot: &VolumeShot,
-    ) {
+    fn cast(&self, pass: &mut RenderPass<'_>, model: &VolumeModel, first: Vec2, shot: &VolumeShot) {
         let [start, direction] = shot.rays().map(|rays| {
             let moved = rays * Mat3::from_translation(first);
             [0, 1, 2].map(|column| moved.col(column).extend(0.0))
         });
-        let ([low, high], planes, is_slice) =
-            (shot.shown(), shot.planes.state().into(), shot.is_slice.into());
+        let [low, high] = shot.shown();
+        let planes = shot.planes.state().into();
+        let is_slice = shot.is_slice.into();
         let colours = shot.palette.corners().map(|colour| colour.extend(0.0));
         let packed =
             self.gpu.uniform(PackedShot { start, direction, low, planes, high, is_slice, colours });
-        let [cells, fours, sixteens] = levels.each_ref().map(Texture3d::binding);
+        let [cells, fours, sixteens] = model.levels.each_ref().map(Texture3d::binding);
         let resources = [cells, fours, sixteens, packed.as_entire_binding()];
+        let bindings = self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &resources);
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(
-            0,
-            &self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &resources),
-            &[],
-        );
+        pass.set_bind_group(0, &bindings, &[]);
         pass.draw(0..3, 0..1);
     }
 
     pub async fn draw_picture(&self, model: &VolumeModel, shot: &VolumeShot) -> Result<RgbImage> {
         let gpu = &self.gpu;
         let mut picture = RgbImage::new(shot.pixels.x, shot.pixels.y);
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         for top in (0..shot.pixels.y).step_by(PIECE as usize) {
-            for corner in
-                (0..shot.pixels.x).step_by(PIECE as usize).map(|left| UVec2::new(left, top))
-            {
+            for left in (0..shot.pixels.x).step_by(PIECE as usize) {
+                let corner = UVec2::new(left, top);
                 let size = (shot.pixels - corner).min(UVec2::splat(PIECE));
-                let target = gpu.texture(
-                    "picture",
-                    size.extend(1),
-                    Self::PICTURE,
-                    wgpu::TextureUsages::RENDER_ATTACHMENT,
-                );
+                let target = gpu.texture("picture", size.extend(1), Self::PICTURE, usage);
                 let view = target.create_view(&Default::default());
                 let mut commands = gpu.commands();
-                self.cast(
-                    &mut begin_pass(&mut commands.encoder, &view),
-                    model,
-                    corner.as_vec2(),
-                    shot,
-                );
+                let first = corner.as_vec2();
+                self.cast(&mut begin_pass(&mut commands.encoder, &view), model, first, shot);
                 let pixels: Vec<[u8; 4]> =
                     commands.read(&[target.as_image_copy()], size.extend(1)).await?;
                 for (at, [red, green, blue, _]) in (0..).zip(pixels) {
-                    picture.put_pixel(
-                        corner.x + at % size.x,
-                        corner.y + at / size.x,
-                        [red, green, blue].into(),
-                    );
+                    picture[(left + at % size.x, top + at / size.x)].0 = [red, green, blue];
                 }
             }
         }

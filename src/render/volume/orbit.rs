@@ -1,4 +1,4 @@
-//! A camera that circles a volume, with z downwards, and the part of the volume that it is shown.
+//! A camera that orbits a volume, with z downwards, and the cut that hides part of the volume.
 
 #[cfg(any(test, feature = "window"))]
 use std::f32::consts::FRAC_PI_2;
@@ -18,7 +18,7 @@ const SPREAD: f32 = 0.3;
 pub struct Orbit {
     /// In radians. At zero the camera looks from the side of greatest y, with x to its right.
     pub(crate) yaw: f32,
-    /// Upwards. From straight above, layers look as flat boards do.
+    /// In radians upwards. From straight above, layers look as flat boards do.
     pub(crate) pitch: f32,
     /// At 1, the whole board fits the picture from any angle.
     pub(crate) zoom: f32,
@@ -59,18 +59,18 @@ impl Orbit {
         Ok(Self { yaw: turn.to_radians(), pitch: tilt.to_radians(), zoom, offset: Vec3::ZERO })
     }
 
-    /// Square on to a cut across this axis.
+    /// Looks straight at a cut across this axis.
     #[cfg(any(test, feature = "window"))]
     pub(crate) fn facing(axis: usize) -> Self {
         let (yaw, pitch) = [(FRAC_PI_2, 0.0), (0.0, 0.0), (0.0, FRAC_PI_2)][axis];
         Self { yaw, pitch, ..Self::default() }
     }
 
-    /// By radians, the way that the pointer drags the volume.
+    /// Turns by these radians, in the direction that the pointer drags the volume.
     #[cfg(feature = "window")]
     pub(crate) fn turn(&mut self, by: glam::Vec2) {
-        (self.yaw, self.pitch) =
-            (self.yaw - by.x, (self.pitch + by.y).clamp(-FRAC_PI_2, FRAC_PI_2));
+        self.yaw -= by.x;
+        self.pitch = (self.pitch + by.y).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
 
     #[cfg(feature = "window")]
@@ -87,11 +87,11 @@ impl Orbit {
     }
 }
 
-/// A plane across an axis. What lies on the side of it that the camera starts from is not shown.
+/// A cutting plane across an axis. It hides the part of the volume on the side of the default camera.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cut {
     pub(crate) axis: usize,
-    /// The coordinate of the slice that is laid bare.
+    /// The coordinate of the slice that is exposed.
     pub(crate) at: i64,
 }
 
@@ -104,7 +104,7 @@ impl Cut {
 
     pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];
 
-    /// From the corner of a board.
+    /// The cut's coordinate, counted from the corner of a board of this size.
     pub(crate) fn place(self, size: UVec3) -> Result<u32> {
         let mut cell = glam::I64Vec3::ZERO;
         cell[self.axis] = self.at;
@@ -130,7 +130,7 @@ pub struct VolumeShot {
     pub board: UVec3,
     pub pixels: UVec2,
     pub orbit: Orbit,
-    /// The axis, and the place from the corner, of a cut.
+    /// A cut's axis, and its coordinate counted from the corner.
     pub cut: Option<(usize, u32)>,
     /// Whether only the slice at the cut is shown, with no perspective.
     pub is_slice: bool,
@@ -139,7 +139,7 @@ pub struct VolumeShot {
 }
 
 impl VolumeShot {
-    /// The first place that is shown, and the one beyond the last.
+    /// The box of cells that is shown: its first corner, and the one just past its last.
     pub fn shown(&self) -> [UVec3; 2] {
         let (mut low, mut high) = (UVec3::ZERO, self.board);
         if let Some((axis, at)) = self.cut {
@@ -153,11 +153,9 @@ impl VolumeShot {
     pub fn cells_per_pixel(&self) -> f32 {
         let board = self.board.as_vec3();
         let pixels = self.pixels.as_vec2();
+        let extent = (self.orbit.axes().transpose() * board).truncate().abs();
         let fitting = match self.is_slice {
-            true => {
-                1.06 * ((self.orbit.axes().transpose() * board).truncate().abs() / pixels)
-                    .max_element()
-            }
+            true => 1.06 * (extent / pixels).max_element(),
             false => board.length() * SPREAD.hypot(1.0) / pixels.min_element(),
         };
         fitting / self.orbit.zoom
@@ -178,10 +176,8 @@ impl VolumeShot {
             return [across(self.cells_per_pixel(), behind), across(0.0, axes.z_axis)];
         }
         let slope = SPREAD / middle.min_element();
-        [
-            across(0.0, target - axes.z_axis * self.cells_per_pixel() / slope),
-            across(slope, axes.z_axis),
-        ]
+        let eye = target - axes.z_axis * self.cells_per_pixel() / slope;
+        [across(0.0, eye), across(slope, axes.z_axis)]
     }
 
     /// The orbit after the picture has been moved by so many pixels.

@@ -1,6 +1,4 @@
-//! The ray caster against views that can be worked out by hand, and against a plain march.
-
-use std::mem::offset_of;
+//! Checks the ray caster against views that can be worked out by hand, and against a test of every cube.
 
 use glam::Vec3;
 
@@ -24,13 +22,10 @@ fn hue(picture: &RgbImage, x: u32, y: u32) -> Colour {
 }
 
 fn shot(cells: &Solid, view: &str) -> VolumeShot {
-    let board = cells.size();
-    let pixels = UVec2::new(201, 151);
-    let orbit = view.parse().unwrap();
     VolumeShot {
-        board,
-        pixels,
-        orbit,
+        board: cells.size(),
+        pixels: UVec2::new(201, 151),
+        orbit: view.parse().unwrap(),
         cut: None,
         is_slice: false,
         planes: Colour::WHITE,
@@ -42,10 +37,9 @@ fn shot(cells: &Solid, view: &str) -> VolumeShot {
 fn jack() -> Solid {
     let mut cells = Solid::empty(UVec3::splat(3));
     let places = [[2, 1, 1], [1, 2, 1], [1, 1, 2], [0, 1, 1], [1, 0, 1], [1, 1, 0], [1, 1, 1]];
-    places
-        .into_iter()
-        .zip(Colour::LIVE)
-        .for_each(|(place, colour)| cells.set(place.into(), colour));
+    for (place, colour) in places.into_iter().zip(Colour::LIVE) {
+        cells.set(place.into(), colour);
+    }
     cells
 }
 
@@ -104,11 +98,9 @@ fn a_slice_shows_the_cell_that_the_pointer_would_draw_on() {
             shot.place_at(UVec2::new(x, y).as_vec2() + 0.5)
                 .map_or(Colour::EMPTY, |place| cells.get(place))
         };
-        assert_eq!(
-            picture.enumerate_pixels().find(|&(x, y, _)| hue(&picture, x, y) != wanted(x, y)),
-            None,
-            "{axis}"
-        );
+        let wrong =
+            picture.enumerate_pixels().find(|&(x, y, _)| hue(&picture, x, y) != wanted(x, y));
+        assert_eq!(wrong, None, "{axis}");
     }
 }
 
@@ -134,10 +126,8 @@ fn skipping_empty_space_misses_no_cube_on_any_back_end() {
     assert!(wanted.iter().filter(|colour| colour.is_alive()).count() > 500);
     for gpu in every_back_end() {
         let picture = picture_on(&gpu, &cells, &shot);
-        let wrong = picture
-            .enumerate_pixels()
-            .zip(&wanted)
-            .filter(|&((x, y, _), &colour)| hue(&picture, x, y) != colour);
+        let pixels = picture.enumerate_pixels().zip(&wanted);
+        let wrong = pixels.filter(|&((x, y, _), &colour)| hue(&picture, x, y) != colour);
         // A ray that grazes an edge may be rounded either way.
         assert!(wrong.count() <= 3);
     }
@@ -145,24 +135,12 @@ fn skipping_empty_space_misses_no_cube_on_any_back_end() {
 
 #[test]
 fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
-    let offsets = vec![
-        offset_of!(PackedShot, start),
-        offset_of!(PackedShot, direction),
-        offset_of!(PackedShot, low),
-        offset_of!(PackedShot, planes),
-        offset_of!(PackedShot, high),
-        offset_of!(PackedShot, is_slice),
-        offset_of!(PackedShot, colours),
-    ];
-    assert_eq!(
-        VolumePass::shader(VolumePass::PICTURE).layout_of("Shot"),
-        (offsets, size_of::<PackedShot>())
-    );
+    let wanted = layout!(PackedShot: start, direction, low, planes, high, is_slice, colours);
+    assert_eq!(VolumePass::shader(VolumePass::PICTURE).layout_of("Shot"), wanted);
 }
 
 #[test]
 fn the_shaders_translate_for_every_kind_of_driver() {
-    [VolumeModel::shader(), VolumePass::shader(wgpu::TextureFormat::Bgra8UnormSrgb)]
-        .iter()
-        .for_each(Shader::assert_translates);
+    VolumeModel::shader().assert_translates();
+    VolumePass::shader(wgpu::TextureFormat::Bgra8UnormSrgb).assert_translates();
 }

@@ -1,4 +1,4 @@
-//! What a cycle does not say of a pattern: its speed and its heat, and how it settles or grows.
+//! The details of a pattern beyond its cycle: its speed and its heat, and how it settles or grows.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::source::Setup;
 use crate::study::census::{Ending, Growth, Inventory, Part};
 use crate::study::periods::speed;
 
-/// Of one plane, or of the whole picture. What is unknown, or has no meaning for it, is `None`.
+/// Details of one plane, or of the whole picture. A field is `None` if it is unknown or does not apply.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Details {
@@ -22,7 +22,7 @@ pub struct Details {
     pub heat: Option<f64>,
     /// The first generation at which it is exactly its final objects.
     pub lifespan: Option<u64>,
-    /// The power of the time that its population goes as.
+    /// The exponent n for which its population grows as tⁿ.
     pub order: Option<f64>,
     /// How it grows, if it grows for ever.
     pub growth: Option<Growth>,
@@ -31,7 +31,7 @@ pub struct Details {
 }
 
 impl Details {
-    /// For the whole picture, and then for each plane if they have fates of their own.
+    /// The details of the whole picture, and then of each plane if the planes are independent.
     pub(crate) async fn all<L: Runnable, const AXES: usize>(
         setup: &Setup<L>,
         backend: &Backend,
@@ -42,10 +42,8 @@ impl Details {
             Plane::ALL.map(Plane::colour).into_iter().zip(analysis.planes.into_iter().flatten());
         let mut all = Vec::new();
         for (planes, fate) in [(Colour::WHITE, analysis.whole)].into_iter().chain(planes) {
-            let travel = fate
-                .shift
-                .and_then(|shift| shift[..].try_into().ok())
-                .filter(|_| fate.kind == Kind::Spaceship);
+            let shift = fate.shift.filter(|_| fate.kind == Kind::Spaceship);
+            let travel = shift.and_then(|shift| shift[..].try_into().ok());
             let longest = analysis.generation - setup.board.generation();
             all.push(Self {
                 speed: travel.zip(fate.period).map(|(shift, period)| speed(shift, period)),
@@ -76,7 +74,7 @@ impl Details {
     }
 }
 
-/// The planes together may have a period far longer than was followed. One up to this is followed all the same.
+/// Heat is measured for any period up to this, even if the analysis itself ran for fewer generations.
 const SHORT_PERIOD: u64 = 10_000;
 
 async fn heat<L: Runnable, const AXES: usize>(

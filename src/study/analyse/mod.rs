@@ -46,7 +46,7 @@ pub struct Fate<const AXES: usize = 2> {
     pub kind: Kind,
     /// The first generation of the cycle, or of emptiness.
     pub start: Option<u64>,
-    /// The least one.
+    /// The least period.
     pub period: Option<u128>,
     /// How far it moves in a period.
     pub shift: Option<[i128; AXES]>,
@@ -69,7 +69,7 @@ impl<const AXES: usize> Fate<AXES> {
         Self { kind, start: Some(start), period: Some(period), shift: Some(shift) }
     }
 
-    /// The generation at which the first period ends, or at which the life is first gone.
+    /// The generation at which the first period ends, or at which no cell is left.
     fn known_at(&self) -> Option<u64> {
         self.start?.checked_add(self.period.unwrap_or(0).try_into().ok()?)
     }
@@ -77,10 +77,8 @@ impl<const AXES: usize> Fate<AXES> {
     /// The fate of independent planes together. The picture repeats when all of them do, which is
     /// first after the least common multiple of their periods, if they have then moved alike.
     fn superposed(planes: [Self; 3]) -> Self {
-        let Some(start) = planes.iter().try_fold(0, |latest, plane| Some(plane.start?.max(latest)))
-        else {
-            return Self::UNSETTLED;
-        };
+        let start = planes.iter().try_fold(0, |latest, plane| Some(plane.start?.max(latest)));
+        let Some(start) = start else { return Self::UNSETTLED };
         let cycles = planes.iter().filter_map(|plane| plane.period.zip(plane.shift));
         let period =
             cycles.clone().fold(1, |whole, (period, _)| whole / gcd(whole, period) * period);
@@ -144,7 +142,7 @@ async fn analyse_with<L: Recurring<AXES>, const AXES: usize>(
 
     let follow = |planes: Colour| Part {
         replay: Replay { board: &board, backend, planes },
-        sightings: Sightings::new(L::freedoms(board.world()), fingerprint),
+        sightings: Sightings::new(L::motions(board.world()), fingerprint),
         fate: (planes & growing == planes).then_some(Fate::UNSETTLED),
     };
     let parts = L::law(board.world()).map_or(vec![Colour::WHITE], ColourLaw::parts);
@@ -187,7 +185,7 @@ impl<L: Recurring<AXES>, const AXES: usize> Part<'_, L, AXES> {
         };
         for earlier in self.sightings.record(generation, &outline) {
             let gap = generation - earlier;
-            if gap.is_multiple_of(L::beat(self.replay.board.world()))
+            if gap.is_multiple_of(L::rule_period(self.replay.board.world()))
                 && let Some(fate) = self.replay.cycle(earlier, gap).await?
             {
                 return Ok(Some(fate));

@@ -1,4 +1,4 @@
-//! What it means, on a flat board and in a volume, for life to come back displaced.
+//! What it means, on a flat board and in a volume, for a pattern to repeat with a displacement.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -8,84 +8,84 @@ use glam::UVec3;
 use crate::engine::Runnable;
 use crate::model::{Board, Pattern, Point, Side, Solid, Volume, VolumeSetting, World};
 
-/// Life as it is seen from its own corner.
+/// A pattern, moved so that its corner is at the origin.
 pub struct Outline<const AXES: usize> {
     pub cells: Pattern,
-    /// Where it lies along each axis.
+    /// Where the pattern was along each axis.
     pub spans: [Range<i64>; AXES],
 }
 
-/// How life can travel along an axis.
+/// How a pattern can travel along an axis.
 #[derive(Clone)]
-pub struct Freedom {
-    /// Whether it can go on for ever towards the low end, and towards the high.
+pub struct AxisMotion {
+    /// Whether a pattern can travel for ever towards the low end, and towards the high end.
     pub is_endless: [bool; 2],
-    /// Life that reaches either end of these cells may have felt a wall.
+    /// A pattern that reaches either end of this range may have been affected by a wall.
     pub room: Range<i64>,
     /// The length of the way round, if going round counts as travel.
-    pub circuit: Option<i64>,
+    pub circumference: Option<i64>,
 }
 
-impl Freedom {
+impl AxisMotion {
     /// How far it is from one place to another, by the shorter way round if there is a way round.
     pub fn shift(&self, from: i64, to: i64) -> i64 {
-        match self.circuit {
+        match self.circumference {
             Some(length) => (to - from + length / 2).rem_euclid(length) - length / 2,
             None => to - from,
         }
     }
 
-    /// Whether life can move by `shift` again and again without coming to a wall.
+    /// Whether a pattern can move by `shift` again and again without coming to a wall.
     pub fn allows(&self, shift: i64) -> bool {
         shift == 0 || self.is_endless[usize::from(shift > 0)]
     }
 
-    pub fn is_at_wall(&self, life: &Range<i64>) -> bool {
-        life.start <= self.room.start || life.end >= self.room.end
+    pub fn is_at_wall(&self, bounds: &Range<i64>) -> bool {
+        bounds.start <= self.room.start || bounds.end >= self.room.end
     }
 }
 
 pub trait Recurring<const AXES: usize>: Runnable {
-    fn freedoms(world: Self::World) -> [Freedom; AXES];
+    fn motions(world: Self::World) -> [AxisMotion; AXES];
 
     /// The generations after which the rule itself repeats, and so which divide every period.
-    fn beat(_world: Self::World) -> u64 {
+    fn rule_period(_world: Self::World) -> u64 {
         1
     }
 
-    /// None if there is no life.
+    /// Returns `None` if there are no live cells.
     fn outline(world: Self::World, cells: Pattern) -> Option<Outline<AXES>>;
 }
 
 /// A ship on a torus is an oscillator.
 impl Recurring<2> for Board {
-    fn freedoms(world: World) -> [Freedom; 2] {
+    fn motions(world: World) -> [AxisMotion; 2] {
         let beyond = i64::from(world.rule.reach()) - 1;
-        world.space.axes().map(|axis| Freedom {
+        world.space.axes().map(|axis| AxisMotion {
             is_endless: [axis.low(), axis.high()].map(|side| side == Side::Open),
             room: axis.range().start + beyond..axis.range().end - beyond,
-            circuit: None,
+            circumference: None,
         })
     }
 
-    fn beat(world: World) -> u64 {
+    fn rule_period(world: World) -> u64 {
         1 + u64::from(world.rule.alternates())
     }
 
     fn outline(_: World, cells: Pattern) -> Option<Outline<2>> {
-        let life = cells.bounds()?;
-        let spans = [life.x..life.end().x, life.y..life.end().y];
-        Some(Outline { cells: cells.shifted(Point::ORIGIN - life.corner()), spans })
+        let bounds = cells.bounds()?;
+        let spans = [bounds.x..bounds.end().x, bounds.y..bounds.end().y];
+        Some(Outline { cells: cells.shifted(Point::ORIGIN - bounds.corner()), spans })
     }
 }
 
 /// A volume has no open side, so on a wrapping one whatever comes back displaced is a spaceship.
 impl Recurring<3> for Volume {
-    fn freedoms(setting: VolumeSetting) -> [Freedom; 3] {
-        setting.size.to_array().map(|length| Freedom {
+    fn motions(setting: VolumeSetting) -> [AxisMotion; 3] {
+        setting.size.to_array().map(|length| AxisMotion {
             is_endless: [wraps(setting); 2],
             room: i64::MIN..i64::MAX,
-            circuit: Some(length.into()),
+            circumference: Some(length.into()),
         })
     }
 
@@ -107,7 +107,7 @@ fn wraps(setting: VolumeSetting) -> bool {
     setting.world.is_some_and(|world| world.wraps)
 }
 
-/// Where the life starts on a wrapping board: along each axis, after its widest gap.
+/// Where a pattern starts on a wrapping board: along each axis, just after its widest gap.
 fn corner_of(cells: &Pattern, size: UVec3) -> UVec3 {
     let [mut xs, mut ys, mut zs] = size.to_array().map(|length| vec![false; length as usize]);
     for (corner, block) in cells.blocks() {
@@ -129,10 +129,7 @@ fn corner_of(cells: &Pattern, size: UVec3) -> UVec3 {
         let gap = |&(line, before): &(&usize, &usize)| {
             (line + occupied.len() - before - 1) % occupied.len()
         };
-        lines
-            .iter()
-            .zip(before)
-            .min_by_key(|pair| Reverse(gap(pair)))
-            .map_or(0, |(&line, _)| line as u32)
+        let widest = lines.iter().zip(before).min_by_key(|pair| Reverse(gap(pair)));
+        widest.map_or(0, |(&line, _)| line as u32)
     }))
 }

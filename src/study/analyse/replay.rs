@@ -9,7 +9,7 @@ use crate::fault::Result;
 use crate::model::{Colour, Pattern};
 use crate::study::bisection::first_when;
 
-/// Something that evolves by itself: one plane, or the whole picture.
+/// Replays a part that evolves independently: one plane, or the whole picture.
 pub struct Replay<'a, L, const AXES: usize> {
     /// The board after the last move.
     pub board: &'a L,
@@ -18,7 +18,7 @@ pub struct Replay<'a, L, const AXES: usize> {
 }
 
 impl<L: Recurring<AXES>, const AXES: usize> Replay<'_, L, AXES> {
-    /// This part's share of `all` the cells of a generation, or `None` if it has no life.
+    /// This part's share of `all` the cells of a generation, or `None` if that is empty.
     pub fn outline(&self, all: &Pattern) -> Option<Outline<AXES>> {
         match self.planes {
             Colour::WHITE => L::outline(self.board.world(), all.clone()),
@@ -52,12 +52,12 @@ impl<L: Recurring<AXES>, const AXES: usize> Replay<'_, L, AXES> {
     /// The least period and its shift. Movement must be towards no wall, and must owe nothing to the
     /// wall behind it.
     async fn period(&self, generation: u64, longest: u64) -> Result<Option<(u64, [i64; AXES])>> {
-        let freedoms = L::freedoms(self.board.world());
+        let motions = L::motions(self.board.world());
         let mut run = Run::start(self.backend, self.board, &[]).await?;
         run.run_to(generation).await?;
         let Some(first) = self.read(&mut run).await? else { return Ok(None) };
         let at_wall = |outline: &Outline<AXES>| -> [bool; AXES] {
-            from_fn(|axis| freedoms[axis].is_at_wall(&outline.spans[axis]))
+            from_fn(|axis| motions[axis].is_at_wall(&outline.spans[axis]))
         };
         let mut has_touched = at_wall(&first);
         for period in 1..=longest {
@@ -65,10 +65,10 @@ impl<L: Recurring<AXES>, const AXES: usize> Replay<'_, L, AXES> {
             let Some(now) = self.read(&mut run).await? else { break };
             let can_go_on = |shift: &[i64; AXES]| {
                 (0..AXES).all(|axis| {
-                    freedoms[axis].allows(shift[axis]) && (shift[axis] == 0 || !has_touched[axis])
+                    motions[axis].allows(shift[axis]) && (shift[axis] == 0 || !has_touched[axis])
                 })
             };
-            if period.is_multiple_of(L::beat(self.board.world()))
+            if period.is_multiple_of(L::rule_period(self.board.world()))
                 && let Some(shift) = self.shift(&first, &now).filter(can_go_on)
             {
                 return Ok(Some((period, shift)));
@@ -79,11 +79,11 @@ impl<L: Recurring<AXES>, const AXES: usize> Replay<'_, L, AXES> {
         Ok(None)
     }
 
-    /// How far the life has moved, if it is otherwise the same.
+    /// How far the pattern has moved, if it is otherwise the same.
     fn shift(&self, before: &Outline<AXES>, after: &Outline<AXES>) -> Option<[i64; AXES]> {
-        let freedoms = L::freedoms(self.board.world());
+        let motions = L::motions(self.board.world());
         (before.cells == after.cells).then(|| {
-            from_fn(|axis| freedoms[axis].shift(before.spans[axis].start, after.spans[axis].start))
+            from_fn(|axis| motions[axis].shift(before.spans[axis].start, after.spans[axis].start))
         })
     }
 

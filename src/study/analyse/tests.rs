@@ -1,8 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::Backend;
-use crate::model::{Board, ColourLaw, Plane, Point, Rule, Side, Size, Space, World};
+use crate::model::{Board, Plane, Point, Rule, Side, Size, Space, World};
 use crate::testing::*;
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -20,10 +19,13 @@ const OSCILLATING: &[(&str, u128)] = &[
     (include_str!("../../../scenarios/figures/pentadecathlon.rle"), 15),
 ];
 
+fn analysed_on(backend: &Backend, board: &Board, limit: u64) -> Analysis {
+    let setup = Setup::new("test", board.clone());
+    analyse(&setup, backend, limit, Colour::EMPTY, |_| ()).wait().unwrap()
+}
+
 fn analysed(board: &Board, limit: u64) -> Analysis {
-    analyse(&Setup::new("test", board.clone()), &Backend::Reference, limit, Colour::EMPTY, |_| ())
-        .wait()
-        .unwrap()
+    analysed_on(&Backend::Reference, board, limit)
 }
 
 fn layered(figures: [(&str, Point); 3]) -> Board {
@@ -120,18 +122,13 @@ fn known_patterns_have_their_published_fates() {
 #[test]
 fn a_cycle_is_found_just_when_it_closes_within_the_limit() {
     let pi = board(Space::INFINITE, cells("3o$obo$obo!"));
-    assert_eq!(
-        [174, 175].map(|limit| analysed(&pi, limit).whole.kind),
-        [Kind::Unsettled, Kind::Oscillator]
-    );
+    let kinds = [174, 175].map(|limit| analysed(&pi, limit).whole.kind);
+    assert_eq!(kinds, [Kind::Unsettled, Kind::Oscillator]);
 }
 
 #[test]
 fn a_late_or_long_cycle_is_found_exactly_though_few_generations_are_read() {
-    let on_cpu = |board: Board, limit| {
-        let setup = Setup::new("test", board);
-        analyse(&setup, &Backend::cpu(), limit, Colour::EMPTY, |_| ()).wait().unwrap()
-    };
+    let on_cpu = |board: Board, limit| analysed_on(&Backend::cpu(), &board, limit);
     // A glider is home after 4 generations for each cell of the way round.
     let lap = |limit| on_cpu(board(Space::sized(20, 23, "wrap").unwrap(), cells(GLIDER)), limit);
     assert_eq!((lap(1840).whole, lap(1840).generation), (Fate::cycle(0, 1840, [0, 0]), 1840));
@@ -162,14 +159,8 @@ fn the_wholes_period_is_found_without_stepping_through_it() {
 #[test]
 fn a_ship_is_a_spaceship_only_if_no_wall_lies_ahead() {
     let fate = |edges: &str| {
-        analysed(
-            &board(
-                Space::sized(20, 20, edges).unwrap(),
-                cells(GLIDER).shifted(Point::new(-10, -9)),
-            ),
-            200,
-        )
-        .whole
+        let glider = cells(GLIDER).shifted(Point::new(-10, -9));
+        analysed(&board(Space::sized(20, 20, edges).unwrap(), glider), 200).whole
     };
     assert_eq!(fate("open,left=absorb,top=reflect"), Fate::cycle(0, 4, [1, 1]));
     assert_eq!(fate("open,bottom=absorb").kind, Kind::Still);
@@ -186,20 +177,10 @@ fn under_majority_the_colours_must_repeat_too() {
 
 #[test]
 fn fingerprints_that_always_collide_change_no_answer() {
-    let board = layered([
-        (GLIDER, Point::ORIGIN),
-        ("3o$bo!", Point::ORIGIN),
-        (OSCILLATING[3].0, Point::ORIGIN),
-    ]);
-    let colliding = analyse_with(
-        |_| 0,
-        &Setup::new("test", board.clone()),
-        &Backend::Reference,
-        50,
-        Colour::EMPTY,
-        |_| (),
-    )
-    .wait();
+    let board = layered([GLIDER, "3o$bo!", OSCILLATING[3].0].map(|rle| (rle, Point::ORIGIN)));
+    let setup = Setup::new("test", board.clone());
+    let colliding =
+        analyse_with(|_| 0, &setup, &Backend::Reference, 50, Colour::EMPTY, |_| ()).wait();
     assert_eq!(colliding.unwrap(), analysed(&board, 50));
 }
 

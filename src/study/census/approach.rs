@@ -1,6 +1,7 @@
 //! Whether boxes that move in straight lines will ever come near one another.
 //!
-//! Seen from *their* boxes, each of *our* boxes sweeps out a convex region: a strip if it has one
+//! Of two sets of boxes, call one *ours* and the other *theirs*. Seen from theirs, each of ours sweeps
+//! out a convex region: a strip if it has one
 //! velocity, and a wedge if it spreads at several. By the separating axis theorem, that region misses a
 //! box exactly if there is a direction in which ours never advances and theirs is already ahead. Only
 //! the axes and the directions at right angles to the velocities need to be tried.
@@ -37,7 +38,9 @@ impl Approach {
 
     /// Whether two boxes are, or ever will be, no more than `reach` cells apart along both axes.
     pub fn meets(&self, ours: Rect, theirs: Rect, reach: i64) -> bool {
-        self.directions.iter().all(|&way| rear(theirs, way) <= front(ours.grown(reach), way))
+        self.directions
+            .iter()
+            .all(|&direction| rear(theirs, direction) <= front(ours.grown(reach), direction))
     }
 
     /// Whether any of `ours` [meets](Self::meets) any of `theirs`.
@@ -49,15 +52,15 @@ impl Approach {
         theirs.sort_unstable_by_key(|&hull| rear(hull, across));
         // Node 1 is the root, and the children of node n are 2n and 2n + 1.
         let leaves = theirs.len().next_power_of_two();
-        let tree_for = |&way: &Point| {
+        let tree_for = |&direction: &Point| {
             let mut rears = vec![i128::MAX; 2 * leaves];
             for (leaf, &hull) in rears[leaves..].iter_mut().zip(&theirs) {
-                *leaf = rear(hull, way);
+                *leaf = rear(hull, direction);
             }
             for node in (1..leaves).rev() {
                 rears[node] = rears[2 * node].min(rears[2 * node + 1]);
             }
-            (way, rears)
+            (direction, rears)
         };
         let trees: Vec<(Point, Vec<i128>)> = self.directions.iter().map(tree_for).collect();
 
@@ -66,7 +69,7 @@ impl Approach {
             yield_now().await;
             nodes.push(1);
             while let Some(node) = nodes.pop() {
-                if trees.iter().all(|(way, rears)| rears[node] <= front(hull, *way)) {
+                if trees.iter().all(|(direction, rears)| rears[node] <= front(hull, *direction)) {
                     if node >= leaves {
                         return true;
                     }

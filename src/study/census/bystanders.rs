@@ -1,6 +1,6 @@
-//! Tells the objects that have no part in a steady growth from those that have.
+//! Finds the *bystanders* of a steady growth: the objects that play no part in it.
 //!
-//! Distance alone cannot do that: a block may lie two cells from a stream, and a ship may be about to
+//! Distance alone cannot find them: a block may lie two cells from a stream, and a ship may be about to
 //! cross one through a gap. So each doubtful object is taken off the board for a period, to see whether
 //! anything else changes.
 

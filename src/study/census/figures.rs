@@ -1,16 +1,16 @@
-//! Figures: objects of different planes that share a cell in some phase.
+//! Finds *figures*: groups of objects from different planes that share a cell in some phase.
 
-use super::groups::Sets;
+use super::groups::DisjointSets;
 use super::object::Object;
 use super::{Cell, in_reading_order};
 use crate::format::apgcode;
 use crate::model::{Pattern, Plane, Point, Rect, Space};
 use crate::study::periods::lcm;
 
-/// Objects whose periods are long enough to reach this are in every pair of phases at some time, or nearly.
+/// The most phases in which two objects are compared. Longer cycles pass through nearly every pair of phases by then.
 const MOST_PHASES: u64 = 1 << 16;
 
-/// Objects are compared only with those in the same band of so many columns, and in the same rows.
+/// Objects are compared only with those in the same rows, and in the same band of this many columns.
 const BAND: i64 = 128;
 
 #[derive(Clone)]
@@ -19,24 +19,19 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// The least one.
+    /// The least common period of the members.
     pub fn period(&self) -> u64 {
         self.members.iter().map(|(_, object)| object.form.period).fold(1, lcm)
     }
 
-    /// Its members that are not still, which are what make its period: `xp2_7+xp15_4r4z4r4`.
+    /// The codes of the members that are not still lifes, and so give the period: `xp2_7+xp15_4r4z4r4`.
     pub fn kind(&self) -> String {
-        let moving = self
-            .members
-            .iter()
-            .map(|(_, object)| &object.form)
-            .filter(|form| form.period > 1 || form.is_ship());
+        let forms = self.members.iter().map(|(_, object)| &object.form);
+        let moving = forms.filter(|form| form.period > 1 || form.is_ship());
         let mut codes: Vec<(u64, &str)> = moving.map(|form| (form.period, &*form.code)).collect();
         codes.sort_unstable();
-        match codes.is_empty() {
-            true => "still".into(),
-            false => codes.into_iter().map(|(_, code)| code).collect::<Vec<&str>>().join("+"),
-        }
+        let codes: Vec<&str> = codes.into_iter().map(|(_, code)| code).collect();
+        if codes.is_empty() { "still".into() } else { codes.join("+") }
     }
 
     pub fn cells_on(&self, space: Space, generation: u64) -> Vec<Cell> {
@@ -49,7 +44,7 @@ impl Figure {
         in_reading_order(cells.cells())
     }
 
-    /// A code that opens it, in the phase that it would have had at generation 0, and as it lies.
+    /// An apgcode that opens the figure, in its own orientation and in the phase that it has at generation 0.
     pub fn code(&self) -> String {
         let cells = self.cells_on(Space::INFINITE, 0);
         let kind = match (self.members[0].1.form.is_ship(), self.period()) {
@@ -61,7 +56,7 @@ impl Figure {
     }
 }
 
-/// A ship that only passes over something forms no figure with it.
+/// The figures among three planes' objects. A ship that only passes over something forms no figure with it.
 pub fn figures(space: Space, planes: [&[Object]; 3], generation: u64) -> Vec<Figure> {
     let members = Plane::ALL
         .into_iter()
@@ -75,12 +70,8 @@ pub fn figures(space: Space, planes: [&[Object]; 3], generation: u64) -> Vec<Fig
     for (number, (_, object)) in members.iter().enumerate() {
         let hull = object.hull_at(generation).grown(object.form.is_ship().into());
         let [x, y, period] = if object.form.is_ship() { object.form.velocity() } else { [0; 3] };
-        let corners = [
-            hull.corner(),
-            hull.last(),
-            Point::new(hull.x, hull.last().y),
-            Point::new(hull.last().x, hull.y),
-        ];
+        let (first, last) = (hull.corner(), hull.last());
+        let corners = [first, last, Point::new(first.x, last.y), Point::new(last.x, first.y)];
         let moves = corners.map(|corner| space.wrapped(corner) - corner);
         for (_, &by) in moves.iter().enumerate().filter(|(nth, by)| !moves[..*nth].contains(by)) {
             let hull = hull.shifted(by);
@@ -90,15 +81,15 @@ pub fn figures(space: Space, planes: [&[Object]; 3], generation: u64) -> Vec<Fig
     }
     boxes.sort_unstable_by_key(|&(list, hull, ..)| (list, hull.y));
 
-    let mut sets = Sets::apart(members.len());
+    let mut sets = DisjointSets::new(members.len());
     for (nth, &(list, hull, one, by)) in boxes.iter().enumerate() {
         let beside =
             boxes[nth + 1..].iter().take_while(|other| other.0 == list && other.1.y < hull.end().y);
-        for &(_, _, other, its_by) in
-            beside.filter(|other| other.1.x < hull.end().x && hull.x < other.1.end().x)
-        {
+        let overlapping =
+            beside.filter(|other| other.1.x < hull.end().x && hull.x < other.1.end().x);
+        for &(_, _, other, its_by) in overlapping {
             let [(plane, object), (its_plane, it)] = [members[one], members[other]];
-            if plane == its_plane || sets.of(one) == sets.of(other) {
+            if plane == its_plane || sets.find(one) == sets.find(other) {
                 continue;
             }
             let object = Object { origin: object.origin + by - its_by, ..object.clone() };

@@ -1,4 +1,4 @@
-//! Which cells are near enough to act on one another.
+//! Splits cells into groups that are too far apart to act on one another.
 
 use rustc_hash::FxHashMap;
 
@@ -8,12 +8,12 @@ use crate::model::{Rect, Space};
 /// Cells that are further apart than this have no neighbour in common.
 pub const REACH: i64 = 2;
 
-/// Sets of numbers that can be joined. Each set goes by its lowest member.
+/// A union-find structure. Each set is represented by its lowest member.
 #[derive(Clone, Default)]
-pub struct Sets(Vec<usize>);
+pub struct DisjointSets(Vec<usize>);
 
-impl Sets {
-    pub fn apart(count: usize) -> Self {
+impl DisjointSets {
+    pub fn new(count: usize) -> Self {
         Self((0..count).collect())
     }
 
@@ -26,7 +26,7 @@ impl Sets {
     }
 
     pub fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.of(one), self.of(other));
+        let (one, other) = (self.find(one), self.find(other));
         self.0[one.max(other)] = one.min(other);
     }
 
@@ -37,7 +37,7 @@ impl Sets {
         }
     }
 
-    /// Sorts an item for each member by set, and otherwise keeps their order.
+    /// Groups `items`, which has one for each member, by set. Items keep their order within a group.
     pub fn gather<T: Copy>(&mut self, items: &[T]) -> Groups<T> {
         let mut places = vec![0; items.len()];
         for member in 0..items.len() {
@@ -60,7 +60,7 @@ impl Sets {
     }
 }
 
-/// Lists, laid end to end.
+/// Several lists, stored end to end in one vector.
 pub struct Groups<T> {
     items: Vec<T>,
     ends: Vec<usize>,
@@ -73,14 +73,18 @@ impl<T> Groups<T> {
     }
 }
 
-/// The cells are in reading order, and so is each group. One that lies across a wrapping side comes
-/// in one piece, with some of its cells beyond that side.
+/// `cells` must be in reading order, and each group is too. A group that lies across a wrapping side
+/// comes in one piece, with some of its cells beyond that side.
 pub fn groups(space: Space, cells: &[Cell]) -> Groups<Cell> {
-    if space.x.wraps() || space.y.wraps() { unrolled(space, cells) } else { swept(cells) }
+    if space.x.wraps() || space.y.wraps() {
+        groups_by_flood_fill(space, cells)
+    } else {
+        groups_by_sweep(cells)
+    }
 }
 
-fn swept(cells: &[Cell]) -> Groups<Cell> {
-    let mut sets = Sets::apart(cells.len());
+fn groups_by_sweep(cells: &[Cell]) -> Groups<Cell> {
+    let mut sets = DisjointSets::new(cells.len());
     // For this row and each above it, the first cell that may still be in reach.
     let mut firsts = [0; REACH as usize + 1];
     for (index, (cell, _)) in cells.iter().enumerate() {
@@ -96,7 +100,7 @@ fn swept(cells: &[Cell]) -> Groups<Cell> {
     sets.gather(cells)
 }
 
-fn unrolled(space: Space, cells: &[Cell]) -> Groups<Cell> {
+fn groups_by_flood_fill(space: Space, cells: &[Cell]) -> Groups<Cell> {
     let mut left: FxHashMap<_, _> = cells.iter().copied().collect();
     let mut groups = Groups { items: Vec::with_capacity(cells.len()), ends: Vec::new() };
     for &(first, _) in cells {
@@ -106,9 +110,8 @@ fn unrolled(space: Space, cells: &[Cell]) -> Groups<Cell> {
         let mut next = start;
         while let Some(&(cell, _)) = groups.items.get(next) {
             let around = Rect::cell(cell).grown(REACH).points();
-            groups
-                .items
-                .extend(around.filter_map(|near| Some((near, left.remove(&space.wrapped(near))?))));
+            let found = around.filter_map(|near| Some((near, left.remove(&space.wrapped(near))?)));
+            groups.items.extend(found);
             next += 1;
         }
         groups.items[start..].sort_unstable_by_key(|(cell, _)| cell.reading_order());

@@ -28,9 +28,7 @@ fn mirrored(pattern: &Pattern) -> Pattern {
 }
 
 fn census(board: &Board, limit: u64) -> Part {
-    let setup = Setup::new("", board.clone());
-    let found = Inventory::of(&setup, limit, &Backend::cpu(), async |_| Ok(())).wait().unwrap();
-    found.parts[0].clone()
+    super::tests::taken(board, limit).parts.remove(0)
 }
 
 /// Takes a census, and fails unless a run of `later` more generations bears out what it says.
@@ -78,10 +76,8 @@ fn a_gun_with_a_glider_on_its_way_leaves_what_the_wreck_does() {
 fn a_block_stops_growth_only_if_it_is_ahead_in_the_lane_however_far() {
     let far = 1_000_000_000_000;
     let at = |x, y| board(Space::INFINITE, with(figure("gosper-gun"), cells(BLOCK), x, y));
-    assert!(matches!(
-        census(&at(far + 14, far), 2000).outcome.ending,
-        Ending::Unsettled { may_be_interrupted: true, .. }
-    ));
+    let ending = census(&at(far + 14, far), 2000).outcome.ending;
+    assert!(matches!(ending, Ending::Unsettled { may_be_interrupted: true, .. }));
     for (x, y) in [(far + 22, far), (far + 5, far), (14 - far, -far)] {
         let found = census(&at(x, y), 2000);
         assert_eq!((found.settled, found.outcome.counts()["xs4_33"]), (Some(0), 1), "{x}, {y}");
@@ -150,18 +146,14 @@ fn gun_and_soup(number: u32, x: i64, y: i64) -> Board {
 /// The others leave a beehive, a block, a blinker and a glider close beside the stream.
 #[test]
 fn a_stream_that_has_cut_through_a_soup_leaves_the_same_objects_whenever_they_are_counted() {
-    for (number, x, y) in
-        [(1, 148, 144), (22, 183, 182), (33, 468, 455), (35, 541, 529), (44, 297, 284)]
-    {
+    let soups = [(1, 148, 144), (22, 183, 182), (33, 468, 455), (35, 541, 529), (44, 297, 284)];
+    for (number, x, y) in soups {
         let board = gun_and_soup(number, x, y);
         let found = checked_census(&board, USUAL_LIMIT, 100_000);
         assert!(found.growth().is_some(), "{number}");
         let later = stepped(&Backend::cpu(), &board, found.settled.unwrap() + 5400);
-        assert_eq!(
-            found.outcome.counts(),
-            census(&later, USUAL_LIMIT).outcome.counts(),
-            "{number}"
-        );
+        let later = census(&later, USUAL_LIMIT);
+        assert_eq!(found.outcome.counts(), later.outcome.counts(), "{number}");
     }
 }
 

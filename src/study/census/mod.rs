@@ -1,4 +1,4 @@
-//! Says what a board leaves: each object by its apgcode, and the figures that the planes' objects form.
+//! The census: names each object that a board leaves by its apgcode, and finds where planes' objects overlap.
 
 mod account;
 mod approach;
@@ -8,11 +8,11 @@ mod groups;
 mod growth;
 #[cfg(test)]
 mod growth_tests;
+mod local_rule;
 mod motion;
 mod namer;
 mod names;
 mod object;
-mod physics;
 mod report;
 mod separation;
 mod settling;
@@ -42,33 +42,33 @@ pub const USUAL_LIMIT: u64 = 100_000;
 /// Each cell of a census takes about 100 bytes.
 const MOST_CELLS: u128 = if crate::host::IS_PAGE { 1 << 21 } else { 1 << 26 };
 
-/// A part has exploded once it has so many cells, and eight times as many as it began with.
+/// A part has exploded once it has this many cells, and eight times as many as it began with.
 const EXPLOSION: u128 = 1 << 20;
 
 pub type Cell = (Point, Colour);
 
-/// What a board leaves. A [`Census`](crate::model::Census) only counts its cells.
+/// The result of a census. The [`Census`](crate::model::Census) type holds only a population and bounds.
 #[derive(Clone)]
 pub struct Inventory {
     pub world: World,
-    /// The generation that it was taken at.
+    /// The generation at which the census began.
     first: u64,
     /// Red, green and blue, or under majority one for all three.
     pub parts: Vec<Part>,
     pub figures: Vec<Figure>,
 }
 
-/// Some planes that evolve by themselves.
+/// Planes that evolve independently of the rest: one plane, or under majority all three.
 #[derive(Clone)]
 pub struct Part {
     pub planes: Colour,
     pub outcome: Outcome,
-    /// The first generation at which it is exactly its objects, or from which it grows steadily.
+    /// The first generation at which the part is exactly its objects, or from which it grows steadily.
     pub settled: Option<u64>,
 }
 
 impl Outcome {
-    /// How many there are of each object. What grows for ever is one.
+    /// How many there are of each object, by code. Steady growth counts as one object.
     pub fn counts(&self) -> BTreeMap<String, u64> {
         let mut counts = tally(&self.objects);
         if let Ending::Growing(growth) = &self.ending {
@@ -92,8 +92,8 @@ impl Inventory {
         Self::take(setup.start(backend).await?, moves, limit, backend, progress).await
     }
 
-    /// Follows a run for at most `limit` generations, and at least to the `last_move` within them.
-    /// `progress` is told how many are done, and may call the work off.
+    /// Follows a run for at most `limit` generations, after making the `moves` that are due by then.
+    /// `progress` is called with the generations done, and can cancel the census by returning an error.
     pub async fn take(
         mut run: Run,
         moves: impl IntoIterator<Item = u64>,
@@ -104,7 +104,7 @@ impl Inventory {
         let world = run.world();
         world.rule.check_plain("a census")?;
         let first = run.generation();
-        // A look runs on a little way.
+        // Identifying objects steps a little beyond `last`, which must not overflow.
         let last = first.saturating_add(limit).min(u64::MAX - (1 << 20)).max(first);
         run.run_to(moves.into_iter().filter(|&due| due <= last).fold(first, u64::max)).await?;
         let population = run.census().await?.population.any;
@@ -127,16 +127,17 @@ impl Inventory {
                 plane => whole.pattern.recoloured(plane, Colour::WHITE),
             };
             let board = Board { generation: whole.generation, ..Board::of(world, cells)? };
-            let part = match seen.iter().position(|twin| *twin == board.pattern) {
-                Some(twin) => Part { planes, ..parts[twin].clone() },
+            let part = match seen.iter().position(|earlier| *earlier == board.pattern) {
+                Some(earlier) => Part { planes, ..parts[earlier].clone() },
                 None => {
                     let settling = Settling { board: &board, backend, namer: &mut namer, limits };
                     let outcome =
                         settling.run(async |generation| progress(generation - first).await).await?;
-                    let settled = match &outcome.ending {
-                        Ending::Settled => Some(
-                            lifespan(&board, &outcome.objects, outcome.generation, backend).await?,
-                        ),
+                    let Outcome { objects, ending, generation } = &outcome;
+                    let settled = match ending {
+                        Ending::Settled => {
+                            Some(lifespan(&board, objects, *generation, backend).await?)
+                        }
                         Ending::Growing(growth) => Some(growth.since),
                         Ending::Unsettled { .. } => None,
                     };
@@ -166,15 +167,13 @@ impl Inventory {
         growing.fold(Colour::EMPTY, |planes, part| planes | part.planes)
     }
 
-    /// The first at which all the objects are known to be there.
+    /// The first generation at which all the objects are known to be there.
     pub fn generation(&self) -> u64 {
-        self.parts
-            .iter()
-            .map(|part| part.settled.unwrap_or(part.outcome.generation))
-            .fold(0, u64::max)
+        let known = self.parts.iter().map(|part| part.settled.unwrap_or(part.outcome.generation));
+        known.fold(0, u64::max)
     }
 
-    /// The parts that have any life, with those that left the same things at the same time as one.
+    /// The parts that ever had live cells. Parts that leave the same objects at the same time are listed as one.
     pub fn distinct_parts(&self) -> Vec<(Colour, &Part)> {
         let mut distinct: Vec<(Colour, &Part)> = Vec::new();
         for part in &self.parts {
@@ -200,7 +199,7 @@ fn tally(objects: &[Object]) -> BTreeMap<String, u64> {
     counts.into_iter().map(|(code, count)| (code.into(), count)).collect()
 }
 
-/// The commonest first.
+/// The codes and their counts, the commonest first.
 pub fn by_count(counts: &BTreeMap<String, u64>) -> Vec<(&str, u64)> {
     let mut rows: Vec<(&str, u64)> =
         counts.iter().map(|(code, &count)| (&code[..], count)).collect();

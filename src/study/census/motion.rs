@@ -2,7 +2,7 @@
 //!
 //! A cell *has* a shift if the cell and all that is within reach of it were that shift behind a period
 //! ago, and are that shift ahead a period from now. The cells of a gun or a still life have the shift
-//! (0, 0), and those of a ship or a puffer's engine have the way that it travels.
+//! (0, 0), and those of a ship or a puffer's engine have the distance that it travels in a period.
 //!
 //! A cell in the middle of a stream has two shifts. It travels with the stream's first ship, and it
 //! also stays with the gun, because another ship takes its place. A puffer's trail and a wick have two
@@ -97,9 +97,8 @@ impl Motion {
             left.retain(|cell| self.sets[cell] == 0);
             let Some(&first) = left.first() else { return Some(()) };
             // Nothing travels faster than a cell a generation.
-            let candidates = self
-                .before
-                .keys()
+            let earlier_cells = self.before.keys();
+            let candidates = earlier_cells
                 .map(|&earlier| self.space.wrapped(first - earlier))
                 .filter(|shift| shift.x.unsigned_abs().max(shift.y.unsigned_abs()) <= period)
                 .filter(|&shift| self.has(first, shift));
@@ -137,11 +136,11 @@ impl Motion {
         set_bits(set).map(|bit| self.shifts[bit as usize])
     }
 
-    /// How many cells there are once each has been moved by each of its shifts, a period on if `way` is 1
-    /// or a period back if it is −1. All of those cells are known to be on the board of that time.
-    fn count_moved(&self, way: i64) -> usize {
+    /// How many cells there are once each has been moved by each of its shifts: a period on if `sign` is 1,
+    /// or a period back if it is −1. All the moved cells are known to be on the board of that time.
+    fn count_moved(&self, sign: i64) -> usize {
         let moved = self.sets.iter().flat_map(|(&cell, &set)| {
-            self.shifts_in(set).map(move |shift| self.space.wrapped(cell + shift.times(way)))
+            self.shifts_in(set).map(move |shift| self.space.wrapped(cell + shift.times(sign)))
         });
         moved.collect::<FxHashSet<Point>>().len()
     }

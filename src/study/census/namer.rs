@@ -1,83 +1,75 @@
-//! Turns cells into objects, and remembers each group that it has met.
+//! Turns cells into objects, and caches the answer for each group of cells.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::groups::{REACH, groups};
+use super::local_rule::LocalRule;
 use super::object::{Form, Object};
-use super::physics::Physics;
 use super::{Cell, in_reading_order, separation};
 use crate::host::yield_now;
 use crate::model::{Point, Rect, Space, World};
 
-/// The memory is emptied once it holds so many cells, in all their phases.
-const MOST_REMEMBERED: usize = 1 << 20;
+/// The cache is emptied once it holds this many cells, counting all their phases.
+const MOST_CACHED_CELLS: usize = 1 << 20;
 
 /// What some cells do in open space.
-enum Verdict {
+enum CacheEntry {
     Repeat { period: u64, parts: Vec<Arc<Form>> },
     NotWithin(u64),
 }
 
 pub struct Namer {
-    pub physics: Physics,
-    beat: u64,
-    /// On each beat of the rule, by the cells as they lie from the first.
-    known: [FxHashMap<Vec<Cell>, Verdict>; 2],
-    remembered: usize,
+    pub rule: LocalRule,
+    rule_period: u64,
+    /// A cache for even generations and, if the rule alternates, for odd. A key's cells are relative to its first.
+    cache: [FxHashMap<Vec<Cell>, CacheEntry>; 2],
+    cached_cells: usize,
     key: Vec<Cell>,
 }
 
 /// What is on a board.
 #[derive(Default)]
-pub struct Sight {
+pub struct Identified {
     pub objects: Vec<Object>,
-    /// The cells that are part of none.
+    /// The cells that are part of no object.
     pub rest: Vec<Cell>,
 }
 
 impl Namer {
     pub fn new(world: World) -> Self {
-        let physics = Physics::of(world);
-        Self {
-            beat: physics.beat(),
-            physics,
-            known: Default::default(),
-            remembered: 0,
-            key: Vec::new(),
-        }
+        let rule = LocalRule::of(world);
+        let rule_period = rule.period();
+        Self { rule, rule_period, cache: Default::default(), cached_cells: 0, key: Vec::new() }
     }
 
-    /// A *trail* is the cells of a generation, and as empty cells all that are alive at any time in the
-    /// `longest` period from then, in reading order. Groups that it keeps apart do not meet in that time.
-    pub async fn look(&mut self, trail: &[Cell], generation: u64, longest: u64) -> Sight {
-        let space = self.physics.world.space;
-        let mut sight = Sight::default();
+    /// Names the objects in a *trail*: the cells of `generation` in reading order, with an empty cell wherever one
+    /// is alive later in the `longest` period. Groups that are apart in the trail do not meet in that time.
+    pub async fn identify(&mut self, trail: &[Cell], generation: u64, longest: u64) -> Identified {
+        let space = self.rule.world.space;
+        let mut found = Identified::default();
         let mut cells = Vec::new();
         for group in groups(space, trail).iter() {
             yield_now().await;
             cells.clear();
             cells.extend(group.iter().filter(|(_, colour)| colour.is_alive()));
-            let is_inland = !space.has_size()
+            let is_clear_of_sides = !space.has_size()
                 || Rect::around(group.iter().map(|cell| cell.0))
                     .is_none_or(|hull| space.extent().holds(hull.grown(REACH)));
-            let is_named = match is_inland {
-                true => self.name(&cells, generation, longest, &mut sight.objects).await.is_some(),
-                false => {
-                    Box::pin(self.name_at_side(&cells, generation, longest, &mut sight.objects))
-                        .await
-                }
+            let objects = &mut found.objects;
+            let is_named = match is_clear_of_sides {
+                true => self.name(&cells, generation, longest, objects).await.is_some(),
+                false => Box::pin(self.name_at_side(&cells, generation, longest, objects)).await,
             };
             if !is_named {
-                sight.rest.extend(&cells);
+                found.rest.extend(&cells);
             }
         }
-        sight
+        found
     }
 
-    /// If some cells in open space come back within the `longest` period, adds their objects to a list,
-    /// and gives the period.
+    /// If `cells` repeat in open space within the `longest` period, adds them to `objects` and returns the period.
     pub async fn name(
         &mut self,
         cells: &[Cell],
@@ -88,52 +80,49 @@ impl Namer {
         let Some(&(origin, _)) = cells.first() else { return Some(1) };
         self.key.clear();
         self.key.extend(cells.iter().map(|&(cell, colour)| (cell - origin, colour)));
-        let beat = (generation % self.beat) as usize;
+        let parity = (generation % self.rule_period) as usize;
         loop {
-            match self.known[beat].get(&self.key) {
-                Some(Verdict::Repeat { period, parts }) if *period <= longest => {
-                    objects.extend(parts.iter().map(|form| Object {
-                        form: form.clone(),
-                        origin,
-                        generation,
-                    }));
+            match self.cache[parity].get(&self.key) {
+                Some(CacheEntry::Repeat { period, parts }) if *period <= longest => {
+                    let object =
+                        |form: &Arc<Form>| Object { form: form.clone(), origin, generation };
+                    objects.extend(parts.iter().map(object));
                     return Some(*period);
                 }
-                Some(Verdict::NotWithin(tried)) if *tried < longest => {}
+                Some(CacheEntry::NotWithin(tried)) if *tried < longest => {}
                 Some(_) => return None,
                 None => {}
             }
-            Box::pin(self.learn(beat, longest)).await;
+            Box::pin(self.fill_cache(parity, longest)).await;
         }
     }
 
-    async fn learn(&mut self, beat: usize, longest: u64) {
-        if self.remembered > MOST_REMEMBERED {
-            (self.known, self.remembered) = Default::default();
+    async fn fill_cache(&mut self, parity: usize, longest: u64) {
+        if self.cached_cells > MOST_CACHED_CELLS {
+            (self.cache, self.cached_cells) = Default::default();
         }
-        let physics = &self.physics;
-        let mut verdict = Verdict::NotWithin(longest);
-        self.remembered += self.key.len();
-        if let Some(whole) = physics.cycle(Space::INFINITE, beat as u64, &self.key, longest).await {
-            self.remembered += whole.phases.iter().map(Vec::len).sum::<usize>();
+        let rule = &self.rule;
+        let mut verdict = CacheEntry::NotWithin(longest);
+        self.cached_cells += self.key.len();
+        if let Some(whole) = rule.cycle(Space::INFINITE, parity as u64, &self.key, longest).await {
+            self.cached_cells += whole.phases.iter().map(Vec::len).sum::<usize>();
             let period = whole.phases.len() as u64;
-            let pieces = separation::parts(physics, &whole);
+            let pieces = separation::parts(rule, &whole);
             let mut cycles = Vec::new();
             for piece in pieces.iter().filter(|_| pieces.len() > 1) {
-                cycles.extend(physics.cycle(Space::INFINITE, beat as u64, piece, period).await);
+                cycles.extend(rule.cycle(Space::INFINITE, parity as u64, piece, period).await);
             }
             if cycles.len() < pieces.len() {
                 cycles = vec![whole];
             }
-            let parts =
-                cycles.into_iter().map(|cycle| Arc::new(Form::new(physics, cycle))).collect();
-            verdict = Verdict::Repeat { period, parts };
+            let parts = cycles.into_iter().map(|cycle| Arc::new(Form::new(rule, cycle))).collect();
+            verdict = CacheEntry::Repeat { period, parts };
         }
-        self.known[beat].insert(self.key.clone(), verdict);
+        self.cache[parity].insert(self.key.clone(), verdict);
     }
 
-    /// A group that a side makes no difference to is named as any other. One that needs a wall, or
-    /// reaches round to itself, is a single object.
+    /// Names a group that is near a side. If the side makes no difference, the group is named as in open space.
+    /// A group that needs a wall, or that wraps round to touch itself, is a single object.
     async fn name_at_side(
         &mut self,
         cells: &[Cell],
@@ -141,25 +130,24 @@ impl Namer {
         longest: u64,
         objects: &mut Vec<Object>,
     ) -> bool {
-        let space = self.physics.world.space;
+        let space = self.rule.world.space;
         let on_board =
             in_reading_order(cells.iter().map(|&(cell, colour)| (space.wrapped(cell), colour)));
         let mut free = Vec::new();
         if let Some(period) = self.name(cells, generation, longest, &mut free).await {
             let mut real = on_board.clone();
             let is_alike = (generation..generation + period).all(|time| {
-                real = self.physics.step(space, time, &real);
-                real == in_reading_order(
-                    free.iter().flat_map(|object| object.cells_on(space, time + 1)),
-                )
+                real = self.rule.step(space, time, &real);
+                let unbounded = free.iter().flat_map(|object| object.cells_on(space, time + 1));
+                real == in_reading_order(unbounded)
             });
             if is_alike {
                 objects.extend(free);
                 return true;
             }
         }
-        let cycle = self.physics.cycle(space, generation, &on_board, longest).await;
-        let form = cycle.map(|cycle| Arc::new(Form::new(&self.physics, cycle)));
+        let cycle = self.rule.cycle(space, generation, &on_board, longest).await;
+        let form = cycle.map(|cycle| Arc::new(Form::new(&self.rule, cycle)));
         form.map(|form| objects.push(Object { form, origin: Point::ORIGIN, generation })).is_some()
     }
 }

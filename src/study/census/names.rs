@@ -14,19 +14,14 @@ pub fn common_name(code: &str) -> Option<&'static str> {
     };
     let cells: Vec<_> = cells.cells().collect();
     let shape = format!("_{}", apgcode::write(&cells, false));
-    named
-        .find(|(known, _)| known.get(..2) == code.get(..2) && known.ends_with(&shape))
-        .map(|(_, name)| name)
+    let found = named.find(|(known, _)| known.get(..2) == code.get(..2) && known.ends_with(&shape));
+    found.map(|(_, name)| name)
 }
 
-/// Its name, or else what its code says that it is. A coloured one's colours come first.
+/// An object's common name, or else its kind, such as `still life of 9 cells`. Any colours come first.
 pub fn title(code: &str) -> String {
-    let prefix = code
-        .trim_start_matches("ov_")
-        .trim_start_matches('x')
-        .split('_')
-        .next()
-        .unwrap_or_default();
+    let kind_and_cells = code.trim_start_matches("ov_").trim_start_matches('x');
+    let prefix = kind_and_cells.split('_').next().unwrap_or_default();
     let name = match (common_name(code), prefix.split_at_checked(1)) {
         (Some(name), _) => name.into(),
         (_, Some(("s", cells))) => format!("still life of {cells} cells"),
@@ -42,7 +37,7 @@ pub fn title(code: &str) -> String {
     }
 }
 
-/// Those of its cells, if it is a coloured code.
+/// The colours of an object's cells. Empty unless the code is a coloured one.
 pub fn colours(code: &str) -> Vec<Colour> {
     let states = coloured_cells(code).map(|cells| cells.states()).unwrap_or_default();
     Colour::LIVE.into_iter().filter(|colour| states[(*colour).into()] > 0).collect()
@@ -52,7 +47,7 @@ fn coloured_cells(code: &str) -> Option<Pattern> {
     (code.matches('_').count() > 1).then(|| apgcode::read(code, Colour::WHITE).ok())?
 }
 
-/// Things that are in order, with those that are the same together, as in `2 × blinker + pulsar`.
+/// Joins sorted titles and counts the repeats, as in `2 × blinker + pulsar`.
 pub fn sum_of(titles: &[String]) -> String {
     let terms = titles.chunk_by(|a, b| a == b).map(|same| match same.len() {
         1 => same[0].clone(),

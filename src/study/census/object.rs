@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Cell;
 use super::approach::Approach;
 use super::groups::REACH;
-use super::physics::{Cycle, Physics, Turn};
+use super::local_rule::{Cycle, LinearMap, LocalRule};
 use crate::format::apgcode;
 use crate::model::{Point, Rect, Space};
 use crate::study::periods::{gcd, lcm};
@@ -23,7 +23,7 @@ pub struct Form {
     pub period: u64,
     pub shift: Point,
     phases: Vec<Vec<Cell>>,
-    /// Holds every phase, less the way that the object has come by then.
+    /// The bounding box of all the phases, each moved back by the distance that the object has travelled.
     hull: Rect,
 }
 
@@ -36,8 +36,8 @@ pub struct Object {
 }
 
 impl Form {
-    pub fn new(physics: &Physics, cycle: Cycle) -> Self {
-        let code = code(physics, &cycle).into();
+    pub fn new(rule: &LocalRule, cycle: Cycle) -> Self {
+        let code = code(rule, &cycle).into();
         let Cycle { phases, shift, .. } = cycle;
         let period = phases.len() as u64;
         let cells = phases.iter().zip(0..).flat_map(|(phase, time)| {
@@ -75,36 +75,36 @@ impl Form {
     }
 }
 
-/// Rounded down.
+/// How far an object moves in `time` generations, rounded down.
 fn travel(shift: Point, period: u64, time: i64) -> Point {
     let [x, y] = [shift.x, shift.y].map(|cells| (cells * time).div_euclid(period as i64));
     Point::new(x, y)
 }
 
-/// The shortest, and then the first in the alphabet, of all the phases and orientations. Colours only
-/// settle ties, so the layers of a coloured code add up to the code of its shape.
-fn code(physics: &Physics, Cycle { phases, shift, generation }: &Cycle) -> String {
-    let turned = |phase: &[Cell], turn: Turn| -> Vec<Cell> {
-        phase.iter().map(|&(cell, colour)| (turn.apply(cell), colour)).collect()
+/// The apgcode: of all phases and orientations, the shortest spelling, and then the first in the alphabet.
+/// Colours only settle ties, so the planes of a coloured code add up to the code of its shape.
+fn code(rule: &LocalRule, Cycle { phases, shift, generation }: &Cycle) -> String {
+    let turned = |phase: &[Cell], map: LinearMap| -> Vec<Cell> {
+        phase.iter().map(|&(cell, colour)| (map.apply(cell), colour)).collect()
     };
-    let on_beat =
-        phases.iter().zip(*generation..).filter(|(_, generation)| generation % physics.beat() == 0);
-    let spellings = on_beat.flat_map(|(phase, _)| {
-        physics.symmetries.iter().map(|&turn| {
-            let cells = turned(phase, turn);
+    let even_phases =
+        phases.iter().zip(*generation..).filter(|(_, generation)| generation % rule.period() == 0);
+    let spellings = even_phases.flat_map(|(phase, _)| {
+        rule.symmetries.iter().map(|&map| {
+            let cells = turned(phase, map);
             let shape = apgcode::write(&cells, false);
-            let layers = physics.world.layout().is_coupled().then(|| apgcode::write(&cells, true));
-            (shape.len(), shape, layers)
+            let planes = rule.world.layout().is_coupled().then(|| apgcode::write(&cells, true));
+            (shape.len(), shape, planes)
         })
     });
-    let (length, shape, layers) = spellings.min().unwrap_or_default();
+    let (length, shape, planes) = spellings.min().unwrap_or_default();
     let kind = match (phases.len(), *shift) {
         (1, Point::ORIGIN) => format!("s{}", phases[0].len()),
         (period, Point::ORIGIN) => format!("p{period}"),
         (period, _) => format!("q{period}"),
     };
     match length {
-        ..=LONGEST_CODE => format!("x{kind}_{}", layers.unwrap_or(shape)),
+        ..=LONGEST_CODE => format!("x{kind}_{}", planes.unwrap_or(shape)),
         _ => format!("ov_{kind}"),
     }
 }
@@ -114,7 +114,7 @@ impl Object {
         generation.wrapping_sub(self.generation) as i64
     }
 
-    /// In reading order, as if it had always been alone, and with no regard for wrapping sides.
+    /// The object's cells in reading order, as if it had always been alone. Wrapping sides are ignored.
     pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Cell> {
         let (age, period) = (self.age(generation), self.form.period as i64);
         let origin = self.origin + self.form.shift.times(age.div_euclid(period));
@@ -122,12 +122,12 @@ impl Object {
         phase.iter().map(move |&(cell, colour)| (origin + cell, colour))
     }
 
-    /// The same, on the board.
+    /// The cells of [`Self::cells_at`], wrapped onto the board.
     pub fn cells_on(&self, space: Space, generation: u64) -> impl Iterator<Item = Cell> {
         self.cells_at(generation).map(move |(cell, colour)| (space.wrapped(cell), colour))
     }
 
-    /// Holds its cells, and never moves against the way that it is going.
+    /// A box that holds the object's cells, and that never moves backwards along a ship's course.
     pub fn hull_at(&self, generation: u64) -> Rect {
         let Form { shift, period, hull, .. } = *self.form;
         let come =
@@ -135,7 +135,7 @@ impl Object {
         hull.shifted(self.origin + come)
     }
 
-    /// Between its cells at one generation and another object's at another.
+    /// How many cells this object at `generation` shares with `other` at `its_generation`.
     pub fn shared_cells(&self, generation: u64, other: &Self, its_generation: u64) -> usize {
         let mut theirs =
             other.cells_at(its_generation).map(|(cell, _)| cell.reading_order()).peekable();
@@ -147,8 +147,8 @@ impl Object {
         .count()
     }
 
-    /// In open space, from some generation on. Soups often send two gliders off side by side, with
-    /// their hulls all but touching, so those that keep pace are judged by their cells.
+    /// Whether two objects may meet in open space after `generation`. Soups often send two gliders off side by
+    /// side, with their hulls all but touching, so objects with equal velocities are compared cell by cell.
     pub fn may_meet(&self, other: &Self, generation: u64) -> bool {
         let velocity = self.form.velocity_past(&other.form);
         let keeps_pace = velocity == Point::ORIGIN;
@@ -159,11 +159,9 @@ impl Object {
                 other.cells_at(generation).any(|(cell, _)| felt.contains(cell))
             })
         };
-        Approach::new(&[velocity], [true; 2]).meets(
-            self.hull_at(generation),
-            other.hull_at(generation),
-            reach,
-        ) && (!keeps_pace
-            || (generation..).take(lcm(self.form.period, other.form.period) as usize).any(is_near))
+        let [ours, theirs] = [self, other].map(|object| object.hull_at(generation));
+        let phases = || (generation..).take(lcm(self.form.period, other.form.period) as usize);
+        Approach::new(&[velocity], [true; 2]).meets(ours, theirs, reach)
+            && (!keeps_pace || phases().any(is_near))
     }
 }

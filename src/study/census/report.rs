@@ -9,7 +9,7 @@ use crate::model::{Colour, Plane};
 
 type Counts = BTreeMap<String, u64>;
 
-/// Something for each part of a board that has it, by its plane, or under majority as `whole`.
+/// Values by the name of a plane, or under majority by `whole`.
 type ByPart<T> = BTreeMap<&'static str, T>;
 
 #[derive(Clone, Debug, Serialize)]
@@ -25,7 +25,7 @@ pub struct Report {
     growth: ByPart<Growth>,
     /// The cells that are part of no object.
     unsettled: ByPart<u128>,
-    /// That of the figures' places.
+    /// The generation at which the figures are at their stated cells.
     generation: u64,
 }
 
@@ -58,13 +58,10 @@ impl Part {
         if self.planes == Colour::WHITE { "whole" } else { self.planes.name() }
     }
 
-    /// If it has not settled, how many of its cells are part of no object.
+    /// If the part has not settled, how many of its cells are in no object.
     pub fn unnamed(&self) -> Option<u128> {
-        if let Ending::Unsettled { unnamed, .. } = self.outcome.ending {
-            Some(unnamed)
-        } else {
-            None
-        }
+        let Ending::Unsettled { unnamed, .. } = self.outcome.ending else { return None };
+        Some(unnamed)
     }
 
     pub fn growth(&self) -> Option<&Growth> {
@@ -74,7 +71,9 @@ impl Part {
 
 impl Report {
     pub fn of(inventory: &Inventory) -> Self {
-        let (parts, generation) = (inventory.parts.iter(), inventory.generation());
+        let parts = inventory.parts.iter();
+        let generation = inventory.generation();
+        let growth = parts.clone().filter_map(|part| Some((part.key(), part.growth()?.clone())));
         let mut counts: ByPart<Counts> =
             parts.clone().map(|part| (part.key(), part.outcome.counts())).collect();
         let codes = counts.values().flat_map(Counts::keys);
@@ -99,10 +98,7 @@ impl Report {
             planes: Some(counts).filter(|counts| !counts.is_empty()),
             figures: inventory.figures.iter().map(placed).collect(),
             names,
-            growth: parts
-                .clone()
-                .filter_map(|part| Some((part.key(), part.growth()?.clone())))
-                .collect(),
+            growth: growth.collect(),
             unsettled: parts.filter_map(|part| Some((part.key(), part.unnamed()?))).collect(),
             generation,
         }

@@ -2,91 +2,92 @@
 //!
 //! Cells that touch, and a newborn and its parents, are one *island*, through all the phases. So
 //! islands can act on one another in only one way: by crowding a dead cell between them, where some of
-//! them alone would give a birth. Such a cell is a *contest*, and a set of islands is stable
-//! exactly if it gives a birth at no contest. That needs no stepping. Islands that are linked by
-//! contests form a *knot*, nearly always of two or three, and every way of dividing each knot is tried.
+//! them alone would give a birth. A set of islands is stable exactly if it gives a birth at no such
+//! *crowded cell*, which can be checked without stepping. Islands that are linked by crowded cells form
+//! a *cluster*, nearly always of two or three, and every way of dividing each cluster is tried.
 
 use rustc_hash::FxHashMap;
 
 use super::Cell;
-use super::groups::Sets;
-use super::physics::{Cycle, Physics};
+use super::groups::DisjointSets;
+use super::local_rule::{Cycle, LocalRule};
 use crate::model::Point;
 use crate::model::logic::CENTRE;
 
-/// In a knot of more islands, all those at a contest are joined if any one of them needs the others.
-const LARGEST_KNOT: usize = 12;
+/// A larger cluster is not searched. All the islands at a crowded cell are joined if one of them needs the others.
+const LARGEST_CLUSTER: usize = 12;
 
-struct Contest {
+struct CrowdedCell {
     generation: u64,
-    /// Each island that is there, with its cells in the 3×3.
-    claims: Vec<(usize, u16)>,
+    /// Each island beside the cell, with the bits of its cells in the 3×3.
+    neighbours: Vec<(usize, u16)>,
 }
 
-impl Contest {
-    /// If only some of the claims were there.
-    fn gives_birth(&self, physics: &Physics, is_there: impl Fn(usize, usize) -> bool) -> bool {
-        let claims = self.claims.iter().enumerate().filter(|(nth, claim)| is_there(*nth, claim.0));
-        physics.lives(self.generation, claims.map(|(_, claim)| claim.1).sum())
+impl CrowdedCell {
+    /// Whether the cell is born if it has only the neighbours that `is_there` accepts, by index and island.
+    fn gives_birth(&self, rule: &LocalRule, is_there: impl Fn(usize, usize) -> bool) -> bool {
+        let neighbours =
+            self.neighbours.iter().enumerate().filter(|(nth, entry)| is_there(*nth, entry.0));
+        rule.lives(self.generation, neighbours.map(|(_, entry)| entry.1).sum())
     }
 
     fn islands(&self) -> impl Iterator<Item = usize> {
-        self.claims.iter().map(|claim| claim.0)
+        self.neighbours.iter().map(|entry| entry.0)
     }
 
-    /// Takes note of islands that have been joined.
-    fn update(&mut self, islands: &mut Sets) {
-        self.claims.iter_mut().for_each(|claim| claim.0 = islands.of(claim.0));
-        self.claims.sort_unstable();
-        self.claims.dedup_by(|claim, kept| {
-            kept.1 |= if claim.0 == kept.0 { claim.1 } else { 0 };
-            claim.0 == kept.0
+    /// Merges the neighbours whose islands have been joined.
+    fn update(&mut self, islands: &mut DisjointSets) {
+        self.neighbours.iter_mut().for_each(|entry| entry.0 = islands.find(entry.0));
+        self.neighbours.sort_unstable();
+        self.neighbours.dedup_by(|entry, kept| {
+            kept.1 |= if entry.0 == kept.0 { entry.1 } else { 0 };
+            entry.0 == kept.0
         });
     }
 }
 
-/// Each part's cells, in the first phase.
-pub fn parts(physics: &Physics, cycle: &Cycle) -> Vec<Vec<Cell>> {
-    let (mut islands, mut contests) = islands(physics, cycle);
-    join_needy(physics, &mut islands, &mut contests, |contest| contest.claims.len() == 2);
-    contests.retain(|contest| {
-        (1..1_u32 << contest.claims.len())
-            .any(|set| contest.gives_birth(physics, |nth, _| set >> nth & 1 == 1))
+/// The cells of each stable part, in the first phase.
+pub fn parts(rule: &LocalRule, cycle: &Cycle) -> Vec<Vec<Cell>> {
+    let (mut islands, mut crowded) = islands(rule, cycle);
+    join_dependent(rule, &mut islands, &mut crowded, |cell| cell.neighbours.len() == 2);
+    crowded.retain(|cell| {
+        (1..1_u32 << cell.neighbours.len())
+            .any(|set| cell.gives_birth(rule, |nth, _| set >> nth & 1 == 1))
     });
 
-    let mut knots = islands.clone();
-    contests.iter().for_each(|contest| knots.join_all(contest.islands()));
-    let mut by_knot: FxHashMap<usize, Vec<Contest>> = FxHashMap::default();
-    for contest in contests {
-        by_knot.entry(knots.of(contest.claims[0].0)).or_default().push(contest);
+    let mut clusters = islands.clone();
+    crowded.iter().for_each(|cell| clusters.join_all(cell.islands()));
+    let mut by_cluster: FxHashMap<usize, Vec<CrowdedCell>> = FxHashMap::default();
+    for cell in crowded {
+        by_cluster.entry(clusters.find(cell.neighbours[0].0)).or_default().push(cell);
     }
     // Of equally good divisions the same one must be chosen, whichever phase is the first.
     let mut corners: FxHashMap<usize, (i64, i64)> = FxHashMap::default();
     for (number, (cell, _)) in cycle.phases.iter().flatten().enumerate() {
-        let corner = corners.entry(islands.of(number)).or_insert(cell.reading_order());
+        let corner = corners.entry(islands.find(number)).or_insert(cell.reading_order());
         *corner = cell.reading_order().min(*corner);
     }
-    for mut contests in by_knot.into_values() {
-        let mut knot: Vec<usize> = contests.iter().flat_map(Contest::islands).collect();
-        knot.sort_unstable_by_key(|island| (corners[island], *island));
-        knot.dedup();
-        match knot.len() {
-            ..=LARGEST_KNOT => divide(physics, &knot, &contests, &mut islands),
-            _ => join_needy(physics, &mut islands, &mut contests, |_| true),
+    for mut crowded in by_cluster.into_values() {
+        let mut cluster: Vec<usize> = crowded.iter().flat_map(CrowdedCell::islands).collect();
+        cluster.sort_unstable_by_key(|island| (corners[island], *island));
+        cluster.dedup();
+        match cluster.len() {
+            ..=LARGEST_CLUSTER => divide(rule, &cluster, &crowded, &mut islands),
+            _ => join_dependent(rule, &mut islands, &mut crowded, |_| true),
         }
     }
     islands.gather(&cycle.phases[0]).iter().map(<[Cell]>::to_vec).collect()
 }
 
-/// The cells of all the phases are numbered in order.
-fn islands(physics: &Physics, cycle: &Cycle) -> (Sets, Vec<Contest>) {
-    let mut islands = Sets::apart(cycle.phases.iter().map(Vec::len).sum());
-    let mut contests = Vec::new();
+/// Finds the islands, as sets of cells that are numbered in order through all the phases, and the crowded cells.
+fn islands(rule: &LocalRule, cycle: &Cycle) -> (DisjointSets, Vec<CrowdedCell>) {
+    let mut islands = DisjointSets::new(cycle.phases.iter().map(Vec::len).sum());
+    let mut crowded = Vec::new();
     let mut first = 0;
     for (nth, phase) in cycle.phases.iter().enumerate() {
         let mut around: FxHashMap<Point, Vec<(usize, u16)>> = FxHashMap::default();
         for (number, &(cell, _)) in (first..).zip(phase) {
-            for &(offset, bit) in &physics.places {
+            for &(offset, bit) in &rule.places {
                 around.entry(cell - offset).or_default().push((number, bit));
             }
         }
@@ -95,54 +96,56 @@ fn islands(physics: &Physics, cycle: &Cycle) -> (Sets, Vec<Contest>) {
             Some(next) => (next, first, Point::ORIGIN),
             None => (&cycle.phases[0], 0, cycle.shift),
         };
-        for (cell, claims) in around {
-            let place = (cell - shift).reading_order();
+        for (position, neighbours) in around {
+            let place = (position - shift).reading_order();
             let child = next.binary_search_by_key(&place, |(cell, _)| cell.reading_order()).ok();
-            let contest = Contest { generation: cycle.generation + nth as u64, claims };
-            if child.is_some() || contest.claims.iter().any(|claim| claim.1 == 1 << CENTRE) {
-                islands.join_all(contest.islands().chain(child.map(|child| next_first + child)));
-            } else if contest.claims.len() > 1 {
-                contests.push(contest);
+            let cell = CrowdedCell { generation: cycle.generation + nth as u64, neighbours };
+            if child.is_some() || cell.neighbours.iter().any(|entry| entry.1 == 1 << CENTRE) {
+                islands.join_all(cell.islands().chain(child.map(|child| next_first + child)));
+            } else if cell.neighbours.len() > 1 {
+                crowded.push(cell);
             }
         }
     }
-    (islands, contests)
+    (islands, crowded)
 }
 
-/// Joins all the islands at each `chosen` contest where one of them alone would give a birth.
-fn join_needy(
-    physics: &Physics,
-    islands: &mut Sets,
-    contests: &mut Vec<Contest>,
-    chosen: impl Fn(&Contest) -> bool,
+/// Joins all the islands at each `chosen` cell where one of them alone would give a birth.
+fn join_dependent(
+    rule: &LocalRule,
+    islands: &mut DisjointSets,
+    crowded: &mut Vec<CrowdedCell>,
+    chosen: impl Fn(&CrowdedCell) -> bool,
 ) {
     loop {
-        contests.iter_mut().for_each(|contest| contest.update(islands));
-        contests.retain(|contest| contest.claims.len() > 1);
-        let mut needy = contests
-            .iter()
-            .filter(|contest| chosen(contest))
-            .filter(|contest| {
-                contest
-                    .islands()
-                    .any(|alone| contest.gives_birth(physics, |_, island| island == alone))
-            })
-            .peekable();
-        if needy.peek().is_none() {
+        crowded.iter_mut().for_each(|cell| cell.update(islands));
+        crowded.retain(|cell| cell.neighbours.len() > 1);
+        let is_needy = |cell: &&CrowdedCell| {
+            let is_born = |alone| cell.gives_birth(rule, |_, island| island == alone);
+            chosen(cell) && cell.islands().any(is_born)
+        };
+        let mut dependent = crowded.iter().filter(is_needy).peekable();
+        if dependent.peek().is_none() {
             return;
         }
-        needy.for_each(|contest| islands.join_all(contest.islands()));
+        dependent.for_each(|cell| islands.join_all(cell.islands()));
     }
 }
 
-/// Joins a knot's islands into the most stable parts that there can be. A set has a bit for each island.
-fn divide(physics: &Physics, knot: &[usize], contests: &[Contest], islands: &mut Sets) {
-    let members =
-        |set: usize| (0..knot.len()).filter(move |nth| set >> nth & 1 == 1).map(|nth| knot[nth]);
-    let whole = (1 << knot.len()) - 1;
+/// Joins a cluster's islands into as many stable parts as possible. A set has a bit for each island.
+fn divide(
+    rule: &LocalRule,
+    cluster: &[usize],
+    crowded: &[CrowdedCell],
+    islands: &mut DisjointSets,
+) {
+    let members = |set: usize| {
+        (0..cluster.len()).filter(move |nth| set >> nth & 1 == 1).map(|nth| cluster[nth])
+    };
+    let whole = (1 << cluster.len()) - 1;
     let is_stable = |set: usize| {
         let is_there = |_: usize, island: usize| members(set).any(|member| member == island);
-        !contests.iter().any(|contest| contest.gives_birth(physics, is_there))
+        !crowded.iter().any(|cell| cell.gives_birth(rule, is_there))
     };
     let stable: Vec<usize> = (1..=whole).filter(|&set| is_stable(set)).collect();
 

@@ -1,9 +1,9 @@
 //! Runs one part of a board, a plane or under majority all three, until it can be said what it leaves.
 //!
-//! Naming is slow beside stepping, so now and then the population is *watched* for some generations,
-//! and only if it repeats is there a *look* at the cells. The part has settled if all that a look sees
-//! is objects, and no ship among them is on its way to anything. The part grows steadily if its
-//! population rises in the same way in two watches, and `steadiness` finds nothing that will interrupt it.
+//! Naming objects is much slower than stepping. So now and then the population is *recorded* for some
+//! generations, and the objects are identified only if it repeats. The part has settled if every cell is in
+//! an object, and no ship will hit anything. The part grows steadily if two records show the same rising
+//! trend, and `steadiness` finds nothing that will interrupt it.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use super::approach::Approach;
 use super::bystanders::add_bystanders;
 use super::growth::{Counts, Growth, Trend};
 use super::in_reading_order;
-use super::namer::{Namer, Sight};
+use super::namer::{Identified, Namer};
 use super::object::{Form, HULL_REACH, Object};
 use super::steadiness::{MULTIPLES, Steady, leads_to_wall, steadiness};
 use crate::engine::{Backend, Run};
@@ -20,16 +20,16 @@ use crate::model::{Board, Pattern, Point, Rect, Space, Twist};
 use crate::study::bisection::first_when;
 use crate::study::periods::{lcm, speed};
 
-/// The longest periods that are looked for, in turn. A long look joins up ships that fly in a line.
+/// The longest periods that are looked for, in turn. A long span merges ships that fly in a line into one group.
 const SPANS: [u64; 4] = [4, 32, 256, 2048];
 
-/// A watch is a quarter of the part's age, within these limits, and counts no more cells than `BUDGET`.
-const SHORTEST_WATCH: u64 = 96;
-const LONGEST_WATCH: u64 = 8192;
-const BUDGET: u128 = 1 << 24;
+/// A record lasts a quarter of the part's age, within these limits on its generations and on the cells counted.
+const SHORTEST_RECORD: u64 = 96;
+const LONGEST_RECORD: u64 = 8192;
+const MOST_COUNTED_CELLS: u128 = 1 << 24;
 
-/// So many short looks in a row cover about the time between two gliders of a close stream.
-const SHORT_LOOKS: u32 = 4;
+/// This many short spans in a row cover about the time between two gliders of a close stream.
+const SHORT_SCANS: u32 = 4;
 
 /// To find where a trend began, the population is sampled this often, or more seldom in a long history.
 const SAMPLE_STRIDE: u64 = 16;
@@ -39,7 +39,7 @@ const MOST_SAMPLES: u64 = 4096;
 pub struct Limits {
     /// The generation to stop at.
     pub last: u64,
-    /// More life than this has exploded.
+    /// A part with more live cells than this has exploded.
     pub cells: u128,
 }
 
@@ -50,7 +50,7 @@ pub enum Ending {
     Unsettled {
         /// The cells that are part of no object.
         unnamed: u128,
-        /// The power of its age that the population has lately gone as.
+        /// The exponent n for which the population has lately grown as tⁿ.
         order: Option<f64>,
         has_exploded: bool,
         /// Whether the population was rising steadily, but could not be shown to go on for ever.
@@ -62,7 +62,7 @@ pub enum Ending {
 pub struct Outcome {
     pub objects: Vec<Object>,
     pub ending: Ending,
-    /// One at which all of the objects are there.
+    /// A generation at which all of the objects are there.
     pub generation: u64,
 }
 
@@ -83,39 +83,33 @@ impl Settling<'_> {
         let Limits { last, cells: most_cells } = self.limits;
         let mut rising: Option<Trend> = None;
         let mut may_be_interrupted = false;
-        // The age and the mean population at each watch.
+        // The age and the mean population of each record.
         let mut history: Vec<(f64, f64)> = Vec::new();
         loop {
             let population = run.census().await?.population.any;
             let age = run.generation() - self.board.generation;
+            let unsettled = |unnamed: u128, has_exploded: bool| {
+                let order = order(&history);
+                Ending::Unsettled { unnamed, order, has_exploded, may_be_interrupted }
+            };
             if population > most_cells {
-                let ending = Ending::Unsettled {
-                    unnamed: population,
-                    order: order(&history),
-                    has_exploded: true,
-                    may_be_interrupted,
-                };
+                let ending = unsettled(population, true);
                 return Ok(Outcome { objects: Vec::new(), ending, generation: run.generation() });
             }
-            let affordable = (BUDGET / population.max(1)) as u64;
-            let length = (age / 4).min(affordable).clamp(SHORTEST_WATCH, LONGEST_WATCH);
+            let affordable = (MOST_COUNTED_CELLS / population.max(1)) as u64;
+            let length = (age / 4).min(affordable).clamp(SHORTEST_RECORD, LONGEST_RECORD);
             if last - run.generation() < length {
                 run.run_to(last).await?;
                 let board = run.board().await?;
-                let sight = self.name_all(&board, affordable.min(SPANS[2])).await?;
-                let ending = match self.is_final(&sight, last, &board).await? {
+                let found = self.name_all(&board, affordable.min(SPANS[2])).await?;
+                let ending = match self.is_final(&found, &board).await? {
                     true => Ending::Settled,
-                    false => Ending::Unsettled {
-                        unnamed: sight.rest.len() as u128,
-                        order: order(&history),
-                        has_exploded: false,
-                        may_be_interrupted,
-                    },
+                    false => unsettled(found.rest.len() as u128, false),
                 };
-                return Ok(Outcome { objects: sight.objects, ending, generation: last });
+                return Ok(Outcome { objects: found.objects, ending, generation: last });
             }
 
-            let counts = watch(&mut run, length).await?;
+            let counts = record_populations(&mut run, length).await?;
             history.push(((age + length / 2) as f64, counts.mean()));
             let generation = run.generation();
             let confirmed = rising.take().filter(|trend| trend.explains(&counts));
@@ -129,13 +123,10 @@ impl Settling<'_> {
             match counts.trend() {
                 Some(trend) if trend.is_level() => {
                     let board = run.board().await?;
-                    let sight = self.name_all(&board, length).await?;
-                    if self.is_final(&sight, generation, &board).await? {
-                        return Ok(Outcome {
-                            objects: sight.objects,
-                            ending: Ending::Settled,
-                            generation,
-                        });
+                    let found = self.name_all(&board, length).await?;
+                    if self.is_final(&found, &board).await? {
+                        let objects = found.objects;
+                        return Ok(Outcome { objects, ending: Ending::Settled, generation });
                     }
                 }
                 // Nothing grows for ever on a closed board.
@@ -156,8 +147,8 @@ impl Settling<'_> {
         self.board.world.space
     }
 
-    /// Sees the objects of up to the `longest` period that nothing comes near within a `span`.
-    async fn look(&mut self, board: &Board, span: u64, longest: u64) -> Result<Sight> {
+    /// Identifies the objects of up to the `longest` period that nothing comes near for `span` generations.
+    async fn identify(&mut self, board: &Board, span: u64, longest: u64) -> Result<Identified> {
         let mut run = Run::start(self.backend, board, &[]).await?;
         let mut trail = board.pattern.clone();
         for _ in 0..span {
@@ -166,36 +157,36 @@ impl Settling<'_> {
         }
         let trail =
             in_reading_order(trail.cells().map(|(cell, _)| (cell, board.pattern.get(cell))));
-        Ok(self.namer.look(&trail, board.generation, longest).await)
+        Ok(self.namer.identify(&trail, board.generation, longest).await)
     }
 
-    /// The look that names the most, among those no longer than some `patience`.
-    async fn name_all(&mut self, board: &Board, patience: u64) -> Result<Sight> {
-        let mut best = self.look(board, SPANS[0], SPANS[0]).await?;
-        for span in SPANS.into_iter().skip(1).filter(|&span| span <= patience) {
+    /// Identifies objects over each span up to `longest_span`, and keeps the result that names the most cells.
+    async fn name_all(&mut self, board: &Board, longest_span: u64) -> Result<Identified> {
+        let mut best = self.identify(board, SPANS[0], SPANS[0]).await?;
+        for span in SPANS.into_iter().skip(1).filter(|&span| span <= longest_span) {
             if best.rest.is_empty() {
                 break;
             }
-            let sight = self.look(board, span, span).await?;
-            if sight.rest.len() < best.rest.len() {
-                best = sight;
+            let found = self.identify(board, span, span).await?;
+            if found.rest.len() < best.rest.len() {
+                best = found;
             }
         }
         Ok(best)
     }
 
+    /// Whether the objects on `board` are all of it, and will never meet.
     async fn is_final(
         &self,
-        Sight { objects, rest }: &Sight,
-        generation: u64,
+        Identified { objects, rest }: &Identified,
         board: &Board,
     ) -> Result<bool> {
-        if !rest.is_empty() || will_meet(self.space(), objects, generation).await {
+        if !rest.is_empty() || will_meet(self.space(), objects, board.generation).await {
             return Ok(false);
         }
         // Ships that go round the board are followed until all is as it was.
         let Some(lap) = lap(self.space(), objects) else { return Ok(true) };
-        if lap > (self.limits.last - self.board.generation).max(LONGEST_WATCH) {
+        if lap > (self.limits.last - self.board.generation).max(LONGEST_RECORD) {
             return Ok(false);
         }
         let mut run = Run::start(self.backend, board, &[]).await?;
@@ -203,24 +194,20 @@ impl Settling<'_> {
         is_exactly(&mut run, objects).await
     }
 
-    /// The objects are those that were there when the growth became steady, and still are.
+    /// The outcome for a steady growth. Its objects are those that were there when it became steady, and still are.
     async fn growth(&mut self, board: &Board, trend: &Trend, steady: &Steady) -> Result<Outcome> {
         let start = self.start_of(trend, board.generation).await?;
-        let mut objects = self
-            .look(&start, (2 * trend.period).clamp(SPANS[1], SPANS[3]), SPANS[1])
-            .await?
-            .objects;
+        let span = (2 * trend.period).clamp(SPANS[1], SPANS[3]);
+        let mut objects = self.identify(&start, span, SPANS[1]).await?.objects;
         let (space, generation) = (self.space(), board.generation);
-        objects.retain(|object| {
-            object
-                .cells_on(space, generation)
-                .all(|(cell, colour)| board.pattern.get(cell) == colour)
-        });
-        // That long look hides whatever a stream or a ship comes near. Short ones see it between ships.
+        let is_there = |(cell, colour)| board.pattern.get(cell) == colour;
+        objects.retain(|object| object.cells_on(space, generation).all(is_there));
+        // A long span hides whatever a stream or a ship comes near. Short spans find it between ships.
         let mut candidates = Vec::new();
         let mut run = Run::start(self.backend, board, &[]).await?;
-        for _ in 0..SHORT_LOOKS {
-            candidates.extend(self.look(&run.board().await?, SPANS[0], SPANS[0]).await?.objects);
+        for _ in 0..SHORT_SCANS {
+            candidates
+                .extend(self.identify(&run.board().await?, SPANS[0], SPANS[0]).await?.objects);
             run.step(2 * SPANS[0]).await?;
         }
         add_bystanders(&mut objects, candidates, board, steady, self.backend).await?;
@@ -231,9 +218,8 @@ impl Settling<'_> {
             changing.iter().map(|object| object.cells_at(time).count() as i64).sum()
         });
         let trend = own.as_ref().filter(|own| own.period <= trend.period).unwrap_or(trend);
-        let code = trend.code();
         let mut growth = Growth {
-            code,
+            code: trend.code(),
             since: start.generation,
             period: trend.period,
             shift: None,
@@ -246,8 +232,8 @@ impl Settling<'_> {
 
     /// The board at the generation from which the population follows a trend, as it does at the `last`.
     ///
-    /// Between two collisions the population may be on the trend by chance, which would mislead halving.
-    /// So the history is first sampled, and the halving starts from the last sample that is off the trend.
+    /// Between two collisions the population may be on the trend by chance, which would mislead a bisection.
+    /// So the history is first sampled, and the bisection starts from the last sample that is off the trend.
     async fn start_of(&self, trend: &Trend, last: u64) -> Result<Board> {
         let first = self.board.generation;
         let stride = ((last - first) / MOST_SAMPLES).max(SAMPLE_STRIDE);
@@ -261,32 +247,31 @@ impl Settling<'_> {
         }
         run = Run::start(self.backend, self.board, &[]).await?;
         run.run_to(last_off).await?;
-        let follows = async |run: &mut Run| Ok(trend.explains(&watch(run, SAMPLE_STRIDE).await?));
+        let follows = async |run: &mut Run| {
+            Ok(trend.explains(&record_populations(run, SAMPLE_STRIDE).await?))
+        };
         first_when(&run.snapshot().await?, last, self.backend, follows).await?.board().await
     }
 
-    /// That is the cells that are part of no object, if they come back with more objects about them.
+    /// Adds the gun or puffer to `growth`. It is the cells outside any object, if they recur with more objects around.
     async fn find_emitter(&mut self, board: &Board, growth: &mut Growth) -> Result<()> {
         for span in [SPANS[0], SPANS[1]] {
-            let before = self.look(board, span, span).await?;
+            let before = self.identify(board, span, span).await?;
             let mut run = Run::start(self.backend, board, &[]).await?;
             for multiple in 1..=MULTIPLES {
                 run.step(growth.period).await?;
-                let after = self.look(&run.board().await?, span, span).await?;
+                let after = self.identify(&run.board().await?, span, span).await?;
                 let [old, new] =
-                    [&before, &after].map(|sight| in_reading_order(sight.rest.iter().copied()));
-                let Some(shift) = old.first().zip(new.first()).map(|(old, new)| new.0 - old.0)
-                else {
-                    break;
-                };
+                    [&before, &after].map(|found| in_reading_order(found.rest.iter().copied()));
+                let (Some(from), Some(to)) = (old.first(), new.first()) else { break };
+                let shift = to.0 - from.0;
                 if old.iter().map(|&(cell, colour)| (cell + shift, colour)).eq(new) {
                     let had = super::tally(&before.objects);
-                    let gains =
-                        super::tally(&after.objects).into_iter().filter_map(|(code, count)| {
-                            let gain = count.saturating_sub(had.get(&code).copied().unwrap_or(0));
-                            (gain > 0).then_some((code, gain))
-                        });
-                    growth.emits = gains.collect();
+                    growth.emits = super::tally(&after.objects);
+                    growth.emits.retain(|code, count| {
+                        *count = count.saturating_sub(had.get(code).copied().unwrap_or(0));
+                        *count > 0
+                    });
                     growth.period *= multiple;
                     growth.shift = Some([shift.x, shift.y]);
                     let travel = [shift.x, shift.y].map(i128::from);
@@ -321,7 +306,7 @@ async fn is_exactly(run: &mut Run, objects: &[Object]) -> Result<bool> {
     Ok(run.all_cells().await? == expected)
 }
 
-async fn watch(run: &mut Run, length: u64) -> Result<Counts> {
+async fn record_populations(run: &mut Run, length: u64) -> Result<Counts> {
     let mut counts = Counts { first: run.generation(), populations: Vec::new() };
     for _ in 0..length {
         counts.populations.push(run.census().await?.population.any as i64);
@@ -330,7 +315,7 @@ async fn watch(run: &mut Run, length: u64) -> Result<Counts> {
     Ok(counts)
 }
 
-/// From the last watch and one at a quarter of its age.
+/// The exponent of the population's growth, from the last record and one at a quarter of its age.
 fn order(history: &[(f64, f64)]) -> Option<f64> {
     let &(age, population) = history.last()?;
     let &(early_age, early) = history.iter().rfind(|(early_age, _)| 4.0 * early_age <= age)?;
@@ -342,16 +327,16 @@ fn order(history: &[(f64, f64)]) -> Option<f64> {
 async fn will_meet(space: Space, objects: &[Object], generation: u64) -> bool {
     let unwrapped = space.axes().map(|axis| !axis.wraps());
     // The hulls of all the objects that have one velocity, and the form of one of them.
-    let mut fleets: BTreeMap<[i64; 3], (&Form, Vec<Rect>)> = BTreeMap::new();
+    let mut by_velocity: BTreeMap<[i64; 3], (&Form, Vec<Rect>)> = BTreeMap::new();
     for object in objects {
-        let fleet = fleets.entry(object.form.velocity()).or_insert((&object.form, Vec::new()));
-        fleet.1.push(object.hull_at(generation));
+        let group = by_velocity.entry(object.form.velocity()).or_insert((&object.form, Vec::new()));
+        group.1.push(object.hull_at(generation));
     }
-    for (nth, (form, ours)) in fleets.values().enumerate() {
+    for (nth, (form, ours)) in by_velocity.values().enumerate() {
         if leads_to_wall(space, form.shift) {
             return true;
         }
-        for (other, theirs) in fleets.values().take(nth) {
+        for (other, theirs) in by_velocity.values().take(nth) {
             let velocity = form.velocity_past(other);
             if ((unwrapped[0] && velocity.x != 0) || (unwrapped[1] && velocity.y != 0))
                 && Approach::new(&[velocity], unwrapped).any_meets(ours, theirs, HULL_REACH).await

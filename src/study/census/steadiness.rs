@@ -16,8 +16,8 @@
 //! cells with no shift in common, such as the first glider and the block above, or at a wall. The growth
 //! is steady if no shift leads towards a wall, and no such cells ever come within reach of each other.
 //!
-//! That must hold in every phase of the period. Life spreads at most a cell a generation, so a phase in
-//! which those cells miss each other widely also answers for the phases that follow it.
+//! That must hold in every phase of the period. A change spreads at most a cell a generation, so a phase
+//! in which those cells miss each other widely also answers for the phases that follow it.
 //!
 //! A doubtful case counts as an interruption: a near miss, or any passing along a cylinder. The census
 //! then runs on, and asks again when the two things have passed each other.
@@ -30,7 +30,7 @@ use crate::fault::Result;
 use crate::model::{Board, Pattern, Point, Space};
 use crate::study::periods::lcm;
 
-/// The period of the cells is sought among so many multiples of the population's.
+/// The period of the cells is sought among this many multiples of the population's period.
 pub const MULTIPLES: u64 = 8;
 
 /// Blinkers and gliders have periods that divide this, and populations that do not show them.
@@ -53,7 +53,7 @@ enum Verdict {
 /// Returns `None` if something may interrupt a board whose population gains the same in each `period`.
 pub async fn steadiness(board: &Board, period: u64, backend: &Backend) -> Result<Option<Steady>> {
     for multiple in 1..=MULTIPLES {
-        match judge(board, multiple * lcm(period, HIDDEN_PERIOD), backend).await? {
+        match check_period(board, multiple * lcm(period, HIDDEN_PERIOD), backend).await? {
             Verdict::Steady(steady) => return Ok(Some(steady)),
             Verdict::MayBeInterrupted => break,
             Verdict::WrongPeriod => {}
@@ -62,7 +62,7 @@ pub async fn steadiness(board: &Board, period: u64, backend: &Backend) -> Result
     Ok(None)
 }
 
-async fn judge(board: &Board, period: u64, backend: &Backend) -> Result<Verdict> {
+async fn check_period(board: &Board, period: u64, backend: &Backend) -> Result<Verdict> {
     let space = board.world.space;
     let mut runs = Vec::new();
     for _ in 0..3 {
@@ -80,9 +80,8 @@ async fn judge(board: &Board, period: u64, backend: &Backend) -> Result<Verdict>
             return Ok(Verdict::WrongPeriod);
         };
         shifts = classes.iter().flat_map(|class| class.shifts.clone()).collect();
-        if shifts.iter().any(|&shift| leads_to_wall(space, shift))
-            || may_meet(space, &classes, 0).await
-        {
+        let hits_wall = shifts.iter().any(|&shift| leads_to_wall(space, shift));
+        if hits_wall || may_meet(space, &classes, 0).await {
             return Ok(Verdict::MayBeInterrupted);
         }
         let mut safe = period - phase - 1;
@@ -102,21 +101,17 @@ pub fn leads_to_wall(space: Space, shift: Point) -> bool {
 }
 
 /// Whether cells with no shift in common could ever be within reach of each other, in this phase or in
-/// one that is up to so many `generations` later.
+/// one that is up to `generations` later.
 async fn may_meet(space: Space, classes: &[Class], generations: u64) -> bool {
     let unwrapped = space.axes().map(|axis| !axis.wraps());
     let reach = REACH + 2 * generations as i64;
     for (nth, ours) in classes.iter().enumerate() {
         for theirs in &classes[..nth] {
-            let relative = ours
-                .shifts
-                .iter()
-                .flat_map(|&one| theirs.shifts.iter().map(move |&other| one - other));
-            let relative: Vec<Point> = relative.collect();
+            let relative_to = |&one: &Point| theirs.shifts.iter().map(move |&other| one - other);
+            let relative: Vec<Point> = ours.shifts.iter().flat_map(relative_to).collect();
+            let approach = Approach::new(&relative, unwrapped);
             if !relative.contains(&Point::ORIGIN)
-                && Approach::new(&relative, unwrapped)
-                    .any_meets(&ours.cells, &theirs.cells, reach)
-                    .await
+                && approach.any_meets(&ours.cells, &theirs.cells, reach).await
             {
                 return true;
             }

@@ -2,18 +2,21 @@ use proptest::prelude::*;
 
 use super::names::NAMES;
 use super::*;
-use crate::device::Wait;
 use crate::format::apgcode;
 use crate::model::{ColourLaw, Rect, Rule, Side, Size, Space};
 use crate::source::figures::{FIGURES, Family};
 use crate::testing::*;
 
-fn taken(board: &Board, limit: u64, backend: &Backend) -> Inventory {
+fn taken_on(backend: &Backend, board: &Board, limit: u64) -> Inventory {
     Inventory::of(&Setup::new("", board.clone()), limit, backend, async |_| Ok(())).wait().unwrap()
 }
 
+pub fn taken(board: &Board, limit: u64) -> Inventory {
+    taken_on(&Backend::cpu(), board, limit)
+}
+
 fn of(source: &str) -> Inventory {
-    taken(&open(source).unwrap().board, USUAL_LIMIT, &Backend::cpu())
+    taken(&open(source).unwrap().board, USUAL_LIMIT)
 }
 
 fn counts(inventory: &Inventory) -> String {
@@ -32,41 +35,29 @@ fn only_code(inventory: &Inventory) -> String {
 fn methuselahs_leave_what_is_published_on_every_engine() {
     let board = open("figure:r-pentomino").unwrap().board;
     for backend in fast_engines() {
-        let found = taken(&board, 2000, &backend);
+        let found = taken_on(&backend, &board, 2000);
         assert_eq!(found.settled(), Some(1103), "{backend}");
-        assert_eq!(
-            counts(&found),
-            "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf"
-        );
+        let wanted = "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf";
+        assert_eq!(counts(&found), wanted);
     }
-    for (name, lifespan, objects) in
-        [("acorn", 5206, 139), ("diehard", 130, 0), ("herschel", 128, 5)]
-    {
+    let published = [("acorn", 5206, 139), ("diehard", 130, 0), ("herschel", 128, 5)];
+    for (name, lifespan, objects) in published {
         let found = of(&format!("figure:{name}"));
-        assert_eq!(
-            (found.settled(), found.parts[0].outcome.objects.len()),
-            (Some(lifespan), objects),
-            "{name}"
-        );
+        assert_eq!(found.settled(), Some(lifespan), "{name}");
+        assert_eq!(found.parts[0].outcome.objects.len(), objects, "{name}");
     }
 }
 
 #[test]
 fn the_limit_is_the_last_generation_that_counts() {
     let board = open("figure:r-pentomino").unwrap().board;
-    assert_eq!(
-        [1102, 1103].map(|limit| taken(&board, limit, &Backend::cpu()).settled()),
-        [None, Some(1103)]
-    );
+    assert_eq!([1102, 1103].map(|limit| taken(&board, limit).settled()), [None, Some(1103)]);
 }
 
 #[test]
 fn each_name_has_the_code_that_its_own_cells_give() {
-    for (code, name) in NAMES
-        .lines()
-        .map(|line| line.split_once(' ').unwrap())
-        .filter(|(code, _)| code.starts_with('x'))
-    {
+    let names = NAMES.lines().map(|line| line.split_once(' ').unwrap());
+    for (code, name) in names.filter(|(code, _)| code.starts_with('x')) {
         assert_eq!(only_code(&of(code)), code, "{name}");
     }
 }
@@ -75,9 +66,8 @@ fn each_name_has_the_code_that_its_own_cells_give() {
 fn the_library_s_objects_have_their_names() {
     let is_group = |name: &str| ["honey-farm", "traffic-light"].contains(&name);
     let families = [Family::Still, Family::Oscillator, Family::Ship];
-    for figure in
-        FIGURES.iter().filter(|figure| families.contains(&figure.family) && !is_group(figure.name))
-    {
+    let figures = FIGURES.iter().filter(|figure| families.contains(&figure.family));
+    for figure in figures.filter(|figure| !is_group(figure.name)) {
         let name = title(&only_code(&of(&format!("figure:{}", figure.name))));
         assert_eq!(name.to_lowercase(), figure.read().unwrap().notes.name.unwrap().to_lowercase());
     }
@@ -100,27 +90,26 @@ fn ships_that_will_meet_have_not_settled_however_far_apart() {
     let mut pattern = cells("bo$2bo$3o!");
     pattern.superpose(&cells("2o$2o!").shifted(Point::new(2000, 2001)));
     let board = board(Space::INFINITE, pattern);
-    assert_eq!(taken(&board, 3000, &Backend::cpu()).settled(), None);
-    assert!(taken(&board, 20_000, &Backend::cpu()).settled().is_some_and(|settled| settled > 7900));
+    assert_eq!(taken(&board, 3000).settled(), None);
+    assert!(taken(&board, 20_000).settled().is_some_and(|settled| settled > 7900));
 }
 
 #[test]
 fn one_ship_on_its_way_to_another_is_found_among_thousands() {
     let glider = cells("bo$2bo$3o!");
     let at = |x: i64, way: i64| {
-        glider
-            .cells()
-            .map(move |(cell, colour)| (cell.times(way) + Point::new(x, 10 * way), colour))
+        let offset = Point::new(x, 10 * way);
+        glider.cells().map(move |(cell, colour)| (cell.times(way) + offset, colour))
     };
     // Two rows of gliders, which fly apart.
     let mut pattern: Pattern =
         (0..2000).flat_map(|nth| at(10 * nth, 1).chain(at(10 * nth, -1))).collect();
-    let found = taken(&board(Space::INFINITE, pattern.clone()), 0, &Backend::cpu());
+    let found = taken(&board(Space::INFINITE, pattern.clone()), 0);
     assert_eq!((found.settled(), counts(&found)), (Some(0), "4000 glider".into()));
     assert!(found.figures.len() == 4000 && found.figures.iter().all(|one| one.members.len() == 3));
 
     pattern.superpose(&at(12_340, -1).collect::<Pattern>().shifted(Point::new(9000, 9000)));
-    assert_eq!(taken(&board(Space::INFINITE, pattern), 0, &Backend::cpu()).settled(), None);
+    assert_eq!(taken(&board(Space::INFINITE, pattern), 0).settled(), None);
 }
 
 #[test]
@@ -129,33 +118,31 @@ fn guns_and_puffers_are_told_by_what_they_emit() {
         let found = of(source);
         found.story(Colour::WHITE, &found.parts[0])
     };
-    assert!(
-        story("figure:gosper-gun")
-            .ends_with("a gun of period 30, which emits 1 × glider in each period.")
-    );
+    let gun = story("figure:gosper-gun");
+    assert!(gun.ends_with("a gun of period 30, which emits 1 × glider in each period."));
     assert!(story("figure:simkin-gun").contains("a gun of period 120"));
     assert!(story("figure:puffer-train").contains("a puffer of period 140 at c/2 orthogonal"));
     // Paul Callahan's ten cells.
-    let engine = taken(
-        &board(Space::INFINITE, cells("6bo$4bob2o$4bobo$4bo$2bo$obo!")),
-        USUAL_LIMIT,
-        &Backend::cpu(),
-    );
+    let engine = board(Space::INFINITE, cells("6bo$4bob2o$4bobo$4bo$2bo$obo!"));
+    let engine = taken(&engine, USUAL_LIMIT);
     let growth = engine.parts[0].growth().unwrap();
     assert_eq!(common_name(&growth.code), Some("block-laying switch engine"));
-    assert_eq!(
-        (growth.period, growth.speed.as_deref(), growth.emits["xs4_33"]),
-        (288, Some("c/12 diagonal"), 8)
-    );
+    assert_eq!((growth.period, growth.speed.as_deref()), (288, Some("c/12 diagonal")));
+    assert_eq!(growth.emits["xs4_33"], 8);
+}
+
+#[test]
+fn a_lone_object_is_named_with_its_planes() {
+    let found = taken(&board(Space::INFINITE, cells(".C$2.C$3C!")), 100);
+    let (planes, part) = found.distinct_parts()[0];
+    assert_eq!(found.story(planes, part), "2 objects: a red glider and a green glider.");
 }
 
 #[test]
 fn an_explosion_is_stopped_and_its_order_is_measured() {
-    let found = taken(&open("hashsoup/C1/k_test0/B2/S").unwrap().board, 1500, &Backend::cpu());
-    assert!(
-        found.settled().is_none()
-            && found.parts[0].order().is_some_and(|order| (1.7..2.3).contains(&order))
-    );
+    let found = taken(&open("hashsoup/C1/k_test0/B2/S").unwrap().board, 1500);
+    assert_eq!(found.settled(), None);
+    assert!(found.parts[0].order().is_some_and(|order| (1.7..2.3).contains(&order)));
 }
 
 #[test]
@@ -173,7 +160,7 @@ fn figures_have_the_least_period_of_their_members() {
 fn under_majority_colourings_are_told_apart_but_orientations_are_not() {
     let code = |rle: &str| {
         let world = World { law: ColourLaw::Majority, ..World::default() };
-        only_code(&taken(&Board::new(world, cells(rle)).unwrap(), 1000, &Backend::cpu()))
+        only_code(&taken(&Board::new(world, cells(rle)).unwrap(), 1000))
     };
     assert_eq!(code("2A$2D!"), code("DA$DA!"));
     assert_ne!(code("2A$2D!"), code("AD$DA!"));
@@ -185,7 +172,7 @@ fn under_majority_colourings_are_told_apart_but_orientations_are_not() {
 fn a_side_changes_what_a_ship_becomes() {
     let on = |edges: &str| {
         let space = Space::sized(20, 20, edges).unwrap();
-        counts(&taken(&board(space, cells("bo$2bo$3o!")), 5000, &Backend::cpu()))
+        counts(&taken(&board(space, cells("bo$2bo$3o!")), 5000))
     };
     assert_eq!([on("wrap"), on("absorb"), on("klein")], ["1 glider", "1 block", "1 glider"]);
 }
@@ -217,7 +204,7 @@ proptest! {
         prop_assume!(world.checked().is_ok());
         let region = Size::new(10, 10).centred().intersection(space.extent()).unwrap_or(Rect::cell(Point::ORIGIN));
         let board = Board::new(world, soup(region, seed)).unwrap();
-        let found = taken(&board, 3000, &Backend::cpu());
+        let found = taken(&board, 3000);
         for part in found.parts.iter().filter(|part| matches!(part.outcome.ending, Ending::Settled)) {
             let is_exact = |generation: u64| {
                 let objects = part.outcome.objects.iter().flat_map(|object| object.cells_on(space, generation));

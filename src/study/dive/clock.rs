@@ -1,4 +1,4 @@
-//! The generation that a living dive shows at each scale.
+//! The generation that a living dive, in which the board runs during the zoom, shows at each scale.
 //!
 //! A view that is W cells across shows the generation that is W / 16 before the one at the bottom of
 //! the dive, or on the way up, after it. While the zoom is steady, light then crosses the same share of
@@ -30,7 +30,7 @@ impl Clock {
         Self { bottom: generation, closest: bottom.cells_across(), is_fractal }
     }
 
-    /// The generations between the bottom and a view that is so many `seconds` from it.
+    /// The generations between the bottom of the dive and a `view` that is `seconds` away from it.
     pub fn lag(&self, view: &View, seconds: f64) -> u64 {
         let exact = LAG * (view.cells_across() - self.closest).max(0.0) + SLOWEST * seconds;
         let is_coarse = self.is_fractal || view.level() >= Exposure::SQUARE_LEVEL;

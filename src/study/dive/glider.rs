@@ -4,11 +4,11 @@ use crate::engine::{Run, advanced};
 use crate::fault::Result;
 use crate::model::{Orientation, Pattern, Point, Rect, Size};
 
-/// It is looked for in squares of these sides, one after another.
+/// The sides of the squares that are searched, in turn.
 const SIDES: [u64; 2] = [512, 2048];
 
-/// The middle cell of a glider near some cell, with a clear border of two cells in its own plane. The
-/// one with the fewest cells of other planes in that border is best, and then the nearest.
+/// The middle cell of a glider near `near`, with a clear border of two cells in its own plane.
+/// Prefers the glider with the fewest cells of other planes in that border, and then the nearest.
 pub async fn glider_near(run: &mut Run, near: Point) -> Result<Option<Point>> {
     let forms = forms(run).await?;
     for side in SIDES.into_iter().filter(|_| !forms.is_empty()) {
@@ -34,7 +34,7 @@ pub async fn glider_near(run: &mut Run, near: Point) -> Result<Option<Point>> {
     Ok(None)
 }
 
-/// Both shapes of the glider, turned every way. There are none if it does not fly under the rule.
+/// Both shapes of the glider in every orientation, packed by [`around`]. Empty if the rule has no glider.
 async fn forms(run: &Run) -> Result<Vec<u64>> {
     let world = run.world();
     let shape = |cells: [(i64, i64); 5]| -> Pattern {
@@ -44,9 +44,8 @@ async fn forms(run: &Run) -> Result<Vec<u64>> {
         shape([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]),
         shape([(0, 0), (2, 0), (1, 1), (2, 1), (1, 2)]),
     ];
-    if advanced(shapes[0].clone(), world, 0, 4).await?
-        != shapes[0].clone().shifted(Point::new(1, 1))
-    {
+    let stepped = advanced(shapes[0].clone(), world, 0, 4).await?;
+    if stepped != shapes[0].clone().shifted(Point::new(1, 1)) {
         return Ok(Vec::new());
     }
     let turned = shapes.iter().flat_map(|shape| {

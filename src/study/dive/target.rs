@@ -8,7 +8,7 @@ use crate::engine::Run;
 use crate::fault::Result;
 use crate::model::{Densities, Point, Rect, Size, View};
 
-/// The planes within a few bins of a place, and the colours that they make there.
+/// How many planes, and how many colours, there are within a few bins of a place.
 type Variety = (u32, u32);
 
 /// Closes in on the places with most planes. Planes that share a bin may still miss each other
@@ -16,36 +16,33 @@ type Variety = (u32, u32);
 pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
     const BINS: u32 = 48;
     const BRANCHES: usize = 4;
-    /// After so many looks it goes straight down.
-    const PATIENCE: u32 = 800;
-    const LOW: u32 = 3;
+    /// After this many regions, the search stops backtracking and goes straight down.
+    const MOST_BACKTRACKING: u32 = 800;
+    const LOW_LEVEL: u32 = 3;
     let mut places = BinaryHeap::new();
     let mut region = whole;
-    for looks in 0.. {
+    for visited in 0.. {
         let densities = run.densities(&View::fitted(region, UVec2::splat(BINS))).await?;
         let grid = densities.grid;
         let size = grid.size.as_ivec2();
-        let mut ranked: Vec<((u32, Variety, i32), IVec2)> = grid
-            .bins()
-            .map(|bin| {
-                let planes = state(&densities, bin).count_ones();
-                ((planes, variety(&densities, bin, 3), -(bin - size / 2).length_squared()), bin)
-            })
-            .collect();
+        let rank_bin = |bin: IVec2| {
+            let planes = state(&densities, bin).count_ones();
+            ((planes, variety(&densities, bin, 3), -(bin - size / 2).length_squared()), bin)
+        };
+        let mut ranked: Vec<((u32, Variety, i32), IVec2)> = grid.bins().map(rank_bin).collect();
         ranked.sort_by_key(|&(rank, _)| std::cmp::Reverse(rank));
-        if looks >= PATIENCE {
+        if visited >= MOST_BACKTRACKING {
             places.clear();
         }
         let mut taken: Vec<IVec2> = Vec::new();
         for ((shared, (near, colours), centrality), bin) in ranked {
-            if taken.len() < BRANCHES
-                && taken.iter().all(|&other| bin.chebyshev_distance(other) > 6)
-            {
+            let is_apart = taken.iter().all(|&other| bin.chebyshev_distance(other) > 6);
+            if taken.len() < BRANCHES && is_apart {
                 taken.push(bin);
                 let depth = -i64::from(grid.level);
                 // High up, planes that are only near each other seldom meet further down.
-                let promise = if grid.level > LOW { shared } else { near };
-                let rank = (shared > 0, promise, near, depth, shared, colours, centrality);
+                let planes = if grid.level > LOW_LEVEL { shared } else { near };
+                let rank = (shared > 0, planes, near, depth, shared, colours, centrality);
                 places.push((rank, grid.cells_of(bin).corner().reading_order(), grid.level));
             }
         }
@@ -60,34 +57,36 @@ pub async fn where_planes_meet(run: &mut Run, whole: Rect) -> Result<Point> {
     Ok(whole.middle())
 }
 
-/// A bright and colourful patch near the middle, if `life` is a large box that is lit nearly all
-/// over, as a living photograph is. There planes meet everywhere, and most often where it is dark.
-pub async fn brightest_patch(run: &mut Run, life: Rect) -> Result<Option<Rect>> {
+/// A bright and colourful patch near the middle, if `bounds` is large and lit nearly all over, as a living
+/// photograph is. In such a picture the planes meet everywhere, and most often where it is dark.
+pub async fn brightest_patch(run: &mut Run, bounds: Rect) -> Result<Option<Rect>> {
     const BINS: u32 = 32;
     const SHORTEST_SIDE: u64 = 512;
-    /// Life in fewer than one cell in so many is a figure, and not a picture.
+    /// A board with fewer than one live cell in this many is a figure, and not a picture.
     const THINNEST: u128 = 500;
     let population = run.census().await?.population.any;
-    if life.width.min(life.height) < SHORTEST_SIDE || population < life.size().area() / THINNEST {
+    if bounds.width.min(bounds.height) < SHORTEST_SIDE
+        || population < bounds.size().area() / THINNEST
+    {
         return Ok(None);
     }
-    let densities = run.densities(&View::fitted(life, UVec2::splat(BINS))).await?;
+    let densities = run.densities(&View::fitted(bounds, UVec2::splat(BINS))).await?;
     let grid = densities.grid;
     let size = grid.size.as_ivec2();
     if 2 * grid.bins().filter(|&bin| state(&densities, bin) != 0).count() < densities.bins.len() {
         return Ok(None);
     }
-    let appeal = |&bin: &IVec2| {
+    let score = |&bin: &IVec2| {
         let planes = densities.bin(bin).unwrap_or_default().into_iter().take(3);
         let from_middle = (2 * bin + 1 - size).as_vec2() / size.as_vec2();
         let nearness = (1.0 - from_middle.length()).max(0.0);
         (planes.map(|density| f32::from(density).sqrt()).sum::<f32>() * nearness * 1e3) as u64
     };
-    Ok(grid.bins().max_by_key(appeal).map(|bin| grid.cells_of(bin)))
+    Ok(grid.bins().max_by_key(score).map(|bin| grid.cells_of(bin)))
 }
 
 /// The most colourful of the places about which a fractal repeats, which are the multiples of its
-/// `unit`. It repeats every `period` octaves, so that many are all that need be looked at.
+/// `unit`. The fractal repeats every `period` octaves, so only that many octaves are examined.
 pub async fn where_it_repeats(run: &mut Run, whole: Rect, unit: u64, period: u32) -> Result<Point> {
     const BINS: u32 = 24;
     const MOST_TRIED: usize = 2000;
@@ -103,9 +102,7 @@ pub async fn where_it_repeats(run: &mut Run, whole: Rect, unit: u64, period: u32
         let cell = Point::new(x * unit, y * unit);
         let (mut planes, mut colours, mut lit) = (3, 0, 0);
         for level in (lowest..lowest + period).chain([0]) {
-            let side = u64::from(BINS) << level;
-            let view = View::shrunk(Size::new(side, side).centred().shifted(cell), level);
-            let densities = run.densities(&view).await?;
+            let densities = densities_around(run, cell, BINS, level).await?;
             let (near, seen) = variety(&densities, IVec2::ZERO, BINS as i32);
             let alive = densities.bins.iter().filter(|&&bin| bin != [0; 4]).count();
             // A picture that is all lit is as dull as an empty one.
@@ -121,20 +118,31 @@ pub async fn where_it_repeats(run: &mut Run, whole: Rect, unit: u64, period: u32
     Ok(best.map_or(whole.middle(), |(_, cell)| cell))
 }
 
-/// The fewest planes that are in sight on the way down to a cell, and whether colours are mixed all the way.
-pub async fn sights(run: &mut Run, whole: Rect, cell: Point) -> Result<(u32, bool)> {
-    const BINS: u64 = 48;
-    let top = (whole.width.max(whole.height) / BINS).max(1).ilog2();
+/// The fewest planes in view on the way down to `cell`, and whether colours are mixed all the way.
+pub async fn visibility(run: &mut Run, whole: Rect, cell: Point) -> Result<(u32, bool)> {
+    const BINS: u32 = 48;
+    let top = (whole.width.max(whole.height) / u64::from(BINS)).max(1).ilog2();
     let mut least = (3, true);
     for level in 0..=top {
-        let view =
-            View::shrunk(Size::new(BINS << level, BINS << level).centred().shifted(cell), level);
-        let (planes, colours) = variety(&run.densities(&view).await?, IVec2::ZERO, BINS as i32);
+        let densities = densities_around(run, cell, BINS, level).await?;
+        let (planes, colours) = variety(&densities, IVec2::ZERO, BINS as i32);
         least = (least.0.min(planes), least.1 && colours > 3);
     }
     Ok(least)
 }
 
+/// A square of `bins` by `bins` bins, each 2^`level` cells wide, centred on `cell`.
+pub async fn densities_around(
+    run: &mut Run,
+    cell: Point,
+    bins: u32,
+    level: u32,
+) -> Result<Densities> {
+    let side = u64::from(bins) << level;
+    run.densities(&View::shrunk(Size::new(side, side).centred().shifted(cell), level)).await
+}
+
+/// A bit for each plane that has live cells in `bin`.
 fn state(densities: &Densities, bin: IVec2) -> u32 {
     let density = densities.bin(bin).unwrap_or_default();
     (0..3).fold(0, |state, plane| state | u32::from(density[plane] > 0) << plane)

@@ -12,14 +12,14 @@ pub struct Area {
 }
 
 impl Area {
-    /// `cells` are on the board, and few. Across a twisted side rows meet columns, so there it is all of the board.
+    /// `cells` must be on the board, and few. On a twisted board rows meet columns, so the area is the whole board.
     pub fn new(space: Space, cells: Rect) -> Self {
         let cells = space.closed().filter(|_| space.twist.is_some()).unwrap_or(cells);
         let lines = [(cells.x..cells.end().x).collect(), (cells.y..cells.end().y).collect()];
         Self { space, lines }
     }
 
-    /// With the cells of the board that are within `reach` of it.
+    /// This area, with the cells of the board that are within `reach` of it.
     pub fn grown(&self, reach: u64) -> Self {
         let grow = |axis: Axis, lines: &BTreeSet<i64>| {
             // Growing only from the ends of each run of lines keeps a wide margin cheap.
@@ -46,21 +46,21 @@ impl Area {
     }
 }
 
-/// Where the generations of an ancestry may have life, from the oldest to the target.
+/// Where each generation may have live cells, from the oldest ancestor to the target.
 pub struct Chain {
     pub areas: Vec<Area>,
     /// Whether everything outside the areas is empty. Otherwise it may be anything.
-    pub is_sealed: bool,
+    pub is_enclosed: bool,
 }
 
 impl Chain {
     /// Every generation stays within `area`.
-    pub fn sealed(area: &Area, depth: u64) -> Self {
-        Self { areas: vec![area.clone(); depth as usize + 1], is_sealed: true }
+    pub fn enclosed(area: &Area, depth: u64) -> Self {
+        Self { areas: vec![area.clone(); depth as usize + 1], is_enclosed: true }
     }
 
     /// All the cells on which `area` depends.
     pub fn cone(area: &Area, depth: u64) -> Self {
-        Self { areas: (0..=depth).rev().map(|back| area.grown(back)).collect(), is_sealed: false }
+        Self { areas: (0..=depth).rev().map(|back| area.grown(back)).collect(), is_enclosed: false }
     }
 }

@@ -1,4 +1,4 @@
-//! A generation of Life+ as gates between the unknown cells of one board and the cells of the next.
+//! Encodes one generation as logic gates, from the unknown cells of one board to the cells of the next.
 
 use batsat::Lit;
 use rustc_hash::FxHashMap;
@@ -26,26 +26,28 @@ pub struct Circuit<'a, 'm> {
 }
 
 impl Circuit<'_, '_> {
-    /// What a cell of the board is in the next generation.
+    /// The next state of `cell`. A birth beyond a reflecting side lands on it if it stays empty, and no
+    /// birth of another colour is reflected there too.
     pub fn next(&mut self, cell: Point) -> Cell {
         let own = self.unreflected(cell);
-        let ghosts: Vec<Cell> =
-            self.ghosts(cell).into_iter().map(|at| self.unreflected(at)).collect();
+        let reflections: Vec<Cell> =
+            self.reflections(cell).into_iter().map(|at| self.unreflected(at)).collect();
         let formula = &mut *self.formula;
-        let Some(planes) = own.planes.filter(|_| !ghosts.is_empty()) else {
-            let alive = formula.any(ghosts.iter().chain([&own]).map(|cell| cell.alive));
+        let Some(planes) = own.planes.filter(|_| !reflections.is_empty()) else {
+            let alive = formula.any(reflections.iter().chain([&own]).map(|cell| cell.alive));
             return Cell { alive, ..own };
         };
-        let ghosts: Vec<(Lit, [Lit; 3])> =
-            ghosts.iter().filter_map(|ghost| Some((ghost.alive, ghost.planes?))).collect();
-        let thrown = [0, 1, 2].map(|plane| formula.any(ghosts.iter().map(|ghost| ghost.1[plane])));
+        let reflections: Vec<(Lit, [Lit; 3])> =
+            reflections.iter().filter_map(|birth| Some((birth.alive, birth.planes?))).collect();
+        let reflected =
+            [0, 1, 2].map(|plane| formula.any(reflections.iter().map(|birth| birth.1[plane])));
         let mut obstacles = vec![own.alive];
-        for (born, colour) in ghosts {
-            obstacles.extend([0, 1, 2].map(|p| formula.all([born, thrown[p], !colour[p]])));
+        for (born, colour) in reflections {
+            obstacles.extend([0, 1, 2].map(|p| formula.all([born, reflected[p], !colour[p]])));
         }
         let lands = !formula.any(obstacles);
         let planes = [0, 1, 2].map(|plane| {
-            let landed = formula.all([lands, thrown[plane]]);
+            let landed = formula.all([lands, reflected[plane]]);
             formula.any([planes[plane], landed])
         });
         Cell { alive: formula.any(planes), planes: Some(planes) }
@@ -58,8 +60,8 @@ impl Circuit<'_, '_> {
         self.now.get(&cell).copied().unwrap_or(empty)
     }
 
-    /// The places beyond the sides whose births are thrown at `cell`.
-    fn ghosts(&self, cell: Point) -> Vec<Point> {
+    /// The positions beyond reflecting sides whose births are reflected onto `cell`.
+    fn reflections(&self, cell: Point) -> Vec<Point> {
         let sources = |axis: Axis, at: i64| {
             let low = (axis.low() == Side::Reflect && at == axis.first() + 1).then_some(at - 2);
             let high = (axis.high() == Side::Reflect && at == axis.end() - 2).then_some(at + 2);
@@ -70,7 +72,7 @@ impl Circuit<'_, '_> {
         sources(space.y, cell.y).flat_map(row).skip(1).collect()
     }
 
-    /// In an order whose pairs and fours are also those of the cells nearby, which share their counts.
+    /// The neighbours of `cell`, ordered so that nearby cells have the same pairs and fours, and can share their counts.
     fn neighbours(&self, rule: Counted, cell: Point) -> Vec<Cell> {
         let (x, y) = (1 - 2 * (cell.x & 1), 1 - 2 * (cell.y & 1));
         let offsets: &[(i64, i64)] = match rule.has_diagonals {
@@ -114,9 +116,9 @@ impl Circuit<'_, '_> {
         let own = self.get(at);
         let around = self.neighbours(rule, at);
         let alive: Vec<Lit> = around.iter().map(|cell| cell.alive).collect();
-        let beyond_any_life = (rule.birth | rule.survival | 1).ilog2() as usize + 1;
-        let count = self.formula.count(&alive, beyond_any_life);
-        let lives = self.lives(rule, own.alive, &count, beyond_any_life);
+        let least_fatal_count = (rule.birth | rule.survival | 1).ilog2() as usize + 1;
+        let count = self.formula.count(&alive, least_fatal_count);
+        let lives = self.lives(rule, own.alive, &count, least_fatal_count);
         let planes = own.planes.map(|planes| {
             let newborn = self.newborn(rule, &around, &count);
             let formula = &mut *self.formula;
@@ -134,9 +136,9 @@ impl Circuit<'_, '_> {
     fn lives(&mut self, rule: Counted, alive: Lit, count: &Count, highest: usize) -> Lit {
         let lives = self.formula.unknown();
         let counts: Vec<usize> = (0..=highest).collect();
-        for (state, states) in
-            [(!alive, [false; 2]), (alive, [true; 2]), (self.formula.always, [false, true])]
-        {
+        let cases =
+            [(!alive, [false; 2]), (alive, [true; 2]), (self.formula.always, [false, true])];
+        for (state, states) in cases {
             let fates = |count: usize| states.map(|state| rule.lives(state, count as u32));
             for run in counts.chunk_by(|&a, &b| fates(a) == fates(b)) {
                 let (low, high) = (run[0], run[run.len() - 1]);
@@ -145,12 +147,8 @@ impl Circuit<'_, '_> {
                     [false, false] => !lives,
                     _ => continue,
                 };
-                self.formula.require([
-                    !state,
-                    !count.at_least(low),
-                    count.at_least(high + 1),
-                    fate,
-                ]);
+                let clause = [!state, !count.at_least(low), count.at_least(high + 1), fate];
+                self.formula.require(clause);
             }
         }
         lives

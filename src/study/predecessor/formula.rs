@@ -1,4 +1,4 @@
-//! Logic gates and counters as clauses, in a SAT solver that can be watched and stopped.
+//! Logic gates and counters as clauses, in a SAT solver that reports progress and can be stopped.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::host;
 use crate::model::logic::Gate;
 
-/// For each table of a gate, the fewest inputs that decide its output, as the rows of the table that
-/// they leave. With a clause for each, the solver infers all that can be inferred at that gate.
+/// The prime implicants of each 3-input truth table and its inverse: a mask of the table's rows, and their output.
+/// With a clause for each implicant, the solver infers all that can be inferred at that gate.
 static IMPLICANTS: LazyLock<[Vec<(u8, bool)>; 256]> = LazyLock::new(|| {
     let fix = |cubes: Vec<u8>, input: u8| {
         cubes.into_iter().flat_map(|rows| [rows, rows & input, rows & !input]).collect()
@@ -24,15 +24,15 @@ static IMPLICANTS: LazyLock<[Vec<(u8, bool)>; 256]> = LazyLock::new(|| {
     })
 });
 
-/// What the solvers of one search share with whoever is watching it.
+/// The stop flag and the progress that all the solvers of one search share with its caller.
 #[derive(Default)]
 pub struct Monitor {
     pub stop: AtomicBool,
     pub conflicts: AtomicU64,
-    /// The tokens in the best ancestor so far, while a better is being sought.
+    /// The live cells in the best ancestor so far, while a smaller is being sought.
     pub fewest: AtomicU64,
     /// Whether some plane is known to be a Garden of Eden.
-    pub is_decided: AtomicBool,
+    pub has_garden_of_eden: AtomicBool,
 }
 
 impl Callbacks for &Monitor {
@@ -64,7 +64,7 @@ pub struct Count {
 }
 
 impl Count {
-    /// Beyond the last place this is false, so a count must be made long enough to be asked.
+    /// False beyond the last place, so the count must have been made with a `most` of at least `number`.
     pub fn at_least(&self, number: usize) -> Lit {
         self.at_least.get(number).copied().unwrap_or(!self.at_least[0])
     }
@@ -82,7 +82,7 @@ impl<'a> Formula<'a> {
         Lit::new(self.solver.new_var_default(), true)
     }
 
-    /// At least one of these must hold.
+    /// Adds a clause: at least one of its literals must hold.
     pub fn require(&mut self, clause: impl IntoIterator<Item = Lit>) {
         self.solver.add_clause_reuse(&mut clause.into_iter().collect());
     }
@@ -115,18 +115,14 @@ impl<'a> Formula<'a> {
             })
         };
         let cases = &IMPLICANTS[usize::from(table)];
-        if let Some(&(_, output)) =
-            cases.iter().find(|case| premises(case).all(|lit| lit == self.always))
-        {
+        let is_certain = |case: &&(u8, bool)| premises(case).all(|lit| lit == self.always);
+        if let Some(&(_, output)) = cases.iter().find(is_certain) {
             return if output { self.always } else { !self.always };
         }
         let output = self.unknown();
         for case in cases {
-            self.require(premises(case).map(|lit| !lit).chain([if case.1 {
-                output
-            } else {
-                !output
-            }]));
+            let conclusion = if case.1 { output } else { !output };
+            self.require(premises(case).map(|lit| !lit).chain([conclusion]));
         }
         output
     }
@@ -171,13 +167,13 @@ impl<'a> Formula<'a> {
         sum
     }
 
-    /// Once this fails, the formula may be incomplete, and is never solved.
+    /// Fails once the search has been stopped. The formula may then be incomplete, and is never solved.
     pub fn check(&self) -> Result<(), Stopped> {
         if self.solver.cb().stop.load(Ordering::Relaxed) { Err(Stopped) } else { Ok(()) }
     }
 
     /// Whether everything that is required can hold. The solver keeps what it has learnt, so after
-    /// stopping to breathe it goes on much as after one of its own restarts.
+    /// yielding it goes on much as after one of its own restarts.
     pub async fn solve(&mut self) -> Result<bool, Stopped> {
         loop {
             host::yield_now().await;
@@ -189,7 +185,7 @@ impl<'a> Formula<'a> {
         }
     }
 
-    /// In the solution that was found last.
+    /// Whether `lit` is true in the latest solution.
     pub fn holds(&self, lit: Lit) -> bool {
         self.solver.value_lit(lit) == lbool::TRUE
     }

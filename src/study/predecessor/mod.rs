@@ -19,15 +19,15 @@ use self::area::{Area, Chain};
 use self::formula::Monitor;
 use self::search::AncestorSearch;
 use crate::engine::{Backend, Run};
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Fault, Result};
 use crate::host::{self, Instant};
 use crate::model::{Axis, Board, Colour, ColourLaw, Pattern, Plane, Point, Rect};
 use crate::words;
 
-/// Cells that may be alive, times the depth.
+/// The limit on the cells that may be alive, times the depth.
 const MOST_UNKNOWNS: u128 = 1 << 16;
 
-/// Counting tokens takes clauses by the square of the cells.
+/// The limit on cells when minimising, since counting live cells takes a quadratic number of clauses.
 const MOST_MINIMISED: u128 = 1 << 12;
 
 pub const DEEPEST: u64 = 64;
@@ -38,9 +38,9 @@ const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
-    /// Up to so many different ancestors.
+    /// Up to this many different ancestors.
     Some(usize),
-    /// The one with the fewest tokens.
+    /// The ancestor with the fewest live cells.
     Minimal,
 }
 
@@ -62,25 +62,25 @@ impl Default for Query {
     }
 }
 
-/// How a search for predecessors has come out.
+/// The result of a search for predecessors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// There is at least one.
+    /// There is at least one predecessor.
     Found,
-    /// No cells at all give the target's box, or the board if it is closed.
+    /// No arrangement of cells becomes the target's bounding box, or the whole board if it is closed.
     GardenOfEden,
-    /// There is none so near the target, though there may be one that reaches further.
+    /// There is no predecessor within the margin, though there may be one that reaches further.
     NoneWithinMargin,
-    /// Time ran out, or the search was called off.
+    /// Time ran out, or the search was cancelled.
     Timeout,
 }
 
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub verdict: Verdict,
-    /// Those that have no ancestor, or no answer.
+    /// The planes that have no ancestor, or no answer.
     pub planes: Colour,
     pub ancestors: Vec<Pattern>,
     /// Whether all that was wanted is there: a "no", a proved minimum, or as many as were asked
@@ -92,72 +92,72 @@ pub struct Finding {
 pub struct Progress {
     pub elapsed: Duration,
     pub conflicts: u64,
-    /// The tokens in the best ancestor so far, while a better is being sought.
+    /// The live cells in the best ancestor so far, while a smaller is being sought.
     pub fewest: Option<u64>,
 }
 
 impl Query {
-    /// Refuses a target that is too large. On a board that is too large, it confines the search and
-    /// gives a notice.
+    /// Refuses a target that is too large. If only its board is too large, confines the search and returns a notice.
     pub fn fit(&mut self, target: &Board) -> Result<Option<String>> {
         let target = &*live_cells(target)?;
         target.world.rule.check_plain("the search for predecessors")?;
-        match self.allowed(target) {
-            Ok(_) => Ok(None),
-            Err(_) => {
-                self.is_confined = true;
-                self.allowed(target)?;
-                let margin = words::counted(self.margin, "cell");
-                Ok(Some(format!(
-                    "the board is too large to search, so ancestors are kept within {margin} of the life"
-                )))
-            }
+        if self.allowed(target).is_ok() {
+            return Ok(None);
         }
+        self.is_confined = true;
+        self.allowed(target)?;
+        let margin = words::counted(self.margin, "cell");
+        Ok(Some(format!(
+            "the board is too large to search, so ancestors are kept within {margin} of the pattern"
+        )))
     }
 
-    /// `watch` hears of progress every few milliseconds, and can call the search off.
+    /// `on_progress` is called every few milliseconds, and can cancel the search.
     pub async fn search(
         &self,
         target: &Board,
-        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+        mut on_progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Finding> {
         let target = &*live_cells(target)?;
         let space = target.world.space;
         let allowed = self.allowed(target)?;
         let monitor = Monitor::default();
         let is_whole = space.closed().is_some_and(|board| board.size().area() == allowed.len());
-        let narrow = Area::new(space, life(target)).grown(self.margin.min(2));
-        let conceivable = (!is_whole).then(|| self.cone(&Area::new(space, life(target))));
+        let narrow = Area::new(space, bounds(target)).grown(self.margin.min(2));
+        let proof = (!is_whole).then(|| self.cone(&Area::new(space, bounds(target))));
         let search = AncestorSearch {
             target,
-            allowed: Chain::sealed(&allowed, self.depth),
-            conceivable,
-            narrow: (2 * narrow.len() < allowed.len()).then(|| Chain::sealed(&narrow, self.depth)),
+            allowed: Chain::enclosed(&allowed, self.depth),
+            proof,
+            narrow: (2 * narrow.len() < allowed.len())
+                .then(|| Chain::enclosed(&narrow, self.depth)),
             monitor: &monitor,
         };
 
         let began = Instant::now();
         let mut allowance = self.timeout;
-        let look_in = || {
+        let poll = || {
             let elapsed = began.elapsed();
             let conflicts = monitor.conflicts.load(Relaxed);
-            if monitor.is_decided.load(Relaxed) {
+            if monitor.has_garden_of_eden.load(Relaxed) {
                 allowance = allowance.min(elapsed + GRACE);
             }
             let fewest = Some(monitor.fewest.load(Relaxed)).filter(|&tokens| tokens > 0);
-            if watch(Progress { elapsed, conflicts, fewest }).is_break() || elapsed >= allowance {
+            if on_progress(Progress { elapsed, conflicts, fewest }).is_break()
+                || elapsed >= allowance
+            {
                 monitor.stop.store(true, Relaxed);
             }
         };
-        let finding = host::watched(async || search.run(self.wanted).await, look_in).await;
+        let finding = host::watched(async || search.run(self.wanted).await, poll).await;
         for ancestor in &finding.ancestors {
             self.verify(ancestor, target).await?;
         }
         Ok(finding)
     }
 
-    /// All that the target's box depends on, as far back as the limit allows. What has no ancestor
-    /// there has none further back.
+    /// All the cells that `target` depends on, as far back as the limit allows. A target with no ancestor
+    /// at that depth has none further back.
     fn cone(&self, target: &Area) -> Chain {
         let mut cells = 0;
         let fitting = (1..=self.depth).take_while(|&back| {
@@ -167,17 +167,18 @@ impl Query {
         Chain::cone(target, fitting.last().unwrap_or(1))
     }
 
-    /// Where ancestors may have life.
+    /// The area in which ancestors may have live cells.
     fn allowed(&self, target: &Board) -> Result<Area> {
         let space = target.world.space;
-        let life = life(target);
+        let bounds = bounds(target);
         let reach = |axis: Axis, first: i64, end: i64| {
             let room = if self.is_confined { i64::MIN..i64::MAX } else { axis.range() };
-            let or_life =
+            let or_bounds =
                 |side: i64, own: i64| if matches!(side, i64::MIN | i64::MAX) { own } else { side };
-            (or_life(room.start, first), or_life(room.end, end))
+            (or_bounds(room.start, first), or_bounds(room.end, end))
         };
-        let (x, y) = (reach(space.x, life.x, life.end().x), reach(space.y, life.y, life.end().y));
+        let (x, y) =
+            (reach(space.x, bounds.x, bounds.end().x), reach(space.y, bounds.y, bounds.end().y));
         let core = Rect::between(Point::new(x.0, y.0), Point::new(x.1, y.1));
         self.check_size(core.size().area())?;
         let area = Area::new(space, core).grown(self.margin);
@@ -192,14 +193,13 @@ impl Query {
             }
             _ => return Ok(()),
         };
-        let cells = words::grouped(cells);
-        let limit = words::grouped(limit);
+        let [cells, limit] = [cells, limit].map(words::grouped);
         Err(Fault::limit(format!(
-            "an ancestor could have life in {cells} cells or more, but the limit {what} is {limit}"
+            "an ancestor could cover {cells} cells or more, but the limit {what} is {limit}"
         )))
     }
 
-    /// At generation 0, or at 1 if that is what a rule that alternates needs.
+    /// An ancestor as a board at generation 0, or at generation 1 if an alternating rule needs that.
     pub fn board_of(&self, ancestor: &Pattern, target: &Board) -> Result<Board> {
         let generation =
             (target.generation ^ self.depth) & u64::from(target.world.rule.alternates());
@@ -212,18 +212,15 @@ impl Query {
         run.step(self.depth).await?;
         match run.board().await?.pattern.differences(&target.pattern).first_cell() {
             None => Ok(()),
-            Some(cell) => Err(Fault::new(
-                Cause::Bug,
-                format!(
-                    "the solver's answer is wrong at {cell}, which is a fault in Life+; please report it"
-                ),
-            )),
+            Some(cell) => Err(Fault::bug(format!(
+                "the solver's answer is wrong at {cell}, which is a fault in Life+; please report it"
+            ))),
         }
     }
 
     /// A finding in words.
     pub fn describe(&self, finding: &Finding, target: &Board) -> String {
-        let kin = match self.depth {
+        let noun = match self.depth {
             1 => "predecessor".into(),
             depth => format!("ancestor {depth} generations back"),
         };
@@ -258,19 +255,19 @@ impl Query {
     }
 }
 
-/// The names of the planes that a finding blames. Under majority they have no separate fates.
+/// The names of the planes that have no ancestor, or no answer. Under majority there are none, as planes interact.
 pub fn planes_of(finding: &Finding, target: &Board) -> impl Iterator<Item = &'static str> {
-    let is_blamed =
+    let has_failed =
         |plane: &Plane| finding.planes.has(*plane) && target.world.law != ColourLaw::Majority;
-    Plane::ALL.into_iter().filter(is_blamed).map(|plane| plane.colour().name())
+    Plane::ALL.into_iter().filter(has_failed).map(|plane| plane.colour().name())
 }
 
-/// Under a `History` rule with no wall, the live cells in state 1, so that an ancestor is in that state too.
+/// Under a `History` rule with no wall, reduces the target to its live cells in state 1. Ancestors then use that state.
 fn live_cells(target: &Board) -> Result<Cow<'_, Board>> {
     let live = target.unannotated(&[], Colour::RED)?;
     Ok(live.map_or(Cow::Borrowed(target), |(board, _)| Cow::Owned(board)))
 }
 
-fn life(target: &Board) -> Rect {
+fn bounds(target: &Board) -> Rect {
     target.pattern.bounds().unwrap_or(Rect::cell(Point::ORIGIN))
 }

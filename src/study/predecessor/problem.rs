@@ -38,10 +38,8 @@ impl<'m> Problem<'m> {
     async fn add(&mut self, target: &Board, part: Colour, chain: &Chain) -> Result<(), Stopped> {
         let world = target.world;
         let has_colour = target.world.law == ColourLaw::Majority;
-        let oldest: Vec<(Point, Cell)> = chain.areas[0]
-            .cells()
-            .map(|at| (at, self.unknown_cell(at, part, has_colour)))
-            .collect();
+        let unknown = |at| (at, self.unknown_cell(at, part, has_colour));
+        let oldest: Vec<(Point, Cell)> = chain.areas[0].cells().map(unknown).collect();
         self.alive.push(oldest.iter().map(|(_, cell)| cell.alive).collect());
         let mut now: Cells = oldest.into_iter().collect();
         for (back, area) in (1..chain.areas.len() as u64).rev().zip(&chain.areas[1..]) {
@@ -49,7 +47,7 @@ impl<'m> Problem<'m> {
             let mut circuit =
                 Circuit { formula: &mut self.formula, world, has_colour, is_odd, now: &now };
             let mut next = Cells::default();
-            for at in area.grown(chain.is_sealed.into()).cells() {
+            for at in area.grown(chain.is_enclosed.into()).cells() {
                 yield_now().await;
                 circuit.formula.check()?;
                 match circuit.next(at) {
@@ -101,10 +99,9 @@ impl<'m> Problem<'m> {
         Ok(Some(ancestor))
     }
 
-    /// Rules out solutions with so many tokens, or more. No later call may give a larger number.
+    /// Rules out solutions with `tokens` live cells or more. No later call may give a larger number.
     pub fn require_fewer_than(&mut self, tokens: usize) {
-        let formula = &mut self.formula;
-        let alive = &self.alive;
+        let Self { formula, alive, .. } = self;
         let count = self.tokens.get_or_insert_with(|| {
             let cells = 0..alive.first().map_or(0, Vec::len);
             let any: Vec<Lit> =

@@ -13,8 +13,8 @@ pub struct AncestorSearch<'a> {
     pub target: &'a Board,
     /// Where ancestors may be.
     pub allowed: Chain,
-    /// What a proof must rule out, if that is more.
-    pub conceivable: Option<Chain>,
+    /// The cells that a proof of a Garden of Eden must cover, if those are more than `allowed`.
+    pub proof: Option<Chain>,
     /// A much smaller part of what is allowed, in which small ancestors are soon found.
     pub narrow: Option<Chain>,
     pub monitor: &'a Monitor,
@@ -23,7 +23,7 @@ pub struct AncestorSearch<'a> {
 /// Planes that are solved as one, and their solutions so far.
 struct Part<'a> {
     planes: Colour,
-    /// Until it has no more solutions.
+    /// `None` once there are no more solutions.
     problem: Option<Problem<'a>>,
     solutions: Vec<Pattern>,
 }
@@ -36,12 +36,8 @@ impl<'a> AncestorSearch<'a> {
         for verdict in [Verdict::GardenOfEden, Verdict::NoneWithinMargin, Verdict::Timeout] {
             let failed = attempts.iter().filter(|(_, part)| part.as_ref().err() == Some(&verdict));
             if let Some(planes) = failed.map(|&(planes, _)| planes).reduce(|a, b| a | b) {
-                return Finding {
-                    verdict,
-                    planes,
-                    ancestors: Vec::new(),
-                    is_complete: verdict != Verdict::Timeout,
-                };
+                let is_complete = verdict != Verdict::Timeout;
+                return Finding { verdict, planes, ancestors: Vec::new(), is_complete };
             }
         }
         let mut parts: Vec<Part<'a>> = attempts.into_iter().flat_map(|(_, part)| part).collect();
@@ -63,20 +59,18 @@ impl<'a> AncestorSearch<'a> {
         Finding { verdict: Verdict::Found, planes: Colour::EMPTY, ancestors, is_complete }
     }
 
-    /// Planes with the same cells have the same ancestors.
+    /// The sets of planes to solve. Planes with the same cells have the same ancestors, and so form one set.
     fn parts(&self) -> Vec<Colour> {
         if self.target.world.law == ColourLaw::Majority {
             return vec![Colour::WHITE];
         }
         let cells =
             Plane::ALL.map(|plane| self.target.pattern.recoloured(plane.colour(), Colour::WHITE));
-        let alike = |plane: Plane| {
-            let same = Plane::ALL
-                .into_iter()
-                .filter(|&other| cells[other as usize] == cells[plane as usize]);
+        let alike = |own: &Pattern| {
+            let same = Plane::ALL.into_iter().filter(|&other| cells[other as usize] == *own);
             same.fold(Colour::EMPTY, |all, other| all | other.colour())
         };
-        let mut parts = Plane::ALL.map(alike).to_vec();
+        let mut parts: Vec<Colour> = cells.iter().map(alike).collect();
         parts.sort_unstable();
         parts.dedup();
         parts
@@ -92,16 +86,16 @@ impl<'a> AncestorSearch<'a> {
         if let Some(part) = solve(&self.allowed).await.map_err(|Stopped| Verdict::Timeout)? {
             return Ok(part);
         }
-        if let Some(conceivable) = &self.conceivable
-            && !matches!(solve(conceivable).await, Ok(None))
+        if let Some(proof) = &self.proof
+            && !matches!(solve(proof).await, Ok(None))
         {
             return Err(Verdict::NoneWithinMargin);
         }
-        self.monitor.is_decided.store(true, Ordering::Relaxed);
+        self.monitor.has_garden_of_eden.store(true, Ordering::Relaxed);
         Err(Verdict::GardenOfEden)
     }
 
-    /// The part that each freely chosen piece of an ancestor comes from, and the planes of the piece.
+    /// Each piece of an ancestor that is chosen independently (a plane, or all three), with the part that solves it.
     fn pieces<'p>(&self, parts: &'p [Part<'a>]) -> Vec<(&'p Part<'a>, Colour)> {
         let pieces = self.target.world.law.parts();
         let part = |piece: Colour| parts.iter().find(|part| part.planes & piece == piece);
@@ -132,11 +126,9 @@ impl<'a> AncestorSearch<'a> {
             for (part, piece) in self.pieces(parts) {
                 let solution = &part.solutions[index % part.solutions.len()];
                 index /= part.solutions.len();
-                let is_whole = piece == Colour::WHITE;
-                ancestor.absorb(if is_whole {
-                    solution.clone()
-                } else {
-                    solution.recoloured(piece, piece)
+                ancestor.absorb(match piece {
+                    Colour::WHITE => solution.clone(),
+                    plane => solution.recoloured(plane, plane),
                 });
             }
             ancestor
@@ -144,7 +136,7 @@ impl<'a> AncestorSearch<'a> {
         (0..self.combined(parts).min(most)).map(combination).collect()
     }
 
-    /// A token may be in several planes, so here they are one problem.
+    /// Improves `best` until no ancestor is smaller. A live cell may be in several planes, so they are solved together.
     async fn minimise(&self, chain: &Chain, best: &mut Pattern) -> Result<(), Stopped> {
         let has_life =
             |&planes: &Colour| !self.target.pattern.recoloured(planes, planes).is_empty();

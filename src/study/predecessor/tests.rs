@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::Backend;
 use crate::model::{Rule, Side, Space, World};
 use crate::testing::*;
 
@@ -21,7 +20,7 @@ fn find(query: Query, target: &Board) -> Finding {
     query.search(target, |_| ControlFlow::Continue(())).wait().unwrap()
 }
 
-/// Every way to fill `cells` with these states, and what each becomes if it stays among them.
+/// Tries every way to fill `cells`. For each result that stays within them, lists its ancestors' populations.
 fn histories(world: World, cells: &[Point], states: u32, depth: u64) -> BTreeMap<Cells, Vec<u128>> {
     let mut tokens: BTreeMap<Cells, Vec<u128>> = BTreeMap::new();
     for code in 0..states.pow(cells.len() as u32) {
@@ -40,7 +39,7 @@ fn histories(world: World, cells: &[Point], states: u32, depth: u64) -> BTreeMap
     tokens
 }
 
-/// In one plane, unless there are few enough cells for all colours.
+/// Tests one plane, or all the colours if the board is small enough.
 fn assert_agrees_with_brute_force(world: World, depth: u64, seed: u64) {
     let frame = world.space.size().centred();
     let cells: Vec<Point> = frame.points().collect();
@@ -53,7 +52,7 @@ fn assert_agrees_with_brute_force(world: World, depth: u64, seed: u64) {
     let reached: Pattern =
         reached.iter().map(|&((y, x), colour)| (Point::new(x, y), colour)).collect();
     for pattern in [random, reached] {
-        // On an open side, the search is over the life's own box.
+        // On an open side, the search covers only the pattern's bounding box.
         if world.space.closed().is_none() && pattern.bounds() != Some(frame) {
             continue;
         }
@@ -110,11 +109,8 @@ fn the_majority_law_agrees_with_brute_force_between_mirrors() {
             [(3, 1, "absorb,left=reflect,right=reflect"), (1, 4, "wrap,top=reflect,bottom=reflect")]
         {
             let space = Space::sized(width, height, edges).unwrap();
-            assert_agrees_with_brute_force(
-                World::new(rule.parse().unwrap(), ColourLaw::Majority, space),
-                1,
-                seed,
-            );
+            let world = World::new(rule.parse().unwrap(), ColourLaw::Majority, space);
+            assert_agrees_with_brute_force(world, 1, seed);
         }
     }
 }
@@ -135,14 +131,12 @@ fn a_garden_of_eden_is_proved_in_open_space_and_its_plane_is_named() {
     let world = World { rule: "B/S8".parse().unwrap(), ..World::default() };
     let target = Board::new(world, cells("CAC!")).unwrap();
     let finding = find(Query::default(), &target);
-    assert_eq!(
-        Query::default().describe(&finding, &target),
-        "Garden of Eden: the green plane has no predecessor at all"
-    );
+    let said = Query::default().describe(&finding, &target);
+    assert_eq!(said, "Garden of Eden: the green plane has no predecessor at all");
 }
 
 #[test]
-fn a_search_can_be_called_off_and_a_huge_target_is_refused() {
+fn a_search_can_be_cancelled_and_a_huge_target_is_refused() {
     let hard = soup_board(60, 60, "wrap");
     let finding =
         Query { depth: 4, ..Query::default() }.search(&hard, |_| ControlFlow::Break(())).wait();
@@ -190,7 +184,7 @@ fn under_a_history_rule_an_ancestor_is_of_the_live_cells_and_in_state_1() {
     let target = Board::from_rle("x = 3, y = 3, rule = LifeHistory\nBAD$B.C$AEA!").unwrap();
     let mut query = Query::default();
     query.fit(&target).unwrap();
-    let finding = query.search(&target, |_| ControlFlow::Continue(())).wait().unwrap();
+    let finding = find(query, &target);
     let ancestor = query.board_of(&finding.ancestors[0], &target).unwrap();
     assert_eq!(ancestor.states().highest(), crate::State(1));
     let later = stepped(&Backend::Reference, &ancestor, 1).pattern;

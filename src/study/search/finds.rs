@@ -1,10 +1,10 @@
-//! The things in a haul that are worth a look, for whatever shows them.
+//! Picks the notable things in a haul, for reports and the window to show.
 
 use std::cmp::Reverse;
 use std::path::Path;
 use std::slice::from_ref;
 
-use super::haul::{Haul, Methuselah, Origin, Sighting};
+use super::haul::{Haul, Methuselah, Origin};
 use crate::fault::Result;
 use crate::format::{self, Input, Reading};
 use crate::model::Board;
@@ -14,13 +14,13 @@ use crate::words;
 #[derive(Clone, Debug)]
 pub struct Find {
     pub title: String,
-    /// Its apgcode, unless it is a whole soup.
+    /// The find's apgcode, unless it is a whole soup.
     pub code: Option<String>,
-    /// How often it came.
+    /// How many times it was found.
     pub number: u64,
     /// The first soup that makes it.
     pub source: String,
-    /// What opens the thing itself, which may be that soup.
+    /// The source that opens the find itself: its code if that holds its cells, or else the soup.
     pub specimen: String,
 }
 
@@ -28,11 +28,8 @@ impl Find {
     pub fn board(&self) -> Result<Board> {
         let input = Input::new(&self.specimen, self.specimen.as_bytes(), false)?;
         let reading = Reading { folder: Some(Path::new("")), ..Reading::default() };
-        format::read(input, reading)?.into_board(
-            &self.specimen,
-            &Default::default(),
-            &mut Vec::new(),
-        )
+        let file = format::read(input, reading)?;
+        file.into_board(&self.specimen, &Default::default(), &mut Vec::new())
     }
 }
 
@@ -53,10 +50,8 @@ impl Haul {
 
     /// `43,690 objects of 61 kinds, and 1 soup that did not settle`.
     pub fn totals(&self) -> String {
-        let objects = words::counted(
-            self.objects.values().map(|&count| u128::from(count)).sum::<u128>(),
-            "object",
-        );
+        let objects: u128 = self.objects.values().map(|&count| u128::from(count)).sum();
+        let objects = words::counted(objects, "object");
         let unsettled = match self.unsettled_soups {
             0 => String::new(),
             soups => format!(", and {} that did not settle", words::counted(soups, "soup")),
@@ -64,7 +59,7 @@ impl Haul {
         format!("{objects} of {}{unsettled}", words::counted(self.objects.len() as u64, "kind"))
     }
 
-    /// Up to so many of each kind, without the kinds that have none.
+    /// Up to `most` finds of each kind. A kind with no finds is left out.
     pub fn finds(&self, most: usize) -> Vec<Finds> {
         let find = |title: String, code: Option<&str>, number: u64, sources: &[String]| {
             let source = sources.first().cloned().unwrap_or_default();
@@ -94,10 +89,10 @@ impl Haul {
         let mut figures: Vec<_> =
             self.figures.iter().filter(|(_, sighting)| sighting.period > 1).collect();
         figures.sort_by_key(|(_, sighting)| (Reverse(sighting.period), sighting.count));
-        let figures =
-            figures.into_iter().map(|(kind, Sighting { period, count, samples, code })| {
-                find(format!("period {period}: {}", members(kind)), Some(code), *count, samples)
-            });
+        let figures = figures.into_iter().map(|(kind, seen)| {
+            let title = format!("period {}: {}", seen.period, members(kind));
+            find(title, Some(&seen.code), seen.count, &seen.samples)
+        });
         let longest = self.longest.iter().map(|Methuselah { lifespan, source }| {
             find(words::counted(*lifespan, "generation"), None, 1, from_ref(source))
         });
@@ -112,15 +107,12 @@ impl Haul {
             ("Longest-lived soups", longest.take(most).collect()),
             ("Unsettled soups", unsettled.take(most).collect()),
         ];
-        kinds
-            .into_iter()
-            .filter(|(_, finds)| !finds.is_empty())
-            .map(|(heading, finds)| Finds { heading, finds })
-            .collect()
+        let kinds = kinds.into_iter().filter(|(_, finds)| !finds.is_empty());
+        kinds.map(|(heading, finds)| Finds { heading, finds }).collect()
     }
 }
 
-/// `2 × blinker + pulsar`.
+/// A kind of figure in words, such as `2 × blinker + pulsar`.
 fn members(kind: &str) -> String {
     let still = (!kind.contains('+')).then(|| "still life".into());
     sum_of(&kind.split('+').map(title).chain(still).collect::<Vec<String>>())

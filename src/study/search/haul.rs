@@ -1,9 +1,10 @@
 //! A haul: all that has been found in some ranges of one seed's soups. As JSON it is also a file.
 //!
-//! Wherever only a few of something are kept, they are the first in an order that depends on the soups
-//! alone. So hauls add up to the same thing however the soups were shared out.
+//! Where only a few examples are kept, they are the first in an order that depends on the soups alone.
+//! So merged hauls are the same however the soups were shared out.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use md5::{Digest, Md5};
@@ -18,7 +19,7 @@ use crate::words;
 /// Format 2 differs from format 1 only in what some names mean. See [`Haul::migrate`].
 const VERSION: u32 = 2;
 
-/// How many are kept: of each thing's sources, of the longest-lived soups, and of the unsettled.
+/// How many sources are kept for each object or figure, for the longest-lived soups, and for unsettled soups.
 pub const SAMPLES: usize = 3;
 pub const LONGEST: usize = 10;
 const UNSETTLED: usize = 1000;
@@ -37,10 +38,10 @@ pub struct Haul {
     pub objects: BTreeMap<String, u64>,
     /// For each object, the first sources that make it.
     pub samples: BTreeMap<String, Vec<String>>,
-    /// By their members that are not still.
+    /// The figures, by the codes of their members that are not still lifes.
     pub figures: BTreeMap<String, Sighting>,
     pub longest: Vec<Methuselah>,
-    /// The first soups that neither settled nor grew steadily, and how many did so.
+    /// The first soups that neither settled nor grew steadily. `unsettled_soups` counts all of them.
     pub unsettled: Vec<String>,
     pub unsettled_soups: u64,
 }
@@ -51,7 +52,7 @@ pub struct Origin {
     pub seed: String,
     pub symmetry: String,
     pub rule: String,
-    /// The MD5 of the rule's file, if it has one, since unlike tables may have one name.
+    /// The MD5 of the rule's file, if it has one, since different rule tables may have the same name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
     pub colours: String,
@@ -81,33 +82,37 @@ pub struct Methuselah {
     /// The soup, as the name of a source.
     pub source: String,
 }
+impl Sighting {
+    fn merge(&mut self, other: Self) {
+        keep_first(&mut self.samples, other.samples.clone(), SAMPLES);
+        self.count = self.count.saturating_add(other.count);
+        if self.samples.first() == other.samples.first() {
+            self.code = other.code;
+        }
+    }
+}
 
 impl Origin {
     pub fn of(Soups { seed, symmetry, world }: &Soups) -> Self {
+        let md5 = |text| format!("{:032x}", u128::from_be_bytes(Md5::digest(text).into()));
         Self {
             seed: seed.clone(),
             symmetry: symmetry.to_string(),
             rule: world.rule.to_string(),
-            table: world
-                .rule
-                .file()
-                .map(|text| format!("{:032x}", u128::from_be_bytes(Md5::digest(text).into()))),
+            table: world.rule.file().map(md5),
             colours: world.law.to_string(),
             space: world.space.to_string(),
         }
     }
 
-    /// The names that these soups and this rule have now, if in a haul of format 1 they meant others.
+    /// The new names for the symmetry and the rule, for each whose name meant something else in format 1.
     fn renamed(&self) -> [Option<String>; 2] {
         let symmetry = self.symmetry.parse::<Symmetry>().ok();
         let is_map = self.rule.starts_with("MAP") && self.table.is_none();
         let rule = is_map.then(|| self.rule.parse::<Rule>().ok()).flatten();
-        [
-            symmetry
-                .filter(|symmetry| symmetry.is_sideways_for(&self.seed))
-                .map(|_| Symmetry::C2_2_FOR_ANY_SEED.to_string()),
-            rule.and_then(Rule::in_generations_order).map(|rule| rule.to_string()),
-        ]
+        let sideways = symmetry.filter(|symmetry| symmetry.is_sideways_for(&self.seed));
+        let symmetry = sideways.map(|_| Symmetry::C2_2_FOR_ANY_SEED.to_string());
+        [symmetry, rule.and_then(Rule::in_generations_order).map(|rule| rule.to_string())]
     }
 
     /// The oldest format in which these names mean what they do now.
@@ -121,17 +126,14 @@ impl Origin {
 
     /// The text that opens an object under this rule and colour law.
     pub fn source_of(&self, code: &str) -> String {
-        let rule = if self.rule == Rule::CONWAY.to_string() {
-            String::new()
-        } else {
-            format!("/{}", self.rule)
-        };
+        let is_conway = self.rule == Rule::CONWAY.to_string();
+        let rule = if is_conway { String::new() } else { format!("/{}", self.rule) };
         let law =
             if self.is_coloured() { format!("@colours={}", self.colours) } else { String::new() };
         format!("{code}{rule}{law}")
     }
 
-    /// Names the first thing in which another differs.
+    /// Fails, naming the first difference, unless `other` is the same search.
     pub fn check_same(&self, other: &Self) -> Result<()> {
         let tables = [self, other].map(|origin| origin.table.clone().unwrap_or("none".into()));
         let pairs = [
@@ -142,20 +144,18 @@ impl Origin {
             ("symmetry", &self.symmetry, &other.symmetry),
             ("seed", &self.seed, &other.seed),
         ];
-        pairs.into_iter().find(|(_, ours, theirs)| ours != theirs).map_or(
-            Ok(()),
-            |(what, ours, theirs)| {
-                let [ours, theirs] = [ours, theirs].map(|text| words::printable(text));
-                Err(Fault::input(format!(
-                    "it is of another search: its {what} is `{theirs}`, not `{ours}`"
-                )))
-            },
-        )
+        let Some((what, ours, theirs)) = pairs.into_iter().find(|pair| pair.1 != pair.2) else {
+            return Ok(());
+        };
+        let [ours, theirs] = [ours, theirs].map(|text| words::printable(text));
+        Err(Fault::input(format!(
+            "it is the haul of another search: its {what} is `{theirs}`, not `{ours}`"
+        )))
     }
 }
 
 impl Haul {
-    /// With nothing yet found in some soups, of which there may be none.
+    /// A haul that covers the soups `numbers`, which may be none, with nothing counted yet.
     pub fn new(origin: Origin, numbers: Range<u64>) -> Self {
         Self {
             haul: origin.version(),
@@ -187,9 +187,8 @@ impl Haul {
         };
         let Version { haul: version } = serde_json::from_str(text).map_err(damaged)?;
         if version > VERSION {
-            return Err(Fault::input(format!(
-                "this haul is of format {version}, which needs a later Life+"
-            )));
+            let message = format!("this haul is of format {version}, which needs a later Life+");
+            return Err(Fault::input(message));
         }
         let mut haul: Self = serde_json::from_str(text).map_err(damaged)?;
         if version < VERSION {
@@ -199,12 +198,9 @@ impl Haul {
         let is_sound = bounds.is_sorted_by(|a, b| a < b)
             && bounds.last().is_none_or(|&end| end <= Soups::MOST)
             && haul.ranges().map(|range| range.end - range.start).sum::<u64>() == haul.soups;
-        match is_sound {
-            true => Ok(haul),
-            false => Err(Fault::input(
-                "the haul is damaged: its ranges are out of order, or do not add up to its soups",
-            )),
-        }
+        let damage =
+            "the haul is damaged: its ranges are out of order, or do not add up to its soups";
+        if is_sound { Ok(haul) } else { Err(Fault::input(damage)) }
     }
 
     /// Renames what a haul of format 1 names wrongly: the `C2_2` soups of a seed that starts with `l_`,
@@ -233,7 +229,7 @@ impl Haul {
         self.ranges.iter().map(|&[first, end]| first..end)
     }
 
-    /// Those of some soups that it does not have, in order.
+    /// The ranges of `wanted` that the haul does not cover, in order.
     pub fn missing(&self, wanted: Range<u64>) -> Vec<Range<u64>> {
         let firsts = [0].into_iter().chain(self.ranges().map(|range| range.end));
         let ends = self.ranges().map(|range| range.start).chain([u64::MAX]);
@@ -246,7 +242,7 @@ impl Haul {
         self.origin == other.origin && other.ranges().all(|range| self.missing(range).is_empty())
     }
 
-    /// Refuses a haul of another search, or with any of the same soups, and is then unchanged.
+    /// Adds `other` to this haul. Fails and changes nothing if `other` is of another search, or shares a soup.
     pub fn merge(&mut self, other: Self) -> Result<()> {
         self.origin.check_same(&other.origin)?;
         let mut ranges = [&self.ranges[..], &other.ranges].concat();
@@ -272,17 +268,10 @@ impl Haul {
             keep_first(self.samples.entry(code).or_default(), sources, SAMPLES);
         }
         for (kind, sighting) in other.figures {
-            let Sighting { count, samples, code, .. } = sighting.clone();
-            self.figures
-                .entry(kind)
-                .and_modify(|ours| {
-                    keep_first(&mut ours.samples, samples.clone(), SAMPLES);
-                    ours.count = ours.count.saturating_add(count);
-                    if ours.samples.first() == samples.first() {
-                        ours.code = code;
-                    }
-                })
-                .or_insert(sighting);
+            match self.figures.entry(kind) {
+                Entry::Vacant(entry) => _ = entry.insert(sighting),
+                Entry::Occupied(entry) => entry.into_mut().merge(sighting),
+            }
         }
         other.longest.into_iter().for_each(|soup| self.add_methuselah(soup));
         keep_first(&mut self.unsettled, other.unsettled, UNSETTLED);
@@ -304,7 +293,7 @@ impl Haul {
     }
 }
 
-/// The sources of one search differ only in their numbers.
+/// A key that sorts one search's sources by soup number, which is all that they differ in.
 fn by_number(source: &str) -> (usize, &str) {
     (source.len(), source)
 }

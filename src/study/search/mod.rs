@@ -1,8 +1,8 @@
 //! Runs Catagolue's soups by the thousand, and counts what they leave.
 //!
-//! Each soup takes the quickest of three ways that can finish it. A GPU runs whole batches, and the
-//! host names what comes back. A core grows one soup after another in a dish. The few that outgrow
-//! that are put by, and then settled as a census would. Every way is exact, so all give one haul.
+//! Each soup takes the quickest of three methods that can finish it. A GPU runs whole batches, and the host
+//! names what comes back. A core steps one soup after another in a `SoupGrid`. The few soups that outgrow the
+//! grid are deferred, and later run as a census runs them. Every method is exact, so all give the same haul.
 
 mod finds;
 mod haul;
@@ -40,32 +40,32 @@ const SLICE: Duration = Duration::from_millis(100);
 /// The most colour soups that a worker takes at once.
 const LARGEST_SHARE: u64 = 128;
 
-/// Two for the GPU to work on, while the host names a third.
+/// The batches in flight: two for the GPU to work on, while the host names the objects of a third.
 const BATCHES: usize = 3;
 
-/// `auto` times each engine for so long.
+/// `auto` times each engine for this long.
 const TRIAL: Duration = Duration::from_millis(700);
 
-/// A search is given up once so many soups, and half of all, have not settled.
-const HOPELESS: u64 = 6;
+/// A search fails once this many soups, and half of all so far, have not settled.
+const UNSETTLED_TO_GIVE_UP: u64 = 6;
 
-/// Lifespans are measured only for the soups that may have the longest, when so many have collected.
-const MOST_CONTENDERS: usize = 4096;
+/// Lifespans are measured only for candidates for the longest-lived soups, once this many have collected.
+const MOST_CANDIDATES: usize = 4096;
 
 pub struct Search {
     soups: Soups,
     backend: Backend,
     haul: Haul,
     to_do: VecDeque<Range<u64>>,
-    /// Too much for a dish.
-    put_by: Vec<Range<u64>>,
-    contenders: Vec<(u64, Ash)>,
+    /// Soups that outgrew the `SoupGrid`, and await a census.
+    deferred: Vec<Range<u64>>,
+    candidates: Vec<(u64, Ash)>,
     exploded: u64,
     workers: Mutex<Vec<Worker>>,
-    /// The colour soups in a slice.
-    pace: u64,
+    /// How many colour soups the CPU runs in a slice.
+    slice_soups: u64,
     gpu: Option<GpuWork>,
-    /// Under `auto`, until it has chosen.
+    /// Set while `auto` is still timing the engines.
     trial: Option<Trial>,
     /// The time that has not been spent waiting for a GPU.
     pub host_time: Duration,
@@ -86,7 +86,7 @@ struct Trial {
     cpu_speed: Option<f64>,
 }
 
-/// One that nobody is likely to have searched, in Catagolue's style.
+/// A seed that nobody is likely to have searched, in Catagolue's style.
 pub fn fresh_seed() -> String {
     let now = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH).unwrap_or_default();
     let chance = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), now);
@@ -94,7 +94,7 @@ pub fn fresh_seed() -> String {
 }
 
 impl Search {
-    /// For those of some `numbers` that an `earlier` haul of the same soups does not have.
+    /// Prepares to search the soups `numbers`, except for those that an `earlier` haul already has.
     pub fn new(
         soups: Soups,
         numbers: Range<u64>,
@@ -107,16 +107,16 @@ impl Search {
             soups,
             backend,
             haul,
-            put_by: Vec::new(),
-            contenders: Vec::new(),
+            deferred: Vec::new(),
+            candidates: Vec::new(),
             exploded: 0,
             workers: Mutex::default(),
-            pace: 2,
+            slice_soups: 2,
             gpu: None,
             trial: None,
             host_time: Duration::ZERO,
         };
-        search.trial = (search.uses_dishes() && search.backend.kind() == EngineKind::Auto)
+        search.trial = (search.uses_soup_grid() && search.backend.kind() == EngineKind::Auto)
             .then(Trial::default);
         search.use_gpu(&search.backend.clone());
         Ok(search)
@@ -126,17 +126,14 @@ impl Search {
     pub fn opening(soups: &Soups, numbers: &Range<u64>, earlier: Option<Haul>) -> Result<Haul> {
         soups.world.checked()?.rule.check_plain("a search")?;
         if numbers.end > Soups::MOST {
-            return Err(Fault::input(format!(
-                "soups are numbered up to {}",
-                words::grouped(Soups::MOST - 1)
-            )));
+            let last = words::grouped(Soups::MOST - 1);
+            return Err(Fault::input(format!("soups are numbered up to {last}")));
         }
         let side = if soups.symmetry.images() > 1 { 32 } else { 16 };
         if !soups.world.space.extent().holds(Size::new(side, side).centred()) {
-            return Err(Fault::input(format!(
-                "{} soups need a board of at least {side}x{side}",
-                soups.symmetry
-            )));
+            let message =
+                format!("{} soups need a board of at least {side}x{side}", soups.symmetry);
+            return Err(Fault::input(message));
         }
         let mut haul = Haul::new(Origin::of(soups), 0..0);
         earlier.map_or(Ok(()), |earlier| haul.merge(earlier))?;
@@ -146,15 +143,11 @@ impl Search {
     /// How many soups are still to be counted.
     pub fn remaining(&self) -> u64 {
         let on_gpu = self.gpu.iter().flat_map(|gpu| &gpu.batches).map(|(numbers, _)| numbers);
-        self.to_do
-            .iter()
-            .chain(&self.put_by)
-            .chain(on_gpu)
-            .map(|numbers| numbers.end - numbers.start)
-            .sum()
+        let ranges = self.to_do.iter().chain(&self.deferred).chain(on_gpu);
+        ranges.map(|numbers| numbers.end - numbers.start).sum()
     }
 
-    /// The one that has most of the soups.
+    /// The engine that runs most of the soups.
     pub fn engine(&self) -> EngineKind {
         match (&self.gpu, self.backend.kind()) {
             (Some(_), _) => EngineKind::Gpu,
@@ -167,46 +160,45 @@ impl Search {
     pub async fn advance(&mut self) -> Result<()> {
         let began = Instant::now();
         let remaining = self.remaining();
-        let is_due = self.put_by.len() >= 4 * rayon::current_num_threads()
-            || 8 * self.put_by.len() as u64 > self.haul.soups
+        let is_due = self.deferred.len() >= 4 * rayon::current_num_threads()
+            || 8 * self.deferred.len() as u64 > self.haul.soups
             || (self.to_do.is_empty()
                 && self.gpu.as_ref().is_none_or(|gpu| gpu.batches.is_empty()));
         if is_due {
-            self.settle_put_by().await?;
+            self.settle_deferred().await?;
         } else if self.gpu.is_some() {
             return self.advance_on_gpu().await;
         } else {
             self.advance_on_cpu().await?;
-            self.judge(remaining - self.remaining(), began.elapsed()).await?;
+            self.update_trial(remaining - self.remaining(), began.elapsed()).await?;
         }
         self.host_time += began.elapsed();
         Ok(())
     }
 
-    /// Of the soups that have been counted so far.
+    /// The haul of the soups counted so far. The candidates' lifespans are measured first.
     pub async fn haul(&mut self) -> Result<&Haul> {
-        self.contenders.sort_unstable_by_key(|(_, ash)| ash.generation);
+        self.candidates.sort_unstable_by_key(|(_, ash)| ash.generation);
         let backend = Backend::cpu();
         while let Some((number, ash)) =
-            self.contenders.pop_if(|(_, ash)| ash.generation >= self.haul.lifespan_to_beat())
+            self.candidates.pop_if(|(_, ash)| ash.generation >= self.haul.lifespan_to_beat())
         {
-            let lifespan =
-                lifespan(&self.soups.board_of(number)?, &ash.objects, ash.generation, &backend)
-                    .await?;
+            let board = self.soups.board_of(number)?;
+            let lifespan = lifespan(&board, &ash.objects, ash.generation, &backend).await?;
             self.haul.add_methuselah(Methuselah { lifespan, source: self.soups.source_of(number) });
         }
-        self.contenders.clear();
+        self.candidates.clear();
         Ok(&self.haul)
     }
 
-    /// A dish has no sides, and the other engines are asked for in order to check it.
-    fn uses_dishes(&self) -> bool {
+    /// A `SoupGrid` has no sides. HashLife and the reference engine avoid it too, since they serve to check it.
+    fn uses_soup_grid(&self) -> bool {
         !self.soups.world.space.has_size()
             && !matches!(self.backend, Backend::HashLife(_) | Backend::Reference)
     }
 
     fn use_gpu(&mut self, backend: &Backend) {
-        self.gpu = backend.gpu().filter(|_| self.uses_dishes()).map(|gpu| GpuWork {
+        self.gpu = backend.gpu().filter(|_| self.uses_soup_grid()).map(|gpu| GpuWork {
             soup_pass: SoupPass::new(gpu, self.soups.world),
             batches: VecDeque::new(),
             collected: 0,
@@ -220,7 +212,7 @@ impl Search {
     }
 
     /// Under `auto`, the CPU has a trial and then a GPU, if there is one, and the quicker goes on.
-    async fn judge(&mut self, soups: u64, time: Duration) -> Result<()> {
+    async fn update_trial(&mut self, soups: u64, time: Duration) -> Result<()> {
         let (Some(trial), Backend::Auto(auto)) = (&mut self.trial, &self.backend) else {
             return Ok(());
         };
@@ -241,61 +233,62 @@ impl Search {
         Ok(())
     }
 
-    /// The next numbers, of up to so many colour soups.
-    fn next_lot(&mut self, colour_soups: u64) -> Option<Range<u64>> {
+    /// Takes the next soup numbers from `to_do`, covering at most `colour_soups` colour soups.
+    fn next_range(&mut self, colour_soups: u64) -> Option<Range<u64>> {
         let next = self.to_do.front_mut()?;
-        let end = next
-            .end
-            .min((self.soups.colour_soups(next).start + colour_soups) * self.soups.stride());
-        let lot = std::mem::replace(&mut next.start, end)..end;
+        let colour_end = self.soups.colour_soups(next).start + colour_soups;
+        let end = next.end.min(colour_end * self.soups.stride());
+        let range = std::mem::replace(&mut next.start, end)..end;
         self.to_do.pop_front_if(|next| next.is_empty());
-        Some(lot)
+        Some(range)
     }
 
     async fn advance_on_cpu(&mut self) -> Result<()> {
-        let Some(lot) = self.next_lot(self.pace) else { return Ok(()) };
+        let Some(range) = self.next_range(self.slice_soups) else { return Ok(()) };
         let began = Instant::now();
         let backend = self.backend.clone();
         let method =
-            if self.uses_dishes() { SearchMethod::Quick } else { SearchMethod::Thorough(&backend) };
-        let catches = self.work(&self.shares(&lot), method).await?;
-        let fitting = self.pace as f64 * SLICE.div_duration_f64(began.elapsed());
-        self.pace = (fitting as u64).min(4 * self.pace).max(rayon::current_num_threads() as u64);
-        self.land(catches).await
+            if self.uses_soup_grid() { SearchMethod::Grid } else { SearchMethod::Census(&backend) };
+        let results = self.work(&self.shares(&range), method).await?;
+        let fitting = self.slice_soups as f64 * SLICE.div_duration_f64(began.elapsed());
+        self.slice_soups =
+            (fitting as u64).min(4 * self.slice_soups).max(rayon::current_num_threads() as u64);
+        self.merge_results(results).await
     }
 
-    async fn settle_put_by(&mut self) -> Result<()> {
-        let hard: Vec<Range<u64>> =
-            self.put_by.drain(..self.put_by.len().min(4 * rayon::current_num_threads())).collect();
-        let catches = self.work(&hard, SearchMethod::Thorough(&Backend::cpu())).await?;
-        self.land(catches).await
+    async fn settle_deferred(&mut self) -> Result<()> {
+        let hard: Vec<Range<u64>> = self
+            .deferred
+            .drain(..self.deferred.len().min(4 * rayon::current_num_threads()))
+            .collect();
+        let results = self.work(&hard, SearchMethod::Census(&Backend::cpu())).await?;
+        self.merge_results(results).await
     }
 
     async fn advance_on_gpu(&mut self) -> Result<()> {
         let began = Instant::now();
         let is_warm = self.gpu.as_ref().is_some_and(|gpu| gpu.collected > BATCHES);
         match (self.next_reports().await, &self.backend) {
-            (Ok(Some((lot, reports))), _) => {
+            (Ok(Some((range, reports))), _) => {
                 let naming = Instant::now();
-                let method = SearchMethod::After(&reports, self.soups.colour_soups(&lot).start);
-                let catches = self.work(&self.shares(&lot), method).await?;
-                self.land(catches).await?;
+                let method =
+                    SearchMethod::AfterGpu(&reports, self.soups.colour_soups(&range).start);
+                let results = self.work(&self.shares(&range), method).await?;
+                self.merge_results(results).await?;
                 self.host_time += naming.elapsed();
-                // The first batches wait for the compiler, and are of a cautious size.
+                // The first batches are not timed: they wait for the compiler, and are of a cautious size.
                 if is_warm {
-                    self.judge(lot.end - lot.start, began.elapsed()).await
-                } else {
-                    Ok(())
+                    self.update_trial(range.end - range.start, began.elapsed()).await?;
                 }
             }
-            (Ok(None), _) => Ok(()),
+            (Ok(None), _) => {}
             (Err(fault), Backend::Auto(auto)) if fault.cause == Cause::GpuFailed => {
                 auto.go_on_without_gpu(&fault);
                 self.leave_gpu();
-                Ok(())
             }
-            (Err(fault), _) => Err(fault),
+            (Err(fault), _) => return Err(fault),
         }
+        Ok(())
     }
 
     /// Fills the GPU's queue, and takes the oldest batch from it.
@@ -305,59 +298,60 @@ impl Search {
         {
             let size = gpu.soup_pass.make_room().await?;
             let began = Instant::now();
-            let (Some(lot), Some(gpu)) = (self.next_lot(size as u64), &mut self.gpu) else { break };
-            let sown = self.soups.colour_soups(&lot).into_par_iter().map(|number| {
+            let (Some(range), Some(gpu)) = (self.next_range(size as u64), &mut self.gpu) else {
+                break;
+            };
+            let soups = self.soups.colour_soups(&range).into_par_iter().map(|number| {
                 let [red, green, blue] = self.soups.coloured(number);
                 std::array::from_fn(|y| [red[y], green[y], blue[y], 0])
             });
-            let sown: Vec<Soup> = sown.collect();
+            let soups: Vec<Soup> = soups.collect();
             // A software adapter may do all its work in the submission, so that is not counted.
             self.host_time += began.elapsed();
-            match gpu.soup_pass.submit(&sown) {
-                Ok(batch) => gpu.batches.push_back((lot, batch)),
-                Err(fault) => return Err(fault).inspect_err(|_| self.to_do.push_front(lot)),
+            match gpu.soup_pass.submit(&soups) {
+                Ok(batch) => gpu.batches.push_back((range, batch)),
+                Err(fault) => return Err(fault).inspect_err(|_| self.to_do.push_front(range)),
             }
         }
         let Some(gpu) = &mut self.gpu else { return Ok(None) };
-        let Some((lot, batch)) = gpu.batches.pop_front() else { return Ok(None) };
+        let Some((range, batch)) = gpu.batches.pop_front() else { return Ok(None) };
         gpu.collected += 1;
         let reports = match gpu.soup_pass.collect(batch).await {
             Ok(reports) if gpu.collected == 1 => {
-                self.verify(&lot, &reports).await.map(|()| reports)
+                self.verify(&range, &reports).await.map(|()| reports)
             }
             reports => reports,
         };
-        let reports = reports.inspect_err(|_| self.to_do.push_front(lot.clone()))?;
-        Ok(Some((lot, reports)))
+        let reports = reports.inspect_err(|_| self.to_do.push_front(range.clone()))?;
+        Ok(Some((range, reports)))
     }
 
-    /// A driver that compiles the kernel wrongly must not get to fill a haul.
-    async fn verify(&self, lot: &Range<u64>, reports: &Reports) -> Result<()> {
+    /// Checks the first soups of a batch on the CPU, in case the driver has compiled the kernel wrongly.
+    async fn verify(&self, range: &Range<u64>, reports: &Reports) -> Result<()> {
         let mut worker = Worker::new(&self.soups, Vectors::best());
-        let first = self.soups.colour_soups(lot).start;
-        for number in lot.clone().take(12) {
-            let theirs = worker
-                .work(number..number + 1, SearchMethod::After(reports, first), u64::MAX)
-                .await?;
-            let ours = worker.work(number..number + 1, SearchMethod::Quick, u64::MAX).await?;
-            if ours.left.is_empty() && theirs.hauls != ours.hauls {
-                return Err(Fault::gpu_failed(format!(
-                    "the GPU has stepped {} wrongly",
-                    self.soups.source_of(number)
-                )));
+        let first = self.soups.colour_soups(range).start;
+        for number in range.clone().take(12) {
+            let one = number..number + 1;
+            let theirs =
+                worker.work(one.clone(), SearchMethod::AfterGpu(reports, first), u64::MAX).await?;
+            let ours = worker.work(one, SearchMethod::Grid, u64::MAX).await?;
+            if ours.unfinished.is_empty() && theirs.hauls != ours.hauls {
+                let source = self.soups.source_of(number);
+                return Err(Fault::gpu_failed(format!("the GPU has stepped {source} wrongly")));
             }
         }
         Ok(())
     }
 
-    /// Several for each core, so that all of them finish at about the same time.
-    fn shares(&self, lot: &Range<u64>) -> Vec<Range<u64>> {
-        let colour_soups = self.soups.colour_soups(lot);
-        let each =
-            (colour_soups.end - colour_soups.start) / (8 * rayon::current_num_threads() as u64);
-        let (each, stride) = (each.clamp(1, LARGEST_SHARE), self.soups.stride());
-        let share =
-            |first: u64| (first * stride).max(lot.start)..((first + each) * stride).min(lot.end);
+    /// Splits `range` into several shares for each core, so that all the cores finish at about the same time.
+    fn shares(&self, range: &Range<u64>) -> Vec<Range<u64>> {
+        let colour_soups = self.soups.colour_soups(range);
+        let count = colour_soups.end - colour_soups.start;
+        let each = (count / (8 * rayon::current_num_threads() as u64)).clamp(1, LARGEST_SHARE);
+        let stride = self.soups.stride();
+        let share = |first: u64| {
+            (first * stride).max(range.start)..((first + each) * stride).min(range.end)
+        };
         colour_soups.step_by(each as usize).map(share).collect()
     }
 
@@ -380,33 +374,28 @@ impl Search {
         .await
     }
 
-    async fn land(&mut self, catches: Vec<SoupResults>) -> Result<()> {
-        for results in catches {
+    /// Adds the workers' results to the haul. Fails if too few of the soups settle for the search to be useful.
+    async fn merge_results(&mut self, all: Vec<SoupResults>) -> Result<()> {
+        for results in all {
             results.hauls.into_iter().try_for_each(|haul| self.haul.merge(haul))?;
-            self.put_by.extend(results.left);
-            self.contenders.extend(results.contenders);
+            self.deferred.extend(results.unfinished);
+            self.candidates.extend(results.candidates);
             self.exploded += results.exploded;
         }
-        if self.contenders.len() > MOST_CONTENDERS {
+        if self.candidates.len() > MOST_CANDIDATES {
             Box::pin(self.haul()).await?;
         }
         let Haul { soups, unsettled_soups, ref unsettled, .. } = self.haul;
-        if unsettled_soups < HOPELESS || 2 * unsettled_soups < soups || self.remaining() == 0 {
+        if unsettled_soups < UNSETTLED_TO_GIVE_UP
+            || 2 * unsettled_soups < soups
+            || self.remaining() == 0
+        {
             return Ok(());
         }
+        let (generation, cells) = (words::grouped(USUAL_LIMIT), words::grouped(EXPLOSION));
         let (verdict, fate) = match self.exploded {
-            0 => (
-                "do not settle",
-                format!("were still going at generation {}", words::grouped(USUAL_LIMIT)),
-            ),
-            _ => (
-                "explode",
-                format!(
-                    "never settled, and {} grew past {} cells",
-                    self.exploded,
-                    words::grouped(EXPLOSION)
-                ),
-            ),
+            0 => ("do not settle", format!("were still going at generation {generation}")),
+            count => ("explode", format!("never settled, and {count} grew past {cells} cells")),
         };
         Err(Fault::limit(format!(
             "the soups of {} {verdict}: {unsettled_soups} of the first {soups} {fate}. To see one, open {}",

@@ -1,7 +1,6 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::device::Wait;
 use crate::format::Input;
 use crate::format::hashsoup::{self, Symmetry};
 use crate::model::{Board, ColourLaw, Point, Side, Space, World};
@@ -29,19 +28,16 @@ fn haul(soups: &Soups, numbers: Range<u64>, backend: &Backend) -> Haul {
 }
 
 fn census(source: &str) -> Inventory {
-    Inventory::of(&open(source).unwrap(), USUAL_LIMIT, &Backend::cpu(), async |_| Ok(()))
-        .wait()
-        .unwrap()
+    let setup = open(source).unwrap();
+    Inventory::of(&setup, USUAL_LIMIT, &Backend::cpu(), async |_| Ok(())).wait().unwrap()
 }
 
 #[test]
 fn the_soups_and_their_counts_are_lifelib_s() {
     let populations =
         Symmetry::ALL.map(|symmetry| hashsoup::cells([symmetry.soup("k_test7"); 3]).count());
-    assert_eq!(
-        populations,
-        [132, 263, 264, 264, 509, 528, 254, 264, 134, 491, 508, 528, 509, 528, 497, 536]
-    );
+    let wanted = [132, 263, 264, 264, 509, 528, 254, 264, 134, 491, 508, 528, 509, 528, 497, 536];
+    assert_eq!(populations, wanted);
     let found = haul(&plain("k_test"), 0..2000, &Backend::cpu());
     let counts = ["xs4_33", "xp2_7", "xs6_696", "xq4_153", "xs12_g8o653z11", "xs7_178c"]
         .map(|code| found.objects[code]);
@@ -49,7 +45,7 @@ fn the_soups_and_their_counts_are_lifelib_s() {
 }
 
 #[test]
-fn every_way_gives_one_haul() {
+fn every_method_gives_the_same_haul() {
     let on_gpu =
         |gpu: &crate::device::Gpu| Backend::Gpu(gpu.clone(), crate::engine::gpu::Shape::SOFTWARE);
     let cramped = limited_gpu(|limits| limits.max_compute_invocations_per_workgroup = 128);
@@ -62,18 +58,14 @@ fn every_way_gives_one_haul() {
     ] {
         let wanted = haul(&soups, 1..count, &Backend::hashlife().unwrap());
         for backend in cpu_engines().into_iter().chain(gpus.iter().map(on_gpu)) {
-            assert_eq!(
-                haul(&soups, 1..count, &backend),
-                wanted,
-                "{} on {backend}",
-                wanted.caption()
-            );
+            let found = haul(&soups, 1..count, &backend);
+            assert_eq!(found, wanted, "{} on {backend}", wanted.caption());
         }
     }
 }
 
 #[test]
-fn a_dish_agrees_with_a_census_of_many_soups() {
+fn the_soup_grid_agrees_with_a_census_of_many_soups() {
     for (rule, law, count) in [
         ("B3/S23", ColourLaw::Superposition, 150),
         ("B36/S23", ColourLaw::Majority, 40),
@@ -82,21 +74,20 @@ fn a_dish_agrees_with_a_census_of_many_soups() {
         let soups = soups("k_dish", rule, law);
         let mut worker = Worker::new(&soups, Vectors::best());
         for number in 0..count {
-            let mut hauls = |method: SearchMethod<'_>| {
+            let mut work = |method: SearchMethod<'_>| {
                 worker.work(number..number + 1, method, u64::MAX).wait().unwrap()
             };
-            let quick = hauls(SearchMethod::Quick);
-            assert!(
-                !quick.left.is_empty()
-                    || quick.hauls == hauls(SearchMethod::Thorough(&Backend::cpu())).hauls,
-                "{rule}, {number}"
-            );
+            let on_grid = work(SearchMethod::Grid);
+            if on_grid.unfinished.is_empty() {
+                let wanted = work(SearchMethod::Census(&Backend::cpu()));
+                assert_eq!(on_grid.hauls, wanted.hauls, "{rule}, {number}");
+            }
         }
     }
 }
 
 #[test]
-fn gliders_side_by_side_leave_a_dish_unless_they_collide() {
+fn gliders_side_by_side_leave_the_soup_grid_unless_they_collide() {
     let glider = open("xq4_153").unwrap().board.pattern;
     let mut soup_run = soup_run::SoupRun::new(Vectors::best(), World::default());
     for (apart, gliders) in [(5, 2), (6, 2), (3, 0)] {
@@ -109,17 +100,14 @@ fn gliders_side_by_side_leave_a_dish_unless_they_collide() {
 #[test]
 fn each_find_is_made_by_its_source() {
     for law in ColourLaw::ALL {
-        let soups = Soups {
-            symmetry: "D2_+1".parse().unwrap(),
-            ..soups("a seed/with @ marks 7", "B36/S23", law)
-        };
+        let symmetry = "D2_+1".parse().unwrap();
+        let soups = Soups { symmetry, ..soups("a seed/with @ marks 7", "B36/S23", law) };
         let found = haul(&soups, 0..90, &Backend::cpu());
         for find in found.finds(2).into_iter().flat_map(|kind| kind.finds) {
             let made = census(&find.source);
+            let lifespan = made.settled().map(|settled| words::counted(settled, "generation"));
             let is_there = match &find.code {
-                None => made
-                    .settled()
-                    .is_some_and(|settled| find.title == words::counted(settled, "generation")),
+                None => lifespan.as_ref() == Some(&find.title),
                 Some(code) => {
                     made.parts[0].outcome.counts().contains_key(code)
                         || made.figures.iter().any(|figure| figure.code() == *code)
@@ -162,12 +150,8 @@ fn a_haul_is_read_back_whole_or_refused() {
 
 #[test]
 fn a_rule_that_explodes_is_given_up() {
-    let search = Search::new(
-        soups("k_", "B2/S", ColourLaw::Superposition),
-        0..1_000_000,
-        None,
-        Backend::cpu(),
-    );
+    let soups = soups("k_", "B2/S", ColourLaw::Superposition);
+    let search = Search::new(soups, 0..1_000_000, None, Backend::cpu());
     let fault = finished(search.unwrap()).unwrap_err();
     assert!(fault.cause == Cause::Limit && fault.to_string().contains("explode"), "{fault}");
 }
@@ -240,19 +224,11 @@ fn a_haul_of_format_1_keeps_the_soups_and_the_rule_that_it_had() {
     let read =
         |text: &str| Haul::read(Input::new("test", text.as_bytes(), false).unwrap()).unwrap();
     let migrated = read(released);
-    let soups = Soups {
-        seed: "l_a".into(),
-        symmetry: Symmetry::C2_2_FOR_ANY_SEED,
-        world: World {
-            rule: "MAPIIAAAAAAAAAAAAAAAAAAAA/2".parse().unwrap(),
-            space: Space::sized(32, 32, "wrap").unwrap(),
-            ..World::default()
-        },
-    };
-    assert_eq!(
-        (&migrated.origin, &migrated.samples["xs1_1"][0]),
-        (&Origin::of(&soups), &soups.source_of(0))
-    );
+    let rule = "MAPIIAAAAAAAAAAAAAAAAAAAA/2".parse().unwrap();
+    let world = World { rule, space: Space::sized(32, 32, "wrap").unwrap(), ..World::default() };
+    let soups = Soups { seed: "l_a".into(), symmetry: Symmetry::C2_2_FOR_ANY_SEED, world };
+    assert_eq!(migrated.origin, Origin::of(&soups));
+    assert_eq!(migrated.samples["xs1_1"][0], soups.source_of(0));
     assert_eq!(read(&serde_json::to_string(&migrated).unwrap()), migrated);
 
     let todays = Haul::new(Origin::of(&Soups { symmetry: "C2_2".parse().unwrap(), ..soups }), 1..2);

@@ -18,30 +18,31 @@ use crate::study::census::{Cell, Ending, Figure, Limits, Outcome, Settling, USUA
 /// A soup with more cells than this has exploded.
 pub const EXPLOSION: u128 = 1 << 17;
 
-/// How a worker goes about its soups.
+/// How a worker runs its soups.
 #[derive(Clone, Copy)]
 pub enum SearchMethod<'a> {
-    /// In a dish. A soup that is too much for that is left.
-    Quick,
-    /// The same, from what a GPU has left of a batch, which starts at this colour soup.
-    After(&'a Reports, u64),
+    /// In a `SoupGrid`. A soup that outgrows the grid is left unfinished.
+    Grid,
+    /// In a `SoupGrid`, from where a GPU stopped. The number is that of the batch's first colour soup.
+    AfterGpu(&'a Reports, u64),
     /// On an engine, as a census does.
-    Thorough(&'a Backend),
+    Census(&'a Backend),
 }
 
 /// What a worker has found in a range of soups.
+#[derive(Default)]
 pub struct SoupResults {
     pub hauls: Vec<Haul>,
-    /// Those that were too much for its way, and are in none of the hauls.
-    pub left: Vec<Range<u64>>,
+    /// The soups that the method could not finish, which are in none of the hauls.
+    pub unfinished: Vec<Range<u64>>,
     /// Soups that may be among the longest-lived.
-    pub contenders: Vec<(u64, Ash)>,
+    pub candidates: Vec<(u64, Ash)>,
     pub exploded: u64,
 }
 
 #[derive(Default)]
 struct Tally {
-    /// Each one's count, and its first soups.
+    /// The count of each object, and the first soups that make it.
     objects: FxHashMap<Arc<str>, (u64, Vec<u64>)>,
     figures: FxHashMap<String, (u64, Vec<u64>, Figure)>,
     unsettled: Vec<u64>,
@@ -58,29 +59,22 @@ impl Soups {
         if self.world.layout().is_coupled() { 1 } else { 3 }
     }
 
-    /// The colour soups that some soups are part of.
+    /// The colour soups that the soups `numbers` are part of.
     pub fn colour_soups(&self, numbers: &Range<u64>) -> Range<u64> {
         numbers.start / self.stride()..numbers.end.div_ceil(self.stride())
     }
 
     pub fn source_of(&self, number: u64) -> String {
-        if self.world.layout().is_coupled() {
-            self.coloured_source(number)
-        } else {
-            self.plain_source(number)
-        }
+        if self.stride() == 1 { self.coloured_source(number) } else { self.plain_source(number) }
     }
 
     fn cells_of(&self, number: u64) -> impl Iterator<Item = Cell> + use<> {
-        hashsoup::cells(if self.world.layout().is_coupled() {
-            self.coloured(number)
-        } else {
-            [self.plain(number); 3]
-        })
+        let rows = if self.stride() == 1 { self.coloured(number) } else { [self.plain(number); 3] };
+        hashsoup::cells(rows)
     }
 
     pub fn board_of(&self, number: u64) -> Result<Board> {
-        Ok(Board::of(self.world, self.cells_of(number).collect())?)
+        Board::of(self.world, self.cells_of(number).collect())
     }
 }
 
@@ -89,7 +83,7 @@ impl Worker {
         Self { soups: soups.clone(), soup_run: SoupRun::new(vectors, soups.world) }
     }
 
-    /// Soups that are known to settle sooner than some `record` are no contenders.
+    /// Runs the soups `numbers`. Those not known to settle before generation `record` become candidates.
     pub async fn work(
         &mut self,
         numbers: Range<u64>,
@@ -97,29 +91,23 @@ impl Worker {
         record: u64,
     ) -> Result<SoupResults> {
         let stride = self.soups.stride();
-        let mut results = SoupResults {
-            hauls: Vec::new(),
-            left: Vec::new(),
-            contenders: Vec::new(),
-            exploded: 0,
-        };
+        let mut results = SoupResults::default();
         let mut tally = Tally::default();
         let mut first = numbers.start;
         for colour_soup in self.soups.colour_soups(&numbers) {
             let all = stride * colour_soup..stride * (colour_soup + 1);
             let own = all.start.max(numbers.start)..all.end.min(numbers.end);
-            // The figures belong with the red plane, and need the other two.
+            // A colour soup's figures are counted by the share that has its red plane, which needs the other two.
             let needed = if own.start == all.start { all } else { own.clone() };
             let mut outcomes = Vec::with_capacity(3);
             for number in needed.clone() {
                 outcomes.extend(self.outcome(number, method).await?);
             }
             if outcomes.len() < needed.count() {
-                results
-                    .hauls
-                    .push(std::mem::take(&mut tally).into_haul(&self.soups, first..own.start));
+                let haul = std::mem::take(&mut tally).into_haul(&self.soups, first..own.start);
+                results.hauls.push(haul);
                 first = own.end;
-                results.left.push(own);
+                results.unfinished.push(own);
                 continue;
             }
             if let [red, green, blue] = &outcomes[..] {
@@ -133,15 +121,12 @@ impl Worker {
             }
             for (number, outcome) in own.zip(outcomes) {
                 tally.add(&outcome, number);
-                match outcome {
-                    Outcome { objects, ending: Ending::Settled, generation }
-                        if generation >= record =>
-                    {
-                        results.contenders.push((number, Ash { objects, generation }));
+                let Outcome { objects, ending, generation } = outcome;
+                match ending {
+                    Ending::Settled if generation >= record => {
+                        results.candidates.push((number, Ash { objects, generation }));
                     }
-                    Outcome { ending: Ending::Unsettled { has_exploded: true, .. }, .. } => {
-                        results.exploded += 1
-                    }
+                    Ending::Unsettled { has_exploded: true, .. } => results.exploded += 1,
                     _ => {}
                 }
             }
@@ -154,38 +139,27 @@ impl Worker {
         let Self { soups, soup_run } = self;
         let mut ash = None;
         match method {
-            SearchMethod::Quick => {}
-            SearchMethod::After(reports, first) => {
-                let planes = if soups.stride() == 1 {
-                    Colour::WHITE
-                } else {
-                    Plane::ALL[(number % 3) as usize].colour()
-                };
-                if let Some(remains) =
-                    reports.remains((number / soups.stride() - first) as usize, planes)
-                {
+            SearchMethod::Grid => {}
+            SearchMethod::AfterGpu(reports, first) => {
+                let plane = Plane::ALL[(number % 3) as usize];
+                let planes = if soups.stride() == 1 { Colour::WHITE } else { plane.colour() };
+                let index = (number / soups.stride() - first) as usize;
+                if let Some(remains) = reports.remains(index, planes) {
                     ash = soup_run.resume(&remains, reports.arena).await;
                 }
             }
-            SearchMethod::Thorough(backend) => {
+            SearchMethod::Census(backend) => {
                 let limits = Limits { last: USUAL_LIMIT, cells: EXPLOSION };
-                let settling = Settling {
-                    board: &soups.board_of(number)?,
-                    backend,
-                    namer: &mut soup_run.namer,
-                    limits,
-                };
+                let board = &soups.board_of(number)?;
+                let settling = Settling { board, backend, namer: &mut soup_run.namer, limits };
                 return Box::pin(settling.run(async |_| Ok(()))).await.map(Some);
             }
         }
         if ash.is_none() {
             ash = soup_run.grow(soups.cells_of(number)).await;
         }
-        Ok(ash.map(|Ash { objects, generation }| Outcome {
-            objects,
-            ending: Ending::Settled,
-            generation,
-        }))
+        let ending = Ending::Settled;
+        Ok(ash.map(|Ash { objects, generation }| Outcome { objects, ending, generation }))
     }
 }
 
@@ -223,10 +197,8 @@ impl Tally {
         }
         for (kind, (count, numbers, figure)) in self.figures {
             let samples = numbers.into_iter().map(|number| soups.coloured_source(number)).collect();
-            haul.figures.insert(
-                kind,
-                Sighting { period: figure.period(), count, samples, code: figure.code() },
-            );
+            let seen = Sighting { period: figure.period(), count, samples, code: figure.code() };
+            haul.figures.insert(kind, seen);
         }
         haul.unsettled_soups = self.unsettled.len() as u64;
         haul.unsettled = sources(self.unsettled);
@@ -234,7 +206,7 @@ impl Tally {
     }
 }
 
-/// Soups are met in order.
+/// Counts one more, and keeps soup `number` if it is among the first. The soups must come in order.
 fn note(count: &mut u64, soups: &mut Vec<u64>, number: u64) {
     *count += 1;
     if soups.len() < SAMPLES && soups.last() != Some(&number) {

@@ -2,8 +2,8 @@
 //!
 //! Every transition is written out in each of its symmetries, as a *row*. A fork is then the rows that
 //! the cells so far have left possible, with those cells struck off. Rows that have become the same are
-//! merged, and those after one that is sure to match are dropped, so different ways in soon lead to
-//! the same fork.
+//! merged, and rows after one that is sure to match are dropped, so different paths soon lead to the
+//! same fork.
 
 use rustc_hash::FxHashMap;
 
@@ -11,14 +11,14 @@ use super::{States, Symmetry, Table, ring};
 use crate::model::logic::{CENTRE, Diagram, Forks};
 use crate::model::rule::Parsed;
 
-/// Rows that are looked at, and forks that are made: about half a second.
+/// The budget for compiling, about half a second. It is spent on rows examined and forks made.
 const MOST_WORK: usize = 1 << 26;
 const WORK_A_FORK: usize = 256;
 const WORK_A_ROW: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Row {
-    /// Its transition's place in the table.
+    /// The index of the row's transition in the table.
     rank: u32,
     /// For each neighbour that is still to be looked at, a byte of the states that it rules out.
     barred: u64,
@@ -42,13 +42,13 @@ pub fn diagram(table: &Table) -> Parsed<Diagram> {
         known: FxHashMap::default(),
         work: 0,
     };
-    let ways = compiler.ways(|compiler, centre| {
+    let branches = compiler.branches(|compiler, centre| {
         let rows = compiler.rows(centre)?;
         compiler.fork(1, rows)
     });
-    compiler
-        .forks
-        .add(0, ways.ok_or("the table is too intricate: it is over the limit for compiling")?);
+    let branches =
+        branches.ok_or("the table is too intricate: it is over the limit for compiling")?;
+    compiler.forks.add(0, branches);
     Ok(compiler.forks.finish(&[&[CENTRE], ring].concat()))
 }
 
@@ -58,30 +58,32 @@ impl Compiler<'_> {
         (self.work <= MOST_WORK).then_some(())
     }
 
-    /// States that the rule does not have go as state 0 does.
-    fn ways(&mut self, mut way: impl FnMut(&mut Self, u8) -> Option<u32>) -> Option<[u32; 8]> {
-        let mut ways = [way(self, 0)?; 8];
+    /// A fork's branches. A state that the rule does not have takes the branch of state 0.
+    fn branches(
+        &mut self,
+        mut branch: impl FnMut(&mut Self, u8) -> Option<u32>,
+    ) -> Option<[u32; 8]> {
+        let mut branches = [branch(self, 0)?; 8];
         for state in 1..self.table.states {
-            ways[usize::from(state)] = way(self, state)?;
+            branches[usize::from(state)] = branch(self, state)?;
         }
-        Some(ways)
+        Some(branches)
     }
 
-    /// For a cell in this state. The last row leaves it so.
+    /// The rows for a centre in this state. The last row matches anything, and keeps the state.
     fn rows(&mut self, centre: u8) -> Option<Vec<Row>> {
         let table = self.table;
         let all = States::MAX >> (8 - table.states);
         let mut rows = Vec::new();
-        for (rank, line) in
-            (0..).zip(&table.transitions).filter(|(_, line)| line.centre >> centre & 1 == 1)
-        {
+        let lines = (0..).zip(&table.transitions);
+        for (rank, line) in lines.filter(|(_, line)| line.centre >> centre & 1 == 1) {
             let images = images(&line.ring, table.symmetry);
             self.spend(WORK_A_ROW * images.len())?;
-            rows.extend(images.iter().map(|sets| {
-                let barred =
-                    sets.iter().rev().fold(0, |barred, set| barred << 8 | u64::from(all & !set));
-                Row { rank, barred, next: line.next }
-            }));
+            for sets in images {
+                let bytes = sets.iter().rev().map(|set| u64::from(all & !set));
+                let barred = bytes.fold(0, |barred, byte| barred << 8 | byte);
+                rows.push(Row { rank, barred, next: line.next });
+            }
         }
         rows.push(Row { rank: u32::MAX, barred: 0, next: centre });
         Some(rows)
@@ -93,10 +95,9 @@ impl Compiler<'_> {
         if depth > self.length {
             return Some(last.next.into());
         }
-        // Rows just before that one, with the same outcome, make no difference.
-        rows.truncate(
-            rows[..sure].iter().rposition(|row| row.next != last.next).map_or(0, |at| at + 1),
-        );
+        // Rows just before the sure match, with the same outcome, make no difference.
+        let differing = rows[..sure].iter().rposition(|row| row.next != last.next);
+        rows.truncate(differing.map_or(0, |at| at + 1));
         rows.push(Row { rank: u32::MAX, ..last });
         rows.sort_unstable();
         rows.dedup();
@@ -105,12 +106,12 @@ impl Compiler<'_> {
             return Some(known);
         }
         self.spend(WORK_A_FORK + 8 * key.1.len())?;
-        let ways = self.ways(|compiler, state| {
+        let branches = self.branches(|compiler, state| {
             let left = key.1.iter().filter(|row| row.barred >> state & 1 == 0);
-            compiler
-                .fork(depth + 1, left.map(|row| Row { barred: row.barred >> 8, ..*row }).collect())
+            let left = left.map(|row| Row { barred: row.barred >> 8, ..*row });
+            compiler.fork(depth + 1, left.collect())
         })?;
-        let fork = self.forks.add(depth, ways);
+        let fork = self.forks.add(depth, branches);
         self.known.insert(key, fork);
         Some(fork)
     }
@@ -123,7 +124,7 @@ fn images(sets: &[States], symmetry: Symmetry) -> Vec<Vec<States>> {
         image.sort_unstable();
         loop {
             images.push(image.clone());
-            // The next in dictionary order.
+            // Step to the next permutation in dictionary order.
             let Some(rise) = image.windows(2).rposition(|pair| pair[0] < pair[1]) else {
                 return images;
             };

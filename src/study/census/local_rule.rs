@@ -1,5 +1,4 @@
-//! What a census has to know of a world: how a few cells go on, and which ways of turning them
-//! make no difference.
+//! A rule as a census needs it: a lookup table, its symmetries, and a way to step a few cells.
 
 use rustc_hash::FxHashMap;
 
@@ -12,35 +11,35 @@ use crate::model::{Neighbourhood, Point, Side, Space, Surroundings, World};
 /// No cycle is followed through more cells than this, over all of its phases.
 const MOST_CELLS: usize = 1 << 22;
 
-/// Where a step to the right and a step down are taken to.
+/// A rotation or reflection of the grid, given as the images of a step to the right and a step down.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Turn([Point; 2]);
+pub struct LinearMap([Point; 2]);
 
-impl Turn {
+impl LinearMap {
     pub fn apply(self, cell: Point) -> Point {
         self.0[0].times(cell.x) + self.0[1].times(cell.y)
     }
 }
 
-pub struct Physics {
+pub struct LocalRule {
     pub world: World,
-    /// The cells of the 3×3 that count, the centre among them, each with its bit in an arrangement.
+    /// The offsets of the neighbours and the centre, each with its bit in an *arrangement*: a 3×3 as nine bits.
     pub places: Vec<(Point, u16)>,
     /// At even and odd generations, whether the centre of each arrangement lives.
     lives: [[bool; 512]; 2],
-    pub symmetries: Vec<Turn>,
+    pub symmetries: Vec<LinearMap>,
 }
 
-/// Cells that come back.
+/// The phases of some cells that repeat, perhaps displaced.
 pub struct Cycle {
-    /// Each in reading order. Their number is the least period.
+    /// Each phase is in reading order. The number of phases is the least period.
     pub phases: Vec<Vec<Cell>>,
     pub shift: Point,
-    /// That of the first phase.
+    /// The generation of the first phase.
     pub generation: u64,
 }
 
-impl Physics {
+impl LocalRule {
     /// For a two-state rule on the 3×3.
     pub fn of(world: World) -> Self {
         let offsets = world.rule.neighbourhood().offsets().chain([Point::ORIGIN]);
@@ -48,42 +47,40 @@ impl Physics {
             .filter_map(|offset| Some((offset, 1 << Neighbourhood::place(offset)?)))
             .collect();
         let counted: u16 = places.iter().map(|place| place.1).sum();
-        let rule = world.rule.as_written();
+        let next_state = world.rule.as_written();
         let lives = [0, 1].map(|generation| {
             std::array::from_fn(|arrangement| {
                 let arrangement = arrangement as u16 & counted;
                 let states = std::array::from_fn(|place| (arrangement >> place & 1) as u8);
                 let alive = (arrangement & !(1 << CENTRE)).count_ones();
-                rule(&Surroundings { states, alive, generation }) > 0
+                next_state(&Surroundings { states, alive, generation }) > 0
             })
         });
-        let mut physics = Self { world, places, lives, symmetries: Vec::new() };
+        let mut rule = Self { world, places, lives, symmetries: Vec::new() };
         let steps: Vec<Point> = match world.rule.neighbourhood() {
             Neighbourhood::Hexagonal => Neighbourhood::Hexagonal.offsets().collect(),
             _ => [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| Point::new(x, y)).into(),
         };
-        let turns =
-            steps.iter().flat_map(|&right| steps.iter().map(move |&down| Turn([right, down])));
-        physics.symmetries = turns.filter(|&turn| physics.is_symmetry(turn)).collect();
-        physics
+        let maps =
+            steps.iter().flat_map(|&right| steps.iter().map(move |&down| LinearMap([right, down])));
+        rule.symmetries = maps.filter(|&map| rule.is_symmetry(map)).collect();
+        rule
     }
 
-    fn is_symmetry(&self, turn: Turn) -> bool {
-        let Turn([right, down]) = turn;
+    fn is_symmetry(&self, map: LinearMap) -> bool {
+        let LinearMap([right, down]) = map;
         let image = |&(offset, bit): &(Point, u16)| {
-            Some((bit, self.places.iter().find(|place| place.0 == turn.apply(offset))?.1))
+            Some((bit, self.places.iter().find(|place| place.0 == map.apply(offset))?.1))
         };
-        let Some(images) = self.places.iter().map(image).collect::<Option<Vec<(u16, u16)>>>()
-        else {
-            return false;
-        };
+        let images: Option<Vec<(u16, u16)>> = self.places.iter().map(image).collect();
+        let Some(images) = images else { return false };
         let is_alike = |arrangement: u16| {
             let turned =
                 images.iter().filter(|(bit, _)| arrangement & bit != 0).map(|image| image.1);
             let turned = turned.fold(0, |all, bit| all | bit);
-            (0..2).all(|generation| {
-                self.lives(generation, arrangement) == self.lives(generation, turned)
-            })
+            self.lives
+                .iter()
+                .all(|lives| lives[usize::from(arrangement)] == lives[usize::from(turned)])
         };
         (right.x * down.y - right.y * down.x).abs() == 1 && (0..512).all(is_alike)
     }
@@ -93,7 +90,7 @@ impl Physics {
     }
 
     /// The generations after which the rule itself repeats.
-    pub fn beat(&self) -> u64 {
+    pub fn period(&self) -> u64 {
         1 + u64::from(self.world.rule.alternates())
     }
 
@@ -103,7 +100,7 @@ impl Physics {
         super::in_reading_order(step_population(World { space, ..self.world }, generation, &cells))
     }
 
-    /// If some cells, alone in `space`, come back within the `longest` period.
+    /// The cycle of `cells`, alone in `space`, if they repeat within the `longest` period.
     pub async fn cycle(
         &self,
         space: Space,
@@ -117,12 +114,10 @@ impl Physics {
             yield_now().await;
             let next = self.step(space, generation + period - 1, phases.last()?);
             let shift = next.first()?.0 - cells[0].0;
-            let is_free =
-                space.axes().into_iter().zip([shift.x, shift.y]).all(|(axis, moved)| {
-                    moved == 0 || [axis.low(), axis.high()] == [Side::Open; 2]
-                });
+            let is_open = space.axes().map(|axis| [axis.low(), axis.high()] == [Side::Open; 2]);
+            let is_free = (shift.x == 0 || is_open[0]) && (shift.y == 0 || is_open[1]);
             let moved = cells.iter().map(|&(cell, colour)| (cell + shift, colour));
-            if is_free && period % self.beat() == 0 && moved.eq(next.iter().copied()) {
+            if is_free && period % self.period() == 0 && moved.eq(next.iter().copied()) {
                 return Some(Cycle { phases, shift, generation });
             }
             kept += next.len();
