@@ -1,11 +1,10 @@
 // Runs thousands of small soups until they settle. A workgroup takes one, with its three planes in
 // a square arena, and each invocation holds a row in registers.
 //
-// A *part* is a plane, or under majority all three. Its cells leave the arena by being written to the
-// soup's report, each with its generation. They all leave once the part repeats or runs out of time.
-// Whatever touches the rim leaves early, on the chance that it is a ship, which the host checks. The
-// place is then *watched* while a ship would still be near, and if anything else comes there, the
-// whole part leaves, for the host to go on with.
+// A *part* is a plane, or under majority all three. Cells leave the arena by being written to the soup's report, each
+// with its generation. All of a part's cells leave once it repeats or runs out of time. Cells that touch the rim leave
+// early, in case they are a ship, which the host checks. That place is then *watched* for as long as a ship would be
+// near. If other cells come there, the whole part leaves, and the host goes on stepping it.
 //
 // The host defines SPAN, the words in a row; TOGETHER, whether the law is majority; REPORT, the words
 // in a report; CUT and WATCH, the radii about a touch; WATCH_TIME; and LAST_GENERATION.
@@ -24,9 +23,9 @@ const CYCLE = 24u;
 // A report starts with its length and each plane's last generation.
 const HEADER = 4u;
 
-// An event is one of these, with a plane, y and x in its lower bytes. The highest is dealt with first.
+// An event is one of these, with a plane, y and x in its lower bytes. The highest is handled first.
 const TOUCH = 1u << 24u;
-const TRESPASS = 2u << 24u;
+const INTRUSION = 2u << 24u;
 const SETTLED = 3u << 24u;
 
 @group(0) @binding(0) var<storage> soups: array<array<vec4<u32>, SOUP_SIDE>>;
@@ -58,12 +57,12 @@ fn occupied(planes: Planes) -> u32 {
     return any_plane(select(Planes(), Planes(1u, 2u, 4u), planes != Planes()));
 }
 
-// The other way round: all ones in each plane that has its bit set.
+// The inverse of `occupied`: all ones in each plane that has its bit set.
 fn spread(planes: u32) -> Planes {
     return select(Planes(), Planes(~0u), (Planes(planes) & Planes(1u, 2u, 4u)) != Planes());
 }
 
-// The planes of all the parts that have any of these.
+// The planes of every part that includes any of `planes`.
 fn parts_of(planes: u32) -> u32 {
     return select(planes, 7u, TOGETHER && planes != 0u);
 }
@@ -119,7 +118,7 @@ fn fingerprint(row: Window) -> Planes {
     return sum;
 }
 
-fn sown(soup: u32, y: i32) -> Window {
+fn load_soup(soup: u32, y: i32) -> Window {
     let own = y - (SIDE - SOUP_SIDE) / 2;
     let cells = select(Planes(), soups[soup][clamp(own, 0, SOUP_SIDE - 1)].rgb, own >= 0 && own < SOUP_SIDE);
     var row: Window;
@@ -133,7 +132,7 @@ fn sown(soup: u32, y: i32) -> Window {
     return row;
 }
 
-fn offer(row: Window, y: i32) {
+fn store_row(row: Window, y: i32) {
     for (var i = 0; i < SPAN; i++) {
         arena[i][0][y] = row[i].r;
         arena[i][1][y] = row[i].g;
@@ -141,8 +140,8 @@ fn offer(row: Window, y: i32) {
     }
 }
 
-// The rim is empty whenever the arena is stepped, so it will do for what lies beyond.
-fn take(wanted: i32) -> Window {
+// The rim is empty whenever the arena is stepped, so it stands in for the rows beyond.
+fn load_row(wanted: i32) -> Window {
     let y = clamp(wanted, 0, SIDE - 1);
     var row: Window;
     for (var i = 0; i < SPAN; i++) {
@@ -184,9 +183,9 @@ fn report(soup: u32, row: Window, y: i32, generation: u32) {
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let soup = group.x;
     let y = i32(lane);
-    var row = sown(soup, y);
+    var row = load_soup(soup, y);
     var watch: Watch;
-    var last_print = fingerprint(row);
+    var last_hash = fingerprint(row);
     var generation = 0u;
     var running = 7u;
     var settled = 0u;
@@ -200,16 +199,16 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     while running != 0u {
         var own = touch(row, y);
         if generation < watch.until {
-            let trespassers = occupied(folded(within(row, watch.low, watch.high, watch.planes)));
-            own = select(own, TRESPASS | (firstTrailingBit(trespassers) << 16u), trespassers != 0u);
+            let intruders = occupied(folded(within(row, watch.low, watch.high, watch.planes)));
+            own = select(own, INTRUSION | (firstTrailingBit(intruders) << 16u), intruders != 0u);
         }
         if own != 0u {
             atomicMax(&event, own);
         }
-        offer(row, y);
+        store_row(row, y);
         workgroupBarrier();
-        let above = take(y - 1);
-        let below = take(y + 1);
+        let above = load_row(y - 1);
+        let below = load_row(y + 1);
         let ended = select(settled & running, running, generation == LAST_GENERATION);
         let happened = max(workgroupUniformLoad(&event), select(0u, SETTLED | (firstTrailingBit(ended) << 16u), ended != 0u));
 
@@ -221,11 +220,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             }
             generation++;
             if generation % CYCLE == 0u {
-                let print = fingerprint(row);
-                if any(print != last_print) {
-                    atomicOr(&changed, occupied(print ^ last_print));
+                let new_hash = fingerprint(row);
+                if any(new_hash != last_hash) {
+                    atomicOr(&changed, occupied(new_hash ^ last_hash));
                 }
-                last_print = print;
+                last_hash = new_hash;
                 settled = ~parts_of(workgroupUniformLoad(&changed));
                 if lane == 0u {
                     atomicStore(&changed, 0u);
@@ -236,7 +235,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
         let part = parts_of(1u << ((happened >> 16u) & 3u));
         var leaving = within(row, 0, SIDE, part);
-        if happened < TRESPASS {
+        if happened < INTRUSION {
             let at = vec2<i32>(vec2(happened, happened >> 8u) & vec2(255u));
             leaving = within(row, at.x - CUT, at.x + CUT + 1, select(0u, part, abs(y - at.y) <= CUT));
             if abs(y - at.y) <= WATCH {

@@ -15,7 +15,7 @@ const LAST = 1;
 // By edge, word, plane and band, so that neighbouring lanes use neighbouring banks.
 var<workgroup> edges: array<array<array<array<u32, WORKGROUP>, 3>, SPAN>, 2>;
 
-fn offer(edge: i32, band: i32, row: Window) {
+fn store_edge(edge: i32, band: i32, row: Window) {
     for (var i = 0; i < SPAN; i++) {
         if SOURCES.r == 0 {
             edges[edge][i][0][band] = row[i].r;
@@ -29,8 +29,8 @@ fn offer(edge: i32, band: i32, row: Window) {
     }
 }
 
-// The margins are wrong at their outer ends whatever lies beyond, so any band will do there.
-fn take(edge: i32, wanted: i32) -> Window {
+// The outer ends of the margins are wrong anyway, so the band's index is simply clamped.
+fn load_edge(edge: i32, wanted: i32) -> Window {
     let band = clamp(wanted, 0, WORKGROUP - 1);
     var row: Window;
     for (var i = 0; i < SPAN; i++) {
@@ -60,18 +60,18 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
     for (var generation = 0; generation < work.depth; generation++) {
         begin_generation(generation);
-        offer(FIRST, band, rows[0]);
-        offer(LAST, band, rows[ROWS - 1]);
+        store_edge(FIRST, band, rows[0]);
+        store_edge(LAST, band, rows[ROWS - 1]);
         workgroupBarrier();
         var around: array<Window, ROWS + 2>;
-        around[0] = take(LAST, band - 1);
+        around[0] = load_edge(LAST, band - 1);
         for (var r = 0; r < ROWS; r++) {
             around[r + 1] = rows[r];
         }
         for (var r = 0; r < ROWS; r++) {
-            // Taken last, when the row above the band has given up its registers.
+            // Loaded last, when the row above the band has given up its registers.
             if r == ROWS - 1 {
-                around[ROWS + 1] = take(FIRST, band + 1);
+                around[ROWS + 1] = load_edge(FIRST, band + 1);
             }
             rows[r] = step_row(around[r], around[r + 1], around[r + 2], top + r);
         }

@@ -14,8 +14,8 @@ alias Total = array<Planes, DIGITS>;
 // By word, plane and row, so that neighbouring lanes use neighbouring banks.
 var<workgroup> rows: array<array<array<u32, TILE_SIDE + 2 * RANGE>, 3>, SPAN>;
 
-fn kept(word: i32, row: i32) -> Planes {
-    return twinned(Planes(rows[word][0][row], rows[word][1][row], rows[word][2][row]));
+fn cached_word(word: i32, row: i32) -> Planes {
+    return dedup_planes(Planes(rows[word][0][row], rows[word][1][row], rows[word][2][row]));
 }
 
 // The sums so far down the columns of the strip's word and of its margins, and over the neighbourhood.
@@ -39,8 +39,8 @@ fn grown(column: Column, above: Planes, below: Planes) -> Column {
 }
 
 fn grow(sums: ptr<function, Sums>, row: i32, height: i32) {
-    (*sums).own = grown((*sums).own, kept(0, row - height), kept(0, row + height));
-    (*sums).margins = grown((*sums).margins, kept(MARGINS, row - height), kept(MARGINS, row + height));
+    (*sums).own = grown((*sums).own, cached_word(0, row - height), cached_word(0, row + height));
+    (*sums).margins = grown((*sums).margins, cached_word(MARGINS, row - height), cached_word(MARGINS, row + height));
 }
 
 // Adds a column of `low` shifted down, and of `high` shifted up by the rest of a word.
@@ -69,10 +69,10 @@ fn at_least(total: Total, bound: u32) -> Planes {
 
 fn next_word(row: i32) -> Planes {
     var sums: Sums;
-    sums.own[0] = kept(0, row);
-    sums.margins[0] = kept(MARGINS, row);
+    sums.own[0] = cached_word(0, row);
+    sums.margins[0] = cached_word(MARGINS, row);
     let total = add_up(sums, row);
-    return pick(kept(0, row), is_born(total), survives(total));
+    return pick(cached_word(0, row), is_born(total), survives(total));
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -19,7 +19,7 @@ fn with_halo(light: vec3<f32>, pixel: vec2<u32>) -> vec3<f32> {
     return light + around * (frame.glow * (1.0 - brightest(light)) / (brightest(around) + HALO_KNEE));
 }
 
-// Keeps the hue, and keeps empty empty and full full.
+// Applies the exposure. The hue is kept, and so are black and full brightness.
 fn exposed(light: vec3<f32>) -> vec3<f32> {
     return light * (frame.exposure / (1.0 + (frame.exposure - 1.0) * brightest(light)));
 }

@@ -9,7 +9,7 @@ use std::{fmt, io, mem};
 pub enum Error {
     /// The request or the contents of a file are wrong, and have to change.
     Input(String),
-    /// A file could not be read or written. The system's error is also the [source](std::error::Error::source).
+    /// A file could not be read or written. The system's error is the [source](std::error::Error::source).
     Io(String, Arc<io::Error>),
     /// The work is valid, but is past one of the limits of Life+ or of the GPU.
     Limit(String),
@@ -19,7 +19,7 @@ pub enum Error {
     Gpu(String),
     /// The work was cancelled through its `Control`, and has no result.
     Cancelled,
-    /// Life+ itself is wrong. Please report it.
+    /// A bug in Life+. Please report it.
     Bug(String),
 }
 

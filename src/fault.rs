@@ -1,5 +1,5 @@
-//! The error type of the inside of the crate. It has a [`Cause`] for decisions to match on, and a
-//! [`Message`] that each front end words. It becomes the public [`Error`] on its way out.
+//! The crate's internal error type. Code matches on its [`Cause`], and each front end words its [`Message`].
+//! The public API converts it to an [`Error`].
 
 use std::fmt::{self, Display};
 use std::io;
@@ -16,17 +16,15 @@ pub enum Cause {
     Limit,
     /// The system refused the memory.
     Memory,
-    /// This engine has no room for the board, and still holds it whole. Another may have room.
+    /// This engine has no room for the board, which is still intact. Another engine may have room.
     Full,
-    /// Life would pass the limit for coordinates. The board is as it was.
+    /// A live cell would pass the limit for coordinates. The board is unchanged.
     OutOfRange,
-    /// There is no adapter that can do this.
+    /// No adapter can do the work.
     NoGpu,
     /// A device was lost, dropped work, or computed wrongly. Nothing on it can be trusted.
     GpuFailed,
-    /// The user has cancelled the work.
     Cancelled,
-    /// Life+ itself is wrong.
     Bug,
 }
 
@@ -77,8 +75,8 @@ impl Fault {
         Self::input(Message::about(template))
     }
 
-    /// A failure of the system to do `what`, as in "cannot read a.rle". What was being written may
-    /// itself be at fault, and `source` then holds that fault.
+    /// An I/O failure, with `what` in front, as in "cannot read a.rle". If `source` wraps a `Fault`, as when the
+    /// data being written is itself wrong, that fault's cause is kept.
     pub fn io(what: impl Display, source: io::Error) -> Self {
         match source.downcast::<Self>() {
             Ok(ours) => ours.at(what),

@@ -23,14 +23,14 @@
 //! | Learn what a pattern becomes, or what it leaves | [`analyse`], [`census`] |
 //! | Search soups | [`Search`] |
 //! | Go backwards | [`Predecessors`] |
-//! | Choose the engine, follow long work, or call it off | A [`Control`] |
+//! | Choose the engine, show progress, or cancel work | A [`Control`] |
 //!
-//! Each has an example. The `lifeplus` program is made of these calls, so they take its options by
-//! the same names, and their reports print as it does, and serialise as its `--json` does.
+//! Each item has an example. The `lifeplus` program is made of these calls, so options have the same names as its
+//! flags. A report prints as the program's output, and serialises as its `--json`.
 //!
 //! With `default-features = false` the crate is built without its window, and so without winit and egui.
 
-// A page leaves out the command line, and so has no use for some of what the library offers it.
+// The browser build has no command line, and so leaves part of the library unused.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // Tests aside, each module imports only from those below it, and its `mod.rs` lists its parts.
@@ -66,7 +66,7 @@ mod options;
 /// Writing cells, pictures, films and tables.
 mod export;
 
-/// Drawing: the render pass and its looks, its twin on the CPU, and the ray caster for volumes.
+/// Drawing: the render pass, its CPU equivalent, and the ray caster for volumes.
 mod render;
 
 /// Compare, analyse, census, search, steer, predecessors and dives.
@@ -91,13 +91,13 @@ mod device;
 /// Plain data: colours, rules, space, patterns, arrays, views and palettes.
 mod model;
 
-/// Threads in a process or turns in a page, the clock, and the memory that there is.
+/// Threads in a process or time slices in a browser, the clock, and the amount of memory.
 mod host;
 
 /// Numbers and names, read as people type them.
 mod parse;
 
-/// The crate's own error type, with a cause to decide by.
+/// The crate's internal error type.
 mod fault;
 
 /// The public error type.

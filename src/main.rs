@@ -2,7 +2,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-/// The system's allocator, but a refusal is an error with exit status 3, and not an abort.
+/// The system's allocator, except that a failed allocation exits with status 3 instead of aborting.
 struct Allocator;
 
 #[global_allocator]
@@ -37,9 +37,8 @@ fn main() -> std::process::ExitCode {
     lifeplus::main()
 }
 
-/// Mesa looks for a Wayland display even when it is only to compute. Where `XDG_RUNTIME_DIR` is
-/// unset, as on servers, libwayland then prints an "error" that is none. Given a folder that does
-/// not exist, it finds no display just the same, and says nothing.
+/// Mesa looks for a Wayland display even for compute work. If `XDG_RUNTIME_DIR` is unset, as on servers, libwayland
+/// then prints a spurious error. Given a folder that does not exist, it silently finds no display.
 #[expect(unsafe_code)]
 fn quieten_wayland() {
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {

@@ -55,7 +55,7 @@ impl Message {
         Self(vec![Part::Statement(template.into())])
     }
 
-    /// Adds a template that says what to do. It starts with its own punctuation.
+    /// Appends a template that says what to do. The template must start with its own punctuation.
     pub fn advise(mut self, template: impl Into<String>) -> Self {
         self.0.push(Part::Advice(template.into()));
         self
@@ -66,7 +66,7 @@ impl Message {
         self
     }
 
-    /// The text, which is safe to print whatever the user's part of it holds.
+    /// The text in a front end's vocabulary. Any user input in it is made safe to print.
     pub fn worded(&self, vocabulary: Vocabulary) -> String {
         let parts = self.0.iter().filter_map(|part| match part {
             Part::Text(text) => Some(text.clone()),

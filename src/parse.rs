@@ -19,9 +19,7 @@ pub fn generation(text: &str) -> Result<u64> {
         _ => plain.parse().ok(),
     };
     number.ok_or_else(|| {
-        Fault::input(format!(
-            "`{text}` is not a whole number below 2^64, such as 5000, 2^20 or 1e12"
-        ))
+        Fault::input(format!("`{text}` is not a whole number below 2^64; try 5000, 2^20 or 1e12"))
     })
 }
 
@@ -51,7 +49,7 @@ pub fn within(number: u64, range: &RangeInclusive<u64>) -> Result<u64> {
     }
 }
 
-/// Refuses a number that need not be whole, if it is out of `range`.
+/// Like [`within`], for numbers that need not be whole.
 pub fn between<T: PartialOrd + Display>(number: T, range: &RangeInclusive<T>) -> Result<T> {
     Some(number).filter(|number| range.contains(number)).ok_or_else(|| {
         Fault::input(format!("it must be a number from {} to {}", range.start(), range.end()))

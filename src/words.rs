@@ -13,12 +13,12 @@ pub fn grouped(number: impl Into<u128>) -> String {
     text
 }
 
-/// As [`grouped`], but with a power of ten once that is too long for a panel.
+/// Like [`grouped`], but in scientific notation from 10¹⁵ on, so that it fits in a panel.
 pub fn short(number: u128) -> String {
     if number < 10_u128.pow(15) { grouped(number) } else { format!("{:.3e}", number as f64) }
 }
 
-/// A number of things a second.
+/// A rate, with one decimal place if it is under 10.
 pub fn rate(rate: f64) -> String {
     if rate < 9.95 { format!("{rate:.1}") } else { short(rate.round() as u128) }
 }
@@ -37,7 +37,7 @@ pub fn memory(bytes: u128) -> String {
     format!("{} {}", amount.trim_end_matches(".0"), UNITS[unit])
 }
 
-/// One line that is safe to show: control characters are spelt out, and a long middle is left out.
+/// One line that is safe to show: control characters are escaped, and the middle of a long line is left out.
 pub fn printable(text: &str) -> String {
     const START: usize = 300;
     const END: usize = 500;
@@ -55,28 +55,21 @@ pub fn printable(text: &str) -> String {
     format!("{}…{}", spelt(&text[..start]), spelt(&text[end..]))
 }
 
-/// A line of a description, with blanks for control characters, and no longer than anyone would read.
+/// A line of a description, with spaces for control characters, cut to 4,000 characters.
 pub fn plain(line: &str) -> String {
     line.chars().take(4000).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
-/// A message that may hold the user's text, made [`printable`]. Only a few indented lines, such as
-/// those that show a place in a file, may follow its first, so none can pass for another message.
+/// Makes a message that may hold user input [`printable`]. Up to five indented lines, as when quoting a file, may
+/// follow the first. Other line breaks are escaped, so that input cannot pose as another message.
 pub fn message(text: &str) -> String {
     const INDENT: &str = "\n    ";
     text.splitn(6, INDENT).map(printable).collect::<Vec<String>>().join(INDENT)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_written_as_people_write_them() {
-        assert_eq!(grouped(999_u32), "999");
-        assert_eq!(grouped(1_000_000_u32), "1,000,000");
-        assert_eq!(counted(1_u32, "cell"), "1 cell");
-        assert_eq!(memory(0), "0 bytes");
-        assert_eq!(memory(3 << 29), "1.5 GiB");
-    }
+#[test]
+fn numbers_are_written_as_people_write_them() {
+    assert_eq!([999_u32, 1_000_000].map(grouped), ["999", "1,000,000"]);
+    assert_eq!(counted(1_u32, "cell"), "1 cell");
+    assert_eq!([0, 3 << 29].map(memory), ["0 bytes", "1.5 GiB"]);
 }

@@ -61,8 +61,8 @@ struct Line {
     row: i32,
 }
 
-// Row `y`, counted from the tile's corner, looked up across the board's sides if need be.
-// Rows beyond a neighbour are too far away to matter, and are only kept inside it.
+// Row `y`, counted from the tile's corner, looked up across the board's sides if need be. A row beyond the neighbouring
+// tile is too far away to matter, and is clamped.
 fn find_line(job: Job, y: i32) -> Line {
     let part = part_on_board(job);
     if y < part.first.y {

@@ -22,9 +22,9 @@ fn step_row(above: Window, middle: Window, below: Window, y: i32) -> Window {
     return next;
 }
 
-// Adds to `next` the births that the sides throw into row `y`. For the births aimed at each cell it
-// tracks the planes that some of them have, and that some of them lack. One beyond a corner is
-// thrown into the row while still beyond the left or the right, and is mirrored again from there.
+// Adds to `next` the births that the sides reflect into row `y`. For each cell it tracks the planes that some incoming
+// births have, and those that some lack. A birth beyond a corner is first reflected into the row, still beyond the left
+// or right side, and then mirrored again.
 fn with_reflections(next: Window, above: Window, below: Window, y: i32) -> Window {
     let top = apply_rule(Window(), Window(), above);
     let bottom = apply_rule(below, Window(), Window());
@@ -51,15 +51,15 @@ fn with_reflections(next: Window, above: Window, below: Window, y: i32) -> Windo
     return landed;
 }
 
-// Only the cell beyond the left side and the one beyond the right, each two columns further in.
+// Moves the cell beyond the left side and the one beyond the right two columns inwards, and drops the rest.
 fn mirrored(row: Window) -> Window {
     let from_left = left_of(left_of(row));
     let from_right = right_of(right_of(row));
-    var thrown: Window;
+    var reflected: Window;
     for (var i = 0; i < SPAN; i++) {
         let second = columns_between(i, job.low.x + 1, job.low.x + 2) & all_or_none(REFLECT_LOW.x);
         let second_last = columns_between(i, job.high.x - 2, job.high.x - 1) & all_or_none(REFLECT_HIGH.x);
-        thrown[i] = (from_left[i] & Cells(second)) | (from_right[i] & Cells(second_last));
+        reflected[i] = (from_left[i] & Cells(second)) | (from_right[i] & Cells(second_last));
     }
-    return thrown;
+    return reflected;
 }

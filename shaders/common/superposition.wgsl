@@ -8,14 +8,14 @@ fn from_planes(planes: Planes) -> Cells {
     return planes;
 }
 
-// Each plane as a copy of its source. The compiler then does the work for equal planes once, and
-// none for an empty one.
-fn twinned(cells: Cells) -> Cells {
+// Replaces each plane by its source. The compiler then does the work for equal planes once, and none for an empty
+// plane.
+fn dedup_planes(cells: Cells) -> Cells {
     let sources = vec4(cells, 0u);
     return Cells(sources[SOURCES.r], sources[SOURCES.g], sources[SOURCES.b]);
 }
 
-// A birth in one plane says nothing of the others.
+// Planes are independent, so births never conflict.
 fn lacking(births: Cells) -> Cells {
     return Cells();
 }

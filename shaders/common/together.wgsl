@@ -8,8 +8,8 @@ fn from_planes(planes: Planes) -> Cells {
     return Cells(planes, any_plane(planes));
 }
 
-// A board of one colour is run under superposition, and on any other the planes can all differ.
-fn twinned(cells: Cells) -> Cells {
+// Changes nothing: a board of one colour runs under superposition, and on any other all planes may differ.
+fn dedup_planes(cells: Cells) -> Cells {
     return cells;
 }
 

@@ -4,9 +4,9 @@
 // cell x is bit x / WIDTH of word x % WIDTH. A cell's left and right neighbours are then the same
 // bit of the next words, and only the first and last word need any shifting.
 //
-// One more word holds the margins, in plain order: the 16 cells after the strip in its low half,
-// and the 16 before it in its high half. Errors creep in from the middle of that word at one cell a
-// generation, so it is enough for 16 generations with no word from the strips alongside.
+// One more word holds the margins, in plain order: the 16 cells after the strip in its low half, and the 16 before it
+// in its high half. Errors spread from the middle of that word at one cell a generation, so a strip can make 16
+// generations without its neighbours.
 //
 // The host defines WIDTH.
 
@@ -22,7 +22,7 @@ alias Window = array<Cells, SPAN>;
 alias Words = array<Planes, SPAN>;
 
 struct Work {
-    // Which of the jobs are to be stepped.
+    // The range of jobs to step.
     first: i32,
     count: i32,
     // The generations in this pass, for a kernel that is not compiled for one depth.
@@ -49,8 +49,8 @@ fn begin_generation(of_pass: i32) {
     odd = all_or_none(((work.parity + of_pass) & 1) == 1);
 }
 
-// Dealing takes five steps. Each exchanges one bit of a cell's place in its word, from the highest
-// down, with a bit of the word's number. These are those bits of the number, by the bit of the place.
+// Dealing takes five steps. Each exchanges one bit of a cell's position in its word, from the highest down, with a bit
+// of the word's index. PARTNERS holds that bit of the index, for each bit of the position.
 const CYCLE_OF_BITS = max(WIDTH_BITS, 1u);
 const HALF = i32(WIDTH) / 2;
 const PARTNERS = array(HALF >> (4u % CYCLE_OF_BITS), HALF >> (3u % CYCLE_OF_BITS), HALF >> (2u % CYCLE_OF_BITS), HALF >> (1u % CYCLE_OF_BITS), HALF);
@@ -91,11 +91,11 @@ fn deal(plain: Words) -> Window {
     return window;
 }
 
-// The same steps, backwards. The margins are left out.
+// The inverse of `deal`, without the margins.
 fn undeal(window: Window) -> Words {
     var words: Words;
     for (var i = 0; i < WIDTH; i++) {
-        words[DEALT[i]] = twinned(window[i]).rgb;
+        words[DEALT[i]] = dedup_planes(window[i]).rgb;
     }
     for (var bit = 0; bit < 5; bit++) {
         for (var i = 0; i < WIDTH; i++) {

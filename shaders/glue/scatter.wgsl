@@ -1,4 +1,4 @@
-// Writes what has been gathered into the ghosts of one bank.
+// Writes the gathered cells into the ghosts of one bank.
 
 @group(0) @binding(1) var<storage> gathered: array<Planes>;
 @group(0) @binding(2) var<uniform> bank: vec4<u32>;

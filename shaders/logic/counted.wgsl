@@ -48,15 +48,15 @@ fn exactly_one(bits: array<Cells, 4>) -> Cells {
     return odd & ((bits[0] | bits[1]) ^ (bits[2] | bits[3]));
 }
 
-// What becomes of cells that have `n` neighbours.
-fn fate(cells: Cells, n: u32) -> Cells {
+// The next state of cells that have `n` neighbours.
+fn next_for(cells: Cells, n: u32) -> Cells {
     return pick(cells, Cells(0u - ((BIRTH >> n) & 1u)), Cells(0u - ((SURVIVAL >> n) & 1u)));
 }
 
-// The same for cells that have from `n` to `n` + 3.
-fn fate_of_four(cells: Cells, sum: Sum4, n: u32) -> Cells {
-    let fewer = pick(sum.ones, fate(cells, n), fate(cells, n + 1u));
-    let more = pick(sum.ones, fate(cells, n + 2u), fate(cells, n + 3u));
+// The next state of cells that have from `n` to `n` + 3 neighbours.
+fn next_for_four(cells: Cells, sum: Sum4, n: u32) -> Cells {
+    let fewer = pick(sum.ones, next_for(cells, n), next_for(cells, n + 1u));
+    let more = pick(sum.ones, next_for(cells, n + 2u), next_for(cells, n + 3u));
     return pick(sum.twos, fewer, more);
 }
 
@@ -70,8 +70,8 @@ fn lives(cells: Cells, count: Neighbours) -> Cells {
     }
     // Any other rule is a table with the count as its index, and the compiler prunes the table.
     let sum = total(count);
-    let below_eight = pick(sum.fours, fate_of_four(cells, sum, 0u), fate_of_four(cells, sum, 4u));
-    return pick(sum.eights, below_eight, fate(cells, 8u));
+    let below_eight = pick(sum.fours, next_for_four(cells, sum, 0u), next_for_four(cells, sum, 4u));
+    return pick(sum.eights, below_eight, next_for(cells, 8u));
 }
 
 // The next generation of the middle row, as if the board had no sides.
@@ -79,7 +79,7 @@ fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
     var ones: Window;
     var twos: Window;
     for (var i = 0; i < SPAN; i++) {
-        let sum = sideways_sum(twinned(above[i]), twinned(middle[i]), twinned(below[i]));
+        let sum = sideways_sum(dedup_planes(above[i]), dedup_planes(middle[i]), dedup_planes(below[i]));
         ones[i] = sum.ones;
         twos[i] = sum.twos;
     }
@@ -89,8 +89,8 @@ fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
     for (var i = 0; i < SPAN; i++) {
         let left = Sum2(lefts[0][i], lefts[1][i]);
         let right = Sum2(rights[0][i], rights[1][i]);
-        let own = add2(twinned(above[i]), twinned(below[i]));
-        next[i] = next_cells(twinned(middle[i]), neighbours(left, own, right));
+        let own = add2(dedup_planes(above[i]), dedup_planes(below[i]));
+        next[i] = next_cells(dedup_planes(middle[i]), neighbours(left, own, right));
     }
     return next;
 }

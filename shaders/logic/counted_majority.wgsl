@@ -1,4 +1,4 @@
-// A counted rule under the majority law: a newborn takes after most of its parents.
+// A counted rule under the majority law: a newborn has the planes that most of its parents have.
 
 // One step of a comparison that runs from the lowest digit up.
 fn exceeds(digit: Planes, other: u32, lower_digits_exceed: Planes) -> Planes {

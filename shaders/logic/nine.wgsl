@@ -1,5 +1,5 @@
-// For rules that go by the arrangement of a cell's neighbours. The host writes `next_planes` from the
-// rule's gates, or else `walk.wgsl` has it.
+// For rules that depend on the arrangement of a cell's neighbours. `next_planes` is written by the host from the rule's
+// gates, or comes from `walk.wgsl`.
 
 // A word of cells and those around them, in reading order.
 alias Nine = array<Cells, 9>;
@@ -11,9 +11,9 @@ fn apply_rule(above: Window, middle: Window, below: Window) -> Window {
     var next: Window;
     for (var i = 0; i < SPAN; i++) {
         next[i] = from_planes(next_planes(Nine(
-            twinned(left[0][i]), twinned(above[i]), twinned(right[0][i]),
-            twinned(left[1][i]), twinned(middle[i]), twinned(right[1][i]),
-            twinned(left[2][i]), twinned(below[i]), twinned(right[2][i]),
+            dedup_planes(left[0][i]), dedup_planes(above[i]), dedup_planes(right[0][i]),
+            dedup_planes(left[1][i]), dedup_planes(middle[i]), dedup_planes(right[1][i]),
+            dedup_planes(left[2][i]), dedup_planes(below[i]), dedup_planes(right[2][i]),
         )));
     }
     return next;

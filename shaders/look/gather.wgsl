@@ -1,4 +1,4 @@
-// The first step to a halo: the light of the view at a fraction of its size.
+// The first pass of the halo: the light of the view at a fraction of its size.
 
 @fragment
 fn gather(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {

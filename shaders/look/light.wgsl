@@ -1,9 +1,9 @@
 // How much light of each plane there is in a pixel, from the bins under it.
 //
-// `render::picture` is its twin on the CPU. The host defines the constants of `render::style`, and
-// which looks are on.
+// `render::picture` does the same on the CPU. The host defines the constants of `render::style`, and which looks are
+// on.
 
-// The bins under one column or row of pixels. None means beyond a side of the board.
+// The bins under one column or row of pixels. A count of 0 means beyond a side of the board.
 struct Span {
     first: i32,
     count: i32,
@@ -17,7 +17,7 @@ struct Span {
 struct Under {
     columns: Span,
     rows: Span,
-    // How much of it is not a line between cells.
+    // The share of the pixel that is not a line between cells.
     inside: f32,
 }
 
@@ -36,7 +36,7 @@ struct Frame {
     halo_side: f32,
     exposure: f32,
     is_ruled: u32,
-    // Each state's colour, then that beyond the board and that of the grid.
+    // Each state's colour, then the colours beyond the board and of the grid.
     colours: array<vec4<f32>, 10>,
     skew: Skew,
 }
@@ -44,7 +44,7 @@ struct Frame {
 // Some bins, added up by their weights.
 struct Sum {
     values: vec4<f32>,
-    // The weight of those that are not empty.
+    // The total weight of the bins that are not empty.
     occupied: f32,
 }
 
@@ -52,7 +52,7 @@ struct Sum {
 // The span of each column in its first row, and of each row in its second.
 @group(0) @binding(1) var spans: texture_2d<i32>;
 @group(0) @binding(2) var densities: texture_2d<u32>;
-// What `remember.wgsl` makes.
+// The output of `remember.wgsl`.
 @group(0) @binding(3) var memory: texture_2d<u32>;
 
 fn span(pixel: u32, axis: u32) -> Span {

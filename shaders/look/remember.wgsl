@@ -1,5 +1,5 @@
-// Brings a view's memory up to date: each bin's warmth in each plane, which fades, and its age.
-// `render::memory` says how the grids lie on one another, and has this pass's twin on the CPU.
+// Updates a view's memory: each bin's fading brightness ("warmth") in each plane, and its age. `render::memory` says
+// how the grids line up, and does the same on the CPU.
 
 struct Recall {
     to_now: vec2<i32>,
@@ -18,7 +18,7 @@ struct Recall {
 @group(0) @binding(1) var now: texture_2d<u32>;
 // The densities an even number of generations ago.
 @group(0) @binding(2) var before: texture_2d<u32>;
-// The last memory.
+// The previous output of this pass.
 @group(0) @binding(3) var past: texture_2d<u32>;
 
 fn bin_or(bins: texture_2d<u32>, place: vec2<i32>, outside: vec4<u32>) -> vec4<u32> {

@@ -1,4 +1,4 @@
-// The bins under a pixel in a view of hexagons. `model::Skew` is its twin on the CPU.
+// The bins under a pixel in a view of hexagons. `model::Skew` does the same on the CPU.
 
 struct Skew {
     // The first bin of the board, and the last.
@@ -10,7 +10,7 @@ struct Skew {
     widest: f32,
 }
 
-// The three ways across a hexagon, each of which is 1 at a side.
+// The distance from a hexagon's centre along its three axes. Each is 1 at a side.
 fn across(at: vec2<f32>) -> vec3<f32> {
     return abs(vec3(2.0 * at.x - at.y, 2.0 * at.y - at.x, at.x + at.y));
 }

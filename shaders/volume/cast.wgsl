@@ -9,7 +9,7 @@ struct Shot {
     // The planes that are shown, as a cell's state.
     planes: u32,
     high: vec3<i32>,
-    // Whether this is one slice seen square on, to be drawn on and so not lit.
+    // Whether this is one slice seen face on for editing, and so unlit.
     is_slice: u32,
     // The colour of each state. The first is the background.
     colours: array<vec4<f32>, 8>,
@@ -20,7 +20,7 @@ struct Shot {
 @group(0) @binding(2) var sixteens: texture_3d<u32>;
 @group(0) @binding(3) var<uniform> shot: Shot;
 
-// How far these are from the background.
+// These colours are offsets from the background.
 const OUTSIDE = vec3(0.045, 0.047, 0.058);
 const WALL = vec3(0.082, 0.085, 0.096);
 const FRAME = vec3(0.31, 0.315, 0.36);
@@ -30,7 +30,7 @@ const LIGHT = vec3(0.62, 0.8, 1.0);
 
 struct Ray {
     start: vec3<f32>,
-    // No part of it is zero.
+    // No component is zero.
     direction: vec3<f32>,
 }
 
@@ -41,7 +41,7 @@ struct Crossing {
 }
 
 // The background, made lighter if it is dark and darker if it is light.
-fn ground(shade: vec3<f32>) -> vec3<f32> {
+fn from_background(shade: vec3<f32>) -> vec3<f32> {
     let background = shot.colours[0].rgb;
     return select(background + shade, background - shade.bgr, dot(background, vec3(1.0)) > 1.5);
 }
@@ -97,7 +97,7 @@ fn on_edge(point: vec3<f32>, low: vec3<i32>, high: vec3<i32>, across: vec3<bool>
     return saturate(1.25 - least(select(gaps, vec3(1e9), across)).distance / pixel);
 }
 
-// A face is darker towards each cube that stands beside it and juts out.
+// Ambient occlusion: a face is darker towards each neighbouring cube that juts out.
 fn openness(point: vec3<f32>, before: vec3<i32>, across: vec3<bool>) -> f32 {
     let from_middle = point - vec3<f32>(before) - 0.5;
     var open = 1.0;
@@ -111,7 +111,7 @@ fn openness(point: vec3<f32>, before: vec3<i32>, across: vec3<bool>) -> f32 {
     return open;
 }
 
-// How many cells wide a pixel is, so far along a ray.
+// A pixel's width in cells, at a distance along a ray.
 fn pixel_at(distance: f32) -> f32 {
     return length(shot.start[0] + shot.direction[0] * distance);
 }
@@ -122,7 +122,7 @@ fn cube(ray: Ray, cell: vec3<i32>, face: Crossing) -> vec3<f32> {
     let colour = shot.colours[dot(planes_in(cells, cell), vec3(1u, 2u, 4u))].rgb;
     let seam = on_edge(point, cell, cell + 1, face.across, pixel) * saturate(1.0 - 5.0 * pixel);
     if shot.is_slice != 0u {
-        return mix(colour, ground(FRAME * 0.5), seam);
+        return mix(colour, from_background(FRAME * 0.5), seam);
     }
     let before = cell - choose(vec3(0), vec3<i32>(sign(ray.direction)), face.across);
     let light = dot(LIGHT, vec3<f32>(face.across)) * openness(point, before, face.across);
@@ -130,21 +130,21 @@ fn cube(ray: Ray, cell: vec3<i32>, face: Crossing) -> vec3<f32> {
     return mix(colour, vec3(1.0), 0.14) * light * (1.0 - 0.5 * seam);
 }
 
-// The far walls of the box, ruled if this is a slice.
+// The far walls of the box, with a grid if this is a slice.
 fn wall(ray: Ray, face: Crossing) -> vec3<f32> {
     let point = ray.start + ray.direction * face.distance;
     let pixel = pixel_at(face.distance);
     let cell = cell_at(ray, face.distance, shot.low, shot.high);
     let ruled = on_edge(point, cell, cell + 1, face.across, pixel) * saturate(1.0 - 5.0 * pixel);
     let plain = mix(WALL * dot(LIGHT, vec3<f32>(face.across)), FRAME * 0.5, ruled * f32(shot.is_slice));
-    return ground(mix(plain, FRAME, on_edge(point, shot.low, shot.high, face.across, pixel)));
+    return from_background(mix(plain, FRAME, on_edge(point, shot.low, shot.high, face.across, pixel)));
 }
 
 fn trace(ray: Ray) -> vec3<f32> {
     var face = way_in(ray, shot.low, shot.high);
     let last = way_out(ray, shot.low, shot.high);
     if last.distance <= max(face.distance, 0.0) {
-        return ground(OUTSIDE);
+        return from_background(OUTSIDE);
     }
     face.distance = max(face.distance, 0.0);
     var cell = cell_at(ray, face.distance, shot.low, shot.high);

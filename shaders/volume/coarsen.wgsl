@@ -1,10 +1,10 @@
-// Makes a volume a quarter the size each way, packed alike, in which a cell has every plane that
-// any of its 4×4×4 cells has. Rays cross the empty ones in a single step.
+// Makes a volume a quarter the size each way, packed the same way, in which a cell has every plane that any of its
+// 4×4×4 cells has. Rays cross an empty coarse cell in one step.
 
 @group(0) @binding(0) var fine: texture_3d<u32>;
 @group(0) @binding(1) var coarse: texture_storage_3d<rgba32uint, write>;
 
-// Eight bits, each of which says whether any of four was set.
+// Packs each word into eight bits, each the OR of four.
 fn squeeze(words: vec4<u32>) -> vec4<u32> {
     var bits = words | (words >> vec4(1u));
     bits = (bits | (bits >> vec4(2u))) & vec4(0x11111111u);

@@ -99,20 +99,20 @@ fn adjacent_layer(layer: Layer) -> Count {
     return count_of(layer.cells);
 }
 
-// What becomes of cells whose count, which includes themselves, is `n`.
-fn fate(cells: Cells, n: u32) -> Cells {
+// The next state of cells whose count, which includes themselves, is `n`.
+fn next_for(cells: Cells, n: u32) -> Cells {
     return pick(cells, Cells(0u - ((BIRTH >> n) & 1u)), Cells(0u - (((SURVIVAL << 1u) >> n) & 1u)));
 }
 
 // The rule is a table with the count as its index, and the compiler prunes the table.
-fn fate_of_four(cells: Cells, count: Count, n: u32) -> Cells {
-    let fewer = pick(count.ones, fate(cells, n), fate(cells, n + 1u));
-    return pick(count.twos, fewer, pick(count.ones, fate(cells, n + 2u), fate(cells, n + 3u)));
+fn next_for_four(cells: Cells, count: Count, n: u32) -> Cells {
+    let fewer = pick(count.ones, next_for(cells, n), next_for(cells, n + 1u));
+    return pick(count.twos, fewer, pick(count.ones, next_for(cells, n + 2u), next_for(cells, n + 3u)));
 }
 
-fn fate_of_sixteen(cells: Cells, count: Count, n: u32) -> Cells {
-    let fewer = pick(count.fours, fate_of_four(cells, count, n), fate_of_four(cells, count, n + 4u));
-    let more = pick(count.fours, fate_of_four(cells, count, n + 8u), fate_of_four(cells, count, n + 12u));
+fn next_for_sixteen(cells: Cells, count: Count, n: u32) -> Cells {
+    let fewer = pick(count.fours, next_for_four(cells, count, n), next_for_four(cells, count, n + 4u));
+    let more = pick(count.fours, next_for_four(cells, count, n + 8u), next_for_four(cells, count, n + 12u));
     return pick(count.eights, fewer, more);
 }
 
@@ -127,7 +127,7 @@ fn planes_of_most(count: Count) -> Cells {
 }
 
 fn next_planes(cells: Cells, count: Count) -> vec3<u32> {
-    let lives = pick(count.sixteens, fate_of_sixteen(cells, count, 0u), fate_of_sixteen(cells, count, 16u));
+    let lives = pick(count.sixteens, next_for_sixteen(cells, count, 0u), next_for_sixteen(cells, count, 16u));
     if !MAJORITY {
         return lives.rgb;
     }

@@ -9,11 +9,11 @@ use crate::ops::{
 };
 use crate::options::{Output, Source};
 
-/// Advances a source by so many generations, or by its own run length, and writes the output's
-/// files. Films, tables and checkpoints are written as it goes.
+/// Advances a source by `generations`, or by its scenario's run length, and writes the output's files. Films,
+/// tables and checkpoints are written during the run.
 ///
-/// Files that could not be written are refused before any work is done. If it is cancelled before
-/// the source is open, there is nothing to write, and it gives [`Error::Cancelled`](crate::Error::Cancelled).
+/// Unwritable files are refused before any work is done. A run that is cancelled before the source is open has
+/// nothing to write, and returns [`Error::Cancelled`](crate::Error::Cancelled).
 ///
 /// ```
 /// use lifeplus::{Control, Output, Scene, Source};
@@ -34,15 +34,8 @@ pub fn run(
 ) -> Result<Finished> {
     let (outcome, is_stopped) = control.block_on(async |observer| {
         let (request, options) = (source.request()?, output.options()?);
-        ops::run(
-            request,
-            generations,
-            options,
-            control.backend().await?,
-            control.adapters(),
-            observer,
-        )
-        .await
+        let backend = control.backend().await?;
+        ops::run(request, generations, options, backend, control.adapters(), observer).await
     })?;
     let control = control.clone();
     let (scene, summary, seconds) = match outcome {
@@ -60,7 +53,7 @@ pub fn run(
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Finished {
-    /// The board at its end, which can be stepped further.
+    /// The final board, which can be stepped further.
     pub scene: Scene,
     /// The time that the generations took.
     pub seconds: f64,
@@ -109,8 +102,7 @@ pub fn census(source: &Source, limit: u64, control: &Control) -> Result<Inventor
 }
 
 impl Compare {
-    /// Runs the comparison. The control's own engine plays no part. Work that would take months is
-    /// refused after some seconds.
+    /// Runs the comparison, ignoring the control's engine. Work that would take months is refused after some seconds.
     pub fn run(&self, source: &Source, control: &Control) -> Result<Comparison> {
         control.block_on(async |observer| {
             self.perform(source.request()?, &control.adapters(), observer).await
@@ -126,7 +118,7 @@ impl Predecessors {
 }
 
 impl Search {
-    /// Runs the search. If it is cancelled, the haul has the soups that were finished.
+    /// Runs the search. A cancelled search returns the soups that it had finished.
     pub fn run(&self, control: &Control) -> Result<Haul> {
         control.block_on(async |observer| self.perform(control.backend().await?, observer).await)
     }

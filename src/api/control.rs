@@ -1,4 +1,4 @@
-//! Where work is done, who hears of it, and how it is called off.
+//! The choice of engine, the callbacks for progress and notices, and cancellation.
 
 use std::fmt;
 use std::io::Write;
@@ -15,13 +15,13 @@ use crate::ops::{self, Observer, Progress};
 use crate::options::Source;
 use crate::source::{Opened, Setup};
 
-type Listener = dyn FnMut(&str) + Send;
-type Watcher = dyn FnMut(&Progress) -> ControlFlow<()> + Send;
+type NoticeCallback = dyn FnMut(&str) + Send;
+type ProgressCallback = dyn FnMut(&Progress) -> ControlFlow<()> + Send;
 
-/// The engine for some work, and who hears of its progress and can call it off.
+/// Chooses the engine for some work, receives its progress and notices, and can cancel it.
 ///
-/// By default the engine is [`EngineKind::Auto`], the work goes on to its end, and notices are
-/// printed on standard error. It and its clones open a GPU once, when one is first needed.
+/// By default the engine is [`EngineKind::Auto`], nothing is cancelled, and notices are printed on standard error.
+/// A control and its clones share one GPU, which is opened when it is first needed.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -40,46 +40,46 @@ pub struct Control {
     engine: EngineKind,
     adapter: Option<String>,
     gpu: Arc<Mutex<Option<Gpu>>>,
-    watcher: Option<Arc<Mutex<Watcher>>>,
-    listener: Option<Arc<Mutex<Listener>>>,
+    on_progress: Option<Arc<Mutex<ProgressCallback>>>,
+    on_notice: Option<Arc<Mutex<NoticeCallback>>>,
     vocabulary: Option<Vocabulary>,
 }
 
 impl Control {
-    /// An engine that is named is the one that runs, or the work fails and says why.
+    /// Chooses the engine. If a named engine cannot do the work, the call fails and says why.
     #[must_use]
     pub fn engine(self, engine: EngineKind) -> Self {
         Self { engine, ..self }
     }
 
-    /// Which GPU: part of an adapter's name, or a back end such as `vulkan`.
+    /// Chooses the GPU, by part of an adapter's name or by a back end such as `vulkan`.
     #[must_use]
     pub fn adapter(self, name: impl Into<String>) -> Self {
         Self { adapter: Some(name.into()), gpu: Arc::default(), ..self }
     }
 
-    /// `watch` is called every few milliseconds of long work, on the thread that asked for it.
+    /// `watch` is called every few milliseconds during long work, on the calling thread.
     ///
-    /// A break calls the work off. [`run`](crate::run), [`Search`](crate::Search) and
-    /// [`Predecessors`](crate::Predecessors) then write their files, and give what they have so
-    /// far. All else gives [`Error::Cancelled`](crate::Error::Cancelled).
+    /// Returning `Break` cancels the work. [`run`](crate::run), [`Search`](crate::Search) and
+    /// [`Predecessors`](crate::Predecessors) then write their files, and return what they have so far. Other calls
+    /// return [`Error::Cancelled`](crate::Error::Cancelled).
     #[must_use]
     pub fn on_progress(
         self,
         watch: impl FnMut(&Progress) -> ControlFlow<()> + Send + 'static,
     ) -> Self {
-        Self { watcher: Some(Arc::new(Mutex::new(watch))), ..self }
+        Self { on_progress: Some(Arc::new(Mutex::new(watch))), ..self }
     }
 
-    /// `hear` is told what a user should know of, but is no error: that an option changes nothing,
-    /// say, or that a GPU has failed and the CPU has taken over.
+    /// `hear` receives warnings for the user: that an option changes nothing, say, or that a GPU has failed and the
+    /// CPU has taken over.
     #[must_use]
     pub fn on_notice(self, hear: impl FnMut(&str) + Send + 'static) -> Self {
-        Self { listener: Some(Arc::new(Mutex::new(hear))), ..self }
+        Self { on_notice: Some(Arc::new(Mutex::new(hear))), ..self }
     }
 
-    /// Has errors and notices name options as a front end does.
-    pub(crate) fn speaking(self, vocabulary: Vocabulary) -> Self {
+    /// Makes errors and notices name options in a front end's own way.
+    pub(crate) fn with_vocabulary(self, vocabulary: Vocabulary) -> Self {
         Self { vocabulary: Some(vocabulary), ..self }
     }
 
@@ -105,13 +105,12 @@ impl Control {
     }
 
     pub(crate) async fn backend(&self) -> Result<Backend> {
-        if self.adapter.is_some() && !matches!(self.engine, EngineKind::Auto | EngineKind::Gpu) {
-            self.notice(Message::about(format!(
-                "[adapter] changes nothing for the {} engine",
-                self.engine
-            )));
+        let engine = self.engine;
+        if self.adapter.is_some() && !matches!(engine, EngineKind::Auto | EngineKind::Gpu) {
+            let notice = format!("[adapter] changes nothing for the {engine} engine");
+            self.notice(Message::about(notice));
         }
-        Backend::choose(self.engine, &self.adapters()).await
+        Backend::choose(engine, &self.adapters()).await
     }
 
     /// Reads a source, and chooses the back end that is to run it.
@@ -129,15 +128,16 @@ impl Control {
 impl Observer for Control {
     fn notice(&self, notice: Message) {
         let notice = notice.worded(self.vocabulary());
-        match &self.listener {
-            Some(listener) => listener.lock()(&notice),
+        match &self.on_notice {
+            Some(callback) => callback.lock()(&notice),
             // If standard error is closed, there is nowhere left to say so.
             None => _ = writeln!(std::io::stderr(), "note: {notice}"),
         }
     }
 
     fn progress(&self, progress: &Progress) -> Result<ControlFlow<()>> {
-        Ok(self.watcher.as_ref().map_or(ControlFlow::Continue(()), |watch| watch.lock()(progress)))
+        let Some(callback) = &self.on_progress else { return Ok(ControlFlow::Continue(())) };
+        Ok(callback.lock()(progress))
     }
 }
 

@@ -1,5 +1,4 @@
-//! The blocking face of [`ops`](crate::ops): each call here waits for an operation, and words its
-//! error for the caller. The command line and Python are made of these calls.
+//! Blocking wrappers for [`ops`](crate::ops), with public errors. The command line and Python use these calls.
 
 mod commands;
 mod control;

@@ -31,10 +31,9 @@ use crate::source::Opened;
 #[derive(Debug)]
 pub struct Simulation(pub(crate) Blocking<Board>);
 
-/// A three-dimensional board loaded into an engine. It is to a volume what a
-/// [`Simulation`] is to a flat board. Cells are `[x, y, z]`, counted from the middle.
+/// A three-dimensional [`Simulation`]. Cells are `[x, y, z]`, counted from the middle.
 ///
-/// One cell under the orthogonal rule becomes 6 to the power of the ones in its generation:
+/// Under the orthogonal rule one cell becomes 6ⁿ, where n is the number of ones in the generation in binary:
 ///
 /// ```
 /// use lifeplus::{Colour, Control, Source, VolumeSimulation};
@@ -59,7 +58,7 @@ pub enum Scene {
     Volume(VolumeSimulation),
 }
 
-/// An open board, with the control that all its work is done under.
+/// An open board, with the control for all its work.
 pub struct Blocking<L: Runnable> {
     pub board: OpenBoard<L>,
     pub control: Control,
@@ -74,7 +73,7 @@ impl<L: Reopenable> Blocking<L> {
         self.control.block_on(async |observer| work(&mut self.board, observer).await)
     }
 
-    /// Waits for the engine to answer.
+    /// Like [`Self::call`], for work that needs only the engine.
     pub fn ask<T>(
         &mut self,
         question: impl AsyncFnOnce(&mut Run<L>) -> fault::Result<T>,
@@ -98,7 +97,7 @@ impl<L: Reopenable> Blocking<L> {
             if options.is_still() {
                 return board.save(options.prepare()?.on(adapters), observer).await;
             }
-            // A dive or a spin is a film of a run of no generations.
+            // Dives and spins are films, so they are made by a run of zero generations.
             let source = board.source(Vec::new()).await?;
             let backend = control.backend().await?;
             let finished =
@@ -127,8 +126,8 @@ impl<L: Runnable> fmt::Debug for Blocking<L> {
     }
 }
 
-/// The methods that both kinds of simulation have. A public type cannot be generic over the
-/// private [`Lattice`].
+/// The methods of both kinds of simulation. This is a macro because the public types cannot be generic over the
+/// private `Lattice`.
 macro_rules! shared_methods {
     () => {
         /// Loads a source, which must be of this kind of board. The simulation makes the source's moves
@@ -147,29 +146,29 @@ macro_rules! shared_methods {
             self.0.board.run.generation()
         }
 
-        /// The generations that its scenario is meant to run for, or 0.
+        /// The generations that the source's scenario is meant to run for, or 0.
         pub fn run_length(&self) -> u64 {
             self.0.board.context.run_length
         }
 
-        /// Advances by so many generations. If that is cancelled, the board stays at the last whole one.
+        /// Advances the board. If this is cancelled, the board stays at the last whole generation.
         pub fn step(&mut self, generations: u64) -> Result<()> {
             self.0.call(async |board, observer| board.step(generations, observer).await)
         }
 
-        /// The board as it stands, with the moves still to come, to be studied or opened again. A flat
-        /// board's source can hold far more cells than memory could.
+        /// The current board and its pending moves, to be studied or opened again. A flat board's source can
+        /// represent far more cells than would fit in memory.
         pub fn source(&mut self) -> Result<Source> {
             self.0.call(async |board, _| board.source(board.run.moves()).await)
         }
 
-        /// Draws the board as it stands. The output gives only the picture's options, and has no
-        /// file. Drawing a volume needs an adapter.
+        /// Draws the current board. `output` gives the picture's options, and must name no file. Drawing a volume
+        /// needs an adapter.
         pub fn picture(&mut self, output: &Output) -> Result<Picture> {
             self.0.picture(output)
         }
 
-        /// Writes the board as it stands. To film a run, use [`run`](crate::run).
+        /// Writes the current board. To film a run, use [`run`](crate::run).
         pub fn save(&mut self, output: &Output) -> Result<()> {
             self.0.save(output)
         }
@@ -179,8 +178,8 @@ macro_rules! shared_methods {
 impl Simulation {
     shared_methods!();
 
-    /// Loads a copy of `board`. [`Self::engine`] tells what [`EngineKind::Auto`] is using. It gives
-    /// no notice, even of a GPU that fails; to hear those, [open](Self::open) the board as a source.
+    /// Loads a copy of `board`. [`Self::engine`] tells which engine [`EngineKind::Auto`] is using. Notices are
+    /// discarded, even of a GPU that fails; to receive them, [open](Self::open) the board as a source.
     pub fn new(board: &Board, engine: EngineKind) -> Result<Self> {
         let control = Control::default().engine(engine).on_notice(|_| ());
         let run =
@@ -223,7 +222,7 @@ impl Simulation {
         self.0.ask(async |run| run.states().await)
     }
 
-    /// A copy of the board as it stands.
+    /// A copy of the current board.
     pub fn board(&mut self) -> Result<Board> {
         self.0.ask(async |run| run.board().await)
     }
@@ -234,7 +233,7 @@ impl Simulation {
         space.closed().map_or_else(|| Ok(space.frame(self.census()?.bounds)), Ok)
     }
 
-    /// The cells of a region, row by row, in at most 16 GiB. Any beyond a side are empty.
+    /// The cells of a region, row by row, in at most 16 GiB. Cells outside the board are empty.
     pub fn array(&mut self, encoding: Encoding, region: Rect) -> Result<Vec<u8>> {
         self.0.ask(async |run| {
             let mut bytes = blank_array(encoding, &[region.width, region.height])?;
@@ -270,7 +269,7 @@ impl VolumeSimulation {
         self.0.ask(async |run| Ok(run.census().await?.flat.population))
     }
 
-    /// The least box around the live cells, if there are any.
+    /// The bounding box of the live cells, if there are any.
     pub fn bounds(&mut self) -> Result<Option<Cuboid>> {
         self.0.ask(async |run| Ok(run.census().await?.bounds(run.world().size)))
     }

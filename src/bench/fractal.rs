@@ -15,16 +15,16 @@ use crate::study::dive::{Clock, Dive};
 pub const FRAME: Size = Size::new(1280, 720);
 const SIZE: UVec2 = UVec2::new(FRAME.width as u32, FRAME.height as u32);
 
-/// As powers of two of cells to a pixel: from 8 pixels a cell, out to all of `fractal`.
+/// The log₂ of the cells in a pixel's side: from 8 pixels a cell, out to all of `fractal`.
 const SCALES: std::ops::RangeInclusive<i32> = -3..=30;
 
-/// Times the counting of a frame, which is all of it that depends on the board. Gives the scales at
-/// which `fractal` does best, middling and worst.
+/// Times the counting of a frame's cells, which is the only part of drawing that depends on the board. Reports the
+/// scales with the best, median and worst ratio.
 pub fn fractal_frames(rounds: u64) -> Result<Outcome> {
     let [mut small, mut deep] = [Fractal::new("fractal-small")?, Fractal::new("fractal")?];
     let mut figures = Vec::new();
     for scale in SCALES {
-        // Zoomed out further than the small one reaches, the picture repeats every three octaves.
+        // Beyond the size of `fractal-small`, the picture repeats every three doublings of the scale.
         let alike = if scale > 3 { 1 + (scale - 1) % 3 } else { scale };
         let mut best = [Duration::MAX; 2];
         for _ in 0..rounds {
@@ -42,8 +42,8 @@ pub fn fractal_frames(rounds: u64) -> Result<Outcome> {
     Ok(Outcome { figures: [chosen.into(), living_frames(rounds)?].concat(), equal: None })
 }
 
-/// Times the stepping and the counting of each frame of a living dive through `brooch`, at 30 frames
-/// an octave. Gives the median frame, and the one that only one in twenty is slower than.
+/// Times the stepping and counting of each frame of a living dive through `brooch`, at 30 frames for each doubling of
+/// the scale. Reports the median and the 95th percentile.
 fn living_frames(rounds: u64) -> Result<Vec<Measurement>> {
     let Fractal { run: still, dive } = Fractal::new("brooch")?;
     let top = dive.top(SIZE, 0);

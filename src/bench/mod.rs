@@ -152,6 +152,7 @@ impl Bench<'_> {
         Ok((Outcome { figures, equal }, best))
     }
 }
+
 /// A subject for each named board, relative to the subject that is named for the engine alone.
 fn variants<'a>(backend: &Backend, boards: &'a [(&str, Board)]) -> Vec<Subject<'a>> {
     let kind = backend.kind().name();

@@ -10,13 +10,13 @@ use crate::engine::gpu::GpuEngine;
 use crate::engine::kernel_check::AnyKernel;
 use crate::fault::{Cause, Result};
 
-/// List the GPU adapters, the one that is used by default first
+/// List the GPUs and software drivers that can run the shaders, with the default first
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplus adapters --json\n  lifeplus adapters --test --adapter vulkan"
 )]
 pub struct Arguments {
-    /// Check every kernel on each adapter against the reference engine; exits 1 if any is wrong
+    /// Check each adapter's shaders against the plain reference engine; exits 1 if any is wrong
     #[arg(long)]
     test: bool,
     /// Print the list as one JSON object
@@ -35,7 +35,7 @@ struct Report {
 struct Listing {
     #[serde(flatten)]
     summary: AdapterSummary,
-    /// Of a square that is full of life, as far as the adapter's limits go. Memory may end sooner.
+    /// The side of the largest full square board that the adapter's limits allow. Memory may run out sooner.
     largest_side: u64,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tests: Vec<Test>,
@@ -44,7 +44,7 @@ struct Listing {
 #[derive(Serialize)]
 struct Test {
     kernel: String,
-    /// Null if it has passed.
+    /// `None` if the kernel passed.
     fault: Option<String>,
 }
 
@@ -74,7 +74,7 @@ impl Arguments {
         if self.json {
             console::print_json(&Report { adapters })?;
         }
-        Ok(if is_sound { Answer::Yes } else { Answer::No })
+        Ok(Answer::of(is_sound))
     }
 }
 
@@ -99,11 +99,8 @@ fn print(Listing { summary, largest_side: side, tests }: &Listing) -> Result<()>
         }
         if !tests.is_empty() {
             let passed = tests.iter().filter(|test| test.fault.is_none()).count();
-            writeln!(
-                out,
-                "    {passed} of {} kernels agree with the reference engine",
-                tests.len()
-            )?;
+            let total = tests.len();
+            writeln!(out, "    {passed} of {total} kernels agree with the reference engine")?;
         }
         Ok(())
     })

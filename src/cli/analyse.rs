@@ -3,27 +3,21 @@
 use std::path::PathBuf;
 
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldFlags};
-use super::progress::{Bar, following, to_the_end};
+use super::progress::with_generation_bar;
 use super::{Answer, console};
 use crate::fault::Result;
-use crate::ops::MOST_FOLLOWED;
+use crate::ops::MOST_STUDIED;
 use crate::parse;
 
-/// Say what a pattern and each plane become: period, speed and heat, or lifespan, or growth
+/// Say what a pattern and each of its colour planes become: period, speed, heat, lifespan or growth
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lifeplus analyse pulsars\n  lifeplus analyse gosper-gun")]
 pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// How many generations to look through, up to 100 million
-    #[arg(
-        short,
-        long,
-        value_name = "LIMIT",
-        default_value_t = 10_000,
-        allow_negative_numbers = true
-    )]
-    #[arg(value_parser = parse::count::<u64>(0..=MOST_FOLLOWED))]
+    #[arg(short, long, value_name = "LIMIT", default_value_t = 10_000)]
+    #[arg(allow_negative_numbers = true, value_parser = parse::count::<u64>(0..=MOST_STUDIED))]
     generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -37,10 +31,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let source = options::source(self.source, &self.world);
-        let analysis =
-            following(self.engine.control(), Bar::new("generations"), to_the_end, |control| {
-                crate::analyse(&source, self.generations, control)
-            })?;
+        let analysis = with_generation_bar(self.engine.control(), |control| {
+            crate::analyse(&source, self.generations, control)
+        })?;
         console::report(&analysis, self.json).map(|()| Answer::Yes)
     }
 }

@@ -26,14 +26,14 @@ const SPEED: &str = "colour cells a second";
 const SOUPS: &str = "soups a second";
 const FRAME_TIME: &str = "seconds a frame";
 
-/// Time the engines against a one-cell-an-invocation shader; exits 1 if any results differ
+/// Time the engines against a naive baseline shader; exits 1 if any results differ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lifeplus bench --json > report.json\n  lifeplus bench --tune")]
 pub struct Arguments {
-    /// Instead, time every kernel shape on this adapter, and remember the best
+    /// Instead, time each way of dividing the work on this GPU, and use the fastest from now on
     #[arg(long, group = "instead")]
     tune: bool,
-    /// Instead, time boards that double in side from 1024 up to the size [default: 32768x32768]
+    /// Instead, time boards that double in side from 1024 up to --size [default: 32768x32768]
     #[arg(long, group = "instead")]
     scaling: bool,
     /// Instead, time a board that has mostly settled against a soup
@@ -42,23 +42,23 @@ pub struct Arguments {
     /// Instead, time a rule of each family against Conway's
     #[arg(long, group = "instead")]
     rules: bool,
-    /// Instead, time soup searches, and the host's share of one on the GPU
+    /// Instead, time soup searches, and the CPU's share of a search on the GPU
     #[arg(long, group = "instead", conflicts_with = "size")]
     search: bool,
     /// Instead, time a window's frames while it pans over a running soup [default: 16384x16384]
     #[arg(long, group = "instead")]
     window: bool,
-    /// Instead, time frames of the `fractal` scenario against those of `fractal-small`, and
-    /// frames of a living dive through `brooch`
+    /// Instead, time frames of the `fractal` scenario against `fractal-small`, and frames of a zoom into the
+    /// running `brooch` scenario
     #[arg(long, group = "instead")]
     fractal: bool,
     /// The size of the wrapping soup [default: both 4096x4096 and 256x256x256]
     #[arg(long, value_name = "WxH[xD]")]
     size: Option<Either<Size, Extent>>,
-    /// How many times to time each; the best counts
+    /// How many times to repeat each timing; the best counts
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = parse::count::<u64>(1..=1000))]
     rounds: u64,
-    /// Also save the figures, with a chart of each engine's rate against the size of the board; repeatable
+    /// Also save the results, with a chart of each engine's speed against the size of the board; repeatable
     #[arg(long, value_name = "FILE.svg|png|html")]
     report: Vec<PathBuf>,
     /// Print the report as one JSON object
@@ -78,18 +78,18 @@ struct Report {
     width: u64,
     height: u64,
     depth: Option<u64>,
-    /// Null if there was nothing to compare.
+    /// `None` if there was nothing to compare.
     equal: Option<bool>,
     bytes_per_cell: Option<f64>,
-    /// The host's, for each tile in each pass of the GPU engine.
+    /// The CPU's time for each tile in each pass of the GPU engine.
     host_seconds: Option<f64>,
-    /// The host's, for each soup of a search on the GPU.
+    /// The CPU's time for each soup of a search on the GPU.
     host_seconds_a_soup: Option<f64>,
-    /// The share of its speed with no window that the GPU engine keeps in one.
+    /// The GPU engine's speed in a window, as a fraction of its speed without one.
     window_share: Option<f64>,
     unit: &'static str,
     results: Vec<Measurement>,
-    /// If the benchmark was itself one.
+    /// Set by `--scaling`, so that `--report` need not make another sweep.
     #[serde(skip)]
     sweep: Option<Sweep>,
 }
@@ -100,10 +100,9 @@ impl Report {
             version: env!("CARGO_PKG_VERSION"),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
             adapter: backend.gpu().map(Gpu::summary),
-            shape: if let Backend::Gpu(_, shape) = backend {
-                Some(shape.to_string())
-            } else {
-                None
+            shape: match backend {
+                Backend::Gpu(_, shape) => Some(shape.to_string()),
+                _ => None,
             },
             cpu: Backend::cpu().to_string(),
             width: size.width,
@@ -120,7 +119,7 @@ impl Report {
         }
     }
 
-    /// The heading of the figures, and what they are multiplied by to suit it.
+    /// The heading of the results, and the factor that converts them to its unit.
     fn scale(&self) -> (&'static str, f64) {
         match self.unit {
             SPEED => ("10⁹ colour cells/s", 1e-9),
@@ -138,54 +137,42 @@ impl Report {
 
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
-        let side = if self.scaling {
-            32768
-        } else if self.window {
-            16384
-        } else {
-            4096
-        };
-        let is_plain = !(self.tune
-            || self.scaling
-            || self.settled
-            || self.rules
-            || self.window
-            || self.fractal);
+        let is_flat_only =
+            self.tune || self.scaling || self.settled || self.rules || self.window || self.fractal;
         let size = match self.size {
-            Some(Either(None, Some(Extent([width, height, _])))) if is_plain => {
-                Size::new(width, height)
+            Some(Either(Some(size), _)) => size,
+            Some(Either(_, Some(Extent([x, y, _])))) if !is_flat_only => Size::new(x, y),
+            Some(_) => {
+                return Err(Fault::input("that benchmark is for flat boards; use --size WxH"));
             }
-            Some(Either(size, _)) => {
-                size.ok_or_else(|| Fault::input("that benchmark is for flat boards"))?
-            }
-            None => Size::new(side, side),
+            None if self.scaling => Size::new(32768, 32768),
+            None if self.window => Size::new(16384, 16384),
+            None => Size::new(4096, 4096),
         };
         console::check_outputs(self.json, &self.report)?;
         let files = ReportFile::all(&self.report)?;
-        let mut report = match (self.window, self.fractal) {
-            (true, _) => self.time_frames(size)?,
-            (_, true) => Report::new(
-                &Backend::cpu(),
-                bench::FRAME,
-                FRAME_TIME,
-                bench::fractal_frames(self.rounds)?,
-            ),
-            _ => self.time_engines(size)?,
+        let mut report = if self.window {
+            self.time_frames(size)?
+        } else if self.fractal {
+            let outcome = bench::fractal_frames(self.rounds)?;
+            Report::new(&Backend::cpu(), bench::FRAME, FRAME_TIME, outcome)
+        } else {
+            self.time_engines(size)?
         };
         if self.json { console::print_json(&report) } else { print(&report) }?;
         if !files.is_empty() {
             self.save(&mut report, &files)?;
         }
-        Ok(if report.equal == Some(false) { Answer::No } else { Answer::Yes })
+        Ok(Answer::of(report.equal != Some(false)))
     }
 
     /// The GPU engine, if there is an adapter, and then the CPU engine.
     fn backends(&self) -> Result<Vec<Backend>> {
-        let first = if self.tune {
-            Backend::choose(EngineKind::Gpu, &self.adapter.control().adapters()).wait()
-        } else {
-            Backend::tiles(&self.adapter.control().adapters()).wait()
-        }?;
+        let adapters = self.adapter.control().adapters();
+        let first = match self.tune {
+            true => Backend::choose(EngineKind::Gpu, &adapters).wait()?,
+            false => Backend::tiles(&adapters).wait()?,
+        };
         Ok(first.gpu().is_some().then_some(first).into_iter().chain([Backend::cpu()]).collect())
     }
 
@@ -225,14 +212,11 @@ impl Arguments {
 
     fn time_engines(&self, size: Size) -> Result<Report> {
         let backends = self.backends()?;
-        let first = backends[0].clone();
+        let first = &backends[0];
         let mut bar = Bar::new("rounds");
-        let bench = Bench {
-            backends: &backends,
-            size,
-            rounds: self.rounds,
-            progress: &mut |done, total| bar.show(done, total),
-        };
+        let progress = &mut |done, total| bar.show(done, total);
+        let bench = Bench { backends: &backends, size, rounds: self.rounds, progress };
+        let speeds = |outcome| Report::new(first, size, SPEED, outcome);
         match first.gpu() {
             Some(gpu) if self.tune => {
                 let file = tuning_file()?;
@@ -245,43 +229,35 @@ impl Arguments {
             }
             _ if self.scaling => {
                 let (outcome, sweep) = bench.scaling()?;
-                Ok(Report { sweep: Some(sweep), ..Report::new(&first, size, SPEED, outcome) })
+                Ok(Report { sweep: Some(sweep), ..speeds(outcome) })
             }
-            _ if self.rules => Ok(Report::new(&first, size, SPEED, bench.families()?)),
+            _ if self.rules => bench.families().map(speeds),
+            _ if self.settled => bench.settled().map(speeds),
             _ if self.search => {
                 let (outcome, host_seconds_a_soup) = bench.searches()?;
-                Ok(Report {
-                    host_seconds_a_soup,
-                    ..Report::new(&first, Size::new(16, 16), SOUPS, outcome)
-                })
+                let report = Report::new(first, Size::new(16, 16), SOUPS, outcome);
+                Ok(Report { host_seconds_a_soup, ..report })
             }
-            _ if self.settled => Ok(Report::new(&first, size, SPEED, bench.settled()?)),
-            _ => {
-                if self.size.is_none_or(|size| size.1.is_some()) {
-                    first
-                        .gpu()
-                        .and_then(|gpu| check_back_end(gpu).err())
-                        .iter()
-                        .for_each(console::notice);
+            gpu => {
+                if self.size.is_none_or(|size| size.1.is_some())
+                    && let Some(Err(refusal)) = gpu.map(check_back_end)
+                {
+                    console::notice(refusal);
                 }
                 if let Some(Either(_, Some(extent))) = self.size {
-                    let report = Report::new(&first, size, SPEED, bench.volume(extent)?);
+                    let report = speeds(bench.volume(extent)?);
                     return Ok(Report { depth: Some(extent.0[2]), ..report });
                 }
-                let Bench { backends, rounds, progress, .. } = bench;
-                let mut outcome = Bench { backends, size, rounds, progress }.speed()?;
+                let mut outcome = Bench { progress: bench.progress, ..bench }.speed()?;
                 if self.size.is_none() {
-                    let solid =
-                        Bench { backends, size, rounds, progress }.volume(Extent([256; 3]))?;
+                    let solid = bench.volume(Extent([256; 3]))?;
                     outcome.figures.extend(solid.figures);
                     outcome.equal = outcome.equal.map(|equal| equal && solid.equal != Some(false));
                 }
-                let report = Report::new(&first, size, SPEED, outcome);
-                let bytes_per_cell = bench::bytes_per_cell(&first, size)?;
                 Ok(Report {
-                    bytes_per_cell,
-                    host_seconds: bench::host_time(&first, size)?,
-                    ..report
+                    bytes_per_cell: bench::bytes_per_cell(first, size)?,
+                    host_seconds: bench::host_time(first, size)?,
+                    ..speeds(outcome)
                 })
             }
         }
@@ -299,7 +275,7 @@ impl Arguments {
             frame_times::measure(self.adapter.control().adapters(), |backend, board| {
                 bench::boards::soup(sizes[board], std::slice::from_ref(backend))
             })?;
-        // A large board is set against the small one, and a look against the same board without it.
+        // The large board is compared with the small one, and a view with effects against the same view without.
         let figures = (0..frame_times::VIEWS.len()).flat_map(|view| {
             let name = |board: usize, view: usize| {
                 format!("{}, {}", sizes[board], frame_times::VIEWS[view])
@@ -319,22 +295,20 @@ impl Arguments {
     }
 }
 
-/// Found to be writable before anything is timed.
+/// Opens the tuning file, so that an unwritable one is reported before anything is timed.
 fn tuning_file() -> Result<Destination> {
     let file = tuning::file()?;
     let made = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.map_err(|cause| Fault::input(format!("cannot write {}: {}", file.display(), cause)))?;
-    Ok(Destination::new(&file)?)
+    made.map_err(|cause| Fault::io(format_args!("cannot write {}", file.display()), cause))?;
+    Destination::new(&file)
 }
 
 fn remember(destination: &Destination, gpu: &Gpu, shape: Shape) -> Result<()> {
     let file = tuning::file()?;
     let text = tuning::with_shape(&file, &gpu.summary(), shape);
     destination.stage(|out| out.write_all(text.as_bytes()))?.commit()?;
-    console::notice(format_args!(
-        "{shape} is now used on this adapter, as saved in {}",
-        file.display()
-    ));
+    let file = file.display();
+    console::notice(format_args!("{shape} is now used on this adapter, as saved in {file}"));
     Ok(())
 }
 
@@ -344,50 +318,42 @@ fn print(report: &Report) -> Result<()> {
         if let (Some(adapter), Some(shape)) = (&report.adapter, &report.shape) {
             writeln!(out, "gpu: {adapter}, {shape}")?;
             if adapter.kind == AdapterKind::Software {
-                writeln!(
-                    out,
-                    "     This adapter runs shaders on the CPU: these are not a GPU's figures."
-                )?;
+                writeln!(out, "     This adapter runs on the CPU: these are not GPU speeds.")?;
             }
         }
         writeln!(out, "{}\n\n{:32} {heading:>18}", report.cpu, report.board())?;
         for Measurement { name, value, ratio, relative_to } in &report.results {
-            let comparison = if name == relative_to {
-                String::new()
-            } else {
-                format!(" {ratio:9.2} × {relative_to}")
-            };
-            writeln!(out, "{name:32} {:18.3}{comparison}", value * scale)?;
+            write!(out, "{name:32} {:18.3}", value * scale)?;
+            if name != relative_to {
+                write!(out, " {ratio:9.2} × {relative_to}")?;
+            }
+            writeln!(out)?;
         }
         if let Some(bytes) = report.bytes_per_cell {
-            writeln!(
-                out,
-                "\nThe baseline is Conway's rule with one cell to a texel and an invocation."
-            )?;
+            writeln!(out, "\nThe baseline is a naive shader: one cell to a texel and a thread.")?;
             writeln!(out, "Two generations take {bytes:.2} bytes a cell of GPU memory.")?;
         }
         if let Some(seconds) = report.host_seconds {
-            writeln!(out, "The host spends {:.0} ns on each tile in each pass.", seconds * 1e9)?;
+            writeln!(out, "The CPU spends {:.0} ns on each tile in each GPU pass.", seconds * 1e9)?;
         }
         if let Some(seconds) = report.host_seconds_a_soup {
             writeln!(
                 out,
-                "\nThe host is busy for {:.1}% of a search on gpu, and could keep up with {} soups a second.",
+                "\nThe CPU is busy for {:.1}% of a search on the GPU, and could keep up with {} soups a second.",
                 100.0 * seconds * report.results[0].value,
                 words::rate(seconds.recip())
             )?;
         }
         if let Some(share) = report.window_share {
+            let percent = share * 100.0;
             writeln!(
                 out,
-                "\nAt full speed the window keeps {:.0}% of the speed with no window.",
-                share * 100.0
+                "\nAt full speed the window keeps {percent:.0}% of the speed with no window."
             )?;
         }
         match report.equal {
-            Some(equal) => {
-                writeln!(out, "The results are {}.", if equal { "equal" } else { "DIFFERENT" })
-            }
+            Some(true) => writeln!(out, "The results are equal."),
+            Some(false) => writeln!(out, "The results are DIFFERENT."),
             None => Ok(()),
         }
     })

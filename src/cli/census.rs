@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldFlags};
-use super::progress::{Bar, following, to_the_end};
+use super::progress::with_generation_bar;
 use super::{Answer, console};
 use crate::fault::Result;
-use crate::ops::MOST_FOLLOWED;
+use crate::ops::MOST_STUDIED;
 use crate::parse;
 use crate::study::census::USUAL_LIMIT;
 
@@ -18,9 +18,9 @@ use crate::study::census::USUAL_LIMIT;
 pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
-    /// How many generations it has to settle in, up to 100 million
-    #[arg(short, long, value_name = "LIMIT", default_value_t = USUAL_LIMIT, allow_negative_numbers = true)]
-    #[arg(value_parser = parse::count::<u64>(0..=MOST_FOLLOWED))]
+    /// The most generations to wait for the board to settle, up to 100 million
+    #[arg(short, long, value_name = "LIMIT", default_value_t = USUAL_LIMIT)]
+    #[arg(allow_negative_numbers = true, value_parser = parse::count::<u64>(0..=MOST_STUDIED))]
     generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -34,10 +34,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let source = options::source(self.source, &self.world);
-        let inventory =
-            following(self.engine.control(), Bar::new("generations"), to_the_end, |control| {
-                crate::census(&source, self.generations, control)
-            })?;
+        let inventory = with_generation_bar(self.engine.control(), |control| {
+            crate::census(&source, self.generations, control)
+        })?;
         console::report(&inventory, self.json).map(|()| Answer::Yes)
     }
 }

@@ -3,16 +3,14 @@
 use std::path::PathBuf;
 
 use super::options::{self, AdapterOption, SOURCE_HELP, WorldFlags};
-use super::progress::{Bar, following, to_the_end};
+use super::progress::with_generation_bar;
 use super::{Answer, console};
 use crate::fault::{Fault, Result};
 use crate::{Compare, EngineKind, parse};
 
-const USUAL_SOURCE: &str = "ocean";
-
 /// Run a board on two engines and check that every cell agrees; exits 1 if one does not
 ///
-/// With no source, it compares `ocean`, times soups of many sizes, and saves a report as lifeplus-compare.png.
+/// With no source, it compares the `ocean` scenario, times soups of many sizes, and saves lifeplus-compare.png.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplus compare\n  lifeplus compare marble -g 1000 --report marble.html\n  lifeplus compare soup --size 4096x4096 --edges wrap -g 1000"
@@ -26,7 +24,7 @@ pub struct Arguments {
     /// The two engines: any of `gpu`, `cpu`, `hashlife` and `reference`
     #[arg(long, value_name = "A,B", default_value = "gpu,cpu", value_parser = two_engines)]
     engines: [EngineKind; 2],
-    /// Compare after every so many generations, and at the end
+    /// Compare every N generations, and at the end
     #[arg(long, value_name = "N", default_value_t = Compare::USUAL_INTERVAL, value_parser = parse::count::<u64>(1..=u64::MAX))]
     every: u64,
     /// On a mismatch, save a picture of where the engines differ
@@ -44,14 +42,11 @@ pub struct Arguments {
     adapter: AdapterOption,
 }
 
-/// A report that was not asked for by name must not replace an earlier one.
+/// The default report must not replace an earlier one.
 fn unused_name() -> Option<PathBuf> {
-    let later = (2_u32..).map(|number| format!("lifeplus-compare-{number}.png"));
-    ["lifeplus-compare.png".into()]
-        .into_iter()
-        .chain(later)
-        .map(PathBuf::from)
-        .find(|path| !path.exists())
+    let suffixes = [String::new()].into_iter().chain((2_u32..).map(|number| format!("-{number}")));
+    let mut paths = suffixes.map(|suffix| PathBuf::from(format!("lifeplus-compare{suffix}.png")));
+    paths.find(|path| !path.exists())
 }
 
 fn two_engines(text: &str) -> Result<[EngineKind; 2]> {
@@ -69,15 +64,13 @@ impl Arguments {
         let compare = self.generations.into_iter().fold(compare, Compare::generations);
         let compare = self.output.into_iter().fold(compare, Compare::picture);
         let compare = self.report.into_iter().fold(compare, Compare::report);
-        let source = options::source(self.source.unwrap_or(USUAL_SOURCE.into()), &self.world);
+        let source = options::source(self.source.unwrap_or("ocean".into()), &self.world);
         let comparison =
-            following(self.adapter.control(), Bar::new("generations"), to_the_end, |control| {
-                compare.run(&source, control)
-            })?;
+            with_generation_bar(self.adapter.control(), |control| compare.run(&source, control))?;
         console::report(&comparison, self.json)?;
-        own_report
-            .iter()
-            .for_each(|path| console::notice(format_args!("the report is in {}", path.display())));
-        Ok(if comparison.is_equal() { Answer::Yes } else { Answer::No })
+        if let Some(path) = own_report {
+            console::notice(format_args!("the report is in {}", path.display()));
+        }
+        Ok(Answer::of(comparison.is_equal()))
     }
 }

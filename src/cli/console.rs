@@ -12,7 +12,7 @@ use crate::format::{Place, Role, check_claims, rows};
 use crate::model::{Colour, Pattern, Rect};
 use crate::words;
 
-/// Writes to standard output. A reader that has gone, as `head` does, is no error.
+/// Writes to standard output. A broken pipe, as after `head`, is not an error.
 pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
@@ -31,7 +31,7 @@ pub fn takes_standard_output(outputs: &[PathBuf]) -> bool {
     outputs.iter().any(|path| Place::of(path) == Place::StandardOutput)
 }
 
-/// On standard error, if one of the `outputs` has taken standard output.
+/// Prints `text`, on standard error if one of the `outputs` is standard output.
 pub fn summarise(text: impl Display, outputs: &[PathBuf]) -> Result<()> {
     if !takes_standard_output(outputs) {
         return print(text);
@@ -43,15 +43,14 @@ pub fn summarise(text: impl Display, outputs: &[PathBuf]) -> Result<()> {
 /// Refuses `--json` if a file is to go to standard output too.
 pub fn check_json(json: bool, outputs: impl IntoIterator<Item = (Role, PathBuf)>) -> Result<()> {
     let printed = outputs.into_iter().filter(|(_, path)| Place::of(path) == Place::StandardOutput);
-    Ok(check_claims(printed.chain(json.then(|| (Role::Json, "-".into()))))?)
+    check_claims(printed.chain(json.then(|| (Role::Json, "-".into()))))
 }
 
-/// The same, for a command whose only files are those of `-o`.
+/// [`check_json`] for a command whose only files are those of `-o`.
 pub fn check_outputs(json: bool, outputs: &[PathBuf]) -> Result<()> {
     check_json(json, outputs.iter().map(|path| (Role::Output, path.clone())))
 }
 
-/// In words, or as JSON.
 pub fn report(report: &(impl Display + Serialize), json: bool) -> Result<()> {
     if json { print_json(report) } else { print(report) }
 }
@@ -63,7 +62,7 @@ pub fn print_json(report: &impl Serialize) -> Result<()> {
     })
 }
 
-/// As symbols, which on a terminal are coloured.
+/// Prints cells as symbols, which are coloured on a terminal.
 pub fn print_cells(cells: &Pattern, frame: Rect) -> Result<()> {
     // The terminal's own eight bright colours are in the order of our states.
     let shown = |colour: Colour| match wants_colour() {
@@ -74,12 +73,16 @@ pub fn print_cells(cells: &Pattern, frame: Rect) -> Result<()> {
 }
 
 pub fn notice(message: impl Display) {
-    complain("note", message);
+    print_labelled("note", message);
 }
 
-pub fn complain(kind: &str, message: impl Display) {
+pub fn error(message: impl Display) {
+    print_labelled("error", message);
+}
+
+fn print_labelled(label: &str, message: impl Display) {
     // If standard error is closed, there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "{kind}: {}", words::message(&message.to_string()));
+    _ = writeln!(io::stderr(), "{label}: {}", words::message(&message.to_string()));
 }
 
 pub fn wants_colour() -> bool {

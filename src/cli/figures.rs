@@ -4,11 +4,11 @@ use super::{Answer, console};
 use crate::fault::Result;
 use crate::source::figures::{FIGURES, Family};
 
-/// List the library of well-known figures, each of which can be a source or a layer
+/// List the built-in patterns, whose names work as a SOURCE or in --layer
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplus figures gosper")]
 pub struct Arguments {
-    /// List only those with this in their name, discoverer or description
+    /// List only patterns with this text in their name, discoverer or description
     search: Option<String>,
 }
 
@@ -29,6 +29,6 @@ impl Arguments {
                 }
             }
         }
-        Ok(if found { Answer::Yes } else { Answer::No })
+        Ok(Answer::of(found))
     }
 }

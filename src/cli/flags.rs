@@ -27,7 +27,7 @@ pub fn vocabulary(term: Term<'_>) -> Option<String> {
     })
 }
 
-/// A value is tried on a blank `T` as it is parsed, so that clap reports one that is wrong.
+/// Each value is first set on a default `T`, so that clap reports a bad one with its flag.
 fn flag<T: Options>(spec: &'static Spec<T>) -> Arg {
     let flag =
         Arg::new(spec.name).long(spec.name).help(spec.help.trim()).help_heading(spec.heading);

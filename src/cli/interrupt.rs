@@ -1,5 +1,5 @@
-//! Ctrl-C, a request to terminate, and a terminal that closes. They end the program with no scratch
-//! file left behind, unless a command has asked for time to save first.
+//! Ctrl-C, SIGTERM, and a terminal that closes. Each removes the scratch files and ends the program, unless a
+//! command has called [`flow`] in order to save first.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
@@ -10,29 +10,29 @@ use crate::format::Scratch;
 /// What shells report for a program that Ctrl-C has ended.
 pub const STATUS: u8 = 130;
 
-static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
-static HAS_COME: AtomicBool = AtomicBool::new(false);
+static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
+static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// Whether work should go on. From now on the first interruption is only noted. A second ends the program.
+/// Whether work should go on. After this call the first interruption is only recorded; a second ends the program.
 pub fn flow() -> ControlFlow<()> {
-    IS_CAUGHT.store(true, SeqCst);
-    if has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    IS_DEFERRED.store(true, SeqCst);
+    if is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
-pub fn has_come() -> bool {
-    HAS_COME.load(SeqCst)
+pub fn is_requested() -> bool {
+    IS_REQUESTED.load(SeqCst)
 }
 
-/// Ends the program at once, without running anything that another thread may be inside.
+/// Ends the program at once. Exit handlers are skipped, since other threads may be using what they free.
 pub fn quit(status: u8) -> ! {
     Scratch::remove_all();
     signal_hook::low_level::exit(status.into())
 }
 
-/// Notes an interruption, and says whether the command will deal with it. A closing terminal may
-/// send several, none of which means that the user has lost patience.
+/// Records an interruption, and says whether the command will deal with it. A closing terminal may send several
+/// hangups, so a hangup never counts as a second interruption.
 fn is_left_to_command(is_hangup: bool) -> bool {
-    IS_CAUGHT.load(SeqCst) && (!HAS_COME.swap(true, SeqCst) || is_hangup)
+    IS_DEFERRED.load(SeqCst) && (!IS_REQUESTED.swap(true, SeqCst) || is_hangup)
 }
 
 #[cfg(unix)]
@@ -52,8 +52,8 @@ pub fn listen() -> std::io::Result<()> {
         else {
             return;
         };
-        if !IS_CAUGHT.load(SeqCst) {
-            // A shell's loop goes on unless its command has died of the signal.
+        if !IS_DEFERRED.load(SeqCst) {
+            // A shell's loop stops only if its command dies of the signal.
             Scratch::remove_all();
             _ = signal_hook::low_level::emulate_default_handler(signal);
         }
@@ -65,7 +65,7 @@ pub fn listen() -> std::io::Result<()> {
 #[cfg(windows)]
 #[expect(unsafe_code)]
 pub fn listen() -> std::io::Result<()> {
-    /// This and those above it are a console that closes, a logoff and a shutdown.
+    /// Events from this number up are a closing console, a logoff and a shutdown.
     const CTRL_CLOSE_EVENT: u32 = 2;
 
     #[link(name = "kernel32")]
@@ -73,7 +73,7 @@ pub fn listen() -> std::io::Result<()> {
         safe fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
     }
 
-    /// It has a thread of its own. When a console closes, the program ends as soon as this returns.
+    /// Runs on its own thread. When a console closes, Windows ends the program as soon as this returns.
     extern "system" fn handle(event: u32) -> i32 {
         if !is_left_to_command(event >= CTRL_CLOSE_EVENT) {
             quit(STATUS);
@@ -91,7 +91,7 @@ pub fn listen() -> std::io::Result<()> {
     }
 }
 
-/// Makes a write past `ulimit -f` fail as one to a full disk does, and not end the program.
+/// Makes a write past `ulimit -f` fail like a write to a full disk, instead of ending the program.
 pub fn survive_file_limit() -> std::io::Result<()> {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;

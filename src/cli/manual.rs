@@ -32,20 +32,21 @@ impl Completions {
     after_help = "Examples:\n  lifeplus man | man -l -\n  lifeplus man ~/.local/share/man/man1"
 )]
 pub struct Man {
-    /// Where to write them all; it is made if need be
+    /// The folder to write every command's page in; it is created if necessary
     folder: Option<PathBuf>,
 }
 
 impl Man {
     pub fn execute(self, program: Command) -> Result<Answer> {
-        match self.folder {
-            None => console::print_with(|out| clap_mangen::Man::new(program).render(out)),
-            Some(folder) => std::fs::create_dir_all(&folder)
-                .and_then(|()| clap_mangen::generate_to(program, &folder))
-                .map_err(|cause| {
-                    Fault::input(format!("cannot write in {}: {}", folder.display(), cause))
-                }),
-        }?;
+        let Some(folder) = self.folder else {
+            let page = clap_mangen::Man::new(program);
+            return console::print_with(|out| page.render(out)).map(|()| Answer::Yes);
+        };
+        std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(program, &folder))
+            .map_err(|cause| {
+                Fault::io(format_args!("cannot write in {}", folder.display()), cause)
+            })?;
         Ok(Answer::Yes)
     }
 }

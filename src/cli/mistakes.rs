@@ -1,4 +1,4 @@
-//! Advice for the slips that come of SOURCE standing where a command could.
+//! Advice for a misspelt, misplaced or missing command, which clap takes for the window's SOURCE.
 
 use std::path::Path;
 
@@ -17,11 +17,7 @@ pub fn advice(program: &Command, words: &[String]) -> Option<String> {
     {
         return Some(format!("did you mean `lifeplus {command}`?"));
     }
-    let is_for_run = |word: &String| {
-        ["-g", "--generations", "-o", "--output", "--json"].contains(&word.as_str())
-    };
-    words
-        .iter()
-        .any(is_for_run)
-        .then(|| format!("did you mean `lifeplus run {}`?", words.join(" ")))
+    let run_flags = ["-g", "--generations", "-o", "--output", "--json"];
+    let is_for_run = words.iter().any(|word| run_flags.contains(&word.as_str()));
+    is_for_run.then(|| format!("did you mean `lifeplus run {}`?", words.join(" ")))
 }

@@ -30,7 +30,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::fault::{Cause, Result};
+use crate::fault::Cause;
 use crate::words;
 
 /// Life+: Conway's Life in colour, on the GPU. With no command, opens SOURCE in a window.
@@ -42,8 +42,8 @@ use crate::words;
   lifeplus soup --size 4096x4096 --edges wrap
   lifeplus run gosper-gun -g 1000 -o gun.png
 
-Exit status: 0 done; 1 the answer is no; 2 bad usage or input; 3 too much memory or time, or the GPU
-failed; 130 stopped by Ctrl-C.")]
+Exit status: 0 done; 1 nothing was found, or engines differ; 2 bad usage or input; 3 too much memory
+or time, or the GPU failed; 130 stopped by Ctrl-C.")]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -70,12 +70,10 @@ enum Command {
     Man(manual::Man),
 }
 
-/// Why nothing can be shown in a build without the window.
 #[cfg(not(feature = "window"))]
 const NO_WINDOW: &str = "this build of Life+ has no window; build it with the `window` feature";
 
-/// How a command that did its work came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The result of a command that did not fail, which decides the exit status.
 enum Answer {
     Yes,
     No,
@@ -83,97 +81,87 @@ enum Answer {
     Interrupted,
 }
 
+impl Answer {
+    fn of(is_yes: bool) -> Self {
+        if is_yes { Self::Yes } else { Self::No }
+    }
+}
+
 /// Runs the `lifeplus` program on this process's arguments.
 pub fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(usage) => {
-            let words: Vec<String> =
-                std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
-            let advice =
-                mistakes::advice(&Arguments::command(), &words).filter(|_| usage.use_stderr());
-            // clap would quote such a word as it is.
-            if let Some(odd) =
-                words.iter().find(|word| words::printable(word) != **word && usage.use_stderr())
-            {
-                let said = usage.to_string().replace(odd, "");
-                let said = said.split("\n\n").next().unwrap_or_default();
-                console::complain(
-                    "error",
-                    format_args!("`{odd}`: {}", said.trim_start_matches("error: ")),
-                );
-                return ExitCode::from(2);
-            }
-            let Some(advice) = advice else { usage.exit() };
-            console::complain(
-                "error",
-                format_args!("these arguments are not for the window; {advice}"),
-            );
+            console::error(reworded(&usage).unwrap_or_else(|| usage.exit()));
             return ExitCode::from(2);
         }
     };
-    // The terminal's player catches signals itself, so as to put the terminal back.
+    // The terminal player catches signals itself, in order to restore the terminal.
     let listens = if arguments.command.is_some() { interrupt::listen() } else { Ok(()) };
     if let Err(cause) = listens.and(interrupt::survive_file_limit()) {
-        console::notice(format_args!(
-            "Ctrl-C will save nothing, since it cannot be caught: {cause}"
-        ));
+        console::notice(format_args!("Ctrl-C cannot be caught, and will save nothing: {cause}"));
     }
-    // A thread that is one of the pool's shares out work in microseconds, where any other has to
-    // hand it over and be woken. A window's thread has other things to do.
-    if matches!(
-        arguments.command,
-        Some(
-            Command::Run(_)
-                | Command::Compare(_)
-                | Command::Analyse(_)
-                | Command::Census(_)
-                | Command::Search(_)
-                | Command::Steer(_)
-        )
-    ) {
-        // It fails only if there is a pool already, which will serve.
+    // A thread in rayon's pool shares out work in microseconds, whereas any other has to hand the work over and
+    // sleep. A window's thread has other things to do, so it stays out of the pool.
+    use Command::*;
+    if let Some(Run(_) | Compare(_) | Analyse(_) | Census(_) | Search(_) | Steer(_)) =
+        arguments.command
+    {
+        // This fails only if there is a pool already, which will serve.
         _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     }
     let outcome = match arguments.command {
         None => arguments.watch.execute(),
-        Some(Command::Run(run)) => run.execute(),
-        Some(Command::Compare(compare)) => compare.execute(),
-        Some(Command::Analyse(analyse)) => analyse.execute(),
-        Some(Command::Census(census)) => census.execute(),
-        Some(Command::Search(search)) => search.execute(),
-        Some(Command::Predecessor(predecessor)) => predecessor.execute(),
-        Some(Command::Steer(steer)) => steer.execute(),
-        Some(Command::Play(play)) => play.execute(),
-        Some(Command::Scenarios(scenarios)) => scenarios.execute(),
-        Some(Command::Figures(figures)) => figures.execute(),
-        Some(Command::Rules(rules)) => rules.execute(),
-        Some(Command::Bench(bench)) => bench.execute(),
-        Some(Command::Adapters(adapters)) => adapters.execute(),
-        Some(Command::Completions(completions)) => completions.execute(Arguments::command()),
-        Some(Command::Man(man)) => man.execute(Arguments::command()),
+        Some(Run(run)) => run.execute(),
+        Some(Compare(compare)) => compare.execute(),
+        Some(Analyse(analyse)) => analyse.execute(),
+        Some(Census(census)) => census.execute(),
+        Some(Search(search)) => search.execute(),
+        Some(Predecessor(predecessor)) => predecessor.execute(),
+        Some(Steer(steer)) => steer.execute(),
+        Some(Play(play)) => play.execute(),
+        Some(Scenarios(scenarios)) => scenarios.execute(),
+        Some(Figures(figures)) => figures.execute(),
+        Some(Rules(rules)) => rules.execute(),
+        Some(Bench(bench)) => bench.execute(),
+        Some(Adapters(adapters)) => adapters.execute(),
+        Some(Completions(completions)) => completions.execute(Arguments::command()),
+        Some(Man(man)) => man.execute(Arguments::command()),
     };
-    if let Err(error) = &outcome {
-        console::complain("error", error.message.worded(flags::vocabulary));
-    }
-    ExitCode::from(exit_status(&outcome))
+    ExitCode::from(match outcome {
+        Ok(Answer::Yes) => 0,
+        Ok(Answer::No) => 1,
+        Ok(Answer::OutOfTime) => 3,
+        Ok(Answer::Interrupted) => interrupt::STATUS,
+        Err(fault) => {
+            console::error(fault.message.worded(flags::vocabulary));
+            if fault.cause == Cause::Input { 2 } else { 3 }
+        }
+    })
 }
 
-/// For the program's allocator, when the system has refused it memory. It allocates nothing.
+/// A safer or more helpful message than clap's for a usage error, if there is one.
+fn reworded(usage: &clap::Error) -> Option<String> {
+    if !usage.use_stderr() {
+        return None;
+    }
+    let words: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    // clap would quote an unprintable word without escaping it.
+    if let Some(odd) = words.iter().find(|word| words::printable(word) != **word) {
+        let said = usage.to_string().replace(odd, "");
+        let said = said.split("\n\n").next().unwrap_or_default();
+        return Some(format!("`{odd}`: {}", said.trim_start_matches("error: ")));
+    }
+    let advice = mistakes::advice(&Arguments::command(), &words)?;
+    Some(format!("these arguments are not understood; {advice}"))
+}
+
+/// Called by the program's allocator when an allocation fails. It allocates nothing.
 #[doc(hidden)]
 pub fn out_of_memory() -> ! {
-    // Other threads may be refused at the same moment, and wait here for the end.
+    // Other threads may run out at the same moment. They wait on this lock until the process ends.
     let mut errors = std::io::stderr().lock();
     _ = errors.write_all(b"error: out of memory: the system will give no more to this process\n");
     interrupt::quit(3)
-}
-
-fn exit_status(outcome: &Result<Answer>) -> u8 {
-    match outcome {
-        Ok(Answer::Yes) => 0,
-        Ok(Answer::No) => 1,
-        Err(fault) if fault.cause == Cause::Input => 2,
-        Ok(Answer::OutOfTime) | Err(_) => 3,
-        Ok(Answer::Interrupted) => interrupt::STATUS,
-    }
 }

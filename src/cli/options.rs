@@ -9,13 +9,13 @@ use super::suggestions::suggesting;
 use crate::source::Request;
 use crate::{Control, EngineKind, Source};
 
-pub const SOURCE_HELP: &str = "A pattern, picture or scenario file, - for standard input, the name of a scenario or a figure, an apgcode, `empty`, or `soup`";
+pub const SOURCE_HELP: &str = "A pattern, picture or scenario file; - for standard input; a name from `lifeplus scenarios` or `lifeplus figures`; an apgcode; `empty`; or `soup`";
 
 pub type WorldFlags = Flags<Request>;
 
 /// A control whose messages name options as flags.
 pub fn control() -> Control {
-    Control::default().speaking(vocabulary)
+    Control::default().with_vocabulary(vocabulary)
 }
 
 pub fn source<const COUNT: usize>(name: PathBuf, flags: &Flags<Request, COUNT>) -> Source {
@@ -25,7 +25,7 @@ pub fn source<const COUNT: usize>(name: PathBuf, flags: &Flags<Request, COUNT>) 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Engine")]
 pub struct AdapterOption {
-    /// Part of an adapter's name, or a back end such as `vulkan` or `gl`; see `lifeplus adapters`
+    /// Which GPU: part of a name from `lifeplus adapters`, or a back end such as `vulkan` or `gl`
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::options::{self, SOURCE_HELP, WorldFlags};
-use super::progress::{Bar, following};
+use super::progress::{Bar, with_bar};
 use super::{Answer, console, interrupt};
 use crate::fault::Result;
 use crate::study::predecessor::{DEEPEST, WIDEST_MARGIN};
 use crate::{Predecessors, Verdict, parse};
 
-/// Find a board that becomes this one, or prove that none does
+/// Find a board that becomes SOURCE, or prove that none does
 #[derive(clap::Args)]
 #[command(after_help = "Exits 1 if there is none, and 3 if time runs out.
 
@@ -22,19 +22,19 @@ pub struct Arguments {
     /// How many generations to go back
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse::count::<u64>(1..=DEEPEST))]
     depth: u64,
-    /// How far ancestors may reach beyond the target's bounding box, towards an open side
+    /// How many cells a predecessor may reach beyond SOURCE's bounding box, where the board has no edge
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = parse::count::<u64>(0..=WIDEST_MARGIN))]
     margin: u64,
-    /// Give up after so many seconds
+    /// Give up after S seconds
     #[arg(long, value_name = "S", default_value = "60", value_parser = parse::seconds)]
     timeout: Duration,
-    /// Find the one with the fewest tokens, or the best so far when time runs out
+    /// Find the predecessor with the fewest live cells, or the best so far when time runs out
     #[arg(long)]
     minimal: bool,
-    /// List up to so many different ones
+    /// List up to N different predecessors
     #[arg(long, value_name = "N", conflicts_with = "minimal", value_parser = parse::count::<usize>(1..=Predecessors::MOST))]
     count: Option<usize>,
-    /// Save it, at generation 0; with --count, the others go to FILE-2, FILE-3 and so on; repeatable
+    /// Save the predecessor, at generation 0; with --count, others go to FILE-2, FILE-3 and so on; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
     /// Print the result as one JSON object
@@ -53,7 +53,7 @@ impl Arguments {
             if self.minimal { search.minimal() } else { search.count(self.count.unwrap_or(1)) };
         let search = self.outputs.iter().fold(search, Predecessors::file);
         let source = options::source(self.source, &self.world);
-        let ancestry = following(options::control(), Bar::counter(), interrupt::flow, |control| {
+        let ancestry = with_bar(options::control(), Bar::counter(), interrupt::flow, |control| {
             search.run(&source, control)
         })?;
         if self.json {
@@ -66,7 +66,7 @@ impl Arguments {
             console::summarise(&ancestry, &self.outputs)?;
         }
         Ok(match ancestry.verdict() {
-            _ if interrupt::has_come() => Answer::Interrupted,
+            _ if interrupt::is_requested() => Answer::Interrupted,
             Verdict::Found => Answer::Yes,
             Verdict::GardenOfEden | Verdict::NoneWithinMargin => Answer::No,
             Verdict::Timeout => Answer::OutOfTime,

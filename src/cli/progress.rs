@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 use super::console;
 use crate::Control;
 
-/// Does the library's `work` under a bar, which is gone when that ends. `flow` says whether to go on.
-pub fn following<T>(
+/// Runs `work` under a progress bar, which is cleared afterwards. `flow` says whether to go on.
+pub fn with_bar<T>(
     control: Control,
     bar: Bar,
     flow: fn() -> ControlFlow<()>,
@@ -30,7 +30,7 @@ pub fn following<T>(
             flow()
         })
         .on_notice(move |notice| match &*wiped.lock() {
-            Some(bar) => bar.aside(|| console::notice(notice)),
+            Some(bar) => bar.bar.suspend(|| console::notice(notice)),
             None => console::notice(notice),
         });
     let outcome = work(&control);
@@ -38,9 +38,9 @@ pub fn following<T>(
     outcome
 }
 
-/// For work that has nothing to save if it is stopped.
-pub fn to_the_end() -> ControlFlow<()> {
-    ControlFlow::Continue(())
+/// [`with_bar`] for work that counts generations, and has nothing to save at Ctrl-C.
+pub fn with_generation_bar<T>(control: Control, work: impl FnOnce(&Control) -> T) -> T {
+    with_bar(control, Bar::new("generations"), || ControlFlow::Continue(()), work)
 }
 
 /// A bar that appears on a terminal once the work has lasted a moment, and is wiped when dropped.
@@ -50,13 +50,13 @@ pub struct Bar {
 }
 
 impl Bar {
-    const PATIENCE: Duration = Duration::from_millis(400);
+    const DELAY: Duration = Duration::from_millis(400);
 
     pub fn new(unit: &'static str) -> Self {
         Self::styled("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left", unit)
     }
 
-    /// For work whose length is not known, and which is told by [`Self::say`].
+    /// A line of text, set by [`Self::say`], for work of unknown length.
     pub fn counter() -> Self {
         Self::styled("{wide_msg}", "")
     }
@@ -82,13 +82,8 @@ impl Bar {
         self.bar.set_message(message);
     }
 
-    /// Wipes the bar while something else is printed.
-    fn aside(&self, print: impl FnOnce()) {
-        self.bar.suspend(print);
-    }
-
     fn appear_if_due(&mut self) {
-        if self.hidden_since.take_if(|since| since.elapsed() > Self::PATIENCE).is_some() {
+        if self.hidden_since.take_if(|since| since.elapsed() > Self::DELAY).is_some() {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
     }

@@ -8,7 +8,7 @@ use crate::model::NAMED_RULES;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplus rules states")]
 pub struct Arguments {
-    /// List only those with this in their name, notation or description
+    /// List only rules with this text in their name, notation or description
     search: Option<String>,
 }
 
@@ -21,6 +21,6 @@ impl Arguments {
         let found: Vec<String> =
             lines.filter(|line| line.to_lowercase().contains(&wanted)).collect();
         found.iter().try_for_each(console::print)?;
-        Ok(if found.is_empty() { Answer::No } else { Answer::Yes })
+        Ok(Answer::of(!found.is_empty()))
     }
 }

@@ -1,6 +1,6 @@
 //! `lifeplus run`.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use glam::UVec3;
@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::flags::Flags;
 use super::options::{self, EngineOptions, SOURCE_HELP, WorldFlags};
-use super::progress::{Bar, following};
+use super::progress::{Bar, with_bar};
 use super::{Answer, console, interrupt};
 use crate::device::Wait;
 use crate::engine::{Run, Runnable};
@@ -65,13 +65,12 @@ impl Arguments {
         let plane = output.export.plane;
         let source = options::source(self.source, &self.world);
         let output = Output::of(output);
-        let Finished { mut scene, seconds, summary, .. } = following(
-            self.engine.control(),
-            Bar::new("generations"),
-            interrupt::flow,
-            |control| crate::run(&source, self.generations, &output, control),
-        )?;
-        let is_stopped = interrupt::has_come();
+        let bar = Bar::new("generations");
+        let Finished { mut scene, seconds, summary, .. } =
+            with_bar(self.engine.control(), bar, interrupt::flow, |control| {
+                crate::run(&source, self.generations, &output, control)
+            })?;
+        let is_stopped = interrupt::is_requested();
         match &mut scene {
             _ if self.json || !files.is_empty() => {}
             Scene::Flat(board) => print_board(board, plane)?,
@@ -98,23 +97,18 @@ fn chosen_cells<L: Runnable>(run: &mut Run<L>, plane: Option<Plane>) -> Result<P
 
 fn print_board(board: &mut Simulation, plane: Option<Plane>) -> Result<()> {
     let frame = board.frame()?;
-    let terminal = std::io::stdout()
-        .is_terminal()
-        .then(crossterm::terminal::size)
-        .and_then(std::io::Result::ok);
+    let terminal = io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
     let columns = terminal.map(|(columns, _)| columns.into()).filter(|&columns| columns > 0);
     if frame.width > columns.unwrap_or(LONGEST_PRINT) || frame.height > LONGEST_PRINT {
-        console::notice(format_args!(
-            "{} cells are too many to print; -o FILE.png saves a picture",
-            frame.size()
-        ));
+        let size = frame.size();
+        console::notice(format!("{size} cells are too many to print; -o FILE.png saves a picture"));
         return Ok(());
     }
     let cells = chosen_cells(&mut board.0.board.run, plane)?;
     console::print_cells(&cells, board.world().space.frame(cells.bounds()))
 }
 
-/// The box around the life, a layer at a time.
+/// Prints the bounding box of a volume's live cells, a layer at a time.
 fn print_layers(run: &mut Run<Volume>, plane: Option<Plane>) -> Result<()> {
     let census = run.census().wait()?;
     let Some((frame, [first, last])) = census.flat.bounds.zip(census.layers) else { return Ok(()) };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::Flags;
 use super::options::EngineOptions;
-use super::progress::{Bar, following};
+use super::progress::{Bar, with_bar};
 use super::suggestions::suggesting;
 use super::{Answer, console, interrupt};
 use crate::fault::Result;
@@ -25,27 +25,28 @@ Examples:
   lifeplus search --merge first.json second.json -o both.json"
 )]
 pub struct Arguments {
-    /// Which soups, as on Catagolue [default: the haul's, or else a new one]
+    /// The seed of the soups, as on Catagolue [default: the seed in the -o file, or else a new one]
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
     /// The number of the first soup
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = parse::count::<u64>(0..=Soups::MOST - 1))]
     first: u64,
-    /// How many soups; under superposition each plane is one
+    /// How many soups; under the default colour law, each of a board's three colour planes counts as one
     #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = parse::count::<u64>(1..=Soups::MOST))]
     soups: u64,
-    /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4
+    /// Catagolue's name for the soups' symmetry: C1 (none), C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1,
+    /// D4_+2, D4_+4, D4_x1, D4_x4, D8_1 or D8_4
     #[arg(long, value_name = "NAME", default_value_t = Symmetry::NONE)]
     #[arg(hide_possible_values = true, value_parser = suggesting::<Symmetry>(Symmetry::ALL.map(|symmetry| symmetry.name)))]
     symmetry: Symmetry,
-    /// Instead, add up the hauls of searches that have no soup in common
+    /// Instead, add up the saved results (hauls) of searches that have no soup in common
     #[arg(long, value_name = "HAUL", num_args = 1..)]
     #[arg(conflicts_with_all = ["seed", "first", "soups", "symmetry", "rule", "colours", "size", "edges", "engine", "adapter"])]
     merge: Vec<PathBuf>,
-    /// Keep the haul in this file, and go on from it if it is there; or draw the finds, if it ends in .png; repeatable
+    /// Save the results in this file, and resume from it if it exists; a .png gets a picture of the finds; repeatable
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
-    /// Print the haul as one JSON object
+    /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -82,6 +83,6 @@ impl Arguments {
             .symmetry(self.symmetry.name)?;
         let search = self.seed.iter().fold(search, Search::seed);
         let search = self.outputs.iter().fold(search, Search::file);
-        Ok(following(control, Bar::new("soups"), interrupt::flow, |control| search.run(control))?)
+        Ok(with_bar(control, Bar::new("soups"), interrupt::flow, |control| search.run(control))?)
     }
 }

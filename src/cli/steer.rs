@@ -14,17 +14,17 @@ use crate::fault::Result;
 use crate::study::steer::{Futures, Goal};
 use crate::{parse, words};
 
-/// Find the one move, made now, that does best so many generations later
+/// Find the one cell to add or remove now that best meets a goal N generations later
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplus steer chessboard --goal most -g 20")]
 pub struct Arguments {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
-    /// `extinct`, `fewest` or `most`: the cells of any colour that there should be
+    /// How many live cells to aim for: `extinct` (none), `fewest` or `most`
     #[arg(long)]
     #[arg(hide_possible_values = true, value_parser = suggesting::<Goal>(Goal::ALL.map(Goal::name)))]
     goal: Goal,
-    /// How many generations later they are counted
+    /// How many generations later the cells are counted
     #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = parse::generation)]
     generations: u64,
     /// Print the result as one JSON object
@@ -72,7 +72,7 @@ impl Arguments {
             words::counted(report.cells_tried as u64, "cell"),
         ))?;
         if self.goal == Goal::Extinct && population > 0 {
-            console::notice("no single move ends all life by then; this one leaves the least");
+            console::notice("no single move kills every cell by then; this one leaves the fewest");
         }
         Ok(Answer::Yes)
     }

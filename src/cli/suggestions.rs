@@ -6,11 +6,11 @@ use std::str::FromStr;
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, Command};
 
-/// A parser, and some names that it takes. It may take other text too.
+/// A parser, with names for a shell to complete. The parser may accept other text too.
 #[derive(Clone)]
 pub struct Suggesting<P>(pub P, pub Vec<&'static str>);
 
-/// Takes anything that `T` can be read from.
+/// Parses with [`FromStr`], and suggests `names`.
 pub fn suggesting<T: FromStr>(
     names: impl Into<Vec<&'static str>>,
 ) -> Suggesting<impl Fn(&str) -> Result<T, T::Err> + Clone> {

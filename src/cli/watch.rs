@@ -69,7 +69,7 @@ impl Arguments {
         };
 
         if self.look.0 != Look::default() {
-            console::notice("looks are for the window and for pictures, and change nothing here");
+            console::notice("palettes and effects change nothing in the terminal");
         }
         let launcher = Launcher::new(self.engine.engine, adapters, || ());
         let backend = launcher.backend().wait()?;

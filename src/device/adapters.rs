@@ -36,7 +36,7 @@ impl AdapterKind {
     }
 }
 
-/// What an adapter is, for people.
+/// A description of an adapter, for users.
 #[derive(Clone, Debug, Serialize)]
 pub struct AdapterSummary {
     pub name: String,
@@ -55,7 +55,7 @@ impl AdapterSummary {
             wgpu::DeviceType::Cpu => AdapterKind::Software,
         };
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
-        // Browsers keep the name to themselves.
+        // Browsers hide the name.
         let name = if info.name.is_empty() { "WebGPU adapter".into() } else { info.name };
         Self { name, backend: info.backend.to_str(), kind, driver }
     }
@@ -65,7 +65,7 @@ impl AdapterSummary {
     }
 
     /// Whether `wanted` is the back end or the kind, or is a part of the full description.
-    fn answers_to(&self, wanted: &str) -> bool {
+    fn matches(&self, wanted: &str) -> bool {
         let wanted = wanted.to_lowercase();
         match wanted.as_str() {
             "vulkan" | "metal" | "dx12" | "gl" => wanted == self.backend,
@@ -89,9 +89,9 @@ pub struct AdapterChoice {
     pub name: Option<String>,
     /// A device that is already open, as a window's is, and is the one to use.
     pub opened: Option<Gpu>,
-    /// Where to keep a device that is opened, so that later work need not open one and vet its kernels again.
+    /// Caches a device once it is opened, so that later work need not open one and check its kernels again.
     pub kept: Option<Arc<Mutex<Option<Gpu>>>>,
-    /// Hears of anything that the user would not expect.
+    /// Receives notices for the user, such as a fallback to the CPU.
     pub listener: Option<Listener>,
 }
 
@@ -100,13 +100,13 @@ impl AdapterChoice {
         Self { name: name.map(str::to_owned), ..Self::default() }
     }
 
-    /// Whether the device that is open cannot step a board.
+    /// Whether the open device lacks compute shaders.
     pub fn only_draws(&self) -> bool {
         self.opened.as_ref().is_some_and(|gpu| !gpu.can_compute())
     }
 
-    /// Why `auto` is to leave the device that is open to its drawing, if it is. A browser's software
-    /// adapter takes seconds over each kernel, and then answers only between frames.
+    /// Why `auto` should use the open device only for drawing, if it should. A browser's software adapter takes seconds
+    /// to compile each kernel, and then answers only between frames.
     pub fn reason_not_to_step(&self) -> Option<&'static str> {
         let gpu = self.opened.as_ref().filter(|_| crate::host::IS_PAGE)?;
         match gpu.can_compute() {
@@ -116,21 +116,22 @@ impl AdapterChoice {
     }
 
     pub fn tell(&self, notice: impl Into<Message>) {
-        let notice: Message = notice.into();
-        self.listener.iter().for_each(|listener| listener(notice.clone()));
+        if let Some(listener) = &self.listener {
+            listener(notice.into());
+        }
     }
 
-    /// Opens the best adapter that has the name, with all that it can do.
+    /// Opens the best adapter that matches the name, with its highest limits.
     pub async fn open(&self) -> Result<Gpu> {
-        match self.opened.clone().or_else(|| self.still_open()) {
+        match self.opened.clone().or_else(|| self.cached()) {
             Some(gpu) => Ok(gpu),
             None => self.open_anew(self.best().await?).await,
         }
     }
 
-    /// The same, unless that adapter is software.
+    /// Like [`Self::open`], but gives `None` for a software adapter.
     pub async fn open_hardware(&self) -> Result<Option<Gpu>> {
-        if let Some(gpu) = self.still_open() {
+        if let Some(gpu) = self.cached() {
             return Ok(gpu.summary().is_hardware().then_some(gpu));
         }
         let best = self.best().await?;
@@ -140,15 +141,14 @@ impl AdapterChoice {
         }
     }
 
-    fn still_open(&self) -> Option<Gpu> {
+    fn cached(&self) -> Option<Gpu> {
         let mut kept = self.kept.as_ref()?.lock();
         kept.take_if(|gpu| gpu.check().is_err());
         kept.clone()
     }
 
     async fn open_anew(&self, adapter: wgpu::Adapter) -> Result<Gpu> {
-        let limits = adapter.limits();
-        let gpu = Gpu::open(adapter, limits).await?;
+        let gpu = Gpu::open(adapter.clone(), adapter.limits()).await?;
         self.kept.iter().for_each(|kept| *kept.lock() = Some(gpu.clone()));
         Ok(gpu)
     }
@@ -163,12 +163,12 @@ impl AdapterChoice {
         self.among(&adapters).map(|mut usable| usable.remove(0))
     }
 
-    /// Every usable adapter that has the name, the best first.
+    /// Every usable adapter that matches the name, best first.
     pub async fn all(&self) -> Result<Vec<wgpu::Adapter>> {
         self.among(&adapters_of(wgpu::Backends::all()).await)
     }
 
-    /// Those that can compute and have the name, the best first. It fails if there are none.
+    /// The `adapters` that can compute and match the name, best first. Fails if there are none.
     pub fn among(&self, adapters: &[wgpu::Adapter]) -> Result<Vec<wgpu::Adapter>> {
         let mut usable = adapters.to_vec();
         usable.retain(can_compute);
@@ -178,7 +178,7 @@ impl AdapterChoice {
         let names: Vec<String> =
             usable.iter().map(|adapter| AdapterSummary::of(adapter).to_string()).collect();
         let name = self.name.as_deref().unwrap_or_default();
-        usable.retain(|adapter| AdapterSummary::of(adapter).answers_to(name));
+        usable.retain(|adapter| AdapterSummary::of(adapter).matches(name));
         match (names.is_empty(), usable.is_empty()) {
             (true, _) => Err(Fault::no_gpu(NO_ADAPTER)),
             (_, true) => Err(Fault::input(format!(

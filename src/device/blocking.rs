@@ -11,19 +11,19 @@ thread_local! {
     static AWAITED: Cell<Option<(Gpu, wgpu::SubmissionIndex)>> = const { Cell::new(None) };
 }
 
-/// A native driver wakes nobody, so a future that is not ready says here what it needs.
+/// A native driver calls no waker, so a pending future records here the submission that it needs.
 pub(super) fn await_submission(gpu: &Gpu, submission: &wgpu::SubmissionIndex) {
     AWAITED.set(Some((gpu.clone(), submission.clone())));
 }
 
-/// Does `work` beside the caller's, on a thread of its own.
+/// Runs `work` on a new thread.
 #[cfg(feature = "window")]
 pub fn spawn(work: impl AsyncFnOnce() + Send + 'static) {
     std::thread::spawn(move || work().wait());
 }
 
 pub trait Wait: Future + Sized {
-    /// Drives the work to its end, asleep in the driver whenever the GPU is behind.
+    /// Blocks until the future is ready, sleeping in the driver while the GPU is busy.
     fn wait(self) -> Self::Output {
         let mut work = pin!(self);
         pollster::block_on(poll_fn(|context| {

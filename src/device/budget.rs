@@ -1,20 +1,20 @@
-//! How much work fits in a slice, from the times at which slices are seen to end.
+//! How much work fits in a *slice*, which is one submission, judged by when the host sees slices end.
 //!
 //! A slice that was seen to take long may have been too large. But it may instead have waited behind
 //! a window's frame, or the host may have heard of its end late: Firefox looks only every 100 ms. To
 //! tell which, the budget makes a *probe*: a few slices of an eighth of the size. If those take nearly
 //! as long, the time was a *delay* that no budget can shorten, and the old one comes back.
 
-/// A slice that is so many times its aim, beyond the known delay, starts a probe.
+/// A slice starts a probe if it takes this many times its aim, beyond the known delay.
 const FAR_TOO_LONG: f64 = 2.5;
 
 const PROBE_SHARE: f64 = 1.0 / 8.0;
 
-/// Two were already in flight, and the next may have had to wait for them.
+/// Two slices are already in flight when a probe starts, and the third may have to wait for them.
 const PROBE_SLICES: u32 = 4;
 
-/// A delay is forgotten little by little, so that a mistaken one is put right.
-const DELAY_KEPT: f64 = 0.995;
+/// The known delay decays by this factor with each slice, so that a mistaken one is corrected.
+const DELAY_DECAY: f64 = 0.995;
 
 /// One slice, as the host saw it. Times are in seconds.
 #[derive(Clone, Copy)]
@@ -22,20 +22,20 @@ pub struct Timing {
     pub work: f64,
     /// From its submission until it was seen to have ended.
     pub since_submitted: f64,
-    /// From when the slice before was seen to end, if the host was waiting for that, and it was later.
+    /// Like `since_submitted`, but from the end of the previous slice, if the host waited for that and it was later.
     pub since_last: f64,
-    /// The part of that in which the host was waiting.
+    /// The part of `since_last` in which the host was waiting.
     pub waited: f64,
     /// Whether a frame was drawn meanwhile.
     pub is_shared: bool,
 }
 
 struct Probe {
-    /// The slice that was too long.
+    /// The work and the time of the slice that started the probe.
     work: f64,
     took: f64,
     slices: u32,
-    /// Of its own slices: the least time, and the most work that they show to fit.
+    /// Over the probe's slices: the least time, and the most work that they show to fit.
     quickest: f64,
     fitting: f64,
 }
@@ -62,9 +62,9 @@ impl Budget {
     pub fn note(&mut self, timing: Timing, aim: f64) {
         let Timing { work, is_shared, .. } = timing;
         let took = if timing.is_awaited() { timing.since_last } else { timing.since_submitted };
-        // The GPU is at least so fast.
+        // At least this much work fits in the aim.
         let fitting = work * aim / took;
-        self.delay = took.min(self.delay * DELAY_KEPT);
+        self.delay = took.min(self.delay * DELAY_DECAY);
         if let Some(probe) = &mut self.probe {
             probe.slices += 1;
             probe.fitting = probe.fitting.max(fitting);
@@ -85,7 +85,7 @@ impl Budget {
     fn end_probe(&mut self) {
         let Some(probe) = self.probe.take_if(|probe| probe.slices >= PROBE_SLICES) else { return };
         self.work /= PROBE_SHARE;
-        // Work that cannot be cut any finer has no quickest slice, and its time is its own.
+        // If the work could not be cut smaller, there is no quickest slice and no evidence of a delay.
         if probe.quickest.is_finite() && probe.quickest > probe.took / 2.0 {
             self.delay = probe.quickest.min(probe.took);
         } else {
@@ -110,7 +110,7 @@ mod tests {
         cost: f64,
         /// The host hears of finished work only at multiples of this.
         timer: f64,
-        /// It hears of it so much later still.
+        /// A further delay before the host hears.
         lateness: f64,
     }
 
@@ -124,9 +124,8 @@ mod tests {
         let mut lengths = Vec::new();
         while now < 8.0 {
             let machine = if now < 2.0 { USUAL } else { change };
-            if let Some((work, submitted, end)) =
-                (in_flight.len() == 2).then(|| in_flight.pop_front()).flatten()
-            {
+            if in_flight.len() == 2 {
+                let (work, submitted, end) = in_flight.pop_front().unwrap();
                 let seen = now.max((end / machine.timer).ceil() * machine.timer + machine.lateness);
                 let timing = Timing {
                     work,
@@ -165,10 +164,8 @@ mod tests {
                 lengths.iter().filter(|length| (0.5..2.0).contains(&(*length / AIM))).count();
             // The rest are probes.
             assert!(10 * near >= 9 * lengths.len(), "{name}: {lengths:?}");
-            assert!(
-                lengths.iter().all(|&length| length < FAR_TOO_LONG * AIM),
-                "{name}: {lengths:?}"
-            );
+            let longest = lengths.into_iter().fold(0.0, f64::max);
+            assert!(longest < FAR_TOO_LONG * AIM, "{name}: {longest}");
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Small buffers that are kept to be used again. Making one means asking the driver how much memory
-//! is free, and a submission that plans and surveys needs about nine.
+//! Reuses small buffers. Creating one asks the driver how much memory is free, and a submission that plans and surveys
+//! needs about nine.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,18 +9,18 @@ use wgpu::{Buffer, BufferUsages};
 
 use super::Gpu;
 
-/// Beside the work of filling a larger buffer, making it costs little.
+/// A larger buffer costs far more to fill than to create.
 const LARGEST: u64 = 512 << 10;
 const SMALLEST: u64 = 256;
 const MOST: usize = 32;
 
-/// The one that has waited longest is first.
+/// Oldest first.
 #[derive(Clone, Default)]
 pub(super) struct BufferPool(Arc<Mutex<VecDeque<Buffer>>>);
 
 impl BufferPool {
-    /// No commands that are still to be submitted may use the buffer. One that the host writes must
-    /// be mapped, and one that it reads must not be.
+    /// No unsubmitted commands may use the buffer. It must be mapped if the host writes it, and unmapped if the host
+    /// reads it.
     pub fn keep(&self, buffer: Buffer) {
         if buffer.size() <= LARGEST {
             let mut kept = self.0.lock();
@@ -40,13 +40,12 @@ impl BufferPool {
 }
 
 impl Gpu {
-    /// A buffer of at least so many bytes, which may hold anything. If the host can write it, it
-    /// comes mapped.
-    pub(super) fn spare(&self, bytes: u64, usage: BufferUsages) -> Buffer {
+    /// A buffer of at least `bytes`, with any contents. If the host can write it, it comes mapped.
+    pub(super) fn pooled_buffer(&self, bytes: u64, usage: BufferUsages) -> Buffer {
         let size = if bytes <= LARGEST { bytes.next_power_of_two().max(SMALLEST) } else { bytes };
         self.shared.buffer_pool.take(size, usage).unwrap_or_else(|| {
             let mapped_at_creation = usage.contains(BufferUsages::MAP_WRITE);
-            let label = Some("spare");
+            let label = Some("pooled");
             let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation };
             self.device.create_buffer(&descriptor)
         })

@@ -1,7 +1,7 @@
-//! One submission in the making: its uploads, its passes and its read-backs.
+//! Records one submission: its uploads, passes and read-backs.
 //!
-//! Uploads are copies within the submission. wgpu's own `write_buffer` rides on whichever comes next,
-//! which may be a window's frame, and so would be outside the proof that a [`Receipt`] gives.
+//! Uploads are copies within the submission. wgpu's own `write_buffer` joins whichever submission comes next, which may
+//! be a window's frame, and so would not be covered by a [`Receipt`].
 
 use bytemuck::Pod;
 use glam::{UVec2, UVec3};
@@ -18,11 +18,11 @@ pub struct Commands {
     pub gpu: Gpu,
     pub encoder: wgpu::CommandEncoder,
     passes: u32,
-    /// Buffers that are spare once this has been submitted.
-    done_with: Vec<wgpu::Buffer>,
+    /// Buffers that go back to the pool after submission.
+    recycled: Vec<wgpu::Buffer>,
 }
 
-/// Something for shaders to read or write, at the start of a buffer.
+/// The first `bytes` of a buffer, for shaders to read or write.
 pub struct StorageBuffer {
     buffer: wgpu::Buffer,
     bytes: u64,
@@ -31,7 +31,7 @@ pub struct StorageBuffer {
 /// The count of the compute passes that have run on a device.
 pub(super) struct Counter {
     count: StorageBuffer,
-    /// None where there can be no compute pass.
+    /// None on an adapter without compute shaders.
     tick: Option<(wgpu::ComputePipeline, wgpu::BindGroup)>,
 }
 
@@ -47,10 +47,7 @@ impl Counter {
     }
 
     fn new(gpu: &Gpu) -> Self {
-        let count = |usage: BufferUsages| StorageBuffer {
-            buffer: gpu.buffer("passes", 4, usage),
-            bytes: 4,
-        };
+        let count = |usage| StorageBuffer { buffer: gpu.buffer("passes", 4, usage), bytes: 4 };
         if !gpu.can_compute() {
             return Self { count: count(BufferUsages::COPY_SRC), tick: None };
         }
@@ -81,10 +78,10 @@ fn part_of(buffer: &wgpu::Buffer, offset: u64, bytes: u64) -> BindingResource<'_
 impl Gpu {
     pub fn commands(&self) -> Commands {
         let encoder = self.device.create_command_encoder(&Default::default());
-        Commands { gpu: self.clone(), encoder, passes: 0, done_with: Vec::new() }
+        Commands { gpu: self.clone(), encoder, passes: 0, recycled: Vec::new() }
     }
 
-    /// Ends once all that has been submitted is known to have run.
+    /// Waits until all submitted work is known to have run.
     pub async fn finish(&self) -> Result<()> {
         self.commands().submit()?.confirm().await
     }
@@ -95,9 +92,9 @@ impl Gpu {
         self.commands().read(&[texture.as_image_copy()], size).await
     }
 
-    /// A card without Resizable BAR has only 256 MiB that the host can map, which earlier uploads
-    /// may still hold. So if a buffer is refused, those are waited for, and it is asked for again.
-    async fn patiently(&self, create: impl Fn() -> wgpu::Buffer) -> Result<wgpu::Buffer> {
+    /// A card without Resizable BAR has only 256 MiB that the host can map, which earlier uploads may still hold. So if
+    /// a buffer is refused, this waits for those uploads and tries once more.
+    async fn allocate_or_retry(&self, create: impl Fn() -> wgpu::Buffer) -> Result<wgpu::Buffer> {
         if let Some(buffer) = self.try_allocate(&create).await? {
             return Ok(buffer);
         }
@@ -156,35 +153,35 @@ impl Commands {
         });
     }
 
-    /// `header`, then `items`, for this submission's passes.
+    /// Uploads `header` and then `items`, for this submission's passes.
     pub fn table(&mut self, header: impl Pod, items: &[impl Pod]) -> StorageBuffer {
         let contents = [bytemuck::bytes_of(&header), bytemuck::cast_slice(items)].concat();
-        let table = self.lasting_table(&contents);
-        self.done_with.push(table.buffer.clone());
+        let table = self.persistent_table(&contents);
+        self.recycled.push(table.buffer.clone());
         table
     }
 
     /// A table that later submissions can use too.
-    pub fn lasting_table(&mut self, items: &[impl Pod]) -> StorageBuffer {
+    pub fn persistent_table(&mut self, items: &[impl Pod]) -> StorageBuffer {
         let contents: &[u8] = bytemuck::cast_slice(items);
         StorageBuffer { buffer: self.filled(contents, TABLE), bytes: contents.len() as u64 }
     }
 
-    /// Lets the buffer of a lasting table be used for something else, after this submission.
+    /// Returns a persistent table's buffer to the pool after this submission.
     pub fn recycle(&mut self, table: StorageBuffer) {
-        self.done_with.push(table.buffer);
+        self.recycled.push(table.buffer);
     }
 
-    /// A table for this submission's passes to write in.
+    /// A zeroed table for this submission's passes to write in.
     pub fn zeros(&mut self, bytes: usize) -> StorageBuffer {
-        let table =
-            StorageBuffer { buffer: self.gpu.spare(bytes as u64, TABLE), bytes: bytes as u64 };
-        self.encoder.clear_buffer(&table.buffer, 0, Some(table.bytes));
-        self.done_with.push(table.buffer.clone());
-        table
+        let bytes = bytes as u64;
+        let buffer = self.gpu.pooled_buffer(bytes, TABLE);
+        self.encoder.clear_buffer(&buffer, 0, Some(bytes));
+        self.recycled.push(buffer.clone());
+        StorageBuffer { buffer, bytes }
     }
 
-    /// For this submission's passes.
+    /// Uploads uniforms for this submission's passes.
     pub fn uniforms<T: Pod>(&mut self, values: impl Iterator<Item = T>) -> Uniforms {
         let alignment = self.gpu.device.limits().min_uniform_buffer_offset_alignment as usize;
         let stride = size_of::<T>().next_multiple_of(alignment);
@@ -194,7 +191,7 @@ impl Commands {
             contents.resize(contents.len().next_multiple_of(stride), 0);
         }
         let buffer = self.filled(&contents, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
-        self.done_with.push(buffer.clone());
+        self.recycled.push(buffer.clone());
         Uniforms { buffer, stride }
     }
 
@@ -208,7 +205,7 @@ impl Commands {
         let (row, pitch) = (size.x as usize * size_of::<T>(), pitch::<T>(size));
         let bytes: &[u8] = bytemuck::cast_slice(texels);
         let padded = (bytes.len() / row * pitch) as u64;
-        let staged = self.gpu.patiently(|| self.gpu.spare(padded, STAGING)).await?;
+        let staged = self.gpu.allocate_or_retry(|| self.gpu.pooled_buffer(padded, STAGING)).await?;
         self.gpu.fill(&staged, bytes, row, pitch);
         for (index, &place) in places.iter().enumerate() {
             let source = nth_box::<T>(&staged, index, size);
@@ -217,7 +214,7 @@ impl Commands {
         Ok(())
     }
 
-    /// Writes zeros likewise.
+    /// Zeroes boxes of texels, all of one `size`.
     pub fn clear<T>(&mut self, places: &[TexelCopyTextureInfo<'_>], size: UVec3) {
         let bytes = pitch::<T>(size) as u64 * u64::from(size.y * size.z);
         let zeros = self.gpu.buffer("zeros", bytes, BufferUsages::COPY_SRC);
@@ -226,7 +223,7 @@ impl Commands {
         }
     }
 
-    /// Submits, and gives the boxes of texels at some places, one after another.
+    /// Submits, and returns the boxes of texels at `places`, one after another.
     pub async fn read<T: Pod>(
         mut self,
         places: &[TexelCopyTextureInfo<'_>],
@@ -242,7 +239,7 @@ impl Commands {
         self.submit()?.collect(&readback).await
     }
 
-    /// Asks for a table, as it is at this point.
+    /// Records a read-back of a table, as it is at this point in the submission.
     pub fn read_back(&mut self, table: &StorageBuffer) -> Readback {
         let bytes = table.bytes as usize;
         let readback = Readback::new(&self.gpu, &self.encoder, 1, bytes, bytes);
@@ -261,13 +258,13 @@ impl Commands {
         gpu.check()?;
         let submission = gpu.queue.submit([commands]);
         *submitted = submitted.wrapping_add(self.passes);
-        self.done_with.into_iter().for_each(|buffer| gpu.shared.buffer_pool.keep(buffer));
+        self.recycled.into_iter().for_each(|buffer| gpu.shared.buffer_pool.keep(buffer));
         gpu.check().map(|()| Receipt { gpu: self.gpu, submission, counter, passes: *submitted })
     }
 
     fn filled(&mut self, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
         let bytes = contents.len() as u64;
-        let [staged, buffer] = [STAGING, usage].map(|usage| self.gpu.spare(bytes, usage));
+        let [staged, buffer] = [STAGING, usage].map(|usage| self.gpu.pooled_buffer(bytes, usage));
         self.gpu.fill(&staged, contents, contents.len(), contents.len());
         self.encoder.copy_buffer_to_buffer(&staged, 0, &buffer, 0, bytes);
         let (buffer_pool, mapped) = (self.gpu.shared.buffer_pool.clone(), staged.clone());
@@ -305,7 +302,7 @@ fn an_upload_that_is_refused_is_tried_again_and_leaves_the_device_usable() {
             let size = if tries.replace(tries.get() + 1) < refusals { too_large } else { 4 };
             gpu.buffer("upload", size, BufferUsages::COPY_SRC)
         };
-        assert_eq!(gpu.patiently(create).wait().is_ok(), refusals == 1);
+        assert_eq!(gpu.allocate_or_retry(create).wait().is_ok(), refusals == 1);
         assert_eq!((tries.get(), gpu.finish().wait()), (2, Ok(())));
     }
 }

@@ -48,7 +48,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// Hears of anything that the user would not expect.
+    /// Receives notices for the user, such as a fallback to a slower kernel.
     pub listener: Option<Listener>,
     /// How long a submission should take.
     slice: Duration,
@@ -58,8 +58,8 @@ pub struct Gpu {
 
 #[derive(Default)]
 struct Shared {
-    /// Whoever holds this may submit. Some drivers block in a submission, and with an unfair lock a
-    /// busy engine would then keep the window waiting.
+    /// The count of compute passes submitted, and the lock for submitting. Some drivers block in a submission, and with
+    /// an unfair lock a busy engine would then starve the window.
     passes_submitted: FairMutex<u32>,
     counter: OnceLock<commands::Counter>,
     buffer_pool: buffer_pool::BufferPool,
@@ -67,9 +67,9 @@ struct Shared {
     /// Held while a window draws a frame, or while an engine is timed between two.
     #[cfg(feature = "window")]
     frame_or_timing: FairMutex<()>,
-    /// By their source, so that loading a board again compiles nothing.
+    /// Keyed by source, so that loading a board again compiles nothing.
     pipelines: Mutex<FxHashMap<String, wgpu::ComputePipeline>>,
-    /// The sources of those that have been seen to compute rightly.
+    /// The sources of the kernels that have passed their check.
     verified: Mutex<FxHashSet<String>>,
     setup_time: Mutex<Duration>,
 }
@@ -86,16 +86,16 @@ impl Gpu {
         let (device, queue) = opened.map_err(|cause| {
             Fault::no_gpu(format!("cannot open {}: {cause}", AdapterSummary::of(&adapter)))
         })?;
-        Ok(Self::watch(adapter, device, queue, throttle::SLICE_ALONE))
+        Ok(Self::with_error_handlers(adapter, device, queue, throttle::SLICE_ALONE))
     }
 
-    /// Takes on the device that a window has opened.
+    /// Wraps the device that a window has opened.
     #[cfg(feature = "window")]
     pub fn of_window(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        // Its frames wait behind the slices in flight. A browser takes milliseconds to say that one
-        // is done, so there they have to be longer, for the GPU to be kept busy.
+        // Frames wait behind the slices in flight, so slices are short. A browser takes milliseconds to report that one
+        // is done, so there they must be longer to keep the GPU busy.
         let slice = Duration::from_millis(if crate::host::IS_PAGE { 12 } else { 4 });
-        Self::watch(adapter, device, queue, slice)
+        Self::with_error_handlers(adapter, device, queue, slice)
     }
 
     pub fn descriptor(limits: wgpu::Limits) -> wgpu::DeviceDescriptor<'static> {
@@ -107,7 +107,7 @@ impl Gpu {
         }
     }
 
-    fn watch(
+    fn with_error_handlers(
         adapter: wgpu::Adapter,
         device: wgpu::Device,
         queue: wgpu::Queue,
@@ -142,24 +142,24 @@ impl Gpu {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// Gives the device up for good.
+    /// Marks the device as failed for good.
     pub fn fail(&self, message: impl Into<Message>) {
         self.fault.get_or_init(|| Fault::gpu_failed(message));
     }
 
-    /// Lets wgpu see what the GPU has finished. It panics if it is the first to see a loss.
+    /// Lets wgpu see what the GPU has finished. wgpu panics if this is where it first finds the device lost.
     fn poll(&self, until: wgpu::PollType) {
         if let Some(Err(cause)) = self.catch_device_loss(|| self.device.poll(until)) {
             self.fail(format!("the GPU failed: {cause}"));
         }
     }
 
-    /// Draws a window's frame. If it is to be `alone`, no other thread submits meanwhile.
+    /// Draws a window's frame. If `alone`, no other thread submits meanwhile.
     #[cfg(feature = "window")]
     pub fn frame<T>(&self, alone: bool, draw: impl FnOnce() -> T) -> T {
-        // An engine that is being timed may stop to compile a kernel, which is not waited for.
-        const PATIENCE: Duration = Duration::from_millis(100);
-        let _frame = self.shared.frame_or_timing.try_lock_for(PATIENCE);
+        // An engine that is being timed may stop to compile a kernel, and a frame does not wait that long.
+        const TIMEOUT: Duration = Duration::from_millis(100);
+        let _frame = self.shared.frame_or_timing.try_lock_for(TIMEOUT);
         let _turn = alone.then(|| self.shared.passes_submitted.lock());
         self.shared.frames_drawn.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         draw()
@@ -174,16 +174,15 @@ impl Gpu {
         work.await
     }
 
-    /// All the time that has gone on compiling and vetting kernels. Whoever times an engine takes
-    /// off what this grows by meanwhile.
+    /// The total time spent compiling and checking kernels, which is subtracted when an engine is timed.
     pub fn setup_time(&self) -> Duration {
         *self.shared.setup_time.lock()
     }
 
-    /// Runs `create`, and gives the driver's words if that was refused. The device stays usable.
-    async fn attempt<T>(&self, create: impl FnOnce() -> T) -> Result<Result<T, String>> {
+    /// Runs `create`, and returns the driver's message if it fails. The device stays usable.
+    async fn in_error_scope<T>(&self, create: impl FnOnce() -> T) -> Result<Result<T, String>> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        // Using a resource that could not be made is a second error, of the first kind.
+        // Using a resource that could not be created is a further validation error, so that kind is reported last.
         let [first, second, third] =
             [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
         let created = create();
@@ -194,10 +193,10 @@ impl Gpu {
 
     /// Runs `create`, giving `None` if that ran out of memory. The device stays usable.
     pub async fn try_allocate<T>(&self, create: impl FnOnce() -> T) -> Result<Option<T>> {
-        self.attempt(create).await.map(Result::ok)
+        self.in_error_scope(create).await.map(Result::ok)
     }
 
-    /// For drawing, which needs no proof that it was done.
+    /// A uniform buffer for drawing, which needs no [`Receipt`].
     pub fn uniform(&self, value: impl bytemuck::Pod) -> wgpu::Buffer {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let buffer = self.buffer("uniform", size_of_val(&value) as u64, usage);
@@ -256,8 +255,8 @@ fn extent(size: UVec3) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z }
 }
 
-/// For a texture that no further submission will use. A browser would otherwise keep its memory
-/// until it next collects garbage, which the size of a texture does nothing to hasten.
+/// Frees a texture that no further submission will use. A browser would otherwise keep the memory until it next
+/// collects garbage, however large the texture is.
 pub fn release(texture: &wgpu::Texture) {
     if crate::host::IS_PAGE {
         texture.destroy();

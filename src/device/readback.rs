@@ -1,4 +1,4 @@
-//! Results on their way back from the GPU, and the proof that the work behind them was done.
+//! Reads results back from the GPU, and confirms that the work behind them ran.
 
 use std::future::poll_fn;
 use std::sync::{Arc, OnceLock};
@@ -27,7 +27,7 @@ struct Mapping {
     waker: Mutex<Option<Waker>>,
 }
 
-/// Stands for a submission.
+/// A handle on a submission, for confirming that it ran.
 ///
 /// A driver may skip commands and yet report them done. So every compute pass ends by adding one to
 /// a counter on the GPU, and every submission by sending the counter back. If it then equals the
@@ -51,22 +51,17 @@ impl Readback {
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let bytes = (rows * pitch) as u64;
         let mapping = Arc::new(Mapping {
-            buffer: gpu.spare(bytes, usage),
+            buffer: gpu.pooled_buffer(bytes, usage),
             bytes,
             buffer_pool: gpu.shared.buffer_pool.clone(),
             outcome: OnceLock::new(),
             waker: Mutex::default(),
         });
-        let awaited = Arc::clone(&mapping);
-        encoder.map_buffer_on_submit(
-            &mapping.buffer,
-            wgpu::MapMode::Read,
-            ..bytes,
-            move |outcome| {
-                awaited.outcome.get_or_init(|| outcome);
-                awaited.waker.lock().take().into_iter().for_each(Waker::wake);
-            },
-        );
+        let (buffer, awaited) = (&mapping.buffer, Arc::clone(&mapping));
+        encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, ..bytes, move |outcome| {
+            awaited.outcome.get_or_init(|| outcome);
+            awaited.waker.lock().take().into_iter().for_each(Waker::wake);
+        });
         Self { mapping, row, pitch }
     }
 
@@ -85,7 +80,7 @@ impl Drop for Mapping {
 }
 
 impl Receipt {
-    /// Ends once this submission and all before it are known to have run.
+    /// Waits until this submission and all before it are known to have run.
     pub async fn confirm(&self) -> Result<()> {
         if self.mapped::<u32>(&self.counter).await? != [self.passes] {
             self.gpu.fail("the GPU failed: its driver skipped some work and reported it done");

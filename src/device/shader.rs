@@ -1,6 +1,6 @@
 //! Puts a shader together from its files and constants, and compiles it.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
 use super::{Gpu, unrolling};
 use crate::fault::{Fault, Result};
@@ -20,10 +20,8 @@ pub struct Constants(String);
 
 impl Constants {
     /// Adds `const NAME = value;`.
-    pub fn with(mut self, name: &str, value: impl Display) -> Self {
-        // Writing to a string cannot fail.
-        let _ = writeln!(self.0, "const {name} = {value};");
-        self
+    pub fn with(self, name: &str, value: impl Display) -> Self {
+        self.with_code(&format!("const {name} = {value};\n"))
     }
 
     /// Adds declarations whose number only the host knows.
@@ -47,7 +45,7 @@ impl Shader {
         Self { name, source: constants.0 + &files.concat() }
     }
 
-    /// For a step kernel. `unrolling.rs` says why.
+    /// Unrolls the loops of constant length, as a step kernel needs. `unrolling.rs` says why.
     pub fn unrolled(self) -> Self {
         Self { source: unrolling::unrolled(&self.source), ..self }
     }
@@ -58,7 +56,7 @@ impl Shader {
         gpu.device.create_shader_module(descriptor)
     }
 
-    /// It is compiled only if the device has not seen this source lately.
+    /// Compiles the shader, unless the device has it cached.
     pub fn compute_pipeline(&self, gpu: &Gpu) -> wgpu::ComputePipeline {
         const MOST_KEPT: usize = 48;
         if let Some(known) = gpu.shared.pipelines.lock().get(&self.source) {
@@ -81,7 +79,7 @@ impl Shader {
         if !gpu.shared.pipelines.lock().contains_key(&self.source) {
             // Work that is already queued is no part of the set-up.
             gpu.finish().await?;
-            if let Err(cause) = gpu.attempt(|| self.compute_pipeline(gpu)).await? {
+            if let Err(cause) = gpu.in_error_scope(|| self.compute_pipeline(gpu)).await? {
                 gpu.shared.pipelines.lock().remove(&self.source);
                 let (adapter, name) = (gpu.summary(), self.name);
                 let refusal = format!("{adapter} cannot compile the {name} kernel: {cause}");

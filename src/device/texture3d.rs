@@ -9,7 +9,7 @@ use crate::fault::Result;
 /// Staging memory is never more than this, or than one layer.
 const SLAB_BYTES: usize = 16 << 20;
 
-/// Of every shader that has an invocation for each texel of a layer.
+/// The workgroup size of every shader that has an invocation for each texel of a layer.
 const WORKGROUP: u32 = 64;
 
 /// A texture that shaders can read, and on most back ends write.
@@ -25,7 +25,7 @@ impl Texture3d {
         gpu.adapter.get_info().backend != wgpu::Backend::Gl
     }
 
-    /// Of zeros. None if the adapter has no room.
+    /// A texture of zeros, or `None` if the adapter has no room.
     pub async fn new(gpu: &Gpu, size: UVec3, format: wgpu::TextureFormat) -> Result<Option<Self>> {
         use wgpu::TextureUsages as Usages;
         let written = if gpu.can_compute() { Usages::STORAGE_BINDING } else { Usages::empty() };
@@ -39,11 +39,7 @@ impl Texture3d {
             usage: written | Usages::TEXTURE_BINDING | Usages::COPY_SRC | Usages::COPY_DST,
             view_formats: &[],
         };
-        let create = || {
-            gpu.device
-                .create_texture(&descriptor)
-                .create_view(&wgpu::TextureViewDescriptor::default())
-        };
+        let create = || gpu.device.create_texture(&descriptor).create_view(&Default::default());
         Ok(gpu.try_allocate(create).await?.map(|view| Self { size, view }))
     }
 
@@ -51,7 +47,7 @@ impl Texture3d {
         wgpu::BindingResource::TextureView(&self.view)
     }
 
-    /// For an invocation to each texel of a layer, `deep` times over.
+    /// The workgroups for one invocation per texel of a layer, `deep` times over.
     pub fn workgroups(&self, deep: u32) -> UVec2 {
         UVec2::new((self.size.x * self.size.y).div_ceil(WORKGROUP), deep)
     }

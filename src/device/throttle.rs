@@ -25,7 +25,7 @@ struct Slice {
     work: f64,
 }
 
-/// Work is in any unit that is proportional to time.
+/// Paces submissions, which are called slices. Work is in any unit that is proportional to time.
 pub struct Throttle {
     in_flight: VecDeque<Slice>,
     /// When the last slice ended, if the host was waiting and so knows.
@@ -34,7 +34,7 @@ pub struct Throttle {
     waited: Duration,
     frames: u64,
     budget: Budget,
-    /// How many of the device's slices one of these may last.
+    /// A multiplier on the device's aim for the length of a slice.
     stretch: u32,
 }
 
@@ -66,7 +66,7 @@ impl Throttle {
         self.budget.work
     }
 
-    /// Ends once another slice may be submitted.
+    /// Waits until another slice may be submitted.
     pub async fn make_room(&mut self) -> Result<()> {
         while self.in_flight.len() >= IN_FLIGHT
             && let Some(slice) = self.in_flight.pop_front()
@@ -93,7 +93,7 @@ impl Throttle {
         Ok(())
     }
 
-    /// A slice of no `work` takes its turn, but leaves the budget alone.
+    /// A slice whose `work` is zero counts as in flight, but does not affect the budget.
     pub fn submit(&mut self, commands: Commands, work: f64) -> Result<Receipt> {
         let submitted = Instant::now();
         let drawn = commands.gpu.shared.frames_drawn.load(Ordering::Relaxed);

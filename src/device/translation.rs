@@ -42,15 +42,12 @@ impl Shader {
                     assert!(is_memory, "{name}: {:?} has a variable index", function.name);
                 }
             }
-            assert!(
-                !has_fixed_loop(function, &function.body),
-                "{name}: {:?} has a fixed loop",
-                function.name
-            );
+            let is_rolled = has_fixed_loop(function, &function.body);
+            assert!(!is_rolled, "{name}: {:?} has a fixed loop", function.name);
         }
     }
 
-    /// With the checks that wgpu adds.
+    /// The SPIR-V, with the bounds checks that wgpu adds.
     pub fn spirv(&self) -> Vec<u32> {
         let (module, info) = self.validated();
         let options = spv::Options {
@@ -122,7 +119,7 @@ fn has_fixed_loop(function: &naga::Function, block: &naga::Block) -> bool {
 }
 
 impl Gpu {
-    /// Plays a faulty driver: the shaders that have been compiled now run with one piece changed.
+    /// Imitates a faulty driver: recompiles the cached shaders with `right` replaced by `wrong`.
     pub fn miscompile(&self, right: &str, wrong: &str) {
         self.shared.verified.lock().clear();
         for (source, pipeline) in self.shared.pipelines.lock().iter_mut() {

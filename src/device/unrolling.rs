@@ -9,8 +9,8 @@ use std::ops::Range;
 
 const OPENING: &str = "for (var ";
 
-/// Each `for (var i = A; i < B; i++)` whose bounds are constants becomes a block for each turn, in
-/// which `i` is a constant too.
+/// Each `for (var i = A; i < B; i++)` whose bounds are constants becomes one block per iteration, in which `i` is a
+/// constant too.
 pub fn unrolled(source: &str) -> String {
     unroll(source, source)
 }
@@ -19,13 +19,13 @@ fn unroll(mut text: &str, source: &str) -> String {
     let mut done = String::new();
     while let Some((before, rest)) = text.split_once(OPENING) {
         done += before;
-        let Some(FixedLoop { counter, turns, body, after }) = FixedLoop::at(rest, source) else {
+        let Some(FixedLoop { counter, range, body, after }) = FixedLoop::at(rest, source) else {
             done += OPENING;
             text = rest;
             continue;
         };
         let body = unroll(body, source);
-        done.extend(turns.map(|turn| format!("{{ const {counter}: i32 = {turn};{body}}}")));
+        done.extend(range.map(|turn| format!("{{ const {counter}: i32 = {turn};{body}}}")));
         text = after;
     }
     done + text
@@ -33,7 +33,7 @@ fn unroll(mut text: &str, source: &str) -> String {
 
 struct FixedLoop<'a> {
     counter: &'a str,
-    turns: Range<i32>,
+    range: Range<i32>,
     body: &'a str,
     after: &'a str,
 }
@@ -51,13 +51,13 @@ impl<'a> FixedLoop<'a> {
             depth == 0
         })?;
         let (body, after) = (&rest[..length], &rest[length + 1..]);
-        let turns = value(first, source)?..value(end, source)?;
+        let range = value(first, source)?..value(end, source)?;
         let jumps = body.contains("break;") || body.contains("continue;");
-        (!jumps).then_some(Self { counter, turns, body, after })
+        (!jumps).then_some(Self { counter, range, body, after })
     }
 }
 
-/// Of a number, a constant that the source declares, or a sum or quotient of those.
+/// Evaluates a number, a constant that the source declares, or a sum or quotient of such terms.
 fn value(expression: &str, source: &str) -> Option<i32> {
     if let Some((left, right)) = expression.rsplit_once(" + ") {
         return value(left, source)?.checked_add(value(right, source)?);

@@ -1,4 +1,4 @@
-//! Catches the panics with which wgpu and egui answer a lost device.
+//! Catches the panics that wgpu and egui raise on a lost device.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -8,25 +8,25 @@ use super::Gpu;
 
 thread_local! {
     /// The device whose failure would explain a panic on this thread.
-    static SUSPECT: Cell<Option<Gpu>> = const { Cell::new(None) };
+    static IN_USE: Cell<Option<Gpu>> = const { Cell::new(None) };
 }
 
 impl Gpu {
-    /// Gives none if `call` panics and this device has failed. That panic is not printed, since the
-    /// failure is what the user hears of. Any other goes on as usual.
+    /// Returns `None` if `call` panics and this device has failed. That panic is not printed, since the user is told of
+    /// the failure. Any other panic propagates.
     pub fn catch_device_loss<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let usual = panic::take_hook();
             panic::set_hook(Box::new(move |report| {
-                if SUSPECT.take().is_none_or(|gpu| gpu.check().is_ok()) {
+                if IN_USE.take().is_none_or(|gpu| gpu.check().is_ok()) {
                     usual(report);
                 }
             }));
         });
-        let outer = SUSPECT.replace(Some(self.clone()));
+        let outer = IN_USE.replace(Some(self.clone()));
         let outcome = panic::catch_unwind(AssertUnwindSafe(call));
-        SUSPECT.set(outer);
+        IN_USE.set(outer);
         match outcome {
             Err(payload) if self.check().is_ok() => panic::resume_unwind(payload),
             outcome => outcome.ok(),

@@ -1,4 +1,4 @@
-//! What each kind of engine runs on, and the loading of a board into one. The GPU is opened only for an engine that needs it.
+//! What each kind of engine runs on, and how a board is loaded into one. A GPU is opened only when it is needed.
 
 use std::fmt;
 use std::time::Duration;
@@ -46,14 +46,14 @@ pub enum Backend {
     Gpu(Gpu, Shape),
     Cpu(Vectors),
     Reference,
-    /// With its budget in bytes.
+    /// Holds the memory budget in bytes.
     HashLife(usize),
     /// Stands for one of the others, which is chosen for each board.
     Auto(Auto),
 }
 
 impl Backend {
-    /// Anything that the user would not expect is told to the listener of `adapters`.
+    /// Notices for the user go to the listener of `adapters`.
     pub async fn choose(kind: EngineKind, adapters: &AdapterChoice) -> Result<Self> {
         match kind {
             EngineKind::Gpu if adapters.only_draws() => {
@@ -120,17 +120,17 @@ impl Backend {
         }
     }
 
-    /// See [`Gpu::setup_time`]. No other engine compiles anything once it has loaded a board.
+    /// See [`Gpu::setup_time`]. Zero for the other engines, which compile nothing.
     pub fn setup_time(&self) -> Duration {
         self.gpu().map_or(Duration::ZERO, Gpu::setup_time)
     }
 
-    /// Ends once any work that has been queued is done.
+    /// Waits for all queued work.
     pub async fn finish(&self) -> Result<()> {
         if let Some(gpu) = self.gpu() { gpu.finish().await } else { Ok(()) }
     }
 
-    /// Refuses a soup or the like, which is `what` fills a box of this size, if it would not fit.
+    /// Fails if a box of this size, full of life, would not fit. `what` names the filling, such as "soup".
     pub fn check_fill(&self, world: World, size: Size, live_cells: u128, what: &str) -> Result<()> {
         self.kind().supports(world)?;
         let what = format!("a {size} {what}");
@@ -138,7 +138,7 @@ impl Backend {
             Self::Gpu(gpu, _) => {
                 GpuEngine::directory(gpu, world.space).check_room_for(size.centred(), what)
             }
-            // No larger soup could be made for a GPU.
+            // Soups are made on the host, so the CPU's limit holds for `auto` even with a GPU.
             Self::Cpu(_) | Self::Auto(_) => {
                 CpuEngine::directory(world.space).check_room_for(size.centred(), what)
             }
@@ -163,10 +163,10 @@ impl fmt::Display for Backend {
 
 /// A lattice with the engines that run it. Everything above the engines is generic over this.
 pub trait Runnable: Lattice {
-    /// The engines that `auto` could run it on, with the one to start on first.
+    /// The engines that `auto` may use for this board, in order of preference.
     fn kinds(&self, auto: &Auto) -> Vec<EngineKind>;
 
-    /// `backend` is not `auto`.
+    /// `backend` must not be `Auto`.
     async fn load(&self, backend: &Backend) -> Result<Box<dyn Engine<Self>>>;
 }
 
@@ -182,7 +182,7 @@ impl Runnable for Board {
         if let Backend::HashLife(budget) = *backend {
             return Ok(Box::new(HashLife::new(self, budget)?));
         }
-        // A tree that is too large to lay out is too large for this engine alone.
+        // `Full` lets `auto` try HashLife on a tree that is too large to expand.
         let board = self.laid_out().map_err(|refusal| match refusal.cause {
             Cause::Limit => refusal.with_cause(Cause::Full),
             _ => refusal,
@@ -191,7 +191,7 @@ impl Runnable for Board {
             Backend::Gpu(gpu, shape) => Box::new(GpuEngine::new(gpu, *shape, &board).await?),
             Backend::Cpu(vectors) => Box::new(CpuEngine::new(*vectors, &board).await?),
             Backend::Reference => Box::new(ReferenceEngine::new(&board)?),
-            _ => return Err(Fault::bug(format!("{backend} is no one engine"))),
+            _ => return Err(Fault::bug(format!("{backend} must choose an engine before loading"))),
         })
     }
 }
@@ -205,12 +205,12 @@ impl Runnable for Volume {
         if self.history.is_none() {
             backend.kind().supports_volumes()?;
         }
-        Ok(match backend.gpu().filter(|_| self.history.is_none()) {
-            Some(gpu) => Box::new(GpuVolume::new(gpu, self).await?),
-            None => Box::new(HostVolume::new(
-                if let Backend::Cpu(vectors) = backend { Some(*vectors) } else { None },
-                self,
-            )?),
+        Ok(match backend {
+            Backend::Gpu(gpu, _) if self.history.is_none() => {
+                Box::new(GpuVolume::new(gpu, self).await?)
+            }
+            Backend::Cpu(vectors) => Box::new(HostVolume::new(Some(*vectors), self)?),
+            _ => Box::new(HostVolume::new(None, self)?),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Counts neighbours and applies a counted rule, a vector of cells at a time. A number is held as one word
 //! for each binary digit, and added as logic gates would add it.
 //!
-//! Everything here is inlined, which is how it comes to be compiled for each instruction set.
+//! Everything here is inlined, so that it is compiled for its caller's instruction set.
 
 use std::ops::{Shl, Shr};
 
@@ -51,7 +51,7 @@ pub struct Column<V> {
     pub cells: V,
     /// What the column adds to the count of its own cells.
     own: Sum2<V>,
-    /// What it adds to the count of the cells to its left and right.
+    /// What the column adds to the count of the cells to its left and right.
     pub sideways: Sum2<V>,
 }
 
@@ -64,7 +64,7 @@ impl<V: Bits> Column<V> {
     }
 }
 
-/// A vector of `words`, which are rows that lie next to each other, with those above and below.
+/// Loads a vector of rows from `words`, which has a word for each row, and the vectors one row above and below.
 #[inline(always)]
 pub fn three<S: Simd>(simd: S, words: &[u32], row: usize) -> [S::u32s; 3] {
     let lanes = S::u32s::LEN;
@@ -127,7 +127,7 @@ pub trait Circuit: Copy {
     /// Which cells are alive in the next generation.
     fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V;
 
-    /// Where more than half of the `alive` neighbours are in a plane. Right only at a birth.
+    /// The cells at which more than half of the `alive` neighbours are in a plane. Valid only at a birth.
     #[inline(always)]
     fn most<V: Bits>(self, in_plane: Neighbours<V>, alive: Neighbours<V>) -> V {
         // Compared with half of the live count, from the lowest digit up.
@@ -139,10 +139,10 @@ pub trait Circuit: Copy {
     }
 }
 
-/// Under majority, four words are stepped together. This one has the cells of all three planes.
+/// Under majority, four words are stepped together: the three planes, and at this index their union.
 pub const ALIVE: usize = 3;
 
-/// Under a `History` rule so many words are stepped together: the bits of the state.
+/// The words that are stepped together under a `History` rule: one for each bit of the state.
 pub const STATE_BITS: usize = 3;
 
 /// The next generation of a word of one plane, of the three words of a `History` rule, or of the four
@@ -180,7 +180,6 @@ pub fn next_cells<V: Bits, const N: usize>(
     next
 }
 
-/// A rule's circuit, whichever kind it is.
 #[derive(Clone, Copy)]
 pub enum Gates {
     Conway(Conway),
@@ -201,8 +200,7 @@ impl Gates {
     }
 }
 
-/// Evaluates `$body` with `$circuit` as some [`Gates`]. Each kind of circuit is a type of its own,
-/// so the body is compiled once for each.
+/// Evaluates `$body` with `$circuit` bound to the circuit in `$gates`. The body is compiled once for each kind.
 macro_rules! with_circuit {
     ($gates:expr, $circuit:ident => $body:expr) => {{
         use $crate::engine::circuit::Gates;
@@ -216,7 +214,7 @@ macro_rules! with_circuit {
 }
 pub(crate) use with_circuit;
 
-/// As [`with_circuit`], for the loops that are worth compiling again for each well-known rule.
+/// Like [`with_circuit`], but also compiles the body for each well-known rule.
 macro_rules! with_best_circuit {
     ($gates:expr, $circuit:ident => $body:expr) => {
         with_best_circuit!($gates, $circuit => $body;
@@ -249,8 +247,8 @@ pub struct Conway;
 impl Circuit for Conway {
     const DIAGONALS: bool = true;
 
-    /// Two or three neighbours are exactly one of the four twos. If the pairs of those differ in
-    /// parity, one has a single bit set; the other has none or both, and their unions tell which.
+    /// A cell has two or three neighbours if exactly one of the four `twos` is set. If (a, b) and (c, d) differ in
+    /// parity, one pair has a single bit set. The other has none or both, and the pairs' unions tell which.
     #[inline(always)]
     fn lives<V: Bits>(self, cells: V, Neighbours { ones, twos: [a, b, c, d] }: Neighbours<V>) -> V {
         (a ^ b ^ c ^ d) & ((a | b) ^ (c | d)) & (ones | cells)
@@ -280,15 +278,14 @@ impl Circuit for Orthogonal {
     }
 }
 
-/// Any rule, with no code of its own.
+/// Any counted rule, chosen at run time.
 ///
 /// The rule is a polynomial, under XOR and AND, in the digits of the count. Each coefficient is one
 /// of just four words: none, all, the live cells or the empty ones. So the rule says only which of
 /// those to load, and a load takes nothing from the gates.
 #[derive(Clone, Copy)]
 pub struct Polynomial<const DIAGONALS: bool> {
-    /// For the product of the digits that are set in each count: its value at an empty cell, and in
-    /// the next bit at a live one.
+    /// Index n is the term that multiplies the digits set in n. Bit 0 is for an empty cell, and bit 1 for a live one.
     coefficients: [u8; 9],
 }
 
@@ -308,7 +305,7 @@ impl<const DIAGONALS: bool> Polynomial<DIAGONALS> {
         Self { coefficients }
     }
 
-    /// The terms with only the two low digits, times whatever higher ones `first` has.
+    /// The four terms from index `first`, without their factor of high digits.
     #[inline(always)]
     fn low_terms<V: Bits>(self, words: &[V; 4], [ones, twos]: [V; 2], first: usize) -> V {
         let [a, b] = [self.word(words, first), self.word(words, first + 1)];

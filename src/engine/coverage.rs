@@ -1,4 +1,4 @@
-//! What an engine gives the display: densities for a view, wherever they were counted.
+//! The densities that an engine gives the display, on the host or on a GPU.
 
 use crate::device::Gpu;
 use crate::fault::Result;
@@ -7,14 +7,14 @@ use crate::model::{Densities, Grain};
 /// How much red, green and blue lies in each bin of a view.
 pub enum Coverage {
     Host(Densities),
-    /// An `Rgba16Uint` texel a bin. Drawing it reads nothing back.
+    /// One `Rgba16Uint` texel per bin, which is drawn without a read-back.
     Device(Gpu, Densities<wgpu::Texture>),
 }
 
 impl Coverage {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Uint;
 
-    /// The most bins each way that the host counts: a texture that every adapter can hold.
+    /// The most bins along each axis. Every adapter can hold a texture of this size.
     pub const LONGEST_SIDE: u32 = 8192;
 
     #[cfg(feature = "window")]

@@ -80,7 +80,7 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn hashlife_runs_them_too_and_the_majority_law(
+    fn hashlife_matches_the_reference_in_each_family_and_law(
         board in boards(
             prop_oneof![main_rules(), other_plane_rules(), state_rules()].prop_filter("B0", |rule| !rule.alternates()),
             any_law(),
@@ -96,14 +96,13 @@ fn a_table_that_is_too_intricate_for_gates_is_walked() {
     let rule = random_table(8, "vonNeumann", 600, 1);
     assert!(matches!(*rule.logic(ColourLaw::Superposition), Logic::Walk(_)));
     let board =
-        Board::new(World { rule, ..World::default() }, soup(Size::new(40, 30).centred(), 1))
-            .unwrap();
-    assert_matches_reference(&fast_engines(), &board, &[1, 9]);
+        Board::new(World { rule, ..World::default() }, soup(Size::new(40, 30).centred(), 1));
+    assert_matches_reference(&fast_engines(), &board.unwrap(), &[1, 9]);
 }
 
-/// An empty board, one cell, and a pair that dies under most rules. Each is run on, emptied by an
-/// edit, and brought to life by another.
-fn assert_next_to_nothing_matches_reference(backends: &[Backend], world: World) {
+/// Tries an empty board, one cell, and a pair that dies under most rules. Each is stepped, emptied by an edit, and
+/// refilled by another.
+fn assert_tiny_patterns_match_reference(backends: &[Backend], world: World) {
     let colours = world.rule.layout().live_cells();
     let [first, last] = [colours[0], colours[colours.len() - 1]];
     let one: Pattern = [(Point::ORIGIN, last)].into_iter().collect();
@@ -144,12 +143,12 @@ fn empty_dying_and_one_cell_boards_match_the_reference_in_every_world() {
                 let Ok(world) = World::new(rule.parse().unwrap(), law, space).checked() else {
                     continue;
                 };
-                // A software driver compiles each kernel slowly, so it has a world of each kind of logic.
+                // A software driver compiles slowly, so the GPU gets just one world for each kind of logic.
                 let is_on_gpu = space == Space::INFINITE
                     && ["B3/S23", "B03/S23", "Bosco", "WireWorld"].contains(&rule);
                 let mut backends = vec![Backend::cpu(), HASHLIFE];
                 backends.extend(fast_engines().into_iter().take(usize::from(is_on_gpu)));
-                assert_next_to_nothing_matches_reference(&backends, world);
+                assert_tiny_patterns_match_reference(&backends, world);
             }
         }
     }
@@ -173,25 +172,23 @@ fn a_glider_comes_round_as_each_grid_says() {
 
 #[test]
 fn what_is_not_offered_is_refused_by_name() {
-    let refusal = |rule: &str, law, edges, cells: Pattern| {
-        let world =
-            World::new(rule.parse::<Rule>().unwrap(), law, Space::sized(8, 8, edges).unwrap());
-        Board::new(world, cells).unwrap_err().to_string()
-    };
     let [apart, majority] = ColourLaw::ALL;
     let yellow: Pattern = [(Point::ORIGIN, Colour::YELLOW)].into_iter().collect();
-    for (said, wanted) in [
+    let empty = Pattern::default;
+    for (rule, law, edges, cells, wanted) in [
+        ("/2/3", majority, "wrap", empty(), "has 3 states, and cannot run with the majority law"),
         (
-            refusal("/2/3", majority, "wrap", Pattern::default()),
-            "has 3 states, and cannot run with the majority law",
-        ),
-        (
-            refusal("Bosco", apart, "reflect", Pattern::default()),
+            "Bosco",
+            apart,
+            "reflect",
+            empty(),
             "Larger than Life, and cannot run with a reflecting side",
         ),
-        (refusal("Bosco", apart, "wrap", Pattern::default()), "wraps in fewer than 10 cells"),
-        (refusal("/2/3", apart, "wrap", yellow), "only states 0 to 2"),
+        ("Bosco", apart, "wrap", empty(), "wraps in fewer than 10 cells"),
+        ("/2/3", apart, "wrap", yellow, "only states 0 to 2"),
     ] {
+        let world = World::new(rule.parse().unwrap(), law, Space::sized(8, 8, edges).unwrap());
+        let said = Board::new(world, cells).unwrap_err().to_string();
         assert!(said.contains(wanted), "{said}");
     }
 }

@@ -1,5 +1,5 @@
-//! Checks a kernel against the reference engine. A driver compiles each one apart, and may get any
-//! one wrong, so each is checked on each device before it is first trusted with a board.
+//! Checks a kernel against the reference engine. A driver compiles each kernel separately and may get any one wrong, so
+//! each is checked on each device before its first use.
 
 use std::fmt::{self, Display};
 
@@ -17,11 +17,11 @@ use crate::model::{
     VolumeWorld, World, scrambled,
 };
 
-const PAST_A_PLAN: u64 = 79;
+const INTO_SECOND_PLAN: u64 = 79;
 
 impl GpuEngine {
     pub async fn new(gpu: &Gpu, shape: Shape, board: &Board) -> Result<Self> {
-        Self::checking(|gpu, kernel| Box::pin(check_flat(gpu, kernel)), gpu, shape, board).await
+        Self::with_check(|gpu, kernel| Box::pin(check_flat(gpu, kernel)), gpu, shape, board).await
     }
 }
 
@@ -34,7 +34,6 @@ impl GpuVolume {
     }
 }
 
-/// A kernel of either kind.
 #[derive(Clone, Copy)]
 pub enum AnyKernel {
     Flat(Kernel),
@@ -42,8 +41,8 @@ pub enum AnyKernel {
 }
 
 impl AnyKernel {
-    /// Every shape with every law and every kind of side, and volumes likewise. Counted rules take
-    /// turns, and other families have a kernel each.
+    /// Every shape, and the volume kernel, with every law and kind of side. The shapes cycle through the counted rules,
+    /// and each other family of rules gets one kernel.
     fn all_for(gpu: &Gpu) -> Result<Vec<Self>> {
         let mut rules = [Rule::CONWAY, Rule::ORTHOGONAL, "B36/S23".parse()?].into_iter().cycle();
         let mut kernels = Vec::new();
@@ -58,11 +57,8 @@ impl AnyKernel {
         let usual = |world: World| Kernel::new(Shape::for_adapter(&gpu.summary()), world);
         kernels.push(Self::Flat(Kernel { banks: 2, ..usual(World::default()) }));
         for (rule, edges) in [("B02-a/S12", "klein"), ("345/2/4", "wrap"), ("Bosco", "absorb")] {
-            let world = World {
-                rule: rule.parse()?,
-                space: Space::sized(300, 40, edges)?,
-                ..World::default()
-            };
+            let space = Space::sized(300, 40, edges)?;
+            let world = World { rule: rule.parse()?, space, ..World::default() };
             kernels.push(Self::Flat(usual(world)));
         }
         for rule in [VolumeRule::default(), VolumeRule::ORTHOGONAL] {
@@ -74,7 +70,7 @@ impl AnyKernel {
         Ok(kernels)
     }
 
-    /// Checks them all on an adapter. One that loses the device does not take the rest with it.
+    /// Checks every kernel on an adapter. If one loses the device, a new device is opened for the rest.
     pub async fn check_all(
         adapter: &wgpu::Adapter,
         mut progress: impl FnMut(u64, u64),
@@ -89,16 +85,13 @@ impl AnyKernel {
                 drop(gpu);
                 gpu = open().await?;
             }
-            verdicts.push((kernel, kernel.check(&gpu).await));
+            let verdict = match kernel {
+                Self::Flat(kernel) => check_flat(&gpu, kernel).await,
+                Self::Volume(world) => check_volume(&gpu, world).await,
+            };
+            verdicts.push((kernel, verdict));
         }
         Ok(verdicts)
-    }
-
-    async fn check(self, gpu: &Gpu) -> Result<()> {
-        match self {
-            Self::Flat(kernel) => check_flat(gpu, kernel).await,
-            Self::Volume(world) => check_volume(gpu, world).await,
-        }
     }
 }
 
@@ -113,8 +106,8 @@ impl Display for AnyKernel {
     }
 }
 
-/// Soup at the corners of a small board, and where its strips and tiles meet. A closed board has one
-/// pass. Any other goes on into a second plan, in which what has not changed sleeps.
+/// Steps soup at the corners of a small board, and where its strips and tiles meet. A closed board gets one pass. An
+/// open one runs into a second plan, in which unchanged tiles sleep.
 ///
 /// If a workgroup shares a tile's rows, a column of soup also runs down the whole tile. A GPU runs a
 /// workgroup as several groups of lanes, and a faulty barrier shows only where two of those meet.
@@ -147,9 +140,10 @@ pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     let board = Board::of(World { space, ..world }, cells)?;
     let mut engine = GpuEngine::on_trial(gpu, kernel, &board).await?;
     let engines: [&mut dyn Engine; 2] = [&mut engine, &mut ReferenceEngine::new(&board)?];
-    let generations = if space.closed().is_some() { 1 } else { PAST_A_PLAN / reach.pow(2) + 1 };
+    let generations =
+        if space.closed().is_some() { 1 } else { INTO_SECOND_PLAN / reach.pow(2) + 1 };
     let goal = generations.next_multiple_of(shape.depth.into());
-    agree(gpu, engines, board.world, goal, AnyKernel::Flat(kernel)).await
+    check_agreement(gpu, engines, board.world, goal, AnyKernel::Flat(kernel)).await
 }
 
 pub async fn check_volume(gpu: &Gpu, world: VolumeWorld) -> Result<()> {
@@ -163,10 +157,11 @@ pub async fn check_volume(gpu: &Gpu, world: VolumeWorld) -> Result<()> {
     let volume = Volume::new(world, cells);
     let mut engine = GpuVolume::on_trial(gpu, &volume).await?;
     let mut reference = HostVolume::new(None, &volume)?;
-    agree(gpu, [&mut engine, &mut reference], volume.world(), 2, AnyKernel::Volume(world)).await
+    check_agreement(gpu, [&mut engine, &mut reference], volume.world(), 2, AnyKernel::Volume(world))
+        .await
 }
 
-async fn agree<L: Lattice>(
+async fn check_agreement<L: Lattice>(
     gpu: &Gpu,
     engines: [&mut dyn Engine<L>; 2],
     world: L::World,
@@ -185,11 +180,10 @@ async fn agree<L: Lattice>(
     }
     let adapter = gpu.summary();
     Err(Fault::gpu_failed(format!(
-        "{adapter} computes wrongly: it got a test board wrong ({kernel}) with the driver `{}`; \
-         update that",
+        "{adapter} computes wrongly: it failed a test ({kernel}); update its driver, `{}`",
         adapter.driver
     ))
-    .advise(", or choose another with [adapter]"))
+    .advise(", or choose another GPU with [adapter]"))
 }
 
 #[cfg(test)]
@@ -206,10 +200,8 @@ mod tests {
     fn a_kernel_that_computes_wrongly_is_caught_though_the_others_are_right() {
         let gpu = limited_gpu(|_| ());
         let step = |edges| {
-            Run::start(&Backend::on(gpu.clone()), &soup_board(40, 40, edges), &[])
-                .wait()?
-                .step(8)
-                .wait()
+            let board = soup_board(40, 40, edges);
+            Run::start(&Backend::on(gpu.clone()), &board, &[]).wait()?.step(8).wait()
         };
         assert_eq!((step("wrap"), step("reflect")), (Ok(()), Ok(())));
         gpu.miscompile("REFLECT_LOW = vec2(true, true)", "REFLECT_LOW = vec2(true, false)");
@@ -224,8 +216,8 @@ mod tests {
             let gpu = limited_gpu(|_| ());
             let kernel = Kernel::new(Shape::COMPACT, soup_board(40, 40, "wrap").world);
             assert_eq!(check_flat(&gpu, kernel).wait(), Ok(()));
-            let wrong = format!("take(LAST, band - i32(band != {lane}))");
-            gpu.miscompile("take(LAST, band - 1)", &wrong);
+            let wrong = format!("load_edge(LAST, band - i32(band != {lane}))");
+            gpu.miscompile("load_edge(LAST, band - 1)", &wrong);
             let fault = check_flat(&gpu, kernel).wait().unwrap_err();
             assert!(fault.to_string().contains("computes wrongly"), "lane {lane}: {fault}");
         }
@@ -243,11 +235,7 @@ mod tests {
         };
         let chosen = || {
             let auto = Backend::choose(EngineKind::Auto, &adapters).wait().unwrap();
-            Run::start(&auto, &open_volume("glider-5766").board, &[])
-                .wait()
-                .unwrap()
-                .backend()
-                .kind()
+            run_of(&auto, &open_volume("glider-5766").board).backend().kind()
         };
         assert_eq!(chosen(), EngineKind::Gpu);
         gpu.miscompile("DIAGONALS = true", "DIAGONALS = false");

@@ -10,7 +10,7 @@ use crate::{Error, parse};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// Whichever gets the work done soonest. It times the engines, and changes as the pattern does.
+    /// The engine that finishes soonest. Engines are timed during the run, and swapped as the pattern changes.
     #[default]
     Auto,
     /// Compute shaders.

@@ -1,4 +1,4 @@
-//! What flat boards and volumes have in common, so that all above the engines is written once.
+//! What flat boards and volumes have in common, so that the code above the engines is written once.
 
 use std::fmt::{Debug, Display};
 
@@ -16,10 +16,10 @@ use crate::model::{
 pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
     /// A cell's place, as the user gives it.
     type Cell: Coordinates + Debug + PartialEq + Send + Sync;
-    /// All that stays the same while it runs.
+    /// Everything that is constant during a run.
     type World: Copy + Debug + Default + Display + PartialEq + Send + Sync;
     type Census: Copy + Debug + Default + PartialEq + Send;
-    /// What an [`Engine::image`] is asked for with, and what that gives.
+    /// The argument and the result of [`Engine::image`].
     type ImageRequest;
     type Image;
 
@@ -27,7 +27,7 @@ pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
 
     fn generation(&self) -> u64;
 
-    /// About how much memory it takes.
+    /// An estimate of the board's memory.
     #[cfg(feature = "window")]
     fn bytes(&self) -> usize;
 
@@ -39,13 +39,13 @@ pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
         Ok(())
     }
 
-    /// The flat space in which its patterns lie.
+    /// The flat space in which this lattice's patterns lie.
     fn space(world: Self::World) -> Space;
 
     /// The populations, and the box around the life as it is seen from above.
     fn flattened(census: Self::Census) -> Census;
 
-    /// Where a cell is in a pattern. It fails for one that is not on the board.
+    /// A cell's position in a flat pattern. Fails for a cell that is off the board.
     fn locate(world: Self::World, cell: Self::Cell) -> Result<Point>;
 
     fn cell_at(world: Self::World, place: Point) -> Self::Cell;
@@ -104,7 +104,7 @@ impl Lattice for Board {
     }
 }
 
-/// A flat engine's board, tile by tile.
+/// Reads a flat engine's whole board, tile by tile.
 pub(super) async fn laid_out(engine: &mut dyn Engine, world: World) -> Result<Board> {
     let tiles = engine.live_tiles(world.space.extent()).await?;
     let pattern = engine.cells(&tiles).await?;

@@ -1,23 +1,22 @@
-//! A board in an engine, which can be copied out of it and into another.
+//! A board in an engine, its backup, and its move to another engine.
 
 use std::borrow::Cow;
 use std::time::Duration;
 
 use super::auto::{Auto, Race, Runner};
-use super::{Backend, Engine, EngineKind};
-use crate::engine::Runnable;
-use crate::engine::hashlife::HashLife;
+use super::hashlife::HashLife;
+use super::{Backend, Engine, EngineKind, Runnable};
 use crate::fault::{Cause, Fault, Result};
 use crate::host::Instant;
 use crate::model::Move;
 
 /// Seconds to move a board, for each of its bytes and for each of its live cells.
-const MOVING_A_BYTE: f64 = 1.6e-9;
-const MOVING_A_CELL: f64 = 1e-9;
+const SECONDS_PER_BYTE: f64 = 1.6e-9;
+const SECONDS_PER_CELL: f64 = 1e-9;
 
 /// Backups are at least this far apart, and take at most a fiftieth of the time.
 const BACKUP_INTERVAL: Duration = Duration::from_secs(20);
-const RUNNING_TO_BACKING_UP: u32 = 50;
+const RUN_TIME_PER_BACKUP: u32 = 50;
 
 /// The CPU engine could not take over a board of more bytes than this.
 const LARGEST_BACKUP: f64 = (3_u64 << 30) as f64;
@@ -32,14 +31,14 @@ pub struct Loaded<L: Runnable> {
 /// The last board that is known to be good, for `auto` to go on from if the GPU fails.
 pub struct Backup<L: Runnable> {
     pub board: L,
-    /// Those that have been made since.
+    /// The moves made since `board` was copied.
     pub moves: Vec<Move<L::Cell>>,
-    renewal: Instant,
+    due: Instant,
 }
 
 impl<L: Runnable> Backup<L> {
     pub fn new(board: L) -> Self {
-        Self { board, moves: Vec::new(), renewal: Instant::now() + BACKUP_INTERVAL }
+        Self { board, moves: Vec::new(), due: Instant::now() + BACKUP_INTERVAL }
     }
 }
 
@@ -55,19 +54,19 @@ impl<L: Runnable> Loaded<L> {
 
     pub async fn renew_backup(&mut self) -> Result<()> {
         let began = Instant::now();
-        let Some(backup) = self.backup.as_mut().filter(|backup| began >= backup.renewal) else {
+        let Some(backup) = self.backup.as_mut().filter(|backup| began >= backup.due) else {
             return Ok(());
         };
         if self.engine.bytes().await? <= LARGEST_BACKUP {
             *backup = Backup::new(self.engine.snapshot(self.world).await?);
         }
-        backup.renewal = began + BACKUP_INTERVAL.max(began.elapsed() * RUNNING_TO_BACKING_UP);
+        backup.due = began + BACKUP_INTERVAL.max(began.elapsed() * RUN_TIME_PER_BACKUP);
         Ok(())
     }
 }
 
 impl<L: Runnable> Runner for Loaded<L> {
-    type Field = Auto;
+    type Context = Auto;
 
     fn now(auto: &Auto) -> f64 {
         auto.now()
@@ -99,7 +98,7 @@ impl<L: Runnable> Runner for Loaded<L> {
 
     async fn moving_time(&mut self) -> Result<f64> {
         let cells = L::flattened(self.engine.census().await?).population.any as f64;
-        Ok(self.engine.bytes().await? * MOVING_A_BYTE + cells * MOVING_A_CELL)
+        Ok(self.engine.bytes().await? * SECONDS_PER_BYTE + cells * SECONDS_PER_CELL)
     }
 
     async fn copied_to(&mut self, kind: EngineKind, auto: &Auto) -> Result<Option<Self>> {
@@ -109,7 +108,7 @@ impl<L: Runnable> Runner for Loaded<L> {
 }
 
 impl Auto {
-    /// The back end of one kind, if it is to be had.
+    /// None for a GPU if there is no suitable adapter.
     pub async fn backend(&self, kind: EngineKind) -> Result<Option<Backend>> {
         match kind {
             EngineKind::Gpu => Ok(self.gpu().await?.map(|(gpu, shape)| Backend::Gpu(gpu, shape))),
@@ -117,7 +116,7 @@ impl Auto {
         }
     }
 
-    /// Keeps a backup of a board that goes to a GPU, unless that is a window's, which has a history.
+    /// A board that goes to a GPU is backed up, except in a window, which has its own history.
     pub async fn load<L: Runnable>(
         &self,
         backend: Backend,
@@ -128,8 +127,8 @@ impl Auto {
         Ok(Loaded { backup: is_at_risk.then(|| Backup::new(board.into_owned())), ..loaded })
     }
 
-    /// The board in the first of these kinds that has room for it.
-    pub(super) async fn first<L: Runnable>(
+    /// Loads the board into the first of `kinds` that has room.
+    pub(super) async fn load_first<L: Runnable>(
         &self,
         kinds: &[EngineKind],
         board: &L,
@@ -152,14 +151,14 @@ impl Auto {
     /// Starts a race among the engines that could run a board.
     pub async fn race<L: Runnable>(&self, board: &L) -> Result<Race<Loaded<L>>> {
         let kinds = board.kinds(self);
-        // A fault in the settings is reported now, and not taken for a refusal of the board.
+        // A bad setting is reported here, or it would later be mistaken for a refusal of the board.
         if kinds.contains(&EngineKind::HashLife) {
             HashLife::budget()?;
         }
         if self.steppers() == [EngineKind::Gpu] {
             self.backend(EngineKind::Gpu).await?;
         }
-        let mut race = Race::among(&kinds, self.clone(), self.first(&kinds, board).await?);
+        let mut race = Race::among(&kinds, self.clone(), self.load_first(&kinds, board).await?);
         race.outlook = self.outlook;
         Ok(race)
     }

@@ -4,29 +4,23 @@ mod auto;
 mod backend;
 mod circuit;
 mod coverage;
-/// Also the dish in which a search grows soups.
 pub mod cpu;
 #[cfg(test)]
 mod family_tests;
-/// Also the incubator in which a search grows soups, and `bench --tune`'s shapes.
 pub mod gpu;
 pub mod hashlife;
-/// Checks each kernel before its first use.
 pub mod kernel_check;
 mod kind;
 mod lattice;
-/// The backup from which a run goes on when its GPU fails.
 mod loaded;
 mod program;
 mod reference;
-/// Moves, and the change to another engine when one fails.
 mod run;
 #[cfg(test)]
 mod soak;
 mod support;
 #[cfg(test)]
 mod tests;
-/// What the GPU and CPU engines share: tiles, sleep and twisted sides.
 mod tiles;
 pub mod volume;
 
@@ -44,18 +38,18 @@ use crate::fault::{Cause, Fault, Result};
 use crate::model::{Board, Pattern, Point, Rect};
 use crate::words;
 
-/// A board being stepped. Every method but `advance` speaks of the last whole generation.
+/// A board being stepped. Every method but `advance` answers for the last whole generation.
 ///
-/// None of them blocks: where a GPU has yet to answer, the future is pending.
+/// No method blocks: until a GPU has answered, the future is pending.
 #[async_trait(?Send)]
 pub trait Engine<L: Lattice = Board>: Send {
     fn generation(&self) -> u64;
 
-    /// Does a moment's work towards generation `goal`, which is in the future. That may be many
-    /// generations or a part of one, so callers loop, and can draw or stop between calls.
+    /// Does a few milliseconds of work towards the future generation `goal`. That may be many generations or part of
+    /// one, so callers loop, and can draw or stop between calls.
     async fn advance(&mut self, goal: u64) -> Result<()>;
 
-    /// Changes each plane of each cell that is alive in `flips`, all of which are on the board.
+    /// XORs `flips` into the board, plane by plane. Every cell of `flips` must be on the board.
     async fn flip(&mut self, flips: &Pattern) -> Result<()>;
 
     async fn census(&mut self) -> Result<L::Census>;
@@ -77,7 +71,7 @@ pub trait Engine<L: Lattice = Board>: Send {
     async fn image(&mut self, request: &L::ImageRequest) -> Result<L::Image>;
 }
 
-/// For a board that is at `generation`, and cannot go on.
+/// The fault for life that would pass the limit for coordinates after `generation`.
 fn out_of_range(generation: u64) -> Fault {
     let generation = words::grouped(generation);
     Fault::new(

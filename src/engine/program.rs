@@ -1,9 +1,9 @@
 //! Runs any netlist on the CPU, with no code generated.
 //!
-//! A *register* holds one signal for a batch of 4,608 cells, and an instruction applies one gate to
-//! three registers, so the cost of choosing the gate is shared among many vectors. Each of the 38
-//! gates that there are, the order of inputs aside, has its own compiled loop. An isotropic rule's
-//! features are worked out by compiled code as the cells are fetched, which leaves it few instructions.
+//! A *register* holds one signal for a batch of 4,608 cells, and an instruction applies one gate to three registers, so
+//! the cost of choosing the gate is shared among many vectors. There are 38 gates, apart from the order of inputs, and
+//! each has its own compiled loop. An isotropic rule's features are computed by compiled code as the cells are fetched,
+//! so such a rule needs few instructions.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -59,28 +59,28 @@ impl Code {
     }
 }
 
-/// Cells to be stepped by one generation, as so many vectors.
-pub trait Sheet<S: Simd> {
+/// The input and output of one generation, as a sequence of vectors.
+pub trait Buffers<S: Simd> {
     fn vectors(&self) -> usize;
 
-    /// Gives the intake one batch of a plane's vectors, in order.
-    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, intake: Intake<'_>);
+    /// Gives `loader` one batch of a plane's vectors, in order.
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, loader: Loader<'_>);
 
-    /// Takes the next generation of those vectors.
+    /// Stores the next generation of a batch.
     fn put(&mut self, plane: usize, batch: Range<usize>, next: &[u32]);
 }
 
-/// Puts one plane's cells into the registers, a vector after another.
-pub struct Intake<'a> {
+/// Puts one plane's cells into the registers, one vector after another.
+pub struct Loader<'a> {
     registers: &'a mut Registers,
     first_cell: usize,
-    /// A bit for each that is wanted.
+    /// A bit for each place of the 3×3, and each feature, that is to be stored.
     places: u16,
     features: u16,
     word: usize,
 }
 
-impl Intake<'_> {
+impl Loader<'_> {
     /// Takes a vector of cells and those around them, in reading order.
     #[inline(always)]
     pub fn take<S: Simd>(&mut self, nine: [S::u32s; 9]) {
@@ -97,13 +97,13 @@ impl Intake<'_> {
 
 #[derive(Default)]
 pub struct Program {
-    /// A bit for each that is used.
+    /// A bit for each feature that is used.
     features: u16,
     uses_parity: bool,
     /// For each plane, a bit for each place of the 3×3 that is used.
     places: [u16; 3],
     instructions: Vec<Instruction>,
-    /// Instead of instructions.
+    /// If set, this diagram is walked, and `instructions` is empty.
     diagram: Option<Arc<Diagram>>,
     /// The register of each plane's next generation.
     outputs: Vec<u8>,
@@ -159,7 +159,7 @@ impl Program {
         program
     }
 
-    /// Notes that it is used.
+    /// Returns the register of `source`, and marks that input to be loaded.
     fn register(&mut self, source: Source, homes: &FxHashMap<Source, u8>) -> u8 {
         match (homes.get(&source), source) {
             (Some(&register), _) => {
@@ -181,7 +181,7 @@ impl Program {
     }
 
     #[inline(always)]
-    pub fn step<S: Simd>(&self, simd: S, sheet: &mut impl Sheet<S>, is_odd: bool) {
+    pub fn step<S: Simd>(&self, simd: S, buffers: &mut impl Buffers<S>, is_odd: bool) {
         let lanes = S::u32s::LEN;
         // A closure would not be compiled for the instruction set, so the registers are taken out.
         let mut registers = REGISTERS.take().unwrap_or_else(bytemuck::zeroed_box);
@@ -189,27 +189,27 @@ impl Program {
             registers[usize::from(ODD)].0.fill(if is_odd { u32::MAX } else { 0 });
         }
         let mut first = 0;
-        while first < sheet.vectors() {
-            let batch = first..sheet.vectors().min(first + BATCH / lanes);
+        while first < buffers.vectors() {
+            let batch = first..buffers.vectors().min(first + BATCH / lanes);
             for (plane, &places) in self.places.iter().enumerate() {
                 let features = if plane == 0 { self.features } else { 0 };
                 if places | features != 0 {
                     let first_cell = FIRST_CELL + 9 * plane;
-                    let intake =
-                        Intake { registers: &mut registers, first_cell, places, features, word: 0 };
-                    sheet.fetch(simd, plane, batch.clone(), intake);
+                    let loader =
+                        Loader { registers: &mut registers, first_cell, places, features, word: 0 };
+                    buffers.fetch(simd, plane, batch.clone(), loader);
                 }
             }
             self.run(simd.level(), &mut registers, batch.len() * lanes);
             for (plane, &output) in self.outputs.iter().enumerate() {
-                sheet.put(plane, batch.clone(), &registers[usize::from(output)].0);
+                buffers.put(plane, batch.clone(), &registers[usize::from(output)].0);
             }
             first = batch.end;
         }
         REGISTERS.set(Some(registers));
     }
 
-    /// Only the first so many `words` are wanted.
+    /// Computes at least the first `words` words of the output registers.
     #[inline(never)]
     fn run(&self, level: Level, registers: &mut Registers, words: usize) {
         if let Some(diagram) = &self.diagram {
@@ -239,7 +239,7 @@ fn keep<S: Simd, const N: usize>(
 }
 
 impl Instruction {
-    /// With its inputs in the order that gives the least table.
+    /// The same gate, with its inputs in the order that gives the least truth table.
     fn canonical(self) -> Self {
         let reordered = |order: [usize; 3]| {
             let mut moved = [0; 3];
@@ -283,7 +283,7 @@ impl Instruction {
     }
 }
 
-/// The gate of the low four bits of a table, which the compiler knows.
+/// The two-input gate in the low four bits of `table`, which is a constant once this is inlined.
 #[inline(always)]
 fn of_two<V: Signal>(table: u8, a: V, b: V) -> V {
     let is_negated = table & 1 == 1;

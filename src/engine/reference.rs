@@ -5,9 +5,9 @@ use async_trait::async_trait;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lattice::laid_out;
-use super::tiles::{Grid, Tile, in_reading_order};
+use super::support::Support;
+use super::tiles::{Grid, Tile};
 use super::{Coverage, Engine, out_of_range};
-use crate::engine::support::Support;
 use crate::fault::{Fault, Result};
 use crate::model::{
     Axis, BinGrid, Board, Census, Colour, Densities, Exposure, Moments, Neighbourhood, Pattern,
@@ -18,7 +18,6 @@ use crate::words;
 /// A generation of this many cells takes about a minute and 3 GiB.
 const MOST_CELLS: u128 = 1 << 24;
 
-/// The live cells.
 type Cells = FxHashMap<Point, Colour>;
 
 pub struct ReferenceEngine {
@@ -38,11 +37,8 @@ impl ReferenceEngine {
 
     pub fn new(board: &Board) -> Result<Self> {
         Self::check_room(board.pattern.census().population.any, "the pattern")?;
-        Ok(Self {
-            world: board.world,
-            cells: board.pattern.cells().collect(),
-            generation: board.generation,
-        })
+        let cells = board.pattern.cells().collect();
+        Ok(Self { world: board.world, cells, generation: board.generation })
     }
 
     fn pattern(&self) -> Pattern {
@@ -96,19 +92,17 @@ impl Engine for ReferenceEngine {
     async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
         let grid = Grid::new(self.world.space);
         let keys: FxHashSet<Point> = self.cells.keys().map(|&cell| grid.key_of(cell)).collect();
-        Ok(in_reading_order(
-            keys.into_iter().filter(|&key| grid.cells(key).intersection(within).is_some()),
-        ))
+        Ok(grid.keys_within(keys, within))
     }
 
     async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
         let grid = Grid::new(self.world.space);
         let tiles = FxHashSet::from_iter(tiles.iter().copied());
         let mut pattern = Pattern::anchored(grid.anchor());
-        for (&cell, &colour) in
-            self.cells.iter().filter(|&(&cell, _)| tiles.contains(&grid.key_of(cell)))
-        {
-            pattern.set(cell, colour);
+        for (&cell, &colour) in &self.cells {
+            if tiles.contains(&grid.key_of(cell)) {
+                pattern.set(cell, colour);
+            }
         }
         Ok(pattern)
     }
@@ -169,9 +163,9 @@ impl Neighbours {
     }
 
     pub fn newborn(self) -> Colour {
-        let of_most =
+        let majority =
             Plane::ALL.into_iter().filter(|&plane| 2 * self.in_plane[plane as usize] > self.alive);
-        of_most.map(Plane::colour).reduce(|a, b| a | b).unwrap_or(Colour::WHITE)
+        majority.map(Plane::colour).reduce(|a, b| a | b).unwrap_or(Colour::WHITE)
     }
 }
 
@@ -192,7 +186,7 @@ pub fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
         state.is_alive()
     });
 
-    // The colour thrown back at each cell, or none if different colours were.
+    // The colour reflected onto each cell, or none if different colours were.
     let mut reflected: FxHashMap<Point, Option<Colour>> = FxHashMap::default();
     for (&cell, parents) in &neighbours {
         let state = next_state(Colour::EMPTY, *parents);
@@ -205,8 +199,8 @@ pub fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
         } else if let Some((x, y)) =
             landing(world.space.x, cell.x).zip(landing(world.space.y, cell.y))
         {
-            let thrown = reflected.entry(Point::new(x, y)).or_insert(Some(colour));
-            *thrown = thrown.filter(|&earlier| earlier == colour);
+            let landed = reflected.entry(Point::new(x, y)).or_insert(Some(colour));
+            *landed = landed.filter(|&earlier| earlier == colour);
         }
     }
     for (cell, colour) in reflected {
@@ -217,10 +211,8 @@ pub fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
     next
 }
 
-fn count_neighbours(
-    World { rule, space, .. }: World,
-    cells: &Cells,
-) -> FxHashMap<Point, Neighbours> {
+fn count_neighbours(world: World, cells: &Cells) -> FxHashMap<Point, Neighbours> {
+    let World { rule, space, .. } = world;
     let offsets: Vec<Point> = rule.neighbourhood().offsets().collect();
     let ghosts = ghosts(space, rule.reach().into(), cells);
     let mut neighbours: FxHashMap<Point, Neighbours> = FxHashMap::default();
@@ -234,15 +226,15 @@ fn count_neighbours(
             };
             let around = neighbours.entry(near).or_default();
             around.add(*colour);
-            Neighbourhood::place(offset)
-                .into_iter()
-                .for_each(|place| around.states[place] = colour.state());
+            if let Some(place) = Neighbourhood::place(offset) {
+                around.states[place] = colour.state();
+            }
         }
     }
     neighbours
 }
 
-/// As Golly does it: around a twisted board lie copies of the cells that its sides are joined to.
+/// As in Golly, a twisted board is surrounded by copies of the cells that its sides are joined to.
 fn ghosts(space: Space, reach: i64, cells: &Cells) -> Cells {
     let Some(board) = space.closed().filter(|_| space.twist.is_some()) else {
         return Cells::default();

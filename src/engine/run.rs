@@ -1,13 +1,12 @@
-//! A board or a volume in play: an engine, and the moves still to be made.
+//! A running board or volume: an engine, and the moves still to be made.
 
 use std::collections::VecDeque;
 
-use super::Backend;
 use super::auto::{Outlook, Race, Runner};
 use super::lattice::laid_out;
 use super::loaded::{Backup, Loaded};
+use super::{Backend, Runnable};
 use crate::StateCounts;
-use crate::engine::Runnable;
 use crate::fault::{Cause, Fault, Result};
 use crate::host::yield_now;
 use crate::model::{Board, Colour, Densities, Move, Pattern, Point, Rect, Space, View, World};
@@ -15,15 +14,15 @@ use crate::model::{Board, Colour, Densities, Move, Pattern, Point, Rect, Space, 
 /// Nothing here blocks, so a front end may poll its futures or [`Wait`](crate::device::Wait) for them.
 pub struct Run<L: Runnable = Board> {
     race: Race<Loaded<L>>,
-    /// In the order in which they are due.
+    /// Sorted by generation.
     moves: VecDeque<Move<L::Cell>>,
-    /// Where a GPU had got to when it failed. The engine catches up before it answers anything, so
-    /// to callers the generation never goes back.
-    owed: u64,
+    /// The generation at which a GPU failed. The next engine replays to there before it answers anything, so callers
+    /// never see the generation go back.
+    replay_to: u64,
 }
 
 impl<L: Runnable> Run<L> {
-    /// `moves` must be on the board, and none may be before its generation.
+    /// `moves` must be on the board, and none may be earlier than the board's generation.
     pub async fn start(backend: &Backend, board: &L, moves: &[Move<L::Cell>]) -> Result<Self> {
         let race = match backend {
             Backend::Auto(auto) => auto.race(board).await?,
@@ -31,7 +30,7 @@ impl<L: Runnable> Run<L> {
         };
         let mut moves = moves.to_vec();
         moves.sort_by_key(|planned| planned.generation);
-        let mut run = Self { race, moves: moves.into(), owed: 0 };
+        let mut run = Self { race, moves: moves.into(), replay_to: 0 };
         run.with_recovery(async |run| run.make_due_moves().await).await?;
         Ok(run)
     }
@@ -39,10 +38,10 @@ impl<L: Runnable> Run<L> {
     #[cfg(test)]
     pub fn of_engine(engine: Box<dyn super::Engine<L>>, backend: Backend, world: L::World) -> Self {
         let race = Race::alone(Loaded { engine, backend, world, backup: None });
-        Self { race, moves: VecDeque::new(), owed: 0 }
+        Self { race, moves: VecDeque::new(), replay_to: 0 }
     }
 
-    /// The one that is running, which is never `auto`.
+    /// The back end that is running, which is never `Auto`.
     pub fn backend(&self) -> &Backend {
         &self.race.leader().backend
     }
@@ -52,10 +51,10 @@ impl<L: Runnable> Run<L> {
     }
 
     pub fn generation(&self) -> u64 {
-        self.reached().max(self.owed)
+        self.reached().max(self.replay_to)
     }
 
-    /// Those that are still to be made.
+    /// The moves still to be made.
     pub fn moves(&self) -> Vec<Move<L::Cell>> {
         self.moves.iter().copied().collect()
     }
@@ -65,7 +64,7 @@ impl<L: Runnable> Run<L> {
         self.race.outlook = outlook;
     }
 
-    /// Does a moment's work towards generation `goal`, if that is in the future.
+    /// Does a few milliseconds of work towards generation `goal`, if that is in the future.
     pub async fn advance(&mut self, goal: u64) -> Result<()> {
         yield_now().await;
         self.with_recovery(async |run| run.proceed(goal).await).await
@@ -90,14 +89,14 @@ impl<L: Runnable> Run<L> {
     /// Gives a cell a colour, or empties it.
     pub async fn set(&mut self, cell: L::Cell, colour: Colour) -> Result<()> {
         let made = [Move { generation: self.generation(), cell, colour }];
-        self.caught_up(async |run| run.make(&made).await).await
+        self.after_replay(async |run| run.make_moves(&made).await).await
     }
 
-    /// Changes each plane of each cell that is alive in `flips`, all of which are on the board.
-    /// That is no move, so it ends any backup: whoever calls this keeps a history of their own.
+    /// See [`Engine::flip`](super::Engine::flip). A flip cannot be replayed as a move, so this drops the backup, and
+    /// the caller must keep a history.
     #[cfg(any(test, feature = "window"))]
     pub async fn flip(&mut self, flips: &Pattern) -> Result<()> {
-        self.caught_up(async |_| Ok(())).await?;
+        self.after_replay(async |_| Ok(())).await?;
         let leader = self.race.edit();
         leader.backup = None;
         leader.engine.flip(flips).await
@@ -127,12 +126,12 @@ impl<L: Runnable> Run<L> {
         self.cells(&L::tiles_of(self.world(), pattern)).await
     }
 
-    /// A copy of the board as it stands, in which a tree stays a tree.
+    /// A copy of the board. HashLife's stays a tree.
     pub async fn snapshot(&mut self) -> Result<L> {
         self.ask(async |leader| leader.snapshot().await).await
     }
 
-    /// The most memory that a snapshot could take, if that can be told beforehand.
+    /// The most memory that a snapshot could take, or 0 under HashLife, where that is unknown.
     #[cfg(feature = "window")]
     pub async fn bytes(&mut self) -> Result<usize> {
         if let Backend::HashLife(_) = self.backend() {
@@ -150,13 +149,13 @@ impl<L: Runnable> Run<L> {
     }
 
     async fn ask<T>(&mut self, question: impl AsyncFn(&mut Loaded<L>) -> Result<T>) -> Result<T> {
-        self.caught_up(async |run| run.race.ask(&question).await).await
+        self.after_replay(async |run| run.race.ask(&question).await).await
     }
 
-    async fn caught_up<T>(&mut self, work: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
+    async fn after_replay<T>(&mut self, work: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
         self.with_recovery(async |run| {
-            while run.reached() < run.owed || run.due_moves() > 0 {
-                run.proceed(run.owed).await?;
+            while run.reached() < run.replay_to || run.due_moves() > 0 {
+                run.proceed(run.replay_to).await?;
             }
             work(run).await
         })
@@ -181,7 +180,7 @@ impl<L: Runnable> Run<L> {
         self.moves.partition_point(|next| next.generation <= self.reached())
     }
 
-    // These are boxed, or else every future that asks a question would hold them whole.
+    // These two futures are boxed, or every future that awaits them would hold them inline.
 
     fn proceed(&mut self, goal: u64) -> Boxed<'_> {
         Box::pin(async move {
@@ -197,14 +196,14 @@ impl<L: Runnable> Run<L> {
     fn restore(&mut self, fault: Fault) -> Boxed<'_> {
         Box::pin(async move {
             let backup = self.race.leader_mut().backup.take();
-            let (Some(Backup { board, moves, .. }), Some(auto)) = (backup, self.race.field())
+            let (Some(Backup { board, moves, .. }), Some(auto)) = (backup, self.race.context())
             else {
                 return Err(fault);
             };
             auto.go_on_without_gpu(&fault);
             let race = auto.race(&board).await?;
             let outlook = self.race.outlook;
-            self.owed = self.generation();
+            self.replay_to = self.generation();
             self.race = race;
             self.expect(outlook);
             self.moves = moves.into_iter().chain(self.moves.drain(..)).collect();
@@ -215,24 +214,24 @@ impl<L: Runnable> Run<L> {
     async fn make_due_moves(&mut self) -> Result<()> {
         let due: Vec<Move<L::Cell>> = self.moves.range(..self.due_moves()).copied().collect();
         if !due.is_empty() {
-            self.make(&due).await?;
+            self.make_moves(&due).await?;
             self.moves.drain(..due.len());
         }
         Ok(())
     }
 
-    /// An engine that has no room for them hands the board on, if it is in a race.
-    async fn make(&mut self, moves: &[Move<L::Cell>]) -> Result<()> {
-        match self.make_here(moves).await {
+    /// Makes moves. Under `auto`, an engine that has no room for them hands the board to another.
+    async fn make_moves(&mut self, moves: &[Move<L::Cell>]) -> Result<()> {
+        match self.make_on_leader(moves).await {
             Err(full) if full.cause == Cause::Full => {
                 Box::pin(self.race.replace(self.backend().kind(), full)).await?;
-                self.make_here(moves).await
+                self.make_on_leader(moves).await
             }
             done => done,
         }
     }
 
-    async fn make_here(&mut self, moves: &[Move<L::Cell>]) -> Result<()> {
+    async fn make_on_leader(&mut self, moves: &[Move<L::Cell>]) -> Result<()> {
         let Loaded { engine, world, backup, .. } = self.race.edit();
         let places = moves
             .iter()
@@ -252,7 +251,7 @@ impl<L: Runnable> Run<L> {
 type Boxed<'a> = std::pin::Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
 
 impl Run {
-    /// A copy of the board as it stands, with every cell laid out.
+    /// A copy of the board, with any tree expanded into cells.
     pub async fn board(&mut self) -> Result<Board> {
         self.ask(async |leader| laid_out(&mut *leader.engine, leader.world).await).await
     }
@@ -288,7 +287,7 @@ pub fn generation_after(first: u64, generations: u64) -> Result<u64> {
     })
 }
 
-/// The cells of generation `from`, after so many more alone in open space.
+/// Steps `cells`, which are at generation `from`, on an infinite board.
 pub async fn advanced(
     cells: Pattern,
     world: World,
@@ -296,7 +295,7 @@ pub async fn advanced(
     generations: u64,
 ) -> Result<Pattern> {
     let alone = Board::of(World { space: Space::INFINITE, ..world }, cells)?;
-    // All that a rule can know of the generation is whether it is odd.
+    // A rule can depend only on the generation's parity.
     let mut run =
         Run::start(&Backend::cpu(), &Board { generation: from % 2, ..alone }, &[]).await?;
     run.step(generations).await?;

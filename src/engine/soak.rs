@@ -12,7 +12,7 @@ use super::volume::tests::{assert_as_reference, worlds};
 use crate::model::{Side, Space};
 use crate::testing::*;
 
-/// In KiB, where the system tells.
+/// In KiB. None without `/proc`.
 fn resident_memory() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     status
@@ -24,9 +24,8 @@ fn resident_memory() -> Option<u64> {
 /// that the last third of it took little more memory than the first.
 #[test]
 fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
-    let length = std::env::var("LIFEPLUS_SOAK_SECONDS")
-        .ok()
-        .map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
+    let seconds = std::env::var("LIFEPLUS_SOAK_SECONDS").ok();
+    let length = seconds.map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
     let gpus: Vec<Backend> = every_back_end().into_iter().map(Backend::on).collect();
     let flat = [gpus, fast_engines()].concat();
     let solid: Vec<Backend> =
@@ -56,10 +55,8 @@ fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
         if let Some(length) = length {
             let third = (3.0 * began.elapsed().div_duration_f64(length)).min(2.0) as usize;
             peaks[third] = peaks[third].max(resident_memory().expect("memory is read from /proc"));
-            println!(
-                "{} s: {count} flat worlds and volumes; most KiB in each third: {peaks:?}",
-                began.elapsed().as_secs()
-            );
+            let seconds = began.elapsed().as_secs();
+            println!("{seconds} s: {count} boards and volumes; peak KiB in each third: {peaks:?}");
         }
     }
     if length.is_some() {

@@ -1,5 +1,4 @@
-//! Which worlds an engine runs. Each engine declares its [`Support`] once, and both a refusal and
-//! `auto`'s choice go by that.
+//! Which worlds an engine runs. Both refusals and `auto`'s choice follow each engine's [`Support`].
 
 use crate::model::{Side, World};
 
@@ -22,11 +21,8 @@ impl Support {
         Some(if !self.sides && space.sides() != [Side::Open; 4] {
             format!("runs only infinite boards, not a {space} board")
         } else if world.layout().bit_planes() > self.most_bit_planes {
-            format!(
-                "runs up to {} states, and {rule} has {}",
-                1 << self.most_bit_planes,
-                rule.states()
-            )
+            let most = 1 << self.most_bit_planes;
+            format!("runs up to {most} states, and {rule} has {}", rule.states())
         } else if rule.reach() > self.longest_reach {
             let longest = self.longest_reach;
             format!("does not run Larger than Life rules of a range over {longest}, such as {rule}")

@@ -12,7 +12,18 @@ use crate::source::Soup;
 use crate::testing::*;
 use crate::{Error, Simulation};
 
-const GLIDER: &str = "bo$2bo$3o!";
+pub(super) const GLIDER: &str = "bo$2bo$3o!";
+
+pub(super) fn advance_to(engine: &mut impl Engine, goal: u64) {
+    while engine.generation() < goal {
+        engine.advance(goal).wait().unwrap();
+    }
+}
+
+pub(super) fn cells_of(engine: &mut impl Engine) -> Pattern {
+    let tiles = engine.live_tiles(Space::INFINITE.extent()).wait().unwrap();
+    engine.cells(&tiles).wait().unwrap()
+}
 
 proptest! {
     #![proptest_config(seeded(30))]
@@ -78,17 +89,13 @@ fn a_newborn_takes_the_planes_that_most_of_its_parents_have() {
         ("CFB", Colour::GREEN),
         ("CGB", Colour::YELLOW),
     ] {
-        let row =
-            Board::from_rle(&format!("#CLIFEPLUS colours=majority\nx = 3, y = 1\n{parents}!"))
-                .unwrap();
+        let rle = format!("#CLIFEPLUS colours=majority\nx = 3, y = 1\n{parents}!");
+        let row = Board::from_rle(&rle).unwrap();
         for backend in all_engines() {
             let next = stepped(&backend, &row, 1).pattern;
             assert_eq!(next.get(Point::new(1, 1)), wanted, "{parents} on {backend}");
-            assert_eq!(
-                next.get(Point::new(1, 0)),
-                row.pattern.get(Point::new(1, 0)),
-                "a survivor keeps its colour"
-            );
+            let survivor = Point::new(1, 0);
+            assert_eq!(next.get(survivor), row.pattern.get(survivor), "{parents} on {backend}");
         }
     }
 }
@@ -99,7 +106,7 @@ fn reflected_births_land_as_the_rules_say() {
     for (law, edges, before, after) in [
         // Every birth outside lands where one inside already is.
         (ColourLaw::Superposition, "reflect", "A!", ".A$2A!"),
-        // Two cells down a side give births only beyond their ends. Those above are thrown back.
+        // Two cells down a side give births only beyond their ends. The births above are reflected.
         (ColourLaw::Superposition, "reflect", "A$A!", "$2A$2A!"),
         // Births beyond the corners reach the middle, where two parents give none.
         (ColourLaw::Superposition, "reflect", "A2$2.A!", ".A$3A$.A!"),
@@ -163,14 +170,11 @@ fn a_settled_field_sleeps_around_its_gun_and_is_right_after_an_odd_number() {
         assert!(engine.directory.wakes_all() || engine.directory.jobs().len() <= 256 / 10);
     }
     assert_eq!(wakings, 2, "at the start, and when the passes are made shallow");
-    while engine.generation() < 2001 {
-        engine.advance(2001).wait().unwrap();
-    }
+    advance_to(&mut engine, 2001);
     // Stepped singly, no tile with a blinker sleeps.
     let mut awake = start(&Backend::cpu(), &field);
     (0..2001).for_each(|_| awake.step(1).unwrap());
-    let tiles = engine.live_tiles(Space::INFINITE.extent()).wait().unwrap();
-    assert_eq!(engine.cells(&tiles).wait().unwrap(), awake.board().unwrap().pattern);
+    assert_eq!(cells_of(&mut engine), awake.board().unwrap().pattern);
 }
 
 #[test]
@@ -193,16 +197,13 @@ fn boards_of_many_tiles_match_the_reference() {
         let space = Space::sized(1030, 1100, edges).unwrap();
         let mut pattern = patches(space, 3);
         for line in (-500..500).step_by(250) {
-            pattern
-                .superpose(&soup(Rect { x: -515, y: line, width: 1030, height: 6 }, line as u64));
-            pattern
-                .superpose(&soup(Rect { x: line, y: -550, width: 6, height: 1100 }, line as u64));
+            let row = Rect { x: -515, y: line, width: 1030, height: 6 };
+            let column = Rect { x: line, y: -550, width: 6, height: 1100 };
+            pattern.superpose(&soup(row, line as u64));
+            pattern.superpose(&soup(column, line as u64));
         }
-        assert_matches_reference(
-            &fast_engines(),
-            &Board::new(World { rule, law, space }, pattern).unwrap(),
-            &[16, 1],
-        );
+        let board = Board::new(World { rule, law, space }, pattern).unwrap();
+        assert_matches_reference(&fast_engines(), &board, &[16, 1]);
     }
 }
 
@@ -228,27 +229,19 @@ fn orthogonal_populations_follow_their_closed_forms() {
         let one = Board::from_rle("#CXRLE Pos=127,-128\nx = 1, y = 1, rule = B1/SV\no!").unwrap();
         let census = stepped(&backend, &one, 400).pattern.census();
         assert_eq!(census.population.any, 4_u128.pow(400_u32.count_ones()), "{backend}");
-        assert_eq!(
-            census.bounds,
-            Some(Rect { x: -273, y: -528, width: 801, height: 801 }),
-            "{backend}"
-        );
+        let bounds = Rect { x: -273, y: -528, width: 801, height: 801 };
+        assert_eq!(census.bounds, Some(bounds), "{backend}");
     }
 }
 
 #[test]
 fn a_glider_comes_home_round_any_torus() {
     for side in [5, 31, 257, 400] {
-        let home = board(
-            Space::sized(side, side, "wrap").unwrap(),
-            cells(GLIDER).shifted(Point::new(-2, -2)),
-        );
+        let torus = Space::sized(side, side, "wrap").unwrap();
+        let home = board(torus, cells(GLIDER).shifted(Point::new(-2, -2)));
         for backend in offered(&all_engines(), home.world) {
-            assert_eq!(
-                stepped(&backend, &home, 4 * side).pattern,
-                home.pattern,
-                "{backend} on {side}"
-            );
+            let flown = stepped(&backend, &home, 4 * side).pattern;
+            assert_eq!(flown, home.pattern, "{backend} on {side}");
         }
     }
 }
@@ -280,11 +273,8 @@ fn settled_tiles_wake_when_disturbed() {
     ] {
         pattern.superpose(&cells(rle).shifted(Point::new(x, y)));
     }
-    assert_matches_reference(
-        &fast_engines(),
-        &board(Space::INFINITE, pattern.shifted(Quadtree::CENTRE)),
-        &[400, 1, 1, 2, 2, 496, 3, 48],
-    );
+    let board = board(Space::INFINITE, pattern.shifted(Quadtree::CENTRE));
+    assert_matches_reference(&fast_engines(), &board, &[400, 1, 1, 2, 2, 496, 3, 48]);
 }
 
 #[test]
@@ -309,10 +299,10 @@ fn an_edit_wakes_a_settled_board() {
     }
 }
 
-/// Small things in a few colours, near the sides and where tiles and patches meet. Some are settled
-/// from the start, some fly into those, and some burn for a while.
+/// Small objects near the sides and where tiles and patches meet: still lifes, oscillators, ships that hit them, and
+/// methuselahs.
 fn sparse_life(space: Space, colours: &[Colour], seed: u64) -> Pattern {
-    const THINGS: [&str; 8] = [
+    const OBJECTS: [&str; 8] = [
         "2o$2o!",
         "3o!",
         GLIDER,
@@ -328,18 +318,18 @@ fn sparse_life(space: Space, colours: &[Colour], seed: u64) -> Pattern {
             let marks = [axis.first(), axis.first() + 128, axis.first() + 256, axis.end()];
             marks[bits as usize % 4] + (bits >> 2 & 63) as i64 - 32
         };
-        let thing = cells(THINGS[random as usize % 8]);
-        let thing =
-            thing.recoloured(Colour::WHITE, colours[(random >> 8) as usize % colours.len()]);
+        let object = cells(OBJECTS[random as usize % 8]);
+        let object =
+            object.recoloured(Colour::WHITE, colours[(random >> 8) as usize % colours.len()]);
         pattern.superpose(
-            &thing.shifted(Point::new(place(space.x, random >> 16), place(space.y, random >> 32))),
+            &object.shifted(Point::new(place(space.x, random >> 16), place(space.y, random >> 32))),
         );
     }
     pattern.crop(space.extent());
     pattern
 }
 
-/// Long strides let things fall asleep. Some end in an edit, whose colour may tell planes apart.
+/// Long strides let tiles fall asleep. Some strides end in an edit, whose colour may make equal planes differ.
 fn assert_sleeps_and_wakes(
     engines: &[Backend],
     world: World,
@@ -348,11 +338,8 @@ fn assert_sleeps_and_wakes(
     seed: u64,
 ) {
     let board = Board::new(world, sparse_life(world.space, &colours[1..], seed)).unwrap();
-    let mut all: Vec<Simulation> = [&Backend::Reference]
-        .into_iter()
-        .chain(engines)
-        .map(|backend| start(backend, &board))
-        .collect();
+    let backends = [&Backend::Reference].into_iter().chain(engines);
+    let mut all: Vec<Simulation> = backends.map(|backend| start(backend, &board)).collect();
     for &stride in strides {
         let flips = sparse_life(world.space, colours, seed ^ stride << 8);
         let mut seen = all.iter_mut().map(|simulation| {
@@ -365,12 +352,8 @@ fn assert_sleeps_and_wakes(
         let wanted = seen.next().unwrap();
         for (found, backend) in seen.zip(engines) {
             let first = found.0.pattern.differences(&wanted.0.pattern).first_cell();
-            assert_eq!(
-                (first, found.1),
-                (None, wanted.1),
-                "{backend} at {} in {world}",
-                wanted.0.generation
-            );
+            let at = wanted.0.generation;
+            assert_eq!((first, found.1), (None, wanted.1), "{backend} at {at} in {world}");
         }
     }
 }
@@ -414,11 +397,8 @@ proptest! {
 fn effort(law: ColourLaw, space: Space, pattern: Pattern) -> u64 {
     let board = Board::new(World { law, space, ..World::default() }, pattern).unwrap();
     let mut engine = CpuEngine::new(Vectors::best(), &board).wait().unwrap();
-    for goal in [512, 1024] {
-        while engine.generation() < goal {
-            engine.advance(goal).wait().unwrap();
-        }
-    }
+    advance_to(&mut engine, 512);
+    advance_to(&mut engine, 1024);
     engine.stepper.last_effort()
 }
 
@@ -444,17 +424,9 @@ fn the_cpus_work_follows_the_activity_and_the_planes_that_differ() {
 
 #[test]
 fn the_rules_with_code_of_their_own_match_the_reference() {
-    for rule in [
-        "B36/S23",
-        "B3678/S34678",
-        "B2/S",
-        "B3/S012345678",
-        "B3/S12345",
-        "B36/S125",
-        "B368/S245",
-        "B35678/S5678",
-        "B1357/S1357",
-    ] {
+    let rules = "B36/S23 B3678/S34678 B2/S B3/S012345678 B3/S12345 B36/S125 B368/S245 \
+                 B35678/S5678 B1357/S1357";
+    for rule in rules.split(' ') {
         let mut pattern =
             Soup { seed: 1, density: 0.6 }.fill(Size::new(90, 40).centred()).wait().unwrap();
         pattern.superpose(&soup(Rect { x: 600, y: 100, width: 9, height: 9 }, 2));
@@ -476,10 +448,8 @@ fn no_engine_takes_life_past_the_limit_for_coordinates() {
             "{backend}"
         );
         let kept = stepped(&Backend::Reference, &flying, simulation.generation());
-        assert_eq!(
-            (simulation.census().unwrap(), simulation.board().unwrap()),
-            (kept.pattern.census(), kept)
-        );
+        assert_eq!(simulation.census().unwrap(), kept.pattern.census());
+        assert_eq!(simulation.board().unwrap(), kept);
 
         let glider = simulation.board().unwrap().pattern;
         simulation.flip(&glider);
@@ -492,16 +462,11 @@ fn no_engine_takes_life_past_the_limit_for_coordinates() {
 #[test]
 fn a_settled_board_costs_nothing_however_long_it_runs() {
     let blinker = board(Space::INFINITE, cells("3o!"));
+    let upright = cells("o$o$o!").shifted(Point::new(1, -1));
+    let empty = board(Space::INFINITE, Pattern::default());
     for backend in fast_engines() {
-        assert_eq!(
-            stepped(&backend, &blinker, (1 << 60) + 1).pattern,
-            cells("o$o$o!").shifted(Point::new(1, -1))
-        );
-        assert!(
-            stepped(&backend, &board(Space::INFINITE, Pattern::default()), u64::MAX)
-                .pattern
-                .is_empty()
-        );
+        assert_eq!(stepped(&backend, &blinker, (1 << 60) + 1).pattern, upright);
+        assert!(stepped(&backend, &empty, u64::MAX).pattern.is_empty());
     }
 }
 
@@ -511,12 +476,9 @@ fn moves_are_made_in_order_before_their_generation_steps() {
     let moves = moves.map(|text| text.parse().unwrap());
     let mut wanted = cells("A$A!").shifted(Point::new(1, -1));
     wanted.set(Point::new(9, 9), Colour::RED);
+    let empty = board(Space::INFINITE, Pattern::default());
     for backend in all_engines() {
-        let mut simulation = Simulation::of(
-            Run::start(&backend, &board(Space::INFINITE, Pattern::default()), &moves)
-                .wait()
-                .unwrap(),
-        );
+        let mut simulation = Simulation::of(Run::start(&backend, &empty, &moves).wait().unwrap());
         simulation.step(5).unwrap();
         assert_eq!(simulation.board().unwrap().pattern, wanted, "{backend}");
     }

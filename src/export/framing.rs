@@ -91,9 +91,8 @@ impl Framing {
         let panels = if self.decomposed { 4 } else { 1 };
         let side = region.width.max(region.height);
         let gaps = (panels - 1) * GAP;
-        let checked = |width: u128, height: u128| pixels(width, height, limits);
         let all_panels = |width: u128, height: u128| {
-            checked(width * u128::from(panels) + u128::from(gaps), height)
+            pixels(width * u128::from(panels) + u128::from(gaps), height, limits)
         };
         let share = u64::from(panels.isqrt());
 
@@ -105,7 +104,7 @@ impl Framing {
 
         let (view, size) = match (self.fit, self.scale) {
             (Some(fit), _) => {
-                let size = checked(fit.width.into(), fit.height.into())?;
+                let size = pixels(fit.width.into(), fit.height.into(), limits)?;
                 let panel = size.with_x(size.x.saturating_sub(gaps) / panels).max(UVec2::ONE);
                 let inner = panel - 2 * look.margin_within(panel.min_element());
                 let fitted = tiled(View::fitted(region, inner)).resized(panel);

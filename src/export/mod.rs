@@ -152,7 +152,7 @@ pub trait Exportable: Runnable {
     async fn camera_films(
         _export: &Export,
         _run: &mut Run<Self>,
-        _aim: DiveTarget,
+        _target: DiveTarget,
         _origin: Option<&Origin<'_, Self>>,
         _progress: Progress<'_>,
     ) -> Result<Vec<Staged>> {

@@ -121,7 +121,7 @@ fn a_format_without_colour_points_to_the_planes() {
     let coloured = board(Space::INFINITE, cells("AB!"));
     for name in ["a.cells", "a.lif.gz"] {
         let error = saved(&coloured, 0, name, Options::default()).unwrap_err().to_string();
-        assert!(error.contains("cannot hold colour; save one plane with --plane"), "{error}");
+        assert!(error.contains("or one of them with `plane` = red"), "{error}");
     }
 }
 

@@ -5,7 +5,7 @@ use crate::model::Colour;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Symbol {
-    /// So many empty cells: word processors turn three dots into one character.
+    /// A number of empty cells. Word processors turn three dots into one character.
     Dots(i64),
     /// A live cell with no colour of its own.
     Plain,
@@ -27,7 +27,6 @@ pub fn is_cell(c: char) -> bool {
     symbol(c).is_some()
 }
 
-/// The characters that a file's cells are drawn in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Alphabet {
     #[default]
@@ -52,8 +51,8 @@ impl Alphabet {
         }
     }
 
-    /// Whether a line has only these cells, and what may come between them.
-    pub fn spells(self, line: &str) -> bool {
+    /// Whether a line has only this alphabet's cells, and separators.
+    pub fn matches_line(self, line: &str) -> bool {
         match self {
             Self::Counted => line.split_inclusive(['.', 'O', 'o']).all(|run| {
                 let count = run.strip_suffix(['.', 'O', 'o']);
@@ -65,9 +64,9 @@ impl Alphabet {
         }
     }
 
-    /// Whether some lines are all drawn in these characters, and have a plain live cell.
-    pub fn draws<'a>(self, mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
-        lines.clone().all(|line| self.spells(line))
+    /// Whether every line matches, and at least one has a plain live cell.
+    pub fn matches_rows<'a>(self, mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+        lines.clone().all(|line| self.matches_line(line))
             && lines.any(|line| line.contains(|c| self.symbol(c) == Some(Symbol::Plain)))
     }
 }

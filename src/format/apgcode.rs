@@ -16,7 +16,7 @@ const STRIP: i64 = 5;
 /// The most empty columns that a `y` stands for.
 const LONGEST_GAP: i64 = 39;
 
-/// Whether some text starts as an apgcode does, which may be one that holds no cells.
+/// Whether text starts as an apgcode does. `yl` and `ov_` codes count, though they hold no cells.
 pub fn is_apgcode(text: &str) -> bool {
     let Some((prefix, _)) = text.split_once('_') else { return false };
     let number = ["xs", "xp", "xq", "yl"].iter().find_map(|kind| prefix.strip_prefix(kind));
@@ -24,7 +24,7 @@ pub fn is_apgcode(text: &str) -> bool {
         || ["ov_s", "ov_p", "ov_q"].iter().any(|start| text.starts_with(start))
 }
 
-/// With the corner of the first strip at the origin. The cells of a code of one layer are `plain`.
+/// Decodes cells, with the first strip's corner at the origin. A code of one layer gets the colour `plain`.
 pub fn read(code: &str, plain: Colour) -> Result<Pattern> {
     let layers = layers(code)?;
     let colours = match layers.len() {
@@ -45,15 +45,15 @@ pub fn read(code: &str, plain: Colour) -> Result<Pattern> {
 /// 4(states − s) − 2 in a later state s.
 pub fn read_generations(code: &str, states: u8) -> Result<Pattern> {
     let number_of = |state: u8| if state == 1 { 1 } else { 4 * u32::from(states - state) - 2 };
-    let foreign = || Fault::input(format!("this is not an apgcode of a rule of {states} states"));
+    let invalid = || Fault::input(format!("this is not an apgcode of a rule of {states} states"));
     let mut numbers: FxHashMap<Point, u32> = FxHashMap::default();
     for (bit, layer) in (0..).zip(layers(code)?) {
         for cell in read_layer(layer)? {
-            *numbers.entry(cell).or_default() |= 1_u32.checked_shl(bit).ok_or_else(foreign)?;
+            *numbers.entry(cell).or_default() |= 1_u32.checked_shl(bit).ok_or_else(invalid)?;
         }
     }
     let with_state = |(cell, number): (Point, u32)| {
-        let state = (1..states).find(|&state| number_of(state) == number).ok_or_else(foreign)?;
+        let state = (1..states).find(|&state| number_of(state) == number).ok_or_else(invalid)?;
         Ok((cell, Colour::from_state(state)))
     };
     numbers.into_iter().map(with_state).collect()
@@ -96,7 +96,7 @@ fn read_layer(layer: &str) -> Result<Vec<Point>> {
     Ok(cells)
 }
 
-/// What follows the prefix, for cells just as they lie.
+/// Encodes the part after the prefix, for the cells in their given orientation and phase.
 pub fn write(cells: &[(Point, Colour)], is_coloured: bool) -> String {
     let corner = Rect::around(cells.iter().map(|cell| cell.0)).map_or(Point::ORIGIN, Rect::corner);
     let layer = |planes: Colour| {

@@ -9,10 +9,10 @@ use super::{Document, Text, apgcode};
 use crate::fault::{Fault, Result};
 use crate::model::{Colour, Pattern, World};
 
-/// Far more than any code that is not `ov_`, and few enough to be laid out at once.
+/// Far longer than any apgcode on Catagolue, and short enough to decode at once.
 const LONGEST: usize = 1 << 16;
 
-/// Whether a word is meant as one, though it may be wrong.
+/// Whether a word looks like an apgcode or a soup's name, valid or not.
 pub fn is_code(word: &str) -> bool {
     let word = without_site(word);
     apgcode::is_apgcode(word)
@@ -25,8 +25,7 @@ fn without_site(word: &str) -> &str {
 }
 
 pub fn read(text: &Text, mut header: Header<'_>) -> Result<Document> {
-    let mut words =
-        text.contents.split(is_blank).flat_map(str::lines).filter(|word| !word.is_empty());
+    let mut words = text.contents.split(is_blank).filter(|word| !word.is_empty());
     let word = words.next().unwrap_or(&text.contents);
     if let Some(more) = words.next() {
         return Err(text.error_in(more, "expected one apgcode or soup, and nothing after it"));
@@ -36,13 +35,13 @@ pub fn read(text: &Text, mut header: Header<'_>) -> Result<Document> {
     }
     let mut fields = without_site(word).split('@');
     let path = fields.next().unwrap_or(word);
-    let places = match path {
+    let segments = match path {
         _ if path.starts_with(hashsoup::COLOURED) => 4,
         _ if path.starts_with(hashsoup::PLAIN) => 3,
         _ => 1,
     };
-    let parts: Vec<&str> = path.splitn(places + 1, '/').collect();
-    let own_rule = parts.get(places).map(|rule| without_last_slash(rule));
+    let parts: Vec<&str> = path.splitn(segments + 1, '/').collect();
+    let own_rule = parts.get(segments).map(|rule| without_last_slash(rule));
     let own_rule = own_rule.filter(|rule| !rule.is_empty());
     if let Some(rule) = own_rule {
         header.read_rule(text, rule)?;
@@ -50,8 +49,8 @@ pub fn read(text: &Text, mut header: Header<'_>) -> Result<Document> {
     fields.try_for_each(|field| header.read_our_line(text, field))?;
 
     let rule = if own_rule.is_some() { header.document.world.rule } else { header.rule() };
-    let two_state = places == 3 || (places == 1 && parts[0].matches('_').count() == 1);
-    let cells = match (places, &parts[..]) {
+    let two_state = segments == 3 || (segments == 1 && parts[0].matches('_').count() == 1);
+    let cells = match (segments, &parts[..]) {
         (1, [code, ..]) if rule.is_generations() && !two_state => {
             apgcode::read_generations(code, rule.states())
         }
@@ -62,13 +61,13 @@ pub fn read(text: &Text, mut header: Header<'_>) -> Result<Document> {
     };
     let cells = cells.map_err(|cause| header.explain_by_rule(text.error_in(word, cause)))?;
     let mut document = Document { two_state, ..header.document }.with_placed_cells(cells);
-    // An object has no place of its own.
-    document.position = document.position.filter(|_| places > 1);
+    // A soup has a position, but an apgcode has none.
+    document.position = document.position.filter(|_| segments > 1);
     header.document = document;
     header.finish(&text.name)
 }
 
-/// An address may end in a `/`. Only in notation that starts with a digit or a `/`, such as `23/`, is that part of the rule.
+/// Strips an address's final `/`, unless the rule starts with a digit or a `/`, as `23/` does.
 fn without_last_slash(rule: &str) -> &str {
     rule.strip_suffix('/').filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(rule)
 }

@@ -14,7 +14,7 @@ use crate::words;
 /// Golly would take `#N` for "the normal rule".
 const MARKS: Marks = ["#D Name: ", "#D Author: ", "#D "];
 
-/// A line each, so a file of about 3 GiB.
+/// Each cell is a line, so this many make a file of about 3 GiB.
 const MOST_CELLS: u128 = 1 << 28;
 
 pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
@@ -53,7 +53,7 @@ pub fn write(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()
         let (notation, our_lines) = write_world(World { rule, ..World::default() });
         write!(out, "{}#R {notation}\n{our_lines}", write_rule_file(rule))?;
     }
-    // Such a rule steps odd and even generations differently.
+    // An alternating rule steps odd and even generations differently.
     if rule.alternates() {
         writeln!(out, "#G {}", board.generation)?;
     }

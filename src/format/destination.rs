@@ -1,6 +1,6 @@
 //! Writes a file beside its destination, and puts it in place only once it is complete.
-//! Standard output and other streams cannot be replaced, and get the bytes as they come. A page puts a
-//! file together in memory, and then hands it to the browser as a download.
+//! Standard output and other streams cannot be replaced, and get the bytes as they come. In a browser, a
+//! file is built in memory and then offered as a download.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -20,10 +20,10 @@ use crate::host::IS_PAGE;
 /// A path that has been shown to be writable. A name that ends with `.gz` is compressed.
 #[derive(Clone, Debug)]
 pub struct Destination {
-    /// As the user gave it.
+    /// The path as the user gave it.
     shown: PathBuf,
     place: Place,
-    /// Whether it is a pipe whose reader has gone, as `head` does. That is no error.
+    /// Whether this is a pipe whose reader, such as `head`, has closed it. A broken pipe is not an error.
     is_unread: Arc<AtomicBool>,
 }
 
@@ -44,7 +44,7 @@ pub struct Staged {
     destination: Destination,
     /// None for a stream.
     file: Option<File>,
-    /// The file's name until it is put in place, if it is on the disk.
+    /// The temporary name, if the file is on the disk.
     scratch: Option<Scratch>,
 }
 
@@ -64,7 +64,7 @@ impl Destination {
                 }
                 _ => destination.open().map(drop),
             },
-            _ if Self::is_gzipped(path) => Err(io::Error::other("a stream is not compressed")),
+            _ if Self::is_gzipped(path) => Err(io::Error::other("only a file can be gzipped")),
             _ => destination.open().map(drop),
         };
         probe.map_err(|cause| destination.failure(cause))?;
@@ -92,27 +92,27 @@ impl Destination {
         Ok(Draft { out: BufWriter::with_capacity(1 << 16, sink), staged })
     }
 
-    /// The folder that it is in, unless it is a stream.
+    /// `None` for a stream.
     fn folder(&self) -> Option<&Path> {
         let Place::File(real) = &self.place else { return None };
         real.parent()
     }
 
-    /// Whether it is a file that is written as it is given.
+    /// Whether this is an uncompressed file, and not a stream.
     pub fn is_plain_file(&self) -> bool {
         self.folder().is_some() && !Self::is_gzipped(&self.shown)
     }
 
     /// An empty file, for a writer that seeks.
     pub fn begin_seeking(&self) -> Result<(Staged, File)> {
-        let Draft { staged, .. } = self.begin()?;
+        let staged = self.begin()?.staged;
         let file =
             staged.file.clone().ok_or_else(|| self.failure(io::ErrorKind::NotSeekable.into()))?;
         Ok((staged, file))
     }
 
-    /// A file with no name, for what is on its way here. The system's temporary folder may be in
-    /// memory, so that is used only for a stream.
+    /// Creates an anonymous file for intermediate data, in the destination's folder. The system's temporary
+    /// folder may be in memory, so it is used only for a stream.
     pub fn spare_file(&self) -> Result<File> {
         if IS_PAGE {
             return Ok(File::in_memory());
@@ -141,10 +141,8 @@ impl Destination {
             _ if IS_PAGE => (File::in_memory(), None),
             Place::StandardOutput => return Ok((stream(Box::new(io::stdout())), staged)),
             Place::Descriptor(path) => {
-                return Ok((
-                    stream(Box::new(fs::File::options().append(true).open(path)?)),
-                    staged,
-                ));
+                let file = fs::File::options().append(true).open(path)?;
+                return Ok((stream(Box::new(file)), staged));
             }
             Place::File(real) => {
                 let (file, scratch) = Scratch::create(real.parent().unwrap_or(real))?;
@@ -206,21 +204,21 @@ impl Write for Sink {
             Self::Plain(file) => file.write(bytes),
             Self::Gzipped(encoder) => encoder.write(bytes),
             Self::Stream(stream, is_unread) => {
-                unless_unread(stream.write(bytes), bytes.len(), is_unread)
+                ignore_broken_pipe(stream.write(bytes), bytes.len(), is_unread)
             }
         }
     }
 
-    /// [`Draft::finish`] is what sends everything to the disk.
+    /// Flushes only a stream. [`Draft::finish`] syncs a file.
     fn flush(&mut self) -> io::Result<()> {
         match self {
-            Self::Stream(stream, is_unread) => unless_unread(stream.flush(), (), is_unread),
+            Self::Stream(stream, is_unread) => ignore_broken_pipe(stream.flush(), (), is_unread),
             _ => Ok(()),
         }
     }
 }
 
-fn unless_unread<T>(
+fn ignore_broken_pipe<T>(
     outcome: io::Result<T>,
     as_if_done: T,
     is_unread: &AtomicBool,
@@ -237,7 +235,7 @@ impl Staged {
         &self.destination
     }
 
-    /// Windows cannot replace a file that is open. The new one is then kept beside it.
+    /// Renames the file into place. If that fails, as on Windows for an open file, keeps the new file beside the old.
     pub fn commit(self) -> Result<()> {
         #[cfg(target_family = "wasm")]
         if let Some(File::Memory(bytes)) = &self.file {
@@ -246,16 +244,16 @@ impl Staged {
                 bytes.lock().get_ref(),
             );
         }
-        // Closing it first lets Windows rename it.
+        // Windows can rename only a closed file.
         drop(self.file);
         let (Some(scratch), Place::File(real)) = (&self.scratch, &self.destination.place) else {
             return Ok(());
         };
-        let Err(cause) = std::fs::rename(scratch.path(), real) else { return Ok(()) };
+        let Err(cause) = fs::rename(scratch.path(), real) else { return Ok(()) };
         let [unique, name] = [scratch.path(), real]
             .map(|path| path.file_name().unwrap_or_default().to_string_lossy());
         let beside = real.with_file_name(format!("{}-{name}", unique.trim_start_matches('.')));
-        Err(self.destination.failure(match std::fs::rename(scratch.path(), &beside) {
+        Err(self.destination.failure(match fs::rename(scratch.path(), &beside) {
             Ok(()) => io::Error::new(
                 cause.kind(),
                 format!("{cause}; the new file is {}", beside.display()),

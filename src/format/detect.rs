@@ -1,13 +1,12 @@
-//! Tells a file's format by its content. Headers are often missing or wrong, so the cells decide.
+//! Detects a file's format from its content. Headers are often missing or wrong, so the cells decide.
 
 use image::ImageFormat;
 
-use super::alphabet::Alphabet;
+use super::alphabet::{self, Alphabet};
 use super::fields::{Row, numbers, size_line};
 use super::header::is_comment;
 use super::{Input, Text, is_code, list, macrocell, rle, rle3, table};
 use crate::fault::Result;
-use crate::format::alphabet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextFormat {
@@ -23,7 +22,6 @@ pub enum TextFormat {
     Macrocell,
 }
 
-/// None for text.
 pub fn picture_format(input: &Input<'_>) -> Option<ImageFormat> {
     // Some signatures are also cells: `BM` is a blue one and a magenta one.
     let is_binary =
@@ -34,12 +32,12 @@ pub fn picture_format(input: &Input<'_>) -> Option<ImageFormat> {
     image::guess_format(&input.start).ok().filter(is_sure)
 }
 
-/// Whether text is RLE3. The name of a soup, such as `hashsoup/C1/test7`, could pass for its layers.
+/// Whether text is RLE3, and not a soup's name such as `hashsoup/C1/test7`, which looks like RLE3 layers.
 pub fn is_volume(text: &Text) -> bool {
     rle3::is_rle3(text) && !text.lines().find(|line| !is_comment(line)).is_some_and(is_code)
 }
 
-/// `text` starts with the first line that is no comment. Those before it may have `declared` a format.
+/// `text` starts after the leading comments. `is_declared` is whether one of them named a format.
 pub fn text_format(text: &Text, is_declared: bool) -> Result<TextFormat> {
     let lines = text.lines().filter(|line| !is_comment(line));
     let first = lines.clone().next().unwrap_or(&text.contents);
@@ -78,7 +76,7 @@ pub fn text_format(text: &Text, is_declared: bool) -> Result<TextFormat> {
         Ok(TextFormat::Table)
     } else if rle::looks_like_cells(first)
         && (has_rle_marks() || has_rle_counts())
-        && !is_drawn(first)
+        && !is_plaintext_row(first)
     {
         Ok(TextFormat::Rle)
     } else if Row::new(first).fields().flat_map(str::chars).take(3).all(alphabet::is_cell) {
@@ -95,14 +93,16 @@ pub fn text_format(text: &Text, is_declared: bool) -> Result<TextFormat> {
     }
 }
 
-/// Rows that only their characters tell from other formats, or that are under a size.
+/// Detects rows that only their characters distinguish from other formats, and rows under a size line.
 fn typed_rows<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<TextFormat> {
     let has_counts = || lines.clone().any(|line| line.contains(|c: char| c.is_ascii_digit()));
-    let is_counted = Alphabet::Counted.draws(lines.clone()) && has_counts();
+    let is_counted = Alphabet::Counted.matches_rows(lines.clone()) && has_counts();
     let has_dashes = || lines.clone().any(|line| line.contains('-'));
     let below = lines.clone().skip(1);
-    let is_sized_letters =
-        || has_size_line(lines.clone()) && below.clone().all(|line| Alphabet::Letters.spells(line));
+    let is_sized_letters = || {
+        has_size_line(lines.clone())
+            && below.clone().all(|line| Alphabet::Letters.matches_line(line))
+    };
     if is_counted {
         Some(TextFormat::Rows(Alphabet::Counted))
     } else if let Some(ones) = rows_in(Alphabet::ONES, lines.clone()) {
@@ -114,27 +114,28 @@ fn typed_rows<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<TextFo
     }
 }
 
-/// The format of a text in which `#` is a live cell. It is that only if there is nothing but such rows.
+/// Detects rows in which `#` is a live cell. The text must have nothing but such rows.
 pub fn rows_of_hashes(text: &Text) -> Option<TextFormat> {
     let alphabets = [Alphabet::HASHES, Alphabet::DASHES_AND_HASHES];
     alphabets.into_iter().find_map(|alphabet| rows_in(alphabet, text.lines()))
 }
 
-/// The format of some lines, if they are rows in an alphabet, perhaps under their size.
+/// Detects rows in `alphabet`, with or without a size line above them.
 fn rows_in<'a>(
     alphabet: Alphabet,
     lines: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<TextFormat> {
     let below = lines.clone().skip(1);
-    // Among ones, a first line of `11` is a row, unless eleven rows follow it.
+    // Where `1` is a live cell, a first line of `11` is a row, unless eleven rows follow it.
     let counts_rows = || {
         let rows = below.clone().count() as u64;
         rows > 1 && lines.clone().next().is_some_and(|first| size_line(first).contains(&rows))
     };
-    if alphabet.draws(lines.clone()) && !counts_rows() {
+    if alphabet.matches_rows(lines.clone()) && !counts_rows() {
         return Some(TextFormat::Rows(alphabet));
     }
-    (has_size_line(lines) && alphabet.draws(below)).then_some(TextFormat::SizedRows(alphabet))
+    (has_size_line(lines) && alphabet.matches_rows(below))
+        .then_some(TextFormat::SizedRows(alphabet))
 }
 
 fn has_size_line<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {
@@ -142,6 +143,6 @@ fn has_size_line<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {
 }
 
 /// Whether a line can only be a row of plaintext, so that a stray digit below is a mistake.
-fn is_drawn(line: &str) -> bool {
+fn is_plaintext_row(line: &str) -> bool {
     line.chars().all(|c| ".O*".contains(c)) && line.contains('.')
 }

@@ -34,36 +34,35 @@ impl Overrides {
 /// A pattern as a file gives it.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
-    /// With the top-left of their box at (0, 0).
+    /// The cells, with the top-left of their box at (0, 0).
     pub cells: Pattern,
-    /// Instead of those, cells at their own place that have not been laid out.
+    /// A macrocell file's cells, at their own coordinates. If set, `cells` is empty.
     pub tree: Option<Quadtree>,
-    /// Of that box: the header's, or larger if the cells need it.
+    /// The size of the cells' box: as in the header, or larger if the cells need it.
     pub size: Size,
     /// Where the box's top-left belongs, if the file says.
     pub position: Option<Point>,
     /// Whether any cell was given as simply alive, with no colour of its own.
     pub two_state: bool,
-    /// The highest that the file gives a cell by its letter or its number.
+    /// The highest state that the file gives by a letter or a number.
     pub highest_state: u8,
     /// Whether the cells are in the seven states of a `History` rule.
     pub is_annotated: bool,
     /// Whether the file's rule has annotations that these cells cannot hold, as a `Super` rule does.
     pub lacks_annotations: bool,
-    /// Whether its header says `x = 0, y = 0`.
+    /// Whether the header says `x = 0, y = 0`.
     pub is_unsized: bool,
     pub is_picture: bool,
     pub notes: Notes,
     pub generation: u64,
     pub world: World,
-    /// Why the file's own rule cannot run. That matters only if no other rule is asked for.
+    /// Why the file's rule cannot run. Ignored if another rule is asked for.
     pub refusal: Option<Fault>,
-    /// Things about the file that the user should hear of.
     pub notices: Vec<Message>,
 }
 
 impl Document {
-    /// With cells that keep their own coordinates.
+    /// Sets `cells`, `size` and `position` so that the cells keep their coordinates.
     pub fn with_placed_cells(self, cells: Pattern) -> Self {
         let bounds = cells.bounds().unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
         let corner = bounds.corner();
@@ -71,12 +70,13 @@ impl Document {
         Self { cells: cells.shifted(Point::ORIGIN - corner), size, position: Some(corner), ..self }
     }
 
+    /// Expands any `tree` into `cells`.
     pub fn laid_out(mut self, name: &str) -> Result<Self> {
         let Some(tree) = self.tree.take() else { return Ok(self) };
         Ok(self.with_placed_cells(tree.to_pattern().map_err(|cause| cause.at(name))?))
     }
 
-    /// For what a file may give cause to say over and over.
+    /// Adds a notice that one file could cause many times, dropping repeats and any past a limit.
     pub fn add_notice(&mut self, notice: String) {
         const MOST_NOTICES: usize = 8;
         let notice = notice.into();
@@ -85,12 +85,11 @@ impl Document {
         }
     }
 
-    /// Whether it is one of Golly's timelines, of which the last frame is read.
+    /// Whether the file is a Golly timeline, of which only the last frame is read.
     pub fn has_frames(&self) -> bool {
         self.notes.comments.lines().any(|line| line.starts_with("FRAMES"))
     }
 
-    /// Whether any annotated cell is a wall.
     pub fn has_wall(&self) -> bool {
         self.cells.states()[Rule::WALL] > 0
             || self.tree.as_ref().is_some_and(|tree| tree.states()[Rule::WALL] > 0)
@@ -161,21 +160,23 @@ impl Document {
         self = self.laid_out(name)?;
         if world.space == self.world.space {
             let lost = self.cut_to_own_grid();
-            notices.extend((lost > 0).then(|| {
+            if lost > 0 {
                 let lost = words::counted(lost, "cell");
-                let space = world.space;
-                format!(
-                    "{name}: the pattern is larger than its own board ({space}); left out {lost}"
-                )
-                .into()
-            }));
+                notices.push(
+                    format!(
+                        "{name}: the pattern is larger than its own board ({}); left out {lost}",
+                        world.space
+                    )
+                    .into(),
+                );
+            }
         }
         let board = self.placed(world.space).and_then(|cells| Board::of(world, cells));
         Ok(Board { generation, ..board.map_err(|cause| cause.at(name))? })
     }
 
-    /// As Golly does, puts a pattern that is larger than its own grid, or gives no size, in the grid's
-    /// corner, and keeps what fits. Gives the number of cells left out.
+    /// As in Golly, a pattern that is larger than its own grid, or gives no size, is moved to the grid's corner and
+    /// cropped. Returns the number of cells left out.
     fn cut_to_own_grid(&mut self) -> u128 {
         let space = self.world.space;
         let room = space.extent();

@@ -1,7 +1,7 @@
 //! Splits a header line into `key = value` fields, and a row into its cells, however they are spaced.
 //! Every part is a slice of the line, so that an error can show its place.
 
-use crate::format::text::is_blank;
+use super::text::is_blank;
 use crate::model::Size;
 
 pub fn is_separator(c: char) -> bool {
@@ -12,7 +12,7 @@ pub fn split_before(text: &str, stop: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(stop).unwrap_or(text.len()))
 }
 
-/// The key of a leading `key = `, and what follows that.
+/// Splits a leading `key = ` into the key and the text after it.
 pub fn field(text: &str) -> Option<(&str, &str)> {
     let (key, rest) =
         split_before(text.trim_start_matches(is_separator), |c| !c.is_ascii_alphabetic());
@@ -20,7 +20,7 @@ pub fn field(text: &str) -> Option<(&str, &str)> {
     (!key.is_empty()).then_some((key, value.trim_start_matches(is_blank)))
 }
 
-/// A value that may hold commas and spaces. It ends at the next field.
+/// Splits off a value that may hold commas and spaces, and so ends at the next field.
 pub fn value_with_commas(text: &str) -> (&str, &str) {
     let (before_equals, _) = split_before(text, |c| c == '=');
     let end = match before_equals.len() == text.len() {
@@ -66,7 +66,7 @@ impl<'a> Row<'a> {
         Self { text, delimiter: [';', ',', '|'].into_iter().find(|&mark| text.contains(mark)) }
     }
 
-    /// Trimmed, and without their quotation marks. Only a delimiter can leave one empty.
+    /// The fields, trimmed and unquoted. A field can be empty only if there is a delimiter.
     pub fn fields(self) -> impl Iterator<Item = &'a str> {
         let parts = self.text.split(move |c| self.delimiter.map_or(is_blank(c), |mark| c == mark));
         parts.filter(move |part| self.delimiter.is_some() || !part.is_empty()).map(|part| {
@@ -85,7 +85,7 @@ fn quoted(text: &str) -> Option<&str> {
     ['"', '\''].into_iter().find_map(inside)
 }
 
-/// The one or two numbers of a line that could give the size of the rows below it. For any other line, none.
+/// The one or two numbers of a line that could give the size of the rows below. Empty for any other line.
 pub fn size_line(line: &str) -> Vec<u64> {
     let words = Row::new(line).fields().filter(|word| !word.is_empty()).take(3);
     let lengths: Option<Vec<u64>> =

@@ -1,4 +1,4 @@
-//! A file on the disk, or in a page one in memory, since a page has no disk.
+//! A file on the disk or, in a browser, in memory.
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;

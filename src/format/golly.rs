@@ -1,4 +1,4 @@
-//! What Golly would do differently with a board that we have saved.
+//! What Golly would do differently with a board that Life+ has saved.
 
 use super::grid::{nearest_grid, read_grid};
 use crate::model::{ColourLaw, Rect, Side, World};

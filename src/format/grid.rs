@@ -1,5 +1,6 @@
 //! Golly's notation for a bounded board, which follows the rule.
 
+use super::fields::split_before;
 use crate::fault::{Fault, Result};
 use crate::model::{Axis, Side, Size, Space, Twist};
 
@@ -49,8 +50,7 @@ struct Length {
 
 impl Length {
     fn read(text: &str) -> Option<Self> {
-        let (length, shift) =
-            text.trim().split_at(text.trim().find(['+', '-']).unwrap_or(text.trim().len()));
+        let (length, shift) = split_before(text.trim(), |c| c == '+' || c == '-');
         Some(Self {
             cells: length.strip_suffix('*').unwrap_or(length).parse().ok()?,
             is_twisted: length.ends_with('*'),
@@ -59,7 +59,7 @@ impl Length {
     }
 }
 
-/// The suffix under which Golly runs `space` just as we do, if there is one.
+/// The suffix under which Golly runs `space` as Life+ does, or an empty string if there is none.
 pub fn nearest_grid(space: Space) -> String {
     let Size { width, height } = space.size();
     let marked = |letter: char, axis: usize, mark: &str| match axis {

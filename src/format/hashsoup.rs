@@ -9,17 +9,17 @@ use crate::fault::{Fault, Result};
 use crate::model::{Colour, ColourLaw, Plane, Point, Rule, Size, World, set_bits};
 use crate::parse;
 
-/// How a source that is one soup starts, and one that is three.
+/// The prefixes of the names of a one-plane soup and of a three-plane soup.
 pub const PLAIN: &str = "hashsoup/";
 pub const COLOURED: &str = "coloursoup/";
 
 /// One plane, in a square of 32 cells about the origin. Bit 0 of a row is its leftmost cell.
 pub type Rows = [u32; 32];
 
-/// The cells from the origin to the square's corner, and in a side of what the hash fills.
+/// Half the side of the square, which is also the side of the area that the hash fills.
 const HALF: i64 = 16;
 
-/// An image of the square is made by some of these, in this order.
+/// The bits of an image of the square. The transforms are applied in this order.
 const TRANSPOSE: u8 = 4;
 const FLIP_X: u8 = 1;
 const FLIP_Y: u8 = 2;
@@ -54,14 +54,14 @@ impl Symmetry {
         Self::of("D8_4", &[0, 1, 2, 3, 4, 5, 6, 7], [1, 1]),
     ];
 
-    /// `C2_2` as it is for most seeds, whatever the seed. Hauls of format 1 have these soups.
+    /// `C2_2` with its halves one above the other for every seed, as in hauls of format 1.
     pub const C2_2_FOR_ANY_SEED: Self = Self::of("C2_2k", &[0, 3], [0, 1]);
 
     const fn of(name: &'static str, images: &'static [u8], gaps: [i64; 2]) -> Self {
         Self { name, images, gaps }
     }
 
-    /// How many times it repeats a cell.
+    /// The number of copies of each cell.
     pub fn images(self) -> usize {
         self.images.len()
     }
@@ -78,13 +78,13 @@ impl Symmetry {
         }
         let digest = Sha256::digest(text);
         let has_diagonal = self.images.contains(&TRANSPOSE);
-        // With mirrors on the diagonals alone, the half that they would discard fills the other quarters.
-        let is_saltire = has_diagonal && self.images.len() == 4;
+        // If the only mirrors are diagonal, the half of the hash that they would discard fills the other quarters.
+        let only_diagonals = has_diagonal && self.images.len() == 4;
         let centring = [FLIP_X, FLIP_Y].map(|flip| {
             if self.images.iter().any(|image| image & flip != 0) { HALF } else { HALF / 2 }
         });
         let mut rows = [0; 32];
-        let mut sow = |cell: Point| {
+        let mut set_images = |cell: Point| {
             for &image in self.images {
                 let Point { x, y } = self.image(image, cell);
                 rows[(y + centring[1]) as usize] |= 1 << (x + centring[0]);
@@ -93,10 +93,10 @@ impl Symmetry {
         for (y, &bytes) in (0..).zip(digest.as_chunks::<2>().0) {
             for x in set_bits(u16::from_be_bytes(bytes).reverse_bits().into()).map(i64::from) {
                 if !has_diagonal || x >= y {
-                    sow(Point::new(x, y));
+                    set_images(Point::new(x, y));
                 }
-                if is_saltire && x <= y {
-                    sow(self.image(FLIP_Y, Point::new(x, y)));
+                if only_diagonals && x <= y {
+                    set_images(self.image(FLIP_Y, Point::new(x, y)));
                 }
             }
         }
@@ -141,7 +141,7 @@ pub struct Soups {
 }
 
 impl Soups {
-    /// So that every plane's number fits.
+    /// The highest soup number, such that the numbers of all three planes fit in a `u64`.
     pub const MOST: u64 = 1 << 62;
 
     pub fn plain(&self, number: u64) -> Rows {
@@ -152,7 +152,7 @@ impl Soups {
         Plane::ALL.map(|plane| self.plain(3 * number + plane as u64))
     }
 
-    /// The text that opens a soup in its world.
+    /// The name that reopens a soup, with its rule, law and board.
     pub fn plain_source(&self, number: u64) -> String {
         self.source(PLAIN, "", number)
     }

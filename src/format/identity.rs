@@ -8,7 +8,7 @@ use crate::fault::{Fault, Result};
 /// Where the bytes that are written to a path end up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
-    /// With every link followed. It need not exist.
+    /// A path with every link followed. The file need not exist.
     File(PathBuf),
     StandardOutput,
     /// Another open descriptor, such as `/dev/stderr`. Its file may be added to, but not replaced.
@@ -17,7 +17,7 @@ pub enum Place {
 
 impl Place {
     pub fn of(path: &Path) -> Self {
-        // As many as Linux follows. What is left of a loop fails when it is opened.
+        // As many links as Linux follows. A loop of links fails later, when it is opened.
         const MOST_LINKS: usize = 40;
         if path == Path::new("-") || is_standard_output(path) {
             return Self::StandardOutput;
@@ -39,7 +39,7 @@ impl Place {
     }
 
     /// Windows and macOS usually take names that differ only in case for the same.
-    fn folded(self) -> Self {
+    fn fold_case(self) -> Self {
         match self {
             Self::File(path) if cfg!(any(windows, target_os = "macos")) => {
                 Self::File(path.to_string_lossy().to_lowercase().into())
@@ -71,7 +71,7 @@ pub enum Role {
     Source,
     Layer,
     Output,
-    /// One whose name the program has made up.
+    /// An output whose name the program has made up.
     FurtherOutput,
     Table,
     Checkpoint,
@@ -103,11 +103,11 @@ impl Role {
     }
 }
 
-/// Refuses a file that is claimed for two things, of which one would destroy the other.
+/// Refuses a file that has two roles, of which one would destroy the other.
 pub fn check_claims(claims: impl IntoIterator<Item = (Role, PathBuf)>) -> Result<()> {
     let mut taken: HashMap<Place, Vec<(Role, PathBuf)>> = HashMap::new();
     for (role, path) in claims {
-        let place = Place::of(&path).folded();
+        let place = Place::of(&path).fold_case();
         let is_standard = place == Place::StandardOutput;
         let earlier = taken.entry(place).or_default();
         if let Some((other, named)) = earlier.iter().find(|(other, _)| !role.may_share_with(*other))

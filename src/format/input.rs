@@ -15,25 +15,25 @@ use crate::words;
 /// The RLE of a soup 65,536 cells across is about 4 GiB.
 const LONGEST_FILE: u64 = 1 << 34;
 
-/// A gzipped file may unpack to this many bytes, and [`MOST_PACKING`] more for each of its own.
+/// A gzipped file may unpack to this many bytes, and [`MAX_GZIP_RATIO`] more for each packed byte.
 const UNPACKED_FOR_ANY_FILE: u64 = 1 << 26;
-const MOST_PACKING: u64 = 100;
+const MAX_GZIP_RATIO: u64 = 100;
 
 /// Any file may fill this many blocks (384 MiB), and one more for each of its bytes.
 const BLOCKS_FOR_ANY_FILE: u64 = 1 << 18;
 
-/// Enough of a file to tell any binary format by.
-const START: u64 = 32;
+/// Enough bytes to recognise any binary format.
+const SIGNATURE_BYTES: u64 = 32;
 
 const OWN_LIMIT: &str = "the limit for a file of this length";
-const ADVICE: &str = "; if it is sound, add [trust=true]";
+const ADVICE: &str = "; if you trust the file, add [trust=true]";
 
 pub fn shown_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
-/// What a file may grow into. It rises as the file is read, so a few bytes that declare something
-/// vast are refused at once, while a large file is not.
+/// The limit on what a file may expand to. The limit rises as the file is read, so a few bytes that declare a vast
+/// pattern are refused at once, while a large file is not.
 #[derive(Clone, Default)]
 pub struct Allowance {
     bytes_read: Rc<Cell<u64>>,
@@ -41,7 +41,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub fn blocks(&self) -> u64 {
+    fn blocks(&self) -> u64 {
         let earned =
             if self.trusted { u64::MAX } else { BLOCKS_FOR_ANY_FILE + self.bytes_read.get() };
         earned.min(Pattern::BLOCK_LIMIT)
@@ -73,11 +73,11 @@ impl<R: Read> Read for Metered<R> {
 pub struct Input<'a> {
     pub name: String,
     pub allowance: Allowance,
-    /// The first few bytes, which `reader` has too.
+    /// A copy of the first few bytes, which `reader` also yields.
     pub start: Vec<u8>,
     reader: Box<dyn Read + 'a>,
     is_quoted: bool,
-    bytes_given: u64,
+    bytes_unpacked: u64,
 }
 
 impl<'a> Input<'a> {
@@ -91,27 +91,27 @@ impl<'a> Input<'a> {
             start: Vec::new(),
             reader,
             is_quoted: false,
-            bytes_given: 0,
+            bytes_unpacked: 0,
         };
-        input.look_at_start()?;
+        input.peek_start()?;
         if input.start.starts_with(b"\x1f\x8b") {
             input.reader = Box::new(MultiGzDecoder::new(input.reader));
-            input.look_at_start()?;
+            input.peek_start()?;
         }
         Ok(input)
     }
 
-    /// Cells that are quoted in a scenario, whose own line an error will show.
+    /// Reads cells that are quoted in a scenario. Errors omit the line, since the scenario's error shows it.
     pub fn quoted(cells: &'a str) -> Result<Self> {
         Ok(Self { is_quoted: true, ..Self::new("in these cells", cells.as_bytes(), false)? })
     }
 
-    /// Some of its lines, once they are decoded.
+    /// Wraps decoded lines of this input.
     pub fn text(&self, lines_before: usize, contents: String) -> Text {
         Text { name: self.name.clone(), contents, lines_before, shows_lines: !self.is_quoted }
     }
 
-    /// A file, or standard input for `-`.
+    /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path, trusted: bool) -> Result<Self> {
         let name = shown_name(path);
         if path == Path::new("-") {
@@ -123,7 +123,7 @@ impl<'a> Input<'a> {
         Self::new(&name, file, trusted)
     }
 
-    /// The next `most` bytes. There are fewer only at the end.
+    /// Reads `most` bytes, or fewer at the end.
     pub fn read(&mut self, most: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         if let Err(cause) = self.reader.by_ref().take(most).read_to_end(&mut bytes) {
@@ -133,10 +133,10 @@ impl<'a> Input<'a> {
                 _ => Fault::io(format_args!("cannot read {}", self.name), cause),
             });
         }
-        self.bytes_given += bytes.len() as u64;
-        check_length(&self.name, self.bytes_given)?;
-        let limit = UNPACKED_FOR_ANY_FILE + MOST_PACKING * self.allowance.bytes_read.get();
-        if self.bytes_given > limit && !self.allowance.trusted {
+        self.bytes_unpacked += bytes.len() as u64;
+        check_length(&self.name, self.bytes_unpacked)?;
+        let limit = UNPACKED_FOR_ANY_FILE + MAX_GZIP_RATIO * self.allowance.bytes_read.get();
+        if self.bytes_unpacked > limit && !self.allowance.trusted {
             let limit = words::memory(limit.into());
             return Err(self
                 .unreadable(format!("it unpacks to more than {limit}, {OWN_LIMIT}"))
@@ -149,8 +149,8 @@ impl<'a> Input<'a> {
         unreadable(&self.name, cause)
     }
 
-    fn look_at_start(&mut self) -> Result<()> {
-        (self.start, self.bytes_given) = (self.read(START)?, 0);
+    fn peek_start(&mut self) -> Result<()> {
+        (self.start, self.bytes_unpacked) = (self.read(SIGNATURE_BYTES)?, 0);
         let rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
         self.reader = Box::new(Cursor::new(self.start.clone()).chain(rest));
         Ok(())

@@ -8,7 +8,7 @@ use serde_json::Number;
 
 use super::header::Header;
 use super::table::{Field, NumberGrid};
-use super::text::is_blank;
+use super::text::{is_blank, trimmed_lines};
 use super::{Document, Input, Text, TextStream};
 use crate::fault::{Fault, Result};
 
@@ -44,12 +44,13 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
     }
     let mut table = NumberGrid::new(header.colour(), stream.input.allowance.clone(), true);
     let mut add = |index: usize, row: &[Number]| {
-        let fault =
-            |said: &str| text.error_in(list, format!("item {} of the list: {said}", index + 1));
+        let fault = |cause: Fault| {
+            text.error_in(list, cause.at(format_args!("item {} of the list", index + 1)))
+        };
         let fields = row.iter().map(|number| {
             let field = number.as_i128().map(Field::of);
             let field = field.or_else(|| Field::of_float(number.as_f64()?));
-            field.ok_or_else(|| fault(&format!("`{number}` is not a whole number")))
+            field.ok_or_else(|| fault(Fault::input(format!("`{number}` is not a whole number"))))
         });
         table.add_row(fields, false, &text, list, &fault)
     };
@@ -69,13 +70,13 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
         if numbers.is_empty() {
             return header.finish(&text.name);
         }
-        let length = row_length(list, &numbers).map_err(|said| text.error_in(list, said))?;
+        let length = row_length(list, &numbers).map_err(|cause| text.error_in(list, cause))?;
         numbers.chunks(length).enumerate().try_for_each(|(index, row)| add(index * length, row))?;
     }
     table.finish(&text.name, header)
 }
 
-/// Gives the comment lines to the header, and leaves spaces in their place.
+/// Passes the comment lines to the header, and replaces them with spaces.
 fn without_comments(text: Text, header: &mut Header<'_>) -> Result<Text> {
     let mut contents = text.contents.clone();
     for line in text.lines() {
@@ -87,7 +88,7 @@ fn without_comments(text: Text, header: &mut Header<'_>) -> Result<Text> {
     Ok(Text { contents, ..text })
 }
 
-/// Without a `;` at the end, or the `array(…, dtype=uint8)` around it.
+/// Strips a final `;`, and any `array(…, dtype=uint8)` around the list.
 fn bare_list(text: &str) -> &str {
     let list = text.trim_matches(is_blank).trim_end_matches(';');
     let arguments = CONSTRUCTORS.iter().find_map(|name| list.strip_prefix(name)?.strip_suffix(')'));
@@ -97,8 +98,7 @@ fn bare_list(text: &str) -> &str {
 /// The rows of a MATLAB matrix, each of which ends with a `;`, or with a line that has no comma at its end.
 fn matlab_rows(list: &str) -> Option<impl Iterator<Item = &str>> {
     let inside = list.strip_prefix(OPENING)?.strip_suffix([']', '}', ')'])?;
-    let rows = inside.split([';', '\n', '\r']).map(|row| row.trim_matches(is_blank));
-    let rows = rows.filter(|row| !row.is_empty());
+    let rows = inside.split(';').flat_map(trimmed_lines);
     let is_matrix = inside.contains(';') || rows.clone().nth(1).is_some();
     (is_matrix && rows.clone().all(|row| !row.ends_with(','))).then_some(rows)
 }
@@ -121,7 +121,7 @@ fn row_length(list: &str, numbers: &[Number]) -> Result<usize, &'static str> {
     }
 }
 
-/// A list with a string for each row, or with a list of strings for each, holds the lines of some other format.
+/// Reads a list of strings, or of lists of strings, as the lines of another format.
 fn read_strings(json: &Json<'_>, header: Header<'_>) -> Result<Document> {
     let lines: Vec<String> = match json.depth {
         1 => json.parse()?,
@@ -154,7 +154,7 @@ impl<'a> Json<'a> {
         let mut depth = 0;
         let mut lists = 0;
         let mut has_strings = false;
-        // The last byte of the token before, as it is respelt, and where that is.
+        // The last respelt byte of the previous token, and its offset.
         let mut previous = (b'[', 0);
         for (offset, token) in tokens(list) {
             let start = offset + 1;
@@ -199,26 +199,19 @@ impl<'a> Json<'a> {
         if is_several {
             (respelt[0], respelt[list.len() + 1]) = (b'[', b']');
         }
-        Self {
-            text,
-            list,
-            respelt,
-            is_several,
-            depth: depth + usize::from(is_several),
-            has_strings,
-        }
+        depth += usize::from(is_several);
+        Self { text, list, respelt, is_several, depth, has_strings }
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_slice(&self.respelt).map_err(|cause| self.error(&cause))
-    }
-
-    /// The JSON is one line, so a column of it is a place in the list.
-    fn error(&self, cause: &serde_json::Error) -> Fault {
-        let offset = self.text.offset_of(self.list) + cause.column().saturating_sub(2);
-        let said = cause.to_string();
-        let reason = said.split(" at line ").next().unwrap_or_default();
-        self.text.error_at(offset, format!("this is not a list of rows or of `[x, y]`: {reason}"))
+        serde_json::from_slice(&self.respelt).map_err(|cause| {
+            // The JSON is one line, so its column is an offset in the list.
+            let offset = self.text.offset_of(self.list) + cause.column().saturating_sub(2);
+            let message = cause.to_string();
+            let reason = message.split(" at line ").next().unwrap_or_default();
+            self.text
+                .error_at(offset, format!("this is not a list of rows or of `[x, y]`: {reason}"))
+        })
     }
 }
 

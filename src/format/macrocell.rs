@@ -6,19 +6,17 @@ use rustc_hash::FxHashMap;
 
 use super::fields::{is_separator, numbers};
 use super::header::{Header, Letters, write_rule_file, write_world};
-use super::notes::Marks;
+use super::notes::MARKS;
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
 use crate::fault::Result;
 use crate::model::{Colour, Leaf, Node, NodeId, Nodes, Quadtree, World};
 use crate::words;
 
-const MARKS: Marks = ["#N ", "#O ", "#C "];
-
-/// Golly's own trees are as deep as their pattern has ever been wide.
+/// Golly never shrinks its tree, so a tree can be much deeper than its pattern needs.
 const DEEPEST: i128 = 1024;
 
-/// Each takes about 200 bytes to read.
+/// Reading takes about 200 bytes a node.
 const MOST_NODES: usize = 1 << 25;
 
 pub fn is_leaf(line: &str) -> bool {
@@ -37,9 +35,10 @@ enum Square {
     Node(NodeId),
 }
 
+#[derive(Default)]
 struct Reader {
     nodes: Nodes,
-    /// With their levels, in the file's order. The first is the empty square, number 0.
+    /// Each square with its level, in the file's order. Number 0 is the empty square.
     squares: Vec<(u32, Square)>,
     colour: Colour,
     two_state: bool,
@@ -48,13 +47,7 @@ struct Reader {
 
 pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
     let squares = vec![(Quadtree::LEAF_LEVEL, Square::Node(Nodes::EMPTY))];
-    let mut reader = Reader {
-        nodes: Nodes::default(),
-        squares,
-        colour: header.colour(),
-        two_state: false,
-        highest_state: 0,
-    };
+    let mut reader = Reader { squares, colour: header.colour(), ..Reader::default() };
     let letters = header.letters();
     let read = stream.each_line(|text, line| {
         let line = line.trim_matches(is_blank);
@@ -73,52 +66,39 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
     });
     read.map_err(|fault| header.explain_by_rule(fault))?;
 
+    let name = stream.name();
     let document = &mut header.document;
     (document.two_state, document.highest_state) = (reader.two_state, reader.highest_state);
     let unused = reader.unused_squares();
     if unused > 0 && !document.has_frames() {
-        document.notices.push(
-            format!(
-                "{}: the file may be cut off: its last node leaves out {} before it",
-                stream.name(),
-                words::counted(unused as u64, "node"),
-            )
-            .into(),
-        );
+        let nodes = words::counted(unused as u64, "unused node");
+        document.notices.push(format!("{name}: the file may be cut off: it has {nodes}").into());
     }
-    document.tree = Some(reader.finish().map_err(|cause| cause.at(stream.name()))?);
-    header.finish(stream.name())
+    document.tree = Some(reader.finish().map_err(|cause| cause.at(name))?);
+    header.finish(name)
 }
 
 impl Reader {
-    /// `.*$..*$***$`.
+    /// Reads a line such as `.*$..*$***$`.
     fn leaf(&mut self, text: &Text, line: &str) -> Result<(u32, Square)> {
         let (mut cells, mut x, mut y): (Leaf, u32, u32) = (0, 0, 0);
         for (offset, c) in line.char_indices().filter(|&(_, c)| !is_blank(c)) {
+            let fault = |message: &str| Err(text.error_in(&line[offset..], message));
             match c {
                 '$' => (x, y) = (0, y.saturating_add(1)),
                 '.' | '*' if x < 8 && y < 8 => {
                     (cells, x) = (cells | Leaf::from(c == '*') << (8 * y + x), x + 1)
                 }
-                '.' | '*' => {
-                    return Err(text.error_in(&line[offset..], "a leaf has only 8×8 cells"));
-                }
-                _ => {
-                    return Err(text.error_in(
-                        &line[offset..],
-                        format!("unexpected `{}` in a leaf", c.escape_debug()),
-                    ));
-                }
+                '.' | '*' => return fault("a leaf has only 8×8 cells"),
+                _ => return fault(&format!("unexpected `{}` in a leaf", c.escape_debug())),
             }
         }
         self.two_state = true;
-        Ok((
-            Quadtree::LEAF_LEVEL,
-            Square::Node(self.nodes.add(Node::Leaf(self.colour.words(cells)))),
-        ))
+        let leaf = self.nodes.add(Node::Leaf(self.colour.words(cells)));
+        Ok((Quadtree::LEAF_LEVEL, Square::Node(leaf)))
     }
 
-    /// A level and four quarters, which at level 1 are the states of cells.
+    /// Reads a level and four quarters. At level 1 the quarters are the states of cells.
     fn branch(&mut self, text: &Text, line: &str, letters: Letters) -> Result<(u32, Square)> {
         let malformed =
             || text.error_in(line, "expected a level and four quarters, such as `4 0 0 2 1`");
@@ -131,10 +111,8 @@ impl Reader {
         let mut ids = [Nodes::EMPTY; 4];
         let written = line.split(is_separator).filter(|word| !word.is_empty()).skip(1);
         for ((index, number), word) in quarters.into_iter().enumerate().zip(written) {
-            match self
-                .quarter(level, number, letters)
-                .map_err(|fault| text.error_in(word, fault))?
-            {
+            let quarter = self.quarter(level, number, letters);
+            match quarter.map_err(|fault| text.error_in(word, fault))? {
                 Square::Node(id) => ids[index] = id,
                 Square::Small(cells) => {
                     let shift = (index % 2 + index / 2 * 8) << (level - 1);
@@ -150,12 +128,7 @@ impl Reader {
         Ok((level, square))
     }
 
-    fn quarter(
-        &mut self,
-        level: u32,
-        number: i128,
-        letters: Letters,
-    ) -> std::result::Result<Square, String> {
+    fn quarter(&mut self, level: u32, number: i128, letters: Letters) -> Result<Square, String> {
         match (level, usize::try_from(number).ok().and_then(|line| self.squares.get(line))) {
             _ if number == 0 => Ok(Square::Node(Nodes::EMPTY)),
             (1, _) => {
@@ -184,7 +157,7 @@ impl Reader {
             Square::Node(leaf) => self.nodes.get(leaf).leaves(),
             Square::Small(cells) => cells,
         };
-        // A root of one leaf or less lies astride the four leaves about the centre.
+        // A root no larger than a leaf is split among the four leaves around the centre.
         let half = 1 << (level - 1);
         let mut around = [[0; 3]; 4];
         for bit in 0..64 {
@@ -198,14 +171,11 @@ impl Reader {
         Quadtree::new(self.nodes, root, Quadtree::LEAF_LEVEL + 1)
     }
 
-    /// Those as large as the root, or larger. A file that has lost its end nearly always has some.
+    /// Counts the other squares at least as large as the root. A truncated file nearly always has some.
     fn unused_squares(&self) -> usize {
         let (root_level, _) = self.squares[self.squares.len() - 1];
-        self.squares[1..]
-            .iter()
-            .filter(|&&(level, _)| level >= root_level)
-            .count()
-            .saturating_sub(1)
+        let large = self.squares[1..].iter().filter(|&&(level, _)| level >= root_level);
+        large.count().saturating_sub(1)
     }
 }
 
@@ -269,7 +239,7 @@ impl Writer<'_> {
         writeln!(self.out).map(|()| self.lines)
     }
 
-    /// The square of `1 << level` cells in the corner of `leaves`.
+    /// Writes the square of `1 << level` cells in the corner of `leaves`.
     fn coloured(&mut self, leaves: [Leaf; 3], level: u32) -> io::Result<u64> {
         const SQUARES: [Leaf; 4] = [1, 0x0303, 0x0f0f_0f0f, Leaf::MAX];
         let cells = leaves.map(|leaf| leaf & SQUARES[level as usize]);
@@ -280,10 +250,8 @@ impl Writer<'_> {
             return Ok(line);
         }
         let line = self.branch(level, |writer, index| {
-            writer.coloured(
-                cells.map(|leaf| leaf >> ((index % 2 + index / 2 * 8) << (level - 1))),
-                level - 1,
-            )
+            let shift = (index % 2 + index / 2 * 8) << (level - 1);
+            writer.coloured(cells.map(|leaf| leaf >> shift), level - 1)
         })?;
         self.small.insert((level, cells), line);
         Ok(line)

@@ -1,11 +1,11 @@
-//! What a forum, a chat or a wiki puts around a pattern. It is taken out before the format is told,
-//! and every line keeps its number.
+//! Removes what a forum, a chat or a wiki puts around a pattern, before the format is detected.
+//! Every line keeps its number.
 
 use super::header::is_comment;
 use super::text::is_blank;
 use super::{Text, list, rle};
 
-/// These set code apart from prose, and may be anywhere in a line.
+/// The opening and closing marks of a code block, which may be anywhere in a line.
 const FENCES: [[&str; 2]; 6] = [
     ["```", "```"],
     ["~~~", "~~~"],
@@ -15,29 +15,30 @@ const FENCES: [[&str; 2]; 6] = [
     ["{{{", "}}}"],
 ];
 
-/// None if there is nothing to take out. Prose outside a fence, and LifeViewer's scripts, become comments.
+/// Returns `None` if there is no markup. Prose outside a fence, and LifeViewer's scripts, become comments.
 pub fn without_markup(text: &Text) -> Option<String> {
     let start = text.lines().next()?.to_ascii_lowercase();
     if ["<!", "<html", "<?xml"].iter().any(|page| start.starts_with(page)) {
         return None;
     }
     let lines: Vec<&str> = text.all_lines().collect();
-    let code = fenced(&lines).unwrap_or((0..lines.len(), None));
+    let (code, fence) = fenced(&lines).unzip();
+    let code = code.unwrap_or(0..lines.len());
     let mut is_changed = false;
     let mut plain = String::new();
     for (index, &line) in lines.iter().enumerate() {
         let mut kept = line;
-        if let Some([open, close]) = code.1 {
-            kept = if index == code.0.start { after(kept, open) } else { kept };
-            kept = if index + 1 == code.0.end {
-                &kept[..find(kept, close).unwrap_or(kept.len())]
-            } else {
-                kept
-            };
+        if let Some([open, close]) = fence {
+            if index == code.start {
+                kept = after_opening(kept, open);
+            }
+            if index + 1 == code.end {
+                kept = &kept[..find(kept, close).unwrap_or(kept.len())];
+            }
         }
-        let kept = peeled(kept);
+        let kept = trim_markup(kept);
         let is_prose =
-            !code.0.contains(&index) && !kept.chars().all(is_blank) && !kept.starts_with('#');
+            !code.contains(&index) && !kept.chars().all(is_blank) && !kept.starts_with('#');
         let mark = if is_prose || is_script(kept) { "#C " } else { "" };
         is_changed |= mark.len() + kept.len() != line.len();
         plain.extend([mark, kept, "\n"]);
@@ -45,28 +46,31 @@ pub fn without_markup(text: &Text) -> Option<String> {
     is_changed.then_some(plain)
 }
 
-/// The lines from a fence that comes before any cells up to the one that closes it, with its marks.
-fn fenced(lines: &[&str]) -> Option<(std::ops::Range<usize>, Option<[&'static str; 2]>)> {
+/// Finds a code block that opens before any cells. Returns its lines and its marks.
+fn fenced(lines: &[&str]) -> Option<(std::ops::Range<usize>, [&'static str; 2])> {
     let before = lines.iter().enumerate().take_while(|(_, line)| !rle::starts_rle(line));
     let (first, fence) =
         before.filter(|(_, line)| !is_comment(line)).find_map(|(index, line)| {
             Some((index, FENCES.into_iter().find(|[open, _]| find(line, open).is_some())?))
         })?;
-    let inside =
-        || [after(lines[first], fence[0])].into_iter().chain(lines[first + 1..].iter().copied());
+    let inside = || {
+        [after_opening(lines[first], fence[0])]
+            .into_iter()
+            .chain(lines[first + 1..].iter().copied())
+    };
     let length = inside()
         .position(|line| find(line, fence[1]).is_some())
         .map_or(lines.len() - first, |last| last + 1);
-    let has_code = inside().take(length).any(|line| !peeled(line).chars().all(is_blank));
-    has_code.then_some((first..first + length, Some(fence)))
+    let has_code = inside().take(length).any(|line| !trim_markup(line).chars().all(is_blank));
+    has_code.then_some((first..first + length, fence))
 }
 
 fn find(line: &str, mark: &str) -> Option<usize> {
     line.as_bytes().windows(mark.len()).position(|part| part.eq_ignore_ascii_case(mark.as_bytes()))
 }
 
-/// What follows a fence's opening, and the name of a language if that is all there is.
-fn after<'a>(line: &'a str, open: &str) -> &'a str {
+/// The rest of a line after a fence opens, or nothing if the rest is only the name of a language.
+fn after_opening<'a>(line: &'a str, open: &str) -> &'a str {
     let rest = &line[find(line, open).map_or(0, |at| at + open.len())..];
     let rest = match open.starts_with(['[', '<']) {
         true => rest.split_once([']', '>']).map_or("", |(_, rest)| rest),
@@ -76,8 +80,8 @@ fn after<'a>(line: &'a str, open: &str) -> &'a str {
     if is_language { "" } else { rest }
 }
 
-/// Without the quotation marks, ticks and tags at its ends.
-fn peeled(mut line: &str) -> &str {
+/// Strips `>` quotes, backticks and tags from the ends of a line.
+fn trim_markup(mut line: &str) -> &str {
     loop {
         let core = line.trim_matches(is_blank);
         let after_tag =

@@ -9,7 +9,7 @@ use super::{Document, Text, TextStream};
 use crate::fault::{Fault, Result};
 use crate::model::{Side, Size, Space};
 
-/// Those whose rules are written as ours are.
+/// The MCell games whose rule notation Life+ reads.
 const GAMES: [&str; 3] = ["life", "generations", "larger than life"];
 
 pub fn is_mcell(text: &Text) -> bool {
@@ -37,11 +37,10 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
             "#GOLLY" => add_part(&mut gollys_rule, text, value),
             "#BOARD" => board = read_size(value).map_err(|cause| text.error_in(value, cause))?,
             "#WRAP" => side = if value == "0" { Side::Absorb } else { Side::Wrap },
-            "#D" => header
-                .document
-                .notes
-                .add_comment(rest)
-                .map_err(|cause| text.error_in(line, cause))?,
+            "#D" => {
+                let notes = &mut header.document.notes;
+                notes.add_comment(rest).map_err(|cause| text.error_in(line, cause))?;
+            }
             "#L" => {
                 let refusal = other_game.take().filter(|_| gollys_rule.is_none());
                 read_rule(gollys_rule.take().or(own_rule.take()), &mut header)?;
@@ -69,18 +68,14 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
         Ok(())
     })?;
     read_rule(gollys_rule.or(own_rule), &mut header)?;
-    if board.area() > 0 && !header.document.world.space.has_size() {
-        header.document.world.space =
-            Space::new(board, [side; 4]).map_err(|cause| cause.at(stream.name()))?;
+    let name = stream.name();
+    let space = &mut header.document.world.space;
+    if board.area() > 0 && !space.has_size() {
+        *space = Space::new(board, [side; 4]).map_err(|cause| cause.at(name))?;
     }
-    let cells = cells.ok_or_else(|| {
-        Fault::input(format!(
-            "{}: the file has no cells, on lines that start with #L",
-            stream.name()
-        ))
-    })?;
-    header.document = cells.finish(stream.name(), true, header.document)?;
-    header.finish(stream.name())
+    let no_cells = || Fault::input("the file has no cells, on lines that start with #L").at(name);
+    header.document = cells.ok_or_else(no_cells)?.finish(name, true, header.document)?;
+    header.finish(name)
 }
 
 fn add_part(rule: &mut Option<Text>, text: &Text, part: &str) {

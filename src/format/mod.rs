@@ -1,37 +1,29 @@
-//! Patterns in and out of files. Nothing here knows an engine.
+//! Reads and writes pattern files, independently of the engines.
 
 mod alphabet;
 pub mod apgcode;
-/// An apgcode or a soup's name, as a source.
 mod code;
-/// Life 1.06.
 pub mod coordinates;
-/// Writing a file whole or not at all; in a page, a download.
 mod destination;
 mod detect;
 mod document;
 mod fields;
 mod file;
 pub mod golly;
-/// Golly's bounded grids, such as `:T64,64`.
 mod grid;
 pub mod hashsoup;
 mod header;
 mod identity;
-/// Gzip, the limits on what a file may unpack to, and trusted files.
 mod input;
 mod list;
 pub mod macrocell;
-/// Patterns inside forum posts.
 mod markup;
 mod mcell;
 mod notes;
 mod picture;
 pub mod rle;
 pub mod rle3;
-/// Plaintext (`.cells`), symbols and Life 1.05.
 pub mod rows;
-/// Rule names and `.rule` files.
 pub mod rules;
 mod scratch;
 mod stream;
@@ -64,16 +56,16 @@ use crate::model::{Board, Colour, Rule};
 /// How the user wants a file read.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reading<'a> {
-    /// For live cells that have no colour of their own, if not white or state 1.
+    /// The colour for live cells that have none in the file. The default is white, or state 1.
     pub colour: Option<Colour>,
-    /// The one that the cells are to run under, if not the file's own.
+    /// Overrides the file's rule.
     pub rule: Option<Rule>,
-    /// The file's, where its rule may be.
+    /// The file's folder, which is searched for a `.rule` file.
     pub folder: Option<&'a Path>,
 }
 
 impl Reading<'_> {
-    /// For cells that go into some other world. Of an annotated pattern it takes the live cells.
+    /// For cells to be placed on another board. Keeps only the live cells of an annotated pattern.
     pub const FIGURE: Self = Self { colour: None, rule: Some(Rule::CONWAY), folder: None };
 }
 
@@ -87,7 +79,7 @@ pub fn is_picture(input: &Input<'_>) -> bool {
     detect::picture_format(input).is_some()
 }
 
-/// Decodes a picture, or starts to decode text, which may yet be a scenario.
+/// Decodes a picture, or starts to decode text. The text need not be a pattern.
 pub fn open(mut input: Input<'_>) -> Result<Contents<'_>> {
     Ok(match detect::picture_format(&input) {
         Some(format) => Contents::Picture(picture::decode(&mut input, format)?),
@@ -101,7 +93,7 @@ pub fn read_picture(input: Input<'_>) -> Result<image::DynamicImage> {
     if let Contents::Picture(picture) = open(input)? { Ok(picture) } else { Err(refusal) }
 }
 
-/// Reads a pattern in any format, and lays its cells out. A picture is read as a board.
+/// Reads a pattern in any format, and expands any quadtree. A picture is read as a cell for each pixel.
 pub fn read(input: Input<'_>, reading: Reading<'_>) -> Result<Document> {
     let name = input.name.clone();
     let colour = reading.colour.unwrap_or(reading.rule.unwrap_or_default().layout().plain_cell());
@@ -135,10 +127,8 @@ pub fn read_str(name: &str, text: &str) -> Result<Document> {
 pub fn read_text(stream: &mut TextStream<'_>, reading: Reading<'_>) -> Result<Document> {
     stream.rewrite(markup::without_markup)?;
     if stream.peek(is_volume)? {
-        return Err(Fault::input(format!(
-            "{}: this is a volume, where a flat pattern is needed",
-            stream.name()
-        )));
+        let fault = Fault::input("this is a volume, where a flat pattern is needed");
+        return Err(fault.at(stream.name()));
     }
     let header = Header::new(reading);
     if stream.peek(mcell::is_mcell)? {
@@ -147,23 +137,17 @@ pub fn read_text(stream: &mut TextStream<'_>, reading: Reading<'_>) -> Result<Do
     read_cells(stream, header)
 }
 
-/// Reads any of the formats that are told by their cells, with the comments above those.
+/// Reads the leading comments, then detects the format from the cells and reads them.
 fn read_cells(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
     if let Some(format) = stream.peek(detect::rows_of_hashes)? {
         return read_as(format, stream, header);
     }
-    let mut has_comments = false;
-    while let Some(text) = stream.next_piece()? {
-        let mut cells = None;
-        for line in text.lines() {
-            if !header.read_comment(&text, line)? {
-                cells = Some(text.offset_of(line));
-                break;
-            }
-            has_comments = true;
-        }
-        let Some(start) = cells else { continue };
-        stream.put_back(text, start);
+    let mut has_lines = false;
+    let has_cells = stream.skip_lines_while(|text, line| {
+        has_lines = true;
+        header.read_comment(text, line)
+    })?;
+    if has_cells {
         if stream.peek(|text| is_code(text.contents.trim_start()))? {
             return stream.peek(|text| code::read(text, header))?;
         }
@@ -173,8 +157,8 @@ fn read_cells(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Doc
     if header.is_declared {
         return header.finish(stream.name());
     }
-    header.doubt.or(header.spreadsheet_error).map_or(Ok(()), Err)?;
-    let what = if has_comments { "has only comments" } else { "is empty" };
+    header.hash_ambiguity.or(header.spreadsheet_error).map_or(Ok(()), Err)?;
+    let what = if has_lines { "has only comments" } else { "is empty" };
     Err(Fault::input(format!("{}: the file {what}", stream.name())))
 }
 

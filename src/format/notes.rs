@@ -1,8 +1,9 @@
-//! What a file says of itself in words, which is kept and written back.
+//! A file's name, author and comments, which are kept and written back.
 
 use std::io::{self, Write};
 
 use super::Place;
+use super::fields::split_before;
 use super::text::is_blank;
 use crate::fault::{Fault, Result};
 use crate::words;
@@ -15,14 +16,17 @@ const PHOTOGRAPH: &str = "A living photograph, in which white has a density of "
 pub struct Notes {
     pub name: Option<String>,
     pub author: Option<String>,
-    /// Each ends with `\n`.
+    /// Each comment ends with `\n`.
     pub comments: String,
-    /// The file that the board came from, if that has annotations which the board lacks. No output may replace it.
+    /// The source file, if it has annotations that the board lacks. No output may replace that file.
     pub annotated_source: Option<Place>,
 }
 
 /// What a format puts before the name, the author and a comment.
 pub type Marks = [&'static str; 3];
+
+/// The marks of RLE, RLE3 and macrocell.
+pub const MARKS: Marks = ["#N ", "#O ", "#C "];
 
 impl Notes {
     pub fn new(name: &str, comment: &str) -> Self {
@@ -39,7 +43,7 @@ impl Notes {
         Self { name: Some(name), comments, ..Self::default() }
     }
 
-    /// Adds a line that must be kept, at the cost of the end of the others if there is no room.
+    /// Adds a comment, truncating the earlier comments if there is no room.
     pub fn add_last(&mut self, line: &str) {
         let room = LONGEST - line.len() - 2;
         if self.comments.len() > room {
@@ -55,26 +59,29 @@ impl Notes {
         number.parse().ok().filter(|white| (1e-4..=1.0).contains(white))
     }
 
-    /// As a comment, that goes with the board into every file and link.
+    /// Stores the density as a comment, so that it goes with the board into every file and link.
     pub fn set_white(&mut self, white: f32) {
         self.add_last(&format!("{PHOTOGRAPH}{white:.4}"));
     }
 
-    /// A second name or author is kept as a comment.
-    pub fn add_name(&mut self, text: &str) -> Result<()> {
-        if keep_first(&mut self.name, text) { Ok(()) } else { self.add_comment(text) }
+    /// Adds a line that starts with `#` or `!`. A second name or author is kept as a comment.
+    pub fn add_line(&mut self, line: &str) -> Result<()> {
+        let (mark, rest) = split_before(line, is_blank);
+        let (is_taken, text) = match &*mark.to_ascii_uppercase() {
+            "#N" => (keep_first(&mut self.name, rest), rest),
+            "#O" => (keep_first(&mut self.author, rest), rest),
+            "#D" => (self.keep_labelled(rest), rest),
+            "#C" => (false, rest),
+            _ => (line.starts_with('!') && self.keep_labelled(&line[1..]), &line[1..]),
+        };
+        if is_taken { Ok(()) } else { self.add_comment(text) }
     }
 
-    pub fn add_author(&mut self, text: &str) -> Result<()> {
-        if keep_first(&mut self.author, text) { Ok(()) } else { self.add_comment(text) }
-    }
-
-    /// For formats that have one mark for all three, and say `Name:` or `Author:` after it.
-    pub fn add_labelled(&mut self, text: &str) -> Result<()> {
+    /// As [`keep_first`], for text that starts with `Name:` or `Author:`.
+    fn keep_labelled(&mut self, text: &str) -> bool {
         let (label, rest) = text.trim_start_matches(is_blank).split_once(':').unwrap_or_default();
-        let kept = (label.eq_ignore_ascii_case("name") && keep_first(&mut self.name, rest))
-            || (label.eq_ignore_ascii_case("author") && keep_first(&mut self.author, rest));
-        if kept { Ok(()) } else { self.add_comment(text) }
+        (label.eq_ignore_ascii_case("name") && keep_first(&mut self.name, rest))
+            || (label.eq_ignore_ascii_case("author") && keep_first(&mut self.author, rest))
     }
 
     /// Comments often hold diagrams, so only the space that follows the mark is dropped.
@@ -92,18 +99,17 @@ impl Notes {
     pub fn write(&self, [name, author, comment]: Marks, out: &mut dyn Write) -> io::Result<()> {
         let named = [(name, &self.name), (author, &self.author)];
         let named = named.into_iter().filter_map(|(mark, text)| Some((mark, text.as_deref()?)));
-        named.chain(self.comments.lines().map(|line| (comment, line))).try_for_each(
-            |(mark, text)| {
-                let text = text.replace(|c: char| c.is_control() && c != '\t', " ");
-                // A reader drops one space after the mark, so an indented line must have one to lose.
-                let gap = if text.starts_with(is_blank) && !mark.ends_with(' ') { " " } else { "" };
-                writeln!(out, "{}", format!("{mark}{gap}{text}").trim_end())
-            },
-        )
+        for (mark, text) in named.chain(self.comments.lines().map(|line| (comment, line))) {
+            let text = text.replace(|c: char| c.is_control() && c != '\t', " ");
+            // A reader drops one space after the mark, so an indented line needs an extra one.
+            let gap = if text.starts_with(is_blank) && !mark.ends_with(' ') { " " } else { "" };
+            writeln!(out, "{}", format!("{mark}{gap}{text}").trim_end())?;
+        }
+        Ok(())
     }
 }
 
-/// Says whether that has dealt with `text`, as it has if there is none.
+/// Stores `text` if `kept` is unset. Returns whether `text` was stored or is blank.
 fn keep_first(kept: &mut Option<String>, text: &str) -> bool {
     let text = text.trim_matches(is_blank);
     let is_first = kept.is_none() && !text.is_empty();

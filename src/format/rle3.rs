@@ -6,6 +6,7 @@ use glam::{I64Vec3, UVec3};
 
 use super::fields::{field, value_with_commas};
 use super::header::{Header, Letters, expect_end, is_comment};
+use super::notes::MARKS;
 use super::rle::{self, Cells, Writer};
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
@@ -18,18 +19,18 @@ use crate::model::{
 /// A three-dimensional pattern as a file gives it.
 #[derive(Clone, Debug, Default)]
 pub struct VolumeDocument {
-    /// From the first. The corner of their box is at (0, 0, 0).
+    /// The layers from z = 0, with the corner of their box at (0, 0, 0).
     pub layers: Vec<Pattern>,
-    /// Of that box: the header's, or larger if the cells need it.
+    /// The size of the cells' box: as in the header, or larger if the cells need it.
     pub extent: [u64; 3],
     /// Where the box's corner belongs, if the file says.
     pub position: Option<Point3>,
     pub board: Option<Extent>,
-    /// A rule that cannot run matters only if no other is asked for.
+    /// An error here is ignored if another rule is asked for.
     pub rule: Option<Result<VolumeRule>>,
     pub law: ColourLaw,
     pub absorbs: bool,
-    /// Whether its cells are white only for want of a colour.
+    /// Whether the cells are white only because the file gives no colour.
     pub two_state: bool,
     pub generation: u64,
     /// If the layers are a flat board's history, the generation of the top one.
@@ -51,7 +52,7 @@ fn after_signature(line: &str) -> Option<&str> {
     line.strip_prefix("3D").or(line.strip_prefix("3d")).filter(|rest| field(rest).is_some())
 }
 
-/// `3D` alone could be three blue cells, so it takes a keyword, a depth or the end of a layer.
+/// `3D` alone could be three blue cells, so RLE3 must have a keyword, a depth or the end of a layer.
 pub fn is_rle3(text: &Text) -> bool {
     let has_depth = |line: &str| {
         rle::is_size_line(line) && line.to_lowercase().replace(is_blank, "").contains("z=")
@@ -70,67 +71,56 @@ pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocumen
     let mut keys = Keywords::default();
     let mut header = Header::default();
     let mut has_size = false;
-    let (text, mut start) = loop {
-        let Some(text) = stream.next_piece()? else { break (Text::new(stream.name(), ""), 0) };
-        let mut cells = None;
-        for line in text.lines().filter(|line| *line != "3D") {
-            if let Some(fields) = after_signature(line).or(rle::is_size_line(line).then_some(line))
-            {
-                has_size |= fields == line;
-                keys.read(&text, fields)?;
-            } else if (has_size && line == "!") || !header.read_comment(&text, line)? {
-                cells = Some(text.offset_of(line));
-                break;
-            }
+    stream.skip_lines_while(|text, line| {
+        if let Some(fields) = after_signature(line).or(rle::is_size_line(line).then_some(line)) {
+            has_size |= fields == line;
+            return keys.read(text, fields).map(|()| true);
         }
-        if let Some(start) = cells {
-            break (text, start);
-        }
-    };
+        let ends_cells = has_size && line == "!";
+        Ok(line == "3D" || (!ends_cells && header.read_comment(text, line)?))
+    })?;
     let allowance = stream.input.allowance.clone();
-    let mut cells =
-        Cells::new(&text.contents[start..], Letters::Colours, colour, allowance).in_layers();
-    let mut piece = Some(text);
+    let mut cells = stream
+        .peek(|text| Cells::new(&text.contents, Letters::Colours, colour, allowance))?
+        .in_layers();
     let mut ended = false;
-    while let Some(text) = piece.filter(|_| !ended) {
-        ended = cells
-            .read(&text, std::mem::take(&mut start)..text.contents.len(), &mut header)?
-            .is_some();
-        piece = stream.next_piece()?;
+    while let Some(text) = stream.next_piece()?
+        && !ended
+    {
+        ended = cells.read(&text, 0..text.contents.len(), &mut header)?.is_some();
     }
-    let (layers, last) = cells.finish_layers(stream.name(), ended, header.document)?;
+    let name = stream.name();
+    let (layers, last) = cells.finish_layers(name, ended, header.document)?;
 
-    let Keywords { mut figure, cube, corner } = keys;
-    if let Some(start) = figure.history_start.filter(|&start| start > figure.generation) {
+    let Keywords { mut volume, cube, corner } = keys;
+    if let Some(start) = volume.history_start.filter(|&start| start > volume.generation) {
         return Err(Fault::input(format!(
-            "{}: the history starts at generation {start}, which is after gen={}",
-            stream.name(),
-            figure.generation
+            "{name}: the history starts at generation {start}, which is after gen={}",
+            volume.generation
         )));
     }
     let found = [last.size.width, last.size.height, layers.len() as u64];
-    if !ended && found[2] < figure.extent[2] {
-        figure.notices.push(
-            format!("{}: the file may be cut off: it has no closing `!`", stream.name()).into(),
-        );
+    if !ended && found[2] < volume.extent[2] {
+        let notice = format!("{name}: the file may be cut off: it has no closing `!`");
+        volume.notices.push(notice.into());
     }
-    figure.extent = std::array::from_fn(|axis| figure.extent[axis].max(found[axis]));
-    figure.board = figure.board.or(cube.map(|side| Extent([side; 3])));
-    // Golly leaves `pos` out when it is the corner, and `size` is then its largest cube.
-    let corner = corner.or(figure.board.map(|_| Point3(I64Vec3::ZERO)));
-    figure.board = figure.board.or(corner.map(|_| Extent([100; 3])));
-    figure.position = corner.zip(figure.board).map(|(corner, Extent(sides))| {
+    volume.extent = std::array::from_fn(|axis| volume.extent[axis].max(found[axis]));
+    volume.board = volume.board.or(cube.map(|side| Extent([side; 3])));
+    // Golly omits `pos` when it is the corner. Without `size`, the board is Golly's largest cube.
+    let corner = corner.or(volume.board.map(|_| Point3(I64Vec3::ZERO)));
+    volume.board = volume.board.or(corner.map(|_| Extent([100; 3])));
+    volume.position = corner.zip(volume.board).map(|(corner, Extent(sides))| {
         Point3(corner.0 - I64Vec3::from_array(sides.map(|side| (side / 2) as i64)))
     });
-    Ok(VolumeDocument { layers, notes: last.notes, ..figure })
+    Ok(VolumeDocument { layers, notes: last.notes, ..volume })
 }
 
 /// The `key=value` fields of the two header lines.
 #[derive(Default)]
 struct Keywords {
-    figure: VolumeDocument,
+    volume: VolumeDocument,
     cube: Option<u64>,
-    /// From the board's corner.
+    /// The cells' corner, measured from the board's corner.
     corner: Option<Point3>,
 }
 
@@ -147,7 +137,7 @@ impl Keywords {
 
     /// As in Golly, a keyword that is not known is ignored.
     fn set(&mut self, text: &Text, key: &str, value: &str) -> Result<()> {
-        let figure = &mut self.figure;
+        let volume = &mut self.volume;
         let number = || {
             value
                 .parse::<u64>()
@@ -159,17 +149,17 @@ impl Keywords {
             }
             "size" => self.cube = Some(format!("{0}x{0}x{0}", number()?).parse::<Extent>()?.0[0]),
             "pos" => self.corner = Some(value.parse()?),
-            "gen" => figure.generation = number()?,
-            "history" => figure.history_start = Some(number()?),
-            "x" => figure.extent[0] = number()?,
-            "y" => figure.extent[1] = number()?,
-            "z" => figure.extent[2] = number()?,
+            "gen" => volume.generation = number()?,
+            "history" => volume.history_start = Some(number()?),
+            "x" => volume.extent[0] = number()?,
+            "y" => volume.extent[1] = number()?,
+            "z" => volume.extent[2] = number()?,
             "rule" => {
-                figure.rule = Some(value.parse().map_err(|cause| text.error_in(value, cause)))
+                volume.rule = Some(value.parse().map_err(|cause| text.error_in(value, cause)))
             }
-            "board" => figure.board = Some(value.parse()?),
-            "edges" => figure.absorbs = !value.parse::<Edges>()?.wraps_volume()?,
-            "colours" => figure.law = value.parse()?,
+            "board" => volume.board = Some(value.parse()?),
+            "edges" => volume.absorbs = !value.parse::<Edges>()?.wraps_volume()?,
+            "colours" => volume.law = value.parse()?,
             _ => {}
         }
         Ok(())
@@ -188,20 +178,20 @@ pub fn write(
     let census = cells.census();
     let life = census.flat.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
     let layers = census.layers.map_or(0..0, |[first, last]| first..last + 1);
-    let ours = [
+    let extras = [
         (size != UVec3::splat(size.x)).then(|| format!(" board={}x{}x{}", size.x, size.y, size.z)),
         (!world.wraps).then(|| format!(" edges={}", world.edges())),
         (world.law != ColourLaw::default()).then(|| format!(" colours={}", world.law)),
         history.as_ref().map(|history| format!(" history={}", history.first_generation)),
     ];
     let side = size.max_element();
-    let ours = ours.into_iter().flatten().collect::<String>();
+    let extras = extras.into_iter().flatten().collect::<String>();
     writeln!(
         out,
-        "3D version=1 size={side} pos={},{},{} gen={generation}{ours}",
+        "3D version=1 size={side} pos={},{},{} gen={generation}{extras}",
         life.x, life.y, layers.start
     )?;
-    notes.write(rle::MARKS, out)?;
+    notes.write(MARKS, out)?;
     writeln!(out, "x={} y={} z={} rule={}", life.width, life.height, layers.len(), world.rule)?;
     let mut writer = Writer::of_cells(out, census.flat.population, life.corner());
     for z in layers.clone() {

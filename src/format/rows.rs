@@ -14,7 +14,7 @@ use crate::fault::{Fault, Result};
 use crate::model::{Board, Colour, Pattern, Point, Rect, Size};
 use crate::words;
 
-/// The most cells in a file. Each is a byte.
+/// The most cells in a written file, at a byte each.
 const MOST_CELLS: u128 = 1 << 30;
 const WIDEST: u64 = 1 << 27;
 
@@ -25,7 +25,7 @@ const PLAINTEXT_MARKS: Marks = ["!Name: ", "!Author: ", "!"];
 #[derive(Default)]
 struct Drawing {
     alphabet: Alphabet,
-    /// Of a plain cell.
+    /// The colour of a plain live cell.
     colour: Colour,
     allowance: Allowance,
     cells: Pattern,
@@ -34,12 +34,12 @@ struct Drawing {
     /// Whether rows are placed as in Life 1.05, where a blank line is no row.
     placed: bool,
     size: Size,
-    /// Whether the live cells are plain, once there is one.
+    /// Whether the live cells are plain or coloured. `None` until the first live cell.
     plain: Option<bool>,
     has_dots: bool,
     indent: Option<usize>,
-    /// About the first blank that could be taken for an empty cell.
-    doubt: Option<Fault>,
+    /// An error for the first blank that could be an empty cell.
+    ambiguity: Option<Fault>,
 }
 
 /// Reads rows under a line that gives their size.
@@ -48,14 +48,15 @@ pub fn read_sized(
     header: Header<'_>,
     alphabet: Alphabet,
 ) -> Result<Document> {
-    let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
+    let text = stream.take_piece()?;
     let heading = text.excerpt(text.lines().next().unwrap_or(&text.contents));
     let start = text.lines().nth(1).map_or(text.contents.len(), |row| text.offset_of(row));
     stream.put_back(text, start);
     let document = read(stream, header, alphabet)?;
     if !is_size_of(&size_line(&heading.contents), document.size) {
-        let said = format!("this is not the size of the grid below it, which is {}", document.size);
-        return Err(heading.error_at(0, said));
+        let message =
+            format!("this is not the size of the grid below it, which is {}", document.size);
+        return Err(heading.error_at(0, message));
     }
     Ok(document)
 }
@@ -82,12 +83,12 @@ pub fn read(
         }
         Ok(())
     })?;
-    if let Some(doubt) = drawing.doubt.filter(|_| !drawing.has_dots) {
-        return Err(doubt);
+    if let Some(ambiguity) = drawing.ambiguity.filter(|_| !drawing.has_dots) {
+        return Err(ambiguity);
     }
     if drawing.cells.is_empty() {
         let no_cells = || Fault::input(format!("{}: the file has no cells", stream.name()));
-        header.doubt.take().or((!drawing.has_dots).then(no_cells)).map_or(Ok(()), Err)?;
+        header.hash_ambiguity.take().or((!drawing.has_dots).then(no_cells)).map_or(Ok(()), Err)?;
     }
     let document = Document { two_state: drawing.plain == Some(true), ..header.document };
     header.document = match drawing.placed {
@@ -125,18 +126,16 @@ impl Drawing {
         Ok(())
     }
 
-    /// Draws the cells of a word from `cell` on, and gives the column after them.
+    /// Draws the cells of a word from `cell` on. Returns the column after them.
     fn add_cells(&mut self, text: &Text, word: &str, mut cell: Point) -> Result<i64> {
         let mut count: i64 = 0;
         for (offset, c) in word.char_indices() {
-            let fault = |message: &dyn std::fmt::Display| {
-                text.error_in(&word[offset..], message.to_string())
-            };
+            let fault = |message: String| Err(text.error_in(&word[offset..], message));
             if let Some(digit) = c.to_digit(10).filter(|_| self.alphabet == Alphabet::Counted) {
                 count = 10 * count + i64::from(digit);
                 if count > WIDEST as i64 {
                     let limit = words::grouped(WIDEST);
-                    return Err(fault(&format_args!("a run is over the limit of {limit} cells")));
+                    return fault(format!("a run is over the limit of {limit} cells"));
                 }
                 continue;
             }
@@ -147,16 +146,15 @@ impl Drawing {
                     continue;
                 }
                 None => {
-                    let shown = c.escape_debug();
-                    return Err(fault(&format_args!("unexpected `{shown}` in a row of cells")));
+                    return fault(format!("unexpected `{}` in a row of cells", c.escape_debug()));
                 }
                 Some(live) => live,
             };
             if *self.plain.get_or_insert(live == Symbol::Plain) != (live == Symbol::Plain) {
-                return Err(fault(&format_args!(
+                return fault(format!(
                     "`{c}` is ambiguous: these rows mix plaintext (`O`) with colour symbols (`RGYBMCW`), \
                      and have none of the counts, `$` and `!` of RLE"
-                )));
+                ));
             }
             let colour = if let Symbol::Coloured(own) = live { own } else { self.colour };
             for first in (0..run).step_by(64) {
@@ -164,7 +162,7 @@ impl Drawing {
                 self.cells.superpose_words(cell + Point::new(first, 0), words);
                 self.allowance
                     .check_blocks(self.cells.blocks().len() as u64)
-                    .map_err(|cause| fault(&cause))?;
+                    .map_err(|cause| text.error_in(&word[offset..], cause))?;
             }
             cell.x += run;
         }
@@ -174,7 +172,7 @@ impl Drawing {
     /// Keeps an error about the first indent that differs, or the first blank between cells.
     fn note_blanks(&mut self, text: &Text, row: &str) {
         let cells = row.trim_matches(is_blank);
-        if cells.is_empty() || self.doubt.is_some() {
+        if cells.is_empty() || self.ambiguity.is_some() {
             return;
         }
         let indent = row.chars().take_while(|&c| is_blank(c)).count();
@@ -182,7 +180,7 @@ impl Drawing {
             true => cells.find(is_blank).map(|offset| &cells[offset..]),
             false => Some(row),
         };
-        self.doubt = place.map(|place| text.error_in(place, AMBIGUOUS_BLANKS));
+        self.ambiguity = place.map(|place| text.error_in(place, AMBIGUOUS_BLANKS));
     }
 }
 
@@ -191,13 +189,13 @@ pub fn check_size(size: Size) -> Result<()> {
         let limit = words::grouped(MOST_CELLS);
         let widest = words::grouped(WIDEST);
         return Err(Fault::input(format!(
-            "{size} cells are over the limit of {limit}, and {widest} a row, for a character each; use .rle"
+            "{size} cells are over the limit of {limit}, and {widest} a row, for plain text; use .rle"
         )));
     }
     Ok(())
 }
 
-/// Writes each cell of `frame` as what `shown` makes of its colour.
+/// Writes each cell of `frame` as the text that `shown` gives for its colour.
 pub fn write(
     cells: &Pattern,
     frame: Rect,
@@ -211,10 +209,8 @@ pub fn write(
         for x in (frame.x..frame.end().x).step_by(64) {
             let words = cells.words_at(Point::new(x, y));
             let count = (frame.end().x - x).min(64);
-            run.extend(
-                (0..count as u32)
-                    .map(|bit| &*symbols[usize::from(Colour::in_words(words, bit).state())]),
-            );
+            let states = (0..count as u32).map(|bit| Colour::in_words(words, bit).state());
+            run.extend(states.map(|state| &*symbols[usize::from(state)]));
             out.write_all(run.as_bytes())?;
             run.clear();
         }
@@ -230,10 +226,6 @@ pub fn write_symbols(board: &Board, out: &mut dyn Write) -> io::Result<()> {
 /// Every live cell is `O`, whatever its colour.
 pub fn write_plaintext(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
     notes.write(PLAINTEXT_MARKS, out)?;
-    write(
-        &board.pattern,
-        board.frame(),
-        |colour| if colour.is_alive() { "O" } else { "." }.into(),
-        out,
-    )
+    let symbol = |colour: Colour| if colour.is_alive() { "O" } else { "." }.into();
+    write(&board.pattern, board.frame(), symbol, out)
 }

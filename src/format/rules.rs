@@ -9,7 +9,7 @@ use crate::model::{ColourLaw, Rule, is_rule_file_name};
 
 pub const LONGEST_FILE: usize = 1 << 23;
 
-/// Lists folders of `.rule` files, as `PATH` lists those of programs.
+/// The environment variable that lists folders of `.rule` files, in the form of `PATH`.
 const FOLDERS: &str = "LIFEPLUS_RULES";
 
 /// Where Golly is installed, on systems that have it. Its `Patterns` and `Rules` are in these folders.
@@ -18,7 +18,7 @@ pub const GOLLY: [&str; 3] = ["/usr/share/golly", "/usr/local/share/golly", "/Ap
 /// A rule, with the colour law that its name implies.
 pub type Found = (Rule, Option<ColourLaw>);
 
-/// For text that the user has typed, which may be a path.
+/// Finds a rule that the user has typed, which may be a path.
 pub fn typed(text: &str, beside: Option<&Path>) -> Result<Found> {
     match built_in(text) {
         Err(_) if is_path(text) => {
@@ -28,7 +28,7 @@ pub fn typed(text: &str, beside: Option<&Path>) -> Result<Found> {
     }
 }
 
-/// Whether [`typed`] might make more of some text than a notation.
+/// Whether [`typed`] would look for a file if `text` were not a built-in rule.
 pub fn may_be_found(text: &str) -> bool {
     is_path(text) || is_rule_file_name(text)
 }
@@ -45,13 +45,13 @@ pub fn built_in(text: &str) -> Result<Found> {
     }
 }
 
-/// For a name in a file, which cannot be a path. The rule's file is looked for in the folder `beside`,
-/// in those that the user has listed, among the rules that have been opened before, and in Golly's folders.
+/// Finds a rule that a file names, which cannot be a path. A `.rule` file is looked for in the folder `beside`,
+/// in the folders of [`FOLDERS`], among the rules already read, and in Golly's folders.
 pub fn find(text: &str, beside: Option<&Path>) -> Result<Found> {
     let name = text.trim();
     let refusal = match built_in(name) {
         Err(refusal) if is_rule_file_name(name) => refusal,
-        settled => return settled,
+        outcome => return outcome,
     };
     let listed: Vec<PathBuf> =
         std::env::var_os(FOLDERS).iter().flat_map(std::env::split_paths).collect();
@@ -77,7 +77,7 @@ fn read_from(folders: impl Iterator<Item = PathBuf>, name: &str) -> Option<Resul
     Some(Input::open(&file, false).and_then(|input| read(TextStream::new(input))))
 }
 
-/// The rules that the user has added to Golly, and then those that come with it.
+/// The folder of the rules that the user has added to Golly, then the folders of Golly's own.
 fn gollys_folders() -> impl Iterator<Item = PathBuf> {
     let users = match cfg!(any(windows, target_os = "macos")) {
         true => dirs::data_dir().map(|folder| folder.join("Golly")),

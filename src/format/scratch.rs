@@ -9,11 +9,11 @@ use parking_lot::Mutex;
 
 static ALL: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// It is removed when this is dropped.
+/// A file that is removed on drop.
 pub struct Scratch(PathBuf);
 
 impl Scratch {
-    /// A new hidden file in a folder, with the usual permissions and not private ones.
+    /// Creates a hidden file, with the usual permissions and not `tempfile`'s private ones.
     pub fn create(folder: &Path) -> io::Result<(File, Self)> {
         let mut all = ALL.lock();
         let made = tempfile::Builder::new()
@@ -24,12 +24,12 @@ impl Scratch {
         Ok((file, Self(path)))
     }
 
-    /// A file that no other process can lock while it is open. None if another has it.
+    /// Opens and locks a file. Returns `None` if another process holds the lock.
     pub fn lock(path: PathBuf) -> io::Result<Option<(Self, File)>> {
         let mut all = ALL.lock();
         let file = File::options().append(true).read(true).create(true).open(&path)?;
         match file.try_lock() {
-            // The last holder has removed it since it was opened.
+            // The last holder of the lock removed the file after it was opened here.
             Ok(()) if !path.exists() => return Ok(None),
             Err(TryLockError::WouldBlock) => return Ok(None),
             Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::Unsupported => {
@@ -44,9 +44,9 @@ impl Scratch {
         &self.0
     }
 
-    /// For a program that is about to end. No more can be made afterwards.
+    /// Removes every scratch file before the program exits. No more can be made afterwards.
     pub fn remove_all() {
-        // This very thread may hold the lock, if memory has run out under it.
+        // This thread may already hold the mutex, if memory ran out while it did.
         let Some(all) = ALL.try_lock_for(Duration::from_secs(1)) else { return };
         all.iter().for_each(|path| _ = std::fs::remove_file(path));
         std::mem::forget(all);

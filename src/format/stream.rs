@@ -13,12 +13,12 @@ const LONGEST_LINE: usize = 1 << 28;
 
 pub struct TextStream<'a> {
     pub input: Input<'a>,
-    /// Of UTF-8, unless a byte-order mark says otherwise. A stray byte becomes U+FFFD.
+    /// Decodes UTF-8, unless a byte-order mark says otherwise. An invalid byte becomes U+FFFD.
     decoder: Decoder,
     ended: bool,
-    /// Decoded, and not yet given out.
+    /// Text that has been decoded but not consumed.
     pending: String,
-    lines_given: usize,
+    lines_consumed: usize,
 }
 
 impl<'a> TextStream<'a> {
@@ -28,7 +28,7 @@ impl<'a> TextStream<'a> {
             decoder: UTF_8.new_decoder(),
             ended: false,
             pending: String::new(),
-            lines_given: 0,
+            lines_consumed: 0,
         }
     }
 
@@ -36,43 +36,46 @@ impl<'a> TextStream<'a> {
         &self.input.name
     }
 
-    /// The next lines, or none at the end.
+    /// Consumes the next run of whole lines. Returns `None` at the end of the file.
     pub fn next_piece(&mut self) -> Result<Option<Text>> {
+        Ok(Some(self.take_piece()?).filter(|piece| !piece.contents.is_empty()))
+    }
+
+    /// As [`Self::next_piece`], but returns empty text at the end.
+    pub fn take_piece(&mut self) -> Result<Text> {
         let length = self.fill()?;
         let rest = self.pending.split_off(length);
         let piece = std::mem::replace(&mut self.pending, rest);
-        let lines_before = self.lines_given;
-        self.lines_given += line_ends(&piece);
-        Ok((length > 0).then(|| self.input.text(lines_before, piece)))
+        let lines_before = self.lines_consumed;
+        self.lines_consumed += line_ends(&piece);
+        Ok(self.input.text(lines_before, piece))
     }
 
-    /// Takes back the last piece, from the line that holds byte `offset`.
+    /// Returns the last piece to the stream, from the line that holds byte `offset`.
     pub fn put_back(&mut self, mut piece: Text, offset: usize) {
         let line_start = piece.contents[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1);
         piece.contents.drain(..line_start);
-        self.lines_given -= line_ends(&piece.contents);
+        self.lines_consumed -= line_ends(&piece.contents);
         self.pending = piece.contents + &self.pending;
     }
 
-    /// What `look` makes of the next lines, which are not used up.
+    /// Calls `look` on the next piece, without consuming it.
     pub fn peek<T>(&mut self, look: impl FnOnce(&Text) -> T) -> Result<T> {
-        let piece = self.next_piece()?.unwrap_or_else(|| Text::new(self.name(), ""));
+        let piece = self.take_piece()?;
         let seen = look(&piece);
         self.put_back(piece, 0);
         Ok(seen)
     }
 
-    /// Puts what `change` makes of the next lines, if anything, in their place. It keeps their number.
+    /// Replaces the next piece with any text that `change` returns, which must have as many lines.
     pub fn rewrite(&mut self, change: impl FnOnce(&Text) -> Option<String>) -> Result<()> {
-        if let Some(mut piece) = self.next_piece()? {
-            self.lines_given -= line_ends(&piece.contents);
-            piece.contents = change(&piece).unwrap_or(piece.contents);
-            self.pending = piece.contents + &self.pending;
-        }
+        let piece = self.take_piece()?;
+        self.lines_consumed -= line_ends(&piece.contents);
+        self.pending = change(&piece).unwrap_or(piece.contents) + &self.pending;
         Ok(())
     }
 
-    /// Gives `read` each line that is left, blank or not, with the piece that it is in.
+    /// Calls `read` on each remaining line, blank or not, with the piece that holds the line.
     pub fn each_line(&mut self, mut read: impl FnMut(&Text, &str) -> Result<()>) -> Result<()> {
         while let Some(text) = self.next_piece()? {
             text.all_lines().try_for_each(|line| read(&text, line))?;
@@ -80,7 +83,28 @@ impl<'a> TextStream<'a> {
         Ok(())
     }
 
-    /// All that is left, for a format that has to be parsed whole.
+    /// Consumes blank lines and the lines that `skip` accepts. Returns whether any line remains.
+    pub fn skip_lines_while(
+        &mut self,
+        mut skip: impl FnMut(&Text, &str) -> Result<bool>,
+    ) -> Result<bool> {
+        while let Some(text) = self.next_piece()? {
+            let mut stop = None;
+            for line in text.lines() {
+                if !skip(&text, line)? {
+                    stop = Some(text.offset_of(line));
+                    break;
+                }
+            }
+            if let Some(start) = stop {
+                self.put_back(text, start);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Consumes the rest of the file, for a format that has to be parsed whole.
     pub fn rest(&mut self, most_bytes: usize) -> Result<Text> {
         while !self.ended && self.pending.len() <= most_bytes {
             self.read_more()?;
@@ -89,10 +113,10 @@ impl<'a> TextStream<'a> {
             let limit = words::memory(most_bytes as u128);
             return Err(self.input.unreadable(format!("it is over the limit of {limit}")));
         }
-        Ok(self.input.text(self.lines_given, std::mem::take(&mut self.pending)))
+        Ok(self.input.text(self.lines_consumed, std::mem::take(&mut self.pending)))
     }
 
-    /// Reads until there are plenty of whole lines, and gives their length.
+    /// Reads until `pending` has a quarter of a piece of whole lines or the file ends. Returns their length.
     fn fill(&mut self) -> Result<usize> {
         let mut searched = PIECE / 4;
         while !self.ended {
@@ -118,9 +142,9 @@ impl<'a> TextStream<'a> {
         }
         let known = self.pending.len();
         self.pending.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-        // With that much room, all of the bytes are taken.
+        // With that much room, the decoder consumes every byte.
         let _ = self.decoder.decode_to_string(&bytes, &mut self.pending, self.ended);
-        // Some programs end a text with one, or pad it.
+        // Some programs end or pad a text with NUL bytes.
         if self.ended && !self.pending.starts_with('\0') {
             self.pending.truncate(self.pending.trim_end_matches('\0').len().max(known));
         }

@@ -1,7 +1,7 @@
 //! Rows of numbers: a grid of 0 and 1, or the x and y of each live cell.
 //!
 //! The first row may instead be a heading: the size of the grid, the number of pairs, or `x,y`. Every
-//! reading is built up while the rows arrive, and the text is accepted if just one reading fits it.
+//! possible meaning is built up as the rows arrive, and the text is accepted if exactly one fits.
 
 use super::fields::{Row, is_size_of, numbers, size_line};
 use super::header::{Header, cell_at};
@@ -51,7 +51,7 @@ fn is_packed(row: Row<'_>) -> bool {
     word.len() > 1 && word.bytes().all(|digit| matches!(digit, b'0' | b'1'))
 }
 
-/// Each field of a row as it is written, and its value unless it is no whole number.
+/// Each field of a row as written, with its value if it is empty or a whole number.
 fn fields(row: Row<'_>) -> Box<dyn Iterator<Item = (&str, Option<Field>)> + '_> {
     if is_packed(row) {
         let digits = row.text.trim_matches(is_blank).split_inclusive(|_: char| true);
@@ -90,14 +90,14 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reading {
+enum Meaning {
     Grid,
     Pairs,
     SizeThenGrid,
     CountThenPairs,
 }
 
-impl Reading {
+impl Meaning {
     fn name(self) -> &'static str {
         match self {
             Self::Grid => "rows of 0 and 1",
@@ -113,13 +113,14 @@ struct FirstRow {
     y: u64,
     is_bits: bool,
     pair: Option<Point>,
-    /// Its numbers, if it could be a size or a count.
+    /// The row's numbers, if they could be a size or a count.
     heading: Vec<u64>,
     is_packed: bool,
-    /// The start of its line, for errors about the whole table.
+    /// The start of the row's line, for errors about the whole table.
     place: Text,
 }
 
+#[derive(Default)]
 pub struct NumberGrid {
     colour: Colour,
     allowance: Allowance,
@@ -135,7 +136,7 @@ pub struct NumberGrid {
     grid_below: Option<Size>,
     /// The cells of the rows after the first, and how many, as long as they are all pairs.
     pairs_below: Option<(Pattern, u64)>,
-    /// Where the two numbers of every pair are.
+    /// The two columns that every pair must be in.
     pair_columns: Option<[u64; 2]>,
     /// Whether every line is two integers and nothing else, as in Life 1.06.
     is_life_106: bool,
@@ -143,7 +144,7 @@ pub struct NumberGrid {
     has_empty_fields: bool,
     has_unpacked_rows: bool,
     indent: Option<usize>,
-    /// About the first blanks that may stand for empty cells: any uneven ones, and two tabs together.
+    /// Errors for the first blanks that could be empty cells: uneven blanks, and two tabs together.
     uneven_blanks: Option<Fault>,
     double_tab: Option<Fault>,
 }
@@ -154,20 +155,10 @@ impl NumberGrid {
             colour,
             allowance,
             is_list,
-            axes: None,
-            first: None,
-            grid: Pattern::default(),
-            size: Size::default(),
+            is_life_106: !is_list,
             grid_below: Some(Size::default()),
             pairs_below: Some((Pattern::default(), 0)),
-            pair_columns: None,
-            is_life_106: !is_list,
-            has_zeros: false,
-            has_empty_fields: false,
-            has_unpacked_rows: false,
-            indent: None,
-            uneven_blanks: None,
-            double_tab: None,
+            ..Self::default()
         }
     }
 
@@ -195,7 +186,7 @@ impl NumberGrid {
                 .ok_or_else(|| text.error_in(written, format!("`{written}` is not a whole number")))
         });
         let place = line.trim_matches(is_blank);
-        self.add_row(checked, is_packed(row), text, place, &|said| text.error_in(line, said))?;
+        self.add_row(checked, is_packed(row), text, place, &|cause| text.error_in(line, cause))?;
         if let Some(first) = self.first.as_mut().filter(|_| is_first && !self.is_list) {
             first.heading = size_line(line);
         }
@@ -215,14 +206,14 @@ impl NumberGrid {
         }
     }
 
-    /// `place` is the part of `text` where the row or its list is, and `fault` makes an error about the row.
+    /// `place` is the part of `text` that holds the row or its list. `locate` adds the row's position to an error.
     pub fn add_row(
         &mut self,
         fields: impl Iterator<Item = Result<Field>>,
         is_packed: bool,
         text: &Text,
         place: &str,
-        fault: &dyn Fn(&str) -> Fault,
+        locate: &dyn Fn(Fault) -> Fault,
     ) -> Result<()> {
         let y = self.size.height;
         let mut width = 0;
@@ -240,7 +231,7 @@ impl NumberGrid {
             };
             if is_bits && number == Some(1) && self.grid_below.is_some() {
                 self.grid.set(Point::new(width as i64, y as i64), self.colour);
-                self.check_blocks(&self.grid, fault)?;
+                self.check_blocks(&self.grid, locate)?;
             }
             self.has_zeros |= number == Some(0);
             self.has_empty_fields |= number.is_none();
@@ -252,7 +243,7 @@ impl NumberGrid {
             return Ok(());
         }
         let pair = if is_packed { None } else { self.pair(&found) };
-        let pair = pair.transpose().map_err(|cause| fault(&cause.to_string()))?;
+        let pair = pair.transpose().map_err(locate)?;
         let Some(first) = &self.first else {
             let place = text.excerpt(&place[..place.floor_char_boundary(80)]);
             let heading = Vec::new();
@@ -275,9 +266,9 @@ impl NumberGrid {
             (pairs, _) => *pairs = None,
         }
         match &self.pairs_below {
-            Some((cells, _)) => self.check_blocks(cells, fault),
+            Some((cells, _)) => self.check_blocks(cells, locate),
             None if self.grid_below.is_some() => Ok(()),
-            None => Err(fault(expected)),
+            None => Err(locate(Fault::input(expected))),
         }
     }
 
@@ -289,13 +280,12 @@ impl NumberGrid {
             .then(|| cell_at(coordinates))
     }
 
-    fn check_blocks(&self, cells: &Pattern, fault: &dyn Fn(&str) -> Fault) -> Result<()> {
-        let room = self.allowance.check_blocks(cells.blocks().len() as u64);
-        room.map_err(|cause| fault(&cause.to_string()))
+    fn check_blocks(&self, cells: &Pattern, locate: &dyn Fn(Fault) -> Fault) -> Result<()> {
+        self.allowance.check_blocks(cells.blocks().len() as u64).map_err(locate)
     }
 
-    /// The one reading that fits all the rows.
-    fn reading(&self, first: &FirstRow) -> Result<Reading> {
+    /// The one meaning that fits all the rows.
+    fn meaning(&self, first: &FirstRow) -> Result<Meaning> {
         let count = self.pairs_below.as_ref().map(|(_, count)| *count);
         let has_size = self.grid_below.is_some_and(|size| is_size_of(&first.heading, size));
         let has_count = count.is_some_and(|count| first.heading == [count]);
@@ -307,14 +297,14 @@ impl NumberGrid {
         let is_sheet = is_grid && self.has_empty_fields && !self.has_zeros;
         let is_life_106 = is_pairs && self.is_life_106 && !self.has_empty_fields;
         let all = [
-            (Reading::Grid, is_grid && !is_life_106),
-            (Reading::Pairs, is_pairs && !is_sheet),
-            (Reading::SizeThenGrid, has_size && !is_sheet),
-            (Reading::CountThenPairs, has_count && !is_sheet),
+            (Meaning::Grid, is_grid && !is_life_106),
+            (Meaning::Pairs, is_pairs && !is_sheet),
+            (Meaning::SizeThenGrid, has_size && !is_sheet),
+            (Meaning::CountThenPairs, has_count && !is_sheet),
         ];
-        let mut fitting = all.into_iter().filter(|(_, fits)| *fits).map(|(reading, _)| reading);
-        let said = match (fitting.next(), fitting.next(), count, self.grid_below) {
-            (Some(reading), None, ..) => return Ok(reading),
+        let mut fitting = all.into_iter().filter(|(_, fits)| *fits).map(|(meaning, _)| meaning);
+        let message = match (fitting.next(), fitting.next(), count, self.grid_below) {
+            (Some(meaning), None, ..) => return Ok(meaning),
             (Some(one), Some(other), ..) => format!(
                 "this is ambiguous: it could be {}, or {}; draw rows with `.` and `O`, or put pairs on lines under `x,y`",
                 one.name(),
@@ -328,7 +318,7 @@ impl NumberGrid {
             }
             _ => "expected a row of 0 and 1, or a cell's x and y, like the rest".into(),
         };
-        Err(first.place.error_at(0, said))
+        Err(first.place.error_at(0, message))
     }
 
     pub fn finish(self, name: &str, mut header: Header<'_>) -> Result<Document> {
@@ -336,9 +326,9 @@ impl NumberGrid {
             return Err(Fault::input(format!("{name}: the file has no cells")));
         };
         header.spreadsheet_error.take().map_or(Ok(()), Err)?;
-        let reading = self.reading(first)?;
+        let meaning = self.meaning(first)?;
         let document = Document { two_state: true, ..header.document };
-        header.document = if let Reading::Pairs | Reading::CountThenPairs = reading {
+        header.document = if let Meaning::Pairs | Meaning::CountThenPairs = meaning {
             let (mut cells, _) = self.pairs_below.unwrap_or_default();
             if let Some(cell) = first.pair {
                 cells.set(cell, self.colour);
@@ -346,8 +336,8 @@ impl NumberGrid {
             document.with_placed_cells(cells)
         } else {
             let uneven = self.uneven_blanks.filter(|_| !self.has_zeros);
-            header.doubt.take().or(self.double_tab).or(uneven).map_or(Ok(()), Err)?;
-            let (top, size) = match self.grid_below.filter(|_| reading == Reading::SizeThenGrid) {
+            header.hash_ambiguity.take().or(self.double_tab).or(uneven).map_or(Ok(()), Err)?;
+            let (top, size) = match self.grid_below.filter(|_| meaning == Meaning::SizeThenGrid) {
                 Some(below) => (first.y as i64 + 1, below),
                 None => (0, self.size),
             };

@@ -1,4 +1,4 @@
-//! Some lines of a text file, with any line ends, and errors that show the place in them.
+//! A run of lines from a text file, with any line ends, and errors that point to a place in them.
 
 use crate::fault::Fault;
 use crate::message::Message;
@@ -8,7 +8,7 @@ pub struct Text {
     pub contents: String,
     /// How many of the file's lines come before these.
     pub(super) lines_before: usize,
-    /// Whether an error shows the line, and does not only give its number.
+    /// Whether an error quotes the line, besides giving its number.
     pub(super) shows_lines: bool,
 }
 
@@ -17,13 +17,13 @@ impl Text {
         Self { name: name.into(), contents: contents.into(), lines_before: 0, shows_lines: true }
     }
 
-    /// With `\n` for line ends and a space for every other blank, for a parser that knows no others.
+    /// Converts line ends to `\n` and every other blank to a space, for simple parsers.
     pub fn with_plain_blanks(self) -> Self {
         let lines = self.contents.replace("\r\n", "\n").replace('\r', "\n");
         Self { contents: lines.replace(|c| c != '\n' && is_blank(c), " "), ..self }
     }
 
-    /// Every line, as it is. `\r\r\n` is one line end that has been converted twice.
+    /// Every line, untrimmed. `\r\r\n` is one line end that has been converted twice.
     pub fn all_lines(&self) -> impl Iterator<Item = &str> {
         self.contents.split_inclusive('\n').flat_map(|lines| {
             let ends = ["\r\r\n", "\r\n", "\n", "\r"];
@@ -33,8 +33,7 @@ impl Text {
 
     /// The lines that are not blank, trimmed.
     pub fn lines(&self) -> impl Iterator<Item = &str> + Clone {
-        let lines = self.contents.split(['\n', '\r']);
-        lines.map(|line| line.trim_matches(is_blank)).filter(|line| !line.is_empty())
+        trimmed_lines(&self.contents)
     }
 
     /// Where `part`, a slice of the contents, starts.
@@ -78,6 +77,10 @@ impl Text {
 /// White space, the invisible characters that come with text from a web page, and DOS's end mark.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{ad}' | '\u{1a}')
+}
+
+pub fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(['\n', '\r']).map(|line| line.trim_matches(is_blank)).filter(|line| !line.is_empty())
 }
 
 pub fn line_ends(text: &str) -> usize {

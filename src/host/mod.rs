@@ -25,7 +25,7 @@ pub async fn yield_now() {
     }
 }
 
-/// The bytes that are `wanted`, or one part in so many of the [`memory`] if that is less.
+/// `wanted` bytes, or [`memory`] divided by `parts` if that is less.
 pub fn share_of_memory(parts: u64, wanted: usize) -> usize {
     (memory() / parts).min(wanted as u64) as usize
 }

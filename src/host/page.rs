@@ -24,12 +24,12 @@ extern "C" {
     #[wasm_bindgen(js_name = keptSettings)]
     pub fn kept_settings() -> Option<String>;
 
-    /// Says whether the browser has let them be kept.
+    /// Returns whether the browser stored the settings.
     #[wasm_bindgen(js_name = keepSettings)]
     pub fn keep_settings(text: &str) -> bool;
 }
 
-/// Three eighths of the device's, and so at most 3 of the 4 GiB that WebAssembly can address.
+/// Three eighths of the device's memory, and so at most 3 of the 4 GiB that WebAssembly can address.
 pub fn memory() -> u64 {
     (gibibytes().min(8.0) * f64::from(3 << 27)) as u64
 }
@@ -38,7 +38,7 @@ pub async fn pause() {
     sleep(Duration::ZERO).await;
 }
 
-/// With no `time`, that is as soon as the browser has done what else is waiting.
+/// A `time` of zero wakes as soon as the browser has run its other tasks.
 pub fn wake_after(time: Duration, waker: &Waker) {
     let waker = waker.clone();
     later(milliseconds(time), Closure::once_into_js(move || waker.wake()));

@@ -1,4 +1,4 @@
-//! A process: work that goes on beside other work has a thread, and may block it.
+//! A native process, in which concurrent work has its own thread and may block it.
 
 use std::future::poll_fn;
 use std::sync::mpsc;
@@ -15,7 +15,7 @@ pub fn memory() -> u64 {
     u64::MAX
 }
 
-/// Is pending once, and ready at once after that.
+/// Yields to the executor once.
 pub async fn pause() {
     let mut is_first = true;
     poll_fn(|context| {
@@ -39,7 +39,7 @@ pub async fn receive<T>(
     inbox.recv_timeout(patience)
 }
 
-/// Shares the CPU's work among the cores. It ends at the first failure.
+/// Shares CPU work among the cores, and stops at the first failure.
 pub async fn for_each<I: Sync, T: Send, E: Send>(
     items: &[I],
     work: impl AsyncFn(&I) -> Result<T, E> + Sync,

@@ -13,7 +13,7 @@ use web_time::Instant;
 const TIME_SLICE: Duration = Duration::from_millis(10);
 
 thread_local! {
-    /// It is set only while [`interruptible`] work is being polled.
+    /// Set only while [`interruptible`] work is being polled.
     static NEXT_YIELD: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
@@ -22,8 +22,8 @@ pub fn should_yield() -> bool {
     NEXT_YIELD.get().is_some_and(|due| Instant::now() >= due)
 }
 
-/// Has the work yield every few milliseconds, and calls `check` whenever it yields or waits. If that
-/// fails, the work is dropped there.
+/// Makes `work` yield every few milliseconds, and calls `check` whenever it yields or waits. If `check` fails, the work
+/// is dropped.
 pub async fn interruptible<T, E>(
     work: impl Future<Output = Result<T, E>>,
     mut check: impl FnMut() -> Result<(), E>,
@@ -41,7 +41,7 @@ pub async fn interruptible<T, E>(
     .await
 }
 
-/// Does work without yielding. In a page it must be the CPU's alone, which never has to wait.
+/// Runs `work` without yielding. In a page the work must not wait for a GPU.
 pub fn at_once<T>(work: impl Future<Output = T>) -> T {
     let mut work = pin!(work);
     loop {

@@ -26,7 +26,7 @@ pub async fn analyse(
     let inventory = match census(&setup, limit, backend, observer).await {
         // The rule has no census, or the board is too large for one.
         Err(fault) if matches!(fault.cause, Cause::Input | Cause::Limit | Cause::OutOfRange) => {
-            observer.notice(fault.at("only cycles are looked for").message);
+            observer.notice(fault.at("looking only for cycles, and not for objects").message);
             None
         }
         inventory => Some(inventory?.0),
@@ -42,8 +42,7 @@ pub struct Analysis {
     #[serde(skip_serializing_if = "Option::is_none")]
     planes: Option<Planes<Fate>>,
     #[serde(flatten)]
-    character: Details,
-    /// Each plane's.
+    whole_details: Details,
     #[serde(skip_serializing_if = "Option::is_none")]
     details: Option<Planes<Details>>,
     generation: u64,
@@ -52,7 +51,7 @@ pub struct Analysis {
     text: String,
 }
 
-/// What one plane, or the whole picture, becomes. What has no meaning for its kind is `None`.
+/// What one plane, or the whole picture, becomes. Fields that do not apply to its kind are `None`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Fate {
@@ -60,7 +59,7 @@ pub struct Fate {
     pub kind: Kind,
     /// The first generation of its cycle, or of emptiness.
     pub start: Option<u64>,
-    /// The least one.
+    /// The least period.
     pub period: Option<u128>,
     /// How far it moves in a period, along each axis.
     pub shift: Option<Vec<i128>>,
@@ -73,21 +72,31 @@ struct Planes<T> {
     blue: T,
 }
 
+impl<T> Planes<T> {
+    fn new([red, green, blue]: [T; 3]) -> Self {
+        Self { red, green, blue }
+    }
+
+    fn get(&self, plane: Plane) -> &T {
+        [&self.red, &self.green, &self.blue][plane as usize]
+    }
+}
+
 impl Analysis {
     /// The fate of all the planes together.
     pub fn whole(&self) -> &Fate {
         &self.whole
     }
 
-    /// A plane has no fate of its own under the majority law, or under a rule of several states.
+    /// One plane's fate. There is none under the majority law, or under a rule of several states.
     pub fn plane(&self, plane: Plane) -> Option<&Fate> {
-        self.planes.as_ref().map(|Planes { red, green, blue }| [red, green, blue][plane as usize])
+        Some(self.planes.as_ref()?.get(plane))
     }
 
     /// The speed, heat, lifespan and growth of one plane, or with `None` of all of them together.
     pub fn details(&self, plane: Option<Plane>) -> Option<&Details> {
-        let Some(plane) = plane else { return Some(&self.character) };
-        self.details.as_ref().map(|Planes { red, green, blue }| [red, green, blue][plane as usize])
+        let Some(plane) = plane else { return Some(&self.whole_details) };
+        Some(self.details.as_ref()?.get(plane))
     }
 
     /// The last generation that was looked at.
@@ -108,8 +117,8 @@ impl Analysis {
         observer: &dyn Observer,
     ) -> Result<Self> {
         observer.notices(setup.late_moves(limit));
-        let (found, characters) = observer
-            .follow(limit, async |done| {
+        let (found, details) = observer
+            .track(limit, async |done| {
                 let progress = |reached: u64| done.set(reached - setup.board.generation());
                 let growing = inventory.map_or(Colour::EMPTY, Inventory::growing_planes);
                 let found = study::analyse(setup, backend, limit, growing, progress).await?;
@@ -123,17 +132,11 @@ impl Analysis {
             shift: shift.map(Vec::from),
         };
         Ok(Self {
-            text: in_words(&found, &characters, inventory).join("\n"),
+            text: in_words(&found, &details, inventory).join("\n"),
             whole: fate(found.whole),
-            planes: found.planes.map(|planes| planes.map(fate)).map(|[red, green, blue]| Planes {
-                red,
-                green,
-                blue,
-            }),
-            character: characters[0].clone(),
-            details: <[Details; 4]>::try_from(characters)
-                .ok()
-                .map(|[_, red, green, blue]| Planes { red, green, blue }),
+            planes: found.planes.map(|planes| Planes::new(planes.map(fate))),
+            whole_details: details[0].clone(),
+            details: <[_; 4]>::try_from(details).ok().map(|[_, planes @ ..]| Planes::new(planes)),
             generation: found.generation,
             engine: found.engine,
         })
@@ -148,21 +151,21 @@ impl fmt::Display for Analysis {
 
 fn in_words<const AXES: usize>(
     analysis: &study::Analysis<AXES>,
-    characters: &[Details],
+    details: &[Details],
     inventory: Option<&Inventory>,
 ) -> Vec<String> {
-    // A white pattern has the same to say four times.
+    // Planes that all share the whole's fate, as a white pattern's do, are not listed.
     let planes =
         analysis.planes.filter(|planes| *planes != [analysis.whole; 3]).into_iter().flatten();
     let named = Plane::ALL.map(|plane| plane.colour().name()).into_iter().zip(planes.clone());
     let is_explained = inventory.is_some_and(|inventory| inventory.settled().is_some());
-    let line = |((name, fate), character): ((&str, study::Fate<AXES>), &Details)| {
-        let speed = character.speed.as_ref().map_or(String::new(), |speed| format!("; {speed}"));
-        let heat = character.heat.map_or(String::new(), |heat| format!("; heat {heat:.1}"));
+    let line = |((name, fate), details): ((&str, study::Fate<AXES>), &Details)| {
+        let speed = details.speed.as_ref().map_or(String::new(), |speed| format!("; {speed}"));
+        let heat = details.heat.map_or(String::new(), |heat| format!("; heat {heat:.1}"));
         format!("{name:6} {}{speed}{heat}", describe(fate, analysis.generation, is_explained))
     };
-    let whole = (("whole", analysis.whole), &characters[0]);
-    let mut lines: Vec<String> = named.zip(&characters[1..]).chain([whole]).map(line).collect();
+    let whole = (("whole", analysis.whole), &details[0]);
+    let mut lines: Vec<String> = named.zip(&details[1..]).chain([whole]).map(line).collect();
 
     let periods: Vec<u128> = planes.filter_map(|plane| plane.period).collect();
     if let Some(least) = analysis.whole.period.filter(|&least| least > 1 && periods.len() > 1) {
@@ -176,15 +179,11 @@ fn in_words<const AXES: usize>(
         return lines;
     };
     for (planes, part) in inventory.distinct_parts() {
-        // A cycle says nearly all that there is to say.
+        // If there is a cycle, the census adds only the name of a lone object.
         lines.push(match &part.rows()[..] {
             [row] if part.settled == analysis.whole.start && part.outcome.objects.len() == 1 => {
-                format!(
-                    "{} ends as one object: {}, {}.",
-                    inventory.subject(planes),
-                    row.title,
-                    row.code
-                )
+                let subject = inventory.subject(planes);
+                format!("{subject} ends as one object: {}, {}.", row.title, row.code)
             }
             _ if analysis.whole.kind == Kind::Unsettled => inventory.story(planes, part),
             _ => continue,
@@ -193,7 +192,7 @@ fn in_words<const AXES: usize>(
     lines
 }
 
-/// What never repeats may still be explained by a census, as a gun is, or ash that gliders leave.
+/// `is_explained` means that a census accounts for a pattern that never repeats: a gun, say, or escaping gliders.
 fn describe<const AXES: usize>(
     fate: study::Fate<AXES>,
     last_seen: u64,

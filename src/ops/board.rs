@@ -22,12 +22,12 @@ pub async fn open(
     backends: &[Backend],
     observer: &dyn Observer,
 ) -> Result<Opened> {
-    let mut opened = observer.follow(0, async |_| request.prepare(backends).await).await?;
+    let mut opened = observer.track(0, async |_| request.prepare(backends).await).await?;
     observer.notices(opened.take_notices());
     Ok(opened)
 }
 
-/// Writes the board as it stands, and gives notices of what the files do not keep.
+/// Writes the current board, and returns notices of what the files cannot hold.
 pub async fn save<L: Exportable>(
     run: &mut Run<L>,
     notes: &Notes,
@@ -38,7 +38,7 @@ pub async fn save<L: Exportable>(
     export.save(run, notes, Vec::new()).await.map(|()| notices)
 }
 
-/// What a source has said of its board, besides the cells and the moves.
+/// What a source says about its board, besides the cells and the moves.
 #[derive(Default)]
 pub struct Context {
     /// The name and the comments, which go into saved files.
@@ -53,7 +53,7 @@ pub struct OpenBoard<L: Runnable> {
     pub context: Context,
 }
 
-/// A lattice that can be made a source again.
+/// A lattice that can be turned back into a source.
 pub trait Reopenable: Exportable + Openable {
     fn given(self, notes: Notes, moves: Vec<Move<Self::Cell>>) -> Given;
 }
@@ -76,12 +76,12 @@ impl<L: Reopenable> OpenBoard<L> {
         backend: &Backend,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let run = observer.follow(0, async |_| setup.start(backend).await).await?;
+        let run = observer.track(0, async |_| setup.start(backend).await).await?;
         let Setup { notes, run_length, dive, .. } = setup;
         Ok(Self { run, context: Context { notes, run_length, dive } })
     }
 
-    /// It stops only between calls of `advance`, so the board can go on afterwards.
+    /// Cancellation is checked only between calls of `advance`, so the board stays usable.
     pub async fn step(&mut self, generations: u64, observer: &dyn Observer) -> Result<()> {
         let run = &mut self.run;
         let first = run.generation();
@@ -94,14 +94,14 @@ impl<L: Reopenable> OpenBoard<L> {
         if run.generation() == goal { Ok(()) } else { Err(Fault::cancelled()) }
     }
 
-    /// The board as it stands, as a source that has these `moves` to come.
+    /// The current board as a source, with these `moves` pending.
     pub async fn source(&mut self, moves: Vec<Move<L::Cell>>) -> Result<Source> {
         let mut given = self.run.snapshot().await?.given(self.context.notes.clone(), moves);
         (given.run_length, given.dive) = (self.context.run_length, self.context.dive);
         Ok(Source::given("the board", given))
     }
 
-    /// A file from which the board resumes exactly, and the moves that are still to be made.
+    /// A file from which the board resumes exactly, and the pending moves.
     #[cfg(feature = "python")]
     pub async fn dump(&mut self) -> Result<(Vec<u8>, Vec<String>)> {
         let mut file = Vec::new();
@@ -112,7 +112,7 @@ impl<L: Reopenable> OpenBoard<L> {
     pub async fn save(&mut self, mut export: Export, observer: &dyn Observer) -> Result<()> {
         let Self { run, context: Context { notes, .. } } = self;
         export.describe(None, notes);
-        observer.notices(observer.follow(0, async |_| save(run, notes, &export).await).await?);
+        observer.notices(observer.track(0, async |_| save(run, notes, &export).await).await?);
         Ok(())
     }
 
@@ -126,11 +126,11 @@ impl<L: Reopenable> OpenBoard<L> {
             observer.notices(L::check(&export, &mut self.run).await?);
             L::draw_picture(&export, &mut self.run).await
         };
-        observer.follow(0, draw).await
+        observer.track(0, draw).await
     }
 }
 
-/// It has no population, since counting would have to wait for the engine.
+/// Leaves out the population, since counting would have to wait for the engine.
 impl<L: Runnable> fmt::Debug for OpenBoard<L> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (world, generation) = (self.run.world(), self.run.generation());

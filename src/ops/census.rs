@@ -16,13 +16,13 @@ use crate::study::census::{self as study, Growth, Overlap, Part, Report};
 use crate::{parse, words};
 
 /// The most generations that a census or an analysis looks through.
-pub const MOST_FOLLOWED: u64 = 100_000_000;
+pub const MOST_STUDIED: u64 = 100_000_000;
 
-/// The kinds of figure that are listed in words.
+/// The most kinds of overlap that the text report lists.
 const MOST_FIGURES: usize = 12;
 
 pub fn check_limit(limit: u64) -> Result<u64> {
-    parse::within(limit, &(0..=MOST_FOLLOWED)).map_err(|cause| cause.at("the limit"))
+    parse::within(limit, &(0..=MOST_STUDIED)).map_err(|cause| cause.at("the limit"))
 }
 
 pub async fn census(
@@ -38,7 +38,7 @@ pub async fn census(
         };
         study::Inventory::of(setup, limit, backend, progress).await
     };
-    observer.follow(limit, take).await.map(Inventory)
+    observer.track(limit, take).await.map(Inventory)
 }
 
 /// What a [`census`](crate::census) has found.
@@ -51,8 +51,8 @@ impl Inventory {
         self.0.settled()
     }
 
-    /// How many there are of each object in a plane, by apgcode. Under the majority law an object
-    /// has colours of its own, and every plane gives those of the whole board.
+    /// The count of each object in a plane, by apgcode. Under the majority law objects are not split into planes,
+    /// so every plane gives the whole board's counts.
     pub fn objects(&self, plane: Plane) -> BTreeMap<String, u64> {
         self.part(plane).map(|part| part.outcome.counts()).unwrap_or_default()
     }
@@ -72,7 +72,7 @@ impl Inventory {
         Report::of(&self.0).figures
     }
 
-    /// The generation at which the figures are in those places.
+    /// The generation at which the [`Self::figures`] were found.
     pub fn generation(&self) -> u64 {
         self.0.generation()
     }
@@ -104,34 +104,29 @@ fn in_words(inventory: &study::Inventory, out: &mut fmt::Formatter<'_>) -> fmt::
     for (nth, (planes, part)) in inventory.distinct_parts().into_iter().enumerate() {
         let gap = if nth == 0 { "" } else { "\n" };
         writeln!(out, "{gap}{}", inventory.story(planes, part))?;
-        let rows = part.rows();
-        let about = rows
-            .iter()
-            .map(|row| row.objects.first().map(|object| object.describe()).unwrap_or_default());
-        let lines = rows.iter().zip(about).map(|(row, about)| {
-            [words::grouped(row.count), row.title.clone(), about, row.code.clone()]
+        let lines = part.rows().into_iter().map(|row| {
+            let about = row.objects.first().map(|object| object.describe()).unwrap_or_default();
+            [words::grouped(row.count), row.title, about, row.code]
         });
         write_table(lines.collect(), out)?;
     }
     let kinds = inventory.kinds_of_figure();
     if !kinds.is_empty() {
         let count: usize = kinds.iter().map(|(_, figures)| figures.len()).sum();
-        writeln!(out, "\nThe planes overlap in {}.", words::counted(count as u64, "figure"))?;
+        writeln!(
+            out,
+            "\nObjects of different colours overlap in {}.",
+            words::counted(count as u64, "place")
+        )?;
         let lines = kinds.iter().take(MOST_FIGURES).map(|(members, figures)| {
-            [
-                words::grouped(figures.len() as u64),
-                format!("period {}", figures[0].period()),
-                members.clone(),
-            ]
+            let period = format!("period {}", figures[0].period());
+            [words::grouped(figures.len() as u64), period, members.clone()]
         });
         write_table(lines.collect(), out)?;
     }
     if kinds.len() > MOST_FIGURES {
-        writeln!(
-            out,
-            "  and {} more, which the JSON report lists",
-            words::counted((kinds.len() - MOST_FIGURES) as u64, "kind")
-        )?;
+        let rest = words::counted((kinds.len() - MOST_FIGURES) as u64, "other kind");
+        writeln!(out, "  and {rest}, which the JSON report lists")?;
     }
     Ok(())
 }

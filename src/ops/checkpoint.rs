@@ -1,25 +1,24 @@
-//! A checkpoint: the board, saved every so often, for a run that is killed to go on from.
+//! A checkpoint: the board, saved periodically so that a killed run can resume.
 
 use std::path::Path;
 
-use super::Observer;
 use super::autosave::Autosave;
 use super::in_place::{InPlace, MARK, hash};
+use super::{Observer, Summarise};
 use crate::engine::{Run, Runnable};
 use crate::export::{Export, Exportable, Kind, Options};
 use crate::fault::{Fault, Result};
 use crate::format::{Notes, Place};
 use crate::model::{Board, Move, Volume};
-use crate::ops::Summarise;
 use crate::source::{Openable, Request, Setup};
 use crate::words;
 
 /// What can be kept in a checkpoint.
 pub trait Resumable: Exportable + Openable + Summarise {
-    /// Those that keep everything. The last is for a tree.
+    /// The formats that lose nothing. The last one suits a HashLife tree.
     const FORMATS: &[Kind];
 
-    /// Of everything that decides a run's history. It is saved, so it must never change.
+    /// A hash of everything that decides a run's history. Checkpoints store it, so the hash must never change.
     fn fingerprint(setup: &Setup<Self>) -> u64;
 }
 
@@ -43,7 +42,7 @@ impl Resumable for Volume {
 
 pub struct Checkpoint {
     export: Export,
-    /// The source's own, and the mark.
+    /// The source's notes, and the line that identifies this run.
     notes: Notes,
     autosave: Autosave,
     goal: u64,
@@ -52,7 +51,7 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// If the file is there already, from an earlier start of this run, `setup` is moved on to it.
+    /// If an earlier start of this run left the file, `setup` is advanced to the saved board.
     pub fn open<L: Resumable>(
         path: &Path,
         in_place: Option<InPlace>,
@@ -92,8 +91,12 @@ impl Checkpoint {
         Ok(Self { export, notes, autosave, goal, in_place })
     }
 
-    /// Saves the board if it is time, or if this is the end.
-    pub async fn keep<L: Resumable>(&mut self, run: &mut Run<L>, is_last: bool) -> Result<()> {
+    /// Saves the board if a save is due, or if this is the last.
+    pub async fn save_if_due<L: Resumable>(
+        &mut self,
+        run: &mut Run<L>,
+        is_last: bool,
+    ) -> Result<()> {
         let save = async || {
             let mut notes = self.notes.clone();
             if let Some(in_place) = self.in_place {
@@ -101,14 +104,14 @@ impl Checkpoint {
             }
             self.export.save(run, &notes, Vec::new()).await
         };
-        self.autosave.keep(is_last, save).await
+        self.autosave.save_if_due(is_last, save).await
     }
 
     /// Call this once the outputs have been written. If a run in place has reached its goal, its
     /// checkpoint is saved as finished, so that the same command then starts a new run.
     pub async fn finish<L: Resumable>(mut self, run: &mut Run<L>) -> Result<()> {
         if run.generation() == self.goal && self.in_place.take().is_some() {
-            self.keep(run, true).await?;
+            self.save_if_due(run, true).await?;
         }
         Ok(())
     }
@@ -123,13 +126,11 @@ fn read<L: Resumable>(path: &Path, mark: &str, goal: u64) -> Result<L> {
         Some(_) => "is beyond the end",
         None => "is not a checkpoint",
     };
-    Err(Fault::input(format!(
-        "{} {fault} of this run; name another file, or remove that one",
-        path.display()
-    )))
+    let path = path.display();
+    Err(Fault::input(format!("{path} {fault} of this run; name another file, or remove that one")))
 }
 
-/// The world, the generation and the moves, each of which goes under a `label`.
+/// The world, the generation and the moves as text for a fingerprint. `label` is written before each move.
 fn script<L: Runnable>(Setup { board, moves, .. }: &Setup<L>, label: &str) -> String {
     let written = |Move { generation, cell, colour }: &Move<L::Cell>| {
         format!("{label} {{ generation: {generation}, cell: {cell:?}, colour: {colour:?} }}")

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Indented columns. The first is of numbers, and the last may be of any length.
+/// Writes indented columns. The first is aligned right, the last is not padded, and empty ones are skipped.
 pub fn write_table<const COLUMNS: usize>(
     rows: Vec<[String; COLUMNS]>,
     out: &mut fmt::Formatter<'_>,

@@ -1,4 +1,4 @@
-//! One board on two engines.
+//! Runs one board on two engines, and compares the results.
 
 use std::cell::Cell;
 use std::fmt;
@@ -48,7 +48,7 @@ pub struct Compare {
 impl Compare {
     pub(crate) const USUAL_INTERVAL: u64 = 64;
 
-    /// Here [`EngineKind::Auto`] is the GPU if there is one, and otherwise the CPU.
+    /// Here [`EngineKind::Auto`] means the GPU if there is one, and otherwise the CPU.
     pub fn new(first: EngineKind, second: EngineKind) -> Self {
         Self {
             engines: [first, second],
@@ -59,13 +59,13 @@ impl Compare {
         }
     }
 
-    /// How many to advance. By default it is the source's run length.
+    /// How many generations to advance. The default is the source's run length.
     #[must_use]
     pub fn generations(self, generations: u64) -> Self {
         Self { generations: Some(generations), ..self }
     }
 
-    /// Compares after every so many generations, and at the end. By default that is 64.
+    /// The generations between comparisons, 64 by default. The last generation is always compared.
     #[must_use]
     pub fn every(self, every: u64) -> Self {
         Self { every, ..self }
@@ -77,8 +77,8 @@ impl Compare {
         Self { picture: Some(path.into()), ..self }
     }
 
-    /// Also times both engines on soups of many sizes, which takes up to half a minute, and saves
-    /// a page with the verdict and a chart. The name ends with `.svg`, `.png` or `.html`. It can be given more than once.
+    /// Also times both engines on soups of many sizes, which takes up to half a minute, and saves a page with the
+    /// verdict and a chart. `path` ends with `.svg`, `.png` or `.html`. Each call adds a file.
     #[must_use]
     pub fn report(mut self, path: impl Into<PathBuf>) -> Self {
         self.reports.push(path.into());
@@ -129,7 +129,7 @@ impl Compare {
                 (Comparison::new(&found, second.world(), &backends), title, second.world(), panel)
             }
             Opened::Volume(_) if picture.is_some() => {
-                return Err(Fault::input("a picture of a mismatch is for flat boards"));
+                return Err(Fault::input("a picture of a mismatch cannot be drawn for a volume"));
             }
             Opened::Volume(setup) => {
                 let title = setup.title.clone();
@@ -142,23 +142,16 @@ impl Compare {
         }
         if !reports.is_empty() {
             let panel = panel.unwrap_or_else(|| comparison.table());
-            let sweep = save_report(
-                &title,
-                world,
-                panel,
-                comparison.finding(),
-                &backends,
-                &reports,
-                observer,
-            )
-            .await?;
+            let finding = comparison.finding();
+            let sweep =
+                save_report(&title, world, panel, finding, &backends, &reports, observer).await?;
             comparison.equal &= sweep.differs_at.is_none();
             comparison.sweep = Some(sweep);
         }
         Ok(comparison)
     }
 
-    /// The source is seldom wanted again while both engines have the board, so it is not kept if it can be reread.
+    /// To save memory, `setup` is dropped once both engines have the board, if the source can be read again.
     async fn compare<L: Openable>(
         &self,
         setup: Setup<L>,
@@ -182,12 +175,12 @@ impl Compare {
             Ok(run)
         };
         observer
-            .follow(generations, async |done| {
+            .track(generations, async |done| {
                 let (mut found, second) =
                     compare(&mut start, generations, self.every, watch(first, generations, done))
                         .await?;
-                // An engine that has had to stop every few milliseconds to be compared has not shown its
-                // speed, least of all a GPU. So it makes the whole run again, alone.
+                // An engine that stopped every few milliseconds to be compared has not shown its speed, least of
+                // all a GPU. Such an engine is timed on a second, uninterrupted run.
                 let stretches = generations.div_ceil(self.every);
                 for (side, backend) in backends.iter().enumerate() {
                     let stretch = found.times[side].stepping.div_f64(stretches.max(1) as f64);
@@ -209,8 +202,8 @@ impl Compare {
     }
 }
 
-/// Notes the progress of a comparison from generation `first`, and ends one that cannot finish. The
-/// pace is taken from the first progress on, after any kernel has been compiled.
+/// The progress callback of a comparison from generation `first`, which fails if the work would take too long.
+/// The pace is measured from the first call, after any kernel has been compiled.
 fn watch(first: u64, generations: u64, done: &Cell<u64>) -> impl FnMut(u64) -> Result<()> {
     let mut began = None;
     move |reached| {
@@ -237,10 +230,8 @@ pub struct Finding {
 
 impl Finding {
     pub fn agreement([one, other]: [EngineKind; 2], generation: u64) -> String {
-        format!(
-            "equal: {one} and {other} agree on every cell at generation {}",
-            words::grouped(generation)
-        )
+        let generation = words::grouped(generation);
+        format!("equal: {one} and {other} agree on every cell at generation {generation}")
     }
 }
 
@@ -267,7 +258,7 @@ pub async fn save_report(
         };
         plan.sweep(backends, progress).await
     };
-    let sweep = observer.follow((plan.powers[1] + 1 - plan.powers[0]).into(), time).await?;
+    let sweep = observer.track((plan.powers[1] + 1 - plan.powers[0]).into(), time).await?;
     let verdict = match sweep.differs_at.filter(|_| is_equal) {
         Some(side) => differ_on_soup(backends.each_ref().map(Backend::kind), side),
         None => verdict,
@@ -280,12 +271,12 @@ pub async fn save_report(
 
 fn picture_destination(path: &Path) -> Result<Destination> {
     if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("png")) {
+        let path = path.display();
         return Err(Fault::input(format!(
-            "the picture of a mismatch is a PNG; end {} with .png",
-            path.display()
+            "the picture of a mismatch is a PNG; end {path} with .png"
         )));
     }
-    Ok(Destination::new(path)?)
+    Destination::new(path)
 }
 
 /// What a [`Compare`] has found.
@@ -331,7 +322,7 @@ impl Comparison {
         self.equal
     }
 
-    /// The last that was compared, which is the first that differs if any does.
+    /// The last generation compared. If the engines differ, it is the first at which they do.
     pub fn generation(&self) -> u64 {
         self.generation
     }
@@ -341,7 +332,7 @@ impl Comparison {
         self.seconds
     }
 
-    /// How long each engine spent on opening its adapter, loading the board, and compiling and vetting kernels.
+    /// How long each engine spent opening its adapter, loading the board, and compiling and checking kernels.
     pub fn setup_seconds(&self) -> [f64; 2] {
         self.setup_seconds
     }
@@ -381,14 +372,8 @@ impl Comparison {
         let mismatch =
             comparison.mismatch.map(|study::Mismatch { cell, states, last_equal, .. }| {
                 let at = L::cell_at(world, cell).coordinates();
-                Mismatch {
-                    x: at[0],
-                    y: at[1],
-                    z: at.get(2).copied(),
-                    states,
-                    last_equal,
-                    cells: comparison.differences.census().population.any,
-                }
+                let cells = comparison.differences.census().population.any;
+                Mismatch { x: at[0], y: at[1], z: at.get(2).copied(), states, last_equal, cells }
             });
         Self {
             equal: comparison.is_equal(),
@@ -415,51 +400,47 @@ impl Comparison {
         }
     }
 
-    /// What stands for the picture of a volume.
+    /// The populations, which a report shows instead of a picture of a volume.
     fn table(&self) -> Panel {
         let Population { red, green, blue, any } = self.populations[1];
         let counts = [("red", red), ("green", green), ("blue", blue), ("any colour", any)];
         let rows = counts.map(|(name, count)| [name.into(), words::grouped(count)]);
-        Panel::Table(
-            [["the volume's planes".into(), "live cells".into()]].into_iter().chain(rows).collect(),
-        )
+        let heading = ["the volume's planes".into(), "live cells".into()];
+        Panel::Table([heading].into_iter().chain(rows).collect())
     }
 
     fn ratio(&self) -> String {
         match self.speedup {
             Some(speedup) => ratio_in_words(self.engines.map(EngineKind::name), speedup),
-            None => "too short a run to give a steady rate".into(),
+            None => "the run was too short to compare speeds".into(),
         }
     }
 
     fn verdict(&self) -> String {
-        if let (None, Some(side)) =
-            (self.mismatch, self.sweep.as_ref().and_then(|sweep| sweep.differs_at))
-        {
-            return differ_on_soup(self.engines, side);
-        }
-        let (generation, [one, other], [ours, theirs]) =
-            (words::grouped(self.generation), self.engines, self.populations);
-        let Some(Mismatch { x, y, z, states: [first, second], last_equal, .. }) = self.mismatch
-        else {
-            return match self.equal {
-                true => format!(
-                    "{}\npopulation {ours}",
-                    Finding::agreement(self.engines, self.generation)
+        let [one, other] = self.engines;
+        let different = format!("different: at generation {}", words::grouped(self.generation));
+        if let Some(Mismatch { x, y, z, states: [first, second], last_equal, .. }) = self.mismatch {
+            let z = z.map_or(String::new(), |z| format!(", {z}"));
+            let caveat = match last_equal {
+                Some(agreed) if agreed + 1 < self.generation => format!(
+                    "\nthey agree at generation {agreed}, and do not differ when stepped one generation at a time from there"
                 ),
-                false => format!(
-                    "different: at generation {generation} the cells agree, but not the counts or the bounds: {one} counts {ours} and {other} counts {theirs}"
-                ),
+                _ => String::new(),
             };
-        };
-        let caveat = last_equal.filter(|&agreed| agreed + 1 < self.generation).map(|agreed| {
-            format!("\nthey agree at generation {agreed}, and do not differ when stepped singly from there")
-        });
-        let z = z.map_or(String::new(), |z| format!(", {z}"));
-        let caveat = caveat.unwrap_or_default();
-        format!(
-            "different: at generation {generation}, cell ({x}, {y}{z}) is {first} on {one} but {second} on {other}{caveat}"
-        )
+            return format!(
+                "{different}, cell ({x}, {y}{z}) is {first} on {one} but {second} on {other}{caveat}"
+            );
+        }
+        let [ours, theirs] = self.populations;
+        match self.sweep.as_ref().and_then(|sweep| sweep.differs_at) {
+            Some(side) => differ_on_soup(self.engines, side),
+            None if self.equal => {
+                format!("{}\npopulation {ours}", Finding::agreement(self.engines, self.generation))
+            }
+            None => format!(
+                "{different} the cells agree, but not the counts or the bounds: {one} counts {ours} and {other} counts {theirs}"
+            ),
+        }
     }
 }
 
@@ -469,11 +450,8 @@ impl fmt::Display for Comparison {
         if self.seconds != [0.0; 2] {
             out.write_str("\n  stepping     set-up")?;
             for (side, backend) in self.backends.iter().enumerate() {
-                write!(
-                    out,
-                    "\n{:8.3} s {:8.3} s  {backend}",
-                    self.seconds[side], self.setup_seconds[side]
-                )?;
+                let (stepping, setup) = (self.seconds[side], self.setup_seconds[side]);
+                write!(out, "\n{stepping:8.3} s {setup:8.3} s  {backend}")?;
             }
             write!(out, "\n{}", self.ratio())?;
         }

@@ -1,4 +1,4 @@
-//! The files of a search: its haul, which it also goes on from, and sheets of its finds.
+//! The files of a search: its haul, which it also resumes from, and pictures (sheets) of its finds.
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -13,10 +13,10 @@ use crate::study::search::{Haul, Origin, Search};
 #[derive(Default)]
 pub struct HaulFiles {
     haul: Option<Destination>,
-    /// If the haul goes to a file, and not to a stream.
+    /// Set if the haul goes to a file, and not to a stream.
     autosave: Option<Autosave>,
     sheets: Vec<Destination>,
-    /// What that file holds already.
+    /// The haul that was in the file already.
     pub earlier: Option<Haul>,
 }
 
@@ -33,7 +33,7 @@ impl HaulFiles {
             if let Some(other) = &files.haul {
                 let [one, other] = [other.path(), path].map(Path::display);
                 return Err(Fault::input(format!(
-                    "{one} and {other} would both be the haul; a sheet of finds ends in .png"
+                    "{one} and {other} would both hold the results; name one, or end a picture's name with .png"
                 )));
             }
             let about = path.metadata().ok();
@@ -42,8 +42,7 @@ impl HaulFiles {
             {
                 files.autosave = Some(Autosave::claim(path, real)?);
                 if about.is_some_and(|about| about.len() > 0) {
-                    let haul = Haul::read(Input::open(path, true)?);
-                    files.earlier = Some(haul.map_err(|cause| in_the_way(cause.into()))?);
+                    files.earlier = Some(Haul::read(Input::open(path, true)?).map_err(in_the_way)?);
                 }
             }
             files.haul = Some(destination);
@@ -51,7 +50,7 @@ impl HaulFiles {
         Ok(files)
     }
 
-    /// Goes on to the end, or until `observe` says to stop. However it ends, all that it has found is saved.
+    /// Runs the search to its end, or until `observe` breaks. What has been found is saved even if the search fails.
     pub async fn run(
         &mut self,
         search: &mut Search,
@@ -60,18 +59,17 @@ impl HaulFiles {
         let mut outcome = Ok(());
         while outcome.is_ok() && observe(search)?.is_continue() && search.remaining() > 0 {
             outcome = search.advance().await;
-            self.keep(async || search.haul().await.cloned()).await?;
+            self.save_if_due(async || search.haul().await.cloned()).await?;
         }
         outcome.and(self.save(search.haul().await?))
     }
 
-    /// Saves the haul so far, if it is time to.
-    pub async fn keep(&mut self, haul: impl AsyncFnOnce() -> Result<Haul>) -> Result<()> {
+    pub async fn save_if_due(&mut self, haul: impl AsyncFnOnce() -> Result<Haul>) -> Result<()> {
         let (Some(autosave), Some(file)) = (&mut self.autosave, &self.haul) else { return Ok(()) };
-        autosave.keep(false, async || write(&haul().await?, file)).await
+        autosave.save_if_due(false, async || write(&haul().await?, file)).await
     }
 
-    /// Saves a haul that was made elsewhere. It may replace only one that is part of it.
+    /// Saves a haul that was made elsewhere, unless the file has soups that `sum` lacks.
     pub fn replace(&self, sum: &Haul) -> Result<()> {
         if let (Some(earlier), Some(file)) = (&self.earlier, &self.haul)
             && !sum.includes(earlier)
@@ -82,11 +80,11 @@ impl HaulFiles {
         self.save(sum)
     }
 
-    /// Refuses a search that the earlier haul is not of.
+    /// Refuses to resume from the haul of a different search.
     pub fn check(&self, search: &Origin) -> Result<()> {
         let (Some(earlier), Some(file)) = (&self.earlier, &self.haul) else { return Ok(()) };
         let same = search.check_same(&earlier.origin);
-        same.map_err(|cause| in_the_way(cause.at(file.path().display()).into()))
+        same.map_err(|cause| in_the_way(cause.at(file.path().display())))
     }
 
     pub fn save(&self, haul: &Haul) -> Result<()> {
@@ -108,5 +106,5 @@ fn write(haul: &Haul, file: &Destination) -> Result<()> {
         serde_json::to_writer_pretty(&mut *out, haul)?;
         writeln!(out)
     };
-    Ok(file.stage(json)?.commit()?)
+    file.stage(json)?.commit()
 }

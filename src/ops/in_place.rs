@@ -13,7 +13,7 @@ use crate::format::{Notes, Overrides, Place};
 use crate::model::scrambled;
 use crate::source::{Opened, Request};
 
-/// Starts the comment that tells a checkpoint's run from others.
+/// The start of the comment that identifies a checkpoint's run.
 pub(super) const MARK: &str = "Checkpoint of run";
 
 #[derive(Clone, Copy)]
@@ -73,10 +73,8 @@ fn command(request: &Request, generations: u64) -> u64 {
     let Request { overrides, rule_name, colour, layers, moves, volume, .. } = request;
     let Overrides { rule, law, size, edges } = overrides;
     let rule = rule.map(|rule| rule.to_string());
-    hash(format!(
-        "{generations} {:?}",
-        (rule, rule_name, law, size, edges, colour, layers, moves, volume)
-    ))
+    let options = (rule, rule_name, law, size, edges, colour, layers, moves, volume);
+    hash(format!("{generations} {options:?}"))
 }
 
 pub(super) fn hash(value: impl Hash) -> u64 {

@@ -1,4 +1,4 @@
-//! Whoever follows an operation.
+//! Progress, notices and cancellation for an operation.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -13,18 +13,17 @@ use crate::message::Message;
 pub struct Progress {
     /// How much has been done so far.
     pub done: u64,
-    /// The most that the stage can take. It is 0 while that is not known.
+    /// The most that `done` can reach in this stage, or 0 if that is not known.
     pub total: u64,
-    /// The progress in words, for work of which the numbers say little.
+    /// The progress in words, where the numbers say little.
     pub remark: Option<String>,
 }
 
 pub trait Observer {
-    /// Hears something that the user should know, but that is no error.
+    /// Receives a warning for the user.
     fn notice(&self, notice: Message);
 
-    /// Is called every few milliseconds. A break stops the work, which then keeps what it has so far.
-    /// An error stops it with nothing kept.
+    /// Called every few milliseconds. `Break` stops the work and keeps its results so far; an error discards them.
     fn progress(&self, progress: &Progress) -> Result<ControlFlow<()>>;
 }
 
@@ -37,9 +36,9 @@ impl dyn Observer + '_ {
         self.progress(&Progress { done, total, remark: None })
     }
 
-    /// Runs work that has no partial result, and that keeps how much of `total` it has done in a
-    /// cell. That is reported whenever the work yields. If it is stopped there, it is dropped.
-    pub async fn follow<T>(
+    /// Runs work that has no partial result. The work keeps its progress towards `total` in the `Cell`, which is
+    /// reported whenever it yields. If the observer breaks, the work is dropped.
+    pub async fn track<T>(
         &self,
         total: u64,
         work: impl AsyncFnOnce(&Cell<u64>) -> Result<T>,

@@ -1,4 +1,4 @@
-//! Life+ backwards.
+//! The search for predecessors.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -57,28 +57,28 @@ impl Predecessors {
         self
     }
 
-    /// When to give up. By default it is a minute.
+    /// When to give up. By default it is after a minute.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.query.timeout = timeout;
         self
     }
 
-    /// Finds up to so many different ones, and not just any one.
+    /// Finds up to `most` different ancestors, instead of one.
     #[must_use]
     pub fn count(mut self, most: usize) -> Self {
         self.query.wanted = Wanted::Some(most);
         self
     }
 
-    /// Instead, finds the one with the fewest live cells, or the best so far when time runs out.
+    /// Instead of a count, finds the ancestor with the fewest live cells, or the best so far at the timeout.
     #[must_use]
     pub fn minimal(mut self) -> Self {
         self.query.wanted = Wanted::Minimal;
         self
     }
 
-    /// Saves the first in this file too, and any others as `NAME-2`, `NAME-3` and so on.
+    /// Saves the first ancestor in this file, and any others as `NAME-2`, `NAME-3` and so on.
     #[must_use]
     pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
         self.files.push(path.into());
@@ -119,9 +119,8 @@ impl Predecessors {
         for (index, cells) in finding.ancestors.iter().enumerate() {
             let board = query.board_of(cells, &target)?;
             if !self.files.is_empty() {
-                self.export(index)?
-                    .save(&mut on_cpu(&board).await?, &Notes::default(), Vec::new())
-                    .await?;
+                let mut run = on_cpu(&board).await?;
+                self.export(index)?.save(&mut run, &Notes::default(), Vec::new()).await?;
             }
             ancestors.push(Ancestor::new(board, &query)?);
         }
@@ -175,24 +174,17 @@ pub async fn find_predecessors(
     observer: &dyn Observer,
 ) -> Result<(Finding, bool)> {
     let mut is_stopped = false;
-    let watch = |progress: study::Progress| {
-        let flow = observer
-            .progress(&described(progress, query.timeout))
-            .unwrap_or(ControlFlow::Break(()));
+    let watch = |study::Progress { elapsed, conflicts, fewest }| {
+        let best = fewest.map_or(String::new(), |tokens| format!("; {tokens} tokens so far"));
+        let (done, conflicts) = (elapsed.as_secs(), words::counted(conflicts, "dead end"));
+        let seconds = query.timeout.as_secs_f64();
+        let remark = Some(format!("searching: {done} of {seconds} s, {conflicts}{best}"));
+        let progress = Progress { done, total: query.timeout.as_secs(), remark };
+        let flow = observer.progress(&progress).unwrap_or(ControlFlow::Break(()));
         is_stopped |= flow.is_break();
         flow
     };
     Ok((query.search(target, watch).await?, is_stopped))
-}
-
-fn described(
-    study::Progress { elapsed, conflicts, fewest }: study::Progress,
-    timeout: Duration,
-) -> Progress {
-    let best = fewest.map_or(String::new(), |tokens| format!("; {tokens} tokens so far"));
-    let (done, conflicts) = (elapsed.as_secs(), words::counted(conflicts, "dead end"));
-    let remark = format!("searching: {done} of {} s, {conflicts}{best}", timeout.as_secs_f64());
-    Progress { done, total: timeout.as_secs(), remark: Some(remark) }
 }
 
 /// What a search for [`Predecessors`] has found.
@@ -217,7 +209,7 @@ struct Ancestor {
     rle: String,
     #[serde(skip)]
     board: Board,
-    /// The cells that stand for it in print.
+    /// The region that the command line prints.
     #[serde(skip)]
     frame: Rect,
 }
@@ -237,7 +229,7 @@ impl Ancestor {
 }
 
 impl Ancestry {
-    /// Whether there is one.
+    /// Whether an ancestor was found, and if not, why.
     pub fn verdict(&self) -> Verdict {
         self.result
     }
@@ -247,12 +239,13 @@ impl Ancestry {
         self.framed().map(|(board, _)| board)
     }
 
-    /// Whether all that was wanted is here: a no, a proved minimum, or as many as were asked for or exist.
+    /// Whether the search finished: it proved that there is none, proved a minimum, or found as many as were wanted
+    /// or exist.
     pub fn is_complete(&self) -> bool {
         self.complete
     }
 
-    /// Whether it was called off. Unless something had been found, its verdict is then [`Verdict::Timeout`].
+    /// Whether the search was cancelled. If nothing had been found, the verdict is then [`Verdict::Timeout`].
     pub fn is_stopped(&self) -> bool {
         self.is_stopped
     }

@@ -20,11 +20,11 @@ use crate::options::OutputOptions;
 use crate::source::{Opened, Request, Setup};
 use crate::study::forecast::Forecast;
 
-/// A run's pace is taken over this long.
+/// How long a run's pace is measured for.
 const PACE_INTERVAL: Duration = Duration::from_secs(10);
 
-/// Opens a source, runs it for so many generations or for its own run length, and writes the
-/// output's files. Also says whether the observer stopped it early.
+/// Opens a source, runs it for `generations` or its own run length, and writes the output's files. Also returns
+/// whether the observer stopped the run early.
 pub async fn run(
     request: &Request,
     generations: Option<u64>,
@@ -46,10 +46,8 @@ pub async fn run(
     check_claims(request.claims(opened.layer_files()).chain(own_files))?;
     let observer = Latched { observer, is_stopped: Cell::new(false) };
     let batch = Batch { checkpoint, in_place, is_unattended: true, ..Batch::new(export, backend) };
-    Ok((
-        batch.run(opened, generations, output.history, &observer).await?,
-        observer.is_stopped.get(),
-    ))
+    let outcome = batch.run(opened, generations, output.history, &observer).await?;
+    Ok((outcome, observer.is_stopped.get()))
 }
 
 /// An observer whose first break holds for every later stage.
@@ -76,15 +74,15 @@ pub struct Batch {
     checkpoint: Option<PathBuf>,
     /// Set if the checkpoint is also the source.
     in_place: Option<InPlace>,
-    /// Whether this run has the only copy of its board. It then saves the board elsewhere if its
-    /// files fail, and warns if it will not end. The viewer keeps a board of its own.
+    /// Set unless the caller keeps its own copy of the board, as the viewer does. An unattended run saves the board
+    /// elsewhere if its files fail, and warns if it would take too long.
     is_unattended: bool,
 }
 
 /// A run whose files have been written.
 pub struct Finished<L: Runnable> {
     pub board: OpenBoard<L>,
-    /// It is taken before the files are written, so that a GPU which fails it leaves none.
+    /// Taken before the files are written, so that none is written if the GPU fails while counting.
     pub summary: Summary,
     pub seconds: f64,
 }
@@ -133,12 +131,12 @@ impl Batch {
         let progress = |done: u64, total: u64| observer.report(done, total);
         let history = setup.history(&self.backend, generations, progress).await?;
         let goal = history.board.generation + history.run_length;
-        // After a break in the stacking, all that was stacked is to be saved.
+        // If the stacking was cancelled, the run must still go to its end, to save all that was stacked.
         let may_break = history.run_length == generations;
         self.run_to(goal, history, may_break, observer).await.map(Outcome::Volume)
     }
 
-    /// Runs to generation `goal`, or if it `may_break`, until the observer stops it.
+    /// Runs to generation `goal`. If `may_break` is set, the observer can stop the run earlier.
     pub async fn run_to<L: Resumable>(
         &self,
         goal: u64,
@@ -173,7 +171,7 @@ impl Batch {
         let trial_run = async || setup.start(&backend).await;
         let progress = &mut |done: u64, total: u64| observer.report(done, total);
         let mut recording = export.record(&mut run, goal, trial_run, progress).await?;
-        // From here on the source's own copy of the board is seldom needed.
+        // Frees the source's copy of the board, unless a film needs to replay the run.
         let setup = export.replays().then_some(setup);
         let origin = setup.as_ref().map(|setup| Origin { setup, backend: &self.backend });
 
@@ -189,9 +187,9 @@ impl Batch {
                     let forecast =
                         Forecast::if_endless(generation - from, goal - from, since.elapsed());
                     pace_since = forecast.is_none().then(|| (Instant::now(), generation));
-                    // It is not refused, since a board may yet settle, and a run that is stopped keeps its results.
+                    // This is only a warning, since the board may yet settle, and a stopped run keeps its results.
                     if let Some(Forecast { time, affordable }) = forecast {
-                        let pace = format!("at this pace the run needs about {time}, and a minute makes {affordable} generations or so");
+                        let pace = format!("at this pace the run needs about {time}, making {affordable} or so generations a minute");
                         observer.notice(Message::from(pace).advise("; [!stop] stops it and writes its results"));
                     }
                 }
@@ -199,7 +197,7 @@ impl Batch {
                     || (export.is_unread() && checkpoint.is_none());
                 let is_last = generation == goal || (is_broken && may_break);
                 if let Some(checkpoint) = &mut checkpoint {
-                    checkpoint.keep(&mut run, is_last).await?;
+                    checkpoint.save_if_due(&mut run, is_last).await?;
                 }
                 if is_last {
                     break;
@@ -246,17 +244,12 @@ impl Batch {
             export.options.plane.is_none()
                 && Kind::of(path).is_ok_and(|kind| L::FORMATS.contains(&kind))
         };
-        Err(rescue::keep_board(
-            failure,
-            outcomes.into_iter().flatten().find(is_whole),
-            &mut run,
-            &notes,
-        )
-        .await)
+        let kept = outcomes.into_iter().flatten().find(is_whole);
+        Err(rescue::keep_board(failure, kept, &mut run, &notes).await)
     }
 }
 
-/// The generation that a run of so many `generations`, or else of the source's own run length, ends at.
+/// The generation at which a run ends, after `generations` or else the source's own run length.
 fn goal<L: Runnable>(
     setup: &Setup<L>,
     generations: Option<u64>,

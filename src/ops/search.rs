@@ -1,4 +1,4 @@
-//! Soups by the thousand, and their hauls.
+//! Soup searches, and their results (hauls).
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -46,36 +46,31 @@ pub struct Search {
 }
 
 impl Search {
-    /// Of the soups with these numbers. Under superposition each plane is one.
+    /// A search of the soups with these numbers. Under superposition each plane counts as one soup.
     pub fn new(numbers: Range<u64>) -> Self {
-        Self {
-            numbers,
-            seed: None,
-            symmetry: Symmetry::NONE,
-            world: World::default(),
-            files: Vec::new(),
-        }
+        let (symmetry, world) = (Symmetry::NONE, World::default());
+        Self { numbers, seed: None, symmetry, world, files: Vec::new() }
     }
 
-    /// Which soups, as on Catagolue. By default it is the seed of its file, or else a new one.
+    /// The soups' seed, as on Catagolue. The default is the seed in the haul's file, or else a new one.
     #[must_use]
     pub fn seed(self, seed: impl Into<String>) -> Self {
         Self { seed: Some(seed.into()), ..self }
     }
 
-    /// By Catagolue's name for it, such as `D8_1`. By default it is `C1`, which is none.
+    /// The soups' symmetry, by Catagolue's name, such as `D8_1`. The default is `C1`, which is none.
     pub fn symmetry(self, name: &str) -> crate::Result<Self> {
         Ok(Self { symmetry: name.parse()?, ..self })
     }
 
-    /// By default it is Conway's infinite plane.
+    /// The world that the soups run in. The default is Conway's infinite plane.
     #[must_use]
     pub fn world(self, world: World) -> Self {
         Self { world, ..self }
     }
 
-    /// Keeps the haul in this file as it goes, and goes on from it if it is there. A file that ends
-    /// in `.png` gets a sheet of the finds instead.
+    /// Saves the haul in this file during the search, and resumes from the file if it exists. A file that ends in
+    /// `.png` gets a picture of the finds instead.
     #[must_use]
     pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
         self.files.push(path.into());
@@ -87,20 +82,14 @@ impl Search {
         let mut search =
             study::Search::new(soups, self.numbers.clone(), files.earlier.take(), backend)?;
         let (began, wanted) = (Instant::now(), search.remaining());
-        files
-            .run(&mut search, |search| observer.report(wanted - search.remaining(), wanted))
-            .await?;
-        let left = search.remaining();
-        let effort = Effort {
-            soups: wanted - left,
-            left,
-            seconds: began.elapsed().as_secs_f64(),
-            engine: search.engine(),
-        };
+        let report = |search: &study::Search| observer.report(wanted - search.remaining(), wanted);
+        files.run(&mut search, report).await?;
+        let (left, seconds) = (search.remaining(), began.elapsed().as_secs_f64());
+        let effort = Effort { soups: wanted - left, left, seconds, engine: search.engine() };
         Ok(Haul { found: search.haul().await?.clone(), effort: Some(effort) })
     }
 
-    /// Takes its files, and settles which soups are meant.
+    /// Opens and locks the files, and decides the seed.
     fn begin(&self, observer: &dyn Observer) -> Result<(HaulFiles, Soups)> {
         let files = HaulFiles::to(&self.files)?;
         let seed =
@@ -112,14 +101,14 @@ impl Search {
             world: World { rule: self.world.rule.base(), ..self.world },
         };
         files.check(&Origin::of(&soups))?;
-        observer.notices(
-            files.earlier.as_ref().map(|earlier| format!("going on from {}", earlier.caption())),
-        );
+        if let Some(earlier) = &files.earlier {
+            observer.notice(format!("going on from {}", earlier.caption()).into());
+        }
         Ok((files, soups))
     }
 }
 
-/// A search whose soups are run elsewhere. It keeps the sum of their hauls, and the files.
+/// The running total and the files of a search whose soups are run on a cluster.
 #[cfg(feature = "python")]
 pub struct Ledger {
     files: HaulFiles,
@@ -145,21 +134,21 @@ impl Ledger {
 
     pub async fn add(&mut self, part: Haul) -> Result<()> {
         self.sum.merge(part.found)?;
-        Ok(self.files.keep(async || Ok(self.sum.clone())).await?)
+        self.files.save_if_due(async || Ok(self.sum.clone())).await
     }
 
-    /// Saves whatever it has.
+    /// Saves the total so far.
     pub fn close(self) -> Result<Haul> {
         self.files.save(&self.sum)?;
         Ok(Haul { found: self.sum, effort: None })
     }
 }
 
-/// All that has been found in some soups of one seed. Its JSON is also its file.
+/// All that has been found in some soups of one seed. A haul is saved as its JSON.
 #[derive(Clone, Debug)]
 pub struct Haul {
     found: study::Haul,
-    /// That of the search that has just made it.
+    /// Set if the haul comes straight from a search.
     effort: Option<Effort>,
 }
 
@@ -172,7 +161,7 @@ struct Effort {
 }
 
 impl Haul {
-    /// Reads its file.
+    /// Reads a saved haul.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
         Ok(Self::sum([Input::open(path.as_ref(), true)])?)
     }
@@ -184,22 +173,22 @@ impl Haul {
         Ok(())
     }
 
-    /// Writes its file, or for a `.png` a sheet of its finds. It replaces only a haul that is part of it.
+    /// Writes the haul, or for a `.png` a picture of its finds. A file with soups that this haul lacks is refused.
     pub fn save(&self, path: impl Into<PathBuf>) -> crate::Result<()> {
         Ok(self.save_all(&[path.into()])?)
     }
 
-    /// Which soups they are.
+    /// The seed of the soups.
     pub fn seed(&self) -> &str {
         &self.found.origin.seed
     }
 
-    /// Whether the search that has just made it was called off.
+    /// Whether the search that returned this haul was cancelled.
     pub fn is_stopped(&self) -> bool {
         self.left() > 0
     }
 
-    /// How many soups it has.
+    /// How many soups the haul covers.
     pub fn soups(&self) -> u64 {
         self.found.soups
     }
@@ -214,7 +203,7 @@ impl Haul {
         self.found.samples.get(apgcode).map_or(&[], Vec::as_slice)
     }
 
-    /// The coloured figures that were seen, by the apgcodes of their members that are not still.
+    /// The overlaps of objects of several planes, keyed by the apgcodes of their members that are not still lifes.
     pub fn figures(&self) -> &BTreeMap<String, Sighting> {
         &self.found.figures
     }
@@ -239,17 +228,15 @@ impl Haul {
                 (None, haul) => sum = Some(haul),
             }
         }
-        Ok(Self {
-            found: sum.ok_or_else(|| Fault::input("there is no haul to merge"))?,
-            effort: None,
-        })
+        let found = sum.ok_or_else(|| Fault::input("there is no haul to merge"))?;
+        Ok(Self { found, effort: None })
     }
 
     pub(crate) fn save_all(&self, paths: &[PathBuf]) -> Result<()> {
-        Ok(HaulFiles::to(paths)?.replace(&self.found)?)
+        HaulFiles::to(paths)?.replace(&self.found)
     }
 
-    /// The soups that its search was called off before.
+    /// How many soups a cancelled search did not reach.
     pub(crate) fn left(&self) -> u64 {
         self.effort.map_or(0, |effort| effort.left)
     }
@@ -274,11 +261,8 @@ impl fmt::Display for Haul {
         out.write_str(fmt::from_fn(|out| in_words(&self.found, out)).to_string().trim_end())?;
         let Some(Effort { soups, seconds, engine, .. }) = self.effort else { return Ok(()) };
         let rate = words::rate(soups as f64 / seconds.max(1e-6));
-        write!(
-            out,
-            "\n\nRan {} in {seconds:.1} s on {engine}: {rate} a second.",
-            words::counted(soups, "soup")
-        )
+        let soups = words::counted(soups, "soup");
+        write!(out, "\n\nRan {soups} in {seconds:.1} s on {engine}: {rate} a second.")
     }
 }
 

@@ -1,4 +1,4 @@
-//! What is said of a flat board or a volume at the end of a run.
+//! The summary of a flat board or a volume at the end of a run.
 
 use std::fmt::{self, Display};
 
@@ -12,7 +12,7 @@ use crate::model::{
 use crate::words;
 
 pub trait Summarise: Runnable {
-    /// This needs no look at the cells.
+    /// The part of the summary that needs no look at the cells.
     fn setting(run: &Run<Self>) -> Setting;
 
     async fn summary(run: &mut Run<Self>, census: Self::Census) -> Result<Summary>;
@@ -58,7 +58,7 @@ pub struct Setting {
     pub generation: u64,
     engine: &'static str,
     adapter: Option<String>,
-    /// A history has neither of these, and a rule of several states has no colour law.
+    /// `rule` and `colours` are `None` for a history. A rule of several states has no `colours`.
     rule: Option<String>,
     colours: Option<&'static str>,
     #[serde(skip)]

@@ -15,7 +15,7 @@ options! {
     /// `planes`; `age`, from white for new life to blue for old; or `activity`, also called `heat`: a heat
     /// map of where things change
     "colour-by" "WHAT", colour_by(shading: Shading) => look.shading = shading;
-    /// Leave trails that fade in so many generations
+    /// Leave trails that fade over N generations
     "trails" "N", trails(generations: u32) in Look::TRAILS => look.trails = generations;
     /// Give live cells a halo of this strength
     "glow" "0..1", glow(strength: f32) in Look::GLOW => look.glow = strength;
@@ -23,6 +23,6 @@ options! {
     "exposure" "STOPS", exposure(stops: f32) in Look::EXPOSURE => look.exposure = stops;
     /// Leave this share of the shorter side free around the live cells
     "margin" "PERCENT", margin(percent: f32 as Percent) in Look::MARGIN => look.margin = percent.0;
-    /// Do not stretch the contrast of a soup that is seen from afar
+    /// Do not boost the contrast of a soup when zoomed out
     "flat", flat(is_on: bool) => look.is_flat = is_on;
 }

@@ -16,7 +16,7 @@ pub use self::source::{Source, WORLD_OPTIONS};
 pub use self::value::Either;
 use crate::fault::{Fault, Result};
 
-/// An option as a front end that deals in text sees it. `T` is what the option changes.
+/// An option's name, help and parser, for front ends that take text. `T` is what the option changes.
 pub struct Spec<T> {
     pub name: &'static str,
     /// What stands for the value in a usage line. A switch has none, and is `true` or `false`.
@@ -62,7 +62,7 @@ pub fn unknown(name: &str, known: impl Iterator<Item = &'static str>) -> Fault {
 ///
 /// A switch has no placeholder, and the range may be left out. The text is read as a `Type`, by
 /// [`value::Value`], unless `as Wider` follows the type: text can say more than some types can.
-/// `$Builder::$edit` lends the target to the typed method, and keeps any refusal for later.
+/// `$Builder::$edit` lends the target to the typed method, and keeps any error for later.
 macro_rules! options {
     (
         $target:ident: $Target:ty, through $Builder:ident::$edit:ident;

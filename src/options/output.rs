@@ -33,7 +33,7 @@ use crate::render::{Cut, Orbit};
 #[derive(Clone, Debug, Default)]
 pub struct Output {
     options: OutputOptions,
-    /// The first typed value that was refused.
+    /// The first error from a typed method.
     refusal: Option<Fault>,
 }
 
@@ -45,7 +45,7 @@ pub struct OutputOptions {
     pub history: bool,
     dives: bool,
     loops: bool,
-    /// [`Self::export`] sets its subject.
+    /// Its `subject` is unset until [`Self::export`].
     pub export: export::Options,
 }
 
@@ -95,7 +95,7 @@ options! {
     ["Output"]
     /// Save each plane's population at every generation; - is standard output
     "csv" "FILE", csv(path: PathBuf) => output.csv = Some(path);
-    /// Save the board in this .rle, .mc or .rle3 every few seconds; the same command goes on from there
+    /// Save the board in this .rle, .mc or .rle3 every few seconds; rerunning the command resumes from it
     "checkpoint" "FILE", checkpoint(path: PathBuf) => output.checkpoint = Some(path);
     /// Stack the generations of a flat board into a volume, to be saved as .rle3, .png or .gif
     "history", history(is_on: bool) => output.history = is_on;
@@ -119,24 +119,24 @@ options! {
     "cut" "AXIS=N", cut(cut: Cut) => output.export.cut = Some(cut);
 
     ["Film"]
-    /// Film a dive from the whole figure down to single cells, and not the run
+    /// Instead of the run, film a dive: a zoom from the whole pattern down to single cells
     "dive", dive(is_on: bool) => output.dives = is_on;
-    /// Film a part of a fractal's dive that ends as it began, to be played round and round
+    /// Film a part of a fractal's dive that ends as it began, so that the film loops
     "loop", looping(is_on: bool) => output.loops = is_on;
-    /// Let time run during a dive or a loop, at the pace of the zoom; in reverse it flies outwards
+    /// Let generations pass during a dive or a loop, at the pace of the zoom; in reverse, zoom out
     "live", live(is_on: bool) => output.export.is_live = is_on;
-    /// The film's length, holds included
+    /// The film's length, including any pause at its ends
     "seconds" "S", seconds(seconds: f64) in 0.0..=LONGEST_FILM => output.export.timing.seconds = Some(seconds);
     /// Frames a second (default: 30, or 16 in a GIF)
     "fps" "N", fps(frames: u32) in 1..=Timing::FASTEST => output.export.timing.frames_a_second = Some(frames);
     /// Generations between frames (default: enough for at most 500 frames), and between the lines of
     /// a CSV file (default: 1)
     "every" "N", every(generations: u64) in 1..=u64::MAX => output.export.every = Some(generations);
-    /// Rest on the first frame for so many seconds, and on the last
+    /// Pause for S seconds on the first frame and on the last
     "hold" "S", hold(seconds: f64) in 0.0..=LONGEST_FILM => output.export.timing.hold = seconds;
     /// Play the film backwards
     "reverse", reverse(is_on: bool) => output.export.timing.reverse = is_on;
-    /// Go once round a volume
+    /// Circle the camera once round a volume
     "spin", spin(is_on: bool) => output.export.spin = is_on;
 }
 
@@ -153,24 +153,24 @@ impl OutputOptions {
     /// An export with these options and no file yet. Refuses options that conflict.
     pub fn export(&self) -> Result<Export> {
         let export::Options { plane, framing, look, every, timing, .. } = self.export;
-        let (subject, flight) = match (self.loops, self.dives) {
+        let (subject, dive) = match (self.loops, self.dives) {
             (true, _) => (Subject::Loop, "loop"),
             (_, true) => (Subject::Dive, "dive"),
             _ => (Subject::Run, ""),
         };
-        let flies = subject != Subject::Run;
+        let is_dive = subject != Subject::Run;
         let conflicts = [
             ("checkpoint", "history", self.checkpoint.is_some() && self.history),
             ("fit", "scale", framing.fit.is_some() && framing.scale.is_some()),
             ("decomposed", "plane", framing.decomposed && plane.is_some()),
             ("seconds", "every", timing.seconds.is_some() && every.is_some()),
             ("loop", "hold", self.loops && timing.hold > 0.0),
-            (flight, "scale", flies && framing.scale.is_some()),
-            (flight, "decomposed", flies && framing.decomposed),
-            (flight, "print", flies && framing.print),
-            (flight, "every", flies && every.is_some()),
-            (flight, "trails", flies && look.trails > 0),
-            (flight, "colour-by", flies && look.shading != Shading::Planes),
+            (dive, "scale", is_dive && framing.scale.is_some()),
+            (dive, "decomposed", is_dive && framing.decomposed),
+            (dive, "print", is_dive && framing.print),
+            (dive, "every", is_dive && every.is_some()),
+            (dive, "trails", is_dive && look.trails > 0),
+            (dive, "colour-by", is_dive && look.shading != Shading::Planes),
         ];
         match conflicts.into_iter().find(|&(.., are_both_given)| are_both_given) {
             Some((one, other, _)) => {
@@ -201,7 +201,7 @@ impl OutputOptions {
                  pictures; add [output=FILE.png]",
             ),
             (false, _) if look != Look::default() => Fault::misuse(
-                "[palette] and the other looks are for pictures; add [output=FILE.png]",
+                "[palette] and the other drawing options are for pictures; add [output=FILE.png]",
             ),
             (_, false) if is_timed => Fault::misuse(
                 "[dive], [loop], [live], [seconds], [hold], [reverse], [spin], [every] and [fps] are for \
@@ -219,7 +219,7 @@ impl OutputOptions {
         outputs.chain(self.csv.clone().map(|path| (Role::Table, path)))
     }
 
-    /// Whether it asks for no more than files of one generation.
+    /// Whether every output is of a single generation.
     pub fn is_still(&self) -> bool {
         let is_film =
             |path: &PathBuf| Kind::of(path).is_ok_and(|kind| kind.is_film() || kind == Kind::Csv);
@@ -229,7 +229,7 @@ impl OutputOptions {
             && (&self.csv, &self.checkpoint, self.history) == (&None, &None, false)
     }
 
-    /// `every` is left out, since a table takes it too.
+    /// `every` is left out, since it also applies to CSV files.
     fn has_film_options(&self) -> bool {
         let export::Options { is_live, timing, spin, .. } = self.export;
         self.dives || self.loops || is_live || spin || timing != Timing::default()

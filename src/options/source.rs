@@ -27,7 +27,7 @@ use crate::source::{Given, Layer, Request};
 /// let soup = torus.rule(Rule::ORTHOGONAL).option("density", "0.1")?;
 /// assert_eq!(soup.board(&Control::default())?.world().rule, Rule::ORTHOGONAL);
 ///
-/// // Any format is told by its content.
+/// // The format is detected from the content.
 /// let file = Source::bytes("a blinker", "!Name: Blinker\nOOO\n").colour(Colour::RED);
 /// assert_eq!(file.board(&Control::default())?.pattern().census().population.red, 3);
 /// # Ok::<(), lifeplus::Error>(())
@@ -35,7 +35,7 @@ use crate::source::{Given, Layer, Request};
 #[derive(Clone, Debug)]
 pub struct Source {
     request: Request,
-    /// The first typed value that was refused.
+    /// The first error from a typed method.
     refusal: Option<Fault>,
 }
 
@@ -46,8 +46,8 @@ impl Source {
         Self::of(Request::of(name))
     }
 
-    /// The contents of a pattern, picture or scenario file, which messages call `name`. They are in no
-    /// folder, so they can name no other file.
+    /// The contents of a pattern, picture or scenario file, which messages call `name`. A scenario
+    /// that is given this way cannot read other files.
     pub fn bytes(name: &str, contents: impl AsRef<[u8]>) -> Self {
         Self::of(Request { contents: Some(contents.as_ref().into()), ..Request::of(name) })
     }
@@ -153,30 +153,30 @@ options! {
     /// The share of a soup's cells that are alive in each plane (default: 0.5; under majority
     /// 0.206, so that half of the cells have a colour)
     "density" "0..1", density(density: f64) in 0.0..=1.0 => request.density = Some(density);
-    /// Give a soup mirrors: `left-right`, `top-bottom`, `fourfold` or `eightfold`
+    /// Make a soup symmetric: `left-right`, `top-bottom`, `fourfold` or `eightfold`
     "symmetry" "NAME", symmetry(symmetry: Symmetry) => request.symmetry = Some(symmetry);
     /// What a picture is of: `board`, with a cell for each pixel; `ink`, a drawing on paper; or `photo`,
     /// which becomes a living board that looks like it from afar (default: board)
     "picture" "KIND", picture(kind: PictureKind) => request.picture = Some(kind);
-    /// Turn a picture's shades into densities of single cells, for generation 0 alone to look like it
+    /// Turn a picture's shades into densities of single cells; only generation 0 looks like the picture
     "dither", dither(is_on: bool) => request.dither = is_on;
     /// Read a picture as its negative
     "invert", invert(is_on: bool) => request.invert = is_on;
-    /// Let a small file unpack to as much as a large one may
+    /// Lift the safety limit on how many cells a small file may expand to
     "trust", trust(is_on: bool) => request.trust = is_on;
 
     ["Fractal (these change the recipe of `fractal`, or of any scenario with one)"]
     /// The binary digits that repeat in the generation, such as 110
     "digits" "BINARY", digits(digits: Digits) => request.fractal.digits = Some(digits);
-    /// As many digits, which repeat in the distance between the seeds, or in the time if they are nested
+    /// The binary digits that repeat in the distance between seeds, or in the delay between nested ones
     "shift" "BINARY", shift(digits: Digits) => request.fractal.shift = Some(digits);
     /// How many times the digits repeat
     "levels" "N", levels(levels: u32) in 1..=MOST_BITS => request.fractal.levels = Some(levels);
-    /// Where each plane has seeds: `row`, `triangle`, `tee`, `cross`, `corners`, `wings`, `hexagon`,
+    /// Where each plane has its seeds (starting cells): `row`, `triangle`, `tee`, `cross`, `corners`, `wings`, `hexagon`,
     /// or RLE with a cell for each; `nested` puts them on one spot, one after another
     "arrangement" "NAME", arrangement(places: Arrangement) => request.fractal.arrangement = Some(places);
     /// The cells of each seed: `cell`, `domino`, `square`, `corner`, `plus`, `saltire`, `ring`, a
-    /// figure of the library, or RLE
+    /// built-in figure, or RLE
     "figure" "NAME", figure(figure: SeedFigure) => request.fractal.figure = Some(figure);
 }
 

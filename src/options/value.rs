@@ -1,4 +1,4 @@
-//! How the value of an option is read from text, and checked when it comes typed.
+//! How the value of an option is read from text, or checked when it is passed to a typed method.
 
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
@@ -82,7 +82,7 @@ fn live(colour: Colour) -> Result<()> {
 impl Value for bool {
     fn from_text(text: &str) -> Result<Self> {
         let switch = text.to_lowercase().parse();
-        switch.map_err(|_| Fault::input(format!("it is true or false, and not `{text}`")))
+        switch.map_err(|_| Fault::input(format!("it must be true or false, not `{text}`")))
     }
 }
 
@@ -172,12 +172,12 @@ impl Bounded<f32> for Percent {
     }
 }
 
-/// What some text means for a flat board, and what it means for a volume. It means at least one.
+/// What some text means for a flat board, and what it means for a volume. At least one is `Some`.
 #[derive(Clone, Copy)]
 pub struct Either<Flat, Solid>(pub Option<Flat>, pub Option<Solid>);
 
 impl<Flat, Solid> Either<Flat, Solid> {
-    /// If the text is neither, the error is that of the kind which it looks like.
+    /// If both parsers failed, returns the error of the one that the text looks meant for.
     fn of(text: &str, flat: Result<Flat>, solid: Result<Solid>) -> Result<Self> {
         let plain = text.trim().to_lowercase();
         let looks_solid = ["3d", "bb", "busy"].iter().any(|start| plain.starts_with(start))

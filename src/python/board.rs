@@ -26,7 +26,7 @@ macro_rules! either {
     };
 }
 
-/// An array's sides, from its width on, and its bytes.
+/// An array's sides, width first, and its bytes.
 type Array<'py> = (Vec<u64>, Bound<'py, PyArray1<u8>>);
 
 #[pyclass(frozen, module = "lifeplus._native")]
@@ -45,14 +45,15 @@ impl Board {
         Self { scene: Arc::new(Mutex::new(scene)), callers: Mutex::default() }
     }
 
-    fn lend<T: Send + 'static>(
+    /// Runs `work` on a worker thread, with the board locked.
+    fn with_scene<T: Send + 'static>(
         &self,
         py: Python<'_>,
         call: Call<'_, '_>,
         work: impl FnOnce(&mut Scene) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
         let caller = thread::current().id();
-        // It would wait for the very call that is waiting for it.
+        // A call from this board's own progress callback would deadlock.
         if self.callers.lock().contains(&caller) {
             let cause = "a board cannot be used from its own `progress`; step it a little at a time instead";
             return Err(Error::input(cause).into());
@@ -70,7 +71,7 @@ impl Board {
         py: Python<'_>,
         work: impl FnOnce(&mut Scene) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        self.lend(py, Call::default(), work)
+        self.with_scene(py, Call::default(), work)
     }
 }
 
@@ -84,7 +85,7 @@ impl Board {
         self.ask(py, |scene| Ok(either!(scene, it => it.run_length())))
     }
 
-    /// No file has it, so a pickle keeps it apart.
+    /// For unpickling, since no file format holds the run length.
     fn set_run_length(&self, py: Python<'_>, generations: u64) -> PyResult<()> {
         self.ask(py, move |scene| {
             either!(scene, it => it.0.board.context.run_length = generations);
@@ -92,12 +93,12 @@ impl Board {
         })
     }
 
-    /// Its world in words, and the part of its summary that needs no look at the cells.
+    /// The board's world in words, and the part of its summary that needs no look at the cells.
     fn setting(&self, py: Python<'_>) -> PyResult<Report> {
         self.ask(py, |scene| Report::of(&either!(scene, it => Summarise::setting(&it.0.board.run))))
     }
 
-    /// What `lifeplus run` would say of it.
+    /// The summary that `lifeplus run` would print.
     fn summary(&self, py: Python<'_>) -> PyResult<Report> {
         self.ask(py, |scene| {
             Report::of(&either!(scene, it => it.0.ask(async |run| {
@@ -126,11 +127,8 @@ impl Board {
         progress: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
         let generations = count("generations", generations)?;
-        self.lend(
-            py,
-            Call { progress, writes_files: false },
-            move |scene| either!(scene, it => it.step(generations)),
-        )
+        let call = Call { progress, writes_files: false };
+        self.with_scene(py, call, move |scene| either!(scene, it => it.step(generations)))
     }
 
     fn get(&self, py: Python<'_>, cell: String) -> PyResult<u8> {
@@ -181,7 +179,7 @@ impl Board {
         Ok((sides, bytes.into_pyarray(py)))
     }
 
-    /// As a PNG, and as pixels.
+    /// Returns the picture both as a PNG and as pixels.
     fn picture<'py>(
         &self,
         py: Python<'py>,
@@ -204,13 +202,13 @@ impl Board {
         options: Pairs,
         progress: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
-        self.lend(py, Call { progress, writes_files: true }, move |scene| {
+        self.with_scene(py, Call { progress, writes_files: true }, move |scene| {
             let output = output(files, &options)?;
             either!(scene, it => it.save(&output))
         })
     }
 
-    /// A file from which it resumes exactly, and the moves that are still to be made.
+    /// A file from which the board resumes exactly, and the pending moves.
     fn dump<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>, Vec<String>)> {
         let (file, moves) = self.ask(
             py,

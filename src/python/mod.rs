@@ -1,8 +1,8 @@
 //! `lifeplus._native`: the library, for the Python package in the folder beside this file.
 //!
-//! It is as plain as can be. Options and counts come as text, as on the command line, and reports go
-//! back as their words and their JSON. What is Python's own, is written in Python:
-//! signatures in `lifeplus/board.py` and `hauls.py`, NumPy in `arrays.py`, and Dask in `cluster.py`.
+//! The extension is minimal. Options and counts arrive as text, as on the command line, and reports go back as text
+//! and JSON. The rest is written in Python: signatures in `lifeplus/board.py` and `hauls.py`, NumPy in `arrays.py`,
+//! and Dask in `cluster.py`.
 
 mod board;
 mod search;
@@ -66,7 +66,7 @@ impl From<Error> for PyErr {
     }
 }
 
-/// An option is a keyword argument.
+/// Names options as keyword arguments.
 fn vocabulary(term: Term<'_>) -> Option<String> {
     let keyword = |name: &str| name.replace('-', "_");
     Some(match term {
@@ -82,32 +82,30 @@ fn vocabulary(term: Term<'_>) -> Option<String> {
     })
 }
 
-fn worded(fault: Fault) -> Error {
-    fault.into_error(vocabulary)
-}
-
 /// Options by name, with their values.
 type Pairs = Vec<(String, String)>;
 
+/// A report as text, and as JSON.
 #[derive(IntoPyObject)]
 struct Report(String, String);
 
 impl Report {
-    /// A report in words, and as JSON.
     fn of(report: &(impl Display + Serialize)) -> Result<Self> {
         let json = serde_json::to_string(report).map_err(|cause| Error::Bug(cause.to_string()))?;
         Ok(Self(report.to_string(), json))
     }
 }
 
-/// Reads the argument of that `name`.
+/// Parses a count. `name` is the argument that an error blames.
 fn count(name: &str, text: &str) -> Result<u64> {
     Ok(parse::generation(text).map_err(|cause| cause.at(name))?)
 }
 
 fn with_options(source: &crate::Source, options: &Pairs) -> Result<crate::Source> {
     let mut request = source.request()?.clone();
-    options.iter().try_for_each(|(name, value)| request.set(name, value)).map_err(worded)?;
+    for (name, value) in options {
+        request.set(name, value).map_err(|fault| fault.into_error(vocabulary))?;
+    }
     Ok(crate::Source::of(request))
 }
 

@@ -1,4 +1,4 @@
-//! A search, whether it is run here or its soups are sent elsewhere.
+//! Soup searches, on this machine or on a cluster.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,9 +44,9 @@ impl Search {
             return Err(Error::from(unknown(name, known())).into());
         }
         call(py, move || {
-            let search = crate::Search::new(first..first.saturating_add(soups)).world(
-                with_options(&crate::Source::new("empty"), &options)?.board(&control.0)?.world(),
-            );
+            let world =
+                with_options(&crate::Source::new("empty"), &options)?.board(&control.0)?.world();
+            let search = crate::Search::new(first..first.saturating_add(soups)).world(world);
             let search = seed.into_iter().fold(search.symmetry(&symmetry)?, crate::Search::seed);
             Ok(Self(files.into_iter().fold(search, crate::Search::file), control))
         })
@@ -62,23 +62,19 @@ impl Search {
         call(py, move || {
             let ledger =
                 control.0.block_on(async |observer| ops::Ledger::new(&search, observer))?;
-            let missing =
-                ledger.missing().into_iter().map(|numbers| (numbers.start, numbers.end)).collect();
-            Ok(Ledger {
-                seed: ledger.seed().into(),
-                missing,
-                open: Arc::new(Mutex::new(Some(ledger))),
-            })
+            let missing = ledger.missing().iter().map(|range| (range.start, range.end)).collect();
+            let seed = ledger.seed().into();
+            Ok(Ledger { seed, missing, open: Arc::new(Mutex::new(Some(ledger))) })
         })
     }
 }
 
-/// It holds the lock on its file until it is closed.
+/// The running total of a search on a cluster. It holds the lock on the haul's file until it is closed.
 #[pyclass(frozen, module = "lifeplus._native")]
 pub struct Ledger {
     #[pyo3(get)]
     seed: String,
-    /// The soups that were still to be run when it was opened: the first of each range, and the one after its last.
+    /// The half-open ranges of soups that were still to be run when the ledger was opened.
     #[pyo3(get)]
     missing: Vec<(u64, u64)>,
     open: Arc<Mutex<Option<ops::Ledger>>>,

@@ -1,4 +1,4 @@
-//! A source, and all that is done from one.
+//! A source, and the commands that start from one.
 
 use std::path::PathBuf;
 
@@ -107,7 +107,7 @@ impl Source {
         self.study(py, progress, move |source| Report::of(&compare.run(source, &control.0)?))
     }
 
-    /// With no count, it is the smallest.
+    /// If `most` is `None`, finds the smallest predecessor.
     fn predecessor(
         &self,
         py: Python<'_>,
@@ -128,10 +128,8 @@ impl Source {
         };
         self.study(py, progress, move |source| {
             let ancestry = search.run(source, &control.0)?;
-            Ok((
-                Report::of(&ancestry)?,
-                ancestry.boards().map(|board| Self(board.clone().into())).collect(),
-            ))
+            let boards = ancestry.boards().map(|board| Self(board.clone().into())).collect();
+            Ok((Report::of(&ancestry)?, boards))
         })
     }
 }

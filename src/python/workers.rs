@@ -1,8 +1,8 @@
-//! How a call leaves the interpreter, and how it is called off.
+//! Runs a call outside the interpreter, and cancels it.
 //!
-//! The work goes to a *crew*, a pool of threads that has no other. The calling thread waits without
-//! the GIL, and takes it back now and then to run signal handlers and pass on progress and notices. So
-//! no other thread ever touches Python, and Ctrl-C is answered whatever the work is doing.
+//! Each call has a thread pool to itself. The calling thread waits without the GIL, and takes it back periodically
+//! to run signal handlers and pass on progress and notices. So no other thread ever touches Python, and Ctrl-C is
+//! answered whatever the work is doing.
 //!
 //! rayon's global pool would not do: a process that Python has forked inherits it without its threads.
 
@@ -20,20 +20,20 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Error, Result};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(40);
+const POLL_INTERVAL: Duration = Duration::from_millis(40);
 
-/// Work that has been called off, and has no file to finish, is left to end by itself after so long.
+/// How long to wait for cancelled work that has no file to finish, before leaving it to end in the background.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// It is locked only with the GIL held, and so never across a fork.
+/// Pools for reuse. This is locked only with the GIL held, and so never across a fork.
 static IDLE: Mutex<Vec<Workers>> = Mutex::new(Vec::new());
 
 thread_local! {
-    /// On each of a crew's threads.
+    /// Set on each thread of a pool.
     static MAILBOX: OnceCell<Arc<Mailbox>> = const { OnceCell::new() };
 }
 
-/// Between a crew and its caller.
+/// What a pool shares with its caller.
 #[derive(Default)]
 struct Mailbox {
     is_cancelled: AtomicBool,
@@ -51,7 +51,7 @@ impl Workers {
     fn take(_: Python<'_>) -> Result<Self> {
         let process = std::process::id();
         let mut idle = IDLE.lock();
-        // Dropping a parent's crew would wake threads that are not here.
+        // Dropping a pool from before a fork would try to wake threads that this process does not have.
         idle.extract_if(.., |workers| workers.process != process).for_each(std::mem::forget);
         if let Some(workers) = idle.pop() {
             return Ok(workers);
@@ -83,9 +83,9 @@ impl Workers {
 /// One call from Python.
 #[derive(Default)]
 pub struct Call<'a, 'py> {
-    /// Is told how much is done, and of how much.
+    /// Called with the work done and the total.
     pub progress: Option<&'a Bound<'py, PyAny>>,
-    /// If so, Ctrl-C waits for them to be finished, unless it comes again.
+    /// If set, Ctrl-C waits for the files to be finished, unless it is pressed again.
     pub writes_files: bool,
 }
 
@@ -99,7 +99,7 @@ impl Call<'_, '_> {
         let (sender, receiver) = mpsc::channel();
         workers.pool.spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(work))));
         let receiver = Mutex::new(receiver);
-        let wait = || py.detach(|| receiver.lock().recv_timeout(BETWEEN_LOOKS).ok());
+        let wait = || py.detach(|| receiver.lock().recv_timeout(POLL_INTERVAL).ok());
         let exception = loop {
             if let Some(outcome) = wait() {
                 let relayed = workers.relay(py, self.progress);
@@ -115,7 +115,7 @@ impl Call<'_, '_> {
                 break exception;
             }
         };
-        // This crew is not used again, so its line stays as it is for as long as the work goes on.
+        // This pool is never reused, so the flag stays set for as long as the work goes on.
         workers.mailbox.is_cancelled.store(true, Relaxed);
         let since = Instant::now();
         while self.writes_files || since.elapsed() < GRACE {
@@ -132,7 +132,7 @@ impl Call<'_, '_> {
     }
 }
 
-/// For work that has no progress to tell, and no file.
+/// Runs work that reports no progress and writes no file.
 pub fn call<T: Send + 'static>(
     py: Python<'_>,
     work: impl FnOnce() -> Result<T> + Send + 'static,
@@ -140,7 +140,7 @@ pub fn call<T: Send + 'static>(
     Call::default().make(py, work)
 }
 
-/// For a moment's work on memory that is Python's, which cannot be left behind.
+/// Runs brief work that borrows Python's memory. It cannot be cancelled, since it must not outlive the call.
 pub fn borrowing<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
     let workers = Workers::take(py)?;
     let outcome = py.detach(|| workers.pool.install(work));
@@ -158,15 +158,12 @@ impl Control {
     #[new]
     fn new(engine: &str, adapter: Option<String>) -> Result<Self> {
         let control = crate::Control::default()
-            .speaking(super::vocabulary)
+            .with_vocabulary(super::vocabulary)
             .engine(engine.parse()?)
             .on_notice(|notice| {
-                MAILBOX.with(|mailbox| {
-                    mailbox
-                        .get()
-                        .into_iter()
-                        .for_each(|mailbox| mailbox.notices.lock().push(notice.into()))
-                })
+                if let Some(mailbox) = MAILBOX.with(|mailbox| mailbox.get().cloned()) {
+                    mailbox.notices.lock().push(notice.into());
+                }
             })
             .on_progress(|progress| {
                 MAILBOX.with(|mailbox| match mailbox.get() {

@@ -6,18 +6,14 @@
 //!     └──► memory ──────┘ └─► halo ─┘
 //! ```
 
-/// Glow.
 mod halo;
-/// Trails, ages and activity.
 mod memory;
 mod mismatch;
-/// Pictures of any size, for files.
 mod offscreen;
 #[cfg(feature = "window")]
 mod pass;
 mod picture;
 mod preview;
-/// Symbols and the grid.
 mod style;
 mod target;
 #[cfg(all(test, feature = "window"))]

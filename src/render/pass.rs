@@ -114,7 +114,6 @@ impl BoardPass {
     }
 
     /// Between frames, frees every texture but those of the coverage that is still `wanted`.
-    #[cfg(feature = "window")]
     pub fn release_all_but(&self, wanted: &[&Uploaded]) {
         let is_unused =
             |texture: &mut wgpu::Texture| wanted.iter().all(|kept| kept.bins.texture() != texture);

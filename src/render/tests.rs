@@ -120,8 +120,8 @@ fn an_srgb_target_and_the_gl_back_end_show_the_same_picture() {
 fn a_view_of_more_tiles_than_a_slice_is_counted_whole() {
     let board = soup_board(6000, 5000, "wrap");
     let shot = shot(&board, View::fitted(Size::new(6000, 5000).centred(), UVec2::new(200, 170)));
-    let [on_gpu, on_cpu] = [Backend::on(gpu()), Backend::cpu()]
-        .map(|backend| draw_picture(&mut run_of(&backend, &board), &shot).wait().unwrap());
+    let [on_gpu, on_cpu] =
+        [Backend::on(gpu()), Backend::cpu()].map(|backend| filmed(&backend, &board, &shot, 0));
     assert!(on_gpu == on_cpu && on_gpu[(100, 165)].0 != [0; 3]);
 }
 
@@ -131,8 +131,7 @@ fn a_cell_is_a_square_of_its_own_colour_however_far_out() {
     let board = board(Space::INFINITE, cells(".ABC$DEFG!").shifted(corner));
     let shot = shot(&board, View::scaled(Rect::new(corner, Size::new(4, 2)), 300));
     for backend in all_engines() {
-        let picture = draw_picture(&mut run_of(&backend, &board), &shot).wait().unwrap();
-        for (x, y, pixel) in picture.enumerate_pixels() {
+        for (x, y, pixel) in filmed(&backend, &board, &shot, 0).enumerate_pixels() {
             let state = x / 300 + y / 300 * 4;
             assert_eq!(pixel.0, [1, 2, 4].map(|plane| if state & plane == 0 { 0 } else { 255 }));
         }
@@ -173,7 +172,7 @@ fn a_pixel_shows_the_density_of_each_plane() {
     pattern.superpose(&soup(Rect { x: 0, y: 64, width: 100, height: 100 }, 1));
     let board = board(Space::INFINITE, pattern.shifted(Point::new(0, 1)));
     let shot = shot(&board, View::shrunk(Rect { x: 0, y: 1, width: 48, height: 16 }, 4));
-    let picture = draw_picture(&mut run_of(&Backend::on(gpu()), &board), &shot).wait().unwrap();
+    let picture = filmed(&Backend::on(gpu()), &board, &shot, 0);
     // Half red is 112 + 143 × √½ bright, with half as much green.
     assert_eq!(picture.into_raw(), [213, 107, 0, 0, 0, 255, 0, 0, 0]);
 }
@@ -354,7 +353,7 @@ fn hexagons_are_drawn_where_the_pointer_finds_them_and_alike_on_the_gpu() {
             View::scaled(Size::new(160, 120).centred(), 1)
         });
         let view = view.zoomed(zoom, DVec2::new(77.3, 58.1));
-        let shot = BoardShot { look: Look { glow, ..Look::default() }, ..shot(&board, view) };
+        let shot = with_look(&board, view, Look { glow, ..Look::default() });
         let wanted = filmed(&Backend::cpu(), &board, &shot, 0);
         for gpu in &gpus {
             // Rounding may put a pixel on the other side of the board's edge.

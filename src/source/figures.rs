@@ -1,4 +1,4 @@
-//! The library: well-known patterns that can be a source, a layer or a stamp.
+//! Built-in figures: well-known patterns that can be a source or a layer, or be pasted in the window.
 
 use std::str::FromStr;
 
@@ -15,7 +15,7 @@ pub enum Family {
     Methuselah,
 }
 
-/// Its file has its title, its discoverer and what it does.
+/// The comments of `rle` give the figure's title, discoverer and behaviour.
 #[derive(Clone, Copy)]
 pub struct Figure {
     pub name: &'static str,
@@ -87,7 +87,7 @@ impl Figure {
 impl FromStr for Figure {
     type Err = Fault;
 
-    /// `figure:` in front tells it from a scenario of the same name.
+    /// The prefix `figure:` tells a figure from a scenario of the same name.
     fn from_str(text: &str) -> Result<Self> {
         let wanted = text.trim().trim_start_matches("figure:").to_lowercase();
         FIGURES.iter().find(|figure| figure.name == wanted).copied().ok_or_else(|| {
@@ -122,9 +122,9 @@ mod tests {
         for figure in FIGURES {
             let Document { cells, notes, .. } = figure.read().unwrap();
             assert!(notes.name.is_some() && notes.author.is_some(), "{}", figure.name);
-            let said = notes.comments.replace(',', "");
+            let comments = notes.comments.replace(',', "");
             let numbers: Vec<u64> =
-                said.split([' ', '.']).filter_map(|word| word.parse().ok()).collect();
+                comments.split([' ', '.']).filter_map(|word| word.parse().ok()).collect();
             let board = board(Space::INFINITE, cells);
             let (setup, backend) = (Setup::new("", board.clone()), Backend::cpu());
             let fate = analyse(&setup, &backend, 150, crate::model::Colour::EMPTY, |_| ());
@@ -140,13 +140,12 @@ mod tests {
                         .map(|periods| stepped(&Backend::cpu(), &board, periods * numbers[0]));
                     let home = Size::new(80, 80).centred();
                     early.pattern.within(home) == late.pattern.within(home)
-                        && early.pattern.census().population.any
-                            < late.pattern.census().population.any
+                        && population(&board, 4 * numbers[0]) < population(&board, 5 * numbers[0])
                 }
                 Family::Puffer => 3 * population(&board, 3000) < 2 * population(&board, 12_000),
-                // From its lifespan on, the population repeats, and not from the generation before.
+                // The population starts to repeat at the stated lifespan, and no earlier.
                 Family::Methuselah
-                    if said.contains("at generation") || said.contains("to settle") =>
+                    if comments.contains("at generation") || comments.contains("to settle") =>
                 {
                     let repeats = |at: u64| population(&board, at) == population(&board, at + 60);
                     let lifespan = numbers[0];
@@ -156,7 +155,7 @@ mod tests {
                 }
                 Family::Methuselah => fate.start != Some(0),
             };
-            assert!(is_true, "{}: {said} {fate:?}", figure.name);
+            assert!(is_true, "{}: {comments} {fate:?}", figure.name);
         }
     }
 }

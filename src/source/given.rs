@@ -1,4 +1,4 @@
-//! Cells that a program gives, and that are in no file. Options apply to them as to a file's.
+//! Arrays and boards in memory, as sources. Options apply to them as to a file.
 
 use std::sync::Arc;
 
@@ -17,12 +17,12 @@ use crate::words;
 #[derive(Debug)]
 pub struct Given {
     cells: Cells,
-    /// As in the [`Setup`](super::Setup) that they came from, if any.
+    /// From the [`Setup`](super::Setup) that the cells came from, if any.
     pub run_length: u64,
     pub dive: DiveTarget,
 }
 
-/// With the moves that are still to be made.
+/// The cells, and the moves that are still to be made.
 #[derive(Debug)]
 enum Cells {
     Flat(Box<Document>, Vec<Move>),
@@ -36,7 +36,7 @@ impl From<Cells> for Given {
 }
 
 impl Given {
-    /// An engine gives a board's cells all as a tree, or all laid out.
+    /// The cells must all be in `tree` or all in `pattern`, as they are from an engine.
     pub fn board(
         Board { world, pattern, tree, generation }: Board,
         notes: Notes,
@@ -61,7 +61,7 @@ impl Given {
             absorbs: !world.wraps,
             generation,
             notes,
-            ..filling(size, |z| cells.spread_layer(z, 0))
+            ..volume_document(size, |z| cells.spread_layer(z, 0))
         };
         Cells::Volume(document.into(), moves, history).into()
     }
@@ -91,7 +91,7 @@ impl Given {
             let layer = |z: u32| read(&bytes[z as usize * length..][..length]);
             let document = VolumeDocument {
                 two_state,
-                ..filling(Extent([width, height, depth]).checked()?, layer)
+                ..volume_document(Extent([width, height, depth]).checked()?, layer)
             };
             return Ok(Cells::Volume(document.into(), Vec::new(), None).into());
         }
@@ -106,8 +106,8 @@ impl Given {
     }
 }
 
-/// A volume's whole board.
-fn filling(size: UVec3, layer: impl Fn(u32) -> Pattern + Send + Sync) -> VolumeDocument {
+/// A document whose layers fill its whole board.
+fn volume_document(size: UVec3, layer: impl Fn(u32) -> Pattern + Send + Sync) -> VolumeDocument {
     let extent = Extent::of(size);
     let layers = (0..size.z).into_par_iter().map(layer).collect();
     VolumeDocument {
@@ -122,20 +122,17 @@ fn filling(size: UVec3, layer: impl Fn(u32) -> Pattern + Send + Sync) -> VolumeD
 impl Request {
     pub(super) fn open_given(&self, given: &Given) -> Result<Opened> {
         let name = shown_name(&self.source);
-        let rule = self.overrides.rule.unwrap_or_default();
-        let painted = |cells: &Pattern| {
-            cells.recoloured(Colour::WHITE, self.colour.unwrap_or(rule.layout().plain_cell()))
-        };
         match &given.cells {
             Cells::Flat(document, moves) => {
+                let colour = self.live_colour();
                 let mut document = document.clone();
                 if document.two_state {
-                    document.cells = painted(&document.cells);
+                    document.cells = document.cells.recoloured(Colour::WHITE, colour);
                 }
                 let mut moves = moves.clone();
-                let is_plain = self.overrides.rule.is_some() && rule.without_history().is_none();
+                let is_plain =
+                    self.overrides.rule.is_some_and(|rule| rule.without_history().is_none());
                 if document.is_annotated && is_plain {
-                    let colour = self.colour.unwrap_or(rule.layout().plain_cell());
                     document.drop_annotations(&name, colour)?;
                     moves = moves.iter().map(|planned| planned.unannotated(colour)).collect();
                 }
@@ -149,11 +146,10 @@ impl Request {
             Cells::Volume(document, moves, history) => {
                 let mut setup = self.empty_volume(document, &name)?;
                 setup.run_length = given.run_length;
-                // With a rule or another size, a history's cells are a volume like any other.
-                if self.volume.rule.is_none() && self.volume.size.is_none() {
+                if self.volume.keeps_history() {
                     setup.board.history.clone_from(history);
                 }
-                setup.lay(document, None, self.colour.filter(|_| document.two_state))?;
+                setup.superpose(document, None, self.colour.filter(|_| document.two_state))?;
                 moves.iter().try_for_each(|&wanted| setup.add_move(wanted))?;
                 Ok(Opened::Volume(setup.into()))
             }

@@ -14,11 +14,10 @@ use crate::model::{Colour, Pattern, Point, Point3, Space, Volume};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
     colour: Colour,
-    /// Or, if there is no such file, a built-in figure or an apgcode.
+    /// A path, or if there is no such file a built-in figure or an apgcode.
     pub(super) file: PathBuf,
-    /// For the top-left of the file's box. Without it, the file is placed as a source would be.
     corner: Option<Point>,
-    /// The first layer, in a volume.
+    /// The corner's depth, in a volume.
     z: Option<i64>,
 }
 
@@ -30,7 +29,7 @@ impl Layer {
     }
 
     /// The file's cells alone: its rule, sides and generation play no part.
-    pub(crate) fn cells(
+    pub(super) fn cells(
         &self,
         space: Space,
         trusted: bool,
@@ -42,19 +41,18 @@ impl Layer {
         let mut document = crate::format::read(input_named(&self.file, trusted)?, Reading::FIGURE)?;
         notices.append(&mut document.notices);
         document.position = self.corner.or(document.position);
-        let placed =
-            document.placed(space).and_then(|cells| space.check_fits(&cells).map(|()| cells));
-        Ok(placed
-            .map_err(|cause| cause.at(shown_name(&self.file)))?
-            .recoloured(Colour::WHITE, self.colour))
+        let in_file = |cause: Fault| cause.at(shown_name(&self.file));
+        let cells = document.placed(space).map_err(in_file)?;
+        space.check_fits(&cells).map_err(in_file)?;
+        Ok(cells.recoloured(Colour::WHITE, self.colour))
     }
 
-    pub(crate) fn lay(&self, setup: &mut Setup<Volume>, trusted: bool) -> Result<()> {
+    pub(super) fn add_to(&self, setup: &mut Setup<Volume>, trusted: bool) -> Result<()> {
         let mut figure = read_volume(input_named(&self.file, trusted)?, None)?;
         setup.notices.append(&mut figure.notices);
         let corner = self.corner.map(|at| Point3([at.x, at.y, self.z.unwrap_or_default()].into()));
-        let laid = setup.lay(&figure, corner.or(figure.position), Some(self.colour));
-        laid.map_err(|cause| cause.at(shown_name(&self.file)))
+        let added = setup.superpose(&figure, corner.or(figure.position), Some(self.colour));
+        added.map_err(|cause| cause.at(shown_name(&self.file)))
     }
 }
 

@@ -1,18 +1,14 @@
 //! Turns what the user names as a source, with their options, into a board that is ready to run.
 
 pub mod figures;
-/// Arrays, and boards that are already in memory.
 mod given;
 mod layer;
-/// Living photographs.
 mod photo;
 mod picture;
-/// Fractals.
 pub mod recipe;
 pub mod scenario;
 mod setup;
 mod soup;
-/// Volumes and histories.
 mod volume;
 
 use std::path::{Path, PathBuf};
@@ -37,7 +33,7 @@ use crate::model::{Board, Colour, Move, Pattern, Size, Symmetry, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
 
-/// A window opens on the middle of a soup whose cells could not be seen in the whole of it.
+/// The cells of a soup with a longer side are too small to see, so the window opens on a `CLOSE_UP` of its middle.
 const LARGEST_SEEN_WHOLE: u64 = 512;
 const CLOSE_UP: Size = Size::new(300, 190);
 
@@ -46,12 +42,12 @@ const CLOSE_UP: Size = Size::new(300, 190);
 pub struct Request {
     /// A built-in scenario's name or number, `empty`, `soup`, `-`, or else a file.
     pub source: PathBuf,
-    /// The file's bytes, if it came from a link or a browser and is in no folder.
+    /// The file's bytes, if it came from a link or a browser and not from the disk.
     pub contents: Option<Arc<[u8]>>,
-    /// Or the cells themselves, for which `source` is only a name.
+    /// Cells in memory. If set, `source` is only a name.
     pub given: Option<Arc<Given>>,
     pub overrides: Overrides,
-    /// A name or a path that is still to be looked up, in place of their rule.
+    /// A rule's name or path, which [`Self::prepare`] looks up and puts in `overrides`.
     pub rule_name: Option<String>,
     /// For the cells of a two-state source.
     pub colour: Option<Colour>,
@@ -61,12 +57,11 @@ pub struct Request {
     pub picture: Option<PictureKind>,
     pub dither: bool,
     pub invert: bool,
-    /// Whether small files may unpack to as much as large ones.
+    /// Lifts the limit on how far a small file may expand.
     pub trust: bool,
     pub layers: Vec<Layer>,
     pub moves: Vec<Move>,
     pub volume: VolumeOptions,
-    /// Changes to a fractal's recipe.
     pub fractal: RecipeChanges,
 }
 
@@ -75,12 +70,12 @@ impl Request {
         Self { source: source.into(), ..Self::default() }
     }
 
-    /// For work that only a flat board will do for.
+    /// Like [`Self::load`], but refuses a volume.
     pub fn open(&self, backends: &[Backend]) -> Result<Setup> {
         self.load(backends)?.into_flat()
     }
 
-    /// For a caller that has nothing else to do meanwhile.
+    /// The blocking form of [`Self::prepare`].
     pub fn load(&self, backends: &[Backend]) -> Result<Opened> {
         at_once(self.prepare(backends))
     }
@@ -95,13 +90,18 @@ impl Request {
         Self { overrides, rule_name: None, ..self.clone() }.open_source(backends).await
     }
 
-    /// The source as a word or a path, unless what it holds is here already.
+    /// The word or path to look up. Empty if the source is already in memory.
     fn name(&self) -> &str {
         self.source.to_str().filter(|_| self.is_named()).unwrap_or_default()
     }
 
     fn is_named(&self) -> bool {
         self.contents.is_none() && self.given.is_none()
+    }
+
+    /// The colour for live cells that have none of their own.
+    fn live_colour(&self) -> Colour {
+        self.colour.unwrap_or(self.overrides.rule.unwrap_or_default().layout().plain_cell())
     }
 
     async fn open_source(&self, backends: &[Backend]) -> Result<Opened> {
@@ -111,7 +111,7 @@ impl Request {
                 if self.symmetry.is_some_and(|symmetry| symmetry != Symmetry::None) {
                     return Err(Fault::misuse("[symmetry] is for flat soups"));
                 }
-                Opened::Volume(self.plain_volume(name)?.into())
+                Opened::Volume(self.empty_or_soup_volume(name)?.into())
             }
             ("empty", _) => {
                 let board = Board::of(self.overrides.apply(World::default())?, Pattern::default())?;
@@ -139,7 +139,7 @@ impl Request {
         })
     }
 
-    /// The source's, unless it is in none. For an apgcode or a soup's name, it is the current one.
+    /// Where to look for rule files: the source's folder, or the current one for an apgcode or a soup's name.
     fn folder(&self) -> Option<&Path> {
         if format::is_code(self.name()) && !self.source.is_file() {
             return Some(Path::new(""));
@@ -160,65 +160,52 @@ impl Request {
             ));
         }
         for layer in &self.layers {
-            setup.board.pattern.superpose(&layer.cells(
-                setup.board.world.space,
-                self.trust,
-                &mut setup.notices,
-            )?);
+            let cells = layer.cells(setup.board.world.space, self.trust, &mut setup.notices)?;
+            setup.board.pattern.superpose(&cells);
         }
         setup.board.check_states()?;
         for &wanted in &self.moves {
             setup.add_move(wanted).map_err(|cause| cause.at(format_args!("the move {wanted}")))?;
         }
-        for (is_idle, options) in [
-            (
-                self.colour.is_some() && !setup.two_state,
-                "[colour] is for two-state sources, and changes",
-            ),
-            (
-                (self.density.is_some() || (self.seed.is_some() && !setup.has_photo))
-                    && !setup.has_soup,
-                "[seed] and [density] are for soups, and change",
-            ),
-            (self.symmetry.is_some() && !setup.has_soup, "[symmetry] is for soups, and changes"),
-            (
-                (self.dither || self.invert) && !setup.is_picture,
-                "[dither] and [invert] are for pictures, and change",
-            ),
-            (self.picture.is_some() && !setup.is_picture, "[picture] is for pictures, and changes"),
+        let Setup { two_state, has_soup, has_photo, is_picture, .. } = setup;
+        let is_random = self.density.is_some() || (self.seed.is_some() && !has_photo);
+        let is_filtered = self.dither || self.invert;
+        for (is_given, applies, options) in [
+            (self.colour.is_some(), two_state, "[colour] is for two-state sources, and changes"),
+            (is_random, has_soup, "[seed] and [density] are for soups, and change"),
+            (self.symmetry.is_some(), has_soup, "[symmetry] is for soups, and changes"),
+            (is_filtered, is_picture, "[dither] and [invert] are for pictures, and change"),
+            (self.picture.is_some(), is_picture, "[picture] is for pictures, and changes"),
         ] {
-            setup
-                .notices
-                .extend(is_idle.then(|| Message::about(format!("{options} nothing here"))));
+            if is_given && !applies {
+                setup.notices.push(Message::about(format!("{options} nothing here")));
+            }
         }
         Ok(setup)
     }
 
-    /// The files that it reads, with those that its scenario has.
+    /// Every file that the request reads, including its scenario's `layer_files`.
     pub fn claims<'a>(
         &'a self,
         layer_files: &'a [PathBuf],
     ) -> impl Iterator<Item = (Role, PathBuf)> {
         let layers = self.layers.iter().map(|layer| &layer.file).chain(layer_files);
-        let all = self
-            .is_named()
-            .then_some((Role::Source, &self.source))
-            .into_iter()
-            .chain(layers.map(|file| (Role::Layer, file)));
+        let source = self.is_named().then_some((Role::Source, &self.source));
+        let all = source.into_iter().chain(layers.map(|file| (Role::Layer, file)));
         all.filter(|(_, file)| file.is_file()).map(|(role, file)| (role, file.clone()))
     }
 
-    /// One of the files that a scenario names. One that is in no folder may name none.
+    /// Opens a file that a scenario names. A scenario from a link or a browser may not read the disk.
     fn layer_input(&self, path: &Path) -> Result<Input<'static>> {
         match self.contents {
             Some(_) => Err(Fault::input(
-                "this scenario is in no folder, so it cannot read files; give the cells as `rle`",
+                "this scenario is not on disk, so it cannot read files; give the cells as `rle`",
             )),
             None => Input::open(path, self.trust),
         }
     }
 
-    /// Whether opening it again gives the same board, as it does not from a pipe.
+    /// False if the source or a layer is a pipe, which can be read only once.
     pub fn can_be_reopened(&self) -> bool {
         let is_once_only = |path: &Path| {
             path == Path::new("-") || path.metadata().is_ok_and(|about| !about.is_file())
@@ -244,22 +231,18 @@ impl Request {
     async fn open_file(&self, backends: &[Backend]) -> Result<Opened> {
         let path = self.source.as_path();
         let name = shown_name(&self.source);
-        let input = match &self.contents {
-            Some(bytes) => Ok(Input::new(&name, &bytes[..], self.trust)?),
-            None => input_named(path, self.trust),
-        };
-        let input = input.map_err(|cause| {
-            let is_bare_word = path.extension().is_none()
-                && path.parent() == Some(Path::new(""))
-                && !path.exists();
-            if is_bare_word {
-                cause
-                    .followed_by("; nor is it a built-in scenario")
-                    .advise(" ([!scenarios] lists them)")
-            } else {
-                cause
+        let suggest_scenarios = |cause: Fault| {
+            let is_bare_word = path.extension().is_none() && path.parent() == Some(Path::new(""));
+            if !is_bare_word || path.exists() {
+                return cause;
             }
-        })?;
+            let cause = cause.followed_by("; nor is it a built-in scenario");
+            cause.advise(" ([!scenarios] lists them)")
+        };
+        let input = match &self.contents {
+            Some(bytes) => Input::new(&name, &bytes[..], self.trust)?,
+            None => input_named(path, self.trust).map_err(suggest_scenarios)?,
+        };
         let file = path.file_name().filter(|_| !format::is_code(&name));
         let title = shown_name(file.map_or(path, Path::new));
         let reading =
@@ -271,7 +254,7 @@ impl Request {
             Contents::Text(mut stream) => {
                 if stream.peek(crate::game::is_record)? {
                     return Err(Fault::input(format!("{name} is a saved game"))
-                        .advise("; go on with it by [!play --resume FILE]"));
+                        .advise("; continue it with [!play --resume FILE]"));
                 }
                 if stream.peek(rules::is_rule_file)? {
                     let world = World { rule: rules::read(*stream)?, ..World::default() };
@@ -296,9 +279,8 @@ impl Request {
     fn open_document(&self, mut document: Document, name: &str, title: &str) -> Result<Opened> {
         if self.volume.size.is_some() {
             document.drop_annotations(name, self.colour.unwrap_or(Colour::WHITE))?;
-            return Ok(Opened::Volume(
-                self.volume_of(&document.laid_out(name)?.into(), title)?.into(),
-            ));
+            let setup = self.volume_of(&document.laid_out(name)?.into(), title)?;
+            return Ok(Opened::Volume(setup.into()));
         }
         let Document { two_state, is_picture, .. } = document;
         let mut notes = std::mem::take(&mut document.notes);
@@ -307,9 +289,8 @@ impl Request {
         }
         let mut notices = Vec::new();
         let board = document.into_board(name, &self.overrides, &mut notices)?;
-        Ok(Opened::Flat(
-            Setup { notes, notices, two_state, is_picture, ..Setup::new(title, board) }.into(),
-        ))
+        let setup = Setup { notes, notices, two_state, is_picture, ..Setup::new(title, board) };
+        Ok(Opened::Flat(setup.into()))
     }
 }
 

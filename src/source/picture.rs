@@ -1,4 +1,4 @@
-//! A picture as a source, of whichever kind.
+//! A picture as a source: a board, a drawing or a photograph.
 
 use image::DynamicImage;
 
@@ -28,7 +28,17 @@ impl Request {
             return Err(Fault::misuse("[dither] and [invert] are for [picture=board]"));
         }
         if kind == PictureKind::Photo {
-            return self.open_photo(picture, name, title, backends).await;
+            if self.volume.size.is_some() {
+                return Err(Fault::misuse("[picture=photo] makes a flat board, whose size is WxH"));
+            }
+            let world = self.overrides.apply(World::default())?;
+            let seed = self.seed.unwrap_or(Soup::default().seed);
+            let photo = photo::generate(picture, world, seed, backends).await;
+            let photo = photo.map_err(|fault| fault.at(name))?;
+            let mut setup = self.open_document(photo, name, title)?.into_flat()?;
+            setup.has_photo = true;
+            setup.opens_running = Some(true);
+            return Ok(Opened::Flat(setup.into()));
         }
         let options = PictureOptions {
             is_ink: kind == PictureKind::Ink,
@@ -36,40 +46,18 @@ impl Request {
             invert: self.invert,
             size: self.overrides.size,
         };
-        let colour =
-            self.colour.unwrap_or(self.overrides.rule.unwrap_or_default().layout().plain_cell());
-        let mut document = format::decompose(picture, name, options, colour)?;
+        let mut document = format::decompose(picture, name, options, self.live_colour())?;
         let advice = match (!self.describes_picture()).then(|| PictureKind::likely(picture)) {
             None | Some(PictureKind::Board) => None,
             Some(PictureKind::Ink) => Some(("a drawing", "; [picture=ink] leaves its paper empty")),
-            Some(PictureKind::Photo) => {
-                Some(("a photograph", "; [picture=photo] keeps it alive as one"))
-            }
+            Some(PictureKind::Photo) => Some((
+                "a photograph",
+                "; [picture=photo] makes a board that goes on looking like it",
+            )),
         };
         document.notices.extend(advice.map(|(kind, advice)| {
             Message::from(format!("{name} looks like {kind}")).advise(advice)
         }));
         self.open_document(document, name, title)
-    }
-
-    async fn open_photo(
-        &self,
-        picture: &DynamicImage,
-        name: &str,
-        title: &str,
-        backends: &[Backend],
-    ) -> Result<Opened> {
-        if self.volume.size.is_some() {
-            return Err(Fault::misuse("[picture=photo] makes a flat board, whose size is WxH"));
-        }
-        let world = self.overrides.apply(World::default())?;
-        let seed = self.seed.unwrap_or(Soup::default().seed);
-        let sown = photo::sow(picture, world, seed, backends).await;
-        let mut opened = self.open_document(sown.map_err(|fault| fault.at(name))?, name, title)?;
-        if let Opened::Flat(setup) = &mut opened {
-            setup.has_photo = true;
-            setup.opens_running = Some(true);
-        }
-        Ok(opened)
     }
 }

@@ -14,12 +14,12 @@ use crate::format::read_str;
 use crate::model::{Board, Colour, Move, Pattern, Point, Rect, Size};
 use crate::{Error, host, words};
 
-/// A generation has at most so many binary digits, and usually about so many.
+/// The most binary digits in a fractal's generation, and about how many it has by default.
 pub const MOST_BITS: u32 = 56;
 const USUAL_BITS: u32 = 40;
 
-/// A fractal takes a few slices of HashLife's work for each jump, however long. Noise takes ever more.
-/// These count a slice of one thread, which does half as much, as 1, and any other as 2.
+/// Limits on a trial run, in calls of `Run::advance`. A fractal takes a few for each HashLife jump, however long, while
+/// noise takes more and more. A call counts as 1 on a single thread, which does half as much, and otherwise as 2.
 const SLICES_A_JUMP: u32 = 64;
 const SLICES_IN_ALL: u32 = 1200;
 const TRIAL_BYTES: usize = 512 << 20;
@@ -34,11 +34,10 @@ pub const SEEDS: [(&str, &str); 7] = [
     ("ring", "3o$obo$3o!"),
 ];
 
-/// The planes are shifted in time and not in space: green is sown on red's spot, later, and then blue.
+/// The planes are shifted in time, not in space: red, green and blue start on one spot, in turn.
 const NESTED: &str = "nested";
 
-/// Each cell stands for a seed of its colour. The work for HashLife is multiplied by each further
-/// seed in a plane, so these have no more than two.
+/// Each cell stands for a seed of its colour. Every further seed multiplies HashLife's work, so no plane has over two.
 pub const ARRANGEMENTS: [(&str, &str); 8] = [
     (NESTED, "A!"),
     ("row", "ABD!"),
@@ -53,9 +52,9 @@ pub const ARRANGEMENTS: [(&str, &str); 8] = [
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     pub figure: SeedFigure,
-    /// Those of the generation, which has them `levels` times over.
+    /// Repeated `levels` times, these make the generation.
     pub digits: Digits,
-    /// Those of the distance between seeds, likewise.
+    /// Repeated `levels` times, these make the distance between seeds.
     pub shift: Digits,
     pub levels: u32,
     pub arrangement: Arrangement,
@@ -78,38 +77,36 @@ pub struct Digits {
     pub(crate) count: u32,
 }
 
-/// Cells about the origin, with the name or the RLE that they were given by.
+/// The name or RLE that the user gave, and its cells, centred on the origin.
 #[derive(Clone, Debug, PartialEq)]
-struct Drawn(String, Pattern);
+struct NamedCells(String, Pattern);
 
 /// The cells of each seed of a fractal. It is parsed from a name or from RLE.
 #[derive(Clone, Debug, PartialEq)]
-pub struct SeedFigure(Drawn);
+pub struct SeedFigure(NamedCells);
 
 /// Where each plane of a fractal has its seeds. It is parsed from a name or from RLE.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Arrangement(Drawn);
+pub struct Arrangement(NamedCells);
 
 impl Recipe {
-    /// The article's.
+    /// The fractal of the article that defines Life+.
     pub fn usual() -> Self {
-        let drawn = |name: &str, cells: &[(i64, Colour)]| {
-            Drawn(
-                name.into(),
-                cells.iter().map(|&(x, colour)| (Point::new(x, 0), colour)).collect(),
-            )
+        let named_cells = |name: &str, cells: &[(i64, Colour)]| {
+            let cells = cells.iter().map(|&(x, colour)| (Point::new(x, 0), colour));
+            NamedCells(name.into(), cells.collect())
         };
         let row = [(-1, Colour::RED), (0, Colour::GREEN), (1, Colour::BLUE)];
         Self {
-            figure: SeedFigure(drawn("cell", &[(0, Colour::WHITE)])),
+            figure: SeedFigure(named_cells("cell", &[(0, Colour::WHITE)])),
             digits: Digits { value: 0b110, count: 3 },
             shift: Digits { value: 0b100, count: 3 },
             levels: 13,
-            arrangement: Arrangement(drawn("row", &row)),
+            arrangement: Arrangement(named_cells("row", &row)),
         }
     }
 
-    /// More digits or fewer bring a shift and a number of levels to suit, unless those are given too.
+    /// Changing the number of digits also changes the default shift and levels.
     pub fn with(self, given: &RecipeChanges) -> Result<Self> {
         let RecipeChanges { figure, digits, shift, levels, arrangement } = given.clone();
         let digits = digits.unwrap_or(self.digits);
@@ -133,7 +130,7 @@ impl Recipe {
         }
         if !fits(&shift) {
             return Err(Fault::input(format!(
-                "blue would be sown too late: nested planes need a shift of at most half of {digits}"
+                "blue would start too late: nested planes need a shift of at most half of {digits}"
             )));
         }
         if !(1..=most).contains(&levels) {
@@ -152,7 +149,7 @@ impl Recipe {
         self.digits.value * self.unit()
     }
 
-    /// Generation 0.
+    /// The cells at generation 0.
     pub fn cells(&self) -> Pattern {
         let apart = (self.shift.value * self.unit()) as i64;
         let mut cells = Pattern::default();
@@ -163,7 +160,7 @@ impl Recipe {
         cells
     }
 
-    /// All that life can have reached.
+    /// The farthest that life can have spread by [`Self::generation`].
     pub fn reach(&self) -> Option<Rect> {
         let seeds = self.cells().bounds()?;
         let grown = Point::new(self.generation() as i64, self.generation() as i64);
@@ -174,11 +171,11 @@ impl Recipe {
         self.arrangement.name() == NESTED
     }
 
-    /// Grows the `board` of its cells on trial, and refuses it if no engine could take it to its
-    /// generation. Gives the moves that sow nested planes, each of which keeps what its cell had.
-    pub(super) async fn rehearse(&self, board: &Board) -> Result<Vec<Move>, Fault> {
-        const WITHIN_REACH_OF_STEPPING: u64 = 1 << 12;
-        let is_small = self.generation() <= WITHIN_REACH_OF_STEPPING;
+    /// Runs `board`, and fails if no engine could take it to the recipe's generation. Returns the moves that add
+    /// the later seeds of nested planes. A move keeps the planes that its cell already had.
+    pub(super) async fn trial_run(&self, board: &Board) -> Result<Vec<Move>> {
+        const MOST_STEPPED: u64 = 1 << 12;
+        let is_small = self.generation() <= MOST_STEPPED;
         let bytes = host::share_of_memory(6, TRIAL_BYTES);
         let trial = async {
             let backend = if is_small { Backend::cpu() } else { Backend::HashLife(bytes) };
@@ -217,14 +214,14 @@ impl Recipe {
                  use at most {} levels, fewer seeds in a plane, or a rule such as B13/S024V",
                 board.world.rule,
                 words::grouped(self.generation()),
-                WITHIN_REACH_OF_STEPPING.ilog2() / self.digits.count,
+                MOST_STEPPED.ilog2() / self.digits.count,
             )),
             _ => fault.at("a fractal of so many levels needs HashLife"),
         })
     }
 }
 
-/// As the table of a scenario.
+/// Writes a scenario's `[fractal]` table.
 impl fmt::Display for Recipe {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [figure, arrangement] =
@@ -261,8 +258,8 @@ impl FromStr for Digits {
     }
 }
 
-impl Drawn {
-    /// `rle` is that of the name, if `text` is one.
+impl NamedCells {
+    /// Reads one of `names`, or RLE. `rle` is the built-in figure that `text` names, if any.
     fn read(
         text: &str,
         rle: Option<&str>,
@@ -279,16 +276,15 @@ impl Drawn {
             _ => {
                 let names: Vec<&str> = names.iter().map(|(name, _)| *name).collect();
                 return Err(Fault::input(format!(
-                    "`{text}` is not {kind}; choose from {}, or write its cells as RLE, such as {}",
-                    names.join(", "),
-                    "A.B$.D!"
+                    "`{text}` is not {kind}; choose from {}, or write its cells as RLE, such as A.B$.D!",
+                    names.join(", ")
                 )));
             }
         };
         let cells = read_str(kind, rle)?.cells;
         let end = cells.bounds().map(Rect::end).filter(|end| end.x.max(end.y) as u64 <= side);
         let end =
-            end.ok_or_else(|| Fault::input(format!("{kind} has 1 to {side}×{side} cells")))?;
+            end.ok_or_else(|| Fault::input(format!("{kind} needs 1 to {side}×{side} cells")))?;
         let corner = Size::new(end.x as u64, end.y as u64).centred().corner();
         Ok(Self(name.into(), cells.shifted(corner)))
     }
@@ -305,7 +301,7 @@ impl FromStr for SeedFigure {
 
     fn from_str(text: &str) -> crate::Result<Self> {
         let in_library = text.parse::<Figure>().ok().map(|figure| figure.rle);
-        Ok(Self(Drawn::read(text, in_library, "a seed figure", &SEEDS, 64)?))
+        Ok(Self(NamedCells::read(text, in_library, "a seed figure", &SEEDS, 64)?))
     }
 }
 
@@ -319,6 +315,6 @@ impl FromStr for Arrangement {
     type Err = Error;
 
     fn from_str(text: &str) -> crate::Result<Self> {
-        Ok(Drawn::read(text, None, "an arrangement", &ARRANGEMENTS, 9).map(Self)?)
+        Ok(NamedCells::read(text, None, "an arrangement", &ARRANGEMENTS, 9).map(Self)?)
     }
 }

@@ -1,4 +1,4 @@
-//! A board that is ready to run, with its script and all that its source said of it.
+//! A board that is ready to run, with its moves and its source's settings.
 
 use std::path::PathBuf;
 
@@ -66,15 +66,15 @@ impl Openable for Volume {
     }
 }
 
-/// What is known of where a dive should go, at the end of a scenario's run.
+/// Where a dive (a zoom down to single cells) should go, at the end of a scenario's run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum DiveTarget {
     #[default]
     Anywhere,
     Cell(Point),
-    /// Likewise, in a fractal that has a recipe.
+    /// A cell in a fractal that has a recipe.
     CellOfFractal(Point),
-    /// A fractal repeats every `period` octaves about the multiples of `unit`.
+    /// A fractal repeats every `period` doublings of the zoom, about the multiples of `unit`.
     Repeating {
         unit: u64,
         period: u32,
@@ -88,13 +88,12 @@ impl DiveTarget {
     }
 }
 
-/// A board with its script.
 #[derive(Clone, Debug)]
 pub struct Setup<L: Runnable = Board> {
     pub title: String,
     pub board: L,
     pub notes: Notes,
-    /// All on the board, and none before its generation.
+    /// Every move is inside the board, and none is before the board's generation.
     pub moves: Vec<Move<L::Cell>>,
     /// How many generations to run when the user does not say.
     pub run_length: u64,
@@ -102,32 +101,32 @@ pub struct Setup<L: Runnable = Board> {
     pub view: Option<Rect>,
     /// The generation that a window opens at, if not the first.
     pub opens_at: Option<u64>,
-    /// Whether it opens running, if that is not to go by its run length.
+    /// Whether a window starts playing at once. If `None`, the run length decides.
     pub opens_running: Option<bool>,
-    /// Whether a window plays it on past its run length.
+    /// Whether a window plays on past the run length.
     pub is_endless: bool,
-    /// The generations a second at which a window plays it, if not the user's.
+    /// The generations a second in a window, in place of the user's speed.
     pub speed: Option<u64>,
     pub dive: DiveTarget,
-    /// What a film of it shows, if there are any.
+    /// The camera's path in a film.
     pub shots: Vec<CameraShot>,
     /// For the window, unless the user has chosen one.
     pub palette: Option<Palette>,
-    /// What it was made from, if it is a fractal.
+    /// Set for a fractal.
     pub recipe: Option<Recipe>,
-    /// Whether it is to be shown as a volume, with a layer for each generation.
+    /// Whether the run is shown as a volume, with a layer for each generation.
     pub shows_history: bool,
     /// The generation that the gallery shows, if not the last.
     pub thumbnail: Option<u64>,
-    /// Things that the user should hear of, but that are no errors.
+    /// Warnings for the user.
     pub notices: Vec<Message>,
     /// Whether any of the cells are random.
     pub has_soup: bool,
     pub has_photo: bool,
-    /// Whether any of them had no colour of their own.
+    /// Whether any cell had no colour of its own.
     pub two_state: bool,
     pub is_picture: bool,
-    /// Those that a scenario has read.
+    /// The files that a scenario's layers were read from.
     pub layer_files: Vec<PathBuf>,
 }
 
@@ -179,18 +178,13 @@ impl<L: Runnable> Setup<L> {
         let last = self.board.generation().saturating_add(generations);
         let late = self.moves.iter().filter(|planned| planned.generation > last);
         let late: Vec<String> = late.map(Move::to_string).collect();
-        (!late.is_empty()).then(|| {
-            format!(
-                "the run ends at generation {last}, so these moves are not made: {}",
-                late.join(" ")
-            )
-        })
+        let late = (!late.is_empty()).then(|| late.join(" "))?;
+        Some(format!("the run ends at generation {last}, so these moves are not made: {late}"))
     }
 }
 
 impl Setup {
-    /// What a study looks at: under a `History` rule with no wall, the live cells in white under the
-    /// plain rule. For any other set-up it is `None`.
+    /// Under a `History` rule with no wall, the live cells in white under the plain rule. Otherwise `None`.
     pub fn unannotated(&self) -> Result<Option<Self>> {
         let live = self.board.unannotated(&self.moves, Colour::WHITE)?;
         Ok(live.map(|(board, moves)| Self { moves, ..Self::new(&self.title, board) }))

@@ -2,7 +2,7 @@
 //! must give the same cells on every machine and in every release.
 
 use crate::engine::Backend;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::host;
 use crate::model::{
     Block, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, Symmetry, World,
@@ -16,7 +16,7 @@ const DENSITY_DIGITS: u32 = 32;
 /// written out because a cube root may be rounded differently from one machine to another.
 const HALF_ALIVE: f64 = 0.206_299_474_015_900_26;
 
-/// Enough to share among many cores, and few enough that a large soup can be called off.
+/// Enough to share among many cores, and few enough that a large soup can be cancelled.
 const BLOCKS_PER_YIELD: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,11 +44,6 @@ impl Soup {
 
     pub fn with(self, seed: Option<u64>, density: Option<f64>) -> Self {
         Self { seed: seed.unwrap_or(self.seed), density: density.unwrap_or(self.density) }
-    }
-
-    pub fn check_density(density: f64) -> Result<f64> {
-        let valid = (0.0..=1.0).contains(&density).then_some(density);
-        valid.ok_or_else(|| Fault::input(format!("the density must be from 0 to 1, not {density}")))
     }
 
     /// Refuses a soup that would not fit, before any time is spent on making it.
@@ -91,13 +86,11 @@ impl Soup {
 
     /// Each layer is a flat soup with a seed of its own.
     pub fn fill_volume(self, cells: &mut Solid) {
-        let layer =
-            Rect::new(Point::ORIGIN, Size::new(cells.size().x.into(), cells.size().y.into()));
+        let size = cells.size();
+        let layer = Rect::new(Point::ORIGIN, Size::new(size.x.into(), size.y.into()));
+        let soup = |z: u32| Self { seed: scrambled(self.seed) ^ u64::from(z), ..self };
         // A volume's layer is far below the limit for a flat soup.
-        cells.superpose(|z| {
-            host::at_once(Self { seed: scrambled(self.seed) ^ u64::from(z), ..self }.fill(layer))
-                .ok()
-        });
+        cells.superpose(|z| host::at_once(soup(z).fill(layer)).ok());
     }
 
     fn block(self, column: u64, row: u64, size: Size) -> (Point, Box<Block>) {
@@ -143,9 +136,9 @@ mod tests {
             let soup = Soup { seed: 5, density };
             let census = host::at_once(soup.fill(region)).unwrap().census();
             let near = |count: u128, wanted: f64| (count as f64 - wanted).abs() <= 2000.0;
-            assert!(
-                census.population.planes().iter().all(|&count| near(count, 700_000.0 * density))
-            );
+            for count in census.population.planes() {
+                assert!(near(count, 700_000.0 * density));
+            }
             assert!(near(census.population.any, soup.expected_cells(region.size()) as f64));
             assert_eq!(census.bounds, (density > 0.0).then_some(region));
         }

@@ -1,8 +1,8 @@
-//! A source and the user's options, made into a volume.
+//! Makes a volume from a source and the user's options, or from a flat board's history.
 
 use std::ops::ControlFlow;
 
-use glam::{I64Vec3, UVec3};
+use glam::I64Vec3;
 
 use super::{Request, Setup, Soup};
 use crate::engine::Backend;
@@ -12,12 +12,19 @@ use crate::model::{
     Colour, Extent, Move, Pattern, Point, Point3, Rect, Solid, Volume, VolumeRule, VolumeWorld,
 };
 
-/// The options that speak of three dimensions.
+/// The options that were given in three dimensions.
 #[derive(Clone, Debug, Default)]
 pub struct VolumeOptions {
     pub size: Option<Extent>,
     pub rule: Option<VolumeRule>,
     pub moves: Vec<Move<Point3>>,
+}
+
+impl VolumeOptions {
+    /// A new rule or size turns a history into an ordinary volume.
+    pub(super) fn keeps_history(&self) -> bool {
+        self.rule.is_none() && self.size.is_none()
+    }
 }
 
 impl Request {
@@ -42,9 +49,8 @@ impl Request {
         };
         // With no size, a figure gets some room to move in.
         let roomy = Extent(own.extent.map(|side| side.saturating_add(30)));
-        let cells = Solid::empty(
-            solid.size.or(own.board).unwrap_or(roomy).checked().map_err(|cause| cause.at(title))?,
-        );
+        let size = solid.size.or(own.board).unwrap_or(roomy);
+        let cells = Solid::empty(size.checked().map_err(|cause| cause.at(title))?);
         let volume = Volume { generation: own.generation, ..Volume::new(world, cells) };
         Ok(Setup {
             notes: own.notes.clone(),
@@ -53,10 +59,9 @@ impl Request {
         })
     }
 
-    /// `empty` or `soup`.
-    pub(super) fn plain_volume(&self, name: &str) -> Result<Setup<Volume>> {
-        let mut setup = self
-            .empty_volume(&VolumeDocument { absorbs: true, ..VolumeDocument::default() }, name)?;
+    pub(super) fn empty_or_soup_volume(&self, name: &str) -> Result<Setup<Volume>> {
+        let own = VolumeDocument { absorbs: true, ..VolumeDocument::default() };
+        let mut setup = self.empty_volume(&own, name)?;
         if name == "soup" {
             let law = setup.board.world.law;
             Soup::under(law).with(self.seed, self.density).fill_volume(&mut setup.board.cells);
@@ -66,10 +71,8 @@ impl Request {
 
     pub(super) fn volume_of(&self, figure: &VolumeDocument, title: &str) -> Result<Setup<Volume>> {
         let mut setup = self.empty_volume(figure, title)?;
-        setup.lay(figure, figure.position, None).map_err(|cause| cause.at(title))?;
-        // With a rule or another size, a history's cells are a volume like any other.
-        let is_unchanged = self.volume.rule.is_none() && self.volume.size.is_none();
-        if let Some(start) = figure.history_start.filter(|_| is_unchanged) {
+        setup.superpose(figure, figure.position, None).map_err(|cause| cause.at(title))?;
+        if let Some(start) = figure.history_start.filter(|_| self.volume.keeps_history()) {
             setup.board = setup.board.into_history(start);
         }
         Ok(setup)
@@ -86,27 +89,24 @@ impl Request {
             .advise("; add [rule] to run its cells as an ordinary volume"));
         }
         for layer in &self.layers {
-            layer.lay(&mut setup, self.trust)?;
+            layer.add_to(&mut setup, self.trust)?;
         }
-        self.volume
-            .moves
-            .iter()
-            .try_for_each(|&wanted| setup.add_move(wanted))
-            .map_err(|cause| cause.at("a move"))?;
+        for &wanted in &self.volume.moves {
+            setup.add_move(wanted).map_err(|cause| cause.at("a move"))?;
+        }
         Ok(setup)
     }
 }
 
 impl Setup<Volume> {
-    /// Superposes a figure, in its own colours or in one, with its corner at a place or centred.
-    pub(super) fn lay(
+    /// Without a `corner` the figure is centred, and without a `colour` it keeps its own.
+    pub(super) fn superpose(
         &mut self,
         figure: &VolumeDocument,
         corner: Option<Point3>,
         colour: Option<Colour>,
     ) -> Result<()> {
         let size = self.board.cells.size();
-        let cells = &mut self.board.cells;
         let centred = -I64Vec3::from_array(figure.extent.map(|side| (side / 2) as i64));
         let corner = corner.map_or(centred, |corner| corner.0);
         let mut placed = vec![Pattern::default(); size.z as usize];
@@ -130,13 +130,13 @@ impl Setup<Volume> {
             placed[first.z as usize] =
                 layer.shifted(Point::new(first.x.into(), first.y.into()) - life.corner());
         }
-        cells.superpose(|z| placed.get(z as usize));
+        self.board.cells.superpose(|z| placed.get(z as usize));
         Ok(())
     }
 }
 
 impl Setup {
-    /// This generation and so many more, stacked from the top down. `progress` can break it off.
+    /// Stacks this generation and `generations` more, from the top down. `progress` can stop it early.
     pub async fn history(
         &self,
         backend: &Backend,
@@ -147,9 +147,8 @@ impl Setup {
         let depth = generations.saturating_add(1);
         let size_for = |swept: Option<Rect>, depth: u64| {
             let frame = space.frame(swept);
-            Extent([frame.width, frame.height, depth])
-                .checked()
-                .map_err(|cause| cause.at("the history"))
+            let extent = Extent([frame.width, frame.height, depth]);
+            extent.checked().map_err(|cause| cause.at("the history"))
         };
         let mut run = self.start(backend).await?;
         let mut swept = None;
@@ -163,8 +162,8 @@ impl Setup {
                 break;
             }
         }
-        let (size, corner): (UVec3, Point) =
-            (size_for(swept, layers.len() as u64)?, space.frame(swept).corner());
+        let size = size_for(swept, layers.len() as u64)?;
+        let corner = space.frame(swept).corner();
         let layers: Vec<Pattern> =
             layers.into_iter().map(|layer| layer.shifted(Point::ORIGIN - corner)).collect();
         let mut cells = Solid::empty(size);

@@ -280,6 +280,7 @@ fn lines_that_matter(
     }
     Ok(lines)
 }
+
 fn check_cells(needed: u128) -> Result<()> {
     check(needed, MOST_CELLS, "cells to try")
 }

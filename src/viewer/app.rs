@@ -10,29 +10,27 @@ use super::state::{Scene, Viewer};
 use crate::device::Gpu;
 use crate::words;
 
-/// What the app is in, a window or a page, which sees to the desk's requests.
+/// The desktop window or the web page around the app, which does whatever needs the system.
 pub trait Shell {
-    /// Called before each frame, and now and then while there are none.
+    /// Passes the system's events to the viewer. Called before each frame, and now and then while there are none.
     fn listen(&mut self, context: &Context, viewer: &mut Viewer);
 
-    /// Called after each frame's panels.
+    /// Carries out the viewer's requests to the system. Called after each frame's panels.
     fn oblige(&mut self, context: &Context, viewer: &mut Viewer);
 
     fn set_title(&mut self, context: &Context, title: &str);
 }
 
 pub struct App<'a, S> {
-    /// It outlives the app, which belongs to one window and one device.
+    /// The viewer outlives the app, which belongs to one window and one device.
     viewer: &'a RefCell<Option<Viewer>>,
     shell: S,
     canvas: Canvas,
     title: String,
-    /// Input that is left for the next frame.
-    held_back: Vec<egui::Event>,
+    deferred_events: Vec<egui::Event>,
 }
 
 impl<'a, S> App<'a, S> {
-    /// It draws on a `target` of that format.
     pub fn new(
         context: &Context,
         viewer: &'a RefCell<Option<Viewer>>,
@@ -41,20 +39,20 @@ impl<'a, S> App<'a, S> {
     ) -> Self {
         panels::theme::apply(context);
         let canvas = Canvas::new(gpu, target);
-        Self { viewer, shell, canvas, title: String::new(), held_back: Vec::new() }
+        Self { viewer, shell, canvas, title: String::new(), deferred_events: Vec::new() }
     }
 }
 
 impl<S: Shell> eframe::App for App<'_, S> {
-    /// A frame takes all of its keys before its clicks, and takes a click to be where the pointer
-    /// ends up. So that slow frames change no meaning, whatever follows a click is left for the next.
+    /// egui handles a frame's keys before its clicks, and puts a click where the pointer ends up. So that input means
+    /// the same when frames are slow, the events after a click wait for the next frame.
     fn raw_input_hook(&mut self, context: &Context, input: &mut egui::RawInput) {
-        self.held_back.append(&mut input.events);
-        let taken = events_for_one_frame(&self.held_back, context.text_edit_focused());
-        input.events = self.held_back.drain(..taken).collect();
+        self.deferred_events.append(&mut input.events);
+        let taken = events_for_one_frame(&self.deferred_events, context.text_edit_focused());
+        input.events = self.deferred_events.drain(..taken).collect();
     }
 
-    /// News is taken in here and not when drawing, since a hidden window is never drawn.
+    /// Updates are collected here and not when drawing, since a hidden window is never drawn.
     fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
         let Some(viewer) = &mut *self.viewer.borrow_mut() else { return };
         viewer.refresh();
@@ -73,7 +71,7 @@ impl<S: Shell> eframe::App for App<'_, S> {
             self.shell.set_title(ui.ctx(), &title);
             self.title = title;
         }
-        if !self.held_back.is_empty() || viewer.has_closed() {
+        if !self.deferred_events.is_empty() || viewer.has_closed() {
             ui.ctx().request_repaint();
         }
     }
@@ -83,8 +81,8 @@ impl<S: Shell> eframe::App for App<'_, S> {
     }
 }
 
-/// How many of the `events` the next frame takes. While a field is being typed in, a press has a
-/// frame to itself: the field then has all its text, and gives it up before the click acts.
+/// How many of the `events` the next frame takes. While a field is being typed in, a press has a frame to itself, so
+/// that the field commits all of its text before the click acts.
 fn events_for_one_frame(events: &[egui::Event], is_typing: bool) -> usize {
     let ends_frame = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed, .. } if is_typing || !pressed);
     match events.iter().position(ends_frame) {
@@ -94,7 +92,7 @@ fn events_for_one_frame(events: &[egui::Event], is_typing: bool) -> usize {
     }
 }
 
-/// Some desktops are slow to take a new title, so a running board's has no figures.
+/// Some desktops are slow to change a title, so a running board's title has no numbers.
 fn title(scene: &Scene) -> String {
     let readout = match scene {
         Scene::Board(scene) => &scene.playing.readout,

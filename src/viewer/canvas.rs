@@ -12,8 +12,8 @@ use crate::device::Gpu;
 use crate::engine::Coverage;
 use crate::render::{BoardPass, Drawing, Memory, Uploaded, VolumeModel, VolumePass, VolumeShot};
 
-/// What a volume is drawn with. The pass is made when there is first one to draw.
-struct Solids {
+/// The pass is made when the first volume is drawn.
+struct VolumeRenderer {
     gpu: Gpu,
     target: wgpu::TextureFormat,
     pass: OnceLock<VolumePass>,
@@ -21,17 +21,17 @@ struct Solids {
 
 pub struct Canvas {
     board: BoardPass,
-    solids: Arc<Solids>,
+    volumes: Arc<VolumeRenderer>,
     /// The latest coverage of each layer.
     layers: [Option<Uploaded>; 4],
-    /// Of the board's own layer.
+    /// The past of the board's layer, for trails, ages and the heat map.
     memory: Memory<wgpu::TextureView>,
 }
 
 /// All that one frame draws.
 struct Painting {
     drawings: Vec<Drawing>,
-    solids: Arc<Solids>,
+    volumes: Arc<VolumeRenderer>,
     model: Option<VolumeModel>,
     shots: Vec<(UVec2, VolumeShot)>,
 }
@@ -40,13 +40,13 @@ impl Canvas {
     pub fn new(gpu: &Gpu, target: wgpu::TextureFormat) -> Self {
         Self {
             board: BoardPass::new(gpu, target),
-            solids: Solids { gpu: gpu.clone(), target, pass: OnceLock::new() }.into(),
+            volumes: VolumeRenderer { gpu: gpu.clone(), target, pass: OnceLock::new() }.into(),
             layers: Default::default(),
             memory: Memory::default(),
         }
     }
 
-    /// Takes over whatever is newly there to be drawn, and gives the shape that draws on a `window`.
+    /// Uploads the scene's new frames, and returns the shape that draws them in `window`.
     pub fn paint(
         &mut self,
         scene: &mut Scene,
@@ -61,8 +61,8 @@ impl Canvas {
             Scene::Volume(scene) => (Vec::new(), scene.model.clone()),
             Scene::Game(_) => (Vec::new(), None),
         };
-        let solids = Arc::clone(&self.solids);
-        Callback::new_paint_callback(window, Painting { drawings, solids, model, shots })
+        let volumes = Arc::clone(&self.volumes);
+        Callback::new_paint_callback(window, Painting { drawings, volumes, model, shots })
     }
 
     /// Submits the passes that looks need before egui's own.
@@ -73,7 +73,7 @@ impl Canvas {
         }
         let panes: Vec<&Pane> =
             panes.iter().filter(|pane| pane.shot.view.size().min_element() > 0).collect();
-        let gpu = &self.solids.gpu;
+        let gpu = &self.volumes.gpu;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
 
         let remembering = panes.iter().map(|pane| &pane.shot).find(|shot| shot.remembers());
@@ -115,7 +115,7 @@ impl CallbackTrait for Painting {
         pass: &mut wgpu::RenderPass<'static>,
         _: &CallbackResources,
     ) {
-        let Solids { gpu, target, pass: volume } = &*self.solids;
+        let VolumeRenderer { gpu, target, pass: volume } = &*self.volumes;
         // The window may have shrunk since the frame was laid out.
         let fits =
             |corner: UVec2, size: UVec2| (corner + size).cmple(info.screen_size_px.into()).all();

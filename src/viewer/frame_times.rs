@@ -15,17 +15,17 @@ use crate::fault::{Fault, Result};
 use crate::model::{Board, Look};
 use crate::source::{Opened, Setup};
 
-/// How each board is seen, one way after another. The looks are trails and glow.
+/// The views in which each board is timed, in order. The looks are trails and glow.
 pub const VIEWS: [&str; 4] =
     ["fitted", "fitted, looks on", "a pixel a cell", "a pixel a cell, looks on"];
 
 const FRAMES: usize = 50;
 
-/// At full speed, the window is timed for at least this long and so many generations.
+/// At full speed, the window is timed for at least this long and this many generations.
 const SPRINT: (Duration, u64) = (Duration::from_secs(3), 64);
 
 pub struct FrameTimes {
-    /// From frame to frame, for each of two boards in each of the [`VIEWS`].
+    /// The time between frames, for each of two boards in each of the [`VIEWS`].
     pub medians: [[Duration; 4]; 2],
     /// The second board's top speed in the window, over its speed with no window.
     pub share: f64,

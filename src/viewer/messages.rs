@@ -1,4 +1,4 @@
-//! What the viewer asks of a player, and what it hears back.
+//! The commands that the viewer sends to a player, and the updates that come back.
 
 use std::time::Duration;
 
@@ -16,50 +16,48 @@ use crate::source::Setup;
 
 /// What a flat board or a volume needs, beyond its edits, to be played in a viewer.
 pub trait Playable: Editable + Resumable {
-    /// What the viewer wants counted, and what it then gets to draw.
+    /// What the viewer wants to draw.
     type FrameRequest: Send;
     type Frame: Send;
-    type Counter: Counter<Self>;
-    /// What can be asked of this kind of board alone.
+    type FrameMaker: FrameMaker<Self>;
+    /// The requests that apply only to this kind of board.
     type Question: Send;
 
     async fn answer(question: Self::Question, session: &mut Session<Self>);
 }
 
-/// Counts frames for one request after another, and remembers what the last ones showed.
-pub trait Counter<L: Playable>: Default + Send {
-    /// When something is next to be counted, if the last frames will no longer do.
-    /// No frame is due before `earliest`.
+/// Makes frames for one request after another, and remembers what the last ones showed.
+pub trait FrameMaker<L: Playable>: Default + Send {
+    /// When the next frame is due, or `None` if the last frames are up to date. Never before `earliest`.
     fn due(
         &self,
         request: &L::FrameRequest,
         stamp: Stamp,
-        news: &Update<L>,
+        update: &Update<L>,
         earliest: Instant,
     ) -> Option<Instant>;
 
-    /// Counts whatever is due into `news`. After a frame, it moves `earliest` on.
-    async fn count(
+    /// Adds whatever is due to `update`. After a frame, moves `earliest` on.
+    async fn make(
         &mut self,
         request: &mut L::FrameRequest,
         session: &mut Session<L>,
-        news: &mut Update<L>,
+        update: &mut Update<L>,
         earliest: &mut Instant,
     ) -> Result<()>;
 }
 
-/// Where an answer goes. Whoever asked may have stopped listening.
+/// The channel for an answer. The receiver may have been dropped.
 pub type Reply<T> = flume::Sender<Result<T>>;
 
 pub enum Command<L: Playable> {
     Control(Control),
     Count(L::FrameRequest),
-    /// With the gesture that it is part of.
+    /// An edit, with the number of the gesture that it is part of.
     Edit(u64, L::Edit),
-    /// For a copy of the board and its script, and the engine that was asked for.
+    /// Asks for a copy of the board and its scripted moves, and the engine that the user chose.
     Fork(Reply<(Setup<L>, Backend)>),
-    /// For a copy of an earlier board, from which stepping leads to this generation.
-    /// [`Session::fork_before`] says which.
+    /// Asks for an earlier board that leads to this generation: see [`Session::fork_before`].
     ForkBefore(u64, Reply<(Setup<L>, Backend)>),
     /// The reply has notices of what the files do not keep.
     Save(Box<Export>, Reply<Vec<String>>),
@@ -71,15 +69,15 @@ pub enum Control {
     RunOrPause,
     Run,
     Pause,
-    /// Runs so many generations, slowly enough for each to be seen, and pauses.
+    /// Runs this many generations, slowly enough for each to be seen, and pauses.
     Linger(u64),
-    /// Pauses if running, and otherwise makes so many generations.
+    /// Pauses if running, and otherwise advances by this many generations.
     Step(u64),
     StepBack,
     Reset,
     GoTo(u64),
     Speed(Speed),
-    /// The generations in a step, back or forth, and so between the frames of a run.
+    /// The generations in one step, and so between the frames of a run.
     StepSize(u64),
     Undo,
     Redo,
@@ -89,14 +87,14 @@ pub enum Control {
     Compare(bool),
     /// Compares, with each engine running as fast as it can.
     Race,
-    /// Whether nobody can see the board. It then does no work, though it stays running.
+    /// Whether the board is hidden. A hidden board does no work, though its status stays `running`.
     Rest(bool),
-    /// It has come with edits that are in no file.
+    /// The board was opened with edits that are in no file.
     MarkUnsaved,
 }
 
 impl Control {
-    /// Whether it takes the board to another generation, or starts or stops its run.
+    /// Whether the command takes the board to another generation, or starts or stops its run.
     pub fn moves_in_time(&self) -> bool {
         use Control::*;
         matches!(
@@ -115,10 +113,9 @@ impl Control {
     }
 }
 
-/// How things stand.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Status {
-    /// These three are of the last frame.
+    /// `generation`, `revision` and `census` describe the last frame.
     pub generation: u64,
     pub revision: u64,
     pub census: Census,
@@ -127,7 +124,7 @@ pub struct Status {
     pub first_generation: u64,
     /// The generation that Reset goes to.
     pub last_edited: u64,
-    /// Where the board is going, if it is paused but not yet there.
+    /// The generation that a paused board has still to reach.
     pub heading_for: Option<u64>,
     pub running: bool,
     /// Generations a second.
@@ -148,9 +145,9 @@ pub struct Status {
 }
 
 impl Status {
-    /// When to count again something that has been counted since it `began`. While the board is
-    /// stepping, that may take only one part in so many of the time.
-    pub fn rest_after(&self, began: Instant, parts: u32) -> Instant {
+    /// When a task that started at `began` may be repeated. While the board is stepping, the task gets at most `1 /
+    /// parts` of the time.
+    pub fn next_due(&self, began: Instant, parts: u32) -> Instant {
         let is_stepping = self.running || self.heading_for.is_some();
         began + FRAME.max(if is_stepping { began.elapsed() * parts } else { Duration::ZERO })
     }
@@ -160,7 +157,7 @@ pub struct Update<L: Playable> {
     pub status: Status,
     pub world: L::World,
     pub frame: Option<L::Frame>,
-    /// Of generations that have been passed since the last update, whether or not they were shown.
+    /// The populations of the generations since the last update, whether or not they were shown.
     pub populations: Vec<(u64, Population)>,
     /// The gestures that have been undone or redone since the last update, in order.
     pub revisited: Vec<u64>,

@@ -1,8 +1,8 @@
 //! Shows a board as it plays, in a window or a terminal. Nothing here decides anything about Life.
 //!
-//! A [`session`] holds the board and its history. It lives with a [`player`], paced by a
-//! [`playback`], so input and drawing never wait for an engine. The [`state`] is all that the user
-//! has chosen; the [`panels`] and the [`terminal`] only show it and turn input into its actions.
+//! A [`session`] holds the board and its history. A [`player`] runs it in the background, paced by a [`playback`], so
+//! input and drawing never wait for an engine. The [`state`] is all that the user has chosen; the [`panels`] and the
+//! [`terminal`] only show the state and turn input into actions.
 
 // Each module imports only from those below it.
 #[cfg(not(target_family = "wasm"))]

@@ -1,8 +1,8 @@
-//! Decides when a session steps, and when it is worth counting another frame of it.
+//! Decides when a session steps, and when it is worth making another frame.
 
 use std::time::Duration;
 
-use super::messages::{Command, Control, Counter, Playable, Status, Update};
+use super::messages::{Command, Control, FrameMaker, Playable, Status, Update};
 use super::session::{Moment, Session, Verdict};
 use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_WAIT};
 use crate::device::AdapterChoice;
@@ -17,7 +17,7 @@ use crate::viewer::wording::worded;
 /// A scenario of so few generations would be over before it was seen, so it lingers on each.
 const BRIEF_RUN: u64 = 8;
 
-/// In a race nothing holds an engine back.
+/// Long enough that the stride never limits an engine in a race.
 const RACE_STRIDE: u64 = 1 << 24;
 
 pub struct StartOptions<L> {
@@ -30,15 +30,15 @@ pub struct StartOptions<L> {
 pub struct Playback<L: Playable> {
     session: Session<L>,
     adapters: AdapterChoice,
-    /// What is to be sent next, and the last status that was.
+    /// The next update to be sent.
     pub news: Update<L>,
-    sent: Option<Status>,
+    last_sent: Option<Status>,
     pub pace: Pace,
     request: Option<L::FrameRequest>,
     /// After two failures in a row, no frame is tried until the next command.
-    cannot_count: bool,
-    is_resting: bool,
-    counter: L::Counter,
+    frames_have_failed: bool,
+    is_hidden: bool,
+    frames: L::FrameMaker,
     earliest_frame: Instant,
     /// How long one generation and its census last took.
     single_step: Duration,
@@ -93,12 +93,12 @@ impl<L: Playable> Playback<L> {
             },
             session,
             adapters,
-            sent: None,
+            last_sent: None,
             pace,
             request: None,
-            cannot_count: false,
-            is_resting: false,
-            counter: L::Counter::default(),
+            frames_have_failed: false,
+            is_hidden: false,
+            frames: L::FrameMaker::default(),
             earliest_frame: Instant::now(),
             single_step: Duration::ZERO,
         };
@@ -106,38 +106,38 @@ impl<L: Playable> Playback<L> {
         Ok(playback)
     }
 
-    /// A refusal goes out with the next update.
-    pub async fn obey(&mut self, command: Command<L>) {
-        self.cannot_count = false;
-        let outcome = self.try_to_obey(command).await;
+    /// If the command fails, the error goes out with the next update.
+    pub async fn handle(&mut self, command: Command<L>) {
+        self.frames_have_failed = false;
+        let outcome = self.try_to_handle(command).await;
         self.news.messages.extend(outcome.err().map(Err));
         self.news.status.commands_done += 1;
     }
 
     /// When [`Self::work`] next has something to do, unless a command comes first.
     pub fn next_work(&self) -> Option<Instant> {
-        if self.is_resting {
+        if self.is_hidden {
             return None;
         }
         let has_arrived = self.session.generation() >= self.pace.goal && self.session.is_in_step();
-        if !has_arrived || self.sent.as_ref() != Some(&self.news.status) {
+        if !has_arrived || self.last_sent.as_ref() != Some(&self.news.status) {
             return Some(Instant::now());
         }
         let stride = self.news.status.running.then_some(self.pace.next_stride);
-        stride.into_iter().chain(self.next_count()).min()
+        stride.into_iter().chain(self.next_frame()).min()
     }
 
-    /// Does a moment's work, and gives an update if anything has changed.
+    /// Does a few milliseconds of work, and returns an update if anything has changed.
     pub async fn work(&mut self) -> Option<Update<L>> {
-        let worked = self.step_and_count().await;
+        let worked = self.step_and_make_frame().await;
         if let Err(fault) = self.recover(worked).await {
             self.pause();
             self.session.partner = None;
-            self.cannot_count = self.news.status.fault.replace(fault).is_some();
+            self.frames_have_failed = self.news.status.fault.replace(fault).is_some();
         }
         self.refresh_status();
         let Update { status, world, frame, populations, revisited, messages } = &mut self.news;
-        let has_changed = self.sent.replace(status.clone()).as_ref() != Some(status);
+        let has_changed = self.last_sent.replace(status.clone()).as_ref() != Some(status);
         (has_changed || frame.is_some()).then(|| Update {
             status: status.clone(),
             world: *world,
@@ -148,8 +148,8 @@ impl<L: Playable> Playback<L> {
         })
     }
 
-    async fn try_to_obey(&mut self, command: Command<L>) -> Result<()> {
-        // The user takes the board to be where a replay will bring it.
+    async fn try_to_handle(&mut self, command: Command<L>) -> Result<()> {
+        // To the user, the board is already at the end of its replay.
         if !matches!(command, Command::Control(_) | Command::Count(_)) {
             let replayed = self.finish_replay().await;
             self.recover(replayed).await?;
@@ -186,7 +186,7 @@ impl<L: Playable> Playback<L> {
             Control::RunOrPause | Control::Step(_) if running => self.pause(),
             Control::RunOrPause if heading_for.is_some() => self.pause(),
             Control::RunOrPause | Control::Run => {
-                self.pace.set_off();
+                self.pace.resume();
                 self.news.status.running = true;
                 self.news.status.fault = None;
             }
@@ -214,7 +214,7 @@ impl<L: Playable> Playback<L> {
             Control::ChangeDevice(adapters) => {
                 self.adapters = adapters;
                 self.request = None;
-                self.counter = L::Counter::default();
+                self.frames = L::FrameMaker::default();
                 self.news.frame = None;
                 self.leave_gpu().await?;
                 // `auto` would go back to the device that is gone.
@@ -226,12 +226,12 @@ impl<L: Playable> Playback<L> {
             Control::Race => {
                 self.compare(true, true).await?;
                 (self.pace.pause_at, self.pace.lingers_until) = (None, None);
-                self.pace.set_off();
+                self.pace.resume();
                 self.news.status.running = true;
             }
-            Control::Rest(is_resting) => {
-                self.is_resting = is_resting;
-                self.pace.set_off();
+            Control::Rest(is_hidden) => {
+                self.is_hidden = is_hidden;
+                self.pace.resume();
             }
             Control::MarkUnsaved => self.session.mark_unsaved(),
         }
@@ -243,11 +243,7 @@ impl<L: Playable> Playback<L> {
         if self.session.is_racing() && self.news.status.running {
             self.pace.goal = self.session.generation();
         }
-        let other = if self.session.run.backend().gpu().is_some() {
-            EngineKind::Cpu
-        } else {
-            EngineKind::Gpu
-        };
+        let other = if self.is_on_gpu() { EngineKind::Cpu } else { EngineKind::Gpu };
         let backend =
             if wanted { Some(Backend::choose(other, &self.adapters).await?) } else { None };
         self.session.compare_with(backend, races).await
@@ -261,6 +257,10 @@ impl<L: Playable> Playback<L> {
         Ok(notices)
     }
 
+    fn is_on_gpu(&self) -> bool {
+        self.session.run.backend().gpu().is_some()
+    }
+
     async fn leave_gpu(&mut self) -> Result<()> {
         let generation = self.session.leave_gpu().await?;
         self.pace.rewind_from(generation);
@@ -269,14 +269,12 @@ impl<L: Playable> Playback<L> {
         Ok(())
     }
 
-    /// A GPU that has failed, or is full, hands over to the CPU. Any other fault stands.
+    /// Moves to the CPU if the GPU has failed or is full. Any other fault is returned.
     async fn recover(&mut self, outcome: Result<()>) -> Result<()> {
-        let is_the_gpus = |fault: &Fault| {
-            self.session.run.backend().gpu().is_some()
-                && matches!(fault.cause, Cause::GpuFailed | Cause::Full)
-        };
         match outcome {
-            Err(fault) if is_the_gpus(&fault) => {
+            Err(fault)
+                if self.is_on_gpu() && matches!(fault.cause, Cause::GpuFailed | Cause::Full) =>
+            {
                 self.leave_gpu().await?;
                 self.news.messages.push(Ok(worded(&fault.at("The CPU has taken over").message)));
                 Ok(())
@@ -302,7 +300,7 @@ impl<L: Playable> Playback<L> {
         self.pause();
         self.pace.rewind_from(self.session.generation());
         let revisited = self.session.timeline.gestures_until(to.edits);
-        // A GPU may fail on the way, and the step back or the undo is then the CPU's to make.
+        // If the GPU fails during the seek, the CPU takes over and seeks again.
         if let Err(fault) = self.session.seek(to).await {
             self.recover(Err(fault)).await?;
             self.session.seek(to).await?;
@@ -320,7 +318,7 @@ impl<L: Playable> Playback<L> {
         Ok(())
     }
 
-    /// Keys can come faster than generations, and an edit is for where they have led, if that is near.
+    /// Step keys can come faster than generations, so an edit first waits briefly for the steps before it.
     async fn edit(&mut self, gesture: u64, edit: L::Edit) -> Result<()> {
         let began = Instant::now();
         while !self.news.status.running
@@ -337,23 +335,23 @@ impl<L: Playable> Playback<L> {
     }
 
     /// The last picture stays up through a replay.
-    fn may_count(&self) -> bool {
+    fn may_make_frame(&self) -> bool {
         let is_replaying =
             !self.news.status.running && self.session.generation() < self.pace.end_of_replay();
-        !self.cannot_count && !is_replaying
+        !self.frames_have_failed && !is_replaying
     }
 
-    fn next_count(&self) -> Option<Instant> {
-        self.counter.due(
-            self.request.as_ref().filter(|_| self.may_count())?,
+    fn next_frame(&self) -> Option<Instant> {
+        self.frames.due(
+            self.request.as_ref().filter(|_| self.may_make_frame())?,
             self.session.stamp(),
             &self.news,
             self.earliest_frame,
         )
     }
 
-    /// Notes the board's progress, which may not be shown yet.
-    fn track(&mut self) {
+    /// Updates the goal and the world in the status, which may be ahead of the last frame.
+    fn note_progress(&mut self) {
         let status = &mut self.news.status;
         let is_on_the_way = !status.running && self.session.generation() < self.pace.goal;
         status.heading_for = is_on_the_way.then_some(self.pace.goal);
@@ -361,8 +359,8 @@ impl<L: Playable> Playback<L> {
     }
 
     fn refresh_status(&mut self) {
-        self.track();
-        self.news.status.is_current = self.next_count().is_none();
+        self.note_progress();
+        self.news.status.is_current = self.next_frame().is_none();
         let Session { run, timeline, partner, .. } = &self.session;
         let status = &mut self.news.status;
         status.rate = self.pace.speedometer.read(status.running, status.generation);
@@ -376,15 +374,15 @@ impl<L: Playable> Playback<L> {
         status.verdict = status.verdict.filter(|_| partner.is_some());
     }
 
-    async fn step_and_count(&mut self) -> Result<()> {
+    async fn step_and_make_frame(&mut self) -> Result<()> {
         self.step().await?;
-        self.track();
+        self.note_progress();
         let differs = |status: &Status| status.verdict.is_some_and(Verdict::differs);
         let differed = differs(&self.news.status);
-        let may_count = self.session.is_in_step() && self.may_count();
-        if let Some(request) = self.request.as_mut().filter(|_| may_count) {
-            self.counter
-                .count(request, &mut self.session, &mut self.news, &mut self.earliest_frame)
+        let may_make_frame = self.session.is_in_step() && self.may_make_frame();
+        if let Some(request) = self.request.as_mut().filter(|_| may_make_frame) {
+            self.frames
+                .make(request, &mut self.session, &mut self.news, &mut self.earliest_frame)
                 .await?;
         }
         if differs(&self.news.status) && !differed {
@@ -407,7 +405,7 @@ impl<L: Playable> Playback<L> {
         let outlook = self.pace.outlook(self.news.status.running);
         self.session.run.expect(partner.map_or(outlook, |_| Outlook::Content));
         if self.can_chart() {
-            self.chart_the_way().await?;
+            self.step_and_chart().await?;
         } else {
             self.session.advance(self.pace.goal).await?;
         }
@@ -422,15 +420,15 @@ impl<L: Playable> Playback<L> {
         Ok(())
     }
 
-    /// Whether the way to the goal can be made a generation at a time, each with its census, and
-    /// still leave most of the time free.
+    /// Whether the board can go to its goal a generation at a time, with a census of each for the chart, and still
+    /// leave most of the time free.
     fn can_chart(&mut self) -> bool {
         const MOST_GENERATIONS: u64 = 256;
         const MOST_CELLS: u128 = 1 << 20;
         let Status { running, census, .. } = self.news.status;
         let left = self.pace.goal.saturating_sub(self.session.generation());
         let is_small = census.bounds.is_none_or(|life| life.size().area() <= MOST_CELLS);
-        if !(1..=MOST_GENERATIONS).contains(&left) || !is_small || !self.may_count() {
+        if !(1..=MOST_GENERATIONS).contains(&left) || !is_small || !self.may_make_frame() {
             return false;
         }
         // One slow step, as when a kernel is compiled, is soon forgotten.
@@ -439,9 +437,9 @@ impl<L: Playable> Playback<L> {
         self.session.partner.is_none() && (left == 1 || self.single_step * left as u32 <= time / 2)
     }
 
-    async fn chart_the_way(&mut self) -> Result<()> {
-        let set_out = Instant::now();
-        while self.session.generation() < self.pace.goal && set_out.elapsed() < FRAME {
+    async fn step_and_chart(&mut self) -> Result<()> {
+        let first_began = Instant::now();
+        while self.session.generation() < self.pace.goal && first_began.elapsed() < FRAME {
             let began = Instant::now();
             let next = self.session.generation() + 1;
             self.session.advance(next).await?;
@@ -482,6 +480,17 @@ mod tests {
         Playback::new(setup, backend, AdapterChoice::default(), options).wait().unwrap()
     }
 
+    /// The generations of the frames that are made for `view`, until there is no more work.
+    fn frames_for(playback: &mut Playback<Board>, view: View) -> Vec<u64> {
+        let request = FrameRequest { view, follow: false, minimap: None, pointer: None };
+        playback.handle(Command::Count(request)).wait();
+        let updates = std::iter::from_fn(|| playback.next_work().map(|_| playback.work().wait()));
+        updates
+            .flatten()
+            .filter_map(|update| update.frame.map(|_| update.status.generation))
+            .collect()
+    }
+
     #[test]
     fn only_a_brief_scenario_lingers_on_each_generation() {
         for (name, lingers) in [("message", true), ("copperhead", false)] {
@@ -510,11 +519,11 @@ mod tests {
     }
 
     #[test]
-    fn a_resting_board_asks_for_no_work_and_runs_on_afterwards() {
+    fn a_hidden_board_asks_for_no_work_and_runs_on_afterwards() {
         let mut playback = playback(open("copperhead").unwrap(), Backend::cpu());
-        for is_resting in [true, false] {
-            playback.obey(Command::Control(Control::Rest(is_resting))).wait();
-            assert_eq!(playback.next_work().is_none(), is_resting);
+        for is_hidden in [true, false] {
+            playback.handle(Command::Control(Control::Rest(is_hidden))).wait();
+            assert_eq!(playback.next_work().is_none(), is_hidden);
             assert!(playback.news.status.running);
         }
     }
@@ -524,30 +533,20 @@ mod tests {
         let mut playback =
             playback(Setup::new("soup", soup_board(300, 300, "wrap")), Backend::Reference);
         let view = View::scaled(Size::new(100, 100).centred(), 1);
-        let request = FrameRequest { view, follow: false, minimap: None, pointer: None };
         playback.session.run.run_to(30).wait().unwrap();
-        playback.obey(Command::Control(Control::Pause)).wait();
-        playback.obey(Command::Control(Control::StepBack)).wait();
-        playback.obey(Command::Count(request)).wait();
-        let updates = std::iter::from_fn(|| playback.next_work().map(|_| playback.work().wait()));
-        let shown = updates.flatten().filter(|update| update.frame.is_some());
-        assert_eq!(shown.map(|update| update.status.generation).collect::<Vec<_>>(), [29]);
+        playback.handle(Command::Control(Control::Pause)).wait();
+        playback.handle(Command::Control(Control::StepBack)).wait();
+        assert_eq!(frames_for(&mut playback, view), [29]);
     }
 
     #[test]
-    fn a_paused_board_asks_for_no_work_and_panning_counts_no_new_frame() {
+    fn a_paused_board_asks_for_no_work_and_panning_makes_no_new_frame() {
         let glider = board(Space::INFINITE, cells("bo$2bo$3o!"));
         let mut playback = playback(Setup::new("test", glider), Backend::cpu());
-        let mut frames_for = |view: View| {
-            let request = FrameRequest { view, follow: false, minimap: None, pointer: None };
-            playback.obey(Command::Count(request)).wait();
-            let updates =
-                std::iter::from_fn(|| playback.next_work().map(|_| playback.work().wait()));
-            updates.flatten().filter(|update| update.frame.is_some()).count()
-        };
+
         let view = View::scaled(Size::new(100, 100).centred(), 4);
         let views =
             [view, view.dragged(DVec2::new(30.0, -20.0)), view.zoomed(0.01, DVec2::splat(200.0))];
-        assert_eq!(views.map(&mut frames_for), [1, 0, 1]);
+        assert_eq!(views.map(|view| frames_for(&mut playback, view).len()), [1, 0, 1]);
     }
 }

@@ -1,5 +1,5 @@
-//! Runs a playback beside the viewer: on a thread, which keeps the CPU's engines and large saves out
-//! of the frames, or in a page between them.
+//! Runs a playback on a thread, so that the CPU engines and large saves never delay a frame. In a web page it runs
+//! between frames.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::host::{self, Instant};
 
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
-/// The viewer is woken for each update, and when there will be no more.
+/// Wakes the viewer for each update, and when dropped.
 struct Outbox<L: Playable> {
     updates: Option<Sender<Update<L>>>,
     wake: Wake,
@@ -26,7 +26,7 @@ impl<L: Playable> Drop for Outbox<L> {
     }
 }
 
-/// Until there can be no more commands. The engine is gone before the closing of `outbox` says so.
+/// Runs until `inbox` is closed. The engine is dropped before `outbox`, whose closing tells the viewer so.
 async fn play<L: Playable>(
     outbox: Outbox<L>,
     inbox: Receiver<Command<L>>,
@@ -39,7 +39,7 @@ async fn play<L: Playable>(
             None => inbox.recv_async().await.map_err(RecvTimeoutError::from),
         };
         match command {
-            Ok(command) => playback.obey(command).await,
+            Ok(command) => playback.handle(command).await,
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
                 let Some(update) = playback.work().await else { continue };
@@ -68,7 +68,7 @@ impl<L: Playable> Player<L> {
     }
 
     pub fn send(&self, command: Command<L>) {
-        // The playback ends only when this is dropped.
+        // A playback that has panicked is reported by `has_crashed`.
         if let Some(commands) = &self.commands {
             let _ = commands.send(command);
         }
@@ -78,7 +78,7 @@ impl<L: Playable> Player<L> {
         self.updates.try_iter()
     }
 
-    /// Only a panic ends the playback while this exists.
+    /// Only a panic ends the playback before the player is dropped.
     pub fn has_crashed(&self) -> bool {
         self.updates.is_disconnected()
     }

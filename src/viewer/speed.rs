@@ -8,9 +8,9 @@ use crate::fault::Result;
 use crate::host::Instant;
 use crate::words;
 
-/// Frames are counted no more often than this.
+/// The shortest time between frames.
 pub const FRAME: Duration = Duration::from_millis(15);
-/// So short a wait for a board is not worth showing.
+/// A wait for a board that is too short to need showing.
 pub const UNSEEN_WAIT: Duration = Duration::from_millis(400);
 /// Long enough for a generation to be looked at.
 pub const LINGER: Duration = Duration::from_millis(1200);
@@ -29,7 +29,7 @@ impl Speed {
         Self(self.0.saturating_add_signed(by).min(Self::UNLIMITED.0))
     }
 
-    /// The fastest that is no more than so many generations a second.
+    /// The fastest speed that is no more than `rate` generations a second.
     pub fn near(rate: u64) -> Self {
         Self(rate.max(1).ilog2().min(Self::UNLIMITED.0))
     }
@@ -46,11 +46,11 @@ impl Speed {
         (generations, if self == Self::UNLIMITED { Duration::ZERO } else { pause })
     }
 
-    /// The stride at full speed. It grows with the board's age, which so doubles
-    /// about three times a second for as long as some engine can keep up.
+    /// The stride at full speed. It grows with the generation, which therefore doubles about three times a second for
+    /// as long as some engine can keep up.
     pub fn hyperspeed(generation: u64) -> (u64, Duration) {
         const STRIDES_TO_DOUBLE: u64 = 32;
-        // At this, even a board that costs nothing takes days to use up the count of generations.
+        // With this stride, even a board that costs nothing takes days to overflow its generation.
         const LONGEST: u64 = 1 << 40;
         let (least, _) = Self::UNLIMITED.stride();
         ((generation / STRIDES_TO_DOUBLE).next_power_of_two().clamp(least, LONGEST), FRAME)
@@ -72,7 +72,7 @@ impl fmt::Display for Speed {
     }
 }
 
-/// The generation that a board is making for, which moves on by strides while it runs.
+/// Sets a board's `goal` generation, which moves on by a stride at a time while the board runs.
 pub struct Pace {
     pub speed: Speed,
     /// The generations in a step. The speed counts steps.
@@ -84,9 +84,9 @@ pub struct Pace {
     pub next_stride: Instant,
     /// The end of a run that goes a generation at a time, whatever the speed.
     pub lingers_until: Option<u64>,
-    /// The latest generation that the board has been at. Up to here, it is only replaying.
+    /// The latest generation that the board has reached. Steps up to here are a replay.
     furthest: u64,
-    /// How far the last strides have fallen behind their times, less what they have since made up.
+    /// How late the last strides were, less the time that has since been made up.
     lag: Duration,
 }
 
@@ -105,7 +105,7 @@ impl Pace {
         }
     }
 
-    /// The board is about to go back from `generation`, and to be replayed.
+    /// Notes that the board is about to go back from `generation`, and to be replayed.
     pub fn rewind_from(&mut self, generation: u64) {
         self.furthest = self.furthest.max(generation);
     }
@@ -122,8 +122,8 @@ impl Pace {
         }
     }
 
-    /// The time that the board has stood still is no lag.
-    pub fn set_off(&mut self) {
+    /// Restarts the clock, so that time spent paused does not count as lag.
+    pub fn resume(&mut self) {
         self.next_stride = self.next_stride.max(Instant::now());
         self.lag = Duration::ZERO;
     }
@@ -146,8 +146,7 @@ impl Pace {
         Ok(())
     }
 
-    /// What `auto` is to expect. It has no reason to look for a faster engine until the board falls
-    /// behind the pace.
+    /// What `auto` is to expect. It need not look for a faster engine until the board falls behind.
     pub fn outlook(&self, running: bool) -> Outlook {
         match running {
             true if self.lag + self.next_stride.elapsed() > BEHIND => Outlook::Endless,
@@ -157,7 +156,7 @@ impl Pace {
     }
 }
 
-/// Generations a second, over the last moment of a run.
+/// Measures generations a second, over the last `PERIOD` of a run.
 #[derive(Default)]
 pub struct Speedometer {
     since: Option<(Instant, u64)>,

@@ -28,7 +28,7 @@ const HINTS: &str = "Enter run, Space step, + - speed, F fit, [ ] zoom, arrows p
 
 /// Plays a flat board until the user quits.
 pub fn play(scene: Scene, launcher: Launcher, coloured: bool) -> Result<()> {
-    let failed = |cause: io::Error| Fault::limit(format!("the terminal failed: {}", cause));
+    let failed = |cause: io::Error| Fault::limit(format!("the terminal failed: {cause}"));
     let mut viewer = Viewer::new(scene, launcher);
     // Being killed outright would leave the terminal raw, and on the wrong screen.
     let killed = Arc::new(AtomicBool::new(false));
@@ -47,15 +47,12 @@ pub fn play(scene: Scene, launcher: Launcher, coloured: bool) -> Result<()> {
         scene.request_frames(workspace);
         scene.refresh(workspace);
         if let Some(coverage) = scene.frames.fresh[CoverageOf::Board as usize].take() {
-            // If a GPU has failed, the CPU is about to take over and count another.
+            // If a GPU has failed, the CPU is about to take over and make another frame.
             densities = coverage.into_densities().wait().ok();
             drawn = None;
         }
-        let wanted = Some((
-            scene.camera.view,
-            scene.playing.readout.status.clone(),
-            scene.playing.readout.speed,
-        ));
+        let readout = &scene.playing.readout;
+        let wanted = Some((scene.camera.view, readout.status.clone(), readout.speed));
         if let Some(densities) = densities.as_ref().filter(|_| drawn != wanted) {
             draw(scene, workspace, densities, coloured).map_err(failed)?;
             drawn = wanted;
@@ -66,7 +63,8 @@ pub fn play(scene: Scene, launcher: Launcher, coloured: bool) -> Result<()> {
         {
             match action(key) {
                 Some(Action::Quit) => break,
-                action => action.into_iter().for_each(|action| viewer.act(action)),
+                Some(action) => viewer.act(action),
+                None => {}
             }
         }
     }
@@ -90,7 +88,7 @@ pub fn still(setup: &Setup, backend: &Backend) -> Result<String> {
     Ok(picture.rows().map(|row| row.map(symbol).collect::<String>() + "\n").collect())
 }
 
-/// The window's keys, as far as they are for watching.
+/// The terminal has those of the window's keys that need no panel and change no cell.
 fn action(key: KeyEvent) -> Option<Action> {
     let name = match key.code {
         KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
@@ -120,7 +118,7 @@ fn draw(
     }
     let pace =
         if status.running { scene.playing.readout.speed.to_string() } else { "paused".into() };
-    let figures = format!(
+    let summary = format!(
         "generation {}  population {}  {pace}",
         words::grouped(status.generation),
         status.census.population
@@ -129,7 +127,7 @@ fn draw(
         .fault
         .as_ref()
         .map_or(HINTS.into(), |fault| format!("Stopped: {}", worded(&fault.message)));
-    for (line, text) in (picture.height() as u16 / 2..).zip([figures, last]) {
+    for (line, text) in (picture.height() as u16 / 2..).zip([summary, last]) {
         let fitting: String = text.chars().take(picture.width() as usize - 1).collect();
         queue!(out, cursor::MoveTo(0, line), Print(fitting), Clear(ClearType::UntilNewLine))?;
     }
@@ -137,7 +135,7 @@ fn draw(
 }
 
 fn draw_line(out: &mut Vec<u8>, picture: &RgbImage, line: u32, coloured: bool) -> io::Result<()> {
-    let mut inks = None;
+    let mut last_colours = None;
     for x in 0..picture.width() {
         let pixels = [0, 1].map(|half| picture[(x, 2 * line + half)].0);
         if !coloured {
@@ -146,7 +144,7 @@ fn draw_line(out: &mut Vec<u8>, picture: &RgbImage, line: u32, coloured: bool) -
             continue;
         }
         let [upper, lower] = pixels.map(nearest_of_256);
-        if inks.replace([upper, lower]) != Some([upper, lower]) {
+        if last_colours.replace([upper, lower]) != Some([upper, lower]) {
             queue!(out, SetColors(Colors::new(upper, lower)))?;
         }
         queue!(out, Print('▀'))?;
@@ -154,7 +152,7 @@ fn draw_line(out: &mut Vec<u8>, picture: &RgbImage, line: u32, coloured: bool) -
     if coloured { queue!(out, ResetColor) } else { Ok(()) }
 }
 
-/// From the 6×6×6 cube that far more terminals have than have true colour.
+/// Uses the 6×6×6 colour cube, which far more terminals support than true colour.
 fn nearest_of_256(levels: [u8; 3]) -> Color {
     const DARK_GREY: u8 = 235;
     if levels != [0; 3] && !render::is_lit(levels) {
@@ -164,7 +162,7 @@ fn nearest_of_256(levels: [u8; 3]) -> Color {
     Color::AnsiValue(16 + 36 * red + 6 * green + blue)
 }
 
-/// Has the terminal's whole screen and its keys, and gives them back however play ends.
+/// Holds the terminal's alternate screen and raw mode, and restores both when dropped.
 struct FullScreen;
 
 impl FullScreen {

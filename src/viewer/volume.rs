@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::messages::{Counter, Playable, Update};
+use super::messages::{FrameMaker, Playable, Update};
 use super::session::{Session, Stamp};
 use crate::device::Gpu;
 use crate::fault::Result;
@@ -13,7 +13,7 @@ use crate::render::VolumeModel;
 impl Playable for Volume {
     type FrameRequest = Gpu;
     type Frame = VolumeModel;
-    type Counter = VolumeCounter;
+    type FrameMaker = VolumeFrames;
     type Question = Infallible;
 
     async fn answer(question: Infallible, _: &mut Session<Self>) {
@@ -22,29 +22,29 @@ impl Playable for Volume {
 }
 
 #[derive(Default)]
-pub struct VolumeCounter {
+pub struct VolumeFrames {
     shown: Option<Stamp>,
 }
 
-impl Counter<Volume> for VolumeCounter {
+impl FrameMaker<Volume> for VolumeFrames {
     fn due(&self, _: &Gpu, stamp: Stamp, _: &Update<Volume>, earliest: Instant) -> Option<Instant> {
         (self.shown != Some(stamp)).then_some(earliest)
     }
 
-    async fn count(
+    async fn make(
         &mut self,
         gpu: &mut Gpu,
         session: &mut Session<Volume>,
-        news: &mut Update<Volume>,
+        update: &mut Update<Volume>,
         earliest: &mut Instant,
     ) -> Result<()> {
         let began = Instant::now();
         if self.shown != Some(session.stamp()) && began >= *earliest {
-            news.frame = Some(VolumeModel::of(&mut session.run, gpu).await?);
-            news.status.census = session.run.census().await?.flat;
-            (news.status.generation, news.status.revision) = session.stamp();
+            update.frame = Some(VolumeModel::of(&mut session.run, gpu).await?);
+            update.status.census = session.run.census().await?.flat;
+            (update.status.generation, update.status.revision) = session.stamp();
             self.shown = Some(session.stamp());
-            *earliest = news.status.rest_after(began, 2);
+            *earliest = update.status.next_due(began, 2);
         }
         Ok(())
     }

@@ -33,7 +33,7 @@ pub enum Ending {
     NeverOpened(String),
 }
 
-/// Called after every frame, for which it then asks again at once. It gives `false` to close.
+/// Called after every frame, and the next frame is then drawn at once. Returns `false` to close the window.
 pub type AfterFrame<'a> = &'a mut dyn FnMut(&mut Viewer) -> Result<bool>;
 
 /// What the event loop, eframe and the players' threads all know of the present window.
@@ -42,7 +42,7 @@ struct Shared {
     context: Option<egui::Context>,
     window: Option<WindowId>,
     gpu: Option<Gpu>,
-    /// Why it has ended, or could not begin.
+    /// Why the window has closed, or could not open.
     fault: Option<Fault>,
 }
 
@@ -98,12 +98,12 @@ pub fn run(
             creator,
             &event_loop,
         );
-        let mut guard = Guard {
+        let mut guard = DeviceGuard {
             app,
             shared: &shared,
             viewer: &viewer,
             after_frame: &mut after_frame,
-            was_refused: false,
+            last_frame_failed: false,
         };
         let ran = event_loop.run_app_on_demand(&mut guard);
         let Shared { context, gpu, fault, .. } = std::mem::take(&mut *shared.lock());
@@ -125,8 +125,8 @@ pub fn run(
             };
         };
         losses.retain(|(then, _)| then.elapsed() < Duration::from_secs(60));
-        let is_hopeless = losses.len() >= MOST_LOSSES;
-        if fault.cause != Cause::GpuFailed || is_hopeless || after_frame.is_some() {
+        let has_failed_too_often = losses.len() >= MOST_LOSSES;
+        if fault.cause != Cause::GpuFailed || has_failed_too_often || after_frame.is_some() {
             return Err(after_rescue(viewer, &fault));
         }
         viewer.change_device(adapters.clone(), &fault);
@@ -149,20 +149,20 @@ fn cannot_draw() -> Fault {
     Fault::no_gpu("no window can be opened and drawn in")
 }
 
-/// Saves the user's work, and adds to the failure where it is.
+/// Saves the user's work, and returns `failure` with the place of the files added.
 fn after_rescue(viewer: &mut Viewer, failure: &Fault) -> Fault {
     // Many systems empty the temporary folder when they restart, so it is the last resort.
     let settings = crate::engine::gpu::tuning::folder().ok();
     let places: Vec<_> = settings.into_iter().chain([std::env::temp_dir()]).collect();
-    let fates = viewer.rescue(failure, &places).into_iter().map(|saved| match saved {
+    let outcomes = viewer.rescue(failure, &places).into_iter().map(|saved| match saved {
         Ok(path) => format!("; your work is in {}", path.display()),
         Err(cause) => format!("; your work could not be saved: {cause}"),
     });
-    failure.clone().followed_by(fates.collect::<String>())
+    failure.clone().followed_by(outcomes.collect::<String>())
 }
 
 fn open_display() -> Result<EventLoop<UserEvent>, &'static str> {
-    // winit's own account of these is obscure, or a panic.
+    // For these failures, winit gives an obscure error or panics.
     #[cfg(all(unix, not(target_vendor = "apple")))]
     {
         let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
@@ -177,13 +177,13 @@ fn open_display() -> Result<EventLoop<UserEvent>, &'static str> {
         }
     }
     let mut builder = EventLoop::with_user_event();
-    // That menu's Quit would end the program without asking about unsaved work.
+    // The default menu's Quit would end the program without asking about unsaved work.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     builder.build().map_err(|_| "cannot open the display")
 }
 
-/// For the best of `adapters` that can draw in the window, with all that it can do.
+/// Options that choose the best of `adapters` that can draw in the window, at its full limits.
 fn options(
     adapters: &AdapterChoice,
     shared: &Arc<Mutex<Shared>>,
@@ -240,17 +240,16 @@ impl Shell for Desktop {
 }
 
 /// Passes events on to eframe, for as long as its device lives.
-struct Guard<'a, 'b> {
+struct DeviceGuard<'a, 'b> {
     app: EframeWinitApplication<'a>,
     shared: &'a Mutex<Shared>,
     viewer: &'a RefCell<Option<Viewer>>,
     after_frame: &'a mut Option<AfterFrame<'b>>,
-    /// Whether wgpu refused something in the last frame.
-    was_refused: bool,
+    last_frame_failed: bool,
 }
 
-impl Guard<'_, '_> {
-    fn pass_on(&mut self, event_loop: &ActiveEventLoop, handle: impl FnOnce(&mut Self)) {
+impl DeviceGuard<'_, '_> {
+    fn forward(&mut self, event_loop: &ActiveEventLoop, handle: impl FnOnce(&mut Self)) {
         let gpu = self.shared.lock().gpu.clone();
         let Some(gpu) = gpu else { return handle(self) };
         if gpu.check().is_ok() {
@@ -266,9 +265,9 @@ impl Guard<'_, '_> {
         event_loop.exit();
     }
 
-    /// wgpu refuses to configure a surface while another thread submits. So the engine is held off
-    /// for a resize, and for the frame after a refusal. It is not held off for other frames, which
-    /// wait for the display; except on a software adapter, where it would starve them.
+    /// wgpu cannot configure a surface while another thread submits. So the engine is locked out during a resize, and
+    /// during the frame after a validation error. Other frames wait for the display and leave the engine running,
+    /// except on a software adapter, where the engine would starve them.
     fn draw(&mut self, event_loop: &ActiveEventLoop, window: WindowId, mut event: WindowEvent) {
         let Some(gpu) = self.shared.lock().gpu.clone() else { return };
         if let WindowEvent::Resized(size) = &mut event {
@@ -276,11 +275,11 @@ impl Guard<'_, '_> {
             *size = (size.width.min(most), size.height.min(most)).into();
         }
         let is_frame = event == WindowEvent::RedrawRequested;
-        let is_alone = !is_frame || self.was_refused || !gpu.summary().is_hardware();
+        let is_exclusive = !is_frame || self.last_frame_failed || !gpu.summary().is_hardware();
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        gpu.frame(is_alone, || self.app.window_event(event_loop, window, event));
-        let refusal = scope.pop().wait();
-        match (std::mem::replace(&mut self.was_refused, refusal.is_some()), refusal) {
+        gpu.frame(is_exclusive, || self.app.window_event(event_loop, window, event));
+        let error = scope.pop().wait();
+        match (std::mem::replace(&mut self.last_frame_failed, error.is_some()), error) {
             (true, Some(again)) if is_frame => {
                 gpu.fail(format!("a frame could not be drawn: {again}"))
             }
@@ -297,13 +296,13 @@ impl Guard<'_, '_> {
     }
 }
 
-impl ApplicationHandler<UserEvent> for Guard<'_, '_> {
+impl ApplicationHandler<UserEvent> for DeviceGuard<'_, '_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        // A window that was given up has its last events during the next one's life.
+        // The last events of a window that lost its device arrive after the next window has opened.
         if self.shared.lock().window != Some(window) {
             return;
         }
-        self.pass_on(event_loop, |guard| match event {
+        self.forward(event_loop, |guard| match event {
             WindowEvent::Destroyed => guard.end(event_loop, None),
             WindowEvent::RedrawRequested | WindowEvent::Resized(_) => {
                 guard.draw(event_loop, window, event)
@@ -313,30 +312,30 @@ impl ApplicationHandler<UserEvent> for Guard<'_, '_> {
     }
 
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.pass_on(event_loop, |guard| guard.app.resumed(event_loop));
+        self.forward(event_loop, |guard| guard.app.resumed(event_loop));
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        self.pass_on(event_loop, |guard| guard.app.new_events(event_loop, cause));
+        self.forward(event_loop, |guard| guard.app.new_events(event_loop, cause));
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
-        self.pass_on(event_loop, |guard| guard.app.user_event(event_loop, event));
+        self.forward(event_loop, |guard| guard.app.user_event(event_loop, event));
     }
 
-    /// On macOS, quitting from the Dock or logging out comes to this with no chance to ask.
+    /// On macOS, quitting from the Dock or logging out ends here, with no chance to ask about unsaved work.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let is_unannounced = self.shared.lock().fault.is_none() && self.after_frame.is_none();
         let Ok(mut viewer) = self.viewer.try_borrow_mut() else { return };
         if let Some(viewer) =
             viewer.as_mut().filter(|viewer| is_unannounced && !viewer.has_closed())
         {
-            let said = after_rescue(viewer, &Fault::input("the system has closed the window"));
-            _ = writeln!(std::io::stderr(), "note: {said}");
+            let fault = after_rescue(viewer, &Fault::input("the system has closed the window"));
+            _ = writeln!(std::io::stderr(), "note: {fault}");
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.pass_on(event_loop, |guard| guard.app.about_to_wait(event_loop));
+        self.forward(event_loop, |guard| guard.app.about_to_wait(event_loop));
     }
 }

@@ -4,7 +4,7 @@ use super::page;
 use crate::host::Instant;
 use crate::viewer::state::{Scene, Viewer};
 
-/// What is on show. It changes with each edit, step or move of the user's, but not as a board runs.
+/// Identifies what is shown. It changes with each edit, step or move of the user's, but not as a board runs.
 #[derive(PartialEq)]
 enum Shown {
     Board { opened: Instant, last_change: u64 },
@@ -18,8 +18,9 @@ pub struct AddressBar(State);
 enum State {
     #[default]
     Blank,
-    /// Its link is being opened, in place of this.
+    /// The link is being opened, in place of this scene.
     Opening(Shown),
+    /// The link describes this scene.
     Naming(Shown),
 }
 
@@ -51,8 +52,10 @@ impl AddressBar {
     pub fn update(&mut self, viewer: &Viewer) {
         let is_stale = match &self.0 {
             State::Blank => return,
-            State::Opening(_) if viewer.files.is_opening() || viewer.files.is_held_back() => return,
-            // A link that was declined goes, and a damaged one stays to be corrected.
+            State::Opening(_) if viewer.files.is_opening() || viewer.files.has_pending_action() => {
+                return;
+            }
+            // A link that the user declined is cleared, and a damaged one stays to be corrected.
             State::Opening(before) => {
                 let has_failed =
                     viewer.workspace.message.as_ref().is_some_and(|said| said.text.is_err());

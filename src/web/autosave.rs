@@ -1,4 +1,4 @@
-//! Keeps the board and the game in the browser's storage, as links, for a reload to come back to.
+//! Saves the board and the game in the browser's storage, as links, so that a reload can restore them.
 
 use std::time::Duration;
 
@@ -6,15 +6,16 @@ use super::page;
 use crate::fault::{Fault, Result};
 use crate::host::Instant;
 use crate::viewer::state::{Job, Keys, OnCancel, Scene, SceneSlot, Sharing, Viewer};
+use crate::viewer::wording::worded;
 
-/// Keeping takes at most one part in so many of the time.
-const RUNNING_TO_KEEPING: u32 = 10;
-const SHORTEST_REST: Duration = Duration::from_millis(250);
+/// After a save, the next one waits for this many times as long as the save took.
+const WAIT_FACTOR: u32 = 10;
+const SHORTEST_WAIT: Duration = Duration::from_millis(250);
 
-/// It changes whenever a scene's link would.
+/// A summary of a scene, which changes whenever the scene's link would.
 #[derive(PartialEq)]
 struct State {
-    manner: Option<Keys>,
+    keys: Option<Keys>,
     /// When the scene was opened, and its generation and edits; or a game's moves.
     board: (Option<Instant>, u64, u64),
     game: Option<String>,
@@ -22,42 +23,43 @@ struct State {
 
 #[derive(Default)]
 pub struct Autosave {
-    /// Of each scene, with the one on show last.
+    /// The state of each scene at the last save, with the visible scene last.
     states: Vec<State>,
     step: Option<(Step, Instant)>,
-    rests_until: Option<Instant>,
-    /// The last reason why it could not be done. The user hears of each once.
+    waits_until: Option<Instant>,
+    /// Why the last save failed. The user is told of each failure once.
     failure: Option<Fault>,
 }
 
 enum Step {
-    /// The links that are being made, and those that have been.
+    /// The jobs that are still making links, and the finished links.
     Linking(Vec<Job<String>>, Vec<String>),
     Storing(Job<()>),
 }
 
 impl Autosave {
-    /// Gives how soon it should be called again, if that is before the viewer next has news.
-    pub fn attend(&mut self, viewer: &mut Viewer) -> Option<Duration> {
-        let mut seats = [SceneSlot::Game, SceneSlot::Simulator];
-        seats.sort_by_key(|&slot| slot == viewer.scene.slot());
-        let scenes = seats.into_iter().filter_map(|slot| viewer.scene_at(slot));
+    /// Advances or starts a save. Returns how soon to call again, if the viewer may not wake by then.
+    pub fn update(&mut self, viewer: &mut Viewer) -> Option<Duration> {
+        let mut slots = [SceneSlot::Game, SceneSlot::Simulator];
+        slots.sort_by_key(|&slot| slot == viewer.scene.slot());
+        let scenes = slots.into_iter().filter_map(|slot| viewer.scene_at(slot));
         let is_unsaved = scenes.clone().any(Scene::is_unsaved);
         let states: Vec<State> = scenes.map(|scene| State::of(scene, viewer)).collect();
 
         if let Some((step, began)) = self.step.take() {
-            match step.go_on(viewer, is_unsaved) {
+            match step.poll(viewer, is_unsaved) {
                 Ok(Some(step)) => self.step = Some((step, began)),
                 ended => {
                     let failure = ended.err();
-                    if is_unsaved && failure != self.failure {
-                        failure
-                            .iter()
-                            .for_each(|fault| viewer.workspace.say(Ok(worded(&fault.message))));
+                    if let Some(fault) = &failure
+                        && is_unsaved
+                        && failure != self.failure
+                    {
+                        viewer.workspace.say(Ok(worded(&fault.message)));
                     }
                     self.failure = failure.filter(|_| is_unsaved);
-                    let rest = SHORTEST_REST.max(began.elapsed() * RUNNING_TO_KEEPING);
-                    self.rests_until = Some(Instant::now() + rest);
+                    let wait = SHORTEST_WAIT.max(began.elapsed() * WAIT_FACTOR);
+                    self.waits_until = Some(Instant::now() + wait);
                 }
             }
         }
@@ -75,22 +77,19 @@ impl Autosave {
         if !is_behind || self.step.is_some() || viewer.files.is_opening() {
             return None;
         }
-        // Once the board is still, there is nothing for keeping to slow down.
+        // A paused board has no run for a save to slow down.
         let is_running = viewer.scene.readout().is_some_and(|readout| readout.status.running);
-        let rest = self
-            .rests_until
+        let wait = self
+            .waits_until
             .map_or(Duration::ZERO, |end| end.saturating_duration_since(Instant::now()));
-        let is_urgent = !is_running
-            && states
-                .iter()
-                .map(|state| state.board)
-                .ne(self.states.iter().map(|state| state.board));
-        let cuts_rest_short = is_urgent && rest > 4 * SHORTEST_REST;
-        if !rest.is_zero() && !cuts_rest_short {
-            return Some(rest);
+        let boards = states.iter().map(|state| state.board);
+        let is_urgent = !is_running && boards.ne(self.states.iter().map(|state| state.board));
+        let cuts_wait_short = is_urgent && wait > 4 * SHORTEST_WAIT;
+        if !wait.is_zero() && !cuts_wait_short {
+            return Some(wait);
         }
         self.states = states;
-        let jobs = seats.into_iter().filter_map(|slot| viewer.share(slot, Sharing::ForLater));
+        let jobs = slots.into_iter().filter_map(|slot| viewer.share(slot, Sharing::ForLater));
         self.step = Some((Step::Linking(jobs.collect(), Vec::new()), Instant::now()));
         None
     }
@@ -102,7 +101,7 @@ impl State {
             (Some(readout.opened), readout.status.generation, readout.status.revision)
         });
         Self {
-            manner: viewer.manner(scene.slot(), Sharing::ForLater, true),
+            keys: viewer.scene_keys(scene.slot(), Sharing::ForLater, true),
             board: board.unwrap_or_default(),
             game: if let Scene::Game(scene) = scene { scene.game.record().ok() } else { None },
         }
@@ -110,8 +109,8 @@ impl State {
 }
 
 impl Step {
-    /// Gives none once all is stored.
-    fn go_on(self, viewer: &mut Viewer, is_unsaved: bool) -> Result<Option<Self>> {
+    /// Advances the save, and returns none once all is stored.
+    fn poll(self, viewer: &mut Viewer, is_unsaved: bool) -> Result<Option<Self>> {
         let (mut jobs, mut links) = match self {
             Self::Storing(job) => {
                 return job
@@ -131,7 +130,7 @@ impl Step {
             Fault::limit("this browser will not keep the board through a reload; save it as a file")
         };
         let store =
-            viewer.workspace.jobs.spawn("Keeping", OnCancel::DropSilently, async move |_| {
+            viewer.workspace.jobs.spawn("Autosaving", OnCancel::DropSilently, async move |_| {
                 page::keep(links, is_unsaved).await.then_some(()).ok_or_else(refusal)
             });
         Ok(Some(Self::Storing(store)))

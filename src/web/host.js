@@ -6,7 +6,7 @@ const waiting = [];
 const channel = new MessageChannel();
 channel.port1.onmessage = () => waiting.shift()();
 
-// A timer of no length is put off by 4 ms, and in a hidden tab by a second. A message is not.
+// A zero timeout is delayed by 4 ms, and in a hidden tab by a second. A message is not delayed.
 export function later(milliseconds, call) {
   if (milliseconds > 0) {
     setTimeout(call, milliseconds);
@@ -16,7 +16,7 @@ export function later(milliseconds, call) {
   }
 }
 
-// Only some browsers tell. A phone is then taken to have half as much as a computer.
+// Only some browsers report their memory. Otherwise a phone is taken to have half as much as a computer.
 const memory = navigator.deviceMemory ?? (matchMedia("(pointer: coarse)").matches ? 4 : 8);
 
 export function gibibytes() {
@@ -31,7 +31,7 @@ export function download(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// A browser that is set to keep nothing for sites throws at any use of their storage.
+// A browser that blocks site data throws at any use of `localStorage`.
 export function keptSettings() {
   try {
     return localStorage.getItem(SETTINGS) ?? undefined;

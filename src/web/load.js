@@ -1,4 +1,4 @@
-// Downloads the program and starts it. It is gzipped already, since not every host would do that.
+// Downloads the program and starts it. The file is stored gzipped, since not every host compresses it.
 
 import start from "./lifeplus.js";
 import { stop } from "./page.js";

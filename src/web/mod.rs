@@ -31,7 +31,8 @@ use crate::fault::{Fault, Result};
 use crate::host::{self, Instant};
 use crate::source::Request;
 use crate::viewer::app::App;
-use crate::viewer::state::{Launcher, Link, Viewer};
+use crate::viewer::state::{Launcher, Viewer};
+use crate::viewer::wording::worded;
 
 const NO_GRAPHICS: &str = "Life+ needs WebGPU or WebGL 2, and this browser offers neither. Turn on \
     hardware acceleration in its settings, or use a recent Chrome, Edge, Firefox or Safari.";
@@ -39,15 +40,13 @@ const NO_GRAPHICS: &str = "Life+ needs WebGPU or WebGL 2, and this browser offer
 /// A device that is lost more often than this in a minute is not opened again.
 const MOST_LOSSES: usize = 2;
 
-/// That of the present canvas.
+/// The egui context of the current canvas.
 static CONTEXT: Mutex<Option<egui::Context>> = Mutex::new(None);
 
 /// Starts the program in its page, and returns at once.
 pub fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|report| {
-        page::stop(&format!(
-            "Life+ has crashed, which is a fault in it; please report it. {report}"
-        ))
+        page::stop(&format!("Life+ has crashed, which is a bug; please report it. {report}"))
     }));
     host::spawn(async || {
         let Err(fault) = run().await;
@@ -62,7 +61,7 @@ pub fn out_of_memory() -> ! {
     std::process::abort()
 }
 
-/// A canvas keeps its first device for ever. So after a loss there is a new one, around the same viewer.
+/// A canvas cannot change its device, so after a device is lost the same viewer gets a new canvas.
 async fn run() -> Result<std::convert::Infallible> {
     let viewer: &'static RefCell<Option<Viewer>> = Box::leak(Box::default());
     let visit = Rc::new(RefCell::new(Visit::begin().await));
@@ -78,7 +77,7 @@ async fn run() -> Result<std::convert::Infallible> {
             let launcher = Launcher::new(EngineKind::Auto, adapters, wake);
             let blank = Request::of("empty").prepare(&[]).await?;
             let scene = launcher.scene(blank, crate::engine::Backend::cpu(), true).await?;
-            visit.borrow_mut().arrive(viewer.borrow_mut().insert(Viewer::new(scene, launcher)));
+            visit.borrow_mut().set_up(viewer.borrow_mut().insert(Viewer::new(scene, launcher)));
         }
         wake();
 
@@ -97,7 +96,7 @@ async fn run() -> Result<std::convert::Infallible> {
     }
 }
 
-/// On WebGPU if the browser has it, and otherwise on WebGL.
+/// Starts the app on a new canvas, with WebGPU if the browser has it and otherwise with WebGL.
 async fn open_canvas(
     runner: &eframe::WebRunner,
     viewer: &'static RefCell<Option<Viewer>>,
@@ -120,7 +119,8 @@ async fn open_canvas(
     };
     let wgpu_options =
         WgpuConfiguration { wgpu_setup: WgpuSetup::CreateNew(setup), ..Default::default() };
-    // A browser calls it an error to prevent a finger's moves there. The style sheet does that instead.
+    // Browsers log an error if `preventDefault` is called on these touch moves. The style sheet stops scrolling
+    // instead.
     let should_prevent_default =
         Box::new(|event: &egui::Event| !matches!(event, egui::Event::PointerMoved(_)));
     let options = eframe::WebOptions { wgpu_options, should_prevent_default, ..Default::default() };

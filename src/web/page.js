@@ -7,7 +7,7 @@ const link = () => location.hash.slice(1);
 const hasEmbed = () => new URLSearchParams(link()).has("embed");
 const embedded = hasEmbed();
 
-let hear = () => {};
+let emit = () => {};
 let largestFile = 0;
 let isAtRisk = false;
 
@@ -40,12 +40,12 @@ export function announce(what, text) {
   else element(what).textContent = text;
 }
 
-// In place of the last.
+// Makes a canvas, which replaces any earlier one.
 export function newCanvas() {
   const canvas = document.createElement("canvas");
   canvas.setAttribute("aria-label", "The Life+ board and its controls. Press ? for the keys.");
-  // This comes before eframe's listeners, and the program must hear of it before its next frame.
-  canvas.addEventListener("webglcontextlost", () => canvas.isConnected && hear("lost", ""));
+  // This listener runs before eframe's, since the program must learn of the loss before its next frame.
+  canvas.addEventListener("webglcontextlost", () => canvas.isConnected && emit("lost", ""));
   // eframe takes the keyboard as it starts, which a player in an article must not.
   document.body.inert = embedded && document.body.dataset.state === "loading";
   canvas.classList.toggle("whole", !embedded);
@@ -79,7 +79,7 @@ function pick(attributes) {
   input.click();
 }
 
-// A phone that is asked for these kinds turns its own into JPEG.
+// A phone that is asked for these types converts its own format to JPEG.
 const PICTURES = "image/jpeg,image/png,image/gif,image/webp,image/bmp,image/tiff";
 
 export const pickFile = () => pick({});
@@ -91,9 +91,9 @@ export const hasCamera = () => matchMedia("(pointer: coarse)").matches;
 
 export async function readClipboard() {
   try {
-    hear("text", await navigator.clipboard.readText());
+    emit("text", await navigator.clipboard.readText());
   } catch {
-    hear("refusal", "this browser does not let a page read the clipboard; press Ctrl+V");
+    emit("refusal", "this browser does not let a page read the clipboard; press Ctrl+V");
   }
 }
 
@@ -101,7 +101,7 @@ export async function toggleFullScreen() {
   try {
     await (document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen());
   } catch {
-    hear("refusal", "this browser does not let the page fill the screen");
+    emit("refusal", "this browser does not let the page fill the screen");
   }
 }
 
@@ -109,30 +109,30 @@ async function open(file) {
   if (!file) return;
   if (file.size > largestFile) {
     const limit = `${largestFile >> 20} MiB`;
-    return hear("refusal", `${file.name} is over the limit of ${limit} for a file in a browser`);
+    return emit("refusal", `${file.name} is over the limit of ${limit} for a file in a browser`);
   }
   const bytes = await file.arrayBuffer().catch(() => undefined);
-  if (bytes) hear("file", file.name, new Uint8Array(bytes));
-  else hear("refusal", `cannot read ${file.name}`);
+  if (bytes) emit("file", file.name, new Uint8Array(bytes));
+  else emit("refusal", `cannot read ${file.name}`);
 }
 
-// These come before eframe's listeners, and can keep an event from it.
+// Adds a listener that runs before eframe's, and so can hide an event from eframe.
 const intercept = (type, handle) => addEventListener(type, handle, { capture: true, passive: false });
 
-// `given` is called with the kind of each piece of news, its text, and a file's bytes.
-export function listen(given, keys, largest) {
-  hear = given;
+// `callback` is called with each event's kind, its text, and a file's bytes.
+export function listen(callback, keys, largest) {
+  emit = callback;
   largestFile = largest;
-  watchSight();
+  watchVisibility();
   // Unlike `hashchange`, this also comes when the link that is already in the address is followed again.
   addEventListener("popstate", () => {
     if (hasEmbed() !== embedded) location.reload();
-    else if (link()) hear("link", link());
+    else if (link()) emit("link", link());
   });
-  if (embedded) return leaveScrolling();
+  if (embedded) return allowScrolling();
 
   addEventListener("beforeunload", (event) => isAtRisk && event.preventDefault());
-  // A touch is told twice, and only the second telling says that it is a finger.
+  // A touch fires both `pointerdown` and `touchstart`, and eframe knows only the second for a finger.
   intercept("pointerdown", (event) => event.pointerType === "touch" && event.stopPropagation());
   claimKeys(keys);
   const takeFile = (event, file) => {
@@ -144,14 +144,14 @@ export function listen(given, keys, largest) {
   intercept("drop", (event) => {
     takeFile(event, event.dataTransfer.files[0]);
     const text = event.dataTransfer.getData("text/plain");
-    if (text && !event.dataTransfer.files.length) hear("text", text);
+    if (text && !event.dataTransfer.files.length) emit("text", text);
   });
   intercept("paste", (event) => event.clipboardData.files[0] && takeFile(event, event.clipboardData.files[0]));
 }
 
-function watchSight() {
+function watchVisibility() {
   let isInView = true;
-  const tell = () => hear(isInView && !document.hidden ? "seen" : "unseen", "");
+  const tell = () => emit(isInView && !document.hidden ? "visible" : "hidden", "");
   document.addEventListener("visibilitychange", tell);
   new IntersectionObserver((entries) => {
     isInView = entries.at(-1).isIntersecting;
@@ -159,19 +159,20 @@ function watchSight() {
   }).observe(document.body);
 }
 
-// The wheel and fingers scroll the page around, unless Ctrl is held. Taps still reach the buttons.
-function leaveScrolling() {
+// Lets the wheel and fingers scroll the enclosing page, unless Ctrl is held. Taps still reach the buttons.
+function allowScrolling() {
   intercept("wheel", (event) => event.ctrlKey || event.stopPropagation());
   for (const type of ["touchstart", "touchmove", "touchend", "touchcancel", "dragover", "drop"]) {
     addEventListener(type, (event) => event.stopPropagation(), { capture: true, passive: true });
   }
-  // A touch that has become a scroll has no end of its own.
+  // A touch that has become a scroll fires no `pointerup` of its own.
   intercept("pointercancel", (event) => {
     event.target.dispatchEvent(new PointerEvent("pointerup", { bubbles: true, clientX: -1, clientY: -1 }));
   });
 }
 
-// The browser would act on these too. Those for the clipboard must be left to make its events.
+// Stops the browser from acting on the program's shortcuts. Ctrl+C, V and X are left alone, since the browser turns
+// them into clipboard events.
 function claimKeys(keys) {
   intercept("keydown", (event) => {
     const control = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}` : "";

@@ -12,7 +12,7 @@ extern "C" {
     pub fn new_canvas() -> HtmlCanvasElement;
 
     #[wasm_bindgen(js_name = listen)]
-    fn listen_with(hear: JsValue, keys: Vec<String>, largest_file: f64);
+    fn listen_with(on_event: JsValue, keys: Vec<String>, largest_file: f64);
 
     pub fn address() -> String;
 
@@ -50,42 +50,41 @@ extern "C" {
     #[wasm_bindgen(js_name = setAtRisk)]
     pub fn set_at_risk(is_at_risk: bool);
 
-    /// Gives an array of links.
+    /// Resolves to an array of links.
     #[wasm_bindgen(js_name = firstLinks)]
     async fn first_links() -> JsValue;
 
-    /// Gives whether that has worked.
+    /// Resolves to whether the links were stored.
     #[wasm_bindgen(js_name = keep)]
     async fn keep_links(links: Vec<String>, is_unsaved: bool) -> JsValue;
 }
 
-/// What has happened in the browser.
-pub enum News {
+pub enum PageEvent {
     File(String, Vec<u8>),
     Text(String),
     Link(String),
-    Seen(bool),
+    Visible(bool),
     Refusal(String),
     ContextLost,
 }
 
-/// From now on, `keys` are not the browser's.
-pub fn listen(keys: Vec<String>, largest_file: u64, hear: impl Fn(News) + 'static) {
+/// Starts passing the browser's events to `on_event`, and stops the browser from acting on `keys`.
+pub fn listen(keys: Vec<String>, largest_file: u64, on_event: impl Fn(PageEvent) + 'static) {
     let translate = move |kind: String, text: String, bytes: Option<Uint8Array>| {
-        hear(match (kind.as_str(), bytes) {
-            (_, Some(bytes)) => News::File(text, bytes.to_vec()),
-            ("text", _) => News::Text(text),
-            ("link", _) => News::Link(text),
-            ("seen" | "unseen", _) => News::Seen(kind == "seen"),
-            ("lost", _) => News::ContextLost,
-            _ => News::Refusal(text),
+        on_event(match (kind.as_str(), bytes) {
+            (_, Some(bytes)) => PageEvent::File(text, bytes.to_vec()),
+            ("text", _) => PageEvent::Text(text),
+            ("link", _) => PageEvent::Link(text),
+            ("visible" | "hidden", _) => PageEvent::Visible(kind == "visible"),
+            ("lost", _) => PageEvent::ContextLost,
+            _ => PageEvent::Refusal(text),
         })
     };
     let translate = Closure::<dyn Fn(String, String, Option<Uint8Array>)>::new(translate);
     listen_with(translate.into_js_value(), keys, largest_file as f64);
 }
 
-/// What this visit is to open, with the one to show last.
+/// The links to open when the page loads. The last is the one to show.
 pub async fn links() -> Vec<String> {
     js_sys::Array::from(&first_links().await).iter().filter_map(|link| link.as_string()).collect()
 }

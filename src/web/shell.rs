@@ -8,7 +8,7 @@ use egui::Context;
 
 use super::address::AddressBar;
 use super::autosave::Autosave;
-use super::page::{self, News};
+use super::page::{self, PageEvent};
 use crate::device::Gpu;
 use crate::fault::Fault;
 use crate::host::Instant;
@@ -17,25 +17,26 @@ use crate::source::scenario::FIRST_SHOWN;
 use crate::viewer::Start;
 use crate::viewer::app::Shell;
 use crate::viewer::state::{Embedding, Link, Motion, Viewer, bindings};
+use crate::viewer::wording::worded;
 
 /// A file is read in one go, and one of this many bytes holds the page up for about a second.
 const LARGEST_FILE: u64 = 64 << 20;
 
-/// What lasts from the page's loading to its closing.
+/// The state that lasts from the page's loading to its closing, across canvases.
 pub struct Visit {
-    news: flume::Receiver<News>,
-    /// Those that are yet to be opened, one after another.
+    events: flume::Receiver<PageEvent>,
+    /// The links that are yet to be opened, one after another.
     links: VecDeque<String>,
-    /// None for a player in another page.
+    /// None in an embedded player.
     autosave: Option<Autosave>,
     address_bar: AddressBar,
     is_revealed: bool,
-    /// What screen readers have been told of: the engine, and the last message.
+    /// The engine that was last announced to screen readers, and the time of the last message that was.
     engine: String,
-    said: Option<Instant>,
+    announced: Option<Instant>,
 }
 
-/// A visit, on one canvas.
+/// The shell of one canvas.
 pub struct Page {
     pub visit: Rc<RefCell<Visit>>,
     pub gpu: Gpu,
@@ -43,25 +44,25 @@ pub struct Page {
 
 impl Visit {
     pub async fn begin() -> Self {
-        let (sender, news) = flume::unbounded();
+        let (sender, events) = flume::unbounded();
         let keys = bindings().flat_map(|binding| binding.own_keys()).map(String::from).collect();
-        page::listen(keys, LARGEST_FILE, move |heard| {
-            _ = sender.send(heard);
+        page::listen(keys, LARGEST_FILE, move |event| {
+            _ = sender.send(event);
             super::wake();
         });
         Self {
-            news,
+            events,
             links: page::links().await.into(),
             autosave: (!page::is_embedded()).then(Autosave::default),
             address_bar: AddressBar::default(),
             is_revealed: false,
             engine: String::new(),
-            said: None,
+            announced: None,
         }
     }
 
-    /// Only someone who has come with no link is offered the tour.
-    pub fn arrive(&mut self, viewer: &mut Viewer) {
+    /// Prepares a new viewer. The tour is offered only if the page was opened with no link.
+    pub fn set_up(&mut self, viewer: &mut Viewer) {
         viewer.workspace.address = Some(page::address());
         viewer.workspace.has_camera = page::has_camera();
         viewer.workspace.display.sidebar = !page::is_small();
@@ -88,7 +89,7 @@ impl Visit {
         viewer.workspace.unless_failed(link).into_iter().for_each(|link| viewer.follow(link));
     }
 
-    /// The canvas says nothing to a screen reader.
+    /// Copies the engine and the last message into the DOM, since screen readers cannot read the canvas.
     fn announce(&mut self, viewer: &Viewer) {
         let engine = viewer.engine();
         if engine != self.engine {
@@ -96,7 +97,9 @@ impl Visit {
             self.engine = engine;
         }
         let message = viewer.workspace.message.as_ref();
-        if std::mem::replace(&mut self.said, message.map(|message| message.since)) != self.said {
+        if std::mem::replace(&mut self.announced, message.map(|message| message.since))
+            != self.announced
+        {
             let text = message
                 .map(|message| message.text.clone().unwrap_or_else(|fault| worded(&fault.message)));
             page::announce("message", &text.unwrap_or_default());
@@ -107,15 +110,15 @@ impl Visit {
 impl Shell for Page {
     fn listen(&mut self, context: &Context, viewer: &mut Viewer) {
         let visit = &mut *self.visit.borrow_mut();
-        for news in visit.news.drain() {
-            match news {
-                News::File(name, bytes) => viewer
+        for event in visit.events.drain() {
+            match event {
+                PageEvent::File(name, bytes) => viewer
                     .open_source(Request { contents: Some(bytes.into()), ..Request::of(name) }),
-                News::Text(text) => viewer.take_text(text),
-                News::Link(link) => visit.links.push_back(link),
-                News::Seen(is_seen) => viewer.rest(!is_seen),
-                News::Refusal(reason) => viewer.workspace.say(Err(Fault::input(reason))),
-                News::ContextLost => self.gpu.fail("the GPU was lost"),
+                PageEvent::Text(text) => viewer.take_text(text),
+                PageEvent::Link(link) => visit.links.push_back(link),
+                PageEvent::Visible(is_visible) => viewer.rest(!is_visible),
+                PageEvent::Refusal(reason) => viewer.workspace.say(Err(Fault::input(reason))),
+                PageEvent::ContextLost => self.gpu.fail("the GPU was lost"),
             }
         }
         while !viewer.files.is_opening()
@@ -126,7 +129,7 @@ impl Shell for Page {
         if visit.links.is_empty() {
             visit.address_bar.update(viewer);
         }
-        if let Some(wait) = visit.autosave.as_mut().and_then(|autosave| autosave.attend(viewer)) {
+        if let Some(wait) = visit.autosave.as_mut().and_then(|autosave| autosave.update(viewer)) {
             context.request_repaint_after(wait);
         }
     }
@@ -147,7 +150,7 @@ impl Shell for Page {
 
         let visit = &mut *self.visit.borrow_mut();
         visit.announce(viewer);
-        // A board that is slow to open is better waited for with the means to cancel it.
+        // If a board is slow to open, the canvas is shown anyway, so that the user can cancel.
         if !visit.is_revealed && (!viewer.files.is_opening() || context.time() > 1.5) {
             visit.is_revealed = true;
             page::reveal();

@@ -2,7 +2,7 @@
 
 import { lastName, openTabs, takeName } from "./tabs.js";
 
-// The boards of so many closed tabs are kept, besides all those that have unsaved work.
+// The boards of this many closed tabs are kept, besides all that have unsaved work.
 const MOST_KEPT = 8;
 
 const result = (request) =>
@@ -26,10 +26,10 @@ async function begin(mode) {
   return (await database).transaction("tabs", mode).objectStore("tabs");
 }
 
-// Gives the links that this tab is to go on from, if there are any.
+// Returns the links that this tab is to restore, if there are any.
 //
-// A link that has just been followed opens afresh. A tab that is reloaded or duplicated goes on from
-// its last board. A new tab with no link takes up the latest unsaved work of a tab that has closed.
+// A link that has just been followed opens afresh. A tab that is reloaded or duplicated restores its last board. A new
+// tab with no link adopts the latest unsaved work of a closed tab.
 export async function recall(link, isFollowed) {
   const open = await openTabs();
   const last = lastName();
@@ -58,7 +58,7 @@ export async function recall(link, isFollowed) {
 export async function store(link, links, isUnsaved) {
   if (isUnsaved && !hasAskedToPersist) {
     hasAskedToPersist = true;
-    // Without this, a browser that is short of space may clear the database. It may also refuse.
+    // Without this request, a browser that is short of space may clear the database. The browser may refuse it.
     navigator.storage?.persist?.().catch(() => {});
   }
   const tabs = await begin("readwrite");

@@ -1,9 +1,9 @@
 // Gives this tab a name, and tells which names belong to tabs that are open.
 
 const NAME = "lifeplus tab";
-const ROLL_CALL_MILLISECONDS = 300;
+const PING_MILLISECONDS = 300;
 
-// A page that is served without HTTPS has no locks, so there the tabs answer a roll call.
+// A page that is served without HTTPS has no Web Locks, so there the tabs answer a ping instead.
 const channel = navigator.locks ? undefined : new BroadcastChannel(NAME);
 
 // The name that this tab had before it was reloaded. A duplicated tab starts with its original's.
@@ -28,6 +28,6 @@ export async function openTabs() {
   const names = new Set();
   channel.addEventListener("message", ({ data }) => data.name && names.add(data.name));
   channel.postMessage({ isCall: true });
-  await new Promise((resolve) => setTimeout(resolve, ROLL_CALL_MILLISECONDS));
+  await new Promise((resolve) => setTimeout(resolve, PING_MILLISECONDS));
   return names;
 }

@@ -58,7 +58,7 @@ fn shards_are_merged_but_no_haul_is_lost_or_counted_twice() {
     sandbox.refuse("search --merge a.json -o all.json", 2, "soups that none of these hauls has");
     sandbox.refuse("search --seed k_b -o all.json", 2, "its seed is `k_a`");
     sandbox.refuse("search --rule highlife -o all.json", 2, "its rule");
-    sandbox.refuse("search -o glider.rle", 2, "not a haul");
+    sandbox.refuse("search -o glider.rle", 2, "not the haul");
     sandbox.refuse("search --merge a.json --rule highlife", 2, "cannot be used with");
     assert_eq!(sandbox.read("all.json"), kept);
     assert_eq!(

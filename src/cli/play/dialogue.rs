@@ -21,7 +21,7 @@ pub fn play(mut game: Game, mut file: Option<Destination>) -> Result<()> {
     }
     loop {
         if let Some(Err(failure)) = file.as_ref().map(|file| game.save(file)) {
-            console::complain("error", failure);
+            console::error(failure);
             file = None;
         }
         console::print(diagram(&game))?;
@@ -38,10 +38,9 @@ pub fn play(mut game: Game, mut file: Option<Destination>) -> Result<()> {
     }
     match (game.ending(), file) {
         (Some(ending), _) => console::print(ending),
-        (None, Some(file)) => console::print(format_args!(
-            "Go on with: lifeplus play --resume {}",
-            file.path().display()
-        )),
+        (None, Some(file)) => {
+            console::print(format!("Go on with: lifeplus play --resume {}", file.path().display()))
+        }
         (None, None) if game.turns().is_empty() => Ok(()),
         (None, None) => console::print(format_args!(
             "To go on later, put these lines in a file for --resume:\n{}",
@@ -50,7 +49,7 @@ pub fn play(mut game: Game, mut file: Option<Destination>) -> Result<()> {
     }
 }
 
-/// Asks until the position has changed. Says whether the player wants to go on.
+/// Reads commands until the position changes. Returns false if the player quits.
 fn ask(game: &mut Game, file: &mut Option<Destination>) -> Result<bool> {
     loop {
         console::print_with(|out| write!(out, "{} to move: ", game.to_move().title()))?;
@@ -75,7 +74,7 @@ fn ask(game: &mut Game, file: &mut Option<Destination>) -> Result<bool> {
                 let turn = Square::parse(&line).map_or_else(|| line.parse(), |at| game.turn_on(at));
                 match turn.and_then(|turn| game.play(turn)) {
                     Ok(()) => return Ok(true),
-                    Err(refusal) => Err(refusal.into()),
+                    Err(refusal) => Err(refusal),
                 }
             }
         };
@@ -83,11 +82,11 @@ fn ask(game: &mut Game, file: &mut Option<Destination>) -> Result<bool> {
     }
 }
 
-/// None at the end of the input.
+/// Returns `None` at the end of the input.
 fn read_line() -> Result<Option<String>> {
     let mut line = Vec::new();
     let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
-    match read.map_err(|cause| Fault::input(format!("cannot read a move: {}", cause)))? {
+    match read.map_err(|cause| Fault::io("cannot read a move", cause))? {
         0 => Ok(None),
         length if length as u64 == LONGEST_LINE => {
             Err(Fault::input(format!("cannot read a move: a line is over {LONGEST_LINE} bytes")))
@@ -110,9 +109,7 @@ fn diagram(game: &Game) -> String {
     }
     let [white, black] = Army::BOTH.map(|army| position.tokens(army));
     lines.push(format!("    {}", row(&Square::file_letter)));
-    lines.push(format!(
-        "White {white}, black {black}; {} of {MOVE_LIMIT} moves made",
-        game.turns().len()
-    ));
+    let moves = game.turns().len();
+    lines.push(format!("White {white}, black {black}; {moves} of {MOVE_LIMIT} moves made"));
     lines.join("\n")
 }

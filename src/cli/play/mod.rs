@@ -24,10 +24,10 @@ Examples:
   lifeplus play --terminal --black computer:1 --save mine.game
   lifeplus play --white computer --black greedy --games 100")]
 pub struct Arguments {
-    /// From 5x5 to 26x26 [default: 8x8]
+    /// The board's size, from 5x5 to 26x26 [default: 8x8]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// `reflect`, `absorb` or `wrap`, then any sides that differ [default: reflect]
+    /// What the edges do: `reflect`, `absorb` or `wrap`, then any sides that differ [default: reflect]
     #[arg(long, value_name = "KIND[,SIDE=KIND]...")]
     edges: Option<Edges>,
     /// Who moves first [default: human, or computer with --games]
@@ -41,11 +41,11 @@ pub struct Arguments {
     /// Play in text, and not in a window
     #[arg(long)]
     terminal: bool,
-    /// Play so many games with no human and no display, and print the tally
+    /// Play N games with no human and no display, and print the tally
     #[arg(long, value_name = "N", value_parser = parse::count::<u64>(1..=1_000_000))]
     games: Option<u64>,
-    /// Breaks the computer's ties [default: 1]
-    #[arg(long, value_name = "N", value_parser = crate::parse::generation)]
+    /// The seed for the computer's choice among equally good moves [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse::generation)]
     seed: Option<u64>,
     /// Go on with a saved game, and keep its file up to date
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "edges"])]
@@ -89,16 +89,13 @@ impl Arguments {
     /// Where each move is to be saved.
     fn file(&self) -> Result<Option<Destination>> {
         let resumed = self.resume.as_deref().filter(|path| path.is_file());
-        match self.save.as_deref() {
-            Some(path) => new_file(path, resumed).map(Some),
-            None => Ok(resumed.and_then(|path| {
-                Destination::new(path)
-                    .inspect_err(|cause| {
-                        console::notice(format_args!("moves will not be saved: {cause}"))
-                    })
-                    .ok()
-            })),
+        if let Some(path) = &self.save {
+            return new_file(path, resumed).map(Some);
         }
+        Ok(resumed.map(Destination::new).transpose().unwrap_or_else(|cause| {
+            console::notice(format_args!("moves will not be saved: {cause}"));
+            None
+        }))
     }
 
     fn tally(&self, game: &Game) -> Result<Answer> {
@@ -113,12 +110,12 @@ impl Arguments {
             bar.show(*done, games);
         })?;
         drop(bar);
-        let ([first, second], Tally { white, black, draws, median_moves, .. }) =
-            (game.players, tally);
+        let [first, second] = game.players;
+        let Tally { white, black, draws, median_moves, .. } = tally;
         match self.json {
             true => console::print_json(&tally),
             false => console::print(format_args!(
-                "white  {white:5}  {first}\nblack  {black:5}  {second}\ndraws  {draws:5}\n{}; the median had {}",
+                "white  {white:5}  {first}\nblack  {black:5}  {second}\ndraws  {draws:5}\n{}; the median game had {}",
                 words::counted(games, "game"),
                 words::counted(median_moves as u64, "move"),
             )),
@@ -133,16 +130,14 @@ fn new_file(path: &Path, own: Option<&Path>) -> Result<Destination> {
         return Err(Fault::input("a game is saved again after every move, so --save needs a file"));
     }
     if path.is_file() && Some(Place::of(path)) != own.map(Place::of) {
-        let advice = if Game::is_saved_at(path) { ", or go on with it by --resume" } else { "" };
-        return Err(Fault::input(format!(
-            "{} is there already; name another file{advice}",
-            path.display()
-        )));
+        let advice = if Game::is_saved_at(path) { ", or continue it with --resume" } else { "" };
+        let path = path.display();
+        return Err(Fault::input(format!("{path} is there already; name another file{advice}")));
     }
-    Ok(Destination::new(path)?)
+    Destination::new(path)
 }
 
-/// Plays until the window is closed, or says why there can be none.
+/// Plays until the window is closed, or returns the reason why no window can be opened.
 #[cfg(feature = "window")]
 fn in_window(game: &Game, file: Option<&Destination>) -> Result<Option<String>> {
     use crate::device::AdapterChoice;
@@ -150,18 +145,11 @@ fn in_window(game: &Game, file: Option<&Destination>) -> Result<Option<String>> 
     use crate::viewer::{GameScene, Launcher, Scene, Start, window};
 
     let load = |_: &Launcher| Ok(Scene::Game(GameScene::new(game.clone(), file.cloned()).into()));
-    Ok(
-        match window::run(
-            AdapterChoice::default(),
-            EngineKind::Auto,
-            &Start::default(),
-            load,
-            None,
-        )? {
-            window::Ending::Closed => None,
-            window::Ending::NeverOpened(reason) => Some(reason),
-        },
-    )
+    let start = Start::default();
+    match window::run(AdapterChoice::default(), EngineKind::Auto, &start, load, None)? {
+        window::Ending::Closed => Ok(None),
+        window::Ending::NeverOpened(reason) => Ok(Some(reason)),
+    }
 }
 
 #[cfg(not(feature = "window"))]

@@ -1,6 +1,6 @@
-//! What a generation is costing an engine, from the time that it has been given.
+//! Measures an engine's time per generation.
 
-/// Shorter times than this say more of the clock and the scheduler than of the engine.
+/// Shorter times are mostly noise from the clock and the scheduler.
 const SHORTEST_LAP: f64 = 0.0005;
 const LONGEST_LAP: f64 = 1.0;
 
@@ -16,7 +16,7 @@ struct Lap {
 /// Time is cut into *laps*, which end when the generation changes, and lengthen as the run does.
 #[derive(Default)]
 pub struct Meter {
-    /// In all.
+    /// The total of all laps.
     pub seconds: f64,
     pub laps: u32,
     /// The latest first.
@@ -35,15 +35,15 @@ impl Meter {
         self.open.seconds >= (self.seconds / 8.0).clamp(SHORTEST_LAP, LONGEST_LAP)
     }
 
-    /// For a moment at which the generation has just changed.
+    /// Call this only when the generation has just changed.
     pub fn end_lap(&mut self) {
         self.finished = [Some(std::mem::take(&mut self.open)), self.finished[0]];
         self.laps += 1;
     }
 
-    /// Seconds a generation. The better of the last two laps counts, since a lap can be spoilt by
-    /// a kernel's compiling or by another program. But an engine is no faster than it would be if
-    /// the stride that it is in, which is at most twice its last lap, were to end at once.
+    /// Seconds per generation, from the better of the last two laps, since compiling or another program can spoil one.
+    /// The open lap sets a lower bound: its cost if the stride under way, which is at most twice the last lap, ended at
+    /// once.
     pub fn cost(&self) -> f64 {
         let costs = self.finished.iter().flatten().map(|lap| lap.seconds / lap.generations as f64);
         let stride = self.finished[0].map_or(FIRST_STRIDE, |lap| lap.generations.saturating_mul(2));

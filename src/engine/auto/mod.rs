@@ -1,5 +1,4 @@
-//! `auto`: the engines that it can choose from, and the one that it starts on. The choosing is a
-//! [`Race`].
+//! Which engines `auto` may use, and which it starts on. A [`Race`] chooses among them during the run.
 
 mod meter;
 mod race;
@@ -19,14 +18,13 @@ use crate::fault::{Cause, Fault, Result};
 use crate::host::Instant;
 use crate::model::Board;
 
-/// Life in more tiles than this, if it hardly fills them, is not first laid out in tiles.
+/// Sparse life in more tiles than this starts on HashLife.
 const MANY_TILES: usize = 4096;
 
-/// Nor is a board that has so many generations to go, which no tile engine makes one by one.
+/// A run of this many generations starts on HashLife too.
 const VAST_RUN: u64 = 1 << 32;
 
-/// A window's software adapter cannot keep the pace on a board of so many cells, and would take
-/// seconds over compiling kernels to show that.
+/// A window's software adapter is not tried on this many cells: it would compile for seconds, and then lose.
 const HUGE_BOARD: u128 = 4096 * 4096;
 
 /// A GPU that has failed so many times is not opened again.
@@ -42,7 +40,7 @@ pub struct Auto {
 
 #[derive(Default)]
 struct GpuRecord {
-    /// It is looked for only when it is first needed, and there may be none.
+    /// `None` until the GPU is first needed, and `Some(None)` if there is none.
     found: Option<Option<(Gpu, Shape)>>,
     failures: u32,
 }
@@ -52,12 +50,12 @@ impl Auto {
         Self { adapters, gpu: Arc::default(), epoch: Instant::now(), outlook: Outlook::Unknown }
     }
 
-    /// In seconds.
+    /// Seconds since this `Auto` was made.
     pub fn now(&self) -> f64 {
         self.epoch.elapsed().as_secs_f64()
     }
 
-    /// The GPU and its kernels' shape, if there is one to be had.
+    /// The GPU and the shape of its kernels, if there is a suitable adapter.
     pub async fn gpu(&self) -> Result<Option<(Gpu, Shape)>> {
         if let Some(found) = &self.gpu.lock().found {
             return Ok(found.clone());
@@ -69,8 +67,7 @@ impl Auto {
         Ok(self.gpu.lock().found.insert(found).clone())
     }
 
-    /// A software adapter is the CPU at a tenth of its speed, and is used only if it is named or a
-    /// window has opened it.
+    /// A software adapter has a tenth of the CPU engine's speed, so it is used only if it is named or already open.
     async fn open_gpu(&self) -> Result<Option<Gpu>> {
         if self.adapters.reason_not_to_step().is_some() {
             return Ok(None);
@@ -81,11 +78,11 @@ impl Auto {
         self.adapters.open_hardware().await
     }
 
-    /// See [`Runner::fall_back_or_fail`]. An adapter that is named must be there, but may fail.
+    /// See [`Runner::fall_back_or_fail`]. A named adapter must exist, but the run goes on if it later fails.
     pub fn fall_back_or_fail(&self, kind: EngineKind, fault: Fault) -> Result<()> {
-        let is_insisted_on = self.adapters.name.is_some() && self.gpu.lock().failures == 0;
+        let is_required = self.adapters.name.is_some() && self.gpu.lock().failures == 0;
         match kind {
-            EngineKind::Gpu if is_insisted_on && fault.cause != Cause::GpuFailed => {
+            EngineKind::Gpu if is_required && fault.cause != Cause::GpuFailed => {
                 return Err(fault);
             }
             EngineKind::Gpu => self.go_on_without_gpu(&fault),
@@ -94,8 +91,8 @@ impl Auto {
         Ok(())
     }
 
-    /// Lets go of the device, since DirectX gives no new one while the old is held. After a
-    /// failure, a later race may open another; a window's device is the window's to replace.
+    /// Drops the device, since DirectX opens no new one while the old is held. A later race may open another, unless
+    /// the device is a window's, which the window replaces.
     pub fn go_on_without_gpu(&self, fault: &Fault) {
         self.adapters.tell(fault.clone().at("running on the CPU"));
         if fault.cause == Cause::GpuFailed {
@@ -110,7 +107,7 @@ impl Auto {
         self.adapters.name.is_some() || self.adapters.opened.is_some()
     }
 
-    /// The engines that step cell by cell, with the one to start on first.
+    /// Which of the GPU and CPU engines to try, in order of preference.
     pub fn steppers(&self) -> Vec<EngineKind> {
         let prefers_gpu = self.has_adapter() && self.gpu.lock().failures == 0;
         match self.adapters.name {
@@ -121,8 +118,7 @@ impl Auto {
         }
     }
 
-    /// The engines to try for a flat board, with the one to start on first. Nothing has been
-    /// timed yet, so that is the one that the board is quickest to load into.
+    /// The engines to try for a flat board. Nothing has been timed yet, so the quickest to load comes first.
     pub fn kinds_for(&self, board: &Board) -> Vec<EngineKind> {
         let mut kinds = self.steppers();
         let is_software =
@@ -134,8 +130,8 @@ impl Auto {
             kinds.retain(|&kind| kind != EngineKind::Gpu);
         }
         let is_vast = matches!(self.outlook, Outlook::Until(last) if last.saturating_sub(board.generation) >= VAST_RUN);
-        let starts = board.tree.is_some() || is_vast || is_scattered(board);
-        kinds.insert(usize::from(!starts), EngineKind::HashLife);
+        let hashlife_first = board.tree.is_some() || is_vast || is_scattered(board);
+        kinds.insert(usize::from(!hashlife_first), EngineKind::HashLife);
         kinds
     }
 }

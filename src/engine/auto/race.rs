@@ -1,38 +1,36 @@
 //! How `auto` chooses: it times the engine that has the board, and now and then races another.
 //!
-//! In a *trial*, a *challenger* is given a copy of the board and the same goals as the *defender*.
-//! Whichever is further on is the *leader*, and answers every question, so both are timed at the
-//! real work, with its counting and drawing. The winner catches up if it must, and the other goes.
+//! In a *trial*, a *challenger* is given a copy of the board and the same goals as the *defender*. Whichever is further
+//! on is the *leader* and answers every query, so both are timed at the real work, counting and drawing included. The
+//! winner catches up if it must, and the loser is dropped.
 //!
-//! Trials that are lost, and the moving of boards, are paid for from a *credit*: a small share of
-//! the time that the whole work looks like taking. So a short run has no trial, and a run that was
-//! on the best engine all along is not much longer for having made sure.
+//! Lost trials and the copying of boards are *overhead*. It is limited by a *credit*: a small share of the expected
+//! time of the whole run. So a short run has no trial, and a run that began on the best engine is not much longer.
 //!
-//! A tile engine shows its speed in a few milliseconds. HashLife starts slowly, and may then go
-//! faster without limit, so it is given all of the credit to catch fire in. If it does not, it is
-//! tried again when twice as much can be staked.
+//! A tile engine shows its speed in a few milliseconds. HashLife starts slowly and may then speed up without limit, so
+//! it gets all of the credit. If it loses, it is tried again when the credit has doubled.
 
 use super::meter::Meter;
 use crate::engine::EngineKind;
 use crate::fault::{Cause, Fault, Result};
 
-/// The credit is this share of the whole work,
+/// The credit is at most this share of the whole run.
 const CREDIT_SHARE: f64 = 1.0 / 12.0;
-/// but no more than the time so far and this much, since a board may settle at any moment.
+/// The credit is also at most the time so far plus this advance, since a board may settle at any moment.
 const CREDIT_IN_ADVANCE: f64 = 0.25;
-/// Beyond this much work, the advance grows with its square root.
+/// Beyond this many seconds of work, the advance grows with their square root.
 const LONG_WORK: f64 = 100.0;
 
-/// When the credit is spent, a beaten engine still gets this share of the time so far after each
-/// rest, in case the pattern has changed.
-const GLANCE: f64 = 1.0 / 64.0;
+/// With no credit left, a beaten engine still gets this share of the time so far after each back-off, in case the
+/// pattern has changed.
+const RETRY_SHARE: f64 = 1.0 / 64.0;
 
-/// The least that a trial can take, and what opening an adapter and compiling a kernel adds.
+/// The least seconds that a trial takes, and the seconds to open an adapter and compile a kernel.
 const SHORTEST_TRIAL: f64 = 0.001;
 const OPENING_A_GPU: f64 = 0.3;
 
-/// The work left must be this many times the price of a trial.
-const REPAYMENT: f64 = 3.0;
+/// The work left must take this many times as long as a trial.
+const WORK_PER_TRIAL: f64 = 3.0;
 
 /// Where a generation takes the CPU this long, a GPU is so likely to win that it needs no credit.
 const GPU_WORK: f64 = 20e-6;
@@ -43,9 +41,8 @@ const FASTEST_STEPPING: f64 = 30e-9;
 /// A challenger must be so many times as fast.
 const CLEAR_WIN: f64 = 1.15;
 
-/// A beaten engine is tried again, whatever has been lost, once the winner has become so many times
-/// as slow as that one was.
-const OVERTAKEN: f64 = 2.0;
+/// A beaten engine is retried, whatever the overhead, once the winner is this many times slower than it was.
+const RETRY_SLOWDOWN: f64 = 2.0;
 
 /// A challenger that is so many times too slow is given less time.
 const HOPELESS: f64 = 8.0;
@@ -53,43 +50,46 @@ const HOPELESS: f64 = 8.0;
 /// Work with no end is taken to have at least this long to go.
 const ENDLESS_WORK: f64 = 3.0;
 
-/// A beaten engine waits until the run is twice as old, or for this long if that is sooner.
-const LONGEST_REST: f64 = 10.0;
+/// A beaten engine waits until the run is twice as old, or this many seconds if that is sooner.
+const LONGEST_BACK_OFF: f64 = 10.0;
 
-/// For so long, the leader's laps end only when its queued work has.
-const SETTLING_IN: f64 = 1.0;
+/// For this many seconds, the leader's laps end only once its queued work is done.
+const WARM_UP: f64 = 1.0;
 
 /// A board loaded into an engine. Times are in seconds.
 pub trait Runner: Sized {
-    /// Where other engines come from.
-    type Field;
+    /// The clock, and the source of other engines.
+    type Context;
 
-    fn now(field: &Self::Field) -> f64;
+    fn now(context: &Self::Context) -> f64;
 
-    /// Tells the user that the work goes on without an engine that has failed, or gives the fault
-    /// back if that engine was insisted on.
-    fn fall_back_or_fail(field: &Self::Field, kind: EngineKind, fault: Fault) -> Result<()>;
+    /// Tells the user that the run goes on without a failed engine, or returns the fault if that engine is required.
+    fn fall_back_or_fail(context: &Self::Context, kind: EngineKind, fault: Fault) -> Result<()>;
 
     fn kind(&self) -> EngineKind;
 
     fn generation(&self) -> u64;
 
-    /// A total that grows by the time that goes on compiling and vetting kernels.
+    /// The total time spent compiling and checking kernels.
     fn setup_time(&self) -> f64 {
         0.0
     }
 
-    /// Does a moment's work towards generation `goal`, which is in the future.
+    /// See [`Engine::advance`](crate::engine::Engine::advance).
     async fn advance(&mut self, goal: u64) -> Result<()>;
 
-    /// Ends once the work that a GPU has queued is done.
+    /// Waits for the work that a GPU has queued.
     async fn finish(&mut self) -> Result<()>;
 
     /// About how long [`Self::copied_to`] would take.
     async fn moving_time(&mut self) -> Result<f64>;
 
-    /// The same board in another kind of engine, if the field has one.
-    async fn copied_to(&mut self, kind: EngineKind, field: &Self::Field) -> Result<Option<Self>>;
+    /// A copy of the board in another kind of engine, if that kind is available.
+    async fn copied_to(
+        &mut self,
+        kind: EngineKind,
+        context: &Self::Context,
+    ) -> Result<Option<Self>>;
 }
 
 /// How much work is to come.
@@ -102,7 +102,7 @@ pub enum Outlook {
     Until(u64),
     /// As many generations as can be made, for someone who is watching.
     Endless,
-    /// The same, but they are content with the engine that they have.
+    /// Like `Endless`, but the engine is keeping the wanted pace, so no trial starts.
     Content,
 }
 
@@ -118,26 +118,26 @@ struct Entrant<R> {
 }
 
 /// A kind of engine that may be tried.
-struct Hopeful {
+struct Candidate {
     kind: EngineKind,
-    /// The credit that its next trial needs, beside that for moving the board.
-    stake: f64,
-    /// The age of the run before which it is not looked at.
-    rests_until: f64,
+    /// The credit that its next trial needs, not counting the copy of the board.
+    least: f64,
+    /// The age of the run at which its back-off ends.
+    retry_at: f64,
     has_run: bool,
-    /// It has had no room for the board, which only an edit is likely to change.
+    /// The board did not fit, which only an edit is likely to change.
     is_full: bool,
-    /// Seconds a generation when it was beaten, until that has earned it another look.
+    /// Its seconds per generation when it was beaten. Cleared when it is next considered.
     last_cost: Option<f64>,
 }
 
-struct Terms {
+struct TrialTerms {
     kind: EngineKind,
     /// The least and the most time that the trial may take.
-    stake: f64,
-    funds: f64,
-    /// Whether it is a GPU's first, on heavy work, which takes nothing from the credit.
-    is_investment: bool,
+    least: f64,
+    most: f64,
+    /// A GPU's first trial on heavy work takes nothing from the credit.
+    is_free: bool,
 }
 
 struct Trial<R> {
@@ -148,20 +148,20 @@ struct Trial<R> {
     allowance: f64,
     /// The times of the challenger and the defender in this trial.
     seconds: [f64; 2],
-    /// As things stand. It may yet slow down while it catches up.
+    /// Provisional: the winner may yet slow down while it catches up.
     winner: Option<EngineKind>,
 }
 
 pub struct Race<R: Runner> {
     leader: Entrant<R>,
     /// None for an engine that was asked for by name.
-    field: Option<R::Field>,
-    hopefuls: Vec<Hopeful>,
+    context: Option<R::Context>,
+    candidates: Vec<Candidate>,
     trial: Option<Trial<R>>,
     pub outlook: Outlook,
-    /// The time that has gone on all engines, and the part of it that brought nothing.
+    /// The time spent on all engines, and the part of it that was wasted.
     age: f64,
-    lost: f64,
+    overhead: f64,
 }
 
 impl<R: Runner> Entrant<R> {
@@ -169,43 +169,43 @@ impl<R: Runner> Entrant<R> {
         Self { runner, meter: Meter::default() }
     }
 
-    /// The first lap of a tile engine wakes everything, and a GPU's second is still cautious.
+    /// A tile engine's first lap steps every tile, and a GPU's second still has small submissions.
     fn is_timed(&self) -> bool {
-        self.meter.laps
-            >= match self.runner.kind() {
-                EngineKind::HashLife => 1,
-                EngineKind::Gpu => 3,
-                _ => 2,
-            }
+        let laps = match self.runner.kind() {
+            EngineKind::HashLife => 1,
+            EngineKind::Gpu => 3,
+            _ => 2,
+        };
+        self.meter.laps >= laps
     }
 }
 
 impl<R: Runner> Race<R> {
-    /// With no other engine, whatever happens.
+    /// A race that never changes engine.
     pub fn alone(runner: R) -> Self {
         Self {
             leader: Entrant::new(runner),
-            field: None,
-            hopefuls: Vec::new(),
+            context: None,
+            candidates: Vec::new(),
             trial: None,
             outlook: Outlook::Unknown,
             age: 0.0,
-            lost: 0.0,
+            overhead: 0.0,
         }
     }
 
-    /// Among these `kinds` of engine, in the order in which they are to be tried.
-    pub fn among(kinds: &[EngineKind], field: R::Field, runner: R) -> Self {
-        let hopeful = |&kind: &EngineKind| Hopeful {
+    /// `kinds` are in the order in which they are to be tried.
+    pub fn among(kinds: &[EngineKind], context: R::Context, runner: R) -> Self {
+        let candidate = |&kind: &EngineKind| Candidate {
             kind,
-            stake: if kind == EngineKind::Gpu { OPENING_A_GPU } else { SHORTEST_TRIAL },
-            rests_until: 0.0,
+            least: if kind == EngineKind::Gpu { OPENING_A_GPU } else { SHORTEST_TRIAL },
+            retry_at: 0.0,
             last_cost: None,
             has_run: kind == runner.kind(),
             is_full: false,
         };
-        let hopefuls = kinds.iter().map(hopeful).collect();
-        Self { field: Some(field), hopefuls, ..Self::alone(runner) }
+        let candidates = kinds.iter().map(candidate).collect();
+        Self { context: Some(context), candidates, ..Self::alone(runner) }
     }
 
     pub fn leader(&self) -> &R {
@@ -217,11 +217,11 @@ impl<R: Runner> Race<R> {
         &mut self.leader.runner
     }
 
-    pub fn field(&self) -> Option<&R::Field> {
-        self.field.as_ref()
+    pub fn context(&self) -> Option<&R::Context> {
+        self.context.as_ref()
     }
 
-    /// Puts a question to the leader, at its own expense if it has generations to make.
+    /// Queries the leader. The time counts towards its cost, unless the run is over.
     pub async fn ask<T>(&mut self, question: impl AsyncFnOnce(&mut R) -> T) -> T {
         let began = self.now();
         let answer = question(&mut self.leader.runner).await;
@@ -231,16 +231,16 @@ impl<R: Runner> Race<R> {
         answer
     }
 
-    /// The leader, for a change to the board. That ends any trial.
+    /// Returns the leader for an edit, which ends any trial.
     pub fn edit(&mut self) -> &mut R {
         self.end_trial();
-        self.hopefuls.iter_mut().for_each(|hopeful| hopeful.is_full = false);
+        self.candidates.iter_mut().for_each(|candidate| candidate.is_full = false);
         &mut self.leader.runner
     }
 
-    /// Does a moment's work towards generation `goal`, which is in the leader's future.
+    /// Does a few milliseconds of work towards generation `goal`, which the leader has yet to reach.
     pub async fn advance(&mut self, goal: u64) -> Result<()> {
-        if self.field.is_none() {
+        if self.context.is_none() {
             return self.leader.runner.advance(goal).await;
         }
         let kind = self.next_to_run();
@@ -250,13 +250,13 @@ impl<R: Runner> Race<R> {
         match self.trial {
             Some(_) => self.judge(goal),
             None if self.outlook == Outlook::Content => {}
-            None => self.look_around(goal).await?,
+            None => self.start_trial(goal).await?,
         }
         Ok(())
     }
 
     fn now(&self) -> f64 {
-        self.field.as_ref().map_or(0.0, R::now)
+        self.context.as_ref().map_or(0.0, R::now)
     }
 
     fn entrant(&mut self, kind: EngineKind) -> &mut Entrant<R> {
@@ -266,13 +266,13 @@ impl<R: Runner> Race<R> {
         }
     }
 
-    fn hopeful(&mut self, kind: EngineKind) -> Option<&mut Hopeful> {
-        self.hopefuls.iter_mut().find(|hopeful| hopeful.kind == kind)
+    fn candidate(&mut self, kind: EngineKind) -> Option<&mut Candidate> {
+        self.candidates.iter_mut().find(|candidate| candidate.kind == kind)
     }
 
-    /// Those that could take the board from the leader.
-    fn others(&self) -> impl Iterator<Item = &Hopeful> {
-        self.hopefuls.iter().filter(|other| other.kind != self.leader().kind() && !other.is_full)
+    /// The candidates that could take the board from the leader.
+    fn others(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|other| other.kind != self.leader().kind() && !other.is_full)
     }
 
     /// The challenger and the defender.
@@ -283,7 +283,7 @@ impl<R: Runner> Race<R> {
         }
     }
 
-    /// A trial must not bring a window to a stop, so there the defender has half of the time.
+    /// A trial must not stall a window, so there the defender gets half of the time.
     fn next_to_run(&self) -> EngineKind {
         let Some(trial) = &self.trial else { return self.leader().kind() };
         let defends = self.outlook.is_watched() && trial.seconds[1] < trial.seconds[0];
@@ -296,15 +296,15 @@ impl<R: Runner> Race<R> {
         let (first, set_up) = (runner.generation(), runner.setup_time());
         runner.advance(goal).await?;
         let (reached, setting_up) = (runner.generation(), runner.setup_time() - set_up);
-        // That is paid once, and says nothing of the engine's speed.
+        // Set-up happens once, and says nothing of the engine's speed.
         self.age += setting_up;
         self.charge(kind, (self.now() - began - setting_up).max(0.0), reached - first);
 
-        // A window is about to wait for this generation anyway, and would not be timed doing so.
+        // A window is about to wait for this generation anyway, and that wait would not be timed.
         let is_awaited = self.outlook == Outlook::Endless && reached == goal;
         let ends_lap = reached > first && self.entrant(kind).meter.is_lap_due();
         // Once laps are long, each is timed well enough with a GPU's queue left full.
-        let is_exact = self.trial.is_some() || self.leader.meter.seconds < SETTLING_IN;
+        let is_exact = self.trial.is_some() || self.leader.meter.seconds < WARM_UP;
         if (ends_lap && is_exact) || is_awaited {
             let began = self.now();
             self.entrant(kind).runner.finish().await?;
@@ -343,90 +343,96 @@ impl<R: Runner> Race<R> {
     }
 
     fn credit(&self, time_left: f64) -> f64 {
-        let useful = self.age - self.lost;
+        let useful = self.age - self.overhead;
         let advance = CREDIT_IN_ADVANCE * (time_left / LONG_WORK).sqrt().max(1.0);
-        ((useful + time_left) * CREDIT_SHARE).min(useful + advance) - self.lost
+        ((useful + time_left) * CREDIT_SHARE).min(useful + advance) - self.overhead
     }
 
-    /// The trial that a hopeful is due, if any, with so much work left for the leader.
-    fn terms(&self, hopeful: &Hopeful, time_left: f64) -> Option<Terms> {
+    /// The trial that a candidate is due, if any, when the leader has `time_left` seconds of work.
+    fn terms(&self, candidate: &Candidate, time_left: f64) -> Option<TrialTerms> {
         let cost = self.leader.meter.cost();
         let credit = self.credit(time_left);
-        let is_investment = hopeful.kind == EngineKind::Gpu
-            && !hopeful.has_run
+        let is_free = candidate.kind == EngineKind::Gpu
+            && !candidate.has_run
             && self.leader().kind() == EngineKind::Cpu
             && cost > GPU_WORK;
-        let (stake, funds) = match hopeful.last_cost {
-            Some(own) if own * OVERTAKEN < cost => (SHORTEST_TRIAL, credit + self.lost),
-            _ if hopeful.rests_until > self.age => return None,
-            _ if is_investment => (hopeful.stake, f64::INFINITY),
-            _ if hopeful.has_run && hopeful.stake > credit => (SHORTEST_TRIAL, self.age * GLANCE),
-            _ => (hopeful.stake, credit),
+        let (least, most) = match candidate.last_cost {
+            Some(own) if own * RETRY_SLOWDOWN < cost => (SHORTEST_TRIAL, credit + self.overhead),
+            _ if candidate.retry_at > self.age => return None,
+            _ if is_free => (candidate.least, f64::INFINITY),
+            _ if candidate.has_run && candidate.least > credit => {
+                (SHORTEST_TRIAL, self.age * RETRY_SHARE)
+            }
+            _ => (candidate.least, credit),
         };
-        let funds = funds.min(time_left / REPAYMENT);
-        (stake <= funds).then_some(Terms { kind: hopeful.kind, stake, funds, is_investment })
+        let most = most.min(time_left / WORK_PER_TRIAL);
+        (least <= most).then_some(TrialTerms { kind: candidate.kind, least, most, is_free })
     }
 
     /// Starts a trial, if one is due and can be paid for.
-    async fn look_around(&mut self, goal: u64) -> Result<()> {
+    async fn start_trial(&mut self, goal: u64) -> Result<()> {
         let Entrant { runner, meter } = &self.leader;
-        let jumps = runner.kind() == EngineKind::HashLife;
+        let is_hashlife = runner.kind() == EngineKind::HashLife;
         // A GPU's first lap may be long only because its driver was warming up.
         let is_slow = meter.seconds > OPENING_A_GPU && runner.kind() != EngineKind::Gpu;
-        let is_known = self.leader.is_timed() || jumps || is_slow;
-        if !is_known || self.age < SHORTEST_TRIAL || (jumps && meter.cost() < FASTEST_STEPPING) {
+        let is_known = self.leader.is_timed() || is_hashlife || is_slow;
+        if !is_known
+            || self.age < SHORTEST_TRIAL
+            || (is_hashlife && meter.cost() < FASTEST_STEPPING)
+        {
             return Ok(());
         }
         // HashLife's speed so far says little of how long it will take.
-        let most = if jumps { self.age } else { f64::INFINITY };
-        let time_left = self.time_left(&self.leader, goal).min(most);
-        // A board that is on a GPU may go on to need it, so it is not moved to save a moment.
+        let cap = if is_hashlife { self.age } else { f64::INFINITY };
+        let time_left = self.time_left(&self.leader, goal).min(cap);
+        // A board may soon need its GPU again, so it is not moved for a small saving.
         if runner.kind() == EngineKind::Gpu && time_left < OPENING_A_GPU {
             return Ok(());
         }
-        let Some(terms) = self.others().find_map(|hopeful| self.terms(hopeful, time_left)) else {
+        let Some(terms) = self.others().find_map(|candidate| self.terms(candidate, time_left))
+        else {
             return Ok(());
         };
 
-        let lost = self.lost;
-        let moving = self.at_a_loss(async |race| race.leader.runner.moving_time().await).await?;
-        self.rest(terms.kind, moving);
-        if terms.stake + moving <= terms.funds {
+        let overhead = self.overhead;
+        let moving = self.as_overhead(async |race| race.leader.runner.moving_time().await).await?;
+        self.back_off(terms.kind, moving);
+        if terms.least + moving <= terms.most {
             self.trial = self.copy_to(terms.kind).await?.map(|runner| Trial {
                 behind: Entrant::new(runner),
                 challenger: terms.kind,
-                allowance: terms.funds - moving,
+                allowance: terms.most - moving,
                 seconds: [0.0; 2],
                 winner: None,
             });
         }
-        if terms.is_investment {
-            self.lost = lost;
+        if terms.is_free {
+            self.overhead = overhead;
         }
         Ok(())
     }
 
-    async fn at_a_loss<T>(&mut self, work: impl AsyncFnOnce(&mut Self) -> T) -> T {
+    async fn as_overhead<T>(&mut self, work: impl AsyncFnOnce(&mut Self) -> T) -> T {
         let began = self.now();
         let done = work(self).await;
         let seconds = self.now() - began;
         self.age += seconds;
-        self.lost += seconds;
+        self.overhead += seconds;
         done
     }
 
     async fn copy_to(&mut self, kind: EngineKind) -> Result<Option<R>> {
-        let copy = self.at_a_loss(async |race| match &race.field {
-            Some(field) => race.leader.runner.copied_to(kind, field).await,
+        let copy = self.as_overhead(async |race| match &race.context {
+            Some(context) => race.leader.runner.copied_to(kind, context).await,
             None => Ok(None),
         });
         match copy.await {
             Ok(Some(copy)) => {
-                self.hopeful(kind).into_iter().for_each(|hopeful| hopeful.has_run = true);
+                self.candidate(kind).into_iter().for_each(|candidate| candidate.has_run = true);
                 return Ok(Some(copy));
             }
-            Ok(None) => self.hopefuls.retain(|hopeful| hopeful.kind != kind),
-            // It is the leader that has failed, while it was being read.
+            Ok(None) => self.candidates.retain(|candidate| candidate.kind != kind),
+            // The leader failed while its board was being read.
             Err(fault) if fault.cause == Cause::GpuFailed && kind != EngineKind::Gpu => {
                 return Err(fault);
             }
@@ -437,19 +443,19 @@ impl<R: Runner> Race<R> {
 
     fn rule_out(&mut self, kind: EngineKind, fault: Fault) -> Result<()> {
         if fault.cause == Cause::Full {
-            self.hopeful(kind).into_iter().for_each(|hopeful| hopeful.is_full = true);
+            self.candidate(kind).into_iter().for_each(|candidate| candidate.is_full = true);
             return Ok(());
         }
-        self.hopefuls.retain(|hopeful| hopeful.kind != kind);
-        self.field.as_ref().map_or(Ok(()), |field| R::fall_back_or_fail(field, kind, fault))
+        self.candidates.retain(|candidate| candidate.kind != kind);
+        self.context.as_ref().map_or(Ok(()), |context| R::fall_back_or_fail(context, kind, fault))
     }
 
-    /// The rest is long enough for a trial of this `price` to be a small part of it.
-    fn rest(&mut self, kind: EngineKind, price: f64) {
-        let until = self.age + self.age.min(LONGEST_REST.max(price / GLANCE));
-        if let Some(hopeful) = self.hopeful(kind) {
-            hopeful.rests_until = until;
-            hopeful.last_cost = None;
+    /// Postpones a kind's next trial, for long enough that `price` seconds are a small share of the wait.
+    fn back_off(&mut self, kind: EngineKind, price: f64) {
+        let until = self.age + self.age.min(LONGEST_BACK_OFF.max(price / RETRY_SHARE));
+        if let Some(candidate) = self.candidate(kind) {
+            candidate.retry_at = until;
+            candidate.last_cost = None;
         }
     }
 
@@ -467,13 +473,13 @@ impl<R: Runner> Race<R> {
         };
         let loses = trial.seconds[0] >= allowance.min(self.time_left(defender, goal));
         let credit = self.credit(self.time_left(challenger, goal));
-        let is_full = kinds.map(|kind| self.hopeful(kind).is_some_and(|own| own.is_full));
+        let is_full = kinds.map(|kind| self.candidate(kind).is_some_and(|own| own.is_full));
 
         let Some(trial) = &mut self.trial else { return };
         trial.winner = match is_full {
             [true, _] => Some(kinds[1]),
             [_, true] => Some(kinds[0]),
-            // HashLife is not put out without the time that it would get as a challenger.
+            // Before HashLife is dropped, it gets the time that it would have as a challenger.
             _ if wins && kinds[1] == EngineKind::HashLife => {
                 (trial.challenger, trial.allowance, trial.seconds) = (kinds[1], credit, [0.0; 2]);
                 None
@@ -493,19 +499,19 @@ impl<R: Runner> Race<R> {
         };
         let kind = behind.runner.kind();
         let wasted = seconds[usize::from(kind != challenger)];
-        self.lost += wasted;
-        self.rest(kind, wasted);
-        if let Some(hopeful) = self.hopeful(kind) {
-            hopeful.last_cost = behind.is_timed().then(|| behind.meter.cost());
-            hopeful.stake = match kind {
-                EngineKind::HashLife if kind == challenger => hopeful.stake.max(2.0 * allowance),
+        self.overhead += wasted;
+        self.back_off(kind, wasted);
+        if let Some(candidate) = self.candidate(kind) {
+            candidate.last_cost = behind.is_timed().then(|| behind.meter.cost());
+            candidate.least = match kind {
+                EngineKind::HashLife if kind == challenger => candidate.least.max(2.0 * allowance),
                 _ => wasted.max(SHORTEST_TRIAL),
             };
         }
     }
 
-    /// Goes on without an engine that has failed, or gives its fault back. A leader must be merely
-    /// full, since only then does it still have a board to answer from, or to hand over.
+    /// Goes on without a failed engine, or returns its fault. A leader can be replaced only if it is full, since after
+    /// any other fault it has no board to hand over.
     pub async fn replace(&mut self, kind: EngineKind, fault: Fault) -> Result<()> {
         let leads = kind == self.leader().kind();
         if fault.cause == Cause::OutOfRange || (leads && fault.cause != Cause::Full) {
@@ -519,7 +525,7 @@ impl<R: Runner> Race<R> {
             }
             return Ok(());
         }
-        for other in self.others().map(|hopeful| hopeful.kind).collect::<Vec<EngineKind>>() {
+        for other in self.others().map(|candidate| candidate.kind).collect::<Vec<EngineKind>>() {
             if let Some(runner) = self.copy_to(other).await? {
                 self.leader = Entrant::new(runner);
                 return Ok(());

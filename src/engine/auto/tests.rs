@@ -1,4 +1,4 @@
-//! The choice, with stand-in engines on a stand-in clock; and hand-overs between the real ones.
+//! Tests of the race with fake engines on a fake clock, and of hand-overs between real engines.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -15,60 +15,61 @@ use crate::testing::*;
 /// Seconds a generation, given the generation and the seconds that the engine has had.
 type Cost = fn(u64, f64) -> f64;
 
-/// A generation that an engine cannot pass, and what it says there.
-type Wall = (EngineKind, u64, fn() -> Fault);
+/// A generation that an engine cannot pass, and its fault there.
+type Failure = (EngineKind, u64, fn() -> Fault);
 
-/// A computer and a pattern, as far as they can be told by a clock.
+/// The timings of one pattern on one computer.
 #[derive(Default)]
 struct Machine {
     costs: Vec<(EngineKind, Cost)>,
     moving: f64,
     opening_the_gpu: f64,
-    /// On a GPU, before its first generation.
+    /// Seconds that a GPU spends before its first generation.
     compiling: f64,
-    /// Of a census, on each kind that takes any time over one.
-    counting: Vec<(EngineKind, f64)>,
-    walls: Vec<Wall>,
+    failures: Vec<Failure>,
     clock: Cell<f64>,
     /// Every kind that a board was to be moved to.
     asked: RefCell<Vec<EngineKind>>,
-    excused: RefCell<Vec<EngineKind>>,
+    dropped: RefCell<Vec<EngineKind>>,
 }
 
-struct StandIn {
+#[derive(Default)]
+struct Fake {
     machine: Rc<Machine>,
     kind: EngineKind,
     generation: u64,
     seconds: f64,
-    /// Towards the next stride.
+    /// Seconds already spent on the next stride.
     saved: f64,
     stride: u64,
     /// A GPU's work takes time only when it is waited for, or when too much is queued.
     queued: f64,
 }
 
-fn of<T: Copy>(list: &[(EngineKind, T)], kind: EngineKind) -> Option<T> {
-    list.iter().find(|(listed, _)| *listed == kind).map(|&(_, value)| value)
-}
+const FULL: fn() -> Fault = || Fault::full("full");
 
 impl Machine {
+    fn of(costs: &[(EngineKind, Cost)], moving: f64) -> Self {
+        Self { costs: costs.into(), moving, ..Self::default() }
+    }
+
+    fn cost(&self, kind: EngineKind) -> Option<Cost> {
+        self.costs.iter().find(|(listed, _)| *listed == kind).map(|&(_, cost)| cost)
+    }
+
+    fn failing(self, failures: &[Failure]) -> Self {
+        Self { failures: failures.into(), ..self }
+    }
+
     fn spend(&self, seconds: f64) {
         self.clock.set(self.clock.get() + seconds);
     }
 
-    fn load(self: &Rc<Self>, kind: EngineKind, generation: u64) -> StandIn {
-        StandIn {
-            machine: self.clone(),
-            kind,
-            generation,
-            seconds: 0.0,
-            saved: 0.0,
-            stride: 16,
-            queued: 0.0,
-        }
+    fn load(self: &Rc<Self>, kind: EngineKind, generation: u64) -> Fake {
+        Fake { machine: self.clone(), kind, generation, stride: 16, ..Fake::default() }
     }
 
-    fn race(self, kinds: &[EngineKind], outlook: Outlook) -> (Race<StandIn>, Rc<Self>) {
+    fn race(self, kinds: &[EngineKind], outlook: Outlook) -> (Race<Fake>, Rc<Self>) {
         let machine = Rc::new(self);
         let mut race = Race::among(kinds, machine.clone(), machine.load(kinds[0], 0));
         race.outlook = outlook;
@@ -92,15 +93,15 @@ fn run_to<R: Runner>(race: &mut Race<R>, goal: u64) -> Result<()> {
     race.ask(async |leader| leader.finish().await).wait()
 }
 
-impl Runner for StandIn {
-    type Field = Rc<Machine>;
+impl Runner for Fake {
+    type Context = Rc<Machine>;
 
     fn now(machine: &Rc<Machine>) -> f64 {
         machine.clock.get()
     }
 
     fn fall_back_or_fail(machine: &Rc<Machine>, kind: EngineKind, _: Fault) -> Result<()> {
-        machine.excused.borrow_mut().push(kind);
+        machine.dropped.borrow_mut().push(kind);
         Ok(())
     }
 
@@ -119,13 +120,13 @@ impl Runner for StandIn {
     /// At most 4 ms of work. Tiles go 128 generations at a time, and HashLife's jumps double.
     async fn advance(&mut self, goal: u64) -> Result<()> {
         let stride = self.stride.min(goal - self.generation);
-        let mut walls = self.machine.walls.iter();
+        let mut failures = self.machine.failures.iter();
         if let Some((.., halt)) =
-            walls.find(|wall| wall.0 == self.kind && self.generation + stride > wall.1)
+            failures.find(|failure| failure.0 == self.kind && self.generation + stride > failure.1)
         {
             return Err(halt());
         }
-        let cost = of(&self.machine.costs, self.kind).unwrap()(self.generation, self.seconds);
+        let cost = self.machine.cost(self.kind).unwrap()(self.generation, self.seconds);
         let needed = (cost * stride as f64 - self.saved).max(0.0);
         let seconds = needed.min(0.004);
         if self.kind == Gpu && self.seconds == 0.0 {
@@ -159,7 +160,7 @@ impl Runner for StandIn {
             machine.spend(machine.opening_the_gpu);
         }
         machine.asked.borrow_mut().push(kind);
-        let exists = of(&machine.costs, kind).is_some();
+        let exists = machine.cost(kind).is_some();
         machine.spend(if exists { machine.moving } else { 0.0 });
         Ok(exists.then(|| machine.load(kind, self.generation)))
     }
@@ -172,17 +173,13 @@ fn soup_and_a_gpu() -> Machine {
     Machine { costs, moving: 0.02, opening_the_gpu: 0.3, ..Machine::default() }
 }
 
-/// HashLife is three times as slow as the CPU until it has had `WARMING` ms, and then flies.
+/// HashLife is three times as slow as the CPU until it has had `WARMING` ms, and then far faster.
 fn regular<const WARMING: u32>() -> Machine {
     let hashlife: Cost = |generation, seconds| match seconds < f64::from(WARMING) / 1000.0 {
         true => 3e-5,
         false => 1e-4 / (generation + 1) as f64,
     };
-    Machine {
-        costs: vec![(Cpu, |_, _| 1e-5), (HashLife, hashlife)],
-        moving: 1e-4,
-        ..Machine::default()
-    }
+    Machine::of(&[(Cpu, |_, _| 1e-5), (HashLife, hashlife)], 1e-4)
 }
 
 #[test]
@@ -211,22 +208,19 @@ fn a_run_that_began_on_the_best_engine_loses_little_by_looking() {
             let mut costs: Vec<(EngineKind, Cost)> = vec![(Cpu, |_, _| 1e-3), (HashLife, hashlife)];
             costs.extend(gpu.map(|cost| (Gpu, cost)));
             let (kind, seconds, asked) = Machine { costs, ..soup_and_a_gpu() }.run(goal);
-            assert!(
-                kind == Cpu && seconds < goal as f64 * 1e-3 * 1.17,
-                "{goal}: {kind} in {seconds} s"
-            );
+            assert!(kind == Cpu && seconds < goal as f64 * 1.17e-3, "{goal}: {kind}, {seconds} s");
             assert!(gpu.is_some() || asked.iter().filter(|&&kind| kind == Gpu).count() <= 1);
         }
     }
 }
 
 #[test]
-fn hashlife_is_given_time_to_catch_fire_at_any_length_of_run() {
+fn hashlife_is_given_time_to_warm_up_at_any_length_of_run() {
     for goal in [100_000, 1 << 24, 1 << 60] {
         let (kind, seconds, _) = regular::<50>().run(goal);
         assert!(kind == HashLife && seconds < 0.1, "{goal}: {kind} in {seconds} s");
     }
-    // Too long for its first trial.
+    // This warm-up outlasts HashLife's first trial.
     let (kind, seconds, _) = regular::<2000>().run(20_000_000);
     assert!(kind == HashLife && seconds < 20.0, "{kind} in {seconds} s");
 }
@@ -236,8 +230,7 @@ fn the_choice_follows_the_pattern_there_and_back() {
     // Regular, then chaotic from generation 100,000, then regular again from 1,000,000.
     let hashlife: Cost =
         |generation, _| if (100_000..1_000_000).contains(&generation) { 1e-3 } else { 1e-7 };
-    let machine =
-        Machine { costs: vec![(Cpu, |_, _| 1e-5), (HashLife, hashlife)], ..regular::<0>() };
+    let machine = Machine::of(&[(Cpu, |_, _| 1e-5), (HashLife, hashlife)], 1e-4);
     let (mut race, _) = machine.race(&[Cpu, HashLife], Outlook::Until(10_000_000));
     let leaders = [90_000, 900_000, 10_000_000].map(|goal| {
         run_to(&mut race, goal).unwrap();
@@ -248,30 +241,22 @@ fn the_choice_follows_the_pattern_there_and_back() {
 
 #[test]
 fn an_engine_that_was_beaten_is_recalled_when_the_winner_slows_down() {
-    let costs: Vec<(EngineKind, Cost)> =
-        vec![(Cpu, |generation, _| 5e-6 + generation as f64 * 2e-9), (HashLife, |_, _| 1e-5)];
-    let (kind, seconds, _) = Machine { costs, ..regular::<0>() }.run(65_535);
+    let cpu: Cost = |generation, _| 5e-6 + generation as f64 * 2e-9;
+    let (kind, seconds, _) = Machine::of(&[(Cpu, cpu), (HashLife, |_, _| 1e-5)], 1e-4).run(65_535);
     assert!(kind == HashLife && seconds < 1.3 * 65_535.0 * 1e-5, "{kind} in {seconds} s");
 }
 
 #[test]
 fn counting_every_generation_is_part_of_an_engines_cost() {
-    let costs: Vec<(EngineKind, Cost)> = vec![(Cpu, |_, _| 1e-5), (HashLife, |_, _| 1e-6)];
     for (counting, wanted) in [(0.0, HashLife), (1e-4, Cpu)] {
-        let machine = Machine {
-            costs: costs.clone(),
-            counting: vec![(HashLife, counting)],
-            ..regular::<0>()
-        };
-        // The end is not told, as a program that uses the library does not tell it.
+        let machine = Machine::of(&[(Cpu, |_, _| 1e-5), (HashLife, |_, _| 1e-6)], 1e-4);
+        // The last generation is unknown, as it is to the library.
         let (mut race, machine) = machine.race(&[Cpu, HashLife], Outlook::Unknown);
         let mut on_wanted = 0;
         for generation in 1..=50_000 {
             run_to(&mut race, generation).unwrap();
-            race.ask(async |engine| {
-                machine.spend(of(&machine.counting, engine.kind).unwrap_or(0.0))
-            })
-            .wait();
+            let seconds = if race.leader().kind == HashLife { counting } else { 0.0 };
+            race.ask(async |_| machine.spend(seconds)).wait();
             on_wanted += u32::from(race.leader().kind == wanted);
         }
         assert!(on_wanted > 45_000, "{on_wanted} on {wanted}");
@@ -280,9 +265,8 @@ fn counting_every_generation_is_part_of_an_engines_cost() {
 
 #[test]
 fn a_window_stays_on_its_gpu_until_it_cannot_keep_the_pace() {
-    let costs: Vec<(EngineKind, Cost)> = vec![(Gpu, |_, _| 1e-3), (Cpu, |_, _| 1e-4)];
-    let (mut race, machine) =
-        Machine { costs, ..regular::<0>() }.race(&[Gpu, Cpu], Outlook::Content);
+    let machine = Machine::of(&[(Gpu, |_, _| 1e-3), (Cpu, |_, _| 1e-4)], 1e-4);
+    let (mut race, machine) = machine.race(&[Gpu, Cpu], Outlook::Content);
     for generation in (500..5000).step_by(500) {
         run_to(&mut race, generation).unwrap();
     }
@@ -305,41 +289,32 @@ fn a_window_on_a_fast_gpu_goes_on_moving_through_trials() {
 
 #[test]
 fn a_full_engine_hands_over_but_the_limit_for_coordinates_ends_the_run() {
-    let full: fn() -> Fault = || Fault::full("full");
-    let (kind, ..) =
-        Machine { walls: vec![(HashLife, 50_000, full)], ..regular::<0>() }.run(100_000);
-    assert_eq!(kind, Cpu);
-    let (kind, ..) = Machine { walls: vec![(Cpu, 20, full)], ..regular::<0>() }.run(100);
-    assert_eq!(kind, HashLife);
+    assert_eq!(regular::<0>().failing(&[(HashLife, 50_000, FULL)]).run(100_000).0, Cpu);
+    assert_eq!(regular::<0>().failing(&[(Cpu, 20, FULL)]).run(100).0, HashLife);
 
-    let halt = |walls| {
+    let halt = |failures: &[Failure]| {
         let (mut race, _) =
-            Machine { walls, ..regular::<0>() }.race(&[Cpu, HashLife], Outlook::Unknown);
+            regular::<0>().failing(failures).race(&[Cpu, HashLife], Outlook::Unknown);
         run_to(&mut race, 1 << 50).unwrap_err().cause
     };
-    assert_eq!(
-        halt(vec![(HashLife, 1 << 40, || crate::engine::out_of_range(0))]),
-        Cause::OutOfRange
-    );
-    assert_eq!(halt(vec![(HashLife, 9000, full), (Cpu, 20_000, full)]), Cause::Full);
+    assert_eq!(halt(&[(HashLife, 1 << 40, || crate::engine::out_of_range(0))]), Cause::OutOfRange);
+    assert_eq!(halt(&[(HashLife, 9000, FULL), (Cpu, 20_000, FULL)]), Cause::Full);
 }
 
 #[test]
 fn a_challenger_that_fails_is_dropped_and_the_run_goes_on() {
-    let lost: fn() -> Fault = || Fault::gpu_failed("lost");
-    for wall in [0, 20] {
-        let (mut race, machine) = Machine { walls: vec![(Gpu, wall, lost)], ..soup_and_a_gpu() }
-            .race(&[Cpu, Gpu], Outlook::Until(5000));
+    for failure in [0, 20] {
+        let machine = soup_and_a_gpu().failing(&[(Gpu, failure, || Fault::gpu_failed("lost"))]);
+        let (mut race, machine) = machine.race(&[Cpu, Gpu], Outlook::Until(5000));
         run_to(&mut race, 5000).unwrap();
-        assert_eq!((race.leader().kind, machine.excused.take()), (Cpu, vec![Gpu]));
+        assert_eq!((race.leader().kind, machine.dropped.take()), (Cpu, vec![Gpu]));
     }
 }
 
 #[test]
 fn an_engine_that_was_full_is_asked_again_after_an_edit() {
-    let full: fn() -> Fault = || Fault::full("full");
-    let (mut race, machine) = Machine { walls: vec![(HashLife, 100, full)], ..regular::<0>() }
-        .race(&[HashLife, Cpu], Outlook::Endless);
+    let machine = regular::<0>().failing(&[(HashLife, 100, FULL)]);
+    let (mut race, machine) = machine.race(&[HashLife, Cpu], Outlook::Endless);
     run_to(&mut race, 1_000_000).unwrap();
     assert_eq!(machine.asked.take(), [Cpu]);
     race.edit();
@@ -350,9 +325,8 @@ fn an_engine_that_was_full_is_asked_again_after_an_edit() {
 #[test]
 fn compiling_a_kernel_does_not_take_a_board_off_the_gpu() {
     let gpu: Cost = |generation, _| if generation == 0 { 0.1 } else { 1e-5 };
-    let (mut race, machine) =
-        Machine { costs: vec![(Gpu, gpu), (Cpu, |_, _| 1e-3)], ..regular::<0>() }
-            .race(&[Gpu, Cpu], Outlook::Until(200));
+    let machine = Machine::of(&[(Gpu, gpu), (Cpu, |_, _| 1e-3)], 1e-4);
+    let (mut race, machine) = machine.race(&[Gpu, Cpu], Outlook::Until(200));
     run_to(&mut race, 200).unwrap();
     assert_eq!(machine.asked.take(), []);
 }
@@ -369,31 +343,30 @@ fn compiling_a_kernel_does_not_lose_a_gpu_its_trial() {
 #[test]
 fn a_board_stays_on_a_slow_gpu_for_a_short_jump_and_leaves_it_for_a_long_one() {
     for (goal, kind) in [(2000, Gpu), (20_000, Cpu)] {
-        let costs: Vec<(EngineKind, Cost)> = vec![(Gpu, |_, _| 1e-4), (Cpu, |_, _| 1e-6)];
-        let (mut race, _) =
-            Machine { costs, ..Machine::default() }.race(&[Gpu, Cpu], Outlook::Until(goal));
+        let machine = Machine::of(&[(Gpu, |_, _| 1e-4), (Cpu, |_, _| 1e-6)], 0.0);
+        let (mut race, _) = machine.race(&[Gpu, Cpu], Outlook::Until(goal));
         run_to(&mut race, goal).unwrap();
         assert_eq!(race.leader().kind, kind);
     }
 }
 
 /// A real engine, whose time is made up so that any engine may win at any moment.
-struct Erratic(Loaded<Board>, Rc<Dice>);
+struct Erratic(Loaded<Board>, Rc<RandomClock>);
 
-struct Dice {
+struct RandomClock {
     auto: Auto,
     state: Cell<u64>,
     clock: Cell<f64>,
 }
 
 impl Runner for Erratic {
-    type Field = Rc<Dice>;
+    type Context = Rc<RandomClock>;
 
-    fn now(dice: &Rc<Dice>) -> f64 {
-        dice.clock.get()
+    fn now(random: &Rc<RandomClock>) -> f64 {
+        random.clock.get()
     }
 
-    fn fall_back_or_fail(_: &Rc<Dice>, _: EngineKind, fault: Fault) -> Result<()> {
+    fn fall_back_or_fail(_: &Rc<RandomClock>, _: EngineKind, fault: Fault) -> Result<()> {
         Err(fault)
     }
 
@@ -407,7 +380,7 @@ impl Runner for Erratic {
 
     /// Each call takes up to three times as long as all before it, so trials keep coming.
     async fn advance(&mut self, goal: u64) -> Result<()> {
-        let Dice { state, clock, .. } = &*self.1;
+        let RandomClock { state, clock, .. } = &*self.1;
         state.set(scrambled(state.get()));
         clock.set(clock.get() * (1.0 + 3.0 * 0.1_f64.powi((state.get() % 4) as i32)));
         self.0.advance(goal.min(self.generation() + 1 + (state.get() >> 60))).await
@@ -421,8 +394,12 @@ impl Runner for Erratic {
         Ok(0.0)
     }
 
-    async fn copied_to(&mut self, kind: EngineKind, dice: &Rc<Dice>) -> Result<Option<Self>> {
-        Ok(self.0.copied_to(kind, &dice.auto).await?.map(|loaded| Self(loaded, dice.clone())))
+    async fn copied_to(
+        &mut self,
+        kind: EngineKind,
+        random: &Rc<RandomClock>,
+    ) -> Result<Option<Self>> {
+        Ok(self.0.copied_to(kind, &random.auto).await?.map(|loaded| Self(loaded, random.clone())))
     }
 }
 
@@ -437,9 +414,9 @@ fn hand_overs_at_random_moments_change_no_cell() {
         let board = Board::new(world, soup(Size::new(20, 20).centred(), seed)).unwrap();
         let Backend::Auto(auto) = auto_on(&gpu()) else { unreachable!() };
         let kinds = auto.kinds_for(&board);
-        let first = auto.first(&kinds, &board).wait().unwrap();
-        let dice = Rc::new(Dice { auto, state: seed.into(), clock: 1.0.into() });
-        let mut race = Race::among(&kinds, dice.clone(), Erratic(first, dice));
+        let first = auto.load_first(&kinds, &board).wait().unwrap();
+        let random = Rc::new(RandomClock { auto, state: seed.into(), clock: 1.0.into() });
+        let mut race = Race::among(&kinds, random.clone(), Erratic(first, random));
         let mut reference = start(&Backend::Reference, &board);
         race.outlook = Outlook::Until(1 << 20);
         for stride in strides {
@@ -480,11 +457,8 @@ fn a_command_starts_on_the_cpu_and_a_window_or_a_named_adapter_on_the_gpu() {
 
 #[test]
 fn a_software_adapter_is_not_opened_for_a_command() {
-    let is_hardware = gpu().summary().kind != crate::device::AdapterKind::Software;
-    assert_eq!(
-        Auto::new(AdapterChoice::default()).backend(Gpu).wait().unwrap().is_some(),
-        is_hardware
-    );
+    let opened = Auto::new(AdapterChoice::default()).backend(Gpu).wait().unwrap();
+    assert_eq!(opened.is_some(), gpu().summary().is_hardware());
 }
 
 #[test]

@@ -9,10 +9,10 @@ use super::words::{NO_WORDS, TILE_ROWS, TILE_WORDS, Words};
 use crate::engine::tiles::{Slot, TileMap};
 use crate::model::{BinGrid, Census, Densities, Density, Grain, Point, Population, Rect};
 
-/// A tile's red, green and blue. Twins are the very same words.
+/// A tile's red, green and blue. Planes that are known to be equal point to the same words.
 pub type Planes<'a> = [Option<&'a Words>; 3];
 
-/// With bounds from the tile's corner.
+/// The bounds are relative to the tile's corner.
 pub fn census(level: Level, planes: Planes<'_>) -> Census {
     let Some(&first) = planes.iter().flatten().next() else { return Census::default() };
     let (counts, bounds) = if planes.iter().flatten().all(|&words| std::ptr::eq(words, first)) {
@@ -33,7 +33,7 @@ fn survey<S: Simd, const N: usize>(simd: S, planes: [&Words; N]) -> ([u32; N], u
     let zero = S::u32s::splat(simd, 0);
     let mut counts = [zero; N];
     let mut any = zero;
-    // The life, seen from the top and from the side.
+    // The union of the live cells down each column, and along each row.
     let (mut columns, mut rows) = ([zero; TILE_WORDS], [0; TILE_ROWS]);
     for (index, seen) in rows.chunks_exact_mut(S::u32s::LEN).enumerate() {
         let vector = index * S::u32s::LEN..(index + 1) * S::u32s::LEN;

@@ -7,11 +7,10 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
-use super::sheets::{Dealt, Tape};
-use super::window::{DEALT, MARGINS, Window};
+use super::buffers::{Interleaved, Tape};
+use super::window::{MARGINS, ORDER, Window};
 use crate::engine::circuit::{
-    Circuit, Column, Gates, STATE_BITS, Sum2, columns, next_cells, three, with_best_circuit,
-    with_circuit,
+    Circuit, Column, STATE_BITS, Sum2, columns, next_cells, three, with_best_circuit, with_circuit,
 };
 use crate::engine::program::Code;
 
@@ -29,9 +28,9 @@ macro_rules! with_arrays {
     };
 }
 
-/// The code of a rule, the instructions to run it on, and the generation that it starts from.
+/// A compiled rule, the instruction set to run it on, and the generation that it starts from.
 #[derive(Clone, Copy)]
-pub struct Machine<'a> {
+pub struct Kernel<'a> {
     pub level: Level,
     pub code: &'a Code,
     pub generation: u64,
@@ -39,7 +38,7 @@ pub struct Machine<'a> {
     pub weight: u64,
 }
 
-impl Machine<'_> {
+impl Kernel<'_> {
     pub fn after(self, generations: u32) -> Self {
         Self { generation: self.generation.wrapping_add(generations.into()), ..self }
     }
@@ -48,7 +47,7 @@ impl Machine<'_> {
         self.generation % 2 == 1
     }
 
-    /// One generation of `rows`, which are whole vectors, of windows that have been dealt.
+    /// Steps `rows` of interleaved windows by one generation. The rows must be whole vectors.
     #[inline(never)]
     pub fn step_windows(self, from: &mut [Window], to: &mut [Window], rows: Range<usize>) {
         match self.code {
@@ -62,14 +61,14 @@ impl Machine<'_> {
                 })
             }
             Code::Program(program) => {
-                let mut sheet = Dealt { from, to, rows };
-                dispatch!(self.level, simd => program.step(simd, &mut sheet, self.is_odd()))
+                let mut buffers = Interleaved { from, to, rows };
+                dispatch!(self.level, simd => program.step(simd, &mut buffers, self.is_odd()))
             }
-            Code::Sums(_) => unreachable!("sums are taken of windows that have not been dealt"),
+            Code::Sums(_) => unreachable!("sums need windows in plain order"),
         }
     }
 
-    /// Steps `rows` of tapes there and back, so that an odd `depth` leaves them in `to`.
+    /// Steps `rows` of tapes back and forth, so that an odd `depth` leaves the result in `to`.
     #[inline(never)]
     pub fn step_tapes<'a>(
         self,
@@ -89,10 +88,10 @@ impl Machine<'_> {
                 })
             }
             Code::Program(program) => {
-                let mut sheet = Tape { from, to, rows };
+                let mut buffers = Tape { from, to, rows };
                 for done in 0..depth {
-                    dispatch!(self.level, simd => program.step(simd, &mut sheet, self.after(done).is_odd()));
-                    std::mem::swap(&mut sheet.from, &mut sheet.to);
+                    dispatch!(self.level, simd => program.step(simd, &mut buffers, self.after(done).is_odd()));
+                    std::mem::swap(&mut buffers.from, &mut buffers.to);
                 }
             }
             Code::Sums(_) => unreachable!("a wide neighbourhood does not fit a tape"),
@@ -128,7 +127,7 @@ fn step_tapes<'a, S: Simd, C: Circuit, const N: usize>(
     rows: Range<usize>,
     depth: u32,
 ) {
-    // Said once here, this spares the loop its checks.
+    // This check lets the compiler drop the loop's bounds checks.
     assert!(rows.start > 0 && rows.end + S::u32s::LEN <= Window::WORDS);
     for _ in 0..depth {
         let mut row = rows.start;
@@ -179,12 +178,12 @@ type Sums<S, const N: usize> = [Sum2<<S as Simd>::u32s>; N];
 type Reached<S, const N: usize> = (Sums<S, N>, Columns<S, N>);
 
 impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
-    /// Goes round the nine words. The margins lie between the last and the first.
+    /// Steps the nine words as a ring, in which the margins lie between the last and the first.
     #[inline(always)]
     fn step(mut self) {
         let margins = self.columns(MARGINS);
-        let first = self.columns(DEALT[0]);
-        let last = self.columns(DEALT[7]);
+        let first = self.columns(ORDER[0]);
+        let last = self.columns(ORDER[7]);
         let [of_margins, of_first, of_last] =
             [sums::<S, N>(margins), sums::<S, N>(first), sums::<S, N>(last)];
         let mut before_margins = of_margins;
@@ -206,15 +205,15 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
         let reached = self.step_word(3, reached);
         let reached = self.step_word(4, reached);
         let (before, here) = self.step_word(5, reached);
-        self.emit(DEALT[6], before, here, of_last);
-        self.emit(DEALT[7], sums::<S, N>(here), last, after_last);
+        self.emit(ORDER[6], before, here, of_last);
+        self.emit(ORDER[7], sums::<S, N>(here), last, after_last);
     }
 
     /// Takes the sums to the left of a word and its own columns, and gives the next word's.
     #[inline(always)]
     fn step_word(&mut self, word: usize, (before, here): Reached<S, N>) -> Reached<S, N> {
-        let after = self.columns(DEALT[word + 1]);
-        self.emit(DEALT[word], before, here, sums::<S, N>(after));
+        let after = self.columns(ORDER[word + 1]);
+        self.emit(ORDER[word], before, here, sums::<S, N>(after));
         (sums::<S, N>(here), after)
     }
 

@@ -2,13 +2,13 @@
 //! Only what is awake is stepped: a busy tile in a window that stays in the first-level cache, and
 //! the few patches of a quiet one on a tape.
 
+mod band;
+mod buffers;
 mod count;
 mod generation;
-mod kernel;
 mod pass;
 mod patches;
 mod plane_group;
-mod sheets;
 mod sides;
 mod soup_grid;
 mod sums;
@@ -22,7 +22,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use self::count::Planes;
-use self::generation::Machine;
+use self::generation::Kernel;
 use self::plane_group::{Effort, PlaneGroup, WORTH_SHARING};
 pub use self::soup_grid::SoupGrid;
 use super::Coverage;
@@ -35,13 +35,13 @@ use crate::fault::Result;
 use crate::host;
 use crate::model::{BinGrid, Block, Board, ColourLaw, Plane, Rect, Space, World};
 
-/// Two copies of this many take 6 GiB.
+/// Two generations of this many tiles take 6 GiB.
 const MOST_TILES: u32 = 1 << 17;
 
 /// The [`Effort`] that one core makes in a few milliseconds.
 const SLICE: u64 = 1 << 22;
 
-/// The most that a generation of a tile can take.
+/// The most [`Effort`] that a generation of a tile can take.
 const TILE_EFFORT: u64 = 1024;
 
 /// Fewer tiles than this are read or counted sooner than other threads can be woken.
@@ -55,7 +55,8 @@ pub struct Vectors {
 }
 
 impl Vectors {
-    /// The widest first. Plain Rust is compiled only for tests, and where there may be no vectors.
+    /// The instruction sets that can be used, the widest first. Plain Rust is compiled only for tests, and for
+    /// processors that may have no vectors.
     pub fn available() -> Vec<Self> {
         let best = Level::new();
         let levels = [
@@ -102,9 +103,9 @@ pub struct CpuStepper {
     /// Deep passes load and store less, but wake more, and are too deep for a tape. They are for
     /// boards on which nearly all of the work is in busy tiles.
     goes_deep: bool,
-    /// Since the survey before the last pass, unless everything was woken then.
+    /// The effort since the previous survey, or `None` if everything has been woken since then.
     effort: Option<Effort>,
-    /// For a generation of the usual job, in the last slice.
+    /// The mean effort for one generation of one job, in the last slice.
     job_effort: u64,
 }
 
@@ -170,8 +171,8 @@ impl CpuStepper {
         self.groups.iter().map(|group| group.effort.all).sum()
     }
 
-    /// Each change of depth wakes everything, so it takes a clear case. The pass that follows says
-    /// nothing of what will sleep, and is not judged.
+    /// A change of depth wakes everything, so the thresholds have hysteresis. The pass after a change steps everything,
+    /// and so is not counted.
     fn choose_depth(&mut self) {
         if let Some(Effort { all, dense }) = self.effort.replace(Effort::default()) {
             self.goes_deep = 10 * dense > all * if self.goes_deep { 7 } else { 9 };
@@ -234,16 +235,16 @@ impl Stepper for CpuStepper {
 
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
         let Passes { jobs, depth, count, generation, .. } = *passes;
-        let machine =
-            Machine { level: self.level, code: &self.code, generation, weight: self.weight };
+        let kernel =
+            Kernel { level: self.level, code: &self.code, generation, weight: self.weight };
         let travel = depth * self.world.rule.reach();
         let space = self.world.space;
         let run = |group: &mut PlaneGroup| {
             let mut effort = Effort::default();
             for pass in 1..=count {
-                group.pass(machine.after((pass - 1) * depth), space, jobs, travel);
+                group.pass(kernel.after((pass - 1) * depth), space, jobs, travel);
                 effort = effort + group.effort;
-                // The caller swaps after an odd number.
+                // The caller makes the last swap if `count` is odd.
                 if pass < count || count % 2 == 0 {
                     group.swap();
                 }
@@ -252,7 +253,7 @@ impl Stepper for CpuStepper {
         };
         let effort = match self.last_effort() * self.weight * u64::from(count) < WORTH_SHARING {
             true => self.groups.iter_mut().map(run).fold(Effort::default(), Effort::add),
-            // From inside the pool, its threads are not put to sleep between passes.
+            // Running inside the pool keeps its threads from sleeping between passes.
             false => rayon::scope(|_| {
                 self.groups.par_iter_mut().map(run).reduce(Effort::default, Effort::add)
             }),

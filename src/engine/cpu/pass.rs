@@ -1,4 +1,4 @@
-//! One pass over some tiles of a layer: each goes on a tape or through a window, whichever is less work.
+//! One pass over some tiles of a plane group. Each goes on a tape or through a window, whichever is less work.
 
 use std::cell::RefCell;
 use std::ops::{Add, Range};
@@ -6,8 +6,8 @@ use std::ops::{Add, Range};
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
-use super::generation::Machine;
-use super::kernel::Band;
+use super::band::Band;
+use super::generation::Kernel;
 use super::patches::{Around, Awake, PATCH, Patches};
 use super::plane_group::{Cells, Effort, PlaneGroup, WORTH_SHARING};
 use super::sides::Sides;
@@ -25,13 +25,14 @@ const LONG_TAPE: usize = 512;
 /// The words across a window.
 const WINDOW_WORDS: u32 = 9;
 
-/// The tasks in a thread's share, when the effort that they will take is not known.
-const UNTRIED_SHARE: usize = 256;
+/// The most tasks in one parallel chunk, since the last pass may be no guide to their effort.
+const LARGEST_CHUNK: usize = 256;
 
-/// In a dense soup, finding the changes after every deep pass would be a tenth of the work.
-const PASSES_TO_A_LOOK: u32 = 8;
+/// Busy tiles are searched for changes once in this many deep passes. Doing so after each would be a tenth of the work
+/// in a dense soup.
+const PASSES_PER_DIFF: u32 = 8;
 
-/// What a thread steps cells in. Each pair is stepped from one into the other and back.
+/// A thread's buffers. Each pair is stepped from one into the other and back.
 struct Scratch {
     windows: [Vec<Window>; 2],
     tapes: [Vec<Window>; 2],
@@ -51,66 +52,66 @@ pub struct Task<'a> {
     pub job: &'a Job,
     pub output: Cells,
     pub changes: Patches,
-    pub felt_in: Around,
+    pub affects: Around,
 }
 
 #[derive(Clone, Copy)]
 pub struct Pass<'a> {
     pub group: &'a PlaneGroup,
-    pub machine: Machine<'a>,
+    pub kernel: Kernel<'a>,
     pub space: Space,
-    /// How many cells an effect can travel in it.
+    /// How many cells an effect can travel in this pass.
     pub depth: u32,
-    /// Whether a tile that was busy is taken to have changed all over, without a look.
-    pub is_hasty: bool,
+    /// Whether a tile that was busy is assumed to have changed all over, without comparing its cells.
+    pub assumes_change: bool,
 }
 
 impl PlaneGroup {
     /// Steps the jobs' awake patches from the current copy into the older.
-    pub fn pass(&mut self, machine: Machine<'_>, space: Space, jobs: &[Job], depth: u32) {
+    pub fn pass(&mut self, kernel: Kernel<'_>, space: Space, jobs: &[Job], depth: u32) {
         let mut tasks: Vec<Task<'_>> = Vec::with_capacity(jobs.len());
         for job in jobs {
-            if self.is_stirred(job) {
+            if self.is_near_change(job) {
                 let output = self.older[job.slot() as usize].take();
-                tasks.push(Task { job, output, changes: Patches::NONE, felt_in: 0 });
+                tasks.push(Task { job, output, changes: Patches::NONE, affects: 0 });
             }
         }
-        let is_hasty = depth > tape::DEEPEST && !self.passes.is_multiple_of(PASSES_TO_A_LOOK);
-        let pass = Pass { group: self, machine, space, depth, is_hasty };
-        // A few shares for each thread, and more once they are long enough to leave one waiting.
-        let worth = (self.effort.all * machine.weight / WORTH_SHARING) as usize;
-        let shares = worth.min(4 * rayon::current_num_threads()).max(worth / 16);
-        let shares = shares.max(tasks.len() / UNTRIED_SHARE);
-        self.effort = match shares {
+        let assumes_change = depth > tape::DEEPEST && !self.passes.is_multiple_of(PASSES_PER_DIFF);
+        let pass = Pass { group: self, kernel, space, depth, assumes_change };
+        // A few chunks for each thread, and more if they would be so long as to leave a thread idle at the end.
+        let worth = (self.effort.all * kernel.weight / WORTH_SHARING) as usize;
+        let chunks = worth.min(4 * rayon::current_num_threads()).max(worth / 16);
+        let chunks = chunks.max(tasks.len() / LARGEST_CHUNK);
+        self.effort = match chunks {
             0 | 1 => pass.run(&mut tasks),
             _ => {
-                let share = tasks.len().div_ceil(shares).clamp(1, UNTRIED_SHARE);
-                let shares = tasks.par_chunks_mut(share).with_max_len(1);
-                shares.map(|tasks| pass.run(tasks)).reduce(Effort::default, Effort::add)
+                let length = tasks.len().div_ceil(chunks).clamp(1, LARGEST_CHUNK);
+                let chunks = tasks.par_chunks_mut(length).with_max_len(1);
+                chunks.map(|tasks| pass.run(tasks)).reduce(Effort::default, Effort::add)
             }
         };
         for task in &mut tasks {
             self.older[task.job.slot() as usize] = task.output.take();
-            self.next_changes.push((task.job.slot(), task.changes, task.felt_in));
+            self.next_changes.push((task.job.slot(), task.changes, task.affects));
         }
     }
 
-    /// Whether any change is near enough to a job's tile for it to need a closer look.
-    fn is_stirred(&self, job: &Job) -> bool {
-        let mut felt = 0;
+    /// A quick test of whether any change is near enough to affect a job's tile.
+    fn is_near_change(&self, job: &Job) -> bool {
+        let mut affected = 0;
         let mut any = 0;
         for (index, &slot) in job.around.iter().enumerate() {
-            felt |= self.felt_in[slot as usize] >> (8 - index);
-            any |= self.felt_in[slot as usize];
+            affected |= self.affects[slot as usize] >> (8 - index);
+            any |= self.affects[slot as usize];
         }
-        felt & 1 == 1 || (any != 0 && job.has_seam())
+        affected & 1 == 1 || (any != 0 && job.has_seam())
     }
 }
 
 impl Pass<'_> {
     pub fn run(self, tasks: &mut [Task<'_>]) -> Effort {
         SCRATCH.with_borrow_mut(
-            |scratch| dispatch!(self.machine.level, simd => self.step(simd, scratch, tasks)),
+            |scratch| dispatch!(self.kernel.level, simd => self.step(simd, scratch, tasks)),
         )
     }
 
@@ -145,7 +146,7 @@ impl Pass<'_> {
             let on_tape = length * 4 / 3;
             let in_window = WINDOW_WORDS * (rows.len() / PATCH + 2) as u32;
             let is_dense = on_tape > in_window;
-            let fits_tape = depth <= tape::DEEPEST && !matches!(self.machine.code, Code::Sums(_));
+            let fits_tape = depth <= tape::DEEPEST && !matches!(self.kernel.code, Code::Sums(_));
             let is_taped = !is_dense && fits_tape && is_clear(space, job, &awake, &rows);
             if is_taped {
                 const {
@@ -182,16 +183,16 @@ impl Pass<'_> {
     fn step_band(self, band: &Band<'_>, scratch: &mut Scratch, task: &mut Task<'_>) {
         let windows = scratch.windows.each_mut().map(|set| &mut set[..self.window_count()]);
         let output = self.output(&mut task.output);
-        dispatch!(self.machine.level, simd => {
-            band.step(simd, self.machine, self.depth as i32, windows, output);
-            if self.is_hasty && self.group.is_busy(task.job.slot()) {
+        dispatch!(self.kernel.level, simd => {
+            band.step(simd, self.kernel, self.depth as i32, windows, output);
+            if self.assumes_change && self.group.is_busy(task.job.slot()) {
                 task.changes = Patches::ALL;
             } else {
                 for (new, old) in output.iter().zip(band.around[4]) {
                     task.changes.add_differences(simd, [new, old], band.rows.clone());
                 }
             }
-            task.felt_in = task.changes.felt_in();
+            task.affects = task.changes.affects();
         });
     }
 
@@ -203,25 +204,25 @@ impl Pass<'_> {
             return;
         }
         let [from, to] = tapes.each_mut().map(|set| &mut set[..self.window_count()]);
-        dispatch!(self.machine.level, simd => {
+        dispatch!(self.kernel.level, simd => {
             Window::unite(from, tape::ROWS.start..end);
-            self.machine.step_tapes(from, to, tape::ROWS.start..end, self.depth);
+            self.kernel.step_tapes(from, to, tape::ROWS.start..end, self.depth);
             let stepped = if self.depth.is_multiple_of(2) { from } else { to };
             for (index, awake, start) in waiting.iter() {
-                let Task { job, output, changes, felt_in } = &mut tasks[*index];
+                let Task { job, output, changes, affects } = &mut tasks[*index];
                 let old = self.group.cells(job.slot()).unwrap_or(&NO_WORDS);
                 for ((new, old), tape) in self.output(output).iter_mut().zip(old).zip(&*stepped) {
                     tape::scatter(simd, awake, &tape.0.as_flattened()[*start..], old, new, changes);
                 }
-                *felt_in = changes.felt_in();
+                *affects = changes.affects();
             }
         });
         waiting.clear();
     }
 }
 
-/// Whether the awake patches are too far from any wall or seam to feel it. A reflected birth lands
-/// one cell further in than a wall's other effects reach.
+/// Whether the awake patches are out of reach of any wall or seam. A reflected birth lands one cell further in than a
+/// wall's other effects reach.
 #[inline(always)]
 fn is_clear(space: Space, job: &Job, awake: &Awake, rows: &Range<i32>) -> bool {
     let reach = tape::DEEPEST as i32 + 1;

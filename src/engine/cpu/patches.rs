@@ -38,7 +38,7 @@ fn patches_over(cells: Range<i32>) -> u32 {
     from(cells.start >> PATCH.ilog2()) & !from((cells.end + PATCH as i32 - 1) >> PATCH.ilog2())
 }
 
-/// The cells from the first set bit's patch to the last's. There must be one.
+/// The cells that a mask of patches spans. The mask must not be zero.
 #[inline(always)]
 fn cells_under(patches: u32) -> Range<i32> {
     let [first, end] = [patches.trailing_zeros(), u32::BITS - patches.leading_zeros()];
@@ -54,7 +54,7 @@ impl Patches {
     pub const NONE: Self = Self([[0; LANES]; 2]);
     pub const ALL: Self = Self([[u32::MAX; LANES]; 2]);
 
-    /// Adds those in which two planes differ, which are all among these `rows`.
+    /// Adds the patches in which two planes differ. All the differences must be within `rows`.
     #[inline(always)]
     pub fn add_differences<S: Simd>(&mut self, simd: S, [a, b]: [&Words; 2], rows: Range<i32>) {
         // A byte of a word is a row of a patch. It gathers a bit from each of eight patches down.
@@ -77,9 +77,9 @@ impl Patches {
         }
     }
 
-    /// The tiles that a pass could carry these changes into, if they line up. None if there are none.
+    /// The tiles that a pass could carry these changes into, seams aside. Zero if there are no changes.
     #[inline(always)]
-    pub fn felt_in(&self) -> Around {
+    pub fn affects(&self) -> Around {
         const EDGE: u32 = 0b11;
         let [left, right] = &self.0;
         let columns =
@@ -97,7 +97,7 @@ impl Patches {
         (0..2 * LANES).map(|column| self.0[column % 2][column / 2])
     }
 
-    /// From the tile's corner.
+    /// The box around the patches, relative to the tile's corner.
     pub fn bounds(&self) -> Option<Rect> {
         let occupied = (0_u32..).zip(self.columns()).map(|(x, rows)| u32::from(rows != 0) << x);
         let columns: u32 = occupied.sum();
@@ -113,7 +113,7 @@ impl Patches {
 }
 
 impl Awake {
-    /// For a pass of `depth` generations, from the changes in the 3×3 tiles around a job.
+    /// The patches that a pass of `depth` generations must step, given the changes in the 3×3 tiles `around` a job.
     #[inline(always)]
     pub fn after<S: Simd>(simd: S, job: &Job, mut around: [&Patches; 9], depth: u32) -> Self {
         if job.has_seam() && crosses_seam(job, &mut around, depth) {
@@ -141,13 +141,13 @@ impl Awake {
         Self { patches: patches.to_array(), lanes: patches.simd_ne(0).to_bitmask() as u32 }
     }
 
-    /// From the first row with any to the last. There must be some.
+    /// The rows of cells that the patches span. There must be at least one patch.
     #[inline(always)]
     pub fn rows(&self) -> Range<i32> {
         cells_under(union(&self.patches))
     }
 
-    /// Likewise.
+    /// The columns of cells that the patches span. There must be at least one patch.
     #[inline(always)]
     pub fn columns(&self) -> Range<i32> {
         let half = cells_under(self.lanes);
@@ -155,8 +155,8 @@ impl Awake {
     }
 }
 
-/// Patches do not line up across a seam. This says whether any change is near enough to cross one,
-/// and leaves out of `around` the tiles that lie beyond one.
+/// Returns whether any change is near enough to cross a seam, and removes the tiles beyond a seam from `around`, since
+/// their patches do not line up with the job's.
 fn crosses_seam(job: &Job, around: &mut [&Patches; 9], depth: u32) -> bool {
     let near = |axis: usize, side: usize| {
         let (end, start) = (job.end_before[axis], job.start_after[axis]);
@@ -165,7 +165,7 @@ fn crosses_seam(job: &Job, around: &mut [&Patches; 9], depth: u32) -> bool {
     let [columns, rows] = job.seams().map(|[before, after]| [before, false, after]);
     let mut crosses = false;
     for (index, changes) in around.iter_mut().enumerate() {
-        if (columns[index % 3] || rows[index / 3]) && changes.felt_in() != 0 {
+        if (columns[index % 3] || rows[index / 3]) && changes.affects() != 0 {
             crosses |= changes.has_any_in(near(0, index % 3), near(1, index / 3));
             *changes = &Patches::NONE;
         }

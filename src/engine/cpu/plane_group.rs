@@ -1,5 +1,5 @@
-//! Planes that are stepped together, apart from any others: one under superposition, and all three
-//! under majority or a rule of several states. A layer has its own tiles, and sleeps wherever it has itself settled.
+//! Planes that are stepped together, apart from any others: one under superposition, and all three under majority or a
+//! rule of several states. A group has its own tiles, and sleeps wherever its own planes have settled.
 
 use std::ops::Add;
 
@@ -11,7 +11,7 @@ use super::words::{NO_WORDS, Words};
 use crate::engine::tiles::{Glue, Job, Slot, TILE_SIDE, Tap, Tile};
 use crate::model::Plane;
 
-/// Less [`Effort`] than this is made sooner than it can be shared among threads.
+/// Less [`Effort`] than this is not worth sharing among threads.
 pub const WORTH_SHARING: u64 = 1 << 12;
 
 /// A tile's planes. An empty tile need take no memory.
@@ -21,7 +21,7 @@ pub type Cells = Option<Box<[Words]>>;
 #[derive(Clone, Copy, Default)]
 pub struct Effort {
     pub all: u64,
-    /// In tiles so busy that a tape would have been no quicker.
+    /// The part that was spent in tiles so busy that a tape would have been no quicker.
     pub dense: u64,
 }
 
@@ -36,16 +36,16 @@ impl Add for Effort {
 #[derive(Default)]
 pub struct PlaneGroup {
     pub planes: Vec<Plane>,
-    /// By slot. Outside a tile's changes, the two copies are the same.
+    /// Two copies of each tile, by slot. They differ only in the patches of `changes`.
     current: Vec<Cells>,
     pub(super) older: Vec<Cells>,
     changes: Vec<Patches>,
-    pub(super) felt_in: Vec<Around>,
+    pub(super) affects: Vec<Around>,
     /// The changes that the pass under way has made.
     pub(super) next_changes: Vec<(Slot, Patches, Around)>,
-    /// Since everything was woken.
+    /// The passes since everything was woken.
     pub(super) passes: u32,
-    /// Of the last call of `pass`.
+    /// The effort of the last call of `pass`.
     pub effort: Effort,
 }
 
@@ -59,7 +59,7 @@ impl PlaneGroup {
         self.current.resize(slots, None);
         self.older.resize(slots, None);
         self.changes.resize(slots, Patches::NONE);
-        self.felt_in.resize(slots, 0);
+        self.affects.resize(slots, 0);
     }
 
     #[inline(always)]
@@ -75,12 +75,12 @@ impl PlaneGroup {
     /// Whether a tile has changed in all four corners.
     #[inline(always)]
     pub fn is_busy(&self, slot: Slot) -> bool {
-        self.felt_in[slot as usize] == (1 << 9) - 1
+        self.affects[slot as usize] == (1 << 9) - 1
     }
 
     fn set_changes(&mut self, slot: Slot, changes: &Patches) {
         self.changes[slot as usize] = *changes;
-        self.felt_in[slot as usize] = changes.felt_in();
+        self.affects[slot as usize] = changes.affects();
     }
 
     pub fn clear(&mut self, slot: Slot) {
@@ -91,7 +91,7 @@ impl PlaneGroup {
 
     /// Gives back the memory of an empty tile, unless it has changed or a pass may be filling it.
     pub fn free(&mut self, slot: Slot) {
-        if self.felt_in[slot as usize] == 0 && self.next_changes.is_empty() {
+        if self.affects[slot as usize] == 0 && self.next_changes.is_empty() {
             self.current[slot as usize] = None;
             self.older[slot as usize] = None;
         }
@@ -155,9 +155,9 @@ impl PlaneGroup {
     pub fn swap(&mut self) {
         std::mem::swap(&mut self.current, &mut self.older);
         self.passes = self.passes.wrapping_add(1);
-        for &(slot, ref changes, felt_in) in &self.next_changes {
+        for &(slot, ref changes, affects) in &self.next_changes {
             self.changes[slot as usize] = *changes;
-            self.felt_in[slot as usize] = felt_in;
+            self.affects[slot as usize] = affects;
         }
         self.next_changes.clear();
     }

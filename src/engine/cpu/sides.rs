@@ -1,18 +1,18 @@
-//! Sides that absorb and sides that reflect. The kernel steps as if there were none, and then the
-//! births just outside the board are thrown back or removed.
+//! Sides that absorb and sides that reflect. The kernel steps as if there were none, and then the births just outside
+//! the board are reflected or removed.
 
 use std::ops::Range;
 
 use super::window::{self, COLUMNS, Window};
 use crate::engine::tiles::Job;
-use crate::model::{Axis, Side, Space};
+use crate::model::{Side, Space};
 
 /// The line of cells just beyond a side.
 #[derive(Clone, Copy)]
 struct Wall {
-    /// Its column or row, from the tile's corner.
+    /// The wall's column or row, from the tile's corner.
     at: i32,
-    /// The column or row into which its births are thrown, if it reflects.
+    /// The column or row into which the wall's births are reflected, if they are.
     mirror: Option<i32>,
 }
 
@@ -30,7 +30,7 @@ impl Sides {
             let mirror = (side == Side::Reflect).then_some(at + 2 * inwards);
             (side.is_wall() && COLUMNS.contains(&at)).then_some(Wall { at, mirror })
         };
-        let axes: [Axis; 2] = space.axes();
+        let axes = space.axes();
         let walls = [0, 1].map(|i| {
             [wall(axes[i].low(), job.low[i] - 1, 1), wall(axes[i].high(), job.high[i], -1)]
         });
@@ -46,7 +46,7 @@ impl Sides {
         if self.reflects { 2 } else { 0 }
     }
 
-    /// Follows one generation, in which `rows` were stepped.
+    /// Applies the sides after a generation in which `rows` were stepped.
     #[inline(always)]
     pub fn apply(&self, windows: &mut [Window], rows: Range<usize>) {
         if self.reflects {
@@ -62,8 +62,7 @@ impl Sides {
         }
     }
 
-    /// A birth lands on an empty cell, unless another colour is aimed there too. For a single
-    /// plane that comes to adding it.
+    /// A reflected birth lands on an empty cell, unless a birth of another colour is aimed there too.
     fn reflect(&self, windows: &mut [Window], rows: &Range<usize>) {
         let is_stepped =
             |&(x, y): &(i32, i32)| COLUMNS.contains(&x) && rows.contains(&window::row(y));
@@ -100,7 +99,7 @@ impl Sides {
     }
 }
 
-/// A bit from each window.
+/// A cell's state, with a bit from each window.
 fn state_at(windows: &[Window], x: i32, y: i32) -> u32 {
     let (word, bit) = window::place(x);
     windows.iter().rfold(0, |state, window| state << 1 | window.0[word][window::row(y)] >> bit & 1)

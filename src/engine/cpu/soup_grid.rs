@@ -1,9 +1,9 @@
-//! A square of about 1,000 cells, in which one small soup after another is stepped.
+//! A square about 1,000 cells across, in which one small soup after another is stepped.
 //!
-//! A soup is over in less time than the tile engine takes to make a plan, so a dish has no tiles. It
-//! is *columns* of 24 cells, each the middle of a word, and a column is *patches* of 8 rows. A pass
-//! lays each run of awake patches on a tape, with 4 cells from all around it, and the engine's own
-//! loops step the tape 4 generations. A patch stays awake if anything within 4 cells of it has changed.
+//! A soup is over in less time than the tile engine takes to make a plan, so this grid has no tiles. It has *columns*
+//! of 24 cells, each the middle of a word, and a column has *patches* of 8 rows. A pass lays each run of awake patches
+//! on a tape, with 4 cells from all around it, and the engine's own loops step the tape 4 generations. A patch stays
+//! awake if anything within 4 cells of it has changed.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::generation::Machine;
+use super::generation::Kernel;
 use super::patches::PATCH;
 use super::window::{MOST_LANES, Window};
 use super::{Vectors, tape};
@@ -24,16 +24,16 @@ const WIDTH: usize = 32 - 2 * MARGIN;
 const COLUMNS: usize = 44;
 const PATCHES: usize = 128;
 
-/// The bits of a word that are its column's own, and those that the columns beside it can feel.
+/// The bits of a word that are its column's own, and those that can affect the column on each side.
 const OWN: u32 = ((1 << WIDTH) - 1) << MARGIN;
 const LEFT: u32 = ((1 << MARGIN) - 1) << MARGIN;
 const RIGHT: u32 = LEFT << (WIDTH - MARGIN);
 
-/// The dish's top-left cell. The origin is in the middle of a column.
+/// The grid's top-left cell. The origin is in the middle of a column.
 const CORNER: Point =
     Point::new(-((COLUMNS / 2 * WIDTH + WIDTH / 2) as i64), -((PATCHES * PATCH / 2) as i64));
 
-/// What a run wakes, with a patch at each end, fits a `u64`.
+/// The most patches in a run. With one more at each end, their bits fit a `u64`.
 const LONGEST_RUN: usize = 62;
 
 /// For each set of changed rows in a patch, what wakes: the patch above, itself, and the one below.
@@ -52,7 +52,7 @@ const WAKES: [u8; 256] = {
 #[repr(align(64))]
 struct Column([u32; PATCHES * PATCH + MOST_LANES]);
 
-type Sheet = [Column; COLUMNS];
+type BitPlane = [Column; COLUMNS];
 
 /// A set of patches.
 #[derive(Clone)]
@@ -71,10 +71,10 @@ struct Run {
 pub struct SoupGrid {
     level: Level,
     code: Code,
-    /// Each plane's cells, and those of a pass ago, which differ only in patches that are awake.
-    /// Planes that evolve apart take turns in a dish, so only the majority law needs three.
-    now: Vec<Sheet>,
-    before: Vec<Sheet>,
+    /// Each plane's cells now and a pass ago, which differ only in patches that are awake. Independent planes use the
+    /// grid one after another, so only the majority law needs three.
+    now: Vec<BitPlane>,
+    before: Vec<BitPlane>,
     live: Patches,
     awake: Patches,
     runs: Vec<Run>,
@@ -95,16 +95,16 @@ impl Patches {
         set_bits(self.columns).map(|column| column as usize)
     }
 
-    /// Each one's column and rows.
+    /// The column and the rows of each patch.
     fn each(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         self.columns().flat_map(|column| rows_in(self.rows[column]).map(move |rows| (column, rows)))
     }
 
-    /// Adds those that can feel a change to some `bits` of some `rows` of a patch.
+    /// Adds the patches that are affected by a change to some `bits` of some `rows` of a patch.
     fn wake(&mut self, column: usize, patch: usize, rows: u8, bits: u32) {
         let woken = u128::from(WAKES[usize::from(rows)]) << (patch - 1);
-        for (column, felt) in [(column - 1, LEFT), (column, OWN), (column + 1, RIGHT)] {
-            self.add(column, if bits & felt == 0 { 0 } else { woken });
+        for (column, edge) in [(column - 1, LEFT), (column, OWN), (column + 1, RIGHT)] {
+            self.add(column, if bits & edge == 0 { 0 } else { woken });
         }
     }
 }
@@ -129,10 +129,10 @@ fn cell_at(column: usize, row: usize, bit: u32) -> Point {
 }
 
 impl SoupGrid {
-    /// The generations in a pass. What repeats in that time sleeps.
+    /// The generations in a pass. A patch that repeats in that time sleeps.
     pub const DEPTH: u64 = 4;
 
-    /// Life must stay in here. Whoever steps the dish sees to that.
+    /// The caller must keep all live cells within this.
     pub const ROOM: Rect = Rect { x: -480, y: -480, width: 960, height: 960 };
 
     /// For a two-state rule on the 3×3.
@@ -153,18 +153,18 @@ impl SoupGrid {
 
     pub fn clear(&mut self) {
         for (column, rows) in self.live.each().chain(self.awake.each()) {
-            for sheet in self.now.iter_mut().chain(&mut self.before) {
-                sheet[column].0[rows.clone()].fill(0);
+            for plane in self.now.iter_mut().chain(&mut self.before) {
+                plane[column].0[rows.clone()].fill(0);
             }
         }
         (self.live, self.awake) = (Patches::NONE, Patches::NONE);
     }
 
-    /// Changes some planes of a cell. A dish of one plane has only white cells.
+    /// Flips some planes of a cell. A grid of one plane has only white cells.
     pub fn flip(&mut self, cell: Point, planes: Colour) {
         let (column, row, bit) = locate(cell);
-        for (sheet, word) in self.now.iter_mut().zip(planes.words(1 << bit)) {
-            sheet[column].0[row] ^= word as u32;
+        for (plane, word) in self.now.iter_mut().zip(planes.words(1 << bit)) {
+            plane[column].0[row] ^= word as u32;
         }
         let patch = row / PATCH;
         self.awake.wake(column, patch, 1 << (row % PATCH), 1 << bit);
@@ -191,12 +191,12 @@ impl SoupGrid {
         self.awake.rows[column] >> (row / PATCH) & 1 == 1
     }
 
-    /// The same for the same cells, if the same ones are changing.
+    /// A hash of the awake patches.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = FxHasher::default();
         for (column, rows) in self.awake.each() {
-            for sheet in &self.now {
-                (column, rows.start, &sheet[column].0[rows.clone()]).hash(&mut hasher);
+            for plane in &self.now {
+                (column, rows.start, &plane[column].0[rows.clone()]).hash(&mut hasher);
             }
         }
         hasher.finish()
@@ -230,8 +230,8 @@ impl SoupGrid {
         ])
     }
 
-    /// The life within a `radius` of up to 7 from a live cell, if it fits 8×8 cells: the corner of its
-    /// box, and a byte for each row.
+    /// If the live cells within a `radius` of up to 7 from a live `cell` fit 8×8, returns the corner of their box, and
+    /// a byte for each of its rows.
     pub fn shape_near(&self, cell: Point, radius: i64) -> Option<(Point, u64)> {
         let corner = cell - Point::new(radius, radius);
         let (column, top, bit) = locate(corner);
@@ -252,8 +252,8 @@ impl SoupGrid {
         })
     }
 
-    /// The cells in reading order, and as empty ones all that live in the next so many generations,
-    /// which are made.
+    /// Steps by `generations`. Returns the cells from before that, in reading order, with an empty cell wherever
+    /// another was alive on the way.
     pub fn trail(&mut self, generations: u64) -> Vec<(Point, Colour)> {
         let mut trail = Vec::new();
         for (column, rows) in self.live.clone().each() {
@@ -272,7 +272,7 @@ impl SoupGrid {
             self.pass(1);
             for (column, rows) in self.awake.each() {
                 let had = |row: usize| {
-                    self.before.iter().fold(0, |any, sheet| any | sheet[column].0[row])
+                    self.before.iter().fold(0, |any, plane| any | plane[column].0[row])
                 };
                 for row in rows.filter(|&row| self.alive(column, row) != had(row)) {
                     let known: &mut u32 = seen.entry((column, row)).or_insert(had(row));
@@ -293,13 +293,13 @@ impl SoupGrid {
     /// The cells of a word that are alive in any plane.
     #[inline(always)]
     fn alive(&self, column: usize, row: usize) -> u32 {
-        self.now.iter().fold(0, |any, sheet| any | sheet[column].0[row])
+        self.now.iter().fold(0, |any, plane| any | plane[column].0[row])
     }
 
-    /// The same for the rows of a patch, one over another.
+    /// The union of [`Self::alive`] over the rows of a patch.
     #[inline(always)]
     fn alive_in(&self, column: usize, rows: Range<usize>) -> u32 {
-        let words = self.now.iter().flat_map(|sheet| &sheet[column].0[rows.start..][..PATCH]);
+        let words = self.now.iter().flat_map(|plane| &plane[column].0[rows.start..][..PATCH]);
         words.fold(0, |any, word| any | word)
     }
 
@@ -344,8 +344,8 @@ impl SoupGrid {
             let [from, to] = &mut self.tapes;
             Window::unite(from, tape::ROWS.start..end);
             let Self { level, ref code, generation, .. } = *self;
-            let machine = Machine { level, code, generation, weight: 1 };
-            machine.step_tapes(from, to, tape::ROWS.start..end, depth);
+            let kernel = Kernel { level, code, generation, weight: 1 };
+            kernel.step_tapes(from, to, tape::ROWS.start..end, depth);
 
             let mut start = tape::ROWS.start + MARGIN;
             for run in &runs[..laid] {
@@ -397,16 +397,16 @@ fn occupied<S: Simd>(patch: u32x8<S>) -> usize {
     usize::from(patch.simd_ne(0).to_bitmask() as u8)
 }
 
-/// Puts a run and its margins, which are so many `rows`, at the start of `tape`.
+/// Puts a run and its margins, `rows` rows in all, at the start of `tape`.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, sheet: &Sheet, run: &Run, rows: usize, tape: &mut [u32]) {
+fn gather<S: Simd>(simd: S, plane: &BitPlane, run: &Run, rows: usize, tape: &mut [u32]) {
     let lanes = S::u32s::LEN;
     let mut row = 0;
     while row < rows {
         let first = run.patches.start * PATCH - MARGIN + row;
-        let left = S::u32s::from_slice(simd, &sheet[run.column - 1].0[first..][..lanes]);
-        let own = S::u32s::from_slice(simd, &sheet[run.column].0[first..][..lanes]);
-        let right = S::u32s::from_slice(simd, &sheet[run.column + 1].0[first..][..lanes]);
+        let left = S::u32s::from_slice(simd, &plane[run.column - 1].0[first..][..lanes]);
+        let own = S::u32s::from_slice(simd, &plane[run.column].0[first..][..lanes]);
+        let right = S::u32s::from_slice(simd, &plane[run.column + 1].0[first..][..lanes]);
         (left >> WIDTH as u32 | own | right << WIDTH as u32).store_slice(&mut tape[row..][..lanes]);
         row += lanes;
     }

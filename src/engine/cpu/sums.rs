@@ -1,4 +1,4 @@
-//! One generation of Larger than Life. `step_sums.wgsl` is the same on the GPU.
+//! One generation of Larger than Life. `step_sums.wgsl` uses the same method on the GPU.
 //!
 //! Numbers are held as a word for each binary digit. The neighbourhood is taken column by column, from
 //! the outermost pair inwards. Columns only grow taller on the way in, so one running sum down every
@@ -15,7 +15,7 @@ use crate::model::logic::Sums;
 type Column<V> = [V; Sums::COLUMN_DIGITS];
 type Total<V> = [V; Sums::DIGITS];
 
-/// `rows` are whole vectors, of windows in plain order.
+/// `rows` must be whole vectors, and the windows must not be interleaved.
 #[inline(never)]
 pub fn step(level: Level, sums: &Sums, from: &Window, to: &mut Window, rows: Range<usize>) {
     dispatch!(level, simd => step_rows(simd, sums, from, to, rows))
@@ -38,7 +38,7 @@ fn step_rows<S: Simd>(simd: S, sums: &Sums, from: &Window, to: &mut Window, rows
     }
 }
 
-/// A word, and one with the 16 cells after it in its low half and the 16 before it in its high.
+/// Returns a word, and its margins: the 16 cells after it in the low half, and the 16 before it in the high.
 #[inline(always)]
 fn with_margins<S: Simd>(simd: S, window: &Window, word: usize, row: usize) -> [S::u32s; 2] {
     let rows = row..row + S::u32s::LEN;
@@ -109,7 +109,7 @@ fn add<V: Bits>(total: &mut Total<V>, column: Column<V>) {
     }
 }
 
-/// Compares from the lowest digit up.
+/// The cells at which `total` is at least `bound`, found from the lowest digit up.
 #[inline(always)]
 fn at_least<V: Bits>(total: &Total<V>, bound: u32) -> V {
     let mut is_enough = total[0] | !total[0];

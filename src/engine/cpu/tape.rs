@@ -1,9 +1,9 @@
 //! Steps only the patches of tiles that are awake.
 //!
-//! A lane is 16 cells wide, so one word holds a row of it with 8 cells on either side: enough for 8
-//! generations. Each run of awake patches down a lane is copied out with a patch above and below,
-//! and the runs of many tiles are laid end to end in a *tape* one word wide. Errors creep in from the
-//! joins no faster than from the sides, so the tape is stepped by one loop that knows nothing of them.
+//! A lane is 16 cells wide, so one word holds a row of it with 8 cells on either side: enough for 8 generations. Each
+//! run of awake patches down a lane is copied out with a patch above and below, and the runs of many tiles are laid end
+//! to end in a *tape* one word wide. Wrong cells spread from the joins no faster than from the sides, so one loop steps
+//! the whole tape and ignores the joins.
 
 use std::ops::Range;
 
@@ -27,7 +27,7 @@ fn with_margins(awake: u32) -> u64 {
     awake | awake << 1 | awake << 2
 }
 
-/// In patches.
+/// The patches that a tile takes up on a tape.
 #[inline(always)]
 pub fn length(awake: &Awake) -> u32 {
     let mut length = 0;
@@ -72,7 +72,7 @@ pub fn gather<S: Simd>(
     }
 }
 
-/// Takes them back, into `new`, and notes which differ from `old`.
+/// Copies the awake patches from `tape` into `new`, and adds those that differ from `old` to `changes`.
 #[inline(always)]
 pub fn scatter<S: Simd>(
     simd: S,

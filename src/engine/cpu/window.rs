@@ -1,9 +1,9 @@
 //! One plane of a tile with 16 cells around it: the scratch space in which a tile is stepped.
 //!
-//! While it is stepped, a row's 256 cells are *dealt* among its eight words like cards: cell x is
-//! bit x / 8 of word x % 8. A cell's left and right neighbours are then the same bit of the next
-//! words, and only the first and last word need any shifting. A ninth word holds both margins in
-//! plain order: the 16 cells after the tile in its low half, and the 16 before it in its high half.
+//! While a window is stepped, a row's 256 cells are *interleaved* among its eight words: cell x is bit x / 8 of word x
+//! % 8. A cell's left and right neighbours are then the same bit of the next words, and only the first and last word
+//! need any shifting. A ninth word holds both margins in plain order: the 16 cells after the tile in its low half, and
+//! the 16 before it in its high half.
 
 use std::ops::Range;
 
@@ -24,9 +24,9 @@ const ROWS: usize = TILE_ROWS + 2 * ROWS_ABOVE as usize;
 pub const COLUMNS: Range<i32> = -(MARGIN as i32)..TILE_ROWS as i32 + MARGIN as i32;
 
 /// Each step exchanges a bit of the word's number with a bit of the cell's place in the word.
-/// After all five, word `DEALT[x % 8]` holds cell x.
+/// After all five, word `ORDER[x % 8]` holds cell x.
 const EXCHANGES: [(usize, u32); 5] = [(4, 16), (4, 2), (2, 8), (2, 1), (1, 4)];
-pub const DEALT: [usize; TILE_WORDS] = [0, 2, 4, 6, 1, 3, 5, 7];
+pub const ORDER: [usize; TILE_WORDS] = [0, 2, 4, 6, 1, 3, 5, 7];
 
 #[derive(Clone)]
 #[repr(align(64))]
@@ -41,10 +41,10 @@ pub fn row(from_corner: i32) -> usize {
     (from_corner + ROWS_ABOVE) as usize
 }
 
-/// The word and the bit of a column, once the window is dealt.
+/// The word and the bit of a column, once the window is interleaved.
 pub fn place(x: i32) -> (usize, u32) {
     match x {
-        0..256 => (DEALT[x as usize % 8], x as u32 / 8),
+        0..256 => (ORDER[x as usize % 8], x as u32 / 8),
         _ => (MARGINS, x.rem_euclid(32) as u32),
     }
 }
@@ -105,7 +105,7 @@ impl Window {
         }
     }
 
-    /// Those of `within` from the first row with any life to the last, to the nearest vector.
+    /// The rows of `within` from the first with a live cell to the last, rounded out to vectors.
     #[inline(always)]
     pub fn live_rows(&self, within: Range<usize>) -> Option<Range<usize>> {
         let has_life = |&start: &usize| {
@@ -119,9 +119,9 @@ impl Window {
         Some(first..within.end.min(runs.rfind(has_life).unwrap_or(first) + MOST_LANES))
     }
 
-    /// Deals `rows`, which are whole vectors, or gathers them back into plain order.
+    /// Interleaves `rows`, which are whole vectors, or with `BACK` restores their plain order.
     #[inline(always)]
-    pub fn deal<S: Simd, const BACK: bool>(&mut self, simd: S, rows: Range<usize>) {
+    pub fn interleave<S: Simd, const BACK: bool>(&mut self, simd: S, rows: Range<usize>) {
         for start in rows.step_by(S::u32s::LEN) {
             let mut words = [S::u32s::splat(simd, 0); TILE_WORDS];
             for (word, column) in words.iter_mut().zip(&self.0) {
@@ -176,8 +176,8 @@ impl Window {
     }
 }
 
-/// In each pair of words `apart`, swaps the first's bits that are `distance` up with the second's
-/// that are not.
+/// A step of a bit transpose. In each pair of words `apart`, swaps the first's upper groups of `distance` bits with the
+/// second's lower groups.
 #[inline(always)]
 fn exchange<S: Simd>(words: &mut [S::u32s; TILE_WORDS], (apart, distance): (usize, u32)) {
     let lower_bits = u32::MAX / ((1 << distance) + 1);

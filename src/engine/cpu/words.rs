@@ -16,7 +16,7 @@ pub struct Words(pub [[u32; TILE_ROWS]; TILE_WORDS]);
 pub static NO_WORDS: [Words; 3] = [const { Words([[0; TILE_ROWS]; TILE_WORDS]) }; 3];
 
 impl Words {
-    /// A block's row is two words.
+    /// Copies one plane of a tile. Each 64-bit row of a block becomes two words.
     pub fn of(tile: &Tile, plane: Plane) -> Self {
         let mut words = Self::zeroed();
         for (word, column) in words.0.iter_mut().enumerate() {

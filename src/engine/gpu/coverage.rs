@@ -25,7 +25,7 @@ pub struct Map {
 }
 
 pub fn shader(layout: PoolLayout, banks: usize) -> Shader {
-    Shader::new("coverage", layout.reading(banks, 2), &[wgsl!("common/pool", "coverage")])
+    Shader::new("coverage", layout.with_load_word(banks, 2), &[wgsl!("common/pool", "coverage")])
 }
 
 /// Counts some `rows` of the bins into `texture`.
@@ -40,7 +40,7 @@ pub fn record(
     let size = UVec2::new(bins.size.x, rows.len() as u32);
     let corner = bins.corner + Point::new(0, i64::from(rows.start) << bins.level);
     let TileMap { offset, across, slots } = directory.map(BinGrid { corner, size, ..bins });
-    // WGSL rounds the table's size up to a whole pair of slots.
+    // WGSL rounds the table's size up to a whole pair of slots, so one slot pads it.
     let slots: Vec<u32> =
         slots.into_iter().chain([NO_TILE]).map(|slot| pool.address(slot)).collect();
     let rows = UVec2::new(rows.start, rows.end);
@@ -54,10 +54,6 @@ pub fn record(
 }
 
 pub fn texture(gpu: &Gpu, bins: BinGrid) -> wgpu::Texture {
-    gpu.texture(
-        "coverage",
-        bins.size.extend(1),
-        Coverage::FORMAT,
-        wgpu::TextureUsages::STORAGE_BINDING,
-    )
+    let usage = wgpu::TextureUsages::STORAGE_BINDING;
+    gpu.texture("coverage", bins.size.extend(1), Coverage::FORMAT, usage)
 }

@@ -1,7 +1,6 @@
 //! Fills the ghosts of a twisted board: one dispatch gathers their cells, and one for each bank writes them.
 
 use glam::UVec2;
-use wgpu::BindingResource;
 
 use super::layout::{PoolLayout, Texel};
 use super::pool::{Age, Pool};
@@ -10,20 +9,24 @@ use crate::engine::tiles::{GhostWord, Glue, Tap};
 
 const WORKGROUP: u32 = 64;
 
-/// The glue as the GPU holds it. A slot's address never changes, so it is uploaded once.
+/// The [`Glue`] tables on the GPU. A slot's address never changes, so they are uploaded once.
 pub struct GluePass {
     words: StorageBuffer,
     taps: StorageBuffer,
     gathered: wgpu::Buffer,
     workgroups: UVec2,
-    /// To gather and to scatter, in a pool of so many banks.
+    /// A number of banks, and the gather and scatter pipelines for that number.
     pipelines: (usize, [wgpu::ComputePipeline; 2]),
 }
 
 pub fn shaders(layout: PoolLayout, banks: usize) -> [Shader; 2] {
     let common = wgsl!("common/pool", "glue/word");
     [
-        Shader::new("gather ghosts", layout.reading(banks, 3), &[common, wgsl!("glue/gather")]),
+        Shader::new(
+            "gather ghosts",
+            layout.with_load_word(banks, 3),
+            &[common, wgsl!("glue/gather")],
+        ),
         Shader::new("scatter ghosts", layout.constants(), &[common, wgsl!("glue/scatter")]),
     ]
 }
@@ -39,8 +42,8 @@ impl GluePass {
         let taps = glue.taps.iter().map(|&tap| Tap { slot: pool.address(tap.slot), ..tap });
         let bytes = (glue.words.len() * size_of::<Texel>()) as u64;
         Self {
-            words: commands.lasting_table(&words.collect::<Vec<GhostWord>>()),
-            taps: commands.lasting_table(&taps.collect::<Vec<Tap>>()),
+            words: commands.persistent_table(&words.collect::<Vec<GhostWord>>()),
+            taps: commands.persistent_table(&taps.collect::<Vec<Tap>>()),
             gathered: commands.gpu.buffer("ghosts", bytes, wgpu::BufferUsages::STORAGE),
             workgroups: UVec2::new((glue.words.len() as u32).div_ceil(WORKGROUP), 1),
             pipelines: pipelines(&commands.gpu, pool),
@@ -54,19 +57,13 @@ impl GluePass {
         let (_, [gather, scatter]) = &self.pipelines;
         let (words, gathered) = (self.words.binding(), self.gathered.as_entire_binding());
         let own = [words.clone(), gathered.clone(), self.taps.binding()];
-        let resources: Vec<BindingResource<'_>> =
-            own.into_iter().chain(pool.bindings(Age::Current)).collect();
+        let resources: Vec<_> = own.into_iter().chain(pool.bindings(Age::Current)).collect();
         commands.dispatch(gather, [(resources, self.workgroups)]);
 
         let banks = commands.uniforms((0..pool.banks() as u32).map(|bank| [bank; 4]));
         let into = |bank: usize| {
-            let resources = [
-                words.clone(),
-                gathered.clone(),
-                banks.binding(bank),
-                pool.binding(bank, Age::Current),
-            ];
-            (resources, self.workgroups)
+            let texture = pool.binding(bank, Age::Current);
+            ([words.clone(), gathered.clone(), banks.binding(bank), texture], self.workgroups)
         };
         commands.dispatch(scatter, (0..pool.banks()).map(into));
     }

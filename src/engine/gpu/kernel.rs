@@ -1,4 +1,4 @@
-//! One compilation of a step kernel: all that is constant in it, and its text.
+//! The compile-time parameters of a step kernel, and the WGSL that they give.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use super::shape::{Method, Shape};
 use crate::device::{Shader, wgsl};
 use crate::engine::tiles::{EqualPlanes, Grid, MARGIN};
 use crate::model::logic::Logic;
-use crate::model::{ColourLaw, Plane, Side, World};
+use crate::model::{Plane, Side, World};
 
 /// The strip kernel's workgroup is one vector of a software adapter, so that its threads share
 /// the work evenly.
@@ -24,14 +24,10 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// With a shape fitted to the world, every plane stepped, and one bank.
+    /// A kernel that steps every plane in one bank, with `shape` fitted to the world.
     pub fn new(shape: Shape, world: World) -> Self {
-        Self {
-            shape: shape.fitted_to(world),
-            world,
-            equal_planes: EqualPlanes::none(world),
-            banks: 1,
-        }
+        let equal_planes = EqualPlanes::none(world);
+        Self { shape: shape.fitted_to(world), world, equal_planes, banks: 1 }
     }
 
     /// For bands, enough invocations to hold a strip and its margins.
@@ -54,15 +50,12 @@ impl Kernel {
             Method::Bands => wgsl!("common/sides", "step_bands"),
             Method::Sums => wgsl!("step_sums"),
         };
-        let law = match equal_planes.law() {
-            ColourLaw::Superposition => wgsl!("common/superposition"),
-            ColourLaw::Majority => wgsl!("common/together"),
-        };
+        let law = logic::law(equal_planes.law());
         let sources =
             Plane::ALL.map(|plane| equal_planes.source(plane).map_or(3, |source| source as u32));
         let walls = space.axes().map(|axis| axis.low().is_wall() || axis.high().is_wall());
         let constants = layout
-            .reading(banks, 3)
+            .with_load_word(banks, 3)
             .with("DEPTH", shape.depth)
             .with("WIDTH", shape.width)
             .with("ROWS", shape.rows)

@@ -26,7 +26,7 @@ pub struct PoolLayout {
     rows: u32,
     most_layers: u32,
     pub most_banks: u32,
-    /// In all, memory allowing.
+    /// The total over all banks, if memory allows.
     pub most_tiles: u32,
 }
 
@@ -42,7 +42,7 @@ impl PoolLayout {
         Self::new(&gpu.device.limits(), &gpu.summary())
     }
 
-    /// Layers are as small as they can be while the largest bank that is allowed stays in reach.
+    /// Chooses the smallest layers with which a bank can still reach the largest allowed size.
     pub fn new(limits: &wgpu::Limits, adapter: &AdapterSummary) -> Self {
         // wgpu has no limit on a texture's bytes, but drivers limit all allocations alike.
         let bank_slots = (limits.max_buffer_size.min(LARGEST_BANK) / TILE_BYTES) as u32;
@@ -54,11 +54,10 @@ impl PoolLayout {
             (layer_slots / rows).clamp(Self::FEWEST_COLUMNS, rows * TILE_ROWS / TILE_WORDS / 2);
         let most_layers = (bank_slots / (columns * rows)).clamp(Self::FEWEST_LAYERS, layers);
         let most_banks = limits.max_sampled_textures_per_shader_stage.min(MOST_BANKS);
-        // Only a discrete card has memory of its own. Any other adapter has the host's, where no
-        // allocation fails until the machine is swapping.
-        // A page has to be able to take its board back from any adapter.
-        let is_apart = adapter.kind == AdapterKind::Discrete && !crate::host::IS_PAGE;
-        let memory = if is_apart { u32::MAX } else { cpu::most_tiles() };
+        // Only a discrete card has memory of its own. Other adapters use the host's, where no allocation fails until
+        // the machine is swapping. In a page, the board must always fit back on the host.
+        let has_own_memory = adapter.kind == AdapterKind::Discrete && !crate::host::IS_PAGE;
+        let memory = if has_own_memory { u32::MAX } else { cpu::most_tiles() };
         let most_tiles = (most_banks * most_layers * columns * rows - 1).min(memory);
         Self { columns, rows, most_layers, most_banks, most_tiles }
     }
@@ -67,18 +66,18 @@ impl PoolLayout {
         self.columns * self.rows
     }
 
-    /// The slots in the bank that is nearest to holding so many.
+    /// The possible size of bank, in slots, that is nearest to `wanted`.
     pub fn bank_slots(self, wanted: Slot) -> Slot {
         let layers = wanted.div_ceil(self.layer_slots());
         layers.clamp(Self::FEWEST_LAYERS, self.most_layers) * self.layer_slots()
     }
 
-    /// In texels, for a number that [`Self::bank_slots`] has given.
+    /// A bank's size in texels. `slots` comes from [`Self::bank_slots`].
     pub fn bank_size(self, slots: Slot) -> UVec3 {
         UVec3::new(self.columns * TILE_WORDS, self.rows * TILE_ROWS, slots / self.layer_slots())
     }
 
-    /// Of a bank's slot.
+    /// The top-left texel of a slot within its bank.
     pub fn corner(self, index: Slot) -> wgpu::Origin3d {
         let row = index / self.columns;
         wgpu::Origin3d {
@@ -93,9 +92,9 @@ impl PoolLayout {
         Constants::default().with("LAYER_COLUMNS", self.columns).with("LAYER_ROWS", self.rows)
     }
 
-    /// Those, and a `load_word` that reads from any of so many banks, which are bound from binding
-    /// `first` on. WGSL has no arrays of textures. With one bank the compiler drops the switch.
-    pub fn reading(self, banks: usize, first: usize) -> Constants {
+    /// [`Self::constants`], and a `load_word` that reads from any of the banks, which are bound from binding `first`
+    /// on. WGSL has no arrays of textures. With one bank the compiler drops the switch.
+    pub fn with_load_word(self, banks: usize, first: usize) -> Constants {
         let binding = |bank: usize| {
             format!("@group(0) @binding({}) var bank{bank}: texture_2d_array<u32>;\n", first + bank)
         };

@@ -7,8 +7,16 @@ use crate::device::{Constants, wgsl};
 use crate::model::ColourLaw;
 use crate::model::logic::{Diagram, Gate, Logic, Netlist, Source, Sums};
 
-/// Adds the logic's constants and code, and gives the files that go with them. Any buffer that it
-/// needs is at `binding`.
+/// The shader file that defines `Cells` for a colour law.
+pub fn law(law: ColourLaw) -> &'static str {
+    match law {
+        ColourLaw::Superposition => wgsl!("common/superposition"),
+        ColourLaw::Majority => wgsl!("common/together"),
+    }
+}
+
+/// Adds the logic's constants and code, and returns the text of its shader files. A decision diagram's buffer is bound
+/// at `binding`.
 pub fn declare(
     constants: Constants,
     logic: &Logic,
@@ -22,12 +30,8 @@ pub fn declare(
                 .with("SURVIVAL", format_args!("{}u", rule.survival))
                 .with("DIAGONALS", rule.has_diagonals);
             let files = match law {
-                ColourLaw::Superposition => {
-                    wgsl!("logic/counted", "logic/counted_apart")
-                }
-                ColourLaw::Majority => {
-                    wgsl!("logic/counted", "logic/counted_majority")
-                }
+                ColourLaw::Superposition => wgsl!("logic/counted", "logic/counted_apart"),
+                ColourLaw::Majority => wgsl!("logic/counted", "logic/counted_majority"),
             };
             (constants, files)
         }
@@ -41,7 +45,7 @@ pub fn declare(
     }
 }
 
-/// A netlist of one plane is written out for each, one after another, so that they share registers.
+/// A netlist for one plane is written out three times in sequence, so that the copies share registers.
 fn gates(netlist: &Netlist) -> String {
     let mut body = String::new();
     let mut outputs = Vec::new();
@@ -70,11 +74,11 @@ fn gates(netlist: &Netlist) -> String {
     )
 }
 
-/// A shortest one for a gate's table, in which `0`, `1` and `2` are its inputs.
+/// A shortest formula for a gate's truth table, in which `0`, `1` and `2` are the inputs.
 fn formula(table: u8) -> &'static str {
     static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let mut found = vec![String::new(); 256];
-        // The tables that take so many operators, and no fewer.
+        // By index n, the tables whose shortest formula has n operators.
         let mut by_length: Vec<Vec<u8>> = vec![Gate::INPUTS.into()];
         (0..3).for_each(|input| found[usize::from(Gate::INPUTS[input])] = input.to_string());
         while found.iter().any(String::is_empty) {
@@ -88,13 +92,8 @@ fn formula(table: u8) -> &'static str {
             for (first, second) in by_length.iter().zip(by_length.iter().rev()) {
                 for (&a, &b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
                     for (operator, table) in [('&', a & b), ('|', a | b), ('^', a ^ b)] {
-                        note(table, &|known| {
-                            format!(
-                                "({} {operator} {})",
-                                known[usize::from(a)],
-                                known[usize::from(b)]
-                            )
-                        });
+                        let [a, b] = [a, b].map(usize::from);
+                        note(table, &|known| format!("({} {operator} {})", known[a], known[b]));
                     }
                 }
             }
@@ -110,13 +109,12 @@ fn formula(table: u8) -> &'static str {
 
 fn walk(diagram: &Diagram, binding: usize) -> String {
     let places = || diagram.order.iter();
-    let stirred =
-        places().map(|place| format!("nine[{place}].w")).collect::<Vec<String>>().join(" | ");
+    let live = places().map(|place| format!("nine[{place}].w")).collect::<Vec<_>>().join(" | ");
     let first = format!("{}u", diagram.forks.len() - 1);
-    let way = places().fold(first, |fork, place| format!("turn({fork}, nine[{place}], bit)"));
+    let way = places().fold(first, |fork, place| format!("next_fork({fork}, nine[{place}], bit)"));
     format!(
         "@group(0) @binding({binding}) var<storage> forks: array<u32>;
-        fn stirred(nine: Nine) -> u32 {{ return {stirred}; }}
+        fn near_life(nine: Nine) -> u32 {{ return {live}; }}
         fn walk(nine: Nine, bit: u32) -> u32 {{ return {way}; }}\n"
     )
 }
@@ -134,7 +132,7 @@ fn declare_sums(constants: Constants, sums: &Sums) -> Constants {
     constants
         .with("RANGE", range)
         .with("COLUMN_DIGITS", side.ilog2() + 1)
-        // A run may end at two more than the cells that there are.
+        // A range of counts may end two above the number of cells.
         .with("DIGITS", (side * side + 2).ilog2() + 1)
         .with_code(&outline(&sums.heights))
         .with_code(&test("is_born", &sums.lives[0]))

@@ -41,7 +41,7 @@ const VISIT_COST: u32 = 3;
 /// The work in a slice until the adapter has been timed.
 const FIRST_BUDGET: f64 = 256.0;
 
-/// Half of the reach is for the survey to come back in, and half for the plan that is made from it.
+/// Half of [`REACH`] covers the survey's return, and half the plan that is made from that survey.
 const LAG: u32 = REACH as u32 / 2;
 
 pub type GpuEngine = TileEngine<GpuStepper>;
@@ -52,34 +52,31 @@ pub struct GpuStepper {
     glue: Option<GluePass>,
     survey: wgpu::ComputePipeline,
     throttle: Throttle,
-    /// The next submission, and the work in it. A plan's uploads ride with its first passes and its
-    /// survey with its last, so the GPU is never handed something too short to keep it busy.
+    /// The next submission, and the work in it. A plan's uploads are submitted with its first passes and its survey
+    /// with its last, so no submission is too short to keep the GPU busy.
     commands: Commands,
     work: f64,
 }
 
 impl GpuEngine {
-    /// An engine that has each kernel pass `check` before its first use.
-    pub async fn checking(
+    /// An engine whose kernels must each pass `check` before their first use.
+    pub async fn with_check(
         check: step::KernelCheck,
         gpu: &Gpu,
         shape: Shape,
         board: &Board,
     ) -> Result<Self> {
         let stepper = |equal_planes: EqualPlanes| {
-            let mut step =
-                StepPass::new(Kernel { equal_planes, ..Kernel::new(shape, board.world) });
-            step.check = Some(check);
-            GpuStepper::new(gpu, Pool::new(gpu), step)
+            let kernel = Kernel { equal_planes, ..Kernel::new(shape, board.world) };
+            GpuStepper::new(gpu, Pool::new(gpu), StepPass::new(kernel, Some(check)))
         };
         Self::load(Self::directory(gpu, board.world.space), stepper, board).await
     }
 
-    /// One that steps a small board with just this kernel, which it takes on trust.
+    /// An engine for checking `kernel`, which it uses unchecked on a small board.
     pub async fn on_trial(gpu: &Gpu, kernel: Kernel, board: &Board) -> Result<Self> {
         let pool = Pool::spread_over(gpu, kernel.banks).await?;
-        let step = StepPass::new(kernel);
-        let stepper = |_: EqualPlanes| GpuStepper::new(gpu, pool, step);
+        let stepper = |_| GpuStepper::new(gpu, pool, StepPass::new(kernel, None));
         Self::load(Self::directory(gpu, board.world.space), stepper, board).await
     }
 
@@ -94,7 +91,7 @@ impl GpuEngine {
         TILE_SIDE as u64 * u64::from(layout.most_tiles.isqrt())
     }
 
-    /// In the present plan.
+    /// The number of tiles in the current plan.
     pub fn awake_tiles(&self) -> usize {
         self.directory.jobs().len()
     }
@@ -210,7 +207,7 @@ impl Stepper for GpuStepper {
         let parts: Vec<&[Slot]> = banks.flat_map(|slots| slots.chunks(most)).collect();
         let mut survey = Vec::new();
         for slots in parts {
-            // The first part rides with the last passes.
+            // The first part is submitted with the last passes.
             if !survey.is_empty() {
                 self.throttle.make_room().await?;
             }

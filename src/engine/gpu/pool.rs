@@ -1,7 +1,7 @@
 //! The textures that hold every tile, twice: the current generation, and the one before.
 //!
-//! They come in *banks*, each a pair of array textures. A pool grows by another bank, so it can fill
-//! a card whose textures are each far smaller, and never needs room for a copy of itself.
+//! The textures come in *banks*, each a pair of array textures. A pool grows by adding a bank, so it can fill a card
+//! whose textures are each far smaller, and never needs room for a copy of itself.
 
 use wgpu::{BindingResource, TexelCopyTextureInfo};
 
@@ -11,8 +11,8 @@ use crate::engine::tiles::Slot;
 use crate::fault::{Fault, Result};
 use crate::words;
 
-/// Each bank is a branch in the kernels. So a first bank of under 64 MiB a copy is replaced by a
-/// larger one instead.
+/// Each bank adds a branch to the kernels, so a first bank of fewer slots than this (64 MiB a copy) grows by being
+/// replaced.
 const FEW_SLOTS: Slot = 2048;
 
 /// Which of a slot's two copies.
@@ -24,7 +24,7 @@ pub enum Age {
 }
 
 struct Bank {
-    /// The slot after its last.
+    /// One past this bank's last slot.
     end: Slot,
     /// The current generation first.
     copies: [wgpu::TextureView; 2],
@@ -44,12 +44,11 @@ impl Drop for Pool {
 }
 
 impl Pool {
-    /// With no slots yet.
     pub fn new(gpu: &Gpu) -> Self {
         Self { gpu: gpu.clone(), layout: PoolLayout::of(gpu), banks: Vec::new() }
     }
 
-    /// Of so many banks, with only two slots in each but the last, so that a few tiles lie in many.
+    /// A pool for kernel checks. Each bank but the last has only two slots, so that a few tiles span many banks.
     pub async fn spread_over(gpu: &Gpu, banks: usize) -> Result<Self> {
         let mut pool = Self::new(gpu);
         for first in (0..).step_by(2).take(banks) {
@@ -60,8 +59,7 @@ impl Pool {
         Ok(pool)
     }
 
-    /// Grows to hold at least `slots`, with some to spare, but none beyond `most`.
-    /// If it cannot, it keeps no new bank.
+    /// Grows to hold at least `slots`, with some to spare, but no more than `most`. On failure no new bank is kept.
     pub async fn reserve(
         &mut self,
         commands: &mut Commands,
@@ -73,9 +71,9 @@ impl Pool {
         let few = self.layout.bank_slots(FEW_SLOTS);
         if held < slots && banks == 1 && held < few {
             let bank = self.allocate(0, (slots + slots / 4).min(most)).await?;
-            bank.filter(|bank| bank.end > held)
-                .into_iter()
-                .for_each(|bank| self.move_to(commands, bank));
+            if let Some(bank) = bank.filter(|bank| bank.end > held) {
+                self.move_to(commands, bank);
+            }
         }
         while self.slots() < slots {
             // The second bank adds an eighth, and the fifth and later ones double the pool.
@@ -92,16 +90,15 @@ impl Pool {
         Ok(())
     }
 
-    /// A bank of about so many slots, or of as many as there is memory for.
+    /// Allocates a bank of about `wanted` slots, or of as many as there is memory for.
     async fn allocate(&self, first: Slot, wanted: Slot) -> Result<Option<Bank>> {
         let mut slots = self.layout.bank_slots(wanted);
         loop {
             let copy = |()| {
                 let size = self.layout.bank_size(slots);
                 let usage = wgpu::TextureUsages::STORAGE_BINDING;
-                let texture =
-                    self.gpu.texture("bank", size, wgpu::TextureFormat::Rgba32Uint, usage);
-                texture.create_view(&Default::default())
+                let format = wgpu::TextureFormat::Rgba32Uint;
+                self.gpu.texture("bank", size, format, usage).create_view(&Default::default())
             };
             let copies = self.gpu.try_allocate(|| [(); 2].map(copy)).await?;
             if copies.is_some() || slots == self.layout.bank_slots(1) {
@@ -171,7 +168,7 @@ impl Pool {
         slots.iter().map(|&slot| place(self.find(slot))).collect()
     }
 
-    /// A slot's bank, and its place in that.
+    /// A slot's bank, and its index there.
     fn find(&self, slot: Slot) -> (usize, Slot) {
         let bank = self.banks.partition_point(|bank| bank.end <= slot);
         (bank, slot - self.banks[..bank].last().map_or(0, |before| before.end))

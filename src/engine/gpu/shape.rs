@@ -59,14 +59,14 @@ impl Shape {
         Self { method: Method::Strips, depth: 16, width: 8, rows: 1 },
     ];
 
-    /// Majority keeps a fourth plane, reflection triples the code, and a rule may have many gates. The
-    /// band kernel makes room in its registers by narrowing, and is both wide and tall only for a counted rule. The strip kernel, whose code has a copy
-    /// of the rule for each generation, would take too long to compile, and goes less deep.
+    /// Shrinks the shape for a costly world: majority keeps a fourth plane, reflection triples the code, and a rule may
+    /// have many gates. The band kernel narrows to save registers, and is both wide and tall only for a counted rule.
+    /// The strip kernel has a copy of the rule for each generation, so it goes less deep to compile in time.
     pub fn fitted_to(mut self, world: World) -> Self {
         const FEW_GATES: usize = 110;
         const MANY_GATES: usize = 220;
         let reflects = world.space.axes().into_iter().any(Axis::reflects);
-        // For all three planes.
+        // The gates for all three planes.
         let gates = match &*world.rule.logic(world.law) {
             Logic::Counted(_) => 0,
             Logic::Gates(netlist) | Logic::History(_, netlist) => {

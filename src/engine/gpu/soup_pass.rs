@@ -1,4 +1,4 @@
-//! Runs a batch of small soups in one dispatch, and brings back what they leave. `soups.wgsl` says how.
+//! Runs a batch of small soups in one dispatch, and reads back their ash. `soups.wgsl` explains the method.
 
 use glam::UVec2;
 
@@ -6,19 +6,19 @@ use super::layout::Texel;
 use super::logic;
 use crate::device::{Constants, Gpu, Readback, Receipt, Shader, Throttle, wgsl};
 use crate::fault::Result;
-use crate::model::{Colour, ColourLaw, Point, Rect, Size, World};
+use crate::model::{Colour, Point, Rect, Size, World};
 
-/// What leaves when a cell touches the rim is all within this of it.
+/// When a cell touches the rim, the cells within this distance of it are removed and reported.
 const CUT: i64 = 7;
 
-/// For so long, nothing else may come within so many cells of that one.
+/// For `WATCH_TIME` generations after a touch, no other cell may come within `WATCH` of the place.
 pub const WATCH_TIME: u64 = 32;
 pub const WATCH: i64 = 16;
 
 /// A dispatch lasts as long as its slowest soup, and one in fifty lives longer than this.
 const LAST_GENERATION: u32 = 4096;
 
-/// However few its soups, a batch takes as long as the slowest of them. So it is given several slices.
+/// Even a small batch takes as long as its slowest soup, so a batch may last this many slices.
 const LONGER_SLICES: u32 = 5;
 
 /// The words in a soup's report, and those before its cells.
@@ -45,27 +45,24 @@ pub struct Batch {
     readback: Readback,
 }
 
-/// What a batch has left.
+/// The results of a batch.
 pub struct Reports {
     words: Vec<u32>,
     pub arena: Rect,
 }
 
-/// What has become of one part of a soup.
+/// The end state of one plane of a soup, or under majority of all three.
 pub struct Remains {
-    /// When it stopped.
+    /// The generation at which stepping stopped.
     pub generation: u64,
-    /// The cells that it then had, and all that had left before, each with the generation at which
-    /// it left. They are in order of that, and then in reading order.
+    /// The final cells and those removed earlier, each with the generation of its removal. Sorted by generation, then
+    /// in reading order.
     pub cells: Vec<(u64, Point, Colour)>,
 }
 
-/// For an arena of so many words across.
+/// The shader for an arena that is `words` words wide.
 pub fn shader(world: World, words: u32) -> Shader {
-    let law = match world.law {
-        ColourLaw::Superposition => wgsl!("common/superposition"),
-        ColourLaw::Majority => wgsl!("common/together"),
-    };
+    let law = logic::law(world.law);
     let constants = Constants::default()
         .with("SPAN", words)
         .with("TOGETHER", world.layout().is_coupled())
@@ -80,7 +77,7 @@ pub fn shader(world: World, words: u32) -> Shader {
 }
 
 impl SoupPass {
-    /// For a two-state rule on the 3×3. The arena is 256 cells across if a workgroup can hold that.
+    /// `world` must have a two-state rule on the 3×3. The arena is 256 cells wide if a workgroup can hold that.
     pub fn new(gpu: &Gpu, world: World) -> Self {
         let limits = gpu.device.limits();
         let lanes =
@@ -97,7 +94,7 @@ impl SoupPass {
         }
     }
 
-    /// Ends once another batch may be submitted, and says how many soups it should have.
+    /// Waits until another batch may be submitted, and returns how many soups it should have.
     pub async fn make_room(&mut self) -> Result<usize> {
         // The search checks the first batch itself.
         self.shader.verify(&self.gpu, async { Ok(()) }).await?;
@@ -106,16 +103,16 @@ impl SoupPass {
         let bindable = limits.max_storage_buffer_binding_size as usize / (4 * REPORT);
         let most =
             LARGEST_BATCH.min(bindable).min(limits.max_compute_workgroups_per_dimension as usize);
-        // A few for each core of a software adapter, or it would wait for one slow soup after another.
+        // A software adapter needs a few soups per core, or it would wait for one slow soup after another.
         Ok((self.throttle.budget() as usize).max(4 * rayon::current_num_threads()).min(most))
     }
 
     pub fn submit(&mut self, soups: &[Soup]) -> Result<Batch> {
         let mut commands = self.gpu.commands();
-        let sown = commands.table((), soups);
+        let table = commands.table((), soups);
         let reports = commands.zeros(soups.len() * 4 * REPORT);
         let pipeline = self.shader.compute_pipeline(&self.gpu);
-        let resources = [sown.binding(), reports.binding()];
+        let resources = [table.binding(), reports.binding()];
         commands.dispatch(&pipeline, [(resources, UVec2::new(soups.len() as u32, 1))]);
         let readback = commands.read_back(&reports);
         Ok(Batch { receipt: self.throttle.submit(commands, soups.len() as f64)?, readback })
@@ -127,8 +124,7 @@ impl SoupPass {
 }
 
 impl Reports {
-    /// For one plane of a soup, whose cells come as white ones, or under majority for all three. None
-    /// if there were too many cells to report.
+    /// The remains of one plane, as white cells, or under majority of all three. None if the report overflowed.
     pub fn remains(&self, soup: usize, planes: Colour) -> Option<Remains> {
         let report = &self.words[soup * REPORT..][..REPORT];
         let colour = |word: u32| Colour::from_state((word >> 16 & 7) as u8);

@@ -30,10 +30,10 @@ pub struct Work {
     pub padding: [u32; 3],
 }
 
-/// Some jobs of one bank, no more than a dispatch can take. It is uploaded once for a whole plan.
+/// Some jobs of one bank, at most one dispatch's worth, uploaded once for a whole plan.
 struct JobTable {
     bank: usize,
-    /// Their places among the jobs of all tables.
+    /// The indices of these jobs, counted over all tables.
     jobs: Range<usize>,
     uploaded: StorageBuffer,
 }
@@ -44,8 +44,8 @@ pub type KernelCheck = fn(&Gpu, Kernel) -> LocalBoxFuture<'_, Result<()>>;
 pub struct StepPass {
     /// The kernel for the deepest passes over many tiles.
     pub kernel: Kernel,
-    /// It is `None` while the kernel is itself being checked.
-    pub check: Option<KernelCheck>,
+    /// `None` while the kernel is itself being checked.
+    check: Option<KernelCheck>,
     compiled: FxHashMap<Kernel, wgpu::ComputePipeline>,
     tables: Vec<JobTable>,
     /// The rule's decision diagram, if it has one.
@@ -53,9 +53,8 @@ pub struct StepPass {
 }
 
 impl StepPass {
-    pub fn new(kernel: Kernel) -> Self {
-        let compiled = FxHashMap::default();
-        Self { kernel, check: None, compiled, tables: Vec::new(), forks: None }
+    pub fn new(kernel: Kernel, check: Option<KernelCheck>) -> Self {
+        Self { kernel, check, compiled: FxHashMap::default(), tables: Vec::new(), forks: None }
     }
 
     /// The depth of the next pass towards `generations`. Each depth is another strip kernel to
@@ -89,14 +88,14 @@ impl StepPass {
         for (bank, jobs) in by_bank.iter().enumerate() {
             for jobs in jobs.chunks(in_grid.min(bindable)) {
                 let first = self.tables.last().map_or(0, |before| before.jobs.end);
-                let uploaded = commands.lasting_table(jobs);
+                let uploaded = commands.persistent_table(jobs);
                 self.tables.push(JobTable { bank, jobs: first..first + jobs.len(), uploaded });
             }
         }
     }
 
-    /// Records the passes, starting from the pool's current copy. They are over as many jobs as
-    /// `passes` has, but in the tables' order.
+    /// Records the passes, starting from the pool's current copy. The range of jobs in `passes` is taken in the tables'
+    /// order, not the plan's.
     pub async fn record(
         &mut self,
         commands: &mut Commands,
@@ -106,7 +105,7 @@ impl StepPass {
         let gpu = commands.gpu.clone();
         let (kernel, pipeline) = self.pipeline(&gpu, pool, passes).await?;
         if let (Logic::Walk(diagram), None) = (&*kernel.logic(), &self.forks) {
-            self.forks = Some(commands.lasting_table(&diagram.forks));
+            self.forks = Some(commands.persistent_table(&diagram.forks));
         }
         let share = |table: &JobTable| {
             let start = table.jobs.start.max(passes.first);
@@ -120,25 +119,24 @@ impl StepPass {
 
         let layout = pipeline.get_bind_group_layout(0);
         let pass_from = |[from, to]: [Age; 2]| -> Vec<(wgpu::BindGroup, u32)> {
-            let dispatch =
-                |(index, &(table, (_, workgroups))): (usize, &(&JobTable, (Work, u32)))| {
-                    let own = [pool.binding(table.bank, to), works.binding(index)];
-                    let own = own.into_iter().chain([table.uploaded.binding()]);
-                    let resources: Vec<wgpu::BindingResource<'_>> = own
-                        .chain(pool.bindings(from))
-                        .chain(self.forks.as_ref().map(StorageBuffer::binding))
-                        .collect();
-                    (gpu.bind(&layout, &resources), workgroups)
-                };
-            shares.iter().enumerate().map(dispatch).collect()
+            let dispatches = shares.iter().enumerate().map(|(index, &(table, (_, workgroups)))| {
+                let mut resources = vec![
+                    pool.binding(table.bank, to),
+                    works.binding(index),
+                    table.uploaded.binding(),
+                ];
+                resources.extend(pool.bindings(from));
+                resources.extend(self.forks.as_ref().map(StorageBuffer::binding));
+                (gpu.bind(&layout, &resources), workgroups)
+            });
+            dispatches.collect()
         };
         let ways = [[Age::Current, Age::Older], [Age::Older, Age::Current]].into_iter();
-        let there_and_back: Vec<Vec<(wgpu::BindGroup, u32)>> =
-            ways.take(passes.count as usize).map(pass_from).collect();
+        let both_ways: Vec<_> = ways.take(passes.count as usize).map(pass_from).collect();
         commands.compute(|pass| {
             pass.set_pipeline(&pipeline);
             for (bindings, workgroups) in
-                there_and_back.iter().cycle().take(passes.count as usize).flatten()
+                both_ways.iter().cycle().take(passes.count as usize).flatten()
             {
                 pass.set_bind_group(0, bindings, &[]);
                 pass.dispatch_workgroups(*workgroups, 1, 1);
@@ -147,8 +145,8 @@ impl StepPass {
         Ok(())
     }
 
-    /// Each kernel is compiled when it is first needed, and vetted before it touches the board. If
-    /// the driver refuses one, the least kernel takes its place for the rest of the run.
+    /// Each kernel is compiled when first needed, and checked before it touches the board. If the driver refuses one,
+    /// the fallback shape is used for the rest of the run.
     async fn pipeline(
         &mut self,
         gpu: &Gpu,
@@ -162,15 +160,15 @@ impl StepPass {
         }
         let mut shader = kernel.shader(pool.layout);
         if let Some(check) = self.check {
-            let least = self.least_shape();
-            let has_fallback = kernel.shape != least && kernel.shape.method != Method::Sums;
+            let fallback = self.fallback_shape();
+            let has_fallback = kernel.shape != fallback && kernel.shape.method != Method::Sums;
             if has_fallback && let Err(refusal) = shader.compile(gpu).await {
                 gpu.check()?;
                 if let Some(tell) = &gpu.listener {
-                    tell(refusal.at(format_args!("using the slower kernel {least}")).message);
+                    tell(refusal.at(format_args!("using the slower kernel {fallback}")).message);
                 }
-                self.kernel.shape = least;
-                kernel.shape = least;
+                self.kernel.shape = fallback;
+                kernel.shape = fallback;
                 shader = kernel.shader(pool.layout);
             }
             shader.verify(gpu, check(gpu, kernel)).await?;
@@ -180,7 +178,7 @@ impl StepPass {
     }
 
     /// The shape with the least code that can make this run's deepest passes.
-    fn least_shape(&self) -> Shape {
+    fn fallback_shape(&self) -> Shape {
         Shape { depth: self.kernel.shape.depth, ..Shape::COMPACT }
     }
 
@@ -193,7 +191,7 @@ impl StepPass {
             _ if matches!(*self.kernel.logic(), Logic::Counted(_)) => {
                 Shape { width: shape.width.min(2), rows: 1, ..shape }
             }
-            _ => self.least_shape(),
+            _ => self.fallback_shape(),
         }
     }
 }
@@ -211,7 +209,7 @@ fn divide(shape: Shape, passes: &Passes<'_>, first: usize, count: usize) -> (Wor
         count: count as u32,
         depth: passes.depth,
         length: TILE_ROWS / pieces,
-        // Where it matters, passes that are made together are of even depth.
+        // Under an alternating rule, passes that are recorded together have even depth.
         parity: (passes.generation % 2) as u32,
         padding: [0; 3],
     };

@@ -24,14 +24,12 @@ impl PackedReport {
             let corner = Point::new(TILE_SIDE - from_right, TILE_SIDE - from_bottom);
             (right > 0).then(|| Rect::between(corner, Point::new(right, bottom)))
         });
-        Report {
-            census: Census { population: Population::from_counts(self.population), bounds },
-            change,
-        }
+        let population = Population::from_counts(self.population);
+        Report { census: Census { population, bounds }, change }
     }
 }
 
-/// Reports on their way back.
+/// Reports that are being read back.
 pub struct PendingReports {
     pub slots: Vec<Slot>,
     pub readback: Readback,
@@ -66,7 +64,7 @@ pub fn record(
     commands.read_back(&reports)
 }
 
-/// The most that can be recorded at a time.
+/// The most slots that one call of [`record`] can take.
 pub fn most_jobs(gpu: &Gpu) -> usize {
     let limits = gpu.device.limits();
     let bindable = limits.max_storage_buffer_binding_size as usize / size_of::<PackedReport>();

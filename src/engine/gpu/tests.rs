@@ -1,27 +1,15 @@
 //! What is particular to the GPU engine: limits, back ends, memory, and the shaders themselves.
 
-use std::mem::offset_of;
-
-use super::shape::Method;
 use super::*;
 use crate::device::Shader;
+use crate::engine::tests::{GLIDER, advance_to, cells_of};
 use crate::engine::{Backend, Engine};
-use crate::model::{Colour, ColourLaw, Pattern, Point, Rect, Rule, View, World};
+use crate::model::ColourLaw::{Majority, Superposition};
+use crate::model::{Colour, ColourLaw, Point, Rect, Rule, View, World};
 use crate::testing::*;
 
 fn both_kernels(gpu: &Gpu) -> [Backend; 2] {
     [Shape::SOFTWARE, Shape::HARDWARE].map(|shape| Backend::Gpu(gpu.clone(), shape))
-}
-
-fn run_to(engine: &mut GpuEngine, goal: u64) {
-    while engine.generation() < goal {
-        engine.advance(goal).wait().unwrap();
-    }
-}
-
-fn pattern(engine: &mut GpuEngine) -> Pattern {
-    let tiles = engine.live_tiles(Space::INFINITE.extent()).wait().unwrap();
-    engine.cells(&tiles).wait().unwrap()
 }
 
 /// Light-speed growth from scattered cells, which needs more tiles as it goes.
@@ -67,17 +55,12 @@ fn a_shape_that_does_not_compile_gives_way_to_the_least_with_a_notice() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_gl_back_end_matches_the_reference() {
-    let gl = crate::device::AdapterChoice::named(Some("gl"))
-        .open()
-        .wait()
-        .expect("GL is needed (on Debian: libegl1 and libgl1-mesa-dri)");
+    let gl = every_back_end().pop().unwrap();
     assert_eq!(gl.summary().backend, "gl");
     let space = Space::sized(300, 257, "wrap,top=reflect,bottom=open").unwrap();
-    let majority = Board::new(
-        World { law: ColourLaw::Majority, space, ..World::default() },
-        patches(space, 2),
-    );
-    assert_matches_reference(&both_kernels(&gl), &majority.unwrap(), &[16, 1]);
+    let world = World { law: ColourLaw::Majority, space, ..World::default() };
+    let majority = Board::new(world, patches(space, 2)).unwrap();
+    assert_matches_reference(&both_kernels(&gl), &majority, &[16, 1]);
     assert_matches_reference(&both_kernels(&gl)[..1], &spreading(30), &[16, 16]);
 }
 
@@ -99,14 +82,14 @@ fn a_pass_left_half_done_harms_nothing() {
     let board = spreading(9);
     let mut engine =
         GpuEngine::new(&limited_gpu(tiny_limits), Shape::SOFTWARE, &board).wait().unwrap();
-    run_to(&mut engine, 16);
+    advance_to(&mut engine, 16);
     engine.stepper.throttle.start_again(1.0);
     engine.advance(100).wait().unwrap();
     assert!(engine.pass.is_some());
-    assert_eq!(pattern(&mut engine), stepped(&Backend::Reference, &board, 16).pattern);
-    run_to(&mut engine, 17);
-    run_to(&mut engine, 33);
-    assert_eq!(pattern(&mut engine), stepped(&Backend::Reference, &board, 33).pattern);
+    assert_eq!(cells_of(&mut engine), stepped(&Backend::Reference, &board, 16).pattern);
+    advance_to(&mut engine, 17);
+    advance_to(&mut engine, 33);
+    assert_eq!(cells_of(&mut engine), stepped(&Backend::Reference, &board, 33).pattern);
 }
 
 #[test]
@@ -116,19 +99,17 @@ fn a_pattern_that_outgrows_the_adapter_is_refused_and_kept_whole() {
     let Err(crate::Error::Limit(message)) = simulation.step(1000) else { panic!("it cannot fit") };
     assert!(message.contains("is 95 (a full board of 2304×2304)"), "{message}");
     assert!(simulation.generation() > 0);
-    assert_eq!(
-        simulation.board().unwrap(),
-        stepped(&Backend::Reference, &board, simulation.generation())
-    );
+    let kept = stepped(&Backend::Reference, &board, simulation.generation());
+    assert_eq!(simulation.board().unwrap(), kept);
 }
 
 #[test]
 fn tiles_are_freed_behind_a_glider() {
-    let glider = board(Space::INFINITE, cells("bo$2bo$3o!"));
+    let glider = board(Space::INFINITE, cells(GLIDER));
     let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &glider).wait().unwrap();
-    run_to(&mut engine, 8000);
+    advance_to(&mut engine, 8000);
     assert!(engine.directory.slots() <= 1 + 9, "{} slots", engine.directory.slots());
-    assert_eq!(pattern(&mut engine), glider.pattern.shifted(Point::new(2000, 2000)));
+    assert_eq!(cells_of(&mut engine), glider.pattern.shifted(Point::new(2000, 2000)));
 }
 
 #[test]
@@ -138,12 +119,8 @@ fn two_generations_of_a_16384_board_take_at_most_a_byte_and_a_quarter_a_cell() {
         (0..64 * 64).map(|i| (Point::new(i % 64 * 256 - 8100, i / 64 * 256 - 8100), Colour::RED));
     let board = board(Space::sized(side, side, "wrap").unwrap(), in_every_tile.collect());
     let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).wait().unwrap();
-    run_to(&mut engine, 1);
+    advance_to(&mut engine, 1);
     assert!((side * side..=side * side * 5 / 4).contains(&engine.board_bytes()));
-}
-
-fn band_shapes() -> impl Iterator<Item = Shape> {
-    Shape::ALL.into_iter().filter(|shape| shape.method == Method::Bands)
 }
 
 #[test]
@@ -152,10 +129,8 @@ fn a_lost_device_is_an_error() {
     let mut simulation = start(&Backend::on(gpu.clone()), &soup_board(64, 64, "wrap"));
     simulation.step(1).unwrap();
     gpu.device.destroy();
-    assert!(matches!(
-        simulation.step(1).and_then(|()| simulation.census()),
-        Err(crate::Error::Gpu(_))
-    ));
+    let census = simulation.step(1).and_then(|()| simulation.census());
+    assert!(matches!(census, Err(crate::Error::Gpu(_))));
 }
 
 #[test]
@@ -165,11 +140,11 @@ fn a_pool_grows_by_banks_to_far_more_than_one_texture_holds() {
     let mut engine =
         GpuEngine::new(&gpu, Shape { width: 2, ..Shape::HARDWARE }, &board).wait().unwrap();
     assert_eq!(engine.stepper.pool.banks(), 3);
-    run_to(&mut engine, 16);
+    advance_to(&mut engine, 16);
     assert!(engine.stepper.pool.banks() > 8, "{}", engine.stepper.pool.banks());
     let mut wanted = run_of(&Backend::Reference, &board);
     wanted.step(16).wait().unwrap();
-    assert_eq!(Ok(pattern(&mut engine)), wanted.all_cells().wait());
+    assert_eq!(Ok(cells_of(&mut engine)), wanted.all_cells().wait());
     assert_eq!(engine.census().wait(), wanted.census().wait());
     let view = View::shrunk(Rect { x: 0, y: -256, width: 46_080, height: 512 }, 6);
     let shot = crate::render::BoardShot::new(view, board.world.space);
@@ -182,10 +157,7 @@ fn a_pool_grows_by_banks_to_far_more_than_one_texture_holds() {
 
 #[test]
 fn the_usual_limits_of_a_card_allow_a_board_of_65536() {
-    let card = crate::device::AdapterSummary {
-        kind: crate::device::AdapterKind::Discrete,
-        ..gpu().summary()
-    };
+    let card = AdapterSummary { kind: crate::device::AdapterKind::Discrete, ..gpu().summary() };
     let limits = wgpu::Limits { max_buffer_size: (2 << 30) - 1, ..Default::default() };
     assert!(PoolLayout::new(&limits, &card).most_tiles > 15 * 256 * 256);
 }
@@ -196,16 +168,14 @@ fn plans_are_made_from_the_survey_before_last_and_are_never_outrun() {
     for board in [spreading(2), soup_board(300, 300, "wrap")] {
         let mut engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).wait().unwrap();
         let goal = if board.world.space.closed().is_some() { 2400 } else { 640 };
-        run_to(&mut engine, 200);
+        advance_to(&mut engine, 200);
         while engine.generation() < goal {
             let first = engine.generation();
             engine.advance(goal).wait().unwrap();
-            assert!(
-                engine.directory.age() > engine.generation() - first,
-                "the host waited at {first}"
-            );
+            let made = engine.generation() - first;
+            assert!(engine.directory.age() > made, "the host waited at {first}");
         }
-        assert_eq!(pattern(&mut engine), stepped(&Backend::cpu(), &board, goal).pattern);
+        assert_eq!(cells_of(&mut engine), stepped(&Backend::cpu(), &board, goal).pattern);
     }
 }
 
@@ -228,45 +198,18 @@ fn usual_layout() -> PoolLayout {
     PoolLayout::new(&wgpu::Limits::default(), &gpu().summary())
 }
 
-fn step_shader(shape: Shape, world: World) -> Shader {
-    Kernel::new(shape, world).shader(usual_layout())
-}
-
 #[test]
 fn host_structs_are_laid_out_as_the_shaders_expect() {
-    let layout = usual_layout();
-    let step = step_shader(Shape::HARDWARE, World::default());
-    let job = [
-        offset_of!(Job, low),
-        offset_of!(Job, high),
-        offset_of!(Job, end_before),
-        offset_of!(Job, start_after),
-        offset_of!(Job, around),
-        offset_of!(Job, awake),
-    ];
-    assert_eq!(step.layout_of("Job"), (job.to_vec(), size_of::<Job>()));
-
-    use coverage::Map;
-    use step::Work;
-    use survey::PackedReport;
-    let work = [
-        offset_of!(Work, first),
-        offset_of!(Work, count),
-        offset_of!(Work, depth),
-        offset_of!(Work, length),
-        offset_of!(Work, parity),
-    ];
+    let pool = usual_layout();
+    let step = Kernel::new(Shape::HARDWARE, World::default()).shader(pool);
+    let job = layout!(Job: low, high, end_before, start_after, around, awake);
+    assert_eq!(step.layout_of("Job"), job);
+    let (work, _) = layout!(step::Work: first, count, depth, length, parity);
     assert_eq!(step.layout_of("Work").0, work);
-    let map = [
-        offset_of!(Map, offset),
-        offset_of!(Map, level),
-        offset_of!(Map, tiles_across),
-        offset_of!(Map, rows),
-        size_of::<Map>(),
-    ];
-    assert_eq!(coverage::shader(layout, 1).layout_of("Map").0, map);
-    let report = vec![offset_of!(PackedReport, population), offset_of!(PackedReport, boxes)];
-    assert_eq!(survey::shader(layout).layout_of("Report"), (report, size_of::<PackedReport>()));
+    let (map, slots) = layout!(coverage::Map: offset, level, tiles_across, rows);
+    assert_eq!(coverage::shader(pool, 1).layout_of("Map").0, [map, vec![slots]].concat());
+    let report = layout!(survey::PackedReport: population, boxes);
+    assert_eq!(survey::shader(pool).layout_of("Report"), report);
 }
 
 #[test]
@@ -282,42 +225,41 @@ fn the_other_shaders_translate_for_every_kind_of_driver() {
 fn the_step_kernels_translate_for_every_kind_of_world_and_driver() {
     let map = format!("MAP{}", &"Nq7x3Ku+cT0bWm9/eZ4hYs1RdG8oLp2vJi6A".repeat(3)[..86]);
     for (name, rule, law, edges) in [
-        ("conway", "conway", ColourLaw::Superposition, "open"),
-        ("orthogonal", "orthogonal", ColourLaw::Superposition, "open"),
-        ("highlife", "B36/S23", ColourLaw::Superposition, "open"),
-        ("seam", "conway", ColourLaw::Superposition, "wrap"),
-        ("cylinder", "conway", ColourLaw::Superposition, "wrap,top=absorb,bottom=absorb"),
-        ("absorb", "conway", ColourLaw::Superposition, "absorb"),
-        ("reflect", "conway", ColourLaw::Superposition, "reflect"),
-        ("majority", "conway", ColourLaw::Majority, "open"),
-        ("majority-reflect", "B36/S23", ColourLaw::Majority, "reflect"),
-        ("tlife", "tlife", ColourLaw::Superposition, "open"),
-        ("snowflakes-reflect", "Snowflakes", ColourLaw::Majority, "reflect"),
-        ("map", &map, ColourLaw::Superposition, "open"),
-        ("map-reflect", &map, ColourLaw::Superposition, "reflect"),
-        ("b0", "B03/S23", ColourLaw::Superposition, "klein"),
-        ("star-wars", "Star Wars", ColourLaw::Superposition, "open"),
-        ("history", "LifeHistory", ColourLaw::Superposition, "absorb"),
-        ("bosco", "Bosco", ColourLaw::Superposition, "wrap"),
-        ("range-16", "R16,C0,M1,S330..620,B440..520,NC", ColourLaw::Superposition, "open"),
+        ("conway", "conway", Superposition, "open"),
+        ("orthogonal", "orthogonal", Superposition, "open"),
+        ("highlife", "B36/S23", Superposition, "open"),
+        ("seam", "conway", Superposition, "wrap"),
+        ("cylinder", "conway", Superposition, "wrap,top=absorb,bottom=absorb"),
+        ("absorb", "conway", Superposition, "absorb"),
+        ("reflect", "conway", Superposition, "reflect"),
+        ("majority", "conway", Majority, "open"),
+        ("majority-reflect", "B36/S23", Majority, "reflect"),
+        ("tlife", "tlife", Superposition, "open"),
+        ("snowflakes-reflect", "Snowflakes", Majority, "reflect"),
+        ("map", &map, Superposition, "open"),
+        ("map-reflect", &map, Superposition, "reflect"),
+        ("b0", "B03/S23", Superposition, "klein"),
+        ("star-wars", "Star Wars", Superposition, "open"),
+        ("history", "LifeHistory", Superposition, "absorb"),
+        ("bosco", "Bosco", Superposition, "wrap"),
+        ("range-16", "R16,C0,M1,S330..620,B440..520,NC", Superposition, "open"),
     ] {
         let world =
             World::new(rule.parse().unwrap(), law, Space::sized(1000, 1000, edges).unwrap());
-        for shape in band_shapes().chain([Shape::SOFTWARE]) {
-            translate(
-                &step_shader(shape, world),
-                &format!("{name}-{}x{}", shape.width, shape.rows),
-            );
+        let bands = Shape::ALL.into_iter().filter(|shape| shape.method == Method::Bands);
+        for shape in bands.chain([Shape::SOFTWARE]) {
+            let shader = Kernel::new(shape, world).shader(usual_layout());
+            translate(&shader, &format!("{name}-{}x{}", shape.width, shape.rows));
         }
     }
 }
 
 #[test]
-fn the_incubator_translates_for_every_law_and_driver() {
+fn the_soup_shader_translates_for_every_law_and_driver() {
     for (name, rule) in [("conway", "conway"), ("tlife", "tlife"), ("b0", "B03/S23")] {
         for (law, words) in ColourLaw::ALL.into_iter().flat_map(|law| [(law, 4), (law, 8)]) {
             let world = World::new(rule.parse().unwrap(), law, Space::INFINITE);
-            translate(&soup_pass::shader(world, words), &format!("incubate-{name}-{law}-{words}"));
+            translate(&soup_pass::shader(world, words), &format!("soups-{name}-{law}-{words}"));
         }
     }
 }

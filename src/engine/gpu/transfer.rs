@@ -36,11 +36,10 @@ impl Pool {
         tiles: &[Tile],
     ) -> Result<()> {
         let mut rows = vec![TexelRow::default(); tiles.len() * TILE_ROWS as usize];
-        rows.par_chunks_mut(TILE_ROWS as usize).zip(tiles).with_min_len(32).for_each(
-            |(rows, tile)| {
-                rows.iter_mut().enumerate().for_each(|(y, row)| *row = pack(tile, y));
-            },
-        );
+        let chunks = rows.par_chunks_mut(TILE_ROWS as usize).zip(tiles).with_min_len(32);
+        chunks.for_each(|(rows, tile)| {
+            rows.iter_mut().enumerate().for_each(|(y, row)| *row = pack(tile, y));
+        });
         #[cfg(test)]
         UPLOADED.set(UPLOADED.get() + size_of_val(&rows[..]));
         commands.write(&self.places(Age::Current, slots), TILE, rows.as_flattened()).await
@@ -52,7 +51,7 @@ impl Pool {
         commands.clear::<Texel>(&both.concat(), TILE);
     }
 
-    /// Submits, and gives the current copy of each slot.
+    /// Submits, and returns the current copy of each slot.
     pub async fn read(&self, commands: Commands, slots: &[Slot]) -> Result<Vec<Tile>> {
         let texels: Vec<Texel> = commands.read(&self.places(Age::Current, slots), TILE).await?;
         let mut tiles = vec![Tile::EMPTY; slots.len()];
@@ -74,9 +73,7 @@ fn pack(tile: &Tile, y: usize) -> TexelRow {
 
 fn unpack(tile: &mut Tile, y: usize, row: &TexelRow) {
     for (block, [left, right]) in tile.0[y / 64].iter_mut().zip(row.as_chunks().0) {
-        block.set_row(
-            y % 64,
-            [0, 1, 2].map(|plane| u64::from(left[plane]) | u64::from(right[plane]) << 32),
-        );
+        let words = [0, 1, 2].map(|plane| u64::from(left[plane]) | u64::from(right[plane]) << 32);
+        block.set_row(y % 64, words);
     }
 }

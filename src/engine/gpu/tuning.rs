@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use super::Shape;
 use crate::device::{AdapterChoice, AdapterSummary, Gpu};
 use crate::fault::{Fault, Result};
-use crate::message::Message;
 
 /// Shapes by adapter, both as they are displayed.
 type Shapes = BTreeMap<String, String>;
 
-/// That of all the program's settings.
+/// The folder of all the program's settings.
 pub fn folder() -> Result<PathBuf> {
     let given = std::env::var_os("LIFEPLUS_CONFIG").map(PathBuf::from);
     let folder = given.or_else(|| Some(dirs::config_dir()?.join("lifeplus")));
@@ -21,22 +20,6 @@ pub fn folder() -> Result<PathBuf> {
 
 pub fn file() -> Result<PathBuf> {
     Ok(folder()?.join("shapes.json"))
-}
-
-/// The shape for an adapter, and a notice if a remembered one had to be passed over.
-pub fn shape_for(adapter: &AdapterSummary) -> (Shape, Option<Message>) {
-    let usual = Shape::for_adapter(adapter);
-    let Ok(file) = file() else { return (usual, None) };
-    let remembered = read(&file).and_then(|shapes| {
-        Ok(shapes.get(&adapter.to_string()).map(|name| name.parse()).transpose()?)
-    });
-    match remembered {
-        Ok(shape) => (shape.unwrap_or(usual), None),
-        Err(cause) => (
-            usual,
-            Some(cause.at(file.display()).advise("; [!bench --tune] will rewrite it").message),
-        ),
-    }
 }
 
 /// The file's text with `shape` for `adapter`. Other adapters keep theirs, if the file can be read.
@@ -56,10 +39,20 @@ fn read(file: &Path) -> Result<Shapes> {
     }
 }
 
-/// A device that tells its notices to the listener of `adapters`, with the shape for its kernels.
+/// Gives `gpu` the listener of `adapters`, and returns it with the remembered shape, or else the default one. A damaged
+/// file gives a notice.
 pub fn tuned(mut gpu: Gpu, adapters: &AdapterChoice) -> (Gpu, Shape) {
-    let (shape, notice) = shape_for(&gpu.summary());
-    notice.into_iter().for_each(|notice| adapters.tell(notice));
     gpu.listener.clone_from(&adapters.listener);
-    (gpu, shape)
+    let adapter = gpu.summary();
+    let remembered = file().ok().and_then(|file| {
+        let shape = read(&file).and_then(|shapes| {
+            shapes.get(&adapter.to_string()).map(|name| name.parse()).transpose()
+        });
+        shape.unwrap_or_else(|cause| {
+            adapters
+                .tell(cause.at(file.display()).advise("; [!bench --tune] will rewrite it").message);
+            None
+        })
+    });
+    (gpu, remembered.unwrap_or(Shape::for_adapter(&adapter)))
 }

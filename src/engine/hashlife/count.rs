@@ -4,26 +4,26 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
 use super::root::{Planes, Root, quarters};
-use super::shelf::{EMPTY, Id};
 use super::store::{LEVELS, Store};
+use super::table::{EMPTY, Id};
 use crate::fault::Result;
 use crate::model::{BinGrid, Census, Densities, Exposure, Moments, Point, Population, Rect, View};
 
-/// What has been counted on one level. Each has maps of its own, so that none takes long to grow.
+/// The populations on one level. Each level has maps of its own, so that none takes long to grow.
 #[derive(Default)]
 struct Known {
     branches: FxHashMap<Id, u128>,
-    /// Of the squares in which planes differ.
+    /// The squares in which planes differ.
     mixed: FxHashMap<Planes, Population>,
 }
 
-/// What has been counted. It is good until squares are renumbered.
+/// A cache of counts, which is valid until squares are renumbered.
 pub struct Counts {
     levels: [Known; LEVELS],
     census: Option<(Root, Census)>,
     /// The moments of the squares of each level, from [`Exposure::SQUARE_LEVEL`] up.
     moments: Option<(Root, Vec<Moments>)>,
-    /// How many more squares may be counted. As with a jump, a count that stops comes back at once.
+    /// How many more squares may be counted. A count that runs out is resumed from the cache, as a jump is.
     fuel: u64,
 }
 
@@ -50,7 +50,7 @@ impl Counts {
         self.census_within(store, root, u64::MAX).unwrap_or_default()
     }
 
-    /// Unless more than `fuel` squares are still to be counted.
+    /// Returns `None` if more than `fuel` squares are still to be counted.
     pub fn census_within(&mut self, store: &Store, root: Root, fuel: u64) -> Option<Census> {
         if let Some(census) = self.known_census(root) {
             return Some(census);
@@ -106,7 +106,7 @@ impl Counts {
         Some(population)
     }
 
-    /// For bins that line up with the squares, and are no larger than the root's quarters.
+    /// The bins must line up with the squares, and be no larger than the root's quarters.
     pub fn densities(
         &mut self,
         store: &Store,
@@ -156,8 +156,8 @@ impl Counts {
         self.moments.insert((root, levels)).1[index]
     }
 
-    /// The last is that of the root's quarters. The root lies astride the centre, so any larger
-    /// square holds just one of those.
+    /// The moments of each level, up to that of the root's quarters. The root lies astride the centre, so any larger
+    /// square holds just one quarter.
     fn all_moments(&mut self, store: &Store, root: Root) -> Vec<Moments> {
         // How often each different square appears in each plane.
         let mut copies = FxHashMap::<Id, [u128; 3]>::default();

@@ -1,19 +1,19 @@
-//! Frees the squares that are no longer needed. A square leads only to the level below it, so each
-//! level is gone through once, in order, with a bit for each square.
+//! A mark-and-sweep collector. A square points only to the level below it, so each level is visited once, from the top,
+//! with a mark bit for each square.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::leaf::{LEAF_LEVEL, StoredLeaf};
-use super::shelf::{EMPTY, Id, Square};
 use super::store::{Branch, ID_MASK, NO_CLAIMS, Store};
+use super::table::{EMPTY, Id, Square};
 use crate::model::set_bits;
 
-/// The most that the index takes for each square, just after a sweep.
+/// The most bytes that a table's index takes for each square, just after a sweep.
 const INDEX_BYTES: usize = 24;
 
-/// The squares that are to stay: by level, from the leaves.
+/// The marked squares of each level, from the leaves up.
 pub struct Survivors(Vec<Marks>);
 
 fn results(branch: &Branch) -> [u32; 2] {
@@ -21,10 +21,10 @@ fn results(branch: &Branch) -> [u32; 2] {
 }
 
 impl Survivors {
-    /// All that the branches in `roots` need, which are given with their levels. A root keeps its
-    /// results, and with `keep_results` so does every square that stays.
+    /// Marks all that can be reached from `roots`, each a branch and its level. A root keeps its results, and with
+    /// `keep_results` so does every marked square.
     pub fn of(store: &Store, roots: &[(&mut Id, u32)], keep_results: bool) -> Self {
-        let lengths = store.levels.iter().map(|level| level.shelf.len());
+        let lengths = store.levels.iter().map(|level| level.table.len());
         let mut marks: Vec<Marks> =
             [store.leaves.len()].into_iter().chain(lengths).map(Marks::new).collect();
         for (id, level) in roots {
@@ -36,7 +36,7 @@ impl Survivors {
         }
         for (index, level) in store.levels.iter().enumerate().rev() {
             let (lower, higher) = marks.split_at_mut(index + 1);
-            for branch in higher[0].ids().map(|id| level.shelf.get(id)) {
+            for branch in higher[0].ids().map(|id| level.table.get(id)) {
                 branch.key().into_iter().for_each(|part| lower[index].mark(part));
                 if keep_results {
                     results(branch).into_iter().for_each(|kept| lower[index].mark(kept & ID_MASK));
@@ -47,21 +47,21 @@ impl Survivors {
         Self(marks)
     }
 
-    /// The most that they will take.
+    /// The most bytes that the marked squares will take.
     pub fn bytes(&self) -> usize {
         let sizes =
             [size_of::<StoredLeaf>()].into_iter().chain(std::iter::repeat(size_of::<Branch>()));
         self.0.iter().zip(sizes).map(|(marks, size)| marks.len() * (size + INDEX_BYTES)).sum()
     }
 
-    /// Frees the rest, and renumbers the roots. All claims are then void.
+    /// Frees the unmarked squares, and renumbers the roots. Every thread's claims become invalid.
     pub fn sweep(self, store: &mut Store, roots: &mut [(&mut Id, u32)]) {
         let kept = |marks: &Marks| marks.ids().collect::<Vec<Id>>();
         store.leaves = store.leaves.with_only(&kept(&self.0[0]), |old, new| new.copy_from(old));
         store.levels.par_iter_mut().zip(self.0.par_windows(2)).for_each(|(level, marks)| {
             let below = &marks[0];
             let own = &marks[1];
-            level.shelf = level.shelf.with_only(&kept(own), |old, new| {
+            level.table = level.table.with_only(&kept(own), |old, new| {
                 new.set_key(&old.key().map(|id| below.new_id(id)));
                 for (place, result) in new.results.iter().zip(results(old)) {
                     if below.has(result & ID_MASK) {
@@ -77,7 +77,7 @@ impl Survivors {
     }
 }
 
-/// The squares of a level that are to stay: for each 32, a bit each and how many come before them.
+/// For each 32 squares of a level, their mark bits, and how many marked squares come before them.
 struct Marks(Vec<(u32, Id)>);
 
 impl Marks {
@@ -102,7 +102,7 @@ impl Marks {
         })
     }
 
-    /// Ends the marking.
+    /// Fills in the running counts, once marking is done.
     fn count(&mut self) {
         let mut marked = 0;
         for (bits, before) in &mut self.0 {

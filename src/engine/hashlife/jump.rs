@@ -22,10 +22,10 @@ use fearless_simd::Level;
 use super::bundle::BUNDLE_LEVEL;
 use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Scratch};
 use super::root::{Planes, Root};
-use super::shelf::{EMPTY, Id, Square};
 use super::store::{
     BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
+use super::table::{EMPTY, Id, Square};
 use crate::engine::program::Code;
 
 /// What all the threads of a jump share.
@@ -37,7 +37,7 @@ pub struct Jump<'a> {
     base: u32,
     vectors: Level,
     root: Root,
-    /// Doubled in a woven tree, whose squares are a level higher than their cells would make them.
+    /// Twice the true number in a bundled tree, whose squares are a level higher than their cells would make them.
     generations: u64,
     short_strides: [Stride; LEVELS],
     is_over: AtomicBool,
@@ -46,7 +46,7 @@ pub struct Jump<'a> {
 /// What a thread keeps from one call to the next.
 pub struct Worker {
     pub claims: Claims,
-    /// The squares that it was working on when it stopped, with their levels. They must not be freed.
+    /// The squares that the thread was working on when it stopped, with their levels. They must not be freed.
     pub unfinished: Vec<(Id, u32)>,
     scratch: Scratch,
 }
@@ -63,11 +63,11 @@ impl<'a> Jump<'a> {
         store: &'a mut Store,
         code: &'a Code,
         root: Root,
-        is_woven: bool,
+        is_bundled: bool,
         generations: u64,
     ) -> Self {
-        let base = 1 + if is_woven { BUNDLE_LEVEL } else { LEAF_LEVEL };
-        let generations = generations << u32::from(is_woven);
+        let base = 1 + if is_bundled { BUNDLE_LEVEL } else { LEAF_LEVEL };
+        let generations = generations << u32::from(is_bundled);
         let mut short_strides = [Stride::FULL; LEVELS];
         for level in (base..=root.level).filter(|&level| remainder(generations, level) > 0) {
             short_strides[level as usize] =
@@ -77,8 +77,8 @@ impl<'a> Jump<'a> {
         Self { store, code, base, vectors, root, generations, short_strides, is_over: false.into() }
     }
 
-    /// The middle half of the root after the jump, unless a worker first works out `fuel` squares
-    /// or runs out of room.
+    /// The middle half of the root after the jump, or `None` if a worker first computes `fuel` squares or fills a
+    /// table.
     pub fn run(&self, workers: &mut [Worker], fuel: u32) -> Option<Planes> {
         self.is_over.store(false, Relaxed);
         let descend = |(index, worker): (usize, &mut Worker)| {
@@ -107,7 +107,7 @@ fn remainder(generations: u64, level: u32) -> u64 {
     generations & !u64::MAX.unbounded_shl(level - 2)
 }
 
-/// One thread's way down.
+/// One thread's recursion.
 struct Descent<'a> {
     jump: &'a Jump<'a>,
     store: &'a Store,
@@ -125,11 +125,11 @@ impl Descent<'_> {
         level: u32,
         stride: Stride,
     ) -> Option<[Id; N]> {
-        let shelf = self.store.branches(level);
+        let table = self.store.branches(level);
         let mut results = [EMPTY; N];
         let mut missing = 0_u32;
         for (index, (result, id)) in results.iter_mut().zip(squares).enumerate() {
-            let kept = shelf.get(id).results[stride.place & 1].load(Acquire);
+            let kept = table.get(id).results[stride.place & 1].load(Acquire);
             *result = kept & ID_MASK;
             missing |= u32::from((kept & !ID_MASK != stride.tag) & (id != EMPTY)) << index;
         }
@@ -139,7 +139,7 @@ impl Descent<'_> {
         Some(results)
     }
 
-    /// `missing` has a bit for each of the squares.
+    /// Computes the results that have their bit set in `missing`.
     fn find_missing(
         &mut self,
         squares: &[Id],
@@ -148,22 +148,22 @@ impl Descent<'_> {
         level: u32,
         stride: Stride,
     ) -> Option<()> {
-        let shelf = self.store.branches(level);
+        let table = self.store.branches(level);
         // The squares that another thread was seen to be working on.
-        let mut put_off = 0;
+        let mut deferred = 0;
         while missing != 0 {
-            let choice = if missing == put_off { missing } else { missing & !put_off };
+            let choice = if missing == deferred { missing } else { missing & !deferred };
             let index = if self.backwards { choice.ilog2() } else { choice.trailing_zeros() };
-            let branch = shelf.get(squares[index as usize]);
+            let branch = table.get(squares[index as usize]);
             let place = &branch.results[stride.place & 1];
             let mut kept = place.load(Acquire);
-            if kept == BEING_FOUND && missing != put_off {
-                put_off |= 1 << index;
+            if kept == BEING_FOUND && missing != deferred {
+                deferred |= 1 << index;
                 continue;
             }
             if kept & !ID_MASK != stride.tag {
                 place.store(BEING_FOUND, Relaxed);
-                let Some(result) = self.work_out(branch.key(), level, stride) else {
+                let Some(result) = self.compute(branch.key(), level, stride) else {
                     _ = place.compare_exchange(BEING_FOUND, UNKNOWN, Relaxed, Relaxed);
                     return self.leave(squares, level);
                 };
@@ -172,7 +172,7 @@ impl Descent<'_> {
             }
             results[index as usize] = kept & ID_MASK;
             missing &= !(1 << index);
-            put_off &= missing;
+            deferred &= missing;
         }
         Some(())
     }
@@ -184,7 +184,7 @@ impl Descent<'_> {
     }
 
     #[inline(always)]
-    fn work_out(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
+    fn compute(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
         self.fuel = self.fuel.checked_sub(1).filter(|_| !self.jump.is_over.load(Relaxed))?;
         match level {
             _ if level > self.jump.base => self.step_branches(quarters, level, stride),
@@ -195,10 +195,10 @@ impl Descent<'_> {
 
     fn step_branches(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
         let below = level - 1;
-        let shelf = self.store.branches(below);
+        let table = self.store.branches(below);
         let [nw, ne, sw, se] = quarters;
-        let (a, b) = (shelf.get(nw).key(), shelf.get(ne).key());
-        let (c, d) = (shelf.get(sw).key(), shelf.get(se).key());
+        let (a, b) = (table.get(nw).key(), table.get(ne).key());
+        let (c, d) = (table.get(sw).key(), table.get(se).key());
         let between = [
             &[a[1], b[0], a[3], b[2]],
             &[a[2], a[3], c[0], c[1]],
@@ -263,14 +263,14 @@ impl Descent<'_> {
             *middle = match level {
                 BUNDLE_LEVEL => self.leaf(&leaf::middle(&self.store.rows(quarters)))?,
                 _ => self.bundle(
-                    self.unbundled(quarters).map(|leaves| leaf::middle(&leaf::joined(&leaves))),
+                    self.leaves_of(quarters).map(|leaves| leaf::middle(&leaf::joined(&leaves))),
                 )?,
             };
         }
         Some(middles)
     }
 
-    /// Those of a stride of the lowest level that has any.
+    /// The generations in a stride of the base level.
     fn generations(&self, stride: Stride) -> usize {
         let Jump { base, generations, .. } = *self.jump;
         match stride {
@@ -291,13 +291,13 @@ impl Descent<'_> {
     #[inline(never)]
     fn step_bundles(&mut self, bundles: Quarters, stride: Stride) -> Option<Id> {
         let Jump { code, vectors, .. } = *self.jump;
-        let (leaves, generations) = (self.unbundled(bundles), self.generations(stride));
+        let (leaves, generations) = (self.leaves_of(bundles), self.generations(stride));
         let middles = self.worker.scratch.step(vectors, code, &leaves, generations);
         self.bundle(middles)
     }
 
     /// The four leaves of each plane.
-    fn unbundled(&self, bundles: Quarters) -> [[Leaf; 4]; 3] {
+    fn leaves_of(&self, bundles: Quarters) -> [[Leaf; 4]; 3] {
         let planes = bundles.map(|bundle| self.store.quarters(bundle, BUNDLE_LEVEL));
         [0, 1, 2].map(|plane| planes.map(|leaves| self.store.cells(leaves[plane])))
     }

@@ -1,4 +1,4 @@
-//! The smallest squares, which hold cells, and the stepping of four of them by plain logic.
+//! Leaves, the smallest squares, which hold cells. Four leaves are stepped together by the CPU engine's circuits.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::shelf::Square;
+use super::table::Square;
 use crate::engine::circuit::{ALIVE, Circuit, STATE_BITS, Sum2, columns, next_cells, with_circuit};
-use crate::engine::program::{Code, Intake, Program, Sheet};
+use crate::engine::program::{Buffers, Code, Loader, Program};
 
 /// Bit 0 is leftmost.
 pub type Row = u32;
@@ -98,8 +98,8 @@ pub struct Scratch([[Plane; ALIVE + 1]; 2]);
 impl Scratch {
     pub const EMPTY: Self = Self([[[0; 2 * (LEAF_SIDE + SPARE)]; ALIVE + 1]; 2]);
 
-    /// The middle of four leaves of one plane, or of all three, at most half a leaf's side of
-    /// generations on.
+    /// Steps four leaves of one plane, or of all three, and returns their middle. `generations` is at most half a
+    /// leaf's side.
     #[inline(always)]
     pub fn step<const PLANES: usize>(
         &mut self,
@@ -118,7 +118,7 @@ impl Scratch {
                     _ => planes.count::<_, _, 4>(simd, circuit, generations),
                 }
             })),
-            Code::History(_) if PLANES == 1 => unreachable!("the bits of a state are woven"),
+            Code::History(_) if PLANES == 1 => unreachable!("the bits of a state are bundled"),
             Code::History(gates) => with_circuit!(gates, circuit => dispatch!(level, simd => {
                 planes.load(leaves);
                 planes.count::<_, _, STATE_BITS>(simd, circuit, generations)
@@ -136,12 +136,12 @@ impl Scratch {
 struct Planes<'a> {
     from: &'a mut [Plane; ALIVE + 1],
     to: &'a mut [Plane; ALIVE + 1],
-    /// Those that are being stepped.
+    /// The rows that a program is to step.
     rows: Range<usize>,
 }
 
-/// Errors creep in from the edges at a cell a generation, so each generation needs two rows fewer
-/// than the last.
+/// The rows to step. Wrong cells spread in from the edges at a cell a generation, so each generation needs two rows
+/// fewer than the last.
 #[inline(always)]
 fn needed(generations_left: usize, lanes: usize) -> Range<usize> {
     let skipped = (LEAF_SIDE / 2 - generations_left) / lanes * lanes;
@@ -223,19 +223,19 @@ impl Planes<'_> {
     }
 }
 
-impl<S: Simd> Sheet<S> for Planes<'_> {
+impl<S: Simd> Buffers<S> for Planes<'_> {
     #[inline(always)]
     fn vectors(&self) -> usize {
         self.rows.len() / S::u64s::LEN
     }
 
     #[inline(always)]
-    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut intake: Intake<'_>) {
+    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: Loader<'_>) {
         for index in batch {
             let [above, own, below] =
                 three(simd, &self.from[plane], self.rows.start + index * S::u64s::LEN);
             let [above, own, below] = [abreast::<S>(above), abreast::<S>(own), abreast::<S>(below)];
-            intake.take::<S>([
+            loader.take::<S>([
                 above[0], above[1], above[2], own[0], own[1], own[2], below[0], below[1], below[2],
             ]);
         }

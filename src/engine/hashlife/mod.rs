@@ -8,8 +8,8 @@ mod jump;
 mod leaf;
 mod pages;
 mod root;
-mod shelf;
 mod store;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +20,8 @@ use self::count::Counts;
 use self::garbage::Survivors;
 use self::jump::{Jump, Worker};
 use self::root::{BLOCK_LEVEL, Root};
-use self::shelf::Id;
 use self::store::{NO_CLAIMS, Store};
+use self::table::Id;
 use super::program::Code;
 use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
@@ -32,14 +32,14 @@ use crate::{Colour, host, words};
 
 const USUAL_BUDGET: usize = 2 << 30;
 
-/// The squares that a thread works out in one call: a few milliseconds.
+/// The squares that a thread computes in one call, which takes a few milliseconds.
 const FUEL: u32 = 1 << 14;
 
-/// So many are worked out sooner than other threads can be woken.
+/// This many squares are computed sooner than other threads can be woken.
 const FUEL_ALONE: u32 = 1 << 8;
 
-/// A root in a store of more bytes than this may take seconds to count. So its jump does not end
-/// until it has been counted, so many squares a call, and a run that is stopped can report at once.
+/// A root in a store of more bytes than this may take seconds to count. So its jump does not end until it has been
+/// counted, `COUNTING_FUEL` squares a call, and a run that is stopped can report at once.
 const LARGE_STORE: usize = 128 << 20;
 const COUNTING_FUEL: u64 = 1 << 15;
 
@@ -52,10 +52,10 @@ pub struct HashLife {
     counts: Counts,
     root: Root,
     code: Code,
-    /// Whether the planes are stepped as one, and then the root in that form, once it has been needed.
+    /// Whether the planes are stepped as one. If so, `bundled` caches the root in that form.
     is_coupled: bool,
-    woven: Option<Root>,
-    /// The tiles in which cells are handed out.
+    bundled: Option<Root>,
+    /// The grid of tiles for `live_tiles` and `cells`.
     grid: Grid,
     generation: u64,
     budget: usize,
@@ -67,14 +67,14 @@ pub struct HashLife {
     travelled: u64,
     /// The start of a jump that is under way, with room to grow around it.
     under_way: Option<Root>,
-    /// Whether that jump is made, and only waits for its census.
+    /// Whether the jump under way is finished but for its census.
     is_counting: bool,
     /// One for each thread.
     workers: Vec<Worker>,
 }
 
 impl HashLife {
-    /// The bytes that it may use: 2 GiB, less in a page, or what `LIFEPLUS_HASHLIFE_MIB` says.
+    /// The bytes that HashLife may use: 2 GiB, less in a page, or what `LIFEPLUS_HASHLIFE_MIB` says.
     pub fn budget() -> Result<usize> {
         const NAME: &str = "LIFEPLUS_HASHLIFE_MIB";
         let usual = host::share_of_memory(6, USUAL_BUDGET);
@@ -106,7 +106,7 @@ impl HashLife {
             root,
             code: Code::of(&logic),
             is_coupled: board.world.layout().is_coupled(),
-            woven: None,
+            bundled: None,
             grid: Grid::new(board.world.space),
             generation: board.generation,
             budget,
@@ -119,10 +119,10 @@ impl HashLife {
         })
     }
 
-    /// The root so many generations on, woven if it is coupled, unless the fuel or the room runs out.
+    /// The root after `generations`, bundled if the planes are coupled. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
         let root = match self.is_coupled {
-            true => *self.woven.get_or_insert_with(|| self.root.woven(&mut self.store)),
+            true => *self.bundled.get_or_insert_with(|| self.root.bundled(&mut self.store)),
             false => self.root,
         };
         // The result is the middle half, so life starts in the middle quarter, with room to grow.
@@ -138,7 +138,7 @@ impl HashLife {
     }
 
     fn make_room(&mut self) -> Result<()> {
-        // A sweep would send a count back to its start.
+        // A sweep would restart a count that is under way.
         let counts = if self.is_counting { 0 } else { self.counts.bytes() };
         if self.store.bytes() + counts <= self.budget && self.store.grow() {
             return Ok(());
@@ -155,12 +155,12 @@ impl HashLife {
         .followed_by(if host::IS_PAGE { "" } else { ", or raise LIFEPLUS_HASHLIFE_MIB" }))
     }
 
-    /// Results are kept if all would then take at most `with_results` bytes. Says whether what has
-    /// to stay takes no more than `at_most`; if not, nothing is freed.
+    /// Keeps the results if the store would then take at most `with_results` bytes. Returns false, and frees nothing,
+    /// if even without them it would take more than `at_most`.
     fn collect_garbage(&mut self, with_results: usize, at_most: usize) -> bool {
         let census = self.counts.known_census(self.root);
         let roots_in_use =
-            [&mut self.root].into_iter().chain(&mut self.under_way).chain(&mut self.woven);
+            [&mut self.root].into_iter().chain(&mut self.under_way).chain(&mut self.bundled);
         let mut roots: Vec<(&mut Id, u32)> = roots_in_use
             .flat_map(|Root { planes, level }| planes.iter_mut().map(|id| (id, *level)))
             .collect();
@@ -198,7 +198,7 @@ impl Engine for HashLife {
             false => self.longest - self.travelled % self.longest,
         };
         if let Some(result) = self.jump(generations) {
-            let root = if self.is_coupled { result.unwoven(&mut self.store) } else { result };
+            let root = if self.is_coupled { result.unbundled(&mut self.store) } else { result };
             if !self.is_in_range(root) {
                 return Err(out_of_range(self.generation));
             }
@@ -209,7 +209,7 @@ impl Engine for HashLife {
             }
             self.under_way = None;
             self.root = root;
-            self.woven = self.is_coupled.then_some(result);
+            self.bundled = self.is_coupled.then_some(result);
             self.generation += generations;
             self.travelled += generations;
             let doubled = 2 * generations.next_power_of_two();
@@ -221,7 +221,7 @@ impl Engine for HashLife {
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         let flips = Root::of_pattern(&mut self.store, flips)?;
         self.root = self.root.merged(&mut self.store, flips, |cells, flips| cells ^ flips);
-        self.woven = None;
+        self.bundled = None;
         Ok(())
     }
 

@@ -1,7 +1,7 @@
-//! Large tables that are read at random.
+//! Huge pages for large tables that are read at random.
 //!
-//! With pages of 4 KiB, nearly every such read also misses the processor's cache of addresses. Most
-//! Linux systems give larger pages only on request, and only where a whole one lies in the table.
+//! With pages of 4 KiB, nearly every such read misses the TLB. Most Linux systems give huge pages only on request, and
+//! only where a whole one lies in the table.
 
 use std::ops::{Deref, Range};
 

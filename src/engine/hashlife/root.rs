@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
-use super::shelf::{EMPTY, Id};
 use super::store::Store;
+use super::table::{EMPTY, Id};
 use crate::fault::Result;
 use crate::model::{
     Block, Node, NodeId, Nodes, Pattern, Point, Quadtree, Rect, Size, quarter_corner,
@@ -30,7 +30,7 @@ pub fn quarters(store: &Store, planes: Planes, level: u32) -> [Planes; 4] {
 }
 
 impl Root {
-    /// At least a block, and with branches for quarters.
+    /// A root is at least a block, and its quarters are branches.
     pub const LOWEST_LEVEL: u32 = 7;
 
     pub fn of(store: &mut Store, tree: &Quadtree) -> Self {
@@ -55,7 +55,7 @@ impl Root {
     pub fn to_tree(self, store: &Store) -> Result<Quadtree> {
         let mut nodes = Nodes::default();
         let root = export(store, self.planes, self.level, &mut nodes, &mut FxHashMap::default());
-        Ok(Quadtree::new(nodes, root, self.level)?)
+        Quadtree::new(nodes, root, self.level)
     }
 
     pub fn corner(self) -> Point {
@@ -70,7 +70,7 @@ impl Root {
         self
     }
 
-    /// Without any empty surround.
+    /// The same cells in the smallest root that holds them.
     pub fn trimmed(mut self, store: &mut Store) -> Self {
         while self.level > Self::LOWEST_LEVEL
             && self.planes.iter().all(|&id| store.is_padded(id, self.level))

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::leaf::{self, LEAF_LEVEL, Leaf, Rows, StoredLeaf, mix};
-use super::shelf::{Claim, EMPTY, ID_BITS, Id, Shelf, Square};
+use super::table::{Claim, EMPTY, ID_BITS, Id, Square, Table};
 
 /// North-west, north-east, south-west and south-east.
 pub type Quarters = [Id; 4];
@@ -13,7 +13,7 @@ pub type Quarters = [Id; 4];
 /// More than the level of a square that covers every coordinate, with room to grow around it.
 pub const LEVELS: usize = 67;
 
-/// A thread's places on each shelf, by level.
+/// A thread's places on each table, by level.
 pub type Claims = [Claim; LEVELS];
 
 pub const NO_CLAIMS: Claims = [const { 0..0 }; LEVELS];
@@ -75,36 +75,36 @@ impl Square for Branch {
 
 #[derive(Default)]
 pub struct Level {
-    pub shelf: Shelf<Branch>,
+    pub table: Table<Branch>,
     /// The generations that each tag of a short stride stands for.
     short_strides: Vec<u64>,
 }
 
 pub struct Store {
-    pub leaves: Shelf<StoredLeaf>,
-    /// From the level above the leaves.
+    pub leaves: Table<StoredLeaf>,
+    /// The branches, from the level above the leaves up.
     pub levels: Vec<Level>,
-    /// For a thread that has the store to itself.
+    /// The claims of whichever thread has exclusive access.
     pub claims: Claims,
 }
 
 impl Default for Store {
     fn default() -> Self {
-        Self { leaves: Shelf::default(), levels: Vec::new(), claims: NO_CLAIMS }
+        Self { leaves: Table::default(), levels: Vec::new(), claims: NO_CLAIMS }
     }
 }
 
 impl Store {
     pub fn bytes(&self) -> usize {
-        self.leaves.bytes() + self.levels.iter().map(|level| level.shelf.bytes()).sum::<usize>()
+        self.leaves.bytes() + self.levels.iter().map(|level| level.table.bytes()).sum::<usize>()
     }
 
     #[inline(always)]
-    pub fn branches(&self, level: u32) -> &Shelf<Branch> {
-        &self.levels[(level - LEAF_LEVEL - 1) as usize].shelf
+    pub fn branches(&self, level: u32) -> &Table<Branch> {
+        &self.levels[(level - LEAF_LEVEL - 1) as usize].table
     }
 
-    /// Makes the shelves up to `level`, which must be done before a square of it is asked about.
+    /// Makes the tables up to `level`, which must be done before a square of it is asked about.
     pub fn reach(&mut self, level: u32) {
         let levels = self.levels.len().max((level - LEAF_LEVEL) as usize);
         self.levels.resize_with(levels, Level::default);
@@ -136,15 +136,15 @@ impl Store {
 
     pub fn branch(&mut self, quarters: Quarters, level: u32) -> Id {
         self.reach(level);
-        let shelf = &mut self.levels[(level - LEAF_LEVEL - 1) as usize].shelf;
-        shelf.add(&quarters, &mut self.claims[level as usize])
+        let table = &mut self.levels[(level - LEAF_LEVEL - 1) as usize].table;
+        table.add(&quarters, &mut self.claims[level as usize])
     }
 
     /// The quarters of the middle half of a square, from its own, which must be branches.
     #[inline(always)]
     pub fn inner(&self, [a, b, c, d]: Quarters, level: u32) -> Quarters {
-        let shelf = self.branches(level - 1);
-        [shelf.get(a).key()[3], shelf.get(b).key()[2], shelf.get(c).key()[1], shelf.get(d).key()[0]]
+        let table = self.branches(level - 1);
+        [table.get(a).key()[3], table.get(b).key()[2], table.get(c).key()[1], table.get(d).key()[0]]
     }
 
     /// The same cells in the middle of a square one level higher.
@@ -167,16 +167,16 @@ impl Store {
         self.quarters(branch, level).into_iter().enumerate().all(is_inward)
     }
 
-    /// The stride of so many generations, which is short of a quarter of the side. When a level has
-    /// used all of its tags, its short results are forgotten.
+    /// The stride for `generations`, which are fewer than a quarter of the side. When a level has used all of its tags,
+    /// its short results are forgotten.
     pub fn short_stride(&mut self, level: u32, generations: u64) -> Stride {
         const PLACE: usize = 1;
-        let Level { shelf, short_strides } = self.level_mut(level);
+        let Level { table, short_strides } = self.level_mut(level);
         let index = short_strides.iter().position(|&known| known == generations);
         let index = index.unwrap_or_else(|| {
             if short_strides.len() == TAGS {
                 short_strides.clear();
-                shelf.all().iter().for_each(|branch| branch.results[PLACE].store(UNKNOWN, Relaxed));
+                table.all().iter().for_each(|branch| branch.results[PLACE].store(UNKNOWN, Relaxed));
             }
             short_strides.push(generations);
             short_strides.len() - 1
@@ -184,15 +184,15 @@ impl Store {
         Stride { place: PLACE, tag: (index as u32 + 1) << ID_BITS }
     }
 
-    /// Grows each shelf that is nearly full. Says whether all could.
+    /// Grows each table that is nearly full. Says whether all could.
     pub fn grow(&mut self) -> bool {
-        fn grow<T: Square>(shelf: &mut Shelf<T>) -> bool {
-            if shelf.is_nearly_full() && shelf.can_grow() {
-                shelf.grow();
+        fn grow<T: Square>(table: &mut Table<T>) -> bool {
+            if table.is_nearly_full() && table.can_grow() {
+                table.grow();
             }
-            !shelf.is_nearly_full()
+            !table.is_nearly_full()
         }
         let leaves_grew = grow(&mut self.leaves);
-        self.levels.iter_mut().fold(leaves_grew, |all, level| grow(&mut level.shelf) & all)
+        self.levels.iter_mut().fold(leaves_grew, |all, level| grow(&mut level.table) & all)
     }
 }

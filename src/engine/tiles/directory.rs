@@ -1,30 +1,30 @@
 //! Which tiles exist, which slot each is in, and which of them the next passes must step.
 //!
-//! An engine keeps two copies of every slot, and a pass steps one into the other. It works to a
-//! *plan*: the tiles near enough to anything that is happening for it to reach them before the plan
-//! runs out. Then it *surveys* those tiles, and the directory makes the next plan from the reports.
+//! An engine keeps two copies of every slot, and a pass steps one into the other. It follows a *plan*: the tiles that
+//! any change could reach before the plan runs out. Then it *surveys* those tiles, and the directory makes the next
+//! plan from the reports.
 //!
-//! Depths and generations are counted here as the cells that an effect can travel in them, which is
-//! the same but under Larger than Life.
+//! Depths and generations are counted here in cells that an effect can travel: one per generation, or the range under
+//! Larger than Life.
 //!
 //! If a pass changed nothing within reach of a tile, more passes of that depth will not change the
 //! tile, and both of its copies are already right. Such a tile sleeps: it is left out of the plan.
 //!
-//! A GPU would stand idle while its survey came back and the host planned. So it has a *lag*: plans
-//! last only so many generations, and each is made from the survey before last, while the GPU works
-//! through the plan in between. Tiles are woken as far around as ever, which covers the lag and
-//! the new plan together. A tile that the new plan leaves out was not changing in the old one either.
+//! A GPU would be idle while its survey came back and the host planned. So it has a *lag*: its plans are shorter, and
+//! each is made from the survey before last while the GPU runs the plan in between. Tiles are still woken out to
+//! [`REACH`], which covers the lag and the new plan together. A tile that the new plan leaves out was not changing in
+//! the old one either.
 
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
-use super::grid::in_reading_order;
 use super::{Grid, Job, NO_TILE, Part, REACH, Slot, TILE_SIDE};
 use crate::fault::{Fault, Result};
 use crate::model::{BinGrid, Census, Pattern, Point, Rect, Size, Space};
 use crate::words;
 
-/// A plan that has every tile of a closed board cannot be outrun. It ends only to look for sleepers.
+/// The generations in a plan of a whole closed board. Life cannot leave it, so it ends only to find tiles that can
+/// sleep.
 const FULL_BOARD_PLAN: u32 = 1024;
 
 const WHOLE_TILE: Rect = Rect { x: 0, y: 0, width: TILE_SIDE as u64, height: TILE_SIDE as u64 };
@@ -55,7 +55,7 @@ pub struct TileMap {
 }
 
 impl TileMap {
-    /// For a cell counted from the corner of the first tile.
+    /// `cell` counts from the corner of the first tile.
     #[inline]
     pub fn slot_under(&self, cell: UVec2) -> Slot {
         let tile = cell / TILE_SIDE as u32;
@@ -65,9 +65,9 @@ impl TileMap {
 
 struct Entry {
     key: Point,
-    /// Always up to date in the tiles around it.
+    /// `job.around` is always up to date.
     job: Job,
-    /// Which of those the board has room for.
+    /// Which of the 3×3 tiles around this one lie on the board.
     is_on_board: [bool; 9],
     is_on_rim: bool,
     report: Report,
@@ -79,7 +79,7 @@ struct Plan {
     generations_left: u32,
     /// The depth through which the tiles left out can sleep, or none if no life is left out.
     only_depth: Option<u32>,
-    /// That of its last pass.
+    /// The depth of the plan's latest pass.
     last_depth: Option<u32>,
     /// Whether any job has cells beyond the limit for coordinates.
     is_at_limit: bool,
@@ -88,7 +88,7 @@ struct Plan {
 pub struct Directory {
     grid: Grid,
     slots: FxHashMap<Point, Slot>,
-    /// By slot. One that is vacant has an empty report.
+    /// Indexed by slot. A vacant slot has an empty report.
     entries: Vec<Entry>,
     vacant: Vec<Slot>,
     /// On a twisted board, the tiles along its sides, which are never freed, and the
@@ -97,7 +97,7 @@ pub struct Directory {
     ghosts: FxHashMap<Point, Slot>,
     /// The tiles that have been stepped or edited since the last plan began. Only they can have
     /// changed, so planning takes no time over those that sleep.
-    watched: Vec<Slot>,
+    touched: Vec<Slot>,
     /// The number of tiles in a closed board.
     board_tiles: Option<u128>,
     /// The most tiles that the engine can hold, and the name of what holds them.
@@ -105,7 +105,7 @@ pub struct Directory {
     plan: Plan,
     lag: u32,
     now: Timestamp,
-    /// Of the reports.
+    /// When the reports were made.
     surveyed: Timestamp,
 }
 
@@ -131,8 +131,8 @@ impl Entry {
 }
 
 impl Directory {
-    /// An empty directory for at most `capacity` tiles, kept on `holder`.
-    pub fn new(space: Space, capacity: u32, holder: String, lag: u32) -> Self {
+    /// An empty directory for at most `capacity` tiles, kept on `owner`.
+    pub fn new(space: Space, capacity: u32, owner: String, lag: u32) -> Self {
         let grid = Grid::new(space);
         Self {
             grid,
@@ -141,9 +141,9 @@ impl Directory {
             vacant: Vec::new(),
             rim: Vec::new(),
             ghosts: FxHashMap::default(),
-            watched: Vec::new(),
+            touched: Vec::new(),
             board_tiles: space.closed().map(|board| grid.keys_under(board).size().area()),
-            capacity: (capacity, holder),
+            capacity: (capacity, owner),
             plan: Plan::default(),
             lag,
             now: Timestamp::default(),
@@ -160,13 +160,13 @@ impl Directory {
         self.entries.len() as Slot
     }
 
-    /// How many it could ever need.
+    /// How many slots the engine could ever need.
     pub fn most_slots(&self) -> Slot {
         self.board_tiles.unwrap_or(u128::MAX).min(self.capacity.0.into()) as Slot
-            + self.slots_of_no_tile()
+            + self.special_slots()
     }
 
-    fn slots_of_no_tile(&self) -> Slot {
+    fn special_slots(&self) -> Slot {
         1 + self.ghosts.len() as Slot
     }
 
@@ -190,8 +190,7 @@ impl Directory {
 
     /// The tiles that held life at the last survey, in reading order.
     pub fn live_tiles(&self, within: Rect) -> Vec<Point> {
-        let keys = self.live().map(|entry| entry.key);
-        in_reading_order(keys.filter(|&key| self.grid.cells(key).intersection(within).is_some()))
+        self.grid.keys_within(self.live().map(|entry| entry.key), within)
     }
 
     /// The tiles under a grid of bins.
@@ -203,22 +202,19 @@ impl Directory {
             slots[place.y as usize * keys.width as usize + place.x as usize] = slot;
         }
         let offset = bins.corner - self.grid.corner(keys.corner());
-        TileMap {
-            offset: UVec2::new(offset.x as u32, offset.y as u32),
-            across: keys.width as u32,
-            slots,
-        }
+        let offset = UVec2::new(offset.x as u32, offset.y as u32);
+        TileMap { offset, across: keys.width as u32, slots }
     }
 
     /// Fails if `tiles` tiles are too many for the engine, saying that `what` needs them.
     fn check_room(&self, tiles: u128, what: impl FnOnce() -> String) -> Result<()> {
-        let (capacity, holder) = &self.capacity;
+        let (capacity, owner) = &self.capacity;
         if tiles <= (*capacity).into() {
             return Ok(());
         }
         let side = TILE_SIDE as u64 * u64::from(capacity.isqrt());
         Err(Fault::full(format!(
-            "{} needs {} of 256×256 cells, but the limit of {holder} is {} (a full board of {})",
+            "{} needs {} of 256×256 cells, but the limit of {owner} is {} (a full board of {})",
             what(),
             words::counted(tiles, "tile"),
             words::grouped(*capacity),
@@ -242,8 +238,8 @@ impl Directory {
         Ok(keys)
     }
 
-    /// Makes a tile. Its slot may have been used before.
-    pub fn admit(&mut self, key: Point) -> Slot {
+    /// Adds a tile, in a slot that may hold old cells.
+    pub fn add_tile(&mut self, key: Point) -> Slot {
         let entry = Entry::new(self.grid, key);
         let slot = self.vacant.pop().unwrap_or(self.slots());
         match self.entries.get_mut(slot as usize) {
@@ -261,7 +257,7 @@ impl Directory {
     }
 
     /// Makes the tiles along the sides of a twisted `board` and the ghosts beyond, in new slots.
-    pub fn enclose(&mut self, board: Rect) -> Result<()> {
+    pub fn add_ghosts(&mut self, board: Rect) -> Result<()> {
         let grid = self.grid;
         let is_ghost = |key: &Point| grid.is_ghost(*key);
         let keys = grid.keys_under(board).points();
@@ -271,7 +267,7 @@ impl Directory {
         let needed = self.slots.len() + missing + rim.len() + 8;
         self.check_room(needed as u128, || format!("a twisted {} board", board.size()))?;
         for key in rim {
-            let slot = self.slot(key).unwrap_or_else(|| self.admit(key));
+            let slot = self.slot(key).unwrap_or_else(|| self.add_tile(key));
             self.entries[slot as usize].is_on_rim = true;
             self.rim.push(slot);
             for (index, near) in grid.around(key).into_iter().enumerate() {
@@ -292,7 +288,7 @@ impl Directory {
     }
 
     /// Frees an empty tile.
-    fn dismiss(&mut self, slot: Slot) {
+    fn free_tile(&mut self, slot: Slot) {
         let Entry { key, job, .. } = self.entries[slot as usize];
         for (index, near) in job.around.into_iter().enumerate() {
             self.entries[near as usize].job.around[8 - index] = NO_TILE;
@@ -306,7 +302,7 @@ impl Directory {
         assert!(self.age() == 0, "a later survey would not see the edit as a change");
         let entry = &mut self.entries[slot as usize];
         entry.report = Report { census, change: Some(WHOLE_TILE) };
-        self.watched.push(slot);
+        self.touched.push(slot);
         self.plan = Plan::default();
     }
 
@@ -326,7 +322,7 @@ impl Directory {
         }
     }
 
-    /// Whether the plan has all that lives, to find what can sleep.
+    /// Whether the plan steps every live tile, to find which can sleep.
     pub fn wakes_all(&self) -> bool {
         self.plan.only_depth.is_none()
     }
@@ -360,16 +356,16 @@ impl Directory {
         self.age() == 0 || (self.is_steady(depth) && self.age() <= self.lag.into())
     }
 
-    /// Lets a plan that cannot be outrun go on while its survey comes back. Says whether it has.
+    /// Extends a plan of the whole board while its survey comes back. Returns false for any other plan.
     pub fn prolong(&mut self, depth: u32) -> bool {
         let can = self.is_steady(depth) && self.board_tiles == Some(self.plan.jobs.len() as u128);
         self.plan.generations_left = if can { self.lag } else { 0 };
         can
     }
 
-    /// Plans passes of `depth` generations, adding and freeing tiles. `reserve` is told how many
-    /// slots that needs, and how many there could ever be. Gives the slots that have been used
-    /// before, which the engine must empty in both copies. Nothing changes if this fails.
+    /// Plans passes of `depth` generations, adding and freeing tiles. `reserve` is told how many slots that needs, and
+    /// how many there could ever be. Returns the reused slots, which the engine must empty in both copies. Nothing
+    /// changes on failure.
     pub async fn make_plan(
         &mut self,
         depth: u32,
@@ -377,15 +373,15 @@ impl Directory {
     ) -> Result<Vec<Slot>> {
         assert!(self.can_plan(depth));
         let only_depth = self.shows_sleepers(depth).then_some(depth);
-        let mut watched = match only_depth {
-            Some(_) => self.watched.clone(),
+        let mut touched = match only_depth {
+            Some(_) => self.touched.clone(),
             None => self.slots.values().copied().collect(),
         };
-        watched.sort_unstable();
-        watched.dedup();
-        let stirring = |report: &Report| only_depth.map_or(report.census.bounds, |_| report.change);
-        let (mut awake, mut missing) = self.wake_around(&watched, stirring);
-        // What crosses a twisted side may come back anywhere along any.
+        touched.sort_unstable();
+        touched.dedup();
+        let activity = |report: &Report| only_depth.map_or(report.census.bounds, |_| report.change);
+        let (mut awake, mut missing) = self.wake_around(&touched, activity);
+        // Life that crosses a twisted side may come back anywhere on the rim.
         if awake.iter().any(|&slot| self.entries[slot as usize].is_on_rim) {
             let (more, also_missing) = self.wake_around(&self.rim.clone(), |_| Some(WHOLE_TILE));
             awake.extend(more);
@@ -394,15 +390,15 @@ impl Directory {
         missing.sort_unstable_by_key(|(key, _)| key.reading_order());
 
         let is_needed = |entry: &Entry| entry.is_awake() || entry.has_life() || entry.is_on_rim;
-        watched.retain(|&slot| !is_needed(&self.entries[slot as usize]));
+        touched.retain(|&slot| !is_needed(&self.entries[slot as usize]));
         let new_tiles = missing.chunk_by(|a, b| a.0 == b.0);
-        let needed = self.slots.len() - watched.len() + new_tiles.clone().count();
+        let needed = self.slots.len() - touched.len() + new_tiles.clone().count();
         let room = async {
             self.check_room(needed as u128, || {
                 let size = self.census().bounds.map(Rect::size).unwrap_or_default();
                 format!("with room to grow, the {size} pattern")
             })?;
-            reserve(self.slots().max(needed as Slot + self.slots_of_no_tile()), self.most_slots())
+            reserve(self.slots().max(needed as Slot + self.special_slots()), self.most_slots())
                 .await
         };
         if let Err(refusal) = room.await {
@@ -410,11 +406,11 @@ impl Directory {
             return Err(refusal);
         }
 
-        watched.into_iter().for_each(|slot| self.dismiss(slot));
+        touched.into_iter().for_each(|slot| self.free_tile(slot));
         let unused = self.slots();
         let mut reused = Vec::new();
         for parts in new_tiles {
-            let slot = self.admit(parts[0].0);
+            let slot = self.add_tile(parts[0].0);
             parts.iter().for_each(|&(_, part)| self.entries[slot as usize].wake(part));
             reused.extend((slot < unused).then_some(slot));
             awake.push(slot);
@@ -423,18 +419,18 @@ impl Directory {
         Ok(reused)
     }
 
-    /// Wakes all that is within reach of what is `stirring` in some tiles. Gives the slots of the
-    /// tiles that have woken, and the parts of missing tiles that would have.
+    /// Wakes everything within reach of the `activity` in some tiles. Returns the slots of the tiles that woke, and the
+    /// parts of missing tiles that would have.
     fn wake_around(
         &mut self,
         slots: &[Slot],
-        stirring: impl Fn(&Report) -> Option<Rect>,
+        activity: impl Fn(&Report) -> Option<Rect>,
     ) -> (Vec<Slot>, Vec<(Point, Part)>) {
         let mut awake = Vec::new();
         let mut missing = Vec::new();
         for &slot in slots {
             let Entry { key, job, is_on_board, ref report, .. } = self.entries[slot as usize];
-            let Some(cells) = stirring(report) else { continue };
+            let Some(cells) = activity(report) else { continue };
             for (index, part) in job.reached(cells).filter(|&(index, _)| is_on_board[index]) {
                 match job.around[index] {
                     NO_TILE => missing.extend(self.grid.around(key)[index].map(|key| (key, part))),
@@ -458,16 +454,16 @@ impl Directory {
             let Entry { key, job, .. } = &mut self.entries[slot as usize];
             plan.is_at_limit |= !self.grid.cells(*key).is_within_limit();
             let part = std::mem::replace(&mut job.awake, Job::ASLEEP);
-            // After a waking, the older copy may hold anything, anywhere.
+            // In a plan that wakes every tile, the older copy may differ anywhere.
             let is_all = whole_board || only_depth.is_none();
             Job { awake: if is_all { Job::ALL_AWAKE } else { part }, ..*job }
         }));
         self.plan = plan;
-        self.watched = awake;
+        self.touched = awake;
     }
 
     /// Notes that the older copy is no longer an earlier generation, as when a pass has begun.
-    pub fn spoil_older_copy(&mut self) {
+    pub fn invalidate_older(&mut self) {
         self.now.copies_apart = None;
     }
 
@@ -478,7 +474,7 @@ impl Directory {
 
     /// Notes that the last pass has been taken back, by a swap of the copies.
     pub fn pass_undone(&mut self) {
-        self.spoil_older_copy();
+        self.invalidate_older();
         self.pass_abandoned();
         self.now.clock += 1;
     }
@@ -501,7 +497,7 @@ impl Directory {
         self.surveyed = then;
     }
 
-    /// As of the last survey.
+    /// The census at the last survey.
     pub fn census(&self) -> Census {
         self.live().map(|entry| entry.report.census.shifted(self.grid.corner(entry.key))).sum()
     }

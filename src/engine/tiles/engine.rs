@@ -22,9 +22,9 @@ pub struct Passes<'a> {
     pub first: usize,
     pub planned: usize,
     pub depth: u32,
-    /// More than one only if these are all the jobs.
+    /// The number of passes. More than one only if `jobs` is the whole plan.
     pub count: u32,
-    /// That of the current copy.
+    /// The generation of the current copy.
     pub generation: u64,
 }
 
@@ -39,7 +39,7 @@ pub trait Stepper: Send {
     /// Empties both copies of some slots.
     fn clear(&mut self, slots: &[Slot]);
 
-    /// Prepares for an edit that tells some planes apart. The older copy need not survive it.
+    /// Prepares for an edit that makes equal planes differ. The older copy need not be kept.
     fn part(&mut self, equal_planes: EqualPlanes);
 
     async fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()>;
@@ -55,7 +55,7 @@ pub trait Stepper: Send {
     /// Prepares for a pass before which the older copy tells nothing of what is changing.
     fn wake(&mut self, _jobs: &[Job]) {}
 
-    /// Says, once there is room for more work, how many jobs would take a moment.
+    /// Waits for room for more work, and returns how many jobs would take a few milliseconds.
     async fn affordable_jobs(&mut self, depth: u32) -> Result<usize>;
 
     /// Fills the ghosts of the current copy. It is always given the same glue.
@@ -67,7 +67,7 @@ pub trait Stepper: Send {
     /// Makes the older copy the current one.
     fn swap(&mut self);
 
-    /// Sets going whatever has only been recorded so far.
+    /// Submits the work that has been recorded.
     fn submit(&mut self) -> Result<()> {
         Ok(())
     }
@@ -80,17 +80,17 @@ pub trait Stepper: Send {
     /// The most bins each way that [`Self::coverage`] can count.
     fn longest_side(&self) -> u32;
 
-    /// For bins that line up with the tiles, and are smaller.
+    /// `bins` must line up with the tiles, and be smaller than a tile.
     async fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage>;
 }
 
 pub struct TileEngine<S: Stepper> {
     pub(in crate::engine) stepper: S,
     pub(in crate::engine) directory: Directory,
-    /// Those that have not been collected, the oldest first.
+    /// The surveys still to be collected, oldest first.
     surveys: VecDeque<(Timestamp, S::Survey)>,
     equal_planes: EqualPlanes,
-    /// For a twisted board.
+    /// Only a twisted board has glue.
     glue: Option<Glue>,
     /// How many cells an effect travels in a generation.
     reach: u32,
@@ -114,33 +114,29 @@ impl<S: Stepper> TileEngine<S> {
         board: &Board,
     ) -> Result<Self> {
         let keys = directory.missing_tiles(&board.pattern)?;
-        let admitted: Vec<(Point, Slot)> =
-            keys.into_iter().map(|key| (key, directory.admit(key))).collect();
+        let added: Vec<(Point, Slot)> =
+            keys.into_iter().map(|key| (key, directory.add_tile(key))).collect();
         let grid = directory.grid();
         let World { rule, space, .. } = board.world;
         let mut glue = None;
         if space.twist.is_some() {
-            directory.enclose(space.extent())?;
+            directory.add_ghosts(space.extent())?;
             glue = Some(Glue::new(space, &directory, deepest_pass(board.world) * rule.reach()));
         }
         let equal_planes = EqualPlanes::new(board.world).after(&board.pattern);
         let mut stepper = stepper(equal_planes);
         stepper.reserve(directory.slots(), directory.most_slots()).await?;
-        for batch in admitted.chunks(BATCH) {
+        for batch in added.chunks(BATCH) {
             yield_now().await;
             let (keys, slots): (Vec<Point>, Vec<Slot>) = batch.iter().copied().unzip();
-            let tiles: Vec<Tile> = keys
-                .par_iter()
-                .with_min_len(4)
-                .map(|&key| Tile::cut(&board.pattern, grid.corner(key)))
-                .collect();
+            let cut = |&key: &Point| Tile::cut(&board.pattern, grid.corner(key));
+            let tiles: Vec<Tile> = keys.par_iter().with_min_len(4).map(cut).collect();
             let censuses: Vec<Census> =
                 tiles.par_iter().with_min_len(4).map(Tile::census).collect();
             stepper.write(&slots, &tiles).await?;
-            slots
-                .into_iter()
-                .zip(censuses)
-                .for_each(|(slot, census)| directory.rewritten(slot, census));
+            for (slot, census) in slots.into_iter().zip(censuses) {
+                directory.rewritten(slot, census);
+            }
         }
         Ok(Self {
             stepper,
@@ -155,7 +151,7 @@ impl<S: Stepper> TileEngine<S> {
         })
     }
 
-    /// Unless the last one is still true.
+    /// Starts a survey, unless the last one is up to date.
     async fn ask_for_survey(&mut self) -> Result<()> {
         let now = self.directory.now();
         let is_asked = self.surveys.back().is_some_and(|(then, _)| then.clock == now.clock);
@@ -165,7 +161,7 @@ impl<S: Stepper> TileEngine<S> {
         Ok(())
     }
 
-    /// Collects all surveys but the `newest` so many.
+    /// Collects surveys until only the `newest` are left.
     async fn collect_all_but(&mut self, newest: usize) -> Result<()> {
         while self.surveys.len() > newest {
             let (then, survey) = &self.surveys[0];
@@ -205,7 +201,7 @@ impl<S: Stepper> TileEngine<S> {
     /// Does several whole passes, or the next part of one.
     async fn slice(&mut self, Pass { depth, jobs_done }: Pass, most_passes: u64) -> Result<()> {
         let affordable = self.stepper.affordable_jobs(depth).await?;
-        self.directory.spoil_older_copy();
+        self.directory.invalidate_older();
         let planned = self.directory.jobs().len();
         let jobs = &self.directory.jobs()[jobs_done..planned.min(jobs_done + affordable)];
         let goes_singly = self.directory.is_at_limit() || self.glue.is_some();
@@ -226,9 +222,9 @@ impl<S: Stepper> TileEngine<S> {
                 self.stepper.swap();
             }
             self.directory.passed(depth * self.reach, count);
-            // The next such pass would be another function, so this one shows no sleepers.
+            // The next pass would start on the other parity, so this one does not show what can sleep.
             if self.alternates && depth % 2 == 1 {
-                self.directory.spoil_older_copy();
+                self.directory.invalidate_older();
             }
             self.check_range().await?;
             self.generation += u64::from(depth * count);
@@ -273,11 +269,8 @@ impl<S: Stepper> Engine for TileEngine<S> {
             self.generation += passes * u64::from(depth);
             return Ok(());
         }
-        self.slice(
-            Pass { depth, jobs_done: 0 },
-            passes.min(self.directory.passes_planned(depth * self.reach).into()),
-        )
-        .await
+        let planned = self.directory.passes_planned(depth * self.reach);
+        self.slice(Pass { depth, jobs_done: 0 }, passes.min(planned.into())).await
     }
 
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
@@ -288,16 +281,15 @@ impl<S: Stepper> Engine for TileEngine<S> {
         let grid = self.directory.grid();
         let missing = self.directory.missing_tiles(flips)?;
         let most = self.directory.most_slots();
-        self.stepper
-            .reserve((self.directory.slots() + missing.len() as Slot).min(most), most)
-            .await?;
-        let admitted: Vec<Slot> =
-            missing.into_iter().map(|key| self.directory.admit(key)).collect();
-        self.stepper.clear(&admitted);
+        let needed = self.directory.slots() + missing.len() as Slot;
+        self.stepper.reserve(needed.min(most), most).await?;
+        let added: Vec<Slot> =
+            missing.into_iter().map(|key| self.directory.add_tile(key)).collect();
+        self.stepper.clear(&added);
         let equal_planes = self.equal_planes.after(flips);
         if std::mem::replace(&mut self.equal_planes, equal_planes) != equal_planes {
             self.stepper.part(equal_planes);
-            self.directory.spoil_older_copy();
+            self.directory.invalidate_older();
         }
 
         for keys in grid.keys_of(flips).chunks(BATCH) {

@@ -2,8 +2,8 @@
 
 use crate::model::{ColourLaw, Pattern, Plane, World};
 
-/// Under superposition, planes that are equal stay equal and an empty plane stays empty, until an
-/// edit tells them apart. A board of one colour is such a board under the majority law too.
+/// Under superposition, equal planes stay equal and an empty plane stays empty, until an edit makes them differ. The
+/// same holds under the majority law for a board of one colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EqualPlanes {
     law: ColourLaw,
@@ -14,19 +14,16 @@ pub struct EqualPlanes {
 }
 
 impl EqualPlanes {
-    /// Of an empty board.
+    /// For an empty board.
     pub fn new(world: World) -> Self {
         let empty = Self { law: world.law, lived: [false; 3], others_differed: [false; 3] };
         if !world.layout().has_colours() { Self::none(world) } else { empty }
     }
 
-    /// With every plane stepped. The bits of a state go together, as planes do under majority.
+    /// Treats no planes as equal. The bits of a state are stepped together, as planes are under majority.
     pub fn none(world: World) -> Self {
-        let law = if world.layout().is_coupled() {
-            ColourLaw::Majority
-        } else {
-            ColourLaw::Superposition
-        };
+        let is_coupled = world.layout().is_coupled();
+        let law = if is_coupled { ColourLaw::Majority } else { ColourLaw::Superposition };
         Self { law, lived: [true; 3], others_differed: [true; 3] }
     }
 
@@ -58,7 +55,7 @@ impl EqualPlanes {
         Plane::ALL.into_iter().filter(move |&plane| self.source(plane) == Some(plane))
     }
 
-    /// The law under which to step them.
+    /// The law under which to step the sources.
     pub fn law(self) -> ColourLaw {
         if self.sources().count() > 1 { self.law } else { ColourLaw::Superposition }
     }

@@ -28,13 +28,13 @@ pub struct GhostWord {
 }
 
 pub struct Glue {
-    /// Those of one ghost come together.
+    /// The words of each ghost are contiguous.
     pub words: Vec<GhostWord>,
     pub taps: Vec<Tap>,
 }
 
 impl Glue {
-    /// For so many cells all round the board.
+    /// Fills a border of `depth` cells around the board.
     pub fn new(space: Space, directory: &Directory, depth: u32) -> Self {
         let grid = directory.grid();
         let around = space.extent().grown(depth.into());
@@ -42,11 +42,8 @@ impl Glue {
             let source = space.wrapped(cell);
             let key = grid.key_of(source);
             let within = source - grid.corner(key);
-            Tap {
-                slot: directory.slot(key).unwrap_or(NO_TILE),
-                x: within.x as u16,
-                y: within.y as u16,
-            }
+            let slot = directory.slot(key).unwrap_or(NO_TILE);
+            Tap { slot, x: within.x as u16, y: within.y as u16 }
         };
         let mut glue = Self { words: Vec::new(), taps: Vec::new() };
         for (key, slot) in directory.ghosts() {

@@ -17,11 +17,11 @@ pub type Part = [[u8; 2]; 2];
 pub struct Job {
     /// The board's first cell, from the tile's corner. Far away if that side is open.
     pub low: IVec2,
-    /// The cell after the board's last, likewise.
+    /// The cell after the board's last, from the tile's corner. Far away if that side is open.
     pub high: IVec2,
     /// Where the board's cells end in the tiles to the left and above.
     pub end_before: IVec2,
-    /// Where they start in the tiles to the right and below.
+    /// Where the board's cells start in the tiles to the right and below.
     pub start_after: IVec2,
     /// The 3×3 tiles around this one, in reading order.
     pub around: [Slot; 9],
@@ -62,8 +62,8 @@ impl Job {
         left | right | top | bottom
     }
 
-    /// Which of the tiles around are within reach of `cells`, which count from this one's corner.
-    /// Each comes with the part of it that is.
+    /// The index in `around` of each tile within reach of `cells`, with the part that is reached. `cells` count from
+    /// this tile's corner.
     pub fn reached(&self, cells: Rect) -> impl Iterator<Item = (usize, Part)> + use<> {
         let (first, end) = self.part_on_board();
         let spans = [(0, cells.x..cells.end().x), (1, cells.y..cells.end().y)];
@@ -85,7 +85,7 @@ impl Job {
 
 /// The tiles along one axis.
 #[derive(Clone, Copy, Debug)]
-struct Ruler {
+struct TiledAxis {
     axis: Axis,
     /// The first cell of tile 0.
     anchor: i64,
@@ -93,9 +93,9 @@ struct Ruler {
     has_ghosts: bool,
 }
 
-impl Ruler {
-    /// Tiles start at the board's corner, unless that would leave a sliver at a wrapping side,
-    /// which life could cross without touching. Then the first tile gives up half of itself.
+impl TiledAxis {
+    /// Tiles start at the board's corner, unless that would leave a sliver at a wrapping side, which life could cross
+    /// within one plan. Then the grid is shifted by half a tile.
     fn new(axis: Axis, has_ghosts: bool) -> Self {
         let size = axis.size() as i64;
         let sliver = axis.wraps() && size > TILE_SIDE && (1..REACH).contains(&(size % TILE_SIDE));
@@ -106,7 +106,7 @@ impl Ruler {
         (cell - self.anchor).div_euclid(TILE_SIDE)
     }
 
-    /// The board's cells, counted from the corner of `tile` and stopping well beyond it.
+    /// The board's cells, counted from the corner of `tile`, and clamped to one tile beyond it.
     fn board(self, tile: i64) -> Range<i64> {
         let corner = self.anchor + tile * TILE_SIDE;
         let relative = |cell: i64| cell.saturating_sub(corner).clamp(-TILE_SIDE, 2 * TILE_SIDE);
@@ -130,7 +130,7 @@ impl Ruler {
         board.start >= TILE_SIDE || board.end <= 0
     }
 
-    /// The first cell of a ghost, and the cells that it has. Beyond a side, it abuts that.
+    /// The first cell of a ghost, and the range of cells that it covers. A ghost beyond a side abuts that side.
     fn ghost(self, tile: i64) -> (i64, Range<i64>) {
         let (first, end) = (self.axis.first(), self.axis.end());
         let corner = self.anchor + tile * TILE_SIDE;
@@ -155,13 +155,13 @@ impl Ruler {
 /// The tiles of a space.
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
-    x: Ruler,
-    y: Ruler,
+    x: TiledAxis,
+    y: TiledAxis,
 }
 
 impl Grid {
     pub fn new(space: Space) -> Self {
-        let [mut x, mut y] = space.axes().map(|axis| Ruler::new(axis, space.twist.is_some()));
+        let [mut x, mut y] = space.axes().map(|axis| TiledAxis::new(axis, space.twist.is_some()));
         // Where HashLife can run, tiles lie on its squares, so that all engines draw the same bins.
         if space.sides() == [Side::Open; 4] {
             Point { x: x.anchor, y: y.anchor } = Quadtree::CENTRE;
@@ -192,6 +192,12 @@ impl Grid {
         )
     }
 
+    /// Those of `keys` whose tiles overlap `region`, in reading order.
+    pub fn keys_within(self, keys: impl IntoIterator<Item = Point>, region: Rect) -> Vec<Point> {
+        let overlaps = |&key: &Point| self.cells(key).intersection(region).is_some();
+        in_reading_order(keys.into_iter().filter(overlaps))
+    }
+
     pub fn corner(self, key: Point) -> Point {
         self.anchor() + Point::new(key.x * TILE_SIDE, key.y * TILE_SIDE)
     }
@@ -205,13 +211,11 @@ impl Grid {
         self.x.has_ghosts && (self.x.is_beyond(key.x) || self.y.is_beyond(key.y))
     }
 
-    /// A ghost's top-left cell, and those of its cells that are its own.
+    /// A ghost's top-left cell, and the cells that it covers.
     pub fn ghost(self, key: Point) -> (Point, Rect) {
         let ((left, xs), (top, ys)) = (self.x.ghost(key.x), self.y.ghost(key.y));
-        (
-            Point::new(left, top),
-            Rect::between(Point::new(xs.start, ys.start), Point::new(xs.end, ys.end)),
-        )
+        let cells = Rect::between(Point::new(xs.start, ys.start), Point::new(xs.end, ys.end));
+        (Point::new(left, top), cells)
     }
 
     /// Whether rows wrap anywhere but at a tile's border.
@@ -225,7 +229,7 @@ impl Grid {
         std::array::from_fn(|i| columns[i % 3].zip(rows[i / 3]).map(|(x, y)| Point::new(x, y)))
     }
 
-    /// With no tiles around it yet.
+    /// A tile's job, with no neighbours filled in.
     pub fn job(self, key: Point) -> Job {
         let (x, y) = (self.x.cuts(key.x), self.y.cuts(key.y));
         let [low, high, end_before, start_after] = [0, 1, 2, 3].map(|i| IVec2::new(x[i], y[i]));
@@ -233,9 +237,8 @@ impl Grid {
     }
 }
 
-/// The most generations that a pass can make. Reflection reaches two cells further into the margin,
-/// and a margin is taken from only one turn round a torus. A margin that has been mirrored or turned
-/// goes on as the cells that it stands for only under an isotropic rule.
+/// The most generations that a pass can make. Reflection reaches two cells further into the margin, and a margin wraps
+/// round a torus only once. A mirrored or rotated margin evolves like its source only under an isotropic rule.
 pub fn deepest_pass(World { rule, space, .. }: World) -> u32 {
     let is_turned = space.twist.is_some_and(|twist| !matches!(twist, Twist::Shifted { .. }));
     if rule.reach() > 1 || (is_turned && !rule.is_isotropic()) {

@@ -18,10 +18,9 @@ pub use tile::Tile;
 use crate::Colour;
 use crate::engine::support::Support;
 
-/// The cells across a tile.
 pub const TILE_SIDE: i64 = 256;
 
-// A view is exposed from the populations of the tiles.
+// A view's exposure is computed from the populations of the tiles.
 const _: () = assert!(TILE_SIDE == 1 << crate::model::Exposure::SQUARE_LEVEL);
 
 /// The cells around a tile that a kernel loads with it, and so the deepest pass that there can be.
@@ -33,8 +32,8 @@ pub type Slot = u32;
 /// This slot is always empty, and stands in for every tile that does not exist.
 pub const NO_TILE: Slot = 0;
 
-/// How far around itself life is given tiles, and so how far effects may travel during a plan.
-/// No tile with a neighbour beyond it is narrower, so only the eight tiles around one can matter.
+/// How far around life tiles are kept, and so how far effects may travel during a plan. No tile with a neighbour beyond
+/// it is narrower than this, so only the eight tiles around one can matter.
 pub const REACH: i64 = TILE_SIDE / 2;
 
 /// What the GPU and CPU engines run.

@@ -29,7 +29,7 @@ impl Tile {
         }
     }
 
-    /// With bounds from the tile's corner.
+    /// The bounds count from the tile's corner.
     pub fn census(&self) -> Census {
         let live = self.blocks().filter(|(_, block)| !block.is_empty());
         live.map(|(corner, block)| block.census(corner)).sum()

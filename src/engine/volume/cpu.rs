@@ -9,13 +9,13 @@ use fearless_simd::{Level, dispatch};
 use glam::{UVec3, UVec4};
 use rayon::prelude::*;
 
-use super::sums::{self, Fates};
+use super::sums::{self, CountRule};
 use crate::engine::cpu::Vectors;
 use crate::model::{Colour, Solid, Texel, VolumeWorld};
 
 const BAND_ROWS: usize = 16;
 
-/// The layers that a core steps in one go. It sums two more.
+/// The layers that a core steps in one go. It also sums the layer above them and the layer below.
 const WALK: usize = 16;
 
 /// Fewer texels than this are stepped sooner than other threads can be woken.
@@ -33,7 +33,7 @@ struct Generation {
 pub struct CpuVolume {
     world: VolumeWorld,
     level: Level,
-    fates: Fates,
+    rule: CountRule,
     /// The current generation first.
     copies: [Generation; 2],
 }
@@ -41,7 +41,7 @@ pub struct CpuVolume {
 /// A band with the rows above and below it. A spare texel lies between each row and the next, and
 /// holds the cells beyond both their ends. So a cell's neighbours are always so many words away,
 /// and a loop can run through the whole band.
-struct Sheet {
+struct PaddedBand {
     is_empty: bool,
     /// The three planes, and in a texel's fourth word the cells that are alive in any.
     cells: Vec<u32>,
@@ -49,11 +49,11 @@ struct Sheet {
     counts: Vec<u32>,
 }
 
-/// What a core needs on its way down.
+/// One core's buffers.
 struct Walker<'a> {
     volume: &'a Source<'a>,
     /// Above, here and below.
-    sheets: [Sheet; 3],
+    padded: [PaddedBand; 3],
     row_sums: [Vec<u32>; 2],
     next: Vec<u32>,
 }
@@ -61,7 +61,7 @@ struct Walker<'a> {
 /// What all cores read.
 struct Source<'a> {
     world: VolumeWorld,
-    fates: &'a Fates,
+    rule: &'a CountRule,
     now: &'a Generation,
     size: UVec3,
     /// The texels in a row, and the bands in a layer.
@@ -82,7 +82,7 @@ impl CpuVolume {
             bands.map(|band| band.iter().any(|&texel| texel != [0; 4])).collect();
         let older = Generation { cells: Solid::empty(size), lives: vec![false; lives.len()] };
         let copies = [Generation { cells, lives }, older];
-        Self { world, level: vectors.level, fates: Fates::of(world), copies }
+        Self { world, level: vectors.level, rule: CountRule::of(world), copies }
     }
 
     pub fn cells(&self) -> &Solid {
@@ -95,7 +95,7 @@ impl CpuVolume {
         cells.set(place, colour);
     }
 
-    /// Makes a generation, and says how many of `most` that has done: all, if nothing lives.
+    /// Steps one generation and returns 1, or returns `most` if no cell is alive.
     pub fn advance(&mut self, most: u64) -> u64 {
         let [now, next] = &mut self.copies;
         let size = now.cells.size();
@@ -105,7 +105,7 @@ impl CpuVolume {
         if live_texels == 0 {
             return most;
         }
-        let source = Source { world: self.world, fates: &self.fates, now, size, row_length, bands };
+        let source = Source { world: self.world, rule: &self.rule, now, size, row_length, bands };
         let walks = next.cells.texels_mut().par_chunks_mut(WALK * now.cells.layer_length());
         let walks = walks.zip(next.lives.par_chunks_mut(WALK * bands)).enumerate();
         let fewest = if live_texels < WORTH_SHARING { usize::MAX } else { 1 };
@@ -133,12 +133,12 @@ impl Source<'_> {
         BAND_ROWS.min(self.size.y as usize - band * BAND_ROWS)
     }
 
-    /// The words from one row of a sheet to the next.
+    /// The words from one row of a padded band to the next.
     fn pitch(&self) -> usize {
         4 * (self.row_length + 1)
     }
 
-    /// Copies a band and the rows beside it into a sheet's cells.
+    /// Copies a band and the rows beside it into the `cells` of a padded band.
     #[inline(always)]
     fn load(&self, z: u32, band: usize, cells: &mut [u32]) {
         let with_alive = |[red, green, blue, _]: Texel| [red, green, blue, red | green | blue];
@@ -175,9 +175,9 @@ impl Source<'_> {
 impl<'a> Walker<'a> {
     fn new(volume: &'a Source<'a>) -> Self {
         let words = || vec![0; (BAND_ROWS + 2) * volume.pitch() + 2 * SPARE];
-        let sheet = || Sheet { is_empty: true, cells: words(), counts: words().repeat(4) };
-        let sheets = [sheet(), sheet(), sheet()];
-        Self { volume, sheets, row_sums: [words(), words()], next: words() }
+        let padded = || PaddedBand { is_empty: true, cells: words(), counts: words().repeat(4) };
+        let padded = [padded(), padded(), padded()];
+        Self { volume, padded, row_sums: [words(), words()], next: words() }
     }
 
     /// Steps the layers from `first` into `texels`, and notes which of their bands have life.
@@ -196,16 +196,16 @@ impl<'a> Walker<'a> {
             return;
         }
         for band in 0..volume.bands {
-            // The first two turns only load the layers above and here.
+            // The first two iterations only load the layer above and the first layer.
             for below in -1..=layers as i32 {
-                self.sheets.rotate_left(1);
+                self.padded.rotate_left(1);
                 self.load(simd, volume.world.beside(first, below, volume.size.z), band);
                 let Ok(layer) = usize::try_from(below - 1) else { continue };
                 let own =
                     &mut texels[layer * layer_length + band * BAND_ROWS * volume.row_length..];
                 let own = &mut own[..volume.rows_in(band) * volume.row_length];
                 let lives = &mut lives[layer * volume.bands + band];
-                if self.sheets.iter().any(|sheet| !sheet.is_empty) {
+                if self.padded.iter().any(|padded| !padded.is_empty) {
                     *lives = self.step(simd, own);
                 } else if std::mem::take(lives) {
                     own.fill([0; 4]);
@@ -214,46 +214,46 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Makes the sheet below that of a layer, which is none beyond a side.
+    /// Loads a band of layer `z` as the lowest of the three. `z` is `None` beyond a side.
     #[inline(always)]
     fn load<S: Simd>(&mut self, simd: S, z: Option<u32>, band: usize) {
         let volume = self.volume;
-        let sheet = &mut self.sheets[2];
+        let padded = &mut self.padded[2];
         let z = z.filter(|_| volume.is_near_life(z, band));
-        let was_empty = std::mem::replace(&mut sheet.is_empty, z.is_none());
+        let was_empty = std::mem::replace(&mut padded.is_empty, z.is_none());
         let Some(z) = z else {
             if !was_empty {
-                sheet.cells.fill(0);
-                sheet.counts.fill(0);
+                padded.cells.fill(0);
+                padded.counts.fill(0);
             }
             return;
         };
-        volume.load(z, band, &mut sheet.cells);
+        volume.load(z, band, &mut padded.cells);
         let pitch = volume.pitch();
         let rows = volume.rows_in(band);
-        sums::along_rows(simd, &sheet.cells, (rows + 2) * pitch, &mut self.row_sums);
-        let cells = &sheet.cells[4..];
+        sums::along_rows(simd, &padded.cells, (rows + 2) * pitch, &mut self.row_sums);
+        let cells = &padded.cells[4..];
         let row_sums = &self.row_sums;
-        let counts = &mut sheet.counts;
+        let counts = &mut padded.counts;
         match volume.world.rule.has_diagonals {
             true => sums::across_rows::<S, true>(simd, cells, row_sums, pitch, rows, counts),
             false => sums::across_rows::<S, false>(simd, cells, row_sums, pitch, rows, counts),
         }
     }
 
-    /// Writes the next generation of the middle sheet's band, and says whether it has life.
+    /// Writes the next generation of the middle band, and returns whether it has a live cell.
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, own: &mut [Texel]) -> bool {
         let volume = self.volume;
         let pitch = volume.pitch();
         let length = volume.row_length;
         let layers =
-            self.sheets.each_ref().map(|sheet| (&sheet.cells[4 + pitch..], &sheet.counts[..]));
+            self.padded.each_ref().map(|padded| (&padded.cells[4 + pitch..], &padded.counts[..]));
         let words = own.len() / length * pitch;
         let next = &mut self.next;
         match volume.world.rule.has_diagonals {
-            true => sums::across_layers::<S, true>(simd, volume.fates, layers, words, next),
-            false => sums::across_layers::<S, false>(simd, volume.fates, layers, words, next),
+            true => sums::across_layers::<S, true>(simd, volume.rule, layers, words, next),
+            false => sums::across_layers::<S, false>(simd, volume.rule, layers, words, next),
         }
         let on_board = u32::MAX >> (volume.size.x.wrapping_neg() % 32);
         let mut life = UVec4::ZERO;

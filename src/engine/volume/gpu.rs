@@ -26,7 +26,7 @@ const FIRST_BUDGET: f64 = 65_536.0;
 /// A dispatch costs about as much as stepping so many texels.
 const DISPATCH_COST: u32 = 1024;
 
-/// In one submission, however small the volume, since the host must record each.
+/// The most dispatches in one submission, however small the volume, since the host must record each.
 const MOST_DISPATCHES: usize = 512;
 
 /// Mirrors `Work` in `volume/step.wgsl`.
@@ -50,7 +50,7 @@ pub struct GpuVolume {
     stamps: wgpu::Buffer,
     time: u32,
     throttle: Throttle,
-    /// Of a generation that is too large for one slice, and is under way.
+    /// The layers stepped so far, in a generation that is too large for one slice.
     layers_done: u32,
 }
 
@@ -105,7 +105,7 @@ pub fn check_back_end(gpu: &Gpu) -> Result<()> {
     Texture3d::is_writable_on(gpu).then_some(()).ok_or_else(refusal)
 }
 
-/// All zero, which at first is recent enough for every zone to be stepped.
+/// New stamps are all zero, which at time 0 is recent enough for every zone to be stepped.
 fn stamps(gpu: &Gpu, size: UVec3) -> wgpu::Buffer {
     let zones = size.y.div_ceil(ZONE_ROWS) * size.z.div_ceil(WALK);
     gpu.buffer("stamps", u64::from(zones) * 4, wgpu::BufferUsages::STORAGE)
@@ -118,7 +118,7 @@ impl Drop for GpuVolume {
 }
 
 impl GpuVolume {
-    /// With its kernel taken on trust.
+    /// An engine whose kernel has not been checked against the reference.
     pub async fn on_trial(gpu: &Gpu, volume: &Volume) -> Result<Self> {
         let Volume { world, ref cells, generation, .. } = *volume;
         let size = cells.size();
@@ -136,7 +136,7 @@ impl GpuVolume {
         })
     }
 
-    /// So many layers, from layer `first`.
+    /// Reads back `layers` layers, starting at `first`.
     async fn read(&self, first: u32, layers: u32) -> Result<Solid> {
         let mut cells = Solid::empty(self.size.with_z(layers));
         self.copies[0].read(&self.gpu, first, cells.texels_mut()).await.map(|()| cells)
@@ -154,7 +154,7 @@ impl Engine<Volume> for GpuVolume {
         let budget = self.throttle.budget();
         let layer = self.copies[0].size.truncate().element_product();
         let affordable = ((budget / f64::from(layer)) as u32).clamp(1, self.size.z);
-        // Each with its layers, and the generations that are made before it.
+        // Each dispatch's work, its number of layers, and the generations that are made before it.
         let mut dispatches: Vec<(Work, u32, usize)> = Vec::new();
         let mut spent = 0.0;
         let mut made = 0;

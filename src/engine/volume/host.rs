@@ -1,4 +1,4 @@
-//! A volume whose cells are in the host's memory, however they come to the next generation.
+//! The engines that keep a volume in the host's memory: the CPU engine, the reference, and a history's player.
 
 use async_trait::async_trait;
 
@@ -16,7 +16,7 @@ use crate::model::{
 enum Stepper {
     Cpu(Box<CpuVolume>),
     Reference(Solid),
-    /// With the layers that are shown so far.
+    /// The layers that are shown so far, and the whole history.
     History(Solid, History),
 }
 
@@ -27,7 +27,7 @@ pub struct HostVolume {
 }
 
 impl HostVolume {
-    /// With no `vectors`, it is the reference engine.
+    /// With no `vectors`, this is the reference engine.
     pub fn new(vectors: Option<Vectors>, volume: &Volume) -> Result<Self> {
         crate::host::check_memory(2 * size_of_val(volume.cells.texels()) as u128, "the volume")?;
         let Volume { world, cells, generation, history } = volume.clone();

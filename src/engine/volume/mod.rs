@@ -22,7 +22,7 @@ impl Lattice for Volume {
     type Cell = Point3;
     type World = VolumeSetting;
     type Census = VolumeCensus;
-    /// A copy of the cells on that device, which stepping leaves alone.
+    /// An image is a copy of the cells on the given device, which stepping leaves alone.
     type ImageRequest = Gpu;
     type Image = Texture3d;
 

@@ -7,19 +7,19 @@ use crate::engine::circuit::{Bits, add2, add3, pick};
 use crate::model::{ColourLaw, VolumeWorld, set_bits};
 
 /// A rule, as the counts at which a cell is alive in the next generation.
-pub struct Fates {
+pub struct CountRule {
     /// For an empty cell, and for a live one.
     counts: [u32; 2],
     is_majority: bool,
 }
 
-impl Fates {
+impl CountRule {
     pub fn of(VolumeWorld { rule, law, .. }: VolumeWorld) -> Self {
         Self { counts: [rule.birth, rule.survival << 1], is_majority: law == ColourLaw::Majority }
     }
 
-    /// A count is told by its two low digits and its three high ones, so each that the rule names
-    /// costs only two gates more.
+    /// The next state of `cells`. The count's two low digits and three high ones are decoded separately, so each count
+    /// in the rule costs only two more gates.
     #[inline(always)]
     fn lives<V: Bits>(&self, cells: V, [ones, twos, fours, eights, sixteens]: [V; 5]) -> V {
         let low = decoded(ones, twos);
@@ -43,7 +43,7 @@ impl Fates {
     }
 }
 
-/// Where two digits are 0, 1, 2 and 3.
+/// The cells at which a two-digit number is 0, 1, 2 and 3.
 #[inline(always)]
 fn decoded<V: Bits>(low: V, high: V) -> [V; 4] {
     [!low & !high, low & !high, !low & high, low & high]
@@ -60,13 +60,13 @@ fn vector<S: Simd>(simd: S, words: &[u32], index: usize) -> S::u32s {
     S::u32s::from_slice(simd, &words[index * S::u32s::LEN..][..S::u32s::LEN])
 }
 
-/// Each texel's four words as one of them.
+/// Copies one `word` of each texel to all four of its words.
 #[inline(always)]
-fn spread<S: Simd>(simd: S, texels: S::u32s, word: u8) -> S::u32s {
+fn broadcast<S: Simd>(simd: S, texels: S::u32s, word: u8) -> S::u32s {
     texels.swizzle_dyn_within_blocks(S::u8s::from_fn(simd, |byte| 4 * word + byte as u8 % 4))
 }
 
-/// Each cell with those to its left and right, for `length` words after the first texel.
+/// Sums each cell with those to its left and right, for `length` words after the first texel.
 #[inline(always)]
 pub fn along_rows<S: Simd>(
     simd: S,
@@ -75,7 +75,7 @@ pub fn along_rows<S: Simd>(
     [ones, twos]: &mut [Vec<u32>; 2],
 ) {
     let lanes = S::u32s::LEN;
-    let vectors = length.div_ceil(S::u32s::LEN);
+    let vectors = length.div_ceil(lanes);
     let [before, here, after] = [0, 4, 8].map(|first| run::<S>(cells, first, vectors));
     let sums = ones.chunks_exact_mut(lanes).zip(twos.chunks_exact_mut(lanes));
     for (index, (ones, twos)) in (0..vectors).zip(sums) {
@@ -100,7 +100,7 @@ pub fn across_rows<S: Simd, const DIAGONALS: bool>(
     counts: &mut [u32],
 ) {
     let lanes = S::u32s::LEN;
-    let vectors = (rows * pitch).div_ceil(S::u32s::LEN);
+    let vectors = (rows * pitch).div_ceil(lanes);
     let three_rows = |words| [0, 1, 2].map(|row| run::<S>(words, row * pitch, vectors));
     let [cells, ones, twos] = [cells, ones, twos].map(three_rows);
     for (index, counts) in (0..vectors).zip(counts.chunks_exact_mut(4 * lanes)) {
@@ -128,13 +128,13 @@ pub fn across_rows<S: Simd, const DIAGONALS: bool>(
 #[inline(always)]
 pub fn across_layers<S: Simd, const DIAGONALS: bool>(
     simd: S,
-    fates: &Fates,
+    rule: &CountRule,
     layers: [(&[u32], &[u32]); 3],
     length: usize,
     next: &mut [u32],
 ) {
     let lanes = S::u32s::LEN;
-    let vectors = length.div_ceil(S::u32s::LEN);
+    let vectors = length.div_ceil(lanes);
     let cells = layers.map(|(cells, _)| run::<S>(cells, 0, vectors));
     let [above, here, below] = layers.map(|(_, counts)| counts.chunks_exact(4 * lanes));
     let all = (0..vectors).zip(next.chunks_exact_mut(lanes)).zip(above.zip(here).zip(below));
@@ -151,13 +151,13 @@ pub fn across_layers<S: Simd, const DIAGONALS: bool>(
         }
         let cells = vector(simd, cells[1], index);
         let count = total(sums);
-        let lives = fates.lives(cells, count);
-        if fates.is_majority { coloured(simd, cells, count, lives) } else { lives }
+        let lives = rule.lives(cells, count);
+        if rule.is_majority { coloured(simd, cells, count, lives) } else { lives }
             .store_slice(next);
     }
 }
 
-/// For counts of up to nine.
+/// Adds three counts, each of up to nine.
 #[inline(always)]
 fn total<V: Bits>([a, b, c]: [[V; 4]; 3]) -> [V; 5] {
     let ones = add3(a[0], b[0], c[0]);
@@ -170,15 +170,17 @@ fn total<V: Bits>([a, b, c]: [[V; 4]; 3]) -> [V; 5] {
     [ones.ones, second.ones, third.ones, fourth.ones, eights.twos | fourth.twos]
 }
 
-/// Under majority, where each texel's fourth word is the one population.
+/// Colours the cells that live under majority. Each texel's fourth word is the union of the three planes.
 #[inline(always)]
 fn coloured<S: Simd>(simd: S, cells: S::u32s, count: [S::u32s; 5], lives: S::u32s) -> S::u32s {
-    // Against half the live count, the highest digit that differs decides.
+    // Compares each plane's count with half the live count. The highest digit that differs decides.
     let mut exceeds = S::u32s::splat(simd, 0);
     for digit in 0..4 {
-        exceeds = pick(count[digit] ^ spread(simd, count[digit + 1], 3), exceeds, count[digit]);
+        exceeds = pick(count[digit] ^ broadcast(simd, count[digit + 1], 3), exceeds, count[digit]);
     }
     let inherited = exceeds | count[4];
-    let any = spread(simd, inherited, 0) | spread(simd, inherited, 1) | spread(simd, inherited, 2);
-    (cells | (inherited | !any) & !spread(simd, cells, 3)) & spread(simd, lives, 3)
+    let any = broadcast(simd, inherited, 0)
+        | broadcast(simd, inherited, 1)
+        | broadcast(simd, inherited, 2);
+    (cells | (inherited | !any) & !broadcast(simd, cells, 3)) & broadcast(simd, lives, 3)
 }

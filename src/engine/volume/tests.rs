@@ -1,6 +1,4 @@
-//! The engines for volumes against the reference, and that against known facts.
-
-use std::mem::offset_of;
+//! Checks the engines for volumes against the reference, and all of them against known facts.
 
 use proptest::prelude::*;
 
@@ -132,10 +130,8 @@ fn a_512_cube_takes_half_a_byte_a_cell_and_too_large_a_volume_is_refused_with_th
 
 #[test]
 fn the_hosts_struct_is_laid_out_as_the_shader_expects() {
-    let offsets =
-        vec![offset_of!(Work, width), offset_of!(Work, first_layer), offset_of!(Work, time)];
-    let layout = step_shader(VolumeWorld::default()).layout_of("Work");
-    assert_eq!(layout, (offsets, size_of::<Work>()));
+    let found = step_shader(VolumeWorld::default()).layout_of("Work");
+    assert_eq!(found, layout!(Work: width, first_layer, time));
 }
 
 #[cfg(target_os = "linux")]

@@ -89,9 +89,6 @@ impl<B: DrawingBackend> Page<B> {
         let top = PANEL_CORNER.1;
         self.line("billion colour cells a second", (LEFT, top), 18, FAINT)?;
         let powers: Vec<f64> = sweep.sides.iter().map(|&side| (side as f64).log2()).collect();
-        let billions = |rates: &[f64]| -> Vec<(f64, f64)> {
-            powers.iter().zip(rates).map(|(&power, rate)| (power, rate / 1e9)).collect()
-        };
         let rates = || sweep.curves.iter().flat_map(|curve| &curve.rates).map(|rate| rate / 1e9);
         // The axis reaches just past a power of ten at each end, so that both are labelled.
         let low = 0.99 * 10_f64.powf((rates().fold(f64::MAX, f64::min) / 1.2).log10().floor());
@@ -132,7 +129,8 @@ impl<B: DrawingBackend> Page<B> {
             chart.draw_series(LineSeries::new(ends, FAINT.stroke_width(thin)))?;
         }
         for (curve, colour) in sweep.curves.iter().zip(CURVES) {
-            let points = billions(&curve.rates);
+            let points: Vec<(f64, f64)> =
+                powers.iter().zip(&curve.rates).map(|(&power, rate)| (power, rate / 1e9)).collect();
             let style = colour.filled().stroke_width(3 * thin);
             chart.draw_series(LineSeries::new(points.clone(), style).point_size(4 * thin))?;
             let label = self.font(21, colour).pos(Pos::new(HPos::Left, VPos::Center));

@@ -14,7 +14,7 @@ use super::{Document, Reading, Text, rules};
 use crate::fault::{Fault, Result};
 use crate::model::{ColourLaw, Edges, Point, Rect, Rule, Size, World};
 
-/// Starts our own comment lines, which hold what Golly has no notation for.
+/// Starts the Life+ comment lines, which hold what Golly has no notation for.
 const OUR_LINE: &str = "#CLIFEPLUS";
 
 /// Starts each line of the `.rule` file that a macrocell or Life 1.06 file needs. These come before the rule's name.
@@ -22,31 +22,31 @@ const RULE_LINE: &str = "#CRULE";
 
 #[derive(Default)]
 pub struct Header<'a> {
-    /// All but the cells.
+    /// Everything read so far, apart from the cells.
     pub document: Document,
     reading: Reading<'a>,
     /// The rule as an RLE's size line gives it, with any grid. It wins over a `#R` line.
     pub stated_rule: Option<String>,
     /// Whether the file names a `History` or a `Super` rule.
     is_annotated: bool,
-    /// Whether that rule has annotations which the rule that we run lacks.
+    /// Whether the named rule has annotations that the rule which is run lacks.
     has_more_annotations: bool,
     is_immigration: bool,
     rule_file: String,
-    /// Whether the file has a line that only we write.
+    /// Whether the file has a line that only Life+ writes.
     is_ours: bool,
     states_generation: bool,
     /// Whether a hexagonal `MAP` is known to be in Golly's order, as `map=golly` says.
     has_gollys_map: bool,
-    /// Whether a line has said `#Life 1.05`, `#Life 1.06` or `[M2]`.
+    /// Whether a line has message `#Life 1.05`, `#Life 1.06` or `[M2]`.
     pub is_declared: bool,
-    /// About the first comment that could be a row of cells.
-    pub doubt: Option<Fault>,
-    /// About the first comment that could be a row of numbers which starts with an error, such as `#N/A`.
+    /// An error for the first comment that could be a row of `#` cells.
+    pub hash_ambiguity: Option<Fault>,
+    /// An error for the first comment that could be a row of numbers starting with, say, `#N/A`.
     pub spreadsheet_error: Option<Fault>,
-    /// Where a `#P` line has said that the next rows go.
+    /// The position of the next rows, from a `#P` line.
     pub block: Option<Point>,
-    /// From our own lines. They are applied last, over any grid that follows the rule.
+    /// `size` and `edges` are from `#CLIFEPLUS` lines, and override any grid that follows the rule.
     size: Option<Size>,
     edges: Option<Edges>,
 }
@@ -62,66 +62,52 @@ impl<'a> Header<'a> {
         Self { reading, ..Self::default() }
     }
 
-    /// Takes in a line if it is a comment, and says whether it was.
+    /// Reads a line if it is a comment, and returns whether it was.
     pub fn read_comment(&mut self, text: &Text, line: &str) -> Result<bool> {
         if !is_comment(line) {
             return Ok(false);
         }
         let line = line.trim_matches(is_blank);
-        if self.doubt.is_none() && line.len() > 1 && Alphabet::HASHES.spells(line) {
-            let said =
+        if self.hash_ambiguity.is_none() && line.len() > 1 && Alphabet::HASHES.matches_line(line) {
+            let message =
                 "this is ambiguous: `#` is a live cell only where the whole file is `#` and `.`";
-            self.doubt = Some(text.error_in(line, said));
+            self.hash_ambiguity = Some(text.error_in(line, message));
         }
         if self.spreadsheet_error.is_none() && could_be_numbers(line) {
-            let said =
+            let message =
                 "this is ambiguous: it may be a comment, or a row with a spreadsheet's error in it";
-            self.spreadsheet_error = Some(text.error_in(line, said));
+            self.spreadsheet_error = Some(text.error_in(line, message));
         }
         let (word, rest) = split_before(line, is_blank);
         let value = rest.trim_start_matches(is_blank);
-        let notes = &mut self.document.notes;
-        let noted = match word.to_ascii_uppercase().as_str() {
-            "#CXRLE" => return self.read_position(text, rest).map(|()| true),
+        let is_number =
+            value.starts_with(|c: char| c.is_ascii_digit()) && !value.contains(is_blank);
+        match word.to_ascii_uppercase().as_str() {
+            "#CXRLE" => self.read_position(text, rest)?,
             OUR_LINE => {
                 self.is_ours = true;
-                return self.read_our_line(text, rest).map(|()| true);
+                self.read_our_line(text, rest)?;
             }
             RULE_LINE if self.rule_file.len() < rules::LONGEST_FILE => {
                 self.rule_file.extend([value, "\n"]);
-                Ok(())
             }
-            "#R" if is_rule(word, value) && self.stated_rule.is_some() => Ok(()),
-            "#R" if is_rule(word, value) => return self.read_rule(text, value).map(|()| true),
-            "#G" if value.starts_with(|c: char| c.is_ascii_digit())
-                && !value.contains(is_blank) =>
-            {
-                return self.read_generation(text, value).map(|()| true);
-            }
+            "#R" if is_rule(word, value) && self.stated_rule.is_some() => {}
+            "#R" if is_rule(word, value) => self.read_rule(text, value)?,
+            "#G" if is_number => self.read_generation(text, value)?,
             "#P" if value.is_empty() || numbers::<2>(value).is_some() => {
                 self.block = Some(point(text, line, numbers(value).unwrap_or_default())?);
-                Ok(())
             }
-            declared
-                if declared.starts_with("[M2]")
-                    || (declared == "#LIFE" && value.starts_with("1.0")) =>
-            {
+            mark if mark.starts_with("[M2]") || (mark == "#LIFE" && value.starts_with("1.0")) => {
                 self.is_declared = true;
                 // Golly does not write Life 1.06.
                 self.is_ours |= value.starts_with("(lifeplus") || value == "1.06";
-                Ok(())
             }
-            "#N" => notes.add_name(rest),
-            "#O" => notes.add_author(rest),
-            "#D" => notes.add_labelled(rest),
-            "#C" => notes.add_comment(rest),
-            _ if line.starts_with('!') => notes.add_labelled(&line[1..]),
-            _ => notes.add_comment(&line[1..]),
-        };
-        noted.map(|()| true).map_err(|cause| text.error_in(line, cause))
+            _ => self.document.notes.add_line(line).map_err(|cause| text.error_in(line, cause))?,
+        }
+        Ok(true)
     }
 
-    /// Once the document has its cells.
+    /// Completes the document, which must already have its cells.
     pub fn finish(mut self, name: &str) -> Result<Document> {
         let space = self.document.world.space.with(self.size, self.edges);
         self.document.world.space =
@@ -129,29 +115,29 @@ impl<'a> Header<'a> {
         self.check_scripts(name)?;
         self.migrate_map(name);
         if self.letters() == Letters::Annotations {
-            self.settle_annotations(name).map_err(|cause| cause.at(name))?;
+            self.resolve_annotations(name).map_err(|cause| cause.at(name))?;
         }
         Ok(self.document)
     }
 
-    /// Refuses a pattern of which a script would add a part. In a run that has been saved, the script is only a comment.
+    /// Refuses a pattern whose LifeViewer script adds cells. A saved run only gets a notice.
     fn check_scripts(&mut self, name: &str) -> Result<()> {
         if !has_paste(&self.document.notes.comments) {
             return Ok(());
         }
-        let said = format!(
+        let message = format!(
             "{name}: its LifeViewer script adds cells with PASTE, which Life+ does not run"
         );
         if self.is_ours || self.states_generation {
-            self.document.notices.push(said.into());
+            self.document.notices.push(message.into());
             return Ok(());
         }
         Err(Fault::input(format!(
-            "{said}; copy the whole pattern from LifeViewer, or remove the script"
+            "{message}; copy the whole pattern from LifeViewer, or remove the script"
         )))
     }
 
-    /// `Pos=x,y Gen=g`.
+    /// Reads `Pos=x,y Gen=g`.
     fn read_position(&mut self, text: &Text, mut rest: &str) -> Result<()> {
         while let Some((key, after)) = field(rest) {
             let value;
@@ -175,13 +161,13 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    /// Any of `colours=majority`, `size=45x37`, `edges=open,left=reflect` and `map=golly`.
+    /// Reads any of `colours=majority`, `size=45x37`, `edges=open,left=reflect` and `map=golly`.
     pub fn read_our_line(&mut self, text: &Text, fields: &str) -> Result<()> {
         for part in fields.split_whitespace() {
             let (key, value) = part.split_once('=').unwrap_or((part, &part[part.len()..]));
             match key.to_lowercase().as_str() {
                 "colours" => self.document.world.law = parse(text, value)?,
-                // Released files under a `History` rule say `states=7`.
+                // Files that earlier releases saved under a `History` rule say `states=7`.
                 "states" => {}
                 "map" if value == "golly" => self.has_gollys_map = true,
                 "edges" => self.edges = Some(parse(text, value)?),
@@ -206,12 +192,12 @@ fn could_be_numbers(line: &str) -> bool {
             .all(|field| field.is_empty() || field.starts_with('#') || field.parse::<f64>().is_ok())
 }
 
-/// `#R` gives the rule, but also a position in old RLE, and `#r` may as well start a remark.
+/// Whether a `#R` or `#r` line gives a rule. In old RLE `#R` is a position, and `#r` may start a remark.
 fn is_rule(mark: &str, value: &str) -> bool {
     !value.is_empty() && !value.contains(is_blank) && (mark == "#R" || value.contains(['/', '3']))
 }
 
-/// The rule as Golly writes it, and the lines of ours that complete the world.
+/// Returns the rule as Golly writes it, and the `#CLIFEPLUS` lines for the rest of the world.
 pub fn write_world(World { rule, law, space }: World) -> (String, String) {
     let suffix = nearest_grid(space);
     let mut lines = String::new();
@@ -233,7 +219,7 @@ pub fn write_rule_file(rule: Rule) -> String {
     rule.file().unwrap_or_default().lines().flat_map(|line| [RULE_LINE, " ", line, "\n"]).collect()
 }
 
-/// The cell that `line` gives.
+/// As [`cell_at`], with an error that points to `line`.
 pub fn point(text: &Text, line: &str, coordinates: [i128; 2]) -> Result<Point> {
     cell_at(coordinates).map_err(|cause| text.error_in(line, cause))
 }

@@ -1,4 +1,4 @@
-//! The rule that a file names, and what it makes of the file's cells.
+//! The rule that a file names, and how that rule affects the reading of the cells.
 
 use super::{Header, RULE_LINE};
 use crate::fault::{Fault, Result};
@@ -9,7 +9,7 @@ use crate::model::{Colour, ColourLaw, Rule, Space};
 /// What the capital letters among the cells stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Letters {
-    /// Or the states of a rule: `A` to `G`.
+    /// `A` to `G` are the colours, or the states of a rule.
     Colours,
     /// The states of a `History` or a `Super` rule, of which the odd ones are alive.
     Annotations,
@@ -17,7 +17,7 @@ pub enum Letters {
 }
 
 impl Letters {
-    /// What a file's `state` is read as, if we have it. An annotation past 6 is just alive or dead.
+    /// The colour for a file's `state`, unless it is out of range. An annotation past 6 is just alive or dead.
     pub fn colour(self, state: u8) -> Option<Colour> {
         match (self, state) {
             (Self::Annotations, 7..) => Some(Colour::from_state(state % 2)),
@@ -44,7 +44,7 @@ impl Header<'_> {
         }
     }
 
-    /// Of a cell that is simply alive. Among annotations that are to be dropped, it is in state 1 until then.
+    /// The colour for a plain live cell. If annotations are to be dropped, this is state 1 until they are.
     pub fn colour(&self) -> Colour {
         if self.is_annotated && !self.keeps_annotations() {
             Colour::RED
@@ -59,12 +59,12 @@ impl Header<'_> {
         self.reading.colour.unwrap_or(usual)
     }
 
-    /// States that we do not have are the rule's doing, and that is the thing to hear of.
+    /// Prefers an error about the rule, if any, since an unsupported rule is the likely cause of `fault`.
     pub fn explain_by_rule(&self, fault: Fault) -> Fault {
         self.document.refusal.clone().unwrap_or(fault)
     }
 
-    /// A rule, with any grid after it. It replaces all that an earlier rule has implied.
+    /// Reads a rule and any grid after it, replacing all that an earlier rule implied.
     pub fn read_rule(&mut self, text: &Text, notation: &str) -> Result<()> {
         let (rule, grid) = split_grid(notation);
         self.document.world.space = match grid {
@@ -79,15 +79,15 @@ impl Header<'_> {
         Ok(())
     }
 
-    /// The `@RULE` text after an RLE's cells. It wins over any other rule of its name.
+    /// Reads the `@RULE` text after an RLE's cells, which overrides any other rule of its name.
     pub fn read_rule_text(&mut self, text: Text) {
         let place = text.excerpt(text.lines().next().unwrap_or(&text.contents));
         let stated = self.stated_rule.as_deref().filter(|_| self.document.refusal.is_none());
         let found = rules::parse(text).and_then(|rule| match stated.map(split_grid) {
             Some((name, _)) if !name.trim().eq_ignore_ascii_case(&rule.to_string()) => {
-                let said =
+                let message =
                     format!("the rule is ambiguous: the header names {name}, but this is {rule}");
-                Err(place.error_at(0, said))
+                Err(place.error_at(0, message))
             }
             _ => Ok((rule, None)),
         });
@@ -101,13 +101,13 @@ impl Header<'_> {
         let stated_law = if self.is_immigration { ColourLaw::default() } else { world.law };
         (world.rule, world.law) = (rule, law.unwrap_or(stated_law));
         self.is_immigration = law.is_some();
-        // We write a rule in one way only, and never with `/2` after it.
+        // Life+ writes a rule in one way only, never with `/2`, so any other spelling needs no conversion.
         self.has_gollys_map |= name != rule.to_string();
         self.is_annotated = Rule::annotated_by(name).is_some() && rule.file().is_none();
         self.has_more_annotations = self.is_annotated && !rule.keeps_annotations_of(name);
     }
 
-    /// Our files that do not say `map=golly` have a two-state hexagonal `MAP` in the Generations order.
+    /// Converts a two-state hexagonal `MAP`, which Life+ files without `map=golly` have in the Generations order.
     pub(super) fn migrate_map(&mut self, name: &str) {
         let document = &mut self.document;
         let Some(meant) = document.world.rule.in_generations_order() else { return };
@@ -126,7 +126,7 @@ impl Header<'_> {
     }
 
     /// Keeps the annotations if the cells are to run under a `History` rule, and otherwise drops them.
-    pub(super) fn settle_annotations(&mut self, name: &str) -> Result<()> {
+    pub(super) fn resolve_annotations(&mut self, name: &str) -> Result<()> {
         let rule = self.rule();
         let colour = self.final_colour();
         let is_kept = self.keeps_annotations();
@@ -136,13 +136,13 @@ impl Header<'_> {
         let loses_states = document.highest_state > highest_kept && !is_asked_to_drop;
         if loses_states && document.has_wall() {
             return Err(Fault::input(match is_kept {
-                true => "it has a wall (state 6) and also states past 6; a pattern with walls runs as a History rule, which has only 7".into(),
+                true => "it has a wall (state 6) and also states past 6; a pattern with walls runs as a History rule, which has only 7 states".into(),
                 false => format!("it has a wall (state 6), which cannot be run with {rule}"),
             }));
         }
-        document.notices.extend(loses_states.then(|| {
-            format!("{name}: it runs under {rule}, so its states past {highest_kept} are only alive or dead").into()
-        }));
+        if loses_states {
+            document.notices.push(format!("{name}: it runs under {rule}, so its states past {highest_kept} are only alive or dead").into());
+        }
         document.lacks_annotations =
             loses_states || (self.has_more_annotations && !is_asked_to_drop);
         document.is_annotated = true;
@@ -150,7 +150,7 @@ impl Header<'_> {
     }
 }
 
-/// A rule, and the grid after it or nothing. The article's own notation has a colon too, followed by a digit.
+/// Splits a rule from any grid after it. A colon before a digit is part of the rule, as in `D:1//0-6`.
 fn split_grid(notation: &str) -> (&str, &str) {
     let colon =
         notation.rfind(':').filter(|&at| notation[at + 1..].starts_with(char::is_alphabetic));

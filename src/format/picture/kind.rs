@@ -1,4 +1,4 @@
-//! What a picture is of, which decides how it becomes cells.
+//! Tells boards, drawings and photographs apart, and separates ink from paper.
 
 use std::str::FromStr;
 
@@ -8,10 +8,10 @@ use image::{DynamicImage, GenericImageView, Rgba};
 use super::THRESHOLD;
 use crate::{Error, parse};
 
-/// A picture is judged by at most so many pixels each way.
+/// The most pixels that are sampled along each axis.
 const MOST_SAMPLES: u32 = 200;
 
-/// Colours that are nearer than this are taken for one, since paper and JPEG are both uneven.
+/// Colours nearer than this count as the same, since paper and JPEG are both uneven.
 const SAME_COLOUR: f32 = 64.0;
 
 /// What a picture is of, which decides how it becomes cells.
@@ -23,7 +23,7 @@ pub enum PictureKind {
     Board,
     /// A drawing or a logo, on paper of any colour.
     Ink,
-    /// Its shades become densities of small objects.
+    /// A photograph, whose shades become densities of small objects.
     Photo,
 }
 
@@ -34,11 +34,11 @@ impl PictureKind {
         ["board", "ink", "photo"][self as usize]
     }
 
-    /// A board has flat colours on a dark ground, a drawing has them on a light one, and a
+    /// Guesses the kind. A board has flat colours on a dark ground, a drawing has them on a light one, and a
     /// photograph has shades.
     pub(crate) fn likely(picture: &DynamicImage) -> Self {
         let size = UVec2::from(picture.dimensions());
-        let places = spread(size.y).flat_map(|y| spread(size.x).map(move |x| UVec2::new(x, y)));
+        let places = samples(size.y).flat_map(|y| samples(size.x).map(move |x| UVec2::new(x, y)));
         let pixels: Vec<Vec3> = places.filter_map(|place| opaque(picture, place)).collect();
         let border = border(picture);
         let paper = paper(picture);
@@ -79,7 +79,7 @@ pub fn paper(picture: &DynamicImage) -> Option<Vec3> {
     border.iter().copied().max_by_key(support).flatten()
 }
 
-/// The levels of the cell that a pixel of a drawing gives: none for paper, and white for black ink.
+/// The RGB levels of the cell for a drawing's pixel: zero for paper, and white for black ink.
 pub fn inked(levels: Vec3, paper: Option<Vec3>) -> Vec3 {
     let state = nearest_state(levels);
     let is_paper = paper.is_some_and(|paper| {
@@ -116,12 +116,12 @@ fn has_few_colours(pixels: &[Vec3]) -> bool {
 
 fn border(picture: &DynamicImage) -> Vec<Option<Vec3>> {
     let last = UVec2::from(picture.dimensions()) - 1;
-    let across = spread(last.x + 1).flat_map(|x| [UVec2::new(x, 0), last.with_x(x)]);
-    let down = spread(last.y + 1).flat_map(|y| [UVec2::new(0, y), last.with_y(y)]);
+    let across = samples(last.x + 1).flat_map(|x| [UVec2::new(x, 0), last.with_x(x)]);
+    let down = samples(last.y + 1).flat_map(|y| [UVec2::new(0, y), last.with_y(y)]);
     across.chain(down).map(|place| opaque(picture, place)).collect()
 }
 
-fn spread(length: u32) -> impl Iterator<Item = u32> {
+fn samples(length: u32) -> impl Iterator<Item = u32> {
     (0..length).step_by(length.div_ceil(MOST_SAMPLES) as usize)
 }
 

@@ -15,27 +15,27 @@ use crate::fault::{Fault, Result};
 use crate::model::{Colour, Pattern, Point, Size};
 use crate::{host, words};
 
-pub const MOST_PIXELS: u128 = if crate::host::IS_PAGE { 1 << 26 } else { 1 << 28 };
+pub const MOST_PIXELS: u128 = if host::IS_PAGE { 1 << 26 } else { 1 << 28 };
 const LONGEST_FILE: u64 = 1 << 29;
 
-/// That many pixels of three bytes.
+/// 2²⁸ pixels of three bytes.
 const MOST_DECODED: u64 = 3 << 28;
 
-/// A channel is alive from 128, and a pixel is opaque from there.
+/// A channel is alive, and a pixel is opaque, from a level of 128.
 const THRESHOLD: f32 = 127.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PictureOptions {
-    /// Whether it is a drawing, whose paper is to be empty.
+    /// Whether the picture is a drawing, whose paper becomes empty cells.
     pub is_ink: bool,
-    /// Spreads what rounding loses to the cells nearby, so that shades become densities.
+    /// Diffuses the rounding error to nearby cells, so that shades become densities.
     pub dither: bool,
     pub invert: bool,
     /// The picture is made as large as fits in this.
     pub size: Option<Size>,
 }
 
-/// Cells that are all white are given the `colour`. Errors start with `name`.
+/// Turns a picture into cells, which get `colour` if they are all white. Errors start with `name`.
 pub fn decompose(
     picture: &DynamicImage,
     name: &str,
@@ -129,19 +129,19 @@ pub fn fitted(pixels: UVec2, room: Size) -> Size {
     Size::new(width, scaled(room.width, pixels.y, pixels.x).min(room.height))
 }
 
-/// Dithering is Floyd and Steinberg's.
+/// Dithers by Floyd–Steinberg error diffusion.
 fn cells_of(picture: &DynamicImage, size: UVec2, options: PictureOptions) -> Pattern {
     let mut cells = Pattern::default();
     let paper = options.is_ink.then(|| kind::paper(picture));
-    // What is owed to this row's cells and the next's, with one to spare at each end.
-    let mut owed = [(); 2].map(|()| vec![Vec3::ZERO; size.x as usize + 2]);
+    // The errors for this row and the next, with a spare cell at each end.
+    let mut errors = [(); 2].map(|()| vec![Vec3::ZERO; size.x as usize + 2]);
     for y in 0..size.y {
         let mut words = [0; 3];
         for x in 0..size.x {
             let at = x as usize + 1;
             if let Some(levels) = sample(picture, UVec2::new(x, y), size) {
                 let levels = paper.map_or(levels, |paper| kind::inked(levels, paper));
-                let levels = if options.invert { 255.0 - levels } else { levels } + owed[0][at];
+                let levels = if options.invert { 255.0 - levels } else { levels } + errors[0][at];
                 let alive = levels.cmpgt(Vec3::splat(THRESHOLD));
                 words =
                     [0, 1, 2].map(|plane| words[plane] | u64::from(alive.test(plane)) << (x % 64));
@@ -150,19 +150,17 @@ fn cells_of(picture: &DynamicImage, size: UVec2, options: PictureOptions) -> Pat
                     for (row, place, share) in
                         [(0, at + 1, 7.0), (1, at - 1, 3.0), (1, at, 5.0), (1, at + 1, 1.0)]
                     {
-                        owed[row][place] += lost * share;
+                        errors[row][place] += lost * share;
                     }
                 }
             }
             if x % 64 == 63 || x + 1 == size.x {
-                cells.superpose_words(
-                    Point::new((x & !63).into(), y.into()),
-                    std::mem::take(&mut words),
-                );
+                let first = Point::new((x & !63).into(), y.into());
+                cells.superpose_words(first, std::mem::take(&mut words));
             }
         }
-        owed.reverse();
-        owed[1].fill(Vec3::ZERO);
+        errors.reverse();
+        errors[1].fill(Vec3::ZERO);
     }
     cells
 }

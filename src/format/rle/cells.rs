@@ -30,7 +30,7 @@ pub struct Cells {
     meanings: [Meaning; 256],
     colour: Colour,
     rows: Rows,
-    /// In RLE3, those before the one that is being read.
+    /// The finished layers of an RLE3 file.
     layers: Vec<Pattern>,
     /// The digits read so far, which a line end may interrupt.
     count: u64,
@@ -39,17 +39,17 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// `start` is the first of the cell data. A cell with no colour of its own gets `colour`.
+    /// `start` is the beginning of the cell data. A cell with no colour of its own gets `colour`.
     pub fn new(start: &str, letters: Letters, colour: Colour, allowance: Allowance) -> Self {
-        let shouted = letters == Letters::Colours && is_shouted(start.as_bytes());
+        let upper_cased = letters == Letters::Colours && is_upper_cased(start.as_bytes());
         let meaning = |byte: u8| match byte {
             b'0'..=b'9' => Meaning::Digit,
             b' ' | b'\t' | b'\n' | b'\r' => Meaning::Blank,
             b'!' => Meaning::End,
             b'$' => Meaning::RowEnd,
             b'b' | b'.' => Meaning::Empty,
-            b'B' if shouted => Meaning::Empty,
-            b'O' if shouted => Meaning::Plain,
+            b'B' if upper_cased => Meaning::Empty,
+            b'O' if upper_cased => Meaning::Plain,
             b'A'..=b'X' if letters == Letters::Alive => Meaning::Plain,
             b'A'..=b'X' => {
                 let state = byte - b'A' + 1;
@@ -76,7 +76,7 @@ impl Cells {
         self
     }
 
-    /// Reads some more lines, which are a `part` of the text. Gives the byte after the `!`, if that is among them.
+    /// Reads the lines in `part` of the text. Returns the offset after the `!`, if there is one.
     pub fn read(
         &mut self,
         text: &Text,
@@ -154,7 +154,7 @@ impl Cells {
         self.finish(name, ended, document).map(|document| (layers, document))
     }
 
-    /// Adds the cells to what the header said. `ended` is whether there was a `!`.
+    /// Adds the cells to the header's `document`. `ended` is whether there was a `!`.
     pub fn finish(mut self, name: &str, ended: bool, mut document: Document) -> Result<Document> {
         if !ended && self.count > 0 {
             return Err(Fault::input(format!("{name}: the file is cut off after a count")));
@@ -163,19 +163,16 @@ impl Cells {
         let declared = document.size;
         let found = self.rows.size;
         if !ended && found.height == 0 && declared.area() > 0 && self.layers.is_empty() {
-            return Err(Fault::input(format!(
-                "{name}: the file is cut off: it has no cells, and no closing `!`"
-            )));
+            let fault = Fault::input("the file is cut off: it has no cells, and no closing `!`");
+            return Err(fault.at(name));
         }
         if !ended && found.height < declared.height {
-            document.notices.push(
-                format!(
-                    "{name}: the file may be cut off: it has no closing `!`, and only {} of its {}",
-                    found.height,
-                    words::counted(declared.height, "row"),
-                )
-                .into(),
+            let rows = words::counted(declared.height, "row");
+            let notice = format!(
+                "{name}: the file may be cut off: it has no closing `!`, and only {} of its {rows}",
+                found.height
             );
+            document.notices.push(notice.into());
         }
         let size = Size::new(declared.width.max(found.width), declared.height.max(found.height));
         let Self { two_state, highest_state, .. } = self;
@@ -183,8 +180,8 @@ impl Cells {
     }
 }
 
-/// Whether two-state cells have been put in capitals. `O` is no colour, so that is not a guess.
-fn is_shouted(body: &[u8]) -> bool {
+/// Whether the cells are `b` and `o` in upper case. No colour is `O`, so the test is certain.
+fn is_upper_cased(body: &[u8]) -> bool {
     let mut letters =
         body.iter().take_while(|&&byte| byte != b'!').filter(|byte| byte.is_ascii_alphabetic());
     letters.clone().all(|letter| b"BO".contains(letter)) && letters.any(|&letter| letter == b'O')
@@ -194,11 +191,7 @@ fn is_shouted(body: &[u8]) -> bool {
 fn skip_filler(text: &Text, at: usize, header: &mut Header<'_>) -> Result<usize> {
     let (before, rest) = text.contents.split_at(at);
     let starts_line = || {
-        before
-            .trim_end_matches([' ', '\t'])
-            .chars()
-            .next_back()
-            .is_none_or(|c| c == '\n' || c == '\r')
+        matches!(before.trim_end_matches([' ', '\t']).chars().next_back(), None | Some('\n' | '\r'))
     };
     match rest.chars().next() {
         Some('#') if starts_line() => {
@@ -222,7 +215,7 @@ struct Rows {
     cells: Pattern,
     size: Size,
     allowance: Allowance,
-    /// Those of other layers, which count against it too.
+    /// The blocks of finished layers, which also count against the allowance.
     earlier_blocks: u64,
     x: u64,
     y: u64,
@@ -234,7 +227,7 @@ impl Rows {
     fn add(&mut self, run: u64, colour: Colour) -> Result<()> {
         let end = within_limit(self.x, run)?;
         if colour.is_alive() {
-            // A run may lie in blocks that the rows above have made, so only its own length is sure.
+            // The run may share blocks with the rows above, so only its own length can be checked in advance.
             if run >= 64 {
                 self.allowance.check_blocks(run / 64)?;
             }

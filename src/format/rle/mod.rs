@@ -5,18 +5,17 @@ mod wrapped;
 mod write;
 
 pub use cells::Cells;
-pub use write::{MARKS, Writer};
+pub use write::Writer;
 
 use super::fields::{field, is_separator, rule_value, split_before};
 use super::header::{Header, expect_end, is_comment};
-use super::text::is_blank;
-use super::{Document, Text, TextStream, rows, rules};
+use super::text::{is_blank, trimmed_lines};
+use super::{Document, Text, TextStream, alphabet, rows, rules};
 use crate::fault::{Fault, Result};
-use crate::format::alphabet;
 use crate::model::{COORDINATE_LIMIT, Colour, Size};
 use crate::words;
 
-/// From one end of the range of coordinates to the other.
+/// The width of the whole range of coordinates.
 const LONGEST_SPAN: u64 = 2 * COORDINATE_LIMIT as u64 + 1;
 
 pub fn is_size_line(line: &str) -> bool {
@@ -24,7 +23,7 @@ pub fn is_size_line(line: &str) -> bool {
     field(line).is_some_and(|(key, _)| is_key(key))
 }
 
-/// Most letters are cells, so with no header a line of prose would otherwise read as some.
+/// Whether a line has only the usual characters of RLE. Any letter is a valid cell, so prose must be excluded.
 pub fn looks_like_cells(line: &str) -> bool {
     let runs = line.split('!').next().unwrap_or_default();
     let has_rows = runs.contains('$');
@@ -39,9 +38,9 @@ pub fn starts_rle(line: &str) -> bool {
 }
 
 pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Document> {
-    let text = stream.next_piece()?.unwrap_or_else(|| Text::new(stream.name(), ""));
+    let text = stream.take_piece()?;
     let start = read_preamble(&text, &mut header)?;
-    if is_drawn(&text.contents[start..]) && header.document.size.height > 1 {
+    if is_rows(&text.contents[start..]) && header.document.size.height > 1 {
         stream.put_back(text, start);
         return rows::read(stream, header, alphabet::Alphabet::Letters);
     }
@@ -52,7 +51,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
         .stated_rule
         .as_ref()
         .and_then(|rule| wrapped::possible_end(rule, &text.contents[start..]));
-    let doubt = rule_end.map(|word| {
+    let ambiguity = rule_end.map(|word| {
         text.error_in(
             word,
             "this is ambiguous: it could be cells, or the end of the rule on the line above",
@@ -70,7 +69,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
             match cells.read(&text, from..text.contents.len(), &mut header) {
                 Ok(end) => (from, ended) = (end.unwrap_or_default(), end.is_some()),
                 Err(fault) => {
-                    // The rule that follows may be the reason, as when it has too many states.
+                    // An `@RULE` after the cells may explain the error, as when that rule has too many states.
                     read_rule_text(stream, &text, from, &mut header)?;
                     return Err(header.explain_by_rule(fault));
                 }
@@ -78,7 +77,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
         }
         if ended {
             let rule_start = read_rule_text(stream, &text, from, &mut header)?;
-            read_afterword(&text, &text.contents[from..rule_start], &mut header.document)?;
+            read_trailing_comments(&text, &text.contents[from..rule_start], &mut header.document)?;
         }
         (piece, from) = (stream.next_piece()?, 0);
     }
@@ -89,52 +88,55 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
             "{name}: this has no live cells, and neither the header nor the closing `!` of RLE"
         )));
     }
-    // Cells that fit the header's width settle the doubt.
-    if let Some(doubt) = doubt.filter(|_| (1..header.document.size.width).contains(&declared.width))
+    // If the cells fit the header's width, the ambiguous word was cells.
+    if let Some(ambiguity) =
+        ambiguity.filter(|_| (1..header.document.size.width).contains(&declared.width))
     {
-        return Err(doubt);
+        return Err(ambiguity);
     }
     let wanted = header.colour();
     recolour_plain_cells(&mut header.document, plain, wanted).map_err(|cause| cause.at(name))?;
     header.finish(name)
 }
 
-/// Reads the size line, and takes any prose above it for comments. Gives where the cells start.
+/// Reads the size line, and keeps any prose above it as comments. Returns the offset of the cells.
 fn read_preamble(text: &Text, header: &mut Header<'_>) -> Result<usize> {
     let first = text.lines().find(|line| starts_rle(line));
     let size_line = first.filter(|line| is_size_line(line)).map_or(0, |line| text.offset_of(line));
     let mut prose = 0_u64;
     let mut start = text.contents.len();
-    // A wrapped rule takes the lines up to here.
+    // The end of the size line, including any lines that its rule is wrapped over.
     let mut header_end = 0;
     for line in text.lines() {
-        if text.offset_of(line) < header_end {
+        let offset = text.offset_of(line);
+        if offset < header_end {
             continue;
         }
         if is_size_line(line) {
             header_end = read_size_line(text, line, header)?;
-            if header_end < text.offset_of(line) + line.len() {
+            if header_end < offset + line.len() {
                 start = header_end;
                 break;
             }
-        } else if text.offset_of(line) < size_line && !is_comment(line) {
+        } else if offset < size_line && !is_comment(line) {
             header.document.notes.add_comment(line).map_err(|cause| text.error_in(line, cause))?;
             prose += 1;
-        } else if (text.offset_of(line) > size_line && line.starts_with('!'))
+        } else if (offset > size_line && line.starts_with('!'))
             || !header.read_comment(text, line)?
         {
-            start = text.offset_of(line);
+            start = offset;
             break;
         }
     }
-    header.document.notices.extend((prose > 0).then(|| {
-        format!("{}: {} above the header kept as comment", text.name, words::counted(prose, "line"))
-            .into()
-    }));
+    if prose > 0 {
+        let lines = words::counted(prose, "line");
+        let notice = format!("{}: {lines} above the header kept as comment", text.name);
+        header.document.notices.push(notice.into());
+    }
     Ok(start)
 }
 
-/// `x = 3, y = 3, rule = B3/S23`. Gives the offset of its end, which is within the line if a paste has
+/// Reads `x = 3, y = 3, rule = B3/S23`. Returns the offset of its end, which is within the line if a paste has
 /// joined the cells to it, and on a later line if the rule is wrapped.
 fn read_size_line(text: &Text, mut rest: &str, header: &mut Header<'_>) -> Result<usize> {
     while let Some((key, after)) = field(rest) {
@@ -178,18 +180,14 @@ fn read_size_line(text: &Text, mut rest: &str, header: &mut Header<'_>) -> Resul
 }
 
 /// Whether what follows an RLE header is really rows of plaintext or symbols.
-fn is_drawn(body: &str) -> bool {
+fn is_rows(body: &str) -> bool {
     body.chars().all(|c| alphabet::is_cell(c) || is_blank(c))
         && body.contains('.')
         && body.trim().contains(['\n', '\r'])
 }
 
-fn trimmed_lines(part: &str) -> impl Iterator<Item = &str> {
-    part.split(['\n', '\r']).map(|line| line.trim_matches(is_blank)).filter(|line| !line.is_empty())
-}
-
 /// If an `@RULE` line is in `text` after `from`, reads the rest of the file as the pattern's rule.
-/// Gives the offset of that line, or else of the end of `text`.
+/// Returns the offset of that line, or else of the end of `text`.
 fn read_rule_text(
     stream: &mut TextStream<'_>,
     text: &Text,
@@ -209,14 +207,14 @@ fn read_rule_text(
     Ok(start)
 }
 
-/// Cells written as `o` were given the colour `old` before the rule after them was known.
+/// Corrects the cells written as `o`, which were coloured `old` before a later line gave the rule.
 fn recolour_plain_cells(document: &mut Document, old: Colour, new: Colour) -> Result<()> {
     if old == new || !document.two_state {
         return Ok(());
     }
     if document.highest_state == Colour::WHITE.state() {
         return Err(Fault::input(
-            "under its own rule, a pattern with `G` cannot also have `o`; write state 1 as `A`",
+            "`G` and `o` cannot be mixed when the rule follows the cells; write state 1 as `A`",
         ));
     }
     let changed = |(cell, colour)| (cell, if colour == old { new } else { colour });
@@ -227,8 +225,8 @@ fn recolour_plain_cells(document: &mut Document, old: Colour, new: Colour) -> Re
     Ok(())
 }
 
-/// What follows the `!`, up to any rule, is comment.
-fn read_afterword(text: &Text, part: &str, document: &mut Document) -> Result<()> {
+/// Keeps the text between the `!` and any `@RULE` as comments.
+fn read_trailing_comments(text: &Text, part: &str, document: &mut Document) -> Result<()> {
     for line in trimmed_lines(part) {
         let words =
             ["#C", "#D", "#"].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);

@@ -2,20 +2,19 @@
 
 use crate::format::Text;
 use crate::format::header::is_notation;
-use crate::format::text::is_blank;
+use crate::format::text::{is_blank, trimmed_lines};
 
-/// No notation is longer than a `MAP` with a grid, so none is wrapped over more lines than this.
+/// The most lines that a rule is wrapped over. The longest notation is a `MAP` with a grid.
 const MOST_LINES: usize = 4;
 const LONGEST_LINE: usize = 200;
 
 /// The lines after `offset` that are short, and have none of the marks that end cells or start a comment.
 fn lines_from(text: &Text, offset: usize) -> impl Iterator<Item = &str> {
-    let lines = text.contents[offset..].split(['\n', '\r']).map(|line| line.trim_matches(is_blank));
     let is_part = |line: &&str| line.len() <= LONGEST_LINE && !line.contains(['$', '!', '#']);
-    lines.filter(|line| !line.is_empty()).take(MOST_LINES).take_while(is_part)
+    trimmed_lines(&text.contents[offset..]).take(MOST_LINES).take_while(is_part)
 }
 
-/// If `start`, which ends its line, makes a rule with the next lines, gives that rule and the offset
+/// If `start`, which ends its line, makes a rule with the next lines, returns that rule and the offset
 /// after it. A line that could be cells is not added to a rule that is whole without it.
 pub fn whole_rule(text: &Text, start: &str) -> Option<(String, usize)> {
     let could_be_cells = |line: &str| line.chars().all(|c| "0123456789bo.ABCDEFG".contains(c));

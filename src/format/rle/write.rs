@@ -4,17 +4,16 @@ use std::io::{self, Write};
 
 use crate::format::Notes;
 use crate::format::header::write_world;
-use crate::format::notes::Marks;
+use crate::format::notes::MARKS;
 use crate::model::{Census, Colour, Pattern, Point, Population, Rect, World};
 
-pub const MARKS: Marks = ["#N ", "#O ", "#C "];
 const STATES: &[u8; 8] = b".ABCDEFG";
 const LONGEST_LINE: usize = 70;
 
 /// Takes a board from top to bottom in bands, so that all of it need never be in memory.
 pub struct Writer<'a> {
     runs: Runs<'a>,
-    /// By state.
+    /// The letter for each state.
     letters: &'static [u8; 8],
     corner: Point,
     /// The cell after the last that was written.
@@ -35,16 +34,16 @@ impl<'a> Writer<'a> {
         census.bounds.map_or(Ok(()), Rect::check_within_limit).map_err(io::Error::other)?;
         let bounds = census.bounds.unwrap_or(Rect::between(Point::ORIGIN, Point::ORIGIN));
         let (rule, our_lines) = write_world(world);
-        // Golly needs its own line first, and the size line last.
+        // Golly needs `#CXRLE` first, and the size line last.
         write!(out, "#CXRLE Pos={},{} Gen={generation}\n{our_lines}", bounds.x, bounds.y)?;
         notes.write(MARKS, out)?;
         writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
         let writer = Self::of_cells(out, census.population, bounds.corner());
-        let letters = if !world.layout().has_colours() { STATES } else { writer.letters };
+        let letters = if world.layout().has_colours() { writer.letters } else { STATES };
         Ok(Self { letters, rule_file: world.rule.file(), ..writer })
     }
 
-    /// With no header, for cells whose box starts at `corner`.
+    /// Starts a writer with no header, for cells whose box starts at `corner`.
     pub fn of_cells(out: &'a mut dyn Write, population: Population, corner: Point) -> Self {
         let letters = if population.is_all_white() { b"booooooo" } else { STATES };
         let runs = Runs { out, line: Vec::new(), letter: b'$', count: 0 };

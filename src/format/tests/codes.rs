@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn an_apgcode_is_read_however_it_was_copied() {
-    let glider = from_bytes(b"xq4_153").unwrap().0;
+    let glider = board_of("xq4_153");
     assert_eq!(glider.pattern, white(&[(0, 0), (1, 0), (2, 0), (2, 1), (1, 2)]));
     for copied in [
         " xq4_153 \r\n",
@@ -10,21 +10,14 @@ fn an_apgcode_is_read_however_it_was_copied() {
         "```\nxq4_153\n```",
         "https://catagolue.hatsya.com/object/xq4_153/b3s23",
     ] {
-        assert_eq!(
-            from_bytes(copied.as_bytes()).unwrap().0,
-            from_bytes(b"xq4_153").unwrap().0,
-            "{copied}"
-        );
+        assert_eq!(board_of(copied), glider, "{copied}");
     }
 }
 
 #[test]
 fn a_code_may_name_its_world() {
     let world =
-        from_bytes(b"coloursoup/C1/k_test/7/B36/S23@colours=majority@size=40x50@edges=wrap")
-            .unwrap()
-            .0
-            .world;
+        board_of("coloursoup/C1/k_test/7/B36/S23@colours=majority@size=40x50@edges=wrap").world;
     assert_eq!(
         (world.rule.to_string(), world.layout().is_coupled(), world.space.size()),
         ("B36/S23".into(), true, Size::new(40, 50))
@@ -45,10 +38,10 @@ fn a_wrong_code_is_refused_with_its_fault() {
 
 #[test]
 fn an_address_may_end_in_a_slash_and_a_size_may_have_either_cross() {
-    let block = from_bytes(b"https://catagolue.hatsya.com/object/xs4_33/b3s23/").unwrap().0;
-    assert_eq!(block, Board::from_rle("2o$2o!").unwrap());
-    assert_eq!(Board::from_rle("xs4_33/23/").unwrap().world.rule.to_string(), "B/S23");
-    let released = Board::from_rle("hashsoup/C1/test7/highlife@size=32×32@edges=wrap").unwrap();
+    let block = board_of("https://catagolue.hatsya.com/object/xs4_33/b3s23/");
+    assert_eq!(block, board_of("2o$2o!"));
+    assert_eq!(board_of("xs4_33/23/").world.rule.to_string(), "B/S23");
+    let released = board_of("hashsoup/C1/test7/highlife@size=32×32@edges=wrap");
     assert_eq!(released.world.space, Space::sized(32, 32, "wrap").unwrap());
 }
 
@@ -91,10 +84,8 @@ fn c2_2_soups_of_a_seed_that_starts_with_l_lie_sideways() {
 
 #[test]
 fn the_symmetries_of_gpu_searches_are_the_usual_ones() {
+    let soup = |symmetry: &str| cells(&format!("hashsoup/{symmetry}/l_test7"));
     for (gpus, usual) in [("G1", "C1"), ("G2_2", "C2_2"), ("H4_+1", "D4_+1")] {
-        assert_eq!(
-            cells(&format!("hashsoup/{gpus}/l_test7")),
-            cells(&format!("hashsoup/{usual}/l_test7"))
-        );
+        assert_eq!(soup(gpus), soup(usual));
     }
 }

@@ -1,22 +1,13 @@
 //! No bytes make a reader panic.
 
-use image::ImageFormat;
+use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
 
 use super::pictures::{encoded, swatches};
 use super::*;
-use crate::model::Quadtree;
 use crate::testing::damage::{damaged, fuzzing};
 
 fn samples() -> Vec<Vec<u8>> {
     let full = "#CXRLE Pos=-1,2 Gen=3\n#CLIFEPLUS size=9x9 edges=open,top=reflect\nx = 3, y = 3, rule = B3/S23:T9,9\nbo$2bA$3o! é";
-    let formats = [
-        ImageFormat::Png,
-        ImageFormat::Jpeg,
-        ImageFormat::Gif,
-        ImageFormat::Bmp,
-        ImageFormat::WebP,
-        ImageFormat::Tiff,
-    ];
     let texts = GLIDERS
         .iter()
         .chain(&super::reported::TYPED)
@@ -25,7 +16,7 @@ fn samples() -> Vec<Vec<u8>> {
         .chain([&full, &super::rules::WITH_RULE])
         .map(|text| text.as_bytes().to_vec());
     texts
-        .chain(formats.map(|format| encoded(swatches(2), format)))
+        .chain([Png, Jpeg, Gif, Bmp, WebP, Tiff].map(|format| encoded(swatches(2), format)))
         .chain([gzipped(full.as_bytes())])
         .collect()
 }
@@ -37,11 +28,9 @@ proptest! {
     fn a_damaged_file_is_refused_by_name_or_gives_a_board_that_can_be_saved(
         file in damaged(samples()),
     ) {
-        match from_bytes(&file) {
+        match load(&file) {
             Ok((board, _)) => {
-                let mut saved = Vec::new();
-                board.write_rle(&mut saved).unwrap();
-                prop_assert_eq!(&from_bytes(&saved).unwrap().0, &board);
+                prop_assert_eq!(&board_of(rle_of(&board)), &board);
                 prop_assert_eq!(Quadtree::of(&board.pattern).unwrap().census(), board.pattern.census());
             }
             Err(refusal) => prop_assert!(refusal.to_string().contains("test"), "{}", refusal),

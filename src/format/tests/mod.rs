@@ -16,31 +16,66 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{Pattern, Point, Rect, Rule, Side, Size, Space};
+use crate::model::{Pattern, Point, Quadtree, Rect, Rule, Side, Size, Space};
 use crate::testing::*;
 
-fn document(bytes: &[u8], reading: Reading) -> Result<Document> {
-    read(Input::new("test", bytes, false)?, reading)
+fn document(file: impl AsRef<[u8]>, reading: Reading) -> Result<Document> {
+    read(Input::new("test", file.as_ref(), false)?, reading)
 }
 
 /// The board, and the notices that came with it.
-fn from_bytes(bytes: &[u8]) -> Result<(Board, Vec<String>)> {
+fn load(file: impl AsRef<[u8]>) -> Result<(Board, Vec<String>)> {
     let mut notices = Vec::new();
-    let document = document(bytes, Reading::default())?;
-    Ok((
-        document.into_board("test", &Overrides::default(), &mut notices)?,
-        notices.iter().map(ToString::to_string).collect(),
-    ))
+    let document = document(file, Reading::default())?;
+    let board = document.into_board("test", &Overrides::default(), &mut notices)?;
+    Ok((board, notices.iter().map(ToString::to_string).collect()))
 }
 
 #[track_caller]
-fn assert_refused(bytes: impl AsRef<[u8]>, said: &str) {
-    let message = from_bytes(bytes.as_ref()).unwrap_err().to_string();
+fn board_of(file: impl AsRef<[u8]>) -> Board {
+    load(file).unwrap().0
+}
+
+#[track_caller]
+fn refusal(file: impl AsRef<[u8]>) -> String {
+    load(file).unwrap_err().to_string()
+}
+
+#[track_caller]
+fn assert_refused(file: impl AsRef<[u8]>, said: &str) {
+    let message = refusal(file);
     assert!(message.contains("test") && message.contains(said), "{message}");
 }
 
 fn white(cells: &[(i64, i64)]) -> Pattern {
     cells.iter().map(|&(x, y)| (Point::new(x, y), Colour::WHITE)).collect()
+}
+
+fn glider() -> Pattern {
+    white(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+}
+
+fn written(write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn rle_of(board: &Board) -> String {
+    written(|out| board.write_rle(out))
+}
+
+fn macrocell_of(board: &Board, notes: &Notes) -> String {
+    let tree = Quadtree::of(&board.pattern).unwrap();
+    written(|out| macrocell::write(&tree, board.world, board.generation, notes, out))
+}
+
+fn life_106_of(board: &Board, notes: &Notes) -> String {
+    written(|out| coordinates::write(board, notes, out))
+}
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
 }
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {

@@ -1,23 +1,24 @@
 //! Whatever names and comments a board has, the files that it is written to open again.
 
 use super::*;
-use crate::model::{Quadtree, Solid, Volume, VolumeWorld};
+use crate::model::{Solid, Volume, VolumeWorld};
 
 /// The notes that come back from each format. The first three keep them exactly.
 fn reopened(notes: &Notes, board: &Board) -> Vec<Notes> {
-    let mut files: [Vec<u8>; 5] = Default::default();
-    let [in_rle, in_tree, in_volume, in_rows, in_list] = &mut files;
-    let mut writer =
-        super::super::rle::Writer::new(in_rle, board.world, 0, board.pattern.census(), notes)
-            .unwrap();
-    writer.band(&board.pattern).and_then(|()| writer.finish()).unwrap();
-    macrocell::write(&Quadtree::of(&board.pattern).unwrap(), board.world, 0, notes, in_tree)
-        .unwrap();
     let volume = Volume::new(VolumeWorld::default(), Solid::empty(glam::UVec3::ONE));
-    rle3::write(&volume, notes, in_volume).unwrap();
-    rows::write_plaintext(board, notes, in_rows).unwrap();
-    coordinates::write(board, notes, in_list).unwrap();
-    let reopen = |file: &Vec<u8>| read_volume(Input::new("test", &file[..], false).unwrap(), None);
+    let files = [
+        written(|out| {
+            let census = board.pattern.census();
+            let mut writer = crate::format::rle::Writer::new(out, board.world, 0, census, notes)?;
+            writer.band(&board.pattern)?;
+            writer.finish()
+        }),
+        macrocell_of(board, notes),
+        written(|out| rle3::write(&volume, notes, out)),
+        written(|out| rows::write_plaintext(board, notes, out)),
+        life_106_of(board, notes),
+    ];
+    let reopen = |file: &String| read_volume(Input::new("test", file.as_bytes(), false)?, None);
     files.iter().map(|file| reopen(file).unwrap().notes).collect()
 }
 

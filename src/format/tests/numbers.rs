@@ -51,14 +51,14 @@ fn a_glider_is_the_same_however_it_is_printed_and_saved() {
             clean.replace(' ', "\u{a0}"),
             format!("\u{feff}\n\n{clean}\n\n"),
             format!("```json\n{clean}\n```"),
-            // Prose becomes comment, and beside comments a `#` is no cell.
+            // Prose becomes comments, and `#` is not a cell in a file with comments.
             match clean.contains("# #") || clean.contains("\n###") {
                 true => clean.to_owned(),
                 false => format!("Here it is:\n```\n{clean}\n```\nIt flies."),
             },
         ] {
-            let read = from_bytes(text.as_bytes()).map(|(board, notices)| (board.pattern, notices));
-            assert_eq!(read, Ok((cells("bo$2bo$3o!"), vec![])), "{text}");
+            let read = load(&text).map(|(board, notices)| (board.pattern, notices));
+            assert_eq!(read, Ok((glider(), vec![])), "{text}");
         }
     }
 }
@@ -175,7 +175,7 @@ proptest! {
             joined("\t", "\r\n"),
             joined(";", "\n"),
         ] {
-            prop_assert_eq!(from_bytes(text.as_bytes()).map(|(board, _)| board.pattern), Ok(wanted.clone()), "{}", text);
+            prop_assert_eq!(load(&text).map(|(board, _)| board.pattern), Ok(wanted.clone()), "{}", text);
         }
     }
 }

@@ -23,14 +23,10 @@ pub const TYPED: [&str; 14] = [
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#D A glider\n#L .A$..\n#L C$2AB\n",
 ];
 
-fn glider() -> Pattern {
-    cells("bo$2bo$3o!")
-}
-
 #[test]
 fn any_way_of_typing_rows_gives_the_same_cells() {
     for text in TYPED {
-        assert_eq!(from_bytes(text.as_bytes()).unwrap().0.pattern, glider(), "{text}");
+        assert_eq!(board_of(text).pattern, glider(), "{text}");
     }
     assert_eq!(cells("##\n##\n"), cells("2o$2o!"));
     assert_eq!(cells("0 1\n1 1\n"), white(&[(0, 1), (1, 1)]), "two integers a line are Life 1.06");
@@ -57,11 +53,7 @@ fn any_markup_around_any_format_is_left_out() {
             "x = 3, y = 3\nbo$2bo$3o!",
         ] {
             let text = format!("{before}{}{after}", inner.trim_end());
-            assert_eq!(
-                from_bytes(text.as_bytes()).map(|(board, _)| board.pattern),
-                Ok(glider()),
-                "{text}"
-            );
+            assert_eq!(load(&text).map(|(board, _)| board.pattern), Ok(glider()), "{text}");
         }
     }
     for text in [
@@ -96,6 +88,6 @@ fn a_pattern_of_no_size_goes_to_the_corner_of_its_own_grid() {
 
 #[test]
 fn webp_and_tiff_are_read_as_png_is() {
-    let read = |format| from_bytes(&encoded(swatches(2), format)).unwrap().0;
+    let read = |format| board_of(encoded(swatches(2), format));
     assert_eq!([ImageFormat::WebP, ImageFormat::Tiff].map(read), [ImageFormat::Png; 2].map(read));
 }

@@ -2,52 +2,28 @@
 
 use super::*;
 
-fn written(board: &Board) -> String {
-    let mut bytes = Vec::new();
-    board.write_rle(&mut bytes).unwrap();
-    String::from_utf8(bytes).unwrap()
-}
-
+/// The variants that all formats share are in `text.rs`.
 #[test]
 fn a_glider_reads_the_same_however_it_was_saved_or_pasted() {
-    let glider = board(Space::INFINITE, white(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]));
-    let clean = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
-    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("{mark}{clean}").encode_utf16().flat_map(bytes).collect()
-    };
-    let mut files: Vec<Vec<u8>> = vec![
-        utf16("\u{feff}", u16::to_le_bytes),
-        utf16("\u{feff}", u16::to_be_bytes),
-        [b"#O Ren\xe9e\n", clean.as_bytes()].concat(),
+    let glider = board(Space::INFINITE, glider());
+    let clean = GLIDERS[0];
+    let encoded = [utf16(clean, u16::to_be_bytes), [b"#O Ren\xe9e\n", clean.as_bytes()].concat()];
+    let texts = [
+        &clean.replace('\n', "\n\n\t  "),
+        &format!("\u{feff}{clean}"),
+        "x=3,y=3,rule=23/3\nbo$2bo$3o",
+        "y = 3, x = 3\nb o $ 2\nb o$\n#C half way\n3o! found by\n2 of us",
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "x = 1, y = 1, rule = Life\nbx$2by$3o!",
+        "x = 4000000000, y = 4000000000\nbob$2bo$3o3$!",
+        "#C x = 9, y = 9\n#r 23/3\nbo$2bo$3o!",
+        "#P -7 4\n#R 12 -3\nx = 3, y = 3\nbo$2bo$3o!",
+        "[code]x = 3, y = 3\nbo$2bo$3o![/code]",
+        "#Life 1.06\n!Name: wrong headers\nx = 3, y = 3\nbo$2bo$3o!\0",
     ];
-    files.extend(
-        [
-            clean,
-            &clean.replace('\n', "\r\n"),
-            &clean.replace('\n', "\r"),
-            &clean.replace('\n', "\n\n\t  "),
-            &clean.replace(' ', "\u{a0}"),
-            &clean.to_uppercase(),
-            &format!("\u{feff}{clean}"),
-            "x=3,y=3,rule=23/3\nbo$2bo$3o",
-            "y = 3, x = 3\nb o $ 2\nb o$\n#C half way\n3o! found by\n2 of us",
-            "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
-            "x = 1, y = 1, rule = Life\nbx$2by$3o!",
-            "x = 4000000000, y = 4000000000\nbob$2bo$3o3$!",
-            "#C x = 9, y = 9\n#r 23/3\nbo$2bo$3o!",
-            "#P -7 4\n#R 12 -3\nx = 3, y = 3\nbo$2bo$3o!",
-            "[code]x = 3, y = 3\nbo$2bo$3o![/code]",
-            "#Life 1.06\n!Name: wrong headers\nx = 3, y = 3\nbo$2bo$3o!\0",
-        ]
-        .map(|text| text.as_bytes().to_vec()),
-    );
-    for file in files {
-        assert_eq!(
-            from_bytes(&file),
-            Ok((glider.clone(), vec![])),
-            "{}",
-            String::from_utf8_lossy(&file)
-        );
+    for file in texts.map(Vec::from).into_iter().chain(encoded) {
+        let shown = String::from_utf8_lossy(&file);
+        assert_eq!(load(&file), Ok((glider.clone(), vec![])), "{shown}");
     }
 }
 
@@ -67,18 +43,15 @@ fn golly_grids_give_a_space_and_centre_the_pattern() {
         (":T0,5", Space::sized(0, 5, "wrap,left=open,right=open"), Point::new(-1, 0)),
         (":T0,0", Ok(Space::INFINITE), Point::ORIGIN),
     ] {
-        let read = Board::from_rle(&format!("x = 3, y = 1, rule = B3/S23{suffix}\n3o!")).unwrap();
+        let read = board_of(format!("x = 3, y = 1, rule = B3/S23{suffix}\n3o!"));
         assert_eq!(read, board(space.unwrap(), cells("3o!").shifted(corner)), "{suffix}");
     }
-    assert_eq!(
-        Board::from_rle("x = 1, y = 1, rule = D:1//0-6:T5,5\no!").unwrap().world.rule,
-        Rule::ORTHOGONAL
-    );
+    assert_eq!(board_of("x = 1, y = 1, rule = D:1//0-6:T5,5\no!").world.rule, Rule::ORTHOGONAL);
 }
 
 #[test]
 fn a_pattern_larger_than_its_own_grid_is_cut_with_a_warning() {
-    let (board, notices) = from_bytes(b"x = 6, y = 1, rule = B3/S23:P4,4\nob4o!").unwrap();
+    let (board, notices) = load("x = 6, y = 1, rule = B3/S23:P4,4\nob4o!").unwrap();
     assert_eq!(board.pattern, white(&[(-2, -2), (0, -2), (1, -2)]));
     assert!(notices[0].ends_with("left out 2 cells"), "{notices:?}");
 }
@@ -91,7 +64,7 @@ fn doubtful_files_are_read_with_a_notice() {
         ("x = 3, y = 1\n3o!\nx = 1, y = 1\no!", "only the first pattern"),
         ("x = 3, y = 1, rules = B36/S23\n3o!", "`rules` means nothing here"),
     ] {
-        let (_, notices) = from_bytes(file.as_bytes()).unwrap();
+        let (_, notices) = load(file).unwrap();
         assert!(matches!(&notices[..], [notice] if notice.contains(said)), "{notices:?}");
     }
 }
@@ -101,14 +74,11 @@ fn a_file_of_many_pieces_reads_whole_and_its_errors_keep_their_lines() {
     let soup = soup_board(1500, 1500, "wrap");
     let comments = "#C a remark, é\n".repeat(100_000);
     for line_end in ["\n", "\r\n", "\r"] {
-        let file = (comments.clone() + &written(&soup)).replace('\n', line_end);
-        assert_eq!(from_bytes(file.as_bytes()).unwrap().0, soup);
-        let utf16: Vec<u8> = format!("\u{feff}{}", file.replace('!', "?"))
-            .encode_utf16()
-            .flat_map(u16::to_be_bytes)
-            .collect();
+        let file = (comments.clone() + &rle_of(&soup)).replace('\n', line_end);
+        assert_eq!(board_of(&file), soup);
+        let damaged = utf16(&file.replace('!', "?"), u16::to_be_bytes);
         let place = format!("test:{}:", file.matches(line_end).count());
-        assert!(from_bytes(&utf16).unwrap_err().to_string().starts_with(&place));
+        assert!(refusal(damaged).starts_with(&place));
     }
 }
 
@@ -143,22 +113,21 @@ fn bad_files_are_refused_with_their_place_and_cause() {
         ("x = 1, y = 1\n1000000000000000000o!", "the limit for a pattern"),
         ("x = 1, y = 1\n100000000o!", "add --trust"),
     ] {
-        let message = from_bytes(file.as_bytes()).unwrap_err().to_string();
+        let message = refusal(file);
         assert!(message.starts_with("test") && message.contains(said), "{message}");
     }
 }
 
 #[test]
 fn white_boards_are_written_for_golly_and_others_in_colour() {
-    let torus =
-        Board::from_rle("#CXRLE Pos=-2,1 Gen=7\nx = 3, y = 2, rule = 23/3:T9,8\nG.G$.G!").unwrap();
+    let torus = board_of("#CXRLE Pos=-2,1 Gen=7\nx = 3, y = 2, rule = 23/3:T9,8\nG.G$.G!");
     assert_eq!(
-        written(&torus),
+        rle_of(&torus),
         "#CXRLE Pos=-2,1 Gen=7\nx = 3, y = 2, rule = B3/S23:T9,8\nobo$bo!\n"
     );
-    let coloured = Board::from_rle("x = 0, y = 0\n130A2G3$70.C!").unwrap();
+    let coloured = board_of("x = 0, y = 0\n130A2G3$70.C!");
     assert_eq!(
-        written(&coloured),
+        rle_of(&coloured),
         "#CXRLE Pos=0,0 Gen=0\nx = 132, y = 4, rule = B3/S23\n130A2G3$70.C!\n"
     );
 }
@@ -167,7 +136,7 @@ fn white_boards_are_written_for_golly_and_others_in_colour() {
 fn cells_at_opposite_limits_are_saved_and_read_back() {
     let limit = crate::model::COORDINATE_LIMIT;
     let far = board(Space::INFINITE, white(&[(-limit, -limit), (limit, limit)]));
-    assert_eq!(Board::from_rle(&written(&far)), Ok(far));
+    assert_eq!(Board::from_rle(&rle_of(&far)), Ok(far));
 }
 
 proptest! {
@@ -179,7 +148,7 @@ proptest! {
     ) {
         let mut board = Board { generation, ..board };
         board.pattern.crop(Rect { x: -400, y: -400, width: 30 * keep, height: 1000 });
-        let text = written(&board);
+        let text = rle_of(&board);
         prop_assert!(text.lines().all(|line| line.len() <= 70), "{}", text);
         prop_assert_eq!(Board::from_rle(&text), Ok(board));
     }

@@ -1,18 +1,12 @@
 //! The ways in which a file gives its rule.
 
 use super::*;
-use crate::model::{Quadtree, World};
+use crate::model::World;
 
 /// A cell in state 1 moves east, and leaves state 2 behind it.
 pub const WITH_RULE: &str = "x = 2, y = 1, rule = Eastward\nBA!\n\n@RULE Eastward\n@TABLE\nn_states:3\n\
     neighborhood:vonNeumann\nsymmetries:none\nvar a={0,1,2}\nvar b={0,1,2}\nvar c={0,1,2}\nvar d={0,1,2}\n\
     0,a,b,c,1,1\n1,a,b,c,d,2\n2,a,b,c,d,0\n";
-
-fn rle_of(board: &Board) -> String {
-    let mut saved = Vec::new();
-    board.write_rle(&mut saved).unwrap();
-    String::from_utf8(saved).unwrap()
-}
 
 fn after(board: &Board, generations: u64) -> Pattern {
     stepped(&crate::engine::Backend::Reference, board, generations).pattern
@@ -33,7 +27,7 @@ fn a_rule_after_the_cells_wins_over_a_file_of_its_name_and_is_saved_there() {
         WITH_RULE.replace("BA!", &format!("BA{}!", " \n".repeat(1 << 20))),
         format!("[code]{WITH_RULE}[/code]"),
     ] {
-        let read = document(text.as_bytes(), reading).unwrap();
+        let read = document(text, reading).unwrap();
         assert!(!read.notes.comments.contains('@'));
         let board = read.into_board("test", &Overrides::default(), &mut Vec::new()).unwrap();
         assert_eq!(after(&board, 3), cells("3.BA!"));
@@ -65,12 +59,12 @@ fn a_released_file_with_its_rule_in_comments_still_opens() {
     let (pattern, rule) = WITH_RULE.split_once("\n\n").unwrap();
     let comments: String = rule.lines().flat_map(|line| ["#CRULE ", line, "\n"]).collect();
     let released = format!("#CXRLE Pos=0,0 Gen=0\n{comments}{pattern}\n");
-    assert_eq!(Board::from_rle(&released).unwrap(), Board::from_rle(WITH_RULE).unwrap());
+    assert_eq!(board_of(released), board_of(WITH_RULE));
 }
 
 #[test]
 fn the_headers_rule_wins_over_any_other_line() {
-    let wanted = Board::from_rle("x = 3, y = 2, rule = B36/S23\n3o$o!").unwrap();
+    let wanted = board_of("x = 3, y = 2, rule = B36/S23\n3o$o!");
     for text in [
         "x = 3, y = 2, rule = B36/S23\n#r 23/3\n3o$o!",
         "x = 3, y = 2, rule = B36/S23\n3o$\n#R B2/S\no!",
@@ -92,7 +86,7 @@ fn a_rule_that_a_line_wrap_has_broken_anywhere_is_whole_or_refused() {
         map,
     ] {
         let file = |rule: &str| format!("x = 3, y = 3, rule = {rule}\nbo$2bo$3o!");
-        let whole = Board::from_rle(&file(rule)).unwrap();
+        let whole = board_of(file(rule));
         for place in 0..rule.len() {
             let (start, end) = rule.split_at(place);
             match Board::from_rle(&file(&format!("{start}\n{end}"))) {
@@ -111,7 +105,7 @@ fn a_rule_that_a_line_wrap_has_broken_anywhere_is_whole_or_refused() {
 #[test]
 fn mcell_may_split_its_rule_over_lines() {
     let file = "#MCell 4.00\n#GAME Larger than Life\n#RULE R2,C0,M1,S5..9,\n#RULE B7..8,NM\n#BOARD 40x40\n#L 4A$4A$3A\n";
-    assert_eq!(Board::from_rle(file).unwrap().world.rule.to_string(), "R2,C0,M1,S5..9,B7..8,NM");
+    assert_eq!(board_of(file).world.rule.to_string(), "R2,C0,M1,S5..9,B7..8,NM");
     assert_refused(file.replace("B7..8", "Q7"), "test:3:");
 }
 
@@ -124,28 +118,25 @@ fn cells_that_a_script_pastes_are_never_dropped() {
     }
     assert_eq!(cells("#C PASTE this. [[ LABEL 0 0 4 \"now PASTE it\" ]]\n3o!"), cells("3o!"));
     let saved = b"#CXRLE Pos=0,0 Gen=8\n#C [[ PASTE 3o! 5 5 ]]\nx = 3, y = 1\n3o!";
-    let (board, notices) = from_bytes(saved).unwrap();
+    let (board, notices) = load(saved).unwrap();
     assert!(board.pattern == cells("3o!") && notices[0].contains("PASTE"));
 }
 
-/// Under this rule a lone cell survives. In Golly it gives birth to its south-east, and in the first releases to its north.
+/// A lone cell survives this rule. It gives birth to its south-east in Golly, but to its north in early releases.
 const HEXAGONAL: &str = "MAPIIAAAAAAAAAAAAAAAAAAAA";
 
 #[test]
 fn a_hexagonal_map_runs_as_in_golly_unless_a_release_saved_it() {
     let newborn = |text: &str| {
-        let board = Board::from_rle(&text.replace("RULE", HEXAGONAL)).unwrap();
+        let board = board_of(text.replace("RULE", HEXAGONAL));
         let parent = board.pattern.first_cell().unwrap();
         let mut born =
             after(&board, 1).cells().map(|(cell, _)| cell - parent).collect::<Vec<Point>>();
         born.retain(|&cell| cell != Point::ORIGIN);
 
-        let mut saved = [rle_of(&board).into_bytes(), Vec::new(), Vec::new()];
-        let tree = Quadtree::of(&board.pattern).unwrap();
-        macrocell::write(&tree, board.world, 0, &Notes::default(), &mut saved[1]).unwrap();
-        coordinates::write(&board, &Notes::default(), &mut saved[2]).unwrap();
-        for file in saved {
-            let (again, notices) = from_bytes(&file).unwrap();
+        let notes = Notes::default();
+        for file in [rle_of(&board), macrocell_of(&board, &notes), life_106_of(&board, &notes)] {
+            let (again, notices) = load(file).unwrap();
             assert_eq!((again.world.rule, notices), (board.world.rule, vec![]));
         }
         born
@@ -174,8 +165,6 @@ fn a_hexagonal_map_runs_as_in_golly_unless_a_release_saved_it() {
 #[test]
 fn life_106_keeps_the_generation_of_a_rule_that_alternates() {
     let world = World { rule: "B026/S1".parse().unwrap(), ..World::default() };
-    let board = Board { generation: 1, ..Board::new(world, cells("bo$2bo$3o!")).unwrap() };
-    let mut saved = Vec::new();
-    coordinates::write(&board, &Notes::default(), &mut saved).unwrap();
-    assert_eq!(from_bytes(&saved).unwrap().0, board);
+    let board = Board { generation: 1, ..Board::new(world, glider()).unwrap() };
+    assert_eq!(board_of(life_106_of(&board, &Notes::default())), board);
 }

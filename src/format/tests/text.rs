@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn every_format_reads_the_same_however_it_was_saved_or_pasted() {
-    let glider = board(Space::INFINITE, white(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]));
+    let glider = board(Space::INFINITE, glider());
     for clean in GLIDERS {
         let is_cells = |line: &&str| {
             !line.starts_with(['!', '[']) && (!line.starts_with('#') || line.starts_with("#P"))
@@ -26,28 +26,18 @@ fn every_format_reads_the_same_however_it_was_saved_or_pasted() {
             clean.replace('\n', "\n  "),
             clean.replace("1.05", "1.0x").replace("1.06", "1.05").replace("1.0x", "1.06"),
         ];
-        let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-            format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect()
-        };
         let encoded: [Vec<u8>; 4] = [
-            utf16(u16::to_le_bytes),
-            gzipped(&utf16(u16::to_be_bytes)),
+            utf16(clean, u16::to_le_bytes),
+            gzipped(&utf16(clean, u16::to_be_bytes)),
             [gzipped(&clean.as_bytes()[..20]), gzipped(&clean.as_bytes()[20..])].concat(),
             [b"#C Ren\xe9e\n", clean.as_bytes()].concat(),
         ];
         for file in texts.map(String::into_bytes).into_iter().chain(encoded) {
-            assert_eq!(
-                from_bytes(&file),
-                Ok((glider.clone(), vec![])),
-                "{:?}",
-                String::from_utf8_lossy(&file)
-            );
+            let shown = String::from_utf8_lossy(&file);
+            assert_eq!(load(&file), Ok((glider.clone(), vec![])), "{shown:?}");
         }
-        assert_eq!(
-            read_str("test", clean).unwrap().notes.name.as_deref(),
-            Some("Glider"),
-            "{clean}"
-        );
+        let notes = read_str("test", clean).unwrap().notes;
+        assert_eq!(notes.name.as_deref(), Some("Glider"), "{clean}");
     }
 }
 
@@ -83,7 +73,7 @@ fn each_format_puts_its_cells_where_it_should() {
             white(&[(-4, -4), (-3, -4), (-1, -4), (3, -4)]),
         ),
     ] {
-        assert_eq!(from_bytes(file.as_bytes()).unwrap().0.pattern, wanted, "{file}");
+        assert_eq!(board_of(file).pattern, wanted, "{file}");
     }
 }
 
@@ -97,7 +87,7 @@ fn every_format_can_name_its_rule() {
         ("x = 1, y = 1, rule = D:1//0-6\no!", "B1/SV"),
         ("#R Someone\nx = 1, y = 1, rule = 23/36\no!", "B36/S23"),
     ] {
-        assert_eq!(from_bytes(file.as_bytes()).unwrap().0.world.rule.to_string(), rule, "{file}");
+        assert_eq!(board_of(file).world.rule.to_string(), rule, "{file}");
     }
     for rule in ["W22", "B2o/S2mH", "345/2/40", "JvN29"] {
         assert_refused(format!("x = 1, y = 1, rule = {rule}\nA!"), rule);
@@ -128,10 +118,9 @@ fn names_and_comments_are_kept_and_a_stray_byte_in_one_is_marked() {
 
 #[test]
 fn a_plain_cell_takes_the_colour_asked_for() {
+    let cyan = Reading { colour: Some(Colour::CYAN), ..Reading::default() };
     for file in GLIDERS {
-        let read =
-            document(file.as_bytes(), Reading { colour: Some(Colour::CYAN), ..Reading::default() })
-                .unwrap();
+        let read = document(file, cyan).unwrap();
         let has_own_colours = file.contains(['W', '7']);
         assert_eq!(
             (read.two_state, read.cells.census().population.red),
@@ -171,11 +160,11 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_place() {
 
 #[test]
 fn a_macrocell_file_that_has_lost_its_end_gets_a_notice() {
-    let (_, notices) = from_bytes(b"[M2]\n*$\n4 1 0 0 0\n5 2 0 0 0\n4 0 1 0 0\n").unwrap();
+    let (_, notices) = load("[M2]\n*$\n4 1 0 0 0\n5 2 0 0 0\n4 0 1 0 0\n").unwrap();
     assert!(notices[0].contains("may be cut off"), "{notices:?}");
 }
 
-/// Levels 4 to `top`, each with the one before in the quarters that are 1.
+/// A macrocell file of levels 4 to `top`. Each node has the previous node where `quarters` gives 1.
 fn nested(top: u32, quarters: impl Fn(u32) -> [u32; 4]) -> String {
     let line = |level: u32| {
         let [a, b, c, d] = quarters(level).map(|used| used * (level - 3));
@@ -187,7 +176,7 @@ fn nested(top: u32, quarters: impl Fn(u32) -> [u32; 4]) -> String {
 #[test]
 fn a_deep_tree_is_read_if_its_cells_are_in_range() {
     let central = nested(900, |level| if level == 900 { [0, 0, 0, 1] } else { [1, 0, 0, 0] });
-    assert_eq!(from_bytes(central.as_bytes()).unwrap().0.pattern, white(&[(0, 1)]));
+    assert_eq!(board_of(central).pattern, white(&[(0, 1)]));
     assert_refused(nested(64, |_| [1, 0, 0, 0]), "beyond the limit");
     assert_refused(nested(63, |_| [1, 0, 0, 0]), "beyond the limit");
 }
@@ -196,11 +185,8 @@ fn a_deep_tree_is_read_if_its_cells_are_in_range() {
 fn a_small_file_that_declares_something_vast_is_refused() {
     assert_refused(nested(33, |_| [1; 4]), "1,152,921,504,606,846,976 cells");
     let bomb = |unit: &str| {
-        [
-            gzipped(b"x = 1, y = 1\n"),
-            gzipped(unit.repeat((1 << 20) / unit.len()).as_bytes()).repeat(90),
-        ]
-        .concat()
+        let megabyte = gzipped(unit.repeat((1 << 20) / unit.len()).as_bytes());
+        [gzipped(b"x = 1, y = 1\n"), megabyte.repeat(90)].concat()
     };
     assert_refused(bomb("b"), "it unpacks to more than");
     assert_refused(bomb("o63b"), "it unpacks to more than");

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::format::rules;
-use crate::model::{ColourLaw, Quadtree, World};
+use crate::model::{ColourLaw, World};
 
 pub const SAMPLES: [&str; 5] = [
     "x = 3, y = 1, rule = LifeHistory:K8*+1,6\nFAC!",
@@ -24,11 +24,8 @@ proptest! {
         ),
     ) {
         let board = Board { generation: 7, ..board };
-        let [mut rle, mut tree] = [Vec::new(), Vec::new()];
-        board.write_rle(&mut rle).unwrap();
-        macrocell::write(&Quadtree::of(&board.pattern).unwrap(), board.world, 7, &Notes::default(), &mut tree).unwrap();
-        for saved in [rle, tree] {
-            prop_assert_eq!(&from_bytes(&saved).unwrap().0, &board);
+        for saved in [rle_of(&board), macrocell_of(&board, &Notes::default())] {
+            prop_assert_eq!(&board_of(saved), &board);
         }
     }
 }
@@ -58,45 +55,36 @@ fn grids_are_written_as_golly_writes_them() {
 #[test]
 fn annotations_are_kept_unless_the_plain_rule_is_asked_for() {
     let file = |rule: &str, row: &str| format!("x = 6, y = 1, rule = {rule}\n{row}!");
-    let read = |rule: &str, row: &str| Board::from_rle(&file(rule, row));
     for (rule, row, kept) in [("LifeHistory", "ABCDEF", "ABCDEF"), ("B36/S23History", "BAo", "B2A")]
     {
-        let board = read(rule, row).unwrap();
+        let board = board_of(file(rule, row));
         assert_eq!(
             (board.world.rule.to_string(), board.pattern),
             (rule.into(), cells(&format!("{kept}!")))
         );
     }
     let plain = Reading { rule: Some(Rule::CONWAY), ..Reading::default() };
-    let lacks = |rule: &str, reading| {
-        document(file(rule, "ABCDE").as_bytes(), reading).unwrap().lacks_annotations
-    };
+    let lacks =
+        |rule: &str, reading| document(file(rule, "ABCDE"), reading).unwrap().lacks_annotations;
     let rules = ["LifeHistory", "LifeSuper", "B03/S23History"];
     assert_eq!(rules.map(|rule| lacks(rule, Reading::default())), [false, true, true]);
     assert_eq!(rules.map(|rule| lacks(rule, plain)), [false; 3]);
-    assert_eq!(
-        document(file("LifeSuper", "ABCDEFGH").as_bytes(), plain).unwrap().cells,
-        cells("obobobo!")
-    );
+    assert_eq!(document(file("LifeSuper", "ABCDEFGH"), plain).unwrap().cells, cells("obobobo!"));
 
-    let (board, notices) = from_bytes(file("LifeSuper", "KHCD").as_bytes()).unwrap();
+    let (board, notices) = load(file("LifeSuper", "KHCD")).unwrap();
     assert!(board.pattern == cells("A.CD!") && notices[0].contains("states past 6"));
     assert_refused(file("LifeSuper", "FH"), "wall");
 
-    let settlers = read("Immigration", "oAB").unwrap();
+    let immigration = board_of(file("Immigration", "oAB"));
     assert_eq!(
-        (settlers.world, settlers.pattern),
+        (immigration.world, immigration.pattern),
         (World { law: ColourLaw::Majority, ..World::default() }, cells("2AB!"))
     );
 }
 
 #[test]
 fn another_rule_is_suggested_only_for_cells_that_would_mean_the_same_under_it() {
-    let said = |row: &str| {
-        from_bytes(format!("x = 2, y = 1, rule = /2/30\n{row}!").as_bytes())
-            .unwrap_err()
-            .to_string()
-    };
+    let said = |row: &str| refusal(format!("x = 2, y = 1, rule = /2/30\n{row}!"));
     assert!(crate::words::message(&said("2o")).contains("\n    --rule runs"));
     assert_eq!(["2o", "AB", "AX"].map(|row| said(row).contains("--rule")), [true, false, false]);
 }
@@ -129,7 +117,7 @@ fn a_rule_is_found_beside_its_pattern_and_never_outside_that_folder() {
 
 #[test]
 fn an_annotated_board_in_memory_keeps_its_live_cells_under_the_plain_rule() {
-    let marked = Board::from_rle("x = 5, y = 1, rule = LifeHistory\nABCDE!").unwrap();
+    let marked = board_of("x = 5, y = 1, rule = LifeHistory\nABCDE!");
     let plain = crate::Source::from(marked).option("rule", "Life").unwrap();
     assert_eq!(plain.board(&crate::Control::default()), Board::from_rle("obobo!"));
 }

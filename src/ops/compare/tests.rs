@@ -3,16 +3,16 @@
 use super::*;
 use crate::device::Wait;
 use crate::engine::{Coverage, Engine};
-use crate::model::{Board, Census, Pattern, Point, Rect, View, World};
-use crate::testing::{gpu, open_volume, run_of, soup_board};
+use crate::model::{Board, Census, Move, Pattern, Point, Rect, View};
+use crate::testing::{gpu, open_volume, run_of, soup_board, stepped};
 
 const CELL: Point = Point::new(-7, 11);
 
-/// The GPU engine, but for the green plane of one cell in one generation.
+/// The GPU engine, except that it flips the green plane of `CELL` at generation `at`.
 struct Flipping {
     engine: Box<dyn Engine>,
     at: u64,
-    /// Whether the fault spares a run that comes to it one generation at a time.
+    /// If set, there is no fault in a run that steps one generation at a time.
     only_in_leaps: bool,
 }
 
@@ -21,10 +21,8 @@ impl Engine for Flipping {
     async fn advance(&mut self, goal: u64) -> Result<()> {
         let from = self.generation();
         self.engine.advance(if from < self.at { goal.min(self.at) } else { goal }).await?;
-        if from < self.at
-            && self.generation() == self.at
-            && !(self.only_in_leaps && goal == from + 1)
-        {
+        let is_spared = self.only_in_leaps && goal == from + 1;
+        if from < self.at && self.generation() == self.at && !is_spared {
             self.flip(&[(CELL, Colour::GREEN)].into_iter().collect()).await?;
         }
         Ok(())
@@ -63,7 +61,7 @@ impl Engine for Flipping {
     }
 }
 
-fn named(comparison: &study::Comparison) -> Comparison {
+fn reported(comparison: &study::Comparison) -> Comparison {
     Comparison::new(comparison, World::default(), &[Backend::on(gpu()), Backend::cpu()])
 }
 
@@ -81,22 +79,20 @@ fn compared(at: u64, only_in_leaps: bool) -> (study::Comparison, Run) {
 
 #[test]
 fn one_flipped_cell_is_named_with_its_generation_and_both_states() {
-    let right = crate::testing::stepped(&Backend::Reference, &soup_board(40, 40, "wrap"), 21)
-        .pattern
-        .get(CELL);
+    let right = stepped(&Backend::Reference, &soup_board(40, 40, "wrap"), 21).pattern.get(CELL);
     let wrong = Colour::from_state(right.state() ^ 2);
-    let (comparison, _) = compared(21, false);
+    let comparison = reported(&compared(21, false).0);
     assert_eq!(
-        named(&comparison).verdict(),
+        comparison.verdict(),
         format!("different: at generation 21, cell (-7, 11) is {wrong} on gpu but {right} on cpu")
     );
-    let json = serde_json::to_value(named(&comparison)).unwrap();
+    let json = serde_json::to_value(&comparison).unwrap();
     assert_eq!((&json["equal"], &json["generation"]), (&false.into(), &21.into()));
     assert_eq!(
         json["mismatch"],
         serde_json::json!({"x": -7, "y": 11, "states": [wrong.name(), right.name()], "last_equal": 20, "cells": 1})
     );
-    assert!(!named(&comparison).is_equal());
+    assert!(!comparison.is_equal());
 }
 
 #[test]
@@ -106,12 +102,12 @@ fn a_fault_that_single_steps_do_not_repeat_is_still_reported() {
         comparison.mismatch.map(|found| (found.generation, found.cell, found.last_equal)),
         Some((32, CELL, Some(16)))
     );
-    assert!(named(&comparison).verdict().contains("they agree at generation 16"));
+    assert!(reported(&comparison).verdict().contains("they agree at generation 16"));
 }
 
 #[test]
 fn a_fault_after_the_last_generation_is_no_mismatch() {
-    assert!(named(&compared(41, false).0).is_equal());
+    assert!(reported(&compared(41, false).0).is_equal());
 }
 
 #[test]
@@ -129,10 +125,8 @@ fn the_picture_of_a_mismatch_shows_just_the_wrong_plane_of_the_wrong_cell() {
 fn a_mismatch_in_a_volume_is_traced_to_its_first_generation_and_cell() {
     let setup = open_volume("glider-5766");
     let mut faulty = setup.clone();
-    faulty.moves.extend(
-        ["7:+red@-9,8,5", "7:+red@-3,-3,1", "8:+red@-9,8,5"]
-            .map(|made| made.parse::<crate::model::Move<_>>().unwrap()),
-    );
+    let moves = ["7:+red@-9,8,5", "7:+red@-3,-3,1", "8:+red@-9,8,5"];
+    faulty.moves.extend(moves.map(|made| made.parse::<Move<_>>().unwrap()));
     let backends = [Backend::cpu(), Backend::Reference];
     let start = async |side: usize| [&setup, &faulty][side].start(&backends[side]).await;
     let (found, second) = compare(start, 40, 4, |_| Ok(())).wait().unwrap();

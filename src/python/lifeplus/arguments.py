@@ -1,4 +1,4 @@
-"""Python's values, as the command line would be given them."""
+"""Converts Python values to the text that the command line would be given."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -16,7 +16,7 @@ Count: TypeAlias = int | float | str | np.integer
 """A whole number, which may be written as `1e12` or `"2^40"`."""
 
 Progress: TypeAlias = Callable[[int, int], object] | None
-"""Is told how much is done, and of how much. If it raises, the work is called off."""
+"""Called with the work done and the total. If it raises, the work is cancelled."""
 
 REPEATABLE = ("layer", "move")
 SIZES = ("size", "fit")
@@ -33,7 +33,7 @@ def text(value: object, joint: str = ",") -> str:
 
 
 def pairs(options: Mapping[str, object]) -> list[tuple[str, str]]:
-    """An option that is None is not given."""
+    """Names and values as text. Options that are None are left out."""
     given: list[tuple[str, str]] = []
     for name, value in options.items():
         values = value if name in REPEATABLE and isinstance(value, tuple | list) else [value]

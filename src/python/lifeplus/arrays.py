@@ -1,4 +1,4 @@
-"""NumPy's arrays, checked and made into sources, and back."""
+"""Converts between NumPy arrays and the extension's cells."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,7 +31,7 @@ def of_rgb(given: ArrayLike) -> _native.Source:
 
 
 def shaped(sides: list[int], cells: NDArray[np.uint8], *channels: int) -> NDArray[np.uint8]:
-    """The extension's sides start from the width, and a shape ends with it."""
+    """The extension lists the width first, and NumPy lists it last."""
     return cells.reshape(*sides[::-1], *channels)
 
 
@@ -47,7 +47,7 @@ def _whole_numbers(given: ArrayLike, wanted: str, advice: str) -> NDArray[np.int
 
 
 def _bytes(array: NDArray[np.integer | np.bool_], most: int) -> NDArray[np.uint8]:
-    """In a row, and copied only if they have to be. A number that a byte would wrap is refused."""
+    """Flattens to bytes, copying only if necessary. A number that would wrap in a byte is refused."""
     if array.dtype not in (np.uint8, bool):
         for extreme in (int(array.min(initial=0)), int(array.max(initial=0))):
             if not 0 <= extreme <= most:

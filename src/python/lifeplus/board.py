@@ -24,12 +24,11 @@ LARGEST_SHOWN_CELL = 12
 def load(source: Path | int | Board, *, engine: str = "auto", adapter: str | None = None, **world: object) -> Board:
     """Opens what the command line calls a SOURCE, or a copy of a board.
 
-    That is a pattern, picture or scenario file, the name of a scenario or a figure, an apgcode, one
-    of a search's soups, "empty" or "soup". The `world` options are `rule`, `colours`, `size`, `edges`,
-    `colour`, `layer`, `move`, `seed`, `density`, `symmetry`, `picture`,
-    `dither`, `invert` and `trust`, and a fractal's
-    `digits`, `shift`, `levels`, `arrangement` and `figure`. A scenario that is shown as a history
-    opens as its flat board: only `run` stacks the generations.
+    A source is a pattern, picture or scenario file, the name of a scenario or a figure, an apgcode, one of a
+    search's soups, "empty" or "soup". The `world` options are `rule`, `colours`, `size`, `edges`, `colour`, `layer`,
+    `move`, `seed`, `density`, `symmetry`, `picture`, `dither`, `invert` and `trust`, and a fractal's `digits`,
+    `shift`, `levels`, `arrangement` and `figure`. A scenario that is shown as a history opens as its flat board:
+    only `run` stacks the generations.
 
     >>> load("soup", size=(512, 256), edges="wrap", seed=7).shape
     (256, 512)
@@ -48,7 +47,7 @@ def loads(contents: str | bytes, *, engine: str = "auto", adapter: str | None = 
 
 
 def from_array(states: ArrayLike, *, engine: str = "auto", adapter: str | None = None, **world: object) -> Board:
-    """A board of just an array's shape: (height, width), or for a volume (depth, height, width).
+    """A board with the array's shape: (height, width), or for a volume (depth, height, width).
 
     An integer is a state, `red + 2 * green + 4 * blue`. True is a live cell of `colour`, which is
     white by default. The sides absorb unless `edges` says otherwise; "open" makes the board infinite.
@@ -73,8 +72,8 @@ def run(
 ) -> Board:
     """Does what `lifeplus run` does, with all its options, and gives the board at the end.
 
-    This is how a run is filmed, tabled or kept in a `checkpoint`. With no `generations`, a scenario
-    runs for its own length. At Ctrl-C the files are written as of the last whole generation.
+    Use it to film a run, or to write a `csv` table or a `checkpoint`. With no `generations`, a scenario runs for
+    its own length. At Ctrl-C the files are written from the last whole generation.
     """
     control = _native.Control(engine, adapter)
     length = None if generations is None else text(generations)
@@ -144,13 +143,13 @@ class Board:
 
     @property
     def bounds(self) -> tuple[int, ...] | None:
-        """The box around the life: (x, y, width, height), or (x, y, z, width, height, depth)."""
+        """The live cells' bounding box: (x, y, width, height), or (x, y, z, width, height, depth)."""
         bounds = self._summary()["bounds"]
         return None if bounds is None else tuple(bounds.values())
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """That of `to_array()`: the whole board if no side is open, or else the box around its life."""
+        """The shape of `to_array()`: the whole board if no side is open, or else the live cells' bounding box."""
         _, sides = self._held.frame()
         return tuple(sides[::-1])
 
@@ -162,7 +161,7 @@ class Board:
 
     @property
     def rule(self) -> str | None:
-        """As it is saved. A history has none."""
+        """The rule, as it is written in a saved file. A history has none."""
         rule: str | None = self._setting()["rule"]
         return rule
 
@@ -174,7 +173,7 @@ class Board:
 
     @property
     def engine(self) -> str:
-        """The one that is running, which under "auto" may change."""
+        """The engine that is running, which under "auto" may change."""
         return str(self._setting()["engine"])
 
     def step(self, n: Count = 1, *, progress: Progress = None) -> Board:
@@ -192,9 +191,9 @@ class Board:
 
     def copy(self) -> Board:
         """Another board, with the same cells and the same moves to come."""
-        return self._sibling(self._held.source())
+        return self._open_alike(self._held.source())
 
-    def _sibling(self, source: _native.Source) -> Board:
+    def _open_alike(self, source: _native.Source) -> Board:
         return Board.__new__(Board)._adopt(source.open([], self._control), self._control)
 
     def to_array(self, region: Sequence[int] | None = None) -> NDArray[np.uint8]:
@@ -206,12 +205,12 @@ class Board:
         return arrays.shaped(*self._held.array("rgb", None if region is None else text(region)), 3)
 
     def picture(self, **options: object) -> Picture:
-        """Draws it, with the options that a PNG takes: `scale`, `fit`, `region`, `palette`, `decomposed` and so on."""
+        """Draws the board, with a PNG's options: `scale`, `fit`, `region`, `palette`, `decomposed` and so on."""
         png, (sides, pixels) = self._held.picture(pairs(options))
         return Picture(png, arrays.shaped(sides, pixels, 3))
 
     def save(self, path: Paths, *, progress: Progress = None, **options: object) -> None:
-        """Writes it to one file or several, each in the format that its name ends with."""
+        """Writes the board to one file or several, each in the format that its extension names."""
         files = paths(path)
         if not files:
             raise InputError("name a file to save the board in")
@@ -222,7 +221,7 @@ class Board:
         return Inventory(*self._held.source().census(text(limit), self._control, progress))
 
     def analyse(self, limit: Count = 10_000, *, progress: Progress = None) -> Analysis:
-        """Says what it and each of its planes become, looking through at most `limit` generations of a copy."""
+        """Says what the board and each plane become, looking through at most `limit` generations of a copy."""
         return Analysis(*self._held.source().analyse(text(limit), self._control, progress))
 
     def compare(
@@ -251,12 +250,12 @@ class Board:
     ) -> Ancestry:
         """Finds up to `count` boards that become this one in `depth` generations, or the `minimal` one."""
         if minimal and count != 1:
-            raise InputError("there is one smallest predecessor; give `minimal` or `count`, but not both")
+            raise InputError("give `minimal` or `count`, but not both: `minimal` finds just one predecessor")
         report, found = self._held.source().predecessor(
             (text(depth), text(margin)), None if minimal else text(count), str(timeout), self._control, progress
         )
         ancestry = Ancestry(*report)
-        ancestry.boards = [self._sibling(each) for each in found]
+        ancestry.boards = [self._open_alike(each) for each in found]
         return ancestry
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:

@@ -16,14 +16,14 @@ from .arguments import Progress
 from .errors import warn
 
 LOT_SECONDS = 20
-"""Lots grow until they take this long. That repays a worker's trial of its GPU, and is little to lose."""
+"""Lots grow until they take this long: enough to repay a worker's GPU trial, and little to lose if it dies."""
 
 SMALLEST_LOT = 96
 
 
 @dataclass(frozen=True)
-class Order:
-    """All that a worker needs but the numbers."""
+class Settings:
+    """All that a worker needs, apart from the soups' numbers."""
 
     seed: str
     symmetry: str
@@ -33,48 +33,46 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Catch:
-    """What comes back from a lot."""
-
+class LotResult:
     haul: str
     soups: int
     seconds: float
 
 
-def search_lot(order: Order, first: int, soups: int) -> Catch:
+def search_lot(settings: Settings, first: int, soups: int) -> LotResult:
     began = time.monotonic()
-    control = _native.Control(order.engine, order.adapter)
-    search = _native.Search((str(first), str(soups)), order.seed, order.symmetry, order.world, [], control)
+    control = _native.Control(settings.engine, settings.adapter)
+    search = _native.Search((str(first), str(soups)), settings.seed, settings.symmetry, settings.world, [], control)
     _, haul = search.run(None)
-    return Catch(haul, soups, time.monotonic() - began)
+    return LotResult(haul, soups, time.monotonic() - began)
 
 
-def spread(client: Client, order: Order, ledger: _native.Ledger, progress: Progress) -> None:
+def spread(client: Client, settings: Settings, ledger: _native.Ledger, progress: Progress) -> None:
     """Runs the soups that the ledger is missing, and adds each lot to it as it comes back."""
     missing = deque(range(*numbers) for numbers in ledger.missing)
     total = unsent = sum(len(numbers) for numbers in missing)
     done = 0
-    # One for each lot that has come back, so that a quick worker's large lot follows its last.
+    # Each finished lot suggests the size of the next, so a quick worker that is free again gets a large one.
     sizes: deque[int] = deque()
-    out: set[Future[Catch]] = set()
+    out: set[Future[LotResult]] = set()
     try:
         while missing or out:
             threads = client.nthreads()
             if not threads:
                 warn("the cluster has no worker; the search will go on when one joins")
-            # Each worker has one more in hand, to start on while its last travels back.
+            # Each worker has one extra lot queued, to start on while its last result travels back.
             places = max(sum(threads.values()) + len(threads), 1)
             while missing and len(out) < places:
                 size = max(min(sizes.popleft() if sizes else 0, unsent // places), SMALLEST_LOT)
                 lot = _take(missing, size)
                 unsent -= len(lot)
-                out.add(client.submit(search_lot, order, lot.start, len(lot), pure=False))
+                out.add(client.submit(search_lot, settings, lot.start, len(lot), pure=False))
             for future in _finished(client, out):
-                catch = future.result()
+                result = future.result()
                 out.remove(future)
-                ledger.add(catch.haul)
-                done += catch.soups
-                sizes.append(int(catch.soups * min(LOT_SECONDS / max(catch.seconds, 1e-3), 4)))
+                ledger.add(result.haul)
+                done += result.soups
+                sizes.append(int(result.soups * min(LOT_SECONDS / max(result.seconds, 1e-3), 4)))
                 if progress is not None:
                     progress(done, total)
     finally:
@@ -89,8 +87,8 @@ def _take(missing: deque[range], size: int) -> range:
     return numbers[:size]
 
 
-def _finished(client: Client, out: "set[Future[Catch]]") -> "set[Future[Catch]]":
-    """Waits for one, but not for so long that a worker which has just joined stays idle."""
+def _finished(client: Client, out: "set[Future[LotResult]]") -> "set[Future[LotResult]]":
+    """Waits for a lot to finish, but not for so long that a worker which has just joined stays idle."""
     try:
         # `wait` takes no client, and would otherwise use the default one, of which there may be none.
         with client.as_current():

@@ -1,4 +1,4 @@
-"""What is raised, and what is only warned of."""
+"""The package's exceptions and its warning."""
 
 import inspect
 import warnings
@@ -25,7 +25,7 @@ class GpuError(Error):
 
 
 class BugError(Error):
-    """Life+ itself is wrong. Please report it."""
+    """A bug in Life+. Please report it."""
 
 
 class Notice(UserWarning):

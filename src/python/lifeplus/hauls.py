@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Sighting(TypedDict):
-    """A kind of coloured figure, with the first soups that make it."""
+    """A kind of overlap between objects of several planes, with the first soups that make it."""
 
     period: int
     count: int
@@ -48,7 +48,7 @@ class Haul(Report):
     unsettled_soups: int
 
     def save(self, path: Paths) -> None:
-        """Writes its file, or for a .png a sheet of its finds. It replaces only a haul that is part of it."""
+        """Writes the haul, or for a .png a picture of its finds. A file with soups that this haul lacks is refused."""
         merge([self], path)
 
 
@@ -67,9 +67,9 @@ def search(
 ) -> Haul:
     """Runs so many of Catagolue's soups, from the `first`, and counts the objects that they leave.
 
-    The haul is kept in the `output` file as it grows, and a search goes on from that file if it is
-    there. With a Dask `client` its workers run the soups, and the haul is the same. The `world` options
-    are `rule`, `colours`, `size` and `edges`.
+    The haul is saved in the `output` file as it grows, and a search resumes from that file if it exists. With a
+    Dask `client`, its workers run the soups, and the haul is the same. The `world` options are `rule`, `colours`,
+    `size` and `edges`.
 
     >>> search(30, seed="k_test")["soups"]
     30
@@ -81,18 +81,18 @@ def search(
     if client is None:
         return Haul(*whole.run(progress))
 
-    from .cluster import Order, spread
+    from .cluster import Settings, spread
 
     ledger = whole.ledger()
     try:
-        spread(client, Order(ledger.seed, symmetry, options, engine, adapter), ledger, progress)
+        spread(client, Settings(ledger.seed, symmetry, options, engine, adapter), ledger, progress)
     finally:
         report = ledger.close()
     return Haul(*report)
 
 
 def merge(hauls: Iterable[Haul | Path] | Path, output: Paths = None) -> Haul:
-    """Adds up hauls, or their files, that are of one search and have no soup in common. It reads a lone file."""
+    """Adds up hauls, or their files, of one search that have no soup in common. Given one file, it reads that haul."""
     parts = list(hauls) if isinstance(hauls, Iterable) and not isinstance(hauls, str | dict) else [hauls]
     given = [json.dumps(part) for part in parts if isinstance(part, dict)]
     saved = [path(part) for part in parts if not isinstance(part, dict)]

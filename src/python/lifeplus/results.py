@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
 
 class Printer(Protocol):
-    """IPython's."""
+    """IPython's pretty printer."""
 
     def text(self, text: str, /) -> None: ...
 
 
 class Report(dict[str, Any]):
-    """The object that a command's `--json` prints. Printed, or in a notebook, it is that command's words.
+    """The object that a command's `--json` prints. `print` and notebooks show it as that command's text.
 
     Each kind of report also has its keys as typed attributes. One whose key is absent is None.
     """
@@ -177,7 +177,7 @@ class Population(int):
     green: int
     blue: int
     states: dict[int, int]
-    """Under a rule of several states, the cells in each but 0."""
+    """Under a rule of several states, the number of cells in each state but 0."""
 
     @classmethod
     def _of(cls, counts: Mapping[str, Any]) -> Population:

@@ -65,7 +65,7 @@ fn each_side_of_a_jack_shows_the_right_cubes_in_the_right_places() {
 #[test]
 fn a_cut_and_a_hidden_plane_show_what_is_behind_them() {
     let cells = jack();
-    let above = shot(&jack(), "0,90");
+    let above = shot(&cells, "0,90");
     let middle = |shot: VolumeShot| hue(&picture_on(&gpu(), &cells, &shot), 100, 75);
     assert_eq!(middle(VolumeShot { cut: Some((2, 1)), ..above }), Colour::WHITE);
     assert_eq!(middle(VolumeShot { cut: Some((2, 2)), ..above }), Colour::YELLOW);

@@ -8,25 +8,24 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::{Backend, Run};
 use crate::fault::{Fault, Result};
-use crate::format::{self, Reading};
 use crate::model::{
     Block, Board, Orientation, Pattern, Point, Rule, Size, World, scrambled, set_bits,
 };
 use crate::source::figures::Figure;
 
-/// Populations are counted in these parts of a cell, since an oscillator's mean is not whole.
+/// One cell in fixed point. An oscillator's mean population is not a whole number.
 pub const CELL: i32 = 1 << 10;
 
 const SOUPS: u64 = 1024;
 
-/// In so many generations, and then one of the longest period, no soup on the 3×3 can leave its block.
+/// Short enough that no soup can leave its block under a 3×3 neighbourhood.
 const SOUP_TIMES: Times = Times { settling: 18, longest_period: 6 };
 const FIGURE_TIMES: Times = Times { settling: 180, longest_period: 30 };
 
 /// These are mixed with the objects from the soups.
 const SMALL_FIGURES: [&str; 6] = ["toad", "beacon", "clock", "mold", "caterer", "mazing"];
 
-/// These are placed first, here and there.
+/// These are scattered thinly, before the small objects.
 const LARGE_FIGURES: [&str; 7] = [
     "pulsar",
     "pentadecathlon",
@@ -37,7 +36,7 @@ const LARGE_FIGURES: [&str; 7] = [
     "queen-bee-shuttle",
 ];
 
-/// A glider that flew freely would set the picture alight. So gliders come from a Gosper gun, and
+/// A free glider would destroy the picture. So gliders come from a Gosper gun, and
 /// end in an eater at one of these places from the gun's corner.
 const EATERS: [Point; 3] = [Point::new(39, 26), Point::new(47, 34), Point::new(55, 42)];
 
@@ -55,7 +54,7 @@ struct Times {
 pub struct Object {
     /// Row by row, from the corner of its zone.
     pub cells: Vec<u64>,
-    /// The cells that have one of its own for a neighbour, in any phase. Objects whose zones do not
+    /// The cells that have a neighbour in the object, in any phase. Objects whose zones do not
     /// overlap cannot affect each other, since no cell sees both.
     pub zone: Vec<u64>,
     pub width: u32,
@@ -67,8 +66,8 @@ pub struct Object {
 pub struct Catalogue {
     /// Objects of the same population and period, which are most often one object in all its forms.
     groups: Vec<Vec<Object>>,
-    /// Places in `groups`, each as often as its group is to be chosen.
-    lottery: Vec<usize>,
+    /// Indices into `groups`, each repeated in proportion to its group's chance.
+    weighted: Vec<usize>,
     pub large: Vec<Vec<Object>>,
 }
 
@@ -85,7 +84,7 @@ impl Catalogue {
         }
         let soups: Vec<Rows> = (0..SOUPS).map(|number| tiny_soup(number, rule.reach())).collect();
         let mut cycles = cycles_of(rule, &soups, SOUP_TIMES).await?;
-        // Under a wide neighbourhood one soup may have leant on the next, so each is tried again.
+        // Under a wide neighbourhood one soup may depend on the next, so each is tried again.
         let survivors: Vec<Rows> = cycles.iter().map(|phases| phases[0]).collect();
         cycles = cycles_of(rule, &survivors, SOUP_TIMES).await?;
         for name in SMALL_FIGURES {
@@ -99,13 +98,13 @@ impl Catalogue {
         let Some(&(smallest, _)) = grouped.keys().next() else {
             return Err(refusal("has no small still life or oscillator"));
         };
-        let lottery = grouped.keys().enumerate().flat_map(|(index, &(population, period))| {
+        let weighted = grouped.keys().enumerate().flat_map(|(index, &(population, period))| {
             // Small objects make a finer grain, and oscillators a livelier one.
             let share = 64 * i64::from(smallest).pow(3) / i64::from(population).pow(3);
             std::iter::repeat_n(index, share as usize * if period == 2 { 2 } else { 1 })
         });
         Ok(Self {
-            lottery: lottery.collect(),
+            weighted: weighted.collect(),
             groups: grouped.into_values().map(Vec::from_iter).collect(),
             large: large_objects(rule).await?,
         })
@@ -113,13 +112,13 @@ impl Catalogue {
 
     /// One of the small objects, by a random number.
     pub fn pick(&self, random: u64) -> &Object {
-        let group = &self.groups[self.lottery[below(self.lottery.len(), random)]];
+        let group = &self.groups[self.weighted[below(self.weighted.len(), random)]];
         &group[below(group.len(), random >> 16)]
     }
 
     /// The rows in the zone of the tallest object that [`Self::pick`] can give.
     pub fn tallest(&self) -> usize {
-        let objects = self.lottery.iter().flat_map(|&group| &self.groups[group]);
+        let objects = self.weighted.iter().flat_map(|&group| &self.groups[group]);
         objects.map(|object| object.zone.len()).max().unwrap_or(0)
     }
 }
@@ -130,7 +129,7 @@ pub fn below(count: usize, random: u64) -> usize {
 }
 
 impl Object {
-    /// Each phase in which it can be sown at generation 0. There are none if its zone leaves the block.
+    /// Each phase that can be placed at generation 0. There are none if the zone leaves the block.
     fn phases(phases: &[Rows], rule: Rule) -> Vec<Self> {
         let mut zone: Rows =
             std::array::from_fn(|y| phases.iter().fold(0, |all, rows| all | rows[y]));
@@ -172,7 +171,7 @@ async fn large_objects(rule: Rule) -> Result<Vec<Vec<Object>>> {
         figures.push(gun);
     }
     let mut large = Vec::new();
-    // None of them works under a wide neighbourhood, where they would be slow to try.
+    // No large figure works under a wide neighbourhood, where they would be slow to try.
     for cells in figures.iter().filter(|_| rule.reach() == 1) {
         let cycles = cycles_of(rule, &orientations(cells), FIGURE_TIMES).await?;
         let moving = cycles.iter().filter(|phases| phases.len() > 2);
@@ -185,10 +184,8 @@ async fn large_objects(rule: Rule) -> Result<Vec<Vec<Object>>> {
 /// Grows each seed in a block of its own, and gives the phases of those that then repeat.
 async fn cycles_of(rule: Rule, seeds: &[Rows], times: Times) -> Result<Vec<Vec<Rows>>> {
     let corner = |index: usize| Point::new(index as i64 % 32, index as i64 / 32).times(64);
-    let blocks = seeds
-        .iter()
-        .enumerate()
-        .map(|(index, &rows)| (corner(index), Box::new(Block([rows, [0; 64], [0; 64]]))));
+    let block = |rows: Rows| Box::new(Block([rows, [0; 64], [0; 64]]));
+    let blocks = seeds.iter().enumerate().map(|(index, &rows)| (corner(index), block(rows)));
     let board =
         Board::of(World { rule, ..World::default() }, Pattern::from_blocks(blocks.collect()))?;
     let mut run = Run::start(&Backend::cpu(), &board, &[]).await?;
@@ -210,7 +207,7 @@ async fn cycles_of(rule: Rule, seeds: &[Rows], times: Times) -> Result<Vec<Vec<R
     Ok(histories.into_iter().filter_map(cycle).collect())
 }
 
-/// In the middle of a block. Sides and densities go round with the soup's number.
+/// A soup in the middle of a block. Its size and density cycle with `number`.
 fn tiny_soup(number: u64, reach: u32) -> Rows {
     let side = 1 + number % u64::from(3 + 2 * reach);
     let first = 32 - side / 2;
@@ -223,10 +220,10 @@ fn tiny_soup(number: u64, reach: u32) -> Rows {
 }
 
 fn figure(name: &str) -> Result<Pattern> {
-    Ok(format::read(name.parse::<Figure>()?.input()?, Reading::default())?.cells)
+    Ok(name.parse::<Figure>()?.read()?.cells)
 }
 
-/// Each in the middle of a block.
+/// Every rotation and reflection of `cells`, in the middle of a block.
 fn orientations(cells: &Pattern) -> Vec<Rows> {
     let size = cells.bounds().map_or(Size::default(), |bounds| bounds.size());
     let turned = |orientation: Orientation| {

@@ -1,15 +1,14 @@
 //! Places objects so that their density follows a photograph's light.
 //!
-//! This is error diffusion along a Hilbert curve, with objects for dots. The curve goes through every
-//! site, and keeps a *debt*: the cells that the light has called for so far, less those that have been
-//! placed. Once that comes to half of an object, the object is placed, if its zone is free. Any stretch of
-//! the curve covers a compact patch, so every patch gets its due to within one object. Each object also
-//! *claims* the sites around it, which the next avoids unless the debt has grown large. Objects so come
-//! evenly, and the picture has far less noise than random sowing would give.
+//! This is error diffusion along a Hilbert curve, with objects for dots. The curve visits every site and
+//! carries an error: the cells that the light has called for, less those placed. Once the error reaches half
+//! of an object, the object is placed if its zone is free. Any stretch of the curve covers a compact patch, so
+//! every patch is right to within one object. Each object also reserves the sites around it, which the next
+//! avoids unless the error is large. This spaces objects evenly, with far less noise than random placement.
 //!
-//! The board is cut into bands, for the cores to share. Objects may lie across the border of two
-//! bands, or it would show as a line. So the even bands are sown first, and each odd band then starts
-//! with the zones that the two beside it have taken.
+//! The board is cut into bands, for the cores to share. Objects must be able to straddle two bands, or the
+//! border would show as a line. So the even bands are filled first, and each odd band starts with the zones
+//! that its two neighbours have taken.
 
 use std::ops::Range;
 
@@ -30,24 +29,24 @@ const BANDS_AT_ONCE: usize = if host::IS_PAGE { 1 } else { 16 };
 /// The sites down a band. The curve fills one square of this side after another.
 const SQUARE: i64 = BAND / SITE;
 
-/// An object claims a disc of this share of the area that it pays for, in hundredths, as the square of
-/// its radius. Larger discs would leave so little room that objects fell into a lattice.
-const CLAIM: i32 = 45;
-const WIDEST_CLAIM: i64 = 16;
+/// The squared radius of the disc that an object reserves, as a percentage of the area whose light it
+/// supplies. Larger discs would leave so little room that objects fell into a lattice.
+const RESERVED_PERCENT: i32 = 45;
+const MAX_RESERVED_RADIUS: i64 = 16;
 
-/// White is this share of the greatest density that objects can be packed to, in hundredths. Any
+/// White's density, as a percentage of the greatest that objects can be packed to. Any
 /// denser, and so many places would be taken that light shades would come out too dark.
-const HEADROOM: i32 = 80;
+const WHITE_PERCENT: i32 = 80;
 
-/// A large object is tried once in so many cells of each plane.
+/// One large object is tried for this many cells of each plane.
 const CELLS_FOR_A_LARGE_OBJECT: i64 = 1 << 15;
 
 const TRIES: u32 = 4;
 
 pub struct Halftone<'a> {
     catalogue: &'a Catalogue,
-    /// The planes that share their space: each alone, or under majority all three.
-    layers: &'static [Colour],
+    /// The groups of planes that share their space: each plane alone, or under majority all three.
+    groups: &'static [Colour],
     seed: u64,
     /// The density of a full channel, in parts of a [`CELL`].
     white: i32,
@@ -57,72 +56,71 @@ pub struct Halftone<'a> {
 #[derive(Clone)]
 struct Bitmap {
     top: i64,
-    /// The words in a row. The last is spare, so that any row of an object can be written as two.
+    /// The words in a row. The last is spare, so that any row of an object can be written as two words.
     stride: usize,
     words: Vec<u64>,
 }
 
-/// The zones that have been taken in each layer, along the top of a band and along its bottom.
-type Fringes = [Vec<Bitmap>; 2];
+/// The zones that each group of planes has taken, along a band's top and along its bottom.
+type Borders = [Vec<Bitmap>; 2];
 
-/// One band while it is being sown.
+/// A band that is being filled.
 struct Band<'a> {
     halftone: &'a Halftone<'a>,
     light: &'a Light,
-    /// Its own. Its objects may reach beyond them.
+    /// The band's objects may reach beyond these rows.
     rows: Range<i64>,
     cells: [Bitmap; 3],
-    /// For each layer.
+    /// For each group of planes.
     zones: Vec<Bitmap>,
-    /// For each site, row by row, what it calls for that no large object has paid, and the planes that have claimed it.
+    /// For each site, row by row, the cells that it needs besides those of large objects.
     wanted: Vec<IVec3>,
-    claimed: Vec<Colour>,
+    /// For each site, the planes that have reserved it.
+    reserved: Vec<Colour>,
     random: u64,
 }
 
 impl<'a> Halftone<'a> {
     /// Finds the density of white by packing a small board as full as it will go.
     pub fn calibrated(catalogue: &'a Catalogue, law: ColourLaw, seed: u64) -> Self {
-        let greedy = Self { catalogue, layers: &[Colour::WHITE], seed: 0, white: CELL };
+        let greedy = Self { catalogue, groups: &[Colour::WHITE], seed: 0, white: CELL };
         let light = Light::white(Size::new(512, BAND as u64));
-        let placed = Band::new(&greedy, &light, 0).sow_small();
+        let placed = Band::new(&greedy, &light, 0).place_small();
         let densest = placed / light.size.area() as i64;
-        let layers: &[Colour] = match law {
+        let groups: &[Colour] = match law {
             ColourLaw::Superposition => &[Colour::RED, Colour::GREEN, Colour::BLUE],
             ColourLaw::Majority => &[Colour::WHITE],
         };
-        Self { catalogue, layers, seed, white: (densest as i32 * HEADROOM / 100).max(1) }
+        Self { catalogue, groups, seed, white: (densest as i32 * WHITE_PERCENT / 100).max(1) }
     }
 
     pub fn white(&self) -> f32 {
         self.white as f32 / CELL as f32
     }
 
-    /// The cells, from the origin.
-    pub async fn sow(&self, light: &Light) -> Result<Pattern> {
+    /// The pattern's top-left is at the origin.
+    pub async fn generate(&self, light: &Light) -> Result<Pattern> {
         let count = light.size.height.div_ceil(BAND as u64) as usize;
-        let mut fringes: Vec<Fringes> = vec![Fringes::default(); count];
+        let mut borders: Vec<Borders> = vec![Borders::default(); count];
         let mut cells = Pattern::default();
         for parity in [0, 1] {
             let numbers: Vec<usize> = (parity..count).step_by(2).collect();
             for numbers in numbers.chunks(BANDS_AT_ONCE) {
-                let sow = async |&number: &usize| -> Result<(Pattern, Fringes)> {
+                let fill = async |&number: &usize| -> Result<(Pattern, Borders)> {
                     let mut band = Band::new(self, light, number);
                     if parity == 1 {
-                        band.avoid(&fringes[number - 1][1]);
-                        fringes.get(number + 1).into_iter().for_each(|[top, _]| band.avoid(top));
+                        band.avoid(&borders[number - 1][1]);
+                        borders.get(number + 1).into_iter().for_each(|[top, _]| band.avoid(top));
                     }
-                    band.sow_large();
-                    band.sow_small();
-                    Ok((
-                        band.pattern(),
-                        if parity == 0 { band.fringes() } else { Fringes::default() },
-                    ))
+                    band.place_large();
+                    band.place_small();
+                    let taken = if parity == 0 { band.borders() } else { Borders::default() };
+                    Ok((band.pattern(), taken))
                 };
-                let sown = host::for_each(numbers, sow).await?;
-                for (&number, (part, taken)) in numbers.iter().zip(sown) {
+                let filled = host::for_each(numbers, fill).await?;
+                for (&number, (part, taken)) in numbers.iter().zip(filled) {
                     cells.superpose(&part);
-                    fringes[number] = taken;
+                    borders[number] = taken;
                 }
                 host::yield_now().await;
             }
@@ -154,9 +152,9 @@ impl<'a> Band<'a> {
             halftone,
             light,
             rows,
-            claimed: vec![Colour::EMPTY; wanted.len()],
+            reserved: vec![Colour::EMPTY; wanted.len()],
             wanted,
-            zones: vec![blank.clone(); halftone.layers.len()],
+            zones: vec![blank.clone(); halftone.groups.len()],
             cells: [(); 3].map(|()| blank.clone()),
             random: scrambled(scrambled(halftone.seed) ^ number as u64),
         }
@@ -167,7 +165,7 @@ impl<'a> Band<'a> {
         scrambled(self.random)
     }
 
-    /// The place in [`Self::wanted`] of a site, counted from the band's corner, if the band has it.
+    /// The index in `wanted` of a site, which is counted from the band's corner. `None` outside the band.
     fn index(&self, site: I64Vec2) -> Option<usize> {
         let across = i64::from(self.light.sites.x);
         let index = site.y * across + site.x;
@@ -175,26 +173,24 @@ impl<'a> Band<'a> {
             .then_some(index as usize)
     }
 
-    /// Puts large objects where the light is at least a quarter as dense as they are, so that they do not show from afar.
-    fn sow_large(&mut self) {
-        let Halftone { catalogue, layers, .. } = *self.halftone;
+    /// So as not to show from afar, a large object goes only where the light calls for ¼ to 2 times its cells.
+    fn place_large(&mut self) {
+        let Halftone { catalogue, groups, .. } = *self.halftone;
         if catalogue.large.is_empty() {
             return;
         }
         let top = self.rows.start;
         let width = self.light.size.width as i64;
         let height = self.rows.end - top;
-        for attempt in 0..layers.len() * (width * height / CELLS_FOR_A_LARGE_OBJECT) as usize {
-            let layer = attempt % layers.len();
+        for attempt in 0..groups.len() * (width * height / CELLS_FOR_A_LARGE_OBJECT) as usize {
+            let group = attempt % groups.len();
             let [kind, place] = [self.random(), self.random()];
             let forms = &catalogue.large[below(catalogue.large.len(), kind)];
             let object = &forms[below(forms.len(), kind >> 16)];
-            let corner = Point::new(
-                (place >> 16) as i64 % width,
-                top + below(height as usize, place) as i64,
-            );
+            let y = top + below(height as usize, place) as i64;
+            let corner = Point::new((place >> 16) as i64 % width, y);
             if corner.y + object.zone.len() as i64 > self.rows.end
-                || !self.fits(object, corner, layer)
+                || !self.fits(object, corner, group)
             {
                 continue;
             }
@@ -203,24 +199,24 @@ impl<'a> Band<'a> {
                 object.zone_cells().filter_map(|cell| site(corner + cell)).collect();
             let called_for =
                 sites.iter().map(|&at| self.wanted[at]).sum::<IVec3>() / (SITE * SITE) as i32;
-            let colour = layers[layer] & at_least(called_for, object.population / 4);
-            let is_too_dim =
-                (layers[layer] & at_least(called_for, 2 * object.population)).is_alive();
-            if colour.is_alive() && !is_too_dim {
-                self.place(object, corner, layer, colour);
+            let colour = groups[group] & at_least(called_for, object.population / 4);
+            let is_too_sparse =
+                (groups[group] & at_least(called_for, 2 * object.population)).is_alive();
+            if colour.is_alive() && !is_too_sparse {
+                self.place(object, corner, group, colour);
                 let share = planes_of(colour) * (object.population / sites.len() as i32);
                 sites.into_iter().for_each(|at| self.wanted[at] -= share);
             }
         }
     }
 
-    /// Gives the population of all that it places.
-    fn sow_small(&mut self) -> i64 {
-        let Halftone { catalogue, layers, .. } = *self.halftone;
-        let mut next: Vec<&Object> = layers.iter().map(|_| catalogue.pick(self.random())).collect();
-        // The debt starts at random, or the first objects of all bands would stand in a column.
+    /// Returns the total population placed.
+    fn place_small(&mut self) -> i64 {
+        let Halftone { catalogue, groups, .. } = *self.halftone;
+        let mut next: Vec<&Object> = groups.iter().map(|_| catalogue.pick(self.random())).collect();
+        // The error starts at random, or the first objects of all bands would stand in a column.
         let usual = next[0].population;
-        let mut debt =
+        let mut error =
             IVec3::from([(); 3].map(|()| below(usual as usize, self.random()) as i32 - usual / 2));
         let square: Vec<I64Vec2> = (0..SQUARE * SQUARE).map(along_hilbert_curve).collect();
         let lefts = (0..i64::from(self.light.sites.x)).step_by(SQUARE as usize);
@@ -228,50 +224,54 @@ impl<'a> Band<'a> {
         for site in lefts.flat_map(|left| square.iter().map(move |site| site + I64Vec2::X * left)) {
             let Some(index) = self.index(site) else { continue };
             let wanted = self.wanted[index];
-            debt += wanted;
-            for (layer, &planes) in layers.iter().enumerate() {
-                let population = next[layer].population;
+            error += wanted;
+            for (group, &planes) in groups.iter().enumerate() {
+                let population = next[group].population;
                 let lit = planes & at_least(wanted, 1);
-                let is_claimed = (self.claimed[index] & planes).is_alive();
-                let enough = if is_claimed { 2 * population } else { population / 2 };
-                if !(lit & at_least(debt, enough)).is_alive() {
+                let is_reserved = (self.reserved[index] & planes).is_alive();
+                let enough = if is_reserved { 2 * population } else { population / 2 };
+                if !(lit & at_least(error, enough)).is_alive() {
                     continue;
                 }
-                let colour = lit & at_least(debt, population / 4);
+                let colour = lit & at_least(error, population / 4);
                 let corner = Point::new(site.x * SITE, self.rows.start + site.y * SITE);
-                if let Some(object) = self.place_near(corner, next[layer], layer, colour) {
-                    debt -= planes_of(colour) * object.population;
+                if let Some(object) = self.place_near(corner, next[group], group, colour) {
+                    error -= planes_of(colour) * object.population;
                     placed += i64::from(object.population);
                     let brightest = (planes_of(planes) * wanted).max_element();
-                    self.claim(site, planes, object.population * CLAIM / 100 / brightest);
+                    self.reserve(
+                        site,
+                        planes,
+                        object.population * RESERVED_PERCENT / 100 / brightest,
+                    );
                 }
-                next[layer] = catalogue.pick(self.random());
+                next[group] = catalogue.pick(self.random());
             }
-            // A debt that cannot be paid here must not flood the shades around.
-            debt = debt.min(IVec3::splat(8 * usual));
+            // An error that there is no room to correct must not spill into the shades around.
+            error = error.min(IVec3::splat(8 * usual));
         }
         placed
     }
 
-    fn claim(&mut self, middle: I64Vec2, planes: Colour, radius_squared: i32) {
-        let radius_squared = i64::from(radius_squared).min(WIDEST_CLAIM.pow(2));
+    fn reserve(&mut self, middle: I64Vec2, planes: Colour, radius_squared: i32) {
+        let radius_squared = i64::from(radius_squared).min(MAX_RESERVED_RADIUS.pow(2));
         let radius = radius_squared.isqrt();
         for y in -radius..=radius {
             let half = (radius_squared - y * y).isqrt();
             for x in -half..=half {
                 if let Some(index) = self.index(middle + I64Vec2::new(x, y)) {
-                    self.claimed[index] = self.claimed[index] | planes;
+                    self.reserved[index] = self.reserved[index] | planes;
                 }
             }
         }
     }
 
-    /// Tries an object, and then others, with its middle at random in a site. Gives the one that fits.
+    /// Tries an object, and then others, with its middle at random in a site. Returns the one placed.
     fn place_near(
         &mut self,
         site: Point,
         mut object: &'a Object,
-        layer: usize,
+        group: usize,
         colour: Colour,
     ) -> Option<&'a Object> {
         for _ in 0..TRIES {
@@ -279,8 +279,8 @@ impl<'a> Band<'a> {
             let within = Point::new((random >> 32) as i64 % SITE, (random >> 48) as i64 % SITE);
             let half = Point::new((object.width / 2).into(), object.zone.len() as i64 / 2);
             let corner = site + within - half;
-            if self.fits(object, corner, layer) {
-                self.place(object, corner, layer, colour);
+            if self.fits(object, corner, group) {
+                self.place(object, corner, group, colour);
                 return Some(object);
             }
             object = self.halftone.catalogue.pick(random);
@@ -289,34 +289,32 @@ impl<'a> Band<'a> {
     }
 
     /// A zone must lie inside the picture, so that no side of the board can affect its object.
-    fn fits(&self, object: &Object, corner: Point, layer: usize) -> bool {
+    fn fits(&self, object: &Object, corner: Point, group: usize) -> bool {
         let Size { width, height } = self.light.size;
         corner.x >= 0
             && corner.y >= 0
             && corner.x + i64::from(object.width) <= width as i64
             && corner.y + object.zone.len() as i64 <= height as i64
-            && !self.zones[layer].overlaps(&object.zone, corner)
+            && !self.zones[group].overlaps(&object.zone, corner)
     }
 
-    fn place(&mut self, object: &Object, corner: Point, layer: usize, colour: Colour) {
-        self.zones[layer].add(&object.zone, corner);
+    fn place(&mut self, object: &Object, corner: Point, group: usize, colour: Colour) {
+        self.zones[group].add(&object.zone, corner);
         for plane in Plane::ALL.into_iter().filter(|&plane| colour.has(plane)) {
             self.cells[plane as usize].add(&object.cells, corner);
         }
     }
 
-    fn fringes(&self) -> Fringes {
+    fn borders(&self) -> Borders {
         let overhang = self.halftone.overhang();
         [self.rows.start, self.rows.start + BAND].map(|border| {
-            self.zones
-                .iter()
-                .map(|zones| zones.part(border - overhang..border + overhang))
-                .collect()
+            let rows = border - overhang..border + overhang;
+            self.zones.iter().map(|zones| zones.part(rows.clone())).collect()
         })
     }
 
-    fn avoid(&mut self, fringe: &[Bitmap]) {
-        for (zones, taken) in self.zones.iter_mut().zip(fringe) {
+    fn avoid(&mut self, border: &[Bitmap]) {
+        for (zones, taken) in self.zones.iter_mut().zip(border) {
             let start = zones.index(Point::new(0, taken.top));
             zones.words[start..][..taken.words.len()].copy_from_slice(&taken.words);
         }
@@ -387,7 +385,7 @@ fn shifted(row: u64, x: i64) -> [u64; 2] {
     [wide as u64, (wide >> 64) as u64]
 }
 
-/// The planes that have at least so much.
+/// The planes whose amount is `least` or more.
 fn at_least(amounts: IVec3, least: i32) -> Colour {
     Colour::from_state(amounts.cmpge(IVec3::splat(least)).bitmask() as u8)
 }

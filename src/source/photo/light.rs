@@ -16,14 +16,14 @@ pub const FULL: i32 = 255 * 255;
 /// would show as creases.
 const SMOOTH_SIDE: u32 = 1024;
 
-/// A weight between two pixels is out of this.
+/// The weights of two interpolated pixels add up to this.
 const WHOLE: i32 = 256;
 
 pub struct Light {
     /// In cells.
     pub size: Size,
     pub sites: UVec2,
-    /// With no more pixels than sites.
+    /// The picture, with no more pixels than there are sites.
     pixels: RgbImage,
     /// For each column of sites, the pixel to its left and the weight of the next.
     columns: Vec<(usize, i32)>,

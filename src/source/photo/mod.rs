@@ -1,8 +1,8 @@
-//! Sows a photograph as a board that looks like it from afar, and goes on doing so.
+//! Living photographs: boards that look like a picture from afar, at every generation.
 //!
 //! Random cells would not do: dense ones die, and what they leave is patchy. So the picture is a
 //! halftone whose dots are still lifes and oscillators, each far enough from the others to be left
-//! alone for ever. `catalogue.rs` finds those under the world's rule, and `halftone.rs` places them so
+//! alone for ever. `catalogue.rs` finds such objects under the world's rule, and `halftone.rs` places them so
 //! that each plane's density follows its channel's light. All of the arithmetic that places an object
 //! is on integers, so a picture, a size and a seed give the same cells on every machine.
 
@@ -33,7 +33,7 @@ const USUAL_SIZE: Size = Size::new(4096, 4096);
 const SHORTEST_SIDE: u64 = 32;
 
 /// The picture is as large as fits the world's size. Its notes say which density is white.
-pub async fn sow(
+pub async fn generate(
     picture: &DynamicImage,
     world: World,
     seed: u64,
@@ -54,7 +54,7 @@ pub async fn sow(
     }
     let catalogue = Catalogue::under(world.rule).await?;
     let halftone = Halftone::calibrated(&catalogue, world.law, seed);
-    let cells = halftone.sow(&Light::new(picture, size)).await?;
+    let cells = halftone.generate(&Light::new(picture, size)).await?;
     let mut notes = Notes::default();
     notes.set_white(halftone.white());
     Ok(Document { cells, size, notes, is_picture: true, ..Document::default() })

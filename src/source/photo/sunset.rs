@@ -21,13 +21,13 @@ const BOUNCES: u32 = 3;
 struct Ball {
     centre: Vec3,
     radius: f32,
-    paint: Vec3,
+    albedo: Vec3,
 }
 
 const BALLS: [Ball; 3] = [
-    Ball { centre: vec3(-0.55, 1.1, 0.2), radius: 1.1, paint: vec3(0.95, 0.02, 0.03) },
-    Ball { centre: vec3(-1.95, 0.62, -0.9), radius: 0.62, paint: vec3(0.02, 0.75, 0.1) },
-    Ball { centre: vec3(1.2, 0.5, -1.35), radius: 0.5, paint: vec3(0.02, 0.14, 1.0) },
+    Ball { centre: vec3(-0.55, 1.1, 0.2), radius: 1.1, albedo: vec3(0.95, 0.02, 0.03) },
+    Ball { centre: vec3(-1.95, 0.62, -0.9), radius: 0.62, albedo: vec3(0.02, 0.75, 0.1) },
+    Ball { centre: vec3(1.2, 0.5, -1.35), radius: 0.5, albedo: vec3(0.02, 0.14, 1.0) },
 ];
 
 pub fn sunset() -> RgbImage {
@@ -49,9 +49,9 @@ pub fn sunset() -> RgbImage {
 
 fn trace(start: Vec3, direction: Vec3, bounces: u32) -> Vec3 {
     let ball = nearest_ball(start, direction);
-    let (distance, normal, paint) = match ball {
+    let (distance, normal, albedo) = match ball {
         Some((distance, ball)) => {
-            (distance, (start + distance * direction - ball.centre) / ball.radius, ball.paint)
+            (distance, (start + distance * direction - ball.centre) / ball.radius, ball.albedo)
         }
         None if direction.y < -1e-4 => {
             let distance = -start.y / direction.y;
@@ -62,7 +62,7 @@ fn trace(start: Vec3, direction: Vec3, bounces: u32) -> Vec3 {
     let point = start + distance * direction + 1e-3 * normal;
     let is_lit = nearest_ball(point, LAMP).is_none();
     let lamp = if is_lit { normal.dot(LAMP).max(0.0) } else { 0.0 };
-    let mut light = paint * (0.14 + 0.9 * lamp);
+    let mut light = albedo * (0.14 + 0.9 * lamp);
 
     // Every surface is more of a mirror when it is seen at a slant.
     let mirrored = direction.reflect(normal);
@@ -120,7 +120,7 @@ fn ridge(along: f32) -> f32 {
     [(2.3, 0.7), (5.9, 0.3), (14.7, 0.13), (37.1, 0.05)].into_iter().map(zigzag).sum()
 }
 
-/// The number squared so many times.
+/// Squares `number` repeatedly.
 fn power(number: f32, squarings: u32) -> f32 {
     (0..squarings).fold(number, |number, _| number * number)
 }

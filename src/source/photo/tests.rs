@@ -4,6 +4,7 @@ use glam::Vec3;
 use image::RgbImage;
 
 use super::*;
+use crate::model::ColourLaw::{Majority, Superposition};
 use crate::model::{Board, ColourLaw, Look, Point, Rect, Space, View};
 use crate::render::{BoardShot, draw_picture};
 use crate::testing::*;
@@ -21,8 +22,12 @@ fn world(rule: &str, law: ColourLaw, edges: &str) -> World {
     World::new(rule.parse().unwrap(), law, Space::sized(6 * SIDE, 3 * SIDE, edges).unwrap())
 }
 
-fn sown(world: World, seed: u64) -> (Board, f32) {
-    let document = sow(&stripes(), world, seed, &[]).wait().unwrap();
+fn torus(rule: &str) -> World {
+    world(rule, Superposition, "wrap")
+}
+
+fn photo(world: World, seed: u64) -> (Board, f32) {
+    let document = generate(&stripes(), world, seed, &[]).wait().unwrap();
     let white = document.notes.white().unwrap();
     (Board::new(world, document.placed(world.space).unwrap()).unwrap(), white)
 }
@@ -35,7 +40,6 @@ fn stripe(index: usize) -> Rect {
 
 #[test]
 fn each_shade_keeps_its_density_for_thousands_of_generations_in_any_world() {
-    use ColourLaw::{Majority, Superposition};
     for (rule, law, edges) in [
         ("Conway", Superposition, "reflect"),
         ("Conway", Majority, "wrap"),
@@ -46,7 +50,7 @@ fn each_shade_keeps_its_density_for_thousands_of_generations_in_any_world() {
         ("B017/S1", Superposition, "wrap"),
         ("Bosco", Superposition, "wrap"),
     ] {
-        let (board, white) = sown(world(rule, law, edges), 1);
+        let (board, white) = photo(world(rule, law, edges), 1);
         let generations = if rule == "Bosco" { 120 } else { 2400 };
         let later = stepped(&Backend::cpu(), &board, generations).pattern;
         for (index, levels) in SWATCHES.into_iter().enumerate() {
@@ -61,7 +65,7 @@ fn each_shade_keeps_its_density_for_thousands_of_generations_in_any_world() {
 
 #[test]
 fn no_object_touches_another_so_the_whole_board_repeats() {
-    let (board, _) = sown(world("Conway", ColourLaw::Superposition, "wrap"), 7);
+    let (board, _) = photo(torus("Conway"), 7);
     // The least common multiple of 2, 3, 4, 5, 8, 14, 15 and 30.
     assert_eq!(stepped(&Backend::cpu(), &board, 840).pattern, board.pattern);
     assert_ne!(stepped(&Backend::cpu(), &board, 2).pattern, board.pattern);
@@ -69,7 +73,7 @@ fn no_object_touches_another_so_the_whole_board_repeats() {
 
 #[test]
 fn a_shade_is_far_more_even_than_random_cells_and_has_no_seams() {
-    let (board, _) = sown(world("Conway", ColourLaw::Superposition, "wrap"), 1);
+    let (board, _) = photo(torus("Conway"), 1);
     let grey = stripe(4);
     let count = |x: u64, y: u64, size: Size| {
         let cells = Rect::new(grey.corner() + Point::new(x as i64, y as i64), size);
@@ -99,23 +103,21 @@ fn a_shade_is_far_more_even_than_random_cells_and_has_no_seams() {
 
 #[test]
 fn the_cells_depend_on_the_seed_and_not_on_the_cores() {
-    let world = world("Conway", ColourLaw::Superposition, "wrap");
+    let world = torus("Conway");
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    assert_eq!(pool.install(|| sown(world, 1)), sown(world, 1));
-    assert_ne!(sown(world, 2).0, sown(world, 1).0);
+    assert_eq!(pool.install(|| photo(world, 1)), photo(world, 1));
+    assert_ne!(photo(world, 2).0, photo(world, 1).0);
 }
 
 #[test]
 fn a_distant_view_has_the_pictures_own_shades() {
-    let (board, white) = sown(world("Conway", ColourLaw::Superposition, "wrap"), 1);
+    let (board, white) = photo(torus("Conway"), 1);
     let mut run = run_of(&Backend::cpu(), &board);
     for (index, levels) in SWATCHES.into_iter().enumerate() {
         for level in [4, 5, 6] {
             let look = Look { white: Some(white), ..Look::default() };
-            let shot = BoardShot {
-                look,
-                ..BoardShot::new(View::shrunk(stripe(index), level), board.world.space)
-            };
+            let view = View::shrunk(stripe(index), level);
+            let shot = BoardShot { look, ..BoardShot::new(view, board.world.space) };
             let picture = draw_picture(&mut run, &shot).wait().unwrap();
             // The eye adds up light, which is the square of a level.
             let light: Vec3 =
@@ -131,14 +133,13 @@ fn a_distant_view_has_the_pictures_own_shades() {
 
 #[test]
 fn a_world_that_cannot_hold_a_picture_is_refused() {
-    let refusal = |world: World| sow(&stripes(), world, 1, &[]).wait().unwrap_err().to_string();
-    let under = |rule: &str| refusal(world(rule, ColourLaw::Superposition, "wrap"));
-    assert!(under("orthogonal").contains("no small still life or oscillator"));
-    assert!(under("Brian's Brain").contains("states in place of colours"));
+    let refusal =
+        |world: World| generate(&stripes(), world, 1, &[]).wait().unwrap_err().to_string();
+    assert!(refusal(torus("orthogonal")).contains("no small still life or oscillator"));
+    assert!(refusal(torus("Brian's Brain")).contains("states in place of colours"));
     let sized = |side: u64| {
         refusal(World { space: Space::sized(side, side, "wrap").unwrap(), ..World::default() })
     };
-    assert!(
-        sized(40).contains("40×20 cells") && sized(1 << 20).contains("the limit for a pattern")
-    );
+    assert!(sized(40).contains("40×20 cells"));
+    assert!(sized(1 << 20).contains("the limit for a pattern"));
 }

@@ -11,7 +11,7 @@ pub enum Section {
     Rules,
     Boards,
     Volumes,
-    /// Each of these can be given any size.
+    /// Huge boards, which work at any size.
     Huge,
 }
 
@@ -36,8 +36,7 @@ macro_rules! scenarios {
     };
 }
 
-/// A scenario's number is its place here, so new ones go at the end. As a constant, this would be
-/// copied, thumbnails and all, wherever it is used.
+/// A scenario's number is its index, so new ones go at the end. A `const` would copy the thumbnails to every use.
 pub static GALLERY: &[BuiltIn] = scenarios! {
     Article: "copperhead", "r-pentomino", "fuse", "pi", "b", "flyover", "bolide";
     Ideas: "pulsars", "chessboard", "territories", "mirrors", "reef";
@@ -52,18 +51,18 @@ pub static GALLERY: &[BuiltIn] = scenarios! {
     Huge: "sunset", "mandala", "marble", "rose-window", "lichen", "bloom";
 };
 
-/// What plays when no source is named, and what the studio starts from.
+/// Plays when no source is named.
 #[cfg(feature = "window")]
 pub const FIRST_SHOWN: &str = "kaleidoscope";
+/// The fractal studio starts from this.
 #[cfg(feature = "window")]
 pub const FIRST_FRACTAL: &str = "brooch";
 
 /// By name or by number.
 pub fn built_in(wanted: &str) -> Option<BuiltIn> {
     let numbered = wanted.parse().ok().and_then(|number: usize| GALLERY.get(number));
-    numbered
-        .or_else(|| GALLERY.iter().find(|entry| entry.name.eq_ignore_ascii_case(wanted)))
-        .copied()
+    let named = || GALLERY.iter().find(|entry| entry.name.eq_ignore_ascii_case(wanted));
+    numbered.or_else(named).copied()
 }
 
 impl BuiltIn {

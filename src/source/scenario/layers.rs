@@ -1,11 +1,11 @@
-//! The cells of a scenario's layers, and how they are laid on its board.
+//! The cells of a scenario's layers, and how they are added to its board.
 
 use std::path::Path;
 
 use toml::Spanned;
 
 use super::schema::{LayerEntry, SoupArea};
-use super::{Scenario, placing};
+use super::{Scenario, located};
 use crate::engine::{Backend, advanced};
 use crate::fault::{Fault, Result};
 use crate::format::{self, Document, Input, Reading};
@@ -31,7 +31,7 @@ impl Scenario<'_> {
     ) -> Result<Document> {
         let layer = spanned.get_ref();
         let reading = Reading { rule: Some(world.rule), ..Reading::default() };
-        let refusal = |said: &str| Err(self.text.error_at(spanned.span().start, said).into());
+        let refusal = |said: &str| Err(self.text.error_at(spanned.span().start, said));
         let LayerEntry { figure, file, rle, soup: area, photo, line: length, .. } = layer;
         let given = [
             figure.is_some(),
@@ -49,34 +49,27 @@ impl Scenario<'_> {
             return refusal("`seed`, `density` and `symmetry` are for a layer with `soup`");
         }
         let read = |input: Result<Input<'_>>| input.and_then(|input| format::read(input, reading));
-        let mut figure = match layer {
-            LayerEntry { figure: Some(name), .. } => Ok(read(name.0.input())?),
-            LayerEntry { file: Some(file), .. } => placing(
-                &self.text,
-                file.span(),
-                read(request.layer_input(&self.folder.join(file.get_ref()))),
-            ),
-            LayerEntry { rle: Some(rle), .. } => {
-                placing(&self.text, rle.span(), read(Input::quoted(rle.get_ref())))
-            }
-            LayerEntry { soup: Some(area), .. } => placing(
-                &self.text,
-                area.span(),
-                soup(layer, area.get_ref().0, world, self.world()?.law, request, backends).await,
-            ),
-            LayerEntry { photo: Some(file), .. } => {
-                let sown =
-                    self.photo(file.get_ref(), world, seed(layer, request), request, backends);
-                placing(&self.text, file.span(), sown.await)
-            }
-            LayerEntry { line: Some(share), .. } => {
-                placing(&self.text, share.span(), line(*share.get_ref(), world, backends))
-            }
-            _ => refusal(ONE_SOURCE),
-        }?;
-        let for_plain = request.colour.filter(|_| figure.two_state);
-        if let Some(colour) = layer.colour.map(|colour| colour.0).or(for_plain) {
-            // The colour is for the live cells of an annotated figure, unless it has walls to paint too.
+        let (span, figure) = if let Some(name) = figure {
+            (spanned.span(), read(name.0.input()))
+        } else if let Some(file) = file {
+            (file.span(), read(request.layer_input(&self.folder.join(file.get_ref()))))
+        } else if let Some(rle) = rle {
+            (rle.span(), read(Input::quoted(rle.get_ref())))
+        } else if let Some(area) = area {
+            let own_law = self.world()?.law;
+            (area.span(), soup(layer, area.get_ref().0, world, own_law, request, backends).await)
+        } else if let Some(file) = photo {
+            let seed = seed(layer, request);
+            (file.span(), self.photo(file.get_ref(), world, seed, request, backends).await)
+        } else if let Some(share) = length {
+            (share.span(), line(*share.get_ref(), world, backends))
+        } else {
+            return refusal(ONE_SOURCE);
+        };
+        let mut figure = located(&self.text, span, figure)?;
+        let users_colour = request.colour.filter(|_| figure.two_state);
+        if let Some(colour) = layer.colour.map(|colour| colour.0).or(users_colour) {
+            // Of a `History` figure only the live cells are kept, unless it has walls, which are painted too.
             if !figure.has_wall() {
                 figure.drop_annotations(&self.text.name, colour)?;
             }
@@ -97,11 +90,11 @@ impl Scenario<'_> {
             true => photo::sunset().into(),
             false => format::read_picture(request.layer_input(&self.folder.join(file))?)?,
         };
-        photo::sow(&picture, world, seed, backends).await
+        photo::generate(&picture, world, seed, backends).await
     }
 
     /// Flips and turns a figure, advances it alone in open space, and superposes a copy at each place.
-    pub(super) async fn lay(
+    pub(super) async fn add_layer(
         &self,
         layer: &LayerEntry,
         figure: Document,
@@ -111,7 +104,7 @@ impl Scenario<'_> {
         let (mut cells, size) = orientation.apply(figure.cells, figure.size);
         if layer.advance.0 > 0 {
             let world =
-                if !board.world.layout().has_colours() { board.world } else { self.world()? };
+                if board.world.layout().has_colours() { self.world()? } else { board.world };
             cells = advanced(cells, world, 0, layer.advance.0).await?;
         }
         let corners: Vec<Point> =
@@ -128,10 +121,10 @@ impl Scenario<'_> {
     }
 }
 
-/// With a colour, one random plane in that colour; without, three.
+/// A layer with a colour gets one random plane, and any other gets three.
 ///
-/// Under its `own_law` a scenario has the cells that its author saw. A law that the user has
-/// chosen in place of that one brings its own default density.
+/// Under the scenario's `own_law` the default density is 0.5, so that the cells are those that its author saw.
+/// Under another law, the default is that law's.
 async fn soup(
     layer: &LayerEntry,
     area: SoupArea,
@@ -140,19 +133,14 @@ async fn soup(
     request: &Request,
     backends: &[Backend],
 ) -> Result<Document> {
-    let size = match area {
-        SoupArea::Board if world.space.size().area() == 0 => {
-            return Err(Fault::input("a soup can fill only a board that has a `size`"));
-        }
-        SoupArea::Board => world.space.size(),
-        SoupArea::Sized(size) => size,
-    };
+    let size = area.size(world.space);
+    if matches!(area, SoupArea::Board) && size.area() == 0 {
+        return Err(Fault::input("a soup can fill only a board that has a `size`"));
+    }
     let is_as_written = layer.colour.is_some() || world.law == own_law;
     let usual = if is_as_written { Soup::default() } else { Soup::under(world.law) };
-    let soup = usual.with(
-        Some(seed(layer, request)),
-        request.density.or(layer.density.map(|density| density.0)),
-    );
+    let density = request.density.or(layer.density.map(|density| density.0));
+    let soup = usual.with(Some(seed(layer, request)), density);
     soup.check_room(backends, world, size)?;
     let symmetry = request.symmetry.or(layer.symmetry.map(|symmetry| symmetry.0));
     let region = Rect::new(Point::ORIGIN, size);
@@ -171,7 +159,9 @@ fn seed(layer: &LayerEntry, request: &Request) -> u64 {
 fn line(share: f64, world: World, backends: &[Backend]) -> Result<Document> {
     let board = world.space.size();
     if board.area() == 0 || !(0.0..=1.0).contains(&share) {
-        return Err(Fault::input("a line is from 0 to 1 of a board that has a `size`"));
+        return Err(Fault::input(
+            "`line` needs a board with a `size`, and is from 0 to 1 of its shorter side",
+        ));
     }
     let side = board.width.min(board.height);
     let half = ((side - 1) as f64 * share / 2.0) as u64;
@@ -180,7 +170,7 @@ fn line(share: f64, world: World, backends: &[Backend]) -> Result<Document> {
     let square = Size::new(size.width, size.width);
     Pattern::check_fill(square, "board")?;
     backends.iter().try_for_each(|backend| backend.check_fill(world, square, 0, "board"))?;
-    let colour: Colour = world.layout().plain_cell();
+    let colour = world.layout().plain_cell();
     let cells = Rect::new(Point::ORIGIN, size).points().map(|cell| (cell, colour)).collect();
     Ok(Document { cells, size, two_state: true, ..Document::default() })
 }

@@ -1,8 +1,8 @@
-//! Scenarios: a world, layers of figures and a script of moves, written in TOML.
+//! Scenarios: a world, layers of figures and moves, written in TOML.
 
-#[cfg(test)]
-mod claims;
 mod gallery;
+#[cfg(test)]
+mod gallery_tests;
 mod layers;
 mod schema;
 mod shots;
@@ -19,7 +19,7 @@ pub use gallery::{FIRST_FRACTAL, FIRST_SHOWN, Section};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use self::schema::{File, LayerEntry, SoupArea};
+use self::schema::{File, LayerEntry};
 #[cfg(feature = "window")]
 pub use self::shots::shots_as_toml;
 use super::{DiveTarget, Opened, Recipe, RecipeChanges, Request, Setup};
@@ -30,7 +30,7 @@ use crate::message::Message;
 use crate::model::{Block, Board, Pattern, Size, World};
 use crate::words;
 
-/// What a list of scenarios says of one.
+/// A scenario's entry in a list of scenarios.
 pub struct Summary {
     pub title: String,
     /// As one line.
@@ -39,12 +39,12 @@ pub struct Summary {
     pub world: String,
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub has_palette: bool,
-    /// Of a flat board that has one.
+    /// `None` for a volume or an infinite board.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub size: Option<Size>,
 }
 
-/// A flat one.
+/// A scenario of a flat board.
 struct Scenario<'a> {
     text: Text,
     /// Where its layers' files are.
@@ -52,7 +52,7 @@ struct Scenario<'a> {
     file: File,
 }
 
-/// Whether the first line that is no comment is a scenario's, and not the header of an RLE file.
+/// Whether the first line after the comments is TOML, and not an RLE header.
 pub fn is_scenario(text: &Text) -> bool {
     let Some(line) = text.lines().find(|line| !line.starts_with('#')) else { return false };
     match line.split_once('=').map(|(key, value)| (key.trim().to_lowercase(), value.trim_start())) {
@@ -67,14 +67,12 @@ pub fn is_scenario(text: &Text) -> bool {
             // LifeViewer's scripts are in capitals.
             table.is_some_and(|name| {
                 name.starts_with(char::is_lowercase) && !format::starts_with_value(name)
-            }) || line.starts_with("[layer")
-                || line.starts_with("[fractal")
-                || line.starts_with("[shot")
+            }) || ["[layer", "[fractal", "[shot"].iter().any(|start| line.starts_with(start))
         }
     }
 }
 
-/// `folder` is where its layers' files are.
+/// `folder` holds the files that the layers name.
 pub async fn load(
     text: Text,
     folder: &Path,
@@ -85,9 +83,8 @@ pub async fn load(
     if volume::is_volume(&text) {
         return Ok(Opened::Volume(volume::open(&text, folder, request)?.into()));
     }
-    Ok(Opened::Flat(
-        Scenario { file: parse(&text)?, text, folder }.set_up(request, backends).await?.into(),
-    ))
+    let scenario = Scenario { file: parse(&text)?, text, folder };
+    Ok(Opened::Flat(scenario.set_up(request, backends).await?.into()))
 }
 
 fn summary(text: Text) -> Result<Summary> {
@@ -110,14 +107,14 @@ fn parse<T: DeserializeOwned>(text: &Text) -> Result<T> {
         let place = cause.span().unwrap_or_default();
         let advice =
             schema::advice(cause.message(), text.contents.get(place.clone()).unwrap_or_default());
-        text.error_at(place.start, format!("{}{advice}", cause.message())).into()
+        text.error_at(place.start, format!("{}{advice}", cause.message()))
     })
 }
 
-/// Puts a place in the file on an error that the file has caused.
-fn placing<T>(text: &Text, span: Range<usize>, result: Result<T, impl Into<Fault>>) -> Result<T> {
+/// Adds the line and column of `span` to an input error, and the file's name to any other.
+fn located<T>(text: &Text, span: Range<usize>, result: Result<T, impl Into<Fault>>) -> Result<T> {
     result.map_err(|fault| match fault.into() {
-        fault if fault.cause == Cause::Input => text.error_at(span.start, fault).into(),
+        fault if fault.cause == Cause::Input => text.error_at(span.start, fault),
         other => other.at(&text.name),
     })
 }
@@ -130,7 +127,7 @@ impl Scenario<'_> {
     fn world(&self) -> Result<World> {
         let File { rule, colours, size, edges, .. } = &self.file;
         let find = |name: &Spanned<String>| {
-            placing(&self.text, name.span(), rules::find(name.get_ref(), Some(self.folder)))
+            located(&self.text, name.span(), rules::find(name.get_ref(), Some(self.folder)))
         };
         let (found, law) = rule.as_ref().map(find).transpose()?.unzip();
         let own = Overrides {
@@ -141,39 +138,42 @@ impl Scenario<'_> {
         };
         let place = edges.as_ref().map(Spanned::span).or(size.as_ref().map(Spanned::span));
         let place = place.or(rule.as_ref().map(Spanned::span));
-        placing(&self.text, place.unwrap_or_default(), own.apply(World::default()))
+        located(&self.text, place.unwrap_or_default(), own.apply(World::default()))
     }
 
     fn recipe(&self) -> Result<Option<Recipe>> {
         let Some(table) = &self.file.fractal else { return Ok(None) };
         let recipe = Recipe::usual().with(&table.get_ref().clone().into());
-        placing(&self.text, table.span(), recipe).map(Some)
+        located(&self.text, table.span(), recipe).map(Some)
     }
 
     fn run_length(&self, recipe: Option<&Recipe>) -> u64 {
         self.file.generations.or(recipe.map(Recipe::generation)).unwrap_or_default()
     }
 
-    /// Sows the seeds of the scenario's own recipe, with the user's changes.
-    async fn sow(&self, own: Recipe, changes: &RecipeChanges, setup: &mut Setup) -> Result<()> {
+    /// Places the seeds of the scenario's `own` recipe, with the user's changes.
+    async fn add_fractal(
+        &self,
+        own: Recipe,
+        changes: &RecipeChanges,
+        setup: &mut Setup,
+    ) -> Result<()> {
         let recipe = own.with(changes)?;
         let is_changed = *changes != RecipeChanges::default();
         setup.board = Board::of(setup.board.world, recipe.cells())?;
         if is_changed {
             let Recipe { digits, shift, levels, .. } = recipe;
             let description = format!(
-                "Generation {digits} × {levels} in binary, with the planes shifted by {shift} × {levels}."
+                "In binary, the generation is {digits} and the planes' shift is {shift}, each written {levels} times."
             );
             *setup = Setup::new("A fractal", setup.board.clone());
             setup.notes = Notes::new(&setup.title, &description);
             setup.palette = self.file.palette.map(|palette| palette.0);
         }
-        // A built-in one under another rule may be wanted for just a few generations.
-        if is_changed
-            || recipe.is_nested()
-            || GALLERY.iter().all(|entry| entry.toml != self.text.contents)
-        {
-            setup.moves = recipe.rehearse(&setup.board).await?;
+        // A built-in fractal skips the trial, since under another rule it may be wanted for just a few generations.
+        let is_built_in = GALLERY.iter().any(|entry| entry.toml == self.text.contents);
+        if is_changed || recipe.is_nested() || !is_built_in {
+            setup.moves = recipe.trial_run(&setup.board).await?;
         }
         setup.run_length =
             if is_changed { recipe.generation() } else { self.run_length(Some(&recipe)) };
@@ -184,7 +184,7 @@ impl Scenario<'_> {
             (_, Some(within)) => {
                 DiveTarget::Repeating { unit: recipe.unit(), period: recipe.digits.count, within }
             }
-            (aim, None) => aim,
+            (target, None) => target,
         };
         setup.recipe = Some(recipe);
         Ok(())
@@ -192,65 +192,63 @@ impl Scenario<'_> {
 
     async fn set_up(&self, request: &Request, backends: &[Backend]) -> Result<Setup> {
         let world = request.overrides.apply(self.world()?)?;
-        let mut setup = Setup::new(self.title(), Board::of(world, Pattern::default())?);
-        setup.run_length = self.run_length(None);
-        setup.view = self.file.view.map(|view| view.0);
-        setup.opens_at = self.file.opens_at;
-        setup.dive = self.file.dive.map_or(DiveTarget::Anywhere, |cell| DiveTarget::Cell(cell.0));
-        setup.thumbnail = self.file.thumbnail;
-        setup.shows_history = self.file.history;
-        setup.palette = self.file.palette.map(|palette| palette.0);
-        setup.notes = Notes::new(self.title(), &self.file.description);
-        setup.is_endless = self.file.endless;
-        setup.speed = self.file.speed.map(u64::from);
+        let file = &self.file;
+        let mut setup = Setup {
+            run_length: self.run_length(None),
+            view: file.view.map(|view| view.0),
+            opens_at: file.opens_at,
+            dive: file.dive.map_or(DiveTarget::Anywhere, |cell| DiveTarget::Cell(cell.0)),
+            thumbnail: file.thumbnail,
+            shows_history: file.history,
+            palette: file.palette.map(|palette| palette.0),
+            notes: Notes::new(self.title(), &file.description),
+            is_endless: file.endless,
+            speed: file.speed.map(u64::from),
+            ..Setup::new(self.title(), Board::of(world, Pattern::default())?)
+        };
         let shots = self.shots()?;
         if let Some(recipe) = self.recipe()? {
-            self.sow(recipe, &request.fractal, &mut setup).await?;
+            self.add_fractal(recipe, &request.fractal, &mut setup).await?;
         }
         // A changed recipe is another board, which the shots were not written for.
         if request.fractal == RecipeChanges::default() {
             setup.shots = shots;
         }
-        // Soups say their sizes, so too many of those are refused before any is made.
+        // The sizes of soups are known beforehand, so too many are refused before any is made.
         let mut blocks = 0;
-        let mut plan = |layer: &Spanned<LayerEntry>, each: u128| {
+        let mut count_blocks = |layer: &Spanned<LayerEntry>, each: u128| {
             let copies = layer.get_ref().at.as_ref().map_or(1, |places| places.0.len());
             blocks = each.saturating_mul(copies as u128).saturating_add(blocks);
             self.check_blocks(layer, if request.trust { 0 } else { blocks })
         };
-        for layer in &self.file.layer {
+        for layer in &file.layer {
             let Some(area) = &layer.get_ref().soup else { continue };
-            let size = if let SoupArea::Sized(size) = area.get_ref().0 {
-                size
-            } else {
-                world.space.size()
-            };
-            plan(layer, Size::new(size.width.div_ceil(64), size.height.div_ceil(64)).area())?;
+            let size = area.get_ref().0.size(world.space);
+            count_blocks(
+                layer,
+                Size::new(size.width.div_ceil(64), size.height.div_ceil(64)).area(),
+            )?;
         }
-        for layer in &self.file.layer {
+        for layer in &file.layer {
+            let LayerEntry { file, photo, soup, colour, .. } = layer.get_ref();
             let mut figure = self.figure(layer, world, request, backends).await?;
-            if layer.get_ref().soup.is_none() {
-                plan(layer, figure.cells.blocks().len() as u128)?;
+            if soup.is_none() {
+                count_blocks(layer, figure.cells.blocks().len() as u128)?;
             }
-            let LayerEntry { file, photo, .. } = layer.get_ref();
-            setup
-                .layer_files
-                .extend(file.iter().chain(photo).map(|file| self.folder.join(file.get_ref())));
+            let files = file.iter().chain(photo).map(|file| self.folder.join(file.get_ref()));
+            setup.layer_files.extend(files);
             if let Some(white) = figure.notes.white().filter(|_| setup.notes.white().is_none()) {
                 setup.notes.set_white(white);
             }
-            setup.has_photo |= photo.is_some();
             setup.notices.append(&mut figure.notices);
-            setup.has_soup |= layer.get_ref().soup.is_some();
-            setup.two_state |= figure.two_state && layer.get_ref().colour.is_none();
-            placing(
-                &self.text,
-                layer.span(),
-                self.lay(layer.get_ref(), figure, &mut setup.board).await,
-            )?;
+            setup.has_photo |= photo.is_some();
+            setup.has_soup |= soup.is_some();
+            setup.two_state |= figure.two_state && colour.is_none();
+            let added = self.add_layer(layer.get_ref(), figure, &mut setup.board).await;
+            located(&self.text, layer.span(), added)?;
         }
-        for planned in &self.file.moves {
-            placing(&self.text, planned.span(), setup.add_move(planned.get_ref().0))?;
+        for planned in &file.moves {
+            located(&self.text, planned.span(), setup.add_move(planned.get_ref().0))?;
         }
         Ok(setup)
     }
@@ -262,10 +260,8 @@ impl Scenario<'_> {
         }
         let [needed, limit] = [blocks, Pattern::BLOCK_LIMIT.into()]
             .map(|blocks| words::memory(blocks.saturating_mul(size_of::<Block>() as u128)));
-        let said = Message::from(format!(
-            "the layers come to {needed}, but the limit for a pattern is {limit}"
-        ))
-        .advise("; if they overlap, add [trust=true]");
+        let said = format!("the layers come to {needed}, but the limit for a pattern is {limit}");
+        let said = Message::from(said).advise("; if they overlap, add [trust=true]");
         Err(self.text.error_at(layer.span().start, said).with_cause(Cause::Limit))
     }
 }

@@ -1,4 +1,4 @@
-//! The keys of a scenario file. Values are checked as they are read, so that errors have a place.
+//! The keys of a scenario file. Values are checked as they are read, so that errors have a line and column.
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -11,15 +11,14 @@ use crate::fault::{Fault, Result};
 use crate::model::{
     Colour, ColourLaw, Edges, Flip, Move, Palette, Point, Rect, Size, Space, Symmetry,
 };
+use crate::source::RecipeChanges;
 use crate::source::figures::Figure;
 use crate::source::recipe::{Arrangement, Digits, SeedFigure};
-use crate::source::{RecipeChanges, Soup};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct File {
     pub title: Option<String>,
-    #[serde(default)]
     pub description: String,
     pub generations: Option<u64>,
     pub rule: Option<Spanned<String>>,
@@ -28,20 +27,15 @@ pub struct File {
     pub edges: Option<Spanned<Parsed<Edges>>>,
     pub view: Option<Parsed<Rect>>,
     pub opens_at: Option<u64>,
-    #[serde(default)]
     pub endless: bool,
     pub speed: Option<NonZeroU64>,
     pub dive: Option<Parsed<Point>>,
     pub thumbnail: Option<u64>,
     pub palette: Option<Parsed<Palette>>,
     pub fractal: Option<Spanned<Fractal>>,
-    #[serde(default)]
     pub history: bool,
-    #[serde(default)]
     pub moves: Vec<Spanned<Parsed<Move>>>,
-    #[serde(default)]
     pub layer: Vec<Spanned<LayerEntry>>,
-    #[serde(default)]
     pub shot: Vec<Spanned<Shot>>,
 }
 
@@ -87,7 +81,7 @@ pub struct LayerEntry {
     pub rle: Option<Spanned<String>>,
     pub soup: Option<Spanned<Parsed<SoupArea>>>,
     pub photo: Option<Spanned<PathBuf>>,
-    /// Its length, as a share of the board's shorter side.
+    /// The line's length, as a share of the board's shorter side.
     pub line: Option<Spanned<f64>>,
     pub symmetry: Option<Parsed<Symmetry>>,
     pub seed: Option<u64>,
@@ -103,36 +97,18 @@ pub struct LayerEntry {
 
 /// What to add to the parser's `message` about `written`, for the mistakes that it explains badly.
 pub fn advice(message: &str, written: &str) -> &'static str {
-    const FILE_KEYS: &[&str] = &[
-        "opens_at",
-        "endless",
-        "speed",
-        "dive",
-        "history",
-        "thumbnail",
-        "palette",
-        "title",
-        "description",
-        "generations",
-        "rule",
-        "colours",
-        "size",
-        "edges",
-        "view",
-        "moves",
-    ];
+    const FILE_KEYS: &str = "title description generations rule colours size edges view opens_at \
+                             endless speed dive thumbnail palette history moves";
     if written.starts_with("[layer]") {
         "; write [[layer]], with double brackets"
     } else if written.starts_with("[shot]") {
         "; write [[shot]], with double brackets"
-    } else if message.starts_with("unknown field") && FILE_KEYS.contains(&written) {
+    } else if message.starts_with("unknown field") && FILE_KEYS.split(' ').any(|key| key == written)
+    {
         "; this key belongs above the first [[layer]], [[shot]] or [fractal]"
     } else if message.ends_with("expected a string") {
         ", in quotes, as in size = \"64x64\""
-    } else if message.ends_with("expected u64")
-        || message.ends_with("expected i64")
-        || message.ends_with("expected u32")
-    {
+    } else if matches!(message.rsplit_once("expected "), Some((_, "u64" | "i64" | "u32"))) {
         ": a whole number, without quotes"
     } else {
         ""
@@ -144,7 +120,7 @@ pub fn advice(message: &str, written: &str) -> &'static str {
 pub struct Parsed<T>(pub T);
 
 impl<'de, T: FromStr<Err: std::fmt::Display>> Deserialize<'de> for Parsed<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
     }
 }
@@ -153,6 +129,12 @@ impl<'de, T: FromStr<Err: std::fmt::Display>> Deserialize<'de> for Parsed<T> {
 pub enum SoupArea {
     Board,
     Sized(Size),
+}
+
+impl SoupArea {
+    pub fn size(self, space: Space) -> Size {
+        if let Self::Sized(size) = self { size } else { space.size() }
+    }
 }
 
 impl FromStr for SoupArea {
@@ -171,7 +153,8 @@ impl TryFrom<f64> for Density {
     type Error = Fault;
 
     fn try_from(density: f64) -> Result<Self> {
-        Soup::check_density(density).map(Self)
+        let valid = (0.0..=1.0).contains(&density).then_some(Self(density));
+        valid.ok_or_else(|| Fault::input(format!("the density must be from 0 to 1, not {density}")))
     }
 }
 
@@ -184,9 +167,10 @@ impl TryFrom<i64> for QuarterTurns {
     type Error = Fault;
 
     fn try_from(degrees: i64) -> Result<Self> {
-        let turns = (degrees % 90 == 0).then_some(Self((degrees / 90).rem_euclid(4) as u8));
-        turns
-            .ok_or_else(|| Fault::input(format!("a turn is 90, 180 or 270 degrees, not {degrees}")))
+        if degrees % 90 != 0 {
+            return Err(Fault::input(format!("a turn is 90, 180 or 270 degrees, not {degrees}")));
+        }
+        Ok(Self((degrees / 90).rem_euclid(4) as u8))
     }
 }
 

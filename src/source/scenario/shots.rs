@@ -1,7 +1,7 @@
-//! A scenario's shots, in and out of TOML.
+//! Reads and writes a scenario's camera shots.
 
 use super::schema::Shot;
-use super::{Scenario, placing};
+use super::{Scenario, located};
 use crate::fault::{Fault, Result};
 use crate::model::CameraShot;
 use crate::model::camera::LONGEST_FILM;
@@ -14,7 +14,7 @@ impl Scenario<'_> {
         for spanned in &self.file.shot {
             let earlier = shots.last().map(|last| last.generation);
             let shot = checked(spanned.get_ref(), earlier, LONGEST_FILM - seconds);
-            let shot = placing(&self.text, spanned.span(), shot)?;
+            let shot = located(&self.text, spanned.span(), shot)?;
             seconds += shot.seconds;
             shots.push(shot);
         }
@@ -50,7 +50,6 @@ fn checked(shot: &Shot, earlier: Option<u64>, seconds_left: f64) -> Result<Camer
     Err(Fault::input(refusal))
 }
 
-/// As they are written at the end of a scenario.
 #[cfg(feature = "window")]
 pub fn shots_as_toml(shots: &[CameraShot]) -> String {
     let table = |CameraShot { generation, view, seconds, caption, follows }: &CameraShot| {

@@ -26,13 +26,10 @@ fn a_layer_is_flipped_then_turned_then_advanced() {
         let setup = from_toml(format!("[[layer]]\nrle = 'ABD$C!'\nat = [5, -7]\n{keys}")).unwrap();
         assert_eq!(setup.board.pattern, cells(wanted).shifted(Point::new(5, -7)), "{keys}");
     }
-    let flown = from_toml("[[layer]]\nfigure = 'glider'\nturn = 180\nadvance = 40\nat = [0, 0]")
-        .unwrap()
-        .board;
-    assert_eq!(
-        (flown.pattern, flown.generation),
-        (cells("3o$o$bo!").shifted(Point::new(-10, -10)), 0)
-    );
+    let toml = "[[layer]]\nfigure = 'glider'\nturn = 180\nadvance = 40\nat = [0, 0]";
+    let flown = from_toml(toml).unwrap().board;
+    assert_eq!(flown.pattern, cells("3o$o$bo!").shifted(Point::new(-10, -10)));
+    assert_eq!(flown.generation, 0);
 }
 
 #[test]
@@ -101,10 +98,8 @@ fn a_mistake_is_reported_with_its_line() {
         ),
     ] {
         let message = from_toml(toml).unwrap_err().to_string();
-        assert!(
-            message.contains(&format!("mine.toml:{line}:")) && message.contains(said),
-            "{toml}\n{message}"
-        );
+        let place = format!("mine.toml:{line}:");
+        assert!(message.contains(&place) && message.contains(said), "{toml}\n{message}");
     }
 }
 
@@ -112,11 +107,8 @@ fn a_mistake_is_reported_with_its_line() {
 fn every_file_in_the_scenarios_folder_is_built_in() {
     let files = |folder: &str, extension: &str| {
         let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
-        entries
-            .filter(|entry| {
-                entry.as_ref().unwrap().path().extension().is_some_and(|own| own == extension)
-            })
-            .count()
+        let paths = entries.map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension().is_some_and(|own| own == extension)).count()
     };
     assert_eq!(files("scenarios", "toml"), GALLERY.len());
     assert_eq!(files("scenarios/figures", "rle"), crate::source::figures::FIGURES.len());

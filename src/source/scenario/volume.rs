@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::schema::Parsed;
-use super::{Summary, parse, placing};
+use super::{Summary, located, parse};
 use crate::engine::Lattice;
 use crate::fault::Result;
 use crate::format::rle3::VolumeDocument;
@@ -52,15 +52,13 @@ pub fn is_volume(text: &Text) -> bool {
 
 pub fn summary(text: &Text) -> Result<Summary> {
     let (_, setup) = empty(text, &Request::default())?;
-    let world = setup.board.world().to_string();
-    let description = setup.notes.comments.trim_end().into();
     Ok(Summary {
+        description: setup.notes.comments.trim_end().into(),
+        run_length: setup.run_length,
+        world: setup.board.world().to_string(),
+        title: setup.title,
         has_palette: false,
         size: None,
-        title: setup.title,
-        description,
-        run_length: setup.run_length,
-        world,
     })
 }
 
@@ -73,18 +71,18 @@ pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<Setup<Volum
             (Some(file), None) => request.layer_input(&folder.join(file)),
             (None, Some(rle)) => Input::quoted(rle),
             _ => {
-                return Err(text
-                    .error_at(layer.span().start, "a layer needs exactly one of `file` and `rle`")
-                    .into());
+                let said = "a layer needs exactly one of `file` and `rle`";
+                return Err(text.error_at(layer.span().start, said));
             }
         };
         let figure = input.and_then(|input| format::read_volume(input, request.colour));
-        let figure = placing(text, layer.span(), figure)?;
+        let figure = located(text, layer.span(), figure)?;
         let corner = at.map(|at| Point3(at.map(i64::from).into()));
-        placing(text, layer.span(), setup.lay(&figure, corner, colour.map(|colour| colour.0)))?;
+        let colour = colour.map(|colour| colour.0);
+        located(text, layer.span(), setup.superpose(&figure, corner, colour))?;
     }
     for planned in &file.moves {
-        placing(text, planned.span(), setup.add_move(planned.get_ref().0))?;
+        located(text, planned.span(), setup.add_move(planned.get_ref().0))?;
     }
     Ok(setup)
 }
@@ -92,15 +90,15 @@ pub fn open(text: &Text, folder: &Path, request: &Request) -> Result<Setup<Volum
 fn empty(text: &Text, request: &Request) -> Result<(File, Setup<Volume>)> {
     let file: File = parse(text)?;
     let title = file.title.as_deref().unwrap_or(&text.name);
-    let wraps = file
-        .edges
-        .as_ref()
-        .map(|edges| placing(text, edges.span(), edges.get_ref().0.wraps_volume()));
+    let wraps = match &file.edges {
+        Some(edges) => located(text, edges.span(), edges.get_ref().0.wraps_volume())?,
+        None => false,
+    };
     let own = VolumeDocument {
         board: Some(file.size.0),
         rule: file.rule.map(|rule| Ok(rule.0)),
         law: file.colours.map(|law| law.0).unwrap_or_default(),
-        absorbs: wraps.transpose()? != Some(true),
+        absorbs: !wraps,
         notes: Notes::new(title, &file.description),
         ..VolumeDocument::default()
     };

@@ -8,8 +8,7 @@
 
 const FIRST_HORIZON: u64 = 4;
 
-/// The generations from `first` that reveal any cycle which closes by the `last`. The final ones are a
-/// little beyond the `last`.
+/// The generations to read, from `first`, to find any cycle that closes by `last`. They go a little beyond `last`.
 pub fn schedule(first: u64, last: u64) -> impl Iterator<Item = u64> {
     let limit = last - first;
     let longest = (u64::MAX - last).saturating_add(1);

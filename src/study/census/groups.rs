@@ -17,7 +17,7 @@ impl DisjointSets {
         Self((0..count).collect())
     }
 
-    pub fn of(&mut self, mut member: usize) -> usize {
+    pub fn find(&mut self, mut member: usize) -> usize {
         while self.0[member] != member {
             self.0[member] = self.0[self.0[member]];
             member = self.0[member];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Cell;
 use super::approach::Approach;
 use super::groups::REACH;
-use super::local_rule::{Cycle, LinearMap, LocalRule};
+use super::local_rule::{Cycle, LocalRule};
 use crate::format::apgcode;
 use crate::model::{Point, Rect, Space};
 use crate::study::periods::{gcd, lcm};
@@ -84,14 +84,12 @@ fn travel(shift: Point, period: u64, time: i64) -> Point {
 /// The apgcode: of all phases and orientations, the shortest spelling, and then the first in the alphabet.
 /// Colours only settle ties, so the planes of a coloured code add up to the code of its shape.
 fn code(rule: &LocalRule, Cycle { phases, shift, generation }: &Cycle) -> String {
-    let turned = |phase: &[Cell], map: LinearMap| -> Vec<Cell> {
-        phase.iter().map(|&(cell, colour)| (map.apply(cell), colour)).collect()
-    };
     let even_phases =
         phases.iter().zip(*generation..).filter(|(_, generation)| generation % rule.period() == 0);
     let spellings = even_phases.flat_map(|(phase, _)| {
         rule.symmetries.iter().map(|&map| {
-            let cells = turned(phase, map);
+            let cells: Vec<Cell> =
+                phase.iter().map(|&(cell, colour)| (map.apply(cell), colour)).collect();
             let shape = apgcode::write(&cells, false);
             let planes = rule.world.layout().is_coupled().then(|| apgcode::write(&cells, true));
             (shape.len(), shape, planes)

@@ -123,12 +123,12 @@ impl Query {
         let allowed = self.allowed(target)?;
         let monitor = Monitor::default();
         let is_whole = space.closed().is_some_and(|board| board.size().area() == allowed.len());
-        let narrow = Area::new(space, bounds(target)).grown(self.margin.min(2));
-        let proof = (!is_whole).then(|| self.cone(&Area::new(space, bounds(target))));
+        let own = Area::new(space, bounds(target));
+        let narrow = own.grown(self.margin.min(2));
         let search = AncestorSearch {
             target,
             allowed: Chain::enclosed(&allowed, self.depth),
-            proof,
+            proof: (!is_whole).then(|| self.cone(&own)),
             narrow: (2 * narrow.len() < allowed.len())
                 .then(|| Chain::enclosed(&narrow, self.depth)),
             monitor: &monitor,
@@ -233,17 +233,19 @@ impl Query {
         let tokens = || words::counted(finding.ancestors[0].census().population.any, "token");
         let count = words::grouped(finding.ancestors.len() as u64);
         match (finding.verdict, self.wanted, finding.is_complete) {
-            (Verdict::GardenOfEden, ..) => format!("Garden of Eden: {whose} {has} no {kin} at all"),
+            (Verdict::GardenOfEden, ..) => {
+                format!("Garden of Eden: {whose} {has} no {noun} at all")
+            }
             (Verdict::NoneWithinMargin, ..) => format!(
-                "{whose} {has} no {kin} within a margin of {}; a wider one may hold one",
+                "{whose} {has} no {noun} within a margin of {}; try a wider margin",
                 self.margin
             ),
             (Verdict::Timeout, ..) => format!("stopped with no answer for {whose}"),
-            (_, Wanted::Minimal, true) => format!("found the smallest {kin}, with {}", tokens()),
+            (_, Wanted::Minimal, true) => format!("found the smallest {noun}, with {}", tokens()),
             (_, Wanted::Minimal, false) => {
-                format!("the smallest {kin} so far has {}; there may be a smaller", tokens())
+                format!("the smallest {noun} so far has {}; there may be a smaller one", tokens())
             }
-            (_, Wanted::Some(1), _) => format!("found one {kin}, with {}", tokens()),
+            (_, Wanted::Some(1), _) => format!("found one {noun}, with {}", tokens()),
             (_, Wanted::Some(_), false) => {
                 format!("found {count} before stopping; there may be more")
             }

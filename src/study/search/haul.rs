@@ -82,6 +82,7 @@ pub struct Methuselah {
     /// The soup, as the name of a source.
     pub source: String,
 }
+
 impl Sighting {
     fn merge(&mut self, other: Self) {
         keep_first(&mut self.samples, other.samples.clone(), SAMPLES);

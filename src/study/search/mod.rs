@@ -22,7 +22,6 @@ pub use self::finds::Find;
 #[cfg(feature = "window")]
 pub use self::finds::Finds;
 pub use self::haul::{Haul, Methuselah, Origin, Sighting};
-use self::soup_run::Ash;
 use self::worker::{EXPLOSION, SearchMethod, SoupResults, Worker};
 use crate::engine::cpu::Vectors;
 use crate::engine::gpu::soup_pass::{Batch, Reports, Soup, SoupPass};
@@ -31,7 +30,7 @@ use crate::fault::{Cause, Fault, Result};
 use crate::format::hashsoup::Soups;
 use crate::host::{self, Instant};
 use crate::model::{GOLDEN_RATIO, Size, scrambled};
-use crate::study::census::{USUAL_LIMIT, lifespan};
+use crate::study::census::{Outcome, USUAL_LIMIT, lifespan};
 use crate::words;
 
 /// How long the cores are given work for at a time.
@@ -59,7 +58,7 @@ pub struct Search {
     to_do: VecDeque<Range<u64>>,
     /// Soups that outgrew the `SoupGrid`, and await a census.
     deferred: Vec<Range<u64>>,
-    candidates: Vec<(u64, Ash)>,
+    candidates: Vec<(u64, Outcome)>,
     exploded: u64,
     workers: Mutex<Vec<Worker>>,
     /// How many colour soups the CPU runs in a slice.
@@ -257,10 +256,8 @@ impl Search {
     }
 
     async fn settle_deferred(&mut self) -> Result<()> {
-        let hard: Vec<Range<u64>> = self
-            .deferred
-            .drain(..self.deferred.len().min(4 * rayon::current_num_threads()))
-            .collect();
+        let count = self.deferred.len().min(4 * rayon::current_num_threads());
+        let hard: Vec<Range<u64>> = self.deferred.drain(..count).collect();
         let results = self.work(&hard, SearchMethod::Census(&Backend::cpu())).await?;
         self.merge_results(results).await
     }
@@ -310,7 +307,10 @@ impl Search {
             self.host_time += began.elapsed();
             match gpu.soup_pass.submit(&soups) {
                 Ok(batch) => gpu.batches.push_back((range, batch)),
-                Err(fault) => return Err(fault).inspect_err(|_| self.to_do.push_front(range)),
+                Err(fault) => {
+                    self.to_do.push_front(range);
+                    return Err(fault);
+                }
             }
         }
         let Some(gpu) = &mut self.gpu else { return Ok(None) };

@@ -11,7 +11,7 @@ use crate::engine::cpu::{SoupGrid, Vectors};
 use crate::engine::gpu::soup_pass::{Remains, WATCH, WATCH_TIME};
 use crate::host::yield_now;
 use crate::model::{Point, Rect, World};
-use crate::study::census::{Cell, Namer, Object, REACH};
+use crate::study::census::{Cell, Ending, Namer, Object, Outcome, REACH};
 
 /// The most generations between two checks of the outermost live cells.
 const STRIDE: i64 = 40;
@@ -41,13 +41,6 @@ pub struct SoupRun {
     removed_ships: Vec<Object>,
 }
 
-/// All that a soup leaves.
-pub struct Ash {
-    pub objects: Vec<Object>,
-    /// A generation by which the soup has settled.
-    pub generation: u64,
-}
-
 impl SoupRun {
     pub fn new(vectors: Vectors, world: World) -> Self {
         Self {
@@ -58,13 +51,13 @@ impl SoupRun {
         }
     }
 
-    pub async fn grow(&mut self, cells: impl Iterator<Item = Cell>) -> Option<Ash> {
+    pub async fn grow(&mut self, cells: impl Iterator<Item = Cell>) -> Option<Outcome> {
         self.removed_ships.clear();
         self.finish(0, cells).await
     }
 
     /// Goes on from where a GPU left off, if all that it cut from its arena's rim was ships that were leaving.
-    pub async fn resume(&mut self, remains: &Remains, arena: Rect) -> Option<Ash> {
+    pub async fn resume(&mut self, remains: &Remains, arena: Rect) -> Option<Outcome> {
         self.removed_ships.clear();
         let early_cells = remains.cells.partition_point(|cell| cell.0 < remains.generation);
         let (early, last) = remains.cells.split_at(early_cells);
@@ -87,7 +80,7 @@ impl SoupRun {
         self.finish(remains.generation, last.iter().map(|&(_, cell, colour)| (cell, colour))).await
     }
 
-    async fn finish(&mut self, first: u64, cells: impl Iterator<Item = Cell>) -> Option<Ash> {
+    async fn finish(&mut self, first: u64, cells: impl Iterator<Item = Cell>) -> Option<Outcome> {
         self.soup_grid.clear();
         self.soup_grid.generation = first;
         cells.for_each(|(cell, colour)| self.soup_grid.flip(cell, colour));
@@ -133,7 +126,7 @@ impl SoupRun {
             return None;
         }
         found.objects.append(&mut self.removed_ships);
-        Some(Ash { objects: found.objects, generation })
+        Some(Outcome { objects: found.objects, ending: Ending::Settled, generation })
     }
 
     /// Finds a ship at one of the `edges` that is flying outwards, and will meet no removed ship.

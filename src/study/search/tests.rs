@@ -46,8 +46,6 @@ fn the_soups_and_their_counts_are_lifelib_s() {
 
 #[test]
 fn every_method_gives_the_same_haul() {
-    let on_gpu =
-        |gpu: &crate::device::Gpu| Backend::Gpu(gpu.clone(), crate::engine::gpu::Shape::SOFTWARE);
     let cramped = limited_gpu(|limits| limits.max_compute_invocations_per_workgroup = 128);
     let symmetric = Soups { symmetry: "D4_x1".parse().unwrap(), ..plain("k_mirror") };
     for (soups, count, gpus) in [
@@ -57,7 +55,7 @@ fn every_method_gives_the_same_haul() {
         (soups("k_ways", "tlife", ColourLaw::Superposition), 9, vec![cramped]),
     ] {
         let wanted = haul(&soups, 1..count, &Backend::hashlife().unwrap());
-        for backend in cpu_engines().into_iter().chain(gpus.iter().map(on_gpu)) {
+        for backend in cpu_engines().into_iter().chain(gpus.into_iter().map(Backend::on)) {
             let found = haul(&soups, 1..count, &backend);
             assert_eq!(found, wanted, "{} on {backend}", wanted.caption());
         }
@@ -140,7 +138,7 @@ fn a_haul_is_read_back_whole_or_refused() {
     let read = |text: &str| Haul::read(Input::new("haul", text.as_bytes(), false).unwrap());
     assert_eq!(read(&format!("\u{feff}{text}\r\n")).unwrap(), found);
     for (damaged, said) in [
-        (text[..text.len() / 2].to_owned(), "not a haul"),
+        (text[..text.len() / 2].to_owned(), "not the haul"),
         (text.replace("[[3,20]]", "[[20,3]]"), "damaged"),
         (text.replace("\"haul\":1", "\"haul\":3"), "a later Life+"),
     ] {

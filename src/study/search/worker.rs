@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::haul::{Haul, Origin, SAMPLES, Sighting};
-use super::soup_run::{Ash, SoupRun};
+use super::soup_run::SoupRun;
 use crate::engine::Backend;
 use crate::engine::cpu::Vectors;
 use crate::engine::gpu::soup_pass::Reports;
@@ -36,7 +36,7 @@ pub struct SoupResults {
     /// The soups that the method could not finish, which are in none of the hauls.
     pub unfinished: Vec<Range<u64>>,
     /// Soups that may be among the longest-lived.
-    pub candidates: Vec<(u64, Ash)>,
+    pub candidates: Vec<(u64, Outcome)>,
     pub exploded: u64,
 }
 
@@ -121,10 +121,9 @@ impl Worker {
             }
             for (number, outcome) in own.zip(outcomes) {
                 tally.add(&outcome, number);
-                let Outcome { objects, ending, generation } = outcome;
-                match ending {
-                    Ending::Settled if generation >= record => {
-                        results.candidates.push((number, Ash { objects, generation }));
+                match outcome.ending {
+                    Ending::Settled if outcome.generation >= record => {
+                        results.candidates.push((number, outcome))
                     }
                     Ending::Unsettled { has_exploded: true, .. } => results.exploded += 1,
                     _ => {}
@@ -137,15 +136,17 @@ impl Worker {
 
     async fn outcome(&mut self, number: u64, method: SearchMethod<'_>) -> Result<Option<Outcome>> {
         let Self { soups, soup_run } = self;
-        let mut ash = None;
+
         match method {
             SearchMethod::Grid => {}
             SearchMethod::AfterGpu(reports, first) => {
                 let plane = Plane::ALL[(number % 3) as usize];
                 let planes = if soups.stride() == 1 { Colour::WHITE } else { plane.colour() };
                 let index = (number / soups.stride() - first) as usize;
-                if let Some(remains) = reports.remains(index, planes) {
-                    ash = soup_run.resume(&remains, reports.arena).await;
+                if let Some(remains) = reports.remains(index, planes)
+                    && let Some(outcome) = soup_run.resume(&remains, reports.arena).await
+                {
+                    return Ok(Some(outcome));
                 }
             }
             SearchMethod::Census(backend) => {
@@ -155,11 +156,7 @@ impl Worker {
                 return Box::pin(settling.run(async |_| Ok(()))).await.map(Some);
             }
         }
-        if ash.is_none() {
-            ash = soup_run.grow(soups.cells_of(number)).await;
-        }
-        let ending = Ending::Settled;
-        Ok(ash.map(|Ash { objects, generation }| Outcome { objects, ending, generation }))
+        Ok(soup_run.grow(soups.cells_of(number)).await)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::model::Board;
 impl Playable for Board {
     type FrameRequest = FrameRequest;
     type Frame = Frame;
-    type Counter = frames::BoardCounter;
+    type FrameMaker = frames::BoardFrames;
     type Question = Question;
 
     async fn answer(question: Question, session: &mut Session<Self>) {

@@ -1,4 +1,4 @@
-//! What the viewer can ask of a flat board alone, each with the type of its answer.
+//! The requests that apply only to a flat board, each with the type of its answer.
 
 use crate::engine::advanced;
 use crate::fault::{Fault, Result};
@@ -13,28 +13,28 @@ use crate::words;
 /// About 100 MiB of RLE.
 const MOST_COPIED: u128 = 1 << 26;
 
-/// Far more than any search for an ancestor can take, and little enough to copy.
+/// In cells. Far more than a predecessor search can take, and little enough to copy.
 const LARGEST_TARGET: u128 = 1 << 22;
 
 pub enum Question {
-    /// Some planes of a region as RLE. With the number of a gesture to `cut` it, it is then cleared.
-    /// The reply has no text if none of the cells is alive.
+    /// Copies some planes of a region as RLE, and clears them if `cut` has the number of a gesture. The reply has no
+    /// text if none of the cells is alive.
     Copy {
         region: Rect,
         planes: Colour,
         cut: Option<u64>,
         reply: Reply<Option<String>>,
     },
-    /// The selection, or else all the life.
+    /// Asks for the cells of the selection, or else all live cells.
     Target(Option<Rect>, Reply<Target>),
-    /// Makes an edit, if the board is still as it was.
+    /// Makes an edit, unless the board has changed since `stamp`.
     EditSince {
         stamp: Stamp,
         gesture: u64,
         edit: Edit,
         reply: Reply<()>,
     },
-    /// Steps some planes of a region by one generation, alone. The reply holds them afterwards.
+    /// Steps some planes of a region by one generation, alone. The reply is the region, grown to hold the result.
     Advance {
         region: Rect,
         planes: Colour,
@@ -45,12 +45,12 @@ pub enum Question {
     LivingDive(DiveTarget, Reply<Dive>),
 }
 
-/// Cells whose ancestor is to be looked for.
+/// Cells whose predecessor is to be looked for.
 pub struct Target {
     pub stamp: Stamp,
     pub region: Rect,
     pub board: Board,
-    /// Whether they are all the life that there is.
+    /// Whether the region holds every live cell of the board.
     pub is_alone: bool,
 }
 
@@ -119,7 +119,7 @@ fn colour_comment(colour: Colour) -> String {
     format!("Life+ pastes these cells in {colour}.")
 }
 
-/// The colour that two-state cells had when they were copied as this text, if it says.
+/// The colour that a [`colour_comment`] in this RLE names.
 pub fn copied_colour(text: &str) -> Option<Colour> {
     let mut comments = text.lines().map(str::trim).take_while(|line| !line.starts_with("x ="));
     comments.find_map(|line| {

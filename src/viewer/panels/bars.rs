@@ -1,9 +1,9 @@
 //! The menus and the status bar.
 
-use egui::{Align, Button, Label, Layout, MenuBar, RichText, ScrollArea, Ui};
+use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::theme;
-use super::widgets::{choice, one_of, with_tip};
+use super::widgets::{choice, from_right, pick, tall_scroll_area, with_tip};
 use crate::model::{Colour, Extent, Point3, Symmetry};
 use crate::viewer::state::{
     Action, Binding, BoardScene, MENUS, OnCancel, Pasting, Scene, Tool, Viewer, VolumeScene,
@@ -11,8 +11,8 @@ use crate::viewer::state::{
 };
 use crate::words;
 
-/// These start a new group in their menu.
-const AFTER_A_LINE: [Action; 13] = [
+/// The actions that start a new group in their menu.
+const AFTER_SEPARATOR: [Action; 13] = [
     Action::Save,
     Action::New,
     Action::Quit,
@@ -36,15 +36,12 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
             ui.menu_button(title, |ui| {
                 ui.set_min_width(230.0);
                 let height = ui.ctx().content_rect().height() - 60.0;
-                ScrollArea::vertical()
-                    .min_scrolled_height(height)
-                    .max_height(height)
-                    .show(ui, |ui| {
-                        bindings.iter().for_each(|binding| menu_item(ui, viewer, binding))
-                    });
+                tall_scroll_area(height).show(ui, |ui| {
+                    bindings.iter().for_each(|binding| menu_item(ui, viewer, binding))
+                });
             });
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui, |ui| {
             if viewer.workspace.offers(Action::Share)
                 && with_tip(ui.button("Share"), Action::Share).clicked()
             {
@@ -70,7 +67,7 @@ fn menu_item(ui: &mut Ui, viewer: &mut Viewer, binding: &Binding) {
     if !viewer.workspace.offers(binding.action) {
         return;
     }
-    if AFTER_A_LINE.contains(&binding.action) {
+    if AFTER_SEPARATOR.contains(&binding.action) {
         ui.separator();
     }
     let key = if theme::is_narrow(ui.ctx()) { "" } else { binding.key() };
@@ -91,11 +88,8 @@ fn recent_files(ui: &mut Ui, viewer: &mut Viewer) {
             for path in recent {
                 let name =
                     words::printable(&path.file_name().unwrap_or_default().to_string_lossy());
-                if ui
-                    .button(name)
-                    .on_hover_text(words::printable(&path.to_string_lossy()))
-                    .clicked()
-                {
+                let tip = words::printable(&path.to_string_lossy());
+                if ui.button(name).on_hover_text(tip).clicked() {
                     viewer.open(path);
                 }
             }
@@ -103,7 +97,7 @@ fn recent_files(ui: &mut Ui, viewer: &mut Viewer) {
     });
 }
 
-/// The choices that go with what is in the user's hand.
+/// The options for the pattern that is being pasted, or for the drawing tool.
 pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) {
     const PASTINGS: [(&str, Pasting); 3] =
         [("or", Pasting::Or), ("xor", Pasting::Xor), ("copy", Pasting::Copy)];
@@ -115,15 +109,15 @@ pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspa
         ("eightfold", Symmetry::Eightfold),
     ];
     if let Some(held) = &scene.editor.floating {
-        ui.weak("Put down by");
-        workspace.pen.pasting =
-            one_of(ui, workspace.pen.pasting, &PASTINGS).unwrap_or(workspace.pen.pasting);
-        let keys = "Space and B step it, X Y < > turn it, 1 to 7 colour it, Shift+click keeps it";
-        ui.add(
-            Label::new(RichText::new(format!("Phase {}.  {keys}", held.phase())).weak()).truncate(),
-        );
+        ui.weak("Paste mode");
+        pick(ui, &mut workspace.pen.pasting, &PASTINGS);
+        let keys = "Space, B: step.  X Y < >: turn.  1 to 7: colour.  Shift+click: paste and keep";
+        let text = RichText::new(format!("Phase {}.  {keys}", held.phase())).weak();
+        ui.add(Label::new(text).truncate());
     } else if workspace.pen.paint().is_some() {
-        ui.weak("Mirror").on_hover_text("Through the middle of the selection, or else of the view");
+        ui.weak("Mirror").on_hover_text(
+            "Mirror what you draw about the middle of the selection, or else of the view",
+        );
         let current = SYMMETRIES[workspace.pen.symmetry as usize].0;
         choice(ui, "Symmetry", current, 120.0, SYMMETRIES)
             .into_iter()
@@ -160,7 +154,7 @@ pub fn status(ui: &mut Ui, viewer: &Viewer) {
                 job.cancel();
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui, |ui| {
             ui.add(Label::new(RichText::new(viewer.engine()).weak()).truncate());
         });
     });
@@ -174,12 +168,10 @@ fn board_status(ui: &mut Ui, scene: &BoardScene, ink: Colour) {
         if let Some((_, colour)) =
             scene.playing.readout.status.pointed.filter(|&(pointed, _)| pointed == cell)
         {
-            let rule = scene.playing.world.rule;
-            let is_inked = colour.is_alive() && rule.layout().has_colours();
-            ui.colored_label(
-                if is_inked { theme::ink(colour) } else { theme::FAINT },
-                rule.layout().name_of(colour),
-            );
+            let layout = scene.playing.world.rule.layout();
+            let is_coloured = colour.is_alive() && layout.has_colours();
+            let tint = if is_coloured { theme::ink(colour) } else { theme::FAINT };
+            ui.colored_label(tint, layout.name_of(colour));
         }
         if let Some(hint) = scene.hint.describe(cell, ink) {
             ui.separator();
@@ -205,8 +197,8 @@ fn scale(cells_per_pixel: f64) -> String {
         if ratio < 9.95 { format!("{ratio:.1}") } else { words::short(ratio.round() as u128) }
     };
     if cells_per_pixel > 1.0 {
-        format!("{} cells a pixel", shown(cells_per_pixel))
+        format!("{} cells per pixel", shown(cells_per_pixel))
     } else {
-        format!("{} pixels a cell", shown(cells_per_pixel.recip()))
+        format!("{} pixels per cell", shown(cells_per_pixel.recip()))
     }
 }

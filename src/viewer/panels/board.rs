@@ -1,9 +1,9 @@
-//! The space that the bars leave: its panes.
+//! Lays out the panes of a flat board in the space that the bars leave.
 
 use egui::{CursorIcon, Pos2, Sense, Ui};
 use glam::{DVec2, UVec2};
 
-use super::marks::{Marks, Pane};
+use super::overlay::{Overlay, Pane};
 use super::pointer::{self, pane_at, pixels};
 use super::theme;
 use crate::model::{Colour, ColourLaw, Look, Shading};
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> V
     let (corner, room) = pixel_area(ui);
 
     let parts = parts(scene, workspace);
-    let (corners, size) = tile(corner, room, parts.len() as u32, (GAP * scale) as u32);
+    let (corners, size) = split_into_panes(corner, room, parts.len() as u32, (GAP * scale) as u32);
     scene.camera.reframe(size, workspace.display.look.margin_within(size.min_element()));
     let map_size = (MINIMAP * scale).as_uvec2();
     let margin = (MINIMAP_MARGIN * scale) as u32;
@@ -59,18 +59,18 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> V
 
     let mut shot = scene.shot(workspace.display);
     if scene.playing.readout.status.verdict.is_some() {
-        // Only one engine's past is remembered, and the two are to look alike.
+        // Only one engine's past is kept for trails and shading, and the two panes must look alike.
         shot.look = Look { trails: 0, shading: Shading::Planes, ..shot.look };
     }
     dividers(ui, &corners, size, area);
     let mut panes = Vec::new();
     for (corner, (layer, planes, label)) in corners.into_iter().zip(parts) {
         let pane = Pane { corner, layer, shot: BoardShot { planes, ..shot } };
-        Marks::new(ui, pane).over_board(scene, workspace, label);
+        Overlay::new(ui, pane).over_board(scene, workspace, label);
         panes.push(pane);
     }
     if let Some(pane) = minimap {
-        Marks::new(ui, pane).over_minimap(shot.view);
+        Overlay::new(ui, pane).over_minimap(shot.view);
     }
     panes.into_iter().chain(minimap).collect()
 }
@@ -114,10 +114,12 @@ fn parts(scene: &BoardScene, workspace: &Workspace) -> Vec<(CoverageOf, Colour, 
                 let pace = format!("{} generations a second", words::rate(rate));
                 let speedup = verdict.speedup.map(|first| [first, 1.0 / first][side]);
                 lines.push(match speedup.filter(|&ratio| ratio >= 1.0).map(words::rate) {
-                    _ if !verdict.is_steady && verdict.race.is_some() => "too soon to time".into(),
+                    _ if !verdict.is_steady && verdict.race.is_some() => {
+                        "measuring the speed…".into()
+                    }
                     _ if !verdict.is_steady => "too little work to time; try Run > Race".into(),
                     Some(ratio) if verdict.race.is_some() => {
-                        format!("{pace}\n{ratio}× as fast to the verified generation")
+                        format!("{pace}\n{ratio}× as fast, up to the last verified generation")
                     }
                     Some(ratio) => format!("{pace}, {ratio}× as fast"),
                     None => pace,
@@ -132,7 +134,7 @@ fn parts(scene: &BoardScene, workspace: &Workspace) -> Vec<(CoverageOf, Colour, 
         None if workspace.display.decomposed => {
             let whole = match scene.playing.world.law {
                 ColourLaw::Superposition => "superposition",
-                ColourLaw::Majority => "all colours, by majority",
+                ColourLaw::Majority => "all colours, under the majority law",
             };
             let part = |shown: Colour| match shown {
                 Colour::WHITE => (CoverageOf::Board, planes, Some(whole.into())),
@@ -145,7 +147,7 @@ fn parts(scene: &BoardScene, workspace: &Workspace) -> Vec<(CoverageOf, Colour, 
 }
 
 /// The corners and the size of `count` equal panes: in a row, a column or a square, as suits the room.
-pub fn tile(corner: UVec2, room: UVec2, count: u32, gap: u32) -> (Vec<UVec2>, UVec2) {
+pub fn split_into_panes(corner: UVec2, room: UVec2, count: u32, gap: u32) -> (Vec<UVec2>, UVec2) {
     let grid = match count {
         4 if room.x < 2 * room.y => UVec2::splat(2),
         _ if room.x < room.y => UVec2::new(1, count),
@@ -153,12 +155,8 @@ pub fn tile(corner: UVec2, room: UVec2, count: u32, gap: u32) -> (Vec<UVec2>, UV
     };
     let gap = if room.min_element() > 8 * gap { gap } else { 0 };
     let size = (room - (grid - 1) * gap) / grid;
-    (
-        (0..count)
-            .map(|index| corner + UVec2::new(index % grid.x, index / grid.x) * (size + gap))
-            .collect(),
-        size,
-    )
+    let corner_of = |index| corner + UVec2::new(index % grid.x, index / grid.x) * (size + gap);
+    ((0..count).map(corner_of).collect(), size)
 }
 
 fn cursor(scene: &BoardScene, pen: Pen, is_dragged: bool) -> CursorIcon {

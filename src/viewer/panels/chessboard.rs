@@ -11,13 +11,13 @@ const BIRTH: Color32 = Color32::from_rgb(20, 130, 60);
 const DEATH: Color32 = Color32::from_rgb(225, 45, 40);
 const SUGGESTED: Color32 = Color32::from_rgb(30, 110, 240);
 
-/// In points, for the coordinates.
+/// The room for the coordinates, in points.
 const MARGIN: f32 = 30.0;
 
 struct Chessboard {
     painter: Painter,
     area: Rect,
-    /// Of a square.
+    /// The side of a square.
     side: f32,
 }
 
@@ -68,11 +68,8 @@ impl Chessboard {
             self.painter.text(at, Align2::CENTER_CENTER, text, font.clone(), theme::FAINT);
         };
         for square @ Square { file, rank } in game.squares() {
-            self.painter.rect_filled(
-                self.place(square),
-                0.0,
-                SQUARES[usize::from((file + rank) % 2)],
-            );
+            let fill = SQUARES[usize::from((file + rank) % 2)];
+            self.painter.rect_filled(self.place(square), 0.0, fill);
             if rank == 0 {
                 label(square, Vec2::Y, Square::file_letter(file).into());
             }

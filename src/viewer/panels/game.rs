@@ -1,15 +1,15 @@
 //! The panel beside the chessboard: the players, the state of the game, and its moves.
 
-use egui::{Button, Grid, Response, RichText, ScrollArea, Ui};
+use egui::{Button, Grid, RichText, ScrollArea, Ui};
 
 use super::theme;
-use super::widgets::{choice, figure, heading};
+use super::widgets::{choice, heading, number};
 use crate::game::{Army, MOVE_LIMIT, Player};
 use crate::viewer::state::{Action, GameScene, Scene, Viewer, Workspace};
 
 const RULES: &str = "Click an empty square to add your token, or any token to remove it. Then one \
-    generation of Conway's Life goes by, and a newborn takes after most of its parents. An army with \
-    no tokens loses.\nPoint at a square to see the births (rings) and deaths (crosses) that would follow.";
+    generation of Conway's Life goes by, and a new token has the colour of most of its parents. A player \
+    with no tokens loses.\nPoint at a square to see the births (rings) and deaths (crosses) that would follow.";
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ScrollArea::vertical().id_salt("game").auto_shrink(false).show(ui, |ui| contents(ui, viewer));
@@ -19,6 +19,13 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer) {
     let Scene::Game(scene) = &mut viewer.scene else { return };
     let is_narrow = theme::is_narrow(ui.ctx());
     let mut chosen = None;
+    // The simulator's actions and keys serve the game too, under other names.
+    let mut button = |ui: &mut Ui, enabled: bool, action: Action, label: &str, tip: &str| {
+        let key = action.binding().map_or("", |binding| binding.key());
+        let response = ui.add_enabled(enabled, Button::new(label));
+        chosen = response.clicked().then_some(action).or(chosen);
+        response.on_hover_text(if key.is_empty() { tip.into() } else { format!("{tip}  ({key})") })
+    };
     ui.add_space(6.0);
     ui.label(RichText::new("Life+ on a chessboard").heading().strong());
     if !is_narrow {
@@ -32,37 +39,23 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer) {
     let can_move = scene.awaits_human();
     let can_take_back = scene.game.last_human_turn().is_some();
     ui.horizontal(|ui| {
-        let pass = button(ui, &mut chosen, can_move, Action::Step, "Pass", "Make no move");
+        let pass = button(ui, can_move, Action::Step, "Pass", "Make no move");
         scene.previews_pass = can_move && pass.hovered();
-        button(ui, &mut chosen, can_move, Action::Hint, "Hint", "Ask the computer for a good move");
-        button(ui, &mut chosen, can_take_back, Action::Undo, "Take back", "Undo your last move");
+        button(ui, can_move, Action::Hint, "Hint", "Ask the computer for a good move");
+        button(ui, can_take_back, Action::Undo, "Take back", "Undo your last move");
     });
     if viewer.workspace.embedding.is_some() {
-        super::toolbar::open_whole(ui, &viewer.workspace);
+        super::toolbar::open_app_button(ui, &viewer.workspace);
     } else {
         ui.horizontal(|ui| {
-            button(
-                ui,
-                &mut chosen,
-                true,
-                Action::New,
-                "New game",
-                "Start again, with these players",
-            );
-            button(ui, &mut chosen, true, Action::Open, "Open…", "Go on with a saved game");
-            button(ui, &mut chosen, true, Action::Save, "Save…", "Save the list of moves");
+            button(ui, true, Action::New, "New game", "Start again, with these players");
+            button(ui, true, Action::Open, "Open…", "Go on with a saved game");
+            button(ui, true, Action::Save, "Save…", "Save the list of moves");
         });
         ui.horizontal(|ui| {
-            button(
-                ui,
-                &mut chosen,
-                true,
-                Action::Game,
-                "Back to the simulator",
-                "The game waits for you",
-            );
+            button(ui, true, Action::Game, "Back to the simulator", "The game is kept");
             if viewer.workspace.offers(Action::Share) {
-                button(ui, &mut chosen, true, Action::Share, "Share…", "Make a link to this game");
+                button(ui, true, Action::Share, "Share…", "Make a link to this game");
             }
         });
     }
@@ -87,7 +80,7 @@ fn players(ui: &mut Ui, scene: &mut GameScene, workspace: &mut Workspace) {
             let choices = Player::ALL.map(|player| (player.name(), player));
             ui.label(army.title());
             let chosen = choice(ui, &name, game.players[army as usize].name(), 130.0, choices);
-            ui.label(figure(game.position().tokens(army)).strong());
+            ui.label(number(game.position().tokens(army)).strong());
             ui.end_row();
             chosen.into_iter().for_each(|player| scene.assign(army, player, workspace));
         }
@@ -102,21 +95,4 @@ fn state(scene: &GameScene) -> String {
         (None, None) if scene.awaits_human() => format!("{mover} to move"),
         (None, None) => format!("{mover} is thinking…"),
     }
-}
-
-/// The simulator's actions and keys serve the game too, under other names.
-fn button(
-    ui: &mut Ui,
-    chosen: &mut Option<Action>,
-    enabled: bool,
-    action: Action,
-    label: &str,
-    tip: &str,
-) -> Response {
-    let key = action.binding().map_or("", |binding| binding.key());
-    let response = ui.add_enabled(enabled, Button::new(label));
-    if response.clicked() {
-        *chosen = Some(action);
-    }
-    response.on_hover_text(if key.is_empty() { tip.into() } else { format!("{tip}  ({key})") })
 }

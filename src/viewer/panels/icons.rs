@@ -9,12 +9,12 @@ use crate::viewer::state::{Action, Tool};
 /// Points are pairs of coordinates, one after another.
 pub enum Mark {
     Line(&'static [f32]),
-    /// A convex one.
+    /// A filled convex polygon.
     Solid(&'static [f32]),
-    /// Its middle and its radius.
+    /// The x and y of the centre, and the radius.
     Ring(f32, f32, f32),
     Dot(f32, f32, f32),
-    /// A disc of a plane's light.
+    /// A disc in a plane's colour, blended additively.
     Plane(f32, f32, Colour),
 }
 

@@ -14,7 +14,7 @@ pub fn read(ui: &Ui, viewer: &mut Viewer) {
         return;
     }
     if viewer.workspace.dialog.is_none() {
-        // Tab and the arrows are ours, and a button with the focus would answer Enter a second time.
+        // Tab and the arrows have their own actions, and a focused button would act on Enter a second time.
         ui.memory_mut(|memory| {
             memory.move_focus(FocusDirection::None);
             memory.focused().into_iter().for_each(|id| memory.surrender_focus(id));

@@ -41,7 +41,8 @@ pub fn show(ui: &Ui, viewer: &mut Viewer, area: egui::Rect) {
                 ui.set_max_width((area.width() - 60.0).clamp(1.0, 720.0));
                 ui.label(text.color(colour));
                 let Some(message) = &viewer.workspace.message else { return };
-                if message.offers_typing && ui.button("No dialog? Type a name…").clicked() {
+                if message.offers_typing && ui.button("No file dialog? Type a file name…").clicked()
+                {
                     viewer.type_name_instead();
                 } else if message.text.is_err() && ui.button("Dismiss").clicked() {
                     viewer.workspace.message = None;

@@ -7,8 +7,8 @@ mod dialogs;
 mod game;
 mod icons;
 mod keys;
-mod marks;
 mod message;
+mod overlay;
 mod pointer;
 mod scheme;
 mod sidebar;
@@ -23,7 +23,7 @@ mod widgets;
 use egui::{Panel, Ui};
 use glam::UVec2;
 
-pub use self::marks::Pane;
+pub use self::overlay::Pane;
 use super::state::{Scene, SceneSlot, Viewer};
 use crate::render::VolumeShot;
 
@@ -31,7 +31,7 @@ use crate::render::VolumeShot;
 #[derive(Clone, Debug, Default)]
 pub struct Backdrop {
     pub panes: Vec<Pane>,
-    /// Of a volume, each from a pixel.
+    /// The views of a volume, each with the pixel of its top-left corner.
     pub shots: Vec<(UVec2, VolumeShot)>,
 }
 
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
             let height = toolbar::row_height(ui);
             Panel::bottom("player").exact_size(height).show(ui, |ui| toolbar::embedded(ui, viewer));
         }
-        _ => surround_simulator(ui, viewer),
+        _ => bars_and_sidebar(ui, viewer),
     }
     let area = ui.available_rect_before_wrap();
     let mut backdrop = Backdrop::default();
@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
     backdrop
 }
 
-fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
+fn bars_and_sidebar(ui: &mut Ui, viewer: &mut Viewer) {
     let is_narrow = theme::is_narrow(ui.ctx());
     viewer.workspace.is_narrow = is_narrow;
     let row = toolbar::row_height(ui);
@@ -76,7 +76,7 @@ fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
     if is_narrow {
         Panel::bottom("thumbs")
             .exact_size(2.0 * row)
-            .show(ui, |ui| toolbar::under_thumbs(ui, viewer));
+            .show(ui, |ui| toolbar::bottom_rows(ui, viewer));
     }
     if viewer.workspace.display.sidebar {
         side_panel(ui, 0.48, |ui| sidebar::show(ui, viewer));
@@ -86,7 +86,7 @@ fn surround_simulator(ui: &mut Ui, viewer: &mut Viewer) {
     }
 }
 
-/// On a narrow screen it is below the board, and takes a `share` of the height that is left.
+/// On a narrow screen the panel is below the board, and takes a `share` of the height that is left.
 fn side_panel(ui: &mut Ui, share: f32, contents: impl FnOnce(&mut Ui)) {
     let panel = match theme::is_narrow(ui.ctx()) {
         true => Panel::bottom("sheet").exact_size((share * ui.available_height()).round().max(0.0)),

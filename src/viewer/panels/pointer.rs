@@ -3,19 +3,19 @@
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 use glam::{DVec2, UVec2};
 
-use super::marks::Pane;
+use super::overlay::Pane;
 use crate::viewer::state::{BoardScene, Workspace};
 
-/// A finger that has moved so many points is drawing, and not the first of two.
+/// A finger that has moved this many points is drawing, and not starting a pinch.
 const STROKE: f64 = 8.0;
 
 /// What a button or a finger that went down on the board is doing.
 #[derive(Clone, Copy)]
 enum Hold {
     Panning(DVec2),
-    /// In the pane at this corner.
+    /// Editing in the pane that has this corner.
     Editing(UVec2),
-    /// A finger that will edit from this place in that pane, unless a second comes to pinch with it.
+    /// A finger that will edit from this pane and place, unless a second finger starts a pinch.
     Touching(UVec2, DVec2),
     Pinching,
     Minimap,

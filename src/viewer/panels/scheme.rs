@@ -1,9 +1,9 @@
-//! The article's scheme of Life+, as a diagram: a picture, its planes, their next generation, and
-//! the superposition of those.
+//! A diagram of how Life+ steps: a picture, its planes, their next generation, and their superposition.
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::theme;
+use super::widgets::set_name;
 use crate::model::{Colour, Palette, Plane};
 
 const SIDE: usize = 5;
@@ -12,14 +12,14 @@ const SIDE: usize = 5;
 const PICTURES: [[&str; SIDE]; 2] =
     [["00000", "00200", "01750", "00640", "00000"], ["00000", "00100", "02760", "00540", "00000"]];
 
-/// The width of the whole, in the sides of one small board.
+/// The diagram's width, in sides of one small board.
 const ACROSS: f32 = 11.6;
 
 pub fn show(ui: &mut Ui, width: f32) {
     let side = (width / ACROSS).min(44.0);
     let (area, response) = ui.allocate_exact_size(vec2(ACROSS * side, side + 18.0), Sense::hover());
-    let told = "A picture is decomposed into three planes, each plane is stepped, and the planes are superposed";
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, told));
+    let description = "A picture is decomposed into three planes, each plane is stepped, and the planes are superposed";
+    set_name(&response, egui::Role::Image, description);
     let planes = Plane::ALL.map(Plane::colour);
     let stages: [(&str, usize, &[Colour]); 4] = [
         ("picture", 0, &[Colour::WHITE]),
@@ -31,11 +31,8 @@ pub fn show(ui: &mut Ui, width: f32) {
     let mut corner = area.min + Vec2::X * 0.4 * side;
     for (stage, (label, picture, shown)) in stages.into_iter().enumerate() {
         if stage > 0 {
-            painter.arrow(
-                corner + side * vec2(0.05, 0.5),
-                side * vec2(0.55, 0.0),
-                Stroke::new(1.5, theme::ACCENT),
-            );
+            let stroke = Stroke::new(1.5, theme::ACCENT);
+            painter.arrow(corner + side * vec2(0.05, 0.5), side * vec2(0.55, 0.0), stroke);
             corner.x += 0.75 * side;
         }
         let left = corner.x;

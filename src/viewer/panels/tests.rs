@@ -1,14 +1,16 @@
-//! The panels, worked as a person would work them. The harness also fails on a missing glyph.
+//! The panels, driven by clicks and keys. The harness also fails on a missing glyph.
 
 use egui::{Event, Key, Modifiers, Role, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::*;
+use crate::engine::{Backend, EngineKind};
 use crate::model::{Colour, ColourLaw, Side, Space};
 use crate::render::Style;
 use crate::testing::*;
 use crate::viewer::flat::CoverageOf;
+use crate::viewer::speed::Speed;
 use crate::viewer::state::tests::{GLIDER, viewer_of};
 use crate::viewer::state::{Action, Dialog, Purpose, STOPS, Tour};
 
@@ -37,6 +39,16 @@ pub fn click<'a>(window: &'a mut Window, label: &str) -> &'a mut Viewer {
     settle(window)
 }
 
+fn press(window: &mut Window, key: Key) -> &mut Viewer {
+    window.key_press(key);
+    settle(window)
+}
+
+fn press_ctrl(window: &mut Window, key: Key) -> &mut Viewer {
+    window.key_press_modifiers(Modifiers::COMMAND, key);
+    settle(window)
+}
+
 fn type_in(window: &mut Window, field: &str, text: &str) {
     window.get_by_role_and_label(Role::TextInput, field).focus();
     window.run_steps(2);
@@ -46,8 +58,7 @@ fn type_in(window: &mut Window, field: &str, text: &str) {
 
 fn enter<'a>(window: &'a mut Window, field: &str, text: &str) -> &'a mut Viewer {
     type_in(window, field, text);
-    window.key_press(Key::Enter);
-    settle(window)
+    press(window, Key::Enter)
 }
 
 #[test]
@@ -55,8 +66,7 @@ fn the_buttons_and_keys_move_through_time() {
     let mut window = window();
     assert_eq!(click(&mut window, "Step").status().generation, 1);
     window.key_press(Key::Tab);
-    window.key_press(Key::Space);
-    assert_eq!(settle(&mut window).status().generation, 18);
+    assert_eq!(press(&mut window, Key::Space).status().generation, 18);
     assert_eq!(click(&mut window, "Back").status().generation, 17);
     assert_eq!(enter(&mut window, "Go to generation", "2^10").status().generation, 1024);
     window.get_by_label("1,024");
@@ -137,16 +147,14 @@ fn a_typed_value_is_taken_when_the_focus_leaves_and_discarded_by_escape() {
     let rule = |viewer: &mut Viewer| viewer.flat().playing.world.rule.to_string();
     click(&mut window, "World");
     type_in(&mut window, "Rule notation", "B2/S");
-    window.key_press(Key::Escape);
-    assert_eq!(rule(settle(&mut window)), "B3/S23");
+    assert_eq!(rule(press(&mut window, Key::Escape)), "B3/S23");
 
     // With no survivals, the next generation has only the glider's 2 births.
     type_in(&mut window, "Rule notation", "B3/S");
     assert_eq!(click(&mut window, "Step").status().census.population.any, 2);
 
     type_in(&mut window, "Rule notation", "B36/S23");
-    window.key_press(Key::Tab);
-    assert_eq!(rule(settle(&mut window)), "B36/S23");
+    assert_eq!(rule(press(&mut window, Key::Tab)), "B36/S23");
 
     type_in(&mut window, "Board size", "30x20");
     assert!(click(&mut window, "Look").flat().playing.world.space.has_size());
@@ -169,7 +177,7 @@ fn the_keys_that_a_browser_sends_with_the_clipboards_events_do_nothing() {
 fn the_gallery_asks_about_edits_and_opens_a_scenario() {
     let mut window = window();
     click(&mut window, "World");
-    enter(&mut window, "Board size", "30x20").set_speed(crate::viewer::speed::Speed::UNLIMITED);
+    enter(&mut window, "Board size", "30x20").set_speed(Speed::UNLIMITED);
     click(&mut window, "Gallery");
     assert_eq!(click(&mut window, "Close").workspace.dialog, None);
     click(&mut window, "Gallery");
@@ -198,8 +206,7 @@ fn every_dialog_and_menu_opens_and_closes_at_any_size() {
         ] {
             window.key_press_modifiers(modifiers, key);
             assert!(settle(&mut window).workspace.dialog.is_some(), "{key:?}");
-            window.key_press(Key::Escape);
-            assert_eq!(settle(&mut window).workspace.dialog, None, "{key:?}");
+            assert_eq!(press(&mut window, Key::Escape).workspace.dialog, None, "{key:?}");
         }
     }
 }
@@ -213,7 +220,7 @@ fn the_hint_tells_what_a_move_would_do_and_follows_the_board() {
         let board = viewer.board();
         let futures = viewer.flat().hint.futures.clone().unwrap();
         let (best, population) = futures.best(crate::study::steer::Goal::Most);
-        let mut simulation = start(&crate::engine::Backend::Reference, &board);
+        let mut simulation = start(&Backend::Reference, &board);
         simulation.set(best.unwrap().cell, best.unwrap().colour).unwrap();
         simulation.step(20).unwrap();
         assert_eq!((futures.passing, simulation.census().unwrap().population.any), (5, population));
@@ -225,8 +232,7 @@ fn the_hint_tells_what_a_move_would_do_and_follows_the_board() {
 #[test]
 fn the_game_replies_hints_takes_back_and_asks_before_it_is_lost() {
     let mut window = window();
-    window.key_press_modifiers(Modifiers::COMMAND, Key::G);
-    settle(&mut window);
+    press_ctrl(&mut window, Key::G);
     assert_eq!(click(&mut window, "Pass").game().game.turns().len(), 2);
     let suggested = click(&mut window, "Hint").game().suggestion.unwrap();
     window.get_by_label(&format!("White to move; try {suggested}"));
@@ -248,22 +254,19 @@ fn the_game_replies_hints_takes_back_and_asks_before_it_is_lost() {
 fn a_predecessor_replaces_the_board_and_plays_until_it_is_the_board_again() {
     let mut window = window();
     let glider = settle(&mut window).board().pattern;
-    window.key_press_modifiers(Modifiers::COMMAND, Key::B);
-    settle(&mut window);
-    click(&mut window, "With the fewest tokens");
+    press_ctrl(&mut window, Key::B);
+    click(&mut window, "With the fewest live cells");
     let board = click(&mut window, "Search").board();
     assert_eq!((board.generation, &board.pattern), (1, &glider));
     assert!(click(&mut window, "Back").board().pattern != glider);
-    window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
-    assert_eq!(settle(&mut window).board().pattern, glider);
+    assert_eq!(press_ctrl(&mut window, Key::Z).board().pattern, glider);
 }
 
 #[test]
 fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
     let mut window = window();
-    settle(&mut window).set_speed(crate::viewer::speed::Speed::UNLIMITED);
-    window.key_press_modifiers(Modifiers::COMMAND, Key::H);
-    settle(&mut window);
+    settle(&mut window).set_speed(Speed::UNLIMITED);
+    press_ctrl(&mut window, Key::H);
     let viewer = click(&mut window, "Stack");
     assert_eq!((viewer.status().generation, viewer.status().census.population.any), (100, 505));
 
@@ -288,8 +291,7 @@ fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
     assert_eq!((saved.generation, saved.cells.layer(6)[1]), (1, [0b11110, 0, 0, 0]));
 
     click(&mut window, "Step");
-    window.key_press_modifiers(Modifiers::COMMAND, Key::Z);
-    let status = settle(&mut window).status();
+    let status = press_ctrl(&mut window, Key::Z).status();
     assert_eq!((status.generation, status.census.population.red), (1, 0));
 }
 
@@ -301,13 +303,11 @@ fn enter_confirms_a_dialog_but_not_the_one_that_it_has_just_opened() {
         enter(&mut window, "Board size", "3x1").workspace.dialog,
         Some(Dialog::Crop(_))
     ));
-    window.key_press(Key::Enter);
-    assert_eq!(settle(&mut window).board().pattern.census().population.any, 1);
+    assert_eq!(press(&mut window, Key::Enter).board().pattern.census().population.any, 1);
     for action in [Action::ExportFilm, Action::ExportPicture, Action::New] {
         settle(&mut window).act(action);
         settle(&mut window);
-        window.key_press(Key::Enter);
-        let viewer = settle(&mut window);
+        let viewer = press(&mut window, Key::Enter);
         assert!(matches!(viewer.workspace.dialog, Some(Dialog::Path { .. })), "{action:?}");
         assert!(!viewer.status().running);
         viewer.close_dialog();
@@ -321,8 +321,7 @@ fn a_bad_size_keeps_the_export_dialog_open_and_says_why() {
     viewer.workspace.exports.sizes[0] = "90000x90000".into();
     viewer.act(Action::ExportPicture);
     settle(&mut window);
-    window.key_press(Key::Enter);
-    assert_eq!(settle(&mut window).workspace.dialog, Some(Dialog::Picture));
+    assert_eq!(press(&mut window, Key::Enter).workspace.dialog, Some(Dialog::Picture));
     window.get_by_label_contains("the limit is");
 }
 
@@ -339,7 +338,7 @@ fn the_tour_has_a_board_for_each_stop_and_can_be_skipped_and_found_again() {
         let viewer = &mut window.state_mut().0;
         viewer.until_open();
         viewer.scene.control(crate::viewer::messages::Control::Pause);
-        viewer.set_engine(crate::engine::EngineKind::Auto);
+        viewer.set_engine(EngineKind::Auto);
         assert_eq!(
             settle(&mut window).scene.readout().unwrap().title,
             open(stop.scenario).unwrap().title
@@ -353,7 +352,7 @@ fn the_tour_has_a_board_for_each_stop_and_can_be_skipped_and_found_again() {
 #[test]
 fn the_studio_changes_the_board_and_saves_a_scenario_that_opens_as_it() {
     let mut window = window();
-    settle(&mut window).set_engine(crate::engine::EngineKind::Auto);
+    settle(&mut window).set_engine(EngineKind::Auto);
     click(&mut window, "Studio");
     settle(&mut window).studio.surprise(3).unwrap();
     for label in ["Fewer digits", "paper"] {
@@ -369,7 +368,7 @@ fn the_studio_changes_the_board_and_saves_a_scenario_that_opens_as_it() {
     let folder = tempfile::TempDir::new().unwrap();
     viewer.use_file(Purpose::Scenario, &folder.path().join("my 'first'"));
     let saved = open(&viewer.workspace.kept.settings.recent[0]).unwrap();
-    let mut run = saved.start(&crate::engine::Backend::hashlife().unwrap()).wait().unwrap();
+    let mut run = saved.start(&Backend::hashlife().unwrap()).wait().unwrap();
     run.step(saved.run_length).wait().unwrap();
     assert_eq!(
         (run.census().wait().unwrap(), saved.palette),
@@ -391,8 +390,7 @@ fn two_guns_are_found_in_the_library_and_stamped_in_two_colours() {
         click(&mut window, "Library");
         window.event(Event::Text(search.into()));
         settle(&mut window);
-        window.key_press(Key::Enter);
-        settle(&mut window);
+        press(&mut window, Key::Enter);
         window.drag_at(pos2(x, 300.0));
         window.drop_at(pos2(x, 300.0));
         settle(&mut window);
@@ -435,7 +433,7 @@ fn phone() -> Window {
     window
 }
 
-/// As a browser tells of it: the first finger is a pointer too.
+/// Sends a touch as a browser does: the first finger is a pointer too.
 fn touch(window: &mut Window, finger: u64, phase: egui::TouchPhase, pos: egui::Pos2) {
     use egui::TouchPhase::*;
     let button = |pressed| Event::PointerButton {

@@ -15,7 +15,7 @@ pub const MORE: Color32 = Color32::from_rgb(110, 190, 255);
 pub const FEWER: Color32 = Color32::from_rgb(255, 150, 60);
 pub const BAD: Color32 = Color32::from_rgb(255, 120, 110);
 
-/// Light enough to read on a dark panel, which pure blue is not.
+/// A cell's colour for text: light enough to read on a dark panel, which pure blue is not.
 pub fn ink(colour: Colour) -> Color32 {
     let [red, green, blue] = Plane::ALL.map(|plane| colour.has(plane));
     let level = |on: bool, off: u8| if on { 245 } else { off };
@@ -28,18 +28,17 @@ pub fn light(plane: Colour) -> Color32 {
     Color32::from_rgb_additive(red, green, blue)
 }
 
-/// As a cell is drawn.
 pub fn cell(palette: Palette, colour: Colour) -> Color32 {
     let [red, green, blue] = palette.of(colour);
     Color32::from_rgb(red, green, blue)
 }
 
-/// For lettering on a `fill`.
+/// The colour for text on a `fill`.
 pub fn against(fill: Color32) -> Color32 {
     if fill.intensity() > 0.4 { PANEL } else { Color32::WHITE }
 }
 
-/// Whether this is a phone's screen, held upright, or as narrow as one.
+/// Whether the window is as narrow as an upright phone.
 pub fn is_narrow(context: &Context) -> bool {
     context.content_rect().width() < 600.0
 }
@@ -55,7 +54,7 @@ pub fn fit(ui: &mut egui::Ui) {
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
-    // A field gives up its text as the button goes down, and so before the click acts on it.
+    // A field commits its text as the button goes down, and so before the click acts.
     context.options_mut(|options| {
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
     });

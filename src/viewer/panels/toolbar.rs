@@ -1,17 +1,17 @@
-//! The toolbar: where to start from, time, tools and colours, and ways of looking.
+//! The toolbar: the gallery, library and studio; running; tools and colours; and views.
 
 use egui::{
     Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Slider, Stroke, StrokeKind, Ui, vec2,
 };
 
-use super::widgets::{icon_button, icon_side, with_tip};
+use super::widgets::{from_right, icon_button, icon_side, set_name, with_tip};
 use super::{icons, theme};
 use crate::model::{Colour, Palette, Rule};
 use crate::viewer::speed::Speed;
 use crate::viewer::state::{Action, Readout, Scene, Tool, Viewer, Workspace};
 use crate::words;
 
-/// These are named as well as pictured.
+/// The buttons that show a name as well as an icon.
 const NAMED: [Action; 4] = [Action::Gallery, Action::Library, Action::Studio, Action::Decompose];
 
 const TOOLS: [Tool; 7] =
@@ -22,7 +22,7 @@ pub fn row_height(ui: &Ui) -> f32 {
     icon_side(ui) + 10.0
 }
 
-/// On a narrow screen this has only the places to start from.
+/// On a narrow screen, most buttons are in [`bottom_rows`] instead.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     use Action::*;
     let views: &[&[Action]] = match viewer.scene {
@@ -45,8 +45,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     });
 }
 
-/// The rest, at the foot of a narrow screen. While a pen is in hand, its colours take the speed's place.
-pub fn under_thumbs(ui: &mut Ui, viewer: &mut Viewer) {
+/// The rest of the toolbar, at the foot of a narrow screen. While drawing, the colours replace the speed.
+pub fn bottom_rows(ui: &mut Ui, viewer: &mut Viewer) {
     ui.spacing_mut().item_spacing.y = 0.0;
     row(ui, "tools", |ui| {
         group(ui, |ui| tools(ui, viewer));
@@ -63,7 +63,7 @@ pub fn under_thumbs(ui: &mut Ui, viewer: &mut Viewer) {
     });
 }
 
-/// All that a player in someone else's page has. The narrower it is, the less.
+/// The only bar of a player that is embedded in another page. A narrower player has fewer buttons.
 pub fn embedded(ui: &mut Ui, viewer: &mut Viewer) {
     let width = ui.available_width();
     ui.spacing_mut().item_spacing.x = 7.0;
@@ -79,8 +79,8 @@ pub fn embedded(ui: &mut Ui, viewer: &mut Viewer) {
         if width > 540.0 && viewer.can(Action::Decompose) {
             group(ui, |ui| buttons(ui, viewer, &[Action::Decompose]));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            open_whole(ui, &viewer.workspace);
+        from_right(ui, |ui| {
+            open_app_button(ui, &viewer.workspace);
             if let Some(readout) = viewer.scene.readout().filter(|_| ui.available_width() > 40.0) {
                 let generation = RichText::new(words::short(readout.status.generation.into()));
                 ui.add(Label::new(generation.monospace().weak()).truncate())
@@ -90,14 +90,15 @@ pub fn embedded(ui: &mut Ui, viewer: &mut Viewer) {
     });
 }
 
-pub fn open_whole(ui: &mut Ui, workspace: &Workspace) {
-    let open = ui.button("Open Life+").on_hover_text("Edit this board, and more, in a new tab");
+pub fn open_app_button(ui: &mut Ui, workspace: &Workspace) {
+    let open =
+        ui.button("Open Life+").on_hover_text("Open this board in the full app, in a new tab");
     if let Some(embedding) = workspace.embedding.as_ref().filter(|_| open.clicked()) {
         ui.ctx().open_url(egui::OpenUrl::new_tab(&embedding.whole));
     }
 }
 
-/// It scrolls, if it has to.
+/// A row that scrolls if it has to.
 fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     let height = row_height(ui) - 3.0;
     ScrollArea::horizontal().id_salt(name).auto_shrink([false, true]).show(ui, |ui| {
@@ -133,12 +134,8 @@ fn buttons(ui: &mut Ui, viewer: &mut Viewer, actions: &[Action]) {
             |ui: &mut Ui| icon_button(ui, icons::of(action), name, NAMED.contains(&action), fill);
         let response = ui.add_enabled_ui(viewer.can(action), button).inner;
         if action == Action::Decompose {
-            ui.painter().rect_stroke(
-                response.rect,
-                5.0,
-                Stroke::new(1.0, theme::FAINT),
-                StrokeKind::Inside,
-            );
+            let stroke = Stroke::new(1.0, theme::FAINT);
+            ui.painter().rect_stroke(response.rect, 5.0, stroke, StrokeKind::Inside);
         }
         if with_tip(response, action).clicked() {
             viewer.act(action);
@@ -152,9 +149,8 @@ fn run_button(ui: &mut Ui, viewer: &mut Viewer) {
     });
     let (icon, name) =
         if is_going { (icons::PAUSE, "Pause") } else { (icons::of(Action::RunOrPause), "Run") };
-    if with_tip(icon_button(ui, icon, name, true, Some(theme::ACCENT)), Action::RunOrPause)
-        .clicked()
-    {
+    let button = icon_button(ui, icon, name, true, Some(theme::ACCENT));
+    if with_tip(button, Action::RunOrPause).clicked() {
         viewer.act(Action::RunOrPause);
     }
 }
@@ -185,24 +181,18 @@ fn swatches(ui: &mut Ui, viewer: &mut Viewer) {
     rule.layout().live_cells().iter().for_each(|&colour| swatch(ui, viewer, rule, palette, colour));
 }
 
-/// Each has its symbol too, for those who cannot tell the colours apart.
+/// A swatch shows its symbol too, for those who cannot tell the colours apart.
 fn swatch(ui: &mut Ui, viewer: &mut Viewer, rule: Rule, palette: Palette, colour: Colour) {
     let name = rule.layout().name_of(colour);
     let side = if theme::is_narrow(ui.ctx()) { icon_side(ui) } else { 20.0 };
     let (area, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
-    response
-        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{name} pen")));
+    set_name(&response, egui::Role::Button, &format!("{name} pen"));
     let fill = theme::cell(palette, colour).gamma_multiply(0.94);
     let painter = ui.painter();
     painter.rect_filled(area.shrink(side / 10.0), 3.0, fill);
     let font = egui::FontId::monospace(10.5);
-    painter.text(
-        area.center(),
-        egui::Align2::CENTER_CENTER,
-        rule.layout().symbol_of(colour),
-        font,
-        theme::against(fill),
-    );
+    let symbol = rule.layout().symbol_of(colour);
+    painter.text(area.center(), egui::Align2::CENTER_CENTER, symbol, font, theme::against(fill));
     if viewer.workspace.pen.ink == colour {
         painter.rect_stroke(area, 5.0, Stroke::new(1.5, theme::ACCENT), StrokeKind::Inside);
     }

@@ -1,20 +1,19 @@
 //! The strip under the board that welcomes a new user, and leads the tour.
 
-use egui::{Align, Button, Frame, Layout, Panel, RichText, ScrollArea, Ui};
+use egui::{Frame, Panel, RichText, ScrollArea, Ui};
 
-use super::widgets::action_button;
+use super::widgets::{action_button, from_right, primary_button};
 use super::{scheme, theme};
-use crate::viewer::state::{Action, Extra, STOPS, Tour, Viewer, WELCOME};
+use crate::viewer::state::{Extra, STOPS, Tour, Viewer, WELCOME};
 
-const LEFT: &str =
-    "This is not the board that the tour was showing. Look round for as long as you like.";
+const PAUSED: &str = "You have left the tour's board. Look round for as long as you like.";
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let Some(tour) = viewer.tour else { return };
     let stop = if let Tour::At(index) = tour { STOPS.get(index) } else { None };
     let (title, text, next) = match tour {
         Tour::Offered => ("Welcome".into(), WELCOME, 0),
-        Tour::Left(index) => ("The tour is waiting".into(), LEFT, index),
+        Tour::Left(index) => ("The tour is paused".into(), PAUSED, index),
         Tour::At(index) => {
             let stop = &STOPS[index];
             (format!("{} of {}:  {}", index + 1, STOPS.len(), stop.title), stop.text, index + 1)
@@ -36,28 +35,23 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             if !is_narrow {
                 ui.label(title);
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            from_right(ui, |ui| {
                 let onwards = match next {
-                    _ if matches!(tour, Tour::Left(_)) => "Go back to it",
+                    _ if matches!(tour, Tour::Left(_)) => "Resume the tour",
                     0 => "Take the tour",
                     _ if next == STOPS.len() => "Finish",
                     _ => "Next",
                 };
-                if ui
-                    .add(
-                        Button::new(RichText::new(onwards).color(theme::PANEL)).fill(theme::ACCENT),
-                    )
-                    .clicked()
-                {
+                if ui.add(primary_button(onwards)).clicked() {
                     viewer.tour_to(next);
                 }
-                if stop.is_some() && ui.button("Again").clicked() {
+                if stop.is_some() && ui.button("Replay").clicked() {
                     viewer.tour_to(next - 1);
                 }
                 if stop.is_some() && next > 1 && ui.button("Previous").clicked() {
                     viewer.tour_to(next - 2);
                 }
-                if ui.button("Skip").on_hover_text("The Help menu has it again").clicked() {
+                if ui.button("Skip").on_hover_text("Help > Tour starts the tour again").clicked() {
                     viewer.end_tour();
                 }
             });
@@ -67,13 +61,12 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 Extra::None => {}
                 Extra::Scheme => scheme::show(ui, ui.available_width()),
                 Extra::Buttons(actions) => {
-                    let offered: Vec<Action> = actions
-                        .iter()
-                        .copied()
-                        .filter(|&action| viewer.workspace.offers(action))
-                        .collect();
                     ui.horizontal(|ui| {
-                        offered.into_iter().for_each(|action| action_button(ui, viewer, action))
+                        for &action in actions {
+                            if viewer.workspace.offers(action) {
+                                action_button(ui, viewer, action);
+                            }
+                        }
                     });
                 }
             }

@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Event, PointerButton, Pos2, Sense, Slider, Ui};
 use glam::{UVec2, Vec2};
 
-use super::board::{pixel_area, tile};
+use super::board::{pixel_area, split_into_panes};
 use super::pointer::magnification;
 use super::widgets::heading;
 use crate::render::{Cut, VolumeShot};
@@ -11,7 +11,7 @@ use crate::viewer::state::{VolumeScene, Workspace};
 
 const RADIANS_A_POINT: f32 = 0.008;
 
-/// Gives what is to be drawn, each from a pixel.
+/// Returns the views to draw, each with the pixel of its top-left corner.
 pub fn show(
     ui: &mut Ui,
     scene: &mut VolumeScene,
@@ -19,7 +19,7 @@ pub fn show(
 ) -> Vec<(UVec2, VolumeShot)> {
     let (corner, room) = pixel_area(ui);
     let gap = (3.0 * ui.pixels_per_point()) as u32;
-    let (corners, size) = tile(corner, room, 1 + u32::from(scene.shows_slice), gap);
+    let (corners, size) = split_into_panes(corner, room, 1 + u32::from(scene.shows_slice), gap);
     let shots = [false, true].map(|is_slice| scene.shot(size, is_slice, workspace.display));
     let shots: Vec<(UVec2, VolumeShot)> = corners.into_iter().zip(shots).collect();
     scene.pointer = None;
@@ -27,7 +27,7 @@ pub fn show(
     shots
 }
 
-/// The main button turns the whole, and draws on the slice. Any other pans.
+/// The primary button turns the volume, and draws on the slice. Any other button pans.
 fn pane(
     ui: &mut Ui,
     scene: &mut VolumeScene,
@@ -91,10 +91,10 @@ pub fn controls(ui: &mut Ui, scene: &mut VolumeScene) {
         setting if setting.world.is_some() => setting.to_string(),
         _ => "A layer for each generation, from the top down".into(),
     });
-    ui.weak("Drag to turn it, and with the right button to move it.");
+    ui.weak("Drag to turn the volume. Right-drag to move it.");
     ui.horizontal(|ui| {
         ui.checkbox(&mut scene.is_cut, "Cut across")
-            .on_hover_text("Hide the cells on one side of a plane");
+            .on_hover_text("Cut the volume open, and hide the cells on one side of the cut");
         for (axis, name) in Cut::AXES.into_iter().enumerate() {
             if ui.selectable_label(scene.cut.0 == axis, name).clicked() {
                 scene.cut_across(axis);

@@ -5,8 +5,9 @@ use std::hash::Hash;
 
 use egui::cache::FramePublisher;
 use egui::{
-    Button, Color32, ColorImage, ComboBox, FontId, Frame, Id, Key, Response, RichText, Role, Sense,
-    TextEdit, TextureHandle, TextureId, TextureOptions, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+    Align, Button, Color32, ColorImage, ComboBox, FontId, Frame, Id, Image, Key, Label, Layout,
+    Response, RichText, Role, ScrollArea, Sense, TextEdit, TextureHandle, TextureOptions, Ui,
+    UiBuilder, Vec2, Widget, WidgetInfo, vec2,
 };
 use image::RgbImage;
 
@@ -18,7 +19,7 @@ use crate::words;
 
 pub const CARD_MARGIN: f32 = 7.0;
 
-/// What the action does, and its key.
+/// Adds a tooltip that says what the action does, and names its key.
 pub fn with_tip(response: Response, action: Action) -> Response {
     let Some(binding) = action.binding() else { return response };
     let key =
@@ -45,44 +46,38 @@ pub fn dialog_width(ui: &Ui, wanted: f32) -> f32 {
     wanted.min(ui.ctx().content_rect().width() - 48.0).max(1.0)
 }
 
-/// A button with an icon and perhaps a `text`. It has no `fill` until it is pointed at, unless given one.
+/// A button with an icon, and with its `name` if `shows_name`. With no `fill`, it is clear until hovered.
 pub fn icon_button(
     ui: &mut Ui,
     icon: &[Mark],
     name: &str,
-    text: bool,
+    shows_name: bool,
     fill: Option<Color32>,
 ) -> Response {
     let side = icon_side(ui);
     let font = FontId::proportional(13.0);
-    let words = text.then(|| ui.painter().layout_no_wrap(name.into(), font, Color32::PLACEHOLDER));
+    let text =
+        shows_name.then(|| ui.painter().layout_no_wrap(name.into(), font, Color32::PLACEHOLDER));
     // Room for the longer of Run and Pause keeps what follows in place.
-    let width = words.as_ref().map_or(0.0, |words| words.size().x.max(36.0) + 6.0);
-    let size = vec2(if text { 28.0 + width } else { side }, side);
+    let width = text.as_ref().map_or(0.0, |text| text.size().x.max(36.0) + 6.0);
+    let size = vec2(if shows_name { 28.0 + width } else { side }, side);
     let (area, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
-    let is_lit = response.hovered() || response.has_focus();
+    let highlight =
+        Color32::from_white_alpha(if response.hovered() || response.has_focus() { 24 } else { 0 });
     let fill = fill.unwrap_or(Color32::TRANSPARENT);
     let colour = if fill == theme::ACCENT { theme::PANEL } else { theme::TEXT };
     let painter = ui.painter();
-    painter.rect_filled(
-        area,
-        5.0,
-        fill.blend(Color32::from_white_alpha(if is_lit { 24 } else { 0 })),
-    );
-    icons::paint(
-        painter,
-        icon,
-        area.left_center() + vec2((size.x - width - 16.0) / 2.0, -8.0),
-        colour,
-    );
-    if let Some(words) = words {
-        painter.galley(area.left_center() + vec2(27.0, -words.size().y / 2.0), words, colour);
+    painter.rect_filled(area, 5.0, fill.blend(highlight));
+    let corner = area.left_center() + vec2((size.x - width - 16.0) / 2.0, -8.0);
+    icons::paint(painter, icon, corner, colour);
+    if let Some(text) = text {
+        painter.galley(area.left_center() + vec2(27.0, -text.size().y / 2.0), text, colour);
     }
     response
 }
 
-/// A row of choices, of which one is lit. Gives the one that has just been clicked.
+/// A row of buttons, with `current` highlighted. Returns the value that has just been clicked.
 pub fn one_of<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(&str, T)]) -> Option<T> {
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -97,25 +92,75 @@ pub fn one_of<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(&str, T)
     }
 }
 
-/// A picture as a texture, which lasts for as long as it is asked for in every frame.
-pub fn texture(ui: &Ui, key: impl Hash + Debug, picture: &RgbImage) -> TextureId {
+/// A [`one_of`] that changes `value`.
+pub fn pick<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(&str, T)]) {
+    *value = one_of(ui, *value, choices).unwrap_or(*value);
+}
+
+/// A row of a form, with a [`pick`].
+pub fn pick_row<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut T,
+    choices: &[(&str, T)],
+) {
+    ui.label(name);
+    pick(ui, value, choices);
+    ui.end_row();
+}
+
+pub fn labelled(ui: &mut Ui, name: &str, widget: impl Widget) -> Response {
+    let label = ui.label(name);
+    ui.add(widget).labelled_by(label.id)
+}
+
+pub fn form_row(ui: &mut Ui, name: &str, widget: impl Widget) {
+    labelled(ui, name, widget);
+    ui.end_row();
+}
+
+/// Names a widget that has no label, for screen readers and tests.
+pub fn set_name(response: &Response, role: Role, name: &str) {
+    response.widget_info(|| WidgetInfo::labeled(role, true, name));
+}
+
+pub fn primary_button(text: &str) -> Button<'static> {
+    Button::new(RichText::new(text).color(theme::PANEL)).fill(theme::ACCENT)
+}
+
+/// Grows with its contents up to `height`, even in a popup that was smaller in the last frame.
+pub fn tall_scroll_area(height: f32) -> ScrollArea {
+    ScrollArea::vertical().min_scrolled_height(height).max_height(height)
+}
+
+pub fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// Within [`from_right`], puts `text` at the left of the room that remains, cut short to fit.
+pub fn fill_left(ui: &mut Ui, text: RichText) {
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
+}
+
+/// Shows a picture. Its texture is cached under `key` for as long as it is shown in every frame.
+pub fn thumbnail(ui: &mut Ui, key: impl Hash + Debug, picture: &RgbImage, size: Vec2) {
     type Textures = FramePublisher<Id, TextureHandle>;
     let key = Id::unique(key);
     let known = ui.memory_mut(|memory| memory.caches.cache::<Textures>().get(&key).cloned());
     let texture = known.unwrap_or_else(|| {
-        let size = [picture.width() as usize, picture.height() as usize];
-        ui.ctx().load_texture(
-            "picture",
-            ColorImage::from_rgb(size, picture),
-            TextureOptions::LINEAR,
-        )
+        let image =
+            ColorImage::from_rgb([picture.width() as usize, picture.height() as usize], picture);
+        ui.ctx().load_texture("picture", image, TextureOptions::LINEAR)
     });
-    let id = texture.id();
+    ui.add(Image::new((texture.id(), size)).corner_radius(3));
     ui.memory_mut(|memory| memory.caches.cache::<Textures>().set(key, texture));
-    id
 }
 
-/// A card that can be clicked, known as `name`.
+pub fn card_title(ui: &mut Ui, title: &str) {
+    ui.add(Label::new(RichText::new(title).strong()).truncate().show_tooltip_when_elided(false));
+}
+
+/// A card that can be clicked. Screen readers and tests know it as `name`.
 pub fn card(ui: &mut Ui, name: &str, size: Vec2, contents: impl FnOnce(&mut Ui)) -> Response {
     let shown = ui.scope_builder(UiBuilder::new().id_salt(name).sense(Sense::click()), |ui| {
         let fill = if ui.response().hovered() { theme::RAISED } else { theme::PANEL };
@@ -127,17 +172,17 @@ pub fn card(ui: &mut Ui, name: &str, size: Vec2, contents: impl FnOnce(&mut Ui))
             })
         });
     });
-    shown.response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    set_name(&shown.response, Role::Button, name);
     shown.response.on_hover_cursor(egui::CursorIcon::PointingHand)
 }
 
-/// Faint text of at most so many `rows`.
+/// Faint text of at most this many `rows`.
 pub fn excerpt(ui: &mut Ui, text: &str, rows: usize) {
     let font = FontId::proportional(11.5);
-    let mut words =
+    let mut job =
         egui::text::LayoutJob::simple(text.into(), font, theme::FAINT, ui.available_width());
-    words.wrap.max_rows = rows;
-    ui.add(egui::Label::new(words).show_tooltip_when_elided(false));
+    job.wrap.max_rows = rows;
+    ui.add(Label::new(job).show_tooltip_when_elided(false));
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {
@@ -145,12 +190,12 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().weak());
 }
 
-pub fn figure(number: impl Into<u128>) -> RichText {
-    RichText::new(words::short(number.into())).monospace()
+pub fn number(value: impl Into<u128>) -> RichText {
+    RichText::new(words::short(value.into())).monospace()
 }
 
-/// A field that shows `current` until it is typed in. Gives the text when Enter is pressed, or
-/// when the focus leaves after a change. Escape discards the change.
+/// A field that shows `current` until it is typed in. Returns the text when Enter is pressed, or when the focus leaves
+/// after a change. Escape discards the change.
 pub fn entry(
     ui: &mut Ui,
     name: &str,
@@ -169,12 +214,10 @@ pub fn entry(
         .align(egui::Align2::LEFT_CENTER);
     let mut output = field.show(ui);
     let response = output.response.response;
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, name));
+    set_name(&response, Role::TextInput, name);
     if response.gained_focus() {
-        output
-            .state
-            .cursor
-            .set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+        let all = egui::text::CCursorRange::select_all(&output.galley);
+        output.state.cursor.set_char_range(Some(all));
         output.state.store(ui.ctx(), id);
     }
     // The field keeps its focus, and so its draft, while the user is in another window.
@@ -188,7 +231,7 @@ pub fn entry(
     (response, is_entered.then_some(text))
 }
 
-/// Gives the value that has just been chosen.
+/// A drop-down list. Returns the value that has just been chosen.
 pub fn choice<'a, T>(
     ui: &mut Ui,
     name: &str,
@@ -203,16 +246,31 @@ pub fn choice<'a, T>(
         clicked.fold(None, |_, (_, value)| Some(value))
     };
     let shown = ComboBox::from_id_salt(name).selected_text(current).width(width).show_ui(ui, list);
-    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, name));
+    set_name(&shown.response, Role::ComboBox, name);
     shown.inner.flatten()
 }
 
-/// On a narrow screen, one above another.
-pub fn side_by_side(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+/// A row of a form, in which a size is typed or chosen from `presets`.
+pub fn size_field(
+    ui: &mut Ui,
+    name: &str,
+    text: &mut String,
+    hint: &str,
+    presets: &[(&str, &str)],
+) {
+    let label = ui.label(name);
+    let contents = |ui: &mut Ui| {
+        ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(100.0))
+            .labelled_by(label.id);
+        if let Some(preset) = one_of(ui, text.as_str(), presets).map(String::from) {
+            *text = preset;
+        }
+    };
     match theme::is_narrow(ui.ctx()) {
         true => ui.vertical(contents),
         false => ui.horizontal(contents),
     };
+    ui.end_row();
 }
 
 /// A row of a form, in which a rule is typed or chosen by its name.

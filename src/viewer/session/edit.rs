@@ -16,7 +16,7 @@ const LARGEST_FLOOD: u128 = 1 << 23;
 pub trait Editable: Runnable {
     type Edit: Send;
 
-    /// What an edit comes to, from only the tiles that it touches.
+    /// The changes that an edit makes. Reads only the tiles that the edit touches.
     async fn changes(edit: Self::Edit, run: &mut Run<Self>) -> Result<Vec<Change<Self>>>;
 
     /// The same cells in another world, if they fit.
@@ -25,10 +25,10 @@ pub trait Editable: Runnable {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Those of the cells that are on the board.
+    /// Cells that are off the board are skipped.
     Paint(Vec<Point>, Colour),
     Clear(Rect),
-    /// White gives three independent planes, and any other colour cells of that colour.
+    /// A random fill. White gives three independent planes, and any other colour gives cells of that colour.
     Fill {
         region: Rect,
         colour: Colour,
@@ -59,8 +59,8 @@ pub enum Edit {
     Only(Colour, Box<Edit>),
     /// Clears a region, and pastes cells that may reach beyond it.
     Replace(Rect, Pattern),
-    /// Life that is beyond the new sides is moved to the middle. If it is too large even there,
-    /// that is an error, unless it is to be `cropped`.
+    /// Life that is beyond the new sides is moved to the middle. If it is too large even there, the edit fails unless
+    /// `cropped` is set.
     World {
         world: World,
         cropped: bool,
@@ -89,11 +89,8 @@ impl Editable for Board {
                     Change::Flips(flips) => Change::Flips(flips.only(planes)),
                     other => other,
                 };
-                return Ok(Box::pin(Self::changes(*edit, run))
-                    .await?
-                    .into_iter()
-                    .map(limited)
-                    .collect());
+                let changes = Box::pin(Self::changes(*edit, run)).await?;
+                return Ok(changes.into_iter().map(limited).collect());
             }
             Edit::Paste(cells) => exchange(run, Pattern::default(), cells).await?,
             Edit::Flip(cells) => {
@@ -126,7 +123,7 @@ impl Editable for Board {
 }
 
 impl Editable for Volume {
-    /// Cells to be given a colour, and the planes that are on show. Others are left alone.
+    /// The cells, their new colour, and the planes that are shown. Other planes are left alone.
     type Edit = (Vec<Point3>, Colour, Colour);
 
     async fn changes(
@@ -162,14 +159,14 @@ pub fn place_in(space: Space, life: Rect) -> Rect {
 async fn change_world(run: &mut Run, world: World, cropped: bool) -> Result<Vec<Change<Board>>> {
     let change = Change::World { before: run.world(), after: world };
     let rules = [run.world().rule, world.rule];
-    let is_recast = rules[0].states() != rules[1].states();
+    let changes_states = rules[0].states() != rules[1].states();
     let room = world.space.extent();
     let outside = run.census().await?.bounds.filter(|&life| !room.holds(life));
-    if outside.is_none() && !is_recast {
+    if outside.is_none() && !changes_states {
         return Ok(vec![change]);
     }
     let all = run.all_cells().await?;
-    let cells = if is_recast { recast(&all, rules) } else { all.clone() };
+    let cells = if changes_states { convert_states(&all, rules) } else { all.clone() };
     let in_place = cells.within(room);
     if let Some(life) = outside {
         let moved = cells.shifted(place_in(world.space, life).corner() - life.corner());
@@ -204,7 +201,7 @@ async fn flood(
 ) -> Result<Pattern> {
     if within.size().area() > LARGEST_FLOOD {
         return Err(Fault::limit(format!(
-            "{} cells are too many to flood; zoom in",
+            "{} cells are too many to flood; zoom in, or select fewer",
             within.size()
         )));
     }
@@ -224,9 +221,9 @@ async fn flood(
     Ok(flips)
 }
 
-/// For a rule with another number of states. Any colour becomes state 1, which becomes white, and
-/// states that are no more are lost.
-fn recast(cells: &Pattern, [from, to]: [Rule; 2]) -> Pattern {
+/// Converts cells for a rule with another number of states. Any colour becomes state 1, state 1 becomes white, and
+/// states that the new rule lacks are emptied.
+fn convert_states(cells: &Pattern, [from, to]: [Rule; 2]) -> Pattern {
     let [old, new] = [from, to].map(Rule::layout);
     let first_state = Layout::States(2).plain_cell();
     let kept = if new.has_colours() { &[first_state] } else { new.live_cells() };

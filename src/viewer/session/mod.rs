@@ -20,20 +20,20 @@ use crate::host::{self, Instant};
 use crate::model::Move;
 use crate::source::Setup;
 
-/// For undo, and as much again for the boards that make stepping back quick.
+/// The budget for edits. Checkpoints have as much again.
 const HISTORY_BYTES: usize = 256 << 20;
 
-/// A checkpoint is worth taking once a replay would take this long,
+/// A checkpoint is taken once a replay would take this long, and `REPLAY_TO_CHECKPOINT` times as long as the last
+/// checkpoint took.
 const SHORTEST_REPLAY: Duration = Duration::from_millis(40);
-/// and this many times as long as the last checkpoint took.
 const REPLAY_TO_CHECKPOINT: u32 = 20;
 
-/// A generation, and a number that changes whenever the cells may have in any other way.
+/// A generation, and a revision that changes whenever anything but stepping may have changed the cells.
 pub type Stamp = (u64, u64);
 
 pub struct Session<L: Runnable> {
     pub run: Run<L>,
-    /// As it was asked for, which may be `auto`.
+    /// The backend that the user chose, which may be `auto`.
     pub backend: Backend,
     pub partner: Option<Partner<L>>,
     pub notes: Notes,
@@ -86,12 +86,11 @@ impl<L: Editable> Session<L> {
         self.saved_version = self.timeline.version();
     }
 
-    /// For a board that came with edits, which are in no file.
     pub fn mark_unsaved(&mut self) {
         self.saved_version = u64::MAX;
     }
 
-    /// Whether a partner, if there is one, has reached the same generation or need not.
+    /// False only while a partner in lockstep is at another generation.
     pub fn is_in_step(&self) -> bool {
         self.is_racing()
             || self
@@ -104,14 +103,14 @@ impl<L: Editable> Session<L> {
         self.partner.as_ref().is_some_and(Partner::races)
     }
 
-    /// The board as it stands, with the moves still to come, from which a run can be started apart.
+    /// A copy of the board, with the moves still to come, from which a separate run can be started.
     pub async fn fork(&mut self) -> Result<Setup<L>> {
         let board = self.run.snapshot().await?;
         Ok(self.setup_of(board))
     }
 
-    /// A board from which stepping alone leads to `generation`, with its script. If the last edit
-    /// was made later than that, it is the board as it was last edited.
+    /// A board from which stepping alone leads to `generation`, with its moves. If the last edit was made after
+    /// `generation`, returns the board as it was last edited.
     pub async fn fork_before(&mut self, generation: u64) -> Result<Setup<L>> {
         let edited = self.timeline.last_edited();
         let wanted = self.timeline.at(generation).max(edited);
@@ -120,12 +119,14 @@ impl<L: Editable> Session<L> {
         }
         let checkpoint = self.timeline.checkpoint_before(wanted);
         if !self.timeline.has_room_for(checkpoint.board.bytes()) {
-            return Err(Fault::limit("this board is too large to be replayed"));
+            return Err(Fault::limit(
+                "this board is too large for its past generations to be replayed",
+            ));
         }
         let board = if checkpoint.moment.edits == edited.edits {
             checkpoint.board.clone()
         } else {
-            let board = self.replay_apart(edited).await?;
+            let board = self.board_at(edited).await?;
             self.timeline.add_checkpoint(board.clone());
             board
         };
@@ -141,7 +142,7 @@ impl<L: Editable> Session<L> {
         Ok(())
     }
 
-    /// Does a moment's work towards generation `goal`.
+    /// Does a few milliseconds of work towards generation `goal`.
     pub async fn advance(&mut self, goal: u64) -> Result<()> {
         let began = Instant::now();
         let first = self.generation();
@@ -158,7 +159,7 @@ impl<L: Editable> Session<L> {
         Ok(())
     }
 
-    /// Sets out for another moment. It is reached by advancing to its generation.
+    /// Starts going to another moment. The caller then advances to that moment's generation.
     pub async fn seek(&mut self, to: Moment) -> Result<()> {
         self.catch_up().await?;
         while self.timeline.made > to.edits && self.generation() <= to.generation {
@@ -170,7 +171,7 @@ impl<L: Editable> Session<L> {
                 Change::World { before, after } => Change::World { before: after, after: before },
                 ref flips @ Change::Flips(_) => flips.clone(),
             };
-            self.make(&reversed).await?;
+            self.apply(&reversed).await?;
             self.timeline.made -= 1;
         }
         if !self.timeline.leads(self.now(), to) {
@@ -180,16 +181,16 @@ impl<L: Editable> Session<L> {
         self.replay_due_edits().await
     }
 
-    /// Says whether older edits had to be forgotten to make room.
+    /// Returns whether older edits had to be forgotten to make room.
     pub async fn edit(&mut self, gesture: u64, edit: L::Edit) -> Result<bool> {
         let mut changes = L::changes(edit, &mut self.run).await?;
         changes.retain(|change| !matches!(change, Change::Flips(flips) if flips.is_empty()));
         for change in changes {
-            self.make(&change).await?;
+            self.apply(&change).await?;
             self.timeline.record(self.generation(), gesture, change);
         }
         let Some(moment) = self.timeline.overflow() else { return Ok(false) };
-        let board = self.replay_apart(moment).await?;
+        let board = self.board_at(moment).await?;
         self.timeline.start_from(Checkpoint { moment, board });
         Ok(true)
     }
@@ -203,8 +204,8 @@ impl<L: Editable> Session<L> {
         Ok(())
     }
 
-    /// Moves to the CPU, if the board is on a GPU. If that has failed, the board is rebuilt from its
-    /// history. Gives the generation that it was at, which may have to be reached again.
+    /// Moves to the CPU, if the board is on a GPU. If the GPU has failed, the board is rebuilt from its history.
+    /// Returns the generation that the board was at, which may have to be reached again.
     pub async fn leave_gpu(&mut self) -> Result<u64> {
         let now = self.now();
         self.partner = None;
@@ -253,8 +254,8 @@ impl<L: Editable> Session<L> {
         Ok(())
     }
 
-    /// The board at an earlier moment, with ours left as it is.
-    async fn replay_apart(&self, to: Moment) -> Result<L> {
+    /// The board at an earlier moment, replayed in a separate run.
+    async fn board_at(&self, to: Moment) -> Result<L> {
         let from = self.timeline.checkpoint_before(to);
         let mut run = self.start(&self.backend, &from.board).await?;
         for edit in (from.moment.edits..to.edits).map(|index| self.timeline.edit(index)) {
@@ -273,13 +274,13 @@ impl<L: Editable> Session<L> {
         while let Some(due) =
             self.timeline.pending().filter(|edit| edit.generation == self.generation())
         {
-            self.make(&due.change.clone()).await?;
+            self.apply(&due.change.clone()).await?;
             self.timeline.made += 1;
         }
         Ok(())
     }
 
-    async fn make(&mut self, change: &Change<L>) -> Result<()> {
+    async fn apply(&mut self, change: &Change<L>) -> Result<()> {
         self.catch_up().await?;
         self.revision += 1;
         match change {
@@ -297,7 +298,7 @@ impl<L: Editable> Session<L> {
         Ok(())
     }
 
-    /// A race starts again from the leader's board.
+    /// Brings the partner to the main run's generation. A race starts again from the main run's board.
     async fn catch_up(&mut self) -> Result<()> {
         let Some(partner) = &mut self.partner else { return Ok(()) };
         if partner.races() {
@@ -322,7 +323,7 @@ impl<L: Editable> Session<L> {
         Box::pin(Run::start(backend, board, &self.moves_after(board))).await
     }
 
-    /// The user may have made the board smaller than its script expects.
+    /// The scripted moves still to come, less any that are off a board that the user has made smaller.
     fn moves_after(&self, board: &L) -> Vec<Move<L::Cell>> {
         let is_to_come = |next: &&Move<L::Cell>| {
             next.generation > board.generation() && L::locate(board.world(), next.cell).is_ok()
@@ -338,7 +339,7 @@ impl<L: Editable> Session<L> {
         if has_room {
             self.timeline.add_checkpoint(self.run.snapshot().await?);
         }
-        // Asking empties a GPU's queue, so a board that is too large is seldom asked again.
+        // Measuring a board drains the GPU's queue, so one that is too large is seldom measured again.
         let least = if has_room { SHORTEST_REPLAY } else { 50 * SHORTEST_REPLAY };
         self.until_checkpoint = least.max(began.elapsed() * REPLAY_TO_CHECKPOINT);
         Ok(())

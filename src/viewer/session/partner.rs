@@ -1,10 +1,9 @@
 //! A second engine beside the first, which is checked against it: in lockstep, or in a race.
 //!
-//! The two take turns between the window's frames, so that each is timed alone. In lockstep the one
-//! that is behind has the turn, and every cell is compared before a frame is shown. In a race the
-//! one that has had less time does, so they draw apart. Each then stops at the same *marks*, two
-//! for each doubling of the run, for a fingerprint of its cells, which is compared once the other
-//! has passed that mark too.
+//! The two take turns between the window's frames, so that each is timed alone. In lockstep the engine that is behind
+//! has the turn, and every cell is compared before a frame is shown. In a race the engine that has had less time has
+//! the turn, so their generations diverge. Each then stops at the same *marks*, two for each doubling of the run, for a
+//! fingerprint of its cells, which is compared once the other has passed that mark too.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -16,18 +15,18 @@ use crate::model::Pattern;
 use crate::study::compare::{differences, fingerprint};
 use crate::study::timing::{STEADY, timed};
 
-/// Long enough that waiting for a GPU at its end costs little.
+/// Long enough that waiting for a GPU at the end of a turn costs little.
 const TURN: Duration = Duration::from_millis(10);
 
 /// If turns are shorter than this in the mean, a rate is mostly latency.
 const SHORTEST_TIMED_TURN: Duration = Duration::from_millis(1);
 
 /// A rate is that of about the last second of an engine's own time.
-const MEMORY: Duration = Duration::from_secs(1);
+const RATE_WINDOW: Duration = Duration::from_secs(1);
 
 const FIRST_MARK: u64 = 64;
 
-/// How a comparison stands.
+/// The result of a comparison so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Verdict {
     pub engines: [EngineKind; 2],
@@ -35,10 +34,10 @@ pub struct Verdict {
     pub rates: [f64; 2],
     /// Whether both have had enough work for their rates to mean something.
     pub is_steady: bool,
-    /// How many times as fast as the second the first is, once both can be timed. A board may grow
-    /// or settle, so in a race this is of their times to the verified generation.
+    /// The first engine's speed over the second's, once both can be timed. A board may grow or settle, so a race
+    /// compares their times to the verified generation.
     pub speedup: Option<f64>,
-    /// In a race, where each has got to.
+    /// In a race, each engine's generation.
     pub race: Option<[u64; 2]>,
     /// The last generation at which every cell was seen to be equal.
     pub verified: Option<u64>,
@@ -65,9 +64,9 @@ struct Work {
 
 struct Race {
     start: u64,
-    /// All the time that each has had.
+    /// Each engine's total stepping time.
     times: [Duration; 2],
-    /// The fingerprint and the time at each mark that only one has passed.
+    /// The fingerprint and the time at each mark that only one engine has passed.
     passed: BTreeMap<u64, (u128, Duration)>,
     times_to_verified: [Duration; 2],
     failed_mark: Option<u64>,
@@ -81,7 +80,7 @@ impl Verdict {
 
 impl Work {
     fn add(&mut self, generations: u64, time: Duration) {
-        let kept = MEMORY.div_duration_f64(self.time).min(1.0);
+        let kept = RATE_WINDOW.div_duration_f64(self.time).min(1.0);
         self.generations = self.generations * kept + generations as f64;
         self.turns = self.turns * kept + 1.0;
         self.time = self.time.mul_f64(kept) + time;
@@ -101,7 +100,7 @@ impl Race {
 }
 
 impl<L: Runnable> Partner<L> {
-    /// `run` is at the leader's generation.
+    /// `run` must be at the generation of the leader, which is the session's own run.
     pub fn new(run: Run<L>, races: bool) -> Self {
         let race = races.then(|| Race {
             start: run.generation(),
@@ -123,7 +122,7 @@ impl<L: Runnable> Partner<L> {
         self.race.is_some()
     }
 
-    /// Gives one of the two a turn. The leader does not go past `goal`.
+    /// Gives one of the two engines a turn. The leader does not go past `goal`.
     pub async fn advance(&mut self, leader: &mut Run<L>, goal: u64) -> Result<()> {
         let (side, goal) = match &self.race {
             None if self.run.generation() < leader.generation() => (1, leader.generation()),
@@ -135,7 +134,7 @@ impl<L: Runnable> Partner<L> {
         let run = if side == 0 { leader } else { &mut self.run };
         let first = run.generation();
         let mark = self.race.as_ref().map(|race| race.mark_after(first));
-        // A page's other work is no part of either's time.
+        // Yield first, so that a web page's other work is not timed.
         yield_now().await;
         let turn = async {
             let began = Instant::now();

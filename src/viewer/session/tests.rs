@@ -7,7 +7,7 @@ use crate::engine::gpu::UPLOADED;
 use crate::model::{
     Board, Colour, Flip, Orientation, Pattern, Point, Rect, Rule, Size, Space, World,
 };
-use crate::testing::{self, *};
+use crate::testing::*;
 
 fn session(board: Board, backend: Backend, budget: usize) -> Session<Board> {
     Session::with_budget(Setup::new("test", board), backend, budget).wait().unwrap()
@@ -26,11 +26,8 @@ fn seek(session: &mut Session<Board>, to: Moment) -> Board {
 }
 
 fn edited(rle: &str, edit: Edit) -> Result<Pattern> {
-    let mut session = session(
-        board(Space::sized(20, 20, "absorb")?, cells(rle)),
-        Backend::on(gpu()),
-        HISTORY_BYTES,
-    );
+    let board = board(Space::sized(20, 20, "absorb")?, cells(rle));
+    let mut session = session(board, Backend::on(gpu()), HISTORY_BYTES);
     session.edit(0, edit).wait()?;
     Ok(session.run.board().wait()?.pattern)
 }
@@ -51,24 +48,17 @@ fn each_edit_changes_just_what_it_says() {
     ] {
         assert_eq!(edited("ABD!", edit.clone()), Ok(cells(wanted)), "{edit:?}");
     }
-    assert!(
-        edited("ABD!", moved(Orientation::default(), at(9, 0)))
-            .unwrap_err()
-            .to_string()
-            .contains("outside the board")
-    );
+    let error = edited("ABD!", moved(Orientation::default(), at(9, 0))).unwrap_err();
+    assert!(error.to_string().contains("outside the board"));
     let region = Size::new(10, 10).centred();
     let filled =
         edited("A!", Edit::Fill { region, colour: Colour::CYAN, seed: 1 }).unwrap().census();
-    assert!(
-        filled.bounds == Some(region)
-            && filled.population.red == 0
-            && (30..70).contains(&filled.population.green)
-    );
+    assert_eq!((filled.bounds, filled.population.red), (Some(region), 0));
+    assert!((30..70).contains(&filled.population.green));
 }
 
 #[derive(Clone, Debug)]
-enum Deed {
+enum Operation {
     Run(u64),
     Back(u64),
     Paint(Point),
@@ -78,17 +68,17 @@ enum Deed {
     Checkpoint,
 }
 
-fn deeds() -> impl Strategy<Value = Vec<Deed>> {
-    let deed = prop_oneof![
-        3 => (1..20_u64).prop_map(Deed::Run),
-        1 => (1..20_u64).prop_map(Deed::Back),
-        3 => points(8).prop_map(Deed::Paint),
-        1 => Just(Deed::ChangeRule),
-        2 => Just(Deed::Undo),
-        2 => Just(Deed::Redo),
-        2 => Just(Deed::Checkpoint),
+fn operations() -> impl Strategy<Value = Vec<Operation>> {
+    let operation = prop_oneof![
+        3 => (1..20_u64).prop_map(Operation::Run),
+        1 => (1..20_u64).prop_map(Operation::Back),
+        3 => points(8).prop_map(Operation::Paint),
+        1 => Just(Operation::ChangeRule),
+        2 => Just(Operation::Undo),
+        2 => Just(Operation::Redo),
+        2 => Just(Operation::Checkpoint),
     ];
-    prop::collection::vec(deed, 1..40)
+    prop::collection::vec(operation, 1..40)
 }
 
 proptest! {
@@ -96,52 +86,52 @@ proptest! {
 
     /// The model keeps the board before and after every edit, and steps with the reference engine.
     #[test]
-    fn any_walk_through_history_shows_the_board_that_was_there(deeds in deeds()) {
+    fn any_walk_through_history_shows_the_board_that_was_there(operations in operations()) {
         let first = soup_board(20, 20, "wrap");
         let mut session = session(first.clone(), Backend::cpu(), HISTORY_BYTES);
         let mut now = first.clone();
         let mut done = Vec::<[Board; 2]>::new();
         let mut undone = Vec::new();
-        for (gesture, deed) in (0..).zip(deeds) {
+        for (gesture, operation) in (0..).zip(operations) {
             let before = now.clone();
             let timeline = &session.timeline;
-            let to = match deed {
-                Deed::Run(count) => {
+            let to = match operation {
+                Operation::Run(count) => {
                     now = stepped(&Backend::Reference, &now, count);
                     Some(timeline.at(now.generation))
                 }
-                Deed::Back(count) => {
+                Operation::Back(count) => {
                     let generation = now.generation.saturating_sub(count);
                     undone.extend(done.split_off(done.partition_point(|[_, after]| after.generation <= generation)).into_iter().rev());
                     let from = done.last().map_or(&first, |[_, after]| after);
                     now = stepped(&Backend::Reference, from, generation - from.generation);
                     Some(timeline.at(generation))
                 }
-                Deed::Undo => {
+                Operation::Undo => {
                     undone.extend(done.pop().inspect(|[before, _]| now = before.clone()));
                     timeline.undone()
                 }
-                Deed::Redo => {
+                Operation::Redo => {
                     done.extend(undone.pop().inspect(|[_, after]| now = after.clone()));
                     timeline.redone()
                 }
-                Deed::Checkpoint => session.take_checkpoint().wait().map(|()| None).unwrap(),
-                Deed::Paint(cell) => {
+                Operation::Checkpoint => session.take_checkpoint().wait().map(|()| None).unwrap(),
+                Operation::Paint(cell) => {
                     let colour = now.pattern.get(cell) ^ Colour::YELLOW;
                     now.pattern.set(cell, colour);
                     session.edit(gesture, Edit::Paint(vec![cell], colour)).wait().map(|_| None).unwrap()
                 }
-                Deed::ChangeRule => {
+                Operation::ChangeRule => {
                     now.world.rule = if now.world.rule == Rule::CONWAY { "B36/S23".parse().unwrap() } else { Rule::CONWAY };
                     session.edit(gesture, Edit::World { world: now.world, cropped: false }).wait().map(|_| None).unwrap()
                 }
             };
-            if matches!(deed, Deed::Paint(_) | Deed::ChangeRule) {
+            if matches!(operation, Operation::Paint(_) | Operation::ChangeRule) {
                 done.push([before, now.clone()]);
                 undone.clear();
             }
             let to = to.unwrap_or(session.now());
-            prop_assert_eq!(&seek(&mut session, to), &now, "after {:?}", deed);
+            prop_assert_eq!(&seek(&mut session, to), &now, "after {:?}", operation);
             prop_assert_eq!(session.has_unsaved_edits(), !done.is_empty());
         }
     }
@@ -164,10 +154,8 @@ fn history_stays_within_its_budget_by_forgetting_the_oldest_edits() {
     let mut session = session(board(Space::INFINITE, Pattern::default()), Backend::cpu(), 20_000);
     let mut forgot = false;
     for x in 0..40 {
-        forgot |= session
-            .edit(x as u64, Edit::Paint(vec![Point::new(x, 0)], Colour::RED))
-            .wait()
-            .unwrap();
+        let paint = Edit::Paint(vec![Point::new(x, 0)], Colour::RED);
+        forgot |= session.edit(x as u64, paint).wait().unwrap();
         session.take_checkpoint().wait().unwrap();
     }
     let mut left = 40;
@@ -201,21 +189,16 @@ fn a_partner_follows_edits_and_replays_and_shows_a_difference() {
     let back = session.timeline.at(30);
     seek(&mut session, back);
     let Session { run, partner: Some(partner), .. } = &mut session else { panic!("no partner") };
-    assert_eq!(
-        partner.verify(run).wait().map(|verdict| (verdict.verified, verdict.differing)),
-        Ok((Some(30), 0))
-    );
+    let verdict = partner.verify(run).wait().unwrap();
+    assert_eq!((verdict.verified, verdict.differing), (Some(30), 0));
     partner.run.flip(&cells("B!")).wait().unwrap();
-    assert_eq!(
-        (partner.verify(run).wait().unwrap().differing, &partner.differences),
-        (1, &cells("B!"))
-    );
+    assert_eq!(partner.verify(run).wait().unwrap().differing, 1);
+    assert_eq!(partner.differences, cells("B!"));
 }
 
 #[test]
 fn editing_one_cell_of_a_16384_board_uploads_one_tile() {
-    let mut session =
-        session(testing::soup_board(16384, 16384, "wrap"), Backend::on(gpu()), HISTORY_BYTES);
+    let mut session = session(soup_board(16384, 16384, "wrap"), Backend::on(gpu()), HISTORY_BYTES);
     let cell = Point::new(1000, -2000);
     let loaded = UPLOADED.get();
     let colour = session.run.get(cell).wait().unwrap() ^ Colour::WHITE;

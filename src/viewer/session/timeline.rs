@@ -1,12 +1,12 @@
-//! A board's past. Life is deterministic, so that is only the user's edits, and a few boards from
-//! which to replay them. Stepping back, reset, undo and redo are all a replay.
+//! A board's history. Life is deterministic, so the history is only the user's edits, and a few checkpoints from which
+//! to replay them. Stepping back, reset, undo and redo are all a replay.
 
 use crate::engine::Runnable;
 use crate::model::Pattern;
 
 #[derive(Clone)]
 pub enum Change<L: Runnable> {
-    /// The planes of each cell that change. Making it twice takes it back.
+    /// The planes of each cell that change. Applying it twice undoes it.
     Flips(Pattern),
     World {
         before: L::World,
@@ -19,7 +19,7 @@ pub struct Record<L: Runnable> {
     /// The edits of one gesture are undone together.
     pub gesture: u64,
     pub change: Change<L>,
-    /// No other edit has this, so it tells whether the board is as it was saved.
+    /// Unique to this edit, so it tells whether the board is as it was saved.
     serial: u64,
 }
 
@@ -45,11 +45,11 @@ struct Jump {
 pub struct Timeline<L: Runnable> {
     /// In the order of their generations. Those beyond `wanted` can be redone.
     edits: Vec<Record<L>>,
-    /// How many the board has had.
+    /// How many of the edits have been applied to the board.
     pub made: usize,
-    /// How many it should have, once a replay reaches them.
+    /// How many edits the board should have, once a replay reaches them.
     pub wanted: usize,
-    /// Those that can be undone, and those that can be redone, each with the next one last.
+    /// The jumps that can be undone and redone, each as a stack.
     jumps: Vec<Jump>,
     undone_jumps: Vec<Jump>,
     /// The first is the start, which is outside the budget.
@@ -58,7 +58,7 @@ pub struct Timeline<L: Runnable> {
     budget: usize,
     edit_bytes: usize,
     serials: u64,
-    /// Of the last edit that has been forgotten.
+    /// The serial of the last edit that has been forgotten.
     first_serial: u64,
 }
 
@@ -118,7 +118,7 @@ impl<L: Runnable> Timeline<L> {
         self.at(self.edits[..self.wanted].last().map_or(0, |edit| edit.generation))
     }
 
-    /// Notes a move back in time. One that goes on from the last is undone together with it.
+    /// Records a jump back in time. Consecutive jumps are undone together.
     pub fn note_jump(&mut self, from: Moment, to: Moment) {
         if to < from {
             let earlier = self.jumps.pop_if(|last| last.to == from);
@@ -149,20 +149,20 @@ impl<L: Runnable> Timeline<L> {
         jump.map(|jump| jump.to).or_else(|| self.redone())
     }
 
-    /// Just before the last gesture.
+    /// The moment just before the last gesture.
     pub fn undone(&self) -> Option<Moment> {
         let gesture =
             self.edits[..self.wanted].chunk_by(|a, b| a.gesture == b.gesture).next_back()?;
         Some(Moment { generation: gesture[0].generation, edits: self.wanted - gesture.len() })
     }
 
-    /// Just after the next gesture.
+    /// The moment just after the next gesture.
     pub fn redone(&self) -> Option<Moment> {
         let gesture = self.edits[self.wanted..].chunk_by(|a, b| a.gesture == b.gesture).next()?;
         Some(Moment { generation: gesture.last()?.generation, edits: self.wanted + gesture.len() })
     }
 
-    /// The gestures that are undone or redone, in that order, on the way to having so many `edits`.
+    /// The gestures that are undone or redone, in order, on the way to having this many `edits`.
     pub fn gestures_until(&self, edits: usize) -> Vec<u64> {
         let between = &self.edits[edits.min(self.wanted)..edits.max(self.wanted)];
         let mut gestures: Vec<u64> = between.iter().map(|edit| edit.gesture).collect();
@@ -185,7 +185,7 @@ impl<L: Runnable> Timeline<L> {
         usable.max_by_key(|checkpoint| checkpoint.moment).unwrap_or(&self.checkpoints[0])
     }
 
-    /// Notes an edit that has just been made. What could have been redone no longer can.
+    /// Records an edit that has just been made, and drops whatever could have been redone.
     pub fn record(&mut self, generation: u64, gesture: u64, change: Change<L>) {
         self.edit_bytes -= self.edits.drain(self.made..).map(|edit| edit.bytes()).sum::<usize>();
         self.checkpoints.retain(|checkpoint| checkpoint.moment.edits <= self.made);
@@ -222,7 +222,7 @@ impl<L: Runnable> Timeline<L> {
         }
     }
 
-    /// If the edits are over their budget, a moment from which the rest are well within it.
+    /// If the edits are over their budget, a moment after which the edits are well within it.
     pub fn overflow(&self) -> Option<Moment> {
         let mut left = Some(self.edit_bytes).filter(|&bytes| bytes > self.budget)?;
         let last = self.edits.iter().position(|edit| {

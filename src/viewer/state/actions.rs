@@ -33,7 +33,7 @@ pub enum Action {
     Shots,
     ZoomIn,
     ZoomOut,
-    /// By an eighth of the view, rightwards and downwards.
+    /// Scrolls right and down, in eighths of the view.
     Scroll(i8, i8),
     Decompose,
     Symbols,
@@ -99,15 +99,15 @@ pub struct Binding {
 }
 
 impl Binding {
-    /// The one that is shown, if it has any.
+    /// The key that menus show, or an empty string.
     pub fn key(&self) -> &'static str {
         self.own_keys().next().unwrap_or_default()
     }
 
-    /// A page leaves these to the browser, or has no say in them.
+    /// The keys that work on this platform. A web page cannot or should not take the browser's shortcuts.
     pub fn own_keys(&self) -> impl Iterator<Item = &'static str> {
-        const BROWSERS: [&str; 6] = ["Ctrl+N", "Ctrl+Shift+N", "Ctrl+Q", "Ctrl+R", "F5", "F11"];
-        self.keys.iter().copied().filter(|key| !(IS_PAGE && BROWSERS.contains(key)))
+        const RESERVED: [&str; 6] = ["Ctrl+N", "Ctrl+Shift+N", "Ctrl+Q", "Ctrl+R", "F5", "F11"];
+        self.keys.iter().copied().filter(|key| !(IS_PAGE && RESERVED.contains(key)))
     }
 }
 
@@ -124,8 +124,8 @@ const fn bind(
 pub const MENUS: [(&str, &[Binding]); 5] = [
     ("File", &[
         bind(Action::Gallery, "Gallery", &["G"], "Choose one of the built-in scenarios"),
-        bind(Action::Library, "Library", &["Ctrl+L"], "Pick up a well-known figure, to stamp on the board"),
-        bind(Action::Rules, "Rules…", &["Ctrl+Shift+L"], "Choose another rule for the board, by its picture"),
+        bind(Action::Library, "Library", &["Ctrl+L"], "Choose a well-known pattern to stamp on the board"),
+        bind(Action::Rules, "Rules…", &["Ctrl+Shift+L"], "Choose another rule, from previews"),
         bind(Action::Studio, "Studio", &["Ctrl+F"], "Make a fractal"),
         bind(Action::New, "New", &["Ctrl+N"], "Start with an empty board"),
         bind(Action::NewSoup, "New soup…", &["Ctrl+Shift+N"], "Start with a random board of any size"),
@@ -135,13 +135,13 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
         bind(Action::TakePhoto, "Take a photograph…", &[], "Bring what the camera sees to life"),
         bind(Action::Save, "Save…", &["Ctrl+S"], "Save the board as it stands"),
         bind(Action::ExportPicture, "Export a picture…", &["Ctrl+E"], "Save the view, the board or the selection, at any size"),
-        bind(Action::ExportFilm, "Export a film…", &["Ctrl+Shift+E"], "Record what happens next, or a dive"),
-        bind(Action::Share, "Share…", &["Ctrl+U"], "Make a link to the board as it stands, or put it in another page"),
+        bind(Action::ExportFilm, "Export a film…", &["Ctrl+Shift+E"], "Record the coming generations, or a zoom down to single cells"),
+        bind(Action::Share, "Share…", &["Ctrl+U"], "Make a link to the board as it stands, or embed it in a web page"),
         bind(Action::Quit, "Quit", &["Ctrl+Q"], "Close the window"),
     ]),
     ("Edit", &[
         bind(Action::Undo, "Undo", &["Ctrl+Z", "Z"], "Go back to just before the last edit"),
-        bind(Action::Redo, "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"], "Make that edit again"),
+        bind(Action::Redo, "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"], "Make the last undone edit again"),
         bind(Action::Cut, "Cut", &["Ctrl+X"], "Copy the selection as RLE, and clear it"),
         bind(Action::Copy, "Copy", &["Ctrl+C"], "Copy the selection, or the board, as RLE"),
         bind(Action::Paste, "Paste", &["Ctrl+V", "V"], "Pick up a pattern from the clipboard; click to put it down"),
@@ -150,7 +150,7 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
         bind(Action::Clear, "Clear", &["Delete", "Backspace"], "Empty the selection"),
         bind(Action::Fill, "Fill at random", &["Ctrl+5"], "Fill the selection in the pen's colour; white gives all colours"),
         bind(Action::Recolour, "Recolour", &["Ctrl+K"], "Give the selection, or what is being pasted, the pen's colour"),
-        bind(Action::AdvanceSelection, "Advance the selection", &["Ctrl+Space"], "Make one generation of the selected cells alone"),
+        bind(Action::AdvanceSelection, "Advance the selection", &["Ctrl+Space"], "Step only the selected cells, by one generation"),
         bind(Action::FlipLeftRight, "Flip left to right", &["X"], "Mirror the selection, or what is being pasted"),
         bind(Action::FlipTopBottom, "Flip top to bottom", &["Y"], "Mirror the selection, or what is being pasted"),
         bind(Action::TurnRight, "Turn clockwise", &[">"], "Rotate the selection, or what is being pasted"),
@@ -160,33 +160,33 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
         bind(Action::Use(Tool::Line), "Line", &["/"], "Drag out a straight line"),
         bind(Action::Use(Tool::Rectangle), "Rectangle", &["O"], "Drag out the outline of a rectangle"),
         bind(Action::Use(Tool::Flood), "Flood", &["U"], "Fill a patch of one colour, within the selection or the view"),
-        bind(Action::Use(Tool::Erase), "Erase", &["E", "0"], "Empty cells"),
+        bind(Action::Use(Tool::Erase), "Erase", &["E", "0"], "Erase cells"),
         bind(Action::Use(Tool::Select), "Select", &["S", "F4"], "Drag out a selection, or drag it to move its cells"),
     ]),
     ("Run", &[
         bind(Action::RunOrPause, "Run", &["Enter"], "Run or pause"),
-        bind(Action::Step, "Step", &["Space"], "Make one step, or one generation of what is being pasted"),
-        bind(Action::Leap, "Leap", &["Tab"], "Make a second's worth of generations at once"),
+        bind(Action::Step, "Step", &["Space"], "Step the board, or what is being pasted"),
+        bind(Action::Leap, "Leap", &["Tab"], "Jump a second's worth of generations at once"),
         bind(Action::StepBack, "Back", &["B"], "Go back one step"),
         bind(Action::Reset, "Reset", &["Ctrl+R", "R"], "Go back to the board as it was last edited"),
         bind(Action::Faster, "Faster", &["+", "="], "Double the speed"),
         bind(Action::Slower, "Slower", &["-", "_"], "Halve the speed"),
-        bind(Action::TieSpeed, "Tie speed to zoom", &[";"], "Run faster as the view draws back, so that there is motion at every scale"),
+        bind(Action::TieSpeed, "Tie speed to zoom", &[";"], "Run faster as you zoom out, so that there is motion at every scale"),
         bind(Action::Compare, "Compare", &["C"], "Run the GPU and the CPU side by side, and check every cell"),
-        bind(Action::Race, "Race", &["Ctrl+Enter"], "Let the GPU and the CPU each run as fast as it can, and check their cells on the way"),
+        bind(Action::Race, "Race", &["Ctrl+Enter"], "Run the GPU and the CPU each at full speed, and check that they agree"),
         bind(Action::ExportReport, "Export a report…", &["Ctrl+Shift+Enter"], "Time the GPU and the CPU on boards of many sizes, and save a chart to post"),
-        bind(Action::Hint, "Hint", &["K"], "Shade each cell by what a move there would do to the population"),
-        bind(Action::Census, "Census", &["Ctrl+I"], "Name the selection, and list the objects that the board leaves"),
-        bind(Action::Search, "Soup search…", &["Ctrl+Shift+F"], "Run random soups by the thousand, and open what they leave"),
-        bind(Action::Predecessor, "Predecessor…", &["Ctrl+B"], "Find cells that become the selection, or the board"),
+        bind(Action::Hint, "Hint", &["K"], "Shade each cell by what adding or removing it would do to the population"),
+        bind(Action::Census, "Census", &["Ctrl+I"], "Identify the selection, and list the objects that the board settles into"),
+        bind(Action::Search, "Soup search…", &["Ctrl+Shift+F"], "Run random soups by the thousand, and open the objects found"),
+        bind(Action::Predecessor, "Predecessor…", &["Ctrl+B"], "Find a pattern that evolves into the selection, or the board"),
         bind(Action::Game, "Play the game", &["Ctrl+G"], "White against black, on a chessboard"),
     ]),
     ("View", &[
-        bind(Action::Fit, "Fit", &["F"], "Show all the life"),
+        bind(Action::Fit, "Fit", &["F"], "Show every live cell"),
         bind(Action::Follow, "Follow", &["T"], "Keep a moving pattern in view"),
-        bind(Action::Dive, "Dive", &["J"], "Fly from the whole figure down to single cells, and back; a running board goes on living"),
-        bind(Action::LivingDive, "Living dive", &["."], "Dive while time runs at the pace of the zoom"),
-        bind(Action::AddShot, "Add a shot", &[","], "Record this view and generation, for a film to ease to"),
+        bind(Action::Dive, "Dive", &["J"], "Zoom from the whole pattern down to single cells, and back; a running board keeps running"),
+        bind(Action::LivingDive, "Living dive", &["."], "Dive while the board runs, slowing as the view zooms in"),
+        bind(Action::AddShot, "Add a shot", &[","], "Record this view and generation as a keyframe of a film"),
         bind(Action::Shots, "Shots…", &[], "Time and caption the recorded shots, and film them"),
         bind(Action::ZoomIn, "Zoom in", &["]"], "The wheel zooms at the pointer"),
         bind(Action::ZoomOut, "Zoom out", &["["], "The wheel zooms at the pointer"),
@@ -195,11 +195,11 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
         bind(Action::Trails, "Trails", &["Q"], "Let moving life leave trails that fade"),
         bind(Action::Activity, "Heat map", &["9"], "Light up where things are still happening"),
         bind(Action::Looks, "Looks", &["8"], "Choose the palette, trails, glow and exposure"),
-        bind(Action::History, "History as a volume…", &["Ctrl+H"], "Stack the coming generations, and turn the stack about"),
-        bind(Action::Slice, "Slice", &["N"], "Show the slice at a volume's cut, to draw in; Page Up and Page Down move it"),
-        bind(Action::Grid, "Grid", &["L"], "Rule lines between large cells"),
-        bind(Action::Minimap, "Minimap", &["M"], "Show the whole board while the view leaves some out"),
-        bind(Action::Sidebar, "Sidebar", &["I"], "Show the figures and the world"),
+        bind(Action::History, "History as a volume…", &["Ctrl+H"], "Stack the coming generations in 3D, and rotate the stack"),
+        bind(Action::Slice, "Slice", &["N"], "Show one layer of a 3D board, to draw in; Page Up and Page Down move it"),
+        bind(Action::Grid, "Grid", &["L"], "Draw lines between cells when zoomed in"),
+        bind(Action::Minimap, "Minimap", &["M"], "Show a map of the whole board when part of it is out of view"),
+        bind(Action::Sidebar, "Sidebar", &["I"], "Show the populations, the rule and other settings"),
         bind(Action::FullScreen, "Full screen", &["F11"], "Fill the screen, or go back to a window"),
     ]),
     ("Help", &[
@@ -209,11 +209,15 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
 ];
 
 impl Action {
-    /// Whether it only moves through time or space, and so needs no panel and changes no cell.
+    /// Whether the action only moves through time or space, and so needs no panel and changes no cell.
     pub fn is_for_watching(self) -> bool {
         use Action::*;
-        matches!(self, RunOrPause | Step | Leap | StepBack | Reset | Faster | Slower)
-            || matches!(self, Fit | Follow | ZoomIn | ZoomOut | Scroll(..))
+        self.moves_in_time()
+            || matches!(self, Faster | Slower | Fit | Follow | ZoomIn | ZoomOut | Scroll(..))
+    }
+
+    pub(super) fn moves_in_time(self) -> bool {
+        matches!(self, Self::RunOrPause | Self::Step | Self::Leap | Self::StepBack | Self::Reset)
     }
 
     /// `key` is written as in [`MENUS`], with letters in capitals.
@@ -238,23 +242,11 @@ impl Action {
         bindings().find(|binding| binding.action == self)
     }
 
-    /// Whether holding its key down does it again.
+    /// Whether holding the action's key down repeats it.
     pub fn repeats(self) -> bool {
         use Action::*;
-        matches!(
-            self,
-            Step | AdvanceSelection
-                | Leap
-                | StepBack
-                | Faster
-                | Slower
-                | ZoomIn
-                | ZoomOut
-                | Scroll(..)
-                | MoveCut(_)
-                | Undo
-                | Redo
-        )
+        matches!(self, Step | AdvanceSelection | Leap | StepBack | Undo | Redo)
+            || matches!(self, Faster | Slower | ZoomIn | ZoomOut | Scroll(..) | MoveCut(_))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use crate::model::Population;
 
-/// Few enough for each generation to be told from the next.
+/// The length of the recent chart: short enough to tell each generation from the next.
 const RECENT: usize = 90;
 const MOST_POINTS: usize = 600;
 
-/// By generation.
+/// Populations, in order of generation.
 #[derive(Default)]
 pub struct Chart {
     pub recent: Vec<(u64, Population)>,
@@ -15,7 +15,7 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// Going back in time takes the chart back too.
+    /// Adds a point, and drops any that are not earlier than it.
     pub fn add(&mut self, generation: u64, population: Population) {
         for points in [&mut self.recent, &mut self.whole] {
             points.truncate(points.partition_point(|&(earlier, _)| earlier < generation));

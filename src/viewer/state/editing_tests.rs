@@ -2,6 +2,7 @@
 
 use tempfile::TempDir;
 
+use super::Action::*;
 use super::tests::{GLIDER, viewer, viewer_of};
 use super::*;
 use crate::model::{Board, Colour, Pattern, Point, Rect, Side, Size, Space, World};
@@ -16,15 +17,15 @@ fn at_origin(pattern: Pattern) -> Pattern {
 fn a_pattern_that_fits_a_new_size_is_centred_and_undo_puts_it_back() {
     let gun = Board::from_rle(include_str!("../../../scenarios/figures/gosper-gun.rle")).unwrap();
     let gun = at_origin(gun.pattern);
-    for (size, corner) in [("64x48", Point::new(-18, -4)), ("36x9", Point::new(-18, -4))] {
+    for size in ["64x48", "36x9"] {
         let mut viewer = viewer_of(board(Space::INFINITE, gun.clone()));
         viewer.change_world(WorldChange::Size(size.into()));
         let resized = viewer.board();
         assert_eq!(viewer.workspace.dialog, None);
         assert_eq!(resized.world.space.size(), size.parse().unwrap());
-        assert_eq!(resized.pattern, gun.clone().shifted(corner));
-        assert_eq!(viewer.after(&[Action::Undo]), board(Space::INFINITE, gun.clone()));
-        assert_eq!(viewer.after(&[Action::Redo]), resized);
+        assert_eq!(resized.pattern, gun.clone().shifted(Point::new(-18, -4)));
+        assert_eq!(viewer.after(&[Undo]), board(Space::INFINITE, gun.clone()));
+        assert_eq!(viewer.after(&[Redo]), resized);
     }
 }
 
@@ -59,19 +60,16 @@ fn what_is_cut_or_copied_is_pasted_in_its_own_colours_whatever_the_pen() {
         ("ABG!", Colour::WHITE, "ABG!"),
         ("GCB!", Colour::GREEN, "3B!"),
     ] {
-        for action in [Action::Cut, Action::Copy] {
+        for action in [Cut, Copy] {
             let mut viewer = viewer(rle);
             viewer.workspace.display.planes = planes;
             viewer.settle();
-            viewer.after(&[Action::Ink(Colour::BLUE), Action::SelectAll, action]);
+            viewer.after(&[Ink(Colour::BLUE), SelectAll, action]);
             let text = viewer.workspace.copied.take().unwrap();
             viewer.paste(text.replace('\n', "\r\n"));
             viewer.settle();
-            assert_eq!(
-                viewer.flat().editor.floating.take().unwrap().cells,
-                cells(pasted),
-                "{text}"
-            );
+            let floating = viewer.flat().editor.floating.take().unwrap();
+            assert_eq!(floating.cells, cells(pasted), "{text}");
         }
     }
 }
@@ -79,9 +77,9 @@ fn what_is_cut_or_copied_is_pasted_in_its_own_colours_whatever_the_pen() {
 #[test]
 fn cutting_twice_leaves_the_cells_on_the_clipboard() {
     let mut viewer = viewer(GLIDER);
-    assert!(viewer.after(&[Action::SelectAll, Action::Cut, Action::Cut]).pattern.is_empty());
+    assert!(viewer.after(&[SelectAll, Cut, Cut]).pattern.is_empty());
     assert_eq!(cells(&viewer.workspace.copied.take().unwrap()), cells(GLIDER));
-    viewer.after(&[Action::Copy]);
+    viewer.after(&[Copy]);
     assert_eq!(viewer.workspace.copied, None);
 }
 
@@ -92,27 +90,27 @@ fn undo_and_redo_take_the_selection_along_with_its_cells() {
         viewer.after(actions);
         viewer.flat().editor.selection.unwrap()
     };
-    let row = selection_after(&mut viewer, &[Action::SelectAll]);
-    let column = selection_after(&mut viewer, &[Action::TurnRight]);
+    let row = selection_after(&mut viewer, &[SelectAll]);
+    let column = selection_after(&mut viewer, &[TurnRight]);
     assert_eq!(column, Rect::new(Point::new(2, -2), Size::new(1, 5)));
     viewer.stroke((2, 0), (9, 0));
     let moved = column.shifted(Point::new(7, 0));
-    let advanced = selection_after(&mut viewer, &[Action::AdvanceSelection]);
+    let advanced = selection_after(&mut viewer, &[AdvanceSelection]);
     assert_eq!(advanced.size(), Size::new(3, 5));
     for wanted in [moved, column, row] {
-        assert_eq!(selection_after(&mut viewer, &[Action::Undo]), wanted);
+        assert_eq!(selection_after(&mut viewer, &[Undo]), wanted);
     }
-    assert_eq!(selection_after(&mut viewer, &[Action::Redo]), column);
-    assert_eq!(selection_after(&mut viewer, &[Action::Redo, Action::Redo]), advanced);
+    assert_eq!(selection_after(&mut viewer, &[Redo]), column);
+    assert_eq!(selection_after(&mut viewer, &[Redo, Redo]), advanced);
 }
 
 #[test]
 fn a_plain_picture_of_the_view_opens_as_the_board_however_the_window_shows_it() {
     let ways: [fn(&mut Viewer); 8] = [
         |_| (),
-        |viewer| viewer.act(Action::Decompose),
-        |viewer| viewer.act(Action::Symbols),
-        |viewer| viewer.act(Action::Trails),
+        |viewer| viewer.act(Decompose),
+        |viewer| viewer.act(Symbols),
+        |viewer| viewer.act(Trails),
         |viewer| viewer.workspace.display.planes = Colour::RED,
         |viewer| viewer.workspace.exports.sizes[0] = "1920x1080".into(),
         |viewer| viewer.flat().camera.fit(Size::new(1 << 30, 1 << 30).centred()),
@@ -125,11 +123,10 @@ fn a_plain_picture_of_the_view_opens_as_the_board_however_the_window_shows_it() 
         for (number, way) in ways.into_iter().enumerate() {
             let mut viewer = viewer_of(Board { world, ..soup.clone() });
             way(&mut viewer);
-            viewer.after(&[Action::ExportPicture]);
+            viewer.after(&[ExportPicture]);
             assert_eq!(viewer.workspace.exports.crop, Crop::View);
             viewer.workspace.exports.is_plain = true;
-            viewer.use_file(Purpose::Picture, &file);
-            viewer.settle();
+            viewer.save_now(Purpose::Picture, &file);
             let read = open(&file).unwrap().board.pattern;
             assert!(at_origin(read) == at_origin(soup.pattern.clone()), "way {number} in {world}");
             std::fs::remove_file(&file).unwrap();

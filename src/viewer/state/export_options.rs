@@ -13,7 +13,7 @@ use crate::model::{Look, Point, Rect, Size, Tiling};
 const LARGEST_PLAIN_VIEW: u128 = 1 << 24;
 
 impl Exports {
-    /// Finds what can be known to be wrong before a file is chosen.
+    /// Checks the choices as far as is possible before a file is chosen.
     pub fn check(&self, scene: &Scene, display: Display, purpose: Purpose) -> Result<()> {
         let kind = if let Purpose::Film(_, kind) = purpose { kind } else { Kind::Png };
         let Options { framing, look, timing, .. } = self.options(scene, display, kind.is_film())?;
@@ -21,7 +21,7 @@ impl Exports {
         if kind.is_film() { timing.check(kind) } else { Ok(()) }
     }
 
-    /// They look as the window does.
+    /// The options for an export that looks as the window does.
     pub fn options(&self, scene: &Scene, display: Display, is_film: bool) -> Result<Options> {
         if let Scene::Board(board) = scene
             && self.is_plain

@@ -14,14 +14,14 @@ pub enum Crop {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exports {
     pub crop: Crop,
-    /// As typed, for a picture and for a film. Blank leaves it to suit the cells.
+    /// The sizes of a picture and of a film, as typed. A blank size is chosen to suit the cells.
     pub sizes: [String; 2],
     /// Whether a picture is in pure colours and has no looks, so that it can be opened as a board.
     pub is_plain: bool,
     pub subject: Subject,
     pub is_live: bool,
     pub has_legend: bool,
-    /// The least margin of a picture of the whole, in percent.
+    /// The least margin of a picture of the whole board, in percent.
     pub margin: f32,
     pub format: Kind,
     pub timing: Timing,

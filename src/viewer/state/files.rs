@@ -11,21 +11,22 @@ use super::playing::Span;
 use super::purpose::Purpose;
 use super::scene::{Scene, SceneSlot};
 use super::workspace::{Dialog, Toast};
+use crate::engine::Backend;
 use crate::export::report::ReportFile;
 use crate::export::{Export, Kind, Options};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{Destination, Input};
 use crate::game::Game;
 use crate::host::{IS_PAGE, Instant};
-use crate::source::{DiveTarget, Opened, Request};
+use crate::source::{DiveTarget, Opened, Request, Setup};
 
-/// Something that would lose the board or the game.
+/// An action that would discard the board or the game.
 #[derive(Clone, Debug)]
 pub enum DestructiveAction {
     Quit,
     Open(Box<Link>),
     Game(Box<Game>),
-    /// Stacks so many generations into a volume.
+    /// Stacks this many generations into a volume.
     History(u64),
 }
 
@@ -34,14 +35,14 @@ pub struct Files {
     /// Whether names are typed in a dialog of our own, and not chosen in the system's.
     pub uses_own_dialogs: bool,
     folder: PathBuf,
-    /// What is waiting for unsaved work to be dealt with.
-    held_back: Option<DestructiveAction>,
-    /// Where to type a name after the system's dialog has given none, and what was waiting for it.
-    offer: Option<(Dialog, Option<DestructiveAction>)>,
+    /// The action that is waiting for the user to save or discard their work.
+    pending: Option<DestructiveAction>,
+    /// Our own dialog to offer after the system's has returned no name, and the action that was pending then.
+    fallback: Option<(Dialog, Option<DestructiveAction>)>,
     is_closing: bool,
     choosing: Option<Job<Choice>>,
     opening: Option<Job<Opening>>,
-    /// What to offer if that turns out not to fit.
+    /// A half-size link, to offer if the board that is opening does not fit.
     smaller: Option<Link>,
     writing: Vec<Writing>,
 }
@@ -53,11 +54,11 @@ struct Choice {
     own_dialog: Dialog,
 }
 
-/// A scene that is ready to go on show.
+/// A scene that has loaded, and is ready to be shown.
 struct Opening {
     scene: Scene,
     notices: Vec<String>,
-    /// What asked for it, and the last edit to the old board by then.
+    /// The action that opened the scene, and the old board's last edit at that time.
     action: DestructiveAction,
     last_edit: Option<u64>,
 }
@@ -80,10 +81,10 @@ impl Files {
         self.opening.is_some()
     }
 
-    /// Whether something is waiting for the user to save or discard their work.
+    /// Whether an action is waiting for the user to save or discard their work.
     #[cfg(target_family = "wasm")]
-    pub fn is_held_back(&self) -> bool {
-        self.held_back.is_some()
+    pub fn has_pending_action(&self) -> bool {
+        self.pending.is_some()
     }
 }
 
@@ -104,7 +105,7 @@ impl Viewer {
         self.files.is_closing && !self.workspace.jobs.must_be_waited_for()
     }
 
-    /// Asks first, if that would lose edits or moves.
+    /// Performs `action`, but asks first if that would lose edits or moves.
     pub fn attempt(&mut self, action: DestructiveAction) {
         let at_risk: &[SceneSlot] = match action {
             DestructiveAction::Quit => &[SceneSlot::Game, SceneSlot::Simulator],
@@ -114,30 +115,30 @@ impl Viewer {
         let unsaved = |&slot: &SceneSlot| {
             self.scene_in(slot).filter(|scene| scene.is_unsaved()).map(|scene| saving(scene))
         };
-        let Some(purpose) = at_risk.iter().find_map(unsaved) else { return self.go(action) };
+        let Some(purpose) = at_risk.iter().find_map(unsaved) else { return self.perform(action) };
         self.workspace.dialog = Some(Dialog::Unsaved(purpose));
-        self.files.held_back = Some(action);
+        self.files.pending = Some(action);
     }
 
-    /// Goes on with what was being asked about, now that the game or the board has been dealt with.
+    /// Resumes the pending action, once the game or the board has been saved or discarded.
     pub fn go_on(&mut self, settled: Purpose) {
         self.workspace.dialog = None;
-        let Some(action) = self.files.held_back.take() else { return };
+        let Some(action) = self.files.pending.take() else { return };
         match self.scene_in(SceneSlot::Game) {
             Some(Scene::Game(game)) if settled == Purpose::Game => {
                 game.mark_kept();
                 self.attempt(action);
             }
-            _ => self.go(action),
+            _ => self.perform(action),
         }
     }
 
     pub fn close_dialog(&mut self) {
         self.workspace.dialog = None;
-        self.files.held_back = None;
+        self.files.pending = None;
     }
 
-    /// A scenario's name, or a file.
+    /// Opens a scenario by its name, or a file.
     pub fn open(&mut self, source: PathBuf) {
         if Game::is_saved_at(&source) {
             return match Game::open(&source) {
@@ -148,7 +149,7 @@ impl Viewer {
         self.open_source(Request::of(source));
     }
 
-    /// A pattern, a picture or a scenario, which may be in memory.
+    /// Opens a pattern, a picture or a scenario, which may be in memory.
     pub fn open_source(&mut self, request: Request) {
         self.decoding = None;
         if !self.ask_about_picture(&request, false) {
@@ -162,7 +163,7 @@ impl Viewer {
         let game = input().is_some_and(Game::is_in).then(input).flatten().map(Game::read_from);
         match game {
             None => self.attempt(DestructiveAction::Open(link.into())),
-            Some(Err(fault)) => self.workspace.say(Err(link.blame(fault.into()))),
+            Some(Err(fault)) => self.workspace.say(Err(link.label_fault(fault.into()))),
             Some(Ok(game)) => {
                 self.attempt(DestructiveAction::Game(game.into()));
                 if let (Scene::Game(game), true) = (&mut self.scene, link.is_unsaved) {
@@ -172,7 +173,7 @@ impl Viewer {
         }
     }
 
-    /// A link to a board is followed, and a pattern is picked up.
+    /// Handles pasted text: follows a link to a board, or picks up a pattern.
     pub fn take_text(&mut self, text: String) {
         match (Link::within(&text), &mut self.scene) {
             (Some(Ok(link)), _) => self.follow(link),
@@ -186,7 +187,7 @@ impl Viewer {
         Some(self.scene_in(SceneSlot::Simulator)?.readout()?.last_edit)
     }
 
-    fn go(&mut self, action: DestructiveAction) {
+    fn perform(&mut self, action: DestructiveAction) {
         self.workspace.dialog = None;
         let launcher = self.workspace.launcher.clone();
         let last_edit = self.last_edit();
@@ -200,10 +201,9 @@ impl Viewer {
                 if let Some(Scene::Game(last)) = self.scene_in(SceneSlot::Game)
                     && let Some(file) = &last.file
                 {
-                    let notice = format!(
-                        "The last game stays in {}; this one is not being saved.",
-                        file.path().display()
-                    );
+                    let path = file.path().display();
+                    let notice =
+                        format!("The last game stays in {path}; this one is not being saved.");
                     self.workspace.say(Ok(notice));
                 }
                 self.show(Scene::Game(GameScene::new(*game, None).into()));
@@ -212,42 +212,34 @@ impl Viewer {
                 self.files.smaller = link.halved();
                 let label = format!("Opening {}", file_name(&link.request.source));
                 let open = async move |progress: &Progress| {
-                    let scene =
-                        link.open(&launcher, progress).await.map_err(|fault| link.blame(fault))?;
+                    let scene = link
+                        .open(&launcher, progress)
+                        .await
+                        .map_err(|fault| link.label_fault(fault))?;
                     Ok(Opening { scene, notices: progress.take_notices(), action, last_edit })
                 };
                 self.files.opening = Some(self.workspace.jobs.spawn(label, OnCancel::Drop, open));
             }
             (DestructiveAction::History(generations), Scene::Board(board)) => {
                 let title = format!("{}: its history", board.playing.readout.title);
+                let stack = async move |setup: Setup, backend: Backend, progress: &Progress| {
+                    let report =
+                        |done, total| progress.report(done, total).map(ControlFlow::Continue);
+                    let volume =
+                        Setup { title, ..setup }.history(&backend, generations, report).await?;
+                    let scene =
+                        launcher.scene(Opened::Volume(volume.into()), backend, true).await?;
+                    Ok(Opening { scene, notices: Vec::new(), action, last_edit })
+                };
                 let label = "Stacking the history";
-                let job = board.playing.fork(
-                    &mut self.workspace,
-                    label,
-                    OnCancel::Drop,
-                    async move |mut setup, backend, progress| {
-                        setup.title = title;
-                        let report = |done: u64, total: u64| {
-                            progress.report(done, total).map(ControlFlow::Continue)
-                        };
-                        let stacked = Opened::Volume(
-                            setup.history(&backend, generations, report).await?.into(),
-                        );
-                        Ok(Opening {
-                            scene: launcher.scene(stacked, backend, true).await?,
-                            notices: Vec::new(),
-                            action,
-                            last_edit,
-                        })
-                    },
-                );
-                self.files.opening = Some(job);
+                self.files.opening =
+                    Some(board.playing.fork(&mut self.workspace, label, OnCancel::Drop, stack));
             }
             (DestructiveAction::History(_), _) => {}
         }
     }
 
-    /// Asks through the system's dialog, or through our own.
+    /// Asks for a file's name, in the system's dialog or in our own.
     pub fn choose_file(&mut self, purpose: Purpose) {
         if IS_PAGE && purpose.reads() {
             self.workspace.wants_file = purpose == Purpose::Open;
@@ -256,15 +248,12 @@ impl Viewer {
         }
         let readout = self.scene_in(slot_for(purpose)).and_then(|scene| scene.readout());
         let title = readout.map_or("lifeplus", |readout| &readout.title);
-        let stem = title
-            .split('.')
-            .next()
-            .unwrap_or_default()
-            .replace(|c: char| !c.is_alphanumeric(), "-");
+        let stem = title.split('.').next().unwrap_or_default();
+        let stem = stem.replace(|c: char| !c.is_alphanumeric(), "-").to_lowercase();
         let name = match purpose {
             _ if purpose.reads() => PathBuf::new(),
-            Purpose::Film(_, Kind::Frames) => format!("{}-%04d.png", stem.to_lowercase()).into(),
-            _ => purpose.completed(Path::new(&stem.to_lowercase())),
+            Purpose::Film(_, Kind::Frames) => format!("{stem}-%04d.png").into(),
+            _ => purpose.completed(Path::new(&stem)),
         };
         let own_dialog =
             Dialog::Path { purpose, text: self.files.folder.join(&name).display().to_string() };
@@ -294,12 +283,12 @@ impl Viewer {
             Some(self.workspace.jobs.spawn("Choosing a file", OnCancel::Drop, ask));
     }
 
-    /// For a user whose system has shown no dialog.
+    /// Switches to our own dialog, for a user whose system has shown none.
     pub fn type_name_instead(&mut self) {
-        let Some((dialog, held_back)) = self.files.offer.take() else { return };
+        let Some((dialog, pending)) = self.files.fallback.take() else { return };
         self.workspace.dialog = Some(dialog);
         self.workspace.message = None;
-        self.files.held_back = held_back;
+        self.files.pending = pending;
         self.files.uses_own_dialogs = true;
     }
 
@@ -352,13 +341,10 @@ impl Viewer {
         let is_wanted = |scene: &&mut Scene| scene.slot() == slot_for(purpose);
         let job = match Some(&mut self.scene).filter(is_wanted).or(self.waiting.as_mut()) {
             Some(Scene::Board(board)) => board.export(workspace, &name, export()?, film),
-            Some(Scene::Volume(volume)) => volume.playing.export(
-                workspace,
-                &name,
-                export()?,
-                film.map(Span::Next),
-                DiveTarget::Anywhere,
-            ),
+            Some(Scene::Volume(volume)) => {
+                let span = film.map(Span::Next);
+                volume.playing.export(workspace, &name, export()?, span, DiveTarget::Anywhere)
+            }
             Some(Scene::Game(game)) => {
                 game.save(path)?;
                 workspace.say(Ok(format!("Saved {name}")));
@@ -367,18 +353,15 @@ impl Viewer {
             }
             None => return Ok(()),
         };
-        self.files.writing.push(Writing {
-            job,
-            path: path.into(),
-            has_cells: !Kind::of(path)?.is_picture(),
-        });
+        let has_cells = !Kind::of(path)?.is_picture();
+        self.files.writing.push(Writing { job, path: path.into(), has_cells });
         Ok(())
     }
 
-    /// Whatever was waiting for a save must not go ahead.
+    /// Reports a failed save, and drops any action that was waiting for it.
     fn writing_failed(&mut self, fault: Fault) {
         if fault.cause != Cause::Cancelled {
-            self.files.held_back = None;
+            self.files.pending = None;
             self.files.is_closing = false;
         }
         self.workspace.say(Err(fault));
@@ -387,9 +370,9 @@ impl Viewer {
     pub(super) fn refresh_files(&mut self) {
         match self.workspace.collect(&mut self.files.choosing) {
             Some(Choice { purpose, path: Some(path), .. }) => self.use_file(purpose, &path),
-            // The system says the same whether the user has cancelled or it has no dialog to show.
+            // The system gives the same answer whether the user has cancelled or it has no dialog to show.
             Some(Choice { own_dialog, .. }) => {
-                self.files.offer = Some((own_dialog, self.files.held_back.take()));
+                self.files.fallback = Some((own_dialog, self.files.pending.take()));
                 let text = Ok("No file was chosen.".into());
                 self.workspace.message =
                     Some(Toast { text, since: Instant::now(), offers_typing: true });
@@ -400,18 +383,18 @@ impl Viewer {
         let is_too_large = matches!(&opened, Some(Err(fault)) if matches!(fault.cause, Cause::Full | Cause::Limit));
         if let Some(link) = self.files.smaller.take_if(|_| is_too_large) {
             self.workspace.dialog = link.request.overrides.size.map(Dialog::Smaller);
-            self.files.held_back = Some(DestructiveAction::Open(link.into()));
+            self.files.pending = Some(DestructiveAction::Open(link.into()));
         }
         let is_offered = is_too_large && matches!(self.workspace.dialog, Some(Dialog::Smaller(_)));
         match opened.filter(|_| !is_offered).and_then(|opened| self.workspace.unless_failed(opened))
         {
-            // Edits that were made while it loaded have not been asked about.
+            // The user has not been asked about edits that were made while the scene loaded.
             Some(opening) if opening.last_edit != self.last_edit() => self.attempt(opening.action),
             Some(Opening { scene, notices, action, .. }) => {
                 self.show(scene);
                 if let DestructiveAction::Open(link) = action {
                     self.workspace.kept.settings.note_file(&link.request.source);
-                    self.arrive(*link);
+                    self.apply_link(*link);
                 }
                 self.workspace.message = None;
                 if !notices.is_empty() {
@@ -424,24 +407,18 @@ impl Viewer {
             match writing.job.outcome() {
                 None => self.files.writing.push(writing),
                 Some(Err(fault)) => self.writing_failed(fault),
-                Some(Ok(notices)) => {
-                    self.workspace.say(Ok([
-                        vec![format!("Saved {}", file_name(&writing.path))],
-                        notices,
-                    ]
-                    .concat()
-                    .join("\n")));
+                Some(Ok(mut notices)) => {
+                    notices.insert(0, format!("Saved {}", file_name(&writing.path)));
+                    self.workspace.say(Ok(notices.join("\n")));
                     if writing.has_cells {
                         self.workspace.kept.settings.note_file(&writing.path);
                     }
-                    // Only a file with the cells in it answers a question about unsaved edits, and
-                    // only if that has been answered by choosing to save.
-                    let held_back =
-                        self.files.held_back.take_if(|_| self.workspace.dialog.is_none());
-                    held_back
-                        .filter(|_| writing.has_cells)
-                        .into_iter()
-                        .for_each(|action| self.go(action));
+                    // The pending action goes ahead only if the file has the cells in it, and the dialog about unsaved
+                    // edits has been answered.
+                    let pending = self.files.pending.take_if(|_| self.workspace.dialog.is_none());
+                    if let Some(action) = pending.filter(|_| writing.has_cells) {
+                        self.perform(action);
+                    }
                 }
             }
         }

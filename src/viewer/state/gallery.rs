@@ -22,17 +22,10 @@ pub fn cards() -> Result<Vec<Card>> {
     let card = |(number, entry): (usize, &BuiltIn)| {
         let Summary { title, description, has_palette, .. } = entry.summary()?;
         let thumbnail = image::load_from_memory(entry.thumbnail)
-            .map_err(|cause| Fault::bug(format!("{}: {cause}", entry.name)))?;
+            .map_err(|cause| Fault::bug(format!("{}: {cause}", entry.name)))?
+            .into_rgb8();
         let BuiltIn { name, section, .. } = *entry;
-        Ok(Card {
-            number,
-            name,
-            section,
-            title,
-            description,
-            has_palette,
-            thumbnail: thumbnail.into_rgb8(),
-        })
+        Ok(Card { number, name, section, title, description, has_palette, thumbnail })
     };
     GALLERY.iter().enumerate().map(card).collect()
 }
@@ -56,13 +49,9 @@ mod tests {
             let wrong =
                 fresh.iter().zip(card.thumbnail.iter()).filter(|(a, b)| a.abs_diff(**b) > 8);
             if fresh.len() != card.thumbnail.len() || wrong.count() > fresh.len() / 500 {
-                let path = format!(
-                    "{}/scenarios/thumbnails/{}.png",
-                    env!("CARGO_MANIFEST_DIR"),
-                    card.name
-                );
                 if std::env::var_os("LIFEPLUS_REDRAW").is_some() {
-                    save_small(&fresh, &path);
+                    let root = env!("CARGO_MANIFEST_DIR");
+                    save_small(&fresh, &format!("{root}/scenarios/thumbnails/{}.png", card.name));
                 }
                 stale.push(card.name);
             }
@@ -70,7 +59,7 @@ mod tests {
         assert!(stale.is_empty(), "LIFEPLUS_REDRAW=1 draws these again: {stale:?}");
     }
 
-    /// A browser downloads them all, so only the commonest colour keeps all eight bits.
+    /// Saves a thumbnail compactly, since a browser downloads them all. Only the commonest colour stays exact.
     fn save_small(picture: &RgbImage, path: &str) {
         use image::codecs::png::{CompressionType, FilterType, PngEncoder};
         let mut counts = std::collections::BTreeMap::new();
@@ -82,13 +71,8 @@ mod tests {
         }
         let encoded = [FilterType::NoFilter, FilterType::Adaptive].map(|filter| {
             let mut png = Vec::new();
-            coarse
-                .write_with_encoder(PngEncoder::new_with_quality(
-                    &mut png,
-                    CompressionType::Best,
-                    filter,
-                ))
-                .unwrap();
+            let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Best, filter);
+            coarse.write_with_encoder(encoder).unwrap();
             png
         });
         std::fs::write(path, encoded.iter().min_by_key(|png| png.len()).unwrap()).unwrap();
@@ -97,11 +81,8 @@ mod tests {
     async fn thumbnail(name: &str) -> Result<RgbImage> {
         let setup = match Request::of(name).load(&[])? {
             Opened::Flat(setup) if setup.shows_history => {
-                setup
-                    .history(&Backend::cpu(), setup.run_length, |_, _| {
-                        Ok(ControlFlow::Continue(()))
-                    })
-                    .await?
+                let report = |_, _| Ok(ControlFlow::Continue(()));
+                setup.history(&Backend::cpu(), setup.run_length, report).await?
             }
             Opened::Flat(setup) => return flat_thumbnail(&setup).await,
             Opened::Volume(setup) => *setup,

@@ -11,8 +11,8 @@ use crate::format::Destination;
 use crate::game::{Army, Game, Player, Turn};
 use crate::host::{self, Instant};
 
-/// A reply that came sooner would hide the move before it.
-const SHORTEST_THOUGHT: Duration = Duration::from_millis(700);
+/// The computer waits at least this long, so that its move does not hide the one before.
+const SHORTEST_REPLY: Duration = Duration::from_millis(700);
 
 #[derive(Default)]
 pub struct GameScene {
@@ -24,7 +24,7 @@ pub struct GameScene {
     pub file: Option<Destination>,
     /// The moves that the user knows to be in a file, or has agreed to lose.
     kept: Vec<Turn>,
-    /// For the computer's move, or on a human's turn for a hint.
+    /// The job that finds the computer's move, or a hint on a human's turn.
     thinking: Option<Job<Turn>>,
 }
 
@@ -33,7 +33,7 @@ impl GameScene {
         Self { kept: game.turns().into(), game, file, ..Self::default() }
     }
 
-    /// A finished game, or one that no human has moved in, is not worth a question.
+    /// A finished game, or one that no human has moved in, is not worth asking about.
     pub fn is_unsaved(&self) -> bool {
         let game = &self.game;
         game.turns() != self.kept && game.ending().is_none() && game.last_human_turn().is_some()
@@ -51,27 +51,20 @@ impl GameScene {
         self.game.player() == Some(Player::Human)
     }
 
-    /// Does the action unless it is one for the viewer, and says whether that is the end of it.
+    /// Handles an action, and returns false if the viewer is still to handle it.
     pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
+        use Action::*;
         match action {
-            Action::Step => self.play(Turn::Pass, workspace),
-            Action::Undo | Action::StepBack if self.game.take_back() => self.changed(workspace),
-            Action::Hint if self.awaits_human() => self.think(Player::Human, workspace),
-            Action::New
-            | Action::Save
-            | Action::Game
-            | Action::Open
-            | Action::Share
-            | Action::FullScreen
-            | Action::Quit => {
-                return false;
-            }
+            Step => self.play(Turn::Pass, workspace),
+            Undo | StepBack if self.game.take_back() => self.changed(workspace),
+            Hint if self.awaits_human() => self.think(Player::Human, workspace),
+            New | Save | Action::Game | Open | Share | FullScreen | Quit => return false,
             _ => {}
         }
         true
     }
 
-    /// A human's move, if it is a human's turn.
+    /// Plays `turn`, if a human is to move.
     pub fn play(&mut self, turn: Turn, workspace: &mut Workspace) {
         if self.awaits_human() {
             self.make_turn(turn, workspace);
@@ -100,10 +93,9 @@ impl GameScene {
     /// Lets the computer move, if it is its turn.
     pub fn request_move(&mut self, workspace: &mut Workspace) {
         let computer = self.game.player().filter(|&player| player != Player::Human);
-        computer
-            .filter(|_| self.thinking.is_none())
-            .into_iter()
-            .for_each(|player| self.think(player, workspace));
+        if let Some(player) = computer.filter(|_| self.thinking.is_none()) {
+            self.think(player, workspace);
+        }
     }
 
     fn make_turn(&mut self, turn: Turn, workspace: &mut Workspace) {
@@ -129,7 +121,7 @@ impl GameScene {
         self.thinking = Some(workspace.jobs.spawn("Thinking", OnCancel::Drop, async move |_| {
             let turn = player.think(&game).await;
             if player != Player::Human {
-                host::sleep(SHORTEST_THOUGHT.saturating_sub(began.elapsed())).await;
+                host::sleep(SHORTEST_REPLY.saturating_sub(began.elapsed())).await;
             }
             Ok(turn)
         }));

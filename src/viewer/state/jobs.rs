@@ -1,4 +1,4 @@
-//! Slow work in the background. Whoever starts a job holds it, and dropping it calls it off.
+//! Slow work in the background. Whoever starts a job holds it, and dropping the job cancels it.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -14,18 +14,18 @@ use crate::ops::{self, Observer};
 use crate::viewer::player::Wake;
 use crate::viewer::wording::worded;
 
-/// What becomes of a job when the user wants it gone.
+/// What cancelling does to a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnCancel {
-    /// The user has not asked for it, and is not shown it.
+    /// The job is dropped. The user did not ask for it, and the status bar does not show it.
     DropSilently,
     Drop,
-    /// It is cancelled, but closing the window waits for it to tidy up.
+    /// The job is cancelled, but closing the window waits for it to tidy up.
     TidyUp,
     Finish,
 }
 
-/// How a job and the viewer hear of each other.
+/// The state that a job shares with the viewer.
 pub struct Progress {
     pub label: String,
     pub on_cancel: OnCancel,
@@ -119,8 +119,8 @@ impl Jobs {
         Self { all: Vec::new(), wake }
     }
 
-    /// A job that is done once an `outcome` comes, as from a player.
-    pub fn expect<T>(
+    /// Tracks work that is done elsewhere, as by a player, and ends when its `outcome` arrives.
+    pub fn track<T>(
         &mut self,
         label: impl Into<String>,
         on_cancel: OnCancel,
@@ -139,7 +139,7 @@ impl Jobs {
         Job { progress, outcome }
     }
 
-    /// Does `work` beside the viewer's own. Once it is cancelled, it is dropped where it next waits.
+    /// Runs `work` in the background. A cancelled job is dropped at its next await.
     pub fn spawn<T: Send + 'static>(
         &mut self,
         label: impl Into<String>,
@@ -147,7 +147,7 @@ impl Jobs {
         work: impl AsyncFnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Job<T> {
         let (sender, outcome) = flume::unbounded();
-        let job = self.expect(label, on_cancel, outcome);
+        let job = self.track(label, on_cancel, outcome);
         let progress = Arc::clone(&job.progress);
         let wake = Arc::clone(&self.wake);
         spawn(async move || {
@@ -171,7 +171,7 @@ impl Jobs {
     }
 }
 
-/// For a job that needs an answer from a player before it can begin.
+/// Waits for a player's reply.
 pub async fn await_reply<T>(reply: &Receiver<Result<T>>) -> Result<T> {
     reply.recv_async().await.unwrap_or_else(|_| Err(Fault::bug("the board did not answer")))
 }

@@ -30,7 +30,7 @@ pub struct Entry {
     pub item: Item,
     pub title: String,
     pub about: String,
-    /// An error is why there can be none.
+    /// None until drawn. An error says why there is no preview.
     pub preview: Option<Result<RgbImage>>,
 }
 
@@ -61,7 +61,7 @@ impl Library {
         Ok(())
     }
 
-    /// The folder that was browsed last, or else Golly's, or else the present one.
+    /// The folder that was browsed last, or else Golly's, or else the working directory.
     pub fn usual_folder(workspace: &Workspace) -> PathBuf {
         let gollys = GOLLY.map(|folder| Path::new(folder).join("Patterns"));
         let known = workspace.kept.settings.folder.clone().into_iter().chain(gollys);
@@ -78,10 +78,8 @@ impl Library {
             let path = found.map_err(unreadable)?.path();
             let title = words::printable(&path.file_name().unwrap_or_default().to_string_lossy());
             let extension = path.extension().unwrap_or_default();
-            let is_known = Purpose::Open
-                .extensions()
-                .iter()
-                .any(|known| extension.eq_ignore_ascii_case(known));
+            let known = Purpose::Open.extensions();
+            let is_known = known.iter().any(|known| extension.eq_ignore_ascii_case(known));
             let item = match path {
                 _ if title.starts_with('.') => continue,
                 _ if path.is_dir() => Item::Folder(path),
@@ -97,7 +95,7 @@ impl Library {
         Ok(())
     }
 
-    /// The places of the entries that have every word of the search, those with it in their title first.
+    /// The indices of the entries that contain every word of the search. Matches in the title come first.
     pub fn found(&self) -> Vec<usize> {
         let search = self.search.to_lowercase();
         let is_found = |&index: &usize| {
@@ -127,10 +125,11 @@ impl Library {
         }
     }
 
-    /// Draws the figures in `sight`, and starts on the first such file, unless one is being drawn.
-    pub fn draw_next(&mut self, sight: &[usize], workspace: &mut Workspace) {
+    /// Draws the previews of the `visible` figures. Unless a file's preview is under way, starts on the first visible
+    /// file that lacks one.
+    pub fn draw_next(&mut self, visible: &[usize], workspace: &mut Workspace) {
         const LARGEST_PREVIEWED: u64 = 4 << 20;
-        for &index in sight {
+        for &index in visible {
             if let Entry { item: Item::Figure(figure), preview: drawn @ None, .. } =
                 &mut self.entries[index]
             {
@@ -140,14 +139,14 @@ impl Library {
                     Some(board.map_err(Fault::from).and_then(|board| preview(&board, PREVIEW)));
             }
         }
-        let lacking = sight.iter().find_map(|&index| match &self.entries[index] {
+        let lacking = visible.iter().find_map(|&index| match &self.entries[index] {
             Entry { item: Item::File(path), preview: None, .. } => Some((index, path.clone())),
             _ => None,
         });
         let Some((index, path)) = lacking.filter(|_| self.drawing.is_none()) else { return };
         let job = workspace.jobs.spawn("Reading the folder", OnCancel::Drop, async move |_| {
             if path.metadata().is_ok_and(|about| about.len() > LARGEST_PREVIEWED) {
-                return Err(Fault::limit("it is too large for a preview"));
+                return Err(Fault::limit("this file is too large for a preview"));
             }
             preview(&Request::of(path).open(&[Backend::cpu()])?.board, PREVIEW)
         });

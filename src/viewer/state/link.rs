@@ -1,5 +1,5 @@
-//! What to open, and how to show it. As text, that is the part of an address after the `#`, whose
-//! keys `docs/browser.md` lists. Such text comes from anyone, so it can name no file.
+//! A link says what to open and how to show it. Its text is the part of an address after the `#`, whose keys
+//! `docs/browser.md` lists. That text is untrusted, so it must not be able to name a file.
 
 use std::path::PathBuf;
 
@@ -8,9 +8,9 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use glam::DVec2;
 
 use super::Viewer;
-use super::board::Sight;
+use super::board::VisibleArea;
 use super::scene::Scene;
-use super::workspace::Launcher;
+use super::workspace::{Display, Launcher};
 use crate::engine::{EngineKind, Runnable};
 use crate::fault::{Cause, Fault, Result};
 use crate::model::{Colour, Look, Palette, Point, Size};
@@ -23,7 +23,7 @@ use crate::viewer::messages::Control;
 use crate::viewer::speed::Speed;
 use crate::{parse, words};
 
-/// A link has just one of these keys.
+/// A link has at most one of these keys.
 const SOURCES: [&str; 4] = ["scenario", "rle", "soup", "board"];
 
 /// These keys are the source's options of the same names. No option that names a file may be among them.
@@ -45,7 +45,7 @@ const SOURCE_OPTIONS: [&str; 12] = [
 /// Other sites add keys that start with these to the addresses that they pass on.
 const TRACKING_KEYS: [&str; 3] = ["utm_", "fbclid", "gclid"];
 
-/// A notice names at most so many unknown keys.
+/// The most unknown keys that a notice names.
 const MOST_KEYS_NAMED: usize = 8;
 
 #[derive(Clone, Debug, Default)]
@@ -58,20 +58,19 @@ pub struct Link {
     pub motion: Option<Motion>,
     pub speed: Option<Speed>,
     pub step: Option<u64>,
-    /// In place of a scenario's own.
+    /// Overrides a scenario's palette.
     pub palette: Option<Palette>,
-    /// A link that was text says all of how the board is drawn. Any other leaves that as it is.
+    /// Always set in a link that was read from text. If unset, the current display is kept.
     pub drawing: Option<Drawing>,
-    pub sight: Option<Sight>,
+    pub area: Option<VisibleArea>,
     pub orbit: Option<Orbit>,
     pub cut: Option<Cut>,
     /// Whether the board has edits that are in no file.
     pub is_unsaved: bool,
     /// Whether the view follows the life.
     pub follows: bool,
-    /// The stop of the tour that it is the board of.
+    /// The index of the tour's stop, if the tour made this link.
     pub stop: Option<usize>,
-    /// The keys of its text that mean nothing here.
     pub unknown_keys: Vec<String>,
 }
 
@@ -79,7 +78,7 @@ pub struct Link {
 pub enum Motion {
     Paused,
     Running,
-    /// Even past the end of a scenario.
+    /// Running, even past the end of a scenario.
     Endless,
 }
 
@@ -117,9 +116,9 @@ impl Link {
         Self { request, ..Self::default() }
     }
 
-    /// `text` is what follows the `#`. With no source, it is of the scenario that is `usual`.
+    /// Parses what follows the `#`. Text with no source opens the scenario `usual`.
     pub fn read(text: &str, usual: &str) -> Result<Self> {
-        // What the text leaves out is the default, and not what the reader has chosen for other boards.
+        // An omitted key takes its default, and not the reader's choice for other boards.
         let mut link = Self {
             drawing: Some(Drawing::default()),
             step: Some(1),
@@ -130,20 +129,20 @@ impl Link {
         });
         let pairs = || form_urlencoded::parse(text.as_bytes());
         if pairs().filter(|(key, _)| SOURCES.contains(&&**key)).count() > 1 {
-            return Err(link.blame(Fault::input("it has more than one board")));
+            return Err(link.label_fault(Fault::input("it has more than one board")));
         }
-        // Other keys may change what the source has set.
+        // The source is read first, since other keys may change what it has set.
         let (source, rest): (Vec<_>, Vec<_>) =
             pairs().partition(|(key, _)| SOURCES.contains(&&**key));
         for (key, value) in source.into_iter().chain(rest) {
             link.set(&key, &value).map_err(|fault| {
-                link.blame(fault.at(format_args!("`{}`", words::printable(&key))))
+                link.label_fault(fault.at(format_args!("`{}`", words::printable(&key))))
             })?;
         }
         Ok(link)
     }
 
-    /// The link in some text, if that is the address of a board and nothing else.
+    /// Parses `text`, if it is the address of a board and nothing else.
     pub fn within(text: &str) -> Option<Result<Self>> {
         let (page, link) = text.trim().split_once('#')?;
         let is_address = ["http://", "https://"].iter().any(|start| page.starts_with(start));
@@ -153,20 +152,20 @@ impl Link {
             .then(|| Self::read(link, "empty"))
     }
 
-    /// The same at half of the size each way, if it is one of the huge scenarios, which suit any size.
+    /// This link at half the width and height, if it names one of the huge scenarios, which suit any size.
     pub fn halved(&self) -> Option<Self> {
         const SMALLEST: u64 = 512;
         let Request { source, contents, overrides, .. } = &self.request;
         let entry = built_in(source.to_str()?)
             .filter(|entry| entry.section == Section::Huge && contents.is_none())?;
         let size = overrides.size.or(entry.summary().ok()?.size)?;
-        let mut link = Self { sight: None, checkpoint: None, ..self.clone() };
+        let mut link = Self { area: None, checkpoint: None, ..self.clone() };
         link.request.overrides.size = Some(Size::new(size.width / 2, size.height / 2));
         (size.width.min(size.height) >= 2 * SMALLEST).then_some(link)
     }
 
-    /// Says of a fault that it is a link's, if this was text.
-    pub fn blame(&self, fault: Fault) -> Fault {
+    /// Marks an input fault as damage to the link, if the link was read from text.
+    pub fn label_fault(&self, fault: Fault) -> Fault {
         match fault.cause {
             Cause::Input if self.drawing.is_some() => fault.at("this link is damaged"),
             _ => fault,
@@ -175,7 +174,7 @@ impl Link {
 
     pub async fn open(&self, launcher: &Launcher, observer: &dyn Observer) -> Result<Scene> {
         let mut launcher = launcher.clone();
-        self.change(&mut launcher);
+        self.configure(&mut launcher);
         let backend = launcher.backend().await?;
         let backends = std::slice::from_ref(&backend);
         let mut opened = ops::open(&self.request, backends, observer).await?;
@@ -184,28 +183,27 @@ impl Link {
             None => None,
         };
         match &mut opened {
-            Opened::Flat(setup) => self.time(setup),
-            Opened::Volume(setup) => self.time(setup),
+            Opened::Flat(setup) => self.set_start(setup),
+            Opened::Volume(setup) => self.set_start(setup),
         }
         if !self.unknown_keys.is_empty() {
             let keys = self.unknown_keys.join(", ");
-            observer.notice(
-                format!("Life+ does not know these keys of the link, and ignores them: {keys}")
-                    .into(),
-            );
+            let notice =
+                format!("Life+ does not know these keys of the link, and ignores them: {keys}");
+            observer.notice(notice.into());
         }
         let stops = self.motion != Some(Motion::Endless);
         launcher.resumed_scene(opened, checkpoint, backend, stops).await
     }
 
-    fn change(&self, launcher: &mut Launcher) {
+    fn configure(&self, launcher: &mut Launcher) {
         launcher.engine = self.engine.unwrap_or(launcher.engine);
         launcher.speed =
             self.speed.or(self.drawing.map(|_| Speed::default())).unwrap_or(launcher.speed);
         launcher.step = self.step.unwrap_or(launcher.step);
     }
 
-    fn time<L: Runnable>(&self, setup: &mut Setup<L>) {
+    fn set_start<L: Runnable>(&self, setup: &mut Setup<L>) {
         setup.opens_at = self.generation.or(setup.opens_at);
         setup.opens_running =
             self.motion.map(|motion| motion != Motion::Paused).or(setup.opens_running);
@@ -257,13 +255,13 @@ impl Link {
             "decomposed" => drawing.decomposed = switch(value)?,
             "symbols" => drawing.symbols = switch(value)?,
             "grid" => drawing.grid = switch(value)?,
-            "view" => self.sight = Some(sight(value)?),
+            "view" => self.area = Some(parse_view(value)?),
             "follow" => self.follows = switch(value)?,
             "orbit" => self.orbit = Some(value.parse()?),
             "cut" => self.cut = Some(value.parse()?),
 
             "unsaved" => self.is_unsaved = switch(value)?,
-            // The page has seen to this.
+            // The page handles this key.
             "embed" => {}
             _ if TRACKING_KEYS.iter().any(|start| key.starts_with(start)) => {}
             _ if self.unknown_keys.len() < MOST_KEYS_NAMED => {
@@ -277,33 +275,28 @@ impl Link {
 }
 
 impl Viewer {
-    /// Shows the scene that has just opened as its link asks.
-    pub(super) fn arrive(&mut self, link: Link) {
+    /// Applies a link's view and look to the scene that it has just opened.
+    pub(super) fn apply_link(&mut self, link: Link) {
         let workspace = &mut self.workspace;
-        link.change(&mut workspace.launcher);
+        link.configure(&mut workspace.launcher);
         if let Some(Drawing { look, planes, decomposed, symbols, grid }) = link.drawing {
             if let Some(readout) = self.scene.readout_mut() {
                 readout.overruled_choice = Some(workspace.display.palette_choices);
             }
-            workspace.display = super::workspace::Display {
-                look,
-                planes,
-                decomposed,
-                symbols,
-                grid,
-                ..workspace.display
-            };
+            workspace.display =
+                Display { look, planes, decomposed, symbols, grid, ..workspace.display };
         }
         match &mut self.scene {
             Scene::Board(board) => {
                 board.palette = link.palette.or(board.palette);
-                link.sight.into_iter().for_each(|sight| board.camera.show(sight));
+                link.area.into_iter().for_each(|area| board.camera.show(area));
                 board.camera.follows = link.follows;
             }
             Scene::Volume(volume) => {
                 volume.palette = link.palette;
                 volume.orbits[0] = link.orbit.unwrap_or_default();
-                if let Some((cut, Ok(place))) = link.cut.map(|cut| (cut, cut.place(volume.size())))
+                if let Some(cut) = link.cut
+                    && let Ok(place) = cut.place(volume.size())
                 {
                     volume.cut_across(cut.axis);
                     volume.cut.1 = place;
@@ -312,7 +305,7 @@ impl Viewer {
             Scene::Game(_) => {}
         }
         if link.speed.is_none() {
-            self.take_scenarios_speed();
+            self.apply_scenario_speed();
         }
         link.stop.into_iter().for_each(|index| self.reach_stop(index));
         if link.is_unsaved {
@@ -321,12 +314,12 @@ impl Viewer {
         let name = link.request.source.to_str().unwrap_or_default();
         let is_built_in = ["soup", "empty"].contains(&name) || built_in(name).is_some();
         let Request { contents, rule_name, overrides, .. } = &link.request;
-        let is_whole = contents.is_none()
+        let is_portable = contents.is_none()
             && rule_name.is_none()
             && overrides.rule.is_none_or(|rule| rule.file().is_none());
         if let Some(readout) = self.scene.readout_mut() {
             readout.last_edit = if link.is_unsaved { readout.sent } else { 0 };
-            readout.origin = (is_built_in && is_whole).then(|| link.request.into());
+            readout.origin = (is_built_in && is_portable).then(|| link.request.into());
         }
     }
 }
@@ -342,20 +335,20 @@ fn scenario(name: &str) -> Result<PathBuf> {
 
 fn encoded_file(base64: &str) -> Result<Request> {
     let bytes = BASE64_URL_SAFE_NO_PAD.decode(base64);
-    bytes.map(in_memory).map_err(|_| Fault::input("some of it is missing or changed"))
+    bytes.map(in_memory).map_err(|_| Fault::input("some characters are missing or changed"))
 }
 
 fn in_memory(bytes: Vec<u8>) -> Request {
     Request { contents: Some(bytes.into()), ..Request::of("A shared board") }
 }
 
-/// A key alone is on.
+/// Parses a yes or a no. A key with no value means yes.
 fn switch(value: &str) -> Result<bool> {
     let name = |is_on: bool| if is_on { "yes" } else { "no" };
     Ok(value.is_empty() || parse::choose(value, "an answer", &[true, false], name)?)
 }
 
-fn sight(text: &str) -> Result<Sight> {
+fn parse_view(text: &str) -> Result<VisibleArea> {
     let read = || {
         let parts: Vec<&str> = text.split(',').collect();
         let ([x, y, across, down], within) = match parts[..] {
@@ -368,9 +361,11 @@ fn sight(text: &str) -> Result<Sight> {
         let middle = Point::new(x.parse().ok()?, y.parse().ok()?);
         let cells = DVec2::new(across.parse().ok()?, down.parse().ok()?);
         let is_near = |at: i64| at.unsigned_abs() <= crate::model::COORDINATE_LIMIT as u64;
-        let is_sound = cells.cmpgt(DVec2::ZERO).all() && cells.cmplt(DVec2::splat(1e21)).all();
-        (is_sound && within.abs().cmple(DVec2::ONE).all() && is_near(middle.x) && is_near(middle.y))
-            .then_some(Sight { middle, within, cells })
+        let is_valid = cells.cmpgt(DVec2::ZERO).all() && cells.cmplt(DVec2::splat(1e21)).all();
+        (is_valid && within.abs().cmple(DVec2::ONE).all() && is_near(middle.x) && is_near(middle.y))
+            .then_some(VisibleArea { middle, within, cells })
     };
-    read().ok_or_else(|| Fault::input("a view is its middle and its size, as in 0,0,160,90"))
+    read().ok_or_else(|| {
+        Fault::input("a view is its middle cell and its size in cells, as in 0,0,160,90")
+    })
 }

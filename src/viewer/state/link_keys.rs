@@ -6,18 +6,18 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use glam::DVec2;
 
-use super::board::Sight;
+use super::board::VisibleArea;
 use crate::model::{Look, Symmetry};
 use crate::source::Request;
 
-/// The text of a link, in the making.
+/// A builder of a link's text.
 #[derive(Clone, Default, PartialEq)]
 pub struct Keys(String);
 
 impl Keys {
     pub(super) fn add(&mut self, key: &str, value: impl Display) {
         let value: String = form_urlencoded::byte_serialize(value.to_string().as_bytes()).collect();
-        // These mean nothing after a `#`, and read better as they are.
+        // Commas and slashes need no escaping after a `#`, and read better without it.
         self.0 += &format!("&{key}={}", value.replace("%2C", ",").replace("%2F", "/"));
     }
 
@@ -68,14 +68,14 @@ impl Keys {
         self.add_switch("flat", look.is_flat, usual.is_flat);
     }
 
-    pub(super) fn add_sight(&mut self, sight: Option<Sight>) {
+    pub(super) fn add_view(&mut self, area: Option<VisibleArea>) {
         let short = |pair: DVec2| format!("{},{}", pair.x as f32, pair.y as f32);
-        let write = |Sight { middle, within, cells }: Sight| {
+        let write = |VisibleArea { middle, within, cells }: VisibleArea| {
             let within =
                 if within == DVec2::ZERO { String::new() } else { format!(",{}", short(within)) };
             format!("{},{},{}{within}", middle.x, middle.y, short(cells))
         };
-        self.add_some("view", sight.map(write));
+        self.add_some("view", area.map(write));
     }
 
     /// The file comes last, so that a link which has been cut short fails its checksum.

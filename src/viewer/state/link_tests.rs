@@ -2,13 +2,15 @@
 
 use glam::{DVec2, UVec2};
 
+use super::Action::*;
 use super::tests::{GLIDER, viewer, viewer_of};
 use super::*;
 use crate::Palette;
 use crate::engine::Backend;
 use crate::fault::Result;
-use crate::model::{Board, Colour, ColourLaw, Density, Point, Space, World};
+use crate::model::{Board, Colour, ColourLaw, Density, Point, World};
 use crate::testing::*;
+use crate::viewer::session::Edit;
 
 fn following(text: &str) -> Viewer {
     followed_in(viewer(GLIDER), text)
@@ -30,7 +32,7 @@ fn link(viewer: &mut Viewer, sharing: Sharing) -> Result<String> {
     std::iter::repeat_with(|| job.outcome()).flatten().next().unwrap()
 }
 
-fn said(viewer: &Viewer) -> String {
+fn error_shown(viewer: &Viewer) -> String {
     viewer.workspace.message.as_ref().unwrap().text.clone().unwrap_err().to_string()
 }
 
@@ -44,9 +46,7 @@ fn a_link_restores_the_board_its_world_its_look_and_the_view() {
         Look { glow: 0.35, exposure: -1.5, margin: 3.0, is_flat: true, ..Look::default() };
     first.workspace.display.planes = Colour::CYAN;
     first.set_speed(Speed(7));
-    [Action::Trails, Action::Activity, Action::Decompose, Action::Grid, Action::Step]
-        .into_iter()
-        .for_each(|action| first.act(action));
+    [Trails, Activity, Decompose, Grid, Step].into_iter().for_each(|action| first.act(action));
     let camera = &mut first.flat().camera;
     camera.look(camera.view.anchored(Point::new(-9, 4), DVec2::new(320.0, 240.0), 1.0 / 16.0));
 
@@ -73,10 +73,7 @@ fn what_a_source_makes_is_named_and_an_edit_keeps_the_moves_to_come() {
         assert_eq!(link(&mut following(named), Sharing::WithOthers).unwrap(), named);
     }
     let mut edited = following("scenario=chessboard&generation=2&run=no");
-    edited
-        .flat()
-        .playing
-        .edit(crate::viewer::session::Edit::Paint(vec![Point::new(3, 3)], Colour::RED));
+    edited.flat().playing.edit(Edit::Paint(vec![Point::new(3, 3)], Colour::RED));
     let text = link(&mut edited, Sharing::ForLater).unwrap();
     let mut restored = following(&text);
     assert!(text.contains("&move=4%3A") && restored.scene.is_unsaved(), "{text}");
@@ -89,8 +86,8 @@ fn what_a_source_makes_is_named_and_an_edit_keeps_the_moves_to_come() {
 
 #[test]
 fn a_game_has_a_link() {
-    let mut first = viewer_of(board(Space::INFINITE, cells(GLIDER)));
-    [Action::Game, Action::Step].into_iter().for_each(|action| first.act(action));
+    let mut first = viewer(GLIDER);
+    [Game, Step].into_iter().for_each(|action| first.act(action));
     let text = link(&mut first, Sharing::WithOthers).unwrap();
     assert_eq!(following(&text).game().game.turns(), first.game().game.turns());
     assert_eq!(first.game().game.turns().len(), 2);
@@ -99,12 +96,8 @@ fn a_game_has_a_link() {
 #[test]
 fn a_board_that_is_too_large_for_a_link_says_so_and_is_still_kept() {
     let mut viewer = viewer_of(soup_board(600, 600, "wrap"));
-    assert!(
-        link(&mut viewer, Sharing::WithOthers)
-            .unwrap_err()
-            .to_string()
-            .contains("too large for a link")
-    );
+    let refusal = link(&mut viewer, Sharing::WithOthers).unwrap_err();
+    assert!(refusal.to_string().contains("too large for a link"));
     assert_eq!(following(&link(&mut viewer, Sharing::ForLater).unwrap()).board(), viewer.board());
 }
 
@@ -123,7 +116,7 @@ fn a_damaged_link_says_what_is_wrong_and_leaves_the_board() {
         (reads_a_file, "cannot read files"),
     ]) {
         let mut viewer = following(text);
-        assert!(said(&viewer).contains(words), "{text}: {}", said(&viewer));
+        assert!(error_shown(&viewer).contains(words), "{text}: {}", error_shown(&viewer));
         assert_eq!(viewer.board().pattern, cells(GLIDER));
     }
 }
@@ -156,14 +149,10 @@ fn a_link_shows_the_senders_defaults_and_the_next_board_has_the_readers_palette_
     reader.set_speed(Speed::UNLIMITED);
     reader.set_step(9);
     let mut reader = followed_in(reader, &text);
-    let palette = |viewer: &mut Viewer| {
-        let display = viewer.workspace.display;
-        viewer.flat().look(display).palette
-    };
-    assert_eq!(palette(&mut reader), Palette::VIVID);
+    assert_eq!(reader.look().palette, Palette::VIVID);
     assert_eq!(reader.pace(), (Speed::default(), 1));
-    reader.after(&[Action::New]);
-    assert_eq!(palette(&mut reader), ember);
+    reader.after(&[New]);
+    assert_eq!(reader.look().palette, ember);
 }
 
 #[test]
@@ -189,19 +178,17 @@ fn a_history_opens_at_its_links_generation_and_stays_a_history() {
     for sharing in [Sharing::WithOthers, Sharing::ForLater] {
         let mut opened = following(&link(&mut stacked, sharing).unwrap());
         assert_eq!(opened.status().census.population.any, 5 * 5);
-        opened.act(Action::RunOrPause);
+        opened.act(RunOrPause);
         opened.settle();
-        assert_eq!(
-            (opened.status().generation, opened.status().census.population.any),
-            (9, 10 * 5)
-        );
+        assert_eq!(opened.status().generation, 9);
+        assert_eq!(opened.status().census.population.any, 10 * 5);
     }
 }
 
 #[test]
 fn a_kept_board_comes_back_at_its_generation_and_reset_goes_to_the_drawing() {
     let mut first = viewer("b2o$2o$bo!");
-    first.after(&[Action::Step, Action::Ink(Colour::RED)]);
+    first.after(&[Step, Ink(Colour::RED)]);
     first.stroke((9, 9), (15, 9));
     let drawing = first.board();
     first.scene.control(Control::GoTo(1500));
@@ -210,8 +197,8 @@ fn a_kept_board_comes_back_at_its_generation_and_reset_goes_to_the_drawing() {
     assert_eq!(second.board(), first.board());
     // A second reload loses nothing either.
     let mut third = following(&link(&mut second, Sharing::ForLater).unwrap());
-    assert_eq!(third.after(&[Action::StepBack]), stepped(&Backend::cpu(), &drawing, 1498));
-    assert_eq!(third.after(&[Action::Reset]), drawing);
+    assert_eq!(third.after(&[StepBack]), stepped(&Backend::cpu(), &drawing, 1498));
+    assert_eq!(third.after(&[Reset]), drawing);
     assert!(third.scene.is_unsaved());
 }
 
@@ -223,10 +210,10 @@ fn a_kept_soup_goes_on_from_its_checkpoint_and_reset_goes_to_its_start() {
     let text = link(&mut first, Sharing::ForLater).unwrap();
     // With another seed, only the checkpoint can give the same board.
     assert_eq!(following(&format!("{text}&seed=77")).board(), first.board());
-    assert_eq!(following(&text).after(&[Action::Reset]), start);
+    assert_eq!(following(&text).after(&[Reset]), start);
 }
 
-/// The warmth and the age of each cell that has any, from the last replay.
+/// The trail strength and the age of each cell that has either, from the last replay.
 fn replayed(viewer: &mut Viewer) -> Vec<(Point, Density)> {
     viewer.settle();
     let memory = viewer.flat().frames.replayed.take().unwrap().bins.unwrap();
@@ -250,8 +237,8 @@ fn a_paused_link_has_its_trails_ages_and_activity() {
         assert_eq!(replayed(&mut second), trail, "{look}");
         assert_eq!(second.board().pattern, glider);
 
-        first.after(&[Action::Step]);
-        first.after(&[Action::StepBack]);
+        first.after(&[Step]);
+        first.after(&[StepBack]);
         assert_eq!(replayed(&mut first), trail, "{look}");
     }
 }

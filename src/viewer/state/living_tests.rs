@@ -1,4 +1,4 @@
-//! Pictures that are opened, living dives, shots, and the tour's words.
+//! Pictures that are opened, living dives, shots, and the tour's text.
 
 use super::tests::{GLIDER, viewer};
 use super::*;
@@ -23,23 +23,17 @@ fn fly(viewer: &mut Viewer) -> Vec<u64> {
 fn a_living_dive_takes_a_fractal_back_and_reaches_its_own_generation_at_the_bottom() {
     let mut viewer = viewer(GLIDER);
     viewer.set_engine(EngineKind::Auto);
-    viewer.open("fractal-small".into());
-    viewer.settle();
+    viewer.open_now("fractal-small");
     viewer.flat().camera.resize(glam::UVec2::new(320, 240));
     viewer.act(Action::LivingDive);
     viewer.settle();
-    let display = viewer.workspace.display;
-    assert!(viewer.flat().look(display).afterglow);
+    assert!(viewer.look().afterglow);
     let generations = fly(&mut viewer);
-    assert!(
-        generations.is_sorted()
-            && generations[0] < 3100
-            && generations[generations.len() - 1] > 3900,
-        "{generations:?}"
-    );
+    let (first, last) = (generations[0], generations[generations.len() - 1]);
+    assert!(generations.is_sorted() && first < 3100 && last > 3900, "{generations:?}");
     assert!(generations[generations.len() / 2].abs_diff(3510) < 3);
     assert_eq!(viewer.status().generation, 3510);
-    assert!(!viewer.flat().look(display).afterglow);
+    assert!(!viewer.look().afterglow);
 }
 
 #[test]
@@ -48,20 +42,14 @@ fn speed_that_is_tied_to_the_zoom_takes_longer_steps_from_afar() {
     let mut step_back_from_5000 = |side: u64, toggles: bool| {
         viewer.flat().camera.fit(Size::new(side, side).centred());
         toggles.then(|| viewer.act(Action::TieSpeed));
-        viewer.scene.control(Control::GoTo(5000));
-        viewer.settle();
+        viewer.go_to(5000);
         viewer.act(Action::StepBack);
         viewer.settle();
         5000 - viewer.status().generation
     };
-    assert_eq!(
-        [
-            step_back_from_5000(100, true),
-            step_back_from_5000(40_000, false),
-            step_back_from_5000(40_000, true)
-        ],
-        [1, 128, 1]
-    );
+    assert_eq!(step_back_from_5000(100, true), 1);
+    assert_eq!(step_back_from_5000(40_000, false), 128);
+    assert_eq!(step_back_from_5000(40_000, true), 1);
 }
 
 #[test]
@@ -70,8 +58,7 @@ fn a_picture_is_previewed_as_its_likely_kind_and_opens_as_it_was_chosen() {
     let file = folder.path().join("sky.png");
     image::RgbImage::from_fn(240, 160, |x, y| [x as u8, y as u8, 200].into()).save(&file).unwrap();
     let mut viewer = viewer(GLIDER);
-    viewer.open(file.clone());
-    viewer.settle();
+    viewer.open_now(file.clone());
     viewer.settle();
     let form = viewer.picture_form.as_mut().unwrap();
     assert_eq!((form.choices.kind, &*form.choices.size), (PictureKind::Photo, "8192x5461"));
@@ -95,8 +82,7 @@ fn a_picture_is_previewed_as_its_likely_kind_and_opens_as_it_was_chosen() {
 
     std::fs::write(&file, &std::fs::read(&file).unwrap()[..200]).unwrap();
     viewer.act(Action::RunOrPause);
-    viewer.open(file);
-    viewer.settle();
+    viewer.open_now(file);
     assert!(viewer.workspace.dialog.is_none() && viewer.workspace.message.unwrap().text.is_err());
 }
 
@@ -120,15 +106,11 @@ fn recorded_shots_are_filmed_from_their_own_generations_and_read_back_from_a_sce
     viewer.flat().shots[1].caption.clear();
     viewer.act(Action::ExportFilm);
     viewer.workspace.exports.sizes[1] = "80x60".into();
-    viewer.use_file(Purpose::Film(0, Kind::Frames), &folder.path().join("%d.png"));
-    viewer.settle();
+    viewer.save_now(Purpose::Film(0, Kind::Frames), folder.path().join("%d.png"));
     for frame in [0, 59] {
         let picture = image::open(folder.path().join(format!("{frame}.png"))).unwrap().into_rgb8();
-        let lit: Vec<u32> = picture
-            .enumerate_pixels()
-            .filter(|(.., pixel)| pixel[0] > 100)
-            .map(|(x, ..)| x)
-            .collect();
+        let lit = picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 100);
+        let lit: Vec<u32> = lit.map(|(x, ..)| x).collect();
         assert!(!lit.is_empty() && lit.iter().all(|x| x.abs_diff(42) < 8), "{frame}: {lit:?}");
     }
     assert_eq!(viewer.status().generation, 40);
@@ -139,18 +121,16 @@ fn exporting_a_picture_leaves_the_windows_trails() {
     let folder = tempfile::tempdir().unwrap();
     let mut viewer = viewer(GLIDER);
     viewer.act(Action::Trails);
-    viewer.scene.control(Control::GoTo(40));
-    viewer.settle();
+    viewer.go_to(40);
     viewer.flat().frames.is_continuous = true;
     let revision = viewer.status().revision;
-    viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
-    viewer.settle();
+    viewer.save_now(Purpose::Picture, folder.path().join("a.png"));
     assert!(folder.path().join("a.png").exists() && viewer.flat().frames.is_continuous);
     assert_eq!(viewer.status().revision, revision);
 }
 
 #[test]
-fn the_tours_words_are_only_ever_of_the_board_on_show() {
+fn the_tours_text_is_shown_only_with_its_own_board() {
     let mut viewer = viewer(GLIDER);
     viewer.follow(Link::read("scenario=empty&planes=red&symbols&step=64", "empty").unwrap());
     viewer.settle();
@@ -158,10 +138,8 @@ fn the_tours_words_are_only_ever_of_the_board_on_show() {
     assert_eq!(viewer.tour, None);
     viewer.until_open();
     let display = viewer.workspace.display;
-    assert_eq!(
-        (viewer.tour, display.planes.state(), display.symbols),
-        (Some(Tour::At(2)), 7, false)
-    );
+    assert_eq!(viewer.tour, Some(Tour::At(2)));
+    assert_eq!((display.planes.state(), display.symbols), (7, false));
     assert_eq!(viewer.workspace.launcher.step, 1);
 
     viewer.scene.control(Control::Pause);
@@ -190,7 +168,7 @@ fn a_huge_scenario_that_does_not_fit_is_offered_at_half_the_size_and_has_its_own
 
     viewer.follow(at("256x256"));
     viewer.until_open();
-    assert!(viewer.status().running && viewer.scene.readout().unwrap().pause_at.is_none());
+    assert!(viewer.status().running && viewer.readout().pause_at.is_none());
     assert_eq!(viewer.pace().0.rate(), 128);
     viewer.open("empty".into());
     viewer.until_open();

@@ -72,21 +72,21 @@ use crate::model::{Look, Shading};
 use crate::source::Request;
 use crate::viewer::wording::worded;
 
-/// What the command line has said of a window that is about to open.
+/// The command line's options for a window that is about to open.
 #[derive(Clone, Default)]
 pub struct Start {
     pub look: Look,
-    /// Without one, a new user is offered the tour.
+    /// With no request, a new user is offered the tour.
     pub request: Option<Request>,
 }
 
 pub struct Viewer {
     pub scene: Scene,
-    /// The game while a board or a volume is on show, and the other way round.
+    /// The scene of the slot that is not shown.
     waiting: Option<Scene>,
     pub workspace: Workspace,
     pub files: Files,
-    /// Empty until it is first opened.
+    /// Empty until the gallery is first opened.
     pub gallery: Vec<Card>,
     pub library: Library,
     pub presets: presets::Presets,
@@ -95,7 +95,7 @@ pub struct Viewer {
     pub tour: Option<Tour>,
     decoding: Option<Job<Option<picture_form::Decoded>>>,
     pub picture_form: Option<PictureForm>,
-    /// Gives the link that the user has asked for.
+    /// The job that makes the link which the user has asked for.
     sharing: Option<Job<String>>,
     is_resting: bool,
 }
@@ -120,7 +120,7 @@ impl Viewer {
         }
     }
 
-    /// Takes up the settings that were kept, and the command line's over them.
+    /// Loads the saved settings, and applies the command line's options over them.
     pub fn begin(&mut self, start: &Start) {
         let workspace = &mut self.workspace;
         workspace.kept = workspace.unless_failed(SettingsStore::load()).unwrap_or_default();
@@ -132,14 +132,14 @@ impl Viewer {
             Some(request) => {
                 workspace.kept.settings.note_file(&request.source);
                 self.ask_about_picture(request, true);
-                self.take_scenarios_speed();
+                self.apply_scenario_speed();
             }
             None if self.scene.slot() == SceneSlot::Game || workspace.kept.settings.welcomed => {}
             None => self.tour = Some(Tour::Offered),
         }
     }
 
-    /// Puts another scene on show, in place of the one of its kind.
+    /// Shows `scene`, and closes the scene that was in its slot.
     pub fn show(&mut self, scene: Scene) {
         let mut old = std::mem::replace(&mut self.scene, scene);
         if self.is_resting {
@@ -155,14 +155,14 @@ impl Viewer {
             new.hint.is_on = old.hint.is_on;
             new.hint.generations = old.hint.generations;
         }
-        // Its player may be in the middle of a save.
+        // The old scene is dropped in a job, since its player may be in the middle of a save.
         self.workspace.jobs.spawn("Closing", OnCancel::TidyUp, async move |_| {
             drop(old);
             Ok(())
         });
     }
 
-    /// Takes in the news from players and from jobs.
+    /// Handles the updates from players and the results of jobs.
     pub fn refresh(&mut self) {
         for scene in [&mut self.scene].into_iter().chain(&mut self.waiting) {
             scene.refresh(&mut self.workspace);
@@ -211,14 +211,12 @@ impl Viewer {
             Action::Tour => self.tour_to(0),
             Action::Studio => self.open_studio(),
             Action::Library | Action::Browse => {
+                let workspace = &mut self.workspace;
                 let listed = match action {
                     Action::Library => self.library.show_figures(),
-                    _ => self
-                        .library
-                        .show_folder(&Library::usual_folder(&self.workspace), &mut self.workspace),
+                    _ => self.library.show_folder(&Library::usual_folder(workspace), workspace),
                 };
-                self.workspace.dialog =
-                    self.workspace.unless_failed(listed).map(|()| Dialog::Library);
+                workspace.dialog = workspace.unless_failed(listed).map(|()| Dialog::Library);
             }
             Action::NewSoup => {
                 let world = self.flat_world().unwrap_or_default();
@@ -254,7 +252,7 @@ impl Viewer {
             Action::Share => self.sharing = self.share(self.scene.slot(), Sharing::WithOthers),
             Action::Help => self.workspace.dialog = Some(Dialog::Help),
             Action::Quit => self.attempt(DestructiveAction::Quit),
-            // The rest belong to another kind of scene.
+            // The other actions belong to another kind of scene.
             _ => {}
         }
     }
@@ -309,8 +307,8 @@ impl Viewer {
         self.scene.control(Control::Speed(speed));
     }
 
-    /// A scenario that has a speed of its own plays at that, and the user's waits for the next board.
-    fn take_scenarios_speed(&mut self) {
+    /// Applies the scenario's own speed, if any. The user's speed stays in the launcher for the next board.
+    fn apply_scenario_speed(&mut self) {
         if let Some(own) = self.scene.readout().and_then(|readout| readout.own_speed) {
             self.scene.control(Control::Speed(own));
         }
@@ -322,7 +320,7 @@ impl Viewer {
         self.scene.control(Control::StepSize(generations));
     }
 
-    /// Opens the dialog on what is most likely wanted.
+    /// Opens an export dialog, with the most likely crop and subject preselected.
     fn begin_export(&mut self, action: Action) {
         let exports = &mut self.workspace.exports;
         let board = if let Scene::Board(board) = &self.scene { Some(board) } else { None };
@@ -348,16 +346,13 @@ impl Viewer {
         });
     }
 
-    /// What is stepping the board, in words.
+    /// The engine's description, for the status bar.
     pub fn engine(&self) -> String {
-        let engine = self.scene.readout().map_or("", |readout| &readout.status.engine);
-        let is_cpu = self
-            .scene
-            .readout()
-            .is_some_and(|readout| readout.status.engine_kind == EngineKind::Cpu);
+        let Some(Readout { status, .. }) = self.scene.readout() else { return String::new() };
+        let is_cpu = status.engine_kind == EngineKind::Cpu;
         match self.workspace.launcher.adapters.reason_not_to_step().filter(|_| is_cpu) {
-            Some(reason) => format!("{reason}, so {engine}"),
-            None => engine.into(),
+            Some(reason) => format!("{reason}, so {}", status.engine),
+            None => status.engine.clone(),
         }
     }
 
@@ -366,18 +361,16 @@ impl Viewer {
         self.scene.control(Control::ChangeEngine(kind));
     }
 
-    /// Lets go of the old device. The window now draws on the one that `adapters` has open, if any.
+    /// Drops a lost device. The window goes on to draw on the device that `adapters` has open, if any.
     pub fn change_device(&mut self, adapters: AdapterChoice, loss: &Fault) {
         self.workspace.launcher.adapters = adapters;
         let launcher = self.workspace.launcher.clone();
         self.scenes().for_each(|scene| scene.change_device(&launcher));
-        self.workspace.say(Ok(format!(
-            "Your work is safe, and the CPU has taken over: {}",
-            worded(&loss.message)
-        )));
+        let loss = worded(&loss.message);
+        self.workspace.say(Ok(format!("Your work is safe, and the CPU has taken over: {loss}")));
     }
 
-    /// While nobody can see it, a board does no work.
+    /// Suspends or resumes the boards, which do no work while nobody can see them.
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
     pub fn rest(&mut self, is_unseen: bool) {
         self.is_resting = is_unseen;
@@ -388,13 +381,13 @@ impl Viewer {
         [&mut self.scene].into_iter().chain(&mut self.waiting)
     }
 
-    /// Whether or not it is on show.
+    /// The scene in `slot`, whether shown or not.
     fn scene_in(&mut self, slot: SceneSlot) -> Option<&mut Scene> {
         self.scenes().find(|scene| scene.slot() == slot)
     }
 }
 
-/// For seeds that the user has not chosen.
+/// A random seed.
 pub fn random() -> u64 {
     std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), web_time::SystemTime::now())
 }

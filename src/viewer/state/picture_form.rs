@@ -20,7 +20,7 @@ use crate::source::Request;
 /// The pixels of each of the two previews.
 pub const PICTURE_PREVIEW: UVec2 = UVec2::new(256, 192);
 
-/// The second preview is so many generations on.
+/// The generation of the second preview.
 pub const LATER: u64 = 100;
 
 /// A preview is made on a board of at most this size, so that it is quick. A photograph needs more
@@ -29,7 +29,6 @@ const LARGEST_PREVIEWED: Size = Size::new(768, 768);
 const LARGEST_PREVIEWED_PHOTO: Size =
     if IS_PAGE { Size::new(2048, 2048) } else { Size::new(3072, 3072) };
 
-/// What the user can change.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PictureChoices {
     pub kind: PictureKind,
@@ -37,12 +36,11 @@ pub struct PictureChoices {
     pub size: String,
     pub rule: String,
     pub law: ColourLaw,
-    /// These two are for a board.
+    /// `dither` and `invert` apply only to [`PictureKind::Board`].
     pub dither: bool,
     pub invert: bool,
 }
 
-/// A picture that has been decoded.
 pub struct Decoded {
     request: Request,
     /// Shrunk, if it is larger than any preview needs.
@@ -57,7 +55,7 @@ pub struct PictureForm {
     /// The choices that the newest preview is of, whether or not that has been made yet.
     previewed: Option<PictureChoices>,
     previewing: Option<Job<[RgbImage; 2]>>,
-    /// At the start and [`LATER`], or why the choices give no board.
+    /// The previews at generations 0 and [`LATER`], or why the choices give no board.
     pub preview: Option<Result<[RgbImage; 2]>>,
     /// How many previews there have been.
     pub previews: u64,
@@ -66,13 +64,11 @@ pub struct PictureForm {
 impl PictureForm {
     fn new(decoded: Decoded) -> Self {
         let Request { overrides, rule_name, .. } = &decoded.request;
+        let rule = rule_name.clone().or(overrides.rule.map(|rule| rule.to_string()));
         let choices = PictureChoices {
             kind: decoded.likely,
             size: String::new(),
-            rule: rule_name
-                .clone()
-                .or(overrides.rule.map(|rule| rule.to_string()))
-                .unwrap_or("Conway".into()),
+            rule: rule.unwrap_or("Conway".into()),
             law: overrides.law.unwrap_or_default(),
             dither: false,
             invert: false,
@@ -95,7 +91,7 @@ impl PictureForm {
         shown_name(self.decoded.request.source.file_name().unwrap_or_default().as_ref())
     }
 
-    /// Each kind brings the size that suits it.
+    /// Sets the kind, and a size that suits it.
     pub fn choose_kind(&mut self, kind: PictureKind) {
         let has_room = !IS_PAGE || host::memory() > 2 << 30;
         self.choices.kind = kind;
@@ -105,13 +101,13 @@ impl PictureForm {
         };
     }
 
-    /// The size of the picture's shape whose longer side is this, as it would be typed.
+    /// The picture's size, as it would be typed, when scaled so that its longer side is `side`.
     pub fn size_within(&self, side: u64) -> String {
         let Size { width, height } = fitted(self.decoded.pixels, Size::new(side, side));
         format!("{width}x{height}")
     }
 
-    /// It fails if the choices are not understood, or if their preview has failed.
+    /// Fails if the choices are invalid, or if their preview has failed.
     pub fn link(&self) -> Result<Link> {
         let request = self.request()?;
         Pattern::check_fill(request.overrides.size.unwrap_or_default(), "picture")?;
@@ -192,18 +188,16 @@ impl Request {
 }
 
 impl Viewer {
-    /// Starts to read a source for the dialog, if it is a picture, and says whether it is. If the
-    /// picture `is_open` as a board already, and looks like one, no dialog follows.
+    /// If the source is a picture, starts decoding it for the dialog and returns true. No dialog follows if the picture
+    /// `is_open` as a board already, and looks like one.
     pub(super) fn ask_about_picture(&mut self, request: &Request, is_open: bool) -> bool {
         if request.describes_picture() || request.picture_input().is_none() {
             return false;
         }
         let request = request.clone();
         let decode = async move |_: &Progress| {
-            let Some(picture) = request.picture_input().map(format::read_picture).transpose()?
-            else {
-                return Ok(None);
-            };
+            let Some(input) = request.picture_input() else { return Ok(None) };
+            let picture = format::read_picture(input)?;
             let pixels = UVec2::from(picture.dimensions());
             let likely = PictureKind::likely(&picture);
             let side = LARGEST_PREVIEWED.width as u32;

@@ -1,4 +1,4 @@
-//! The viewer's end of a board or a volume that is playing: what it has heard, and what it has asked.
+//! The viewer's handle on the player of a board or a volume: the commands sent, and the latest status received.
 
 use flume::Receiver;
 
@@ -23,7 +23,7 @@ use crate::words;
 pub struct Readout {
     pub title: String,
     pub description: String,
-    /// No two have the same.
+    /// When the board was opened, which identifies it.
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
     pub opened: Instant,
     pub pause_at: Option<u64>,
@@ -44,7 +44,7 @@ pub struct Readout {
     /// How many commands had been sent when the user last edited the board, or moved it in time.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub last_change: u64,
-    /// What it was opened from, if that is no file, and so gives the same board anywhere.
+    /// The request that opened the board, if it names no file and so gives the same board on any machine.
     pub origin: Option<Box<Request>>,
 }
 
@@ -59,7 +59,7 @@ impl Readout {
         self.status.unsaved || self.status.commands_done < self.last_edit
     }
 
-    /// Whether the board is paused, has obeyed every command, and is shown as it is.
+    /// Whether the board is paused, every command is done, and the frame is current.
     pub fn is_at_rest(&self) -> bool {
         let Status { commands_done, is_current, running, heading_for, .. } = self.status;
         commands_done == self.sent && is_current && !running && heading_for.is_none()
@@ -76,9 +76,9 @@ impl Readout {
 /// The generations that an export has to run through.
 #[derive(Clone, Copy)]
 pub enum Span {
-    /// So many, from the board as it stands.
+    /// This many generations, from the current board.
     Next(u64),
-    /// From the first of these, or from the last edit if that is later, to the second.
+    /// From the first generation, or from the last edit if that is later, to the second.
     Past(u64, u64),
 }
 
@@ -88,7 +88,7 @@ pub struct Playing<L: Playable> {
     /// The gestures that the last refresh found to have been undone or redone, in order.
     pub revisited: Vec<u64>,
     player: Player<L>,
-    /// Frames from before so many commands are on a device that is gone.
+    /// The number of the command that last changed the device. Earlier frames are on a lost device.
     device_changed: u64,
     gestures: u64,
 }
@@ -104,18 +104,14 @@ impl<L: Playable> Playing<L> {
         let own_speed = setup.speed.map(Speed::near);
         let Notes { name, author, comments, .. } = &setup.notes;
         let credits = name.iter().filter(|&name| *name != title).chain(author).map(String::as_str);
-        let description = credits
-            .chain(comments.lines().take(60))
-            .map(words::plain)
-            .collect::<Vec<String>>()
-            .join("\n");
+        let lines: Vec<_> = credits.chain(comments.lines().take(60)).map(words::plain).collect();
         let mut playback =
             Playback::new(setup, backend, launcher.adapters.clone(), options).await?;
         playback.pace.speed = launcher.speed;
         playback.pace.step = launcher.step;
         let readout = Readout {
             title,
-            description,
+            description: lines.join("\n"),
             opened: Instant::now(),
             own_speed,
             engine: launcher.engine,
@@ -153,7 +149,7 @@ impl<L: Playable> Playing<L> {
         self.send(Command::Control(control));
     }
 
-    /// Sends a command that has a reply, and gives the end at which that comes.
+    /// Sends a command, and returns the channel of its reply.
     pub fn ask<T>(&mut self, command: impl FnOnce(Reply<T>) -> Command<L>) -> Receiver<Result<T>> {
         let (reply, answer) = flume::unbounded();
         self.send(command(reply));
@@ -171,26 +167,23 @@ impl<L: Playable> Playing<L> {
         self.note_edit();
     }
 
-    /// The last command has changed the board.
+    /// Records that the last command was an edit.
     pub fn note_edit(&mut self) {
         self.readout.last_edit = self.readout.sent;
         self.readout.last_change = self.readout.sent;
     }
 
-    /// Takes in the player's news, and gives its frames.
+    /// Handles the player's updates, and returns its frames.
     pub fn refresh(&mut self, workspace: &mut Workspace) -> Vec<L::Frame> {
         let mut frames = Vec::new();
         let readout = &mut self.readout;
         self.revisited.clear();
-        for update in self
-            .player
-            .updates()
-            .filter(|update| update.status.commands_done >= self.device_changed)
-        {
+        let is_on_device = |status: &Status| status.commands_done >= self.device_changed;
+        for update in self.player.updates().filter(|update| is_on_device(&update.status)) {
             readout.status = update.status;
             self.world = update.world;
             self.revisited.extend(update.revisited);
-            // A choice of engine that the board could not take, or keep, no longer stands.
+            // If the chosen engine has refused or given up the board, the choice reverts to `auto`.
             if readout.status.commands_done == readout.sent
                 && readout.status.engine_kind != readout.engine
                 && readout.engine != EngineKind::Auto
@@ -198,17 +191,17 @@ impl<L: Playable> Playing<L> {
                 (readout.engine, workspace.launcher.engine) = (EngineKind::Auto, EngineKind::Auto);
             }
             update.messages.into_iter().for_each(|message| workspace.say(message));
-            // A frame may be older than the last of these, and must not take the chart back.
+            // A frame may be older than the last population, and must not rewind the chart.
             let shown = (readout.status.generation, readout.status.census.population);
-            let is_news = update.populations.last().is_none_or(|&(last, _)| last <= shown.0);
-            let shown = (is_news && update.frame.is_some()).then_some(shown);
+            let is_newer = update.populations.last().is_none_or(|&(last, _)| last <= shown.0);
+            let shown = (is_newer && update.frame.is_some()).then_some(shown);
             for (generation, population) in update.populations.into_iter().chain(shown) {
                 readout.chart.add(generation, population);
             }
             frames.extend(update.frame);
         }
         if self.player.has_crashed() {
-            let fault = "the simulation has crashed, which is a fault in Life+; please report it";
+            let fault = "the simulation has crashed, which is a bug in Life+; please report it";
             readout.status.running = false;
             readout.status.fault = Some(Fault::bug(fault));
         }
@@ -230,19 +223,19 @@ impl<L: Playable> Playing<L> {
         })
     }
 
-    /// Writes the board as it stands, or with a `span` works on a copy of it. Gives notices.
+    /// Exports the current board, or with a `span` runs a copy through it. The job returns its notices.
     pub fn export(
         &mut self,
         workspace: &mut Workspace,
         name: &str,
         mut export: Export,
         span: Option<Span>,
-        aim: DiveTarget,
+        dive: DiveTarget,
     ) -> Job<Vec<String>> {
         export.title.clone_from(&self.readout.title);
         let Some(span) = span else {
             let saved = self.ask(|reply| Command::Save(export.into(), reply));
-            return workspace.jobs.expect(format!("Saving {name}"), OnCancel::Finish, saved);
+            return workspace.jobs.track(format!("Saving {name}"), OnCancel::Finish, saved);
         };
         let forked = match span {
             Span::Next(_) => self.ask(Command::Fork),
@@ -265,7 +258,7 @@ impl<L: Playable> Playing<L> {
                     "the board was edited at generation {first}, so the shots before that cannot be filmed"
                 )));
             }
-            let setup = Setup { dive: aim, ..setup };
+            let setup = Setup { dive, ..setup };
             Batch::new(export, backend).run_to(last, setup, true, progress).await?;
             Ok(progress.take_notices())
         })

@@ -1,4 +1,4 @@
-//! The rules that have names, each with a picture that is drawn when they are first looked at.
+//! The named rules, each with a preview that is drawn when the Rules dialog first opens.
 
 use glam::UVec2;
 use image::RgbImage;
@@ -18,15 +18,15 @@ pub const SAMPLE: UVec2 = UVec2::new(144, 88);
 
 #[derive(Default)]
 pub struct Presets {
-    /// For the first so many of [`NAMED_RULES`].
+    /// The previews drawn so far, in the order of [`NAMED_RULES`].
     pub pictures: Vec<RgbImage>,
-    /// Whether choosing one opens a new board.
+    /// Whether choosing a rule opens a new board.
     pub starts_soup: bool,
     drawing: Option<Job<Vec<RgbImage>>>,
 }
 
 impl Presets {
-    /// Goes on to the next few pictures.
+    /// Collects finished previews, and starts on the next few.
     pub fn refresh(&mut self, workspace: &mut Workspace) {
         const AT_ONCE: usize = 6;
         let next = |drawn: usize| &NAMED_RULES[drawn..(drawn + AT_ONCE).min(NAMED_RULES.len())];
@@ -48,7 +48,7 @@ impl Presets {
     }
 }
 
-/// A soup under a rule, or the scenario that has its name.
+/// Requests the scenario that has a rule's name, or else a soup under the rule.
 pub fn fresh_start(notation: &str) -> Result<Request> {
     if built_in(notation).is_some() {
         return Ok(Request::of(notation));
@@ -72,7 +72,7 @@ async fn sample(notation: &str) -> Result<RgbImage> {
     draw_picture(&mut run, &BoardShot { look, ..BoardShot::new(view, space) }).await
 }
 
-/// From a few cells if those will do, since a rule that explodes makes only noise of a soup.
+/// Grows a sample from a few cells if it can, since an exploding rule turns a soup into noise.
 async fn grown(rule: Rule) -> Result<Run> {
     let scale = u64::from(rule.reach()).div_ceil(3);
     let world =

@@ -11,9 +11,9 @@ pub enum Purpose {
     Save,
     SaveVolume,
     Picture,
-    /// Of a comparison.
+    /// The report of a comparison.
     Report,
-    /// Of so many generations, and in this format unless the name says otherwise.
+    /// A film of this many generations, in this format unless the name says otherwise.
     Film(u64, Kind),
     /// The studio's recipe.
     Scenario,
@@ -38,7 +38,7 @@ impl Purpose {
         matches!(self, Self::Open | Self::OpenPicture)
     }
 
-    /// The usual one first.
+    /// The extensions on offer, with the default first.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Open => &[

@@ -12,8 +12,8 @@ use crate::fault::{Fault, Result};
 use crate::viewer::messages::{Command, Playable};
 
 impl Viewer {
-    /// For a window that cannot go on. Saves what the user has not, and gives each file or failure.
-    /// Each goes in a new folder, within the first of the `places` that can take one.
+    /// Saves each unsaved scene, and returns its file or its error. Each file goes in a new folder, within the first of
+    /// the `places` that is writable.
     pub fn rescue(&mut self, loss: &Fault, places: &[PathBuf]) -> Vec<Result<PathBuf>> {
         self.change_device(Default::default(), loss);
         let save = |scene: &mut Scene| {

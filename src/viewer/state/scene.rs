@@ -28,7 +28,7 @@ pub enum SceneSlot {
 }
 
 impl Launcher {
-    /// A scenario plays at once, and if it `stops`, pauses at its run length.
+    /// Starts a scene. A scenario plays at once, and pauses at its run length if `stops` is set.
     pub async fn scene(&self, opened: Opened, backend: Backend, stops: bool) -> Result<Scene> {
         self.resumed_scene(opened, None, backend, stops).await
     }
@@ -64,7 +64,7 @@ impl Launcher {
 }
 
 impl Scene {
-    /// The game has none.
+    /// A game has no readout.
     pub fn readout(&self) -> Option<&Readout> {
         match self {
             Self::Board(board) => Some(&board.playing.readout),
@@ -100,7 +100,7 @@ impl Scene {
         }
     }
 
-    /// Does the action if it is one of the scene's own, and says whether that is the end of it.
+    /// Handles an action, and returns false if the viewer is still to handle it.
     pub(super) fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         match self {
             Self::Board(board) => board.act(action, workspace),
@@ -117,7 +117,7 @@ impl Scene {
         }
     }
 
-    /// Starts the work for what is being looked at, if that has changed.
+    /// Requests whatever the current view needs, if that has changed.
     pub fn request_work(&mut self, workspace: &mut Workspace) {
         match self {
             Self::Board(board) => board.request_frames(workspace),
@@ -126,7 +126,7 @@ impl Scene {
         }
     }
 
-    /// Goes over to the CPU, and to the launcher's device for drawing. Nothing from the old one is of use.
+    /// Switches to the CPU for stepping and to the launcher's device for drawing, and drops the old device's frames.
     pub(super) fn change_device(&mut self, launcher: &Launcher) {
         self.control(Control::ChangeDevice(launcher.adapters.clone()));
         match self {

@@ -1,4 +1,4 @@
-//! A soup search that is being watched. It goes on while its finds are opened.
+//! The window's soup search, which keeps running while the user opens its finds.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,26 +21,25 @@ use crate::words;
 pub const FIND: UVec2 = UVec2::new(120, 84);
 
 const FINDS_OF_A_KIND: usize = 7;
-const BULLETIN_INTERVAL: Duration = Duration::from_millis(500);
+const STATUS_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Searching {
     pub seed: String,
     pub symmetry: Symmetry,
-    /// How many are wanted in all.
+    /// The total number of soups to run.
     pub soups: u64,
     pub bulletin: Option<SearchStatus>,
-    /// Why it stopped, if it did so early and by itself.
+    /// Why the search stopped, if it failed.
     pub fault: Option<Fault>,
-    /// Where the job leaves its latest.
+    /// Where the job leaves its latest status.
     inbox: Arc<Mutex<Option<SearchStatus>>>,
     job: Option<Job<()>>,
 }
 
-/// How a search stands.
 pub struct SearchStatus {
     pub haul: Haul,
     pub finds: Vec<Finds>,
-    /// By each find's specimen.
+    /// Previews, keyed by each find's specimen.
     pub pictures: FxHashMap<String, Arc<RgbImage>>,
     pub pace: String,
 }
@@ -64,7 +63,7 @@ impl Searching {
         self.job.is_some()
     }
 
-    /// Under a board's rule and law, in open space. It goes on from the last bulletin, if that is of the same soups.
+    /// Searches open space under `world`'s rule and law. The last search is resumed if it was of the same soups.
     pub fn start(&mut self, world: World, workspace: &mut Workspace) {
         let world = World { rule: world.rule.base(), space: Space::INFINITE, ..world };
         let soups = Soups { seed: self.seed.clone(), symmetry: self.symmetry, world };
@@ -75,7 +74,8 @@ impl Searching {
             (workspace.launcher.clone(), Arc::clone(&self.inbox), self.soups);
         self.job = Some(workspace.jobs.spawn("Searching", OnCancel::Drop, async move |progress| {
             let backend = launcher.backend().await?;
-            watch(Search::new(soups, 0..wanted, earlier, backend)?, wanted, &inbox, progress).await
+            let search = Search::new(soups, 0..wanted, earlier, backend)?;
+            run_search(search, wanted, &inbox, progress).await
         }));
     }
 
@@ -91,7 +91,7 @@ impl Searching {
     }
 }
 
-async fn watch(
+async fn run_search(
     mut search: Search,
     wanted: u64,
     inbox: &Mutex<Option<SearchStatus>>,
@@ -102,7 +102,7 @@ async fn watch(
     loop {
         let since = Instant::now();
         let mut outcome = Ok(());
-        while outcome.is_ok() && search.remaining() > 0 && since.elapsed() < BULLETIN_INTERVAL {
+        while outcome.is_ok() && search.remaining() > 0 && since.elapsed() < STATUS_INTERVAL {
             progress.report(wanted - search.remaining(), wanted)?;
             outcome = search.advance().await;
         }

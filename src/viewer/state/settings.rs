@@ -14,16 +14,16 @@ pub struct Settings {
     /// Whether the tour has been offered.
     pub welcomed: bool,
     pub palette: Option<String>,
-    /// The latest first.
+    /// Recent files, the latest first.
     pub recent: Vec<PathBuf>,
-    /// The last that was browsed.
+    /// The folder that was browsed last.
     pub folder: Option<PathBuf>,
 }
 
 #[derive(Default)]
 pub struct SettingsStore {
     pub settings: Settings,
-    /// As they are in their store, if they are being kept.
+    /// The settings as last stored, or none if they are not being stored.
     saved: Option<Settings>,
 }
 
@@ -41,11 +41,11 @@ impl SettingsStore {
     /// Settings that cannot be read are an error, and are left as they are.
     pub fn load() -> Result<Self> {
         let settings = store::read()
-            .map_err(|fault| Fault::input(format!("{fault}; settings are not kept")))?;
+            .map_err(|fault| Fault::input(format!("{fault}; settings will not be saved")))?;
         Ok(Self { saved: Some(settings.clone()), settings })
     }
 
-    /// Writes them if they have changed. After a failure it tries no more.
+    /// Writes the settings if they have changed. After one failure, no more are written.
     pub fn save(&mut self) -> Result<()> {
         if self.saved.take_if(|saved| *saved != self.settings).is_some() {
             store::write(&self.settings)?;
@@ -75,7 +75,7 @@ mod store {
 
     pub fn write(settings: &Settings) -> Result<()> {
         let file = file()?;
-        // If this fails, so does what follows, and it names the file.
+        // If this fails, so does the write below, whose error names the file.
         _ = file.parent().map(std::fs::create_dir_all);
         let write = |out: &mut dyn std::io::Write| Ok(serde_json::to_writer_pretty(out, settings)?);
         Ok(Destination::new(&file)?.stage(write)?.commit()?)
@@ -97,6 +97,6 @@ mod store {
         let is_kept = host::keep_settings(&serde_json::json!(settings).to_string());
         is_kept
             .then_some(())
-            .ok_or_else(|| Fault::limit("this browser does not let settings be kept"))
+            .ok_or_else(|| Fault::limit("this browser does not let settings be saved"))
     }
 }

@@ -1,5 +1,4 @@
-//! Writes the link to a scene as it stands. A board that is still as its source makes it is named,
-//! and any other goes whole, as a gzipped file.
+//! Writes the link to a scene. An unedited board is named by its source, and any other is embedded as a gzipped file.
 
 use std::io::Write;
 
@@ -21,10 +20,12 @@ use crate::source::Setup;
 use crate::viewer::messages::{Command, Playable, Status};
 use crate::words;
 
-/// Every browser takes an address of so many characters.
+const JOB: &str = "Making a link";
+
+/// Every browser accepts an address of this many characters.
 const LONGEST_LINK: usize = 64_000;
 
-/// So many generations are soon made again.
+/// A replay of up to this many generations is quick enough to need no checkpoint.
 const BRIEF_REPLAY: u64 = 1000;
 
 /// In bytes of memory, which is enough for a soup of 8192×8192.
@@ -33,7 +34,7 @@ const LARGEST_EARLIER_BOARD: usize = 32 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sharing {
     WithOthers,
-    /// For a page to come back to, after a reload. That link may be of any length.
+    /// For restoring a page after a reload. Such a link may be of any length.
     ForLater,
 }
 
@@ -55,21 +56,17 @@ impl Sharing {
         })
     }
 
-    /// What the user sees of the job.
-    fn job(self) -> (&'static str, OnCancel) {
-        (
-            "Making a link",
-            if self == Self::WithOthers { OnCancel::Drop } else { OnCancel::DropSilently },
-        )
+    fn on_cancel(self) -> OnCancel {
+        if self == Self::WithOthers { OnCancel::Drop } else { OnCancel::DropSilently }
     }
 }
 
 impl Viewer {
-    /// Gives the link to the scene in a seat, if there is one.
+    /// Starts making the link to the scene in `slot`, if there is one.
     pub fn share(&mut self, slot: SceneSlot, sharing: Sharing) -> Option<Job<String>> {
-        let manners = Manners {
-            named: self.manner(slot, sharing, true)?,
-            whole: self.manner(slot, sharing, false)?,
+        let keys = SceneKeys {
+            named: self.scene_keys(slot, sharing, true)?,
+            embedded: self.scene_keys(slot, sharing, false)?,
         };
         let scene = [&mut self.scene]
             .into_iter()
@@ -79,25 +76,25 @@ impl Viewer {
         Some(match scene {
             Scene::Board(board) => {
                 let lead_in = workspace.display.look.lead_in().into();
-                link_to(&mut board.playing, workspace, manners, sharing, lead_in)
+                link_to(&mut board.playing, workspace, keys, sharing, lead_in)
             }
-            Scene::Volume(volume) => link_to(&mut volume.playing, workspace, manners, sharing, 0),
+            Scene::Volume(volume) => link_to(&mut volume.playing, workspace, keys, sharing, 0),
             Scene::Game(scene) => {
                 let record = scene.game.record();
-                let (label, on_cancel) = sharing.job();
-                workspace.jobs.spawn(label, on_cancel, async move |_| {
+                workspace.jobs.spawn(JOB, sharing.on_cancel(), async move |_| {
                     let mut file = GzEncoder::new(Vec::new(), Compression::best());
-                    file.write_all(record?.as_bytes()).map_err(unpacked)?;
-                    Ok(manners.whole.with_file(&file.finish().map_err(unpacked)?))
+                    file.write_all(record?.as_bytes()).map_err(gzip_fault)?;
+                    Ok(keys.embedded.with_file(&file.finish().map_err(gzip_fault)?))
                 })
             }
         })
     }
 
-    /// All of a link but its board. One that `is_named` has its scenario's palette and view already.
-    pub fn manner(&self, slot: SceneSlot, sharing: Sharing, is_named: bool) -> Option<Keys> {
+    /// All the keys of a link except its board. A board that `is_named` gets its scenario's speed and view without
+    /// keys.
+    pub fn scene_keys(&self, slot: SceneSlot, sharing: Sharing, is_named: bool) -> Option<Keys> {
         let scene = self.scene_at(slot)?;
-        let Workspace { display, .. } = &self.workspace;
+        let display = self.workspace.display;
         let mut keys = Keys::default();
         keys.add_switch("unsaved", sharing == Sharing::ForLater && scene.is_unsaved(), false);
         let Some(readout @ Readout { status, pause_at, own_speed, speed, step, .. }) =
@@ -111,23 +108,20 @@ impl Viewer {
             (true, None) => Motion::Endless,
         };
         keys.add("run", motion.name());
-        keys.add_unless(
-            "speed",
-            speed.rate(),
-            own_speed.filter(|_| is_named).unwrap_or_default().rate(),
-        );
+        let usual_speed = own_speed.filter(|_| is_named).unwrap_or_default();
+        keys.add_unless("speed", speed.rate(), usual_speed.rate());
         keys.add_unless("step", *step, 1);
         let usual = Drawing::default();
         keys.add_unless("planes", display.planes, usual.planes);
         match scene {
             Scene::Board(board) => {
-                let look = board.look(*display);
+                let look = board.look(display);
                 keys.add_some("palette", look.keeps_palette.then_some(look.palette));
                 keys.add_look(look);
                 keys.add_switch("decomposed", display.decomposed, usual.decomposed);
                 keys.add_switch("symbols", display.symbols, usual.symbols);
                 keys.add_switch("grid", display.grid, usual.grid);
-                keys.add_sight(board.camera.sight(is_named && board.is_framed_alike));
+                keys.add_view(board.camera.area(is_named && board.has_fixed_view));
                 keys.add_switch("follow", board.camera.follows, false);
             }
             Scene::Volume(volume) => {
@@ -136,7 +130,7 @@ impl Viewer {
                     [yaw.to_degrees() % 360.0, pitch.to_degrees().clamp(-90.0, 90.0)];
                 keys.add("orbit", format!("{yaw:.1},{pitch:.1},{:.2}", zoom.clamp(0.1, 1000.0)));
                 let cut = format!("{}={}", Cut::AXES[volume.cut.0], volume.cut_at());
-                keys.add_some("palette", readout.users_palette(*display).or(volume.palette));
+                keys.add_some("palette", readout.users_palette(display).or(volume.palette));
                 keys.add_some("cut", volume.is_cut.then_some(cut));
             }
             Scene::Game(_) => {}
@@ -149,18 +143,18 @@ impl Viewer {
     }
 }
 
-/// The keys of a scene but for its board: for a board that is named, and for one that goes whole.
-struct Manners {
+/// A scene's keys other than its board, in two versions: for a named board and for an embedded one.
+struct SceneKeys {
     named: Keys,
-    whole: Keys,
+    embedded: Keys,
 }
 
-/// A board whose replay would be long goes whole if it can. The look of a paused board shows traces
-/// of the `lead_in` generations before it.
+/// A board that would be slow to replay is embedded if it fits. A paused board's look depends on the `lead_in`
+/// generations before it.
 fn link_to<L: Playable>(
     playing: &mut Playing<L>,
     workspace: &mut Workspace,
-    Manners { named: manner, mut whole }: Manners,
+    SceneKeys { named: scene_keys, mut embedded }: SceneKeys,
     sharing: Sharing,
     lead_in: u64,
 ) -> Job<String> {
@@ -174,20 +168,19 @@ fn link_to<L: Playable>(
     });
     let link_by_name = move |mut keys: Keys, generation: u64| {
         keys.add("generation", generation);
-        keys.append(&manner);
+        keys.append(&scene_keys);
         keys
     };
-    let is_tree = status.engine_kind == EngineKind::HashLife;
-    let is_brief = is_tree || generation <= pause_at.unwrap_or(0).max(BRIEF_REPLAY);
-    let is_too_large = !is_tree && status.census.population.any > sharing.most_cells();
-    let (label, on_cancel) = sharing.job();
+    let is_hashlife = status.engine_kind == EngineKind::HashLife;
+    let is_brief = is_hashlife || generation <= pause_at.unwrap_or(0).max(BRIEF_REPLAY);
+    let is_too_large = !is_hashlife && status.census.population.any > sharing.most_cells();
     if is_too_large || (is_brief && named.is_some()) {
         let link = named.map(|source| link_by_name(source, generation).text());
         return workspace
             .jobs
-            .spawn(label, on_cancel, async move |_| link.ok_or_else(|| sharing.refusal()));
+            .spawn(JOB, sharing.on_cancel(), async move |_| link.ok_or_else(|| sharing.refusal()));
     }
-    whole.add("name", title);
+    embedded.add("name", title);
 
     // The link starts at an earlier board if Reset is to go back to that, or trails come from it.
     let first = match sharing {
@@ -197,7 +190,7 @@ fn link_to<L: Playable>(
     };
     let earlier =
         first.map(|first| (first, playing.ask(|reply| Command::ForkBefore(first, reply))));
-    playing.fork(workspace, label, on_cancel, async move |now, _, progress| {
+    playing.fork(workspace, JOB, sharing.on_cancel(), async move |now, _, progress| {
         let generation = heading_for.unwrap_or(0).max(now.board.generation());
         let named = named.map(|source| link_by_name(source, generation));
         let start = match earlier {
@@ -206,10 +199,10 @@ fn link_to<L: Playable>(
         };
         let start = start.filter(|start| start.board.generation() < now.board.generation());
         match sharing {
-            Sharing::ForLater => link_for_later(named, whole, start, now, generation).await,
+            Sharing::ForLater => link_for_later(named, embedded, start, now, generation).await,
             Sharing::WithOthers => {
                 for setup in start.into_iter().chain([now]) {
-                    let link = with_board(whole.clone(), setup, generation, sharing).await?;
+                    let link = with_board(embedded.clone(), setup, generation, sharing).await?;
                     if link.len() <= LONGEST_LINK {
                         return Ok(link);
                     }
@@ -220,8 +213,7 @@ fn link_to<L: Playable>(
     })
 }
 
-/// The board at generation `first`, or at its last edit if that is later. Gives none if that board
-/// is too large to go in a link.
+/// The board at generation `first`, or at its last edit if that is later. None if it is too large for a link.
 async fn earlier_board<L: Playable>(
     forked: &Receiver<Result<(Setup<L>, Backend)>>,
     first: u64,
@@ -243,7 +235,7 @@ async fn earlier_board<L: Playable>(
 /// A link to the board that Reset goes to, by its name or as `start`, with the board `now` as a checkpoint.
 async fn link_for_later<L: Playable>(
     named: Option<Keys>,
-    mut whole: Keys,
+    mut embedded: Keys,
     start: Option<Setup<L>>,
     now: Setup<L>,
     generation: u64,
@@ -255,10 +247,10 @@ async fn link_for_later<L: Playable>(
             Ok(keys.text())
         }
         (None, Some(start)) => {
-            whole.add_file("checkpoint", &gzipped(now, sharing).await?);
-            with_board(whole, start, generation, sharing).await
+            embedded.add_file("checkpoint", &gzipped(now, sharing).await?);
+            with_board(embedded, start, generation, sharing).await
         }
-        (None, None) => with_board(whole, now, generation, sharing).await,
+        (None, None) => with_board(embedded, now, generation, sharing).await,
     }
 }
 
@@ -279,10 +271,10 @@ async fn gzipped<L: Playable>(setup: Setup<L>, sharing: Sharing) -> Result<Vec<u
     let effort = if is_small { Compression::default() } else { Compression::fast() };
     let mut file = std::io::BufWriter::new(GzEncoder::new(Vec::new(), effort));
     setup.board.write_to(&setup.notes, &mut file).await?;
-    let file = file.into_inner().map_err(|cause| unpacked(cause.into_error()))?;
-    file.finish().map_err(unpacked)
+    let file = file.into_inner().map_err(|cause| gzip_fault(cause.into_error()))?;
+    file.finish().map_err(gzip_fault)
 }
 
-fn unpacked(cause: std::io::Error) -> Fault {
+fn gzip_fault(cause: std::io::Error) -> Fault {
     Fault::limit(format!("cannot make a link: {cause}"))
 }

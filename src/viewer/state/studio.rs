@@ -1,4 +1,4 @@
-//! The fractal studio: a recipe, which the board follows as it is changed.
+//! The fractal studio: an editable recipe, whose board is reopened at each change.
 
 use super::Viewer;
 use super::files::DestructiveAction;
@@ -13,8 +13,8 @@ use crate::source::{Recipe, RecipeChanges, Request};
 
 const CARPET: &str = "B1357/S1357";
 
-/// Rules that make fractals of one cell. Those that are marked do so from any seed, since they add
-/// their neighbours modulo 2.
+/// Rules that grow one cell into a fractal: name, notation, and whether any seed works too, as it does if the rule adds
+/// its neighbours modulo 2.
 pub const RULES: [(&str, &str, bool); 8] = [
     ("Lace", "B13/S024V", true),
     ("Carpet", CARPET, true),
@@ -30,25 +30,25 @@ pub struct Studio {
     pub rule: Rule,
     pub recipe: Recipe,
     palette: Option<Palette>,
-    /// Whether it has changed since a board was last asked for.
-    is_ahead: bool,
+    /// Whether the rule or the recipe has changed since a board was last requested.
+    is_dirty: bool,
 }
 
 impl Default for Studio {
     fn default() -> Self {
-        Self { rule: Rule::ORTHOGONAL, recipe: Recipe::usual(), palette: None, is_ahead: false }
+        Self { rule: Rule::ORTHOGONAL, recipe: Recipe::usual(), palette: None, is_dirty: false }
     }
 }
 
 impl Studio {
     pub fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
-        self.is_ahead = true;
+        self.is_dirty = true;
     }
 
     pub fn change(&mut self, changes: &RecipeChanges) -> Result<()> {
         self.recipe = self.recipe.clone().with(changes)?;
-        self.is_ahead = true;
+        self.is_dirty = true;
         Ok(())
     }
 
@@ -60,14 +60,14 @@ impl Studio {
             seed = scrambled(seed);
             (seed % choices as u64) as usize
         };
-        let sure: Vec<&str> = RULES.iter().filter(|rule| rule.2).map(|rule| rule.1).collect();
         let arrangement =
             ["nested", "nested", "nested", "cross", "cross", "corners", "triangle"][pick(7)];
         let digits: Digits = DIGITS[pick(DIGITS.len())].parse()?;
         let shift = Digits { value: 1 + pick(digits.value as usize / 2) as u64, ..digits };
         // Two seeds in a plane can make a carpet too intricate to grow.
         let suits = |rule: &&str| *rule != CARPET || ["nested", "triangle"].contains(&arrangement);
-        let sure: Vec<&str> = sure.into_iter().filter(suits).collect();
+        let sure: Vec<&str> =
+            RULES.iter().filter(|rule| rule.2).map(|rule| rule.1).filter(suits).collect();
         self.rule = sure[pick(2 * sure.len() - 1) / 2].parse()?;
         self.palette = Some(Palette::NAMED[3 + pick(Palette::NAMED.len() - 3)].1);
         self.recipe = Recipe::usual();
@@ -103,7 +103,7 @@ impl Studio {
 }
 
 impl Viewer {
-    /// It starts from the fractal that is on show, or else from one of the gallery's.
+    /// Opens the studio on the current fractal, or else on one from the gallery.
     pub fn open_studio(&mut self) {
         self.workspace.display.sidebar = true;
         self.workspace.display.tab = Tab::Fractal;
@@ -112,21 +112,20 @@ impl Viewer {
         }
     }
 
-    /// Takes up the recipe of the board that is on show.
+    /// Copies the current board's recipe into the studio.
     fn adopt_recipe(&mut self) {
         let Scene::Board(board) = &self.scene else { return };
         let Some(recipe) = board.recipe.clone() else { return };
         let rule = board.playing.world.rule;
-        self.studio = Studio { rule, recipe, palette: board.palette, is_ahead: false };
+        self.studio = Studio { rule, recipe, palette: board.palette, is_dirty: false };
     }
 
-    /// Changes can come faster than boards, so only the latest is asked for. One that is refused
-    /// is taken back.
+    /// Changes can come faster than boards open, so only the latest is requested. A refused change is reverted.
     pub(super) fn refresh_studio(&mut self) {
         if self.files.is_opening() || self.workspace.dialog.is_some() {
             return;
         }
-        if !std::mem::take(&mut self.studio.is_ahead) {
+        if !std::mem::take(&mut self.studio.is_dirty) {
             return self.adopt_recipe();
         }
         let link = Link { palette: self.studio.palette, ..Link::to(self.studio.request()) };
@@ -145,9 +144,8 @@ mod tests {
         for seed in 0..100 {
             let mut studio = Studio::default();
             studio.surprise(seed).unwrap();
-            assert!(
-                one_thread.install(|| studio.request().open(&[])).unwrap().run_length > 1 << 30
-            );
+            let setup = one_thread.install(|| studio.request().open(&[])).unwrap();
+            assert!(setup.run_length > 1 << 30);
             seen.insert(studio.scenario("", Palette::PURE));
         }
         assert!(seen.len() >= 60);

@@ -5,13 +5,17 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, UVec2};
 use tempfile::TempDir;
 
+use super::Action::*;
 use super::jobs::await_reply;
 use super::*;
 use crate::device::AdapterChoice;
 use crate::engine::Backend;
 use crate::export::Kind;
-use crate::model::{Board, Colour, Pattern, Point, Rule, Side, Size, Space, Symmetry, View, World};
+use crate::model::{
+    Board, Colour, Pattern, Point, Rule, Side, Size, Space, Symmetry, Tiling, View, World,
+};
 use crate::source::{Opened, Setup};
+use crate::study::dive;
 use crate::study::predecessor::Query;
 use crate::testing::*;
 use crate::viewer::flat::CoverageOf;
@@ -44,9 +48,9 @@ pub fn viewer(rle: &str) -> Viewer {
 }
 
 #[track_caller]
-pub fn until(mut is_so: impl FnMut() -> bool) {
+pub fn until(mut condition: impl FnMut() -> bool) {
     let began = Instant::now();
-    while !is_so() {
+    while !condition() {
         assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
         std::thread::sleep(Duration::from_millis(1));
     }
@@ -71,13 +75,46 @@ impl Viewer {
         }
     }
 
+    /// For a board that may never come to rest.
     #[track_caller]
-    fn pass_generation(&mut self, generation: u64) {
+    fn run_until(&mut self, condition: impl Fn(&Self) -> bool) {
         until(|| {
             self.scene.request_work(&mut self.workspace);
             self.refresh();
-            self.status().generation > generation
+            condition(self)
         });
+    }
+
+    #[track_caller]
+    pub fn go_to(&mut self, generation: u64) {
+        self.scene.control(Control::GoTo(generation));
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn open_now(&mut self, source: impl Into<std::path::PathBuf>) {
+        self.open(source.into());
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn save_now(&mut self, purpose: Purpose, path: impl AsRef<std::path::Path>) {
+        self.use_file(purpose, path.as_ref());
+        self.settle();
+    }
+
+    pub fn look(&mut self) -> Look {
+        let display = self.workspace.display;
+        self.flat().look(display)
+    }
+
+    fn draw_in_corner(&mut self) {
+        let Scene::Volume(volume) = &mut self.scene else { panic!("no volume is on show") };
+        volume.draw_in_slice(Some(glam::UVec3::ZERO), true, &self.workspace);
+    }
+
+    pub fn readout(&self) -> &Readout {
+        self.scene.readout().unwrap()
     }
 
     #[track_caller]
@@ -93,29 +130,23 @@ impl Viewer {
     }
 
     pub fn status(&self) -> &Status {
-        &self.scene.readout().unwrap().status
+        &self.readout().status
     }
 
     fn title(&self) -> &str {
-        &self.scene.readout().unwrap().title
+        &self.readout().title
     }
 
     #[track_caller]
     pub fn board(&mut self) -> Board {
         self.settle();
-        await_reply(&self.flat().playing.ask(Command::Fork))
-            .wait()
-            .unwrap()
-            .0
-            .board
-            .laid_out()
-            .unwrap()
-            .into_owned()
+        let (setup, _) = await_reply(&self.flat().playing.ask(Command::Fork)).wait().unwrap();
+        setup.board.laid_out().unwrap().into_owned()
     }
 
-    fn on_board(&mut self, deed: impl FnOnce(&mut BoardScene, &mut Workspace)) {
+    fn on_board(&mut self, work: impl FnOnce(&mut BoardScene, &mut Workspace)) {
         let Scene::Board(scene) = &mut self.scene else { panic!("no flat board is on show") };
-        deed(scene, &mut self.workspace);
+        work(scene, &mut self.workspace);
     }
 
     pub fn paste(&mut self, text: String) {
@@ -148,21 +179,14 @@ fn stepping_back_going_to_and_resetting_land_on_the_right_board() {
     let mut viewer = viewer("b2o$2o$bo!");
     let first = board(Space::INFINITE, cells("b2o$2o$bo!"));
     let at = |generation: u64| stepped(&Backend::Reference, &first, generation);
-    assert_eq!(viewer.after(&[Action::Step, Action::Step, Action::Leap]), at(18));
-    assert_eq!(viewer.after(&[Action::StepBack, Action::StepBack]), at(16));
+    assert_eq!(viewer.after(&[Step, Step, Leap]), at(18));
+    assert_eq!(viewer.after(&[StepBack, StepBack]), at(16));
     viewer.scene.control(Control::GoTo(300));
     assert_eq!(viewer.board(), at(300));
-    assert_eq!(
-        viewer.scene.readout().unwrap().chart.whole.last(),
-        Some(&(300, at(300).pattern.census().population))
-    );
-    assert_eq!(
-        (
-            viewer.after(&[Action::Reset, Action::StepBack]),
-            viewer.scene.readout().unwrap().chart.whole.len()
-        ),
-        (first, 1)
-    );
+    let population = at(300).pattern.census().population;
+    assert_eq!(viewer.readout().chart.whole.last(), Some(&(300, population)));
+    assert_eq!(viewer.after(&[Reset, StepBack]), first);
+    assert_eq!(viewer.readout().chart.whole.len(), 1);
 }
 
 #[test]
@@ -171,77 +195,66 @@ fn a_scenario_stops_at_its_run_length_and_can_go_on() {
     viewer.set_speed(Speed::UNLIMITED);
     viewer.open("flyover".into());
     assert_eq!((viewer.board().generation, viewer.title()), (84, "Flyover"));
-    viewer.act(Action::RunOrPause);
-    viewer.pass_generation(84);
-    assert!(viewer.after(&[Action::RunOrPause]).generation > 84);
+    viewer.act(RunOrPause);
+    viewer.run_until(|viewer| viewer.status().generation > 84);
+    assert!(viewer.after(&[RunOrPause]).generation > 84);
 }
 
 #[test]
 fn a_stroke_has_no_gaps_and_is_undone_as_one() {
     let mut viewer = viewer("A!");
-    viewer.act(Action::Ink(Colour::CYAN));
+    viewer.act(Ink(Colour::CYAN));
     viewer.stroke((1, 1), (4, 4));
-    viewer.act(Action::Use(Tool::Erase));
+    viewer.act(Use(Tool::Erase));
     viewer.stroke((0, 0), (1, 1));
     assert_eq!(viewer.board().pattern, cells("2$2.F$3.F$4.F!"));
-    assert_eq!(viewer.after(&[Action::Undo]).pattern, cells("A$.F$2.F$3.F$4.F!"));
-    assert_eq!(
-        (viewer.after(&[Action::Undo]).pattern, viewer.scene.is_unsaved()),
-        (cells("A!"), false)
-    );
-    assert_eq!(
-        viewer.after(&[Action::Redo, Action::Redo, Action::Redo]).pattern,
-        cells("2$2.F$3.F$4.F!")
-    );
+    assert_eq!(viewer.after(&[Undo]).pattern, cells("A$.F$2.F$3.F$4.F!"));
+    assert_eq!(viewer.after(&[Undo]).pattern, cells("A!"));
+    assert!(!viewer.scene.is_unsaved());
+    assert_eq!(viewer.after(&[Redo; 3]).pattern, cells("2$2.F$3.F$4.F!"));
 }
 
 #[test]
 fn an_edit_while_running_changes_history_and_undo_goes_back_to_it() {
     let mut viewer = viewer("2o$2o!");
-    viewer.act(Action::RunOrPause);
-    viewer.pass_generation(1);
-    viewer.act(Action::Ink(Colour::RED));
+    viewer.act(RunOrPause);
+    viewer.run_until(|viewer| viewer.status().generation > 1);
+    viewer.act(Ink(Colour::RED));
     viewer.flat().editor.floating = Floating::new(cells("2A$2A!"));
     viewer.stroke((11, 11), (11, 11));
-    assert_eq!(
-        viewer.after(&[Action::RunOrPause, Action::Leap]).pattern.census().population.any,
-        8
-    );
+    assert_eq!(viewer.after(&[RunOrPause, Leap]).pattern.census().population.any, 8);
     let later = viewer.status().generation;
-    let undone = viewer.after(&[Action::Undo]);
+    let undone = viewer.after(&[Undo]);
     assert!(undone.pattern == cells("2o$2o!") && (2..=later - 16).contains(&undone.generation));
 }
 
 #[test]
 fn a_selection_is_moved_turned_flipped_and_cleared() {
     let mut viewer = viewer("ABD4$G!");
-    viewer.act(Action::Use(Tool::Select));
+    viewer.act(Use(Tool::Select));
     viewer.stroke((2, 0), (0, 0));
     viewer.stroke((1, 0), (2, 2));
     assert_eq!(viewer.board().pattern, cells("2$.ABD2$G!"));
-    assert_eq!(viewer.after(&[Action::TurnRight]).pattern, cells("$2.A$2.B$2.D$G!"));
-    assert_eq!(
-        viewer.after(&[Action::FlipTopBottom, Action::TurnLeft]).pattern,
-        cells("2$.DBA2$G!")
-    );
-    assert_eq!(viewer.after(&[Action::Clear]).pattern, cells("4$G!"));
-    assert!(viewer.after(&[Action::SelectAll, Action::Clear]).pattern.is_empty());
+    assert_eq!(viewer.after(&[TurnRight]).pattern, cells("$2.A$2.B$2.D$G!"));
+    assert_eq!(viewer.after(&[FlipTopBottom, TurnLeft]).pattern, cells("2$.DBA2$G!"));
+    assert_eq!(viewer.after(&[Clear]).pattern, cells("4$G!"));
+    assert!(viewer.after(&[SelectAll, Clear]).pattern.is_empty());
 }
 
 #[test]
 fn the_clipboard_takes_and_gives_rle_that_golly_knows() {
     let mut viewer = viewer("CA!");
     viewer.workspace.display.planes = Colour::GREEN;
-    viewer.after(&[Action::Copy]);
+    viewer.after(&[Copy]);
     assert!(viewer.workspace.copied.take().unwrap().ends_with("x = 1, y = 1, rule = B3/S23\no!\n"));
     viewer.workspace.display.planes = Colour::WHITE;
-    assert!(viewer.after(&[Action::SelectAll, Action::Cut]).pattern.is_empty());
+    assert!(viewer.after(&[SelectAll, Cut]).pattern.is_empty());
     assert!(viewer.workspace.copied.take().unwrap().ends_with("\nCA!\n"));
 
-    viewer.act(Action::Ink(Colour::BLUE));
+    viewer.act(Ink(Colour::BLUE));
     viewer.paste("  x = 3, y = 1, rule = B3/S23\r\n  3o!".into());
-    viewer.after(&[]);
-    viewer.act(Action::TurnRight);
+    viewer.settle();
+    viewer.act(TurnRight);
     viewer.stroke((0, 1), (0, 1));
     assert_eq!(viewer.board().pattern, cells("D$D$D!"));
     viewer.paste("Dear all,".into());
@@ -262,20 +275,18 @@ fn a_bad_file_shows_its_error_and_leaves_the_board() {
 fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
     let mut viewer = viewer(GLIDER);
     let folder = TempDir::new().unwrap();
-    viewer.act(Action::Ink(Colour::RED));
+    viewer.act(Ink(Colour::RED));
     viewer.stroke((5, 5), (5, 5));
-    for action in [Action::New, Action::Quit] {
+    for action in [New, Quit] {
         viewer.close_dialog();
         viewer.act(action);
-        assert_eq!(
-            (&viewer.workspace.dialog, viewer.has_closed()),
-            (&Some(Dialog::Unsaved(Purpose::Save)), false)
-        );
+        assert_eq!(viewer.workspace.dialog, Some(Dialog::Unsaved(Purpose::Save)));
+        assert!(!viewer.has_closed());
     }
     viewer.use_file(Purpose::Save, &folder.path().join("colourless.cells"));
     assert!(viewer.error().contains("cannot hold colour") && !viewer.has_closed());
 
-    viewer.act(Action::Quit);
+    viewer.act(Quit);
     viewer.use_file(Purpose::Save, &folder.path().join("mine"));
     let board = viewer.board();
     assert!(viewer.has_closed() && !viewer.scene.is_unsaved());
@@ -289,13 +300,12 @@ fn pictures_and_films_are_exported_without_moving_the_board() {
     viewer.use_file(Purpose::Picture, &folder.path().join("now"));
     viewer.use_file(Purpose::Film(8, Kind::Gif), &folder.path().join("next"));
     assert_eq!(viewer.board().generation, 0);
-    viewer.act(Action::ExportPicture);
+    viewer.act(ExportPicture);
     viewer.workspace.exports.sizes = ["1280x960".into(), "64x48".into()];
     viewer.workspace.exports.subject = Subject::Dive;
     viewer.workspace.exports.timing.seconds = Some(0.2);
     viewer.use_file(Purpose::Picture, &folder.path().join("view"));
-    viewer.use_file(Purpose::Film(0, Kind::Gif), &folder.path().join("dive"));
-    viewer.settle();
+    viewer.save_now(Purpose::Film(0, Kind::Gif), folder.path().join("dive"));
     let read = |name: &str| image::open(folder.path().join(name)).unwrap().into_rgb8();
     let sizes = ["now.png", "next.gif", "view.png", "dive.gif"].map(|name| read(name).dimensions());
     assert_eq!(sizes, [(48, 48), (80, 80), (1280, 960), (64, 48)]);
@@ -307,10 +317,8 @@ fn pictures_and_films_are_exported_without_moving_the_board() {
 fn the_world_changes_in_place_and_asks_before_cropping() {
     let mut viewer = viewer(GLIDER);
     viewer.change_world(WorldChange::Side(1, Side::Wrap));
-    assert_eq!(
-        viewer.board().world.space,
-        Space::sized(64, 64, "open,left=wrap,right=wrap").unwrap()
-    );
+    let tube = Space::sized(64, 64, "open,left=wrap,right=wrap").unwrap();
+    assert_eq!(viewer.board().world.space, tube);
     viewer.change_world(WorldChange::Rule("orthogonal".into()));
     assert_eq!(viewer.board().world.rule, Rule::ORTHOGONAL);
     viewer.change_world(WorldChange::Rule("B9/S".into()));
@@ -320,7 +328,7 @@ fn the_world_changes_in_place_and_asks_before_cropping() {
     let Some(Dialog::Crop(world)) = viewer.workspace.dialog else { panic!("no question") };
     viewer.flat().set_world(world, true);
     assert_eq!(viewer.board().pattern, cells("bo2$2o!").shifted(Point::new(-1, 0)));
-    assert_eq!(viewer.after(&[Action::Undo; 3]), board(Space::INFINITE, cells(GLIDER)));
+    assert_eq!(viewer.after(&[Undo; 3]), board(Space::INFINITE, cells(GLIDER)));
 }
 
 #[test]
@@ -329,13 +337,8 @@ fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
     viewer.change_world(WorldChange::Rule("Brian's Brain".into()));
     assert_eq!(viewer.board().pattern, cells("3A!"));
     assert_eq!(viewer.workspace.pen.ink, Colour::RED);
-    let display = viewer.workspace.display;
-    assert_eq!(viewer.flat().look(display).palette.of(Colour::GREEN), [255, 255, 0]);
-    assert!(
-        ![Action::Ink(Colour::BLUE), Action::Decompose, Action::Predecessor]
-            .iter()
-            .any(|&action| viewer.can(action))
-    );
+    assert_eq!(viewer.look().palette.of(Colour::GREEN), [255, 255, 0]);
+    assert!(![Ink(Colour::BLUE), Decompose, Predecessor].iter().any(|&action| viewer.can(action)));
 
     let mut put = |rle: &str| {
         viewer.flat().playing.begin_gesture();
@@ -348,26 +351,22 @@ fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
 
     viewer.change_world(WorldChange::Rule("HexLife".into()));
     assert_eq!(viewer.board().pattern, cells("b2o!"));
-    assert_eq!(viewer.flat().camera.view.tiling(), crate::model::Tiling::Hexagons);
-    assert_eq!(viewer.after(&[Action::Undo; 3]), board(Space::INFINITE, cells("GBo!")));
+    assert_eq!(viewer.flat().camera.view.tiling(), Tiling::Hexagons);
+    assert_eq!(viewer.after(&[Undo; 3]), board(Space::INFINITE, cells("GBo!")));
 }
 
 #[test]
 fn the_engine_changes_with_the_board_kept_and_is_compared_with_the_other() {
     let mut viewer = viewer_of(soup_board(50, 50, "wrap"));
-    let before = viewer.after(&[Action::Leap]);
+    let before = viewer.after(&[Leap]);
     viewer.set_engine(EngineKind::Gpu);
     assert_eq!(viewer.board(), before);
-    viewer.after(&[Action::Compare, Action::Leap]);
+    viewer.after(&[Compare, Leap]);
     let verdict = viewer.status().verdict.unwrap();
-    assert_eq!(
-        (verdict.engines, verdict.verified, verdict.differing),
-        ([EngineKind::Gpu, EngineKind::Cpu], Some(32), 0)
-    );
-    assert!(
-        viewer.flat().frames.fresh[CoverageOf::Partner as usize].is_some()
-            && verdict.rates.iter().all(|&rate| rate > 0.0)
-    );
+    assert_eq!(verdict.engines, [EngineKind::Gpu, EngineKind::Cpu]);
+    assert_eq!((verdict.verified, verdict.differing), (Some(32), 0));
+    assert!(viewer.flat().frames.fresh[CoverageOf::Partner as usize].is_some());
+    assert!(verdict.rates.iter().all(|&rate| rate > 0.0));
 }
 
 #[test]
@@ -375,10 +374,9 @@ fn a_followed_glider_stays_in_view_far_from_the_origin_and_the_pointer_finds_it(
     let far = Point::new(1 << 60, -(1 << 60));
     let mut viewer = viewer_of(board(Space::INFINITE, cells("bA$2bA$3A!").shifted(far)));
     let scale = viewer.flat().camera.view.cells_per_pixel();
-    viewer.act(Action::Follow);
+    viewer.act(Follow);
     viewer.flat().pointer = Some(far + Point::new(1001, 1000));
-    viewer.scene.control(Control::GoTo(4000));
-    viewer.settle();
+    viewer.go_to(4000);
     let scene = viewer.flat();
     assert!(scene.camera.view.cells().holds(scene.life().unwrap()));
     assert_eq!(scene.camera.view.cells_per_pixel(), scale);
@@ -406,18 +404,14 @@ fn a_zoom_glides_to_its_scale_about_the_pointer() {
 fn a_failure_stops_the_run_and_is_shown() {
     let mut viewer =
         viewer_of(Board { generation: u64::MAX, ..board(Space::INFINITE, Pattern::default()) });
-    viewer.after(&[Action::RunOrPause]);
+    viewer.after(&[RunOrPause]);
     assert!(viewer.status().fault.as_ref().unwrap().to_string().contains("limit"));
 }
 
 #[test]
 fn no_two_actions_share_a_key() {
-    for binding in MENUS.iter().flat_map(|(_, bindings)| *bindings) {
-        assert!(
-            binding.keys.iter().all(|key| Action::of_key(key) == Some(binding.action)),
-            "{}",
-            binding.label
-        );
+    for Binding { action, label, keys, .. } in actions::bindings() {
+        assert!(keys.iter().all(|key| Action::of_key(key) == Some(*action)), "{label}");
     }
 }
 
@@ -425,24 +419,20 @@ fn no_two_actions_share_a_key() {
 fn the_fractal_opens_at_its_generation_and_one_key_dives_to_its_cells_and_back() {
     let mut viewer = viewer(GLIDER);
     viewer.set_engine(EngineKind::Auto);
-    viewer.open("fractal".into());
-    viewer.settle();
-    assert_eq!(
-        (viewer.status().generation, viewer.status().engine.as_str()),
-        (471_219_269_046, "hashlife")
-    );
+    viewer.open_now("fractal");
+    assert_eq!(viewer.status().generation, 471_219_269_046);
+    assert_eq!(viewer.status().engine, "hashlife");
     viewer.flat().camera.resize(UVec2::new(640, 480));
     let top = viewer.flat().camera.view;
-    viewer.act(Action::Dive);
+    viewer.act(Dive);
     viewer.settle();
-    let flight: Vec<View> = std::iter::from_fn(|| {
-        viewer.flat().camera.animate(0.1, None).then_some(viewer.flat().camera.view)
-    })
-    .collect();
+    let camera = &mut viewer.flat().camera;
+    let flight: Vec<View> =
+        std::iter::from_fn(|| camera.animate(0.1, None).then_some(camera.view)).collect();
     let bottom = flight.iter().max_by_key(|view| view.cell_side()).unwrap();
     assert!(bottom.cell_side() == 12 && bottom.cells().contains(Point::new(157_073_089_682, 0)));
     assert_eq!(flight.last(), Some(&top));
-    viewer.act(Action::StepBack);
+    viewer.act(StepBack);
     viewer.settle();
     assert_eq!(viewer.status().census.population.red, 4_u128.pow(471_219_269_045_u64.count_ones()));
 }
@@ -455,20 +445,16 @@ fn an_edit_or_a_save_during_a_replay_waits_for_its_end() {
         [("r-pentomino", Purpose::Save, "a.rle"), ("glider-4555", Purpose::SaveVolume, "a.rle3")]
     {
         viewer.set_speed(Speed::UNLIMITED);
-        viewer.open(source.into());
-        viewer.settle();
-        viewer.scene.control(Control::GoTo(3000));
-        viewer.settle();
-        viewer.act(Action::StepBack);
-        viewer.use_file(purpose, &folder.path().join(file));
-        viewer.settle();
+        viewer.open_now(source);
+        viewer.go_to(3000);
+        viewer.act(StepBack);
+        viewer.save_now(purpose, folder.path().join(file));
         let saved = std::fs::read_to_string(folder.path().join(file)).unwrap();
         assert!(saved.to_lowercase().contains(" gen=2999"), "{saved}");
     }
-    viewer.act(Action::Ink(Colour::RED));
-    viewer.act(Action::StepBack);
-    let Scene::Volume(volume) = &mut viewer.scene else { panic!("no volume is on show") };
-    volume.draw_in_slice(Some(glam::UVec3::ZERO), true, &viewer.workspace);
+    viewer.act(Ink(Colour::RED));
+    viewer.act(StepBack);
+    viewer.draw_in_corner();
     viewer.settle();
     assert_eq!((viewer.status().generation, viewer.status().census.population.red), (2998, 1));
 }
@@ -477,40 +463,37 @@ fn an_edit_or_a_save_during_a_replay_waits_for_its_end() {
 fn a_picture_being_finished_does_not_answer_the_question_about_edits() {
     let folder = TempDir::new().unwrap();
     let mut viewer = viewer(GLIDER);
-    viewer.after(&[Action::SelectAll, Action::Clear]);
+    viewer.after(&[SelectAll, Clear]);
     viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
-    viewer.after(&[Action::Quit]);
-    assert!(
-        !viewer.has_closed() && viewer.workspace.dialog == Some(Dialog::Unsaved(Purpose::Save))
-    );
-    // Nor does it while the question has given way to the choice of a file.
-    viewer.use_file(Purpose::Picture, &folder.path().join("b.png"));
-    viewer.settle();
+    viewer.after(&[Quit]);
+    assert!(!viewer.has_closed());
+    assert_eq!(viewer.workspace.dialog, Some(Dialog::Unsaved(Purpose::Save)));
+    // Nor does a picture answer the question while a file is being chosen.
+    viewer.save_now(Purpose::Picture, folder.path().join("b.png"));
     assert!(!viewer.has_closed() && folder.path().join("b.png").exists());
 }
 
 #[test]
-fn opening_another_board_calls_off_the_search_for_an_ancestor() {
+fn opening_another_board_cancels_the_search_for_an_ancestor() {
     let mut viewer = viewer_of(soup_board(60, 60, "wrap"));
     let query = Query { depth: 4, timeout: Duration::MAX, ..Query::default() };
     viewer.on_board(|scene, workspace| scene.find_predecessor(query, workspace));
     let search = std::sync::Arc::downgrade(&viewer.workspace.jobs.under_way().next().unwrap());
-    assert!(viewer.after(&[Action::New]).pattern.is_empty() && viewer.workspace.message.is_none());
+    assert!(viewer.after(&[New]).pattern.is_empty() && viewer.workspace.message.is_none());
     until(|| search.strong_count() == 0);
 }
 
 #[test]
 fn a_crash_of_the_simulation_is_shown() {
-    // The player's thread is the first to call this.
+    // The first call panics, and the player's thread is the one that makes it.
     let first_call = std::sync::Once::new();
     let wake = move || first_call.call_once_force(|state| assert!(state.is_poisoned(), "planted"));
     let launcher = Launcher::new(EngineKind::Cpu, AdapterChoice::default(), wake);
     let mut viewer = launched(soup_board(9, 9, "wrap"), Backend::cpu(), launcher);
-    let began = Instant::now();
-    while viewer.status().fault.is_none() {
-        assert!(began.elapsed() < Duration::from_secs(60));
+    until(|| {
         viewer.refresh();
-    }
+        viewer.status().fault.is_some()
+    });
 }
 
 #[test]
@@ -525,13 +508,13 @@ fn an_engine_that_is_refused_is_not_left_as_the_choice() {
     assert!(viewer.workspace.message.unwrap().text.is_err());
 }
 
-/// Some way into its run, with an edit on the way.
+/// A viewer that is nine generations into its run, with an edit at the fifth.
 fn edited_on(backend: Backend, board: &Board) -> Viewer {
     let mut viewer = viewer_on(backend, board.clone());
     viewer.flat().camera.fit(Size::new(40, 40).centred());
     viewer.scene.control(Control::Step(5));
     viewer.settle();
-    viewer.act(Action::Ink(Colour::YELLOW));
+    viewer.act(Ink(Colour::YELLOW));
     viewer.stroke((-3, 2), (6, 2));
     viewer.scene.control(Control::Step(4));
     viewer.settle();
@@ -545,7 +528,7 @@ fn the_board_and_its_undo_survive_a_destroyed_device() {
     let [mut lost, mut safe] =
         [Backend::on(gpu.clone()), Backend::cpu()].map(|backend| edited_on(backend, &board));
     gpu.device.destroy();
-    for action in [Action::Leap, Action::Undo] {
+    for action in [Leap, Undo] {
         [&mut lost, &mut safe].into_iter().for_each(|viewer| viewer.act(action));
         assert_eq!(lost.board(), safe.board());
     }
@@ -565,9 +548,8 @@ fn a_pattern_that_outgrows_the_adapter_goes_on_on_the_cpu() {
     let [mut outgrown, mut safe] =
         [Backend::on(small), Backend::cpu()].map(|backend| edited_on(backend, &board));
     assert!(outgrown.status().engine.starts_with("gpu"));
-    [&mut outgrown, &mut safe]
-        .into_iter()
-        .for_each(|viewer| viewer.scene.control(Control::GoTo(1500)));
+    outgrown.go_to(1500);
+    safe.go_to(1500);
     assert_eq!((outgrown.board(), &outgrown.status().engine[..3]), (safe.board(), "cpu"));
 }
 
@@ -588,29 +570,29 @@ fn a_window_that_cannot_go_on_saves_its_edits() {
 #[test]
 fn reset_goes_to_the_last_edit_and_it_and_back_can_be_undone() {
     let mut viewer = viewer_of(board(Space::INFINITE, Default::default()));
-    viewer.after(&[Action::Step, Action::Ink(Colour::RED)]);
+    viewer.after(&[Step, Ink(Colour::RED)]);
     viewer.stroke((0, 0), (2, 0));
     let drawn = viewer.board();
-    let later = viewer.after(&[Action::Step; 3]);
-    assert_eq!(viewer.after(&[Action::Reset]), drawn);
-    assert_eq!(viewer.after(&[Action::Undo]), later);
-    assert_eq!(viewer.after(&[Action::Redo]), drawn);
-    viewer.after(&[Action::Undo]);
-    assert!(viewer.after(&[Action::StepBack; 4]).pattern.is_empty() && viewer.can(Action::Undo));
-    assert_eq!(viewer.after(&[Action::Undo]), later);
-    assert!(viewer.after(&[Action::Undo]).pattern.is_empty());
+    let later = viewer.after(&[Step; 3]);
+    assert_eq!(viewer.after(&[Reset]), drawn);
+    assert_eq!(viewer.after(&[Undo]), later);
+    assert_eq!(viewer.after(&[Redo]), drawn);
+    viewer.after(&[Undo]);
+    assert!(viewer.after(&[StepBack; 4]).pattern.is_empty() && viewer.can(Undo));
+    assert_eq!(viewer.after(&[Undo]), later);
+    assert!(viewer.after(&[Undo]).pattern.is_empty());
 }
 
 #[test]
 fn delete_cut_and_the_eraser_leave_hidden_planes_alone() {
     let edits: [fn(&mut Viewer); 3] = [
-        |viewer| drop(viewer.after(&[Action::SelectAll, Action::Clear])),
+        |viewer| drop(viewer.after(&[SelectAll, Clear])),
         |viewer| {
-            viewer.after(&[Action::SelectAll, Action::Cut]);
+            viewer.after(&[SelectAll, Cut]);
             assert_eq!(cells(viewer.workspace.copied.as_ref().unwrap()), cells("CA!"));
         },
         |viewer| {
-            viewer.act(Action::Use(Tool::Erase));
+            viewer.act(Use(Tool::Erase));
             viewer.stroke((0, 0), (2, 0));
         },
     ];
@@ -624,40 +606,36 @@ fn delete_cut_and_the_eraser_leave_hidden_planes_alone() {
 }
 
 #[test]
-fn a_picture_with_trails_has_the_generations_since_the_last_edit_and_leaves_the_board_and_its_edits()
- {
+fn a_pictures_trails_start_at_the_last_edit_and_the_board_and_its_undo_are_unchanged() {
     let folder = TempDir::new().unwrap();
     let mut viewer = viewer(GLIDER);
-    viewer.after(&[Action::Leap, Action::Ink(Colour::RED), Action::Trails]);
+    viewer.after(&[Leap, Ink(Colour::RED), Trails]);
     viewer.stroke((9, 0), (11, 0));
-    let before = viewer.after(&[Action::Step; 4]);
+    let before = viewer.after(&[Step; 4]);
     viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
     assert_eq!(viewer.board(), before);
     let picture = image::open(folder.path().join("a.png")).unwrap().into_rgb8();
     let greys: std::collections::BTreeSet<u8> = picture.pixels().map(|pixel| pixel[2]).collect();
+    assert_eq!(picture.dimensions(), (8 * 16, 9 * 16));
     // The background, life, and a trail from each of the four generations before.
-    assert!(
-        picture.dimensions() == (8 * 16, 9 * 16) && greys.len() >= 6,
-        "{:?}, {greys:?}",
-        picture.dimensions()
-    );
-    assert_eq!(viewer.after(&[Action::Undo]).pattern.census().population.any, 5);
+    assert!(greys.len() >= 6, "{greys:?}");
+    assert_eq!(viewer.after(&[Undo]).pattern.census().population.any, 5);
 }
 
 #[test]
 fn lines_rectangles_and_floods_are_drawn_in_every_mirror() {
     let mut viewer = viewer("b!");
-    viewer.after(&[Action::Use(Tool::Rectangle), Action::Ink(Colour::RED)]);
+    viewer.after(&[Use(Tool::Rectangle), Ink(Colour::RED)]);
     viewer.stroke((0, 0), (4, 3));
-    viewer.after(&[Action::Use(Tool::Line), Action::Ink(Colour::GREEN)]);
+    viewer.after(&[Use(Tool::Line), Ink(Colour::GREEN)]);
     viewer.stroke((2, 0), (2, 3));
-    viewer.after(&[Action::Use(Tool::Flood), Action::Ink(Colour::BLUE)]);
+    viewer.after(&[Use(Tool::Flood), Ink(Colour::BLUE)]);
     viewer.stroke((1, 1), (1, 1));
     assert_eq!(viewer.board().pattern, cells("2AB2A$ADB.A$ADB.A$2AB2A!"));
 
-    viewer.after(&[Action::SelectAll, Action::Clear]);
+    viewer.after(&[SelectAll, Clear]);
     viewer.on_board(|scene, workspace| scene.set_symmetry(Symmetry::Eightfold, workspace));
-    viewer.act(Action::Use(Tool::Draw));
+    viewer.act(Use(Tool::Draw));
     viewer.stroke((1, 0), (1, 0));
     assert_eq!(viewer.board().pattern, cells(".D.D$D3.D2$D3.D$.D.D!"));
 }
@@ -678,13 +656,13 @@ fn a_pattern_is_put_down_by_or_xor_or_copy() {
 fn a_held_pattern_and_a_selection_are_stepped_and_recoloured_while_the_board_stands_still() {
     let mut viewer = viewer("3o5$3o!");
     viewer.flat().editor.floating = Floating::new(cells(GLIDER));
-    viewer.after(&[Action::Step, Action::Step, Action::StepBack, Action::Ink(Colour::RED)]);
+    viewer.after(&[Step, Step, StepBack, Ink(Colour::RED)]);
     assert_eq!(viewer.flat().editor.floating.take().unwrap().cells, cells("A.A$.2A$.A!"));
 
-    viewer.act(Action::Use(Tool::Select));
+    viewer.act(Use(Tool::Select));
     viewer.stroke((0, 5), (2, 5));
-    viewer.after(&[Action::AdvanceSelection]);
-    let board = viewer.after(&[Action::Recolour]);
+    viewer.after(&[AdvanceSelection]);
+    let board = viewer.after(&[Recolour]);
     assert_eq!((board.generation, board.pattern), (0, cells("3G4$.A$.A$.A!")));
 }
 
@@ -692,10 +670,10 @@ fn a_held_pattern_and_a_selection_are_stepped_and_recoloured_while_the_board_sta
 fn a_step_of_any_size_is_made_exactly_and_the_chart_has_every_generation_of_it() {
     let mut viewer = viewer("3o!");
     viewer.set_step(7);
-    assert_eq!(viewer.after(&[Action::Step, Action::Step, Action::Step]).generation, 21);
-    let charted = viewer.scene.readout().unwrap().chart.recent.iter().map(|point| point.0);
+    assert_eq!(viewer.after(&[Step; 3]).generation, 21);
+    let charted = viewer.readout().chart.recent.iter().map(|point| point.0);
     assert!(charted.filter(|&generation| generation > 0).eq(1..=21));
-    assert_eq!(viewer.after(&[Action::StepBack]).generation, 14);
+    assert_eq!(viewer.after(&[StepBack]).generation, 14);
 }
 
 #[test]
@@ -703,15 +681,8 @@ fn a_dive_on_its_way_up_waits_for_its_edges() {
     let mut viewer = viewer(GLIDER);
     let whole = Size::new(1 << 20, 1 << 20).centred();
     let camera = &mut viewer.flat().camera;
-    camera.dive(
-        crate::study::dive::Dive {
-            whole,
-            target: Point::ORIGIN,
-            tiling: Default::default(),
-            is_on_glider: false,
-        },
-        false,
-    );
+    let tiling = Tiling::default();
+    camera.dive(dive::Dive { whole, target: Point::ORIGIN, tiling, is_on_glider: false }, false);
     let mut counted = whole;
     let mut frames = 0;
     while camera.animate(0.05, Some(counted)) {
@@ -719,9 +690,10 @@ fn a_dive_on_its_way_up_waits_for_its_edges() {
         frames += 1;
         // The engine answers only now and then.
         if frames % 20 == 0 {
-            counted = camera.outlook().cells();
+            counted = camera.coverage_view().cells();
         }
     }
+    assert!(frames > 20);
 }
 
 #[test]
@@ -738,14 +710,12 @@ fn a_big_soup_opens_where_its_cells_can_be_seen() {
 #[test]
 fn a_volumes_eraser_leaves_hidden_planes() {
     let mut viewer = viewer(GLIDER);
-    viewer.open("glider-4555".into());
-    viewer.settle();
+    viewer.open_now("glider-4555");
     let before = viewer.status().census.population;
     for (tool, planes) in [(Tool::Draw, Colour::WHITE), (Tool::Erase, Colour::RED)] {
-        viewer.act(Action::Use(tool));
+        viewer.act(Use(tool));
         viewer.workspace.display.planes = planes;
-        let Scene::Volume(scene) = &mut viewer.scene else { panic!("no volume is on show") };
-        scene.draw_in_slice(Some(glam::UVec3::ZERO), true, &viewer.workspace);
+        viewer.draw_in_corner();
     }
     viewer.settle();
     let [red, green, blue] = before.planes();
@@ -755,29 +725,27 @@ fn a_volumes_eraser_leaves_hidden_planes() {
 #[test]
 fn a_race_is_checked_on_the_way_and_an_edit_starts_it_again() {
     let mut viewer = viewer_of(soup_board(50, 50, "wrap"));
-    viewer.act(Action::Race);
-    until(|| {
-        viewer.scene.request_work(&mut viewer.workspace);
-        viewer.refresh();
-        viewer.status().verdict.is_some_and(|verdict| verdict.verified >= Some(128))
+    viewer.act(Race);
+    viewer.run_until(|viewer| {
+        viewer.status().verdict.conditionme_and(|verdict| verdict.verified >= Some(128))
     });
-    viewer.after(&[Action::RunOrPause, Action::Ink(Colour::RED)]);
+    viewer.after(&[RunOrPause, Ink(Colour::RED)]);
     viewer.stroke((0, 0), (9, 0));
     viewer.settle();
     let generation = viewer.status().generation;
     let verdict = viewer.status().verdict.unwrap();
     assert_eq!((verdict.race, verdict.differs()), (Some([generation; 2]), false));
-    viewer.after(&[Action::Race]);
+    viewer.after(&[Race]);
     assert_eq!(viewer.status().verdict, None);
 }
 
 #[test]
-fn a_board_that_is_put_aside_keeps_all_that_is_its_own() {
+fn a_board_that_is_put_aside_keeps_its_own_step_speed_and_engine() {
     let mut viewer = viewer(GLIDER);
     viewer.set_step(4);
     viewer.set_speed(Speed::near(8));
     viewer.set_engine(EngineKind::Reference);
-    viewer.act(Action::Step);
+    viewer.act(Step);
     viewer.settle();
     let own_pace = viewer.pace();
 
@@ -788,12 +756,12 @@ fn a_board_that_is_put_aside_keeps_all_that_is_its_own() {
     viewer.set_step(1);
     viewer.set_speed(Speed::near(512));
     viewer.set_engine(EngineKind::Cpu);
-    viewer.act(Action::Step);
+    viewer.act(Step);
     viewer.settle();
     assert_eq!(viewer.status().generation, 1);
 
     viewer.scene = first;
-    viewer.act(Action::Step);
+    viewer.act(Step);
     viewer.settle();
     assert_eq!((viewer.status().generation, viewer.pace()), (8, own_pace));
     assert_eq!(viewer.status().engine_kind, EngineKind::Reference);
@@ -802,12 +770,9 @@ fn a_board_that_is_put_aside_keeps_all_that_is_its_own() {
 #[test]
 fn each_state_of_a_rule_is_counted() {
     let mut viewer = viewer_of(Board::from_rle("x = 2, y = 1, rule = /2/3\n2A!").unwrap());
-    viewer.act(Action::Step);
+    viewer.act(Step);
     viewer.settle();
-    until(|| {
-        viewer.refresh();
-        viewer.status().states.iter().map(|(_, cells)| cells).eq([4, 2])
-    });
+    viewer.run_until(|viewer| viewer.status().states.iter().map(|(_, cells)| cells).eq([4, 2]));
 }
 
 #[test]

@@ -24,11 +24,11 @@ pub struct Stop {
     speed: Speed,
 }
 
-/// What a stop has besides its words.
+/// What a stop shows besides its text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extra {
     None,
-    /// The article's diagram.
+    /// The diagram of decomposing and superposing, from the article that defines Life+.
     Scheme,
     Buttons(&'static [Action]),
 }
@@ -144,7 +144,7 @@ pub const STOPS: [Stop; 17] = [
     },
     Stop {
         title: "Majority",
-        text: "Under the other colour law there is just one population, and a newborn takes after most \
+        text: "Under the majority colour law there is just one population, and a newborn takes after most \
                of its parents. Colours no longer pass through each other: they compete for room.",
         scenario: "territories",
         ..PLAIN
@@ -166,7 +166,7 @@ pub const STOPS: [Stop; 17] = [
     Stop {
         title: "Now your picture",
         text: "This picture is alive: zoom in anywhere, or Dive, to see its blinkers and gliders. Any \
-               draw_picture or drawing of yours can become a board.",
+               picture or drawing of yours can become a board.",
         scenario: "sunset",
         extra: Extra::Buttons(&[Action::OpenPicture, Action::TakePhoto]),
         ..PLAIN
@@ -183,13 +183,13 @@ pub const STOPS: [Stop; 17] = [
 ];
 
 impl Viewer {
-    /// Asks for a stop's board. The words follow once that is on show. Past the last stop, the tour ends.
+    /// Opens a stop's board; its text appears once the board does. Past the last stop, the tour ends.
     pub fn tour_to(&mut self, index: usize) {
         let Some(stop) = STOPS.get(index) else { return self.end_tour() };
         self.workspace.kept.settings.welcomed = true;
         let link = Link {
             stop: Some(index),
-            // The words speak of colours and of single generations, whatever a link has set before.
+            // The text assumes the default colours and single steps, whatever an earlier link has set.
             drawing: Some(Drawing { decomposed: stop.decomposed, ..Drawing::default() }),
             speed: Some(stop.speed),
             step: Some(1),
@@ -199,7 +199,7 @@ impl Viewer {
         self.attempt(DestructiveAction::Open(link.into()));
     }
 
-    /// The board of a stop has just come on show.
+    /// Called when a stop's board has opened.
     pub(super) fn reach_stop(&mut self, index: usize) {
         self.tour = Some(Tour::At(index));
         if let Scene::Board(board) = &mut self.scene {
@@ -210,7 +210,7 @@ impl Viewer {
         self.workspace.display.ties_speed = false;
     }
 
-    /// The words of a stop stay only while they are true of the board.
+    /// Hides a stop's text once it no longer describes the board.
     pub(super) fn check_stop(&mut self) {
         if let Some(Tour::At(index)) = self.tour
             && !matches!(&self.scene, Scene::Board(board) if board.toured_world == Some(board.playing.world))

@@ -1,4 +1,4 @@
-//! A volume on show: how it is looked at and drawn on.
+//! The scene of a volume: its cameras, its cut, and drawing in its slice.
 
 use glam::{UVec2, UVec3, Vec2};
 
@@ -15,21 +15,21 @@ use crate::source::Setup;
 use crate::viewer::messages::Command;
 use crate::viewer::playback::StartOptions;
 
-/// A key turns the volume by so many radians.
-const NUDGE: f32 = std::f32::consts::PI / 24.0;
+/// The angle by which an arrow key turns the volume.
+const KEY_TURN: f32 = std::f32::consts::PI / 24.0;
 
 pub struct VolumeScene {
     pub playing: Playing<Volume>,
-    /// Of the whole, and of the slice.
+    /// The cameras of the whole volume and of the slice.
     pub orbits: [Orbit; 2],
-    /// The axis that the cut is across, and its place from the corner.
+    /// The axis that the cut is across, and the cut's offset from the volume's corner.
     pub cut: (usize, u32),
     pub is_cut: bool,
     pub shows_slice: bool,
-    /// A link's own.
+    /// The palette that a link set.
     pub palette: Option<Palette>,
     pub pointer: Option<UVec3>,
-    /// The latest frame on the present device, and whether frames have been asked for there.
+    /// The latest frame on the current device, and whether frames have been requested there.
     pub model: Option<VolumeModel>,
     pub has_requested: bool,
     last_drawn: Option<UVec3>,
@@ -70,20 +70,18 @@ impl VolumeScene {
     }
 
     pub fn shot(&self, pixels: UVec2, is_slice: bool, display: Display) -> VolumeShot {
-        let orbit = self.orbits[usize::from(is_slice)];
-        let cut = (self.is_cut || is_slice).then_some(self.cut);
         VolumeShot {
             board: self.size(),
             pixels,
-            orbit,
-            cut,
+            orbit: self.orbits[usize::from(is_slice)],
+            cut: (self.is_cut || is_slice).then_some(self.cut),
             is_slice,
             planes: display.planes,
             palette: self.palette(display),
         }
     }
 
-    /// Pictures are taken from where the camera is.
+    /// The options for a picture from the current camera.
     pub fn picture_options(&self, display: Display) -> Options {
         let cut = self.is_cut.then(|| Cut { axis: self.cut.0, at: self.cut_at() });
         Options {
@@ -113,15 +111,15 @@ impl VolumeScene {
     }
 
     pub fn request_frames(&mut self, workspace: &Workspace) {
-        if let Some(gpu) =
-            workspace.launcher.adapters.opened.clone().filter(|_| !self.has_requested)
+        if let Some(gpu) = &workspace.launcher.adapters.opened
+            && !self.has_requested
         {
-            self.playing.send(Command::Count(gpu));
+            self.playing.send(Command::Count(gpu.clone()));
             self.has_requested = true;
         }
     }
 
-    /// Whether an action means anything here. A history cannot be edited.
+    /// Whether an action applies to this volume. A history cannot be edited.
     pub fn can(&self, action: Action) -> bool {
         use Action::*;
         match action {
@@ -135,18 +133,18 @@ impl VolumeScene {
         }
     }
 
-    /// Does the action if it is one of this scene's own, and says whether that is the end of it.
+    /// Handles an action, and returns false if the viewer is still to handle it.
     pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         match action {
             Action::Cancel => workspace.message = None,
             _ if !self.can(action) => {
-                let refused = action.binding().map_or("That", |binding| binding.label);
+                let refused = action.binding().map_or("That key", |binding| binding.label);
                 workspace.say(Ok(format!("{refused} does not work on this volume.")));
             }
             Action::Fit => self.orbits = [Orbit::default(), Orbit::facing(self.cut.0)],
             Action::ZoomIn => self.orbits[0].magnify(1.25),
             Action::ZoomOut => self.orbits[0].magnify(0.8),
-            Action::Scroll(x, y) => self.orbits[0].turn(Vec2::new(x.into(), y.into()) * NUDGE),
+            Action::Scroll(x, y) => self.orbits[0].turn(Vec2::new(x.into(), y.into()) * KEY_TURN),
             Action::Slice => {
                 self.shows_slice ^= true;
                 self.is_cut = self.shows_slice;
@@ -165,7 +163,7 @@ impl VolumeScene {
         true
     }
 
-    /// The main button has gone down on the slice, or has moved there while down.
+    /// Handles a press of the main button on the slice, or a drag across it.
     pub fn draw_in_slice(&mut self, place: Option<UVec3>, is_first: bool, workspace: &Workspace) {
         if is_first {
             self.playing.begin_gesture();
@@ -180,10 +178,8 @@ impl VolumeScene {
             Point3::of(solid, self.size())
         };
         let stroke = last.map_or(vec![flat(place)], |last| line(flat(last), flat(place)));
-        self.playing.edit((
-            stroke.into_iter().map(spot).collect(),
-            workspace.pen.paint().unwrap_or_default(),
-            workspace.display.planes,
-        ));
+        let colour = workspace.pen.paint().unwrap_or_default();
+        let cells = stroke.into_iter().map(spot).collect();
+        self.playing.edit((cells, colour, workspace.display.planes));
     }
 }

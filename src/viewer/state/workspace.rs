@@ -1,4 +1,4 @@
-//! What stays in place while scenes come and go: the user's choices, and what is said to them.
+//! The state that outlasts any scene: the user's choices, the open dialog and the last message.
 
 use std::sync::Arc;
 
@@ -18,8 +18,8 @@ use crate::study::predecessor::Query;
 use crate::viewer::player::Wake;
 use crate::viewer::speed::Speed;
 
-/// All that is needed, on any thread, to set another board playing. Its engine, speed and step are
-/// those that the user last chose. A board that is open has its own.
+/// All that is needed to start another board, on any thread. The engine, speed and step are the user's last choices; an
+/// open board has its own.
 #[derive(Clone)]
 pub struct Launcher {
     pub engine: EngineKind,
@@ -31,7 +31,7 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// `wake` is called, perhaps from another thread, whenever a viewer has news to take in.
+    /// `wake` is called, perhaps from another thread, whenever the viewer has an update to handle.
     pub fn new(
         engine: EngineKind,
         adapters: AdapterChoice,
@@ -67,13 +67,13 @@ pub struct Display {
     pub tab: Tab,
     /// Whether the chart has the whole run, and not just the last generations.
     pub charts_all: bool,
-    /// Whether a step has more generations as the view draws back.
+    /// Whether the step size grows as the view zooms out.
     pub ties_speed: bool,
-    /// Its palette plays no part.
+    /// The look's own palette is ignored in favour of `palette`.
     pub look: Look,
-    /// The user's choice, which goes before a scenario's own.
+    /// The user's palette, which overrides a scenario's.
     pub palette: Option<Palette>,
-    /// How many times the user has chosen one.
+    /// How many times the user has chosen a palette.
     pub palette_choices: u32,
 }
 
@@ -82,8 +82,8 @@ impl Display {
         self.sidebar && self.tab == tab
     }
 
-    /// Or back to the first, if it is on show.
-    pub fn turn_to(&mut self, tab: Tab) {
+    /// Shows `tab`, or the Board tab if `tab` is already shown.
+    pub fn toggle_tab(&mut self, tab: Tab) {
         self.tab = if self.shows(tab) { Tab::Board } else { tab };
         self.sidebar = true;
     }
@@ -105,13 +105,13 @@ pub enum Pasting {
 pub struct Pen {
     pub tool: Tool,
     pub ink: Colour,
-    /// The mirrors in which all painting is repeated.
+    /// The symmetry with which all painting is repeated.
     pub symmetry: Symmetry,
     pub pasting: Pasting,
 }
 
 impl Pen {
-    /// What it gives to cells, if it is one that paints.
+    /// The colour that the tool paints, if it paints.
     pub fn paint(self) -> Option<Colour> {
         match self.tool {
             Tool::Draw | Tool::Line | Tool::Rectangle | Tool::Flood => Some(self.ink),
@@ -121,7 +121,7 @@ impl Pen {
     }
 }
 
-/// What is in front of the board, waiting for an answer.
+/// A modal dialog.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     Help,
@@ -132,10 +132,10 @@ pub enum Dialog {
     Soup(SoupForm),
     OpenPicture,
     Shots,
-    /// Whether to open a scenario that does not fit at this size.
+    /// Offers this smaller size for a scenario that does not fit.
     Smaller(Size),
     Picture,
-    /// With what it is that could be saved.
+    /// Asks about unsaved work, and holds the kind of save to offer.
     Unsaved(Purpose),
     /// Whether to change to a world that has no room for some of the cells.
     Crop(World),
@@ -144,22 +144,22 @@ pub enum Dialog {
     /// How many generations to stack.
     History(u64),
     Predecessor(Query),
-    /// With a link's text, after the `#`.
+    /// Holds the part of a link after the `#`.
     Share(String),
-    /// For a file's name, where the system has no dialog of its own.
+    /// Asks for a file's name, where the system has no dialog of its own.
     Path {
         purpose: Purpose,
         text: String,
     },
 }
 
-/// What a new soup is to be.
+/// The fields of the New soup dialog.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SoupForm {
     /// As typed.
     pub size: String,
     pub sides: Side,
-    /// As typed. It starts as the rule of the board, which may be from a file that its name would not find.
+    /// As typed. If unchanged, `world_rule` is used, since a rule from a file may not be found by its name.
     pub rule: String,
     pub world_rule: Rule,
     pub law: ColourLaw,
@@ -190,12 +190,8 @@ impl SoupForm {
         };
         let size = self.size.parse()?;
         self.symmetry.check(size)?;
-        // The board's law does not stand in the way of a rule that takes none.
-        let law = law.unwrap_or(if rule.unlike_life().is_some() {
-            ColourLaw::default()
-        } else {
-            self.law
-        });
+        // A rule that takes no colour law ignores the board's.
+        let law = law.or(rule.unlike_life().is_none().then_some(self.law)).unwrap_or_default();
         let overrides = Overrides {
             rule: Some(rule),
             law: Some(law),
@@ -217,11 +213,11 @@ impl SoupForm {
 pub struct Toast {
     pub text: Result<String>,
     pub since: Instant,
-    /// Whether it offers to take a file's name in a dialog of our own.
+    /// Whether the toast offers our own dialog for typing a file's name.
     pub offers_typing: bool,
 }
 
-/// A player that is a part of someone else's page.
+/// The state of a player that is embedded in another web page.
 pub struct Embedding {
     /// The address of the same board in the whole program.
     pub whole: String,
@@ -234,13 +230,13 @@ pub struct Workspace {
     pub dialog: Option<Dialog>,
     pub message: Option<Toast>,
     pub jobs: Jobs,
-    /// For the window to put on the clipboard, and whether it is to fetch what is there.
+    /// Text for the window to put on the clipboard, and whether the window is to read the clipboard.
     pub copied: Option<String>,
     pub wants_clipboard: bool,
     pub toggles_full_screen: bool,
     /// Whether there is room for only one of the sidebar and the tour.
     pub is_narrow: bool,
-    /// For a page: its address, whether it is to ask for a file, and whether it is within another.
+    /// In a browser, the page's address. The fields from here to `embedding` are also for a browser only.
     pub address: Option<String>,
     pub wants_file: bool,
     pub wants_picture: bool,
@@ -293,18 +289,18 @@ impl Workspace {
         }
     }
 
-    /// The user needs no telling of what they have cancelled.
+    /// Shows a notice or an error. A cancellation is not shown.
     pub fn say(&mut self, text: Result<String>) {
         if !text.as_ref().is_err_and(|fault| fault.cause == Cause::Cancelled) {
             self.message = Some(Toast { text, since: Instant::now(), offers_typing: false });
         }
     }
 
-    /// Whether there is any such thing here. What there is not, is in no menu.
+    /// Whether the action exists on this platform. Menus omit any action that does not.
     pub fn offers(&self, action: Action) -> bool {
         use Action::*;
         match action {
-            // An embedded player has these as well.
+            // Even an embedded player has these.
             Dive | LivingDive | Decompose | Symbols | Trails | Activity | Grid | Hint | Undo => {
                 true
             }
@@ -317,19 +313,19 @@ impl Workspace {
         }
     }
 
-    /// It is kept for the next start.
+    /// Sets the user's palette, and saves it in the settings.
     pub fn choose_palette(&mut self, palette: Option<Palette>) {
         self.display.palette = palette;
         self.display.palette_choices += 1;
         self.kept.settings.palette = palette.map(|palette| palette.to_string());
     }
 
-    /// A failure becomes a message.
+    /// Returns the value, or shows the error.
     pub fn unless_failed<T>(&mut self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|fault| self.say(Err(fault))).ok()
     }
 
-    /// The result of the job in a `slot`, once it has succeeded.
+    /// Takes the result of the job in `slot` once the job has ended, or shows its error.
     pub fn collect<T>(&mut self, slot: &mut Option<Job<T>>) -> Option<T> {
         self.unless_failed(Job::collect(slot)?)
     }

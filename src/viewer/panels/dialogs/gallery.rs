@@ -1,10 +1,12 @@
 //! The scenarios, as a wall of cards.
 
-use egui::{Image, Label, RichText, ScrollArea, Ui, Vec2, vec2};
+use egui::{RichText, Ui, Vec2, vec2};
 
 use crate::source::scenario::Section;
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{self, CARD_MARGIN, excerpt, texture};
+use crate::viewer::panels::widgets::{
+    self, CARD_MARGIN, card_title, excerpt, tall_scroll_area, thumbnail,
+};
 use crate::viewer::state::{Card, THUMBNAIL, Viewer};
 
 const SECTIONS: [(&str, Section); 7] = [
@@ -17,26 +19,26 @@ const SECTIONS: [(&str, Section); 7] = [
     ("In three dimensions", Section::Volumes),
 ];
 
-const WORDS_HEIGHT: f32 = 68.0;
+const TEXT_HEIGHT: f32 = 68.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let is_narrow = theme::is_narrow(ui.ctx());
     let room = (ui.ctx().content_rect().size() - vec2(if is_narrow { 56.0 } else { 70.0 }, 120.0))
         .max(Vec2::splat(1.0));
-    // Six abreast, if a little shrinking allows it, or on a phone two.
+    // Six cards to a row, if a little shrinking allows it, or two on a phone.
     let beside = 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
     let width = (room.x / 6.0 - beside).clamp(170.0, THUMBNAIL.x as f32);
     let width = width.min((room.x / 2.0 - beside).max(100.0));
     let columns = (((room.x + 1.0) / (width + beside)) as usize).clamp(1, 6);
     ui.set_width(columns as f32 * (width + beside) + 8.0);
     let mut chosen = None;
-    ScrollArea::vertical().min_scrolled_height(room.y).max_height(room.y).show(ui, |ui| {
+    tall_scroll_area(room.y).show(ui, |ui| {
         for (title, section) in SECTIONS {
             ui.add_space(4.0);
             ui.label(RichText::new(title).size(15.0).color(theme::ACCENT));
             let mut cards: Vec<&Card> =
                 viewer.gallery.iter().filter(|card| card.section == section).collect();
-            // Those with palettes of their own are the showpieces.
+            // Scenarios with their own palettes look best, so they come first.
             cards.sort_by_key(|card| !card.has_palette);
             for row in cards.chunks(columns) {
                 ui.horizontal_top(|ui| {
@@ -51,18 +53,14 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     chosen.into_iter().for_each(|name| viewer.open(name.into()));
 }
 
-/// Says whether it was clicked.
+/// Returns whether the card was clicked.
 fn card(ui: &mut Ui, card: &Card, width: f32) -> bool {
     let size = vec2(width, width * THUMBNAIL.y as f32 / THUMBNAIL.x as f32);
-    let response = widgets::card(ui, card.name, size + vec2(0.0, WORDS_HEIGHT), |ui| {
-        ui.add(Image::new((texture(ui, card.name, &card.thumbnail), size)).corner_radius(3));
+    let response = widgets::card(ui, card.name, size + vec2(0.0, TEXT_HEIGHT), |ui| {
+        thumbnail(ui, card.name, &card.thumbnail, size);
         ui.horizontal(|ui| {
             ui.colored_label(theme::ACCENT, card.number.to_string());
-            ui.add(
-                Label::new(RichText::new(&card.title).strong())
-                    .truncate()
-                    .show_tooltip_when_elided(false),
-            );
+            card_title(ui, &card.title);
         });
         excerpt(ui, &card.description, 3);
     });

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace) {
                         table(ui, title, &mut rows.filter(|(key, _)| !key.is_empty()));
                     }
                     if column == [2] {
-                        table(ui, "And", &mut POINTER.into_iter());
+                        table(ui, "Other", &mut POINTER.into_iter());
                     }
                 });
                 ui.add_space(16.0);

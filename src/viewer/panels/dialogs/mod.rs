@@ -1,4 +1,4 @@
-//! What stands in front of the board until it is answered. Enter gives the first answer, and Escape none.
+//! The modal dialogs. Enter chooses the first answer, and Escape cancels.
 
 mod export;
 mod gallery;
@@ -13,22 +13,22 @@ mod shots;
 use std::path::Path;
 use std::time::Duration;
 
-use egui::{
-    Align, Button, DragValue, Event, Frame, Grid, Id, Key, Layout, Modal, RichText, ScrollArea,
-    Slider, TextEdit, Ui,
-};
+use egui::{Button, DragValue, Event, Frame, Grid, Id, Key, Modal, Slider, TextEdit, Ui};
 
 use super::theme;
-use super::widgets::{dialog_width, one_of, rule_field, side_by_side};
+use super::widgets::{
+    dialog_width, form_row, from_right, labelled, pick_row, primary_button, rule_field, size_field,
+    tall_scroll_area,
+};
 use crate::fault::Result;
 use crate::model::{Side, Symmetry};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
 use crate::viewer::state::{DestructiveAction, Dialog, Link, Purpose, Scene, SoupForm, Viewer};
 use crate::viewer::wording::worded;
 
-/// A dialog in one frame.
+/// The question and the buttons at the foot of a dialog, for one frame.
 #[derive(Clone, Copy)]
-struct Asking {
+struct Prompt {
     is_entered: bool,
 }
 
@@ -56,7 +56,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
     };
     let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
     let id = Id::unique((title, matches!(dialog, Dialog::Path { .. })));
-    let asking = Asking { is_entered: is_entered(ui, id.with("shown")) };
+    let prompt = Prompt { is_entered: is_entered(ui, id.with("shown")) };
     let is_list = matches!(
         dialog,
         Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Rules | Dialog::Search
@@ -69,12 +69,11 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         let top = ui.heading(title).rect;
         ui.add_space(6.0);
         if is_list {
-            contents(ui, viewer, asking, dialog);
+            contents(ui, viewer, prompt, dialog);
         } else {
             // A form may be taller than a phone that is on its side.
             let height = (ui.ctx().content_rect().height() - 90.0).max(1.0);
-            let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height);
-            area.show(ui, |ui| contents(ui, viewer, asking, dialog));
+            tall_scroll_area(height).show(ui, |ui| contents(ui, viewer, prompt, dialog));
         }
         let corner = egui::pos2(ui.min_rect().right() - 64.0, top.top() - 2.0);
         let place = egui::Rect::from_min_size(
@@ -90,20 +89,20 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
     }
 }
 
-fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
+fn contents(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, dialog: Dialog) {
     match dialog {
-        Dialog::Help | Dialog::Gallery | Dialog::Rules if asking.is_entered => {
+        Dialog::Help | Dialog::Gallery | Dialog::Rules if prompt.is_entered => {
             viewer.close_dialog()
         }
         Dialog::Help => help::show(ui, &viewer.workspace),
-        Dialog::Library => library::show(ui, viewer, asking.is_entered),
-        Dialog::Soup(form) => soup(ui, viewer, asking, form),
-        Dialog::Picture => export::picture(ui, viewer, asking),
-        Dialog::OpenPicture => picture::show(ui, viewer, asking),
-        Dialog::Shots => shots::show(ui, viewer, asking),
+        Dialog::Library => library::show(ui, viewer, prompt.is_entered),
+        Dialog::Soup(form) => soup(ui, viewer, prompt, form),
+        Dialog::Picture => export::picture(ui, viewer, prompt),
+        Dialog::OpenPicture => picture::show(ui, viewer, prompt),
+        Dialog::Shots => shots::show(ui, viewer, prompt),
         Dialog::Smaller(size) => {
-            let text = "There is not enough memory here for this scenario at its size.";
-            if asking.question(ui, viewer, text, &[&format!("Open it at {size}")]).is_some() {
+            let text = "There is not enough memory for this scenario at its full size.";
+            if prompt.question(ui, viewer, text, &[&format!("Open it at {size}")]).is_some() {
                 viewer.go_on(Purpose::Open);
             }
         }
@@ -116,7 +115,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
                 Purpose::Game => "The game has moves that are not saved.",
                 _ => "The board has edits that are not saved.",
             };
-            match asking.question(ui, viewer, text, &["Save…", "Discard"]) {
+            match prompt.question(ui, viewer, text, &["Save…", "Discard"]) {
                 Some(0) => viewer.choose_file(purpose),
                 Some(_) => viewer.go_on(purpose),
                 None => {}
@@ -124,20 +123,20 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, dialog: Dialog) {
         }
         Dialog::Crop(world) => {
             let text = format!(
-                "Cells beyond the sides of {} will be removed. Undo brings them back.",
+                "Cells outside the new board ({}) will be removed. Undo brings them back.",
                 world.space
             );
             if let (Some(_), Scene::Board(scene)) =
-                (asking.question(ui, viewer, &text, &["Crop"]), &mut viewer.scene)
+                (prompt.question(ui, viewer, &text, &["Crop"]), &mut viewer.scene)
             {
                 scene.set_world(world, true);
                 viewer.close_dialog();
             }
         }
-        Dialog::Film(generations) => export::film(ui, viewer, asking, generations),
-        Dialog::History(generations) => history(ui, viewer, asking, generations),
-        Dialog::Predecessor(query) => predecessor(ui, viewer, asking, query),
-        Dialog::Path { purpose, text } => path(ui, viewer, asking, purpose, text),
+        Dialog::Film(generations) => export::film(ui, viewer, prompt, generations),
+        Dialog::History(generations) => history(ui, viewer, prompt, generations),
+        Dialog::Predecessor(query) => predecessor(ui, viewer, prompt, query),
+        Dialog::Path { purpose, text } => path(ui, viewer, prompt, purpose, text),
     }
 }
 
@@ -156,8 +155,8 @@ fn is_entered(ui: &Ui, id: Id) -> bool {
         && ui.input(|input| input.events.iter().any(is_press))
 }
 
-impl Asking {
-    /// Gives the place of the answer that was chosen. Cancel is always offered too.
+impl Prompt {
+    /// Returns the index of the answer that was chosen. Cancel is always offered too.
     fn question(
         self,
         ui: &mut Ui,
@@ -171,10 +170,7 @@ impl Asking {
         let buttons = |ui: &mut Ui| {
             let mut chosen = (self.is_entered && !answers.is_empty()).then_some(0);
             for (index, &answer) in answers.iter().enumerate() {
-                let button = match index {
-                    0 => Button::new(RichText::new(answer).color(theme::PANEL)).fill(theme::ACCENT),
-                    _ => Button::new(answer),
-                };
+                let button = if index == 0 { primary_button(answer) } else { Button::new(answer) };
                 chosen = ui.add(button).clicked().then_some(index).or(chosen);
             }
             if ui.button("Cancel").clicked() {
@@ -182,12 +178,11 @@ impl Asking {
             }
             chosen
         };
-        ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner)
-            .inner
+        ui.horizontal(|ui| from_right(ui, buttons)).inner
     }
 
-    /// A question with one answer, which is offered unless what has been filled in is wrong.
-    fn unless<T>(
+    /// A question with one answer. If the form is invalid, shows the error instead, and offers only Cancel.
+    fn if_valid<T>(
         self,
         ui: &mut Ui,
         viewer: &mut Viewer,
@@ -205,107 +200,87 @@ impl Asking {
     }
 }
 
-fn soup(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut form: SoupForm) {
+fn soup(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, mut form: SoupForm) {
     Grid::new("soup").num_columns(2).show(ui, |ui| {
-        let label = ui.label("Cells");
-        side_by_side(ui, |ui| {
-            ui.add(TextEdit::singleline(&mut form.size).desired_width(100.0)).labelled_by(label.id);
-            let presets = [
-                ("256²", "256x256"),
-                ("1024²", "1024x1024"),
-                ("4096²", "4096x4096"),
-                ("16384²", "16384x16384"),
-            ];
-            form.size = one_of(ui, form.size.as_str(), &presets).unwrap_or(&form.size).into();
-        });
-        ui.end_row();
-        ui.label("Sides");
-        form.sides = one_of(ui, form.sides, &Side::ALL.map(|side| (side.name(), side)))
-            .unwrap_or(form.sides);
-        ui.end_row();
+        let presets = [
+            ("256²", "256x256"),
+            ("1024²", "1024x1024"),
+            ("4096²", "4096x4096"),
+            ("16384²", "16384x16384"),
+        ];
+        size_field(ui, "Cells", &mut form.size, "", &presets);
+        pick_row(ui, "Sides", &mut form.sides, &Side::ALL.map(|side| (side.name(), side)));
         rule_field(ui, &mut form.rule);
-        ui.label("Symmetry");
         let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name(), symmetry));
-        form.symmetry = one_of(ui, form.symmetry, &symmetries).unwrap_or(form.symmetry);
-        ui.end_row();
-        let label = ui.label("Density");
-        ui.add(Slider::new(&mut form.density, 0.0..=1.0).fixed_decimals(2)).labelled_by(label.id);
-        ui.end_row();
-        let label = ui.label("Seed");
-        ui.add(DragValue::new(&mut form.seed)).labelled_by(label.id);
-        ui.end_row();
+        pick_row(ui, "Symmetry", &mut form.symmetry, &symmetries);
+        form_row(ui, "Density", Slider::new(&mut form.density, 0.0..=1.0).fixed_decimals(2));
+        form_row(ui, "Seed", DragValue::new(&mut form.seed));
     });
     let request = form.request();
     viewer.workspace.dialog = Some(Dialog::Soup(form));
-    let text = match request
-        .as_ref()
-        .ok()
-        .and_then(|request| request.overrides.rule.zip(request.overrides.law))
-    {
+    let overrides = request.as_ref().ok().map(|request| &request.overrides);
+    let text = match overrides.and_then(|given| given.rule.zip(given.law)) {
         Some((rule, law)) if rule.layout().has_colours() => {
-            format!("Three random planes, under {rule} and {law}.")
+            format!(
+                "Random red, green and blue cells, under the rule {rule} and the {law} colour law."
+            )
         }
         _ => "Random cells in state 1.".into(),
     };
-    if let Some(request) = asking.unless(ui, viewer, request, &text, "Make it") {
+    if let Some(request) = prompt.if_valid(ui, viewer, request, &text, "Create") {
         viewer.attempt(DestructiveAction::Open(Link::to(request).into()));
     }
 }
 
-fn history(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut generations: u64) {
-    ui.horizontal(|ui| {
-        let label = ui.label("Generations to stack");
-        ui.add(DragValue::new(&mut generations).range(1..=2047)).labelled_by(label.id);
-    });
+fn history(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, mut generations: u64) {
+    let field = DragValue::new(&mut generations).range(1..=2047);
+    ui.horizontal(|ui| labelled(ui, "Generations to stack", field));
     viewer.workspace.dialog = Some(Dialog::History(generations));
-    let text =
-        "This generation is the top layer. The volume takes the board's place in the window.";
-    asking
-        .question(ui, viewer, text, &["Stack"])
-        .into_iter()
-        .for_each(|_| viewer.attempt(DestructiveAction::History(generations)));
+    let text = "Each generation becomes a layer of a 3D volume, with this one on top. \
+        The volume replaces the board in the window.";
+    if prompt.question(ui, viewer, text, &["Stack"]).is_some() {
+        viewer.attempt(DestructiveAction::History(generations));
+    }
 }
 
-fn predecessor(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, mut query: Query) {
+fn predecessor(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, mut query: Query) {
     let mut seconds = query.timeout.as_secs();
     let mut is_minimal = query.wanted == Wanted::Minimal;
     Grid::new("query").show(ui, |ui| {
         for (name, number, range) in [
             ("Generations to go back", &mut query.depth, 1..=DEEPEST),
-            ("Margin around the life, in cells", &mut query.margin, 0..=WIDEST_MARGIN),
-            ("Seconds to allow", &mut seconds, 1..=86_400),
+            ("Margin around the pattern, in cells", &mut query.margin, 0..=WIDEST_MARGIN),
+            ("Time limit, in seconds", &mut seconds, 1..=86_400),
         ] {
-            let label = ui.label(name);
-            ui.add(DragValue::new(number).range(range).speed(0.1)).labelled_by(label.id);
-            ui.end_row();
+            form_row(ui, name, DragValue::new(number).range(range).speed(0.1));
         }
     });
-    ui.checkbox(&mut is_minimal, "With the fewest tokens");
+    ui.checkbox(&mut is_minimal, "With the fewest live cells");
     query.timeout = Duration::from_secs(seconds);
     query.wanted = if is_minimal { Wanted::Minimal } else { Wanted::Some(1) };
     viewer.workspace.dialog = Some(Dialog::Predecessor(query));
     let has_selection =
         matches!(&viewer.scene, Scene::Board(scene) if scene.editor.selection.is_some());
     let target = if has_selection { "selection" } else { "board" };
-    let text = format!("It replaces the {target}, and then plays until it has become it again.");
+    let text = format!(
+        "The predecessor replaces the {target}, and then runs until the same cells are back."
+    );
     if let (Some(_), Scene::Board(scene)) =
-        (asking.question(ui, viewer, &text, &["Search"]), &mut viewer.scene)
+        (prompt.question(ui, viewer, &text, &["Search"]), &mut viewer.scene)
     {
         scene.find_predecessor(query, &mut viewer.workspace);
     }
 }
 
-fn path(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, purpose: Purpose, mut text: String) {
+fn path(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, purpose: Purpose, mut text: String) {
     let label = ui.label("File");
     let mut field =
         TextEdit::singleline(&mut text).desired_width(dialog_width(ui, 380.0) - 8.0).show(ui);
     let response = field.response.response.labelled_by(label.id);
     if ui.memory(|memory| memory.focused().is_none()) && !response.lost_focus() {
         response.request_focus();
-        field
-            .state
-            .cursor
-            .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+        let all = egui::text::CCursorRange::select_all(&field.galley);
+        field.state.cursor.set_char_range(Some(all));
         field.state.store(ui.ctx(), response.id);
     }
     let path = Path::new(text.trim()).to_owned();
@@ -316,13 +291,13 @@ fn path(ui: &mut Ui, viewer: &mut Viewer, asking: Asking, purpose: Purpose, mut 
             ("You can also drop a file on the window.", "OK")
         }
         (_, Purpose::Save) => {
-            ("The name's end chooses the format: .rle, .mc, .txt, .cells or .lif.", "OK")
+            ("The extension chooses the format: .rle, .mc, .txt, .cells or .lif.", "OK")
         }
-        (_, Purpose::Report) => ("The name's end chooses the format: .png, .svg or .html.", "OK"),
+        (_, Purpose::Report) => ("The extension chooses the format: .png, .svg or .html.", "OK"),
         _ => ("", "OK"),
     };
     viewer.workspace.dialog = Some(Dialog::Path { purpose, text });
-    if asking.question(ui, viewer, advice, &[answer]).is_some() && path != Path::new("") {
+    if prompt.question(ui, viewer, advice, &[answer]).is_some() && path != Path::new("") {
         viewer.use_file(purpose, &path);
     }
 }

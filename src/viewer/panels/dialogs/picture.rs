@@ -1,12 +1,14 @@
 //! How a picture is to be opened, with a preview.
 
-use egui::{Grid, Image, TextEdit, Ui, vec2};
+use egui::{Grid, Ui, vec2};
 
-use super::Asking;
+use super::Prompt;
 use crate::format::PictureKind;
 use crate::model::ColourLaw;
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{dialog_width, one_of, rule_field, side_by_side, texture};
+use crate::viewer::panels::widgets::{
+    dialog_width, one_of, pick_row, rule_field, size_field, thumbnail,
+};
 use crate::viewer::state::{DestructiveAction, LATER, PICTURE_PREVIEW, PictureForm, Viewer};
 
 const KINDS: [(&str, PictureKind); 3] = [
@@ -15,7 +17,7 @@ const KINDS: [(&str, PictureKind); 3] = [
     ("a board", PictureKind::Board),
 ];
 
-pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
+pub fn show(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt) {
     let Some(form) = &mut viewer.picture_form else { return };
     previews(ui, form);
     Grid::new("picture choices").num_columns(2).show(ui, |ui| choices(ui, form));
@@ -31,7 +33,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
         }
     };
     let link = form.link();
-    if let Some(link) = asking.unless(ui, viewer, link, text, "Open") {
+    if let Some(link) = prompt.if_valid(ui, viewer, link, text, "Open") {
         viewer.attempt(DestructiveAction::Open(link.into()));
     }
 }
@@ -48,9 +50,7 @@ fn previews(ui: &mut Ui, form: &PictureForm) {
                 match &form.preview {
                     Some(Ok(pictures)) => {
                         let key = ("preview", form.name(), form.previews, index);
-                        ui.add(
-                            Image::new((texture(ui, key, &pictures[index]), size)).corner_radius(3),
-                        );
+                        thumbnail(ui, key, &pictures[index], size);
                     }
                     _ => {
                         let (area, _) = ui.allocate_exact_size(size, egui::Sense::hover());
@@ -65,7 +65,7 @@ fn previews(ui: &mut Ui, form: &PictureForm) {
 }
 
 fn choices(ui: &mut Ui, form: &mut PictureForm) {
-    ui.label("It is");
+    ui.label("Open as");
     one_of(ui, form.choices.kind, &KINDS).into_iter().for_each(|kind| form.choose_kind(kind));
     ui.end_row();
 
@@ -73,23 +73,12 @@ fn choices(ui: &mut Ui, form: &mut PictureForm) {
     let sides: [u64; 4] = if is_photo { [2048, 4096, 8192, 16384] } else { [64, 256, 1024, 4096] };
     let presets = sides.map(|side| (side.to_string(), form.size_within(side)));
     let choices = &mut form.choices;
-    let label = ui.label("Cells");
-    side_by_side(ui, |ui| {
-        let hint = if is_photo { "4096 across" } else { "one a pixel" };
-        ui.add(TextEdit::singleline(&mut choices.size).hint_text(hint).desired_width(100.0))
-            .labelled_by(label.id);
-        let presets = presets.each_ref().map(|(name, size)| (name.as_str(), size.as_str()));
-        if let Some(size) = one_of(ui, choices.size.as_str(), &presets).map(String::from) {
-            choices.size = size;
-        }
-    });
-    ui.end_row();
+    let hint = if is_photo { "4096 across" } else { "one per pixel" };
+    let presets = presets.each_ref().map(|(name, size)| (name.as_str(), size.as_str()));
+    size_field(ui, "Cells", &mut choices.size, hint, &presets);
 
     rule_field(ui, &mut choices.rule);
-    ui.label("Colours");
-    choices.law = one_of(ui, choices.law, &ColourLaw::ALL.map(|law| (law.name(), law)))
-        .unwrap_or(choices.law);
-    ui.end_row();
+    pick_row(ui, "Colours", &mut choices.law, &ColourLaw::ALL.map(|law| (law.name(), law)));
     if choices.kind == PictureKind::Board {
         ui.label("");
         ui.horizontal(|ui| {

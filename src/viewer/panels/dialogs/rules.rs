@@ -1,15 +1,17 @@
 //! The rules that have names, as a wall of cards.
 
-use egui::{Image, Label, RichText, ScrollArea, Ui, Vec2, vec2};
+use egui::{Label, RichText, Ui, Vec2, vec2};
 
 use crate::model::NAMED_RULES;
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{self, CARD_MARGIN, dialog_width, excerpt, texture};
+use crate::viewer::panels::widgets::{
+    self, CARD_MARGIN, dialog_width, excerpt, tall_scroll_area, thumbnail,
+};
 use crate::viewer::state::{
     DestructiveAction, Link, SAMPLE, Scene, Viewer, WorldChange, fresh_start,
 };
 
-const WORDS_HEIGHT: f32 = 54.0;
+const TEXT_HEIGHT: f32 = 54.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let Scene::Board(scene) = &mut viewer.scene else { return viewer.close_dialog() };
@@ -21,33 +23,25 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let columns = (((room + 1.0) / (size.x + beside)) as usize).clamp(1, 6);
     ui.set_width(columns as f32 * (size.x + beside) + 8.0);
 
-    ui.checkbox(&mut viewer.presets.starts_soup, "Start a new soup under it")
+    ui.checkbox(&mut viewer.presets.starts_soup, "Start a new soup under the chosen rule")
         .on_hover_text("Otherwise the cells that are on the board go on under the new rule");
     let height = (ui.ctx().content_rect().height() - 150.0).max(1.0);
     let mut chosen = None;
     let card = |ui: &mut Ui, index: usize| {
         let named = &NAMED_RULES[index];
-        let response = widgets::card(ui, named.name, size + vec2(0.0, WORDS_HEIGHT), |ui| {
+        let response = widgets::card(ui, named.name, size + vec2(0.0, TEXT_HEIGHT), |ui| {
             match viewer.presets.pictures.get(index) {
-                Some(picture) => {
-                    _ = ui.add(
-                        Image::new((texture(ui, named.notation, picture), size)).corner_radius(3),
-                    )
-                }
+                Some(picture) => thumbnail(ui, named.notation, picture, size),
                 None => _ = ui.allocate_space(size),
             }
             let colour =
                 if world.rule.name() == Some(named.name) { theme::ACCENT } else { theme::TEXT };
-            ui.add(
-                Label::new(RichText::new(named.name).strong().color(colour))
-                    .truncate()
-                    .selectable(false),
-            );
+            ui.add(Label::new(RichText::new(named.name).strong().color(colour)).truncate());
             excerpt(ui, named.about, 2);
         });
         response.on_hover_text(named.notation).clicked()
     };
-    ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+    tall_scroll_area(height).show(ui, |ui| {
         for first in (0..NAMED_RULES.len()).step_by(columns) {
             let row = first..(first + columns).min(NAMED_RULES.len());
             ui.horizontal_top(|ui| {

@@ -2,18 +2,22 @@
 
 use std::time::Duration;
 
-use egui::{Button, Image, Label, RichText, ScrollArea, TextEdit, Ui, Vec2, vec2};
+use egui::{TextEdit, Ui, Vec2, vec2};
+use image::RgbImage;
 
 use crate::format::hashsoup::{Soups, Symmetry};
 use crate::model::World;
 use crate::study::search::Find;
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{self, CARD_MARGIN, choice, entry, excerpt, heading, texture};
+use crate::viewer::panels::widgets::{
+    self, CARD_MARGIN, card_title, choice, entry, excerpt, heading, labelled, primary_button,
+    tall_scroll_area, thumbnail,
+};
 use crate::viewer::state::{FIND, Scene, Searching, Viewer, Workspace};
 use crate::viewer::wording::worded;
 use crate::{parse, words};
 
-const WORDS_HEIGHT: f32 = 48.0;
+const TEXT_HEIGHT: f32 = 48.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let around = if theme::is_narrow(ui.ctx()) { vec2(56.0, 330.0) } else { vec2(80.0, 220.0) };
@@ -28,16 +32,15 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     controls(ui, searching, scene.playing.world, workspace);
 
     let mut chosen = None;
-    let area = ScrollArea::vertical().auto_shrink(false);
-    area.min_scrolled_height(room.y).max_height(room.y).show(ui, |ui| {
+    tall_scroll_area(room.y).auto_shrink(false).show(ui, |ui| {
         if let Some(fault) = &searching.fault {
             ui.colored_label(theme::BAD, worded(&fault.message));
         }
         let Some(bulletin) = &searching.bulletin else {
             let World { rule, law, .. } = scene.playing.world;
             ui.weak(format!(
-                "Each soup is 16×16 random cells, as on Catagolue. It is run under {rule} and {law} until it \
-                 settles, and all that it leaves is named. Symmetric soups leave rarer things."
+                "Each soup is 16×16 random cells, as on Catagolue. It runs under the rule {rule} and the {law} colour \
+                 law until it settles, and the objects that remain are named. Symmetric soups leave rarer objects."
             ));
             return;
         };
@@ -49,8 +52,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 ui.horizontal_top(|ui| {
                     for find in row {
                         let drawn = bulletin.pictures.get(&find.specimen);
-                        let image = drawn.map(|drawn| Image::new((texture(ui, &find.specimen, drawn), picture)));
-                        let response = ui.push_id(&find.specimen, |ui| tile(ui, find, image, picture)).inner;
+                        let response = ui.push_id(&find.specimen, |ui| card(ui, find, drawn, picture)).inner;
                         if response.clicked() {
                             chosen = Some(find.specimen.clone());
                         } else if response.secondary_clicked() {
@@ -61,15 +63,15 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             }
         }
     });
-    ui.weak("Click to open a find. Right-click to open the soup that makes it.");
+    ui.weak("Click a result to open it. Right-click to open the soup that makes it.");
     chosen.into_iter().for_each(|source| viewer.open(source.into()));
 }
 
 fn controls(ui: &mut Ui, searching: &mut Searching, world: World, workspace: &mut Workspace) {
     ui.horizontal_wrapped(|ui| {
         let label = if searching.is_running() { "Stop" } else { "Start" };
-        let button = Button::new(RichText::new(label).color(theme::PANEL)).fill(theme::ACCENT);
-        match (ui.add(button.min_size(vec2(56.0, 0.0))).clicked(), searching.is_running()) {
+        let button = primary_button(label).min_size(vec2(56.0, 0.0));
+        match (ui.add(button).clicked(), searching.is_running()) {
             (true, true) => searching.stop(),
             (true, false) => searching.start(world, workspace),
             (false, true) => ui.ctx().request_repaint_after(Duration::from_millis(250)),
@@ -78,9 +80,8 @@ fn controls(ui: &mut Ui, searching: &mut Searching, world: World, workspace: &mu
         if searching.is_running() {
             ui.disable();
         }
-        let label = ui.label("Seed");
-        ui.add(TextEdit::singleline(&mut searching.seed).char_limit(100).desired_width(130.0))
-            .labelled_by(label.id);
+        let seed = TextEdit::singleline(&mut searching.seed).char_limit(100).desired_width(130.0);
+        labelled(ui, "Seed", seed);
         if theme::is_narrow(ui.ctx()) {
             ui.end_row();
         }
@@ -98,14 +99,14 @@ fn controls(ui: &mut Ui, searching: &mut Searching, world: World, workspace: &mu
     });
 }
 
-fn tile(ui: &mut Ui, find: &Find, image: Option<Image<'_>>, size: Vec2) -> egui::Response {
-    let response = widgets::card(ui, &find.title, size + vec2(0.0, WORDS_HEIGHT), |ui| {
-        image.into_iter().for_each(|image| _ = ui.add(image.corner_radius(3)));
+fn card(ui: &mut Ui, find: &Find, picture: Option<&RgbImage>, size: Vec2) -> egui::Response {
+    let response = widgets::card(ui, &find.title, size + vec2(0.0, TEXT_HEIGHT), |ui| {
+        if let Some(picture) = picture {
+            thumbnail(ui, &find.specimen, picture, size);
+        }
         ui.spacing_mut().item_spacing.y = 1.0;
         let (title, members) = find.title.split_once(": ").unwrap_or((&find.title, ""));
-        ui.add(
-            Label::new(RichText::new(title).strong()).truncate().show_tooltip_when_elided(false),
-        );
+        card_title(ui, title);
         let count = find.code.as_ref().map(|_| words::counted(find.number, "time"));
         excerpt(ui, format!("{}\n{members}", count.unwrap_or_default()).trim(), 2);
     });

@@ -1,13 +1,12 @@
 //! The link to a board, and the HTML that puts it in another page.
 
-use egui::{Button, RichText, TextEdit, Ui};
+use egui::{Button, TextEdit, Ui};
 
-use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{dialog_width, heading};
+use crate::viewer::panels::widgets::{dialog_width, heading, primary_button};
 use crate::viewer::state::Workspace;
 use crate::words;
 
-/// So many characters are shown. All are copied.
+/// How many characters are shown. All are copied.
 const SHOWN: usize = 300;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, link: &str) {
@@ -18,7 +17,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, link: &str) {
         r#"<iframe src="{source}" width="640" height="400" title="Life+" style="border: 0; max-width: 100%"></iframe>"#
     );
     ui.set_width(dialog_width(ui, 460.0));
-    ui.label("The link holds the board, its world, its look and your view. Nothing is uploaded.");
+    ui.label("The link holds the board, its rule and sides, its look and your view. Nothing is uploaded.");
     let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
     for (is_first, name, text) in [(true, "link", address), (false, "HTML", frame)] {
         let length = words::counted(text.len() as u64, "character");
@@ -29,11 +28,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, link: &str) {
         let start: String = text.chars().take(SHOWN).collect();
         let shown = if start.len() < text.len() { start + "…" } else { start };
         ui.add(TextEdit::singleline(&mut shown.as_str()).desired_width(f32::INFINITY));
-        let label = RichText::new(format!("Copy the {name}"));
-        let button = match is_first {
-            true => Button::new(label.color(theme::PANEL)).fill(theme::ACCENT),
-            false => Button::new(label),
-        };
+        let label = format!("Copy the {name}");
+        let button = if is_first { primary_button(&label) } else { Button::new(label) };
         if ui.add(button).clicked() || (is_first && is_entered) {
             workspace.copied = Some(text);
             workspace.dialog = None;

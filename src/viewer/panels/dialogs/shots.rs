@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Grid, TextEdit, Ui};
 
-use super::Asking;
+use super::Prompt;
 use crate::export::Subject;
 use crate::model::CameraShot;
 use crate::source::scenario::shots_as_toml;
@@ -10,7 +10,7 @@ use crate::viewer::panels::widgets::dialog_width;
 use crate::viewer::state::{Action, Scene, Viewer};
 use crate::words;
 
-pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
+pub fn show(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt) {
     let Scene::Board(scene) = &mut viewer.scene else { return viewer.close_dialog() };
     let mut removed = None;
     let mut visited = None;
@@ -19,13 +19,15 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
             let place = ui.button(format!("Generation {}", words::short(shot.generation.into())));
             visited = place.on_hover_text("Go to this shot").clicked().then_some(index).or(visited);
             ui.add(DragValue::new(&mut shot.seconds).range(0.0..=600.0).speed(0.05).suffix(" s"))
-                .on_hover_text("The time that the camera takes to get here");
+                .on_hover_text("The time that the camera takes to reach this shot");
             let caption =
                 TextEdit::singleline(&mut shot.caption).char_limit(CameraShot::LONGEST_CAPTION);
             ui.add_sized([dialog_width(ui, 560.0) * 0.4, 20.0], caption.hint_text("caption"));
             shot.follows &= index > 0;
             ui.add_enabled(index > 0, egui::Checkbox::new(&mut shot.follows, "Follow"))
-                .on_hover_text("Move with the life that is in view on the way here");
+                .on_hover_text(
+                    "On the way to this shot, the camera follows the pattern that is in view",
+                );
             removed = ui.button("Remove").clicked().then_some(index).or(removed);
             ui.end_row();
         }
@@ -38,15 +40,15 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, asking: Asking) {
     let shots = scene.shots.clone();
     let (text, answers): (&str, &[&str]) = match scene.shots.is_empty() {
         true => (
-            "There are no shots yet. Add a shot, in the View menu, records the view and the generation.",
+            "There are no shots yet. View > Add a shot records the view and the generation, for a film.",
             &[],
         ),
         false => (
-            "A film eases from each shot to the next. To keep them, paste them at the end of a scenario.",
+            "A film moves smoothly from each shot to the next. To keep the shots, paste them at the end of a scenario file.",
             &["Film…", "Copy"],
         ),
     };
-    match asking.question(ui, viewer, text, answers) {
+    match prompt.question(ui, viewer, text, answers) {
         Some(0) => {
             viewer.act(Action::ExportFilm);
             viewer.workspace.exports.subject = Subject::Shots;

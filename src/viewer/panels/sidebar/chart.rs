@@ -5,7 +5,7 @@ use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
 use crate::model::{Colour, Population};
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::one_of;
+use crate::viewer::panels::widgets::pick;
 use crate::viewer::state::{Readout, Workspace};
 use crate::words;
 
@@ -36,11 +36,8 @@ pub fn show(
         .custom_y_axes(axis(AxisHints::new_y().min_thickness(26.0)));
     let plot = plot.label_formatter(|place| {
         let egui_plot::HoverPosition::NearDataPoint { position, .. } = place else { return None };
-        Some(format!(
-            "generation {:.0}\n{}",
-            position.x,
-            words::counted(position.y as u128, "cell")
-        ))
+        let cells = words::counted(position.y as u128, "cell");
+        Some(format!("generation {:.0}\n{cells}", position.x))
     });
     ui.scope(|ui| {
         ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(10.5));
@@ -53,10 +50,8 @@ pub fn show(
             for &colour in lines {
                 let plane = colour.state().ilog2() as usize;
                 let place = |&(generation, count): &(u64, Population)| {
-                    [
-                        generation as f64,
-                        if has_planes { count.planes()[plane] } else { count.any } as f64,
-                    ]
+                    let cells = if has_planes { count.planes()[plane] } else { count.any };
+                    [generation as f64, cells as f64]
                 };
                 let line =
                     Line::new(colour.name(), points.iter().map(place).collect::<Vec<[f64; 2]>>());
@@ -64,11 +59,10 @@ pub fn show(
             }
         })
     });
-    *charts_all =
-        one_of(ui, *charts_all, &[("recent", false), ("whole run", true)]).unwrap_or(*charts_all);
+    pick(ui, charts_all, &[("recent", false), ("whole run", true)]);
 }
 
-/// At most one more than `about`, and 1, 2 or 5 times a power of ten apart.
+/// Grid marks: at most one more than `about`, and 1, 2 or 5 times a power of ten apart.
 fn marks(GridInput { bounds: (low, high), .. }: GridInput, about: f64) -> Vec<GridMark> {
     let least = ((high - low) / (about + 1.0)).max(1.0);
     let power = 10_f64.powf(least.log10().floor());
@@ -79,7 +73,7 @@ fn marks(GridInput { bounds: (low, high), .. }: GridInput, about: f64) -> Vec<Gr
     values.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
-/// Only whole numbers, and in few characters.
+/// An axis label in few characters. Only whole numbers have one.
 fn label(GridMark { value, step_size }: GridMark) -> String {
     let unit = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
         .into_iter()

@@ -4,7 +4,7 @@ use egui::{Align2, FontId, Grid, Sense, Slider, Stroke, StrokeKind, Ui, vec2};
 
 use crate::model::{Colour, Look, Palette, Shading};
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{entry, heading, one_of};
+use crate::viewer::panels::widgets::{entry, heading, pick, set_name};
 use crate::viewer::state::{BoardScene, Workspace};
 
 pub fn show(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace) {
@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace) {
         .filter(|palette| palette.name().is_none());
     let shown = own.map(|palette| palette.to_string()).unwrap_or_default();
     let (field, entered) = entry(ui, "Own palette", &shown, "ff8800,00ccaa,4466ff,101010", 246.0);
-    field.on_hover_text("Your own: a colour for each plane, and one for the background");
+    field.on_hover_text("Your own palette, in hex: a colour for each of the three planes, and one for the background");
     if let Some(text) = entered {
         let typed = (!text.trim().is_empty()).then(|| text.parse()).transpose();
         if let Some(palette) = workspace.unless_failed(typed.map_err(Into::into)) {
@@ -27,12 +27,10 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace) {
     heading(ui, "Colour by");
     let look = &mut workspace.display.look;
     let shadings = Shading::ALL.map(|shading| (shading.label(), shading));
-    look.shading = one_of(ui, look.shading, &shadings).unwrap_or(look.shading);
+    pick(ui, &mut look.shading, &shadings);
     ui.weak(match look.shading {
         Shading::Planes => "Each plane has its colour.",
-        Shading::Age => {
-            "New life is white, and turns yellow, red, magenta and blue as it stays the same."
-        }
+        Shading::Age => "New cells are white, and turn yellow, red, magenta and blue as they age.",
         Shading::Activity => {
             "Each plane lights up where it changes. Still lifes and blinkers stay dim."
         }
@@ -45,22 +43,22 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace) {
         for (name, tip, slider) in [
             (
                 "Trails",
-                "The generations in which a trail fades",
+                "How many generations a trail takes to fade",
                 Slider::new(trails, Look::TRAILS).logarithmic(true),
             ),
             (
                 "Glow",
-                "The strength of a halo around life",
+                "The strength of a halo around live cells",
                 Slider::new(glow, Look::GLOW).fixed_decimals(2),
             ),
             (
                 "Exposure",
-                "Brightens or darkens thin life, in stops",
+                "Brightens or darkens sparse areas, in stops",
                 Slider::new(exposure, Look::EXPOSURE).fixed_decimals(1),
             ),
             (
                 "Margin",
-                "Left free around what is fitted",
+                "The space that Fit leaves around the pattern",
                 Slider::new(margin, Look::MARGIN).fixed_decimals(0).suffix("%"),
             ),
         ] {
@@ -70,18 +68,18 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace) {
         }
     });
     let mut is_stretched = !*is_flat;
-    ui.checkbox(&mut is_stretched, "Stretch a distant soup's contrast");
+    ui.checkbox(&mut is_stretched, "More contrast in a zoomed-out soup");
     *is_flat = !is_stretched;
 }
 
-/// A click on the chosen one goes back to each scenario's own.
+/// A click on the chosen palette goes back to each scenario's own.
 pub fn palettes(ui: &mut Ui, current: Palette, workspace: &mut Workspace) {
     heading(ui, "Palette");
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 5.0);
         for (name, palette) in Palette::NAMED {
             let (area, response) = ui.allocate_exact_size(vec2(80.0, 36.0), Sense::click());
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
+            set_name(&response, egui::Role::Button, name);
             let background = theme::cell(palette, Colour::EMPTY);
             let rim = if palette == current {
                 Stroke::new(2.0, theme::ACCENT)
@@ -95,18 +93,13 @@ pub fn palettes(ui: &mut Ui, current: Palette, workspace: &mut Workspace) {
                 painter.circle_filled(middle, 4.3, theme::cell(palette, Colour::from_state(state)));
             }
             let font = FontId::proportional(11.5);
-            painter.text(
-                area.center() + vec2(0.0, 7.0),
-                Align2::CENTER_CENTER,
-                name,
-                font,
-                theme::against(background),
-            );
+            let centre = area.center() + vec2(0.0, 7.0);
+            painter.text(centre, Align2::CENTER_CENTER, name, font, theme::against(background));
             let is_chosen = palette == current && workspace.display.palette == Some(palette);
             let tip = match name {
-                _ if is_chosen => "Click again to let each scenario have its own",
-                "safe" => "Its colours stay apart for colour-blind eyes",
-                _ => "Use this for every board",
+                _ if is_chosen => "Click again to give each scenario its own palette",
+                "safe" => "Colours that colour-blind people can tell apart",
+                _ => "Use this palette for every board",
             };
             if response.on_hover_text(tip).clicked() {
                 workspace.choose_palette((!is_chosen).then_some(palette));

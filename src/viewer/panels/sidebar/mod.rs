@@ -1,4 +1,4 @@
-//! The sidebar, a tab at a time. The first has the board's figures.
+//! The sidebar, a tab at a time. The Board tab, with the generation and the populations, is in this file.
 
 mod chart;
 mod look;
@@ -6,10 +6,12 @@ mod objects;
 mod studio;
 mod world;
 
-use egui::{Align, DragValue, Layout, RichText, ScrollArea, Ui};
+use egui::{DragValue, RichText, ScrollArea, Ui};
 
 use super::theme;
-use super::widgets::{action_button, entry, figure, heading, one_of};
+use super::widgets::{
+    action_button, entry, fill_left, from_right, heading, labelled, number, pick,
+};
 use crate::model::{Colour, Move, Plane};
 use crate::study::steer::Goal;
 use crate::viewer::messages::Control;
@@ -32,8 +34,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     if is_flat {
         ui.scope(|ui| {
             ui.spacing_mut().button_padding.x = 6.0;
-            let tab = &mut viewer.workspace.display.tab;
-            *tab = one_of(ui, *tab, &TABS).unwrap_or(*tab);
+            pick(ui, &mut viewer.workspace.display.tab, &TABS);
         });
         ui.add_space(2.0);
     }
@@ -109,7 +110,7 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
         let generation = words::grouped(status.generation);
         let size = if generation.len() > 13 { 12.0 } else { 18.0 };
         ui.label(RichText::new(generation).monospace().size(size).strong());
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui, |ui| {
             let (field, entered) = entry(ui, "Go to generation", "", "go to…", 64.0);
             field.on_hover_text("Type a generation, earlier or later, such as 5000 or 2^20");
             goal = entered;
@@ -126,18 +127,16 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
         (Some(goal), _) if goal > status.generation.saturating_add(1) => {
             format!("on the way to {}", words::grouped(goal))
         }
-        (_, Some(last)) if last == status.generation => "ends here; Run goes on".into(),
+        (_, Some(last)) if last == status.generation => "finished; Run goes on".into(),
         _ => "paused".into(),
     };
     ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui, |ui| {
             let (field, entered) = entry(ui, "Step size", &viewer.pace().1.to_string(), "", 64.0);
-            field.on_hover_text("The generations in each step, back or forth, and while running");
+            field.on_hover_text("How many generations one step is, for Step, Back and Run");
             step = entered;
             ui.weak("step");
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(pace).weak()).truncate())
-            });
+            fill_left(ui, RichText::new(pace).weak());
         });
     });
     let mut read = |text: Option<String>, least: u64| {
@@ -150,15 +149,13 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
 
 fn hint(ui: &mut Ui, hint: &mut Hint) {
     heading(ui, "Hint");
-    ui.horizontal(|ui| {
-        let label = ui.label("Generations to look ahead");
-        ui.add(DragValue::new(&mut hint.generations).range(1..=1000)).labelled_by(label.id);
-    });
+    let field = DragValue::new(&mut hint.generations).range(1..=1000);
+    ui.horizontal(|ui| labelled(ui, "Generations to look ahead", field));
     ui.horizontal(|ui| {
         ui.label("A move leaves");
-        ui.colored_label(theme::MORE, "more");
+        ui.colored_label(theme::MORE, "more,");
         ui.colored_label(theme::FEWER, "fewer");
-        ui.label("or × no cells");
+        ui.label("or no (×) cells");
     });
     let Some(futures) = &hint.futures else { return };
     for (goal, title) in [(Goal::Most, "Most cells"), (Goal::Fewest, "Fewest cells")] {
@@ -176,12 +173,8 @@ fn population(ui: &mut Ui, readout: &Readout, workspace: &mut Workspace, has_pla
     heading(ui, "Population");
     let population = readout.status.census.population;
     ui.spacing_mut().item_spacing.y = 2.0;
-    ui.horizontal(|ui| {
-        ui.label(if has_planes { "any colour" } else { "all states" });
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(figure(population.any).strong())
-        });
-    });
+    let total = if has_planes { "any colour" } else { "all states" };
+    count_row(ui, total, number(population.any).strong());
     for (colour, count) in
         Plane::ALL.map(Plane::colour).into_iter().zip(population.planes()).filter(|_| has_planes)
     {
@@ -190,22 +183,24 @@ fn population(ui: &mut Ui, readout: &Readout, workspace: &mut Workspace, has_pla
             let label = RichText::new(colour.name()).color(theme::ink(colour));
             if ui
                 .checkbox(&mut is_shown, label)
-                .on_hover_text("Show or hide this plane; it lives on either way")
+                .on_hover_text("Show or hide this plane. A hidden plane still runs")
                 .changed()
             {
                 workspace.display.planes = workspace.display.planes ^ colour;
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.label(figure(count).color(theme::ink(colour)))
-            });
+            from_right(ui, |ui| ui.label(number(count).color(theme::ink(colour))));
         });
     }
     for (state, count) in readout.status.states.iter().filter(|_| !has_planes) {
-        ui.horizontal(|ui| {
-            ui.label(state.to_string());
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(figure(count)));
-        });
+        count_row(ui, &state.to_string(), number(count));
     }
     ui.spacing_mut().item_spacing.y = 5.0;
     ui.add_space(3.0);
+}
+
+fn count_row(ui: &mut Ui, name: &str, count: RichText) {
+    ui.horizontal(|ui| {
+        ui.label(name);
+        from_right(ui, |ui| ui.label(count));
+    });
 }

@@ -1,23 +1,25 @@
 //! What the selection is, and the census of the board.
 
-use egui::{Align, Label, Layout, RichText, Sense, Ui, UiBuilder, WidgetInfo};
+use egui::{Label, RichText, Role, Sense, Ui, UiBuilder};
 
 use crate::fault::Cause;
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{action_button, excerpt, heading};
+use crate::viewer::panels::widgets::{
+    action_button, excerpt, fill_left, from_right, heading, set_name,
+};
 use crate::viewer::state::{
     Action, BoardScene, Line, ObjectQuery, Scene, Section, Viewer, Visit, Workspace,
 };
 use crate::viewer::wording::worded;
 use crate::words;
 
-/// Beside the board's figures there is room for so many lines under each heading.
+/// The lines that fit under each heading in the Board tab.
 pub const BRIEF: usize = 3;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let Viewer { scene: Scene::Board(scene), workspace, .. } = viewer else { return };
     selection(ui, scene, workspace, usize::MAX);
-    heading(ui, "What the board leaves");
+    heading(ui, "What the board settles into");
     let clicked = ui.push_id("board", |ui| {
         answer(ui, &scene.objects.board, Some(scene.objects.visit), workspace, usize::MAX)
     });
@@ -30,22 +32,22 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 
 pub fn selection(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace, most_lines: usize) {
     if scene.objects.selection.is_asked() {
-        heading(ui, "The selection, alone");
+        heading(ui, "The selection, run on its own");
         ui.push_id("selection", |ui| {
             answer(ui, &scene.objects.selection, None, workspace, most_lines)
         });
     }
 }
 
-/// If its lines can be visited, gives the section and the line that has been clicked.
+/// Lists a census. If `visit` is `Some`, lines can be clicked: returns the section and the line that was.
 fn answer<About: Copy + PartialEq>(
     ui: &mut Ui,
-    inquiry: &ObjectQuery<About>,
+    query: &ObjectQuery<About>,
     visit: Option<Option<Visit>>,
     workspace: &mut Workspace,
     most_lines: usize,
 ) -> Option<(usize, usize)> {
-    let sections = match &inquiry.answer {
+    let sections = match &query.answer {
         Some(Ok(sections)) => sections,
         Some(Err(fault)) if fault.cause != Cause::Cancelled => {
             ui.weak(worded(&fault.message));
@@ -53,7 +55,7 @@ fn answer<About: Copy + PartialEq>(
         }
         unanswered => {
             ui.weak(if unanswered.is_none() {
-                "Running it until it settles…"
+                "Running until it settles…"
             } else {
                 "Cancelled."
             });
@@ -80,7 +82,7 @@ fn answer<About: Copy + PartialEq>(
     clicked
 }
 
-/// Says whether it has been clicked.
+/// Returns whether the row was clicked.
 fn row(
     ui: &mut Ui,
     line: &Line,
@@ -96,7 +98,7 @@ fn row(
         let fill = if is_lit { theme::RAISED } else { theme::PANEL };
         egui::Frame::new().fill(fill).corner_radius(4).inner_margin(4).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            ui.style_mut().interaction.selectable_labels = false;
+
             ui.add(Label::new(RichText::new(&name).strong()).wrap());
             let place = visit
                 .map_or(String::new(), |visit| format!("; showing {} of {count}", visit.place + 1));
@@ -104,21 +106,15 @@ fn row(
                 excerpt(ui, &format!("{}{place}", line.about), 2);
             }
             ui.horizontal(|ui| {
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                from_right(ui, |ui| {
                     let copy = ui
                         .small_button("Copy")
                         .on_hover_text("Copy the apgcode, which can be pasted or opened");
-                    copy.widget_info(|| {
-                        WidgetInfo::labeled(egui::Role::Button, true, format!("Copy {}", line.code))
-                    });
+                    set_name(&copy, Role::Button, &format!("Copy {}", line.code));
                     if copy.clicked() {
                         workspace.copied = Some(line.code.clone());
                     }
-                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                        ui.add(
-                            Label::new(RichText::new(&line.code).monospace().size(11.0)).truncate(),
-                        )
-                    });
+                    fill_left(ui, RichText::new(&line.code).monospace().size(11.0));
                 });
             });
         });
@@ -126,8 +122,6 @@ fn row(
     if !can_visit {
         return false;
     }
-    shown.response.widget_info(|| {
-        WidgetInfo::labeled(egui::Role::Button, true, format!("Go to {}", line.title))
-    });
+    set_name(&shown.response, Role::Button, &format!("Go to {}", line.title));
     shown.response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
 }

@@ -6,21 +6,19 @@ use super::look;
 use crate::fault::Result;
 use crate::source::RecipeChanges;
 use crate::source::recipe::{ARRANGEMENTS, Digits, MOST_BITS, SEEDS};
-use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{choice, entry, heading};
+
+use crate::viewer::panels::widgets::{choice, entry, heading, labelled, primary_button, set_name};
 use crate::viewer::state::{Action, FRACTAL_RULES, Purpose, Scene, Studio, Viewer, random};
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    let surprise =
-        Button::new(RichText::new("Surprise me").color(theme::PANEL)).fill(theme::ACCENT);
     let mut outcome = Ok(());
-    if ui.add_sized(vec2(ui.available_width(), 28.0), surprise).clicked() {
+    if ui.add_sized(vec2(ui.available_width(), 28.0), primary_button("Surprise me")).clicked() {
         outcome = viewer.studio.surprise(random());
     }
     heading(ui, "Recipe");
     let changed = Grid::new("recipe").num_columns(2).show(ui, |ui| recipe(ui, &mut viewer.studio));
     viewer.workspace.unless_failed(outcome.and(changed.inner));
-    ui.weak("The generation is the digits, repeated in binary for each level. The shift, repeated likewise, sets the planes apart: in time if they are nested.");
+    ui.weak("Digits, repeated once for each level, is the generation in binary. Shift, repeated as often, is the distance between seeds, or the delay between nested planes.");
 
     let Scene::Board(scene) = &viewer.scene else { return };
     let is_shown = scene.recipe.is_some();
@@ -53,39 +51,37 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 fn recipe(ui: &mut Ui, studio: &mut Studio) -> Result<()> {
     let recipe = studio.recipe.clone();
     let rules = FRACTAL_RULES.map(|(name, notation, _)| (name, notation));
-    let rule = named(
+    let rule = preset_or_typed(
         ui,
         "Rule",
         &studio.rule.to_string(),
         rules,
-        "Any births and survivals, such as B13/S024V",
+        "A rule in B/S notation, such as B13/S024V",
     );
     let seeds = SEEDS.map(|(name, _)| (name, name));
-    let figure = named(
+    let figure = preset_or_typed(
         ui,
         "Seed",
         recipe.figure.name(),
         seeds,
-        "A figure of the library, or RLE. It shows most near the bottom of a dive",
+        "The cells that the fractal grows from: a library figure, or RLE. They show most when zoomed far in",
     );
     let arrangements = ARRANGEMENTS.map(|(name, _)| (name, name));
-    let arrangement = named(
+    let arrangement = preset_or_typed(
         ui,
         "Planes",
         recipe.arrangement.name(),
         arrangements,
-        "RLE, with a cell for each seed: A is red, B green and D blue",
+        "Where the seeds are, as RLE with a cell for each: A is red, B green and D blue",
     );
     let digits = switches(ui, "Digits", recipe.digits, true);
     let shift = switches(ui, "Shift", recipe.shift, false);
 
     let mut levels = recipe.levels;
-    let label = ui.label("Levels");
+
     ui.spacing_mut().slider_width = 140.0;
-    let is_moved = ui
-        .add(Slider::new(&mut levels, 1..=MOST_BITS / recipe.digits.count))
-        .labelled_by(label.id)
-        .changed();
+    let slider = Slider::new(&mut levels, 1..=MOST_BITS / recipe.digits.count);
+    let is_moved = labelled(ui, "Levels", slider).changed();
     ui.end_row();
 
     if let Some(rule) = rule {
@@ -102,7 +98,7 @@ fn recipe(ui: &mut Ui, studio: &mut Studio) -> Result<()> {
 }
 
 /// A row with a list to choose from, and a field for anything else.
-fn named<const N: usize>(
+fn preset_or_typed<const N: usize>(
     ui: &mut Ui,
     name: &str,
     current: &str,
@@ -112,13 +108,8 @@ fn named<const N: usize>(
     ui.label(name);
     let row = |ui: &mut Ui| {
         let known = choices.iter().find(|(_, value)| *value == current);
-        let chosen = choice(
-            ui,
-            &format!("{name} preset"),
-            known.map_or("other", |known| known.0),
-            96.0,
-            choices,
-        );
+        let preset = known.map_or("other", |known| known.0);
+        let chosen = choice(ui, &format!("{name} preset"), preset, 96.0, choices);
         let shown = if known.is_some_and(|known| known.0 == current) { "" } else { current };
         let (field, entered) =
             entry(ui, &format!("Fractal {}", name.to_lowercase()), shown, "or type", 88.0);
@@ -130,7 +121,7 @@ fn named<const N: usize>(
     changed
 }
 
-/// A switch for each digit, and perhaps buttons for one fewer and one more.
+/// A switch for each binary digit, and with `can_grow`, buttons to remove or add a digit.
 fn switches(
     ui: &mut Ui,
     name: &str,
@@ -142,40 +133,28 @@ fn switches(
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 4.0;
-        let mut button = |text: &str, is_on: bool, known_as: String, digits: Digits| {
+        let mut button = |text: &str, is_on: bool, known_as: &str, digits: Digits| {
             let response = ui.add_sized(
                 vec2(22.0, 22.0),
                 Button::new(RichText::new(text).monospace()).selected(is_on),
             );
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &known_as));
+            set_name(&response, egui::Role::Button, known_as);
             changed = response.clicked().then_some(digits).or(changed);
         };
         for place in (0..count).rev() {
             let is_on = value >> place & 1 == 1;
             let flipped = Digits { value: value ^ 1 << place, count };
-            button(
-                if is_on { "1" } else { "0" },
-                is_on,
-                format!("{name} {}", count - place),
-                flipped,
-            );
+            let known_as = format!("{name} {}", count - place);
+            button(if is_on { "1" } else { "0" }, is_on, &known_as, flipped);
         }
         if can_grow && count > 1 {
             let count = count - 1;
-            button(
-                "-",
-                false,
-                "Fewer digits".into(),
-                Digits { value: (value % (1 << count)).max(1), count },
-            );
+            let value = (value % (1 << count)).max(1);
+            button("-", false, "Fewer digits", Digits { value, count });
         }
         if can_grow && count < Digits::MOST {
-            button(
-                "+",
-                false,
-                "More digits".into(),
-                Digits { value: value | 1 << count, count: count + 1 },
-            );
+            let value = value | 1 << count;
+            button("+", false, "More digits", Digits { value, count: count + 1 });
         }
     });
     ui.end_row();

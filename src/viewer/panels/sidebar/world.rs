@@ -16,7 +16,7 @@ const JOINS: [(&str, &str); 6] = [
     ("sphere", "sphere"),
 ];
 
-/// Gives the engine that has just been chosen.
+/// Returns the engine that has just been chosen.
 pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> Option<EngineKind> {
     let World { rule, law, space } = scene.playing.world;
     let mut change = None;
@@ -27,13 +27,13 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> O
             let (field, entered) = entry(ui, "Rule notation", &rule.to_string(), "", 108.0);
             field.on_hover_text("A name, or a notation such as B36/S23, B2-a/S12, B2/S34H or 345/2/4");
             change = entered.map(WorldChange::Rule);
-            if ui.button("Choose…").on_hover_text("From the rules that have names, by their pictures").clicked() {
+            if ui.button("Choose…").on_hover_text("Choose from the named rules, with a picture of each").clicked() {
                 workspace.dialog = Some(Dialog::Rules);
             }
         });
         ui.end_row();
 
-        ui.label("Colours").on_hover_text("Under superposition each plane lives alone. Under majority there is one population, and a newborn takes after most of its parents");
+        ui.label("Colours").on_hover_text("Under superposition, red, green and blue each run as a separate Life. Under majority they are one Life, and a new cell has the colour of most of its parents");
         if !rule.layout().has_colours() {
             ui.weak(format!("{} states", rule.states()));
         } else {
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> O
         ui.label("Size");
         let size = if space.has_size() { space.size().to_string() } else { String::new() };
         let (field, entered) = entry(ui, "Board size", &size, "infinite", 182.0);
-        field.on_hover_text("Such as 64x48, or nothing for the infinite plane");
+        field.on_hover_text("Such as 64x48. Leave it empty for an infinite board");
         change = entered.map(WorldChange::Size).or(change.take());
         ui.end_row();
 
@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> O
         change = choice(ui, "Joined sides", current, 190.0, JOINS).map(|edges| WorldChange::Edges(edges.into())).or(change.take());
         ui.end_row();
 
-        ui.label("Engine").on_hover_text("What steps the board. All give the same cells");
+        ui.label("Engine").on_hover_text("The method that computes generations. Every engine gives the same cells");
         chosen_engine = engine(ui, scene.playing.readout.engine, workspace, 190.0);
         ui.end_row();
     });

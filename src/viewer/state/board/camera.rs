@@ -1,28 +1,28 @@
-//! Where the viewer is looking, and how it glides from one scale to another.
+//! The view of a board, and its animated zooms and dives.
 
 use glam::{DVec2, UVec2};
 
 use crate::model::{Point, Rect, Tiling, View};
 use crate::study::dive::Dive;
 
-/// The time in which a zoom covers two thirds of what is left of it.
+/// The time constant of a zoom's exponential easing.
 const GLIDE_SECONDS: f64 = 0.045;
 
 const OCTAVES_A_SECOND: f64 = 1.6;
 const LIVING_OCTAVES_A_SECOND: f64 = 1.0;
-const REST_IN_OCTAVES: f64 = 3.0;
+const PAUSE_IN_OCTAVES: f64 = 3.0;
 
-/// What a view shows, whatever its pixels.
+/// The part of a board that a view shows, independent of the view's size in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sight {
-    /// The cell in the middle, and how far into it that is.
+pub struct VisibleArea {
+    /// The cell at the centre of the view, and the centre's offset within that cell.
     pub middle: Point,
     pub within: DVec2,
-    /// Across and down.
+    /// The width and height, in cells.
     pub cells: DVec2,
 }
 
-impl Sight {
+impl VisibleArea {
     pub fn of(view: &View) -> Self {
         let centre = (view.size() / 2).as_dvec2();
         let middle = view.cell_at(centre);
@@ -32,7 +32,7 @@ impl Sight {
         Self { middle, within, cells: view.size().as_dvec2() * scale }
     }
 
-    /// Cells that were a whole number of pixels across, before their figures were rounded, are so again.
+    /// A link rounds its numbers, so a cell size that is very near a whole number of pixels is snapped to it.
     fn view(self, size: UVec2, tiling: Tiling) -> View {
         let side = (size.max(UVec2::ONE).as_dvec2() / self.cells).min_element();
         let side = if (side.round() / side - 1.0).abs() < 1e-5 { side.round() } else { side };
@@ -42,25 +42,25 @@ impl Sight {
     }
 }
 
-/// What a view stays fitted to, through resizing.
+/// What a view stays fitted to when it is resized.
 #[derive(Clone, Copy)]
-enum Subject {
+enum Fit {
     Cells(Rect),
-    Sight(Sight),
+    Area(VisibleArea),
 }
 
 pub struct Camera {
     pub view: View,
     pub follows: bool,
-    /// Until the user moves the view.
-    fitted: Option<Subject>,
-    /// Whether it has been fitted to other cells than it opened on.
+    /// Cleared when the user moves the view.
+    fitted: Option<Fit>,
+    /// Whether the view has been fitted again since the board opened.
     is_refitted: bool,
-    /// Where a zoom is going, and the pixel that stays still on the way.
+    /// The target of a zoom, and the pixel that stays still on the way.
     glide: Option<(View, DVec2)>,
-    /// Around what it is fitted to, in pixels.
+    /// The margin around a fitted view, in pixels.
     margin: u32,
-    /// A dive, and how far it has gone in octaves: down, through a rest, and up again.
+    /// The current dive, and its progress in octaves: down, through a pause at the bottom, and up again.
     flight: Option<(Dive, f64)>,
     octaves_a_second: f64,
 }
@@ -70,7 +70,7 @@ impl Camera {
         Self {
             view: View::framing(cells, size),
             follows: false,
-            fitted: Some(Subject::Cells(cells)),
+            fitted: Some(Fit::Cells(cells)),
             is_refitted: false,
             glide: None,
             margin: 0,
@@ -80,29 +80,23 @@ impl Camera {
     }
 
     pub fn fit(&mut self, cells: Rect) {
-        let view = self.framing(cells, self.view.size());
-        *self = Self {
-            view,
-            fitted: Some(Subject::Cells(cells)),
-            is_refitted: true,
-            glide: None,
-            flight: None,
-            ..*self
-        };
+        self.view = self.framing(cells, self.view.size());
+        self.fitted = Some(Fit::Cells(cells));
+        self.is_refitted = true;
+        (self.glide, self.flight) = (None, None);
     }
 
-    pub fn show(&mut self, sight: Sight) {
-        self.look(sight.view(self.view.size(), self.view.tiling()));
-        self.fitted = Some(Subject::Sight(sight));
+    pub fn show(&mut self, area: VisibleArea) {
+        self.look(area.view(self.view.size(), self.view.tiling()));
+        self.fitted = Some(Fit::Area(area));
     }
 
-    /// What another viewer needs in order to show the same. With a view that is only fitted to the
-    /// board's cells, one that opens them alike needs nothing.
-    pub fn sight(&self, opens_alike: bool) -> Option<Sight> {
+    /// The area for a link to state. There is none if the source `has_fixed_view` and the user has not changed it.
+    pub fn area(&self, has_fixed_view: bool) -> Option<VisibleArea> {
         match self.fitted {
-            Some(Subject::Sight(sight)) => Some(sight),
-            Some(Subject::Cells(_)) if opens_alike && !self.is_refitted => None,
-            _ => (self.view.size().min_element() > 0).then(|| Sight::of(&self.view)),
+            Some(Fit::Area(area)) => Some(area),
+            Some(Fit::Cells(_)) if has_fixed_view && !self.is_refitted => None,
+            _ => (self.view.size().min_element() > 0).then(|| VisibleArea::of(&self.view)),
         }
     }
 
@@ -110,7 +104,7 @@ impl Camera {
         self.reframe(size, 0);
     }
 
-    /// A view that was fitted stays so, with a `margin` of pixels.
+    /// Resizes the view. A fitted view stays fitted, with a `margin` of pixels.
     pub fn reframe(&mut self, size: UVec2, margin: u32) {
         if (size, margin) != (self.view.size(), self.margin) {
             self.settle();
@@ -129,8 +123,8 @@ impl Camera {
 
     fn refit(&mut self, size: UVec2) {
         self.view = match self.fitted {
-            Some(Subject::Cells(cells)) => self.framing(cells, size),
-            Some(Subject::Sight(sight)) => sight.view(size, self.view.tiling()),
+            Some(Fit::Cells(cells)) => self.framing(cells, size),
+            Some(Fit::Area(area)) => area.view(size, self.view.tiling()),
             None => self.view.resized(size),
         };
     }
@@ -139,17 +133,15 @@ impl Camera {
         View::framing_tiled(self.view.tiling(), cells, size - 2 * self.margin).resized(size)
     }
 
-    /// The view to count cells for. On the way out that is one which is yet to come, so that its
-    /// edges are ready in time.
-    pub fn outlook(&self) -> View {
-        if let Some((dive, gone)) = self.flight {
+    /// The view to request coverage for. While zooming out this is a wider, future view, so that its edges are ready in
+    /// time.
+    pub fn coverage_view(&self) -> View {
+        if let Some((dive, progress)) = self.flight {
             let top = self.top(dive);
-            let left = Self::round_trip(dive, &top) - gone;
+            let left = Self::round_trip(dive, &top) - progress;
             if left < dive.octaves(&top) + 1.0 {
-                return dive.view(
-                    &top,
-                    ((2.0 * left.min(gone) - 0.6).floor() / 2.0).clamp(0.0, dive.octaves(&top)),
-                );
+                let depth = (2.0 * left.min(progress) - 0.6).floor() / 2.0;
+                return dive.view(&top, depth.clamp(0.0, dive.octaves(&top)));
             }
         }
         let is_wider = |target: &View| target.cells_per_pixel() > self.view.cells_per_pixel();
@@ -162,10 +154,9 @@ impl Camera {
     }
 
     fn round_trip(dive: Dive, top: &View) -> f64 {
-        2.0 * dive.octaves(top) + REST_IN_OCTAVES
+        2.0 * dive.octaves(top) + PAUSE_IN_OCTAVES
     }
 
-    /// Moves the picture by so many pixels.
     pub fn drag(&mut self, pixels: DVec2) {
         self.settle();
         self.look(self.view.dragged(pixels));
@@ -175,7 +166,7 @@ impl Camera {
         self.look(self.view.centred_on(cell));
     }
 
-    /// The user's own choice of view ends any following.
+    /// Sets the view, and ends any following, fitting or animation.
     pub fn look(&mut self, view: View) {
         *self = Self { view, follows: false, fitted: None, glide: None, flight: None, ..*self };
     }
@@ -188,13 +179,13 @@ impl Camera {
             (Some((from.zoomed(factor, pointer), pointer)), None, None);
     }
 
-    /// Follows two fingers, which have spread by a `factor` about a pixel, and moved.
+    /// Applies a pinch that has spread by `factor` about the pixel `middle`, and moved.
     pub fn pinch(&mut self, factor: f64, middle: DVec2, moved: DVec2) {
         self.settle();
         self.look(self.view.dragged(moved).zoomed(factor, middle));
     }
 
-    /// Takes the view in which the life was last found, if it is following.
+    /// If following is on, adopts the view in which the player last found the live cells.
     pub fn follow(&mut self, view: View) {
         if self.follows
             && self.glide.is_none()
@@ -210,36 +201,36 @@ impl Camera {
         self.octaves_a_second = if is_living { LIVING_OCTAVES_A_SECOND } else { OCTAVES_A_SECOND };
     }
 
-    /// From the top of a living dive to the middle of its rest at the bottom.
+    /// The time from the top of a living dive to the middle of its pause at the bottom.
     pub fn seconds_down(dive: Dive, top: &View) -> f64 {
         Self::round_trip(dive, top) / 2.0 / LIVING_OCTAVES_A_SECOND
     }
 
-    /// In a living dive, the time since the middle of its rest. It is negative on the way down.
+    /// In a living dive, the time since the middle of its pause at the bottom. Negative on the way down.
     pub fn seconds_past_bottom(&self) -> Option<f64> {
-        let (dive, gone) = self.flight?;
-        Some(gone / LIVING_OCTAVES_A_SECOND - Self::seconds_down(dive, &self.top(dive)))
+        let (dive, progress) = self.flight?;
+        Some(progress / LIVING_OCTAVES_A_SECOND - Self::seconds_down(dive, &self.top(dive)))
     }
 
     pub fn is_diving(&self) -> bool {
         self.flight.is_some()
     }
 
-    /// Turns a dive round where it is. Says whether there was one.
-    pub fn turn_back(&mut self) -> bool {
-        let Some((dive, gone)) = self.flight else { return false };
-        self.flight = Some((dive, Self::round_trip(dive, &self.top(dive)) - gone));
+    /// Reverses the current dive, and returns whether there is one.
+    pub fn reverse_dive(&mut self) -> bool {
+        let Some((dive, progress)) = self.flight else { return false };
+        self.flight = Some((dive, Self::round_trip(dive, &self.top(dive)) - progress));
         true
     }
 
-    /// Says whether it is still moving. A dive that is on its way up waits sooner than show any of
-    /// the figure beyond the cells that have been `counted`.
+    /// Advances any animation, and returns whether the view is still moving. A rising dive waits rather than show any
+    /// of the pattern outside the cells that have been `counted`.
     pub fn animate(&mut self, seconds: f64, counted: Option<Rect>) -> bool {
-        if let Some((dive, gone)) = self.flight {
+        if let Some((dive, progress)) = self.flight {
             let top = self.top(dive);
-            let gone = gone + seconds.min(0.1) * self.octaves_a_second;
-            let left = Self::round_trip(dive, &top) - gone;
-            let next = dive.view(&top, gone.min(left).clamp(0.0, dive.octaves(&top)));
+            let progress = progress + seconds.min(0.1) * self.octaves_a_second;
+            let left = Self::round_trip(dive, &top) - progress;
+            let next = dive.view(&top, progress.min(left).clamp(0.0, dive.octaves(&top)));
             let shown = next.cells().intersection(dive.whole);
             let is_rising = next.cells_per_pixel() > self.view.cells_per_pixel();
             if is_rising && counted.zip(shown).is_some_and(|(counted, shown)| !counted.holds(shown))
@@ -247,7 +238,7 @@ impl Camera {
                 return true;
             }
             self.view = next;
-            self.flight = Some((dive, gone));
+            self.flight = Some((dive, progress));
             if left <= 0.0 {
                 self.fit(dive.whole);
             }

@@ -5,7 +5,6 @@ use crate::fault::{Fault, Result};
 use crate::format::{Document, Reading};
 use crate::model::{Board, Colour, Rect, Rule, Size};
 use crate::viewer::flat::Question;
-use crate::viewer::messages::Command;
 use crate::viewer::state::jobs::{Job, OnCancel};
 use crate::viewer::state::playing::Playing;
 use crate::viewer::state::workspace::Workspace;
@@ -29,13 +28,12 @@ impl Clipboard {
     ) {
         let planes = workspace.display.planes;
         let cut = cuts.then(|| playing.begin_gesture());
-        let copied =
-            playing.ask(|reply| Command::Ask(Question::Copy { region, planes, cut, reply }));
+        let copied = playing.query(|reply| Question::Copy { region, planes, cut, reply });
         if cuts {
             playing.note_edit();
         }
         self.copying
-            .push((workspace.jobs.expect("Copying", OnCancel::Finish, copied), region.size()));
+            .push((workspace.jobs.track("Copying", OnCancel::Finish, copied), region.size()));
     }
 
     /// Picks up the pattern that `open` gives, in any format. Its plain cells take `colour`.
@@ -54,7 +52,7 @@ impl Clipboard {
             }));
     }
 
-    /// Gives what has just been picked up.
+    /// Handles finished copies, and returns a pattern that has just been read for pasting.
     pub fn refresh(&mut self, workspace: &mut Workspace) -> Option<Floating> {
         while let Some(outcome) = self.copying.first().and_then(|(job, _)| job.outcome()) {
             let (_, size) = self.copying.remove(0);

@@ -3,36 +3,33 @@
 use super::BoardScene;
 use crate::source::DiveTarget;
 use crate::viewer::flat::Question;
-use crate::viewer::messages::{Command, Control};
+use crate::viewer::messages::Control;
 use crate::viewer::state::jobs::OnCancel;
 use crate::viewer::state::workspace::Workspace;
 
 impl BoardScene {
-    /// A scenario's own is for the generation at which it ends.
-    pub fn aim(&self) -> DiveTarget {
-        let (aim, generation) = self.aim;
-        if generation == self.playing.readout.status.generation {
-            aim
-        } else {
-            DiveTarget::Anywhere
-        }
+    /// The scenario's dive target, which applies only at the scenario's last generation.
+    pub fn dive_target(&self) -> DiveTarget {
+        let (target, generation) = self.target;
+        let is_valid = generation == self.playing.readout.status.generation;
+        if is_valid { target } else { DiveTarget::Anywhere }
     }
 
-    /// The generation that a fractal's recipe gives, unless the board is no such fractal any more.
+    /// The generation that a fractal's recipe gives, unless the board is no fractal or has been edited.
     pub(super) fn fractal_generation(&self) -> Option<u64> {
-        let (aim, generation) = self.aim;
-        (aim.is_in_fractal() && self.playing.readout.last_edit == 0).then_some(generation)
+        let (target, generation) = self.target;
+        (target.is_in_fractal() && self.playing.readout.last_edit == 0).then_some(generation)
     }
 
     pub(super) fn dive(&mut self, is_living: bool, workspace: &mut Workspace) {
-        let mut aim = self.aim();
+        let mut target = self.dive_target();
         if let Some(generation) = self.fractal_generation().filter(|_| is_living) {
             self.playing.control(Control::GoTo(generation));
-            aim = self.aim.0;
+            target = self.target.0;
         }
         let question = if is_living { Question::LivingDive } else { Question::Dive };
-        let planned = self.playing.ask(|reply| Command::Ask(question(aim, reply)));
-        self.diving = Some(workspace.jobs.expect("Planning a dive", OnCancel::Drop, planned));
+        let planned = self.playing.query(|reply| question(target, reply));
+        self.diving = Some(workspace.jobs.track("Planning a dive", OnCancel::Drop, planned));
         self.dives_living = is_living;
     }
 

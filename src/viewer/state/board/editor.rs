@@ -11,7 +11,7 @@ use crate::viewer::session::Edit;
 use crate::viewer::state::actions::Tool;
 use crate::viewer::state::workspace::{Pasting, Pen};
 
-/// What the button that is down is doing.
+/// What the current drag is doing.
 #[derive(Clone, Copy)]
 enum Gesture {
     Stroke {
@@ -34,13 +34,13 @@ enum Gesture {
     },
 }
 
-/// Cells that hang on the pointer until they are put down.
+/// A pattern that is being pasted, and follows the pointer until a click puts it down.
 #[derive(Clone)]
 pub struct Floating {
-    /// With the top-left of their box at (0, 0).
+    /// The top-left corner of their bounds is at (0, 0).
     pub cells: Pattern,
     pub size: Size,
-    /// What it was a generation ago, if it has been stepped.
+    /// The previous generation, if the pattern has been stepped.
     pub earlier: Option<Arc<Floating>>,
 }
 
@@ -51,7 +51,7 @@ impl Floating {
         Some(Self { cells, size: bounds.size(), earlier: None })
     }
 
-    /// How many generations it has been stepped.
+    /// How many generations the pattern has been stepped.
     pub fn phase(&self) -> usize {
         std::iter::successors(self.earlier.as_deref(), |phase| phase.earlier.as_deref()).count()
     }
@@ -60,11 +60,11 @@ impl Floating {
         const MOST_BLOCKS: usize = 1 << 10;
         const MOST_PHASES: usize = 1000;
         if self.cells.blocks().len() > MOST_BLOCKS || self.phase() >= MOST_PHASES {
-            return Err(Fault::limit("this is too much to step in the hand; put it down first"));
+            return Err(Fault::limit("put the pattern down to step it any further"));
         }
         let next = Self::new(at_once(advanced(self.cells.clone(), world, self.phase() as u64, 1))?);
         let next =
-            next.ok_or_else(|| Fault::input("in the next generation nothing is left of it"))?;
+            next.ok_or_else(|| Fault::input("the pattern dies out in the next generation"))?;
         Ok(Self { earlier: Some(self.clone().into()), ..next })
     }
 
@@ -81,7 +81,7 @@ impl Floating {
 pub struct Editor {
     pub selection: Option<Rect>,
     pub floating: Option<Floating>,
-    /// The cell that the pen's mirrors go through.
+    /// The centre of the pen's symmetry.
     pub pivot: Point,
     gesture: Option<Gesture>,
     /// For each gesture that changed the selection: the selection that undoing it brings back, or
@@ -111,7 +111,7 @@ impl Editor {
         pen.paint().is_some() && self.floating.is_none()
     }
 
-    /// Where the selection is shown, which is where it is being dragged to.
+    /// The selection, shifted by any drag that is moving it.
     pub fn shown_selection(&self) -> Option<Rect> {
         match self.gesture {
             Some(Gesture::Moving { from, to }) => {
@@ -121,7 +121,7 @@ impl Editor {
         }
     }
 
-    /// None while it is being dragged out, or about.
+    /// The selection, unless a drag is in progress.
     pub fn finished_selection(&self) -> Option<Rect> {
         self.selection.filter(|_| self.gesture.is_none())
     }
@@ -137,7 +137,7 @@ impl Editor {
         Some((sides.chain([from]).collect(), colour))
     }
 
-    /// Some cells, and their images in the mirrors.
+    /// Returns `cells` with their reflections about the pivot.
     pub fn mirrored(&self, cells: Vec<Point>, symmetry: Symmetry) -> Vec<Point> {
         let images = |cell: Point| {
             let Point { x, y } = cell - self.pivot;
@@ -157,12 +157,12 @@ impl Editor {
         cells.into_iter().flat_map(images).collect()
     }
 
-    /// `room` is all the cells of the board, and `sight` those in view.
-    pub fn press(&mut self, cell: Point, room: Rect, sight: Rect, pen: Pen) -> Option<Edit> {
-        if let Some(Floating { cells, size, .. }) = self.floating.take() {
-            let region = size.centred().shifted(cell).nudged_into(room);
+    /// `room` is all the cells of the board, and `visible` is the cells in view.
+    pub fn press(&mut self, cell: Point, room: Rect, visible: Rect, pen: Pen) -> Option<Edit> {
+        if let Some(floating) = self.floating.take() {
+            let region = floating.region_at(cell).nudged_into(room);
             self.selection = region.intersection(room);
-            let cells = cells.shifted(region.corner());
+            let cells = floating.cells.shifted(region.corner());
             return Some(match pen.pasting {
                 Pasting::Or => Edit::Paste(cells),
                 Pasting::Xor => Edit::Flip(cells),
@@ -177,12 +177,10 @@ impl Editor {
                 Gesture::Shaping { tool: pen.tool, from: cell, to: cell, colour }
             }
             Tool::Flood => {
-                let within = self.selection.filter(|region| region.contains(cell)).unwrap_or(sight);
-                return Some(Edit::Flood {
-                    from: vec![cell],
-                    within: within.intersection(room)?,
-                    colour,
-                });
+                let within =
+                    self.selection.filter(|region| region.contains(cell)).unwrap_or(visible);
+                let within = within.intersection(room)?;
+                return Some(Edit::Flood { from: vec![cell], within, colour });
             }
             Tool::Select if self.selection.is_some_and(|region| region.contains(cell)) => {
                 Gesture::Moving { from: cell, to: cell }
@@ -227,7 +225,7 @@ impl Editor {
         Some(Edit::Move { region, orientation: Orientation::default(), to: moved.corner() })
     }
 
-    /// Turns what is being pasted, or else the selection about its middle.
+    /// Rotates or flips the floating pattern, or else the selection about its middle.
     pub fn orient(&mut self, orientation: Orientation, room: Rect) -> Option<Edit> {
         if let Some(Floating { cells, size, .. }) = self.floating.take() {
             let (cells, size) = orientation.apply(cells, size);
@@ -242,7 +240,8 @@ impl Editor {
     }
 }
 
-/// The cells after `from`, up to `to`, with no gaps. A jump of the view is no stroke.
+/// The cells after `from`, up to `to`, with no gaps. A very long line means that the view jumped, so only `to` is
+/// returned.
 pub fn line(from: Point, to: Point) -> Vec<Point> {
     const LONGEST: i64 = 1 << 14;
     let Point { x, y } = to - from;

@@ -11,7 +11,7 @@ use crate::viewer::state::workspace::Workspace;
 use crate::words;
 
 impl BoardScene {
-    /// Of the view and the generation that are on show.
+    /// Records the current view and generation as a shot.
     pub(super) fn add_shot(&mut self, workspace: &mut Workspace) {
         let generation = self.playing.readout.status.generation;
         let place = self.shots.partition_point(|shot| shot.generation <= generation);
@@ -24,7 +24,7 @@ impl BoardScene {
         };
         self.shots.insert(place, shot);
         let count = words::counted(self.shots.len() as u64, "shot");
-        workspace.say(Ok(format!("The film has {count}. Shots, in the View menu, lists them.")));
+        workspace.say(Ok(format!("The film has {count}. To list them, choose View > Shots.")));
     }
 
     pub fn go_to_shot(&mut self, index: usize) {
@@ -45,18 +45,19 @@ impl BoardScene {
         film: Option<u64>,
     ) -> Job<Vec<String>> {
         let now = self.playing.readout.status.generation;
-        let is_fractal = self.aim().is_in_fractal();
+        let target = self.dive_target();
         let span = match (film, self.shots.first()) {
             (Some(_), Some(first)) if export.options.subject == Subject::Shots => {
                 export.shots.clone_from(&self.shots);
                 Some(Span::Past(first.generation, 0))
             }
-            (Some(_), _) if export.options.is_live && is_fractal => Some(Span::Past(0, now)),
+            (Some(_), _) if export.options.is_live && target.is_in_fractal() => {
+                Some(Span::Past(0, now))
+            }
             (Some(generations), _) => Some(Span::Next(generations)),
             (None, _) => (export.lead_in() > 0)
                 .then(|| Span::Past(now.saturating_sub(export.lead_in()), now)),
         };
-        let aim = self.aim();
-        self.playing.export(workspace, name, export, span, aim)
+        self.playing.export(workspace, name, export, span, target)
     }
 }

@@ -1,20 +1,21 @@
-//! What a move on each cell would do, worked out again whenever the board rests at a new moment.
+//! The effect of a move on each cell, recomputed whenever the board is paused at a new generation or edited.
 
 use crate::fault::Fault;
 use crate::model::{Board, Colour, Point};
+use crate::source::Setup;
 use crate::study::steer::{Future, Futures};
-use crate::viewer::state::jobs::{Job, OnCancel};
+use crate::viewer::state::jobs::{Job, OnCancel, Progress};
 use crate::viewer::state::playing::Playing;
 use crate::viewer::state::workspace::Workspace;
 use crate::words;
 
-const MOST_LIFE: u128 = 1 << 14;
+const MOST_POPULATION: u128 = 1 << 14;
 
 pub struct Hint {
     pub is_on: bool,
-    /// How far ahead it looks.
+    /// How many generations the hint looks ahead.
     pub generations: u64,
-    /// The generation, revision and reach that were last asked about.
+    /// The generation, revision and look-ahead of the last request.
     asked: Option<[u64; 3]>,
     trying: Option<Job<Futures>>,
     pub futures: Option<Futures>,
@@ -27,8 +28,8 @@ impl Default for Hint {
 }
 
 impl Hint {
-    /// The move that a cell is shaded for, and the population that it leads to: a token is removed,
-    /// and an empty cell gets one of the pen's colour.
+    /// The move that a cell is shaded for, and the population that it leads to. A live cell is removed, and an empty
+    /// cell gets the pen's colour.
     pub fn outcome(future: &Future, ink: Colour) -> (Colour, u128) {
         let colour = if future.now.is_alive() { Colour::EMPTY } else { ink };
         (colour, future.populations[usize::from(colour.state())])
@@ -38,9 +39,13 @@ impl Hint {
         let futures = self.futures.as_ref()?;
         let future = futures.cells.iter().find(|future| future.cell == cell)?;
         let (colour, population) = Self::outcome(future, ink);
-        let made = if colour.is_alive() { format!("adding {colour}") } else { "removing".into() };
+        let made = if colour.is_alive() {
+            format!("adding {colour} here")
+        } else {
+            "removing this cell".into()
+        };
         let left = words::counted(population, "cell");
-        Some(format!("{made} here leaves {left}, not {}", words::grouped(futures.passing)))
+        Some(format!("{made} leaves {left}, instead of {}", words::grouped(futures.passing)))
     }
 
     pub(super) fn request(&mut self, playing: &mut Playing<Board>, workspace: &mut Workspace) {
@@ -52,23 +57,18 @@ impl Hint {
         }
         *self = Self { asked: wanted, trying: None, futures: None, ..*self };
         let Some([.., generations]) = wanted else { return };
-        if status.census.population.any > MOST_LIFE {
+        if status.census.population.any > MOST_POPULATION {
             self.is_on = false;
-            let limit = words::grouped(MOST_LIFE);
-            return workspace
-                .say(Err(Fault::limit(format!("hints are for up to {limit} live cells"))));
+            let limit = words::grouped(MOST_POPULATION);
+            return workspace.say(Err(Fault::limit(format!(
+                "hints need a board of at most {limit} live cells"
+            ))));
         }
-        self.trying = Some(playing.fork(
-            workspace,
-            "Trying every move",
-            OnCancel::Drop,
-            async move |setup, _, progress| {
-                Futures::of(&setup.board, &setup.moves, generations, |done, total| {
-                    progress.report(done, total)
-                })
-                .await
-            },
-        ));
+        let work = async move |setup: Setup, _, progress: &Progress| {
+            let report = |done, total| progress.report(done, total);
+            Futures::of(&setup.board, &setup.moves, generations, report).await
+        };
+        self.trying = Some(playing.fork(workspace, "Trying every move", OnCancel::Drop, work));
     }
 
     pub(super) fn refresh(&mut self, workspace: &mut Workspace) {

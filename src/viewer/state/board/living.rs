@@ -1,8 +1,7 @@
-//! Time that runs at the pace of the zoom: in a living dive, and when the user ties speed to zoom.
+//! Ties the board's speed to the zoom: in a living dive, and when the user turns on "Tie speed to zoom".
 //!
-//! Most boards simply go on running, with a step that grows with the scale. A fractal's dive has a
-//! target that holds for just one generation, so its board is taken back, and is then sent to the
-//! generation that a [`Clock`] gives for each view.
+//! Most boards keep running, with a step that grows with the scale. A fractal's dive target is valid at only one
+//! generation, so its board is rewound, and then sent to the generation that a [`Clock`] gives for each view.
 
 use super::camera::Camera;
 use crate::model::{Board, View};
@@ -14,7 +13,7 @@ use crate::viewer::state::workspace::Workspace;
 #[derive(Default)]
 pub struct Living {
     dive: Option<LivingDive>,
-    /// The step that the player has, if that is not the user's own.
+    /// The player's step size, while that overrides the user's.
     step: Option<u64>,
 }
 
@@ -24,7 +23,7 @@ enum LivingDive {
         clock: Clock,
         /// The generation that the board has last been sent to.
         goal: u64,
-        /// The dive that is to start once the board has gone back that far.
+        /// The dive that is to start once the board has been rewound to `goal`.
         waiting: Option<Dive>,
     },
 }
@@ -63,7 +62,7 @@ impl Living {
         matches!(self.dive, Some(LivingDive::Fractal { .. }))
     }
 
-    /// The user has taken the board's time into their own hands.
+    /// Ends a fractal's living dive, because the user has run, stepped or reset the board.
     pub fn end_fractal(&mut self) {
         self.dive.take_if(|dive| matches!(dive, LivingDive::Fractal { .. }));
     }
@@ -77,10 +76,9 @@ impl Living {
         let shown = playing.readout.status.generation;
         match (&mut self.dive, camera.seconds_past_bottom()) {
             (Some(LivingDive::Fractal { goal, waiting: waiting @ Some(_), .. }), _) => {
-                waiting
-                    .take_if(|_| shown == *goal)
-                    .into_iter()
-                    .for_each(|dive| camera.dive(dive, true));
+                if let Some(dive) = waiting.take_if(|_| shown == *goal) {
+                    camera.dive(dive, true);
+                }
             }
             (Some(LivingDive::Fractal { clock, goal, .. }), Some(seconds)) => {
                 let due = match seconds < 0.0 {
@@ -109,8 +107,8 @@ impl Living {
     }
 }
 
-/// The generations in which light crosses one or two pixels. As a power of two, that leaves alone
-/// the binary digits of a fractal's generation that are too fine to be seen.
+/// The generations in which a light-speed signal crosses one or two pixels. The step is a power of two, so it does not
+/// change the low bits of a fractal's generation, whose effect is too fine to see.
 fn tied_step(view: &View) -> u64 {
     if view.cells_per_pixel() < 1.0 { 1 } else { 2 << view.level() }
 }

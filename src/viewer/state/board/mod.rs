@@ -1,6 +1,5 @@
-//! A flat board on show: where it is looked at from, what is selected, and the work about it.
+//! The scene of a flat board: its camera, its selection and its background jobs.
 
-mod ancestry;
 mod camera;
 mod clipboard;
 mod diving;
@@ -9,25 +8,27 @@ mod filming;
 mod hint;
 mod living;
 mod objects;
+mod predecessor;
 mod reporting;
 mod trails;
 mod world;
 
 use std::sync::Arc;
 
-pub use camera::Sight;
+pub use camera::VisibleArea;
 pub use editor::{Floating, line};
+use flume::Receiver;
 use glam::{DVec2, UVec2};
 pub use hint::Hint;
 pub use objects::{Line, ObjectQuery, Section, Visit};
 pub use world::WorldChange;
 
-use self::ancestry::Ancestry;
 use self::camera::Camera;
 use self::clipboard::Clipboard;
 use self::editor::Editor;
 use self::living::Living;
 use self::objects::Objects;
+use self::predecessor::PredecessorSearch;
 use self::trails::Trails;
 use super::actions::{Action, Tool};
 use super::jobs::{Job, OnCancel};
@@ -47,12 +48,14 @@ use crate::source::{DiveTarget, Recipe, Setup};
 use crate::study::dive::Dive;
 use crate::study::predecessor::Query;
 use crate::viewer::flat::{FrameRequest, Question, copied_colour};
-use crate::viewer::messages::{Command, Control};
+use crate::viewer::messages::{Command, Control, Reply};
 use crate::viewer::playback::StartOptions;
 use crate::viewer::session::{Edit, Stamp};
 
+const USUAL_TRAILS: u32 = 24;
+
 pub struct BoardScene {
-    /// The world that the tour's words are about, if this is the board of one of its stops.
+    /// The world that the tour's text describes, if the tour opened this board.
     pub toured_world: Option<crate::model::World>,
     pub playing: Playing<Board>,
     pub camera: Camera,
@@ -61,47 +64,54 @@ pub struct BoardScene {
     pub objects: Objects,
     /// The cell under the pointer.
     pub pointer: Option<Point>,
-    /// The pixels that there are for a minimap.
+    /// The size in pixels that is available for a minimap.
     pub minimap_room: Option<UVec2>,
     pub frames: Frames,
-    /// A scenario's own.
+    /// The palette of the scenario or link.
     pub palette: Option<Palette>,
     pub recipe: Option<Recipe>,
     /// For a living photograph, the density that is drawn as a full channel.
     pub white: Option<f32>,
-    /// The scenario's, and those that the user has recorded, in the order of their generations.
+    /// The scenario's shots and the user's, in order of generation.
     pub shots: Vec<CameraShot>,
-    /// Whether its source opens on the same cells at any generation.
-    pub is_framed_alike: bool,
-    /// The planes that were on show at the last action or press, and the pen's mirrors then.
-    shown: Colour,
+    /// Whether the source opens with the same view at any generation.
+    pub has_fixed_view: bool,
+    /// The visible planes at the last action or press, and the pen's symmetry at the last press.
+    visible_planes: Colour,
     symmetry: Symmetry,
-    ancestry: Ancestry,
+    predecessor: PredecessorSearch,
     clipboard: Clipboard,
     trails: Trails,
-    /// The scenario's own, and the generation that it is for.
-    aim: (DiveTarget, u64),
-    /// A dive that is being planned, and whether it is to be a living one.
+    /// The scenario's dive target, and the generation at which it is valid.
+    target: (DiveTarget, u64),
+    /// The job that plans a dive, and whether the board is to run during that dive.
     diving: Option<Job<Dive>>,
     dives_living: bool,
     living: Living,
-    /// Gives the selection once it has been advanced.
+    /// The job that advances the selection, and returns its new bounds.
     advancing: Option<Job<Rect>>,
 }
 
-/// What has been asked for and counted, on the present device.
+/// The frames that have been requested and received on the current device.
 #[derive(Default)]
 pub struct Frames {
     requested: Option<FrameRequest>,
     /// Coverage that is yet to be drawn, by layer.
     pub fresh: [Option<Coverage>; 4],
-    /// The moment of the board's last coverage, and the cells that were in view.
+    /// The stamp of the last coverage, and the cells that were in view.
     pub counted: Option<(Stamp, Rect)>,
-    /// Whether that follows on from the coverage before, so that trails may.
+    /// Whether the last coverage follows on from the one before, so that trails can continue.
     pub is_continuous: bool,
     /// The trails, ages or activity that a replay has just found, for the canvas to take over.
     pub replayed: Option<Memory<Vec<Density>>>,
     minimap: Option<View>,
+}
+
+impl Playing<Board> {
+    /// Sends a question to the player, and returns the channel of its answer.
+    fn query<T>(&mut self, question: impl FnOnce(Reply<T>) -> Question) -> Receiver<Result<T>> {
+        self.ask(|reply| Command::Ask(question(reply)))
+    }
 }
 
 impl BoardScene {
@@ -113,7 +123,7 @@ impl BoardScene {
         options: StartOptions<Board>,
     ) -> Result<Self> {
         let Setup { view, palette, .. } = setup;
-        let aim = (setup.dive, setup.board.generation.saturating_add(setup.run_length));
+        let target = (setup.dive, setup.board.generation.saturating_add(setup.run_length));
         let white = setup.notes.white();
         let shots = setup.shots.clone();
         let recipe = setup.recipe.clone();
@@ -135,13 +145,13 @@ impl BoardScene {
             recipe,
             white,
             shots,
-            is_framed_alike: view.or(space.closed()).is_some(),
-            shown: Colour::WHITE,
+            has_fixed_view: view.or(space.closed()).is_some(),
+            visible_planes: Colour::WHITE,
             symmetry: Symmetry::None,
-            ancestry: Ancestry::default(),
+            predecessor: PredecessorSearch::default(),
             clipboard: Clipboard::default(),
             trails: Trails::default(),
-            aim,
+            target,
             diving: None,
             dives_living: false,
             living: Living::default(),
@@ -149,7 +159,7 @@ impl BoardScene {
         })
     }
 
-    /// Drops all that was counted on a device that is gone.
+    /// Drops the frames of a lost device.
     pub fn forget_frames(&mut self) {
         self.frames = Frames::default();
         self.trails.forget();
@@ -173,8 +183,8 @@ impl BoardScene {
             .under(self.playing.world.rule)
     }
 
-    /// Brings the pen and the display within what the rule has.
-    fn suit_rule(&mut self, workspace: &mut Workspace) {
+    /// Limits the pen and the display to what the rule supports.
+    fn limit_to_rule(&mut self, workspace: &mut Workspace) {
         let rule = self.playing.world.rule;
         // Letters need square cells.
         self.camera.retile(if workspace.display.symbols { Tiling::Squares } else { rule.tiling() });
@@ -201,7 +211,7 @@ impl BoardScene {
         }
     }
 
-    /// The minimap's view, while the main one leaves something out.
+    /// The minimap's view, if some of the board is outside the main view.
     pub fn shown_minimap(&self, display: Display) -> Option<View> {
         let whole = self.playing.world.space.frame(self.life());
         let is_wanted =
@@ -209,7 +219,7 @@ impl BoardScene {
         self.frames.minimap.filter(|view| is_wanted && Some(view.size()) == self.minimap_room)
     }
 
-    /// Takes in the news from the player and from jobs.
+    /// Handles the updates from the player and the results of jobs.
     pub fn refresh(&mut self, workspace: &mut Workspace) {
         for frame in self.playing.refresh(workspace) {
             frame.followed.into_iter().for_each(|view| self.camera.follow(view));
@@ -233,7 +243,7 @@ impl BoardScene {
             }
         }
         self.playing.revisited.iter().for_each(|&gesture| self.editor.restore_selection(gesture));
-        self.suit_rule(workspace);
+        self.limit_to_rule(workspace);
         self.trails.refresh(&mut self.frames, workspace);
         self.refresh_dive(workspace);
         if let Some(grown) = workspace.collect(&mut self.advancing) {
@@ -241,18 +251,18 @@ impl BoardScene {
         }
         self.hint.refresh(workspace);
         self.objects.refresh();
-        self.ancestry.refresh(&mut self.playing, workspace);
+        self.predecessor.refresh(&mut self.playing, workspace);
         self.editor.floating = self.clipboard.refresh(workspace).or(self.editor.floating.take());
     }
 
-    /// Starts the work for what is being looked at, if that has changed.
+    /// Requests whatever the current view needs, if that has changed.
     pub fn request_frames(&mut self, workspace: &mut Workspace) {
         self.hint.request(&mut self.playing, workspace);
         self.objects.request(self.editor.finished_selection(), &mut self.playing, workspace);
         self.trails.request(self.shot(workspace.display), &mut self.playing, workspace);
         self.living.request(&mut self.camera, &mut self.playing, workspace);
         let follow = self.camera.follows;
-        let view = if follow { self.camera.view } else { self.camera.outlook() };
+        let view = if follow { self.camera.view } else { self.camera.coverage_view() };
         let minimap = self.minimap_room.filter(|_| workspace.display.minimap);
         let pointer =
             self.pointer.filter(|&cell| view.cell_side() > 0 && self.room().contains(cell));
@@ -262,21 +272,19 @@ impl BoardScene {
         }
     }
 
-    /// Does the action if it is one of this scene's own, and says whether it was.
+    /// Handles an action of this scene's, and returns whether it did.
     pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         let turn = |quarter_turns: u8| Orientation { flip: None, quarter_turns };
         let flip = |flip: Flip| Orientation { flip: Some(flip), quarter_turns: 0 };
-        self.shown = workspace.display.planes;
-        if self.act_on_held(action, workspace) {
+        self.visible_planes = workspace.display.planes;
+        if self.act_on_floating(action, workspace) {
             return true;
         }
-        if matches!(
-            action,
-            Action::RunOrPause | Action::Step | Action::Leap | Action::StepBack | Action::Reset
-        ) {
+        if action.moves_in_time() {
             self.living.end_fractal();
         }
         let readout = &self.playing.readout;
+        let display = &mut workspace.display;
         match action {
             Action::Compare => {
                 self.playing.control(Control::Compare(readout.status.verdict.is_none()))
@@ -300,10 +308,10 @@ impl BoardScene {
                 self.camera.fit(self.life().unwrap_or(self.playing.world.space.frame(None)))
             }
             Action::Follow => self.camera.follows ^= true,
-            Action::Dive | Action::LivingDive if self.camera.turn_back() => {}
+            Action::Dive | Action::LivingDive if self.camera.reverse_dive() => {}
             Action::Dive => self.dive(readout.status.running, workspace),
             Action::LivingDive => self.dive(true, workspace),
-            Action::TieSpeed => workspace.display.ties_speed ^= true,
+            Action::TieSpeed => display.ties_speed ^= true,
             Action::AddShot => self.add_shot(workspace),
             Action::Shots => workspace.dialog = Some(Dialog::Shots),
             Action::ZoomIn => self.camera.zoom(2.0, None),
@@ -312,31 +320,27 @@ impl BoardScene {
                 let eighth = (self.camera.view.size() / 8).as_dvec2();
                 self.camera.drag(-eighth * DVec2::new(x.into(), y.into()));
             }
-            Action::Decompose => workspace.display.decomposed ^= true,
-            Action::Symbols => workspace.display.symbols ^= true,
-            Action::Trails => {
-                const USUAL_TRAILS: u32 = 24;
-                workspace.display.look.trails =
-                    if workspace.display.look.trails == 0 { USUAL_TRAILS } else { 0 }
-            }
+            Action::Decompose => display.decomposed ^= true,
+            Action::Symbols => display.symbols ^= true,
+            Action::Trails if display.look.trails > 0 => display.look.trails = 0,
+            Action::Trails => display.look.trails = USUAL_TRAILS,
             Action::Activity => {
-                let shading = &mut workspace.display.look.shading;
+                let shading = &mut display.look.shading;
                 *shading =
                     if *shading == Shading::Activity { Shading::Planes } else { Shading::Activity };
             }
-            Action::Looks => workspace.display.turn_to(Tab::Look),
-            Action::Census => workspace.display.turn_to(Tab::Objects),
-            Action::Grid => workspace.display.grid ^= true,
-            Action::Minimap => workspace.display.minimap ^= true,
+            Action::Looks => display.toggle_tab(Tab::Look),
+            Action::Census => display.toggle_tab(Tab::Objects),
+            Action::Grid => display.grid ^= true,
+            Action::Minimap => display.minimap ^= true,
 
             // With a selection, the colour is more likely wanted for filling it.
             Action::Ink(colour) if self.editor.selection.is_some() => workspace.pen.ink = colour,
             Action::Cut | Action::Copy => {
                 let cuts = action == Action::Cut && self.editor.selection.is_some();
-                let region = self.editor.selection.or(self.life());
-                region.into_iter().for_each(|region| {
-                    self.clipboard.copy(region, cuts, &mut self.playing, workspace)
-                });
+                if let Some(region) = self.editor.selection.or(self.life()) {
+                    self.clipboard.copy(region, cuts, &mut self.playing, workspace);
+                }
             }
             Action::Paste => workspace.wants_clipboard = true,
             Action::SelectAll => {
@@ -350,15 +354,11 @@ impl BoardScene {
             }
             Action::Clear => self.edit_selection(Edit::Clear),
             Action::Fill => {
-                let seed = super::random();
-                self.edit_selection(|region| Edit::Fill {
-                    region,
-                    colour: workspace.pen.ink,
-                    seed,
-                });
+                let (colour, seed) = (workspace.pen.ink, super::random());
+                self.edit_selection(|region| Edit::Fill { region, colour, seed });
             }
             Action::Recolour => {
-                let (planes, colour) = (self.shown, workspace.pen.ink);
+                let (planes, colour) = (self.visible_planes, workspace.pen.ink);
                 self.edit_selection(|region| Edit::Recolour { region, planes, colour });
             }
             Action::AdvanceSelection => self.advance_selection(workspace),
@@ -371,8 +371,8 @@ impl BoardScene {
         true
     }
 
-    /// Keys for time and colour work on a pattern that is being held, and not on the board.
-    fn act_on_held(&mut self, action: Action, workspace: &mut Workspace) -> bool {
+    /// While a pattern is being pasted, the keys for time and colour act on that pattern and not on the board.
+    fn act_on_floating(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         let Some(held) = &self.editor.floating else { return false };
         let changed = match action {
             Action::Step | Action::AdvanceSelection => {
@@ -390,7 +390,7 @@ impl BoardScene {
         true
     }
 
-    /// Its mirrors go through the middle of the selection, or else of the view.
+    /// Sets the pen's symmetry, about the middle of the selection or else of the view.
     pub fn set_symmetry(&mut self, symmetry: Symmetry, workspace: &mut Workspace) {
         let seen = self.camera.view.cells().intersection(self.room());
         self.editor.pivot = self.editor.selection.or(seen).map_or(Point::ORIGIN, Rect::middle);
@@ -398,11 +398,10 @@ impl BoardScene {
     }
 
     pub fn is_on(&self, action: Action) -> bool {
+        let verdict = self.playing.readout.status.verdict;
         match action {
-            Action::Compare => self.playing.readout.status.verdict.is_some(),
-            Action::Race => {
-                self.playing.readout.status.verdict.is_some_and(|verdict| verdict.race.is_some())
-            }
+            Action::Compare => verdict.is_some(),
+            Action::Race => verdict.is_some_and(|verdict| verdict.race.is_some()),
             Action::Hint => self.hint.is_on,
             Action::Follow => self.camera.follows,
             Action::Dive => self.camera.is_diving(),
@@ -428,13 +427,13 @@ impl BoardScene {
         }
     }
 
-    /// The main button goes down on a cell.
+    /// Handles a press of the main button on a cell.
     pub fn press(&mut self, cell: Point, workspace: &mut Workspace) {
         if self.editor.paints(workspace.pen) && self.camera.view.cell_side() == 0 {
             return workspace
                 .say(Ok("Zoom in to draw: a cell must be at least a pixel across.".into()));
         }
-        self.shown = workspace.display.planes;
+        self.visible_planes = workspace.display.planes;
         self.symmetry = workspace.pen.symmetry;
         let gesture = self.playing.begin_gesture();
         if !self.editor.paints(workspace.pen) {
@@ -476,12 +475,11 @@ impl BoardScene {
         self.clipboard.pick_up(open, workspace.pen.ink, self.playing.world.rule, workspace);
     }
 
-    /// Shows the next of the objects on a line of the census, once it is there.
+    /// Shows the next object of a line of the census, at a generation when the object exists.
     pub fn go_to_object(&mut self, section: usize, line: usize) {
         let now = self.playing.readout.status.generation;
-        let Some((cells, generation)) =
-            self.objects.go_to(section, line, self.playing.world.space, now)
-        else {
+        let space = self.playing.world.space;
+        let Some((cells, generation)) = self.objects.go_to(section, line, space, now) else {
             return;
         };
         self.playing.control(Control::Pause);
@@ -492,7 +490,7 @@ impl BoardScene {
     }
 
     pub fn find_predecessor(&mut self, query: Query, workspace: &mut Workspace) {
-        self.ancestry.search(query, self.editor.selection, &mut self.playing, workspace);
+        self.predecessor.start(query, self.editor.selection, &mut self.playing, workspace);
     }
 
     /// The selection may grow, so each step waits for the last.
@@ -500,14 +498,13 @@ impl BoardScene {
         let Some(region) = self.editor.selection.filter(|_| self.advancing.is_none()) else {
             return;
         };
-        let planes = self.shown;
+        let planes = self.visible_planes;
         let gesture = self.playing.begin_gesture();
         self.editor.remember_selection(gesture);
-        let grown = self
-            .playing
-            .ask(|reply| Command::Ask(Question::Advance { region, planes, gesture, reply }));
+        let grown =
+            self.playing.query(|reply| Question::Advance { region, planes, gesture, reply });
         self.playing.note_edit();
-        self.advancing = Some(workspace.jobs.expect("Advancing", OnCancel::Drop, grown));
+        self.advancing = Some(workspace.jobs.track("Advancing", OnCancel::Drop, grown));
     }
 
     fn orient(&mut self, orientation: Orientation) {
@@ -518,9 +515,8 @@ impl BoardScene {
 
     fn edit_selection(&mut self, edit: impl FnOnce(Rect) -> Edit) {
         self.playing.begin_gesture();
-        self.edit(
-            self.editor.selection.and_then(|region| region.intersection(self.room())).map(edit),
-        );
+        let region = self.editor.selection.and_then(|region| region.intersection(self.room()));
+        self.edit(region.map(edit));
     }
 
     fn edit(&mut self, edit: Option<Edit>) {
@@ -528,13 +524,13 @@ impl BoardScene {
         if let Edit::Paint(cells, _) | Edit::Flood { from: cells, .. } = &mut edit {
             *cells = self.editor.mirrored(std::mem::take(cells), self.symmetry);
         }
-        // Hidden planes are left alone, but for what the user is putting into them.
+        // An edit changes only the visible planes, and the planes of the colour that it adds.
         let planes = match edit {
             Edit::Paste(_) | Edit::Flip(_) | Edit::Replace(..) => Colour::WHITE,
             Edit::Paint(_, ink)
             | Edit::Flood { colour: ink, .. }
-            | Edit::Recolour { colour: ink, .. } => self.shown | ink,
-            _ => self.shown,
+            | Edit::Recolour { colour: ink, .. } => self.visible_planes | ink,
+            _ => self.visible_planes,
         };
         self.playing.edit(Edit::Only(planes, edit.into()));
     }

@@ -1,37 +1,35 @@
-//! What the selection is, and what the board leaves. Each is worked out while it is on show, and
-//! again after any edit.
+//! The censuses of the selection and of the board. Each is taken while its tab is open, and again after any edit.
 
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
-use crate::model::{Board, Colour, Rect, Space, World};
+use crate::model::{Board, Colour, Rect, Space};
 use crate::source::Setup;
 use crate::study::census::{Figure, Object, USUAL_LIMIT};
 use crate::viewer::flat::Question;
-use crate::viewer::messages::Command;
 use crate::viewer::state::jobs::{Job, OnCancel, Progress, await_reply};
 use crate::viewer::state::playing::Playing;
 use crate::viewer::state::workspace::{Tab, Workspace};
 use crate::{ops, words};
 
-/// The most that are listed under one heading, and the most of each that can be gone to.
+/// The most lines under one heading, and the most places of one line that can be visited.
 const MOST_LINES: usize = 100;
 const MOST_PLACES: usize = 1000;
 
-/// A selection is named unasked, beside the board's figures, if it has no more cells than this.
+/// The Board tab identifies a selection without being asked, up to this area.
 const SMALL_SELECTION: u128 = 1 << 14;
 
-/// A census of more life would take longer than anyone would wait at a window.
-const MOST_LIFE: u128 = 1 << 22;
+/// A census of more live cells would take longer than anyone would wait at a window.
+const MOST_POPULATION: u128 = 1 << 22;
 
 #[derive(Default)]
 pub struct Objects {
-    /// By its cells, the board's revision, and the generation unless it is running.
+    /// Keyed by the selected cells, the board's revision, and the generation unless the board is running.
     pub selection: ObjectQuery<(Rect, u64, Option<u64>)>,
     pub board: ObjectQuery<u64>,
     pub visit: Option<Visit>,
 }
 
-/// The place that was last gone to from the board's list.
+/// The object that the user last visited from the board's census.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Visit {
     pub section: usize,
@@ -40,13 +38,13 @@ pub struct Visit {
     pub cells: Rect,
 }
 
-pub struct ObjectQuery<About> {
-    about: Option<About>,
+pub struct ObjectQuery<Key> {
+    key: Option<Key>,
     job: Option<Job<Vec<Section>>>,
     pub answer: Option<Result<Vec<Section>>>,
 }
 
-/// Some planes' objects, or the figures that they form.
+/// The objects of some planes, or the figures that overlapping objects form.
 pub struct Section {
     pub heading: String,
     pub planes: Colour,
@@ -59,31 +57,27 @@ pub struct Line {
     pub title: String,
     pub about: String,
     pub code: String,
-    /// The objects at each place, all of which are there from some generation.
+    /// The objects at each place. All exist from generation `since`.
     pub places: Vec<Vec<Object>>,
     pub since: u64,
 }
 
-impl<About> Default for ObjectQuery<About> {
+impl<Key> Default for ObjectQuery<Key> {
     fn default() -> Self {
-        Self { about: None, job: None, answer: None }
+        Self { key: None, job: None, answer: None }
     }
 }
 
-impl<About: Copy + PartialEq> ObjectQuery<About> {
+impl<Key: Copy + PartialEq> ObjectQuery<Key> {
     pub fn is_asked(&self) -> bool {
-        self.about.is_some()
+        self.key.is_some()
     }
 
-    /// Starts again if the question has changed.
-    fn ask(
-        &mut self,
-        about: Option<About>,
-        start: impl FnOnce(About) -> Result<Job<Vec<Section>>>,
-    ) {
-        if about != self.about {
-            *self = Self { about, ..Self::default() };
-            match about.map(start) {
+    /// Restarts the job if the key has changed.
+    fn ask(&mut self, key: Option<Key>, start: impl FnOnce(Key) -> Result<Job<Vec<Section>>>) {
+        if key != self.key {
+            *self = Self { key, ..Self::default() };
+            match key.map(start) {
                 Some(Ok(job)) => self.job = Some(job),
                 Some(Err(refusal)) => self.answer = Some(Err(refusal)),
                 None => {}
@@ -116,35 +110,28 @@ impl Objects {
         };
         let selection = selection.filter(is_wanted).filter(|_| rule.unlike_life().is_none());
         self.selection.ask(selection.map(|cells| (cells, revision, moment)), |(cells, ..)| {
-            let target = playing.ask(|reply| Command::Ask(Question::Target(Some(cells), reply)));
-            Ok(workspace.jobs.spawn(
-                "Naming the selection",
-                OnCancel::DropSilently,
-                async move |progress| {
-                    let board = await_reply(&target).await?.board;
-                    let alone =
-                        Board { world: World { space: Space::INFINITE, ..board.world }, ..board };
-                    list(&Setup::new("", alone), &Backend::cpu(), progress).await
-                },
-            ))
+            let target = playing.query(|reply| Question::Target(Some(cells), reply));
+            let work = async move |progress: &Progress| {
+                let mut board = await_reply(&target).await?.board;
+                board.world.space = Space::INFINITE;
+                list(Setup::new("", board), Backend::cpu(), progress).await
+            };
+            Ok(workspace.jobs.spawn("Identifying the selection", OnCancel::DropSilently, work))
         });
 
-        // A list that is done stays true, though nobody is looking.
-        let is_kept = self.board.about == Some(revision)
+        // A finished census stays valid while its tab is closed.
+        let is_kept = self.board.key == Some(revision)
             && self.board.answer.as_ref().is_some_and(Result::is_ok);
         self.board.ask((tab == Some(Tab::Objects) || is_kept).then_some(revision), |_| {
             self.visit = None;
             rule.base().check_plain("a census")?;
-            if population > MOST_LIFE {
-                let most = words::grouped(MOST_LIFE);
+            if population > MOST_POPULATION {
+                let most = words::grouped(MOST_POPULATION);
                 return Err(Fault::limit(format!(
-                    "a census here is for up to {most} live cells; select a part"
+                    "the window takes a census of up to {most} live cells; select a part"
                 )));
             }
-            let take = async |setup: Setup, backend: Backend, progress: &Progress| {
-                list(&setup, &backend, progress).await
-            };
-            Ok(playing.fork(workspace, "Taking a census", OnCancel::Drop, take))
+            Ok(playing.fork(workspace, "Taking a census", OnCancel::Drop, list))
         });
     }
 
@@ -153,7 +140,7 @@ impl Objects {
         self.board.refresh();
     }
 
-    /// Moves on to a line's next place, and gives the generation to see it in.
+    /// Moves to a line's next place, and returns its cells and the generation at which to show them.
     pub(super) fn go_to(
         &mut self,
         section: usize,
@@ -177,8 +164,8 @@ impl Objects {
     }
 }
 
-async fn list(setup: &Setup, backend: &Backend, progress: &Progress) -> Result<Vec<Section>> {
-    let inventory = ops::census(setup, USUAL_LIMIT, backend, progress).await?.0;
+async fn list(setup: Setup, backend: Backend, progress: &Progress) -> Result<Vec<Section>> {
+    let inventory = ops::census(&setup, USUAL_LIMIT, &backend, progress).await?.0;
     let section = |heading: String, planes: Colour, mut lines: Vec<Line>| {
         let lines_left_out = lines.drain(MOST_LINES.min(lines.len())..).count();
         Section { heading, planes, lines, lines_left_out }
@@ -190,12 +177,7 @@ async fn list(setup: &Setup, backend: &Backend, progress: &Progress) -> Result<V
             title: row.title,
             about: row.objects.first().map(|object| object.describe()).unwrap_or_default(),
             code: row.code,
-            places: row
-                .objects
-                .into_iter()
-                .take(MOST_PLACES)
-                .map(|object| vec![object.clone()])
-                .collect(),
+            places: row.objects.iter().take(MOST_PLACES).map(|&one| vec![one.clone()]).collect(),
             since: part.settled.unwrap_or(part.outcome.generation),
         });
         sections.push(section(inventory.story(planes, part), planes, lines.collect()));

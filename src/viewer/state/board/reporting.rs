@@ -7,7 +7,7 @@ use crate::ops::{self, Finding};
 use crate::study::sweep::ratio_in_words;
 use crate::viewer::messages::{Command, Control};
 use crate::viewer::session::Verdict;
-use crate::viewer::state::jobs::{Job, OnCancel, Progress, await_reply};
+use crate::viewer::state::jobs::{Job, OnCancel, await_reply};
 use crate::viewer::state::workspace::Workspace;
 
 impl BoardScene {
@@ -22,28 +22,22 @@ impl BoardScene {
         let adapters = workspace.launcher.adapters.clone();
         self.playing.control(Control::Pause);
         let forked = self.playing.ask(Command::Fork);
-        workspace.jobs.spawn(
-            "Timing the engines",
-            OnCancel::TidyUp,
-            async move |progress: &Progress| {
-                let (setup, backend) = await_reply(&forked).await?;
-                let panel =
-                    Panel::of_board(&mut setup.start(&backend).await?, setup.notes.white()).await?;
-                let backends = [Backend::choose(EngineKind::Gpu, &adapters).await?, Backend::cpu()];
-                let (world, finding) = (setup.board.world, finding(verdict));
-                ops::save_report(&title, world, panel, finding, &backends, &[file], progress)
-                    .await?;
-                Ok(Vec::new())
-            },
-        )
+        workspace.jobs.spawn("Timing the engines", OnCancel::TidyUp, async move |progress| {
+            let (setup, backend) = await_reply(&forked).await?;
+            let panel =
+                Panel::of_board(&mut setup.start(&backend).await?, setup.notes.white()).await?;
+            let backends = [Backend::choose(EngineKind::Gpu, &adapters).await?, Backend::cpu()];
+            let (world, finding) = (setup.board.world, finding(verdict));
+            ops::save_report(&title, world, panel, finding, &backends, &[file], progress).await?;
+            Ok(Vec::new())
+        })
     }
 }
 
 fn finding(verdict: Verdict) -> Finding {
     let [one, other] = verdict.engines;
-    let ratio = verdict
-        .speedup
-        .map(|speedup| ratio_in_words(verdict.engines.map(EngineKind::name), speedup));
+    let names = verdict.engines.map(EngineKind::name);
+    let ratio = verdict.speedup.map(|speedup| ratio_in_words(names, speedup));
     Finding {
         is_equal: !verdict.differs(),
         verdict: match verdict.verified {

@@ -1,7 +1,7 @@
 //! Finds the trails, ages or activity of a paused board by replaying the generations before it.
 //!
-//! The canvas gathers these from the frames that it draws. It has none to go by when a board opens
-//! at a later generation, when the board goes back or far ahead, and when the look is turned on.
+//! The canvas normally accumulates these from the frames that it draws. It has no such frames when a board opens at a
+//! later generation, when the board goes back or far ahead, and when the look is turned on.
 
 use super::Frames;
 use crate::fault::Result;
@@ -17,12 +17,12 @@ use crate::viewer::state::workspace::Workspace;
 pub struct Trails {
     /// The shading and the length of trails that the canvas has, or will have after the replay.
     known: Option<(Shading, u32)>,
-    /// The replay, and the moment of the board that it ends at.
+    /// The replay, and the stamp of the board at its end.
     replay: Option<(Job<Memory<Vec<Density>>>, Stamp)>,
 }
 
 impl Trails {
-    /// The frames that the canvas has seen do not lead up to the board as it now is.
+    /// Called when the frames that the canvas has drawn no longer lead up to the current board.
     pub fn forget(&mut self) {
         *self = Self::default();
     }
@@ -70,7 +70,7 @@ impl Trails {
         self.replay = Some((job, (generation, revision)));
     }
 
-    /// Hands a finished replay to the canvas. One that the board has moved on from is called off.
+    /// Hands a finished replay to the canvas, or cancels the replay if the board has moved on.
     pub fn refresh(&mut self, frames: &mut Frames, workspace: &mut Workspace) {
         let Some((job, stamp)) = &self.replay else { return };
         if frames.counted.is_none_or(|(shown, _)| shown != *stamp) {
@@ -79,7 +79,7 @@ impl Trails {
         if let Some(outcome) = job.outcome() {
             self.replay = None;
             frames.replayed = workspace
-                .unless_failed(outcome.map_err(|fault| fault.at("cannot find the trails")));
+                .unless_failed(outcome.map_err(|fault| fault.at("cannot replay the trails")));
         }
     }
 }

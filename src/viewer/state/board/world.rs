@@ -1,4 +1,4 @@
-//! Changes to the rule, the colour law and the space, made while the board stays.
+//! Changes the rule, the colour law or the space of the open board.
 
 use super::BoardScene;
 use crate::fault::Result;
@@ -10,16 +10,16 @@ use crate::viewer::state::workspace::{Dialog, Workspace};
 pub enum WorldChange {
     Rule(String),
     Law(ColourLaw),
-    /// As `64x48`, or blank for no size.
+    /// A size such as `64x48`, or blank for an infinite board.
     Size(String),
-    /// Counting clockwise from the top.
+    /// One side, numbered clockwise from the top.
     Side(usize, Side),
-    /// As the `edges` option takes them.
+    /// All the sides, written as for the `edges` option.
     Edges(String),
 }
 
 impl BoardScene {
-    /// Asks first, if the life is too large for the new board.
+    /// Asks first if the pattern is too large for the new board.
     pub fn change_world(&mut self, change: WorldChange, workspace: &mut Workspace) {
         let changed = changed(self.playing.world, change, self.life());
         let Some(world) = workspace.unless_failed(changed).filter(|&new| new != self.playing.world)
@@ -77,7 +77,7 @@ fn sized(space: Space, life: Option<Rect>) -> Size {
     Size::new(length(own.width, roomy.width), length(own.height, roomy.height))
 }
 
-/// A side needs a size to be at, so an infinite board is given one with room for its life.
+/// A size with room for `life`. An infinite board needs one before it can have sides.
 fn size_around(life: Option<Rect>) -> Size {
     let reach = |first: i64, end: i64| {
         (2 * first.unsigned_abs().max(end.unsigned_abs()) + 16).next_multiple_of(64)

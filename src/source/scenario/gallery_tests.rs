@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::gallery::Section;
 use super::*;
 use crate::Simulation;
-use crate::model::{Colour, Plane, Point, Rect, Rule, Size, Space};
-use crate::source::{Opened, Request};
+use crate::model::{Colour, Plane, Point, Rect, Rule, Space, Symmetry};
 use crate::study::analyse::{Fate, Kind, analyse};
 use crate::testing::*;
 
@@ -27,6 +27,19 @@ fn history(name: &str) -> Vec<Pattern> {
     history_of(&open(name).unwrap())
 }
 
+fn ending(name: &str) -> Pattern {
+    history(name).pop().unwrap()
+}
+
+fn population(pattern: &Pattern) -> u128 {
+    pattern.census().population.any
+}
+
+/// Steps `pattern` on the reference engine, on an infinite board under Conway's rule.
+fn evolved(pattern: Pattern, generations: u64) -> Pattern {
+    stepped(&Backend::Reference, &board(Space::INFINITE, pattern), generations).pattern
+}
+
 fn fate(setup: &Setup) -> Fate {
     analyse(setup, &Backend::cpu(), 400, Colour::EMPTY, |_| ()).wait().unwrap().whole
 }
@@ -40,18 +53,14 @@ fn of_colour(pattern: &Pattern, wanted: Colour) -> Pattern {
 }
 
 fn mapped(pattern: &Pattern, place: fn(i64, i64) -> (i64, i64)) -> Pattern {
-    pattern
-        .cells()
-        .map(|(cell, colour)| (place(cell.x, cell.y), colour))
-        .map(|((x, y), colour)| (Point::new(x, y), colour))
-        .collect()
+    let cells = pattern.cells().map(|(cell, colour)| (place(cell.x, cell.y), colour));
+    cells.map(|((x, y), colour)| (Point::new(x, y), colour)).collect()
 }
 
 #[test]
 fn the_message_is_noise_until_it_is_five_clean_letters() {
-    let history = history_of(&open("message").unwrap());
-    let populations: Vec<u128> =
-        history.iter().map(|cells| cells.census().population.any).collect();
+    let history = history("message");
+    let populations: Vec<u128> = history.iter().map(population).collect();
     assert!(populations[..3].iter().all(|&cells| cells > 150), "{populations:?}");
     let word = "A4.3C2.4B2.4F$A5.C3.B5.F7.E$A5.C3.3B3.3F4.3E$A5.C3.B5.F7.E$4A.3C2.B5.4F!";
     assert_eq!(history[3], cells(word).shifted(Point::new(-13, -2)));
@@ -59,39 +68,34 @@ fn the_message_is_noise_until_it_is_five_clean_letters() {
 
 #[test]
 fn every_generation_of_every_flat_scenario_equals_the_reference() {
-    for entry in GALLERY
-        .iter()
-        .filter(|entry| entry.name != "ocean" && entry.section != gallery::Section::Huge)
+    for entry in
+        GALLERY.iter().filter(|entry| entry.name != "ocean" && entry.section != Section::Huge)
     {
         let Opened::Flat(mut setup) = Request::of(entry.name).load(&[]).unwrap() else {
             continue;
         };
         // The fractals cannot be stepped to their ends.
         setup.run_length = if setup.opens_at.is_some() { 64 } else { setup.run_length };
-        // And the reference counts a wide neighbourhood cell by cell.
+        // The reference is slow on a wide neighbourhood, which it counts cell by cell.
         setup.run_length /= u64::from(setup.board.world.rule.reach()).pow(2) * 2 - 1;
         let mut reference = simulation(&Backend::Reference, &setup);
         for (generation, pattern) in (0..).zip(history_of(&setup)) {
             reference.run_to(generation);
-            assert_eq!(
-                pattern,
-                reference.board().unwrap().pattern,
-                "{} at {generation}",
-                entry.name
-            );
+            let wanted = reference.board().unwrap().pattern;
+            assert_eq!(pattern, wanted, "{} at {generation}", entry.name);
         }
     }
 }
 
-/// Each has just the cells that it had when it was made, and at a small size equals the reference.
+/// Each huge scenario has its recorded population, and at a small size equals the reference.
 #[test]
 fn the_huge_scenarios_are_the_same_everywhere_and_suit_any_size() {
-    let huge = GALLERY.iter().filter(|entry| entry.section == gallery::Section::Huge);
+    let huge = GALLERY.iter().filter(|entry| entry.section == Section::Huge);
     let mut populations = Vec::new();
     for entry in huge {
         let setup = open(entry.name).unwrap();
         assert!(setup.board.world.space.size().area() >= 4096 * 4096, "{}", entry.name);
-        populations.push(setup.board.pattern.census().population.any);
+        populations.push(population(&setup.board.pattern));
         let mut request = Request::of(entry.name);
         request.overrides.size = Some(Size::new(200, 200));
         assert_matches_reference(&[Backend::on(gpu())], &request.open(&[]).unwrap().board, &[20]);
@@ -105,16 +109,12 @@ fn the_mandala_and_the_rose_window_keep_eight_mirrors() {
         let board = stepped(&Backend::cpu(), &open(name).unwrap().board, 100);
         let frame = board.frame();
         let cells = board.pattern.shifted(Point::ORIGIN - frame.corner());
-        assert_eq!(
-            crate::model::Symmetry::Eightfold.completed(cells.clone(), frame.size()),
-            cells,
-            "{name}"
-        );
+        assert_eq!(Symmetry::Eightfold.completed(cells.clone(), frame.size()), cells, "{name}");
     }
 }
 
 /// The reference would take a quarter of an hour over the whole ocean. It gets a square where all
-/// three soups and four tiles meet, which is right except as far as its own sides can have been felt.
+/// three soups and four tiles meet, and is compared only where that square's own sides can have had no effect.
 #[test]
 fn every_generation_of_the_ocean_equals_the_cpu_engine_and_in_its_middle_the_reference() {
     let setup = open("ocean").unwrap();
@@ -131,15 +131,13 @@ fn every_generation_of_the_ocean_equals_the_cpu_engine_and_in_its_middle_the_ref
         on_cpu.step(1).unwrap();
         let mut found = whole.board().unwrap().pattern;
         assert_eq!(found, on_cpu.board().unwrap().pattern, "at {generation}");
-        part = stepped(&Backend::Reference, &board(Space::INFINITE, part), 1).pattern;
+        part = evolved(part, 1);
         found.crop(still_right(generation));
         part.crop(still_right(generation));
         assert_eq!(found, part, "at {generation}");
     }
     assert_eq!(colours(&setup.board.pattern).len(), 7);
-    assert!(
-        whole.census().unwrap().population.any < setup.board.pattern.census().population.any / 3
-    );
+    assert!(whole.census().unwrap().population.any < population(&setup.board.pattern) / 3);
 }
 
 #[test]
@@ -148,10 +146,10 @@ fn the_articles_six_are_plain_64_by_64_boards_on_which_colours_mix() {
         let setup = open(number.to_string()).unwrap();
         let world = World { space: Space::sized(64, 64, "absorb").unwrap(), ..World::default() };
         assert_eq!((setup.board.world, setup.run_length, setup.moves.len()), (world, length, 0));
-        let laid = colours(&setup.board.pattern);
+        let initial = colours(&setup.board.pattern);
         assert!(
-            laid.len() > 1
-                && history_of(&setup).iter().any(|pattern| !colours(pattern).is_subset(&laid)),
+            initial.len() > 1
+                && history_of(&setup).iter().any(|pattern| !colours(pattern).is_subset(&initial)),
             "{number}"
         );
     }
@@ -164,7 +162,7 @@ fn ten_copperheads_fly_28_cells_through_each_other() {
     let flown = |(cell, colour): (Point, Colour)| {
         (cell + Point::new(0, if upwards.contains(&colour) { -28 } else { 28 }), colour)
     };
-    assert_eq!(history[0].census().population.any, 10 * 28);
+    assert_eq!(population(&history[0]), 10 * 28);
     assert_eq!(history[280], history[0].cells().map(flown).collect());
     assert!(colours(&history[140]).contains(&Colour::WHITE));
 }
@@ -177,10 +175,7 @@ fn each_r_pentomino_sweeps_63_by_49_cells_and_clears_the_sides() {
             history.iter().filter_map(|pattern| pattern.plane(plane).bounds()).reduce(Rect::union);
         assert_eq!(swept.unwrap().size(), Size::new(63, 49));
     }
-    assert_eq!(
-        history[150],
-        stepped(&Backend::Reference, &board(Space::INFINITE, history[0].clone()), 150).pattern
-    );
+    assert_eq!(history[150], evolved(history[0].clone(), 150));
 }
 
 #[test]
@@ -192,11 +187,8 @@ fn the_fuses_burn_downwards_to_the_end_with_green_two_ahead_of_red() {
     assert_eq!(white(298, Plane::Green), white(300, Plane::Red));
     for plane in Plane::ALL {
         let flame_top = |generation: usize| {
-            white(generation, plane)
-                .differences(&white(generation - 2, plane))
-                .first_cell()
-                .unwrap()
-                .y
+            let changes = white(generation, plane).differences(&white(generation - 2, plane));
+            changes.first_cell().unwrap().y
         };
         assert!(flame_top(10) < flame_top(150) && flame_top(150) < flame_top(300));
     }
@@ -229,7 +221,7 @@ fn every_ship_of_the_flyover_is_intact_at_the_end() {
         (Plane::Blue, flight, 2 * 11),
     ] {
         assert_eq!(history[84].plane(plane), history[0].plane(plane).shifted(way));
-        assert_eq!(history[84].plane(plane).census().population.any, cells);
+        assert_eq!(population(&history[84].plane(plane)), cells);
     }
     assert!(
         history.iter().filter(|pattern| colours(pattern).contains(&Colour::WHITE)).count() > 10
@@ -240,7 +232,7 @@ fn every_ship_of_the_flyover_is_intact_at_the_end() {
 fn the_bolide_has_a_white_head_a_yellow_body_and_a_red_tail() {
     let setup = open("bolide").unwrap();
     assert_eq!(setup.board.world, World { rule: Rule::ORTHOGONAL, ..World::default() });
-    let frame = history_of(&setup).pop().unwrap();
+    let frame = ending("bolide");
     assert_eq!(frame.census().population.planes(), [12 * 64, 5 * 64, 2 * 64]);
     assert_eq!(colours(&frame), [Colour::RED, Colour::YELLOW, Colour::WHITE].into());
     let [tail, body, head] = [Colour::RED, Colour::YELLOW, Colour::WHITE]
@@ -251,10 +243,8 @@ fn the_bolide_has_a_white_head_a_yellow_body_and_a_red_tail() {
 #[test]
 fn the_pulsars_picture_comes_back_every_30_generations() {
     let history = history("pulsars");
-    assert_eq!(
-        (0..=90).filter(|&generation| history[generation] == history[0]).collect::<Vec<_>>(),
-        [0, 30, 60, 90]
-    );
+    let repeats: Vec<usize> = (0..=90).filter(|&at| history[at] == history[0]).collect();
+    assert_eq!(repeats, [0, 30, 60, 90]);
 }
 
 #[test]
@@ -263,21 +253,19 @@ fn one_token_saves_three_colours_on_the_chessboard() {
     let alone = fate(&Setup { moves: Vec::new(), ..setup.clone() });
     assert_eq!((alone.kind, alone.start), (Kind::Extinct, Some(20)));
     assert_eq!((fate(&setup).kind, setup.moves.len()), (Kind::Still, 1));
-    assert_eq!(colours(history_of(&setup).last().unwrap()).len(), 3);
+    assert_eq!(colours(&ending("chessboard")).len(), 3);
 }
 
 #[test]
 fn each_colour_wins_a_territory() {
-    let end = history("territories").pop().unwrap();
-    assert!(
-        Colour::LIVE.iter().all(|&colour| of_colour(&end, colour).census().population.any > 400)
-    );
+    let end = ending("territories");
+    assert!(Colour::LIVE.iter().all(|&colour| population(&of_colour(&end, colour)) > 400));
 }
 
 #[test]
 fn the_mirrors_weave_a_symmetrical_carpet_that_absorbing_sides_would_not() {
     let mut setup = open("mirrors").unwrap();
-    let carpet = history_of(&setup).pop().unwrap();
+    let carpet = ending("mirrors");
     assert!(carpet == mapped(&carpet, |x, y| (-x, y)) && carpet == mapped(&carpet, |x, y| (y, x)));
     setup.board.world.space = Space::sized(91, 91, "absorb").unwrap();
     assert_ne!(history_of(&setup).pop().unwrap(), carpet);
@@ -285,7 +273,7 @@ fn the_mirrors_weave_a_symmetrical_carpet_that_absorbing_sides_would_not() {
 
 #[test]
 fn the_reef_outgrows_the_boards_size_everywhere_but_downwards() {
-    let reef = history("reef").pop().unwrap().bounds().unwrap();
+    let reef = ending("reef").bounds().unwrap();
     let given = Size::new(160, 64).centred();
     assert!(reef.x < given.x && reef.y < given.y && reef.end().x > given.end().x);
     assert_eq!(reef.end().y, given.end().y);
@@ -316,40 +304,27 @@ fn still_lifes_add_up_to_a_still_life_and_keep_an_oscillators_period() {
         let Fate { kind: found, start, period: every, .. } = fate(&setup);
         assert_eq!((found, start, every), (kind, Some(0), Some(period)), "{name}");
         assert!(colours(&setup.board.pattern).len() > 3);
-        let merged =
-            board(Space::INFINITE, setup.board.pattern.recoloured(Colour::WHITE, Colour::WHITE));
-        assert_ne!(stepped(&Backend::Reference, &merged, period as u64).pattern, merged.pattern);
+        let merged = setup.board.pattern.recoloured(Colour::WHITE, Colour::WHITE);
+        assert_ne!(evolved(merged.clone(), period as u64), merged);
     }
 }
 
 #[test]
-fn the_fractals_that_had_layers_keep_their_cells_as_recipes() {
+fn the_recipes_give_the_expected_generations_and_seeds() {
+    let row = |apart: i64| [(-apart, 0), (0, 0), (apart, 0)];
+    let triangle = |apart: i64| [(0, -apart), (-apart, apart), (apart, apart)];
+    let tee = |apart: i64| [(-apart, 0), (apart, 0), (0, apart)];
     for (name, generation, seeds) in [
-        ("fractal", 471_219_269_046, [(-314_146_179_364, 0), (0, 0), (314_146_179_364, 0)]),
-        ("fractal-small", 3510, [(-2340, 0), (0, 0), (2340, 0)]),
-        (
-            "trefoil",
-            1_026_210_852_590,
-            [
-                (0, -293_203_100_740),
-                (-293_203_100_740, 293_203_100_740),
-                (293_203_100_740, 293_203_100_740),
-            ],
-        ),
-        (
-            "frost",
-            733_007_751_850,
-            [(-366_503_875_925, 0), (366_503_875_925, 0), (0, 366_503_875_925)],
-        ),
+        ("fractal", 471_219_269_046, row(314_146_179_364)),
+        ("fractal-small", 3510, row(2340)),
+        ("trefoil", 1_026_210_852_590, triangle(293_203_100_740)),
+        ("frost", 733_007_751_850, tee(366_503_875_925)),
     ] {
         let setup = open(name).unwrap();
         let seeds =
             seeds.map(|(x, y)| Point::new(x, y)).into_iter().zip(Plane::ALL.map(Plane::colour));
-        assert_eq!(
-            (setup.run_length, setup.board.pattern),
-            (generation, seeds.collect()),
-            "{name}"
-        );
+        assert_eq!(setup.run_length, generation, "{name}");
+        assert_eq!(setup.board.pattern, seeds.collect(), "{name}");
     }
 }
 
@@ -393,12 +368,10 @@ fn the_fleets_are_upside_down_after_one_round_of_the_klein_bottle_and_home_after
 
 #[test]
 fn the_snowflake_has_six_sides_and_the_medallion_eight_symmetries() {
-    let [snow, medallion] = ["snow", "medallion"].map(|name| history(name).pop().unwrap());
+    let [snow, medallion] = ["snow", "medallion"].map(ending);
     assert_eq!(mapped(&snow, |x, y| (x - y, x)), snow);
-    assert_eq!(
-        [mapped(&medallion, |x, y| (-y, x)), mapped(&medallion, |x, y| (y, x))],
-        [(); 2].map(|()| medallion.clone())
-    );
+    assert_eq!(mapped(&medallion, |x, y| (-y, x)), medallion);
+    assert_eq!(mapped(&medallion, |x, y| (y, x)), medallion);
     assert!(colours(&snow).len() >= 3 && colours(&medallion).len() == 7);
 }
 

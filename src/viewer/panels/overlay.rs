@@ -25,14 +25,14 @@ pub struct Pane {
     pub shot: BoardShot,
 }
 
-pub struct Marks {
+pub struct Overlay {
     painter: Painter,
     pane: Pane,
     area: egui::Rect,
     scale: f64,
 }
 
-impl Marks {
+impl Overlay {
     pub fn new(ui: &Ui, pane: Pane) -> Self {
         let points = |pixels: UVec2| vec2(pixels.x as f32, pixels.y as f32) / ui.pixels_per_point();
         let area =
@@ -51,7 +51,7 @@ impl Marks {
         }
         if let Some((cells, colour)) = scene.editor.shape() {
             let cells = scene.editor.mirrored(cells, workspace.pen.symmetry);
-            self.ghosts(cells.into_iter().take(MOST_PREVIEWED).map(|cell| (cell, colour)));
+            self.preview(cells.into_iter().take(MOST_PREVIEWED).map(|cell| (cell, colour)));
         }
         match (scene.pointer, &scene.editor.floating) {
             (Some(pointer), Some(floating)) => {
@@ -68,7 +68,8 @@ impl Marks {
         scene.playing.readout.status.verdict.into_iter().for_each(|verdict| self.verdict(verdict));
         if self.pane.shot.look.shading == Shading::Activity && !scene.playing.readout.status.running
         {
-            self.label(Align2::LEFT_BOTTOM, "activity shows as the board runs".into(), theme::TEXT);
+            let text = "the heat map builds up as the board runs";
+            self.label(Align2::LEFT_BOTTOM, text.into(), theme::TEXT);
         }
         if workspace.display.symbols && self.pane.shot.view.cell_side() < SMALLEST_LETTERED {
             self.label(Align2::LEFT_BOTTOM, "zoom in to read the symbols".into(), theme::TEXT);
@@ -77,16 +78,13 @@ impl Marks {
 
     /// Frames the minimap, and the part of it that is in the `main` view.
     pub fn over_minimap(&self, main: View) {
-        self.painter.rect_stroke(
-            self.area,
-            0.0,
-            Stroke::new(1.0, theme::FAINT),
-            StrokeKind::Inside,
-        );
+        let stroke = Stroke::new(1.0, theme::FAINT);
+        self.painter.rect_stroke(self.area, 0.0, stroke, StrokeKind::Inside);
         self.outline(main.cells(), Color32::TRANSPARENT, theme::ACCENT);
     }
 
-    /// Clockwise from the top-left. Those that are far outside the pane are brought to just outside it.
+    /// The corners of `cells`, clockwise from the top-left. Corners far outside the pane are clamped to just outside
+    /// it.
     fn corners(&self, cells: Rect) -> [Pos2; 4] {
         let view = self.pane.shot.view;
         let near = view.resized(view.size() + (80.0 * self.scale) as u32).cells();
@@ -131,14 +129,14 @@ impl Marks {
         let background = theme::cell(self.pane.shot.look.palette, Colour::EMPTY);
         self.outline(region, background.gamma_multiply(0.47), theme::ACCENT);
         if floating.cells.cells().nth(MOST_PREVIEWED).is_none() {
-            self.ghosts(
+            self.preview(
                 floating.cells.cells().map(|(cell, colour)| (region.corner() + cell, colour)),
             );
         }
     }
 
-    /// Cells that are not on the board yet.
-    fn ghosts(&self, cells: impl Iterator<Item = (Point, Colour)>) {
+    /// Draws cells that are not on the board yet.
+    fn preview(&self, cells: impl Iterator<Item = (Point, Colour)>) {
         for (cell, colour) in cells {
             let fill = theme::cell(self.pane.shot.look.palette, colour).gamma_multiply(0.75);
             self.cell(cell, fill, Stroke::NONE);
@@ -162,8 +160,8 @@ impl Marks {
         }
     }
 
-    /// A cell's badge is stronger the more a move there changes the population. On a token it is
-    /// small and in a corner, so that the token shows.
+    /// A cell's badge is stronger the more a move there changes the population. On a live cell the badge is small and
+    /// in a corner, so that the cell shows.
     fn hint(&self, futures: &Futures, ink: Colour) {
         let change = |future: &Future| Hint::outcome(future, ink).1 as f32 - futures.passing as f32;
         let largest = futures.cells.iter().map(|future| change(future).abs()).fold(1.0, f32::max);
@@ -206,21 +204,17 @@ impl Marks {
             match side {
                 Side::Open => {}
                 Side::Absorb => {
-                    _ = self
-                        .painter
-                        .line_segment(ends(1.5), Stroke::new(3.0, Color32::from_rgb(92, 96, 108)))
+                    let stroke = Stroke::new(3.0, Color32::from_rgb(92, 96, 108));
+                    self.painter.line_segment(ends(1.5), stroke);
                 }
                 Side::Reflect => {
-                    for distance in [0.5, 3.5] {
-                        self.painter.line_segment(
-                            ends(distance),
-                            Stroke::new(1.0, Color32::from_rgb(190, 225, 245)),
-                        );
-                    }
+                    let stroke = Stroke::new(1.0, Color32::from_rgb(190, 225, 245));
+                    self.painter.line_segment(ends(0.5), stroke);
+                    self.painter.line_segment(ends(3.5), stroke);
                 }
                 Side::Wrap => {
-                    let (stroke, [from, to]) =
-                        (Stroke::new(1.0, Color32::from_rgb(200, 170, 120)), ends(0.5));
+                    let stroke = Stroke::new(1.0, Color32::from_rgb(200, 170, 120));
+                    let [from, to] = ends(0.5);
                     self.painter.extend(Shape::dashed_line(&[from, to], stroke, 5.0, 4.0));
                     // As topologists draw it, a twisted pair of sides has arrows along it that disagree.
                     let is_twisted = match space.twist {
@@ -232,14 +226,8 @@ impl Marks {
                     for share in [0.25, 0.5, 0.75] {
                         let way = if is_twisted { along } else { out };
                         let tip = from.lerp(to, share) + out * 7.0;
-                        self.painter.line(
-                            [-1.0, 0.0, 1.0]
-                                .map(|barb: f32| {
-                                    tip + (way.rot90() * barb - way * barb.abs()) * 4.0
-                                })
-                                .into(),
-                            stroke,
-                        );
+                        let barb = |side: f32| tip + (way.rot90() * side - way) * 4.0;
+                        self.painter.line(vec![barb(-1.0), tip, barb(1.0)], stroke);
                     }
                 }
             }
@@ -271,10 +259,10 @@ impl Marks {
     }
 
     fn label(&self, anchor: Align2, text: String, colour: Color32) {
-        let words = self.painter.layout_no_wrap(text, FontId::proportional(13.0), colour);
-        let plate =
-            anchor.align_size_within_rect(words.size() + vec2(14.0, 8.0), self.area.shrink(8.0));
-        self.painter.rect_filled(plate, 4.0, theme::PANEL.gamma_multiply(0.92));
-        self.painter.galley(pos2(plate.left() + 7.0, plate.top() + 4.0), words, colour);
+        let galley = self.painter.layout_no_wrap(text, FontId::proportional(13.0), colour);
+        let background =
+            anchor.align_size_within_rect(galley.size() + vec2(14.0, 8.0), self.area.shrink(8.0));
+        self.painter.rect_filled(background, 4.0, theme::PANEL.gamma_multiply(0.92));
+        self.painter.galley(pos2(background.left() + 7.0, background.top() + 4.0), galley, colour);
     }
 }

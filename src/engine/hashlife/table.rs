@@ -1,5 +1,5 @@
-//! The squares of one level, each kept once. Any number of threads can look for squares and add
-//! them, with no lock; growing and freeing need the shelf to themselves.
+//! A hash table of the squares of one level. Any number of threads can look for squares and add them, with no lock.
+//! Growing and freeing need exclusive access.
 //!
 //! Squares lie in the order in which they were made, so those in use are near each other. An
 //! open-addressed index leads to them. Each of its slots holds a square's number and, in the bits
@@ -31,15 +31,14 @@ const FEWEST_SLOTS: usize = 1 << 9;
 /// An index grows fourfold up to this size, and twofold beyond it.
 const MANY_SLOTS: usize = 1 << 22;
 
-/// A large shelf that has to move its squares gets this many times the places that it then needs.
+/// A large table that has to move its squares gets this many times the places that it then needs.
 const SPARE_PLACES: usize = 4;
 
 /// Squares whose slots are fetched together while the index is rebuilt.
 const BATCH: usize = 16;
 
-/// What a shelf holds. Its fields are atomic, and all zero in the empty square and in unused places.
+/// What a table holds. Its fields are atomic, and all zero in the empty square and in unused places.
 pub trait Square: Zeroable + Send + Sync {
-    /// What tells it from other squares.
     type Key: Copy + Eq + Zeroable;
 
     fn key(&self) -> Self::Key;
@@ -56,31 +55,31 @@ pub trait Square: Zeroable + Send + Sync {
 /// The places that one thread may fill.
 pub type Claim = Range<Id>;
 
-pub struct Shelf<T> {
+pub struct Table<T> {
     /// Longer than the index can serve, so that most growth moves no square.
     squares: Pages<T>,
     index: Pages<AtomicU32>,
     /// How many places have been claimed. Claims that failed count too.
-    claimed: Apart,
+    claimed: CachePadded,
 }
 
 /// Keeps a counter that is written out of the cache lines that every search reads.
 #[repr(align(128))]
-struct Apart(AtomicU32);
+struct CachePadded(AtomicU32);
 
-impl<T: Square> Default for Shelf<T> {
+impl<T: Square> Default for Table<T> {
     fn default() -> Self {
         Self::with_room(FEWEST_SLOTS, Pages::zeroed(FEWEST_SLOTS / 2), 1)
     }
 }
 
-impl<T: Square> Shelf<T> {
+impl<T: Square> Table<T> {
     fn with_room(slots: usize, squares: Pages<T>, claimed: usize) -> Self {
-        let claimed = Apart(AtomicU32::new(claimed as u32));
+        let claimed = CachePadded(AtomicU32::new(claimed as u32));
         Self { squares, index: Pages::zeroed(slots), claimed }
     }
 
-    /// The squares that it can hold. The index is never more than half full.
+    /// The squares that the table can hold. The index is never more than half full.
     fn room(&self) -> usize {
         self.index.len() / 2
     }
@@ -104,15 +103,14 @@ impl<T: Square> Shelf<T> {
         &self.squares[..self.len()]
     }
 
-    /// The number of the square with this key, which is added if it is new. None if that would
-    /// need the shelf to grow.
+    /// The number of the square with this key, which is added if it is new. `None` if the table is full.
     #[inline(always)]
     pub fn find(&self, key: &T::Key, claim: &mut Claim) -> Option<Id> {
         self.find_each([key], claim).map(|[id]| id)
     }
 
-    /// As [`Self::find`]. The first slot of every key is fetched before any is looked at, so that
-    /// the waits for memory overlap.
+    /// [`Self::find`] for several keys. The first slot of every key is fetched before any is looked at, so that the
+    /// cache misses overlap.
     #[inline(always)]
     pub fn find_each<const N: usize>(
         &self,
@@ -171,7 +169,7 @@ impl<T: Square> Shelf<T> {
         (first < end).then_some(first..end)
     }
 
-    /// As [`Self::find`], growing if need be.
+    /// Like [`Self::find`], but grows a full table.
     pub fn add(&mut self, key: &T::Key, claim: &mut Claim) -> Id {
         loop {
             match self.find(key, claim) {
@@ -203,7 +201,7 @@ impl<T: Square> Shelf<T> {
         };
     }
 
-    /// Only the squares in `kept`, which starts with the empty one, in that order. `copy` moves a
+    /// A table of only the squares in `kept`, in that order, of which the first must be the empty one. `copy` moves a
     /// square from its old place to its new one.
     pub fn with_only(&self, kept: &[Id], copy: impl Fn(&T, &T) + Sync) -> Self {
         let slots = (3 * kept.len()).next_power_of_two().clamp(FEWEST_SLOTS, 2 << ID_BITS);

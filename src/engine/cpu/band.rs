@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase};
 
-use super::generation::Machine;
+use super::generation::Kernel;
 use super::sides::Sides;
 use super::sums;
 use super::window::{self, MOST_LANES, Window};
@@ -22,13 +22,13 @@ pub struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// Writes those rows of `output`, once effects have travelled `depth` cells: so many generations
-    /// on, or one of Larger than Life.
+    /// Steps the band by `depth` generations into `output`. For Larger than Life, it makes one generation, and `depth`
+    /// is the range.
     #[inline(always)]
     pub fn step<S: Simd>(
         &self,
         simd: S,
-        machine: Machine<'_>,
+        kernel: Kernel<'_>,
         depth: i32,
         [mut from, mut to]: [&mut [Window]; 2],
         output: &mut [Words],
@@ -56,26 +56,26 @@ impl Band<'_> {
         // Only rows that life can reach are stepped, and the rows just beyond them stay empty.
         let reachable = live.start - depth as usize..live.end + depth as usize;
         let reachable = whole_vectors(overlap(&reachable, &needed(depth)), MOST_LANES);
-        if let Code::Sums(sums) = machine.code {
+        if let Code::Sums(sums) = kernel.code {
             let rows = whole_vectors(overlap(&reachable, &needed(0)), S::u32s::LEN);
-            sums::step(machine.level, sums, &from[0], &mut to[0], rows.clone());
+            sums::step(kernel.level, sums, &from[0], &mut to[0], rows.clone());
             return to[0].store(self.job, own, rows, &mut output[0]);
         }
         for (from, to) in from.iter_mut().zip(to.iter_mut()) {
-            from.deal::<S, false>(simd, reachable.clone());
+            from.interleave::<S, false>(simd, reachable.clone());
             to.empty_row(reachable.start - 1);
             to.empty_row(reachable.end);
         }
         for generations_left in (0..depth).rev() {
             let rows = whole_vectors(overlap(&reachable, &needed(generations_left)), S::u32s::LEN);
             let done = (depth - 1 - generations_left) as u32;
-            machine.after(done).step_windows(from, to, rows.clone());
+            kernel.after(done).step_windows(from, to, rows.clone());
             self.sides.apply(to, rows);
             (from, to) = (to, from);
         }
         let stepped = whole_vectors(overlap(&reachable, &needed(0)), S::u32s::LEN);
         for (window, words) in from.iter_mut().zip(output) {
-            window.deal::<S, true>(simd, stepped.clone());
+            window.interleave::<S, true>(simd, stepped.clone());
             window.store(self.job, own.clone(), stepped.clone(), words);
         }
     }

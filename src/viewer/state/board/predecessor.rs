@@ -5,7 +5,7 @@ use crate::model::{Board, Rect};
 use crate::ops;
 use crate::study::predecessor::Query;
 use crate::viewer::flat::{Question, Target};
-use crate::viewer::messages::{Command, Control};
+use crate::viewer::messages::Control;
 use crate::viewer::session::{Edit, Stamp};
 use crate::viewer::state::jobs::{Job, OnCancel, Progress, await_reply};
 use crate::viewer::state::playing::Playing;
@@ -14,24 +14,24 @@ use crate::viewer::state::workspace::Workspace;
 const JOB: &str = "Looking for a predecessor";
 
 #[derive(Default)]
-pub struct Ancestry {
+pub struct PredecessorSearch {
     searching: Option<Job<Found>>,
     placing: Option<Job<()>>,
-    /// What to say once the ancestor is in place, and how many generations back it is.
-    said: String,
+    /// The notice to show once the ancestor is in place, and how many generations back the ancestor is.
+    notice: String,
     depth: u64,
 }
 
 struct Found {
-    /// Of the board when the search began.
+    /// The board's stamp when the search began.
     stamp: Stamp,
     /// Puts the ancestor in the target's place.
     edit: Edit,
-    said: String,
+    notice: String,
 }
 
-impl Ancestry {
-    pub fn search(
+impl PredecessorSearch {
+    pub fn start(
         &mut self,
         query: Query,
         selection: Option<Rect>,
@@ -40,7 +40,7 @@ impl Ancestry {
     ) {
         workspace.dialog = None;
         playing.control(Control::Pause);
-        let target = playing.ask(|reply| Command::Ask(Question::Target(selection, reply)));
+        let target = playing.query(|reply| Question::Target(selection, reply));
         let query = Query { is_confined: selection.is_some(), ..query };
         let search = async move |progress: &Progress| {
             find(query, await_reply(&target).await?, progress).await
@@ -51,16 +51,15 @@ impl Ancestry {
 
     /// The ancestor takes the target's place as an edit, which can be undone.
     pub fn refresh(&mut self, playing: &mut Playing<Board>, workspace: &mut Workspace) {
-        if let Some(Found { stamp, edit, said }) = workspace.collect(&mut self.searching) {
+        if let Some(Found { stamp, edit, notice }) = workspace.collect(&mut self.searching) {
             let gesture = playing.begin_gesture();
-            let placed = playing
-                .ask(|reply| Command::Ask(Question::EditSince { stamp, gesture, edit, reply }));
+            let placed = playing.query(|reply| Question::EditSince { stamp, gesture, edit, reply });
             playing.note_edit();
-            self.placing = Some(workspace.jobs.expect(JOB, OnCancel::Drop, placed));
-            self.said = said;
+            self.placing = Some(workspace.jobs.track(JOB, OnCancel::Drop, placed));
+            self.notice = notice;
         }
         if workspace.collect(&mut self.placing).is_some() {
-            workspace.say(Ok(std::mem::take(&mut self.said)));
+            workspace.say(Ok(std::mem::take(&mut self.notice)));
             playing.control(Control::Linger(self.depth));
         }
     }
@@ -71,18 +70,19 @@ async fn find(
     Target { stamp, region, board, is_alone }: Target,
     progress: &Progress,
 ) -> Result<Found> {
-    // The ancestor is to take the place of this generation.
+    // The ancestor replaces this generation, so the target is `depth` later. Only the parity matters, for rules that
+    // alternate.
     let board = Board { generation: board.generation ^ query.depth, ..board };
-    let notice = query.fit(&board)?;
+    let caveat = query.fit(&board)?;
     let (mut finding, _) = ops::find_predecessors(&query, &board, progress).await?;
-    let said = query.describe(&finding, &board);
+    let notice = query.describe(&finding, &board);
     let ancestor = finding.ancestors.pop();
     let warning =
-        (ancestor.is_some() && !is_alone).then(|| "other life nearby may disturb it".into());
-    let said =
-        [Some(said), notice, warning].into_iter().flatten().collect::<Vec<String>>().join("; ");
+        (ancestor.is_some() && !is_alone).then(|| "other live cells nearby may disturb it".into());
+    let notice =
+        [Some(notice), caveat, warning].into_iter().flatten().collect::<Vec<String>>().join("; ");
     match ancestor {
-        Some(cells) => Ok(Found { stamp, edit: Edit::Replace(region, cells), said }),
-        None => Err(Fault::limit(said)),
+        Some(cells) => Ok(Found { stamp, edit: Edit::Replace(region, cells), notice }),
+        None => Err(Fault::limit(notice)),
     }
 }
