@@ -8,7 +8,7 @@ use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_WAIT};
 use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind, Outlook};
 use crate::export::{Export, Kind};
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Cause, Result};
 use crate::host::Instant;
 use crate::ops;
 use crate::source::Setup;

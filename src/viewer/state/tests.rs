@@ -727,7 +727,7 @@ fn a_race_is_checked_on_the_way_and_an_edit_starts_it_again() {
     let mut viewer = viewer_of(soup_board(50, 50, "wrap"));
     viewer.act(Race);
     viewer.run_until(|viewer| {
-        viewer.status().verdict.conditionme_and(|verdict| verdict.verified >= Some(128))
+        viewer.status().verdict.is_some_and(|verdict| verdict.verified >= Some(128))
     });
     viewer.after(&[RunOrPause, Ink(Colour::RED)]);
     viewer.stroke((0, 0), (9, 0));

@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             for row in kind.finds.chunks(columns) {
                 ui.horizontal_top(|ui| {
                     for find in row {
-                        let drawn = bulletin.pictures.get(&find.specimen);
+                        let drawn = bulletin.pictures.get(&find.specimen).map(|drawn| &**drawn);
                         let response = ui.push_id(&find.specimen, |ui| card(ui, find, drawn, picture)).inner;
                         if response.clicked() {
                             chosen = Some(find.specimen.clone());
