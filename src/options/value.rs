@@ -38,7 +38,7 @@ macro_rules! parsed {
     ($($Type:ty $(, suggests $names:expr)? $(, checked by $check:expr)?;)+) => {$(
         impl Value for $Type {
             fn from_text(text: &str) -> Result<Self> {
-                Ok(text.parse()?)
+                text.parse().map_err(Into::into)
             }
 
             $(fn suggestions() -> Vec<&'static str> {

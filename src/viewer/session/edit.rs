@@ -244,7 +244,7 @@ fn convert_states(cells: &Pattern, [from, to]: [Rule; 2]) -> Pattern {
 fn check_room(run: &Run, cells: &Pattern) -> Result<()> {
     let Some(bounds) = cells.bounds() else { return Ok(()) };
     let space = run.world().space;
-    Ok(space.check_holds(bounds.corner()).and(space.check_holds(bounds.last()))?)
+    space.check_holds(bounds.corner()).and(space.check_holds(bounds.last()))
 }
 
 /// Takes away some of the board's cells, and superposes others.

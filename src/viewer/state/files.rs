@@ -143,7 +143,7 @@ impl Viewer {
         if Game::is_saved_at(&source) {
             return match Game::open(&source) {
                 Ok(game) => self.attempt(DestructiveAction::Game(game.into())),
-                Err(fault) => self.workspace.say(Err(fault.into())),
+                Err(fault) => self.workspace.say(Err(fault)),
             };
         }
         self.open_source(Request::of(source));
@@ -163,7 +163,7 @@ impl Viewer {
         let game = input().is_some_and(Game::is_in).then(input).flatten().map(Game::read_from);
         match game {
             None => self.attempt(DestructiveAction::Open(link.into())),
-            Some(Err(fault)) => self.workspace.say(Err(link.label_fault(fault.into()))),
+            Some(Err(fault)) => self.workspace.say(Err(link.label_fault(fault))),
             Some(Ok(game)) => {
                 self.attempt(DestructiveAction::Game(game.into()));
                 if let (Scene::Game(game), true) = (&mut self.scene, link.is_unsaved) {

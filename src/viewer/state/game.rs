@@ -101,7 +101,7 @@ impl GameScene {
     fn make_turn(&mut self, turn: Turn, workspace: &mut Workspace) {
         match self.game.play(turn) {
             Ok(()) => self.changed(workspace),
-            Err(refusal) => workspace.say(Err(refusal.into())),
+            Err(refusal) => workspace.say(Err(refusal)),
         }
     }
 
@@ -110,7 +110,7 @@ impl GameScene {
         self.suggestion = None;
         match self.file.as_ref().map(|file| self.game.save(file)) {
             Some(Ok(())) => self.mark_kept(),
-            Some(Err(failure)) => workspace.say(Err(failure.into())),
+            Some(Err(failure)) => workspace.say(Err(failure)),
             None => {}
         }
     }

@@ -135,8 +135,7 @@ impl Library {
             {
                 let board =
                     figure.read().and_then(|figure| Board::of(World::default(), figure.cells));
-                *drawn =
-                    Some(board.map_err(Fault::from).and_then(|board| preview(&board, PREVIEW)));
+                *drawn = Some(board.and_then(|board| preview(&board, PREVIEW)));
             }
         }
         let lacking = visible.iter().find_map(|&index| match &self.entries[index] {

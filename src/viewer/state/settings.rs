@@ -78,7 +78,7 @@ mod store {
         // If this fails, so does the write below, whose error names the file.
         _ = file.parent().map(std::fs::create_dir_all);
         let write = |out: &mut dyn std::io::Write| Ok(serde_json::to_writer_pretty(out, settings)?);
-        Ok(Destination::new(&file)?.stage(write)?.commit()?)
+        Destination::new(&file)?.stage(write)?.commit()
     }
 }
 

@@ -93,7 +93,7 @@ fn controls(ui: &mut Ui, searching: &mut Searching, world: World, workspace: &mu
         if let (_, Some(typed)) =
             entry(ui, "How many soups", &words::grouped(searching.soups), "", 80.0)
         {
-            let soups = parse::count(1..=Soups::MOST)(&typed).map_err(Into::into);
+            let soups = parse::count(1..=Soups::MOST)(&typed);
             searching.soups = workspace.unless_failed(soups).unwrap_or(searching.soups);
         }
     });

@@ -140,7 +140,7 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
         });
     });
     let mut read = |text: Option<String>, least: u64| {
-        viewer.workspace.unless_failed(parse::count(least..=u64::MAX)(&text?).map_err(Into::into))
+        viewer.workspace.unless_failed(parse::count(least..=u64::MAX)(&text?))
     };
     let (goal, step) = (read(goal, 0), read(step, 1));
     goal.into_iter().for_each(|generation| viewer.scene.control(Control::GoTo(generation)));

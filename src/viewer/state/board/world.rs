@@ -50,9 +50,9 @@ fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<Worl
     let space = match change {
         WorldChange::Rule(text) => {
             let (rule, law) = rules::typed(&text, None)?;
-            return Ok(Overrides { rule: Some(rule), law, ..Overrides::default() }.apply(world)?);
+            return Overrides { rule: Some(rule), law, ..Overrides::default() }.apply(world);
         }
-        WorldChange::Law(law) => return Ok(World { law, ..world }.checked()?),
+        WorldChange::Law(law) => return World { law, ..world }.checked(),
         WorldChange::Edges(text) => {
             world.space.with(Some(sized(world.space, life)), Some(text.parse()?))?
         }
@@ -68,7 +68,7 @@ fn changed(world: World, change: WorldChange, life: Option<Rect>) -> Result<Worl
             Space::new(sized(world.space, life), sides)?
         }
     };
-    Ok(World { space, ..world }.checked()?)
+    World { space, ..world }.checked()
 }
 
 fn sized(space: Space, life: Option<Rect>) -> Size {
