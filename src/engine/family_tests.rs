@@ -185,7 +185,7 @@ fn what_is_not_offered_is_refused_by_name() {
             "Larger than Life, and cannot run with a reflecting side",
         ),
         ("Bosco", apart, "wrap", empty(), "wraps in fewer than 10 cells"),
-        ("/2/3", apart, "wrap", yellow, "only states 0 to 2"),
+        ("/2/3", apart, "wrap", yellow, "the states are 0 to 2"),
     ] {
         let world = World::new(rule.parse().unwrap(), law, Space::sized(8, 8, edges).unwrap());
         let said = Board::new(world, cells).unwrap_err().to_string();

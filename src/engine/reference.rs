@@ -10,8 +10,8 @@ use super::tiles::{Grid, Tile};
 use super::{Coverage, Engine, out_of_range};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Axis, BinGrid, Board, Census, Colour, Densities, Exposure, Moments, Neighbourhood, Pattern,
-    Plane, Point, Rect, Side, Space, Surroundings, View, World,
+    Axis, BIT_PLANES, BinGrid, Board, Census, Colour, Densities, Exposure, Moments, Neighbourhood,
+    Pattern, Plane, Point, Rect, Side, Space, Surroundings, View, World,
 };
 use crate::words;
 
@@ -28,7 +28,7 @@ pub struct ReferenceEngine {
 
 impl ReferenceEngine {
     pub const SUPPORT: Support = Support {
-        most_bit_planes: Colour::BITS,
+        most_bit_planes: BIT_PLANES,
         longest_reach: u32::MAX,
         sides: true,
         alternating_rules: true,

@@ -10,7 +10,9 @@ use super::notes::MARKS;
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
 use crate::fault::Result;
-use crate::model::{Colour, Leaf, Node, NodeId, Nodes, Quadtree, World};
+use crate::model::{
+    BIT_PLANES, BitPlanes, Colour, Leaf, Node, NodeId, Nodes, Quadtree, World, each_bit_plane,
+};
 use crate::words;
 
 /// Golly never shrinks its tree, so a tree can be much deeper than its pattern needs.
@@ -31,7 +33,7 @@ pub fn is_branch(line: &str) -> bool {
 #[derive(Clone, Copy)]
 enum Square {
     /// 2×2 or 4×4 cells, in the corner of a leaf.
-    Small([Leaf; 3]),
+    Small(BitPlanes<Leaf>),
     Node(NodeId),
 }
 
@@ -107,7 +109,7 @@ impl Reader {
             return Err(text.error_in(line, format!("a level is from 1 to the limit of {DEEPEST}")));
         }
         let level = level as u32;
-        let mut small = [0; 3];
+        let mut small = [0; BIT_PLANES];
         let mut ids = [Nodes::EMPTY; 4];
         let written = line.split(is_separator).filter(|word| !word.is_empty()).skip(1);
         for ((index, number), word) in quarters.into_iter().enumerate().zip(written) {
@@ -116,7 +118,7 @@ impl Reader {
                 Square::Node(id) => ids[index] = id,
                 Square::Small(cells) => {
                     let shift = (index % 2 + index / 2 * 8) << (level - 1);
-                    small = [0, 1, 2].map(|plane| small[plane] | cells[plane] << shift);
+                    small = each_bit_plane(|plane| small[plane] | cells[plane] << shift);
                 }
             }
         }
@@ -159,7 +161,7 @@ impl Reader {
         };
         // A root no larger than a leaf is split among the four leaves around the centre.
         let half = 1 << (level - 1);
-        let mut around = [[0; 3]; 4];
+        let mut around = [[0; BIT_PLANES]; 4];
         for bit in 0..64 {
             let (x, y) = (bit % 8 + 8 - half, bit / 8 + 8 - half);
             for (leaf, plane) in around[x / 8 + y / 8 * 2].iter_mut().zip(cells) {
@@ -210,7 +212,7 @@ struct Writer<'a> {
     lines: u64,
     /// The line of each node that has been written, and of each part of a coloured leaf.
     nodes: FxHashMap<NodeId, u64>,
-    small: FxHashMap<(u32, [Leaf; 3]), u64>,
+    small: FxHashMap<(u32, BitPlanes<Leaf>), u64>,
 }
 
 impl Writer<'_> {
@@ -240,10 +242,10 @@ impl Writer<'_> {
     }
 
     /// Writes the square of `1 << level` cells in the corner of `leaves`.
-    fn coloured(&mut self, leaves: [Leaf; 3], level: u32) -> io::Result<u64> {
+    fn coloured(&mut self, leaves: BitPlanes<Leaf>, level: u32) -> io::Result<u64> {
         const SQUARES: [Leaf; 4] = [1, 0x0303, 0x0f0f_0f0f, Leaf::MAX];
         let cells = leaves.map(|leaf| leaf & SQUARES[level as usize]);
-        if level == 0 || cells == [0; 3] {
+        if level == 0 || cells == [0; BIT_PLANES] {
             return Ok(Colour::in_words(cells, 0).state().into());
         }
         if let Some(&line) = self.small.get(&(level, cells)) {

@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::{Block, Colour, Pattern, Plane, Point, Rect};
+use super::{BitPlanes, Block, Colour, Pattern, Plane, Point, Rect, each_bit_plane};
 use crate::fault::{Fault, Result};
 
 /// The lowest bit of each byte of a word.
@@ -34,13 +34,13 @@ impl Encoding {
 
     /// Packs the bytes of eight cells into eight bits for each plane.
     #[inline]
-    fn pack(self, words: &[[u8; 8]]) -> [u64; 3] {
+    fn pack(self, words: &[[u8; 8]]) -> BitPlanes<u64> {
         let word = |index: usize| u64::from_le_bytes(words[index]);
         match self {
             Self::Alive => {
                 [low_bits((word(0) | ((word(0) & (0x7f * ONES)) + 0x7f * ONES)) >> 7); 3]
             }
-            Self::State => [0, 1, 2].map(|plane| low_bits(word(0) >> plane)),
+            Self::State => each_bit_plane(|plane| low_bits(word(0) >> plane)),
             Self::Rgb => {
                 let lit =
                     (0..3).fold(0, |lit, index| lit | low_bits(word(index) >> 7) << (8 * index));
@@ -109,10 +109,10 @@ impl Pattern {
                 for (block, cells) in blocks.iter_mut().zip(row[left * each..].chunks(64 * each)) {
                     let mut padded = [[0; 8]; 24];
                     padded.as_flattened_mut()[..cells.len()].copy_from_slice(cells);
-                    let mut words = [0; 3];
+                    let mut words = [0; _];
                     for eighth in 0..8 {
                         let bits = encoding.pack(&padded[eighth * each..]);
-                        words = [0, 1, 2].map(|plane| words[plane] | bits[plane] << (8 * eighth));
+                        words = each_bit_plane(|plane| words[plane] | bits[plane] << (8 * eighth));
                     }
                     block.set_row(y, words);
                 }

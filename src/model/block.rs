@@ -1,30 +1,30 @@
 //! A square of 64×64 cells, packed a bit a plane: the unit in which patterns are kept and moved.
 
-use super::{Census, Colour, Point, Population, Rect, Size};
+use super::{BitPlanes, Census, Colour, Point, Population, Rect, Size, each_bit_plane};
 
 /// A word for each row of each plane. Bit 0 is the leftmost cell.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Block(pub [[u64; 64]; Colour::BITS]);
+pub struct Block(pub BitPlanes<[u64; 64]>);
 
 impl Block {
     pub const SIDE: i64 = 64;
     pub const SIZE: Size = Size::new(64, 64);
-    pub const EMPTY: Self = Self([[0; 64]; 3]);
+    pub const EMPTY: Self = Self([[0; 64]; _]);
 
     pub fn is_empty(&self) -> bool {
         self.0 == Self::EMPTY.0
     }
 
-    /// The three planes of one row.
-    pub fn row(&self, y: usize) -> [u64; 3] {
-        [self.0[0][y], self.0[1][y], self.0[2][y]]
+    /// Each plane of one row.
+    pub fn row(&self, y: usize) -> BitPlanes<u64> {
+        each_bit_plane(|plane| self.0[plane][y])
     }
 
-    pub fn set_row(&mut self, y: usize, words: [u64; 3]) {
-        [self.0[0][y], self.0[1][y], self.0[2][y]] = words;
+    pub fn set_row(&mut self, y: usize, words: BitPlanes<u64>) {
+        self.0.iter_mut().zip(words).for_each(|(plane, word)| plane[y] = word);
     }
 
-    pub fn superpose_row(&mut self, y: usize, words: [u64; 3]) {
+    pub fn superpose_row(&mut self, y: usize, words: BitPlanes<u64>) {
         for (plane, word) in self.0.iter_mut().zip(words) {
             plane[y] |= word;
         }
@@ -37,7 +37,7 @@ impl Block {
 
     /// The cells of a row that are alive in any plane.
     pub fn alive(&self, y: usize) -> u64 {
-        self.0[0][y] | self.0[1][y] | self.0[2][y]
+        self.0.iter().fold(0, |alive, plane| alive | plane[y])
     }
 
     /// The live cells, in reading order, relative to the block's corner.

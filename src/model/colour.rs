@@ -1,11 +1,13 @@
 //! The three planes, the eight states that they make, and the two laws that mix them.
 
 use std::fmt;
+use std::iter::zip;
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+use super::{BitPlanes, each_bit_plane};
 use crate::fault::Result;
 use crate::{Error, parse};
 
@@ -61,39 +63,34 @@ impl Colour {
     pub(crate) const LIVE: [Self; 7] =
         [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
-    /// How many bits a cell is stored in.
-    pub(crate) const BITS: usize = 3;
-
     /// The colour `red + 2 * green + 4 * blue`.
     ///
     /// # Panics
     ///
     /// If `state` is over 7. `Colour::try_from(State(state))` gives an error instead.
     pub const fn from_state(state: u8) -> Self {
-        assert!(state < 1 << Self::BITS, "a colour's state is from 0 to 7");
+        assert!(state < 8, "a colour's state is from 0 to 7");
         Self(state)
     }
 
     /// The colour of the cell at bit `bit` of the planes' words.
-    pub(crate) fn in_words([red, green, blue]: [u64; 3], bit: u32) -> Self {
-        Self((red >> bit & 1 | (green >> bit & 1) << 1 | (blue >> bit & 1) << 2) as u8)
+    pub(crate) fn in_words(words: BitPlanes<u64>, bit: u32) -> Self {
+        Self(words.iter().rfold(0, |higher, word| higher << 1 | (word >> bit & 1) as u8))
     }
 
     /// A word for each plane, with this colour at the bits of `mask`.
-    pub(crate) fn words(self, mask: u64) -> [u64; 3] {
-        Plane::ALL.map(|plane| if self.has(plane) { mask } else { 0 })
+    pub(crate) fn words(self, mask: u64) -> BitPlanes<u64> {
+        each_bit_plane(|plane| if self.0 >> plane & 1 == 1 { mask } else { 0 })
     }
 
     /// The bits that are set in the word of any of this colour's planes.
-    pub(crate) fn alive_in(self, words: [u64; 3]) -> u64 {
-        let [red, green, blue] = self.words(u64::MAX);
-        red & words[0] | green & words[1] | blue & words[2]
+    pub(crate) fn alive_in(self, words: BitPlanes<u64>) -> u64 {
+        zip(self.words(u64::MAX), words).fold(0, |alive, (ours, word)| alive | ours & word)
     }
 
-    /// The bits at which the three words have just this colour.
-    pub(crate) fn found_in(self, words: [u64; 3]) -> u64 {
-        let [red, green, blue] = self.words(u64::MAX);
-        !(red ^ words[0] | green ^ words[1] | blue ^ words[2])
+    /// The bits at which the words have just this colour.
+    pub(crate) fn found_in(self, words: BitPlanes<u64>) -> u64 {
+        !zip(self.words(u64::MAX), words).fold(0, |unlike, (ours, word)| unlike | ours ^ word)
     }
 
     /// `red + 2 * green + 4 * blue`.

@@ -48,7 +48,7 @@ pub use random::{GOLDEN_RATIO, scrambled};
 pub use rule::{NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings, is_rule_file_name};
 pub use space::{Axis, Edges, Side, Space};
 pub use span::Span;
-pub use state::{Layout, State, StateCounts};
+pub use state::{BIT_PLANES, BitPlanes, Layout, State, StateCounts, each_bit_plane};
 pub use symmetry::Symmetry;
 pub use tiling::{Skew, Tiling};
 pub use twist::Twist;

@@ -4,7 +4,10 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Census, Colour, Plane, Point, Rect, Size, State, StateCounts};
+use super::{
+    BIT_PLANES, BitPlanes, Block, Census, Colour, Plane, Point, Rect, Size, State, StateCounts,
+    each_bit_plane,
+};
 use crate::fault::Fault;
 use crate::words;
 
@@ -142,14 +145,17 @@ impl Pattern {
     pub fn states(&self) -> StateCounts {
         let mut counts = StateCounts::default();
         for (_, block) in self.blocks() {
-            let rows = (0..64).map(|y| block.row(y)).filter(|&words| words != [0; 3]);
+            let rows = (0..64).map(|y| block.row(y)).filter(|&words| words != [0; BIT_PLANES]);
             rows.for_each(|words| counts.add_words(words, 1));
         }
         counts
     }
 
     /// Maps each row of each block. `change` is given the row's first cell, and must keep empty cells empty.
-    pub(crate) fn mapped(&self, mut change: impl FnMut(Point, [u64; 3]) -> [u64; 3]) -> Self {
+    pub(crate) fn mapped(
+        &self,
+        mut change: impl FnMut(Point, BitPlanes<u64>) -> BitPlanes<u64>,
+    ) -> Self {
         let mut mapped = Self::anchored(self.anchor);
         for (corner, block) in self.blocks() {
             let mut new = Block::EMPTY;
@@ -266,12 +272,14 @@ impl Pattern {
     }
 
     /// The 64 cells of one row from `first`.
-    pub(crate) fn words_at(&self, first: Point) -> [u64; 3] {
+    pub(crate) fn words_at(&self, first: Point) -> BitPlanes<u64> {
         let (key, within) = self.locate(first);
-        let [here, next] = [key, key + Point::new(Block::SIDE, 0)]
-            .map(|key| self.blocks.get(&key).map_or([0; 3], |block| block.row(within.y as usize)));
-        [0, 1, 2]
-            .map(|plane| here[plane] >> within.x | next[plane].unbounded_shl(64 - within.x as u32))
+        let [here, next] = [key, key + Point::new(Block::SIDE, 0)].map(|key| {
+            self.blocks.get(&key).map_or([0; BIT_PLANES], |block| block.row(within.y as usize))
+        });
+        each_bit_plane(|plane| {
+            here[plane] >> within.x | next[plane].unbounded_shl(64 - within.x as u32)
+        })
     }
 
     /// Gives `found` the start, length and colour of runs of live cells, in reading order. A long
@@ -295,12 +303,12 @@ impl Pattern {
     }
 
     /// Adds 64 cells of one row, starting at `first`.
-    pub(crate) fn superpose_words(&mut self, first: Point, words: [u64; 3]) {
+    pub(crate) fn superpose_words(&mut self, first: Point, words: BitPlanes<u64>) {
         let (key, within) = self.locate(first);
         let inside = words.map(|word| word << within.x);
         let spilled = words.map(|word| word.unbounded_shr(64 - within.x as u32));
         for (key, part) in [(key, inside), (key + Point::new(Block::SIDE, 0), spilled)] {
-            if part != [0; 3] {
+            if part != [0; BIT_PLANES] {
                 self.block_mut(key).superpose_row(within.y as usize, part);
             }
         }

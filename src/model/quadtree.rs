@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Census, Colour, Pattern, Point, Population, Rect};
+use super::{BitPlanes, Block, Census, Colour, Pattern, Point, Population, Rect, each_bit_plane};
 use crate::fault::Result;
 use crate::{StateCounts, words};
 
@@ -17,15 +17,15 @@ pub type Leaf = u64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
-    Leaf([Leaf; 3]),
+    Leaf(BitPlanes<Leaf>),
     /// The north-west, north-east, south-west and south-east quarters.
     Branch([NodeId; 4]),
 }
 
 impl Node {
     /// The empty node is a branch, and stands for an empty leaf too.
-    pub fn leaves(self) -> [Leaf; 3] {
-        if let Self::Leaf(leaves) = self { leaves } else { [0; 3] }
+    pub fn leaves(self) -> BitPlanes<Leaf> {
+        if let Self::Leaf(leaves) = self { leaves } else { [0; _] }
     }
 
     pub fn quarters(self) -> [NodeId; 4] {
@@ -72,7 +72,7 @@ impl Nodes {
             let leaf = |plane: usize| {
                 Leaf::from_le_bytes(std::array::from_fn(|down| (row(plane, y + down) >> x) as u8))
             };
-            return self.add(Node::Leaf([0, 1, 2].map(leaf)));
+            return self.add(Node::Leaf(each_bit_plane(leaf)));
         }
         let half = 1 << (level - 1);
         let quarters = [0, 1, 2, 3]
@@ -314,7 +314,7 @@ pub fn quarter_corner(index: usize, level: u32) -> Point {
 }
 
 /// The bounds are relative to the leaves' corner.
-fn leaf_census([red, green, blue]: [Leaf; 3]) -> Census {
+fn leaf_census([red, green, blue]: BitPlanes<Leaf>) -> Census {
     let alive = red | green | blue;
     let columns = alive.to_le_bytes().into_iter().fold(0, |all, row| all | row);
     let bounds = (alive != 0).then(|| {

@@ -12,6 +12,16 @@ use super::{Colour, ColourLaw};
 use crate::fault::{Fault, Result};
 use crate::words;
 
+/// How many bit-planes are stored. Every layout fits in them, and leaves those that it does not need empty.
+pub const BIT_PLANES: usize = 3;
+
+/// The same cells in each bit-plane, lowest bit first. Amounts of red, green and blue light are a plain `[T; 3]`.
+pub type BitPlanes<T> = [T; BIT_PLANES];
+
+pub fn each_bit_plane<T>(make: impl FnMut(usize) -> T) -> BitPlanes<T> {
+    std::array::from_fn(make)
+}
+
 /// A cell's state, numbered as in Golly. State 0 is empty. Under a two-state rule a cell's state is
 /// its colour: `red + 2 * green + 4 * blue`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -85,7 +95,7 @@ impl Layout {
 
     /// The bits of a state, unless there is no such state.
     pub(crate) fn pack(self, state: State) -> Result<Colour> {
-        let highest = self.states().min(1 << Colour::BITS) - 1;
+        let highest = self.states().min(1 << BIT_PLANES) - 1;
         if u16::from(state.0) > highest {
             return Err(Fault::input(format!(
                 "there is no {state}; the states are 0 to {highest}"
@@ -138,7 +148,7 @@ impl StateCounts {
     }
 
     /// Counts `copies` copies of 64 cells, which are given as a word of each bit-plane.
-    pub(crate) fn add_words(&mut self, words: [u64; Colour::BITS], copies: u128) {
+    pub(crate) fn add_words(&mut self, words: BitPlanes<u64>, copies: u128) {
         for cell in Colour::LIVE {
             self.add(cell.into(), copies * u128::from(cell.found_in(words).count_ones()));
         }

@@ -9,7 +9,7 @@ use crate::engine::{Run, Runnable};
 use crate::export::{Export, Exportable, Kind, Options};
 use crate::fault::{Fault, Result};
 use crate::format::{Notes, Place};
-use crate::model::{Board, Move, Volume};
+use crate::model::{Board, Coordinates, Move, Volume};
 use crate::source::{Openable, Request, Setup};
 use crate::words;
 
@@ -27,7 +27,7 @@ impl Resumable for Board {
 
     fn fingerprint(setup: &Setup) -> u64 {
         let blocks = setup.board.pattern.blocks().map(hash).fold(0, u64::wrapping_add);
-        let script = script(setup, "Move") + setup.board.world.rule.file().unwrap_or_default();
+        let script = script(setup) + setup.board.world.rule.file().unwrap_or_default();
         hash((script, blocks, &setup.board.tree))
     }
 }
@@ -36,7 +36,7 @@ impl Resumable for Volume {
     const FORMATS: &[Kind] = &[Kind::Rle3];
 
     fn fingerprint(setup: &Setup<Self>) -> u64 {
-        hash((script(setup, "VolumeMove"), setup.board.cells.texels()))
+        hash((script(setup), setup.board.cells.texels()))
     }
 }
 
@@ -130,10 +130,15 @@ fn read<L: Resumable>(path: &Path, mark: &str, goal: u64) -> Result<L> {
     Err(Fault::input(format!("{path} {fault} of this run; name another file, or remove that one")))
 }
 
-/// The world, the generation and the moves as text for a fingerprint. `label` is written before each move.
-fn script<L: Runnable>(Setup { board, moves, .. }: &Setup<L>, label: &str) -> String {
+/// The world, the generation and the moves as text for a fingerprint. The wording is part of the file format.
+fn script<L: Runnable>(Setup { board, moves, .. }: &Setup<L>) -> String {
     let written = |Move { generation, cell, colour }: &Move<L::Cell>| {
-        format!("{label} {{ generation: {generation}, cell: {cell:?}, colour: {colour:?} }}")
+        let (label, cell) = match cell.coordinates()[..] {
+            [x, y] => ("Move", format!("Point {{ x: {x}, y: {y} }}")),
+            [x, y, z] => ("VolumeMove", format!("Spot(I64Vec3({x}, {y}, {z}))")),
+            _ => unreachable!("a cell has two coordinates or three"),
+        };
+        format!("{label} {{ generation: {generation}, cell: {cell}, colour: {colour} }}")
     };
     let moves: Vec<String> = moves.iter().map(written).collect();
     format!("{} {} [{}]", board.world(), board.generation(), moves.join(", "))

@@ -69,12 +69,18 @@ impl InPlace {
     }
 }
 
+/// Checkpoints store this hash, so it is made of the values as a user writes them. `Debug` text would
+/// change whenever a type or a field was renamed.
 fn command(request: &Request, generations: u64) -> u64 {
+    fn written(values: impl IntoIterator<Item: ToString>) -> Vec<String> {
+        values.into_iter().map(|value| value.to_string()).collect()
+    }
     let Request { overrides, rule_name, colour, layers, moves, volume, .. } = request;
     let Overrides { rule, law, size, edges } = overrides;
-    let rule = rule.map(|rule| rule.to_string());
-    let options = (rule, rule_name, law, size, edges, colour, layers, moves, volume);
-    hash(format!("{generations} {options:?}"))
+    let world = [written(rule), written(rule_name), written(law), written(size), written(edges)];
+    let cells = [written(colour), written(layers), written(moves)];
+    let volume = [written(volume.size), written(volume.rule), written(&volume.moves)];
+    hash((generations, world, cells, volume))
 }
 
 pub(super) fn hash(value: impl Hash) -> u64 {

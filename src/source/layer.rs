@@ -1,5 +1,6 @@
 //! A layer of a source: another pattern, superposed in one colour.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -53,6 +54,14 @@ impl Layer {
         let corner = self.corner.map(|at| Point3([at.x, at.y, self.z.unwrap_or_default()].into()));
         let added = setup.superpose(&figure, corner.or(figure.position), Some(self.colour));
         added.map_err(|cause| cause.at(shown_name(&self.file)))
+    }
+}
+
+impl fmt::Display for Layer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}={}", self.colour, self.file.display())?;
+        self.corner.map_or(Ok(()), |Point { x, y }| write!(out, "@{x},{y}"))?;
+        self.z.map_or(Ok(()), |z| write!(out, ",{z}"))
     }
 }
 

@@ -38,7 +38,7 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("run glider.rle --move 3:red@1,1", "is not a move"),
         (
             "run glider.rle --size 8x8 --move 3:+red@4,0",
-            "--move 3:+red@4,0: (4, 0) is outside the board",
+            "the move 3:+red@4,0: (4, 0) is outside the board",
         ),
         ("run late.rle --move 9:-@0,0", "already at generation 10"),
         ("run empty --layer glider.rle", "is not a layer"),

@@ -171,6 +171,9 @@ fn a_run_is_known_by_the_same_mark_in_every_release() {
         sandbox.succeed(&format!("run soup --size {run} -g 1 --checkpoint {file}"));
         assert!(sandbox.read(file).contains(mark), "{}", sandbox.read(file));
     }
+    sandbox.succeed("run acorn -g 100 -o tree.mc");
+    sandbox.succeed("run tree.mc -g 1 --checkpoint a.mc");
+    assert!(sandbox.read("a.mc").contains("Checkpoint of run c7e979f54267401a"));
 }
 
 #[test]

@@ -212,7 +212,7 @@ fn notices_go_to_the_listener() {
     let control =
         on_cpu().adapter("any").on_notice(move |notice| sender.send(notice.to_owned()).unwrap());
     Simulation::open(&Source::new("glider"), &control).unwrap();
-    assert_eq!(Vec::from_iter(heard.try_iter()), ["--adapter changes nothing for the cpu engine"]);
+    assert_eq!(Vec::from_iter(heard.try_iter()), ["`adapter` changes nothing for the cpu engine"]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn a_file_is_refused_for_two_uses_however_it_is_spelt() {
         ("predecessor a-2.rle --count 2 -o a.rle", "both the source and one of the outputs"),
         ("run glider.rle -o - --csv -", "standard output cannot be both"),
         ("run glider.rle -o - -o -", "standard output cannot be two outputs"),
-        ("run glider.rle --csv - --json", "where --json prints"),
+        ("run glider.rle --csv - --json", "where the JSON is printed"),
         ("run glider.rle --checkpoint -", "a checkpoint is a file"),
     ] {
         sandbox.refuse(arguments, 2, said);

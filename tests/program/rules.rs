@@ -41,7 +41,7 @@ fn names_are_listed_and_what_a_rule_does_not_offer_is_refused() {
     for (arguments, said) in [
         ("steer glider --rule bosco -g 1 --goal most", "Larger than Life"),
         ("run glider --rule frogs --plane red -o a.rle", "no planes"),
-        ("run glider --rule frogs --move 1:+blue@0,0", "only states 0 to 2"),
+        ("run glider --rule frogs --move 1:+blue@0,0", "the states are 0 to 2"),
         ("run glider --rule frogs --colours majority", "the majority law"),
         ("run glider --rule B03/S23 --engine hashlife", "B0"),
     ] {

@@ -37,7 +37,7 @@ fn the_gallery_page_has_every_scenario_and_counts_the_figures() {
     let scenarios =
         listed["scenarios"].as_array().unwrap().iter().map(|scenario| &scenario["name"]);
     assert!(
-        page.contains(&format!("has {} well-known", listed["figures"].as_array().unwrap().len()))
+        page.contains(&format!("are {} well-known", listed["figures"].as_array().unwrap().len()))
     );
     for name in scenarios {
         assert!(page.contains(&format!("`{}`", name.as_str().unwrap())), "{name}");

@@ -413,7 +413,7 @@ fn hand_overs_at_random_moments_change_no_cell() {
         let world = crate::model::World { rule, law, space };
         let board = Board::new(world, soup(Size::new(20, 20).centred(), seed)).unwrap();
         let Backend::Auto(auto) = auto_on(&gpu()) else { unreachable!() };
-        let kinds = auto.kinds_for(&board);
+        let kinds = crate::engine::Runnable::kinds(&board, &auto);
         let first = auto.load_first(&kinds, &board).wait().unwrap();
         let random = Rc::new(RandomClock { auto, state: seed.into(), clock: 1.0.into() });
         let mut race = Race::among(&kinds, random.clone(), Erratic(first, random));

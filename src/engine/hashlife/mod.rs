@@ -28,7 +28,7 @@ use super::{Coverage, Engine, out_of_range};
 use crate::engine::support::Support;
 use crate::fault::{Fault, Result};
 use crate::model::{BinGrid, Block, Board, Census, Pattern, Point, Quadtree, Rect, View, World};
-use crate::{Colour, host, words};
+use crate::{host, words};
 
 const USUAL_BUDGET: usize = 2 << 30;
 
@@ -86,7 +86,8 @@ impl HashLife {
     }
 
     pub const SUPPORT: Support = Support {
-        most_bit_planes: Colour::BITS,
+        // A bundle has a quarter for each, and one to spare.
+        most_bit_planes: 3,
         longest_reach: 1,
         sides: false,
         alternating_rules: false,

@@ -7,13 +7,14 @@ use super::store::Store;
 use super::table::{EMPTY, Id};
 use crate::fault::Result;
 use crate::model::{
-    Block, Node, NodeId, Nodes, Pattern, Point, Quadtree, Rect, Size, quarter_corner,
+    BIT_PLANES, BitPlanes, Block, Node, NodeId, Nodes, Pattern, Point, Quadtree, Rect, Size,
+    each_bit_plane, quarter_corner,
 };
 
 pub const BLOCK_LEVEL: u32 = Block::SIDE.ilog2();
 
-/// The same square of the red, green and blue planes.
-pub type Planes = [Id; 3];
+/// The same square of each bit-plane.
+pub type Planes = BitPlanes<Id>;
 
 /// A square of `1 << level` cells about [`Quadtree::CENTRE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +23,11 @@ pub struct Root {
     pub level: u32,
 }
 
-/// Each quarter of a square, in all three planes.
+/// Each quarter of a square, in every plane.
 #[inline]
 pub fn quarters(store: &Store, planes: Planes, level: u32) -> [Planes; 4] {
-    let [red, green, blue] = planes.map(|id| store.quarters(id, level));
-    [0, 1, 2, 3].map(|index| [red[index], green[index], blue[index]])
+    let planes = planes.map(|id| store.quarters(id, level));
+    [0, 1, 2, 3].map(|index| each_bit_plane(|plane| planes[plane][index]))
 }
 
 impl Root {
@@ -88,7 +89,7 @@ impl Root {
         let level = self.level.max(other.level);
         let [ours, theirs] = [self, other].map(|root| root.padded_to(store, level).planes);
         let plane = |plane: usize| merged(store, [ours[plane], theirs[plane]], level, merge);
-        Self { planes: [0, 1, 2].map(plane), level }
+        Self { planes: each_bit_plane(plane), level }
     }
 
     /// Gives `found` each square of `level` that has life and lies partly `within` a region.
@@ -102,7 +103,7 @@ impl Root {
         let mut pending = vec![(self, self.corner())];
         while let Some((square, corner)) = pending.pop() {
             let side = 1 << square.level;
-            if square.planes == [EMPTY; 3]
+            if square.planes == [EMPTY; BIT_PLANES]
                 || Rect::new(corner, Size::new(side, side)).intersection(within).is_none()
             {
                 continue;
@@ -128,7 +129,7 @@ pub fn block(store: &Store, planes: Planes) -> Block {
 
 /// The square of `level` that has these quarters.
 pub fn joined(store: &mut Store, quarters: [Planes; 4], level: u32) -> Planes {
-    [0, 1, 2].map(|plane| store.branch(quarters.map(|quarter| quarter[plane]), level))
+    each_bit_plane(|plane| store.branch(quarters.map(|quarter| quarter[plane]), level))
 }
 
 fn merged(store: &mut Store, [a, b]: [Id; 2], level: u32, merge: fn(Row, Row) -> Row) -> Id {
@@ -151,11 +152,11 @@ fn import(
     level: u32,
     known: &mut FxHashMap<NodeId, Planes>,
 ) -> Planes {
-    if let Some(&planes) = known.get(&id).or((id == Nodes::EMPTY).then_some(&[EMPTY; 3])) {
+    if let Some(&planes) = known.get(&id).or((id == Nodes::EMPTY).then_some(&[EMPTY; BIT_PLANES])) {
         return planes;
     }
     let planes = if level == LEAF_LEVEL {
-        let mut leaves = [[0; LEAF_SIDE]; 3];
+        let mut leaves = [[0; LEAF_SIDE]; BIT_PLANES];
         tree.visit(id, level, Point::ORIGIN, Quadtree::LEAF_LEVEL, &mut |id, _, at| {
             for (leaf, cells) in leaves.iter_mut().zip(tree.node(id).leaves()) {
                 for (row, byte) in leaf[at.y as usize..].iter_mut().zip(cells.to_le_bytes()) {
@@ -180,12 +181,12 @@ fn export(
     nodes: &mut Nodes,
     known: &mut FxHashMap<(Planes, u32), NodeId>,
 ) -> NodeId {
-    let empty = (planes == [EMPTY; 3]).then_some(&Nodes::EMPTY);
+    let empty = (planes == [EMPTY; BIT_PLANES]).then_some(&Nodes::EMPTY);
     if let Some(&id) = known.get(&(planes, level)).or(empty) {
         return id;
     }
     let id = if level == LEAF_LEVEL {
-        let leaves: [Leaf; 3] = planes.map(|id| store.cells(id));
+        let leaves: BitPlanes<Leaf> = planes.map(|id| store.cells(id));
         nodes.add_square(&|plane, y| leaves[plane][y].into(), 0, 0, level)
     } else {
         let parts = quarters(store, planes, level);

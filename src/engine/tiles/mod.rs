@@ -15,7 +15,6 @@ pub use glue::{GhostWord, Glue, Tap};
 pub use grid::{Grid, Job, Part, deepest_pass, in_reading_order};
 pub use tile::Tile;
 
-use crate::Colour;
 use crate::engine::support::Support;
 
 pub const TILE_SIDE: i64 = 256;
@@ -38,7 +37,8 @@ pub const REACH: i64 = TILE_SIDE / 2;
 
 /// What the GPU and CPU engines run.
 pub const SUPPORT: Support = Support {
-    most_bit_planes: Colour::BITS,
+    // The kernels have one in each of a texel's red, green and blue.
+    most_bit_planes: 3,
     longest_reach: MARGIN,
     sides: true,
     alternating_rules: true,

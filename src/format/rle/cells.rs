@@ -8,7 +8,7 @@ use crate::format::header::{Header, Letters};
 use crate::format::input::Allowance;
 use crate::format::text::is_blank;
 use crate::format::{Document, Text};
-use crate::model::{Block, Colour, Extent, Pattern, Point, Rect, Size};
+use crate::model::{BitPlanes, Block, Colour, Extent, Pattern, Point, Rect, Size, each_bit_plane};
 use crate::words;
 
 /// What each byte does, so that the loop over a large file has few branches.
@@ -220,7 +220,7 @@ struct Rows {
     x: u64,
     y: u64,
     /// The 64 cells around `x`, not yet in the pattern.
-    words: [u64; 3],
+    words: BitPlanes<u64>,
 }
 
 impl Rows {
@@ -255,7 +255,7 @@ impl Rows {
 
     fn paint(&mut self, cells: u64, colour: Colour) {
         let painted = colour.words(Block::columns((self.x % 64) as u32, cells as u32));
-        self.words = [0, 1, 2].map(|plane| self.words[plane] | painted[plane]);
+        self.words = each_bit_plane(|plane| self.words[plane] | painted[plane]);
     }
 
     fn flush(&mut self) -> Result<()> {

@@ -111,7 +111,7 @@ fn bad_files_are_refused_with_their_place_and_cause() {
         ("#CXRLE Pos=4000000000000000000,0\nx = 2, y = 1\n2o!", "beyond the limit"),
         ("x = 1, y = 1\n99999999999999999999999o!", "beyond the limit"),
         ("x = 1, y = 1\n1000000000000000000o!", "the limit for a pattern"),
-        ("x = 1, y = 1\n100000000o!", "add --trust"),
+        ("x = 1, y = 1\n100000000o!", "add `trust`"),
     ] {
         let message = refusal(file);
         assert!(message.starts_with("test") && message.contains(said), "{message}");

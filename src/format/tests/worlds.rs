@@ -85,8 +85,8 @@ fn annotations_are_kept_unless_the_plain_rule_is_asked_for() {
 #[test]
 fn another_rule_is_suggested_only_for_cells_that_would_mean_the_same_under_it() {
     let said = |row: &str| refusal(format!("x = 2, y = 1, rule = /2/30\n{row}!"));
-    assert!(crate::words::message(&said("2o")).contains("\n    --rule runs"));
-    assert_eq!(["2o", "AB", "AX"].map(|row| said(row).contains("--rule")), [true, false, false]);
+    assert!(crate::words::message(&said("2o")).contains("\n    `rule` runs"));
+    assert_eq!(["2o", "AB", "AX"].map(|row| said(row).contains("`rule`")), [true, false, false]);
 }
 
 #[test]

@@ -347,7 +347,7 @@ fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
     };
     assert_eq!(put("B!"), cells("B2A!"));
     assert_eq!(put("2.E!"), cells("B2A!"));
-    assert!(viewer.error().contains("only states 0 to 2"));
+    assert!(viewer.error().contains("the states are 0 to 2"));
 
     viewer.change_world(WorldChange::Rule("HexLife".into()));
     assert_eq!(viewer.board().pattern, cells("b2o!"));
@@ -534,7 +534,7 @@ fn the_board_and_its_undo_survive_a_destroyed_device() {
     }
     assert!(lost.status().engine.starts_with("cpu") && lost.status().fault.is_none());
     assert_eq!(lost.workspace.launcher.engine, EngineKind::Auto);
-    assert!(lost.workspace.message.unwrap().text.unwrap().contains("on the CPU"));
+    assert!(lost.workspace.message.unwrap().text.unwrap().contains("the CPU has taken over"));
 }
 
 #[test]
@@ -778,7 +778,7 @@ fn each_state_of_a_rule_is_counted() {
 #[test]
 fn the_window_gives_no_advice_about_flags() {
     let mut viewer = viewer(GLIDER);
-    viewer.take_text("https://example.org/#scenario=gosper-gun&size=8x8".into());
+    viewer.take_text("https://example.org/#scenario=copperhead&size=4x4".into());
     viewer.settle();
     viewer.refresh();
     let fault = viewer.workspace.message.take().unwrap().text.unwrap_err();

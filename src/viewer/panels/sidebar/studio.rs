@@ -6,7 +6,6 @@ use super::look;
 use crate::fault::Result;
 use crate::source::RecipeChanges;
 use crate::source::recipe::{ARRANGEMENTS, Digits, MOST_BITS, SEEDS};
-
 use crate::viewer::panels::widgets::{choice, entry, heading, labelled, primary_button, set_name};
 use crate::viewer::state::{Action, FRACTAL_RULES, Purpose, Scene, Studio, Viewer, random};
 
