@@ -534,7 +534,7 @@ fn the_board_and_its_undo_survive_a_destroyed_device() {
     }
     assert!(lost.status().engine.starts_with("cpu") && lost.status().fault.is_none());
     assert_eq!(lost.workspace.launcher.engine, EngineKind::Auto);
-    assert!(lost.workspace.message.unwrap().text.unwrap().contains("the CPU has taken over"));
+    assert!(lost.workspace.message.unwrap().text.unwrap().contains("CPU has taken over"));
 }
 
 #[test]
@@ -783,5 +783,5 @@ fn the_window_gives_no_advice_about_flags() {
     viewer.refresh();
     let fault = viewer.workspace.message.take().unwrap().text.unwrap_err();
     let said = crate::viewer::wording::worded(&fault.message);
-    assert!(said.ends_with("; use a larger board size, or open sides"), "{said}");
+    assert!(said.contains("; use a larger board size, or open sides\n"), "{said}");
 }

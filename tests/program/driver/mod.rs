@@ -27,6 +27,8 @@ pub fn with_failing_driver(sandbox: Sandbox) -> Sandbox {
         .with("REAL_VULKAN", &REAL)
         .with("LD_LIBRARY_PATH", FOLDER)
         .with("WGPU_BACKEND", "vulkan")
+        // These runs are short, and most of their time goes on Mesa's compiling. This turns its optimiser off.
+        .with("GALLIVM_PERF", "nopt")
 }
 
 /// Fails submissions from the first to the last, ever further apart, and gives how many were tried.
