@@ -105,6 +105,7 @@ impl Layout {
     }
 
     /// Every value that a live cell can have.
+    #[cfg(any(test, feature = "window"))]
     pub(crate) fn live_cells(self) -> &'static [Colour] {
         &Colour::LIVE[..usize::from(self.states()) - 1]
     }

@@ -20,14 +20,21 @@ mod search;
 mod summary;
 
 pub use self::analyse::{Analysis, Fate, analyse};
-pub use self::board::{Context, OpenBoard, Reopenable, blank_array, open, save};
+pub use self::board::{Context, OpenBoard, Reopenable, blank_array, open};
 pub use self::census::{Inventory, MOST_STUDIED, census, check_limit};
-pub use self::checkpoint::Resumable;
-pub use self::compare::{Compare, Comparison, Finding, Mismatch, save_report};
+pub use self::compare::{Compare, Comparison, Mismatch};
 pub use self::observer::{Observer, Progress};
-pub use self::predecessor::{Ancestry, Predecessors, find_predecessors};
-pub use self::run::{Batch, Finished, Outcome, run};
+pub use self::predecessor::{Ancestry, Predecessors};
+pub use self::run::{Finished, Outcome, run};
 #[cfg(feature = "python")]
 pub use self::search::Ledger;
 pub use self::search::{Haul, Search};
 pub use self::summary::{Summarise, Summary};
+#[cfg(feature = "window")]
+pub use self::{
+    board::save,
+    checkpoint::Resumable,
+    compare::{Finding, save_report},
+    predecessor::find_predecessors,
+    run::Batch,
+};

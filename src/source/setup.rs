@@ -104,8 +104,10 @@ pub struct Setup<L: Runnable = Board> {
     /// Whether a window starts playing at once. If `None`, the run length decides.
     pub opens_running: Option<bool>,
     /// Whether a window plays on past the run length.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub is_endless: bool,
     /// The generations a second in a window, in place of the user's speed.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub speed: Option<u64>,
     pub dive: DiveTarget,
     /// The camera's path in a film.

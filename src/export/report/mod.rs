@@ -69,7 +69,6 @@ impl ReportFile {
         Ok(Self(format, Destination::new(path)?))
     }
 
-    #[cfg(not(target_family = "wasm"))]
     pub fn all(paths: &[std::path::PathBuf]) -> Result<Vec<Self>> {
         paths.iter().map(|path| Self::new(path)).collect()
     }
