@@ -59,6 +59,12 @@ impl Notes {
         number.parse().ok().filter(|white| (1e-4..=1.0).contains(white))
     }
 
+    /// The comments that are meant for a reader, and not for the program.
+    #[cfg(feature = "window")]
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.comments.lines().filter(|line| !line.trim().starts_with(PHOTOGRAPH))
+    }
+
     /// Stores the density as a comment, so that it goes with the board into every file and link.
     pub fn set_white(&mut self, white: f32) {
         self.add_last(&format!("{PHOTOGRAPH}{white:.4}"));

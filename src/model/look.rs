@@ -38,7 +38,7 @@ pub struct Look {
     pub is_flat: bool,
     /// For a living photograph, the density that is drawn as a full channel.
     pub white: Option<f32>,
-    /// Whether cells leave a trail that lasts while a light-speed signal crosses part of the view. A
+    /// Whether cells leave a trail whose length in generations grows with the view's width. A
     /// fractal fills out and collapses with each power of two, and would flicker without the trail.
     pub afterglow: bool,
 }
@@ -90,7 +90,7 @@ impl Shading {
         ["planes", "age", "activity"][self as usize]
     }
 
-    /// The name on screen, which avoids "activity": the Life+ article uses that for moving a token.
+    /// The name on screen, which avoids "activity": the article that defines Life+ uses that word for a move.
     #[cfg(feature = "window")]
     pub(crate) fn label(self) -> &'static str {
         ["planes", "age", "heat map"][self as usize]

@@ -74,7 +74,7 @@ impl Sums {
 }
 
 impl Logic {
-    /// Compiles a two-state rule on the 3×3. `lives` is given each arrangement as nine bits.
+    /// Compiles a two-state rule on the 3×3. `lives` is given each arrangement as a bit for each place.
     pub fn of_plane(lives: impl Fn(u16) -> bool) -> Self {
         let counted = [true, false].into_iter().find_map(|has_diagonals| {
             let ring = if has_diagonals { 0b111_101_111 } else { 0b010_101_010 };

@@ -118,7 +118,7 @@ impl Builder {
         find(&made, plane.outputs[0])
     }
 
-    /// One gate on just these wires.
+    /// One gate on just these wires. Bit n of the truth `table` is its output when the wires spell n, lowest bit first.
     pub fn gate(&self, table: u8, wires: [Wire<'_>; 3]) -> Wire<'_> {
         self.over(table, wires, self.sources(wires, 0))
     }

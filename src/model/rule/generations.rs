@@ -66,6 +66,7 @@ impl Family for Generations {
         let own = cells[CENTRE];
         let is_alive = lives & !(own[1] | own[2]);
         let next = [0, 1, 2].map(|bit| {
+            // The truth table of this bit of the next state, for a cell that moves on by one state.
             let sets_bit = |state: &u8| ((state + 1) % self.states) >> bit & 1 == 1;
             let faded =
                 builder.gate((1..self.states).filter(sets_bit).map(|state| 1 << state).sum(), own);
@@ -89,6 +90,7 @@ impl fmt::Display for Generations {
         if base.is_map {
             return write!(out, "{}/{states}", base.map(MapOrder::Generations));
         }
-        write!(out, "{}/{}/{states}{}", base.half(true), base.half(false), base.suffix())
+        let (survivals, births) = (base.half(true), base.half(false));
+        write!(out, "{survivals}/{births}/{states}{}", base.suffix())
     }
 }

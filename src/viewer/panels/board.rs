@@ -111,7 +111,7 @@ fn parts(scene: &BoardScene, workspace: &Workspace) -> Vec<(CoverageOf, Colour, 
                 let mut lines = vec![verdict.race.map_or(engine.to_string(), |generations| {
                     format!("{engine}: generation {}", words::grouped(generations[side]))
                 })];
-                let pace = format!("{} generations a second", words::rate(rate));
+                let pace = format!("{} generations a second while stepping", words::rate(rate));
                 let speedup = verdict.speedup.map(|first| [first, 1.0 / first][side]);
                 lines.push(match speedup.filter(|&ratio| ratio >= 1.0).map(words::rate) {
                     _ if !verdict.is_steady && verdict.race.is_some() => {
@@ -121,7 +121,7 @@ fn parts(scene: &BoardScene, workspace: &Workspace) -> Vec<(CoverageOf, Colour, 
                     Some(ratio) if verdict.race.is_some() => {
                         format!("{pace}\n{ratio}× as fast, up to the last verified generation")
                     }
-                    Some(ratio) => format!("{pace}, {ratio}× as fast"),
+                    Some(ratio) => format!("{pace}\n{ratio}× as fast"),
                     None => pace,
                 });
                 Some(lines.join("\n"))

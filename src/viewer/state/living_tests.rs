@@ -25,6 +25,10 @@ fn a_living_dive_takes_a_fractal_back_and_reaches_its_own_generation_at_the_bott
     viewer.set_engine(EngineKind::Auto);
     viewer.open_now("fractal-small");
     viewer.flat().camera.resize(glam::UVec2::new(320, 240));
+    // A living dive takes the place of a plain one that is under way.
+    viewer.act(Action::Dive);
+    viewer.settle();
+    assert!(viewer.flat().camera.is_diving());
     viewer.act(Action::LivingDive);
     viewer.settle();
     assert!(viewer.look().afterglow);

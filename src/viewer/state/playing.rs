@@ -102,9 +102,10 @@ impl<L: Playable> Playing<L> {
     ) -> Result<Self> {
         let title = setup.title.clone();
         let own_speed = setup.speed.map(Speed::near);
-        let Notes { name, author, comments, .. } = &setup.notes;
+        let Notes { name, author, .. } = &setup.notes;
         let credits = name.iter().filter(|&name| *name != title).chain(author).map(String::as_str);
-        let lines: Vec<_> = credits.chain(comments.lines().take(60)).map(words::plain).collect();
+        let lines: Vec<_> =
+            credits.chain(setup.notes.remarks().take(60)).map(words::plain).collect();
         let mut playback =
             Playback::new(setup, backend, launcher.adapters.clone(), options).await?;
         playback.pace.speed = launcher.speed;

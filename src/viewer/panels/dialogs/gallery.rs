@@ -10,7 +10,7 @@ use crate::viewer::panels::widgets::{
 use crate::viewer::state::{Card, THUMBNAIL, Viewer};
 
 const SECTIONS: [(&str, Section); 7] = [
-    ("The article's scenarios", Section::Article),
+    ("Small boards, from the article that defines Life+", Section::Article),
     ("Huge boards", Section::Huge),
     ("Fractals", Section::Fractals),
     ("The ideas of Life+", Section::Ideas),

@@ -7,20 +7,25 @@ use crate::viewer::panels::widgets::heading;
 use crate::viewer::state::{MENUS, Workspace};
 
 pub fn show(ui: &mut Ui, workspace: &Workspace) {
-    const POINTER: [(&str, &str); 4] =
-        [("Arrows", "Pan"), ("Right drag", "Pan"), ("Wheel", "Zoom"), ("1 to 7", "Pen colour")];
-    let table = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = (&str, &str)>| {
+    const POINTER: [[&str; 3]; 4] = [
+        ["Arrows", "Pan", "Move the view"],
+        ["Right drag", "Pan", "Move the view, whichever tool is chosen"],
+        ["Wheel", "Zoom", "Zoom in or out about the pointer"],
+        ["1 to 7", "Pen colour", "Choose the colour to draw in"],
+    ];
+    let table = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = [&str; 3]>| {
         heading(ui, title);
         Grid::new(title).min_col_width(96.0).show(ui, |ui| {
-            for (key, label) in rows {
+            for [key, label, tip] in rows {
                 ui.label(RichText::new(key).monospace().color(theme::ACCENT));
-                ui.label(label);
+                ui.label(label).on_hover_text(tip);
                 ui.end_row();
             }
         });
     };
     ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(1.0, 1020.0));
-    let height = (ui.ctx().content_rect().height() - 140.0).max(1.0);
+    ui.weak("Point at a command to read what it does.");
+    let height = (ui.ctx().content_rect().height() - 160.0).max(1.0);
     ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         let layout = match theme::is_narrow(ui.ctx()) {
             true => Layout::top_down(Align::Min),
@@ -32,8 +37,9 @@ pub fn show(ui: &mut Ui, workspace: &Workspace) {
                     for (title, bindings) in column.iter().map(|&index| MENUS[index]) {
                         let offered =
                             bindings.iter().filter(|binding| workspace.offers(binding.action));
-                        let rows = offered.map(|binding| (binding.key(), binding.label));
-                        table(ui, title, &mut rows.filter(|(key, _)| !key.is_empty()));
+                        let rows =
+                            offered.map(|binding| [binding.key(), binding.label, binding.tip]);
+                        table(ui, title, &mut rows.filter(|[key, ..]| !key.is_empty()));
                     }
                     if column == [2] {
                         table(ui, "Other", &mut POINTER.into_iter());

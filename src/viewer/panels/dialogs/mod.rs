@@ -36,7 +36,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
     let Some(dialog) = viewer.workspace.dialog.clone() else { return };
     let title = match dialog {
         Dialog::Help => "Keys",
-        Dialog::Gallery => "Scenarios",
+        Dialog::Gallery => "Gallery of scenarios",
         Dialog::Unsaved(Purpose::Game) => "Save your game?",
         Dialog::Unsaved(_) => "Save your edits?",
         Dialog::Crop(_) => "Some cells will not fit",

@@ -127,7 +127,10 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
         (Some(goal), _) if goal > status.generation.saturating_add(1) => {
             format!("on the way to {}", words::grouped(goal))
         }
-        (_, Some(last)) if last == status.generation => "finished; Run goes on".into(),
+        _ if matches!(&viewer.scene, Scene::Board(scene) if scene.camera.is_diving()) => {
+            "diving".into()
+        }
+        (_, Some(last)) if last == status.generation => "at the scenario's end".into(),
         _ => "paused".into(),
     };
     ui.horizontal(|ui| {

@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     heading(ui, "Recipe");
     let changed = Grid::new("recipe").num_columns(2).show(ui, |ui| recipe(ui, &mut viewer.studio));
     viewer.workspace.unless_failed(outcome.and(changed.inner));
-    ui.weak("Digits, repeated once for each level, is the generation in binary. Shift, repeated as often, is the distance between seeds, or the delay between nested planes.");
+    ui.weak("Digits says how long the pattern grows: 110 with 3 levels is generation 110110110, in binary. Shift is repeated in the same way, and says how far apart the colours start: in space, or in time if they are nested.");
 
     let Scene::Board(scene) = &viewer.scene else { return };
     let is_shown = scene.recipe.is_some();

@@ -308,7 +308,8 @@ impl BoardScene {
                 self.camera.fit(self.life().unwrap_or(self.playing.world.space.frame(None)))
             }
             Action::Follow => self.camera.follows ^= true,
-            Action::Dive | Action::LivingDive if self.camera.reverse_dive() => {}
+            Action::Dive if self.camera.reverse_dive() => {}
+            Action::LivingDive if self.living.is_diving() && self.camera.reverse_dive() => {}
             Action::Dive => self.dive(readout.status.running, workspace),
             Action::LivingDive => self.dive(true, workspace),
             Action::TieSpeed => display.ties_speed ^= true,
