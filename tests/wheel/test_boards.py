@@ -86,8 +86,6 @@ def test_a_pickle_holds_a_fractal_and_a_rule_from_a_file(script):
     Path("Flash.rule").unlink()
     elsewhere = script("""
         import pickle
-import subprocess
-import sys
         flash, fractal = pickle.load(open("boards", "rb"))
         print(flash.step(3).get((0, 0)), fractal.generation, fractal.population)
     """)
@@ -198,7 +196,7 @@ def test_a_picture_is_its_png_and_its_pixels():
         (lambda: lifeplus.load("pi").get((99, 0)), lifeplus.InputError, "outside the board"),
         (lambda: lifeplus.load("pi").get((0, 0, 0)), lifeplus.InputError, "0,0,0"),
         (lambda: lifeplus.load("empty").set((2**63 - 1, 0)), lifeplus.InputError, "limit"),
-        (lambda: lifeplus.load("pi").set((0, 0), 8), lifeplus.InputError, "`8` is not a colour"),
+        (lambda: lifeplus.load("pi").set((0, 0), 8), lifeplus.InputError, "there is no state 8"),
         (lambda: lifeplus.load("pi").save("a.doc"), lifeplus.InputError, "cannot tell the format"),
         (lambda: lifeplus.load("pi").save("no/a.rle"), lifeplus.InputError, "cannot write no/a.rle"),
         (lambda: lifeplus.load("pi").save([]), lifeplus.InputError, "name a file"),
