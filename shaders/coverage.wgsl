@@ -1,4 +1,7 @@
 // Counts each plane in every bin of a view. An invocation takes a bin, which lies within one tile.
+// `model::Density` says what is counted under a rule of several states.
+//
+// The host defines HAS_COLOURS and ONE_STATE.
 
 const FULL_BITS = 15u;
 
@@ -18,12 +21,26 @@ struct Map {
 @group(0) @binding(0) var<storage> map: Map;
 @group(0) @binding(1) var densities: texture_storage_2d<rgba16uint, write>;
 
-fn count_cells(slot: u32, corner: vec2<i32>, side: i32) -> vec3<u32> {
+// The cells in each colour; or those that are not empty, three times, and the sum of their states.
+fn count_word(slot: u32, word: i32, row: i32, columns: Planes) -> vec4<u32> {
+    let cells = load_word(slot, word, row) & columns;
+    if HAS_COLOURS {
+        return countOneBits(cells);
+    }
+    var more = Planes();
+    if PARTS > 1 {
+        more = load_word(slot + 1u, word, row) & columns;
+    }
+    let states = dot(countOneBits(cells) + 16u * countOneBits(more), Planes(1u, 2u, 4u, 8u));
+    return vec4(vec3(countOneBits(any_plane(cells | more))), states);
+}
+
+fn count_cells(slot: u32, corner: vec2<i32>, side: i32) -> vec4<u32> {
     let columns = Planes((~0u >> u32(32 - min(side, 32))) << u32(corner.x % 32));
-    var count = vec3(0u);
+    var count = vec4(0u);
     for (var row = corner.y; row < corner.y + side; row++) {
         for (var x = corner.x; x < corner.x + side; x += 32) {
-            count += countOneBits(load_word(slot, x / 32, row) & columns);
+            count += count_word(slot, x / 32, row, columns);
         }
     }
     return count;
@@ -40,9 +57,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     let cell = map.offset + (bin << vec2(level));
     let tile = cell / TILE_SIDE;
     let slot = map.slots[tile.y * map.tiles_across + tile.x];
-    var count = vec3(0u);
+    var count = vec4(0u);
     if slot != NO_TILE {
         count = count_cells(slot, vec2<i32>(cell % TILE_SIDE), 1 << level);
     }
-    textureStore(densities, texel, vec4(count << vec3(FULL_BITS - 2u * level), 0u));
+    let mean_state = count.a * ONE_STATE / max(count.r, 1u);
+    textureStore(densities, texel, vec4(count.rgb << vec3(FULL_BITS - 2u * level), mean_state));
 }

@@ -34,13 +34,14 @@ fn in_palette(light: vec3<f32>) -> vec4<f32> {
 }
 
 // Black on white: the cell's letter if there is room for it, and otherwise a grey.
-fn printed(light: vec3<f32>, within: vec2<i32>) -> f32 {
+fn printed(light: vec3<f32>, bin: vec2<i32>, within: vec2<i32>) -> f32 {
     if frame.cell_side < SMALLEST_LETTERED {
         return 1.0 - brightest(light);
     }
     let dot_side = frame.cell_side / SMALLEST_LETTERED;
     let place = (vec2<u32>(within) - (frame.cell_side - GLYPH_SIDE * dot_side) / 2u) / dot_side;
-    let glyph = GLYPHS[dot(vec3<u32>(light > vec3(0.0)), vec3(1u, 2u, 4u))];
+    let colour = dot(vec3<u32>(light > vec3(0.0)), vec3(1u, 2u, 4u));
+    let glyph = GLYPHS[select(colour, min(bin_at(bin).a / ONE_STATE, 7u), TINTED)];
     let inked = all(place < vec2(GLYPH_SIDE)) && ((glyph >> ((place.y * GLYPH_SIDE + place.x) & 31u)) & 1u) == 1u;
     return select(1.0, 0.0, inked);
 }
@@ -55,13 +56,16 @@ fn shade(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let is_beyond = columns.count == 0 || rows.count == 0;
     var light = light_of(columns, rows);
     if IN_SYMBOLS {
-        return on_target(vec3(select(printed(light, within), 1.0, is_beyond)));
+        return on_target(vec3(select(printed(light, vec2(columns.first, rows.first), within), 1.0, is_beyond)));
     }
     light *= here.inside;
     if GLOWS {
         light = with_halo(light, pixel);
     }
     let line = (frame.colours[9] - frame.colours[0]) * (f32(frame.is_ruled) * (1.0 - here.inside));
-    let colour = in_palette(exposed(light)) + line;
-    return on_target(select(colour, frame.colours[8], is_beyond).rgb);
+    var colour = in_palette(exposed(light));
+    if TINTED {
+        colour = mix(frame.colours[0], vec4(tint_under(columns, rows), 1.0), brightest(exposed(light)));
+    }
+    return on_target(select(colour + line, frame.colours[8], is_beyond).rgb);
 }

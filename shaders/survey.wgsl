@@ -57,9 +57,16 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     var change = Found();
     for (var row = i32(lane) / TILE_WORDS; row < TILE_SIDE; row += WORKGROUP / TILE_WORDS) {
         let cells = load_from(current, slot, word, row);
-        population += countOneBits(vec4(cells, any_plane(cells)));
-        life = including(life, any_plane(cells), row);
-        change = including(change, any_plane(cells ^ load_from(previous, slot, word, row)), row);
+        var alive = cells;
+        var changed = cells ^ load_from(previous, slot, word, row);
+        if PARTS > 1 {
+            let more = load_from(current, slot + 1u, word, row);
+            alive |= more;
+            changed |= more ^ load_from(previous, slot + 1u, word, row);
+        }
+        population += countOneBits(vec4(cells.rgb, any_plane(alive)));
+        life = including(life, any_plane(alive), row);
+        change = including(change, any_plane(changed), row);
     }
 
     for (var i = 0; i < 4; i++) {

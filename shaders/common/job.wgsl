@@ -34,19 +34,6 @@ fn part_awake(job: Job) -> Part {
     return Part(max(ends.xz, on_board.first), min(ends.yw + 1, on_board.end));
 }
 
-// The bits of a word from `first` on, for any `first`.
-fn bits_from(first: i32) -> u32 {
-    return select(~0u << u32(clamp(first, 0, 31)), 0u, first > 31);
-}
-
-fn bits_between(first: i32, end: i32) -> u32 {
-    return bits_from(first) & ~bits_from(end);
-}
-
-fn all_or_none(condition: bool) -> u32 {
-    return select(0u, ~0u, condition);
-}
-
 // A word moved `by` cells to the right, for any `by`.
 fn moved(word: Planes, by: i32) -> Planes {
     let shifts = vec2<u32>(max(vec2(by, -by), vec2(0))) & vec2(31u);

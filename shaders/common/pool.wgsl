@@ -1,10 +1,9 @@
-// Where tiles lie in the pool's textures. A texel is 32 cells of a row, bit 0 leftmost, with the
-// red, green and blue planes in its r, g and b.
+// Where tiles lie in the pool's textures. A texel is 32 cells of a row, bit 0 leftmost, in four
+// bit-planes. Colours are in its r, g and b. A tile of more bit-planes has two *parts*, at consecutive slots.
 //
 // The pool is one or more banks, each an array texture. A slot has the number of its bank in its
-// top byte. The host defines LAYER_COLUMNS and LAYER_ROWS, the tiles in each layer of an array.
-
-alias Planes = vec3<u32>;
+// top byte. The host defines LAYER_COLUMNS and LAYER_ROWS, the parts in each layer of an array,
+// and PARTS. `three_planes.wgsl` or `four_planes.wgsl` defines Planes.
 
 const TILE_SIDE = 256;
 const TILE_WORDS = 8;
@@ -21,9 +20,5 @@ fn slot_corner(slot: u32) -> vec3<i32> {
 
 fn load_from(bank: texture_2d_array<u32>, slot: u32, word: i32, row: i32) -> Planes {
     let corner = slot_corner(slot);
-    return textureLoad(bank, corner.xy + vec2(word, row), corner.z, 0).rgb;
-}
-
-fn any_plane(planes: Planes) -> u32 {
-    return planes.r | planes.g | planes.b;
+    return from_texel(textureLoad(bank, corner.xy + vec2(word, row), corner.z, 0));
 }

@@ -21,23 +21,6 @@ const BEFORE = 0xffff0000u;
 alias Window = array<Cells, SPAN>;
 alias Words = array<Planes, SPAN>;
 
-struct Work {
-    // The range of jobs to step.
-    first: i32,
-    count: i32,
-    // The generations in this pass, for a kernel that is not compiled for one depth.
-    depth: i32,
-    // The rows in a strip, a power of two, for a kernel that can vary it.
-    length: i32,
-    // 1 if the pass starts from an odd generation.
-    parity: i32,
-}
-
-// All the jobs of a dispatch are in one bank.
-@group(0) @binding(0) var destination: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(1) var<uniform> work: Work;
-@group(0) @binding(2) var<storage> jobs: array<Job>;
-
 // The kernel sets these first.
 var<private> job: Job;
 var<private> first_word: i32;

@@ -13,6 +13,6 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
     if word.slot >> 24u == bank.x {
         let corner = slot_corner(word.slot);
         let place = vec2((word.cells & 0xffu) / 32u, (word.cells >> 8u) & 0xffu);
-        textureStore(destination, corner.xy + vec2<i32>(place), corner.z, vec4(gathered[invocation.x], 0u));
+        textureStore(destination, corner.xy + vec2<i32>(place), corner.z, gathered[invocation.x]);
     }
 }

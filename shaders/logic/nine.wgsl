@@ -1,5 +1,5 @@
 // For rules that depend on the arrangement of a cell's neighbours. `next_planes` is written by the host from the rule's
-// gates, or comes from `walk.wgsl`.
+// gates.
 
 // A word of cells and those around them, in reading order.
 alias Nine = array<Cells, 9>;

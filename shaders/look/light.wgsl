@@ -36,6 +36,8 @@ struct Frame {
     halo_side: f32,
     exposure: f32,
     is_ruled: u32,
+    // The side of an icon in `tints.wgsl`, or 0.
+    icon_side: u32,
     // Each state's colour, then the colours beyond the board and of the grid.
     colours: array<vec4<f32>, 10>,
     skew: Skew,

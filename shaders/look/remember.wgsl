@@ -36,7 +36,8 @@ fn remember(@builtin(position) position: vec4<f32>) -> @location(0) vec4<u32> {
     let last = bin_or(past, place, vec4(0u));
 
     let life = vec3<f32>(vec3<i32>(density.rgb)) / FULL;
-    let change = abs(life - vec3<f32>(vec3<i32>(earlier.rgb)) / FULL);
+    let change_of_state = min(f32(abs(i32(density.a) - i32(earlier.a))) / ONE_STATE, 1.0);
+    let change = max(abs(life - vec3<f32>(vec3<i32>(earlier.rgb)) / FULL), life * change_of_state);
     let fresh = select(toned(life, recall.tone), sqrt(saturate(change * recall.change_gain)), recall.change_gain > 0.0);
     let warmth = max(fresh * FULL * recall.warmth, vec3<f32>(vec3<i32>(last.rgb)) * recall.kept);
     let age = select(1u, min(last.a + recall.elapsed, u32(OLD)), last.a > 0u && brightest(change) == 0.0);

@@ -197,19 +197,19 @@ impl Simulation {
         self.0.ask(async |run| run.set(cell, colour).await)
     }
 
-    /// The colour of a cell that is on the board.
+    /// The colour of a cell that is on the board. It is an error for its [state](Self::state) to be over 7.
     pub fn get(&mut self, cell: Point) -> Result<Colour> {
-        self.0.ask(async |run| run.get(cell).await)
+        self.state(cell)?.try_into()
     }
 
     /// Puts a cell in a state. It is an error for the world not to have that state.
     pub fn set_state(&mut self, cell: Point, state: State) -> Result<()> {
-        self.0.ask(async |run| run.set(cell, run.world().rule.check_state(state)?).await)
+        self.0.ask(async |run| run.set(cell, state).await)
     }
 
     /// The state of a cell that is on the board.
     pub fn state(&mut self, cell: Point) -> Result<State> {
-        self.get(cell).map(State::from)
+        self.0.ask(async |run| run.get(cell).await)
     }
 
     /// The populations and the bounding box, without copying the board.
@@ -236,6 +236,12 @@ impl Simulation {
     /// The cells of a region, row by row, in at most 16 GiB. Cells outside the board are empty.
     pub fn array(&mut self, encoding: Encoding, region: Rect) -> Result<Vec<u8>> {
         self.0.ask(async |run| {
+            if encoding == Encoding::Rgb && run.world().layout().is_deep() {
+                let rule = run.world().rule;
+                return Err(Fault::input(format!(
+                    "{rule} has over 8 states, which do not fit in red, green and blue"
+                )));
+            }
             let mut bytes = blank_array(encoding, &[region.width, region.height])?;
             if let Some(inside) = region.intersection(run.world().space.extent()) {
                 region.check_within_limit()?;
@@ -261,7 +267,7 @@ impl VolumeSimulation {
 
     /// The colour of a cell that is on the board.
     pub fn get(&mut self, cell: [i64; 3]) -> Result<Colour> {
-        self.0.ask(async |run| run.get(Point3(cell.into())).await)
+        self.0.ask(async |run| run.get(Point3(cell.into())).await)?.try_into()
     }
 
     /// How many cells are alive.

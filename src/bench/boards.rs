@@ -3,7 +3,9 @@
 use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::Result;
-use crate::model::{Board, Colour, ColourLaw, Pattern, Point, Side, Size, Space, World};
+use crate::model::{
+    Board, Colour, ColourLaw, Layout, Pattern, Point, Side, Size, Space, World, padded_planes,
+};
 use crate::source::Soup;
 use crate::source::figures::Figure;
 
@@ -14,9 +16,10 @@ pub fn soup(size: Size, backends: &[Backend]) -> Result<Board> {
     Board::of(world, Soup::default().fill(size.centred()).wait()?)
 }
 
-/// The soup of `conway` under a rule of each family and on a Klein bottle, each with its name.
+/// The soup of `conway` under a rule of each family and on a Klein bottle, each with its name. A rule whose
+/// range is too long for the board is left out.
 pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
-    const RULES: [(&str, &str); 9] = [
+    const RULES: [(&str, &str); 17] = [
         ("tlife", "tlife"),
         ("Snowflakes", "Snowflakes"),
         // Half of the letters of each count, chosen at random.
@@ -30,16 +33,34 @@ pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
         ("Bosco", "Bosco"),
         ("Star Wars", "Star Wars"),
         ("WireWorld", "WireWorld"),
+        ("Wolfram", "W110"),
+        ("Bloomerang", "Bloomerang"),
+        ("256 states", "23/23/256"),
+        ("LifeSuper", "LifeSuper"),
+        ("JvN29", "JvN29"),
+        ("ModernArt", "ModernArt"),
+        ("square of 100", "R100,C0,M1,S11500..19500,B11500..15000,NM"),
+        ("disc of 30", "R30,C0,M1,S830..1410,B830..1090,NC"),
     ];
     let Size { width, height } = conway.world.space.size();
     let klein = World { space: Space::sized(width, height, "klein")?, ..conway.world };
+    let fits = |(_, rule): &(&str, &str)| {
+        rule.parse().is_ok_and(|rule| World { rule, ..conway.world }.checked().is_ok())
+    };
     let under = |(name, rule): (&'static str, &str)| {
         let world = World { rule: rule.parse()?, ..conway.world };
-        let planes = if world.layout().has_colours() { Colour::WHITE } else { Colour::YELLOW };
-        Ok((name, Board::of(world, conway.pattern.clone().only(planes))?))
+        let cells = match world.layout() {
+            Layout::Planes(_) => conway.pattern.clone(),
+            // Under von Neumann's rule, the soup is of arrows: states 9 to 15.
+            Layout::States(29) => conway.pattern.mapped(|_, [red, green, blue, ..]| {
+                padded_planes(&[red, green, blue, red | green | blue])
+            }),
+            Layout::States(_) => conway.pattern.clone().only(Colour::YELLOW),
+        };
+        Ok((name, Board::of(world, cells)?))
     };
     let twisted = Board::of(klein, conway.pattern.clone()).map(|board| ("Klein bottle", board));
-    RULES.into_iter().map(under).chain([twisted]).collect()
+    RULES.into_iter().filter(fits).map(under).chain([twisted]).collect()
 }
 
 /// The soup for the majority law, in which half of the cells have some colour.

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::fault::{Cause, Fault, Result};
 use crate::format::{Place, Role, check_claims, rows};
-use crate::model::{Colour, Pattern, Rect};
+use crate::model::{Pattern, Rect, State};
 use crate::words;
 
 /// Writes to standard output. A broken pipe, as after `head`, is not an error.
@@ -65,9 +65,9 @@ pub fn print_json(report: &impl Serialize) -> Result<()> {
 /// Prints cells as symbols, which are coloured on a terminal.
 pub fn print_cells(cells: &Pattern, frame: Rect) -> Result<()> {
     // The terminal's own eight bright colours are in the order of our states.
-    let shown = |colour: Colour| match wants_colour() {
-        true => colour.symbol().with(Color::AnsiValue(8 + colour.state())).to_string(),
-        false => colour.symbol().into(),
+    let shown = |state: State| match state.colour().filter(|_| wants_colour()) {
+        Some(colour) => colour.symbol().with(Color::AnsiValue(8 + colour.state())).to_string(),
+        None => state.symbol().into(),
     };
     print_with(|out| rows::write(cells, frame, shown, out))
 }

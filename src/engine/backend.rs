@@ -136,11 +136,11 @@ impl Backend {
         let what = format!("a {size} {what}");
         match self {
             Self::Gpu(gpu, _) => {
-                GpuEngine::directory(gpu, world.space).check_room_for(size.centred(), what)
+                GpuEngine::directory(gpu, world).check_room_for(size.centred(), what)
             }
             // Soups are made on the host, so the CPU's limit holds for `auto` even with a GPU.
             Self::Cpu(_) | Self::Auto(_) => {
-                CpuEngine::directory(world.space).check_room_for(size.centred(), what)
+                CpuEngine::directory(world).check_room_for(size.centred(), what)
             }
             Self::Reference => ReferenceEngine::check_room(live_cells, &what),
             Self::HashLife(_) => Ok(()),

@@ -6,7 +6,9 @@ use proptest::test_runner::TestRunner;
 
 use super::Backend;
 use crate::model::logic::Logic;
-use crate::model::{Board, Colour, ColourLaw, Pattern, Point, Rule, Side, Size, Space, World};
+use crate::model::{
+    Board, Colour, ColourLaw, Pattern, Point, Rule, Side, Size, Space, World, scrambled,
+};
 use crate::testing::*;
 
 fn some_spaces() -> impl Strategy<Value = Space> {
@@ -44,6 +46,39 @@ fn each_named_rule_of_several_states_matches_the_reference() {
 #[test]
 fn each_named_larger_than_life_rule_matches_the_reference() {
     assert_each_matches_reference(&LARGER_RULES, &[1, 3]);
+}
+
+#[test]
+fn each_kind_of_convolution_matches_the_reference() {
+    assert_each_matches_reference(&WIDE_RULES, &[1, 2]);
+}
+
+/// The reference engine can afford a long range if the neighbourhood is of lines, or the cells are few.
+#[test]
+fn ranges_that_span_several_tiles_match_the_reference() {
+    for (rule, size, edges, strides) in [
+        ("R500,C2,S1-3,B2,N+", (1100, 1000), "wrap", &[1, 1][..]),
+        ("R300,C40,S1,B2,NX", (700, 900), "absorb", &[1, 3]),
+        ("R140,C2,S0,B3,N*", (2400, 300), "wrap,top=open,bottom=open", &[1, 2]),
+        ("R129,C3,S2,B2,N3", (90, 90), "open", &[2, 3]),
+        ("R500,C2,S1-9,B9,NN", (40, 40), "open", &[1]),
+        ("R90,C2,S1-9,B4-5,NC", (200, 190), "wrap", &[1]),
+    ] {
+        let space = Space::sized(size.0, size.1, edges).unwrap();
+        let world = World { rule: rule.parse().unwrap(), space, ..World::default() };
+        let corner = Size::new(size.0, size.1).centred().corner();
+        let place = |seed: u64| {
+            let [x, y] = [(seed, size.0), (!seed, size.1)]
+                .map(|(seed, side)| (scrambled(seed) % side) as i64);
+            (
+                corner + Point::new(x, y),
+                crate::State(if world.layout().has_colours() { 3 } else { 1 }),
+            )
+        };
+        let board = Board::new(world, (0..9).map(place).collect()).unwrap();
+        assert!(stepped(&Backend::cpu(), &board, 1).pattern.census().population.any > 9, "{rule}");
+        assert_matches_reference(&fast_engines(), &board, strides);
+    }
 }
 
 proptest! {
@@ -94,17 +129,27 @@ proptest! {
 #[test]
 fn a_table_that_is_too_intricate_for_gates_is_walked() {
     let rule = random_table(8, "vonNeumann", 600, 1);
-    assert!(matches!(*rule.logic(ColourLaw::Superposition), Logic::Walk(_)));
+    assert!(matches!(*rule.logic(ColourLaw::Superposition), Logic::Lookup(_)));
     let board =
         Board::new(World { rule, ..World::default() }, soup(Size::new(40, 30).centred(), 1));
     assert_matches_reference(&fast_engines(), &board.unwrap(), &[1, 9]);
 }
 
+#[test]
+fn a_table_whose_diagram_would_be_too_large_is_searched() {
+    let rule = random_table(200, "Moore", 150, 1);
+    let Logic::Lookup(lookup) = &*rule.logic(ColourLaw::Superposition) else { panic!() };
+    assert!(matches!(**lookup, crate::model::logic::Lookup::Transitions(_)));
+    let cells = in_states(&soup(Size::new(40, 30).centred(), 1), rule, 1);
+    let board = Board::new(World { rule, ..World::default() }, cells).unwrap();
+    assert!(stepped(&Backend::cpu(), &board, 1).pattern != board.pattern);
+    assert_matches_reference(&fast_engines(), &board, &[1, 3]);
+}
+
 /// Tries an empty board, one cell, and a pair that dies under most rules. Each is stepped, emptied by an edit, and
 /// refilled by another.
 fn assert_tiny_patterns_match_reference(backends: &[Backend], world: World) {
-    let colours = world.rule.layout().live_cells();
-    let [first, last] = [colours[0], colours[colours.len() - 1]];
+    let [first, last] = [1, (world.layout().states() - 1) as u8].map(crate::State);
     let one: Pattern = [(Point::ORIGIN, last)].into_iter().collect();
     let pair: Pattern = [(Point::ORIGIN, first), (Point::new(1, 0), last)].into_iter().collect();
     for pattern in [Pattern::default(), one, pair.clone()] {
@@ -137,7 +182,7 @@ fn empty_dying_and_one_cell_boards_match_the_reference_in_every_world() {
     let main = ["B3/S23", "B1/SV"];
     let edges = ["absorb", "reflect", "wrap", "klein", "sphere", "open,top=reflect"];
     let sized = edges.map(|edges| Space::sized(40, 40, edges).unwrap());
-    for rule in [&main[..], &OTHER_PLANE_RULES, &LARGER_RULES, &STATE_RULES].concat() {
+    for rule in [&main[..], &OTHER_PLANE_RULES, &LARGER_RULES, &WIDE_RULES, &STATE_RULES].concat() {
         for law in ColourLaw::ALL {
             for space in [Space::INFINITE].into_iter().chain(sized) {
                 let Ok(world) = World::new(rule.parse().unwrap(), law, space).checked() else {
@@ -145,7 +190,8 @@ fn empty_dying_and_one_cell_boards_match_the_reference_in_every_world() {
                 };
                 // A software driver compiles slowly, so the GPU gets just one world for each kind of logic.
                 let is_on_gpu = space == Space::INFINITE
-                    && ["B3/S23", "B03/S23", "Bosco", "WireWorld"].contains(&rule);
+                    && ["B3/S23", "B03/S23", "Bosco", "WireWorld", "JvN29", WIDE_RULES[8]]
+                        .contains(&rule);
                 let mut backends = vec![Backend::cpu(), HASHLIFE];
                 backends.extend(fast_engines().into_iter().take(usize::from(is_on_gpu)));
                 assert_tiny_patterns_match_reference(&backends, world);
@@ -185,6 +231,7 @@ fn what_is_not_offered_is_refused_by_name() {
             "Larger than Life, and cannot run with a reflecting side",
         ),
         ("Bosco", apart, "wrap", empty(), "wraps in fewer than 10 cells"),
+        ("R3,C2,S4,B3,NH", apart, "klein", empty(), "cannot run with the twisted sides"),
         ("/2/3", apart, "wrap", yellow, "the states are 0 to 2"),
     ] {
         let world = World::new(rule.parse().unwrap(), law, Space::sized(8, 8, edges).unwrap());

@@ -13,8 +13,8 @@ use super::{Engine, Lattice};
 use crate::device::{Gpu, Texture3d};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Board, Colour, ColourLaw, Pattern, Plane, Point, Rule, Size, Solid, Space, Volume, VolumeRule,
-    VolumeWorld, World, scrambled,
+    Board, Colour, ColourLaw, Pattern, Plane, Point, Rule, Size, Solid, Space, State, Volume,
+    VolumeRule, VolumeWorld, World, scrambled,
 };
 
 const INTO_SECOND_PLAN: u64 = 79;
@@ -56,7 +56,14 @@ impl AnyKernel {
         }
         let usual = |world: World| Kernel::new(Shape::for_adapter(&gpu.summary()), world);
         kernels.push(Self::Flat(Kernel { banks: 2, ..usual(World::default()) }));
-        for (rule, edges) in [("B02-a/S12", "klein"), ("345/2/4", "wrap"), ("Bosco", "absorb")] {
+        for (rule, edges) in [
+            ("B02-a/S12", "klein"),
+            ("345/2/4", "wrap"),
+            ("Bosco", "absorb"),
+            ("23/3/40", "klein"),
+            ("JvN29", "wrap"),
+            ("R3,C2,S9-17,B11-15,NH", "wrap"),
+        ] {
             let space = Space::sized(300, 40, edges)?;
             let world = World { rule: rule.parse()?, space, ..World::default() };
             kernels.push(Self::Flat(usual(world)));
@@ -112,7 +119,12 @@ impl Display for AnyKernel {
 /// If a workgroup shares a tile's rows, a column of soup also runs down the whole tile. A GPU runs a
 /// workgroup as several groups of lanes, and a faulty barrier shows only where two of those meet.
 pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
-    let Kernel { shape, world, equal_planes, .. } = kernel;
+    let Kernel { shape, mut world, equal_planes, .. } = kernel;
+    // A convolution's shaders serve every rule of as many states, and the reference engine is slow at a long range.
+    if shape.method == Method::Convolution {
+        world.rule = Rule::read(&format!("R2,C{},S2-9,B3-7,NL", world.rule.states()))?;
+    }
+    let kernel = Kernel { world, ..kernel };
     let is_aligned = world.space.size().width.is_multiple_of(256);
     let is_tall = shape.method != Method::Strips;
     let size = Size::new(if is_aligned { 512 } else { 300 }, if is_tall { 250 } else { 40 });
@@ -130,10 +142,22 @@ pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
     let patches = patches.chain(column.centred().shifted(Point::new(-64, 0)).points());
     let colour = |index: u64| {
         let states = u64::from(world.layout().states());
-        let random = Colour::from_state((scrambled(index) % states) as u8);
+        let state = State((scrambled(index) % states) as u8);
+        let Some(random) = world.layout().colour_of(state) else {
+            // Under most rules of many states, only state 1 has any effect.
+            return if states > 8 && scrambled(!index).is_multiple_of(3) {
+                State(1)
+            } else {
+                state
+            };
+        };
         let lives =
             |plane: &Plane| equal_planes.source(*plane).is_some_and(|source| random.has(source));
-        Plane::ALL.into_iter().filter(lives).fold(Colour::EMPTY, |all, plane| all | plane.colour())
+        Plane::ALL
+            .into_iter()
+            .filter(lives)
+            .fold(Colour::EMPTY, |all, plane| all | plane.colour())
+            .into()
     };
     let cells: Pattern =
         patches.filter(|&cell| space.contains(cell)).zip((0..).map(colour)).collect();

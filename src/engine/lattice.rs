@@ -6,7 +6,7 @@ use super::tiles::Grid;
 use super::{Coverage, Engine};
 use crate::fault::Result;
 use crate::model::{
-    Board, Census, Colour, ColourLaw, Coordinates, Pattern, Point, Space, View, World,
+    Board, Census, ColourLaw, Coordinates, Layout, Pattern, Point, Space, State, View, World,
 };
 
 /// A [`Board`] or a [`Volume`](crate::model::Volume).
@@ -35,8 +35,8 @@ pub trait Lattice: Clone + Debug + PartialEq + Send + Sync + 'static {
     fn law(world: Self::World) -> Option<ColourLaw>;
 
     /// Fails for a state that the rule does not have.
-    fn check_colour(_world: Self::World, _colour: Colour) -> Result<()> {
-        Ok(())
+    fn check_state(_world: Self::World, state: State) -> Result<()> {
+        Layout::default().check(state).map(drop)
     }
 
     /// The flat space in which this lattice's patterns lie.
@@ -78,8 +78,8 @@ impl Lattice for Board {
         world.layout().law()
     }
 
-    fn check_colour(world: World, colour: Colour) -> Result<()> {
-        world.rule.check_state(colour).map(drop)
+    fn check_state(world: World, state: State) -> Result<()> {
+        world.rule.check_state(state).map(drop)
     }
 
     fn space(world: World) -> Space {

@@ -9,14 +9,15 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, SimdBase, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32, u32x8};
 use rustc_hash::FxHashMap;
 
 use super::circuit::Gates;
 use crate::model::logic::{
-    Diagram, FEATURES, Gate, Logic, Netlist, Signal, Source, Sums, features,
+    Convolution, FEATURES, Gate, Logic, Lookup, Netlist, Signal, Source, Sums, features,
 };
-use crate::model::set_bits;
+use crate::model::{BIT_PLANES, BitPlanes, each_bit_plane, set_bits};
 
 /// The words in a register: nine of the widest vectors, which is once across a window. An odd number of
 /// cache lines also keeps the same word of each register from falling in the same few sets of the cache.
@@ -27,7 +28,7 @@ const ZERO: u8 = 0;
 const ODD: u8 = 1;
 const FIRST_FEATURE: usize = 2;
 const FIRST_CELL: usize = FIRST_FEATURE + FEATURES;
-const FIRST_SPARE: usize = FIRST_CELL + 27;
+const FIRST_SPARE: usize = FIRST_CELL + 9 * BIT_PLANES;
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -45,6 +46,7 @@ pub enum Code {
     History(Gates),
     Program(Program),
     Sums(Arc<Sums>),
+    Convolution(Arc<Convolution>),
 }
 
 impl Code {
@@ -53,8 +55,9 @@ impl Code {
             Logic::Counted(counted) => Self::Counted(Gates::of(*counted)),
             Logic::History(counted, _) => Self::History(Gates::of(*counted)),
             Logic::Gates(netlist) => Self::Program(Program::of(netlist)),
-            Logic::Walk(diagram) => Self::Program(Program::walking(Arc::clone(diagram))),
+            Logic::Lookup(lookup) => Self::Program(Program::looking_up(Arc::clone(lookup))),
             Logic::Sums(sums) => Self::Sums(Arc::clone(sums)),
+            Logic::Convolution(convolution) => Self::Convolution(Arc::clone(convolution)),
         }
     }
 }
@@ -101,10 +104,10 @@ pub struct Program {
     features: u16,
     uses_parity: bool,
     /// For each plane, a bit for each place of the 3×3 that is used.
-    places: [u16; 3],
+    places: BitPlanes<u16>,
     instructions: Vec<Instruction>,
-    /// If set, this diagram is walked, and `instructions` is empty.
-    diagram: Option<Arc<Diagram>>,
+    /// If set, each cell is looked up in this, and `instructions` is empty.
+    lookup: Option<Arc<Lookup>>,
     /// The register of each plane's next generation.
     outputs: Vec<u8>,
 }
@@ -117,10 +120,12 @@ struct Instruction {
 }
 
 impl Program {
-    fn walking(diagram: Arc<Diagram>) -> Self {
-        let places = [diagram.order.iter().map(|place| 1 << place).sum(); 3];
-        let outputs = (FIRST_SPARE as u8..).take(3).collect();
-        Self { places, diagram: Some(diagram), outputs, ..Self::default() }
+    fn looking_up(lookup: Arc<Lookup>) -> Self {
+        let planes = lookup.layout().bit_planes();
+        let read: u16 = lookup.order().iter().map(|place| 1 << place).sum();
+        let places = each_bit_plane(|plane| if plane < planes { read } else { 0 });
+        let outputs = (FIRST_SPARE as u8..).take(planes).collect();
+        Self { places, lookup: Some(lookup), outputs, ..Self::default() }
     }
 
     fn of(netlist: &Netlist) -> Self {
@@ -212,8 +217,12 @@ impl Program {
     /// Computes at least the first `words` words of the output registers.
     #[inline(never)]
     fn run(&self, level: Level, registers: &mut Registers, words: usize) {
-        if let Some(diagram) = &self.diagram {
-            return (0..words).for_each(|word| walk(diagram, registers, word));
+        if let Some(lookup) = &self.lookup {
+            return dispatch!(level, simd => {
+                for word in 0..words {
+                    look_up(simd, lookup, self.outputs.len(), registers, word);
+                }
+            });
         }
         dispatch!(level, simd => {
             for instruction in &self.instructions {
@@ -300,21 +309,74 @@ fn of_two<V: Signal>(table: u8, a: V, b: V) -> V {
     if is_negated { !plain } else { plain }
 }
 
-/// Steps those cells of one word of the registers that have any life around them.
-fn walk(diagram: &Diagram, registers: &mut Registers, word: usize) {
-    let mut around = [[0; 3]; 9];
-    for &place in &diagram.order {
-        around[place] = [0, 9, 18].map(|plane| registers[FIRST_CELL + plane + place].0[word]);
+/// Steps those cells of one word of the registers that have life around them.
+#[inline(always)]
+fn look_up<S: Simd>(
+    simd: S,
+    lookup: &Lookup,
+    planes: usize,
+    registers: &mut Registers,
+    word: usize,
+) {
+    let order = lookup.order();
+    let input = |place: usize, plane: usize| registers[FIRST_CELL + 9 * plane + place].0[word];
+    let mut near_life = 0;
+    for &place in order {
+        near_life |= (0..planes).fold(0, |any, plane| any | input(place, plane));
     }
-    let mut next = [0; 3];
-    for bit in set_bits(around.as_flattened().iter().fold(0, |any, cells| any | cells).into()) {
-        let state = diagram.walk(|place| {
-            let [red, green, blue] = around[place];
-            red >> bit & 1 | (green >> bit & 1) << 1 | (blue >> bit & 1) << 2
-        });
-        next = [0, 1, 2].map(|plane| next[plane] | (state >> plane & 1) << bit);
+    let mut next = [0; 32];
+    if near_life != 0 {
+        let mut states = [[0; 32]; 9];
+        for (states, &place) in states.iter_mut().zip(order) {
+            let mut bytes = u8x32::splat(simd, 0);
+            for plane in 0..planes {
+                bytes |= spread(simd, input(place, plane), 1 << plane);
+            }
+            *states = bytes.to_array();
+        }
+        match lookup {
+            // The cells go down side by side, so that the processor need not wait for one branch before it fetches the next.
+            Lookup::Diagram(diagram) => {
+                let mut forks = [diagram.root(); 32];
+                for states in &states[..order.len()] {
+                    for (fork, &state) in forks.iter_mut().zip(states) {
+                        *fork = diagram.branches[*fork as usize + usize::from(state)];
+                    }
+                }
+                next = forks.map(|state| state as u8);
+            }
+            Lookup::Transitions(transitions) => {
+                for cell in set_bits(near_life.into()).map(|cell| cell as usize) {
+                    next[cell] = transitions.search(|index| states[index][cell]);
+                }
+            }
+        }
     }
-    (0..3).for_each(|plane| registers[FIRST_SPARE + plane].0[word] = next[plane]);
+    let next = u8x32::load_array_ref(simd, &next);
+    for plane in 0..planes {
+        let is_set = (next & u8x32::splat(simd, 1 << plane)).simd_ne(0);
+        registers[FIRST_SPARE + plane].0[word] = is_set.to_bitmask() as u32;
+    }
+}
+
+/// A byte for each of 32 cells: `value` where the cell's bit is set, and otherwise 0.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, cells: u32, value: u8) -> u8x32<S> {
+    const EACH_BYTE: u32 = 0x0101_0101;
+    const BITS: [u32; 8] = [
+        0x0804_0201,
+        0x8040_2010,
+        0x0804_0201,
+        0x8040_2010,
+        0x0804_0201,
+        0x8040_2010,
+        0x0804_0201,
+        0x8040_2010,
+    ];
+    let bytes =
+        u32x8::splat(simd, cells) >> u32x8::load_array_ref(simd, &[0, 0, 8, 8, 16, 16, 24, 24]);
+    let bits = ((bytes & 0xff) * EACH_BYTE) & u32x8::load_array_ref(simd, &BITS);
+    bits.bitcast::<u8x32<S>>().simd_eq(0).select(u8x32::splat(simd, 0), u8x32::splat(simd, value))
 }
 
 #[cfg(test)]

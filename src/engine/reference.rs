@@ -10,15 +10,15 @@ use super::tiles::{Grid, Tile};
 use super::{Coverage, Engine, out_of_range};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Axis, BIT_PLANES, BinGrid, Board, Census, Colour, Densities, Exposure, Moments, Neighbourhood,
-    Pattern, Plane, Point, Rect, Side, Space, Surroundings, View, World,
+    Axis, BinGrid, Board, Census, Colour, Densities, Exposure, Moments, Neighbourhood, Pattern,
+    Plane, Point, Rect, Side, Space, State, Surroundings, View, World,
 };
 use crate::words;
 
 /// A generation of this many cells takes about a minute and 3 GiB.
 const MOST_CELLS: u128 = 1 << 24;
 
-type Cells = FxHashMap<Point, Colour>;
+type Cells = FxHashMap<Point, State>;
 
 pub struct ReferenceEngine {
     world: World,
@@ -27,22 +27,17 @@ pub struct ReferenceEngine {
 }
 
 impl ReferenceEngine {
-    pub const SUPPORT: Support = Support {
-        most_bit_planes: BIT_PLANES,
-        longest_reach: u32::MAX,
-        sides: true,
-        alternating_rules: true,
-        volumes: true,
-    };
+    pub const SUPPORT: Support =
+        Support { wide_rules: true, sides: true, alternating_rules: true, volumes: true };
 
     pub fn new(board: &Board) -> Result<Self> {
         Self::check_room(board.pattern.census().population.any, "the pattern")?;
-        let cells = board.pattern.cells().collect();
+        let cells = board.pattern.cell_states().collect();
         Ok(Self { world: board.world, cells, generation: board.generation })
     }
 
     fn pattern(&self) -> Pattern {
-        self.cells.iter().map(|(&cell, &colour)| (cell, colour)).collect()
+        self.cells.iter().map(|(&cell, &state)| (cell, state)).collect()
     }
 
     pub fn check_room(cells: u128, what: &str) -> Result<()> {
@@ -78,9 +73,9 @@ impl Engine for ReferenceEngine {
     }
 
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
-        for (cell, planes) in flips.cells() {
-            let colour = self.cells.remove(&cell).unwrap_or_default() ^ planes;
-            self.cells.extend(colour.is_alive().then_some((cell, colour)));
+        for (cell, bits) in flips.cell_states() {
+            let state = self.cells.remove(&cell).unwrap_or_default() ^ bits;
+            self.cells.extend((!state.is_empty()).then_some((cell, state)));
         }
         Ok(())
     }
@@ -99,9 +94,9 @@ impl Engine for ReferenceEngine {
         let grid = Grid::new(self.world.space);
         let tiles = FxHashSet::from_iter(tiles.iter().copied());
         let mut pattern = Pattern::anchored(grid.anchor());
-        for (&cell, &colour) in &self.cells {
+        for (&cell, &state) in &self.cells {
             if tiles.contains(&grid.key_of(cell)) {
-                pattern.set(cell, colour);
+                pattern.set(cell, state);
             }
         }
         Ok(pattern)
@@ -112,21 +107,24 @@ impl Engine for ReferenceEngine {
     }
 
     async fn bytes(&mut self) -> Result<f64> {
-        Ok((self.live_tiles(self.world.space.extent()).await?.len() * size_of::<Tile>()) as f64)
+        Ok((self.live_tiles(self.world.space.extent()).await?.len()
+            * Tile::bytes(self.world.layout())) as f64)
     }
 
     async fn image(&mut self, view: &View) -> Result<Coverage> {
         let pattern = self.pattern();
+        let layout = self.world.layout();
         let grid = Grid::new(self.world.space);
         let bins = BinGrid::under(view, grid.anchor(), pattern.bounds(), Coverage::LONGEST_SIDE);
-        let populations = |key: Point| pattern.within(grid.cells(key)).census().population.planes();
+        let populations =
+            |key: Point| pattern.within(grid.cells(key)).census().population.drawn(layout);
         let tiles: Vec<(Point, [u128; 3])> =
             grid.keys_of(&pattern).into_iter().map(|key| (key, populations(key))).collect();
         let exposure =
             Exposure::new(view, bins, |level| Moments::of_squares(tiles.iter().copied(), level));
         Ok(Coverage::Host(match bins.level >= Exposure::SQUARE_LEVEL {
             true => exposure.densities(bins, grid.anchor(), tiles.into_iter()),
-            false => Densities { grain: exposure.grain, ..Densities::of(&pattern, bins) },
+            false => Densities { grain: exposure.grain, ..Densities::of(&pattern, layout, bins) },
         }))
     }
 }
@@ -135,11 +133,11 @@ impl Engine for ReferenceEngine {
 fn step_each_plane(world: World, generation: u64, cells: &Cells) -> Cells {
     let mut next = Cells::default();
     for plane in Plane::ALL {
-        let members = cells.iter().filter(|(_, colour)| colour.has(plane));
-        let alone = members.map(|(&cell, _)| (cell, plane.colour())).collect();
-        for (cell, colour) in step_population(world, generation, &alone) {
-            let superposed = next.entry(cell).or_default();
-            *superposed = *superposed | colour;
+        let own = State::from(plane.colour());
+        let members = cells.iter().filter(|(_, state)| state.0 & own.0 != 0);
+        let alone = members.map(|(&cell, _)| (cell, own)).collect();
+        for cell in step_population(world, generation, &alone).into_keys() {
+            next.entry(cell).or_default().0 |= own.0;
         }
     }
     next
@@ -148,17 +146,18 @@ fn step_each_plane(world: World, generation: u64, cells: &Cells) -> Cells {
 /// The live neighbours of a cell.
 #[derive(Clone, Copy, Default)]
 pub struct Neighbours {
-    pub alive: u16,
-    pub in_plane: [u16; 3],
-    /// On a flat board, the 3×3 in reading order.
+    pub alive: u32,
+    pub in_plane: [u32; 3],
+    /// On a flat board, the 3×3 in reading order, and the weighted sum.
     states: [u8; 9],
+    sum: i32,
 }
 
 impl Neighbours {
     pub fn add(&mut self, colour: Colour) {
         self.alive += 1;
         for plane in Plane::ALL {
-            self.in_plane[plane as usize] += u16::from(colour.has(plane));
+            self.in_plane[plane as usize] += u32::from(colour.has(plane));
         }
     }
 
@@ -171,29 +170,30 @@ impl Neighbours {
 
 /// One generation of cells that all count as each other's neighbours, whatever their colours.
 pub fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
+    let layout = world.layout();
     let neighbours = count_neighbours(world, cells);
     let rule = world.rule.as_written();
-    let has_states = !world.layout().has_colours();
-    let next_state = |own: Colour, Neighbours { alive, mut states, .. }: Neighbours| {
-        states[4] = own.state();
+    let has_states = !layout.has_colours();
+    let next_state = |own: State, Neighbours { sum, mut states, .. }: Neighbours| {
+        states[4] = own.0;
         let states = if has_states { states } else { states.map(|state| state.min(1)) };
-        Colour::from_state(rule(&Surroundings { states, alive: alive.into(), generation }))
+        State(rule(&Surroundings { states, sum, generation }))
     };
     let mut next = cells.clone();
-    next.retain(|cell, colour| {
-        let state = next_state(*colour, neighbours.get(cell).copied().unwrap_or_default());
-        *colour = if has_states { state } else { *colour };
-        state.is_alive()
+    next.retain(|cell, own| {
+        let state = next_state(*own, neighbours.get(cell).copied().unwrap_or_default());
+        *own = if has_states { state } else { *own };
+        !state.is_empty()
     });
 
     // The colour reflected onto each cell, or none if different colours were.
-    let mut reflected: FxHashMap<Point, Option<Colour>> = FxHashMap::default();
+    let mut reflected: FxHashMap<Point, Option<State>> = FxHashMap::default();
     for (&cell, parents) in &neighbours {
-        let state = next_state(Colour::EMPTY, *parents);
-        if !state.is_alive() || cells.contains_key(&cell) {
+        let state = next_state(State::EMPTY, *parents);
+        if state.is_empty() || cells.contains_key(&cell) {
             continue;
         }
-        let colour = if has_states { state } else { parents.newborn() };
+        let colour = if has_states { state } else { parents.newborn().into() };
         if world.space.contains(cell) {
             next.insert(cell, colour);
         } else if let Some((x, y)) =
@@ -213,21 +213,31 @@ pub fn step_population(world: World, generation: u64, cells: &Cells) -> Cells {
 
 fn count_neighbours(world: World, cells: &Cells) -> FxHashMap<Point, Neighbours> {
     let World { rule, space, .. } = world;
-    let offsets: Vec<Point> = rule.neighbourhood().offsets().collect();
+    let layout = world.layout();
+    let (lists, state_weights) = rule.weights();
+    let taps =
+        || (0..).zip(&lists).flat_map(|(parity, list)| list.iter().map(move |tap| (parity, tap)));
     let ghosts = ghosts(space, rule.reach().into(), cells);
     let mut neighbours: FxHashMap<Point, Neighbours> = FxHashMap::default();
-    for (&cell, colour) in cells.iter().chain(&ghosts) {
-        for &offset in &offsets {
+    for (&cell, &state) in cells.iter().chain(&ghosts) {
+        let colour = layout.colour_of(state);
+        let state_weight = state_weights[if colour.is_some() { 1 } else { usize::from(state.0) }];
+        for (parity, tap) in taps() {
+            let offset = Point::new(tap.x.into(), tap.y.into());
             let near = cell - offset;
             let near = match space.twist {
                 None => Point::new(wrapped(space.x, near.x), wrapped(space.y, near.y)),
                 Some(_) if space.contains(near) => near,
                 Some(_) => continue,
             };
+            if lists.len() > 1 && (near.x ^ near.y) & 1 != parity {
+                continue;
+            }
             let around = neighbours.entry(near).or_default();
-            around.add(*colour);
+            around.add(colour.unwrap_or_default());
+            around.sum += tap.weight * i32::from(state_weight);
             if let Some(place) = Neighbourhood::place(offset) {
-                around.states[place] = colour.state();
+                around.states[place] = state.0;
             }
         }
     }

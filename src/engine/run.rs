@@ -9,7 +9,9 @@ use super::{Backend, Runnable};
 use crate::StateCounts;
 use crate::fault::{Cause, Fault, Result};
 use crate::host::yield_now;
-use crate::model::{Board, Colour, Densities, Move, Pattern, Point, Rect, Space, View, World};
+use crate::model::{
+    Board, Colour, Densities, Move, Pattern, Point, Rect, Space, State, View, World,
+};
 
 /// Nothing here blocks, so a front end may poll its futures or [`Wait`](crate::device::Wait) for them.
 pub struct Run<L: Runnable = Board> {
@@ -81,14 +83,14 @@ impl<L: Runnable> Run<L> {
         self.run_to(generation_after(self.generation(), generations)?).await
     }
 
-    pub async fn get(&mut self, cell: L::Cell) -> Result<Colour> {
+    pub async fn get(&mut self, cell: L::Cell) -> Result<State> {
         let place = L::locate(self.world(), cell)?;
-        Ok(self.cells_near(&Pattern::from_iter([(place, Colour::WHITE)])).await?.get(place))
+        Ok(self.cells_near(&Pattern::from_iter([(place, Colour::WHITE)])).await?.state(place))
     }
 
-    /// Gives a cell a colour, or empties it.
-    pub async fn set(&mut self, cell: L::Cell, colour: Colour) -> Result<()> {
-        let made = [Move { generation: self.generation(), cell, colour }];
+    /// Gives a cell a colour or a state, or empties it.
+    pub async fn set(&mut self, cell: L::Cell, state: impl Into<State>) -> Result<()> {
+        let made = [Move { generation: self.generation(), cell, state: state.into() }];
         self.after_replay(async |run| run.make_moves(&made).await).await
     }
 
@@ -235,12 +237,12 @@ impl<L: Runnable> Run<L> {
         let Loaded { engine, world, backup, .. } = self.race.edit();
         let places = moves
             .iter()
-            .map(|made| L::check_colour(*world, made.colour).and(L::locate(*world, made.cell)));
+            .map(|made| L::check_state(*world, made.state).and(L::locate(*world, made.cell)));
         let places: Vec<Point> = places.collect::<Result<_>>()?;
         let mut flips: Pattern = places.iter().map(|&place| (place, Colour::WHITE)).collect();
         let before = engine.cells(&L::tiles_of(*world, &flips)).await?;
         for (place, made) in places.into_iter().zip(moves) {
-            flips.set(place, before.get(place) ^ made.colour);
+            flips.set(place, before.state(place) ^ made.state);
         }
         engine.flip(&flips).await?;
         backup.iter_mut().for_each(|backup| backup.moves.extend(moves));

@@ -67,7 +67,7 @@ proptest! {
             spaces(&[Side::Absorb, Side::Wrap, Side::Open]),
         ),
     ) {
-        let white = |pattern: &Pattern| pattern.recoloured(Colour::WHITE, Colour::WHITE);
+        let white = |pattern: &Pattern| pattern.painted(Colour::WHITE);
         let world = World { law: ColourLaw::Superposition, ..coloured.world };
         let plain = Board::new(world, white(&coloured.pattern)).unwrap();
         let wanted = stepped(&Backend::Reference, &plain, 16).pattern;
@@ -319,8 +319,7 @@ fn sparse_life(space: Space, colours: &[Colour], seed: u64) -> Pattern {
             marks[bits as usize % 4] + (bits >> 2 & 63) as i64 - 32
         };
         let object = cells(OBJECTS[random as usize % 8]);
-        let object =
-            object.recoloured(Colour::WHITE, colours[(random >> 8) as usize % colours.len()]);
+        let object = object.painted(colours[(random >> 8) as usize % colours.len()]);
         pattern.superpose(
             &object.shifted(Point::new(place(space.x, random >> 16), place(space.y, random >> 32))),
         );
@@ -407,7 +406,7 @@ fn the_cpus_work_follows_the_activity_and_the_planes_that_differ() {
     use ColourLaw::{Majority, Superposition};
     let torus = Space::sized(256, 256, "wrap").unwrap();
     let dense = effort(Superposition, torus, soup(torus.extent(), 1));
-    let glider = |colour: Colour| cells(GLIDER).recoloured(Colour::WHITE, colour);
+    let glider = |colour: Colour| cells(GLIDER).painted(colour);
     let one = effort(Superposition, Space::INFINITE, glider(Colour::RED));
     assert!(one > 0 && one < dense / 20, "{one} against {dense}");
 

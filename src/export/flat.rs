@@ -14,7 +14,9 @@ use super::{Export, Exportable, Kind, Origin, OutputFile, Progress, Subject, can
 use crate::engine::Run;
 use crate::fault::{Fault, Result};
 use crate::format::{Notes, Staged, coordinates, golly, macrocell, rle, rows};
-use crate::model::{Board, Census, Colour, Look, Pattern, Plane, Point, Quadtree, Rect, World};
+use crate::model::{
+    Board, Census, Colour, Look, Pattern, Plane, Point, Quadtree, Rect, Space, World,
+};
 use crate::render::OffscreenRenderer;
 use crate::source::DiveTarget;
 
@@ -41,6 +43,7 @@ impl Exportable for Board {
                     CameraFilm::size(&options, *kind).map(drop)
                 }
                 _ if kind.is_picture() => export.layout(world, known, *kind).map(drop),
+                Kind::Rule => rule_file(export, world).map(drop),
                 Kind::Rle3 => Err(Fault::input("it is for a volume")
                     .advise(", or for [history]")
                     .followed_by("; a flat board is saved as .rle")),
@@ -48,7 +51,10 @@ impl Exportable for Board {
             };
             fits.and(check_colours(*kind, options.plane, run).await)
                 .map_err(|fault| cannot_write(destination.path(), fault))?;
-            notices.extend(world_notice(*kind, world).map(|notice| format!("{name} {notice}")));
+            let saved = export
+                .saved_world(*kind, world)
+                .map_err(|fault| cannot_write(destination.path(), fault))?;
+            notices.extend(world_notice(*kind, saved).map(|notice| format!("{name} {notice}")));
         }
         if export.has(has_32_bit_positions) {
             notices.extend(Self::position_notices(export, run.census().await?));
@@ -75,17 +81,23 @@ impl Exportable for Board {
         let plane = export.options.plane;
         let failed = |fault: Fault| cannot_write(destination.path(), fault);
         check_colours(*kind, plane, run).await.map_err(failed)?;
+        let world = export.saved_world(*kind, run.world()).map_err(failed)?;
         match kind {
+            Kind::Rule => {
+                let text = rule_file(export, run.world()).map_err(failed)?;
+                destination.stage(|out| out.write_all(text.as_bytes()))
+            }
             Kind::Rle => {
                 let mut draft = destination.begin()?;
-                let written = write_rle(run, plane, notes, &mut draft).await.map_err(failed)?;
+                let written =
+                    write_rle(run, world, plane, notes, &mut draft).await.map_err(failed)?;
                 written.map_err(|cause| destination.failure(cause))?;
                 draft.finish()
             }
             Kind::Macrocell => {
                 let tree = tree(run, plane).await.map_err(failed)?;
                 destination
-                    .stage(|out| macrocell::write(&tree, run.world(), run.generation(), notes, out))
+                    .stage(|out| macrocell::write(&tree, world, run.generation(), notes, out))
             }
             _ => {
                 let mut board = run.board().await.map_err(failed)?;
@@ -107,7 +119,7 @@ impl Exportable for Board {
             Some(tree) => macrocell::write(tree, self.world, self.generation, notes, out),
             None => {
                 let mut run = Run::start(&crate::engine::Backend::cpu(), &self, &[]).await?;
-                write_rle(&mut run, None, notes, out).await?
+                write_rle(&mut run, self.world, None, notes, out).await?
             }
         };
         written.map_err(|cause| Fault::io("cannot write the board", cause))
@@ -171,6 +183,18 @@ impl Exportable for Board {
 }
 
 impl Export {
+    /// The world that a file of cells is to name.
+    fn saved_world(&self, kind: Kind, world: World) -> Result<World> {
+        let is_converted =
+            self.options.for_golly && self.options.plane.is_none() && world.layout().has_colours();
+        match kind {
+            Kind::Rle | Kind::Macrocell if is_converted => {
+                world.with_colours_as_states(self.options.look.palette)
+            }
+            _ => Ok(world),
+        }
+    }
+
     async fn picture_with_text(
         &self,
         layout: &PictureLayout,
@@ -197,6 +221,19 @@ async fn still_layout(
 ) -> Result<(PictureLayout, Option<Rect>)> {
     let visited = run.census().await?.bounds.into_iter().chain(visited).reduce(Rect::union);
     Ok((export.layout(run.world(), run.world().space.frame(visited), Kind::Png)?, visited))
+}
+
+/// The text of a `.rule` file under which Golly runs the board's cells.
+fn rule_file(export: &Export, world: World) -> Result<&'static str> {
+    let rule = match world.layout().has_colours() {
+        true => {
+            World { space: Space::INFINITE, ..world }
+                .with_colours_as_states(export.options.look.palette)?
+                .rule
+        }
+        false => world.rule,
+    };
+    rule.file().ok_or_else(|| Fault::input(format!("{rule} is built in, and has no rule file")))
 }
 
 fn has_32_bit_positions(kind: Kind) -> bool {
@@ -241,6 +278,14 @@ async fn check_colours(kind: Kind, plane: Option<Plane>, run: &mut Run) -> Resul
             format!("{rule} has states and no planes; save all of them as .rle, .mc or .txt");
         return Err(Fault::input(problem).advise(", with no [plane]"));
     }
+    if kind == Kind::Symbols
+        && rule.layout().is_deep()
+        && run.states().await?.highest().colour().is_none()
+    {
+        return Err(Fault::input(
+            "this format has no symbol for a state over 7; save the board as .rle or .mc",
+        ));
+    }
     if kind.holds_colour() || plane.is_some() || run.census().await?.population.is_all_white() {
         return Ok(());
     }
@@ -259,6 +304,7 @@ async fn tree(run: &mut Run, plane: Option<Plane>) -> Result<Quadtree> {
 /// Writes a row of tiles at a time, straight from the engine. The outer error is the engine's.
 async fn write_rle(
     run: &mut Run,
+    world: World,
     plane: Option<Plane>,
     notes: &Notes,
     out: &mut dyn Write,
@@ -272,7 +318,7 @@ async fn write_rle(
     for band in bands().filter(|_| plane.is_some()) {
         census = census + chosen(run.cells(band).await?).census();
     }
-    let mut writing = rle::Writer::new(out, run.world(), run.generation(), census, notes);
+    let mut writing = rle::Writer::new(out, world, run.generation(), census, notes);
     for band in bands() {
         let Ok(mut writer) = writing else { break };
         writing = writer.band(&chosen(run.cells(band).await?)).map(|()| writer);

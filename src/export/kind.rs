@@ -13,6 +13,8 @@ pub enum Kind {
     Symbols,
     Plaintext,
     Coordinates,
+    /// The rule alone, as a file for Golly.
+    Rule,
     Png,
     Gif,
     Apng,
@@ -24,7 +26,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    const EXTENSIONS: [(&str, Self); 13] = [
+    const EXTENSIONS: [(&str, Self); 14] = [
         ("rle", Self::Rle),
         ("rle3", Self::Rle3),
         ("mc", Self::Macrocell),
@@ -32,6 +34,7 @@ impl Kind {
         ("cells", Self::Plaintext),
         ("lif", Self::Coordinates),
         ("life", Self::Coordinates),
+        ("rule", Self::Rule),
         ("png", Self::Png),
         ("gif", Self::Gif),
         ("apng", Self::Apng),
@@ -55,7 +58,7 @@ impl Kind {
         };
         found.map(kind_of).ok_or_else(|| {
             Fault::input(format!(
-                "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .rle3, .png, \
+                "cannot tell the format of {}; end its name with .rle, .mc, .txt, .cells, .lif, .rle3, .rule, .png, \
                  .gif, .apng, .mp4 or .webm, and then .gz to compress it",
                 path.display()
             ))

@@ -58,6 +58,8 @@ pub enum Subject {
 pub struct Options {
     /// The only plane to write.
     pub plane: Option<Plane>,
+    /// Whether colours are saved as the states of a generated rule.
+    pub for_golly: bool,
     pub framing: Framing,
     pub look: Look,
     pub subject: Subject,

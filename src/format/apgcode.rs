@@ -9,7 +9,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, Pattern, Plane, Point, Rect, set_bits};
+use crate::model::{Colour, Pattern, Plane, Point, Rect, State, set_bits};
 
 const STRIP: i64 = 5;
 
@@ -25,17 +25,17 @@ pub fn is_apgcode(text: &str) -> bool {
 }
 
 /// Decodes cells, with the first strip's corner at the origin. A code of one layer gets the colour `plain`.
-pub fn read(code: &str, plain: Colour) -> Result<Pattern> {
+pub fn read(code: &str, plain: State) -> Result<Pattern> {
     let layers = layers(code)?;
     let colours = match layers.len() {
         1 => vec![plain],
-        2 | 3 => Plane::ALL.map(Plane::colour).into(),
+        2 | 3 => Plane::ALL.map(|plane| plane.colour().into()).into(),
         _ => return Err(Fault::input("an apgcode has at most three layers: red, green and blue")),
     };
     let mut cells = Pattern::default();
     for (layer, colour) in layers.into_iter().zip(colours) {
         for cell in read_layer(layer)? {
-            cells.set(cell, cells.get(cell) | colour);
+            cells.set(cell, State(cells.state(cell).0 | colour.0));
         }
     }
     Ok(cells)
@@ -43,8 +43,8 @@ pub fn read(code: &str, plain: Colour) -> Result<Pattern> {
 
 /// As [`read`], under a Generations rule of so many `states`. A cell's number is 1 in state 1, and
 /// 4(states − s) − 2 in a later state s.
-pub fn read_generations(code: &str, states: u8) -> Result<Pattern> {
-    let number_of = |state: u8| if state == 1 { 1 } else { 4 * u32::from(states - state) - 2 };
+pub fn read_generations(code: &str, states: u16) -> Result<Pattern> {
+    let number_of = |state: u16| if state == 1 { 1 } else { 4 * u32::from(states - state) - 2 };
     let invalid = || Fault::input(format!("this is not an apgcode of a rule of {states} states"));
     let mut numbers: FxHashMap<Point, u32> = FxHashMap::default();
     for (bit, layer) in (0..).zip(layers(code)?) {
@@ -54,7 +54,7 @@ pub fn read_generations(code: &str, states: u8) -> Result<Pattern> {
     }
     let with_state = |(cell, number): (Point, u32)| {
         let state = (1..states).find(|&state| number_of(state) == number).ok_or_else(invalid)?;
-        Ok((cell, Colour::from_state(state)))
+        Ok((cell, State(state as u8)))
     };
     numbers.into_iter().map(with_state).collect()
 }

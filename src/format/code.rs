@@ -7,7 +7,7 @@ use super::header::Header;
 use super::text::is_blank;
 use super::{Document, Text, apgcode};
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, Pattern, World};
+use crate::model::{Pattern, State, World};
 
 /// Far longer than any apgcode on Catagolue, and short enough to decode at once.
 const LONGEST: usize = 1 << 16;
@@ -72,7 +72,7 @@ fn without_last_slash(rule: &str) -> &str {
     rule.strip_suffix('/').filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(rule)
 }
 
-fn plain_soup(symmetry: &str, seed: &str, colour: Colour) -> Result<Pattern> {
+fn plain_soup(symmetry: &str, seed: &str, colour: State) -> Result<Pattern> {
     let rows = symmetry.parse::<hashsoup::Symmetry>()?.soup(&decoded(seed));
     Ok(hashsoup::cells([rows; 3]).map(|(cell, _)| (cell, colour)).collect())
 }

@@ -27,8 +27,11 @@ pub fn picture_format(input: &Input<'_>) -> Option<ImageFormat> {
     let is_binary =
         input.start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
     let has_bmp_header = input.start.get(15..18) == Some(&[0; 3]);
-    let is_sure =
-        |format: &ImageFormat| if *format == ImageFormat::Bmp { has_bmp_header } else { is_binary };
+    let is_sure = |format: &ImageFormat| match format {
+        ImageFormat::Bmp => has_bmp_header,
+        ImageFormat::Pnm => input.start.get(2).is_some_and(u8::is_ascii_whitespace),
+        _ => is_binary,
+    };
     image::guess_format(&input.start).ok().filter(is_sure)
 }
 

@@ -4,7 +4,8 @@ use super::Notes;
 use crate::fault::{Fault, Result};
 use crate::message::Message;
 use crate::model::{
-    Board, Colour, ColourLaw, Edges, Pattern, Point, Quadtree, Rect, Rule, Side, Size, Space, World,
+    Board, Colour, ColourLaw, Edges, Pattern, Point, Quadtree, Rect, Rule, Side, Size, Space,
+    State, World,
 };
 use crate::words;
 
@@ -46,9 +47,9 @@ pub struct Document {
     pub two_state: bool,
     /// The highest state that the file gives by a letter or a number.
     pub highest_state: u8,
-    /// Whether the cells are in the seven states of a `History` rule.
+    /// Whether the cells are in the states of an annotated rule.
     pub is_annotated: bool,
-    /// Whether the file's rule has annotations that these cells cannot hold, as a `Super` rule does.
+    /// Whether the file's rule has annotations that these cells cannot hold, as one with `B0` does.
     pub lacks_annotations: bool,
     /// Whether the header says `x = 0, y = 0`.
     pub is_unsized: bool,
@@ -96,7 +97,7 @@ impl Document {
     }
 
     /// If the cells are annotated, keeps only those that are alive, in one `colour`.
-    pub fn drop_annotations(&mut self, name: &str, colour: Colour) -> Result<()> {
+    pub fn drop_annotations(&mut self, name: &str, colour: State) -> Result<()> {
         if !std::mem::take(&mut self.is_annotated) {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use sha2::{Digest, Sha256};
 
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, ColourLaw, Plane, Point, Rule, Size, World, set_bits};
+use crate::model::{Colour, ColourLaw, Plane, Point, Rule, Size, World, padded_planes, set_bits};
 use crate::parse;
 
 /// The prefixes of the names of a one-plane soup and of a three-plane soup.
@@ -182,7 +182,7 @@ impl Soups {
 /// The live cells of three planes, in reading order.
 pub fn cells(planes: [Rows; 3]) -> impl Iterator<Item = (Point, Colour)> {
     (0..2 * HALF).flat_map(move |y| {
-        let words = planes.each_ref().map(|rows| u64::from(rows[y as usize]));
+        let words = padded_planes(&planes.each_ref().map(|rows| u64::from(rows[y as usize])));
         let cell =
             move |x: u32| (Point::new(i64::from(x) - HALF, y - HALF), Colour::in_words(words, x));
         set_bits(Colour::WHITE.alive_in(words)).map(cell)

@@ -11,7 +11,7 @@ use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
 use crate::fault::Result;
 use crate::model::{
-    BIT_PLANES, BitPlanes, Colour, Leaf, Node, NodeId, Nodes, Quadtree, World, each_bit_plane,
+    BIT_PLANES, BitPlanes, Leaf, Node, NodeId, Nodes, Quadtree, State, World, each_bit_plane,
 };
 use crate::words;
 
@@ -42,7 +42,7 @@ struct Reader {
     nodes: Nodes,
     /// Each square with its level, in the file's order. Number 0 is the empty square.
     squares: Vec<(u32, Square)>,
-    colour: Colour,
+    colour: State,
     two_state: bool,
     highest_state: u8,
 }
@@ -96,7 +96,7 @@ impl Reader {
             }
         }
         self.two_state = true;
-        let leaf = self.nodes.add(Node::Leaf(self.colour.words(cells)));
+        let leaf = self.nodes.add_leaf(self.colour.words(cells));
         Ok((Quadtree::LEAF_LEVEL, Square::Node(leaf)))
     }
 
@@ -124,7 +124,7 @@ impl Reader {
         }
         let square = match level {
             1 | 2 => Square::Small(small),
-            Quadtree::LEAF_LEVEL => Square::Node(self.nodes.add(Node::Leaf(small))),
+            Quadtree::LEAF_LEVEL => Square::Node(self.nodes.add_leaf(small)),
             _ => Square::Node(self.nodes.add(Node::Branch(ids))),
         };
         Ok((level, square))
@@ -134,12 +134,10 @@ impl Reader {
         match (level, usize::try_from(number).ok().and_then(|line| self.squares.get(line))) {
             _ if number == 0 => Ok(Square::Node(Nodes::EMPTY)),
             (1, _) => {
-                let state = u8::try_from(number).unwrap_or(u8::MAX);
-                self.highest_state = self.highest_state.max(state);
-                let colour = letters.colour(state).filter(|_| number == i128::from(state));
-                colour
-                    .map(|colour| Square::Small(colour.words(1)))
-                    .ok_or(format!("state {number} is beyond the seven colours, 1 to 7"))
+                let state = letters.state(u32::try_from(number).unwrap_or(u32::MAX));
+                let state = state.map_err(|reason| format!("state {number} {reason}"))?;
+                self.highest_state = self.highest_state.max(number as u8);
+                Ok(Square::Small(state.words(1)))
             }
             (_, Some(&(own, square))) if own == level - 1 => Ok(square),
             (_, Some((own, _))) => {
@@ -156,7 +154,7 @@ impl Reader {
             Square::Node(root) if level > Quadtree::LEAF_LEVEL => {
                 return Quadtree::new(self.nodes, root, level);
             }
-            Square::Node(leaf) => self.nodes.get(leaf).leaves(),
+            Square::Node(leaf) => self.nodes.leaves(leaf),
             Square::Small(cells) => cells,
         };
         // A root no larger than a leaf is split among the four leaves around the centre.
@@ -168,7 +166,7 @@ impl Reader {
                 *leaf |= (plane >> bit & 1) << (x % 8 + y % 8 * 8);
             }
         }
-        let quarters = around.map(|leaves| self.nodes.add(Node::Leaf(leaves)));
+        let quarters = around.map(|leaves| self.nodes.add_leaf(leaves));
         let root = self.nodes.add(Node::Branch(quarters));
         Quadtree::new(self.nodes, root, Quadtree::LEAF_LEVEL + 1)
     }
@@ -222,7 +220,7 @@ impl Writer<'_> {
         }
         let line = match self.tree.node(id) {
             Node::Leaf([cells, ..]) if self.two_state => self.leaf(cells),
-            Node::Leaf(leaves) => self.coloured(leaves, level),
+            Node::Leaf(_) | Node::DeepLeaf(_) => self.coloured(self.tree.leaves(id), level),
             Node::Branch(quarters) => {
                 self.branch(level, |writer, index| writer.node(quarters[index], level - 1))
             }
@@ -246,7 +244,7 @@ impl Writer<'_> {
         const SQUARES: [Leaf; 4] = [1, 0x0303, 0x0f0f_0f0f, Leaf::MAX];
         let cells = leaves.map(|leaf| leaf & SQUARES[level as usize]);
         if level == 0 || cells == [0; BIT_PLANES] {
-            return Ok(Colour::in_words(cells, 0).state().into());
+            return Ok(State::in_words(cells, 0).0.into());
         }
         if let Some(&line) = self.small.get(&(level, cells)) {
             return Ok(line);

@@ -45,18 +45,14 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
                 let refusal = other_game.take().filter(|_| gollys_rule.is_none());
                 read_rule(gollys_rule.take().or(own_rule.take()), &mut header)?;
                 header.document.refusal = refusal.or(header.document.refusal.take());
-                if let Some(prefix) = value.find(|c: char| c.is_ascii_lowercase()) {
-                    return Err(header.explain_by_rule(
-                        text.error_in(&value[prefix..], "this state is beyond the limit of 7"),
-                    ));
-                }
                 // Under a two-state rule, MCell's states are only ages.
-                let has_ages = header.letters() == Letters::Colours
+                let has_ages = matches!(header.letters(), Letters::States(_))
                     && header.document.refusal.is_none()
                     && header.document.world.layout().has_colours();
                 let letters = if has_ages { Letters::Alive } else { header.letters() };
                 let cells = cells.get_or_insert_with(|| {
                     Cells::new("", letters, header.colour(), allowance.clone())
+                        .with_mcell_prefixes()
                 });
                 let start = text.offset_of(value);
                 cells

@@ -2,6 +2,7 @@
 
 mod alphabet;
 pub mod apgcode;
+mod archive;
 mod code;
 pub mod coordinates;
 mod destination;
@@ -51,13 +52,13 @@ pub use text::Text;
 use self::detect::TextFormat;
 use self::header::Header;
 use crate::fault::{Fault, Result};
-use crate::model::{Board, Colour, Rule};
+use crate::model::{Board, Colour, Rule, State};
 
 /// How the user wants a file read.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reading<'a> {
     /// The colour for live cells that have none in the file. The default is white, or state 1.
-    pub colour: Option<Colour>,
+    pub colour: Option<State>,
     /// Overrides the file's rule.
     pub rule: Option<Rule>,
     /// The file's folder, which is searched for a `.rule` file.
@@ -89,7 +90,7 @@ pub fn open(mut input: Input<'_>) -> Result<Contents<'_>> {
 
 /// Reads a file that must be a picture.
 pub fn read_picture(input: Input<'_>) -> Result<image::DynamicImage> {
-    let refusal = input.unreadable("it is not a PNG, JPEG, GIF, BMP, WebP or TIFF picture");
+    let refusal = input.unreadable("it is not a PNG, JPEG, GIF, BMP, WebP, TIFF or PNM picture");
     if let Contents::Picture(picture) = open(input)? { Ok(picture) } else { Err(refusal) }
 }
 
@@ -105,12 +106,12 @@ pub fn read(input: Input<'_>, reading: Reading<'_>) -> Result<Document> {
 
 /// Reads RLE3, or a flat pattern in any format as one layer.
 pub fn read_volume(input: Input<'_>, colour: Option<Colour>) -> Result<rle3::VolumeDocument> {
-    let reading = Reading { colour, ..Reading::FIGURE };
+    let reading = Reading { colour: colour.map(State::from), ..Reading::FIGURE };
     let name = input.name.clone();
     match open(input)? {
         Contents::Picture(picture) => {
             let colour = colour.unwrap_or(Colour::WHITE);
-            decompose(&picture, &name, PictureOptions::default(), colour).map(Into::into)
+            decompose(&picture, &name, PictureOptions::default(), colour.into()).map(Into::into)
         }
         Contents::Text(mut stream) => match stream.peek(is_volume)? {
             true => rle3::read(&mut stream, colour.unwrap_or(Colour::WHITE)),
@@ -130,7 +131,7 @@ pub fn read_text(stream: &mut TextStream<'_>, reading: Reading<'_>) -> Result<Do
         let fault = Fault::input("this is a volume, where a flat pattern is needed");
         return Err(fault.at(stream.name()));
     }
-    let header = Header::new(reading);
+    let header = Header::new(reading, stream.input.archive.clone());
     if stream.peek(mcell::is_mcell)? {
         return mcell::read(stream, header);
     }

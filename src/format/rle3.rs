@@ -81,7 +81,7 @@ pub fn read(stream: &mut TextStream<'_>, colour: Colour) -> Result<VolumeDocumen
     })?;
     let allowance = stream.input.allowance.clone();
     let mut cells = stream
-        .peek(|text| Cells::new(&text.contents, Letters::Colours, colour, allowance))?
+        .peek(|text| Cells::new(&text.contents, Letters::COLOURS, colour.into(), allowance))?
         .in_layers();
     let mut ended = false;
     while let Some(text) = stream.next_piece()?

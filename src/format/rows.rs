@@ -11,7 +11,7 @@ use super::notes::Marks;
 use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
 use crate::fault::{Fault, Result};
-use crate::model::{Board, Colour, Pattern, Point, Rect, Size};
+use crate::model::{Board, Pattern, Point, Rect, Size, State};
 use crate::words;
 
 /// The most cells in a written file, at a byte each.
@@ -26,7 +26,7 @@ const PLAINTEXT_MARKS: Marks = ["!Name: ", "!Author: ", "!"];
 struct Drawing {
     alphabet: Alphabet,
     /// The colour of a plain live cell.
-    colour: Colour,
+    colour: State,
     allowance: Allowance,
     cells: Pattern,
     /// Where the next row starts.
@@ -156,7 +156,7 @@ impl Drawing {
                      and have none of the counts, `$` and `!` of RLE"
                 ));
             }
-            let colour = if let Symbol::Coloured(own) = live { own } else { self.colour };
+            let colour = if let Symbol::Coloured(own) = live { own.into() } else { self.colour };
             for first in (0..run).step_by(64) {
                 let words = colour.words(u64::MAX >> (64 - (run - first).min(64)));
                 self.cells.superpose_words(cell + Point::new(first, 0), words);
@@ -195,21 +195,21 @@ pub fn check_size(size: Size) -> Result<()> {
     Ok(())
 }
 
-/// Writes each cell of `frame` as the text that `shown` gives for its colour.
+/// Writes each cell of `frame` as the text that `shown` gives for its state.
 pub fn write(
     cells: &Pattern,
     frame: Rect,
-    shown: impl Fn(Colour) -> String,
+    shown: impl Fn(State) -> String,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     check_size(frame.size()).map_err(io::Error::other)?;
-    let symbols: [String; 8] = std::array::from_fn(|state| shown(Colour::from_state(state as u8)));
+    let symbols: Vec<String> = (0..=u8::MAX).map(State).map(shown).collect();
     let mut run = String::new();
     for y in frame.y..frame.end().y {
         for x in (frame.x..frame.end().x).step_by(64) {
             let words = cells.words_at(Point::new(x, y));
             let count = (frame.end().x - x).min(64);
-            let states = (0..count as u32).map(|bit| Colour::in_words(words, bit).state());
+            let states = (0..count as u32).map(|bit| State::in_words(words, bit).0);
             run.extend(states.map(|state| &*symbols[usize::from(state)]));
             out.write_all(run.as_bytes())?;
             run.clear();
@@ -220,12 +220,12 @@ pub fn write(
 }
 
 pub fn write_symbols(board: &Board, out: &mut dyn Write) -> io::Result<()> {
-    write(&board.pattern, board.frame(), |colour| colour.symbol().into(), out)
+    write(&board.pattern, board.frame(), |state| state.symbol().into(), out)
 }
 
 /// Every live cell is `O`, whatever its colour.
 pub fn write_plaintext(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
     notes.write(PLAINTEXT_MARKS, out)?;
-    let symbol = |colour: Colour| if colour.is_alive() { "O" } else { "." }.into();
+    let symbol = |state: State| if state.is_empty() { "." } else { "O" }.into();
     write(&board.pattern, board.frame(), symbol, out)
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::archive::Archive;
 use super::text::is_blank;
 use super::{Input, Text, TextStream};
 use crate::fault::Result;
@@ -68,6 +69,19 @@ pub fn find(text: &str, beside: Option<&Path>) -> Result<Found> {
         refusal.followed_by(format!(". {advice}"))
     };
     Ok((found.ok_or_else(missing)??, None))
+}
+
+/// As [`find`], for a pattern that may be in a zip. A rule file in the zip wins over any other.
+pub(super) fn find_with(
+    text: &str,
+    archive: Option<&Archive>,
+    beside: Option<&Path>,
+) -> Result<Found> {
+    match archive.filter(|_| built_in(text).is_err()).and_then(|archive| archive.rule(text.trim()))
+    {
+        Some(file) => Ok((read(TextStream::new(file?))?, None)),
+        None => find(text, beside),
+    }
 }
 
 /// Reads the rule of this name from the first of the `folders` that has it.

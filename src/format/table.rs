@@ -9,7 +9,7 @@ use super::input::Allowance;
 use super::text::is_blank;
 use super::{Document, Text, TextStream, rows};
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, Pattern, Point, Rect, Size};
+use crate::model::{Pattern, Point, Rect, Size, State};
 
 /// A floating-point number holds every whole number up to this one.
 const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
@@ -122,7 +122,7 @@ struct FirstRow {
 
 #[derive(Default)]
 pub struct NumberGrid {
-    colour: Colour,
+    colour: State,
     allowance: Allowance,
     /// In a list there is no heading, and spacing means nothing.
     is_list: bool,
@@ -150,7 +150,7 @@ pub struct NumberGrid {
 }
 
 impl NumberGrid {
-    pub fn new(colour: Colour, allowance: Allowance, is_list: bool) -> Self {
+    pub fn new(colour: State, allowance: Allowance, is_list: bool) -> Self {
         Self {
             colour,
             allowance,

@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::{BitPlanes, Block, Colour, Pattern, Plane, Point, Rect, each_bit_plane};
+use super::{BitPlanes, Block, Colour, Pattern, Point, Rect, each_bit_plane, padded_planes};
 use crate::fault::{Fault, Result};
 
 /// The lowest bit of each byte of a word.
@@ -20,7 +20,7 @@ pub enum Encoding {
     /// A byte for each cell: 0 if the cell is empty. Any other byte is read as a live cell with no
     /// colour of its own, and a live cell is written as 1.
     Alive,
-    /// A byte for each cell: its [state](Colour::state), from 0 to 7.
+    /// A byte for each cell: its [state](crate::State). Under a two-state rule that is from 0 to 7.
     State,
     /// Three bytes for each cell: red, green and blue. A byte of 128 or more is read as alive in
     /// that plane, and a live plane is written as 255.
@@ -37,25 +37,26 @@ impl Encoding {
     fn pack(self, words: &[[u8; 8]]) -> BitPlanes<u64> {
         let word = |index: usize| u64::from_le_bytes(words[index]);
         match self {
-            Self::Alive => {
-                [low_bits((word(0) | ((word(0) & (0x7f * ONES)) + 0x7f * ONES)) >> 7); 3]
-            }
+            Self::Alive => padded_planes(
+                &[low_bits((word(0) | ((word(0) & (0x7f * ONES)) + 0x7f * ONES)) >> 7); 3],
+            ),
             Self::State => each_bit_plane(|plane| low_bits(word(0) >> plane)),
             Self::Rgb => {
                 let lit =
                     (0..3).fold(0, |lit, index| lit | low_bits(word(index) >> 7) << (8 * index));
-                [0, 1, 2].map(|plane| every_third_bit(lit >> plane))
+                padded_planes(&[0, 1, 2].map(|plane| every_third_bit(lit >> plane)))
             }
         }
     }
 
     /// Lookup tables, by plane, from eight cells' bits to their share of those cells' bytes.
-    fn tables<const WORDS: usize>(self) -> [[[u64; WORDS]; 256]; 3] {
-        Plane::ALL.map(|plane| {
+    fn tables<const WORDS: usize>(self) -> BitPlanes<[[u64; WORDS]; 256]> {
+        each_bit_plane(|plane| {
             let (channel, level) = match self {
                 Self::Alive => (0, 1),
-                Self::State => (0, plane.colour().state()),
-                Self::Rgb => (plane as usize, u8::MAX),
+                Self::State => (0, 1 << plane),
+                Self::Rgb if plane < 3 => (plane, u8::MAX),
+                Self::Rgb => (0, 0),
             };
             std::array::from_fn(|bits| {
                 let mut words = [[0; 8]; WORDS];
@@ -67,7 +68,7 @@ impl Encoding {
         })
     }
 
-    /// Refuses a byte that is not a valid state. `sides` are the array's width, height and any depth.
+    /// Refuses a byte that is not a colour. `sides` are the array's width, height and any depth.
     pub(crate) fn check(self, sides: &[u64], bytes: &[u8]) -> Result<()> {
         let is_wrong = |byte: u8| byte > Colour::WHITE.state();
         let has_wrong = |bytes: &[u8]| is_wrong(bytes.iter().fold(0, |all, byte| all | byte));
@@ -137,7 +138,7 @@ impl Pattern {
 
     fn fill_by<const WORDS: usize>(
         &self,
-        tables: &[[[u64; WORDS]; 256]; 3],
+        tables: &BitPlanes<[[u64; WORDS]; 256]>,
         region: Rect,
         bytes: &mut [u8],
     ) {
@@ -149,12 +150,14 @@ impl Pattern {
             for (y, row) in rows.chunks_mut(width * WORDS).enumerate() {
                 let pieces = blocks.iter().zip(row[left * WORDS..].chunks_mut(64 * WORDS));
                 for (block, cells) in pieces.filter(|(block, _)| block.alive(y) != 0) {
-                    let planes = block.row(y).map(u64::to_le_bytes);
-                    let words: [[u64; WORDS]; 8] = std::array::from_fn(|eighth| {
-                        let [red, green, blue] = [0, 1, 2]
-                            .map(|plane| &tables[plane][usize::from(planes[plane][eighth])]);
-                        std::array::from_fn(|word| red[word] | green[word] | blue[word])
-                    });
+                    let mut words = [[0; WORDS]; 8];
+                    for (table, rows) in tables.iter().zip(block.planes()) {
+                        for (eight, bits) in words.iter_mut().zip(rows[y].to_le_bytes()) {
+                            *eight = std::array::from_fn(|word| {
+                                eight[word] | table[usize::from(bits)][word]
+                            });
+                        }
+                    }
                     let bytes: &[u8] = bytemuck::cast_slice(words.as_flattened());
                     cells.copy_from_slice(&bytes[..cells.len()]);
                 }
@@ -171,7 +174,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::Size;
+    use crate::model::{Plane, Size, State};
     use crate::testing::{points, seeded, soup};
 
     const ALL: [Encoding; 3] = [Encoding::Alive, Encoding::State, Encoding::Rgb];
@@ -198,7 +201,7 @@ mod tests {
         fn an_array_has_each_cell_of_its_region(corner in points(90), width in 1..150_u64, height in 1..150_u64, seed: u64) {
             let (pattern, region) = (soup(Size::new(140, 90).centred(), seed), Rect::new(corner, Size::new(width, height)));
             for encoding in ALL {
-                let wanted: Vec<u8> = region.points().map(|cell| pattern.get(cell)).flat_map(|colour| match encoding {
+                let wanted: Vec<u8> = region.points().map(|cell| pattern.get(cell)).flat_map(|colour: Colour| match encoding {
                     Encoding::Alive => vec![colour.is_alive().into()],
                     Encoding::State => vec![colour.state()],
                     Encoding::Rgb => Plane::ALL.map(|plane| 255 * u8::from(colour.has(plane))).into(),
@@ -215,10 +218,10 @@ mod tests {
                 let each = encoding.bytes_a_cell();
                 let byte = |index: u64| match crate::model::scrambled(seed ^ index) {
                     random if random % 3 == 0 => 0,
-                    random => (random >> 8) as u8 & if encoding == Encoding::State { 7 } else { 255 },
+                    random => (random >> 8) as u8,
                 };
                 let bytes: Vec<u8> = (0..width * height * each as u64).map(byte).collect();
-                let colours = bytes.chunks(each).map(|cell| Colour::from_state(match encoding {
+                let colours = bytes.chunks(each).map(|cell| State(match encoding {
                     Encoding::Alive => 7 * u8::from(cell[0] > 0),
                     Encoding::State => cell[0],
                     Encoding::Rgb => cell[0] / 128 + cell[1] / 128 * 2 + cell[2] / 128 * 4,

@@ -29,11 +29,14 @@ impl World {
     pub(crate) fn checked(self) -> Result<Self> {
         let Self { rule, law, space } = self;
         let Some(kind) = rule.unlike_life() else { return Ok(self) };
+        let is_twisted = space.twist.is_some() && !rule.takes_twisted_boards();
         let narrowest = if rule.reach() > 1 { 2 * u64::from(rule.reach()) } else { 1 };
         let refused = if law == ColourLaw::Majority {
             "the majority law".into()
         } else if space.axes().into_iter().any(Axis::reflects) {
             "a reflecting side".into()
+        } else if is_twisted {
+            format!("the twisted sides of a {space} board")
         } else if space.axes().iter().any(|axis| axis.wraps() && axis.size() < narrowest) {
             format!("a board that wraps in fewer than {narrowest} cells")
         } else {
@@ -105,10 +108,12 @@ impl Board {
     }
 
     pub(crate) fn check_states(&self) -> Result<()> {
-        match self.world.layout() {
-            Layout::Planes(_) => Ok(()),
-            Layout::States(_) => self.world.rule.check_state(self.states().highest()).map(drop),
+        let may_be_deep = self.pattern.blocks().any(|(_, block)| block.may_be_deep())
+            || self.tree.as_ref().is_some_and(|tree| tree.may_be_deep());
+        if self.world.layout().states() >= 8 && !may_be_deep {
+            return Ok(());
         }
+        self.world.rule.check_state(self.states().highest()).map(drop)
     }
 
     /// How many cells are in each state.

@@ -6,7 +6,7 @@ use std::ops::Add;
 
 use serde::Serialize;
 
-use super::{Point, Rect};
+use super::{Layout, Point, Rect};
 use crate::words;
 
 /// The number of live cells in each plane, and in any. For a rule of several states, see
@@ -43,6 +43,11 @@ impl Population {
     /// Whether the cells can be written with no colours.
     pub(crate) fn is_all_white(self) -> bool {
         self.planes() == [self.any; 3]
+    }
+
+    /// The cells that are drawn in each of red, green and blue from afar. Under a rule of several states, that is all of them.
+    pub(crate) fn drawn(self, layout: Layout) -> [u128; 3] {
+        if layout.has_colours() { self.planes() } else { [self.any; 3] }
     }
 
     pub(crate) fn planes(self) -> [u128; 3] {

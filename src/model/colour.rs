@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::{BitPlanes, each_bit_plane};
+use super::{BitPlanes, State};
 use crate::fault::Result;
 use crate::{Error, parse};
 
@@ -42,8 +42,6 @@ impl FromStr for Plane {
 }
 
 /// The set of planes in which a cell is alive. `|` superposes two colours, and `^` compares them.
-///
-/// Under a rule of several states, the same bits hold the cell's [`State`](crate::State).
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Colour(u8);
 
@@ -73,24 +71,19 @@ impl Colour {
         Self(state)
     }
 
-    /// The colour of the cell at bit `bit` of the planes' words.
+    /// The colour of the cell at bit `bit` of the planes' words, which must not hold a state over 7.
     pub(crate) fn in_words(words: BitPlanes<u64>, bit: u32) -> Self {
-        Self(words.iter().rfold(0, |higher, word| higher << 1 | (word >> bit & 1) as u8))
+        Self::from_state(State::in_words(words, bit).0)
     }
 
     /// A word for each plane, with this colour at the bits of `mask`.
     pub(crate) fn words(self, mask: u64) -> BitPlanes<u64> {
-        each_bit_plane(|plane| if self.0 >> plane & 1 == 1 { mask } else { 0 })
+        State::from(self).words(mask)
     }
 
     /// The bits that are set in the word of any of this colour's planes.
     pub(crate) fn alive_in(self, words: BitPlanes<u64>) -> u64 {
         zip(self.words(u64::MAX), words).fold(0, |alive, (ours, word)| alive | ours & word)
-    }
-
-    /// The bits at which the words have just this colour.
-    pub(crate) fn found_in(self, words: BitPlanes<u64>) -> u64 {
-        !zip(self.words(u64::MAX), words).fold(0, |unlike, (ours, word)| unlike | ours ^ word)
     }
 
     /// `red + 2 * green + 4 * blue`.

@@ -2,10 +2,13 @@
 
 use glam::{IVec2, Vec3};
 
-use super::{BinGrid, Block, Pattern, Point, Rect};
+use super::{BinGrid, BitPlanes, Block, Layout, Pattern, Point, Rect, occupied};
 
 /// The share of a bin that is alive in red, green and blue, out of [`Densities::FULL`] and rounded
-/// up, so that only an empty bin has none. The fourth number pads it to an `Rgba16Uint` texel.
+/// up, so that only an empty bin has none.
+///
+/// Under a rule of several states, all three are the share that is not empty. The fourth number is then the mean state of
+/// those cells, in parts of [`Densities::ONE_STATE`]. It is 0 in a bin of a tile or more, whose mean is not known.
 pub type Density = [u16; 4];
 
 /// The density of every bin of a grid: row by row, or in a texture.
@@ -39,13 +42,43 @@ impl BinGrid {
         });
         [red, green, blue, 0]
     }
+
+    /// The density of a bin under a rule of several states, from its cells that are not empty and the sum of their states.
+    fn state_density(&self, cells: u32, states: u32) -> Density {
+        let [share, ..] = self.density([cells; 3]);
+        let mean = u64::from(states) * u64::from(Densities::ONE_STATE) / u64::from(cells.max(1));
+        [share, share, share, mean as u16]
+    }
+
+    /// The density of a bin in a `layout`, from the [counts](count_bin) of its cells.
+    pub fn density_in(&self, layout: Layout, counts: [u32; 3]) -> Density {
+        if layout.has_colours() {
+            self.density(counts)
+        } else {
+            self.state_density(counts[0], counts[1])
+        }
+    }
+}
+
+/// Counts words of cells, each given in all bit-planes. For colours, the counts are those of the three planes. Otherwise they
+/// are the cells that are not empty, and the sum of their states.
+#[inline(always)]
+pub fn count_bin(layout: Layout, words: impl Iterator<Item = BitPlanes<u64>>) -> [u32; 3] {
+    words.fold([0; 3], |counts, words| match layout.has_colours() {
+        true => [0, 1, 2].map(|plane| counts[plane] + words[plane].count_ones()),
+        false => {
+            let states = words.iter().rfold(0, |higher, word| 2 * higher + word.count_ones());
+            [counts[0] + occupied(words).count_ones(), counts[1] + states, 0]
+        }
+    })
 }
 
 impl Densities {
     pub const FULL: u32 = 1 << 15;
+    pub const ONE_STATE: u32 = 1 << 8;
 
-    pub fn of(pattern: &Pattern, grid: BinGrid) -> Self {
-        let mut counts = BinCounts::new(grid);
+    pub fn of(pattern: &Pattern, layout: Layout, grid: BinGrid) -> Self {
+        let mut counts = BinCounts::new(layout, grid);
         for (corner, block) in pattern.blocks() {
             counts.add_block(corner, block);
         }
@@ -59,15 +92,16 @@ impl Densities {
     }
 }
 
-/// Each plane's population in each bin of a grid.
+/// The [counts](count_bin) in each bin of a grid.
 struct BinCounts {
+    layout: Layout,
     grid: BinGrid,
     counts: Vec<[u32; 3]>,
 }
 
 impl BinCounts {
-    fn new(grid: BinGrid) -> Self {
-        Self { grid, counts: vec![[0; 3]; grid.size.element_product() as usize] }
+    fn new(layout: Layout, grid: BinGrid) -> Self {
+        Self { layout, grid, counts: vec![[0; 3]; grid.size.element_product() as usize] }
     }
 
     /// Adds to each plane's count in the bin that holds `cell`, if any does.
@@ -98,16 +132,16 @@ impl BinCounts {
             for columns in cuts(shown.x, end.x, grid.corner.x) {
                 let width = (columns.end - columns.start) as u32;
                 let mask = Block::columns((columns.start - corner.x) as u32, width);
-                let counts = block.0.each_ref().map(|plane| {
-                    plane[within.clone()].iter().map(|word| (word & mask).count_ones()).sum()
-                });
+                let words = within.clone().map(|y| block.row(y).map(|word| word & mask));
+                let counts = count_bin(self.layout, words);
                 self.add(Point::new(columns.start, rows.start), counts);
             }
         }
     }
 
     fn densities(self) -> Densities {
-        let bins = self.counts.iter().map(|&counts| self.grid.density(counts)).collect();
+        let bins =
+            self.counts.iter().map(|&counts| self.grid.density_in(self.layout, counts)).collect();
         Densities { grid: self.grid, grain: Grain::Plain, bins }
     }
 }
@@ -131,18 +165,20 @@ mod tests {
         ) {
             let pattern = soup(Size::new(150, 100).centred(), seed);
             let grid = BinGrid { corner, level, size: UVec2::new(40, 30) };
-            let mut singly = BinCounts::new(grid);
+            let mut singly = BinCounts::new(Layout::default(), grid);
             for (cell, colour) in pattern.cells() {
                 singly.add(cell, Plane::ALL.map(|plane| colour.has(plane).into()));
             }
-            prop_assert_eq!(Densities::of(&pattern, grid), singly.densities());
+            prop_assert_eq!(Densities::of(&pattern, Layout::default(), grid), singly.densities());
         }
     }
 
     #[test]
     fn one_cell_in_a_vast_bin_has_some_density() {
-        let mut counts =
-            BinCounts::new(BinGrid { corner: Point::ORIGIN, level: 50, size: UVec2::ONE });
+        let mut counts = BinCounts::new(
+            Layout::default(),
+            BinGrid { corner: Point::ORIGIN, level: 50, size: UVec2::ONE },
+        );
         counts.add(Point::new(5, 5), [0, 1, 0]);
         assert_eq!(counts.densities().bins, [[0, 1, 0, 0]]);
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Layout, Palette, Rule};
+use super::{Palette, Rule};
 use crate::{Error, parse};
 
 /// What a pixel's colour shows.
@@ -24,8 +24,8 @@ pub struct Look {
     pub palette: Palette,
     /// Whether the user chose the palette, which then overrides a rule's own colours.
     pub keeps_palette: bool,
-    /// The colours of states must not be blended as those of planes are.
-    pub layout: Layout,
+    /// A rule of several states has colours of its own, and may have icons.
+    pub rule: Rule,
     pub shading: Shading,
     /// The generations in which a trail fades away.
     pub trails: u32,
@@ -53,8 +53,18 @@ impl Look {
     pub const OLD: u32 = 128;
 
     pub fn under(self, rule: Rule) -> Self {
-        let palette = rule.palette().filter(|_| !self.keeps_palette).unwrap_or(self.palette);
-        Self { palette, layout: rule.layout(), ..self }
+        let own = rule.appearance().filter(|_| !self.keeps_palette);
+        let palette = own.map_or(self.palette, |own| self.palette.with_background(own.colours[0]));
+        Self { palette, rule, ..self }
+    }
+
+    /// The colour of each state, as `0xRRGGBB`.
+    pub fn state_colours(&self) -> Vec<u32> {
+        match self.rule.appearance() {
+            Some(own) if self.keeps_palette => own.colours_in(self.palette),
+            Some(own) => own.colours.clone(),
+            None => self.palette.colours().into(),
+        }
     }
 
     /// With the `chosen` palette, or else the window's default: vivid, or pure for a photograph.

@@ -1,5 +1,6 @@
 //! The game as plain data: colours, rules, space, patterns, and views of them.
 
+mod appearance;
 mod array;
 mod bins;
 mod block;
@@ -28,6 +29,7 @@ mod twist;
 mod view;
 mod volume;
 
+pub use appearance::{Appearance, Icons};
 pub use array::Encoding;
 pub use bins::BinGrid;
 pub use block::{Block, set_bits};
@@ -35,20 +37,22 @@ pub use board::{Board, World};
 pub use camera::CameraShot;
 pub use census::{Census, Population};
 pub use colour::{Colour, ColourLaw, Plane};
-pub use density::{Densities, Density, Grain};
+pub use density::{Densities, Density, Grain, count_bin};
 pub use geometry::{COORDINATE_LIMIT, Point, Rect, Size};
 pub use grain::{Exposure, Moments};
 pub use look::{Look, Shading};
 pub use moves::{Coordinates, Move};
 pub use orientation::{Flip, Orientation};
-pub use palette::Palette;
+pub use palette::{Palette, unpacked};
 pub use pattern::Pattern;
 pub use quadtree::{Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
 pub use random::{GOLDEN_RATIO, scrambled};
 pub use rule::{NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings, is_rule_file_name};
 pub use space::{Axis, Edges, Side, Space};
 pub use span::Span;
-pub use state::{BIT_PLANES, BitPlanes, Layout, State, StateCounts, each_bit_plane};
+pub use state::{
+    BIT_PLANES, BitPlanes, Layout, State, StateCounts, each_bit_plane, occupied, padded_planes,
+};
 pub use symmetry::Symmetry;
 pub use tiling::{Skew, Tiling};
 pub use twist::Twist;

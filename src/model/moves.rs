@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Colour, Point};
+use super::{Point, State};
 use crate::Error;
 use crate::fault::Fault;
 
@@ -18,7 +18,7 @@ impl Coordinates for Point {
     }
 }
 
-/// A cell that is set at a stated generation. It is written `12:+red@3,-4` or `12:-@3,-4`, and in a volume `12:+red@3,-4,5`.
+/// A cell that is set at a stated generation. It is written `12:+red@3,-4`, `12:+25@3,-4` or `12:-@3,-4`, and in a volume `12:+red@3,-4,5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move<Cell = Point> {
     /// The move is made when the board is at this generation, before it steps on.
@@ -26,12 +26,13 @@ pub struct Move<Cell = Point> {
     /// The cell that is changed.
     pub cell: Cell,
     /// What the cell becomes, whatever it held.
-    pub colour: Colour,
+    pub state: State,
 }
 
 impl<Cell: Coordinates> fmt::Display for Move<Cell> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let change = if self.colour.is_alive() { format!("+{}", self.colour) } else { "-".into() };
+        let change =
+            if self.state.is_empty() { "-".into() } else { format!("+{}", self.state.spelling()) };
         let place: Vec<String> = self.cell.coordinates().iter().map(i64::to_string).collect();
         write!(out, "{}:{change}@{}", self.generation, place.join(","))
     }
@@ -45,11 +46,11 @@ impl<Cell: FromStr<Err: Into<Fault>>> FromStr for Move<Cell> {
             || Error::input(format!("`{text}` is not a move such as 12:+red@3,-4 or 12:-@3,-4"));
         let (generation, rest) = text.split_once(':').ok_or_else(malformed)?;
         let (change, cell) = rest.split_once('@').ok_or_else(malformed)?;
-        let colour = match change.trim() {
-            "-" => Colour::EMPTY,
+        let state = match change.trim() {
+            "-" => State::EMPTY,
             change => change.strip_prefix('+').ok_or_else(malformed)?.parse()?,
         };
         let generation = crate::parse::generation(generation).map_err(|_| malformed())?;
-        Ok(Self { generation, cell: cell.parse().map_err(Into::<Fault>::into)?, colour })
+        Ok(Self { generation, cell: cell.parse().map_err(Into::<Fault>::into)?, state })
     }
 }

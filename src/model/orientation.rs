@@ -50,10 +50,10 @@ impl Orientation {
         for (corner, block) in cells.blocks() {
             let mut block = if across.x == 0 { block.transposed() } else { block.clone() };
             if across.x + down.x < 0 {
-                block.0.as_flattened_mut().iter_mut().for_each(|row| *row = row.reverse_bits());
+                block.planes_mut().flatten().for_each(|row| *row = row.reverse_bits());
             }
             if across.y + down.y < 0 {
-                block.0.iter_mut().for_each(|rows| rows.reverse());
+                block.planes_mut().for_each(|rows| rows.reverse());
             }
             let [first, last] = [corner, corner + Point::new(63, 63)].map(place);
             turned.superpose_block(Point::new(first.x.min(last.x), first.y.min(last.y)), &block);

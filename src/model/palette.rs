@@ -1,4 +1,4 @@
-//! The colours in which the eight states are drawn.
+//! The colours in which the planes and their mixtures are drawn.
 
 use std::fmt;
 use std::str::FromStr;
@@ -35,26 +35,13 @@ impl Palette {
         ("porcelain", Self([0xfafbfd, 0xd9a441, 0x8fb8e0, 0x5f9c8f, 0x2f5fc0, 0x6b4e9b, 0x1b3f94, 0x0b1740])),
     ];
 
-    /// From the colour of each state of a rule. From afar, bits of different states mix as planes do,
-    /// so an unused state gets the mean colour of the states that are made of its bits.
-    pub(crate) fn of_states(colours: &[u32]) -> Self {
-        Self(std::array::from_fn(|corner| {
-            let parts = (1..colours.len()).filter(|state| state & !corner == 0);
-            let count = parts.clone().count().max(1) as u32;
-            let sum = |at: u32| parts.clone().map(|state| colours[state] >> at & 255).sum::<u32>();
-            colours.get(corner).copied().unwrap_or_else(|| by_channel(|at| sum(at) / count))
-        }))
+    pub(crate) fn colours(self) -> [u32; 8] {
+        self.0
     }
 
-    /// Black for state 0, then even steps from `first` to `last` for the other states.
-    pub(crate) fn gradient([first, last]: [u32; 2], states: u8) -> Vec<u32> {
-        let steps = u32::from(states.max(3) - 2);
-        let step = |step: u32| {
-            by_channel(|at| {
-                ((first >> at & 255) * (steps - step) + (last >> at & 255) * step) / steps
-            })
-        };
-        [0].into_iter().chain((0..u32::from(states) - 1).map(step)).collect()
+    pub(crate) fn with_background(mut self, background: u32) -> Self {
+        self.0[0] = background;
+        self
     }
 
     pub(crate) fn name(self) -> Option<&'static str> {
@@ -68,7 +55,7 @@ impl Palette {
 
     /// Each state's colour, with channels from 0 to 1.
     pub(crate) fn corners(self) -> [Vec3; 8] {
-        self.0.map(|colour| Vec3::from([16, 8, 0].map(|at| (colour >> at & 255) as f32)) / 255.0)
+        self.0.map(unpacked)
     }
 
     pub(crate) fn is_light(self) -> bool {
@@ -134,6 +121,11 @@ impl FromStr for Palette {
             ))),
         }
     }
+}
+
+/// The channels of `0xRRGGBB`, from 0 to 1.
+pub fn unpacked(colour: u32) -> Vec3 {
+    Vec3::from([16, 8, 0].map(|at| (colour >> at & 255) as f32)) / 255.0
 }
 
 /// Packs a colour from the level of each channel. `level` is given the channel's shift.

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::{
     BIT_PLANES, BitPlanes, Block, Census, Colour, Plane, Point, Rect, Size, State, StateCounts,
-    each_bit_plane,
+    each_bit_plane, occupied,
 };
 use crate::fault::Fault;
 use crate::words;
 
-/// Coloured cells on the infinite plane. Memory follows the area that holds live cells, at three
-/// bits a cell, however far apart they lie. Coordinates must stay within ±4·10¹⁸.
+/// Coloured cells on the infinite plane. Memory follows the area that holds live cells, however
+/// far apart they lie: three bits a cell, or eight near a [`State`] over 7. Coordinates must stay within ±4·10¹⁸.
 ///
 /// ```
 /// use lifeplus::{Colour, Pattern, Point};
@@ -60,28 +60,37 @@ impl Pattern {
     }
 
     /// The colour of a cell.
+    ///
+    /// # Panics
+    ///
+    /// If the cell is in a state over 7, which is no colour. [`Self::state`] gives any state.
     pub fn get(&self, cell: Point) -> Colour {
+        Colour::from_state(self.state(cell).0)
+    }
+
+    /// The state of a cell.
+    pub fn state(&self, cell: Point) -> State {
         let (key, within) = self.locate(cell);
-        self.blocks.get(&key).map_or(Colour::EMPTY, |block| {
-            Colour::in_words(block.row(within.y as usize), within.x as u32)
+        self.blocks.get(&key).map_or(State::EMPTY, |block| {
+            State::in_words(block.row(within.y as usize), within.x as u32)
         })
     }
 
-    /// Puts a cell in a state. It is an error for the state to be over 7, or for the cell to be
-    /// beyond the limit for coordinates.
+    /// Puts a cell in a state. It is an error for the cell to be beyond the limit for coordinates.
     pub fn try_set(&mut self, cell: Point, state: impl Into<State>) -> crate::Result<()> {
         Rect::cell(cell).check_within_limit()?;
-        self.set(cell, state.into().try_into()?);
+        self.set(cell, state);
         Ok(())
     }
 
-    /// Gives a cell a colour, or empties it.
+    /// Gives a cell a colour or a state, or empties it.
     ///
     /// # Panics
     ///
     /// If the cell is so far beyond the limit for coordinates that its place would overflow.
     /// [`Self::try_set`] gives an error instead.
-    pub fn set(&mut self, cell: Point, colour: Colour) {
+    pub fn set(&mut self, cell: Point, state: impl Into<State>) {
+        let state = state.into();
         let fits = |at: i64, anchor: i64| {
             at.checked_sub(anchor).is_some() && at.unsigned_abs() < i64::MAX as u64 - 128
         };
@@ -89,8 +98,8 @@ impl Pattern {
         assert!(is_in_range, "{cell} is beyond the limit for coordinates");
         let (key, within) = self.locate(cell);
         let block = self.block_mut(key);
-        block.set(within.x as u32, within.y as usize, colour);
-        if !colour.is_alive() && block.is_empty() {
+        block.set(within.x as u32, within.y as usize, state);
+        if state.is_empty() && block.is_empty() {
             self.blocks.remove(&key);
         }
     }
@@ -100,10 +109,19 @@ impl Pattern {
         self.blocks.is_empty()
     }
 
-    /// The live cells, in no particular order.
+    /// The live cells with their colours, in no particular order.
+    ///
+    /// # Panics
+    ///
+    /// At a cell in a state over 7, which is no colour. [`Self::cell_states`] gives any state.
     pub fn cells(&self) -> impl Iterator<Item = (Point, Colour)> {
+        self.cell_states().map(|(cell, State(state))| (cell, Colour::from_state(state)))
+    }
+
+    /// The cells that are not empty, with their states, in no particular order.
+    pub fn cell_states(&self) -> impl Iterator<Item = (Point, State)> {
         self.blocks().flat_map(|(corner, block)| {
-            block.cells().map(move |(within, colour)| (corner + within, colour))
+            block.cells().map(move |(within, state)| (corner + within, state))
         })
     }
 
@@ -138,7 +156,7 @@ impl Pattern {
     /// About how much memory the pattern takes.
     #[cfg(feature = "window")]
     pub(crate) fn bytes(&self) -> usize {
-        self.blocks.len() * size_of::<Block>()
+        self.blocks.values().map(|block| block.bytes()).sum()
     }
 
     /// How many cells are in each state.
@@ -173,9 +191,16 @@ impl Pattern {
         boxes.reduce(Rect::union)
     }
 
-    /// The cells that are alive in any of `planes`, all in one colour.
-    pub(crate) fn recoloured(&self, planes: Colour, colour: Colour) -> Self {
-        self.mapped(|_, words| colour.words(planes.alive_in(words)))
+    /// The cells that are alive in any of `planes`, all in one colour or state.
+    pub(crate) fn recoloured(&self, planes: Colour, state: impl Into<State>) -> Self {
+        let state = state.into();
+        self.mapped(|_, words| state.words(planes.alive_in(words)))
+    }
+
+    /// The cells that are not empty, all in one colour or state.
+    pub(crate) fn painted(&self, state: impl Into<State>) -> Self {
+        let state = state.into();
+        self.mapped(|_, words| state.words(occupied(words)))
     }
 
     /// Empties every plane that is not in `planes`.
@@ -282,19 +307,19 @@ impl Pattern {
         })
     }
 
-    /// Gives `found` the start, length and colour of runs of live cells, in reading order. A long
+    /// Gives `found` the start, length and state of runs of live cells, in reading order. A long
     /// run comes in pieces.
     pub(crate) fn each_run<E>(
         &self,
-        mut found: impl FnMut(Point, u32, Colour) -> Result<(), E>,
+        mut found: impl FnMut(Point, u32, State) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut blocks: Vec<(Point, &Block)> = self.blocks().collect();
         blocks.sort_unstable_by_key(|(corner, _)| corner.reading_order());
         for band in blocks.chunk_by(|(a, _), (b, _)| a.y == b.y) {
             for row in 0..64 {
                 for (corner, block) in band {
-                    for (column, length, colour) in block.runs(row) {
-                        found(*corner + Point::new(column.into(), row as i64), length, colour)?;
+                    for (column, length, state) in block.runs(row) {
+                        found(*corner + Point::new(column.into(), row as i64), length, state)?;
                     }
                 }
             }
@@ -345,12 +370,12 @@ impl PartialEq for Pattern {
 
 impl Eq for Pattern {}
 
-impl FromIterator<(Point, Colour)> for Pattern {
-    /// A cell that is given twice keeps its later colour.
-    fn from_iter<I: IntoIterator<Item = (Point, Colour)>>(cells: I) -> Self {
+impl<S: Into<State>> FromIterator<(Point, S)> for Pattern {
+    /// A cell that is given twice keeps its later colour or state.
+    fn from_iter<I: IntoIterator<Item = (Point, S)>>(cells: I) -> Self {
         let mut pattern = Self::default();
-        for (cell, colour) in cells {
-            pattern.set(cell, colour);
+        for (cell, state) in cells {
+            pattern.set(cell, state);
         }
         pattern
     }

@@ -5,7 +5,10 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::{BitPlanes, Block, Census, Colour, Pattern, Point, Population, Rect, each_bit_plane};
+use super::{
+    BitPlanes, Block, Census, Colour, Pattern, Point, Population, Rect, State, each_bit_plane,
+    occupied, padded_planes,
+};
 use crate::fault::Result;
 use crate::{StateCounts, words};
 
@@ -15,19 +18,29 @@ pub type NodeId = u32;
 /// 8×8 cells of one plane: a byte a row from the top, with bit 0 leftmost.
 pub type Leaf = u64;
 
+/// Checkpoints store a hash of these, so the order of the variants must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
-    Leaf(BitPlanes<Leaf>),
+    /// Three bit-planes of 8×8 cells.
+    Leaf([Leaf; 3]),
     /// The north-west, north-east, south-west and south-east quarters.
     Branch([NodeId; 4]),
+    /// A leaf with a state over 7, as the leaves that hold its bit-planes in threes. So a tree of colours
+    /// pays nothing for the other bit-planes.
+    DeepLeaf([NodeId; 3]),
+}
+
+/// The bit-planes of a leaf. The empty node is a branch, and stands for an empty leaf too.
+fn leaves(nodes: &[Node], id: NodeId) -> BitPlanes<Leaf> {
+    let three =
+        |id: NodeId| if let Node::Leaf(planes) = nodes[id as usize] { planes } else { [0; 3] };
+    match nodes[id as usize] {
+        Node::DeepLeaf(parts) => each_bit_plane(|plane| three(parts[plane / 3])[plane % 3]),
+        _ => padded_planes(&three(id)),
+    }
 }
 
 impl Node {
-    /// The empty node is a branch, and stands for an empty leaf too.
-    pub fn leaves(self) -> BitPlanes<Leaf> {
-        if let Self::Leaf(leaves) = self { leaves } else { [0; _] }
-    }
-
     pub fn quarters(self) -> [NodeId; 4] {
         if let Self::Branch(quarters) = self { quarters } else { [Nodes::EMPTY; 4] }
     }
@@ -60,23 +73,31 @@ impl Nodes {
         })
     }
 
-    /// Adds the square of side `1 << level` at (`x`, `y`). `row` gives a word of cells by plane and row.
-    pub fn add_square(
-        &mut self,
-        row: &impl Fn(usize, usize) -> u64,
-        x: usize,
-        y: usize,
-        level: u32,
-    ) -> NodeId {
+    pub fn add_leaf(&mut self, planes: BitPlanes<Leaf>) -> NodeId {
+        let three = |first: usize| [0, 1, 2].map(|at| planes.get(first + at).copied().unwrap_or(0));
+        match [0, 3, 6].map(|first| self.add(Node::Leaf(three(first)))) {
+            [colours, Self::EMPTY, Self::EMPTY] => colours,
+            parts => self.add(Node::DeepLeaf(parts)),
+        }
+    }
+
+    pub fn leaves(&self, id: NodeId) -> BitPlanes<Leaf> {
+        leaves(&self.list, id)
+    }
+
+    /// Adds the square of side `1 << level` at (`x`, `y`) in a block.
+    pub fn add_square(&mut self, block: &Block, x: usize, y: usize, level: u32) -> NodeId {
         if level == Quadtree::LEAF_LEVEL {
-            let leaf = |plane: usize| {
-                Leaf::from_le_bytes(std::array::from_fn(|down| (row(plane, y + down) >> x) as u8))
-            };
-            return self.add(Node::Leaf(each_bit_plane(leaf)));
+            let mut leaves = BitPlanes::default();
+            for (leaf, rows) in leaves.iter_mut().zip(block.planes()) {
+                *leaf =
+                    Leaf::from_le_bytes(std::array::from_fn(|down| (rows[y + down] >> x) as u8));
+            }
+            return self.add_leaf(leaves);
         }
         let half = 1 << (level - 1);
         let quarters = [0, 1, 2, 3]
-            .map(|i| self.add_square(row, x + i % 2 * half, y + i / 2 * half, level - 1));
+            .map(|i| self.add_square(block, x + i % 2 * half, y + i / 2 * half, level - 1));
         self.add(Node::Branch(quarters))
     }
 
@@ -124,9 +145,8 @@ impl Quadtree {
 
     pub fn of(pattern: &Pattern) -> Result<Self> {
         let mut nodes = Nodes::default();
-        let of_block = |nodes: &mut Nodes, block: &Block| {
-            nodes.add_square(&|plane, y| block.0[plane][y], 0, 0, Self::BLOCK_LEVEL)
-        };
+        let of_block =
+            |nodes: &mut Nodes, block: &Block| nodes.add_square(block, 0, 0, Self::BLOCK_LEVEL);
         let join = |nodes: &mut Nodes, quarters: [NodeId; 4], _| nodes.add(Node::Branch(quarters));
         let (root, level) = Self::fold(pattern, &mut nodes, of_block, join);
         Self::new(nodes, root, level)
@@ -190,6 +210,11 @@ impl Quadtree {
         size_of_val(&self.nodes[..])
     }
 
+    /// False if no cell is in a state over 7.
+    pub fn may_be_deep(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node, Node::DeepLeaf(_)))
+    }
+
     pub fn root(&self) -> NodeId {
         self.root
     }
@@ -202,19 +227,26 @@ impl Quadtree {
         self.nodes[id as usize]
     }
 
+    pub fn leaves(&self, id: NodeId) -> BitPlanes<Leaf> {
+        leaves(&self.nodes, id)
+    }
+
     pub fn census(&self) -> Census {
         self.census
     }
 
-    /// The cells that are alive in any of `planes`, all in one colour.
-    pub fn recoloured(&self, planes: Colour, colour: Colour) -> Result<Self> {
+    /// The cells that are alive in any of `planes`, all in one colour or state.
+    pub fn recoloured(&self, planes: Colour, state: impl Into<State>) -> Result<Self> {
+        let state = state.into();
         let mut nodes = Nodes::default();
         let mut ids = vec![Nodes::EMPTY];
-        for node in &self.nodes[1..] {
-            ids.push(nodes.add(match *node {
-                Node::Leaf(leaves) => Node::Leaf(colour.words(planes.alive_in(leaves))),
-                Node::Branch(quarters) => Node::Branch(quarters.map(|id| ids[id as usize])),
-            }));
+        for (id, node) in (1..).zip(&self.nodes[1..]) {
+            ids.push(match *node {
+                Node::Branch(quarters) => {
+                    nodes.add(Node::Branch(quarters.map(|id| ids[id as usize])))
+                }
+                _ => nodes.add_leaf(state.words(planes.alive_in(self.leaves(id)))),
+            });
         }
         Self::new(nodes, ids[self.root as usize], self.level)
     }
@@ -229,7 +261,7 @@ impl Quadtree {
         let mut add_block = |id: NodeId, level: u32, corner: Point| {
             let mut block = Block::EMPTY;
             self.visit(id, level, Point::ORIGIN, Self::LEAF_LEVEL, &mut |id, _, at| {
-                let Node::Leaf(leaves) = self.node(id) else { return };
+                let leaves = self.leaves(id);
                 for row in 0..8 {
                     let words = leaves.map(|leaf| (leaf >> (8 * row) & 0xff) << at.x);
                     block.superpose_row(at.y as usize + row, words);
@@ -245,7 +277,7 @@ impl Quadtree {
     pub fn states(&self) -> StateCounts {
         let mut counts = StateCounts::default();
         for (id, copies) in self.copies(Self::LEAF_LEVEL) {
-            counts.add_words(self.node(id).leaves(), copies);
+            counts.add_words(self.leaves(id), copies);
         }
         counts
     }
@@ -295,7 +327,7 @@ impl Quadtree {
         match (self.node(id), known.get(&id)) {
             _ if id == Nodes::EMPTY => Census::default(),
             (_, Some(&census)) => census,
-            (Node::Leaf(leaves), _) => leaf_census(leaves),
+            (Node::Leaf(_) | Node::DeepLeaf(_), _) => leaf_census(self.leaves(id)),
             (Node::Branch(quarters), _) => {
                 let part = |(index, quarter): (usize, NodeId)| {
                     self.count(quarter, level - 1, known).shifted(quarter_corner(index, level))
@@ -314,8 +346,9 @@ pub fn quarter_corner(index: usize, level: u32) -> Point {
 }
 
 /// The bounds are relative to the leaves' corner.
-fn leaf_census([red, green, blue]: BitPlanes<Leaf>) -> Census {
-    let alive = red | green | blue;
+fn leaf_census(leaves: BitPlanes<Leaf>) -> Census {
+    let [red, green, blue, ..] = leaves;
+    let alive = occupied(leaves);
     let columns = alive.to_le_bytes().into_iter().fold(0, |all, row| all | row);
     let bounds = (alive != 0).then(|| {
         let corner =
@@ -343,7 +376,7 @@ mod tests {
             near in points(100), far in points(COORDINATE_LIMIT - 200), side in 1..90_u64, shrink in 0..64_u32,
         ) {
             let mut pattern = soup(Rect::new(near, Size::new(side, 9)), side);
-            pattern.set(Point::new(far.x >> shrink, far.y >> shrink), Colour::CYAN);
+            pattern.set(Point::new(far.x >> shrink, far.y >> shrink), State((3 * side % 255) as u8 + 1));
             let tree = Quadtree::of(&pattern).unwrap();
             prop_assert_eq!(tree.census(), pattern.census());
             prop_assert_eq!(&tree.to_pattern().unwrap(), &pattern);

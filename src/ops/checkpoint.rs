@@ -27,7 +27,7 @@ impl Resumable for Board {
 
     fn fingerprint(setup: &Setup) -> u64 {
         let blocks = setup.board.pattern.blocks().map(hash).fold(0, u64::wrapping_add);
-        let script = script(setup) + setup.board.world.rule.file().unwrap_or_default();
+        let script = script(setup) + setup.board.world.rule.undecorated_file().unwrap_or_default();
         hash((script, blocks, &setup.board.tree))
     }
 }
@@ -132,12 +132,13 @@ fn read<L: Resumable>(path: &Path, mark: &str, goal: u64) -> Result<L> {
 
 /// The world, the generation and the moves as text for a fingerprint. The wording is part of the file format.
 fn script<L: Runnable>(Setup { board, moves, .. }: &Setup<L>) -> String {
-    let written = |Move { generation, cell, colour }: &Move<L::Cell>| {
+    let written = |Move { generation, cell, state }: &Move<L::Cell>| {
         let (label, cell) = match cell.coordinates()[..] {
             [x, y] => ("Move", format!("Point {{ x: {x}, y: {y} }}")),
             [x, y, z] => ("VolumeMove", format!("Spot(I64Vec3({x}, {y}, {z}))")),
             _ => unreachable!("a cell has two coordinates or three"),
         };
+        let colour = state.spelling();
         format!("{label} {{ generation: {generation}, cell: {cell}, colour: {colour} }}")
     };
     let moves: Vec<String> = moves.iter().map(written).collect();

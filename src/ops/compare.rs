@@ -16,7 +16,7 @@ use crate::fault::{Fault, Result};
 use crate::format::{Destination, Role, check_claims};
 use crate::host::Instant;
 use crate::message::Message;
-use crate::model::{Colour, Coordinates, Population, World};
+use crate::model::{Coordinates, Population, State, World};
 use crate::render::mismatch_picture;
 use crate::source::{Openable, Opened, Request, Setup};
 use crate::study::compare::{self as study, compare};
@@ -308,8 +308,9 @@ pub struct Mismatch {
     /// The cell's layer, in a volume.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub z: Option<i64>,
-    /// The cell's colour on each engine.
-    pub states: [Colour; 2],
+    /// The cell's state on each engine. In JSON, a state under 8 is the name of its colour.
+    #[serde(serialize_with = "spelt")]
+    pub states: [State; 2],
     /// The last generation at which the engines were seen to agree.
     pub last_equal: Option<u64>,
     /// How many cells differ.
@@ -420,6 +421,7 @@ impl Comparison {
         let [one, other] = self.engines;
         let different = format!("different: at generation {}", words::grouped(self.generation));
         if let Some(Mismatch { x, y, z, states: [first, second], last_equal, .. }) = self.mismatch {
+            let [first, second] = [first, second].map(State::spelling);
             let z = z.map_or(String::new(), |z| format!(", {z}"));
             let caveat = match last_equal {
                 Some(agreed) if agreed + 1 < self.generation => format!(
@@ -467,3 +469,7 @@ impl fmt::Display for Comparison {
 
 #[cfg(test)]
 mod tests;
+
+fn spelt<S: serde::Serializer>(states: &[State; 2], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(states.map(State::spelling))
+}

@@ -101,6 +101,8 @@ options! {
     "history", history(is_on: bool) => output.history = is_on;
     /// Save or show only this plane: `red`, `green` or `blue`
     "plane" "PLANE", plane(plane: Plane) => output.export.plane = Some(plane);
+    /// Save colours as the states of a rule that goes with the .rle or .mc, so that Golly runs them
+    "for-golly", for_golly(is_on: bool) => output.export.for_golly = is_on;
     /// Draw each cell this many pixels across
     "scale" "PIXELS", scale(pixels: u32) in 1..=4096 => output.export.framing.scale = Some(pixels);
     /// Make the picture this size, with the board as large as fits

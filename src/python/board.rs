@@ -132,22 +132,24 @@ impl Board {
     }
 
     fn get(&self, py: Python<'_>, cell: String) -> PyResult<u8> {
-        let colour = self.ask(py, move |scene| match scene {
-            Scene::Flat(flat) => flat.get(cell.parse::<Point>()?),
-            Scene::Volume(volume) => volume.get(cell.parse::<Point3>()?.0.into()),
+        let state = self.ask(py, move |scene| match scene {
+            Scene::Flat(flat) => flat.state(cell.parse::<Point>()?),
+            Scene::Volume(volume) => volume.get(cell.parse::<Point3>()?.0.into()).map(State::from),
         });
-        colour.map(Colour::state)
+        state.map(|state| state.0)
     }
 
     fn set(&self, py: Python<'_>, cell: String, colour: &str) -> PyResult<()> {
-        let colour = match colour.parse::<u8>() {
-            Ok(state) => State(state).try_into()?,
-            _ if colour == Colour::EMPTY.name() => Colour::EMPTY,
+        let state = match colour.parse::<u8>() {
+            Ok(state) => State(state),
+            _ if colour == Colour::EMPTY.name() => State::EMPTY,
             _ => colour.parse()?,
         };
         self.ask(py, move |scene| match scene {
-            Scene::Flat(flat) => flat.set(cell.parse::<Point>()?, colour),
-            Scene::Volume(volume) => volume.set(cell.parse::<Point3>()?.0.into(), colour),
+            Scene::Flat(flat) => flat.set_state(cell.parse::<Point>()?, state),
+            Scene::Volume(volume) => {
+                volume.set(cell.parse::<Point3>()?.0.into(), state.try_into()?)
+            }
         })
     }
 

@@ -171,7 +171,9 @@ pub fn next_bins(recall: &Recall, size: UVec2, sources: [&Densities; 3]) -> Vec<
         let last = past.bin(place).unwrap_or_default();
 
         let planes = planes_of(density) / FULL;
-        let change = (planes - planes_of(earlier) / FULL).abs();
+        let change_of_state =
+            (f32::from(density[3].abs_diff(earlier[3])) / Densities::ONE_STATE as f32).min(1.0);
+        let change = (planes - planes_of(earlier) / FULL).abs().max(planes * change_of_state);
         let fresh = match recall.change_gain > 0.0 {
             true => (change * recall.change_gain).min(Vec3::ONE).map(f32::sqrt),
             false => recall.tone.light(planes),

@@ -6,7 +6,7 @@ use image::{Rgb, RgbImage};
 use super::{BoardShot, draw_picture, is_lit, picture};
 use crate::engine::{Coverage, Run};
 use crate::fault::Result;
-use crate::model::{BinGrid, Colour, Densities, Pattern, Point, Rect, View};
+use crate::model::{BinGrid, Colour, Densities, Layout, Pattern, Point, Rect, View};
 
 const SIDE: u32 = 1024;
 
@@ -25,11 +25,14 @@ pub async fn mismatch_picture(
     let shot = BoardShot::new(View::framing(space.frame(shown), UVec2::splat(SIDE)), space).sharp();
     let draw = |cells: &Pattern| {
         let bins = BinGrid::under(&shot.view, first, cells.bounds(), Coverage::LONGEST_SIDE);
-        picture(&shot, &Densities::of(cells, bins))
+        picture(&shot, &Densities::of(cells, Layout::default(), bins))
     };
 
+    let has_colours = run.world().layout().has_colours();
+    let differences =
+        if has_colours { draw(differences) } else { draw(&differences.painted(Colour::WHITE)) };
     let mut board = draw_picture(run, &shot).await?;
-    for (Rgb(levels), &Rgb(wrong)) in board.pixels_mut().zip(draw(differences).pixels()) {
+    for (Rgb(levels), &Rgb(wrong)) in board.pixels_mut().zip(differences.pixels()) {
         *levels = if is_lit(wrong) {
             wrong.map(|level| if level > 0 { 255 } else { 0 })
         } else {

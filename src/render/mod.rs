@@ -18,6 +18,7 @@ mod style;
 mod target;
 #[cfg(all(test, feature = "window"))]
 mod tests;
+mod tints;
 mod tone;
 mod volume;
 
@@ -57,7 +58,8 @@ impl BoardShot {
 
     /// Turns off blending and effects, for pictures that are read back or are shown in a terminal.
     pub fn sharp(self) -> Self {
-        Self { style: Style::Sharp, look: Look { is_flat: true, ..Look::default() }, ..self }
+        let look = Look { is_flat: true, keeps_palette: true, ..Look::default() };
+        Self { style: Style::Sharp, look: look.under(self.look.rule), ..self }
     }
 
     pub fn remembers(&self) -> bool {
@@ -79,7 +81,7 @@ impl BoardShot {
     /// The bins under each pixel of a `part` of the view. Cells with grid lines or letters are not blended.
     fn footprints(&self, part: &View, grid: &BinGrid) -> Footprints {
         let is_lettered = self.style == Style::Symbols && part.cell_side() >= SMALLEST_LETTERED;
-        let shows_states = !self.look.layout.has_colours() && part.cell_side() > 0;
+        let shows_states = !self.look.rule.layout().has_colours() && part.cell_side() > 0;
         let blur = self.blur();
         let most = 3 + (4.0 * blur).ceil() as u32;
         let mut footprints = Footprints::of(part, grid, self.space.extent(), most, blur);

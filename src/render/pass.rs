@@ -8,6 +8,7 @@ use wgpu::{BindingResource, CommandEncoder, TextureView};
 use super::memory::{self, Memory};
 use super::style::{self, BEYOND, GLYPHS, GRID, Style};
 use super::target::{begin_pass, covering_pipeline};
+use super::tints::Tints;
 use super::tone::Tone;
 use super::{BoardShot, Footprints, halo};
 use crate::device::{Constants, Gpu, Shader, wgsl};
@@ -27,6 +28,8 @@ pub struct Frame {
     pub halo_side: f32,
     pub exposure: f32,
     pub is_ruled: u32,
+    pub icon_side: u32,
+    pub padding: [u32; 3],
     pub colours: [[f32; 4]; 10],
     pub skew: Skew,
 }
@@ -42,6 +45,7 @@ pub enum Stage {
         memory: Option<Shading>,
         glows: bool,
         in_symbols: bool,
+        is_tinted: bool,
         tiling: Tiling,
     },
 }
@@ -70,7 +74,7 @@ impl Stage {
     pub fn shader(self, target: wgpu::TextureFormat) -> Shader {
         let (memory, glows, in_symbols, tiling) = match self {
             Self::Gather(memory, tiling) => (memory, false, false, tiling),
-            Self::Superpose { memory, glows, in_symbols, tiling } => {
+            Self::Superpose { memory, glows, in_symbols, tiling, .. } => {
                 (memory, glows, in_symbols, tiling)
             }
             Self::Remember | Self::Blur => (None, false, false, Tiling::Squares),
@@ -83,6 +87,8 @@ impl Stage {
             .with("BY_ACTIVITY", memory == Some(Shading::Activity))
             .with("GLOWS", glows)
             .with("IN_SYMBOLS", in_symbols)
+            .with("TINTED", matches!(self, Self::Superpose { is_tinted: true, .. }))
+            .with("ONE_STATE", Densities::ONE_STATE)
             .with("IN_HEXAGONS", tiling == Tiling::Hexagons)
             .with("HEXAGON_ROW", float(Skew::ROW))
             .with("SMALLEST_SHAPED", float(Skew::SMALLEST_SHAPED))
@@ -102,7 +108,9 @@ impl Stage {
             Self::Remember => ("remember", wgsl!("look/remember")),
             Self::Gather(..) => ("gather", wgsl!("look/light", "look/skew", "look/gather")),
             Self::Blur => ("blur", wgsl!("look/blur")),
-            Self::Superpose { .. } => ("superpose", wgsl!("look/light", "look/skew", "superpose")),
+            Self::Superpose { .. } => {
+                ("superpose", wgsl!("look/light", "look/skew", "look/tints", "superpose"))
+            }
         };
         Shader::new(name, constants, &[wgsl!("common/target", "look/tone"), own])
     }
@@ -186,10 +194,21 @@ impl BoardPass {
             })
         });
         let in_symbols = shot.style == Style::Symbols;
-        let stage = Stage::Superpose { memory: shading, glows: halo.is_some(), in_symbols, tiling };
+        let tints = Tints::of(shot);
+        let frame = Frame { icon_side: tints.as_ref().map_or(0, |tints| tints.icon_side), ..frame };
+        let tints = tints
+            .map(|tints| self.texture_of(tints.size, wgpu::TextureFormat::R32Uint, &tints.table));
+        let stage = Stage::Superpose {
+            memory: shading,
+            glows: halo.is_some(),
+            in_symbols,
+            is_tinted: tints.is_some(),
+            tiling,
+        };
         let (spans, skew) = self.upload_footprints(shot.footprints(&shot.view, &densities.grid));
-        let sources =
-            [&spans, &densities.bins, &memory.bins, halo.as_ref().unwrap_or(&memory.bins)];
+        // A texture that the stage does not read must still be bound.
+        let [halo, tints] = [&halo, &tints].map(|texture| texture.as_ref().unwrap_or(&memory.bins));
+        let sources = [&spans, &densities.bins, &memory.bins, halo, tints];
         Drawing { corner, ..self.drawing(stage, size, Frame { skew, ..frame }, &sources) }
     }
 
@@ -281,6 +300,8 @@ fn frame(corner: UVec2, shot: &BoardShot, densities: &Uploaded, memory: &Uploade
         halo_side: halo::texel_side(shot.view.size()) as f32,
         exposure: exposure.exp2(),
         is_ruled: shot.is_ruled().into(),
+        icon_side: 0,
+        padding: [0; 3],
         colours: std::array::from_fn(|index| colours[index].extend(1.0).to_array()),
         skew: Skew::default(),
     }

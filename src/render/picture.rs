@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::halo::{self, Halo};
 use super::style::{BEYOND, GRID, RESTING, SMALLEST_LETTERED, Style, TRAIL, is_inked};
+use super::tints::Tints;
 use super::tone::{FULL, Tone, planes_of};
 use super::{BoardShot, memory};
 use crate::model::{Colour, Densities, Look, Shading, Span, View};
@@ -73,6 +74,7 @@ impl<'a> Painter<'a> {
         let is_ruled = self.shot.is_ruled();
         let line = line * f32::from(is_ruled);
         let cell_side = view.cell_side();
+        let tints = Tints::of(self.shot);
         let shade = |pixel: UVec2| {
             let ([columns, rows], inside) = footprints.under(pixel, is_ruled);
             if columns.count == 0 || rows.count == 0 {
@@ -80,14 +82,33 @@ impl<'a> Painter<'a> {
             }
             let mut light = self.light(columns, rows) * inside;
             if *style == Style::Symbols {
-                return printed(light, [columns.within, rows.within], cell_side);
+                let [.., state] =
+                    self.densities.bin(IVec2::new(columns.first, rows.first)).unwrap_or_default();
+                let symbol = match tints {
+                    Some(_) => (u32::from(state) / Densities::ONE_STATE).min(7),
+                    None => light.cmpgt(Vec3::ZERO).bitmask(),
+                };
+                return printed(
+                    light,
+                    Colour::from_state(symbol as u8),
+                    [columns.within, rows.within],
+                    cell_side,
+                );
             }
             if let Some(around) = halo.map(|halo| halo.around(pixel + UVec2::Y * top)) {
                 let room = 1.0 - light.max_element();
                 light += around * (look.glow * room / (around.max_element() + halo::KNEE));
             }
             light *= exposure / (1.0 + (exposure - 1.0) * light.max_element());
-            levels(in_palette(&corners, light) + line * (1.0 - inside))
+            let colour = match &tints {
+                Some(_) if light == Vec3::ZERO => corners[0],
+                Some(tints) => corners[0].lerp(
+                    tints.under(self.densities, [columns, rows], cell_side),
+                    light.max_element(),
+                ),
+                None => in_palette(&corners, light),
+            };
+            levels(colour + line * (1.0 - inside))
         };
         let lines = channels.par_chunks_mut(3 * band.size().x.max(1) as usize).enumerate();
         lines.with_min_len(32).for_each(|(y, line)| {
@@ -147,10 +168,9 @@ fn of_age(age: f32) -> Vec3 {
     Vec3::new(4.0 - along, 2.0 - along, (along - 1.5).abs() - 0.5).clamp(Vec3::ZERO, Vec3::ONE)
 }
 
-fn printed(light: Vec3, within: [i32; 2], cell_side: u32) -> [u8; 3] {
+fn printed(light: Vec3, colour: Colour, within: [i32; 2], cell_side: u32) -> [u8; 3] {
     if cell_side < SMALLEST_LETTERED {
         return levels(Vec3::splat(1.0 - light.max_element()));
     }
-    let colour = Colour::from_state(light.cmpgt(Vec3::ZERO).bitmask() as u8);
     [if is_inked(colour, within, cell_side) { 0 } else { 255 }; 3]
 }

@@ -7,7 +7,9 @@ use super::BoardShot;
 use crate::engine::{Backend, Coverage, Run};
 use crate::fault::Result;
 use crate::host::at_once;
-use crate::model::{BinGrid, Board, Densities, Look, Point, Rect, Size, Space, View, World};
+use crate::model::{
+    BinGrid, Board, Densities, Layout, Look, Point, Rect, Rule, Size, Space, View, World,
+};
 
 pub fn preview(board: &Board, size: UVec2) -> Result<RgbImage> {
     const LARGEST_CELL: u64 = 9;
@@ -20,7 +22,12 @@ pub fn preview(board: &Board, size: UVec2) -> Result<RgbImage> {
         BoardShot { look, ..BoardShot::new(view.resized(size), Space::INFINITE) }
     };
     if board.tree.is_some() {
-        let board = Board { world: World::default(), ..board.clone() };
+        // HashLife does not run every rule, and only the layout matters to a picture.
+        let rule = match board.world.layout() {
+            Layout::Planes(_) => Rule::CONWAY,
+            Layout::States(states) => Rule::read(&format!("//{states}"))?,
+        };
+        let board = Board { world: World { rule, ..World::default() }, ..board.clone() };
         let mut run = at_once(Run::start(&Backend::hashlife()?, &board, &[]))?;
         let shot = shot(at_once(run.census())?.bounds);
         return at_once(super::draw_picture(&mut run, &shot));
@@ -28,5 +35,5 @@ pub fn preview(board: &Board, size: UVec2) -> Result<RgbImage> {
     let bounds = board.pattern.bounds();
     let shot = shot(bounds);
     let bins = BinGrid::under(&shot.view, Point::ORIGIN, bounds, Coverage::LONGEST_SIDE);
-    Ok(super::picture(&shot, &Densities::of(&board.pattern, bins)))
+    Ok(super::picture(&shot, &Densities::of(&board.pattern, board.world.layout(), bins)))
 }

@@ -324,7 +324,7 @@ fn the_uniforms_are_laid_out_as_the_shaders_expect() {
     let found = |stage: Stage, name: &str| stage.shader(Rgba8Unorm).layout_of(name);
     assert_eq!(
         found(Stage::Gather(None, Tiling::Squares), "Frame"),
-        layout!(Frame: corner, to_memory, planes, cell_side, tone, glow, halo_side, exposure, is_ruled, colours, skew)
+        layout!(Frame: corner, to_memory, planes, cell_side, tone, glow, halo_side, exposure, is_ruled, icon_side, colours, skew)
     );
     assert_eq!(
         found(Stage::Remember, "Recall"),
@@ -337,7 +337,8 @@ fn the_shaders_translate_for_every_kind_of_driver() {
     use pass::Stage;
     let memory = Some(Shading::Age);
     for tiling in [Tiling::Squares, Tiling::Hexagons] {
-        let last = Stage::Superpose { memory, glows: true, in_symbols: false, tiling };
+        let last =
+            Stage::Superpose { memory, glows: true, in_symbols: false, is_tinted: true, tiling };
         for stage in [Stage::Remember, Stage::Gather(memory, tiling), Stage::Blur, last] {
             stage.shader(Bgra8UnormSrgb).assert_translates();
         }
@@ -372,4 +373,47 @@ fn hexagons_are_drawn_where_the_pointer_finds_them_and_alike_on_the_gpu() {
         }
         assert!(zoom < 20.0 || sure > 160 * 120 / 2);
     }
+}
+
+#[test]
+fn states_are_drawn_alike_by_every_engine_at_every_zoom() {
+    let gpu = gpu();
+    for rule in ["JvN29", "WireWorld", "23/23/256"] {
+        let rule: crate::Rule = rule.parse().unwrap();
+        let region = Size::new(300, 200).centred();
+        let cells = in_states(&soup(region, 1), rule, 2);
+        let board = Board::new(crate::World { rule, ..Default::default() }, cells).unwrap();
+        let look = Look { trails: 3, ..Look::default() }.under(rule);
+        for side in [3, 6, 50, 130, 900, 5000, 60_000] {
+            let view = View::fitted(Size::new(side, side).centred(), UVec2::new(100, 100));
+            let shot = BoardShot { look, ..BoardShot::new(view, board.world.space) };
+            assert_gpu_draws_as_cpu(&gpu, Rgba8Unorm, &board, &shot);
+            assert!(
+                filmed(&HASHLIFE, &board, &shot, 1) == filmed(&Backend::cpu(), &board, &shot, 1),
+                "{rule} at {side}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cell_has_its_states_colour_and_when_it_is_large_its_icon() {
+    // An ordinary arrow that points east.
+    let board = Board::from_rle("x = 1, y = 1, rule = JvN29\nI!").unwrap();
+    let picture = |pixels: u32| {
+        let view = View::fitted(board.frame(), UVec2::splat(pixels));
+        let look = Look::default().under(board.world.rule);
+        filmed(
+            &Backend::cpu(),
+            &board,
+            &BoardShot { look, ..BoardShot::new(view, board.world.space) },
+            0,
+        )
+    };
+    let blue = [0x60, 0x70, 0xff];
+    assert!(picture(4).pixels().all(|pixel| pixel.0 == blue));
+    assert_eq!(
+        [(1, 15), (1, 8), (17, 8), (28, 8)].map(|at| picture(31)[at].0),
+        [blue, [0; 3], blue, [0; 3]]
+    );
 }

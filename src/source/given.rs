@@ -10,7 +10,7 @@ use crate::fault::{Fault, Result};
 use crate::format::rle3::VolumeDocument;
 use crate::format::{Document, Notes, shown_name};
 use crate::model::{
-    Board, Colour, Encoding, Extent, History, Move, Pattern, Point3, Size, Space, Volume, World,
+    Board, Encoding, Extent, History, Move, Pattern, Point3, Size, Space, Volume, World,
 };
 use crate::words;
 
@@ -20,6 +20,8 @@ pub struct Given {
     /// From the [`Setup`](super::Setup) that the cells came from, if any.
     pub run_length: u64,
     pub dive: DiveTarget,
+    /// Why the cells of an array are not colours, if they are not.
+    colours_refused: Option<Fault>,
 }
 
 /// The cells, and the moves that are still to be made.
@@ -31,7 +33,7 @@ enum Cells {
 
 impl From<Cells> for Given {
     fn from(cells: Cells) -> Self {
-        Self { cells, run_length: 0, dive: DiveTarget::Anywhere }
+        Self { cells, run_length: 0, dive: DiveTarget::Anywhere, colours_refused: None }
     }
 }
 
@@ -83,10 +85,11 @@ impl Given {
                 "an array of {shape} cells has {wanted} bytes, but this has {given}"
             )));
         }
-        encoding.check(size, bytes)?;
+        let colours_refused = encoding.check(size, bytes).err();
         let read = |rows: &[u8]| Pattern::from_array(encoding, size[0] as usize, rows);
         let two_state = encoding == Encoding::Alive;
         if let &[width, height, depth] = size {
+            colours_refused.map_or(Ok(()), Err)?;
             let length = bytes.len() / depth as usize;
             let layer = |z: u32| read(&bytes[z as usize * length..][..length]);
             let document = VolumeDocument {
@@ -102,7 +105,7 @@ impl Given {
             world: World { space: Space::sized(size[0], size[1], "absorb")?, ..World::default() },
             ..Document::default()
         };
-        Ok(Cells::Flat(document.into(), Vec::new()).into())
+        Ok(Self { colours_refused, ..Cells::Flat(document.into(), Vec::new()).into() })
     }
 }
 
@@ -124,10 +127,13 @@ impl Request {
         let name = shown_name(&self.source);
         match &given.cells {
             Cells::Flat(document, moves) => {
+                if self.overrides.rule.unwrap_or_default().layout().has_colours() {
+                    given.colours_refused.clone().map_or(Ok(()), Err)?;
+                }
                 let colour = self.live_colour();
                 let mut document = document.clone();
                 if document.two_state {
-                    document.cells = document.cells.recoloured(Colour::WHITE, colour);
+                    document.cells = document.cells.painted(colour);
                 }
                 let mut moves = moves.clone();
                 let is_plain =

@@ -45,7 +45,7 @@ impl Layer {
         let in_file = |cause: Fault| cause.at(shown_name(&self.file));
         let cells = document.placed(space).map_err(in_file)?;
         space.check_fits(&cells).map_err(in_file)?;
-        Ok(cells.recoloured(Colour::WHITE, self.colour))
+        Ok(cells.painted(self.colour))
     }
 
     pub(super) fn add_to(&self, setup: &mut Setup<Volume>, trusted: bool) -> Result<()> {

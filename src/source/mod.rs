@@ -29,7 +29,7 @@ use crate::format::{
 };
 use crate::host::at_once;
 use crate::message::Message;
-use crate::model::{Board, Colour, Move, Pattern, Size, Symmetry, World};
+use crate::model::{Board, Colour, Layout, Move, Pattern, Size, State, Symmetry, World};
 
 const LONGEST_SCENARIO: usize = 1 << 24;
 
@@ -100,8 +100,9 @@ impl Request {
     }
 
     /// The colour for live cells that have none of their own.
-    fn live_colour(&self) -> Colour {
-        self.colour.unwrap_or(self.overrides.rule.unwrap_or_default().layout().plain_cell())
+    fn live_colour(&self) -> State {
+        self.colour
+            .map_or(self.overrides.rule.unwrap_or_default().layout().plain_cell(), State::from)
     }
 
     async fn open_source(&self, backends: &[Backend]) -> Result<Opened> {
@@ -245,8 +246,11 @@ impl Request {
         };
         let file = path.file_name().filter(|_| !format::is_code(&name));
         let title = shown_name(file.map_or(path, Path::new));
-        let reading =
-            Reading { colour: self.colour, rule: self.overrides.rule, folder: self.folder() };
+        let reading = Reading {
+            colour: self.colour.map(State::from),
+            rule: self.overrides.rule,
+            folder: self.folder(),
+        };
         let document = match format::open(input)? {
             Contents::Picture(picture) => {
                 return self.open_picture(&picture, &name, &title, backends).await;
@@ -278,7 +282,10 @@ impl Request {
 
     fn open_document(&self, mut document: Document, name: &str, title: &str) -> Result<Opened> {
         if self.volume.size.is_some() {
-            document.drop_annotations(name, self.colour.unwrap_or(Colour::WHITE))?;
+            document.drop_annotations(name, self.colour.unwrap_or(Colour::WHITE).into())?;
+            Layout::default()
+                .check(State(document.highest_state))
+                .map_err(|cause| cause.at("in a volume"))?;
             let setup = self.volume_of(&document.laid_out(name)?.into(), title)?;
             return Ok(Opened::Volume(setup.into()));
         }

@@ -11,7 +11,7 @@ use super::figures::Figure;
 use crate::engine::{Backend, Run};
 use crate::fault::{Cause, Fault, Result};
 use crate::format::read_str;
-use crate::model::{Board, Colour, Move, Pattern, Point, Rect, Size};
+use crate::model::{Board, Colour, Move, Pattern, Point, Rect, Size, State};
 use crate::{Error, host, words};
 
 /// The most binary digits in a fractal's generation, and about how many it has by default.
@@ -154,7 +154,7 @@ impl Recipe {
         let apart = (self.shift.value * self.unit()) as i64;
         let mut cells = Pattern::default();
         for (Point { x, y }, colour) in self.arrangement.0.1.cells() {
-            let seed = self.figure.0.1.recoloured(Colour::WHITE, colour);
+            let seed = self.figure.0.1.painted(colour);
             cells.superpose(&seed.shifted(Point::new(x * apart, y * apart)));
         }
         cells
@@ -201,9 +201,9 @@ impl Recipe {
                 let due = run.generation() + self.shift.value * self.unit();
                 run_to(&mut run, due).await?;
                 for &cell in &seed {
-                    let colour = run.get(cell).await? | plane;
-                    run.set(cell, colour).await?;
-                    moves.push(Move { generation: run.generation(), cell, colour });
+                    let state = State(run.get(cell).await?.0 | plane.state());
+                    run.set(cell, state).await?;
+                    moves.push(Move { generation: run.generation(), cell, state });
                 }
             }
             run_to(&mut run, if is_small { 0 } else { self.generation() }).await.map(|()| moves)

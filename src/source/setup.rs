@@ -167,7 +167,7 @@ impl<L: Runnable> Setup<L> {
 
     pub(super) fn add_move(&mut self, wanted: Move<L::Cell>) -> Result<()> {
         L::locate(self.board.world(), wanted.cell)?;
-        L::check_colour(self.board.world(), wanted.colour)?;
+        L::check_state(self.board.world(), wanted.state)?;
         let now = self.board.generation();
         if wanted.generation < now {
             return Err(Fault::input(format!("the source is already at generation {now}")));
@@ -198,7 +198,7 @@ impl Setup {
         let mut board = self.board.laid_out()?.into_owned();
         let (due, later): (Vec<Move>, _) =
             self.moves.iter().partition(|planned| planned.generation == board.generation);
-        due.into_iter().for_each(|made| board.pattern.set(made.cell, made.colour));
+        due.into_iter().for_each(|made| board.pattern.set(made.cell, made.state));
         Ok((board, later))
     }
 }

@@ -5,8 +5,8 @@ use crate::engine::Backend;
 use crate::fault::Result;
 use crate::host;
 use crate::model::{
-    Block, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, Symmetry, World,
-    scrambled,
+    Block, Colour, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, State,
+    Symmetry, World, scrambled,
 };
 
 /// Density is rounded to this many binary digits.
@@ -80,7 +80,11 @@ impl Soup {
         symmetry.check(size)?;
         Pattern::check_fill(size, "soup")?;
         let planes = self.fill(Rect::new(Point::ORIGIN, symmetry.part_of(size))).await?;
-        let cells = planes.only(rule.layout().plain_cell());
+        let cells = if rule.layout().has_colours() {
+            planes
+        } else {
+            planes.recoloured(Colour::RED, State(1))
+        };
         Ok(symmetry.completed(cells, size).shifted(region.corner()))
     }
 
@@ -97,7 +101,7 @@ impl Soup {
         let corner = Point::new(64 * column as i64, 64 * row as i64);
         let mut block = Box::new(Block::EMPTY);
         let stream = scrambled(scrambled(scrambled(self.seed) ^ column) ^ row);
-        for (index, word) in (0..).zip(block.0.as_flattened_mut()) {
+        for (index, word) in (0..).zip(block.planes_mut().flatten()) {
             *word = self.word(stream.wrapping_add(GOLDEN_RATIO.wrapping_mul(index * 64)));
         }
         let inside =

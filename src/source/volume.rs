@@ -125,8 +125,7 @@ impl Setup<Volume> {
                 };
                 Fault::input(format!("{sizes}its cell at {cause}")).advise("; use a larger [size]")
             })?;
-            let layer = colour
-                .map_or_else(|| layer.clone(), |colour| layer.recoloured(Colour::WHITE, colour));
+            let layer = colour.map_or_else(|| layer.clone(), |colour| layer.painted(colour));
             placed[first.z as usize] =
                 layer.shifted(Point::new(first.x.into(), first.y.into()) - life.corner());
         }

@@ -6,7 +6,7 @@ use super::timing::{Times, timed};
 use crate::engine::{Backend, Run, Runnable, generation_after};
 use crate::fault::Result;
 use crate::host::Instant;
-use crate::model::{Board, Colour, Pattern, Point};
+use crate::model::{Board, Pattern, Point, State};
 
 /// Boards are compared this many tiles at a time, so neither is ever copied whole.
 const BATCH: usize = 64;
@@ -17,7 +17,7 @@ pub struct Mismatch {
     pub generation: u64,
     /// The cell's position in a [`Pattern`], where a volume's layers lie one below another.
     pub cell: Point,
-    pub states: [Colour; 2],
+    pub states: [State; 2],
     /// The latest generation at which the engines were seen to agree. It is the one just before,
     /// unless the fault shows only when many generations are stepped at once.
     pub last_equal: Option<u64>,
@@ -94,7 +94,7 @@ fn pair_progress(stretch: Range<u64>, side: u64, reached: u64) -> u64 {
 }
 
 /// A cell, and its state on each engine.
-type Disputed = (Point, [Colour; 2]);
+type Disputed = (Point, [State; 2]);
 
 struct Pair<L: Runnable> {
     sides: [Run<L>; 2],
@@ -174,7 +174,7 @@ pub async fn differences<L: Runnable>(
         let [one, other] = [first.cells(batch).await?, second.cells(batch).await?];
         let differences = one.differences(&other);
         let first_cell = differences.first_cell();
-        earliest.extend(first_cell.map(|cell| (cell, [one.get(cell), other.get(cell)])));
+        earliest.extend(first_cell.map(|cell| (cell, [one.state(cell), other.state(cell)])));
         all.absorb(differences);
     }
     Ok((all, earliest.into_iter().min_by_key(|(cell, _)| cell.reading_order())))
@@ -188,7 +188,7 @@ pub async fn fingerprint<L: Runnable>(run: &mut Run<L>) -> Result<u128> {
     let mut sum: u128 = 0;
     for batch in run.live_tiles().await?.chunks(BATCH) {
         for (corner, block) in run.cells(batch).await?.blocks() {
-            for (plane, rows) in (0..).zip(&block.0) {
+            for (plane, rows) in (0..).zip(block.planes()) {
                 for (y, &row) in (corner.y..).zip(rows).filter(|(_, row)| **row != 0) {
                     let line = scrambled(scrambled(y as u64) ^ plane);
                     let cells = u128::from(row) << corner.x.rem_euclid(64);

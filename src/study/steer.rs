@@ -130,7 +130,7 @@ impl Futures {
         let colours = [0, self.plain.state(), 1, 2, 3, 4, 5, 6].map(Colour::from_state);
         let moves = colours.into_iter().flat_map(|colour| {
             self.cells.iter().map(move |&Future { cell, populations, .. }| {
-                let made = Move { generation: self.generation, cell, colour };
+                let made = Move { generation: self.generation, cell, state: colour.into() };
                 (Some(made), populations[usize::from(colour.state())])
             })
         });
@@ -191,7 +191,7 @@ impl Trial<'_> {
             for (state, population) in (0..).zip(&mut populations) {
                 let flipped = (Colour::from_state(state) ^ now).words(u64::MAX);
                 for y in 0..64 {
-                    let plane = |p: usize| before.0[p][y] ^ changed.0[p][y] & flipped[p];
+                    let plane = |p: usize| before.plane(p)[y] ^ changed.plane(p)[y] & flipped[p];
                     *population += u128::from((plane(0) | plane(1) | plane(2)).count_ones());
                     *population -= u128::from(before.alive(y).count_ones());
                 }
@@ -323,14 +323,14 @@ mod tests {
             let mut pattern = soup(Size::new(3, 3).centred(), seed);
             pattern.crop(space.extent());
             let board = Board::of(World { rule, law, space }, pattern).unwrap();
-            let script = Move { generation: 1, cell: later, colour: Colour::CYAN };
+            let script = Move { generation: 1, cell: later, state: Colour::CYAN.into() };
             let script: Vec<Move> = space.contains(later).then_some(script).into_iter().collect();
             let with = |made: Option<Move>| {
                 replayed(&board, &[script.clone(), made.into_iter().collect()].concat(), generations)
             };
             let everywhere = Size::new(21, 21).centred().intersection(space.extent()).unwrap();
             let outcomes: BTreeSet<u128> = (everywhere.points())
-                .flat_map(|cell| (0..8).map(move |state| Move { generation: 0, cell, colour: Colour::from_state(state) }))
+                .flat_map(|cell| (0..8).map(move |state| Move { generation: 0, cell, state: crate::State(state) }))
                 .map(|made| with(Some(made)))
                 .collect();
 
@@ -353,7 +353,9 @@ mod tests {
             let board = Board::of(World { law, ..World::default() }, pattern).unwrap();
             let futures = Futures::of(&board, &[], 4, |_, _| Ok(())).wait().unwrap();
             for Future { cell, populations, .. } in futures.cells {
-                let with = |colour| replayed(&board, &[Move { generation: 0, cell, colour }], 4);
+                let with = |colour: Colour| {
+                    replayed(&board, &[Move { generation: 0, cell, state: colour.into() }], 4)
+                };
                 let wanted = [Colour::EMPTY, Colour::YELLOW].map(with);
                 assert_eq!([populations[0], populations[3]], wanted, "{cell}");
             }

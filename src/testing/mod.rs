@@ -209,7 +209,7 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 /// Two-state rules on the 3×3 that do more than count all eight neighbours, or four.
-pub const OTHER_PLANE_RULES: [&str; 9] = [
+pub const OTHER_PLANE_RULES: [&str; 10] = [
     "B2-a/S12",
     "tlife",
     "Snowflakes",
@@ -219,6 +219,7 @@ pub const OTHER_PLANE_RULES: [&str; 9] = [
     "B0123478/S34678",
     "B02a/S3-k",
     "B01/S2H",
+    "W110",
 ];
 
 pub const LARGER_RULES: [&str; 4] = [
@@ -228,7 +229,24 @@ pub const LARGER_RULES: [&str; 4] = [
     "R16,C0,M1,S60..220,B100..130,NM",
 ];
 
-pub const STATE_RULES: [&str; 10] = [
+/// Rules of Larger than Life that are compiled to convolutions. Between them they use every choice of steps.
+pub const WIDE_RULES: [&str; 13] = [
+    "R4,C3,M1,S20..38,B22..30,NM",
+    "R5,C255,M1,S8..28,B14..26,NN",
+    "R4,C12,S12-30,B14-24,NC",
+    "R8,C2,S15-60,B20-50,NH",
+    "R9,C2,S12-22,B10-14,N*",
+    "R6,C2,S14-33,B15-25,NB",
+    "R6,C2,S90-900,B200-500,NG",
+    "R5,C2,S30-70,B35-60,NL",
+    "R2,C2,S5-12,B0-3",
+    "R2,C0,M1,S7..25,B0..13,NM",
+    "R2,C2,S2-3,B3,N@891891",
+    "R1,C4,S4-14,B5-9,NW1234093a3,012aL",
+    "R1,C20,S4-14,B5-9,NW123451323,0120123456789abcdef1",
+];
+
+pub const STATE_RULES: [&str; 19] = [
     "/2/3",
     "345/2/4",
     "23/3/8",
@@ -239,6 +257,15 @@ pub const STATE_RULES: [&str; 10] = [
     "B36/S125History",
     "B2/S013VHistory",
     "B2/S34HHistory",
+    "345/2/9",
+    "B2-a/S12/C16",
+    "23/23/256",
+    "LifeSuper",
+    "B2/S34HSuper",
+    "QuadLife",
+    "JvN29",
+    "Nobili32",
+    "Hutton32",
 ];
 
 fn one_of(rules: &'static [&str]) -> impl Strategy<Value = Rule> {
@@ -261,21 +288,26 @@ pub fn larger_rules() -> impl Strategy<Value = Rule> {
 }
 
 /// A table of so many random transitions. A long one is too intricate for gates, and is walked.
-pub fn random_table(states: u8, neighbourhood: &str, transitions: u64, seed: u64) -> Rule {
+pub fn random_table(states: u16, neighbourhood: &str, transitions: u64, seed: u64) -> Rule {
     let cells = match neighbourhood {
         "Moore" => 9,
         "hexagonal" => 7,
         _ => 5,
     };
+    let symmetries =
+        if transitions > 8 { "none" } else { ["none", "rotate2", "permute"][(seed % 3) as usize] };
     let all: Vec<String> = (0..states).map(|state| state.to_string()).collect();
     let mut text = format!(
-        "@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:none\n"
+        "@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetries}\n"
     );
     (0..cells).for_each(|cell| text += &format!("var v{cell}={{{}}}\n", all.join(",")));
     text += &format!("{}0\n", "0,".repeat(cells as usize));
     for line in 0..transitions {
         let random = |cell: u64| crate::model::scrambled(seed ^ line << 8 ^ cell << 32) >> 8;
-        let state = |cell: u64| (random(cell) % u64::from(states)).to_string();
+        // Half of the states that are named are 1, as are half of the live cells of `boards`.
+        let state = |cell: u64| {
+            (random(cell) % u64::from(states)).pow((random(cell + 32) % 2) as u32).to_string()
+        };
         let input = |cell: u64| {
             if random(cell + 16) % cells < 3 { state(cell) } else { format!("v{cell}") }
         };
@@ -286,7 +318,7 @@ pub fn random_table(states: u8, neighbourhood: &str, transitions: u64, seed: u64
 
 pub fn table_rules() -> impl Strategy<Value = Rule> {
     let neighbourhoods = prop::sample::select(vec!["vonNeumann", "hexagonal", "Moore"]);
-    (3..=8_u8, neighbourhoods, 3..14_u64, any::<u64>()).prop_map(
+    (prop_oneof![3..=8_u16, 9..=40_u16], neighbourhoods, 3..14_u64, any::<u64>()).prop_map(
         |(states, neighbourhood, transitions, seed)| {
             random_table(states, neighbourhood, transitions, seed)
         },
@@ -359,6 +391,18 @@ pub fn patches(space: Space, seed: u64) -> Pattern {
     pattern
 }
 
+/// Under a rule of several states, puts half of the live cells in state 1, and the rest in any.
+pub fn in_states(cells: &Pattern, rule: Rule, seed: u64) -> Pattern {
+    let state = |Point { x, y }: Point| {
+        let random = crate::model::scrambled(seed ^ (x as u64) << 32 ^ y as u64 & 0xffff_ffff);
+        crate::State(1 + (random % 2 * (random >> 8) % u64::from(rule.states() - 1)) as u8)
+    };
+    match rule.layout().has_colours() {
+        true => cells.clone(),
+        false => cells.cells().map(|(cell, _)| (cell, state(cell))).collect(),
+    }
+}
+
 pub fn boards(
     rules: impl Strategy<Value = Rule>,
     laws: impl Strategy<Value = ColourLaw>,
@@ -368,14 +412,7 @@ pub fn boards(
         "not offered",
         |(rule, law, space, seed)| {
             let world = World { rule, law, space }.checked().ok()?;
-            let cells = patches(space, seed).mapped(|_, words| {
-                let kept = rule
-                    .layout()
-                    .live_cells()
-                    .iter()
-                    .fold(0, |kept, colour| kept | colour.found_in(words));
-                words.map(|word| word & kept)
-            });
+            let cells = in_states(&patches(space, seed), rule, seed);
             Some(Board::new(world, cells).unwrap())
         },
     )

@@ -10,7 +10,7 @@ use crate::engine::{Backend, EngineKind};
 use crate::export::Export;
 use crate::fault::{Fault, Result};
 use crate::host::Instant;
-use crate::model::{Census, Colour, Point, Population};
+use crate::model::{Census, Point, Population, State};
 use crate::ops::Resumable;
 use crate::source::Setup;
 
@@ -133,7 +133,7 @@ pub struct Status {
     pub engine: String,
     pub engine_kind: EngineKind,
     pub verdict: Option<Verdict>,
-    pub pointed: Option<(Point, Colour)>,
+    pub pointed: Option<(Point, State)>,
     pub can_undo: bool,
     pub can_redo: bool,
     pub unsaved: bool,

@@ -17,7 +17,7 @@ use super::state::{Action, BoardScene, Launcher, Scene, Viewer, Workspace};
 use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, Densities, View};
+use crate::model::{Colour, Densities, Look, View, padded_planes};
 use crate::render::{self, BoardShot};
 use crate::source::Setup;
 use crate::viewer::wording::worded;
@@ -78,12 +78,13 @@ pub fn still(setup: &Setup, backend: &Backend) -> Result<String> {
     let space = run.world().space;
     let frame = space.frame(run.census().wait()?.bounds);
     let level = frame.width.max(frame.height).div_ceil(MOST_PIXELS).next_power_of_two().ilog2();
-    let shot = BoardShot::new(View::shrunk(frame, level), space).sharp();
+    let look = Look::default().under(run.world().rule);
+    let shot = BoardShot { look, ..BoardShot::new(View::shrunk(frame, level), space) }.sharp();
     let picture = render::draw_picture(&mut run, &shot).wait()?;
     let symbol = |&Rgb(levels): &Rgb<u8>| {
         let strong = levels.into_iter().max().unwrap_or_default() / 2;
         let planes = levels.map(|level| u64::from(level > strong));
-        Colour::in_words(planes, 0).symbol()
+        Colour::in_words(padded_planes(&planes), 0).symbol()
     };
     Ok(picture.rows().map(|row| row.map(symbol).collect::<String>() + "\n").collect())
 }

@@ -250,7 +250,7 @@ fn a_typed_option_does_what_its_text_does() {
         .density(0.3)
         .symmetry(Symmetry::Fourfold)
         .layer(Layer::new(Colour::BLUE, "glider", Some(Point::new(1, 2))))
-        .add_move(Move { generation: 0, cell: Point::new(3, 4), colour: Colour::CYAN });
+        .add_move(Move { generation: 0, cell: Point::new(3, 4), state: Colour::CYAN.into() });
     let output =
         Output::default().scale(3).margin(10.0).glow(0.5).palette("ember".parse().unwrap());
     let sandbox = Sandbox::new();

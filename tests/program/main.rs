@@ -7,6 +7,7 @@ mod compare;
 mod driver;
 mod errors;
 #[cfg(unix)]
+mod families;
 mod faults;
 mod files;
 mod films;

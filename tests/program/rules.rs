@@ -90,13 +90,13 @@ fn a_history_file_keeps_its_annotations_when_it_is_saved_over_itself() {
 }
 
 #[test]
-fn a_super_file_is_not_saved_over_itself() {
+fn a_file_whose_annotations_cannot_be_kept_is_not_saved_over_itself() {
     let sandbox = Sandbox::new();
-    let text = "x = 3, y = 1, rule = LifeSuper\nMOQ!\n";
+    let text = "x = 3, y = 1, rule = LifeHistory\nMOQ!\n";
     sandbox.write("super.rle", text);
     for command in [
         "run super.rle -g 1 -o ./super.rle",
-        "run super.rle --rule LifeSuper -o super.rle",
+        "run super.rle --rule LifeHistory -o super.rle",
         "predecessor super.rle -o super.rle",
     ] {
         sandbox.refuse(command, 2, "would lose them");

@@ -9,7 +9,6 @@ use super::sides::Sides;
 use super::sums;
 use super::window::{self, MOST_LANES, Window};
 use super::words::Words;
-use crate::engine::circuit::ALIVE;
 use crate::engine::program::Code;
 use crate::engine::tiles::Job;
 
@@ -44,11 +43,21 @@ impl Band<'_> {
         };
         let needed = |generations_left: i32| window::rows(within(generations_left));
 
-        for (plane, window) in from.iter_mut().enumerate().take(ALIVE) {
+        for (plane, window) in from.iter_mut().enumerate().take(output.len()) {
             window.load(self.job, self.around.map(|tile| &tile[plane]), within(depth));
         }
-        Window::unite(from, 0..Window::WORDS);
-        let Some(live) = from[from.len() - 1].live_rows(needed(depth)) else {
+        if kernel.has_union {
+            Window::unite(from, 0..Window::WORDS);
+        }
+        let mut live: Option<Range<usize>> = None;
+        for window in &from[if kernel.has_union { output.len() } else { 0 }..] {
+            if let Some(rows) = window.live_rows(needed(depth)) {
+                live = Some(live.map_or(rows.clone(), |live| {
+                    live.start.min(rows.start)..live.end.max(rows.end)
+                }));
+            }
+        }
+        let Some(live) = live else {
             output.iter_mut().for_each(|words| from[0].store(self.job, own.clone(), 0..0, words));
             return;
         };

@@ -7,20 +7,27 @@ use rayon::prelude::*;
 
 use super::words::{NO_WORDS, TILE_ROWS, TILE_WORDS, Words};
 use crate::engine::tiles::{Slot, TileMap};
-use crate::model::{BinGrid, Census, Densities, Density, Grain, Point, Population, Rect};
+use crate::model::{
+    BinGrid, BitPlanes, Census, Densities, Density, Grain, Layout, Point, Population, Rect,
+    count_bin,
+};
 
-/// A tile's red, green and blue. Planes that are known to be equal point to the same words.
-pub type Planes<'a> = [Option<&'a Words>; 3];
+/// A tile's bit-planes. Planes that are known to be equal point to the same words.
+pub type Planes<'a> = BitPlanes<Option<&'a Words>>;
 
 /// The bounds are relative to the tile's corner.
 pub fn census(level: Level, planes: Planes<'_>) -> Census {
     let Some(&first) = planes.iter().flatten().next() else { return Census::default() };
     let (counts, bounds) = if planes.iter().flatten().all(|&words| std::ptr::eq(words, first)) {
         let (_, any, bounds) = dispatch!(level, simd => survey(simd, [first]));
-        let [red, green, blue] = planes.map(|plane| plane.map_or(0, |_| any));
+        let [red, green, blue, ..] = planes.map(|plane| plane.map_or(0, |_| any));
+        ([red, green, blue, any], bounds)
+    } else if planes[3..].iter().any(Option::is_some) {
+        let planes = planes.map(|plane| plane.unwrap_or(&NO_WORDS[0]));
+        let ([red, green, blue, ..], any, bounds) = dispatch!(level, simd => survey(simd, planes));
         ([red, green, blue, any], bounds)
     } else {
-        let planes = planes.map(|plane| plane.unwrap_or(&NO_WORDS[0]));
+        let planes = [0, 1, 2].map(|plane| planes[plane].unwrap_or(&NO_WORDS[0]));
         let ([red, green, blue], any, bounds) = dispatch!(level, simd => survey(simd, planes));
         ([red, green, blue, any], bounds)
     };
@@ -76,6 +83,7 @@ fn bounds(columns: &[u32], rows: &[u32]) -> Option<Rect> {
 /// The loops are plain, and are dispatched only so that they are compiled with vectors and POPCNT.
 pub fn densities<'a>(
     level: Level,
+    layout: Layout,
     map: &TileMap,
     grid: BinGrid,
     tile: impl Fn(Slot) -> Planes<'a> + Sync,
@@ -83,13 +91,20 @@ pub fn densities<'a>(
     let mut bins: Vec<Density> = vec![[0; 4]; grid.size.element_product() as usize];
     bins.par_chunks_mut(grid.size.x as usize).enumerate().with_min_len(16).for_each(|(y, row)| {
         dispatch!(level, _ => {
-            let mut planes = [None; 3];
+            let mut planes = Planes::default();
             for (x, density) in (0..).zip(row) {
                 let cell = map.offset + (UVec2::new(x, y as u32) << grid.level);
                 if x == 0 || cell.x.is_multiple_of(TILE_ROWS as u32) {
                     planes = tile(map.slot_under(cell));
                 }
-                for (share, words) in density.iter_mut().zip(planes) {
+                if !layout.has_colours() {
+                    if planes[0].is_some() {
+                        let words = words_of_bin(planes, cell % TILE_ROWS as u32, grid.level);
+                        *density = grid.density_in(layout, count_bin(layout, words));
+                    }
+                    continue;
+                }
+                for (share, words) in density[..3].iter_mut().zip(planes) {
                     if let Some(words) = words {
                         *share = bin_share(words, cell % TILE_ROWS as u32, grid.level);
                     }
@@ -98,6 +113,23 @@ pub fn densities<'a>(
         });
     });
     Densities { grid, grain: Grain::Plain, bins }
+}
+
+/// The words of a bin in all bit-planes, without the cells outside it.
+#[inline(always)]
+fn words_of_bin(
+    planes: Planes<'_>,
+    corner: UVec2,
+    level: u32,
+) -> impl Iterator<Item = BitPlanes<u64>> {
+    let side = 1_usize << level;
+    let [x, y] = corner.to_array().map(|at| at as usize);
+    let columns = u32::MAX >> (32 - side.min(32)) << (x % 32);
+    let places = (x / 32..(x + side).div_ceil(32))
+        .flat_map(move |word| (y..y + side).map(move |row| (word, row)));
+    places.map(move |(word, row)| {
+        planes.map(|words| words.map_or(0, |words| (words.0[word][row] & columns).into()))
+    })
 }
 
 #[inline(always)]

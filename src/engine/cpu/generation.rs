@@ -36,6 +36,8 @@ pub struct Kernel<'a> {
     pub generation: u64,
     /// How many times as much work a generation is as one of Conway's rule.
     pub weight: u64,
+    /// Whether a window of the cells that are alive in any plane follows the planes' own, as under majority.
+    pub has_union: bool,
 }
 
 impl Kernel<'_> {
@@ -64,7 +66,9 @@ impl Kernel<'_> {
                 let mut buffers = Interleaved { from, to, rows };
                 dispatch!(self.level, simd => program.step(simd, &mut buffers, self.is_odd()))
             }
-            Code::Sums(_) => unreachable!("sums need windows in plain order"),
+            Code::Sums(_) | Code::Convolution(_) => {
+                unreachable!("sums need windows in plain order")
+            }
         }
     }
 
@@ -94,7 +98,9 @@ impl Kernel<'_> {
                     std::mem::swap(&mut buffers.from, &mut buffers.to);
                 }
             }
-            Code::Sums(_) => unreachable!("a wide neighbourhood does not fit a tape"),
+            Code::Sums(_) | Code::Convolution(_) => {
+                unreachable!("a wide neighbourhood does not fit a tape")
+            }
         }
     }
 }

@@ -4,6 +4,7 @@
 
 mod band;
 mod buffers;
+mod convolution;
 mod count;
 mod generation;
 mod pass;
@@ -28,14 +29,14 @@ pub use self::soup_grid::SoupGrid;
 use super::Coverage;
 use super::program::Code;
 use super::tiles::{
-    Directory, EqualPlanes, Glue, Job, MARGIN, Passes, Report, Slot, Stepper, Tile, TileEngine,
-    deepest_pass,
+    Directory, EqualPlanes, Glue, Job, MARGIN, Panel, Passes, Report, Slot, Stepper, Tile,
+    TileEngine, deepest_pass, panel_level,
 };
 use crate::fault::Result;
 use crate::host;
-use crate::model::{BinGrid, Block, Board, ColourLaw, Plane, Rect, Space, World};
+use crate::model::{BinGrid, Block, Board, ColourLaw, Layout, Plane, Rect, World};
 
-/// Two generations of this many tiles take 6 GiB.
+/// Two generations of this many tiles in colour take 6 GiB.
 const MOST_TILES: u32 = 1 << 17;
 
 /// The [`Effort`] that one core makes in a few milliseconds.
@@ -86,8 +87,8 @@ impl Vectors {
 }
 
 /// Both generations may take a third of the memory, since boards are copied, and replaced by others.
-pub fn most_tiles() -> u32 {
-    (host::memory() / 3 / (2 * size_of::<Tile>() as u64)).min(MOST_TILES.into()) as u32
+pub fn most_tiles(layout: Layout) -> u32 {
+    (host::memory() / 3 / (2 * Tile::bytes(layout) as u64)).min(MOST_TILES.into()) as u32
 }
 
 pub type CpuEngine = TileEngine<CpuStepper>;
@@ -114,13 +115,13 @@ impl CpuEngine {
         let two_copies = 2 * board.pattern.blocks().len() * size_of::<Block>();
         host::check_memory(two_copies as u128, "the board")?;
         let stepper = |equal: EqualPlanes| CpuStepper::new(vectors.level, board.world, 0, equal);
-        Self::load(Self::directory(board.world.space), stepper, board).await
+        Self::load(Self::directory(board.world), stepper, board).await
     }
 
     /// An empty directory with the engine's capacity.
-    pub fn directory(space: Space) -> Directory {
+    pub fn directory(world: World) -> Directory {
         let name = if host::IS_PAGE { "this browser tab" } else { "the cpu engine" };
-        Directory::new(space, most_tiles(), name.into(), 0)
+        Directory::new(world.space, most_tiles(world.layout()), name.into(), 0)
     }
 }
 
@@ -128,9 +129,11 @@ impl CpuStepper {
     fn new(level: Level, world: World, slots: Slot, equal_planes: EqualPlanes) -> Self {
         let mut groups: Vec<PlaneGroup> = match equal_planes.law() {
             ColourLaw::Superposition => {
-                equal_planes.sources().map(|plane| PlaneGroup::new(vec![plane])).collect()
+                equal_planes.sources().map(|plane| PlaneGroup::new(vec![plane as usize])).collect()
             }
-            ColourLaw::Majority => vec![PlaneGroup::new(Plane::ALL.into())],
+            ColourLaw::Majority => {
+                vec![PlaneGroup::new((0..world.layout().bit_planes()).collect())]
+            }
         };
         groups.iter_mut().for_each(|group| group.reserve(slots as usize));
         let logic = world.rule.logic(equal_planes.law());
@@ -149,18 +152,20 @@ impl CpuStepper {
     }
 
     fn planes(&self, slot: Slot) -> Planes<'_> {
-        let mut stepped = [None; 3];
+        let mut stepped = Planes::default();
         for group in &self.groups {
             for (&plane, words) in group.planes.iter().zip(group.cells(slot).unwrap_or_default()) {
-                stepped[plane as usize] = Some(words);
+                stepped[plane] = Some(words);
             }
         }
-        Plane::ALL.map(|plane| stepped[self.equal_planes.source(plane)? as usize])
+        let colours = Plane::ALL.map(|plane| stepped[self.equal_planes.source(plane)? as usize]);
+        stepped[..3].copy_from_slice(&colours);
+        stepped
     }
 
     fn tile(&self, slot: Slot) -> Tile {
         let mut tile = Tile::EMPTY;
-        for (plane, words) in Plane::ALL.into_iter().zip(self.planes(slot)) {
+        for (plane, words) in self.planes(slot).into_iter().enumerate() {
             words.inspect(|words| words.add_to(&mut tile, plane));
         }
         tile
@@ -226,7 +231,9 @@ impl Stepper for CpuStepper {
 
     async fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
         let each = self.job_effort.max(TILE_EFFORT / 16) * u64::from(depth + 2) * self.weight;
-        Ok((SLICE / each).max(1) as usize * rayon::current_num_threads())
+        let in_a_panel =
+            if let Code::Convolution(rule) = &self.code { 1 << (2 * panel_level(rule)) } else { 1 };
+        Ok((SLICE / each).max(in_a_panel) as usize * rayon::current_num_threads())
     }
 
     fn glue(&mut self, glue: &Glue) {
@@ -234,15 +241,30 @@ impl Stepper for CpuStepper {
     }
 
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
-        let Passes { jobs, depth, count, generation, .. } = *passes;
-        let kernel =
-            Kernel { level: self.level, code: &self.code, generation, weight: self.weight };
+        let Passes { directory, jobs, depth, count, generation, .. } = *passes;
+        let has_union =
+            self.world.layout().has_colours() && self.equal_planes.law() == ColourLaw::Majority;
+        let kernel = Kernel {
+            level: self.level,
+            code: &self.code,
+            generation,
+            weight: self.weight,
+            has_union,
+        };
+        let convolution = match &self.code {
+            Code::Convolution(rule) => Some((rule, Panel::all(directory, jobs, rule.margin()))),
+            _ => None,
+        };
         let travel = depth * self.world.rule.reach();
         let space = self.world.space;
         let run = |group: &mut PlaneGroup| {
             let mut effort = Effort::default();
             for pass in 1..=count {
-                group.pass(kernel.after((pass - 1) * depth), space, jobs, travel);
+                let kernel = kernel.after((pass - 1) * depth);
+                match &convolution {
+                    Some((rule, panels)) => group.convolve(kernel, rule, panels, travel),
+                    None => group.pass(kernel, space, jobs, travel),
+                }
                 effort = effort + group.effort;
                 // The caller makes the last swap if `count` is odd.
                 if pass < count || count % 2 == 0 {
@@ -275,9 +297,9 @@ impl Stepper for CpuStepper {
         };
         let reports: Self::Survey = jobs.par_iter().with_min_len(FEW_TILES).map(report).collect();
         for &(slot, report) in &reports {
-            let counts = report.census.population.planes();
+            let counts = report.census.population.drawn(self.world.layout());
             for group in &mut self.groups {
-                if group.planes.iter().all(|&plane| counts[plane as usize] == 0) {
+                if group.planes.iter().take(3).all(|&plane| counts[plane] == 0) {
                     group.free(slot);
                 }
             }
@@ -298,6 +320,12 @@ impl Stepper for CpuStepper {
 
     async fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage> {
         let tile = |slot: Slot| self.planes(slot);
-        Ok(Coverage::Host(count::densities(self.level, &directory.map(bins), bins, tile)))
+        Ok(Coverage::Host(count::densities(
+            self.level,
+            self.world.layout(),
+            &directory.map(bins),
+            bins,
+            tile,
+        )))
     }
 }

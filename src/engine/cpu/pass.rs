@@ -14,10 +14,9 @@ use super::sides::Sides;
 use super::tape;
 use super::window::Window;
 use super::words::{NO_WORDS, Words};
-use crate::engine::circuit::ALIVE;
 use crate::engine::program::Code;
 use crate::engine::tiles::Job;
-use crate::model::Space;
+use crate::model::{BIT_PLANES, Space};
 
 /// A tape is stepped once it has this many rows, while its tiles are still in the first-level cache.
 const LONG_TAPE: usize = 512;
@@ -42,7 +41,7 @@ struct Scratch {
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = {
-        let pair = || [(); 2].map(|()| vec![Window::EMPTY; ALIVE + 1]);
+        let pair = || [(); 2].map(|()| vec![Window::EMPTY; BIT_PLANES]);
         Scratch { windows: pair(), tapes: pair(), waiting: Vec::new() }.into()
     };
 }
@@ -72,8 +71,7 @@ impl PlaneGroup {
         let mut tasks: Vec<Task<'_>> = Vec::with_capacity(jobs.len());
         for job in jobs {
             if self.is_near_change(job) {
-                let output = self.older[job.slot() as usize].take();
-                tasks.push(Task { job, output, changes: Patches::NONE, affects: 0 });
+                tasks.push(self.task(job));
             }
         }
         let assumes_change = depth > tape::DEEPEST && !self.passes.is_multiple_of(PASSES_PER_DIFF);
@@ -90,8 +88,22 @@ impl PlaneGroup {
                 chunks.map(|tasks| pass.run(tasks)).reduce(Effort::default, Effort::add)
             }
         };
-        for task in &mut tasks {
-            self.older[task.job.slot() as usize] = task.output.take();
+        self.finish(tasks);
+    }
+
+    /// Takes a tile's older copy, to be written over.
+    pub fn task<'a>(&mut self, job: &'a Job) -> Task<'a> {
+        Task {
+            job,
+            output: self.older[job.slot() as usize].take(),
+            changes: Patches::NONE,
+            affects: 0,
+        }
+    }
+
+    pub fn finish(&mut self, tasks: Vec<Task<'_>>) {
+        for task in tasks {
+            self.older[task.job.slot() as usize] = task.output;
             self.next_changes.push((task.job.slot(), task.changes, task.affects));
         }
     }
@@ -118,7 +130,7 @@ impl Pass<'_> {
     /// One for each plane, and under majority another for the cells that are alive in any.
     #[inline(always)]
     fn window_count(self) -> usize {
-        self.group.planes.len().next_power_of_two()
+        self.group.planes.len() + usize::from(self.kernel.has_union)
     }
 
     #[inline(always)]
@@ -205,7 +217,9 @@ impl Pass<'_> {
         }
         let [from, to] = tapes.each_mut().map(|set| &mut set[..self.window_count()]);
         dispatch!(self.kernel.level, simd => {
-            Window::unite(from, tape::ROWS.start..end);
+            if self.kernel.has_union {
+                Window::unite(from, tape::ROWS.start..end);
+            }
             self.kernel.step_tapes(from, to, tape::ROWS.start..end, self.depth);
             let stepped = if self.depth.is_multiple_of(2) { from } else { to };
             for (index, awake, start) in waiting.iter() {

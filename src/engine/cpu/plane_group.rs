@@ -1,4 +1,4 @@
-//! Planes that are stepped together, apart from any others: one under superposition, and all three under majority or a
+//! Planes that are stepped together, apart from any others: one under superposition, and all three under majority, or every bit-plane of a
 //! rule of several states. A group has its own tiles, and sleeps wherever its own planes have settled.
 
 use std::ops::Add;
@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::patches::{Around, Patches};
 use super::words::{NO_WORDS, Words};
 use crate::engine::tiles::{Glue, Job, Slot, TILE_SIDE, Tap, Tile};
-use crate::model::Plane;
 
 /// Less [`Effort`] than this is not worth sharing among threads.
 pub const WORTH_SHARING: u64 = 1 << 12;
@@ -35,7 +34,8 @@ impl Add for Effort {
 
 #[derive(Default)]
 pub struct PlaneGroup {
-    pub planes: Vec<Plane>,
+    /// The numbers of the bit-planes.
+    pub planes: Vec<usize>,
     /// Two copies of each tile, by slot. They differ only in the patches of `changes`.
     current: Vec<Cells>,
     pub(super) older: Vec<Cells>,
@@ -50,7 +50,7 @@ pub struct PlaneGroup {
 }
 
 impl PlaneGroup {
-    pub fn new(planes: Vec<Plane>) -> Self {
+    pub fn new(planes: Vec<usize>) -> Self {
         Self { planes, ..Self::default() }
     }
 

@@ -17,7 +17,7 @@ use super::patches::PATCH;
 use super::window::{MOST_LANES, Window};
 use super::{Vectors, tape};
 use crate::engine::program::Code;
-use crate::model::{Colour, Point, Rect, World, set_bits};
+use crate::model::{Colour, Point, Rect, World, padded_planes, set_bits};
 
 const MARGIN: usize = SoupGrid::DEPTH as usize;
 const WIDTH: usize = 32 - 2 * MARGIN;
@@ -178,7 +178,7 @@ impl SoupGrid {
     pub fn get(&self, cell: Point) -> Colour {
         let (column, row, bit) = locate(cell);
         let word = |plane: usize| self.now[plane.min(self.now.len() - 1)][column].0[row].into();
-        Colour::in_words([0, 1, 2].map(word), bit)
+        Colour::in_words(padded_planes(&[0, 1, 2].map(word)), bit)
     }
 
     /// Whether the last pass changed nothing, so that no other will.
@@ -344,7 +344,7 @@ impl SoupGrid {
             let [from, to] = &mut self.tapes;
             Window::unite(from, tape::ROWS.start..end);
             let Self { level, ref code, generation, .. } = *self;
-            let kernel = Kernel { level, code, generation, weight: 1 };
+            let kernel = Kernel { level, code, generation, weight: 1, has_union: from.len() > 1 };
             kernel.step_tapes(from, to, tape::ROWS.start..end, depth);
 
             let mut start = tape::ROWS.start + MARGIN;

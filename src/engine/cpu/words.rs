@@ -3,25 +3,25 @@
 use bytemuck::Zeroable;
 
 use crate::engine::tiles::{TILE_SIDE, Tile};
-use crate::model::Plane;
+use crate::model::{BIT_PLANES, BitPlanes};
 
 pub const TILE_ROWS: usize = TILE_SIDE as usize;
 pub const TILE_WORDS: usize = TILE_ROWS / 32;
 
-/// One plane of a tile. Rows lie next to each other, so that a vector holds one word of several.
+/// One bit-plane of a tile. Rows lie next to each other, so that a vector holds one word of several.
 #[derive(Clone, Zeroable)]
 #[repr(align(64))]
 pub struct Words(pub [[u32; TILE_ROWS]; TILE_WORDS]);
 
-pub static NO_WORDS: [Words; 3] = [const { Words([[0; TILE_ROWS]; TILE_WORDS]) }; 3];
+pub static NO_WORDS: BitPlanes<Words> = [const { Words([[0; TILE_ROWS]; TILE_WORDS]) }; BIT_PLANES];
 
 impl Words {
     /// Copies one plane of a tile. Each 64-bit row of a block becomes two words.
-    pub fn of(tile: &Tile, plane: Plane) -> Self {
+    pub fn of(tile: &Tile, plane: usize) -> Self {
         let mut words = Self::zeroed();
         for (word, column) in words.0.iter_mut().enumerate() {
             for (rows, blocks) in column.chunks_exact_mut(64).zip(&tile.0) {
-                for (half, cells) in rows.iter_mut().zip(&blocks[word / 2].0[plane as usize]) {
+                for (half, cells) in rows.iter_mut().zip(blocks[word / 2].plane(plane)) {
                     *half = (cells >> (word % 2 * 32)) as u32;
                 }
             }
@@ -29,10 +29,10 @@ impl Words {
         words
     }
 
-    pub fn add_to(&self, tile: &mut Tile, plane: Plane) {
+    pub fn add_to(&self, tile: &mut Tile, plane: usize) {
         for (word, column) in self.0.iter().enumerate() {
             for (rows, blocks) in column.chunks_exact(64).zip(&mut tile.0) {
-                for (&half, cells) in rows.iter().zip(&mut blocks[word / 2].0[plane as usize]) {
+                for (&half, cells) in rows.iter().zip(blocks[word / 2].plane_mut(plane)) {
                     *cells |= u64::from(half) << (word % 2 * 32);
                 }
             }

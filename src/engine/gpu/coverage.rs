@@ -10,7 +10,7 @@ use super::pool::{Age, Pool};
 use crate::device::{Commands, Gpu, Shader, wgsl};
 use crate::engine::Coverage;
 use crate::engine::tiles::{Directory, NO_TILE, TileMap};
-use crate::model::{BinGrid, Point};
+use crate::model::{BinGrid, Densities, Layout, Point};
 
 const WORKGROUP_SIDE: u32 = 8;
 
@@ -24,8 +24,10 @@ pub struct Map {
     pub rows: UVec2,
 }
 
-pub fn shader(layout: PoolLayout, banks: usize) -> Shader {
-    Shader::new("coverage", layout.with_load_word(banks, 2), &[wgsl!("common/pool", "coverage")])
+pub fn shader(layout: PoolLayout, banks: usize, cells: Layout) -> Shader {
+    let constants = layout.with_load_word(banks, 2).with("HAS_COLOURS", cells.has_colours());
+    let constants = constants.with("ONE_STATE", Densities::ONE_STATE);
+    Shader::new("coverage", constants, &[wgsl!("common/four_planes", "common/pool", "coverage")])
 }
 
 /// Counts some `rows` of the bins into `texture`.
@@ -49,7 +51,7 @@ pub fn record(
     let view = texture.create_view(&Default::default());
     let mut resources = vec![map.binding(), BindingResource::TextureView(&view)];
     resources.extend(pool.bindings(Age::Current));
-    let pipeline = shader(pool.layout, pool.banks()).compute_pipeline(&commands.gpu);
+    let pipeline = shader(pool.layout, pool.banks(), pool.cells).compute_pipeline(&commands.gpu);
     commands.dispatch(&pipeline, [(resources, size.map(|bins| bins.div_ceil(WORKGROUP_SIDE)))]);
 }
 

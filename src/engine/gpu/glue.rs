@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::layout::{PoolLayout, Texel};
 use super::pool::{Age, Pool};
 use crate::device::{Commands, Gpu, Shader, StorageBuffer, wgsl};
-use crate::engine::tiles::{GhostWord, Glue, Tap};
+use crate::engine::tiles::{GhostWord, Glue, Slot, Tap};
 
 const WORKGROUP: u32 = 64;
 
@@ -20,7 +20,7 @@ pub struct GluePass {
 }
 
 pub fn shaders(layout: PoolLayout, banks: usize) -> [Shader; 2] {
-    let common = wgsl!("common/pool", "glue/word");
+    let common = wgsl!("common/four_planes", "common/pool", "glue/word");
     [
         Shader::new(
             "gather ghosts",
@@ -37,15 +37,24 @@ fn pipelines(gpu: &Gpu, pool: &Pool) -> (usize, [wgpu::ComputePipeline; 2]) {
 
 impl GluePass {
     pub fn new(commands: &mut Commands, pool: &Pool, glue: &Glue) -> Self {
-        let words =
-            glue.words.iter().map(|&word| GhostWord { slot: pool.address(word.slot), ..word });
-        let taps = glue.taps.iter().map(|&tap| Tap { slot: pool.address(tap.slot), ..tap });
-        let bytes = (glue.words.len() * size_of::<Texel>()) as u64;
+        let (mut words, mut taps) = (Vec::new(), Vec::new());
+        for part in 0..pool.layout.parts {
+            let address = |slot: Slot| pool.address(slot) + part;
+            let before = taps.len() as u32;
+            let placed = |&word: &GhostWord| GhostWord {
+                slot: address(word.slot),
+                first_tap: before + word.first_tap,
+                ..word
+            };
+            words.extend(glue.words.iter().map(placed));
+            taps.extend(glue.taps.iter().map(|&tap| Tap { slot: address(tap.slot), ..tap }));
+        }
+        let bytes = (words.len() * size_of::<Texel>()) as u64;
         Self {
-            words: commands.persistent_table(&words.collect::<Vec<GhostWord>>()),
-            taps: commands.persistent_table(&taps.collect::<Vec<Tap>>()),
+            words: commands.persistent_table(&words),
+            taps: commands.persistent_table(&taps),
             gathered: commands.gpu.buffer("ghosts", bytes, wgpu::BufferUsages::STORAGE),
-            workgroups: UVec2::new((glue.words.len() as u32).div_ceil(WORKGROUP), 1),
+            workgroups: UVec2::new((words.len() as u32).div_ceil(WORKGROUP), 1),
             pipelines: pipelines(&commands.gpu, pool),
         }
     }

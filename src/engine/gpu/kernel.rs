@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::layout::{PoolLayout, TILE_ROWS};
-use super::logic;
 use super::shape::{Method, Shape};
+use super::{convolution, logic};
 use crate::device::{Shader, wgsl};
 use crate::engine::tiles::{EqualPlanes, Grid, MARGIN};
 use crate::model::logic::Logic;
@@ -34,7 +34,7 @@ impl Kernel {
     pub fn workgroup(self) -> u32 {
         match self.shape.method {
             Method::Strips => STRIP_WORKGROUP,
-            Method::Sums => TILE_ROWS / self.shape.rows,
+            Method::Sums | Method::States | Method::Convolution => TILE_ROWS / self.shape.rows,
             Method::Bands => (TILE_ROWS + 2 * MARGIN).div_ceil(self.shape.rows),
         }
     }
@@ -43,16 +43,21 @@ impl Kernel {
         self.world.rule.logic(self.equal_planes.law())
     }
 
+    /// For each plane, the first that is the same, or 3 if it is empty.
+    pub fn sources(self) -> [u32; 3] {
+        Plane::ALL.map(|plane| self.equal_planes.source(plane).map_or(3, |source| source as u32))
+    }
+
+    /// The shader that writes the next generation. A convolution has three more before it.
     pub fn shader(self, layout: PoolLayout) -> Shader {
         let Self { shape, world: World { space, .. }, equal_planes, banks } = self;
         let method = match shape.method {
             Method::Strips => wgsl!("common/sides", "step_strips"),
             Method::Bands => wgsl!("common/sides", "step_bands"),
             Method::Sums => wgsl!("step_sums"),
+            Method::States => wgsl!("step_states"),
+            Method::Convolution => return convolution::store_shader(self, layout),
         };
-        let law = logic::law(equal_planes.law());
-        let sources =
-            Plane::ALL.map(|plane| equal_planes.source(plane).map_or(3, |source| source as u32));
         let walls = space.axes().map(|axis| axis.low().is_wall() || axis.high().is_wall());
         let constants = layout
             .with_load_word(banks, 3)
@@ -61,14 +66,21 @@ impl Kernel {
             .with("ROWS", shape.rows)
             .with("WORKGROUP", self.workgroup())
             .with("SEAM", Grid::new(space).has_seam())
-            .with_vector("SOURCES", sources)
+            .with_vector("SOURCES", self.sources())
             .with_vector("WALLS", walls)
             .with_vector("REFLECT_LOW", space.axes().map(|axis| axis.low() == Side::Reflect))
             .with_vector("REFLECT_HIGH", space.axes().map(|axis| axis.high() == Side::Reflect));
         let (constants, logic) =
-            logic::declare(constants, &self.logic(), equal_planes.law(), 3 + banks);
-        let common = wgsl!("common/pool", "common/job", "common/gates", "common/window");
-        Shader::new("step", constants, &[common, law, logic, method]).unrolled()
+            logic::declare(constants, &self.logic(), equal_planes.law(), shape.method, 3 + banks);
+        let (planes, law) = match shape.method {
+            Method::States => (wgsl!("common/four_planes", "common/states"), ""),
+            _ => (
+                wgsl!("common/three_planes", "common/gates", "common/window"),
+                logic::law(equal_planes.law()),
+            ),
+        };
+        let common = wgsl!("common/pool", "common/bits", "common/job", "common/work");
+        Shader::new("step", constants, &[common, planes, law, logic, method]).unrolled()
     }
 }
 

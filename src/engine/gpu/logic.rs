@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
+use super::Method;
 use crate::device::{Constants, wgsl};
 use crate::model::ColourLaw;
-use crate::model::logic::{Diagram, Gate, Logic, Netlist, Source, Sums};
+use crate::model::logic::{CENTRE, Gate, Logic, Lookup, Netlist, Source, Sums};
 
 /// The shader file that defines `Cells` for a colour law.
 pub fn law(law: ColourLaw) -> &'static str {
@@ -15,12 +16,13 @@ pub fn law(law: ColourLaw) -> &'static str {
     }
 }
 
-/// Adds the logic's constants and code, and returns the text of its shader files. A decision diagram's buffer is bound
+/// Adds the logic's constants and code, and returns the text of its shader files. A lookup's table is bound
 /// at `binding`.
 pub fn declare(
     constants: Constants,
     logic: &Logic,
     law: ColourLaw,
+    method: Method,
     binding: usize,
 ) -> (Constants, &'static str) {
     match logic {
@@ -35,43 +37,70 @@ pub fn declare(
             };
             (constants, files)
         }
-        Logic::Gates(netlist) | Logic::History(_, netlist) => {
-            (constants.with_code(&gates(netlist)), wgsl!("logic/nine"))
+        Logic::Gates(netlist) if method == Method::States => {
+            (constants.with_code(&gates_of_states(netlist)), "")
         }
-        Logic::Walk(diagram) => {
-            (constants.with_code(&walk(diagram, binding)), wgsl!("logic/nine", "logic/walk"))
+        Logic::Gates(netlist) | Logic::History(_, netlist) => {
+            (constants.with_code(&gates_of_planes(netlist)), wgsl!("logic/nine"))
+        }
+        Logic::Lookup(lookup) => {
+            (constants.with_code(&look_up(lookup, binding)), wgsl!("logic/lookup"))
         }
         Logic::Sums(sums) => (declare_sums(constants, sums), ""),
+        // A convolution's rule is in buffers.
+        Logic::Convolution(_) => (constants, ""),
     }
 }
 
 /// A netlist for one plane is written out three times in sequence, so that the copies share registers.
-fn gates(netlist: &Netlist) -> String {
+fn gates_of_planes(netlist: &Netlist) -> String {
     let mut body = String::new();
     let mut outputs = Vec::new();
-    for copy in 0..3 / netlist.outputs.len() {
-        let name = |source: Source| match source {
-            Source::Gate(index) => format!("gate{copy}_{index}"),
-            Source::Cell { place, plane } => {
-                format!("nine[{place}][{}]", usize::from(plane) + copy)
-            }
-            Source::Odd => "odd".into(),
-            Source::Zero => "0u".into(),
-        };
-        for (index, gate) in netlist.gates.iter().enumerate() {
-            let spelt = |symbol: char| match symbol.to_digit(10) {
-                Some(input) => name(gate.inputs[input as usize]),
-                None => symbol.into(),
-            };
-            let formula: String = formula(gate.table).chars().map(spelt).collect();
-            body += &format!("    let gate{copy}_{index} = {formula};\n");
-        }
-        outputs.extend(netlist.outputs.iter().map(|&output| name(output)));
+    for copy in 0..if netlist.outputs.len() == 1 { 3 } else { 1 } {
+        outputs.extend(gates(netlist, copy, |plane| format!("[{}]", plane + copy), &mut body));
     }
+    outputs.resize(3, "0u".into());
     format!(
         "fn next_planes(nine: Nine) -> Planes {{\n{body}    return Planes({});\n}}\n",
         outputs.join(", ")
     )
+}
+
+fn gates_of_states(netlist: &Netlist) -> String {
+    let mut body = String::new();
+    let mut outputs =
+        gates(netlist, 0, |plane| format!("[{}][{}]", plane / 4, plane % 4), &mut body);
+    outputs.resize(outputs.len().next_multiple_of(4), "0u".into());
+    let parts: Vec<String> =
+        outputs.chunks(4).map(|part| format!("Planes({})", part.join(", "))).collect();
+    format!(
+        "fn next_states(nine: Nine) -> States {{\n{body}    return States({});\n}}\n",
+        parts.join(", ")
+    )
+}
+
+/// Adds a line to `body` for each gate, and returns the names of the outputs. `index` picks a bit-plane from a word of cells.
+fn gates(
+    netlist: &Netlist,
+    copy: u8,
+    index: impl Fn(u8) -> String,
+    body: &mut String,
+) -> Vec<String> {
+    let name = |source: Source| match source {
+        Source::Gate(index) => format!("gate{copy}_{index}"),
+        Source::Cell { place, plane } => format!("nine[{place}]{}", index(plane)),
+        Source::Odd => "odd".into(),
+        Source::Zero => "0u".into(),
+    };
+    for (index, gate) in netlist.gates.iter().enumerate() {
+        let spelt = |symbol: char| match symbol.to_digit(10) {
+            Some(input) => name(gate.inputs[input as usize]),
+            None => symbol.into(),
+        };
+        let formula: String = formula(gate.table).chars().map(spelt).collect();
+        *body += &format!("    let gate{copy}_{index} = {formula};\n");
+    }
+    netlist.outputs.iter().map(|&output| name(output)).collect()
 }
 
 /// A shortest formula for a gate's truth table, in which `0`, `1` and `2` are the inputs.
@@ -107,15 +136,37 @@ fn formula(table: u8) -> &'static str {
     &FORMULAS[usize::from(table)]
 }
 
-fn walk(diagram: &Diagram, binding: usize) -> String {
-    let places = || diagram.order.iter();
-    let live = places().map(|place| format!("nine[{place}].w")).collect::<Vec<_>>().join(" | ");
-    let first = format!("{}u", diagram.forks.len() - 1);
-    let way = places().fold(first, |fork, place| format!("next_fork({fork}, nine[{place}], bit)"));
+fn look_up(lookup: &Lookup, binding: usize) -> String {
+    let places = || lookup.order().iter();
+    let live =
+        places().map(|place| format!("occupied(nine[{place}])")).collect::<Vec<_>>().join(" | ");
+    let states: String = places()
+        .map(|place| format!("let state{place} = state_at(nine[{place}], bit);\n"))
+        .collect();
+    let search = match lookup {
+        Lookup::Diagram(diagram) => {
+            let below = |fork: String, place: &usize| format!("table[{fork} + state{place}]");
+            format!("return {};", places().fold(format!("{}u", diagram.root()), below))
+        }
+        Lookup::Transitions(list) => {
+            let word = |(index, place): (usize, &usize)| {
+                format!("table[group + {}u + state{place}]", index * list.width())
+            };
+            let matching = places().enumerate().map(word).collect::<Vec<_>>().join(" & ");
+            let (stride, end) = (list.stride(), list.table.len());
+            format!(
+                "for (var group = 0u; group < {end}u; group += {stride}u) {{
+                    let matching = {matching};
+                    if matching != 0u {{ return table[group + {stride}u - 32u + firstTrailingBit(matching)]; }}
+                }}
+                return state{CENTRE};"
+            )
+        }
+    };
     format!(
-        "@group(0) @binding({binding}) var<storage> forks: array<u32>;
+        "@group(0) @binding({binding}) var<storage> table: array<u32>;
         fn near_life(nine: Nine) -> u32 {{ return {live}; }}
-        fn walk(nine: Nine, bit: u32) -> u32 {{ return {way}; }}\n"
+        fn look_up(nine: Nine, bit: u32) -> u32 {{ {states}{search} }}\n"
     )
 }
 

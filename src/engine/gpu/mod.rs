@@ -1,5 +1,6 @@
 //! The GPU engine: tiles in packed textures, all three planes stepped by one dispatch.
 
+mod convolution;
 mod coverage;
 mod glue;
 mod kernel;
@@ -32,7 +33,8 @@ use super::tiles::{
 };
 use crate::device::{AdapterSummary, Commands, Gpu, Receipt, Throttle};
 use crate::fault::Result;
-use crate::model::{BinGrid, Board, Densities, Grain, Space};
+use crate::model::logic::Logic;
+use crate::model::{BinGrid, Board, Densities, Grain, Layout, World};
 
 /// Work is measured in tiles times generations. Loading and storing a tile, surveying it or
 /// counting its coverage costs about as much as this many generations of it.
@@ -49,6 +51,8 @@ pub type GpuEngine = TileEngine<GpuStepper>;
 pub struct GpuStepper {
     pool: Pool,
     step: StepPass,
+    /// The cost of a cell, if the rule is a convolution. A tap is about as much work as a generation of another rule.
+    taps: Option<u32>,
     glue: Option<GluePass>,
     survey: wgpu::ComputePipeline,
     throttle: Throttle,
@@ -68,26 +72,36 @@ impl GpuEngine {
     ) -> Result<Self> {
         let stepper = |equal_planes: EqualPlanes| {
             let kernel = Kernel { equal_planes, ..Kernel::new(shape, board.world) };
-            GpuStepper::new(gpu, Pool::new(gpu), StepPass::new(kernel, Some(check)))
+            GpuStepper::new(
+                gpu,
+                Pool::new(gpu, board.world.layout()),
+                StepPass::new(kernel, Some(check)),
+            )
         };
-        Self::load(Self::directory(gpu, board.world.space), stepper, board).await
+        Self::load(Self::directory(gpu, board.world), stepper, board).await
     }
 
     /// An engine for checking `kernel`, which it uses unchecked on a small board.
     pub async fn on_trial(gpu: &Gpu, kernel: Kernel, board: &Board) -> Result<Self> {
-        let pool = Pool::spread_over(gpu, kernel.banks).await?;
+        let pool = Pool::spread_over(gpu, board.world.layout(), kernel.banks).await?;
         let stepper = |_| GpuStepper::new(gpu, pool, StepPass::new(kernel, None));
-        Self::load(Self::directory(gpu, board.world.space), stepper, board).await
+        Self::load(Self::directory(gpu, board.world), stepper, board).await
     }
 
     /// An empty directory with the adapter's capacity.
-    pub fn directory(gpu: &Gpu, space: Space) -> Directory {
-        Directory::new(space, PoolLayout::of(gpu).most_tiles, gpu.summary().to_string(), LAG)
+    pub fn directory(gpu: &Gpu, world: World) -> Directory {
+        Directory::new(
+            world.space,
+            PoolLayout::of(gpu, world.layout()).most_tiles,
+            gpu.summary().to_string(),
+            LAG,
+        )
     }
 
     /// The side of the largest square, full of life, that an adapter's limits allow.
     pub fn largest_side(adapter: &wgpu::Adapter) -> u64 {
-        let layout = PoolLayout::new(&adapter.limits(), &AdapterSummary::of(adapter));
+        let layout =
+            PoolLayout::new(&adapter.limits(), &AdapterSummary::of(adapter), Layout::default());
         TILE_SIDE as u64 * u64::from(layout.most_tiles.isqrt())
     }
 
@@ -106,7 +120,12 @@ impl GpuStepper {
     fn new(gpu: &Gpu, pool: Pool, step: StepPass) -> Self {
         let throttle = Throttle::new(FIRST_BUDGET);
         let survey = survey::shader(pool.layout).compute_pipeline(gpu);
-        Self { pool, step, glue: None, survey, throttle, commands: gpu.commands(), work: 0.0 }
+        let taps = if let Logic::Convolution(rule) = &*step.kernel.logic() {
+            Some(rule.cost() as u32)
+        } else {
+            None
+        };
+        Self { pool, step, taps, glue: None, survey, throttle, commands: gpu.commands(), work: 0.0 }
     }
 
     fn gpu(&self) -> &Gpu {
@@ -121,6 +140,11 @@ impl GpuStepper {
     fn send(&mut self) -> Result<Receipt> {
         let commands = self.take_commands();
         self.throttle.submit(commands, std::mem::take(&mut self.work))
+    }
+
+    /// The work of one job in one pass.
+    fn job_work(&self, depth: u32) -> f64 {
+        f64::from(self.taps.unwrap_or(depth) + VISIT_COST)
     }
 
     /// How many tiles can be surveyed or counted in a slice.
@@ -147,7 +171,7 @@ impl Stepper for GpuStepper {
     }
 
     async fn write(&mut self, slots: &[Slot], tiles: &[Tile]) -> Result<()> {
-        let most = transfer::most_tiles(self.gpu());
+        let most = self.pool.most_in_transfer(self.gpu());
         for (slots, tiles) in slots.chunks(most).zip(tiles.chunks(most)) {
             self.throttle.make_room().await?;
             self.pool.write(&mut self.commands, slots, tiles).await?;
@@ -158,7 +182,7 @@ impl Stepper for GpuStepper {
 
     async fn read(&mut self, slots: &[Slot]) -> Result<Vec<Tile>> {
         let mut tiles = Vec::new();
-        for slots in slots.chunks(transfer::most_tiles(self.gpu())) {
+        for slots in slots.chunks(self.pool.most_in_transfer(self.gpu())) {
             let commands = self.take_commands();
             tiles.append(&mut self.pool.read(commands, slots).await?);
         }
@@ -175,8 +199,13 @@ impl Stepper for GpuStepper {
 
     async fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
         self.throttle.make_room().await?;
-        let jobs = (self.throttle.budget() / f64::from(depth + VISIT_COST)) as usize;
-        Ok(jobs.max(1).next_multiple_of(ENOUGH_STRIPS as usize))
+        let jobs = (self.throttle.budget() / self.job_work(depth)) as usize;
+        // A convolution has an invocation for each cell, so one tile is enough to share out.
+        Ok(jobs.max(1).next_multiple_of(if self.taps.is_some() {
+            1
+        } else {
+            ENOUGH_STRIPS as usize
+        }))
     }
 
     fn glue(&mut self, glue: &Glue) {
@@ -187,7 +216,7 @@ impl Stepper for GpuStepper {
 
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
         self.work +=
-            passes.jobs.len() as f64 * f64::from((passes.depth + VISIT_COST) * passes.count);
+            passes.jobs.len() as f64 * self.job_work(passes.depth) * f64::from(passes.count);
         self.step.record(&mut self.commands, &self.pool, passes).await
     }
 

@@ -5,10 +5,11 @@
 
 use wgpu::{BindingResource, TexelCopyTextureInfo};
 
-use super::layout::{PoolLayout, TILE_BYTES};
+use super::layout::PoolLayout;
 use crate::device::{Commands, Gpu};
 use crate::engine::tiles::Slot;
 use crate::fault::{Fault, Result};
+use crate::model::Layout;
 use crate::words;
 
 /// Each bank adds a branch to the kernels, so a first bank of fewer slots than this (64 MiB a copy) grows by being
@@ -32,6 +33,7 @@ struct Bank {
 
 pub struct Pool {
     gpu: Gpu,
+    pub cells: Layout,
     pub layout: PoolLayout,
     banks: Vec<Bank>,
 }
@@ -44,13 +46,13 @@ impl Drop for Pool {
 }
 
 impl Pool {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), layout: PoolLayout::of(gpu), banks: Vec::new() }
+    pub fn new(gpu: &Gpu, cells: Layout) -> Self {
+        Self { gpu: gpu.clone(), cells, layout: PoolLayout::of(gpu, cells), banks: Vec::new() }
     }
 
     /// A pool for kernel checks. Each bank but the last has only two slots, so that a few tiles span many banks.
-    pub async fn spread_over(gpu: &Gpu, banks: usize) -> Result<Self> {
-        let mut pool = Self::new(gpu);
+    pub async fn spread_over(gpu: &Gpu, cells: Layout, banks: usize) -> Result<Self> {
+        let mut pool = Self::new(gpu, cells);
         for first in (0..).step_by(2).take(banks) {
             pool.banks.last_mut().into_iter().for_each(|last| last.end = first);
             let bank = pool.allocate(first, 1).await?;
@@ -124,7 +126,7 @@ impl Pool {
     fn refusal(&self, slots: Slot) -> Fault {
         Fault::full(format!(
             "the board needs {} for {} of 256×256 cells, which is more than {} has free",
-            words::memory(2 * u128::from(TILE_BYTES) * u128::from(slots)),
+            words::memory(2 * u128::from(self.layout.tile_bytes()) * u128::from(slots)),
             words::counted(slots, "tile"),
             self.gpu.summary(),
         ))
@@ -139,7 +141,7 @@ impl Pool {
     }
 
     pub fn bytes(&self) -> u64 {
-        2 * u64::from(self.slots()) * TILE_BYTES
+        2 * u64::from(self.slots()) * self.layout.tile_bytes()
     }
 
     pub fn binding(&self, bank: usize, age: Age) -> BindingResource<'_> {
@@ -157,15 +159,18 @@ impl Pool {
     /// A slot as the shaders know it.
     pub fn address(&self, slot: Slot) -> u32 {
         let (bank, index) = self.find(slot);
-        (bank as u32) << 24 | index
+        (bank as u32) << 24 | (index * self.layout.parts)
     }
 
-    /// One copy of each slot, as the source or destination of a transfer.
+    /// One copy of each part of each slot, as the source or destination of a transfer.
     pub fn places(&self, age: Age, slots: &[Slot]) -> Vec<TexelCopyTextureInfo<'_>> {
         let place = |(bank, index): (usize, Slot)| {
-            texels_at(&self.banks[bank].copies[age as usize], self.layout.corner(index))
+            let parts = index * self.layout.parts..(index + 1) * self.layout.parts;
+            parts.map(move |part| {
+                texels_at(&self.banks[bank].copies[age as usize], self.layout.corner(part))
+            })
         };
-        slots.iter().map(|&slot| place(self.find(slot))).collect()
+        slots.iter().flat_map(|&slot| place(self.find(slot))).collect()
     }
 
     /// A slot's bank, and its index there.

@@ -16,8 +16,12 @@ pub enum Method {
     Strips,
     /// `step_bands.wgsl`: a workgroup holds a strip in registers, and exchanges rows.
     Bands,
-    /// `step_sums.wgsl`, which is for Larger than Life alone.
+    /// `step_sums.wgsl`, for Larger than Life of a short range.
     Sums,
+    /// `step_states.wgsl`: an invocation steps a few words once. It is for more than eight states, and for lookups.
+    States,
+    /// The four passes of `wide`, for a convolution.
+    Convolution,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +50,9 @@ impl Shape {
 
     const SUMS: Self = Self { method: Method::Sums, depth: 1, width: 1, rows: 2 };
 
+    const STATES: Self = Self { method: Method::States, depth: 1, width: 1, rows: 4 };
+    const CONVOLUTION: Self = Self { method: Method::Convolution, depth: 1, width: 1, rows: 1 };
+
     /// Every shape that a user can be given. `lifeplus bench --tune` chooses among them.
     pub const ALL: [Self; 9] = [
         Self::HARDWARE,
@@ -68,12 +75,12 @@ impl Shape {
         let reflects = world.space.axes().into_iter().any(Axis::reflects);
         // The gates for all three planes.
         let gates = match &*world.rule.logic(world.law) {
+            Logic::Convolution(_) => return Self::CONVOLUTION,
+            Logic::Lookup(_) => return Self::STATES,
+            _ if world.layout().is_deep() => return Self::STATES,
             Logic::Counted(_) => 0,
             Logic::Gates(netlist) | Logic::History(_, netlist) => {
-                netlist.gates.len() * 3 / netlist.outputs.len()
-            }
-            Logic::Walk(_) => {
-                return Self { depth: self.depth.min(deepest_pass(world)), ..Self::COMPACT };
+                netlist.gates.len() * if netlist.outputs.len() == 1 { 3 } else { 1 }
             }
             Logic::Sums(_) => return Self::SUMS,
         };
@@ -106,7 +113,7 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let method = ["strips", "bands", "sums"][self.method as usize];
+        let method = ["strips", "bands", "sums", "states", "convolution"][self.method as usize];
         write!(out, "{method} {}×{}×{}", self.depth, self.width, self.rows)
     }
 }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::layout::Texel;
-use super::logic;
+use super::{Method, logic};
 use crate::device::{Constants, Gpu, Readback, Receipt, Shader, Throttle, wgsl};
 use crate::fault::Result;
 use crate::model::{Colour, Point, Rect, Size, World};
@@ -72,7 +72,8 @@ pub fn shader(world: World, words: u32) -> Shader {
         .with("WATCH", WATCH)
         .with("WATCH_TIME", WATCH_TIME)
         .with("LAST_GENERATION", LAST_GENERATION);
-    let (constants, logic) = logic::declare(constants, &world.rule.logic(world.law), world.law, 2);
+    let (constants, logic) =
+        logic::declare(constants, &world.rule.logic(world.law), world.law, Method::Bands, 2);
     Shader::new("soups", constants, &[wgsl!("common/gates"), law, logic, wgsl!("soups")]).unrolled()
 }
 

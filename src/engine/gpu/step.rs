@@ -5,6 +5,7 @@ use std::ops::Range;
 use futures_util::future::LocalBoxFuture;
 use rustc_hash::FxHashMap;
 
+use super::convolution::ConvolutionPass;
 use super::kernel::{Kernel, STRIP_WORKGROUP};
 use super::layout::{TILE_ROWS, TILE_WORDS};
 use super::pool::{Age, Pool};
@@ -18,7 +19,7 @@ use crate::model::logic::Logic;
 pub const ENOUGH_STRIPS: u32 = 2 * STRIP_WORKGROUP;
 const SHORTEST_STRIP: u32 = 32;
 
-/// Mirrors `Work` in `common/window.wgsl`.
+/// Mirrors `Work` in `common/work.wgsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Work {
@@ -48,13 +49,21 @@ pub struct StepPass {
     check: Option<KernelCheck>,
     compiled: FxHashMap<Kernel, wgpu::ComputePipeline>,
     tables: Vec<JobTable>,
-    /// The rule's decision diagram, if it has one.
-    forks: Option<StorageBuffer>,
+    /// The table of a rule that is looked up.
+    lookup: Option<StorageBuffer>,
+    convolution: Option<ConvolutionPass>,
 }
 
 impl StepPass {
     pub fn new(kernel: Kernel, check: Option<KernelCheck>) -> Self {
-        Self { kernel, check, compiled: FxHashMap::default(), tables: Vec::new(), forks: None }
+        Self {
+            kernel,
+            check,
+            compiled: FxHashMap::default(),
+            tables: Vec::new(),
+            lookup: None,
+            convolution: None,
+        }
     }
 
     /// The depth of the next pass towards `generations`. Each depth is another strip kernel to
@@ -64,19 +73,22 @@ impl StepPass {
         match method {
             _ if generations >= depth.into() => depth,
             Method::Strips => 1 << generations.ilog2(),
-            Method::Bands | Method::Sums => generations as u32,
+            _ => generations as u32,
         }
     }
 
     /// Uploads a plan's jobs, bank by bank.
     pub fn adopt(&mut self, commands: &mut Commands, pool: &Pool, jobs: &[Job]) {
+        if self.kernel.shape.method == Method::Convolution {
+            return;
+        }
         let limits = commands.gpu.device.limits();
         let in_grid = (limits.max_compute_workgroups_per_dimension / TILE_WORDS) as usize;
         let bindable = limits.max_storage_buffer_binding_size as usize / size_of::<Job>();
         let mut by_bank: Vec<Vec<Job>> = vec![Vec::new(); pool.banks()];
         match &mut by_bank[..] {
-            // In the first bank, a slot is its own address.
-            [only] => only.extend(jobs),
+            // In the first bank, a slot of one part is its own address.
+            [only] if pool.layout.parts == 1 => only.extend(jobs),
             banks => {
                 for job in jobs {
                     let around = job.around.map(|slot| pool.address(slot));
@@ -104,8 +116,16 @@ impl StepPass {
     ) -> Result<()> {
         let gpu = commands.gpu.clone();
         let (kernel, pipeline) = self.pipeline(&gpu, pool, passes).await?;
-        if let (Logic::Walk(diagram), None) = (&*kernel.logic(), &self.forks) {
-            self.forks = Some(commands.persistent_table(&diagram.forks));
+        match &*kernel.logic() {
+            Logic::Convolution(rule) => {
+                let pass =
+                    self.convolution.get_or_insert_with(|| ConvolutionPass::new(commands, rule));
+                return pass.record(commands, pool, (kernel, &pipeline), passes).await;
+            }
+            Logic::Lookup(lookup) if self.lookup.is_none() => {
+                self.lookup = Some(commands.persistent_table(lookup.table()));
+            }
+            _ => {}
         }
         let share = |table: &JobTable| {
             let start = table.jobs.start.max(passes.first);
@@ -126,7 +146,7 @@ impl StepPass {
                     table.uploaded.binding(),
                 ];
                 resources.extend(pool.bindings(from));
-                resources.extend(self.forks.as_ref().map(StorageBuffer::binding));
+                resources.extend(self.lookup.as_ref().map(StorageBuffer::binding));
                 (gpu.bind(&layout, &resources), workgroups)
             });
             dispatches.collect()
@@ -161,7 +181,8 @@ impl StepPass {
         let mut shader = kernel.shader(pool.layout);
         if let Some(check) = self.check {
             let fallback = self.fallback_shape();
-            let has_fallback = kernel.shape != fallback && kernel.shape.method != Method::Sums;
+            let has_fallback = kernel.shape != fallback
+                && matches!(kernel.shape.method, Method::Strips | Method::Bands);
             if has_fallback && let Err(refusal) = shader.compile(gpu).await {
                 gpu.check()?;
                 if let Some(tell) = &gpu.listener {
@@ -185,7 +206,7 @@ impl StepPass {
     fn shape_for(&self, passes: &Passes<'_>) -> Shape {
         let shape = Shape { depth: passes.depth, ..self.kernel.shape };
         match shape.method {
-            Method::Bands | Method::Sums => self.kernel.shape,
+            method if method != Method::Strips => self.kernel.shape,
             _ if passes.planned >= ENOUGH_STRIPS as usize || self.check.is_none() => shape,
             // A few tiles would not repay the seconds that a wide strip kernel takes to compile.
             _ if matches!(*self.kernel.logic(), Logic::Counted(_)) => {
@@ -202,7 +223,7 @@ fn divide(shape: Shape, passes: &Passes<'_>, first: usize, count: usize) -> (Wor
     let pieces = ENOUGH_STRIPS.div_ceil(strips).next_power_of_two().min(TILE_ROWS / SHORTEST_STRIP);
     let workgroups = match shape.method {
         Method::Strips => (strips * pieces).div_ceil(STRIP_WORKGROUP),
-        Method::Bands | Method::Sums => strips,
+        _ => strips,
     };
     let work = Work {
         first: first as u32,

@@ -44,7 +44,11 @@ impl PendingReports {
 }
 
 pub fn shader(layout: PoolLayout) -> Shader {
-    Shader::new("survey", layout.constants(), &[wgsl!("common/pool", "survey")])
+    Shader::new(
+        "survey",
+        layout.constants(),
+        &[wgsl!("common/four_planes", "common/pool", "survey")],
+    )
 }
 
 /// Asks for a report on each of some slots of one bank, with the pipeline of [`shader`].

@@ -5,7 +5,7 @@ use crate::device::Shader;
 use crate::engine::tests::{GLIDER, advance_to, cells_of};
 use crate::engine::{Backend, Engine};
 use crate::model::ColourLaw::{Majority, Superposition};
-use crate::model::{Colour, ColourLaw, Point, Rect, Rule, View, World};
+use crate::model::{Colour, ColourLaw, Point, Rect, Rule, Space, View, World};
 use crate::testing::*;
 
 fn both_kernels(gpu: &Gpu) -> [Backend; 2] {
@@ -159,7 +159,7 @@ fn a_pool_grows_by_banks_to_far_more_than_one_texture_holds() {
 fn the_usual_limits_of_a_card_allow_a_board_of_65536() {
     let card = AdapterSummary { kind: crate::device::AdapterKind::Discrete, ..gpu().summary() };
     let limits = wgpu::Limits { max_buffer_size: (2 << 30) - 1, ..Default::default() };
-    assert!(PoolLayout::new(&limits, &card).most_tiles > 15 * 256 * 256);
+    assert!(PoolLayout::new(&limits, &card, Layout::default()).most_tiles > 15 * 256 * 256);
 }
 
 /// Growth at the speed of light in every direction is the most that a late plan has to allow for.
@@ -195,7 +195,7 @@ fn a_question_can_be_polled_by_a_front_end_that_never_blocks() {
 }
 
 fn usual_layout() -> PoolLayout {
-    PoolLayout::new(&wgpu::Limits::default(), &gpu().summary())
+    PoolLayout::new(&wgpu::Limits::default(), &gpu().summary(), Layout::default())
 }
 
 #[test]
@@ -207,18 +207,35 @@ fn host_structs_are_laid_out_as_the_shaders_expect() {
     let (work, _) = layout!(step::Work: first, count, depth, length, parity);
     assert_eq!(step.layout_of("Work").0, work);
     let (map, slots) = layout!(coverage::Map: offset, level, tiles_across, rows);
-    assert_eq!(coverage::shader(pool, 1).layout_of("Map").0, [map, vec![slots]].concat());
+    assert_eq!(
+        coverage::shader(pool, 1, Layout::default()).layout_of("Map").0,
+        [map, vec![slots]].concat()
+    );
     let report = layout!(survey::PackedReport: population, boxes);
     assert_eq!(survey::shader(pool).layout_of("Report"), report);
+
+    let world = World { rule: "R3,C2,S4,B3,NH".parse().unwrap(), ..World::default() };
+    let [.., sum] = convolution::shaders(Kernel::new(Shape::HARDWARE, world), pool);
+    let batch = layout!(convolution::Batch: size, panels, tiles, plane, stride, segment, bank, tap_ends, run_ends);
+    assert_eq!(sum.layout_of("Batch"), batch);
+    assert_eq!(
+        sum.layout_of("Target"),
+        layout!(convolution::Target: first, end, corner, parity, slot)
+    );
+    assert_eq!(sum.layout_of("Tap"), layout!(crate::model::logic::Tap: x, y, weight));
 }
 
 #[test]
 fn the_other_shaders_translate_for_every_kind_of_driver() {
     let layout = usual_layout();
     let widest = Kernel { banks: 16, ..Kernel::new(Shape::HARDWARE, World::default()) };
-    [coverage::shader(layout, 16), survey::shader(layout), widest.shader(layout)]
-        .iter()
-        .for_each(Shader::assert_translates);
+    [
+        coverage::shader(layout, 16, Layout::default()),
+        survey::shader(layout),
+        widest.shader(layout),
+    ]
+    .iter()
+    .for_each(Shader::assert_translates);
 }
 
 #[test]
@@ -255,6 +272,41 @@ fn the_step_kernels_translate_for_every_kind_of_world_and_driver() {
 }
 
 #[test]
+fn the_shaders_for_many_states_and_long_ranges_translate_for_every_driver() {
+    for (name, rule) in [
+        ("generations-256", "23/23/256"),
+        ("super", "LifeSuper"),
+        ("hutton", "Hutton32"),
+        ("hexagon", "R30,C2,S4,B3,NH"),
+        ("modern-art", "ModernArt"),
+    ] {
+        let space = Space::sized(1000, 1000, "wrap").unwrap();
+        let world = World::new(rule.parse().unwrap(), Superposition, space);
+        let layout = PoolLayout::new(&wgpu::Limits::default(), &gpu().summary(), world.layout());
+        let kernel = Kernel::new(Shape::HARDWARE, world);
+        let mut shaders = vec![kernel.shader(layout), coverage::shader(layout, 1, world.layout())];
+        shaders.extend(
+            convolution::shaders(kernel, layout).into_iter().filter(|_| world.rule.is_wide()),
+        );
+        for shader in shaders {
+            shader.assert_translates();
+            keep_spirv(&shader, &format!("{name}-{}", shader.name.replace(' ', "-")));
+        }
+    }
+}
+
+#[test]
+fn two_generations_of_256_states_take_two_bytes_a_cell_and_of_16_states_one() {
+    let bytes = |rule: &str| {
+        let Board { world, pattern, .. } = soup_board(2048, 2048, "wrap");
+        let board = Board::new(World { rule: rule.parse().unwrap(), ..world }, pattern).unwrap();
+        let engine = GpuEngine::new(&gpu(), Shape::SOFTWARE, &board).wait().unwrap();
+        engine.stepper.pool.layout.tile_bytes() * 2 / (TILE_SIDE * TILE_SIDE) as u64
+    };
+    assert_eq!(["B3/S23", "23/3/16", "23/3/256"].map(bytes), [1, 1, 2]);
+}
+
+#[test]
 fn the_soup_shader_translates_for_every_law_and_driver() {
     for (name, rule) in [("conway", "conway"), ("tlife", "tlife"), ("b0", "B03/S23")] {
         for (law, words) in ColourLaw::ALL.into_iter().flat_map(|law| [(law, 4), (law, 8)]) {
@@ -264,10 +316,14 @@ fn the_soup_shader_translates_for_every_law_and_driver() {
     }
 }
 
-/// With `LIFEPLUS_SPIRV` set to a folder, this also leaves the kernel there for other compilers.
 fn translate(shader: &Shader, name: &str) {
     shader.assert_unrolled(name);
     shader.assert_translates();
+    keep_spirv(shader, name);
+}
+
+/// With `LIFEPLUS_SPIRV` set to a folder, leaves a kernel there for other compilers.
+fn keep_spirv(shader: &Shader, name: &str) {
     if let Some(folder) = std::env::var_os("LIFEPLUS_SPIRV") {
         let path = std::path::Path::new(&folder).join(format!("{name}.spv"));
         std::fs::write(path, bytemuck::cast_slice(&shader.spirv())).unwrap();

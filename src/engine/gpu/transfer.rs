@@ -3,11 +3,12 @@
 use glam::UVec3;
 use rayon::prelude::*;
 
-use super::layout::{TILE_BYTES, TILE_ROWS, TILE_WORDS, Texel};
+use super::layout::{TILE_ROWS, TILE_WORDS, Texel};
 use super::pool::{Age, Pool};
 use crate::device::{Commands, Gpu};
 use crate::engine::tiles::{Slot, Tile};
 use crate::fault::Result;
+use crate::model::BitPlanes;
 
 type TexelRow = [Texel; TILE_WORDS as usize];
 
@@ -22,12 +23,18 @@ thread_local! {
 /// Buffers for transfers come from memory that the host can map, of which a card may have little.
 const LARGEST_TRANSFER: u64 = 4 << 20;
 
-/// The most tiles that one buffer carries. Its rows are padded to twice their length.
-pub fn most_tiles(gpu: &Gpu) -> usize {
-    (gpu.device.limits().max_buffer_size.min(LARGEST_TRANSFER) / (2 * TILE_BYTES)) as usize
-}
-
 impl Pool {
+    /// The most tiles that one buffer carries. Its rows are padded to twice their length.
+    pub fn most_in_transfer(&self, gpu: &Gpu) -> usize {
+        (gpu.device.limits().max_buffer_size.min(LARGEST_TRANSFER) / (2 * self.layout.tile_bytes()))
+            as usize
+    }
+
+    /// The rows of all the parts of a tile.
+    fn tile_rows(&self) -> usize {
+        (TILE_ROWS * self.layout.parts) as usize
+    }
+
     /// Writes tiles over the current copy of some slots.
     pub async fn write(
         &self,
@@ -35,8 +42,8 @@ impl Pool {
         slots: &[Slot],
         tiles: &[Tile],
     ) -> Result<()> {
-        let mut rows = vec![TexelRow::default(); tiles.len() * TILE_ROWS as usize];
-        let chunks = rows.par_chunks_mut(TILE_ROWS as usize).zip(tiles).with_min_len(32);
+        let mut rows = vec![TexelRow::default(); tiles.len() * self.tile_rows()];
+        let chunks = rows.par_chunks_mut(self.tile_rows()).zip(tiles).with_min_len(32);
         chunks.for_each(|(rows, tile)| {
             rows.iter_mut().enumerate().for_each(|(y, row)| *row = pack(tile, y));
         });
@@ -55,25 +62,29 @@ impl Pool {
     pub async fn read(&self, commands: Commands, slots: &[Slot]) -> Result<Vec<Tile>> {
         let texels: Vec<Texel> = commands.read(&self.places(Age::Current, slots), TILE).await?;
         let mut tiles = vec![Tile::EMPTY; slots.len()];
-        for (tile, rows) in tiles.iter_mut().zip(texels.as_chunks().0.chunks(TILE_ROWS as usize)) {
+        for (tile, rows) in tiles.iter_mut().zip(texels.as_chunks().0.chunks(self.tile_rows())) {
             rows.iter().enumerate().for_each(|(y, row)| unpack(tile, y, row));
         }
         Ok(tiles)
     }
 }
 
-/// A block's row is two texels.
-fn pack(tile: &Tile, y: usize) -> TexelRow {
+/// `row` counts through all the parts of a tile. A block's row is two texels of each part.
+fn pack(tile: &Tile, row: usize) -> TexelRow {
+    let (part, y) = (row / TILE_ROWS as usize, row % TILE_ROWS as usize);
     std::array::from_fn(|word| {
-        let [red, green, blue] =
-            tile.0[y / 64][word / 2].row(y % 64).map(|cells| (cells >> (word % 2 * 32)) as u32);
-        [red, green, blue, 0]
+        let block = &tile.0[y / 64][word / 2];
+        [0, 1, 2, 3].map(|plane| (block.plane(4 * part + plane)[y % 64] >> (word % 2 * 32)) as u32)
     })
 }
 
-fn unpack(tile: &mut Tile, y: usize, row: &TexelRow) {
-    for (block, [left, right]) in tile.0[y / 64].iter_mut().zip(row.as_chunks().0) {
-        let words = [0, 1, 2].map(|plane| u64::from(left[plane]) | u64::from(right[plane]) << 32);
-        block.set_row(y % 64, words);
+fn unpack(tile: &mut Tile, row: usize, texels: &TexelRow) {
+    let (part, y) = (row / TILE_ROWS as usize, row % TILE_ROWS as usize);
+    for (block, [left, right]) in tile.0[y / 64].iter_mut().zip(texels.as_chunks().0) {
+        let mut words = BitPlanes::default();
+        for plane in 0..4 {
+            words[4 * part + plane] = u64::from(left[plane]) | u64::from(right[plane]) << 32;
+        }
+        block.superpose_row(y % 64, words);
     }
 }

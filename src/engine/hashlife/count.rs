@@ -3,11 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
-use super::root::{Planes, Root, quarters};
+use super::root::{Planes, Root, quarters, united};
 use super::store::{LEVELS, Store};
 use super::table::{EMPTY, Id};
 use crate::fault::Result;
-use crate::model::{BinGrid, Census, Densities, Exposure, Moments, Point, Population, Rect, View};
+use crate::model::{
+    BinGrid, Census, Densities, Exposure, Layout, Moments, Point, Population, Rect, View,
+    count_bin, padded_planes,
+};
 
 /// The populations on one level. Each level has maps of its own, so that none takes long to grow.
 #[derive(Default)]
@@ -38,7 +41,7 @@ impl Counts {
     }
 
     pub fn bytes(&self) -> usize {
-        let bytes = |known: &Known| known.branches.capacity() * 33 + known.mixed.capacity() * 81;
+        let bytes = |known: &Known| known.branches.capacity() * 33 + known.mixed.capacity() * 97;
         self.levels.iter().map(bytes).sum()
     }
 
@@ -85,14 +88,19 @@ impl Counts {
         let highest = planes.into_iter().fold(EMPTY, Id::max);
         if planes.iter().all(|&id| id == EMPTY || id == highest) {
             let any = self.population(store, highest, level)?;
-            let [red, green, blue] = planes.map(|id| if id == EMPTY { 0 } else { any });
+            let [red, green, blue, ..] = planes.map(|id| if id == EMPTY { 0 } else { any });
             return Some(Population { red, green, blue, any });
         }
         if level == LEAF_LEVEL {
-            let [red, green, blue] = planes.map(|id| store.cells(id));
-            let any = ones(&std::array::from_fn(|y| red[y] | green[y] | blue[y]));
-            let [red, green, blue] = [&red, &green, &blue].map(ones);
-            return Some(Population { red, green, blue, any });
+            let mut counts = [0; 3];
+            let mut alive = [0; LEAF_SIDE];
+            for (plane, id) in planes.into_iter().enumerate().filter(|&(_, id)| id != EMPTY) {
+                let cells = store.cells(id);
+                alive = std::array::from_fn(|y| alive[y] | cells[y]);
+                counts.get_mut(plane).into_iter().for_each(|count| *count = ones(&cells));
+            }
+            let [red, green, blue] = counts;
+            return Some(Population { red, green, blue, any: ones(&alive) });
         }
         if let Some(&known) = self.levels[level as usize].mixed.get(&planes) {
             return Some(known);
@@ -109,22 +117,33 @@ impl Counts {
     /// The bins must line up with the squares, and be no larger than the root's quarters.
     pub fn densities(
         &mut self,
-        store: &Store,
+        store: &mut Store,
         root: Root,
+        layout: Layout,
         view: &View,
         grid: BinGrid,
     ) -> Result<Densities> {
-        let exposure = Exposure::new(view, grid, |level| self.moments(store, root, level));
-        let density = |counts: [u128; 3]| match grid.level >= Exposure::SQUARE_LEVEL {
-            true => exposure.density(counts),
-            false => grid.density(counts.map(|count| count as u32)),
-        };
+        let exposure = Exposure::new(view, grid, |level| self.moments(store, root, layout, level));
+        let store = &*store;
         let mut bins = vec![[0; 4]; grid.size.element_product() as usize];
         root.visit(store, grid.cells(), grid.level.max(LEAF_LEVEL), &mut |corner, planes| {
             if grid.level >= LEAF_LEVEL {
                 let counts =
                     planes.map(|id| self.population(store, id, grid.level).unwrap_or_default());
-                grid.index(corner).into_iter().for_each(|bin| bins[bin] = density(counts));
+                let drawn = match layout.has_colours() {
+                    true => [counts[0], counts[1], counts[2]],
+                    false => {
+                        [self.populations(store, planes, grid.level).unwrap_or_default().any; 3]
+                    }
+                };
+                let density = if grid.level >= Exposure::SQUARE_LEVEL {
+                    exposure.density(drawn)
+                } else {
+                    let states = counts.into_iter().rfold(0, |higher, count| 2 * higher + count);
+                    let counts = if layout.has_colours() { drawn } else { [drawn[0], states, 0] };
+                    grid.density_in(layout, counts.map(|count| count as u32))
+                };
+                grid.index(corner).into_iter().for_each(|bin| bins[bin] = density);
                 return Ok(());
             }
             let side = 1 << grid.level;
@@ -137,9 +156,8 @@ impl Counts {
                     if alive & columns != 0
                         && let Some(bin) = grid.index(corner + Point::new(x as i64, y as i64))
                     {
-                        bins[bin] = grid.density(rows.map(|rows| {
-                            rows.iter().map(|row| (row & columns).count_ones()).sum::<u32>()
-                        }));
+                        let words = (0..side).map(|y| rows.map(|rows| (rows[y] & columns).into()));
+                        bins[bin] = grid.density_in(layout, count_bin(layout, words));
                     }
                 }
             }
@@ -149,9 +167,23 @@ impl Counts {
     }
 
     /// The moments of the squares of a level, which is [`Exposure::SQUARE_LEVEL`] or above.
-    pub fn moments(&mut self, store: &Store, root: Root, level: u32) -> Moments {
+    pub fn moments(
+        &mut self,
+        store: &mut Store,
+        root: Root,
+        layout: Layout,
+        level: u32,
+    ) -> Moments {
         let known = self.moments.take().filter(|(counted, _)| *counted == root);
-        let levels = known.map_or_else(|| self.all_moments(store, root), |(_, levels)| levels);
+        let levels = known.map(|(_, levels)| levels).unwrap_or_else(|| {
+            let planes = match layout.has_colours() {
+                true => root.planes,
+                false => padded_planes(
+                    &[united(store, root.planes, root.level, &mut FxHashMap::default()); 3],
+                ),
+            };
+            self.all_moments(store, Root { planes, ..root })
+        });
         let index = ((level - Exposure::SQUARE_LEVEL) as usize).min(levels.len() - 1);
         self.moments.insert((root, levels)).1[index]
     }
@@ -161,7 +193,7 @@ impl Counts {
     fn all_moments(&mut self, store: &Store, root: Root) -> Vec<Moments> {
         // How often each different square appears in each plane.
         let mut copies = FxHashMap::<Id, [u128; 3]>::default();
-        for (plane, id) in root.planes.into_iter().enumerate() {
+        for (plane, id) in root.planes.into_iter().enumerate().take(3) {
             copies.entry(id).or_default()[plane] = 1;
         }
         let mut levels = Vec::new();

@@ -19,14 +19,15 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use fearless_simd::Level;
 
-use super::bundle::BUNDLE_LEVEL;
+use super::bundle::{BUNDLE_LEVEL, Bundling};
 use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Scratch};
-use super::root::{Planes, Root};
+use super::root::{NO_PLANES, Planes, Root};
 use super::store::{
     BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
 use super::table::{EMPTY, Id, Square};
 use crate::engine::program::Code;
+use crate::model::BIT_PLANES;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {
@@ -35,9 +36,10 @@ pub struct Jump<'a> {
     /// The lowest level that has a result, which comes from its cells: that of four leaves, or of
     /// four [bundles](super::bundle).
     base: u32,
+    bundling: Bundling,
     vectors: Level,
     root: Root,
-    /// Twice the true number in a bundled tree, whose squares are a level higher than their cells would make them.
+    /// In a bundled tree, this is doubled for each level by which squares are higher than their cells would make them.
     generations: u64,
     short_strides: [Stride; LEVELS],
     is_over: AtomicBool,
@@ -63,18 +65,28 @@ impl<'a> Jump<'a> {
         store: &'a mut Store,
         code: &'a Code,
         root: Root,
-        is_bundled: bool,
+        bundling: Bundling,
         generations: u64,
     ) -> Self {
-        let base = 1 + if is_bundled { BUNDLE_LEVEL } else { LEAF_LEVEL };
-        let generations = generations << u32::from(is_bundled);
+        let base = LEAF_LEVEL + 1 + bundling.height();
+        let generations = generations << bundling.height();
         let mut short_strides = [Stride::FULL; LEVELS];
         for level in (base..=root.level).filter(|&level| remainder(generations, level) > 0) {
             short_strides[level as usize] =
                 store.short_stride(level, remainder(generations, level));
         }
         let vectors = Level::new();
-        Self { store, code, base, vectors, root, generations, short_strides, is_over: false.into() }
+        Self {
+            store,
+            code,
+            base,
+            bundling,
+            vectors,
+            root,
+            generations,
+            short_strides,
+            is_over: false.into(),
+        }
     }
 
     /// The middle half of the root after the jump, or `None` if a worker first computes `fuel` squares or fills a
@@ -189,7 +201,11 @@ impl Descent<'_> {
         match level {
             _ if level > self.jump.base => self.step_branches(quarters, level, stride),
             BUNDLE_LEVEL => self.step_leaves(quarters, stride),
-            _ => self.step_bundles(quarters, stride),
+            _ => match self.jump.bundling.planes {
+                ..=3 => self.step_bundles::<3>(quarters, stride),
+                4 => self.step_bundles::<4>(quarters, stride),
+                _ => self.step_bundles::<BIT_PLANES>(quarters, stride),
+            },
         }
     }
 
@@ -262,9 +278,7 @@ impl Descent<'_> {
             }
             *middle = match level {
                 BUNDLE_LEVEL => self.leaf(&leaf::middle(&self.store.rows(quarters)))?,
-                _ => self.bundle(
-                    self.leaves_of(quarters).map(|leaves| leaf::middle(&leaf::joined(&leaves))),
-                )?,
+                _ => self.middle_bundle(quarters)?,
             };
         }
         Some(middles)
@@ -289,21 +303,36 @@ impl Descent<'_> {
     }
 
     #[inline(never)]
-    fn step_bundles(&mut self, bundles: Quarters, stride: Stride) -> Option<Id> {
+    fn step_bundles<const PLANES: usize>(
+        &mut self,
+        bundles: Quarters,
+        stride: Stride,
+    ) -> Option<Id> {
         let Jump { code, vectors, .. } = *self.jump;
-        let (leaves, generations) = (self.leaves_of(bundles), self.generations(stride));
+        let ids = self.leaves_of(bundles);
+        let leaves: [[Leaf; 4]; PLANES] =
+            std::array::from_fn(|plane| ids.map(|ids| self.store.cells(ids[plane])));
+        let generations = self.generations(stride);
         let middles = self.worker.scratch.step(vectors, code, &leaves, generations);
-        self.bundle(middles)
+        self.bundle(middles.into_iter())
     }
 
-    /// The four leaves of each plane.
-    fn leaves_of(&self, bundles: Quarters) -> [[Leaf; 4]; 3] {
-        let planes = bundles.map(|bundle| self.store.quarters(bundle, BUNDLE_LEVEL));
-        [0, 1, 2].map(|plane| planes.map(|leaves| self.store.cells(leaves[plane])))
+    fn middle_bundle(&mut self, bundles: Quarters) -> Option<Id> {
+        let (ids, store) = (self.leaves_of(bundles), self.store);
+        let middle = |plane: usize| leaf::middle(&store.rows(ids.map(|ids| ids[plane])));
+        self.bundle((0..self.jump.bundling.planes).map(middle))
     }
 
-    fn bundle(&mut self, [red, green, blue]: [Leaf; 3]) -> Option<Id> {
-        let leaves = [self.leaf(&red)?, self.leaf(&green)?, self.leaf(&blue)?, EMPTY];
-        self.branches(BUNDLE_LEVEL, [&leaves]).map(|[id]| id)
+    fn leaves_of(&self, bundles: Quarters) -> [Planes; 4] {
+        bundles.map(|bundle| self.jump.bundling.leaves(self.store, bundle))
+    }
+
+    fn bundle(&mut self, leaves: impl Iterator<Item = Leaf>) -> Option<Id> {
+        let bundling = self.jump.bundling;
+        let mut ids = NO_PLANES;
+        for (id, leaf) in ids[..bundling.planes].iter_mut().zip(leaves) {
+            *id = self.leaf(&leaf)?;
+        }
+        bundling.bundle(ids, |parts, level| self.branches(level, [&parts]).map(|[id]| id))
     }
 }

@@ -10,6 +10,7 @@ use fearless_simd::{Level, dispatch};
 use super::table::Square;
 use crate::engine::circuit::{ALIVE, Circuit, STATE_BITS, Sum2, columns, next_cells, with_circuit};
 use crate::engine::program::{Buffers, Code, Loader, Program};
+use crate::model::BIT_PLANES;
 
 /// Bit 0 is leftmost.
 pub type Row = u32;
@@ -91,14 +92,14 @@ const SPARE: usize = 8;
 
 type Plane = [WideRow; 2 * (LEAF_SIDE + SPARE)];
 
-/// Room for four leaves of each plane to be stepped back and forth, with the cells that are alive in any.
+/// Room for four leaves of each plane to be stepped back and forth.
 #[repr(align(64))]
-pub struct Scratch([[Plane; ALIVE + 1]; 2]);
+pub struct Scratch([[Plane; BIT_PLANES]; 2]);
 
 impl Scratch {
-    pub const EMPTY: Self = Self([[[0; 2 * (LEAF_SIDE + SPARE)]; ALIVE + 1]; 2]);
+    pub const EMPTY: Self = Self([[[0; 2 * (LEAF_SIDE + SPARE)]; BIT_PLANES]; 2]);
 
-    /// Steps four leaves of one plane, or of all three, and returns their middle. `generations` is at most half a
+    /// Steps four leaves of one plane, or of several, and returns their middle. `generations` is at most half a
     /// leaf's side.
     #[inline(always)]
     pub fn step<const PLANES: usize>(
@@ -115,10 +116,16 @@ impl Scratch {
                 planes.load(leaves);
                 match PLANES {
                     1 => planes.count::<_, _, 1>(simd, circuit, generations),
-                    _ => planes.count::<_, _, 4>(simd, circuit, generations),
+                    3 => {
+                        planes.unite();
+                        planes.count::<_, _, { ALIVE + 1 }>(simd, circuit, generations)
+                    }
+                    _ => unreachable!("a counted rule has colours"),
                 }
             })),
-            Code::History(_) if PLANES == 1 => unreachable!("the bits of a state are bundled"),
+            Code::History(_) if PLANES != STATE_BITS => {
+                unreachable!("the bits of a state are bundled")
+            }
             Code::History(gates) => with_circuit!(gates, circuit => dispatch!(level, simd => {
                 planes.load(leaves);
                 planes.count::<_, _, STATE_BITS>(simd, circuit, generations)
@@ -127,15 +134,17 @@ impl Scratch {
                 planes.load(leaves);
                 planes.run(level, program, generations)
             }
-            Code::Sums(_) => unreachable!("HashLife refuses a wide neighbourhood"),
+            Code::Sums(_) | Code::Convolution(_) => {
+                unreachable!("HashLife refuses a wide neighbourhood")
+            }
         }
         std::array::from_fn(|plane| middle(&planes.from[plane][SPARE..]))
     }
 }
 
 struct Planes<'a> {
-    from: &'a mut [Plane; ALIVE + 1],
-    to: &'a mut [Plane; ALIVE + 1],
+    from: &'a mut [Plane; BIT_PLANES],
+    to: &'a mut [Plane; BIT_PLANES],
     /// The rows that a program is to step.
     rows: Range<usize>,
 }
@@ -173,10 +182,13 @@ impl Planes<'_> {
         for (plane, leaves) in self.from.iter_mut().zip(leaves) {
             plane[SPARE..][..2 * LEAF_SIDE].copy_from_slice(&joined(leaves));
         }
-        if PLANES > 1 {
-            let [red, green, blue, alive] = &mut *self.from;
-            *alive = std::array::from_fn(|y| red[y] | green[y] | blue[y]);
-        }
+    }
+
+    /// Under majority, the fourth plane is the cells that are alive in any.
+    #[inline(always)]
+    fn unite(&mut self) {
+        let [red, green, blue, alive, ..] = &mut *self.from;
+        *alive = std::array::from_fn(|y| red[y] | green[y] | blue[y]);
     }
 
     #[inline(always)]

@@ -16,6 +16,7 @@ mod tests;
 use async_trait::async_trait;
 use rustc_hash::FxHashSet;
 
+use self::bundle::Bundling;
 use self::count::Counts;
 use self::garbage::Survivors;
 use self::jump::{Jump, Worker};
@@ -27,7 +28,9 @@ use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
 use crate::engine::support::Support;
 use crate::fault::{Fault, Result};
-use crate::model::{BinGrid, Block, Board, Census, Pattern, Point, Quadtree, Rect, View, World};
+use crate::model::{
+    BinGrid, Block, Board, Census, Layout, Pattern, Point, Quadtree, Rect, View, World,
+};
 use crate::{host, words};
 
 const USUAL_BUDGET: usize = 2 << 30;
@@ -52,8 +55,8 @@ pub struct HashLife {
     counts: Counts,
     root: Root,
     code: Code,
-    /// Whether the planes are stepped as one. If so, `bundled` caches the root in that form.
-    is_coupled: bool,
+    layout: Layout,
+    /// If the planes are stepped as one, this caches the root in that form.
     bundled: Option<Root>,
     /// The grid of tiles for `live_tiles` and `cells`.
     grid: Grid,
@@ -85,14 +88,8 @@ impl HashLife {
         }
     }
 
-    pub const SUPPORT: Support = Support {
-        // A bundle has a quarter for each, and one to spare.
-        most_bit_planes: 3,
-        longest_reach: 1,
-        sides: false,
-        alternating_rules: false,
-        volumes: false,
-    };
+    pub const SUPPORT: Support =
+        Support { wide_rules: false, sides: false, alternating_rules: false, volumes: false };
 
     pub fn new(board: &Board, budget: usize) -> Result<Self> {
         let mut store = Store::default();
@@ -106,7 +103,7 @@ impl HashLife {
             counts: Counts::new(None),
             root,
             code: Code::of(&logic),
-            is_coupled: board.world.layout().is_coupled(),
+            layout: board.world.layout(),
             bundled: None,
             grid: Grid::new(board.world.space),
             generation: board.generation,
@@ -122,20 +119,27 @@ impl HashLife {
 
     /// The root after `generations`, bundled if the planes are coupled. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
-        let root = match self.is_coupled {
-            true => *self.bundled.get_or_insert_with(|| self.root.bundled(&mut self.store)),
+        let bundling = Bundling::of(self.layout);
+        let root = match self.layout.is_coupled() {
+            true => {
+                *self.bundled.get_or_insert_with(|| bundling.bundled(&mut self.store, self.root))
+            }
             false => self.root,
         };
         // The result is the middle half, so life starts in the middle quarter, with room to grow.
-        let long_enough = generations.next_power_of_two().ilog2() + 3 + u32::from(self.is_coupled);
+        let long_enough = generations.next_power_of_two().ilog2() + 3 + bundling.height();
         let level = (root.level + 2).max(long_enough);
         let start = root.padded_to(&mut self.store, level);
         let is_first_try = self.under_way.replace(start).is_none();
-        let jump = Jump::new(&mut self.store, &self.code, start, self.is_coupled, generations);
+        let jump = Jump::new(&mut self.store, &self.code, start, bundling, generations);
         let alone = || jump.run(&mut self.workers[..1], self.fuel.min(FUEL_ALONE));
         let planes = is_first_try.then(alone).flatten();
         let planes = planes.or_else(|| jump.run(&mut self.workers, self.fuel))?;
-        Some(Root { planes, level: level - 1 }.trimmed(&mut self.store))
+        // The quarters of a root that is to be trimmed must be above its bundles.
+        Some(
+            Root { planes, level: level - 1 }
+                .trimmed(&mut self.store, bundling.height().saturating_sub(1)),
+        )
     }
 
     fn make_room(&mut self) -> Result<()> {
@@ -199,7 +203,12 @@ impl Engine for HashLife {
             false => self.longest - self.travelled % self.longest,
         };
         if let Some(result) = self.jump(generations) {
-            let root = if self.is_coupled { result.unbundled(&mut self.store) } else { result };
+            let is_coupled = self.layout.is_coupled();
+            let root = if is_coupled {
+                Bundling::of(self.layout).unbundled(&mut self.store, result)
+            } else {
+                result
+            };
             if !self.is_in_range(root) {
                 return Err(out_of_range(self.generation));
             }
@@ -210,7 +219,7 @@ impl Engine for HashLife {
             }
             self.under_way = None;
             self.root = root;
-            self.bundled = self.is_coupled.then_some(result);
+            self.bundled = is_coupled.then_some(result);
             self.generation += generations;
             self.travelled += generations;
             let doubled = 2 * generations.next_power_of_two();
@@ -249,8 +258,13 @@ impl Engine for HashLife {
     }
 
     async fn bytes(&mut self) -> Result<f64> {
-        let tiles = self.counts.moments(&self.store, self.root, TILE_SIDE.ilog2()).squares();
-        Ok(tiles * size_of::<Tile>() as f64)
+        let tiles = self
+            .counts
+            .moments(&mut self.store, self.root, self.layout, TILE_SIDE.ilog2())
+            .squares();
+        // A state is counted in each of the three planes that it is drawn in.
+        let tiles = if self.layout.has_colours() { tiles } else { tiles / 3.0 };
+        Ok(tiles * Tile::bytes(self.layout) as f64)
     }
 
     async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
@@ -277,6 +291,6 @@ impl Engine for HashLife {
         let bins = BinGrid::under(view, self.grid.anchor(), life, Coverage::LONGEST_SIDE);
         // The root is astride the centre, so bins can be no larger than its quarters.
         let root = self.root.padded_to(&mut self.store, bins.level + 1);
-        self.counts.densities(&self.store, root, view, bins).map(Coverage::Host)
+        self.counts.densities(&mut self.store, root, self.layout, view, bins).map(Coverage::Host)
     }
 }

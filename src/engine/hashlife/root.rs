@@ -1,8 +1,8 @@
-//! A board's three planes as squares in a store, and their conversion to and from plain data.
+//! A board's bit-planes as squares in a store, and their conversion to and from plain data.
 
 use rustc_hash::FxHashMap;
 
-use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
+use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Row};
 use super::store::Store;
 use super::table::{EMPTY, Id};
 use crate::fault::Result;
@@ -16,6 +16,8 @@ pub const BLOCK_LEVEL: u32 = Block::SIDE.ilog2();
 /// The same square of each bit-plane.
 pub type Planes = BitPlanes<Id>;
 
+pub const NO_PLANES: Planes = [EMPTY; BIT_PLANES];
+
 /// A square of `1 << level` cells about [`Quadtree::CENTRE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Root {
@@ -26,7 +28,7 @@ pub struct Root {
 /// Each quarter of a square, in every plane.
 #[inline]
 pub fn quarters(store: &Store, planes: Planes, level: u32) -> [Planes; 4] {
-    let planes = planes.map(|id| store.quarters(id, level));
+    let planes = planes.map(|id| if id == EMPTY { [EMPTY; 4] } else { store.quarters(id, level) });
     [0, 1, 2, 3].map(|index| each_bit_plane(|plane| planes[plane][index]))
 }
 
@@ -44,10 +46,12 @@ impl Root {
     pub fn of_pattern(store: &mut Store, pattern: &Pattern) -> Result<Self> {
         pattern.bounds().map_or(Ok(()), Rect::check_within_limit)?;
         let of_block = |store: &mut Store, block: &Block| {
-            block.0.each_ref().map(|rows| {
+            let mut planes = NO_PLANES;
+            for (id, rows) in planes.iter_mut().zip(block.planes()) {
                 let quarters = [0, 1, 2, 3].map(|index| store.leaf(leaf::quarter(rows, index)));
-                store.branch(quarters, BLOCK_LEVEL)
-            })
+                *id = store.branch(quarters, BLOCK_LEVEL);
+            }
+            planes
         };
         let (planes, level) = Quadtree::fold(pattern, store, of_block, joined);
         Ok(Self { planes, level })
@@ -71,9 +75,9 @@ impl Root {
         self
     }
 
-    /// The same cells in the smallest root that holds them.
-    pub fn trimmed(mut self, store: &mut Store) -> Self {
-        while self.level > Self::LOWEST_LEVEL
+    /// The same cells in the smallest root that holds them, and is at least `spare` levels above the lowest.
+    pub fn trimmed(mut self, store: &mut Store, spare: u32) -> Self {
+        while self.level > Self::LOWEST_LEVEL + spare
             && self.planes.iter().all(|&id| store.is_padded(id, self.level))
         {
             let inner =
@@ -103,7 +107,7 @@ impl Root {
         let mut pending = vec![(self, self.corner())];
         while let Some((square, corner)) = pending.pop() {
             let side = 1 << square.level;
-            if square.planes == [EMPTY; BIT_PLANES]
+            if square.planes == NO_PLANES
                 || Rect::new(corner, Size::new(side, side)).intersection(within).is_none()
             {
                 continue;
@@ -124,12 +128,39 @@ impl Root {
 
 /// The cells of a square of 64×64.
 pub fn block(store: &Store, planes: Planes) -> Block {
-    Block(planes.map(|id| store.rows(store.quarters(id, BLOCK_LEVEL))))
+    let used = planes.iter().rposition(|&id| id != EMPTY).map_or(0, |last| last + 1);
+    Block::of_planes(planes[..used].iter().map(|&id| store.rows(store.quarters(id, BLOCK_LEVEL))))
 }
 
 /// The square of `level` that has these quarters.
 pub fn joined(store: &mut Store, quarters: [Planes; 4], level: u32) -> Planes {
-    each_bit_plane(|plane| store.branch(quarters.map(|quarter| quarter[plane]), level))
+    store.reach(level);
+    each_bit_plane(|plane| match quarters.map(|quarter| quarter[plane]) {
+        [EMPTY, EMPTY, EMPTY, EMPTY] => EMPTY,
+        parts => store.branch(parts, level),
+    })
+}
+
+/// The square of the cells that are alive in any of the planes.
+pub fn united(
+    store: &mut Store,
+    planes: Planes,
+    level: u32,
+    known: &mut FxHashMap<(Planes, u32), Id>,
+) -> Id {
+    if let Some(&id) = known.get(&(planes, level)).or((planes == NO_PLANES).then_some(&EMPTY)) {
+        return id;
+    }
+    let id = if level == LEAF_LEVEL {
+        let leaves = planes.map(|id| store.cells(id));
+        store.leaf(std::array::from_fn(|y| leaves.iter().fold(0, |any, leaf| any | leaf[y])))
+    } else {
+        let parts =
+            quarters(store, planes, level).map(|part| united(store, part, level - 1, known));
+        store.branch(parts, level)
+    };
+    known.insert((planes, level), id);
+    id
 }
 
 fn merged(store: &mut Store, [a, b]: [Id; 2], level: u32, merge: fn(Row, Row) -> Row) -> Id {
@@ -152,19 +183,19 @@ fn import(
     level: u32,
     known: &mut FxHashMap<NodeId, Planes>,
 ) -> Planes {
-    if let Some(&planes) = known.get(&id).or((id == Nodes::EMPTY).then_some(&[EMPTY; BIT_PLANES])) {
+    if let Some(&planes) = known.get(&id).or((id == Nodes::EMPTY).then_some(&NO_PLANES)) {
         return planes;
     }
     let planes = if level == LEAF_LEVEL {
         let mut leaves = [[0; LEAF_SIDE]; BIT_PLANES];
         tree.visit(id, level, Point::ORIGIN, Quadtree::LEAF_LEVEL, &mut |id, _, at| {
-            for (leaf, cells) in leaves.iter_mut().zip(tree.node(id).leaves()) {
+            for (leaf, cells) in leaves.iter_mut().zip(tree.leaves(id)) {
                 for (row, byte) in leaf[at.y as usize..].iter_mut().zip(cells.to_le_bytes()) {
                     *row |= Row::from(byte) << at.x;
                 }
             }
         });
-        leaves.map(|leaf| store.leaf(leaf))
+        leaves.map(|leaf| if leaf == [0; LEAF_SIDE] { EMPTY } else { store.leaf(leaf) })
     } else {
         let parts =
             tree.node(id).quarters().map(|part| import(store, tree, part, level - 1, known));
@@ -181,13 +212,16 @@ fn export(
     nodes: &mut Nodes,
     known: &mut FxHashMap<(Planes, u32), NodeId>,
 ) -> NodeId {
-    let empty = (planes == [EMPTY; BIT_PLANES]).then_some(&Nodes::EMPTY);
+    let empty = (planes == NO_PLANES).then_some(&Nodes::EMPTY);
     if let Some(&id) = known.get(&(planes, level)).or(empty) {
         return id;
     }
     let id = if level == LEAF_LEVEL {
-        let leaves: BitPlanes<Leaf> = planes.map(|id| store.cells(id));
-        nodes.add_square(&|plane, y| leaves[plane][y].into(), 0, 0, level)
+        let mut block = Block::EMPTY;
+        for (plane, id) in planes.into_iter().enumerate().filter(|&(_, id)| id != EMPTY) {
+            block.plane_mut(plane)[..LEAF_SIDE].copy_from_slice(&store.cells(id).map(u64::from));
+        }
+        nodes.add_square(&block, 0, 0, level)
     } else {
         let parts = quarters(store, planes, level);
         let parts = parts.map(|part| export(store, part, level - 1, nodes, known));

@@ -136,6 +136,6 @@ fn an_open_board_that_has_a_size_is_cut_into_the_same_tiles_as_on_other_engines(
         assert_eq!(ours.cells(tile).wait().unwrap(), theirs.cells(tile).wait().unwrap());
     }
     for (cell, colour) in board.pattern.cells().step_by(5000) {
-        assert_eq!(ours.get(cell).wait().unwrap(), colour);
+        assert_eq!(ours.get(cell).wait().unwrap(), colour.into());
     }
 }

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Grid, Job, NO_TILE, Part, REACH, Slot, TILE_SIDE};
 use crate::fault::{Fault, Result};
-use crate::model::{BinGrid, Census, Pattern, Point, Rect, Size, Space};
+use crate::model::{BinGrid, Census, Layout, Pattern, Point, Rect, Size, Space};
 use crate::words;
 
 /// The generations in a plan of a whole closed board. Life cannot leave it, so it ends only to find tiles that can
@@ -104,6 +104,10 @@ pub struct Directory {
     capacity: (u32, String),
     plan: Plan,
     lag: u32,
+    /// How far an effect may travel during a plan and its lag: [`REACH`], or one generation of a rule that looks further.
+    horizon: u32,
+    /// A [panel](super::Panel) is `1 << panel_level` tiles across. A plan lists the jobs of a panel together.
+    panel_level: u32,
     now: Timestamp,
     /// When the reports were made.
     surveyed: Timestamp,
@@ -146,9 +150,33 @@ impl Directory {
             capacity: (capacity, owner),
             plan: Plan::default(),
             lag,
+            horizon: REACH as u32,
+            panel_level: 0,
             now: Timestamp::default(),
             surveyed: Timestamp::default(),
         }
+    }
+
+    /// Prepares an empty directory for a rule that looks `reach` cells away, and is stepped in panels. A pass is then so
+    /// long that a GPU can wait for its surveys.
+    pub fn use_panels(&mut self, reach: u32, level: u32) {
+        (self.lag, self.horizon, self.panel_level) = (0, self.horizon.max(reach), level);
+    }
+
+    pub fn key_of(&self, job: &Job) -> Point {
+        self.entries[job.slot() as usize].key
+    }
+
+    pub fn panel_of(&self, job: &Job) -> Point {
+        let Point { x, y } = self.key_of(job);
+        Point::new(x >> self.panel_level, y >> self.panel_level)
+    }
+
+    /// The least number of the plan's jobs that is at least `count`, or all of them, and does not end inside a panel.
+    pub fn whole_panels(&self, count: usize) -> usize {
+        let jobs = self.jobs();
+        let starts_panel = |&at: &usize| self.panel_of(&jobs[at]) != self.panel_of(&jobs[at - 1]);
+        (count.max(1)..jobs.len()).find(starts_panel).unwrap_or(jobs.len())
     }
 
     pub fn grid(&self) -> Grid {
@@ -431,24 +459,43 @@ impl Directory {
         for &slot in slots {
             let Entry { key, job, is_on_board, ref report, .. } = self.entries[slot as usize];
             let Some(cells) = activity(report) else { continue };
+            if self.horizon > REACH as u32 {
+                let reached = cells.shifted(self.grid.corner(key)).grown(self.horizon.into());
+                let [columns, rows] = self.grid.pieces(reached);
+                let keys = rows
+                    .iter()
+                    .flat_map(|row| columns.iter().map(|column| column.tile.zip(row.tile)));
+                for key in keys.flatten().map(|(x, y)| Point::new(x, y)) {
+                    match self.slot(key) {
+                        None => missing.push((key, Job::ALL_AWAKE)),
+                        Some(near) => self.wake(near, Job::ALL_AWAKE, &mut awake),
+                    }
+                }
+                continue;
+            }
             for (index, part) in job.reached(cells).filter(|&(index, _)| is_on_board[index]) {
                 match job.around[index] {
                     NO_TILE => missing.extend(self.grid.around(key)[index].map(|key| (key, part))),
-                    near => {
-                        let entry = &mut self.entries[near as usize];
-                        awake.extend((!entry.is_awake()).then_some(near));
-                        entry.wake(part);
-                    }
+                    near => self.wake(near, part, &mut awake),
                 }
             }
         }
         (awake, missing)
     }
 
+    /// Wakes part of a tile, and lists the tile if it was asleep.
+    fn wake(&mut self, slot: Slot, part: Part, awake: &mut Vec<Slot>) {
+        let entry = &mut self.entries[slot as usize];
+        awake.extend((!entry.is_awake()).then_some(slot));
+        entry.wake(part);
+    }
+
     fn adopt_plan(&mut self, mut awake: Vec<Slot>, only_depth: Option<u32>) {
-        awake.sort_by_cached_key(|&slot| self.entries[slot as usize].key.reading_order());
+        awake.sort_by_cached_key(|&slot| {
+            self.panel_of(&self.entries[slot as usize].job).reading_order()
+        });
         let whole_board = self.board_tiles == Some(awake.len() as u128);
-        let generations_left = if whole_board { FULL_BOARD_PLAN } else { REACH as u32 - self.lag };
+        let generations_left = if whole_board { FULL_BOARD_PLAN } else { self.horizon - self.lag };
         let mut plan = Plan { generations_left, only_depth, ..Plan::default() };
         plan.jobs.extend(awake.iter().map(|&slot| {
             let Entry { key, job, .. } = &mut self.entries[slot as usize];
@@ -502,8 +549,8 @@ impl Directory {
         self.live().map(|entry| entry.report.census.shifted(self.grid.corner(entry.key))).sum()
     }
 
-    /// The key of each tile that held life at the last survey, and the population of each plane in it.
-    pub fn populations(&self) -> impl Iterator<Item = (Point, [u128; 3])> + Clone {
-        self.live().map(|entry| (entry.key, entry.report.census.population.planes()))
+    /// The key of each tile that held life at the last survey, and its population as it is drawn.
+    pub fn populations(&self, layout: Layout) -> impl Iterator<Item = (Point, [u128; 3])> + Clone {
+        self.live().map(move |entry| (entry.key, entry.report.census.population.drawn(layout)))
     }
 }

@@ -5,18 +5,24 @@ use std::collections::VecDeque;
 use async_trait::async_trait;
 use rayon::prelude::*;
 
-use super::{Directory, EqualPlanes, Glue, Job, Report, Slot, Tile, Timestamp, deepest_pass};
+use super::{
+    Directory, EqualPlanes, Glue, Job, Report, Slot, Tile, Timestamp, deepest_pass, panel_level,
+};
 use crate::engine::lattice::laid_out;
 use crate::engine::{Coverage, Engine, out_of_range};
 use crate::fault::Result;
 use crate::host::yield_now;
-use crate::model::{BinGrid, Board, Census, Exposure, Moments, Pattern, Point, Rect, View, World};
+use crate::model::logic::Logic;
+use crate::model::{
+    BinGrid, Board, Census, Exposure, Layout, Moments, Pattern, Point, Rect, View, World,
+};
 
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
 const BATCH: usize = 256;
 
 /// Passes of one depth over some or all of a plan's jobs.
 pub struct Passes<'a> {
+    pub directory: &'a Directory,
     pub jobs: &'a [Job],
     /// The number of jobs before these, and in the whole plan.
     pub first: usize,
@@ -89,6 +95,7 @@ pub struct TileEngine<S: Stepper> {
     pub(in crate::engine) directory: Directory,
     /// The surveys still to be collected, oldest first.
     surveys: VecDeque<(Timestamp, S::Survey)>,
+    layout: Layout,
     equal_planes: EqualPlanes,
     /// Only a twisted board has glue.
     glue: Option<Glue>,
@@ -118,6 +125,11 @@ impl<S: Stepper> TileEngine<S> {
             keys.into_iter().map(|key| (key, directory.add_tile(key))).collect();
         let grid = directory.grid();
         let World { rule, space, .. } = board.world;
+        if rule.is_wide()
+            && let Logic::Convolution(convolution) = &*rule.logic(board.world.law)
+        {
+            directory.use_panels(rule.reach(), panel_level(convolution));
+        }
         let mut glue = None;
         if space.twist.is_some() {
             directory.add_ghosts(space.extent())?;
@@ -142,6 +154,7 @@ impl<S: Stepper> TileEngine<S> {
             stepper,
             directory,
             surveys: VecDeque::new(),
+            layout: board.world.layout(),
             equal_planes,
             glue,
             reach: rule.reach(),
@@ -203,16 +216,17 @@ impl<S: Stepper> TileEngine<S> {
         let affordable = self.stepper.affordable_jobs(depth).await?;
         self.directory.invalidate_older();
         let planned = self.directory.jobs().len();
-        let jobs = &self.directory.jobs()[jobs_done..planned.min(jobs_done + affordable)];
+        let jobs =
+            &self.directory.jobs()[jobs_done..self.directory.whole_panels(jobs_done + affordable)];
         let goes_singly = self.directory.is_at_limit() || self.glue.is_some();
         let most_passes = if goes_singly { 1 } else { most_passes };
         let count = ((affordable / planned) as u64).clamp(1, most_passes) as u32;
         if let Some(glue) = self.glue.as_ref().filter(|_| jobs_done == 0) {
             self.stepper.glue(glue);
         }
-        let generation = self.generation;
+        let (directory, generation) = (&self.directory, self.generation);
         self.stepper
-            .step(&Passes { jobs, first: jobs_done, planned, depth, count, generation })
+            .step(&Passes { directory, jobs, first: jobs_done, planned, depth, count, generation })
             .await?;
 
         let jobs_done = jobs_done + jobs.len();
@@ -335,14 +349,14 @@ impl<S: Stepper> Engine for TileEngine<S> {
 
     async fn bytes(&mut self) -> Result<f64> {
         self.survey().await?;
-        Ok((self.directory.live_count() * size_of::<Tile>()) as f64)
+        Ok((self.directory.live_count() * Tile::bytes(self.layout)) as f64)
     }
 
     async fn image(&mut self, view: &View) -> Result<Coverage> {
         let life = self.census().await?.bounds;
         let anchor = self.directory.grid().anchor();
         let bins = BinGrid::under(view, anchor, life, self.stepper.longest_side());
-        let tiles = self.directory.populations();
+        let tiles = self.directory.populations(self.layout);
         let exposure = Exposure::new(view, bins, |level| Moments::of_squares(tiles.clone(), level));
         if bins.level >= Exposure::SQUARE_LEVEL {
             return Ok(Coverage::Host(exposure.densities(bins, anchor, tiles)));

@@ -35,8 +35,9 @@ impl EqualPlanes {
                 break;
             }
             for plane in 0..3 {
-                self.lived[plane] |= block.0[plane] != [0; 64];
-                self.others_differed[plane] |= block.0[(plane + 1) % 3] != block.0[(plane + 2) % 3];
+                self.lived[plane] |= *block.plane(plane) != [0; 64];
+                self.others_differed[plane] |=
+                    block.plane((plane + 1) % 3) != block.plane((plane + 2) % 3);
             }
         }
         if self.law() == ColourLaw::Majority { none } else { self }

@@ -83,6 +83,16 @@ impl Job {
     }
 }
 
+/// Some cells along an axis, which lie in one tile or beyond a side.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    /// The tile's column or row, unless the cells are off the board.
+    pub tile: Option<i64>,
+    /// The first cell, from the tile's corner.
+    pub start: usize,
+    pub length: usize,
+}
+
 /// The tiles along one axis.
 #[derive(Clone, Copy, Debug)]
 struct TiledAxis {
@@ -139,6 +149,28 @@ impl TiledAxis {
             true => (end, end..end + TILE_SIDE),
             false => (corner, corner.max(first)..end.min(corner + TILE_SIDE)),
         }
+    }
+
+    /// Cuts up a range of cells, which may cross a wrapping side any number of times.
+    fn pieces(self, mut cells: Range<i64>) -> Vec<Piece> {
+        let board = self.axis.range();
+        let mut pieces = Vec::new();
+        while !cells.is_empty() {
+            let at = match self.axis.wraps() {
+                true => {
+                    board.start + (cells.start - board.start).rem_euclid(board.end - board.start)
+                }
+                false => cells.start,
+            };
+            let start = (at - self.anchor).rem_euclid(TILE_SIDE);
+            let next_side = [board.start, board.end].into_iter().find(|&side| side > at);
+            let length = next_side.map_or(TILE_SIDE, |side| side.saturating_sub(at));
+            let length = length.min(TILE_SIDE - start).min(cells.end - cells.start);
+            let tile = board.contains(&at).then(|| self.tile_of(at));
+            pieces.push(Piece { tile, start: start as usize, length: length as usize });
+            cells.start += length;
+        }
+        pieces
     }
 
     /// The four numbers that a [`Job`] has for this axis.
@@ -206,6 +238,11 @@ impl Grid {
         Rect::new(self.corner(key), Size::new(TILE_SIDE as u64, TILE_SIDE as u64))
     }
 
+    /// The pieces of the columns of some cells, and of their rows. The board must not be twisted.
+    pub fn pieces(self, cells: Rect) -> [Vec<Piece>; 2] {
+        [self.x.pieces(cells.x..cells.end().x), self.y.pieces(cells.y..cells.end().y)]
+    }
+
     /// Whether a key that [`Self::around`] has given is a ghost's.
     pub fn is_ghost(self, key: Point) -> bool {
         self.x.has_ghosts && (self.x.is_beyond(key.x) || self.y.is_beyond(key.y))
@@ -241,7 +278,7 @@ impl Grid {
 /// round a torus only once. A mirrored or rotated margin evolves like its source only under an isotropic rule.
 pub fn deepest_pass(World { rule, space, .. }: World) -> u32 {
     let is_turned = space.twist.is_some_and(|twist| !matches!(twist, Twist::Shifted { .. }));
-    if rule.reach() > 1 || (is_turned && !rule.is_isotropic()) {
+    if rule.is_wide() || (is_turned && !rule.is_isotropic()) {
         return 1;
     }
     let depth = |axis: Axis| match axis.wraps() {

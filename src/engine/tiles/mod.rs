@@ -6,13 +6,15 @@ mod engine;
 mod equal_planes;
 mod glue;
 mod grid;
+mod panel;
 mod tile;
 
 pub use directory::{Directory, Report, TileMap, Timestamp};
 pub use engine::{Passes, Stepper, TileEngine};
 pub use equal_planes::EqualPlanes;
 pub use glue::{GhostWord, Glue, Tap};
-pub use grid::{Grid, Job, Part, deepest_pass, in_reading_order};
+pub use grid::{Grid, Job, Part, Piece, deepest_pass, in_reading_order};
+pub use panel::{Panel, panel_level};
 pub use tile::Tile;
 
 use crate::engine::support::Support;
@@ -24,6 +26,7 @@ const _: () = assert!(TILE_SIDE == 1 << crate::model::Exposure::SQUARE_LEVEL);
 
 /// The cells around a tile that a kernel loads with it, and so the deepest pass that there can be.
 pub const MARGIN: u32 = 16;
+const _: () = assert!(MARGIN >= crate::model::logic::Sums::LONGEST_RANGE);
 
 /// A place for one tile in an engine's memory.
 pub type Slot = u32;
@@ -32,15 +35,10 @@ pub type Slot = u32;
 pub const NO_TILE: Slot = 0;
 
 /// How far around life tiles are kept, and so how far effects may travel during a plan. No tile with a neighbour beyond
-/// it is narrower than this, so only the eight tiles around one can matter.
+/// it is narrower than this, so only the eight tiles around one can matter. A rule that looks further than
+/// this in one generation is stepped in [panels](Panel).
 pub const REACH: i64 = TILE_SIDE / 2;
 
 /// What the GPU and CPU engines run.
-pub const SUPPORT: Support = Support {
-    // The kernels have one in each of a texel's red, green and blue.
-    most_bit_planes: 3,
-    longest_reach: MARGIN,
-    sides: true,
-    alternating_rules: true,
-    volumes: true,
-};
+pub const SUPPORT: Support =
+    Support { wide_rules: true, sides: true, alternating_rules: true, volumes: true };

@@ -1,7 +1,7 @@
 //! One tile's cells, on their way into or out of an engine.
 
 use super::TILE_SIDE;
-use crate::model::{Block, Census, Pattern, Plane, Point};
+use crate::model::{Block, Census, Layout, Pattern, Point};
 
 /// Four rows of four blocks.
 #[derive(Clone, PartialEq, Eq)]
@@ -9,6 +9,11 @@ pub struct Tile(pub [[Block; 4]; 4]);
 
 impl Tile {
     pub const EMPTY: Self = Self([const { [Block::EMPTY; 4] }; 4]);
+
+    /// The memory that a full tile takes.
+    pub fn bytes(layout: Layout) -> usize {
+        layout.bit_planes().max(3) * (TILE_SIDE * TILE_SIDE / 8) as usize
+    }
 
     /// The cells of `pattern` in the tile at `corner`.
     pub fn cut(pattern: &Pattern, corner: Point) -> Self {
@@ -35,8 +40,8 @@ impl Tile {
         live.map(|(corner, block)| block.census(corner)).sum()
     }
 
-    pub fn has_life_in(&self, plane: Plane) -> bool {
-        self.0.as_flattened().iter().any(|block| block.0[plane as usize] != [0; 64])
+    pub fn has_life_in(&self, plane: usize) -> bool {
+        self.0.as_flattened().iter().any(|block| *block.plane(plane) != [0; 64])
     }
 
     pub fn flip(&mut self, flips: &Self) {

@@ -31,15 +31,14 @@ pub fn step(world: VolumeWorld, now: &Solid) -> Result<Solid> {
     let mut next = Solid::empty(now.size());
     for (cell, around) in neighbours {
         let colour = now.get(cell);
-        let lives_in = |plane: &Plane| {
-            world.rule.lives(colour.has(*plane), around.in_plane[*plane as usize].into())
-        };
+        let lives_in =
+            |plane: &Plane| world.rule.lives(colour.has(*plane), around.in_plane[*plane as usize]);
         let becomes = match world.law {
             ColourLaw::Superposition => Plane::ALL
                 .into_iter()
                 .filter(lives_in)
                 .fold(Colour::EMPTY, |all, plane| all | plane.colour()),
-            ColourLaw::Majority if !world.rule.lives(colour.is_alive(), around.alive.into()) => {
+            ColourLaw::Majority if !world.rule.lives(colour.is_alive(), around.alive) => {
                 Colour::EMPTY
             }
             ColourLaw::Majority if colour.is_alive() => colour,

@@ -77,7 +77,7 @@ proptest! {
         let mut cells = Solid::empty(size);
         specks(seed).into_iter().for_each(|(place, colour)| cells.set(place, colour));
         let volume = Volume::new(VolumeWorld { rule: rule.parse().unwrap(), law, wraps }, cells);
-        let moves: Vec<Move<Point3>> = specks(seed >> 8).into_iter().map(|(place, colour)| Move { generation: 11, cell: Point3::of(place, size), colour }).collect();
+        let moves: Vec<Move<Point3>> = specks(seed >> 8).into_iter().map(|(place, colour)| Move { generation: 11, cell: Point3::of(place, size), state: colour.into() }).collect();
         let [wanted, gpu, cpu] = [Backend::Reference, Backend::on(gpu()), Backend::cpu()].map(|backend| {
             let mut run = Run::start(&backend, &volume, &moves).wait().unwrap();
             [10, 16].map(|goal| run.run_to(goal).wait().and_then(|()| run.snapshot().wait()).unwrap())
@@ -106,11 +106,11 @@ fn one_cell_under_the_orthogonal_rule_gives_six_to_the_number_of_one_bits() {
 fn a_generation_left_half_done_and_a_move_harm_nothing() {
     let volume = soup(VolumeWorld::default(), UVec3::new(256, 256, 100), 1, 0.2);
     let made =
-        Move { generation: 0, cell: "72,-125,-49".parse().unwrap(), colour: Colour::MAGENTA };
+        Move { generation: 0, cell: "72,-125,-49".parse().unwrap(), state: Colour::MAGENTA.into() };
     let mut run = run_of(&Backend::on(gpu()), &volume);
     run.advance(1).wait().unwrap();
     assert_eq!(run.snapshot().wait().unwrap(), volume);
-    run.set(made.cell, made.colour).wait().unwrap();
+    run.set(made.cell, made.state).wait().unwrap();
     run.run_to(2).wait().unwrap();
 
     let mut wanted = Run::start(&Backend::cpu(), &volume, &[made]).wait().unwrap();

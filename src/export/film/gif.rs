@@ -8,7 +8,7 @@ use image::RgbImage;
 use super::Encoder;
 use crate::fault::Result;
 use crate::format::{Destination, Draft, Staged};
-use crate::model::Palette;
+use crate::model::{Look, Shading, unpacked};
 use crate::render::{BEYOND, in_palette, levels};
 
 /// How many bits of each channel go into the key of the `nearest` cache.
@@ -29,12 +29,7 @@ pub struct Gif {
 type Indexed = (Vec<[u8; 3]>, Vec<u8>);
 
 impl Gif {
-    pub fn begin(
-        destination: &Destination,
-        size: UVec2,
-        rate: u32,
-        palette: Palette,
-    ) -> Result<Self> {
+    pub fn begin(destination: &Destination, size: UVec2, rate: u32, look: &Look) -> Result<Self> {
         let failure = |cause: gif::EncodingError| destination.failure(io_error(cause));
         let (width, height) = (size.x as u16, size.y as u16);
         let mut encoder =
@@ -45,7 +40,7 @@ impl Gif {
             destination: destination.clone(),
             rate,
             frames: 0,
-            fallback: fallback_palette(palette),
+            fallback: fallback_palette(look),
             nearest: vec![None; 1 << (3 * BITS)],
         })
     }
@@ -102,7 +97,18 @@ fn indexed(picture: &RgbImage) -> Option<Indexed> {
 }
 
 /// Six levels of each plane, and extra dim shades of each state for trails and glow.
-fn fallback_palette(palette: Palette) -> Vec<[u8; 3]> {
+/// Under a rule of several states, it is as many shades of each state as there is room for.
+fn fallback_palette(look: &Look) -> Vec<[u8; 3]> {
+    let palette = look.palette;
+    if !look.rule.layout().has_colours() && look.shading == Shading::Planes {
+        let colours: Vec<Vec3> = look.state_colours().into_iter().map(unpacked).collect();
+        let shades = 255 / (colours.len() - 1);
+        let shade = |at: usize| {
+            colours[0].lerp(colours[1 + at / shades], (1 + at % shades) as f32 / shades as f32)
+        };
+        let all = [colours[0]].into_iter().chain((0..shades * (colours.len() - 1)).map(shade));
+        return all.map(levels).chain([palette.shade(BEYOND)]).take(256).collect();
+    }
     let cube =
         (0..216).map(|index| UVec3::new(index / 36, index / 6 % 6, index % 6).as_vec3() / 5.0);
     let shades = (1..8).flat_map(|state| {

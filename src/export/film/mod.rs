@@ -120,7 +120,7 @@ impl Film {
     pub fn begin((kind, destination): &OutputFile, size: UVec2, options: &Options) -> Result<Self> {
         let rate = options.timing.rate(*kind);
         let encoder: Box<dyn Encoder> = match kind {
-            Kind::Gif => Box::new(gif::Gif::begin(destination, size, rate, options.look.palette)?),
+            Kind::Gif => Box::new(gif::Gif::begin(destination, size, rate, &options.look)?),
             Kind::Apng => Box::new(apng::Apng::begin(destination, size, rate)?),
             Kind::Mp4 | Kind::Webm => {
                 Box::new(ffmpeg::Video::begin(destination, *kind, size, rate)?)

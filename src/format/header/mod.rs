@@ -3,10 +3,12 @@
 
 mod rule;
 
+use std::rc::Rc;
 use std::str::FromStr;
 
 pub use self::rule::{Letters, is_notation};
 use super::alphabet::Alphabet;
+use super::archive::Archive;
 use super::fields::{Row, field, is_separator, numbers, split_before, value_with_commas};
 use super::grid::{nearest_grid, read_grid, read_size};
 use super::text::is_blank;
@@ -25,6 +27,8 @@ pub struct Header<'a> {
     /// Everything read so far, apart from the cells.
     pub document: Document,
     reading: Reading<'a>,
+    /// The zip that the file is in.
+    archive: Option<Rc<Archive>>,
     /// The rule as an RLE's size line gives it, with any grid. It wins over a `#R` line.
     pub stated_rule: Option<String>,
     /// Whether the file names a `History` or a `Super` rule.
@@ -38,7 +42,7 @@ pub struct Header<'a> {
     states_generation: bool,
     /// Whether a hexagonal `MAP` is known to be in Golly's order, as `map=golly` says.
     has_gollys_map: bool,
-    /// Whether a line has message `#Life 1.05`, `#Life 1.06` or `[M2]`.
+    /// Whether a line says `#Life 1.05`, `#Life 1.06` or `[M2]`.
     pub is_declared: bool,
     /// An error for the first comment that could be a row of `#` cells.
     pub hash_ambiguity: Option<Fault>,
@@ -58,8 +62,8 @@ pub fn is_comment(line: &str) -> bool {
 }
 
 impl<'a> Header<'a> {
-    pub fn new(reading: Reading<'a>) -> Self {
-        Self { reading, ..Self::default() }
+    pub fn new(reading: Reading<'a>, archive: Option<Rc<Archive>>) -> Self {
+        Self { reading, archive, ..Self::default() }
     }
 
     /// Reads a line if it is a comment, and returns whether it was.
@@ -114,7 +118,7 @@ impl<'a> Header<'a> {
             space.map_err(|cause| cause.at(format_args!("{name}: {OUR_LINE}")))?;
         self.check_scripts(name)?;
         self.migrate_map(name);
-        if self.letters() == Letters::Annotations {
+        if let Letters::Annotations(_) = self.letters() {
             self.resolve_annotations(name).map_err(|cause| cause.at(name))?;
         }
         Ok(self.document)

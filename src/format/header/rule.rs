@@ -4,24 +4,39 @@ use super::{Header, RULE_LINE};
 use crate::fault::{Fault, Result};
 use crate::format::grid::read_grid;
 use crate::format::{Text, rules};
-use crate::model::{Colour, ColourLaw, Rule, Space};
+use crate::model::{Colour, ColourLaw, Rule, Space, State};
 
 /// What the capital letters among the cells stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Letters {
-    /// `A` to `G` are the colours, or the states of a rule.
-    Colours,
-    /// The states of a `History` or a `Super` rule, of which the odd ones are alive.
-    Annotations,
+    /// The colours, or the states of a rule, up to this one.
+    States(u8),
+    /// The states of a `History` or a `Super` rule, of which the odd ones are alive. Any past this one are just alive or dead.
+    Annotations(u8),
     Alive,
 }
 
 impl Letters {
-    /// The colour for a file's `state`, unless it is out of range. An annotation past 6 is just alive or dead.
-    pub fn colour(self, state: u8) -> Option<Colour> {
-        match (self, state) {
-            (Self::Annotations, 7..) => Some(Colour::from_state(state % 2)),
-            _ => (state < 8).then(|| Colour::from_state(state)),
+    pub const COLOURS: Self = Self::States(7);
+
+    /// The highest state that a file may give.
+    pub fn highest(self) -> u8 {
+        match self {
+            Self::States(highest) => highest,
+            Self::Annotations(_) => Rule::LAST_ANNOTATION.0,
+            Self::Alive => u8::MAX,
+        }
+    }
+
+    /// What a file's `state` becomes. If it is out of range, the error is words that follow its name.
+    pub fn state(self, state: u32) -> Result<State, String> {
+        match (self, u8::try_from(state).ok().filter(|&state| state <= self.highest())) {
+            (Self::COLOURS, None) => {
+                Err("is beyond the seven colours, `A` to `G` or 1 to 7".into())
+            }
+            (_, None) => Err(format!("is beyond the last state, which is {}", self.highest())),
+            (Self::Annotations(kept), Some(state)) if state > kept => Ok(State(state % 2)),
+            (_, Some(state)) => Ok(State(state)),
         }
     }
 }
@@ -38,24 +53,33 @@ impl Header<'_> {
 
     pub fn letters(&self) -> Letters {
         if self.is_annotated || self.keeps_annotations() {
-            Letters::Annotations
+            Letters::Annotations(self.highest_annotation().max(Rule::WALL.0))
+        } else if self.reading.rule.is_none()
+            && (self.document.refusal.is_some() || self.rule().file().is_some())
+        {
+            // An `@RULE` after the cells may yet give the rule.
+            Letters::States(u8::MAX)
         } else {
-            Letters::Colours
+            Letters::States((self.rule().states().max(8) - 1) as u8)
         }
+    }
+
+    /// The highest state of an annotated file that the rule keeps.
+    fn highest_annotation(&self) -> u8 {
+        if self.keeps_annotations() { (self.rule().states() - 1) as u8 } else { 1 }
     }
 
     /// The colour for a plain live cell. If annotations are to be dropped, this is state 1 until they are.
-    pub fn colour(&self) -> Colour {
-        if self.is_annotated && !self.keeps_annotations() {
-            Colour::RED
-        } else {
-            self.final_colour()
-        }
+    pub fn colour(&self) -> State {
+        if self.is_annotated && !self.keeps_annotations() { State(1) } else { self.final_colour() }
     }
 
-    fn final_colour(&self) -> Colour {
-        let usual =
-            if self.is_immigration { Colour::RED } else { self.rule().layout().plain_cell() };
+    fn final_colour(&self) -> State {
+        let usual = if self.is_immigration {
+            Colour::RED.into()
+        } else {
+            self.rule().layout().plain_cell()
+        };
         self.reading.colour.unwrap_or(usual)
     }
 
@@ -72,7 +96,7 @@ impl Header<'_> {
             _ => read_grid(grid).map_err(|cause| text.error_in(grid, cause))?,
         };
         let found = match self.rule_file.is_empty() {
-            true => rules::find(rule, self.reading.folder),
+            true => rules::find_with(rule, self.archive.as_deref(), self.reading.folder),
             false => Rule::from_file(RULE_LINE, 1, self.rule_file.lines()).map(|rule| (rule, None)),
         };
         self.set_rule(rule, found.map_err(|cause| text.error_in(rule, cause)));
@@ -104,7 +128,7 @@ impl Header<'_> {
         // Life+ writes a rule in one way only, never with `/2`, so any other spelling needs no conversion.
         self.has_gollys_map |= name != rule.to_string();
         self.is_annotated = Rule::annotated_by(name).is_some() && rule.file().is_none();
-        self.has_more_annotations = self.is_annotated && !rule.keeps_annotations_of(name);
+        self.has_more_annotations = self.is_annotated && rule.without_history().is_none();
     }
 
     /// Converts a two-state hexagonal `MAP`, which Life+ files without `map=golly` have in the Generations order.
@@ -125,18 +149,20 @@ impl Header<'_> {
         }
     }
 
-    /// Keeps the annotations if the cells are to run under a `History` rule, and otherwise drops them.
+    /// Keeps the annotations if the cells are to run under an annotated rule, and otherwise drops them.
     pub(super) fn resolve_annotations(&mut self, name: &str) -> Result<()> {
         let rule = self.rule();
         let colour = self.final_colour();
         let is_kept = self.keeps_annotations();
         let is_asked_to_drop = !is_kept && self.reading.rule.is_some();
+        let highest_kept = self.highest_annotation();
         let document = &mut self.document;
-        let highest_kept = if is_kept { Rule::WALL.0 } else { 1 };
         let loses_states = document.highest_state > highest_kept && !is_asked_to_drop;
         if loses_states && document.has_wall() {
             return Err(Fault::input(match is_kept {
-                true => "it has a wall (state 6) and also states past 6; a pattern with walls runs as a History rule, which has only 7 states".into(),
+                true => format!(
+                    "it has a wall (state 6) and also states past 6, which {rule} does not have"
+                ),
                 false => format!("it has a wall (state 6), which cannot be run with {rule}"),
             }));
         }

@@ -12,7 +12,7 @@ use image::{
 pub use self::kind::PictureKind;
 use super::{Document, Input};
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, Pattern, Point, Size};
+use crate::model::{Colour, Pattern, Point, Size, State, padded_planes};
 use crate::{host, words};
 
 pub const MOST_PIXELS: u128 = if host::IS_PAGE { 1 << 26 } else { 1 << 28 };
@@ -40,7 +40,7 @@ pub fn decompose(
     picture: &DynamicImage,
     name: &str,
     options: PictureOptions,
-    colour: Colour,
+    colour: State,
 ) -> Result<Document> {
     let pixels = UVec2::from(picture.dimensions());
     let size = options
@@ -54,8 +54,8 @@ pub fn decompose(
         cells = cells_of(picture, scaled, PictureOptions { invert: true, ..options });
     }
     let two_state = cells.census().population.is_all_white();
-    if two_state && colour != Colour::WHITE {
-        cells = cells.recoloured(Colour::WHITE, colour);
+    if two_state && colour != Colour::WHITE.into() {
+        cells = cells.painted(colour);
     }
     Ok(Document { cells, size, two_state, is_picture: true, ..Document::default() })
 }
@@ -156,7 +156,7 @@ fn cells_of(picture: &DynamicImage, size: UVec2, options: PictureOptions) -> Pat
             }
             if x % 64 == 63 || x + 1 == size.x {
                 let first = Point::new((x & !63).into(), y.into());
-                cells.superpose_words(first, std::mem::take(&mut words));
+                cells.superpose_words(first, padded_planes(&std::mem::take(&mut words)));
             }
         }
         errors.reverse();

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::LONGEST_SPAN;
+use super::{LETTERS, LONGEST_SPAN};
 use crate::fault::{Fault, Result};
 use crate::format::header::{Header, Letters};
 use crate::format::input::Allowance;
 use crate::format::text::is_blank;
 use crate::format::{Document, Text};
-use crate::model::{BitPlanes, Block, Colour, Extent, Pattern, Point, Rect, Size, each_bit_plane};
+use crate::model::{BitPlanes, Block, Extent, Pattern, Point, Rect, Size, State, each_bit_plane};
 use crate::words;
 
 /// What each byte does, so that the loop over a large file has few branches.
@@ -17,7 +17,10 @@ enum Meaning {
     Digit,
     Blank,
     Empty,
-    State(u8, Colour),
+    /// `A` to `X`, as 1 to 24.
+    State(u8),
+    /// A letter that adds to the state after it.
+    Prefix(u8),
     /// A live cell with no colour of its own.
     Plain,
     RowEnd,
@@ -28,7 +31,10 @@ enum Meaning {
 
 pub struct Cells {
     meanings: [Meaning; 256],
-    colour: Colour,
+    letters: Letters,
+    colour: State,
+    /// What the last letter adds to the next, if it was a prefix.
+    prefix: u8,
     rows: Rows,
     /// The finished layers of an RLE3 file.
     layers: Vec<Pattern>,
@@ -40,8 +46,8 @@ pub struct Cells {
 
 impl Cells {
     /// `start` is the beginning of the cell data. A cell with no colour of its own gets `colour`.
-    pub fn new(start: &str, letters: Letters, colour: Colour, allowance: Allowance) -> Self {
-        let upper_cased = letters == Letters::Colours && is_upper_cased(start.as_bytes());
+    pub fn new(start: &str, letters: Letters, colour: State, allowance: Allowance) -> Self {
+        let upper_cased = letters.highest() < 15 && is_upper_cased(start.as_bytes());
         let meaning = |byte: u8| match byte {
             b'0'..=b'9' => Meaning::Digit,
             b' ' | b'\t' | b'\n' | b'\r' => Meaning::Blank,
@@ -50,10 +56,9 @@ impl Cells {
             b'b' | b'.' => Meaning::Empty,
             b'B' if upper_cased => Meaning::Empty,
             b'O' if upper_cased => Meaning::Plain,
-            b'A'..=b'X' if letters == Letters::Alive => Meaning::Plain,
-            b'A'..=b'X' => {
-                let state = byte - b'A' + 1;
-                letters.colour(state).map_or(Meaning::Other, |colour| Meaning::State(state, colour))
+            b'A'..=b'X' => Meaning::State(byte - b'A' + 1),
+            b'p'..=b'y' if letters.highest() > LETTERS => {
+                Meaning::Prefix(LETTERS * (byte - b'p' + 1))
             }
             b'a'..=b'z' => Meaning::Plain,
             _ => Meaning::Other,
@@ -61,13 +66,24 @@ impl Cells {
         let rows = Rows { allowance, ..Rows::default() };
         Self {
             meanings: std::array::from_fn(|byte| meaning(byte as u8)),
+            letters,
             colour,
+            prefix: 0,
             rows,
             layers: Vec::new(),
             count: 0,
             two_state: false,
             highest_state: 0,
         }
+    }
+
+    /// For MCell, whose prefixes are `a` to `j`.
+    pub fn with_mcell_prefixes(mut self) -> Self {
+        self.meanings[usize::from(b'a')..=usize::from(b'z')].fill(Meaning::Other);
+        (1..=10).for_each(|index| {
+            self.meanings[usize::from(b'a' + index - 1)] = Meaning::Prefix(LETTERS * index)
+        });
+        self
     }
 
     /// For RLE3, in which `/` ends a layer.
@@ -87,13 +103,21 @@ impl Cells {
         while let Some(&byte) = bytes.get(at) {
             let run = self.count.max(1);
             let added = match self.meanings[byte as usize] {
-                Meaning::Digit => {
+                Meaning::Digit if self.prefix == 0 => {
                     self.count = self.count.saturating_mul(10).saturating_add((byte - b'0').into());
                     at += 1;
                     continue;
                 }
                 Meaning::Blank => {
                     at += 1;
+                    continue;
+                }
+                Meaning::State(letter) => self.add_state(run, letter),
+                _ if self.prefix > 0 => {
+                    Err(Fault::input("expected the second letter of a state, from `A` to `X`"))
+                }
+                Meaning::Prefix(added) => {
+                    (at, self.prefix) = (at + 1, added);
                     continue;
                 }
                 Meaning::Other => {
@@ -103,18 +127,17 @@ impl Cells {
                 Meaning::End => return Ok(Some(at + 1)),
                 Meaning::RowEnd => self.rows.skip_down(run),
                 Meaning::LayerEnd => self.end_layers(run),
-                Meaning::Empty => self.rows.add(run, Colour::EMPTY),
-                Meaning::State(state, colour) => {
-                    self.highest_state = self.highest_state.max(state);
-                    self.rows.add(run, colour)
-                }
+                Meaning::Empty => self.rows.add(run, State::EMPTY),
                 Meaning::Plain
                     if (b'p'..=b'y').contains(&byte)
                         && bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase) =>
                 {
-                    Err(Fault::input("this state is beyond the seven colours, `A` to `G`"))
+                    self.letters
+                        .state(u32::MAX)
+                        .map(drop)
+                        .map_err(|reason| Fault::input(format!("this state {reason}")))
                 }
-                Meaning::Plain => {
+                Meaning::Plain | Meaning::Digit => {
                     self.two_state = true;
                     self.rows.add(run, self.colour)
                 }
@@ -123,6 +146,22 @@ impl Cells {
             (at, self.count) = (at + 1, 0);
         }
         Ok(None)
+    }
+
+    #[inline]
+    fn add_state(&mut self, run: u64, letter: u8) -> Result<()> {
+        let prefix = std::mem::take(&mut self.prefix);
+        if self.letters == Letters::Alive {
+            self.two_state = true;
+            return self.rows.add(run, self.colour);
+        }
+        let given = u32::from(prefix) + u32::from(letter);
+        let state = self.letters.state(given).map_err(|reason| match prefix {
+            0 => Fault::input(format!("`{}` {reason}", char::from(b'A' + letter - 1))),
+            _ => Fault::input(format!("state {given} {reason}")),
+        })?;
+        self.highest_state = self.highest_state.max(given as u8);
+        self.rows.add(run, state)
     }
 
     fn end_layers(&mut self, count: u64) -> Result<()> {
@@ -158,6 +197,11 @@ impl Cells {
     pub fn finish(mut self, name: &str, ended: bool, mut document: Document) -> Result<Document> {
         if !ended && self.count > 0 {
             return Err(Fault::input(format!("{name}: the file is cut off after a count")));
+        }
+        if self.prefix > 0 {
+            return Err(Fault::input(format!(
+                "{name}: the file is cut off in the middle of a state"
+            )));
         }
         self.rows.flush().map_err(|cause| cause.at(name))?;
         let declared = document.size;
@@ -199,9 +243,6 @@ fn skip_filler(text: &Text, at: usize, header: &mut Header<'_>) -> Result<usize>
             header.read_comment(text, line).map(|_| at + line.len())
         }
         Some(blank) if is_blank(blank) => Ok(at + blank.len_utf8()),
-        Some(state @ 'H'..='X') => {
-            Err(text.error_at(at, format!("`{state}` is beyond the seven colours, `A` to `G`")))
-        }
         other => {
             let shown = other.unwrap_or_default().escape_debug();
             Err(text.error_at(at, format!("unexpected `{shown}` in the cell data")))
@@ -224,9 +265,9 @@ struct Rows {
 }
 
 impl Rows {
-    fn add(&mut self, run: u64, colour: Colour) -> Result<()> {
+    fn add(&mut self, run: u64, colour: State) -> Result<()> {
         let end = within_limit(self.x, run)?;
-        if colour.is_alive() {
+        if !colour.is_empty() {
             // The run may share blocks with the rows above, so only its own length can be checked in advance.
             if run >= 64 {
                 self.allowance.check_blocks(run / 64)?;
@@ -253,7 +294,7 @@ impl Rows {
         Ok(())
     }
 
-    fn paint(&mut self, cells: u64, colour: Colour) {
+    fn paint(&mut self, cells: u64, colour: State) {
         let painted = colour.words(Block::columns((self.x % 64) as u32, cells as u32));
         self.words = each_bit_plane(|plane| self.words[plane] | painted[plane]);
     }

@@ -1,4 +1,5 @@
-//! Run-length encoding, as in Golly and on LifeWiki, with the letters `A` to `G` for colours.
+//! Run-length encoding, as in Golly and on LifeWiki, with the letters `A` to `G` for colours. The states of a
+//! rule go on to `X`, and then from `pA` to `yO`.
 
 mod cells;
 mod wrapped;
@@ -12,11 +13,14 @@ use super::header::{Header, expect_end, is_comment};
 use super::text::{is_blank, trimmed_lines};
 use super::{Document, Text, TextStream, alphabet, rows, rules};
 use crate::fault::{Fault, Result};
-use crate::model::{COORDINATE_LIMIT, Colour, Size};
+use crate::model::{COORDINATE_LIMIT, Colour, Size, State};
 use crate::words;
 
 /// The width of the whole range of coordinates.
 const LONGEST_SPAN: u64 = 2 * COORDINATE_LIMIT as u64 + 1;
+
+/// The states that have one letter.
+const LETTERS: u8 = 24;
 
 pub fn is_size_line(line: &str) -> bool {
     let is_key = |key: &str| ["x", "y", "rule"].iter().any(|known| known.eq_ignore_ascii_case(key));
@@ -69,7 +73,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
             match cells.read(&text, from..text.contents.len(), &mut header) {
                 Ok(end) => (from, ended) = (end.unwrap_or_default(), end.is_some()),
                 Err(fault) => {
-                    // An `@RULE` after the cells may explain the error, as when that rule has too many states.
+                    // An `@RULE` after the cells may explain the error, as when that rule cannot run.
                     read_rule_text(stream, &text, from, &mut header)?;
                     return Err(header.explain_by_rule(fault));
                 }
@@ -208,19 +212,19 @@ fn read_rule_text(
 }
 
 /// Corrects the cells written as `o`, which were coloured `old` before a later line gave the rule.
-fn recolour_plain_cells(document: &mut Document, old: Colour, new: Colour) -> Result<()> {
+fn recolour_plain_cells(document: &mut Document, old: State, new: State) -> Result<()> {
     if old == new || !document.two_state {
         return Ok(());
     }
-    if document.highest_state == Colour::WHITE.state() {
+    if document.highest_state >= Colour::WHITE.state() {
         return Err(Fault::input(
             "`G` and `o` cannot be mixed when the rule follows the cells; write state 1 as `A`",
         ));
     }
     let changed = |(cell, colour)| (cell, if colour == old { new } else { colour });
     document.cells = match document.highest_state {
-        0 => document.cells.recoloured(Colour::WHITE, new),
-        _ => document.cells.cells().map(changed).collect(),
+        0 => document.cells.painted(new),
+        _ => document.cells.cell_states().map(changed).collect(),
     };
     Ok(())
 }

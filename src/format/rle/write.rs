@@ -2,19 +2,19 @@
 
 use std::io::{self, Write};
 
+use super::LETTERS;
 use crate::format::Notes;
 use crate::format::header::write_world;
 use crate::format::notes::MARKS;
-use crate::model::{Census, Colour, Pattern, Point, Population, Rect, World};
+use crate::model::{Census, Pattern, Point, Population, Rect, State, World};
 
-const STATES: &[u8; 8] = b".ABCDEFG";
 const LONGEST_LINE: usize = 70;
 
 /// Takes a board from top to bottom in bands, so that all of it need never be in memory.
 pub struct Writer<'a> {
     runs: Runs<'a>,
-    /// The letter for each state.
-    letters: &'static [u8; 8],
+    /// Whether the cells are written as `b` and `o`.
+    is_two_state: bool,
     corner: Point,
     /// The cell after the last that was written.
     next: Point,
@@ -39,26 +39,31 @@ impl<'a> Writer<'a> {
         notes.write(MARKS, out)?;
         writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
         let writer = Self::of_cells(out, census.population, bounds.corner());
-        let letters = if world.layout().has_colours() { writer.letters } else { STATES };
-        Ok(Self { letters, rule_file: world.rule.file(), ..writer })
+        let is_two_state = writer.is_two_state && world.layout().has_colours();
+        Ok(Self { is_two_state, rule_file: world.rule.file(), ..writer })
     }
 
     /// Starts a writer with no header, for cells whose box starts at `corner`.
     pub fn of_cells(out: &'a mut dyn Write, population: Population, corner: Point) -> Self {
-        let letters = if population.is_all_white() { b"booooooo" } else { STATES };
-        let runs = Runs { out, line: Vec::new(), letter: b'$', count: 0 };
-        Self { runs, letters, corner, next: corner, rule_file: None }
+        let runs = Runs { out, line: Vec::new(), letters: [0, b'$'], count: 0 };
+        Self {
+            runs,
+            is_two_state: population.is_all_white(),
+            corner,
+            next: corner,
+            rule_file: None,
+        }
     }
 
     /// In RLE3, goes back to the top for the next layer.
     pub fn next_layer(&mut self) -> io::Result<()> {
         self.next = self.corner;
-        self.runs.add(b'/', 1)
+        self.runs.add([0, b'/'], 1)
     }
 
     /// Writes cells that all lie below those written so far.
     pub fn band(&mut self, cells: &Pattern) -> io::Result<()> {
-        cells.each_run(|start, length, colour| self.run(start, length, colour))
+        cells.each_run(|start, length, state| self.run(start, length, state))
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -66,30 +71,42 @@ impl<'a> Writer<'a> {
         self.rule_file.map_or(Ok(()), |text| write!(self.runs.out, "\n{text}"))
     }
 
-    fn run(&mut self, start: Point, length: u32, colour: Colour) -> io::Result<()> {
+    fn run(&mut self, start: Point, length: u32, state: State) -> io::Result<()> {
         if start.y > self.next.y {
-            self.runs.add(b'$', start.y.abs_diff(self.next.y))?;
+            self.runs.add([0, b'$'], start.y.abs_diff(self.next.y))?;
             self.next.x = self.corner.x;
         }
-        self.runs.add(self.letters[0], start.x.abs_diff(self.next.x))?;
+        self.runs.add(self.letters(State::EMPTY), start.x.abs_diff(self.next.x))?;
         self.next = start + Point::new(length.into(), 0);
-        self.runs.add(self.letters[colour.state() as usize], length.into())
+        self.runs.add(self.letters(state), length.into())
+    }
+
+    fn letters(&self, State(state): State) -> Letters {
+        match state {
+            _ if self.is_two_state => [0, if state == 0 { b'b' } else { b'o' }],
+            0 => [0, b'.'],
+            1..=LETTERS => [0, b'A' + state - 1],
+            _ => [b'p' + (state - 1) / LETTERS - 1, b'A' + (state - 1) % LETTERS],
+        }
     }
 }
+
+/// A prefix, or 0 for none, and a letter.
+type Letters = [u8; 2];
 
 /// Joins runs of one letter, and breaks lines between runs.
 struct Runs<'a> {
     out: &'a mut dyn Write,
     line: Vec<u8>,
-    letter: u8,
+    letters: Letters,
     count: u64,
 }
 
 impl Runs<'_> {
-    fn add(&mut self, letter: u8, count: u64) -> io::Result<()> {
-        if count > 0 && letter != self.letter {
+    fn add(&mut self, letters: Letters, count: u64) -> io::Result<()> {
+        if count > 0 && letters != self.letters {
             self.end_run()?;
-            self.letter = letter;
+            self.letters = letters;
         }
         self.count += count;
         Ok(())
@@ -103,7 +120,9 @@ impl Runs<'_> {
             count @ 2..=9 => self.line.push(b'0' + count as u8),
             count => write!(self.line, "{count}")?,
         }
-        self.line.push(self.letter);
+        let [prefix, letter] = self.letters;
+        self.line.extend((prefix != 0).then_some(prefix));
+        self.line.push(letter);
         if self.line.len() > LONGEST_LINE {
             self.line.insert(start, b'\n');
             self.out.write_all(&self.line[..=start])?;
@@ -113,7 +132,7 @@ impl Runs<'_> {
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        self.add(b'!', 1)?;
+        self.add([0, b'!'], 1)?;
         self.end_run()?;
         self.line.push(b'\n');
         self.out.write_all(&self.line)

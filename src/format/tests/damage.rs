@@ -1,6 +1,6 @@
 //! No bytes make a reader panic.
 
-use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
+use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Pnm, Tiff, WebP};
 
 use super::pictures::{encoded, swatches};
 use super::*;
@@ -16,8 +16,9 @@ fn samples() -> Vec<Vec<u8>> {
         .chain([&full, &super::rules::WITH_RULE])
         .map(|text| text.as_bytes().to_vec());
     texts
-        .chain([Png, Jpeg, Gif, Bmp, WebP, Tiff].map(|format| encoded(swatches(2), format)))
-        .chain([gzipped(full.as_bytes())])
+        .chain([Png, Jpeg, Gif, Bmp, WebP, Tiff, Pnm].map(|format| encoded(swatches(2), format)))
+        .chain(super::states::SAMPLES.map(|text| text.as_bytes().to_vec()))
+        .chain([gzipped(full.as_bytes()), super::archives::zipped(&[("a.rle", full.as_bytes())])])
         .collect()
 }
 

@@ -1,5 +1,6 @@
 //! Every reader, given files as people really have them.
 
+mod archives;
 mod codes;
 mod damage;
 mod notes;
@@ -8,6 +9,7 @@ mod pictures;
 mod reported;
 mod rle;
 mod rules;
+mod states;
 mod text;
 mod worlds;
 

@@ -28,7 +28,7 @@ pub fn swatches(side: u32) -> RgbImage {
 
 fn read_as(bytes: &[u8], options: PictureOptions) -> Result<Document> {
     let picture = read_picture(Input::new("test", bytes, false)?)?;
-    decompose(&picture, "test", options, Colour::WHITE)
+    decompose(&picture, "test", options, Colour::WHITE.into())
 }
 
 fn decomposed(bytes: &[u8], options: PictureOptions) -> Pattern {

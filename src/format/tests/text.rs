@@ -89,7 +89,7 @@ fn every_format_can_name_its_rule() {
     ] {
         assert_eq!(board_of(file).world.rule.to_string(), rule, "{file}");
     }
-    for rule in ["W22", "B2o/S2mH", "345/2/40", "JvN29"] {
+    for rule in ["W23", "B2o/S2mH", "345/2/400"] {
         assert_refused(format!("x = 1, y = 1, rule = {rule}\nA!"), rule);
         assert_refused(format!("[M2]\n#R {rule}\n1 0 0 0 9"), rule);
     }
@@ -118,7 +118,7 @@ fn names_and_comments_are_kept_and_a_stray_byte_in_one_is_marked() {
 
 #[test]
 fn a_plain_cell_takes_the_colour_asked_for() {
-    let cyan = Reading { colour: Some(Colour::CYAN), ..Reading::default() };
+    let cyan = Reading { colour: Some(Colour::CYAN.into()), ..Reading::default() };
     for file in GLIDERS {
         let read = document(file, cyan).unwrap();
         let has_own_colours = file.contains(['W', '7']);

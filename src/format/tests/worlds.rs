@@ -67,13 +67,17 @@ fn annotations_are_kept_unless_the_plain_rule_is_asked_for() {
     let lacks =
         |rule: &str, reading| document(file(rule, "ABCDE"), reading).unwrap().lacks_annotations;
     let rules = ["LifeHistory", "LifeSuper", "B03/S23History"];
-    assert_eq!(rules.map(|rule| lacks(rule, Reading::default())), [false, true, true]);
+    assert_eq!(rules.map(|rule| lacks(rule, Reading::default())), [false, false, true]);
     assert_eq!(rules.map(|rule| lacks(rule, plain)), [false; 3]);
     assert_eq!(document(file("LifeSuper", "ABCDEFGH"), plain).unwrap().cells, cells("obobobo!"));
 
-    let (board, notices) = load(file("LifeSuper", "KHCD")).unwrap();
+    assert_eq!(
+        board_of(file("LifeSuper", "FpA")).pattern.state(Point::new(1, 0)),
+        crate::State(25)
+    );
+    let (board, notices) = load(file("LifeHistory", "KHCD")).unwrap();
     assert!(board.pattern == cells("A.CD!") && notices[0].contains("states past 6"));
-    assert_refused(file("LifeSuper", "FH"), "wall");
+    assert_refused(file("LifeHistory", "FH"), "wall");
 
     let immigration = board_of(file("Immigration", "oAB"));
     assert_eq!(
@@ -84,7 +88,7 @@ fn annotations_are_kept_unless_the_plain_rule_is_asked_for() {
 
 #[test]
 fn another_rule_is_suggested_only_for_cells_that_would_mean_the_same_under_it() {
-    let said = |row: &str| refusal(format!("x = 2, y = 1, rule = /2/30\n{row}!"));
+    let said = |row: &str| refusal(format!("x = 2, y = 1, rule = /2/300\n{row}!"));
     assert!(crate::words::message(&said("2o")).contains("\n    `rule` runs"));
     assert_eq!(["2o", "AB", "AX"].map(|row| said(row).contains("`rule`")), [true, false, false]);
 }

@@ -1,17 +1,23 @@
-//! Compiled rules. Every family of rules compiles to one of five kinds of [`Logic`], which are all
+//! Compiled rules. Every family of rules compiles to one of six kinds of [`Logic`], which are all
 //! that the shaders, the CPU engine, HashLife and the SAT solver know.
 
+mod convolution;
 mod diagram;
 mod features;
 mod netlist;
 mod synthesis;
+mod transitions;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
 use std::sync::Arc;
 
+pub use convolution::{Convolution, Runs, Tap};
 pub use diagram::{Diagram, Forks};
 pub use features::{FEATURES, features};
 pub use netlist::{Builder, Gate, Netlist, Source, Wire};
+pub use transitions::Transitions;
+
+use super::Layout;
 
 /// The *places* of a 3×3 are numbered 0 to 8 in reading order.
 pub const CENTRE: usize = 4;
@@ -31,15 +37,52 @@ pub enum Logic {
     /// Birth and survival go by the number of neighbours. Each engine has tuned adders for this,
     /// which serve the majority law too.
     Counted(Counted),
-    /// A circuit from the 3×3 of one plane to its centre, or from all three planes to all three.
+    /// A circuit from the 3×3 of one plane to its centre, or from all bit-planes to all of them.
     Gates(Netlist),
     /// A counted rule with Golly's `History` annotations. The CPU has tuned code for it, and a shader
     /// is compiled from its gates.
     History(Counted, Netlist),
     /// For a rule of several states whose gates would be too many.
-    Walk(Arc<Diagram>),
-    /// Birth and survival go by the number of live cells in a wide neighbourhood.
+    Lookup(Arc<Lookup>),
+    /// Birth and survival go by the number of live cells in a square, a diamond or a disc of a short range.
     Sums(Arc<Sums>),
+    /// Any other rule of Larger than Life.
+    Convolution(Arc<Convolution>),
+}
+
+/// A rule that is looked up for one cell at a time.
+#[derive(Clone)]
+pub enum Lookup {
+    Diagram(Diagram),
+    Transitions(Transitions),
+}
+
+impl Lookup {
+    pub fn layout(&self) -> Layout {
+        let (Self::Diagram(Diagram { states, .. }) | Self::Transitions(Transitions { states, .. })) =
+            self;
+        Layout::States(*states)
+    }
+
+    /// The places of the 3×3, in the order in which they are looked at.
+    pub fn order(&self) -> &[usize] {
+        let (Self::Diagram(Diagram { order, .. }) | Self::Transitions(Transitions { order, .. })) =
+            self;
+        order
+    }
+
+    /// What a shader reads.
+    pub fn table(&self) -> &[u32] {
+        let (Self::Diagram(Diagram { branches: table, .. })
+        | Self::Transitions(Transitions { table, .. })) = self;
+        table
+    }
+
+    /// Compiles to gates if there would be few enough.
+    pub fn compile(self) -> Logic {
+        let gates = if let Self::Diagram(diagram) = &self { diagram.as_gates() } else { None };
+        gates.unwrap_or_else(|| Logic::Lookup(self.into()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +111,12 @@ impl Counted {
 }
 
 impl Sums {
+    /// A kernel loads this many cells around a tile.
+    pub const LONGEST_RANGE: u32 = 16;
+
+    /// The most runs of counts for birth, and for survival. Each run is compiled into the shader.
+    pub const MOST_RUNS: usize = 32;
+
     /// The bits in the sum of one column, and in the whole sum, at the longest range.
     pub const COLUMN_DIGITS: usize = 6;
     pub const DIGITS: usize = 11;
@@ -96,8 +145,12 @@ impl Logic {
         match self {
             Self::Counted(_) | Self::History(..) => 1,
             Self::Gates(netlist) => 1 + netlist.gates.len() as u32 / 12,
-            Self::Walk(_) => 200,
+            Self::Lookup(lookup) => match &**lookup {
+                Lookup::Diagram(diagram) => 10 * diagram.order.len() as u32,
+                Lookup::Transitions(transitions) => 100 + 20 * transitions.groups() as u32,
+            },
             Self::Sums(sums) => 8 * sums.heights.len() as u32,
+            Self::Convolution(convolution) => 4 * convolution.cost() as u32,
         }
     }
 }
@@ -115,6 +168,33 @@ pub fn annotated<V: Signal>([alive, twos, fours]: [V; 3], lives: V) -> [V; 3] {
     // A dead one has state 2 if it was 1 or 2, and state 4 if it was marked.
     let if_dead = [is_wall | (alive | twos) & !is_marked, is_marked];
     [lives, lives & if_alive[0] | !lives & if_dead[0], lives & if_alive[1] | !lives & if_dead[1]]
+}
+
+/// Whether the `bits` of a cell, lowest first, are this state.
+#[inline(always)]
+pub fn is_state<V: Signal>(bits: &[V], state: u8) -> V {
+    let mut is_it = bits[0] | !bits[0];
+    for (plane, &bit) in bits.iter().enumerate() {
+        is_it = is_it & if state >> plane & 1 == 1 { bit } else { !bit };
+    }
+    is_it
+}
+
+/// Steps the `bits` of a cell under a rule whose cells fade. `lives` says whether a cell in state 0 or 1 is in
+/// state 1 next. Any other cell that is not empty moves on by one state, and is empty after the last.
+#[inline(always)]
+pub fn fade<V: Signal>(bits: &mut [V], lives: V, states: u16) {
+    let mut is_fading = lives & !lives;
+    for &bit in &bits[1..] {
+        is_fading = is_fading | bit;
+    }
+    let is_alive = lives & !is_fading;
+    let goes_on = !is_alive & !is_state(bits, (states - 1) as u8);
+    let mut carry = is_fading | bits[0];
+    for bit in &mut *bits {
+        (*bit, carry) = ((*bit ^ carry) & goes_on, *bit & carry);
+    }
+    bits[0] = bits[0] | is_alive;
 }
 
 /// Extends the circuit of one `plane` to the majority law. `parents` are the neighbours' places.

@@ -9,6 +9,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use rustc_hash::FxHashMap;
 
 use super::{FEATURES, Signal};
+use crate::model::Layout;
 
 /// Where a signal comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,7 +35,7 @@ pub struct Gate {
 pub struct Netlist {
     /// Each gate comes just before its first user, so that few signals are in use at once.
     pub gates: Vec<Gate>,
-    /// One, or one for each plane.
+    /// One, or one for each bit-plane.
     pub outputs: Vec<Source>,
     /// The gates that give [features](super::features) of the first plane, for an engine that has a
     /// quicker way to compute the features.
@@ -83,11 +84,25 @@ impl Builder {
         self.wire(Source::Odd)
     }
 
-    /// The three bits of each cell of the 3×3.
-    pub fn cells(&self) -> [[Wire<'_>; 3]; 9] {
-        std::array::from_fn(|place| {
-            [0, 1, 2].map(|plane| self.wire(Source::Cell { place: place as u8, plane }))
-        })
+    /// The lowest `N` bits of each cell of the 3×3.
+    pub fn cells<const N: usize>(&self) -> [[Wire<'_>; N]; 9] {
+        std::array::from_fn(|place| std::array::from_fn(|plane| self.cell(place, plane)))
+    }
+
+    /// The bits of each cell of the 3×3, as many as a `layout` has.
+    pub fn states(&self, layout: Layout) -> [Vec<Wire<'_>>; 9] {
+        let bits =
+            |place: usize| (0..layout.bit_planes()).map(move |plane| self.cell(place, plane));
+        std::array::from_fn(|place| bits(place).collect())
+    }
+
+    fn cell(&self, place: usize, plane: usize) -> Wire<'_> {
+        self.wire(Source::Cell { place: place as u8, plane: plane as u8 })
+    }
+
+    /// Whether any of the `wires` is set.
+    pub fn any<'a>(&'a self, wires: impl IntoIterator<Item = Wire<'a>>) -> Wire<'a> {
+        wires.into_iter().fold(self.zero(), BitOr::bitor)
     }
 
     /// Four binary digits, lowest first, of how many of the `wires` are set.
@@ -232,9 +247,13 @@ impl<'a> Wire<'a> {
         self.builder.merged(a & !choice | b & choice, [self, zero, one])
     }
 
-    /// Whether three bits are this state.
-    pub fn is_state([a, b, c]: [Self; 3], state: u8) -> Self {
-        a.builder.gate(1 << state, [a, b, c])
+    /// Any function of a cell's state, as multiplexers that select by its `bits`. `outcomes` has one for each state.
+    pub fn select(bits: &[Self], mut outcomes: Vec<Self>) -> Self {
+        for bit in bits {
+            outcomes =
+                outcomes.chunks(2).map(|pair| bit.pick(pair[0], pair[pair.len() - 1])).collect();
+        }
+        outcomes[0]
     }
 }
 

@@ -71,7 +71,7 @@ enum Start {
 
 impl Start {
     fn wires<'a>(self, builder: &'a Builder, ring: &[usize]) -> Vec<Wire<'a>> {
-        let cells = builder.cells().map(|[first, ..]| first);
+        let cells = builder.cells().map(|[first]| first);
         let count = || builder.count(ring.iter().map(|&place| cells[place]));
         let around = ring.iter().map(|&place| cells[place]);
         match self {

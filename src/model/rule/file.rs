@@ -1,20 +1,20 @@
-//! Golly's `.rule` files: a name, then a `@TABLE` or a `@TREE`, and perhaps `@COLORS`.
+//! Golly's `.rule` files: a name, then a `@TABLE` or a `@TREE`, and perhaps `@COLORS`, `@NAMES` and `@ICONS`.
 
-use super::Neighbourhood;
 use super::family::{Family, Surroundings};
 use super::listing::{Line, Listing, Read};
 use super::table::Table;
 use super::tree::Tree;
-use crate::model::Palette;
-use crate::model::logic::{Diagram, Logic};
+use super::{Neighbourhood, decoration};
+use crate::model::Appearance;
+use crate::model::logic::{Logic, Lookup};
 
 const LONGEST_NAME: usize = 100;
 
 /// A rule that was read from a `.rule` file.
 struct FileRule {
     listing: Box<dyn Listing>,
-    diagram: Diagram,
-    palette: Option<Palette>,
+    lookup: Lookup,
+    appearance: Appearance,
 }
 
 /// The parts of a file that Life+ uses.
@@ -24,6 +24,8 @@ pub struct RuleFile<'a> {
     pub text: String,
     body: Vec<Line<'a>>,
     colours: Vec<Line<'a>>,
+    names: Vec<Line<'a>>,
+    icons: Vec<Line<'a>>,
 }
 
 /// Whether `name` is a valid name for a `.rule` file. A valid name cannot reach another folder.
@@ -32,13 +34,28 @@ pub fn is_file_name(name: &str) -> bool {
     (1..=LONGEST_NAME).contains(&name.len()) && name.chars().all(is_usual) && !name.starts_with('.')
 }
 
+/// A file's [`RuleFile::text`] without its names and icons.
+pub fn undecorated(text: &str) -> &str {
+    let is_decoration = |line: &str| {
+        ["@NAMES", "@ICONS"].iter().any(|mark| line.to_ascii_uppercase().starts_with(mark))
+    };
+    let kept = text.split_inclusive('\n').take_while(|line| !is_decoration(line));
+    &text[..kept.map(str::len).sum()]
+}
+
 /// The lines that are not blank once comments are removed, each with its number.
 pub fn uncommented<'a>(
     first_line: usize,
     lines: impl Iterator<Item = &'a str>,
 ) -> Vec<(usize, String)> {
     let code = |line: &str| -> String {
-        line.split('#').next().unwrap_or_default().replace(char::is_control, " ").trim().into()
+        // In the quoted lines of an icon, `#` starts a colour or stands for a pixel.
+        let quoted = line.trim_start().strip_prefix('"').and_then(|rest| rest.split_once('"'));
+        let code = match quoted {
+            Some((text, _)) => &format!("\"{text}\""),
+            None => line.split('#').next().unwrap_or_default(),
+        };
+        code.replace(char::is_control, " ").trim().into()
     };
     (first_line..).zip(lines.map(code)).filter(|(_, line)| !line.is_empty()).collect()
 }
@@ -60,10 +77,14 @@ impl<'a> RuleFile<'a> {
             name.ok_or((number, "`@RULE` needs a name, of letters, digits, `-` and `_`".into()))?;
         let body = section(&["@TABLE", "@TREE"])
             .ok_or((number, format!("{name} has no `@TABLE` or `@TREE`")))?;
-        let colours = section(&["@COLORS"]).unwrap_or_default();
-        let kept = body.iter().chain(&colours).flat_map(|&(_, line)| [line, "\n"]);
+        let [colours, names, icons] =
+            ["@COLORS", "@NAMES", "@ICONS"].map(|mark| section(&[mark]).unwrap_or_default());
+        let kept = [&body, &colours, &names, &icons]
+            .into_iter()
+            .flatten()
+            .flat_map(|&(_, line)| [line, "\n"]);
         let text = format!("@RULE {name}\n{}", kept.collect::<String>());
-        Ok(Self { name, text, body, colours })
+        Ok(Self { name, text, body, colours, names, icons })
     }
 
     pub fn family(&self) -> Read<Box<dyn Family>> {
@@ -75,35 +96,15 @@ impl<'a> RuleFile<'a> {
         if listing.next([0; 9]) != 0 {
             return Err((number, "under this rule all of empty space would come alive".into()));
         }
-        let diagram = listing.diagram().map_err(|reason| (number, reason))?;
-        let palette = self.colours.get(1..).map(|lines| palette(lines, listing.states()));
-        Ok(Box::new(FileRule { listing, diagram, palette }))
+        let lookup = listing.lookup().map_err(|reason| (number, reason))?;
+        let appearance =
+            decoration::read(listing.states(), &self.colours, &self.names, &self.icons)?;
+        Ok(Box::new(FileRule { listing, lookup, appearance }))
     }
-}
-
-/// Reads `@COLORS`. A line is a state and its colour, or the ends of a gradient. Golly skips others.
-fn palette(lines: &[Line<'_>], states: u8) -> Palette {
-    let mut colours = Palette::gradient([0xff0000, 0xffff00], states);
-    let packed = |levels: &[u8]| u32::from_be_bytes([0, levels[0], levels[1], levels[2]]);
-    for (_, line) in lines {
-        let numbers: Vec<u8> =
-            line.split_whitespace().map_while(|word| word.parse().ok()).collect();
-        match numbers[..] {
-            [_, _, _, _, _, _] => {
-                let gradient = Palette::gradient([packed(&numbers), packed(&numbers[3..])], states);
-                colours[1..].copy_from_slice(&gradient[1..]);
-            }
-            [state, _, _, _, ..] if state < states => {
-                colours[usize::from(state)] = packed(&numbers[1..])
-            }
-            _ => {}
-        }
-    }
-    Palette::of_states(&colours)
 }
 
 impl Family for FileRule {
-    fn states(&self) -> u8 {
+    fn states(&self) -> u16 {
         self.listing.states()
     }
 
@@ -116,14 +117,14 @@ impl Family for FileRule {
     }
 
     fn compile(&self) -> Logic {
-        self.diagram.compile(self.states())
+        self.lookup.clone().compile()
     }
 
     fn is_isotropic(&self) -> bool {
         false
     }
 
-    fn palette(&self) -> Option<Palette> {
-        self.palette
+    fn appearance(&self) -> Appearance {
+        self.appearance.clone()
     }
 }

@@ -6,11 +6,12 @@ use std::fmt;
 use super::Neighbourhood;
 use super::family::{Family, Parsed, Recognised, Surroundings, check_states, recognised};
 use super::plane::{MapOrder, PlaneRule};
-use crate::model::logic::{Builder, CENTRE, Logic, Wire};
+use crate::model::Layout;
+use crate::model::logic::{Builder, CENTRE, Logic, fade, is_state};
 
 struct Generations {
     base: PlaneRule,
-    states: u8,
+    states: u16,
 }
 
 /// `345/2/4`, `B2/S345/C4`, `MAP…/4`, or Catagolue's `g4b2s345`.
@@ -33,15 +34,29 @@ pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
         && (base.contains(['/', 's', 'S', '_']) || text.starts_with(['g', 'G']));
     let base = PlaneRule::recognise(&base, MapOrder::Generations)
         .filter(|parsed| has_two_halves || parsed.as_ref().is_ok_and(|rule| rule.is_map))?;
-    Some(base.and_then(|base| match check_states(states)? {
+    Some(base.and_then(|base| with_states(base, check_states(states)?)))
+}
+
+/// A rule on the 3×3 whose cells fade, if it has more than two states.
+pub fn with_states(base: PlaneRule, states: u16) -> Parsed<Recognised> {
+    match states {
         2 => Ok(recognised(base)),
         _ if base.has_b0() => Err("it is a Generations rule with B0".into()),
-        states => Ok(recognised(Generations { base, states })),
-    }))
+        _ => Ok(recognised(Generations { base, states })),
+    }
+}
+
+/// The next state of a cell, given whether the rule has it born or surviving.
+pub fn faded(state: u8, lives: bool, states: u16) -> u8 {
+    match (state, lives) {
+        (0 | 1, true) => 1,
+        (0, false) => 0,
+        (fading, _) => ((u16::from(fading) + 1) % states) as u8,
+    }
 }
 
 impl Family for Generations {
-    fn states(&self) -> u8 {
+    fn states(&self) -> u16 {
         self.states
     }
 
@@ -50,29 +65,15 @@ impl Family for Generations {
     }
 
     fn next(&self, around: &Surroundings) -> u8 {
-        match (around.states[CENTRE], self.base.lives(around, |state| state == 1)) {
-            (0 | 1, true) => 1,
-            (0, false) => 0,
-            (fading, _) => (fading + 1) % self.states,
-        }
+        faded(around.states[CENTRE], self.base.lives(around, |state| state == 1), self.states)
     }
 
     fn compile(&self) -> Logic {
         let builder = Builder::default();
-        // With four states or fewer, the third bit is never set.
-        let used = |[a, b, c]: [_; 3]| [a, b, if self.states > 4 { c } else { builder.zero() }];
-        let cells = builder.cells().map(used);
-        let lives = builder.embed(&self.base.netlist(), cells.map(|bits| Wire::is_state(bits, 1)));
-        let own = cells[CENTRE];
-        let is_alive = lives & !(own[1] | own[2]);
-        let next = [0, 1, 2].map(|bit| {
-            // The truth table of this bit of the next state, for a cell that moves on by one state.
-            let sets_bit = |state: &u8| ((state + 1) % self.states) >> bit & 1 == 1;
-            let faded =
-                builder.gate((1..self.states).filter(sets_bit).map(|state| 1 << state).sum(), own);
-            if bit == 0 { faded | is_alive } else { faded & !is_alive }
-        });
-        Logic::Gates(builder.finish(&next))
+        let mut cells = builder.states(Layout::States(self.states));
+        let alive = cells.each_ref().map(|bits| is_state(bits, 1));
+        fade(&mut cells[CENTRE], builder.embed(&self.base.netlist(), alive), self.states);
+        Logic::Gates(builder.finish(&cells[CENTRE]))
     }
 
     fn is_isotropic(&self) -> bool {

@@ -9,39 +9,29 @@
 
 use std::fmt;
 
-use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
+use super::Neighbourhood;
+use super::family::{Family, Surroundings};
 use super::plane::PlaneRule;
-use super::{Neighbourhood, names};
-use crate::model::Palette;
+use crate::model::Appearance;
 use crate::model::logic::{Builder, CENTRE, Logic, annotated};
 
 pub const WALL: u8 = 6;
 
-struct History(PlaneRule);
+pub struct History(pub PlaneRule);
 
-/// Adds annotations to a rule. A rule that cannot have walls stays as it is.
-pub fn annotate((notation, family): Recognised) -> Parsed<Recognised> {
-    match PlaneRule::parse(&notation) {
-        _ if family.states() > 2 => Err("only a two-state rule can be annotated".into()),
-        Ok(plane) if !plane.has_b0() => Ok(recognised(History(plane))),
-        _ => Ok((notation, family)),
-    }
-}
-
-/// The notation of the rule that `text` annotates, if it ends in `History` or `Super`.
-pub fn base_of(text: &str) -> Option<&str> {
-    let without = |text: &str, suffix: &str| {
-        let start = text.len().checked_sub(suffix.len()).filter(|&start| start > 0)?;
-        text.get(start..)?.eq_ignore_ascii_case(suffix).then_some(start)
-    };
-    let end =
-        |text: &str| ["history", "super"].into_iter().find_map(|suffix| without(text, suffix));
-    let base = text[..end(text)?].trim_end();
-    end(base).is_none().then(|| names::notation(base).unwrap_or(base))
-}
+/// The colour and name of each state. A `Super` rule starts with the same states.
+pub const STATES: [(u32, &str); 7] = [
+    (0, "dead"),
+    (0x00ff00, "alive"),
+    (0x000080, "was alive"),
+    (0xd8ffd8, "marked, alive"),
+    (0xff0000, "marked, dead"),
+    (0xffff00, "alive since the start"),
+    (0x606060, "wall"),
+];
 
 impl Family for History {
-    fn states(&self) -> u8 {
+    fn states(&self) -> u16 {
         7
     }
 
@@ -64,11 +54,11 @@ impl Family for History {
 
     fn compile(&self) -> Logic {
         let builder = Builder::default();
-        let cells = builder.cells();
+        let cells = builder.cells::<3>();
         let own = cells[CENTRE];
         let places = self.0.neighbourhood.places();
         let walls = places.iter().map(|&place| cells[place][1] & cells[place][2]);
-        let is_killed = walls.fold(builder.zero(), |any, wall| any | wall) & own[0];
+        let is_killed = builder.any(walls) & own[0];
         let lives = builder.embed(&self.0.netlist(), cells.map(|[odd, ..]| odd)) & !is_killed;
         let netlist = builder.finish(&annotated(own, lives));
         match self.0.compile() {
@@ -83,8 +73,8 @@ impl Family for History {
         self.0.is_isotropic()
     }
 
-    fn palette(&self) -> Option<Palette> {
-        Some(Palette::of_states(&[0, 0x00ff00, 0x000080, 0xd8ffd8, 0xff0000, 0xffff00, 0x606060]))
+    fn appearance(&self) -> Appearance {
+        Appearance::named(STATES)
     }
 }
 

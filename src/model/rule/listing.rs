@@ -2,7 +2,7 @@
 
 use super::Neighbourhood;
 use super::family::Parsed;
-use crate::model::logic::Diagram;
+use crate::model::logic::Lookup;
 
 /// A line's number, and its text with no comment.
 pub type Line<'a> = (usize, &'a str);
@@ -12,12 +12,12 @@ pub type Read<T> = std::result::Result<T, (usize, String)>;
 
 /// A rule as a `@TABLE` or a `@TREE` gives it.
 pub trait Listing: Send + Sync {
-    fn states(&self) -> u8;
+    fn states(&self) -> u16;
 
     fn neighbourhood(&self) -> Neighbourhood;
 
     fn next(&self, states: [u8; 9]) -> u8;
 
-    /// Fails if building the diagram would take too long.
-    fn diagram(&self) -> Parsed<Diagram>;
+    /// Fails if the rule is too intricate.
+    fn lookup(&self) -> Parsed<Lookup>;
 }

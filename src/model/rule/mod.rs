@@ -4,8 +4,10 @@
 //! written, for the reference engine, and its compiler, which gives every other engine a [`Logic`].
 
 mod annotations;
+mod decoration;
 mod family;
 mod file;
+mod for_golly;
 mod generations;
 mod hensel;
 mod history;
@@ -14,11 +16,14 @@ mod listing;
 mod names;
 mod neighbourhood;
 mod plane;
+mod quadlife;
 mod registry;
+mod superset;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod von_neumann;
 mod wireworld;
 
 use std::fmt;
@@ -35,8 +40,8 @@ use self::family::{Parsed, Recognised};
 use self::file::RuleFile;
 use self::plane::{MapOrder, PlaneRule};
 use self::registry::{Definition, Entry, Registry};
-use super::logic::{CENTRE, Logic, by_majority};
-use super::{Colour, ColourLaw, Layout, Palette, State, Tiling};
+use super::logic::{Logic, Tap, by_majority};
+use super::{Appearance, ColourLaw, Layout, Point, State, Tiling};
 use crate::fault::{Fault, Result};
 
 /// What becomes of a cell, given its neighbours. It is written as in Golly, or given by its name.
@@ -118,7 +123,7 @@ impl Rule {
     }
 
     /// How many states the rule has. A two-state rule runs in each of the three planes.
-    pub fn states(self) -> u8 {
+    pub fn states(self) -> u16 {
         self.definition().family.states()
     }
 
@@ -126,12 +131,12 @@ impl Rule {
     pub(crate) fn layout(self) -> Layout {
         match self.states() {
             2 => Layout::default(),
-            states => Layout::States(states.into()),
+            states => Layout::States(states),
         }
     }
 
-    pub(crate) fn check_state(self, state: impl Into<State>) -> Result<Colour> {
-        self.layout().pack(state.into()).map_err(|fault| fault.at(format_args!("under {self}")))
+    pub(crate) fn check_state(self, state: impl Into<State>) -> Result<State> {
+        self.layout().check(state.into()).map_err(|fault| fault.at(format_args!("under {self}")))
     }
 
     /// Refuses a rule that has more than two states or looks beyond the 3×3. `work` names the task.
@@ -148,11 +153,32 @@ impl Rule {
 
     /// Words for how this rule differs from the two-state rules on the 3×3, if it does.
     pub(crate) fn unlike_life(self) -> Option<String> {
-        match (self.states(), self.reach()) {
-            (2, 1) => None,
-            (2, _) => Some("is Larger than Life".into()),
-            (states, _) => Some(format!("has {states} states")),
+        match self.states() {
+            2 => self.is_wide().then(|| "is Larger than Life".into()),
+            states => Some(format!("has {states} states")),
         }
+    }
+
+    /// Whether it is a rule of Larger than Life that no family of the 3×3 includes.
+    pub(crate) fn is_wide(self) -> bool {
+        matches!(self.neighbourhood(), Neighbourhood::Wide { .. })
+    }
+
+    pub(crate) fn takes_twisted_boards(self) -> bool {
+        self.definition().family.takes_twisted_boards()
+    }
+
+    pub(crate) fn is_triangular(self) -> bool {
+        self.definition().family.is_triangular()
+    }
+
+    /// See [`Family::weights`](family::Family::weights). With them comes the weight of each state.
+    pub(crate) fn weights(self) -> (Vec<Vec<Tap>>, Vec<u8>) {
+        let family = &self.definition().family;
+        (
+            family.weights(),
+            (0..family.states()).map(|state| family.state_weight(state as u8)).collect(),
+        )
     }
 
     pub(crate) fn neighbourhood(self) -> Neighbourhood {
@@ -165,10 +191,7 @@ impl Rule {
     }
 
     pub(crate) fn tiling(self) -> Tiling {
-        match self.neighbourhood() {
-            Neighbourhood::Hexagonal => Tiling::Hexagons,
-            _ => Tiling::Squares,
-        }
+        self.neighbourhood().tiling()
     }
 
     pub(crate) fn is_isotropic(self) -> bool {
@@ -183,15 +206,31 @@ impl Rule {
         self.definition().family.is_generations()
     }
 
-    /// The colours of its states, if it has more than two. As in Golly, they usually run from red to yellow.
-    pub(crate) fn palette(self) -> Option<Palette> {
-        let usual = || Palette::of_states(&Palette::gradient([0xff0000, 0xffff00], self.states()));
-        (self.states() > 2).then(|| self.definition().family.palette().unwrap_or_else(usual))
+    /// The colours, names and icons of its states, if it has more than two.
+    pub(crate) fn appearance(self) -> Option<Arc<Appearance>> {
+        let Definition { family, appearance, .. } = &*self.definition();
+        (family.states() > 2)
+            .then(|| Arc::clone(appearance.get_or_init(|| family.appearance().into())))
     }
 
-    /// The text of the rule's `.rule` file, without comments and icons, if the rule came from one.
+    /// `red`, `state 9`, or `state 9: ordinary east`.
+    #[cfg(feature = "window")]
+    pub(crate) fn name_of(self, state: State) -> String {
+        let Some(appearance) = self.appearance() else { return state.spelling() };
+        match appearance.names.get(usize::from(state.0)).filter(|name| !name.is_empty()) {
+            Some(name) => format!("{state}: {name}"),
+            None => state.to_string(),
+        }
+    }
+
+    /// The text of the rule's `.rule` file, without comments, if the rule came from one.
     pub(crate) fn file(self) -> Option<&'static str> {
         self.entry(|entry| entry.file)
+    }
+
+    /// [`Self::file`] without names and icons. Checkpoints and hauls know the rule by a hash of this.
+    pub(crate) fn undecorated_file(self) -> Option<&'static str> {
+        self.file().map(file::undecorated)
     }
 
     /// A notation that needs no `.rule` file. A file's rule of more than two states has only its name.
@@ -211,17 +250,20 @@ impl Rule {
     /// Whether an isolated cell dies at once and gives no birth, in odd and even generations.
     pub(crate) fn kills_lone_cells(self) -> bool {
         let next = self.as_written();
-        (0..2 * 9).all(|case| {
-            let mut states = [0; 9];
-            states[case % 9] = 1;
-            let alive = u32::from(case % 9 != CENTRE);
-            next(&Surroundings { states, alive, generation: case as u64 / 9 }) == 0
+        let (weights, state_weights) = self.weights();
+        let middle = [Tap { x: 0, y: 0, weight: 0 }];
+        let has_middle = weights[0].iter().any(|tap| (tap.x, tap.y) == (0, 0));
+        weights[0].iter().chain(middle.iter().filter(|_| !has_middle)).all(|tap| {
+            let place = Neighbourhood::place(Point::new(tap.x.into(), tap.y.into()));
+            let states = std::array::from_fn(|at| u8::from(place == Some(at)));
+            let sum = tap.weight * i32::from(state_weights[1]);
+            (0..2).all(|generation| next(&Surroundings { states, sum, generation }) == 0)
         })
     }
 
     /// The logic is compiled when it is first asked for.
     pub(crate) fn logic(self, law: ColourLaw) -> Arc<Logic> {
-        let Definition { family, logic, majority } = &*self.definition();
+        let Definition { family, logic, majority, .. } = &*self.definition();
         let logic = logic.get_or_init(|| family.compile().into());
         let Logic::Gates(plane) = &**logic else { return logic.clone() };
         let compile = || Logic::Gates(by_majority(plane, &family.neighbourhood().places())).into();
@@ -265,11 +307,18 @@ impl FromStr for Rule {
 /// `text` has no blanks. A family's parser gives `None` for text that is not of that family.
 fn parse(text: &str) -> Option<Parsed<Recognised>> {
     let text = names::notation(text).unwrap_or(text);
-    match history::base_of(text) {
-        Some(base) => Some(parse(base)?.and_then(history::annotate)),
-        None => [wireworld::parse, larger::parse, generations::parse, plane::parse]
-            .into_iter()
-            .find_map(|parse| parse(text)),
+    let families = [
+        wireworld::parse,
+        quadlife::parse,
+        von_neumann::parse,
+        plane::parse_wolfram,
+        larger::parse,
+        generations::parse,
+        plane::parse,
+    ];
+    match annotations::base_of(text) {
+        Some(base) => Some(parse(base)?.and_then(|base| annotations::annotate(text, base))),
+        None => families.into_iter().find_map(|parse| parse(text)),
     }
 }
 
@@ -284,16 +333,12 @@ fn unknown_family(text: &str) -> Fault {
         return Fault::input("the part after its colon describes a board, not a rule")
             .advise("; give the board with [size] and [edges]");
     }
-    let family = if is_numbered('w') {
-        "it is one of Wolfram's one-dimensional rules. "
-    } else if is_numbered('m') || text.starts_with("ms,d") {
+    let family = if is_numbered('m') || text.starts_with("ms,d") {
         "it is a Margolus rule. "
     } else if is_notation && text.ends_with('h') && text.contains(['o', 'm', 'p']) {
         "it is hexagonal and non-totalistic. "
     } else if is_notation && suffix.starts_with('l') {
         "it is triangular. "
-    } else if text.starts_with("jvn") || text.starts_with("nobili") || text.starts_with("hutton") {
-        "it has 29 or 32 states, and the limit is 8. "
     } else {
         ""
     };

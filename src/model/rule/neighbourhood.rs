@@ -1,6 +1,6 @@
 //! The cells that count as a cell's neighbours.
 
-use crate::model::{Point, Size};
+use crate::model::{Point, Size, Tiling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Neighbourhood {
@@ -12,33 +12,33 @@ pub enum Neighbourhood {
     Hexagonal,
     /// The two cells to the left and right.
     Line,
-    /// The cells within a range of more than 1, as are `Diamond` and `Round`.
-    Square(u32),
-    Diamond(u32),
-    Round(u32),
+    /// The cells of a rule of Larger than Life, which gives their [weights](super::family::Family::weights).
+    Wide { reach: u32, tiling: Tiling },
 }
 
 impl Neighbourhood {
     pub fn reach(self) -> u32 {
+        if let Self::Wide { reach, .. } = self { reach } else { 1 }
+    }
+
+    pub fn tiling(self) -> Tiling {
         match self {
-            Self::Square(range) | Self::Diamond(range) | Self::Round(range) => range,
-            _ => 1,
+            Self::Hexagonal => Tiling::Hexagons,
+            Self::Wide { tiling, .. } => tiling,
+            _ => Tiling::Squares,
         }
     }
 
-    /// In reading order, without the cell itself.
+    /// The neighbours that may lie in the 3×3, in reading order, without the cell itself.
     pub fn offsets(self) -> impl Iterator<Item = Point> {
-        let reach = i64::from(self.reach());
         let has = move |&Point { x, y }: &Point| match self {
             _ if (x, y) == (0, 0) => false,
-            Self::Moore | Self::Square(_) => true,
-            Self::VonNeumann | Self::Diamond(_) => x.abs() + y.abs() <= reach,
+            Self::Moore | Self::Wide { .. } => true,
+            Self::VonNeumann => x == 0 || y == 0,
             Self::Hexagonal => x + y != 0,
             Self::Line => y == 0,
-            Self::Round(_) => x * x + y * y <= reach * (reach + 1),
         };
-        let side = 2 * u64::from(self.reach()) + 1;
-        Size::new(side, side).centred().points().filter(has)
+        Size::new(3, 3).centred().points().filter(has)
     }
 
     /// The places in the 3×3, from 0 to 8, of the neighbours that lie within it.

@@ -41,6 +41,19 @@ pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
     Some(PlaneRule::recognise(text, MapOrder::TwoStates)?.map(recognised))
 }
 
+/// Stephen Wolfram's one-dimensional rules, such as `W110`. As in Golly, each generation is drawn below the last:
+/// every cell survives, and one is born by the three cells above it, which spell the number of a bit of the rule.
+pub fn parse_wolfram(text: &str) -> Option<Parsed<Recognised>> {
+    let digits = text.strip_prefix(['w', 'W'])?;
+    let number: u64 = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+    if number > 254 || number % 2 == 1 {
+        return Some(Err("the number of a Wolfram rule is even, and from 0 to 254".into()));
+    }
+    let above = |at: usize| (at & 1) << 2 | at & 2 | at >> 2 & 1;
+    let lives = |at: usize| at >> CENTRE & 1 == 1 || number >> above(at) & 1 == 1;
+    Some(Ok((format!("W{number}"), Box::new(PlaneRule::of_table(Neighbourhood::Moore, lives)))))
+}
+
 impl PlaneRule {
     pub fn parse(text: &str) -> Parsed<Self> {
         Self::recognise(text, MapOrder::TwoStates)
@@ -65,31 +78,28 @@ impl PlaneRule {
         Some(Self::of_halves(halves, neighbourhood))
     }
 
-    /// From whether a cell lives, given whether it is alive and how many neighbours it has.
-    pub fn counting(neighbourhood: Neighbourhood, lives: impl Fn(bool, u32) -> bool) -> Self {
-        let ring = ring(neighbourhood);
-        let lives =
-            std::array::from_fn(|at| lives(at >> CENTRE & 1 == 1, (at & ring).count_ones()));
-        Self { lives: lives.into(), neighbourhood, is_map: false }
-    }
-
-    /// Converts another two-state rule on the 3×3. The result is a `MAP` only if it has to be.
+    /// Converts another two-state rule on the 3×3.
     pub(super) fn like(other: &dyn Family) -> Self {
-        let lives = std::array::from_fn(|at| {
-            let states = std::array::from_fn(|place| (at >> place & 1) as u8);
-            other.next(&Surroundings { states, ..Surroundings::default() }) == 1
-        });
         let neighbourhood = match other.neighbourhood() {
             Neighbourhood::Line => Neighbourhood::VonNeumann,
             other => other,
         };
+        Self::of_table(neighbourhood, |at| {
+            let states = std::array::from_fn(|place| (at >> place & 1) as u8);
+            other.next(&Surroundings { states, ..Surroundings::default() }) == 1
+        })
+    }
+
+    /// From whether the centre lives in each arrangement. The result is a `MAP` only if it has to be.
+    pub fn of_table(neighbourhood: Neighbourhood, lives: impl Fn(usize) -> bool) -> Self {
+        let lives = std::array::from_fn(lives);
         let rule = Self { lives: lives.into(), neighbourhood, is_map: false };
         let is_exact = Self::parse(&rule.to_string()).is_ok_and(|read| read.lives == rule.lives);
         Self { is_map: !is_exact, ..rule }
     }
 
     fn of_halves(halves: [&str; 2], neighbourhood: Neighbourhood) -> Parsed<Self> {
-        let mut rule = Self::counting(neighbourhood, |_, _| false);
+        let mut rule = Self { lives: [false; 512].into(), neighbourhood, is_map: false };
         let ring = ring(neighbourhood);
         for (centre, half) in halves.into_iter().enumerate() {
             for (start, digit) in half.match_indices(|c: char| c.is_ascii_digit()) {
@@ -178,7 +188,7 @@ impl PlaneRule {
 /// With `B0`, all of empty space comes alive. As in Golly, a generation whose background is alive is
 /// shown as its negative: every one, if the background stays alive, and otherwise the odd ones.
 impl Family for PlaneRule {
-    fn states(&self) -> u8 {
+    fn states(&self) -> u16 {
         2
     }
 
@@ -202,7 +212,7 @@ impl Family for PlaneRule {
             return Logic::of_plane(|cells| !lives(cells ^ FULL as u16));
         }
         let builder = Builder::default();
-        let true_cells = builder.cells().map(|[cell, ..]| cell ^ builder.odd());
+        let true_cells = builder.cells().map(|[cell]| cell ^ builder.odd());
         let dies = builder.embed(&Netlist::of_plane(|cells| !lives(cells)), true_cells);
         Logic::Gates(builder.finish(&[dies ^ builder.odd()]))
     }

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::family::Family;
+use crate::model::Appearance;
 use crate::model::logic::Logic;
 
 /// How many definitions are kept.
@@ -20,6 +21,7 @@ pub struct Definition {
     pub logic: OnceLock<Arc<Logic>>,
     /// The logic under the majority law, if that differs.
     pub majority: OnceLock<Arc<Logic>>,
+    pub appearance: OnceLock<Arc<Appearance>>,
 }
 
 pub struct Entry {
@@ -63,7 +65,12 @@ impl Registry {
         {
             self.entries[oldest as usize].definition = None;
         }
-        let definition = Definition { family, logic: OnceLock::new(), majority: OnceLock::new() };
+        let definition = Definition {
+            family,
+            logic: OnceLock::new(),
+            majority: OnceLock::new(),
+            appearance: OnceLock::new(),
+        };
         Arc::clone(self.entries[number as usize].definition.insert(definition.into()))
     }
 }

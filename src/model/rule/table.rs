@@ -8,13 +8,26 @@ use rustc_hash::FxHashMap;
 use super::Neighbourhood;
 use super::family::{Parsed, check_states};
 use super::listing::{Line, Listing, Read};
-use crate::model::logic::{CENTRE, Diagram};
+use crate::model::logic::{CENTRE, Lookup};
 
 /// The limit counts a line once for each value of the variables that it repeats.
-const MOST_TRANSITIONS: usize = 1 << 17;
+const MOST_TRANSITIONS: usize = 1 << 18;
 
 /// A bit for each state.
-type States = u8;
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct States([u64; 4]);
+
+impl States {
+    fn of(states: &[u8]) -> Self {
+        let mut set = Self::default();
+        states.iter().for_each(|&state| set.0[usize::from(state / 64)] |= 1 << (state % 64));
+        set
+    }
+
+    fn has(&self, state: u8) -> bool {
+        self.0[usize::from(state / 64)] >> (state % 64) & 1 == 1
+    }
+}
 
 struct Transition {
     centre: States,
@@ -32,7 +45,7 @@ enum Symmetry {
 }
 
 pub struct Table {
-    states: u8,
+    states: u16,
     neighbourhood: Neighbourhood,
     symmetry: Symmetry,
     transitions: Vec<Transition>,
@@ -91,8 +104,9 @@ impl Table {
         let name = words.next().ok_or("expected a variable, as in `var a={0,1}`")?;
         let mut states = Vec::new();
         for word in words {
+            let known = States::of(&states);
             let mut new = self.values(word, variables)?;
-            new.retain(|state| !states.contains(state));
+            new.retain(|&state| !known.has(state));
             states.extend(new);
         }
         if states.is_empty() {
@@ -133,20 +147,21 @@ impl Table {
         if values[wanted - 1].len() > 1 && !bound.contains(&output) {
             return Err(format!("the new state is `{output}`, which is not among the inputs"));
         }
-        let count: usize = bound.iter().map(|name| variables[name].len()).product();
-        if self.transitions.len() + count > MOST_TRANSITIONS {
+        let count = bound.iter().map(|name| variables[name].len()).fold(1, usize::saturating_mul);
+        if count > MOST_TRANSITIONS - self.transitions.len() {
             return Err(format!("the table is over the limit of {MOST_TRANSITIONS} transitions"));
         }
-        let as_set = |states: &Vec<u8>| states.iter().map(|state| 1 << state).sum::<States>();
+        let mut sets: Vec<States> = values.iter().map(|states| States::of(states)).collect();
+        let mut next = values[wanted - 1][0];
         for mut choice in 0..count {
-            let mut sets: Vec<States> = values.iter().map(as_set).collect();
             for name in &bound {
                 let states = &variables[name];
+                let state = states[choice % states.len()];
                 let uses = sets.iter_mut().zip(&words).filter(|(_, word)| *word == name);
-                uses.for_each(|(set, _)| *set = 1 << states[choice % states.len()]);
+                uses.for_each(|(set, _)| *set = States::of(&[state]));
+                next = if *name == output { state } else { next };
                 choice /= states.len();
             }
-            let next = sets[wanted - 1].trailing_zeros() as u8;
             let ring = sets[1..wanted - 1].into();
             self.transitions.push(Transition { centre: sets[0], ring, next });
         }
@@ -157,16 +172,19 @@ impl Table {
     fn matches(&self, sets: &[States], ring: &[u8]) -> bool {
         let Symmetry::Turns { count, is_mirrored } = self.symmetry else {
             // By Hall's marriage theorem, each cell can be matched with a set of its own, unless the
-            // cells in some group of states outnumber the sets that accept any of those states.
-            let present = ring.iter().fold(0, |all, state| all | 1 << state);
-            return (1..=present).filter(|some: &States| some & !present == 0).all(|some| {
-                let cells = ring.iter().filter(|&&state| some >> state & 1 == 1).count();
-                cells <= sets.iter().filter(|&&set| set & some != 0).count()
+            // cells of some group outnumber the sets that accept any of them.
+            let accepted = |set: &States| {
+                ring.iter().fold(0, |cells, &state| cells << 1 | u32::from(set.has(state)))
+            };
+            let accepted: Vec<u32> = sets.iter().map(accepted).collect();
+            return (1..1_u32 << ring.len()).rev().all(|group| {
+                group.count_ones() as usize
+                    <= accepted.iter().filter(|&cells| cells & group != 0).count()
             });
         };
         let length = ring.len();
         let fits = |place: &dyn Fn(usize) -> usize| {
-            (0..length).all(|at| sets[at] >> ring[place(at) % length] & 1 == 1)
+            (0..length).all(|at| sets[at].has(ring[place(at) % length]))
         };
         (0..length)
             .step_by(length / count)
@@ -175,7 +193,7 @@ impl Table {
 }
 
 impl Listing for Table {
-    fn states(&self) -> u8 {
+    fn states(&self) -> u16 {
         self.states
     }
 
@@ -186,14 +204,13 @@ impl Listing for Table {
     fn next(&self, states: [u8; 9]) -> u8 {
         let around: Vec<u8> = ring(self.neighbourhood).iter().map(|&place| states[place]).collect();
         let centre = states[CENTRE];
-        let fits = |line: &&Transition| {
-            line.centre >> centre & 1 == 1 && self.matches(&line.ring, &around)
-        };
+        let fits =
+            |line: &&Transition| line.centre.has(centre) && self.matches(&line.ring, &around);
         self.transitions.iter().find(fits).map_or(centre, |line| line.next)
     }
 
-    fn diagram(&self) -> Parsed<Diagram> {
-        compile::diagram(self)
+    fn lookup(&self) -> Parsed<Lookup> {
+        compile::lookup(self)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Neighbourhood;
 use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
-use crate::model::Palette;
+use crate::model::Appearance;
 use crate::model::logic::{Builder, CENTRE, Logic};
 
 const HEAD: u8 = 1;
@@ -18,7 +18,7 @@ pub fn parse(text: &str) -> Option<Parsed<Recognised>> {
 }
 
 impl Family for WireWorld {
-    fn states(&self) -> u8 {
+    fn states(&self) -> u16 {
         4
     }
 
@@ -38,20 +38,25 @@ impl Family for WireWorld {
 
     fn compile(&self) -> Logic {
         let builder = Builder::default();
-        let cells = builder.cells();
+        let cells = builder.cells::<2>();
         let places = self.neighbourhood().places().into_iter();
         let [ones, twos, fours, _] = builder.count(places.map(|at| cells[at][0] & !cells[at][1]));
-        let [low, high, _] = cells[CENTRE];
+        let [low, high] = cells[CENTRE];
         let fires = low & high & ((ones ^ twos) & !fours);
-        Logic::Gates(builder.finish(&[high, (low | high) & !fires, builder.zero()]))
+        Logic::Gates(builder.finish(&[high, (low | high) & !fires]))
     }
 
     fn is_isotropic(&self) -> bool {
         true
     }
 
-    fn palette(&self) -> Option<Palette> {
-        Some(Palette::of_states(&[0, 0x0080ff, 0xffffff, 0xff8000]))
+    fn appearance(&self) -> Appearance {
+        Appearance::named([
+            (0, "empty"),
+            (0x0080ff, "electron head"),
+            (0xffffff, "electron tail"),
+            (0xff8000, "wire"),
+        ])
     }
 }
 

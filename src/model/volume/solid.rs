@@ -7,7 +7,7 @@ use glam::UVec3;
 use rayon::prelude::*;
 
 use super::{Extent, VolumeCensus};
-use crate::model::{Census, Colour, Pattern, Point, Population, Rect};
+use crate::model::{BitPlanes, Census, Colour, Pattern, Point, Population, Rect, padded_planes};
 
 /// 32 cells of a row, bit 0 leftmost: a word for each plane, and one that is always zero.
 pub type Texel = [u32; 4];
@@ -136,7 +136,7 @@ impl Solid {
     /// Gives one colour to the cells that are alive in any of `planes`, and empties the rest.
     pub fn recoloured(mut self, planes: Colour, colour: Colour) -> Self {
         for texel in &mut self.texels {
-            let [red, green, blue] = colour.words(planes.alive_in(widened(*texel)));
+            let [red, green, blue, ..] = colour.words(planes.alive_in(widened(*texel)));
             *texel = [red as u32, green as u32, blue as u32, 0];
         }
         self
@@ -171,8 +171,8 @@ impl Solid {
     }
 }
 
-fn widened([red, green, blue, _]: Texel) -> [u64; 3] {
-    [red, green, blue].map(u64::from)
+fn widened([red, green, blue, _]: Texel) -> BitPlanes<u64> {
+    padded_planes(&[red, green, blue].map(u64::from))
 }
 
 impl fmt::Debug for Solid {

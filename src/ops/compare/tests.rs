@@ -3,7 +3,7 @@
 use super::*;
 use crate::device::Wait;
 use crate::engine::{Coverage, Engine};
-use crate::model::{Board, Census, Move, Pattern, Point, Rect, View};
+use crate::model::{Board, Census, Colour, Move, Pattern, Point, Rect, View};
 use crate::testing::{gpu, open_volume, run_of, soup_board, stepped};
 
 const CELL: Point = Point::new(-7, 11);

@@ -18,7 +18,10 @@ fn hue(picture: &RgbImage, x: u32, y: u32) -> Colour {
     let levels = picture[(x, y)].0;
     let (most, least) = (levels.into_iter().max().unwrap(), levels.into_iter().min().unwrap());
     let is_cube = most / 3 > least || (most == least && most > 30);
-    Colour::in_words(levels.map(|level| u64::from(is_cube && level > most / 2)), 0)
+    Colour::in_words(
+        crate::model::padded_planes(&levels.map(|level| u64::from(is_cube && level > most / 2))),
+        0,
+    )
 }
 
 fn shot(cells: &Solid, view: &str) -> VolumeShot {

@@ -184,7 +184,7 @@ async fn large_objects(rule: Rule) -> Result<Vec<Vec<Object>>> {
 /// Grows each seed in a block of its own, and gives the phases of those that then repeat.
 async fn cycles_of(rule: Rule, seeds: &[Rows], times: Times) -> Result<Vec<Vec<Rows>>> {
     let corner = |index: usize| Point::new(index as i64 % 32, index as i64 / 32).times(64);
-    let block = |rows: Rows| Box::new(Block([rows, [0; 64], [0; 64]]));
+    let block = |rows: Rows| Box::new(Block::of_colours([rows, [0; 64], [0; 64]]));
     let blocks = seeds.iter().enumerate().map(|(index, &rows)| (corner(index), block(rows)));
     let board =
         Board::of(World { rule, ..World::default() }, Pattern::from_blocks(blocks.collect()))?;
@@ -194,7 +194,7 @@ async fn cycles_of(rule: Rule, seeds: &[Rows], times: Times) -> Result<Vec<Vec<R
     for _ in 0..=times.longest_period {
         let cells = run.all_cells().await?;
         for (index, history) in histories.iter_mut().enumerate() {
-            history.push(cells.block_at(corner(index)).0[0]);
+            history.push(*cells.block_at(corner(index)).plane(0));
         }
         run.step(1).await?;
     }
@@ -228,7 +228,7 @@ fn orientations(cells: &Pattern) -> Vec<Rows> {
     let size = cells.bounds().map_or(Size::default(), |bounds| bounds.size());
     let turned = |orientation: Orientation| {
         let (cells, size) = orientation.apply(cells.clone(), size);
-        cells.shifted(size.centred().corner()).block_at(Point::new(-32, -32)).0[0]
+        *cells.shifted(size.centred().corner()).block_at(Point::new(-32, -32)).plane(0)
     };
     Orientation::all().map(turned).collect()
 }

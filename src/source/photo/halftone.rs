@@ -18,7 +18,9 @@ use super::catalogue::{CELL, Catalogue, Object, below};
 use super::light::{FULL, Light, SITE};
 use crate::fault::Result;
 use crate::host;
-use crate::model::{Colour, ColourLaw, GOLDEN_RATIO, Pattern, Plane, Point, Size, scrambled};
+use crate::model::{
+    Colour, ColourLaw, GOLDEN_RATIO, Pattern, Plane, Point, Size, padded_planes, scrambled,
+};
 
 /// The rows of cells in a band.
 const BAND: i64 = 256;
@@ -327,7 +329,7 @@ impl<'a> Band<'a> {
             let words = self.cells.each_ref().map(|plane| plane.words[index]);
             if words != [0; 3] {
                 let first = Point::new(64 * (index % stride) as i64, top + (index / stride) as i64);
-                pattern.superpose_words(first, words);
+                pattern.superpose_words(first, padded_planes(&words));
             }
         }
         pattern

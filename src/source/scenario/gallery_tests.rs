@@ -304,7 +304,7 @@ fn still_lifes_add_up_to_a_still_life_and_keep_an_oscillators_period() {
         let Fate { kind: found, start, period: every, .. } = fate(&setup);
         assert_eq!((found, start, every), (kind, Some(0), Some(period)), "{name}");
         assert!(colours(&setup.board.pattern).len() > 3);
-        let merged = setup.board.pattern.recoloured(Colour::WHITE, Colour::WHITE);
+        let merged = setup.board.pattern.painted(Colour::WHITE);
         assert_ne!(evolved(merged.clone(), period as u64), merged);
     }
 }

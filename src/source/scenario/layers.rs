@@ -9,9 +9,7 @@ use super::{Scenario, located};
 use crate::engine::{Backend, advanced};
 use crate::fault::{Fault, Result};
 use crate::format::{self, Document, Input, Reading};
-use crate::model::{
-    Board, Colour, ColourLaw, Orientation, Pattern, Plane, Point, Rect, Size, World,
-};
+use crate::model::{Board, ColourLaw, Orientation, Pattern, Plane, Point, Rect, Size, World};
 use crate::source::{Request, Soup, photo};
 
 /// The name of the built-in photograph.
@@ -71,9 +69,9 @@ impl Scenario<'_> {
         if let Some(colour) = layer.colour.map(|colour| colour.0).or(users_colour) {
             // Of a `History` figure only the live cells are kept, unless it has walls, which are painted too.
             if !figure.has_wall() {
-                figure.drop_annotations(&self.text.name, colour)?;
+                figure.drop_annotations(&self.text.name, colour.into())?;
             }
-            figure.cells = figure.cells.recoloured(Colour::WHITE, colour);
+            figure.cells = figure.cells.painted(colour);
         }
         Ok(figure)
     }

@@ -72,8 +72,12 @@ impl Recurring<2> for Board {
         1 + u64::from(world.rule.alternates())
     }
 
-    fn outline(_: World, cells: Pattern) -> Option<Outline<2>> {
-        let bounds = cells.bounds()?;
+    fn outline(world: World, cells: Pattern) -> Option<Outline<2>> {
+        let mut bounds = cells.bounds()?;
+        // On a triangular grid, cells that have moved by an odd amount are other triangles.
+        if world.rule.is_triangular() && (bounds.x ^ bounds.y) & 1 == 1 {
+            (bounds.x, bounds.width) = (bounds.x - 1, bounds.width + 1);
+        }
         let spans = [bounds.x..bounds.end().x, bounds.y..bounds.end().y];
         Some(Outline { cells: cells.shifted(Point::ORIGIN - bounds.corner()), spans })
     }
@@ -113,10 +117,9 @@ fn corner_of(cells: &Pattern, size: UVec3) -> UVec3 {
     for (corner, block) in cells.blocks() {
         let mut columns = 0;
         for y in 0..64 {
-            let [red, green, blue] = block.row(y);
-            if red | green | blue != 0 {
+            if block.alive(y) != 0 {
                 let place = Solid::unspread(corner + Point::new(0, y as i64));
-                columns |= red | green | blue;
+                columns |= block.alive(y);
                 ys[place.y as usize] = true;
                 zs[place.z as usize] = true;
             }

@@ -31,7 +31,7 @@ fn analysed(board: &Board, limit: u64) -> Analysis {
 fn layered(figures: [(&str, Point); 3]) -> Board {
     let mut pattern = Pattern::default();
     for (plane, (rle, at)) in Plane::ALL.into_iter().zip(figures) {
-        pattern.superpose(&cells(rle).recoloured(Colour::WHITE, plane.colour()).shifted(at));
+        pattern.superpose(&cells(rle).painted(plane.colour()).shifted(at));
     }
     board(Space::INFINITE, pattern)
 }

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Cell;
 use crate::engine::step_population;
 use crate::host::yield_now;
-use crate::model::logic::CENTRE;
-use crate::model::{Neighbourhood, Point, Side, Space, Surroundings, World};
+use crate::model::{Colour, Neighbourhood, Point, Side, Space, Surroundings, World};
 
 /// No cycle is followed through more cells than this, over all of its phases.
 const MOST_CELLS: usize = 1 << 22;
@@ -52,8 +51,7 @@ impl LocalRule {
             std::array::from_fn(|arrangement| {
                 let arrangement = arrangement as u16 & counted;
                 let states = std::array::from_fn(|place| (arrangement >> place & 1) as u8);
-                let alive = (arrangement & !(1 << CENTRE)).count_ones();
-                next_state(&Surroundings { states, alive, generation }) > 0
+                next_state(&Surroundings { states, generation, ..Surroundings::default() }) > 0
             })
         });
         let mut rule = Self { world, places, lives, symmetries: Vec::new() };
@@ -96,8 +94,12 @@ impl LocalRule {
 
     /// The cells of the next generation, in reading order.
     pub fn step(&self, space: Space, generation: u64, cells: &[Cell]) -> Vec<Cell> {
-        let cells: FxHashMap<_, _> = cells.iter().copied().collect();
-        super::in_reading_order(step_population(World { space, ..self.world }, generation, &cells))
+        let cells: FxHashMap<_, _> =
+            cells.iter().map(|&(cell, colour)| (cell, colour.into())).collect();
+        let next = step_population(World { space, ..self.world }, generation, &cells);
+        super::in_reading_order(
+            next.into_iter().map(|(cell, state)| (cell, Colour::from_state(state.0))),
+        )
     }
 
     /// The cycle of `cells`, alone in `space`, if they repeat within the `longest` period.

@@ -44,7 +44,7 @@ pub fn colours(code: &str) -> Vec<Colour> {
 }
 
 fn coloured_cells(code: &str) -> Option<Pattern> {
-    (code.matches('_').count() > 1).then(|| apgcode::read(code, Colour::WHITE).ok())?
+    (code.matches('_').count() > 1).then(|| apgcode::read(code, Colour::WHITE.into()).ok())?
 }
 
 /// Joins sorted titles and counts the repeats, as in `2 × blinker + pulsar`.

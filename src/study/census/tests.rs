@@ -223,6 +223,6 @@ proptest! {
         let pattern: Pattern = coloured.collect();
         let code = format!("xs1_{}", apgcode::write(&pattern.cells().collect::<Vec<Cell>>(), true));
         let corner = pattern.bounds().unwrap().corner();
-        prop_assert_eq!(apgcode::read(&code, Colour::WHITE).unwrap().shifted(corner), pattern);
+        prop_assert_eq!(apgcode::read(&code, Colour::WHITE.into()).unwrap().shifted(corner), pattern);
     }
 }

@@ -16,8 +16,9 @@ pub async fn glider_near(run: &mut Run, near: Point) -> Result<Option<Point>> {
         let Some(region) = wanted.intersection(run.world().space.reachable()) else { break };
         let cells = run.cells_in(region).await?;
         // Every form has a cell in the middle of its top row or of its bottom row.
-        let middles =
-            cells.cells().flat_map(|(cell, _)| [1, -1].map(|down| cell + Point::new(0, down)));
+        let middles = cells
+            .cell_states()
+            .flat_map(|(cell, _)| [1, -1].map(|down| cell + Point::new(0, down)));
         let gliders = middles
             .filter(|&middle| region.holds(Rect::cell(middle).grown(3)))
             .filter_map(|middle| {

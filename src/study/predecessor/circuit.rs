@@ -86,7 +86,9 @@ impl Circuit<'_, '_> {
         match &*self.world.rule.logic(self.world.law) {
             Logic::Counted(rule) => self.by_count(*rule, at),
             Logic::Gates(netlist) | Logic::History(_, netlist) => self.by_gates(netlist, at),
-            Logic::Walk(_) | Logic::Sums(_) => unreachable!("`Query::fit` refuses these"),
+            Logic::Lookup(_) | Logic::Sums(_) | Logic::Convolution(_) => {
+                unreachable!("`Query::fit` refuses these")
+            }
         }
     }
 

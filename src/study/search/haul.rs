@@ -100,7 +100,7 @@ impl Origin {
             seed: seed.clone(),
             symmetry: symmetry.to_string(),
             rule: world.rule.to_string(),
-            table: world.rule.file().map(md5),
+            table: world.rule.undecorated_file().map(md5),
             colours: world.law.to_string(),
             space: world.space.to_string(),
         }

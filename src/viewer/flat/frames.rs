@@ -1,11 +1,13 @@
 //! Makes the frames of a flat board, when it has changed and there is time for one.
 
+use std::borrow::Cow;
+
 use glam::UVec2;
 
 use crate::engine::Coverage;
 use crate::fault::Result;
 use crate::host::Instant;
-use crate::model::{BinGrid, Board, Densities, Point, Rect, View};
+use crate::model::{BinGrid, Board, Colour, Densities, Layout, Point, Rect, View};
 use crate::viewer::messages::{FrameMaker, Update};
 use crate::viewer::session::{Session, Stamp};
 
@@ -121,9 +123,13 @@ impl BoardFrames {
             partner.differences.bounds(),
             Coverage::LONGEST_SIDE,
         );
+        let differences = match partner.run.world().layout().has_colours() {
+            true => Cow::Borrowed(&partner.differences),
+            false => Cow::Owned(partner.differences.painted(Colour::WHITE)),
+        };
         frame.layers.push((
             CoverageOf::Differences,
-            Coverage::Host(Densities::of(&partner.differences, bins)),
+            Coverage::Host(Densities::of(&differences, Layout::default(), bins)),
         ));
         frame.layers.push((CoverageOf::Partner, partner.run.image(&wider).await?));
         Ok(())

@@ -141,7 +141,7 @@ pub fn status(ui: &mut Ui, viewer: &Viewer) {
             (_, Some(readout)) if is_narrow => {
                 ui.label(format!("generation {}", words::short(readout.status.generation.into())));
             }
-            (Scene::Board(scene), _) => board_status(ui, scene, viewer.workspace.pen.ink),
+            (Scene::Board(scene), _) => board_status(ui, scene, viewer.workspace.pen.colour()),
             (Scene::Volume(scene), _) => volume_status(ui, scene),
             (Scene::Game(_), _) => {}
         }
@@ -165,13 +165,12 @@ fn board_status(ui: &mut Ui, scene: &BoardScene, ink: Colour) {
     if let Some(cell) = scene.pointer {
         ui.separator();
         ui.monospace(format!("x {}  y {}", cell.x, cell.y));
-        if let Some((_, colour)) =
+        if let Some((_, state)) =
             scene.playing.readout.status.pointed.filter(|&(pointed, _)| pointed == cell)
         {
-            let layout = scene.playing.world.rule.layout();
-            let is_coloured = colour.is_alive() && layout.has_colours();
-            let tint = if is_coloured { theme::ink(colour) } else { theme::FAINT };
-            ui.colored_label(tint, layout.name_of(colour));
+            let rule = scene.playing.world.rule;
+            let colour = rule.layout().colour_of(state).filter(|colour| colour.is_alive());
+            ui.colored_label(colour.map_or(theme::FAINT, theme::ink), rule.name_of(state));
         }
         if let Some(hint) = scene.hint.describe(cell, ink) {
             ui.separator();

@@ -9,6 +9,7 @@ mod icons;
 mod keys;
 mod message;
 mod overlay;
+mod pens;
 mod pointer;
 mod scheme;
 mod sidebar;

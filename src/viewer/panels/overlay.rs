@@ -6,7 +6,7 @@ use egui::{
 use glam::{DVec2, UVec2};
 
 use super::theme;
-use crate::model::{Colour, Point, Rect, Shading, Side, Symmetry, Tiling, Twist, View};
+use crate::model::{Colour, Point, Rect, Shading, Side, State, Symmetry, Tiling, Twist, View};
 use crate::render::{BoardShot, SMALLEST_LETTERED};
 use crate::study::steer::{Future, Futures};
 use crate::viewer::flat::CoverageOf;
@@ -42,7 +42,7 @@ impl Overlay {
 
     pub fn over_board(&self, scene: &BoardScene, workspace: &Workspace, label: Option<String>) {
         self.sides();
-        scene.hint.futures.iter().for_each(|futures| self.hint(futures, workspace.pen.ink));
+        scene.hint.futures.iter().for_each(|futures| self.hint(futures, workspace.pen.colour()));
         if let Some(selection) = scene.editor.shown_selection() {
             self.outline(selection, theme::ACCENT.gamma_multiply(0.14), theme::ACCENT);
         }
@@ -128,17 +128,20 @@ impl Overlay {
     fn floating(&self, floating: &Floating, region: Rect) {
         let background = theme::cell(self.pane.shot.look.palette, Colour::EMPTY);
         self.outline(region, background.gamma_multiply(0.47), theme::ACCENT);
-        if floating.cells.cells().nth(MOST_PREVIEWED).is_none() {
+        if floating.cells.cell_states().nth(MOST_PREVIEWED).is_none() {
             self.preview(
-                floating.cells.cells().map(|(cell, colour)| (region.corner() + cell, colour)),
+                floating.cells.cell_states().map(|(cell, colour)| (region.corner() + cell, colour)),
             );
         }
     }
 
     /// Draws cells that are not on the board yet.
-    fn preview(&self, cells: impl Iterator<Item = (Point, Colour)>) {
-        for (cell, colour) in cells {
-            let fill = theme::cell(self.pane.shot.look.palette, colour).gamma_multiply(0.75);
+    fn preview(&self, cells: impl Iterator<Item = (Point, State)>) {
+        let colours = theme::states(&self.pane.shot.look);
+        for (cell, state) in cells {
+            // Cells that were picked up under another rule may be in a state that this one lacks.
+            let fill =
+                colours.get(usize::from(state.0)).unwrap_or(&theme::BAD).gamma_multiply(0.75);
             self.cell(cell, fill, Stroke::NONE);
         }
     }

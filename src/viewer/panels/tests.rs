@@ -221,7 +221,7 @@ fn the_hint_tells_what_a_move_would_do_and_follows_the_board() {
         let futures = viewer.flat().hint.futures.clone().unwrap();
         let (best, population) = futures.best(crate::study::steer::Goal::Most);
         let mut simulation = start(&Backend::Reference, &board);
-        simulation.set(best.unwrap().cell, best.unwrap().colour).unwrap();
+        simulation.set(best.unwrap().cell, best.unwrap().state.try_into().unwrap()).unwrap();
         simulation.step(20).unwrap();
         assert_eq!((futures.passing, simulation.census().unwrap().population.any), (5, population));
         assert_eq!(best.unwrap().generation, generation as u64);

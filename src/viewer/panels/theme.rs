@@ -2,7 +2,7 @@
 
 use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
 
-use crate::model::{Colour, Palette, Plane};
+use crate::model::{Colour, Look, Palette, Plane};
 
 pub const PANEL: Color32 = Color32::from_rgb(22, 23, 27);
 pub const RAISED: Color32 = Color32::from_rgb(40, 42, 49);
@@ -30,6 +30,16 @@ pub fn light(plane: Colour) -> Color32 {
 
 pub fn cell(palette: Palette, colour: Colour) -> Color32 {
     let [red, green, blue] = palette.of(colour);
+    Color32::from_rgb(red, green, blue)
+}
+
+/// The colour of each state.
+pub fn states(look: &Look) -> Vec<Color32> {
+    look.state_colours().into_iter().map(unpacked).collect()
+}
+
+pub fn unpacked(colour: u32) -> Color32 {
+    let [_, red, green, blue] = colour.to_be_bytes();
     Color32::from_rgb(red, green, blue)
 }
 

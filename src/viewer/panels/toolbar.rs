@@ -1,12 +1,11 @@
 //! The toolbar: the gallery, library and studio; running; tools and colours; and views.
 
 use egui::{
-    Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Slider, Stroke, StrokeKind, Ui, vec2,
+    Align, Frame, Label, Layout, RichText, ScrollArea, Slider, Stroke, StrokeKind, Ui, vec2,
 };
 
-use super::widgets::{from_right, icon_button, icon_side, set_name, with_tip};
-use super::{icons, theme};
-use crate::model::{Colour, Palette, Rule};
+use super::widgets::{from_right, icon_button, icon_side, with_tip};
+use super::{icons, pens, theme};
 use crate::viewer::speed::Speed;
 use crate::viewer::state::{Action, Readout, Scene, Tool, Viewer, Workspace};
 use crate::words;
@@ -38,7 +37,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         group(ui, |ui| {
             tools(ui, viewer);
             ui.add_space(4.0);
-            swatches(ui, viewer);
+            pens::show(ui, viewer);
             ui.add_space(4.0);
         });
         views.iter().for_each(|actions| group(ui, |ui| buttons(ui, viewer, actions)));
@@ -53,9 +52,9 @@ pub fn bottom_rows(ui: &mut Ui, viewer: &mut Viewer) {
         group(ui, |ui| buttons(ui, viewer, &[Action::Undo, Action::Fit, Action::Sidebar]));
     });
     row(ui, "time", |ui| {
-        if viewer.workspace.pen.paint().is_some_and(Colour::is_alive) {
+        if viewer.workspace.pen.paint().is_some_and(|ink| !ink.is_empty()) {
             group(ui, |ui| run_button(ui, viewer));
-            group(ui, |ui| swatches(ui, viewer));
+            group(ui, |ui| pens::show(ui, viewer));
         } else {
             group(ui, |ui| transport(ui, viewer));
             group(ui, |ui| buttons(ui, viewer, &[Action::Dive]));
@@ -168,35 +167,5 @@ fn transport(ui: &mut Ui, viewer: &mut Viewer) {
     let label = ui.add_sized(vec2(62.0, 20.0), Label::new(speed.to_string()));
     if slider.labelled_by(label.id).on_hover_text("Steps a second  (+ and -)").changed() {
         viewer.set_speed(speed);
-    }
-}
-
-fn swatches(ui: &mut Ui, viewer: &mut Viewer) {
-    let (rule, palette) = match &viewer.scene {
-        Scene::Board(scene) => {
-            (scene.playing.world.rule, scene.look(viewer.workspace.display).palette)
-        }
-        _ => (Rule::CONWAY, Palette::VIVID),
-    };
-    rule.layout().live_cells().iter().for_each(|&colour| swatch(ui, viewer, rule, palette, colour));
-}
-
-/// A swatch shows its symbol too, for those who cannot tell the colours apart.
-fn swatch(ui: &mut Ui, viewer: &mut Viewer, rule: Rule, palette: Palette, colour: Colour) {
-    let name = rule.layout().name_of(colour);
-    let side = if theme::is_narrow(ui.ctx()) { icon_side(ui) } else { 20.0 };
-    let (area, response) = ui.allocate_exact_size(vec2(side, side), Sense::click());
-    set_name(&response, egui::Role::Button, &format!("{name} pen"));
-    let fill = theme::cell(palette, colour).gamma_multiply(0.94);
-    let painter = ui.painter();
-    painter.rect_filled(area.shrink(side / 10.0), 3.0, fill);
-    let font = egui::FontId::monospace(10.5);
-    let symbol = rule.layout().symbol_of(colour);
-    painter.text(area.center(), egui::Align2::CENTER_CENTER, symbol, font, theme::against(fill));
-    if viewer.workspace.pen.ink == colour {
-        painter.rect_stroke(area, 5.0, Stroke::new(1.5, theme::ACCENT), StrokeKind::Inside);
-    }
-    if response.on_hover_text(format!("Draw in {name}  ({})", colour.state())).clicked() {
-        viewer.act(Action::Ink(colour));
     }
 }

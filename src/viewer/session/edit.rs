@@ -4,8 +4,8 @@ use super::timeline::Change;
 use crate::engine::{Run, Runnable};
 use crate::fault::{Fault, Result};
 use crate::model::{
-    Board, Colour, Layout, Orientation, Pattern, Point, Point3, Rect, Rule, Side, Space, Volume,
-    VolumeSetting, World,
+    Board, Colour, Layout, Orientation, Pattern, Point, Point3, Rect, Rule, Side, Space, State,
+    Volume, VolumeSetting, World,
 };
 use crate::source::Soup;
 use crate::words;
@@ -26,12 +26,12 @@ pub trait Editable: Runnable {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Cells that are off the board are skipped.
-    Paint(Vec<Point>, Colour),
+    Paint(Vec<Point>, State),
     Clear(Rect),
     /// A random fill. White gives three independent planes, and any other colour gives cells of that colour.
     Fill {
         region: Rect,
-        colour: Colour,
+        colour: State,
         seed: u64,
     },
     /// Lifts a region's cells, and superposes them with their top-left at `to`.
@@ -47,13 +47,13 @@ pub enum Edit {
     Recolour {
         region: Rect,
         planes: Colour,
-        colour: Colour,
+        colour: State,
     },
     /// Paints the patches of one colour that some cells are in, as far as they lie `within` a region.
     Flood {
         from: Vec<Point>,
         within: Rect,
-        colour: Colour,
+        colour: State,
     },
     /// An edit of cells that leaves all but these planes as they are.
     Only(Colour, Box<Edit>),
@@ -99,7 +99,7 @@ impl Editable for Board {
             }
             Edit::Recolour { region, planes, colour } => {
                 let lifted = run.cells_in(region).await?.only(planes);
-                let painted = lifted.recoloured(planes, colour);
+                let painted = lifted.painted(colour);
                 exchange(run, lifted, painted).await?
             }
             Edit::Flood { from, within, colour } => flood(run, from, within, colour).await?,
@@ -110,7 +110,7 @@ impl Editable for Board {
             Edit::World { world, cropped } => return change_world(run, world, cropped).await,
         };
         let rule = run.world().rule;
-        if !rule.layout().has_colours() {
+        if !rule.layout().has_colours() || flips.blocks().any(|(_, block)| block.may_be_deep()) {
             rule.check_state(run.cells_near(&flips).await?.differences(&flips).states().highest())?;
         }
         Ok(vec![Change::Flips(flips)])
@@ -130,7 +130,7 @@ impl Editable for Volume {
         (cells, colour, shown): Self::Edit,
         run: &mut Run<Self>,
     ) -> Result<Vec<Change<Self>>> {
-        Ok(vec![Change::Flips(paint(run, cells, colour).await?.only(shown | colour))])
+        Ok(vec![Change::Flips(paint(run, cells, colour.into()).await?.only(shown | colour))])
     }
 
     fn moved_to(self, setting: VolumeSetting) -> Result<Self> {
@@ -185,19 +185,19 @@ async fn change_world(run: &mut Run, world: World, cropped: bool) -> Result<Vec<
 async fn paint<L: Runnable>(
     run: &mut Run<L>,
     cells: Vec<L::Cell>,
-    colour: Colour,
+    colour: State,
 ) -> Result<Pattern> {
     let on_board = cells.into_iter().filter_map(|cell| L::locate(run.world(), cell).ok());
     let brush: Pattern = on_board.map(|cell| (cell, Colour::WHITE)).collect();
     let before = run.cells_near(&brush).await?;
-    Ok(brush.cells().map(|(cell, _)| (cell, before.get(cell) ^ colour)).collect())
+    Ok(brush.cells().map(|(cell, _)| (cell, before.state(cell) ^ colour)).collect())
 }
 
 async fn flood(
     run: &mut Run,
     mut next: Vec<Point>,
     within: Rect,
-    colour: Colour,
+    colour: State,
 ) -> Result<Pattern> {
     if within.size().area() > LARGEST_FLOOD {
         return Err(Fault::limit(format!(
@@ -209,12 +209,14 @@ async fn flood(
     let mut flips = Pattern::default();
     next.retain(|&cell| within.contains(cell));
     while let Some(cell) = next.pop() {
-        let old = before.get(cell);
-        if old != colour && !flips.get(cell).is_alive() {
+        let old = before.state(cell);
+        if old != colour && flips.state(cell).is_empty() {
             flips.set(cell, old ^ colour);
             let beside = [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| cell + Point::new(x, y));
             next.extend(
-                beside.into_iter().filter(|&cell| within.contains(cell) && before.get(cell) == old),
+                beside
+                    .into_iter()
+                    .filter(|&cell| within.contains(cell) && before.state(cell) == old),
             );
         }
     }
@@ -226,12 +228,12 @@ async fn flood(
 fn convert_states(cells: &Pattern, [from, to]: [Rule; 2]) -> Pattern {
     let [old, new] = [from, to].map(Rule::layout);
     let first_state = Layout::States(2).plain_cell();
-    let kept = if new.has_colours() { &[first_state] } else { new.live_cells() };
+    let kept = if new.has_colours() { Layout::States(2) } else { new }.live_states();
     cells.mapped(|_, words| {
-        let alive = kept.iter().fold(0, |alive, state| alive | state.found_in(words));
+        let alive = kept.clone().fold(0, |alive, state| alive | state.found_in(words));
         match (old, new) {
             (Layout::Planes(_), _) => first_state.words(Colour::WHITE.alive_in(words)),
-            // The odd states of a `History` rule are all alive.
+            // The odd states of an annotated rule are all alive.
             (_, Layout::Planes(_)) if from.without_history().is_some() => {
                 Colour::WHITE.words(words[0])
             }
@@ -256,7 +258,7 @@ async fn exchange(run: &mut Run, lifted: Pattern, added: Pattern) -> Result<Patt
     let mut after = before.differences(&lifted);
     if !run.world().layout().has_colours() {
         // States do not mix, so those underneath are lost.
-        let covered = added.recoloured(Colour::WHITE, Colour::WHITE);
+        let covered = added.painted(State(u8::MAX));
         after.superpose(&covered);
         after = after.differences(&covered);
     }
@@ -264,7 +266,7 @@ async fn exchange(run: &mut Run, lifted: Pattern, added: Pattern) -> Result<Patt
     Ok(before.differences(&after))
 }
 
-async fn soup(region: Rect, colour: Colour, seed: u64, world: World) -> Result<Pattern> {
+async fn soup(region: Rect, colour: State, seed: u64, world: World) -> Result<Pattern> {
     if region.size().area() > LARGEST_FILL {
         let limit = words::grouped(LARGEST_FILL);
         return Err(Fault::limit(format!(
@@ -272,7 +274,7 @@ async fn soup(region: Rect, colour: Colour, seed: u64, world: World) -> Result<P
             region.size()
         )));
     }
-    Ok(if colour == Colour::WHITE && world.layout().has_colours() {
+    Ok(if world.layout().colour_of(colour) == Some(Colour::WHITE) {
         Soup { seed, ..Soup::under(world.law) }.fill(region).await?
     } else {
         Soup { seed, ..Soup::default() }.fill(region).await?.recoloured(Colour::RED, colour)

@@ -38,8 +38,8 @@ fn each_edit_changes_just_what_it_says() {
     let at = Point::new;
     let moved = |orientation: Orientation, to: Point| Edit::Move { region, orientation, to };
     for (edit, wanted) in [
-        (Edit::Paint(vec![at(1, 0), at(0, 1), at(10, 0)], Colour::CYAN), "AFD$F!"),
-        (Edit::Paint(vec![at(0, 0)], Colour::EMPTY), ".BD!"),
+        (Edit::Paint(vec![at(1, 0), at(0, 1), at(10, 0)], Colour::CYAN.into()), "AFD$F!"),
+        (Edit::Paint(vec![at(0, 0)], Colour::EMPTY.into()), ".BD!"),
         (Edit::Clear(region), "2.D!"),
         (Edit::Paste(cells("2B$B!")), "CBD$B!"),
         (moved(Orientation::default(), at(1, 0)), ".AF!"),
@@ -52,7 +52,7 @@ fn each_edit_changes_just_what_it_says() {
     assert!(error.to_string().contains("outside the board"));
     let region = Size::new(10, 10).centred();
     let filled =
-        edited("A!", Edit::Fill { region, colour: Colour::CYAN, seed: 1 }).unwrap().census();
+        edited("A!", Edit::Fill { region, colour: Colour::CYAN.into(), seed: 1 }).unwrap().census();
     assert_eq!((filled.bounds, filled.population.red), (Some(region), 0));
     assert!((30..70).contains(&filled.population.green));
 }
@@ -119,7 +119,7 @@ proptest! {
                 Operation::Paint(cell) => {
                     let colour = now.pattern.get(cell) ^ Colour::YELLOW;
                     now.pattern.set(cell, colour);
-                    session.edit(gesture, Edit::Paint(vec![cell], colour)).wait().map(|_| None).unwrap()
+                    session.edit(gesture, Edit::Paint(vec![cell], colour.into())).wait().map(|_| None).unwrap()
                 }
                 Operation::ChangeRule => {
                     now.world.rule = if now.world.rule == Rule::CONWAY { "B36/S23".parse().unwrap() } else { Rule::CONWAY };
@@ -154,7 +154,7 @@ fn history_stays_within_its_budget_by_forgetting_the_oldest_edits() {
     let mut session = session(board(Space::INFINITE, Pattern::default()), Backend::cpu(), 20_000);
     let mut forgot = false;
     for x in 0..40 {
-        let paint = Edit::Paint(vec![Point::new(x, 0)], Colour::RED);
+        let paint = Edit::Paint(vec![Point::new(x, 0)], Colour::RED.into());
         forgot |= session.edit(x as u64, paint).wait().unwrap();
         session.take_checkpoint().wait().unwrap();
     }
@@ -201,7 +201,7 @@ fn editing_one_cell_of_a_16384_board_uploads_one_tile() {
     let mut session = session(soup_board(16384, 16384, "wrap"), Backend::on(gpu()), HISTORY_BYTES);
     let cell = Point::new(1000, -2000);
     let loaded = UPLOADED.get();
-    let colour = session.run.get(cell).wait().unwrap() ^ Colour::WHITE;
+    let colour = session.run.get(cell).wait().unwrap() ^ Colour::WHITE.into();
     session.edit(0, Edit::Paint(vec![cell], colour)).wait().unwrap();
     assert_eq!((UPLOADED.get() - loaded, session.run.get(cell).wait()), (32 << 10, Ok(colour)));
 }

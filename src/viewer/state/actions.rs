@@ -2,7 +2,7 @@
 //! so that the menus, the tooltips and the help cannot disagree. The main keys are Golly's.
 
 use crate::host::IS_PAGE;
-use crate::model::Colour;
+use crate::model::State;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -56,7 +56,7 @@ pub enum Action {
     Predecessor,
     Game,
     Use(Tool),
-    Ink(Colour),
+    Ink(State),
     Undo,
     Redo,
     Cut,
@@ -85,6 +85,7 @@ pub enum Action {
     Save,
     ExportPicture,
     ExportFilm,
+    ExportForGolly,
     Share,
     Tour,
     Help,
@@ -135,6 +136,7 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
         bind(Action::TakePhoto, "Take a photograph…", &[], "Bring what the camera sees to life"),
         bind(Action::Save, "Save…", &["Ctrl+S"], "Save the board as it stands"),
         bind(Action::ExportPicture, "Export a picture…", &["Ctrl+E"], "Save the view, the board or the selection, at any size"),
+        bind(Action::ExportForGolly, "Export for Golly…", &[], "Save the colours as the states of a rule, so that Golly runs them"),
         bind(Action::ExportFilm, "Export a film…", &["Ctrl+Shift+E"], "Record the coming generations, or a zoom down to single cells"),
         bind(Action::Share, "Share…", &["Ctrl+U"], "Make a link to the board as it stands, or embed it in a web page"),
         bind(Action::Quit, "Quit", &["Ctrl+Q"], "Close the window"),
@@ -229,9 +231,7 @@ impl Action {
             "Down" => Some(Self::Scroll(0, 1)),
             "PageUp" => Some(Self::MoveCut(-1)),
             "PageDown" => Some(Self::MoveCut(1)),
-            "1" | "2" | "3" | "4" | "5" | "6" | "7" => {
-                key.parse().ok().map(Colour::from_state).map(Self::Ink)
-            }
+            "1" | "2" | "3" | "4" | "5" | "6" | "7" => key.parse().ok().map(State).map(Self::Ink),
             _ => bindings()
                 .find(|binding| binding.own_keys().any(|own| own == key))
                 .map(|binding| binding.action),

@@ -64,7 +64,7 @@ fn what_is_cut_or_copied_is_pasted_in_its_own_colours_whatever_the_pen() {
             let mut viewer = viewer(rle);
             viewer.workspace.display.planes = planes;
             viewer.settle();
-            viewer.after(&[Ink(Colour::BLUE), SelectAll, action]);
+            viewer.after(&[Ink(Colour::BLUE.into()), SelectAll, action]);
             let text = viewer.workspace.copied.take().unwrap();
             viewer.paste(text.replace('\n', "\r\n"));
             viewer.settle();

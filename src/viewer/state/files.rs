@@ -324,7 +324,7 @@ impl Viewer {
         let workspace = &mut self.workspace;
         let options = match film.is_some() || purpose == Purpose::Picture {
             true => workspace.exports.options(&self.scene, workspace.display, film.is_some())?,
-            false => Options::default(),
+            false => Options { for_golly: purpose == Purpose::ForGolly, ..Options::default() },
         };
         let adapters = workspace.launcher.adapters.clone();
         let export = || {
@@ -353,7 +353,8 @@ impl Viewer {
             }
             None => return Ok(()),
         };
-        let has_cells = !Kind::of(path)?.is_picture();
+        let kind = Kind::of(path)?;
+        let has_cells = !kind.is_picture() && kind != Kind::Rule && purpose != Purpose::ForGolly;
         self.files.writing.push(Writing { job, path: path.into(), has_cells });
         Ok(())
     }

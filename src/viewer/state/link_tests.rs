@@ -73,7 +73,7 @@ fn what_a_source_makes_is_named_and_an_edit_keeps_the_moves_to_come() {
         assert_eq!(link(&mut following(named), Sharing::WithOthers).unwrap(), named);
     }
     let mut edited = following("scenario=chessboard&generation=2&run=no");
-    edited.flat().playing.edit(Edit::Paint(vec![Point::new(3, 3)], Colour::RED));
+    edited.flat().playing.edit(Edit::Paint(vec![Point::new(3, 3)], Colour::RED.into()));
     let text = link(&mut edited, Sharing::ForLater).unwrap();
     let mut restored = following(&text);
     assert!(text.contains("&move=4%3A") && restored.scene.is_unsaved(), "{text}");
@@ -188,7 +188,7 @@ fn a_history_opens_at_its_links_generation_and_stays_a_history() {
 #[test]
 fn a_kept_board_comes_back_at_its_generation_and_reset_goes_to_the_drawing() {
     let mut first = viewer("b2o$2o$bo!");
-    first.after(&[Step, Ink(Colour::RED)]);
+    first.after(&[Step, Ink(Colour::RED.into())]);
     first.stroke((9, 9), (15, 9));
     let drawing = first.board();
     first.scene.control(Control::GoTo(1500));

@@ -246,6 +246,9 @@ impl Viewer {
             Action::TakePhoto => self.workspace.wants_camera = true,
             Action::Save => self.choose_file(files::saving(&self.scene)),
             Action::ExportPicture | Action::ExportFilm => self.begin_export(action),
+            Action::ExportForGolly if self.flat_world().is_some() => {
+                self.choose_file(Purpose::ForGolly)
+            }
             Action::ExportReport if self.flat_world().is_some() => {
                 self.choose_file(Purpose::Report)
             }

@@ -10,6 +10,8 @@ pub enum Purpose {
     OpenPicture,
     Save,
     SaveVolume,
+    /// The cells, with their colours as the states of a rule.
+    ForGolly,
     Picture,
     /// The report of a comparison.
     Report,
@@ -26,6 +28,7 @@ impl Purpose {
             Self::Open => "Open",
             Self::OpenPicture => "Open a picture",
             Self::Save | Self::SaveVolume => "Save",
+            Self::ForGolly => "Export for Golly",
             Self::Picture => "Export a picture",
             Self::Report => "Export a report",
             Self::Film(..) => "Export a film",
@@ -44,9 +47,14 @@ impl Purpose {
             Self::Open => &[
                 "rle", "mc", "cells", "lif", "life", "txt", "gz", "toml", "png", "jpg", "jpeg",
                 "gif", "bmp", "webp", "tif", "tiff", "rle3", "game", "mcl", "l", "csv", "rule",
+                "zip", "pbm", "pgm", "ppm", "pnm",
             ],
-            Self::OpenPicture => &["png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff"],
+            Self::OpenPicture => &[
+                "png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff", "pbm", "pgm", "ppm",
+                "pnm",
+            ],
             Self::Save => &["rle", "mc", "txt", "cells", "lif", "gz"],
+            Self::ForGolly => &["rle", "mc", "rule"],
             Self::SaveVolume => &["rle3", "gz"],
             Self::Picture => &["png"],
             Self::Report => &["png", "svg", "html"],

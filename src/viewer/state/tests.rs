@@ -203,7 +203,7 @@ fn a_scenario_stops_at_its_run_length_and_can_go_on() {
 #[test]
 fn a_stroke_has_no_gaps_and_is_undone_as_one() {
     let mut viewer = viewer("A!");
-    viewer.act(Ink(Colour::CYAN));
+    viewer.act(Ink(Colour::CYAN.into()));
     viewer.stroke((1, 1), (4, 4));
     viewer.act(Use(Tool::Erase));
     viewer.stroke((0, 0), (1, 1));
@@ -219,7 +219,7 @@ fn an_edit_while_running_changes_history_and_undo_goes_back_to_it() {
     let mut viewer = viewer("2o$2o!");
     viewer.act(RunOrPause);
     viewer.run_until(|viewer| viewer.status().generation > 1);
-    viewer.act(Ink(Colour::RED));
+    viewer.act(Ink(Colour::RED.into()));
     viewer.flat().editor.floating = Floating::new(cells("2A$2A!"));
     viewer.stroke((11, 11), (11, 11));
     assert_eq!(viewer.after(&[RunOrPause, Leap]).pattern.census().population.any, 8);
@@ -251,7 +251,7 @@ fn the_clipboard_takes_and_gives_rle_that_golly_knows() {
     assert!(viewer.after(&[SelectAll, Cut]).pattern.is_empty());
     assert!(viewer.workspace.copied.take().unwrap().ends_with("\nCA!\n"));
 
-    viewer.act(Ink(Colour::BLUE));
+    viewer.act(Ink(Colour::BLUE.into()));
     viewer.paste("  x = 3, y = 1, rule = B3/S23\r\n  3o!".into());
     viewer.settle();
     viewer.act(TurnRight);
@@ -275,7 +275,7 @@ fn a_bad_file_shows_its_error_and_leaves_the_board() {
 fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
     let mut viewer = viewer(GLIDER);
     let folder = TempDir::new().unwrap();
-    viewer.act(Ink(Colour::RED));
+    viewer.act(Ink(Colour::RED.into()));
     viewer.stroke((5, 5), (5, 5));
     for action in [New, Quit] {
         viewer.close_dialog();
@@ -336,9 +336,13 @@ fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
     let mut viewer = viewer("GBo!");
     viewer.change_world(WorldChange::Rule("Brian's Brain".into()));
     assert_eq!(viewer.board().pattern, cells("3A!"));
-    assert_eq!(viewer.workspace.pen.ink, Colour::RED);
+    assert_eq!(viewer.workspace.pen.ink, Colour::RED.into());
     assert_eq!(viewer.look().palette.of(Colour::GREEN), [255, 255, 0]);
-    assert!(![Ink(Colour::BLUE), Decompose, Predecessor].iter().any(|&action| viewer.can(action)));
+    assert!(
+        ![Ink(Colour::BLUE.into()), Decompose, Predecessor]
+            .iter()
+            .any(|&action| viewer.can(action))
+    );
 
     let mut put = |rle: &str| {
         viewer.flat().playing.begin_gesture();
@@ -380,7 +384,7 @@ fn a_followed_glider_stays_in_view_far_from_the_origin_and_the_pointer_finds_it(
     let scene = viewer.flat();
     assert!(scene.camera.view.cells().holds(scene.life().unwrap()));
     assert_eq!(scene.camera.view.cells_per_pixel(), scale);
-    assert_eq!(scene.playing.readout.status.pointed, scene.pointer.zip(Some(Colour::RED)));
+    assert_eq!(scene.playing.readout.status.pointed, scene.pointer.zip(Some(Colour::RED.into())));
 }
 
 #[test]
@@ -452,7 +456,7 @@ fn an_edit_or_a_save_during_a_replay_waits_for_its_end() {
         let saved = std::fs::read_to_string(folder.path().join(file)).unwrap();
         assert!(saved.to_lowercase().contains(" gen=2999"), "{saved}");
     }
-    viewer.act(Ink(Colour::RED));
+    viewer.act(Ink(Colour::RED.into()));
     viewer.act(StepBack);
     viewer.draw_in_corner();
     viewer.settle();
@@ -514,7 +518,7 @@ fn edited_on(backend: Backend, board: &Board) -> Viewer {
     viewer.flat().camera.fit(Size::new(40, 40).centred());
     viewer.scene.control(Control::Step(5));
     viewer.settle();
-    viewer.act(Ink(Colour::YELLOW));
+    viewer.act(Ink(Colour::YELLOW.into()));
     viewer.stroke((-3, 2), (6, 2));
     viewer.scene.control(Control::Step(4));
     viewer.settle();
@@ -570,7 +574,7 @@ fn a_window_that_cannot_go_on_saves_its_edits() {
 #[test]
 fn reset_goes_to_the_last_edit_and_it_and_back_can_be_undone() {
     let mut viewer = viewer_of(board(Space::INFINITE, Default::default()));
-    viewer.after(&[Step, Ink(Colour::RED)]);
+    viewer.after(&[Step, Ink(Colour::RED.into())]);
     viewer.stroke((0, 0), (2, 0));
     let drawn = viewer.board();
     let later = viewer.after(&[Step; 3]);
@@ -609,7 +613,7 @@ fn delete_cut_and_the_eraser_leave_hidden_planes_alone() {
 fn a_pictures_trails_start_at_the_last_edit_and_the_board_and_its_undo_are_unchanged() {
     let folder = TempDir::new().unwrap();
     let mut viewer = viewer(GLIDER);
-    viewer.after(&[Leap, Ink(Colour::RED), Trails]);
+    viewer.after(&[Leap, Ink(Colour::RED.into()), Trails]);
     viewer.stroke((9, 0), (11, 0));
     let before = viewer.after(&[Step; 4]);
     viewer.use_file(Purpose::Picture, &folder.path().join("a.png"));
@@ -625,11 +629,11 @@ fn a_pictures_trails_start_at_the_last_edit_and_the_board_and_its_undo_are_uncha
 #[test]
 fn lines_rectangles_and_floods_are_drawn_in_every_mirror() {
     let mut viewer = viewer("b!");
-    viewer.after(&[Use(Tool::Rectangle), Ink(Colour::RED)]);
+    viewer.after(&[Use(Tool::Rectangle), Ink(Colour::RED.into())]);
     viewer.stroke((0, 0), (4, 3));
-    viewer.after(&[Use(Tool::Line), Ink(Colour::GREEN)]);
+    viewer.after(&[Use(Tool::Line), Ink(Colour::GREEN.into())]);
     viewer.stroke((2, 0), (2, 3));
-    viewer.after(&[Use(Tool::Flood), Ink(Colour::BLUE)]);
+    viewer.after(&[Use(Tool::Flood), Ink(Colour::BLUE.into())]);
     viewer.stroke((1, 1), (1, 1));
     assert_eq!(viewer.board().pattern, cells("2AB2A$ADB.A$ADB.A$2AB2A!"));
 
@@ -656,7 +660,7 @@ fn a_pattern_is_put_down_by_or_xor_or_copy() {
 fn a_held_pattern_and_a_selection_are_stepped_and_recoloured_while_the_board_stands_still() {
     let mut viewer = viewer("3o5$3o!");
     viewer.flat().editor.floating = Floating::new(cells(GLIDER));
-    viewer.after(&[Step, Step, StepBack, Ink(Colour::RED)]);
+    viewer.after(&[Step, Step, StepBack, Ink(Colour::RED.into())]);
     assert_eq!(viewer.flat().editor.floating.take().unwrap().cells, cells("A.A$.2A$.A!"));
 
     viewer.act(Use(Tool::Select));
@@ -729,7 +733,7 @@ fn a_race_is_checked_on_the_way_and_an_edit_starts_it_again() {
     viewer.run_until(|viewer| {
         viewer.status().verdict.is_some_and(|verdict| verdict.verified >= Some(128))
     });
-    viewer.after(&[RunOrPause, Ink(Colour::RED)]);
+    viewer.after(&[RunOrPause, Ink(Colour::RED.into())]);
     viewer.stroke((0, 0), (9, 0));
     viewer.settle();
     let generation = viewer.status().generation;

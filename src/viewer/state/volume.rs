@@ -9,7 +9,7 @@ use super::workspace::{Display, Launcher, Workspace};
 use crate::engine::Backend;
 use crate::export::Options;
 use crate::fault::Result;
-use crate::model::{Look, Palette, Point, Point3, Volume};
+use crate::model::{Colour, Look, Palette, Point, Point3, Volume};
 use crate::render::{Cut, Orbit, VolumeModel, VolumeShot};
 use crate::source::Setup;
 use crate::viewer::messages::Command;
@@ -178,7 +178,7 @@ impl VolumeScene {
             Point3::of(solid, self.size())
         };
         let stroke = last.map_or(vec![flat(place)], |last| line(flat(last), flat(place)));
-        let colour = workspace.pen.paint().unwrap_or_default();
+        let colour = workspace.pen.paint().unwrap_or_default().colour().unwrap_or(Colour::WHITE);
         let cells = stroke.into_iter().map(spot).collect();
         self.playing.edit((cells, colour, workspace.display.planes));
     }

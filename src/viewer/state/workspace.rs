@@ -12,7 +12,9 @@ use crate::engine::{Backend, EngineKind};
 use crate::fault::{Cause, Result};
 use crate::format::{Overrides, rules};
 use crate::host::Instant;
-use crate::model::{Colour, ColourLaw, Look, Palette, Plane, Rule, Side, Size, Symmetry, World};
+use crate::model::{
+    Colour, ColourLaw, Look, Palette, Plane, Rule, Side, Size, State, Symmetry, World,
+};
 use crate::source::{Request, Soup};
 use crate::study::predecessor::Query;
 use crate::viewer::player::Wake;
@@ -104,18 +106,23 @@ pub enum Pasting {
 #[derive(Clone, Copy)]
 pub struct Pen {
     pub tool: Tool,
-    pub ink: Colour,
+    pub ink: State,
     /// The symmetry with which all painting is repeated.
     pub symmetry: Symmetry,
     pub pasting: Pasting,
 }
 
 impl Pen {
-    /// The colour that the tool paints, if it paints.
-    pub fn paint(self) -> Option<Colour> {
+    /// The ink as a colour, for a board that has only colours. Any other ink is white there.
+    pub fn colour(self) -> Colour {
+        self.ink.colour().unwrap_or(Colour::WHITE)
+    }
+
+    /// The colour or state that the tool paints, if it paints.
+    pub fn paint(self) -> Option<State> {
         match self.tool {
             Tool::Draw | Tool::Line | Tool::Rectangle | Tool::Flood => Some(self.ink),
-            Tool::Erase => Some(Colour::EMPTY),
+            Tool::Erase => Some(State::EMPTY),
             Tool::Pan | Tool::Select => None,
         }
     }
@@ -268,7 +275,7 @@ impl Workspace {
             },
             pen: Pen {
                 tool: Tool::Pan,
-                ink: Colour::WHITE,
+                ink: Colour::WHITE.into(),
                 symmetry: Symmetry::None,
                 pasting: Pasting::Or,
             },

@@ -1,138 +1,219 @@
-//! Turns a table into a decision diagram.
+//! Turns a table into a decision diagram, or if that would be too large into a list of transitions.
 //!
-//! Every transition is written out in each of its symmetries, as a *row*. A fork is then the rows that
+//! Every transition is written out in each of its turns and reflections, as a *row*. A fork is then the rows that
 //! the cells so far have left possible, with those cells struck off. Rows that have become the same are
 //! merged, and rows after one that is sure to match are dropped, so different paths soon lead to the
-//! same fork.
+//! same fork. Under `permute`, a cell may strike off any of a row's sets, so one row can become several.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{States, Symmetry, Table, ring};
-use crate::model::logic::{CENTRE, Diagram, Forks};
+use crate::model::logic::{CENTRE, Forks, Lookup, Transitions};
 use crate::model::rule::Parsed;
 
-/// The budget for compiling, about half a second. It is spent on rows examined and forks made.
-const MOST_WORK: usize = 1 << 26;
-const WORK_A_FORK: usize = 256;
-const WORK_A_ROW: usize = 32;
+/// The budget for a diagram, about a fifth of a second. It is spent on rows examined and on branches made. A table that
+/// is too long to be a list gets a second try, with more.
+const BUDGET: usize = 1 << 25;
+const LAST_BUDGET: usize = 3 * BUDGET;
+const WORK_A_FORK: usize = 128;
+const WORK_A_BRANCH: usize = 8;
+const WORK_A_DEMAND: usize = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// What a row asks of the cells that are still to be looked at, as an index into [`Compiler::demands`].
+type Demand = u32;
+
+/// Any cells will do.
+const MET: Demand = 0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Row {
-    /// The index of the row's transition in the table.
-    rank: u32,
-    /// For each neighbour that is still to be looked at, a byte of the states that it rules out.
-    barred: u64,
+    demand: Demand,
     next: u8,
 }
 
 struct Compiler<'a> {
     table: &'a Table,
     length: usize,
+    /// Each different set of states. The first has them all.
+    sets: Vec<States>,
+    set_numbers: FxHashMap<States, u32>,
+    /// For each demand, the ways to go on: a set for the next cell, and the demand that is then left.
+    demands: Vec<Vec<(u32, Demand)>>,
+    demand_numbers: FxHashMap<Vec<u32>, Demand>,
     forks: Forks,
     known: FxHashMap<(usize, Vec<Row>), u32>,
-    work: usize,
+    work_left: usize,
 }
 
-pub fn diagram(table: &Table) -> Parsed<Diagram> {
-    let ring = ring(table.neighbourhood);
+pub fn lookup(table: &Table) -> Parsed<Lookup> {
+    let order = [&[CENTRE], ring(table.neighbourhood)].concat();
+    let found = diagram(table, &order, BUDGET).or_else(|| transitions(table, &order));
+    let found = found.or_else(|| diagram(table, &order, LAST_BUDGET));
+    found.ok_or("the table is too intricate: it is over the limit for compiling".into())
+}
+
+fn transitions(table: &Table, order: &[usize]) -> Option<Lookup> {
+    let mut list = Transitions::new(table.states, order);
+    for line in &table.transitions {
+        let first_alike = |set: &States| {
+            line.ring.iter().position(|other| other == set).unwrap_or_default() as u32
+        };
+        let mut images = images(line.ring.iter().map(first_alike).collect(), table.symmetry);
+        if table.symmetry == Symmetry::Permute {
+            images = std::iter::successors(images.pop(), |image| next_permutation(image)).collect();
+        }
+        images.sort_unstable();
+        images.dedup();
+        for image in images {
+            let set = |index: usize| {
+                index.checked_sub(1).map_or(&line.centre, |at| &line.ring[image[at] as usize])
+            };
+            list.push(|index, state| set(index).has(state), line.next)?;
+        }
+    }
+    Some(Lookup::Transitions(list))
+}
+
+/// The next in dictionary order.
+fn next_permutation(items: &[u32]) -> Option<Vec<u32>> {
+    let rise = items.windows(2).rposition(|pair| pair[0] < pair[1])?;
+    let mut next = items.to_vec();
+    next.swap(rise, items.iter().rposition(|&item| item > items[rise])?);
+    next[rise + 1..].reverse();
+    Some(next)
+}
+
+fn diagram(table: &Table, order: &[usize], budget: usize) -> Option<Lookup> {
+    let all = States::of(&(0..table.states).map(|state| state as u8).collect::<Vec<u8>>());
     let mut compiler = Compiler {
         table,
-        length: ring.len(),
-        forks: Forks::default(),
+        length: order.len(),
+        sets: vec![all],
+        set_numbers: FxHashMap::from_iter([(all, 0)]),
+        demands: vec![vec![(0, MET)]],
+        demand_numbers: FxHashMap::default(),
+        forks: Forks::new(table.states, order),
         known: FxHashMap::default(),
-        work: 0,
+        work_left: budget,
     };
-    let branches = compiler.branches(|compiler, centre| {
-        let rows = compiler.rows(centre)?;
-        compiler.fork(1, rows)
-    });
-    let branches =
-        branches.ok_or("the table is too intricate: it is over the limit for compiling")?;
-    compiler.forks.add(0, branches);
-    Ok(compiler.forks.finish(&[&[CENTRE], ring].concat()))
+    compiler.root()?;
+    Some(Lookup::Diagram(compiler.forks.finish()))
 }
 
 impl Compiler<'_> {
     fn spend(&mut self, work: usize) -> Option<()> {
-        self.work += work;
-        (self.work <= MOST_WORK).then_some(())
+        self.work_left = self.work_left.checked_sub(work)?;
+        Some(())
     }
 
-    /// A fork's branches. A state that the rule does not have takes the branch of state 0.
-    fn branches(
-        &mut self,
-        mut branch: impl FnMut(&mut Self, u8) -> Option<u32>,
-    ) -> Option<[u32; 8]> {
-        let mut branches = [branch(self, 0)?; 8];
-        for state in 1..self.table.states {
-            branches[usize::from(state)] = branch(self, state)?;
-        }
-        Some(branches)
-    }
-
-    /// The rows for a centre in this state. The last row matches anything, and keeps the state.
-    fn rows(&mut self, centre: u8) -> Option<Vec<Row>> {
+    fn root(&mut self) -> Option<u32> {
         let table = self.table;
-        let all = States::MAX >> (8 - table.states);
-        let mut rows = Vec::new();
-        let lines = (0..).zip(&table.transitions);
-        for (rank, line) in lines.filter(|(_, line)| line.centre >> centre & 1 == 1) {
-            let images = images(&line.ring, table.symmetry);
-            self.spend(WORK_A_ROW * images.len())?;
-            for sets in images {
-                let bytes = sets.iter().rev().map(|set| u64::from(all & !set));
-                let barred = bytes.fold(0, |barred, byte| barred << 8 | byte);
-                rows.push(Row { rank, barred, next: line.next });
+        let mut rows: Vec<(&States, Row)> = Vec::new();
+        for line in &table.transitions {
+            let sets: Vec<u32> = line.ring.iter().map(|&set| self.set_number(set)).collect();
+            for image in images(sets, table.symmetry) {
+                rows.push((&line.centre, Row { demand: self.demand(image)?, next: line.next }));
             }
         }
-        rows.push(Row { rank: u32::MAX, barred: 0, next: centre });
-        Some(rows)
+        let branch = |centre: u8| {
+            self.spend(rows.len())?;
+            let fitting = rows.iter().filter(|(set, _)| set.has(centre)).map(|&(_, row)| row);
+            self.fork(1, fitting.chain([Row { demand: MET, next: centre }]).collect())
+        };
+        let branches =
+            (0..table.states).map(|state| state as u8).map(branch).collect::<Option<_>>()?;
+        Some(self.forks.add(0, branches))
     }
 
+    fn set_number(&mut self, set: States) -> u32 {
+        *self.set_numbers.entry(set).or_insert_with(|| {
+            self.sets.push(set);
+            self.sets.len() as u32 - 1
+        })
+    }
+
+    /// The demand that cells be in these sets.
+    fn demand(&mut self, sets: Vec<u32>) -> Option<Demand> {
+        if sets.iter().all(|&set| set == 0) {
+            return Some(MET);
+        }
+        if let Some(&known) = self.demand_numbers.get(&sets) {
+            return Some(known);
+        }
+        self.spend(WORK_A_DEMAND)?;
+        let choices = if self.table.symmetry == Symmetry::Permute { sets.len() } else { 1 };
+        let mut ways = Vec::new();
+        for at in (0..choices).filter(|&at| at == 0 || sets[at] != sets[at - 1]) {
+            ways.push((sets[at], self.demand([&sets[..at], &sets[at + 1..]].concat())?));
+        }
+        self.demands.push(ways);
+        self.demand_numbers.insert(sets, self.demands.len() as Demand - 1);
+        Some(self.demands.len() as Demand - 1)
+    }
+
+    /// `rows` are in the table's order, and include one that is sure to match.
     fn fork(&mut self, depth: usize, mut rows: Vec<Row>) -> Option<u32> {
-        let sure = rows.iter().position(|row| row.barred == 0)?;
+        let sure = rows.iter().position(|row| row.demand == MET)?;
         let last = rows[sure];
-        if depth > self.length {
+        if depth == self.length {
             return Some(last.next.into());
         }
         // Rows just before the sure match, with the same outcome, make no difference.
         let differing = rows[..sure].iter().rposition(|row| row.next != last.next);
         rows.truncate(differing.map_or(0, |at| at + 1));
-        rows.push(Row { rank: u32::MAX, ..last });
-        rows.sort_unstable();
-        rows.dedup();
+        rows.push(last);
+        let mut seen = FxHashSet::default();
+        rows.retain(|row| seen.insert(row.demand));
+        rows.chunk_by_mut(|a, b| a.next == b.next)
+            .for_each(|alike| alike.sort_unstable_by_key(|row| row.demand));
+        self.spend(4 * rows.len())?;
         let key = (depth, rows);
         if let Some(&known) = self.known.get(&key) {
             return Some(known);
         }
-        self.spend(WORK_A_FORK + 8 * key.1.len())?;
-        let branches = self.branches(|compiler, state| {
-            let left = key.1.iter().filter(|row| row.barred >> state & 1 == 0);
-            let left = left.map(|row| Row { barred: row.barred >> 8, ..*row });
-            compiler.fork(depth + 1, left.collect())
-        })?;
+        let branches = self.branches(depth, &key.1)?;
         let fork = self.forks.add(depth, branches);
         self.known.insert(key, fork);
         Some(fork)
     }
+
+    /// States that are in just the same sets lead to the same fork, which is made once.
+    fn branches(&mut self, depth: usize, rows: &[Row]) -> Option<Vec<u32>> {
+        let ways = |row: &Row| {
+            self.demands[row.demand as usize]
+                .iter()
+                .map(|&(set, demand)| (set, Row { demand, ..*row }))
+                .collect::<Vec<_>>()
+        };
+        let ways: Vec<(u32, Row)> = rows.iter().flat_map(ways).collect();
+        let sets = Vec::from_iter(ways.iter().map(|&(set, _)| set).collect::<FxHashSet<u32>>());
+        let states = usize::from(self.table.states);
+        self.spend(WORK_A_FORK + states.next_power_of_two() * (WORK_A_BRANCH + sets.len()))?;
+        let mut made: FxHashMap<Vec<bool>, u32> = FxHashMap::default();
+        let mut branches = Vec::new();
+        for state in (0..states).map(|state| state as u8) {
+            let memberships: Vec<bool> =
+                sets.iter().map(|&set| self.sets[set as usize].has(state)).collect();
+            if !made.contains_key(&memberships) {
+                self.spend(ways.len())?;
+                let left = ways.iter().filter(|&&(set, _)| self.sets[set as usize].has(state));
+                let fork = self.fork(depth + 1, left.map(|&(_, row)| row).collect())?;
+                made.insert(memberships.clone(), fork);
+            }
+            branches.push(made[&memberships]);
+        }
+        Some(branches)
+    }
 }
 
-fn images(sets: &[States], symmetry: Symmetry) -> Vec<Vec<States>> {
-    let mut image = sets.to_vec();
-    let mut images = Vec::new();
+/// A ring of sets in each of its symmetries. Under `permute` the order does not matter, so the ring is sorted.
+fn images(mut image: Vec<u32>, symmetry: Symmetry) -> Vec<Vec<u32>> {
     let Symmetry::Turns { count, is_mirrored } = symmetry else {
         image.sort_unstable();
-        loop {
-            images.push(image.clone());
-            // Step to the next permutation in dictionary order.
-            let Some(rise) = image.windows(2).rposition(|pair| pair[0] < pair[1]) else {
-                return images;
-            };
-            let larger = image.iter().rposition(|&set| set > image[rise]).unwrap_or(rise);
-            image.swap(rise, larger);
-            image[rise + 1..].reverse();
-        }
+        return vec![image];
     };
+    let mut images = Vec::new();
+    let turn = image.len() / count;
     for _ in 0..count {
         images.push(image.clone());
         if is_mirrored {
@@ -140,7 +221,26 @@ fn images(sets: &[States], symmetry: Symmetry) -> Vec<Vec<States>> {
             mirrored[1..].reverse();
             images.push(mirrored);
         }
-        image.rotate_left(sets.len() / count);
+        image.rotate_left(turn);
     }
     images
+}
+
+#[test]
+fn a_list_of_transitions_gives_what_the_table_gives_in_every_symmetry() {
+    use super::Listing;
+    for symmetry in ["none", "rotate4reflect", "permute"] {
+        let text = format!(
+            "n_states:5 neighborhood:vonNeumann symmetries:{symmetry} var\ta={{1,2}} var\tb={{0,2,4}} 0,a,b,3,0,4 b,a,a,0,1,3 1,4,b,0,a,2"
+        );
+        let table = Table::read(1, &(1..).zip(text.split(' ')).collect::<Vec<_>>()).unwrap();
+        let order = [&[CENTRE], ring(table.neighbourhood)].concat();
+        let Some(Lookup::Transitions(list)) = transitions(&table, &order) else { panic!() };
+        for case in 0..5_u32.pow(5) {
+            let state_at = |index: usize| (case / 5_u32.pow(index as u32) % 5) as u8;
+            let mut states = [0; 9];
+            order.iter().enumerate().for_each(|(index, &place)| states[place] = state_at(index));
+            assert_eq!(list.search(state_at), table.next(states), "{symmetry} {states:?}");
+        }
+    }
 }

@@ -293,6 +293,9 @@ fn path(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, purpose: Purpose, mut 
         (_, Purpose::Save) => {
             ("The extension chooses the format: .rle, .mc, .txt, .cells or .lif.", "OK")
         }
+        (_, Purpose::ForGolly) => {
+            ("An .rle has its rule inside, for Golly 5. An older Golly needs the .rule too.", "OK")
+        }
         (_, Purpose::Report) => ("The extension chooses the format: .png, .svg or .html.", "OK"),
         _ => ("", "OK"),
     };

@@ -12,7 +12,7 @@ use super::theme;
 use super::widgets::{
     action_button, entry, fill_left, from_right, heading, labelled, number, pick,
 };
-use crate::model::{Colour, Move, Plane};
+use crate::model::{Look, Move, Plane, State};
 use crate::study::steer::Goal;
 use crate::viewer::messages::Control;
 use crate::viewer::state::{Action, Hint, Readout, Scene, Tab, Viewer, Workspace};
@@ -78,6 +78,9 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
             let has_planes = scene.playing.world.layout().has_colours();
             population(ui, &scene.playing.readout, workspace, has_planes);
             chart::show(ui, &scene.playing.readout, workspace, 150.0, has_planes);
+            if !has_planes {
+                state_counts(ui, &scene.playing.readout, &scene.look(workspace.display));
+            }
         }
         Scene::Volume(scene) => {
             super::volume::controls(ui, scene);
@@ -165,8 +168,10 @@ fn hint(ui: &mut Ui, hint: &mut Hint) {
         let (best, population) = futures.best(goal);
         let best = match best {
             None => "make no move".into(),
-            Some(Move { cell, colour: Colour::EMPTY, .. }) => format!("remove the cell at {cell}"),
-            Some(Move { cell, colour, .. }) => format!("make the cell at {cell} {colour}"),
+            Some(Move { cell, state: State::EMPTY, .. }) => format!("remove the cell at {cell}"),
+            Some(Move { cell, state, .. }) => {
+                format!("make the cell at {cell} {}", state.spelling())
+            }
         };
         ui.weak(format!("{title}: {best}. That leaves {}.", words::counted(population, "cell")));
     }
@@ -194,11 +199,29 @@ fn population(ui: &mut Ui, readout: &Readout, workspace: &mut Workspace, has_pla
             from_right(ui, |ui| ui.label(number(count).color(theme::ink(colour))));
         });
     }
-    for (state, count) in readout.status.states.iter().filter(|_| !has_planes) {
-        count_row(ui, &state.to_string(), number(count));
-    }
     ui.spacing_mut().item_spacing.y = 5.0;
     ui.add_space(3.0);
+}
+
+/// Of more than seven states, only those that some cell is in are listed.
+fn state_counts(ui: &mut Ui, readout: &Readout, look: &Look) {
+    heading(ui, "States");
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let colours = theme::states(look);
+    let counts = readout.status.states.iter().zip(&colours[1..]);
+    for ((state, count), &colour) in
+        counts.filter(|((_, count), _)| *count > 0 || colours.len() <= 8)
+    {
+        ui.horizontal(|ui| {
+            let (swatch, _) = ui.allocate_exact_size(egui::Vec2::splat(10.0), egui::Sense::hover());
+            ui.painter().rect_filled(swatch, 2.0, colour);
+            from_right(ui, |ui| {
+                ui.label(number(count));
+                fill_left(ui, RichText::new(look.rule.name_of(state)));
+            });
+        });
+    }
+    ui.spacing_mut().item_spacing.y = 5.0;
 }
 
 fn count_row(ui: &mut Ui, name: &str, count: RichText) {

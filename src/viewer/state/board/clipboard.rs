@@ -3,7 +3,7 @@
 use super::editor::Floating;
 use crate::fault::{Fault, Result};
 use crate::format::{Document, Reading};
-use crate::model::{Board, Colour, Rect, Rule, Size};
+use crate::model::{Board, Rect, Rule, Size, State};
 use crate::viewer::flat::Question;
 use crate::viewer::state::jobs::{Job, OnCancel};
 use crate::viewer::state::playing::Playing;
@@ -40,7 +40,7 @@ impl Clipboard {
     pub fn pick_up(
         &mut self,
         open: impl FnOnce(Reading<'_>) -> Result<Document> + Send + 'static,
-        colour: Colour,
+        colour: State,
         rule: Rule,
         workspace: &mut Workspace,
     ) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::engine::advanced;
 use crate::fault::{Fault, Result};
 use crate::host::at_once;
-use crate::model::{Colour, Orientation, Pattern, Point, Rect, Size, Symmetry, World};
+use crate::model::{Orientation, Pattern, Point, Rect, Size, State, Symmetry, World};
 use crate::viewer::session::Edit;
 use crate::viewer::state::actions::Tool;
 use crate::viewer::state::workspace::{Pasting, Pen};
@@ -16,14 +16,14 @@ use crate::viewer::state::workspace::{Pasting, Pen};
 enum Gesture {
     Stroke {
         last: Point,
-        colour: Colour,
+        colour: State,
     },
     /// A line or a rectangle.
     Shaping {
         tool: Tool,
         from: Point,
         to: Point,
-        colour: Colour,
+        colour: State,
     },
     Selecting {
         from: Point,
@@ -68,8 +68,8 @@ impl Floating {
         Ok(Self { earlier: Some(self.clone().into()), ..next })
     }
 
-    pub fn recoloured(&self, colour: Colour) -> Self {
-        Self { cells: self.cells.recoloured(Colour::WHITE, colour), size: self.size, earlier: None }
+    pub fn recoloured(&self, colour: State) -> Self {
+        Self { cells: self.cells.painted(colour), size: self.size, earlier: None }
     }
 
     pub fn region_at(&self, pointer: Point) -> Rect {
@@ -127,7 +127,7 @@ impl Editor {
     }
 
     /// The cells of the line or the rectangle that is being dragged out.
-    pub fn shape(&self) -> Option<(Vec<Point>, Colour)> {
+    pub fn shape(&self) -> Option<(Vec<Point>, State)> {
         let Some(Gesture::Shaping { tool, from, to, colour }) = self.gesture else { return None };
         let corners = match tool {
             Tool::Line => vec![from, to],

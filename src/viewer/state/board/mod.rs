@@ -459,7 +459,7 @@ impl BoardScene {
         let rule = self.playing.world.rule;
         let colour = copied_colour(&text)
             .filter(|_| rule.layout().has_colours())
-            .unwrap_or(workspace.pen.ink);
+            .map_or(workspace.pen.ink, Into::into);
         let open = move |reading: Reading<'_>| {
             format::read(Input::new("the clipboard", text.as_bytes(), false)?, reading)
         };
@@ -530,7 +530,9 @@ impl BoardScene {
             Edit::Paste(_) | Edit::Flip(_) | Edit::Replace(..) => Colour::WHITE,
             Edit::Paint(_, ink)
             | Edit::Flood { colour: ink, .. }
-            | Edit::Recolour { colour: ink, .. } => self.visible_planes | ink,
+            | Edit::Recolour { colour: ink, .. } => {
+                self.visible_planes | ink.colour().unwrap_or(Colour::WHITE)
+            }
             _ => self.visible_planes,
         };
         self.playing.edit(Edit::Only(planes, edit.into()));
