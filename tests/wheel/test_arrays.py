@@ -62,6 +62,17 @@ def test_under_a_rule_of_states_true_is_state_1():
     assert lifeplus.from_array([[True, False]], rule="/2/3").to_array().tolist() == [[1, 0]]
 
 
+@pytest.mark.parametrize("engine", ["cpu", "gpu"])
+def test_all_256_states_go_there_and_back_and_fade(engine):
+    cells = np.arange(256).reshape(16, 16)
+    board = lifeplus.from_array(cells, rule="/8/256", engine=engine)
+    assert np.array_equal(board.to_array(), cells) and board.get((7, 7)) == 255
+    assert board.population.states[200] == 1
+    assert np.array_equal(board.step().to_array(), np.where(cells > 0, (cells + 1) % 256, 0))
+    with pytest.raises(lifeplus.InputError, match="255"):
+        lifeplus.from_array(cells, rule="/8/255")
+
+
 def test_a_channel_is_alive_from_128():
     assert lifeplus.from_rgb([[[127, 128, 255], [200, 0, 1]]]).to_array().tolist() == [[6, 1]]
 

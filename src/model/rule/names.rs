@@ -134,22 +134,7 @@ pub static NAMED: &[Named] = named! {
     "JvN29"              "JvN29"             "29 states: von Neumann's constructor"
     "Nobili32"           "Nobili32"          "32 states: JvN29, with crossings"
     "Hutton32"           "Hutton32"          "32 states: Nobili32, with simpler construction"
-    "WireWorld"          "Banners"            "2367/3457/5"       "5 states: fronts that trail flags"
-    "BelZhab"            "23/23/8"           "8 states: waves, as in a chemical reaction"
-    "Bloomerang"         "234/34678/24"      "24 states: rounded waves"
-    "Bombers"            "345/24/25"         "25 states: ships with long trails"
-    "Cooties"            "23/2/8"            "8 states: crawling specks"
-    "Faders"             "2/2/25"            "25 states: ships that fade behind"
-    "Fireworks"          "2/13/21"           "21 states: bursts of sparks"
-    "Lines"              "012345/458/3"      "3 states: settles into straight lines"
-    "Spirals"            "2/234/5"           "5 states: square spirals"
-    "Transers"           "345/26/5"          "5 states, and close to Star Wars"
-    "Xtasy"              "1456/2356/16"      "16 states: restless waves"
-    "QuadLife"           "QuadLife"          "Life in four colours, as 5 states"
-    "JvN29"              "JvN29"             "29 states: von Neumann's constructor"
-    "Nobili32"           "Nobili32"          "32 states: JvN29, with crossings"
-    "Hutton32"           "Hutton32"          "32 states: Nobili32, with simpler construction"
-    "WireWorld"         "4 states: electrons on wires"
+    "WireWorld"          "WireWorld"         "4 states: electrons on wires"
 };
 
 /// Other names for rules of [`NAMED`].

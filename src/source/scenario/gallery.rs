@@ -48,7 +48,8 @@ pub static GALLERY: &[BuiltIn] = scenarios! {
     Fractals: "brooch", "tapestry", "lanterns", "temple", "sampler", "kilim";
     Rules: "bosco", "wireworld", "snow", "klein", "star-wars", "medallion";
     Ideas: "overlaps", "motley";
-    Huge: "sunset", "mandala", "marble", "rose-window", "lichen", "bloom";
+    Huge: "sunset", "mandala", "marble", "rose-window", "lichen", "bloom", "fireworks";
+    Rules: "giant-bugs", "triangles";
 };
 
 /// Plays when no source is named.

@@ -100,7 +100,7 @@ fn the_huge_scenarios_are_the_same_everywhere_and_suit_any_size() {
         request.overrides.size = Some(Size::new(200, 200));
         assert_matches_reference(&[Backend::on(gpu())], &request.open(&[]).unwrap().board, &[20]);
     }
-    assert_eq!(populations, [4_361_004, 7781, 14_680_500, 14_680_988, 401_976, 841_588]);
+    assert_eq!(populations, [4_361_004, 7781, 14_680_500, 14_680_988, 401_976, 841_588, 64]);
 }
 
 #[test]
@@ -385,4 +385,23 @@ fn boscos_three_planes_and_all_of_star_wars_states_last_the_run() {
             "{name}: {states:?}"
         );
     }
+}
+
+#[test]
+fn all_seventeen_giant_bugs_fly_on() {
+    let setup = open("giant-bugs").unwrap();
+    let one = setup.board.pattern.census().population.red / 6;
+    let end = stepped(&Backend::cpu(), &setup.board, setup.run_length).pattern;
+    let bugs = end.census().population.planes().map(|cells| (cells + one / 2) / one);
+    assert!(bugs == [6, 5, 6] && end != setup.board.pattern, "{bugs:?}");
+}
+
+#[test]
+fn each_row_of_the_triangles_is_the_parity_of_the_three_cells_above() {
+    let end = ending("triangles");
+    let state = |x: i64, y: i64| end.get(Point::new(x, y)).state();
+    for (x, y) in (-159..160).flat_map(|x| (-63..64).map(move |y| (x, y))) {
+        assert_eq!(state(x, y), state(x - 1, y - 1) ^ state(x, y - 1) ^ state(x + 1, y - 1));
+    }
+    assert_eq!(colours(&end).len(), 7);
 }

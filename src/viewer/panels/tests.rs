@@ -142,6 +142,28 @@ fn the_world_is_changed_from_the_sidebar() {
 }
 
 #[test]
+fn a_rule_of_many_states_is_found_by_name_and_drawn_in_from_the_picker() {
+    let mut window = window();
+    settle(&mut window).act(Action::Rules);
+    settle(&mut window);
+    window.event(Event::Text("von neumann".into()));
+    settle(&mut window);
+    assert!(window.query_by_label("HighLife").is_none());
+    let rule = press(&mut window, Key::Enter).flat().playing.world.rule;
+    assert_eq!(rule.to_string(), "JvN29");
+
+    let name = rule.name_of(crate::State(25));
+    click(&mut window, "States");
+    click(&mut window, &format!("{name} pen"));
+    window.hover_at(pos2(200.0, 200.0));
+    window.drag_at(pos2(200.0, 200.0));
+    window.step();
+    window.drop_at(pos2(200.0, 200.0));
+    let states = settle(&mut window).board().states();
+    assert_eq!([1, 25].map(|state| states[crate::State(state)]), [5, 1]);
+}
+
+#[test]
 fn a_typed_value_is_taken_when_the_focus_leaves_and_discarded_by_escape() {
     let mut window = window();
     let rule = |viewer: &mut Viewer| viewer.flat().playing.world.rule.to_string();

@@ -124,6 +124,17 @@ pub fn set_name(response: &Response, role: Role, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(role, true, name));
 }
 
+/// A field that takes the focus when nothing else has it.
+pub fn search_field(ui: &mut Ui, search: &mut String) {
+    let field = ui.add(TextEdit::singleline(search).hint_text("search").desired_width(170.0));
+    set_name(&field, Role::TextInput, "Search");
+    // On a phone, focusing the field would bring up a keyboard over the results.
+    let has_keyboard = !ui.input(|input| input.has_touch_screen());
+    if has_keyboard && ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        field.request_focus();
+    }
+}
+
 pub fn primary_button(text: &str) -> Button<'static> {
     Button::new(RichText::new(text).color(theme::PANEL)).fill(theme::ACCENT)
 }

@@ -22,10 +22,28 @@ pub struct Presets {
     pub pictures: Vec<RgbImage>,
     /// Whether choosing a rule opens a new board.
     pub starts_soup: bool,
+    pub search: String,
     drawing: Option<Job<Vec<RgbImage>>>,
 }
 
 impl Presets {
+    /// The indices of the rules whose name, notation or description has every word of the search. The rule that has
+    /// exactly that name or notation comes first.
+    pub fn found(&self) -> Vec<usize> {
+        let search = self.search.trim().to_lowercase();
+        let is_found = |&index: &usize| {
+            let named = &NAMED_RULES[index];
+            let text = format!("{} {} {}", named.name, named.notation, named.about).to_lowercase();
+            search.split_whitespace().all(|word| text.contains(word))
+        };
+        let mut found: Vec<usize> = (0..NAMED_RULES.len()).filter(is_found).collect();
+        found.sort_by_key(|&index| {
+            let named = &NAMED_RULES[index];
+            ![named.name, named.notation].iter().any(|text| text.eq_ignore_ascii_case(&search))
+        });
+        found
+    }
+
     /// Collects finished previews, and starts on the next few.
     pub fn refresh(&mut self, workspace: &mut Workspace) {
         const AT_ONCE: usize = 6;

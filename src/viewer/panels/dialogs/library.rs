@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align2, FontId, Sense, TextEdit, Ui, Vec2, vec2};
+use egui::{Align2, FontId, Sense, Ui, Vec2, vec2};
 
 use crate::source::figures::Family;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    self, CARD_MARGIN, card_title, entry, excerpt, one_of, pick, set_name, tall_scroll_area,
+    self, CARD_MARGIN, card_title, entry, excerpt, one_of, pick, tall_scroll_area,
     thumbnail,
 };
 use crate::viewer::state::{Action, Entry, Item, Library, PREVIEW, Scene, Viewer};
@@ -70,13 +70,7 @@ fn controls(ui: &mut Ui, viewer: &mut Viewer) -> bool {
             one_of(ui, source, &sources).into_iter().for_each(|action| viewer.act(action));
         }
         let Library { search, family, folder, .. } = &mut viewer.library;
-        let field = ui.add(TextEdit::singleline(search).hint_text("search").desired_width(170.0));
-        set_name(&field, egui::Role::TextInput, "Search");
-        // On a phone, focusing the field would bring up a keyboard over the figures.
-        let has_keyboard = !ui.input(|input| input.has_touch_screen());
-        if has_keyboard && ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
-            field.request_focus();
-        }
+        widgets::search_field(ui, search);
         let Some(folder) = folder else {
             if theme::is_narrow(ui.ctx()) {
                 ui.end_row();

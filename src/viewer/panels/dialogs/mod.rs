@@ -91,9 +91,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
 
 fn contents(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, dialog: Dialog) {
     match dialog {
-        Dialog::Help | Dialog::Gallery | Dialog::Rules if prompt.is_entered => {
-            viewer.close_dialog()
-        }
+        Dialog::Help | Dialog::Gallery if prompt.is_entered => viewer.close_dialog(),
         Dialog::Help => help::show(ui, &viewer.workspace),
         Dialog::Library => library::show(ui, viewer, prompt.is_entered),
         Dialog::Soup(form) => soup(ui, viewer, prompt, form),
@@ -107,7 +105,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, dialog: Dialog) {
             }
         }
         Dialog::Gallery => gallery::show(ui, viewer),
-        Dialog::Rules => rules::show(ui, viewer),
+        Dialog::Rules => rules::show(ui, viewer, prompt.is_entered),
         Dialog::Search => search::show(ui, viewer),
         Dialog::Share(link) => share::show(ui, &mut viewer.workspace, &link),
         Dialog::Unsaved(purpose) => {

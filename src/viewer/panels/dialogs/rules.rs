@@ -13,7 +13,11 @@ use crate::viewer::state::{
 
 const TEXT_HEIGHT: f32 = 54.0;
 
-pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+/// With `is_entered`, the first search result is chosen.
+pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
+    if is_entered && viewer.presets.search.trim().is_empty() {
+        return viewer.close_dialog();
+    }
     let Scene::Board(scene) = &mut viewer.scene else { return viewer.close_dialog() };
     let world = scene.playing.world;
     let room = dialog_width(ui, f32::INFINITY) - 8.0;
@@ -23,10 +27,15 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let columns = (((room + 1.0) / (size.x + beside)) as usize).clamp(1, 6);
     ui.set_width(columns as f32 * (size.x + beside) + 8.0);
 
-    ui.checkbox(&mut viewer.presets.starts_soup, "Start a new soup under the chosen rule")
-        .on_hover_text("Otherwise the cells that are on the board go on under the new rule");
-    let height = (ui.ctx().content_rect().height() - 150.0).max(1.0);
-    let mut chosen = None;
+    let controls = ui.horizontal_wrapped(|ui| {
+        widgets::search_field(ui, &mut viewer.presets.search);
+        ui.checkbox(&mut viewer.presets.starts_soup, "Start a new soup under the chosen rule")
+            .on_hover_text("Otherwise the cells that are on the board go on under the new rule");
+    });
+    let height =
+        (ui.ctx().content_rect().height() - 130.0 - controls.response.rect.height()).max(1.0);
+    let found = viewer.presets.found();
+    let mut chosen = found.first().copied().filter(|_| is_entered);
     let card = |ui: &mut Ui, index: usize| {
         let named = &NAMED_RULES[index];
         let response = widgets::card(ui, named.name, size + vec2(0.0, TEXT_HEIGHT), |ui| {
@@ -41,10 +50,13 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         });
         response.on_hover_text(named.notation).clicked()
     };
-    tall_scroll_area(height).show(ui, |ui| {
-        for first in (0..NAMED_RULES.len()).step_by(columns) {
-            let row = first..(first + columns).min(NAMED_RULES.len());
+    tall_scroll_area(height).auto_shrink(false).show(ui, |ui| {
+        if found.is_empty() {
+            ui.label("No named rule matches. Any rule can be typed in the sidebar, under World.");
+        }
+        for row in found.chunks(columns) {
             ui.horizontal_top(|ui| {
+                let row = row.iter().copied();
                 chosen = row.filter(|&index| card(ui, index)).fold(chosen, |_, index| Some(index))
             });
         }
