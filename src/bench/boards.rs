@@ -4,7 +4,7 @@ use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::Result;
 use crate::model::{
-    Board, Colour, ColourLaw, Layout, Pattern, Point, Side, Size, Space, World, padded_planes,
+    Board, Colour, ColourLaw, Layout, Pattern, Point, Side, Size, Space, State, Symmetry, World,
 };
 use crate::source::Soup;
 use crate::source::figures::Figure;
@@ -39,8 +39,9 @@ pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
         ("LifeSuper", "LifeSuper"),
         ("JvN29", "JvN29"),
         ("ModernArt", "ModernArt"),
-        ("square of 100", "R100,C0,M1,S11500..19500,B11500..15000,NM"),
-        ("disc of 30", "R30,C0,M1,S830..1410,B830..1090,NC"),
+        // Under these a cell opposes most of its neighbours, so that a soup neither dies nor settles.
+        ("square of 100", "R100,C0,M1,S1..20200,B1..20200,NM"),
+        ("disc of 30", "R30,C0,M1,S1..1466,B1..1466,NC"),
     ];
     let Size { width, height } = conway.world.space.size();
     let klein = World { space: Space::sized(width, height, "klein")?, ..conway.world };
@@ -51,10 +52,9 @@ pub fn families(conway: &Board) -> Result<Vec<(&'static str, Board)>> {
         let world = World { rule: rule.parse()?, ..conway.world };
         let cells = match world.layout() {
             Layout::Planes(_) => conway.pattern.clone(),
-            // Under von Neumann's rule, the soup is of arrows: states 9 to 15.
-            Layout::States(29) => conway.pattern.mapped(|_, [red, green, blue, ..]| {
-                padded_planes(&[red, green, blue, red | green | blue])
-            }),
+            Layout::States(_) if world.rule.soup_states() != [State(1); 4] => {
+                Soup::default().fill_under(world.rule, conway.frame(), Symmetry::None).wait()?
+            }
             Layout::States(_) => conway.pattern.clone().only(Colour::YELLOW),
         };
         Ok((name, Board::of(world, cells)?))

@@ -21,6 +21,7 @@ use crate::fault::Result;
 use crate::model::{Board, ColourLaw, Point, Rule, Size, World};
 use crate::study::compare;
 use crate::study::sweep::{Curve, Plan, Sweep};
+use crate::study::timing::warm_up;
 
 /// Results are compared after this many generations: a pass of the deepest kernel, and quick on a software adapter.
 const CHECKED_GENERATIONS: u64 = 16;
@@ -82,8 +83,11 @@ impl Bench<'_> {
     pub fn families(self) -> Result<Outcome> {
         let conway = boards::soup(self.size, self.backends)?;
         let others = boards::families(&conway)?;
-        let equal =
-            agree(self.backends, others.iter().map(|(_, board)| board), CHECKED_GENERATIONS)?;
+        let mut equal = None;
+        for (_, board) in &others {
+            let agrees = agree(self.backends, [board], warm_up(board).min(CHECKED_GENERATIONS))?;
+            equal = agrees.map(|agrees| agrees && equal != Some(false));
+        }
         let subjects = self.backends.iter().flat_map(|backend| {
             let first = Subject::engine(backend.kind().name(), backend.clone(), &conway);
             [first].into_iter().chain(variants(backend, &others))

@@ -11,7 +11,7 @@ use crate::device::Wait;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::model::Board;
-use crate::study::timing::{LONGEST_ROUND, WARM_UP, round};
+use crate::study::timing::{LONGEST_ROUND, round, warm_up};
 
 /// A round is made longer until it takes this long.
 const SHORTEST_ROUND: Duration = Duration::from_millis(300);
@@ -48,9 +48,12 @@ impl<'a> Subject<'a> {
 
     /// Each round starts from `board` again.
     pub fn engine(name: &str, backend: Backend, board: &'a Board) -> Self {
-        Self::timing(name, board.world.space.size().area() as f64, WARM_UP, move |generations| {
-            round(&backend, board, generations).wait()
-        })
+        Self::timing(
+            name,
+            board.world.space.size().area() as f64,
+            warm_up(board),
+            move |generations| round(&backend, board, generations).wait(),
+        )
     }
 
     fn timing(

@@ -53,13 +53,30 @@ fn each_kind_of_convolution_matches_the_reference() {
     assert_each_matches_reference(&WIDE_RULES, &[1, 2]);
 }
 
+/// The CPU engine has entries of 16 bits for the first of these rules, and of 32 for the second.
+#[test]
+fn a_full_neighbourhood_is_counted_on_either_side_of_65536_cells() {
+    for range in [127_u64, 128] {
+        let full = (2 * range + 1).pow(2);
+        let rule = format!("R{range},C0,M1,S{full}..{full},B{full}..{full},NM").parse().unwrap();
+        let mut cells = Pattern::default();
+        Size::new(300, 260).centred().points().for_each(|cell| cells.set(cell, Colour::RED));
+        let board = Board::new(World { rule, ..World::default() }, cells).unwrap();
+        for backend in [Backend::cpu(), Backend::on(gpu())] {
+            let left = stepped(&backend, &board, 1).pattern.census();
+            let inside = Size::new(300 - 2 * range, 260 - 2 * range);
+            assert_eq!((left.bounds, left.population.any), (Some(inside.centred()), inside.area()));
+        }
+    }
+}
+
 /// The reference engine can afford a long range if the neighbourhood is of lines, or the cells are few.
 #[test]
 fn ranges_that_span_several_tiles_match_the_reference() {
     for (rule, size, edges, strides) in [
         ("R500,C2,S1-3,B2,N+", (1100, 1000), "wrap", &[1, 1][..]),
         ("R300,C40,S1,B2,NX", (700, 900), "absorb", &[1, 3]),
-        ("R140,C2,S0,B3,N*", (2400, 300), "wrap,top=open,bottom=open", &[1, 2]),
+        ("R140,C2,S0,B2,N*", (2400, 300), "wrap,top=open,bottom=open", &[1, 2]),
         ("R129,C3,S2,B2,N3", (90, 90), "open", &[2, 3]),
         ("R500,C2,S1-9,B9,NN", (40, 40), "open", &[1]),
         ("R90,C2,S1-9,B4-5,NC", (200, 190), "wrap", &[1]),
@@ -127,7 +144,7 @@ proptest! {
 }
 
 #[test]
-fn a_table_that_is_too_intricate_for_gates_is_walked() {
+fn a_table_that_is_too_intricate_for_gates_is_looked_up() {
     let rule = random_table(8, "vonNeumann", 600, 1);
     assert!(matches!(*rule.logic(ColourLaw::Superposition), Logic::Lookup(_)));
     let board =

@@ -28,8 +28,9 @@ pub struct Archive {
 
 impl Archive {
     pub fn new(name: &str, bytes: Vec<u8>, allowance: Allowance) -> Result<Self> {
-        let zip =
-            ZipArchive::new(Cursor::new(bytes.into())).map_err(|cause| unreadable(name, cause))?;
+        let zip = ZipArchive::new(Cursor::new(bytes.into())).map_err(|cause| {
+            unreadable(name, format!("it is a zip that is damaged or cut short ({cause})"))
+        })?;
         Ok(Self { name: name.into(), zip, allowance })
     }
 

@@ -5,8 +5,8 @@ use crate::engine::Backend;
 use crate::fault::Result;
 use crate::host;
 use crate::model::{
-    Block, Colour, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, State,
-    Symmetry, World, scrambled,
+    BitPlanes, Block, ColourLaw, GOLDEN_RATIO, Pattern, Point, Rect, Rule, Size, Solid, Symmetry,
+    World, each_bit_plane, scrambled,
 };
 
 /// Density is rounded to this many binary digits.
@@ -74,17 +74,21 @@ impl Soup {
         Ok(Pattern::from_blocks(filled).shifted(region.corner()))
     }
 
-    /// Under a rule of several states, the red plane is the soup, in state 1.
+    /// Under a rule of several states, the red plane is the soup, and the other two choose among the rule's states for soups.
     pub async fn fill_under(self, rule: Rule, region: Rect, symmetry: Symmetry) -> Result<Pattern> {
         let size = region.size();
         symmetry.check(size)?;
         Pattern::check_fill(size, "soup")?;
         let planes = self.fill(Rect::new(Point::ORIGIN, symmetry.part_of(size))).await?;
-        let cells = if rule.layout().has_colours() {
-            planes
-        } else {
-            planes.recoloured(Colour::RED, State(1))
+        let states = rule.soup_states();
+        let in_states = |_, [red, green, blue, ..]: BitPlanes<u64>| {
+            let parts = [!green & !blue, green & !blue, !green & blue, green & blue];
+            each_bit_plane(|bit| {
+                let having = parts.iter().zip(states).filter(|(_, state)| state.0 >> bit & 1 == 1);
+                red & having.fold(0, |all, (part, _)| all | part)
+            })
         };
+        let cells = if rule.layout().has_colours() { planes } else { planes.mapped(in_states) };
         Ok(symmetry.completed(cells, size).shifted(region.corner()))
     }
 
@@ -127,10 +131,26 @@ impl Soup {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::State;
 
     #[test]
     fn the_mixer_is_splitmix64() {
         assert_eq!(scrambled(0), 0xe220_a839_7b1d_cdaf);
+    }
+
+    #[test]
+    fn a_soup_under_quadlife_has_four_colours_where_any_other_has_state_1() {
+        let under = |rule: &str| {
+            let region = Size::new(200, 200).centred();
+            let soup = Soup::default().fill_under(rule.parse().unwrap(), region, Symmetry::None);
+            host::at_once(soup).unwrap()
+        };
+        let cells = under("QuadLife");
+        assert_eq!(cells.painted(State(1)), under("/2/30"));
+        for state in 1..=4 {
+            let count = cells.cell_states().filter(|(_, own)| own.0 == state).count();
+            assert!((4700..5300).contains(&count), "{state}: {count}");
+        }
     }
 
     #[test]

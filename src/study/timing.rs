@@ -51,10 +51,15 @@ pub async fn timed<L: Runnable>(
     Ok(Times { stepping: began.elapsed().saturating_sub(setup), setup })
 }
 
+/// The generations to run before timing a board. A rule that looks further makes shallower passes.
+pub fn warm_up(board: &Board) -> u64 {
+    (WARM_UP / u64::from(board.world.rule.reach())).max(2)
+}
+
 /// Starts a run, warms it up, and returns the time that it takes to step `generations`.
 pub async fn round(backend: &Backend, board: &Board, generations: u64) -> Result<Duration> {
     let mut run = Run::start(backend, board, &[]).await?;
-    let warm = board.generation + WARM_UP;
+    let warm = board.generation + warm_up(board);
     timed(&mut run, warm, |_| Ok(true)).await?;
     Ok(timed(&mut run, warm + generations, |_| Ok(true)).await?.stepping)
 }

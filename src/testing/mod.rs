@@ -287,7 +287,7 @@ pub fn larger_rules() -> impl Strategy<Value = Rule> {
     one_of(&LARGER_RULES)
 }
 
-/// A table of so many random transitions. A long one is too intricate for gates, and is walked.
+/// A table of so many random transitions. A long one is too intricate for gates, and is looked up.
 pub fn random_table(states: u16, neighbourhood: &str, transitions: u64, seed: u64) -> Rule {
     let cells = match neighbourhood {
         "Moore" => 9,
@@ -309,7 +309,9 @@ pub fn random_table(states: u16, neighbourhood: &str, transitions: u64, seed: u6
             (random(cell) % u64::from(states)).pow((random(cell + 32) % 2) as u32).to_string()
         };
         let input = |cell: u64| {
-            if random(cell + 16) % cells < 3 { state(cell) } else { format!("v{cell}") }
+            // A line that named no state would hide all of the lines after it.
+            let is_named = random(cell + 16) % cells < 3 || cell == line % cells;
+            if is_named { state(cell) } else { format!("v{cell}") }
         };
         text += &((0..cells).map(|cell| input(cell) + ",").collect::<String>() + &state(9) + "\n");
     }

@@ -327,10 +327,9 @@ fn states_are_set_and_counted_and_never_wrap() {
 
     let far = Point::new(i64::MIN, 0);
     let mut pattern = Pattern::default().shifted(Point::new(1, 0));
-    assert!(
-        pattern.try_set(far, Colour::RED).is_err()
-            && pattern.try_set(Point::new(0, 0), State(8)).is_err()
-    );
+    assert!(pattern.try_set(far, Colour::RED).is_err());
+    pattern.try_set(Point::new(0, 0), State(255)).unwrap();
+    assert_eq!(pattern.state(Point::new(0, 0)), State(255));
     assert!(std::panic::catch_unwind(move || pattern.set(far, Colour::RED)).is_err());
     assert!(std::panic::catch_unwind(|| Colour::from_state(8)).is_err());
 }

@@ -3,27 +3,27 @@
 //! The table of prefix sums is made a row at a time, and only the rows that the taps still need are kept. As soon as
 //! the table reaches a margin below a row of cells, that row is stepped.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x16};
+use fearless_simd::{SimdIntElement, dispatch, u32x16};
+use glam::IVec2;
 use rayon::prelude::*;
 
 use super::generation::Kernel;
 use super::pass::Task;
 use super::patches::Patches;
 use super::plane_group::{Effort, PlaneGroup};
-use super::words::{NO_WORDS, TILE_ROWS, TILE_WORDS, Words};
+use super::words::{NO_WORDS, TILE_ROWS, TILE_WORDS};
 use crate::engine::tiles::{Panel, Piece, Slot};
-use crate::model::logic::{Convolution, Runs, fade, is_state};
-use crate::model::{BitPlanes, each_bit_plane};
+use crate::model::BIT_PLANES;
+use crate::model::logic::{Convolution, Runs, fade};
 
 /// The effort that a tile is charged for each cell that an effect travels: the same as for a whole window.
 const TILE_EFFORT: u64 = 300;
 
-/// Spare entries at each end of a row of the table, for diagonal steps and for a last word that is cut short.
+/// Spare entries at each end of a row of the table, for diagonal steps and for words that a side cuts short.
 const SPARE: usize = 32;
-
-/// A word of cells, as two vectors with a lane for each cell.
-type Lanes<S> = [u32x16<S>; 2];
 
 impl PlaneGroup {
     /// Steps the panels' tiles from the current copy into the older.
@@ -41,9 +41,14 @@ impl PlaneGroup {
             }
         }
         work.par_iter_mut().for_each(|(panel, tasks)| {
-            let mut table = Table::new(self, rule, panel);
             let lives = &rule.lives[(kernel.generation % 2) as usize];
-            dispatch!(kernel.level, simd => table.step(simd, lives, tasks));
+            if rule.sums.start().abs_diff(*rule.sums.end()) <= u16::MAX.into() {
+                let mut table = Table::<u16>::new(self, rule, panel);
+                dispatch!(kernel.level, simd => table.step(simd, lives, tasks));
+            } else {
+                let mut table = Table::<u32>::new(self, rule, panel);
+                dispatch!(kernel.level, simd => table.step(simd, lives, tasks));
+            }
         });
         let tiles: usize = work.iter().map(|(_, tasks)| tasks.len()).sum();
         self.effort = Effort { all: tiles as u64 * TILE_EFFORT * u64::from(travel + 2), dense: 0 };
@@ -51,7 +56,41 @@ impl PlaneGroup {
     }
 }
 
-struct Table<'a> {
+/// For each word of a tile, in reading order, the cells whose sums give a birth, and those whose sums let them survive.
+type Verdicts = [[[u32; 2]; TILE_WORDS]; TILE_ROWS];
+
+/// An entry of the table. Sums may wrap, so an entry need only tell apart the sums that a cell can have.
+trait Entry: SimdIntElement + 'static {
+    type Eight<S: Simd>: SimdInt<S, Element = Self>;
+    type Sixteen<S: Simd>: SimdInt<S, Element = Self>;
+
+    fn wrapped(number: u32) -> Self;
+
+    fn plus(self, other: Self) -> Self;
+}
+
+macro_rules! entries {
+    ($($entry:ty: $eight:ident $sixteen:ident),+) => {$(
+        impl Entry for $entry {
+            type Eight<S: Simd> = fearless_simd::$eight<S>;
+            type Sixteen<S: Simd> = fearless_simd::$sixteen<S>;
+
+            #[inline(always)]
+            fn wrapped(number: u32) -> Self {
+                number as Self
+            }
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+        }
+    )+};
+}
+
+entries!(u16: u16x8 u16x16, u32: u32x8 u32x16);
+
+struct Table<'a, E> {
     group: &'a PlaneGroup,
     rule: &'a Convolution,
     panel: &'a Panel<'a>,
@@ -59,26 +98,38 @@ struct Table<'a> {
     /// The length of a row, with its spare entries.
     stride: usize,
     /// The last `2 * margin + 1` rows.
-    ring: Vec<u32>,
-    /// For each step that leads down, the last rows as they were after that step.
-    earlier: Vec<Vec<u32>>,
+    ring: Vec<E>,
+    /// Whether the first step is along a row. A row is then summed along it as it is loaded.
+    sums_on_loading: bool,
+    /// For each byte of cells, their entries: 0 and 1, or their prefix sums.
+    expansions: [[E; 8]; 256],
+    /// The other steps, each with the last rows as they were after that step, if it leads down.
+    steps: Vec<(IVec2, Vec<Vec<E>>)>,
     /// The states that count, with their weights.
     counted: Vec<(u8, u32)>,
 }
 
-impl<'a> Table<'a> {
+impl<'a, E: Entry> Table<'a, E> {
     fn new(group: &'a PlaneGroup, rule: &'a Convolution, panel: &'a Panel<'a>) -> Self {
         let margin = rule.margin() as usize;
         let stride = (panel.size.x as usize + 2 * SPARE).next_multiple_of(16);
         let weights = (0..=u8::MAX).zip(rule.state_weights.iter().map(|&weight| u32::from(weight)));
+        let sums_on_loading = rule.steps.first() == Some(&IVec2::X);
+        let steps = rule.steps[sums_on_loading.into()..].iter();
+        let masks: [u8; 8] =
+            from_fn(|cell| if sums_on_loading { u8::MAX >> (7 - cell) } else { 1 << cell });
+        let expand = |byte: usize| masks.map(|mask| E::wrapped((byte as u8 & mask).count_ones()));
+        let rows = |step: IVec2| vec![vec![E::default(); stride]; step.y as usize + 1];
         Self {
             group,
             rule,
             panel,
             margin,
             stride,
-            ring: vec![0; stride * (2 * margin + 1)],
-            earlier: rule.steps.iter().map(|step| vec![0; stride * step.y as usize]).collect(),
+            ring: vec![E::default(); stride * (2 * margin + 1)],
+            sums_on_loading,
+            expansions: from_fn(expand),
+            steps: steps.map(|&step| (step, rows(step))).collect(),
             counted: weights.filter(|&(_, weight)| weight > 0).collect(),
         }
     }
@@ -90,148 +141,136 @@ impl<'a> Table<'a> {
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, lives: &[Runs; 2], tasks: &mut [Task<'_>]) {
         let panel = self.panel;
-        let planes = self.group.planes.len();
-        let mut taps: Vec<Vec<(usize, u32)>> = vec![Vec::new(); self.rule.taps.len()];
+        let mut verdicts: Vec<Verdicts> = vec![[[[0; 2]; TILE_WORDS]; TILE_ROWS]; tasks.len()];
         let mut y = 0;
         for (piece, sources) in panel.rows.iter().zip(panel.sources.chunks(panel.columns.len())) {
             for row in piece.start..piece.start + piece.length {
                 self.load_row(simd, y, sources, row);
                 self.sum_row(y);
+                if y >= 2 * self.margin {
+                    self.judge_row(simd, y - self.margin, lives, &mut verdicts);
+                }
                 y += 1;
-                let Some(middle) = y.checked_sub(self.margin + 1).filter(|&at| at >= self.margin)
-                else {
-                    continue;
-                };
-                for (placed, list) in taps.iter_mut().zip(&self.rule.taps) {
-                    placed.clear();
-                    placed.extend(list.iter().map(|tap| {
-                        let start = self.start_of(middle.wrapping_add_signed(tap.y as isize));
-                        (
-                            (start + self.margin + SPARE).wrapping_add_signed(tap.x as isize),
-                            tap.weight as u32,
-                        )
-                    }));
-                }
-                for (task, &(job, corner)) in tasks.iter_mut().zip(&panel.jobs) {
-                    let (first, end) = job.part_on_board();
-                    let row = middle as i32 - corner.y;
-                    if !(first.y..end.y).contains(&row) {
-                        continue;
-                    }
-                    let old = self.group.cells(job.slot()).unwrap_or(&NO_WORDS);
-                    let new = task.output.get_or_insert_with(|| NO_WORDS[..planes].into());
-                    for word in first.x as usize / 32..(end.x as usize).div_ceil(32) {
-                        let x = (corner.x + 32 * word as i32) as usize - self.margin;
-                        let mut verdicts = self.verdicts(simd, &taps[0], x, lives);
-                        if let [_, odd_taps] = &taps[..] {
-                            let odd = 0xaaaa_aaaa_u32
-                                .rotate_left((panel.parity + middle + x + self.margin) as u32 % 2);
-                            let others = self.verdicts(simd, odd_taps, x, lives);
-                            verdicts = [0, 1].map(|own| verdicts[own] & !odd | others[own] & odd);
-                        }
-                        let on_board = u32::MAX >> (32 * (word as i32 + 1) - end.x).max(0);
-                        let mut bits = bits_of(old, word, row as usize);
-                        let is_alive = bits[0] & verdicts[1] | !bits[0] & verdicts[0];
-                        fade(&mut bits[..planes], is_alive & on_board, self.rule.states);
-                        new.iter_mut()
-                            .zip(bits)
-                            .for_each(|(words, cells)| words.0[word][row as usize] = cells);
-                    }
-                }
             }
         }
-        for task in tasks {
-            let old = self.group.cells(task.job.slot()).unwrap_or(&NO_WORDS);
-            task.changes = Patches::NONE;
-            for (new, old) in task.output.iter().flatten().zip(old) {
-                task.changes.add_differences(simd, [new, old], 0..TILE_ROWS as i32);
-            }
-            task.affects = task.changes.affects();
+        for (task, verdicts) in tasks.iter_mut().zip(&verdicts) {
+            self.write_tile(simd, task, verdicts);
         }
     }
 
     /// Fills row `y` of the table with the weights of the cells in one `row` of some tiles.
     #[inline(always)]
     fn load_row<S: Simd>(&mut self, simd: S, y: usize, sources: &[Slot], row: usize) {
-        const BITS: [u32; 16] =
-            [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
-        let zero = u32x16::splat(simd, 0);
         let mut x = self.start_of(y) + SPARE;
-        let mut weights = [[0; 16]; 2 * TILE_WORDS];
+        // The sum of the cells so far, if they are being summed.
+        let mut total = 0;
+        let mut entries = [[[E::default(); 8]; 4]; TILE_WORDS];
         for (&Piece { start, length, .. }, &slot) in self.panel.columns.iter().zip(sources) {
             let part = &mut self.ring[x..x + length];
             x += length;
             let Some(tile) = self.group.cells(slot) else {
-                part.fill(0);
+                part.fill(E::wrapped(total));
                 continue;
             };
             for word in start / 32..(start + length).div_ceil(32) {
-                let bits = bits_of(tile, word, row);
-                let mut lanes = [zero; 2];
+                let mut lanes = [E::Eight::splat(simd, E::wrapped(total)); 4];
+                let within = bits_between(start, start + length, word);
                 for &(state, weight) in &self.counted {
-                    let cells = is_state(&bits[..tile.len()], state);
-                    for (half, lanes) in lanes.iter_mut().enumerate() {
-                        let bit = u32x16::splat(simd, cells >> (16 * half))
-                            & u32x16::load_array_ref(simd, &BITS);
-                        *lanes = bit.simd_eq(0).select(*lanes, u32x16::splat(simd, weight));
+                    let mut cells = within;
+                    for (plane, words) in tile.iter().enumerate() {
+                        cells &= words.0[word][row] ^ u32::from(state >> plane & 1).wrapping_sub(1);
                     }
+                    let summed = if self.sums_on_loading { cells } else { 0 };
+                    for (byte, lanes) in lanes.iter_mut().enumerate() {
+                        let own = &self.expansions[(cells >> (8 * byte)) as u8 as usize];
+                        let before = (summed & !(u32::MAX << (8 * byte))).count_ones();
+                        *lanes += (E::Eight::from_slice(simd, own) + E::wrapped(before))
+                            * E::wrapped(weight);
+                    }
+                    total += summed.count_ones() * weight;
                 }
-                lanes[0].store_array(&mut weights[2 * word]);
-                lanes[1].store_array(&mut weights[2 * word + 1]);
+                for (lanes, entries) in lanes.iter().zip(&mut entries[word]) {
+                    lanes.store_slice(entries);
+                }
             }
-            part.copy_from_slice(&weights.as_flattened()[start..start + length]);
+            part.copy_from_slice(&entries.as_flattened().as_flattened()[start..start + length]);
         }
     }
 
-    /// Sums row `y` along each of the rule's steps.
+    /// Sums row `y` along each of the steps that loading has not dealt with.
     #[inline(always)]
     fn sum_row(&mut self, y: usize) {
         let (start, width) = (self.start_of(y) + SPARE, self.panel.size.x as usize);
         let row = &mut self.ring[start..start + width];
-        for (step, earlier) in self.rule.steps.iter().zip(&mut self.earlier) {
-            match (step.x as usize, step.y as usize) {
-                (1, 0) => {
-                    let mut sum = 0_u32;
-                    for entry in &mut *row {
-                        sum = sum.wrapping_add(*entry);
-                        *entry = sum;
-                    }
+        for (step, earlier) in &mut self.steps {
+            earlier.rotate_left(1);
+            let [above, .., kept] = &mut earlier[..] else {
+                let across = step.x as usize;
+                (across..width).for_each(|x| row[x] = row[x].plus(row[x - across]));
+                continue;
+            };
+            let above = &above[(SPARE as i32 - step.x) as usize..];
+            for ((entry, added), kept) in row.iter_mut().zip(above).zip(&mut kept[SPARE..]) {
+                *entry = entry.plus(*added);
+                *kept = *entry;
+            }
+        }
+    }
+
+    /// Finds the verdicts of the cells in row `y` of the table.
+    #[inline(always)]
+    fn judge_row<S: Simd>(&self, simd: S, y: usize, lives: &[Runs; 2], verdicts: &mut [Verdicts]) {
+        let mut placed = Vec::new();
+        for (parity, taps) in self.rule.taps.iter().enumerate() {
+            placed.clear();
+            placed.extend(taps.iter().map(|tap| {
+                let start = self.start_of(y.wrapping_add_signed(tap.y as isize)) + SPARE;
+                (start as isize + tap.x as isize, E::wrapped(tap.weight as u32))
+            }));
+            for (verdicts, &(job, corner)) in verdicts.iter_mut().zip(&self.panel.jobs) {
+                let (first, end) = job.part_on_board();
+                let row = y as i32 - corner.y;
+                if !(first.y..end.y).contains(&row) {
+                    continue;
                 }
-                (across, 0) => {
-                    (across..width).for_each(|x| row[x] = row[x].wrapping_add(row[x - across]))
-                }
-                (_, down) => {
-                    let above = &mut earlier[y % down * self.stride..];
-                    for (entry, added) in
-                        row.iter_mut().zip(&above[(SPARE as i32 - step.x) as usize..])
-                    {
-                        *entry = entry.wrapping_add(*added);
-                    }
-                    above[SPARE..SPARE + width].copy_from_slice(row);
+                // The cells that these taps are for: all of them, or on a triangular grid every other one.
+                let turn = (parity + self.panel.parity + y) as i32 + corner.x;
+                let cells = match self.rule.taps.len() {
+                    1 => u32::MAX,
+                    _ => 0x5555_5555_u32.rotate_left(turn as u32 % 2),
+                };
+                let words = first.x as usize / 32..(end.x as usize).div_ceil(32);
+                for (word, verdicts) in words.clone().zip(&mut verdicts[row as usize][words]) {
+                    let x = corner.x as isize + 32 * word as isize;
+                    let cells = cells & bits_between(first.x as usize, end.x as usize, word);
+                    let [birth, survival] = self.judge_word(simd, &placed, x, lives);
+                    verdicts[0] |= birth & cells;
+                    verdicts[1] |= survival & cells;
                 }
             }
         }
     }
 
-    /// For the 32 cells from the `x`th that is stepped, those whose sums give a birth, and those whose sums let them survive.
+    /// The verdicts of 32 cells from column `x`. Each of the `taps` is an entry of the ring for column 0, and a weight.
     #[inline(always)]
-    fn verdicts<S: Simd>(
+    fn judge_word<S: Simd>(
         &self,
         simd: S,
-        taps: &[(usize, u32)],
-        x: usize,
+        taps: &[(isize, E)],
+        x: isize,
         lives: &[Runs; 2],
     ) -> [u32; 2] {
-        let mut sums: Lanes<S> = [u32x16::splat(simd, 0); 2];
+        let mut sums = [E::Sixteen::splat(simd, E::default()); 2];
         for &(start, weight) in taps {
-            let (left, right) = self.ring[start + x..][..32].split_at(16);
-            sums[0] += u32x16::from_slice(simd, left) * weight;
-            sums[1] += u32x16::from_slice(simd, right) * weight;
+            let (left, right) = self.ring[(start + x) as usize..][..32].split_at(16);
+            sums[0] += E::Sixteen::from_slice(simd, left) * weight;
+            sums[1] += E::Sixteen::from_slice(simd, right) * weight;
         }
         let mut verdicts = [0; 2];
         for (verdict, runs) in verdicts.iter_mut().zip(lives) {
             for run in runs {
-                let (first, span) = (*run.start() as u32, run.start().abs_diff(*run.end()));
+                let first = E::wrapped(*run.start() as u32);
+                let span = E::wrapped(run.start().abs_diff(*run.end()));
                 for (half, &sums) in sums.iter().enumerate() {
                     *verdict |= ((sums - first).simd_le(span).to_bitmask() as u32) << (16 * half);
                 }
@@ -239,9 +278,42 @@ impl<'a> Table<'a> {
         }
         verdicts
     }
+
+    /// Writes a tile's next generation, a word of 16 rows at a time.
+    #[inline(always)]
+    fn write_tile<S: Simd>(&self, simd: S, task: &mut Task<'_>, verdicts: &Verdicts) {
+        let planes = self.group.planes.len();
+        let old = &self.group.cells(task.job.slot()).unwrap_or(&NO_WORDS)[..planes];
+        let new = task.output.get_or_insert_with(|| NO_WORDS[..planes].into());
+        let mut bits = [u32x16::splat(simd, 0); BIT_PLANES];
+        for (top, verdicts) in (0..).step_by(16).zip(verdicts.as_chunks::<16>().0) {
+            for word in 0..TILE_WORDS {
+                for (bits, old) in bits.iter_mut().zip(old) {
+                    *bits = u32x16::from_slice(simd, &old.0[word][top..top + 16]);
+                }
+                let mut columns = [[0; 16]; 2];
+                for (row, verdicts) in verdicts.iter().enumerate() {
+                    [columns[0][row], columns[1][row]] = verdicts[word];
+                }
+                let birth = u32x16::load_array_ref(simd, &columns[0]);
+                let survival = u32x16::load_array_ref(simd, &columns[1]);
+                let lives = bits[0] & survival | !bits[0] & birth;
+                fade(&mut bits[..planes], lives, self.rule.states);
+                for (bits, new) in bits.iter().zip(&mut **new) {
+                    bits.store_slice(&mut new.0[word][top..top + 16]);
+                }
+            }
+        }
+        task.changes = Patches::NONE;
+        for (new, old) in new.iter().zip(old) {
+            task.changes.add_differences(simd, [new, old], 0..TILE_ROWS as i32);
+        }
+        task.affects = task.changes.affects();
+    }
 }
 
+/// The cells of one `word` of a row that are from `start` to before `end`. There must be some.
 #[inline(always)]
-fn bits_of(tile: &[Words], word: usize, row: usize) -> BitPlanes<u32> {
-    each_bit_plane(|plane| tile.get(plane).map_or(0, |words| words.0[word][row]))
+fn bits_between(start: usize, end: usize, word: usize) -> u32 {
+    u32::MAX << start.saturating_sub(32 * word) & u32::MAX >> (32 * word + 32).saturating_sub(end)
 }

@@ -268,7 +268,7 @@ impl<'a> Recorder<'a> {
             tables.clone(),
             sums.as_entire_binding(),
         ];
-        commands.dispatch(sum, [(resources, UVec2::new(TILE_CELLS / WORKGROUP, tiles))]);
+        commands.dispatch(sum, [(resources, UVec2::new(TILE_ROWS, tiles))]);
     }
 
     fn store(

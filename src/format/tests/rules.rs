@@ -44,10 +44,7 @@ fn a_rule_after_the_cells_wins_over_a_file_of_its_name_and_is_saved_there() {
 #[test]
 fn a_rule_after_the_cells_is_refused_with_its_own_line() {
     assert_refused(WITH_RULE.replace("1,a,b,c,d,2", "1,z,b,c,d,2"), "test:14:");
-    assert_refused(
-        WITH_RULE.replace("BA!", "KA!").replace("n_states:3", "n_states:12"),
-        "12 states",
-    );
+    assert_refused(WITH_RULE.replace("n_states:3", "n_states:257"), "257 states");
     assert_refused(
         WITH_RULE.replace("rule = Eastward", "rule = Seeds"),
         "names Seeds, but this is Eastward",

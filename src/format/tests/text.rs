@@ -148,7 +148,7 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_place() {
         ("[M2]\n1 0 8 0 0", ":2:5: state 8"),
         ("[M2]\n5000 0 0 0 0", "limit of 1024"),
         ("#MCell 4.00\n#GAME Life", "has no cells"),
-        ("PK\u{3}\u{4}\u{14}\0....", "unpack it first"),
+        ("PK\u{3}\u{4}\u{14}\0....", "a zip that is damaged"),
         ("\u{7f}ELF\u{2}\u{1}\0\0\u{1}", "neither a picture nor text"),
     ] {
         assert_refused(file, said);

@@ -45,7 +45,9 @@ pub struct Convolution {
     pub steps: Vec<IVec2>,
     /// One list; or on a triangular grid, one for the cells whose `x + y` is even and one for the others.
     pub taps: Vec<Vec<Tap>>,
-    /// For an even generation and an odd one, the sums that give a birth, and those that let state 1 survive.
+    /// The least and the greatest sum that a cell can have.
+    pub sums: RangeInclusive<i32>,
+    /// For an even generation and an odd one, those of the sums that give a birth, and those that let state 1 survive.
     pub lives: [[Runs; 2]; 2],
 }
 

@@ -69,6 +69,11 @@ pub trait Family: Send + Sync {
         true
     }
 
+    /// If there are over two states, the four that a soup's live cells are in, with equal chances.
+    fn soup_states(&self) -> [u8; 4] {
+        [1; 4]
+    }
+
     /// The colours, names and icons of its states.
     fn appearance(&self) -> Appearance {
         Appearance::usual(self.states())

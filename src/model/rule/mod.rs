@@ -206,6 +206,11 @@ impl Rule {
         self.definition().family.is_generations()
     }
 
+    /// See [`Family::soup_states`].
+    pub(crate) fn soup_states(self) -> [State; 4] {
+        self.definition().family.soup_states().map(State)
+    }
+
     /// The colours, names and icons of its states, if it has more than two.
     pub(crate) fn appearance(self) -> Option<Arc<Appearance>> {
         let Definition { family, appearance, .. } = &*self.definition();

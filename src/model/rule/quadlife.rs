@@ -62,6 +62,10 @@ impl Family for QuadLife {
         true
     }
 
+    fn soup_states(&self) -> [u8; 4] {
+        [1, 2, 3, 4]
+    }
+
     fn appearance(&self) -> Appearance {
         Appearance::named([
             (0, "dead"),

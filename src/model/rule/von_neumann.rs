@@ -230,6 +230,10 @@ impl Family for Variant {
         if *self == Self::VonNeumann { 29 } else { 32 }
     }
 
+    fn soup_states(&self) -> [u8; 4] {
+        [EXCITED, 1, 2, 3 + EXCITED].map(|arrow| ORDINARY + arrow)
+    }
+
     fn neighbourhood(&self) -> Neighbourhood {
         Neighbourhood::VonNeumann
     }

@@ -151,6 +151,7 @@ fn a_rule_of_many_states_is_found_by_name_and_drawn_in_from_the_picker() {
     assert!(window.query_by_label("HighLife").is_none());
     let rule = press(&mut window, Key::Enter).flat().playing.world.rule;
     assert_eq!(rule.to_string(), "JvN29");
+    assert_eq!(settle(&mut window).workspace.pen.ink, crate::State(1));
 
     let name = rule.name_of(crate::State(25));
     click(&mut window, "States");

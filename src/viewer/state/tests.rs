@@ -337,7 +337,7 @@ fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
     viewer.change_world(WorldChange::Rule("Brian's Brain".into()));
     assert_eq!(viewer.board().pattern, cells("3A!"));
     assert_eq!(viewer.workspace.pen.ink, Colour::RED.into());
-    assert_eq!(viewer.look().palette.of(Colour::GREEN), [255, 255, 0]);
+    assert_eq!(viewer.look().state_colours()[2], 0xffff00);
     assert!(
         ![Ink(Colour::BLUE.into()), Decompose, Predecessor]
             .iter()

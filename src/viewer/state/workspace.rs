@@ -107,6 +107,8 @@ pub enum Pasting {
 pub struct Pen {
     pub tool: Tool,
     pub ink: State,
+    /// Whether the ink was chosen as a colour, and not as one of a rule's states.
+    pub is_for_colours: bool,
     /// The symmetry with which all painting is repeated.
     pub symmetry: Symmetry,
     pub pasting: Pasting,
@@ -274,6 +276,7 @@ impl Workspace {
                 palette_choices: 0,
             },
             pen: Pen {
+                is_for_colours: true,
                 tool: Tool::Pan,
                 ink: Colour::WHITE.into(),
                 symmetry: Symmetry::None,

@@ -33,9 +33,7 @@ impl Larger {
     fn checked(mut self) -> Parsed<Recognised> {
         let weights = &self.shape.weights()[0];
         self.total = weights.iter().map(|tap| tap.weight).sum();
-        let heaviest =
-            self.state_weights.iter().flatten().max().map_or(1, |&weight| i32::from(weight));
-        let most = heaviest * weights.iter().map(|tap| tap.weight.max(0)).sum::<i32>() + 1;
+        let most = self.possible_sums(weights).end() + 1;
         if self.birth.iter().chain(&self.survival).any(|run| *run.end() > most) {
             return Err(match self.shape.letter {
                 'G' | 'W' => format!("its weights add up to only {}", most - 1),
@@ -57,6 +55,15 @@ impl Larger {
             _ => return Ok(recognised(self)),
         };
         Err(refusal.into())
+    }
+
+    fn possible_sums(&self, weights: &[Tap]) -> RangeInclusive<i32> {
+        let heaviest =
+            self.state_weights.iter().flatten().max().map_or(1, |&weight| i32::from(weight));
+        let extreme = |choose: fn(i32, i32) -> i32| {
+            heaviest * weights.iter().map(|tap| choose(tap.weight, 0)).sum::<i32>()
+        };
+        extreme(i32::min)..=extreme(i32::max)
     }
 
     fn lives(&self, is_alive: bool, sum: i32) -> bool {
@@ -176,12 +183,20 @@ impl Family for Larger {
         if self.has_short_sums() {
             return Logic::Sums(self.sums().into());
         }
-        let (steps, taps) = Convolution::factored(&self.weights());
+        let weights = self.weights();
+        let (steps, taps) = Convolution::factored(&weights);
+        let sums = self.possible_sums(&weights[0]);
+        let possible = |runs: Runs| -> Runs {
+            let clamped = |run: &RangeInclusive<i32>| {
+                *run.start().max(sums.start())..=*run.end().min(sums.end())
+            };
+            runs.iter().map(clamped).filter(|run| !run.is_empty()).collect()
+        };
         let state_weights = (0..self.states).map(|state| self.state_weight(state as u8)).collect();
-        let lives =
-            [false, true].map(|is_odd| [false, true].map(|own| self.shown_runs(is_odd, own)));
+        let lives = [false, true]
+            .map(|is_odd| [false, true].map(|own| possible(self.shown_runs(is_odd, own))));
         Logic::Convolution(
-            Convolution { states: self.states, state_weights, steps, taps, lives }.into(),
+            Convolution { states: self.states, state_weights, steps, taps, sums, lives }.into(),
         )
     }
 

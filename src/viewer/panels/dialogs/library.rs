@@ -7,8 +7,7 @@ use egui::{Align2, FontId, Sense, Ui, Vec2, vec2};
 use crate::source::figures::Family;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    self, CARD_MARGIN, card_title, entry, excerpt, one_of, pick, tall_scroll_area,
-    thumbnail,
+    self, CARD_MARGIN, card_title, entry, excerpt, one_of, pick, tall_scroll_area, thumbnail,
 };
 use crate::viewer::state::{Action, Entry, Item, Library, PREVIEW, Scene, Viewer};
 use crate::viewer::wording::worded;

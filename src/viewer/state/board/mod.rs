@@ -191,8 +191,9 @@ impl BoardScene {
         if !rule.layout().has_colours() {
             (workspace.display.planes, workspace.display.decomposed) = (Colour::WHITE, false);
         }
-        if rule.check_state(workspace.pen.ink).is_err() {
-            workspace.pen.ink = rule.layout().plain_cell();
+        let (pen, layout) = (&mut workspace.pen, rule.layout());
+        if pen.is_for_colours != layout.has_colours() || rule.check_state(pen.ink).is_err() {
+            (pen.ink, pen.is_for_colours) = (layout.plain_cell(), layout.has_colours());
         }
     }
 
