@@ -179,7 +179,11 @@ async fn change_world(run: &mut Run, world: World, cropped: bool) -> Result<Vec<
             return Ok(vec![Change::Flips(all), change, Change::Flips(moved)]);
         }
     }
-    Ok(vec![Change::Flips(all.differences(&in_place)), change])
+    // A board stores only the bit-planes that its rule needs, so converted cells go in after the change.
+    Ok(match changes_states {
+        true => vec![Change::Flips(all), change, Change::Flips(in_place)],
+        false => vec![Change::Flips(all.differences(&in_place)), change],
+    })
 }
 
 async fn paint<L: Runnable>(

@@ -360,6 +360,17 @@ fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
 }
 
 #[test]
+fn a_change_of_rule_is_undone_whole_whatever_the_bit_planes() {
+    let mut viewer = viewer("x = 3, y = 1, rule = /2/200\nAvAB!");
+    let before = viewer.board();
+    for (rule, left) in [("/2/3", "A.B!"), ("Life", "o!"), ("JvN29", "A!")] {
+        viewer.change_world(WorldChange::Rule(rule.into()));
+        assert_eq!(viewer.board().pattern, cells(left), "{rule}");
+    }
+    assert_eq!(viewer.after(&[Undo; 3]), before);
+}
+
+#[test]
 fn the_engine_changes_with_the_board_kept_and_is_compared_with_the_other() {
     let mut viewer = viewer_of(soup_board(50, 50, "wrap"));
     let before = viewer.after(&[Leap]);
