@@ -16,7 +16,9 @@ def of_states(given: ArrayLike) -> _native.Source:
     if array.dtype == bool:
         return _native.Source.of_array("alive", array.shape[::-1], _bytes(array))
     if array.ndim == 3 and array.shape[2] in (3, 4) and array.max(initial=0) > 7:
-        raise InputError(f"the array has {array.max()}, but in a volume a state is from 0 to 7; use from_rgb for a picture")
+        raise InputError(
+            f"the array has {array.max()}, but in a volume a state is from 0 to 7; use from_rgb for a picture"
+        )
     return _native.Source.of_array("state", array.shape[::-1], _bytes(array))
 
 
