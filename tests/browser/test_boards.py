@@ -34,6 +34,13 @@ BOARDS = [
         ["soup", "--size", "60x50", "--edges", "wrap", "--rule", "Bosco"],
         3,
     ),
+    ("soup=40x30&rule=/2/200", ["soup", "--size", "40x30", "--rule", "/2/200"], 20),
+    ("soup=40x30&rule=JvN29", ["soup", "--size", "40x30", "--rule", "JvN29"], 9),
+    (
+        "soup=50x50&rule=R20,C2,S1-200,B100-200,NN",
+        ["soup", "--size", "50x50", "--rule", "R20,C2,S1-200,B100-200,NN"],
+        2,
+    ),
     ("scenario=bolide", ["bolide"], 1),
     ("scenario=crossing", ["crossing"], 12),
 ]
