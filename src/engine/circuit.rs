@@ -51,16 +51,20 @@ pub struct Column<V> {
     pub cells: V,
     /// What the column adds to the count of its own cells.
     own: Sum2<V>,
-    /// What the column adds to the count of the cells to its left and right.
-    pub sideways: Sum2<V>,
+    /// What the column adds to the count of the cells to its left, and to those on its right. They differ only on hexagons.
+    pub leftwards: Sum2<V>,
+    pub rightwards: Sum2<V>,
 }
 
 impl<V: Bits> Column<V> {
     #[inline(always)]
-    fn new(diagonals: bool, [above, cells, below]: [V; 3]) -> Self {
-        let alone = Sum2 { ones: cells, twos: cells & !cells };
-        let sideways = if diagonals { add3(above, below, cells) } else { alone };
-        Self { cells, own: add2(above, below), sideways }
+    fn new(neighbours: u32, [above, cells, below]: [V; 3]) -> Self {
+        let [leftwards, rightwards] = match neighbours {
+            4 => [Sum2 { ones: cells, twos: cells & !cells }; 2],
+            6 => [add2(cells, below), add2(above, cells)],
+            _ => [add3(above, below, cells); 2],
+        };
+        Self { cells, own: add2(above, below), leftwards, rightwards }
     }
 }
 
@@ -81,15 +85,16 @@ pub fn three<S: Simd>(simd: S, words: &[u32], row: usize) -> [S::u32s; 3] {
 /// Under a `History` rule only the first word is counted. The second's column tells whether there are
 /// any walls, in its `ones`, and the third's has only its cells.
 #[inline(always)]
-pub fn columns<V: Bits, const N: usize>(diagonals: bool, rows: [[V; 3]; N]) -> [Column<V>; N] {
-    let mut columns = [Column::new(diagonals, rows[0]); N];
+pub fn columns<V: Bits, const N: usize>(neighbours: u32, rows: [[V; 3]; N]) -> [Column<V>; N] {
+    let mut columns = [Column::new(neighbours, rows[0]); N];
     for index in 1..N {
-        columns[index] = Column::new(diagonals, rows[index]);
+        columns[index] = Column::new(neighbours, rows[index]);
     }
     if let [_, twos, fours] = &rows[..] {
         let (wall, upright) = (twos[1] & fours[1], twos[0] & fours[0] | twos[2] & fours[2]);
         columns[1].own.ones = upright;
-        columns[1].sideways.ones = if diagonals { upright | wall } else { wall };
+        columns[1].leftwards.ones = if neighbours == 8 { upright | wall } else { wall };
+        columns[1].rightwards = columns[1].leftwards;
     }
     columns
 }
@@ -122,7 +127,8 @@ impl<V: Bits> Neighbours<V> {
 
 /// A rule as gates. The two main rules have circuits of their own.
 pub trait Circuit: Copy {
-    const DIAGONALS: bool;
+    /// 8 or 4, or on hexagons 6.
+    const NEIGHBOURS: u32;
 
     /// Which cells are alive in the next generation.
     fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V;
@@ -184,8 +190,8 @@ pub fn next_cells<V: Bits, const N: usize>(
 pub enum Gates {
     Conway(Conway),
     Orthogonal(Orthogonal),
-    Moore(Polynomial<true>, Counted),
-    VonNeumann(Polynomial<false>),
+    Moore(Polynomial<8>, Counted),
+    VonNeumann(Polynomial<4>),
 }
 
 impl Gates {
@@ -245,7 +251,7 @@ pub(crate) use with_best_circuit;
 pub struct Conway;
 
 impl Circuit for Conway {
-    const DIAGONALS: bool = true;
+    const NEIGHBOURS: u32 = 8;
 
     /// A cell has two or three neighbours if exactly one of the four `twos` is set. If (a, b) and (c, d) differ in
     /// parity, one pair has a single bit set. The other has none or both, and the pairs' unions tell which.
@@ -265,7 +271,7 @@ impl Circuit for Conway {
 pub struct Orthogonal;
 
 impl Circuit for Orthogonal {
-    const DIAGONALS: bool = false;
+    const NEIGHBOURS: u32 = 4;
 
     #[inline(always)]
     fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
@@ -284,12 +290,12 @@ impl Circuit for Orthogonal {
 /// of just four words: none, all, the live cells or the empty ones. So the rule says only which of
 /// those to load, and a load takes nothing from the gates.
 #[derive(Clone, Copy)]
-pub struct Polynomial<const DIAGONALS: bool> {
+pub struct Polynomial<const NEIGHBOURS: u32> {
     /// Index n is the term that multiplies the digits set in n. Bit 0 is for an empty cell, and bit 1 for a live one.
     coefficients: [u8; 9],
 }
 
-impl<const DIAGONALS: bool> Polynomial<DIAGONALS> {
+impl<const NEIGHBOURS: u32> Polynomial<NEIGHBOURS> {
     pub const fn new(birth: u16, survival: u16) -> Self {
         // A product's coefficient is the XOR of the fates at all counts with only its digits.
         let mut coefficients = [0; 9];
@@ -319,19 +325,19 @@ impl<const DIAGONALS: bool> Polynomial<DIAGONALS> {
     }
 }
 
-impl<const DIAGONALS: bool> Circuit for Polynomial<DIAGONALS> {
-    const DIAGONALS: bool = DIAGONALS;
+impl<const NEIGHBOURS: u32> Circuit for Polynomial<NEIGHBOURS> {
+    const NEIGHBOURS: u32 = NEIGHBOURS;
 
     #[inline(always)]
     fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
         let words = [cells & !cells, !cells, cells, cells | !cells];
         let [ones, twos, fours, eights] = count.total();
         let under_four = self.low_terms(&words, [ones, twos], 0);
-        if !DIAGONALS {
+        if NEIGHBOURS == 4 {
             return under_four ^ fours & self.word(&words, 4);
         }
         let under_eight = under_four ^ fours & self.low_terms(&words, [ones, twos], 4);
-        if self.coefficients[8] == 0 {
+        if NEIGHBOURS == 6 || self.coefficients[8] == 0 {
             under_eight
         } else {
             under_eight ^ eights & self.word(&words, 8)
@@ -344,11 +350,11 @@ impl<const DIAGONALS: bool> Circuit for Polynomial<DIAGONALS> {
 pub struct Compiled<const BIRTH: u16, const SURVIVAL: u16>;
 
 impl<const BIRTH: u16, const SURVIVAL: u16> Circuit for Compiled<BIRTH, SURVIVAL> {
-    const DIAGONALS: bool = true;
+    const NEIGHBOURS: u32 = 8;
 
     #[inline(always)]
     fn lives<V: Bits>(self, cells: V, count: Neighbours<V>) -> V {
-        const { Polynomial::<true>::new(BIRTH, SURVIVAL) }.lives(cells, count)
+        const { Polynomial::<8>::new(BIRTH, SURVIVAL) }.lives(cells, count)
     }
 }
 

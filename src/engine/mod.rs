@@ -13,6 +13,7 @@ pub mod kernel_check;
 mod kind;
 mod lattice;
 mod loaded;
+mod lookup;
 mod program;
 mod reference;
 mod run;

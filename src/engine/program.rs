@@ -10,14 +10,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x32, u32x8};
+use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
-use super::circuit::Gates;
+use super::circuit::{Gates, Polynomial};
+use super::lookup;
 use crate::model::logic::{
-    Convolution, FEATURES, Gate, Logic, Lookup, Netlist, Signal, Source, Sums, features,
+    Convolution, FEATURES, Gate, Logic, Lookup, Netlist, Signal, Source, Sums, Tuned, features,
 };
-use crate::model::{BIT_PLANES, BitPlanes, each_bit_plane, set_bits};
+use crate::model::{BIT_PLANES, BitPlanes, each_bit_plane};
 
 /// The words in a register: nine of the widest vectors, which is once across a window. An odd number of
 /// cache lines also keeps the same word of each register from falling in the same few sets of the cache.
@@ -44,6 +45,9 @@ thread_local! {
 pub enum Code {
     Counted(Gates),
     History(Gates),
+    Hexagonal(Polynomial<6>),
+    /// For even generations, and for odd ones.
+    Alternating([Gates; 2]),
     Program(Program),
     Sums(Arc<Sums>),
     Convolution(Arc<Convolution>),
@@ -53,7 +57,11 @@ impl Code {
     pub fn of(logic: &Logic) -> Self {
         match logic {
             Logic::Counted(counted) => Self::Counted(Gates::of(*counted)),
-            Logic::History(counted, _) => Self::History(Gates::of(*counted)),
+            Logic::Tuned(Tuned::History(counted), _) => Self::History(Gates::of(*counted)),
+            Logic::Tuned(Tuned::Hexagonal([birth, survival]), _) => {
+                Self::Hexagonal(Polynomial::new(*birth, *survival))
+            }
+            Logic::Tuned(Tuned::Alternating(both), _) => Self::Alternating(both.map(Gates::of)),
             Logic::Gates(netlist) => Self::Program(Program::of(netlist)),
             Logic::Lookup(lookup) => Self::Program(Program::looking_up(Arc::clone(lookup))),
             Logic::Sums(sums) => Self::Sums(Arc::clone(sums)),
@@ -117,6 +125,25 @@ struct Instruction {
     table: u8,
     inputs: [u8; 3],
     output: u8,
+}
+
+/// Evaluates `$body` with a gate's truth table as the constant `$name`.
+macro_rules! with_table {
+    ($table:expr, $name:ident => $body:expr) => {
+        with_table!($table, $name => $body;
+            2 6 8 10 14 22 24 26 30 40 42 44 46 60 62 104 106 110 126 128 130 134 136 138 142 150 152
+            154 158 168 172 174 188 190 232 234 238 254
+        )
+    };
+    ($table:expr, $name:ident => $body:expr; $($each:literal)+) => {
+        match $table {
+            $($each => {
+                const $name: u8 = $each;
+                $body
+            })+
+            _ => unreachable!("a gate is canonical, has two inputs or three, and keeps 0"),
+        }
+    };
 }
 
 impl Program {
@@ -214,13 +241,51 @@ impl Program {
         REGISTERS.set(Some(registers));
     }
 
+    /// Steps a square of 8×8 cells, which has a byte of each word for a row, by one or two even generations. Only the middle
+    /// 4×4 of the result is right.
+    pub fn step_square(
+        &self,
+        level: Level,
+        mut cells: BitPlanes<u64>,
+        generations: usize,
+    ) -> BitPlanes<u64> {
+        let planes = self.outputs.len();
+        if let Some(lookup) = &self.lookup {
+            return dispatch!(level, simd => lookup::step_square(simd, lookup, planes, cells, generations));
+        }
+        let mut signals = [0; 256];
+        for _ in 0..generations {
+            let nines = signals[FIRST_CELL..].as_chunks_mut::<9>().0;
+            for (nine, cells) in nines.iter_mut().zip(&cells[..planes]) {
+                *nine = [9, 8, 7, 1, 0, 63, 57, 56, 55].map(|turn| cells.rotate_left(turn));
+            }
+            if self.features != 0 {
+                let features = features(nines[0]);
+                signals[FIRST_FEATURE..FIRST_CELL].copy_from_slice(&features);
+            }
+            for &Instruction { table, inputs, output } in &self.instructions {
+                let [a, b, c] = inputs.map(|input| signals[usize::from(input)]);
+                signals[usize::from(output)] =
+                    with_table!(table, TABLE => of_three(TABLE, a, b, c));
+            }
+            for (cells, &output) in cells.iter_mut().zip(&self.outputs) {
+                *cells = signals[usize::from(output)];
+            }
+        }
+        cells
+    }
+
     /// Computes at least the first `words` words of the output registers.
     #[inline(never)]
     fn run(&self, level: Level, registers: &mut Registers, words: usize) {
         if let Some(lookup) = &self.lookup {
             return dispatch!(level, simd => {
                 for word in 0..words {
-                    look_up(simd, lookup, self.outputs.len(), registers, word);
+                    let input = |place: usize, plane: usize| registers[FIRST_CELL + 9 * plane + place].0[word];
+                    let next = lookup::step_word(simd, lookup, self.outputs.len(), input);
+                    for (register, next) in registers[FIRST_SPARE..].iter_mut().zip(&next[..self.outputs.len()]) {
+                        register.0[word] = *next;
+                    }
                 }
             });
         }
@@ -262,18 +327,7 @@ impl Instruction {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, registers: &mut Registers) {
-        macro_rules! choose {
-            ($($table:literal)+) => {
-                match self.table {
-                    $($table => self.run_as::<S, $table>(simd, registers),)+
-                    _ => unreachable!("a gate is canonical, has two inputs or three, and keeps 0"),
-                }
-            };
-        }
-        choose!(
-            2 6 8 10 14 22 24 26 30 40 42 44 46 60 62 104 106 110 126 128 130 134 136 138 142 150 152
-            154 158 168 172 174 188 190 232 234 238 254
-        )
+        with_table!(self.table, TABLE => self.run_as::<S, TABLE>(simd, registers))
     }
 
     #[inline(always)]
@@ -285,11 +339,16 @@ impl Instruction {
             let a = S::u32s::from_slice(simd, &registers[usize::from(a)].0[words.clone()]);
             let b = S::u32s::from_slice(simd, &registers[usize::from(b)].0[words.clone()]);
             let c = S::u32s::from_slice(simd, &registers[usize::from(c)].0[words.clone()]);
-            let output = of_two(TABLE, a, b) ^ c & of_two(TABLE ^ TABLE >> 4, a, b);
+            let output = of_three(TABLE, a, b, c);
             output.store_slice(&mut registers[usize::from(self.output)].0[words]);
             at += S::u32s::LEN;
         }
     }
+}
+
+#[inline(always)]
+fn of_three<V: Signal>(table: u8, a: V, b: V, c: V) -> V {
+    of_two(table, a, b) ^ c & of_two(table ^ table >> 4, a, b)
 }
 
 /// The two-input gate in the low four bits of `table`, which is a constant once this is inlined.
@@ -307,76 +366,6 @@ fn of_two<V: Signal>(table: u8, a: V, b: V) -> V {
         _ => a & !a,
     };
     if is_negated { !plain } else { plain }
-}
-
-/// Steps those cells of one word of the registers that have life around them.
-#[inline(always)]
-fn look_up<S: Simd>(
-    simd: S,
-    lookup: &Lookup,
-    planes: usize,
-    registers: &mut Registers,
-    word: usize,
-) {
-    let order = lookup.order();
-    let input = |place: usize, plane: usize| registers[FIRST_CELL + 9 * plane + place].0[word];
-    let mut near_life = 0;
-    for &place in order {
-        near_life |= (0..planes).fold(0, |any, plane| any | input(place, plane));
-    }
-    let mut next = [0; 32];
-    if near_life != 0 {
-        let mut states = [[0; 32]; 9];
-        for (states, &place) in states.iter_mut().zip(order) {
-            let mut bytes = u8x32::splat(simd, 0);
-            for plane in 0..planes {
-                bytes |= spread(simd, input(place, plane), 1 << plane);
-            }
-            *states = bytes.to_array();
-        }
-        match lookup {
-            // The cells go down side by side, so that the processor need not wait for one branch before it fetches the next.
-            Lookup::Diagram(diagram) => {
-                let mut forks = [diagram.root(); 32];
-                for states in &states[..order.len()] {
-                    for (fork, &state) in forks.iter_mut().zip(states) {
-                        *fork = diagram.branches[*fork as usize + usize::from(state)];
-                    }
-                }
-                next = forks.map(|state| state as u8);
-            }
-            Lookup::Transitions(transitions) => {
-                for cell in set_bits(near_life.into()).map(|cell| cell as usize) {
-                    next[cell] = transitions.search(|index| states[index][cell]);
-                }
-            }
-        }
-    }
-    let next = u8x32::load_array_ref(simd, &next);
-    for plane in 0..planes {
-        let is_set = (next & u8x32::splat(simd, 1 << plane)).simd_ne(0);
-        registers[FIRST_SPARE + plane].0[word] = is_set.to_bitmask() as u32;
-    }
-}
-
-/// A byte for each of 32 cells: `value` where the cell's bit is set, and otherwise 0.
-#[inline(always)]
-fn spread<S: Simd>(simd: S, cells: u32, value: u8) -> u8x32<S> {
-    const EACH_BYTE: u32 = 0x0101_0101;
-    const BITS: [u32; 8] = [
-        0x0804_0201,
-        0x8040_2010,
-        0x0804_0201,
-        0x8040_2010,
-        0x0804_0201,
-        0x8040_2010,
-        0x0804_0201,
-        0x8040_2010,
-    ];
-    let bytes =
-        u32x8::splat(simd, cells) >> u32x8::load_array_ref(simd, &[0, 0, 8, 8, 16, 16, 24, 24]);
-    let bits = ((bytes & 0xff) * EACH_BYTE) & u32x8::load_array_ref(simd, &BITS);
-    bits.bitcast::<u8x32<S>>().simd_eq(0).select(u8x32::splat(simd, 0), u8x32::splat(simd, value))
 }
 
 #[cfg(test)]

@@ -34,6 +34,11 @@ pub fn memory() -> u64 {
     (gibibytes().min(8.0) * f64::from(3 << 27)) as u64
 }
 
+/// A page goes by [`memory`] alone.
+pub fn installed_memory() -> Option<usize> {
+    None
+}
+
 pub async fn pause() {
     sleep(Duration::ZERO).await;
 }

@@ -15,6 +15,14 @@ pub fn memory() -> u64 {
     u64::MAX
 }
 
+/// The bytes of memory that the machine has, or that its container may use.
+pub fn installed_memory() -> Option<usize> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory();
+    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    bytes.try_into().ok().filter(|&bytes| bytes > 0)
+}
+
 /// Yields to the executor once.
 pub async fn pause() {
     let mut is_first = true;

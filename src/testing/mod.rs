@@ -209,7 +209,7 @@ pub fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 /// Two-state rules on the 3×3 that do more than count all eight neighbours, or four.
-pub const OTHER_PLANE_RULES: [&str; 10] = [
+pub const OTHER_PLANE_RULES: [&str; 12] = [
     "B2-a/S12",
     "tlife",
     "Snowflakes",
@@ -219,6 +219,8 @@ pub const OTHER_PLANE_RULES: [&str; 10] = [
     "B0123478/S34678",
     "B02a/S3-k",
     "B01/S2H",
+    "B135/S0256H",
+    "B02/S13V",
     "W110",
 ];
 

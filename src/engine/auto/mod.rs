@@ -12,6 +12,7 @@ pub use race::{Outlook, Race, Runner};
 
 use super::EngineKind;
 use super::gpu::{Shape, tuning};
+use super::hashlife::HashLife;
 use super::tiles::Grid;
 use crate::device::{AdapterChoice, Gpu};
 use crate::fault::{Cause, Fault, Result};
@@ -20,6 +21,9 @@ use crate::model::Board;
 
 /// Sparse life in more tiles than this starts on HashLife.
 const MANY_TILES: usize = 4096;
+
+/// Under a rule that suits HashLife, so does a pattern of up to this many blocks, which is quick to load.
+const FEW_BLOCKS: usize = 1024;
 
 /// A run of this many generations starts on HashLife too.
 const VAST_RUN: u64 = 1 << 32;
@@ -130,7 +134,8 @@ impl Auto {
             kinds.retain(|&kind| kind != EngineKind::Gpu);
         }
         let is_vast = matches!(self.outlook, Outlook::Until(last) if last.saturating_sub(board.generation) >= VAST_RUN);
-        let hashlife_first = board.tree.is_some() || is_vast || is_scattered(board);
+        let is_machine = HashLife::suits(board.world) && board.pattern.blocks().len() <= FEW_BLOCKS;
+        let hashlife_first = board.tree.is_some() || is_vast || is_machine || is_scattered(board);
         kinds.insert(usize::from(!hashlife_first), EngineKind::HashLife);
         kinds
     }

@@ -62,6 +62,14 @@ impl Kernel<'_> {
                     dispatch!(self.level, simd => step_windows(simd, circuit, from, to, rows))
                 })
             }
+            Code::Hexagonal(circuit) => {
+                let (from, to) = (first::<1>(from), first(to));
+                dispatch!(self.level, simd => step_windows(simd, *circuit, from, to, rows))
+            }
+            Code::Alternating(both) => {
+                let code = &Code::Counted(both[usize::from(self.is_odd())]);
+                Kernel { code, ..self }.step_windows(from, to, rows)
+            }
             Code::Program(program) => {
                 let mut buffers = Interleaved { from, to, rows };
                 dispatch!(self.level, simd => program.step(simd, &mut buffers, self.is_odd()))
@@ -90,6 +98,18 @@ impl Kernel<'_> {
                 with_circuit!(gates, circuit => {
                     dispatch!(self.level, simd => step_tapes(simd, circuit, from, to, rows, depth))
                 })
+            }
+            Code::Hexagonal(circuit) => {
+                let (from, to) = (first::<1>(from), first(to));
+                dispatch!(self.level, simd => step_tapes(simd, *circuit, from, to, rows, depth))
+            }
+            Code::Alternating(both) => {
+                let (mut from, mut to) = (from, to);
+                for done in 0..depth {
+                    let code = &Code::Counted(both[usize::from(self.after(done).is_odd())]);
+                    Kernel { code, ..self }.step_tapes(from, to, rows.clone(), 1);
+                    (from, to) = (to, from);
+                }
             }
             Code::Program(program) => {
                 let mut buffers = Tape { from, to, rows };
@@ -158,12 +178,11 @@ fn step_tape_rows<S: Simd, C: Circuit, const N: usize>(
     for index in 1..N {
         rows[index] = three(simd, from[index].0.as_flattened(), row);
     }
-    let here = columns(C::DIAGONALS, rows);
-    let [mut left, mut right] = [[here[0].sideways; N]; 2];
-    for index in 0..N {
-        let Sum2 { ones, twos } = here[index].sideways;
-        left[index] = Sum2 { ones: ones << 1, twos: twos << 1 };
-        right[index] = Sum2 { ones: ones >> 1, twos: twos >> 1 };
+    let here = columns(C::NEIGHBOURS, rows);
+    let (mut left, mut right) = (rightwards::<S, N>(here), leftwards::<S, N>(here));
+    for (left, right) in left.iter_mut().zip(&mut right) {
+        *left = Sum2 { ones: left.ones << 1, twos: left.twos << 1 };
+        *right = Sum2 { ones: right.ones >> 1, twos: right.twos >> 1 };
     }
     for (tape, cells) in to.iter_mut().zip(next_cells(circuit, left, here, right)) {
         cells.store_slice(&mut tape.0.as_flattened_mut()[row..][..S::u32s::LEN]);
@@ -190,17 +209,15 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
         let margins = self.columns(MARGINS);
         let first = self.columns(ORDER[0]);
         let last = self.columns(ORDER[7]);
-        let [of_margins, of_first, of_last] =
-            [sums::<S, N>(margins), sums::<S, N>(first), sums::<S, N>(last)];
-        let mut before_margins = of_margins;
-        let mut after_margins = of_margins;
-        let mut before_first = of_last;
-        let mut after_last = of_first;
+        let mut before_margins = rightwards::<S, N>(margins);
+        let mut after_margins = leftwards::<S, N>(margins);
+        let mut before_first = rightwards::<S, N>(last);
+        let mut after_last = leftwards::<S, N>(first);
         for i in 0..N {
-            before_margins[i] = of_margins[i].up(of_last[i]);
-            after_margins[i] = of_margins[i].down(of_first[i]);
-            before_first[i] = of_last[i].up(of_margins[i]);
-            after_last[i] = of_first[i].down(of_margins[i]);
+            before_margins[i] = before_margins[i].up(last[i].rightwards);
+            after_margins[i] = after_margins[i].down(first[i].leftwards);
+            before_first[i] = before_first[i].up(margins[i].rightwards);
+            after_last[i] = after_last[i].down(margins[i].leftwards);
         }
         self.emit(MARGINS, before_margins, margins, after_margins);
 
@@ -211,16 +228,16 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
         let reached = self.step_word(3, reached);
         let reached = self.step_word(4, reached);
         let (before, here) = self.step_word(5, reached);
-        self.emit(ORDER[6], before, here, of_last);
-        self.emit(ORDER[7], sums::<S, N>(here), last, after_last);
+        self.emit(ORDER[6], before, here, leftwards::<S, N>(last));
+        self.emit(ORDER[7], rightwards::<S, N>(here), last, after_last);
     }
 
     /// Takes the sums to the left of a word and its own columns, and gives the next word's.
     #[inline(always)]
     fn step_word(&mut self, word: usize, (before, here): Reached<S, N>) -> Reached<S, N> {
         let after = self.columns(ORDER[word + 1]);
-        self.emit(ORDER[word], before, here, sums::<S, N>(after));
-        (sums::<S, N>(here), after)
+        self.emit(ORDER[word], before, here, leftwards::<S, N>(after));
+        (rightwards::<S, N>(here), after)
     }
 
     #[inline(always)]
@@ -230,7 +247,7 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
         for window in 1..N {
             rows[window] = three(self.simd, &self.from[window].0[word], self.row);
         }
-        columns(C::DIAGONALS, rows)
+        columns(C::NEIGHBOURS, rows)
     }
 
     /// Stores the next generation of a word.
@@ -244,10 +261,19 @@ impl<S: Simd, C: Circuit, const N: usize> Rows<'_, S, C, N> {
 }
 
 #[inline(always)]
-fn sums<S: Simd, const N: usize>(columns: Columns<S, N>) -> Sums<S, N> {
-    let mut sums = [columns[0].sideways; N];
+fn leftwards<S: Simd, const N: usize>(columns: Columns<S, N>) -> Sums<S, N> {
+    let mut sums = [columns[0].leftwards; N];
     for (sum, column) in sums.iter_mut().zip(columns) {
-        *sum = column.sideways;
+        *sum = column.leftwards;
+    }
+    sums
+}
+
+#[inline(always)]
+fn rightwards<S: Simd, const N: usize>(columns: Columns<S, N>) -> Sums<S, N> {
+    let mut sums = [columns[0].rightwards; N];
+    for (sum, column) in sums.iter_mut().zip(columns) {
+        *sum = column.rightwards;
     }
     sums
 }

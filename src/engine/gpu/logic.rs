@@ -40,7 +40,7 @@ pub fn declare(
         Logic::Gates(netlist) if method == Method::States => {
             (constants.with_code(&gates_of_states(netlist)), "")
         }
-        Logic::Gates(netlist) | Logic::History(_, netlist) => {
+        Logic::Gates(netlist) | Logic::Tuned(_, netlist) => {
             (constants.with_code(&gates_of_planes(netlist)), wgsl!("logic/nine"))
         }
         Logic::Lookup(lookup) => {

@@ -79,7 +79,7 @@ impl Shape {
             Logic::Lookup(_) => return Self::STATES,
             _ if world.layout().is_deep() => return Self::STATES,
             Logic::Counted(_) => 0,
-            Logic::Gates(netlist) | Logic::History(_, netlist) => {
+            Logic::Gates(netlist) | Logic::Tuned(_, netlist) => {
                 netlist.gates.len() * if netlist.outputs.len() == 1 { 3 } else { 1 }
             }
             Logic::Sums(_) => return Self::SUMS,

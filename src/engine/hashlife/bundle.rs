@@ -1,62 +1,69 @@
 //! Planes that are stepped as one: under the majority law, or as the bits of a state.
 //!
 //! A square has one plane, so for a jump the planes' trees are combined into one *bundled* tree. Each leaf becomes a
-//! *bundle*: a branch whose quarters are that leaf in up to four planes, or for more planes a branch of two such
-//! branches. Every branch above moves up by the bundle's *height*, which is 1 or 2. The recursion is then the same, with
-//! bundles for its leaves. Everything else, from counting to editing, goes on working with the separate trees.
+//! *bundle*, and every branch above moves up by the bundle's *height*. The recursion is the same on that tree.
+//! Everything else, from counting to editing, goes on working with the separate trees.
 
 use rustc_hash::FxHashMap;
 
-use super::leaf::LEAF_LEVEL;
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf};
 use super::root::{NO_PLANES, Planes, Root, joined, quarters};
+use super::small_leaf;
 use super::store::Store;
 use super::table::{EMPTY, Id};
-use crate::model::{Layout, padded_planes};
+use crate::model::logic::{Logic, Tuned};
+use crate::model::{BIT_PLANES, World, padded_planes};
 
 /// The level of a branch of four leaves.
 pub const BUNDLE_LEVEL: u32 = LEAF_LEVEL + 1;
 
-/// How many planes are stepped as one.
-#[derive(Clone, Copy)]
-pub struct Bundling {
-    pub planes: usize,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bundling {
+    /// Each plane is stepped alone.
+    None,
+    /// A bundle is a branch whose first three quarters are a leaf in each plane.
+    ThreeLeaves,
+    /// A bundle is a tree of [small leaves](small_leaf).
+    SmallLeaves { planes: usize },
 }
 
+/// The separate squares of the bundled ones that have been taken apart, by level. Most are unchanged by a jump.
+pub type Separated = Cache<Id, Planes>;
+
 impl Bundling {
-    pub fn of(layout: Layout) -> Self {
-        Self { planes: if layout.is_coupled() { layout.bit_planes() } else { 1 } }
+    pub fn of(world: World) -> Self {
+        let layout = world.layout();
+        let is_history = matches!(*world.rule.logic(world.law), Logic::Tuned(Tuned::History(_), _));
+        match layout.is_coupled() {
+            false => Self::None,
+            true if layout.has_colours() || is_history => Self::ThreeLeaves,
+            true => Self::SmallLeaves { planes: layout.bit_planes() },
+        }
     }
 
-    /// 0 if each plane is stepped alone.
     pub fn height(self) -> u32 {
-        self.planes.next_power_of_two().ilog2().div_ceil(2)
+        match self {
+            Self::None => 0,
+            Self::ThreeLeaves => 1,
+            Self::SmallLeaves { .. } => small_leaf::HEIGHT,
+        }
     }
 
-    /// The leaves of a bundle.
-    #[inline(always)]
-    pub fn leaves(self, store: &Store, bundle: Id) -> Planes {
-        let four = |id: Id| store.quarters(id, BUNDLE_LEVEL);
-        if self.planes <= 4 {
-            return padded_planes(&four(bundle));
-        }
-        let [low, high, ..] = store.quarters(bundle, BUNDLE_LEVEL + 1);
-        bytemuck::cast([four(low), four(high)])
+    fn bundle(self, store: &mut Store, leaves: Planes) -> Id {
+        let Self::SmallLeaves { planes } = self else {
+            return store.branch([leaves[0], leaves[1], leaves[2], EMPTY], BUNDLE_LEVEL);
+        };
+        let cells: Vec<Leaf> = leaves[..planes].iter().map(|&id| store.cells(id)).collect();
+        small_leaf::cut(store, &cells, [0, 0], small_leaf::HEIGHT)
     }
 
-    /// The bundle of some leaves. `branch` makes a branch of a level.
-    #[inline(always)]
-    pub fn bundle(
-        self,
-        leaves: Planes,
-        mut branch: impl FnMut([Id; 4], u32) -> Option<Id>,
-    ) -> Option<Id> {
-        let [low, high]: [[Id; 4]; 2] = bytemuck::cast(leaves);
-        let low = branch(low, BUNDLE_LEVEL)?;
-        if self.planes <= 4 {
-            return Some(low);
-        }
-        let high = branch(high, BUNDLE_LEVEL)?;
-        branch([low, high, EMPTY, EMPTY], BUNDLE_LEVEL + 1)
+    fn leaves(self, store: &mut Store, bundle: Id) -> Planes {
+        let Self::SmallLeaves { planes } = self else {
+            return padded_planes(&store.quarters(bundle, BUNDLE_LEVEL));
+        };
+        let mut cells = [[0; LEAF_SIDE]; BIT_PLANES];
+        small_leaf::paste(store, bundle, &mut cells[..planes], [0, 0], small_leaf::HEIGHT);
+        cells.map(|leaf| if leaf == [0; LEAF_SIDE] { EMPTY } else { store.leaf(leaf) })
     }
 
     /// A root whose first plane is the bundled tree.
@@ -68,9 +75,9 @@ impl Bundling {
         Root { planes: padded_planes(&[id]), level }
     }
 
-    pub fn unbundled(self, store: &mut Store, root: Root) -> Root {
+    pub fn unbundled(self, store: &mut Store, root: Root, known: &mut Separated) -> Root {
         let level = root.level - self.height();
-        let planes = self.separate(store, root.planes[0], level, &mut Cache::default());
+        let planes = self.separate(store, root.planes[0], level, known);
         Root { planes, level }.padded_to(store, Root::LOWEST_LEVEL)
     }
 
@@ -86,7 +93,7 @@ impl Bundling {
             return id;
         }
         let id = if level == LEAF_LEVEL {
-            self.bundle(planes, |parts, level| Some(store.branch(parts, level))).unwrap_or(EMPTY)
+            self.bundle(store, planes)
         } else {
             let parts = quarters(store, planes, level)
                 .map(|part| self.combine(store, part, level - 1, known));
@@ -96,22 +103,17 @@ impl Bundling {
         id
     }
 
-    fn separate(
-        self,
-        store: &mut Store,
-        id: Id,
-        level: u32,
-        known: &mut Cache<Id, Planes>,
-    ) -> Planes {
+    fn separate(self, store: &mut Store, id: Id, level: u32, known: &mut Separated) -> Planes {
         if let Some(&planes) = known.get(&(id, level)).or((id == EMPTY).then_some(&NO_PLANES)) {
             return planes;
         }
-        if level == LEAF_LEVEL {
-            return self.leaves(store, id);
-        }
-        let parts = store.quarters(id, level + self.height());
-        let parts = parts.map(|part| self.separate(store, part, level - 1, known));
-        let planes = joined(store, parts, level);
+        let planes = if level == LEAF_LEVEL {
+            self.leaves(store, id)
+        } else {
+            let parts = store.quarters(id, level + self.height());
+            let parts = parts.map(|part| self.separate(store, part, level - 1, known));
+            joined(store, parts, level)
+        };
         known.insert((id, level), planes);
         planes
     }

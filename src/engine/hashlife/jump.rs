@@ -20,14 +20,14 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use fearless_simd::Level;
 
 use super::bundle::{BUNDLE_LEVEL, Bundling};
-use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Scratch};
-use super::root::{NO_PLANES, Planes, Root};
+use super::leaf::{self, LEAF_LEVEL, Leaf, Scratch};
+use super::root::{Planes, Root};
+use super::small_leaf;
 use super::store::{
     BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
 use super::table::{EMPTY, Id, Square};
 use crate::engine::program::Code;
-use crate::model::BIT_PLANES;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {
@@ -68,7 +68,7 @@ impl<'a> Jump<'a> {
         bundling: Bundling,
         generations: u64,
     ) -> Self {
-        let base = LEAF_LEVEL + 1 + bundling.height();
+        let base = BUNDLE_LEVEL + u32::from(bundling == Bundling::ThreeLeaves);
         let generations = generations << bundling.height();
         let mut short_strides = [Stride::FULL; LEVELS];
         for level in (base..=root.level).filter(|&level| remainder(generations, level) > 0) {
@@ -198,14 +198,11 @@ impl Descent<'_> {
     #[inline(always)]
     fn compute(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
         self.fuel = self.fuel.checked_sub(1).filter(|_| !self.jump.is_over.load(Relaxed))?;
-        match level {
+        match self.jump.bundling {
             _ if level > self.jump.base => self.step_branches(quarters, level, stride),
-            BUNDLE_LEVEL => self.step_leaves(quarters, stride),
-            _ => match self.jump.bundling.planes {
-                ..=3 => self.step_bundles::<3>(quarters, stride),
-                4 => self.step_bundles::<4>(quarters, stride),
-                _ => self.step_bundles::<BIT_PLANES>(quarters, stride),
-            },
+            Bundling::None => self.step_leaves(quarters, stride),
+            Bundling::ThreeLeaves => self.step_bundles(quarters, stride),
+            Bundling::SmallLeaves { .. } => self.step_small_leaves(quarters, stride),
         }
     }
 
@@ -250,7 +247,7 @@ impl Descent<'_> {
             return (stride, Some(stride));
         }
         let short = self.jump.short_strides[level as usize - 1];
-        match self.jump.generations >> (level - 3) & 1 {
+        match self.jump.generations.unbounded_shr(level - 3) & 1 {
             0 => (short, None),
             _ => (Stride::FULL, (remainder(self.jump.generations, level - 1) > 0).then_some(short)),
         }
@@ -276,21 +273,25 @@ impl Descent<'_> {
             if quarters == [EMPTY; 4] {
                 continue;
             }
-            *middle = match level {
-                BUNDLE_LEVEL => self.leaf(&leaf::middle(&self.store.rows(quarters)))?,
-                _ => self.middle_bundle(quarters)?,
-            };
+            let store = self.store;
+            let of_leaves = |leaves: Quarters| leaf::middle(&store.rows(leaves));
+            *middle = match self.jump.bundling {
+                Bundling::None => self.leaf(&of_leaves(quarters)),
+                Bundling::ThreeLeaves => self.bundle(&self.leaves_of(quarters).map(of_leaves)),
+                Bundling::SmallLeaves { .. } => {
+                    self.leaf(&small_leaf::middle(small_leaf::joined(store, quarters)))
+                }
+            }?;
         }
         Some(middles)
     }
 
     /// The generations in a stride of the base level.
     fn generations(&self, stride: Stride) -> usize {
-        let Jump { base, generations, .. } = *self.jump;
-        match stride {
-            Stride::FULL => LEAF_SIDE / 2,
-            _ => (remainder(generations, base) >> (base - BUNDLE_LEVEL)) as usize,
-        }
+        let Jump { base, generations, bundling, .. } = *self.jump;
+        let doubled =
+            if stride == Stride::FULL { 1 << (base - 2) } else { remainder(generations, base) };
+        (doubled >> bundling.height()) as usize
     }
 
     #[inline(never)]
@@ -303,36 +304,35 @@ impl Descent<'_> {
     }
 
     #[inline(never)]
-    fn step_bundles<const PLANES: usize>(
-        &mut self,
-        bundles: Quarters,
-        stride: Stride,
-    ) -> Option<Id> {
-        let Jump { code, vectors, .. } = *self.jump;
-        let ids = self.leaves_of(bundles);
-        let leaves: [[Leaf; 4]; PLANES] =
-            std::array::from_fn(|plane| ids.map(|ids| self.store.cells(ids[plane])));
+    fn step_small_leaves(&mut self, quarters: Quarters, stride: Stride) -> Option<Id> {
+        let Jump { store, code: Code::Program(program), vectors, .. } = *self.jump else {
+            unreachable!("a rule of several states is a program")
+        };
+        let cells = small_leaf::joined(store, quarters);
+        self.leaf(&small_leaf::middle(program.step_square(
+            vectors,
+            cells,
+            self.generations(stride),
+        )))
+    }
+
+    #[inline(never)]
+    fn step_bundles(&mut self, bundles: Quarters, stride: Stride) -> Option<Id> {
+        let Jump { store, code, vectors, .. } = *self.jump;
+        let leaves = self.leaves_of(bundles).map(|plane| plane.map(|id| store.cells(id)));
         let generations = self.generations(stride);
         let middles = self.worker.scratch.step(vectors, code, &leaves, generations);
-        self.bundle(middles.into_iter())
+        self.bundle(&middles)
     }
 
-    fn middle_bundle(&mut self, bundles: Quarters) -> Option<Id> {
-        let (ids, store) = (self.leaves_of(bundles), self.store);
-        let middle = |plane: usize| leaf::middle(&store.rows(ids.map(|ids| ids[plane])));
-        self.bundle((0..self.jump.bundling.planes).map(middle))
+    /// The four leaves of each plane.
+    fn leaves_of(&self, bundles: Quarters) -> [Quarters; 3] {
+        let bundles = bundles.map(|bundle| self.store.quarters(bundle, BUNDLE_LEVEL));
+        [0, 1, 2].map(|plane| bundles.map(|leaves| leaves[plane]))
     }
 
-    fn leaves_of(&self, bundles: Quarters) -> [Planes; 4] {
-        bundles.map(|bundle| self.jump.bundling.leaves(self.store, bundle))
-    }
-
-    fn bundle(&mut self, leaves: impl Iterator<Item = Leaf>) -> Option<Id> {
-        let bundling = self.jump.bundling;
-        let mut ids = NO_PLANES;
-        for (id, leaf) in ids[..bundling.planes].iter_mut().zip(leaves) {
-            *id = self.leaf(&leaf)?;
-        }
-        bundling.bundle(ids, |parts, level| self.branches(level, [&parts]).map(|[id]| id))
+    fn bundle(&mut self, [red, green, blue]: &[Leaf; 3]) -> Option<Id> {
+        let leaves = [self.leaf(red)?, self.leaf(green)?, self.leaf(blue)?, EMPTY];
+        self.branches(BUNDLE_LEVEL, [&leaves]).map(|[id]| id)
     }
 }

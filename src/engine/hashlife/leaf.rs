@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch};
 use super::table::Square;
 use crate::engine::circuit::{ALIVE, Circuit, STATE_BITS, Sum2, columns, next_cells, with_circuit};
 use crate::engine::program::{Buffers, Code, Loader, Program};
-use crate::model::BIT_PLANES;
+use crate::model::BitPlanes;
 
 /// Bit 0 is leftmost.
 pub type Row = u32;
@@ -26,6 +26,14 @@ pub type Rows = [WideRow; 2 * LEAF_SIDE];
 
 #[derive(bytemuck::Zeroable)]
 pub struct StoredLeaf([AtomicU64; WORDS]);
+
+impl StoredLeaf {
+    /// The rows that a [small leaf](super::small_leaf) uses.
+    #[inline(always)]
+    pub fn first_rows(&self) -> BitPlanes<Row> {
+        bytemuck::cast([0, 1, 2, 3].map(|word| self.0[word].load(Relaxed)))
+    }
+}
 
 impl Square for StoredLeaf {
     type Key = Leaf;
@@ -90,14 +98,17 @@ pub fn middle(rows: &[WideRow]) -> Leaf {
 /// Spare rows at each end keep every vector aligned and in bounds.
 const SPARE: usize = 8;
 
+/// Three planes, and under majority their union.
+const MOST_PLANES: usize = ALIVE + 1;
+
 type Plane = [WideRow; 2 * (LEAF_SIDE + SPARE)];
 
 /// Room for four leaves of each plane to be stepped back and forth.
 #[repr(align(64))]
-pub struct Scratch([[Plane; BIT_PLANES]; 2]);
+pub struct Scratch([[Plane; MOST_PLANES]; 2]);
 
 impl Scratch {
-    pub const EMPTY: Self = Self([[[0; 2 * (LEAF_SIDE + SPARE)]; BIT_PLANES]; 2]);
+    pub const EMPTY: Self = Self([[[0; 2 * (LEAF_SIDE + SPARE)]; MOST_PLANES]; 2]);
 
     /// Steps four leaves of one plane, or of several, and returns their middle. `generations` is at most half a
     /// leaf's side.
@@ -130,12 +141,16 @@ impl Scratch {
                 planes.load(leaves);
                 planes.count::<_, _, STATE_BITS>(simd, circuit, generations)
             })),
+            Code::Hexagonal(circuit) => dispatch!(level, simd => {
+                planes.load(leaves);
+                planes.count::<_, _, 1>(simd, *circuit, generations)
+            }),
             Code::Program(program) => {
                 planes.load(leaves);
                 planes.run(level, program, generations)
             }
-            Code::Sums(_) | Code::Convolution(_) => {
-                unreachable!("HashLife refuses a wide neighbourhood")
+            Code::Alternating(_) | Code::Sums(_) | Code::Convolution(_) => {
+                unreachable!("HashLife does not support these")
             }
         }
         std::array::from_fn(|plane| middle(&planes.from[plane][SPARE..]))
@@ -143,8 +158,8 @@ impl Scratch {
 }
 
 struct Planes<'a> {
-    from: &'a mut [Plane; BIT_PLANES],
-    to: &'a mut [Plane; BIT_PLANES],
+    from: &'a mut [Plane; MOST_PLANES],
+    to: &'a mut [Plane; MOST_PLANES],
     /// The rows that a program is to step.
     rows: Range<usize>,
 }
@@ -187,7 +202,7 @@ impl Planes<'_> {
     /// Under majority, the fourth plane is the cells that are alive in any.
     #[inline(always)]
     fn unite(&mut self) {
-        let [red, green, blue, alive, ..] = &mut *self.from;
+        let [red, green, blue, alive] = &mut *self.from;
         *alive = std::array::from_fn(|y| red[y] | green[y] | blue[y]);
     }
 
@@ -207,13 +222,14 @@ impl Planes<'_> {
                 for (rows, plane) in rows.iter_mut().zip(&*self.from) {
                     *rows = three(simd, plane, row);
                 }
-                let here = columns(C::DIAGONALS, rows);
-                let [mut left, mut right] = [[here[0].sideways; N]; 2];
+                let here = columns(C::NEIGHBOURS, rows);
+                let [mut left, mut right] = [[here[0].leftwards; N]; 2];
                 for plane in 0..N {
-                    let ones = abreast::<S>(here[plane].sideways.ones);
-                    let twos = abreast::<S>(here[plane].sideways.twos);
-                    left[plane] = Sum2 { ones: ones[0], twos: twos[0] };
-                    right[plane] = Sum2 { ones: ones[2], twos: twos[2] };
+                    let Sum2 { ones, twos } = here[plane].rightwards;
+                    left[plane] = Sum2 { ones: abreast::<S>(ones)[0], twos: abreast::<S>(twos)[0] };
+                    let Sum2 { ones, twos } = here[plane].leftwards;
+                    right[plane] =
+                        Sum2 { ones: abreast::<S>(ones)[2], twos: abreast::<S>(twos)[2] };
                 }
                 for (plane, next) in self.to.iter_mut().zip(next_cells(circuit, left, here, right))
                 {

@@ -8,6 +8,7 @@ mod jump;
 mod leaf;
 mod pages;
 mod root;
+mod small_leaf;
 mod store;
 mod table;
 #[cfg(test)]
@@ -16,11 +17,11 @@ mod tests;
 use async_trait::async_trait;
 use rustc_hash::FxHashSet;
 
-use self::bundle::Bundling;
+use self::bundle::{Bundling, Separated};
 use self::count::Counts;
 use self::garbage::Survivors;
 use self::jump::{Jump, Worker};
-use self::root::{BLOCK_LEVEL, Root};
+use self::root::{BLOCK_LEVEL, Planes, Root};
 use self::store::{NO_CLAIMS, Store};
 use self::table::Id;
 use super::program::Code;
@@ -33,6 +34,7 @@ use crate::model::{
 };
 use crate::{host, words};
 
+/// The budget on a machine that has a few times this much memory, or does not say how much it has.
 const USUAL_BUDGET: usize = 2 << 30;
 
 /// The squares that a thread computes in one call, which takes a few milliseconds.
@@ -56,8 +58,10 @@ pub struct HashLife {
     root: Root,
     code: Code,
     layout: Layout,
+    bundling: Bundling,
     /// If the planes are stepped as one, this caches the root in that form.
     bundled: Option<Root>,
+    separated: Separated,
     /// The grid of tiles for `live_tiles` and `cells`.
     grid: Grid,
     generation: u64,
@@ -77,10 +81,14 @@ pub struct HashLife {
 }
 
 impl HashLife {
-    /// The bytes that HashLife may use: 2 GiB, less in a page, or what `LIFEPLUS_HASHLIFE_MIB` says.
+    /// The bytes that HashLife may use: about a third of the memory, or what `LIFEPLUS_HASHLIFE_MIB` says. Collecting
+    /// garbage may take as much again.
     pub fn budget() -> Result<usize> {
         const NAME: &str = "LIFEPLUS_HASHLIFE_MIB";
-        let usual = host::share_of_memory(6, USUAL_BUDGET);
+        let usual = match host::installed_memory() {
+            Some(all) => (all / 3).max(USUAL_BUDGET.min(all / 2)),
+            None => host::share_of_memory(6, USUAL_BUDGET),
+        };
         let Some(given) = std::env::var_os(NAME) else { return Ok(usual) };
         match given.to_str().and_then(|text| text.parse::<usize>().ok()) {
             Some(mebibytes @ 1..=65_536) => Ok(mebibytes.saturating_mul(1 << 20)),
@@ -90,6 +98,11 @@ impl HashLife {
 
     pub const SUPPORT: Support =
         Support { wide_rules: false, sides: false, alternating_rules: false, volumes: false };
+
+    /// Whether the world is one of machines with small parts, for which HashLife is likely to be the fastest engine.
+    pub fn suits(world: World) -> bool {
+        matches!(Bundling::of(world), Bundling::SmallLeaves { .. })
+    }
 
     pub fn new(board: &Board, budget: usize) -> Result<Self> {
         let mut store = Store::default();
@@ -104,11 +117,13 @@ impl HashLife {
             root,
             code: Code::of(&logic),
             layout: board.world.layout(),
+            bundling: Bundling::of(board.world),
             bundled: None,
+            separated: Separated::default(),
             grid: Grid::new(board.world.space),
             generation: board.generation,
             budget,
-            fuel: FUEL / logic.weight(),
+            fuel: if Self::suits(board.world) { FUEL } else { FUEL / logic.weight() },
             longest: FIRST_JUMP,
             travelled: 0,
             under_way: None,
@@ -119,7 +134,7 @@ impl HashLife {
 
     /// The root after `generations`, bundled if the planes are coupled. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
-        let bundling = Bundling::of(self.layout);
+        let bundling = self.bundling;
         let root = match self.layout.is_coupled() {
             true => {
                 *self.bundled.get_or_insert_with(|| bundling.bundled(&mut self.store, self.root))
@@ -145,7 +160,8 @@ impl HashLife {
     fn make_room(&mut self) -> Result<()> {
         // A sweep would restart a count that is under way.
         let counts = if self.is_counting { 0 } else { self.counts.bytes() };
-        if self.store.bytes() + counts <= self.budget && self.store.grow() {
+        let separated = self.separated.capacity() * size_of::<(Id, u32, Planes)>();
+        if self.store.bytes() + counts + separated <= self.budget && self.store.grow() {
             return Ok(());
         }
         if self.collect_garbage(self.budget / 2, self.budget / 4 * 3) && self.store.grow() {
@@ -179,6 +195,7 @@ impl HashLife {
             });
         let Some(survivors) = fitting else { return false };
         survivors.sweep(&mut self.store, &mut roots);
+        self.separated = Separated::default();
         self.counts = Counts::new(census.map(|census| (self.root, census)));
         true
     }
@@ -205,7 +222,7 @@ impl Engine for HashLife {
         if let Some(result) = self.jump(generations) {
             let is_coupled = self.layout.is_coupled();
             let root = if is_coupled {
-                Bundling::of(self.layout).unbundled(&mut self.store, result)
+                self.bundling.unbundled(&mut self.store, result, &mut self.separated)
             } else {
                 result
             };

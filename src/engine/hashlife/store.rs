@@ -11,7 +11,7 @@ use super::table::{Claim, EMPTY, ID_BITS, Id, Square, Table};
 pub type Quarters = [Id; 4];
 
 /// More than the level of a square that covers every coordinate, with room to grow around it.
-pub const LEVELS: usize = 68;
+pub const LEVELS: usize = 70;
 
 /// A thread's places on each table, by level.
 pub type Claims = [Claim; LEVELS];

@@ -17,7 +17,7 @@ pub use features::{FEATURES, features};
 pub use netlist::{Builder, Gate, Netlist, Source, Wire};
 pub use transitions::Transitions;
 
-use super::Layout;
+use super::{Layout, set_bits};
 
 /// The *places* of a 3×3 are numbered 0 to 8 in reading order.
 pub const CENTRE: usize = 4;
@@ -39,15 +39,23 @@ pub enum Logic {
     Counted(Counted),
     /// A circuit from the 3×3 of one plane to its centre, or from all bit-planes to all of them.
     Gates(Netlist),
-    /// A counted rule with Golly's `History` annotations. The CPU has tuned code for it, and a shader
-    /// is compiled from its gates.
-    History(Counted, Netlist),
+    /// A close relative of a counted rule. The CPU has tuned code for it, and all else goes by its gates.
+    Tuned(Tuned, Netlist),
     /// For a rule of several states whose gates would be too many.
     Lookup(Arc<Lookup>),
     /// Birth and survival go by the number of live cells in a square, a diamond or a disc of a short range.
     Sums(Arc<Sums>),
     /// Any other rule of Larger than Life.
     Convolution(Arc<Convolution>),
+}
+
+pub enum Tuned {
+    /// With Golly's `History` annotations.
+    History(Counted),
+    /// The numbers of neighbours, of the six on a hexagonal grid, that give a birth and a survival.
+    Hexagonal([u16; 2]),
+    /// One rule for even generations and one for odd ones, as `B0` needs.
+    Alternating([Counted; 2]),
 }
 
 /// A rule that is looked up for one cell at a time.
@@ -78,6 +86,36 @@ impl Lookup {
         table
     }
 
+    /// The new states of `N` cells, of which only those in `wanted` need be right. `state_at` is given the index of a place
+    /// in the order, and a cell.
+    #[inline(always)]
+    pub fn next_states<const N: usize>(
+        &self,
+        wanted: u64,
+        state_at: impl Fn(usize, usize) -> u8,
+    ) -> [u8; N] {
+        let mut next = [0; N];
+        match self {
+            // The cells go down side by side, so that the processor need not wait for one branch before it fetches the next.
+            Self::Diagram(diagram) => {
+                let mut forks = [diagram.root(); N];
+                for index in 0..diagram.order.len() {
+                    for (cell, fork) in forks.iter_mut().enumerate() {
+                        *fork =
+                            diagram.branches[*fork as usize + usize::from(state_at(index, cell))];
+                    }
+                }
+                next.iter_mut().zip(forks).for_each(|(next, state)| *next = state as u8);
+            }
+            Self::Transitions(transitions) => {
+                for cell in set_bits(wanted).map(|cell| cell as usize) {
+                    next[cell] = transitions.search(|index| state_at(index, cell));
+                }
+            }
+        }
+        next
+    }
+
     /// Compiles to gates if there would be few enough.
     pub fn compile(self) -> Logic {
         let gates = if let Self::Diagram(diagram) = &self { diagram.as_gates() } else { None };
@@ -105,9 +143,28 @@ impl Counted {
     pub const CONWAY: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3, has_diagonals: true };
     pub const ORTHOGONAL: Self = Self { birth: 1 << 1, survival: 0, has_diagonals: false };
 
+    /// The rule that `lives` describes, as for [`Logic::of_plane`], if that is a counted one.
+    pub fn of(lives: impl Fn(u16) -> bool) -> Option<Self> {
+        [(true, 0b111_101_111), (false, 0b010_101_010)].into_iter().find_map(
+            |(has_diagonals, ring)| {
+                let [birth, survival] = counts_in(ring, &lives)?;
+                Some(Self { birth, survival, has_diagonals })
+            },
+        )
+    }
+
     pub fn lives(self, alive: bool, neighbours: u32) -> bool {
         (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
     }
+}
+
+/// The numbers of live cells among the places of `ring` that give a birth and a survival, if nothing else matters.
+fn counts_in(ring: u16, lives: impl Fn(u16) -> bool) -> Option<[u16; 2]> {
+    let own = |cells: u16| usize::from(cells >> CENTRE & 1);
+    let count = |cells: u16| 1 << (cells & ring).count_ones();
+    let mut sets = [0; 2];
+    (0..512).filter(|&cells| lives(cells)).for_each(|cells| sets[own(cells)] |= count(cells));
+    (0..512).all(|cells| lives(cells) == (sets[own(cells)] & count(cells) != 0)).then_some(sets)
 }
 
 impl Sums {
@@ -125,25 +182,17 @@ impl Sums {
 impl Logic {
     /// Compiles a two-state rule on the 3×3. `lives` is given each arrangement as a bit for each place.
     pub fn of_plane(lives: impl Fn(u16) -> bool) -> Self {
-        let counted = [true, false].into_iter().find_map(|has_diagonals| {
-            let ring = if has_diagonals { 0b111_101_111 } else { 0b010_101_010 };
-            let mut sets = [0; 2];
-            for cells in (0..512).filter(|&cells| lives(cells)) {
-                sets[usize::from(cells >> CENTRE & 1)] |= 1 << (cells & ring).count_ones();
-            }
-            let rule = Counted { birth: sets[0], survival: sets[1], has_diagonals };
-            let agrees = |cells: u16| {
-                lives(cells) == rule.lives(cells >> CENTRE & 1 == 1, (cells & ring).count_ones())
-            };
-            (0..512).all(agrees).then_some(rule)
-        });
-        counted.map_or_else(|| Self::Gates(Netlist::of_plane(lives)), Self::Counted)
+        match (Counted::of(&lives), counts_in(0b110_101_011, &lives)) {
+            (Some(rule), _) => Self::Counted(rule),
+            (_, Some(counts)) => Self::Tuned(Tuned::Hexagonal(counts), Netlist::of_plane(lives)),
+            _ => Self::Gates(Netlist::of_plane(lives)),
+        }
     }
 
     /// About how many times as much work a generation is as one of Conway's rule.
     pub fn weight(&self) -> u32 {
         match self {
-            Self::Counted(_) | Self::History(..) => 1,
+            Self::Counted(_) | Self::Tuned(..) => 1,
             Self::Gates(netlist) => 1 + netlist.gates.len() as u32 / 12,
             Self::Lookup(lookup) => match &**lookup {
                 Lookup::Diagram(diagram) => 10 * diagram.order.len() as u32,

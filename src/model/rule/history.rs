@@ -13,7 +13,7 @@ use super::Neighbourhood;
 use super::family::{Family, Surroundings};
 use super::plane::PlaneRule;
 use crate::model::Appearance;
-use crate::model::logic::{Builder, CENTRE, Logic, annotated};
+use crate::model::logic::{Builder, CENTRE, Logic, Tuned, annotated};
 
 pub const WALL: u8 = 6;
 
@@ -63,7 +63,7 @@ impl Family for History {
         let netlist = builder.finish(&annotated(own, lives));
         match self.0.compile() {
             Logic::Counted(rule) if places.len() == if rule.has_diagonals { 8 } else { 4 } => {
-                Logic::History(rule, netlist)
+                Logic::Tuned(Tuned::History(rule), netlist)
             }
             _ => Logic::Gates(netlist),
         }

@@ -270,7 +270,7 @@ impl Rule {
     pub(crate) fn logic(self, law: ColourLaw) -> Arc<Logic> {
         let Definition { family, logic, majority, .. } = &*self.definition();
         let logic = logic.get_or_init(|| family.compile().into());
-        let Logic::Gates(plane) = &**logic else { return logic.clone() };
+        let (Logic::Gates(plane) | Logic::Tuned(_, plane)) = &**logic else { return logic.clone() };
         let compile = || Logic::Gates(by_majority(plane, &family.neighbourhood().places())).into();
         let is_majority = law == ColourLaw::Majority && family.states() == 2;
         Arc::clone(if is_majority { majority.get_or_init(compile) } else { logic })

@@ -8,7 +8,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use super::Neighbourhood;
 use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
 use super::hensel::{self, RING};
-use crate::model::logic::{Builder, CENTRE, Logic, Netlist};
+use crate::model::logic::{Builder, CENTRE, Counted, Logic, Netlist, Tuned};
 
 const FULL: usize = 511;
 
@@ -214,7 +214,12 @@ impl Family for PlaneRule {
         let builder = Builder::default();
         let true_cells = builder.cells().map(|[cell]| cell ^ builder.odd());
         let dies = builder.embed(&Netlist::of_plane(|cells| !lives(cells)), true_cells);
-        Logic::Gates(builder.finish(&[dies ^ builder.odd()]))
+        let netlist = builder.finish(&[dies ^ builder.odd()]);
+        match [Counted::of(|cells| !lives(cells)), Counted::of(|cells| lives(cells ^ FULL as u16))]
+        {
+            [Some(even), Some(odd)] => Logic::Tuned(Tuned::Alternating([even, odd]), netlist),
+            _ => Logic::Gates(netlist),
+        }
     }
 
     fn is_isotropic(&self) -> bool {

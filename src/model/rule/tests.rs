@@ -276,7 +276,7 @@ proptest! {
     fn gates_give_what_the_rule_as_written_gives(
         rule in prop_oneof![other_plane_rules(), state_rules()], cases in prop::collection::vec(any::<[u8; 10]>(), 400),
     ) {
-        let Logic::Gates(netlist) = &*rule.logic(ColourLaw::Superposition) else { return Err(TestCaseError::reject("no gates")) };
+        let (Logic::Gates(netlist) | Logic::Tuned(_, netlist)) = &*rule.logic(ColourLaw::Superposition) else { return Err(TestCaseError::reject("no gates")) };
         for [generation, cells @ ..] in cases {
             let states = cells.map(|cell| (u16::from(cell) % rule.states()) as u8);
             let find = |made: &[bool], source| match source {

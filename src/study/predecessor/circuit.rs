@@ -85,7 +85,7 @@ impl Circuit<'_, '_> {
     fn unreflected(&mut self, at: Point) -> Cell {
         match &*self.world.rule.logic(self.world.law) {
             Logic::Counted(rule) => self.by_count(*rule, at),
-            Logic::Gates(netlist) | Logic::History(_, netlist) => self.by_gates(netlist, at),
+            Logic::Gates(netlist) | Logic::Tuned(_, netlist) => self.by_gates(netlist, at),
             Logic::Lookup(_) | Logic::Sums(_) | Logic::Convolution(_) => {
                 unreachable!("`Query::fit` refuses these")
             }
