@@ -35,21 +35,21 @@ def timed(command: list[str | Path], patience: float) -> tuple[float, str] | Non
     return None if done.returncode else (time.perf_counter() - began, done.stdout)
 
 
-def in_golly(pattern: Path, algorithm: str, generations: int, patience: float) -> tuple[float, str] | None:
-    options = ["-a", algorithm, "-s", f"{GOLLY}/Rules/", "-M", "2000", "-m", str(generations), "-i", str(generations)]
-    return timed(["bgolly", *options, pattern], patience)
+def in_golly(pattern: Path, algorithm: str, first: int, generations: int, patience: float) -> tuple[float, str] | None:
+    options = ["-a", algorithm, "-s", f"{GOLLY}/Rules/", "-M", "2000"]
+    return timed(["bgolly", *options, "-m", str(first + generations), "-i", str(generations), pattern], patience)
 
 
-def gollys_best(pattern: Path) -> tuple[int, float, int] | None:
-    """The generations, the seconds and the population, if `bgolly` opens the pattern."""
-    algorithms = [name for name in ALGORITHMS if in_golly(pattern, name, 1, PATIENCE)]
+def gollys_best(pattern: Path, first: int) -> tuple[int, float, int] | None:
+    """The generations, the seconds and the population, if `bgolly` opens a pattern of generation `first`."""
+    algorithms = [name for name in ALGORITHMS if in_golly(pattern, name, first, 1, PATIENCE)]
     # Golly's other algorithms also run two-state rules, but more slowly.
     algorithms = [name for name in algorithms if name in ALGORITHMS[:2]] or algorithms
     best, generations = None, 16
     while algorithms and generations <= LONGEST_RUN and (not best or best[1] < LONG_ENOUGH):
         seconds = PATIENCE
         for name in list(algorithms):
-            result = in_golly(pattern, name, generations, seconds)
+            result = in_golly(pattern, name, first, generations, seconds)
             if result and result[0] < seconds:
                 seconds, last_line = result[0], result[1].splitlines()[-1]
                 best = generations, seconds, int(last_line.split(":")[-1].replace(",", ""))
@@ -66,7 +66,8 @@ def main(program: str, *words: str) -> int:
         name = str(pattern.relative_to(GOLLY / "Patterns"))
         if pattern.suffix in (".lua", ".py", ".zip") or (words and not any(word in name for word in words)):
             continue
-        best = gollys_best(pattern)
+        opened = timed([program, "run", pattern, "--json"], PATIENCE)
+        best = gollys_best(pattern, json.loads(opened[1])["generation"] if opened else 0)
         if not best:
             print(f"      {name}: bgolly does not run it")
             continue

@@ -33,7 +33,8 @@ pub fn step_word<S: Simd>(
     )
 }
 
-/// See [`Program::step_square`](super::program::Program::step_square).
+/// Steps a square of 8×8 cells, which has a byte of each word for a row, by one generation or two. Only the middle 4×4 of
+/// the result is right.
 #[inline(always)]
 pub fn step_square<S: Simd>(
     simd: S,

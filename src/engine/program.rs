@@ -35,7 +35,10 @@ const FIRST_SPARE: usize = FIRST_CELL + 9 * BIT_PLANES;
 #[repr(C, align(64))]
 struct Register([u32; BATCH]);
 
-type Registers = [Register; 256];
+/// A value for each register. They start as zero.
+pub type Signals<V> = [V; 256];
+
+type Registers = Signals<Register>;
 
 thread_local! {
     static REGISTERS: Cell<Option<Box<Registers>>> = const { Cell::new(None) };
@@ -62,7 +65,9 @@ impl Code {
                 Self::Hexagonal(Polynomial::new(*birth, *survival))
             }
             Logic::Tuned(Tuned::Alternating(both), _) => Self::Alternating(both.map(Gates::of)),
-            Logic::Gates(netlist) => Self::Program(Program::of(netlist)),
+            Logic::Gates(netlist) | Logic::Tuned(Tuned::Table(_), netlist) => {
+                Self::Program(Program::of(netlist))
+            }
             Logic::Lookup(lookup) => Self::Program(Program::looking_up(Arc::clone(lookup))),
             Logic::Sums(sums) => Self::Sums(Arc::clone(sums)),
             Logic::Convolution(convolution) => Self::Convolution(Arc::clone(convolution)),
@@ -241,38 +246,31 @@ impl Program {
         REGISTERS.set(Some(registers));
     }
 
-    /// Steps a square of 8×8 cells, which has a byte of each word for a row, by one or two even generations. Only the middle
-    /// 4×4 of the result is right.
-    pub fn step_square(
+    /// One even generation of a square that fits in a signal for each of its `planes`. `nine` gives the square as seen
+    /// from each place of the 3×3, so cells at its edge come out wrong.
+    #[inline(always)]
+    pub fn step_square<V: Signal>(
         &self,
-        level: Level,
-        mut cells: BitPlanes<u64>,
-        generations: usize,
-    ) -> BitPlanes<u64> {
-        let planes = self.outputs.len();
-        if let Some(lookup) = &self.lookup {
-            return dispatch!(level, simd => lookup::step_square(simd, lookup, planes, cells, generations));
+        signals: &mut Signals<V>,
+        planes: &mut [V],
+        nine: impl Fn(V) -> [V; 9],
+    ) {
+        let nines = signals[FIRST_CELL..].as_chunks_mut::<9>().0;
+        for (places, &cells) in nines.iter_mut().zip(&*planes) {
+            *places = nine(cells);
         }
-        let mut signals = [0; 256];
-        for _ in 0..generations {
-            let nines = signals[FIRST_CELL..].as_chunks_mut::<9>().0;
-            for (nine, cells) in nines.iter_mut().zip(&cells[..planes]) {
-                *nine = [9, 8, 7, 1, 0, 63, 57, 56, 55].map(|turn| cells.rotate_left(turn));
-            }
-            if self.features != 0 {
-                let features = features(nines[0]);
-                signals[FIRST_FEATURE..FIRST_CELL].copy_from_slice(&features);
-            }
-            for &Instruction { table, inputs, output } in &self.instructions {
-                let [a, b, c] = inputs.map(|input| signals[usize::from(input)]);
-                signals[usize::from(output)] =
-                    with_table!(table, TABLE => of_three(TABLE, a, b, c));
-            }
-            for (cells, &output) in cells.iter_mut().zip(&self.outputs) {
-                *cells = signals[usize::from(output)];
-            }
+        if self.features != 0 {
+            let features = features(nines[0]);
+            signals[FIRST_FEATURE..FIRST_CELL].copy_from_slice(&features);
         }
-        cells
+        for &Instruction { table, inputs: [a, b, c], output } in &self.instructions {
+            let [a, b, c] =
+                [signals[usize::from(a)], signals[usize::from(b)], signals[usize::from(c)]];
+            signals[usize::from(output)] = with_table!(table, TABLE => of_three(TABLE, a, b, c));
+        }
+        for (cells, &output) in planes.iter_mut().zip(&self.outputs) {
+            *cells = signals[usize::from(output)];
+        }
     }
 
     /// Computes at least the first `words` words of the output registers.

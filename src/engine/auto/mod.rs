@@ -12,17 +12,17 @@ pub use race::{Outlook, Race, Runner};
 
 use super::EngineKind;
 use super::gpu::{Shape, tuning};
-use super::hashlife::HashLife;
 use super::tiles::Grid;
 use crate::device::{AdapterChoice, Gpu};
 use crate::fault::{Cause, Fault, Result};
 use crate::host::Instant;
 use crate::model::Board;
+use crate::model::logic::{Logic, Tuned};
 
 /// Sparse life in more tiles than this starts on HashLife.
 const MANY_TILES: usize = 4096;
 
-/// Under a rule that suits HashLife, so does a pattern of up to this many blocks, which is quick to load.
+/// A pattern of up to this many blocks is quick to load into HashLife.
 const FEW_BLOCKS: usize = 1024;
 
 /// A run of this many generations starts on HashLife too.
@@ -134,10 +134,19 @@ impl Auto {
             kinds.retain(|&kind| kind != EngineKind::Gpu);
         }
         let is_vast = matches!(self.outlook, Outlook::Until(last) if last.saturating_sub(board.generation) >= VAST_RUN);
-        let is_machine = HashLife::suits(board.world) && board.pattern.blocks().len() <= FEW_BLOCKS;
-        let hashlife_first = board.tree.is_some() || is_vast || is_machine || is_scattered(board);
+        let hashlife_first =
+            board.tree.is_some() || is_vast || is_machine(board) || is_scattered(board);
         kinds.insert(usize::from(!hashlife_first), EngineKind::HashLife);
         kinds
+    }
+}
+
+/// Tables are slow on the tile engines, and their patterns are mostly machines, whose parts repeat.
+fn is_machine(board: &Board) -> bool {
+    match *board.world.rule.logic(board.world.law) {
+        Logic::Lookup(_) => true,
+        Logic::Tuned(Tuned::Table(_), _) => board.pattern.blocks().len() <= FEW_BLOCKS,
+        _ => false,
     }
 }
 

@@ -12,20 +12,42 @@ use super::window::{MARGINS, Window};
 use crate::engine::circuit::{Bits, add2, add3, pick};
 use crate::model::logic::Sums;
 
-type Column<V> = [V; Sums::COLUMN_DIGITS];
-type Total<V> = [V; Sums::DIGITS];
-
 /// `rows` must be whole vectors, and the windows must not be interleaved.
 #[inline(never)]
 pub fn step(level: Level, sums: &Sums, from: &Window, to: &mut Window, rows: Range<usize>) {
-    dispatch!(level, simd => step_rows(simd, sums, from, to, rows))
+    // A shorter range has sums of fewer digits.
+    match sums.heights.len() - 1 {
+        ..=3 => dispatch!(level, simd => step_rows::<_, 3, 6>(simd, sums, from, to, rows)),
+        4..=7 => dispatch!(level, simd => step_rows::<_, 4, 8>(simd, sums, from, to, rows)),
+        _ => dispatch!(level, simd => {
+            step_rows::<_, { Sums::COLUMN_DIGITS }, { Sums::DIGITS }>(simd, sums, from, to, rows)
+        }),
+    }
 }
 
+/// `COLUMN` and `TOTAL` are the digits in the sum of one column, and in the whole sum.
 #[inline(always)]
-fn step_rows<S: Simd>(simd: S, sums: &Sums, from: &Window, to: &mut Window, rows: Range<usize>) {
-    for row in rows.step_by(S::u32s::LEN) {
-        for word in 0..MARGINS {
-            let total = total(simd, sums, from, word, row);
+fn step_rows<S: Simd, const COLUMN: usize, const TOTAL: usize>(
+    simd: S,
+    sums: &Sums,
+    from: &Window,
+    to: &mut Window,
+    rows: Range<usize>,
+) {
+    let range = sums.heights.len() - 1;
+    let mut occupied = [0; MARGINS + 1];
+    for (occupied, words) in occupied.iter_mut().zip(&from.0) {
+        *occupied =
+            words[rows.start - range..rows.end + range].iter().fold(0, |any, word| any | word);
+    }
+    for word in 0..MARGINS {
+        let before = occupied[word.checked_sub(1).unwrap_or(MARGINS)];
+        if before >> (32 - range) | occupied[word] | occupied[word + 1] << (32 - range) == 0 {
+            to.0[word][rows.clone()].fill(0);
+            continue;
+        }
+        for row in rows.clone().step_by(S::u32s::LEN) {
+            let total = total::<S, COLUMN, TOTAL>(simd, sums, from, word, row);
             let [cells, _] = with_margins(simd, from, word, row);
             let mut lives = [S::u32s::splat(simd, 0); 2];
             for (lives, runs) in lives.iter_mut().zip(&sums.lives) {
@@ -49,16 +71,16 @@ fn with_margins<S: Simd>(simd: S, window: &Window, word: usize, row: usize) -> [
 }
 
 #[inline(always)]
-fn total<S: Simd>(
+fn total<S: Simd, const COLUMN: usize, const TOTAL: usize>(
     simd: S,
     sums: &Sums,
     window: &Window,
     word: usize,
     row: usize,
-) -> Total<S::u32s> {
+) -> [S::u32s; TOTAL] {
     let zero = S::u32s::splat(simd, 0);
-    let mut total = [zero; Sums::DIGITS];
-    let [mut own, mut margins] = [[zero; Sums::COLUMN_DIGITS]; 2];
+    let mut total = [zero; TOTAL];
+    let [mut own, mut margins] = [[zero; COLUMN]; 2];
     [own[0], margins[0]] = with_margins(simd, window, word, row);
     let mut height = 0;
     for (distance, &wanted) in sums.heights.iter().enumerate().rev() {
@@ -75,7 +97,7 @@ fn total<S: Simd>(
         }
         let distance = distance as u32;
         let [mut left, mut right] = [own; 2];
-        for digit in 0..Sums::COLUMN_DIGITS {
+        for digit in 0..COLUMN {
             left[digit] = own[digit] << distance | margins[digit] >> (32 - distance);
             right[digit] = own[digit] >> distance | margins[digit] << (32 - distance);
         }
@@ -86,7 +108,7 @@ fn total<S: Simd>(
 }
 
 #[inline(always)]
-fn grow<V: Bits>(column: &mut Column<V>, above: V, below: V) {
+fn grow<V: Bits, const COLUMN: usize>(column: &mut [V; COLUMN], above: V, below: V) {
     let mut sum = add3(column[0], above, below);
     column[0] = sum.ones;
     for digit in &mut column[1..] {
@@ -96,14 +118,17 @@ fn grow<V: Bits>(column: &mut Column<V>, above: V, below: V) {
 }
 
 #[inline(always)]
-fn add<V: Bits>(total: &mut Total<V>, column: Column<V>) {
+fn add<V: Bits, const COLUMN: usize, const TOTAL: usize>(
+    total: &mut [V; TOTAL],
+    column: [V; COLUMN],
+) {
     let mut sum = add2(total[0], column[0]);
     total[0] = sum.ones;
-    for digit in 1..Sums::COLUMN_DIGITS {
+    for digit in 1..COLUMN {
         sum = add3(total[digit], column[digit], sum.twos);
         total[digit] = sum.ones;
     }
-    for digit in &mut total[Sums::COLUMN_DIGITS..] {
+    for digit in &mut total[COLUMN..] {
         sum = add2(*digit, sum.twos);
         *digit = sum.ones;
     }
@@ -111,7 +136,7 @@ fn add<V: Bits>(total: &mut Total<V>, column: Column<V>) {
 
 /// The cells at which `total` is at least `bound`, found from the lowest digit up.
 #[inline(always)]
-fn at_least<V: Bits>(total: &Total<V>, bound: u32) -> V {
+fn at_least<V: Bits, const TOTAL: usize>(total: &[V; TOTAL], bound: u32) -> V {
     let mut is_enough = total[0] | !total[0];
     for (place, &digit) in total.iter().enumerate() {
         is_enough = if bound >> place & 1 == 1 { digit & is_enough } else { digit | is_enough };

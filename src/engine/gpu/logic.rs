@@ -37,7 +37,7 @@ pub fn declare(
             };
             (constants, files)
         }
-        Logic::Gates(netlist) if method == Method::States => {
+        Logic::Gates(netlist) | Logic::Tuned(_, netlist) if method == Method::States => {
             (constants.with_code(&gates_of_states(netlist)), "")
         }
         Logic::Gates(netlist) | Logic::Tuned(_, netlist) => {

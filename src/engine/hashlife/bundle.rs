@@ -1,4 +1,4 @@
-//! Planes that are stepped as one: under the majority law, or as the bits of a state.
+//! The form that a tree takes for a jump, if its planes are stepped as one, or if it has [small leaves](super::small_leaf).
 //!
 //! A square has one plane, so for a jump the planes' trees are combined into one *bundled* tree. Each leaf becomes a
 //! *bundle*, and every branch above moves up by the bundle's *height*. The recursion is the same on that tree.
@@ -8,23 +8,22 @@ use rustc_hash::FxHashMap;
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf};
 use super::root::{NO_PLANES, Planes, Root, joined, quarters};
-use super::small_leaf;
+use super::small_leaf::SmallLeaves;
 use super::store::Store;
 use super::table::{EMPTY, Id};
-use crate::model::logic::{Logic, Tuned};
-use crate::model::{BIT_PLANES, World, padded_planes};
+use crate::model::{World, each_bit_plane, padded_planes};
 
 /// The level of a branch of four leaves.
 pub const BUNDLE_LEVEL: u32 = LEAF_LEVEL + 1;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Bundling {
-    /// Each plane is stepped alone.
+    /// The separate trees are stepped as they are.
     None,
     /// A bundle is a branch whose first three quarters are a leaf in each plane.
     ThreeLeaves,
-    /// A bundle is a tree of [small leaves](small_leaf).
-    SmallLeaves { planes: usize },
+    /// A bundle is a tree of small leaves.
+    Small(SmallLeaves),
 }
 
 /// The separate squares of the bundled ones that have been taken apart, by level. Most are unchanged by a jump.
@@ -32,58 +31,71 @@ pub type Separated = Cache<Id, Planes>;
 
 impl Bundling {
     pub fn of(world: World) -> Self {
-        let layout = world.layout();
-        let is_history = matches!(*world.rule.logic(world.law), Logic::Tuned(Tuned::History(_), _));
-        match layout.is_coupled() {
-            false => Self::None,
-            true if layout.has_colours() || is_history => Self::ThreeLeaves,
-            true => Self::SmallLeaves { planes: layout.bit_planes() },
+        match SmallLeaves::of(world) {
+            Some(small) => Self::Small(small),
+            None if world.layout().is_coupled() => Self::ThreeLeaves,
+            None => Self::None,
         }
     }
 
-    pub fn height(self) -> u32 {
+    pub fn height(&self) -> u32 {
         match self {
             Self::None => 0,
             Self::ThreeLeaves => 1,
-            Self::SmallLeaves { .. } => small_leaf::HEIGHT,
+            Self::Small(small) => small.height(),
         }
     }
 
-    fn bundle(self, store: &mut Store, leaves: Planes) -> Id {
-        let Self::SmallLeaves { planes } = self else {
+    /// How many planes are in one bundled tree.
+    fn planes(&self) -> usize {
+        match self {
+            Self::None => 1,
+            Self::ThreeLeaves => 3,
+            Self::Small(small) => small.planes,
+        }
+    }
+
+    fn bundle(&self, store: &mut Store, leaves: Planes) -> Id {
+        let Self::Small(small) = self else {
             return store.branch([leaves[0], leaves[1], leaves[2], EMPTY], BUNDLE_LEVEL);
         };
-        let cells: Vec<Leaf> = leaves[..planes].iter().map(|&id| store.cells(id)).collect();
-        small_leaf::cut(store, &cells, [0, 0], small_leaf::HEIGHT)
+        let cells: Vec<Leaf> = leaves[..small.planes].iter().map(|&id| store.cells(id)).collect();
+        small.cut(store, &cells, [0, 0], small.height())
     }
 
-    fn leaves(self, store: &mut Store, bundle: Id) -> Planes {
-        let Self::SmallLeaves { planes } = self else {
+    fn leaves(&self, store: &mut Store, bundle: Id) -> Planes {
+        let Self::Small(small) = self else {
             return padded_planes(&store.quarters(bundle, BUNDLE_LEVEL));
         };
-        let mut cells = [[0; LEAF_SIDE]; BIT_PLANES];
-        small_leaf::paste(store, bundle, &mut cells[..planes], [0, 0], small_leaf::HEIGHT);
-        cells.map(|leaf| if leaf == [0; LEAF_SIDE] { EMPTY } else { store.leaf(leaf) })
+        let mut cells = vec![[0; LEAF_SIDE]; small.planes];
+        small.paste(store, bundle, &mut cells, [0, 0], small.height());
+        each_bit_plane(|plane| cells.get(plane).map_or(EMPTY, |&leaf| store.leaf(leaf)))
     }
 
-    /// A root whose first plane is the bundled tree.
-    pub fn bundled(self, store: &mut Store, root: Root) -> Root {
+    /// A root whose planes are the bundled trees: one, or one for each colour.
+    pub fn bundled(&self, store: &mut Store, root: Root) -> Root {
         let level = root.level + self.height();
         // Bundling an empty tree adds no square, and so would not make the top level's table.
         store.reach(level);
-        let id = self.combine(store, root.planes, root.level, &mut Cache::default());
-        Root { planes: padded_planes(&[id]), level }
+        let (mut trees, mut known) = (NO_PLANES, Cache::default());
+        for (tree, planes) in trees.iter_mut().zip(root.planes.chunks(self.planes())) {
+            *tree = self.combine(store, padded_planes(planes), root.level, &mut known);
+        }
+        Root { planes: trees, level }
     }
 
-    pub fn unbundled(self, store: &mut Store, root: Root, known: &mut Separated) -> Root {
+    pub fn unbundled(&self, store: &mut Store, root: Root, known: &mut Separated) -> Root {
         let level = root.level - self.height();
-        let planes = self.separate(store, root.planes[0], level, known);
+        let mut planes = NO_PLANES;
+        for (planes, tree) in planes.chunks_mut(self.planes()).zip(root.planes) {
+            planes.copy_from_slice(&self.separate(store, tree, level, known)[..planes.len()]);
+        }
         Root { planes, level }.padded_to(store, Root::LOWEST_LEVEL)
     }
 
     /// In this and [`Self::separate`], `level` is that of the separate squares.
     fn combine(
-        self,
+        &self,
         store: &mut Store,
         planes: Planes,
         level: u32,
@@ -103,7 +115,7 @@ impl Bundling {
         id
     }
 
-    fn separate(self, store: &mut Store, id: Id, level: u32, known: &mut Separated) -> Planes {
+    fn separate(&self, store: &mut Store, id: Id, level: u32, known: &mut Separated) -> Planes {
         if let Some(&planes) = known.get(&(id, level)).or((id == EMPTY).then_some(&NO_PLANES)) {
             return planes;
         }

@@ -22,7 +22,7 @@ use fearless_simd::Level;
 use super::bundle::{BUNDLE_LEVEL, Bundling};
 use super::leaf::{self, LEAF_LEVEL, Leaf, Scratch};
 use super::root::{Planes, Root};
-use super::small_leaf;
+use super::small_leaf::{self, Registers, SmallLeaves};
 use super::store::{
     BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
@@ -36,7 +36,7 @@ pub struct Jump<'a> {
     /// The lowest level that has a result, which comes from its cells: that of four leaves, or of
     /// four [bundles](super::bundle).
     base: u32,
-    bundling: Bundling,
+    bundling: &'a Bundling,
     vectors: Level,
     root: Root,
     /// In a bundled tree, this is doubled for each level by which squares are higher than their cells would make them.
@@ -51,11 +51,17 @@ pub struct Worker {
     /// The squares that the thread was working on when it stopped, with their levels. They must not be freed.
     pub unfinished: Vec<(Id, u32)>,
     scratch: Scratch,
+    registers: Registers,
 }
 
 impl Default for Worker {
     fn default() -> Self {
-        Self { claims: NO_CLAIMS, unfinished: Vec::new(), scratch: Scratch::EMPTY }
+        Self {
+            claims: NO_CLAIMS,
+            unfinished: Vec::new(),
+            scratch: Scratch::EMPTY,
+            registers: Registers::EMPTY,
+        }
     }
 }
 
@@ -65,10 +71,10 @@ impl<'a> Jump<'a> {
         store: &'a mut Store,
         code: &'a Code,
         root: Root,
-        bundling: Bundling,
+        bundling: &'a Bundling,
         generations: u64,
     ) -> Self {
-        let base = BUNDLE_LEVEL + u32::from(bundling == Bundling::ThreeLeaves);
+        let base = BUNDLE_LEVEL + u32::from(matches!(bundling, Bundling::ThreeLeaves));
         let generations = generations << bundling.height();
         let mut short_strides = [Stride::FULL; LEVELS];
         for level in (base..=root.level).filter(|&level| remainder(generations, level) > 0) {
@@ -202,7 +208,9 @@ impl Descent<'_> {
             _ if level > self.jump.base => self.step_branches(quarters, level, stride),
             Bundling::None => self.step_leaves(quarters, stride),
             Bundling::ThreeLeaves => self.step_bundles(quarters, stride),
-            Bundling::SmallLeaves { .. } => self.step_small_leaves(quarters, stride),
+            Bundling::Small(small) => {
+                self.step_small_leaves(small, quarters, self.generations(stride))
+            }
         }
     }
 
@@ -278,9 +286,7 @@ impl Descent<'_> {
             *middle = match self.jump.bundling {
                 Bundling::None => self.leaf(&of_leaves(quarters)),
                 Bundling::ThreeLeaves => self.bundle(&self.leaves_of(quarters).map(of_leaves)),
-                Bundling::SmallLeaves { .. } => {
-                    self.leaf(&small_leaf::middle(small_leaf::joined(store, quarters)))
-                }
+                Bundling::Small(small) => self.step_small_leaves(small, quarters, 0),
             }?;
         }
         Some(middles)
@@ -304,16 +310,16 @@ impl Descent<'_> {
     }
 
     #[inline(never)]
-    fn step_small_leaves(&mut self, quarters: Quarters, stride: Stride) -> Option<Id> {
-        let Jump { store, code: Code::Program(program), vectors, .. } = *self.jump else {
-            unreachable!("a rule of several states is a program")
-        };
-        let cells = small_leaf::joined(store, quarters);
-        self.leaf(&small_leaf::middle(program.step_square(
-            vectors,
-            cells,
-            self.generations(stride),
-        )))
+    fn step_small_leaves(
+        &mut self,
+        small: &SmallLeaves,
+        quarters: Quarters,
+        generations: usize,
+    ) -> Option<Id> {
+        let Jump { store, code, vectors, .. } = *self.jump;
+        let leaves = small_leaf::four(store, quarters);
+        let middle = small.step((vectors, code), &mut self.worker.registers, leaves, generations);
+        self.leaf(&middle)
     }
 
     #[inline(never)]

@@ -7,10 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use super::small_leaf::SmallLeaf;
 use super::table::Square;
 use crate::engine::circuit::{ALIVE, Circuit, STATE_BITS, Sum2, columns, next_cells, with_circuit};
 use crate::engine::program::{Buffers, Code, Loader, Program};
-use crate::model::BitPlanes;
 
 /// Bit 0 is leftmost.
 pub type Row = u32;
@@ -28,10 +28,10 @@ pub type Rows = [WideRow; 2 * LEAF_SIDE];
 pub struct StoredLeaf([AtomicU64; WORDS]);
 
 impl StoredLeaf {
-    /// The rows that a [small leaf](super::small_leaf) uses.
     #[inline(always)]
-    pub fn first_rows(&self) -> BitPlanes<Row> {
-        bytemuck::cast([0, 1, 2, 3].map(|word| self.0[word].load(Relaxed)))
+    pub fn small(&self) -> SmallLeaf {
+        let [a, b, c, d, ..] = &self.0;
+        bytemuck::cast([a.load(Relaxed), b.load(Relaxed), c.load(Relaxed), d.load(Relaxed)])
     }
 }
 

@@ -52,6 +52,9 @@ const COUNTING_FUEL: u64 = 1 << 15;
 const FIRST_JUMP: u64 = 1 << 4;
 const LONGEST_JUMP: u64 = 1 << 59;
 
+/// A short jump visits nearly every square. A pattern that comes as a tree may have very many, and probably compresses.
+const FIRST_JUMP_OF_A_TREE: u64 = 1 << 10;
+
 pub struct HashLife {
     store: Store,
     counts: Counts,
@@ -59,7 +62,7 @@ pub struct HashLife {
     code: Code,
     layout: Layout,
     bundling: Bundling,
-    /// If the planes are stepped as one, this caches the root in that form.
+    /// If the tree is bundled for a jump, this caches the root in that form.
     bundled: Option<Root>,
     separated: Separated,
     /// The grid of tiles for `live_tiles` and `cells`.
@@ -99,11 +102,6 @@ impl HashLife {
     pub const SUPPORT: Support =
         Support { wide_rules: false, sides: false, alternating_rules: false, volumes: false };
 
-    /// Whether the world is one of machines with small parts, for which HashLife is likely to be the fastest engine.
-    pub fn suits(world: World) -> bool {
-        matches!(Bundling::of(world), Bundling::SmallLeaves { .. })
-    }
-
     pub fn new(board: &Board, budget: usize) -> Result<Self> {
         let mut store = Store::default();
         let mut root = Root::of_pattern(&mut store, &board.pattern)?;
@@ -111,20 +109,22 @@ impl HashLife {
             root = Root::of(&mut store, tree).merged(&mut store, root, |a, b| a | b);
         }
         let logic = board.world.rule.logic(board.world.law);
+        let bundling = Bundling::of(board.world);
+        let fuel = if let Bundling::Small(_) = bundling { FUEL } else { FUEL / logic.weight() };
         Ok(Self {
             store,
             counts: Counts::new(None),
             root,
             code: Code::of(&logic),
             layout: board.world.layout(),
-            bundling: Bundling::of(board.world),
+            bundling,
             bundled: None,
             separated: Separated::default(),
             grid: Grid::new(board.world.space),
             generation: board.generation,
             budget,
-            fuel: if Self::suits(board.world) { FUEL } else { FUEL / logic.weight() },
-            longest: FIRST_JUMP,
+            fuel,
+            longest: if board.tree.is_some() { FIRST_JUMP_OF_A_TREE } else { FIRST_JUMP },
             travelled: 0,
             under_way: None,
             is_counting: false,
@@ -132,10 +132,10 @@ impl HashLife {
         })
     }
 
-    /// The root after `generations`, bundled if the planes are coupled. `None` if the fuel runs out or a table fills.
+    /// The root after `generations`, bundled if need be. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
-        let bundling = self.bundling;
-        let root = match self.layout.is_coupled() {
+        let bundling = &self.bundling;
+        let root = match bundling.height() > 0 {
             true => {
                 *self.bundled.get_or_insert_with(|| bundling.bundled(&mut self.store, self.root))
             }
@@ -220,8 +220,8 @@ impl Engine for HashLife {
             false => self.longest - self.travelled % self.longest,
         };
         if let Some(result) = self.jump(generations) {
-            let is_coupled = self.layout.is_coupled();
-            let root = if is_coupled {
+            let is_bundled = self.bundling.height() > 0;
+            let root = if is_bundled {
                 self.bundling.unbundled(&mut self.store, result, &mut self.separated)
             } else {
                 result
@@ -236,7 +236,7 @@ impl Engine for HashLife {
             }
             self.under_way = None;
             self.root = root;
-            self.bundled = is_coupled.then_some(result);
+            self.bundled = is_bundled.then_some(result);
             self.generation += generations;
             self.travelled += generations;
             let doubled = 2 * generations.next_power_of_two();

@@ -1,72 +1,185 @@
-//! Leaves of 4×4 cells in all bit-planes, for a rule of several states.
+//! Leaves of a few cells, for rules that are costly to step.
 //!
-//! Such a rule is costly to step, and its machines are made of small parts that repeat. Squares of 64×64 would seldom be
-//! met twice, so for a jump the tree goes three levels further down, and four leaves are stepped by only 2 generations.
+//! Four ordinary leaves take some 40,000 steps of a cell, which is little under a counted rule and much under any other.
+//! Small squares cost less, and are met again far more often. So for a jump under such a rule the tree goes further down:
+//! to leaves of 8×8 in one plane, or of 4×4 in all the bit-planes of a state.
 //!
-//! A small leaf is kept as an ordinary one. Its first rows are its bit-planes, each with a byte for a row of four cells.
+//! A small leaf is kept in the first 32 bytes of an ordinary one, with a byte for each row, plane after plane.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+use glam::U64Vec4;
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
 use super::store::{Quarters, Store};
 use super::table::{EMPTY, Id};
-use crate::model::{BIT_PLANES, BitPlanes, each_bit_plane};
+use crate::engine::lookup;
+use crate::engine::program::{Code, Program, Signals};
+use crate::model::logic::{Logic, Lookup, Tuned};
+use crate::model::{BitPlanes, World, each_bit_plane};
 
-/// The levels between a small leaf and an ordinary one.
-pub const HEIGHT: u32 = 3;
+pub type SmallLeaf = [u8; 32];
 
-const SIDE: usize = LEAF_SIDE >> HEIGHT;
-const CELLS: Row = 0x0f0f_0f0f;
-
-/// The 8×8 cells of four leaves, with a byte for each row.
-#[inline(always)]
-pub fn joined(store: &Store, quarters: Quarters) -> BitPlanes<u64> {
-    let [a, b, c, d] = quarters.map(|id| store.leaves.get(id).first_rows());
-    let half = |west: Row, east: Row| u64::from(west | east << SIDE);
-    each_bit_plane(|plane| half(a[plane], b[plane]) | half(c[plane], d[plane]) << 32)
+#[derive(Clone)]
+pub struct SmallLeaves {
+    /// 1 if the planes are colours, each of which has a tree of its own.
+    pub planes: usize,
+    /// The rule is stepped by this if it has one, and otherwise by its program.
+    lookup: Option<Arc<Lookup>>,
 }
 
-#[inline(always)]
-pub fn middle(square: BitPlanes<u64>) -> Leaf {
-    let mut leaf = [0; LEAF_SIDE];
-    leaf[..BIT_PLANES].copy_from_slice(&square.map(|cells| (cells >> (2 * 8 + 2)) as Row & CELLS));
-    leaf
+/// A thread's registers, for a square of 8×8 and for one of 16×16.
+pub struct Registers(Signals<u64>, Signals<U64Vec4>);
+
+impl Registers {
+    pub const EMPTY: Self = Self([0; 256], [U64Vec4::ZERO; 256]);
 }
 
-/// The tree of a square of `cells` whose corner is at `[x, y]`, and which is `height` levels above its small leaves.
-pub fn cut(store: &mut Store, cells: &[Leaf], [x, y]: [usize; 2], height: u32) -> Id {
-    let side = SIDE << height;
-    let columns = Row::MAX >> (LEAF_SIDE - side) << x;
-    if cells.iter().flat_map(|plane| &plane[y..y + side]).all(|row| row & columns == 0) {
-        return EMPTY;
+impl SmallLeaves {
+    /// `None` if the world is quicker with ordinary leaves.
+    pub fn of(world: World) -> Option<Self> {
+        let layout = world.layout();
+        let lookup = match &*world.rule.logic(world.law) {
+            Logic::Lookup(lookup) | Logic::Tuned(Tuned::Table(lookup), _) => {
+                Some(Arc::clone(lookup))
+            }
+            Logic::Gates(_) if !(layout.has_colours() && layout.is_coupled()) => None,
+            _ => return None,
+        };
+        Some(Self { planes: if layout.has_colours() { 1 } else { layout.bit_planes() }, lookup })
     }
-    if height > 0 {
-        let parts = corners([x, y], height).map(|corner| cut(store, cells, corner, height - 1));
-        return store.branch(parts, LEAF_LEVEL + height);
-    }
-    let mut leaf = [0; LEAF_SIDE];
-    for (small, plane) in leaf.iter_mut().zip(cells) {
-        *small = Row::from_le_bytes([0, 1, 2, 3].map(|row| (plane[y + row] >> x) as u8)) & CELLS;
-    }
-    store.leaf(leaf)
-}
 
-/// The reverse of [`cut`]: adds the tree `id` to `cells`.
-pub fn paste(store: &Store, id: Id, cells: &mut [Leaf], [x, y]: [usize; 2], height: u32) {
-    if id == EMPTY {
-        return;
+    /// The levels between a small leaf and an ordinary one.
+    pub fn height(&self) -> u32 {
+        if self.planes == 1 { 2 } else { 3 }
     }
-    if height > 1 {
-        let parts =
-            store.quarters(id, LEAF_LEVEL + height).into_iter().zip(corners([x, y], height));
-        return parts.for_each(|(part, corner)| paste(store, part, cells, corner, height - 1));
+
+    fn side(&self) -> usize {
+        LEAF_SIDE >> self.height()
     }
-    for (plane, square) in cells.iter_mut().zip(joined(store, store.quarters(id, LEAF_LEVEL + 1))) {
-        for (row, byte) in plane[y..y + 8].iter_mut().zip(square.to_le_bytes()) {
-            *row |= Row::from(byte) << x;
+
+    /// The middle of four leaves after some `generations`, which are at most half a leaf's side.
+    #[inline(always)]
+    pub fn step(
+        &self,
+        (level, code): (Level, &Code),
+        registers: &mut Registers,
+        leaves: [SmallLeaf; 4],
+        generations: usize,
+    ) -> Leaf {
+        let Code::Program(program) = code else { unreachable!("small leaves are for programs") };
+        let mut middle = [0; LEAF_SIDE];
+        if self.planes == 1 {
+            let rows =
+                dispatch!(level, _ => step_plane(program, &mut registers.1, leaves, generations));
+            middle[..2].copy_from_slice(&bytemuck::cast::<_, [Row; 2]>(rows));
+            return middle;
+        }
+        let [a, b, c, d]: [BitPlanes<u32>; 4] = bytemuck::cast(leaves);
+        let half = |west: u32, east: u32| u64::from(u32::from_le(west) | u32::from_le(east) << 4);
+        let mut square =
+            each_bit_plane(|plane| half(a[plane], b[plane]) | half(c[plane], d[plane]) << 32);
+        match &self.lookup {
+            Some(lookup) if generations > 0 => {
+                square = dispatch!(level, simd => lookup::step_square(simd, lookup, self.planes, square, generations))
+            }
+            _ => {
+                let nine = |cells: u64| {
+                    [9, 8, 7, 1, 0, 63, 57, 56, 55].map(|turn| cells.rotate_left(turn))
+                };
+                for _ in 0..generations {
+                    program.step_square(&mut registers.0, &mut square[..self.planes], nine);
+                }
+            }
+        }
+        for (rows, cells) in middle.iter_mut().zip(square) {
+            *rows = ((cells >> (2 * 8 + 2)) as Row & 0x0f0f_0f0f).to_le();
+        }
+        middle
+    }
+
+    /// The tree of a square of `cells` whose corner is at `[x, y]`, and which is `height` levels above its small leaves.
+    pub fn cut(&self, store: &mut Store, cells: &[Leaf], [x, y]: [usize; 2], height: u32) -> Id {
+        let side = self.side() << height;
+        let columns = Row::MAX >> (LEAF_SIDE - side) << x;
+        let rows = || cells.iter().flat_map(|plane| &plane[y..y + side]).map(|row| row & columns);
+        if rows().all(|row| row == 0) {
+            return EMPTY;
+        }
+        if height > 0 {
+            let parts =
+                self.corners([x, y], height).map(|at| self.cut(store, cells, at, height - 1));
+            return store.branch(parts, LEAF_LEVEL + height);
+        }
+        let mut leaf = [0; LEAF_SIDE];
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut leaf);
+        rows().enumerate().for_each(|(index, row)| bytes[index] = (row >> x) as u8);
+        store.leaf(leaf)
+    }
+
+    /// The reverse of [`Self::cut`]: adds the tree `id` to `cells`.
+    pub fn paste(
+        &self,
+        store: &Store,
+        id: Id,
+        cells: &mut [Leaf],
+        [x, y]: [usize; 2],
+        height: u32,
+    ) {
+        if id == EMPTY {
+            return;
+        }
+        if height > 0 {
+            let parts = store
+                .quarters(id, LEAF_LEVEL + height)
+                .into_iter()
+                .zip(self.corners([x, y], height));
+            return parts.for_each(|(part, at)| self.paste(store, part, cells, at, height - 1));
+        }
+        for (plane, bytes) in cells.iter_mut().zip(store.leaves.get(id).small().chunks(self.side()))
+        {
+            plane[y..].iter_mut().zip(bytes).for_each(|(row, &byte)| *row |= Row::from(byte) << x);
         }
     }
+
+    fn corners(&self, [x, y]: [usize; 2], height: u32) -> [[usize; 2]; 4] {
+        let half = self.side() << (height - 1);
+        [[x, y], [x + half, y], [x, y + half], [x + half, y + half]]
+    }
 }
 
-fn corners([x, y]: [usize; 2], height: u32) -> [[usize; 2]; 4] {
-    let half = SIDE << (height - 1);
-    [[x, y], [x + half, y], [x, y + half], [x + half, y + half]]
+#[inline(always)]
+pub fn four(store: &Store, [a, b, c, d]: Quarters) -> [SmallLeaf; 4] {
+    let leaves = &store.leaves;
+    [leaves.get(a).small(), leaves.get(b).small(), leaves.get(c).small(), leaves.get(d).small()]
+}
+
+/// Steps four leaves of 8×8 as one square, in which each word has four rows, and returns the rows of its middle.
+#[inline(always)]
+fn step_plane(
+    program: &Program,
+    signals: &mut Signals<U64Vec4>,
+    leaves: [SmallLeaf; 4],
+    generations: usize,
+) -> [u8; 8] {
+    let mut words = [0; 4];
+    for row in 0..16 {
+        let [west, east] = [0, 1].map(|side| u64::from(leaves[row / 8 * 2 + side][row % 8]));
+        words[row / 4] |= (west | east << 8) << (row % 4 * 16);
+    }
+    let mut square = [U64Vec4::from_array(words)];
+    for _ in 0..generations {
+        program.step_square(signals, &mut square, nine);
+    }
+    let [_, upper, lower, _] = square[0].to_array();
+    std::array::from_fn(|row| ([upper, lower][row / 4] >> (row % 4 * 16 + 4)) as u8)
+}
+
+#[inline(always)]
+fn nine(own: U64Vec4) -> [U64Vec4; 9] {
+    let [a, b, c, d] = own.to_array();
+    let above = own << 16 | U64Vec4::new(0, a, b, c) >> 48;
+    let below = own >> 16 | U64Vec4::new(b, c, d, 0) << 48;
+    [above << 1, above, above >> 1, own << 1, own, own >> 1, below << 1, below, below >> 1]
 }

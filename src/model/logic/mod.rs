@@ -39,7 +39,7 @@ pub enum Logic {
     Counted(Counted),
     /// A circuit from the 3×3 of one plane to its centre, or from all bit-planes to all of them.
     Gates(Netlist),
-    /// A close relative of a counted rule. The CPU has tuned code for it, and all else goes by its gates.
+    /// Gates, for a rule that the CPU also has a quicker way to step.
     Tuned(Tuned, Netlist),
     /// For a rule of several states whose gates would be too many.
     Lookup(Arc<Lookup>),
@@ -50,12 +50,14 @@ pub enum Logic {
 }
 
 pub enum Tuned {
-    /// With Golly's `History` annotations.
+    /// A counted rule with Golly's `History` annotations.
     History(Counted),
     /// The numbers of neighbours, of the six on a hexagonal grid, that give a birth and a survival.
     Hexagonal([u16; 2]),
     /// One rule for even generations and one for odd ones, as `B0` needs.
     Alternating([Counted; 2]),
+    /// A table of several states. For a few cells, looking them up is quicker than the gates.
+    Table(Arc<Lookup>),
 }
 
 /// A rule that is looked up for one cell at a time.
@@ -118,8 +120,12 @@ impl Lookup {
 
     /// Compiles to gates if there would be few enough.
     pub fn compile(self) -> Logic {
-        let gates = if let Self::Diagram(diagram) = &self { diagram.as_gates() } else { None };
-        gates.unwrap_or_else(|| Logic::Lookup(self.into()))
+        match if let Self::Diagram(diagram) = &self { diagram.as_gates() } else { None } {
+            Some(Logic::Gates(netlist)) if netlist.outputs.len() > 1 => {
+                Logic::Tuned(Tuned::Table(self.into()), netlist)
+            }
+            gates => gates.unwrap_or_else(|| Logic::Lookup(self.into())),
+        }
     }
 }
 
@@ -192,13 +198,15 @@ impl Logic {
     /// About how many times as much work a generation is as one of Conway's rule.
     pub fn weight(&self) -> u32 {
         match self {
+            Self::Gates(netlist) | Self::Tuned(Tuned::Table(_), netlist) => {
+                1 + netlist.gates.len() as u32 / 12
+            }
             Self::Counted(_) | Self::Tuned(..) => 1,
-            Self::Gates(netlist) => 1 + netlist.gates.len() as u32 / 12,
             Self::Lookup(lookup) => match &**lookup {
                 Lookup::Diagram(diagram) => 10 * diagram.order.len() as u32,
                 Lookup::Transitions(transitions) => 100 + 20 * transitions.groups() as u32,
             },
-            Self::Sums(sums) => 8 * sums.heights.len() as u32,
+            Self::Sums(sums) => 4 * sums.heights.len() as u32,
             Self::Convolution(convolution) => 4 * convolution.cost() as u32,
         }
     }
