@@ -23,6 +23,12 @@ pub fn rate(rate: f64) -> String {
     if rate < 9.95 { format!("{rate:.1}") } else { short(rate.round() as u128) }
 }
 
+/// With so many decimal `places`, or more if a small number needs them to show two digits.
+pub fn decimal(number: f64, places: usize) -> String {
+    let needed = if number > 0.0 { (1.0 - number.log10().floor()) as usize } else { 0 };
+    format!("{number:.0$}", places.max(needed))
+}
+
 /// `1 cell`, `1,024 cells`.
 pub fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();

@@ -190,7 +190,7 @@ impl Arguments {
         found.equal = sweep.differs_at.map(|_| false).or(found.equal);
         let (heading, scale) = found.scale();
         let row =
-            |figure: &Measurement| [figure.name.clone(), format!("{:.3}", figure.value * scale)];
+            |figure: &Measurement| [figure.name.clone(), words::decimal(figure.value * scale, 3)];
         let rows =
             [[found.board(), heading.into()]].into_iter().chain(found.results.iter().map(row));
         let verdict = match found.equal {
@@ -323,9 +323,9 @@ fn print(report: &Report) -> Result<()> {
         }
         writeln!(out, "{}\n\n{:32} {heading:>18}", report.cpu, report.board())?;
         for Measurement { name, value, ratio, relative_to } in &report.results {
-            write!(out, "{name:32} {:18.3}", value * scale)?;
+            write!(out, "{name:32} {:>18}", words::decimal(value * scale, 3))?;
             if name != relative_to {
-                write!(out, " {ratio:9.2} × {relative_to}")?;
+                write!(out, " {:>9} × {relative_to}", words::decimal(*ratio, 2))?;
             }
             writeln!(out)?;
         }

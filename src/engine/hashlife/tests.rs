@@ -118,6 +118,39 @@ fn any_number_of_threads_share_a_jump_and_get_the_same_cells() {
     }
 }
 
+/// Garbage is collected after each jump.
+#[test]
+fn small_leaves_give_the_cpu_engines_cells_over_long_jumps_and_edits() {
+    for rule in ["tlife", "WireWorld", "345/2/4", "QuadLife", "LifeSuper", "JvN29"] {
+        let rule: Rule = rule.parse().unwrap();
+        let cells = |seed| in_states(&soup(Size::new(40, 36).centred(), seed), rule, seed);
+        let mut board = infinite(rule, cells(1));
+        let mut engine = HashLife { fuel: 2000, ..HashLife::new(&board, 256 << 20).unwrap() };
+        assert!(matches!(engine.bundling, Bundling::Small(_)), "{rule}");
+        for stride in [1, 2, 7, 64, 131] {
+            board = stepped(&Backend::cpu(), &board, stride);
+            while engine.generation() < board.generation {
+                engine.advance(board.generation).wait().unwrap();
+            }
+            assert_eq!(pattern(&mut engine), board.pattern, "{rule} at {}", board.generation);
+            assert!(engine.collect_garbage(0, usize::MAX));
+            let added = cells(stride).shifted(Point::new(1000 * stride as i64, 5));
+            engine.flip(&added).wait().unwrap();
+            board.pattern.superpose(&added);
+        }
+    }
+}
+
+#[test]
+fn a_ship_of_several_states_flies_to_the_limit_of_coordinates() {
+    let board = infinite("Brian's Brain".parse().unwrap(), cells("BA$BA!"));
+    let mut simulation = start(&HASHLIFE, &board);
+    let far = 3_900_000_000_000_000_001;
+    simulation.step(far as u64).unwrap();
+    assert_eq!(simulation.board().unwrap().pattern, board.pattern.shifted(Point::new(far, 0)));
+    assert!(simulation.step(far as u64).unwrap_err().to_string().contains("beyond the limit"));
+}
+
 #[test]
 fn more_lengths_of_jump_than_there_are_tags_are_told_apart() {
     let pulsars = open("pulsars").unwrap().board.pattern;
