@@ -361,7 +361,7 @@ fn under_a_rule_of_states_the_cells_the_pen_and_pasting_keep_to_those_states() {
 
 #[test]
 fn a_change_of_rule_is_undone_whole_whatever_the_bit_planes() {
-    let mut viewer = viewer("x = 3, y = 1, rule = /2/200\nAvAB!");
+    let mut viewer = viewer_of(Board::from_rle("x = 3, y = 1, rule = /2/200\nAvAB!").unwrap());
     let before = viewer.board();
     for (rule, left) in [("/2/3", "A.B!"), ("Life", "o!"), ("JvN29", "A!")] {
         viewer.change_world(WorldChange::Rule(rule.into()));
