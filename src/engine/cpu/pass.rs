@@ -28,7 +28,7 @@ const WINDOW_WORDS: u32 = 9;
 const LARGEST_CHUNK: usize = 256;
 
 /// Busy tiles are searched for changes once in this many deep passes. Doing so after each would be a tenth of the work
-/// in a dense soup.
+/// in a dense soup. A program is slower than a counted rule, so there they are searched after each.
 const PASSES_PER_DIFF: u32 = 8;
 
 /// A thread's buffers. Each pair is stepped from one into the other and back.
@@ -74,7 +74,9 @@ impl PlaneGroup {
                 tasks.push(self.task(job));
             }
         }
-        let assumes_change = depth > tape::DEEPEST && !self.passes.is_multiple_of(PASSES_PER_DIFF);
+        let assumes_change = depth > tape::DEEPEST
+            && !matches!(kernel.code, Code::Program(_))
+            && !self.passes.is_multiple_of(PASSES_PER_DIFF);
         let pass = Pass { group: self, kernel, space, depth, assumes_change };
         // A few chunks for each thread, and more if they would be so long as to leave a thread idle at the end.
         let worth = (self.effort.all * kernel.weight / WORTH_SHARING) as usize;
