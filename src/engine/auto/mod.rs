@@ -22,8 +22,10 @@ use crate::model::logic::{Logic, Tuned};
 /// Sparse life in more tiles than this starts on HashLife.
 const MANY_TILES: usize = 4096;
 
-/// A pattern of up to this many blocks is quick to load into HashLife.
+/// A pattern of up to this many blocks is quick to load into HashLife. Where a rule must be looked up, the tile engines
+/// are so slow that HashLife is given any pattern but a large soup.
 const FEW_BLOCKS: usize = 1024;
+const FEW_CELLS: u128 = 1 << 21;
 
 /// A run of this many generations starts on HashLife too.
 const VAST_RUN: u64 = 1 << 32;
@@ -144,7 +146,7 @@ impl Auto {
 /// Tables are slow on the tile engines, and their patterns are mostly machines, whose parts repeat.
 fn is_machine(board: &Board) -> bool {
     match *board.world.rule.logic(board.world.law) {
-        Logic::Lookup(_) => true,
+        Logic::Lookup(_) => board.pattern.census().population.any <= FEW_CELLS,
         Logic::Tuned(Tuned::Table(_), _) => board.pattern.blocks().len() <= FEW_BLOCKS,
         _ => false,
     }

@@ -72,16 +72,18 @@ impl Bundling {
         each_bit_plane(|plane| cells.get(plane).map_or(EMPTY, |&leaf| store.leaf(leaf)))
     }
 
-    /// A root whose planes are the bundled trees: one, or one for each colour.
-    pub fn bundled(&self, store: &mut Store, root: Root) -> Root {
+    /// A root whose planes are the bundled trees: one, or one for each colour. Small leaves can take many times the memory
+    /// of ordinary ones, so `None` is returned once the store has grown by `room` bytes.
+    pub fn bundled(&self, store: &mut Store, root: Root, room: usize) -> Option<Root> {
         let level = root.level + self.height();
         // Bundling an empty tree adds no square, and so would not make the top level's table.
         store.reach(level);
         let (mut trees, mut known) = (NO_PLANES, Cache::default());
+        let limit = store.bytes().saturating_add(room);
         for (tree, planes) in trees.iter_mut().zip(root.planes.chunks(self.planes())) {
-            *tree = self.combine(store, padded_planes(planes), root.level, &mut known);
+            *tree = self.combine(store, padded_planes(planes), root.level, &mut known, limit)?;
         }
-        Root { planes: trees, level }
+        Some(Root { planes: trees, level })
     }
 
     pub fn unbundled(&self, store: &mut Store, root: Root, known: &mut Separated) -> Root {
@@ -100,19 +102,24 @@ impl Bundling {
         planes: Planes,
         level: u32,
         known: &mut Cache<Planes, Id>,
-    ) -> Id {
+        limit: usize,
+    ) -> Option<Id> {
         if let Some(&id) = known.get(&(planes, level)).or((planes == NO_PLANES).then_some(&EMPTY)) {
-            return id;
+            return Some(id);
         }
         let id = if level == LEAF_LEVEL {
             self.bundle(store, planes)
+        } else if store.bytes() > limit {
+            return None;
         } else {
-            let parts = quarters(store, planes, level)
-                .map(|part| self.combine(store, part, level - 1, known));
+            let mut parts = [EMPTY; 4];
+            for (part, planes) in parts.iter_mut().zip(quarters(store, planes, level)) {
+                *part = self.combine(store, planes, level - 1, known, limit)?;
+            }
             store.branch(parts, level + self.height())
         };
         known.insert((planes, level), id);
-        id
+        Some(id)
     }
 
     fn separate(&self, store: &mut Store, id: Id, level: u32, known: &mut Separated) -> Planes {

@@ -135,12 +135,7 @@ impl HashLife {
     /// The root after `generations`, bundled if need be. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
         let bundling = &self.bundling;
-        let root = match bundling.height() > 0 {
-            true => {
-                *self.bundled.get_or_insert_with(|| bundling.bundled(&mut self.store, self.root))
-            }
-            false => self.root,
-        };
+        let root = self.bundled.unwrap_or(self.root);
         // The result is the middle half, so life starts in the middle quarter, with room to grow.
         let long_enough = generations.next_power_of_two().ilog2() + 3 + bundling.height();
         let level = (root.level + 2).max(long_enough);
@@ -167,13 +162,17 @@ impl HashLife {
         if self.collect_garbage(self.budget / 2, self.budget / 4 * 3) && self.store.grow() {
             return Ok(());
         }
-        Err(Fault::full(format!(
+        Err(self.out_of_room())
+    }
+
+    fn out_of_room(&self) -> Fault {
+        Fault::full(format!(
             "at generation {} the pattern does not compress into HashLife's {}",
             words::grouped(self.generation),
             words::memory(self.budget as u128),
         ))
         .advise("; use [engine=gpu|engine=cpu]")
-        .followed_by(if host::IS_PAGE { "" } else { ", or raise LIFEPLUS_HASHLIFE_MIB" }))
+        .followed_by(if host::IS_PAGE { "" } else { ", or raise LIFEPLUS_HASHLIFE_MIB" })
     }
 
     /// Keeps the results if the store would then take at most `with_results` bytes. Returns false, and frees nothing,
@@ -214,13 +213,17 @@ impl Engine for HashLife {
 
     async fn advance(&mut self, goal: u64) -> Result<()> {
         self.make_room()?;
+        let is_bundled = self.bundling.height() > 0;
+        if is_bundled && self.bundled.is_none() {
+            let bundled = self.bundling.bundled(&mut self.store, self.root, self.budget);
+            self.bundled = Some(bundled.ok_or_else(|| self.out_of_room())?);
+        }
         let left = goal - self.generation;
         let generations = match left <= self.longest {
             true => left,
             false => self.longest - self.travelled % self.longest,
         };
         if let Some(result) = self.jump(generations) {
-            let is_bundled = self.bundling.height() > 0;
             let root = if is_bundled {
                 self.bundling.unbundled(&mut self.store, result, &mut self.separated)
             } else {

@@ -142,6 +142,16 @@ fn small_leaves_give_the_cpu_engines_cells_over_long_jumps_and_edits() {
 }
 
 #[test]
+fn a_soup_whose_small_leaves_would_not_fit_is_refused_before_it_takes_the_memory() {
+    let rule: Rule = "JvN29".parse().unwrap();
+    let board = infinite(rule, in_states(&soup(Size::new(1024, 1024).centred(), 1), rule, 1));
+    let mut engine = HashLife::new(&board, 2 << 20).unwrap();
+    assert_eq!(engine.advance(1).wait().unwrap_err().cause, crate::fault::Cause::Full);
+    assert!(engine.store.bytes() < 5 << 20, "{}", engine.store.bytes());
+    assert_eq!(pattern(&mut engine), board.pattern);
+}
+
+#[test]
 fn a_ship_of_several_states_flies_to_the_limit_of_coordinates() {
     let board = infinite("Brian's Brain".parse().unwrap(), cells("BA$BA!"));
     let mut simulation = start(&HASHLIFE, &board);
