@@ -92,7 +92,7 @@ fn ranges_that_span_several_tiles_match_the_reference() {
                 crate::State(if world.layout().has_colours() { 3 } else { 1 }),
             )
         };
-        let board = Board::new(world, (0..9).map(place).collect()).unwrap();
+        let board = Board::new(world, Pattern::from_states((0..9).map(place))).unwrap();
         assert!(stepped(&Backend::cpu(), &board, 1).pattern.census().population.any > 9, "{rule}");
         assert_matches_reference(&fast_engines(), &board, strides);
     }
@@ -167,8 +167,8 @@ fn a_table_whose_diagram_would_be_too_large_is_searched() {
 /// refilled by another.
 fn assert_tiny_patterns_match_reference(backends: &[Backend], world: World) {
     let [first, last] = [1, (world.layout().states() - 1) as u8].map(crate::State);
-    let one: Pattern = [(Point::ORIGIN, last)].into_iter().collect();
-    let pair: Pattern = [(Point::ORIGIN, first), (Point::new(1, 0), last)].into_iter().collect();
+    let one = Pattern::from_states([(Point::ORIGIN, last)]);
+    let pair = Pattern::from_states([(Point::ORIGIN, first), (Point::new(1, 0), last)]);
     for pattern in [Pattern::default(), one, pair.clone()] {
         let board = Board::new(world, pattern).unwrap();
         let history = |backend: &Backend| {

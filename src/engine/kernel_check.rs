@@ -159,8 +159,8 @@ pub async fn check_flat(gpu: &Gpu, kernel: Kernel) -> Result<()> {
             .fold(Colour::EMPTY, |all, plane| all | plane.colour())
             .into()
     };
-    let cells: Pattern =
-        patches.filter(|&cell| space.contains(cell)).zip((0..).map(colour)).collect();
+    let cells =
+        Pattern::from_states(patches.filter(|&cell| space.contains(cell)).zip((0..).map(colour)));
     let board = Board::of(World { space, ..world }, cells)?;
     let mut engine = GpuEngine::on_trial(gpu, kernel, &board).await?;
     let engines: [&mut dyn Engine; 2] = [&mut engine, &mut ReferenceEngine::new(&board)?];

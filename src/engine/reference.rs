@@ -37,7 +37,7 @@ impl ReferenceEngine {
     }
 
     fn pattern(&self) -> Pattern {
-        self.cells.iter().map(|(&cell, &state)| (cell, state)).collect()
+        Pattern::from_states(self.cells.iter().map(|(&cell, &state)| (cell, state)))
     }
 
     pub fn check_room(cells: u128, what: &str) -> Result<()> {
@@ -96,7 +96,7 @@ impl Engine for ReferenceEngine {
         let mut pattern = Pattern::anchored(grid.anchor());
         for (&cell, &state) in &self.cells {
             if tiles.contains(&grid.key_of(cell)) {
-                pattern.set(cell, state);
+                pattern.set_state(cell, state);
             }
         }
         Ok(pattern)

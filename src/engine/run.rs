@@ -242,7 +242,7 @@ impl<L: Runnable> Run<L> {
         let mut flips: Pattern = places.iter().map(|&place| (place, Colour::WHITE)).collect();
         let before = engine.cells(&L::tiles_of(*world, &flips)).await?;
         for (place, made) in places.into_iter().zip(moves) {
-            flips.set(place, before.state(place) ^ made.state);
+            flips.set_state(place, before.state(place) ^ made.state);
         }
         engine.flip(&flips).await?;
         backup.iter_mut().for_each(|backup| backup.moves.extend(moves));

@@ -35,7 +35,7 @@ pub fn read(code: &str, plain: State) -> Result<Pattern> {
     let mut cells = Pattern::default();
     for (layer, colour) in layers.into_iter().zip(colours) {
         for cell in read_layer(layer)? {
-            cells.set(cell, State(cells.state(cell).0 | colour.0));
+            cells.set_state(cell, State(cells.state(cell).0 | colour.0));
         }
     }
     Ok(cells)
@@ -56,7 +56,7 @@ pub fn read_generations(code: &str, states: u16) -> Result<Pattern> {
         let state = (1..states).find(|&state| number_of(state) == number).ok_or_else(invalid)?;
         Ok((cell, State(state as u8)))
     };
-    numbers.into_iter().map(with_state).collect()
+    numbers.into_iter().map(with_state).collect::<Result<Vec<_>>>().map(Pattern::from_states)
 }
 
 fn layers(code: &str) -> Result<Vec<&str>> {

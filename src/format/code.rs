@@ -74,7 +74,7 @@ fn without_last_slash(rule: &str) -> &str {
 
 fn plain_soup(symmetry: &str, seed: &str, colour: State) -> Result<Pattern> {
     let rows = symmetry.parse::<hashsoup::Symmetry>()?.soup(&decoded(seed));
-    Ok(hashsoup::cells([rows; 3]).map(|(cell, _)| (cell, colour)).collect())
+    Ok(Pattern::from_states(hashsoup::cells([rows; 3]).map(|(cell, _)| (cell, colour))))
 }
 
 fn coloured_soup(symmetry: &str, seed: &str, number: &str) -> Result<Pattern> {

@@ -27,7 +27,7 @@ pub fn read(stream: &mut TextStream<'_>, mut header: Header<'_>) -> Result<Docum
             return Ok(());
         }
         let malformed = || text.error_in(line, "expected a cell's x and y, such as `3 -4`");
-        cells.set(point(text, line, numbers(line).ok_or_else(malformed)?)?, colour);
+        cells.set_state(point(text, line, numbers(line).ok_or_else(malformed)?)?, colour);
         allowance
             .check_blocks(cells.blocks().len() as u64)
             .map_err(|cause| text.error_in(line, cause))

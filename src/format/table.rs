@@ -230,7 +230,7 @@ impl NumberGrid {
                 }
             };
             if is_bits && number == Some(1) && self.grid_below.is_some() {
-                self.grid.set(Point::new(width as i64, y as i64), self.colour);
+                self.grid.set_state(Point::new(width as i64, y as i64), self.colour);
                 self.check_blocks(&self.grid, locate)?;
             }
             self.has_zeros |= number == Some(0);
@@ -260,7 +260,7 @@ impl NumberGrid {
         self.grid_below = self.grid_below.filter(|_| is_bits).map(grown);
         match (&mut self.pairs_below, pair) {
             (Some((cells, count)), Some(cell)) => {
-                cells.set(cell, self.colour);
+                cells.set_state(cell, self.colour);
                 *count += 1;
             }
             (pairs, _) => *pairs = None,
@@ -331,7 +331,7 @@ impl NumberGrid {
         header.document = if let Meaning::Pairs | Meaning::CountThenPairs = meaning {
             let (mut cells, _) = self.pairs_below.unwrap_or_default();
             if let Some(cell) = first.pair {
-                cells.set(cell, self.colour);
+                cells.set_state(cell, self.colour);
             }
             document.with_placed_cells(cells)
         } else {

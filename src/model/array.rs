@@ -226,7 +226,7 @@ mod tests {
                     Encoding::State => cell[0],
                     Encoding::Rgb => cell[0] / 128 + cell[1] / 128 * 2 + cell[2] / 128 * 4,
                 }));
-                let wanted: Pattern = Rect::new(Point::ORIGIN, Size::new(width, height)).points().zip(colours).collect();
+                let wanted = Pattern::from_states(Rect::new(Point::ORIGIN, Size::new(width, height)).points().zip(colours));
                 prop_assert_eq!(Pattern::from_array(encoding, width as usize, &bytes), wanted);
             }
         }

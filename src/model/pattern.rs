@@ -59,6 +59,13 @@ impl Pattern {
         Self { anchor: Point::ORIGIN, blocks }
     }
 
+    /// A pattern of cells in these states. A cell that is given twice keeps its later state.
+    pub fn from_states(cells: impl IntoIterator<Item = (Point, State)>) -> Self {
+        let mut pattern = Self::default();
+        cells.into_iter().for_each(|(cell, state)| pattern.set_state(cell, state));
+        pattern
+    }
+
     /// The colour of a cell.
     ///
     /// # Panics
@@ -79,18 +86,26 @@ impl Pattern {
     /// Puts a cell in a state. It is an error for the cell to be beyond the limit for coordinates.
     pub fn try_set(&mut self, cell: Point, state: impl Into<State>) -> crate::Result<()> {
         Rect::cell(cell).check_within_limit()?;
-        self.set(cell, state);
+        self.set_state(cell, state.into());
         Ok(())
     }
 
-    /// Gives a cell a colour or a state, or empties it.
+    /// Gives a cell a colour, or empties it. Under a rule of several states, use [`Self::set_state`].
     ///
     /// # Panics
     ///
     /// If the cell is so far beyond the limit for coordinates that its place would overflow.
     /// [`Self::try_set`] gives an error instead.
-    pub fn set(&mut self, cell: Point, state: impl Into<State>) {
-        let state = state.into();
+    pub fn set(&mut self, cell: Point, colour: Colour) {
+        self.set_state(cell, colour.into());
+    }
+
+    /// Puts a cell in a state.
+    ///
+    /// # Panics
+    ///
+    /// Where [`Self::set`] does.
+    pub fn set_state(&mut self, cell: Point, state: State) {
         let fits = |at: i64, anchor: i64| {
             at.checked_sub(anchor).is_some() && at.unsigned_abs() < i64::MAX as u64 - 128
         };
@@ -370,14 +385,10 @@ impl PartialEq for Pattern {
 
 impl Eq for Pattern {}
 
-impl<S: Into<State>> FromIterator<(Point, S)> for Pattern {
-    /// A cell that is given twice keeps its later colour or state.
-    fn from_iter<I: IntoIterator<Item = (Point, S)>>(cells: I) -> Self {
-        let mut pattern = Self::default();
-        for (cell, state) in cells {
-            pattern.set(cell, state);
-        }
-        pattern
+impl FromIterator<(Point, Colour)> for Pattern {
+    /// A cell that is given twice keeps its later colour.
+    fn from_iter<I: IntoIterator<Item = (Point, Colour)>>(cells: I) -> Self {
+        Self::from_states(cells.into_iter().map(|(cell, colour)| (cell, colour.into())))
     }
 }
 

@@ -376,7 +376,7 @@ mod tests {
             near in points(100), far in points(COORDINATE_LIMIT - 200), side in 1..90_u64, shrink in 0..64_u32,
         ) {
             let mut pattern = soup(Rect::new(near, Size::new(side, 9)), side);
-            pattern.set(Point::new(far.x >> shrink, far.y >> shrink), State((3 * side % 255) as u8 + 1));
+            pattern.set_state(Point::new(far.x >> shrink, far.y >> shrink), State((3 * side % 255) as u8 + 1));
             let tree = Quadtree::of(&pattern).unwrap();
             prop_assert_eq!(tree.census(), pattern.census());
             prop_assert_eq!(&tree.to_pattern().unwrap(), &pattern);

@@ -198,7 +198,7 @@ impl Setup {
         let mut board = self.board.laid_out()?.into_owned();
         let (due, later): (Vec<Move>, _) =
             self.moves.iter().partition(|planned| planned.generation == board.generation);
-        due.into_iter().for_each(|made| board.pattern.set(made.cell, made.state));
+        due.into_iter().for_each(|made| board.pattern.set_state(made.cell, made.state));
         Ok((board, later))
     }
 }

@@ -403,7 +403,7 @@ pub fn in_states(cells: &Pattern, rule: Rule, seed: u64) -> Pattern {
     };
     match rule.layout().has_colours() {
         true => cells.clone(),
-        false => cells.cells().map(|(cell, _)| (cell, state(cell))).collect(),
+        false => Pattern::from_states(cells.cells().map(|(cell, _)| (cell, state(cell)))),
     }
 }
 

@@ -325,6 +325,11 @@ fn states_are_set_and_counted_and_never_wrap() {
     brain.step(1).unwrap();
     assert_eq!(Vec::from_iter(brain.states().unwrap().iter()), [(State(1), 4), (State(2), 2)]);
 
+    // The types of these colours are inferred, as they are in programs for earlier releases.
+    let mut parsed = Pattern::from_iter([(Point::new(0, 0), "red".parse().unwrap())]);
+    parsed.set(Point::new(1, 0), "yellow".parse().unwrap());
+    assert_eq!(parsed.state(Point::new(1, 0)), State(3));
+
     let far = Point::new(i64::MIN, 0);
     let mut pattern = Pattern::default().shifted(Point::new(1, 0));
     assert!(pattern.try_set(far, Colour::RED).is_err());

@@ -13,7 +13,7 @@ use super::header::{Header, expect_end, is_comment};
 use super::text::{is_blank, trimmed_lines};
 use super::{Document, Text, TextStream, alphabet, rows, rules};
 use crate::fault::{Fault, Result};
-use crate::model::{COORDINATE_LIMIT, Colour, Size, State};
+use crate::model::{COORDINATE_LIMIT, Colour, Pattern, Size, State};
 use crate::words;
 
 /// The width of the whole range of coordinates.
@@ -224,7 +224,7 @@ fn recolour_plain_cells(document: &mut Document, old: State, new: State) -> Resu
     let changed = |(cell, colour)| (cell, if colour == old { new } else { colour });
     document.cells = match document.highest_state {
         0 => document.cells.painted(new),
-        _ => document.cells.cell_states().map(changed).collect(),
+        _ => Pattern::from_states(document.cells.cell_states().map(changed)),
     };
     Ok(())
 }

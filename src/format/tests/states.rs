@@ -26,7 +26,7 @@ fn every_state_is_saved_and_counted() {
     let world = World { rule: "/2/256".parse().unwrap(), ..World::default() };
     let cells = (1..=255)
         .flat_map(|state| (0..state).map(move |x| (Point::new(x - 70, state), State(state as u8))));
-    let board = Board::new(world, cells.collect()).unwrap();
+    let board = Board::new(world, Pattern::from_states(cells)).unwrap();
     assert!(board.states().iter().all(|(State(state), cells)| cells == state.into()));
     assert_eq!(board_of(rle_of(&board)), board);
 

@@ -169,6 +169,7 @@ fn line(share: f64, world: World, backends: &[Backend]) -> Result<Document> {
     Pattern::check_fill(square, "board")?;
     backends.iter().try_for_each(|backend| backend.check_fill(world, square, 0, "board"))?;
     let colour = world.layout().plain_cell();
-    let cells = Rect::new(Point::ORIGIN, size).points().map(|cell| (cell, colour)).collect();
+    let cells =
+        Pattern::from_states(Rect::new(Point::ORIGIN, size).points().map(|cell| (cell, colour)));
     Ok(Document { cells, size, two_state: true, ..Document::default() })
 }

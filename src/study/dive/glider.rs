@@ -39,7 +39,9 @@ pub async fn glider_near(run: &mut Run, near: Point) -> Result<Option<Point>> {
 async fn forms(run: &Run) -> Result<Vec<u64>> {
     let world = run.world();
     let shape = |cells: [(i64, i64); 5]| -> Pattern {
-        cells.into_iter().map(|(x, y)| (Point::new(x, y), world.layout().plain_cell())).collect()
+        Pattern::from_states(
+            cells.into_iter().map(|(x, y)| (Point::new(x, y), world.layout().plain_cell())),
+        )
     };
     let shapes = [
         shape([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]),

@@ -194,7 +194,7 @@ async fn paint<L: Runnable>(
     let on_board = cells.into_iter().filter_map(|cell| L::locate(run.world(), cell).ok());
     let brush: Pattern = on_board.map(|cell| (cell, Colour::WHITE)).collect();
     let before = run.cells_near(&brush).await?;
-    Ok(brush.cells().map(|(cell, _)| (cell, before.state(cell) ^ colour)).collect())
+    Ok(Pattern::from_states(brush.cells().map(|(cell, _)| (cell, before.state(cell) ^ colour))))
 }
 
 async fn flood(
@@ -215,7 +215,7 @@ async fn flood(
     while let Some(cell) = next.pop() {
         let old = before.state(cell);
         if old != colour && flips.state(cell).is_empty() {
-            flips.set(cell, old ^ colour);
+            flips.set_state(cell, old ^ colour);
             let beside = [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(x, y)| cell + Point::new(x, y));
             next.extend(
                 beside
