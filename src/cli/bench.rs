@@ -85,6 +85,12 @@ struct Report {
     host_seconds: Option<f64>,
     /// The CPU's time for each soup of a search on the GPU.
     host_seconds_a_soup: Option<f64>,
+    /// That time, as a fraction of a core's time for a whole soup.
+    host_share_of_a_soup: Option<f64>,
+    /// The fraction of the GPU's soups that come back to the CPU.
+    soups_returned: Option<f64>,
+    /// The fraction of that search's soups that the GPU takes.
+    soups_on_gpu: Option<f64>,
     /// The GPU engine's speed in a window, as a fraction of its speed without one.
     window_share: Option<f64>,
     unit: &'static str,
@@ -112,6 +118,9 @@ impl Report {
             bytes_per_cell: None,
             host_seconds: None,
             host_seconds_a_soup: None,
+            host_share_of_a_soup: None,
+            soups_returned: None,
+            soups_on_gpu: None,
             window_share: None,
             unit,
             results: outcome.figures,
@@ -234,9 +243,15 @@ impl Arguments {
             _ if self.rules => bench.families().map(speeds),
             _ if self.settled => bench.settled().map(speeds),
             _ if self.search => {
-                let (outcome, host_seconds_a_soup) = bench.searches()?;
+                let (outcome, load) = bench.searches()?;
                 let report = Report::new(first, Size::new(16, 16), SOUPS, outcome);
-                Ok(Report { host_seconds_a_soup, ..report })
+                Ok(Report {
+                    host_seconds_a_soup: load.map(|load| load.seconds),
+                    host_share_of_a_soup: load.map(|load| load.share_of_a_soup),
+                    soups_returned: load.map(|load| load.returned),
+                    soups_on_gpu: load.map(|load| load.on_gpu),
+                    ..report
+                })
             }
             gpu => {
                 if self.size.is_none_or(|size| size.1.is_some())
@@ -336,12 +351,16 @@ fn print(report: &Report) -> Result<()> {
         if let Some(seconds) = report.host_seconds {
             writeln!(out, "The CPU spends {:.0} ns on each tile in each GPU pass.", seconds * 1e9)?;
         }
-        if let Some(seconds) = report.host_seconds_a_soup {
+        if let Some(seconds) = report.host_seconds_a_soup
+            && let [Some(on_gpu), Some(returned), Some(share)] =
+                [report.soups_on_gpu, report.soups_returned, report.host_share_of_a_soup]
+        {
+            let [on_gpu, returned, share] = [on_gpu, returned, share].map(|part| 100.0 * part);
             writeln!(
                 out,
-                "\nThe CPU is busy for {:.1}% of a search on the GPU, and could keep up with {} soups a second.",
-                100.0 * seconds * report.results[0].value,
-                words::rate(seconds.recip())
+                "\nThe GPU takes {on_gpu:.0}% of its search's soups, and the cores take the rest. Of the GPU's, {returned:.1}% come back to the CPU.\n\
+                 Each of the GPU's soups costs a core {:.1} µs, which is {share:.1}% of its time for a whole soup.",
+                seconds * 1e6
             )?;
         }
         if let Some(share) = report.window_share {

@@ -81,6 +81,11 @@ impl Gpu {
         Commands { gpu: self.clone(), encoder, passes: 0, recycled: Vec::new() }
     }
 
+    /// A table for the passes of many submissions to write in. It starts zeroed.
+    pub fn persistent_zeros(&self, bytes: u64) -> StorageBuffer {
+        StorageBuffer { buffer: self.buffer("zeros", bytes, TABLE), bytes }
+    }
+
     /// Waits until all submitted work is known to have run.
     pub async fn finish(&self) -> Result<()> {
         self.commands().submit()?.confirm().await

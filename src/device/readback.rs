@@ -80,6 +80,12 @@ impl Drop for Mapping {
 }
 
 impl Receipt {
+    /// Whether [`Self::confirm`] would return at once.
+    pub fn has_ended(&self) -> bool {
+        self.gpu.poll(wgpu::PollType::Poll);
+        self.counter.mapping.outcome.get().is_some() || self.gpu.check().is_err()
+    }
+
     /// Waits until this submission and all before it are known to have run.
     pub async fn confirm(&self) -> Result<()> {
         if self.mapped::<u32>(&self.counter).await? != [self.passes] {

@@ -71,12 +71,17 @@ impl Symmetry {
         self.name == "C2_2" && seed.starts_with("l_")
     }
 
+    pub fn for_seed(self, seed: &str) -> Self {
+        if self.is_sideways_for(seed) { Self { gaps: [1, 0], ..self } } else { self }
+    }
+
     /// `text` is the seed followed by the soup's number.
-    pub fn soup(mut self, text: &str) -> Rows {
-        if self.is_sideways_for(text) {
-            self.gaps = [1, 0];
-        }
-        let digest = Sha256::digest(text);
+    pub fn soup(self, text: &str) -> Rows {
+        self.for_seed(text).lay_out(Sha256::digest(text).into())
+    }
+
+    /// The soup that a hash gives.
+    pub fn lay_out(self, digest: [u8; 32]) -> Rows {
         let has_diagonal = self.images.contains(&TRANSPOSE);
         // If the only mirrors are diagonal, the half of the hash that they would discard fills the other quarters.
         let only_diagonals = has_diagonal && self.images.len() == 4;

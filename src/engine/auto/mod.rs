@@ -73,6 +73,13 @@ impl Auto {
         Ok(self.gpu.lock().found.insert(found).clone())
     }
 
+    /// The GPU for work that the cores do at the same time. A software adapter would only take cores from that work, so
+    /// it is used only if it is named.
+    pub async fn gpu_beside_cores(&self) -> Result<Option<Gpu>> {
+        let gpu = self.gpu().await?.map(|(gpu, _)| gpu);
+        Ok(gpu.filter(|gpu| gpu.summary().is_hardware() || self.adapters.name.is_some()))
+    }
+
     /// A software adapter has a tenth of the CPU engine's speed, so it is used only if it is named or already open.
     async fn open_gpu(&self) -> Result<Option<Gpu>> {
         if self.adapters.reason_not_to_step().is_some() {

@@ -184,8 +184,10 @@ fn step_tape_rows<S: Simd, C: Circuit, const N: usize>(
         *left = Sum2 { ones: left.ones << 1, twos: left.twos << 1 };
         *right = Sum2 { ones: right.ones >> 1, twos: right.twos >> 1 };
     }
-    for (tape, cells) in to.iter_mut().zip(next_cells(circuit, left, here, right)) {
-        cells.store_slice(&mut tape.0.as_flattened_mut()[row..][..S::u32s::LEN]);
+    // Iterating over this by value can copy it through memory in misaligned pieces, which makes the loop five times slower.
+    let next = next_cells(circuit, left, here, right);
+    for index in 0..N {
+        next[index].store_slice(&mut to[index].0.as_flattened_mut()[row..][..S::u32s::LEN]);
     }
 }
 

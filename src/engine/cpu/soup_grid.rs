@@ -157,7 +157,7 @@ impl SoupGrid {
                 plane[column].0[rows.clone()].fill(0);
             }
         }
-        (self.live, self.awake) = (Patches::NONE, Patches::NONE);
+        (self.live, self.awake, self.generation) = (Patches::NONE, Patches::NONE, 0);
     }
 
     /// Flips some planes of a cell. A grid of one plane has only white cells.
@@ -230,26 +230,41 @@ impl SoupGrid {
         ])
     }
 
-    /// If the live cells within a `radius` of up to 7 from a live `cell` fit 8×8, returns the corner of their box, and
-    /// a byte for each of its rows.
-    pub fn shape_near(&self, cell: Point, radius: i64) -> Option<(Point, u64)> {
-        let corner = cell - Point::new(radius, radius);
+    /// For each of some `radii` of up to 7: if the live cells within it of a live `cell` fit 8×8, the corner of their
+    /// box, and a byte for each of its rows.
+    pub fn shapes_near<const N: usize>(
+        &self,
+        cell: Point,
+        radii: [usize; N],
+    ) -> [Option<(Point, u64)>; N] {
+        const MOST: usize = 7;
+        let corner = cell - Point::new(MOST as i64, MOST as i64);
         let (column, top, bit) = locate(corner);
-        let side = 2 * radius as usize + 1;
-        let mut rows = [0; 16];
-        let (mut across, mut down) = (0, 0_u32);
-        for (y, row) in rows[..side].iter_mut().enumerate() {
-            let [own, next] =
-                [column, column + 1].map(|column| u64::from(self.alive(column, top + y)));
-            *row = (own | next << WIDTH) >> bit & ((1 << side) - 1);
-            across |= *row;
-            down |= u32::from(*row != 0) << y;
+        let mut window = [0_u32; 16];
+        for plane in &self.now {
+            let [own, next] = [&plane[column].0[top..][..16], &plane[column + 1].0[top..][..16]];
+            for y in 0..16 {
+                window[y] |= own[y] >> bit | next[y] >> MARGIN << ((WIDTH + MARGIN) as u32 - bit);
+            }
         }
-        let (x, y) = (across.trailing_zeros(), down.trailing_zeros());
-        (across >> x < 256 && down >> y < 256).then(|| {
-            let shape = rows[y as usize..][..8].iter().rfold(0, |below, row| below << 8 | row >> x);
-            (corner + Point::new(x.into(), y.into()), shape)
-        })
+        let mut shapes = [None; N];
+        for (shape, radius) in shapes.iter_mut().zip(radii) {
+            let span = ((2 << (2 * radius)) - 1) << (MOST - radius);
+            let (mut across, mut down) = (0, 0_u32);
+            for (y, row) in window.iter().enumerate() {
+                let cells = if span >> y & 1 == 1 { row & span } else { 0 };
+                across |= cells;
+                down |= u32::from(cells != 0) << y;
+            }
+            let (x, y) = (across.trailing_zeros(), down.trailing_zeros());
+            if across >> x < 256 && down >> y < 256 {
+                let rows = &window[y as usize..=down.ilog2() as usize];
+                let bytes =
+                    rows.iter().rfold(0, |below, row| below << 8 | u64::from((row & span) >> x));
+                *shape = Some((corner + Point::new(x.into(), y.into()), bytes));
+            }
+        }
+        shapes
     }
 
     /// Steps by `generations`. Returns the cells from before that, in reading order, with an empty cell wherever

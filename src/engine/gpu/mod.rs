@@ -8,7 +8,7 @@ mod layout;
 mod logic;
 mod pool;
 mod shape;
-pub mod soup_pass;
+pub mod soups;
 mod step;
 mod survey;
 #[cfg(test)]

@@ -309,9 +309,11 @@ fn two_generations_of_256_states_take_two_bytes_a_cell_and_of_16_states_one() {
 #[test]
 fn the_soup_shader_translates_for_every_law_and_driver() {
     for (name, rule) in [("conway", "conway"), ("tlife", "tlife"), ("b0", "B03/S23")] {
-        for (law, words) in ColourLaw::ALL.into_iter().flat_map(|law| [(law, 4), (law, 8)]) {
-            let world = World::new(rule.parse().unwrap(), law, Space::INFINITE);
-            translate(&soup_pass::shader(world, words), &format!("soups-{name}-{law}-{words}"));
+        for law in ColourLaw::ALL {
+            let shader =
+                soups::shader(World::new(rule.parse().unwrap(), law, Space::INFINITE), true);
+            shader.assert_translates();
+            keep_spirv(&shader, &format!("soups-{name}-{law}"));
         }
     }
 }

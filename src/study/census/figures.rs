@@ -19,6 +19,9 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// The kind of a figure that has only still lifes.
+    pub const STILL: &str = "still";
+
     /// The least common period of the members.
     pub fn period(&self) -> u64 {
         self.members.iter().map(|(_, object)| object.form.period).fold(1, lcm)
@@ -31,7 +34,7 @@ impl Figure {
         let mut codes: Vec<(u64, &str)> = moving.map(|form| (form.period, &*form.code)).collect();
         codes.sort_unstable();
         let codes: Vec<&str> = codes.into_iter().map(|(_, code)| code).collect();
-        if codes.is_empty() { "still".into() } else { codes.join("+") }
+        if codes.is_empty() { Self::STILL.into() } else { codes.join("+") }
     }
 
     pub fn cells_on(&self, space: Space, generation: u64) -> Vec<Cell> {

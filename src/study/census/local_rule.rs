@@ -5,10 +5,12 @@ use rustc_hash::FxHashMap;
 use super::Cell;
 use crate::engine::step_population;
 use crate::host::yield_now;
-use crate::model::{Colour, Neighbourhood, Point, Side, Space, Surroundings, World};
+use crate::model::{Colour, Neighbourhood, Point, Rect, Side, Space, Surroundings, World};
 
 /// No cycle is followed through more cells than this, over all of its phases.
 const MOST_CELLS: usize = 1 << 22;
+
+const SMALL_BOX: u128 = 1024;
 
 /// A rotation or reflection of the grid, given as the images of a step to the right and a step down.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,12 +96,34 @@ impl LocalRule {
 
     /// The cells of the next generation, in reading order.
     pub fn step(&self, space: Space, generation: u64, cells: &[Cell]) -> Vec<Cell> {
+        if let Some(next) = self.step_small(space, generation, cells) {
+            return next;
+        }
         let cells: FxHashMap<_, _> =
             cells.iter().map(|&(cell, colour)| (cell, colour.into())).collect();
         let next = step_population(World { space, ..self.world }, generation, &cells);
         super::in_reading_order(
             next.into_iter().map(|(cell, state)| (cell, Colour::from_state(state.0))),
         )
+    }
+
+    /// [`Self::step`] by the table, for the usual case: cells of one colour, in a small box, in open space.
+    fn step_small(&self, space: Space, generation: u64, cells: &[Cell]) -> Option<Vec<Cell>> {
+        let colour = cells.first()?.1;
+        let area = Rect::around(cells.iter().map(|cell| cell.0))?.grown(1);
+        let is_small = area.size().area() <= SMALL_BOX;
+        if space != Space::INFINITE || !is_small || cells.iter().any(|cell| cell.1 != colour) {
+            return None;
+        }
+        let mut arrangements = vec![0; area.size().area() as usize];
+        for &(cell, _) in cells {
+            for &(offset, bit) in &self.places {
+                let Point { x, y } = cell - offset - area.corner();
+                arrangements[y as usize * area.width as usize + x as usize] |= bit;
+            }
+        }
+        let next = area.points().zip(arrangements).filter(|cell| self.lives(generation, cell.1));
+        Some(next.map(|(cell, _)| (cell, colour)).collect())
     }
 
     /// The cycle of `cells`, alone in `space`, if they repeat within the `longest` period.

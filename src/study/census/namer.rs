@@ -16,7 +16,11 @@ const MOST_CACHED_CELLS: usize = 1 << 20;
 
 /// What some cells do in open space.
 enum CacheEntry {
-    Repeat { period: u64, parts: Vec<Arc<Form>> },
+    /// Each part has the place of its first cell.
+    Repeat {
+        period: u64,
+        parts: Vec<(Arc<Form>, Point)>,
+    },
     NotWithin(u64),
 }
 
@@ -25,6 +29,8 @@ pub struct Namer {
     rule_period: u64,
     /// A cache for even generations and, if the rule alternates, for odd. A key's cells are relative to its first.
     cache: [FxHashMap<Vec<Cell>, CacheEntry>; 2],
+    /// The forms of the parts of groups, kept in the same way. Most new groups are made of common objects.
+    forms: [FxHashMap<Vec<Cell>, Arc<Form>>; 2],
     cached_cells: usize,
     key: Vec<Cell>,
 }
@@ -41,7 +47,16 @@ impl Namer {
     pub fn new(world: World) -> Self {
         let rule = LocalRule::of(world);
         let rule_period = rule.period();
-        Self { rule, rule_period, cache: Default::default(), cached_cells: 0, key: Vec::new() }
+        let (cache, forms) = Default::default();
+        Self { rule, rule_period, cache, forms, cached_cells: 0, key: Vec::new() }
+    }
+
+    /// The cached groups that repeat, each with its objects as they would be at generation 0.
+    pub fn groups(&self) -> impl Iterator<Item = (&[Cell], impl Iterator<Item = Object>)> {
+        self.cache[0].iter().filter_map(|(cells, entry)| match entry {
+            CacheEntry::Repeat { parts, .. } => Some((&cells[..], placed(parts, Point::ORIGIN, 0))),
+            CacheEntry::NotWithin(_) => None,
+        })
     }
 
     /// Names the objects in a *trail*: the cells of `generation` in reading order, with an empty cell wherever one
@@ -84,9 +99,7 @@ impl Namer {
         loop {
             match self.cache[parity].get(&self.key) {
                 Some(CacheEntry::Repeat { period, parts }) if *period <= longest => {
-                    let object =
-                        |form: &Arc<Form>| Object { form: form.clone(), origin, generation };
-                    objects.extend(parts.iter().map(object));
+                    objects.extend(placed(parts, origin, generation));
                     return Some(*period);
                 }
                 Some(CacheEntry::NotWithin(tried)) if *tried < longest => {}
@@ -99,26 +112,41 @@ impl Namer {
 
     async fn fill_cache(&mut self, parity: usize, longest: u64) {
         if self.cached_cells > MOST_CACHED_CELLS {
-            (self.cache, self.cached_cells) = Default::default();
+            (self.cache, self.forms, self.cached_cells) = Default::default();
         }
-        let rule = &self.rule;
         let mut verdict = CacheEntry::NotWithin(longest);
         self.cached_cells += self.key.len();
-        if let Some(whole) = rule.cycle(Space::INFINITE, parity as u64, &self.key, longest).await {
+        if let Some(whole) =
+            self.rule.cycle(Space::INFINITE, parity as u64, &self.key, longest).await
+        {
             self.cached_cells += whole.phases.iter().map(Vec::len).sum::<usize>();
             let period = whole.phases.len() as u64;
-            let pieces = separation::parts(rule, &whole);
-            let mut cycles = Vec::new();
+            let pieces = separation::parts(&self.rule, &whole);
+            let mut parts = Vec::new();
             for piece in pieces.iter().filter(|_| pieces.len() > 1) {
-                cycles.extend(rule.cycle(Space::INFINITE, parity as u64, piece, period).await);
+                parts.extend(
+                    self.form_of(piece, parity, period).await.map(|form| (form, piece[0].0)),
+                );
             }
-            if cycles.len() < pieces.len() {
-                cycles = vec![whole];
+            if parts.len() < pieces.len() {
+                parts = vec![(Arc::new(Form::new(&self.rule, whole)), Point::ORIGIN)];
             }
-            let parts = cycles.into_iter().map(|cycle| Arc::new(Form::new(rule, cycle))).collect();
             verdict = CacheEntry::Repeat { period, parts };
         }
         self.cache[parity].insert(self.key.clone(), verdict);
+    }
+
+    /// The form of one part of a group, relative to its first cell, if it repeats within the `longest` period.
+    async fn form_of(&mut self, part: &[Cell], parity: usize, longest: u64) -> Option<Arc<Form>> {
+        let cells: Vec<Cell> =
+            part.iter().map(|&(cell, colour)| (cell - part[0].0, colour)).collect();
+        if let Some(form) = self.forms[parity].get(&cells) {
+            return (form.period <= longest).then(|| form.clone());
+        }
+        let cycle = self.rule.cycle(Space::INFINITE, parity as u64, &cells, longest).await?;
+        let form = Arc::new(Form::new(&self.rule, cycle));
+        self.forms[parity].insert(cells, form.clone());
+        Some(form)
     }
 
     /// Names a group that is near a side. If the side makes no difference, the group is named as in open space.
@@ -150,4 +178,16 @@ impl Namer {
         let form = cycle.map(|cycle| Arc::new(Form::new(&self.rule, cycle)));
         form.map(|form| objects.push(Object { form, origin: Point::ORIGIN, generation })).is_some()
     }
+}
+
+fn placed(
+    parts: &[(Arc<Form>, Point)],
+    origin: Point,
+    generation: u64,
+) -> impl Iterator<Item = Object> {
+    parts.iter().map(move |(form, at)| Object {
+        form: form.clone(),
+        origin: origin + *at,
+        generation,
+    })
 }

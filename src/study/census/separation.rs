@@ -85,25 +85,28 @@ fn islands(rule: &LocalRule, cycle: &Cycle) -> (DisjointSets, Vec<CrowdedCell>) 
     let mut crowded = Vec::new();
     let mut first = 0;
     for (nth, phase) in cycle.phases.iter().enumerate() {
-        let mut around: FxHashMap<Point, Vec<(usize, u16)>> = FxHashMap::default();
-        for (number, &(cell, _)) in (first..).zip(phase) {
-            for &(offset, bit) in &rule.places {
-                around.entry(cell - offset).or_default().push((number, bit));
-            }
+        // Each position that has a live cell in its 3×3, with that cell's number and bit. These are in sorted runs.
+        let mut around = Vec::with_capacity(rule.places.len() * phase.len());
+        for &(offset, bit) in &rule.places {
+            let cells = (first..).zip(phase);
+            around.extend(cells.map(|(number, &(cell, _))| (cell - offset, (number, bit))));
         }
+        around.sort_by_key(|(position, _)| position.reading_order());
         first += phase.len();
         let (next, next_first, shift) = match cycle.phases.get(nth + 1) {
             Some(next) => (next, first, Point::ORIGIN),
             None => (&cycle.phases[0], 0, cycle.shift),
         };
-        for (position, neighbours) in around {
-            let place = (position - shift).reading_order();
+        for entries in around.chunk_by(|one, other| one.0 == other.0) {
+            let place = (entries[0].0 - shift).reading_order();
             let child = next.binary_search_by_key(&place, |(cell, _)| cell.reading_order()).ok();
-            let cell = CrowdedCell { generation: cycle.generation + nth as u64, neighbours };
-            if child.is_some() || cell.neighbours.iter().any(|entry| entry.1 == 1 << CENTRE) {
-                islands.join_all(cell.islands().chain(child.map(|child| next_first + child)));
-            } else if cell.neighbours.len() > 1 {
-                crowded.push(cell);
+            let neighbours = entries.iter().map(|entry| entry.1);
+            if child.is_some() || neighbours.clone().any(|(_, bit)| bit == 1 << CENTRE) {
+                let numbers = neighbours.map(|(number, _)| number);
+                islands.join_all(numbers.chain(child.map(|child| next_first + child)));
+            } else if entries.len() > 1 {
+                let generation = cycle.generation + nth as u64;
+                crowded.push(CrowdedCell { generation, neighbours: neighbours.collect() });
             }
         }
     }

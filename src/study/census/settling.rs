@@ -43,8 +43,9 @@ pub struct Limits {
     pub cells: u128,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Ending {
+    #[default]
     Settled,
     Growing(Growth),
     Unsettled {
@@ -58,7 +59,7 @@ pub enum Ending {
     },
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Outcome {
     pub objects: Vec<Object>,
     pub ending: Ending,

@@ -243,6 +243,13 @@ impl Haul {
         self.origin == other.origin && other.ranges().all(|range| self.missing(range).is_empty())
     }
 
+    /// Whether `other` has the same soups, and as many of each object and figure.
+    pub fn has_counts_of(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|haul| haul.figures.iter().map(|(kind, seen)| (kind, seen.count)));
+        self.ranges == other.ranges && self.objects == other.objects && ours.eq(theirs)
+    }
+
     /// Adds `other` to this haul. Fails and changes nothing if `other` is of another search, or shares a soup.
     pub fn merge(&mut self, other: Self) -> Result<()> {
         self.origin.check_same(&other.origin)?;
@@ -297,6 +304,11 @@ impl Haul {
 /// A key that sorts one search's sources by soup number, which is all that they differ in.
 fn by_number(source: &str) -> (usize, &str) {
     (source.len(), source)
+}
+
+/// Whether a list of samples is full, and no soup from `source` on could join it.
+pub fn are_all_before(samples: &[String], source: &str) -> bool {
+    samples.get(SAMPLES - 1).is_some_and(|last| by_number(last) < by_number(source))
 }
 
 fn keep_first(sources: &mut Vec<String>, more: Vec<String>, most: usize) {

@@ -8,9 +8,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::engine::cpu::{SoupGrid, Vectors};
-use crate::engine::gpu::soup_pass::{Remains, WATCH, WATCH_TIME};
 use crate::host::yield_now;
-use crate::model::{Point, Rect, World};
+use crate::model::{Point, Rect, World, set_bits};
 use crate::study::census::{Cell, Ending, Namer, Object, Outcome, REACH};
 
 /// The most generations between two checks of the outermost live cells.
@@ -27,7 +26,10 @@ const LAST_GENERATION: u64 = 40_000;
 
 /// The longest period of a ship that is removed, and the radii within which one is sought.
 const SHIP_PERIOD: u64 = 32;
-const RADII: [i64; 3] = [7, 4, 2];
+const RADII: [usize; 3] = [7, 4, 2];
+
+/// Ships that fly too close together to be removed one by one are sought within this radius, once they near the side.
+const FLOTILLA_RADIUS: i64 = 12;
 
 /// The outward direction at each of [`SoupGrid::outermost`].
 const OUTWARDS: [Point; 4] =
@@ -53,39 +55,10 @@ impl SoupRun {
 
     pub async fn grow(&mut self, cells: impl Iterator<Item = Cell>) -> Option<Outcome> {
         self.removed_ships.clear();
-        self.finish(0, cells).await
-    }
-
-    /// Goes on from where a GPU left off, if all that it cut from its arena's rim was ships that were leaving.
-    pub async fn resume(&mut self, remains: &Remains, arena: Rect) -> Option<Outcome> {
-        self.removed_ships.clear();
-        let early_cells = remains.cells.partition_point(|cell| cell.0 < remains.generation);
-        let (early, last) = remains.cells.split_at(early_cells);
-        for cut in early.chunk_by(|a, b| a.0 == b.0) {
-            let generation = cut[0].0;
-            let cells: Vec<Cell> = cut.iter().map(|&(_, cell, colour)| (cell, colour)).collect();
-            let found = self.namer.identify(&cells, generation, SHIP_PERIOD).await;
-            if !found.rest.is_empty() {
-                return None;
-            }
-            for ship in found.objects {
-                if !has_left(&ship, generation, arena)
-                    || self.may_hit_removed_ship(&ship, generation)
-                {
-                    return None;
-                }
-                self.removed_ships.push(ship);
-            }
-        }
-        self.finish(remains.generation, last.iter().map(|&(_, cell, colour)| (cell, colour))).await
-    }
-
-    async fn finish(&mut self, first: u64, cells: impl Iterator<Item = Cell>) -> Option<Outcome> {
         self.soup_grid.clear();
-        self.soup_grid.generation = first;
         cells.for_each(|(cell, colour)| self.soup_grid.flip(cell, colour));
         let room = SoupGrid::ROOM.grown(-STRIDE);
-        let mut next_try = first;
+        let mut next_try = 0;
         let mut fingerprint = None;
         let period = loop {
             yield_now().await;
@@ -94,9 +67,10 @@ impl SoupRun {
             let is_cramped =
                 edges.is_some_and(|edges| !edges.iter().all(|&cell| room.contains(cell)));
             if now >= next_try || is_cramped {
-                while let Some(ship) = self.leaving_ship(edges, is_cramped).await {
-                    ship.cells_at(now).for_each(|(cell, colour)| self.soup_grid.flip(cell, colour));
-                    self.removed_ships.push(ship);
+                while let Some(ships) = self.leaving_ships(edges, is_cramped).await {
+                    let cells = ships.iter().flat_map(|ship| ship.cells_at(now));
+                    cells.for_each(|(cell, colour)| self.soup_grid.flip(cell, colour));
+                    self.removed_ships.extend(ships);
                     edges = self.soup_grid.outermost();
                 }
             }
@@ -106,7 +80,7 @@ impl SoupRun {
                 next_try = now + PAUSE;
             }
 
-            let phase = (now - first) % CYCLE;
+            let phase = now % CYCLE;
             if self.soup_grid.is_asleep() {
                 break SoupGrid::DEPTH;
             } else if phase == 0 && fingerprint.replace(self.soup_grid.fingerprint()) == fingerprint
@@ -129,38 +103,55 @@ impl SoupRun {
         Some(Outcome { objects: found.objects, ending: Ending::Settled, generation })
     }
 
-    /// Finds a ship at one of the `edges` that is flying outwards, and will meet no removed ship.
-    async fn leaving_ship(
+    /// Finds ships at one of the `edges` that can be removed. It looks harder if the grid `is_cramped`.
+    async fn leaving_ships(
         &mut self,
         edges: Option<[Point; 4]>,
-        tries_new_shapes: bool,
-    ) -> Option<Object> {
-        let now = self.soup_grid.generation;
+        is_cramped: bool,
+    ) -> Option<Vec<Object>> {
         for (edge, outwards) in edges?.into_iter().zip(OUTWARDS) {
-            for radius in RADII.into_iter().filter(|_| self.soup_grid.is_awake_at(edge)) {
-                let near = self.soup_grid.shape_near(edge, radius);
-                let near =
-                    near.filter(|(_, shape)| tries_new_shapes || self.shapes.contains(shape));
-                let Some((corner, shape)) = near else { continue };
-                let cells = crate::model::set_bits(shape)
+            if !self.soup_grid.is_awake_at(edge) {
+                continue;
+            }
+            let near = Rect::cell(edge).grown(FLOTILLA_RADIUS).points();
+            // A lone ship is left to the search by shapes, which remembers it for next time.
+            if is_cramped
+                && let Some(ships) = self.ships_among(near, outwards).await
+                && ships.len() > 1
+            {
+                return Some(ships);
+            }
+            for (corner, shape) in self.soup_grid.shapes_near(edge, RADII).into_iter().flatten() {
+                let cells = set_bits(shape)
                     .map(|bit| corner + Point::new((bit % 8).into(), (bit / 8).into()));
-                let cells: Vec<Cell> = cells.map(|cell| (cell, self.soup_grid.get(cell))).collect();
-                let mut objects = Vec::new();
-                self.namer.name(&cells, now, SHIP_PERIOD, &mut objects).await;
-                if let [ship] = &objects[..]
-                    && ship.form.shift.x * outwards.x + ship.form.shift.y * outwards.y > 0
-                    && !self.may_hit_removed_ship(ship, now)
+                if (is_cramped || self.shapes.contains(&shape))
+                    && let Some(ships) = self.ships_among(cells, outwards).await
                 {
                     self.shapes.insert(shape);
-                    return objects.pop();
+                    return Some(ships);
                 }
             }
         }
         None
     }
 
-    fn may_hit_removed_ship(&self, ship: &Object, generation: u64) -> bool {
-        self.removed_ships.iter().any(|removed| removed.may_meet(ship, generation))
+    /// The objects that the live ones of some `cells` make, if all are ships that are flying `outwards`, and will meet no
+    /// removed ship.
+    async fn ships_among(
+        &mut self,
+        cells: impl Iterator<Item = Point>,
+        outwards: Point,
+    ) -> Option<Vec<Object>> {
+        let now = self.soup_grid.generation;
+        let cells = cells.map(|cell| (cell, self.soup_grid.get(cell)));
+        let cells: Vec<Cell> = cells.filter(|(_, colour)| colour.is_alive()).collect();
+        let mut ships = Vec::new();
+        self.namer.name(&cells, now, SHIP_PERIOD, &mut ships).await?;
+        let is_leaving = |ship: &Object| {
+            ship.form.shift.x * outwards.x + ship.form.shift.y * outwards.y > 0
+                && !self.removed_ships.iter().any(|removed| removed.may_meet(ship, now))
+        };
+        ships.iter().all(is_leaving).then_some(ships)
     }
 
     /// Puts back the removed ships that are too near, and returns the least gap left. `None` if the cells outgrow `room`.
@@ -190,18 +181,4 @@ fn gap(ship: &Object, generation: u64, bounds: Rect) -> i64 {
     let Point { x, y } = ship.form.shift;
     let sides = [(x >= 0, after.x), (x <= 0, before.x), (y >= 0, after.y), (y <= 0, before.y)];
     sides.into_iter().filter(|side| side.0).fold(0, |widest, (_, gap)| widest.max(gap))
-}
-
-/// Whether a ship that touched the rim has left cleanly. The GPU guards the cells near a touch for `WATCH_TIME`.
-/// The ship must stay well inside them, whichever of its cells touched, and be out of reach by the end.
-fn has_left(ship: &Object, generation: u64, arena: Rect) -> bool {
-    let inside = arena.grown(-1);
-    let path = ship.hull_at(generation).union(ship.hull_at(generation + WATCH_TIME));
-    let felt = path.grown(REACH).intersection(arena.grown(1));
-    let mut touches =
-        ship.cells_at(generation).filter(|(cell, _)| !inside.contains(*cell)).peekable();
-    touches.peek().is_some()
-        && touches
-            .all(|(cell, _)| felt.is_none_or(|felt| Rect::cell(cell).grown(WATCH).holds(felt)))
-        && gap(ship, generation + WATCH_TIME, arena) > REACH
 }

@@ -1,10 +1,19 @@
 use proptest::prelude::*;
 
+use super::on_gpu::OnGpu;
+use super::queue::Queue;
+use super::searcher::{ByCensus, OnGrids, Searcher, Turn};
+use super::worker::Workers;
 use super::*;
+use crate::device::{AdapterChoice, Gpu};
+use crate::engine::cpu::Vectors;
+use crate::engine::gpu::soups::{Fate, Order, Recipe, SoupPass};
+use crate::fault::Cause;
 use crate::format::Input;
 use crate::format::hashsoup::{self, Symmetry};
+use crate::host::Instant;
 use crate::model::{Board, ColourLaw, Point, Side, Space, World};
-use crate::study::census::Inventory;
+use crate::study::census::{Inventory, in_reading_order};
 use crate::testing::*;
 
 fn soups(seed: &str, rule: &str, law: ColourLaw) -> Soups {
@@ -44,20 +53,131 @@ fn the_soups_and_their_counts_are_lifelib_s() {
     assert_eq!(counts, [13_600, 12_116, 7110, 3853, 77, 5]);
 }
 
+/// Searches with a GPU alone, but for the soups that come back. Also gives the share of those.
+fn haul_on(gpu: &Gpu, soups: &Soups, numbers: Range<u64>) -> (Haul, f64) {
+    let mut search = Search::new(soups.clone(), 0..0, None, Backend::cpu()).unwrap();
+    let workers = Workers::new(soups.clone(), Vectors::best());
+    let mut on_gpu = OnGpu::start(gpu, &workers).wait().unwrap();
+    let mut deferred = Queue::default();
+    // Short ranges let the GPU learn sooner, and end within colour soups.
+    let mut queue =
+        Queue(numbers.clone().step_by(31).map(|at| at..numbers.end.min(at + 31)).collect());
+    while !queue.is_empty() || on_gpu.is_busy() || !deferred.is_empty() {
+        let (workers, record) = (&workers, search.haul().wait().unwrap().lifespan_to_beat());
+        queue.0.front().inspect(|next| on_gpu.learn(workers, &search.haul, next.start).unwrap());
+        let all = match deferred.is_empty() {
+            true => on_gpu.advance(Turn { queue: &mut queue, workers, record }).wait(),
+            false => ByCensus::on(Backend::cpu())
+                .advance(Turn { queue: &mut deferred, workers, record })
+                .wait(),
+        };
+        let all = all.unwrap();
+        deferred.0.extend(all.iter().flat_map(|results| results.unfinished.clone()));
+        search.merge_results(all).wait().unwrap();
+    }
+    let load = on_gpu.load();
+    (search.haul().wait().unwrap().clone(), load.returned as f64 / load.soups as f64)
+}
+
 #[test]
-fn every_method_gives_the_same_haul() {
-    let cramped = limited_gpu(|limits| limits.max_compute_invocations_per_workgroup = 128);
+fn every_engine_gives_the_same_haul() {
     let symmetric = Soups { symmetry: "D4_x1".parse().unwrap(), ..plain("k_mirror") };
-    for (soups, count, gpus) in [
-        (plain("k_ways"), 14, vec![gpu()]),
-        (soups("k_ways", "B3/S23", ColourLaw::Majority), 6, vec![cramped.clone()]),
-        (symmetric, 6, vec![cramped.clone()]),
-        (soups("k_ways", "tlife", ColourLaw::Superposition), 9, vec![cramped]),
+    for (soups, count) in [
+        (plain("k_ways"), 14),
+        (soups("k_ways", "B3/S23", ColourLaw::Majority), 6),
+        (symmetric, 6),
+        (soups("k_ways", "tlife", ColourLaw::Superposition), 9),
     ] {
         let wanted = haul(&soups, 1..count, &Backend::hashlife().unwrap());
-        for backend in cpu_engines().into_iter().chain(gpus.into_iter().map(Backend::on)) {
+        for backend in cpu_engines().into_iter().chain([Backend::on(gpu())]) {
             let found = haul(&soups, 1..count, &backend);
             assert_eq!(found, wanted, "{} on {backend}", wanted.caption());
+        }
+    }
+}
+
+#[test]
+fn a_gpu_counts_many_soups_itself_and_gets_the_haul_that_the_cores_do() {
+    let symmetric = |name: &str, seed| Soups { symmetry: name.parse().unwrap(), ..plain(seed) };
+    for (soups, count, most_returned) in [
+        (plain("k_count"), 1500, 0.7),
+        (symmetric("D8_1", "k_count"), 300, 0.99),
+        (symmetric("C2_2", "l_count"), 300, 0.99),
+        (soups("k_count", "B3/S23", ColourLaw::Majority), 300, 0.99),
+        (soups("k_count", "tlife", ColourLaw::Superposition), 300, 0.9),
+    ] {
+        let (found, returned) = haul_on(&gpu(), &soups, 1..count);
+        assert_eq!(found, haul(&soups, 1..count, &Backend::cpu()), "{}", found.caption());
+        assert!(returned < most_returned, "{returned} of {}", found.caption());
+    }
+}
+
+#[test]
+fn a_gpu_makes_the_soups_of_any_seed_and_number() {
+    let carry = 10_u64.pow(16);
+    for (length, first) in
+        [(0, 7), (46, 99_999_997), (54, 8), (63, 0), (150, carry - 3), (9, Soups::MOST - 6)]
+    {
+        let soups = plain(
+            &"é"
+                .repeat(length / 2)
+                .chars()
+                .chain((length % 2 == 1).then_some('x'))
+                .collect::<String>(),
+        );
+        let numbers = first..first + 6;
+        assert_eq!(
+            haul_on(&gpu(), &soups, numbers.clone()).0,
+            haul(&soups, numbers, &Backend::cpu()),
+            "{length}"
+        );
+    }
+}
+
+#[test]
+fn a_workgroup_takes_one_soup_after_another() {
+    let soups = plain("k_turns");
+    let fates = |gpu: &Gpu| {
+        let recipe = Recipe::new(&soups.seed, |hash| soups.symmetry.lay_out(hash));
+        let mut pass = SoupPass::new(gpu, soups.world, recipe).unwrap();
+        let order = Order { colour_soups: 0..4, counted: 0..0, record: 0 };
+        let batch = pass.submit(&order).unwrap();
+        let results = pass.collect(&batch).wait().unwrap();
+        let ash = |nth: usize| match results.fate(nth / 3, nth % 3) {
+            Fate::Settled(ash) => {
+                in_reading_order(ash.groups.into_iter().flat_map(|group| group.cells))
+            }
+            _ => Vec::new(),
+        };
+        (0..12).map(ash).collect::<Vec<_>>()
+    };
+    let wanted = fates(&gpu());
+    assert!(wanted.iter().filter(|cells| !cells.is_empty()).count() > 8);
+    assert_eq!(
+        fates(&limited_gpu(|limits| limits.max_storage_buffer_binding_size = 320 << 10)),
+        wanted
+    );
+}
+
+#[test]
+fn a_search_goes_on_when_its_gpu_fails_only_under_auto() {
+    for kind in [EngineKind::Auto, EngineKind::Gpu] {
+        let gpu = limited_gpu(|_| ());
+        let adapters = AdapterChoice {
+            opened: Some(gpu.clone()),
+            ..AdapterChoice::named(Some(&gpu.summary().name))
+        };
+        let backend = Backend::choose(kind, &adapters).wait().unwrap();
+        let mut search = Search::new(plain("k_fail"), 0..400, None, backend).unwrap();
+        search.schedule.gpu_due = Some(Instant::now());
+        search.advance().wait().unwrap();
+        assert_eq!((search.engine(), search.remaining()), (EngineKind::Gpu, 400));
+        gpu.fail("the test has broken it");
+        match (kind, finished(search)) {
+            (EngineKind::Auto, found) => {
+                assert_eq!(found.unwrap(), haul(&plain("k_fail"), 0..400, &Backend::cpu()))
+            }
+            (_, found) => assert_eq!(found.unwrap_err().cause, Cause::GpuFailed),
         }
     }
 }
@@ -69,15 +189,19 @@ fn the_soup_grid_agrees_with_a_census_of_many_soups() {
         ("B36/S23", ColourLaw::Majority, 40),
         ("B2/S34H", ColourLaw::Superposition, 60),
     ] {
-        let soups = soups("k_dish", rule, law);
-        let mut worker = Worker::new(&soups, Vectors::best());
+        let workers = &Workers::new(soups("k_dish", rule, law), Vectors::best());
         for number in 0..count {
-            let mut work = |method: SearchMethod<'_>| {
-                worker.work(number..number + 1, method, u64::MAX).wait().unwrap()
+            let work = |searcher: &mut dyn Searcher| {
+                let queue = &mut Queue(std::iter::once(number..number + 1).collect());
+                searcher
+                    .advance(Turn { queue, workers, record: u64::MAX })
+                    .wait()
+                    .unwrap()
+                    .remove(0)
             };
-            let on_grid = work(SearchMethod::Grid);
+            let on_grid = work(&mut OnGrids::default());
             if on_grid.unfinished.is_empty() {
-                let wanted = work(SearchMethod::Census(&Backend::cpu()));
+                let wanted = work(&mut ByCensus::on(Backend::cpu()));
                 assert_eq!(on_grid.hauls, wanted.hauls, "{rule}, {number}");
             }
         }
@@ -92,6 +216,10 @@ fn gliders_side_by_side_leave_the_soup_grid_unless_they_collide() {
         let other = glider.cells().map(|(cell, colour)| (cell + Point::new(apart, 0), colour));
         let ash = soup_run.grow(glider.cells().chain(other)).wait().unwrap();
         assert_eq!(ash.objects.iter().filter(|object| object.form.is_ship()).count(), gliders);
+    }
+    // These soups each send off two gliders so close that neither can be removed alone.
+    for number in [2113, 6288, 7794] {
+        assert!(soup_run.grow(plain("k_bench").cells_of(number)).wait().is_some(), "{number}");
     }
 }
 

@@ -1,43 +1,35 @@
-//! One core's share of a search: it finds what a few soups leave, and counts that.
+//! Shares soups among the cores, and counts what each soup leaves.
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::haul::{Haul, Origin, SAMPLES, Sighting};
 use super::soup_run::SoupRun;
-use crate::engine::Backend;
 use crate::engine::cpu::Vectors;
-use crate::engine::gpu::soup_pass::Reports;
 use crate::fault::Result;
 use crate::format::hashsoup::{self, Soups};
-use crate::model::{Board, Colour, Plane};
-use crate::study::census::{Cell, Ending, Figure, Limits, Outcome, Settling, USUAL_LIMIT, figures};
+use crate::host::{self, Instant};
+use crate::model::Board;
+use crate::study::census::{Cell, Ending, Figure, Namer, Outcome, figures};
 
 /// A soup with more cells than this has exploded.
 pub const EXPLOSION: u128 = 1 << 17;
-
-/// How a worker runs its soups.
-#[derive(Clone, Copy)]
-pub enum SearchMethod<'a> {
-    /// In a `SoupGrid`. A soup that outgrows the grid is left unfinished.
-    Grid,
-    /// In a `SoupGrid`, from where a GPU stopped. The number is that of the batch's first colour soup.
-    AfterGpu(&'a Reports, u64),
-    /// On an engine, as a census does.
-    Census(&'a Backend),
-}
 
 /// What a worker has found in a range of soups.
 #[derive(Default)]
 pub struct SoupResults {
     pub hauls: Vec<Haul>,
-    /// The soups that the method could not finish, which are in none of the hauls.
+    /// The soups that the searcher could not finish, which are in none of the hauls.
     pub unfinished: Vec<Range<u64>>,
     /// Soups that may be among the longest-lived.
     pub candidates: Vec<(u64, Outcome)>,
     pub exploded: u64,
+    /// How long the core took.
+    pub time: Duration,
 }
 
 #[derive(Default)]
@@ -48,9 +40,11 @@ struct Tally {
     unsettled: Vec<u64>,
 }
 
-pub struct Worker {
-    soups: Soups,
-    soup_run: SoupRun,
+/// A `SoupRun` for each core, kept for its cache of the groups that it has named.
+pub struct Workers {
+    pub soups: Soups,
+    vectors: Vectors,
+    idle: Mutex<Vec<SoupRun>>,
 }
 
 impl Soups {
@@ -68,7 +62,7 @@ impl Soups {
         if self.stride() == 1 { self.coloured_source(number) } else { self.plain_source(number) }
     }
 
-    fn cells_of(&self, number: u64) -> impl Iterator<Item = Cell> + use<> {
+    pub fn cells_of(&self, number: u64) -> impl Iterator<Item = Cell> + use<> {
         let rows = if self.stride() == 1 { self.coloured(number) } else { [self.plain(number); 3] };
         hashsoup::cells(rows)
     }
@@ -78,18 +72,41 @@ impl Soups {
     }
 }
 
-impl Worker {
-    pub fn new(soups: &Soups, vectors: Vectors) -> Self {
-        Self { soups: soups.clone(), soup_run: SoupRun::new(vectors, soups.world) }
+impl Workers {
+    pub fn new(soups: Soups, vectors: Vectors) -> Self {
+        Self { soups, vectors, idle: Mutex::default() }
     }
 
-    /// Runs the soups `numbers`. Those not known to settle before generation `record` become candidates.
+    pub fn for_each_namer(&self, visit: impl FnMut(&Namer)) {
+        self.idle.lock().iter().map(|run| &run.namer).for_each(visit);
+    }
+
+    /// Shares some ranges of soups among the cores, and counts the `outcome` of each soup. A soup with no outcome is
+    /// left unfinished. Those not known to settle before generation `record` become candidates.
     pub async fn work(
-        &mut self,
-        numbers: Range<u64>,
-        method: SearchMethod<'_>,
+        &self,
+        shares: &[Range<u64>],
         record: u64,
+        outcome: impl AsyncFn(&mut SoupRun, u64) -> Result<Option<Outcome>> + Sync,
+    ) -> Result<Vec<SoupResults>> {
+        host::for_each(shares, async |share| {
+            let idle = self.idle.lock().pop();
+            let mut run = idle.unwrap_or_else(|| SoupRun::new(self.vectors, self.soups.world));
+            let results = self.work_on(share.clone(), record, &mut run, &outcome).await;
+            self.idle.lock().push(run);
+            results
+        })
+        .await
+    }
+
+    async fn work_on(
+        &self,
+        numbers: Range<u64>,
+        record: u64,
+        run: &mut SoupRun,
+        outcome: &impl AsyncFn(&mut SoupRun, u64) -> Result<Option<Outcome>>,
     ) -> Result<SoupResults> {
+        let began = Instant::now();
         let stride = self.soups.stride();
         let mut results = SoupResults::default();
         let mut tally = Tally::default();
@@ -101,7 +118,7 @@ impl Worker {
             let needed = if own.start == all.start { all } else { own.clone() };
             let mut outcomes = Vec::with_capacity(3);
             for number in needed.clone() {
-                outcomes.extend(self.outcome(number, method).await?);
+                outcomes.extend(outcome(run, number).await?);
             }
             if outcomes.len() < needed.count() {
                 let haul = std::mem::take(&mut tally).into_haul(&self.soups, first..own.start);
@@ -131,32 +148,7 @@ impl Worker {
             }
         }
         results.hauls.push(tally.into_haul(&self.soups, first..numbers.end));
-        Ok(results)
-    }
-
-    async fn outcome(&mut self, number: u64, method: SearchMethod<'_>) -> Result<Option<Outcome>> {
-        let Self { soups, soup_run } = self;
-
-        match method {
-            SearchMethod::Grid => {}
-            SearchMethod::AfterGpu(reports, first) => {
-                let plane = Plane::ALL[(number % 3) as usize];
-                let planes = if soups.stride() == 1 { Colour::WHITE } else { plane.colour() };
-                let index = (number / soups.stride() - first) as usize;
-                if let Some(remains) = reports.remains(index, planes)
-                    && let Some(outcome) = soup_run.resume(&remains, reports.arena).await
-                {
-                    return Ok(Some(outcome));
-                }
-            }
-            SearchMethod::Census(backend) => {
-                let limits = Limits { last: USUAL_LIMIT, cells: EXPLOSION };
-                let board = &soups.board_of(number)?;
-                let settling = Settling { board, backend, namer: &mut soup_run.namer, limits };
-                return Box::pin(settling.run(async |_| Ok(()))).await.map(Some);
-            }
-        }
-        Ok(soup_run.grow(soups.cells_of(number)).await)
+        Ok(SoupResults { time: began.elapsed(), ..results })
     }
 }
 
