@@ -77,8 +77,9 @@ impl Autosave {
         if !is_behind || self.step.is_some() || viewer.files.is_opening() {
             return None;
         }
-        // A paused board has no run for a save to slow down.
-        let is_running = viewer.scene.readout().is_some_and(|readout| readout.status.running);
+        // A board at rest has no run for a save to slow down.
+        let is_running = (viewer.scene.readout())
+            .is_some_and(|readout| readout.status.running || readout.status.heading_for.is_some());
         let wait = self
             .waits_until
             .map_or(Duration::ZERO, |end| end.saturating_duration_since(Instant::now()));

@@ -28,6 +28,16 @@ pub const COLUMNS: Range<i32> = -(MARGIN as i32)..TILE_ROWS as i32 + MARGIN as i
 const EXCHANGES: [(usize, u32); 5] = [(4, 16), (4, 2), (2, 8), (2, 1), (1, 4)];
 pub const ORDER: [usize; TILE_WORDS] = [0, 2, 4, 6, 1, 3, 5, 7];
 
+/// An array of `$value` for each word of a tile's row, written out with no loop.
+macro_rules! each_word {
+    ($word:ident => $value:expr) => {
+        each_word!($word => $value; 0 1 2 3 4 5 6 7)
+    };
+    ($word:ident => $value:expr; $($number:literal)*) => {
+        [$({ let $word = $number; $value }),*]
+    };
+}
+
 #[derive(Clone)]
 #[repr(align(64))]
 pub struct Window(pub [[u32; ROWS]; TILE_WORDS + 1]);
@@ -123,10 +133,8 @@ impl Window {
     #[inline(always)]
     pub fn interleave<S: Simd, const BACK: bool>(&mut self, simd: S, rows: Range<usize>) {
         for start in rows.step_by(S::u32s::LEN) {
-            let mut words = [S::u32s::splat(simd, 0); TILE_WORDS];
-            for (word, column) in words.iter_mut().zip(&self.0) {
-                *word = S::u32s::from_slice(simd, &column[start..start + S::u32s::LEN]);
-            }
+            // The browser's build is optimised for size, and would leave loops rolled and the words in memory.
+            let mut words = each_word!(word => S::u32s::from_slice(simd, &self.0[word][start..][..S::u32s::LEN]));
             let [a, b, c, d, e] = EXCHANGES;
             let [a, b, c, d, e] = if BACK { [e, d, c, b, a] } else { [a, b, c, d, e] };
             exchange::<S>(&mut words, a);
@@ -134,9 +142,7 @@ impl Window {
             exchange::<S>(&mut words, c);
             exchange::<S>(&mut words, d);
             exchange::<S>(&mut words, e);
-            for (word, column) in words.iter().zip(&mut self.0) {
-                word.store_slice(&mut column[start..start + S::u32s::LEN]);
-            }
+            each_word!(word => words[word].store_slice(&mut self.0[word][start..][..S::u32s::LEN]));
         }
     }
 
@@ -153,8 +159,10 @@ impl Window {
             let on_board = from_bit(first.x - x) & !from_bit(end.x - x);
             column[own.start - row(0)..from.start - row(0)].fill(0);
             column[from.end - row(0)..own.end - row(0)].fill(0);
-            for (kept, cells) in column[from.start - row(0)..].iter_mut().zip(&word[from.clone()]) {
-                *kept = cells & on_board;
+            let kept = &mut column[from.start - row(0)..from.end - row(0)];
+            kept.copy_from_slice(&word[from.clone()]);
+            if on_board != u32::MAX {
+                kept.iter_mut().for_each(|cells| *cells &= on_board);
             }
         }
     }
@@ -181,10 +189,9 @@ impl Window {
 #[inline(always)]
 fn exchange<S: Simd>(words: &mut [S::u32s; TILE_WORDS], (apart, distance): (usize, u32)) {
     let lower_bits = u32::MAX / ((1 << distance) + 1);
-    for pair in 0..TILE_WORDS / 2 {
-        let low = pair / apart * 2 * apart + pair % apart;
-        let differing = (words[low] >> distance ^ words[low + apart]) & lower_bits;
+    each_word!(low => if low & apart == 0 {
+        let differing = (words[low] >> distance ^ words[low | apart]) & lower_bits;
         words[low] ^= differing << distance;
-        words[low + apart] ^= differing;
-    }
+        words[low | apart] ^= differing;
+    });
 }

@@ -53,25 +53,28 @@ fn the_soups_and_their_counts_are_lifelib_s() {
     assert_eq!(counts, [13_600, 12_116, 7110, 3853, 77, 5]);
 }
 
-/// Searches with a GPU alone, but for the soups that come back. Also gives the share of those.
-fn haul_on(gpu: &Gpu, soups: &Soups, numbers: Range<u64>) -> (Haul, f64) {
+/// Searches the soups before `first_on_gpu` on the cores, and the rest with a GPU. Also gives the share of the GPU's soups
+/// that came back.
+fn haul_on_gpu(soups: &Soups, numbers: Range<u64>, first_on_gpu: u64) -> (Haul, f64) {
     let mut search = Search::new(soups.clone(), 0..0, None, Backend::cpu()).unwrap();
     let workers = Workers::new(soups.clone(), Vectors::best());
-    let mut on_gpu = OnGpu::start(gpu, &workers).wait().unwrap();
-    let mut deferred = Queue::default();
-    // Short ranges let the GPU learn sooner, and end within colour soups.
-    let mut queue =
-        Queue(numbers.clone().step_by(31).map(|at| at..numbers.end.min(at + 31)).collect());
+    let mut on_gpu = OnGpu::start(&gpu(), &workers).wait().unwrap();
+    let [mut early, mut queue] =
+        [numbers.start..first_on_gpu, first_on_gpu..numbers.end].map(|numbers| {
+            Queue(Some(numbers).into_iter().filter(|numbers| !numbers.is_empty()).collect())
+        });
+    let (mut on_grids, mut deferred) = (OnGrids::default(), Queue::default());
     while !queue.is_empty() || on_gpu.is_busy() || !deferred.is_empty() {
         let (workers, record) = (&workers, search.haul().wait().unwrap().lifespan_to_beat());
-        queue.0.front().inspect(|next| on_gpu.learn(workers, &search.haul, next.start).unwrap());
-        let all = match deferred.is_empty() {
-            true => on_gpu.advance(Turn { queue: &mut queue, workers, record }).wait(),
-            false => ByCensus::on(Backend::cpu())
-                .advance(Turn { queue: &mut deferred, workers, record })
-                .wait(),
+        let (searcher, queue): (&mut dyn Searcher, _) = if !deferred.is_empty() {
+            (&mut ByCensus::on(Backend::cpu()), &mut deferred)
+        } else if !early.is_empty() {
+            (&mut on_grids, &mut early)
+        } else {
+            on_gpu.learn(workers, &search.haul, first_on_gpu).unwrap();
+            (&mut on_gpu, &mut queue)
         };
-        let all = all.unwrap();
+        let all = searcher.advance(Turn { queue, workers, record }).wait().unwrap();
         deferred.0.extend(all.iter().flat_map(|results| results.unfinished.clone()));
         search.merge_results(all).wait().unwrap();
     }
@@ -99,16 +102,17 @@ fn every_engine_gives_the_same_haul() {
 #[test]
 fn a_gpu_counts_many_soups_itself_and_gets_the_haul_that_the_cores_do() {
     let symmetric = |name: &str, seed| Soups { symmetry: name.parse().unwrap(), ..plain(seed) };
-    for (soups, count, most_returned) in [
-        (plain("k_count"), 1500, 0.7),
-        (symmetric("D8_1", "k_count"), 300, 0.99),
-        (symmetric("C2_2", "l_count"), 300, 0.99),
-        (soups("k_count", "B3/S23", ColourLaw::Majority), 300, 0.99),
-        (soups("k_count", "tlife", ColourLaw::Superposition), 300, 0.9),
+    // Each range ends within a colour soup.
+    for (soups, count) in [
+        (plain("k_count"), 4000),
+        (symmetric("D8_1", "k_count"), 3202),
+        (symmetric("C2_2", "l_count"), 3202),
+        (soups("k_count", "B3/S23", ColourLaw::Majority), 3202),
+        (soups("k_count", "tlife", ColourLaw::Superposition), 3202),
     ] {
-        let (found, returned) = haul_on(&gpu(), &soups, 1..count);
+        let (found, returned) = haul_on_gpu(&soups, 1..count, 3001);
         assert_eq!(found, haul(&soups, 1..count, &Backend::cpu()), "{}", found.caption());
-        assert!(returned < most_returned, "{returned} of {}", found.caption());
+        assert!(returned < 0.7, "{returned} of {}", found.caption());
     }
 }
 
@@ -127,7 +131,7 @@ fn a_gpu_makes_the_soups_of_any_seed_and_number() {
         );
         let numbers = first..first + 6;
         assert_eq!(
-            haul_on(&gpu(), &soups, numbers.clone()).0,
+            haul_on_gpu(&soups, numbers.clone(), first).0,
             haul(&soups, numbers, &Backend::cpu()),
             "{length}"
         );
