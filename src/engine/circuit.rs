@@ -14,6 +14,15 @@ pub trait Bits: Signal + Shl<u32, Output = Self> + Shr<u32, Output = Self> {}
 
 impl<V: Signal + Shl<u32, Output = V> + Shr<u32, Output = V>> Bits for V {}
 
+/// An array of `$value` for each of some numbers, written out with no loop. The compiler may leave a loop rolled, as it
+/// always does in the browser's build, and the vectors that the loop indexes are then kept in memory.
+macro_rules! unrolled {
+    ($index:ident in $($number:literal)* => $value:expr) => {
+        [$({ let $index = $number; $value }),*]
+    };
+}
+pub(crate) use unrolled;
+
 #[derive(Clone, Copy)]
 pub struct Sum2<V> {
     pub ones: V,

@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
-use super::circuit::{Gates, Polynomial};
+use super::circuit::{Gates, Polynomial, unrolled};
 use super::lookup;
 use crate::model::logic::{
     Convolution, FEATURES, Gate, Logic, Lookup, Netlist, Signal, Source, Sums, Tuned, features,
@@ -303,11 +303,13 @@ fn keep<S: Simd, const N: usize>(
     registers: &mut [Register],
     at: usize,
 ) {
-    for (index, register) in registers[..N].iter_mut().enumerate() {
-        if wanted >> index & 1 == 1 {
-            signals[index].store_slice(&mut register.0[at..][..S::u32s::LEN]);
-        }
-    }
+    const { assert!(N <= 11) };
+    // These checks let the compiler drop those below.
+    let registers = &mut registers[..N];
+    assert!(at <= BATCH - S::u32s::LEN);
+    unrolled!(index in 0 1 2 3 4 5 6 7 8 9 10 => if let Some(signal) = signals.get(index) && wanted >> index & 1 == 1 {
+        signal.store_slice(&mut registers[index].0[at..][..S::u32s::LEN]);
+    });
 }
 
 impl Instruction {

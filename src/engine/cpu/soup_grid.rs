@@ -17,7 +17,7 @@ use super::patches::PATCH;
 use super::window::{MOST_LANES, Window};
 use super::{Vectors, tape};
 use crate::engine::program::Code;
-use crate::model::{Colour, Point, Rect, World, padded_planes, set_bits};
+use crate::model::{Colour, Point, Rect, World, set_bits};
 
 const MARGIN: usize = SoupGrid::DEPTH as usize;
 const WIDTH: usize = 32 - 2 * MARGIN;
@@ -177,8 +177,16 @@ impl SoupGrid {
 
     pub fn get(&self, cell: Point) -> Colour {
         let (column, row, bit) = locate(cell);
-        let word = |plane: usize| self.now[plane.min(self.now.len() - 1)][column].0[row].into();
-        Colour::in_words(padded_planes(&[0, 1, 2].map(word)), bit)
+        self.colour(column, row, bit)
+    }
+
+    #[inline(always)]
+    fn colour(&self, column: usize, row: usize, bit: u32) -> Colour {
+        let has = |plane: &BitPlane| (plane[column].0[row] >> bit & 1) as u8;
+        Colour::from_state(match &self.now[..] {
+            [red, green, blue] => has(red) | has(green) << 1 | has(blue) << 2,
+            planes => 7 * has(&planes[0]),
+        })
     }
 
     /// Whether the last pass changed nothing, so that no other will.
@@ -270,15 +278,22 @@ impl SoupGrid {
     /// Steps by `generations`. Returns the cells from before that, in reading order, with an empty cell wherever
     /// another was alive on the way.
     pub fn trail(&mut self, generations: u64) -> Vec<(Point, Colour)> {
-        let mut trail = Vec::new();
+        // Each cell is its row, its place in the row and its colour, packed so that they sort quickly.
+        let mut trail: Vec<u32> = Vec::with_capacity(256);
+        let packed = |column: usize, row: usize, bit: u32, colour: Colour| {
+            (row as u32) << 16
+                | ((column * WIDTH - MARGIN) as u32 + bit) << 3
+                | u32::from(colour.state())
+        };
         for (column, rows) in self.live.clone().each() {
             let (mut occupied, mut across) = (0, 0);
             for row in rows.clone() {
                 let bits = self.alive(column, row);
                 occupied |= u8::from(bits != 0) << (row % PATCH);
                 across |= bits;
-                let cells = set_bits(bits.into()).map(|bit| cell_at(column, row, bit));
-                trail.extend(cells.map(|cell| (cell, self.get(cell))));
+                for bit in set_bits(bits.into()) {
+                    trail.push(packed(column, row, bit, self.colour(column, row, bit)));
+                }
             }
             self.awake.wake(column, rows.start / PATCH, occupied, across);
         }
@@ -292,13 +307,17 @@ impl SoupGrid {
                 for row in rows.filter(|&row| self.alive(column, row) != had(row)) {
                     let known: &mut u32 = seen.entry((column, row)).or_insert(had(row));
                     let fresh = set_bits((self.alive(column, row) & !*known).into());
-                    trail.extend(fresh.map(|bit| (cell_at(column, row, bit), Colour::EMPTY)));
+                    trail.extend(fresh.map(|bit| packed(column, row, bit, Colour::EMPTY)));
                     *known |= self.alive(column, row);
                 }
             }
         }
-        trail.sort_unstable_by_key(|(cell, _)| (cell.y << 16) + cell.x);
-        trail
+        trail.sort_unstable();
+        let unpacked = |cell: u32| {
+            let place = Point::new(((cell & 0xffff) >> 3).into(), (cell >> 16).into());
+            (CORNER + place, Colour::from_state(cell as u8 & 7))
+        };
+        trail.into_iter().map(unpacked).collect()
     }
 
     pub fn step(&mut self) {
@@ -308,14 +327,20 @@ impl SoupGrid {
     /// The cells of a word that are alive in any plane.
     #[inline(always)]
     fn alive(&self, column: usize, row: usize) -> u32 {
-        self.now.iter().fold(0, |any, plane| any | plane[column].0[row])
+        match &self.now[..] {
+            [red, green, blue] => red[column].0[row] | green[column].0[row] | blue[column].0[row],
+            planes => planes[0][column].0[row],
+        }
     }
 
     /// The union of [`Self::alive`] over the rows of a patch.
     #[inline(always)]
     fn alive_in(&self, column: usize, rows: Range<usize>) -> u32 {
-        let words = self.now.iter().flat_map(|plane| &plane[column].0[rows.start..][..PATCH]);
-        words.fold(0, |any, word| any | word)
+        let mut any = 0;
+        for plane in &self.now {
+            any |= plane[column].0[rows.start..][..PATCH].iter().fold(0, |any, word| any | word);
+        }
+        any
     }
 
     fn pass(&mut self, depth: u32) {

@@ -10,6 +10,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, SimdBase};
 
 use super::words::{TILE_ROWS, TILE_WORDS, Words};
+use crate::engine::circuit::unrolled;
 use crate::engine::tiles::{Job, MARGIN};
 
 /// The word that holds the margins.
@@ -27,16 +28,6 @@ pub const COLUMNS: Range<i32> = -(MARGIN as i32)..TILE_ROWS as i32 + MARGIN as i
 /// After all five, word `ORDER[x % 8]` holds cell x.
 const EXCHANGES: [(usize, u32); 5] = [(4, 16), (4, 2), (2, 8), (2, 1), (1, 4)];
 pub const ORDER: [usize; TILE_WORDS] = [0, 2, 4, 6, 1, 3, 5, 7];
-
-/// An array of `$value` for each word of a tile's row, written out with no loop.
-macro_rules! each_word {
-    ($word:ident => $value:expr) => {
-        each_word!($word => $value; 0 1 2 3 4 5 6 7)
-    };
-    ($word:ident => $value:expr; $($number:literal)*) => {
-        [$({ let $word = $number; $value }),*]
-    };
-}
 
 #[derive(Clone)]
 #[repr(align(64))]
@@ -133,8 +124,7 @@ impl Window {
     #[inline(always)]
     pub fn interleave<S: Simd, const BACK: bool>(&mut self, simd: S, rows: Range<usize>) {
         for start in rows.step_by(S::u32s::LEN) {
-            // The browser's build is optimised for size, and would leave loops rolled and the words in memory.
-            let mut words = each_word!(word => S::u32s::from_slice(simd, &self.0[word][start..][..S::u32s::LEN]));
+            let mut words = unrolled!(word in 0 1 2 3 4 5 6 7 => S::u32s::from_slice(simd, &self.0[word][start..][..S::u32s::LEN]));
             let [a, b, c, d, e] = EXCHANGES;
             let [a, b, c, d, e] = if BACK { [e, d, c, b, a] } else { [a, b, c, d, e] };
             exchange::<S>(&mut words, a);
@@ -142,7 +132,7 @@ impl Window {
             exchange::<S>(&mut words, c);
             exchange::<S>(&mut words, d);
             exchange::<S>(&mut words, e);
-            each_word!(word => words[word].store_slice(&mut self.0[word][start..][..S::u32s::LEN]));
+            unrolled!(word in 0 1 2 3 4 5 6 7 => words[word].store_slice(&mut self.0[word][start..][..S::u32s::LEN]));
         }
     }
 
@@ -189,7 +179,7 @@ impl Window {
 #[inline(always)]
 fn exchange<S: Simd>(words: &mut [S::u32s; TILE_WORDS], (apart, distance): (usize, u32)) {
     let lower_bits = u32::MAX / ((1 << distance) + 1);
-    each_word!(low => if low & apart == 0 {
+    unrolled!(low in 0 1 2 3 4 5 6 7 => if low & apart == 0 {
         let differing = (words[low] >> distance ^ words[low | apart]) & lower_bits;
         words[low] ^= differing << distance;
         words[low | apart] ^= differing;

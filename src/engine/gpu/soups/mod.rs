@@ -37,8 +37,8 @@ const SOFTWARE_EFFORT: u32 = 42_000;
 /// Even a small batch takes as long as its slowest soup, so a batch may last this many slices.
 const LONGER_SLICES: u32 = 10;
 
-/// The most memory for the workgroups' arenas, which is enough for a few thousand.
-const MOST_ARENA_BYTES: u64 = 256 << 20;
+/// The largest buffer that is used, which holds the arenas of well over a thousand workgroups.
+const LARGEST_BUFFER: u64 = 256 << 20;
 
 /// The fewest and the most colour soups in a batch. A smaller batch would be mostly a wait for its slowest soup.
 const SMALLEST_BATCH: u64 = 128;
@@ -170,12 +170,12 @@ impl SoupPass {
 
     fn binding_bytes(&self) -> u64 {
         let limits = self.gpu.device.limits();
-        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(LARGEST_BUFFER)
     }
 
     fn most_workgroups(&self) -> u64 {
         let dispatchable = self.gpu.device.limits().max_compute_workgroups_per_dimension;
-        let fitting = MOST_ARENA_BYTES.min(self.binding_bytes()) / arena_bytes(self.world);
+        let fitting = self.binding_bytes() / arena_bytes(self.world);
         fitting.min(dispatchable.into())
     }
 
