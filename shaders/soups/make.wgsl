@@ -7,7 +7,9 @@ struct Recipe {
     state: array<u32, 8>,
     tail: array<u32, 64>,
     tail_length: u32,
-    @size(12) seed_length: u32,
+    seed_length: u32,
+    // Not a `@size`, which is lost in translation to GLSL.
+    padding: array<u32, 2>,
     round_constants: array<u32, 64>,
     // The cells that each bit of the hash sets, by rows.
     images: array<array<u32, SOUP_SIDE>, 256>,

@@ -117,6 +117,14 @@ fn a_gpu_counts_many_soups_itself_and_gets_the_haul_that_the_cores_do() {
 }
 
 #[test]
+fn every_back_end_gives_the_same_haul() {
+    let wanted = haul(&plain("k_ends"), 0..12, &Backend::cpu());
+    for gpu in every_back_end() {
+        assert_eq!(haul(&plain("k_ends"), 0..12, &Backend::on(gpu)), wanted);
+    }
+}
+
+#[test]
 fn a_gpu_makes_the_soups_of_any_seed_and_number() {
     let carry = 10_u64.pow(16);
     for (length, first) in
