@@ -25,12 +25,12 @@ pub struct Schedule {
     gpu: Option<OnGpu>,
     /// When to start the GPU, if that is still to be done.
     pub(super) gpu_due: Option<Instant>,
-    /// How many soups will be done when the GPU is next taught.
-    next_lesson: u64,
+    /// How many soups will be done when the GPU's table is next updated.
+    next_update: u64,
     /// The soups that outgrew a grid, and the census that they wait for.
     deferred: Queue,
     census: ByCensus,
-    /// The cores' time on deferred soups and on teaching the GPU, which all the soups share.
+    /// The cores' time on deferred soups and on updating the GPU's table, which all the soups share.
     shared_time: Duration,
     soups_done: u64,
 }
@@ -55,7 +55,7 @@ impl Schedule {
             },
             gpu: None,
             gpu_due: delay.filter(|_| uses_grids).map(|delay| Instant::now() + delay),
-            next_lesson: 0,
+            next_update: 0,
             deferred: Queue::default(),
             census: ByCensus::on(Backend::cpu()),
             shared_time: Duration::ZERO,
@@ -139,11 +139,11 @@ impl Schedule {
             }
         }
         let Some(gpu) = &mut self.gpu else { return Ok(Vec::new()) };
-        // A lesson looks through all that the cores have named, so lessons grow rarer as that grows.
-        if let Some(next) = queue.0.front().filter(|_| self.soups_done >= self.next_lesson) {
+        // An update looks through all that the cores have named, so updates grow rarer as that grows.
+        if let Some(next) = queue.0.front().filter(|_| self.soups_done >= self.next_update) {
             let began = Instant::now();
             gpu.learn(workers, haul, next.start)?;
-            self.next_lesson = self.soups_done + self.soups_done / 4 + 1;
+            self.next_update = self.soups_done + self.soups_done / 4 + 1;
             self.shared_time += began.elapsed();
         }
         gpu.advance(Turn { queue, workers, record: haul.lifespan_to_beat() }).await
