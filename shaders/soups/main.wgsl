@@ -11,8 +11,8 @@
 // The host defines PLANES, in a part; CYCLE, the generations between two checks of the population; KINDS, the most
 // kinds of figure in the table; ARENA_BYTES; and MOST_EFFORT, for each colour soup. *Effort* is an upper estimate of
 // the iterations of all loops. A soup can go about 22,000 past that limit before it ends.
-
-alias Planes = vec3<u32>;
+//
+// A soup's status is the host's COUNTED, or the place of its report, or 0 if there was no room for the report.
 
 const LANES = 32u;
 const PARTS = 3u / PLANES;
@@ -23,9 +23,6 @@ const LAST_GENERATION = 16200u;
 // A report starts with two words for each part: its generation, or 0 if it did not settle, and where its groups end.
 const REPORT = 6144u;
 const REPORT_HEADER = 2u * PARTS;
-
-// A soup's status is this, or the place of its report, or 0 if there was no room for the report.
-const COUNTED = 1u;
 
 struct Job {
     // The number of the first soup's red plane, eight decimal digits to a word, the lowest first.
@@ -77,10 +74,6 @@ var<workgroup> report_length: atomic<u32>;
 
 // A word that lane 0 passes to the others.
 var<workgroup> broadcast: u32;
-
-fn any_plane(planes: Planes) -> u32 {
-    return planes.r | planes.g | planes.b;
-}
 
 fn alive(cells: Word) -> u32 {
     return any_plane(Planes(cells));

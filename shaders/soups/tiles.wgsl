@@ -8,17 +8,15 @@
 // A slot has two *sides*, which passes read and write in turn. They are equal while the tile sleeps, and are both
 // empty in a free slot.
 //
-// The host defines UNROLLED, the generations of a pass that are written out in full.
+// The host defines PASS; UNROLLED, the generations of a pass that are written out in full; and ORIGIN. Coordinates are
+// unsigned, with the middle of the soup at ORIGIN.
 
 const TILE = 16u;
-const PASS = 4u;
 
 // Two rows to a word, the upper one in the low half.
 alias Tile = array<Word, 8>;
 const ROW = 0xffffu;
 
-// Coordinates are unsigned, with the middle of the soup here.
-const ORIGIN = 16384u;
 const KEYS_ACROSS = 2u * ORIGIN / TILE;
 const NO_KEY = 0u;
 

@@ -48,7 +48,8 @@ impl OnGpu {
     /// Compiles the kernel, and checks it in case the driver has compiled it wrongly.
     pub async fn start(gpu: &Gpu, workers: &Workers) -> Result<Self> {
         let started = Self::new(gpu, &workers.soups)?;
-        started.pass.shader.verify(gpu, Self::new(gpu, &workers.soups)?.check(workers)).await?;
+        let check = async { Self::new(gpu, &workers.soups)?.check(workers).await };
+        started.pass.shader.verify(gpu, check).await?;
         Ok(started)
     }
 
@@ -70,22 +71,28 @@ impl OnGpu {
         let grow =
             async |run: &mut SoupRun, number: u64| Ok(run.grow(soups.cells_of(number)).await);
         let on_grid = workers.work(&[CHECKED_SOUPS], u64::MAX, grow).await?;
-        for _ in 0..2 {
-            for wanted in on_grid.iter().flat_map(|results| &results.hauls) {
-                let mut queue = Queue(wanted.ranges().collect());
-                let mut found = Haul::new(Origin::of(soups), 0..0);
-                while !queue.is_empty() || self.is_busy() {
-                    let turn = Turn { queue: &mut queue, workers, record: u64::MAX };
-                    let all = self.advance(turn).await?.into_iter();
-                    all.flat_map(|results| results.hauls).try_for_each(|haul| found.merge(haul))?;
-                }
-                if !found.has_counts_of(wanted) {
-                    return Err(Fault::gpu_failed("the GPU has searched some soups wrongly"));
-                }
-                wanted.figures.keys().for_each(|kind| self.catalogue.learn_figure(kind));
+        let hauls = &on_grid[0].hauls;
+        self.check_counts(workers, hauls).await?;
+        let kinds = hauls.iter().flat_map(|haul| haul.figures.keys());
+        kinds.for_each(|kind| self.catalogue.learn_figure(kind));
+        workers.for_each_namer(|namer| self.catalogue.learn_groups(namer, |_| true));
+        self.pass.set_table(&self.catalogue.table)?;
+        self.check_counts(workers, hauls).await
+    }
+
+    /// Searches the soups of each of some `hauls`, and fails unless it gets that haul's counts.
+    async fn check_counts(&mut self, workers: &Workers, hauls: &[Haul]) -> Result<()> {
+        for wanted in hauls {
+            let mut queue = Queue(wanted.ranges().collect());
+            let mut found = Haul::new(wanted.origin.clone(), 0..0);
+            while !queue.is_empty() || self.is_busy() {
+                let turn = Turn { queue: &mut queue, workers, record: u64::MAX };
+                let all = self.advance(turn).await?.into_iter();
+                all.flat_map(|results| results.hauls).try_for_each(|haul| found.merge(haul))?;
             }
-            workers.for_each_namer(|namer| self.catalogue.learn_groups(namer, |_| true));
-            self.pass.set_table(&self.catalogue.table)?;
+            if !found.has_counts_of(wanted) {
+                return Err(Fault::gpu_failed("the GPU has searched some soups wrongly"));
+            }
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ pub struct OnGrids(Pace);
 /// Runs each soup on an engine, as a census does.
 pub struct ByCensus(Pace, Backend);
 
-/// How many colour soups the cores got through in their last slice.
+/// How many colour soups to give the cores for their next slice.
 #[derive(Default)]
 struct Pace(u64);
 

@@ -23,7 +23,7 @@ use crate::model::logic::Logic;
 /// The generations between two checks of a soup's population. The period of every group in the table divides it.
 pub const CYCLE: u64 = 60;
 
-/// Groups are separated by where their cells are during this many generations.
+/// The generations in one of the shader's passes. Groups are separated by where their cells are during one.
 pub const TRAIL: u64 = 4;
 
 /// Groups whose boxes pass further apart than this cannot meet: two cells, and one for the rounding of each box's place.
@@ -37,7 +37,7 @@ const SOFTWARE_EFFORT: u32 = 42_000;
 /// Even a small batch takes as long as its slowest soup, so a batch may last this many slices.
 const LONGER_SLICES: u32 = 10;
 
-/// The largest buffer that is used, which holds the arenas of well over a thousand workgroups.
+/// The largest buffer that is used, which holds the arenas of about a thousand workgroups.
 const LARGEST_BUFFER: u64 = 256 << 20;
 
 /// The fewest and the most colour soups in a batch. A smaller batch would be mostly a wait for its slowest soup.
@@ -118,7 +118,10 @@ pub fn shader(world: World, is_hardware: bool) -> Shader {
     let unrolled = if matches!(*logic, Logic::Counted(_)) { TRAIL } else { 1 };
     let constants = Constants::default()
         .with("PLANES", planes(world))
+        .with("PASS", format_args!("{TRAIL}u"))
         .with("UNROLLED", unrolled)
+        .with("ORIGIN", format_args!("{}u", results::ORIGIN))
+        .with("COUNTED", format_args!("{}u", results::COUNTED))
         .with_vector("SOURCES", [0, 1, 2])
         .with("CYCLE", format_args!("{CYCLE}u"))
         .with("KINDS", GroupTable::KINDS)
@@ -132,7 +135,8 @@ pub fn shader(world: World, is_hardware: bool) -> Shader {
         _ => wgsl!("soups/three_planes"),
     };
     let search = wgsl!("soups/make", "soups/tiles", "soups/groups", "soups/count", "soups/main");
-    let files = [wgsl!("common/gates"), logic::law(world.law), rule, word, search];
+    let files =
+        [wgsl!("common/three_planes", "common/gates"), logic::law(world.law), rule, word, search];
     Shader::new("soups", constants, &files).unrolled()
 }
 

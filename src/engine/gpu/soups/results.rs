@@ -10,10 +10,10 @@ pub const HEADER: usize = 2;
 pub const KNOWN: u32 = 1 << 31;
 
 /// The shader's coordinates of the middle of a soup.
-const ORIGIN: i64 = 1 << 14;
+pub const ORIGIN: i64 = 1 << 14;
 
 const NO_ROOM: u32 = 0;
-const COUNTED: u32 = 1;
+pub const COUNTED: u32 = 1;
 
 pub struct Results {
     words: Vec<u32>,
