@@ -5,9 +5,12 @@
 //! full strides of the level below. Any other number of generations leaves each level one *short*
 //! stride, the remainder, whose halves are a full stride and a short one, or a short one and none.
 //!
-//! Threads share a jump by all making the same recursion. A thread marks the square that it is
-//! working on, and the others go on to its siblings. When only marked squares are left, they go
-//! down into one of those and share its parts in turn. So no thread waits for another, and if two
+//! Most of the time goes on waiting for memory. So each call steps a *batch* of squares of one level:
+//! it looks up all of their parts together, and the parts that have no result yet make the batches of the level below.
+//!
+//! Threads share a jump by all making the same recursion. A thread marks the batch that it is
+//! working on, and the others take other squares. When only marked squares are left, they go
+//! down into those and share their parts in turn. So no thread waits for another, and if two
 //! do work on one square, they get the same result.
 //!
 //! A jump that runs out of fuel or room simply returns. All that it found is in the store, so trying
@@ -19,25 +22,27 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use fearless_simd::Level;
 
-use super::bundle::{BUNDLE_LEVEL, Bundling};
-use super::leaf::{self, LEAF_LEVEL, Leaf, Scratch};
+use super::base::{Base, Buffers};
+use super::bundle::Bundling;
 use super::root::{Planes, Root};
-use super::small_leaf::{self, Registers, SmallLeaves};
 use super::store::{
     BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
-use super::table::{EMPTY, Id, Square};
+use super::table::{EMPTY, Id, Square, as_bits};
+use crate::engine::circuit::unrolled;
 use crate::engine::program::Code;
+use crate::model::set_bits;
+
+/// The most squares in a batch.
+const LARGEST_BATCH: usize = 64;
+
+/// A thread leaves half of the missing squares to any others, unless there are no more than this.
+const SMALLEST_SHARE: usize = 4;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {
     store: &'a Store,
-    code: &'a Code,
-    /// The lowest level that has a result, which comes from its cells: that of four leaves, or of
-    /// four [bundles](super::bundle).
-    base: u32,
-    bundling: &'a Bundling,
-    vectors: Level,
+    base: Base<'a>,
     root: Root,
     /// In a bundled tree, this is doubled for each level by which squares are higher than their cells would make them.
     generations: u64,
@@ -50,19 +55,37 @@ pub struct Worker {
     pub claims: Claims,
     /// The squares that the thread was working on when it stopped, with their levels. They must not be freed.
     pub unfinished: Vec<(Id, u32)>,
-    scratch: Scratch,
-    registers: Registers,
+    /// One for each level.
+    frames: Vec<Frame>,
+    buffers: Buffers,
 }
 
 impl Default for Worker {
     fn default() -> Self {
-        Self {
-            claims: NO_CLAIMS,
-            unfinished: Vec::new(),
-            scratch: Scratch::EMPTY,
-            registers: Registers::EMPTY,
-        }
+        let (unfinished, frames, buffers) = Default::default();
+        Self { claims: NO_CLAIMS, unfinished, frames, buffers }
     }
+}
+
+/// The lists that one level of the recursion works on.
+#[derive(Default)]
+struct Frame {
+    /// The squares that have no result, and those of them that another thread was seen to be working on.
+    missing: Vec<Id>,
+    deferred: Vec<Id>,
+    batch: Vec<Id>,
+    parts: Parts,
+}
+
+/// The parts of a batch.
+#[derive(Default)]
+struct Parts {
+    /// The nine overlapping parts of each square, and the keys of the five that are not its quarters.
+    nines: Vec<[Id; 9]>,
+    between: Vec<[Quarters; 5]>,
+    /// Some squares as keys and as numbers. At first they are the batch, and at last its results.
+    keys: Vec<Quarters>,
+    ids: Vec<Id>,
 }
 
 impl<'a> Jump<'a> {
@@ -74,49 +97,63 @@ impl<'a> Jump<'a> {
         bundling: &'a Bundling,
         generations: u64,
     ) -> Self {
-        let base = BUNDLE_LEVEL + u32::from(matches!(bundling, Bundling::ThreeLeaves));
+        let base = Base { code, bundling, vectors: Level::new() };
         let generations = generations << bundling.height();
         let mut short_strides = [Stride::FULL; LEVELS];
-        for level in (base..=root.level).filter(|&level| remainder(generations, level) > 0) {
+        for level in (base.level()..=root.level).filter(|&level| remainder(generations, level) > 0) {
             short_strides[level as usize] =
                 store.short_stride(level, remainder(generations, level));
         }
-        let vectors = Level::new();
-        Self {
-            store,
-            code,
-            base,
-            bundling,
-            vectors,
-            root,
-            generations,
-            short_strides,
-            is_over: false.into(),
-        }
+        Self { store, base, root, generations, short_strides, is_over: false.into() }
     }
 
     /// The middle half of the root after the jump, or `None` if a worker first computes `fuel` squares or fills a
     /// table.
     pub fn run(&self, workers: &mut [Worker], fuel: u32) -> Option<Planes> {
         self.is_over.store(false, Relaxed);
-        let descend = |(index, worker): (usize, &mut Worker)| {
-            worker.unfinished.clear();
+        let (store, is_alone) = (self.store, workers.len() == 1);
+        let Root { planes, level } = self.root;
+        let stride = self.short_strides[level as usize];
+        let descend = |(thread, worker): (usize, &mut Worker)| {
+            let Worker { claims, unfinished, frames, buffers } = worker;
+            unfinished.clear();
+            frames.resize_with(frames.len().max(level as usize), Frame::default);
+            let thread = thread as u32;
             let mut descent =
-                Descent { jump: self, store: self.store, worker, fuel, backwards: index % 2 == 1 };
-            let Root { planes, level } = self.root;
-            let planes = descent.results(planes, level, self.short_strides[level as usize]);
+                Descent { jump: self, store, claims, unfinished, buffers, fuel, thread, is_alone };
+            let found = descent.find_results(&planes, level, stride, &mut frames[..level as usize]);
             self.is_over.store(true, Relaxed);
-            planes
+            found.map(|()| planes.map(|id| store.branches(level).get(id).result(stride)))
         };
         let mut workers = workers.iter_mut().enumerate();
         let first = workers.next()?;
-        if workers.len() == 0 {
+        if is_alone {
             return descend(first);
         }
         rayon::in_place_scope(|scope| {
             workers.for_each(|helper| scope.spawn(|_| _ = descend(helper)));
             descend(first)
         })
+    }
+
+    /// The strides of the level below that make up a stride of this one.
+    fn halves(&self, level: u32, stride: Stride) -> (Stride, Option<Stride>) {
+        if stride.place == Stride::FULL.place {
+            return (stride, Some(stride));
+        }
+        let short = self.short_strides[level as usize - 1];
+        match self.generations.unbounded_shr(level - 3) & 1 {
+            0 => (short, None),
+            _ => (Stride::FULL, (remainder(self.generations, level - 1) > 0).then_some(short)),
+        }
+    }
+
+    /// The generations in a stride of the base level.
+    fn generations_at_base(&self, stride: Stride) -> usize {
+        let level = self.base.level();
+        let is_full = stride == Stride::FULL;
+        let doubled = if is_full { 1 << (level - 2) } else { remainder(self.generations, level) };
+        (doubled >> self.base.bundling.height()) as usize
     }
 }
 
@@ -125,220 +162,182 @@ fn remainder(generations: u64, level: u32) -> u64 {
     generations & !u64::MAX.unbounded_shl(level - 2)
 }
 
-/// One thread's recursion.
+/// One thread's recursion. Its methods return `None` when the thread must stop.
 struct Descent<'a> {
     jump: &'a Jump<'a>,
     store: &'a Store,
-    worker: &'a mut Worker,
+    claims: &'a mut Claims,
+    unfinished: &'a mut Vec<(Id, u32)>,
+    buffers: &'a mut Buffers,
+    /// Only finished batches use fuel, so that every call finishes at least one.
     fuel: u32,
-    /// Threads that start from opposite ends seldom meet.
-    backwards: bool,
+    thread: u32,
+    is_alone: bool,
 }
 
 impl Descent<'_> {
-    #[inline(always)]
-    fn results<const N: usize>(
-        &mut self,
-        squares: [Id; N],
-        level: u32,
-        stride: Stride,
-    ) -> Option<[Id; N]> {
-        let table = self.store.branches(level);
-        let mut results = [EMPTY; N];
-        let mut missing = 0_u32;
-        for (index, (result, id)) in results.iter_mut().zip(squares).enumerate() {
-            let kept = table.get(id).results[stride.place & 1].load(Acquire);
-            *result = kept & ID_MASK;
-            missing |= u32::from((kept & !ID_MASK != stride.tag) & (id != EMPTY)) << index;
-        }
-        if missing != 0 {
-            self.find_missing(&squares, &mut results, missing, level, stride)?;
-        }
-        Some(results)
-    }
-
-    /// Computes the results that have their bit set in `missing`.
-    fn find_missing(
+    /// Sees to it that the store has the result of each square. The last of `frames` is for their level.
+    fn find_results(
         &mut self,
         squares: &[Id],
-        results: &mut [Id],
-        mut missing: u32,
         level: u32,
         stride: Stride,
+        frames: &mut [Frame],
     ) -> Option<()> {
-        let table = self.store.branches(level);
-        // The squares that another thread was seen to be working on.
-        let mut deferred = 0;
-        while missing != 0 {
-            let choice = if missing == deferred { missing } else { missing & !deferred };
-            let index = if self.backwards { choice.ilog2() } else { choice.trailing_zeros() };
-            let branch = table.get(squares[index as usize]);
-            let place = &branch.results[stride.place & 1];
-            let mut kept = place.load(Acquire);
-            if kept == BEING_FOUND && missing != deferred {
-                deferred |= 1 << index;
-                continue;
+        let (Frame { missing, deferred, batch, parts }, lower) = frames.split_last_mut()?;
+        let branches = self.store.branches(level).places();
+        let place = |id: Id| &branches[id as usize].results[stride.place & 1];
+        let is_known = |kept: u32| kept & !ID_MASK == stride.tag;
+        missing.clear();
+        deferred.clear();
+        for squares in squares.chunks(64) {
+            let is_missing = |&id: &Id| !is_known(place(id).load(Acquire)) & (id != EMPTY);
+            for nth in set_bits(as_bits(squares.iter().map(is_missing))) {
+                missing.push(squares[nth as usize]);
             }
-            if kept & !ID_MASK != stride.tag {
-                place.store(BEING_FOUND, Relaxed);
-                let Some(result) = self.compute(branch.key(), level, stride) else {
-                    _ = place.compare_exchange(BEING_FOUND, UNKNOWN, Relaxed, Relaxed);
-                    return self.leave(squares, level);
-                };
-                kept = stride.tag | result;
-                place.store(kept, Release);
+        }
+        // Threads that start from opposite ends seldom meet.
+        if self.thread % 2 == 1 {
+            missing.reverse();
+        }
+        let share = if self.is_alone { missing.len() } else { missing.len().div_ceil(2) };
+        let size = share.clamp(SMALLEST_SHARE, LARGEST_BATCH);
+
+        let own_mark = BEING_FOUND | self.thread;
+        let mut helps = false;
+        while !missing.is_empty() {
+            batch.clear();
+            while batch.len() < size
+                && let Some(id) = missing.pop()
+            {
+                let is_taken = |kept: u32| kept >= BEING_FOUND && kept != own_mark && !helps;
+                let is_free = |kept: u32| !is_known(kept) && kept != own_mark && !is_taken(kept);
+                match place(id).try_update(Acquire, Acquire, |kept| is_free(kept).then_some(own_mark)) {
+                    Ok(_) => batch.push(id),
+                    Err(kept) if is_taken(kept) => deferred.push(id),
+                    Err(_) => {}
+                }
             }
-            results[index as usize] = kept & ID_MASK;
-            missing &= !(1 << index);
-            deferred &= missing;
+            if !batch.is_empty() && self.step(batch, level, stride, parts, lower).is_none() {
+                for &id in &*batch {
+                    _ = place(id).compare_exchange(own_mark, UNKNOWN, Relaxed, Relaxed);
+                }
+                return self.leave(squares, level);
+            }
+            for (&id, result) in batch.iter().zip(&parts.ids) {
+                place(id).store(stride.tag | result, Release);
+            }
+            self.fuel = self.fuel.saturating_sub(batch.len() as u32);
+            if missing.is_empty() {
+                std::mem::swap(missing, deferred);
+                helps = true;
+            }
         }
         Some(())
     }
 
     #[cold]
-    fn leave<T>(&mut self, squares: &[Id], level: u32) -> Option<T> {
-        self.worker.unfinished.extend(squares.iter().map(|&id| (id, level)));
+    fn leave(&mut self, squares: &[Id], level: u32) -> Option<()> {
+        self.unfinished.extend(squares.iter().map(|&id| (id, level)));
         None
     }
 
-    #[inline(always)]
-    fn compute(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
-        self.fuel = self.fuel.checked_sub(1).filter(|_| !self.jump.is_over.load(Relaxed))?;
-        match self.jump.bundling {
-            _ if level > self.jump.base => self.step_branches(quarters, level, stride),
-            Bundling::None => self.step_leaves(quarters, stride),
-            Bundling::ThreeLeaves => self.step_bundles(quarters, stride),
-            Bundling::Small(small) => {
-                self.step_small_leaves(small, quarters, self.generations(stride))
-            }
-        }
-    }
-
-    fn step_branches(&mut self, quarters: Quarters, level: u32, stride: Stride) -> Option<Id> {
-        let below = level - 1;
-        let table = self.store.branches(below);
-        let [nw, ne, sw, se] = quarters;
-        let (a, b) = (table.get(nw).key(), table.get(ne).key());
-        let (c, d) = (table.get(sw).key(), table.get(se).key());
-        let between = [
-            &[a[1], b[0], a[3], b[2]],
-            &[a[2], a[3], c[0], c[1]],
-            &[a[3], b[2], c[1], d[0]],
-            &[b[2], b[3], d[0], d[1]],
-            &[c[1], d[0], c[3], d[2]],
-        ];
-        let [north, west, middle, east, south] = self.branches(below, between)?;
-        let nine = [nw, north, ne, west, middle, east, sw, south, se];
-
-        let (first, second) = self.halves(level, stride);
-        let r = self.results(nine, below, first)?;
-        let groups = [
-            &[r[0], r[1], r[3], r[4]],
-            &[r[1], r[2], r[4], r[5]],
-            &[r[3], r[4], r[6], r[7]],
-            &[r[4], r[5], r[7], r[8]],
-        ];
-        let finished = match second {
-            Some(second) => {
-                self.branches(below, groups).and_then(|four| self.results(four, below, second))
-            }
-            None => self.middles(groups, below),
-        };
-        let whole = finished.and_then(|finished| self.branches(below, [&finished]));
-        whole.map(|[id]| id).or_else(|| self.leave(&nine, below))
-    }
-
-    /// The strides of the level below that make up a stride of this one.
-    #[inline(always)]
-    fn halves(&self, level: u32, stride: Stride) -> (Stride, Option<Stride>) {
-        if stride.place == Stride::FULL.place {
-            return (stride, Some(stride));
-        }
-        let short = self.jump.short_strides[level as usize - 1];
-        match self.jump.generations.unbounded_shr(level - 3) & 1 {
-            0 => (short, None),
-            _ => (Stride::FULL, (remainder(self.jump.generations, level - 1) > 0).then_some(short)),
-        }
-    }
-
-    #[inline(always)]
-    fn branches<const N: usize>(&mut self, level: u32, keys: [&Quarters; N]) -> Option<[Id; N]> {
-        self.store.branches(level).find_each(keys, &mut self.worker.claims[level as usize])
-    }
-
-    fn leaf(&mut self, cells: &Leaf) -> Option<Id> {
-        self.store.leaves.find(cells, &mut self.worker.claims[LEAF_LEVEL as usize])
-    }
-
-    /// The middle halves of four squares of `level`, which are given by their quarters.
-    fn middles(&mut self, squares: [&Quarters; 4], level: u32) -> Option<Quarters> {
-        if level > self.jump.base {
-            let inner = squares.map(|&quarters| self.store.inner(quarters, level));
-            return self.branches(level - 1, inner.each_ref());
-        }
-        let mut middles = [EMPTY; 4];
-        for (middle, &quarters) in middles.iter_mut().zip(squares) {
-            if quarters == [EMPTY; 4] {
-                continue;
-            }
-            let store = self.store;
-            let of_leaves = |leaves: Quarters| leaf::middle(&store.rows(leaves));
-            *middle = match self.jump.bundling {
-                Bundling::None => self.leaf(&of_leaves(quarters)),
-                Bundling::ThreeLeaves => self.bundle(&self.leaves_of(quarters).map(of_leaves)),
-                Bundling::Small(small) => self.step_small_leaves(small, quarters, 0),
-            }?;
-        }
-        Some(middles)
-    }
-
-    /// The generations in a stride of the base level.
-    fn generations(&self, stride: Stride) -> usize {
-        let Jump { base, generations, bundling, .. } = *self.jump;
-        let doubled =
-            if stride == Stride::FULL { 1 << (base - 2) } else { remainder(generations, base) };
-        (doubled >> bundling.height()) as usize
-    }
-
-    #[inline(never)]
-    fn step_leaves(&mut self, [a, b, c, d]: Quarters, stride: Stride) -> Option<Id> {
-        let Jump { store, code, vectors, .. } = *self.jump;
-        let leaves = [[store.cells(a), store.cells(b), store.cells(c), store.cells(d)]];
-        let generations = self.generations(stride);
-        let [middle] = self.worker.scratch.step(vectors, code, &leaves, generations);
-        self.leaf(&middle)
-    }
-
-    #[inline(never)]
-    fn step_small_leaves(
+    /// Computes the results of a batch, into `parts.ids`.
+    fn step(
         &mut self,
-        small: &SmallLeaves,
-        quarters: Quarters,
-        generations: usize,
-    ) -> Option<Id> {
-        let Jump { store, code, vectors, .. } = *self.jump;
-        let leaves = small_leaf::four(store, quarters);
-        let middle = small.step((vectors, code), &mut self.worker.registers, leaves, generations);
-        self.leaf(&middle)
+        batch: &[Id],
+        level: u32,
+        stride: Stride,
+        parts: &mut Parts,
+        lower: &mut [Frame],
+    ) -> Option<()> {
+        if self.fuel == 0 || self.jump.is_over.load(Relaxed) {
+            return None;
+        }
+        let branches = self.store.branches(level).places();
+        parts.keys.resize(batch.len(), [EMPTY; 4]);
+        for (key, &id) in parts.keys.iter_mut().zip(batch) {
+            *key = branches[id as usize].key();
+        }
+        if level == self.jump.base.level() {
+            return self.step_cells(parts, self.jump.generations_at_base(stride));
+        }
+        let (below, halves) = (level - 1, self.jump.halves(level, stride));
+        self.find_nines(below, parts)?;
+        self.find_results(parts.nines.as_flattened(), below, halves.0, lower)?;
+        self.second_half(below, halves, parts, lower)
+            .or_else(|| self.leave(parts.nines.as_flattened(), below))
     }
 
-    #[inline(never)]
-    fn step_bundles(&mut self, bundles: Quarters, stride: Stride) -> Option<Id> {
-        let Jump { store, code, vectors, .. } = *self.jump;
-        let leaves = self.leaves_of(bundles).map(|plane| plane.map(|id| store.cells(id)));
-        let generations = self.generations(stride);
-        let middles = self.worker.scratch.step(vectors, code, &leaves, generations);
-        self.bundle(&middles)
+    /// Cuts each square of `parts.keys` into nine of `level`.
+    fn find_nines(&mut self, level: u32, parts: &mut Parts) -> Option<()> {
+        let Parts { nines, between, keys, ids } = parts;
+        let table = self.store.branches(level);
+        let branches = table.places();
+        table.prefetch(keys.as_flattened());
+        between.clear();
+        for quarters in &*keys {
+            let [a, b, c, d] = unrolled!(nth in 0 1 2 3 => branches[quarters[nth] as usize].key());
+            between.push([
+                [a[1], b[0], a[3], b[2]],
+                [a[2], a[3], c[0], c[1]],
+                [a[3], b[2], c[1], d[0]],
+                [b[2], b[3], d[0], d[1]],
+                [c[1], d[0], c[3], d[2]],
+            ]);
+        }
+        self.find_branches(level, between.as_flattened(), ids)?;
+        nines.clear();
+        for (&[nw, ne, sw, se], &[north, west, middle, east, south]) in
+            keys.iter().zip(ids.as_chunks().0)
+        {
+            nines.push([nw, north, ne, west, middle, east, sw, south, se]);
+        }
+        Some(())
     }
 
-    /// The four leaves of each plane.
-    fn leaves_of(&self, bundles: Quarters) -> [Quarters; 3] {
-        let bundles = bundles.map(|bundle| self.store.quarters(bundle, BUNDLE_LEVEL));
-        [0, 1, 2].map(|plane| bundles.map(|leaves| leaves[plane]))
+    /// Makes four squares of `level` from the results of each nine, steps them, and joins what they become.
+    fn second_half(
+        &mut self,
+        level: u32,
+        (first, second): (Stride, Option<Stride>),
+        parts: &mut Parts,
+        lower: &mut [Frame],
+    ) -> Option<()> {
+        let branches = self.store.branches(level).places();
+        parts.keys.clear();
+        for nine in &parts.nines {
+            let r = unrolled!(nth in 0 1 2 3 4 5 6 7 8 => branches[nine[nth] as usize].result(first));
+            parts.keys.extend_from_slice(&[
+                [r[0], r[1], r[3], r[4]],
+                [r[1], r[2], r[4], r[5]],
+                [r[3], r[4], r[6], r[7]],
+                [r[4], r[5], r[7], r[8]],
+            ]);
+        }
+        match second {
+            Some(second) => {
+                self.find_branches(level, &parts.keys, &mut parts.ids)?;
+                self.find_results(&parts.ids, level, second, lower)?;
+                parts.ids.iter_mut().for_each(|id| *id = branches[*id as usize].result(second));
+            }
+            None if level == self.jump.base.level() => self.step_cells(parts, 0)?,
+            None => {
+                parts.keys.iter_mut().for_each(|key| *key = self.store.inner(*key, level));
+                self.find_branches(level - 1, &parts.keys, &mut parts.ids)?;
+            }
+        }
+        parts.keys.clear();
+        parts.keys.extend_from_slice(parts.ids.as_chunks().0);
+        self.find_branches(level, &parts.keys, &mut parts.ids)
     }
 
-    fn bundle(&mut self, [red, green, blue]: &[Leaf; 3]) -> Option<Id> {
-        let leaves = [self.leaf(red)?, self.leaf(green)?, self.leaf(blue)?, EMPTY];
-        self.branches(BUNDLE_LEVEL, [&leaves]).map(|[id]| id)
+    fn find_branches(&mut self, level: u32, keys: &[Quarters], ids: &mut Vec<Id>) -> Option<()> {
+        self.store.branches(level).find_all(keys, ids, &mut self.claims[level as usize])
+    }
+
+    fn step_cells(&mut self, parts: &mut Parts, generations: usize) -> Option<()> {
+        let store = (self.store, &mut *self.claims);
+        self.jump.base.step(store, self.buffers, &parts.keys, generations, &mut parts.ids)
     }
 }

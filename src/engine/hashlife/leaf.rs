@@ -48,6 +48,12 @@ impl Square for StoredLeaf {
     }
 
     #[inline(always)]
+    fn has_key(&self, cells: &Leaf) -> bool {
+        let words = self.0.iter().zip(bytemuck::cast::<Leaf, [u64; WORDS]>(*cells));
+        words.fold(0, |differing, (stored, word)| differing | stored.load(Relaxed) ^ word) == 0
+    }
+
+    #[inline(always)]
     fn set_key(&self, cells: &Leaf) {
         for (stored, word) in self.0.iter().zip(bytemuck::cast::<Leaf, [u64; WORDS]>(*cells)) {
             stored.store(word, Relaxed);

@@ -1,6 +1,7 @@
 //! HashLife: a quadtree that remembers what each square becomes, so that a regular pattern can jump
 //! by trillions of generations. It is for infinite boards.
 
+mod base;
 mod bundle;
 mod count;
 mod garbage;

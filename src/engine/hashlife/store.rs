@@ -1,7 +1,7 @@
 //! Every square that HashLife has seen, each kept once, with what it was found to become.
 //! Squares have one plane, so the three planes of a board share whatever they have in common.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::leaf::{self, LEAF_LEVEL, Leaf, Rows, StoredLeaf, mix};
@@ -22,6 +22,7 @@ pub const NO_CLAIMS: Claims = [const { 0..0 }; LEVELS];
 /// *tag* in the bits above, which says how much later, or that the result is not known.
 pub const ID_MASK: u32 = (1 << ID_BITS) - 1;
 pub const UNKNOWN: u32 = 0;
+/// With this tag, the low bits are the number of the thread that is computing the result.
 pub const BEING_FOUND: u32 = !ID_MASK;
 const TAGS: usize = (BEING_FOUND >> ID_BITS) as usize - 1;
 
@@ -44,12 +45,26 @@ pub struct Branch {
     pub results: [AtomicU32; 2],
 }
 
+impl Branch {
+    /// The result, which must be known, after a stride.
+    #[inline(always)]
+    pub fn result(&self, stride: Stride) -> Id {
+        self.results[stride.place & 1].load(Acquire) & ID_MASK
+    }
+}
+
 impl Square for Branch {
     type Key = Quarters;
 
     #[inline(always)]
     fn key(&self) -> Quarters {
         bytemuck::cast([self.quarters[0].load(Relaxed), self.quarters[1].load(Relaxed)])
+    }
+
+    #[inline(always)]
+    fn has_key(&self, quarters: &Quarters) -> bool {
+        let [north, south]: [u64; 2] = bytemuck::cast(*quarters);
+        (self.quarters[0].load(Relaxed) ^ north) | (self.quarters[1].load(Relaxed) ^ south) == 0
     }
 
     #[inline(always)]

@@ -12,7 +12,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::pages::Pages;
+use super::pages::{Pages, prefetch};
+use crate::model::set_bits;
 
 /// A square's place among those of its level.
 pub type Id = u32;
@@ -31,17 +32,21 @@ const FEWEST_SLOTS: usize = 1 << 9;
 /// An index grows fourfold up to this size, and twofold beyond it.
 const MANY_SLOTS: usize = 1 << 22;
 
-/// A large table that has to move its squares gets this many times the places that it then needs.
+/// A table that has to move its squares gets several times the places that it then needs, if it has this many slots.
+const SLOTS_FOR_SPARES: usize = 1 << 15;
 const SPARE_PLACES: usize = 4;
 
 /// Squares whose slots are fetched together while the index is rebuilt.
-const BATCH: usize = 16;
+const BATCH: usize = 64;
 
 /// What a table holds. Its fields are atomic, and all zero in the empty square and in unused places.
 pub trait Square: Zeroable + Send + Sync {
     type Key: Copy + Eq + Zeroable;
 
     fn key(&self) -> Self::Key;
+
+    /// Compares with no branch, unlike `==` on arrays.
+    fn has_key(&self, key: &Self::Key) -> bool;
 
     fn set_key(&self, key: &Self::Key);
 
@@ -99,46 +104,59 @@ impl<T: Square> Table<T> {
         &self.squares[id as usize]
     }
 
+    /// Every place, used or not.
+    #[inline(always)]
+    pub fn places(&self) -> &[T] {
+        &self.squares
+    }
+
+    /// Starts to bring some squares into the cache.
+    pub fn prefetch(&self, ids: &[Id]) {
+        let squares = self.places();
+        ids.iter().for_each(|&id| prefetch(&squares[id as usize]));
+    }
+
     pub fn all(&self) -> &[T] {
         &self.squares[..self.len()]
     }
 
-    /// The number of the square with this key, which is added if it is new. `None` if the table is full.
-    #[inline(always)]
-    pub fn find(&self, key: &T::Key, claim: &mut Claim) -> Option<Id> {
-        self.find_each([key], claim).map(|[id]| id)
-    }
-
-    /// [`Self::find`] for several keys. The first slot of every key is fetched before any is looked at, so that the
-    /// cache misses overlap.
-    #[inline(always)]
-    pub fn find_each<const N: usize>(
-        &self,
-        keys: [&T::Key; N],
-        claim: &mut Claim,
-    ) -> Option<[Id; N]> {
-        let mask = self.index.len() as u32 - 1;
-        let mut firsts = [(0, 0); N];
-        for (first, key) in firsts.iter_mut().zip(keys) {
-            let hash = T::hash(key);
-            *first = (hash, self.index[(hash & mask) as usize].load(Acquire));
+    /// Sets `ids` to the numbers of the squares with these keys, and adds those that are new. `None` if the table is full.
+    ///
+    /// A search misses the cache twice, in the index and at the square. So each stage is done for all the keys before the
+    /// next, with no branch on what it loads, and the misses overlap. Only the keys that this does not find are searched
+    /// for one by one.
+    pub fn find_all(&self, keys: &[T::Key], ids: &mut Vec<Id>, claim: &mut Claim) -> Option<()> {
+        let (index, squares, room) = (&*self.index, self.places(), self.room() as Id);
+        let mask = index.len().checked_sub(1)?;
+        ids.resize(keys.len(), EMPTY);
+        for (hash, key) in ids.iter_mut().zip(keys) {
+            *hash = T::hash(key);
+            prefetch(&index[*hash as usize & mask]);
         }
-        let mut ids = [EMPTY; N];
-        for ((id, key), (hash, slot)) in ids.iter_mut().zip(keys).zip(firsts) {
-            // An empty slot leads to the empty square, and so may a slot for another hash.
-            *id = if (slot ^ hash) & !mask == 0 { slot & mask } else { EMPTY };
-            if self.get(*id).key() != *key {
-                *id = self.search(key, hash, claim)?;
+        for id in &mut *ids {
+            let (first, high_bits) = (*id as usize, *id & !(mask as u32));
+            // A slot for another hash gives a number that is too large, and that becomes the empty square's.
+            let number = |place: usize| index[place & mask].load(Acquire) ^ high_bits;
+            *id = number(first).min(number(first + 1)).min(room) & (room - 1);
+            prefetch(&squares[*id as usize]);
+        }
+        for (keys, ids) in keys.chunks(64).zip(ids.chunks_mut(64)) {
+            let guesses = keys.iter().zip(&*ids);
+            let wrong = as_bits(guesses.map(|(key, &id)| !squares[id as usize].has_key(key)));
+            for nth in set_bits(wrong).map(|nth| nth as usize) {
+                ids[nth] = self.find(&keys[nth], claim)?;
             }
         }
-        Some(ids)
+        Some(())
     }
 
-    #[inline(never)]
-    fn search(&self, key: &T::Key, hash: u32, claim: &mut Claim) -> Option<Id> {
-        if *key == T::Key::zeroed() {
+    /// The number of the square with this key, which is added if it is new. `None` if the table is full.
+    #[inline(always)]
+    fn find(&self, key: &T::Key, claim: &mut Claim) -> Option<Id> {
+        if self.get(EMPTY).has_key(key) {
             return Some(EMPTY);
         }
+        let hash = T::hash(key);
         let mask = self.index.len() as u32 - 1;
         let mut place = hash & mask;
         loop {
@@ -156,7 +174,7 @@ impl<T: Square> Table<T> {
                 }
                 square.set_key(&T::Key::zeroed());
             }
-            if (slot ^ hash) & !mask == 0 && self.get(slot & mask).key() == *key {
+            if (slot ^ hash) & !mask == 0 && self.get(slot & mask).has_key(key) {
                 return Some(slot & mask);
             }
             place = (place + 1) & mask;
@@ -189,13 +207,12 @@ impl<T: Square> Table<T> {
 
     pub fn grow(&mut self) {
         let claimed = self.len();
-        let is_large = self.index.len() >= MANY_SLOTS;
-        let slots = self.index.len() * if is_large { 2 } else { 4 };
+        let slots = self.index.len() * if self.index.len() >= MANY_SLOTS { 2 } else { 4 };
         let old = std::mem::take(self).squares;
         *self = if old.len() >= slots / 2 {
             Self::with_room(slots, old, claimed).filled(|_, _| ())
         } else {
-            let places = if is_large { slots / 2 * SPARE_PLACES } else { slots / 2 };
+            let places = slots / 2 * if slots >= SLOTS_FOR_SPARES { SPARE_PLACES } else { 1 };
             let grown = Self::with_room(slots, Pages::zeroed(places), claimed);
             grown.filled(|id, square| square.copy_from(&old[id as usize]))
         };
@@ -212,7 +229,7 @@ impl<T: Square> Table<T> {
     /// Has `write` fill each claimed place, and enters it in the index.
     fn filled(self, write: impl Fn(Id, &T) + Sync) -> Self {
         let mask = self.index.len() as u32 - 1;
-        let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(1024);
+        let batches = self.all().par_chunks(BATCH).enumerate().with_min_len(256);
         batches.for_each(|(batch, squares)| {
             let mut entries = [None; BATCH];
             for ((id, square), entry) in ((batch * BATCH) as Id..).zip(squares).zip(&mut entries) {
@@ -221,8 +238,7 @@ impl<T: Square> Table<T> {
                 *entry = (key != T::Key::zeroed()).then(|| (id, T::hash(&key)));
             }
             let slot = |hash: u32| &self.index[(hash & mask) as usize];
-            let fetched = entries.iter().flatten().map(|&(_, hash)| slot(hash).load(Relaxed));
-            std::hint::black_box(fetched.fold(0, u32::max));
+            entries.iter().flatten().for_each(|&(_, hash)| prefetch(slot(hash)));
             for (id, hash) in entries.into_iter().flatten() {
                 let mut place = hash;
                 let entry = hash & !mask | id;
@@ -233,4 +249,14 @@ impl<T: Square> Table<T> {
         });
         self
     }
+}
+
+/// A bit for each of up to 64 answers, found with no branch on any of them.
+#[inline(always)]
+pub fn as_bits(answers: impl DoubleEndedIterator<Item = bool>) -> u64 {
+    let mut bits = 0;
+    for answer in answers.rev() {
+        bits = bits << 1 | u64::from(answer);
+    }
+    bits
 }

@@ -1,0 +1,86 @@
+//! The bottom of a jump: the results of the squares that are stepped by their cells.
+
+use fearless_simd::Level;
+
+use super::bundle::{BUNDLE_LEVEL, Bundling};
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Scratch};
+use super::small_leaf::{self, Registers};
+use super::store::{Claims, Quarters, Store};
+use super::table::{EMPTY, Id};
+use crate::engine::program::Code;
+
+/// How the squares of the *base* level are stepped. It is the lowest level that has results: that of four leaves, or of
+/// four [bundles](super::bundle).
+#[derive(Clone, Copy)]
+pub struct Base<'a> {
+    pub code: &'a Code,
+    pub bundling: &'a Bundling,
+    pub vectors: Level,
+}
+
+/// A thread's room for stepping cells.
+pub struct Buffers {
+    scratch: Scratch,
+    registers: Registers,
+    middles: Vec<Leaf>,
+    bundles: Vec<Quarters>,
+}
+
+impl Default for Buffers {
+    fn default() -> Self {
+        let (middles, bundles) = Default::default();
+        Self { scratch: Scratch::EMPTY, registers: Registers::EMPTY, middles, bundles }
+    }
+}
+
+impl Base<'_> {
+    pub fn level(self) -> u32 {
+        BUNDLE_LEVEL + u32::from(matches!(self.bundling, Bundling::ThreeLeaves))
+    }
+
+    /// Sets `ids` to the middle halves of some squares after some `generations`. `None` if a table is full.
+    #[inline(never)]
+    pub fn step(
+        self,
+        (store, claims): (&Store, &mut Claims),
+        Buffers { scratch, registers, middles, bundles }: &mut Buffers,
+        squares: &[Quarters],
+        generations: usize,
+        ids: &mut Vec<Id>,
+    ) -> Option<()> {
+        let Self { code, bundling, vectors } = self;
+        let cells = |[a, b, c, d]: Quarters| {
+            [store.cells(a), store.cells(b), store.cells(c), store.cells(d)]
+        };
+        if let Bundling::None = bundling {
+            store.leaves.prefetch(squares.as_flattened());
+        }
+        middles.clear();
+        for &quarters in squares {
+            match bundling {
+                Bundling::ThreeLeaves if quarters == [EMPTY; 4] => middles.extend([[0; LEAF_SIDE]; 3]),
+                _ if quarters == [EMPTY; 4] => middles.push([0; LEAF_SIDE]),
+                Bundling::None => {
+                    middles.extend(scratch.step(vectors, code, &[cells(quarters)], generations));
+                }
+                Bundling::ThreeLeaves => {
+                    let bundles = quarters.map(|bundle| store.quarters(bundle, BUNDLE_LEVEL));
+                    let leaves = [0, 1, 2].map(|plane| cells(bundles.map(|leaves| leaves[plane])));
+                    middles.extend(scratch.step(vectors, code, &leaves, generations));
+                }
+                Bundling::Small(small) => {
+                    let leaves = small_leaf::four(store, quarters);
+                    middles.push(small.step((vectors, code), registers, leaves, generations));
+                }
+            }
+        }
+        store.leaves.find_all(middles, ids, &mut claims[LEAF_LEVEL as usize])?;
+        if let Bundling::ThreeLeaves = bundling {
+            let planes = ids.as_chunks().0.iter();
+            bundles.clear();
+            bundles.extend(planes.map(|&[red, green, blue]| [red, green, blue, EMPTY]));
+            store.branches(BUNDLE_LEVEL).find_all(bundles, ids, &mut claims[BUNDLE_LEVEL as usize])?;
+        }
+        Some(())
+    }
+}
