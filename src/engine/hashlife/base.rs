@@ -3,7 +3,8 @@
 use fearless_simd::Level;
 
 use super::bundle::{BUNDLE_LEVEL, Bundling};
-use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Scratch};
+use super::leaf::{LEAF_LEVEL, Leaf};
+use super::scratch::{Scratch, TOGETHER};
 use super::small_leaf::{self, Registers};
 use super::store::{Claims, Quarters, Store};
 use super::table::{EMPTY, Id};
@@ -49,26 +50,25 @@ impl Base<'_> {
         ids: &mut Vec<Id>,
     ) -> Option<()> {
         let Self { code, bundling, vectors } = self;
-        let cells = |[a, b, c, d]: Quarters| {
-            [store.cells(a), store.cells(b), store.cells(c), store.cells(d)]
-        };
-        if let Bundling::None = bundling {
-            store.leaves.prefetch(squares.as_flattened());
-        }
         middles.clear();
-        for &quarters in squares {
-            match bundling {
-                Bundling::ThreeLeaves if quarters == [EMPTY; 4] => middles.extend([[0; LEAF_SIDE]; 3]),
-                _ if quarters == [EMPTY; 4] => middles.push([0; LEAF_SIDE]),
-                Bundling::None => {
-                    middles.extend(scratch.step(vectors, code, &[cells(quarters)], generations));
+        match bundling {
+            Bundling::None => {
+                store.leaves.prefetch(squares.as_flattened());
+                for some in squares.as_chunks::<1>().0.chunks(TOGETHER) {
+                    scratch.step((vectors, code), store, some, generations, middles);
                 }
-                Bundling::ThreeLeaves => {
+            }
+            Bundling::ThreeLeaves => {
+                let leaves = |quarters: Quarters| {
                     let bundles = quarters.map(|bundle| store.quarters(bundle, BUNDLE_LEVEL));
-                    let leaves = [0, 1, 2].map(|plane| cells(bundles.map(|leaves| leaves[plane])));
-                    middles.extend(scratch.step(vectors, code, &leaves, generations));
+                    [0, 1, 2].map(|plane| bundles.map(|leaves| leaves[plane]))
+                };
+                for &quarters in squares {
+                    scratch.step((vectors, code), store, &[leaves(quarters)], generations, middles);
                 }
-                Bundling::Small(small) => {
+            }
+            Bundling::Small(small) => {
+                for &quarters in squares {
                     let leaves = small_leaf::four(store, quarters);
                     middles.push(small.step((vectors, code), registers, leaves, generations));
                 }

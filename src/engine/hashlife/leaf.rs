@@ -1,16 +1,10 @@
-//! Leaves, the smallest squares, which hold cells. Four leaves are stepped together by the CPU engine's circuits.
+//! Leaves, the smallest squares, which hold cells.
 
-use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
-
 use super::small_leaf::SmallLeaf;
 use super::table::Square;
-use crate::engine::circuit::{ALIVE, Circuit, STATE_BITS, Sum2, columns, next_cells, with_circuit};
-use crate::engine::program::{Buffers, Code, Loader, Program};
 
 /// Bit 0 is leftmost.
 pub type Row = u32;
@@ -32,6 +26,16 @@ impl StoredLeaf {
     pub fn small(&self) -> SmallLeaf {
         let [a, b, c, d, ..] = &self.0;
         bytemuck::cast([a.load(Relaxed), b.load(Relaxed), c.load(Relaxed), d.load(Relaxed)])
+    }
+}
+
+/// Sets `rows` to those of two leaves side by side.
+#[inline(always)]
+pub fn join_stored(west: &StoredLeaf, east: &StoredLeaf, rows: &mut [WideRow]) {
+    for ((west, east), pair) in west.0.iter().zip(&east.0).zip(rows.as_chunks_mut().0) {
+        let [west, east]: [[Row; 2]; 2] = bytemuck::cast([west.load(Relaxed), east.load(Relaxed)]);
+        let row = |y: usize| WideRow::from(west[y]) | WideRow::from(east[y]) << LEAF_SIDE;
+        *pair = [row(0), row(1)];
     }
 }
 
@@ -99,187 +103,4 @@ pub fn middle(rows: &[WideRow]) -> Leaf {
         *row = (wide >> (LEAF_SIDE / 2)) as Row;
     }
     leaf
-}
-
-/// Spare rows at each end keep every vector aligned and in bounds.
-const SPARE: usize = 8;
-
-/// Three planes, and under majority their union.
-const MOST_PLANES: usize = ALIVE + 1;
-
-type Plane = [WideRow; 2 * (LEAF_SIDE + SPARE)];
-
-/// Room for four leaves of each plane to be stepped back and forth.
-#[repr(align(64))]
-pub struct Scratch([[Plane; MOST_PLANES]; 2]);
-
-impl Scratch {
-    pub const EMPTY: Self = Self([[[0; 2 * (LEAF_SIDE + SPARE)]; MOST_PLANES]; 2]);
-
-    /// Steps four leaves of one plane, or of several, and returns their middle. `generations` is at most half a
-    /// leaf's side.
-    #[inline(always)]
-    pub fn step<const PLANES: usize>(
-        &mut self,
-        level: Level,
-        code: &Code,
-        leaves: &[[Leaf; 4]; PLANES],
-        generations: usize,
-    ) -> [Leaf; PLANES] {
-        let [from, to] = &mut self.0;
-        let mut planes = Planes { from, to, rows: 0..0 };
-        match code {
-            Code::Counted(gates) => with_circuit!(gates, circuit => dispatch!(level, simd => {
-                planes.load(leaves);
-                match PLANES {
-                    1 => planes.count::<_, _, 1>(simd, circuit, generations),
-                    3 => {
-                        planes.unite();
-                        planes.count::<_, _, { ALIVE + 1 }>(simd, circuit, generations)
-                    }
-                    _ => unreachable!("a counted rule has colours"),
-                }
-            })),
-            Code::History(_) if PLANES != STATE_BITS => {
-                unreachable!("the bits of a state are bundled")
-            }
-            Code::History(gates) => with_circuit!(gates, circuit => dispatch!(level, simd => {
-                planes.load(leaves);
-                planes.count::<_, _, STATE_BITS>(simd, circuit, generations)
-            })),
-            Code::Hexagonal(circuit) => dispatch!(level, simd => {
-                planes.load(leaves);
-                planes.count::<_, _, 1>(simd, *circuit, generations)
-            }),
-            Code::Program(program) => {
-                planes.load(leaves);
-                planes.run(level, program, generations)
-            }
-            Code::Alternating(_) | Code::Sums(_) | Code::Convolution(_) => {
-                unreachable!("HashLife does not support these")
-            }
-        }
-        std::array::from_fn(|plane| middle(&planes.from[plane][SPARE..]))
-    }
-}
-
-struct Planes<'a> {
-    from: &'a mut [Plane; MOST_PLANES],
-    to: &'a mut [Plane; MOST_PLANES],
-    /// The rows that a program is to step.
-    rows: Range<usize>,
-}
-
-/// The rows to step. Wrong cells spread in from the edges at a cell a generation, so each generation needs two rows
-/// fewer than the last.
-#[inline(always)]
-fn needed(generations_left: usize, lanes: usize) -> Range<usize> {
-    let skipped = (LEAF_SIDE / 2 - generations_left) / lanes * lanes;
-    SPARE + skipped..SPARE + 2 * LEAF_SIDE - skipped
-}
-
-/// A vector of rows, with those above and below.
-#[inline(always)]
-fn three<S: Simd>(simd: S, plane: &Plane, row: usize) -> [S::u32s; 3] {
-    let lanes = S::u64s::LEN;
-    let rows = &plane[row - 1..][..lanes + 2];
-    [
-        S::u64s::from_slice(simd, &rows[..lanes]).bitcast(),
-        S::u64s::from_slice(simd, &rows[1..=lanes]).bitcast(),
-        S::u64s::from_slice(simd, &rows[2..]).bitcast(),
-    ]
-}
-
-/// The cells to the left of these, the cells themselves, and those to their right.
-#[inline(always)]
-fn abreast<S: Simd>(cells: S::u32s) -> [S::u32s; 3] {
-    let rows: S::u64s = cells.bitcast();
-    [(rows << 1).bitcast(), cells, (rows >> 1).bitcast()]
-}
-
-impl Planes<'_> {
-    #[inline(always)]
-    fn load<const PLANES: usize>(&mut self, leaves: &[[Leaf; 4]; PLANES]) {
-        for (plane, leaves) in self.from.iter_mut().zip(leaves) {
-            plane[SPARE..][..2 * LEAF_SIDE].copy_from_slice(&joined(leaves));
-        }
-    }
-
-    /// Under majority, the fourth plane is the cells that are alive in any.
-    #[inline(always)]
-    fn unite(&mut self) {
-        let [red, green, blue, alive] = &mut *self.from;
-        *alive = std::array::from_fn(|y| red[y] | green[y] | blue[y]);
-    }
-
-    #[inline(always)]
-    fn count<S: Simd, C: Circuit, const N: usize>(
-        &mut self,
-        simd: S,
-        circuit: C,
-        generations: usize,
-    ) {
-        let lanes = S::u64s::LEN;
-        let zero = S::u32s::splat(simd, 0);
-        for generations_left in (0..generations.min(LEAF_SIDE / 2)).rev() {
-            let Range { start: mut row, end } = needed(generations_left, lanes);
-            while row < end {
-                let mut rows = [[zero; 3]; N];
-                for (rows, plane) in rows.iter_mut().zip(&*self.from) {
-                    *rows = three(simd, plane, row);
-                }
-                let here = columns(C::NEIGHBOURS, rows);
-                let [mut left, mut right] = [[here[0].leftwards; N]; 2];
-                for plane in 0..N {
-                    let Sum2 { ones, twos } = here[plane].rightwards;
-                    left[plane] = Sum2 { ones: abreast::<S>(ones)[0], twos: abreast::<S>(twos)[0] };
-                    let Sum2 { ones, twos } = here[plane].leftwards;
-                    right[plane] =
-                        Sum2 { ones: abreast::<S>(ones)[2], twos: abreast::<S>(twos)[2] };
-                }
-                for (plane, next) in self.to.iter_mut().zip(next_cells(circuit, left, here, right))
-                {
-                    next.bitcast::<S::u64s>().store_slice(&mut plane[row..][..lanes]);
-                }
-                row += lanes;
-            }
-            std::mem::swap(&mut self.from, &mut self.to);
-        }
-    }
-
-    #[inline(never)]
-    fn run(&mut self, level: Level, program: &Program, generations: usize) {
-        for generations_left in (0..generations.min(LEAF_SIDE / 2)).rev() {
-            self.rows = needed(generations_left, SPARE);
-            dispatch!(level, simd => program.step(simd, self, false));
-            std::mem::swap(&mut self.from, &mut self.to);
-        }
-    }
-}
-
-impl<S: Simd> Buffers<S> for Planes<'_> {
-    #[inline(always)]
-    fn vectors(&self) -> usize {
-        self.rows.len() / S::u64s::LEN
-    }
-
-    #[inline(always)]
-    fn fetch(&self, simd: S, plane: usize, batch: Range<usize>, mut loader: Loader<'_>) {
-        for index in batch {
-            let [above, own, below] =
-                three(simd, &self.from[plane], self.rows.start + index * S::u64s::LEN);
-            let [above, own, below] = [abreast::<S>(above), abreast::<S>(own), abreast::<S>(below)];
-            loader.take::<S>([
-                above[0], above[1], above[2], own[0], own[1], own[2], below[0], below[1], below[2],
-            ]);
-        }
-    }
-
-    #[inline(always)]
-    fn put(&mut self, plane: usize, batch: Range<usize>, next: &[u32]) {
-        let first = self.rows.start + batch.start * S::u64s::LEN;
-        let rows: &mut [u32] =
-            bytemuck::cast_slice_mut(&mut self.to[plane][first..][..batch.len() * S::u64s::LEN]);
-        rows.copy_from_slice(&next[..rows.len()]);
-    }
 }

@@ -9,6 +9,7 @@ mod jump;
 mod leaf;
 mod pages;
 mod root;
+mod scratch;
 mod small_leaf;
 mod store;
 mod table;
