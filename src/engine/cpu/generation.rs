@@ -8,6 +8,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
 use super::buffers::{Interleaved, Tape};
+use super::sums;
 use super::window::{MARGINS, ORDER, Window};
 use crate::engine::circuit::{
     Circuit, Column, STATE_BITS, Sum2, columns, next_cells, three, with_best_circuit, with_circuit,
@@ -118,6 +119,7 @@ impl Kernel<'_> {
                     std::mem::swap(&mut buffers.from, &mut buffers.to);
                 }
             }
+            Code::Sums(sums) if depth == 1 => sums::step_tape(self.level, sums, &from[0], &mut to[0], rows),
             Code::Sums(_) | Code::Convolution(_) => {
                 unreachable!("a wide neighbourhood does not fit a tape")
             }

@@ -4,6 +4,7 @@
 
 mod band;
 mod buffers;
+mod compact;
 mod convolution;
 mod count;
 mod generation;
@@ -22,6 +23,7 @@ use std::ops::Add;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
+use self::compact::Compact;
 use self::count::Planes;
 use self::generation::Kernel;
 use self::plane_group::{Effort, PlaneGroup, WORTH_SHARING};
@@ -34,7 +36,7 @@ use super::tiles::{
 };
 use crate::fault::Result;
 use crate::host;
-use crate::model::{BinGrid, Block, Board, ColourLaw, Layout, Plane, Rect, World};
+use crate::model::{BinGrid, Block, Board, ColourLaw, Layout, Pattern, Plane, Rect, World};
 
 /// Two generations of this many tiles in colour take 6 GiB.
 const MOST_TILES: u32 = 1 << 17;
@@ -47,6 +49,9 @@ const TILE_EFFORT: u64 = 1024;
 
 /// Fewer tiles than this are read or counted sooner than other threads can be woken.
 const FEW_TILES: usize = 32;
+
+/// A board is first tried as a [`Compact`] one after this many generations. The wait doubles with each failure.
+const FIRST_WAIT: u64 = 1 << 8;
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
@@ -108,6 +113,10 @@ pub struct CpuStepper {
     effort: Option<Effort>,
     /// The mean effort for one generation of one job, in the last slice.
     job_effort: u64,
+    /// The effort for one generation of the whole board, in the last pass that skipped what was quiet.
+    generation_effort: u64,
+    /// The generations that are still to be made before the board is tried as a compact one, and the wait after that.
+    compact_waits: [u64; 2],
 }
 
 impl CpuEngine {
@@ -148,7 +157,13 @@ impl CpuStepper {
             goes_deep: true,
             effort: None,
             job_effort: TILE_EFFORT,
+            generation_effort: 0,
+            compact_waits: [FIRST_WAIT; 2],
         }
+    }
+
+    fn has_union(&self) -> bool {
+        self.world.layout().has_colours() && self.equal_planes.law() == ColourLaw::Majority
     }
 
     fn planes(&self, slot: Slot) -> Planes<'_> {
@@ -158,9 +173,7 @@ impl CpuStepper {
                 stepped[plane] = Some(words);
             }
         }
-        let colours = Plane::ALL.map(|plane| stepped[self.equal_planes.source(plane)? as usize]);
-        stepped[..3].copy_from_slice(&colours);
-        stepped
+        self.equal_planes.filled(stepped)
     }
 
     fn tile(&self, slot: Slot) -> Tile {
@@ -242,15 +255,8 @@ impl Stepper for CpuStepper {
 
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
         let Passes { directory, jobs, depth, count, generation, .. } = *passes;
-        let has_union =
-            self.world.layout().has_colours() && self.equal_planes.law() == ColourLaw::Majority;
-        let kernel = Kernel {
-            level: self.level,
-            code: &self.code,
-            generation,
-            weight: self.weight,
-            has_union,
-        };
+        let (level, weight, has_union) = (self.level, self.weight, self.has_union());
+        let kernel = Kernel { level, code: &self.code, generation, weight, has_union };
         let convolution = match &self.code {
             Code::Convolution(rule) => Some((rule, Panel::all(directory, jobs, rule.margin()))),
             _ => None,
@@ -282,7 +288,31 @@ impl Stepper for CpuStepper {
         };
         self.job_effort = effort.all / (jobs.len() as u64 * u64::from(count * (travel + 2)));
         self.effort = self.effort.map(|before| before + effort);
+        if self.groups.iter().all(|group| group.passes > 0) {
+            self.generation_effort = self.last_effort() * self.weight / u64::from(travel + 2);
+        }
+        self.compact_waits[0] = self.compact_waits[0].saturating_sub((count * depth).into());
         Ok(())
+    }
+
+    fn wants_whole_board(&self) -> bool {
+        self.compact_waits[0] == 0 && self.generation_effort > 0
+    }
+
+    fn step_whole_board(&mut self, cells: &Pattern, generation: u64, most: u64) -> (Pattern, u64) {
+        let (level, weight, has_union) = (self.level, self.weight, self.has_union());
+        let kernel = Kernel { level, code: &self.code, generation, weight, has_union };
+        let groups = self.groups.iter().map(|group| &group.planes[..]).collect();
+        let mut stepped = cells.clone();
+        let step = |compact: Compact<'_>| compact.step(&mut stepped, most, SLICE / 2, self.generation_effort);
+        let progress = Compact::new(self.world, kernel, groups).map(step).unwrap_or_default();
+        let flips = cells.differences(&stepped.mapped(|_, words| self.equal_planes.filled(words)));
+        // A board that has not changed may be able to sleep.
+        if flips.is_empty() || !progress.can_go_on {
+            let [wait, next_wait] = &mut self.compact_waits;
+            *wait = std::mem::replace(next_wait, next_wait.saturating_mul(2));
+        }
+        (flips, progress.generations)
     }
 
     fn swap(&mut self) {

@@ -37,7 +37,7 @@ use crate::model::set_bits;
 const LARGEST_BATCH: usize = 64;
 
 /// A thread leaves half of the missing squares to any others, unless there are no more than this.
-const SMALLEST_SHARE: usize = 4;
+const SMALLEST_SHARE: usize = 2;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {

@@ -20,6 +20,10 @@ use crate::model::{
 /// Tiles to move at a time, so that loading and reading never need a second whole board.
 const BATCH: usize = 256;
 
+/// A stepper is offered a whole board only if it has no more tiles than this, and has at least this many generations to go.
+const WHOLE_BOARD_TILES: usize = 16;
+const WHOLE_BOARD_GENERATIONS: u64 = 256;
+
 /// Passes of one depth over some or all of a plan's jobs.
 pub struct Passes<'a> {
     pub directory: &'a Directory,
@@ -69,6 +73,17 @@ pub trait Stepper: Send {
 
     /// Steps from the current copy into the older, then back, and so on.
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()>;
+
+    /// Whether a small board should now be offered to [`Self::step_whole_board`].
+    fn wants_whole_board(&self) -> bool {
+        false
+    }
+
+    /// Steps all the cells of a small board without their tiles, if that is quicker. Returns the cells to flip, and the
+    /// generations that this makes, which may be from none to `most`.
+    fn step_whole_board(&mut self, _cells: &Pattern, _generation: u64, _most: u64) -> (Pattern, u64) {
+        Default::default()
+    }
 
     /// Makes the older copy the current one.
     fn swap(&mut self);
@@ -249,6 +264,18 @@ impl<S: Stepper> TileEngine<S> {
         self.stepper.submit()
     }
 
+    /// Lets the stepper step the board without its tiles, and puts the result in them as an edit. Returns the generations.
+    async fn step_whole_board(&mut self, most: u64) -> Result<u64> {
+        let keys: Vec<Point> = self.directory.tiles().map(|(key, _)| key).collect();
+        let cells = self.cells(&keys).await?;
+        let (flips, made) = self.stepper.step_whole_board(&cells, self.generation, most);
+        if !flips.is_empty() {
+            self.flip(&flips).await?;
+        }
+        self.generation += made;
+        Ok(made)
+    }
+
     /// Takes back a pass that has carried life beyond the limit for coordinates.
     async fn check_range(&mut self) -> Result<()> {
         if !self.directory.is_at_limit()
@@ -275,6 +302,13 @@ impl<S: Stepper> Engine for TileEngine<S> {
                 return self.slice(pass, 1).await;
             }
             self.directory.pass_abandoned();
+        }
+        if remaining >= WHOLE_BOARD_GENERATIONS
+            && self.directory.tiles().len() <= WHOLE_BOARD_TILES
+            && self.stepper.wants_whole_board()
+            && self.step_whole_board(remaining).await? > 0
+        {
+            return Ok(());
         }
         let depth = self.stepper.depth_for(remaining);
         self.plan(depth * self.reach).await?;

@@ -1,6 +1,6 @@
 //! Which planes of a board are empty, or the same as another, and so need not be stepped.
 
-use crate::model::{ColourLaw, Pattern, Plane, World};
+use crate::model::{BitPlanes, ColourLaw, Pattern, Plane, World};
 
 /// Under superposition, equal planes stay equal and an empty plane stays empty, until an edit makes them differ. The
 /// same holds under the majority law for a board of one colour.
@@ -49,6 +49,15 @@ impl EqualPlanes {
             other == plane || !self.others_differed[3 - other as usize - plane as usize]
         };
         Plane::ALL.into_iter().find(is_same).filter(|_| self.lived[plane as usize])
+    }
+
+    /// Some bit-planes of which only the sources are given, with the others made from those.
+    pub fn filled<T: Copy + Default>(self, mut planes: BitPlanes<T>) -> BitPlanes<T> {
+        for plane in Plane::ALL {
+            planes[plane as usize] =
+                self.source(plane).map_or_else(T::default, |source| planes[source as usize]);
+        }
+        planes
     }
 
     /// The planes that have to be stepped.

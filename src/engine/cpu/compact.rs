@@ -1,0 +1,282 @@
+//! Keeps the whole of a small torus, or of a small pattern on an open board, on one [tape](super::tape) for thousands
+//! of generations. Tiles and patches would cost such a board several times as much as the stepping itself.
+//!
+//! The cells are cut into upright *lanes*, one word wide, which lie end to end on the tape. Neighbouring lanes overlap by
+//! a margin on each side. A pass spoils the margins, which are then copied afresh from the lanes that own those cells. On
+//! a torus, that includes margins all around the board. On an open board there is an empty border instead, and the tape is
+//! laid again, over a larger area, when life enters it.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u32x8};
+
+use super::generation::Kernel;
+use super::patches::PATCH;
+use super::tape;
+use super::window::Window;
+use crate::engine::program::Code;
+use crate::model::{BIT_PLANES, Pattern, Point, Rect, Side, Size, World, occupied};
+
+/// The generations in a pass of a rule on the 3×3.
+const DEPTH: u32 = 4;
+
+/// Larger than Life of a longer range would leave a lane few cells of its own.
+const LONGEST_REACH: u32 = 10;
+
+/// The effort of putting a row on a tape and taking it off again.
+const LAYING: u64 = 64;
+
+/// The tape may be laid again and again for about this many generations, while it finds the room that a pattern needs.
+const HEAD_START: u64 = 1024;
+
+/// The way in which a world's boards are put on a tape.
+pub struct Compact<'a> {
+    kernel: Kernel<'a>,
+    /// For each [plane group](super::plane_group), its bit-planes. Each group has lanes of its own.
+    groups: Vec<&'a [usize]>,
+    torus: Option<Rect>,
+    depth: u32,
+    margin: usize,
+}
+
+#[derive(Default)]
+pub struct Progress {
+    pub generations: u64,
+    /// False if the life has died, or moved or grown too far.
+    pub can_go_on: bool,
+}
+
+/// Where the cells are on the tape.
+struct Lanes {
+    /// The cells that are held, with the margins or the border around them.
+    area: Rect,
+    count: usize,
+    /// A whole number of patches.
+    rows: usize,
+}
+
+/// Some bits of a lane's words, which are copied from the lane that owns them.
+#[derive(Clone, Copy)]
+struct Piece {
+    owner: usize,
+    /// How far the owner's word is rotated to the left.
+    turn: u32,
+    bits: u32,
+}
+
+impl<'a> Compact<'a> {
+    /// `None` if the world has other sides, or too wide a rule.
+    pub fn new(world: World, kernel: Kernel<'a>, groups: Vec<&'a [usize]>) -> Option<Self> {
+        let (depth, margin) = match kernel.code {
+            Code::Sums(_) if world.rule.reach() <= LONGEST_REACH => (1, world.rule.reach()),
+            Code::Sums(_) | Code::Convolution(_) => return None,
+            _ => (DEPTH, DEPTH),
+        };
+        let space = world.space;
+        let is_torus = space.sides() == [Side::Wrap; 4] && space.twist.is_none();
+        let (torus, margin) = (is_torus.then(|| space.extent()), margin as usize);
+        (is_torus || space.sides() == [Side::Open; 4])
+            .then_some(Self { kernel, groups, torus, depth, margin })
+    }
+
+    /// Steps `cells` until they have made `most` generations, or used up an [`Effort`](super::Effort) of `slice`, or
+    /// fallen behind a `rival` way of stepping, which takes that effort for each generation.
+    pub fn step(&self, cells: &mut Pattern, most: u64, slice: u64, rival: u64) -> Progress {
+        let (mut done, mut spent) = (0, 0);
+        let mut seen = self.torus;
+        while let Some(life) = cells.bounds()
+            && spent <= rival * (done + HEAD_START)
+        {
+            // An oscillator is given all the room that it has needed, but a spaceship is not given its whole path.
+            let fitted = |area: Rect| Some((area, self.lanes_for(area)?));
+            let Some(tight) = fitted(self.torus.unwrap_or(life)) else { break };
+            let roomy = seen.and_then(|seen| fitted(seen.union(life)));
+            let is_worth = |(_, lanes): &(Rect, Lanes)| self.effort(lanes) <= rival.min(2 * self.effort(&tight.1));
+            let (area, lanes) = roomy.filter(is_worth).unwrap_or(tight);
+            seen = Some(area);
+            let cost = self.effort(&lanes);
+            if cost > rival {
+                break;
+            }
+            let passes = (most - done).min(slice.saturating_sub(spent) / cost) / u64::from(self.depth);
+            if passes == 0 {
+                return Progress { generations: done, can_go_on: done > 0 };
+            }
+            // The rows beyond the lanes are read too, and must be empty.
+            let mut tapes = [(); 2].map(|()| vec![Window::EMPTY; self.windows()]);
+            self.load(&lanes, cells, &mut tapes[1]);
+            let kernel = Kernel { generation: self.kernel.generation + done, ..self.kernel };
+            let made = dispatch!(kernel.level, simd => self.run(simd, kernel, &lanes, &mut tapes, passes));
+            *cells = self.unload(&lanes, &tapes[0]);
+            done += made * u64::from(self.depth);
+            spent += made * u64::from(self.depth) * cost + LAYING * self.tape_rows(&lanes).len() as u64;
+        }
+        Progress { generations: done, can_go_on: false }
+    }
+
+    /// For one generation. A word takes a third longer on a tape than in a window.
+    fn effort(&self, lanes: &Lanes) -> u64 {
+        (self.tape_rows(lanes).len() / PATCH * self.windows() * 4 / 3) as u64 * self.kernel.weight
+    }
+
+    /// One for each plane of a group, and under majority another for their union.
+    fn windows(&self) -> usize {
+        self.groups.first().map_or(0, |planes| planes.len()) + usize::from(self.kernel.has_union)
+    }
+
+    /// The cells across a lane that are not margin.
+    fn own_width(&self) -> usize {
+        32 - 2 * self.margin
+    }
+
+    /// The fewest lanes that hold `life`, if they fit the tape. On an open board, spare room is shared by all sides.
+    fn lanes_for(&self, life: Rect) -> Option<Lanes> {
+        let [width, height] = [life.width, life.height].map(|side| side.min(1 << 12) as usize);
+        let count = width.div_ceil(self.own_width());
+        let rows = (height + 2 * self.margin).next_multiple_of(PATCH);
+        let size = [count * self.own_width() + 2 * self.margin, rows];
+        let before = match self.torus {
+            Some(_) => [self.margin; 2],
+            None => [(size[0] - width) / 2, (size[1] - height) / 2],
+        };
+        let corner = life.corner() - Point::new(before[0] as i64, before[1] as i64);
+        let area = Rect::new(corner, Size::new(size[0] as u64, size[1] as u64));
+        let lanes = Lanes { area, count, rows };
+        (self.tape_rows(&lanes).end <= tape::ROWS.end && area.is_within_limit()).then_some(lanes)
+    }
+
+    fn tape_rows(&self, lanes: &Lanes) -> Range<usize> {
+        tape::ROWS.start..tape::ROWS.start + self.groups.len() * lanes.count * lanes.rows
+    }
+
+    /// Each word of the tape: its row, the bit-planes of its windows, and its first cell.
+    fn words(&self, lanes: &Lanes) -> impl Iterator<Item = (usize, &[usize], Point)> {
+        self.tape_rows(lanes).zip(0..).map(move |(row, nth)| {
+            let (lane, y) = (nth / lanes.rows, nth % lanes.rows);
+            let offset = Point::new((lane % lanes.count * self.own_width()) as i64, y as i64);
+            (row, self.groups[lane / lanes.count], lanes.area.corner() + offset)
+        })
+    }
+
+    fn load(&self, lanes: &Lanes, cells: &Pattern, tape: &mut [Window]) {
+        for (row, planes, first) in self.words(lanes) {
+            let words = cells.words_at(first);
+            for (window, &plane) in tape.iter_mut().zip(planes) {
+                window.0.as_flattened_mut()[row] = words[plane] as u32;
+            }
+        }
+        if self.kernel.has_union {
+            Window::unite(tape, self.tape_rows(lanes));
+        }
+    }
+
+    /// The cells of the groups' own bit-planes.
+    fn unload(&self, lanes: &Lanes, tape: &[Window]) -> Pattern {
+        let mut cells = Pattern::anchored(lanes.area.corner());
+        for (row, planes, first) in self.words(lanes) {
+            let mut words = [0; BIT_PLANES];
+            for (window, &plane) in tape.iter().zip(planes) {
+                words[plane] = window.0.as_flattened()[row].into();
+            }
+            if occupied(words) != 0 {
+                cells.superpose_words(first, words);
+            }
+        }
+        self.torus.inspect(|&torus| cells.crop(torus));
+        cells
+    }
+
+    /// For each lane, the pieces that its words are made of.
+    fn pieces(&self, lanes: &Lanes) -> Vec<Vec<Piece>> {
+        let [own, margin] = [self.own_width(), self.margin].map(|cells| cells as i64);
+        let of_lane = |lane: i64| {
+            let mut pieces: Vec<Piece> = Vec::new();
+            for bit in 0..32 {
+                let x = lane * own + bit - margin;
+                let x = self.torus.map_or(x, |torus| x.rem_euclid(torus.width as i64));
+                let owner = x.div_euclid(own).clamp(0, lanes.count as i64 - 1);
+                let turn = (bit - (x - owner * own + margin)).rem_euclid(32) as u32;
+                match pieces.last_mut() {
+                    Some(last) if (last.owner, last.turn) == (owner as usize, turn) => last.bits |= 1 << bit,
+                    _ => pieces.push(Piece { owner: owner as usize, turn, bits: 1 << bit }),
+                }
+            }
+            pieces
+        };
+        (0..lanes.count as i64).map(of_lane).collect()
+    }
+
+    /// Takes cells from the second tape, makes up to `passes`, and leaves the cells on the first. Returns how many it made.
+    #[inline(always)]
+    fn run<S: Simd>(
+        &self,
+        simd: S,
+        mut kernel: Kernel<'_>,
+        lanes: &Lanes,
+        [fresh, stepped]: &mut [Vec<Window>; 2],
+        passes: u64,
+    ) -> u64 {
+        let (pieces, rows) = (self.pieces(lanes), self.tape_rows(lanes));
+        let mut made = 0;
+        loop {
+            let mut border = 0;
+            for (from, to) in stepped.iter().zip(fresh.iter_mut()) {
+                let from = from.0.as_flattened()[rows.clone()].chunks(lanes.count * lanes.rows);
+                let to = to.0.as_flattened_mut()[rows.clone()].chunks_mut(lanes.count * lanes.rows);
+                for (from, to) in from.zip(to) {
+                    border |= self.mend_margins(simd, lanes.rows, &pieces, from, to);
+                }
+            }
+            if made == passes || border != 0 {
+                return made;
+            }
+            kernel.step_tapes(fresh, stepped, rows.clone(), self.depth);
+            if self.depth.is_multiple_of(2) {
+                std::mem::swap(fresh, stepped);
+            }
+            kernel = kernel.after(self.depth);
+            made += 1;
+        }
+    }
+
+    /// Copies one plane's lanes, with their margins made right. Returns 0 unless there is life in the border.
+    #[inline(always)]
+    fn mend_margins<S: Simd>(
+        &self,
+        simd: S,
+        rows: usize,
+        pieces: &[Vec<Piece>],
+        from: &[u32],
+        to: &mut [u32],
+    ) -> u32 {
+        let margin = self.margin;
+        let mut in_border = 0;
+        let mut at_sides = u32x8::splat(simd, 0);
+        for (nth, (lane, own_pieces)) in to.chunks_mut(rows).zip(pieces).enumerate() {
+            let left = if nth == 0 { !(u32::MAX << margin) } else { 0 };
+            let right = if nth + 1 == pieces.len() { !(u32::MAX >> margin) } else { 0 };
+            for (patch, place) in lane.as_chunks_mut::<PATCH>().0.iter_mut().enumerate() {
+                let mut words = u32x8::splat(simd, 0);
+                for &Piece { owner, turn, bits } in own_pieces {
+                    let source = u32x8::from_slice(simd, &from[owner * rows + patch * PATCH..][..PATCH]);
+                    words |= (source << turn | source >> ((32 - turn) % 32)) & bits;
+                }
+                at_sides |= words & (left | right);
+                words.store_array(place);
+            }
+            match self.torus {
+                // A torus may be less tall than a margin, so each row is copied after the one that it is taken from.
+                Some(Rect { height, .. }) => {
+                    for y in 0..margin {
+                        let height = height as usize;
+                        lane[margin - 1 - y] = lane[margin - 1 - y + height];
+                        lane[margin + height + y] = lane[margin + y];
+                    }
+                }
+                None => (0..margin).for_each(|y| in_border |= lane[y] | lane[rows - 1 - y]),
+            }
+        }
+        if self.torus.is_some() { 0 } else { in_border | at_sides.simd_ne(0).to_bitmask() as u32 }
+    }
+}
