@@ -14,6 +14,7 @@ mod kind;
 mod lattice;
 mod loaded;
 mod lookup;
+mod prefetch;
 mod program;
 mod reference;
 mod run;

@@ -8,7 +8,7 @@ use super::generation::Kernel;
 use super::sides::Sides;
 use super::sums;
 use super::window::{self, MOST_LANES, Window};
-use super::words::Words;
+use super::words::{TILE_ROWS, Words};
 use crate::engine::program::Code;
 use crate::engine::tiles::Job;
 
@@ -18,6 +18,8 @@ pub struct Band<'a> {
     pub around: &'a [&'a [Words]; 9],
     pub sides: Sides,
     pub rows: Range<i32>,
+    /// The cells of the tile that will be stepped next.
+    pub next: &'a [Words],
 }
 
 impl Band<'_> {
@@ -78,6 +80,10 @@ impl Band<'_> {
         for generations_left in (0..depth).rev() {
             let rows = whole_vectors(overlap(&reachable, &needed(generations_left)), S::u32s::LEN);
             let done = (depth - 1 - generations_left) as u32;
+            // A large board does not fit the caches, so what is needed next is fetched a part with each generation.
+            if self.rows.len() == TILE_ROWS {
+                output.iter().chain(self.next).for_each(|words| words.prefetch_part(done as usize));
+            }
             kernel.after(done).step_windows(from, to, rows.clone());
             self.sides.apply(to, rows);
             (from, to) = (to, from);

@@ -174,7 +174,9 @@ impl Pass<'_> {
                 scratch.waiting.push((index, awake, tape_end));
                 tape_end += length as usize * PATCH;
             } else {
-                let band = Band { job, around: &around, sides: Sides::new(space, job), rows };
+                let next = tasks.get(index + 1).and_then(|task| group.cells(task.job.around[5]));
+                let (sides, next) = (Sides::new(space, job), next.unwrap_or_default());
+                let band = Band { job, around: &around, sides, rows, next };
                 self.step_band(&band, scratch, &mut tasks[index]);
             }
             if tape_end >= tape::ROWS.start + LONG_TAPE {

@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use crate::engine::prefetch::prefetch;
 use crate::engine::tiles::{TILE_SIDE, Tile};
 use crate::model::{BIT_PLANES, BitPlanes};
 
@@ -27,6 +28,13 @@ impl Words {
             }
         }
         words
+    }
+
+    /// Starts to bring one sixteenth into the cache.
+    #[inline(always)]
+    pub fn prefetch_part(&self, nth: usize) {
+        let part = &self.0[nth / 2 % TILE_WORDS][nth % 2 * TILE_ROWS / 2..][..TILE_ROWS / 2];
+        part.iter().step_by(16).for_each(prefetch);
     }
 
     pub fn add_to(&self, tile: &mut Tile, plane: usize) {

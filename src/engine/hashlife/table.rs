@@ -12,7 +12,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::pages::{Pages, prefetch};
+use super::pages::Pages;
+use crate::engine::prefetch::prefetch;
 use crate::model::set_bits;
 
 /// A square's place among those of its level.
