@@ -45,8 +45,16 @@ impl Band<'_> {
         };
         let needed = |generations_left: i32| window::rows(within(generations_left));
 
+        // Most tiles of a dense board can be interleaved as they are loaded, and restored as they are stored.
+        let is_whole = [first.x..end.x, own.clone()].iter().all(|cells| cells.len() == TILE_ROWS)
+            && !self.job.has_seam()
+            && !matches!(kernel.code, Code::Sums(_));
         for (plane, window) in from.iter_mut().enumerate().take(output.len()) {
-            window.load(self.job, self.around.map(|tile| &tile[plane]), within(depth));
+            let around = self.around.map(|tile| &tile[plane]);
+            match is_whole {
+                true => window.load_whole(simd, around),
+                false => window.load(self.job, around, within(depth)),
+            }
         }
         if kernel.has_union {
             Window::unite(from, 0..Window::WORDS);
@@ -73,7 +81,9 @@ impl Band<'_> {
             return to[0].store(self.job, own, rows, &mut output[0]);
         }
         for (from, to) in from.iter_mut().zip(to.iter_mut()) {
-            from.interleave::<S, false>(simd, reachable.clone());
+            if !is_whole {
+                from.interleave::<S, false>(simd, reachable.clone());
+            }
             to.empty_row(reachable.start - 1);
             to.empty_row(reachable.end);
         }
@@ -90,8 +100,12 @@ impl Band<'_> {
         }
         let stepped = whole_vectors(overlap(&reachable, &needed(0)), S::u32s::LEN);
         for (window, words) in from.iter_mut().zip(output) {
-            window.interleave::<S, true>(simd, stepped.clone());
-            window.store(self.job, own.clone(), stepped.clone(), words);
+            if is_whole {
+                window.store_whole(simd, stepped.clone(), words);
+            } else {
+                window.interleave::<S, true>(simd, stepped.clone());
+                window.store(self.job, own.clone(), stepped.clone(), words);
+            }
         }
     }
 }

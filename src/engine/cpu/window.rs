@@ -123,16 +123,35 @@ impl Window {
     /// Interleaves `rows`, which are whole vectors, or with `BACK` restores their plain order.
     #[inline(always)]
     pub fn interleave<S: Simd, const BACK: bool>(&mut self, simd: S, rows: Range<usize>) {
-        for start in rows.step_by(S::u32s::LEN) {
-            let mut words = unrolled!(word in 0 1 2 3 4 5 6 7 => S::u32s::from_slice(simd, &self.0[word][start..][..S::u32s::LEN]));
-            let [a, b, c, d, e] = EXCHANGES;
-            let [a, b, c, d, e] = if BACK { [e, d, c, b, a] } else { [a, b, c, d, e] };
-            exchange::<S>(&mut words, a);
-            exchange::<S>(&mut words, b);
-            exchange::<S>(&mut words, c);
-            exchange::<S>(&mut words, d);
-            exchange::<S>(&mut words, e);
-            unrolled!(word in 0 1 2 3 4 5 6 7 => words[word].store_slice(&mut self.0[word][start..][..S::u32s::LEN]));
+        for row in rows.step_by(S::u32s::LEN) {
+            let words = interleaved::<S, BACK>(read(simd, &self.0, row));
+            write::<S, ROWS>(words, &mut self.0, row);
+        }
+    }
+
+    /// Loads and interleaves all the rows, for a tile that is wholly on the board and has no seam.
+    #[inline(always)]
+    pub fn load_whole<S: Simd>(&mut self, simd: S, around: [&Words; 9]) {
+        for y in COLUMNS.step_by(S::u32s::LEN) {
+            let from_above = (y + TILE_ROWS as i32) as usize;
+            let [left, own, right] = around.as_chunks().0[from_above / TILE_ROWS];
+            let source = from_above % TILE_ROWS;
+            write::<S, ROWS>(interleaved::<S, false>(read(simd, &own.0, source)), &mut self.0, row(y));
+            let before = S::u32s::from_slice(simd, &left.0[TILE_WORDS - 1][source..][..S::u32s::LEN]);
+            let after = S::u32s::from_slice(simd, &right.0[0][source..][..S::u32s::LEN]);
+            (before & 0xffff_0000 | after & 0xffff).store_slice(&mut self.0[MARGINS][row(y)..][..S::u32s::LEN]);
+        }
+    }
+
+    /// Stores all of such a tile from an interleaved window, which has life only in its `live` rows, whole vectors.
+    #[inline(always)]
+    pub fn store_whole<S: Simd>(&self, simd: S, live: Range<usize>, plane: &mut Words) {
+        for y in (0..TILE_ROWS).step_by(S::u32s::LEN) {
+            let words = match live.contains(&row(y as i32)) {
+                true => interleaved::<S, true>(read(simd, &self.0, row(y as i32))),
+                false => [S::u32s::splat(simd, 0); TILE_WORDS],
+            };
+            write::<S, TILE_ROWS>(words, &mut plane.0, y);
         }
     }
 
@@ -174,10 +193,35 @@ impl Window {
     }
 }
 
+/// The words across a vector of rows.
+type Across<S> = [<S as Simd>::u32s; TILE_WORDS];
+
+#[inline(always)]
+fn read<S: Simd, const HEIGHT: usize>(simd: S, words: &[[u32; HEIGHT]], row: usize) -> Across<S> {
+    unrolled!(word in 0 1 2 3 4 5 6 7 => S::u32s::from_slice(simd, &words[word][row..][..S::u32s::LEN]))
+}
+
+#[inline(always)]
+fn write<S: Simd, const HEIGHT: usize>(across: Across<S>, words: &mut [[u32; HEIGHT]], row: usize) {
+    unrolled!(word in 0 1 2 3 4 5 6 7 => across[word].store_slice(&mut words[word][row..][..S::u32s::LEN]));
+}
+
+#[inline(always)]
+fn interleaved<S: Simd, const BACK: bool>(mut words: Across<S>) -> Across<S> {
+    let [a, b, c, d, e] = EXCHANGES;
+    let [a, b, c, d, e] = if BACK { [e, d, c, b, a] } else { [a, b, c, d, e] };
+    exchange::<S>(&mut words, a);
+    exchange::<S>(&mut words, b);
+    exchange::<S>(&mut words, c);
+    exchange::<S>(&mut words, d);
+    exchange::<S>(&mut words, e);
+    words
+}
+
 /// A step of a bit transpose. In each pair of words `apart`, swaps the first's upper groups of `distance` bits with the
 /// second's lower groups.
 #[inline(always)]
-fn exchange<S: Simd>(words: &mut [S::u32s; TILE_WORDS], (apart, distance): (usize, u32)) {
+fn exchange<S: Simd>(words: &mut Across<S>, (apart, distance): (usize, u32)) {
     let lower_bits = u32::MAX / ((1 << distance) + 1);
     unrolled!(low in 0 1 2 3 4 5 6 7 => if low & apart == 0 {
         let differing = (words[low] >> distance ^ words[low | apart]) & lower_bits;
