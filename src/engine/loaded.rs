@@ -96,7 +96,10 @@ impl<L: Runnable> Runner for Loaded<L> {
         self.backend.finish().await
     }
 
-    async fn moving_time(&mut self) -> Result<f64> {
+    async fn moving_time(&mut self, limit: f64) -> Result<f64> {
+        if self.engine.is_surely_over(limit / SECONDS_PER_BYTE) {
+            return Ok(limit);
+        }
         let cells = L::flattened(self.engine.census().await?).population.any as f64;
         Ok(self.engine.bytes().await? * SECONDS_PER_BYTE + cells * SECONDS_PER_CELL)
     }

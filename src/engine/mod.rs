@@ -69,6 +69,11 @@ pub trait Engine<L: Lattice = Board>: Send {
     /// About how much memory the board would take, with every live tile laid out.
     async fn bytes(&mut self) -> Result<f64>;
 
+    /// A quick test, for an engine in which [`Self::bytes`] is slow. False means nothing.
+    fn is_surely_over(&mut self, _bytes: f64) -> bool {
+        false
+    }
+
     /// What the display needs in order to draw the board.
     async fn image(&mut self, request: &L::ImageRequest) -> Result<L::Image>;
 }

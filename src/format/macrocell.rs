@@ -111,10 +111,10 @@ impl Reader {
         let level = level as u32;
         let mut small = [0; BIT_PLANES];
         let mut ids = [Nodes::EMPTY; 4];
-        let written = line.split(is_separator).filter(|word| !word.is_empty()).skip(1);
-        for ((index, number), word) in quarters.into_iter().enumerate().zip(written) {
+        let word = |nth: usize| line.split(is_separator).filter(|word| !word.is_empty()).nth(nth);
+        for (index, number) in quarters.into_iter().enumerate() {
             let quarter = self.quarter(level, number, letters);
-            match quarter.map_err(|fault| text.error_in(word, fault))? {
+            match quarter.map_err(|fault| text.error_in(word(1 + index).unwrap_or(line), fault))? {
                 Square::Node(id) => ids[index] = id,
                 Square::Small(cells) => {
                     let shift = (index % 2 + index / 2 * 8) << (level - 1);

@@ -36,7 +36,7 @@ pub fn without_markup(text: &Text) -> Option<String> {
                 kept = &kept[..find(kept, close).unwrap_or(kept.len())];
             }
         }
-        let kept = trim_markup(kept);
+        let kept = if may_have_marks(kept) { trim_markup(kept) } else { kept };
         let is_prose =
             !code.contains(&index) && !kept.chars().all(is_blank) && !kept.starts_with('#');
         let mark = if is_prose || is_script(kept) { "#C " } else { "" };
@@ -49,8 +49,9 @@ pub fn without_markup(text: &Text) -> Option<String> {
 /// Finds a code block that opens before any cells. Returns its lines and its marks.
 fn fenced(lines: &[&str]) -> Option<(std::ops::Range<usize>, [&'static str; 2])> {
     let before = lines.iter().enumerate().take_while(|(_, line)| !rle::starts_rle(line));
-    let (first, fence) =
-        before.filter(|(_, line)| !is_comment(line)).find_map(|(index, line)| {
+    let (first, fence) = before
+        .filter(|(_, line)| may_have_marks(line) && !is_comment(line))
+        .find_map(|(index, line)| {
             Some((index, FENCES.into_iter().find(|[open, _]| find(line, open).is_some())?))
         })?;
     let inside = || {
@@ -63,6 +64,12 @@ fn fenced(lines: &[&str]) -> Option<(std::ops::Range<usize>, [&'static str; 2])>
         .map_or(lines.len() - first, |last| last + 1);
     let has_code = inside().take(length).any(|line| !trim_markup(line).chars().all(is_blank));
     has_code.then_some((first..first + length, fence))
+}
+
+/// A quick test for the characters that every fence, quote and tag has one of.
+fn may_have_marks(line: &str) -> bool {
+    line.bytes()
+        .fold(false, |any, byte| any | matches!(byte, b'`' | b'~' | b'[' | b'<' | b'>' | b'{'))
 }
 
 fn find(line: &str, mark: &str) -> Option<usize> {

@@ -84,7 +84,7 @@ pub fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 pub fn line_ends(text: &str) -> usize {
-    let count = |wanted: u8| text.bytes().filter(|&byte| byte == wanted).count();
+    let count = |wanted: u8| memchr::memchr_iter(wanted, text.as_bytes()).count();
     match count(b'\r') {
         0 => count(b'\n'),
         returns => {

@@ -45,7 +45,7 @@ pub use moves::{Coordinates, Move};
 pub use orientation::{Flip, Orientation};
 pub use palette::{Palette, unpacked};
 pub use pattern::Pattern;
-pub use quadtree::{Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
+pub use quadtree::{ByNode, Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
 pub use random::{GOLDEN_RATIO, scrambled};
 pub use rule::{NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings, is_rule_file_name};
 pub use space::{Axis, Edges, Side, Space};

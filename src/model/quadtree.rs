@@ -138,7 +138,7 @@ impl Quadtree {
             return Err(Rect::beyond_limit());
         }
         let mut tree = Self { nodes: nodes.list, root, level, census: Census::default() };
-        tree.census = tree.count(root, level, &mut FxHashMap::default()).shifted(tree.corner());
+        tree.census = tree.count(root, level, &mut ByNode::new(&tree)).shifted(tree.corner());
         tree.census.bounds.map_or(Ok(()), Rect::check_within_limit)?;
         Ok(tree)
     }
@@ -323,20 +323,47 @@ impl Quadtree {
     }
 
     /// A node's population, and its bounds relative to its corner. `known` is a cache.
-    fn count(&self, id: NodeId, level: u32, known: &mut FxHashMap<NodeId, Census>) -> Census {
-        match (self.node(id), known.get(&id)) {
-            _ if id == Nodes::EMPTY => Census::default(),
-            (_, Some(&census)) => census,
-            (Node::Leaf(_) | Node::DeepLeaf(_), _) => leaf_census(self.leaves(id)),
-            (Node::Branch(quarters), _) => {
-                let part = |(index, quarter): (usize, NodeId)| {
-                    self.count(quarter, level - 1, known).shifted(quarter_corner(index, level))
-                };
-                let census = quarters.into_iter().enumerate().map(part).sum();
-                known.insert(id, census);
-                census
+    fn count(&self, id: NodeId, level: u32, known: &mut ByNode<Census>) -> Census {
+        if let Some(census) = known.get(id) {
+            return census;
+        }
+        let mut census = Census::default();
+        match self.node(id) {
+            Node::Leaf(_) | Node::DeepLeaf(_) => census = leaf_census(self.leaves(id)),
+            Node::Branch(quarters) => {
+                for (index, quarter) in
+                    quarters.into_iter().enumerate().filter(|part| part.1 != Nodes::EMPTY)
+                {
+                    let part = self.count(quarter, level - 1, known);
+                    census = census + part.shifted(quarter_corner(index, level));
+                }
             }
         }
+        known.insert(id, census)
+    }
+}
+
+/// A cache of something for each node of a tree. The empty node has the default.
+pub struct ByNode<T> {
+    /// For each node, the place of its value, or 0 if it has none.
+    places: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T: Copy + Default> ByNode<T> {
+    pub fn new(tree: &Quadtree) -> Self {
+        Self { places: vec![0; tree.nodes.len()], values: vec![T::default()] }
+    }
+
+    pub fn get(&self, id: NodeId) -> Option<T> {
+        let place = self.places[id as usize] as usize;
+        (place > 0 || id == Nodes::EMPTY).then(|| self.values[place])
+    }
+
+    pub fn insert(&mut self, id: NodeId, value: T) -> T {
+        self.places[id as usize] = self.values.len() as u32;
+        self.values.push(value);
+        value
     }
 }
 

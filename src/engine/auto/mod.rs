@@ -27,8 +27,10 @@ const MANY_TILES: usize = 4096;
 const FEW_BLOCKS: usize = 1024;
 const FEW_CELLS: u128 = 1 << 21;
 
-/// A run of this many generations starts on HashLife too.
+/// A vast run starts on HashLife too. So does a long one, under a two-state rule, of a pattern of few cells.
 const VAST_RUN: u64 = 1 << 32;
+const LONG_RUN: u64 = 1 << 13;
+const SPARSE_CELLS: u128 = 1 << 17;
 
 /// A window's software adapter is not tried on this many cells: it would compile for seconds, and then lose.
 const HUGE_BOARD: u128 = 4096 * 4096;
@@ -142,9 +144,13 @@ impl Auto {
         {
             kinds.retain(|&kind| kind != EngineKind::Gpu);
         }
-        let is_vast = matches!(self.outlook, Outlook::Until(last) if last.saturating_sub(board.generation) >= VAST_RUN);
+        let run = match self.outlook {
+            Outlook::Until(last) => last.saturating_sub(board.generation),
+            _ => 0,
+        };
+        let is_long = run >= VAST_RUN || run >= LONG_RUN && is_sparse_life(board);
         let hashlife_first =
-            board.tree.is_some() || is_vast || is_machine(board) || is_scattered(board);
+            board.tree.is_some() || is_long || is_machine(board) || is_scattered(board);
         kinds.insert(usize::from(!hashlife_first), EngineKind::HashLife);
         kinds
     }
@@ -157,6 +163,13 @@ fn is_machine(board: &Board) -> bool {
         Logic::Tuned(Tuned::Table(_), _) => board.pattern.blocks().len() <= FEW_BLOCKS,
         _ => false,
     }
+}
+
+/// Most such patterns are made of things that repeat, or soon leave them.
+fn is_sparse_life(board: &Board) -> bool {
+    board.world.layout().has_colours()
+        && board.pattern.blocks().len() <= MANY_TILES
+        && board.pattern.census().population.any <= SPARSE_CELLS
 }
 
 fn is_scattered(board: &Board) -> bool {

@@ -81,8 +81,8 @@ pub trait Runner: Sized {
     /// Waits for the work that a GPU has queued.
     async fn finish(&mut self) -> Result<()>;
 
-    /// About how long [`Self::copied_to`] would take.
-    async fn moving_time(&mut self) -> Result<f64>;
+    /// About how long [`Self::copied_to`] would take. If that is over `limit`, the answer may be `limit`.
+    async fn moving_time(&mut self, limit: f64) -> Result<f64>;
 
     /// A copy of the board in another kind of engine, if that kind is available.
     async fn copied_to(
@@ -395,7 +395,8 @@ impl<R: Runner> Race<R> {
         };
 
         let overhead = self.overhead;
-        let moving = self.as_overhead(async |race| race.leader.runner.moving_time().await).await?;
+        let moving =
+            self.as_overhead(async |race| race.leader.runner.moving_time(terms.most).await).await?;
         self.back_off(terms.kind, moving);
         if terms.least + moving <= terms.most {
             self.trial = self.copy_to(terms.kind).await?.map(|runner| Trial {

@@ -151,7 +151,7 @@ impl Runner for Fake {
         Ok(())
     }
 
-    async fn moving_time(&mut self) -> Result<f64> {
+    async fn moving_time(&mut self, _: f64) -> Result<f64> {
         Ok(self.machine.moving)
     }
 
@@ -390,7 +390,7 @@ impl Runner for Erratic {
         self.0.finish().await
     }
 
-    async fn moving_time(&mut self) -> Result<f64> {
+    async fn moving_time(&mut self, _: f64) -> Result<f64> {
         Ok(0.0)
     }
 

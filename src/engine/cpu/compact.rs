@@ -76,8 +76,13 @@ impl<'a> Compact<'a> {
         let space = world.space;
         let is_torus = space.sides() == [Side::Wrap; 4] && space.twist.is_none();
         let (torus, margin) = (is_torus.then(|| space.extent()), margin as usize);
-        (is_torus || space.sides() == [Side::Open; 4])
-            .then_some(Self { kernel, groups, torus, depth, margin })
+        (is_torus || space.sides() == [Side::Open; 4]).then_some(Self {
+            kernel,
+            groups,
+            torus,
+            depth,
+            margin,
+        })
     }
 
     /// Steps `cells` until they have made `most` generations, or used up an [`Effort`](super::Effort) of `slice`, or
@@ -92,14 +97,17 @@ impl<'a> Compact<'a> {
             let fitted = |area: Rect| Some((area, self.lanes_for(area)?));
             let Some(tight) = fitted(self.torus.unwrap_or(life)) else { break };
             let roomy = seen.and_then(|seen| fitted(seen.union(life)));
-            let is_worth = |(_, lanes): &(Rect, Lanes)| self.effort(lanes) <= rival.min(2 * self.effort(&tight.1));
+            let is_worth = |(_, lanes): &(Rect, Lanes)| {
+                self.effort(lanes) <= rival.min(2 * self.effort(&tight.1))
+            };
             let (area, lanes) = roomy.filter(is_worth).unwrap_or(tight);
             seen = Some(area);
             let cost = self.effort(&lanes);
             if cost > rival {
                 break;
             }
-            let passes = (most - done).min(slice.saturating_sub(spent) / cost) / u64::from(self.depth);
+            let passes =
+                (most - done).min(slice.saturating_sub(spent) / cost) / u64::from(self.depth);
             if passes == 0 {
                 return Progress { generations: done, can_go_on: done > 0 };
             }
@@ -107,10 +115,12 @@ impl<'a> Compact<'a> {
             let mut tapes = [(); 2].map(|()| vec![Window::EMPTY; self.windows()]);
             self.load(&lanes, cells, &mut tapes[1]);
             let kernel = Kernel { generation: self.kernel.generation + done, ..self.kernel };
-            let made = dispatch!(kernel.level, simd => self.run(simd, kernel, &lanes, &mut tapes, passes));
+            let made =
+                dispatch!(kernel.level, simd => self.run(simd, kernel, &lanes, &mut tapes, passes));
             *cells = self.unload(&lanes, &tapes[0]);
             done += made * u64::from(self.depth);
-            spent += made * u64::from(self.depth) * cost + LAYING * self.tape_rows(&lanes).len() as u64;
+            spent +=
+                made * u64::from(self.depth) * cost + LAYING * self.tape_rows(&lanes).len() as u64;
         }
         Progress { generations: done, can_go_on: false }
     }
@@ -198,7 +208,9 @@ impl<'a> Compact<'a> {
                 let owner = x.div_euclid(own).clamp(0, lanes.count as i64 - 1);
                 let turn = (bit - (x - owner * own + margin)).rem_euclid(32) as u32;
                 match pieces.last_mut() {
-                    Some(last) if (last.owner, last.turn) == (owner as usize, turn) => last.bits |= 1 << bit,
+                    Some(last) if (last.owner, last.turn) == (owner as usize, turn) => {
+                        last.bits |= 1 << bit
+                    }
                     _ => pieces.push(Piece { owner: owner as usize, turn, bits: 1 << bit }),
                 }
             }
@@ -259,7 +271,8 @@ impl<'a> Compact<'a> {
             for (patch, place) in lane.as_chunks_mut::<PATCH>().0.iter_mut().enumerate() {
                 let mut words = u32x8::splat(simd, 0);
                 for &Piece { owner, turn, bits } in own_pieces {
-                    let source = u32x8::from_slice(simd, &from[owner * rows + patch * PATCH..][..PATCH]);
+                    let source =
+                        u32x8::from_slice(simd, &from[owner * rows + patch * PATCH..][..PATCH]);
                     words |= (source << turn | source >> ((32 - turn) % 32)) & bits;
                 }
                 at_sides |= words & (left | right);
@@ -278,5 +291,87 @@ impl<'a> Compact<'a> {
             }
         }
         if self.torus.is_some() { 0 } else { in_border | at_sides.simd_ne(0).to_bitmask() as u32 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::engine::cpu::{CpuEngine, CpuStepper, Vectors};
+    use crate::engine::tiles::{EqualPlanes, Stepper};
+    use crate::engine::{Backend, Engine};
+    use crate::model::{Board, COORDINATE_LIMIT, Colour, Rule, Space};
+    use crate::testing::*;
+
+    /// Steps a board as a compact one, however slow that is.
+    fn compactly(vectors: Vectors, board: &Board, most: u64) -> (Pattern, u64) {
+        let equal_planes = EqualPlanes::new(board.world).after(&board.pattern);
+        let mut stepper = CpuStepper::new(vectors.level, board.world, 0, equal_planes);
+        stepper.generation_effort = 1 << 32;
+        let (flips, made) = stepper.step_whole_board(&board.pattern, board.generation, most);
+        (board.pattern.differences(&flips), made)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(96))]
+
+        #[test]
+        fn every_family_matches_the_reference_on_a_torus_and_in_the_open(
+            rule in prop_oneof![main_rules(), any_rule(), other_plane_rules(), state_rules(), larger_rules()],
+            law in any_law(), width in 1..60_u64, height in 1..20_u64, wraps: bool, is_yellow: bool,
+            first in 0..2_u64, seed: u64,
+        ) {
+            let space = if wraps { Space::sized(width, height, "wrap").unwrap() } else { Space::INFINITE };
+            let world = World { rule, law, space }.checked();
+            prop_assume!(world.is_ok() && rule.reach() <= LONGEST_REACH);
+            let world = world.unwrap();
+            prop_assume!(!matches!(Code::of(&rule.logic(law)), Code::Convolution(_)));
+            let cells = soup(Size::new(width, height).centred(), seed);
+            let cells = in_states(&if is_yellow { cells.painted(Colour::YELLOW) } else { cells }, rule, seed);
+            prop_assume!(!cells.is_empty());
+            let board = Board { generation: first, ..Board::new(world, cells).unwrap() };
+            let most = 16 / u64::from(rule.reach());
+            for vectors in Vectors::available() {
+                let (cells, made) = compactly(vectors, &board, most);
+                prop_assert!(made > 0 && made <= most);
+                prop_assert_eq!(cells, stepped(&Backend::Reference, &board, made).pattern, "{}", vectors.name);
+            }
+        }
+    }
+
+    #[test]
+    fn a_glider_is_given_back_before_the_limit_for_coordinates() {
+        let glider = cells("bo$2bo$3o!").shifted(Point::new(COORDINATE_LIMIT - 60, 0));
+        let board = board(Space::INFINITE, glider);
+        let (cells, made) = compactly(Vectors::best(), &board, 1000);
+        assert!((100..240).contains(&made), "{made}");
+        assert_eq!(cells, stepped(&Backend::Reference, &board, made).pattern);
+    }
+
+    /// Through tiles, a call makes under a hundred generations.
+    #[test]
+    fn the_engine_steps_a_small_board_compactly_and_its_tiles_go_on_from_there() {
+        let torus = Space::sized(30, 21, "wrap").unwrap();
+        for (rule, space, pattern) in [
+            ("B3/S23", Space::INFINITE, cells("2bo4bo$2ob4ob2o$2bo4bo!")),
+            ("B3/S1234", torus, soup(torus.extent(), 1)),
+            ("B0135/S24", torus, soup(torus.extent(), 2)),
+            ("R2,C0,M1,S5..9,B6..8,NM", torus, soup(torus.extent(), 3)),
+        ] {
+            let world = World { rule: rule.parse::<Rule>().unwrap(), space, ..World::default() };
+            let board = Board::new(world, pattern).unwrap();
+            let mut engine = CpuEngine::new(Vectors::best(), &board).wait().unwrap();
+            let (goal, mut longest) = (1003, 0);
+            while engine.generation() < goal {
+                let before = engine.generation();
+                engine.advance(goal).wait().unwrap();
+                longest = longest.max(engine.generation() - before);
+            }
+            assert!(longest > 500, "{rule}: {longest}");
+            let found = engine.snapshot(world).wait().unwrap();
+            assert_eq!(found, stepped(&Backend::Reference, &board, goal), "{rule}");
+        }
     }
 }

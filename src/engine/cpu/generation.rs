@@ -119,7 +119,9 @@ impl Kernel<'_> {
                     std::mem::swap(&mut buffers.from, &mut buffers.to);
                 }
             }
-            Code::Sums(sums) if depth == 1 => sums::step_tape(self.level, sums, &from[0], &mut to[0], rows),
+            Code::Sums(sums) if depth == 1 => {
+                sums::step_tape(self.level, sums, &from[0], &mut to[0], rows)
+            }
             Code::Sums(_) | Code::Convolution(_) => {
                 unreachable!("a wide neighbourhood does not fit a tape")
             }

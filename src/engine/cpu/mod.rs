@@ -36,7 +36,7 @@ use super::tiles::{
 };
 use crate::fault::Result;
 use crate::host;
-use crate::model::{BinGrid, Block, Board, ColourLaw, Layout, Pattern, Plane, Rect, World};
+use crate::model::{BinGrid, Block, Board, ColourLaw, Layout, Pattern, Rect, World};
 
 /// Two generations of this many tiles in colour take 6 GiB.
 const MOST_TILES: u32 = 1 << 17;
@@ -304,7 +304,9 @@ impl Stepper for CpuStepper {
         let kernel = Kernel { level, code: &self.code, generation, weight, has_union };
         let groups = self.groups.iter().map(|group| &group.planes[..]).collect();
         let mut stepped = cells.clone();
-        let step = |compact: Compact<'_>| compact.step(&mut stepped, most, SLICE / 2, self.generation_effort);
+        let step = |compact: Compact<'_>| {
+            compact.step(&mut stepped, most, SLICE / 2, self.generation_effort)
+        };
         let progress = Compact::new(self.world, kernel, groups).map(step).unwrap_or_default();
         let flips = cells.differences(&stepped.mapped(|_, words| self.equal_planes.filled(words)));
         // A board that has not changed may be able to sleep.

@@ -47,7 +47,8 @@ fn step_tape_rows<S: Simd, const COLUMN: usize, const TOTAL: usize>(
     rows: Range<usize>,
 ) {
     for row in rows.step_by(S::u32s::LEN) {
-        let next = next_cells::<S, COLUMN, TOTAL>(simd, sums, Words { own: from, beside: None }, row);
+        let next =
+            next_cells::<S, COLUMN, TOTAL>(simd, sums, Words { own: from, beside: None }, row);
         next.store_slice(&mut to[row..][..S::u32s::LEN]);
     }
 }
@@ -73,9 +74,15 @@ fn step_rows<S: Simd, const COLUMN: usize, const TOTAL: usize>(
             to.0[word][rows.clone()].fill(0);
             continue;
         }
-        let beside = Some([word.checked_sub(1).unwrap_or(MARGINS), word + 1].map(|word| &from.0[word][..]));
+        let beside =
+            Some([word.checked_sub(1).unwrap_or(MARGINS), word + 1].map(|word| &from.0[word][..]));
         for row in rows.clone().step_by(S::u32s::LEN) {
-            let next = next_cells::<S, COLUMN, TOTAL>(simd, sums, Words { own: &from.0[word], beside }, row);
+            let next = next_cells::<S, COLUMN, TOTAL>(
+                simd,
+                sums,
+                Words { own: &from.0[word], beside },
+                row,
+            );
             next.store_slice(&mut to.0[word][row..][..S::u32s::LEN]);
         }
     }

@@ -136,10 +136,16 @@ impl Window {
             let from_above = (y + TILE_ROWS as i32) as usize;
             let [left, own, right] = around.as_chunks().0[from_above / TILE_ROWS];
             let source = from_above % TILE_ROWS;
-            write::<S, ROWS>(interleaved::<S, false>(read(simd, &own.0, source)), &mut self.0, row(y));
-            let before = S::u32s::from_slice(simd, &left.0[TILE_WORDS - 1][source..][..S::u32s::LEN]);
+            write::<S, ROWS>(
+                interleaved::<S, false>(read(simd, &own.0, source)),
+                &mut self.0,
+                row(y),
+            );
+            let before =
+                S::u32s::from_slice(simd, &left.0[TILE_WORDS - 1][source..][..S::u32s::LEN]);
             let after = S::u32s::from_slice(simd, &right.0[0][source..][..S::u32s::LEN]);
-            (before & 0xffff_0000 | after & 0xffff).store_slice(&mut self.0[MARGINS][row(y)..][..S::u32s::LEN]);
+            (before & 0xffff_0000 | after & 0xffff)
+                .store_slice(&mut self.0[MARGINS][row(y)..][..S::u32s::LEN]);
         }
     }
 

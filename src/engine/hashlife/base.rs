@@ -79,7 +79,11 @@ impl Base<'_> {
             let planes = ids.as_chunks().0.iter();
             bundles.clear();
             bundles.extend(planes.map(|&[red, green, blue]| [red, green, blue, EMPTY]));
-            store.branches(BUNDLE_LEVEL).find_all(bundles, ids, &mut claims[BUNDLE_LEVEL as usize])?;
+            store.branches(BUNDLE_LEVEL).find_all(
+                bundles,
+                ids,
+                &mut claims[BUNDLE_LEVEL as usize],
+            )?;
         }
         Some(())
     }

@@ -100,7 +100,8 @@ impl<'a> Jump<'a> {
         let base = Base { code, bundling, vectors: Level::new() };
         let generations = generations << bundling.height();
         let mut short_strides = [Stride::FULL; LEVELS];
-        for level in (base.level()..=root.level).filter(|&level| remainder(generations, level) > 0) {
+        for level in (base.level()..=root.level).filter(|&level| remainder(generations, level) > 0)
+        {
             short_strides[level as usize] =
                 store.short_stride(level, remainder(generations, level));
         }
@@ -212,7 +213,9 @@ impl Descent<'_> {
             {
                 let is_taken = |kept: u32| kept >= BEING_FOUND && kept != own_mark && !helps;
                 let is_free = |kept: u32| !is_known(kept) && kept != own_mark && !is_taken(kept);
-                match place(id).try_update(Acquire, Acquire, |kept| is_free(kept).then_some(own_mark)) {
+                match place(id)
+                    .try_update(Acquire, Acquire, |kept| is_free(kept).then_some(own_mark))
+                {
                     Ok(_) => batch.push(id),
                     Err(kept) if is_taken(kept) => deferred.push(id),
                     Err(_) => {}
@@ -307,7 +310,8 @@ impl Descent<'_> {
         let branches = self.store.branches(level).places();
         parts.keys.clear();
         for nine in &parts.nines {
-            let r = unrolled!(nth in 0 1 2 3 4 5 6 7 8 => branches[nine[nth] as usize].result(first));
+            let r =
+                unrolled!(nth in 0 1 2 3 4 5 6 7 8 => branches[nine[nth] as usize].result(first));
             parts.keys.extend_from_slice(&[
                 [r[0], r[1], r[3], r[4]],
                 [r[1], r[2], r[4], r[5]],

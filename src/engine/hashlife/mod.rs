@@ -42,13 +42,16 @@ const USUAL_BUDGET: usize = 2 << 30;
 /// The squares that a thread computes in one call, which takes a few milliseconds.
 const FUEL: u32 = 1 << 14;
 
-/// This many squares are computed sooner than other threads can be woken.
-const FUEL_ALONE: u32 = 1 << 8;
+/// A jump is first tried on one thread with the fuel divided by this, since waking the others takes about as long.
+const FUEL_SHARE_ALONE: u32 = 32;
 
 /// A root in a store of more bytes than this may take seconds to count. So its jump does not end until it has been
 /// counted, `COUNTING_FUEL` squares a call, and a run that is stopped can report at once.
 const LARGE_STORE: usize = 128 << 20;
 const COUNTING_FUEL: u64 = 1 << 15;
+
+/// Up to this many live tiles, it is quicker to visit each than to count them all by their kinds.
+const MOST_TILES_VISITED: u64 = 1 << 16;
 
 /// Jumps start this short and grow, so that a pattern which does not compress still shows progress.
 const FIRST_JUMP: u64 = 1 << 4;
@@ -60,7 +63,9 @@ const FIRST_JUMP_OF_A_TREE: u64 = 1 << 10;
 pub struct HashLife {
     store: Store,
     counts: Counts,
+    /// Use [`Self::root`], since this may be behind `bundled`.
     root: Root,
+    is_root_behind: bool,
     code: Code,
     layout: Layout,
     bundling: Bundling,
@@ -117,6 +122,7 @@ impl HashLife {
             store,
             counts: Counts::new(None),
             root,
+            is_root_behind: false,
             code: Code::of(&logic),
             layout: board.world.layout(),
             bundling,
@@ -134,6 +140,14 @@ impl HashLife {
         })
     }
 
+    /// The board as it is now. A bundled tree is taken apart only when it is asked about.
+    fn root(&mut self) -> Root {
+        if let Some(bundled) = self.bundled.filter(|_| std::mem::take(&mut self.is_root_behind)) {
+            self.root = self.bundling.unbundled(&mut self.store, bundled, &mut self.separated);
+        }
+        self.root
+    }
+
     /// The root after `generations`, bundled if need be. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
         let bundling = &self.bundling;
@@ -144,7 +158,7 @@ impl HashLife {
         let start = root.padded_to(&mut self.store, level);
         let is_first_try = self.under_way.replace(start).is_none();
         let jump = Jump::new(&mut self.store, &self.code, start, bundling, generations);
-        let alone = || jump.run(&mut self.workers[..1], self.fuel.min(FUEL_ALONE));
+        let alone = || jump.run(&mut self.workers[..1], self.fuel.div_ceil(FUEL_SHARE_ALONE));
         let planes = is_first_try.then(alone).flatten();
         let planes = planes.or_else(|| jump.run(&mut self.workers, self.fuel))?;
         // The quarters of a root that is to be trimmed must be above its bundles.
@@ -226,21 +240,25 @@ impl Engine for HashLife {
             false => self.longest - self.travelled % self.longest,
         };
         if let Some(result) = self.jump(generations) {
-            let root = if is_bundled {
-                self.bundling.unbundled(&mut self.store, result, &mut self.separated)
+            let is_large = self.store.bytes() > LARGE_STORE;
+            if is_bundled && !is_large && result.level < Quadtree::HIGHEST_LEVEL {
+                self.is_root_behind = true;
             } else {
-                result
-            };
-            if !self.is_in_range(root) {
-                return Err(out_of_range(self.generation));
-            }
-            self.is_counting = self.store.bytes() > LARGE_STORE
-                && self.counts.census_within(&self.store, root, COUNTING_FUEL).is_none();
-            if self.is_counting {
-                return Ok(());
+                let root = match is_bundled {
+                    true => self.bundling.unbundled(&mut self.store, result, &mut self.separated),
+                    false => result,
+                };
+                if !self.is_in_range(root) {
+                    return Err(out_of_range(self.generation));
+                }
+                self.is_counting = is_large
+                    && self.counts.census_within(&self.store, root, COUNTING_FUEL).is_none();
+                if self.is_counting {
+                    return Ok(());
+                }
+                (self.root, self.is_root_behind) = (root, false);
             }
             self.under_way = None;
-            self.root = root;
             self.bundled = is_bundled.then_some(result);
             self.generation += generations;
             self.travelled += generations;
@@ -252,20 +270,21 @@ impl Engine for HashLife {
 
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         let flips = Root::of_pattern(&mut self.store, flips)?;
-        self.root = self.root.merged(&mut self.store, flips, |cells, flips| cells ^ flips);
+        self.root = self.root().merged(&mut self.store, flips, |cells, flips| cells ^ flips);
         self.bundled = None;
         Ok(())
     }
 
     async fn census(&mut self) -> Result<Census> {
-        Ok(self.counts.census(&self.store, self.root))
+        let root = self.root();
+        Ok(self.counts.census(&self.store, root))
     }
 
     async fn live_tiles(&mut self, within: Rect) -> Result<Vec<Point>> {
         let grid = self.grid;
         let mut keys = FxHashSet::default();
         let mut blocks = 0;
-        self.root.visit(&self.store, within, BLOCK_LEVEL, &mut |corner, planes| {
+        self.root().visit(&self.store, within, BLOCK_LEVEL, &mut |corner, planes| {
             blocks += 1;
             if blocks > Pattern::BLOCK_LIMIT {
                 return Err(Fault::limit(
@@ -280,19 +299,25 @@ impl Engine for HashLife {
     }
 
     async fn bytes(&mut self) -> Result<f64> {
-        let tiles = self
-            .counts
-            .moments(&mut self.store, self.root, self.layout, TILE_SIDE.ilog2())
-            .squares();
+        let root = self.root();
+        let tiles =
+            self.counts.moments(&mut self.store, root, self.layout, TILE_SIDE.ilog2()).squares();
         // A state is counted in each of the three planes that it is drawn in.
         let tiles = if self.layout.has_colours() { tiles } else { tiles / 3.0 };
         Ok(tiles * Tile::bytes(self.layout) as f64)
     }
 
+    fn is_surely_over(&mut self, bytes: f64) -> bool {
+        let root = self.bundled.unwrap_or(self.root);
+        let level = TILE_SIDE.ilog2() + self.bundled.map_or(0, |_| self.bundling.height());
+        let tiles = (bytes / Tile::bytes(self.layout) as f64) as u64;
+        tiles <= MOST_TILES_VISITED && root.has_more_squares(&self.store, level, tiles)
+    }
+
     async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern> {
-        let mut pattern = Pattern::default();
+        let (root, mut pattern) = (self.root(), Pattern::default());
         for tile in tiles.iter().map(|&key| self.grid.cells(key)) {
-            self.root.visit(&self.store, tile, BLOCK_LEVEL, &mut |corner, planes| {
+            root.visit(&self.store, tile, BLOCK_LEVEL, &mut |corner, planes| {
                 let mut block = root::block(&self.store, planes);
                 let kept = Rect::new(corner, Block::SIZE).intersection(tile).unwrap_or(tile);
                 block.crop(kept.shifted(Point::ORIGIN - corner));
@@ -304,7 +329,7 @@ impl Engine for HashLife {
     }
 
     async fn snapshot(&mut self, world: World) -> Result<Board> {
-        let tree = Some(self.root.to_tree(&self.store)?.into());
+        let tree = Some(self.root().to_tree(&self.store)?.into());
         Ok(Board { world, pattern: Pattern::default(), tree, generation: self.generation })
     }
 
@@ -312,7 +337,7 @@ impl Engine for HashLife {
         let life = self.census().await?.bounds;
         let bins = BinGrid::under(view, self.grid.anchor(), life, Coverage::LONGEST_SIDE);
         // The root is astride the centre, so bins can be no larger than its quarters.
-        let root = self.root.padded_to(&mut self.store, bins.level + 1);
+        let root = self.root().padded_to(&mut self.store, bins.level + 1);
         self.counts.densities(&mut self.store, root, self.layout, view, bins).map(Coverage::Host)
     }
 }

@@ -7,8 +7,8 @@ use super::store::Store;
 use super::table::{EMPTY, Id};
 use crate::fault::Result;
 use crate::model::{
-    BIT_PLANES, BitPlanes, Block, Node, NodeId, Nodes, Pattern, Point, Quadtree, Rect, Size,
-    each_bit_plane, quarter_corner,
+    BIT_PLANES, BitPlanes, Block, ByNode, Node, NodeId, Nodes, Pattern, Point, Quadtree, Rect,
+    Size, each_bit_plane, quarter_corner,
 };
 
 pub const BLOCK_LEVEL: u32 = Block::SIDE.ilog2();
@@ -39,7 +39,7 @@ impl Root {
     pub fn of(store: &mut Store, tree: &Quadtree) -> Self {
         let tree = tree.padded_to(Self::LOWEST_LEVEL);
         store.reach(tree.level());
-        let planes = import(store, &tree, tree.root(), tree.level(), &mut FxHashMap::default());
+        let planes = import(store, &tree, tree.root(), tree.level(), &mut ByNode::new(&tree));
         Self { planes, level: tree.level() }
     }
 
@@ -96,6 +96,23 @@ impl Root {
         Self { planes: each_bit_plane(plane), level }
     }
 
+    /// Whether more than `most` squares of `level` have life. It visits no more than that many.
+    pub fn has_more_squares(self, store: &Store, level: u32, most: u64) -> bool {
+        let (mut pending, mut found) = (vec![self], 0);
+        while let Some(square) = pending.pop().filter(|_| found <= most) {
+            if square.planes == NO_PLANES {
+                continue;
+            }
+            if square.level <= level {
+                found += 1;
+                continue;
+            }
+            let parts = quarters(store, square.planes, square.level);
+            pending.extend(parts.map(|planes| Self { planes, level: square.level - 1 }));
+        }
+        found > most
+    }
+
     /// Gives `found` each square of `level` that has life and lies partly `within` a region.
     pub fn visit(
         self,
@@ -135,10 +152,27 @@ pub fn block(store: &Store, planes: Planes) -> Block {
 /// The square of `level` that has these quarters.
 pub fn joined(store: &mut Store, quarters: [Planes; 4], level: u32) -> Planes {
     store.reach(level);
-    each_bit_plane(|plane| match quarters.map(|quarter| quarter[plane]) {
-        [EMPTY, EMPTY, EMPTY, EMPTY] => EMPTY,
-        parts => store.branch(parts, level),
-    })
+    let [nw, ne, sw, se] = quarters;
+    once_each(
+        |plane| [nw[plane], ne[plane], sw[plane], se[plane]],
+        |parts| store.branch(parts, level),
+    )
+}
+
+/// The square that has each plane's key. `find` is not asked about an empty plane, or one that is like the last.
+fn once_each<const N: usize>(
+    key: impl Fn(usize) -> [u32; N],
+    mut find: impl FnMut([u32; N]) -> Id,
+) -> Planes {
+    let (mut planes, mut last) = (NO_PLANES, [0; N]);
+    for plane in 0..BIT_PLANES {
+        let key = key(plane);
+        if key.iter().any(|&word| word != 0) {
+            planes[plane] = if key == last { planes[plane - 1] } else { find(key) };
+        }
+        last = key;
+    }
+    planes
 }
 
 /// The square of the cells that are alive in any of the planes.
@@ -181,28 +215,29 @@ fn import(
     tree: &Quadtree,
     id: NodeId,
     level: u32,
-    known: &mut FxHashMap<NodeId, Planes>,
+    known: &mut ByNode<Planes>,
 ) -> Planes {
-    if let Some(&planes) = known.get(&id).or((id == Nodes::EMPTY).then_some(&NO_PLANES)) {
+    if let Some(planes) = known.get(id) {
         return planes;
     }
     let planes = if level == LEAF_LEVEL {
         let mut leaves = [[0; LEAF_SIDE]; BIT_PLANES];
         tree.visit(id, level, Point::ORIGIN, Quadtree::LEAF_LEVEL, &mut |id, _, at| {
-            for (leaf, cells) in leaves.iter_mut().zip(tree.leaves(id)) {
+            for (leaf, cells) in
+                leaves.iter_mut().zip(tree.leaves(id)).filter(|(_, cells)| *cells != 0)
+            {
                 for (row, byte) in leaf[at.y as usize..].iter_mut().zip(cells.to_le_bytes()) {
                     *row |= Row::from(byte) << at.x;
                 }
             }
         });
-        leaves.map(|leaf| if leaf == [0; LEAF_SIDE] { EMPTY } else { store.leaf(leaf) })
+        once_each(|plane| leaves[plane], |leaf| store.leaf(leaf))
     } else {
         let parts =
             tree.node(id).quarters().map(|part| import(store, tree, part, level - 1, known));
         joined(store, parts, level)
     };
-    known.insert(id, planes);
-    planes
+    known.insert(id, planes)
 }
 
 fn export(

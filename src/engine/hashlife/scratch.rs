@@ -55,14 +55,16 @@ impl Scratch {
             }
         }
         match code {
-            Code::Counted(gates) => with_circuit!(gates, circuit => dispatch!(level, simd => match PLANES {
-                1 => count::<_, _, 1>(simd, circuit, squares, generations),
-                3 => {
-                    squares.iter_mut().for_each(|[planes, _]| unite(planes));
-                    count::<_, _, { ALIVE + 1 }>(simd, circuit, squares, generations)
-                }
-                _ => unreachable!("a counted rule has colours"),
-            })),
+            Code::Counted(gates) => {
+                with_circuit!(gates, circuit => dispatch!(level, simd => match PLANES {
+                    1 => count::<_, _, 1>(simd, circuit, squares, generations),
+                    3 => {
+                        squares.iter_mut().for_each(|[planes, _]| unite(planes));
+                        count::<_, _, { ALIVE + 1 }>(simd, circuit, squares, generations)
+                    }
+                    _ => unreachable!("a counted rule has colours"),
+                }))
+            }
             Code::History(_) if PLANES != STATE_BITS => {
                 unreachable!("the bits of a state are bundled")
             }

@@ -152,6 +152,19 @@ fn a_soup_whose_small_leaves_would_not_fit_is_refused_before_it_takes_the_memory
 }
 
 #[test]
+fn a_board_is_surely_too_large_only_if_it_is_whether_or_not_it_is_bundled() {
+    for rule in [Rule::CONWAY, "tlife".parse().unwrap()] {
+        let blocks = (0..50).map(|nth| cells("2o$2o!").shifted(Point::new(1024 * nth + 9, 9)));
+        let board =
+            infinite(rule, blocks.flat_map(|block| block.cells().collect::<Vec<_>>()).collect());
+        let mut engine = HashLife::new(&board, USUAL_BUDGET).unwrap();
+        engine.advance(1).wait().unwrap();
+        let bytes = engine.bytes().wait().unwrap();
+        assert!(engine.is_surely_over(0.97 * bytes) && !engine.is_surely_over(bytes), "{rule}");
+    }
+}
+
+#[test]
 fn a_ship_of_several_states_flies_to_the_limit_of_coordinates() {
     let board = infinite("Brian's Brain".parse().unwrap(), cells("BA$BA!"));
     let mut simulation = start(&HASHLIFE, &board);

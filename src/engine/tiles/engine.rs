@@ -81,7 +81,12 @@ pub trait Stepper: Send {
 
     /// Steps all the cells of a small board without their tiles, if that is quicker. Returns the cells to flip, and the
     /// generations that this makes, which may be from none to `most`.
-    fn step_whole_board(&mut self, _cells: &Pattern, _generation: u64, _most: u64) -> (Pattern, u64) {
+    fn step_whole_board(
+        &mut self,
+        _cells: &Pattern,
+        _generation: u64,
+        _most: u64,
+    ) -> (Pattern, u64) {
         Default::default()
     }
 

@@ -5,7 +5,7 @@
 //! merged, and rows after one that is sure to match are dropped, so different paths soon lead to the
 //! same fork. Under `permute`, a cell may strike off any of a row's sets, so one row can become several.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{States, Symmetry, Table, ring};
 use crate::model::logic::{CENTRE, Forks, Lookup, Transitions};
@@ -40,6 +40,9 @@ struct Compiler<'a> {
     /// For each demand, the ways to go on: a set for the next cell, and the demand that is then left.
     demands: Vec<Vec<(u32, Demand)>>,
     demand_numbers: FxHashMap<Vec<u32>, Demand>,
+    /// For each demand, the number of the last fork that had it.
+    last_seen: Vec<usize>,
+    forks_begun: usize,
     forks: Forks,
     known: FxHashMap<(usize, Vec<Row>), u32>,
     work_left: usize,
@@ -92,6 +95,8 @@ fn diagram(table: &Table, order: &[usize], budget: usize) -> Option<Lookup> {
         set_numbers: FxHashMap::from_iter([(all, 0)]),
         demands: vec![vec![(0, MET)]],
         demand_numbers: FxHashMap::default(),
+        last_seen: vec![0],
+        forks_begun: 0,
         forks: Forks::new(table.states, order),
         known: FxHashMap::default(),
         work_left: budget,
@@ -147,6 +152,7 @@ impl Compiler<'_> {
             ways.push((sets[at], self.demand([&sets[..at], &sets[at + 1..]].concat())?));
         }
         self.demands.push(ways);
+        self.last_seen.push(0);
         self.demand_numbers.insert(sets, self.demands.len() as Demand - 1);
         Some(self.demands.len() as Demand - 1)
     }
@@ -162,8 +168,12 @@ impl Compiler<'_> {
         let differing = rows[..sure].iter().rposition(|row| row.next != last.next);
         rows.truncate(differing.map_or(0, |at| at + 1));
         rows.push(last);
-        let mut seen = FxHashSet::default();
-        rows.retain(|row| seen.insert(row.demand));
+        self.forks_begun += 1;
+        let is_first = |row: &Row| {
+            std::mem::replace(&mut self.last_seen[row.demand as usize], self.forks_begun)
+                != self.forks_begun
+        };
+        rows.retain(is_first);
         rows.chunk_by_mut(|a, b| a.next == b.next)
             .for_each(|alike| alike.sort_unstable_by_key(|row| row.demand));
         self.spend(4 * rows.len())?;
@@ -179,28 +189,30 @@ impl Compiler<'_> {
 
     /// States that are in just the same sets lead to the same fork, which is made once.
     fn branches(&mut self, depth: usize, rows: &[Row]) -> Option<Vec<u32>> {
-        let ways = |row: &Row| {
-            self.demands[row.demand as usize]
-                .iter()
-                .map(|&(set, demand)| (set, Row { demand, ..*row }))
-                .collect::<Vec<_>>()
-        };
-        let ways: Vec<(u32, Row)> = rows.iter().flat_map(ways).collect();
-        let sets = Vec::from_iter(ways.iter().map(|&(set, _)| set).collect::<FxHashSet<u32>>());
+        let mut ways: Vec<(u32, Row)> = Vec::with_capacity(rows.len());
+        for &Row { demand, next } in rows {
+            let own = self.demands[demand as usize].iter();
+            ways.extend(own.map(|&(set, demand)| (set, Row { demand, next })));
+        }
+        let mut sets: Vec<u32> = ways.iter().map(|&(set, _)| set).collect();
+        sets.sort_unstable();
+        sets.dedup();
         let states = usize::from(self.table.states);
         self.spend(WORK_A_FORK + states.next_power_of_two() * (WORK_A_BRANCH + sets.len()))?;
         let mut made: FxHashMap<Vec<bool>, u32> = FxHashMap::default();
-        let mut branches = Vec::new();
+        let (mut branches, mut memberships) = (Vec::with_capacity(states), Vec::new());
         for state in (0..states).map(|state| state as u8) {
-            let memberships: Vec<bool> =
-                sets.iter().map(|&set| self.sets[set as usize].has(state)).collect();
-            if !made.contains_key(&memberships) {
-                self.spend(ways.len())?;
-                let left = ways.iter().filter(|&&(set, _)| self.sets[set as usize].has(state));
-                let fork = self.fork(depth + 1, left.map(|&(_, row)| row).collect())?;
-                made.insert(memberships.clone(), fork);
+            memberships.clear();
+            memberships.extend(sets.iter().map(|&set| self.sets[set as usize].has(state)));
+            if let Some(&fork) = made.get(&memberships) {
+                branches.push(fork);
+                continue;
             }
-            branches.push(made[&memberships]);
+            self.spend(ways.len())?;
+            let left = ways.iter().filter(|&&(set, _)| self.sets[set as usize].has(state));
+            let fork = self.fork(depth + 1, left.map(|&(_, row)| row).collect())?;
+            made.insert(memberships.clone(), fork);
+            branches.push(fork);
         }
         Some(branches)
     }
