@@ -157,8 +157,10 @@ fn step_tapes<'a, S: Simd, C: Circuit, const N: usize>(
     rows: Range<usize>,
     depth: u32,
 ) {
-    // This check lets the compiler drop the loop's bounds checks.
-    assert!(rows.start > 0 && rows.end + S::u32s::LEN <= Window::WORDS);
+    // The compiler drops the loop's bounds checks after `max` and `min`, but not after the assertion alone.
+    let most = Window::WORDS - S::u32s::LEN - 1;
+    assert!(rows.start > 0 && rows.end <= most);
+    let rows = rows.start.max(1)..rows.end.min(most);
     for _ in 0..depth {
         let mut row = rows.start;
         while row < rows.end {

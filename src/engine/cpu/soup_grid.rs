@@ -9,13 +9,14 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x8};
+use fearless_simd::{Level, dispatch, u32x8, u32x16};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::generation::Kernel;
 use super::patches::PATCH;
 use super::window::{MOST_LANES, Window};
 use super::{Vectors, tape};
+use crate::engine::circuit::unrolled;
 use crate::engine::program::Code;
 use crate::model::{Colour, Point, Rect, World, set_bits};
 
@@ -33,8 +34,8 @@ const RIGHT: u32 = LEFT << (WIDTH - MARGIN);
 const CORNER: Point =
     Point::new(-((COLUMNS / 2 * WIDTH + WIDTH / 2) as i64), -((PATCHES * PATCH / 2) as i64));
 
-/// The most patches in a run. With one more at each end, their bits fit a `u64`.
-const LONGEST_RUN: usize = 62;
+/// The most patches in a stretch. With one more at each end, their bits fit a `u64`.
+const LONGEST_STRETCH: u32 = 62;
 
 /// For each set of changed rows in a patch, what wakes: the patch above, itself, and the one below.
 const WAKES: [u8; 256] = {
@@ -62,10 +63,26 @@ struct Patches {
     rows: [u128; COLUMNS],
 }
 
-/// Some awake patches, one below another.
-struct Run {
+/// The awake patches in some part of a column. Loops go by stretches, not by runs, since each loop's end is mispredicted.
+#[derive(Clone, Copy)]
+struct Stretch {
     column: usize,
-    patches: Range<usize>,
+    first: usize,
+    /// A bit for each patch from `first` on.
+    patches: u64,
+}
+
+impl Stretch {
+    /// A bit for each patch whose upper half goes on the tape, with the half of a patch above it.
+    #[inline(always)]
+    fn on_tape(self) -> u64 {
+        self.patches | self.patches << 1
+    }
+
+    #[inline(always)]
+    fn rows_on_tape(self) -> usize {
+        self.on_tape().count_ones() as usize * PATCH
+    }
 }
 
 pub struct SoupGrid {
@@ -77,7 +94,7 @@ pub struct SoupGrid {
     before: Vec<BitPlane>,
     live: Patches,
     awake: Patches,
-    runs: Vec<Run>,
+    stretches: Vec<Stretch>,
     tapes: [Vec<Window>; 2],
     pub generation: u64,
 }
@@ -145,7 +162,7 @@ impl SoupGrid {
             before: bytemuck::zeroed_vec(planes),
             live: Patches::NONE,
             awake: Patches::NONE,
-            runs: Vec::new(),
+            stretches: Vec::new(),
             tapes: [(); 2].map(|()| vec![Window::EMPTY; planes.next_power_of_two()]),
             generation: 0,
         }
@@ -245,31 +262,42 @@ impl SoupGrid {
         cell: Point,
         radii: [usize; N],
     ) -> [Option<(Point, u64)>; N] {
+        dispatch!(self.level, simd => self.shapes_in_vectors(simd, cell, radii))
+    }
+
+    #[inline(always)]
+    fn shapes_in_vectors<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        cell: Point,
+        radii: [usize; N],
+    ) -> [Option<(Point, u64)>; N] {
         const MOST: usize = 7;
         let corner = cell - Point::new(MOST as i64, MOST as i64);
         let (column, top, bit) = locate(corner);
-        let mut window = [0_u32; 16];
+        let mut window = u32x16::splat(simd, 0);
         for plane in &self.now {
-            let [own, next] = [&plane[column].0[top..][..16], &plane[column + 1].0[top..][..16]];
-            for y in 0..16 {
-                window[y] |= own[y] >> bit | next[y] >> MARGIN << ((WIDTH + MARGIN) as u32 - bit);
-            }
+            let own = u32x16::from_slice(simd, &plane[column].0[top..][..16]);
+            let next = u32x16::from_slice(simd, &plane[column + 1].0[top..][..16]);
+            window |= own >> bit | next >> (MARGIN as u32) << ((WIDTH + MARGIN) as u32 - bit);
         }
         let mut shapes = [None; N];
         for (shape, radius) in shapes.iter_mut().zip(radii) {
             let span = ((2 << (2 * radius)) - 1) << (MOST - radius);
-            let (mut across, mut down) = (0, 0_u32);
-            for (y, row) in window.iter().enumerate() {
-                let cells = if span >> y & 1 == 1 { row & span } else { 0 };
-                across |= cells;
-                down |= u32::from(cells != 0) << y;
+            let down = (window & span).simd_ne(0).to_bitmask() as u32 & span;
+            let y = down.trailing_zeros() as usize % 16;
+            if down >> y >= 256 {
+                continue;
             }
-            let (x, y) = (across.trailing_zeros(), down.trailing_zeros());
-            if across >> x < 256 && down >> y < 256 {
-                let rows = &window[y as usize..=down.ilog2() as usize];
-                let bytes =
-                    rows.iter().rfold(0, |below, row| below << 8 | u64::from((row & span) >> x));
-                *shape = Some((corner + Point::new(x.into(), y.into()), bytes));
+            // The eight rows from the first that has life, of which those beyond the span are left empty.
+            let mut rows = [0; 24];
+            (window & span).store_slice(&mut rows[..16]);
+            let rows = unrolled!(nth in 0 1 2 3 4 5 6 7 => rows[y + nth] * (down >> (y + nth) & 1));
+            let across = rows.iter().fold(0, |any, row| any | row);
+            let x = across.trailing_zeros();
+            if across >> x < 256 {
+                let bytes = rows.iter().rfold(0, |below, row| below << 8 | u64::from(row >> x));
+                *shape = Some((corner + Point::new(x.into(), y as i64), bytes));
             }
         }
         shapes
@@ -344,42 +372,46 @@ impl SoupGrid {
     }
 
     fn pass(&mut self, depth: u32) {
-        let mut runs = std::mem::take(&mut self.runs);
-        runs.clear();
+        let mut stretches = std::mem::take(&mut self.stretches);
+        stretches.clear();
         for column in self.awake.columns() {
-            let mut patches = std::mem::take(&mut self.awake.rows[column]);
-            self.live.rows[column] &= !patches;
-            while patches != 0 {
-                let first = patches.trailing_zeros() as usize;
-                let length =
-                    (((patches >> first) as u64).trailing_ones() as usize).min(LONGEST_RUN);
-                patches &= u128::MAX << (first + length);
-                runs.push(Run { column, patches: first..first + length });
+            let mut awake = std::mem::take(&mut self.awake.rows[column]);
+            self.live.rows[column] &= !awake;
+            while awake != 0 {
+                let first = awake.trailing_zeros() as usize;
+                let patches = (awake >> first) as u64 & ((1 << LONGEST_STRETCH) - 1);
+                awake ^= u128::from(patches) << first;
+                stretches.push(Stretch { column, first, patches });
             }
         }
         self.awake.columns = 0;
         dispatch!(self.level, simd => match self.now.len() {
-            1 => self.step_runs::<_, 1>(simd, &runs, depth),
-            _ => self.step_runs::<_, 3>(simd, &runs, depth),
+            1 => self.step_stretches::<_, 1>(simd, &stretches, depth),
+            _ => self.step_stretches::<_, 3>(simd, &stretches, depth),
         });
-        self.runs = runs;
+        self.stretches = stretches;
         std::mem::swap(&mut self.now, &mut self.before);
         self.generation += u64::from(depth);
     }
 
     #[inline(always)]
-    fn step_runs<S: Simd, const PLANES: usize>(&mut self, simd: S, mut runs: &[Run], depth: u32) {
-        let on_tape = |run: &Run| (run.patches.len() + 1) * PATCH;
-        while !runs.is_empty() {
+    fn step_stretches<S: Simd, const PLANES: usize>(
+        &mut self,
+        simd: S,
+        mut stretches: &[Stretch],
+        depth: u32,
+    ) {
+        while !stretches.is_empty() {
             let mut end = tape::ROWS.start;
             let mut laid = 0;
-            while let Some(run) = runs.get(laid).filter(|run| end + on_tape(run) <= tape::ROWS.end)
+            while let Some(&stretch) = stretches.get(laid)
+                && end + stretch.rows_on_tape() <= tape::ROWS.end
             {
                 for plane in 0..PLANES {
                     let tape = &mut self.tapes[0][plane].0.as_flattened_mut()[end..];
-                    gather(simd, &self.now[plane], run, on_tape(run), tape);
+                    gather(simd, &self.now[plane], stretch, tape);
                 }
-                (end, laid) = (end + on_tape(run), laid + 1);
+                (end, laid) = (end + stretch.rows_on_tape(), laid + 1);
             }
             let [from, to] = &mut self.tapes;
             Window::unite(from, tape::ROWS.start..end);
@@ -388,35 +420,38 @@ impl SoupGrid {
             kernel.step_tapes(from, to, tape::ROWS.start..end, depth);
 
             let mut start = tape::ROWS.start + MARGIN;
-            for run in &runs[..laid] {
-                self.scatter::<S, PLANES>(simd, run, depth as usize % 2, start);
-                start += on_tape(run);
+            for &stretch in &stretches[..laid] {
+                self.scatter::<S, PLANES>(simd, stretch, depth as usize % 2, start);
+                start += stretch.rows_on_tape();
             }
-            runs = &runs[laid..];
+            stretches = &stretches[laid..];
         }
     }
 
-    /// Takes a run back from row `start` of one set of tapes, and notes what lives and what wakes.
+    /// Takes a stretch back from row `start` of one set of tapes, and notes what lives and what wakes.
     #[inline(always)]
     fn scatter<S: Simd, const PLANES: usize>(
         &mut self,
         simd: S,
-        run: &Run,
+        stretch: Stretch,
         tapes: usize,
         start: usize,
     ) {
-        let Run { column, ref patches } = *run;
+        let Stretch { column, first, patches } = stretch;
+        let tapes = &self.tapes[tapes][..PLANES];
+        let (now, before) = (&self.now[..PLANES], &mut self.before[..PLANES]);
         let mut live = 0;
         let mut woken = [0; 3];
-        for (nth, patch) in patches.clone().enumerate() {
+        for nth in set_bits(patches) {
+            let place =
+                start + (stretch.on_tape() & !(u64::MAX << nth)).count_ones() as usize * PATCH;
+            let row = (first + nth as usize) % PATCHES * PATCH;
             let [mut alive, mut changed] = [u32x8::splat(simd, 0); 2];
             for plane in 0..PLANES {
-                let tape =
-                    &self.tapes[tapes][plane].0.as_flattened()[start + nth * PATCH..][..PATCH];
-                let cells = u32x8::from_slice(simd, tape) & OWN;
-                cells.store_slice(&mut self.before[plane][column].0[patch * PATCH..][..PATCH]);
-                changed |= cells
-                    ^ u32x8::from_slice(simd, &self.now[plane][column].0[patch * PATCH..][..PATCH]);
+                let cells =
+                    u32x8::from_slice(simd, &tapes[plane].0.as_flattened()[place..][..PATCH]) & OWN;
+                cells.store_slice(&mut before[plane][column].0[row..][..PATCH]);
+                changed |= cells ^ u32x8::from_slice(simd, &now[plane][column].0[row..][..PATCH]);
                 alive |= cells;
             }
             live |= u64::from(occupied(alive) != 0) << nth;
@@ -424,9 +459,9 @@ impl SoupGrid {
             woken[1] |= u64::from(WAKES[occupied(changed)]) << nth;
             woken[2] |= u64::from(WAKES[occupied(changed & RIGHT)]) << nth;
         }
-        self.live.add(column, u128::from(live) << patches.start);
+        self.live.add(column, u128::from(live) << first);
         for (column, woken) in (column - 1..).zip(woken) {
-            self.awake.add(column, u128::from(woken) << (patches.start - 1));
+            self.awake.add(column, u128::from(woken) << (first - 1));
         }
     }
 }
@@ -437,17 +472,14 @@ fn occupied<S: Simd>(patch: u32x8<S>) -> usize {
     usize::from(patch.simd_ne(0).to_bitmask() as u8)
 }
 
-/// Puts a run and its margins, `rows` rows in all, at the start of `tape`.
+/// Puts a stretch and its margins at the start of `tape`.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, plane: &BitPlane, run: &Run, rows: usize, tape: &mut [u32]) {
-    let lanes = S::u32s::LEN;
-    let mut row = 0;
-    while row < rows {
-        let first = run.patches.start * PATCH - MARGIN + row;
-        let left = S::u32s::from_slice(simd, &plane[run.column - 1].0[first..][..lanes]);
-        let own = S::u32s::from_slice(simd, &plane[run.column].0[first..][..lanes]);
-        let right = S::u32s::from_slice(simd, &plane[run.column + 1].0[first..][..lanes]);
-        (left >> WIDTH as u32 | own | right << WIDTH as u32).store_slice(&mut tape[row..][..lanes]);
-        row += lanes;
+fn gather<S: Simd>(simd: S, plane: &BitPlane, stretch: Stretch, tape: &mut [u32]) {
+    let columns = &plane[stretch.column - 1..][..3];
+    for (nth, place) in set_bits(stretch.on_tape()).zip(tape.as_chunks_mut::<PATCH>().0) {
+        let first = ((stretch.first + nth as usize) * PATCH - MARGIN) % (PATCHES * PATCH);
+        let [left, own, right] =
+            unrolled!(nth in 0 1 2 => u32x8::from_slice(simd, &columns[nth].0[first..][..PATCH]));
+        (left >> WIDTH as u32 | own | right << WIDTH as u32).store_array(place);
     }
 }
