@@ -350,26 +350,25 @@ mod tests {
         assert_eq!(cells, stepped(&Backend::Reference, &board, made).pattern);
     }
 
-    /// Through tiles, a call makes under a hundred generations.
     #[test]
     fn the_engine_steps_a_small_board_compactly_and_its_tiles_go_on_from_there() {
         let torus = Space::sized(30, 21, "wrap").unwrap();
         for (rule, space, pattern) in [
             ("B3/S23", Space::INFINITE, cells("2bo4bo$2ob4ob2o$2bo4bo!")),
-            ("B3/S1234", torus, soup(torus.extent(), 1)),
+            ("B2/S34", torus, soup(torus.extent(), 1)),
             ("B0135/S24", torus, soup(torus.extent(), 2)),
             ("R2,C0,M1,S5..9,B6..8,NM", torus, soup(torus.extent(), 3)),
         ] {
             let world = World { rule: rule.parse::<Rule>().unwrap(), space, ..World::default() };
             let board = Board::new(world, pattern).unwrap();
             let mut engine = CpuEngine::new(Vectors::best(), &board).wait().unwrap();
-            let (goal, mut longest) = (1003, 0);
+            let goal = 1003;
             while engine.generation() < goal {
-                let before = engine.generation();
                 engine.advance(goal).wait().unwrap();
-                longest = longest.max(engine.generation() - before);
+                assert!(!engine.directory.jobs().is_empty(), "{rule} has settled");
             }
-            assert!(longest > 500, "{rule}: {longest}");
+            let in_tiles = engine.directory.now().clock / u64::from(world.rule.reach());
+            assert!((256..600).contains(&in_tiles), "{rule}: {in_tiles}");
             let found = engine.snapshot(world).wait().unwrap();
             assert_eq!(found, stepped(&Backend::Reference, &board, goal), "{rule}");
         }

@@ -1,8 +1,8 @@
 //! A square about 1,000 cells across, in which one small soup after another is stepped.
 //!
 //! A soup is over in less time than the tile engine takes to make a plan, so this grid has no tiles. It has *columns*
-//! of 24 cells, each the middle of a word, and a column has *patches* of 8 rows. A pass lays each run of awake patches
-//! on a tape, with 4 cells from all around it, and the engine's own loops step the tape 4 generations. A patch stays
+//! of 24 cells, each the middle of a word, and a column has *patches* of 8 rows. A pass lays the awake patches
+//! on a tape, with 4 cells from all around them, and the engine's own loops step the tape 4 generations. A patch stays
 //! awake if anything within 4 cells of it has changed.
 
 use std::hash::{Hash, Hasher};

@@ -159,8 +159,8 @@ fn a_board_is_surely_too_large_only_if_it_is_whether_or_not_it_is_bundled() {
             infinite(rule, blocks.flat_map(|block| block.cells().collect::<Vec<_>>()).collect());
         let mut engine = HashLife::new(&board, USUAL_BUDGET).unwrap();
         engine.advance(1).wait().unwrap();
-        let bytes = engine.bytes().wait().unwrap();
-        assert!(engine.is_surely_over(0.97 * bytes) && !engine.is_surely_over(bytes), "{rule}");
+        let tile = Tile::bytes(board.world.layout()) as f64;
+        assert!(engine.is_surely_over(49.0 * tile) && !engine.is_surely_over(50.0 * tile), "{rule}");
     }
 }
 
