@@ -37,7 +37,7 @@ pub use reference::step_population;
 pub use run::{Run, advanced, generation_after};
 
 use crate::fault::{Cause, Fault, Result};
-use crate::model::{Board, Pattern, Point, Rect};
+use crate::model::{Board, Pattern, Point, Rect, StateCounts, World};
 use crate::words;
 
 /// A board being stepped. Every method but `advance` answers for the last whole generation.
@@ -62,6 +62,15 @@ pub trait Engine<L: Lattice = Board>: Send {
 
     /// The cells of some tiles, so that a board can be saved or compared a part at a time.
     async fn cells(&mut self, tiles: &[Point]) -> Result<Pattern>;
+
+    /// How many cells of a flat board are in each state but 0.
+    async fn states(&mut self, world: World) -> Result<StateCounts> {
+        let mut counts = StateCounts::none(world.layout());
+        for tiles in self.live_tiles(world.space.extent()).await?.chunks(256) {
+            counts += self.cells(tiles).await?.states();
+        }
+        Ok(counts)
+    }
 
     /// A copy of the whole board, in whichever form is quickest to make.
     async fn snapshot(&mut self, world: L::World) -> Result<L>;

@@ -259,14 +259,7 @@ impl Run {
     }
 
     pub async fn states(&mut self) -> Result<StateCounts> {
-        if let Backend::HashLife(_) = self.backend() {
-            return Ok(self.snapshot().await?.states());
-        }
-        let mut counts = StateCounts::none(self.world().layout());
-        for tiles in self.live_tiles().await?.chunks(256) {
-            counts += self.cells(tiles).await?.states();
-        }
-        Ok(counts)
+        self.ask(async |leader| leader.engine.states(leader.world).await).await
     }
 
     /// The coverage of a view, on the host.

@@ -142,7 +142,8 @@ impl<'a> Compact<'a> {
 
     /// The fewest lanes that hold `life`, if they fit the tape. On an open board, spare room is shared by all sides.
     fn lanes_for(&self, life: Rect) -> Option<Lanes> {
-        let [width, height] = [life.width, life.height].map(|side| side.min(1 << 12) as usize);
+        let [width, height] = [life.width, life.height].map(|side| u16::try_from(side).ok());
+        let [width, height] = [width?, height?].map(usize::from);
         let count = width.div_ceil(self.own_width());
         let rows = (height + 2 * self.margin).next_multiple_of(PATCH);
         let size = [count * self.own_width() + 2 * self.margin, rows];
@@ -348,6 +349,16 @@ mod tests {
         let (cells, made) = compactly(Vectors::best(), &board, 1000);
         assert!((100..240).contains(&made), "{made}");
         assert_eq!(cells, stepped(&Backend::Reference, &board, made).pattern);
+    }
+
+    #[test]
+    fn life_that_is_too_wide_or_too_tall_for_a_tape_is_left_as_it_is() {
+        for apart in [Point::new(4300, 0), Point::new(1 << 40, 0), Point::new(0, 3000)] {
+            let mut blinkers = cells("3o!").shifted(apart);
+            blinkers.superpose(&cells("3o!"));
+            let board = board(Space::INFINITE, blinkers);
+            assert_eq!(compactly(Vectors::best(), &board, 8), (board.pattern, 0));
+        }
     }
 
     #[test]

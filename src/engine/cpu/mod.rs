@@ -113,7 +113,8 @@ pub struct CpuStepper {
     effort: Option<Effort>,
     /// The mean effort for one generation of one job, in the last slice.
     job_effort: u64,
-    /// The effort for one generation of the whole board, in the last pass that skipped what was quiet.
+    /// The effort for one generation of the whole board, in the last pass that skipped what was quiet. It is halved if
+    /// that pass was shared among cores.
     generation_effort: u64,
     /// The generations that are still to be made before the board is tried as a compact one, and the wait after that.
     compact_waits: [u64; 2],
@@ -279,6 +280,7 @@ impl Stepper for CpuStepper {
             }
             effort
         };
+        let is_shared = self.last_effort() * self.weight >= WORTH_SHARING;
         let effort = match self.last_effort() * self.weight * u64::from(count) < WORTH_SHARING {
             true => self.groups.iter_mut().map(run).fold(Effort::default(), Effort::add),
             // Running inside the pool keeps its threads from sleeping between passes.
@@ -289,7 +291,9 @@ impl Stepper for CpuStepper {
         self.job_effort = effort.all / (jobs.len() as u64 * u64::from(count * (travel + 2)));
         self.effort = self.effort.map(|before| before + effort);
         if self.groups.iter().all(|group| group.passes > 0) {
-            self.generation_effort = self.last_effort() * self.weight / u64::from(travel + 2);
+            let cores = if is_shared && jobs.len() > 1 { 2 } else { 1 };
+            self.generation_effort =
+                self.last_effort() * self.weight / u64::from(cores * (travel + 2));
         }
         self.compact_waits[0] = self.compact_waits[0].saturating_sub((count * depth).into());
         Ok(())

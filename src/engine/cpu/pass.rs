@@ -182,7 +182,12 @@ impl Pass<'_> {
             if tape_end >= tape::ROWS.start + LONG_TAPE {
                 self.step_tapes(scratch, std::mem::replace(&mut tape_end, tape::ROWS.start), tasks);
             }
-            let cost = if is_taped { on_tape } else { in_window };
+            let cost = match self.kernel.code {
+                _ if is_taped => on_tape,
+                // Larger than Life skips a window's empty words.
+                Code::Sums(_) => in_window / WINDOW_WORDS * (awake.columns().len() as u32 / 32 + 1),
+                _ => in_window,
+            };
             let all = u64::from(cost * (depth + 2)) * self.window_count() as u64;
             effort = effort + Effort { all, dense: if is_dense { all } else { 0 } };
         }

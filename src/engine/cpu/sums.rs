@@ -32,7 +32,7 @@ pub fn step(level: Level, sums: &Sums, from: &Window, to: &mut Window, rows: Ran
     with_digits!(level, step_rows(sums, from, to, rows))
 }
 
-/// The cells within range of a word's ends come out wrong.
+/// The cells beyond a word's ends are taken to be empty.
 #[inline(never)]
 pub fn step_tape(level: Level, sums: &Sums, from: &Window, to: &mut Window, rows: Range<usize>) {
     with_digits!(level, step_tape_rows(sums, from.0.as_flattened(), to.0.as_flattened_mut(), rows))

@@ -3,13 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
-use super::root::{Planes, Root, quarters, united};
+use super::root::{NO_PLANES, Planes, Root, quarters, united};
 use super::store::{LEVELS, Store};
 use super::table::{EMPTY, Id};
 use crate::fault::Result;
 use crate::model::{
-    BinGrid, Census, Densities, Exposure, Layout, Moments, Point, Population, Rect, View,
-    count_bin, padded_planes,
+    BinGrid, BitPlanes, Census, Densities, Exposure, Layout, Moments, Point, Population, Rect,
+    StateCounts, View, count_bin, each_bit_plane, padded_planes,
 };
 
 /// The populations on one level. Each level has maps of its own, so that none takes long to grow.
@@ -213,6 +213,27 @@ impl Counts {
         }
         levels
     }
+}
+
+/// Goes down a level at a time, with how often each different square appears.
+pub fn states(store: &Store, root: Root, layout: Layout) -> StateCounts {
+    let mut copies = FxHashMap::from_iter([(root.planes, 1_u128)]);
+    for level in (LEAF_LEVEL + 1..=root.level).rev() {
+        for (planes, count) in std::mem::take(&mut copies) {
+            for part in quarters(store, planes, level).into_iter().filter(|&part| part != NO_PLANES)
+            {
+                *copies.entry(part).or_default() += count;
+            }
+        }
+    }
+    let mut counts = StateCounts::none(layout);
+    for (planes, count) in copies {
+        let words: BitPlanes<[u64; LEAF_SIDE / 2]> =
+            bytemuck::cast(planes.map(|id| store.cells(id)));
+        (0..LEAF_SIDE / 2)
+            .for_each(|nth| counts.add_words(each_bit_plane(|plane| words[plane][nth]), count));
+    }
+    counts
 }
 
 pub fn bounds(store: &Store, root: Root) -> Option<Rect> {

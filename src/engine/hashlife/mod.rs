@@ -32,7 +32,7 @@ use super::{Coverage, Engine, out_of_range};
 use crate::engine::support::Support;
 use crate::fault::{Fault, Result};
 use crate::model::{
-    BinGrid, Block, Board, Census, Layout, Pattern, Point, Quadtree, Rect, View, World,
+    BinGrid, Block, Board, Census, Layout, Pattern, Point, Quadtree, Rect, StateCounts, View, World,
 };
 use crate::{host, words};
 
@@ -326,6 +326,11 @@ impl Engine for HashLife {
             })?;
         }
         Ok(pattern)
+    }
+
+    async fn states(&mut self, _: World) -> Result<StateCounts> {
+        let root = self.root();
+        Ok(count::states(&self.store, root, self.layout))
     }
 
     async fn snapshot(&mut self, world: World) -> Result<Board> {

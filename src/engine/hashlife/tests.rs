@@ -133,6 +133,7 @@ fn small_leaves_give_the_cpu_engines_cells_over_long_jumps_and_edits() {
                 engine.advance(board.generation).wait().unwrap();
             }
             assert_eq!(pattern(&mut engine), board.pattern, "{rule} at {}", board.generation);
+            assert_eq!(engine.states(board.world).wait().unwrap(), board.states(), "{rule}");
             assert!(engine.collect_garbage(0, usize::MAX));
             let added = cells(stride).shifted(Point::new(1000 * stride as i64, 5));
             engine.flip(&added).wait().unwrap();
@@ -160,7 +161,10 @@ fn a_board_is_surely_too_large_only_if_it_is_whether_or_not_it_is_bundled() {
         let mut engine = HashLife::new(&board, USUAL_BUDGET).unwrap();
         engine.advance(1).wait().unwrap();
         let tile = Tile::bytes(board.world.layout()) as f64;
-        assert!(engine.is_surely_over(49.0 * tile) && !engine.is_surely_over(50.0 * tile), "{rule}");
+        assert!(
+            engine.is_surely_over(49.0 * tile) && !engine.is_surely_over(50.0 * tile),
+            "{rule}"
+        );
     }
 }
 
