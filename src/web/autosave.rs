@@ -8,10 +8,8 @@ use crate::host::Instant;
 use crate::viewer::state::{Job, Keys, OnCancel, Scene, SceneSlot, Sharing, Viewer};
 use crate::viewer::wording::worded;
 
-/// After a save, the next one waits for this many times as long as the save took. It waits longer if the board has only
-/// been running, since generations can be made again.
+/// After a save, the next one waits for this many times as long as the save took.
 const WAIT_FACTOR: u32 = 10;
-const RUNNING_WAIT_FACTOR: u32 = 50;
 const SHORTEST_WAIT: Duration = Duration::from_millis(250);
 
 /// A summary of a scene, which changes whenever the scene's link would.
@@ -28,8 +26,7 @@ pub struct Autosave {
     /// The state of each scene at the last save, with the visible scene last.
     states: Vec<State>,
     step: Option<(Step, Instant)>,
-    /// When the last save ended, and how long it took.
-    last_save: Option<(Instant, Duration)>,
+    waits_until: Option<Instant>,
     /// Why the last save failed. The user is told of each failure once.
     failure: Option<Fault>,
 }
@@ -61,7 +58,8 @@ impl Autosave {
                         viewer.workspace.say(Ok(worded(&fault.message)));
                     }
                     self.failure = failure.filter(|_| is_unsaved);
-                    self.last_save = Some((Instant::now(), began.elapsed()));
+                    let wait = SHORTEST_WAIT.max(began.elapsed() * WAIT_FACTOR);
+                    self.waits_until = Some(Instant::now() + wait);
                 }
             }
         }
@@ -82,13 +80,9 @@ impl Autosave {
         // A board at rest has no run for a save to slow down.
         let is_running = (viewer.scene.readout())
             .is_some_and(|readout| readout.status.running || readout.status.heading_for.is_some());
-        let has_same_keys =
-            states.iter().map(|state| &state.keys).eq(self.states.iter().map(|state| &state.keys));
-        let has_only_run = is_running && !has_new_edits && has_same_keys;
-        let factor = if has_only_run { RUNNING_WAIT_FACTOR } else { WAIT_FACTOR };
-        let wait = self.last_save.map_or(Duration::ZERO, |(ended, took)| {
-            SHORTEST_WAIT.max(took * factor).saturating_sub(ended.elapsed())
-        });
+        let wait = self
+            .waits_until
+            .map_or(Duration::ZERO, |end| end.saturating_duration_since(Instant::now()));
         let boards = states.iter().map(|state| state.board);
         let is_urgent = !is_running && boards.ne(self.states.iter().map(|state| state.board));
         let cuts_wait_short = is_urgent && wait > 4 * SHORTEST_WAIT;

@@ -376,12 +376,13 @@ mod tests {
             let goal = 1003;
             while engine.generation() < goal {
                 engine.advance(goal).wait().unwrap();
-                assert!(!engine.directory.jobs().is_empty(), "{rule} has settled");
             }
             let in_tiles = engine.directory.now().clock / u64::from(world.rule.reach());
             assert!((256..600).contains(&in_tiles), "{rule}: {in_tiles}");
             let found = engine.snapshot(world).wait().unwrap();
             assert_eq!(found, stepped(&Backend::Reference, &board, goal), "{rule}");
+            let later = stepped(&Backend::Reference, &found, 16);
+            assert_ne!(later.pattern, found.pattern, "{rule} has settled");
         }
     }
 }
