@@ -373,9 +373,12 @@ mod tests {
             let world = World { rule: rule.parse::<Rule>().unwrap(), space, ..World::default() };
             let board = Board::new(world, pattern).unwrap();
             let mut engine = CpuEngine::new(Vectors::best(), &board).wait().unwrap();
+            // On a torus, one call could otherwise make all the generations before the board is tried.
             let goal = 1003;
-            while engine.generation() < goal {
-                engine.advance(goal).wait().unwrap();
+            for stop in [128, 256, 320, goal] {
+                while engine.generation() < stop {
+                    engine.advance(stop).wait().unwrap();
+                }
             }
             let in_tiles = engine.directory.now().clock / u64::from(world.rule.reach());
             assert!((256..600).contains(&in_tiles), "{rule}: {in_tiles}");
