@@ -66,10 +66,12 @@ fn fenced(lines: &[&str]) -> Option<(std::ops::Range<usize>, [&'static str; 2])>
     has_code.then_some((first..first + length, fence))
 }
 
-/// A quick test for the characters that every fence, quote and tag has one of.
+/// A quick test for the first character of a fence or a tag, and for a quote.
 fn may_have_marks(line: &str) -> bool {
-    line.bytes()
-        .fold(false, |any, byte| any | matches!(byte, b'`' | b'~' | b'[' | b'<' | b'>' | b'{'))
+    let starts_mark = |byte: u8| {
+        FENCES.iter().fold(byte == b'>', |any, [open, _]| any | (open.as_bytes()[0] == byte))
+    };
+    line.bytes().fold(false, |any, byte| any | starts_mark(byte))
 }
 
 fn find(line: &str, mark: &str) -> Option<usize> {

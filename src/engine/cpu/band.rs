@@ -18,7 +18,7 @@ pub struct Band<'a> {
     pub around: &'a [&'a [Words]; 9],
     pub sides: Sides,
     pub rows: Range<i32>,
-    /// The cells of the tile that will be stepped next.
+    /// The cells to the right of the tile that will be stepped next, which are the ones that it will find uncached.
     pub next: &'a [Words],
 }
 

@@ -125,9 +125,10 @@ impl<'a> Compact<'a> {
         Progress { generations: done, can_go_on: false }
     }
 
-    /// For one generation. A word takes a third longer on a tape than in a window.
+    /// For one generation.
     fn effort(&self, lanes: &Lanes) -> u64 {
-        (self.tape_rows(lanes).len() / PATCH * self.windows() * 4 / 3) as u64 * self.kernel.weight
+        let patches = self.tape_rows(lanes).len() / PATCH * self.windows();
+        u64::from(tape::effort(patches as u32)) * self.kernel.weight
     }
 
     /// One for each plane of a group, and under majority another for their union.

@@ -98,11 +98,24 @@ pub fn most_tiles(layout: Layout) -> u32 {
 
 pub type CpuEngine = TileEngine<CpuStepper>;
 
-pub struct CpuStepper {
+/// What a [`Kernel`] borrows, for any generation.
+struct CompiledRule {
     level: Level,
-    world: World,
     code: Code,
     weight: u64,
+    has_union: bool,
+}
+
+impl CompiledRule {
+    fn kernel(&self, generation: u64) -> Kernel<'_> {
+        let Self { level, ref code, weight, has_union } = *self;
+        Kernel { level, code, generation, weight, has_union }
+    }
+}
+
+pub struct CpuStepper {
+    world: World,
+    rule: CompiledRule,
     equal_planes: EqualPlanes,
     groups: Vec<PlaneGroup>,
     slots: Slot,
@@ -116,8 +129,9 @@ pub struct CpuStepper {
     /// The effort for one generation of the whole board, in the last pass that skipped what was quiet. It is halved if
     /// that pass was shared among cores.
     generation_effort: u64,
-    /// The generations that are still to be made before the board is tried as a compact one, and the wait after that.
-    compact_waits: [u64; 2],
+    /// The generations that are still to be made before the board is tried as a compact one.
+    compact_wait: u64,
+    next_compact_wait: u64,
 }
 
 impl CpuEngine {
@@ -148,10 +162,14 @@ impl CpuStepper {
         groups.iter_mut().for_each(|group| group.reserve(slots as usize));
         let logic = world.rule.logic(equal_planes.law());
         Self {
-            level,
             world,
-            code: Code::of(&logic),
-            weight: logic.weight().into(),
+            rule: CompiledRule {
+                level,
+                code: Code::of(&logic),
+                weight: logic.weight().into(),
+                has_union: world.layout().has_colours()
+                    && equal_planes.law() == ColourLaw::Majority,
+            },
             equal_planes,
             groups,
             slots,
@@ -159,12 +177,14 @@ impl CpuStepper {
             effort: None,
             job_effort: TILE_EFFORT,
             generation_effort: 0,
-            compact_waits: [FIRST_WAIT; 2],
+            compact_wait: FIRST_WAIT,
+            next_compact_wait: FIRST_WAIT,
         }
     }
 
-    fn has_union(&self) -> bool {
-        self.world.layout().has_colours() && self.equal_planes.law() == ColourLaw::Majority
+    fn compact(&self, generation: u64) -> Option<Compact<'_>> {
+        let groups = self.groups.iter().map(|group| &group.planes[..]).collect();
+        Compact::new(self.world, self.rule.kernel(generation), groups)
     }
 
     fn planes(&self, slot: Slot) -> Planes<'_> {
@@ -215,7 +235,7 @@ impl Stepper for CpuStepper {
     }
 
     fn part(&mut self, equal_planes: EqualPlanes) {
-        let mut parted = Self::new(self.level, self.world, self.slots, equal_planes);
+        let mut parted = Self::new(self.rule.level, self.world, self.slots, equal_planes);
         for slot in (0..self.slots).filter(|&slot| self.planes(slot).iter().any(Option::is_some)) {
             let tile = [self.tile(slot)];
             parted.groups.iter_mut().for_each(|group| group.write(&[slot], &tile));
@@ -238,15 +258,18 @@ impl Stepper for CpuStepper {
     }
 
     fn wake(&mut self, jobs: &[Job]) {
-        self.groups.iter_mut().for_each(|group| group.wake(self.level, jobs));
+        self.groups.iter_mut().for_each(|group| group.wake(self.rule.level, jobs));
         self.effort = None;
         self.job_effort = TILE_EFFORT;
     }
 
     async fn affordable_jobs(&mut self, depth: u32) -> Result<usize> {
-        let each = self.job_effort.max(TILE_EFFORT / 16) * u64::from(depth + 2) * self.weight;
-        let in_a_panel =
-            if let Code::Convolution(rule) = &self.code { 1 << (2 * panel_level(rule)) } else { 1 };
+        let each = self.job_effort.max(TILE_EFFORT / 16) * u64::from(depth + 2) * self.rule.weight;
+        let in_a_panel = if let Code::Convolution(rule) = &self.rule.code {
+            1 << (2 * panel_level(rule))
+        } else {
+            1
+        };
         Ok((SLICE / each).max(in_a_panel) as usize * rayon::current_num_threads())
     }
 
@@ -256,9 +279,8 @@ impl Stepper for CpuStepper {
 
     async fn step(&mut self, passes: &Passes<'_>) -> Result<()> {
         let Passes { directory, jobs, depth, count, generation, .. } = *passes;
-        let (level, weight, has_union) = (self.level, self.weight, self.has_union());
-        let kernel = Kernel { level, code: &self.code, generation, weight, has_union };
-        let convolution = match &self.code {
+        let kernel = self.rule.kernel(generation);
+        let convolution = match &self.rule.code {
             Code::Convolution(rule) => Some((rule, Panel::all(directory, jobs, rule.margin()))),
             _ => None,
         };
@@ -280,8 +302,9 @@ impl Stepper for CpuStepper {
             }
             effort
         };
-        let is_shared = self.last_effort() * self.weight >= WORTH_SHARING;
-        let effort = match self.last_effort() * self.weight * u64::from(count) < WORTH_SHARING {
+        let is_shared = self.last_effort() * self.rule.weight >= WORTH_SHARING;
+        let effort = match self.last_effort() * self.rule.weight * u64::from(count) < WORTH_SHARING
+        {
             true => self.groups.iter_mut().map(run).fold(Effort::default(), Effort::add),
             // Running inside the pool keeps its threads from sleeping between passes.
             false => rayon::scope(|_| {
@@ -293,30 +316,27 @@ impl Stepper for CpuStepper {
         if self.groups.iter().all(|group| group.passes > 0) {
             let cores = if is_shared && jobs.len() > 1 { 2 } else { 1 };
             self.generation_effort =
-                self.last_effort() * self.weight / u64::from(cores * (travel + 2));
+                self.last_effort() * self.rule.weight / u64::from(cores * (travel + 2));
         }
-        self.compact_waits[0] = self.compact_waits[0].saturating_sub((count * depth).into());
+        self.compact_wait = self.compact_wait.saturating_sub((count * depth).into());
         Ok(())
     }
 
     fn wants_whole_board(&self) -> bool {
-        self.compact_waits[0] == 0 && self.generation_effort > 0
+        self.compact_wait == 0 && self.generation_effort > 0 && self.compact(0).is_some()
     }
 
     fn step_whole_board(&mut self, cells: &Pattern, generation: u64, most: u64) -> (Pattern, u64) {
-        let (level, weight, has_union) = (self.level, self.weight, self.has_union());
-        let kernel = Kernel { level, code: &self.code, generation, weight, has_union };
-        let groups = self.groups.iter().map(|group| &group.planes[..]).collect();
         let mut stepped = cells.clone();
         let step = |compact: Compact<'_>| {
             compact.step(&mut stepped, most, SLICE / 2, self.generation_effort)
         };
-        let progress = Compact::new(self.world, kernel, groups).map(step).unwrap_or_default();
+        let progress = self.compact(generation).map(step).unwrap_or_default();
         let flips = cells.differences(&stepped.mapped(|_, words| self.equal_planes.filled(words)));
         // A board that has not changed may be able to sleep.
         if flips.is_empty() || !progress.can_go_on {
-            let [wait, next_wait] = &mut self.compact_waits;
-            *wait = std::mem::replace(next_wait, next_wait.saturating_mul(2));
+            self.compact_wait = self.next_compact_wait;
+            self.next_compact_wait = self.compact_wait.saturating_mul(2);
         }
         (flips, progress.generations)
     }
@@ -328,7 +348,7 @@ impl Stepper for CpuStepper {
     async fn survey(&mut self, jobs: &[Job]) -> Result<Self::Survey> {
         let report = |job: &Job| {
             let changes = self.groups.iter().filter_map(|group| group.changes(job.slot()).bounds());
-            let census = count::census(self.level, self.planes(job.slot()));
+            let census = count::census(self.rule.level, self.planes(job.slot()));
             (job.slot(), Report { census, change: changes.reduce(Rect::union) })
         };
         let reports: Self::Survey = jobs.par_iter().with_min_len(FEW_TILES).map(report).collect();
@@ -357,7 +377,7 @@ impl Stepper for CpuStepper {
     async fn coverage(&mut self, directory: &Directory, bins: BinGrid) -> Result<Coverage> {
         let tile = |slot: Slot| self.planes(slot);
         Ok(Coverage::Host(count::densities(
-            self.level,
+            self.rule.level,
             self.world.layout(),
             &directory.map(bins),
             bins,

@@ -157,7 +157,7 @@ impl Pass<'_> {
 
             let length = tape::length(&awake);
             let rows = awake.rows();
-            let on_tape = length * 4 / 3;
+            let on_tape = tape::effort(length);
             let in_window = WINDOW_WORDS * (rows.len() / PATCH + 2) as u32;
             let is_dense = on_tape > in_window;
             let fits_tape = depth <= tape::DEEPEST && !matches!(self.kernel.code, Code::Sums(_));

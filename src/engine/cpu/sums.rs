@@ -48,7 +48,7 @@ fn step_tape_rows<S: Simd, const COLUMN: usize, const TOTAL: usize>(
 ) {
     for row in rows.step_by(S::u32s::LEN) {
         let next =
-            next_cells::<S, COLUMN, TOTAL>(simd, sums, Words { own: from, beside: None }, row);
+            next_cells::<S, COLUMN, TOTAL>(simd, sums, Strip { own: from, beside: None }, row);
         next.store_slice(&mut to[row..][..S::u32s::LEN]);
     }
 }
@@ -80,7 +80,7 @@ fn step_rows<S: Simd, const COLUMN: usize, const TOTAL: usize>(
             let next = next_cells::<S, COLUMN, TOTAL>(
                 simd,
                 sums,
-                Words { own: &from.0[word], beside },
+                Strip { own: &from.0[word], beside },
                 row,
             );
             next.store_slice(&mut to.0[word][row..][..S::u32s::LEN]);
@@ -90,12 +90,12 @@ fn step_rows<S: Simd, const COLUMN: usize, const TOTAL: usize>(
 
 /// A word of each row, and perhaps the words before and after it.
 #[derive(Clone, Copy)]
-struct Words<'a> {
+struct Strip<'a> {
     own: &'a [u32],
     beside: Option<[&'a [u32]; 2]>,
 }
 
-impl Words<'_> {
+impl Strip<'_> {
     /// Returns a word, and its margins: the 16 cells after it in the low half, and the 16 before it in the high.
     #[inline(always)]
     fn with_margins<S: Simd>(self, simd: S, row: usize) -> [S::u32s; 2] {
@@ -111,7 +111,7 @@ impl Words<'_> {
 fn next_cells<S: Simd, const COLUMN: usize, const TOTAL: usize>(
     simd: S,
     sums: &Sums,
-    words: Words<'_>,
+    words: Strip<'_>,
     row: usize,
 ) -> S::u32s {
     let total = total::<S, COLUMN, TOTAL>(simd, sums, words, row);
@@ -128,7 +128,7 @@ fn next_cells<S: Simd, const COLUMN: usize, const TOTAL: usize>(
 fn total<S: Simd, const COLUMN: usize, const TOTAL: usize>(
     simd: S,
     sums: &Sums,
-    words: Words<'_>,
+    words: Strip<'_>,
     row: usize,
 ) -> [S::u32s; TOTAL] {
     let zero = S::u32s::splat(simd, 0);

@@ -27,6 +27,12 @@ fn with_margins(awake: u32) -> u64 {
     awake | awake << 1 | awake << 2
 }
 
+/// The effort for some patches on a tape, where a word takes a third longer than in a window.
+#[inline(always)]
+pub fn effort(patches: u32) -> u32 {
+    patches * 4 / 3
+}
+
 /// The patches that a tile takes up on a tape.
 #[inline(always)]
 pub fn length(awake: &Awake) -> u32 {

@@ -6,7 +6,7 @@ use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, Row};
 use super::root::{NO_PLANES, Planes, Root, quarters, united};
 use super::store::{LEVELS, Store};
 use super::table::{EMPTY, Id};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::model::{
     BinGrid, BitPlanes, Census, Densities, Exposure, Layout, Moments, Point, Population, Rect,
     StateCounts, View, count_bin, each_bit_plane, padded_planes,
@@ -161,7 +161,7 @@ impl Counts {
                     }
                 }
             }
-            Ok(())
+            Ok::<(), Fault>(())
         })?;
         Ok(Densities { grid, grain: exposure.grain, bins })
     }

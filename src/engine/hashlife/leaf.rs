@@ -81,17 +81,6 @@ pub fn mix(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-#[inline(always)]
-pub fn joined(leaves: &[Leaf; 4]) -> Rows {
-    let mut rows = [0; 2 * LEAF_SIDE];
-    for (half, [west, east]) in rows.chunks_exact_mut(LEAF_SIDE).zip(leaves.as_chunks().0) {
-        for ((row, &west), &east) in half.iter_mut().zip(west).zip(east) {
-            *row = WideRow::from(west) | WideRow::from(east) << LEAF_SIDE;
-        }
-    }
-    rows
-}
-
 pub fn quarter(rows: &Rows, index: usize) -> Leaf {
     std::array::from_fn(|y| (rows[index / 2 * LEAF_SIDE + y] >> (index % 2 * LEAF_SIDE)) as Row)
 }

@@ -63,9 +63,8 @@ const FIRST_JUMP_OF_A_TREE: u64 = 1 << 10;
 pub struct HashLife {
     store: Store,
     counts: Counts,
-    /// Use [`Self::root`], since this may be behind `bundled`.
-    root: Root,
-    is_root_behind: bool,
+    /// `None` if only `bundled` is up to date.
+    root: Option<Root>,
     code: Code,
     layout: Layout,
     bundling: Bundling,
@@ -121,8 +120,7 @@ impl HashLife {
         Ok(Self {
             store,
             counts: Counts::new(None),
-            root,
-            is_root_behind: false,
+            root: Some(root),
             code: Code::of(&logic),
             layout: board.world.layout(),
             bundling,
@@ -142,16 +140,26 @@ impl HashLife {
 
     /// The board as it is now. A bundled tree is taken apart only when it is asked about.
     fn root(&mut self) -> Root {
-        if let Some(bundled) = self.bundled.filter(|_| std::mem::take(&mut self.is_root_behind)) {
-            self.root = self.bundling.unbundled(&mut self.store, bundled, &mut self.separated);
+        let root = self.root.unwrap_or_else(|| self.unbundled(self.stepped_root()));
+        *self.root.insert(root)
+    }
+
+    /// The root in the form in which it is stepped.
+    fn stepped_root(&self) -> Root {
+        self.bundled.or(self.root).expect("a root is dropped only for its bundled form")
+    }
+
+    fn unbundled(&mut self, stepped: Root) -> Root {
+        match self.bundling.height() {
+            0 => stepped,
+            _ => self.bundling.unbundled(&mut self.store, stepped, &mut self.separated),
         }
-        self.root
     }
 
     /// The root after `generations`, bundled if need be. `None` if the fuel runs out or a table fills.
     fn jump(&mut self, generations: u64) -> Option<Root> {
         let bundling = &self.bundling;
-        let root = self.bundled.unwrap_or(self.root);
+        let root = self.stepped_root();
         // The result is the middle half, so life starts in the middle quarter, with room to grow.
         let long_enough = generations.next_power_of_two().ilog2() + 3 + bundling.height();
         let level = (root.level + 2).max(long_enough);
@@ -194,9 +202,8 @@ impl HashLife {
     /// Keeps the results if the store would then take at most `with_results` bytes. Returns false, and frees nothing,
     /// if even without them it would take more than `at_most`.
     fn collect_garbage(&mut self, with_results: usize, at_most: usize) -> bool {
-        let census = self.counts.known_census(self.root);
-        let roots_in_use =
-            [&mut self.root].into_iter().chain(&mut self.under_way).chain(&mut self.bundled);
+        let census = self.root.and_then(|root| self.counts.known_census(root));
+        let roots_in_use = self.root.iter_mut().chain(&mut self.under_way).chain(&mut self.bundled);
         let mut roots: Vec<(&mut Id, u32)> = roots_in_use
             .flat_map(|Root { planes, level }| planes.iter_mut().map(|id| (id, *level)))
             .collect();
@@ -211,7 +218,7 @@ impl HashLife {
         let Some(survivors) = fitting else { return false };
         survivors.sweep(&mut self.store, &mut roots);
         self.separated = Separated::default();
-        self.counts = Counts::new(census.map(|census| (self.root, census)));
+        self.counts = Counts::new(self.root.zip(census));
         true
     }
 
@@ -231,7 +238,8 @@ impl Engine for HashLife {
         self.make_room()?;
         let is_bundled = self.bundling.height() > 0;
         if is_bundled && self.bundled.is_none() {
-            let bundled = self.bundling.bundled(&mut self.store, self.root, self.budget);
+            let root = self.root();
+            let bundled = self.bundling.bundled(&mut self.store, root, self.budget);
             self.bundled = Some(bundled.ok_or_else(|| self.out_of_room())?);
         }
         let left = goal - self.generation;
@@ -242,12 +250,9 @@ impl Engine for HashLife {
         if let Some(result) = self.jump(generations) {
             let is_large = self.store.bytes() > LARGE_STORE;
             if is_bundled && !is_large && result.level < Quadtree::HIGHEST_LEVEL {
-                self.is_root_behind = true;
+                self.root = None;
             } else {
-                let root = match is_bundled {
-                    true => self.bundling.unbundled(&mut self.store, result, &mut self.separated),
-                    false => result,
-                };
+                let root = self.unbundled(result);
                 if !self.is_in_range(root) {
                     return Err(out_of_range(self.generation));
                 }
@@ -256,7 +261,7 @@ impl Engine for HashLife {
                 if self.is_counting {
                     return Ok(());
                 }
-                (self.root, self.is_root_behind) = (root, false);
+                self.root = Some(root);
             }
             self.under_way = None;
             self.bundled = is_bundled.then_some(result);
@@ -270,7 +275,7 @@ impl Engine for HashLife {
 
     async fn flip(&mut self, flips: &Pattern) -> Result<()> {
         let flips = Root::of_pattern(&mut self.store, flips)?;
-        self.root = self.root().merged(&mut self.store, flips, |cells, flips| cells ^ flips);
+        self.root = Some(self.root().merged(&mut self.store, flips, |cells, flips| cells ^ flips));
         self.bundled = None;
         Ok(())
     }
@@ -308,7 +313,7 @@ impl Engine for HashLife {
     }
 
     fn is_surely_over(&mut self, bytes: f64) -> bool {
-        let root = self.bundled.unwrap_or(self.root);
+        let root = self.stepped_root();
         let level = TILE_SIDE.ilog2() + self.bundled.map_or(0, |_| self.bundling.height());
         let tiles = (bytes / Tile::bytes(self.layout) as f64) as u64;
         tiles <= MOST_TILES_VISITED && root.has_more_squares(&self.store, level, tiles)
@@ -322,7 +327,7 @@ impl Engine for HashLife {
                 let kept = Rect::new(corner, Block::SIZE).intersection(tile).unwrap_or(tile);
                 block.crop(kept.shifted(Point::ORIGIN - corner));
                 pattern.superpose_block(corner, &block);
-                Ok(())
+                Ok::<(), Fault>(())
             })?;
         }
         Ok(pattern)

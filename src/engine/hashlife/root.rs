@@ -98,29 +98,23 @@ impl Root {
 
     /// Whether more than `most` squares of `level` have life. It visits no more than that many.
     pub fn has_more_squares(self, store: &Store, level: u32, most: u64) -> bool {
-        let (mut pending, mut found) = (vec![self], 0);
-        while let Some(square) = pending.pop().filter(|_| found <= most) {
-            if square.planes == NO_PLANES {
-                continue;
-            }
-            if square.level <= level {
-                found += 1;
-                continue;
-            }
-            let parts = quarters(store, square.planes, square.level);
-            pending.extend(parts.map(|planes| Self { planes, level: square.level - 1 }));
-        }
-        found > most
+        let mut left = most;
+        let mut count = |_, _| left.checked_sub(1).map(|fewer| left = fewer).ok_or(());
+        self.visit(store, self.area(), level, &mut count).is_err()
     }
 
-    /// Gives `found` each square of `level` that has life and lies partly `within` a region.
-    pub fn visit(
+    fn area(self) -> Rect {
+        Rect::new(self.corner(), Size::new(1 << self.level, 1 << self.level))
+    }
+
+    /// Gives `found` each square of `level` that has life and lies partly `within` a region, until it fails.
+    pub fn visit<E>(
         self,
         store: &Store,
         within: Rect,
         level: u32,
-        found: &mut impl FnMut(Point, Planes) -> Result<()>,
-    ) -> Result<()> {
+        found: &mut impl FnMut(Point, Planes) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut pending = vec![(self, self.corner())];
         while let Some((square, corner)) = pending.pop() {
             let side = 1 << square.level;

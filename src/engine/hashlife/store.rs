@@ -4,7 +4,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::leaf::{self, LEAF_LEVEL, Leaf, Rows, StoredLeaf, mix};
+use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Rows, StoredLeaf, mix};
 use super::table::{Claim, EMPTY, ID_BITS, Id, Square, Table};
 
 /// North-west, north-east, south-west and south-east.
@@ -142,7 +142,11 @@ impl Store {
 
     /// The cells of four leaves.
     pub fn rows(&self, quarters: Quarters) -> Rows {
-        leaf::joined(&quarters.map(|id| self.cells(id)))
+        let mut rows: Rows = bytemuck::Zeroable::zeroed();
+        for (half, &[west, east]) in rows.chunks_mut(LEAF_SIDE).zip(quarters.as_chunks().0) {
+            leaf::join_stored(self.leaves.get(west), self.leaves.get(east), half);
+        }
+        rows
     }
 
     pub fn leaf(&mut self, cells: Leaf) -> Id {
