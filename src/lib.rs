@@ -22,6 +22,7 @@
 //! | Check one engine against another | [`Compare`] |
 //! | Learn what a pattern becomes, or what it leaves | [`analyse`], [`census`] |
 //! | Search soups | [`Search`] |
+//! | Make objects from gliders | [`Collide`] |
 //! | Go backwards | [`Predecessors`] |
 //! | Choose the engine, show progress, or cancel work | A [`Control`] |
 //!
@@ -69,7 +70,7 @@ mod export;
 /// Drawing: the render pass, its CPU equivalent, and the ray caster for volumes.
 mod render;
 
-/// Compare, analyse, census, search, steer, predecessors and dives.
+/// Compare, analyse, census, search, collisions, steer, predecessors and dives.
 mod study;
 
 /// Scenarios, figures, soups, layers, fractal recipes and histories, made ready to run.
@@ -131,14 +132,14 @@ pub use model::{
     World,
 };
 pub use ops::{
-    Analysis, Ancestry, Compare, Comparison, Fate, Haul, Inventory, Mismatch, Predecessors,
-    Progress, Search,
+    Analysis, Ancestry, Collide, Collision, Collisions, Compare, Comparison, Fate, Haul, Inventory,
+    Mismatch, Predecessors, Progress, Search,
 };
 pub use options::{Output, Source};
 pub use render::{Cut, Orbit};
 pub use source::Layer;
 pub use source::recipe::{Arrangement, Digits, SeedFigure};
-pub use study::analyse::{Details, Kind as FateKind};
+pub use study::analyse::{Details, Kind as FateKind, RuleRange};
 pub use study::census::{Growth, Member, Overlap};
 pub use study::predecessor::Verdict;
 pub use study::search::{Methuselah, Sighting};

@@ -1,11 +1,11 @@
-//! The commands: `run`, `compare`, `analyse`, `census`, `search` and `predecessor`.
+//! The commands: `run`, `compare`, `analyse`, `census`, `search`, `collide` and `predecessor`.
 
 use super::simulation::Blocking;
 use super::{Control, Scene, Simulation, VolumeSimulation};
 use crate::Result;
 use crate::ops::{
-    self, Analysis, Ancestry, Compare, Comparison, Haul, Inventory, Outcome, Predecessors, Search,
-    Summary,
+    self, Analysis, Ancestry, Collide, Collisions, Compare, Comparison, Haul, Inventory, Outcome,
+    Predecessors, Search, Summary,
 };
 use crate::options::{Output, Source};
 
@@ -114,6 +114,13 @@ impl Predecessors {
     /// Runs the search. Each ancestor has been checked on the reference engine.
     pub fn run(&self, source: &Source, control: &Control) -> Result<Ancestry> {
         control.block_on(async |observer| self.perform(source.request()?, observer).await)
+    }
+}
+
+impl Collide {
+    /// Runs the collisions. If that is cancelled, it returns [`Error::Cancelled`](crate::Error::Cancelled).
+    pub fn run(&self, control: &Control) -> Result<Collisions> {
+        control.block_on(async |observer| self.perform(observer).await)
     }
 }
 

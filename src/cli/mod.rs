@@ -4,6 +4,7 @@ mod adapters;
 mod analyse;
 mod bench;
 mod census;
+mod collide;
 mod compare;
 mod console;
 mod figures;
@@ -58,6 +59,7 @@ enum Command {
     Analyse(analyse::Arguments),
     Census(census::Arguments),
     Search(search::Arguments),
+    Collide(collide::Arguments),
     Predecessor(predecessor::Arguments),
     Steer(steer::Arguments),
     Play(play::Arguments),
@@ -104,7 +106,7 @@ pub fn main() -> ExitCode {
     // A thread in rayon's pool shares out work in microseconds, whereas any other has to hand the work over and
     // sleep. A window's thread has other things to do, so it stays out of the pool.
     use Command::*;
-    if let Some(Run(_) | Compare(_) | Analyse(_) | Census(_) | Search(_) | Steer(_)) =
+    if let Some(Run(_) | Compare(_) | Analyse(_) | Census(_) | Search(_) | Collide(_) | Steer(_)) =
         arguments.command
     {
         // This fails only if there is a pool already, which will serve.
@@ -117,6 +119,7 @@ pub fn main() -> ExitCode {
         Some(Analyse(analyse)) => analyse.execute(),
         Some(Census(census)) => census.execute(),
         Some(Search(search)) => search.execute(),
+        Some(Collide(collide)) => collide.execute(),
         Some(Predecessor(predecessor)) => predecessor.execute(),
         Some(Steer(steer)) => steer.execute(),
         Some(Play(play)) => play.execute(),

@@ -27,7 +27,7 @@ use glam::UVec2;
 use image::RgbImage;
 pub use kind::Kind;
 use parking_lot::Mutex;
-pub use sheet::finds_sheet;
+pub use sheet::{Card, finds_sheet, sheet};
 
 use self::caption::{Legend, TextPainter};
 use self::film::Film;

@@ -1,12 +1,13 @@
-//! A contact sheet of a search's finds: a row for each kind, with each find's name and soup under its picture.
+//! A contact sheet: small pictures of patterns in rows, with some text under each.
 
 use font8x8::legacy::BASIC_LEGACY;
 use glam::UVec2;
 use image::{Rgb, RgbImage, imageops};
 
 use crate::fault::Result;
+use crate::model::Board;
 use crate::render::preview;
-use crate::study::search::{Find, Haul};
+use crate::study::search::{Find, Finds, Haul};
 use crate::words;
 
 const ACROSS: u32 = 6;
@@ -23,20 +24,44 @@ const FAINT: Rgb<u8> = Rgb([160, 166, 178]);
 
 type Line = (String, Rgb<u8>);
 
+/// One picture of a sheet, with the text under it.
+pub struct Card {
+    pub board: Board,
+    pub title: String,
+    pub details: Vec<String>,
+}
+
 pub fn finds_sheet(haul: &Haul) -> Result<RgbImage> {
+    let card = |find: Find| {
+        let count =
+            find.code.as_ref().map_or(String::new(), |_| words::counted(find.number, "time"));
+        Ok(Card { board: find.board()?, title: find.title, details: vec![count, find.source] })
+    };
+    let section =
+        |kind: Finds| Ok((kind.heading, kind.finds.into_iter().map(card).collect::<Result<_>>()?));
+    sheet(
+        &haul.caption(),
+        &haul.finds(ACROSS as usize).into_iter().map(section).collect::<Result<Vec<_>>>()?,
+    )
+}
+
+/// Draws sections of cards, each under its heading.
+pub fn sheet(caption: &str, sections: &[(&str, Vec<Card>)]) -> Result<RgbImage> {
     let width = ACROSS * (PICTURE.x + GAP) + GAP;
-    let mut bands = vec![heading(&haul.caption(), width)];
-    for kind in haul.finds(ACROSS as usize) {
-        bands.push(heading(kind.heading, width));
-        let labels: Vec<Vec<Line>> = kind.finds.iter().map(label).collect();
-        let lines = labels.iter().map(Vec::len).max().unwrap_or(0) as u32;
-        let mut band = RgbImage::from_pixel(width, PICTURE.y + (lines + 1) * LINE, PAPER);
-        for ((find, label), column) in kind.finds.iter().zip(&labels).zip(0..) {
-            let x = GAP + column * (PICTURE.x + GAP);
-            imageops::replace(&mut band, &preview(&find.board()?, PICTURE)?, x.into(), 0);
-            write(&mut band, UVec2::new(x, PICTURE.y + LINE / 2), label, 1);
+    let mut bands = vec![heading(caption, width)];
+    for (title, cards) in sections {
+        bands.push(heading(title, width));
+        for row in cards.chunks(ACROSS as usize) {
+            let labels: Vec<Vec<Line>> = row.iter().map(label).collect();
+            let lines = labels.iter().map(Vec::len).max().unwrap_or(0) as u32;
+            let mut band = RgbImage::from_pixel(width, PICTURE.y + (lines + 1) * LINE, PAPER);
+            for ((card, label), column) in row.iter().zip(&labels).zip(0..) {
+                let x = GAP + column * (PICTURE.x + GAP);
+                imageops::replace(&mut band, &preview(&card.board, PICTURE)?, x.into(), 0);
+                write(&mut band, UVec2::new(x, PICTURE.y + LINE / 2), label, 1);
+            }
+            bands.push(band);
         }
-        bands.push(band);
     }
     let height = bands.iter().map(RgbImage::height).sum();
     let channels = bands.into_iter().flat_map(RgbImage::into_raw).collect();
@@ -50,10 +75,9 @@ fn heading(text: &str, width: u32) -> RgbImage {
     band
 }
 
-fn label(find: &Find) -> Vec<Line> {
-    let count = find.code.as_ref().map_or(String::new(), |_| words::counted(find.number, "time"));
-    let texts = [(&find.title, INK), (&count, FAINT), (&find.source, FAINT)];
-    texts.into_iter().flat_map(|(text, ink)| wrapped(text, PICTURE.x, ink)).collect()
+fn label(card: &Card) -> Vec<Line> {
+    let details = card.details.iter().flat_map(|text| wrapped(text, PICTURE.x, FAINT));
+    wrapped(&card.title, PICTURE.x, INK).into_iter().chain(details).collect()
 }
 
 /// Wraps text to `width` pixels, at a space, `/` or `@` if possible. The font has only ASCII.

@@ -7,7 +7,7 @@ use super::header::Header;
 use super::text::is_blank;
 use super::{Document, Text, apgcode};
 use crate::fault::{Fault, Result};
-use crate::model::{Pattern, State, World};
+use crate::model::{ColourLaw, Pattern, Rule, Size, State, World};
 
 /// Far longer than any apgcode on Catagolue, and short enough to decode at once.
 const LONGEST: usize = 1 << 16;
@@ -17,6 +17,22 @@ pub fn is_code(word: &str) -> bool {
     let word = without_site(word);
     apgcode::is_apgcode(word)
         || [hashsoup::PLAIN, hashsoup::COLOURED].iter().any(|start| word.starts_with(start))
+}
+
+/// What follows the cells of a word, so that it opens in `world`.
+pub fn world_suffix(World { rule, law, space }: World) -> String {
+    let mut suffix = String::new();
+    if rule != Rule::CONWAY {
+        suffix += &format!("/{}", rule.standalone_notation());
+    }
+    if law != ColourLaw::default() {
+        suffix += &format!("@colours={law}");
+    }
+    if space.has_size() {
+        let Size { width, height } = space.size();
+        suffix += &format!("@size={width}x{height}@edges={}", space.edges());
+    }
+    suffix
 }
 
 fn without_site(word: &str) -> &str {

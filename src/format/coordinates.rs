@@ -47,7 +47,8 @@ pub fn write(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()
         return Err(io::Error::other(Fault::input(message)));
     }
     writeln!(out, "#Life 1.06")?;
-    notes.write(MARKS, out)?;
+    let corner = board.pattern.bounds().map_or(Point::ORIGIN, |bounds| bounds.corner());
+    notes.counted_from(corner).write(MARKS, out)?;
     let rule = board.world.rule;
     if rule != Rule::CONWAY {
         let (notation, our_lines) = write_world(World { rule, ..World::default() });

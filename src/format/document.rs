@@ -122,10 +122,19 @@ impl Document {
         }
     }
 
-    /// The cells at their own position, or else in the middle of a board that has a size.
+    /// Where the cells' own (0, 0) goes: to their position, or else so that they are in the middle of a board that has
+    /// a size.
+    pub fn corner(&self, space: Space) -> Point {
+        let is_centred = space.has_size() && self.tree.is_none();
+        self.position.unwrap_or(if is_centred {
+            self.size.centred().corner()
+        } else {
+            Point::ORIGIN
+        })
+    }
+
     pub fn placed(self, space: Space) -> Result<Pattern> {
-        let usual = if space.has_size() { self.size.centred().corner() } else { Point::ORIGIN };
-        let corner = self.position.unwrap_or(usual);
+        let corner = self.corner(space);
         self.placed_at(corner)
     }
 

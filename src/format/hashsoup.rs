@@ -6,7 +6,7 @@ use std::str::FromStr;
 use sha2::{Digest, Sha256};
 
 use crate::fault::{Fault, Result};
-use crate::model::{Colour, ColourLaw, Plane, Point, Rule, Size, World, padded_planes, set_bits};
+use crate::model::{Colour, Plane, Point, World, padded_planes, set_bits};
 use crate::parse;
 
 /// The prefixes of the names of a one-plane soup and of a three-plane soup.
@@ -167,20 +167,12 @@ impl Soups {
     }
 
     fn source(&self, start: &str, divider: &str, number: u64) -> String {
-        let World { rule, law, space } = self.world;
         let seed: String = form_urlencoded::byte_serialize(self.seed.as_bytes()).collect();
-        let mut source = format!("{start}{}/{seed}{divider}{number}", self.symmetry);
-        if rule != Rule::CONWAY {
-            source += &format!("/{}", rule.standalone_notation());
-        }
-        if law != ColourLaw::default() {
-            source += &format!("@colours={law}");
-        }
-        if space.has_size() {
-            let Size { width, height } = space.size();
-            source += &format!("@size={width}x{height}@edges={}", space.edges());
-        }
-        source
+        format!(
+            "{start}{}/{seed}{divider}{number}{}",
+            self.symmetry,
+            super::world_suffix(self.world)
+        )
     }
 }
 

@@ -11,7 +11,7 @@ use super::text::is_blank;
 use super::{Document, Notes, Text, TextStream};
 use crate::fault::Result;
 use crate::model::{
-    BIT_PLANES, BitPlanes, Leaf, Node, NodeId, Nodes, Quadtree, State, World, each_bit_plane,
+    BIT_PLANES, BitPlanes, Leaf, Node, NodeId, Nodes, Point, Quadtree, State, World, each_bit_plane,
 };
 use crate::words;
 
@@ -194,7 +194,7 @@ pub fn write(
         env!("CARGO_PKG_VERSION"),
         write_rule_file(world.rule)
     )?;
-    notes.write(MARKS, out)?;
+    notes.counted_from(Point::ORIGIN).write(MARKS, out)?;
     let two_state = tree.census().population.is_all_white() && world.layout().has_colours();
     let nodes = FxHashMap::default();
     let small = FxHashMap::default();

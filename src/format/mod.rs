@@ -27,6 +27,7 @@ pub mod rle3;
 pub mod rows;
 pub mod rules;
 mod scratch;
+mod script;
 mod stream;
 mod table;
 #[cfg(test)]
@@ -35,7 +36,7 @@ mod text;
 
 use std::path::Path;
 
-pub use code::is_code;
+pub use code::{is_code, world_suffix};
 pub use destination::{Destination, Draft, Staged};
 pub use detect::is_volume;
 pub use document::{Document, Overrides};
@@ -46,6 +47,9 @@ pub use list::starts_with_value;
 pub use notes::Notes;
 pub use picture::{MOST_PIXELS, PictureKind, PictureOptions, decompose, fitted};
 pub use scratch::Scratch;
+pub use script::Label;
+#[cfg(feature = "window")]
+pub use script::Presentation;
 pub use stream::TextStream;
 pub use text::Text;
 

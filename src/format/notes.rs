@@ -1,11 +1,14 @@
-//! A file's name, author and comments, which are kept and written back.
+//! A file's name, author, comments and labels, which are kept and written back.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Place;
 use super::fields::split_before;
+use super::script::{Label, Script};
 use super::text::is_blank;
 use crate::fault::{Fault, Result};
+use crate::model::Point;
 use crate::words;
 
 const LONGEST: usize = 1 << 22;
@@ -18,6 +21,8 @@ pub struct Notes {
     pub author: Option<String>,
     /// Each comment ends with `\n`.
     pub comments: String,
+    /// The cell of the board from which a script in the comments counts its coordinates, once the pattern is placed.
+    pub corner: Option<Point>,
     /// The source file, if it has annotations that the board lacks. No output may replace that file.
     pub annotated_source: Option<Place>,
 }
@@ -30,14 +35,6 @@ pub const MARKS: Marks = ["#N ", "#O ", "#C "];
 
 impl Notes {
     pub fn new(name: &str, comment: &str) -> Self {
-        let one_line = |text: &str| {
-            let words = text
-                .split(|c: char| c.is_whitespace() || c.is_control())
-                .filter(|word| !word.is_empty());
-            let mut line = words.collect::<Vec<&str>>().join(" ");
-            line.truncate(line.floor_char_boundary(LONGEST - 1));
-            line.trim_matches(is_blank).to_owned()
-        };
         let [name, comment] = [name, comment].map(one_line);
         let comments = if comment.is_empty() { comment } else { comment + "\n" };
         Self { name: Some(name), comments, ..Self::default() }
@@ -59,10 +56,23 @@ impl Notes {
         number.parse().ok().filter(|white| (1e-4..=1.0).contains(white))
     }
 
-    /// The comments that are meant for a reader, and not for the program.
-    #[cfg(feature = "window")]
-    pub fn remarks(&self) -> impl Iterator<Item = &str> {
-        self.comments.lines().filter(|line| !line.trim().starts_with(PHOTOGRAPH))
+    /// `zoom` is the pixels across a cell at which the label is meant to be read.
+    pub fn add_label(&mut self, label: &Label, zoom: f64) {
+        let cell = label.cell - *self.corner.get_or_insert_default();
+        self.add_last(&Label { cell, ..label.clone() }.script(zoom));
+    }
+
+    /// These notes, for a file whose coordinates count from the cell `corner`.
+    pub fn counted_from(&self, corner: Point) -> Cow<'_, Self> {
+        let Some(own) = self.corner.filter(|&own| own != corner) else {
+            return Cow::Borrowed(self);
+        };
+        let mut comments = Script::within(&self.comments).shifted(own - corner);
+        if comments.len() > LONGEST {
+            comments.truncate(comments.floor_char_boundary(LONGEST - 1));
+            comments.push('\n');
+        }
+        Cow::Owned(Self { comments, corner: Some(corner), ..self.clone() })
     }
 
     /// Stores the density as a comment, so that it goes with the board into every file and link.
@@ -113,6 +123,63 @@ impl Notes {
         }
         Ok(())
     }
+}
+
+#[cfg(feature = "window")]
+impl Notes {
+    /// The comments that are meant for a reader, and not for a program.
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.comments.lines().filter(|line| !is_for_a_program(line))
+    }
+
+    /// These notes with another name, author and [remarks](Self::remarks).
+    pub fn rewritten(&self, name: &str, author: &str, remarks: &str) -> Result<Self> {
+        let [name, author] =
+            [name, author].map(|text| Some(one_line(text)).filter(|line| !line.is_empty()));
+        let mut notes = Self { name, author, comments: String::new(), ..self.clone() };
+        let kept = self.comments.lines().filter(|line| is_for_a_program(line));
+        // The space stands for the one after a file's mark, which is dropped.
+        remarks
+            .trim_end()
+            .lines()
+            .chain(kept)
+            .try_for_each(|line| notes.add_comment(&format!(" {line}")))?;
+        Ok(notes)
+    }
+
+    pub fn presentation(&self) -> super::Presentation {
+        Script::within(&self.comments).presentation()
+    }
+
+    pub fn labels(&self) -> Vec<Label> {
+        let corner = self.corner.unwrap_or_default();
+        let placed = |Label { cell, text }: Label| {
+            let cell = Point::new(corner.x.saturating_add(cell.x), corner.y.saturating_add(cell.y));
+            Label { cell, text }
+        };
+        Script::within(&self.comments).labels().map(placed).collect()
+    }
+
+    /// Changes or removes one of the [`Self::labels`].
+    pub fn change_label(&mut self, nth: usize, new: Option<Label>) {
+        let corner = *self.corner.get_or_insert_default();
+        let new = new.map(|label| Label { cell: label.cell - corner, ..label });
+        self.comments = Script::within(&self.comments).with_label(nth, new.as_ref());
+    }
+}
+
+#[cfg(feature = "window")]
+fn is_for_a_program(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with(PHOTOGRAPH) || (line.starts_with("[[ ") && line.ends_with(" ]]"))
+}
+
+fn one_line(text: &str) -> String {
+    let words =
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let mut line = words.collect::<Vec<&str>>().join(" ");
+    line.truncate(line.floor_char_boundary(LONGEST - 1));
+    line.trim_matches(is_blank).to_owned()
 }
 
 /// Stores `text` if `kept` is unset. Returns whether `text` was stored or is blank.

@@ -225,7 +225,7 @@ pub fn write_symbols(board: &Board, out: &mut dyn Write) -> io::Result<()> {
 
 /// Every live cell is `O`, whatever its colour.
 pub fn write_plaintext(board: &Board, notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
-    notes.write(PLAINTEXT_MARKS, out)?;
+    notes.counted_from(board.frame().corner()).write(PLAINTEXT_MARKS, out)?;
     let symbol = |state: State| if state.is_empty() { "." } else { "O" }.into();
     write(&board.pattern, board.frame(), symbol, out)
 }

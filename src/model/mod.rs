@@ -47,7 +47,10 @@ pub use palette::{Palette, unpacked};
 pub use pattern::Pattern;
 pub use quadtree::{ByNode, Leaf, Node, NodeId, Nodes, Quadtree, quarter_corner};
 pub use random::{GOLDEN_RATIO, scrambled};
-pub use rule::{NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings, is_rule_file_name};
+pub use rule::{
+    NAMED as NAMED_RULES, Neighbourhood, Rule, Surroundings, Transition, Transitions,
+    is_rule_file_name,
+};
 pub use space::{Axis, Edges, Side, Space};
 pub use span::Span;
 pub use state::{

@@ -9,7 +9,7 @@ use crate::engine::{Backend, EngineKind};
 use crate::fault::{Cause, Result};
 use crate::model::{Colour, Plane};
 use crate::source::{Opened, Setup};
-use crate::study::analyse::{self as study, Details, Kind, Recurring};
+use crate::study::analyse::{self as study, Details, Kind, Recurring, RuleRange};
 use crate::study::census::Inventory;
 use crate::words;
 
@@ -31,7 +31,21 @@ pub async fn analyse(
         }
         inventory => Some(inventory?.0),
     };
-    Analysis::of(&setup, inventory.as_ref(), limit, backend, observer).await
+    let mut analysis = Analysis::of(&setup, inventory.as_ref(), limit, backend, observer).await?;
+    let last = match analysis.whole.kind {
+        Kind::Unsettled => inventory.as_ref().and_then(Inventory::end_of_history),
+        _ => Some(analysis.generation),
+    };
+    let Some(last) = last else { return Ok(analysis) };
+    analysis.rules =
+        match observer.track(0, async |_| RuleRange::of(&setup, last, backend).await).await {
+            Err(fault) if fault.cause == Cause::Limit => {
+                observer.notice(fault.message);
+                None
+            }
+            rules => rules?,
+        };
+    Ok(analysis)
 }
 
 /// What [`analyse`](crate::analyse) has found.
@@ -45,6 +59,7 @@ pub struct Analysis {
     whole_details: Details,
     #[serde(skip_serializing_if = "Option::is_none")]
     details: Option<Planes<Details>>,
+    rules: Option<RuleRange>,
     generation: u64,
     engine: EngineKind,
     #[serde(skip)]
@@ -99,6 +114,12 @@ impl Analysis {
         Some(self.details.as_ref()?.get(plane))
     }
 
+    /// The least and the greatest isotropic rules under which the pattern has the same history. There are none unless
+    /// its whole history is known, its own rule is isotropic, and its board has no reflecting or twisted side.
+    pub fn rules(&self) -> Option<&RuleRange> {
+        self.rules.as_ref()
+    }
+
     /// The last generation that was looked at.
     pub fn generation(&self) -> u64 {
         self.generation
@@ -137,6 +158,7 @@ impl Analysis {
             planes: found.planes.map(|planes| Planes::new(planes.map(fate))),
             whole_details: details[0].clone(),
             details: <[_; 4]>::try_from(details).ok().map(|[_, planes @ ..]| Planes::new(planes)),
+            rules: None,
             generation: found.generation,
             engine: found.engine,
         })
@@ -145,7 +167,16 @@ impl Analysis {
 
 impl fmt::Display for Analysis {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.text)
+        out.write_str(&self.text)?;
+        match &self.rules {
+            Some(RuleRange { min, max }) if min == max => {
+                write!(out, "\nNo other isotropic rule gives this history.")
+            }
+            Some(RuleRange { min, max }) => {
+                write!(out, "\nEvery rule from {min} to {max} gives this history.")
+            }
+            None => Ok(()),
+        }
     }
 }
 

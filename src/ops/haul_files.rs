@@ -1,6 +1,5 @@
 //! The files of a search: its haul, which it also resumes from, and pictures (sheets) of its finds.
 
-use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -66,7 +65,7 @@ impl HaulFiles {
 
     pub async fn save_if_due(&mut self, haul: impl AsyncFnOnce() -> Result<Haul>) -> Result<()> {
         let (Some(autosave), Some(file)) = (&mut self.autosave, &self.haul) else { return Ok(()) };
-        autosave.save_if_due(false, async || write(&haul().await?, file)).await
+        autosave.save_if_due(false, async || haul().await?.write(file)).await
     }
 
     /// Saves a haul that was made elsewhere, unless the file has soups that `sum` lacks.
@@ -88,7 +87,7 @@ impl HaulFiles {
     }
 
     pub fn save(&self, haul: &Haul) -> Result<()> {
-        self.haul.iter().try_for_each(|file| write(haul, file))?;
+        self.haul.iter().try_for_each(|file| haul.write(file))?;
         for file in &self.sheets {
             let sheet = finds_sheet(haul)?;
             file.stage(|out| write_png(&sheet, out))?.commit()?;
@@ -99,12 +98,4 @@ impl HaulFiles {
 
 fn in_the_way(fault: Fault) -> Fault {
     fault.followed_by("; name another file, or remove that one")
-}
-
-fn write(haul: &Haul, file: &Destination) -> Result<()> {
-    let json = |out: &mut dyn Write| {
-        serde_json::to_writer_pretty(&mut *out, haul)?;
-        writeln!(out)
-    };
-    file.stage(json)?.commit()
 }

@@ -8,6 +8,7 @@ mod autosave;
 mod board;
 mod census;
 mod checkpoint;
+mod collide;
 mod columns;
 mod compare;
 mod haul_files;
@@ -22,6 +23,7 @@ mod summary;
 pub use self::analyse::{Analysis, Fate, analyse};
 pub use self::board::{Context, OpenBoard, Reopenable, blank_array, open};
 pub use self::census::{Inventory, MOST_STUDIED, census, check_limit};
+pub use self::collide::{Collide, Collision, Collisions};
 pub use self::compare::{Compare, Comparison, Mismatch};
 pub use self::observer::{Observer, Progress};
 pub use self::predecessor::{Ancestry, Predecessors};
@@ -34,6 +36,7 @@ pub use self::summary::{Summarise, Summary};
 pub use self::{
     board::save,
     checkpoint::Resumable,
+    collide::object_named,
     compare::{Finding, save_report},
     predecessor::find_predecessors,
     run::Batch,

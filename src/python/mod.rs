@@ -32,7 +32,7 @@ mod _native {
     #[pymodule_export]
     use super::board::{Board, Source};
     #[pymodule_export]
-    use super::search::{Ledger, Search, merge};
+    use super::search::{Ledger, Search, collide, merge};
     #[pymodule_export]
     use super::source::scenarios;
     #[pymodule_export]

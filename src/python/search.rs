@@ -1,4 +1,4 @@
-//! Soup searches, on this machine or on a cluster.
+//! Soup searches, on this machine or on a cluster, and collisions of gliders.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::device::Wait;
 use crate::format::Input;
 use crate::options::{Options, WORLD_OPTIONS, unknown};
 use crate::source::Request;
-use crate::{Error, Haul, ops, parse};
+use crate::{Collide, Error, Haul, World, ops, parse};
 
 /// What messages call a haul that is in no file.
 const GIVEN: &str = "the haul";
@@ -38,14 +38,8 @@ impl Search {
         let first = count("first", &first)?;
         let soups = parse::count::<u64>(1..=u64::MAX)(&soups)
             .map_err(|cause| Error::from(cause.at("soups")))?;
-        let known = || Request::names().take(WORLD_OPTIONS);
-        if let Some((name, _)) = options.iter().find(|(name, _)| known().all(|known| known != name))
-        {
-            return Err(Error::from(unknown(name, known())).into());
-        }
         call(py, move || {
-            let world =
-                with_options(&crate::Source::new("empty"), &options)?.board(&control.0)?.world();
+            let world = world(&options, &control)?;
             let search = crate::Search::new(first..first.saturating_add(soups)).world(world);
             let search = seed.into_iter().fold(search.symmetry(&symmetry)?, crate::Search::seed);
             Ok(Self(files.into_iter().fold(search, crate::Search::file), control))
@@ -94,6 +88,36 @@ impl Ledger {
         let open = Arc::clone(&self.open);
         SAVING.make(py, move || Report::of(&open.lock().take().ok_or_else(closed)?.close()?))
     }
+}
+
+/// The world that some options describe. Any other option is refused.
+fn world(options: &Pairs, control: &Control) -> crate::Result<World> {
+    let known = || Request::names().take(WORLD_OPTIONS);
+    if let Some((name, _)) = options.iter().find(|(name, _)| known().all(|known| known != name)) {
+        return Err(unknown(name, known()).into());
+    }
+    Ok(with_options(&crate::Source::new("empty"), options)?.board(&control.0)?.world())
+}
+
+/// `numbers` are the gliders and the window.
+#[pyfunction]
+pub fn collide(
+    py: Python<'_>,
+    numbers: [String; 2],
+    makes: Option<PathBuf>,
+    options: Pairs,
+    files: Vec<PathBuf>,
+    control: Control,
+    progress: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Report> {
+    Call { progress, writes_files: !files.is_empty() }.make(py, move || {
+        let gliders = count("gliders", &numbers[0])?.try_into().unwrap_or(usize::MAX);
+        let collide = Collide::new(gliders)
+            .window(count("window", &numbers[1])?)
+            .world(world(&options, &control)?);
+        let collide = makes.into_iter().fold(collide, Collide::makes);
+        Report::of(&files.into_iter().fold(collide, Collide::file).run(&control.0)?)
+    })
 }
 
 fn closed() -> Error {

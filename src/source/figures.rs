@@ -13,6 +13,9 @@ pub enum Family {
     Gun,
     Puffer,
     Methuselah,
+    Eater,
+    Reflector,
+    Conduit,
 }
 
 /// The comments of `rle` give the figure's title, discoverer and behaviour.
@@ -36,7 +39,7 @@ macro_rules! figures {
 pub const FIGURES: &[Figure] = figures! {
     Still: [
         "block", "beehive", "loaf", "boat", "ship", "tub", "pond", "barge", "long-boat", "snake",
-        "honey-farm", "eater", "eater-2",
+        "honey-farm",
     ],
     Oscillator: [
         "blinker", "traffic-light", "pulsar", "pentadecathlon", "toad", "beacon", "clock",
@@ -61,16 +64,44 @@ pub const FIGURES: &[Figure] = figures! {
         "r-pentomino", "acorn", "b-heptomino", "pi-hexomino", "switch-engine", "rabbits", "bunnies",
         "lidka", "multum-in-parvo", "justyna", "iwona", "pi-heptomino", "herschel", "diehard",
     ],
+    Eater: [
+        "eater", "eater-2", "eater-3", "sidesnagger",
+    ],
+    Reflector: [
+        "snark", "snark-loop", "buckaroo", "p4-bumper", "p8-bumper", "p8-bouncer", "rectifier",
+        "boojum-reflector",
+    ],
+    Conduit: [
+        "b60", "r64", "fx77", "l112", "f116", "f117", "fx119", "l156", "r190", "syringe",
+    ],
 };
 
 impl Family {
-    pub const ALL: [Self; 6] =
-        [Self::Still, Self::Oscillator, Self::Ship, Self::Gun, Self::Puffer, Self::Methuselah];
+    pub const ALL: [Self; 9] = [
+        Self::Still,
+        Self::Oscillator,
+        Self::Ship,
+        Self::Gun,
+        Self::Puffer,
+        Self::Methuselah,
+        Self::Eater,
+        Self::Reflector,
+        Self::Conduit,
+    ];
 
     /// In the plural.
     pub fn name(self) -> &'static str {
-        ["still lifes", "oscillators", "spaceships", "guns", "puffers", "methuselahs"]
-            [self as usize]
+        [
+            "still lifes",
+            "oscillators",
+            "spaceships",
+            "guns",
+            "puffers",
+            "methuselahs",
+            "eaters",
+            "reflectors",
+            "conduits",
+        ][self as usize]
     }
 }
 
@@ -107,13 +138,67 @@ impl FromStr for Figure {
 mod tests {
     use super::*;
     use crate::engine::Backend;
-    use crate::model::{Board, Size, Space};
+    use crate::model::{Board, Flip, Orientation, Pattern, Point, Size, Space};
     use crate::source::Setup;
     use crate::study::analyse::{Kind, analyse};
     use crate::testing::*;
 
     fn population(board: &Board, generation: u64) -> u128 {
         stepped(&Backend::cpu(), board, generation).pattern.census().population.any
+    }
+
+    fn later(cells: &Pattern, generations: u64) -> Pattern {
+        stepped(&Backend::cpu(), &board(Space::INFINITE, cells.clone()), generations).pattern
+    }
+
+    /// Some cells in each of their eight orientations, with the size of each.
+    fn images(rle: &str) -> impl Iterator<Item = (Pattern, Size)> {
+        let bounds = cells(rle).bounds().unwrap();
+        let first = cells(rle).shifted(Point::ORIGIN - bounds.corner());
+        (0..8).map(move |nth| {
+            let flip = (nth > 3).then_some(Flip::LeftRight);
+            Orientation { flip, quarter_turns: nth % 4 }.apply(first.clone(), bounds.size())
+        })
+    }
+
+    fn eats_a_glider(eater: &Pattern) -> bool {
+        let bounds = eater.bounds().unwrap();
+        let mut gliders = images("bo$2bo$3o!").flat_map(|(glider, _)| {
+            let rows = [bounds.y - 6, bounds.end().y + 3];
+            let places = rows.into_iter().flat_map(|y| (-20..20).map(move |x| Point::new(x, y)));
+            places.map(move |place| glider.clone().shifted(place))
+        });
+        gliders.any(|glider| later(&eater.differences(&glider), 200) == *eater)
+    }
+
+    /// Whether the gliders leave in another direction, and all else is as it was.
+    fn reflects(first: &Pattern) -> bool {
+        let changed = later(first, 480).differences(first);
+        let going = changed.differences(&changed.within(first.bounds().unwrap()));
+        let coming = changed.differences(&going);
+        let [coming, going] = [coming, going].map(|gliders| {
+            let [now, next] = [0, 4].map(|time| later(&gliders, time).bounds().unwrap().corner());
+            (gliders.census().population.any, next - now)
+        });
+        coming.0 % 5 == 0 && coming.0 == going.0 && coming.1 != going.1
+    }
+
+    /// Whether there is a Herschel after so many generations, and without it the conduit recovers.
+    fn passes_a_herschel(first: &Pattern, generations: u64) -> bool {
+        let (then, home) = (later(first, generations), first.bounds().unwrap());
+        let found = images("o$obo$3o$2bo!").find_map(|(herschel, size)| {
+            home.grown(40).points().find_map(|Point { x, y }| {
+                let around = size.centred().shifted(Point::new(x, y) - size.centred().corner());
+                let is_there =
+                    herschel.cells().all(|(cell, _)| then.get(cell + Point::new(x, y)).is_alive())
+                        && then.within(around.grown(1)).census().population.any == 7;
+                is_there.then(|| then.within(around))
+            })
+        });
+        let Some(herschel) = found else { return false };
+        // All that has gone is the input, which is a glider or a Herschel.
+        let gone = later(&then.differences(&herschel), 400).within(home).differences(first);
+        matches!(gone.census().population.any, 5 | 7)
     }
 
     #[test]
@@ -154,6 +239,13 @@ mod tests {
                         && !(1..=3).all(|back| repeats(lifespan - back))
                 }
                 Family::Methuselah => fate.start != Some(0),
+                Family::Eater => is(Kind::Still) && eats_a_glider(&board.pattern),
+                Family::Reflector if comments.contains("going round") => {
+                    let after = |generations: u64| later(&board.pattern, generations);
+                    after(numbers[0]) == board.pattern && after(numbers[0] / 2) != board.pattern
+                }
+                Family::Reflector => reflects(&board.pattern),
+                Family::Conduit => passes_a_herschel(&board.pattern, numbers[0]),
             };
             assert!(is_true, "{}: {comments} {fate:?}", figure.name);
         }

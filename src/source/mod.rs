@@ -294,6 +294,7 @@ impl Request {
         if document.lacks_annotations && self.is_named() && self.source.is_file() {
             notes.annotated_source = Some(Place::of(&self.source));
         }
+        notes.corner.get_or_insert(document.corner(document.world(&self.overrides)?.space));
         let mut notices = Vec::new();
         let board = document.into_board(name, &self.overrides, &mut notices)?;
         let setup = Setup { notes, notices, two_state, is_picture, ..Setup::new(title, board) };

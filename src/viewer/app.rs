@@ -63,7 +63,7 @@ impl<S: Shell> eframe::App for App<'_, S> {
         let Some(viewer) = &mut *self.viewer.borrow_mut() else { return };
         let underneath = ui.painter().add(egui::Shape::Noop);
         let backdrop = panels::show(ui, viewer);
-        let painting = self.canvas.paint(&mut viewer.scene, backdrop, ui.ctx().viewport_rect());
+        let painting = self.canvas.paint(viewer, backdrop, ui.ctx().viewport_rect());
         ui.painter().set(underneath, painting);
         self.shell.oblige(ui.ctx(), viewer);
         let title = title(&viewer.scene);

@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::flat::CoverageOf;
 use super::panels::{Backdrop, Pane};
-use super::state::{Frames, Scene};
+use super::state::{Frames, Scene, TabId, Viewer};
 use crate::device::Gpu;
 use crate::engine::Coverage;
 use crate::render::{BoardPass, Drawing, Memory, Uploaded, VolumeModel, VolumePass, VolumeShot};
@@ -22,6 +22,12 @@ struct VolumeRenderer {
 pub struct Canvas {
     board: BoardPass,
     volumes: Arc<VolumeRenderer>,
+    /// What has been uploaded for each tab that is on show.
+    uploads: Vec<(TabId, Uploads)>,
+}
+
+#[derive(Default)]
+struct Uploads {
     /// The latest coverage of each layer.
     layers: [Option<Uploaded>; 4],
     /// The past of the board's layer, for trails, ages and the heat map.
@@ -41,34 +47,49 @@ impl Canvas {
         Self {
             board: BoardPass::new(gpu, target),
             volumes: VolumeRenderer { gpu: gpu.clone(), target, pass: OnceLock::new() }.into(),
-            layers: Default::default(),
-            memory: Memory::default(),
+            uploads: Vec::new(),
         }
     }
 
-    /// Uploads the scene's new frames, and returns the shape that draws them in `window`.
+    /// Uploads the new frames of the scenes on show, and returns the shape that draws them in `window`.
     pub fn paint(
         &mut self,
-        scene: &mut Scene,
-        Backdrop { panes, shots }: Backdrop,
+        viewer: &mut Viewer,
+        Backdrop { panes, beside, shots }: Backdrop,
         window: egui::Rect,
     ) -> egui::PaintCallback {
-        let wanted: Vec<&Uploaded> =
-            self.layers.iter().flatten().chain(self.memory.contents()).collect();
-        self.board.release_all_but(&wanted);
-        let (drawings, model) = match scene {
-            Scene::Board(scene) => (self.prepare(&mut scene.frames, &panes), None),
-            Scene::Volume(scene) => (Vec::new(), scene.model.clone()),
-            Scene::Game(_) => (Vec::new(), None),
-        };
+        let shown =
+            [Some((viewer.tabs.current, panes)), viewer.tabs.beside().map(|tab| (tab, beside))];
+        let mut old = std::mem::take(&mut self.uploads);
+        old.retain(|(tab, _)| shown.iter().flatten().any(|(other, _)| tab == other));
+        let wanted = old
+            .iter()
+            .flat_map(|(_, kept)| kept.layers.iter().flatten().chain(kept.memory.contents()));
+        self.board.release_all_but(&wanted.collect::<Vec<&Uploaded>>());
+        let mut drawings = Vec::new();
+        for (tab, panes) in shown.into_iter().flatten() {
+            if let Scene::Board(scene) = viewer.tabs.other(tab).unwrap_or(&mut viewer.scene) {
+                let (_, mut uploads) =
+                    old.extract_if(.., |(other, _)| *other == tab).next().unwrap_or_default();
+                drawings.extend(self.prepare(&mut uploads, &mut scene.frames, &panes));
+                self.uploads.push((tab, uploads));
+            }
+        }
+        let model =
+            if let Scene::Volume(scene) = &viewer.scene { scene.model.clone() } else { None };
         let volumes = Arc::clone(&self.volumes);
         Callback::new_paint_callback(window, Painting { drawings, volumes, model, shots })
     }
 
     /// Submits the passes that looks need before egui's own.
-    fn prepare(&mut self, frames: &mut Frames, panes: &[Pane]) -> Vec<Drawing> {
+    fn prepare(
+        &mut self,
+        uploads: &mut Uploads,
+        frames: &mut Frames,
+        panes: &[Pane],
+    ) -> Vec<Drawing> {
         let is_fresh = frames.fresh[CoverageOf::Board as usize].is_some();
-        for (layer, coverage) in self.layers.iter_mut().zip(&mut frames.fresh) {
+        for (layer, coverage) in uploads.layers.iter_mut().zip(&mut frames.fresh) {
             *layer = coverage.take().map(|coverage| self.board.upload(coverage)).or(layer.take());
         }
         let panes: Vec<&Pane> =
@@ -78,24 +99,24 @@ impl Canvas {
 
         let remembering = panes.iter().map(|pane| &pane.shot).find(|shot| shot.remembers());
         if !std::mem::replace(&mut frames.is_continuous, true) || remembering.is_none() {
-            self.memory = Memory::default();
+            uploads.memory = Memory::default();
         }
         if let Some(replayed) = frames.replayed.take() {
-            self.memory = replayed.map(|densities| self.board.upload(Coverage::Host(densities)));
+            uploads.memory = replayed.map(|densities| self.board.upload(Coverage::Host(densities)));
         }
         if let (Some(shot), Some(now), Some(((generation, _), _))) =
-            (remembering, &self.layers[CoverageOf::Board as usize], frames.counted)
-            && (is_fresh || !self.memory.suits(&shot.look))
+            (remembering, &uploads.layers[CoverageOf::Board as usize], frames.counted)
+            && (is_fresh || !uploads.memory.suits(&shot.look))
         {
-            self.board.remember(&mut encoder, &mut self.memory, (now, generation), shot);
+            self.board.remember(&mut encoder, &mut uploads.memory, (now, generation), shot);
         }
 
         let prepare = |Pane { corner, layer, shot }: &Pane| {
-            let densities = self.layers[*layer as usize].as_ref()?;
+            let densities = uploads.layers[*layer as usize].as_ref()?;
             Some(self.board.prepare(
                 &mut encoder,
                 densities,
-                self.memory.bins.as_ref(),
+                uploads.memory.bins.as_ref(),
                 *corner,
                 shot,
             ))

@@ -74,7 +74,7 @@ pub fn measure(
             match medians.len() {
                 1 | 3 | 5 | 7 => {}
                 2 | 6 => shown.camera.zoom(shown.camera.view.cells_per_pixel(), None),
-                4 => viewer.show(scene(&viewer.workspace.launcher, 1)?),
+                4 => viewer.show(scene(&viewer.workspace.launcher, 1)?, Default::default()),
                 _ => {
                     viewer.set_speed(Speed::UNLIMITED);
                     viewer.act(Action::Fit);

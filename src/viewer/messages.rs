@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::follower::{Follower, Summons};
 use super::session::{Editable, Session, Stamp, Verdict};
 use super::speed::{FRAME, Speed};
 use crate::StateCounts;
@@ -9,6 +10,7 @@ use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind};
 use crate::export::Export;
 use crate::fault::{Fault, Result};
+use crate::format::Notes;
 use crate::host::Instant;
 use crate::model::{Census, Point, Population, State};
 use crate::ops::Resumable;
@@ -55,6 +57,10 @@ pub enum Command<L: Playable> {
     Count(L::FrameRequest),
     /// An edit, with the number of the gesture that it is part of.
     Edit(u64, L::Edit),
+    /// An edit that takes the place of its gesture's edits so far.
+    Amend(u64, L::Edit),
+    /// Comes from the player of the board beside this one, and is not counted among the viewer's commands.
+    Follow(Summons),
     /// Asks for a copy of the board and its scripted moves, and the engine that the user chose.
     Fork(Reply<(Setup<L>, Backend)>),
     /// Asks for an earlier board that leads to this generation: see [`Session::fork_before`].
@@ -87,10 +93,14 @@ pub enum Control {
     Compare(bool),
     /// Compares, with each engine running as fast as it can.
     Race,
-    /// Whether the board is hidden. A hidden board does no work, though its status stays `running`.
+    /// Whether the board is hidden. A hidden board answers commands and does nothing else, though its status stays
+    /// `running`.
     Rest(bool),
     /// The board was opened with edits that are in no file.
     MarkUnsaved,
+    Notes(Box<Notes>),
+    /// Starts or stops keeping another board in step with this one.
+    Lead(Option<Follower>),
 }
 
 impl Control {

@@ -27,6 +27,7 @@ mod player;
 mod playback;
 
 mod flat;
+mod follower;
 mod volume;
 
 mod messages;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::follower::{Follower, Summons};
 use super::messages::{Command, Control, FrameMaker, Playable, Status, Update};
 use super::session::{Moment, Session, Verdict};
 use super::speed::{FRAME, LINGER, Pace, Speed, UNSEEN_WAIT};
@@ -38,6 +39,9 @@ pub struct Playback<L: Playable> {
     /// After two failures in a row, no frame is tried until the next command.
     frames_have_failed: bool,
     is_hidden: bool,
+    /// The board that this one leads, and the summons that this one is obeying.
+    follower: Option<Follower>,
+    summons: Option<Summons>,
     frames: L::FrameMaker,
     earliest_frame: Instant,
     /// How long one generation and its census last took.
@@ -98,6 +102,8 @@ impl<L: Playable> Playback<L> {
             request: None,
             frames_have_failed: false,
             is_hidden: false,
+            follower: None,
+            summons: None,
             frames: L::FrameMaker::default(),
             earliest_frame: Instant::now(),
             single_step: Duration::ZERO,
@@ -109,18 +115,20 @@ impl<L: Playable> Playback<L> {
     /// If the command fails, the error goes out with the next update.
     pub async fn handle(&mut self, command: Command<L>) {
         self.frames_have_failed = false;
+        let is_counted = !matches!(command, Command::Follow(_));
         let outcome = self.try_to_handle(command).await;
         self.news.messages.extend(outcome.err().map(Err));
-        self.news.status.commands_done += 1;
+        self.news.status.commands_done += u64::from(is_counted);
     }
 
     /// When [`Self::work`] next has something to do, unless a command comes first.
     pub fn next_work(&self) -> Option<Instant> {
+        let has_news = self.last_sent.as_ref() != Some(&self.news.status);
         if self.is_hidden {
-            return None;
+            return has_news.then(Instant::now);
         }
         let has_arrived = self.session.generation() >= self.pace.goal && self.session.is_in_step();
-        if !has_arrived || self.last_sent.as_ref() != Some(&self.news.status) {
+        if !has_arrived || has_news || self.summons.is_some() {
             return Some(Instant::now());
         }
         let stride = self.news.status.running.then_some(self.pace.next_stride);
@@ -129,12 +137,13 @@ impl<L: Playable> Playback<L> {
 
     /// Does a few milliseconds of work, and returns an update if anything has changed.
     pub async fn work(&mut self) -> Option<Update<L>> {
-        let worked = self.step_and_make_frame().await;
+        let worked = if self.is_hidden { Ok(()) } else { self.step_and_make_frame().await };
         if let Err(fault) = self.recover(worked).await {
             self.pause();
             self.session.partner = None;
             self.frames_have_failed = self.news.status.fault.replace(fault).is_some();
         }
+        self.summons.take_if(|_| self.session.generation() >= self.pace.goal);
         self.refresh_status();
         let Update { status, world, frame, populations, revisited, messages } = &mut self.news;
         let has_changed = self.last_sent.replace(status.clone()).as_ref() != Some(status);
@@ -150,7 +159,7 @@ impl<L: Playable> Playback<L> {
 
     async fn try_to_handle(&mut self, command: Command<L>) -> Result<()> {
         // To the user, the board is already at the end of its replay.
-        if !matches!(command, Command::Control(_) | Command::Count(_)) {
+        if !matches!(command, Command::Control(_) | Command::Count(_) | Command::Follow(_)) {
             let replayed = self.finish_replay().await;
             self.recover(replayed).await?;
             self.finish_replay().await?;
@@ -159,6 +168,11 @@ impl<L: Playable> Playback<L> {
             Command::Control(control) => self.control(control).await?,
             Command::Count(request) => self.request = Some(request),
             Command::Edit(gesture, edit) => self.edit(gesture, edit).await?,
+            Command::Amend(gesture, edit) => {
+                self.session.take_back(gesture).await?;
+                self.edit(gesture, edit).await?
+            }
+            Command::Follow(summons) => self.follow(summons).await?,
             Command::Fork(reply) => {
                 let fork = self.session.fork().await;
                 _ = reply.send(fork.map(|setup| (setup, self.session.backend.clone())));
@@ -231,10 +245,26 @@ impl<L: Playable> Playback<L> {
             }
             Control::Rest(is_hidden) => {
                 self.is_hidden = is_hidden;
+                // The canvas keeps no picture of a hidden board.
+                self.frames = L::FrameMaker::default();
                 self.pace.resume();
             }
             Control::MarkUnsaved => self.session.mark_unsaved(),
+            Control::Notes(notes) => self.session.set_notes(*notes),
+            Control::Lead(follower) => self.follower = follower,
         }
+        Ok(())
+    }
+
+    /// A follower goes back no further than its last edit, since an edit made from there would replace that one.
+    async fn follow(&mut self, summons: Summons) -> Result<()> {
+        let timeline = &self.session.timeline;
+        let to = timeline.at(summons.generation).max(timeline.last_edited());
+        if to.generation < self.session.generation() {
+            self.seek(Some(to)).await?;
+        }
+        self.news.status.running = false;
+        (self.pace.goal, self.summons) = (to.generation, Some(summons));
         Ok(())
     }
 
@@ -252,7 +282,7 @@ impl<L: Playable> Playback<L> {
     async fn save(&mut self, export: &Export) -> Result<Vec<String>> {
         let notices = ops::save(&mut self.session.run, &self.session.notes, export).await?;
         if !export.has(Kind::is_picture) {
-            self.session.mark_saved();
+            self.session.mark_saved(!export.has(|kind| kind == Kind::Symbols));
         }
         Ok(notices)
     }
@@ -394,9 +424,12 @@ impl<L: Playable> Playback<L> {
     async fn step(&mut self) -> Result<()> {
         let generation = self.session.generation();
         let now = Instant::now();
-        if self.news.status.running {
+        if self.follower.as_ref().is_some_and(|follower| !follower.has_arrived()) {
+            self.pace.next_stride = self.pace.next_stride.max(now + FRAME / 8);
+        } else if self.news.status.running {
             self.pace.stride(generation, self.stride())?;
         }
+        self.follower.iter_mut().for_each(|follower| follower.summon(self.pace.goal));
         let partner = self.session.partner.as_ref().map(|partner| partner.run.backend().kind());
         // `auto` may have come to the partner's engine, by a replay or by a trial that had begun.
         if partner == Some(self.session.run.backend().kind()) {
@@ -523,6 +556,7 @@ mod tests {
         let mut playback = playback(open("copperhead").unwrap(), Backend::cpu());
         for is_hidden in [true, false] {
             playback.handle(Command::Control(Control::Rest(is_hidden))).wait();
+            playback.work().wait();
             assert_eq!(playback.next_work().is_none(), is_hidden);
             assert!(playback.news.status.running);
         }

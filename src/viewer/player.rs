@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use flume::{Receiver, RecvTimeoutError, Sender};
+use flume::{Receiver, RecvTimeoutError, Sender, WeakSender};
 
 use super::messages::{Command, Playable, Update};
 use super::playback::Playback;
@@ -72,6 +72,11 @@ impl<L: Playable> Player<L> {
         if let Some(commands) = &self.commands {
             let _ = commands.send(command);
         }
+    }
+
+    /// A way to send commands that does not keep the playback from ending.
+    pub fn address(&self) -> Option<WeakSender<Command<L>>> {
+        self.commands.as_ref().map(Sender::downgrade)
     }
 
     pub fn updates(&self) -> impl Iterator<Item = Update<L>> {

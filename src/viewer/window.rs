@@ -22,6 +22,7 @@ use super::app::{App, Shell};
 use super::state::{Action, Launcher, Scene, Start, Viewer};
 use crate::device::{AdapterChoice, Gpu, Wait};
 use crate::engine::EngineKind;
+use crate::engine::gpu::tuning;
 use crate::fault::{Cause, Fault, Result};
 
 /// A device that is lost more often than this in a minute is not opened again.
@@ -59,6 +60,7 @@ pub fn run(
         Ok(event_loop) => event_loop,
         Err(reason) => return Ok(Ending::NeverOpened(reason.into())),
     };
+    let is_for_a_user = after_frame.is_none();
     let viewer: RefCell<Option<Viewer>> = RefCell::default();
     let shared: Arc<Mutex<Shared>> = Arc::default();
     let mut losses: Vec<(Instant, Fault)> = Vec::new();
@@ -82,7 +84,12 @@ pub fn run(
                 (viewer, _) => {
                     let shared = Arc::clone(&shared);
                     let launcher = Launcher::new(engine, adapters, move || wake(&shared));
-                    viewer.insert(Viewer::new(load(&launcher)?, launcher)).begin(start);
+                    let viewer = viewer.insert(Viewer::new(load(&launcher)?, launcher));
+                    viewer.begin(start);
+                    // `begin` has told the user if there is no folder for settings.
+                    if let Some(settings) = tuning::folder().ok().filter(|_| is_for_a_user) {
+                        viewer.begin_recovery(&settings.join("recovery"));
+                    }
                 }
             }
             Ok(App::new(&creation.egui_ctx, &viewer, Desktop, (&gpu, render.target_format)))
@@ -152,7 +159,7 @@ fn cannot_draw() -> Fault {
 /// Saves the user's work, and returns `failure` with the place of the files added.
 fn after_rescue(viewer: &mut Viewer, failure: &Fault) -> Fault {
     // Many systems empty the temporary folder when they restart, so it is the last resort.
-    let settings = crate::engine::gpu::tuning::folder().ok();
+    let settings = tuning::folder().ok();
     let places: Vec<_> = settings.into_iter().chain([std::env::temp_dir()]).collect();
     let outcomes = viewer.rescue(failure, &places).into_iter().map(|saved| match saved {
         Ok(path) => format!("; your work is in {}", path.display()),
@@ -219,6 +226,7 @@ impl Shell for Desktop {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             viewer.act(Action::Quit);
         }
+        viewer.update_recovery().into_iter().for_each(|wait| context.request_repaint_after(wait));
         if viewer.has_closed() {
             context.send_viewport_cmd(ViewportCommand::Close);
         }

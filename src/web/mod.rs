@@ -7,11 +7,10 @@
 //! | `host.js` | What `host/page.rs` needs: timers, downloads and settings |
 //! | `shell.rs` | Acts on those events, and on the viewer's requests |
 //! | `address.rs` | Clears the address bar when its link no longer names the board |
-//! | `autosave.rs`, `store.js` | Keep the board through a reload |
-//! | `tabs.js` | Tells which tabs are open |
+//! | `store.js` | Keeps the boards through a reload |
+//! | `tabs.js` | Tells which of the browser's tabs are open |
 
 mod address;
-mod autosave;
 mod page;
 mod shell;
 

@@ -176,7 +176,9 @@ function allowScrolling() {
 function claimKeys(keys) {
   intercept("keydown", (event) => {
     const control = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}` : "";
-    const name = control + (event.key.length === 1 ? event.key.toUpperCase() : event.key);
+    // On a layout with no Latin letters, a key goes by its place.
+    const key = event.key.length === 1 && event.key >= "\u0370" ? event.code.replace("Key", "") : event.key;
+    const name = control + (key.length === 1 ? key.toUpperCase() : key);
     if (keys.includes(name) && /^(F\d|Ctrl\+(?![CVX]$))/.test(name) && event.target.tagName === "CANVAS") {
       event.preventDefault();
     }

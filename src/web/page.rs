@@ -4,6 +4,8 @@ use eframe::web_sys::HtmlCanvasElement;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
+use crate::fault::{Fault, Result};
+
 #[wasm_bindgen(raw_module = "./page.js")]
 extern "C" {
     pub fn stop(reason: &str);
@@ -89,6 +91,11 @@ pub async fn links() -> Vec<String> {
     js_sys::Array::from(&first_links().await).iter().filter_map(|link| link.as_string()).collect()
 }
 
-pub async fn keep(links: Vec<String>, is_unsaved: bool) -> bool {
-    keep_links(links, is_unsaved).await.is_truthy()
+pub async fn keep(links: Vec<String>, is_unsaved: bool) -> Result<()> {
+    let refusal = "this browser will not keep the board through a reload; save it as a file";
+    keep_links(links, is_unsaved)
+        .await
+        .is_truthy()
+        .then_some(())
+        .ok_or_else(|| Fault::limit(refusal))
 }

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use egui::Context;
 
 use super::address::AddressBar;
-use super::autosave::Autosave;
 use super::page::{self, PageEvent};
 use crate::device::Gpu;
 use crate::fault::Fault;
@@ -16,7 +15,7 @@ use crate::source::Request;
 use crate::source::scenario::FIRST_SHOWN;
 use crate::viewer::Start;
 use crate::viewer::app::Shell;
-use crate::viewer::state::{Embedding, Link, Motion, Viewer, bindings};
+use crate::viewer::state::{Autosave, Embedding, Link, Motion, Viewer, bindings};
 use crate::viewer::wording::worded;
 
 /// A file is read in one go, and one of this many bytes holds the page up for about a second.
@@ -129,8 +128,12 @@ impl Shell for Page {
         if visit.links.is_empty() {
             visit.address_bar.update(viewer);
         }
-        if let Some(wait) = visit.autosave.as_mut().and_then(|autosave| autosave.update(viewer)) {
-            context.request_repaint_after(wait);
+        // A record that was stored while some of its tabs were still to be restored would lack them.
+        if let Some(autosave) = visit.autosave.as_mut().filter(|_| visit.links.is_empty()) {
+            let wait = autosave
+                .update(viewer, async |record| page::keep(record.links, record.is_unsaved).await);
+            wait.into_iter().for_each(|wait| context.request_repaint_after(wait));
+            page::set_at_risk(viewer.has_unsaved_work() && !autosave.has_all_edits(viewer));
         }
     }
 

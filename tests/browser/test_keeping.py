@@ -98,6 +98,23 @@ def test_unsaved_work_is_never_dropped_and_records_of_release_7011995_open(tab: 
     tab.reload().titled(r"work3\* ")
 
 
+def test_every_tab_of_the_program_is_back_in_its_place_after_a_reload(tab: Tab) -> None:
+    tab.open(PAUSED).at(0, "5 ")
+    first = draw_and_step(tab, 2)
+    tab.press("Control+d")
+    tab.titled("Copy of ")
+    second = draw_and_step(tab, 1, y=400)
+    tab.press("Control+d")
+    tab.titled("Copy of Copy of ")
+    tab.press("{")
+    tab.until(lambda: any(len(kept["links"]) == 3 and "tab=1" in kept["links"][-1] for kept in records(tab)))
+    expect(tab.reload().page).to_have_title(second)
+    tab.press("{")
+    expect(tab.page).to_have_title(first)
+    tab.press("{")
+    tab.titled("Copy of Copy of ")
+
+
 def test_after_a_reload_reset_goes_back_to_the_drawing(tab: Tab) -> None:
     tab.page.add_init_script("if (navigator.storage) navigator.storage.persist = async () => (window.hasAsked = true)")
     tab.open(PAUSED).at(0, "5 ")

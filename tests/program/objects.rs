@@ -109,3 +109,16 @@ fn a_search_says_why_it_cannot_be_made() {
     sandbox.refuse("search --size 8x8", 2, "at least 16x16");
     sandbox.refuse("search --symmetry C3", 2, "D8_4");
 }
+
+#[test]
+fn collisions_are_listed_and_saved_and_each_opens_as_what_it_is_said_to_make() {
+    let sandbox = Sandbox::new().without_adapters();
+    let all = sandbox.json("collide --gliders 2 -o all.rle -o all.png");
+    assert_eq!(all["collisions"].as_array().unwrap().len(), 71);
+    assert_eq!(sandbox.read("all.rle").matches("LABEL").count(), 71);
+    let said = sandbox.succeed("collide --gliders 2 --makes eater").out;
+    let source = said.split_whitespace().last().unwrap();
+    assert_eq!(sandbox.json(&format!("census {source}"))["planes"]["red"], json!({"xs7_178c": 1}));
+    sandbox.refuse("collide --gliders 4", 2, "gliders");
+    sandbox.refuse("collide --gliders 2 --rule seeds", 2, "glider");
+}

@@ -115,3 +115,9 @@ def test_the_manuals_slurm_array_gives_the_same_haul():
         subprocess.run(["bash", "-ec", small], env=variables | {"SLURM_ARRAY_TASK_ID": number}, check=True)
     subprocess.run(["bash", "-ec", merge], env=variables, check=True)
     assert lifeplus.merge("all.json") == lifeplus.search(150, seed="k_mine")
+
+
+def test_two_gliders_collide_in_71_ways_and_two_make_a_pond():
+    ponds = lifeplus.collide(2, makes="pond")
+    assert [collision["objects"] for collision in ponds.collisions] == [{"xs8_6996": 1}] * 2
+    assert len(lifeplus.collide(2).collisions) == 71

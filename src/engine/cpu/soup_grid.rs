@@ -145,6 +145,15 @@ fn cell_at(column: usize, row: usize, bit: u32) -> Point {
     CORNER + Point::new((column * WIDTH + bit as usize - MARGIN) as i64, row as i64)
 }
 
+#[inline(always)]
+fn colour(planes: &[BitPlane], column: usize, row: usize, bit: u32) -> Colour {
+    let has = |plane: &BitPlane| (plane[column].0[row] >> bit & 1) as u8;
+    Colour::from_state(match planes {
+        [red, green, blue] => has(red) | has(green) << 1 | has(blue) << 2,
+        planes => 7 * has(&planes[0]),
+    })
+}
+
 impl SoupGrid {
     /// The generations in a pass. A patch that repeats in that time sleeps.
     pub const DEPTH: u64 = 4;
@@ -194,16 +203,28 @@ impl SoupGrid {
 
     pub fn get(&self, cell: Point) -> Colour {
         let (column, row, bit) = locate(cell);
-        self.colour(column, row, bit)
+        colour(&self.now, column, row, bit)
     }
 
-    #[inline(always)]
-    fn colour(&self, column: usize, row: usize, bit: u32) -> Colour {
-        let has = |plane: &BitPlane| (plane[column].0[row] >> bit & 1) as u8;
-        Colour::from_state(match &self.now[..] {
-            [red, green, blue] => has(red) | has(green) << 1 | has(blue) << 2,
-            planes => 7 * has(&planes[0]),
-        })
+    pub fn population(&self) -> usize {
+        let rows = self.live.each().flat_map(|(column, rows)| rows.map(move |row| (column, row)));
+        rows.map(|(column, row)| self.alive(column, row).count_ones() as usize).sum()
+    }
+
+    /// The live cells from before the last pass, in no order.
+    pub fn cells_before(&self) -> Vec<(Point, Colour)> {
+        let mut patches = self.live.clone();
+        self.awake.columns().for_each(|column| patches.add(column, self.awake.rows[column]));
+        let mut cells = Vec::new();
+        for (column, row) in
+            patches.each().flat_map(|(column, rows)| rows.map(move |row| (column, row)))
+        {
+            let bits = self.before.iter().fold(0, |any, plane| any | plane[column].0[row]) & OWN;
+            let cell =
+                |bit: u32| (cell_at(column, row, bit), colour(&self.before, column, row, bit));
+            cells.extend(set_bits(bits.into()).map(cell));
+        }
+        cells
     }
 
     /// Whether the last pass changed nothing, so that no other will.
@@ -320,7 +341,7 @@ impl SoupGrid {
                 occupied |= u8::from(bits != 0) << (row % PATCH);
                 across |= bits;
                 for bit in set_bits(bits.into()) {
-                    trail.push(packed(column, row, bit, self.colour(column, row, bit)));
+                    trail.push(packed(column, row, bit, colour(&self.now, column, row, bit)));
                 }
             }
             self.awake.wake(column, rows.start / PATCH, occupied, across);

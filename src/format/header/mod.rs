@@ -11,6 +11,7 @@ use super::alphabet::Alphabet;
 use super::archive::Archive;
 use super::fields::{Row, field, is_separator, numbers, split_before, value_with_commas};
 use super::grid::{nearest_grid, read_grid, read_size};
+use super::script::Script;
 use super::text::is_blank;
 use super::{Document, Reading, Text, rules};
 use crate::fault::{Fault, Result};
@@ -126,7 +127,7 @@ impl<'a> Header<'a> {
 
     /// Refuses a pattern whose LifeViewer script adds cells. A saved run only gets a notice.
     fn check_scripts(&mut self, name: &str) -> Result<()> {
-        if !has_paste(&self.document.notes.comments) {
+        if !Script::within(&self.document.notes.comments).pastes() {
             return Ok(());
         }
         let message = format!(
@@ -242,13 +243,4 @@ pub fn expect_end(text: &Text, rest: &str, expected: &str) -> Result<()> {
 
 fn parse<T: FromStr<Err: Into<Fault>>>(text: &Text, value: &str) -> Result<T> {
     value.parse().map_err(|cause: T::Err| text.error_in(value, cause.into()))
-}
-
-/// Whether a LifeViewer script among some comments adds cells to the pattern.
-fn has_paste(comments: &str) -> bool {
-    comments.split("[[").skip(1).any(|rest| {
-        let script = rest.split("]]").next().unwrap_or_default();
-        let mut commands = script.split('"').step_by(2).flat_map(str::split_whitespace);
-        commands.any(|word| word.eq_ignore_ascii_case("PASTE"))
-    })
 }

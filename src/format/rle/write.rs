@@ -36,7 +36,7 @@ impl<'a> Writer<'a> {
         let (rule, our_lines) = write_world(world);
         // Golly needs `#CXRLE` first, and the size line last.
         write!(out, "#CXRLE Pos={},{} Gen={generation}\n{our_lines}", bounds.x, bounds.y)?;
-        notes.write(MARKS, out)?;
+        notes.counted_from(bounds.corner()).write(MARKS, out)?;
         writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
         let writer = Self::of_cells(out, census.population, bounds.corner());
         let is_two_state = writer.is_two_state && world.layout().has_colours();

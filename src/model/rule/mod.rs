@@ -22,6 +22,7 @@ mod superset;
 mod table;
 #[cfg(test)]
 mod tests;
+mod transitions;
 mod tree;
 mod von_neumann;
 mod wireworld;
@@ -35,6 +36,7 @@ pub use file::is_file_name as is_rule_file_name;
 pub use names::NAMED;
 pub use neighbourhood::Neighbourhood;
 use parking_lot::RwLock;
+pub use transitions::{Transition, Transitions};
 
 use self::family::{Parsed, Recognised};
 use self::file::RuleFile;

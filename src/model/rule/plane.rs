@@ -140,6 +140,11 @@ impl PlaneRule {
         self.lives[(0..9).map(bit).sum::<usize>()]
     }
 
+    /// Whether the centre lives after an arrangement of the 3×3, by the rule as it is written.
+    pub fn lives_after(&self, arrangement: usize) -> bool {
+        self.lives[arrangement]
+    }
+
     /// The rule must not have `B0`.
     pub fn netlist(&self) -> Netlist {
         Netlist::of_plane(|cells| self.lives[usize::from(cells)])

@@ -9,6 +9,7 @@ Options have the names and values that they have on the command line, with `_` f
 
 from . import _native
 from .board import Board, from_array, from_rgb, load, loads, run, scenarios
+from .collisions import Collisions, collide
 from .errors import BugError, Error, GpuError, InputError, LimitError, Notice, OutOfMemoryError
 from .hauls import Haul, merge, search
 from .results import Analysis, Ancestry, Comparison, Inventory, Picture, Population, Report
@@ -20,6 +21,7 @@ __all__ = [
     "Ancestry",
     "Board",
     "BugError",
+    "Collisions",
     "Comparison",
     "Error",
     "GpuError",
@@ -32,6 +34,7 @@ __all__ = [
     "Picture",
     "Population",
     "Report",
+    "collide",
     "from_array",
     "from_rgb",
     "load",

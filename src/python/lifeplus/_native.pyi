@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from .arguments import Progress
 
-__all__ = ["VERSION", "Board", "Control", "Ledger", "Search", "Source", "merge", "scenarios"]
+__all__ = ["VERSION", "Board", "Control", "Ledger", "Search", "Source", "collide", "merge", "scenarios"]
 
 _Pairs: TypeAlias = list[tuple[str, str]]
 _Report: TypeAlias = tuple[str, str]
@@ -15,6 +15,9 @@ _Array: TypeAlias = tuple[list[int], NDArray[np.uint8]]
 VERSION: str
 
 def scenarios() -> list[str]: ...
+def collide(
+    numbers: tuple[str, str], makes: str | None, options: _Pairs, files: list[str], control: Control, progress: Progress
+) -> _Report: ...
 def merge(given: list[str], saved: list[str], files: list[str]) -> _Report: ...
 
 @final

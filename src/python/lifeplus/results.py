@@ -105,6 +105,13 @@ class Details(TypedDict):
     objects: dict[str, int] | None
 
 
+class RuleRange(TypedDict):
+    """The least and the greatest isotropic rules under which a board has the same history."""
+
+    min: str
+    max: str
+
+
 class Analysis(Report):
     """What a board becomes, with each plane's fate in `planes` and `details`."""
 
@@ -120,6 +127,7 @@ class Analysis(Report):
     objects: dict[str, int] | None
     planes: dict[str, Fate] | None
     details: dict[str, Details] | None
+    rules: RuleRange | None
     generation: int
     engine: str
 

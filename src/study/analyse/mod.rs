@@ -3,6 +3,7 @@
 mod details;
 mod outline;
 mod replay;
+mod rule_range;
 mod schedule;
 mod sightings;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use serde::Serialize;
 pub use self::details::Details;
 pub use self::outline::Recurring;
 use self::replay::Replay;
+pub use self::rule_range::RuleRange;
 use self::schedule::schedule;
 use self::sightings::{Fingerprint, Sightings, fingerprint};
 use crate::engine::{Backend, EngineKind, Run};

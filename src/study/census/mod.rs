@@ -25,8 +25,9 @@ use std::collections::BTreeMap;
 pub use self::figures::{Figure, figures};
 pub use self::groups::REACH;
 pub use self::growth::Growth;
+pub use self::local_rule::LocalRule;
 pub use self::namer::Namer;
-pub use self::names::{colours, common_name, sum_of, title};
+pub use self::names::{colours, common_name, sum_of, summary, title};
 pub use self::object::Object;
 pub use self::report::{Member, Overlap, Report};
 pub use self::settling::{Ending, Limits, Outcome, Settling, lifespan};
@@ -34,6 +35,7 @@ use crate::engine::{Backend, Run};
 use crate::fault::{Fault, Result};
 use crate::model::{Board, Colour, Pattern, Point, World};
 use crate::source::Setup;
+use crate::study::periods::lcm;
 use crate::words;
 
 /// The generations that a board is given to settle in, unless the user says otherwise.
@@ -171,6 +173,18 @@ impl Inventory {
     pub fn generation(&self) -> u64 {
         let known = self.parts.iter().map(|part| part.settled.unwrap_or(part.outcome.generation));
         known.fold(0, u64::max)
+    }
+
+    /// A generation by which a board that settles or grows steadily has done all that it ever will: its objects have
+    /// been in every combination of their phases, and its growth has repeated.
+    pub fn end_of_history(&self) -> Option<u64> {
+        self.parts.iter().try_fold(0, |latest: u64, part| {
+            let periods = part.outcome.objects.iter().map(|object| object.form.period);
+            let growth = part.growth().map(|growth| steadiness::MULTIPLES * growth.period);
+            let cycle = periods.chain(growth).fold(1, lcm);
+            let since = if growth.is_some() { part.outcome.generation } else { part.settled? };
+            Some(since.saturating_add(cycle).max(latest))
+        })
     }
 
     /// The parts that ever had live cells. Parts that leave the same objects at the same time are listed as one.

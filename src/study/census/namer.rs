@@ -110,6 +110,17 @@ impl Namer {
         }
     }
 
+    /// The code of `cells` taken as one object, if they repeat in open space within the `longest` period.
+    pub async fn code_of_all(
+        &self,
+        cells: &[Cell],
+        generation: u64,
+        longest: u64,
+    ) -> Option<Arc<str>> {
+        let cycle = self.rule.cycle(Space::INFINITE, generation, cells, longest).await?;
+        Some(Form::new(&self.rule, cycle).code)
+    }
+
     async fn fill_cache(&mut self, parity: usize, longest: u64) {
         if self.cached_cells > MOST_CACHED_CELLS {
             (self.cache, self.forms, self.cached_cells) = Default::default();

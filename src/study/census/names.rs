@@ -1,7 +1,11 @@
 //! The names that people have given to objects.
 
+use std::collections::BTreeMap;
+
+use super::by_count;
 use crate::format::apgcode;
 use crate::model::{Colour, Pattern};
+use crate::words;
 
 /// An apgcode and a name on each line.
 pub(super) const NAMES: &str = include_str!("names.txt");
@@ -45,6 +49,25 @@ pub fn colours(code: &str) -> Vec<Colour> {
 
 fn coloured_cells(code: &str) -> Option<Pattern> {
     (code.matches('_').count() > 1).then(|| apgcode::read(code, Colour::WHITE.into()).ok())?
+}
+
+/// The commonest few of some objects, as in `2 × block + glider`, or `nothing`.
+pub fn summary(counts: &BTreeMap<String, u64>) -> String {
+    const MOST_KINDS: usize = 4;
+    let rows = by_count(counts);
+    let (named, rest) =
+        rows.split_at(if rows.len() > MOST_KINDS { MOST_KINDS - 1 } else { rows.len() });
+    let term = |&(code, count): &(&str, u64)| match count {
+        1 => title(code),
+        _ => format!("{} × {}", words::grouped(count), title(code)),
+    };
+    let others = rest
+        .iter()
+        .map(|row| row.1)
+        .reduce(u64::saturating_add)
+        .map(|count| words::counted(count, "other"));
+    let terms: Vec<String> = named.iter().map(term).chain(others).collect();
+    if terms.is_empty() { "nothing".into() } else { terms.join(" + ") }
 }
 
 /// Joins sorted titles and counts the repeats, as in `2 × blinker + pulsar`.

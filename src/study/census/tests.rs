@@ -66,7 +66,9 @@ fn each_name_has_the_code_that_its_own_cells_give() {
 fn the_library_s_objects_have_their_names() {
     let is_group = |name: &str| ["honey-farm", "traffic-light"].contains(&name);
     let families = [Family::Still, Family::Oscillator, Family::Ship];
-    let figures = FIGURES.iter().filter(|figure| families.contains(&figure.family));
+    let figures = FIGURES.iter().filter(|figure| {
+        families.contains(&figure.family) || ["eater", "eater-2"].contains(&figure.name)
+    });
     for figure in figures.filter(|figure| !is_group(figure.name)) {
         let name = title(&only_code(&of(&format!("figure:{}", figure.name))));
         assert_eq!(name.to_lowercase(), figure.read().unwrap().notes.name.unwrap().to_lowercase());

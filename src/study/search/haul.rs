@@ -11,8 +11,8 @@ use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 
 use crate::fault::{Fault, Result};
-use crate::format::Input;
 use crate::format::hashsoup::{Soups, Symmetry};
+use crate::format::{Destination, Input};
 use crate::model::{ColourLaw, Rule};
 use crate::words;
 
@@ -176,6 +176,14 @@ impl Haul {
         let bytes = input.read(LARGEST_FILE)?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         Self::parse(&text).map_err(|cause| cause.at(&input.name))
+    }
+
+    pub fn write(&self, file: &Destination) -> Result<()> {
+        let json = |out: &mut dyn std::io::Write| {
+            serde_json::to_writer_pretty(&mut *out, self)?;
+            writeln!(out)
+        };
+        file.stage(json)?.commit()
     }
 
     fn parse(text: &str) -> Result<Self> {

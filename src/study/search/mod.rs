@@ -16,13 +16,13 @@ mod worker;
 
 use std::ops::Range;
 
-pub use self::finds::Find;
-#[cfg(feature = "window")]
-pub use self::finds::Finds;
+pub use self::finds::{Find, Finds};
 pub use self::haul::{Haul, Methuselah, Origin, Sighting};
 pub use self::on_gpu::GpuLoad;
 use self::schedule::Schedule;
-use self::worker::{EXPLOSION, SoupResults};
+pub use self::soup_run::SoupRun;
+pub use self::worker::EXPLOSION;
+use self::worker::SoupResults;
 use crate::engine::{Backend, EngineKind};
 use crate::fault::{Fault, Result};
 use crate::format::hashsoup::Soups;

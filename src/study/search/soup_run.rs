@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::cpu::{SoupGrid, Vectors};
 use crate::host::yield_now;
-use crate::model::{Point, Rect, World, set_bits};
-use crate::study::census::{Cell, Ending, Namer, Object, Outcome, REACH};
+use crate::model::{Point, Rect, Space, World, set_bits};
+use crate::study::census::{Cell, Ending, Namer, Object, Outcome, REACH, in_reading_order};
 
 /// The most generations between two checks of the outermost live cells.
 const STRIDE: i64 = 40;
@@ -55,8 +55,7 @@ impl SoupRun {
 
     pub async fn grow(&mut self, cells: impl Iterator<Item = Cell>) -> Option<Outcome> {
         self.removed_ships.clear();
-        self.soup_grid.clear();
-        cells.for_each(|(cell, colour)| self.soup_grid.flip(cell, colour));
+        self.start_from(cells);
         let room = SoupGrid::ROOM.grown(-STRIDE);
         let mut next_try = 0;
         let mut fingerprint = None;
@@ -101,6 +100,51 @@ impl SoupRun {
         }
         found.objects.append(&mut self.removed_ships);
         Some(Outcome { objects: found.objects, ending: Ending::Settled, generation })
+    }
+
+    /// The first generation at which `cells` are exactly the objects of the `outcome` that [`Self::grow`] gave for
+    /// them. The cells are run again, and each ship is removed when it was before.
+    pub async fn lifespan(&mut self, cells: impl Iterator<Item = Cell>, outcome: &Outcome) -> u64 {
+        self.start_from(cells);
+        let mut objects: Vec<&Object> = outcome.objects.iter().collect();
+        while self.soup_grid.generation < outcome.generation && !self.is_exactly(&mut objects) {
+            yield_now().await;
+            let now = self.soup_grid.generation;
+            for ship in objects.extract_if(.., |object| object.generation == now) {
+                ship.cells_at(now).for_each(|(cell, colour)| self.soup_grid.flip(cell, colour));
+            }
+            self.soup_grid.step();
+        }
+        // The answer is within the last pass.
+        let last = self.soup_grid.generation;
+        let Some(first) = last.checked_sub(SoupGrid::DEPTH) else { return last };
+        let mut cells = in_reading_order(self.soup_grid.cells_before());
+        let is_settled = |&generation: &u64| {
+            cells = self.namer.rule.step(Space::INFINITE, generation - 1, &cells);
+            cells == in_reading_order(objects.iter().flat_map(|object| object.cells_at(generation)))
+        };
+        (first + 1..last).find(is_settled).unwrap_or(last)
+    }
+
+    fn start_from(&mut self, cells: impl Iterator<Item = Cell>) {
+        self.soup_grid.clear();
+        cells.for_each(|(cell, colour)| self.soup_grid.flip(cell, colour));
+    }
+
+    /// Whether the grid has these objects and no other cell. A missing object is put first, since it will probably be
+    /// missing next time too.
+    fn is_exactly(&self, objects: &mut [&Object]) -> bool {
+        let now = self.soup_grid.generation;
+        let is_there = |(cell, colour): Cell| {
+            SoupGrid::ROOM.contains(cell) && self.soup_grid.get(cell) == colour
+        };
+        if let Some(missing) = objects.iter().position(|object| !object.cells_at(now).all(is_there))
+        {
+            objects.swap(0, missing);
+            return false;
+        }
+        self.soup_grid.population()
+            == objects.iter().map(|object| object.cells_at(now).count()).sum::<usize>()
     }
 
     /// Finds ships at one of the `edges` that can be removed. It looks harder if the grid `is_cramped`.

@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::theme;
-use super::widgets::{choice, from_right, pick, tall_scroll_area, with_tip};
+use super::widgets::{choice, from_right, labelled, pick, tall_scroll_area, with_tip};
 use crate::model::{Colour, Extent, Point3, Symmetry};
 use crate::viewer::state::{
     Action, Binding, BoardScene, MENUS, OnCancel, Pasting, Scene, Tool, Viewer, VolumeScene,
@@ -12,7 +12,11 @@ use crate::viewer::state::{
 use crate::words;
 
 /// The actions that start a new group in their menu.
-const AFTER_SEPARATOR: [Action; 13] = [
+const AFTER_SEPARATOR: [Action; 17] = [
+    Action::Use(Tool::Label),
+    Action::Explore,
+    Action::PutDown,
+    Action::SwitchTab(1),
     Action::Save,
     Action::New,
     Action::Quit,
@@ -31,7 +35,7 @@ const AFTER_SEPARATOR: [Action; 13] = [
 pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
     let is_narrow = theme::is_narrow(ui.ctx());
     MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = 7.0;
+        ui.spacing_mut().button_padding.x = if is_narrow { 3.0 } else { 7.0 };
         for (title, bindings) in MENUS {
             ui.menu_button(title, |ui| {
                 ui.set_min_width(230.0);
@@ -55,7 +59,7 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
             }
             if let Scene::Board(scene) = &mut viewer.scene {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add_space(ui.available_width() / 8.0);
+                    ui.add_space(ui.available_width() / 32.0);
                     tool_options(ui, scene, &mut viewer.workspace);
                 });
             }
@@ -111,8 +115,14 @@ pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspa
     if let Some(held) = &scene.editor.floating {
         ui.weak("Paste mode");
         pick(ui, &mut workspace.pen.pasting, &PASTINGS);
-        let keys = "Space, B: step.  X Y < >: turn.  1 to 7: colour.  Shift+click: paste and keep";
-        let text = RichText::new(format!("Phase {}.  {keys}", held.phase())).weak();
+        if workspace.display.ghost {
+            let ahead =
+                egui::DragValue::new(&mut workspace.display.ghost_generations).range(1..=4096);
+            labelled(ui, "Ghost", ahead)
+                .on_hover_text("How many generations the outlines look ahead");
+        }
+        let keys = "Arrows: nudge.  Space, B: step.  X Y < >: turn.  Enter: put down.  Shift+click: put down and keep";
+        let text = RichText::new(format!("Phase {}.  {keys}", held.phase)).weak();
         ui.add(Label::new(text).truncate());
     } else if workspace.pen.paint().is_some() {
         ui.weak("Mirror").on_hover_text(

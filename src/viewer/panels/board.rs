@@ -5,7 +5,7 @@ use glam::{DVec2, UVec2};
 
 use super::overlay::{Overlay, Pane};
 use super::pointer::{self, pane_at, pixels};
-use super::theme;
+use super::{labels, theme};
 use crate::model::{Colour, ColourLaw, Look, Shading};
 use crate::render::{BoardShot, DECOMPOSITION, Style};
 use crate::viewer::flat::CoverageOf;
@@ -17,7 +17,13 @@ const GAP: f64 = 3.0;
 const MINIMAP: DVec2 = DVec2::new(168.0, 126.0);
 const MINIMAP_MARGIN: f64 = 10.0;
 
-pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> Vec<Pane> {
+/// The `caption` is for a pane that has none of its own.
+pub fn show(
+    ui: &mut Ui,
+    scene: &mut BoardScene,
+    workspace: &mut Workspace,
+    caption: Option<String>,
+) -> Vec<Pane> {
     let area = ui.available_rect_before_wrap();
     let scale = f64::from(ui.pixels_per_point());
     let (corner, room) = pixel_area(ui);
@@ -42,7 +48,9 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> V
     });
 
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-    pointer::read(ui, scene, workspace, &corners, minimap, area);
+    let first = Pane { corner, layer: CoverageOf::Board, shot: scene.shot(workspace.display) };
+    let handles = labels::edit(ui, &Overlay::new(ui, first), &response, scene, workspace);
+    pointer::read(ui, scene, workspace, &corners, minimap, area, &handles);
     let seconds = ui.input(|input| input.stable_dt).into();
     let counted = scene.frames.counted.map(|(_, cells)| cells);
     if workspace.dialog.is_none() && scene.camera.animate(seconds, counted) {
@@ -53,6 +61,7 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> V
     scene.pointer = place.and_then(|at| {
         Some(scene.camera.view.cell_at(at - pane_at(&corners, size, at)?.as_dvec2()))
     });
+    scene.last_pointer = scene.pointer.or(scene.last_pointer);
     if response.hovered() {
         ui.ctx().set_cursor_icon(cursor(scene, workspace.pen, response.dragged()));
     }
@@ -66,7 +75,9 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> V
     let mut panes = Vec::new();
     for (corner, (layer, planes, label)) in corners.into_iter().zip(parts) {
         let pane = Pane { corner, layer, shot: BoardShot { planes, ..shot } };
-        Overlay::new(ui, pane).over_board(scene, workspace, label);
+        let overlay = Overlay::new(ui, pane);
+        overlay.over_board(scene, workspace, label.or(caption.clone()));
+        labels::draw(&overlay, scene, workspace);
         panes.push(pane);
     }
     if let Some(pane) = minimap {
@@ -131,7 +142,7 @@ fn parts(scene: &BoardScene, workspace: &Workspace) -> Vec<(CoverageOf, Colour, 
                 [(CoverageOf::Board, planes, name(0)), (CoverageOf::Partner, planes, name(1))];
             both.into_iter().chain((verdict.differing > 0).then_some(differences)).collect()
         }
-        None if workspace.display.decomposed => {
+        None if workspace.display.decomposed && scene.playing.world.layout().has_colours() => {
             let whole = match scene.playing.world.law {
                 ColourLaw::Superposition => "superposition",
                 ColourLaw::Majority => "all colours, under the majority law",
@@ -168,6 +179,7 @@ fn cursor(scene: &BoardScene, pen: Pen, is_dragged: bool) -> CursorIcon {
         _ if scene.editor.floating.is_some() => CursorIcon::Copy,
         Tool::Pan if is_dragged => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Grab,
+        Tool::Label => CursorIcon::Text,
         Tool::Select if on_selection => CursorIcon::Move,
         _ => CursorIcon::Crosshair,
     }

@@ -1,18 +1,23 @@
 //! The window's panels. They show the viewer's state, and turn input into its actions.
 
+mod aids;
 mod bars;
 mod board;
+#[cfg(test)]
+mod building_tests;
 mod chessboard;
 mod dialogs;
 mod game;
 mod icons;
 mod keys;
+mod labels;
 mod message;
 mod overlay;
 mod pens;
 mod pointer;
 mod scheme;
 mod sidebar;
+mod tabs;
 #[cfg(test)]
 mod tests;
 pub mod theme;
@@ -25,13 +30,15 @@ use egui::{Panel, Ui};
 use glam::UVec2;
 
 pub use self::overlay::Pane;
-use super::state::{Scene, SceneSlot, Viewer};
+use super::state::{Scene, Viewer};
 use crate::render::VolumeShot;
 
 /// What lies under the panels.
 #[derive(Clone, Debug, Default)]
 pub struct Backdrop {
     pub panes: Vec<Pane>,
+    /// The panes of the tab that is beside the current one.
+    pub beside: Vec<Pane>,
     /// The views of a volume, each with the pixel of its top-left corner.
     pub shots: Vec<(UVec2, VolumeShot)>,
 }
@@ -40,8 +47,11 @@ pub struct Backdrop {
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
     keys::read(ui, viewer);
     theme::fit(ui);
-    match viewer.scene.slot() {
-        SceneSlot::Game => side_panel(ui, 0.5, |ui| game::show(ui, viewer)),
+    match viewer.scene {
+        Scene::Game(_) => {
+            tabs::show(ui, viewer);
+            side_panel(ui, 0.5, |ui| game::show(ui, viewer));
+        }
         _ if viewer.workspace.embedding.is_some() => {
             let height = toolbar::row_height(ui);
             Panel::bottom("player").exact_size(height).show(ui, |ui| toolbar::embedded(ui, viewer));
@@ -52,7 +62,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
     let mut backdrop = Backdrop::default();
     let workspace = &mut viewer.workspace;
     match &mut viewer.scene {
-        Scene::Board(scene) => backdrop.panes = board::show(ui, scene, workspace),
+        Scene::Board(_) if viewer.tabs.beside().is_some() => {
+            backdrop = tabs::side_by_side(ui, viewer)
+        }
+        Scene::Board(scene) => backdrop.panes = board::show(ui, scene, workspace, None),
         Scene::Volume(scene) => backdrop.shots = volume::show(ui, scene, workspace),
         Scene::Game(scene) => chessboard::show(ui, scene, workspace),
     }
@@ -82,6 +95,7 @@ fn bars_and_sidebar(ui: &mut Ui, viewer: &mut Viewer) {
     if viewer.workspace.display.sidebar {
         side_panel(ui, 0.48, |ui| sidebar::show(ui, viewer));
     }
+    tabs::show(ui, viewer);
     if !(is_narrow && viewer.workspace.display.sidebar) {
         tour::show(ui, viewer);
     }

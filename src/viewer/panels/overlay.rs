@@ -1,10 +1,12 @@
 //! What is drawn over a pane: the board's sides, the selection, and labels.
 
+use egui::text::LayoutJob;
 use egui::{
     Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2,
 };
 use glam::{DVec2, UVec2};
 
+use super::pointer::pixels;
 use super::theme;
 use crate::model::{Colour, Point, Rect, Shading, Side, State, Symmetry, Tiling, Twist, View};
 use crate::render::{BoardShot, SMALLEST_LETTERED};
@@ -15,7 +17,7 @@ use crate::viewer::state::{BoardScene, Floating, Hint, Workspace};
 use crate::words;
 
 /// More cells than this are pasted without a preview.
-const MOST_PREVIEWED: usize = 20_000;
+pub const MOST_PREVIEWED: usize = 20_000;
 
 /// A part of the window for the render pass to draw a flat board in.
 #[derive(Clone, Copy, Debug)]
@@ -26,9 +28,9 @@ pub struct Pane {
 }
 
 pub struct Overlay {
-    painter: Painter,
-    pane: Pane,
-    area: egui::Rect,
+    pub(super) painter: Painter,
+    pub(super) pane: Pane,
+    pub(super) area: egui::Rect,
     scale: f64,
 }
 
@@ -42,6 +44,7 @@ impl Overlay {
 
     pub fn over_board(&self, scene: &BoardScene, workspace: &Workspace, label: Option<String>) {
         self.sides();
+        self.aids(scene, workspace);
         scene.hint.futures.iter().for_each(|futures| self.hint(futures, workspace.pen.colour()));
         if let Some(selection) = scene.editor.shown_selection() {
             self.outline(selection, theme::ACCENT.gamma_multiply(0.14), theme::ACCENT);
@@ -53,10 +56,8 @@ impl Overlay {
             let cells = scene.editor.mirrored(cells, workspace.pen.symmetry);
             self.preview(cells.into_iter().take(MOST_PREVIEWED).map(|cell| (cell, colour)));
         }
-        match (scene.pointer, &scene.editor.floating) {
-            (Some(pointer), Some(floating)) => {
-                self.floating(floating, floating.region_at(pointer).nudged_into(scene.room()))
-            }
+        match (scene.pointer, scene.editor.floating.as_ref().zip(scene.held_region())) {
+            (_, Some((floating, region))) => self.floating(floating, region),
             (Some(cell), None)
                 if scene.editor.paints(workspace.pen) && self.pane.shot.view.cell_side() > 3 =>
             {
@@ -99,9 +100,24 @@ impl Overlay {
     }
 
     /// A square as wide as a cell, about its middle.
-    fn span(&self, cell: Point) -> egui::Rect {
+    pub(super) fn span(&self, cell: Point) -> egui::Rect {
         let [first, second, last, _] = self.corners(Rect::cell(cell));
         egui::Rect::from_center_size(first.lerp(last, 0.5), Vec2::splat(second.x - first.x))
+    }
+
+    /// In points.
+    pub(super) fn cell_width(&self) -> f32 {
+        (self.pane.shot.view.cells_per_pixel() * self.scale).recip() as f32
+    }
+
+    /// The middle of a cell, which may be outside the pane.
+    pub(super) fn middle_of(&self, cell: Point) -> Pos2 {
+        let DVec2 { x, y } = self.pane.shot.view.place_of(cell) / self.scale;
+        self.area.min + vec2(x as f32, y as f32) + Vec2::splat(self.cell_width() / 2.0)
+    }
+
+    pub(super) fn cell_at(&self, at: Pos2) -> Point {
+        self.pane.shot.view.cell_at(pixels(at - self.area.min.to_vec2(), self.scale))
     }
 
     fn outline(&self, cells: Rect, fill: Color32, line: Color32) {
@@ -118,7 +134,7 @@ impl Overlay {
         }
     }
 
-    fn cell(&self, cell: Point, fill: Color32, stroke: Stroke) {
+    pub(super) fn cell(&self, cell: Point, fill: Color32, stroke: Stroke) {
         let span = self.span(cell);
         let outline = self.pane.shot.view.tiling().outline().iter();
         let corners = outline.map(|&corner| span.center() + Vec2::from(corner) * span.width());
@@ -127,7 +143,7 @@ impl Overlay {
 
     fn floating(&self, floating: &Floating, region: Rect) {
         let background = theme::cell(self.pane.shot.look.palette, Colour::EMPTY);
-        self.outline(region, background.gamma_multiply(0.47), theme::ACCENT);
+        self.outline(region, background.gamma_multiply(0.3), theme::ACCENT);
         if floating.cells.cell_states().nth(MOST_PREVIEWED).is_none() {
             self.preview(
                 floating.cells.cell_states().map(|(cell, colour)| (region.corner() + cell, colour)),
@@ -262,10 +278,22 @@ impl Overlay {
     }
 
     fn label(&self, anchor: Align2, text: String, colour: Color32) {
-        let galley = self.painter.layout_no_wrap(text, FontId::proportional(13.0), colour);
+        self.rich_label(
+            anchor,
+            LayoutJob::simple(text, FontId::proportional(13.0), colour, f32::INFINITY),
+        );
+    }
+
+    pub(super) fn rich_label(&self, anchor: Align2, mut text: LayoutJob) {
+        text.wrap.max_width = (self.area.width() - 30.0).max(1.0);
+        let galley = self.painter.layout_job(text);
         let background =
             anchor.align_size_within_rect(galley.size() + vec2(14.0, 8.0), self.area.shrink(8.0));
         self.painter.rect_filled(background, 4.0, theme::PANEL.gamma_multiply(0.92));
-        self.painter.galley(pos2(background.left() + 7.0, background.top() + 4.0), galley, colour);
+        self.painter.galley(
+            pos2(background.left() + 7.0, background.top() + 4.0),
+            galley,
+            theme::TEXT,
+        );
     }
 }

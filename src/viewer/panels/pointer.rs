@@ -1,6 +1,6 @@
 //! The mouse and fingers, on a flat board.
 
-use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Ui};
+use egui::{Event, Id, MouseWheelUnit, PointerButton, Pos2, Ui};
 use glam::{DVec2, UVec2};
 
 use super::overlay::Pane;
@@ -8,6 +8,10 @@ use crate::viewer::state::{BoardScene, Workspace};
 
 /// A finger that has moved this many points is drawing, and not starting a pinch.
 const STROKE: f64 = 8.0;
+
+/// In seconds. A slow frame may come between the two clicks.
+const DOUBLE_CLICK: f64 = 0.8;
+const DIALOG_CLICK: &str = "the last click in a dialog";
 
 /// What a button or a finger that went down on the board is doing.
 #[derive(Clone, Copy)]
@@ -31,7 +35,25 @@ pub fn pane_at(corners: &[UVec2], size: UVec2, at: DVec2) -> Option<UVec2> {
     })
 }
 
-/// Events are taken one by one, so that a stroke keeps its shape however slow the frames are.
+/// Notes a click in a dialog. If that closes the dialog, the second half of a double click does not reach the board.
+pub fn note_click_in_dialog(ui: &Ui) {
+    let click = ui.input(|input| {
+        Some((input.time, input.pointer.interact_pos().filter(|_| input.pointer.any_click())?))
+    });
+    click.into_iter().for_each(|click| {
+        ui.data_mut(|data| _ = data.insert_temp(Id::unique(DIALOG_CLICK), click))
+    });
+}
+
+pub fn repeats_click_in_dialog(ui: &Ui, at: Pos2) -> bool {
+    let click: Option<(f64, Pos2)> = ui.data(|data| data.get_temp(Id::unique(DIALOG_CLICK)));
+    click.is_some_and(|(time, place)| {
+        ui.input(|input| input.time) - time < DOUBLE_CLICK && place.distance(at) < STROKE as f32
+    })
+}
+
+/// Events are taken one by one, so that a stroke keeps its shape however slow the frames are. A press on one of the
+/// `handles` of labels is not the board's.
 pub fn read(
     ui: &Ui,
     scene: &mut BoardScene,
@@ -39,6 +61,7 @@ pub fn read(
     corners: &[UVec2],
     minimap: Option<Pane>,
     area: egui::Rect,
+    handles: &[egui::Rect],
 ) {
     let id = ui.scope_id().with("hold");
     let scale = f64::from(ui.pixels_per_point());
@@ -77,7 +100,10 @@ pub fn read(
         }
         match event {
             Event::PointerButton { pos, button, pressed: true, modifiers }
-                if hold.is_none() && is_ours(pos) =>
+                if hold.is_none()
+                    && is_ours(pos)
+                    && !repeats_click_in_dialog(ui, pos)
+                    && !handles.iter().any(|handle| handle.contains(pos)) =>
             {
                 let at = pixels(pos, scale);
                 let on_minimap = minimap
@@ -93,7 +119,7 @@ pub fn read(
                     {
                         let kept = scene.editor.floating.clone().filter(|_| modifiers.shift);
                         scene.press(scene.camera.view.cell_at(at - corner.as_dvec2()), workspace);
-                        scene.editor.floating = kept;
+                        scene.editor.floating = kept.or(scene.editor.floating.take());
                         Some(Hold::Editing(corner))
                     }
                     _ => Some(Hold::Panning(at)),

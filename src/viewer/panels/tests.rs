@@ -20,7 +20,10 @@ pub fn window() -> Window {
     let viewer = viewer_of(board(Space::INFINITE, cells(GLIDER)));
     let builder = Harness::builder().with_size((1280.0, 720.0)).with_context_setup(theme::apply);
     let mut window = builder.build_ui_state(
-        |ui, (viewer, panes)| *panes = show(ui, viewer).panes,
+        |ui, (viewer, panes)| {
+            let backdrop = show(ui, viewer);
+            *panes = [backdrop.panes, backdrop.beside].concat();
+        },
         (viewer, Vec::new()),
     );
     settle(&mut window);
@@ -39,24 +42,24 @@ pub fn click<'a>(window: &'a mut Window, label: &str) -> &'a mut Viewer {
     settle(window)
 }
 
-fn press(window: &mut Window, key: Key) -> &mut Viewer {
+pub fn press(window: &mut Window, key: Key) -> &mut Viewer {
     window.key_press(key);
     settle(window)
 }
 
-fn press_ctrl(window: &mut Window, key: Key) -> &mut Viewer {
+pub fn press_ctrl(window: &mut Window, key: Key) -> &mut Viewer {
     window.key_press_modifiers(Modifiers::COMMAND, key);
     settle(window)
 }
 
-fn type_in(window: &mut Window, field: &str, text: &str) {
+pub fn type_in(window: &mut Window, field: &str, text: &str) {
     window.get_by_role_and_label(Role::TextInput, field).focus();
     window.run_steps(2);
     window.event(Event::Text(text.into()));
     window.run_steps(2);
 }
 
-fn enter<'a>(window: &'a mut Window, field: &str, text: &str) -> &'a mut Viewer {
+pub fn enter<'a>(window: &'a mut Window, field: &str, text: &str) -> &'a mut Viewer {
     type_in(window, field, text);
     press(window, Key::Enter)
 }
@@ -197,21 +200,21 @@ fn the_keys_that_a_browser_sends_with_the_clipboards_events_do_nothing() {
 }
 
 #[test]
-fn the_gallery_asks_about_edits_and_opens_a_scenario() {
+fn the_gallery_opens_a_scenario_and_the_edited_board_keeps_its_tab() {
     let mut window = window();
     click(&mut window, "World");
     enter(&mut window, "Board size", "30x20").set_speed(Speed::UNLIMITED);
     click(&mut window, "Gallery");
     assert_eq!(click(&mut window, "Close").workspace.dialog, None);
     click(&mut window, "Gallery");
-    assert_eq!(click(&mut window, "pi").workspace.dialog, Some(Dialog::Unsaved(Purpose::Save)));
-    assert_eq!(click(&mut window, "Discard").status().generation, 174);
+    assert_eq!(click(&mut window, "pi").status().generation, 174);
+    assert!(click(&mut window, "test").flat().playing.world.space.has_size());
 }
 
 #[test]
 fn every_dialog_and_menu_opens_and_closes_at_any_size() {
     let mut window = window();
-    for menu in ["File", "Edit", "View", "Help"] {
+    for menu in ["File", "Edit", "View", "Build", "Tabs", "Help"] {
         click(&mut window, menu);
         window.key_press(Key::Escape);
     }
@@ -226,6 +229,8 @@ fn every_dialog_and_menu_opens_and_closes_at_any_size() {
             (Modifiers::COMMAND, Key::L),
             (Modifiers::COMMAND, Key::H),
             (Modifiers::COMMAND, Key::B),
+            (Modifiers::COMMAND, Key::M),
+            (Modifiers::COMMAND | Modifiers::SHIFT, Key::M),
         ] {
             window.key_press_modifiers(modifiers, key);
             assert!(settle(&mut window).workspace.dialog.is_some(), "{key:?}");
@@ -327,7 +332,7 @@ fn enter_confirms_a_dialog_but_not_the_one_that_it_has_just_opened() {
         Some(Dialog::Crop(_))
     ));
     assert_eq!(press(&mut window, Key::Enter).board().pattern.census().population.any, 1);
-    for action in [Action::ExportFilm, Action::ExportPicture, Action::New] {
+    for action in [Action::ExportFilm, Action::ExportPicture, Action::Quit] {
         settle(&mut window).act(action);
         settle(&mut window);
         let viewer = press(&mut window, Key::Enter);

@@ -13,8 +13,16 @@ use crate::words;
 /// The buttons that show a name as well as an icon.
 const NAMED: [Action; 4] = [Action::Gallery, Action::Library, Action::Studio, Action::Decompose];
 
-const TOOLS: [Tool; 7] =
-    [Tool::Pan, Tool::Select, Tool::Draw, Tool::Line, Tool::Rectangle, Tool::Flood, Tool::Erase];
+const TOOLS: [Tool; 8] = [
+    Tool::Pan,
+    Tool::Select,
+    Tool::Draw,
+    Tool::Line,
+    Tool::Rectangle,
+    Tool::Flood,
+    Tool::Erase,
+    Tool::Label,
+];
 const VOLUME_TOOLS: [Tool; 3] = [Tool::Pan, Tool::Draw, Tool::Erase];
 
 pub fn row_height(ui: &Ui) -> f32 {

@@ -167,6 +167,20 @@ pub fn thumbnail(ui: &mut Ui, key: impl Hash + Debug, picture: &RgbImage, size: 
     ui.memory_mut(|memory| memory.caches.cache::<Textures>().set(key, texture));
 }
 
+/// Makes a dialog as wide as the most cards that fit, up to `most`. Returns how many that is.
+pub fn fit_cards(ui: &mut Ui, picture_width: f32, most: usize) -> usize {
+    let pitch = picture_width + 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
+    let columns = (((dialog_width(ui, f32::INFINITY) - 8.0) / pitch) as usize).clamp(1, most);
+    ui.set_width(columns as f32 * pitch + 8.0);
+    columns
+}
+
+/// A scroll area that takes the rest of a dialog's height, but for `footer` points.
+pub fn rest_of_dialog(ui: &Ui, footer: f32) -> ScrollArea {
+    let height = ui.ctx().content_rect().height() - 90.0 - ui.min_rect().height() - footer;
+    tall_scroll_area(height.max(1.0)).auto_shrink(false)
+}
+
 pub fn card_title(ui: &mut Ui, title: &str) {
     ui.add(Label::new(RichText::new(title).strong()).truncate().show_tooltip_when_elided(false));
 }

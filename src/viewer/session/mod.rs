@@ -17,7 +17,7 @@ use crate::engine::{Backend, Run, Runnable};
 use crate::fault::{Fault, Result};
 use crate::format::Notes;
 use crate::host::{self, Instant};
-use crate::model::Move;
+use crate::model::{Move, Pattern};
 use crate::source::Setup;
 
 /// The budget for edits. Checkpoints have as much again.
@@ -42,6 +42,9 @@ pub struct Session<L: Runnable> {
     /// A scenario's script.
     moves: Vec<Move<L::Cell>>,
     saved_version: u64,
+    /// The notes as they were opened or last saved. They are not part of the timeline.
+    saved_notes: Notes,
+    has_unsaved_notes: bool,
     /// How much more stepping there can be before a checkpoint.
     until_checkpoint: Duration,
 }
@@ -61,11 +64,13 @@ impl<L: Editable> Session<L> {
             run,
             backend,
             partner: None,
+            saved_notes: notes.clone(),
             notes,
             timeline: Timeline::new(board, budget),
             revision: 0,
             moves,
             saved_version: 0,
+            has_unsaved_notes: false,
             until_checkpoint: SHORTEST_REPLAY,
         })
     }
@@ -79,11 +84,19 @@ impl<L: Editable> Session<L> {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.timeline.version() != self.saved_version
+        self.timeline.version() != self.saved_version || self.has_unsaved_notes
     }
 
-    pub fn mark_saved(&mut self) {
+    pub fn mark_saved(&mut self, with_notes: bool) {
         self.saved_version = self.timeline.version();
+        if with_notes {
+            (self.saved_notes, self.has_unsaved_notes) = (self.notes.clone(), false);
+        }
+    }
+
+    pub fn set_notes(&mut self, notes: Notes) {
+        self.has_unsaved_notes = notes != self.saved_notes;
+        self.notes = notes;
     }
 
     pub fn mark_unsaved(&mut self) {
@@ -193,6 +206,23 @@ impl<L: Editable> Session<L> {
         let board = self.board_at(moment).await?;
         self.timeline.start_from(Checkpoint { moment, board });
         Ok(true)
+    }
+
+    /// Reverses the edits that `gesture` has just made, as a further part of that gesture.
+    pub async fn take_back(&mut self, gesture: u64) -> Result<()> {
+        let now = self.generation();
+        let latest = (0..self.timeline.made).rev().map(|index| self.timeline.edit(index));
+        let own = latest.take_while(|edit| (edit.gesture, edit.generation) == (gesture, now));
+        let flips = own.fold(Pattern::default(), |all, edit| match &edit.change {
+            Change::Flips(flips) => all.differences(flips),
+            Change::World { .. } => all,
+        });
+        if !flips.is_empty() {
+            let change = Change::Flips(flips);
+            self.apply(&change).await?;
+            self.timeline.record(now, gesture, change);
+        }
+        Ok(())
     }
 
     pub async fn change_backend(&mut self, backend: Backend) -> Result<()> {

@@ -13,6 +13,7 @@ pub enum Tool {
     Flood,
     Erase,
     Select,
+    Label,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,8 @@ pub enum Action {
     ZoomOut,
     /// Scrolls right and down, in eighths of the view.
     Scroll(i8, i8),
+    /// Moves the pattern in hand, or else the selected cells, so many cells right and down.
+    Nudge(i8, i8),
     Decompose,
     Symbols,
     Trails,
@@ -72,6 +75,20 @@ pub enum Action {
     FlipTopBottom,
     TurnRight,
     TurnLeft,
+    PutDown,
+    Recipes,
+    Ghost,
+    Lanes,
+    Periods,
+    Explore,
+    Labels,
+    Notes,
+    NewTab,
+    DuplicateTab,
+    CloseTab,
+    /// Goes so many tabs to the right.
+    SwitchTab(i8),
+    SideBySide,
     Gallery,
     Library,
     Rules,
@@ -107,7 +124,18 @@ impl Binding {
 
     /// The keys that work on this platform. A web page cannot or should not take the browser's shortcuts.
     pub fn own_keys(&self) -> impl Iterator<Item = &'static str> {
-        const RESERVED: [&str; 6] = ["Ctrl+N", "Ctrl+Shift+N", "Ctrl+Q", "Ctrl+R", "F5", "F11"];
+        const RESERVED: [&str; 10] = [
+            "Ctrl+N",
+            "Ctrl+Shift+N",
+            "Ctrl+Q",
+            "Ctrl+R",
+            "Ctrl+T",
+            "Ctrl+W",
+            "Ctrl+Tab",
+            "Ctrl+Shift+Tab",
+            "F5",
+            "F11",
+        ];
         self.keys.iter().copied().filter(|key| !(IS_PAGE && RESERVED.contains(key)))
     }
 }
@@ -122,13 +150,13 @@ const fn bind(
 }
 
 #[rustfmt::skip]
-pub const MENUS: [(&str, &[Binding]); 5] = [
+pub const MENUS: [(&str, &[Binding]); 7] = [
     ("File", &[
         bind(Action::Gallery, "Gallery", &["G"], "Choose one of the built-in scenarios"),
         bind(Action::Library, "Library", &["Ctrl+L"], "Choose a well-known pattern to stamp on the board"),
         bind(Action::Rules, "Rules…", &["Ctrl+Shift+L"], "Choose another rule, from previews"),
         bind(Action::Studio, "Studio", &["Ctrl+F"], "Make a fractal"),
-        bind(Action::New, "New", &["Ctrl+N"], "Start with an empty board"),
+        bind(Action::New, "New", &["Ctrl+N"], "Open an empty board"),
         bind(Action::NewSoup, "New soup…", &["Ctrl+Shift+N"], "Start with a random board of any size"),
         bind(Action::Browse, "Browse a folder…", &["Ctrl+Shift+O"], "Look through a folder of patterns, such as Golly's"),
         bind(Action::Open, "Open…", &["Ctrl+O"], "Open a pattern, a picture or a scenario; dropping a file does too"),
@@ -169,7 +197,7 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
         bind(Action::RunOrPause, "Run", &["Enter"], "Run or pause"),
         bind(Action::Step, "Step", &["Space"], "Step the board, or what is being pasted"),
         bind(Action::Leap, "Leap", &["Tab"], "Jump a second's worth of generations at once"),
-        bind(Action::StepBack, "Back", &["B"], "Go back one step"),
+        bind(Action::StepBack, "Back", &["B"], "Go back one step, or wind back what is being pasted"),
         bind(Action::Reset, "Reset", &["Ctrl+R", "R"], "Go back to the board as it was last edited"),
         bind(Action::Faster, "Faster", &["+", "="], "Double the speed"),
         bind(Action::Slower, "Slower", &["-", "_"], "Halve the speed"),
@@ -200,9 +228,28 @@ pub const MENUS: [(&str, &[Binding]); 5] = [
         bind(Action::History, "History as a volume…", &["Ctrl+H"], "Stack the coming generations in 3D, and rotate the stack"),
         bind(Action::Slice, "Slice", &["N"], "Show one layer of a 3D board, to draw in; Page Up and Page Down move it"),
         bind(Action::Grid, "Grid", &["L"], "Draw lines between cells when zoomed in"),
+        bind(Action::Labels, "Labels", &[], "Show the board's text labels"),
         bind(Action::Minimap, "Minimap", &["M"], "Show a map of the whole board when part of it is out of view"),
         bind(Action::Sidebar, "Sidebar", &["I"], "Show the populations, the rule and other settings"),
         bind(Action::FullScreen, "Full screen", &["F11"], "Fill the screen, or go back to a window"),
+    ]),
+    ("Build", &[
+        bind(Action::Recipes, "How to make it…", &["Ctrl+M"], "Find collisions of gliders that make the selection, or another object"),
+        bind(Action::PutDown, "Put down", &["Enter"], "Put down the pattern in hand, where the pointer and the arrow keys have placed it"),
+        bind(Action::Ghost, "Ghost", &["Ctrl+Shift+G"], "While a pattern is in hand, show what the board would become with it"),
+        bind(Action::Lanes, "Lanes", &["\\"], "Show the strip that each spaceship sweeps"),
+        bind(Action::Periods, "Periods", &["Ctrl+P"], "Colour each cell of the selected oscillator, or of the board, by its period"),
+        bind(Action::Use(Tool::Label), "Label", &["'"], "Click to put text on the board; click a label to change it, or drag it"),
+        bind(Action::Notes, "Name and comments…", &["Ctrl+Shift+M"], "Read and edit the pattern's name, author and comments"),
+        bind(Action::Explore, "Explore rules…", &["Ctrl+J"], "Watch soups under neighbouring or random rules, and choose one"),
+    ]),
+    ("Tabs", &[
+        bind(Action::NewTab, "New tab", &["Ctrl+T"], "Open an empty board, and keep this one"),
+        bind(Action::DuplicateTab, "Duplicate", &["Ctrl+D"], "Copy the board, as it stands, into a new tab"),
+        bind(Action::CloseTab, "Close tab", &["Ctrl+W"], "Close this board"),
+        bind(Action::SwitchTab(1), "Next tab", &["Ctrl+Tab", "}"], "Go to the tab on the right"),
+        bind(Action::SwitchTab(-1), "Previous tab", &["Ctrl+Shift+Tab", "{"], "Go to the tab on the left"),
+        bind(Action::SideBySide, "Side by side", &["|"], "Show this board beside the last one, and run the two in step"),
     ]),
     ("Help", &[
         bind(Action::Tour, "Tour", &["F3"], "See what Life+ is, in short steps"),
@@ -216,6 +263,12 @@ impl Action {
         use Action::*;
         self.moves_in_time()
             || matches!(self, Faster | Slower | Fit | Follow | ZoomIn | ZoomOut | Scroll(..))
+    }
+
+    /// Whether the action is the viewer's, whatever kind of scene is on show.
+    pub(super) fn is_for_tabs(self) -> bool {
+        use Action::*;
+        matches!(self, NewTab | DuplicateTab | CloseTab | SwitchTab(_) | SideBySide)
     }
 
     pub(super) fn moves_in_time(self) -> bool {
@@ -246,7 +299,10 @@ impl Action {
     pub fn repeats(self) -> bool {
         use Action::*;
         matches!(self, Step | AdvanceSelection | Leap | StepBack | Undo | Redo)
-            || matches!(self, Faster | Slower | ZoomIn | ZoomOut | Scroll(..) | MoveCut(_))
+            || matches!(
+                self,
+                Faster | Slower | ZoomIn | ZoomOut | Scroll(..) | Nudge(..) | MoveCut(_)
+            )
     }
 }
 

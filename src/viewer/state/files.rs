@@ -7,10 +7,11 @@ use super::Viewer;
 use super::game::GameScene;
 use super::jobs::{Job, OnCancel, Progress};
 use super::link::Link;
-use super::playing::Span;
+use super::playing::{Playing, Span};
 use super::purpose::Purpose;
-use super::scene::{Scene, SceneSlot};
-use super::workspace::{Dialog, Toast};
+use super::scene::Scene;
+use super::tabs::{Placement, TabId};
+use super::workspace::{Dialog, Toast, Workspace};
 use crate::engine::Backend;
 use crate::export::report::ReportFile;
 use crate::export::{Export, Kind, Options};
@@ -18,16 +19,19 @@ use crate::fault::{Cause, Fault, Result};
 use crate::format::{Destination, Input};
 use crate::game::Game;
 use crate::host::{IS_PAGE, Instant};
+use crate::model::Rect;
 use crate::source::{DiveTarget, Opened, Request, Setup};
+use crate::study::search::Haul;
+use crate::viewer::messages::Playable;
+use crate::words;
 
-/// An action that would discard the board or the game.
+/// An action that would discard a board or the game.
 #[derive(Clone, Debug)]
 pub enum DestructiveAction {
     Quit,
-    Open(Box<Link>),
-    Game(Box<Game>),
-    /// Stacks this many generations into a volume.
-    History(u64),
+    CloseTab(TabId),
+    /// Replaces the game.
+    Game(Box<Game>, Placement),
 }
 
 #[derive(Default)]
@@ -37,9 +41,15 @@ pub struct Files {
     folder: PathBuf,
     /// The action that is waiting for the user to save or discard their work.
     pending: Option<DestructiveAction>,
+    /// The tabs whose work the user has saved or agreed to lose, for the pending action.
+    settled: Vec<TabId>,
+    /// The tab that the last dialog was about. Another may have become the current one since.
+    subject: Option<TabId>,
     /// Our own dialog to offer after the system's has returned no name, and the action that was pending then.
     fallback: Option<(Dialog, Option<DestructiveAction>)>,
     is_closing: bool,
+    /// Whether the board that is opening was chosen in the folder browser.
+    is_browsing: bool,
     choosing: Option<Job<Choice>>,
     opening: Option<Job<Opening>>,
     /// A half-size link, to offer if the board that is opening does not fit.
@@ -58,14 +68,14 @@ struct Choice {
 struct Opening {
     scene: Scene,
     notices: Vec<String>,
-    /// The action that opened the scene, and the old board's last edit at that time.
-    action: DestructiveAction,
-    last_edit: Option<u64>,
+    /// A scene that was made from another has no link, and opens in a new tab.
+    link: Option<Link>,
 }
 
 struct Writing {
     job: Job<Vec<String>>,
     path: PathBuf,
+    tab: TabId,
     has_cells: bool,
 }
 
@@ -96,41 +106,42 @@ pub fn saving(scene: &Scene) -> Purpose {
     }
 }
 
-fn slot_for(purpose: Purpose) -> SceneSlot {
-    if purpose == Purpose::Game { SceneSlot::Game } else { SceneSlot::Simulator }
-}
-
 impl Viewer {
     pub fn has_closed(&self) -> bool {
         self.files.is_closing && !self.workspace.jobs.must_be_waited_for()
     }
 
-    /// Performs `action`, but asks first if that would lose edits or moves.
+    /// Performs `action`, but asks first about each tab whose edits or moves it would lose.
     pub fn attempt(&mut self, action: DestructiveAction) {
-        let at_risk: &[SceneSlot] = match action {
-            DestructiveAction::Quit => &[SceneSlot::Game, SceneSlot::Simulator],
-            DestructiveAction::Game(_) => &[SceneSlot::Game],
-            _ => &[SceneSlot::Simulator],
+        self.files.settled.clear();
+        self.ask_or_perform(action);
+    }
+
+    fn ask_or_perform(&mut self, action: DestructiveAction) {
+        let is_at_risk = |&(tab, scene): &(TabId, &Scene)| {
+            let is_lost = match action {
+                DestructiveAction::Quit => true,
+                DestructiveAction::CloseTab(closed) => tab == closed,
+                DestructiveAction::Game(..) => scene.is_game(),
+            };
+            is_lost && scene.is_unsaved() && !self.files.settled.contains(&tab)
         };
-        let unsaved = |&slot: &SceneSlot| {
-            self.scene_in(slot).filter(|scene| scene.is_unsaved()).map(|scene| saving(scene))
+        let at_risk = self.all_tabs().filter(is_at_risk).map(|(tab, scene)| (tab, saving(scene)));
+        let Some((tab, purpose)) = at_risk.min_by_key(|&(tab, _)| tab != self.tabs.current) else {
+            return self.perform(action);
         };
-        let Some(purpose) = at_risk.iter().find_map(unsaved) else { return self.perform(action) };
+        // A board that finished opening now would come between the question and its answer.
+        self.files.opening = None;
+        self.switch_to(tab);
         self.workspace.dialog = Some(Dialog::Unsaved(purpose));
         self.files.pending = Some(action);
     }
 
-    /// Resumes the pending action, once the game or the board has been saved or discarded.
-    pub fn go_on(&mut self, settled: Purpose) {
+    /// Resumes the pending action, once a tab's work has been saved or discarded.
+    pub fn go_on(&mut self, settled: TabId) {
         self.workspace.dialog = None;
-        let Some(action) = self.files.pending.take() else { return };
-        match self.scene_in(SceneSlot::Game) {
-            Some(Scene::Game(game)) if settled == Purpose::Game => {
-                game.mark_kept();
-                self.attempt(action);
-            }
-            _ => self.perform(action),
-        }
+        self.files.settled.push(settled);
+        self.files.pending.take().into_iter().for_each(|action| self.ask_or_perform(action));
     }
 
     pub fn close_dialog(&mut self) {
@@ -142,17 +153,29 @@ impl Viewer {
     pub fn open(&mut self, source: PathBuf) {
         if Game::is_saved_at(&source) {
             return match Game::open(&source) {
-                Ok(game) => self.attempt(DestructiveAction::Game(game.into())),
+                Ok(game) => self.attempt(DestructiveAction::Game(game.into(), Placement::Usual)),
                 Err(fault) => self.workspace.say(Err(fault)),
             };
         }
         self.open_source(Request::of(source));
     }
 
-    /// Opens a pattern, a picture or a scenario, which may be in memory.
+    /// Opens a file only to look at it, so that the next board takes its tab.
+    pub fn browse(&mut self, path: PathBuf) {
+        self.open(path);
+        self.files.is_browsing = true;
+    }
+
+    /// Opens a pattern, a picture, a scenario or a haul, which may be in memory.
     pub fn open_source(&mut self, request: Request) {
         self.decoding = None;
-        if !self.ask_about_picture(&request, false) {
+        if request
+            .source
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        {
+            self.open_haul(&request);
+        } else if !self.ask_about_picture(&request, false) {
             self.follow(Link::to(request));
         }
     }
@@ -162,15 +185,30 @@ impl Viewer {
         let input = || Input::new(&name, link.request.contents.as_deref()?, false).ok();
         let game = input().is_some_and(Game::is_in).then(input).flatten().map(Game::read_from);
         match game {
-            None => self.attempt(DestructiveAction::Open(link.into())),
+            None => self.open_link(link),
             Some(Err(fault)) => self.workspace.say(Err(link.label_fault(fault))),
             Some(Ok(game)) => {
-                self.attempt(DestructiveAction::Game(game.into()));
-                if let (Scene::Game(game), true) = (&mut self.scene, link.is_unsaved) {
+                self.attempt(DestructiveAction::Game(game.into(), link.placement));
+                if let Scene::Game(game) = &mut self.scene
+                    && link.is_unsaved
+                    && self.files.pending.is_none()
+                {
                     game.mark_unsaved();
                 }
             }
         }
+    }
+
+    fn open_haul(&mut self, request: &Request) {
+        let name = file_name(&request.source);
+        let input = match &request.contents {
+            Some(bytes) => Input::new(&name, &bytes[..], true),
+            None => Input::open(&request.source, true),
+        };
+        let resumed = input
+            .and_then(Haul::read)
+            .and_then(|haul| self.searching.resume(haul, &mut self.workspace));
+        self.workspace.dialog = self.workspace.unless_failed(resumed).map(|()| Dialog::Search);
     }
 
     /// Handles pasted text: follows a link to a board, or picks up a pattern.
@@ -183,22 +221,16 @@ impl Viewer {
         }
     }
 
-    fn last_edit(&mut self) -> Option<u64> {
-        Some(self.scene_in(SceneSlot::Simulator)?.readout()?.last_edit)
-    }
-
     fn perform(&mut self, action: DestructiveAction) {
         self.workspace.dialog = None;
-        let launcher = self.workspace.launcher.clone();
-        let last_edit = self.last_edit();
-        self.files.smaller = None;
-        match (action.clone(), &mut self.scene) {
-            (DestructiveAction::Quit, _) => {
+        match action {
+            DestructiveAction::Quit => {
                 self.files.is_closing = true;
                 self.workspace.jobs.under_way().for_each(|job| job.cancel());
             }
-            (DestructiveAction::Game(game), _) => {
-                if let Some(Scene::Game(last)) = self.scene_in(SceneSlot::Game)
+            DestructiveAction::CloseTab(tab) => self.close_tab(tab),
+            DestructiveAction::Game(game, placement) => {
+                if let Some(Scene::Game(last)) = self.game_tab().and_then(|tab| self.scene_of(tab))
                     && let Some(file) = &last.file
                 {
                     let path = file.path().display();
@@ -206,48 +238,105 @@ impl Viewer {
                         format!("The last game stays in {path}; this one is not being saved.");
                     self.workspace.say(Ok(notice));
                 }
-                self.show(Scene::Game(GameScene::new(*game, None).into()));
+                self.show(Scene::Game(GameScene::new(*game, None).into()), placement);
             }
-            (DestructiveAction::Open(link), _) => {
-                self.files.smaller = link.halved();
-                let label = format!("Opening {}", file_name(&link.request.source));
-                let open = async move |progress: &Progress| {
-                    let scene = link
-                        .open(&launcher, progress)
-                        .await
-                        .map_err(|fault| link.label_fault(fault))?;
-                    Ok(Opening { scene, notices: progress.take_notices(), action, last_edit })
-                };
-                self.files.opening = Some(self.workspace.jobs.spawn(label, OnCancel::Drop, open));
-            }
-            (DestructiveAction::History(generations), Scene::Board(board)) => {
-                let title = format!("{}: its history", board.playing.readout.title);
-                let stack = async move |setup: Setup, backend: Backend, progress: &Progress| {
-                    let report =
-                        |done, total| progress.report(done, total).map(ControlFlow::Continue);
-                    let volume =
-                        Setup { title, ..setup }.history(&backend, generations, report).await?;
-                    let scene =
-                        launcher.scene(Opened::Volume(volume.into()), backend, true).await?;
-                    Ok(Opening { scene, notices: Vec::new(), action, last_edit })
-                };
-                let label = "Stacking the history";
-                self.files.opening =
-                    Some(board.playing.fork(&mut self.workspace, label, OnCancel::Drop, stack));
-            }
-            (DestructiveAction::History(_), _) => {}
         }
+    }
+
+    /// Starts opening the board of a link.
+    pub fn open_link(&mut self, link: Link) {
+        if !self.may_open(link.placement) {
+            return;
+        }
+        let launcher = self.workspace.launcher.clone();
+        self.files.smaller = link.halved();
+        let label =
+            format!("Opening {}", link.title.clone().unwrap_or(file_name(&link.request.source)));
+        let open = async move |progress: &Progress| {
+            let scene =
+                link.open(&launcher, progress).await.map_err(|fault| link.label_fault(fault))?;
+            Ok(Opening { scene, notices: progress.take_notices(), link: Some(link) })
+        };
+        self.files.opening = Some(self.workspace.jobs.spawn(label, OnCancel::Drop, open));
+    }
+
+    /// Opens the half-size board that [`Dialog::Smaller`] offers.
+    pub fn open_smaller(&mut self) {
+        self.files.smaller.take().into_iter().for_each(|link| self.open_link(link));
+    }
+
+    /// Closes any dialog, and tells the user if there is no room for another tab.
+    fn may_open(&mut self, placement: Placement) -> bool {
+        self.close_dialog();
+        (self.files.smaller, self.files.is_browsing) = (None, false);
+        let room = self.check_room_for(placement);
+        self.workspace.unless_failed(room).is_some()
+    }
+
+    /// Stacks so many generations of the board into a volume, in a new tab.
+    pub fn stack_history(&mut self, generations: u64) {
+        let launcher = self.workspace.launcher.clone();
+        let title = format!("{}: its history", self.scene.title());
+        let (true, Scene::Board(board)) = (self.may_open(Placement::NewTab), &mut self.scene)
+        else {
+            return;
+        };
+        let stack = async move |setup: Setup, backend: Backend, progress: &Progress| {
+            let report = |done, total| progress.report(done, total).map(ControlFlow::Continue);
+            let volume = Setup { title, ..setup }.history(&backend, generations, report).await?;
+            let scene = launcher.scene(Opened::Volume(volume.into()), backend, true).await?;
+            Ok(Opening { scene, notices: Vec::new(), link: None })
+        };
+        let label = "Stacking the history";
+        self.files.opening =
+            Some(board.playing.fork(&mut self.workspace, label, OnCancel::Drop, stack));
+    }
+
+    /// Copies the board, as it is now, into a new tab.
+    pub(super) fn duplicate_tab(&mut self) {
+        fn copy<L: Playable>(
+            playing: &mut Playing<L>,
+            workspace: &mut Workspace,
+            view: Option<Rect>,
+            opened: fn(Box<Setup<L>>) -> Opened,
+        ) -> Job<Opening> {
+            let launcher = workspace.launcher.clone();
+            let title = format!("Copy of {}", playing.readout.title);
+            playing.fork(
+                workspace,
+                "Copying the board",
+                OnCancel::Drop,
+                async move |setup, backend, _| {
+                    let setup = Setup { title, view, opens_running: Some(false), ..setup };
+                    let scene = launcher.scene(opened(setup.into()), backend, false).await?;
+                    Ok(Opening { scene, notices: Vec::new(), link: None })
+                },
+            )
+        }
+        self.files.opening = match (self.may_open(Placement::NewTab), &mut self.scene) {
+            (true, Scene::Board(board)) => {
+                let view = Some(board.camera.view.cells());
+                Some(copy(&mut board.playing, &mut self.workspace, view, Opened::Flat))
+            }
+            (true, Scene::Volume(volume)) => {
+                Some(copy(&mut volume.playing, &mut self.workspace, None, Opened::Volume))
+            }
+            _ => return,
+        };
     }
 
     /// Asks for a file's name, in the system's dialog or in our own.
     pub fn choose_file(&mut self, purpose: Purpose) {
         if IS_PAGE && purpose.reads() {
-            self.workspace.wants_file = purpose == Purpose::Open;
+            self.workspace.wants_file = purpose != Purpose::OpenPicture;
             self.workspace.wants_picture = purpose == Purpose::OpenPicture;
             return;
         }
-        let readout = self.scene_in(slot_for(purpose)).and_then(|scene| scene.readout());
-        let title = readout.map_or("lifeplus", |readout| &readout.title);
+        self.files.subject = Some(self.tabs.current);
+        let title = match self.scene.readout() {
+            _ if purpose == Purpose::Haul => "haul",
+            readout => readout.map_or("lifeplus", |readout| &readout.title),
+        };
         let stem = title.split('.').next().unwrap_or_default();
         let stem = stem.replace(|c: char| !c.is_alphanumeric(), "-").to_lowercase();
         let name = match purpose {
@@ -306,6 +395,19 @@ impl Viewer {
 
     fn write(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
         let name = file_name(path);
+        let tab = self.files.subject.take().unwrap_or(self.tabs.current);
+        if purpose == Purpose::Haul {
+            self.searching.save(path)?;
+            self.workspace.say(Ok(format!("Saved {name}")));
+            self.workspace.dialog = Some(Dialog::Search);
+            return Ok(());
+        }
+        self.switch_to(tab);
+        if self.tabs.current != tab || self.scene.is_game() != (purpose == Purpose::Game) {
+            return Err(Fault::input(format!(
+                "{name} was not saved, since its tab has been closed"
+            )));
+        }
         if let (Purpose::Scenario, Scene::Board(board)) = (purpose, &self.scene) {
             let title = path.file_stem().unwrap_or_default().to_string_lossy();
             let text = self.studio.scenario(&title, board.look(self.workspace.display).palette);
@@ -316,7 +418,7 @@ impl Viewer {
         }
         if let (Purpose::Report, Scene::Board(board)) = (purpose, &mut self.scene) {
             let job = board.export_report(&mut self.workspace, ReportFile::new(path)?);
-            self.files.writing.push(Writing { job, path: path.into(), has_cells: false });
+            self.files.writing.push(Writing { job, path: path.into(), tab, has_cells: false });
             return Ok(());
         }
         let film =
@@ -338,24 +440,22 @@ impl Viewer {
             }
             Ok(export.on(adapters))
         };
-        let is_wanted = |scene: &&mut Scene| scene.slot() == slot_for(purpose);
-        let job = match Some(&mut self.scene).filter(is_wanted).or(self.waiting.as_mut()) {
-            Some(Scene::Board(board)) => board.export(workspace, &name, export()?, film),
-            Some(Scene::Volume(volume)) => {
+        let job = match &mut self.scene {
+            Scene::Board(board) => board.export(workspace, &name, export()?, film),
+            Scene::Volume(volume) => {
                 let span = film.map(Span::Next);
                 volume.playing.export(workspace, &name, export()?, span, DiveTarget::Anywhere)
             }
-            Some(Scene::Game(game)) => {
+            Scene::Game(game) => {
                 game.save(path)?;
                 workspace.say(Ok(format!("Saved {name}")));
-                self.go_on(purpose);
+                self.go_on(tab);
                 return Ok(());
             }
-            None => return Ok(()),
         };
         let kind = Kind::of(path)?;
         let has_cells = !kind.is_picture() && kind != Kind::Rule && purpose != Purpose::ForGolly;
-        self.files.writing.push(Writing { job, path: path.into(), has_cells });
+        self.files.writing.push(Writing { job, path: path.into(), tab, has_cells });
         Ok(())
     }
 
@@ -382,27 +482,29 @@ impl Viewer {
         }
         let opened = Job::collect(&mut self.files.opening);
         let is_too_large = matches!(&opened, Some(Err(fault)) if matches!(fault.cause, Cause::Full | Cause::Limit));
-        if let Some(link) = self.files.smaller.take_if(|_| is_too_large) {
+        if let Some(link) = self.files.smaller.as_ref().filter(|_| is_too_large) {
             self.workspace.dialog = link.request.overrides.size.map(Dialog::Smaller);
-            self.files.pending = Some(DestructiveAction::Open(link.into()));
         }
         let is_offered = is_too_large && matches!(self.workspace.dialog, Some(Dialog::Smaller(_)));
-        match opened.filter(|_| !is_offered).and_then(|opened| self.workspace.unless_failed(opened))
+        if let Some(opened) = opened.filter(|_| !is_offered)
+            && let Some(Opening { scene, notices, link }) = self.workspace.unless_failed(opened)
         {
-            // The user has not been asked about edits that were made while the scene loaded.
-            Some(opening) if opening.last_edit != self.last_edit() => self.attempt(opening.action),
-            Some(Opening { scene, notices, action, .. }) => {
-                self.show(scene);
-                if let DestructiveAction::Open(link) = action {
-                    self.workspace.kept.settings.note_file(&link.request.source);
-                    self.apply_link(*link);
-                }
-                self.workspace.message = None;
-                if !notices.is_empty() {
-                    self.workspace.say(Ok(notices.join("\n")));
-                }
+            // What was being asked about the last board does not apply to this one.
+            self.workspace.dialog.take_if(|dialog| dialog.is_about_the_board());
+            self.show(scene, link.as_ref().map_or(Placement::NewTab, |link| link.placement));
+            if link.as_ref().is_none_or(|link| {
+                is_of_a_file(&link.request) && link.drawing.is_none() && !self.files.is_browsing
+            }) {
+                self.tabs.keep_current();
             }
-            None => {}
+            if let Some(link) = link {
+                self.workspace.kept.settings.note_file(&link.request.source);
+                self.apply_link(link);
+            }
+            self.workspace.message = None;
+            if !notices.is_empty() {
+                self.workspace.say(Ok(notices.join("\n")));
+            }
         }
         for writing in std::mem::take(&mut self.files.writing) {
             match writing.job.outcome() {
@@ -412,18 +514,29 @@ impl Viewer {
                     notices.insert(0, format!("Saved {}", file_name(&writing.path)));
                     self.workspace.say(Ok(notices.join("\n")));
                     if writing.has_cells {
+                        let is_open = self.scene_of(writing.tab).is_some();
                         self.workspace.kept.settings.note_file(&writing.path);
+                        let scene = self.tabs.other(writing.tab).unwrap_or(&mut self.scene);
+                        if let Some(readout) = scene.readout_mut().filter(|_| is_open) {
+                            readout.title = words::printable(&file_name(&writing.path));
+                        }
                     }
                     // The pending action goes ahead only if the file has the cells in it, and the dialog about unsaved
                     // edits has been answered.
                     let pending = self.files.pending.take_if(|_| self.workspace.dialog.is_none());
                     if let Some(action) = pending.filter(|_| writing.has_cells) {
-                        self.perform(action);
+                        self.files.settled.push(writing.tab);
+                        self.ask_or_perform(action);
                     }
                 }
             }
         }
     }
+}
+
+/// Whether the source is the user's own, and not one that is built in.
+pub(super) fn is_of_a_file(request: &Request) -> bool {
+    request.contents.is_some() || request.source.is_file()
 }
 
 fn file_name(path: &Path) -> String {

@@ -90,6 +90,10 @@ impl<T> Job<T> {
         Some(outcome)
     }
 
+    pub fn percent(&self) -> u32 {
+        self.progress.percent()
+    }
+
     pub fn outcome(&self) -> Option<Result<T>> {
         match self.outcome.try_recv() {
             _ if self.progress.is_cancelled() => Some(Err(Fault::cancelled())),

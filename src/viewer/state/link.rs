@@ -10,6 +10,7 @@ use glam::DVec2;
 use super::Viewer;
 use super::board::VisibleArea;
 use super::scene::Scene;
+use super::tabs::Placement;
 use super::workspace::{Display, Launcher};
 use crate::engine::{EngineKind, Runnable};
 use crate::fault::{Cause, Fault, Result};
@@ -71,6 +72,9 @@ pub struct Link {
     pub follows: bool,
     /// The index of the tour's stop, if the tour made this link.
     pub stop: Option<usize>,
+    pub placement: Placement,
+    /// Replaces the source's own title.
+    pub title: Option<String>,
     pub unknown_keys: Vec<String>,
 }
 
@@ -204,6 +208,7 @@ impl Link {
     }
 
     fn set_start<L: Runnable>(&self, setup: &mut Setup<L>) {
+        setup.title = self.title.clone().unwrap_or(std::mem::take(&mut setup.title));
         setup.opens_at = self.generation.or(setup.opens_at);
         setup.opens_running =
             self.motion.map(|motion| motion != Motion::Paused).or(setup.opens_running);
@@ -261,6 +266,9 @@ impl Link {
             "cut" => self.cut = Some(value.parse()?),
 
             "unsaved" => self.is_unsaved = switch(value)?,
+            "tab" => {
+                self.placement = Placement::Restored(parse::count(0..=u16::MAX.into())(value)?)
+            }
             // The page handles this key.
             "embed" => {}
             _ if TRACKING_KEYS.iter().any(|start| key.starts_with(start)) => {}
@@ -290,7 +298,7 @@ impl Viewer {
             Scene::Board(board) => {
                 board.palette = link.palette.or(board.palette);
                 link.area.into_iter().for_each(|area| board.camera.show(area));
-                board.camera.follows = link.follows;
+                board.camera.follows |= link.follows;
             }
             Scene::Volume(volume) => {
                 volume.palette = link.palette;

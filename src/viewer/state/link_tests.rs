@@ -28,7 +28,7 @@ fn followed_in(mut viewer: Viewer, text: &str) -> Viewer {
 
 fn link(viewer: &mut Viewer, sharing: Sharing) -> Result<String> {
     viewer.settle();
-    let job = viewer.share(viewer.scene.slot(), sharing).unwrap();
+    let job = viewer.share(viewer.tabs.current, sharing).unwrap();
     std::iter::repeat_with(|| job.outcome()).flatten().next().unwrap()
 }
 
@@ -172,7 +172,7 @@ fn a_history_opens_at_its_links_generation_and_stays_a_history() {
 
     let mut stacked = viewer(GLIDER);
     stacked.set_speed(Speed::UNLIMITED);
-    stacked.attempt(DestructiveAction::History(9));
+    stacked.stack_history(9);
     stacked.settle();
     stacked.scene.control(Control::GoTo(4));
     for sharing in [Sharing::WithOthers, Sharing::ForLater] {

@@ -78,7 +78,7 @@ fn a_picture_is_previewed_as_its_likely_kind_and_opens_as_it_was_chosen() {
     viewer.settle();
     viewer.settle();
     let link = viewer.picture_form.as_ref().unwrap().link().unwrap();
-    viewer.attempt(DestructiveAction::Open(link.into()));
+    viewer.open_link(link);
     viewer.until_open();
     let scene = viewer.flat();
     assert!(scene.white.is_some() && scene.playing.readout.status.running);
@@ -146,17 +146,8 @@ fn the_tours_text_is_shown_only_with_its_own_board() {
     assert_eq!((display.planes.state(), display.symbols), (7, false));
     assert_eq!(viewer.workspace.launcher.step, 1);
 
-    viewer.scene.control(Control::Pause);
-    viewer.scene.control(Control::MarkUnsaved);
-    viewer.settle();
-    viewer.tour_to(3);
-    viewer.close_dialog();
-    viewer.settle();
-    assert_eq!(viewer.tour, Some(Tour::At(2)));
-
     // This scenario has the same world as the tour's.
     viewer.open("pi".into());
-    viewer.go_on(Purpose::Save);
     viewer.until_open();
     assert_eq!(viewer.tour, Some(Tour::Left(2)));
 }

@@ -1,10 +1,14 @@
 //! What a viewer shows and how it answers its user, with no window or terminal involved.
 
 mod actions;
+mod autosave;
 mod board;
+#[cfg(test)]
+mod building_tests;
 mod chart;
 #[cfg(test)]
 mod editing_tests;
+mod explorer;
 mod export_options;
 mod exports;
 mod files;
@@ -22,13 +26,19 @@ mod picture_form;
 mod playing;
 mod presets;
 mod purpose;
+mod recipes;
 #[cfg(not(target_family = "wasm"))]
 mod recovery;
+#[cfg(not(target_family = "wasm"))]
+mod rescue;
 mod scene;
 mod search;
 mod settings;
 mod share;
 mod studio;
+#[cfg(test)]
+mod tab_tests;
+mod tabs;
 #[cfg(test)]
 pub mod tests;
 mod tour;
@@ -36,9 +46,8 @@ mod volume;
 mod workspace;
 
 pub use actions::{Action, Binding, MENUS, Tool};
-pub use board::{
-    BoardScene, Floating, Frames, Hint, Line, ObjectQuery, Section, Visit, WorldChange,
-};
+pub use board::{BoardScene, Floating, Frames, Hint, Inquiry, Line, Section, Visit, WorldChange};
+pub use explorer::{Explorer, TILE};
 pub use exports::Crop;
 pub use files::DestructiveAction;
 pub use gallery::{Card, THUMBNAIL};
@@ -50,15 +59,17 @@ pub use picture_form::{LATER, PICTURE_PREVIEW, PictureForm};
 pub use playing::Readout;
 pub use presets::{SAMPLE, fresh_start};
 pub use purpose::Purpose;
-pub use scene::{Scene, SceneSlot};
+pub use recipes::{COMMON_OBJECTS, RECIPE, RecipeCard, Recipes};
+pub use scene::Scene;
 pub use search::{FIND, Searching};
 pub use share::Sharing;
 pub use studio::{RULES as FRACTAL_RULES, Studio};
+pub use tabs::{Placement, TabId};
 pub use tour::{Extra, STOPS, Tour, WELCOME};
 pub use volume::VolumeScene;
-pub use workspace::{Dialog, Launcher, Pasting, Pen, SoupForm, Tab, Toast, Workspace};
+pub use workspace::{Dialog, Launcher, NotesForm, Page, Pasting, Pen, SoupForm, Toast, Workspace};
 #[cfg(target_family = "wasm")]
-pub use {actions::bindings, link::Motion, link_keys::Keys, workspace::Embedding};
+pub use {actions::bindings, autosave::Autosave, link::Motion, workspace::Embedding};
 
 use self::files::Files;
 use self::settings::SettingsStore;
@@ -81,9 +92,9 @@ pub struct Start {
 }
 
 pub struct Viewer {
+    /// The scene of the current tab.
     pub scene: Scene,
-    /// The scene of the slot that is not shown.
-    waiting: Option<Scene>,
+    pub tabs: tabs::Tabs,
     pub workspace: Workspace,
     pub files: Files,
     /// Empty until the gallery is first opened.
@@ -91,6 +102,8 @@ pub struct Viewer {
     pub library: Library,
     pub presets: presets::Presets,
     pub searching: Searching,
+    pub recipes: Recipes,
+    pub explorer: Explorer,
     pub studio: Studio,
     pub tour: Option<Tour>,
     decoding: Option<Job<Option<picture_form::Decoded>>>,
@@ -98,25 +111,31 @@ pub struct Viewer {
     /// The job that makes the link which the user has asked for.
     sharing: Option<Job<String>>,
     is_resting: bool,
+    #[cfg(not(target_family = "wasm"))]
+    recovery: Option<recovery::Recovery>,
 }
 
 impl Viewer {
     pub fn new(scene: Scene, launcher: Launcher) -> Self {
         Self {
             scene,
-            waiting: None,
+            tabs: tabs::Tabs::new(),
             workspace: Workspace::new(launcher),
             files: Files::new(),
             gallery: Vec::new(),
             library: Library::default(),
             presets: presets::Presets::default(),
             searching: Searching::default(),
+            recipes: Recipes::default(),
+            explorer: Explorer::default(),
             studio: Studio::default(),
             tour: None,
             decoding: None,
             picture_form: None,
             sharing: None,
             is_resting: false,
+            #[cfg(not(target_family = "wasm"))]
+            recovery: None,
         }
     }
 
@@ -131,47 +150,35 @@ impl Viewer {
         match &start.request {
             Some(request) => {
                 workspace.kept.settings.note_file(&request.source);
-                self.ask_about_picture(request, true);
+                if !self.ask_about_picture(request, true) && files::is_of_a_file(request) {
+                    self.tabs.keep_current();
+                }
                 self.apply_scenario_speed();
             }
-            None if self.scene.slot() == SceneSlot::Game || workspace.kept.settings.welcomed => {}
+            None if self.scene.is_game() || workspace.kept.settings.welcomed => {}
             None => self.tour = Some(Tour::Offered),
         }
     }
 
-    /// Shows `scene`, and closes the scene that was in its slot.
-    pub fn show(&mut self, scene: Scene) {
-        let mut old = std::mem::replace(&mut self.scene, scene);
-        if self.is_resting {
-            self.scene.control(Control::Rest(true));
-        }
-        if old.slot() != self.scene.slot() {
-            old.control(Control::Pause);
-            let Some(older) = self.waiting.replace(old) else { return };
-            old = older;
-        }
-        if let (Scene::Board(old), Scene::Board(new)) = (&mut old, &mut self.scene) {
-            new.editor.floating = old.editor.floating.take();
-            new.hint.is_on = old.hint.is_on;
-            new.hint.generations = old.hint.generations;
-        }
-        // The old scene is dropped in a job, since its player may be in the middle of a save.
-        self.workspace.jobs.spawn("Closing", OnCancel::TidyUp, async move |_| {
-            drop(old);
-            Ok(())
-        });
-    }
-
     /// Handles the updates from players and the results of jobs.
     pub fn refresh(&mut self) {
-        for scene in [&mut self.scene].into_iter().chain(&mut self.waiting) {
+        for scene in [&mut self.scene].into_iter().chain(self.tabs.others()) {
             scene.refresh(&mut self.workspace);
+        }
+        if let Scene::Board(board) = &self.scene {
+            board.limit_to_rule(&mut self.workspace);
         }
         self.library.refresh();
         if let Some(Dialog::Rules) = self.workspace.dialog {
             self.presets.refresh(&mut self.workspace);
         }
         self.searching.refresh();
+        if let Some((code, world)) = self.workspace.wants_recipes.take().zip(self.flat_world()) {
+            self.recipes.find(&code, world, &mut self.workspace);
+            self.workspace.dialog = Some(Dialog::Recipes);
+        }
+        self.recipes.refresh();
+        self.explorer.refresh(&mut self.workspace);
         self.refresh_files();
         self.refresh_picture_form();
         self.check_stop();
@@ -184,7 +191,9 @@ impl Viewer {
     }
 
     pub fn act(&mut self, action: Action) {
-        if !self.workspace.offers(action) || self.scene.act(action, &mut self.workspace) {
+        if !self.workspace.offers(action)
+            || (!action.is_for_tabs() && self.scene.act(action, &mut self.workspace))
+        {
             return;
         }
         let (speed, step) = self.pace();
@@ -222,11 +231,14 @@ impl Viewer {
                 let world = self.flat_world().unwrap_or_default();
                 self.workspace.dialog = Some(Dialog::Soup(SoupForm::new("1024x1024", world)));
             }
-            Action::Game => match self.waiting.take() {
-                Some(other) => self.show(other),
-                None if self.scene.slot() == SceneSlot::Game => self.open("empty".into()),
-                None => self.show(Scene::Game(Box::default())),
-            },
+            Action::Game => {
+                let is_leaving = self.scene.is_game();
+                match self.tabs.latest(|scene| scene.is_game() != is_leaving) {
+                    Some(other) => self.switch_to(other),
+                    None if is_leaving => self.open("empty".into()),
+                    None => self.show(Scene::Game(Box::default()), Placement::Usual),
+                }
+            }
             Action::Gallery => {
                 if self.gallery.is_empty() {
                     self.gallery =
@@ -237,7 +249,7 @@ impl Viewer {
             Action::New => match &self.scene {
                 Scene::Game(scene) => {
                     let next = scene.game.again(scene.game.seed.wrapping_add(1));
-                    self.attempt(DestructiveAction::Game(next.into()));
+                    self.attempt(DestructiveAction::Game(next.into(), Placement::Usual));
                 }
                 _ => self.open("empty".into()),
             },
@@ -252,7 +264,20 @@ impl Viewer {
             Action::ExportReport if self.flat_world().is_some() => {
                 self.choose_file(Purpose::Report)
             }
-            Action::Share => self.sharing = self.share(self.scene.slot(), Sharing::WithOthers),
+            Action::Share => self.sharing = self.share(self.tabs.current, Sharing::WithOthers),
+            Action::NewTab => self
+                .open_link(Link { placement: Placement::NewTab, ..Link::to(Request::of("empty")) }),
+            Action::DuplicateTab => self.duplicate_tab(),
+            Action::CloseTab if self.can(action) => {
+                self.attempt(DestructiveAction::CloseTab(self.tabs.current))
+            }
+            Action::SwitchTab(places) => self.switch_by(places),
+            Action::SideBySide if self.part_tabs().is_some() => {}
+            Action::SideBySide => {
+                self.tab_to_show_beside().into_iter().for_each(|tab| self.show_beside(tab))
+            }
+            Action::Recipes => self.open_recipes(),
+            Action::Explore => self.open_explorer(),
             Action::Help => self.workspace.dialog = Some(Dialog::Help),
             Action::Quit => self.attempt(DestructiveAction::Quit),
             // The other actions belong to another kind of scene.
@@ -268,13 +293,18 @@ impl Viewer {
             (Action::Symbols, _) => display.symbols,
             (Action::Trails, _) => display.look.trails > 0,
             (Action::Activity, _) => display.look.shading == Shading::Activity,
-            (Action::Studio, _) => display.shows(Tab::Fractal),
-            (Action::Looks, _) => display.shows(Tab::Look),
-            (Action::Census, _) => display.shows(Tab::Objects),
+            (Action::Studio, _) => display.shows(Page::Fractal),
+            (Action::Looks, _) => display.shows(Page::Look),
+            (Action::Census, _) => display.shows(Page::Objects),
             (Action::TieSpeed, _) => display.ties_speed,
             (Action::Grid, _) => display.grid,
             (Action::Minimap, _) => display.minimap,
             (Action::Sidebar, _) => display.sidebar,
+            (Action::SideBySide, _) => self.tabs.beside().is_some(),
+            (Action::Ghost, _) => display.ghost,
+            (Action::Lanes, _) => display.lanes,
+            (Action::Periods, _) => display.periods,
+            (Action::Labels, _) => display.labels,
             (Action::Use(tool), _) => pen.tool == tool,
             (Action::Slice, Scene::Volume(volume)) => volume.shows_slice,
             (_, Scene::Board(board)) => board.is_on(action),
@@ -285,12 +315,19 @@ impl Viewer {
     /// Whether the action has anything to work on.
     pub fn can(&self, action: Action) -> bool {
         let (status, is_offered) = match &self.scene {
+            _ if action == Action::NewTab => return true,
+            _ if action == Action::DuplicateTab => return !self.scene.is_game(),
+            _ if action == Action::SideBySide => return self.tab_to_show_beside().is_some(),
+            _ if action.is_for_tabs() => return self.tabs.order().len() > 1,
             Scene::Board(board) => (&board.playing.readout.status, board.can(action)),
             Scene::Volume(volume) => (&volume.playing.readout.status, volume.can(action)),
             Scene::Game(_) => return false,
         };
+        let is_holding =
+            matches!(&self.scene, Scene::Board(board) if board.editor.floating.is_some());
         is_offered
             && match action {
+                Action::StepBack if is_holding => true,
                 Action::Undo => status.can_undo,
                 Action::Redo => status.can_redo,
                 Action::StepBack => status.generation > status.first_generation,
@@ -371,22 +408,6 @@ impl Viewer {
         self.scenes().for_each(|scene| scene.change_device(&launcher));
         let loss = worded(&loss.message);
         self.workspace.say(Ok(format!("Your work is safe, and the CPU has taken over: {loss}")));
-    }
-
-    /// Suspends or resumes the boards, which do no work while nobody can see them.
-    #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
-    pub fn rest(&mut self, is_unseen: bool) {
-        self.is_resting = is_unseen;
-        self.scenes().for_each(|scene| scene.control(Control::Rest(is_unseen)));
-    }
-
-    fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {
-        [&mut self.scene].into_iter().chain(&mut self.waiting)
-    }
-
-    /// The scene in `slot`, whether shown or not.
-    fn scene_in(&mut self, slot: SceneSlot) -> Option<&mut Scene> {
-        self.scenes().find(|scene| scene.slot() == slot)
     }
 }
 

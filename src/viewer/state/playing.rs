@@ -8,11 +8,12 @@ use super::workspace::{Display, Launcher, Workspace};
 use crate::engine::{Backend, EngineKind, Run, generation_after};
 use crate::export::{Export, Kind};
 use crate::fault::{Fault, Result};
-use crate::format::Notes;
+use crate::format::{Label, Notes};
 use crate::host::Instant;
-use crate::model::Palette;
+use crate::model::{Board, Palette};
 use crate::ops::Batch;
 use crate::source::{DiveTarget, Request, Setup};
+use crate::viewer::follower::Follower;
 use crate::viewer::messages::{Command, Control, Playable, Reply, Status};
 use crate::viewer::playback::{Playback, StartOptions};
 use crate::viewer::player::Player;
@@ -22,9 +23,9 @@ use crate::words;
 /// What the bars and the sidebar show, of either kind of board.
 pub struct Readout {
     pub title: String,
+    /// The name, the author and the first comments.
     pub description: String,
     /// When the board was opened, which identifies it.
-    #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
     pub opened: Instant,
     pub pause_at: Option<u64>,
     /// The speed that its scenario asks for.
@@ -65,6 +66,11 @@ impl Readout {
         commands_done == self.sent && is_current && !running && heading_for.is_none()
     }
 
+    /// The generation that the board is at, or is on its way to while paused.
+    pub fn generation(&self) -> u64 {
+        self.status.heading_for.unwrap_or(self.status.generation)
+    }
+
     /// The generations that a scenario has left, or a usual number.
     pub fn rest_of_run(&self) -> u64 {
         const USUAL: u64 = 100;
@@ -87,6 +93,12 @@ pub struct Playing<L: Playable> {
     pub world: L::World,
     /// The gestures that the last refresh found to have been undone or redone, in order.
     pub revisited: Vec<u64>,
+    pub notes: Notes,
+    /// The labels that are in the notes.
+    pub labels: Vec<Label>,
+    /// The notes that Undo and Redo go to. Both stacks are emptied by an edit of the cells.
+    earlier_notes: Vec<Notes>,
+    later_notes: Vec<Notes>,
     player: Player<L>,
     /// The number of the command that last changed the device. Earlier frames are on a lost device.
     device_changed: u64,
@@ -102,17 +114,14 @@ impl<L: Playable> Playing<L> {
     ) -> Result<Self> {
         let title = setup.title.clone();
         let own_speed = setup.speed.map(Speed::near);
-        let Notes { name, author, .. } = &setup.notes;
-        let credits = name.iter().filter(|&name| *name != title).chain(author).map(String::as_str);
-        let lines: Vec<_> =
-            credits.chain(setup.notes.remarks().take(60)).map(words::plain).collect();
+        let notes = setup.notes.clone();
         let mut playback =
             Playback::new(setup, backend, launcher.adapters.clone(), options).await?;
         playback.pace.speed = launcher.speed;
         playback.pace.step = launcher.step;
         let readout = Readout {
+            description: description(&title, &notes),
             title,
-            description: lines.join("\n"),
             opened: Instant::now(),
             own_speed,
             engine: launcher.engine,
@@ -129,7 +138,18 @@ impl<L: Playable> Playing<L> {
         };
         let world = playback.news.world;
         let player = Player::spawn(playback, launcher.wake.clone());
-        Ok(Self { readout, world, revisited: Vec::new(), player, device_changed: 0, gestures: 0 })
+        Ok(Self {
+            readout,
+            world,
+            revisited: Vec::new(),
+            labels: notes.labels(),
+            notes,
+            earlier_notes: Vec::new(),
+            later_notes: Vec::new(),
+            player,
+            device_changed: 0,
+            gestures: 0,
+        })
     }
 
     pub fn send(&mut self, command: Command<L>) {
@@ -147,7 +167,33 @@ impl<L: Playable> Playing<L> {
     }
 
     pub fn control(&mut self, control: Control) {
-        self.send(Command::Control(control));
+        match control {
+            Control::Undo if let Some(earlier) = self.earlier_notes.pop() => {
+                let later = self.replace_notes(earlier);
+                self.later_notes.push(later);
+            }
+            Control::Redo if let Some(later) = self.later_notes.pop() => {
+                let earlier = self.replace_notes(later);
+                self.earlier_notes.push(earlier);
+            }
+            _ => self.send(Command::Control(control)),
+        }
+    }
+
+    pub fn edit_notes(&mut self, notes: Notes) {
+        if notes != self.notes {
+            let earlier = self.replace_notes(notes);
+            self.earlier_notes.push(earlier);
+            self.later_notes.clear();
+        }
+    }
+
+    fn replace_notes(&mut self, notes: Notes) -> Notes {
+        self.send(Command::Control(Control::Notes(notes.clone().into())));
+        (self.readout.last_edit, self.readout.last_change) = (self.readout.sent, self.readout.sent);
+        self.readout.description = description(&self.readout.title, &notes);
+        self.labels = notes.labels();
+        std::mem::replace(&mut self.notes, notes)
     }
 
     /// Sends a command, and returns the channel of its reply.
@@ -172,6 +218,13 @@ impl<L: Playable> Playing<L> {
     pub fn note_edit(&mut self) {
         self.readout.last_edit = self.readout.sent;
         self.readout.last_change = self.readout.sent;
+        (self.earlier_notes, self.later_notes) = Default::default();
+    }
+
+    /// Makes an edit in place of those that this gesture has made.
+    pub fn amend(&mut self, edit: L::Edit) {
+        self.send(Command::Amend(self.gestures, edit));
+        self.note_edit();
     }
 
     /// Handles the player's updates, and returns its frames.
@@ -182,6 +235,8 @@ impl<L: Playable> Playing<L> {
         let is_on_device = |status: &Status| status.commands_done >= self.device_changed;
         for update in self.player.updates().filter(|update| is_on_device(&update.status)) {
             readout.status = update.status;
+            readout.status.can_undo |= !self.earlier_notes.is_empty();
+            readout.status.can_redo |= !self.later_notes.is_empty();
             self.world = update.world;
             self.revisited.extend(update.revisited);
             // If the chosen engine has refused or given up the board, the choice reverts to `auto`.
@@ -264,6 +319,19 @@ impl<L: Playable> Playing<L> {
             Ok(progress.take_notices())
         })
     }
+}
+
+impl Playing<Board> {
+    /// A handle by which another board can keep this one `lead` generations ahead of itself.
+    pub fn follower(&self, lead: i128) -> Option<Follower> {
+        Some(Follower::new(self.player.address()?, lead))
+    }
+}
+
+fn description(title: &str, notes: &Notes) -> String {
+    let name = notes.name.iter().filter(|&name| name != title);
+    let credits = name.chain(&notes.author).map(String::as_str);
+    credits.chain(notes.remarks().take(60)).map(words::plain).collect::<Vec<String>>().join("\n")
 }
 
 /// Starts a run of a forked board, and steps it to `generation` if it is not that far already.

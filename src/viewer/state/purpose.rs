@@ -20,6 +20,9 @@ pub enum Purpose {
     /// The studio's recipe.
     Scenario,
     Game,
+    /// The results of the soup search.
+    Haul,
+    OpenHaul,
 }
 
 impl Purpose {
@@ -34,11 +37,13 @@ impl Purpose {
             Self::Film(..) => "Export a film",
             Self::Scenario => "Save as a scenario",
             Self::Game => "Save the game",
+            Self::Haul => "Save the haul",
+            Self::OpenHaul => "Resume a search",
         }
     }
 
     pub fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::OpenPicture)
+        matches!(self, Self::Open | Self::OpenPicture | Self::OpenHaul)
     }
 
     /// The extensions on offer, with the default first.
@@ -65,6 +70,7 @@ impl Purpose {
             Self::Film(..) => &["gif"],
             Self::Scenario => &["toml"],
             Self::Game => &["game"],
+            Self::Haul | Self::OpenHaul => &["json"],
         }
     }
 

@@ -10,7 +10,7 @@ use super::volume::VolumeScene;
 use super::workspace::{Launcher, Workspace};
 use crate::engine::Backend;
 use crate::fault::Result;
-use crate::source::Opened;
+use crate::source::{Opened, Setup};
 use crate::viewer::messages::Control;
 use crate::viewer::playback::StartOptions;
 
@@ -18,13 +18,6 @@ pub enum Scene {
     Board(Box<BoardScene>),
     Volume(Box<VolumeScene>),
     Game(Box<GameScene>),
-}
-
-/// A viewer has room for one scene in each of these, and shows one of the two.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SceneSlot {
-    Simulator,
-    Game,
 }
 
 impl Launcher {
@@ -47,7 +40,8 @@ impl Launcher {
                     .history(&backend, setup.run_length, |_, _| Ok(ControlFlow::Continue(())))
                     .await?
             }
-            Opened::Flat(setup) => {
+            Opened::Flat(mut setup) => {
+                obey_script(&mut setup);
                 let checkpoint = checkpoint.map(Opened::into_flat).transpose()?;
                 let options =
                     StartOptions { stops, checkpoint: checkpoint.map(|later| later.board) };
@@ -61,6 +55,17 @@ impl Launcher {
         let options = StartOptions { stops, checkpoint: checkpoint.map(|later| later.board) };
         Ok(Scene::Volume(VolumeScene::new(volume, backend, self, options).await?.into()))
     }
+}
+
+/// Applies what a LifeViewer script says about time, unless a scenario or a link has said otherwise.
+fn obey_script(setup: &mut Setup) {
+    let script = setup.notes.presentation();
+    if setup.run_length == 0 {
+        setup.run_length = script.stop.unwrap_or(0).saturating_sub(setup.board.generation);
+        setup.opens_at = setup.opens_at.or(script.first);
+        setup.opens_running.get_or_insert(script.starts || setup.is_endless);
+    }
+    setup.speed = setup.speed.or(script.generations_a_second.map(|rate| rate.round() as u64));
 }
 
 impl Scene {
@@ -81,8 +86,20 @@ impl Scene {
         }
     }
 
-    pub fn slot(&self) -> SceneSlot {
-        if let Self::Game(_) = self { SceneSlot::Game } else { SceneSlot::Simulator }
+    pub fn is_game(&self) -> bool {
+        matches!(self, Self::Game(_))
+    }
+
+    pub fn title(&self) -> &str {
+        self.readout().map_or("The game", |readout| &readout.title)
+    }
+
+    /// Stops all work for a scene that has gone out of sight.
+    pub(super) fn hide(&mut self) {
+        self.control(Control::Rest(true));
+        if let Self::Board(board) = self {
+            board.hide();
+        }
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -120,7 +137,10 @@ impl Scene {
     /// Requests whatever the current view needs, if that has changed.
     pub fn request_work(&mut self, workspace: &mut Workspace) {
         match self {
-            Self::Board(board) => board.request_frames(workspace),
+            Self::Board(board) => {
+                board.request_studies(workspace);
+                board.request_frames(workspace);
+            }
             Self::Volume(volume) => volume.request_frames(workspace),
             Self::Game(game) => game.request_move(workspace),
         }

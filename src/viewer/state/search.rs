@@ -1,5 +1,6 @@
 //! The window's soup search, which keeps running while the user opens its finds.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use super::jobs::{Job, OnCancel, Progress};
 use super::workspace::Workspace;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::hashsoup::{Soups, Symmetry};
+use crate::format::{Destination, rules};
 use crate::host::{Instant, yield_now};
 use crate::model::{Space, World};
 use crate::render::preview;
@@ -20,6 +22,7 @@ use crate::words;
 
 pub const FIND: UVec2 = UVec2::new(120, 84);
 
+const USUAL_SOUPS: u64 = 1_000_000;
 const FINDS_OF_A_KIND: usize = 7;
 const STATUS_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -29,6 +32,8 @@ pub struct Searching {
     /// The total number of soups to run.
     pub soups: u64,
     pub bulletin: Option<SearchStatus>,
+    /// The world of a haul that was opened, which is searched in place of the board's.
+    resumed: Option<Soups>,
     /// Why the search stopped, if it failed.
     pub fault: Option<Fault>,
     /// Where the job leaves its latest status.
@@ -49,8 +54,9 @@ impl Default for Searching {
         Self {
             seed: fresh_seed(),
             symmetry: Symmetry::NONE,
-            soups: 1_000_000,
+            soups: USUAL_SOUPS,
             bulletin: None,
+            resumed: None,
             fault: None,
             inbox: Arc::default(),
             job: None,
@@ -63,15 +69,46 @@ impl Searching {
         self.job.is_some()
     }
 
-    /// Searches open space under `world`'s rule and law. The last search is resumed if it was of the same soups.
+    /// Searches open space under `world`'s rule and law. The last search goes on if it was of the same soups, and so
+    /// does a haul that was opened, until the seed or the symmetry is changed.
     pub fn start(&mut self, world: World, workspace: &mut Workspace) {
         let world = World { rule: world.rule.base(), space: Space::INFINITE, ..world };
         let soups = Soups { seed: self.seed.clone(), symmetry: self.symmetry, world };
+        self.resumed
+            .take_if(|resumed| (&resumed.seed, resumed.symmetry) != (&soups.seed, soups.symmetry));
+        let soups = self.resumed.clone().unwrap_or(soups);
         self.bulletin.take_if(|bulletin| bulletin.haul.origin != Origin::of(&soups));
         let earlier = self.bulletin.as_ref().map(|bulletin| bulletin.haul.clone());
+        self.spawn(soups, self.soups, earlier, workspace);
+    }
+
+    /// Shows a haul from a file, for Start to go on with.
+    pub fn resume(&mut self, haul: Haul, workspace: &mut Workspace) -> Result<()> {
+        let soups = soups_of(&haul.origin)?;
+        (self.seed, self.symmetry) = (soups.seed.clone(), soups.symmetry);
+        if haul.soups >= self.soups {
+            self.soups = haul.soups.saturating_add(USUAL_SOUPS).min(Soups::MOST);
+        }
+        (self.resumed, self.bulletin) = (Some(soups.clone()), None);
+        self.spawn(soups, 0, Some(haul), workspace);
+        Ok(())
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let status =
+            self.bulletin.as_ref().ok_or_else(|| Fault::input("no soups have been searched"))?;
+        status.haul.write(&Destination::new(path)?)
+    }
+
+    fn spawn(
+        &mut self,
+        soups: Soups,
+        wanted: u64,
+        earlier: Option<Haul>,
+        workspace: &mut Workspace,
+    ) {
         (self.fault, self.inbox) = Default::default();
-        let (launcher, inbox, wanted) =
-            (workspace.launcher.clone(), Arc::clone(&self.inbox), self.soups);
+        let (launcher, inbox) = (workspace.launcher.clone(), Arc::clone(&self.inbox));
         self.job = Some(workspace.jobs.spawn("Searching", OnCancel::Drop, async move |progress| {
             let backend = launcher.backend().await?;
             let search = Search::new(soups, 0..wanted, earlier, backend)?;
@@ -91,6 +128,18 @@ impl Searching {
     }
 }
 
+/// Fails for a haul of a bounded board, or of a rule whose file has changed.
+fn soups_of(origin: &Origin) -> Result<Soups> {
+    let (rule, law) = (rules::typed(&origin.rule, None)?.0, origin.colours.parse()?);
+    let space = Space::INFINITE;
+    let soups = Soups {
+        seed: origin.seed.clone(),
+        symmetry: origin.symmetry.parse()?,
+        world: World { rule, law, space },
+    };
+    Origin::of(&soups).check_same(origin).map(|()| soups)
+}
+
 async fn run_search(
     mut search: Search,
     wanted: u64,
@@ -107,7 +156,10 @@ async fn run_search(
             outcome = search.advance().await;
         }
         let rate = (at_first - search.remaining()) as f64 / began.elapsed().as_secs_f64().max(1e-3);
-        let pace = format!("{} soups a second, on {}", words::rate(rate), search.engine());
+        let pace = match wanted {
+            0 => "Start goes on from here.".into(),
+            _ => format!("{} soups a second, on {}", words::rate(rate), search.engine()),
+        };
         let haul = search.haul().await?.clone();
         let finds = haul.finds(FINDS_OF_A_KIND);
         let known = std::mem::take(&mut pictures);

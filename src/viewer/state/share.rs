@@ -11,10 +11,12 @@ use super::jobs::{Job, OnCancel, Progress, await_reply};
 use super::link::{Drawing, Motion};
 use super::link_keys::Keys;
 use super::playing::{Playing, Readout, replay_to};
-use super::scene::{Scene, SceneSlot};
+use super::scene::Scene;
+use super::tabs::TabId;
 use super::workspace::Workspace;
 use crate::engine::{Backend, EngineKind, Lattice};
 use crate::fault::{Cause, Fault, Result};
+use crate::host::IS_PAGE;
 use crate::render::{Cut, Orbit};
 use crate::source::Setup;
 use crate::viewer::messages::{Command, Playable, Status};
@@ -34,7 +36,7 @@ const LARGEST_EARLIER_BOARD: usize = 32 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sharing {
     WithOthers,
-    /// For restoring a page after a reload. Such a link may be of any length.
+    /// For restoring a tab after a reload or a crash. Such a link may be of any length.
     ForLater,
 }
 
@@ -51,7 +53,8 @@ impl Sharing {
                 "this board is too large for a link of {limit} characters; save it as a file"
             ),
             Self::ForLater => {
-                "this board is too large to be kept through a reload; save it as a file".into()
+                let loss = if IS_PAGE { "reload" } else { "crash" };
+                format!("this board is too large to be kept through a {loss}; save it as a file")
             }
         })
     }
@@ -62,16 +65,13 @@ impl Sharing {
 }
 
 impl Viewer {
-    /// Starts making the link to the scene in `slot`, if there is one.
-    pub fn share(&mut self, slot: SceneSlot, sharing: Sharing) -> Option<Job<String>> {
+    /// Starts making the link to the scene of a tab, if it is open.
+    pub fn share(&mut self, tab: TabId, sharing: Sharing) -> Option<Job<String>> {
         let keys = SceneKeys {
-            named: self.scene_keys(slot, sharing, true)?,
-            embedded: self.scene_keys(slot, sharing, false)?,
+            named: self.scene_keys(tab, sharing, true)?,
+            embedded: self.scene_keys(tab, sharing, false)?,
         };
-        let scene = [&mut self.scene]
-            .into_iter()
-            .chain(&mut self.waiting)
-            .find(|scene| scene.slot() == slot)?;
+        let scene = self.tabs.other(tab).unwrap_or(&mut self.scene);
         let workspace = &mut self.workspace;
         Some(match scene {
             Scene::Board(board) => {
@@ -92,11 +92,13 @@ impl Viewer {
 
     /// All the keys of a link except its board. A board that `is_named` gets its scenario's speed and view without
     /// keys.
-    pub fn scene_keys(&self, slot: SceneSlot, sharing: Sharing, is_named: bool) -> Option<Keys> {
-        let scene = self.scene_at(slot)?;
+    pub fn scene_keys(&self, tab: TabId, sharing: Sharing, is_named: bool) -> Option<Keys> {
+        let scene = self.scene_of(tab)?;
         let display = self.workspace.display;
         let mut keys = Keys::default();
         keys.add_switch("unsaved", sharing == Sharing::ForLater && scene.is_unsaved(), false);
+        let has_place = sharing == Sharing::ForLater && self.tabs.order().len() > 1;
+        keys.add_some("tab", has_place.then(|| self.tabs.place_of(tab)));
         let Some(readout @ Readout { status, pause_at, own_speed, speed, step, .. }) =
             scene.readout()
         else {
@@ -108,8 +110,10 @@ impl Viewer {
             (true, None) => Motion::Endless,
         };
         keys.add("run", motion.name());
-        let usual_speed = own_speed.filter(|_| is_named).unwrap_or_default();
-        keys.add_unless("speed", speed.rate(), usual_speed.rate());
+        // An embedded board keeps the speed of its script, but not of its scenario.
+        let is_implied =
+            *speed == own_speed.unwrap_or_default() && (is_named || own_speed.is_none());
+        keys.add_some("speed", (!is_implied).then(|| speed.rate()));
         keys.add_unless("step", *step, 1);
         let usual = Drawing::default();
         keys.add_unless("planes", display.planes, usual.planes);
@@ -136,10 +140,6 @@ impl Viewer {
             Scene::Game(_) => {}
         }
         Some(keys)
-    }
-
-    pub fn scene_at(&self, slot: SceneSlot) -> Option<&Scene> {
-        [&self.scene].into_iter().chain(&self.waiting).find(|scene| scene.slot() == slot)
     }
 }
 

@@ -1,10 +1,9 @@
 //! The fractal studio: an editable recipe, whose board is reopened at each change.
 
 use super::Viewer;
-use super::files::DestructiveAction;
 use super::link::Link;
 use super::scene::Scene;
-use super::workspace::Tab;
+use super::workspace::Page;
 use crate::fault::Result;
 use crate::format::Overrides;
 use crate::model::{Palette, Rule, scrambled};
@@ -106,7 +105,7 @@ impl Viewer {
     /// Opens the studio on the current fractal, or else on one from the gallery.
     pub fn open_studio(&mut self) {
         self.workspace.display.sidebar = true;
-        self.workspace.display.tab = Tab::Fractal;
+        self.workspace.display.page = Page::Fractal;
         if !matches!(&self.scene, Scene::Board(board) if board.recipe.is_some()) {
             self.open(crate::source::scenario::FIRST_FRACTAL.into());
         }
@@ -129,7 +128,7 @@ impl Viewer {
             return self.adopt_recipe();
         }
         let link = Link { palette: self.studio.palette, ..Link::to(self.studio.request()) };
-        self.attempt(DestructiveAction::Open(link.into()));
+        self.open_link(link);
     }
 }
 

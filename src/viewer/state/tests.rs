@@ -64,7 +64,11 @@ impl Viewer {
         loop {
             self.refresh();
             self.scene.request_work(&mut self.workspace);
-            if self.scene.readout().is_none_or(Readout::is_at_rest)
+            let mut beside = self.tabs.beside().and_then(|tab| self.tabs.other(tab));
+            beside.iter_mut().for_each(|scene| scene.request_work(&mut self.workspace));
+            let is_at_rest = |scene: &Scene| scene.readout().is_none_or(Readout::is_at_rest);
+            if is_at_rest(&self.scene)
+                && beside.is_none_or(|scene| is_at_rest(scene))
                 && self.workspace.jobs.under_way().next().is_none()
                 && !self.workspace.jobs.must_be_waited_for()
             {
@@ -77,9 +81,11 @@ impl Viewer {
 
     /// For a board that may never come to rest.
     #[track_caller]
-    fn run_until(&mut self, condition: impl Fn(&Self) -> bool) {
+    pub fn run_until(&mut self, condition: impl Fn(&Self) -> bool) {
         until(|| {
             self.scene.request_work(&mut self.workspace);
+            let beside = self.tabs.beside().and_then(|tab| self.tabs.other(tab));
+            beside.into_iter().for_each(|scene| scene.request_work(&mut self.workspace));
             self.refresh();
             condition(self)
         });
@@ -133,7 +139,7 @@ impl Viewer {
         &self.readout().status
     }
 
-    fn title(&self) -> &str {
+    pub fn title(&self) -> &str {
         &self.readout().title
     }
 
@@ -168,7 +174,7 @@ impl Viewer {
         self.flat().release();
     }
 
-    fn error(&mut self) -> String {
+    pub fn error(&mut self) -> String {
         self.settle();
         self.workspace.message.take().unwrap().text.unwrap_err().to_string()
     }
@@ -277,12 +283,9 @@ fn edits_are_not_lost_without_asking_nor_if_saving_fails() {
     let folder = TempDir::new().unwrap();
     viewer.act(Ink(Colour::RED.into()));
     viewer.stroke((5, 5), (5, 5));
-    for action in [New, Quit] {
-        viewer.close_dialog();
-        viewer.act(action);
-        assert_eq!(viewer.workspace.dialog, Some(Dialog::Unsaved(Purpose::Save)));
-        assert!(!viewer.has_closed());
-    }
+    viewer.act(Quit);
+    assert_eq!(viewer.workspace.dialog, Some(Dialog::Unsaved(Purpose::Save)));
+    assert!(!viewer.has_closed());
     viewer.use_file(Purpose::Save, &folder.path().join("colourless.cells"));
     assert!(viewer.error().contains("cannot hold colour") && !viewer.has_closed());
 
@@ -715,7 +718,7 @@ fn a_dive_on_its_way_up_waits_for_its_edges() {
 fn a_big_soup_opens_where_its_cells_can_be_seen() {
     let mut viewer = viewer(GLIDER);
     let form = SoupForm { density: 0.3, seed: 4, ..SoupForm::new("3000x3000", World::default()) };
-    viewer.attempt(DestructiveAction::Open(Link::to(form.request().unwrap()).into()));
+    viewer.open_link(Link::to(form.request().unwrap()));
     viewer.settle();
     viewer.flat().camera.resize(UVec2::new(1000, 630));
     assert!(viewer.flat().camera.view.cell_side() >= 3);

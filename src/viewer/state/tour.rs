@@ -2,10 +2,9 @@
 
 use super::Viewer;
 use super::actions::Action;
-use super::files::DestructiveAction;
 use super::link::{Drawing, Link};
 use super::scene::Scene;
-use super::workspace::Tab;
+use super::workspace::Page;
 use crate::model::World;
 use crate::source::Request;
 use crate::viewer::speed::Speed;
@@ -152,7 +151,7 @@ pub const STOPS: [Stop; 17] = [
     Stop {
         title: "Sides",
         text: "Each side of a board can absorb, wrap, reflect or be open. These four reflect, and throw \
-               the waves back. The World tab changes them.",
+               the waves back. The World page changes them.",
         scenario: "mirrors",
         ..PLAIN
     },
@@ -196,7 +195,7 @@ impl Viewer {
             motion: (index == 0).then_some(super::link::Motion::Running),
             ..Link::to(Request::of(stop.scenario))
         };
-        self.attempt(DestructiveAction::Open(link.into()));
+        self.open_link(link);
     }
 
     /// Called when a stop's board has opened.
@@ -205,7 +204,7 @@ impl Viewer {
         if let Scene::Board(board) = &mut self.scene {
             board.toured_world = Some(board.playing.world);
         }
-        self.workspace.display.tab = Tab::Board;
+        self.workspace.display.page = Page::Board;
         self.workspace.display.sidebar &= !self.workspace.is_narrow;
         self.workspace.display.ties_speed = false;
     }
@@ -227,7 +226,7 @@ impl Viewer {
         }
     }
 
-    pub(super) fn flat_world(&self) -> Option<World> {
+    pub fn flat_world(&self) -> Option<World> {
         if let Scene::Board(board) = &self.scene { Some(board.playing.world) } else { None }
     }
 }

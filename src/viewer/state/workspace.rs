@@ -10,7 +10,7 @@ use super::settings::SettingsStore;
 use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind};
 use crate::fault::{Cause, Result};
-use crate::format::{Overrides, rules};
+use crate::format::{Label, Overrides, rules};
 use crate::host::Instant;
 use crate::model::{
     Colour, ColourLaw, Look, Palette, Plane, Rule, Side, Size, State, Symmetry, World,
@@ -49,7 +49,7 @@ impl Launcher {
 
 /// A page of the sidebar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tab {
+pub enum Page {
     Board,
     World,
     Look,
@@ -65,8 +65,14 @@ pub struct Display {
     pub symbols: bool,
     pub grid: bool,
     pub minimap: bool,
+    pub labels: bool,
+    pub lanes: bool,
+    pub periods: bool,
+    /// Whether a pattern in hand has a ghost, and how many generations that looks ahead.
+    pub ghost: bool,
+    pub ghost_generations: u64,
     pub sidebar: bool,
-    pub tab: Tab,
+    pub page: Page,
     /// Whether the chart has the whole run, and not just the last generations.
     pub charts_all: bool,
     /// Whether the step size grows as the view zooms out.
@@ -80,13 +86,13 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn shows(self, tab: Tab) -> bool {
-        self.sidebar && self.tab == tab
+    pub fn shows(self, page: Page) -> bool {
+        self.sidebar && self.page == page
     }
 
-    /// Shows `tab`, or the Board tab if `tab` is already shown.
-    pub fn toggle_tab(&mut self, tab: Tab) {
-        self.tab = if self.shows(tab) { Tab::Board } else { tab };
+    /// Shows `page`, or the Board page if `page` is already shown.
+    pub fn toggle_page(&mut self, page: Page) {
+        self.page = if self.shows(page) { Page::Board } else { page };
         self.sidebar = true;
     }
 
@@ -125,7 +131,7 @@ impl Pen {
         match self.tool {
             Tool::Draw | Tool::Line | Tool::Rectangle | Tool::Flood => Some(self.ink),
             Tool::Erase => Some(State::EMPTY),
-            Tool::Pan | Tool::Select => None,
+            Tool::Pan | Tool::Select | Tool::Label => None,
         }
     }
 }
@@ -138,6 +144,14 @@ pub enum Dialog {
     Library,
     Rules,
     Search,
+    Recipes,
+    Explorer,
+    Notes(NotesForm),
+    /// A label's text, and which of the board's labels it is unless it is new.
+    Label(Label, Option<usize>),
+    /// Offers this many tabs of a window that did not close normally.
+    #[cfg(not(target_family = "wasm"))]
+    Recover(usize),
     Soup(SoupForm),
     OpenPicture,
     Shots,
@@ -160,6 +174,20 @@ pub enum Dialog {
         purpose: Purpose,
         text: String,
     },
+}
+
+impl Dialog {
+    /// Whether an answer would change the board that was current when the dialog opened.
+    pub(super) fn is_about_the_board(&self) -> bool {
+        matches!(self, Self::Notes(_) | Self::Label(..) | Self::Crop(_))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NotesForm {
+    pub name: String,
+    pub author: String,
+    pub comments: String,
 }
 
 /// The fields of the New soup dialog.
@@ -243,6 +271,8 @@ pub struct Workspace {
     pub copied: Option<String>,
     pub wants_clipboard: bool,
     pub toggles_full_screen: bool,
+    /// The apgcode of an object that the user has asked how to make.
+    pub wants_recipes: Option<String>,
     /// Whether there is room for only one of the sidebar and the tour.
     pub is_narrow: bool,
     /// In a browser, the page's address. The fields from here to `embedding` are also for a browser only.
@@ -267,8 +297,13 @@ impl Workspace {
                 symbols: false,
                 grid: true,
                 minimap: true,
+                labels: true,
+                lanes: false,
+                periods: false,
+                ghost: true,
+                ghost_generations: 64,
                 sidebar: true,
-                tab: Tab::Board,
+                page: Page::Board,
                 charts_all: false,
                 ties_speed: false,
                 look: Look::default(),
@@ -287,6 +322,7 @@ impl Workspace {
             copied: None,
             wants_clipboard: false,
             toggles_full_screen: false,
+            wants_recipes: None,
             is_narrow: false,
             address: None,
             wants_file: false,

@@ -7,8 +7,13 @@ use crate::viewer::panels::widgets::heading;
 use crate::viewer::state::{MENUS, Workspace};
 
 pub fn show(ui: &mut Ui, workspace: &Workspace) {
-    const POINTER: [[&str; 3]; 4] = [
-        ["Arrows", "Pan", "Move the view"],
+    const POINTER: [[&str; 3]; 5] = [
+        [
+            "Arrows",
+            "Nudge or pan",
+            "Move the pattern in hand or the selected cells, or else the view",
+        ],
+        ["Shift+Arrows", "Pan", "Move the view"],
         ["Right drag", "Pan", "Move the view, whichever tool is chosen"],
         ["Wheel", "Zoom", "Zoom in or out about the pointer"],
         ["1 to 7", "Pen colour", "Choose the colour to draw in"],
@@ -32,7 +37,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace) {
             false => Layout::left_to_right(Align::Min),
         };
         ui.with_layout(layout, |ui| {
-            for column in [[0, 4].as_slice(), &[1], &[2], &[3]] {
+            for column in [[0, 5, 6].as_slice(), &[1], &[2], &[3, 4]] {
                 ui.vertical(|ui| {
                     for (title, bindings) in column.iter().map(|&index| MENUS[index]) {
                         let offered =

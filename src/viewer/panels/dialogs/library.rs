@@ -7,7 +7,7 @@ use egui::{Align2, FontId, Sense, Ui, Vec2, vec2};
 use crate::source::figures::Family;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    self, CARD_MARGIN, card_title, entry, excerpt, one_of, pick, tall_scroll_area, thumbnail,
+    self, CARD_MARGIN, card_title, entry, excerpt, fit_cards, one_of, rest_of_dialog, thumbnail,
 };
 use crate::viewer::state::{Action, Entry, Item, Library, PREVIEW, Scene, Viewer};
 use crate::viewer::wording::worded;
@@ -16,13 +16,9 @@ const TEXT_HEIGHT: f32 = 64.0;
 
 /// With `is_entered`, the first search result is chosen.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
-    let around = if theme::is_narrow(ui.ctx()) { vec2(56.0, 330.0) } else { vec2(80.0, 210.0) };
-    let room = (ui.ctx().content_rect().size() - around).max(Vec2::splat(1.0));
     let picture = vec2(PREVIEW.x as f32, PREVIEW.y as f32);
     let card = picture + vec2(0.0, TEXT_HEIGHT) + Vec2::splat(2.0 * CARD_MARGIN);
-    let pitch = card.x + ui.spacing().item_spacing.x;
-    let columns = ((room.x / pitch) as usize).clamp(1, 8);
-    ui.set_width(columns as f32 * pitch + 8.0);
+    let columns = fit_cards(ui, picture.x, 8);
     let changed_folder = controls(ui, viewer);
 
     let Viewer { library, workspace, .. } = viewer;
@@ -31,7 +27,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
     let mut chosen =
         found.first().filter(|_| is_entered && !changed_folder).map(|&index| (index, false));
     let mut visible = Vec::new();
-    let area = tall_scroll_area(room.y).id_salt(library.listings).auto_shrink(false);
+    let area = rest_of_dialog(ui, 30.0).id_salt(library.listings);
     area.show_rows(ui, card.y, rows.len(), |ui, shown| {
         if rows.is_empty() {
             ui.weak("No patterns found.");
@@ -71,11 +67,14 @@ fn controls(ui: &mut Ui, viewer: &mut Viewer) -> bool {
         let Library { search, family, folder, .. } = &mut viewer.library;
         widgets::search_field(ui, search);
         let Some(folder) = folder else {
-            if theme::is_narrow(ui.ctx()) {
-                ui.end_row();
-            }
+            ui.end_row();
             let families = Family::ALL.map(|family| (family.name(), Some(family)));
-            pick(ui, family, &[&[("all", None)][..], &families].concat());
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (name, value) in [("all", None)].into_iter().chain(families) {
+                if ui.add(egui::Button::new(name).selected(*family == value)).clicked() {
+                    *family = value;
+                }
+            }
             return;
         };
         if ui.add_enabled(folder.parent().is_some(), egui::Button::new("Up")).clicked() {
@@ -129,6 +128,6 @@ fn take(item: Item, is_secondary: bool, viewer: &mut Viewer) {
             viewer.close_dialog();
         }
         (Item::Figure(figure), _) => viewer.open(format!("figure:{}", figure.name).into()),
-        (Item::File(path), _) => viewer.open(path),
+        (Item::File(path), _) => viewer.browse(path),
     }
 }

@@ -1,10 +1,13 @@
 //! The modal dialogs. Enter chooses the first answer, and Escape cancels.
 
+mod explorer;
 mod export;
 mod gallery;
 mod help;
 mod library;
+mod notes;
 mod picture;
+mod recipes;
 mod rules;
 mod search;
 mod share;
@@ -23,8 +26,9 @@ use super::widgets::{
 use crate::fault::Result;
 use crate::model::{Side, Symmetry};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
-use crate::viewer::state::{DestructiveAction, Dialog, Link, Purpose, Scene, SoupForm, Viewer};
+use crate::viewer::state::{Dialog, Link, Purpose, Scene, SoupForm, Viewer};
 use crate::viewer::wording::worded;
+use crate::words;
 
 /// The question and the buttons at the foot of a dialog, for one frame.
 #[derive(Clone, Copy)]
@@ -43,6 +47,12 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Library => "Library",
         Dialog::Rules => "Rules",
         Dialog::Search => "Soup search",
+        Dialog::Recipes => "How to make it",
+        Dialog::Explorer => "Explore rules",
+        Dialog::Notes(_) => "Name and comments",
+        Dialog::Label(..) => "Label",
+        #[cfg(not(target_family = "wasm"))]
+        Dialog::Recover(_) => "Restore your boards?",
         Dialog::Soup(_) => "New soup",
         Dialog::OpenPicture => "Open a picture",
         Dialog::Shots => "Shots",
@@ -54,12 +64,19 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Share(_) => "Share",
         Dialog::Path { purpose, .. } => purpose.title(),
     };
+    super::pointer::note_click_in_dialog(ui);
     let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
     let id = Id::unique((title, matches!(dialog, Dialog::Path { .. })));
     let prompt = Prompt { is_entered: is_entered(ui, id.with("shown")) };
     let is_list = matches!(
         dialog,
-        Dialog::Help | Dialog::Gallery | Dialog::Library | Dialog::Rules | Dialog::Search
+        Dialog::Help
+            | Dialog::Gallery
+            | Dialog::Library
+            | Dialog::Rules
+            | Dialog::Search
+            | Dialog::Recipes
+            | Dialog::Explorer
     );
     let is_for_browsing = is_list || matches!(dialog, Dialog::Share(_));
     let modal = Modal::new(id).frame(frame).show(ui.ctx(), |ui| {
@@ -101,21 +118,39 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, dialog: Dialog) {
         Dialog::Smaller(size) => {
             let text = "There is not enough memory for this scenario at its full size.";
             if prompt.question(ui, viewer, text, &[&format!("Open it at {size}")]).is_some() {
-                viewer.go_on(Purpose::Open);
+                viewer.open_smaller();
             }
         }
         Dialog::Gallery => gallery::show(ui, viewer),
         Dialog::Rules => rules::show(ui, viewer, prompt.is_entered),
         Dialog::Search => search::show(ui, viewer),
+        Dialog::Recipes => recipes::show(ui, viewer),
+        Dialog::Explorer => explorer::show(ui, viewer),
+        Dialog::Notes(form) => notes::notes(ui, viewer, prompt, form),
+        Dialog::Label(label, nth) => notes::label(ui, viewer, prompt, label, nth),
+        #[cfg(not(target_family = "wasm"))]
+        Dialog::Recover(tabs) => {
+            let tabs = words::counted(tabs as u64, "tab");
+            let text = format!(
+                "Life+ did not close normally, and had {tabs} open. If you cancel, you are asked again next time."
+            );
+            prompt
+                .question(ui, viewer, &text, &["Restore", "Discard"])
+                .into_iter()
+                .for_each(|answer| viewer.recover(answer == 0));
+        }
         Dialog::Share(link) => share::show(ui, &mut viewer.workspace, &link),
         Dialog::Unsaved(purpose) => {
             let text = match purpose {
-                Purpose::Game => "The game has moves that are not saved.",
-                _ => "The board has edits that are not saved.",
+                Purpose::Game => "The game has moves that are not saved.".into(),
+                _ => format!(
+                    "The board “{}” has edits that are not saved.",
+                    words::plain(viewer.scene.title())
+                ),
             };
-            match prompt.question(ui, viewer, text, &["Save…", "Discard"]) {
+            match prompt.question(ui, viewer, &text, &["Save…", "Discard"]) {
                 Some(0) => viewer.choose_file(purpose),
-                Some(_) => viewer.go_on(purpose),
+                Some(_) => viewer.go_on(viewer.tabs.current),
                 None => {}
             }
         }
@@ -226,7 +261,7 @@ fn soup(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, mut form: SoupForm) {
         _ => "Random cells in state 1.".into(),
     };
     if let Some(request) = prompt.if_valid(ui, viewer, request, &text, "Create") {
-        viewer.attempt(DestructiveAction::Open(Link::to(request).into()));
+        viewer.open_link(Link::to(request));
     }
 }
 
@@ -235,9 +270,9 @@ fn history(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, mut generations: u6
     ui.horizontal(|ui| labelled(ui, "Generations to stack", field));
     viewer.workspace.dialog = Some(Dialog::History(generations));
     let text = "Each generation becomes a layer of a 3D volume, with this one on top. \
-        The volume replaces the board in the window.";
+        The volume opens in a new tab.";
     if prompt.question(ui, viewer, text, &["Stack"]).is_some() {
-        viewer.attempt(DestructiveAction::History(generations));
+        viewer.stack_history(generations);
     }
 }
 

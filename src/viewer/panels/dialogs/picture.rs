@@ -9,7 +9,7 @@ use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
     dialog_width, one_of, pick_row, rule_field, size_field, thumbnail,
 };
-use crate::viewer::state::{DestructiveAction, LATER, PICTURE_PREVIEW, PictureForm, Viewer};
+use crate::viewer::state::{LATER, PICTURE_PREVIEW, PictureForm, Viewer};
 
 const KINDS: [(&str, PictureKind); 3] = [
     ("a photograph", PictureKind::Photo),
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt) {
     };
     let link = form.link();
     if let Some(link) = prompt.if_valid(ui, viewer, link, text, "Open") {
-        viewer.attempt(DestructiveAction::Open(link.into()));
+        viewer.open_link(link);
     }
 }
 

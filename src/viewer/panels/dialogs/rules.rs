@@ -7,9 +7,7 @@ use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
     self, CARD_MARGIN, dialog_width, excerpt, tall_scroll_area, thumbnail,
 };
-use crate::viewer::state::{
-    DestructiveAction, Link, SAMPLE, Scene, Viewer, WorldChange, fresh_start,
-};
+use crate::viewer::state::{Link, SAMPLE, Scene, Viewer, WorldChange, fresh_start};
 
 const TEXT_HEIGHT: f32 = 54.0;
 
@@ -68,6 +66,6 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
         return scene.change_world(WorldChange::Rule(notation.into()), &mut viewer.workspace);
     }
     if let Some(request) = viewer.workspace.unless_failed(fresh_start(notation)) {
-        viewer.attempt(DestructiveAction::Open(Link::to(request).into()));
+        viewer.open_link(Link::to(request));
     }
 }

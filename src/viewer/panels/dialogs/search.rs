@@ -10,34 +10,29 @@ use crate::model::World;
 use crate::study::search::Find;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    self, CARD_MARGIN, card_title, choice, entry, excerpt, heading, labelled, primary_button,
-    tall_scroll_area, thumbnail,
+    self, card_title, choice, entry, excerpt, fit_cards, heading, labelled, primary_button,
+    rest_of_dialog, thumbnail,
 };
-use crate::viewer::state::{FIND, Scene, Searching, Viewer, Workspace};
+use crate::viewer::state::{FIND, Purpose, Searching, Viewer, Workspace};
 use crate::viewer::wording::worded;
 use crate::{parse, words};
 
 const TEXT_HEIGHT: f32 = 48.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    let around = if theme::is_narrow(ui.ctx()) { vec2(56.0, 330.0) } else { vec2(80.0, 220.0) };
-    let room = (ui.ctx().content_rect().size() - around).max(Vec2::splat(1.0));
     let picture = vec2(FIND.x as f32, FIND.y as f32);
-    let pitch = picture.x + 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
-    let columns = ((room.x / pitch) as usize).clamp(1, 7);
-    ui.set_width(columns as f32 * pitch + 8.0);
-    let Viewer { searching, workspace, scene: Scene::Board(scene), .. } = viewer else {
-        return viewer.close_dialog();
-    };
-    controls(ui, searching, scene.playing.world, workspace);
+    let columns = fit_cards(ui, picture.x, 7);
+    let world = viewer.flat_world().unwrap_or_default();
+    let Viewer { searching, workspace, .. } = viewer;
+    controls(ui, searching, world, workspace);
 
     let mut chosen = None;
-    tall_scroll_area(room.y).auto_shrink(false).show(ui, |ui| {
+    rest_of_dialog(ui, if theme::is_narrow(ui.ctx()) { 80.0 } else { 30.0 }).show(ui, |ui| {
         if let Some(fault) = &searching.fault {
             ui.colored_label(theme::BAD, worded(&fault.message));
         }
         let Some(bulletin) = &searching.bulletin else {
-            let World { rule, law, .. } = scene.playing.world;
+            let World { rule, law, .. } = world;
             ui.weak(format!(
                 "Each soup is 16×16 random cells, as on Catagolue. It runs under the rule {rule} and the {law} colour \
                  law until it settles, and the objects that remain are named. Symmetric soups leave rarer objects."
@@ -63,7 +58,24 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             }
         }
     });
-    ui.weak("Click a result to open it. Right-click to open the soup that makes it.");
+    ui.horizontal_wrapped(|ui| {
+        let save = ui
+            .add_enabled(viewer.searching.bulletin.is_some(), egui::Button::new("Save the haul…"));
+        if save
+            .on_hover_text("Save the results so far, to go on with here or on the command line")
+            .clicked()
+        {
+            viewer.choose_file(Purpose::Haul);
+        }
+        if ui
+            .button("Resume…")
+            .on_hover_text("Open a saved haul, and go on with its search")
+            .clicked()
+        {
+            viewer.choose_file(Purpose::OpenHaul);
+        }
+        ui.weak("Click a result to open it. Right-click to open the soup that makes it.");
+    });
     chosen.into_iter().for_each(|source| viewer.open(source.into()));
 }
 

@@ -1,31 +1,32 @@
-//! The sidebar, a tab at a time. The Board tab, with the generation and the populations, is in this file.
+//! The sidebar, a page at a time. The Board page, with the generation and the populations, is in this file.
 
 mod chart;
 mod look;
 mod objects;
 mod studio;
+mod transitions;
 mod world;
 
 use egui::{DragValue, RichText, ScrollArea, Ui};
 
 use super::theme;
 use super::widgets::{
-    action_button, entry, fill_left, from_right, heading, labelled, number, pick,
+    action_button, entry, fill_left, from_right, heading, labelled, number, pick, with_tip,
 };
 use crate::model::{Look, Move, Plane, State};
 use crate::study::steer::Goal;
 use crate::viewer::messages::Control;
-use crate::viewer::state::{Action, Hint, Readout, Scene, Tab, Viewer, Workspace};
+use crate::viewer::state::{Action, Hint, Page, Readout, Scene, Viewer, Workspace};
 use crate::{parse, words};
 
 pub const WIDTH: f32 = 272.0;
 
-const TABS: [(&str, Tab); 5] = [
-    ("Board", Tab::Board),
-    ("World", Tab::World),
-    ("Look", Tab::Look),
-    ("Objects", Tab::Objects),
-    ("Fractal", Tab::Fractal),
+const PAGES: [(&str, Page); 5] = [
+    ("Board", Page::Board),
+    ("World", Page::World),
+    ("Look", Page::Look),
+    ("Objects", Page::Objects),
+    ("Fractal", Page::Fractal),
 ];
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
@@ -34,7 +35,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     if is_flat {
         ui.scope(|ui| {
             ui.spacing_mut().button_padding.x = 6.0;
-            pick(ui, &mut viewer.workspace.display.tab, &TABS);
+            pick(ui, &mut viewer.workspace.display.page, &PAGES);
         });
         ui.add_space(2.0);
     }
@@ -43,16 +44,20 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     {
         ui.horizontal(|ui| super::bars::tool_options(ui, scene, &mut viewer.workspace));
     }
-    let tab = if is_flat { viewer.workspace.display.tab } else { Tab::Board };
-    ScrollArea::vertical().id_salt(tab as u8).min_scrolled_height(0.0).auto_shrink(false).show(
+    let page = if is_flat { viewer.workspace.display.page } else { Page::Board };
+    ScrollArea::vertical().id_salt(page as u8).min_scrolled_height(0.0).auto_shrink(false).show(
         ui,
-        |ui| match (tab, &mut viewer.scene) {
-            (Tab::World, Scene::Board(scene)) => world::show(ui, scene, &mut viewer.workspace)
-                .into_iter()
-                .for_each(|kind| viewer.set_engine(kind)),
-            (Tab::Look, Scene::Board(scene)) => look::show(ui, scene, &mut viewer.workspace),
-            (Tab::Objects, _) => objects::show(ui, viewer),
-            (Tab::Fractal, _) => studio::show(ui, viewer),
+        |ui| match (page, &mut viewer.scene) {
+            (Page::World, Scene::Board(scene)) => {
+                world::show(ui, scene, &mut viewer.workspace)
+                    .into_iter()
+                    .for_each(|kind| viewer.set_engine(kind));
+                ui.add_space(6.0);
+                action_button(ui, viewer, Action::Explore);
+            }
+            (Page::Look, Scene::Board(scene)) => look::show(ui, scene, &mut viewer.workspace),
+            (Page::Objects, _) => objects::show(ui, viewer),
+            (Page::Fractal, _) => studio::show(ui, viewer),
             _ => board(ui, viewer),
         },
     );
@@ -66,6 +71,11 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
             .id_salt("about")
             .max_height(130.0)
             .show(ui, |ui| ui.label(&readout.description));
+    }
+    if viewer.can(Action::Notes)
+        && with_tip(ui.small_button("Edit the name and comments…"), Action::Notes).clicked()
+    {
+        viewer.act(Action::Notes);
     }
     time(ui, viewer);
     let workspace = &mut viewer.workspace;

@@ -8,12 +8,12 @@ use crate::viewer::panels::widgets::{
     action_button, excerpt, fill_left, from_right, heading, set_name,
 };
 use crate::viewer::state::{
-    Action, BoardScene, Line, ObjectQuery, Scene, Section, Viewer, Visit, Workspace,
+    Action, BoardScene, Inquiry, Line, Scene, Section, Viewer, Visit, Workspace,
 };
 use crate::viewer::wording::worded;
 use crate::words;
 
-/// The lines that fit under each heading in the Board tab.
+/// The lines that fit under each heading in the Board page.
 pub const BRIEF: usize = 3;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
@@ -42,7 +42,7 @@ pub fn selection(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace, mos
 /// Lists a census. If `visit` is `Some`, lines can be clicked: returns the section and the line that was.
 fn answer<About: Copy + PartialEq>(
     ui: &mut Ui,
-    query: &ObjectQuery<About>,
+    query: &Inquiry<About, Vec<Section>>,
     visit: Option<Option<Visit>>,
     workspace: &mut Workspace,
     most_lines: usize,
@@ -63,7 +63,8 @@ fn answer<About: Copy + PartialEq>(
         }
     };
     let mut clicked = None;
-    for (section, Section { heading, planes, lines, lines_left_out }) in sections.iter().enumerate()
+    for (section, Section { heading, planes, lines, lines_left_out, .. }) in
+        sections.iter().enumerate()
     {
         ui.label(RichText::new(heading).color(theme::ink(*planes)));
         for (nth, line) in lines.iter().take(most_lines).enumerate() {
@@ -113,6 +114,16 @@ fn row(
                     set_name(&copy, Role::Button, &format!("Copy {}", line.code));
                     if copy.clicked() {
                         workspace.copied = Some(line.code.clone());
+                    }
+                    if line.can_be_made {
+                        let make = ui
+                            .small_button("Make")
+                            .on_hover_text("Find collisions of gliders that make this");
+                        set_name(&make, Role::Button, &format!("How to make {}", line.title));
+                        workspace.wants_recipes = make
+                            .clicked()
+                            .then(|| line.code.clone())
+                            .or(workspace.wants_recipes.take());
                     }
                     fill_left(ui, RichText::new(&line.code).monospace().size(11.0));
                 });

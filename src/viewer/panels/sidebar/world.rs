@@ -3,7 +3,7 @@
 use egui::{Grid, Ui};
 
 use crate::engine::EngineKind;
-use crate::model::{ColourLaw, Side, World};
+use crate::model::{ColourLaw, Side, Transitions, World};
 use crate::viewer::panels::widgets::{choice, entry};
 use crate::viewer::state::{BoardScene, Dialog, Workspace, WorldChange};
 
@@ -72,6 +72,10 @@ pub fn show(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspace) -> O
         chosen_engine = engine(ui, scene.playing.readout.engine, workspace, 190.0);
         ui.end_row();
     });
+    if let Some(before) = Transitions::of(scene.coming_world().rule) {
+        let after = super::transitions::show(ui, before);
+        change = (after != before).then(|| WorldChange::Rule(after.to_string())).or(change);
+    }
     change.into_iter().for_each(|change| scene.change_world(change, workspace));
     chosen_engine
 }

@@ -1,6 +1,6 @@
 //! Copying as RLE, and pasting any text format.
 
-use super::editor::Floating;
+use super::floating::Floating;
 use crate::fault::{Fault, Result};
 use crate::format::{Document, Reading};
 use crate::model::{Board, Rect, Rule, Size, State};

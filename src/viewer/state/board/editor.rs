@@ -1,15 +1,12 @@
 //! The tools, and the edits that the pointer makes with them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use crate::engine::advanced;
-use crate::fault::{Fault, Result};
-use crate::host::at_once;
-use crate::model::{Orientation, Pattern, Point, Rect, Size, State, Symmetry, World};
+use super::floating::Floating;
+use crate::model::{Orientation, Point, Rect, State, Symmetry};
 use crate::viewer::session::Edit;
 use crate::viewer::state::actions::Tool;
-use crate::viewer::state::workspace::{Pasting, Pen};
+use crate::viewer::state::workspace::Pen;
 
 /// What the current drag is doing.
 #[derive(Clone, Copy)]
@@ -32,49 +29,6 @@ enum Gesture {
         from: Point,
         to: Point,
     },
-}
-
-/// A pattern that is being pasted, and follows the pointer until a click puts it down.
-#[derive(Clone)]
-pub struct Floating {
-    /// The top-left corner of their bounds is at (0, 0).
-    pub cells: Pattern,
-    pub size: Size,
-    /// The previous generation, if the pattern has been stepped.
-    pub earlier: Option<Arc<Floating>>,
-}
-
-impl Floating {
-    pub fn new(cells: Pattern) -> Option<Self> {
-        let bounds = cells.bounds()?;
-        let cells = cells.shifted(Point::ORIGIN - bounds.corner());
-        Some(Self { cells, size: bounds.size(), earlier: None })
-    }
-
-    /// How many generations the pattern has been stepped.
-    pub fn phase(&self) -> usize {
-        std::iter::successors(self.earlier.as_deref(), |phase| phase.earlier.as_deref()).count()
-    }
-
-    pub fn stepped(&self, world: World) -> Result<Self> {
-        const MOST_BLOCKS: usize = 1 << 10;
-        const MOST_PHASES: usize = 1000;
-        if self.cells.blocks().len() > MOST_BLOCKS || self.phase() >= MOST_PHASES {
-            return Err(Fault::limit("put the pattern down to step it any further"));
-        }
-        let next = Self::new(at_once(advanced(self.cells.clone(), world, self.phase() as u64, 1))?);
-        let next =
-            next.ok_or_else(|| Fault::input("the pattern dies out in the next generation"))?;
-        Ok(Self { earlier: Some(self.clone().into()), ..next })
-    }
-
-    pub fn recoloured(&self, colour: State) -> Self {
-        Self { cells: self.cells.painted(colour), size: self.size, earlier: None }
-    }
-
-    pub fn region_at(&self, pointer: Point) -> Rect {
-        self.size.centred().shifted(pointer)
-    }
 }
 
 #[derive(Default)]
@@ -104,7 +58,7 @@ impl Editor {
 
     /// Whether the main button moves the view, and is not for [`Self::press`].
     pub fn pans(&self, pen: Pen) -> bool {
-        pen.tool == Tool::Pan && self.floating.is_none()
+        matches!(pen.tool, Tool::Pan | Tool::Label) && self.floating.is_none()
     }
 
     pub fn paints(&self, pen: Pen) -> bool {
@@ -160,18 +114,13 @@ impl Editor {
     /// `room` is all the cells of the board, and `visible` is the cells in view.
     pub fn press(&mut self, cell: Point, room: Rect, visible: Rect, pen: Pen) -> Option<Edit> {
         if let Some(floating) = self.floating.take() {
-            let region = floating.region_at(cell).nudged_into(room);
+            let region = floating.region_at(cell, room);
             self.selection = region.intersection(room);
-            let cells = floating.cells.shifted(region.corner());
-            return Some(match pen.pasting {
-                Pasting::Or => Edit::Paste(cells),
-                Pasting::Xor => Edit::Flip(cells),
-                Pasting::Copy => Edit::Replace(region, cells),
-            });
+            return Some(floating.put_in(region, pen.pasting));
         }
         let colour = pen.paint().unwrap_or_default();
         self.gesture = Some(match pen.tool {
-            Tool::Pan => return None,
+            Tool::Pan | Tool::Label => return None,
             Tool::Draw | Tool::Erase => Gesture::Stroke { last: cell, colour },
             Tool::Line | Tool::Rectangle => {
                 Gesture::Shaping { tool: pen.tool, from: cell, to: cell, colour }
@@ -227,9 +176,8 @@ impl Editor {
 
     /// Rotates or flips the floating pattern, or else the selection about its middle.
     pub fn orient(&mut self, orientation: Orientation, room: Rect) -> Option<Edit> {
-        if let Some(Floating { cells, size, .. }) = self.floating.take() {
-            let (cells, size) = orientation.apply(cells, size);
-            self.floating = Some(Floating { cells, size, earlier: None });
+        if let Some(floating) = self.floating.take() {
+            self.floating = Some(floating.oriented(orientation));
             return None;
         }
         let region = self.selection?;

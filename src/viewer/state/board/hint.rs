@@ -71,6 +71,12 @@ impl Hint {
         self.trying = Some(playing.fork(workspace, "Trying every move", OnCancel::Drop, work));
     }
 
+    pub(super) fn interrupt(&mut self) {
+        if self.trying.take().is_some() {
+            self.asked = None;
+        }
+    }
+
     pub(super) fn refresh(&mut self, workspace: &mut Workspace) {
         self.futures = workspace.collect(&mut self.trying).or(self.futures.take());
     }

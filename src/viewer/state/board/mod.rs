@@ -1,11 +1,15 @@
 //! The scene of a flat board: its camera, its selection and its background jobs.
 
+mod aids;
 mod camera;
 mod clipboard;
 mod diving;
 mod editor;
 mod filming;
+mod floating;
 mod hint;
+mod holding;
+mod inquiry;
 mod living;
 mod objects;
 mod predecessor;
@@ -13,19 +17,21 @@ mod reporting;
 mod trails;
 mod world;
 
-use std::sync::Arc;
-
 pub use camera::VisibleArea;
-pub use editor::{Floating, line};
+pub use editor::line;
+pub use floating::Floating;
 use flume::Receiver;
 use glam::{DVec2, UVec2};
 pub use hint::Hint;
-pub use objects::{Line, ObjectQuery, Section, Visit};
+pub use inquiry::Inquiry;
+pub use objects::{Line, Section, Visit};
 pub use world::WorldChange;
 
+use self::aids::Aids;
 use self::camera::Camera;
 use self::clipboard::Clipboard;
 use self::editor::Editor;
+use self::holding::Nudging;
 use self::living::Living;
 use self::objects::Objects;
 use self::predecessor::PredecessorSearch;
@@ -34,11 +40,11 @@ use super::actions::{Action, Tool};
 use super::jobs::{Job, OnCancel};
 use super::library::Item;
 use super::playing::Playing;
-use super::workspace::{Dialog, Display, Launcher, Tab, Workspace};
+use super::workspace::{Dialog, Display, Launcher, NotesForm, Page, Workspace};
 use crate::device;
 use crate::engine::{Backend, Coverage};
 use crate::fault::Result;
-use crate::format::{self, Input, Reading};
+use crate::format::{self, Input, Label, Reading};
 use crate::model::{
     Board, CameraShot, Colour, Density, Flip, Look, Orientation, Palette, Point, Rect, Shading,
     Size, Symmetry, Tiling, View,
@@ -62,8 +68,13 @@ pub struct BoardScene {
     pub editor: Editor,
     pub hint: Hint,
     pub objects: Objects,
-    /// The cell under the pointer.
+    pub aids: Aids,
+    /// The cell under the pointer, and the last one that was.
     pub pointer: Option<Point>,
+    pub last_pointer: Option<Point>,
+    nudging: Option<Nudging>,
+    /// The world that was last asked for, and the number of that command.
+    next_world: Option<(crate::model::World, u64)>,
     /// The size in pixels that is available for a minimap.
     pub minimap_room: Option<UVec2>,
     pub frames: Frames,
@@ -109,7 +120,10 @@ pub struct Frames {
 
 impl Playing<Board> {
     /// Sends a question to the player, and returns the channel of its answer.
-    fn query<T>(&mut self, question: impl FnOnce(Reply<T>) -> Question) -> Receiver<Result<T>> {
+    pub(super) fn query<T>(
+        &mut self,
+        question: impl FnOnce(Reply<T>) -> Question,
+    ) -> Receiver<Result<T>> {
         self.ask(|reply| Command::Ask(question(reply)))
     }
 }
@@ -131,14 +145,25 @@ impl BoardScene {
         let space = playing.world.space;
         let life = space.frame(playing.readout.status.census.bounds);
         let roomy = life.union(Size::new(100, 60).centred().shifted(life.middle()));
+        let script = playing.notes.presentation();
+        let scripted =
+            script.size.unwrap_or(roomy.size()).centred().shifted(life.middle() + script.offset);
+        let view =
+            view.or((script.size.is_some() || script.offset != Point::ORIGIN).then_some(scripted));
+        let mut camera = Camera::new(view.or(space.closed()).unwrap_or(roomy), UVec2::ZERO);
+        camera.follows = script.follows;
         Ok(Self {
             toured_world: None,
             playing,
-            camera: Camera::new(view.or(space.closed()).unwrap_or(roomy), UVec2::ZERO),
+            camera,
             editor: Editor::default(),
             hint: Hint::default(),
             objects: Objects::default(),
+            aids: Aids::default(),
             pointer: None,
+            last_pointer: None,
+            nudging: None,
+            next_world: None,
             minimap_room: None,
             frames: Frames::default(),
             palette,
@@ -165,6 +190,22 @@ impl BoardScene {
         self.trails.forget();
     }
 
+    /// Drops the frames of a board that has gone out of sight, and stops the work that only serves its view.
+    pub(super) fn hide(&mut self) {
+        self.forget_frames();
+        self.release();
+        self.objects.interrupt();
+        self.hint.interrupt();
+        (self.aids, self.pointer) = Default::default();
+    }
+
+    /// Keeps what the user was doing on a board that this one replaces.
+    pub(super) fn take_over_from(&mut self, old: &mut Self) {
+        self.editor.floating = old.editor.floating.take();
+        self.hint.is_on = old.hint.is_on;
+        self.hint.generations = old.hint.generations;
+    }
+
     pub fn life(&self) -> Option<Rect> {
         self.playing.readout.status.census.bounds
     }
@@ -184,10 +225,8 @@ impl BoardScene {
     }
 
     /// Limits the pen and the display to what the rule supports.
-    fn limit_to_rule(&mut self, workspace: &mut Workspace) {
+    pub(super) fn limit_to_rule(&self, workspace: &mut Workspace) {
         let rule = self.playing.world.rule;
-        // Letters need square cells.
-        self.camera.retile(if workspace.display.symbols { Tiling::Squares } else { rule.tiling() });
         if !rule.layout().has_colours() {
             (workspace.display.planes, workspace.display.decomposed) = (Colour::WHITE, false);
         }
@@ -206,7 +245,11 @@ impl BoardScene {
         BoardShot {
             view: self.camera.view,
             space: self.playing.world.space,
-            planes: display.planes,
+            planes: if self.playing.world.layout().has_colours() {
+                display.planes
+            } else {
+                Colour::WHITE
+            },
             style,
             look: self.look(display),
         }
@@ -244,7 +287,9 @@ impl BoardScene {
             }
         }
         self.playing.revisited.iter().for_each(|&gesture| self.editor.restore_selection(gesture));
-        self.limit_to_rule(workspace);
+        // Letters need square cells.
+        let tiling = self.playing.world.rule.tiling();
+        self.camera.retile(if workspace.display.symbols { Tiling::Squares } else { tiling });
         self.trails.refresh(&mut self.frames, workspace);
         self.refresh_dive(workspace);
         if let Some(grown) = workspace.collect(&mut self.advancing) {
@@ -252,14 +297,20 @@ impl BoardScene {
         }
         self.hint.refresh(workspace);
         self.objects.refresh();
+        self.aids.refresh();
         self.predecessor.refresh(&mut self.playing, workspace);
         self.editor.floating = self.clipboard.refresh(workspace).or(self.editor.floating.take());
     }
 
-    /// Requests whatever the current view needs, if that has changed.
-    pub fn request_frames(&mut self, workspace: &mut Workspace) {
+    /// Requests what the sidebar needs, if that has changed.
+    pub(super) fn request_studies(&mut self, workspace: &mut Workspace) {
         self.hint.request(&mut self.playing, workspace);
         self.objects.request(self.editor.finished_selection(), &mut self.playing, workspace);
+    }
+
+    /// Requests whatever the current view needs, if that has changed.
+    pub fn request_frames(&mut self, workspace: &mut Workspace) {
+        self.request_aids(workspace);
         self.trails.request(self.shot(workspace.display), &mut self.playing, workspace);
         self.living.request(&mut self.camera, &mut self.playing, workspace);
         let follow = self.camera.follows;
@@ -331,10 +382,23 @@ impl BoardScene {
                 *shading =
                     if *shading == Shading::Activity { Shading::Planes } else { Shading::Activity };
             }
-            Action::Looks => display.toggle_tab(Tab::Look),
-            Action::Census => display.toggle_tab(Tab::Objects),
+            Action::Looks => display.toggle_page(Page::Look),
+            Action::Census => display.toggle_page(Page::Objects),
             Action::Grid => display.grid ^= true,
             Action::Minimap => display.minimap ^= true,
+            Action::Labels => display.labels ^= true,
+            Action::Ghost => display.ghost ^= true,
+            Action::Lanes => display.lanes ^= true,
+            Action::Periods => display.periods ^= true,
+            Action::Use(Tool::Label) => (workspace.pen.tool, display.labels) = (Tool::Label, true),
+            Action::Notes => {
+                let notes = &self.playing.notes;
+                let [name, author] =
+                    [&notes.name, &notes.author].map(|text| text.clone().unwrap_or_default());
+                let comments = notes.remarks().collect::<Vec<&str>>().join("\n");
+                workspace.dialog = Some(Dialog::Notes(NotesForm { name, author, comments }));
+            }
+            Action::Nudge(x, y) => self.nudge_selection(Point::new(x.into(), y.into())),
 
             // With a selection, the colour is more likely wanted for filling it.
             Action::Ink(colour) if self.editor.selection.is_some() => workspace.pen.ink = colour,
@@ -373,25 +437,6 @@ impl BoardScene {
         true
     }
 
-    /// While a pattern is being pasted, the keys for time and colour act on that pattern and not on the board.
-    fn act_on_floating(&mut self, action: Action, workspace: &mut Workspace) -> bool {
-        let Some(held) = &self.editor.floating else { return false };
-        let changed = match action {
-            Action::Step | Action::AdvanceSelection => {
-                workspace.unless_failed(held.stepped(self.playing.world))
-            }
-            Action::StepBack => held.earlier.clone().map(Arc::unwrap_or_clone),
-            Action::Recolour => Some(held.recoloured(workspace.pen.ink)),
-            Action::Ink(colour) => {
-                workspace.pen.ink = colour;
-                Some(held.recoloured(colour))
-            }
-            _ => return false,
-        };
-        self.editor.floating = changed.or(self.editor.floating.take());
-        true
-    }
-
     /// Sets the pen's symmetry, about the middle of the selection or else of the view.
     pub fn set_symmetry(&mut self, symmetry: Symmetry, workspace: &mut Workspace) {
         let seen = self.camera.view.cells().intersection(self.room());
@@ -419,12 +464,15 @@ impl BoardScene {
         match action {
             Slice | MoveCut(_) => false,
             Decompose => rule.layout().has_colours(),
-            Action::Hint | Predecessor | Census | Search => rule.unlike_life().is_none(),
+            PutDown => self.editor.floating.is_some(),
+            Explore => rule.layout().has_colours(),
+            Action::Hint | Predecessor | Census | Search | Recipes | Lanes => {
+                rule.unlike_life().is_none()
+            }
             Ink(colour) => rule.check_state(colour).is_ok(),
             Cut | Clear | Fill | AdvanceSelection => self.editor.selection.is_some(),
-            Cancel | Recolour | FlipLeftRight | FlipTopBottom | TurnRight | TurnLeft => {
-                self.editor.selection.is_some() || self.editor.floating.is_some()
-            }
+            Nudge(..) | Cancel | Recolour | FlipLeftRight | FlipTopBottom | TurnRight
+            | TurnLeft => self.editor.selection.is_some() || self.editor.floating.is_some(),
             _ => true,
         }
     }
@@ -434,6 +482,11 @@ impl BoardScene {
         if self.editor.paints(workspace.pen) && self.camera.view.cell_side() == 0 {
             return workspace
                 .say(Ok("Zoom in to draw: a cell must be at least a pixel across.".into()));
+        }
+        if let Some(Err(refusal)) =
+            self.editor.floating.as_ref().map(|held| held.check_fits(self.playing.world))
+        {
+            return workspace.say(Err(refusal));
         }
         self.visible_planes = workspace.display.planes;
         self.symmetry = workspace.pen.symmetry;
@@ -475,6 +528,19 @@ impl BoardScene {
             }
         };
         self.clipboard.pick_up(open, workspace.pen.ink, self.playing.world.rule, workspace);
+    }
+
+    /// Adds a label, or changes the `nth`. One with no text is removed.
+    pub fn set_label(&mut self, nth: Option<usize>, label: Label) {
+        let mut notes = self.playing.notes.clone();
+        match (nth, Some(label).filter(|label| !label.text.trim().is_empty())) {
+            (Some(nth), label) => notes.change_label(nth, label),
+            (None, Some(label)) => {
+                notes.add_label(&label, self.camera.view.cells_per_pixel().recip())
+            }
+            (None, None) => {}
+        }
+        self.playing.edit_notes(notes);
     }
 
     /// Shows the next object of a line of the census, at a generation when the object exists.

@@ -1,21 +1,22 @@
-//! The censuses of the selection and of the board. Each is taken while its tab is open, and again after any edit.
+//! The censuses of the selection and of the board. Each is taken while its page is open, and again after any edit.
 
+use super::inquiry::Inquiry;
 use crate::engine::Backend;
 use crate::fault::{Fault, Result};
 use crate::model::{Board, Colour, Rect, Space};
 use crate::source::Setup;
-use crate::study::census::{Figure, Object, USUAL_LIMIT};
+use crate::study::census::{Figure, Object, USUAL_LIMIT, summary};
 use crate::viewer::flat::Question;
-use crate::viewer::state::jobs::{Job, OnCancel, Progress, await_reply};
+use crate::viewer::state::jobs::{OnCancel, Progress, await_reply};
 use crate::viewer::state::playing::Playing;
-use crate::viewer::state::workspace::{Tab, Workspace};
+use crate::viewer::state::workspace::{Page, Workspace};
 use crate::{ops, words};
 
 /// The most lines under one heading, and the most places of one line that can be visited.
 const MOST_LINES: usize = 100;
 const MOST_PLACES: usize = 1000;
 
-/// The Board tab identifies a selection without being asked, up to this area.
+/// The Board page identifies a selection without being asked, up to this area.
 const SMALL_SELECTION: u128 = 1 << 14;
 
 /// A census of more live cells would take longer than anyone would wait at a window.
@@ -24,8 +25,8 @@ const MOST_POPULATION: u128 = 1 << 22;
 #[derive(Default)]
 pub struct Objects {
     /// Keyed by the selected cells, the board's revision, and the generation unless the board is running.
-    pub selection: ObjectQuery<(Rect, u64, Option<u64>)>,
-    pub board: ObjectQuery<u64>,
+    pub selection: Inquiry<(Rect, u64, Option<u64>), Vec<Section>>,
+    pub board: Inquiry<u64, Vec<Section>>,
     pub visit: Option<Visit>,
 }
 
@@ -38,15 +39,11 @@ pub struct Visit {
     pub cells: Rect,
 }
 
-pub struct ObjectQuery<Key> {
-    key: Option<Key>,
-    job: Option<Job<Vec<Section>>>,
-    pub answer: Option<Result<Vec<Section>>>,
-}
-
 /// The objects of some planes, or the figures that overlapping objects form.
 pub struct Section {
     pub heading: String,
+    /// The objects in one line. It is empty for the figures.
+    pub summary: String,
     pub planes: Colour,
     pub lines: Vec<Line>,
     pub lines_left_out: usize,
@@ -57,37 +54,11 @@ pub struct Line {
     pub title: String,
     pub about: String,
     pub code: String,
+    /// Whether this is one object, which gliders might make.
+    pub can_be_made: bool,
     /// The objects at each place. All exist from generation `since`.
     pub places: Vec<Vec<Object>>,
     pub since: u64,
-}
-
-impl<Key> Default for ObjectQuery<Key> {
-    fn default() -> Self {
-        Self { key: None, job: None, answer: None }
-    }
-}
-
-impl<Key: Copy + PartialEq> ObjectQuery<Key> {
-    pub fn is_asked(&self) -> bool {
-        self.key.is_some()
-    }
-
-    /// Restarts the job if the key has changed.
-    fn ask(&mut self, key: Option<Key>, start: impl FnOnce(Key) -> Result<Job<Vec<Section>>>) {
-        if key != self.key {
-            *self = Self { key, ..Self::default() };
-            match key.map(start) {
-                Some(Ok(job)) => self.job = Some(job),
-                Some(Err(refusal)) => self.answer = Some(Err(refusal)),
-                None => {}
-            }
-        }
-    }
-
-    fn refresh(&mut self) {
-        self.answer = Job::collect(&mut self.job).or(self.answer.take());
-    }
 }
 
 impl Objects {
@@ -97,15 +68,15 @@ impl Objects {
         playing: &mut Playing<Board>,
         workspace: &mut Workspace,
     ) {
-        let tab = Some(workspace.display.tab).filter(|_| workspace.display.sidebar);
+        let page = Some(workspace.display.page).filter(|_| workspace.display.sidebar);
         let status = &playing.readout.status;
         let (revision, population) = (status.revision, status.census.population.any);
         let moment =
             Some(status.generation).filter(|_| !status.running && status.heading_for.is_none());
         let rule = playing.world.rule;
-        let is_wanted = |cells: &Rect| match tab {
-            Some(Tab::Objects) => self.visit.is_none_or(|visit| visit.cells != *cells),
-            Some(Tab::Board) => cells.size().area() <= SMALL_SELECTION,
+        let is_wanted = |cells: &Rect| match page {
+            Some(Page::Objects) => self.visit.is_none_or(|visit| visit.cells != *cells),
+            Some(Page::Board) => cells.size().area() <= SMALL_SELECTION,
             _ => false,
         };
         let selection = selection.filter(is_wanted).filter(|_| rule.unlike_life().is_none());
@@ -119,10 +90,9 @@ impl Objects {
             Ok(workspace.jobs.spawn("Identifying the selection", OnCancel::DropSilently, work))
         });
 
-        // A finished census stays valid while its tab is closed.
-        let is_kept = self.board.key == Some(revision)
-            && self.board.answer.as_ref().is_some_and(Result::is_ok);
-        self.board.ask((tab == Some(Tab::Objects) || is_kept).then_some(revision), |_| {
+        // A finished census stays valid while its page is closed.
+        let is_kept = self.board.has_answered(revision);
+        self.board.ask((page == Some(Page::Objects) || is_kept).then_some(revision), |_| {
             self.visit = None;
             rule.base().check_plain("a census")?;
             if population > MOST_POPULATION {
@@ -140,6 +110,11 @@ impl Objects {
         self.board.refresh();
     }
 
+    pub(super) fn interrupt(&mut self) {
+        self.selection.interrupt();
+        self.board.interrupt();
+    }
+
     /// Moves to a line's next place, and returns its cells and the generation at which to show them.
     pub(super) fn go_to(
         &mut self,
@@ -148,8 +123,7 @@ impl Objects {
         space: Space,
         now: u64,
     ) -> Option<(Rect, u64)> {
-        let Line { places, since, .. } =
-            self.board.answer.as_ref()?.as_ref().ok()?.get(section)?.lines.get(line)?;
+        let Line { places, since, .. } = self.board.found()?.get(section)?.lines.get(line)?;
         let last = self.visit.filter(|visit| (visit.section, visit.line) == (section, line));
         let place = last.map_or(0, |visit| visit.place + 1).checked_rem(places.len())?;
         let generation = now.max(*since);
@@ -164,11 +138,15 @@ impl Objects {
     }
 }
 
-async fn list(setup: Setup, backend: Backend, progress: &Progress) -> Result<Vec<Section>> {
+pub(super) async fn list(
+    setup: Setup,
+    backend: Backend,
+    progress: &Progress,
+) -> Result<Vec<Section>> {
     let inventory = ops::census(&setup, USUAL_LIMIT, &backend, progress).await?.0;
     let section = |heading: String, planes: Colour, mut lines: Vec<Line>| {
         let lines_left_out = lines.drain(MOST_LINES.min(lines.len())..).count();
-        Section { heading, planes, lines, lines_left_out }
+        Section { heading, summary: String::new(), planes, lines, lines_left_out }
     };
     let mut sections = Vec::new();
     for (planes, part) in inventory.distinct_parts() {
@@ -176,11 +154,20 @@ async fn list(setup: Setup, backend: Backend, progress: &Progress) -> Result<Vec
             count: row.count,
             title: row.title,
             about: row.objects.first().map(|object| object.describe()).unwrap_or_default(),
+            can_be_made: !row.objects.is_empty(),
             code: row.code,
             places: row.objects.iter().take(MOST_PLACES).map(|&one| vec![one.clone()]).collect(),
             since: part.settled.unwrap_or(part.outcome.generation),
         });
-        sections.push(section(inventory.story(planes, part), planes, lines.collect()));
+        let which = if planes == Colour::WHITE { "It".into() } else { format!("In {planes} it") };
+        let summary = match part.settled {
+            Some(_) => format!("{which} leaves {}.", summary(&part.outcome.counts())),
+            None => format!("{which} does not settle."),
+        };
+        sections.push(Section {
+            summary,
+            ..section(inventory.story(planes, part), planes, lines.collect())
+        });
     }
     let members =
         |figure: &&Figure| figure.members.iter().map(|(_, object)| object.clone()).collect();
@@ -189,6 +176,7 @@ async fn list(setup: Setup, backend: Backend, progress: &Progress) -> Result<Vec
         title,
         about: format!("period {}", figures[0].period()),
         code: figures[0].code(),
+        can_be_made: false,
         places: figures.iter().take(MOST_PLACES).map(members).collect(),
         since: inventory.generation(),
     });

@@ -19,10 +19,19 @@ pub enum WorldChange {
 }
 
 impl BoardScene {
+    /// The board's world, once the player has made the changes that have been asked for.
+    pub fn coming_world(&self) -> World {
+        let done = self.playing.readout.status.commands_done;
+        self.next_world
+            .filter(|&(_, command)| done < command)
+            .map_or(self.playing.world, |(world, _)| world)
+    }
+
     /// Asks first if the pattern is too large for the new board.
     pub fn change_world(&mut self, change: WorldChange, workspace: &mut Workspace) {
-        let changed = changed(self.playing.world, change, self.life());
-        let Some(world) = workspace.unless_failed(changed).filter(|&new| new != self.playing.world)
+        let changed = changed(self.coming_world(), change, self.life());
+        let Some(world) =
+            workspace.unless_failed(changed).filter(|&new| new != self.coming_world())
         else {
             return;
         };
@@ -42,6 +51,7 @@ impl BoardScene {
     pub fn set_world(&mut self, world: World, cropped: bool) {
         self.editor.remember_selection(self.playing.begin_gesture());
         self.playing.edit(Edit::World { world, cropped });
+        self.next_world = Some((world, self.playing.readout.sent));
         self.editor.selection = None;
     }
 }
