@@ -20,7 +20,7 @@ use crate::{Collide, parse};
 Examples:
   lifeplus collide -o collisions.png
   lifeplus collide --gliders 3 --makes lwss -o recipes.rle
-  lifeplus collide --colours majority --makes pond"
+  lifeplus collide --colours majority --makes block"
 )]
 pub struct Arguments {
     /// How many gliders: 2 or 3

@@ -50,7 +50,8 @@ fn saved(
 fn reopened(board: &Board, name: &str, options: Options, overrides: Overrides) -> Setup {
     let (_folder, source) = saved(board, 0, name, options).unwrap();
     let setup = Request { source, overrides, ..Request::default() }.open(&[]).unwrap();
-    Setup { board: setup.board.laid_out().unwrap().into_owned(), ..setup }
+    let notes = Notes { corner: None, ..setup.notes };
+    Setup { board: setup.board.laid_out().unwrap().into_owned(), notes, ..setup }
 }
 
 fn framed(framing: Framing) -> Options {

@@ -27,6 +27,7 @@ pub enum Choice {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// Next to no cells are left, or all have stopped changing by the end of the first round.
     Dies,
     Lasts,
     Explodes,
@@ -80,8 +81,11 @@ pub async fn verdict(world: World) -> Result<Verdict> {
     let cells = Soup::under(world.law).fill(Size::new(TRIAL_SIDE, TRIAL_SIDE).centred()).await?;
     let board = Board::of(World { space: Space::INFINITE, ..world }, cells)?;
     let mut run = Run::start(&Backend::cpu(), &board, &[]).await?;
-    for _ in 0..ROUNDS {
+    for round in 0..ROUNDS {
         run.step(ROUND).await?;
+        if round == 0 && is_frozen(&mut run).await? {
+            return Ok(Verdict::Dies);
+        }
         let population = run.census().await?.population;
         let in_a_plane = if world.layout().is_coupled() {
             population.any
@@ -95,6 +99,14 @@ pub async fn verdict(world: World) -> Result<Verdict> {
         }
     }
     Ok(Verdict::Lasts)
+}
+
+/// Makes two generations, which keeps the background of a `B0` rule as it was.
+async fn is_frozen(run: &mut Run) -> Result<bool> {
+    let before = run.all_cells().await?;
+    run.step(1).await?;
+    let is_same = run.all_cells().await? == before;
+    run.step(1).await.map(|()| is_same)
 }
 
 #[cfg(test)]
@@ -112,6 +124,7 @@ mod tests {
             ("B2/S", Explodes),
             ("B3/S12345", Explodes),
             ("B5/S45", Dies),
+            ("B/S23", Dies),
         ] {
             let world = World { rule: rule.parse().unwrap(), ..World::default() };
             assert_eq!(verdict(world).wait(), Ok(wanted), "{rule}");

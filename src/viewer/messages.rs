@@ -136,6 +136,8 @@ pub struct Status {
     pub last_edited: u64,
     /// The generation that a paused board has still to reach.
     pub heading_for: Option<u64>,
+    /// Whether that is one that the board has been at before.
+    pub is_replaying: bool,
     pub running: bool,
     /// Generations a second.
     pub rate: f64,

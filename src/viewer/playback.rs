@@ -366,9 +366,11 @@ impl<L: Playable> Playback<L> {
 
     /// The last picture stays up through a replay.
     fn may_make_frame(&self) -> bool {
-        let is_replaying =
-            !self.news.status.running && self.session.generation() < self.pace.end_of_replay();
-        !self.frames_have_failed && !is_replaying
+        !self.frames_have_failed && !self.is_replaying()
+    }
+
+    fn is_replaying(&self) -> bool {
+        !self.news.status.running && self.session.generation() < self.pace.end_of_replay()
     }
 
     fn next_frame(&self) -> Option<Instant> {
@@ -382,6 +384,7 @@ impl<L: Playable> Playback<L> {
 
     /// Updates the goal and the world in the status, which may be ahead of the last frame.
     fn note_progress(&mut self) {
+        self.news.status.is_replaying = self.is_replaying();
         let status = &mut self.news.status;
         let is_on_the_way = !status.running && self.session.generation() < self.pace.goal;
         status.heading_for = is_on_the_way.then_some(self.pace.goal);

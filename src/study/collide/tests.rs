@@ -74,15 +74,15 @@ fn three_gliders_come_from_afar_and_leave_what_a_census_says() {
 
 #[test]
 fn under_majority_colourings_are_told_apart_and_one_can_be_asked_for() {
-    let ponds = collide(2, 1, ColourLaw::Majority, figure("pond"));
-    assert_eq!(recipes(&ponds).count(), 4);
-    recipes(&ponds).for_each(|(product, recipe)| {
+    let blocks = collide(2, 1, ColourLaw::Majority, figure("block"));
+    assert_eq!(recipes(&blocks).count(), 12);
+    recipes(&blocks).for_each(|(product, recipe)| {
         assert_is_as_a_census_says(product, recipe, ColourLaw::Majority)
     });
     let (mixed, _) =
-        recipes(&ponds).find(|(product, _)| product.title() == "red and green pond").unwrap();
-    let pond = open(mixed.objects.keys().next().unwrap()).unwrap().board.pattern;
-    let recoloured = pond.cells().map(|(cell, colour)| {
+        recipes(&blocks).find(|(product, _)| product.title() == "red and green block").unwrap();
+    let block = open(mixed.objects.keys().next().unwrap()).unwrap().board.pattern;
+    let recoloured = block.cells().map(|(cell, colour)| {
         (cell, if colour == Colour::RED { Colour::CYAN } else { Colour::YELLOW })
     });
     let found = collide(2, 1, ColourLaw::Majority, Some(recoloured.collect()));

@@ -45,7 +45,7 @@ impl Overlay {
             match aids.outcome.found() {
                 Some(sections) => notes.outcome(sections),
                 None if aids.outcome.is_asked() && aids.outcome.answer.is_none() => {
-                    notes.line("It leaves…", theme::FAINT)
+                    notes.line("What is left: …", theme::FAINT)
                 }
                 None => {}
             }
@@ -78,7 +78,7 @@ impl Overlay {
         periods
             .iter()
             .rev()
-            .for_each(|&period| notes.add(&format!("  ■ {period}"), colour(period)));
+            .for_each(|&period| notes.swatch(&format!(" {period} "), colour(period)));
     }
 
     /// The lanes' cells count from `origin`.
@@ -139,6 +139,11 @@ struct Notes(LayoutJob);
 impl Notes {
     fn add(&mut self, text: &str, colour: Color32) {
         self.0.append(text, 0.0, TextFormat::simple(FontId::proportional(13.0), colour));
+    }
+
+    fn swatch(&mut self, text: &str, background: Color32) {
+        let format = TextFormat::simple(FontId::proportional(13.0), theme::against(background));
+        self.0.append(text, 6.0, TextFormat { background, ..format });
     }
 
     fn line(&mut self, text: &str, colour: Color32) {

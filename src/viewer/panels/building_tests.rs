@@ -87,7 +87,10 @@ fn the_ghost_shows_what_comes_of_the_pattern_in_hand_and_names_it() {
     settle(&mut window);
     let aids = &settle(&mut window).flat().aids;
     let ghost = aids.ghost.found().unwrap().clone();
-    assert_eq!(aids.outcome.found().unwrap()[0].summary, "In red it leaves 4 × blinker + glider.");
+    assert_eq!(
+        aids.outcome.found().unwrap()[0].summary,
+        "What is left in red: 4 × blinker + glider."
+    );
     assert_eq!(aids.lanes.found().unwrap()[0].planes, Colour::WHITE);
     let board = press(&mut window, Key::Enter).board();
     assert_eq!(stepped(&Backend::cpu(), &board, 64).pattern, ghost);
@@ -111,7 +114,8 @@ fn a_rule_is_edited_by_its_counts_and_letters() {
     window.get_by_label("B8").click();
     click(&mut window, "Letters");
     assert_eq!(click(&mut window, "B2a").flat().playing.world.rule.to_string(), "B2a368/S23");
-    assert_eq!(click(&mut window, "B3").flat().playing.world.rule.to_string(), "B2a68/S23");
+    window.get_by_role_and_label(Role::CheckBox, "B3").click();
+    assert_eq!(settle(&mut window).flat().playing.world.rule.to_string(), "B2a68/S23");
 }
 
 #[test]

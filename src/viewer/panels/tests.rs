@@ -298,8 +298,11 @@ fn a_history_is_stacked_and_a_volume_is_drawn_on_in_a_slice_undone_and_saved() {
     let viewer = click(&mut window, "Stack");
     assert_eq!((viewer.status().generation, viewer.status().census.population.any), (100, 505));
 
-    viewer.open("glider-4555".into());
-    viewer.settle();
+    viewer.open_now("glider-4555");
+    for action in [Action::SwitchTab(1), Action::CloseTab].repeat(2) {
+        viewer.act(action);
+    }
+    settle(&mut window);
     click(&mut window, "Reset");
     click(&mut window, "Step");
     click(&mut window, "red pen");

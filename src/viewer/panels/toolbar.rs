@@ -119,7 +119,12 @@ fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn tools(ui: &mut Ui, viewer: &mut Viewer) {
-    let tools: &[Tool] = if let Scene::Volume(_) = viewer.scene { &VOLUME_TOOLS } else { &TOOLS };
+    let tools: &[Tool] = match viewer.scene {
+        Scene::Volume(_) => &VOLUME_TOOLS,
+        // There is no room for the Label tool, which is in a menu too.
+        _ if theme::is_narrow(ui.ctx()) => &TOOLS[..TOOLS.len() - 1],
+        _ => &TOOLS,
+    };
     tools.iter().for_each(|&tool| buttons(ui, viewer, &[Action::Use(tool)]));
 }
 

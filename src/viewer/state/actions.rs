@@ -235,7 +235,7 @@ pub const MENUS: [(&str, &[Binding]); 7] = [
     ]),
     ("Build", &[
         bind(Action::Recipes, "How to make it…", &["Ctrl+M"], "Find collisions of gliders that make the selection, or another object"),
-        bind(Action::PutDown, "Put down", &["Enter"], "Put down the pattern in hand, where the pointer and the arrow keys have placed it"),
+        bind(Action::PutDown, "Put down", &[], "Put down the pattern in hand, as a click or Enter does"),
         bind(Action::Ghost, "Ghost", &["Ctrl+Shift+G"], "While a pattern is in hand, show what the board would become with it"),
         bind(Action::Lanes, "Lanes", &["\\"], "Show the strip that each spaceship sweeps"),
         bind(Action::Periods, "Periods", &["Ctrl+P"], "Colour each cell of the selected oscillator, or of the board, by its period"),

@@ -8,9 +8,13 @@ use super::tests::{GLIDER, viewer, viewer_of};
 use super::*;
 use crate::engine::Backend;
 use crate::format::Label;
-use crate::model::{Point, Size, Space};
+use crate::model::{Pattern, Point, Size, Space};
 use crate::source::Setup;
 use crate::testing::*;
+
+fn blank() -> Viewer {
+    viewer_of(board(Space::INFINITE, Pattern::default()))
+}
 
 #[test]
 fn nudged_cells_pass_over_others_and_one_undo_puts_them_back() {
@@ -27,7 +31,7 @@ fn nudged_cells_pass_over_others_and_one_undo_puts_them_back() {
 #[test]
 fn a_glider_in_hand_keeps_to_its_lane_in_both_directions() {
     let put_down = |actions: &[Action]| {
-        let mut viewer = viewer("!");
+        let mut viewer = blank();
         viewer.flat().editor.floating = Floating::new(cells(GLIDER));
         viewer.after(actions);
         viewer.after(&[PutDown])
@@ -41,7 +45,7 @@ fn a_glider_in_hand_keeps_to_its_lane_in_both_directions() {
 
 #[test]
 fn a_pattern_that_is_larger_than_the_board_stays_in_hand() {
-    let mut viewer = viewer_of(board(Space::sized(4, 4, "wrap").unwrap(), cells("!")));
+    let mut viewer = viewer_of(board(Space::sized(4, 4, "wrap").unwrap(), Pattern::default()));
     viewer.flat().editor.floating = Floating::new(cells("9o!"));
     viewer.stroke((0, 0), (0, 0));
     assert!(viewer.error().contains("does not fit") && viewer.board().pattern.is_empty());
@@ -77,7 +81,7 @@ fn labels_stay_on_their_cells_through_a_file_and_their_text_stays_text() {
 fn a_script_sets_the_view_the_speed_and_where_to_stop() {
     let script = "#C [[ ZOOM 28 X 100 GPS 50 STEP 41 AUTOSTART STOP 90 COLOR LABEL Red ]]\n\
         #C [[ LABEL 1 -3 8 \"#1\" ]]\nx = 3, y = 3\nbo$2bo$3o!";
-    let mut viewer = viewer("!");
+    let mut viewer = blank();
     viewer
         .open_source(Request { contents: Some(script.as_bytes().into()), ..Request::of("a.rle") });
     viewer.settle();
@@ -101,13 +105,27 @@ fn a_haul_is_saved_and_goes_on_in_another_window() {
         viewer.refresh();
         viewer.searching.bulletin.as_ref().unwrap().haul.clone()
     };
-    let mut first = viewer("!");
+    let mut first = blank();
     search(&mut first, 30);
     first.save_now(Purpose::Haul, folder.path().join("haul"));
-    let mut second = viewer("!");
+    let mut second = blank();
     second.open_now(folder.path().join("haul.json"));
     second.refresh();
     assert_eq!(second.workspace.dialog, Some(Dialog::Search));
     assert_eq!(second.searching.bulletin.as_ref().unwrap().haul.soups, 30);
     assert_eq!(search(&mut second, 60), search(&mut first, 60));
+}
+
+#[test]
+fn undo_drops_a_census_and_no_other_is_asked_for_until_the_board_is_back() {
+    let mut viewer = viewer_of(soup_board(1024, 1024, "wrap"));
+    viewer.after(&[SelectAll, FlipLeftRight, Cancel]);
+    viewer.act(Census);
+    let is_counting = |viewer: &Viewer| viewer.workspace.jobs.under_way().next().is_some();
+    viewer.run_until(is_counting);
+    viewer.act(Undo);
+    let sent = viewer.readout().sent;
+    viewer.scene.request_work(&mut viewer.workspace);
+    assert_eq!((is_counting(&viewer), viewer.readout().sent), (false, sent));
+    viewer.run_until(|viewer| !viewer.scene.is_unsaved() && is_counting(viewer));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::UVec2;
 use image::RgbImage;
 
-use super::jobs::{Job, OnCancel, Progress};
+use super::jobs::{Job, OnCancel};
 use super::workspace::{Dialog, Workspace};
 use super::{Viewer, random};
 use crate::engine::{Backend, Run};
@@ -21,6 +21,7 @@ pub const TILE: UVec2 = UVec2::new(144, 96);
 const SOUP: Size = Size::new(28, 20);
 
 const MOST_TILES: usize = 24;
+const TRIED_AT_ONCE: usize = 8;
 
 /// A wall is left unfilled after this many rules have been tried for it.
 const MOST_TRIED: usize = 2000;
@@ -54,8 +55,8 @@ pub struct Explorer {
     /// The places in the series of rules of this wall's first, and of the next to try. There is none after the last.
     first: usize,
     next: Option<usize>,
-    /// The job that tries a rule. It returns a tile with its run, unless the rule is left out.
-    trying: Option<Job<Option<(Tile, Run)>>>,
+    /// The job that tries a few rules. It returns a tile and its run for each that is not left out.
+    trying: Option<Job<Vec<(Tile, Run)>>>,
     /// The runs of the tiles, but for those that the `stepping` job has. Those are of the first tiles.
     runs: Vec<Run>,
     stepping: Option<Job<Vec<(Run, RgbImage)>>>,
@@ -91,8 +92,8 @@ impl Explorer {
     }
 
     pub fn is_filling(&self) -> bool {
-        self.tiles.len() < MOST_TILES
-            && self.next.is_some_and(|next| next < self.first + MOST_TRIED)
+        let has_more = self.next.is_some_and(|next| next < self.first + MOST_TRIED);
+        self.trying.is_some() || (self.tiles.len() < MOST_TILES && has_more)
     }
 
     /// Goes on to the next rules, or back to the first after the last.
@@ -101,12 +102,12 @@ impl Explorer {
         *self = Self { first, next: Some(first), seed: self.seed, ..Self::new(self.wanted) };
     }
 
-    /// Collects the jobs' results, and tries the next rule if the wall has room.
+    /// Collects the jobs' results, and tries the next rules if the wall has room.
     pub(super) fn refresh(&mut self, workspace: &mut Workspace) {
         if workspace.dialog != Some(Dialog::Explorer) {
             return;
         }
-        if let Some((tile, run)) = workspace.collect(&mut self.trying).flatten() {
+        for (tile, run) in workspace.collect(&mut self.trying).into_iter().flatten() {
             self.tiles.push(tile);
             self.runs.push(run);
         }
@@ -128,12 +129,22 @@ impl Explorer {
         }
         if let Some(nth) = self.next.filter(|_| self.trying.is_none() && self.is_filling()) {
             let wanted = self.wanted;
-            let rule = wanted.choice.rule(wanted.centre, self.seed, nth);
-            self.next = rule.map(|_| nth + 1);
-            self.trying = rule.map(|rule| {
-                let work = async move |_: &Progress| wanted.tile(rule).await;
-                workspace.jobs.spawn("Trying rules", OnCancel::DropSilently, work)
-            });
+            let end = nth + TRIED_AT_ONCE.min(MOST_TILES - self.tiles.len());
+            let rules: Vec<Transitions> = (nth..end)
+                .map_while(|nth| wanted.choice.rule(wanted.centre, self.seed, nth))
+                .collect();
+            self.next = (nth + rules.len() == end).then_some(end);
+            self.trying = Some(workspace.jobs.spawn(
+                "Trying rules",
+                OnCancel::DropSilently,
+                async move |_| {
+                    let mut tiles = Vec::new();
+                    for rule in rules {
+                        tiles.extend(wanted.tile(rule).await?);
+                    }
+                    Ok(tiles)
+                },
+            ));
         }
     }
 

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::Viewer;
+use super::board::Camera;
 use super::game::GameScene;
 use super::jobs::{Job, OnCancel, Progress};
 use super::link::Link;
@@ -19,7 +20,6 @@ use crate::fault::{Cause, Fault, Result};
 use crate::format::{Destination, Input};
 use crate::game::Game;
 use crate::host::{IS_PAGE, Instant};
-use crate::model::Rect;
 use crate::source::{DiveTarget, Opened, Request, Setup};
 use crate::study::search::Haul;
 use crate::viewer::messages::Playable;
@@ -297,7 +297,7 @@ impl Viewer {
         fn copy<L: Playable>(
             playing: &mut Playing<L>,
             workspace: &mut Workspace,
-            view: Option<Rect>,
+            camera: Option<Camera>,
             opened: fn(Box<Setup<L>>) -> Opened,
         ) -> Job<Opening> {
             let launcher = workspace.launcher.clone();
@@ -307,16 +307,19 @@ impl Viewer {
                 "Copying the board",
                 OnCancel::Drop,
                 async move |setup, backend, _| {
-                    let setup = Setup { title, view, opens_running: Some(false), ..setup };
-                    let scene = launcher.scene(opened(setup.into()), backend, false).await?;
+                    let setup = Setup { title, opens_running: Some(false), ..setup };
+                    let mut scene = launcher.scene(opened(setup.into()), backend, false).await?;
+                    if let (Scene::Board(board), Some(camera)) = (&mut scene, camera) {
+                        board.camera = camera;
+                    }
                     Ok(Opening { scene, notices: Vec::new(), link: None })
                 },
             )
         }
         self.files.opening = match (self.may_open(Placement::NewTab), &mut self.scene) {
             (true, Scene::Board(board)) => {
-                let view = Some(board.camera.view.cells());
-                Some(copy(&mut board.playing, &mut self.workspace, view, Opened::Flat))
+                let camera = Some(board.camera.clone());
+                Some(copy(&mut board.playing, &mut self.workspace, camera, Opened::Flat))
             }
             (true, Scene::Volume(volume)) => {
                 Some(copy(&mut volume.playing, &mut self.workspace, None, Opened::Volume))

@@ -66,6 +66,12 @@ impl Readout {
         commands_done == self.sent && is_current && !running && heading_for.is_none()
     }
 
+    /// Whether the player has yet to make an edit or finish a replay. It would answer a question about the cells only
+    /// after that, and any Undo that came meanwhile would have to wait its turn.
+    pub fn is_catching_up(&self) -> bool {
+        self.status.commands_done < self.last_change || self.status.is_replaying
+    }
+
     /// The generation that the board is at, or is on its way to while paused.
     pub fn generation(&self) -> u64 {
         self.status.heading_for.unwrap_or(self.status.generation)

@@ -25,6 +25,11 @@ pub const RECIPE: UVec2 = UVec2::new(132, 92);
 
 /// Objects that two or three gliders make under Conway's rule.
 pub const COMMON_OBJECTS: [&str; 12] = [
+    "lightweight spaceship",
+    "middleweight spaceship",
+    "pentadecathlon",
+    "blinker",
+    "eater",
     "block",
     "beehive",
     "loaf",
@@ -32,11 +37,6 @@ pub const COMMON_OBJECTS: [&str; 12] = [
     "ship",
     "tub",
     "pond",
-    "eater",
-    "blinker",
-    "pentadecathlon",
-    "lightweight spaceship",
-    "middleweight spaceship",
 ];
 
 const MOST_CARDS: usize = 120;
@@ -139,12 +139,11 @@ async fn named(name: &str, world: World) -> Result<Pattern> {
     object_named(name.into(), world).await
 }
 
-/// If there are too many recipes to show, each product gets its quickest.
+/// Each product's quickest recipe comes before any product's second.
 async fn findings(query: &Query, products: &Products) -> Result<Findings> {
     let count: usize = products.iter().map(|(_, recipes)| recipes.len()).sum();
-    let each = if count <= MOST_CARDS { count } else { MOST_CARDS.div_ceil(products.len()) };
-    let shown = products.iter().flat_map(|(product, recipes)| {
-        recipes.iter().take(each).map(move |recipe| (product, recipe))
+    let shown = (0..MOST_CARDS).flat_map(|nth| {
+        products.iter().filter_map(move |(product, recipes)| Some((product, recipes.get(nth)?)))
     });
     let mut cards = Vec::new();
     for (product, recipe) in shown.take(MOST_CARDS) {
@@ -167,11 +166,7 @@ async fn findings(query: &Query, products: &Products) -> Result<Findings> {
             words::counted(products.len() as u64, "result")
         ),
     };
-    let rest = if cards.len() < count {
-        " These are the quickest ways to the commonest results."
-    } else {
-        ""
-    };
+    let rest = if cards.len() < count { " Only the first are shown." } else { "" };
     Ok(Findings { caption: results + rest, cards })
 }
 

@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                         ui.spacing_mut().item_spacing.y = 1.0;
                         card_title(ui, &notation);
                         let fate = match tile.verdict {
-                            Verdict::Dies => "dies out",
+                            Verdict::Dies => "dies or freezes",
                             Verdict::Lasts => "",
                             Verdict::Explodes => "explodes",
                         };

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, FontId, Sense, Ui, Vec2, vec2};
 
+use crate::source::Request;
 use crate::source::figures::Family;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
     self, CARD_MARGIN, card_title, entry, excerpt, fit_cards, one_of, rest_of_dialog, thumbnail,
 };
-use crate::viewer::state::{Action, Entry, Item, Library, PREVIEW, Scene, Viewer};
+use crate::viewer::state::{Action, Entry, Item, Library, Link, PREVIEW, Scene, Viewer};
 use crate::viewer::wording::worded;
 
 const TEXT_HEIGHT: f32 = 64.0;
@@ -127,7 +128,13 @@ fn take(item: Item, is_secondary: bool, viewer: &mut Viewer) {
             scene.pick_up(item, &mut viewer.workspace);
             viewer.close_dialog();
         }
-        (Item::Figure(figure), _) => viewer.open(format!("figure:{}", figure.name).into()),
+        (Item::Figure(figure), _) => {
+            let title = figure.read().ok().and_then(|figure| figure.notes.name);
+            viewer.open_link(Link {
+                title,
+                ..Link::to(Request::of(format!("figure:{}", figure.name)))
+            })
+        }
         (Item::File(path), _) => viewer.browse(path),
     }
 }

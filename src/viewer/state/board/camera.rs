@@ -49,6 +49,7 @@ enum Fit {
     Area(VisibleArea),
 }
 
+#[derive(Clone)]
 pub struct Camera {
     pub view: View,
     pub follows: bool,

@@ -17,7 +17,7 @@ mod reporting;
 mod trails;
 mod world;
 
-pub use camera::VisibleArea;
+pub use camera::{Camera, VisibleArea};
 pub use editor::line;
 pub use floating::Floating;
 use flume::Receiver;
@@ -28,7 +28,6 @@ pub use objects::{Line, Section, Visit};
 pub use world::WorldChange;
 
 use self::aids::Aids;
-use self::camera::Camera;
 use self::clipboard::Clipboard;
 use self::editor::Editor;
 use self::holding::Nudging;
@@ -304,13 +303,17 @@ impl BoardScene {
 
     /// Requests what the sidebar needs, if that has changed.
     pub(super) fn request_studies(&mut self, workspace: &mut Workspace) {
-        self.hint.request(&mut self.playing, workspace);
-        self.objects.request(self.editor.finished_selection(), &mut self.playing, workspace);
+        if !self.playing.readout.is_catching_up() {
+            self.hint.request(&mut self.playing, workspace);
+            self.objects.request(self.editor.finished_selection(), &mut self.playing, workspace);
+        }
     }
 
     /// Requests whatever the current view needs, if that has changed.
     pub fn request_frames(&mut self, workspace: &mut Workspace) {
-        self.request_aids(workspace);
+        if !self.playing.readout.is_catching_up() {
+            self.request_aids(workspace);
+        }
         self.trails.request(self.shot(workspace.display), &mut self.playing, workspace);
         self.living.request(&mut self.camera, &mut self.playing, workspace);
         let follow = self.camera.follows;
@@ -331,6 +334,11 @@ impl BoardScene {
         self.visible_planes = workspace.display.planes;
         if self.act_on_floating(action, workspace) {
             return true;
+        }
+        // A census of the board as it was would only take cores from the replay.
+        if matches!(action, Action::Undo | Action::Redo) {
+            self.objects.interrupt();
+            self.aids.outcome.interrupt();
         }
         if action.moves_in_time() {
             self.living.end_fractal();

@@ -159,11 +159,10 @@ pub(super) async fn list(
             places: row.objects.iter().take(MOST_PLACES).map(|&one| vec![one.clone()]).collect(),
             since: part.settled.unwrap_or(part.outcome.generation),
         });
-        let which = if planes == Colour::WHITE { "It".into() } else { format!("In {planes} it") };
-        let summary = match part.settled {
-            Some(_) => format!("{which} leaves {}.", summary(&part.outcome.counts())),
-            None => format!("{which} does not settle."),
-        };
+        let which = if planes == Colour::WHITE { String::new() } else { format!(" in {planes}") };
+        let left =
+            part.settled.map_or("it does not settle".into(), |_| summary(&part.outcome.counts()));
+        let summary = format!("What is left{which}: {left}.");
         sections.push(Section {
             summary,
             ..section(inventory.story(planes, part), planes, lines.collect())
