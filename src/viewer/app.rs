@@ -47,7 +47,12 @@ impl<S: Shell> eframe::App for App<'_, S> {
     /// egui handles a frame's keys before its clicks, and puts a click where the pointer ends up. So that input means
     /// the same when frames are slow, the events after a click wait for the next frame.
     fn raw_input_hook(&mut self, context: &Context, input: &mut egui::RawInput) {
-        self.deferred_events.append(&mut input.events);
+        let events = std::mem::take(&mut input.events);
+        self.deferred_events.extend(panels::fingers::translate(
+            context,
+            input.time.unwrap_or_default(),
+            events,
+        ));
         let taken = events_for_one_frame(&self.deferred_events, context.text_edit_focused());
         input.events = self.deferred_events.drain(..taken).collect();
     }

@@ -38,4 +38,6 @@ mod speed;
 
 pub mod wording;
 
+#[cfg(target_family = "wasm")]
+pub use panels::fingers;
 pub use state::{GameScene, Launcher, Scene, Start};

@@ -64,8 +64,10 @@ pub fn run(
     let viewer: RefCell<Option<Viewer>> = RefCell::default();
     let shared: Arc<Mutex<Shared>> = Arc::default();
     let mut losses: Vec<(Instant, Fault)> = Vec::new();
-    let mut viewport =
-        egui::ViewportBuilder::default().with_title("Life+").with_inner_size([1280.0, 720.0]);
+    let mut viewport = egui::ViewportBuilder::default()
+        .with_title("Life+")
+        .with_app_id("lifeplus")
+        .with_inner_size([1280.0, 720.0]);
     loop {
         let mut create = |creation: &eframe::CreationContext<'_>| -> Result<App<'_, Desktop>> {
             let render = creation.wgpu_render_state.as_ref().ok_or_else(cannot_draw)?;

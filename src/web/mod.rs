@@ -8,9 +8,12 @@
 //! | `shell.rs` | Acts on those events, and on the viewer's requests |
 //! | `address.rs` | Clears the address bar when its link no longer names the board |
 //! | `store.js` | Keeps the boards through a reload |
+//! | `mirror.rs`, `mirror.js` | Give screen readers and the keyboard the canvas's controls |
+//! | `worker.js`, `manifest.json` | Keep the site for use offline, and let it be installed |
 //! | `tabs.js` | Tells which of the browser's tabs are open |
 
 mod address;
+mod mirror;
 mod page;
 mod shell;
 
@@ -108,6 +111,10 @@ async fn open_canvas(
         let gpu =
             Gpu::of_window(render.adapter.clone(), render.device.clone(), render.queue.clone());
         *CONTEXT.lock() = Some(creation.egui_ctx.clone());
+        creation.egui_ctx.add_plugin(mirror::Mirror::default());
+        if page::has_touch_screen() {
+            crate::viewer::fingers::expect(&creation.egui_ctx);
+        }
         *found.borrow_mut() = Some(gpu.clone());
         let shell = Page { visit, gpu: gpu.clone() };
         Ok(Box::new(App::new(&creation.egui_ctx, viewer, shell, (&gpu, render.target_format))))

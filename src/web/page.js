@@ -1,6 +1,9 @@
 // The browser's events and services, for `page.rs`. Text goes into the page only as `textContent`.
 
+import { listenToMirror } from "./mirror.js";
 import { recall, store } from "./store.js";
+
+export { mirror, takeRequests } from "./mirror.js";
 
 const element = (id) => document.getElementById(id);
 const link = () => location.hash.slice(1);
@@ -33,6 +36,8 @@ export function reveal() {
   document.body.dataset.state = "playing";
   document.body.inert = false;
   performance.mark("playing");
+  // There is no service worker without HTTPS, or where storage is blocked. The site then needs its server each time.
+  if (!embedded) navigator.serviceWorker?.register("worker.js").catch(() => {});
 }
 
 export function announce(what, text) {
@@ -43,7 +48,7 @@ export function announce(what, text) {
 // Makes a canvas, which replaces any earlier one.
 export function newCanvas() {
   const canvas = document.createElement("canvas");
-  canvas.setAttribute("aria-label", "The Life+ board and its controls. Press ? for the keys.");
+  canvas.setAttribute("aria-label", "The Life+ board. Press Shift+Tab for its controls, or ? for its keys.");
   // This listener runs before eframe's, since the program must learn of the loss before its next frame.
   canvas.addEventListener("webglcontextlost", () => canvas.isConnected && emit("lost", ""));
   // eframe takes the keyboard as it starts, which a player in an article must not.
@@ -86,14 +91,15 @@ export const pickFile = () => pick({});
 export const pickPicture = () => pick({ accept: PICTURES });
 export const takePhoto = () => pick({ accept: "image/*", capture: "environment" });
 
-// Only a phone or a tablet takes a photograph when a file is asked for.
-export const hasCamera = () => matchMedia("(pointer: coarse)").matches;
+export const hasTouchScreen = () => matchMedia("(pointer: coarse)").matches;
+export const reducesMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export async function readClipboard() {
   try {
     emit("text", await navigator.clipboard.readText());
   } catch {
-    emit("refusal", "this browser does not let a page read the clipboard; press Ctrl+V");
+    const advice = hasTouchScreen() ? "allow that in its settings for this site" : "press Ctrl+V";
+    emit("refusal", `this browser does not let the page read the clipboard; ${advice}`);
   }
 }
 
@@ -124,6 +130,7 @@ export function listen(callback, keys, largest) {
   emit = callback;
   largestFile = largest;
   watchVisibility();
+  listenToMirror(() => emit("wake", ""));
   // Unlike `hashchange`, this also comes when the link that is already in the address is followed again.
   addEventListener("popstate", () => {
     if (hasEmbed() !== embedded) location.reload();
@@ -134,6 +141,8 @@ export function listen(callback, keys, largest) {
   addEventListener("beforeunload", (event) => isAtRisk && event.preventDefault());
   // A touch fires both `pointerdown` and `touchstart`, and eframe knows only the second for a finger.
   intercept("pointerdown", (event) => event.pointerType === "touch" && event.stopPropagation());
+  // eframe tries to cancel this event, which cannot be done, and browsers log that as an error.
+  intercept("touchcancel", (event) => (event.preventDefault = () => {}));
   claimKeys(keys);
   const takeFile = (event, file) => {
     event.preventDefault();

@@ -40,8 +40,18 @@ extern "C" {
     #[wasm_bindgen(js_name = takePhoto)]
     pub fn take_photo();
 
-    #[wasm_bindgen(js_name = hasCamera)]
-    pub fn has_camera() -> bool;
+    #[wasm_bindgen(js_name = hasTouchScreen)]
+    pub fn has_touch_screen() -> bool;
+
+    #[wasm_bindgen(js_name = reducesMotion)]
+    pub fn reduces_motion() -> bool;
+
+    /// Takes the controls as JSON.
+    pub fn mirror(controls: &str);
+
+    /// What has been done to the mirrored controls: a verb and a control's id each.
+    #[wasm_bindgen(js_name = takeRequests)]
+    pub fn take_requests() -> Vec<String>;
 
     #[wasm_bindgen(js_name = readClipboard)]
     pub fn read_clipboard();
@@ -68,6 +78,8 @@ pub enum PageEvent {
     Visible(bool),
     Refusal(String),
     ContextLost,
+    /// A mirrored control has a request for the next frame.
+    Wake,
 }
 
 /// Starts passing the browser's events to `on_event`, and stops the browser from acting on `keys`.
@@ -78,6 +90,7 @@ pub fn listen(keys: Vec<String>, largest_file: u64, on_event: impl Fn(PageEvent)
             ("text", _) => PageEvent::Text(text),
             ("link", _) => PageEvent::Link(text),
             ("visible" | "hidden", _) => PageEvent::Visible(kind == "visible"),
+            ("wake", _) => PageEvent::Wake,
             ("lost", _) => PageEvent::ContextLost,
             _ => PageEvent::Refusal(text),
         })

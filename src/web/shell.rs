@@ -63,7 +63,8 @@ impl Visit {
     /// Prepares a new viewer. The tour is offered only if the page was opened with no link.
     pub fn set_up(&mut self, viewer: &mut Viewer) {
         viewer.workspace.address = Some(page::address());
-        viewer.workspace.has_camera = page::has_camera();
+        viewer.workspace.has_touch_screen = page::has_touch_screen();
+        viewer.workspace.reduces_motion = page::reduces_motion();
         viewer.workspace.display.sidebar = !page::is_small();
         if !page::is_embedded() {
             viewer.begin(&Start::default());
@@ -117,6 +118,7 @@ impl Shell for Page {
                 PageEvent::Link(link) => visit.links.push_back(link),
                 PageEvent::Visible(is_visible) => viewer.rest(!is_visible),
                 PageEvent::Refusal(reason) => viewer.workspace.say(Err(Fault::input(reason))),
+                PageEvent::Wake => {}
                 PageEvent::ContextLost => self.gpu.fail("the GPU was lost"),
             }
         }

@@ -1,5 +1,6 @@
 """A tab with Life+ in it, worked as a person would work it, and the native program to check it against."""
 
+import functools
 import io
 import os
 import re
@@ -50,6 +51,10 @@ class Tab:
         self.page = page
         self.address = address
 
+    @functools.cached_property
+    def devtools(self):
+        return self.page.context.new_cdp_session(self.page)
+
     def open(self, link=""):
         """Loads the program afresh."""
         self.page.goto("about:blank")
@@ -85,6 +90,49 @@ class Tab:
         self.frames()
         self.page.mouse.click(x, y)
         self.frames()
+
+    def control(self, name, role="button"):
+        """The element that mirrors one of the canvas's controls."""
+        return self.page.get_by_role(role, name=name, exact=True).last
+
+    def middle(self, name, role="button"):
+        box = self.control(name, role).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def choose(self, name, role="button"):
+        """Clicks a control where it is drawn. The mirror may be a fifth of a second behind."""
+        self.control(name, role).wait_for()
+        self.page.wait_for_timeout(250)
+        self.frames()
+        self.click(*self.middle(name, role))
+
+    def touch(self, kind, *places):
+        """Sends a real touch event, with the places of all the fingers that are down."""
+        points = [{"id": number, "x": x, "y": y} for number, (x, y) in enumerate(places)]
+        self.devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    def swipe(self, *fingers, end="End"):
+        """Each finger goes from one place to another. They land one after another."""
+        for landed in range(len(fingers)):
+            self.touch("Start", *(finger[:2] for finger in fingers[: landed + 1]))
+            self.frames(1)
+        for step in [1 / 3, 2 / 3, 1]:
+            self.touch("Move", *((x + (to_x - x) * step, y + (to_y - y) * step) for x, y, to_x, to_y in fingers))
+            self.page.wait_for_timeout(50)
+            self.frames()
+        self.touch(end)
+        self.frames(3)
+
+    def tap_at(self, x, y):
+        self.touch("Start", (x, y))
+        self.touch("End")
+        self.frames(3)
+
+    def tap(self, name, role="button"):
+        self.control(name, role).wait_for()
+        self.page.wait_for_timeout(250)
+        self.frames()
+        self.tap_at(*self.middle(name, role))
 
     def titled(self, pattern):
         expect(self.page).to_have_title(re.compile(pattern))

@@ -120,7 +120,7 @@ def test_a_volume_is_drawn_as_the_native_program_draws_it(each_tab, graphics, tm
 def test_the_studio_makes_another_fractal(tab):
     tab.open("scenario=empty").press("Control+f")
     tab.titled("Brooch")
-    tab.click(1140, 118)
+    tab.choose("Surprise me")
     tab.titled("A fractal - generation [0-9,]{12}")
     tab.screen("studio")
 
@@ -150,7 +150,7 @@ def test_the_page_answers_during_long_work_which_can_be_cancelled(tab):
     tab.press("Control+b", "Enter")
     tab.until(lambda: len(jobs()) > 1)
     tab.screen("searching")
-    tab.click(315, 707)
+    tab.choose("Cancel")
     tab.until(lambda: len(jobs()) == 1)
     assert tab.page.locator("#message").text_content() == ""
 
@@ -163,10 +163,10 @@ def test_a_size_that_is_typed_without_enter_centres_the_gun(new_tab: Callable[..
     gun = "\n".join(line for line in native("figure:gosper-gun").splitlines() if not line.startswith("#"))
     tab = new_tab(screen="desktop").open(rle_link(gun))
     tab.at(0, "36 ")
-    tab.click(1095, 88)
-    tab.click(1170, 172)
+    tab.choose("World")
+    tab.choose("Board size", "textbox")
     tab.page.keyboard.type("64x48")
-    tab.page.mouse.click(1035, 88)
+    tab.page.mouse.click(*tab.middle("Board"))
     tab.says("moved to the middle")
     tab.titled(r"\* - generation 0, population 36 ")
     tab.screen("centred")

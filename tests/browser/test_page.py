@@ -36,17 +36,17 @@ def test_with_no_graphics_the_page_says_what_is_needed(new_tab):
 
 
 def test_the_tour_reaches_the_fractal_and_is_offered_once(tab):
-    tab.open().click(940, 605)
+    tab.open().choose("Take the tour")
     titles = ["gosper", "R-pentomino", "Copperheads", "R-pentomino", "fuses", "pi hex", "B-hept", "Flyover"]
     titles += ["Still", "oscillator", "ulsar", "olide", "Territories", "irror"]
-    for stop, title in enumerate(titles):
+    for title in titles:
         tab.titled(title)
-        # The article's scheme makes the second stop's panel taller.
-        tab.click(975, 549 if stop == 1 else 605)
+        tab.choose("Next")
     tab.at(471_219_269_046)
     tab.screen("tour")
     tab.page.wait_for_timeout(1000)
-    assert tab.reload().screen().getpixel((975, 605)) != (255, 176, 74)
+    tab.reload().control("Gallery").wait_for()
+    assert not tab.control("Take the tour").count()
 
 
 def test_the_gallery_starts_with_the_articles_scenarios(tab):

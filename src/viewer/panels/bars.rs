@@ -3,11 +3,13 @@
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::theme;
-use super::widgets::{choice, from_right, labelled, pick, tall_scroll_area, with_tip};
+use super::widgets::{
+    act_by, by_input, choice, from_right, labelled, pick, small_button, tall_scroll_area,
+};
 use crate::model::{Colour, Extent, Point3, Symmetry};
 use crate::viewer::state::{
-    Action, Binding, BoardScene, MENUS, OnCancel, Pasting, Scene, Tool, Viewer, VolumeScene,
-    Workspace,
+    Action, Binding, BoardScene, MENUS, OnCancel, Pasting, Progress, Scene, Tool, Viewer,
+    VolumeScene, Workspace,
 };
 use crate::words;
 
@@ -15,7 +17,7 @@ use crate::words;
 const AFTER_SEPARATOR: [Action; 17] = [
     Action::Use(Tool::Label),
     Action::Explore,
-    Action::PutDown,
+    Action::TakeCell,
     Action::SwitchTab(1),
     Action::Save,
     Action::New,
@@ -33,9 +35,8 @@ const AFTER_SEPARATOR: [Action; 17] = [
 ];
 
 pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
-    let is_narrow = theme::is_narrow(ui.ctx());
     MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = if is_narrow { 3.0 } else { 7.0 };
+        ui.spacing_mut().button_padding.x = 7.0;
         for (title, bindings) in MENUS {
             ui.menu_button(title, |ui| {
                 ui.set_min_width(230.0);
@@ -46,17 +47,11 @@ pub fn menus(ui: &mut Ui, viewer: &mut Viewer) {
             });
         }
         from_right(ui, |ui| {
-            if viewer.workspace.offers(Action::Share)
-                && with_tip(ui.button("Share"), Action::Share).clicked()
-            {
-                viewer.act(Action::Share);
+            if viewer.workspace.offers(Action::Share) {
+                act_by(ui, viewer, Action::Share, |ui| ui.button("Share"));
             }
-            if is_narrow {
-                return;
-            }
-            if with_tip(ui.button(RichText::new("? for keys").weak()), Action::Help).clicked() {
-                viewer.act(Action::Help);
-            }
+            let help = RichText::new(by_input(ui, "? for keys", "Gestures")).weak();
+            act_by(ui, viewer, Action::Help, |ui| ui.button(help));
             if let Scene::Board(scene) = &mut viewer.scene {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add_space(ui.available_width() / 32.0);
@@ -74,11 +69,11 @@ fn menu_item(ui: &mut Ui, viewer: &mut Viewer, binding: &Binding) {
     if AFTER_SEPARATOR.contains(&binding.action) {
         ui.separator();
     }
-    let key = if theme::is_narrow(ui.ctx()) { "" } else { binding.key() };
+    let key = by_input(ui, binding.key(), "");
     let button =
         Button::new(binding.label).shortcut_text(key).selected(viewer.is_on(binding.action));
-    if ui.add_enabled(viewer.can(binding.action), button).on_hover_text(binding.tip).clicked() {
-        viewer.act(binding.action);
+    if act_by(ui, viewer, binding.action, |ui| ui.add(button)).clicked() {
+        ui.close();
     }
     if binding.action == Action::Open && viewer.workspace.offers(Action::Browse) {
         recent_files(ui, viewer);
@@ -122,7 +117,8 @@ pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspa
                 .on_hover_text("How many generations the outlines look ahead");
         }
         let keys = "Arrows: nudge.  Space, B: step.  X Y < >: turn.  Enter: put down.  Shift+click: put down and keep";
-        let text = RichText::new(format!("Phase {}.  {keys}", held.phase)).weak();
+        let text =
+            RichText::new(format!("Phase {}.  {}", held.phase, by_input(ui, keys, ""))).weak();
         ui.add(Label::new(text).truncate());
     } else if workspace.pen.paint().is_some() {
         ui.weak("Mirror").on_hover_text(
@@ -135,39 +131,36 @@ pub fn tool_options(ui: &mut Ui, scene: &mut BoardScene, workspace: &mut Workspa
     }
 }
 
-/// A narrow screen has room for the jobs, or for the generation and the engine.
+/// On a small screen, the status has the generation and the speed, and the jobs are shown over the board.
 pub fn status(ui: &mut Ui, viewer: &Viewer) {
-    let jobs: Vec<_> = viewer
-        .workspace
-        .jobs
-        .under_way()
-        .filter(|job| job.on_cancel != OnCancel::DropSilently)
-        .collect();
     ui.spacing_mut().interact_size.y = 18.0;
     ui.horizontal_centered(|ui| {
-        let is_narrow = theme::is_narrow(ui.ctx());
+        let is_compact = theme::is_compact(ui.ctx());
         match (&viewer.scene, viewer.scene.readout()) {
-            _ if is_narrow && !jobs.is_empty() => {}
-            (_, Some(readout)) if is_narrow => {
+            (_, Some(readout)) if is_compact => {
                 ui.label(format!("generation {}", words::short(readout.status.generation.into())));
+                ui.weak(readout.speed.to_string());
             }
             (Scene::Board(scene), _) => board_status(ui, scene, viewer.workspace.pen.colour()),
             (Scene::Volume(scene), _) => volume_status(ui, scene),
             (Scene::Game(_), _) => {}
         }
-        for job in jobs {
+        for job in viewer.workspace.jobs.shown().filter(|_| !is_compact) {
             ui.separator();
-            let progress =
-                if job.percent() > 0 { format!(" {}%", job.percent()) } else { "…".into() };
-            ui.colored_label(theme::ACCENT, format!("{}{progress}", job.label));
-            if job.on_cancel != OnCancel::Finish && ui.small_button("Cancel").clicked() {
-                job.cancel();
-            }
+            self::job(ui, &job);
         }
         from_right(ui, |ui| {
             ui.add(Label::new(RichText::new(viewer.engine()).weak()).truncate());
         });
     });
+}
+
+pub fn job(ui: &mut Ui, job: &Progress) {
+    let progress = if job.percent() > 0 { format!(" {}%", job.percent()) } else { "…".into() };
+    ui.colored_label(theme::ACCENT, format!("{}{progress}", job.label));
+    if job.on_cancel != OnCancel::Finish && small_button(ui, "Cancel").clicked() {
+        job.cancel();
+    }
 }
 
 fn board_status(ui: &mut Ui, scene: &BoardScene, ink: Colour) {

@@ -1,21 +1,26 @@
 //! Lays out the panes of a flat board in the space that the bars leave.
 
-use egui::{CursorIcon, Pos2, Sense, Ui};
+use egui::{CursorIcon, Pos2, Role, Sense, Ui};
 use glam::{DVec2, UVec2};
 
 use super::overlay::{Overlay, Pane};
 use super::pointer::{self, pane_at, pixels};
-use super::{labels, theme};
+use super::widgets::set_name;
+use super::{fingers, labels, theme};
 use crate::model::{Colour, ColourLaw, Look, Shading};
 use crate::render::{BoardShot, DECOMPOSITION, Style};
 use crate::viewer::flat::CoverageOf;
-use crate::viewer::state::{BoardScene, Pen, Tool, Workspace};
+use crate::viewer::state::{BoardScene, Pen, Readout, Tool, Workspace};
 use crate::words;
 
 /// In points.
 const GAP: f64 = 3.0;
 const MINIMAP: DVec2 = DVec2::new(168.0, 126.0);
 const MINIMAP_MARGIN: f64 = 10.0;
+const NARROWEST_MINIMAP: f64 = 56.0;
+
+/// The most of a pane's width, and of its height, that the minimap takes.
+const MINIMAP_SHARE: f64 = 0.3;
 
 /// The `caption` is for a pane that has none of its own.
 pub fn show(
@@ -31,9 +36,10 @@ pub fn show(
     let parts = parts(scene, workspace);
     let (corners, size) = split_into_panes(corner, room, parts.len() as u32, (GAP * scale) as u32);
     scene.camera.reframe(size, workspace.display.look.margin_within(size.min_element()));
-    let map_size = (MINIMAP * scale).as_uvec2();
+    let shrink = (MINIMAP_SHARE * size.as_dvec2() / (MINIMAP * scale)).min_element().min(1.0);
+    let map_size = (MINIMAP * scale * shrink).as_uvec2();
     let margin = (MINIMAP_MARGIN * scale) as u32;
-    scene.minimap_room = room.cmpgt(2 * map_size).all().then_some(map_size);
+    scene.minimap_room = (shrink * MINIMAP.x >= NARROWEST_MINIMAP).then_some(map_size);
     let Look { palette, white, .. } = scene.look(workspace.display);
     let plain = Look { palette, white, ..Look::default() };
     let minimap = scene.shown_minimap(workspace.display).map(|view| Pane {
@@ -48,9 +54,13 @@ pub fn show(
     });
 
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
+    set_name(&response, Role::Image, &summary(&scene.playing.readout));
     let first = Pane { corner, layer: CoverageOf::Board, shot: scene.shot(workspace.display) };
-    let handles = labels::edit(ui, &Overlay::new(ui, first), &response, scene, workspace);
+    let handles = labels::edit(ui, &Overlay::new(ui, first), scene, workspace);
     pointer::read(ui, scene, workspace, &corners, minimap, area, &handles);
+    if workspace.reduces_motion {
+        scene.camera.settle();
+    }
     let seconds = ui.input(|input| input.stable_dt).into();
     let counted = scene.frames.counted.map(|(_, cells)| cells);
     if workspace.dialog.is_none() && scene.camera.animate(seconds, counted) {
@@ -61,7 +71,10 @@ pub fn show(
     scene.pointer = place.and_then(|at| {
         Some(scene.camera.view.cell_at(at - pane_at(&corners, size, at)?.as_dvec2()))
     });
-    scene.last_pointer = scene.pointer.or(scene.last_pointer);
+    scene.hold_at = match fingers::are_in_use(ui.ctx()) {
+        true => scene.hold_at.filter(|_| scene.editor.floating.is_some()),
+        false => scene.pointer.or(scene.hold_at),
+    };
     if response.hovered() {
         ui.ctx().set_cursor_icon(cursor(scene, workspace.pen, response.dragged()));
     }
@@ -84,6 +97,16 @@ pub fn show(
         Overlay::new(ui, pane).over_minimap(shot.view);
     }
     panes.into_iter().chain(minimap).collect()
+}
+
+/// What a screen reader says of a board.
+pub fn summary(Readout { title, status, .. }: &Readout) -> String {
+    let state = if status.running { "running" } else { "paused" };
+    let cells = words::counted(status.census.population.any, "live cell");
+    format!(
+        "Board: {title}, {state} at generation {}, with {cells}",
+        words::grouped(status.generation)
+    )
 }
 
 /// The corner and the size of the space that is left, within the window.

@@ -1,8 +1,12 @@
 //! The game's board: chequered squares, round tokens, and what a move under the pointer would do.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, vec2,
+};
 
-use super::theme;
+use super::gestures::{self, Gesture};
+use super::widgets::set_name;
+use super::{fingers, theme};
 use crate::game::{Army, Game, Position, Square, Turn};
 use crate::viewer::state::{GameScene, Workspace};
 
@@ -13,6 +17,7 @@ const SUGGESTED: Color32 = Color32::from_rgb(30, 110, 240);
 
 /// The room for the coordinates, in points.
 const MARGIN: f32 = 30.0;
+const LARGEST_SQUARE: f32 = 96.0;
 
 struct Chessboard {
     painter: Painter,
@@ -21,24 +26,65 @@ struct Chessboard {
     side: f32,
 }
 
+/// How far the board is magnified from the size that fits, and how far its middle has been moved.
+#[derive(Clone, Copy)]
+struct Zoom {
+    factor: f32,
+    offset: Vec2,
+}
+
+/// A click plays a move. A finger or the arrow keys choose a square, which shows what that move would do.
 pub fn show(ui: &mut Ui, scene: &mut GameScene, workspace: &mut Workspace) {
     let room = ui.available_rect_before_wrap();
-    let game = &scene.game;
-    let (files, ranks) = game.size();
+    let (files, ranks) = scene.game.size();
     let squares = vec2(files.into(), ranks.into());
-    let side = (room.shrink(MARGIN).size() / squares).min_elem().floor().max(1.0);
-    let area = Rect::from_min_size((room.center() - squares * side / 2.0).round(), squares * side);
+    let fitted = (room.shrink(MARGIN).size() / squares).min_elem().floor().max(1.0);
+    let response = ui.allocate_rect(room, Sense::CLICK | Sense::DRAG);
+    let mut zoom = ui
+        .data(|data| data.get_temp(response.id))
+        .unwrap_or(Zoom { factor: 1.0, offset: Vec2::ZERO });
+    let mut click = None;
+    for gesture in gestures::read(ui, "chessboard", room) {
+        match gesture {
+            Gesture::Drag { from, to } => zoom.offset += to - from,
+            Gesture::Release { click: place } => click = place,
+            Gesture::Zoom { factor, about, pinched } => {
+                let factor = (zoom.factor * factor).clamp(1.0, (LARGEST_SQUARE / fitted).max(1.0));
+                let fixed = about - room.center();
+                let offset = fixed
+                    + (zoom.offset + pinched.unwrap_or_default() - fixed) * factor / zoom.factor;
+                zoom = Zoom { factor, offset };
+            }
+            Gesture::Press { .. } | Gesture::Abandon => {}
+        }
+    }
+    let side = fitted * zoom.factor;
+    let slack = ((squares * side - room.shrink(MARGIN).size()) / 2.0).max(Vec2::ZERO);
+    zoom.offset = zoom.offset.clamp(-slack, slack);
+    ui.data_mut(|data| data.insert_temp(response.id, zoom));
+    let area = Rect::from_min_size(
+        (room.center() + zoom.offset - squares * side / 2.0).round(),
+        squares * side,
+    );
     let board = Chessboard { painter: ui.painter_at(room), area, side };
+
+    let square_at =
+        |at: Pos2| scene.game.squares().find(|&square| board.place(square).contains(at));
+    let [clicked, hovered] = [click, response.hover_pos()].map(|at| at.and_then(square_at));
+    let is_finger = fingers::are_in_use(ui.ctx());
+    match clicked.and_then(|square| scene.game.turn_on(square).ok()) {
+        _ if is_finger => scene.chosen = clicked.or(scene.chosen),
+        Some(turn) if !response.double_clicked() => scene.play(turn, workspace),
+        _ => {}
+    }
+    let game = &scene.game;
+    set_name(&response, Role::Image, &summary(game));
+    let pointed = scene.chosen.or(hovered.filter(|_| !is_finger));
+    let turn =
+        pointed.and_then(|square| game.turn_on(square).ok()).filter(|_| scene.awaits_human());
+
     board.painter.rect_filled(room, 0.0, Color32::from_rgb(14, 14, 17));
     board.squares(game);
-
-    let response = ui.allocate_rect(area, Sense::CLICK);
-    let pointed = response.hover_pos().or(response.interact_pointer_pos());
-    let pointed =
-        pointed.and_then(|at| game.squares().find(|&square| board.place(square).contains(at)));
-    let turn = pointed.and_then(|square| game.turn_on(square).ok());
-    let turn = turn.filter(|_| scene.awaits_human());
-
     if let Some(square) = game.turns().last().and_then(|last| last.square()) {
         board.painter.rect_filled(board.place(square), 0.0, theme::ACCENT.gamma_multiply(0.55));
     }
@@ -52,7 +98,20 @@ pub fn show(ui: &mut Ui, scene: &mut GameScene, workspace: &mut Workspace) {
     if let Some((turn, after)) = previewed.and_then(|turn| Some((turn, game.after(turn).ok()?))) {
         board.preview(game, turn, &after);
     }
-    turn.filter(|_| response.clicked()).into_iter().for_each(|turn| scene.play(turn, workspace));
+}
+
+/// What a screen reader says of the position.
+fn summary(game: &Game) -> String {
+    let army = |army: Army| {
+        let squares = game.squares().filter(|&square| game.position().get(square) == Some(army));
+        let names: Vec<String> = squares.map(|square| square.to_string()).collect();
+        format!(
+            "{}: {}.",
+            army.title(),
+            if names.is_empty() { "none".into() } else { names.join(" ") }
+        )
+    };
+    format!("Chessboard. {}", Army::BOTH.map(army).join(" "))
 }
 
 impl Chessboard {

@@ -2,14 +2,13 @@
 
 use egui::{Button, Grid, RichText, ScrollArea, Ui};
 
-use super::theme;
-use super::widgets::{choice, heading, number};
+use super::widgets::{by_input, choice, heading, number, with_key};
+use super::{fingers, theme};
 use crate::game::{Army, MOVE_LIMIT, Player};
 use crate::viewer::state::{Action, GameScene, Scene, Viewer, Workspace};
 
-const RULES: &str = "Click an empty square to add your token, or any token to remove it. Then one \
-    generation of Conway's Life goes by, and a new token has the colour of most of its parents. A player \
-    with no tokens loses.\nPoint at a square to see the births (rings) and deaths (crosses) that would follow.";
+const RULES: &str = "A move adds your token to an empty square, or removes any token. Then one generation of \
+    Conway's Life goes by, and a new token has the colour of most of its parents. A player with no tokens loses.";
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ScrollArea::vertical().id_salt("game").auto_shrink(false).show(ui, |ui| contents(ui, viewer));
@@ -17,50 +16,62 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 
 fn contents(ui: &mut Ui, viewer: &mut Viewer) {
     let Scene::Game(scene) = &mut viewer.scene else { return };
-    let is_narrow = theme::is_narrow(ui.ctx());
+    let is_compact = theme::is_compact(ui.ctx());
+    let advice = by_input(
+        ui,
+        "Point at a square to see the births (rings) and deaths (crosses) that would follow, and click to play it.",
+        "Tap a square to see the births (rings) and deaths (crosses) that would follow, and then Play. Pinch to zoom.",
+    );
+    let rules = format!("{RULES}\n{advice}");
     let mut chosen = None;
     // The simulator's actions and keys serve the game too, under other names.
     let mut button = |ui: &mut Ui, enabled: bool, action: Action, label: &str, tip: &str| {
         let key = action.binding().map_or("", |binding| binding.key());
         let response = ui.add_enabled(enabled, Button::new(label));
         chosen = response.clicked().then_some(action).or(chosen);
-        response.on_hover_text(if key.is_empty() { tip.into() } else { format!("{tip}  ({key})") })
+        response.on_hover_text(with_key(ui, tip, key))
     };
     ui.add_space(6.0);
-    ui.label(RichText::new("Life+ on a chessboard").heading().strong());
-    if !is_narrow {
-        ui.weak(RULES);
+    if !is_compact {
+        ui.label(RichText::new("Life+ on a chessboard").heading().strong());
+        ui.weak(&rules);
+        players(ui, scene, &mut viewer.workspace);
+        ui.add_space(6.0);
     }
-    players(ui, scene, &mut viewer.workspace);
-    ui.add_space(6.0);
     ui.label(RichText::new(state(scene)).size(15.0).color(theme::ACCENT));
     ui.add_space(4.0);
 
     let can_move = scene.awaits_human();
     let can_take_back = scene.game.last_human_turn().is_some();
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        let turn = scene.chosen_turn();
+        if turn.is_some() || fingers::are_in_use(ui.ctx()) {
+            let label = turn.map_or("Play".into(), |turn| format!("Play {turn}"));
+            button(ui, turn.is_some(), Action::RunOrPause, &label, "Make the chosen move");
+        }
         let pass = button(ui, can_move, Action::Step, "Pass", "Make no move");
         scene.previews_pass = can_move && pass.hovered();
         button(ui, can_move, Action::Hint, "Hint", "Ask the computer for a good move");
         button(ui, can_take_back, Action::Undo, "Take back", "Undo your last move");
     });
+    if is_compact {
+        ui.weak(&rules);
+        players(ui, scene, &mut viewer.workspace);
+    }
     if viewer.workspace.embedding.is_some() {
         super::toolbar::open_app_button(ui, &viewer.workspace);
     } else {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             button(ui, true, Action::New, "New game", "Start again, with these players");
             button(ui, true, Action::Open, "Open…", "Go on with a saved game");
             button(ui, true, Action::Save, "Save…", "Save the list of moves");
         });
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             button(ui, true, Action::Game, "Back to the simulator", "The game is kept");
             if viewer.workspace.offers(Action::Share) {
                 button(ui, true, Action::Share, "Share…", "Make a link to this game");
             }
         });
-    }
-    if is_narrow {
-        ui.weak(RULES);
     }
 
     let game = &scene.game;

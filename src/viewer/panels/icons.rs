@@ -64,6 +64,16 @@ pub fn of(action: Action) -> &'static [Mark] {
         Action::ZoomOut => &[Line(&[3., 8., 13., 8.])],
         Action::Undo => &[Line(&[6., 2., 2., 6., 6., 10.]), Line(&[2., 6., 11., 6., 13.5, 7.5, 14., 10., 13.5, 12.5, 11., 14., 7., 14.])],
         Action::Sidebar => &[Line(&[1., 4., 15., 4.]), Dot(5., 4., 2.), Line(&[1., 12., 15., 12.]), Dot(11., 12., 2.)],
+        Action::Menu => &[Line(&[2., 3., 14., 3.]), Line(&[2., 8., 14., 8.]), Line(&[2., 13., 14., 13.])],
+        Action::Share => &[Dot(3., 8., 2.2), Dot(13., 3., 2.2), Dot(13., 13., 2.2), Line(&[13., 3., 3., 8., 13., 13.])],
+        Action::Save => &[Line(&[8., 1., 8., 10.]), Line(&[4., 6., 8., 10., 12., 6.]), Line(&[2., 11., 2., 14., 14., 14., 14., 11.])],
+        Action::Slower | Action::MoveCut(-1) => of(Action::ZoomOut),
+        Action::Faster | Action::MoveCut(1) => of(Action::ZoomIn),
+        Action::Help => &[Line(&[4.5, 5., 6., 2.5, 10., 2.5, 11.5, 5., 8., 8., 8., 10.5]), Dot(8., 14., 1.2)],
+        Action::TurnRight => &[Line(&[10., 2., 14., 6., 10., 10.]), Line(&[14., 6., 5., 6., 2.5, 7.5, 2., 10., 2., 14.])],
+        Action::FlipLeftRight => &[Line(&[8., 1., 8., 15.]), Solid(&[6., 4., 6., 12., 1., 12.]), Line(&[10., 4., 15., 12., 10., 12., 10., 4.])],
+        Action::Cancel => &[Line(&[3., 3., 13., 13.]), Line(&[13., 3., 3., 13.])],
+        Action::PutDown => &[Line(&[2., 8.5, 6., 13., 14., 3.])],
         _ => &[],
     }
 }

@@ -1,10 +1,8 @@
-//! Draws the board's text labels, and lets the Label tool add, change and move them.
+//! Draws the board's text labels, and lets the Label tool change and move them.
 
 use std::sync::Arc;
 
-use egui::{
-    CursorIcon, FontId, Galley, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, vec2,
-};
+use egui::{CursorIcon, FontId, Galley, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::overlay::Overlay;
 use super::theme;
@@ -59,22 +57,15 @@ pub fn draw(overlay: &Overlay, scene: &BoardScene, workspace: &Workspace) {
     }
 }
 
-/// Acts on the Label tool's clicks and drags, and returns the boxes that can be dragged.
+/// Lets the Label tool change and move the labels, and returns their boxes.
 pub fn edit(
     ui: &Ui,
     overlay: &Overlay,
-    board: &Response,
     scene: &mut BoardScene,
     workspace: &mut Workspace,
 ) -> Vec<Rect> {
     if workspace.pen.tool != Tool::Label || scene.editor.floating.is_some() {
         return Vec::new();
-    }
-    let click =
-        board.interact_pointer_pos().filter(|&at| board.clicked() && overlay.area.contains(at));
-    if let Some(at) = click.filter(|&at| !super::pointer::repeats_click_in_dialog(ui, at)) {
-        workspace.dialog =
-            Some(Dialog::Label(Label { cell: overlay.cell_at(at), text: String::new() }, None));
     }
     let shown = laid_out(overlay, &scene.playing.labels);
     for &(nth, place, _) in &shown {

@@ -32,10 +32,15 @@ pub fn show(ui: &Ui, viewer: &mut Viewer, area: egui::Rect) {
         }
         (None, None) => return,
     };
+    let has_button =
+        workspace.message.as_ref().is_some_and(|said| said.offers_typing || said.text.is_err());
     Area::new(Id::unique("message"))
+        .interactable(has_button)
         .order(egui::Order::Tooltip)
         .pivot(Align2::CENTER_TOP)
-        .fixed_pos(area.center_top() + vec2(0.0, 10.0))
+        .fixed_pos(
+            area.center_top() + vec2(0.0, if theme::is_compact(ui.ctx()) { 62.0 } else { 10.0 }),
+        )
         .show(ui.ctx(), |ui| {
             Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
                 ui.set_max_width((area.width() - 60.0).clamp(1.0, 720.0));

@@ -6,8 +6,11 @@ mod board;
 #[cfg(test)]
 mod building_tests;
 mod chessboard;
+mod compact;
 mod dialogs;
+pub mod fingers;
 mod game;
+mod gestures;
 mod icons;
 mod keys;
 mod labels;
@@ -45,8 +48,9 @@ pub struct Backdrop {
 
 /// Lays out one frame and acts on its input.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
+    gestures::begin_frame(ui, viewer.workspace.dialog.is_some());
     keys::read(ui, viewer);
-    theme::fit(ui);
+    theme::fit(ui, &viewer.workspace);
     match viewer.scene {
         Scene::Game(_) => {
             tabs::show(ui, viewer);
@@ -69,6 +73,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
         Scene::Volume(scene) => backdrop.shots = volume::show(ui, scene, workspace),
         Scene::Game(scene) => chessboard::show(ui, scene, workspace),
     }
+    compact::over_board(ui, viewer, area);
     message::show(ui, viewer, area);
     dialogs::show(ui, viewer);
     viewer.workspace.copied.take().into_iter().for_each(|text| ui.ctx().copy_text(text));
@@ -77,35 +82,35 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
 }
 
 fn bars_and_sidebar(ui: &mut Ui, viewer: &mut Viewer) {
-    let is_narrow = theme::is_narrow(ui.ctx());
-    viewer.workspace.is_narrow = is_narrow;
-    let row = toolbar::row_height(ui);
+    let is_compact = theme::is_compact(ui.ctx());
+    viewer.workspace.is_narrow = is_compact;
     // Bars of a fixed size keep the board from moving when their contents change.
-    Panel::top("menus")
-        .exact_size(ui.spacing().interact_size.y + 10.0)
-        .show_separator_line(false)
-        .show(ui, |ui| bars::menus(ui, viewer));
-    Panel::top("tools").exact_size(row).show(ui, |ui| toolbar::show(ui, viewer));
-    Panel::bottom("status").exact_size(26.0).show(ui, |ui| bars::status(ui, viewer));
-    if is_narrow {
-        Panel::bottom("thumbs")
-            .exact_size(2.0 * row)
-            .show(ui, |ui| toolbar::bottom_rows(ui, viewer));
+    if is_compact {
+        compact::strips(ui, viewer);
+    } else {
+        Panel::top("menus")
+            .exact_size(ui.spacing().interact_size.y + 10.0)
+            .show_separator_line(false)
+            .show(ui, |ui| bars::menus(ui, viewer));
+        let height = (toolbar::row_height(ui) - 3.0) * toolbar::rows(ui) + 3.0;
+        Panel::top("toolbar").exact_size(height).show(ui, |ui| toolbar::show(ui, viewer));
     }
+    Panel::bottom("status").exact_size(26.0).show(ui, |ui| bars::status(ui, viewer));
     if viewer.workspace.display.sidebar {
-        side_panel(ui, 0.48, |ui| sidebar::show(ui, viewer));
+        side_panel(ui, 0.52, |ui| sidebar::show(ui, viewer));
     }
     tabs::show(ui, viewer);
-    if !(is_narrow && viewer.workspace.display.sidebar) {
+    if !(is_compact && viewer.workspace.display.sidebar) {
         tour::show(ui, viewer);
     }
 }
 
-/// On a narrow screen the panel is below the board, and takes a `share` of the height that is left.
+/// On a narrow, upright screen the panel is below the board, and takes a `share` of the height that is left.
 fn side_panel(ui: &mut Ui, share: f32, contents: impl FnOnce(&mut Ui)) {
-    let panel = match theme::is_narrow(ui.ctx()) {
+    let panel = match theme::is_narrow(ui.ctx()) && theme::is_upright(ui.ctx()) {
         true => Panel::bottom("sheet").exact_size((share * ui.available_height()).round().max(0.0)),
-        false => Panel::right("sidebar").exact_size(sidebar::WIDTH),
+        false => Panel::right("sidebar")
+            .exact_size(sidebar::WIDTH + if theme::is_compact(ui.ctx()) { 28.0 } else { 0.0 }),
     };
     panel.resizable(false).show(ui, contents);
 }

@@ -3,7 +3,7 @@
 use egui::{Color32, Popup, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::theme;
-use super::widgets::{icon_side, set_name};
+use super::widgets::{set_name, with_key};
 use crate::model::{Look, Palette, State};
 use crate::viewer::state::{Action, Scene, Viewer};
 
@@ -13,19 +13,19 @@ const MOST_IN_A_ROW: u16 = 7;
 const PICKER_COLUMNS: usize = 8;
 const PICKER_SIDE: f32 = 34.0;
 
-pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+/// Each swatch has this `size`.
+pub fn show(ui: &mut Ui, viewer: &mut Viewer, size: Vec2) {
     let look = match &viewer.scene {
         Scene::Board(scene) => scene.look(viewer.workspace.display),
         _ => Look { palette: Palette::VIVID, ..Look::default() },
     };
     let pens =
         Pens { look, colours: theme::states(&look), icons: None, chosen: viewer.workspace.pen.ink };
-    let side = if theme::is_narrow(ui.ctx()) { icon_side(ui) } else { 20.0 };
     let states: Vec<State> = look.rule.layout().live_states().collect();
     let picked = if states.len() <= MOST_IN_A_ROW.into() {
-        pens.row(ui, &states, Vec2::splat(side))
+        pens.row(ui, &states, size)
     } else {
-        pens.picker(ui, &states, side)
+        pens.picker(ui, &states, size)
     };
     picked.into_iter().for_each(|state| viewer.act(Action::Ink(state)));
 }
@@ -45,9 +45,9 @@ impl Pens {
         for &state in states {
             let name = self.look.rule.name_of(state);
             let response = self.swatch(ui, state, size, &format!("{name} pen"));
-            let key = if state.0 <= 7 { format!("  ({})", state.0) } else { String::new() };
+            let key = if state.0 <= 7 { state.0.to_string() } else { String::new() };
             clicked = response
-                .on_hover_text(format!("Draw in {name}{key}"))
+                .on_hover_text(with_key(ui, &format!("Draw in {name}"), &key))
                 .clicked()
                 .then_some(state)
                 .or(clicked);
@@ -55,15 +55,15 @@ impl Pens {
         clicked
     }
 
-    fn picker(mut self, ui: &mut Ui, states: &[State], side: f32) -> Option<State> {
+    fn picker(mut self, ui: &mut Ui, states: &[State], size: Vec2) -> Option<State> {
         let current = self.swatch(
             ui,
             self.chosen.min(states[states.len() - 1]),
-            vec2(1.8 * side, side),
+            vec2(size.x.max(36.0), size.y),
             "States",
         );
         let tip = format!(
-            "Drawing in {}. Click to choose another state",
+            "Drawing in {}. This opens the other states",
             self.look.rule.name_of(self.chosen)
         );
         let mut clicked = None;
@@ -75,11 +75,10 @@ impl Pens {
                 .and_then(|own| own.icons_for(15, &self.look.state_colours()));
             ScrollArea::vertical().max_height(10.5 * PICKER_SIDE).show(ui, |ui| {
                 ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-                for line in states.chunks(PICKER_COLUMNS) {
-                    clicked = ui
-                        .horizontal(|ui| self.row(ui, line, Vec2::splat(PICKER_SIDE)))
-                        .inner
-                        .or(clicked);
+                let side = PICKER_SIDE.max(ui.spacing().interact_size.y);
+                for line in states.chunks(if side > PICKER_SIDE { 6 } else { PICKER_COLUMNS }) {
+                    clicked =
+                        ui.horizontal(|ui| self.row(ui, line, Vec2::splat(side))).inner.or(clicked);
                 }
             })
         });

@@ -1,27 +1,25 @@
-//! The mouse and fingers, on a flat board.
+//! What the gestures do on a flat board.
 
-use egui::{Event, Id, MouseWheelUnit, PointerButton, Pos2, Ui};
+use egui::{Pos2, Ui};
 use glam::{DVec2, UVec2};
 
+use super::fingers;
+use super::gestures::{self, Gesture};
 use super::overlay::Pane;
-use crate::viewer::state::{BoardScene, Workspace};
+use crate::format::Label;
+use crate::model::Point;
+use crate::viewer::state::{BoardScene, Dialog, Tool, Workspace};
 
-/// A finger that has moved this many points is drawing, and not starting a pinch.
-const STROKE: f64 = 8.0;
+/// In points: how near to the pattern in hand a finger takes hold of it.
+const REACH: f64 = 32.0;
 
-/// In seconds. A slow frame may come between the two clicks.
-const DOUBLE_CLICK: f64 = 0.8;
-const DIALOG_CLICK: &str = "the last click in a dialog";
-
-/// What a button or a finger that went down on the board is doing.
+/// What a button or a finger that went down on the board is doing. Each pane is known by its corner.
 #[derive(Clone, Copy)]
 enum Hold {
-    Panning(DVec2),
-    /// Editing in the pane that has this corner.
+    Panning(UVec2),
     Editing(UVec2),
-    /// A finger that will edit from this pane and place, unless a second finger starts a pinch.
-    Touching(UVec2, DVec2),
-    Pinching,
+    /// A finger is moving the pattern in hand, which is held so far from the finger's cell.
+    Carrying(UVec2, Point),
     Minimap,
 }
 
@@ -35,25 +33,7 @@ pub fn pane_at(corners: &[UVec2], size: UVec2, at: DVec2) -> Option<UVec2> {
     })
 }
 
-/// Notes a click in a dialog. If that closes the dialog, the second half of a double click does not reach the board.
-pub fn note_click_in_dialog(ui: &Ui) {
-    let click = ui.input(|input| {
-        Some((input.time, input.pointer.interact_pos().filter(|_| input.pointer.any_click())?))
-    });
-    click.into_iter().for_each(|click| {
-        ui.data_mut(|data| _ = data.insert_temp(Id::unique(DIALOG_CLICK), click))
-    });
-}
-
-pub fn repeats_click_in_dialog(ui: &Ui, at: Pos2) -> bool {
-    let click: Option<(f64, Pos2)> = ui.data(|data| data.get_temp(Id::unique(DIALOG_CLICK)));
-    click.is_some_and(|(time, place)| {
-        ui.input(|input| input.time) - time < DOUBLE_CLICK && place.distance(at) < STROKE as f32
-    })
-}
-
-/// Events are taken one by one, so that a stroke keeps its shape however slow the frames are. A press on one of the
-/// `handles` of labels is not the board's.
+/// A press on one of the `handles` of labels is not the board's.
 pub fn read(
     ui: &Ui,
     scene: &mut BoardScene,
@@ -66,113 +46,85 @@ pub fn read(
     let id = ui.scope_id().with("hold");
     let scale = f64::from(ui.pixels_per_point());
     let size = scene.camera.view.size();
-    let is_covered = workspace.dialog.is_some() || egui::Popup::is_any_open(ui.ctx());
-    let is_ours = |at: Pos2| {
-        !is_covered
-            && area.contains(at)
-            && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
-    };
+    let pane_under = |at: Pos2| pane_at(corners, size, pixels(at, scale));
+    // A mouse puts the pattern in hand down, but a finger only moves it.
+    let is_finger = fingers::are_in_use(ui.ctx());
     let mut hold: Option<Hold> = ui.data(|data| data.get_temp(id)).flatten();
-    let mut pointer = ui.input(|input| input.pointer.latest_pos());
-    let is_touched = ui.input(|input| input.any_touches());
-    if let Some(pinch) = ui
-        .input(|input| input.multi_touch())
-        .filter(|pinch| hold.is_some() || is_ours(pinch.start_pos))
-    {
-        if let Some(Hold::Editing(_)) = hold.replace(Hold::Pinching) {
-            scene.release();
-        }
-        let middle = pixels(pinch.center_pos, scale);
-        let corner = pane_at(corners, size, middle).unwrap_or(corners[0]).as_dvec2();
-        let moved = pixels(pinch.translation_delta.to_pos2(), scale);
-        scene.camera.pinch(pinch.zoom_delta.into(), middle - corner, moved);
-    }
-    for event in ui.input(|input| input.events.clone()) {
-        if let Some(Hold::Touching(corner, from)) = hold
-            && match event {
-                Event::PointerMoved(pos) => pixels(pos, scale).distance(from) > STROKE * scale,
-                Event::PointerButton { pressed, .. } => !pressed,
-                _ => false,
+    for gesture in gestures::read(ui, "board", area) {
+        let view = scene.camera.view;
+        let cell = |corner: UVec2, at: Pos2| view.cell_at(pixels(at, scale) - corner.as_dvec2());
+        let on_minimap = |at: Pos2| {
+            minimap.map(|map| map.shot.view.cell_at(pixels(at, scale) - map.corner.as_dvec2()))
+        };
+        let carried = scene.held_region().filter(|_| is_finger);
+        match (gesture, hold) {
+            (Gesture::Press { at, .. }, _) if handles.iter().any(|handle| handle.contains(at)) => {
+                hold = None
             }
-        {
-            scene.press(scene.camera.view.cell_at(from - corner.as_dvec2()), workspace);
-            hold = Some(Hold::Editing(corner));
-        }
-        match event {
-            Event::PointerButton { pos, button, pressed: true, modifiers }
-                if hold.is_none()
-                    && is_ours(pos)
-                    && !repeats_click_in_dialog(ui, pos)
-                    && !handles.iter().any(|handle| handle.contains(pos)) =>
+            (Gesture::Press { at, .. }, _)
+                if minimap.is_some_and(|map| {
+                    pane_at(&[map.corner], map.shot.view.size(), pixels(at, scale)).is_some()
+                }) =>
             {
-                let at = pixels(pos, scale);
-                let on_minimap = minimap
-                    .is_some_and(|map| pane_at(&[map.corner], map.shot.view.size(), at).is_some());
-                hold = match pane_at(corners, size, at) {
-                    _ if on_minimap => Some(Hold::Minimap),
-                    Some(corner) if is_touched && !scene.editor.pans(workspace.pen) => {
-                        Some(Hold::Touching(corner, at))
-                    }
-                    Some(corner)
-                        if button == PointerButton::Primary
-                            && !scene.editor.pans(workspace.pen) =>
+                hold = Some(Hold::Minimap);
+                on_minimap(at).into_iter().for_each(|cell| scene.camera.centre_on(cell));
+            }
+            (Gesture::Press { at, is_main, with_shift }, _) => {
+                let reach = (REACH * scale * view.cells_per_pixel()).ceil().min(1e15) as i64;
+                hold = Some(match (pane_under(at), carried) {
+                    (Some(corner), Some(region))
+                        if region.grown(reach).contains(cell(corner, at)) =>
                     {
-                        let kept = scene.editor.floating.clone().filter(|_| modifiers.shift);
-                        scene.press(scene.camera.view.cell_at(at - corner.as_dvec2()), workspace);
-                        scene.editor.floating = kept.or(scene.editor.floating.take());
-                        Some(Hold::Editing(corner))
+                        Hold::Carrying(corner, scene.held_at() - cell(corner, at))
                     }
-                    _ => Some(Hold::Panning(at)),
-                };
-                move_to(scene, &mut hold, minimap, at);
+                    (Some(corner), None) if is_main && !scene.editor.pans(workspace.pen) => {
+                        let kept = scene.editor.floating.clone().filter(|_| with_shift);
+                        scene.press(cell(corner, at), workspace);
+                        scene.editor.floating = kept.or(scene.editor.floating.take());
+                        Hold::Editing(corner)
+                    }
+                    (corner, _) => Hold::Panning(corner.unwrap_or(corners[0])),
+                });
             }
-            Event::PointerMoved(pos) => {
-                pointer = Some(pos);
-                move_to(scene, &mut hold, minimap, pixels(pos, scale));
+            (Gesture::Drag { from, to }, Some(Hold::Panning(_))) => {
+                scene.camera.drag(pixels(to, scale) - pixels(from, scale))
             }
-            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => {
-                hold = None;
-                scene.release();
+            (Gesture::Drag { to, .. }, Some(Hold::Editing(corner))) => scene.drag(cell(corner, to)),
+            (Gesture::Drag { to, .. }, Some(Hold::Carrying(corner, away))) => {
+                scene.hold_at = Some(cell(corner, to) + away)
             }
-            _ => {
-                let at = pointer.filter(|&at| is_ours(at)).map(|at| pixels(at, scale));
-                if let Some((factor, at)) = magnification(&event).zip(at) {
-                    scene.camera.zoom(
-                        factor,
-                        pane_at(corners, size, at).map(|corner| at - corner.as_dvec2()),
-                    );
+            (Gesture::Drag { to, .. }, Some(Hold::Minimap)) => {
+                on_minimap(to).into_iter().for_each(|cell| scene.camera.centre_on(cell))
+            }
+            (Gesture::Release { click: Some(at) }, Some(Hold::Panning(corner)))
+                if carried.is_some() =>
+            {
+                scene.hold_at = Some(cell(corner, at))
+            }
+            (Gesture::Release { click: Some(at) }, Some(Hold::Panning(corner)))
+                if workspace.pen.tool == Tool::Label =>
+            {
+                workspace.dialog = Some(Dialog::Label(
+                    Label { cell: cell(corner, at), text: String::new() },
+                    None,
+                ));
+            }
+            (Gesture::Release { .. }, Some(Hold::Editing(_))) => scene.release(),
+            (Gesture::Abandon, _) => scene.editor.abandon(),
+            (Gesture::Zoom { factor, about, pinched }, _) => {
+                let within =
+                    pane_under(about).map(|corner| pixels(about, scale) - corner.as_dvec2());
+                match pinched.map(|moved| pixels(moved.to_pos2(), scale)) {
+                    Some(moved) => scene.camera.pinch(
+                        factor.into(),
+                        within.unwrap_or(size.as_dvec2() / 2.0),
+                        moved,
+                    ),
+                    None => scene.camera.zoom(factor.into(), within),
                 }
             }
+            (Gesture::Drag { .. } | Gesture::Release { .. }, _) => {}
         }
     }
-    // A touch that the system has taken over ends with no release.
-    hold.take_if(|hold| !is_touched && matches!(hold, Hold::Touching(..) | Hold::Pinching));
     ui.data_mut(|data| data.insert_temp(id, hold));
-}
-
-fn move_to(scene: &mut BoardScene, hold: &mut Option<Hold>, minimap: Option<Pane>, at: DVec2) {
-    match (hold, minimap) {
-        (Some(Hold::Panning(last)), _) if *last != at => {
-            scene.camera.drag(at - std::mem::replace(last, at))
-        }
-        (Some(Hold::Editing(corner)), _) => {
-            scene.drag(scene.camera.view.cell_at(at - corner.as_dvec2()))
-        }
-        (Some(Hold::Minimap), Some(map)) => {
-            scene.camera.centre_on(map.shot.view.cell_at(at - map.corner.as_dvec2()))
-        }
-        _ => {}
-    }
-}
-
-/// Two notches of a wheel double the scale.
-pub fn magnification(event: &Event) -> Option<f64> {
-    const POINTS_IN_A_NOTCH: f32 = 40.0;
-    let notches = match *event {
-        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y / POINTS_IN_A_NOTCH,
-        Event::MouseWheel { delta, .. } => delta.y,
-        Event::Zoom(pinch) => return Some(pinch.into()),
-        _ => return None,
-    };
-    Some((f64::from(notches) / 2.0).exp2())
 }

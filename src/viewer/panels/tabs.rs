@@ -2,7 +2,7 @@
 
 use egui::{Button, Panel, RichText, Role, ScrollArea, Sense, Ui, UiBuilder};
 
-use super::widgets::{action_button, from_right, set_name, with_tip};
+use super::widgets::{act_by, action_button, button, from_right, set_name};
 use super::{Backdrop, board, theme};
 use crate::viewer::state::{Action, DestructiveAction, Scene, TabId, Viewer};
 use crate::words;
@@ -18,17 +18,14 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     if viewer.all_tabs().filter(|(_, scene)| !scene.is_game()).count() < 2 {
         return;
     }
-    let height = ui.spacing().interact_size.y + 14.0;
+    let height = ui.spacing().interact_size.y.max(26.0) + 6.0;
     Panel::top("tabs").exact_size(height).show(ui, |ui| {
         from_right(ui, |ui| {
-            if !theme::is_narrow(ui.ctx()) {
+            if !theme::is_compact(ui.ctx()) {
                 action_button(ui, viewer, Action::SideBySide);
             }
-            let new = with_tip(ui.button("+"), Action::NewTab);
+            let new = act_by(ui, viewer, Action::NewTab, |ui| ui.add(button(ui, "+")));
             set_name(&new, Role::Button, "Add a tab");
-            if new.clicked() {
-                viewer.act(Action::NewTab);
-            }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ScrollArea::horizontal().show(ui, |ui| {
                     for id in viewer.tabs.order().to_vec() {
@@ -52,9 +49,12 @@ fn tab(ui: &mut Ui, viewer: &mut Viewer, id: TabId) {
 
     ui.spacing_mut().item_spacing.x = 0.0;
     let text = RichText::new(text).color(if is_beside { theme::ACCENT } else { theme::TEXT });
-    let button = ui.add(Button::new(text).selected(is_current).sense(Sense::click_and_drag()));
+    // A finger's drag scrolls the row.
+    let sense = if theme::is_compact(ui.ctx()) { Sense::click() } else { Sense::click_and_drag() };
+    let (name, cross) = (button(ui, text), button(ui, "×"));
+    let button = ui.add(name.selected(is_current).sense(sense));
     set_name(&button, Role::Tab, &title);
-    let close = ui.add(Button::new("×").selected(is_current)).on_hover_text("Close this tab");
+    let close = ui.add(cross.selected(is_current)).on_hover_text("Close this tab");
     set_name(&close, Role::Button, &format!("Close {title}"));
     ui.add_space(2.0);
 

@@ -481,10 +481,9 @@ fn touch(window: &mut Window, finger: u64, phase: egui::TouchPhase, pos: egui::P
         pos,
         force: None,
     };
-    window
-        .input_mut()
-        .events
-        .extend((finger == 0).then_some(as_pointer).into_iter().chain([touch]));
+    let events = (finger == 0).then_some(as_pointer).into_iter().chain([touch]).collect();
+    let events = fingers::translate(&window.ctx, window.ctx.time(), events);
+    window.input_mut().events.extend(events);
     window.step();
 }
 
@@ -596,4 +595,29 @@ fn a_search_is_watched_and_a_find_is_opened() {
     assert_eq!(viewer.searching.bulletin.as_ref().unwrap().haul.soups, 300);
     let viewer = click(&mut window, "beehive");
     assert_eq!((viewer.workspace.dialog.clone(), viewer.status().census.population.any), (None, 6));
+}
+
+#[test]
+fn the_toolbar_is_whole_at_every_width() {
+    let mut window = window();
+    for size in [(680.0, 600.0), (1000.0, 700.0), (1240.0, 700.0), (360.0, 640.0), (640.0, 360.0)] {
+        window.set_size(size.into());
+        settle(&mut window);
+        let screen = egui::Rect::from_min_size(pos2(0.0, 0.0), size.into());
+        for name in ["Dive", "Compare", "Erase", "Planes"] {
+            assert!(screen.contains_rect(window.get_by_label(name).rect()), "{name} at {size:?}");
+        }
+        assert!(window.query_all_by_label("Hint").all(|hint| screen.contains_rect(hint.rect())));
+    }
+}
+
+#[test]
+fn a_fractal_says_why_it_has_no_comparison_and_no_chart() {
+    let mut window = window();
+    settle(&mut window).set_engine(EngineKind::Auto);
+    settle(&mut window).open_now("fractal");
+    settle(&mut window);
+    window.get_by_label("A chart appears as the board runs.");
+    click(&mut window, "Compare");
+    window.get_by_label_contains("Compare is not available: this pattern is far too large");
 }

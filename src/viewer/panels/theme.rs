@@ -3,6 +3,10 @@
 use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
 
 use crate::model::{Colour, Look, Palette, Plane};
+use crate::viewer::state::Workspace;
+
+/// In points: the least width and height of anything that a finger is to hit.
+pub const TARGET: f32 = 44.0;
 
 pub const PANEL: Color32 = Color32::from_rgb(22, 23, 27);
 pub const RAISED: Color32 = Color32::from_rgb(40, 42, 49);
@@ -53,12 +57,36 @@ pub fn is_narrow(context: &Context) -> bool {
     context.content_rect().width() < 600.0
 }
 
-/// Gives a narrow screen buttons that a finger can hit.
-pub fn fit(ui: &mut egui::Ui) {
-    let height = if is_narrow(ui.ctx()) { 30.0 } else { 18.0 };
-    if ui.spacing().interact_size.y != height {
-        ui.spacing_mut().interact_size.y = height;
-        ui.ctx().all_styles_mut(|style| style.spacing.interact_size.y = height);
+/// Whether the controls are laid out for fingers, with every target at least [`TARGET`] each way.
+pub fn is_compact(context: &Context) -> bool {
+    context.global_style().spacing.interact_size.y == TARGET
+}
+
+pub fn is_upright(context: &Context) -> bool {
+    context.content_rect().aspect_ratio() < 1.0
+}
+
+/// Chooses the layout. A player in another page has no room for large targets.
+pub fn fit(ui: &mut egui::Ui, workspace: &Workspace) {
+    let is_small =
+        ui.ctx().content_rect().width() < 680.0 || ui.ctx().content_rect().height() < 500.0;
+    let (size, padding) = match workspace.embedding {
+        Some(_) if is_narrow(ui.ctx()) => (vec2(40.0, 30.0), 8.0),
+        None if is_small || workspace.has_touch_screen => (egui::Vec2::splat(TARGET), 13.0),
+        _ => (vec2(40.0, 18.0), 8.0),
+    };
+    let is_still = workspace.reduces_motion;
+    let change = |style: &mut egui::Style| {
+        (style.spacing.interact_size, style.spacing.button_padding.x) = (size, padding);
+        style.spacing.combo_height = 8.0 * size.y.max(32.0);
+        if is_still {
+            (style.animation_time, style.scroll_animation) =
+                (0.0, egui::style::ScrollAnimation::none());
+        }
+    };
+    if ui.spacing().interact_size != size || (is_still && ui.style().animation_time > 0.0) {
+        change(ui.style_mut());
+        ui.ctx().all_styles_mut(change);
     }
 }
 

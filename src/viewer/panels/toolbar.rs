@@ -1,10 +1,9 @@
 //! The toolbar: the gallery, library and studio; running; tools and colours; and views.
 
-use egui::{
-    Align, Frame, Label, Layout, RichText, ScrollArea, Slider, Stroke, StrokeKind, Ui, vec2,
-};
+use egui::{Align, Frame, Label, Layout, RichText, Slider, Stroke, StrokeKind, Ui, vec2};
 
-use super::widgets::{from_right, icon_button, icon_side, with_tip};
+use super::icons::Mark;
+use super::widgets::{act_by, from_right, icon_button, icon_side, with_key};
 use super::{icons, pens, theme};
 use crate::viewer::speed::Speed;
 use crate::viewer::state::{Action, Readout, Scene, Tool, Viewer, Workspace};
@@ -29,45 +28,44 @@ pub fn row_height(ui: &Ui) -> f32 {
     icon_side(ui) + 10.0
 }
 
-/// On a narrow screen, most buttons are in [`bottom_rows`] instead.
+/// The toolbar takes two rows in a window that is narrower than this many points.
+const WIDTH: f32 = 1240.0;
+
+pub fn rows(ui: &Ui) -> f32 {
+    if ui.ctx().content_rect().width() < WIDTH { 2.0 } else { 1.0 }
+}
+
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     use Action::*;
     let views: &[&[Action]] = match viewer.scene {
         Scene::Volume(_) => &[&[Fit, Slice]],
         _ => &[&[Decompose], &[Symbols, Trails, Activity], &[Fit, Follow, Dive], &[Compare, Hint]],
     };
-    row(ui, "top", |ui| {
+    let (first_views, other_views) = views.split_at(usize::from(rows(ui) > 1.0));
+    let first = |ui: &mut Ui, viewer: &mut Viewer| {
         group(ui, |ui| buttons(ui, viewer, &[Gallery, Library, Studio]));
-        if theme::is_narrow(ui.ctx()) {
-            return group(ui, |ui| buttons(ui, viewer, views[0]));
-        }
         group(ui, |ui| transport(ui, viewer));
+        first_views.iter().for_each(|actions| group(ui, |ui| buttons(ui, viewer, actions)));
+    };
+    let second = |ui: &mut Ui, viewer: &mut Viewer| {
         group(ui, |ui| {
-            tools(ui, viewer);
+            tools(viewer).iter().for_each(|&tool| buttons(ui, viewer, &[Use(tool)]));
             ui.add_space(4.0);
-            pens::show(ui, viewer);
+            pens::show(ui, viewer, vec2(20.0, 20.0));
             ui.add_space(4.0);
         });
-        views.iter().for_each(|actions| group(ui, |ui| buttons(ui, viewer, actions)));
-    });
-}
-
-/// The rest of the toolbar, at the foot of a narrow screen. While drawing, the colours replace the speed.
-pub fn bottom_rows(ui: &mut Ui, viewer: &mut Viewer) {
+        other_views.iter().for_each(|actions| group(ui, |ui| buttons(ui, viewer, actions)));
+    };
     ui.spacing_mut().item_spacing.y = 0.0;
-    row(ui, "tools", |ui| {
-        group(ui, |ui| tools(ui, viewer));
-        group(ui, |ui| buttons(ui, viewer, &[Action::Undo, Action::Fit, Action::Sidebar]));
-    });
-    row(ui, "time", |ui| {
-        if viewer.workspace.pen.paint().is_some_and(|ink| !ink.is_empty()) {
-            group(ui, |ui| run_button(ui, viewer));
-            group(ui, |ui| pens::show(ui, viewer));
-        } else {
-            group(ui, |ui| transport(ui, viewer));
-            group(ui, |ui| buttons(ui, viewer, &[Action::Dive]));
-        }
-    });
+    if first_views.is_empty() {
+        row(ui, |ui| {
+            first(ui, viewer);
+            second(ui, viewer);
+        });
+    } else {
+        row(ui, |ui| first(ui, viewer));
+        row(ui, |ui| second(ui, viewer));
+    }
 }
 
 /// The only bar of a player that is embedded in another page. A narrower player has fewer buttons.
@@ -105,27 +103,17 @@ pub fn open_app_button(ui: &mut Ui, workspace: &Workspace) {
     }
 }
 
-/// A row that scrolls if it has to.
-fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+fn row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let height = row_height(ui) - 3.0;
-    ScrollArea::horizontal().id_salt(name).auto_shrink([false, true]).show(ui, |ui| {
-        let layout = Layout::left_to_right(Align::Center);
-        ui.allocate_ui_with_layout(vec2(0.0, height), layout, |ui| {
-            ui.spacing_mut().item_spacing.x = 7.0;
-            ui.set_height(height);
-            contents(ui);
-        })
+    ui.allocate_ui_with_layout(vec2(0.0, height), Layout::left_to_right(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 7.0;
+        ui.set_height(height);
+        contents(ui);
     });
 }
 
-fn tools(ui: &mut Ui, viewer: &mut Viewer) {
-    let tools: &[Tool] = match viewer.scene {
-        Scene::Volume(_) => &VOLUME_TOOLS,
-        // There is no room for the Label tool, which is in a menu too.
-        _ if theme::is_narrow(ui.ctx()) => &TOOLS[..TOOLS.len() - 1],
-        _ => &TOOLS,
-    };
-    tools.iter().for_each(|&tool| buttons(ui, viewer, &[Action::Use(tool)]));
+pub fn tools(viewer: &Viewer) -> &'static [Tool] {
+    if let Scene::Volume(_) = viewer.scene { &VOLUME_TOOLS } else { &TOOLS }
 }
 
 fn group(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -144,27 +132,27 @@ fn buttons(ui: &mut Ui, viewer: &mut Viewer, actions: &[Action]) {
         let fill = viewer.is_on(action).then(|| ui.visuals().selection.bg_fill);
         let button =
             |ui: &mut Ui| icon_button(ui, icons::of(action), name, NAMED.contains(&action), fill);
-        let response = ui.add_enabled_ui(viewer.can(action), button).inner;
+        let response = act_by(ui, viewer, action, button);
         if action == Action::Decompose {
             let stroke = Stroke::new(1.0, theme::FAINT);
             ui.painter().rect_stroke(response.rect, 5.0, stroke, StrokeKind::Inside);
         }
-        if with_tip(response, action).clicked() {
-            viewer.act(action);
-        }
     }
 }
 
-fn run_button(ui: &mut Ui, viewer: &mut Viewer) {
+/// The icon and the name of the button that runs or pauses.
+pub fn run_or_pause(viewer: &Viewer) -> (&'static [Mark], &'static str) {
     let is_going = viewer.scene.readout().is_some_and(|Readout { status, .. }| {
         status.running || status.heading_for.is_some_and(|goal| goal - 1 > status.generation)
     });
-    let (icon, name) =
-        if is_going { (icons::PAUSE, "Pause") } else { (icons::of(Action::RunOrPause), "Run") };
-    let button = icon_button(ui, icon, name, true, Some(theme::ACCENT));
-    if with_tip(button, Action::RunOrPause).clicked() {
-        viewer.act(Action::RunOrPause);
-    }
+    if is_going { (icons::PAUSE, "Pause") } else { (icons::of(Action::RunOrPause), "Run") }
+}
+
+fn run_button(ui: &mut Ui, viewer: &mut Viewer) {
+    let (icon, name) = run_or_pause(viewer);
+    act_by(ui, viewer, Action::RunOrPause, |ui| {
+        icon_button(ui, icon, name, true, Some(theme::ACCENT))
+    });
 }
 
 fn transport(ui: &mut Ui, viewer: &mut Viewer) {
@@ -178,7 +166,11 @@ fn transport(ui: &mut Ui, viewer: &mut Viewer) {
     ui.add_space(3.0);
     let slider = ui.add(Slider::new(&mut speed.0, 0..=Speed::UNLIMITED.0).show_value(false));
     let label = ui.add_sized(vec2(62.0, 20.0), Label::new(speed.to_string()));
-    if slider.labelled_by(label.id).on_hover_text("Steps a second  (+ and -)").changed() {
+    if slider
+        .labelled_by(label.id)
+        .on_hover_text(with_key(ui, "Steps a second", "+ and -"))
+        .changed()
+    {
         viewer.set_speed(speed);
     }
 }

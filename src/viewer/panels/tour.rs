@@ -2,7 +2,7 @@
 
 use egui::{Frame, Panel, RichText, ScrollArea, Ui};
 
-use super::widgets::{action_button, from_right, primary_button};
+use super::widgets::{action_button, button, from_right, primary_button};
 use super::{scheme, theme};
 use crate::viewer::state::{Extra, STOPS, Tour, Viewer, WELCOME};
 
@@ -21,16 +21,18 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     };
     let extra = stop.map_or(Extra::None, |stop| stop.extra);
     let frame = Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(16, 10));
-    let is_narrow = theme::is_narrow(ui.ctx());
+    let is_narrow = ui.available_width() < 600.0;
     let title = RichText::new(title).size(17.0).color(theme::ACCENT);
     let text =
         RichText::new(if is_narrow { text.replace('\n', " ") } else { text.into() }).size(14.5);
     let height =
-        if is_narrow { 176.0 } else { 112.0 } + if extra == Extra::Scheme { 56.0 } else { 0.0 };
+        if is_narrow { 190.0 } else { 112.0 } + if extra == Extra::Scheme { 56.0 } else { 0.0 };
+    let height = f32::min(height, 0.5 * ui.available_height()).max(0.0).round();
     Panel::bottom("tour").exact_size(height).frame(frame).show(ui, |ui| {
         if is_narrow {
             ui.label(title.clone());
         }
+        ui.spacing_mut().button_padding.x = 8.0;
         ui.horizontal(|ui| {
             if !is_narrow {
                 ui.label(title);
@@ -51,7 +53,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                 if stop.is_some() && next > 1 && ui.button("Previous").clicked() {
                     viewer.tour_to(next - 2);
                 }
-                if ui.button("Skip").on_hover_text("Help > Tour starts the tour again").clicked() {
+                if ui
+                    .add(button(ui, "Skip"))
+                    .on_hover_text("Help > Tour starts the tour again")
+                    .clicked()
+                {
                     viewer.end_tour();
                 }
             });
@@ -70,7 +76,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
                     });
                 }
             }
-            ui.label(text)
+            let text = ui.label(text);
+            ui.ctx().accesskit_node_builder(text.id, |node| {
+                node.set_live(egui::accesskit::Live::Polite)
+            });
         });
     });
 }

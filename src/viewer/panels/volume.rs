@@ -1,12 +1,13 @@
 //! A volume in the window: the whole, the slice beside it, and the controls for the cut.
 
-use egui::{CursorIcon, Event, PointerButton, Pos2, Sense, Slider, Ui};
+use egui::{CursorIcon, Pos2, Role, Sense, Slider, Ui};
 use glam::{UVec2, Vec2};
 
-use super::board::{pixel_area, split_into_panes};
-use super::pointer::magnification;
-use super::widgets::heading;
-use crate::render::{Cut, VolumeShot};
+use super::board::{pixel_area, split_into_panes, summary};
+use super::fingers::note_slider;
+use super::gestures::{self, Gesture};
+use super::widgets::{by_input, heading, set_name, with_key};
+use crate::render::{Cut, Orbit, VolumeShot};
 use crate::viewer::state::{VolumeScene, Workspace};
 
 const RADIANS_A_POINT: f32 = 0.008;
@@ -40,47 +41,46 @@ fn pane(
     let area = egui::Rect::from_min_max(points(corner), points(corner + shot.pixels));
     let place_at = |at: Pos2| shot.place_at(Vec2::new(at.x, at.y) * scale - corner.as_vec2());
     let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-    let events = ui.input(|input| input.events.clone());
+    set_name(
+        &response,
+        Role::Image,
+        &if shot.is_slice { "The slice".into() } else { summary(&scene.playing.readout) },
+    );
     let draws = shot.is_slice && workspace.pen.paint().is_some();
-    let is_held =
-        response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-    for event in events.iter().filter(|_| draws && (response.hovered() || is_held)) {
-        match *event {
-            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
-                scene.draw_in_slice(place_at(pos), true, workspace)
+    let (id, name) = (response.id.with("is main"), if shot.is_slice { "slice" } else { "volume" });
+    let mut is_held_by_main: bool = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let mut orbit = shot.orbit;
+    let moved = |orbit: Orbit, by: egui::Vec2| {
+        VolumeShot { orbit, ..shot }.dragged(Vec2::new(by.x, by.y) * scale)
+    };
+    for gesture in gestures::read(ui, name, area) {
+        match gesture {
+            Gesture::Press { at, is_main, .. } => {
+                is_held_by_main = is_main;
+                (draws && is_main).then(|| scene.draw_in_slice(place_at(at), true, workspace));
             }
-            Event::PointerMoved(pos)
-                if is_held && !ui.input(|input| input.pointer.primary_pressed()) =>
-            {
-                scene.draw_in_slice(place_at(pos), false, workspace)
+            Gesture::Drag { to, .. } if draws && is_held_by_main => {
+                scene.draw_in_slice(place_at(to), false, workspace)
             }
-            _ => {}
+            Gesture::Drag { from, to } if is_held_by_main && !shot.is_slice => {
+                orbit.turn(Vec2::new(to.x - from.x, to.y - from.y) * RADIANS_A_POINT)
+            }
+            Gesture::Drag { from, to } => orbit = moved(orbit, to - from),
+            Gesture::Zoom { factor, pinched: Some(by), .. } => {
+                orbit = moved(orbit, by);
+                orbit.magnify(factor);
+            }
+            Gesture::Zoom { factor, .. } => orbit.magnify(factor.sqrt()),
+            Gesture::Release { .. } | Gesture::Abandon => {}
         }
     }
-
-    let orbit = &mut scene.orbits[usize::from(shot.is_slice)];
-    let moved = Vec2::new(response.drag_delta().x, response.drag_delta().y);
-    let pinch =
-        ui.input(|input| input.multi_touch()).filter(|pinch| area.contains(pinch.start_pos));
-    match response.dragged_by(PointerButton::Primary) {
-        _ if let Some(pinch) = pinch => {
-            *orbit = shot
-                .dragged(Vec2::new(pinch.translation_delta.x, pinch.translation_delta.y) * scale);
-            orbit.magnify(pinch.zoom_delta);
-        }
-        true if !shot.is_slice => orbit.turn(moved * RADIANS_A_POINT),
-        true if draws => {}
-        _ => *orbit = shot.dragged(moved * scale),
-    }
+    ui.data_mut(|data| data.insert_temp(id, is_held_by_main));
     if response.hovered() {
-        events
-            .iter()
-            .filter_map(magnification)
-            .for_each(|factor| orbit.magnify(factor.sqrt() as f32));
         scene.pointer = response.hover_pos().filter(|_| shot.is_slice).and_then(place_at);
         ui.ctx().set_cursor_icon(if draws { CursorIcon::Crosshair } else { CursorIcon::Grab });
     }
-    if *orbit != shot.orbit {
+    if orbit != shot.orbit {
+        scene.orbits[usize::from(shot.is_slice)] = orbit;
         ui.ctx().request_repaint();
     }
 }
@@ -91,7 +91,11 @@ pub fn controls(ui: &mut Ui, scene: &mut VolumeScene) {
         setting if setting.world.is_some() => setting.to_string(),
         _ => "A layer for each generation, from the top down".into(),
     });
-    ui.weak("Drag to turn the volume. Right-drag to move it.");
+    ui.weak(by_input(
+        ui,
+        "Drag to turn the volume. Right-drag to move it.",
+        "Drag to turn the volume. Two fingers move it and zoom.",
+    ));
     ui.horizontal(|ui| {
         ui.checkbox(&mut scene.is_cut, "Cut across")
             .on_hover_text("Cut the volume open, and hide the cells on one side of the cut");
@@ -105,12 +109,12 @@ pub fn controls(ui: &mut Ui, scene: &mut VolumeScene) {
         let axis = scene.cut.0;
         let at = scene.cut_at();
         let last = scene.size()[axis] - 1;
-        ui.spacing_mut().slider_width = 170.0;
-        let slider = ui.add(Slider::new(&mut scene.cut.1, 0..=last).show_value(false));
+        ui.spacing_mut().slider_width = 150.0;
+        let slider = note_slider(ui.add(Slider::new(&mut scene.cut.1, 0..=last).show_value(false)));
         let label = ui.monospace(format!("{} = {at}", Cut::AXES[axis]));
         scene.is_cut |= slider
             .labelled_by(label.id)
-            .on_hover_text("Move the cut  (Page Up and Page Down)")
+            .on_hover_text(with_key(ui, "Move the cut", "Page Up and Page Down"))
             .changed();
     });
 }

@@ -12,29 +12,81 @@ use egui::{
 use image::RgbImage;
 
 use super::icons::{self, Mark};
-use super::theme;
+use super::{fingers, theme};
 use crate::model::NAMED_RULES;
 use crate::viewer::state::{Action, Viewer};
 use crate::words;
 
 pub const CARD_MARGIN: f32 = 7.0;
 
-/// Adds a tooltip that says what the action does, and names its key.
-pub fn with_tip(response: Response, action: Action) -> Response {
+/// One text for a mouse and a keyboard, and another for fingers.
+pub fn by_input<T>(ui: &Ui, for_mouse: T, for_fingers: T) -> T {
+    if fingers::are_in_use(ui.ctx()) { for_fingers } else { for_mouse }
+}
+
+/// A tip, followed by its key if there is one to press.
+pub fn with_key(ui: &Ui, tip: &str, key: &str) -> String {
+    if key.is_empty() || by_input(ui, false, true) { tip.into() } else { format!("{tip}  ({key})") }
+}
+
+/// Adds the button that `add` makes for an action, with its tooltip, and acts if it is clicked. A button that is not
+/// available is dimmed, and says why.
+pub fn act_by(
+    ui: &mut Ui,
+    viewer: &mut Viewer,
+    action: Action,
+    add: impl FnOnce(&mut Ui) -> Response,
+) -> Response {
+    let reason = viewer.why_not(action);
+    let dimmed = |ui: &mut Ui| {
+        ui.multiply_opacity(if reason.is_some() { 0.4 } else { 1.0 });
+        add(ui)
+    };
+    let response = ui.scope(dimmed).inner;
+    match reason {
+        Some(reason) if response.clicked() => viewer.workspace.refuse(action, reason),
+        None if response.clicked() => viewer.act(action),
+        _ => {}
+    }
     let Some(binding) = action.binding() else { return response };
-    let key =
-        if binding.key().is_empty() { String::new() } else { format!("  ({})", binding.key()) };
-    let tip = format!("{}: {}{key}", binding.label.trim_end_matches('…'), binding.tip);
-    response.on_hover_text(&tip).on_disabled_hover_text(&tip)
+    let tip = with_key(
+        ui,
+        &format!("{}: {}", binding.label.trim_end_matches('…'), binding.tip),
+        binding.key(),
+    );
+    if let Some(reason) = reason {
+        ui.ctx().accesskit_node_builder(response.id, |node| {
+            node.set_description(format!("Not available: {reason}"))
+        });
+    }
+    response.on_hover_text(
+        reason.map_or(tip.clone(), |reason| format!("{tip}\nNot available: {reason}")),
+    )
 }
 
 /// A button with the action's own label, which is lit if the action is a switch that is on.
 pub fn action_button(ui: &mut Ui, viewer: &mut Viewer, action: Action) {
     let label = action.binding().map_or("", |binding| binding.label);
-    let button = Button::new(label).selected(viewer.is_on(action));
-    if with_tip(ui.add_enabled(viewer.can(action), button), action).clicked() {
-        viewer.act(action);
-    }
+    let button = self::button(ui, label).selected(viewer.is_on(action));
+    act_by(ui, viewer, action, |ui| ui.add(button));
+}
+
+/// A button that is wide enough for a finger, if the layout is for fingers, however short its label is.
+pub fn button<'a>(ui: &Ui, label: impl egui::IntoAtoms<'a>) -> Button<'a> {
+    Button::new(label)
+        .min_size(vec2(if theme::is_compact(ui.ctx()) { theme::TARGET } else { 0.0 }, 0.0))
+}
+
+/// A button that is as small as the layout allows.
+pub fn small_button(ui: &mut Ui, label: &str) -> Response {
+    if theme::is_compact(ui.ctx()) { ui.add(button(ui, label)) } else { ui.small_button(label) }
+}
+
+/// A field of one line, as tall as a button.
+pub fn text_field<'a>(ui: &Ui, text: &'a mut dyn egui::TextBuffer) -> TextEdit<'a> {
+    TextEdit::singleline(text)
+        .min_size(vec2(0.0, ui.spacing().interact_size.y))
+        .align(egui::Align2::LEFT_CENTER)
 }
 
 pub fn icon_side(ui: &Ui) -> f32 {
@@ -82,11 +134,11 @@ pub fn one_of<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(&str, T)
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let is_clicked = |(label, value): &&(&str, T)| {
-            ui.add(Button::new(*label).selected(*value == current)).clicked()
+            ui.add(button(ui, *label).selected(*value == current)).clicked()
         };
         choices.iter().filter(is_clicked).fold(None, |_, &(_, value)| Some(value))
     };
-    match theme::is_narrow(ui.ctx()) {
+    match theme::is_compact(ui.ctx()) {
         true => ui.horizontal_wrapped(buttons).inner,
         false => ui.horizontal(buttons).inner,
     }
@@ -97,7 +149,7 @@ pub fn pick<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(&str, T
     *value = one_of(ui, *value, choices).unwrap_or(*value);
 }
 
-/// A row of a form, with a [`pick`].
+/// A row of a form, with a [`pick`], or with a list if large buttons would not fit.
 pub fn pick_row<T: Copy + PartialEq>(
     ui: &mut Ui,
     name: &str,
@@ -105,13 +157,19 @@ pub fn pick_row<T: Copy + PartialEq>(
     choices: &[(&str, T)],
 ) {
     ui.label(name);
-    pick(ui, value, choices);
+    if theme::is_compact(ui.ctx()) {
+        let current =
+            choices.iter().find(|(_, choice)| choice == value).map_or("", |(label, _)| label);
+        *value = choice(ui, name, current, 150.0, choices.iter().copied()).unwrap_or(*value);
+    } else {
+        pick(ui, value, choices);
+    }
     ui.end_row();
 }
 
 pub fn labelled(ui: &mut Ui, name: &str, widget: impl Widget) -> Response {
     let label = ui.label(name);
-    ui.add(widget).labelled_by(label.id)
+    fingers::note_slider(ui.add(widget)).labelled_by(label.id)
 }
 
 pub fn form_row(ui: &mut Ui, name: &str, widget: impl Widget) {
@@ -121,22 +179,24 @@ pub fn form_row(ui: &mut Ui, name: &str, widget: impl Widget) {
 
 /// Names a widget that has no label, for screen readers and tests.
 pub fn set_name(response: &Response, role: Role, name: &str) {
-    response.widget_info(|| WidgetInfo::labeled(role, true, name));
+    response.widget_info(|| WidgetInfo::labeled(role, response.enabled(), name));
 }
 
 /// A field that takes the focus when nothing else has it.
 pub fn search_field(ui: &mut Ui, search: &mut String) {
-    let field = ui.add(TextEdit::singleline(search).hint_text("search").desired_width(170.0));
+    let field = ui.add(text_field(ui, search).hint_text("search").desired_width(170.0));
     set_name(&field, Role::TextInput, "Search");
     // On a phone, focusing the field would bring up a keyboard over the results.
-    let has_keyboard = !ui.input(|input| input.has_touch_screen());
+    let has_keyboard = by_input(ui, true, false);
     if has_keyboard && ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }
 }
 
 pub fn primary_button(text: &str) -> Button<'static> {
-    Button::new(RichText::new(text).color(theme::PANEL)).fill(theme::ACCENT)
+    Button::new(RichText::new(text).color(theme::PANEL))
+        .fill(theme::ACCENT)
+        .min_size(vec2(theme::TARGET, 0.0))
 }
 
 /// Grows with its contents up to `height`, even in a popup that was smaller in the last frame.
@@ -177,8 +237,21 @@ pub fn fit_cards(ui: &mut Ui, picture_width: f32, most: usize) -> usize {
 
 /// A scroll area that takes the rest of a dialog's height, but for `footer` points.
 pub fn rest_of_dialog(ui: &Ui, footer: f32) -> ScrollArea {
-    let height = ui.ctx().content_rect().height() - 90.0 - ui.min_rect().height() - footer;
+    let height = ui.ctx().content_rect().height() - 70.0 - ui.min_rect().height() - footer;
     tall_scroll_area(height.max(1.0)).auto_shrink(false)
+}
+
+/// A card's title, wrapped over as many lines as it needs. Returns how many that is.
+pub fn whole_title(ui: &mut Ui, title: impl Into<egui::WidgetText>) -> usize {
+    let title = title.into().into_galley(
+        ui,
+        Some(egui::TextWrapMode::Wrap),
+        ui.available_width(),
+        egui::TextStyle::Body,
+    );
+    let lines = title.rows.len();
+    ui.label(title);
+    lines
 }
 
 pub fn card_title(ui: &mut Ui, title: &str) {
@@ -191,6 +264,7 @@ pub fn card(ui: &mut Ui, name: &str, size: Vec2, contents: impl FnOnce(&mut Ui))
         let fill = if ui.response().hovered() { theme::RAISED } else { theme::PANEL };
         Frame::new().fill(fill).corner_radius(6).inner_margin(CARD_MARGIN).show(ui, |ui| {
             ui.vertical(|ui| {
+                ui.spacing_mut().interact_size.y = 18.0;
                 ui.set_width(size.x);
                 ui.set_height(size.y);
                 contents(ui);
@@ -199,6 +273,12 @@ pub fn card(ui: &mut Ui, name: &str, size: Vec2, contents: impl FnOnce(&mut Ui))
     });
     set_name(&shown.response, Role::Button, name);
     shown.response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// Says what a click on a card does, and what the other kind of click does.
+pub fn card_advice(ui: &mut Ui, main: &str, other: &str) {
+    let [click, other_click] = by_input(ui, ["Click", "Right-click"], ["Tap", "Touch and hold"]);
+    ui.weak(format!("{click} {main}. {other_click} to {other}."));
 }
 
 /// Faint text of at most this many `rows`.
@@ -232,11 +312,7 @@ pub fn entry(
     let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
     let was_typed_in = draft.is_some();
     let mut text = draft.unwrap_or_else(|| current.to_owned());
-    let field = TextEdit::singleline(&mut text)
-        .id(id)
-        .hint_text(hint)
-        .desired_width(width)
-        .align(egui::Align2::LEFT_CENTER);
+    let field = text_field(ui, &mut text).id(id).hint_text(hint).desired_width(width);
     let mut output = field.show(ui);
     let response = output.response.response;
     set_name(&response, Role::TextInput, name);
@@ -268,10 +344,13 @@ pub fn choice<'a, T>(
         let clicked = choices
             .into_iter()
             .filter(|(label, _)| ui.selectable_label(*label == current, *label).clicked());
-        clicked.fold(None, |_, (_, value)| Some(value))
+        let chosen = clicked.fold(None, |_, (_, value)| Some(value));
+        // A click that comes from a screen reader does not close the list by itself.
+        chosen.inspect(|_| ui.close())
     };
     let shown = ComboBox::from_id_salt(name).selected_text(current).width(width).show_ui(ui, list);
     set_name(&shown.response, Role::ComboBox, name);
+    ui.ctx().accesskit_node_builder(shown.response.id, |node| node.set_value(current));
     shown.inner.flatten()
 }
 
@@ -285,16 +364,16 @@ pub fn size_field(
 ) {
     let label = ui.label(name);
     let contents = |ui: &mut Ui| {
-        ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(100.0))
-            .labelled_by(label.id);
-        if let Some(preset) = one_of(ui, text.as_str(), presets).map(String::from) {
+        ui.add(text_field(ui, text).hint_text(hint).desired_width(90.0)).labelled_by(label.id);
+        let preset = match theme::is_compact(ui.ctx()) {
+            true => choice(ui, &format!("{name} preset"), "Choose", 80.0, presets.iter().copied()),
+            false => one_of(ui, text.as_str(), presets),
+        };
+        if let Some(preset) = preset.map(String::from) {
             *text = preset;
         }
     };
-    match theme::is_narrow(ui.ctx()) {
-        true => ui.vertical(contents),
-        false => ui.horizontal(contents),
-    };
+    ui.horizontal(contents);
     ui.end_row();
 }
 
@@ -302,7 +381,12 @@ pub fn size_field(
 pub fn rule_field(ui: &mut Ui, text: &mut String) {
     let label = ui.label("Rule");
     ui.horizontal(|ui| {
-        ui.add(TextEdit::singleline(text).desired_width(140.0)).labelled_by(label.id);
+        ui.add(text_field(ui, text).desired_width(if theme::is_narrow(ui.ctx()) {
+            90.0
+        } else {
+            140.0
+        }))
+        .labelled_by(label.id);
         let names = NAMED_RULES.iter().map(|named| (named.name, named.name));
         choice(ui, "Named rule", "Choose", 80.0, names)
             .into_iter()

@@ -17,6 +17,7 @@ use crate::viewer::wording::worded;
 const WAIT_FACTOR: u32 = 10;
 const RUNNING_WAIT_FACTOR: u32 = 40;
 const SHORTEST_WAIT: Duration = Duration::from_millis(250);
+const SHORTEST_RUNNING_WAIT: Duration = Duration::from_secs(5);
 
 /// A summary of a tab, which changes whenever its link would.
 #[derive(Clone, PartialEq)]
@@ -92,9 +93,12 @@ impl Autosave {
                 .ne(self.entries.iter().map(|entry| entry.state.generation))
         };
         let has_edits = self.lacks_edits(&states);
-        let factor = if is_running && !has_edits { RUNNING_WAIT_FACTOR } else { WAIT_FACTOR };
+        let (factor, shortest) = match is_running && !has_edits {
+            true => (RUNNING_WAIT_FACTOR, SHORTEST_RUNNING_WAIT),
+            false => (WAIT_FACTOR, SHORTEST_WAIT),
+        };
         let wait = self.last.map_or(Duration::ZERO, |(ended, took)| {
-            SHORTEST_WAIT.max(took * factor).saturating_sub(ended.elapsed())
+            shortest.max(took * factor).saturating_sub(ended.elapsed())
         });
         let cuts_wait_short =
             !is_running && (has_edits || has_stepped()) && wait > 4 * SHORTEST_WAIT;

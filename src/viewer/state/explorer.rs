@@ -102,11 +102,8 @@ impl Explorer {
         *self = Self { first, next: Some(first), seed: self.seed, ..Self::new(self.wanted) };
     }
 
-    /// Collects the jobs' results, and tries the next rules if the wall has room.
+    /// Collects the jobs' results, and tries the next rules if the wall is on show and has room.
     pub(super) fn refresh(&mut self, workspace: &mut Workspace) {
-        if workspace.dialog != Some(Dialog::Explorer) {
-            return;
-        }
         for (tile, run) in workspace.collect(&mut self.trying).into_iter().flatten() {
             self.tiles.push(tile);
             self.runs.push(run);
@@ -127,7 +124,10 @@ impl Explorer {
             }
             None => {}
         }
-        if let Some(nth) = self.next.filter(|_| self.trying.is_none() && self.is_filling()) {
+        let is_due = workspace.dialog == Some(Dialog::Explorer)
+            && self.trying.is_none()
+            && self.is_filling();
+        if let Some(nth) = self.next.filter(|_| is_due) {
             let wanted = self.wanted;
             let end = nth + TRIED_AT_ONCE.min(MOST_TILES - self.tiles.len());
             let rules: Vec<Transitions> = (nth..end)

@@ -7,7 +7,7 @@ use super::Viewer;
 use super::board::Camera;
 use super::game::GameScene;
 use super::jobs::{Job, OnCancel, Progress};
-use super::link::Link;
+use super::link::{Link, Motion};
 use super::playing::{Playing, Span};
 use super::purpose::Purpose;
 use super::scene::Scene;
@@ -244,7 +244,10 @@ impl Viewer {
     }
 
     /// Starts opening the board of a link.
-    pub fn open_link(&mut self, link: Link) {
+    pub fn open_link(&mut self, mut link: Link) {
+        if self.workspace.reduces_motion {
+            link.motion = Some(Motion::Paused);
+        }
         if !self.may_open(link.placement) {
             return;
         }

@@ -8,7 +8,7 @@ use super::jobs::{Job, OnCancel};
 use super::workspace::Workspace;
 use crate::fault::Result;
 use crate::format::Destination;
-use crate::game::{Army, Game, Player, Turn};
+use crate::game::{Army, Game, Player, Square, Turn};
 use crate::host::{self, Instant};
 
 /// The computer waits at least this long, so that its move does not hide the one before.
@@ -18,6 +18,8 @@ const SHORTEST_REPLY: Duration = Duration::from_millis(700);
 pub struct GameScene {
     pub game: Game,
     pub suggestion: Option<Turn>,
+    /// The square that a finger or the arrow keys have chosen, for a move that has yet to be confirmed.
+    pub chosen: Option<Square>,
     /// Whether the pointer is on the button for passing.
     pub previews_pass: bool,
     /// Where each move is saved as it is made.
@@ -56,6 +58,19 @@ impl GameScene {
         use Action::*;
         match action {
             Step => self.play(Turn::Pass, workspace),
+            Scroll(x, y) => {
+                let (files, ranks) = self.game.size();
+                let moved = |Square { file, rank }: Square| Square {
+                    file: file.saturating_add_signed(x).min(files - 1),
+                    rank: rank.saturating_add_signed(-y).min(ranks - 1),
+                };
+                self.chosen =
+                    Some(self.chosen.map_or(Square { file: files / 2, rank: ranks / 2 }, moved));
+            }
+            RunOrPause => {
+                self.chosen_turn().into_iter().for_each(|turn| self.play(turn, workspace))
+            }
+            Cancel => self.chosen = None,
             Undo | StepBack if self.game.take_back() => self.changed(workspace),
             Hint if self.awaits_human() => self.think(Player::Human, workspace),
             New | Save | Action::Game | Open | Share | FullScreen | Quit => return false,
@@ -64,9 +79,14 @@ impl GameScene {
         true
     }
 
+    pub fn chosen_turn(&self) -> Option<Turn> {
+        self.game.turn_on(self.chosen?).ok().filter(|_| self.awaits_human())
+    }
+
     /// Plays `turn`, if a human is to move.
     pub fn play(&mut self, turn: Turn, workspace: &mut Workspace) {
         if self.awaits_human() {
+            self.chosen = None;
             self.make_turn(turn, workspace);
         }
     }

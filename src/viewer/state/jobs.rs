@@ -167,6 +167,11 @@ impl Jobs {
         self.all.iter().filter_map(Weak::upgrade).filter(|job| !job.is_cancelled())
     }
 
+    /// The jobs that the user knows of.
+    pub fn shown(&self) -> impl Iterator<Item = Arc<Progress>> {
+        self.under_way().filter(|job| job.on_cancel != OnCancel::DropSilently)
+    }
+
     pub fn must_be_waited_for(&self) -> bool {
         self.all
             .iter()

@@ -52,7 +52,7 @@ pub use exports::Crop;
 pub use files::DestructiveAction;
 pub use gallery::{Card, THUMBNAIL};
 pub use game::GameScene;
-pub use jobs::{Job, OnCancel};
+pub use jobs::{Job, OnCancel, Progress};
 pub use library::{Entry, Item, Library, PREVIEW};
 pub use link::Link;
 pub use picture_form::{LATER, PICTURE_PREVIEW, PictureForm};
@@ -191,6 +191,10 @@ impl Viewer {
     }
 
     pub fn act(&mut self, action: Action) {
+        if let Some(reason) = self.workspace.lacks(action).filter(|_| self.workspace.offers(action))
+        {
+            return self.workspace.refuse(action, reason);
+        }
         if !self.workspace.offers(action)
             || (!action.is_for_tabs() && self.scene.act(action, &mut self.workspace))
         {
@@ -278,6 +282,7 @@ impl Viewer {
             }
             Action::Recipes => self.open_recipes(),
             Action::Explore => self.open_explorer(),
+            Action::Menu => self.workspace.dialog = Some(Dialog::Menu(0)),
             Action::Help => self.workspace.dialog = Some(Dialog::Help),
             Action::Quit => self.attempt(DestructiveAction::Quit),
             // The other actions belong to another kind of scene.
@@ -312,28 +317,45 @@ impl Viewer {
         }
     }
 
-    /// Whether the action has anything to work on.
     pub fn can(&self, action: Action) -> bool {
-        let (status, is_offered) = match &self.scene {
-            _ if action == Action::NewTab => return true,
-            _ if action == Action::DuplicateTab => return !self.scene.is_game(),
-            _ if action == Action::SideBySide => return self.tab_to_show_beside().is_some(),
-            _ if action.is_for_tabs() => return self.tabs.order().len() > 1,
-            Scene::Board(board) => (&board.playing.readout.status, board.can(action)),
-            Scene::Volume(volume) => (&volume.playing.readout.status, volume.can(action)),
-            Scene::Game(_) => return false,
+        self.why_not(action).is_none()
+    }
+
+    /// Why the action would do nothing just now, if that is so.
+    pub fn why_not(&self, action: Action) -> Option<&'static str> {
+        let unless = |is_so: bool, reason: &'static str| (!is_so).then_some(reason);
+        let (status, reason) = match &self.scene {
+            _ if action == Action::NewTab => return None,
+            _ if action == Action::DuplicateTab => {
+                return unless(!self.scene.is_game(), "there is only one game");
+            }
+            _ if action == Action::SideBySide => {
+                return unless(
+                    self.tab_to_show_beside().is_some(),
+                    "it needs two tabs with flat boards",
+                );
+            }
+            _ if action.is_for_tabs() => {
+                return unless(self.tabs.order().len() > 1, "there is only one tab");
+            }
+            Scene::Board(board) => (&board.playing.readout.status, board.why_not(action)),
+            Scene::Volume(volume) => (&volume.playing.readout.status, volume.why_not(action)),
+            Scene::Game(_) => return Some("the game is on show"),
         };
         let is_holding =
             matches!(&self.scene, Scene::Board(board) if board.editor.floating.is_some());
-        is_offered
-            && match action {
-                Action::StepBack if is_holding => true,
-                Action::Undo => status.can_undo,
-                Action::Redo => status.can_redo,
-                Action::StepBack => status.generation > status.first_generation,
-                Action::Reset => status.generation > status.last_edited,
-                _ => true,
+        self.workspace.lacks(action).or(reason).or(match action {
+            Action::Undo => unless(status.can_undo, "there is nothing to undo"),
+            Action::Redo => unless(status.can_redo, "nothing has been undone"),
+            Action::StepBack => unless(
+                is_holding || status.generation > status.first_generation,
+                "this is the first generation",
+            ),
+            Action::Reset => {
+                unless(status.generation > status.last_edited, "the board is as it was last edited")
             }
+            _ => None,
+        })
     }
 
     /// The speed and the step of the board that is on show.

@@ -52,6 +52,7 @@ pub struct Recovery {
     links: VecDeque<String>,
     /// While those links are being opened: how many tabs there should be at the end.
     wanted_tabs: Option<usize>,
+    is_restored: bool,
 }
 
 impl Claim {
@@ -108,6 +109,7 @@ impl Viewer {
             abandoned: Vec::new(),
             links: VecDeque::new(),
             wanted_tabs: None,
+            is_restored: false,
         };
         let files =
             std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -163,10 +165,16 @@ impl Recovery {
             };
             viewer.follow(link);
         }
-        let is_restored =
-            self.wanted_tabs.is_some_and(|wanted| viewer.tabs.order().len() >= wanted);
+        if let Some(wanted) = self.wanted_tabs.take_if(|_| !viewer.files.is_opening()) {
+            self.is_restored = viewer.tabs.order().len() >= wanted;
+            if !self.is_restored {
+                let text =
+                    "some tabs could not be restored, so all will be offered again next time";
+                viewer.workspace.say(Err(Fault::input(text)));
+            }
+        }
         let is_kept = self.autosave.as_ref().is_some_and(|autosave| autosave.has_all_edits(viewer));
-        if is_restored && (is_kept || viewer.has_closed()) {
+        if self.is_restored && (is_kept || viewer.has_closed()) {
             self.abandoned.drain(..).for_each(Claim::remove);
         }
         if viewer.has_closed() {

@@ -157,7 +157,7 @@ pub const STOPS: [Stop; 17] = [
     },
     Stop {
         title: "The fractal",
-        text: "Three cells under the orthogonal rule, 471 billion generations on. Dive, or J, flies down \
+        text: "Three cells under the orthogonal rule, 471 billion generations on. Dive flies down \
                to its single cells. In the Studio you can make your own.",
         scenario: "fractal",
         ..PLAIN

@@ -120,7 +120,11 @@ impl VolumeScene {
     }
 
     /// Whether an action applies to this volume. A history cannot be edited.
-    pub fn can(&self, action: Action) -> bool {
+    pub fn why_not(&self, action: Action) -> Option<&'static str> {
+        (!self.can(action)).then_some("it does not work on this volume")
+    }
+
+    fn can(&self, action: Action) -> bool {
         use Action::*;
         match action {
             Undo | Redo => true,
@@ -128,7 +132,7 @@ impl VolumeScene {
             RunOrPause | Step | Leap | StepBack | Reset | Faster | Slower | Game | Fit | ZoomIn
             | ZoomOut | Scroll(..) | Slice | MoveCut(_) | Sidebar | Use(Tool::Pan) | Gallery
             | New | Open | Save | ExportPicture | ExportFilm | Help | Quit | Browse | Studio
-            | NewSoup | OpenPicture | TakePhoto | Tour | FullScreen | Share => true,
+            | NewSoup | OpenPicture | TakePhoto | Tour | FullScreen | Share | Menu => true,
             _ => false,
         }
     }
@@ -137,10 +141,7 @@ impl VolumeScene {
     pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> bool {
         match action {
             Action::Cancel => workspace.message = None,
-            _ if !self.can(action) => {
-                let refused = action.binding().map_or("That key", |binding| binding.label);
-                workspace.say(Ok(format!("{refused} does not work on this volume.")));
-            }
+            _ if let Some(reason) = self.why_not(action) => workspace.refuse(action, reason),
             Action::Fit => self.orbits = [Orbit::default(), Orbit::facing(self.cut.0)],
             Action::ZoomIn => self.orbits[0].magnify(1.25),
             Action::ZoomOut => self.orbits[0].magnify(0.8),

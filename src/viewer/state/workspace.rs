@@ -11,7 +11,7 @@ use crate::device::AdapterChoice;
 use crate::engine::{Backend, EngineKind};
 use crate::fault::{Cause, Result};
 use crate::format::{Label, Overrides, rules};
-use crate::host::Instant;
+use crate::host::{IS_PAGE, Instant};
 use crate::model::{
     Colour, ColourLaw, Look, Palette, Plane, Rule, Side, Size, State, Symmetry, World,
 };
@@ -140,6 +140,8 @@ impl Pen {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     Help,
+    /// One of the menus, on a screen that has no menu bar.
+    Menu(usize),
     Gallery,
     Library,
     Rules,
@@ -280,7 +282,10 @@ pub struct Workspace {
     pub wants_file: bool,
     pub wants_picture: bool,
     pub wants_camera: bool,
-    pub has_camera: bool,
+    /// Whether the main pointer is a finger. Such a device is taken to have a camera.
+    pub has_touch_screen: bool,
+    /// Whether the user has asked the system for less motion.
+    pub reduces_motion: bool,
     pub embedding: Option<Embedding>,
     pub exports: Exports,
     pub kept: SettingsStore,
@@ -328,7 +333,8 @@ impl Workspace {
             wants_file: false,
             wants_picture: false,
             wants_camera: false,
-            has_camera: false,
+            has_touch_screen: false,
+            reduces_motion: false,
             embedding: None,
             exports: Exports::default(),
             kept: SettingsStore::default(),
@@ -352,11 +358,27 @@ impl Workspace {
             }
             _ if self.embedding.is_some() => action.is_for_watching(),
             Browse | Quit => self.address.is_none(),
-            TakePhoto => self.has_camera,
+            TakePhoto => self.has_touch_screen,
             Share => self.address.is_some(),
-            Compare | Race | ExportReport => !self.launcher.adapters.only_draws(),
             _ => true,
         }
+    }
+
+    /// Why this device cannot do an action that it offers, if it cannot.
+    pub fn lacks(&self, action: Action) -> Option<&'static str> {
+        let needs_gpu = matches!(action, Action::Compare | Action::Race | Action::ExportReport);
+        let reason = if IS_PAGE {
+            "this browser has no WebGPU"
+        } else {
+            "this graphics driver has no compute shaders"
+        };
+        (needs_gpu && self.launcher.adapters.only_draws()).then_some(reason)
+    }
+
+    /// Tells the user why an action does nothing.
+    pub fn refuse(&mut self, action: Action, reason: &str) {
+        let name = action.binding().map_or("That", |binding| binding.label.trim_end_matches('…'));
+        self.say(Ok(format!("{name} is not available: {reason}.")));
     }
 
     /// Sets the user's palette, and saves it in the settings.

@@ -5,7 +5,8 @@ use egui::{Ui, Vec2, vec2};
 use crate::model::World;
 use crate::study::rule_space::{Choice, Verdict};
 use crate::viewer::panels::widgets::{
-    card, card_title, excerpt, fit_cards, pick, rest_of_dialog, thumbnail,
+    card, card_advice, card_title, dialog_width, excerpt, fit_cards, pick, rest_of_dialog,
+    thumbnail,
 };
 use crate::viewer::state::{Explorer, Link, Scene, SoupForm, TILE, Viewer, WorldChange};
 
@@ -22,6 +23,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         return viewer.close_dialog();
     };
     let size = Vec2::from(TILE.as_vec2().to_array());
+    // A phone has two to a row.
+    let size = size * ((dialog_width(ui, f32::INFINITY) / 2.0 - 26.0) / size.x).clamp(0.5, 1.0);
     let columns = fit_cards(ui, size.x, 6);
     controls(ui, explorer);
     ui.ctx().request_repaint_after(explorer.animate(workspace));
@@ -66,7 +69,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             ui.weak("None of these rules is left. Try More.");
         }
     });
-    ui.weak("Click a rule to give it to the board. Right-click to start a new soup under it.");
+    card_advice(ui, "a rule to give it to the board", "start a new soup under it");
 
     match chosen {
         Some((rule, false)) => {
@@ -88,6 +91,8 @@ fn controls(ui: &mut Ui, explorer: &mut Explorer) {
     let mut wanted = explorer.wanted;
     ui.horizontal_wrapped(|ui| {
         pick(ui, &mut wanted.choice, &CHOICES);
+    });
+    ui.horizontal_wrapped(|ui| {
         ui.label("Leave out those that");
         ui.checkbox(&mut wanted.leaves_out_dying, "die");
         ui.checkbox(&mut wanted.leaves_out_exploding, "explode");

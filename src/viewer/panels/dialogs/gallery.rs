@@ -1,11 +1,12 @@
 //! The scenarios, as a wall of cards.
 
-use egui::{RichText, Ui, Vec2, vec2};
+use egui::text::LayoutJob;
+use egui::{RichText, TextFormat, TextStyle, Ui, vec2};
 
 use crate::source::scenario::Section;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    self, CARD_MARGIN, card_title, excerpt, tall_scroll_area, thumbnail,
+    self, CARD_MARGIN, excerpt, rest_of_dialog, thumbnail, whole_title,
 };
 use crate::viewer::state::{Card, THUMBNAIL, Viewer};
 
@@ -22,17 +23,16 @@ const SECTIONS: [(&str, Section); 7] = [
 const TEXT_HEIGHT: f32 = 68.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    let is_narrow = theme::is_narrow(ui.ctx());
-    let room = (ui.ctx().content_rect().size() - vec2(if is_narrow { 56.0 } else { 70.0 }, 120.0))
-        .max(Vec2::splat(1.0));
+    let room =
+        ui.ctx().content_rect().width() - if theme::is_narrow(ui.ctx()) { 56.0 } else { 70.0 };
     // Six cards to a row, if a little shrinking allows it, or two on a phone.
     let beside = 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
-    let width = (room.x / 6.0 - beside).clamp(170.0, THUMBNAIL.x as f32);
-    let width = width.min((room.x / 2.0 - beside).max(100.0));
-    let columns = (((room.x + 1.0) / (width + beside)) as usize).clamp(1, 6);
+    let width = (room / 6.0 - beside).clamp(170.0, THUMBNAIL.x as f32);
+    let width = width.min((room / 2.0 - beside).max(100.0));
+    let columns = (((room + 1.0) / (width + beside)) as usize).clamp(1, 6);
     ui.set_width(columns as f32 * (width + beside) + 8.0);
     let mut chosen = None;
-    tall_scroll_area(room.y).show(ui, |ui| {
+    rest_of_dialog(ui, 0.0).show(ui, |ui| {
         for (title, section) in SECTIONS {
             ui.add_space(4.0);
             ui.label(RichText::new(title).size(15.0).color(theme::ACCENT));
@@ -58,11 +58,13 @@ fn card(ui: &mut Ui, card: &Card, width: f32) -> bool {
     let size = vec2(width, width * THUMBNAIL.y as f32 / THUMBNAIL.x as f32);
     let response = widgets::card(ui, card.name, size + vec2(0.0, TEXT_HEIGHT), |ui| {
         thumbnail(ui, card.name, &card.thumbnail, size);
-        ui.horizontal(|ui| {
-            ui.colored_label(theme::ACCENT, card.number.to_string());
-            card_title(ui, &card.title);
-        });
-        excerpt(ui, &card.description, 3);
+        let mut title = LayoutJob::default();
+        let format = |colour| TextFormat::simple(TextStyle::Body.resolve(ui.style()), colour);
+        title.append(&card.number.to_string(), 0.0, format(theme::ACCENT));
+        title.append(&card.title, 6.0, format(ui.visuals().strong_text_color()));
+        let lines = whole_title(ui, title);
+        excerpt(ui, &card.description, 4_usize.saturating_sub(lines).max(1));
     });
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(&*card.title));
     response.on_hover_text(format!("{}\n\n{}", card.title, card.description)).clicked()
 }

@@ -1,13 +1,39 @@
-//! The list of keys.
+//! The list of keys, or of gestures.
 
 use egui::{Align, Grid, Layout, RichText, ScrollArea, Ui};
 
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::heading;
+use crate::viewer::panels::widgets::{by_input, dialog_width, heading, rest_of_dialog};
 use crate::viewer::state::{MENUS, Workspace};
 
+const GESTURES: [[&str; 2]; 8] = [
+    ["Drag", "Moves the view, or draws or selects with the chosen tool. It turns a volume"],
+    ["Pinch", "Zooms a board, a volume or the chessboard"],
+    ["Drag with two fingers", "Moves the view, whichever tool is chosen"],
+    ["Touch and hold a button", "Says what the button does"],
+    ["Tap a dim button", "Says why it is not available"],
+    ["Touch and hold a card", "Does the second thing that the foot of its list tells of"],
+    ["Drag a pattern in hand", "Moves it. A tap takes it to that place, and Place puts it down"],
+    ["Tap a square, in the game", "Shows what that move would do. Play makes it"],
+];
+
 pub fn show(ui: &mut Ui, workspace: &Workspace) {
-    const POINTER: [[&str; 3]; 5] = [
+    if by_input(ui, false, true) { gestures(ui) } else { keys(ui, workspace) }
+}
+
+fn gestures(ui: &mut Ui) {
+    ui.set_width(dialog_width(ui, 420.0));
+    rest_of_dialog(ui, 0.0).auto_shrink([false, true]).show(ui, |ui| {
+        for [gesture, effect] in GESTURES {
+            ui.colored_label(theme::ACCENT, gesture);
+            ui.label(effect);
+            ui.add_space(4.0);
+        }
+    });
+}
+
+fn keys(ui: &mut Ui, workspace: &Workspace) {
+    const POINTER: [[&str; 3]; 6] = [
         [
             "Arrows",
             "Nudge or pan",
@@ -16,6 +42,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace) {
         ["Shift+Arrows", "Pan", "Move the view"],
         ["Right drag", "Pan", "Move the view, whichever tool is chosen"],
         ["Wheel", "Zoom", "Zoom in or out about the pointer"],
+        ["Page Up, Down", "Move the cut", "Move the cut through a volume"],
         ["1 to 7", "Pen colour", "Choose the colour to draw in"],
     ];
     let table = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = [&str; 3]>| {

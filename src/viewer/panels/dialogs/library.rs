@@ -47,10 +47,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
         }
     });
     library.draw_next(&visible, workspace);
-    ui.weak(match library.folder {
-        None => "Click a figure to paste it, in the pen's colour. Right-click to open it alone.",
-        Some(_) => "Click a pattern to open it. Right-click to paste it.",
-    });
+    match library.folder {
+        None => widgets::card_advice(ui, "a figure to take it in hand", "open it alone"),
+        Some(_) => widgets::card_advice(ui, "a pattern to open it", "take it in hand"),
+    }
     if let Some((index, is_secondary)) = chosen {
         take(viewer.library.entries[index].item.clone(), is_secondary, viewer);
     }
@@ -68,13 +68,15 @@ fn controls(ui: &mut Ui, viewer: &mut Viewer) -> bool {
         let Library { search, family, folder, .. } = &mut viewer.library;
         widgets::search_field(ui, search);
         let Some(folder) = folder else {
-            ui.end_row();
             let families = Family::ALL.map(|family| (family.name(), Some(family)));
-            ui.spacing_mut().item_spacing.x = 2.0;
-            for (name, value) in [("all", None)].into_iter().chain(families) {
-                if ui.add(egui::Button::new(name).selected(*family == value)).clicked() {
-                    *family = value;
-                }
+            let families = [&[("all", None)][..], &families].concat();
+            if theme::is_compact(ui.ctx()) {
+                let current = family.map_or("all", Family::name);
+                *family =
+                    widgets::choice(ui, "Family", current, 110.0, families).unwrap_or(*family);
+            } else {
+                ui.end_row();
+                widgets::pick(ui, family, &families);
             }
             return;
         };

@@ -5,6 +5,7 @@ mod export;
 mod gallery;
 mod help;
 mod library;
+mod menu;
 mod notes;
 mod picture;
 mod recipes;
@@ -16,16 +17,17 @@ mod shots;
 use std::path::Path;
 use std::time::Duration;
 
-use egui::{Button, DragValue, Event, Frame, Grid, Id, Key, Modal, Slider, TextEdit, Ui};
+use egui::{Button, DragValue, Event, Frame, Grid, Id, Key, Modal, Slider, Ui};
 
 use super::theme;
 use super::widgets::{
-    dialog_width, form_row, from_right, labelled, pick_row, primary_button, rule_field, size_field,
-    tall_scroll_area,
+    by_input, dialog_width, form_row, from_right, labelled, pick_row, primary_button, rule_field,
+    size_field, tall_scroll_area,
 };
 use crate::fault::Result;
 use crate::model::{Side, Symmetry};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
+use crate::viewer::panels::widgets::text_field;
 use crate::viewer::state::{Dialog, Link, Purpose, Scene, SoupForm, Viewer};
 use crate::viewer::wording::worded;
 use crate::words;
@@ -39,8 +41,9 @@ struct Prompt {
 pub fn show(ui: &Ui, viewer: &mut Viewer) {
     let Some(dialog) = viewer.workspace.dialog.clone() else { return };
     let title = match dialog {
-        Dialog::Help => "Keys",
-        Dialog::Gallery => "Gallery of scenarios",
+        Dialog::Help => "Controls",
+        Dialog::Menu(_) => "Menu",
+        Dialog::Gallery => "Gallery",
         Dialog::Unsaved(Purpose::Game) => "Save your game?",
         Dialog::Unsaved(_) => "Save your edits?",
         Dialog::Crop(_) => "Some cells will not fit",
@@ -64,13 +67,13 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Share(_) => "Share",
         Dialog::Path { purpose, .. } => purpose.title(),
     };
-    super::pointer::note_click_in_dialog(ui);
     let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
     let id = Id::unique((title, matches!(dialog, Dialog::Path { .. })));
     let prompt = Prompt { is_entered: is_entered(ui, id.with("shown")) };
     let is_list = matches!(
         dialog,
         Dialog::Help
+            | Dialog::Menu(_)
             | Dialog::Gallery
             | Dialog::Library
             | Dialog::Rules
@@ -83,8 +86,14 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         if theme::is_narrow(ui.ctx()) {
             ui.set_max_width(dialog_width(ui, f32::INFINITY));
         }
+        ui.ctx().accesskit_node_builder(ui.unique_id(), |node| {
+            node.set_role(egui::Role::Dialog);
+            node.set_label(title);
+        });
+        // The Close button is beside the heading, in the frame's margin if it is a large one.
+        let close = egui::vec2(64.0, ui.spacing().interact_size.y.max(24.0));
         let top = ui.heading(title).rect;
-        ui.add_space(6.0);
+        ui.add_space(if is_for_browsing { close.y / 2.0 - 6.0 } else { 6.0 });
         if is_list {
             contents(ui, viewer, prompt, dialog);
         } else {
@@ -92,11 +101,8 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
             let height = (ui.ctx().content_rect().height() - 90.0).max(1.0);
             tall_scroll_area(height).show(ui, |ui| contents(ui, viewer, prompt, dialog));
         }
-        let corner = egui::pos2(ui.min_rect().right() - 64.0, top.top() - 2.0);
-        let place = egui::Rect::from_min_size(
-            corner,
-            egui::vec2(64.0, ui.spacing().interact_size.y.max(24.0)),
-        );
+        let corner = egui::pos2(ui.min_rect().right() - close.x, top.center().y - close.y / 2.0);
+        let place = egui::Rect::from_min_size(corner, close);
         if is_for_browsing && ui.place(place, Button::new("Close")).clicked() {
             viewer.close_dialog();
         }
@@ -110,6 +116,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, dialog: Dialog) {
     match dialog {
         Dialog::Help | Dialog::Gallery if prompt.is_entered => viewer.close_dialog(),
         Dialog::Help => help::show(ui, &viewer.workspace),
+        Dialog::Menu(menu) => menu::show(ui, viewer, menu),
         Dialog::Library => library::show(ui, viewer, prompt.is_entered),
         Dialog::Soup(form) => soup(ui, viewer, prompt, form),
         Dialog::Picture => export::picture(ui, viewer, prompt),
@@ -307,8 +314,7 @@ fn predecessor(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, mut query: Quer
 
 fn path(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, purpose: Purpose, mut text: String) {
     let label = ui.label("File");
-    let mut field =
-        TextEdit::singleline(&mut text).desired_width(dialog_width(ui, 380.0) - 8.0).show(ui);
+    let mut field = text_field(ui, &mut text).desired_width(dialog_width(ui, 380.0) - 8.0).show(ui);
     let response = field.response.response.labelled_by(label.id);
     if ui.memory(|memory| memory.focused().is_none()) && !response.lost_focus() {
         response.request_focus();
@@ -321,7 +327,7 @@ fn path(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, purpose: Purpose, mut 
     let (advice, answer) = match (replaces, purpose) {
         (true, _) => ("There is a file of this name already.", "Replace"),
         (_, Purpose::Open | Purpose::OpenPicture) => {
-            ("You can also drop a file on the window.", "OK")
+            (by_input(ui, "You can also drop a file on the window.", ""), "OK")
         }
         (_, Purpose::Save) => {
             ("The extension chooses the format: .rle, .mc, .txt, .cells or .lif.", "OK")

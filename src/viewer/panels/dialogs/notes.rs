@@ -4,7 +4,9 @@ use egui::{Grid, Key, KeyboardShortcut, Modifiers, TextEdit, Ui};
 
 use super::Prompt;
 use crate::format::Label;
-use crate::viewer::panels::widgets::{dialog_width, form_row, labelled, tall_scroll_area};
+use crate::viewer::panels::widgets::{
+    by_input, dialog_width, form_row, labelled, tall_scroll_area, text_field,
+};
 use crate::viewer::state::{Dialog, NotesForm, Scene, Viewer};
 
 /// In characters.
@@ -14,8 +16,8 @@ pub fn notes(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, mut form: NotesFo
     let Scene::Board(scene) = &viewer.scene else { return viewer.close_dialog() };
     let width = dialog_width(ui, 560.0) - 8.0;
     Grid::new("notes").num_columns(2).show(ui, |ui| {
-        form_row(ui, "Name", TextEdit::singleline(&mut form.name).desired_width(width - 60.0));
-        form_row(ui, "Author", TextEdit::singleline(&mut form.author).desired_width(width - 60.0));
+        form_row(ui, "Name", text_field(ui, &mut form.name).desired_width(width - 60.0));
+        form_row(ui, "Author", text_field(ui, &mut form.author).desired_width(width - 60.0));
     });
     let label = ui.label("Comments");
     let field = TextEdit::multiline(&mut form.comments)
@@ -61,7 +63,8 @@ pub fn label(
         Prompt { is_entered: prompt.is_entered && !ui.input(|input| input.modifiers.shift) };
     viewer.workspace.dialog = Some(Dialog::Label(label.clone(), nth));
     let answers: &[&str] = if nth.is_some() { &["OK", "Remove"] } else { &["OK"] };
-    let answer = prompt.question(ui, viewer, "Shift+Enter starts a new line.", answers);
+    let answer =
+        prompt.question(ui, viewer, by_input(ui, "Shift+Enter starts a new line.", ""), answers);
     if let (Some(answer), Scene::Board(scene)) = (answer, &mut viewer.scene) {
         scene.set_label(
             nth,

@@ -4,7 +4,8 @@ use egui::{Frame, ProgressBar, Role, Ui, Vec2};
 
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    CARD_MARGIN, card_title, choice, entry, excerpt, fit_cards, rest_of_dialog, set_name, thumbnail,
+    CARD_MARGIN, button, card_title, choice, entry, excerpt, fit_cards, rest_of_dialog, set_name,
+    thumbnail,
 };
 use crate::viewer::state::{COMMON_OBJECTS, RECIPE, RecipeCard, Viewer};
 use crate::viewer::wording::worded;
@@ -78,8 +79,9 @@ fn card(ui: &mut Ui, recipe: &RecipeCard, size: Vec2) -> Option<Use> {
         card_title(ui, &recipe.title);
         excerpt(ui, &recipe.about, 2);
         ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
             for (label, tip, act) in uses {
-                let button = ui.button(label).on_hover_text(tip);
+                let button = ui.add(button(ui, label)).on_hover_text(tip);
                 set_name(&button, Role::Button, &format!("{label} {}", recipe.title));
                 chosen = button.clicked().then_some(act).or(chosen);
             }

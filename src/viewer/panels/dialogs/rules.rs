@@ -5,7 +5,7 @@ use egui::{Label, RichText, Ui, Vec2, vec2};
 use crate::model::NAMED_RULES;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    self, CARD_MARGIN, dialog_width, excerpt, tall_scroll_area, thumbnail,
+    self, CARD_MARGIN, dialog_width, excerpt, rest_of_dialog, thumbnail,
 };
 use crate::viewer::state::{Link, SAMPLE, Scene, Viewer, WorldChange, fresh_start};
 
@@ -25,13 +25,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
     let columns = (((room + 1.0) / (size.x + beside)) as usize).clamp(1, 6);
     ui.set_width(columns as f32 * (size.x + beside) + 8.0);
 
-    let controls = ui.horizontal_wrapped(|ui| {
+    ui.horizontal_wrapped(|ui| {
         widgets::search_field(ui, &mut viewer.presets.search);
         ui.checkbox(&mut viewer.presets.starts_soup, "Start a new soup under the chosen rule")
             .on_hover_text("Otherwise the cells that are on the board go on under the new rule");
     });
-    let height =
-        (ui.ctx().content_rect().height() - 130.0 - controls.response.rect.height()).max(1.0);
     let found = viewer.presets.found();
     let mut chosen = found.first().copied().filter(|_| is_entered);
     let card = |ui: &mut Ui, index: usize| {
@@ -48,7 +46,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
         });
         response.on_hover_text(named.notation).clicked()
     };
-    tall_scroll_area(height).auto_shrink(false).show(ui, |ui| {
+    rest_of_dialog(ui, 0.0).show(ui, |ui| {
         if found.is_empty() {
             ui.label("No named rule matches. Any rule can be typed in the sidebar, under World.");
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{TextEdit, Ui, Vec2, vec2};
+use egui::{Ui, Vec2, vec2};
 use image::RgbImage;
 
 use crate::format::hashsoup::{Soups, Symmetry};
@@ -11,7 +11,7 @@ use crate::study::search::Find;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
     self, card_title, choice, entry, excerpt, fit_cards, heading, labelled, primary_button,
-    rest_of_dialog, thumbnail,
+    rest_of_dialog, text_field, thumbnail,
 };
 use crate::viewer::state::{FIND, Purpose, Searching, Viewer, Workspace};
 use crate::viewer::wording::worded;
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     controls(ui, searching, world, workspace);
 
     let mut chosen = None;
-    rest_of_dialog(ui, if theme::is_narrow(ui.ctx()) { 80.0 } else { 30.0 }).show(ui, |ui| {
+    rest_of_dialog(ui, ui.spacing().interact_size.y + if theme::is_narrow(ui.ctx()) { 50.0 } else { 12.0 }).show(ui, |ui| {
         if let Some(fault) = &searching.fault {
             ui.colored_label(theme::BAD, worded(&fault.message));
         }
@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         {
             viewer.choose_file(Purpose::OpenHaul);
         }
-        ui.weak("Click a result to open it. Right-click to open the soup that makes it.");
+        widgets::card_advice(ui, "a result to open it", "open the soup that makes it");
     });
     chosen.into_iter().for_each(|source| viewer.open(source.into()));
 }
@@ -92,7 +92,7 @@ fn controls(ui: &mut Ui, searching: &mut Searching, world: World, workspace: &mu
         if searching.is_running() {
             ui.disable();
         }
-        let seed = TextEdit::singleline(&mut searching.seed).char_limit(100).desired_width(130.0);
+        let seed = text_field(ui, &mut searching.seed).char_limit(100).desired_width(130.0);
         labelled(ui, "Seed", seed);
         if theme::is_narrow(ui.ctx()) {
             ui.end_row();

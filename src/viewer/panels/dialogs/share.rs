@@ -1,8 +1,8 @@
 //! The link to a board, and the HTML that puts it in another page.
 
-use egui::{Button, TextEdit, Ui};
+use egui::{Button, Ui};
 
-use crate::viewer::panels::widgets::{dialog_width, heading, primary_button};
+use crate::viewer::panels::widgets::{dialog_width, heading, primary_button, text_field};
 use crate::viewer::state::Workspace;
 use crate::words;
 
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, link: &str) {
         );
         let start: String = text.chars().take(SHOWN).collect();
         let shown = if start.len() < text.len() { start + "…" } else { start };
-        ui.add(TextEdit::singleline(&mut shown.as_str()).desired_width(f32::INFINITY));
+        ui.add(text_field(ui, &mut shown.as_str()).desired_width(f32::INFINITY));
         let label = format!("Copy the {name}");
         let button = if is_first { primary_button(&label) } else { Button::new(label) };
         if ui.add(button).clicked() || (is_first && is_entered) {

@@ -1,12 +1,13 @@
 //! The shots that have been recorded for a film.
 
-use egui::{DragValue, Grid, TextEdit, Ui};
+use egui::{DragValue, Grid, Ui};
 
 use super::Prompt;
 use crate::export::Subject;
 use crate::model::CameraShot;
 use crate::source::scenario::shots_as_toml;
-use crate::viewer::panels::widgets::dialog_width;
+use crate::viewer::panels::fingers::note_slider;
+use crate::viewer::panels::widgets::{dialog_width, text_field};
 use crate::viewer::state::{Action, Scene, Viewer};
 use crate::words;
 
@@ -18,10 +19,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt) {
         for (index, shot) in scene.shots.iter_mut().enumerate() {
             let place = ui.button(format!("Generation {}", words::short(shot.generation.into())));
             visited = place.on_hover_text("Go to this shot").clicked().then_some(index).or(visited);
-            ui.add(DragValue::new(&mut shot.seconds).range(0.0..=600.0).speed(0.05).suffix(" s"))
-                .on_hover_text("The time that the camera takes to reach this shot");
-            let caption =
-                TextEdit::singleline(&mut shot.caption).char_limit(CameraShot::LONGEST_CAPTION);
+            note_slider(ui.add(
+                DragValue::new(&mut shot.seconds).range(0.0..=600.0).speed(0.05).suffix(" s"),
+            ))
+            .on_hover_text("The time that the camera takes to reach this shot");
+            let caption = text_field(ui, &mut shot.caption).char_limit(CameraShot::LONGEST_CAPTION);
             ui.add_sized([dialog_width(ui, 560.0) * 0.4, 20.0], caption.hint_text("caption"));
             shot.follows &= index > 0;
             ui.add_enabled(index > 0, egui::Checkbox::new(&mut shot.follows, "Follow"))

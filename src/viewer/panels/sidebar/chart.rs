@@ -18,26 +18,40 @@ pub fn show(
 ) {
     let charts_all = &mut workspace.display.charts_all;
     let points = if *charts_all { &chart.whole } else { &chart.recent };
-    let first = points.first().map_or(0.0, |&(generation, _)| generation as f64);
+    let [(first, _), .., (last, _)] = points[..] else {
+        let (area, _) =
+            ui.allocate_exact_size(egui::vec2(ui.available_width(), 36.0), egui::Sense::hover());
+        ui.place(
+            area,
+            egui::Label::new(egui::RichText::new("A chart appears as the board runs.").weak()),
+        );
+        return;
+    };
+    // Where the generations are too alike for short labels to tell apart, they are counted from the first.
+    let origin = if (last - first).max(10) < first / 10 && first >= 10_000 { first } else { 0 };
     let plot = Plot::new("populations")
-        .include_x(first)
-        .include_x(first + 10.0)
-        .height(height)
-        .include_y(0.0);
+        .include_x((first - origin) as f64)
+        .include_x((first - origin) as f64 + 10.0);
+    let plot = plot.height(height).include_y(0.0);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let plot = plot.allow_axis_zoom_drag(false);
     let plot =
         plot.x_grid_spacer(|input| marks(input, 3.0)).y_grid_spacer(|input| marks(input, 4.0));
-    let axis = |hints: AxisHints<'static>| {
-        vec![hints.formatter(|mark, _| label(mark)).label_spacing(1.0..=2.0)]
+    let axis = |hints: AxisHints<'static>, sign: &'static str| {
+        let signed =
+            move |text: String| if text.is_empty() { text } else { format!("{sign}{text}") };
+        vec![hints.formatter(move |mark, _| signed(label(mark))).label_spacing(1.0..=2.0)]
     };
     let plot = plot
-        .custom_x_axes(axis(AxisHints::new_x()))
-        .custom_y_axes(axis(AxisHints::new_y().min_thickness(26.0)));
-    let plot = plot.label_formatter(|place| {
+        .custom_x_axes(axis(AxisHints::new_x(), if origin > 0 { "+" } else { "" }))
+        .custom_y_axes(axis(AxisHints::new_y().min_thickness(26.0), ""));
+    let plot = plot.label_formatter(move |place| {
         let egui_plot::HoverPosition::NearDataPoint { position, .. } = place else { return None };
         let cells = words::counted(position.y as u128, "cell");
-        Some(format!("generation {:.0}\n{cells}", position.x))
+        Some(format!(
+            "generation {}\n{cells}",
+            words::grouped(origin.saturating_add(position.x as u64))
+        ))
     });
     ui.scope(|ui| {
         ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(10.5));
@@ -51,7 +65,7 @@ pub fn show(
                 let plane = colour.state().ilog2() as usize;
                 let place = |&(generation, count): &(u64, Population)| {
                     let cells = if has_planes { count.planes()[plane] } else { count.any };
-                    [generation as f64, cells as f64]
+                    [(generation - origin) as f64, cells as f64]
                 };
                 let line =
                     Line::new(colour.name(), points.iter().map(place).collect::<Vec<[f64; 2]>>());

@@ -3,6 +3,7 @@
 use egui::{Align2, FontId, Grid, Sense, Slider, Stroke, StrokeKind, Ui, vec2};
 
 use crate::model::{Colour, Look, Palette, Shading};
+use crate::viewer::panels::fingers::note_slider;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{entry, heading, pick, set_name};
 use crate::viewer::state::{BoardScene, Workspace};
@@ -63,7 +64,7 @@ pub fn show(ui: &mut Ui, scene: &BoardScene, workspace: &mut Workspace) {
             ),
         ] {
             let label = ui.label(name).on_hover_text(tip);
-            ui.add(slider).labelled_by(label.id);
+            note_slider(ui.add(slider)).labelled_by(label.id);
             ui.end_row();
         }
     });
@@ -78,7 +79,10 @@ pub fn palettes(ui: &mut Ui, current: Palette, workspace: &mut Workspace) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 5.0);
         for (name, palette) in Palette::NAMED {
-            let (area, response) = ui.allocate_exact_size(vec2(80.0, 36.0), Sense::click());
+            let (area, response) = ui.allocate_exact_size(
+                vec2(80.0, ui.spacing().interact_size.y.max(36.0)),
+                Sense::click(),
+            );
             set_name(&response, egui::Role::Button, name);
             let background = theme::cell(palette, Colour::EMPTY);
             let rim = if palette == current {
@@ -97,7 +101,7 @@ pub fn palettes(ui: &mut Ui, current: Palette, workspace: &mut Workspace) {
             painter.text(centre, Align2::CENTER_CENTER, name, font, theme::against(background));
             let is_chosen = palette == current && workspace.display.palette == Some(palette);
             let tip = match name {
-                _ if is_chosen => "Click again to give each scenario its own palette",
+                _ if is_chosen => "Choose it again to give each scenario its own palette",
                 "safe" => "Colours that colour-blind people can tell apart",
                 _ => "Use this palette for every board",
             };

@@ -11,7 +11,8 @@ use egui::{DragValue, RichText, ScrollArea, Ui};
 
 use super::theme;
 use super::widgets::{
-    action_button, entry, fill_left, from_right, heading, labelled, number, pick, with_tip,
+    act_by, action_button, entry, fill_left, from_right, heading, labelled, number, pick,
+    small_button,
 };
 use crate::model::{Look, Move, Plane, State};
 use crate::study::steer::Goal;
@@ -34,15 +35,15 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let is_flat = matches!(viewer.scene, Scene::Board(_));
     if is_flat {
         ui.scope(|ui| {
-            ui.spacing_mut().button_padding.x = 6.0;
+            ui.spacing_mut().button_padding.x = 5.0;
             pick(ui, &mut viewer.workspace.display.page, &PAGES);
         });
         ui.add_space(2.0);
     }
-    if let (Scene::Board(scene), true) = (&mut viewer.scene, theme::is_narrow(ui.ctx()))
+    if let (Scene::Board(scene), true) = (&mut viewer.scene, theme::is_compact(ui.ctx()))
         && (scene.editor.floating.is_some() || viewer.workspace.pen.paint().is_some())
     {
-        ui.horizontal(|ui| super::bars::tool_options(ui, scene, &mut viewer.workspace));
+        ui.horizontal_wrapped(|ui| super::bars::tool_options(ui, scene, &mut viewer.workspace));
     }
     let page = if is_flat { viewer.workspace.display.page } else { Page::Board };
     ScrollArea::vertical().id_salt(page as u8).min_scrolled_height(0.0).auto_shrink(false).show(
@@ -72,10 +73,8 @@ fn board(ui: &mut Ui, viewer: &mut Viewer) {
             .max_height(130.0)
             .show(ui, |ui| ui.label(&readout.description));
     }
-    if viewer.can(Action::Notes)
-        && with_tip(ui.small_button("Edit the name and comments…"), Action::Notes).clicked()
-    {
-        viewer.act(Action::Notes);
+    if viewer.can(Action::Notes) && !theme::is_compact(ui.ctx()) {
+        act_by(ui, viewer, Action::Notes, |ui| small_button(ui, "Edit the name and comments…"));
     }
     time(ui, viewer);
     let workspace = &mut viewer.workspace;

@@ -5,7 +5,7 @@ use egui::{Label, RichText, Role, Sense, Ui, UiBuilder};
 use crate::fault::Cause;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    action_button, excerpt, fill_left, from_right, heading, set_name,
+    action_button, excerpt, fill_left, from_right, heading, set_name, small_button,
 };
 use crate::viewer::state::{
     Action, BoardScene, Inquiry, Line, Scene, Section, Viewer, Visit, Workspace,
@@ -108,16 +108,14 @@ fn row(
             }
             ui.horizontal(|ui| {
                 from_right(ui, |ui| {
-                    let copy = ui
-                        .small_button("Copy")
+                    let copy = small_button(ui, "Copy")
                         .on_hover_text("Copy the apgcode, which can be pasted or opened");
                     set_name(&copy, Role::Button, &format!("Copy {}", line.code));
                     if copy.clicked() {
                         workspace.copied = Some(line.code.clone());
                     }
                     if line.can_be_made {
-                        let make = ui
-                            .small_button("Make")
+                        let make = small_button(ui, "Make")
                             .on_hover_text("Find collisions of gliders that make this");
                         set_name(&make, Role::Button, &format!("How to make {}", line.title));
                         workspace.wants_recipes = make

@@ -11,7 +11,13 @@ use crate::viewer::state::{Action, FRACTAL_RULES, Purpose, Scene, Studio, Viewer
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let mut outcome = Ok(());
-    if ui.add_sized(vec2(ui.available_width(), 28.0), primary_button("Surprise me")).clicked() {
+    if ui
+        .add_sized(
+            vec2(ui.available_width(), ui.spacing().interact_size.y.max(28.0)),
+            primary_button("Surprise me"),
+        )
+        .clicked()
+    {
         outcome = viewer.studio.surprise(random());
     }
     heading(ui, "Recipe");
@@ -129,14 +135,15 @@ fn switches(
 ) -> Option<Digits> {
     ui.label(name);
     let mut changed = None;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+    let side = ui.spacing().interact_size.y.max(22.0);
+    let room = vec2(if side > 22.0 { 4.0 * (side + 2.0) } else { ui.available_width() }, side);
+    let layout = egui::Layout::left_to_right(egui::Align::Min).with_main_wrap(side > 22.0);
+    ui.allocate_ui_with_layout(room, layout, |ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         ui.spacing_mut().button_padding.x = 4.0;
         let mut button = |text: &str, is_on: bool, known_as: &str, digits: Digits| {
-            let response = ui.add_sized(
-                vec2(22.0, 22.0),
-                Button::new(RichText::new(text).monospace()).selected(is_on),
-            );
+            let switch = Button::new(RichText::new(text).monospace()).selected(is_on);
+            let response = ui.add(switch.min_size(vec2(side, side)));
             set_name(&response, egui::Role::Button, known_as);
             changed = response.clicked().then_some(digits).or(changed);
         };

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, mut rule: Transitions) -> Transitions {
         row(ui, name, |ui| {
             for count in 0..=8 {
                 let all = Transitions::with_count(is_survival, count);
-                let size = vec2(room / 9.0 - GAP, ui.spacing().interact_size.y.max(22.0));
+                let size = vec2(room / 9.0 - GAP, 22.0);
                 let tick = tick(ui, &format!("{name}{count}"), size, rule, all);
                 text(ui, tick.rect.center(), &count.to_string(), 13.0);
                 if tick.clicked() {
@@ -51,8 +51,8 @@ pub fn show(ui: &mut Ui, mut rule: Transitions) -> Transitions {
 }
 
 fn row(ui: &mut Ui, name: &str, boxes: impl FnOnce(&mut Ui)) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = GAP;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
         ui.add_sized(vec2(NAME_WIDTH, 18.0), egui::Label::new(name));
         boxes(ui);
     });
@@ -60,7 +60,8 @@ fn row(ui: &mut Ui, name: &str, boxes: impl FnOnce(&mut Ui)) {
 
 /// A box that is filled if the rule has all of `these` transitions, and half filled if it has some.
 fn tick(ui: &mut Ui, name: &str, size: Vec2, rule: Transitions, these: Transitions) -> Response {
-    let (area, response) = ui.allocate_exact_size(size.max(Vec2::splat(1.0)), Sense::click());
+    let least = if theme::is_compact(ui.ctx()) { theme::TARGET } else { 1.0 };
+    let (area, response) = ui.allocate_exact_size(size.max(Vec2::splat(least)), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, rule.holds(these), name));
     let glow = Color32::from_white_alpha(if response.hovered() { 24 } else { 0 });
     ui.painter().rect_filled(area, 3.0, theme::RAISED.blend(glow));

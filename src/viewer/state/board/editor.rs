@@ -162,6 +162,11 @@ impl Editor {
         None
     }
 
+    /// Ends a drag without finishing it. What has been painted stays.
+    pub fn abandon(&mut self) {
+        self.gesture = None;
+    }
+
     pub fn release(&mut self) -> Option<Edit> {
         if let Some((cells, colour)) = self.shape() {
             self.gesture = None;

@@ -23,9 +23,9 @@ impl BoardScene {
         Some(self.editor.floating.as_ref()?.region_at(self.held_at(), self.room()))
     }
 
-    fn held_at(&self) -> Point {
+    pub fn held_at(&self) -> Point {
         let view = self.camera.view.cells();
-        self.last_pointer.filter(|&cell| view.contains(cell)).unwrap_or(view.middle())
+        self.hold_at.filter(|&cell| view.contains(cell)).unwrap_or(view.middle())
     }
 
     /// While a pattern is in hand, the keys for time, place and colour act on that pattern and not on the board.

@@ -41,12 +41,12 @@ use super::library::Item;
 use super::playing::Playing;
 use super::workspace::{Dialog, Display, Launcher, NotesForm, Page, Workspace};
 use crate::device;
-use crate::engine::{Backend, Coverage};
+use crate::engine::{Backend, Coverage, EngineKind};
 use crate::fault::Result;
 use crate::format::{self, Input, Label, Reading};
 use crate::model::{
-    Board, CameraShot, Colour, Density, Flip, Look, Orientation, Palette, Point, Rect, Shading,
-    Size, Symmetry, Tiling, View,
+    Board, CameraShot, Colour, Density, Flip, Look, Orientation, Palette, Pattern, Point, Rect,
+    Shading, Size, Symmetry, Tiling, View,
 };
 use crate::render::{BoardShot, Memory, Style};
 use crate::source::{DiveTarget, Recipe, Setup};
@@ -68,9 +68,10 @@ pub struct BoardScene {
     pub hint: Hint,
     pub objects: Objects,
     pub aids: Aids,
-    /// The cell under the pointer, and the last one that was.
+    /// The cell under the pointer.
     pub pointer: Option<Point>,
-    pub last_pointer: Option<Point>,
+    /// The cell at which a pattern in hand is held, if not the middle of the view.
+    pub hold_at: Option<Point>,
     nudging: Option<Nudging>,
     /// The world that was last asked for, and the number of that command.
     next_world: Option<(crate::model::World, u64)>,
@@ -160,7 +161,7 @@ impl BoardScene {
             objects: Objects::default(),
             aids: Aids::default(),
             pointer: None,
-            last_pointer: None,
+            hold_at: None,
             nudging: None,
             next_world: None,
             minimap_room: None,
@@ -192,7 +193,7 @@ impl BoardScene {
     /// Drops the frames of a board that has gone out of sight, and stops the work that only serves its view.
     pub(super) fn hide(&mut self) {
         self.forget_frames();
-        self.release();
+        self.editor.abandon();
         self.objects.interrupt();
         self.hint.interrupt();
         (self.aids, self.pointer) = Default::default();
@@ -344,6 +345,10 @@ impl BoardScene {
             self.living.end_fractal();
         }
         let readout = &self.playing.readout;
+        if let (Action::Compare | Action::Race, Some(reason)) = (action, self.why_not(action)) {
+            workspace.refuse(action, reason);
+            return true;
+        }
         let display = &mut workspace.display;
         match action {
             Action::Compare => {
@@ -406,6 +411,10 @@ impl BoardScene {
                 let comments = notes.remarks().collect::<Vec<&str>>().join("\n");
                 workspace.dialog = Some(Dialog::Notes(NotesForm { name, author, comments }));
             }
+            Action::TakeCell => {
+                self.editor.floating =
+                    Floating::new(Pattern::from_states([(Point::ORIGIN, workspace.pen.ink)]))
+            }
             Action::Nudge(x, y) => self.nudge_selection(Point::new(x.into(), y.into())),
 
             // With a selection, the colour is more likely wanted for filling it.
@@ -465,24 +474,41 @@ impl BoardScene {
         }
     }
 
-    /// Whether the action has anything to work on.
-    pub fn can(&self, action: Action) -> bool {
+    /// Why the action has nothing to work on, if that is so.
+    pub fn why_not(&self, action: Action) -> Option<&'static str> {
         use Action::*;
         let rule = self.playing.world.rule;
-        match action {
-            Slice | MoveCut(_) => false,
-            Decompose => rule.layout().has_colours(),
-            PutDown => self.editor.floating.is_some(),
-            Explore => rule.layout().has_colours(),
-            Action::Hint | Predecessor | Census | Search | Recipes | Lanes => {
-                rule.unlike_life().is_none()
+        let (has_selection, is_holding) =
+            (self.editor.selection.is_some(), self.editor.floating.is_some());
+        let (is_possible, reason) = match action {
+            Slice | MoveCut(_) => (false, "this board is flat"),
+            Decompose | Explore => {
+                (rule.layout().has_colours(), "this rule has states, and not colours")
             }
-            Ink(colour) => rule.check_state(colour).is_ok(),
-            Cut | Clear | Fill | AdvanceSelection => self.editor.selection.is_some(),
+            Compare | Race => (
+                self.is_on(Compare) || !self.is_vast(),
+                "this pattern is far too large for any engine but HashLife",
+            ),
+            Action::Hint | Predecessor | Census | Search | Recipes | Lanes => (
+                rule.unlike_life().is_none(),
+                "it needs a rule like Conway's, of two states and the nearest neighbours",
+            ),
+            Ink(colour) => (rule.check_state(colour).is_ok(), "this rule has no such state"),
+            PutDown => (is_holding, "no pattern is in hand"),
+            Cut | Clear | Fill | AdvanceSelection => (has_selection, "nothing is selected"),
             Nudge(..) | Cancel | Recolour | FlipLeftRight | FlipTopBottom | TurnRight
-            | TurnLeft => self.editor.selection.is_some() || self.editor.floating.is_some(),
-            _ => true,
-        }
+            | TurnLeft => (has_selection || is_holding, "nothing is selected or in hand"),
+            _ => return None,
+        };
+        (!is_possible).then_some(reason)
+    }
+
+    /// Whether the board is, like a fractal, beyond any engine that stores every cell.
+    fn is_vast(&self) -> bool {
+        let status = &self.playing.readout.status;
+        let is_too_many = status.census.population.any > 1 << 36;
+        status.engine_kind == EngineKind::HashLife
+            && (is_too_many || (self.recipe.is_some() && status.generation > 1 << 30))
     }
 
     /// Handles a press of the main button on a cell.
