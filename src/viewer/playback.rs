@@ -281,7 +281,7 @@ impl<L: Playable> Playback<L> {
 
     async fn save(&mut self, export: &Export) -> Result<Vec<String>> {
         let notices = ops::save(&mut self.session.run, &self.session.notes, export).await?;
-        if !export.has(Kind::is_picture) {
+        if !export.has(|kind| kind.is_picture() || kind == Kind::Rule) {
             self.session.mark_saved(!export.has(|kind| kind == Kind::Symbols));
         }
         Ok(notices)

@@ -1,7 +1,6 @@
 //! Acts on what happens in the browser, and on what the viewer asks of it.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use egui::Context;
@@ -15,7 +14,7 @@ use crate::source::Request;
 use crate::source::scenario::FIRST_SHOWN;
 use crate::viewer::Start;
 use crate::viewer::app::Shell;
-use crate::viewer::state::{Autosave, Embedding, Link, Motion, Viewer, bindings};
+use crate::viewer::state::{Autosave, Embedding, Link, Motion, Restoring, Viewer, bindings};
 use crate::viewer::wording::worded;
 
 /// A file is read in one go, and one of this many bytes holds the page up for about a second.
@@ -25,7 +24,7 @@ const LARGEST_FILE: u64 = 64 << 20;
 pub struct Visit {
     events: flume::Receiver<PageEvent>,
     /// The links that are yet to be opened, one after another.
-    links: VecDeque<String>,
+    restoring: Restoring,
     /// None in an embedded player.
     autosave: Option<Autosave>,
     address_bar: AddressBar,
@@ -51,7 +50,7 @@ impl Visit {
         });
         Self {
             events,
-            links: page::links().await.into(),
+            restoring: Restoring::of(page::links().await),
             autosave: (!page::is_embedded()).then(Autosave::default),
             address_bar: AddressBar::default(),
             is_revealed: false,
@@ -68,9 +67,9 @@ impl Visit {
         viewer.workspace.display.sidebar = !page::is_small();
         if !page::is_embedded() {
             viewer.begin(&Start::default());
-            viewer.tour.take_if(|_| !self.links.is_empty());
+            viewer.tour.take_if(|_| !self.restoring.is_done());
         }
-        if self.links.is_empty() {
+        if self.restoring.is_done() {
             let first = Link::to(Request::of(FIRST_SHOWN));
             viewer.follow(Link { motion: Some(Motion::Endless), ..first });
         }
@@ -115,25 +114,25 @@ impl Shell for Page {
                 PageEvent::File(name, bytes) => viewer
                     .open_source(Request { contents: Some(bytes.into()), ..Request::of(name) }),
                 PageEvent::Text(text) => viewer.take_text(text),
-                PageEvent::Link(link) => visit.links.push_back(link),
+                PageEvent::Link(link) => visit.restoring.links.push_back(link),
                 PageEvent::Visible(is_visible) => viewer.rest(!is_visible),
                 PageEvent::Refusal(reason) => viewer.workspace.say(Err(Fault::input(reason))),
                 PageEvent::Wake => {}
                 PageEvent::ContextLost => self.gpu.fail("the GPU was lost"),
             }
         }
-        while !viewer.files.is_opening()
-            && let Some(link) = visit.links.pop_front()
-        {
-            visit.follow(&link, viewer);
-        }
-        if visit.links.is_empty() {
+        let mut restoring = std::mem::take(&mut visit.restoring);
+        restoring.update(viewer, |link, viewer| visit.follow(link, viewer));
+        visit.restoring = restoring;
+        if visit.restoring.is_done() {
             visit.address_bar.update(viewer);
         }
         // A record that was stored while some of its tabs were still to be restored would lack them.
-        if let Some(autosave) = visit.autosave.as_mut().filter(|_| visit.links.is_empty()) {
-            let wait = autosave
-                .update(viewer, async |record| page::keep(record.links, record.is_unsaved).await);
+        if let Some(autosave) = visit.autosave.as_mut().filter(|_| visit.restoring.is_done()) {
+            let lost = visit.restoring.lost.clone();
+            let wait = autosave.update(viewer, async |record| {
+                page::keep([lost, record.links].concat(), record.is_unsaved).await
+            });
             wait.into_iter().for_each(|wait| context.request_repaint_after(wait));
             page::set_at_risk(viewer.has_unsaved_work() && !autosave.has_all_edits(viewer));
         }

@@ -90,7 +90,9 @@ pub fn read(ui: &Ui, name: &str, area: Rect) -> Vec<Gesture> {
     };
 
     let mut held: Option<Held> = ui.data(|data| data.get_temp(id)).flatten();
-    let mut gestures = Vec::new();
+    // The release may have come while the area was laid out as another.
+    let is_down = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+    let mut gestures = Vec::from_iter(held.take_if(|_| !is_down).map(|_| Gesture::Abandon));
     for event in events {
         match event {
             Event::PointerButton { pos, button, pressed: true, modifiers }

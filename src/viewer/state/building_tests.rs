@@ -26,6 +26,10 @@ fn nudged_cells_pass_over_others_and_one_undo_puts_them_back() {
     assert_eq!(viewer.after(&[Nudge(1, 0), Nudge(0, 1)]).pattern, cells("3.A$4.A!"));
     assert_eq!(viewer.after(&[Undo]).pattern, first);
     assert_eq!(viewer.flat().editor.selection, cells("A!").bounds());
+
+    viewer.after(&[Use(Tool::Select), Nudge(0, 1)]);
+    viewer.stroke((0, 1), (0, 1));
+    assert_eq!(viewer.after(&[Nudge(0, 1)]).pattern, cells("3.A2$A!"));
 }
 
 #[test]

@@ -77,6 +77,8 @@ struct Writing {
     path: PathBuf,
     tab: TabId,
     has_cells: bool,
+    /// Whether the format has no room for labels or comments that have been edited.
+    lacks_notes: bool,
 }
 
 impl Files {
@@ -305,16 +307,19 @@ impl Viewer {
         ) -> Job<Opening> {
             let launcher = workspace.launcher.clone();
             let title = format!("Copy of {}", playing.readout.title);
+            let is_unsaved = playing.readout.has_unsaved_edits();
             playing.fork(
                 workspace,
                 "Copying the board",
                 OnCancel::Drop,
                 async move |setup, backend, _| {
-                    let setup = Setup { title, opens_running: Some(false), ..setup };
+                    let opens_at = Some(setup.board.generation());
+                    let setup = Setup { title, opens_at, opens_running: Some(false), ..setup };
                     let mut scene = launcher.scene(opened(setup.into()), backend, false).await?;
                     if let (Scene::Board(board), Some(camera)) = (&mut scene, camera) {
                         board.camera = camera;
                     }
+                    is_unsaved.then(|| scene.mark_unsaved());
                     Ok(Opening { scene, notices: Vec::new(), link: None })
                 },
             )
@@ -424,7 +429,13 @@ impl Viewer {
         }
         if let (Purpose::Report, Scene::Board(board)) = (purpose, &mut self.scene) {
             let job = board.export_report(&mut self.workspace, ReportFile::new(path)?);
-            self.files.writing.push(Writing { job, path: path.into(), tab, has_cells: false });
+            self.files.writing.push(Writing {
+                job,
+                path: path.into(),
+                tab,
+                has_cells: false,
+                lacks_notes: false,
+            });
             return Ok(());
         }
         let film =
@@ -461,7 +472,9 @@ impl Viewer {
         };
         let kind = Kind::of(path)?;
         let has_cells = !kind.is_picture() && kind != Kind::Rule && purpose != Purpose::ForGolly;
-        self.files.writing.push(Writing { job, path: path.into(), tab, has_cells });
+        let lacks_notes = kind == Kind::Symbols
+            && self.scene.readout().is_some_and(|shown| shown.has_edited_notes);
+        self.files.writing.push(Writing { job, path: path.into(), tab, has_cells, lacks_notes });
         Ok(())
     }
 
@@ -518,6 +531,11 @@ impl Viewer {
                 Some(Err(fault)) => self.writing_failed(fault),
                 Some(Ok(mut notices)) => {
                     notices.insert(0, format!("Saved {}", file_name(&writing.path)));
+                    notices.extend(
+                        writing
+                            .lacks_notes
+                            .then(|| "This format has no labels or comments.".into()),
+                    );
                     self.workspace.say(Ok(notices.join("\n")));
                     if writing.has_cells {
                         let is_open = self.scene_of(writing.tab).is_some();
@@ -531,7 +549,9 @@ impl Viewer {
                     // edits has been answered.
                     let pending = self.files.pending.take_if(|_| self.workspace.dialog.is_none());
                     if let Some(action) = pending.filter(|_| writing.has_cells) {
-                        self.files.settled.push(writing.tab);
+                        self.files
+                            .settled
+                            .extend(Some(writing.tab).filter(|_| !writing.lacks_notes));
                         self.ask_or_perform(action);
                     }
                 }

@@ -20,7 +20,6 @@ use crate::options::Options;
 use crate::render::{Cut, Orbit};
 use crate::source::scenario::{GALLERY, Section, built_in};
 use crate::source::{Opened, Request, Setup};
-use crate::viewer::messages::Control;
 use crate::viewer::speed::Speed;
 use crate::{parse, words};
 
@@ -317,7 +316,7 @@ impl Viewer {
         }
         link.stop.into_iter().for_each(|index| self.reach_stop(index));
         if link.is_unsaved {
-            self.scene.control(Control::MarkUnsaved);
+            self.scene.mark_unsaved();
         }
         let name = link.request.source.to_str().unwrap_or_default();
         let is_built_in = ["soup", "empty"].contains(&name) || built_in(name).is_some();
@@ -326,7 +325,6 @@ impl Viewer {
             && rule_name.is_none()
             && overrides.rule.is_none_or(|rule| rule.file().is_none());
         if let Some(readout) = self.scene.readout_mut() {
-            readout.last_edit = if link.is_unsaved { readout.sent } else { 0 };
             readout.origin = (is_built_in && is_portable).then(|| link.request.into());
         }
     }

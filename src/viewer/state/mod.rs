@@ -31,6 +31,7 @@ mod recipes;
 mod recovery;
 #[cfg(not(target_family = "wasm"))]
 mod rescue;
+mod restoring;
 mod scene;
 mod search;
 mod settings;
@@ -69,7 +70,9 @@ pub use tour::{Extra, STOPS, Tour, WELCOME};
 pub use volume::VolumeScene;
 pub use workspace::{Dialog, Launcher, NotesForm, Page, Pasting, Pen, SoupForm, Toast, Workspace};
 #[cfg(target_family = "wasm")]
-pub use {actions::bindings, autosave::Autosave, link::Motion, workspace::Embedding};
+pub use {
+    actions::bindings, autosave::Autosave, link::Motion, restoring::Restoring, workspace::Embedding,
+};
 
 use self::files::Files;
 use self::settings::SettingsStore;

@@ -42,6 +42,7 @@ pub struct Readout {
     /// How many commands have been sent, and how many had been at the last edit.
     pub sent: u64,
     pub last_edit: u64,
+    pub has_edited_notes: bool,
     /// How many commands had been sent when the user last edited the board, or moved it in time.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub last_change: u64,
@@ -139,6 +140,7 @@ impl<L: Playable> Playing<L> {
             chart: Chart::default(),
             sent: 0,
             last_edit: 0,
+            has_edited_notes: false,
             last_change: 0,
             origin: None,
         };
@@ -198,6 +200,7 @@ impl<L: Playable> Playing<L> {
         self.send(Command::Control(Control::Notes(notes.clone().into())));
         (self.readout.last_edit, self.readout.last_change) = (self.readout.sent, self.readout.sent);
         self.readout.description = description(&self.readout.title, &notes);
+        self.readout.has_edited_notes = true;
         self.labels = notes.labels();
         std::mem::replace(&mut self.notes, notes)
     }
@@ -212,6 +215,10 @@ impl<L: Playable> Playing<L> {
     /// The edits from now until the next call are undone together.
     pub fn begin_gesture(&mut self) -> u64 {
         self.gestures += 1;
+        self.gestures
+    }
+
+    pub fn gesture(&self) -> u64 {
         self.gestures
     }
 

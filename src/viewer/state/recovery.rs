@@ -2,7 +2,6 @@
 //!
 //! Each window has its own file, and holds a lock beside it. A file whose lock is free belongs to a window that is gone.
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::Viewer;
 use super::autosave::{Autosave, Record};
 use super::link::Link;
+use super::restoring::Restoring;
 use super::tabs::Placement;
 use super::workspace::Dialog;
 use crate::fault::{Fault, Result};
@@ -49,10 +49,9 @@ pub struct Recovery {
     autosave: Option<Autosave>,
     /// The files that windows which are gone have left, and their links that have not been opened.
     abandoned: Vec<Claim>,
-    links: VecDeque<String>,
-    /// While those links are being opened: how many tabs there should be at the end.
-    wanted_tabs: Option<usize>,
-    is_restored: bool,
+    restoring: Restoring,
+    /// Whether the user has asked for those links to be opened.
+    is_asked: bool,
 }
 
 impl Claim {
@@ -107,9 +106,8 @@ impl Viewer {
             own: Arc::default(),
             autosave: None,
             abandoned: Vec::new(),
-            links: VecDeque::new(),
-            wanted_tabs: None,
-            is_restored: false,
+            restoring: Restoring::default(),
+            is_asked: false,
         };
         let files =
             std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -117,12 +115,12 @@ impl Viewer {
             if let Some(claim) = self.workspace.unless_failed(Claim::on(path)).flatten()
                 && let Some(links) = self.workspace.unless_failed(claim.links())
             {
-                recovery.links.extend(links);
+                recovery.restoring.links.extend(links);
                 recovery.abandoned.push(claim);
             }
         }
-        if !recovery.links.is_empty() {
-            self.workspace.dialog = Some(Dialog::Recover(recovery.links.len()));
+        if !recovery.restoring.is_done() {
+            self.workspace.dialog = Some(Dialog::Recover(recovery.restoring.links.len()));
         }
         self.recovery = Some(recovery);
     }
@@ -134,7 +132,7 @@ impl Viewer {
         if restores {
             self.tabs.keep_current();
             self.tour = None;
-            recovery.wanted_tabs = Some(self.tabs.order().len() + recovery.links.len());
+            recovery.is_asked = true;
         } else {
             recovery.abandoned.drain(..).for_each(Claim::remove);
         }
@@ -149,32 +147,30 @@ impl Viewer {
     }
 }
 
+/// The window's first tab stays first.
+fn follow(text: &str, viewer: &mut Viewer) {
+    let Some(link) = viewer.workspace.unless_failed(Link::read(text, "empty")) else { return };
+    let place =
+        if let Placement::Restored(place) = link.placement { place + 1 } else { usize::MAX };
+    viewer.follow(Link { placement: Placement::Restored(place), ..link });
+}
+
 impl Recovery {
     fn update(&mut self, viewer: &mut Viewer) -> Option<Duration> {
-        while self.wanted_tabs.is_some()
-            && !viewer.files.is_opening()
-            && let Some(text) = self.links.pop_front()
-        {
-            let Some(mut link) = viewer.workspace.unless_failed(Link::read(&text, "empty")) else {
-                continue;
-            };
-            // The window's first tab stays first.
-            link.placement = match link.placement {
-                Placement::Restored(place) => Placement::Restored(place + 1),
-                _ => Placement::Restored(usize::MAX),
-            };
-            viewer.follow(link);
-        }
-        if let Some(wanted) = self.wanted_tabs.take_if(|_| !viewer.files.is_opening()) {
-            self.is_restored = viewer.tabs.order().len() >= wanted;
-            if !self.is_restored {
-                let text =
-                    "some tabs could not be restored, so all will be offered again next time";
+        if self.is_asked {
+            let lost = self.restoring.lost.len();
+            self.restoring.update(viewer, follow);
+            if self.restoring.lost.len() > lost {
+                let text = "a tab could not be restored, so all will be offered again next time";
                 viewer.workspace.say(Err(Fault::input(text)));
             }
         }
+        let is_restored = self.is_asked
+            && self.restoring.is_done()
+            && self.restoring.lost.is_empty()
+            && !viewer.files.is_opening();
         let is_kept = self.autosave.as_ref().is_some_and(|autosave| autosave.has_all_edits(viewer));
-        if self.is_restored && (is_kept || viewer.has_closed()) {
+        if is_restored && (is_kept || viewer.has_closed()) {
             self.abandoned.drain(..).for_each(Claim::remove);
         }
         if viewer.has_closed() {

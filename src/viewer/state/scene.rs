@@ -109,6 +109,12 @@ impl Scene {
         }
     }
 
+    /// For a scene that has opened with work that is in no file.
+    pub(super) fn mark_unsaved(&mut self) {
+        self.control(Control::MarkUnsaved);
+        self.readout_mut().into_iter().for_each(|readout| readout.last_edit = readout.sent);
+    }
+
     pub fn control(&mut self, control: Control) {
         match self {
             Self::Board(board) => board.playing.control(control),

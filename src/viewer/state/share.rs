@@ -261,7 +261,8 @@ async fn with_board<L: Playable>(
     generation: u64,
     sharing: Sharing,
 ) -> Result<String> {
-    keys.add_unless("generation", generation, setup.board.generation());
+    let usual = setup.notes.presentation().first.unwrap_or(0).max(setup.board.generation());
+    keys.add_unless("generation", generation, usual);
     setup.moves.iter().for_each(|planned| keys.add("move", planned));
     Ok(keys.with_file(&gzipped(setup, sharing).await?))
 }

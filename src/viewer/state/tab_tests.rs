@@ -45,7 +45,7 @@ fn each_tab_has_its_own_history_and_a_pattern_in_hand_comes_along() {
     let mut viewer = viewer(GLIDER);
     draw_at(&mut viewer, 5);
     assert_eq!(viewer.after(&[DuplicateTab]).pattern.census().population.any, 6);
-    assert!(!viewer.can(Undo) && !viewer.scene.is_unsaved());
+    assert!(!viewer.can(Undo) && viewer.scene.is_unsaved());
     viewer.go_to(8);
     viewer.flat().editor.floating = Floating::new(cells("2o$2o!"));
     assert_eq!(viewer.after(&[SwitchTab(1), Undo]), board(crate::Space::INFINITE, cells(GLIDER)));
@@ -171,4 +171,31 @@ fn the_tabs_of_a_window_that_crashed_are_offered_once_and_a_clean_close_leaves_n
     run_until(&mut second, &Viewer::has_closed);
     second.update_recovery();
     assert_eq!(files().count(), 0);
+}
+
+#[test]
+fn unsaved_work_that_does_not_open_again_is_not_forgotten() {
+    let mut viewer = viewer(GLIDER);
+    let links =
+        ["unsaved&tab=0&rle=3o!", "unsaved&tab=1&rle=9o!&size=2x2", "tab=2&rle=9o!&size=2x2"];
+    let mut restoring = restoring::Restoring::default();
+    restoring.links.extend(links.map(String::from));
+    while !restoring.is_done() {
+        restoring.update(&mut viewer, |text, viewer| viewer.follow(Link::read(text, "").unwrap()));
+        viewer.settle();
+    }
+    assert_eq!(restoring.lost, links[1..2]);
+}
+
+#[test]
+fn a_file_that_lacks_the_cells_or_the_labels_does_not_count_as_saving_them() {
+    let folder = TempDir::new().unwrap();
+    let mut viewer = viewer(GLIDER);
+    draw_at(&mut viewer, 5);
+    viewer.save_now(Purpose::ForGolly, folder.path().join("a.rule"));
+    assert!(folder.path().join("a.rule").exists() && viewer.scene.is_unsaved());
+    viewer.flat().set_label(None, crate::format::Label { cell: Point::ORIGIN, text: "a".into() });
+    viewer.act(Quit);
+    viewer.save_now(Purpose::Save, folder.path().join("a.txt"));
+    assert_eq!(viewer.workspace.dialog, Some(Dialog::Unsaved(Purpose::Save)));
 }

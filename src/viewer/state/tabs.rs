@@ -107,7 +107,10 @@ impl Viewer {
 
     pub(super) fn check_room_for(&self, placement: Placement) -> Result<()> {
         let boards = self.all_tabs().filter(|(_, scene)| !scene.is_game()).count();
-        match boards < MOST_TABS || self.replaced_tab(placement).is_some() {
+        match boards < MOST_TABS
+            || matches!(placement, Placement::Restored(_))
+            || self.replaced_tab(placement).is_some()
+        {
             true => Ok(()),
             false => Err(Fault::limit(format!("{MOST_TABS} tabs are open; close one first"))),
         }

@@ -13,8 +13,8 @@ use crate::viewer::state::workspace::Workspace;
 pub struct Nudging {
     first: Rect,
     latest: Rect,
-    /// The number of the latest nudge's command.
-    command: u64,
+    /// The gesture, the latest nudge's command, and the generation. If any of them has moved on, the series is over.
+    marks: [u64; 3],
 }
 
 impl BoardScene {
@@ -56,9 +56,8 @@ impl BoardScene {
     pub(super) fn nudge_selection(&mut self, by: Point) {
         let Some(selection) = self.editor.finished_selection() else { return };
         let latest = selection.shifted(by).nudged_into(self.room());
-        let last_change = self.playing.readout.last_change;
         let series =
-            self.nudging.filter(|last| (last.latest, last.command) == (selection, last_change));
+            self.nudging.filter(|last| (last.latest, last.marks) == (selection, self.marks()));
         if series.is_none() {
             self.playing.control(Control::Pause);
             self.editor.remember_selection(self.playing.begin_gesture());
@@ -68,6 +67,11 @@ impl BoardScene {
             Edit::Move { region: first, orientation: Orientation::default(), to: latest.corner() };
         self.playing.amend(Edit::Only(self.visible_planes, moved.into()));
         self.editor.selection = latest.intersection(self.room());
-        self.nudging = Some(Nudging { first, latest, command: self.playing.readout.last_change });
+        self.nudging = Some(Nudging { first, latest, marks: self.marks() });
+    }
+
+    fn marks(&self) -> [u64; 3] {
+        let readout = &self.playing.readout;
+        [self.playing.gesture(), readout.last_change, readout.status.generation]
     }
 }
