@@ -124,8 +124,7 @@ class Tab:
         self.frames(3)
 
     def tap_at(self, x, y):
-        self.touch("Start", (x, y))
-        self.touch("End")
+        self.page.touchscreen.tap(x, y)
         self.frames(3)
 
     def tap(self, name, role="button"):
