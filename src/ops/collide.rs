@@ -352,7 +352,7 @@ fn in_words(collisions: &Collisions, out: &mut fmt::Formatter<'_>) -> fmt::Resul
             world.rule, world.law
         ),
         ([(product, _)], true) => {
-            writeln!(out, "{caption}, leave this and nothing else: {}.", product.title())
+            writeln!(out, "{caption}. Each leaves only this: {}.", product.title())
         }
         _ => writeln!(out, "{caption}, have {}.", words::counted(products.len() as u64, "result")),
     }?;
