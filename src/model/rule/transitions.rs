@@ -89,6 +89,7 @@ impl Transitions {
     }
 
     /// The survivals or the births that have so many live neighbours.
+    #[cfg(feature = "window")]
     pub fn with_count(is_survival: bool, count: u32) -> Self {
         Self::those(|one| (one.is_survival(), one.count()) == (is_survival, count))
     }
