@@ -1,60 +1,89 @@
 // Steps tiles by one generation of Larger than Life.
 //
-// A workgroup takes a strip one word wide, and keeps its rows in workgroup memory. Each invocation then
-// adds up the neighbourhoods of a word of cells at a time, as `cpu/sums.rs` explains.
+// A workgroup takes a strip one word wide, and keeps its rows in workgroup memory. Each invocation then walks down ROWS
+// rows of it, with the number of live cells in the neighbourhood of each cell of a word. Numbers are held as a word
+// for each binary digit. The first row's totals are added up row by row. After that, moving down a row adds the cells
+// on the neighbourhood's lower edge, and subtracts those that were on its upper edge. So the work grows with the
+// neighbourhood's width, and not with its area.
 //
-// The host defines WORKGROUP, RANGE, COLUMN_DIGITS and DIGITS. It writes `is_born` and `survives`, and
-// `add_up`, which calls `grow` and `add` along the outline of the neighbourhood, from its side to its middle.
+// The host defines ROWS, WORKGROUP, RANGE, EDGE_DIGITS, DIGITS, and HEIGHTS, which is how far the neighbourhood reaches
+// up and down at each distance from its middle column. It writes `is_born` and `survives`.
 
 const_assert WIDTH == 1;
 
-alias Column = array<Planes, COLUMN_DIGITS>;
+// A count of cells, one from each column of the neighbourhood.
+alias Count = array<Planes, EDGE_DIGITS>;
 alias Total = array<Planes, DIGITS>;
 
-// By word, plane and row, so that neighbouring lanes use neighbouring banks.
+// By word, plane and row. ROWS is odd, so that neighbouring lanes use different banks.
 var<workgroup> rows: array<array<array<u32, TILE_SIDE + 2 * RANGE>, 3>, SPAN>;
+
+struct Row {
+    own: Planes,
+    margins: Planes,
+}
 
 fn cached_word(word: i32, row: i32) -> Planes {
     return dedup_planes(Planes(rows[word][0][row], rows[word][1][row], rows[word][2][row]));
 }
 
-// The sums so far down the columns of the strip's word and of its margins, and over the neighbourhood.
-struct Sums {
-    own: Column,
-    margins: Column,
-    total: Total,
+fn cached_row(row: i32) -> Row {
+    return Row(cached_word(0, row), cached_word(MARGINS, row));
 }
 
-fn grown(column: Column, above: Planes, below: Planes) -> Column {
-    var next: Column;
-    var sum = add2(above, below);
-    var carry = sum.twos;
-    for (var digit = 0; digit < COLUMN_DIGITS; digit++) {
-        sum = add2(column[digit], sum.ones);
+// Also counts the two cells of `row` that are at this distance to the left and the right.
+fn with_pair(count: Count, row: Row, distance: u32) -> Count {
+    let left = (row.own << Planes(distance)) | (row.margins >> Planes(32u - distance));
+    let right = (row.own >> Planes(distance)) | (row.margins << Planes(32u - distance));
+    var next: Count;
+    var sum = add3(count[0], left, right);
+    next[0] = sum.ones;
+    for (var digit = 1; digit < EDGE_DIGITS; digit++) {
+        sum = add2(count[digit], sum.twos);
         next[digit] = sum.ones;
-        sum.ones = sum.twos | carry;
-        carry = Planes();
     }
     return next;
 }
 
-fn grow(sums: ptr<function, Sums>, row: i32, height: i32) {
-    (*sums).own = grown((*sums).own, cached_word(0, row - height), cached_word(0, row + height));
-    (*sums).margins = grown((*sums).margins, cached_word(MARGINS, row - height), cached_word(MARGINS, row + height));
+// The neighbours that are `offset` rows below the cells of `row`.
+fn count_across(row: i32, offset: i32) -> Count {
+    let cells = cached_row(row + offset);
+    var count: Count;
+    count[0] = cells.own;
+    for (var distance = 1; distance < RANGE + 1; distance++) {
+        let inside = Planes(all_or_none(abs(offset) <= HEIGHTS[distance]));
+        count = with_pair(count, Row(cells.own & inside, cells.margins & inside), u32(distance));
+    }
+    return count;
 }
 
-// Adds a column of `low` shifted down, and of `high` shifted up by the rest of a word.
-fn add(sums: ptr<function, Sums>, low: Column, high: Column, shift: u32) {
-    var shifted: Total;
-    for (var digit = 0; digit < COLUMN_DIGITS; digit++) {
-        shifted[digit] = (low[digit] >> Planes(shift)) | ((high[digit] << Planes(1u)) << Planes(31u - shift));
+// The neighbours on the lower edge if `side` is 1, and on the upper edge if it is -1.
+fn count_edge(row: i32, side: i32) -> Count {
+    var cells = cached_row(row + side * RANGE);
+    var count: Count;
+    count[0] = cells.own;
+    for (var distance = 1; distance < RANGE + 1; distance++) {
+        if HEIGHTS[distance] != HEIGHTS[distance - 1] {
+            cells = cached_row(row + side * HEIGHTS[distance]);
+        }
+        count = with_pair(count, cells, u32(distance));
+    }
+    return count;
+}
+
+// Adds the count if `sign` is all zeros, and subtracts it if that is all ones.
+fn changed(total: Total, count: Count, sign: Planes) -> Total {
+    var next: Total;
+    for (var digit = 0; digit < EDGE_DIGITS; digit++) {
+        next[digit] = count[digit];
     }
     var carry = Planes();
     for (var digit = 0; digit < DIGITS; digit++) {
-        let sum = add3((*sums).total[digit], shifted[digit], carry);
-        (*sums).total[digit] = sum.ones;
+        let sum = add3(total[digit] ^ sign, next[digit], carry);
+        next[digit] = sum.ones ^ sign;
         carry = sum.twos;
     }
+    return next;
 }
 
 // Compares from the lowest digit up.
@@ -65,14 +94,6 @@ fn at_least(total: Total, bound: u32) -> Planes {
         is_enough = pick(needs, total[digit] | is_enough, total[digit] & is_enough);
     }
     return is_enough;
-}
-
-fn next_word(row: i32) -> Planes {
-    var sums: Sums;
-    sums.own[0] = cached_word(0, row);
-    sums.margins[0] = cached_word(MARGINS, row);
-    let total = add_up(sums, row);
-    return pick(cached_word(0, row), is_born(total), survives(total));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -97,8 +118,23 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     workgroupBarrier();
 
+    let top = part.first.y + i32(lane) * ROWS;
+    let bottom = min(top + ROWS, part.end.y);
+    if top >= bottom {
+        return;
+    }
+    var total: Total;
+    for (var offset = -RANGE; offset <= RANGE; offset++) {
+        total = changed(total, count_across(top + RANGE, offset), Planes());
+    }
     let on_board = Planes(columns_between(0, job.low.x, job.high.x));
-    for (var y = part.first.y + i32(lane); y < part.end.y; y += WORKGROUP) {
-        store_window(Window(next_word(y + RANGE) & on_board, Planes()), y);
+    for (var y = top; y < bottom; y++) {
+        let row = y + RANGE;
+        if y > top {
+            total = changed(total, count_edge(row - 1, -1), Planes(~0u));
+            total = changed(total, count_edge(row, 1), Planes());
+        }
+        let next = pick(cached_word(0, row), is_born(total), survives(total));
+        store_window(Window(next & on_board, Planes()), y);
     }
 }

@@ -1,4 +1,4 @@
-//! One generation of Larger than Life. `step_sums.wgsl` uses the same method on the GPU.
+//! One generation of Larger than Life.
 //!
 //! Numbers are held as a word for each binary digit. The neighbourhood is taken column by column, from
 //! the outermost pair inwards. Columns only grow taller on the way in, so one running sum down every

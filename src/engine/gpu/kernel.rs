@@ -34,7 +34,9 @@ impl Kernel {
     pub fn workgroup(self) -> u32 {
         match self.shape.method {
             Method::Strips => STRIP_WORKGROUP,
-            Method::Sums | Method::States | Method::Convolution => TILE_ROWS / self.shape.rows,
+            Method::Sums | Method::States | Method::Convolution => {
+                TILE_ROWS.div_ceil(self.shape.rows)
+            }
             Method::Bands => (TILE_ROWS + 2 * MARGIN).div_ceil(self.shape.rows),
         }
     }

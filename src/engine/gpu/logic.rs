@@ -173,6 +173,7 @@ fn look_up(lookup: &Lookup, binding: usize) -> String {
 fn declare_sums(constants: Constants, sums: &Sums) -> Constants {
     let range = sums.heights.len() as u32 - 1;
     let side = 2 * range + 1;
+    let heights: Vec<String> = sums.heights.iter().map(u32::to_string).collect();
     let test = |name: &str, runs: &[RangeInclusive<u32>]| {
         let within = |run: &RangeInclusive<u32>| {
             format!(" | (at_least(total, {}u) & ~at_least(total, {}u))", run.start(), run.end() + 1)
@@ -182,27 +183,10 @@ fn declare_sums(constants: Constants, sums: &Sums) -> Constants {
     };
     constants
         .with("RANGE", range)
-        .with("COLUMN_DIGITS", side.ilog2() + 1)
+        .with("EDGE_DIGITS", side.ilog2() + 1)
         // A range of counts may end two above the number of cells.
         .with("DIGITS", (side * side + 2).ilog2() + 1)
-        .with_code(&outline(&sums.heights))
+        .with("HEIGHTS", format_args!("array({})", heights.join(", ")))
         .with_code(&test("is_born", &sums.lives[0]))
         .with_code(&test("survives", &sums.lives[1]))
-}
-
-/// `heights` are those of the columns at each distance from the middle.
-fn outline(heights: &[u32]) -> String {
-    let mut body = String::new();
-    let mut reached = 0;
-    for (distance, &height) in heights.iter().enumerate().rev() {
-        body.extend((reached + 1..=height).map(|height| format!("grow(&sums, row, {height});\n")));
-        reached = reached.max(height);
-        body += &format!("add(&sums, sums.own, sums.margins, {distance}u);\n");
-        if distance > 0 {
-            body += &format!("add(&sums, sums.margins, sums.own, {}u);\n", 32 - distance);
-        }
-    }
-    format!(
-        "fn add_up(first: Sums, row: i32) -> Total {{\nvar sums = first;\n{body}return sums.total;\n}}\n"
-    )
 }

@@ -48,7 +48,7 @@ impl Shape {
     /// The least code that steps a tile by any depth.
     pub const COMPACT: Self = Self { method: Method::Bands, depth: 16, width: 1, rows: 3 };
 
-    const SUMS: Self = Self { method: Method::Sums, depth: 1, width: 1, rows: 2 };
+    const SUMS: Self = Self { method: Method::Sums, depth: 1, width: 1, rows: 9 };
 
     const STATES: Self = Self { method: Method::States, depth: 1, width: 1, rows: 4 };
     const CONVOLUTION: Self = Self { method: Method::Convolution, depth: 1, width: 1, rows: 1 };
