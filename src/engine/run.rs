@@ -6,9 +6,9 @@ use super::auto::{Outlook, Race, Runner};
 use super::lattice::laid_out;
 use super::loaded::{Backup, Loaded};
 use super::{Backend, Runnable};
-use crate::StateCounts;
 use crate::fault::{Cause, Fault, Result};
 use crate::host::yield_now;
+use crate::model::StateCounts;
 use crate::model::{
     Board, Colour, Densities, Move, Pattern, Point, Rect, Space, State, View, World,
 };

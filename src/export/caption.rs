@@ -93,7 +93,7 @@ impl<'a> TextPainter<'a> {
     }
 
     /// Breaks text between words, or within a word that is too long for a line.
-    fn wrapped(&self, text: &str, width: f32) -> Vec<String> {
+    pub fn wrapped(&self, text: &str, width: f32) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for paragraph in text.lines() {
             let mut line = String::new();

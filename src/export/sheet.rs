@@ -1,9 +1,9 @@
 //! A contact sheet: small pictures of patterns in rows, with some text under each.
 
-use font8x8::legacy::BASIC_LEGACY;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 use image::{Rgb, RgbImage, imageops};
 
+use super::caption::TextPainter;
 use crate::fault::Result;
 use crate::model::Board;
 use crate::render::preview;
@@ -14,15 +14,16 @@ const ACROSS: u32 = 6;
 const PICTURE: UVec2 = UVec2::new(232, 152);
 const GAP: u32 = 16;
 
-/// The side of a letter, and the height of a line.
-const LETTER: u32 = 8;
-const LINE: u32 = 12;
+/// The height of a line under a picture, and of a line of a heading.
+const LINE: u32 = 16;
+const HEADING_LINE: u32 = 24;
+
+/// The most lines that any one text is given.
+const MOST_LINES: usize = 5;
 
 const PAPER: Rgb<u8> = Rgb([32, 34, 40]);
-const INK: Rgb<u8> = Rgb([240, 240, 240]);
-const FAINT: Rgb<u8> = Rgb([160, 166, 178]);
-
-type Line = (String, Rgb<u8>);
+const INK: Vec3 = Vec3::splat(240.0);
+const FAINT: Vec3 = Vec3::new(160.0, 166.0, 178.0);
 
 /// One picture of a sheet, with the text under it.
 pub struct Card {
@@ -48,19 +49,11 @@ pub fn finds_sheet(haul: &Haul) -> Result<RgbImage> {
 /// Draws sections of cards, each under its heading.
 pub fn sheet(caption: &str, sections: &[(&str, Vec<Card>)]) -> Result<RgbImage> {
     let width = ACROSS * (PICTURE.x + GAP) + GAP;
-    let mut bands = vec![heading(caption, width)];
+    let mut bands = vec![heading(caption, width)?];
     for (title, cards) in sections {
-        bands.push(heading(title, width));
+        bands.push(heading(title, width)?);
         for row in cards.chunks(ACROSS as usize) {
-            let labels: Vec<Vec<Line>> = row.iter().map(label).collect();
-            let lines = labels.iter().map(Vec::len).max().unwrap_or(0) as u32;
-            let mut band = RgbImage::from_pixel(width, PICTURE.y + (lines + 1) * LINE, PAPER);
-            for ((card, label), column) in row.iter().zip(&labels).zip(0..) {
-                let x = GAP + column * (PICTURE.x + GAP);
-                imageops::replace(&mut band, &preview(&card.board, PICTURE)?, x.into(), 0);
-                write(&mut band, UVec2::new(x, PICTURE.y + LINE / 2), label, 1);
-            }
-            bands.push(band);
+            bands.push(row_of_cards(row, width)?);
         }
     }
     let height = bands.iter().map(RgbImage::height).sum();
@@ -68,46 +61,43 @@ pub fn sheet(caption: &str, sections: &[(&str, Vec<Card>)]) -> Result<RgbImage> 
     Ok(RgbImage::from_raw(width, height, channels).unwrap_or_default())
 }
 
-fn heading(text: &str, width: u32) -> RgbImage {
-    let lines = wrapped(text, (width - 2 * GAP) / 2, INK);
-    let mut band = RgbImage::from_pixel(width, 2 * LINE * lines.len() as u32 + GAP, PAPER);
-    write(&mut band, UVec2::splat(GAP), &lines, 2);
-    band
+fn heading(text: &str, width: u32) -> Result<RgbImage> {
+    let mut band = RgbImage::from_pixel(width, GAP + MOST_LINES as u32 * HEADING_LINE, PAPER);
+    let corner = UVec2::splat(GAP).with_y(GAP / 2);
+    let bottom = write(&mut band, text, corner, width - 2 * GAP, HEADING_LINE, INK)?;
+    Ok(imageops::crop_imm(&band, 0, 0, width, bottom + GAP / 2).to_image())
 }
 
-fn label(card: &Card) -> Vec<Line> {
-    let details = card.details.iter().flat_map(|text| wrapped(text, PICTURE.x, FAINT));
-    wrapped(&card.title, PICTURE.x, INK).into_iter().chain(details).collect()
-}
-
-/// Wraps text to `width` pixels, at a space, `/` or `@` if possible. The font has only ASCII.
-fn wrapped(text: &str, width: u32, ink: Rgb<u8>) -> Vec<Line> {
-    const MOST_LINES: usize = 5;
-    let text = text.replace('×', "x").replace(|letter: char| !letter.is_ascii(), "?");
-    let most = (width / LETTER) as usize;
-    let mut lines = Vec::new();
-    let mut rest = &text[..];
-    while !rest.is_empty() && lines.len() < MOST_LINES {
-        let last_break = || rest[..most].rfind([' ', '/', '@']).map_or(most, |at| at + 1);
-        let line;
-        (line, rest) = rest.split_at(if rest.len() > most { last_break() } else { rest.len() });
-        lines.push((line.into(), ink));
-    }
-    lines
-}
-
-/// Draws text, with each dot of the font `scale` pixels across.
-fn write(sheet: &mut RgbImage, corner: UVec2, lines: &[Line], scale: u32) {
-    for ((text, ink), row) in lines.iter().zip(0..) {
-        for (letter, column) in text.bytes().zip(0..) {
-            let place = corner + UVec2::new(column * LETTER, row * LINE) * scale;
-            let glyph = BASIC_LEGACY[usize::from(letter)];
-            let side = LETTER * scale;
-            for (x, y) in (0..side * side).map(|dot| (dot % side, dot / side)) {
-                if glyph[(y / scale) as usize] >> (x / scale) & 1 == 1 {
-                    sheet.put_pixel(place.x + x, place.y + y, *ink);
-                }
-            }
+fn row_of_cards(cards: &[Card], width: u32) -> Result<RgbImage> {
+    let texts = cards.iter().map(|card| 1 + card.details.len()).max().unwrap_or(0);
+    let room = PICTURE.y + GAP + (texts * MOST_LINES) as u32 * LINE;
+    let mut band = RgbImage::from_pixel(width, room, PAPER);
+    let mut bottom = 0;
+    for (card, column) in cards.iter().zip(0..) {
+        let mut corner = UVec2::new(GAP + column * (PICTURE.x + GAP), PICTURE.y + GAP / 4);
+        imageops::replace(&mut band, &preview(&card.board, PICTURE)?, corner.x.into(), 0);
+        let details = card.details.iter().map(|text| (text, FAINT));
+        for (text, ink) in [(&card.title, INK)].into_iter().chain(details) {
+            corner.y = write(&mut band, text, corner, PICTURE.x, LINE, ink)?;
         }
+        bottom = bottom.max(corner.y);
     }
+    Ok(imageops::crop_imm(&band, 0, 0, width, bottom + GAP / 2).to_image())
+}
+
+/// Draws text in lines of up to `width` pixels, and returns the y below them.
+fn write(
+    band: &mut RgbImage,
+    text: &str,
+    mut corner: UVec2,
+    width: u32,
+    line: u32,
+    ink: Vec3,
+) -> Result<u32> {
+    let mut painter = TextPainter::plain(band, line as f32, ink)?;
+    for text in painter.wrapped(text, width as f32).iter().take(MOST_LINES) {
+        painter.write(text, corner.as_vec2());
+        corner.y += line;
+    }
+    Ok(corner.y)
 }

@@ -48,6 +48,11 @@ pub struct Staged {
     scratch: Option<Scratch>,
 }
 
+/// In upper or lower case.
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
 impl Destination {
     /// Fails now, before any long work, if `path` could not be written later.
     pub fn new(path: &Path) -> Result<Self> {
@@ -84,7 +89,7 @@ impl Destination {
     }
 
     pub fn is_gzipped(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+        has_extension(path, "gz")
     }
 
     pub fn begin(&self) -> Result<Draft> {

@@ -176,6 +176,14 @@ impl Soups {
     }
 }
 
+/// The part of a soup's name that gives its rule and colour law. After an apgcode, it opens that object in open space.
+pub fn rule_suffix(name: &str) -> &str {
+    let slashes = if name.starts_with(COLOURED) { 3 } else { 2 };
+    let rest = name.splitn(slashes + 1, '/').last().unwrap_or_default();
+    let suffix = rest.trim_start_matches(|letter| !matches!(letter, '/' | '@'));
+    suffix.split_once("@size=").map_or(suffix, |(suffix, _)| suffix)
+}
+
 /// The live cells of three planes, in reading order.
 pub fn cells(planes: [Rows; 3]) -> impl Iterator<Item = (Point, Colour)> {
     (0..2 * HALF).flat_map(move |y| {

@@ -37,7 +37,7 @@ mod text;
 use std::path::Path;
 
 pub use code::{is_code, world_suffix};
-pub use destination::{Destination, Draft, Staged};
+pub use destination::{Destination, Draft, Staged, has_extension};
 pub use detect::is_volume;
 pub use document::{Document, Overrides};
 pub use file::File;

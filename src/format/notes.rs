@@ -34,6 +34,9 @@ pub type Marks = [&'static str; 3];
 pub const MARKS: Marks = ["#N ", "#O ", "#C "];
 
 impl Notes {
+    /// The start of the comment that identifies a checkpoint's run.
+    pub const CHECKPOINT: &str = "Checkpoint of run";
+
     pub fn new(name: &str, comment: &str) -> Self {
         let [name, comment] = [name, comment].map(one_line);
         let comments = if comment.is_empty() { comment } else { comment + "\n" };

@@ -30,7 +30,7 @@ impl World {
         let Self { rule, law, space } = self;
         let Some(kind) = rule.unlike_life() else { return Ok(self) };
         let is_twisted = space.twist.is_some() && !rule.takes_twisted_boards();
-        let narrowest = if rule.reach() > 1 { 2 * u64::from(rule.reach()) } else { 1 };
+        let narrowest = rule.narrowest_torus();
         let refused = if law == ColourLaw::Majority {
             "the majority law".into()
         } else if space.axes().into_iter().any(Axis::reflects) {

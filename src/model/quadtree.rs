@@ -5,12 +5,13 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::StateCounts;
 use super::{
     BitPlanes, Block, Census, Colour, Pattern, Point, Population, Rect, State, each_bit_plane,
     occupied, padded_planes,
 };
 use crate::fault::Result;
-use crate::{StateCounts, words};
+use crate::words;
 
 /// A node's place in its tree. Children always come before their parent.
 pub type NodeId = u32;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::autosave::Autosave;
-use super::in_place::{InPlace, MARK, hash};
+use super::in_place::{InPlace, hash};
 use super::{Observer, Summarise};
 use crate::engine::{Run, Runnable};
 use crate::export::{Export, Exportable, Kind, Options};
@@ -70,11 +70,12 @@ impl Checkpoint {
         }
         let export = Export::to(path, Options::default())?;
         let autosave = Autosave::claim(path, &real)?;
-        let mark = format!("{MARK} {:016x}", L::fingerprint(setup));
+        let mark = format!("{} {:016x}", Notes::CHECKPOINT, L::fingerprint(setup));
         // A checkpoint that is run as a source starts a new run, which may be kept in the same file.
-        let starts_from_it = in_place.is_some() && setup.notes.comments.contains(MARK);
+        let starts_from_it = in_place.is_some() && setup.notes.comments.contains(Notes::CHECKPOINT);
         let comments = setup.notes.comments.split_inclusive('\n');
-        setup.notes.comments = comments.filter(|line| !line.starts_with(MARK)).collect();
+        setup.notes.comments =
+            comments.filter(|line| !line.starts_with(Notes::CHECKPOINT)).collect();
         let mut notes = setup.notes.clone();
         notes.add_last(&mark);
         let is_saved_already = path.exists() && !starts_from_it;

@@ -11,7 +11,7 @@ use super::columns::write_table;
 use crate::engine::{Backend, Run};
 use crate::export::{Card, Export, Kind, Options, sheet, write_png};
 use crate::fault::{Fault, Result};
-use crate::format::{Destination, Label, Notes, Overrides, Role, check_claims};
+use crate::format::{Destination, Label, Notes, Overrides, Role, check_claims, has_extension};
 use crate::model::{Board, Pattern, Point, World};
 use crate::source::Request;
 use crate::study::census::common_name;
@@ -126,7 +126,7 @@ enum File {
 
 impl File {
     fn at(path: &Path) -> Result<Self> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        if has_extension(path, "json") {
             return Destination::new(path).map(Self::Json);
         }
         match Kind::of(path) {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::autosave::Autosave;
 use crate::export::{finds_sheet, write_png};
 use crate::fault::{Fault, Result};
-use crate::format::{Destination, Input, Place};
+use crate::format::{Destination, Input, Place, has_extension};
+use crate::host::IS_PAGE;
 use crate::study::search::{Haul, Origin, Search};
 
 #[derive(Default)]
@@ -25,7 +26,7 @@ impl HaulFiles {
         let mut files = Self::default();
         for path in paths {
             let destination = Destination::new(path)?;
-            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            if has_extension(path, "png") {
                 files.sheets.push(destination);
                 continue;
             }
@@ -37,6 +38,7 @@ impl HaulFiles {
             }
             let about = path.metadata().ok();
             if let Place::File(real) = destination.place()
+                && !IS_PAGE
                 && about.as_ref().is_none_or(|about| about.is_file())
             {
                 files.autosave = Some(Autosave::claim(path, real)?);
@@ -73,7 +75,7 @@ impl HaulFiles {
         if let (Some(earlier), Some(file)) = (&self.earlier, &self.haul)
             && !sum.includes(earlier)
         {
-            let lost = Fault::input("it has soups that none of these hauls has");
+            let lost = Fault::input("it has other soups, which would be lost");
             return Err(in_the_way(lost.at(file.path().display())));
         }
         self.save(sum)

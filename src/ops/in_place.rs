@@ -13,9 +13,6 @@ use crate::format::{Notes, Overrides, Place};
 use crate::model::scrambled;
 use crate::source::{Opened, Request};
 
-/// The start of the comment that identifies a checkpoint's run.
-pub(super) const MARK: &str = "Checkpoint of run";
-
 #[derive(Clone, Copy)]
 pub struct InPlace {
     /// A hash of the options that decide what the run does to the board.
@@ -65,7 +62,8 @@ impl InPlace {
     /// Other commands copy comments into the files that they write. The generation is part of the
     /// comment so that it means nothing in a copy that has been stepped.
     fn prefix(self, generation: u64) -> String {
-        format!("{MARK} in place {:016x}; generations left after {generation}: ", self.command)
+        let mark = Notes::CHECKPOINT;
+        format!("{mark} in place {:016x}; generations left after {generation}: ", self.command)
     }
 }
 

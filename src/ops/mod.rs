@@ -37,7 +37,8 @@ pub use self::{
     board::save,
     checkpoint::Resumable,
     collide::object_named,
-    compare::{Finding, save_report},
+    compare::report::{Finding, save_report},
+    haul_files::HaulFiles,
     predecessor::find_predecessors,
     run::Batch,
 };

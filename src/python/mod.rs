@@ -1,8 +1,8 @@
 //! `lifeplus._native`: the library, for the Python package in the folder beside this file.
 //!
 //! The extension is minimal. Options and counts arrive as text, as on the command line, and reports go back as text
-//! and JSON. The rest is written in Python: signatures in `lifeplus/board.py` and `hauls.py`, NumPy in `arrays.py`,
-//! and Dask in `cluster.py`.
+//! and JSON. The rest is written in Python: signatures in `lifeplus/board.py`, `hauls.py` and `collisions.py`,
+//! NumPy in `arrays.py`, and Dask in `cluster.py`.
 
 mod board;
 mod search;

@@ -115,12 +115,14 @@ impl Figure {
     }
 }
 
+/// Tells a figure from a scenario of the same name.
+pub const PREFIX: &str = "figure:";
+
 impl FromStr for Figure {
     type Err = Fault;
 
-    /// The prefix `figure:` tells a figure from a scenario of the same name.
     fn from_str(text: &str) -> Result<Self> {
-        let wanted = text.trim().trim_start_matches("figure:").to_lowercase();
+        let wanted = text.trim().trim_start_matches(PREFIX).to_lowercase();
         FIGURES.iter().find(|figure| figure.name == wanted).copied().ok_or_else(|| {
             let start: String = wanted.chars().take(40).collect();
             let nearest =

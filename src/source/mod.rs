@@ -246,6 +246,7 @@ impl Request {
         };
         let file = path.file_name().filter(|_| !format::is_code(&name));
         let title = shown_name(file.map_or(path, Path::new));
+        let title = title.strip_prefix(figures::PREFIX).map_or(title.clone(), String::from);
         let reading = Reading {
             colour: self.colour.map(State::from),
             rule: self.overrides.rule,

@@ -40,16 +40,14 @@ impl Choice {
             .into_iter()
             .flat_map(|is_survival| (0..=8).map(move |count| (is_survival, count)));
         if self == Self::Neighbours {
-            let toggled = |(is_survival, count): (bool, u32)| {
-                let all = Transitions::with_count(is_survival, count);
-                if centre.holds(all) { centre ^ all } else { centre | all }
-            };
             let mut letters: Vec<Transition> =
                 Transition::all().filter(|one| one.letter().is_some()).collect();
             letters.sort_by_key(|one| scrambled(one.arrangements()[0] as u64));
             return counts
                 .skip(1)
-                .map(toggled)
+                .map(|(is_survival, count)| {
+                    centre.toggled(Transitions::with_count(is_survival, count))
+                })
                 .chain(letters.into_iter().map(|one| centre ^ one.into()))
                 .nth(nth);
         }

@@ -51,9 +51,11 @@ pub struct Curve {
 }
 
 impl Plan {
-    /// The plan for a report: sides from 256 to 16,384, as far as half a minute allows.
+    /// The plan for a report: sides from 256 to 16,384, as far as half a minute allows. It leaves out any torus that is
+    /// too small for the rule.
     pub fn brief(world: World) -> Self {
-        Self { world, powers: [8, 14], rounds: 1, patience: Some(Duration::from_secs(30)) }
+        let first = world.rule.narrowest_torus().next_power_of_two().ilog2().max(8);
+        Self { world, powers: [first, 14], rounds: 1, patience: Some(Duration::from_secs(30)) }
     }
 
     /// `progress` is called with the number of sizes done, and their total.
@@ -201,4 +203,14 @@ fn the_crossing_is_between_the_sizes_on_either_side_of_it() {
     );
     let slower = said([1.0; 3]);
     assert!(slower.ends_with("cpu was 4.0 times as fast as gpu; it is the faster at every size"));
+}
+
+#[test]
+fn a_report_starts_on_a_torus_that_its_rule_fits() {
+    for (range, side) in [(5, 256), (128, 256), (129, 512), (500, 1024)] {
+        let rule = format!("R{range},C0,M1,S3..9,B3..9,NM").parse().unwrap();
+        let plan = Plan::brief(World { rule, ..World::default() });
+        assert_eq!(1 << plan.powers[0], side);
+        plan.world_of(side, &[Backend::cpu()]).and_then(World::checked).unwrap();
+    }
 }

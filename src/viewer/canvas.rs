@@ -68,7 +68,7 @@ impl Canvas {
         self.board.release_all_but(&wanted.collect::<Vec<&Uploaded>>());
         let mut drawings = Vec::new();
         for (tab, panes) in shown.into_iter().flatten() {
-            if let Scene::Board(scene) = viewer.tabs.other(tab).unwrap_or(&mut viewer.scene) {
+            if let Some(Scene::Board(scene)) = viewer.tabs.scene(tab, &mut viewer.scene) {
                 let (_, mut uploads) =
                     old.extract_if(.., |(other, _)| *other == tab).next().unwrap_or_default();
                 drawings.extend(self.prepare(&mut uploads, &mut scene.frames, &panes));

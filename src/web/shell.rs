@@ -134,7 +134,8 @@ impl Shell for Page {
                 page::keep([lost, record.links].concat(), record.is_unsaved).await
             });
             wait.into_iter().for_each(|wait| context.request_repaint_after(wait));
-            page::set_at_risk(viewer.has_unsaved_work() && !autosave.has_all_edits(viewer));
+            let lacks_edits = viewer.has_unsaved_work() && !autosave.has_all_edits(viewer);
+            page::set_at_risk(lacks_edits || viewer.searching.is_unsaved());
         }
     }
 

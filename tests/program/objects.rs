@@ -55,7 +55,7 @@ fn shards_are_merged_but_no_haul_is_lost_or_counted_twice() {
 
     let kept = sandbox.read("all.json");
     sandbox.refuse("search --merge a.json all.json", 2, "soups 0 to 19 would count twice");
-    sandbox.refuse("search --merge a.json -o all.json", 2, "soups that none of these hauls has");
+    sandbox.refuse("search --merge a.json -o all.json", 2, "other soups, which would be lost");
     sandbox.refuse("search --seed k_b -o all.json", 2, "its seed is `k_a`");
     sandbox.refuse("search --rule highlife -o all.json", 2, "its rule");
     sandbox.refuse("search -o glider.rle", 2, "not the haul");

@@ -3,7 +3,7 @@
 use super::{Header, RULE_LINE};
 use crate::fault::{Fault, Result};
 use crate::format::grid::read_grid;
-use crate::format::{Text, rules};
+use crate::format::{Notes, Text, rules};
 use crate::model::{Colour, ColourLaw, Rule, Space, State};
 
 /// What the capital letters among the cells stand for.
@@ -137,7 +137,7 @@ impl Header<'_> {
         let Some(meant) = document.world.rule.in_generations_order() else { return };
         let has_colours =
             self.states_generation && document.highest_state > 0 && !self.is_annotated;
-        let is_checkpoint = document.notes.comments.contains("Checkpoint of run");
+        let is_checkpoint = document.notes.comments.contains(Notes::CHECKPOINT);
         if (self.is_ours || has_colours || is_checkpoint)
             && !self.has_gollys_map
             && meant != document.world.rule

@@ -204,6 +204,16 @@ impl Rule {
         self.definition().family.alternates()
     }
 
+    /// The generations after which the rule itself repeats.
+    pub(crate) fn period(self) -> u64 {
+        1 + u64::from(self.alternates())
+    }
+
+    /// The fewest cells in which a board may wrap.
+    pub(crate) fn narrowest_torus(self) -> u64 {
+        if self.reach() > 1 { 2 * u64::from(self.reach()) } else { 1 }
+    }
+
     pub(crate) fn is_generations(self) -> bool {
         self.definition().family.is_generations()
     }

@@ -94,6 +94,12 @@ impl Transitions {
         Self::those(|one| (one.is_survival(), one.count()) == (is_survival, count))
     }
 
+    /// Takes `these` out if all of them are in, and otherwise puts them all in.
+    #[cfg(feature = "window")]
+    pub fn toggled(self, these: Self) -> Self {
+        if self.holds(these) { self ^ these } else { self | these }
+    }
+
     pub fn holds(self, other: impl Into<Self>) -> bool {
         other.into() & !self == Self::NONE
     }

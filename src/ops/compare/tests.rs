@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::device::Wait;
-use crate::engine::{Coverage, Engine};
+use crate::engine::{Coverage, Engine, Runnable};
 use crate::model::{Board, Census, Colour, Move, Pattern, Point, Rect, View};
 use crate::testing::{gpu, open_volume, run_of, soup_board, stepped};
 

@@ -153,7 +153,7 @@ impl Object {
             population: all_cells as i32 * CELL / phases.len() as i32,
             period: phases.len(),
         };
-        phases.iter().step_by(1 + usize::from(rule.alternates())).map(object).collect()
+        phases.iter().step_by(rule.period() as usize).map(object).collect()
     }
 
     pub fn zone_cells(&self) -> impl Iterator<Item = Point> {
@@ -199,7 +199,7 @@ async fn cycles_of(rule: Rule, seeds: &[Rows], times: Times) -> Result<Vec<Vec<R
         run.step(1).await?;
     }
     let cycle = |mut history: Vec<Rows>| {
-        let step = 1 + usize::from(rule.alternates());
+        let step = rule.period() as usize;
         let period = (step..history.len()).step_by(step).find(|&at| history[at] == history[0])?;
         history.truncate(period);
         (history[0] != [0; 64]).then_some(history)

@@ -69,7 +69,7 @@ impl Recurring<2> for Board {
     }
 
     fn rule_period(world: World) -> u64 {
-        1 + u64::from(world.rule.alternates())
+        world.rule.period()
     }
 
     fn outline(world: World, cells: Pattern) -> Option<Outline<2>> {

@@ -51,6 +51,7 @@ impl RuleRange {
             let parity = (run.generation() % 2) as usize;
             let cells = run.all_cells().await?;
             work += GENERATION_WORK + cells.blocks().len() as u64;
+            check_work(work, run.generation())?;
             let changes = cells.differences(&earlier[parity]);
             for (cell, _) in changes.cells() {
                 note_arrangements(world, &cells, cell, &mut seen[parity]);
@@ -62,12 +63,7 @@ impl RuleRange {
                         break 'history;
                     }
                 }
-                if work > MOST_WORK {
-                    let generation = words::grouped(run.generation());
-                    return Err(Fault::limit(format!(
-                        "the history is too long to find its range of rules, which was given up at generation {generation}"
-                    )));
-                }
+                check_work(work, run.generation())?;
             }
             earlier[parity] = cells;
             run.step(1).await?;
@@ -75,6 +71,16 @@ impl RuleRange {
         let used = used(own, &seen);
         Ok(Some(Self { min: (own & used).to_string(), max: (own | !used).to_string() }))
     }
+}
+
+fn check_work(work: u64, generation: u64) -> Result<()> {
+    if work <= MOST_WORK {
+        return Ok(());
+    }
+    let generation = words::grouped(generation);
+    Err(Fault::limit(format!(
+        "the history is too long to find its range of rules, which was given up at generation {generation}"
+    )))
 }
 
 /// The transitions that have been used. Under `B0`, a generation whose background is alive is stored as its negative.
@@ -136,6 +142,13 @@ mod tests {
     use super::*;
     use crate::model::{Board, Rule, Size};
     use crate::testing::*;
+
+    #[test]
+    fn a_long_history_is_given_up_even_while_nothing_changes() {
+        let block = open("figure:block").unwrap();
+        let refusal = RuleRange::of(&block, 1 << 40, &Backend::cpu()).wait().unwrap_err();
+        assert!(refusal.to_string().contains("too long"), "{refusal}");
+    }
 
     fn history(board: &Board, rule: &str, generations: u64) -> Vec<Pattern> {
         let rule: Rule = rule.parse().unwrap();

@@ -91,7 +91,7 @@ impl LocalRule {
 
     /// The generations after which the rule itself repeats.
     pub fn period(&self) -> u64 {
-        1 + u64::from(self.world.rule.alternates())
+        self.world.rule.period()
     }
 
     /// The cells of the next generation, in reading order.

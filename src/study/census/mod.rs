@@ -200,8 +200,9 @@ impl Inventory {
             }
         }
         if distinct.len() > 1 {
-            distinct
-                .retain(|(_, part)| part.settled != Some(0) || !part.outcome.counts().is_empty());
+            distinct.retain(|(_, part)| {
+                part.settled != Some(self.first) || !part.outcome.counts().is_empty()
+            });
         }
         distinct
     }

@@ -228,3 +228,15 @@ proptest! {
         prop_assert_eq!(apgcode::read(&code, Colour::WHITE.into()).unwrap().shifted(corner), pattern);
     }
 }
+
+#[test]
+fn empty_planes_are_not_listed_at_whatever_generation_the_board_starts() {
+    let glider = open("figure:glider").unwrap().board;
+    let pattern = glider.pattern.recoloured(Colour::RED, Colour::RED);
+    for generation in [0, 100] {
+        let board = Board { generation, pattern: pattern.clone(), ..glider.clone() };
+        let inventory = taken(&board, USUAL_LIMIT);
+        let listed = inventory.distinct_parts().into_iter().map(|(planes, _)| planes);
+        assert_eq!(listed.collect::<Vec<_>>(), [Colour::RED], "{generation}");
+    }
+}

@@ -25,10 +25,8 @@ use crate::fault::{Fault, Result};
 use crate::format::{apgcode, world_suffix};
 use crate::host::{self, yield_now};
 use crate::model::{Board, Colour, ColourLaw, Pattern, Space, World};
-use crate::study::census::{
-    Cell, Ending, Limits, LocalRule, Outcome, Settling, USUAL_LIMIT, lifespan, summary,
-};
-use crate::study::search::{EXPLOSION, SoupRun};
+use crate::study::census::{Cell, Ending, LocalRule, Outcome, lifespan, summary};
+use crate::study::search::{SoupRun, SoupRuns};
 use crate::words;
 
 /// A third glider arrives within this many generations of the first two's meeting, unless the user says otherwise.
@@ -201,10 +199,10 @@ async fn in_batches<I: Sync, T: Send>(
     Ok(results)
 }
 
-/// A `SoupRun` for each core.
+/// Runs collisions on all cores.
 struct Runs {
     world: World,
-    idle: Mutex<Vec<SoupRun>>,
+    runs: SoupRuns,
 }
 
 /// What has come of some collisions. One that does not make the target is in neither list.
@@ -217,7 +215,7 @@ struct Results {
 
 impl Runs {
     fn new(world: World) -> Self {
-        Self { world, idle: Mutex::default() }
+        Self { world, runs: SoupRuns::new(Vectors::best(), world) }
     }
 
     /// The few collisions that need a full census are left to the end, where they hold up no others.
@@ -229,11 +227,8 @@ impl Runs {
     ) -> Result<Products> {
         let products: Mutex<BTreeMap<Product, Vec<Recipe>>> = Mutex::default();
         let run_share = async |share: &[Gliders], is_hard: bool| {
-            let idle = self.idle.lock().pop();
-            let mut run = idle.unwrap_or_else(|| SoupRun::new(Vectors::best(), self.world));
             let Results { finished, unfinished } =
-                self.results(&mut run, share, target, is_hard).await?;
-            self.idle.lock().push(run);
+                self.runs.lend(async |run| self.results(run, share, target, is_hard).await).await?;
             let mut products = products.lock();
             finished
                 .into_iter()
@@ -265,10 +260,7 @@ impl Runs {
         for gliders in share {
             let board = || gliders.board(self.world);
             let outcome = if is_hard {
-                let limits = Limits { last: USUAL_LIMIT, cells: EXPLOSION };
-                let settling =
-                    Settling { board: &board()?, backend, namer: &mut run.namer, limits };
-                Box::pin(settling.run(async |_| Ok(()))).await?
+                run.census(&board()?, backend).await?
             } else if let Some(outcome) = run.grow(gliders.cells()).await {
                 outcome
             } else {

@@ -3,6 +3,7 @@
 use super::*;
 use crate::source::Setup;
 use crate::study::census::Inventory;
+use crate::study::census::USUAL_LIMIT;
 use crate::testing::*;
 
 fn collide(gliders: usize, window: u64, law: ColourLaw, makes: Option<Pattern>) -> Products {

@@ -6,6 +6,7 @@ use std::slice::from_ref;
 
 use super::haul::{Haul, Methuselah, Origin};
 use crate::fault::Result;
+use crate::format::hashsoup::rule_suffix;
 use crate::format::{self, Input, Reading};
 use crate::model::Board;
 use crate::study::census::{by_count, colours, sum_of, title};
@@ -64,7 +65,8 @@ impl Haul {
         let find = |title: String, code: Option<&str>, number: u64, sources: &[String]| {
             let source = sources.first().cloned().unwrap_or_default();
             let with_cells = code.filter(|code| code.starts_with('x'));
-            let specimen = with_cells.map_or(source.clone(), |code| self.origin.source_of(code));
+            let specimen =
+                with_cells.map_or(source.clone(), |code| [code, rule_suffix(&source)].concat());
             Find { title, code: code.map(String::from), number, source, specimen }
         };
         let object = |&(code, number): &(&str, u64)| {

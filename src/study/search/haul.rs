@@ -125,15 +125,6 @@ impl Origin {
         self.colours == ColourLaw::Majority.name()
     }
 
-    /// The text that opens an object under this rule and colour law.
-    pub fn source_of(&self, code: &str) -> String {
-        let is_conway = self.rule == Rule::CONWAY.to_string();
-        let rule = if is_conway { String::new() } else { format!("/{}", self.rule) };
-        let law =
-            if self.is_coloured() { format!("@colours={}", self.colours) } else { String::new() };
-        format!("{code}{rule}{law}")
-    }
-
     /// Fails, naming the first difference, unless `other` is the same search.
     pub fn check_same(&self, other: &Self) -> Result<()> {
         let tables = [self, other].map(|origin| origin.table.clone().unwrap_or("none".into()));
@@ -170,6 +161,16 @@ impl Haul {
             unsettled: Vec::new(),
             unsettled_soups: 0,
         }
+    }
+
+    /// Whether a file starts as a JSON object does. No pattern does.
+    #[cfg(feature = "window")]
+    pub fn is_in(input: Input<'_>) -> bool {
+        let starts_object = |text: &crate::format::Text| {
+            let inside = text.contents.trim_start().strip_prefix('{');
+            inside.is_some_and(|inside| inside.trim_start().starts_with('"'))
+        };
+        crate::format::TextStream::new(input).peek(starts_object) == Ok(true)
     }
 
     pub fn read(mut input: Input<'_>) -> Result<Self> {

@@ -20,8 +20,8 @@ pub use self::finds::{Find, Finds};
 pub use self::haul::{Haul, Methuselah, Origin, Sighting};
 pub use self::on_gpu::GpuLoad;
 use self::schedule::Schedule;
-pub use self::soup_run::SoupRun;
-pub use self::worker::EXPLOSION;
+use self::soup_run::MOST_SOUP_CELLS;
+pub use self::soup_run::{SoupRun, SoupRuns};
 use self::worker::SoupResults;
 use crate::engine::{Backend, EngineKind};
 use crate::fault::{Fault, Result};
@@ -130,7 +130,7 @@ impl Search {
         {
             return Ok(());
         }
-        let (generation, cells) = (words::grouped(USUAL_LIMIT), words::grouped(EXPLOSION));
+        let (generation, cells) = (words::grouped(USUAL_LIMIT), words::grouped(MOST_SOUP_CELLS));
         let (verdict, fate) = match self.exploded {
             0 => ("do not settle", format!("were still going at generation {generation}")),
             count => ("explode", format!("never settled, and {count} grew past {cells} cells")),

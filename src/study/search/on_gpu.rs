@@ -75,7 +75,7 @@ impl OnGpu {
         self.check_counts(workers, hauls).await?;
         let kinds = hauls.iter().flat_map(|haul| haul.figures.keys());
         kinds.for_each(|kind| self.catalogue.learn_figure(kind));
-        workers.for_each_namer(|namer| self.catalogue.learn_groups(namer, |_| true));
+        workers.runs.for_each_namer(|namer| self.catalogue.learn_groups(namer, |_| true));
         self.pass.set_table(&self.catalogue.table)?;
         self.check_counts(workers, hauls).await
     }
@@ -104,7 +104,7 @@ impl OnGpu {
         let may_count = |code: &str| {
             haul.samples.get(code).is_some_and(|samples| are_all_before(samples, &source))
         };
-        workers.for_each_namer(|namer| self.catalogue.learn_groups(namer, may_count));
+        workers.runs.for_each_namer(|namer| self.catalogue.learn_groups(namer, may_count));
         let source = soups.coloured_source(first / soups.stride());
         let figures =
             haul.figures.iter().filter(|(_, seen)| are_all_before(&seen.samples, &source));

@@ -6,11 +6,11 @@ use futures_util::future::LocalBoxFuture;
 
 use super::queue::Queue;
 use super::soup_run::SoupRun;
-use super::worker::{EXPLOSION, SoupResults, Workers};
+use super::worker::{SoupResults, Workers};
 use crate::engine::Backend;
 use crate::fault::Result;
 use crate::host::Instant;
-use crate::study::census::{Limits, Outcome, Settling, USUAL_LIMIT};
+use crate::study::census::Outcome;
 
 /// How long the cores are given work for at a time. A GPU's batches are collected between two slices.
 const SLICE: Duration = Duration::from_millis(60);
@@ -62,10 +62,7 @@ impl Searcher for ByCensus {
     fn advance<'a>(&'a mut self, turn: Turn<'a>) -> LocalBoxFuture<'a, Result<Vec<SoupResults>>> {
         let (Self(pace, backend), soups) = (self, &turn.workers.soups);
         let census = async |run: &mut SoupRun, number: u64| {
-            let limits = Limits { last: USUAL_LIMIT, cells: EXPLOSION };
-            let board = &soups.board_of(number)?;
-            let settling = Settling { board, backend, namer: &mut run.namer, limits };
-            Box::pin(settling.run(async |_| Ok(()))).await.map(Some)
+            run.census(&soups.board_of(number)?, backend).await.map(Some)
         };
         Box::pin(pace.slice(turn, census))
     }

@@ -5,12 +5,20 @@
 //! between a removed ship and the grid's live cells says how long it is safe to step. If that gap closes, the
 //! ship is put back. No guess is made: for a soup that cannot be finished here, the result is `None`.
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
+use crate::engine::Backend;
 use crate::engine::cpu::{SoupGrid, Vectors};
+use crate::fault::Result;
 use crate::host::yield_now;
-use crate::model::{Point, Rect, Space, World, set_bits};
-use crate::study::census::{Cell, Ending, Namer, Object, Outcome, REACH, in_reading_order};
+use crate::model::{Board, Point, Rect, Space, World, set_bits};
+use crate::study::census::{
+    Cell, Ending, Limits, Namer, Object, Outcome, REACH, Settling, USUAL_LIMIT, in_reading_order,
+};
+
+/// A soup with more cells than this has exploded.
+pub const MOST_SOUP_CELLS: u128 = 1 << 17;
 
 /// The most generations between two checks of the outermost live cells.
 const STRIDE: i64 = 40;
@@ -43,6 +51,32 @@ pub struct SoupRun {
     removed_ships: Vec<Object>,
 }
 
+/// A `SoupRun` for each core, kept for its cache of the groups that it has named.
+pub struct SoupRuns {
+    vectors: Vectors,
+    world: World,
+    idle: Mutex<Vec<SoupRun>>,
+}
+
+impl SoupRuns {
+    pub fn new(vectors: Vectors, world: World) -> Self {
+        Self { vectors, world, idle: Mutex::default() }
+    }
+
+    /// Lends `work` a run that no other core is using.
+    pub async fn lend<T>(&self, work: impl AsyncFnOnce(&mut SoupRun) -> T) -> T {
+        let idle = self.idle.lock().pop();
+        let mut run = idle.unwrap_or_else(|| SoupRun::new(self.vectors, self.world));
+        let done = work(&mut run).await;
+        self.idle.lock().push(run);
+        done
+    }
+
+    pub fn for_each_namer(&self, visit: impl FnMut(&Namer)) {
+        self.idle.lock().iter().map(|run| &run.namer).for_each(visit);
+    }
+}
+
 impl SoupRun {
     pub fn new(vectors: Vectors, world: World) -> Self {
         Self {
@@ -51,6 +85,13 @@ impl SoupRun {
             shapes: FxHashSet::default(),
             removed_ships: Vec::new(),
         }
+    }
+
+    /// Takes a full census, which is slow, but has an outcome for any board.
+    pub async fn census(&mut self, board: &Board, backend: &Backend) -> Result<Outcome> {
+        let limits = Limits { last: USUAL_LIMIT, cells: MOST_SOUP_CELLS };
+        let settling = Settling { board, backend, namer: &mut self.namer, limits };
+        Box::pin(settling.run(async |_| Ok(()))).await
     }
 
     pub async fn grow(&mut self, cells: impl Iterator<Item = Cell>) -> Option<Outcome> {

@@ -373,3 +373,21 @@ fn a_haul_of_format_1_keeps_the_soups_and_the_rule_that_it_had() {
     assert_eq!(read(&serde_json::to_string(&todays).unwrap()), todays);
     assert!(todays.clone().merge(migrated).unwrap_err().to_string().contains("`C2_2k`"));
 }
+
+#[test]
+fn a_find_opens_under_the_rule_and_law_of_its_soup_in_open_space() {
+    use crate::format::hashsoup::rule_suffix;
+    let world = World { rule: "B36/S23".parse().unwrap(), ..World::default() };
+    let torus = World { space: Space::sized(32, 32, "wrap").unwrap(), ..world };
+    let majority = World { law: ColourLaw::Majority, ..World::default() };
+    for (world, suffix) in [
+        (World::default(), ""),
+        (world, "/B36/S23"),
+        (torus, "/B36/S23"),
+        (majority, "@colours=majority"),
+    ] {
+        let soups = Soups { world, ..plain("a/b@c") };
+        assert_eq!(rule_suffix(&soups.plain_source(7)), suffix);
+        assert_eq!(rule_suffix(&soups.coloured_source(7)), suffix);
+    }
+}

@@ -4,20 +4,16 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::haul::{Haul, Origin, SAMPLES, Sighting};
-use super::soup_run::SoupRun;
+use super::soup_run::{SoupRun, SoupRuns};
 use crate::engine::cpu::Vectors;
 use crate::fault::Result;
 use crate::format::hashsoup::{self, Soups};
 use crate::host::{self, Instant};
 use crate::model::Board;
-use crate::study::census::{Cell, Ending, Figure, Namer, Outcome, figures};
-
-/// A soup with more cells than this has exploded.
-pub const EXPLOSION: u128 = 1 << 17;
+use crate::study::census::{Cell, Ending, Figure, Outcome, figures};
 
 /// What a worker has found in a range of soups.
 #[derive(Default)]
@@ -40,11 +36,9 @@ struct Tally {
     unsettled: Vec<u64>,
 }
 
-/// A `SoupRun` for each core, kept for its cache of the groups that it has named.
 pub struct Workers {
     pub soups: Soups,
-    vectors: Vectors,
-    idle: Mutex<Vec<SoupRun>>,
+    pub runs: SoupRuns,
 }
 
 impl Soups {
@@ -74,11 +68,7 @@ impl Soups {
 
 impl Workers {
     pub fn new(soups: Soups, vectors: Vectors) -> Self {
-        Self { soups, vectors, idle: Mutex::default() }
-    }
-
-    pub fn for_each_namer(&self, visit: impl FnMut(&Namer)) {
-        self.idle.lock().iter().map(|run| &run.namer).for_each(visit);
+        Self { runs: SoupRuns::new(vectors, soups.world), soups }
     }
 
     /// Shares some ranges of soups among the cores, and counts the `outcome` of each soup. A soup with no outcome is
@@ -90,11 +80,9 @@ impl Workers {
         outcome: impl AsyncFn(&mut SoupRun, u64) -> Result<Option<Outcome>> + Sync,
     ) -> Result<Vec<SoupResults>> {
         host::for_each(shares, async |share| {
-            let idle = self.idle.lock().pop();
-            let mut run = idle.unwrap_or_else(|| SoupRun::new(self.vectors, self.soups.world));
-            let results = self.work_on(share.clone(), record, &mut run, &outcome).await;
-            self.idle.lock().push(run);
-            results
+            self.runs
+                .lend(async |run| self.work_on(share.clone(), record, run, &outcome).await)
+                .await
         })
         .await
     }

@@ -13,8 +13,10 @@ use crate::words;
 
 const MOST_SHOWN: usize = 200;
 
-/// The characters of a label that are shown, and the points at which its lines wrap.
-const LONGEST: usize = 400;
+/// The characters of a label that can be typed, and that are shown.
+pub const LONGEST: usize = 400;
+
+/// In points, where a label's lines wrap.
 const WIDEST: f32 = 320.0;
 
 const PADDING: Vec2 = vec2(5.0, 2.0);

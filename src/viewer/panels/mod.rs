@@ -83,7 +83,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
 
 fn bars_and_sidebar(ui: &mut Ui, viewer: &mut Viewer) {
     let is_compact = theme::is_compact(ui.ctx());
-    viewer.workspace.is_narrow = is_compact;
+    viewer.workspace.is_compact = is_compact;
     // Bars of a fixed size keep the board from moving when their contents change.
     if is_compact {
         compact::strips(ui, viewer);

@@ -45,7 +45,12 @@ impl Overlay {
     pub fn over_board(&self, scene: &BoardScene, workspace: &Workspace, label: Option<String>) {
         self.sides();
         self.aids(scene, workspace);
-        scene.hint.futures.iter().for_each(|futures| self.hint(futures, workspace.pen.colour()));
+        scene
+            .hint
+            .futures
+            .found()
+            .into_iter()
+            .for_each(|futures| self.hint(futures, workspace.pen.colour()));
         if let Some(selection) = scene.editor.shown_selection() {
             self.outline(selection, theme::ACCENT.gamma_multiply(0.14), theme::ACCENT);
         }

@@ -109,7 +109,7 @@ pub fn side_by_side(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
 
     for (tab, half) in halves {
         let is_current = tab == viewer.tabs.current;
-        let Scene::Board(scene) = viewer.tabs.other(tab).unwrap_or(&mut viewer.scene) else {
+        let Some(Scene::Board(scene)) = viewer.tabs.scene(tab, &mut viewer.scene) else {
             continue;
         };
         let readout = &scene.playing.readout;

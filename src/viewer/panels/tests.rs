@@ -246,7 +246,7 @@ fn the_hint_tells_what_a_move_would_do_and_follows_the_board() {
         let viewer = click(&mut window, ["Hint", "Step"][generation]);
         viewer.settle();
         let board = viewer.board();
-        let futures = viewer.flat().hint.futures.clone().unwrap();
+        let futures = viewer.flat().hint.futures.found().unwrap().clone();
         let (best, population) = futures.best(crate::study::steer::Goal::Most);
         let mut simulation = start(&Backend::Reference, &board);
         simulation.set(best.unwrap().cell, best.unwrap().state.try_into().unwrap()).unwrap();
@@ -254,7 +254,7 @@ fn the_hint_tells_what_a_move_would_do_and_follows_the_board() {
         assert_eq!((futures.passing, simulation.census().unwrap().population.any), (5, population));
         assert_eq!(best.unwrap().generation, generation as u64);
     }
-    assert!(click(&mut window, "Hint").flat().hint.futures.is_none());
+    assert!(click(&mut window, "Hint").flat().hint.futures.found().is_none());
 }
 
 #[test]

@@ -9,6 +9,7 @@ use egui::{
     Response, RichText, Role, ScrollArea, Sense, TextEdit, TextureHandle, TextureOptions, Ui,
     UiBuilder, Vec2, Widget, WidgetInfo, vec2,
 };
+use glam::UVec2;
 use image::RgbImage;
 
 use super::icons::{self, Mark};
@@ -18,6 +19,7 @@ use crate::viewer::state::{Action, Viewer};
 use crate::words;
 
 pub const CARD_MARGIN: f32 = 7.0;
+const SCROLL_BAR: f32 = 8.0;
 
 /// One text for a mouse and a keyboard, and another for fingers.
 pub fn by_input<T>(ui: &Ui, for_mouse: T, for_fingers: T) -> T {
@@ -26,7 +28,11 @@ pub fn by_input<T>(ui: &Ui, for_mouse: T, for_fingers: T) -> T {
 
 /// A tip, followed by its key if there is one to press.
 pub fn with_key(ui: &Ui, tip: &str, key: &str) -> String {
-    if key.is_empty() || by_input(ui, false, true) { tip.into() } else { format!("{tip}  ({key})") }
+    if key.is_empty() || fingers::are_in_use(ui.ctx()) {
+        tip.into()
+    } else {
+        format!("{tip}  ({key})")
+    }
 }
 
 /// Adds the button that `add` makes for an action, with its tooltip, and acts if it is clicked. A button that is not
@@ -187,7 +193,7 @@ pub fn search_field(ui: &mut Ui, search: &mut String) {
     let field = ui.add(text_field(ui, search).hint_text("search").desired_width(170.0));
     set_name(&field, Role::TextInput, "Search");
     // On a phone, focusing the field would bring up a keyboard over the results.
-    let has_keyboard = by_input(ui, true, false);
+    let has_keyboard = !fingers::are_in_use(ui.ctx());
     if has_keyboard && ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }
@@ -230,9 +236,25 @@ pub fn thumbnail(ui: &mut Ui, key: impl Hash + Debug, picture: &RgbImage, size: 
 /// Makes a dialog as wide as the most cards that fit, up to `most`. Returns how many that is.
 pub fn fit_cards(ui: &mut Ui, picture_width: f32, most: usize) -> usize {
     let pitch = picture_width + 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
-    let columns = (((dialog_width(ui, f32::INFINITY) - 8.0) / pitch) as usize).clamp(1, most);
-    ui.set_width(columns as f32 * pitch + 8.0);
+    let columns = ((room_for_cards(ui) + 1.0) / pitch) as usize;
+    let columns = columns.clamp(1, most);
+    ui.set_width(columns as f32 * pitch + SCROLL_BAR);
     columns
+}
+
+/// The width of a card's picture at which `columns` cards just fill a dialog.
+pub fn picture_width(ui: &Ui, columns: usize) -> f32 {
+    room_for_cards(ui) / columns as f32 - 2.0 * CARD_MARGIN - ui.spacing().item_spacing.x
+}
+
+/// The size of a card's picture, reduced by up to a half if that lets two stand in a row, as on a phone.
+pub fn two_to_a_row(ui: &Ui, picture: UVec2) -> Vec2 {
+    let size = Vec2::from(picture.as_vec2().to_array());
+    size * (picture_width(ui, 2) / size.x).clamp(0.5, 1.0)
+}
+
+fn room_for_cards(ui: &Ui) -> f32 {
+    dialog_width(ui, f32::INFINITY) - SCROLL_BAR
 }
 
 /// A scroll area that takes the rest of a dialog's height, but for `footer` points.

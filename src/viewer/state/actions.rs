@@ -274,6 +274,10 @@ impl Action {
         matches!(self, NewTab | DuplicateTab | CloseTab | SwitchTab(_) | SideBySide)
     }
 
+    pub(super) fn needs_gpu(self) -> bool {
+        matches!(self, Self::Compare | Self::Race | Self::ExportReport)
+    }
+
     pub(super) fn moves_in_time(self) -> bool {
         matches!(self, Self::RunOrPause | Self::Step | Self::Leap | Self::StepBack | Self::Reset)
     }

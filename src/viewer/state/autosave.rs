@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::Viewer;
 use super::jobs::{Job, OnCancel};
 use super::link_keys::Keys;
+use super::playing::Readout;
 use super::scene::Scene;
 use super::share::Sharing;
 use super::tabs::TabId;
@@ -33,6 +34,12 @@ enum Edits {
     /// When the board was opened, its revision, and its last edit.
     Board(Instant, u64, u64),
     Game(Option<String>),
+}
+
+impl Edits {
+    fn of(readout: &Readout) -> Self {
+        Self::Board(readout.opened, readout.status.revision, readout.last_edit)
+    }
 }
 
 /// What is to be stored.
@@ -194,12 +201,10 @@ impl State {
             tab,
             keys: viewer.scene_keys(tab, Sharing::ForLater, true),
             generation: scene.readout().map_or(0, |readout| readout.status.generation),
-            edits: match (scene, scene.readout()) {
-                (_, Some(readout)) => {
-                    Edits::Board(readout.opened, readout.status.revision, readout.last_edit)
-                }
-                (Scene::Game(scene), _) => Edits::Game(scene.game.record().ok()),
-                _ => Edits::Game(None),
+            edits: match scene {
+                Scene::Board(scene) => Edits::of(&scene.playing.readout),
+                Scene::Volume(scene) => Edits::of(&scene.playing.readout),
+                Scene::Game(scene) => Edits::Game(scene.game.record().ok()),
             },
         };
         let mut states: Vec<Self> = viewer.all_tabs().map(of).collect();

@@ -104,7 +104,7 @@ fn a_haul_is_saved_and_goes_on_in_another_window() {
     let folder = TempDir::new().unwrap();
     let search = |viewer: &mut Viewer, soups: u64| {
         viewer.searching.soups = soups;
-        viewer.searching.start(Default::default(), &mut viewer.workspace);
+        viewer.attempt(DestructiveAction::Search(Default::default()));
         viewer.settle();
         viewer.refresh();
         viewer.searching.bulletin.as_ref().unwrap().haul.clone()
@@ -118,6 +118,80 @@ fn a_haul_is_saved_and_goes_on_in_another_window() {
     assert_eq!(second.workspace.dialog, Some(Dialog::Search));
     assert_eq!(second.searching.bulletin.as_ref().unwrap().haul.soups, 30);
     assert_eq!(search(&mut second, 60), search(&mut first, 60));
+}
+
+/// A viewer whose haul seems to have taken hours.
+fn after_a_long_search() -> Viewer {
+    let mut viewer = blank();
+    viewer.searching.soups = 30;
+    viewer.attempt(DestructiveAction::Search(Default::default()));
+    viewer.settle();
+    viewer.refresh();
+    viewer.searching.bulletin.as_mut().unwrap().rate = 0.001;
+    viewer
+}
+
+#[test]
+fn a_long_search_is_not_dropped_unasked() {
+    let folder = TempDir::new().unwrap();
+    let asking = Some(Dialog::Unsaved(Purpose::Haul));
+    let mut viewer = after_a_long_search();
+    viewer.searching.seed += "2";
+    viewer.attempt(DestructiveAction::Search(Default::default()));
+    assert_eq!((&viewer.workspace.dialog, viewer.searching.is_running()), (&asking, false));
+    viewer.close_dialog();
+    viewer.act(Quit);
+    viewer.save_now(Purpose::Haul, folder.path().join("finds.png"));
+    assert_eq!((&viewer.workspace.dialog, viewer.has_closed()), (&asking, false));
+    viewer.save_now(Purpose::Haul, folder.path().join("haul"));
+    assert!(viewer.has_closed());
+
+    let mut viewer = after_a_long_search();
+    viewer.open_now(folder.path().join("haul.json"));
+    assert_eq!(viewer.workspace.dialog, asking);
+    viewer.discard_and_go_on(Purpose::Haul);
+    assert_eq!(
+        (&viewer.workspace.dialog, viewer.searching.is_unsaved()),
+        (&Some(Dialog::Search), false)
+    );
+}
+
+#[test]
+fn a_haul_does_not_replace_one_of_other_soups() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("haul.json");
+    after_a_long_search().save_now(Purpose::Haul, &path);
+    let first = std::fs::read(&path).unwrap();
+    let mut other = after_a_long_search();
+    other.save_now(Purpose::Haul, &path);
+    assert!(other.searching.is_unsaved());
+    assert_eq!(std::fs::read(&path).unwrap(), first);
+}
+
+#[test]
+fn a_json_file_of_cells_is_not_taken_for_a_haul() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("glider.json");
+    std::fs::write(&path, "[[0,1,0],[0,0,1],[1,1,1]]").unwrap();
+    let mut viewer = blank();
+    viewer.open_now(path);
+    assert_eq!(viewer.readout().status.census.population.any, 5);
+}
+
+#[test]
+fn a_name_that_the_system_did_not_see_whole_replaces_no_file_unasked() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("gun.rle");
+    std::fs::write(&path, "precious").unwrap();
+    let mut viewer = blank();
+    viewer.use_chosen_file(Purpose::Save, &folder.path().join("gun"));
+    viewer.settle();
+    let text = path.display().to_string();
+    assert_eq!(viewer.workspace.dialog, Some(Dialog::Path { purpose: Purpose::Save, text }));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
+    viewer.use_chosen_file(Purpose::Save, &path);
+    viewer.settle();
+    assert_ne!(std::fs::read_to_string(&path).unwrap(), "precious");
 }
 
 #[test]

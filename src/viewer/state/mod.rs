@@ -58,7 +58,7 @@ pub use library::{Entry, Item, Library, PREVIEW};
 pub use link::Link;
 pub use picture_form::{LATER, PICTURE_PREVIEW, PictureForm};
 pub use playing::Readout;
-pub use presets::{SAMPLE, fresh_start};
+pub use presets::{SAMPLE, fresh_start, trial_soup};
 pub use purpose::Purpose;
 pub use recipes::{COMMON_OBJECTS, RECIPE, RecipeCard, Recipes};
 pub use scene::Scene;
@@ -194,13 +194,14 @@ impl Viewer {
     }
 
     pub fn act(&mut self, action: Action) {
-        if let Some(reason) = self.workspace.lacks(action).filter(|_| self.workspace.offers(action))
-        {
+        if !self.workspace.offers(action) {
+            return;
+        }
+        // What `why_not` knows of the rest may be a frame behind the keys, so the player is left to judge those.
+        if let Some(reason) = self.why_not(action).filter(|_| action.needs_gpu()) {
             return self.workspace.refuse(action, reason);
         }
-        if !self.workspace.offers(action)
-            || (!action.is_for_tabs() && self.scene.act(action, &mut self.workspace))
-        {
+        if !action.is_for_tabs() && self.scene.act(action, &mut self.workspace) {
             return;
         }
         let (speed, step) = self.pace();

@@ -71,7 +71,12 @@ pub fn fresh_start(notation: &str) -> Result<Request> {
     if built_in(notation).is_some() {
         return Ok(Request::of(notation));
     }
-    SoupForm::new("320x200", World { rule: notation.parse()?, ..World::default() }).request()
+    trial_soup(World { rule: notation.parse()?, ..World::default() })
+}
+
+/// Requests a soup that is large enough to show what a world does, and small enough to show its cells.
+pub fn trial_soup(world: World) -> Result<Request> {
+    SoupForm::new("320x200", world).request()
 }
 
 /// The start of a scenario that has the rule's name, or else what grows under it.

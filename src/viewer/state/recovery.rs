@@ -169,8 +169,8 @@ impl Recovery {
             && self.restoring.is_done()
             && self.restoring.lost.is_empty()
             && !viewer.files.is_opening();
-        let is_kept = self.autosave.as_ref().is_some_and(|autosave| autosave.has_all_edits(viewer));
-        if is_restored && (is_kept || viewer.has_closed()) {
+        let is_kept = |autosave: &Autosave| autosave.has_all_edits(viewer);
+        if is_restored && (viewer.has_closed() || self.autosave.as_ref().is_some_and(is_kept)) {
             self.abandoned.drain(..).for_each(Claim::remove);
         }
         if viewer.has_closed() {

@@ -13,9 +13,10 @@ use super::jobs::{Job, OnCancel, Progress};
 use super::workspace::Workspace;
 use crate::fault::{Cause, Fault, Result};
 use crate::format::hashsoup::{Soups, Symmetry};
-use crate::format::{Destination, rules};
+use crate::format::{has_extension, rules};
 use crate::host::{Instant, yield_now};
 use crate::model::{Space, World};
+use crate::ops::HaulFiles;
 use crate::render::preview;
 use crate::study::search::{Finds, Haul, Origin, Search, fresh_seed};
 use crate::words;
@@ -26,6 +27,9 @@ const USUAL_SOUPS: u64 = 1_000_000;
 const FINDS_OF_A_KIND: usize = 7;
 const STATUS_INTERVAL: Duration = Duration::from_millis(500);
 
+/// The user is asked before a haul is dropped, if its unsaved soups would take this long to run again.
+const WORTH_ASKING: Duration = Duration::from_secs(60);
+
 pub struct Searching {
     pub seed: String,
     pub symmetry: Symmetry,
@@ -34,6 +38,8 @@ pub struct Searching {
     pub bulletin: Option<SearchStatus>,
     /// The world of a haul that was opened, which is searched in place of the board's.
     resumed: Option<Soups>,
+    /// How many of the haul's soups are in a file.
+    saved: u64,
     /// Why the search stopped, if it failed.
     pub fault: Option<Fault>,
     /// Where the job leaves its latest status.
@@ -47,6 +53,8 @@ pub struct SearchStatus {
     /// Previews, keyed by each find's specimen.
     pub pictures: FxHashMap<String, Arc<RgbImage>>,
     pub pace: String,
+    /// Soups a second.
+    pub rate: f64,
 }
 
 impl Default for Searching {
@@ -57,6 +65,7 @@ impl Default for Searching {
             soups: USUAL_SOUPS,
             bulletin: None,
             resumed: None,
+            saved: 0,
             fault: None,
             inbox: Arc::default(),
             job: None,
@@ -69,35 +78,63 @@ impl Searching {
         self.job.is_some()
     }
 
-    /// Searches open space under `world`'s rule and law. The last search goes on if it was of the same soups, and so
-    /// does a haul that was opened, until the seed or the symmetry is changed.
-    pub fn start(&mut self, world: World, workspace: &mut Workspace) {
+    /// Whether there is a haul that would take a long time to find again.
+    pub fn is_unsaved(&self) -> bool {
+        self.bulletin.as_ref().is_some_and(|SearchStatus { haul, rate, .. }| {
+            haul.soups.saturating_sub(self.saved) as f64 > rate * WORTH_ASKING.as_secs_f64()
+        })
+    }
+
+    /// The soups that Start would search: those of open space under `world`'s rule and law, or those of a haul that was
+    /// opened, until the seed or the symmetry is changed.
+    fn chosen(&self, world: World) -> Soups {
         let world = World { rule: world.rule.base(), space: Space::INFINITE, ..world };
-        let soups = Soups { seed: self.seed.clone(), symmetry: self.symmetry, world };
-        self.resumed
-            .take_if(|resumed| (&resumed.seed, resumed.symmetry) != (&soups.seed, soups.symmetry));
-        let soups = self.resumed.clone().unwrap_or(soups);
-        self.bulletin.take_if(|bulletin| bulletin.haul.origin != Origin::of(&soups));
+        let is_unchanged =
+            |soups: &Soups| (&soups.seed, soups.symmetry) == (&self.seed, self.symmetry);
+        (self.resumed.clone().filter(is_unchanged)).unwrap_or_else(|| Soups {
+            seed: self.seed.clone(),
+            symmetry: self.symmetry,
+            world,
+        })
+    }
+
+    /// Whether a search under `world` would add to the haul that there is.
+    pub(super) fn goes_on_under(&self, world: World) -> bool {
+        let origin = Origin::of(&self.chosen(world));
+        self.bulletin.as_ref().is_some_and(|bulletin| bulletin.haul.origin == origin)
+    }
+
+    pub(super) fn start(&mut self, world: World, workspace: &mut Workspace) {
+        let soups = self.chosen(world);
+        self.resumed.take_if(|resumed| *resumed != soups);
+        if !self.goes_on_under(world) {
+            (self.bulletin, self.saved) = (None, 0);
+        }
         let earlier = self.bulletin.as_ref().map(|bulletin| bulletin.haul.clone());
         self.spawn(soups, self.soups, earlier, workspace);
     }
 
     /// Shows a haul from a file, for Start to go on with.
-    pub fn resume(&mut self, haul: Haul, workspace: &mut Workspace) -> Result<()> {
+    pub(super) fn resume(&mut self, haul: Haul, workspace: &mut Workspace) -> Result<()> {
         let soups = soups_of(&haul.origin)?;
         (self.seed, self.symmetry) = (soups.seed.clone(), soups.symmetry);
         if haul.soups >= self.soups {
             self.soups = haul.soups.saturating_add(USUAL_SOUPS).min(Soups::MOST);
         }
-        (self.resumed, self.bulletin) = (Some(soups.clone()), None);
+        (self.resumed, self.bulletin, self.saved) = (Some(soups.clone()), None, haul.soups);
         self.spawn(soups, 0, Some(haul), workspace);
         Ok(())
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
+    /// A `.png` is a picture of the finds, and any other file is the haul.
+    pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         let status =
             self.bulletin.as_ref().ok_or_else(|| Fault::input("no soups have been searched"))?;
-        status.haul.write(&Destination::new(path)?)
+        HaulFiles::to(&[path.into()])?.replace(&status.haul)?;
+        if !has_extension(path, "png") {
+            self.saved = status.haul.soups;
+        }
+        Ok(())
     }
 
     fn spawn(
@@ -171,7 +208,7 @@ async fn run_search(
             };
             pictures.insert(find.specimen.clone(), picture);
         }
-        *inbox.lock() = Some(SearchStatus { haul, finds, pictures: pictures.clone(), pace });
+        *inbox.lock() = Some(SearchStatus { haul, finds, pictures: pictures.clone(), pace, rate });
         if outcome.is_err() || search.remaining() == 0 {
             return outcome;
         }

@@ -71,7 +71,7 @@ impl Viewer {
             named: self.scene_keys(tab, sharing, true)?,
             embedded: self.scene_keys(tab, sharing, false)?,
         };
-        let scene = self.tabs.other(tab).unwrap_or(&mut self.scene);
+        let scene = self.tabs.scene(tab, &mut self.scene)?;
         let workspace = &mut self.workspace;
         Some(match scene {
             Scene::Board(board) => {

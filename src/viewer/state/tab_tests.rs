@@ -36,7 +36,7 @@ fn only_a_built_in_board_that_has_not_been_edited_is_replaced() {
     viewer.open_now(&file);
     viewer.open_now("figure:loaf");
     viewer.open_now("figure:tub");
-    assert_eq!(titles(&viewer), ["figure:boat", "mine.rle", "figure:tub"]);
+    assert_eq!(titles(&viewer), ["boat", "mine.rle", "tub"]);
     assert_eq!(viewer.workspace.dialog, None);
 }
 

@@ -60,6 +60,11 @@ impl Tabs {
         self.others.iter_mut().find(|(id, _)| *id == tab).map(|(_, scene)| scene)
     }
 
+    /// The scene of any tab. `current` is the current tab's, which the viewer holds.
+    pub fn scene<'a>(&'a mut self, tab: TabId, current: &'a mut Scene) -> Option<&'a mut Scene> {
+        if tab == self.current { Some(current) } else { self.other(tab) }
+    }
+
     pub(super) fn others(&mut self) -> impl Iterator<Item = &mut Scene> {
         self.others.iter_mut().map(|(_, scene)| scene)
     }

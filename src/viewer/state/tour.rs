@@ -205,7 +205,7 @@ impl Viewer {
             board.toured_world = Some(board.playing.world);
         }
         self.workspace.display.page = Page::Board;
-        self.workspace.display.sidebar &= !self.workspace.is_narrow;
+        self.workspace.display.sidebar &= !self.workspace.is_compact;
         self.workspace.display.ties_speed = false;
     }
 

@@ -276,7 +276,7 @@ pub struct Workspace {
     /// The apgcode of an object that the user has asked how to make.
     pub wants_recipes: Option<String>,
     /// Whether there is room for only one of the sidebar and the tour.
-    pub is_narrow: bool,
+    pub is_compact: bool,
     /// In a browser, the page's address. The fields from here to `embedding` are also for a browser only.
     pub address: Option<String>,
     pub wants_file: bool,
@@ -328,7 +328,7 @@ impl Workspace {
             wants_clipboard: false,
             toggles_full_screen: false,
             wants_recipes: None,
-            is_narrow: false,
+            is_compact: false,
             address: None,
             wants_file: false,
             wants_picture: false,
@@ -366,13 +366,12 @@ impl Workspace {
 
     /// Why this device cannot do an action that it offers, if it cannot.
     pub fn lacks(&self, action: Action) -> Option<&'static str> {
-        let needs_gpu = matches!(action, Action::Compare | Action::Race | Action::ExportReport);
         let reason = if IS_PAGE {
             "this browser has no WebGPU"
         } else {
             "this graphics driver has no compute shaders"
         };
-        (needs_gpu && self.launcher.adapters.only_draws()).then_some(reason)
+        (action.needs_gpu() && self.launcher.adapters.only_draws()).then_some(reason)
     }
 
     /// Tells the user why an action does nothing.

@@ -1,14 +1,14 @@
 //! The wall of rules, each with a running soup.
 
-use egui::{Ui, Vec2, vec2};
+use egui::{Ui, vec2};
 
 use crate::model::World;
 use crate::study::rule_space::{Choice, Verdict};
 use crate::viewer::panels::widgets::{
-    card, card_advice, card_title, dialog_width, excerpt, fit_cards, pick, rest_of_dialog,
-    thumbnail,
+    card, card_advice, card_title, excerpt, fit_cards, pick, rest_of_dialog, thumbnail,
+    two_to_a_row,
 };
-use crate::viewer::state::{Explorer, Link, Scene, SoupForm, TILE, Viewer, WorldChange};
+use crate::viewer::state::{Explorer, Link, Scene, TILE, Viewer, WorldChange, trial_soup};
 
 const TEXT_HEIGHT: f32 = 38.0;
 
@@ -22,9 +22,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let Viewer { explorer, workspace, scene: Scene::Board(scene), .. } = viewer else {
         return viewer.close_dialog();
     };
-    let size = Vec2::from(TILE.as_vec2().to_array());
-    // A phone has two to a row.
-    let size = size * ((dialog_width(ui, f32::INFINITY) / 2.0 - 26.0) / size.x).clamp(0.5, 1.0);
+    let size = two_to_a_row(ui, TILE);
     let columns = fit_cards(ui, size.x, 6);
     controls(ui, explorer);
     ui.ctx().request_repaint_after(explorer.animate(workspace));
@@ -77,7 +75,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             scene.change_world(WorldChange::Rule(rule.to_string()), workspace);
         }
         Some((rule, true)) => {
-            let request = SoupForm::new("320x200", World { rule, ..scene.playing.world }).request();
+            let request = trial_soup(World { rule, ..scene.playing.world });
             workspace
                 .unless_failed(request)
                 .into_iter()

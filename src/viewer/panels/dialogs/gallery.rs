@@ -6,7 +6,7 @@ use egui::{RichText, TextFormat, TextStyle, Ui, vec2};
 use crate::source::scenario::Section;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    self, CARD_MARGIN, excerpt, rest_of_dialog, thumbnail, whole_title,
+    self, excerpt, fit_cards, picture_width, rest_of_dialog, thumbnail, whole_title,
 };
 use crate::viewer::state::{Card, THUMBNAIL, Viewer};
 
@@ -23,14 +23,10 @@ const SECTIONS: [(&str, Section); 7] = [
 const TEXT_HEIGHT: f32 = 68.0;
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    let room =
-        ui.ctx().content_rect().width() - if theme::is_narrow(ui.ctx()) { 56.0 } else { 70.0 };
     // Six cards to a row, if a little shrinking allows it, or two on a phone.
-    let beside = 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
-    let width = (room / 6.0 - beside).clamp(170.0, THUMBNAIL.x as f32);
-    let width = width.min((room / 2.0 - beside).max(100.0));
-    let columns = (((room + 1.0) / (width + beside)) as usize).clamp(1, 6);
-    ui.set_width(columns as f32 * (width + beside) + 8.0);
+    let width = picture_width(ui, 6).clamp(170.0, THUMBNAIL.x as f32);
+    let width = width.min(picture_width(ui, 2).max(100.0));
+    let columns = fit_cards(ui, width, 6);
     let mut chosen = None;
     rest_of_dialog(ui, 0.0).show(ui, |ui| {
         for (title, section) in SECTIONS {

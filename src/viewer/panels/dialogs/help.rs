@@ -2,8 +2,8 @@
 
 use egui::{Align, Grid, Layout, RichText, ScrollArea, Ui};
 
-use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{by_input, dialog_width, heading, rest_of_dialog};
+use crate::viewer::panels::widgets::{dialog_width, heading, rest_of_dialog};
+use crate::viewer::panels::{fingers, theme};
 use crate::viewer::state::{MENUS, Workspace};
 
 const GESTURES: [[&str; 2]; 8] = [
@@ -12,13 +12,16 @@ const GESTURES: [[&str; 2]; 8] = [
     ["Drag with two fingers", "Moves the view, whichever tool is chosen"],
     ["Touch and hold a button", "Says what the button does"],
     ["Tap a dim button", "Says why it is not available"],
-    ["Touch and hold a card", "Does the second thing that the foot of its list tells of"],
+    [
+        "Touch and hold a card",
+        "Does what a note under the cards says, such as opening a figure as a board",
+    ],
     ["Drag a pattern in hand", "Moves it. A tap takes it to that place, and Place puts it down"],
     ["Tap a square, in the game", "Shows what that move would do. Play makes it"],
 ];
 
 pub fn show(ui: &mut Ui, workspace: &Workspace) {
-    if by_input(ui, false, true) { gestures(ui) } else { keys(ui, workspace) }
+    if fingers::are_in_use(ui.ctx()) { gestures(ui) } else { keys(ui, workspace) }
 }
 
 fn gestures(ui: &mut Ui) {

@@ -22,12 +22,11 @@ use egui::{Button, DragValue, Event, Frame, Grid, Id, Key, Modal, Slider, Ui};
 use super::theme;
 use super::widgets::{
     by_input, dialog_width, form_row, from_right, labelled, pick_row, primary_button, rule_field,
-    size_field, tall_scroll_area,
+    size_field, tall_scroll_area, text_field,
 };
 use crate::fault::Result;
 use crate::model::{Side, Symmetry};
 use crate::study::predecessor::{DEEPEST, Query, WIDEST_MARGIN, Wanted};
-use crate::viewer::panels::widgets::text_field;
 use crate::viewer::state::{Dialog, Link, Purpose, Scene, SoupForm, Viewer};
 use crate::viewer::wording::worded;
 use crate::words;
@@ -45,6 +44,7 @@ pub fn show(ui: &Ui, viewer: &mut Viewer) {
         Dialog::Menu(_) => "Menu",
         Dialog::Gallery => "Gallery",
         Dialog::Unsaved(Purpose::Game) => "Save your game?",
+        Dialog::Unsaved(Purpose::Haul) => "Save your search?",
         Dialog::Unsaved(_) => "Save your edits?",
         Dialog::Crop(_) => "Some cells will not fit",
         Dialog::Library => "Library",
@@ -150,6 +150,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, dialog: Dialog) {
         Dialog::Unsaved(purpose) => {
             let text = match purpose {
                 Purpose::Game => "The game has moves that are not saved.".into(),
+                Purpose::Haul => "The soup search has results that are not saved.".into(),
                 _ => format!(
                     "The board “{}” has edits that are not saved.",
                     words::plain(viewer.scene.title())
@@ -157,7 +158,7 @@ fn contents(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, dialog: Dialog) {
             };
             match prompt.question(ui, viewer, &text, &["Save…", "Discard"]) {
                 Some(0) => viewer.choose_file(purpose),
-                Some(_) => viewer.go_on(viewer.tabs.current),
+                Some(_) => viewer.discard_and_go_on(purpose),
                 None => {}
             }
         }

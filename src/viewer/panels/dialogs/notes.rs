@@ -4,13 +4,11 @@ use egui::{Grid, Key, KeyboardShortcut, Modifiers, TextEdit, Ui};
 
 use super::Prompt;
 use crate::format::Label;
+use crate::viewer::panels::labels;
 use crate::viewer::panels::widgets::{
     by_input, dialog_width, form_row, labelled, tall_scroll_area, text_field,
 };
 use crate::viewer::state::{Dialog, NotesForm, Scene, Viewer};
-
-/// In characters.
-const LONGEST_LABEL: usize = 400;
 
 pub fn notes(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt, mut form: NotesForm) {
     let Scene::Board(scene) = &viewer.scene else { return viewer.close_dialog() };
@@ -52,7 +50,7 @@ pub fn label(
 ) {
     let field = TextEdit::multiline(&mut label.text)
         .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
-        .char_limit(LONGEST_LABEL)
+        .char_limit(labels::LONGEST)
         .desired_width(dialog_width(ui, 380.0) - 8.0)
         .desired_rows(2);
     let field = labelled(ui, "Text", field);

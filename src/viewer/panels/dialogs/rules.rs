@@ -1,11 +1,11 @@
 //! The rules that have names, as a wall of cards.
 
-use egui::{Label, RichText, Ui, Vec2, vec2};
+use egui::{Label, RichText, Ui, vec2};
 
 use crate::model::NAMED_RULES;
 use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{
-    self, CARD_MARGIN, dialog_width, excerpt, rest_of_dialog, thumbnail,
+    self, excerpt, fit_cards, rest_of_dialog, thumbnail, two_to_a_row,
 };
 use crate::viewer::state::{Link, SAMPLE, Scene, Viewer, WorldChange, fresh_start};
 
@@ -18,12 +18,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, is_entered: bool) {
     }
     let Scene::Board(scene) = &mut viewer.scene else { return viewer.close_dialog() };
     let world = scene.playing.world;
-    let room = dialog_width(ui, f32::INFINITY) - 8.0;
-    let beside = 2.0 * CARD_MARGIN + ui.spacing().item_spacing.x;
-    let size = Vec2::from(SAMPLE.as_vec2().to_array());
-    let size = size * ((room / 2.0 - beside) / size.x).clamp(0.5, 1.0);
-    let columns = (((room + 1.0) / (size.x + beside)) as usize).clamp(1, 6);
-    ui.set_width(columns as f32 * (size.x + beside) + 8.0);
+    let size = two_to_a_row(ui, SAMPLE);
+    let columns = fit_cards(ui, size.x, 6);
 
     ui.horizontal_wrapped(|ui| {
         widgets::search_field(ui, &mut viewer.presets.search);

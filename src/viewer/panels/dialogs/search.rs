@@ -13,7 +13,7 @@ use crate::viewer::panels::widgets::{
     self, card_title, choice, entry, excerpt, fit_cards, heading, labelled, primary_button,
     rest_of_dialog, text_field, thumbnail,
 };
-use crate::viewer::state::{FIND, Purpose, Searching, Viewer, Workspace};
+use crate::viewer::state::{DestructiveAction, FIND, Purpose, Searching, Viewer, Workspace};
 use crate::viewer::wording::worded;
 use crate::{parse, words};
 
@@ -24,10 +24,12 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let columns = fit_cards(ui, picture.x, 7);
     let world = viewer.flat_world().unwrap_or_default();
     let Viewer { searching, workspace, .. } = viewer;
-    controls(ui, searching, world, workspace);
+    let starts = controls(ui, searching, workspace);
 
     let mut chosen = None;
-    rest_of_dialog(ui, ui.spacing().interact_size.y + if theme::is_narrow(ui.ctx()) { 50.0 } else { 12.0 }).show(ui, |ui| {
+    let footer =
+        ui.spacing().interact_size.y + if theme::is_narrow(ui.ctx()) { 50.0 } else { 12.0 };
+    rest_of_dialog(ui, footer).show(ui, |ui| {
         if let Some(fault) = &searching.fault {
             ui.colored_label(theme::BAD, worded(&fault.message));
         }
@@ -77,15 +79,20 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         widgets::card_advice(ui, "a result to open it", "open the soup that makes it");
     });
     chosen.into_iter().for_each(|source| viewer.open(source.into()));
+    if starts {
+        viewer.attempt(DestructiveAction::Search(world));
+    }
 }
 
-fn controls(ui: &mut Ui, searching: &mut Searching, world: World, workspace: &mut Workspace) {
+/// Returns whether Start was clicked.
+fn controls(ui: &mut Ui, searching: &mut Searching, workspace: &mut Workspace) -> bool {
+    let mut starts = false;
     ui.horizontal_wrapped(|ui| {
         let label = if searching.is_running() { "Stop" } else { "Start" };
         let button = primary_button(label).min_size(vec2(56.0, 0.0));
         match (ui.add(button).clicked(), searching.is_running()) {
             (true, true) => searching.stop(),
-            (true, false) => searching.start(world, workspace),
+            (true, false) => starts = true,
             (false, true) => ui.ctx().request_repaint_after(Duration::from_millis(250)),
             (false, false) => {}
         }
@@ -109,6 +116,7 @@ fn controls(ui: &mut Ui, searching: &mut Searching, world: World, workspace: &mu
             searching.soups = workspace.unless_failed(soups).unwrap_or(searching.soups);
         }
     });
+    starts
 }
 
 fn card(ui: &mut Ui, find: &Find, picture: Option<&RgbImage>, size: Vec2) -> egui::Response {

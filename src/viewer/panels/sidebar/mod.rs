@@ -172,7 +172,7 @@ fn hint(ui: &mut Ui, hint: &mut Hint) {
         ui.colored_label(theme::FEWER, "fewer");
         ui.label("or no (×) cells");
     });
-    let Some(futures) = &hint.futures else { return };
+    let Some(futures) = hint.futures.found() else { return };
     for (goal, title) in [(Goal::Most, "Most cells"), (Goal::Fewest, "Fewest cells")] {
         let (best, population) = futures.best(goal);
         let best = match best {

@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, mut rule: Transitions) -> Transitions {
                 let tick = tick(ui, &format!("{name}{count}"), size, rule, all);
                 text(ui, tick.rect.center(), &count.to_string(), 13.0);
                 if tick.clicked() {
-                    rule = if rule.holds(all) { rule ^ all } else { rule | all };
+                    rule = rule.toggled(all);
                 }
             }
         });

@@ -1,10 +1,11 @@
 //! The effect of a move on each cell, recomputed whenever the board is paused at a new generation or edited.
 
+use super::Inquiry;
 use crate::fault::Fault;
 use crate::model::{Board, Colour, Point};
 use crate::source::Setup;
 use crate::study::steer::{Future, Futures};
-use crate::viewer::state::jobs::{Job, OnCancel, Progress};
+use crate::viewer::state::jobs::{OnCancel, Progress};
 use crate::viewer::state::playing::Playing;
 use crate::viewer::state::workspace::Workspace;
 use crate::words;
@@ -15,15 +16,13 @@ pub struct Hint {
     pub is_on: bool,
     /// How many generations the hint looks ahead.
     pub generations: u64,
-    /// The generation, revision and look-ahead of the last request.
-    asked: Option<[u64; 3]>,
-    trying: Option<Job<Futures>>,
-    pub futures: Option<Futures>,
+    /// Asked of a generation, a revision and a look-ahead.
+    pub futures: Inquiry<[u64; 3], Futures>,
 }
 
 impl Default for Hint {
     fn default() -> Self {
-        Self { is_on: false, generations: 20, asked: None, trying: None, futures: None }
+        Self { is_on: false, generations: 20, futures: Inquiry::default() }
     }
 }
 
@@ -36,7 +35,7 @@ impl Hint {
     }
 
     pub fn describe(&self, cell: Point, ink: Colour) -> Option<String> {
-        let futures = self.futures.as_ref()?;
+        let futures = self.futures.found()?;
         let future = futures.cells.iter().find(|future| future.cell == cell)?;
         let (colour, population) = Self::outcome(future, ink);
         let made = if colour.is_alive() {
@@ -52,32 +51,24 @@ impl Hint {
         let status = &playing.readout.status;
         let is_wanted = self.is_on && !status.running && status.heading_for.is_none();
         let wanted = is_wanted.then_some([status.generation, status.revision, self.generations]);
-        if wanted == self.asked {
-            return;
-        }
-        *self = Self { asked: wanted, trying: None, futures: None, ..*self };
-        let Some([.., generations]) = wanted else { return };
-        if status.census.population.any > MOST_POPULATION {
+        let is_too_large = status.census.population.any > MOST_POPULATION;
+        self.futures.ask(wanted, |[.., generations]| {
+            if is_too_large {
+                let limit = words::grouped(MOST_POPULATION);
+                return Err(Fault::limit(format!(
+                    "hints need a board of at most {limit} live cells"
+                )));
+            }
+            let work = async move |setup: Setup, _, progress: &Progress| {
+                let report = |done, total| progress.report(done, total);
+                Futures::of(&setup.board, &setup.moves, generations, report).await
+            };
+            Ok(playing.fork(workspace, "Trying every move", OnCancel::Drop, work))
+        });
+        if let Some(fault) = self.futures.fault() {
             self.is_on = false;
-            let limit = words::grouped(MOST_POPULATION);
-            return workspace.say(Err(Fault::limit(format!(
-                "hints need a board of at most {limit} live cells"
-            ))));
+            workspace.say(Err(fault.clone()));
+            self.futures = Inquiry::default();
         }
-        let work = async move |setup: Setup, _, progress: &Progress| {
-            let report = |done, total| progress.report(done, total);
-            Futures::of(&setup.board, &setup.moves, generations, report).await
-        };
-        self.trying = Some(playing.fork(workspace, "Trying every move", OnCancel::Drop, work));
-    }
-
-    pub(super) fn interrupt(&mut self) {
-        if self.trying.take().is_some() {
-            self.asked = None;
-        }
-    }
-
-    pub(super) fn refresh(&mut self, workspace: &mut Workspace) {
-        self.futures = workspace.collect(&mut self.trying).or(self.futures.take());
     }
 }

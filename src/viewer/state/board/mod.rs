@@ -195,7 +195,7 @@ impl BoardScene {
         self.forget_frames();
         self.editor.abandon();
         self.objects.interrupt();
-        self.hint.interrupt();
+        self.hint.futures.interrupt();
         (self.aids, self.pointer) = Default::default();
     }
 
@@ -295,7 +295,7 @@ impl BoardScene {
         if let Some(grown) = workspace.collect(&mut self.advancing) {
             self.editor.selection = self.editor.selection.and(Some(grown));
         }
-        self.hint.refresh(workspace);
+        self.hint.futures.refresh();
         self.objects.refresh();
         self.aids.refresh();
         self.predecessor.refresh(&mut self.playing, workspace);
@@ -345,10 +345,6 @@ impl BoardScene {
             self.living.end_fractal();
         }
         let readout = &self.playing.readout;
-        if let (Action::Compare | Action::Race, Some(reason)) = (action, self.why_not(action)) {
-            workspace.refuse(action, reason);
-            return true;
-        }
         let display = &mut workspace.display;
         match action {
             Action::Compare => {
