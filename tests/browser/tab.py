@@ -17,6 +17,14 @@ PATIENCE = 60_000
 
 GLIDER = "bo$2bo$3o!"
 
+BRING = """([kind, name, bytes]) => {
+    const data = new DataTransfer();
+    data.items.add(new File([new Uint8Array(bytes)], name));
+    const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+    const event = kind === "drop" ? new DragEvent(kind, options) : new ClipboardEvent(kind, options);
+    document.querySelector("canvas").dispatchEvent(event);
+}"""
+
 expect.set_options(timeout=PATIENCE)
 
 
@@ -44,6 +52,10 @@ def picture(png):
 
 def count(image, colour):
     return {found: number for number, found in image.getcolors(1 << 24)}.get(colour, 0)
+
+
+def bring(tab, kind, name, contents):
+    tab.page.evaluate(BRING, [kind, name, list(contents)])
 
 
 class Tab:

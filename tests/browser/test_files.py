@@ -5,19 +5,7 @@ from collections.abc import Callable
 
 from PIL import Image
 from playwright.sync_api import expect
-from tab import GLIDER, Tab, cells, count, native, picture, rle_link
-
-BRING = """([kind, name, bytes]) => {
-    const data = new DataTransfer();
-    data.items.add(new File([new Uint8Array(bytes)], name));
-    const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-    const event = kind === "drop" ? new DragEvent(kind, options) : new ClipboardEvent(kind, options);
-    document.querySelector("canvas").dispatchEvent(event);
-}"""
-
-
-def bring(tab, kind, name, contents):
-    tab.page.evaluate(BRING, [kind, name, list(contents)])
+from tab import GLIDER, Tab, bring, cells, count, native, picture, rle_link
 
 
 def test_files_open_by_picker_drop_and_paste(tab, tmp_path):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from tab import GLIDER, rle_link
+from tab import GLIDER, SITE, bring, rle_link
 
 SIZES = ["390x844", "360x640", "844x390"]
 
@@ -70,6 +70,47 @@ def test_every_screen_suits_a_finger(new_tab, size):
     tab.press("F3")
     tab.control("Next").wait_for()
     check_screen(tab, "tour")
+
+
+FORMS = {
+    "soup": "Control+Shift+n",
+    "rules": "Control+Shift+l",
+    "picture": "Control+e",
+    "film": "Control+Shift+e",
+    "save": "Control+s",
+    "share": "Control+u",
+    "predecessor": "Control+b",
+    "history": "Control+h",
+    "help": "F1",
+}
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_every_form_suits_a_finger(new_tab, size):
+    tab = new_tab(screen=size).open(rle_link(GLIDER, run="no"))
+    dialog = tab.page.locator("#controls").get_by_role("heading")
+
+    def check_and_close(name):
+        expect(dialog).to_be_attached()
+        check_screen(tab, name)
+        tab.press("Escape")
+        expect(dialog).not_to_be_attached()
+
+    for name, key in FORMS.items():
+        tab.press(key)
+        check_and_close(name)
+    tab.press(",", "'")
+    tab.tap_at(*board(tab))
+    check_and_close("label")
+    tab.tap("Menu")
+    tab.tap("View")
+    tab.control("Shots…").focus()
+    tab.tap("Shots…")
+    check_and_close("shots")
+    bring(tab, "drop", "sky.png", (SITE / "icon.png").read_bytes())
+    check_and_close("photograph")
+    tab.press("Control+i")
+    check_screen(tab, "census")
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -1,30 +1,29 @@
 //! `lifeplus bench`.
 
+mod report;
+
 use std::path::PathBuf;
 
-use serde::Serialize;
-
+use self::report::{FRAME_TIME, Report, SOUPS, SPEED};
 use super::options::AdapterOption;
 use super::progress::Bar;
 use super::{Answer, console};
-use crate::bench::{self, Bench, Measurement, Outcome};
-use crate::device::{AdapterKind, AdapterSummary, Gpu, Wait};
+use crate::bench::{self, Bench};
+#[cfg(feature = "window")]
+use crate::bench::{Measurement, Outcome};
+use crate::device::{Gpu, Wait};
 use crate::engine::gpu::{Shape, tuning};
 use crate::engine::volume::gpu::check_back_end;
 use crate::engine::{Backend, EngineKind};
-use crate::export::report::{self, Panel, ReportFile};
+use crate::export::report::ReportFile;
 use crate::fault::{Fault, Result};
 use crate::format::Destination;
 use crate::model::{Extent, Size, World};
 use crate::options::Either;
-use crate::study::sweep::{Plan, Sweep};
+use crate::parse;
+use crate::study::sweep::Plan;
 #[cfg(feature = "window")]
 use crate::viewer::frame_times::{self, FrameTimes};
-use crate::{parse, words};
-
-const SPEED: &str = "colour cells a second";
-const SOUPS: &str = "soups a second";
-const FRAME_TIME: &str = "seconds a frame";
 
 /// Time the engines against a naive baseline shader; exits 1 if any results differ
 #[derive(clap::Args)]
@@ -68,82 +67,6 @@ pub struct Arguments {
     adapter: AdapterOption,
 }
 
-#[derive(Serialize)]
-struct Report {
-    version: &'static str,
-    system: String,
-    adapter: Option<AdapterSummary>,
-    shape: Option<String>,
-    cpu: String,
-    width: u64,
-    height: u64,
-    depth: Option<u64>,
-    /// `None` if there was nothing to compare.
-    equal: Option<bool>,
-    bytes_per_cell: Option<f64>,
-    /// The CPU's time for each tile in each pass of the GPU engine.
-    host_seconds: Option<f64>,
-    /// The CPU's time for each soup of a search on the GPU.
-    host_seconds_a_soup: Option<f64>,
-    /// That time, as a fraction of a core's time for a whole soup.
-    host_share_of_a_soup: Option<f64>,
-    /// The fraction of the GPU's soups that come back to the CPU.
-    soups_returned: Option<f64>,
-    /// The fraction of that search's soups that the GPU takes.
-    soups_on_gpu: Option<f64>,
-    /// The GPU engine's speed in a window, as a fraction of its speed without one.
-    window_share: Option<f64>,
-    unit: &'static str,
-    results: Vec<Measurement>,
-    /// Set by `--scaling`, so that `--report` need not make another sweep.
-    #[serde(skip)]
-    sweep: Option<Sweep>,
-}
-
-impl Report {
-    fn new(backend: &Backend, size: Size, unit: &'static str, outcome: Outcome) -> Self {
-        Self {
-            version: env!("CARGO_PKG_VERSION"),
-            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-            adapter: backend.gpu().map(Gpu::summary),
-            shape: match backend {
-                Backend::Gpu(_, shape) => Some(shape.to_string()),
-                _ => None,
-            },
-            cpu: Backend::cpu().to_string(),
-            width: size.width,
-            height: size.height,
-            depth: None,
-            equal: outcome.equal,
-            bytes_per_cell: None,
-            host_seconds: None,
-            host_seconds_a_soup: None,
-            host_share_of_a_soup: None,
-            soups_returned: None,
-            soups_on_gpu: None,
-            window_share: None,
-            unit,
-            results: outcome.figures,
-            sweep: None,
-        }
-    }
-
-    /// The heading of the results, and the factor that converts them to its unit.
-    fn scale(&self) -> (&'static str, f64) {
-        match self.unit {
-            SPEED => ("10⁹ colour cells/s", 1e-9),
-            SOUPS => ("1,000 soups/s", 1e-3),
-            _ => ("a frame, ms", 1e3),
-        }
-    }
-
-    fn board(&self) -> String {
-        self.depth.map_or(Size::new(self.width, self.height).to_string(), |depth| {
-            Extent([self.width, self.height, depth]).to_string()
-        })
-    }
-}
-
 impl Arguments {
     pub fn execute(self) -> Result<Answer> {
         let is_flat_only =
@@ -168,7 +91,7 @@ impl Arguments {
         } else {
             self.time_engines(size)?
         };
-        if self.json { console::print_json(&report) } else { print(&report) }?;
+        if self.json { console::print_json(&report) } else { report.print() }?;
         if !files.is_empty() {
             self.save(&mut report, &files)?;
         }
@@ -197,26 +120,7 @@ impl Arguments {
             None => Plan::brief(World::default()).sweep(&backends, progress).wait()?,
         };
         found.equal = sweep.differs_at.map(|_| false).or(found.equal);
-        let (heading, scale) = found.scale();
-        let row =
-            |figure: &Measurement| [figure.name.clone(), words::decimal(figure.value * scale, 3)];
-        let rows =
-            [[found.board(), heading.into()]].into_iter().chain(found.results.iter().map(row));
-        let verdict = match found.equal {
-            Some(true) => "equal: the engines agree on every cell that was checked",
-            Some(false) => "different: the engines do not agree",
-            None => "nothing was compared",
-        };
-        let report = report::Report {
-            title: "Life+ benchmark",
-            verdict,
-            is_equal: found.equal != Some(false),
-            timing: None,
-            backends: &backends,
-            sweep: &sweep,
-            panel: Panel::Table(rows.collect()),
-        };
-        report.save(files).wait()
+        found.save(&backends, &sweep, files)
     }
 
     fn time_engines(&self, size: Size) -> Result<Report> {
@@ -325,55 +229,4 @@ fn remember(destination: &Destination, gpu: &Gpu, shape: Shape) -> Result<()> {
     let file = file.display();
     console::notice(format_args!("{shape} is now used on this adapter, as saved in {file}"));
     Ok(())
-}
-
-fn print(report: &Report) -> Result<()> {
-    let (heading, scale) = report.scale();
-    console::print_with(|out| {
-        if let (Some(adapter), Some(shape)) = (&report.adapter, &report.shape) {
-            writeln!(out, "gpu: {adapter}, {shape}")?;
-            if adapter.kind == AdapterKind::Software {
-                writeln!(out, "     This adapter runs on the CPU: these are not GPU speeds.")?;
-            }
-        }
-        writeln!(out, "{}\n\n{:32} {heading:>18}", report.cpu, report.board())?;
-        for Measurement { name, value, ratio, relative_to } in &report.results {
-            write!(out, "{name:32} {:>18}", words::decimal(value * scale, 3))?;
-            if name != relative_to {
-                write!(out, " {:>9} × {relative_to}", words::decimal(*ratio, 2))?;
-            }
-            writeln!(out)?;
-        }
-        if let Some(bytes) = report.bytes_per_cell {
-            writeln!(out, "\nThe baseline is a naive shader: one cell to a texel and a thread.")?;
-            writeln!(out, "Two generations take {bytes:.2} bytes a cell of GPU memory.")?;
-        }
-        if let Some(seconds) = report.host_seconds {
-            writeln!(out, "The CPU spends {:.0} ns on each tile in each GPU pass.", seconds * 1e9)?;
-        }
-        if let Some(seconds) = report.host_seconds_a_soup
-            && let [Some(on_gpu), Some(returned), Some(share)] =
-                [report.soups_on_gpu, report.soups_returned, report.host_share_of_a_soup]
-        {
-            let [on_gpu, returned, share] = [on_gpu, returned, share].map(|part| 100.0 * part);
-            writeln!(
-                out,
-                "\nThe GPU takes {on_gpu:.0}% of its search's soups, and the cores take the rest. Of the GPU's, {returned:.1}% come back to the CPU.\n\
-                 Each of the GPU's soups costs a core {:.1} µs, which is {share:.1}% of its time for a whole soup.",
-                seconds * 1e6
-            )?;
-        }
-        if let Some(share) = report.window_share {
-            let percent = share * 100.0;
-            writeln!(
-                out,
-                "\nAt full speed the window keeps {percent:.0}% of the speed with no window."
-            )?;
-        }
-        match report.equal {
-            Some(true) => writeln!(out, "The results are equal."),
-            Some(false) => writeln!(out, "The results are DIFFERENT."),
-            None => Ok(()),
-        }
-    })
 }
