@@ -45,13 +45,13 @@ fn with_pair(count: Count, row: Row, distance: u32) -> Count {
     return next;
 }
 
-// The neighbours that are `offset` rows below the cells of `row`.
-fn count_across(row: i32, offset: i32) -> Count {
-    let cells = cached_row(row + offset);
+// The neighbours that the cells of row `middle` have in `row`.
+fn count_across(middle: i32, row: i32) -> Count {
+    let cells = cached_row(row);
     var count: Count;
     count[0] = cells.own;
     for (var distance = 1; distance < RANGE + 1; distance++) {
-        let inside = Planes(all_or_none(abs(offset) <= HEIGHTS[distance]));
+        let inside = Planes(all_or_none(abs(row - middle) <= HEIGHTS[distance]));
         count = with_pair(count, Row(cells.own & inside, cells.margins & inside), u32(distance));
     }
     return count;
@@ -124,8 +124,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         return;
     }
     var total: Total;
-    for (var offset = -RANGE; offset <= RANGE; offset++) {
-        total = changed(total, count_across(top + RANGE, offset), Planes());
+    for (var row = top; row <= top + 2 * RANGE; row++) {
+        total = changed(total, count_across(top + RANGE, row), Planes());
     }
     let on_board = Planes(columns_between(0, job.low.x, job.high.x));
     for (var y = top; y < bottom; y++) {

@@ -1,7 +1,7 @@
 //! A native process, in which concurrent work has its own thread and may block it.
 
 use std::future::poll_fn;
-use std::sync::mpsc;
+use std::sync::{LazyLock, mpsc};
 use std::task::Poll;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
@@ -17,10 +17,13 @@ pub fn memory() -> u64 {
 
 /// The bytes of memory that the machine has, or that its container may use.
 pub fn installed_memory() -> Option<usize> {
-    let mut system = sysinfo::System::new().ok()?;
-    system.refresh_memory();
-    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    bytes.try_into().ok().filter(|&bytes| bytes > 0)
+    static BYTES: LazyLock<Option<usize>> = LazyLock::new(|| {
+        let mut system = sysinfo::System::new().ok()?;
+        system.refresh_memory();
+        let limit = system.cgroup_limits().map(|limits| limits.total_memory);
+        limit.unwrap_or(system.total_memory()).try_into().ok().filter(|&bytes| bytes > 0)
+    });
+    *BYTES
 }
 
 /// Yields to the executor once.

@@ -465,7 +465,8 @@ impl<R: Runner> Race<R> {
         let [challenger, defender] = self.rivals(trial);
         let kinds = [challenger, defender].map(|entrant| entrant.runner.kind());
         let slowness = challenger.meter.cost() / defender.meter.cost();
-        let wins = challenger.is_timed() && slowness * CLEAR_WIN < 1.0;
+        // A first lap is slower than the rest, so it is enough for a win, though not for a loss.
+        let wins = challenger.meter.laps > 0 && slowness * CLEAR_WIN < 1.0;
         let allowance = match kinds[0] {
             EngineKind::HashLife if slowness > HOPELESS => trial.allowance / 4.0,
             EngineKind::HashLife => trial.allowance,

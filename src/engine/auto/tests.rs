@@ -247,6 +247,15 @@ fn an_engine_that_was_beaten_is_recalled_when_the_winner_slows_down() {
 }
 
 #[test]
+fn a_faster_challenger_wins_though_its_first_lap_outlasts_the_trial() {
+    let machine = Machine::of(&[(HashLife, |_, _| 8e-4), (Cpu, |_, _| 1e-4)], 0.0);
+    let (mut race, machine) = machine.race(&[HashLife, Cpu], Outlook::Until(10_000));
+    run_to(&mut race, 10_000).unwrap();
+    let trials = machine.asked.take().into_iter().filter(|&kind| kind == Cpu).count();
+    assert_eq!((race.leader().kind, trials), (Cpu, 1));
+}
+
+#[test]
 fn counting_every_generation_is_part_of_an_engines_cost() {
     for (counting, wanted) in [(0.0, HashLife), (1e-4, Cpu)] {
         let machine = Machine::of(&[(Cpu, |_, _| 1e-5), (HashLife, |_, _| 1e-6)], 1e-4);
