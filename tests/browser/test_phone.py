@@ -92,7 +92,8 @@ def test_every_form_suits_a_finger(new_tab, size):
 
     def check_and_close(name):
         expect(dialog).to_be_attached()
-        check_screen(tab, name)
+        way_out = [target for target in check_screen(tab, name) if target["text"].strip() in ("Cancel", "Close")]
+        assert way_out[0]["bottom"] <= tab.page.viewport_size["height"] - 16, name
         tab.press("Escape")
         expect(dialog).not_to_be_attached()
 

@@ -214,6 +214,20 @@ pub fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
 }
 
+/// A last row of buttons, laid out from the right. In a form that scrolls, it stays in sight, over the rows above it.
+pub fn footer<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    let height = ui.spacing().interact_size.y.max(24.0);
+    let (id, row) = ui.allocate_space(vec2(ui.min_rect().width(), height));
+    let hidden = (row.bottom() - ui.clip_rect().bottom()).max(0.0);
+    let row = row.translate(vec2(0.0, -hidden));
+    if hidden > 0.0 {
+        let cover = row.expand(ui.spacing().item_spacing.y);
+        ui.painter().rect_filled(cover, 0, ui.visuals().window_fill);
+        ui.interact(cover, id, Sense::CLICK);
+    }
+    from_right(&mut ui.new_child(egui::UiBuilder::new().max_rect(row)), buttons)
+}
+
 /// Within [`from_right`], puts `text` at the left of the room that remains, cut short to fit.
 pub fn fill_left(ui: &mut Ui, text: RichText) {
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));

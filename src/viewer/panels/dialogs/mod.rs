@@ -21,7 +21,7 @@ use egui::{Button, DragValue, Event, Frame, Grid, Id, Key, Modal, Slider, Ui};
 
 use super::theme;
 use super::widgets::{
-    by_input, dialog_width, form_row, from_right, labelled, pick_row, primary_button, rule_field,
+    by_input, dialog_width, footer, form_row, labelled, pick_row, primary_button, rule_field,
     size_field, tall_scroll_area, text_field,
 };
 use crate::fault::Result;
@@ -219,7 +219,7 @@ impl Prompt {
             }
             chosen
         };
-        ui.horizontal(|ui| from_right(ui, buttons)).inner
+        footer(ui, buttons)
     }
 
     /// A question with one answer. If the form is invalid, shows the error instead, and offers only Cancel.

@@ -7,6 +7,7 @@ use crate::export::Subject;
 use crate::model::CameraShot;
 use crate::source::scenario::shots_as_toml;
 use crate::viewer::panels::fingers::note_slider;
+use crate::viewer::panels::theme;
 use crate::viewer::panels::widgets::{dialog_width, text_field};
 use crate::viewer::state::{Action, Scene, Viewer};
 use crate::words;
@@ -15,7 +16,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt) {
     let Scene::Board(scene) = &mut viewer.scene else { return viewer.close_dialog() };
     let mut removed = None;
     let mut visited = None;
-    Grid::new("shots").num_columns(5).show(ui, |ui| {
+    let rows = |ui: &mut Ui| {
         for (index, shot) in scene.shots.iter_mut().enumerate() {
             let place = ui.button(format!("Generation {}", words::short(shot.generation.into())));
             visited = place.on_hover_text("Go to this shot").clicked().then_some(index).or(visited);
@@ -33,7 +34,12 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt) {
             removed = ui.button("Remove").clicked().then_some(index).or(removed);
             ui.end_row();
         }
-    });
+    };
+    if theme::is_narrow(ui.ctx()) {
+        ui.horizontal_wrapped(rows);
+    } else {
+        Grid::new("shots").num_columns(5).show(ui, rows);
+    }
     removed.into_iter().for_each(|index| _ = scene.shots.remove(index));
     if let Some(index) = visited {
         scene.go_to_shot(index);
