@@ -1,5 +1,6 @@
 """Real touch events, on three sizes of phone."""
 
+import itertools
 import re
 
 import pytest
@@ -30,6 +31,11 @@ def check_screen(tab, name):
     assert [each["text"] for each in fixed if each["left"] < 0 or each["right"] > size["width"]] == [], name
     assert [each["text"] for each in controls if re.search(r"(?i)click|right.(button|drag)|ctrl", each["text"])] == []
     return targets
+
+
+def overlap(a, b):
+    sides = [("left", "right"), ("top", "bottom")]
+    return all(min(a[high], b[high]) - max(a[low], b[low]) > 1 for low, high in sides)
 
 
 def board(tab):
@@ -92,8 +98,12 @@ def test_every_form_suits_a_finger(new_tab, size):
 
     def check_and_close(name):
         expect(dialog).to_be_attached()
-        way_out = [target for target in check_screen(tab, name) if target["text"].strip() in ("Cancel", "Close")]
-        assert way_out[0]["bottom"] <= tab.page.viewport_size["height"] - 16, name
+        targets = check_screen(tab, name)
+        way_out = next(target for target in targets if target["text"].strip() in ("Cancel", "Close"))
+        assert way_out["bottom"] <= tab.page.viewport_size["height"] - 16, name
+        # The last row of buttons lies over a form that scrolls.
+        rest = [target for target in targets if abs(target["top"] - way_out["top"]) > 1]
+        assert [(a["text"], b["text"]) for a, b in itertools.combinations(rest, 2) if overlap(a, b)] == [], name
         tab.press("Escape")
         expect(dialog).not_to_be_attached()
 

@@ -6,9 +6,7 @@ use super::Prompt;
 use crate::format::PictureKind;
 use crate::model::ColourLaw;
 use crate::viewer::panels::theme;
-use crate::viewer::panels::widgets::{
-    dialog_width, one_of, pick_row, rule_field, size_field, thumbnail,
-};
+use crate::viewer::panels::widgets::{dialog_width, pick_row, rule_field, size_field, thumbnail};
 use crate::viewer::state::{LATER, PICTURE_PREVIEW, PictureForm, Viewer};
 
 const KINDS: [(&str, PictureKind); 3] = [
@@ -65,9 +63,11 @@ fn previews(ui: &mut Ui, form: &PictureForm) {
 }
 
 fn choices(ui: &mut Ui, form: &mut PictureForm) {
-    ui.label("Open as");
-    one_of(ui, form.choices.kind, &KINDS).into_iter().for_each(|kind| form.choose_kind(kind));
-    ui.end_row();
+    let mut kind = form.choices.kind;
+    pick_row(ui, "Open as", &mut kind, &KINDS);
+    if kind != form.choices.kind {
+        form.choose_kind(kind);
+    }
 
     let is_photo = form.choices.kind == PictureKind::Photo;
     let sides: [u64; 4] = if is_photo { [2048, 4096, 8192, 16384] } else { [64, 256, 1024, 4096] };
