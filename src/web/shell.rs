@@ -131,7 +131,8 @@ impl Shell for Page {
         if let Some(autosave) = visit.autosave.as_mut().filter(|_| visit.restoring.is_done()) {
             let lost = visit.restoring.lost.clone();
             let wait = autosave.update(viewer, async |record| {
-                page::keep([lost, record.links].concat(), record.is_unsaved).await
+                let is_unsaved = record.is_unsaved || !lost.is_empty();
+                page::keep([lost, record.links].concat(), is_unsaved).await
             });
             wait.into_iter().for_each(|wait| context.request_repaint_after(wait));
             let lacks_edits = viewer.has_unsaved_work() && !autosave.has_all_edits(viewer);

@@ -80,11 +80,27 @@ def test_a_new_tab_leaves_an_open_tabs_work_and_takes_up_a_closed_ones(any_tab: 
     expect(another(second).open().page).to_have_title(title)
 
 
-def test_unsaved_work_is_never_dropped_and_records_of_release_7011995_open(tab: Tab) -> None:
+def open_blank(tab: Tab) -> None:
+    """Opens a page that shares the site's storage, and does not run the program."""
     tab.page.route(
         "**/blank", lambda route: route.fulfill(body="<link rel=icon href=icon.svg>", content_type="text/html")
     )
     tab.page.goto(f"{tab.address}blank")
+
+
+def test_unsaved_work_that_fails_to_open_is_still_kept_as_unsaved(tab: Tab) -> None:
+    open_blank(tab)
+    too_large = "unsaved=yes&tab=0&rle=9o!&size=2x2"
+    value = {"link": "", "links": [too_large, f"tab=1&run=no&name=other&rle={GLIDER}"], "isUnsaved": 1, "time": 1}
+    tab.page.evaluate(WITH_STORE, ["readwrite", {"key": "1 0.5", "value": value}])
+    tab.open().titled("other - generation 0")
+    tab.press("Space")
+    wait_until_kept(tab, 1)
+    assert [record["links"][0] for record in records(tab) if record["isUnsaved"]] == [too_large]
+
+
+def test_unsaved_work_is_never_dropped_and_records_of_release_7011995_open(tab: Tab) -> None:
+    open_blank(tab)
     for time in range(24):
         links = [f"unsaved=yes&run=no&name=work{time}&rle={GLIDER}"]
         value = {"link": "scenario=pi", "links": links, "isUnsaved": int(time < 12), "time": time}
