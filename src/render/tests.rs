@@ -1,7 +1,7 @@
 use glam::{DVec2, UVec2};
 use image::RgbImage;
 use proptest::prelude::*;
-use wgpu::TextureFormat::{self, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
+use wgpu::TextureFormat::{self, Bgra8UnormSrgb, Rgba8Unorm};
 
 use super::target::begin_pass;
 use super::*;
@@ -111,7 +111,7 @@ fn an_srgb_target_and_the_gl_back_end_show_the_same_picture() {
     let board = soup_board(300, 200, "absorb");
     let shot = shot(&board, View::fitted(Size::new(400, 400).centred(), UVec2::splat(90)));
     let shot = BoardShot { look: Look { trails: 9, glow: 0.5, ..shot.look }, ..shot };
-    assert_gpu_draws_as_cpu(&gpu(), Rgba8UnormSrgb, &board, &shot);
+    assert_gpu_draws_as_cpu(&gpu(), TextureFormat::Rgba8UnormSrgb, &board, &shot);
     let gl = crate::device::AdapterChoice::named(Some("gl")).open().wait().unwrap();
     assert_gpu_draws_as_cpu(&gl, Rgba8Unorm, &board, &shot);
 }

@@ -6,8 +6,8 @@ mod compare;
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 mod driver;
 mod errors;
-#[cfg(unix)]
 mod families;
+#[cfg(unix)]
 mod faults;
 mod files;
 mod films;

@@ -33,7 +33,7 @@ fn read_colours(lines: &[Line<'_>], Appearance { colours, .. }: &mut Appearance)
     let packed = |levels: &[u8]| u32::from_be_bytes([0, levels[0], levels[1], levels[2]]);
     for (_, line) in lines {
         let numbers: Vec<u8> =
-            line.split_whitespace().map_while(|word| word.parse().ok()).collect();
+            line.split_whitespace().map_while(|word| word.parse::<u8>().ok()).collect();
         match numbers[..] {
             [_, _, _, _, _, _] => {
                 let ends = [packed(&numbers), packed(&numbers[3..])];
