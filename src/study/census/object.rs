@@ -7,15 +7,11 @@ use super::approach::Approach;
 use super::groups::REACH;
 use super::local_rule::{Cycle, LocalRule};
 use crate::format::apgcode;
-use crate::model::{Point, Rect, Space};
+use crate::model::{HULL_REACH, Point, Rect, Space};
 use crate::study::periods::{gcd, lcm};
 
 /// As on Catagolue, an object that needs more letters is named only for its kind: `ov_p30`.
 const LONGEST_CODE: usize = 1280;
-
-/// Objects whose hulls pass further apart than this cannot meet. A hull moves in whole cells, so each of
-/// the two may be up to a cell from where its velocity would put it.
-pub const HULL_REACH: i64 = REACH + 2;
 
 /// An object in one orientation, starting from one phase.
 pub struct Form {

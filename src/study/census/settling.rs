@@ -12,11 +12,11 @@ use super::bystanders::add_bystanders;
 use super::growth::{Counts, Growth, Trend};
 use super::in_reading_order;
 use super::namer::{Identified, Namer};
-use super::object::{Form, HULL_REACH, Object};
+use super::object::{Form, Object};
 use super::steadiness::{MULTIPLES, Steady, leads_to_wall, steadiness};
 use crate::engine::{Backend, Run};
 use crate::fault::Result;
-use crate::model::{Board, Pattern, Point, Rect, Space, Twist};
+use crate::model::{Board, HULL_REACH, Pattern, Point, Rect, Space, Twist};
 use crate::study::bisection::first_when;
 use crate::study::periods::{lcm, speed};
 

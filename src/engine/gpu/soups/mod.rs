@@ -17,17 +17,14 @@ use super::{Method, logic};
 use crate::device::{Constants, Gpu, Readback, Receipt, Shader, StorageBuffer, Throttle, wgsl};
 use crate::fault::{Fault, Result};
 use crate::host::Instant;
-use crate::model::World;
 use crate::model::logic::Logic;
+use crate::model::{HULL_REACH, World};
 
 /// The generations between two checks of a soup's population. The period of every group in the table divides it.
 pub const CYCLE: u64 = 60;
 
 /// The generations in one of the shader's passes. Groups are separated by where their cells are during one.
 pub const TRAIL: u64 = 4;
-
-/// Groups whose boxes pass further apart than this cannot meet: two cells, and one for the rounding of each box's place.
-const HULL_REACH: i64 = 4;
 
 /// The limits on the shader's *effort* for one colour soup. The first keeps a dispatch short. The second is for Mesa's
 /// software drivers, which end all loops after 65,535 iterations.
