@@ -100,6 +100,17 @@ fn a_script_sets_the_view_the_speed_and_where_to_stop() {
 }
 
 #[test]
+fn a_copy_of_a_board_does_not_go_on_to_where_its_script_starts() {
+    let script = "#C [[ STARTFROM 20 ]]\nx = 3, y = 3\nbo$2bo$3o!";
+    let mut viewer = blank();
+    viewer
+        .open_source(Request { contents: Some(script.as_bytes().into()), ..Request::of("a.rle") });
+    assert_eq!(viewer.after(&[]).generation, 20);
+    viewer.go_to(5);
+    assert_eq!(viewer.after(&[DuplicateTab]).generation, 5);
+}
+
+#[test]
 fn a_haul_is_saved_and_goes_on_in_another_window() {
     let folder = TempDir::new().unwrap();
     let search = |viewer: &mut Viewer, soups: u64| {

@@ -26,7 +26,7 @@ fn followed_in(mut viewer: Viewer, text: &str) -> Viewer {
     viewer
 }
 
-fn link(viewer: &mut Viewer, sharing: Sharing) -> Result<String> {
+pub fn link(viewer: &mut Viewer, sharing: Sharing) -> Result<String> {
     viewer.settle();
     let job = viewer.share(viewer.tabs.current, sharing).unwrap();
     std::iter::repeat_with(|| job.outcome()).flatten().next().unwrap()

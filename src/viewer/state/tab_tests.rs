@@ -173,18 +173,36 @@ fn the_tabs_of_a_window_that_crashed_are_offered_once_and_a_clean_close_leaves_n
     assert_eq!(files().count(), 0);
 }
 
-#[test]
-fn unsaved_work_that_does_not_open_again_is_not_forgotten() {
-    let mut viewer = viewer(GLIDER);
-    let links =
-        ["unsaved&tab=0&rle=3o!", "unsaved&tab=1&rle=9o!&size=2x2", "tab=2&rle=9o!&size=2x2"];
+/// Returns the links whose work was lost.
+fn restore(viewer: &mut Viewer, links: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut restoring = restoring::Restoring::default();
-    restoring.links.extend(links.map(String::from));
+    restoring.links.extend(links);
     while !restoring.is_done() {
-        restoring.update(&mut viewer, |text, viewer| viewer.follow(Link::read(text, "").unwrap()));
+        restoring.update(viewer, |text, viewer| viewer.follow(Link::read(text, "empty").unwrap()));
         viewer.settle();
     }
-    assert_eq!(restoring.lost, links[1..2]);
+    restoring.lost
+}
+
+#[test]
+fn unsaved_work_that_does_not_open_again_is_not_forgotten() {
+    let links =
+        ["unsaved&tab=0&rle=3o!", "unsaved&tab=1&rle=9o!&size=2x2", "tab=2&rle=9o!&size=2x2"];
+    assert_eq!(restore(&mut viewer(GLIDER), links.map(String::from)), links[1..2]);
+}
+
+#[test]
+fn a_full_row_of_tabs_and_a_game_are_restored_beside_the_first_board() {
+    let mut crashed = viewer(GLIDER);
+    [Game, Step].into_iter().for_each(|action| crashed.act(action));
+    let game = link_tests::link(&mut crashed, Sharing::ForLater).unwrap();
+
+    let mut viewer = viewer(GLIDER);
+    viewer.tabs.keep_current();
+    let boards = (0..32).map(|place| format!("unsaved&tab={place}&rle=3o!"));
+    let lost = restore(&mut viewer, boards.chain([game]));
+    assert_eq!((lost, viewer.tabs.order().len()), (Vec::new(), 34));
+    assert!(viewer.scene.is_game() && viewer.scene.is_unsaved());
 }
 
 #[test]
