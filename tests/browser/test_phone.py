@@ -79,7 +79,6 @@ def test_every_screen_suits_a_finger(new_tab, size):
 
 
 FORMS = {
-    "soup": "Control+Shift+n",
     "rules": "Control+Shift+l",
     "picture": "Control+e",
     "film": "Control+Shift+e",
@@ -113,11 +112,12 @@ def test_every_form_suits_a_finger(new_tab, size):
     tab.press(",", "'")
     tab.tap_at(*board(tab))
     check_and_close("label")
-    tab.tap("Menu")
-    tab.tap("View")
-    tab.control("Shots…").focus()
-    tab.tap("Shots…")
-    check_and_close("shots")
+    for name, menu, item in [("soup", "File", "New soup…"), ("shots", "View", "Shots…")]:
+        tab.tap("Menu")
+        tab.tap(menu)
+        tab.control(item).focus()
+        tab.tap(item)
+        check_and_close(name)
     bring(tab, "drop", "sky.png", (SITE / "icon.png").read_bytes())
     check_and_close("photograph")
     tab.press("Control+i")

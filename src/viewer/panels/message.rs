@@ -5,11 +5,17 @@ use std::time::Duration;
 use egui::{Align2, Area, Frame, Id, RichText, Ui, vec2};
 
 use super::theme;
-use crate::viewer::state::{Toast, Viewer};
+use crate::host::Instant;
+use crate::viewer::state::{Toast, Viewer, Workspace};
 use crate::viewer::wording::worded;
 
 /// An error stays until it is dismissed.
 const NOTICE_LASTS: Duration = Duration::from_secs(6);
+
+/// Drops a notice from before `now`, so that it does not lie over a dialog that the user has just opened.
+pub fn drop_older_notice(workspace: &mut Workspace, now: Instant) {
+    workspace.message.take_if(|message| message.text.is_ok() && message.since < now);
+}
 
 /// The last notice or error, or why the board has stopped, at the top of the board's `area`.
 pub fn show(ui: &Ui, viewer: &mut Viewer, area: egui::Rect) {

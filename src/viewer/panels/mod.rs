@@ -34,6 +34,7 @@ use glam::UVec2;
 
 pub use self::overlay::Pane;
 use super::state::{Scene, Viewer};
+use crate::host::Instant;
 use crate::render::VolumeShot;
 
 /// What lies under the panels.
@@ -48,7 +49,8 @@ pub struct Backdrop {
 
 /// Lays out one frame and acts on its input.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
-    gestures::begin_frame(ui, viewer.workspace.dialog.is_some());
+    let (began, had_dialog) = (Instant::now(), viewer.workspace.dialog.is_some());
+    gestures::begin_frame(ui, had_dialog);
     keys::read(ui, viewer);
     theme::fit(ui, &viewer.workspace);
     match viewer.scene {
@@ -74,6 +76,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) -> Backdrop {
         Scene::Game(scene) => chessboard::show(ui, scene, workspace),
     }
     compact::over_board(ui, viewer, area);
+    if viewer.workspace.dialog.is_some() && !had_dialog {
+        message::drop_older_notice(&mut viewer.workspace, began);
+    }
     message::show(ui, viewer, area);
     dialogs::show(ui, viewer);
     viewer.workspace.copied.take().into_iter().for_each(|text| ui.ctx().copy_text(text));

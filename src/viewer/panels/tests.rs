@@ -6,6 +6,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::*;
 use crate::engine::{Backend, EngineKind};
+use crate::fault::Fault;
 use crate::model::{Colour, ColourLaw, Side, Space};
 use crate::render::Style;
 use crate::testing::*;
@@ -236,6 +237,29 @@ fn every_dialog_and_menu_opens_and_closes_at_any_size() {
             assert!(settle(&mut window).workspace.dialog.is_some(), "{key:?}");
             assert_eq!(press(&mut window, Key::Escape).workspace.dialog, None, "{key:?}");
         }
+    }
+}
+
+#[test]
+fn the_list_of_keys_is_no_wider_than_the_window() {
+    let mut window = window();
+    for width in [1280.0, 1000.0, 844.0, 640.0] {
+        window.set_size((width, 720.0).into());
+        press(&mut window, Key::F1);
+        let right = window.query_all_by_role(Role::Label).map(|label| label.rect().right());
+        assert!(right.fold(0.0, f32::max) <= width, "{width}");
+        press(&mut window, Key::Escape);
+    }
+}
+
+#[test]
+fn opening_a_dialog_drops_a_notice_but_not_an_error() {
+    let mut window = window();
+    for (text, stays) in [(Ok("A notice".into()), false), (Err(Fault::input("an error")), true)] {
+        settle(&mut window).workspace.say(text);
+        assert!(settle(&mut window).workspace.message.is_some());
+        assert_eq!(press(&mut window, Key::F1).workspace.message.is_some(), stays);
+        press(&mut window, Key::Escape);
     }
 }
 

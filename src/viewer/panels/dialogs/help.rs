@@ -1,10 +1,13 @@
 //! The list of keys, or of gestures.
 
-use egui::{Align, Grid, Layout, RichText, ScrollArea, Ui};
+use egui::{Grid, RichText, ScrollArea, Ui};
 
 use crate::viewer::panels::widgets::{dialog_width, heading, rest_of_dialog};
 use crate::viewer::panels::{fingers, theme};
 use crate::viewer::state::{MENUS, Workspace};
+
+/// The room that a column of keys needs.
+const COLUMN_WIDTH: f32 = 255.0;
 
 const GESTURES: [[&str; 2]; 8] = [
     ["Drag", "Moves the view, or draws or selects with the chosen tool. It turns a volume"],
@@ -50,7 +53,7 @@ fn keys(ui: &mut Ui, workspace: &Workspace) {
     ];
     let table = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = [&str; 3]>| {
         heading(ui, title);
-        Grid::new(title).min_col_width(96.0).show(ui, |ui| {
+        Grid::new(title).min_col_width(96.0).min_row_height(20.0).show(ui, |ui| {
             for [key, label, tip] in rows {
                 ui.label(RichText::new(key).monospace().color(theme::ACCENT));
                 ui.label(label).on_hover_text(tip);
@@ -58,16 +61,20 @@ fn keys(ui: &mut Ui, workspace: &Workspace) {
             }
         });
     };
-    ui.set_width((ui.ctx().content_rect().width() - 60.0).clamp(1.0, 1020.0));
+    let width = dialog_width(ui, 4.0 * COLUMN_WIDTH);
+    // Each column lists some of the menus, which are numbered as in `MENUS`.
+    let columns: &[&[usize]] = match (width / COLUMN_WIDTH) as u32 {
+        4.. => &[&[0, 5, 6], &[1], &[2], &[3, 4]],
+        3 => &[&[0, 3, 6], &[1, 5], &[2, 4]],
+        2 => &[&[0, 1, 5], &[2, 3, 4, 6]],
+        _ => &[&[0, 1, 2, 3, 4, 5, 6]],
+    };
+    ui.set_width(width.min(columns.len() as f32 * COLUMN_WIDTH));
     ui.weak("Point at a command to read what it does.");
     let height = (ui.ctx().content_rect().height() - 160.0).max(1.0);
     ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-        let layout = match theme::is_narrow(ui.ctx()) {
-            true => Layout::top_down(Align::Min),
-            false => Layout::left_to_right(Align::Min),
-        };
-        ui.with_layout(layout, |ui| {
-            for column in [[0, 5, 6].as_slice(), &[1], &[2], &[3, 4]] {
+        ui.horizontal_top(|ui| {
+            for column in columns {
                 ui.vertical(|ui| {
                     for (title, bindings) in column.iter().map(|&index| MENUS[index]) {
                         let offered =
@@ -76,7 +83,7 @@ fn keys(ui: &mut Ui, workspace: &Workspace) {
                             offered.map(|binding| [binding.key(), binding.label, binding.tip]);
                         table(ui, title, &mut rows.filter(|[key, ..]| !key.is_empty()));
                     }
-                    if column == [2] {
+                    if column.contains(&2) {
                         table(ui, "Other", &mut POINTER.into_iter());
                     }
                 });

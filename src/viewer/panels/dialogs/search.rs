@@ -76,6 +76,9 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         {
             viewer.choose_file(Purpose::OpenHaul);
         }
+        if theme::is_narrow(ui.ctx()) {
+            ui.end_row();
+        }
         widgets::card_advice(ui, "a result to open it", "open the soup that makes it");
     });
     chosen.into_iter().for_each(|source| viewer.open(source.into()));
@@ -103,6 +106,7 @@ fn controls(ui: &mut Ui, searching: &mut Searching, workspace: &mut Workspace) -
         labelled(ui, "Seed", seed);
         if theme::is_narrow(ui.ctx()) {
             ui.end_row();
+            ui.set_row_height(ui.spacing().interact_size.y);
         }
         let symmetries = Symmetry::ALL.map(|symmetry| (symmetry.name, symmetry));
         ui.label("Symmetry");
@@ -110,7 +114,7 @@ fn controls(ui: &mut Ui, searching: &mut Searching, workspace: &mut Workspace) -
             .unwrap_or(searching.symmetry);
         ui.label("Soups");
         if let (_, Some(typed)) =
-            entry(ui, "How many soups", &words::grouped(searching.soups), "", 80.0)
+            entry(ui, "How many soups", &words::grouped(searching.soups), "", 96.0)
         {
             let soups = parse::count(1..=Soups::MOST)(&typed);
             searching.soups = workspace.unless_failed(soups).unwrap_or(searching.soups);

@@ -25,7 +25,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer, prompt: Prompt) {
             ))
             .on_hover_text("The time that the camera takes to reach this shot");
             let caption = text_field(ui, &mut shot.caption).char_limit(CameraShot::LONGEST_CAPTION);
-            ui.add_sized([dialog_width(ui, 560.0) * 0.4, 20.0], caption.hint_text("caption"));
+            let size = [dialog_width(ui, 560.0) * 0.4, ui.spacing().interact_size.y];
+            ui.add_sized(size, caption.hint_text("caption"));
             shot.follows &= index > 0;
             ui.add_enabled(index > 0, egui::Checkbox::new(&mut shot.follows, "Follow"))
                 .on_hover_text(
