@@ -119,7 +119,10 @@ pub struct Setup<L: Runnable = Board> {
     /// Whether the run is shown as a volume, with a layer for each generation.
     pub shows_history: bool,
     /// The generation that the gallery shows, if not the last.
-    #[cfg_attr(not(test), expect(dead_code, reason = "a test draws the thumbnails"))]
+    #[cfg_attr(
+        not(all(test, feature = "window")),
+        expect(dead_code, reason = "a test draws the thumbnails")
+    )]
     pub thumbnail: Option<u64>,
     /// Warnings for the user.
     pub notices: Vec<Message>,

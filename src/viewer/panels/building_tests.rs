@@ -187,17 +187,3 @@ fn a_double_click_on_a_library_card_does_not_stamp_it() {
     assert!(viewer.can(Action::PutDown) && viewer.board().pattern == cells(GLIDER));
     assert_eq!(click_at(&mut window, at).board().pattern.census().population.any, 12);
 }
-
-#[test]
-fn a_stroke_does_not_go_on_after_a_release_that_its_board_did_not_see() {
-    let mut window = window();
-    click(&mut window, "magenta pen");
-    window.hover_at(pos2(200.0, 200.0));
-    window.drag_at(pos2(200.0, 200.0));
-    settle(&mut window).act(Action::Game);
-    window.drop_at(pos2(200.0, 200.0));
-    settle(&mut window).act(Action::Game);
-    let before = settle(&mut window).board();
-    window.hover_at(pos2(260.0, 200.0));
-    assert_eq!(settle(&mut window).board(), before);
-}

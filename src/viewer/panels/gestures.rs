@@ -145,3 +145,31 @@ fn magnification(event: &Event) -> Option<f32> {
     };
     Some((notches / 2.0).exp2())
 }
+
+#[cfg(test)]
+mod tests {
+    use egui::pos2;
+    use egui_kittest::Harness;
+
+    use super::*;
+
+    #[test]
+    fn a_press_is_abandoned_if_its_release_came_while_the_area_was_not_read() {
+        let mut window = Harness::new_ui_state(
+            |ui, (name, seen): &mut (&str, Vec<Gesture>)| {
+                seen.extend(read(ui, name, ui.max_rect()))
+            },
+            ("alone", Vec::new()),
+        );
+        window.drag_at(pos2(50.0, 50.0));
+        window.run_steps(2);
+        window.state_mut().0 = "side by side";
+        window.drop_at(pos2(50.0, 50.0));
+        window.run_steps(2);
+        window.state_mut().0 = "alone";
+        window.hover_at(pos2(90.0, 50.0));
+        window.run_steps(2);
+        let seen = &window.state().1;
+        assert!(matches!(seen[..], [Gesture::Press { .. }, Gesture::Abandon]), "{seen:?}");
+    }
+}
