@@ -61,8 +61,9 @@ fn a_full_neighbourhood_is_counted_on_either_side_of_65536_cells() {
         let rule = format!("R{range},C0,M1,S{full}..{full},B{full}..{full},NM").parse().unwrap();
         let mut cells = Pattern::default();
         Size::new(300, 260).centred().points().for_each(|cell| cells.set(cell, Colour::RED));
-        let board = Board::new(World { rule, ..World::default() }, cells).unwrap();
-        for backend in [Backend::cpu(), Backend::on(gpu())] {
+        let world = World { rule, ..World::default() };
+        let board = Board::new(world, cells).unwrap();
+        for backend in offered(&fast_engines(), world) {
             let left = stepped(&backend, &board, 1).pattern.census();
             let inside = Size::new(300 - 2 * range, 260 - 2 * range);
             assert_eq!((left.bounds, left.population.any), (Some(inside.centred()), inside.area()));
