@@ -54,9 +54,10 @@ fn random_worlds_match_the_reference_on_every_engine_and_back_end() {
         count += 1;
         if let Some(length) = length {
             let third = (3.0 * began.elapsed().div_duration_f64(length)).min(2.0) as usize;
-            peaks[third] = peaks[third].max(resident_memory().expect("memory is read from /proc"));
+            let memory = resident_memory().expect("memory is read from /proc");
+            peaks[third] = peaks[third].max(memory);
             let seconds = began.elapsed().as_secs();
-            println!("{seconds} s: {count} boards and volumes; peak KiB in each third: {peaks:?}");
+            println!("{seconds} s: {memory} KiB after case {count}, of {}", board.world);
         }
     }
     if length.is_some() {
