@@ -13,10 +13,12 @@ use crate::{Error, words};
 /// coordinates fits an `i64`, with room for more generations of growth than can be stepped.
 pub const COORDINATE_LIMIT: i64 = 4_000_000_000_000_000_000;
 
-/// An object's *hull* is the box around its phases. Under a rule of range 1, objects whose hulls pass further apart than
-/// this cannot meet: cells two apart have a neighbour in common, and since a hull moves in whole cells, each of the two
-/// may be up to a cell from where its velocity would put it.
-pub const HULL_REACH: i64 = 4;
+/// Under a rule of range 1, cells that are further apart than this have no neighbour in common.
+pub const CELL_REACH: i64 = 2;
+
+/// An object's *hull* is the box around its phases. Objects whose hulls pass further apart than this cannot meet. A hull
+/// moves in whole cells, so each of the two may be up to a cell from where its velocity would put it.
+pub const HULL_REACH: i64 = CELL_REACH + 2;
 
 /// The place of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]

@@ -38,7 +38,7 @@ pub use camera::CameraShot;
 pub use census::{Census, Population};
 pub use colour::{Colour, ColourLaw, Plane};
 pub use density::{Densities, Density, Grain, count_bin};
-pub use geometry::{COORDINATE_LIMIT, HULL_REACH, Point, Rect, Size};
+pub use geometry::{CELL_REACH, COORDINATE_LIMIT, HULL_REACH, Point, Rect, Size};
 pub use grain::{Exposure, Moments};
 pub use look::{Look, Shading};
 pub use moves::{Coordinates, Move};

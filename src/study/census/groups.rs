@@ -3,10 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Cell;
-use crate::model::{Rect, Space};
-
-/// Cells that are further apart than this have no neighbour in common.
-pub const REACH: i64 = 2;
+use crate::model::{CELL_REACH, Rect, Space};
 
 /// A union-find structure. Each set is represented by its lowest member.
 #[derive(Clone, Default)]
@@ -86,14 +83,15 @@ pub fn groups(space: Space, cells: &[Cell]) -> Groups<Cell> {
 fn groups_by_sweep(cells: &[Cell]) -> Groups<Cell> {
     let mut sets = DisjointSets::new(cells.len());
     // For this row and each above it, the first cell that may still be in reach.
-    let mut firsts = [0; REACH as usize + 1];
+    let mut firsts = [0; CELL_REACH as usize + 1];
     for (index, (cell, _)) in cells.iter().enumerate() {
         for (first, up) in firsts.iter_mut().zip(0..) {
             let row = cell.y - up;
-            while cells[*first].0.reading_order() < (row, cell.x - REACH) {
+            while cells[*first].0.reading_order() < (row, cell.x - CELL_REACH) {
                 *first += 1;
             }
-            let is_near = |&other: &usize| cells[other].0.reading_order() <= (row, cell.x + REACH);
+            let is_near =
+                |&other: &usize| cells[other].0.reading_order() <= (row, cell.x + CELL_REACH);
             (*first..index).take_while(is_near).for_each(|other| sets.join(index, other));
         }
     }
@@ -109,7 +107,7 @@ fn groups_by_flood_fill(space: Space, cells: &[Cell]) -> Groups<Cell> {
         groups.items.push((first, colour));
         let mut next = start;
         while let Some(&(cell, _)) = groups.items.get(next) {
-            let around = Rect::cell(cell).grown(REACH).points();
+            let around = Rect::cell(cell).grown(CELL_REACH).points();
             let found = around.filter_map(|near| Some((near, left.remove(&space.wrapped(near))?)));
             groups.items.extend(found);
             next += 1;

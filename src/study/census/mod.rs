@@ -23,7 +23,6 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub use self::figures::{Figure, figures};
-pub use self::groups::REACH;
 pub use self::growth::Growth;
 pub use self::local_rule::LocalRule;
 pub use self::namer::Namer;

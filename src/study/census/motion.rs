@@ -12,9 +12,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::groups::REACH;
 use crate::host::yield_now;
-use crate::model::{Pattern, Point, Rect, Space, set_bits};
+use crate::model::{CELL_REACH, Pattern, Point, Rect, Space, set_bits};
 
 /// A set of shifts, with a bit for each of [`Motion::shifts`].
 type ShiftSet = u64;
@@ -68,7 +67,7 @@ async fn surroundings(space: Space, pattern: &Pattern) -> Surroundings {
     let mut all = Surroundings::default();
     for (cell, _) in pattern.cells() {
         yield_now().await;
-        let near = Rect::cell(cell).grown(REACH).points();
+        let near = Rect::cell(cell).grown(CELL_REACH).points();
         let states = near.map(|near| u128::from(pattern.get(space.wrapped(near)).state()));
         all.insert(cell, states.fold(0, |packed, state| packed << 3 | state));
     }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::groups::{REACH, groups};
+use super::groups::groups;
 use super::local_rule::LocalRule;
 use super::object::{Form, Object};
 use super::{Cell, in_reading_order, separation};
 use crate::host::yield_now;
-use crate::model::{Point, Rect, Space, World};
+use crate::model::{CELL_REACH, Point, Rect, Space, World};
 
 /// The cache is emptied once it holds this many cells, counting all their phases.
 const MOST_CACHED_CELLS: usize = 1 << 20;
@@ -71,7 +71,7 @@ impl Namer {
             cells.extend(group.iter().filter(|(_, colour)| colour.is_alive()));
             let is_clear_of_sides = !space.has_size()
                 || Rect::around(group.iter().map(|cell| cell.0))
-                    .is_none_or(|hull| space.extent().holds(hull.grown(REACH)));
+                    .is_none_or(|hull| space.extent().holds(hull.grown(CELL_REACH)));
             let objects = &mut found.objects;
             let is_named = match is_clear_of_sides {
                 true => self.name(&cells, generation, longest, objects).await.is_some(),

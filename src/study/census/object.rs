@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::Cell;
 use super::approach::Approach;
-use super::groups::REACH;
 use super::local_rule::{Cycle, LocalRule};
 use crate::format::apgcode;
-use crate::model::{HULL_REACH, Point, Rect, Space};
+use crate::model::{CELL_REACH, HULL_REACH, Point, Rect, Space};
 use crate::study::periods::{gcd, lcm};
 
 /// As on Catagolue, an object that needs more letters is named only for its kind: `ov_p30`.
@@ -149,7 +148,7 @@ impl Object {
         let reach = if keeps_pace { HULL_REACH - 1 } else { HULL_REACH };
         let is_near = |generation: u64| {
             self.cells_at(generation).any(|(cell, _)| {
-                let felt = Rect::cell(cell).grown(REACH);
+                let felt = Rect::cell(cell).grown(CELL_REACH);
                 other.cells_at(generation).any(|(cell, _)| felt.contains(cell))
             })
         };

@@ -23,11 +23,10 @@
 //! then runs on, and asks again when the two things have passed each other.
 
 use super::approach::Approach;
-use super::groups::REACH;
 use super::motion::{self, Class};
 use crate::engine::{Backend, Run};
 use crate::fault::Result;
-use crate::model::{Board, Pattern, Point, Space};
+use crate::model::{Board, CELL_REACH, Pattern, Point, Space};
 use crate::study::periods::lcm;
 
 /// The period of the cells is sought among this many multiples of the population's period.
@@ -104,7 +103,7 @@ pub fn leads_to_wall(space: Space, shift: Point) -> bool {
 /// one that is up to `generations` later.
 async fn may_meet(space: Space, classes: &[Class], generations: u64) -> bool {
     let unwrapped = space.axes().map(|axis| !axis.wraps());
-    let reach = REACH + 2 * generations as i64;
+    let reach = CELL_REACH + 2 * generations as i64;
     for (nth, ours) in classes.iter().enumerate() {
         for theirs in &classes[..nth] {
             let relative_to = |&one: &Point| theirs.shifts.iter().map(move |&other| one - other);

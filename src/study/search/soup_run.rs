@@ -12,9 +12,9 @@ use crate::engine::Backend;
 use crate::engine::cpu::{SoupGrid, Vectors};
 use crate::fault::Result;
 use crate::host::yield_now;
-use crate::model::{Board, Point, Rect, Space, World, set_bits};
+use crate::model::{Board, CELL_REACH, Point, Rect, Space, World, set_bits};
 use crate::study::census::{
-    Cell, Ending, Limits, Namer, Object, Outcome, REACH, Settling, USUAL_LIMIT, in_reading_order,
+    Cell, Ending, Limits, Namer, Object, Outcome, Settling, USUAL_LIMIT, in_reading_order,
 };
 
 /// A soup with more cells than this has exploded.
@@ -129,7 +129,7 @@ impl SoupRun {
             } else if now > LAST_GENERATION {
                 return None;
             }
-            let safe = (gap - REACH - 1).min(STRIDE) as u64;
+            let safe = (gap - CELL_REACH - 1).min(STRIDE) as u64;
             (0..safe.min(CYCLE - phase) / SoupGrid::DEPTH).for_each(|_| self.soup_grid.step());
         };
         let generation = self.soup_grid.generation;
