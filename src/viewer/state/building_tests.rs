@@ -81,13 +81,17 @@ fn labels_stay_on_their_cells_through_a_file_and_their_text_stays_text() {
     assert!(!viewer.scene.is_unsaved());
 }
 
+fn opening_rle(text: &str) -> Viewer {
+    let mut viewer = blank();
+    viewer.open_source(Request { contents: Some(text.as_bytes().into()), ..Request::of("a.rle") });
+    viewer
+}
+
 #[test]
 fn a_script_sets_the_view_the_speed_and_where_to_stop() {
     let script = "#C [[ ZOOM 28 X 100 GPS 50 STEP 41 AUTOSTART STOP 90 COLOR LABEL Red ]]\n\
         #C [[ LABEL 1 -3 8 \"#1\" ]]\nx = 3, y = 3\nbo$2bo$3o!";
-    let mut viewer = blank();
-    viewer
-        .open_source(Request { contents: Some(script.as_bytes().into()), ..Request::of("a.rle") });
+    let mut viewer = opening_rle(script);
     viewer.settle();
     assert_eq!((viewer.status().generation, viewer.pace().0), (90, Speed(11)));
     viewer.flat().camera.resize(UVec2::new(400, 400));
@@ -102,9 +106,7 @@ fn a_script_sets_the_view_the_speed_and_where_to_stop() {
 #[test]
 fn a_copy_of_a_board_does_not_go_on_to_where_its_script_starts() {
     let script = "#C [[ STARTFROM 20 ]]\nx = 3, y = 3\nbo$2bo$3o!";
-    let mut viewer = blank();
-    viewer
-        .open_source(Request { contents: Some(script.as_bytes().into()), ..Request::of("a.rle") });
+    let mut viewer = opening_rle(script);
     assert_eq!(viewer.after(&[]).generation, 20);
     viewer.go_to(5);
     assert_eq!(viewer.after(&[DuplicateTab]).generation, 5);

@@ -23,6 +23,16 @@ const GESTURES: [[&str; 2]; 8] = [
     ["Tap a square, in the game", "Shows what that move would do. Play makes it"],
 ];
 
+/// Those that are in no menu.
+const OTHER_KEYS: [[&str; 3]; 6] = [
+    ["Arrows", "Nudge or pan", "Move the pattern in hand or the selected cells, or else the view"],
+    ["Shift+Arrows", "Pan", "Move the view"],
+    ["Right drag", "Pan", "Move the view, whichever tool is chosen"],
+    ["Wheel", "Zoom", "Zoom in or out about the pointer"],
+    ["Page Up, Down", "Move the cut", "Move the cut through a volume"],
+    ["1 to 7", "Pen colour", "Choose the colour to draw in"],
+];
+
 pub fn show(ui: &mut Ui, workspace: &Workspace) {
     if fingers::are_in_use(ui.ctx()) { gestures(ui) } else { keys(ui, workspace) }
 }
@@ -39,56 +49,59 @@ fn gestures(ui: &mut Ui) {
 }
 
 fn keys(ui: &mut Ui, workspace: &Workspace) {
-    const POINTER: [[&str; 3]; 6] = [
-        [
-            "Arrows",
-            "Nudge or pan",
-            "Move the pattern in hand or the selected cells, or else the view",
-        ],
-        ["Shift+Arrows", "Pan", "Move the view"],
-        ["Right drag", "Pan", "Move the view, whichever tool is chosen"],
-        ["Wheel", "Zoom", "Zoom in or out about the pointer"],
-        ["Page Up, Down", "Move the cut", "Move the cut through a volume"],
-        ["1 to 7", "Pen colour", "Choose the colour to draw in"],
-    ];
-    let table = |ui: &mut Ui, title: &str, rows: &mut dyn Iterator<Item = [&str; 3]>| {
-        heading(ui, title);
-        Grid::new(title).min_col_width(96.0).min_row_height(20.0).show(ui, |ui| {
-            for [key, label, tip] in rows {
+    let count = ((dialog_width(ui, 4.0 * COLUMN_WIDTH) / COLUMN_WIDTH) as usize).max(1);
+    ui.set_width(dialog_width(ui, count as f32 * COLUMN_WIDTH));
+    ui.weak("Point at a command to read what it does.");
+    let height = (ui.ctx().content_rect().height() - 160.0).max(1.0);
+    ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            for column in columns(tables(workspace), count) {
+                ui.vertical(|ui| column.iter().for_each(|table| table.show(ui)));
+                ui.add_space(16.0);
+            }
+        })
+    });
+}
+
+/// The keys of one menu. Each row is a key, its command and a tip.
+struct Table {
+    title: &'static str,
+    rows: Vec<[&'static str; 3]>,
+}
+
+impl Table {
+    /// In rows, of which the heading takes about two.
+    fn height(&self) -> usize {
+        self.rows.len() + 2
+    }
+
+    fn show(&self, ui: &mut Ui) {
+        heading(ui, self.title);
+        Grid::new(self.title).min_col_width(96.0).min_row_height(20.0).show(ui, |ui| {
+            for &[key, label, tip] in &self.rows {
                 ui.label(RichText::new(key).monospace().color(theme::ACCENT));
                 ui.label(label).on_hover_text(tip);
                 ui.end_row();
             }
         });
-    };
-    let width = dialog_width(ui, 4.0 * COLUMN_WIDTH);
-    // Each column lists some of the menus, which are numbered as in `MENUS`.
-    let columns: &[&[usize]] = match (width / COLUMN_WIDTH) as u32 {
-        4.. => &[&[0, 5, 6], &[1], &[2], &[3, 4]],
-        3 => &[&[0, 3, 6], &[1, 5], &[2, 4]],
-        2 => &[&[0, 1, 5], &[2, 3, 4, 6]],
-        _ => &[&[0, 1, 2, 3, 4, 5, 6]],
-    };
-    ui.set_width(width.min(columns.len() as f32 * COLUMN_WIDTH));
-    ui.weak("Point at a command to read what it does.");
-    let height = (ui.ctx().content_rect().height() - 160.0).max(1.0);
-    ScrollArea::both().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-        ui.horizontal_top(|ui| {
-            for column in columns {
-                ui.vertical(|ui| {
-                    for (title, bindings) in column.iter().map(|&index| MENUS[index]) {
-                        let offered =
-                            bindings.iter().filter(|binding| workspace.offers(binding.action));
-                        let rows =
-                            offered.map(|binding| [binding.key(), binding.label, binding.tip]);
-                        table(ui, title, &mut rows.filter(|[key, ..]| !key.is_empty()));
-                    }
-                    if column.contains(&2) {
-                        table(ui, "Other", &mut POINTER.into_iter());
-                    }
-                });
-                ui.add_space(16.0);
-            }
-        })
+    }
+}
+
+fn tables(workspace: &Workspace) -> impl Iterator<Item = Table> {
+    let menus = MENUS.iter().map(|&(title, bindings)| {
+        let offered = bindings.iter().filter(|binding| workspace.offers(binding.action));
+        let rows = offered.map(|binding| [binding.key(), binding.label, binding.tip]);
+        Table { title, rows: rows.filter(|[key, ..]| !key.is_empty()).collect() }
     });
+    menus.chain([Table { title: "Other", rows: OTHER_KEYS.into() }])
+}
+
+/// Puts each table in turn at the foot of the shortest of `count` columns.
+fn columns(tables: impl Iterator<Item = Table>, count: usize) -> Vec<Vec<Table>> {
+    let mut columns: Vec<Vec<Table>> = (0..count).map(|_| Vec::new()).collect();
+    for table in tables {
+        let height = |column: &&mut Vec<Table>| column.iter().map(Table::height).sum::<usize>();
+        columns.iter_mut().min_by_key(height).expect("there is a column").push(table);
+    }
+    columns
 }
