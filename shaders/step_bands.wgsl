@@ -49,6 +49,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     job = own_job;
     first_word = own_word;
+    find_sides();
     let part = part_on_board(job);
     let band = i32(lane);
     let top = part.first.y - MARGIN + band * ROWS;

@@ -30,6 +30,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3<u32>) {
         return;
     }
 
+    find_sides();
     var stages: array<Stage, DEPTH>;
     for (var y = top - DEPTH; y < bottom + DEPTH; y += ROWS) {
         var rows: array<Window, ROWS>;

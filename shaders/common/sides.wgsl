@@ -9,6 +9,21 @@
 
 const REFLECTS = REFLECT_LOW.x || REFLECT_LOW.y || REFLECT_HIGH.x || REFLECT_HIGH.y;
 
+// For each word of a window, the columns that are on the board, and those in which births from
+// beyond the left and right sides land.
+var<private> on_board: array<u32, SPAN>;
+var<private> second: array<u32, SPAN>;
+var<private> second_last: array<u32, SPAN>;
+
+// A kernel calls this once, when it has set `job` and `first_word`.
+fn find_sides() {
+    for (var i = 0; i < SPAN; i++) {
+        on_board[i] = select(~0u, columns_between(i, job.low.x, job.high.x), WALLS.x);
+        second[i] = columns_between(i, job.low.x + 1, job.low.x + 2) & all_or_none(REFLECT_LOW.x);
+        second_last[i] = columns_between(i, job.high.x - 2, job.high.x - 1) & all_or_none(REFLECT_HIGH.x);
+    }
+}
+
 // The next generation of row `y`.
 fn step_row(above: Window, middle: Window, below: Window, y: i32) -> Window {
     var next = apply_rule(above, middle, below);
@@ -17,7 +32,7 @@ fn step_row(above: Window, middle: Window, below: Window, y: i32) -> Window {
     }
     let row_lives = all_or_none(!WALLS.y || (y >= job.low.y && y < job.high.y));
     for (var i = 0; i < SPAN; i++) {
-        next[i] &= Cells(row_lives & select(~0u, columns_between(i, job.low.x, job.high.x), WALLS.x));
+        next[i] &= Cells(row_lives & on_board[i]);
     }
     return next;
 }
@@ -57,9 +72,7 @@ fn mirrored(row: Window) -> Window {
     let from_right = right_of(right_of(row));
     var reflected: Window;
     for (var i = 0; i < SPAN; i++) {
-        let second = columns_between(i, job.low.x + 1, job.low.x + 2) & all_or_none(REFLECT_LOW.x);
-        let second_last = columns_between(i, job.high.x - 2, job.high.x - 1) & all_or_none(REFLECT_HIGH.x);
-        reflected[i] = (from_left[i] & Cells(second)) | (from_right[i] & Cells(second_last));
+        reflected[i] = (from_left[i] & Cells(second[i])) | (from_right[i] & Cells(second_last[i]));
     }
     return reflected;
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::{Gpu, unrolling};
 use crate::fault::{Fault, Result};
-use crate::host::Instant;
+use crate::host::{self, Instant};
 
 /// The text of the named files in `shaders/`, one after another.
 macro_rules! wgsl {
@@ -97,6 +97,8 @@ impl Shader {
         self.compile(gpu).await?;
         let (began, before) = (Instant::now(), gpu.setup_time());
         check.await?;
+        // A driver may finish compiling only when the kernel first runs, and may have used hundreds of megabytes.
+        host::release_free_memory();
         gpu.shared.verified.lock().insert(self.source.clone());
         *gpu.shared.setup_time.lock() = before + began.elapsed();
         Ok(())

@@ -30,6 +30,16 @@ pub fn share_of_memory(parts: u64, wanted: usize) -> usize {
     (memory() / parts).min(wanted as u64) as usize
 }
 
+/// Gives freed memory back to the system. Left alone, glibc keeps all that lies below any block that is still in use.
+pub fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code)]
+    // SAFETY: this touches no memory that is in use, and any thread may call it at any time.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Fails if the system would refuse the `bytes` that `what` is about to take. A refused allocation
 /// ends the process, which may be a Python interpreter, so large ones are tried here first. The
 /// trial touches no memory. A page keeps within its own [`memory`] instead.

@@ -211,3 +211,24 @@ fn with_no_display_or_terminal_one_picture_is_printed_with_a_hint() {
         unreachable.out.lines().count() > 10 && unreachable.err.contains("cannot open the display")
     );
 }
+
+/// The board has enough tiles to be given the widest strips, and its law and its reflecting side make the most code.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_largest_kernel_compiles_on_gl_in_under_a_gigabyte() {
+    let sandbox = Sandbox::new().with("MESA_SHADER_CACHE_DISABLE", "true");
+    let board = "soup --size 384x513 --colours majority --edges open,bottom=reflect";
+    let mut command =
+        sandbox.command(&format!("run {board} -g 16 --engine gpu --adapter gl --json"));
+    let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut peak_kib = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
+            peak_kib = peak.trim_end_matches("kB").trim().parse().unwrap();
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert!(child.wait().unwrap().success());
+    assert!((1..1 << 20).contains(&peak_kib), "{peak_kib} KiB");
+}
