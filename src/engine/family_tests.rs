@@ -43,6 +43,21 @@ fn each_named_rule_of_several_states_matches_the_reference() {
     assert_each_matches_reference(&STATE_RULES, &[1, 18]);
 }
 
+/// The CPU engine has a loop for each number of bit-planes, around the loop of a counted, hexagonal or interpreted rule.
+#[test]
+fn generations_match_the_reference_in_every_number_of_bit_planes() {
+    let spaces = ["open", "wrap", "absorb"].map(|edges| Space::sized(270, 40, edges).unwrap());
+    let bases = ["345/2/*", "012/1/*V", "34/2/*H", "12/2-a/*"];
+    for (nth, states) in [3, 7, 16, 17, 64, 100, 129].into_iter().enumerate() {
+        let rule = bases[nth % 4].replace('*', &states.to_string()).parse().unwrap();
+        for space in spaces {
+            let world = World { rule, space, ..World::default() };
+            let cells = in_states(&soup(Size::new(270, 40).centred(), states), rule, states);
+            assert_matches_reference(&cpu_engines(), &Board::new(world, cells).unwrap(), &[1, 18]);
+        }
+    }
+}
+
 #[test]
 fn each_named_larger_than_life_rule_matches_the_reference() {
     assert_each_matches_reference(&LARGER_RULES, &[1, 3]);

@@ -23,6 +23,7 @@ mod soak;
 mod support;
 #[cfg(test)]
 mod tests;
+mod thread_count;
 mod tiles;
 pub mod volume;
 

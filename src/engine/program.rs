@@ -16,7 +16,8 @@ use rustc_hash::FxHashMap;
 use super::circuit::{Gates, Polynomial, unrolled};
 use super::lookup;
 use crate::model::logic::{
-    Convolution, FEATURES, Gate, Logic, Lookup, Netlist, Signal, Source, Sums, Tuned, features,
+    Convolution, FEATURES, Gate, Logic, Lookup, Netlist, Response, Signal, Source, Sums, Tuned,
+    features,
 };
 use crate::model::{BIT_PLANES, BitPlanes, each_bit_plane};
 
@@ -51,6 +52,8 @@ pub enum Code {
     Hexagonal(Polynomial<6>),
     /// For even generations, and for odd ones.
     Alternating([Gates; 2]),
+    /// The code for the cells in state 1, and what follows from it.
+    Excitable(Box<Code>, Response),
     Program(Program),
     Sums(Arc<Sums>),
     Convolution(Arc<Convolution>),
@@ -65,12 +68,23 @@ impl Code {
                 Self::Hexagonal(Polynomial::new(*birth, *survival))
             }
             Logic::Tuned(Tuned::Alternating(both), _) => Self::Alternating(both.map(Gates::of)),
+            Logic::Tuned(Tuned::Excitable(plane, response), _) => {
+                Self::Excitable(Self::of(plane).into(), *response)
+            }
             Logic::Gates(netlist) | Logic::Tuned(Tuned::Table(_), netlist) => {
                 Self::Program(Program::of(netlist))
             }
             Logic::Lookup(lookup) => Self::Program(Program::looking_up(Arc::clone(lookup))),
             Logic::Sums(sums) => Self::Sums(Arc::clone(sums)),
             Logic::Convolution(convolution) => Self::Convolution(Arc::clone(convolution)),
+        }
+    }
+
+    /// For HashLife, in which an excitable rule has leaves of a few cells, and only a program can step those.
+    pub fn for_leaves(logic: &Logic) -> Self {
+        match logic {
+            Logic::Tuned(Tuned::Excitable(..), netlist) => Self::Program(Program::of(netlist)),
+            _ => Self::of(logic),
         }
     }
 }
@@ -228,7 +242,7 @@ impl Program {
         let mut first = 0;
         while first < buffers.vectors() {
             let batch = first..buffers.vectors().min(first + BATCH / lanes);
-            for (plane, &places) in self.places.iter().enumerate() {
+            for (plane, &places) in self.places[..self.outputs.len()].iter().enumerate() {
                 let features = if plane == 0 { self.features } else { 0 };
                 if places | features != 0 {
                     let first_cell = FIRST_CELL + 9 * plane;

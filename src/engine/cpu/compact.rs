@@ -65,6 +65,17 @@ struct Piece {
     bits: u32,
 }
 
+impl Piece {
+    const NONE: Self = Self { owner: 0, turn: 0, bits: 0 };
+
+    /// This piece of a patch of its owner's.
+    #[inline(always)]
+    fn of<S: Simd>(self, simd: S, patch: &[u32; PATCH]) -> u32x8<S> {
+        let words = u32x8::load_array_ref(simd, patch);
+        (words << self.turn | words >> ((32 - self.turn) % 32)) & self.bits
+    }
+}
+
 impl<'a> Compact<'a> {
     /// `None` if the world has other sides, or too wide a rule.
     pub fn new(world: World, kernel: Kernel<'a>, groups: Vec<&'a [usize]>) -> Option<Self> {
@@ -199,7 +210,7 @@ impl<'a> Compact<'a> {
         cells
     }
 
-    /// For each lane, the pieces that its words are made of.
+    /// For each lane, the pieces that its words are made of, in threes.
     fn pieces(&self, lanes: &Lanes) -> Vec<Vec<Piece>> {
         let [own, margin] = [self.own_width(), self.margin].map(|cells| cells as i64);
         let of_lane = |lane: i64| {
@@ -216,6 +227,7 @@ impl<'a> Compact<'a> {
                     _ => pieces.push(Piece { owner: owner as usize, turn, bits: 1 << bit }),
                 }
             }
+            pieces.resize(pieces.len().next_multiple_of(3), Piece::NONE);
             pieces
         };
         (0..lanes.count as i64).map(of_lane).collect()
@@ -270,15 +282,19 @@ impl<'a> Compact<'a> {
         for (nth, (lane, own_pieces)) in to.chunks_mut(rows).zip(pieces).enumerate() {
             let left = if nth == 0 { !(u32::MAX << margin) } else { 0 };
             let right = if nth + 1 == pieces.len() { !(u32::MAX >> margin) } else { 0 };
-            for (patch, place) in lane.as_chunks_mut::<PATCH>().0.iter_mut().enumerate() {
-                let mut words = u32x8::splat(simd, 0);
-                for &Piece { owner, turn, bits } in own_pieces {
-                    let source =
-                        u32x8::from_slice(simd, &from[owner * rows + patch * PATCH..][..PATCH]);
-                    words |= (source << turn | source >> ((32 - turn) % 32)) & bits;
+            let places = lane.as_chunks_mut::<PATCH>().0;
+            let source = |piece: &Piece| from[piece.owner * rows..][..rows].as_chunks::<PATCH>().0;
+            // A lane has three pieces, but for one at a torus's seam.
+            for (nth, [a, b, c]) in own_pieces.as_chunks().0.iter().enumerate() {
+                let sources = source(a).iter().zip(source(b)).zip(source(c));
+                for (place, ((of_a, of_b), of_c)) in places.iter_mut().zip(sources) {
+                    let mut words = a.of(simd, of_a) | b.of(simd, of_b) | c.of(simd, of_c);
+                    if nth > 0 {
+                        words |= u32x8::load_array_ref(simd, place);
+                    }
+                    at_sides |= words & (left | right);
+                    words.store_array(place);
                 }
-                at_sides |= words & (left | right);
-                words.store_array(place);
             }
             match self.torus {
                 // A torus may be less tall than a margin, so each row is copied after the one that it is taken from.

@@ -8,8 +8,8 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
 use super::buffers::{Interleaved, Tape};
-use super::sums;
 use super::window::{MARGINS, ORDER, Window};
+use super::{excitable, sums};
 use crate::engine::circuit::{
     Circuit, Column, STATE_BITS, Sum2, columns, next_cells, three, with_best_circuit, with_circuit,
 };
@@ -71,6 +71,12 @@ impl Kernel<'_> {
                 let code = &Code::Counted(both[usize::from(self.is_odd())]);
                 Kernel { code, ..self }.step_windows(from, to, rows)
             }
+            Code::Excitable(code, response) => {
+                let runs = excitable::Runs { first: rows.clone(), count: MARGINS + 1 };
+                excitable::step(self.level, *response, from, to, &runs, |excited, fired| {
+                    Kernel { code, ..self }.step_windows(excited, fired, rows)
+                })
+            }
             Code::Program(program) => {
                 let mut buffers = Interleaved { from, to, rows };
                 dispatch!(self.level, simd => program.step(simd, &mut buffers, self.is_odd()))
@@ -109,6 +115,16 @@ impl Kernel<'_> {
                 for done in 0..depth {
                     let code = &Code::Counted(both[usize::from(self.after(done).is_odd())]);
                     Kernel { code, ..self }.step_tapes(from, to, rows.clone(), 1);
+                    (from, to) = (to, from);
+                }
+            }
+            Code::Excitable(code, response) => {
+                let (mut from, mut to) = (from, to);
+                let runs = excitable::Runs { first: rows.clone(), count: 1 };
+                for _ in 0..depth {
+                    excitable::step(self.level, *response, from, to, &runs, |excited, fired| {
+                        Kernel { code, ..self }.step_tapes(excited, fired, rows.clone(), 1)
+                    });
                     (from, to) = (to, from);
                 }
             }

@@ -7,6 +7,7 @@ mod buffers;
 mod compact;
 mod convolution;
 mod count;
+mod excitable;
 mod generation;
 mod pass;
 mod patches;
@@ -30,6 +31,7 @@ use self::plane_group::{Effort, PlaneGroup, WORTH_SHARING};
 pub use self::soup_grid::SoupGrid;
 use super::Coverage;
 use super::program::Code;
+use super::thread_count::ThreadCount;
 use super::tiles::{
     Directory, EqualPlanes, Glue, Job, MARGIN, Panel, Passes, Report, Slot, Stepper, Tile,
     TileEngine, deepest_pass, panel_level,
@@ -46,6 +48,9 @@ const SLICE: u64 = 1 << 22;
 
 /// The most [`Effort`] that a generation of a tile can take.
 const TILE_EFFORT: u64 = 1024;
+
+/// A pass of this much [`Effort`] is worth sharing on any processor, however slowly its cores exchange tiles.
+const LONG_PASS: u64 = 32 * WORTH_SHARING;
 
 /// Fewer tiles than this are read or counted sooner than other threads can be woken.
 const FEW_TILES: usize = 32;
@@ -132,6 +137,8 @@ pub struct CpuStepper {
     /// The generations that are still to be made before the board is tried as a compact one.
     compact_wait: u64,
     next_compact_wait: u64,
+    /// For passes that are shared, but are under [`LONG_PASS`].
+    threads: ThreadCount,
 }
 
 impl CpuEngine {
@@ -179,6 +186,7 @@ impl CpuStepper {
             generation_effort: 0,
             compact_wait: FIRST_WAIT,
             next_compact_wait: FIRST_WAIT,
+            threads: ThreadCount::up_to(rayon::current_num_threads()),
         }
     }
 
@@ -286,13 +294,17 @@ impl Stepper for CpuStepper {
         };
         let travel = depth * self.world.rule.reach();
         let space = self.world.space;
+        let pass_effort = self.last_effort() * self.rule.weight;
+        let is_short = (WORTH_SHARING..LONG_PASS).contains(&pass_effort);
+        let threads = if is_short { self.threads.get() } else { rayon::current_num_threads() };
+        let began = host::Instant::now();
         let run = |group: &mut PlaneGroup| {
             let mut effort = Effort::default();
             for pass in 1..=count {
                 let kernel = kernel.after((pass - 1) * depth);
                 match &convolution {
                     Some((rule, panels)) => group.convolve(kernel, rule, panels, travel),
-                    None => group.pass(kernel, space, jobs, travel),
+                    None => group.pass(kernel, space, jobs, travel, threads),
                 }
                 effort = effort + group.effort;
                 // The caller makes the last swap if `count` is odd.
@@ -302,15 +314,17 @@ impl Stepper for CpuStepper {
             }
             effort
         };
-        let is_shared = self.last_effort() * self.rule.weight >= WORTH_SHARING;
-        let effort = match self.last_effort() * self.rule.weight * u64::from(count) < WORTH_SHARING
-        {
+        let is_shared = pass_effort >= WORTH_SHARING && threads > 1;
+        let effort = match pass_effort * u64::from(count) < WORTH_SHARING {
             true => self.groups.iter_mut().map(run).fold(Effort::default(), Effort::add),
             // Running inside the pool keeps its threads from sleeping between passes.
             false => rayon::scope(|_| {
                 self.groups.par_iter_mut().map(run).reduce(Effort::default, Effort::add)
             }),
         };
+        if is_short {
+            self.threads.record(effort.all as f64, began.elapsed().as_secs_f64());
+        }
         self.job_effort = effort.all / (jobs.len() as u64 * u64::from(count * (travel + 2)));
         self.effort = self.effort.map(|before| before + effort);
         if self.groups.iter().all(|group| group.passes > 0) {

@@ -66,8 +66,15 @@ pub struct Pass<'a> {
 }
 
 impl PlaneGroup {
-    /// Steps the jobs' awake patches from the current copy into the older.
-    pub fn pass(&mut self, kernel: Kernel<'_>, space: Space, jobs: &[Job], depth: u32) {
+    /// Steps the jobs' awake patches from the current copy into the older, on at most so many `threads`.
+    pub fn pass(
+        &mut self,
+        kernel: Kernel<'_>,
+        space: Space,
+        jobs: &[Job],
+        depth: u32,
+        threads: usize,
+    ) {
         let mut tasks: Vec<Task<'_>> = Vec::with_capacity(jobs.len());
         for job in jobs {
             if self.is_near_change(job) {
@@ -80,7 +87,10 @@ impl PlaneGroup {
         let pass = Pass { group: self, kernel, space, depth, assumes_change };
         // A few chunks for each thread, and more if they would be so long as to leave a thread idle at the end.
         let worth = (self.effort.all * kernel.weight / WORTH_SHARING) as usize;
-        let chunks = worth.min(4 * rayon::current_num_threads()).max(worth / 16);
+        let chunks = match threads < rayon::current_num_threads() {
+            true => worth.min(threads),
+            false => worth.min(4 * threads).max(worth / 16),
+        };
         let chunks = chunks.max(tasks.len() / LARGEST_CHUNK);
         self.effort = match chunks {
             0 | 1 => pass.run(&mut tasks),

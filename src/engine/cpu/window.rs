@@ -19,7 +19,7 @@ pub const MARGINS: usize = TILE_WORDS;
 /// The rows of the widest vector. Spare rows at each end keep every vector aligned and in bounds.
 pub const MOST_LANES: usize = 16;
 const ROWS_ABOVE: i32 = MARGIN as i32 + MOST_LANES as i32;
-const ROWS: usize = TILE_ROWS + 2 * ROWS_ABOVE as usize;
+pub const ROWS: usize = TILE_ROWS + 2 * ROWS_ABOVE as usize;
 
 /// The columns of a window, counted from the tile's corner.
 pub const COLUMNS: Range<i32> = -(MARGIN as i32)..TILE_ROWS as i32 + MARGIN as i32;

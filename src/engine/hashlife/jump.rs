@@ -28,20 +28,20 @@ use super::root::{Planes, Root};
 use super::store::{
     BEING_FOUND, Claims, ID_MASK, LEVELS, NO_CLAIMS, Quarters, Store, Stride, UNKNOWN,
 };
-use super::table::{EMPTY, Id, Square, as_bits};
+use super::table::{EMPTY, Id, Square};
 use crate::engine::circuit::unrolled;
 use crate::engine::program::Code;
-use crate::model::set_bits;
+use crate::model::padded_planes;
 
 /// The most squares in a batch.
-const LARGEST_BATCH: usize = 64;
+const LARGEST_BATCH: usize = 128;
 
 /// A thread leaves half of the missing squares to any others, unless there are no more than this.
-const SMALLEST_SHARE: usize = 2;
+const SMALLEST_SHARE: usize = 8;
 
 /// What all the threads of a jump share.
 pub struct Jump<'a> {
-    store: &'a Store,
+    pub store: &'a Store,
     base: Base<'a>,
     root: Root,
     /// In a bundled tree, this is doubled for each level by which squares are higher than their cells would make them.
@@ -55,6 +55,8 @@ pub struct Worker {
     pub claims: Claims,
     /// The squares that the thread was working on when it stopped, with their levels. They must not be freed.
     pub unfinished: Vec<(Id, u32)>,
+    /// The fuel that it had left then. If there was some, a full table or another thread stopped it.
+    pub fuel: u32,
     /// One for each level.
     frames: Vec<Frame>,
     buffers: Buffers,
@@ -63,16 +65,15 @@ pub struct Worker {
 impl Default for Worker {
     fn default() -> Self {
         let (unfinished, frames, buffers) = Default::default();
-        Self { claims: NO_CLAIMS, unfinished, frames, buffers }
+        Self { claims: NO_CLAIMS, unfinished, fuel: 0, frames, buffers }
     }
 }
 
 /// The lists that one level of the recursion works on.
 #[derive(Default)]
 struct Frame {
-    /// The squares that have no result, and those of them that another thread was seen to be working on.
-    missing: Vec<Id>,
-    deferred: Vec<Id>,
+    /// The indices of the squares that have no result.
+    missing: Vec<u32>,
     batch: Vec<Id>,
     parts: Parts,
 }
@@ -86,6 +87,8 @@ struct Parts {
     /// Some squares as keys and as numbers. At first they are the batch, and at last its results.
     keys: Vec<Quarters>,
     ids: Vec<Id>,
+    /// What the parts became in the last half that was stepped.
+    results: Vec<Id>,
 }
 
 impl<'a> Jump<'a> {
@@ -116,15 +119,17 @@ impl<'a> Jump<'a> {
         let Root { planes, level } = self.root;
         let stride = self.short_strides[level as usize];
         let descend = |(thread, worker): (usize, &mut Worker)| {
-            let Worker { claims, unfinished, frames, buffers } = worker;
+            let Worker { claims, unfinished, frames, buffers, .. } = worker;
             unfinished.clear();
             frames.resize_with(frames.len().max(level as usize), Frame::default);
             let thread = thread as u32;
             let mut descent =
                 Descent { jump: self, store, claims, unfinished, buffers, fuel, thread, is_alone };
-            let found = descent.find_results(&planes, level, stride, &mut frames[..level as usize]);
+            let (mut results, frames) = (Vec::new(), &mut frames[..level as usize]);
+            let found = descent.find_results((&planes, &mut results), level, stride, frames);
             self.is_over.store(true, Relaxed);
-            found.map(|()| planes.map(|id| store.branches(level).get(id).result(stride)))
+            worker.fuel = descent.fuel;
+            found.map(|()| padded_planes(&results))
         };
         let mut workers = workers.iter_mut().enumerate();
         let first = workers.next()?;
@@ -177,48 +182,53 @@ struct Descent<'a> {
 }
 
 impl Descent<'_> {
-    /// Sees to it that the store has the result of each square. The last of `frames` is for their level.
+    /// Sets `results` to those of `squares`. The last of `frames` is for their level.
     fn find_results(
         &mut self,
-        squares: &[Id],
+        (squares, results): (&[Id], &mut Vec<Id>),
         level: u32,
         stride: Stride,
         frames: &mut [Frame],
     ) -> Option<()> {
-        let (Frame { missing, deferred, batch, parts }, lower) = frames.split_last_mut()?;
+        let (Frame { missing, batch, parts }, lower) = frames.split_last_mut()?;
         let branches = self.store.branches(level).places();
         let place = |id: Id| &branches[id as usize].results[stride.place & 1];
         let is_known = |kept: u32| kept & !ID_MASK == stride.tag;
-        missing.clear();
-        deferred.clear();
-        for squares in squares.chunks(64) {
-            let is_missing = |&id: &Id| !is_known(place(id).load(Acquire)) & (id != EMPTY);
-            for nth in set_bits(as_bits(squares.iter().map(is_missing))) {
-                missing.push(squares[nth as usize]);
-            }
+        results.resize(squares.len(), EMPTY);
+        missing.resize(squares.len(), 0);
+        let mut count = 0;
+        for (index, (&id, result)) in squares.iter().zip(results.iter_mut()).enumerate() {
+            let kept = place(id).load(Acquire);
+            *result = kept & ID_MASK;
+            missing[count] = index as u32;
+            count += usize::from(!is_known(kept) & (id != EMPTY));
         }
+        missing.truncate(count);
         // Threads that start from opposite ends seldom meet.
-        if self.thread % 2 == 1 {
+        if self.thread.is_multiple_of(2) {
             missing.reverse();
         }
-        let share = if self.is_alone { missing.len() } else { missing.len().div_ceil(2) };
+        let share = if self.is_alone { count } else { count.div_ceil(2) };
         let size = share.clamp(SMALLEST_SHARE, LARGEST_BATCH);
 
         let own_mark = BEING_FOUND | self.thread;
-        let mut helps = false;
         while !missing.is_empty() {
             batch.clear();
-            while batch.len() < size
-                && let Some(id) = missing.pop()
-            {
-                let is_taken = |kept: u32| kept >= BEING_FOUND && kept != own_mark && !helps;
-                let is_free = |kept: u32| !is_known(kept) && kept != own_mark && !is_taken(kept);
-                match place(id)
-                    .try_update(Acquire, Acquire, |kept| is_free(kept).then_some(own_mark))
-                {
-                    Ok(_) => batch.push(id),
-                    Err(kept) if is_taken(kept) => deferred.push(id),
-                    Err(_) => {}
+            for helps in [false, true] {
+                for id in missing.iter().map(|&index| squares[index as usize]) {
+                    let kept = place(id).load(Relaxed);
+                    if !is_known(kept) && kept != own_mark && (helps || kept < BEING_FOUND) {
+                        // This may hide a result that has only just been stored, which is then found again. An
+                        // atomic exchange would prevent that, but it waits for every earlier write.
+                        place(id).store(own_mark, Relaxed);
+                        batch.push(id);
+                        if batch.len() == size {
+                            break;
+                        }
+                    }
+                }
+                if !batch.is_empty() {
+                    break;
                 }
             }
             if !batch.is_empty() && self.step(batch, level, stride, parts, lower).is_none() {
@@ -231,10 +241,15 @@ impl Descent<'_> {
                 place(id).store(stride.tag | result, Release);
             }
             self.fuel = self.fuel.saturating_sub(batch.len() as u32);
-            if missing.is_empty() {
-                std::mem::swap(missing, deferred);
-                helps = true;
+            let mut count = 0;
+            for nth in 0..missing.len() {
+                let index = missing[nth];
+                let kept = place(squares[index as usize]).load(Acquire);
+                results[index as usize] = kept & ID_MASK;
+                missing[count] = index;
+                count += usize::from(!is_known(kept));
             }
+            missing.truncate(count);
         }
         Some(())
     }
@@ -265,16 +280,16 @@ impl Descent<'_> {
         if level == self.jump.base.level() {
             return self.step_cells(parts, self.jump.generations_at_base(stride));
         }
-        let (below, halves) = (level - 1, self.jump.halves(level, stride));
+        let (below, (first, second)) = (level - 1, self.jump.halves(level, stride));
         self.find_nines(below, parts)?;
-        self.find_results(parts.nines.as_flattened(), below, halves.0, lower)?;
-        self.second_half(below, halves, parts, lower)
+        self.find_results((parts.nines.as_flattened(), &mut parts.results), below, first, lower)?;
+        self.second_half(below, second, parts, lower)
             .or_else(|| self.leave(parts.nines.as_flattened(), below))
     }
 
     /// Cuts each square of `parts.keys` into nine of `level`.
     fn find_nines(&mut self, level: u32, parts: &mut Parts) -> Option<()> {
-        let Parts { nines, between, keys, ids } = parts;
+        let Parts { nines, between, keys, ids, .. } = parts;
         let table = self.store.branches(level);
         let branches = table.places();
         table.prefetch(keys.as_flattened());
@@ -303,15 +318,12 @@ impl Descent<'_> {
     fn second_half(
         &mut self,
         level: u32,
-        (first, second): (Stride, Option<Stride>),
+        stride: Option<Stride>,
         parts: &mut Parts,
         lower: &mut [Frame],
     ) -> Option<()> {
-        let branches = self.store.branches(level).places();
         parts.keys.clear();
-        for nine in &parts.nines {
-            let r =
-                unrolled!(nth in 0 1 2 3 4 5 6 7 8 => branches[nine[nth] as usize].result(first));
+        for r in parts.results.as_chunks::<9>().0 {
             parts.keys.extend_from_slice(&[
                 [r[0], r[1], r[3], r[4]],
                 [r[1], r[2], r[4], r[5]],
@@ -319,11 +331,11 @@ impl Descent<'_> {
                 [r[4], r[5], r[7], r[8]],
             ]);
         }
-        match second {
-            Some(second) => {
+        match stride {
+            Some(stride) => {
                 self.find_branches(level, &parts.keys, &mut parts.ids)?;
-                self.find_results(&parts.ids, level, second, lower)?;
-                parts.ids.iter_mut().for_each(|id| *id = branches[*id as usize].result(second));
+                self.find_results((&parts.ids, &mut parts.results), level, stride, lower)?;
+                std::mem::swap(&mut parts.ids, &mut parts.results);
             }
             None if level == self.jump.base.level() => self.step_cells(parts, 0)?,
             None => {
@@ -331,9 +343,8 @@ impl Descent<'_> {
                 self.find_branches(level - 1, &parts.keys, &mut parts.ids)?;
             }
         }
-        parts.keys.clear();
-        parts.keys.extend_from_slice(parts.ids.as_chunks().0);
-        self.find_branches(level, &parts.keys, &mut parts.ids)
+        std::mem::swap(&mut parts.ids, &mut parts.results);
+        self.find_branches(level, parts.results.as_chunks().0, &mut parts.ids)
     }
 
     fn find_branches(&mut self, level: u32, keys: &[Quarters], ids: &mut Vec<Id>) -> Option<()> {

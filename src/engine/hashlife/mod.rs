@@ -27,6 +27,7 @@ use self::root::{BLOCK_LEVEL, Planes, Root};
 use self::store::{NO_CLAIMS, Store};
 use self::table::Id;
 use super::program::Code;
+use super::thread_count::ThreadCount;
 use super::tiles::{Grid, TILE_SIDE, Tile, in_reading_order};
 use super::{Coverage, Engine, out_of_range};
 use crate::engine::support::Support;
@@ -42,8 +43,8 @@ const USUAL_BUDGET: usize = 2 << 30;
 /// The squares that a thread computes in one call, which takes a few milliseconds.
 const FUEL: u32 = 1 << 14;
 
-/// A jump is first tried on one thread with the fuel divided by this, since waking the others takes about as long.
-const FUEL_SHARE_ALONE: u32 = 32;
+/// A jump stays on one thread until it uses up the fuel divided by this. A shorter one is slower when it is shared.
+const FUEL_SHARE_ALONE: u32 = 8;
 
 /// A root in a store of more bytes than this may take seconds to count. So its jump does not end until it has been
 /// counted, `COUNTING_FUEL` squares a call, and a run that is stopped can report at once.
@@ -83,10 +84,13 @@ pub struct HashLife {
     travelled: u64,
     /// The start of a jump that is under way, with room to grow around it.
     under_way: Option<Root>,
+    /// Whether the jump under way is long enough to share among threads.
+    is_shared: bool,
     /// Whether the jump under way is finished but for its census.
     is_counting: bool,
     /// One for each thread.
     workers: Vec<Worker>,
+    threads: ThreadCount,
 }
 
 impl HashLife {
@@ -121,7 +125,7 @@ impl HashLife {
             store,
             counts: Counts::new(None),
             root: Some(root),
-            code: Code::of(&logic),
+            code: Code::for_leaves(&logic),
             layout: board.world.layout(),
             bundling,
             bundled: None,
@@ -133,8 +137,10 @@ impl HashLife {
             longest: if board.tree.is_some() { FIRST_JUMP_OF_A_TREE } else { FIRST_JUMP },
             travelled: 0,
             under_way: None,
+            is_shared: false,
             is_counting: false,
             workers: (0..rayon::current_num_threads()).map(|_| Worker::default()).collect(),
+            threads: ThreadCount::up_to(rayon::current_num_threads()),
         })
     }
 
@@ -164,11 +170,21 @@ impl HashLife {
         let long_enough = generations.next_power_of_two().ilog2() + 3 + bundling.height();
         let level = (root.level + 2).max(long_enough);
         let start = root.padded_to(&mut self.store, level);
-        let is_first_try = self.under_way.replace(start).is_none();
+        self.is_shared &= self.under_way.replace(start).is_some();
         let jump = Jump::new(&mut self.store, &self.code, start, bundling, generations);
-        let alone = || jump.run(&mut self.workers[..1], self.fuel.div_ceil(FUEL_SHARE_ALONE));
-        let planes = is_first_try.then(alone).flatten();
-        let planes = planes.or_else(|| jump.run(&mut self.workers, self.fuel))?;
+        let mut planes = None;
+        if !self.is_shared {
+            planes = jump.run(&mut self.workers[..1], self.fuel.div_ceil(FUEL_SHARE_ALONE));
+            self.is_shared = self.workers[0].fuel == 0;
+        }
+        if self.is_shared && planes.is_none() {
+            // Threads may step the same square, but each new square is made only once.
+            let (began, before) = (host::Instant::now(), jump.store.squares());
+            planes = jump.run(&mut self.workers[..self.threads.get()], self.fuel);
+            let made = jump.store.squares() - before;
+            self.threads.record(made as f64, began.elapsed().as_secs_f64());
+        }
+        let planes = planes?;
         // The quarters of a root that is to be trimmed must be above its bundles.
         Some(
             Root { planes, level: level - 1 }

@@ -77,7 +77,7 @@ impl Scratch {
             Code::Program(program) => {
                 squares.iter_mut().for_each(|square| run(level, program, square, generations))
             }
-            Code::Alternating(_) | Code::Sums(_) | Code::Convolution(_) => {
+            Code::Alternating(_) | Code::Excitable(..) | Code::Sums(_) | Code::Convolution(_) => {
                 unreachable!("HashLife does not support these")
             }
         }

@@ -44,6 +44,7 @@ impl SmallLeaves {
             Logic::Lookup(lookup) | Logic::Tuned(Tuned::Table(lookup), _) => {
                 Some(Arc::clone(lookup))
             }
+            Logic::Tuned(Tuned::Excitable(..), _) => None,
             Logic::Gates(_) if !(layout.has_colours() && layout.is_coupled()) => None,
             _ => return None,
         };

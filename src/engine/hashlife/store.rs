@@ -1,7 +1,7 @@
 //! Every square that HashLife has seen, each kept once, with what it was found to become.
 //! Squares have one plane, so the three planes of a board share whatever they have in common.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::leaf::{self, LEAF_LEVEL, LEAF_SIDE, Leaf, Rows, StoredLeaf, mix};
@@ -43,14 +43,6 @@ pub struct Branch {
     quarters: [AtomicU64; 2],
     /// After the full stride, and after the last shorter one that was asked for.
     pub results: [AtomicU32; 2],
-}
-
-impl Branch {
-    /// The result, which must be known, after a stride.
-    #[inline(always)]
-    pub fn result(&self, stride: Stride) -> Id {
-        self.results[stride.place & 1].load(Acquire) & ID_MASK
-    }
 }
 
 impl Square for Branch {
@@ -112,6 +104,11 @@ impl Default for Store {
 impl Store {
     pub fn bytes(&self) -> usize {
         self.leaves.bytes() + self.levels.iter().map(|level| level.table.bytes()).sum::<usize>()
+    }
+
+    /// Counts the places that threads have claimed, and so may be a little too high.
+    pub fn squares(&self) -> usize {
+        self.leaves.len() + self.levels.iter().map(|level| level.table.len()).sum::<usize>()
     }
 
     #[inline(always)]

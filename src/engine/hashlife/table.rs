@@ -5,6 +5,7 @@
 //! open-addressed index leads to them. Each of its slots holds a square's number and, in the bits
 //! that no number needs, part of its hash, so a search seldom reads a square that it does not want.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
@@ -136,9 +137,11 @@ impl<T: Square> Table<T> {
         }
         for id in &mut *ids {
             let (first, high_bits) = (*id as usize, *id & !(mask as u32));
-            // A slot for another hash gives a number that is too large, and that becomes the empty square's.
+            // A slot for another hash gives a number that is too large, and that becomes the empty square's. Given
+            // `min` or `if` for this, the compiler branches.
             let number = |place: usize| index[place & mask].load(Acquire) ^ high_bits;
-            *id = number(first).min(number(first + 1)).min(room) & (room - 1);
+            let least = number(first).min(number(first + 1));
+            *id = select_unpredictable(least < room, least, EMPTY);
             prefetch(&squares[*id as usize]);
         }
         for (keys, ids) in keys.chunks(64).zip(ids.chunks_mut(64)) {
@@ -254,7 +257,7 @@ impl<T: Square> Table<T> {
 
 /// A bit for each of up to 64 answers, found with no branch on any of them.
 #[inline(always)]
-pub fn as_bits(answers: impl DoubleEndedIterator<Item = bool>) -> u64 {
+fn as_bits(answers: impl DoubleEndedIterator<Item = bool>) -> u64 {
     let mut bits = 0;
     for answer in answers.rev() {
         bits = bits << 1 | u64::from(answer);

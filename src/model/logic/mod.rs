@@ -56,8 +56,34 @@ pub enum Tuned {
     Hexagonal([u16; 2]),
     /// One rule for even generations and one for odd ones, as `B0` needs.
     Alternating([Counted; 2]),
+    /// A rule of several states in which a cell sees only which of its neighbours are in state 1. The logic is a
+    /// two-state rule for those cells, and says where the rule *fires*.
+    Excitable(Box<Logic>, Response),
     /// A table of several states. For a few cells, looking them up is quicker than the gates.
     Table(Arc<Lookup>),
+}
+
+/// What becomes of a cell under an [excitable](Tuned::Excitable) rule.
+#[derive(Clone, Copy)]
+pub enum Response {
+    /// Generations, with this many states. See [`fade`].
+    Fading(u16),
+    /// WireWorld: a head, state 1, becomes a tail and then wire, state 3. Wire becomes a head where the rule fires.
+    Wire,
+}
+
+impl Response {
+    /// Steps the `bits` of a cell, lowest first.
+    #[inline(always)]
+    pub fn step<V: Signal>(self, bits: &mut [V], fires: V) {
+        match self {
+            Self::Fading(states) => fade(bits, fires, states),
+            Self::Wire => {
+                let (low, high) = (bits[0], bits[1]);
+                (bits[0], bits[1]) = (high, (low | high) & !(low & high & fires));
+            }
+        }
+    }
 }
 
 /// A rule that is looked up for one cell at a time.
@@ -201,6 +227,7 @@ impl Logic {
             Self::Gates(netlist) | Self::Tuned(Tuned::Table(_), netlist) => {
                 1 + netlist.gates.len() as u32 / 12
             }
+            Self::Tuned(Tuned::Excitable(plane, _), _) => plane.weight(),
             Self::Counted(_) | Self::Tuned(..) => 1,
             Self::Lookup(lookup) => match &**lookup {
                 Lookup::Diagram(diagram) => 10 * diagram.order.len() as u32,

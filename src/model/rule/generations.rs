@@ -7,7 +7,7 @@ use super::Neighbourhood;
 use super::family::{Family, Parsed, Recognised, Surroundings, check_states, recognised};
 use super::plane::{MapOrder, PlaneRule};
 use crate::model::Layout;
-use crate::model::logic::{Builder, CENTRE, Logic, fade, is_state};
+use crate::model::logic::{Builder, CENTRE, Logic, Response, Tuned, is_state};
 
 struct Generations {
     base: PlaneRule,
@@ -72,8 +72,13 @@ impl Family for Generations {
         let builder = Builder::default();
         let mut cells = builder.states(Layout::States(self.states));
         let alive = cells.each_ref().map(|bits| is_state(bits, 1));
-        fade(&mut cells[CENTRE], builder.embed(&self.base.netlist(), alive), self.states);
-        Logic::Gates(builder.finish(&cells[CENTRE]))
+        let (plane, response) = (self.base.compile(), Response::Fading(self.states));
+        let lives = match &plane {
+            Logic::Gates(netlist) | Logic::Tuned(_, netlist) => builder.embed(netlist, alive),
+            _ => builder.embed(&self.base.netlist(), alive),
+        };
+        response.step(&mut cells[CENTRE], lives);
+        Logic::Tuned(Tuned::Excitable(plane.into(), response), builder.finish(&cells[CENTRE]))
     }
 
     fn is_isotropic(&self) -> bool {

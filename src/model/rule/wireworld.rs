@@ -5,7 +5,7 @@ use std::fmt;
 use super::Neighbourhood;
 use super::family::{Family, Parsed, Recognised, Surroundings, recognised};
 use crate::model::Appearance;
-use crate::model::logic::{Builder, CENTRE, Logic};
+use crate::model::logic::{Builder, CENTRE, Counted, Logic, Response, Tuned};
 
 const HEAD: u8 = 1;
 const TAIL: u8 = 2;
@@ -38,12 +38,13 @@ impl Family for WireWorld {
 
     fn compile(&self) -> Logic {
         let builder = Builder::default();
-        let cells = builder.cells::<2>();
+        let mut cells = builder.cells::<2>();
         let places = self.neighbourhood().places().into_iter();
         let [ones, twos, fours, _] = builder.count(places.map(|at| cells[at][0] & !cells[at][1]));
-        let [low, high] = cells[CENTRE];
-        let fires = low & high & ((ones ^ twos) & !fours);
-        Logic::Gates(builder.finish(&[high, (low | high) & !fires]))
+        Response::Wire.step(&mut cells[CENTRE], (ones ^ twos) & !fours);
+        let one_or_two = Counted { birth: 0b110, survival: 0b110, has_diagonals: true };
+        let tuned = Tuned::Excitable(Logic::Counted(one_or_two).into(), Response::Wire);
+        Logic::Tuned(tuned, builder.finish(&cells[CENTRE]))
     }
 
     fn is_isotropic(&self) -> bool {

@@ -1,0 +1,125 @@
+//! Finds by trial how many threads should share work that keeps passing data between them.
+//!
+//! A cache line takes about 45 ns to go between two cores of one chiplet, and four times that between chiplets. So on one
+//! processor a second thread may add a quarter to the speed, and on another take 40% from it. Now and then the work is
+//! timed on the usual number of threads, and then on half or twice as many, and the faster number is kept.
+
+/// In seconds of work: the wait before the first trial, and after one that changed the number. Each other trial makes
+/// the wait four times as long, up to the longest.
+const FIRST_WAIT: f64 = 0.02;
+const LONGEST_WAIT: f64 = 2.0;
+
+/// The seconds for which each number of threads is timed, and those that the caches get to fill after a change.
+const LAP: f64 = 0.006;
+const WARM_UP: f64 = 0.002;
+
+/// Another number of threads must be so many times as fast.
+const CLEAR_WIN: f64 = 1.1;
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Waiting,
+    TimingUsual,
+    WarmingUp { usual_speed: f64 },
+    TimingOther { usual_speed: f64 },
+}
+
+pub struct ThreadCount {
+    most: usize,
+    usual: usize,
+    tries_more: bool,
+    wait: f64,
+    stage: Stage,
+    /// The work and the time of this stage so far.
+    work: f64,
+    seconds: f64,
+}
+
+impl ThreadCount {
+    /// Starts with `most` threads.
+    pub fn up_to(most: usize) -> Self {
+        let (wait, stage) = (FIRST_WAIT, Stage::Waiting);
+        Self { most, usual: most, tries_more: false, wait, stage, work: 0.0, seconds: 0.0 }
+    }
+
+    /// The threads to use for the next piece of work.
+    pub fn get(&self) -> usize {
+        match self.stage {
+            Stage::Waiting | Stage::TimingUsual => self.usual,
+            Stage::WarmingUp { .. } | Stage::TimingOther { .. } => self.other(),
+        }
+    }
+
+    fn other(&self) -> usize {
+        match self.usual == 1 || (self.tries_more && self.usual < self.most) {
+            true => (2 * self.usual).min(self.most),
+            false => self.usual / 2,
+        }
+    }
+
+    /// Takes note that those threads did some `work`, in any unit, in so many `seconds`.
+    pub fn record(&mut self, work: f64, seconds: f64) {
+        self.work += work;
+        self.seconds += seconds;
+        let length = match self.stage {
+            Stage::Waiting => self.wait,
+            Stage::WarmingUp { .. } => WARM_UP,
+            Stage::TimingUsual | Stage::TimingOther { .. } => LAP,
+        };
+        if self.seconds < length {
+            return;
+        }
+        let speed = std::mem::take(&mut self.work) / std::mem::take(&mut self.seconds);
+        self.stage = match self.stage {
+            Stage::Waiting => Stage::TimingUsual,
+            Stage::TimingUsual => Stage::WarmingUp { usual_speed: speed },
+            Stage::WarmingUp { usual_speed } => Stage::TimingOther { usual_speed },
+            Stage::TimingOther { usual_speed } if speed > CLEAR_WIN * usual_speed => {
+                let other = self.other();
+                (self.tries_more, self.usual, self.wait) = (other > self.usual, other, FIRST_WAIT);
+                Stage::Waiting
+            }
+            Stage::TimingOther { .. } => {
+                (self.tries_more, self.wait) =
+                    (!self.tries_more, LONGEST_WAIT.min(4.0 * self.wait));
+                Stage::Waiting
+            }
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The mean speed over some seconds, in which each number of threads has its `speed`.
+    fn mean_speed(threads: &mut ThreadCount, seconds: u32, speed: impl Fn(usize) -> f64) -> f64 {
+        let mut work = 0.0;
+        for _ in 0..1000 * seconds {
+            assert!((1..=threads.most).contains(&threads.get()));
+            let done = speed(threads.get()) * 0.001;
+            threads.record(done, 0.001);
+            work += done;
+        }
+        work / f64::from(seconds)
+    }
+
+    #[test]
+    fn the_best_number_is_found_at_little_cost() {
+        for (most, best) in [(1, 1), (2, 1), (2, 2), (12, 12), (12, 3), (64, 1), (64, 8), (64, 64)]
+        {
+            let speed = |threads: usize| threads.min(best) as f64 / threads.max(best) as f64;
+            let mean = mean_speed(&mut ThreadCount::up_to(most), 10, speed);
+            assert!(mean > 0.97, "{mean} of the best speed, which is on {best} of {most}");
+        }
+    }
+
+    #[test]
+    fn threads_that_were_dropped_are_taken_back_when_the_work_suits_them() {
+        let mut threads = ThreadCount::up_to(16);
+        mean_speed(&mut threads, 60, |threads| 1.0 / threads as f64);
+        assert_eq!(threads.usual, 1);
+        mean_speed(&mut threads, 3, |threads| threads as f64);
+        assert_eq!(threads.usual, 16);
+    }
+}
